@@ -1,0 +1,25 @@
+AM_CPPFLAGS = -I$(top_srcdir) -include config.h -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 \
+	$(SQLITE_CFLAGS) $(ZSTD_CFLAGS) $(XXHASH_CFLAGS) $(JANSSON_CFLAGS)
+AM_CFLAGS = -std=c11 -pthread -fPIC -fvisibility=hidden -Wall -Wextra -Wconversion
+if WERROR
+AM_CFLAGS += -Werror
+endif
+
+bin_PROGRAMS =
+check_PROGRAMS =
+noinst_LIBRARIES =
+CLEANFILES =
+libreplay_a_SOURCES =
+EXTRA_DIST = LICENSE .clang-format .clang-tidy
+
+include base/Makefile.inc
+include store/Makefile.inc
+include driver/Makefile.inc
+include shim/Makefile.inc
+include replay/Makefile.inc
+include replay/types/Makefile.inc
+include replay/compare/Makefile.inc
+include tools/Makefile.inc
+include tools/replay/Makefile.inc
+include tools/view/Makefile.inc
+include tests/Makefile.inc

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <stdbool.h>
+
+#include "base/arena.h"
+#include "base/error.h"
+
+/* Reads a file or pipe of at most `limit` bytes, and puts a NUL after them. NULL on failure. */
+char *file_read(const char *path, size_t limit, size_t *size, struct arena *arena,
+		struct error *err);
+/* False, with errno set, unless every byte was written. */
+bool file_write_all(int fd, const void *data, size_t size);
+/*
+ * Makes a new file with mode 0600. Where the file system allows, it gets its name only once it is
+ * whole. False, with errno set, on failure; an existing file is never touched.
+ */
+bool file_publish(const char *path, const void *data, size_t size);
+
+/*
+ * `path` made absolute against `directory`, without ".", ".." or doubled slashes. The file system
+ * is not consulted. NULL when memory runs out.
+ */
+char *path_normalize(const char *directory, const char *path, struct arena *arena);
+/* Whether path_normalize() could have returned this. */
+bool path_is_normal(const char *path);
+/* All before the last slash; "." if there is none. */
+char *path_directory(const char *path, struct arena *arena);

@@ -1,0 +1,21 @@
+/* Numbers as users type and read them. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Reads decimal digits at *text and steps over them. False for none, or on overflow. */
+bool number_scan(const char **text, uint64_t *value);
+/* The whole of `text` as a decimal number. */
+bool number_parse(const char *text, uint64_t *value);
+/* N[K|M|G|T], in powers of 1024. */
+bool number_parse_size(const char *text, uint64_t *bytes);
+
+struct number_text {
+	char text[32];
+};
+
+/* "12,345" */
+struct number_text number_grouped(uint64_t value);
+/* "512 B", "1.5 MiB" */
+struct number_text number_size(uint64_t bytes);

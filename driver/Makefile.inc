@@ -1,0 +1,5 @@
+noinst_LIBRARIES += libdriver.a
+libdriver_a_SOURCES = \
+	driver/describe.c driver/describe.h \
+	driver/process.c driver/process.h \
+	driver/status.c driver/status.h

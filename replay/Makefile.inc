@@ -1,0 +1,1 @@
+noinst_LIBRARIES += libreplay.a
