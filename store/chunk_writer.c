@@ -1,0 +1,84 @@
+#include "store/chunk_writer.h"
+
+#include <stdlib.h>
+
+#include "store/content.h"
+#include "store/schema.h"
+
+#define SAMPLE_SIZE KIB(1)
+#define PACK_ROOM (PACK_SIZE + CHUNK_SIZE)
+
+int chunk_writer_init(struct chunk_writer *writer, struct database *database, struct error *err)
+{
+	*writer = (struct chunk_writer){
+		.database = database,
+		.zstd = ZSTD_createCCtx(),
+		.data = malloc(PACK_ROOM),
+	};
+	if (!writer->zstd || !writer->data)
+		return fail_no_memory(err);
+	if (database_prepare(database, &writer->insert_chunk,
+			     "INSERT OR IGNORE INTO chunk VALUES(?, ?, ?, ?, ?, ?)", err) < 0 ||
+	    database_prepare(database, &writer->insert_pack, "INSERT INTO pack VALUES(?, ?)", err) <
+		    0)
+		return -1;
+	return database_integer(database, "SELECT coalesce(max(id), 0) + 1 FROM pack",
+				&writer->pack, err);
+}
+
+void chunk_writer_free(struct chunk_writer *writer)
+{
+	ZSTD_freeCCtx(writer->zstd);
+	free(writer->data);
+}
+
+/* Compresses to the end of the pack. Returns the new size, or 0 unless a quarter is saved. */
+static size_t squeeze(struct chunk_writer *writer, const void *data, size_t size)
+{
+	size_t squeezed =
+		ZSTD_compressCCtx(writer->zstd, writer->data + writer->used, size, data, size, 1);
+
+	return ZSTD_isError(squeezed) || squeezed > size - size / 4 - 1 ? 0 : squeezed;
+}
+
+/* Compressing floating-point noise is slower than writing it, so a sample goes first. */
+static size_t compress_if_worthwhile(struct chunk_writer *writer, const char *data, size_t size)
+{
+	if (size > 2 * SAMPLE_SIZE && !squeeze(writer, data + size / 2, SAMPLE_SIZE))
+		return 0;
+	return squeeze(writer, data, size);
+}
+
+int chunk_writer_put(struct chunk_writer *writer, struct digest digest, const void *data,
+		     size_t size, struct error *err)
+{
+	sqlite3_stmt *stmt = writer->insert_chunk;
+	size_t squeezed = compress_if_worthwhile(writer, data, size);
+	size_t stored = squeezed ? squeezed : size;
+
+	bind_digest(stmt, 1, &digest);
+	sqlite3_bind_int64(stmt, 2, (int64_t)size);
+	sqlite3_bind_int(stmt, 3, squeezed ? CODEC_ZSTD : CODEC_RAW);
+	sqlite3_bind_int64(stmt, 4, writer->pack);
+	sqlite3_bind_int64(stmt, 5, (int64_t)writer->used);
+	sqlite3_bind_int64(stmt, 6, (int64_t)stored);
+	if (database_run(writer->database, stmt, err) < 0)
+		return -1;
+	if (!sqlite3_changes(writer->database->db))
+		return 0;
+
+	if (!squeezed)
+		memcpy(writer->data + writer->used, data, size);
+	writer->used += stored;
+	return writer->used < PACK_SIZE ? 0 : chunk_writer_flush(writer, err);
+}
+
+int chunk_writer_flush(struct chunk_writer *writer, struct error *err)
+{
+	if (!writer->used)
+		return 0;
+	sqlite3_bind_int64(writer->insert_pack, 1, writer->pack++);
+	sqlite3_bind_blob64(writer->insert_pack, 2, writer->data, writer->used, SQLITE_STATIC);
+	writer->used = 0;
+	return database_run(writer->database, writer->insert_pack, err);
+}

@@ -1,0 +1,61 @@
+/*
+ * Reads a capture, which may come from a stranger. Whatever these functions return has passed its
+ * checksum and the checks of store/validate.h, and whatever bytes they read match their digests.
+ * Messages name the file. A reader belongs to one thread and does not survive fork().
+ */
+#pragma once
+
+#include "base/arena.h"
+#include "base/error.h"
+#include "store/records.h"
+
+struct reader;
+
+/* Rolls back what a killed writer left half done. NULL on failure. */
+struct reader *reader_open(const char *path, struct error *err);
+void reader_close(struct reader *reader);
+
+const char *reader_path(const struct reader *reader);
+const struct run *reader_run(const struct reader *reader);
+
+/* These records last as long as the reader. NULL on failure, an unknown id included. */
+const struct device *reader_device(struct reader *reader, uint64_t id, struct error *err);
+const struct queue *reader_queue(struct reader *reader, uint64_t id, struct error *err);
+const struct build *reader_build(struct reader *reader, uint64_t id, struct error *err);
+const struct binary *reader_binary(struct reader *reader, uint64_t id, struct error *err);
+const struct kernel *reader_kernel(struct reader *reader, uint64_t id, struct error *err);
+
+/* There can be millions of these, so they go into the caller's memory. */
+int reader_memory(struct reader *reader, uint64_t id, struct memory *memory, struct error *err);
+int reader_command(struct reader *reader, uint64_t id, struct command *command, struct arena *arena,
+		   struct error *err);
+
+/* The first launch numbered `from` or higher. Returns 1, or 0 if there is none, or -1. */
+int reader_next_launch(struct reader *reader, uint64_t from, struct command *command,
+		       struct arena *arena, struct error *err);
+/* Advances *id, from 0, to the next record of a kind. Returns 1, or 0 at the end, or -1. */
+int reader_next_id(struct reader *reader, enum record_kind kind, uint64_t *id, struct error *err);
+
+struct launch_entry {
+	uint64_t number, kernel;
+	enum command_state state;
+};
+
+/*
+ * Visits every launch in order, much faster than reading each, but without their checksums: good
+ * for listing and counting, not for a verdict. A visitor that returns other than 0 ends the scan
+ * with that value.
+ */
+int reader_scan_launches(struct reader *reader,
+			 int (*visit)(void *context, const struct launch_entry *entry),
+			 void *context, struct error *err);
+/* `counts` is indexed by command_kind. */
+int reader_count_commands(struct reader *reader, uint64_t counts[COMMAND_FINISH + 1],
+			  struct error *err);
+
+/* Reads `size` bytes of a content from `offset` on. */
+int reader_read(struct reader *reader, const struct content *content, uint64_t offset, void *data,
+		uint64_t size, struct error *err);
+/* The digest of the chunk that holds the byte at `offset`, without reading that chunk. */
+int reader_chunk_digest(struct reader *reader, const struct content *content, uint64_t offset,
+			struct digest *digest, struct error *err);

@@ -1,0 +1,22 @@
+/* The inside of a reader, for the rest of the store. */
+#pragma once
+
+#include "store/chunk_reader.h"
+#include "store/reader.h"
+#include "store/rows.h"
+
+struct reader {
+	struct database database;
+	struct rows rows;
+	struct chunk_reader chunks;
+	const struct run *run;
+	sqlite3_stmt *next_launch, *next_id[RECORD_KINDS];
+	struct kept_record *kept[RECORD_KINDS];
+	struct arena arena;
+	/* Recently read memory objects, by id. */
+	struct memory memories[256];
+};
+
+/* Reads and validates any record, bypassing the caches. */
+int reader_load(struct reader *reader, enum record_kind kind, uint64_t id, void *record,
+		struct arena *arena, struct error *err);

@@ -1,0 +1,24 @@
+/* Moves records in and out of their tables, as store/table.h describes them. */
+#pragma once
+
+#include "store/database.h"
+#include "store/table.h"
+
+struct rows {
+	struct database *database;
+	sqlite3_stmt *insert[TABLE_COUNT], *erase[TABLE_COUNT], *select[TABLE_COUNT];
+	sqlite3_stmt *insert_file, *select_file;
+	/* Files are read once, since many builds share them. */
+	struct loaded_file *files;
+	struct arena file_arena;
+};
+
+/* The statements go with the database. */
+void rows_free(struct rows *rows);
+
+int rows_insert(struct rows *rows, const struct table *table, const void *record,
+		struct error *err);
+int rows_erase(struct rows *rows, const struct table *table, uint64_t id, struct error *err);
+/* Verifies types and the checksum. Returns 1, or 0 if there is no such record, or -1. */
+int rows_select(struct rows *rows, const struct table *table, uint64_t id, void *record,
+		struct arena *arena, struct error *err);

@@ -1,0 +1,21 @@
+/* The identity, version and SQL schema of a capture. */
+#pragma once
+
+#include "store/database.h"
+
+/* "CLDV" */
+#define FORMAT_APPLICATION_ID 0x434c4456
+#define FORMAT_OLDEST 1
+#define FORMAT_CURRENT 1
+
+enum codec {
+	CODEC_RAW,
+	CODEC_ZSTD,
+};
+
+/* Fills an empty database. */
+int schema_create(struct database *database, unsigned page_size, struct error *err);
+/* Tells a capture that this build can read from any other file, by its first bytes. */
+int schema_identify(const char *path, struct error *err);
+/* Refuses any table, index, view or trigger that is not the format's own. */
+int schema_verify(struct database *database, struct error *err);

@@ -1,0 +1,325 @@
+#include "store/writer.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/statvfs.h>
+
+#include "base/file.h"
+#include "base/number.h"
+#include "store/chunk_writer.h"
+#include "store/rows.h"
+#include "store/schema.h"
+
+/* Large pages write three times as fast, but an empty capture has twenty of them. */
+#define LARGE_PAGE 65536
+#define SMALL_PAGE 4096
+#define SMALL_BUDGET MIB(64)
+
+struct writer {
+	struct database database;
+	struct rows rows;
+	struct chunk_writer chunks;
+	sqlite3_stmt *find_command;
+	struct arena arena;
+	struct run run;
+	/* The counts as of the last commit. */
+	uint64_t launch_count, command_count;
+	uint64_t max_size;
+	/* Bytes put since the disk was last looked at. */
+	uint64_t unchecked;
+	const char *directory;
+	bool reopened, failed;
+	struct error failure;
+};
+
+/* What may still be written without crowding out the application or the system. */
+static uint64_t disk_room(const char *directory)
+{
+	struct statvfs disk;
+
+	if (statvfs(directory, &disk) < 0 || !disk.f_blocks)
+		return UINT64_MAX;
+
+	uint64_t available = (uint64_t)disk.f_bavail * disk.f_frsize;
+	uint64_t reserve = MIN(MIB(256), (uint64_t)disk.f_blocks * disk.f_frsize / 10);
+	return available > reserve ? available - reserve : 0;
+}
+
+static int write_run(struct rows *rows, const struct run *run, struct error *err)
+{
+	if (rows_erase(rows, tables[RECORD_RUN], run->id, err) < 0)
+		return -1;
+	return rows_insert(rows, tables[RECORD_RUN], run, err);
+}
+
+static int publish_empty(struct database *model, const char *path, const struct run *run,
+			 unsigned page_size, struct error *err)
+{
+	struct rows rows = {.database = model};
+	sqlite3_int64 size;
+
+	if (database_open(model, path, SQLITE_OPEN_MEMORY | SQLITE_OPEN_READWRITE, err) < 0 ||
+	    schema_create(model, page_size, err) < 0 || write_run(&rows, run, err) < 0)
+		return -1;
+
+	unsigned char *image = sqlite3_serialize(model->db, "main", &size, 0);
+	if (!image)
+		return fail_no_memory(err);
+	int cause = file_publish(path, image, (size_t)size) ? 0 : errno;
+	sqlite3_free(image);
+	if (cause)
+		error_set(err, "%s: %s", path, strerror(cause));
+	return cause;
+}
+
+static int attach(struct writer *writer, const char *path, struct error *err)
+{
+	struct database *database = &writer->database;
+	char *absolute = realpath(path, NULL);
+
+	/* The application may change its directory. */
+	writer->directory = path_directory(absolute ? absolute : path, &writer->arena);
+	free(absolute);
+	if (!writer->directory)
+		return fail_no_memory(err);
+	writer->rows.database = database;
+	/* The page cache outlives a process, and that is the only loss to guard against. */
+	if (database_open(database, path, SQLITE_OPEN_READWRITE, err) < 0 ||
+	    database_exec(database,
+			  "PRAGMA synchronous = OFF; PRAGMA secure_delete = OFF;"
+			  "PRAGMA cache_size = -16384; PRAGMA temp_store = MEMORY",
+			  err) < 0)
+		return -1;
+	return chunk_writer_init(&writer->chunks, database, err);
+}
+
+/* With 0, allows the few more pages that the closing note may need. */
+static int limit_size(struct writer *writer, uint64_t max_size, struct error *err)
+{
+	int64_t page_size;
+	char sql[64];
+
+	if (database_integer(&writer->database, "PRAGMA page_size", &page_size, err) < 0)
+		return -1;
+
+	int64_t pages = (int64_t)(max_size / (uint64_t)page_size);
+	sqlite3_snprintf(sizeof sql, sql, "PRAGMA max_page_count = %lld",
+			 max_size ? (long long)MIN(MAX(pages - 2, 1), INT32_MAX) : INT32_MAX);
+	return database_exec(&writer->database, sql, err);
+}
+
+static void destroy(struct writer *writer)
+{
+	chunk_writer_free(&writer->chunks);
+	rows_free(&writer->rows);
+	database_close(&writer->database);
+	arena_free(&writer->arena);
+	free(writer);
+}
+
+struct writer *writer_create(const char *path, const struct run *run, struct writer_options options,
+			     struct error *err)
+{
+	struct writer *writer = calloc(1, sizeof *writer);
+	struct run *copy = writer ? record_copy(RECORD_RUN, run, &writer->arena) : NULL;
+	const char *directory = copy ? path_directory(path, &writer->arena) : NULL;
+	int cause = directory ? 0 : fail_no_memory(err);
+
+	if (!cause) {
+		uint64_t budget =
+			MIN(disk_room(directory), options.max_size ? options.max_size : UINT64_MAX);
+		struct database model;
+
+		writer->run = *copy;
+		writer->run.id = 1;
+		writer->run.state = RUN_OPEN;
+		writer->run.launch_count = writer->run.command_count = 0;
+		writer->max_size = options.max_size;
+		cause = publish_empty(&model, path, &writer->run,
+				      budget < SMALL_BUDGET ? SMALL_PAGE : LARGE_PAGE, err);
+		database_close(&model);
+	}
+	if (!cause && attach(writer, path, err) == 0 &&
+	    limit_size(writer, options.max_size, err) == 0)
+		return writer;
+	if (writer)
+		destroy(writer);
+	errno = cause > 0 ? cause : EIO;
+	return NULL;
+}
+
+static int load_run(struct writer *writer, struct error *err)
+{
+	int found = rows_select(&writer->rows, tables[RECORD_RUN], 1, &writer->run, &writer->arena,
+				err);
+
+	writer->launch_count = writer->run.launch_count;
+	writer->command_count = writer->run.command_count;
+	return found ? found : fail_damaged(&writer->database, err, "the run is missing");
+}
+
+struct writer *writer_reopen(const char *path, struct error *err)
+{
+	struct writer *writer = calloc(1, sizeof *writer);
+
+	if (!writer) {
+		error_set(err, "out of memory");
+		return NULL;
+	}
+	writer->reopened = true;
+	if (schema_identify(path, err) < 0 || attach(writer, path, err) < 0 ||
+	    schema_verify(&writer->database, err) < 0 || load_run(writer, err) < 0) {
+		destroy(writer);
+		return NULL;
+	}
+	return writer;
+}
+
+struct run *writer_run(struct writer *writer)
+{
+	return &writer->run;
+}
+
+static bool in_transaction(const struct writer *writer)
+{
+	return !sqlite3_get_autocommit(writer->database.db);
+}
+
+/* Passes on a result, and takes back the open transaction if it is a failure. */
+static int settle(struct writer *writer, int result, struct error *err)
+{
+	if (result >= 0 || writer->failed)
+		return result;
+	if (writer->max_size && sqlite3_errcode(writer->database.db) == SQLITE_FULL &&
+	    disk_room(writer->directory))
+		error_set(err, "%s: reached its size limit of %s", writer->database.path,
+			  number_size(writer->max_size).text);
+	writer->failed = true;
+	writer->failure = *err;
+	if (in_transaction(writer))
+		sqlite3_exec(writer->database.db, "ROLLBACK", NULL, NULL, NULL);
+	writer->chunks.used = 0;
+	writer->run.launch_count = writer->launch_count;
+	writer->run.command_count = writer->command_count;
+	return -1;
+}
+
+static int begin(struct writer *writer, size_t size, struct error *err)
+{
+	if (writer->failed)
+		return fail(err, "%s", writer->failure.text);
+	writer->unchecked += size;
+	if (in_transaction(writer) && writer->unchecked < PACK_SIZE)
+		return 0;
+	writer->unchecked = 0;
+	if (!disk_room(writer->directory))
+		return fail(err, "%s: the disk is nearly full", writer->database.path);
+	return in_transaction(writer) ? 0
+				      : database_exec(&writer->database, "BEGIN IMMEDIATE", err);
+}
+
+/* Counts a command, and takes out any that it replaces. */
+static int account_for(struct writer *writer, const struct command *command, struct error *err)
+{
+	if (database_prepare(&writer->database, &writer->find_command,
+			     "SELECT launch >= 0 FROM command WHERE id = ?", err) < 0)
+		return -1;
+	sqlite3_bind_int64(writer->find_command, 1, (int64_t)command->id);
+
+	int found = database_step(&writer->database, writer->find_command, err);
+	if (found > 0 && sqlite3_column_int(writer->find_command, 0))
+		writer->run.launch_count--;
+	sqlite3_reset(writer->find_command);
+	writer->run.command_count += !found;
+	writer->run.launch_count += command->launch.number >= 0;
+	return found > 0 ? rows_erase(&writer->rows, tables[RECORD_COMMAND], command->id, err)
+			 : found;
+}
+
+static int put(struct writer *writer, enum record_kind kind, const void *record, struct error *err)
+{
+	if (begin(writer, KIB(1), err) < 0)
+		return -1;
+	if ((kind == RECORD_COMMAND
+		     ? account_for(writer, record, err)
+		     : rows_erase(&writer->rows, tables[kind], record_id(record), err)) < 0)
+		return -1;
+	return rows_insert(&writer->rows, tables[kind], record, err);
+}
+
+int writer_put(struct writer *writer, enum record_kind kind, const void *record, struct error *err)
+{
+	return settle(writer, put(writer, kind, record, err), err);
+}
+
+int writer_put_chunk(struct writer *writer, struct digest digest, const void *data, size_t size,
+		     struct error *err)
+{
+	int result = begin(writer, size, err);
+
+	if (result == 0)
+		result = chunk_writer_put(&writer->chunks, digest, data, size, err);
+	return settle(writer, result, err);
+}
+
+static struct digest keep_chunk(void *writer, const void *chunk, size_t size)
+{
+	struct digest digest = digest_of(chunk, size);
+	struct error remembered;
+
+	writer_put_chunk(writer, digest, chunk, size, &remembered);
+	return digest;
+}
+
+int writer_put_content(struct writer *writer, const void *data, uint64_t size,
+		       struct content *content, struct error *err)
+{
+	*content = content_of(data, size, keep_chunk, writer);
+	return writer->failed ? fail(err, "%s", writer->failure.text) : 0;
+}
+
+static int commit(struct writer *writer, struct error *err)
+{
+	if ((!in_transaction(writer) &&
+	     database_exec(&writer->database, "BEGIN IMMEDIATE", err) < 0) ||
+	    chunk_writer_flush(&writer->chunks, err) < 0 ||
+	    write_run(&writer->rows, &writer->run, err) < 0 ||
+	    database_exec(&writer->database, "COMMIT", err) < 0)
+		return -1;
+	writer->launch_count = writer->run.launch_count;
+	writer->command_count = writer->run.command_count;
+	return 0;
+}
+
+int writer_commit(struct writer *writer, struct error *err)
+{
+	if (writer->failed)
+		return fail(err, "%s", writer->failure.text);
+	return settle(writer, commit(writer, err), err);
+}
+
+int writer_close(struct writer *writer, const char *stop_reason, struct error *err)
+{
+	if (!writer->reopened) {
+		writer->run.state = stop_reason ? RUN_STOPPED : RUN_SEALED;
+		writer->run.stop_reason = stop_reason;
+	}
+
+	int result = writer_commit(writer, err);
+	if (result < 0 && !writer->reopened) {
+		/* If even this fails the run stays open, which also reads as incomplete. */
+		struct error ignored;
+		size_t prefix = strlen(writer->database.path) + strlen(": ");
+		const char *text = writer->failure.text;
+
+		writer->run.state = RUN_STOPPED;
+		writer->run.stop_reason = strncmp(text, writer->database.path, prefix - 2) == 0 &&
+							  strlen(text) > prefix
+						  ? text + prefix
+						  : text;
+		if (limit_size(writer, 0, &ignored) == 0)
+			commit(writer, &ignored);
+	}
+	destroy(writer);
+	return result;
+}
