@@ -1,0 +1,130 @@
+#include "driver/process.h"
+
+#include <fnmatch.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/number.h"
+
+static const char *const relevant[] = {
+	"AMD_OCL_*",
+	"CLI_[A-Z][a-z]*",
+	"CLI_OpenCL*",
+	"CLOVER_*",
+	"CL_CONFIG_*",
+	"CUDA_CACHE_DISABLE",
+	"CUDA_VISIBLE_DEVICES",
+	"GPU_DEVICE_ORDINAL",
+	"IGC_*",
+	"Inject*BuildOptions",
+	"LD_PRELOAD",
+	"NEOReadDebugKeys",
+	"OCLGRIND_*",
+	"OCL_ICD_*",
+	"OPENCL_LAYERS",
+	"OPENCL_VENDOR_PATH",
+	"OPENCV_OPENCL_*",
+	"POCL_*",
+	"PYOPENCL_*",
+	"RUSTICL_*",
+};
+
+/* A prefix proves little, and a capture is meant to be passed around. */
+static const char *const secret[] = {"*TOKEN*", "*SECRET*", "*PASSW*", "*CREDENTIAL*", "*_KEY"};
+
+static bool matches(const char *const *patterns, size_t count, const char *name, int flags)
+{
+	for (size_t i = 0; i < count; i++)
+		if (fnmatch(patterns[i], name, flags) == 0)
+			return true;
+	return false;
+}
+
+static void describe_environment(struct run *run, struct arena *arena)
+{
+	static const char word[] =
+		"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_";
+
+	for (char **entry = environ; entry && *entry; entry++) {
+		size_t length = strspn(*entry, word);
+		char name[128];
+
+		if ((*entry)[length] != '=' || length >= sizeof name)
+			continue;
+		*(char *)mempcpy(name, *entry, length) = '\0';
+		if (!matches(relevant, COUNT_OF(relevant), name, 0) ||
+		    matches(secret, COUNT_OF(secret), name, FNM_CASEFOLD))
+			continue;
+		run->variables = arena_grow(arena, run->variables, run->variable_count,
+					    sizeof *run->variables);
+		if (!run->variables)
+			return;
+		run->variables[run->variable_count++] = (struct variable){
+			arena_strdup(arena, name), arena_strdup(arena, *entry + length + 1)};
+	}
+}
+
+static const char *command_line(struct arena *arena)
+{
+	struct error ignored;
+	size_t size;
+	char *words = file_read("/proc/self/cmdline", MIB(4), &size, arena, &ignored);
+
+	for (size_t i = 0; words && i + 1 < size; i++)
+		if (!words[i])
+			words[i] = ' ';
+	return words;
+}
+
+bool describe_process(struct run *run, struct arena *arena)
+{
+	char host[HOST_NAME_MAX + 1] = "";
+
+	gethostname(host, sizeof host - 1);
+	run->tool_version = PACKAGE_VERSION;
+	run->command_line = command_line(arena);
+	run->directory = process_directory(arena);
+	run->host = arena_strdup(arena, host);
+	run->pid = (uint64_t)getpid();
+	run->rank = process_rank();
+	run->started = (uint64_t)time(NULL);
+	describe_environment(run, arena);
+	return !arena->failed;
+}
+
+int64_t process_rank(void)
+{
+	static const char *const names[] = {
+		"OMPI_COMM_WORLD_RANK", "PMIX_RANK",	"PMI_RANK",
+		"MV2_COMM_WORLD_RANK",	"SLURM_PROCID",
+	};
+
+	for (size_t i = 0; i < COUNT_OF(names); i++) {
+		const char *text = getenv(names[i]);
+		uint64_t rank;
+
+		if (text && number_parse(text, &rank) && rank <= INT32_MAX)
+			return (int64_t)rank;
+	}
+	return -1;
+}
+
+const char *process_directory(struct arena *arena)
+{
+	char *current = getcwd(NULL, 0);
+	const char *directory = path_normalize("/", current ? current : "/", arena);
+
+	free(current);
+	return directory;
+}
+
+const char *run_variable(const struct run *run, const char *name)
+{
+	for (size_t i = 0; i < run->variable_count; i++)
+		if (strcmp(run->variables[i].name, name) == 0)
+			return run->variables[i].value;
+	return NULL;
+}
