@@ -1,0 +1,93 @@
+#include "tools/json.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/must.h"
+#include "tools/terminal.h"
+
+static bool has_members, has_items;
+
+json_t *json_text(const char *text)
+{
+	return json_text_sized(text, text ? strlen(text) : 0);
+}
+
+json_t *json_text_sized(const char *text, size_t size)
+{
+	if (!text)
+		return json_null();
+
+	json_t *value = json_stringn(text, size);
+	if (value)
+		return value;
+
+	char *mended = must(malloc(3 * size + 1)), *end = mended;
+	for (size_t at = 0, length; at < size; at += length ? length : 1) {
+		length = utf8_length(text + at, size - at);
+		end = length ? mempcpy(end, text + at, length) : stpcpy(end, "\xef\xbf\xbd");
+	}
+	value = must(json_stringn(mended, (size_t)(end - mended)));
+	free(mended);
+	return value;
+}
+
+json_t *json_unsigned(uint64_t value)
+{
+	return value > INT64_MAX ? json_real((double)value) : json_integer((json_int_t)value);
+}
+
+json_t *json_double(double value)
+{
+	if (isnan(value))
+		return json_null();
+	return json_real(isinf(value) ? copysign(DBL_MAX, value) : value);
+}
+
+static void put_value(json_t *value)
+{
+	char *text = must(json_dumps(must(value), JSON_ENCODE_ANY | JSON_ENSURE_ASCII));
+
+	fputs(text, stdout);
+	free(text);
+	json_decref(value);
+}
+
+static void put_key(const char *key)
+{
+	printf("%s\n  \"%s\": ", has_members ? "," : "{", key);
+	has_members = true;
+}
+
+void json_member(const char *key, json_t *value)
+{
+	put_key(key);
+	put_value(value);
+}
+
+void json_list_begin(const char *key)
+{
+	put_key(key);
+	putchar('[');
+	has_items = false;
+}
+
+void json_list_item(json_t *value)
+{
+	fputs(has_items ? ",\n    " : "\n    ", stdout);
+	has_items = true;
+	put_value(value);
+}
+
+void json_list_end(void)
+{
+	fputs(has_items ? "\n  ]" : "]", stdout);
+}
+
+void json_end(void)
+{
+	puts(has_members ? "\n}" : "{}");
+	has_members = false;
+}

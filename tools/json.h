@@ -1,0 +1,24 @@
+/* JSON values that are valid whatever they are made from, and one object streamed to stdout. */
+#pragma once
+
+#include <jansson.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Broken UTF-8 becomes U+FFFD. NULL gives null. */
+json_t *json_text(const char *text);
+json_t *json_text_sized(const char *text, size_t size);
+/* Past 2^63 the number is rounded. */
+json_t *json_unsigned(uint64_t value);
+/* JSON has no infinity and no NaN: the first becomes the largest double, the second null. */
+json_t *json_double(double value);
+
+/*
+ * The object is written member by member, so that a list of a million launches need not be held in
+ * memory. Each function takes over its value.
+ */
+void json_member(const char *key, json_t *value);
+void json_list_begin(const char *key);
+void json_list_item(json_t *value);
+void json_list_end(void);
+void json_end(void);

@@ -1,0 +1,75 @@
+#include <errno.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "tools/subcommand.h"
+
+#pragma weak record_subcommand
+#pragma weak devices_subcommand
+#pragma weak show_subcommand
+#pragma weak replay_subcommand
+#pragma weak check_subcommand
+
+static const struct subcommand *const subcommands[] = {
+	&record_subcommand, &devices_subcommand, &show_subcommand,
+	&replay_subcommand, &check_subcommand,
+};
+
+static const struct subcommand *find(const char *name)
+{
+	for (size_t i = 0; i < COUNT_OF(subcommands); i++)
+		if (subcommands[i] && strcmp(subcommands[i]->name, name) == 0)
+			return subcommands[i];
+	return NULL;
+}
+
+static void print_help(void)
+{
+	puts("Usage: cldiverge COMMAND [OPTION...]\n\n"
+	     "Records an OpenCL application, replays its launches on another device or with other\n"
+	     "flags, and shows where the results diverge.\n\n"
+	     "Commands:");
+	for (size_t i = 0; i < COUNT_OF(subcommands); i++)
+		if (subcommands[i])
+			printf("  %-9s %s\n", subcommands[i]->name, subcommands[i]->summary);
+	puts("\nExample:\n"
+	     "  cldiverge record -o run.db -- ./app\n"
+	     "  cldiverge replay run.db --device oclgrind\n\n"
+	     "'cldiverge COMMAND --help' describes one command.");
+}
+
+static int dispatch(int argc, char **argv)
+{
+	if (argc < 2)
+		return trouble("no command given; see 'cldiverge --help'");
+	if (strcmp(argv[1], "--version") == 0) {
+		puts(PACKAGE_STRING);
+		return EXIT_SAME;
+	}
+
+	bool wants_help =
+		!strcmp(argv[1], "help") || !strcmp(argv[1], "--help") || !strcmp(argv[1], "-h");
+	if (wants_help && argc == 2) {
+		print_help();
+		return EXIT_SAME;
+	}
+
+	const char *name = argv[1 + wants_help];
+	const struct subcommand *subcommand = find(name);
+	if (!subcommand)
+		return trouble("unknown command '%s'; see 'cldiverge --help'", name);
+	if (!wants_help)
+		return subcommand->run(argc - 1, argv + 1);
+	fputs(subcommand->help, stdout);
+	return EXIT_SAME;
+}
+
+int main(int argc, char **argv)
+{
+	int status = dispatch(argc, argv);
+
+	if (fflush(stdout) != 0 || ferror(stdout))
+		return trouble("writing the output: %s", strerror(errno));
+	return status;
+}

@@ -1,0 +1,49 @@
+#include "tools/subcommand.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "tools/terminal.h"
+
+void remark(const char *format, ...)
+{
+	char text[4096];
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(text, sizeof text, format, args);
+	va_end(args);
+	progress_clear();
+	fflush(stdout);
+	fputs("cldiverge: ", stderr);
+	print_line(stderr, text);
+	fputc('\n', stderr);
+}
+
+int next_option(const struct subcommand *subcommand, int argc, char **argv, const char *letters,
+		const struct option *options)
+{
+	bool in_order = letters[0] == '+';
+	char all_letters[64];
+
+	snprintf(all_letters, sizeof all_letters, "%s:%s", in_order ? "+" : "", letters + in_order);
+	opterr = 0;
+
+	int before = optind, option = getopt_long(argc, argv, all_letters, options, NULL);
+	if (option != '?' && option != ':')
+		return option;
+
+	const char letter[] = {'-', (char)optopt, '\0'};
+	bool is_long = optind > before && strncmp(argv[optind - 1], "--", 2) == 0;
+	const char *name = is_long ? argv[optind - 1] : letter;
+	if (strcmp(name, "-h") == 0 || strcmp(name, "--help") == 0) {
+		fputs(subcommand->help, stdout);
+		exit(EXIT_SAME);
+	}
+	if (option == ':')
+		exit(trouble("%s: option %s needs a value", subcommand->name, name));
+	exit(trouble("%s: unknown option %s; see 'cldiverge %s --help'", subcommand->name, name,
+		     subcommand->name));
+}

@@ -1,0 +1,37 @@
+/* What every subcommand shares: its entry in the table, option parsing and exit statuses. */
+#pragma once
+
+#include <getopt.h>
+
+#include "base/macro.h"
+
+enum exit_status {
+	EXIT_SAME = 0,
+	/* Something differs, or was found. */
+	EXIT_DIFFERENT = 1,
+	/* Nothing differs, but something could not be done. */
+	EXIT_TROUBLE = 2,
+};
+
+struct subcommand {
+	const char *name, *summary;
+	/* All of `cldiverge NAME --help`. */
+	const char *help;
+	/* argv[0] is the subcommand's name. Returns the exit status. */
+	int (*run)(int argc, char **argv);
+};
+
+extern const struct subcommand record_subcommand, devices_subcommand, show_subcommand,
+	replay_subcommand, check_subcommand;
+
+/*
+ * getopt_long(), with -h and --help added. `letters` may start with '+' to stop at the first
+ * operand. Prints the help, or one line about a bad option, and exits. Returns -1 at the end.
+ */
+int next_option(const struct subcommand *subcommand, int argc, char **argv, const char *letters,
+		const struct option *options);
+
+/* Prints "cldiverge: ..." as one escaped line on stderr. */
+void remark(const char *format, ...) PRINTF(1, 2);
+/* The same, for what ends a subcommand. */
+#define trouble(...) (remark(__VA_ARGS__), EXIT_TROUBLE)
