@@ -1,0 +1,8 @@
+/* A private temporary folder, which is removed however the process ends. */
+#pragma once
+
+#include "base/error.h"
+
+/* Makes the folder on the first call. Its path needs no quoting in build options. NULL on failure.
+ */
+const char *scratch_folder(struct error *err);
