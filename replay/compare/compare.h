@@ -1,0 +1,72 @@
+/*
+ * Compares two stretches of memory as elements of one type. An element is what a kernel's pointer
+ * points to; a value is one number in it. docs/comparison.md defines every measure.
+ */
+#pragma once
+
+#include "replay/compare/source.h"
+#include "replay/types/type.h"
+
+/* A value passes if it is within any of those that are given. */
+struct tolerance {
+	bool has_ulp, has_rel, has_abs;
+	uint64_t ulp;
+	double rel, abs;
+};
+
+/* One value on both sides. */
+struct sample {
+	/* NULL if there is no such sample. */
+	const struct type *leaf;
+	/* The element, and the way to the value inside it: "", ".y", ".mass". */
+	uint64_t index;
+	const char *path;
+	uint64_t reference, other;
+};
+
+/* 0 (zeros of opposite sign), 1, 2, 3-4, 5-16, 17-256, 257-65,536, more. */
+#define ULP_BUCKETS 8
+extern const uint64_t ulp_bucket_limits[ULP_BUCKETS];
+
+struct member_difference {
+	const char *path;
+	uint64_t differing;
+	double max_abs, peak;
+};
+
+struct comparison {
+	const struct type *type;
+	/* An incomplete last element counts as one. */
+	uint64_t elements, differing;
+	uint64_t values, differing_values;
+	/* Of the differing values: those that no tolerance lets pass; those that are floats. */
+	uint64_t beyond_tolerance, differing_floats;
+	/* Those that are integers, pointers or bytes, and so cannot be rounding. */
+	uint64_t differing_exact;
+	/* Counted apart: padding is no value. */
+	uint64_t differing_padding;
+	/* The worst is a change of NaN or infinity, else the largest error relative to the peak. */
+	struct sample first, worst, worst_ulp;
+	/* Over values that are finite on both sides. For integers a ULP is 1. */
+	uint64_t max_ulp;
+	double max_abs, max_rel;
+	/* The largest finite magnitude of the reference; in a struct, of the worst member. */
+	double peak, max_of_peak;
+	uint64_t new_nan, new_inf, lost_nan, lost_inf;
+	/* NaN on both sides with other bits; zeros of opposite sign; a denormal against zero. */
+	uint64_t nan_payloads, zero_signs, flushed;
+	uint64_t histogram[ULP_BUCKETS];
+	/* Of a struct or a pixel: the members that differ. */
+	struct member_difference *members;
+	size_t member_count;
+};
+
+/* Where the compared bytes start in a source. */
+struct compared_side {
+	const struct byte_source *source;
+	uint64_t offset;
+};
+
+int compare_bytes(const struct type *type, struct compared_side reference,
+		  struct compared_side other, uint64_t size, const struct tolerance *tolerance,
+		  struct comparison *result, struct arena *arena, struct error *err);

@@ -1,0 +1,81 @@
+/* The verdict on a launch, from what it left in memory on two sides. */
+#pragma once
+
+#include "replay/compare/compare.h"
+#include "replay/types/types.h"
+
+enum verdict {
+	VERDICT_IDENTICAL,
+	VERDICT_CLOSE,
+	VERDICT_DIVERGED,
+	VERDICT_FAILED,
+	VERDICT_SKIPPED,
+	VERDICTS,
+};
+
+extern const char *const verdict_names[VERDICTS];
+
+/* The JUDGE options. Zeroed, it asks for equal bits. */
+struct judge {
+	struct tolerance tolerance;
+	/* --type and --expect, which remember whether they have matched an argument. */
+	struct rule *rules;
+};
+
+/* Each takes the option's text. `arena` must last as long as the judge. */
+int judge_set_ulp(struct judge *judge, const char *text, struct error *err);
+int judge_set_rel(struct judge *judge, const char *text, struct error *err);
+int judge_set_abs(struct judge *judge, const char *text, struct error *err);
+int judge_add_type(struct judge *judge, const char *text, struct arena *arena, struct error *err);
+int judge_add_expect(struct judge *judge, const char *text, struct arena *arena, struct error *err);
+
+/* After the last launch: fails if a --type or an --expect has matched no argument of any. */
+int judge_check_used(const struct judge *judge, struct error *err);
+
+/* What an argument is taken for. Types and parameter names last as long as the `types`. */
+struct subject {
+	/* -1 for memory that no argument names. */
+	int64_t argument;
+	/* "" if unknown. `written` is the parameter's type in the source: "real4*". */
+	const char *name, *written;
+	const struct type *type;
+	enum type_origin origin;
+	/* Why the source did not give the type, if it did not. */
+	const char *problem;
+	bool is_const;
+	/* The root memory object; the launch's access, and the bytes within that. */
+	uint64_t memory, access, offset, size;
+	/* All zeros unless it is an image. */
+	struct image image;
+};
+
+struct difference {
+	struct subject subject;
+	/* VERDICT_IDENTICAL if only padding differs. */
+	enum verdict verdict;
+	/* The file of --expect, if that was the reference. */
+	const char *expected;
+	/* Further arguments that are the same bytes. */
+	uint64_t *aliases;
+	size_t alias_count;
+	struct comparison comparison;
+};
+
+struct judgement {
+	/* Identical, close or diverged. */
+	enum verdict verdict;
+	/* Worst first. An identical launch has those whose padding differs. */
+	struct difference *differences;
+	size_t count;
+};
+
+/*
+ * Judges a launch in STATE_DONE of the capture behind `types`. `others` has the other side's bytes
+ * for each of its accesses. Fails if a capture is damaged or a file of --expect does not fit.
+ */
+int judge_launch(const struct judge *judge, struct types *types, const struct command *launch,
+		 const struct byte_source *others, struct judgement *judgement, struct arena *arena,
+		 struct error *err);
+
+/* Negative if `a` is worse than `b`, as for qsort(). */
+int difference_order(const struct difference *a, const struct difference *b);

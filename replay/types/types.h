@@ -1,0 +1,89 @@
+/*
+ * The parameter types of a capture's kernels. The first question about a build parses its source in
+ * a forked child, which takes some 100 ms: ask only when the answer matters, and never in a process
+ * that has loaded an OpenCL runtime.
+ */
+#pragma once
+
+#include "replay/types/type.h"
+#include "store/reader.h"
+
+enum type_origin {
+	/* Nothing is known: bytes. */
+	FROM_NOWHERE,
+	FROM_OPTION,
+	FROM_SOURCE,
+	/* clGetKernelArgInfo, when recording or when replaying. */
+	FROM_DRIVER,
+	FROM_IMAGE_FORMAT,
+	/* Guesses for a pointer to bytes: from the kernel's casts, and from the look of the data. */
+	FROM_CAST,
+	FROM_DATA,
+};
+
+extern const char *const type_origin_names[];
+
+enum address_space {
+	SPACE_UNKNOWN,
+	/* Passed by value. */
+	SPACE_PRIVATE,
+	SPACE_GLOBAL,
+	SPACE_CONSTANT,
+	SPACE_LOCAL,
+};
+
+struct parameter_type {
+	/* "" if unknown. `written` is as in the source, without qualifiers: "real4*". */
+	const char *name, *written;
+	enum address_space space;
+	/* False also if unknown. Images and samplers are no pointers. */
+	bool is_pointer;
+	/* Declared const or constant, which proves nothing. */
+	bool is_const;
+	/* What it points to, or the value's own type. NULL if unknown, and for void. */
+	const struct type *type;
+	enum type_origin origin;
+	/* The source shows that the memory is never reached as another type. */
+	bool never_cast;
+	/* The one kind of number to whose pointers the kernel casts it, if any. */
+	const struct type *cast_to;
+};
+
+struct signature {
+	/* One for each argument of the launch. */
+	struct parameter_type *parameters;
+	size_t count;
+	/* Why the source did not give all types; NULL if it did. */
+	const char *problem;
+	/* The lines that define the kernel in the code of a build; all 0 if unknown. */
+	uint64_t build, first_line, last_line;
+};
+
+struct types;
+
+struct types *types_open(struct reader *reader);
+void types_close(struct types *types);
+struct reader *types_reader(const struct types *types);
+
+/*
+ * Asked, at most once for a kernel, when neither the source nor the capture has its types. Fills in
+ * `answer` as describe_kernel() does, or returns false.
+ */
+typedef bool types_fallback(void *context, const struct kernel *kernel, struct kernel *answer,
+			    struct arena *arena);
+void types_set_fallback(struct types *types, types_fallback *fallback, void *context);
+
+/* Lasts as long as `types`. NULL only if the capture is damaged. */
+const struct signature *types_signature(struct types *types, const struct command *launch,
+					struct error *err);
+
+/*
+ * Sets *name to a program-scope or static variable of the build that kernels can change, or to NULL
+ * if there is none. Returns 1, or 0 if the source cannot tell, or -1.
+ */
+int types_mutable_variable(struct types *types, uint64_t build, const char **name,
+			   struct error *err);
+
+/* Visits the offset of each whole pointer in `size` bytes filled with elements of `type`. */
+void type_each_pointer(const struct type *type, uint64_t size,
+		       void (*visit)(void *context, uint64_t offset), void *context);

@@ -1,0 +1,22 @@
+/* A difference in words and as JSON, the same in every subcommand. */
+#pragma once
+
+#include <jansson.h>
+#include <stdio.h>
+
+#include "replay/compare/judge.h"
+
+/* What the two sides are called: "recorded" and "replayed". */
+struct side_names {
+	const char *reference, *other;
+};
+
+/* Prints "argument 2 (out, float4)", safely and without ending the line. */
+void print_subject(FILE *out, const struct subject *subject);
+/* How bad it is: "rounding level: at most 2 ULP", "large: up to 35% of the peak". Safe to print. */
+const char *difference_severity(const struct difference *difference, struct arena *arena);
+/* All that is known, in about eight lines, each with the indent. */
+void print_difference(FILE *out, const char *indent, const struct difference *difference,
+		      struct side_names names);
+/* An object to which the caller can add `launch` and `kernel`. */
+json_t *difference_json(const struct difference *difference);

@@ -1,0 +1,52 @@
+/* The SELECT and JUDGE options, for any subcommand's getopt table and help. */
+#pragma once
+
+#include <getopt.h>
+
+#include "base/selection.h"
+#include "replay/compare/judge.h"
+
+/* Above the values that subcommands use for options of their own. */
+enum {
+	OPTION_LAUNCHES = 0x1000,
+	OPTION_KERNEL,
+	OPTION_ULP,
+	OPTION_REL,
+	OPTION_ABS,
+	OPTION_TYPE,
+	OPTION_EXPECT,
+};
+
+/* clang-format off */
+#define SELECT_OPTIONS \
+	{"launches", required_argument, NULL, OPTION_LAUNCHES}, \
+	{"kernel", required_argument, NULL, OPTION_KERNEL}
+
+#define TYPE_OPTION {"type", required_argument, NULL, OPTION_TYPE}
+
+#define JUDGE_OPTIONS \
+	{"ulp", required_argument, NULL, OPTION_ULP}, \
+	{"rel", required_argument, NULL, OPTION_REL}, \
+	{"abs", required_argument, NULL, OPTION_ABS}, \
+	TYPE_OPTION, \
+	{"expect", required_argument, NULL, OPTION_EXPECT}
+/* clang-format on */
+
+#define SELECT_HELP \
+	"  --launches LIST         only these launches, counted from 0: 3,10-20,100-\n" \
+	"  --kernel GLOB           only launches of these kernels\n"
+
+#define TYPE_HELP \
+	"  --type KERNEL:ARG=TYPE  read an argument (index or name) as float, int4, bytes...\n"
+
+#define JUDGE_HELP \
+	"  --ulp N                 accept floats that are at most N ULP apart\n" \
+	"  --rel X                 accept floats with a relative error of at most X\n" \
+	"  --abs X                 accept numbers that are at most X apart\n" TYPE_HELP \
+	"  --expect ARG=FILE       compare an argument with a .npy, text or raw file instead\n"
+
+/* These return 1 if they took the option, 0 if it is not theirs, and -1 for a bad value. */
+int take_select_option(struct selection *selection, int option, const char *value,
+		       struct arena *arena, struct error *err);
+int take_judge_option(struct judge *judge, int option, const char *value, struct arena *arena,
+		      struct error *err);
