@@ -8,8 +8,8 @@ AM_SILENT_RULES([yes])
 
 AC_CANONICAL_HOST
 AC_PROG_CC
-: ${AR_FLAGS=cr}
 AM_PROG_AR
+AC_SUBST([ARFLAGS], [cr])
 AC_PROG_RANLIB
 AC_PROG_LN_S
 
@@ -45,6 +45,15 @@ AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <sqlite3.h>
 	 SHIM_LIBS="$SQLITE_LIBS $ZSTD_LIBS"])
 CFLAGS=$saved_CFLAGS LIBS=$saved_LIBS
 AC_SUBST([SHIM_LIBS])
+
+# Only `make check` needs these. The first python3 on the path may lack the system's modules.
+PKG_CHECK_MODULES([CMOCKA], [cmocka >= 1.1], [], [CMOCKA_LIBS=-lcmocka])
+AC_ARG_VAR([PYTHON], [a Python with pytest and numpy, for the tests])
+AC_MSG_CHECKING([for a Python with pytest and numpy])
+for PYTHON in $PYTHON /usr/bin/python3 python3 :; do
+	$PYTHON -c 'import numpy, pytest' 2>/dev/null && break
+done
+AC_MSG_RESULT([$PYTHON])
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

@@ -1,0 +1,59 @@
+# Tests are found by name, so adding one edits no list. See docs/testing.md.
+
+in_tree = $(patsubst $(srcdir)/%,%,$(wildcard $(addprefix $(srcdir)/,$(1))))
+
+unit_tests = $(basename $(call in_tree,tests/unit/test_*.c))
+unit_support = $(patsubst %.c,%.o,$(call in_tree,tests/unit/support/*.c))
+test_libraries = $(patsubst %.c,%.so,$(call in_tree,tests/programs/lib*.c))
+test_programs = $(filter-out tests/programs/lib%,$(basename $(call in_tree,tests/programs/*.c)))
+program_support = $(patsubst %.c,%.o,$(call in_tree,tests/programs/support/*.c))
+test_objects = $(addsuffix .o,$(unit_tests) $(test_programs)) $(test_libraries:.so=.o) \
+	$(unit_support) $(program_support)
+
+# The libraries of a program: those of its /* link: ... */ line, else the OpenCL loader.
+libraries_of = $$(sed -n 's|^/\* link:\(.*\)\*/$$|\1|p' $(srcdir)/$(1).c | grep . || echo -lOpenCL)
+TEST_LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS)
+
+$(test_objects): %.o: %.c config.h
+	@$(MKDIR_P) $(@D)
+	$(AM_V_CC)$(COMPILE) $(CMOCKA_CFLAGS) -Wno-conversion -Wno-unused-parameter \
+		-fvisibility=default -MD -MP -MF $*.d -c -o $@ $<
+
+# Archives, so that a test takes only what it uses.
+tests/programs/support.a: $(program_support)
+tests/unit/support.a: $(unit_support)
+tests/unit/tools.a: $(filter-out tools/main.o,$(cldiverge_OBJECTS))
+tests/programs/support.a tests/unit/support.a tests/unit/tools.a:
+	@$(MKDIR_P) $(@D)
+	$(AM_V_AR)rm -f $@ && $(AR) crs $@ $^
+
+$(unit_tests): %: %.o tests/unit/support.a tests/unit/tools.a $(cldiverge_DEPENDENCIES)
+	$(AM_V_CCLD)$(TEST_LINK) -o $@ $< tests/unit/support.a tests/unit/tools.a \
+		$(cldiverge_LDADD) $(CMOCKA_LIBS) $(LIBS)
+
+$(test_programs): %: %.o tests/programs/support.a
+	$(AM_V_CCLD)$(TEST_LINK) -o $@ $^ $(call libraries_of,$*) $(LIBS)
+
+$(test_libraries): %.so: %.o tests/programs/support.a
+	$(AM_V_CCLD)$(TEST_LINK) -shared -o $@ $^ $(call libraries_of,$*) $(LIBS)
+
+-include $(test_objects:.o=.d)
+
+.PHONY: test-programs install-test-programs
+test-programs: $(unit_tests) $(test_programs) $(test_libraries)
+
+# For a machine without a compiler: the tests then run against the prefix.
+install-test-programs: $(test_programs) $(test_libraries)
+	$(MKDIR_P) '$(DESTDIR)$(prefix)/tests/programs'
+	$(INSTALL_PROGRAM) $^ '$(DESTDIR)$(prefix)/tests/programs'
+
+check-local: test-programs
+	@test '$(PYTHON)' != : || { echo 'configure found no Python with pytest and numpy'; exit 1; }
+	CLDIVERGE_TEST_DIR='$(abs_builddir)' $(PYTHON) -B -m pytest $(srcdir)/tests \
+		$$($(PYTHON) -c 'import xdist' 2>/dev/null && echo -n2 --dist=loadfile) $(PYTEST_FLAGS)
+
+CLEANFILES += $(unit_tests) $(test_programs) $(test_libraries) $(test_objects) \
+	$(test_objects:.o=.d) tests/programs/support.a tests/unit/support.a tests/unit/tools.a
+EXTRA_DIST += $(call in_tree,tests/*.py tests/*.ini tests/*.supp tests/fixtures \
+	$(foreach folder,unit unit/support programs programs/support,tests/$(folder)/*.[ch]) \
+	tests/programs/*.cl tests/programs/*.py)

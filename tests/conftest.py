@@ -1,0 +1,71 @@
+"""Fixtures for the runtimes, the unit tests' collection and the last line."""
+
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import pytest
+
+pytest.register_assert_rewrite("harness")
+
+import cmocka  # noqa: E402
+import harness  # noqa: E402
+import runtimes  # noqa: E402
+
+SHARED = "CLDIVERGE_TEST_SHARED"
+
+
+def _is_worker(config):
+    return hasattr(config, "workerinput")
+
+
+def pytest_configure(config):
+    # The workers of xdist inherit the variable, and so share a kernel cache.
+    if not _is_worker(config):
+        os.environ[SHARED] = tempfile.mkdtemp(prefix="cldiverge-tests-")
+    harness.shared = Path(os.environ[SHARED])
+    harness.scratch = Path(tempfile.mkdtemp(dir=harness.shared))
+    (harness.shared / "cache").mkdir(exist_ok=True)
+
+
+def pytest_unconfigure(config):
+    if _is_worker(config):
+        return
+    shutil.rmtree(harness.shared, ignore_errors=True)
+    stats = config.pluginmanager.get_plugin("terminalreporter").stats
+
+    def count(*outcomes):
+        return sum(len(stats.get(outcome, ())) for outcome in outcomes)
+
+    print(f"{count('passed')} passed, {count('failed', 'error')} failed, "
+          f"{count('skipped', 'xfailed')} skipped")
+
+
+def pytest_collect_file(file_path, parent):
+    if file_path.match("unit/test_*.c"):
+        return cmocka.Program.from_parent(parent, path=file_path)
+    return None
+
+
+def _runtime_fixture(name):
+    return pytest.fixture(scope="session", name=name)(
+        lambda: harness.runtime(name))
+
+
+pocl = _runtime_fixture("pocl")
+oclgrind = _runtime_fixture("oclgrind")
+intel = _runtime_fixture("intel")
+pocl7 = _runtime_fixture("pocl7")
+nvidia = _runtime_fixture("nvidia")
+
+
+@pytest.fixture(scope="session")
+def default_runtime():
+    return harness.runtime()
+
+
+@pytest.fixture(scope="session", params=runtimes.LIBRARIES)
+def any_runtime(request):
+    """Repeats a test on every runtime."""
+    return harness.runtime(request.param)
