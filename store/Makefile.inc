@@ -1,11 +1,13 @@
 noinst_LIBRARIES += libstore.a
 libstore_a_SOURCES = \
+	store/census.c store/census.h \
 	store/check.c store/check.h \
 	store/chunk_reader.c store/chunk_reader.h \
 	store/chunk_writer.c store/chunk_writer.h \
 	store/content.c store/content.h \
 	store/database.c store/database.h \
 	store/digest.c store/digest.h store/digest_xxh3.h \
+	store/guard.c store/guard.h \
 	store/reader.c store/reader.h store/reader_private.h \
 	store/records.c store/records.h \
 	store/rows.c store/rows.h \

@@ -78,6 +78,24 @@ static int check_chunks(struct checker *checker, struct error *err)
 	return more;
 }
 
+static int check_files(struct database *database, struct error *err)
+{
+	CLEANUP(finalize_statement) sqlite3_stmt *stmt = NULL;
+	int more;
+
+	if (database_prepare(database, &stmt, "SELECT digest, data FROM file", err) < 0)
+		return -1;
+	while ((more = database_step(database, stmt, err)) > 0) {
+		const void *data = sqlite3_column_blob(stmt, 1);
+		size_t size = data ? (size_t)sqlite3_column_bytes(stmt, 1) : 0;
+		struct digest digest;
+
+		if (!column_digest(stmt, 0, &digest) || !digest_confirms(digest, data, size))
+			return fail_damaged(database, err, "a stored file does not match its hash");
+	}
+	return more;
+}
+
 static int check_tree(struct checker *checker, struct tree tree, bool needs_data, struct error *err)
 {
 	struct chunk_reader *chunks = &checker->reader->chunks;
@@ -142,6 +160,13 @@ static int check_build(struct checker *checker, const struct build *build, struc
 	return build->origin ? require_build(checker, build->origin, err) : 0;
 }
 
+static int check_memory(struct checker *checker, const struct memory *memory, struct error *err)
+{
+	struct memory root;
+
+	return memory->root ? reader_memory(checker->reader, memory->root, &root, err) : 0;
+}
+
 static int check_record(struct checker *checker, enum record_kind kind, uint64_t id,
 			struct error *err)
 {
@@ -160,18 +185,13 @@ static int check_record(struct checker *checker, enum record_kind kind, uint64_t
 		return require_build(checker, ((struct binary *)record)->build, err);
 	case RECORD_KERNEL:
 		return require_build(checker, ((struct kernel *)record)->build, err);
+	case RECORD_MEMORY:
+		return check_memory(checker, record, err);
 	case RECORD_COMMAND:
 		return check_command(checker, record, err);
 	default:
 		return 0;
 	}
-}
-
-static int ignore_launch(void *context, const struct launch_entry *entry)
-{
-	(void)context;
-	(void)entry;
-	return 0;
 }
 
 static int check_all(struct checker *checker, struct error *err)
@@ -183,7 +203,7 @@ static int check_all(struct checker *checker, struct error *err)
 	    database_integer(&reader->database, "SELECT count(*) FROM chunk", &chunks, err) < 0)
 		return -1;
 	checker->total = (uint64_t)chunks + reader->run->command_count;
-	if (check_chunks(checker, err) < 0)
+	if (check_chunks(checker, err) < 0 || check_files(&reader->database, err) < 0)
 		return -1;
 	for (enum record_kind kind = 0; kind < RECORD_KINDS; kind++) {
 		int more;
@@ -194,7 +214,7 @@ static int check_all(struct checker *checker, struct error *err)
 		if (more < 0)
 			return -1;
 	}
-	return reader_scan_launches(reader, ignore_launch, NULL, err);
+	return 0;
 }
 
 int check_capture(struct reader *reader, struct check_totals *totals,

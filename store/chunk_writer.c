@@ -18,7 +18,9 @@ int chunk_writer_init(struct chunk_writer *writer, struct database *database, st
 	if (!writer->zstd || !writer->data)
 		return fail_no_memory(err);
 	if (database_prepare(database, &writer->insert_chunk,
-			     "INSERT OR IGNORE INTO chunk VALUES(?, ?, ?, ?, ?, ?)", err) < 0 ||
+			     "INSERT INTO chunk VALUES(?, ?, ?, ?, ?, ?)", err) < 0 ||
+	    database_prepare(database, &writer->find_chunk, "SELECT 1 FROM chunk WHERE digest = ?",
+			     err) < 0 ||
 	    database_prepare(database, &writer->insert_pack, "INSERT INTO pack VALUES(?, ?)", err) <
 		    0)
 		return -1;
@@ -49,9 +51,22 @@ static size_t compress_if_worthwhile(struct chunk_writer *writer, const char *da
 	return squeeze(writer, data, size);
 }
 
+static int find(struct chunk_writer *writer, struct digest digest, struct error *err)
+{
+	CLEANUP(reset_statement) sqlite3_stmt *stmt = writer->find_chunk;
+
+	bind_digest(stmt, 1, &digest);
+	return database_step(writer->database, stmt, err);
+}
+
 int chunk_writer_put(struct chunk_writer *writer, struct digest digest, const void *data,
 		     size_t size, struct error *err)
 {
+	int found = find(writer, digest, err);
+
+	if (found)
+		return found < 0 ? -1 : 0;
+
 	sqlite3_stmt *stmt = writer->insert_chunk;
 	size_t squeezed = compress_if_worthwhile(writer, data, size);
 	size_t stored = squeezed ? squeezed : size;
@@ -64,9 +79,6 @@ int chunk_writer_put(struct chunk_writer *writer, struct digest digest, const vo
 	sqlite3_bind_int64(stmt, 6, (int64_t)stored);
 	if (database_run(writer->database, stmt, err) < 0)
 		return -1;
-	if (!sqlite3_changes(writer->database->db))
-		return 0;
-
 	if (!squeezed)
 		memcpy(writer->data + writer->used, data, size);
 	writer->used += stored;

@@ -9,7 +9,7 @@
 
 struct chunk_writer {
 	struct database *database;
-	sqlite3_stmt *insert_chunk, *insert_pack;
+	sqlite3_stmt *find_chunk, *insert_chunk, *insert_pack;
 	ZSTD_CCtx *zstd;
 	/* The pack being filled. */
 	int64_t pack;

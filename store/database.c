@@ -40,6 +40,26 @@ void database_close(struct database *database)
 	*database = (struct database){0};
 }
 
+sqlite3_file *database_file(struct database *database)
+{
+	sqlite3_file *file = NULL;
+
+	sqlite3_file_control(database->db, "main", SQLITE_FCNTL_FILE_POINTER, &file);
+	return file;
+}
+
+bool database_could_hold(struct database *database, uint64_t bytes)
+{
+	if (bytes > database->known_size) {
+		sqlite3_file *file = database_file(database);
+		sqlite3_int64 size;
+
+		if (file->pMethods->xFileSize(file, &size) == SQLITE_OK)
+			database->known_size = (uint64_t)size;
+	}
+	return bytes <= database->known_size;
+}
+
 int database_exec(struct database *database, const char *sql, struct error *err)
 {
 	if (sqlite3_exec(database->db, sql, NULL, NULL, NULL) != SQLITE_OK)
@@ -61,8 +81,9 @@ int database_prepare(struct database *database, sqlite3_stmt **stmt, const char 
 
 int database_step(struct database *database, sqlite3_stmt *stmt, struct error *err)
 {
-	int status = sqlite3_step(stmt);
+	database->instructions = 0;
 
+	int status = sqlite3_step(stmt);
 	if (status != SQLITE_ROW && status != SQLITE_DONE)
 		return fail_database(database, err);
 	return status == SQLITE_ROW;
@@ -95,6 +116,9 @@ void database_describe(struct database *database, struct error *err)
 	if (code == SQLITE_CORRUPT || code == SQLITE_ERROR || code == SQLITE_NOTADB ||
 	    code == SQLITE_TOOBIG)
 		database_describe_damage(database, err, "%s", sqlite3_errmsg(database->db));
+	else if (code == SQLITE_INTERRUPT)
+		database_describe_damage(database, err,
+					 "a table has more rows than the file can hold");
 	else if (code == SQLITE_FULL)
 		error_set(err, "%s: the disk is full", database->path);
 	else if (cause && (code == SQLITE_IOERR || code == SQLITE_CANTOPEN))

@@ -13,12 +13,20 @@ struct database {
 	sqlite3 *db;
 	/* As the user gave it, for messages. */
 	char *path;
+	/* Of the file, when that was last looked at. */
+	uint64_t known_size;
+	/* Counted by store/guard.c, and cleared at each step of a query. */
+	uint64_t instructions;
 };
 
 /* `flags` are SQLITE_OPEN_ bits. Call database_close() even after a failure. */
 int database_open(struct database *database, const char *path, int flags, struct error *err);
 /* Also finalizes every statement. */
 void database_close(struct database *database);
+
+sqlite3_file *database_file(struct database *database);
+/* Whether the file, which may be growing, has at least this many bytes. */
+bool database_could_hold(struct database *database, uint64_t bytes);
 
 int database_exec(struct database *database, const char *sql, struct error *err);
 /* Prepares *stmt unless that has been done. */

@@ -1,6 +1,7 @@
 /* The inside of a reader, for the rest of the store. */
 #pragma once
 
+#include "store/census.h"
 #include "store/chunk_reader.h"
 #include "store/reader.h"
 #include "store/rows.h"
@@ -12,7 +13,7 @@ struct reader {
 	const struct run *run;
 	sqlite3_stmt *next_launch, *next_id[RECORD_KINDS];
 	struct kept_record *kept[RECORD_KINDS];
-	struct arena arena;
+	uint64_t counts[COMMAND_KINDS];
 	/* Recently read memory objects, by id. */
 	struct memory memories[256];
 };

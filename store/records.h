@@ -363,18 +363,17 @@ enum record_kind {
 };
 
 /* The words that stand for the enumerations, in the file and in output. Each list ends in NULL. */
-extern const char *const run_origin_names[],
-	*const run_mode_names[],
-		*const run_state_names[],
-			*const build_step_names[],
-				*const build_form_names[],
-					*const input_role_names[],
-						*const memory_kind_names[],
-							*const access_mode_names[],
-								*const argument_kind_names[],
-									*const command_kind_names[],
-										*const command_state_names
-											[];
+extern const char *const run_origin_names[];
+extern const char *const run_mode_names[];
+extern const char *const run_state_names[];
+extern const char *const build_step_names[];
+extern const char *const build_form_names[];
+extern const char *const input_role_names[];
+extern const char *const memory_kind_names[];
+extern const char *const access_mode_names[];
+extern const char *const argument_kind_names[];
+extern const char *const command_kind_names[];
+extern const char *const command_state_names[];
 
 static inline struct region region_range(uint64_t offset, uint64_t size)
 {

@@ -14,7 +14,7 @@ struct loaded_file {
 void rows_free(struct rows *rows)
 {
 	HASH_CLEAR(hh, rows->files);
-	arena_free(&rows->file_arena);
+	arena_free(&rows->lasting);
 }
 
 static const char *key_column(const struct table *table)
@@ -142,12 +142,19 @@ int rows_erase(struct rows *rows, const struct table *table, uint64_t id, struct
 	return 0;
 }
 
-static struct bytes column_bytes(sqlite3_stmt *stmt, int column, struct arena *arena)
+/* Crafted rows can share their pages, so that a small file unfolds into gigabytes. */
+static int copy_column(struct rows *rows, sqlite3_stmt *stmt, int column, struct bytes *bytes,
+		       struct arena *arena, struct error *err)
 {
 	const void *data = sqlite3_column_blob(stmt, column);
 	size_t size = data ? (size_t)sqlite3_column_bytes(stmt, column) : 0;
+	uint64_t *copied = arena == &rows->lasting ? &rows->lasting_bytes : &rows->record_bytes;
 
-	return (struct bytes){arena_copy(arena, data, size), size};
+	*copied += size;
+	if (!database_could_hold(rows->database, *copied))
+		return fail_damaged(rows->database, err, "its records are larger than the file");
+	*bytes = (struct bytes){arena_copy(arena, data, size), size};
+	return bytes->data ? 0 : fail_no_memory(err);
 }
 
 static int load_file(struct rows *rows, struct digest digest, struct bytes *bytes,
@@ -171,9 +178,10 @@ static int load_file(struct rows *rows, struct digest digest, struct bytes *byte
 		return found ? -1
 			     : fail_damaged(rows->database, err, "a program's code is missing");
 
-	*bytes = column_bytes(stmt, 0, &rows->file_arena);
-	file = arena_alloc(&rows->file_arena, 1, sizeof *file);
-	if (!file || !bytes->data)
+	if (copy_column(rows, stmt, 0, bytes, &rows->lasting, err) < 0)
+		return -1;
+	file = arena_alloc(&rows->lasting, 1, sizeof *file);
+	if (!file)
 		return fail_no_memory(err);
 	if (!digest_confirms(digest, bytes->data, bytes->size))
 		return fail_damaged(rows->database, err,
@@ -215,16 +223,14 @@ static int read_field(struct rows *rows, sqlite3_stmt *stmt, int column, const s
 	case FIELD_NAME:
 		if (type != SQLITE_TEXT)
 			return type == SQLITE_NULL && field->type == FIELD_TEXT;
-		text = column_bytes(stmt, column, arena);
-		if (!text.data)
-			return fail_no_memory(err);
+		if (copy_column(rows, stmt, column, &text, arena, err) < 0)
+			return -1;
 		*(const char **)member = text.data;
 		return field->type == FIELD_TEXT || is_name(text);
 	case FIELD_BYTES:
 		if (type != SQLITE_BLOB)
 			return type == SQLITE_NULL;
-		*(struct bytes *)member = column_bytes(stmt, column, arena);
-		return arena->failed ? fail_no_memory(err) : 1;
+		return copy_column(rows, stmt, column, member, arena, err) < 0 ? -1 : 1;
 	case FIELD_FILE:
 		if (!column_digest(stmt, column, &digest))
 			return 0;
@@ -285,6 +291,10 @@ static int read_list(struct rows *rows, const struct list *list, void *record, s
 		if (*count == list->limit)
 			return fail_damaged(rows->database, err, "a record has over %zu %s rows",
 					    list->limit, list->table->name);
+		if (sqlite3_column_int64(stmt, 1) != (int64_t)*count)
+			return fail_damaged(rows->database, err,
+					    "a row of the %s table is missing or repeated",
+					    list->table->name);
 		*items = arena_grow(arena, *items, *count, list->table->record_size);
 		if (!*items)
 			return fail_no_memory(err);
@@ -305,9 +315,13 @@ int rows_select(struct rows *rows, const struct table *table, uint64_t id, void 
 	if (found <= 0)
 		return found;
 
+	rows->record_bytes = 0;
 	int column = read_fields(rows, stmt, table, record, arena, err);
 	if (column < 0)
 		return -1;
+	if (record_id(record) != id)
+		return fail_damaged(rows->database, err, "the %s table is out of order",
+				    table->name);
 	for (const struct list *list = table->lists; list->table; list++)
 		if (read_list(rows, list, record, arena, err) < 0)
 			return -1;

@@ -10,7 +10,10 @@ struct rows {
 	sqlite3_stmt *insert_file, *select_file;
 	/* Files are read once, since many builds share them. */
 	struct loaded_file *files;
-	struct arena file_arena;
+	/* For the files, and for records that are read once and kept. */
+	struct arena lasting;
+	/* The bytes copied into that arena, and into any other for the latest record. */
+	uint64_t lasting_bytes, record_bytes;
 };
 
 /* The statements go with the database. */

@@ -85,13 +85,6 @@ int schema_create(struct database *database, unsigned page_size, struct error *e
 	return database_exec(database, storage, err) < 0 ? -1 : database_exec(database, views, err);
 }
 
-/* The start of every SQLite file. */
-struct file_header {
-	char magic[16];
-	uint8_t other[44];
-	uint32_t user_version, incremental_vacuum, application_id;
-};
-
 static int read_header(const char *path, struct file_header *header, struct error *err)
 {
 	struct stat info;
@@ -130,6 +123,9 @@ int schema_identify(const char *path, struct error *err)
 			    path, version, FORMAT_CURRENT);
 	if (version < FORMAT_OLDEST)
 		return fail(err, "%s: damaged capture: there is no format %" PRIu32, path, version);
+	/* Reading it that way would make two more files beside it. */
+	if (header.read_version != 1)
+		return fail(err, "%s: damaged capture: it was switched to a write-ahead log", path);
 	return 0;
 }
 

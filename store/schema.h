@@ -13,6 +13,14 @@ enum codec {
 	CODEC_ZSTD,
 };
 
+/* The start of every SQLite file. Numbers are big-endian. */
+struct file_header {
+	char magic[16];
+	uint16_t page_size;
+	uint8_t write_version, read_version, layout[8];
+	uint32_t page_count, other[7], user_version, incremental_vacuum, application_id;
+};
+
 /* Fills an empty database. */
 int schema_create(struct database *database, unsigned page_size, struct error *err);
 /* Tells a capture that this build can read from any other file, by its first bytes. */

@@ -52,8 +52,28 @@ check-local: test-programs
 	CLDIVERGE_TEST_DIR='$(abs_builddir)' $(PYTHON) -B -m pytest $(srcdir)/tests \
 		$$($(PYTHON) -c 'import xdist' 2>/dev/null && echo -n2 --dist=loadfile) $(PYTEST_FLAGS)
 
+FUZZ_CC = clang
+FUZZ_SECONDS = 1200
+fuzz_sources = $(call in_tree,tests/fuzz/*.c) $(libstore_a_SOURCES) $(libbase_a_SOURCES)
+
+tests/fuzz/reader: $(fuzz_sources) config.h
+	@$(MKDIR_P) $(@D)
+	$(AM_V_CCLD)$(FUZZ_CC) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) -std=c11 -g -O1 \
+		-DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION -fsanitize=fuzzer,address,undefined \
+		-fno-sanitize-recover=all -o $@ $(filter %.c,$^) \
+		$(addprefix $(srcdir)/,$(libdigest_avx2_a_SOURCES)) $(SQLITE_LIBS) $(ZSTD_LIBS) $(LIBS)
+
+# The corpus and any finding stay in tests/fuzz of the build folder.
+.PHONY: fuzz
+fuzz: tests/fuzz/reader
+	$(MKDIR_P) tests/fuzz/corpus
+	cd tests/fuzz && ./reader -max_total_time=$(FUZZ_SECONDS) -max_len=65536 -timeout=10 \
+		-malloc_limit_mb=256 -print_final_stats=1 $(FUZZ_FLAGS) corpus \
+		'$(abs_srcdir)/tests/fixtures'
+
+CLEANFILES += tests/fuzz/reader
 CLEANFILES += $(unit_tests) $(test_programs) $(test_libraries) $(test_objects) \
 	$(test_objects:.o=.d) tests/programs/support.a tests/unit/support.a tests/unit/tools.a
 EXTRA_DIST += $(call in_tree,tests/*.py tests/*.ini tests/*.supp tests/fixtures \
-	$(foreach folder,unit unit/support programs programs/support,tests/$(folder)/*.[ch]) \
+	$(foreach folder,fuzz unit unit/support programs programs/support,tests/$(folder)/*.[ch]) \
 	tests/programs/*.cl tests/programs/*.py)

@@ -1,6 +1,7 @@
 bin_PROGRAMS += cldiverge
 cldiverge_SOURCES = \
 	tools/main.c \
+	tools/check.c \
 	tools/json.c tools/json.h \
 	tools/subcommand.c tools/subcommand.h \
 	tools/terminal.c tools/terminal.h

@@ -1,0 +1,119 @@
+#include "store/census.h"
+
+#include <inttypes.h>
+
+#include "store/reader_private.h"
+
+/* The launches as the table or the index has them. The sum does not depend on their order. */
+struct tally {
+	uint64_t count, sum;
+};
+
+static int add_launch(void *context, const struct launch_entry *entry)
+{
+	const uint64_t fields[] = {entry->number, entry->kernel, entry->state};
+	struct tally *tally = context;
+
+	tally->count++;
+	tally->sum += checksum_add(0, fields, sizeof fields);
+	return 0;
+}
+
+static unsigned column_word(sqlite3_stmt *stmt, int column, const char *const *words)
+{
+	return word_index(words, (const char *)sqlite3_column_text(stmt, column));
+}
+
+/* Both queries begin with these columns. False for a state that does not exist. */
+#define ENTRY_COLUMNS "launch, kernel, state"
+
+static bool read_entry(sqlite3_stmt *stmt, struct launch_entry *entry)
+{
+	*entry = (struct launch_entry){
+		.number = (uint64_t)sqlite3_column_int64(stmt, 0),
+		.kernel = (uint64_t)sqlite3_column_int64(stmt, 1),
+		.state = column_word(stmt, 2, command_state_names),
+	};
+	return command_state_names[entry->state] != NULL;
+}
+
+int reader_scan_launches(struct reader *reader,
+			 int (*visit)(void *context, const struct launch_entry *entry),
+			 void *context, struct error *err)
+{
+	CLEANUP(finalize_statement) sqlite3_stmt *stmt = NULL;
+	int64_t previous = -1;
+	int more;
+
+	if (database_prepare(&reader->database, &stmt,
+			     "SELECT " ENTRY_COLUMNS
+			     " FROM command WHERE launch >= 0 ORDER BY launch",
+			     err) < 0)
+		return -1;
+	while ((more = database_step(&reader->database, stmt, err)) > 0) {
+		struct launch_entry entry;
+
+		if (!read_entry(stmt, &entry) || (int64_t)entry.number <= previous)
+			return fail_damaged(&reader->database, err,
+					    "the index of launches is wrong");
+		previous = (int64_t)entry.number;
+
+		int result = visit(context, &entry);
+		if (result)
+			return result;
+	}
+	return more;
+}
+
+static int scan_table(struct database *database, uint64_t counts[COMMAND_KINDS], uint64_t *commands,
+		      struct tally *launches, struct error *err)
+{
+	CLEANUP(finalize_statement) sqlite3_stmt *stmt = NULL;
+	int more;
+
+	if (database_prepare(database, &stmt,
+			     "SELECT " ENTRY_COLUMNS ", kind, id FROM command NOT INDEXED",
+			     err) < 0)
+		return -1;
+	for (int64_t previous = 0; (more = database_step(database, stmt, err)) > 0; ++*commands) {
+		unsigned kind = column_word(stmt, 3, command_kind_names);
+		int64_t id = sqlite3_column_int64(stmt, 4);
+		struct launch_entry entry;
+
+		if (id <= previous)
+			return fail_damaged(database, err, "the command table is out of order");
+		previous = id;
+		if (!read_entry(stmt, &entry) || !command_kind_names[kind] ||
+		    (kind == COMMAND_LAUNCH) != ((int64_t)entry.number >= 0))
+			return fail_damaged(database, err,
+					    "command %" PRId64 " has an impossible kind or state",
+					    id);
+		if (kind == COMMAND_LAUNCH)
+			add_launch(launches, &entry);
+		counts[kind] += kind == COMMAND_LAUNCH || entry.state != STATE_FAILED;
+	}
+	return more;
+}
+
+int census_take(struct reader *reader, uint64_t counts[COMMAND_KINDS], struct error *err)
+{
+	const struct run *run = reader->run;
+	struct tally in_table = {0}, in_index = {0};
+	uint64_t commands = 0;
+
+	memset(counts, 0, COMMAND_KINDS * sizeof *counts);
+	if (scan_table(&reader->database, counts, &commands, &in_table, err) < 0)
+		return -1;
+	if (commands != run->command_count || in_table.count != run->launch_count)
+		return fail_damaged(&reader->database, err,
+				    "it holds %" PRIu64 " of %" PRIu64 " commands and %" PRIu64
+				    " of %" PRIu64 " launches",
+				    commands, run->command_count, in_table.count,
+				    run->launch_count);
+	if (reader_scan_launches(reader, add_launch, &in_index, err) < 0)
+		return -1;
+	if (in_index.count != in_table.count || in_index.sum != in_table.sum)
+		return fail_damaged(&reader->database, err,
+				    "the index of launches does not match the commands");
+	return 0;
+}

@@ -1,0 +1,12 @@
+/*
+ * Goes over all commands once, when a capture is opened. A record's checksum cannot show that the
+ * record is lost, or that an index passes it by, and either would let a replay end in a false pass.
+ */
+#pragma once
+
+#include "store/reader.h"
+
+#define COMMAND_KINDS (COMMAND_FINISH + 1)
+
+/* Fills `counts`, as reader_count_commands() gives them. */
+int census_take(struct reader *reader, uint64_t counts[COMMAND_KINDS], struct error *err);

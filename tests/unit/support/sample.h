@@ -1,0 +1,18 @@
+/* A small capture made by hand, with every kind of record and every kind of list in it. */
+#pragma once
+
+#include "store/writer.h"
+
+#define SAMPLE_LAUNCHES 3
+
+struct sample_record {
+	enum record_kind kind;
+	const void *record;
+};
+
+extern const struct run sample_run;
+
+/* Stores the data, and returns the records that go with it. The last entry has no record. */
+const struct sample_record *sample_records(struct writer *writer, struct error *err);
+/* Writes the whole capture, with small pages, and seals it. */
+int sample_write(const char *path, struct error *err);
