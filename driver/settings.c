@@ -1,0 +1,114 @@
+#include "driver/settings.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "base/number.h"
+#include "driver/process.h"
+
+const struct binary_cache binary_caches[] = {
+	{"PyOpenCL", "*/pyopencl/_cl*", "PYOPENCL_NO_CACHE", "1"},
+	{"OpenCV", "*/libopencv_core*", "OPENCV_OPENCL_CACHE_ENABLE", "0"},
+	{"OpenCV", "*/cv2/cv2*", "OPENCV_OPENCL_CACHE_ENABLE", "0"},
+	{0},
+};
+
+static const char *setting(const char *name, struct arena *arena)
+{
+	const char *value = getenv(name);
+
+	return value && *value ? arena_strdup(arena, value) : NULL;
+}
+
+static bool is_on(const char *name)
+{
+	static const char *const off[] = {"", "0", "no", "off", "false"};
+	const char *value = getenv(name);
+
+	for (size_t i = 0; value && i < COUNT_OF(off); i++)
+		if (strcasecmp(value, off[i]) == 0)
+			return false;
+	return value != NULL;
+}
+
+static int read_max_size(struct settings *settings, const char *text, struct error *err)
+{
+	if (!number_parse_size(text, &settings->max_size))
+		return fail(err, "'%s' is not a size such as 500M or 2G", text);
+	if (settings->max_size < LEAST_MAX_SIZE)
+		return fail(err, "'%s' is too small; a capture needs at least %s", text,
+			    number_size(LEAST_MAX_SIZE).text);
+	return 0;
+}
+
+int settings_read(struct settings *settings, bool as_options, struct arena *arena,
+		  struct error *err)
+{
+	const char *max_size = setting(SETTING_MAX_SIZE, arena);
+	const char *output = setting(SETTING_OUTPUT, arena);
+
+	*settings = (struct settings){
+		.output = output ? output : DEFAULT_OUTPUT,
+		.launches = setting(SETTING_LAUNCHES, arena),
+		.kernels = setting(SETTING_KERNEL, arena),
+		.force = is_on(SETTING_FORCE),
+		.sync = is_on(SETTING_SYNC),
+		.keep_caches = is_on(SETTING_KEEP_CACHES),
+	};
+	if (max_size && read_max_size(settings, max_size, err) < 0)
+		return fail(err, "%s: %s", as_options ? "--max-size" : SETTING_MAX_SIZE, err->text);
+	if (settings->launches &&
+	    selection_add_launches(&settings->selection, settings->launches, arena, err) < 0)
+		return fail(err, "%s: %s", as_options ? "--launches" : SETTING_LAUNCHES, err->text);
+	if (settings->kernels &&
+	    selection_add_kernels(&settings->selection, settings->kernels, arena, err) < 0)
+		return fail(err, "%s: %s", as_options ? "--kernel" : SETTING_KERNEL, err->text);
+	return arena->failed ? fail_no_memory(err) : 0;
+}
+
+static const char *expansion(char letter, const char *pid, struct arena *arena)
+{
+	char host[HOST_NAME_MAX + 1] = "";
+
+	switch (letter) {
+	case 'p':
+		return pid;
+	case 'h':
+		gethostname(host, sizeof host - 1);
+		return arena_strdup(arena, host);
+	case 'r':
+		return arena_printf(arena, "%" PRId64, MAX(process_rank(), 0));
+	default:
+		return letter == '%' ? "%" : NULL;
+	}
+}
+
+char *output_expand(const char *pattern, const char *pid, struct arena *arena)
+{
+	char *path = arena_strdup(arena, "");
+
+	while (path && *pattern) {
+		size_t plain = strcspn(pattern, "%");
+		const char *value = plain ? NULL : expansion(pattern[1], pid, arena);
+
+		if (value)
+			path = arena_printf(arena, "%s%s", path, value);
+		else
+			path = arena_printf(arena, "%s%.*s", path, (int)MAX(plain, 1), pattern);
+		pattern += value ? 2 : MAX(plain, 1);
+	}
+	return arena->failed ? NULL : path;
+}
+
+char *output_numbered(const char *path, const char *number, struct arena *arena)
+{
+	const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+	const char *dot = strrchr(name, '.');
+
+	if (!dot || dot == name)
+		dot = strchr(name, '\0');
+	return arena_printf(arena, "%.*s.%s%s", (int)(dot - path), path, number, dot);
+}

@@ -1,0 +1,49 @@
+/* What `record` tells the shim, which is also what users set beside a plain LD_PRELOAD. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "base/selection.h"
+
+#define SETTING_OUTPUT "CLDIVERGE_OUTPUT"
+#define SETTING_FORCE "CLDIVERGE_FORCE"
+#define SETTING_SYNC "CLDIVERGE_SYNC"
+#define SETTING_MAX_SIZE "CLDIVERGE_MAX_SIZE"
+#define SETTING_LAUNCHES "CLDIVERGE_LAUNCHES"
+#define SETTING_KERNEL "CLDIVERGE_KERNEL"
+#define SETTING_KEEP_CACHES "CLDIVERGE_KEEP_CACHES"
+/* The real loader, while the shim stands in for it. */
+#define SETTING_LOADER "CLDIVERGE_LOADER"
+/* A file to which each process appends the name of its capture. */
+#define SETTING_ROSTER "CLDIVERGE_ROSTER"
+
+#define DEFAULT_OUTPUT "run.db"
+/* An empty capture, and a little more. */
+#define LEAST_MAX_SIZE KIB(100)
+
+struct settings {
+	const char *output, *launches, *kernels;
+	struct selection selection;
+	uint64_t max_size;
+	bool force, sync, keep_caches;
+};
+
+/* Reads and checks the variables. Messages name the `record` option if `as_options`. */
+int settings_read(struct settings *settings, bool as_options, struct arena *arena,
+		  struct error *err);
+
+/* Expands %h, %r and %%, and %p to `pid`. NULL when memory runs out. */
+char *output_expand(const char *pattern, const char *pid, struct arena *arena);
+/* "run.db" and 2 give "run.2.db". */
+char *output_numbered(const char *path, const char *number, struct arena *arena);
+
+/* A library that loads kernels from its own cache of binaries unless a variable says otherwise. */
+struct binary_cache {
+	const char *name;
+	/* A pattern for the path of its shared object. */
+	const char *library;
+	const char *variable, *off;
+};
+
+/* Ends in a zeroed entry. */
+extern const struct binary_cache binary_caches[];
