@@ -108,17 +108,26 @@ int database_integer(struct database *database, const char *sql, int64_t *value,
 	return 0;
 }
 
+/* SQLite keeps the errno of a failed commit only with the file. */
+static int system_error(struct database *database)
+{
+	int cause = database->db ? sqlite3_system_errno(database->db) : 0;
+
+	if (database->db && !cause && (sqlite3_errcode(database->db) & 0xff) == SQLITE_IOERR)
+		sqlite3_file_control(database->db, "main", SQLITE_FCNTL_LAST_ERRNO, &cause);
+	return cause;
+}
+
 void database_describe(struct database *database, struct error *err)
 {
 	int code = sqlite3_errcode(database->db) & 0xff;
-	int cause = database->db ? sqlite3_system_errno(database->db) : 0;
+	int cause = system_error(database);
 
 	if (code == SQLITE_CORRUPT || code == SQLITE_ERROR || code == SQLITE_NOTADB ||
 	    code == SQLITE_TOOBIG)
 		database_describe_damage(database, err, "%s", sqlite3_errmsg(database->db));
 	else if (code == SQLITE_INTERRUPT)
-		database_describe_damage(database, err,
-					 "a table has more rows than the file can hold");
+		database_describe_damage(database, err, "a table has impossibly many rows");
 	else if (code == SQLITE_FULL)
 		error_set(err, "%s: the disk is full", database->path);
 	else if (cause && (code == SQLITE_IOERR || code == SQLITE_CANTOPEN))

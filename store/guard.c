@@ -12,6 +12,14 @@
 /* SQLite's own integrity check, the costliest query, needs about two instructions for each byte. */
 #define INSTRUCTIONS_PER_BYTE 16
 #define INSTRUCTIONS_PER_LOOK 1000000
+/* Loading and comparing the format's own schema takes a few hundred. */
+#define INSTRUCTIONS_FOR_SCHEMA 10000
+
+static int give_up(void *context)
+{
+	(void)context;
+	return 1;
+}
 
 /* A b-tree whose branches share their pages has astronomically many rows in a few kilobytes. */
 static int is_runaway(void *context)
@@ -90,7 +98,7 @@ int guard_open(struct database *database, const char *path, struct error *err)
 	    database_open(database, path, SQLITE_OPEN_READWRITE, err) < 0 ||
 	    check_companions(database, err) < 0)
 		return -1;
-	sqlite3_progress_handler(database->db, INSTRUCTIONS_PER_LOOK, is_runaway, database);
+	sqlite3_progress_handler(database->db, INSTRUCTIONS_FOR_SCHEMA, give_up, NULL);
 
 	int result = database_exec(
 		database,
@@ -99,6 +107,7 @@ int guard_open(struct database *database, const char *path, struct error *err)
 		err);
 	if (result == 0)
 		result = schema_verify(database, err);
+	sqlite3_progress_handler(database->db, INSTRUCTIONS_PER_LOOK, is_runaway, database);
 
 	int code = result < 0 ? sqlite3_extended_errcode(database->db) : SQLITE_OK;
 	if (code == SQLITE_READONLY_ROLLBACK)

@@ -12,11 +12,12 @@ test_objects = $(addsuffix .o,$(unit_tests) $(test_programs)) $(test_libraries:.
 
 # The libraries of a program: those of its /* link: ... */ line, else the OpenCL loader.
 libraries_of = $$(sed -n 's|^/\* link:\(.*\)\*/$$|\1|p' $(srcdir)/$(1).c | grep . || echo -lOpenCL)
+TEST_WARNINGS = -Wno-conversion -Wno-unused-parameter -Wno-missing-field-initializers
 TEST_LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS)
 
 $(test_objects): %.o: %.c config.h
 	@$(MKDIR_P) $(@D)
-	$(AM_V_CC)$(COMPILE) $(CMOCKA_CFLAGS) -Wno-conversion -Wno-unused-parameter \
+	$(AM_V_CC)$(COMPILE) $(CMOCKA_CFLAGS) $(TEST_WARNINGS) \
 		-fvisibility=default -MD -MP -MF $*.d -c -o $@ $<
 
 # Archives, so that a test takes only what it uses.

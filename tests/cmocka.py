@@ -40,7 +40,8 @@ class Case(pytest.Item):
                     for outcome, name in OUTCOME.findall(result.stdout)}
         outcome = outcomes.get(self.name)
         # A failure that no case owns, as in a teardown, goes to the last.
-        if outcome not in ("OK", "SKIPPED") or (self.last and result.status):
+        unowned = result.status and "FAILED" not in outcomes.values()
+        if outcome not in ("OK", "SKIPPED") or (self.last and unowned):
             pytest.fail(str(result), pytrace=False)
         if outcome == "SKIPPED":
             pytest.skip(f"{self.name} called skip()")
