@@ -49,6 +49,9 @@ struct subject {
 	struct image image;
 };
 
+/* The coordinates of an element; false unless the elements are pixels. */
+bool subject_pixel(const struct subject *subject, uint64_t index, uint64_t at[3]);
+
 struct difference {
 	struct subject subject;
 	/* VERDICT_IDENTICAL if only padding differs. */

@@ -11,8 +11,10 @@ struct byte_source {
 	struct reader *reader;
 };
 
-/* `size` bytes from `offset` on, in place or read into `buffer`. NULL on failure. */
-const uint8_t *source_read(const struct byte_source *source, uint64_t offset, uint64_t size,
-			   void *buffer, struct error *err);
+int source_read(const struct byte_source *source, uint64_t offset, void *data, uint64_t size,
+		struct error *err);
+/* The same, but copies `likely` instead if a digest shows that those are the bytes. */
+int source_read_like(const struct byte_source *source, uint64_t offset, void *data, uint64_t size,
+		     const void *likely, struct error *err);
 /* Whether the digests alone show that both have the same bytes. */
 bool sources_known_equal(const struct byte_source *a, const struct byte_source *b);

@@ -16,12 +16,20 @@ enum type_origin {
 	/* clGetKernelArgInfo, when recording or when replaying. */
 	FROM_DRIVER,
 	FROM_IMAGE_FORMAT,
-	/* Guesses for a pointer to bytes: from the kernel's casts, and from the look of the data. */
+	/* The .npy file of --expect. */
+	FROM_EXPECTED,
+	/* Guesses for a pointer to bytes: from the kernel's casts, and from the look of the data.
+	 */
 	FROM_CAST,
 	FROM_DATA,
 };
 
 extern const char *const type_origin_names[];
+
+static inline bool type_is_guessed(enum type_origin origin)
+{
+	return origin == FROM_CAST || origin == FROM_DATA;
+}
 
 enum address_space {
 	SPACE_UNKNOWN,
@@ -45,6 +53,8 @@ struct parameter_type {
 	enum type_origin origin;
 	/* The source shows that the memory is never reached as another type. */
 	bool never_cast;
+	/* The program casts pointers to this type, so its padding may hold data. */
+	bool reinterpreted;
 	/* The one kind of number to whose pointers the kernel casts it, if any. */
 	const struct type *cast_to;
 };
@@ -55,7 +65,8 @@ struct signature {
 	size_t count;
 	/* Why the source did not give all types; NULL if it did. */
 	const char *problem;
-	/* The lines that define the kernel in the code of a build; all 0 if unknown. */
+	/* The build whose source has the kernel, and the lines there that define it; 0 if unknown.
+	 */
 	uint64_t build, first_line, last_line;
 };
 

@@ -15,8 +15,13 @@ struct side_names {
 void print_subject(FILE *out, const struct subject *subject);
 /* How bad it is: "rounding level: at most 2 ULP", "large: up to 35% of the peak". Safe to print. */
 const char *difference_severity(const struct difference *difference, struct arena *arena);
-/* All that is known, in about eight lines, each with the indent. */
+/* "35%", "1.2e-07", "40 times"; and the same with "of the peak". */
+const char *fraction_text(double fraction, struct arena *arena);
+const char *of_peak_text(double fraction, struct arena *arena);
+/* All that is known, the subject and the severity first, in about eight indented lines. */
 void print_difference(FILE *out, const char *indent, const struct difference *difference,
 		      struct side_names names);
 /* An object to which the caller can add `launch` and `kernel`. */
 json_t *difference_json(const struct difference *difference);
+/* Its keys that say what was compared. */
+json_t *subject_json(const struct subject *subject);

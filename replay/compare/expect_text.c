@@ -1,0 +1,244 @@
+/*
+ * Numbers as programs and spreadsheets save them. What a comma means cannot be told from a line
+ * alone, so the text is read in each dialect, and every reading that makes sense is kept.
+ */
+#include <ctype.h>
+#include <iconv.h>
+#include <stdlib.h>
+
+#include "base/must.h"
+#include "replay/compare/expect.h"
+
+#define SEPARATORS " \t;|[](){}"
+#define DIGITS "0123456789"
+#define LONGEST_NUMBER 512
+
+static const struct dialect {
+	const char *manner, *separators;
+	char point, grouping;
+} dialects[] = {
+	{"with decimal points", SEPARATORS ",", '.', ','},
+	{"with decimal commas", SEPARATORS, ',', '.'},
+	{"with decimal commas", SEPARATORS ",", ',', '.'},
+	{"with commas between thousands", SEPARATORS, '.', ','},
+};
+
+struct table {
+	const struct dialect *dialect;
+	exact_number *numbers;
+	size_t count, rows;
+	/* The length of every row, or 0 if they differ. */
+	size_t columns;
+	/* The last line before the numbers, and whether commas alone divide it. */
+	size_t header_line;
+	bool header_has_commas;
+	bool numbers_have_commas;
+	/* A line had a comma between digits, and semicolons or tabs between its columns. */
+	bool commas_beside_columns;
+	/* Where reading stopped, and at what. */
+	size_t bad_line;
+	const char *bad_word;
+	struct arena *arena;
+};
+
+/* The text as UTF-8 without its byte order mark; NULL if it is no text. */
+static const char *decode(struct bytes file, struct arena *arena)
+{
+	const char *text = file.data;
+	size_t size = file.size;
+
+	if (!strncmp(text, "\xff\xfe", 2) || !strncmp(text, "\xfe\xff", 2)) {
+		size_t room = 2 * size, left = size;
+		char *in = (char *)text, *start = must(arena_alloc(arena, room + 1, 1)),
+		     *out = start;
+		iconv_t converter = iconv_open("UTF-8", "UTF-16");
+
+		if (converter == (iconv_t)-1)
+			return NULL;
+		iconv(converter, &in, &left, &out, &room);
+		iconv_close(converter);
+		if (left)
+			return NULL;
+		text = start;
+		size = (size_t)(out - start);
+	}
+	for (size_t i = 0; i < size; i++)
+		if (iscntrl((unsigned char)text[i]) && !isspace((unsigned char)text[i]))
+			return NULL;
+	return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text;
+}
+
+/* Whether the mark at `at` stands between thousands. */
+static bool groups_thousands(const char *word, const char *at)
+{
+	size_t before = 0;
+
+	while (at - before > word && isdigit((unsigned char)at[-1 - (ptrdiff_t)before]))
+		before++;
+
+	bool is_first = at - before == word || at[-1 - (ptrdiff_t)before] != *at;
+	return strspn(at + 1, DIGITS) == 3 && before >= 1 && before <= 3 &&
+	       !(is_first && *(at - before) == '0');
+}
+
+static bool parse_number(const struct dialect *dialect, const char *word, exact_number *number)
+{
+	static const char minus_sign[] = "\xe2\x88\x92";
+	char plain[LONGEST_NUMBER + 1], *out = plain, *end;
+	bool after_point = false;
+
+	for (const char *at = word; *at; at++) {
+		if (strncmp(at, minus_sign, strlen(minus_sign)) == 0) {
+			*out++ = '-';
+			at += strlen(minus_sign) - 1;
+		} else if (*at == dialect->point) {
+			*out++ = '.';
+			after_point = true;
+		} else if (*at != dialect->grouping) {
+			*out++ = *at;
+		} else if (after_point || !groups_thousands(word, at)) {
+			return false;
+		}
+	}
+	*out = '\0';
+	/* Going through long double would round a fraction twice. */
+	*number = plain[strspn(plain, "+-" DIGITS)] ? strtod(plain, &end) : strtold(plain, &end);
+	return end != plain && !end[strspn(end, " ")];
+}
+
+/* Appends a line's numbers. On a word that is none it appends nothing, and returns that word. */
+static const char *read_line(struct table *table, const char *at, const char *end)
+{
+	const char *separators = table->dialect->separators;
+	size_t count = table->count;
+	bool commas = false, split_digits = false, split_columns = false;
+
+	while (at < end && *at != '#') {
+		bool quoted = *at == '"';
+		const char *start = at + quoted, *stop = start;
+		char word[LONGEST_NUMBER + 1] = "";
+		exact_number number;
+
+		while (stop < end && (quoted ? *stop != '"' : !strchr(separators, *stop)))
+			stop++;
+		at = stop + 1;
+		if (at < end) {
+			split_digits |= *stop == ',' && isdigit((unsigned char)*at);
+			split_columns |= (*stop == ';' || *stop == '\t') && stop > start;
+		}
+		if (stop == start)
+			continue;
+		memcpy(word, start, MIN((size_t)(stop - start), LONGEST_NUMBER));
+		if (stop - start > LONGEST_NUMBER || !parse_number(table->dialect, word, &number))
+			return must(arena_printf(table->arena, "%.40s", word));
+		commas |= strchr(word, ',') != NULL;
+		table->numbers =
+			must(arena_grow(table->arena, table->numbers, count, sizeof number));
+		table->numbers[count++] = number;
+	}
+	if (count > table->count) {
+		size_t columns = count - table->count;
+
+		table->columns = !table->rows++ || columns == table->columns ? columns : 0;
+		table->count = count;
+		table->numbers_have_commas |= commas;
+		table->commas_beside_columns |= split_digits && split_columns;
+	}
+	return NULL;
+}
+
+static void read_table(struct table *table, const char *text)
+{
+	for (size_t line = 1; *text; line++) {
+		size_t length = strcspn(text, "\r\n");
+		const char *word = read_line(table, text, text + length);
+
+		if (word && table->rows) {
+			table->bad_line = line;
+			table->bad_word = word;
+			return;
+		}
+		if (word) {
+			table->header_line = line;
+			table->header_has_commas =
+				memchr(text, ',', length) && strcspn(text, ";\t ") >= length;
+		}
+		text += length;
+		text += strncmp(text, "\r\n", 2) == 0 ? 2 : *text != '\0';
+	}
+}
+
+static void add_reading(struct expectation *expectation, struct reading reading,
+			struct arena *arena)
+{
+	expectation->readings = must(arena_grow(arena, expectation->readings,
+						expectation->reading_count, sizeof reading));
+	expectation->readings[expectation->reading_count++] = reading;
+}
+
+static bool has_row_numbers(const struct table *table)
+{
+	if (table->columns < 2 || table->rows < 2 ||
+	    (table->numbers[0] != 0 && table->numbers[0] != 1))
+		return false;
+	for (size_t row = 1; row < table->rows; row++)
+		if (table->numbers[row * table->columns] != table->numbers[0] + row)
+			return false;
+	return true;
+}
+
+static void add_readings(struct expectation *expectation, const struct table *table)
+{
+	struct arena *arena = table->arena;
+	struct reading reading = {table->numbers, table->count, table->dialect->manner, ""};
+
+	if (table->columns > 1)
+		reading.shape = must(
+			arena_printf(arena, " in %zu rows of %zu", table->rows, table->columns));
+	if (table->header_line)
+		reading.shape = must(arena_printf(arena, "%s after a header that ends at line %zu",
+						  reading.shape, table->header_line));
+	add_reading(expectation, reading, arena);
+	if (!has_row_numbers(table))
+		return;
+	reading.manner = "with row numbers in its first column";
+	reading.numbers = must(arena_alloc(arena, table->count, sizeof *reading.numbers));
+	reading.count = 0;
+	for (size_t i = 0; i < table->count; i++)
+		if (i % table->columns)
+			reading.numbers[reading.count++] = table->numbers[i];
+	add_reading(expectation, reading, arena);
+}
+
+/* Keeps a file from fitting by accident, as "1,5;2,5" would fit four values. */
+static bool is_likely(const struct table *table)
+{
+	bool commas_divide = strchr(table->dialect->separators, ',');
+
+	if (commas_divide ? table->commas_beside_columns : table->header_has_commas)
+		return false;
+	return table->dialect == dialects || table->numbers_have_commas;
+}
+
+int text_load(struct expectation *expectation, struct bytes file, struct arena *arena)
+{
+	const char *text = decode(file, arena);
+	size_t furthest = 0;
+
+	if (!text)
+		return 0;
+	expectation->problem = "it has no rows of plain numbers";
+	for (size_t i = 0; i < COUNT_OF(dialects) && (!i || strchr(text, ',')); i++) {
+		struct table table = {.dialect = &dialects[i], .arena = arena};
+
+		read_table(&table, text);
+		if (!table.bad_line && table.count && is_likely(&table))
+			add_readings(expectation, &table);
+		if (table.bad_line > furthest) {
+			furthest = table.bad_line;
+			expectation->problem = must(arena_printf(
+				arena, "line %zu: '%s' is not a number", furthest, table.bad_word));
+		}
+	}
+	return 1;
+}

@@ -1,0 +1,296 @@
+#include "replay/compare/judge.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/must.h"
+#include "replay/compare/expect.h"
+#include "replay/compare/rule.h"
+#include "replay/compare/subject.h"
+
+const char *const verdict_names[VERDICTS] = {"identical", "close", "diverged", "failed", "skipped"};
+
+/* When ranking, a wrong integer counts at least as an error of this much of the peak. */
+#define EXACT_WEIGHT 1e-3
+
+/* One access of a launch being judged. */
+struct trial {
+	const struct judge *judge;
+	struct types *types;
+	const struct command *launch;
+	uint64_t access;
+	struct byte_source recorded;
+	const struct byte_source *other;
+	struct judgement *judgement;
+	struct arena *arena;
+	struct error *err;
+	/* The arguments that lie in the access. */
+	struct party {
+		struct difference difference;
+		const struct expectation *expectation;
+		/* Another party stands for the same bytes. */
+		bool is_alias;
+	} * parties;
+	size_t party_count;
+};
+
+static int compare_subject(struct trial *trial, struct difference *difference,
+			   struct compared_side reference)
+{
+	static const struct tolerance none;
+	const struct subject *subject = &difference->subject;
+	const struct comparison *comparison = &difference->comparison;
+	struct judgement *judgement = trial->judgement;
+	/* If the look of the data misleads, a small error of a float is any error of a byte. */
+	const struct tolerance *tolerance =
+		subject->origin == FROM_DATA ? &none : &trial->judge->tolerance;
+
+	if (compare_bytes(subject->type, reference,
+			  (struct compared_side){trial->other, subject->offset}, subject->size,
+			  tolerance, &difference->comparison, trial->arena, trial->err) < 0)
+		return -1;
+	if (!comparison->differing && !comparison->differing_padding)
+		return 0;
+	difference->verdict = comparison->beyond_tolerance ? VERDICT_DIVERGED
+			      : comparison->differing	   ? VERDICT_CLOSE
+							   : VERDICT_IDENTICAL;
+	judgement->verdict = MAX(judgement->verdict, difference->verdict);
+	judgement->differences = must(arena_grow(trial->arena, judgement->differences,
+						 judgement->count, sizeof *difference));
+	judgement->differences[judgement->count++] = *difference;
+	return 0;
+}
+
+static int compare_with_recorded(struct trial *trial, struct difference *difference)
+{
+	return compare_subject(
+		trial, difference,
+		(struct compared_side){&trial->recorded, difference->subject.offset});
+}
+
+static int compare_with_expected(struct trial *trial, struct party *party)
+{
+	SCOPED_ARENA(scratch);
+	struct subject *subject = &party->difference.subject;
+	uint8_t *bytes = must(arena_alloc(&scratch, subject->size, 1));
+
+	if (source_read(trial->other, subject->offset, bytes, subject->size, trial->err) < 0)
+		return -1;
+	if (expectation_apply(party->expectation, subject, bytes, trial->err) < 0)
+		return fail(trial->err,
+			    "--expect for argument %" PRId64 " of launch %" PRId64 ": %s",
+			    subject->argument, trial->launch->launch.number, trial->err->text);
+	party->difference.expected = party->expectation->path;
+	return compare_subject(trial, &party->difference,
+			       (struct compared_side){&(struct byte_source){.data = bytes}, 0});
+}
+
+static bool is_in_access(const struct trial *trial, size_t argument)
+{
+	return trial->launch->arguments[argument].memory &&
+	       trial->launch->arguments[argument].access == trial->access;
+}
+
+/* Without a difference, only the arguments of --expect are of interest, and need their types. */
+static int gather_parties(struct trial *trial, bool differs)
+{
+	for (size_t i = 0; i < trial->launch->argument_count; i++) {
+		const struct rule *type, *expect;
+
+		if (!is_in_access(trial, i))
+			continue;
+		if (rule_find(trial->judge, RULE_TYPE, trial->types, trial->launch, i, &type,
+			      trial->err) < 0 ||
+		    rule_find(trial->judge, RULE_EXPECT, trial->types, trial->launch, i, &expect,
+			      trial->err) < 0)
+			return -1;
+		if (!differs && !expect)
+			continue;
+		trial->parties = must(arena_grow(trial->arena, trial->parties, trial->party_count,
+						 sizeof *trial->parties));
+
+		struct party *party = &trial->parties[trial->party_count++];
+		party->expectation = expect ? expect->expectation : NULL;
+		if (subject_of_argument(trial->judge, trial->types, trial->launch, i,
+					&party->difference.subject, trial->arena, trial->err) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+static bool same_type(const struct subject *a, const struct subject *b)
+{
+	return a->type->size == b->type->size && strcmp(a->type->name, b->type->name) == 0;
+}
+
+/*
+ * A pointer has no length. Where one allocation is carved into arrays of several types, each ends
+ * at the next, so that floats are not also judged as the integers before them.
+ */
+static void bound_pointers(struct trial *trial)
+{
+	for (size_t i = 0; i < trial->party_count; i++) {
+		struct subject *subject = &trial->parties[i].difference.subject;
+
+		if (trial->launch->arguments[subject->argument].kind != ARG_POINTER)
+			continue;
+		for (size_t j = 0; j < trial->party_count; j++) {
+			const struct subject *next = &trial->parties[j].difference.subject;
+
+			if (next->offset > subject->offset && !same_type(subject, next))
+				subject->size = MIN(subject->size, next->offset - subject->offset);
+		}
+	}
+}
+
+/* Of arguments that are the same bytes, the one with the highest claim is reported. */
+static int claim(const struct party *party)
+{
+	const struct subject *subject = &party->difference.subject;
+
+	return party->expectation ? 3 : subject->origin == FROM_OPTION ? 2 : !subject->is_const;
+}
+
+/* An alias of another type is judged as that too, unless it is an input or the user has spoken. */
+static bool stands_for(const struct party *party, const struct party *other)
+{
+	const struct subject *a = &party->difference.subject, *b = &other->difference.subject;
+
+	if (party->is_alias || other->is_alias || other->expectation || a->offset != b->offset ||
+	    a->size != b->size)
+		return false;
+	if (claim(party) == claim(other))
+		return party < other && same_type(a, b);
+	return claim(party) > claim(other) &&
+	       (claim(party) > 1 || same_type(a, b) || !a->type->has_padding);
+}
+
+static void merge_aliases(struct trial *trial)
+{
+	for (int rank = 3; rank >= 0; rank--)
+		for (size_t i = 0; i < trial->party_count; i++) {
+			struct party *party = &trial->parties[i];
+			struct difference *own = &party->difference;
+
+			for (size_t j = 0; claim(party) == rank && j < trial->party_count; j++) {
+				if (!stands_for(party, &trial->parties[j]))
+					continue;
+				trial->parties[j].is_alias = true;
+				own->aliases =
+					must(arena_grow(trial->arena, own->aliases,
+							own->alias_count, sizeof *own->aliases));
+				own->aliases[own->alias_count++] =
+					(uint64_t)trial->parties[j].difference.subject.argument;
+			}
+		}
+}
+
+/* Judges the bytes of the access that lie in no argument. */
+static int compare_rest(struct trial *trial)
+{
+	uint64_t size = trial->recorded.content.size;
+
+	for (uint64_t at = 0; at < size;) {
+		uint64_t covered = at, gap_end = size;
+
+		for (size_t i = 0; i < trial->party_count; i++) {
+			const struct subject *subject = &trial->parties[i].difference.subject;
+
+			if (subject->offset <= at)
+				covered = MAX(covered, subject->offset + subject->size);
+			else
+				gap_end = MIN(gap_end, subject->offset);
+		}
+
+		struct difference rest = {0};
+		if (covered == at &&
+		    (subject_of_rest(trial->types, trial->launch, trial->access, at, gap_end - at,
+				     &rest.subject, trial->err) < 0 ||
+		     compare_with_recorded(trial, &rest) < 0))
+			return -1;
+		at = covered > at ? covered : gap_end;
+	}
+	return 0;
+}
+
+static int judge_access(struct trial *trial)
+{
+	bool differs = !sources_known_equal(&trial->recorded, trial->other);
+
+	if (trial->other->content.size != trial->recorded.content.size)
+		return fail(trial->err,
+			    "launch %" PRId64 " has memory of different sizes on the two sides",
+			    trial->launch->launch.number);
+	if (gather_parties(trial, differs) < 0)
+		return -1;
+	bound_pointers(trial);
+	merge_aliases(trial);
+	for (size_t i = 0; i < trial->party_count; i++) {
+		struct party *party = &trial->parties[i];
+
+		if (party->is_alias)
+			continue;
+		if ((party->expectation ? compare_with_expected(trial, party)
+					: compare_with_recorded(trial, &party->difference)) < 0)
+			return -1;
+	}
+	return differs ? compare_rest(trial) : 0;
+}
+
+#define LARGER_FIRST(a, b) (((a) < (b)) - ((a) > (b)))
+
+int difference_order(const struct difference *a, const struct difference *b)
+{
+	const struct comparison *x = &a->comparison, *y = &b->comparison;
+	const int orders[] = {
+		LARGER_FIRST(a->verdict, b->verdict),
+		LARGER_FIRST(x->new_nan || x->new_inf, y->new_nan || y->new_inf),
+		LARGER_FIRST(x->lost_nan || x->lost_inf, y->lost_nan || y->lost_inf),
+		LARGER_FIRST(MAX(x->max_of_peak, x->differing_exact ? EXACT_WEIGHT : 0),
+			     MAX(y->max_of_peak, y->differing_exact ? EXACT_WEIGHT : 0)),
+		LARGER_FIRST(!a->subject.is_const, !b->subject.is_const),
+		LARGER_FIRST(x->max_ulp, y->max_ulp),
+	};
+
+	for (size_t i = 0; i < COUNT_OF(orders); i++)
+		if (orders[i])
+			return orders[i];
+	return 0;
+}
+
+static int by_severity(const void *first, const void *second)
+{
+	const struct difference *a = first, *b = second;
+	int order = difference_order(a, b);
+
+	/* As unsigned, memory without an argument comes last. */
+	return order ? order
+		     : LARGER_FIRST((uint64_t)b->subject.argument, (uint64_t)a->subject.argument);
+}
+
+int judge_launch(const struct judge *judge, struct types *types, const struct command *launch,
+		 const struct byte_source *others, struct judgement *judgement, struct arena *arena,
+		 struct error *err)
+{
+	*judgement = (struct judgement){.verdict = VERDICT_IDENTICAL};
+	for (size_t i = 0; i < launch->access_count; i++) {
+		struct trial trial = {
+			.judge = judge,
+			.types = types,
+			.launch = launch,
+			.access = i,
+			.recorded = {launch->accesses[i].after, NULL, types_reader(types)},
+			.other = &others[i],
+			.judgement = judgement,
+			.arena = arena,
+			.err = err,
+		};
+
+		if (judge_access(&trial) < 0)
+			return -1;
+	}
+	if (judgement->count)
+		qsort(judgement->differences, judgement->count, sizeof *judgement->differences,
+		      by_severity);
+	return 0;
+}

@@ -1,0 +1,12 @@
+/* Decides what type an argument's memory is read as. */
+#pragma once
+
+#include "replay/compare/judge.h"
+
+/* For an argument with memory. */
+int subject_of_argument(const struct judge *judge, struct types *types,
+			const struct command *launch, size_t index, struct subject *subject,
+			struct arena *arena, struct error *err);
+/* For bytes of an access that no argument names. */
+int subject_of_rest(struct types *types, const struct command *launch, uint64_t access,
+		    uint64_t offset, uint64_t size, struct subject *subject, struct error *err);

@@ -1,0 +1,150 @@
+/*
+ * The part of libclang's stable C interface that is used. It is declared here and loaded at run
+ * time, so that cldiverge builds without Clang's headers and works with whichever version is there.
+ */
+#pragma once
+
+#include <stdbool.h>
+
+#include "base/arena.h"
+
+typedef struct {
+	const void *data;
+	unsigned flags;
+} CXString;
+
+typedef struct {
+	int kind, extra;
+	const void *data[3];
+} CXCursor;
+
+typedef struct {
+	int kind;
+	void *data[2];
+} CXType;
+
+typedef struct {
+	const void *pointers[2];
+	unsigned number;
+} CXSourceLocation;
+
+typedef struct {
+	const void *pointers[2];
+	unsigned begin, end;
+} CXSourceRange;
+
+struct CXUnsavedFile {
+	const char *name, *contents;
+	unsigned long length;
+};
+
+enum {
+	CXCursor_UnionDecl = 3,
+	CXCursor_FunctionDecl = 8,
+	CXCursor_VarDecl = 9,
+	CXCursor_UnexposedExpr = 100,
+	CXCursor_DeclRefExpr = 101,
+	CXCursor_CallExpr = 103,
+	CXCursor_BinaryOperator = 114,
+	CXCursor_CStyleCastExpr = 117,
+};
+
+enum {
+	CXType_Void = 2,
+	CXType_Bool = 3,
+	CXType_ULongLong = 11,
+	CXType_Char_S = 13,
+	CXType_LongLong = 19,
+	CXType_Float = 21,
+	CXType_Double = 22,
+	CXType_Half = 31,
+	CXType_Float16 = 32,
+	CXType_Pointer = 101,
+	CXType_Record = 105,
+	CXType_Enum = 106,
+	CXType_ConstantArray = 112,
+	CXType_Vector = 113,
+	CXType_IncompleteArray = 114,
+	CXType_OCLSampler = 157,
+	CXType_ExtVector = 176,
+	CXType_Atomic = 177,
+};
+
+enum {
+	CXChildVisit_Continue = 1,
+	CXChildVisit_Recurse = 2,
+	CXVisit_Continue = 1,
+	CXDiagnostic_Error = 3,
+	CXDiagnostic_Fatal = 4,
+	CX_SC_Static = 3,
+};
+
+/* What clang_getAddressSpace() answers. */
+enum {
+	CLANG_GLOBAL = 1,
+	CLANG_LOCAL = 2,
+	CLANG_CONSTANT = 3,
+};
+
+typedef int CXCursorVisitor(CXCursor cursor, CXCursor parent, void *context);
+typedef int CXFieldVisitor(CXCursor field, void *context);
+
+#define LIBCLANG_FUNCTIONS(X) \
+	X(void *, createIndex, int, int) \
+	X(void *, parseTranslationUnit, void *, const char *, const char *const *, int, \
+	  struct CXUnsavedFile *, unsigned, unsigned) \
+	X(CXCursor, getTranslationUnitCursor, void *) \
+	X(unsigned, getNumDiagnostics, void *) \
+	X(void *, getDiagnostic, void *, unsigned) \
+	X(int, getDiagnosticSeverity, void *) \
+	X(CXSourceLocation, getDiagnosticLocation, void *) \
+	X(CXString, getDiagnosticSpelling, void *) \
+	X(const char *, getCString, CXString) \
+	X(void, disposeString, CXString) \
+	X(void *, getFile, void *, const char *) \
+	X(void, getExpansionLocation, CXSourceLocation, void **, unsigned *, unsigned *, \
+	  unsigned *) \
+	X(CXSourceRange, getCursorExtent, CXCursor) \
+	X(CXSourceLocation, getRangeStart, CXSourceRange) \
+	X(CXSourceLocation, getRangeEnd, CXSourceRange) \
+	X(unsigned, visitChildren, CXCursor, CXCursorVisitor *, void *) \
+	X(unsigned, equalCursors, CXCursor, CXCursor) \
+	X(unsigned, isCursorDefinition, CXCursor) \
+	X(unsigned, isInvalidDeclaration, CXCursor) \
+	X(CXCursor, getCursorDefinition, CXCursor) \
+	X(CXCursor, getCursorReferenced, CXCursor) \
+	X(CXString, getCursorSpelling, CXCursor) \
+	X(CXType, getCursorType, CXCursor) \
+	X(CXType, getCursorResultType, CXCursor) \
+	X(int, Cursor_getNumArguments, CXCursor) \
+	X(CXCursor, Cursor_getArgument, CXCursor, unsigned) \
+	X(int, Cursor_getStorageClass, CXCursor) \
+	X(unsigned, Cursor_isBitField, CXCursor) \
+	X(long long, Cursor_getOffsetOfField, CXCursor) \
+	X(CXString, getTypeSpelling, CXType) \
+	X(CXType, getCanonicalType, CXType) \
+	X(CXType, getPointeeType, CXType) \
+	X(CXType, getElementType, CXType) \
+	X(long long, getNumElements, CXType) \
+	X(CXCursor, getTypeDeclaration, CXType) \
+	X(CXType, getEnumDeclIntegerType, CXCursor) \
+	X(unsigned, getAddressSpace, CXType) \
+	X(unsigned, isConstQualifiedType, CXType) \
+	X(long long, Type_getSizeOf, CXType) \
+	X(CXType, Type_getValueType, CXType) \
+	X(unsigned, Type_visitFields, CXType, CXFieldVisitor *, void *)
+
+#define AS_LIBCLANG_SLOT(result, name, ...) result (*name)(__VA_ARGS__);
+extern struct libclang {
+	LIBCLANG_FUNCTIONS(AS_LIBCLANG_SLOT)
+} clang;
+
+/* Fills in `clang` from $CLDIVERGE_LIBCLANG, or from the newest version that can be found. */
+bool libclang_load(void);
+/* Takes over the string. */
+const char *libclang_text(CXString string, struct arena *arena);
+
+static inline CXType canonical_type_of(CXCursor cursor)
+{
+	return clang.getCanonicalType(clang.getCursorType(cursor));
+}

@@ -1,0 +1,234 @@
+#include "replay/types/outline.h"
+
+#include <ctype.h>
+
+#include "base/must.h"
+#include "driver/describe.h"
+#include "replay/types/casts.h"
+#include "replay/types/layout.h"
+#include "replay/types/types.h"
+
+struct place {
+	void *file;
+	unsigned line, offset;
+};
+
+struct survey {
+	void *main_file;
+	/*
+	 * Clang takes an unknown type for int and goes on. An error is harmless to the parameters
+	 * of other functions only if it is confined to one function or variable.
+	 */
+	struct complaint {
+		struct place place;
+		const char *text;
+		bool fatal, confined;
+	} * complaints;
+	size_t complaint_count;
+	json_t *functions;
+	const char *variable, *doubtful_variable;
+	struct arena arena;
+};
+
+static struct place place_of(CXSourceLocation location)
+{
+	struct place place;
+
+	clang.getExpansionLocation(location, &place.file, &place.line, NULL, &place.offset);
+	return place;
+}
+
+static void collect_complaints(struct survey *survey, void *unit)
+{
+	for (unsigned i = 0, count = clang.getNumDiagnostics(unit); i < count; i++) {
+		void *diagnostic = clang.getDiagnostic(unit, i);
+		int severity = clang.getDiagnosticSeverity(diagnostic);
+		struct place place = place_of(clang.getDiagnosticLocation(diagnostic));
+
+		/* One without a place is about an option that this version does not know. */
+		if (severity < (place.file ? CXDiagnostic_Error : CXDiagnostic_Fatal))
+			continue;
+		survey->complaints =
+			must(arena_grow(&survey->arena, survey->complaints, survey->complaint_count,
+					sizeof *survey->complaints));
+		survey->complaints[survey->complaint_count++] = (struct complaint){
+			place,
+			libclang_text(clang.getDiagnosticSpelling(diagnostic), &survey->arena),
+			severity == CXDiagnostic_Fatal, false};
+	}
+}
+
+/* Returns whether there were any between the two places. */
+static bool confine_complaints(struct survey *survey, struct place start, struct place end)
+{
+	bool any = false;
+
+	for (size_t i = 0; i < survey->complaint_count; i++) {
+		struct complaint *complaint = &survey->complaints[i];
+
+		if (complaint->place.file == start.file &&
+		    complaint->place.offset >= start.offset &&
+		    complaint->place.offset <= end.offset)
+			any = complaint->confined = true;
+	}
+	return any;
+}
+
+/* "const __global real4 *restrict" becomes "real4*", as drivers spell it. */
+static const char *written_name(CXType type, struct arena *arena)
+{
+	static const char qualifiers[] = "const volatile restrict __restrict __global __constant "
+					 "__local __private __read_only __write_only __read_write";
+	const char *at = libclang_text(clang.getTypeSpelling(type), arena), *name = "";
+
+	while (*at) {
+		size_t length = MAX(strcspn(at, " *"), 1);
+		const char *word = must(arena_copy(arena, at, length));
+
+		if (*at != ' ' && !has_word(qualifiers, word))
+			name = must(arena_printf(arena, "%s%s%s", name,
+						 *name && isalpha((unsigned char)*at) ? " " : "",
+						 word));
+		at += length;
+	}
+	return name;
+}
+
+static enum address_space space_of(CXType pointee)
+{
+	unsigned space = clang.getAddressSpace(pointee);
+
+	return space == CLANG_GLOBAL	 ? SPACE_GLOBAL
+	       : space == CLANG_LOCAL	 ? SPACE_LOCAL
+	       : space == CLANG_CONSTANT ? SPACE_CONSTANT
+					 : SPACE_UNKNOWN;
+}
+
+static json_t *describe_parameter(CXCursor function, CXCursor parameter)
+{
+	SCOPED_ARENA(arena);
+	CXType type = canonical_type_of(parameter);
+	/* A parameter that is written as an array is a pointer to its items. */
+	CXType target = type.kind == CXType_Pointer ? clang.getPointeeType(type)
+			: type.kind == CXType_ConstantArray || type.kind == CXType_IncompleteArray
+				? clang.getElementType(type)
+				: type;
+	bool is_pointer = type.kind == CXType_Pointer || type.kind == CXType_ConstantArray ||
+			  type.kind == CXType_IncompleteArray;
+	/* The qualifiers of the items are kept with the array. */
+	CXType qualified = type.kind == CXType_Pointer ? target : type;
+	enum address_space space = is_pointer ? space_of(qualified) : SPACE_PRIVATE;
+	json_t *description = json_pack(
+		"{ss ss si sb sb so}", "name",
+		libclang_text(clang.getCursorSpelling(parameter), &arena), "written",
+		written_name(clang.getCursorType(parameter), &arena), "space", space, "pointer",
+		is_pointer, "const",
+		is_pointer && (space == SPACE_CONSTANT || clang.isConstQualifiedType(qualified)),
+		"type", layout_describe(target));
+
+	if (description && (space == SPACE_GLOBAL || space == SPACE_CONSTANT))
+		casts_describe(function, parameter, description);
+	return description;
+}
+
+static void add_function(struct survey *survey, CXCursor function, struct place start,
+			 struct place end, bool clean)
+{
+	if (!clang.isCursorDefinition(function) || clang.isInvalidDeclaration(function) ||
+	    clang.getCanonicalType(clang.getCursorResultType(function)).kind != CXType_Void)
+		return;
+
+	json_t *parameters = must(json_array());
+	for (int i = 0; i < clang.Cursor_getNumArguments(function); i++) {
+		CXCursor parameter = clang.Cursor_getArgument(function, (unsigned)i);
+
+		if (clang.isInvalidDeclaration(parameter)) {
+			json_decref(parameters);
+			return;
+		}
+		json_array_append_new(parameters, describe_parameter(function, parameter));
+	}
+
+	bool in_main = start.file == survey->main_file && end.file == start.file;
+	json_object_set_new(
+		survey->functions, libclang_text(clang.getCursorSpelling(function), &survey->arena),
+		json_pack("{si si sb so}", "first_line", in_main ? start.line : 0, "last_line",
+			  in_main ? end.line : 0, "clean", clean, "parameters", parameters));
+}
+
+static void note_variable(struct survey *survey, CXCursor variable)
+{
+	CXType type = canonical_type_of(variable);
+
+	if (type.kind == CXType_OCLSampler || clang.isConstQualifiedType(type) ||
+	    clang.getAddressSpace(type) == CLANG_CONSTANT)
+		return;
+	*(clang.isInvalidDeclaration(variable) ? &survey->doubtful_variable : &survey->variable) =
+		libclang_text(clang.getCursorSpelling(variable), &survey->arena);
+}
+
+static int visit_inner(CXCursor cursor, CXCursor parent, void *survey)
+{
+	(void)parent;
+	if (cursor.kind == CXCursor_VarDecl && clang.Cursor_getStorageClass(cursor) == CX_SC_Static)
+		note_variable(survey, cursor);
+	return CXChildVisit_Recurse;
+}
+
+static int visit_declaration(CXCursor cursor, CXCursor parent, void *context)
+{
+	struct survey *survey = context;
+
+	(void)parent;
+	if (cursor.kind != CXCursor_FunctionDecl && cursor.kind != CXCursor_VarDecl)
+		return CXChildVisit_Continue;
+
+	CXSourceRange extent = clang.getCursorExtent(cursor);
+	struct place start = place_of(clang.getRangeStart(extent));
+	struct place end = place_of(clang.getRangeEnd(extent));
+	bool clean = !confine_complaints(survey, start, end);
+	if (cursor.kind == CXCursor_VarDecl) {
+		note_variable(survey, cursor);
+	} else {
+		add_function(survey, cursor, start, end, clean);
+		clang.visitChildren(cursor, visit_inner, survey);
+	}
+	return CXChildVisit_Continue;
+}
+
+static const char *first_problem(struct survey *survey)
+{
+	for (size_t i = 0; i < survey->complaint_count; i++) {
+		const struct complaint *complaint = &survey->complaints[i];
+
+		if (complaint->fatal || !complaint->confined)
+			return must(arena_printf(&survey->arena, "libclang rejects line %u%s: %s",
+						 complaint->place.line,
+						 complaint->place.file == survey->main_file
+							 ? ""
+							 : " of an included file",
+						 complaint->text));
+	}
+	return NULL;
+}
+
+json_t *outline_of(void *translation_unit, const char *main_file)
+{
+	struct survey survey = {
+		.main_file = clang.getFile(translation_unit, main_file),
+		.functions = must(json_object()),
+	};
+
+	collect_complaints(&survey, translation_unit);
+	clang.visitChildren(clang.getTranslationUnitCursor(translation_unit), visit_declaration,
+			    &survey);
+
+	/* A driver may accept a variable that the language version forbids. */
+	const char *problem = first_problem(&survey);
+	const char *variable =
+		survey.variable || problem ? survey.variable : survey.doubtful_variable;
+	json_t *outline = json_pack("{ss* ss* so}", "problem", problem, "variable", variable,
+				    "functions", survey.functions);
+	arena_free(&survey.arena);
+	return outline;
+}

@@ -1,0 +1,199 @@
+#include "replay/types/parse.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+
+#include "base/file.h"
+#include "base/must.h"
+#include "base/number.h"
+#include "driver/describe.h"
+#include "replay/program/mirror.h"
+#include "replay/program/sources.h"
+#include "replay/types/libclang.h"
+#include "replay/types/outline.h"
+#include "replay/types/prelude.h"
+
+#define TIME_LIMIT_S 20
+#define MEMORY_LIMIT GIB(2)
+
+/* These files exist only inside libclang. */
+#define MAIN_FILE "cldiverge-program.cl"
+#define PRELUDE_FILE "/cldiverge/prelude.h"
+#define HEADER_FOLDER "/cldiverge/headers"
+
+struct job {
+	const struct run *run;
+	const struct device *device;
+	const struct build *build;
+	struct mirror mirror;
+	struct arena *arena;
+	const char **words;
+	size_t word_count;
+	struct CXUnsavedFile *files;
+	size_t file_count;
+};
+
+static json_t *only_problem(const char *text)
+{
+	return must(json_pack("{ss}", "problem", text));
+}
+
+static void add_word(struct job *job, const char *word)
+{
+	job->words = must(arena_grow(job->arena, job->words, job->word_count, sizeof word));
+	job->words[job->word_count++] = word;
+}
+
+static void add_file(struct job *job, const char *name, struct bytes text)
+{
+	job->files = must(arena_grow(job->arena, job->files, job->file_count, sizeof *job->files));
+	job->files[job->file_count++] =
+		(struct CXUnsavedFile){name, text.data ? text.data : "", text.size};
+}
+
+/* Only what bears on declarations is passed on: other options could load code or write files. */
+static void add_build_flags(struct job *job)
+{
+	struct flags flags = mirror_flags(
+		&job->mirror, build_flags(job->run, job->device, job->build, job->arena),
+		job->arena);
+
+	for (size_t i = 0; i < flags.count; i++) {
+		const struct flag *flag = &flags.items[i];
+
+		if (flag->value && *flag->value && *flag->value != '@' &&
+		    has_word("-D -U -I -isystem -iquote -include", flag->name)) {
+			add_word(job, flag->name);
+			add_word(job, flag->value);
+		} else if (has_word("-cl-std=CL1.1 -cl-std=CL1.2 -cl-std=CL2.0 -cl-std=CL3.0 "
+				    "-cl-std=CLC++ -cl-fast-relaxed-math",
+				    flag->name)) {
+			add_word(job, flag->name);
+		}
+	}
+}
+
+static void add_words(struct job *job)
+{
+	/* Without -undef, Clang would define the macro of every extension that it knows. */
+	static const char *const fixed[] = {
+		"-xcl",	    "-undef",	       "-nostdinc", "-cl-no-stdinc",
+		"-w",	    "-ferror-limit=0", "-Xclang",   "-fdeclare-opencl-builtins",
+		"-include", PRELUDE_FILE,      "-I",	    HEADER_FOLDER,
+	};
+	/* The specification says 1.2; PoCL takes the newest that it has. */
+	bool newest = device_is_from(job->device, PLATFORM_POCL) &&
+		      opencl_version(job->device->version) >= 300;
+
+	for (size_t i = 0; i < COUNT_OF(fixed); i++)
+		add_word(job, fixed[i]);
+	add_word(job, job->device->address_bits == 32 ? "--target=spir" : "--target=spir64");
+	add_word(job, newest ? "-cl-std=CL3.0" : "-cl-std=CL1.2");
+	add_build_flags(job);
+	add_word(job, "-I.");
+}
+
+static void add_files(struct job *job)
+{
+	const char *prelude = prelude_for(job->device, job->arena);
+
+	add_file(job, PRELUDE_FILE, (struct bytes){prelude, strlen(prelude)});
+	add_file(job, MAIN_FILE, mirror_text(&job->mirror, build_source(job->build), job->arena));
+	for (size_t i = 0; i < job->build->input_count; i++) {
+		const struct build_input *input = &job->build->inputs[i];
+
+		if (input->role == INPUT_HEADER && input->name)
+			add_file(job, must(path_normalize(HEADER_FOLDER, input->name, job->arena)),
+				 mirror_text(&job->mirror, input->data, job->arena));
+	}
+}
+
+/* The limit is on top of what is mapped already, which under a sanitizer is terabytes. */
+static void limit_resources(struct arena *arena)
+{
+	struct error err;
+	size_t size;
+	const char *usage = file_read("/proc/self/statm", KIB(4), &size, arena, &err);
+	uint64_t pages;
+
+	if (usage && number_scan(&usage, &pages)) {
+		rlim_t limit = pages * (uint64_t)sysconf(_SC_PAGESIZE) + MEMORY_LIMIT;
+
+		setrlimit(RLIMIT_AS, &(struct rlimit){limit, limit});
+	}
+	setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+	signal(SIGALRM, SIG_DFL);
+	alarm(TIME_LIMIT_S);
+}
+
+static json_t *parse(struct job *job)
+{
+	if (!libclang_load())
+		return only_problem("libclang is not installed");
+	if (chdir(job->mirror.directory ? job->mirror.directory : "/") != 0)
+		return only_problem("the included files cannot be reached");
+	limit_resources(job->arena);
+	add_words(job);
+	add_files(job);
+
+	void *unit = clang.parseTranslationUnit(clang.createIndex(0, 0), MAIN_FILE, job->words,
+						(int)job->word_count, job->files,
+						(unsigned)job->file_count, 0);
+	return unit ? outline_of(unit, MAIN_FILE) : NULL;
+}
+
+static _Noreturn void be_parser(struct job *job, int answer)
+{
+	int nowhere = open("/dev/null", O_RDWR);
+
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (fd != answer)
+			dup2(nowhere, fd);
+
+	const char *text = json_dumps(parse(job), JSON_COMPACT);
+	_exit(!text || !file_write_all(answer, text, strlen(text)));
+}
+
+static json_t *await_outline(pid_t child, int answer)
+{
+	FILE *in = must(fdopen(answer, "r"));
+	json_t *outline = json_loadf(in, 0, NULL);
+	int status = 0;
+
+	fclose(in);
+	while (waitpid(child, &status, 0) < 0 && errno == EINTR)
+		continue;
+	if (outline)
+		return outline;
+	return only_problem(WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM
+				    ? "libclang took too long over the source"
+				    : "libclang crashed or ran out of memory on the source");
+}
+
+json_t *parse_build(const struct run *run, const struct device *device, const struct build *build)
+{
+	SCOPED_ARENA(arena);
+	struct job job = {.run = run, .device = device, .build = build, .arena = &arena};
+	struct error err;
+	int ends[2];
+
+	if (mirror_create(&job.mirror, build, &arena, &err) < 0)
+		return only_problem("the included files could not be unpacked");
+	if (pipe2(ends, O_CLOEXEC) != 0)
+		return only_problem("no process could be started for libclang");
+
+	pid_t child = fork();
+	if (child == 0) {
+		close(ends[0]);
+		be_parser(&job, ends[1]);
+	}
+	close(ends[1]);
+	if (child > 0)
+		return await_outline(child, ends[0]);
+	close(ends[0]);
+	return only_problem("no process could be started for libclang");
+}

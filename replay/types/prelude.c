@@ -1,0 +1,105 @@
+#include "replay/types/prelude.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+#include "base/must.h"
+#include "driver/describe.h"
+
+static const char declarations[] =
+	"#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
+	"#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"
+	"#define __clang__ 1\n"
+	"typedef unsigned char uchar; typedef unsigned short ushort;\n"
+	"typedef unsigned int uint; typedef unsigned long ulong;\n"
+	"typedef __typeof__(sizeof 0) size_t, uintptr_t;\n"
+	"typedef __typeof__((char *)0 - (char *)0) ptrdiff_t, intptr_t;\n"
+	"typedef uint cl_mem_fence_flags;\n"
+	"#define NULL ((void *)0)\n"
+	"#define __kernel_exec(size, type) __kernel\n"
+	"#define kernel_exec(size, type) __kernel\n"
+	"#define CHAR_BIT 8\n#define FLT_MANT_DIG 24\n#define DBL_MANT_DIG 53\n"
+	"#define CHAR_MAX 127\n#define SCHAR_MAX 127\n#define UCHAR_MAX 255\n"
+	"#define CHAR_MIN (-128)\n#define SCHAR_MIN (-128)\n"
+	"#define SHRT_MAX 32767\n#define SHRT_MIN (-32768)\n#define USHRT_MAX 65535\n"
+	"#define INT_MAX 0x7fffffff\n#define INT_MIN (-INT_MAX - 1)\n#define UINT_MAX 0xffffffff\n"
+	"#define LONG_MAX 0x7fffffffffffffffL\n#define LONG_MIN (-LONG_MAX - 1)\n"
+	"#define ULONG_MAX 0xffffffffffffffffUL\n"
+	"#define CLK_LOCAL_MEM_FENCE 1\n#define CLK_GLOBAL_MEM_FENCE 2\n"
+	"#define CLK_IMAGE_MEM_FENCE 4\n"
+	"#define CLK_NORMALIZED_COORDS_FALSE 0\n#define CLK_NORMALIZED_COORDS_TRUE 1\n"
+	"#define CLK_ADDRESS_NONE 0\n#define CLK_ADDRESS_CLAMP_TO_EDGE 2\n"
+	"#define CLK_ADDRESS_CLAMP 4\n#define CLK_ADDRESS_REPEAT 6\n"
+	"#define CLK_ADDRESS_MIRRORED_REPEAT 8\n"
+	"#define CLK_FILTER_NEAREST 16\n#define CLK_FILTER_LINEAR 32\n"
+	"#if __OPENCL_C_VERSION__ >= 200\n"
+	"typedef enum memory_scope { memory_scope_work_item, memory_scope_work_group,\n"
+	"  memory_scope_device, memory_scope_all_svm_devices, memory_scope_sub_group,\n"
+	"  memory_scope_all_devices = 3 } memory_scope;\n"
+	"typedef enum memory_order { memory_order_relaxed, memory_order_acquire = 2,\n"
+	"  memory_order_release, memory_order_acq_rel, memory_order_seq_cst } memory_order;\n"
+	"#define ATOMIC_VAR_INIT(x) (x)\n#define ATOMIC_FLAG_INIT 0\n"
+	"#endif\n";
+
+/* No layout depends on their values. */
+static const char real_constants[] =
+	"MAXFLOAT HUGE_VALF HUGE_VAL INFINITY NAN FLT_MAX FLT_MIN FLT_EPSILON DBL_MAX DBL_MIN "
+	"DBL_EPSILON HALF_MAX HALF_MIN HALF_EPSILON M_E M_LOG2E M_LOG10E M_LN2 M_LN10 M_PI M_PI_2 "
+	"M_PI_4 M_1_PI M_2_PI M_2_SQRTPI M_SQRT2 M_SQRT1_2 M_E_F M_LOG2E_F M_LOG10E_F M_LN2_F "
+	"M_LN10_F M_PI_F M_PI_2_F M_PI_4_F M_1_PI_F M_2_PI_F M_2_SQRTPI_F M_SQRT2_F M_SQRT1_2_F";
+
+static void put_vectors(FILE *out)
+{
+	static const char *const lanes[] = {"char", "uchar", "short", "ushort", "int",	 "uint",
+					    "long", "ulong", "half",  "float",	"double"};
+	static const char *const widths[] = {"", "2", "3", "4", "8", "16"};
+
+	for (size_t i = 0; i < COUNT_OF(lanes); i++)
+		for (size_t j = 0; j < COUNT_OF(widths); j++) {
+			const char *lane = lanes[i], *width = widths[j];
+
+			if (*width)
+				fprintf(out,
+					"typedef %s %s%s __attribute__((ext_vector_type(%s)));\n",
+					lane, lane, width, width);
+			fprintf(out, "#define as_%s%s(x) __builtin_astype((x), %s%s)\n", lane,
+				width, lane, width);
+		}
+}
+
+static void define_each(FILE *out, const char *words, const char *value)
+{
+	while (*words) {
+		size_t length = 0;
+
+		while (isalnum((unsigned char)words[length]) || words[length] == '_')
+			length++;
+		if (length && !isdigit((unsigned char)*words))
+			fprintf(out, "#define %.*s %s\n", (int)length, words, value);
+		words += MAX(length, 1);
+	}
+}
+
+const char *prelude_for(const struct device *device, struct arena *arena)
+{
+	char *text;
+	size_t size;
+	FILE *out = must(open_memstream(&text, &size));
+
+	fputs(declarations, out);
+	put_vectors(out);
+	define_each(out, real_constants, "1.0f");
+	define_each(out, device->extensions, "1");
+	fputs("#if __OPENCL_C_VERSION__ >= 300\n", out);
+	define_each(out, device->features, "1");
+	fprintf(out, "#endif\n#define __OPENCL_VERSION__ %u\n", opencl_version(device->version));
+	if (device->images)
+		define_each(out, "__IMAGE_SUPPORT__", "1");
+	if (device->little_endian)
+		define_each(out, "__ENDIAN_LITTLE__", "1");
+	must_succeed(fclose(out) == 0);
+
+	const char *prelude = must(arena_copy(arena, text, size));
+	free(text);
+	return prelude;
+}

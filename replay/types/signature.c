@@ -1,0 +1,148 @@
+#include "replay/types/signature.h"
+
+#include "base/must.h"
+#include "base/opencl.h"
+#include "replay/types/layout.h"
+
+static const char *text_at(const json_t *object, const char *key, struct arena *arena)
+{
+	const char *text = json_string_value(json_object_get(object, key));
+
+	return must(arena_strdup(arena, text ? text : ""));
+}
+
+static bool flag_at(const json_t *object, const char *key)
+{
+	return json_is_true(json_object_get(object, key));
+}
+
+/* A block that is cast to several kinds of number is an array of none of them. */
+static const struct type *common_target(const json_t *targets, struct arena *arena)
+{
+	const struct type *common = NULL;
+
+	for (size_t i = 0; i < json_array_size(targets); i++) {
+		const struct type *target = layout_read(json_array_get(targets, i), arena);
+		const struct type *leaf = target ? type_uniform(target) : NULL;
+
+		if (!leaf || (common && leaf != common))
+			return NULL;
+		common = leaf;
+	}
+	return common;
+}
+
+static struct parameter_type read_parameter(const json_t *description, bool clean,
+					    struct arena *arena)
+{
+	const struct type *type = layout_read(json_object_get(description, "type"), arena);
+	json_int_t space = json_integer_value(json_object_get(description, "space"));
+
+	return (struct parameter_type){
+		.name = text_at(description, "name", arena),
+		.written = text_at(description, "written", arena),
+		.space = space > 0 && space <= SPACE_LOCAL ? (enum address_space)space
+							   : SPACE_UNKNOWN,
+		.is_pointer = flag_at(description, "pointer"),
+		.is_const = flag_at(description, "const"),
+		.type = type,
+		.origin = type ? FROM_SOURCE : FROM_NOWHERE,
+		.never_cast = clean && !flag_at(description, "cast"),
+		.reinterpreted = flag_at(description, "reinterpreted"),
+		.cast_to = common_target(json_object_get(description, "cast_to"), arena),
+	};
+}
+
+/* Drivers leave typedefs unresolved, so only the language's own names say anything. */
+static const struct type *type_from_driver(const char *name, struct arena *arena)
+{
+	const char *star = strchr(name, '*');
+	size_t length = strcspn(name, "* ");
+	const struct type *type = type_named(must(arena_copy(arena, name, length)), arena);
+
+	if (!type || type == type_byte() || strrchr(name, '*') != star ||
+	    name[length + strspn(name + length, "* ")])
+		return NULL;
+	return type;
+}
+
+/* Macros that only the real compiler has can make it see another program than libclang does. */
+static bool contradicts(const struct parameter_type *parsed, const struct parameter *recorded,
+			const struct argument *argument, struct arena *arena)
+{
+	const struct type *named = type_from_driver(recorded->type_name, arena);
+
+	if (*recorded->name && strcmp(recorded->name, parsed->name) != 0)
+		return true;
+	if (named && (!parsed->type || strcmp(named->name, parsed->type->name) != 0))
+		return true;
+	return argument->kind == ARG_VALUE && !parsed->is_pointer && parsed->type &&
+	       parsed->type->size != argument->value.size;
+}
+
+void signature_from_source(struct signature *signature, const json_t *function,
+			   const struct kernel *kernel, const struct command *launch,
+			   struct arena *arena)
+{
+	const json_t *list = json_object_get(function, "parameters");
+	struct parameter_type *parsed = must(arena_alloc(arena, signature->count, sizeof *parsed));
+
+	if (json_array_size(list) != signature->count) {
+		signature->problem = "libclang sees another number of parameters than the driver";
+		return;
+	}
+	for (size_t i = 0; i < signature->count; i++) {
+		parsed[i] =
+			read_parameter(json_array_get(list, i), flag_at(function, "clean"), arena);
+		if (contradicts(&parsed[i], &kernel->parameters[i], &launch->arguments[i], arena)) {
+			signature->problem = must(arena_printf(
+				arena, "libclang's view of parameter %zu does not fit the capture",
+				i));
+			return;
+		}
+	}
+	signature->parameters = parsed;
+	signature->problem = NULL;
+}
+
+static enum address_space space_from_driver(uint64_t qualifier)
+{
+	switch (qualifier) {
+	case CL_KERNEL_ARG_ADDRESS_GLOBAL:
+		return SPACE_GLOBAL;
+	case CL_KERNEL_ARG_ADDRESS_CONSTANT:
+		return SPACE_CONSTANT;
+	case CL_KERNEL_ARG_ADDRESS_LOCAL:
+		return SPACE_LOCAL;
+	case CL_KERNEL_ARG_ADDRESS_PRIVATE:
+		return SPACE_PRIVATE;
+	default:
+		return SPACE_UNKNOWN;
+	}
+}
+
+bool signature_from_driver(struct signature *signature, const struct kernel *kernel,
+			   struct arena *arena)
+{
+	bool any = false;
+
+	for (size_t i = 0; i < MIN(signature->count, kernel->parameter_count); i++) {
+		const struct parameter *recorded = &kernel->parameters[i];
+
+		if (!*recorded->type_name)
+			continue;
+		any = true;
+
+		const struct type *type = type_from_driver(recorded->type_name, arena);
+		signature->parameters[i] = (struct parameter_type){
+			.name = must(arena_strdup(arena, recorded->name)),
+			.written = must(arena_strdup(arena, recorded->type_name)),
+			.space = space_from_driver(recorded->address_space),
+			.is_pointer = strchr(recorded->type_name, '*'),
+			.is_const = recorded->qualifiers & CL_KERNEL_ARG_TYPE_CONST,
+			.type = type,
+			.origin = type ? FROM_DRIVER : FROM_NOWHERE,
+		};
+	}
+	return any;
+}
