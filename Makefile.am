@@ -10,7 +10,10 @@ check_PROGRAMS =
 noinst_LIBRARIES =
 CLEANFILES =
 libreplay_a_SOURCES =
-EXTRA_DIST = LICENSE .clang-format .clang-tidy
+EXTRA_DIST = LICENSE .clang-format .clang-tidy scripts .ci
+
+# The source files that match some patterns.
+in_tree = $(patsubst $(srcdir)/%,%,$(wildcard $(addprefix $(srcdir)/,$(1))))
 
 include base/Makefile.inc
 include store/Makefile.inc
@@ -22,4 +25,5 @@ include replay/compare/Makefile.inc
 include tools/Makefile.inc
 include tools/replay/Makefile.inc
 include tools/view/Makefile.inc
+include docs/Makefile.inc
 include tests/Makefile.inc

@@ -1,7 +1,5 @@
 # Tests are found by name, so adding one edits no list. See docs/testing.md.
 
-in_tree = $(patsubst $(srcdir)/%,%,$(wildcard $(addprefix $(srcdir)/,$(1))))
-
 unit_tests = $(basename $(call in_tree,tests/unit/test_*.c))
 unit_support = $(patsubst %.c,%.o,$(call in_tree,tests/unit/support/*.c))
 test_libraries = $(patsubst %.c,%.so,$(call in_tree,tests/programs/lib*.c))
@@ -41,12 +39,15 @@ $(test_libraries): %.so: %.o tests/programs/support.a
 -include $(test_objects:.o=.d)
 
 .PHONY: test-programs install-test-programs
-test-programs: $(unit_tests) $(test_programs) $(test_libraries)
+test-programs: $(unit_tests) $(test_programs) $(test_libraries) $(examples)
 
 # For a machine without a compiler: the tests then run against the prefix.
-install-test-programs: $(test_programs) $(test_libraries)
-	$(MKDIR_P) '$(DESTDIR)$(prefix)/tests/programs'
-	$(INSTALL_PROGRAM) $^ '$(DESTDIR)$(prefix)/tests/programs'
+install-test-programs: $(test_programs) $(test_libraries) $(examples)
+	for file in $^; do install -D $$file '$(DESTDIR)$(prefix)'/$$file || exit; done
+
+.PHONY: print-cppflags
+print-cppflags:
+	@echo -std=c11 -I$(abs_builddir) -I$(abs_srcdir) $(DEFS) $(AM_CPPFLAGS) $(CPPFLAGS)
 
 check-local: test-programs
 	@test '$(PYTHON)' != : || { echo 'configure found no Python with pytest and numpy'; exit 1; }
