@@ -1,0 +1,14 @@
+/* Lines of the form "Label   text". */
+#pragma once
+
+#include "base/arena.h"
+#include "store/records.h"
+
+/* The text is escaped. */
+void print_field(const char *label, const char *format, ...) PRINTF(2, 3);
+/* "1024x768" */
+const char *dimensions_text(const uint64_t *sizes, uint64_t dimensions, struct arena *arena);
+/* "global 1024x768, local 16x16" */
+const char *geometry_text(const struct launch *launch, struct arena *arena);
+/* Name, platform and driver. */
+const char *device_text(const struct device *device, struct arena *arena);

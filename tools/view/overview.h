@@ -1,0 +1,41 @@
+/* A capture's launches, counted by kernel and by state. */
+#pragma once
+
+#include <uthash.h>
+
+#include "base/selection.h"
+#include "store/reader.h"
+
+/* All kernel objects of one name. */
+struct kernel_group {
+	const char *name;
+	bool selected;
+	/* Of the selected launches: how many, and the number of the first. */
+	uint64_t launches, first;
+	UT_hash_handle hh;
+};
+
+struct overview {
+	struct reader *reader;
+	const struct selection *selection;
+	/* In order of their first launch, unless sorted since. */
+	struct kernel_group *groups;
+	struct kernel_entry *kernels;
+	uint64_t selected;
+	/* Of all launches: how many are in each command_state, and the number of the first. */
+	uint64_t in_state[STATE_SKIPPED + 1], first_in_state[STATE_SKIPPED + 1];
+	struct arena arena;
+};
+
+/* Needs overview_free() even after a failure. */
+int overview_take(struct overview *overview, struct reader *reader,
+		  const struct selection *selection, struct error *err);
+void overview_free(struct overview *overview);
+
+/* Visits the selected launches in order. */
+typedef void launch_visitor(const struct launch_entry *entry, struct kernel_group *group,
+			    struct overview *overview);
+int overview_visit(struct overview *overview, launch_visitor *visit, struct error *err);
+
+/* NULL if the capture is sealed and has the result of every launch in it. */
+const char *overview_why_incomplete(struct overview *overview);

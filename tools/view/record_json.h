@@ -1,0 +1,10 @@
+/* Records of a capture as JSON. */
+#pragma once
+
+#include <jansson.h>
+
+#include "store/records.h"
+
+json_t *device_json(const struct device *device);
+/* Without its code. */
+json_t *build_json(const struct run *run, const struct device *device, const struct build *build);
