@@ -202,6 +202,18 @@ void wait_for(cl_event event)
 	CHECK(clWaitForEvents(1, &event));
 }
 
+void run_advance(cl_program program)
+{
+	cl_kernel kernel = CREATE(clCreateKernel, program, "advance");
+	cl_mem buffer = new_buffer(0, ITEMS, 0);
+
+	SET_ARG(kernel, 0, buffer);
+	launch(kernel, ITEMS);
+	print_buffer("advanced", buffer);
+	CHECK(clReleaseKernel(kernel));
+	CHECK(clReleaseMemObject(buffer));
+}
+
 void print_bytes(const char *label, const void *data, size_t size)
 {
 	const unsigned char *bytes = data;

@@ -99,6 +99,8 @@ void launch(cl_kernel kernel, size_t items);
 /* The same on any queue, waiting for `after` unless that is NULL. */
 cl_event launch_after(cl_command_queue queue, cl_kernel kernel, size_t items, cl_event after);
 void wait_for(cl_event event);
+/* Runs the program's kernel "advance" once on a new buffer, and prints that. */
+void run_advance(cl_program program);
 
 /* One line each: "LABEL: SIZE bytes, adler32 SUM" and "LABEL: type 0xTYPE, status N". */
 void print_bytes(const char *label, const void *data, size_t size);

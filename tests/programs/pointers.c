@@ -1,0 +1,324 @@
+/* Memory that kernels reach by its address. The operand says which kind: see `kinds`. */
+#include "tests/programs/support/support.h"
+
+struct kind {
+	const char *name;
+	/* Skips if the device has no such memory. */
+	void *(*allocate)(size_t size);
+	void (*release)(void *memory);
+	void (*copy)(void *to, const void *from, size_t size);
+	void (*fill)(void *to, cl_uint word, size_t size);
+	void (*set_argument)(cl_kernel kernel, cl_uint index, const void *pointer);
+	/* The clSetKernelExecInfo that lists what is reached indirectly. */
+	cl_kernel_exec_info list;
+};
+
+static void *coarse_allocate(size_t size)
+{
+	require(svm_capabilities(), "SVM");
+	return clSVMAlloc(cl.context, CL_MEM_READ_WRITE, size, 0);
+}
+
+static void *fine_allocate(size_t size)
+{
+	require(svm_capabilities() & CL_DEVICE_SVM_FINE_GRAIN_BUFFER, "fine-grained SVM");
+	return clSVMAlloc(cl.context, CL_MEM_READ_WRITE | CL_MEM_SVM_FINE_GRAIN_BUFFER, size, 0);
+}
+
+static void *system_allocate(size_t size)
+{
+	require(svm_capabilities() & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM, "system SVM");
+	return aligned_alloc(128, size);
+}
+
+static void svm_release(void *memory)
+{
+	clSVMFree(cl.context, memory);
+}
+
+static void svm_copy(void *to, const void *from, size_t size)
+{
+	CHECK(clEnqueueSVMMemcpy(cl.queue, CL_TRUE, to, from, size, 0, NULL, NULL));
+}
+
+/* No OpenCL call tells of this change. */
+static void host_copy(void *to, const void *from, size_t size)
+{
+	CHECK(clFinish(cl.queue));
+	memcpy(to, from, size);
+}
+
+static void svm_fill(void *to, cl_uint word, size_t size)
+{
+	CHECK(clEnqueueSVMMemFill(cl.queue, to, &word, sizeof word, size, 0, NULL, NULL));
+}
+
+static void svm_set_argument(cl_kernel kernel, cl_uint index, const void *pointer)
+{
+	CHECK(clSetKernelArgSVMPointer(kernel, index, pointer));
+}
+
+#define USM(name) ((name##_fn)usm_function(#name))
+
+static void *usm_function(const char *name)
+{
+	require(has_extension("cl_intel_unified_shared_memory"), "cl_intel_unified_shared_memory");
+	return extension_function(name);
+}
+
+static void *usm_host_allocate(size_t size)
+{
+	return CREATE(USM(clHostMemAllocINTEL), cl.context, NULL, size, 0);
+}
+
+static void *usm_device_allocate(size_t size)
+{
+	return CREATE(USM(clDeviceMemAllocINTEL), cl.context, cl.device, NULL, size, 0);
+}
+
+static void *usm_shared_allocate(size_t size)
+{
+	return CREATE(USM(clSharedMemAllocINTEL), cl.context, cl.device, NULL, size, 0);
+}
+
+static void usm_release(void *memory)
+{
+	CHECK(USM(clMemBlockingFreeINTEL)(cl.context, memory));
+}
+
+static void usm_copy(void *to, const void *from, size_t size)
+{
+	CHECK(USM(clEnqueueMemcpyINTEL)(cl.queue, CL_TRUE, to, from, size, 0, NULL, NULL));
+}
+
+static void usm_fill(void *to, cl_uint word, size_t size)
+{
+	CHECK(USM(clEnqueueMemFillINTEL)(cl.queue, to, &word, sizeof word, size, 0, NULL, NULL));
+}
+
+static void usm_set_argument(cl_kernel kernel, cl_uint index, const void *pointer)
+{
+	CHECK(USM(clSetKernelArgMemPointerINTEL)(kernel, index, pointer));
+}
+
+#define SVM_CALLS svm_fill, svm_set_argument, CL_KERNEL_EXEC_INFO_SVM_PTRS
+#define USM_CALLS usm_fill, usm_set_argument, CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL
+
+static const struct kind kinds[] = {
+	{"coarse", coarse_allocate, svm_release, svm_copy, SVM_CALLS},
+	{"fine", fine_allocate, svm_release, host_copy, SVM_CALLS},
+	{"system", system_allocate, free, host_copy, SVM_CALLS},
+	{"usm-host", usm_host_allocate, usm_release, host_copy, USM_CALLS},
+	{"usm-device", usm_device_allocate, usm_release, usm_copy, USM_CALLS},
+	{"usm-shared", usm_shared_allocate, usm_release, host_copy, USM_CALLS},
+};
+
+static const struct kind *kind(void)
+{
+	for (size_t i = 0; operands[0] && i < COUNT_OF(kinds); i++)
+		if (strcmp(kinds[i].name, operands[0]) == 0)
+			return &kinds[i];
+	die("no such kind of memory");
+}
+
+static void store_counting(cl_uint *memory, size_t count, cl_uint first)
+{
+	cl_uint values[ITEMS];
+
+	count_from(values, count, first);
+	kind()->copy(memory, values, count * sizeof *values);
+}
+
+static cl_uint *new_words(cl_uint first)
+{
+	cl_uint *memory = kind()->allocate(BYTES);
+
+	store_counting(memory, ITEMS, first);
+	return memory;
+}
+
+static void print_words(const cl_uint *memory)
+{
+	cl_uint values[ITEMS];
+
+	kind()->copy(values, memory, BYTES);
+	print_bytes("words", values, BYTES);
+}
+
+/* The whole allocation, then from word 3 on, after the host has changed it in two ways. */
+static void interior(void)
+{
+	cl_uint *words = new_words(0);
+	cl_kernel kernel = advance_kernel(NULL);
+
+	kind()->set_argument(kernel, 0, words);
+	launch(kernel, ITEMS);
+	store_counting(words + 10, 16, 1000);
+	kind()->fill(words + 32, 7, 64);
+	kind()->set_argument(kernel, 0, words + 3);
+	launch(kernel, ITEMS - 3);
+	print_words(words);
+	kind()->release(words);
+}
+
+/* Two pointers into one allocation, the lower reached by a negative index, and a NULL. */
+static void aliased(void)
+{
+	static const char source[] =
+		TUNABLE(kernel void reach(global uint * a, global uint * b, global uint * none) {
+			a[-4] = (b - a) * FACTOR + (none == 0);
+		});
+	cl_uint *words = new_words(0);
+	cl_kernel kernel = new_kernel(source, "reach", NULL);
+
+	kind()->set_argument(kernel, 0, words + 9);
+	kind()->set_argument(kernel, 1, words + 100);
+	kind()->set_argument(kernel, 2, NULL);
+	launch(kernel, 1);
+	print_words(words);
+}
+
+static void reallocated(void)
+{
+	for (cl_uint round = 0; round < 4; round++) {
+		cl_uint *words = new_words(round);
+		cl_kernel kernel = advance_kernel(NULL);
+
+		kind()->set_argument(kernel, 0, words);
+		launch(kernel, ITEMS);
+		print_words(words);
+		CHECK(clReleaseKernel(kernel));
+		kind()->release(words);
+	}
+}
+
+enum announcement {
+	UNANNOUNCED,
+	LISTED,
+	FLAGGED
+};
+
+/* Three nodes and their words, each in an allocation of its own; only the head is an argument. */
+static void walk_list(enum announcement announcement)
+{
+	static const char source[] =
+		"struct node { global struct node *next; global uint *words; };\n" TUNABLE(
+			kernel void walk(global void *head) {
+				for (global struct node *node = head; node; node = node->next)
+					node->words[get_global_id(0)] *= FACTOR;
+			});
+	void *all[6], *next = NULL;
+	cl_bool yes = CL_TRUE;
+
+	for (cl_uint i = 0; i < 3; i++) {
+		cl_uint *words = all[i] = new_words(100 * i);
+		void *node[] = {next, words + i};
+
+		next = all[3 + i] = kind()->allocate(128);
+		kind()->copy(next, node, sizeof node);
+	}
+
+	cl_kernel kernel = new_kernel(source, "walk", NULL);
+	kind()->set_argument(kernel, 0, next);
+	if (announcement == LISTED)
+		CHECK(clSetKernelExecInfo(kernel, kind()->list, sizeof all, all));
+	if (announcement == FLAGGED)
+		for (cl_uint flag = CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL;
+		     flag <= CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL; flag++)
+			CHECK(clSetKernelExecInfo(kernel, flag, sizeof yes, &yes));
+	launch(kernel, ITEMS / 2);
+	launch(kernel, ITEMS / 2);
+	for (size_t i = 0; i < 3; i++)
+		print_words(all[i]);
+}
+
+/* The specification asks for an announcement, but where memory is the host's nobody notices. */
+static void list_unannounced(void)
+{
+	require(DEVICE_INFO(cl_device_type, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU,
+		"the host's memory");
+	walk_list(UNANNOUNCED);
+}
+
+static void list_listed(void)
+{
+	walk_list(LISTED);
+}
+
+static void list_flagged(void)
+{
+	walk_list(FLAGGED);
+}
+
+/* The pointer travels inside an argument that is passed by value, as in SYCL. */
+static void inside_value(void)
+{
+	static const char source[] = "struct span { ulong address, count; };\n" TUNABLE(
+		kernel void scale(struct span span) {
+			((global uint *)span.address)[get_global_id(0) % span.count] *= FACTOR;
+		});
+	cl_uint *words = new_words(0);
+	cl_ulong span[] = {(uintptr_t)(words + 8), ITEMS};
+	cl_kernel kernel = new_kernel(source, "scale", NULL);
+
+	CHECK(clSetKernelArg(kernel, 0, sizeof span, span));
+	CHECK(clSetKernelExecInfo(kernel, kind()->list, sizeof words, &words));
+	launch(kernel, ITEMS / 2);
+	print_words(words);
+}
+
+/* SVM only: written through a map, seen through a buffer too, and freed by the queue. */
+static void mapped(void)
+{
+	cl_uint *words = kind()->allocate(BYTES);
+	cl_mem buffer = CREATE(clCreateBuffer, cl.context, CL_MEM_USE_HOST_PTR, BYTES, words);
+	cl_kernel kernel = advance_kernel(NULL);
+
+	CHECK(clEnqueueSVMMap(cl.queue, CL_TRUE, CL_MAP_WRITE, words, BYTES, 0, NULL, NULL));
+	count_from(words, ITEMS, 0);
+	CHECK(clEnqueueSVMUnmap(cl.queue, words, 0, NULL, NULL));
+	kind()->set_argument(kernel, 0, words);
+	launch(kernel, ITEMS);
+	SET_ARG(kernel, 0, buffer);
+	launch(kernel, ITEMS);
+	print_buffer("buffer", buffer);
+	CHECK(clReleaseMemObject(buffer));
+	kind()->set_argument(kernel, 0, words);
+	launch(kernel, ITEMS);
+	CHECK(clEnqueueSVMFree(cl.queue, 1, (void *[]){words}, NULL, NULL, 0, NULL, NULL));
+	CHECK(clFinish(cl.queue));
+}
+
+/* The memory is freed as soon as the launch, held back by a user event, is known to be over. */
+static void gated(void)
+{
+	cl_uint *words = new_words(0);
+	cl_kernel kernel = advance_kernel(NULL);
+	cl_event gate = CREATE(clCreateUserEvent, cl.context);
+
+	kind()->set_argument(kernel, 0, words);
+	cl_event done = launch_after(cl.queue, kernel, ITEMS, gate);
+	CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
+	wait_for(done);
+	store_counting(words, ITEMS, 5000);
+	kind()->release(words);
+	print_event("launch", done);
+}
+
+int main(int argc, char **argv)
+{
+	static const struct scenario scenarios[] = {
+		{"interior", interior},
+		{"aliased", aliased},
+		{"reallocated", reallocated},
+		{"list-unannounced", list_unannounced},
+		{"list-listed", list_listed},
+		{"list-flagged", list_flagged},
+		{"inside-value", inside_value},
+		{"mapped", mapped},
+		{"gated", gated},
+		{0},
+	};
+
+	return run_scenario(argc, argv, scenarios);
+}
