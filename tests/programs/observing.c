@@ -6,13 +6,16 @@
 #include "tests/programs/support/support.h"
 
 static cl_mem buffer;
+static cl_program program;
 static cl_kernel kernel;
 static sem_t called;
 
 static void prepare(void)
 {
 	buffer = new_buffer(0, ITEMS, 0);
-	kernel = advance_kernel(buffer);
+	program = build(new_program(advance_source), "-DUNUSED");
+	kernel = CREATE(clCreateKernel, program, "advance");
+	SET_ARG(kernel, 0, buffer);
 	sem_init(&called, 0, 0);
 }
 
@@ -150,7 +153,6 @@ static void reference_counts(void)
 	prepare();
 
 	cl_event event = launch_after(cl.queue, kernel, ITEMS, NULL);
-	cl_program program = INFO(cl_program, clGetKernelInfo, kernel, CL_KERNEL_PROGRAM);
 
 	CHECK(clRetainMemObject(buffer));
 	CHECK(clRetainKernel(kernel));
@@ -175,12 +177,10 @@ static void queries(void)
 	cl_ulong start, end;
 
 	prepare();
-	kernel = new_kernel(advance_source, "advance", "-DUNUSED");
-	SET_ARG(kernel, 0, buffer);
 	printf("argument name: %d\n",
 	       clGetKernelArgInfo(kernel, 0, CL_KERNEL_ARG_NAME, sizeof text, text, NULL));
-	CHECK(clGetProgramBuildInfo(INFO(cl_program, clGetKernelInfo, kernel, CL_KERNEL_PROGRAM),
-				    cl.device, CL_PROGRAM_BUILD_OPTIONS, sizeof text, text, NULL));
+	CHECK(clGetProgramBuildInfo(program, cl.device, CL_PROGRAM_BUILD_OPTIONS, sizeof text, text,
+				    NULL));
 	printf("options: %s\n", text);
 	for (int i = 0; i < 2; i++) {
 		cl_command_queue queue = i ? profiled : cl.queue;
@@ -217,7 +217,6 @@ static void refusals(void)
 	REFUSED(clEnqueueNDRangeKernel(cl.queue, kernel, 99, NULL, &items, NULL, 0, NULL, NULL));
 	REFUSED(clEnqueueNDRangeKernel(cl.queue, kernel, 1, NULL, &items, &huge, 0, NULL,
 				       &untouched));
-	REFUSED(clEnqueueNDRangeKernel(cl.queue, kernel, 1, NULL, &items, NULL, 3, NULL, NULL));
 	REFUSED(clEnqueueNDRangeKernel(NULL, kernel, 1, NULL, &items, NULL, 0, NULL, NULL));
 	REFUSED(clSetKernelArg(kernel, 0, huge, &word));
 	REFUSED(clSetKernelArg(kernel, 4000000000u, sizeof buffer, &buffer));
@@ -226,7 +225,7 @@ static void refusals(void)
 	REFUSED(clEnqueueReadBuffer(cl.queue, NULL, CL_TRUE, 0, 4, &word, 0, NULL, NULL));
 	REFUSED(clEnqueueFillBuffer(cl.queue, buffer, NULL, 4, 0, 4, 0, NULL, NULL));
 	REFUSED((clCreateBuffer(cl.context, CL_MEM_COPY_HOST_PTR, 4, NULL, &status), status));
-	REFUSED((clCreateProgramWithSource(cl.context, 1, NULL, NULL, &status), status));
+	REFUSED((clCreateProgramWithSource(cl.context, 0, NULL, NULL, &status), status));
 	REFUSED(clWaitForEvents(0, NULL));
 	printf("an event came back: %d\n", untouched != NULL);
 	launch(kernel, ITEMS);

@@ -198,6 +198,18 @@ enum announcement {
 	FLAGGED
 };
 
+static void announce(cl_kernel kernel, enum announcement how, void *pointers, size_t count)
+{
+	cl_bool yes = CL_TRUE;
+
+	if (how == LISTED)
+		CHECK(clSetKernelExecInfo(kernel, kind()->list, count * sizeof(void *), pointers));
+	if (how == FLAGGED)
+		for (cl_uint flag = CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL;
+		     flag <= CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL; flag++)
+			CHECK(clSetKernelExecInfo(kernel, flag, sizeof yes, &yes));
+}
+
 /* Three nodes and their words, each in an allocation of its own; only the head is an argument. */
 static void walk_list(enum announcement announcement)
 {
@@ -208,7 +220,6 @@ static void walk_list(enum announcement announcement)
 					node->words[get_global_id(0)] *= FACTOR;
 			});
 	void *all[6], *next = NULL;
-	cl_bool yes = CL_TRUE;
 
 	for (cl_uint i = 0; i < 3; i++) {
 		cl_uint *words = all[i] = new_words(100 * i);
@@ -220,12 +231,7 @@ static void walk_list(enum announcement announcement)
 
 	cl_kernel kernel = new_kernel(source, "walk", NULL);
 	kind()->set_argument(kernel, 0, next);
-	if (announcement == LISTED)
-		CHECK(clSetKernelExecInfo(kernel, kind()->list, sizeof all, all));
-	if (announcement == FLAGGED)
-		for (cl_uint flag = CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL;
-		     flag <= CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL; flag++)
-			CHECK(clSetKernelExecInfo(kernel, flag, sizeof yes, &yes));
+	announce(kernel, announcement, all, COUNT_OF(all));
 	launch(kernel, ITEMS / 2);
 	launch(kernel, ITEMS / 2);
 	for (size_t i = 0; i < 3; i++)
@@ -262,7 +268,8 @@ static void inside_value(void)
 	cl_kernel kernel = new_kernel(source, "scale", NULL);
 
 	CHECK(clSetKernelArg(kernel, 0, sizeof span, span));
-	CHECK(clSetKernelExecInfo(kernel, kind()->list, sizeof words, &words));
+	announce(kernel, kind()->list == CL_KERNEL_EXEC_INFO_SVM_PTRS ? LISTED : FLAGGED, &words,
+		 1);
 	launch(kernel, ITEMS / 2);
 	print_words(words);
 }

@@ -1,0 +1,27 @@
+/* Divides 65,536 floats, built with the options argv[1], and writes the results to argv[2]. */
+#include "tests/programs/support/support.h"
+
+enum {
+	COUNT = 65536
+};
+
+int main(int argc, char **argv)
+{
+	static const char source[] = SOURCE(kernel void divide(global float *quotients) {
+		quotients[get_global_id(0)] = (float)(get_global_id(0) + 1) / 7.0f;
+	});
+	static float quotients[COUNT];
+
+	open_device();
+
+	cl_kernel kernel = new_kernel(source, "divide", argv[1]);
+	cl_mem buffer = new_buffer(0, COUNT, 0);
+
+	SET_ARG(kernel, 0, buffer);
+	launch(kernel, COUNT);
+	CHECK(clEnqueueReadBuffer(cl.queue, buffer, CL_TRUE, 0, sizeof quotients, quotients, 0,
+				  NULL, NULL));
+
+	FILE *file = fopen(argv[2], "wb");
+	return !file || fwrite(quotients, sizeof quotients, 1, file) != 1 || fclose(file) != 0;
+}

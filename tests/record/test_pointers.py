@@ -1,0 +1,87 @@
+"""SVM and Intel's unified shared memory."""
+
+import pytest
+
+import harness
+from recording import advanced, counting, digest, digests
+
+DEFAULT = harness.DEFAULT_RUNTIME
+SVM = [(DEFAULT, "coarse"), (DEFAULT, "fine"), ("intel", "coarse")]
+USM = [("intel", "usm-host"), ("intel", "usm-device"), ("intel", "usm-shared"),
+       ("pocl7", "usm-device")]
+
+
+def kinds(*cases):
+    return pytest.mark.parametrize("runtime, kind", dict.fromkeys(cases))
+
+
+@kinds(*SVM, *USM)
+def test_an_interior_pointer(scenario, kind):
+    capture = scenario("pointers", "interior", kind)
+    capture.assert_faithful(2)
+    changed = advanced(counting())
+    changed[10:26] = counting(1000, 16)
+    changed[32:48] = 7
+    assert capture.inputs() == digests(counting(), changed)
+    assert capture.rows("SELECT kind, access_offset FROM argument "
+                        "ORDER BY owner") == [("pointer", 0), ("pointer", 12)]
+
+
+@kinds(SVM[0], USM[1])
+def test_aliases_null_and_a_negative_index(scenario, kind):
+    capture = scenario("pointers", "aliased", kind)
+    capture.assert_faithful(1)
+    expected = counting()
+    expected[5] = 91 * 3 + 1
+    assert capture.outputs() == [digest(expected)]
+
+
+@kinds(SVM[0], USM[1])
+def test_a_freed_address_is_used_again(scenario, kind):
+    capture = scenario("pointers", "reallocated", kind)
+    capture.assert_faithful(4)
+    assert len(set(capture.accesses("memory"))) == 4
+
+
+@pytest.mark.parametrize("runtime, kind, name", [
+    (DEFAULT, "coarse", "list-listed"),
+    (DEFAULT, "coarse", "list-unannounced"),
+    ("intel", "fine", "list-unannounced"),
+    ("intel", "usm-device", "list-flagged"),
+    ("intel", "usm-shared", "list-flagged"),
+    ("pocl7", "usm-host", "list-listed"),
+])
+def test_a_list_across_allocations(scenario, kind, name):
+    capture = scenario("pointers", name, kind)
+    assert len(set(capture.accesses("memory"))) == 6
+    last = counting(200)
+    last[2:130] *= 9
+    assert digest(last) in capture.outputs()
+    capture.assert_faithful(2)
+
+
+@kinds(SVM[0], USM[2])
+def test_a_pointer_inside_a_value(scenario, kind):
+    scenario("pointers", "inside-value", kind).assert_faithful(1)
+
+
+@kinds(*SVM)
+def test_maps_a_buffer_over_svm_and_a_queued_free(scenario, kind):
+    capture = scenario("pointers", "mapped", kind)
+    capture.assert_faithful(3)
+    assert capture.inputs() == [
+        digest(advanced(counting(), times)) for times in range(3)]
+
+
+@kinds(*SVM[:2], USM[0])
+def test_memory_reused_right_after_a_gated_launch(scenario, kind):
+    capture = scenario("pointers", "gated", kind)
+    assert capture.outputs() == [digest(advanced(counting()))]
+    capture.assert_replays(1)
+
+
+@kinds(("intel", "system"), ("pocl7", "system"))
+def test_pointers_from_malloc_are_skipped(scenario, kind):
+    capture = scenario("pointers", "interior", kind)
+    assert capture.verdicts() == ["skipped"] * 2
+    assert all("pointer" in reason for reason in capture.launches("reason"))
