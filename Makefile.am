@@ -27,3 +27,4 @@ include tools/replay/Makefile.inc
 include tools/view/Makefile.inc
 include docs/Makefile.inc
 include tests/Makefile.inc
+include tests/record/Makefile.inc
