@@ -83,9 +83,9 @@ def runtime(name=DEFAULT_RUNTIME):
     pytest.skip(reason)
 
 
-def program(name):
-    """tests/programs/NAME.c as built; a library is named libNAME.so."""
-    path = ROOT / "tests" / "programs" / name
+def program(name, folder="tests/programs"):
+    """FOLDER/NAME.c as built; a library is named libNAME.so."""
+    path = ROOT / folder / name
     assert path.exists(), f"{path} is not built; run `make test-programs`"
     return path
 
