@@ -393,6 +393,16 @@ static inline uint64_t region_end(const struct region *region)
 	       (region->height - 1) * region->row_pitch + region->width;
 }
 
+/* Why the capture ends before the run did; NULL if the recording went on to the end. */
+static inline const char *run_incompleteness(const struct run *run)
+{
+	if (run->state == RUN_SEALED)
+		return NULL;
+	if (run->stop_reason)
+		return run->stop_reason;
+	return run->ending ? run->ending : "still being written, or its process ended abruptly";
+}
+
 struct arena;
 
 /* A copy that shares nothing with the original; NULL when memory runs out. */
