@@ -56,7 +56,7 @@ struct bytes build_source(const struct build *build)
 	return build->swapped_code.data ? build->swapped_code : build->code;
 }
 
-static bool has_flag(const struct flags *flags, const struct flag *flag)
+bool flags_contain(const struct flags *flags, const struct flag *flag)
 {
 	for (size_t i = 0; i < flags->count; i++)
 		if (flag_equal(&flags->items[i], flag))
@@ -101,7 +101,7 @@ static void add_reported(struct flags *flags, const struct device *device, const
 
 		if (device_is_from(device, PLATFORM_POCL) && is_pocl_rewriting(flags, &flag))
 			continue;
-		if (!has_flag(flags, &flag))
+		if (!flags_contain(flags, &flag))
 			must_succeed(flags_append(flags, flag, arena));
 	}
 }

@@ -9,6 +9,7 @@ struct bytes build_source(const struct build *build);
 /* The flags that took effect, including those that `device`'s driver took from the environment. */
 struct flags build_flags(const struct run *run, const struct device *device,
 			 const struct build *build, struct arena *arena);
+bool flags_contain(const struct flags *flags, const struct flag *flag);
 
 /* An environment variable through which a driver takes build flags. */
 struct flag_variable {

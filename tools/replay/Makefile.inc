@@ -1,0 +1,10 @@
+cldiverge_SOURCES += \
+	tools/replay/target_json.c tools/replay/target_json.h \
+	tools/replay/devices.c \
+	tools/replay/replay.c \
+	tools/replay/report.h \
+	tools/replay/report_json.c \
+	tools/replay/report_setting.c \
+	tools/replay/report_text.c \
+	tools/replay/request.c tools/replay/request.h \
+	tools/replay/side_options.c tools/replay/side_options.h

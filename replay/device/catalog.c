@@ -1,0 +1,105 @@
+#include "replay/device/catalog.h"
+
+#include <stddef.h>
+
+#include "base/clock.h"
+#include "base/must.h"
+#include "driver/describe.h"
+#include "replay/device/runtime.h"
+#include "replay/worker/child.h"
+
+#define PROBE_LIMIT_NS (30 * NS_PER_S)
+
+static const size_t device_texts[] = {
+	offsetof(struct device, name),
+	offsetof(struct device, vendor),
+	offsetof(struct device, version),
+	offsetof(struct device, driver_version),
+	offsetof(struct device, c_version),
+	offsetof(struct device, platform),
+	offsetof(struct device, platform_version),
+	offsetof(struct device, extensions),
+	offsetof(struct device, features),
+};
+
+static const char **device_text(struct device *device, size_t index)
+{
+	return (const char **)((char *)device + device_texts[index]);
+}
+
+static void probe(const struct parent_link *parent, const void *library)
+{
+	SCOPED_ARENA(arena);
+	SCOPED_MESSAGE(reply);
+	struct runtime runtime;
+	struct error err = {""};
+
+	runtime_load(&runtime, library, &arena, &err);
+	message_put_text(&reply, err.text);
+	message_put_text(&reply, runtime.path);
+	message_put_number(&reply, runtime.device_count);
+	for (size_t i = 0; i < runtime.device_count; i++) {
+		struct device device = {0};
+
+		must_succeed(describe_device(runtime.devices[i].cl, runtime.devices[i].id, &device,
+					     &arena));
+		message_put(&reply, &device, sizeof device);
+		for (size_t text = 0; text < COUNT_OF(device_texts); text++)
+			message_put_text(&reply, *device_text(&device, text));
+	}
+	wire_send(parent->socket, &reply, NULL, NULL);
+}
+
+static void add_targets(struct catalog *catalog, struct icd *icd, struct message *reply,
+			struct arena *arena)
+{
+	const char *problem = message_take_text(reply);
+	const char *path = must(arena_strdup(arena, message_take_text(reply)));
+	uint64_t count = message_take_number(reply);
+
+	if (*problem)
+		icd->problem = must(arena_strdup(arena, problem));
+	for (size_t i = 0; i < catalog->count; i++)
+		if (strcmp(catalog->targets[i].path, path) == 0)
+			return;
+	for (size_t position = 0; position < count; position++) {
+		struct target target = {catalog->count, icd->library, path, position,
+					.registered = icd->registered};
+
+		message_take_object(reply, &target.device, sizeof target.device);
+		for (size_t text = 0; text < COUNT_OF(device_texts); text++)
+			*device_text(&target.device, text) =
+				must(arena_strdup(arena, message_take_text(reply)));
+		catalog->targets =
+			must(arena_grow(arena, catalog->targets, catalog->count, sizeof target));
+		catalog->targets[catalog->count++] = target;
+	}
+}
+
+int catalog_load(struct catalog *catalog, const char *icd, struct arena *arena, struct error *err)
+{
+	struct icds icds = icd ? icds_from(icd, arena) : icds_find(arena);
+	struct child *children = must(arena_alloc(arena, icds.count, sizeof *children));
+
+	*catalog = (struct catalog){.icds = icds};
+	for (size_t i = 0; i < icds.count; i++)
+		if (icds.items[i].library &&
+		    child_start(&children[i], probe, icds.items[i].library, err) < 0)
+			icds.items[i].problem = must(arena_strdup(arena, err->text));
+	for (size_t i = 0; i < icds.count; i++) {
+		SCOPED_MESSAGE(reply);
+
+		if (!children[i].pid)
+			continue;
+		if (child_exchange(&children[i], NULL, &reply,
+				   (struct limits){.preparation_ns = PROBE_LIMIT_NS}))
+			add_targets(catalog, &icds.items[i], &reply, arena);
+		else
+			icds.items[i].problem =
+				must(arena_printf(arena, "it %s", children[i].ending));
+		child_stop(&children[i]);
+	}
+	if (icd && !catalog->count)
+		return fail(err, "--icd %s: %s", icd, icds.items[0].problem);
+	return 0;
+}

@@ -1,0 +1,37 @@
+/* The devices of this machine, and the choice among them. */
+#pragma once
+
+#include "base/error.h"
+#include "replay/device/icd.h"
+#include "store/records.h"
+
+struct target {
+	/* The number that `devices` prints and --device takes. */
+	size_t index;
+	/* The name to load, which a driver may need to find its parts, and its real path. */
+	const char *library, *path;
+	/* Among the library's devices. */
+	size_t position;
+	bool registered;
+	struct device device;
+};
+
+struct catalog {
+	struct target *targets;
+	size_t count;
+	/* All that were tried; those that gave no device have a problem. */
+	struct icds icds;
+};
+
+/* Asks each driver in a process of its own. With `icd`, asks only that one, which must work. */
+int catalog_load(struct catalog *catalog, const char *icd, struct arena *arena, struct error *err);
+
+/* By its index, or by part of its own or its platform's name. NULL on failure. */
+const struct target *catalog_find(const struct catalog *catalog, const char *wanted,
+				  struct error *err);
+/* Where launches that ran on `recorded` go if nobody says. NULL on failure. */
+const struct target *catalog_default(const struct catalog *catalog, const struct device *recorded,
+				     struct error *err);
+
+/* The same model under the same version of the same driver. */
+bool device_is_same(const struct device *a, const struct device *b);

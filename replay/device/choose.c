@@ -1,0 +1,118 @@
+#include "base/number.h"
+#include "replay/device/catalog.h"
+#include "replay/program/sources.h"
+
+typedef bool criterion(const struct target *target, const void *wanted);
+
+static bool is_named(const struct target *target, const void *wanted)
+{
+	const struct device *device = &target->device;
+
+	return strcasestr(device->name, wanted) || strcasestr(device->platform, wanted) ||
+	       (device_is_from(device, PLATFORM_POCL) && strcasestr("PoCL", wanted));
+}
+
+static bool is_same_platform(const struct target *target, const void *recorded)
+{
+	return strcmp(target->device.platform, ((const struct device *)recorded)->platform) == 0;
+}
+
+static bool is_same_model(const struct target *target, const void *recorded)
+{
+	return is_same_platform(target, recorded) &&
+	       strcmp(target->device.name, ((const struct device *)recorded)->name) == 0;
+}
+
+bool device_is_same(const struct device *a, const struct device *b)
+{
+	return strcmp(a->platform, b->platform) == 0 && strcmp(a->name, b->name) == 0 &&
+	       strcmp(a->driver_version, b->driver_version) == 0;
+}
+
+static bool is_same_device(const struct target *target, const void *recorded)
+{
+	return device_is_same(&target->device, recorded);
+}
+
+static bool is_not_spare_oclgrind(const struct target *target, const void *unused)
+{
+	(void)unused;
+	return target->registered || !device_is_from(&target->device, PLATFORM_OCLGRIND);
+}
+
+static bool is_any(const struct target *target, const void *unused)
+{
+	(void)target, (void)unused;
+	return true;
+}
+
+/* Returns how many match, and sets *first if any does. */
+static size_t count_matches(const struct catalog *catalog, criterion *matches, const void *wanted,
+			    const struct target **first)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < catalog->count; i++)
+		if (matches(&catalog->targets[i], wanted) && !count++)
+			*first = &catalog->targets[i];
+	return count;
+}
+
+/* Ends the message in `err` with the devices that match. */
+static const struct target *list_matches(const struct catalog *catalog, criterion *matches,
+					 const void *wanted, struct error *err)
+{
+	const char *separator = "";
+
+	if (!catalog->count)
+		error_set(err, "no OpenCL device was found; see 'cldiverge devices'");
+	for (size_t i = 0; i < catalog->count; i++) {
+		const struct device *device = &catalog->targets[i].device;
+
+		if (!matches(&catalog->targets[i], wanted))
+			continue;
+		error_set(err, "%s%s %zu = %s (%s)", err->text, separator, i, device->name,
+			  device->platform);
+		separator = ",";
+	}
+	return NULL;
+}
+
+const struct target *catalog_find(const struct catalog *catalog, const char *wanted,
+				  struct error *err)
+{
+	const struct target *first = NULL;
+	uint64_t index;
+	bool is_number = number_parse(wanted, &index);
+
+	if (is_number && index < catalog->count)
+		return &catalog->targets[index];
+
+	/* "4090" is part of a name, whereas "5" is a mistaken index. */
+	size_t count =
+		is_number && index < 100 ? 0 : count_matches(catalog, is_named, wanted, &first);
+	if (count == 1)
+		return first;
+	if (count) {
+		error_set(err, "device '%s' is ambiguous; it matches", wanted);
+		return list_matches(catalog, is_named, wanted, err);
+	}
+	error_set(err, "unknown device '%s'; this machine has", wanted);
+	return list_matches(catalog, is_any, NULL, err);
+}
+
+const struct target *catalog_default(const struct catalog *catalog, const struct device *recorded,
+				     struct error *err)
+{
+	const struct target *first = NULL;
+
+	if (count_matches(catalog, is_same_device, recorded, &first) ||
+	    count_matches(catalog, is_same_model, recorded, &first) == 1 ||
+	    count_matches(catalog, is_same_platform, recorded, &first) == 1 ||
+	    count_matches(catalog, is_not_spare_oclgrind, NULL, &first) == 1 ||
+	    count_matches(catalog, is_any, NULL, &first) == 1)
+		return first;
+	error_set(err, "the recorded device, %s (%s), is not here; give --device one of",
+		  recorded->name, recorded->platform);
+	return list_matches(catalog, is_any, NULL, err);
+}

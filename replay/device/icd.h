@@ -1,0 +1,27 @@
+/* Finds the libraries of OpenCL drivers, without loading any. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "base/arena.h"
+
+struct icd {
+	/* The .icd file, or the library itself. */
+	const char *origin;
+	/* For dlopen(); NULL if there is a problem. */
+	const char *library;
+	/* Why it gives no device, or NULL. */
+	const char *problem;
+	/* Whether an application's loader would find it too. */
+	bool registered;
+};
+
+struct icds {
+	struct icd *items;
+	size_t count;
+};
+
+/* The registered drivers, followed by those that are merely installed. */
+struct icds icds_find(struct arena *arena);
+/* Only the one that an .icd file or a library names. */
+struct icds icds_from(const char *path, struct arena *arena);

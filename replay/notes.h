@@ -1,0 +1,15 @@
+/* Things that the reader of a result should know, each said once. */
+#pragma once
+
+#include "base/arena.h"
+
+#define NOTES_MAX 32
+
+/* Zeroed, it is empty. Notes beyond NOTES_MAX are lost. */
+struct notes {
+	const char *items[NOTES_MAX];
+	size_t count;
+	struct arena arena;
+};
+
+void notes_add(struct notes *notes, const char *format, ...) PRINTF(2, 3);

@@ -1,0 +1,115 @@
+#include "replay/program/builder.h"
+
+#include "driver/describe.h"
+
+struct build_result {
+	struct digest key;
+	struct outcome outcome;
+	/* Whether another try would be pointless. */
+	bool is_hopeless;
+	UT_hash_handle hh;
+};
+
+static struct build_result *find_result(const struct builder *builder, const struct recipe *recipe)
+{
+	struct build_result *result;
+
+	HASH_FIND(hh, builder->results, &recipe->key, sizeof recipe->key, result);
+	return result;
+}
+
+static struct program_job job_for(const struct recipe *recipe, struct arena *arena)
+{
+	const struct mirror *mirror = &recipe->mirror;
+	const struct build *build = recipe->used;
+	struct flags flags = mirror_flags(mirror, recipe->flags, arena);
+	struct build_input *inputs = must(arena_alloc(arena, build->input_count, sizeof *inputs));
+	struct digest *objects = must(arena_alloc(arena, recipe->object_count, sizeof *objects));
+	struct program_job job = {
+		.key = recipe->key,
+		.step = recipe->step,
+		.form = recipe->form,
+		.code = recipe->form == FORM_SOURCE ? mirror_text(mirror, recipe->code, arena)
+						    : recipe->code,
+		.options = must(flags_join(&flags, arena)),
+		.directory = mirror->directory,
+		.inputs = inputs,
+		.objects = objects,
+		.object_count = recipe->object_count,
+	};
+
+	for (size_t i = 0; i < recipe->object_count; i++)
+		objects[i] = recipe->objects[i]->key;
+	for (size_t i = 0; i < build->input_count; i++) {
+		struct build_input input = build->inputs[i];
+
+		if (input.role == INPUT_HEADER)
+			input.data = mirror_text(mirror, input.data, arena);
+		if (input.role == INPUT_HEADER ||
+		    (input.role == INPUT_CONSTANT && recipe->form == FORM_IL))
+			inputs[job.input_count++] = input;
+	}
+	return job;
+}
+
+struct outcome builder_build(struct builder *builder, struct worker *worker,
+			     const struct recipe *recipe, uint64_t limit_ns)
+{
+	struct build_result *result = find_result(builder, recipe);
+	SCOPED_ARENA(arena);
+
+	if (result && (result->is_hopeless || worker_has_program(worker, recipe->key)))
+		return result->outcome;
+	for (size_t i = 0; i < recipe->object_count; i++) {
+		struct outcome outcome =
+			builder_build(builder, worker, recipe->objects[i], limit_ns);
+
+		if (outcome.kind != OUTCOME_DONE)
+			return outcome;
+	}
+	if (!result) {
+		result = must(arena_alloc(&builder->arena, 1, sizeof *result));
+		result->key = recipe->key;
+		HASH_ADD(hh, builder->results, key, sizeof result->key, result);
+	}
+
+	struct program_job job = job_for(recipe, &arena);
+	struct outcome *outcome = &result->outcome;
+	bool may_be_damaged = worker->launches;
+	*outcome = worker_build(worker, &job, limit_ns, &builder->arena);
+	if (outcome->log)
+		outcome->log = mirror_restore(&recipe->mirror, outcome->log, &builder->arena);
+	if (outcome->reported)
+		outcome->reported =
+			mirror_restore(&recipe->mirror, outcome->reported, &builder->arena);
+	result->is_hopeless = outcome->kind != OUTCOME_DONE &&
+			      !(outcome->kind == OUTCOME_CRASHED && may_be_damaged);
+	return *outcome;
+}
+
+const struct outcome *builder_outcome(const struct builder *builder, const struct recipe *recipe)
+{
+	const struct build_result *result = find_result(builder, recipe);
+
+	return result ? &result->outcome : NULL;
+}
+
+void builder_free(struct builder *builder)
+{
+	HASH_CLEAR(hh, builder->results);
+	arena_free(&builder->arena);
+}
+
+const char *missing_extension(const char *log, const struct device *recorded,
+			      const struct device *target, struct arena *arena)
+{
+	char *names = must(arena_printf(arena, "%s %s", recorded->extensions, recorded->features));
+
+	for (const char *name; (name = strsep(&names, " "));)
+		if (*name && strstr(log, name) && !has_word(target->extensions, name) &&
+		    !has_word(target->features, name))
+			return name;
+	if (recorded->double_fp_config && !target->double_fp_config && strstr(log, "double"))
+		return "cl_khr_fp64";
+	return NULL;
+}

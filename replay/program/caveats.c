@@ -1,0 +1,92 @@
+#include "replay/program/caveats.h"
+
+#include "driver/describe.h"
+#include "replay/program/sources.h"
+
+/* It accepts them, and even reports them, but compiles without. */
+static const char ignored_by_oclgrind[] =
+	"-cl-fast-relaxed-math -cl-finite-math-only -cl-unsafe-math-optimizations "
+	"-cl-single-precision-constant";
+
+static void note_injected(struct notes *notes, const struct recipe *recipe, struct flags recorded)
+{
+	SCOPED_ARENA(arena);
+	struct flags requested = {0}, injected = {0};
+
+	must_succeed(flags_parse(&requested, recipe->used->requested, &arena));
+	for (size_t i = 0; i < recorded.count; i++)
+		if (!flags_contain(&requested, &recorded.items[i]) &&
+		    flags_contain(&recipe->flags, &recorded.items[i]))
+			must_succeed(flags_append(&injected, recorded.items[i], &arena));
+	if (injected.count)
+		notes_add(notes, "the flags include %s, which a tool or driver had added",
+			  (char *)must(flags_join(&injected, &arena)));
+}
+
+void note_build_caveats(struct notes *notes, const struct recipe *recipe, struct flags recorded)
+{
+	bool is_oclgrind = device_is_from(&recipe->name.target->device, PLATFORM_OCLGRIND);
+
+	if (recipe->form == FORM_BINARY || recipe->form == FORM_BUILTIN)
+		return;
+	note_injected(notes, recipe, recorded);
+	for (size_t i = 0; i < recipe->flags.count; i++) {
+		const struct flag *flag = &recipe->flags.items[i];
+
+		if (is_oclgrind && has_word(ignored_by_oclgrind, flag->name))
+			notes_add(notes, "Oclgrind ignores %s", flag->name);
+		if (recipe->form == FORM_IL && !flags_contain(&recorded, flag))
+			notes_add(notes,
+				  "SPIR-V is already past the preprocessor and front end, so "
+				  "new flags may not change it");
+	}
+}
+
+void note_flag_variables(struct notes *notes, const struct target *target)
+{
+	for (const struct flag_variable *variable = flag_variables; variable->name; variable++) {
+		const char *flags =
+			flag_variable_adds(variable, &target->device, getenv(variable->name));
+
+		if (flags)
+			notes_add(notes, "%s is set, so the driver added %s in this replay",
+				  variable->name, flags);
+	}
+}
+
+static int has_dropped(const struct recipes *recipes, const struct recipe *recipe,
+		       const struct flag *dropped, struct error *err)
+{
+	SCOPED_ARENA(arena);
+	const struct side *side = recipes->edits->side;
+	const struct device *device = reader_device(recipes->reader, recipe->used->device, err);
+
+	if (!device)
+		return -1;
+
+	struct flags flags = side->replaces_flags ? side->flags
+						  : build_flags(reader_run(recipes->reader), device,
+								recipe->used, &arena);
+	for (size_t i = 0; i < flags.count; i++)
+		if (flag_is_dropped_by(&flags.items[i], dropped))
+			return 1;
+	return 0;
+}
+
+int note_unused_drops(const struct recipes *recipes, struct error *err)
+{
+	const struct flags *dropped = &recipes->edits->side->dropped;
+
+	for (size_t i = 0; i < dropped->count; i++) {
+		int found = 0;
+
+		for (const struct recipe *at = recipes->all; at && !found; at = at->hh.next)
+			found = has_dropped(recipes, at, &dropped->items[i], err);
+		if (found < 0)
+			return -1;
+		if (!found)
+			notes_add(recipes->notes, "--drop-flags changed nothing: no build had %s",
+				  dropped->items[i].text);
+	}
+	return 0;
+}

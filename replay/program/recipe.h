@@ -1,0 +1,51 @@
+/* How a recorded build is to be made on a target, with the side's changes applied. */
+#pragma once
+
+#include "replay/device/catalog.h"
+#include "replay/notes.h"
+#include "replay/program/edits.h"
+#include "replay/program/mirror.h"
+
+struct recipe {
+	struct recipe_name {
+		uint64_t build;
+		const struct target *target;
+	} name;
+	/* The recorded build that this stands for, and the one whose code and files it uses. */
+	const struct build *recorded, *used;
+	/* Why it cannot be made as asked, or NULL. */
+	const char *obstacle;
+
+	enum build_step step;
+	enum build_form form;
+	/* As the user would see them, before the mirror redirects any path. */
+	struct bytes code;
+	struct flags flags;
+	const char *options;
+	struct mirror mirror;
+	struct recipe **objects;
+	size_t object_count;
+
+	/* Equal for recipes that give the same program. */
+	struct digest key;
+	bool is_complete;
+	/* The length of the longest chain of links and origins that starts here. */
+	unsigned height;
+	UT_hash_handle hh;
+};
+
+/* Set the first three and zero the rest. */
+struct recipes {
+	struct reader *reader;
+	const struct edits *edits;
+	struct notes *notes;
+
+	/* Follow hh.next for all of them. */
+	struct recipe *all;
+	struct arena arena;
+};
+
+/* Lasts until recipes_free(). NULL if the capture is damaged. */
+struct recipe *recipes_get(struct recipes *recipes, uint64_t build, const struct target *target,
+			   struct error *err);
+void recipes_free(struct recipes *recipes);

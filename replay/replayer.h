@@ -1,0 +1,51 @@
+/* Replays the selected launches of one capture, each from its recorded inputs, and judges them. */
+#pragma once
+
+#include "replay/compare/judge.h"
+#include "replay/program/builder.h"
+
+/* What it points to must outlive the replayer. */
+struct replay_settings {
+	const struct catalog *catalog;
+	const struct side *side;
+	const struct selection *selection;
+	const struct judge *judge;
+};
+
+struct launch_result {
+	struct command command;
+	const struct kernel *kernel;
+	const struct device *recorded;
+	const struct target *target;
+	const struct recipe *recipe;
+
+	enum verdict verdict;
+	/* If it failed or was skipped: why, in one line; and a build log or other output, or NULL.
+	 */
+	const char *reason, *log;
+	struct judgement judgement;
+	/* If it ran to its end: what it left in each access. Valid until the next launch. */
+	const struct byte_source *outputs;
+	uint64_t duration_ns;
+	/* The geometry that it was given. */
+	struct launch range;
+};
+
+struct replayer;
+
+/* Finds whatever is wrong with the settings for this capture. NULL on failure. */
+struct replayer *replayer_open(struct reader *reader, const struct replay_settings *settings,
+			       struct error *err);
+void replayer_close(struct replayer *replayer);
+
+uint64_t replayer_launch_count(const struct replayer *replayer);
+/* Returns 1, or 0 after the last launch, or -1. The result needs both `arena` and the replayer. */
+int replayer_next(struct replayer *replayer, struct launch_result *result, struct arena *arena,
+		  struct error *err);
+
+const struct notes *replayer_notes(const struct replayer *replayer);
+const struct builder *replayer_builder(const struct replayer *replayer);
+/* The first of the recipes that launches have needed. */
+const struct recipe *replayer_recipes(const struct replayer *replayer);
+/* Whether a program with program-scope variables has come to light. */
+bool replayer_has_globals(const struct replayer *replayer);

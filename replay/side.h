@@ -1,0 +1,50 @@
+/* The SIDE options: how a replay is to differ from the recording. */
+#pragma once
+
+#include "base/error.h"
+#include "base/flags.h"
+#include "store/records.h"
+
+enum preset {
+	PRESET_NONE,
+	PRESET_DEBUGGER,
+	PRESET_PROFILER,
+};
+
+extern const char *const preset_names[];
+
+/* One --source. */
+struct source_edit {
+	const char *path;
+	/* 0 if the user did not say. */
+	uint64_t program;
+	struct bytes text;
+};
+
+/* Zeroed, it changes nothing. */
+struct side {
+	const char *device, *icd;
+	bool replaces_flags;
+	struct flags flags, added, dropped;
+	enum preset preset;
+	struct source_edit *edits;
+	size_t edit_count;
+	/* All zeros, or all three at least 1. */
+	uint64_t local[3];
+	uint64_t timeout_ns;
+};
+
+/* Each takes the option's text. */
+int side_set_preset(struct side *side, const char *text, struct error *err);
+int side_add_source(struct side *side, const char *text, struct arena *arena, struct error *err);
+int side_set_local_size(struct side *side, const char *text, struct error *err);
+int side_set_timeout(struct side *side, const char *text, struct error *err);
+
+/* Whether a flag of --drop-flags stands for `flag`: "-D N" does for "-DN=4". */
+bool flag_is_dropped_by(const struct flag *flag, const struct flag *dropped);
+/* What the preset adds on a device. */
+const char *side_preset_flags(const struct side *side, const struct device *device);
+/* The flags for one step of a build on `device`, given those that were recorded. */
+struct flags side_flags(const struct side *side, const struct device *device, enum build_step step,
+			struct flags recorded, struct arena *arena);
+bool side_changes_flags(const struct side *side);

@@ -1,0 +1,201 @@
+#include "replay/worker/child.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio_ext.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+#include "base/clock.h"
+#include "base/must.h"
+
+/* How often the parent looks whether the work has begun, or the child has died. */
+#define GLANCE_MS 100
+
+static void isolate(pid_t parent, int output)
+{
+	prctl(PR_SET_PDEATHSIG, SIGKILL);
+	if (getppid() != parent)
+		_exit(1);
+	/* Compilers start helpers, which can be ended with the child if they share its group. */
+	setpgid(0, 0);
+	setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+	/* A crash must look like one, also in a build with sanitizers. */
+	signal(SIGSEGV, SIG_DFL);
+	signal(SIGBUS, SIG_DFL);
+	__fpurge(stdout);
+	dup2(output, STDOUT_FILENO);
+	dup2(output, STDERR_FILENO);
+	dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+}
+
+int child_start(struct child *child, child_main *run, const void *context, struct error *err)
+{
+	int sockets[2] = {-1, -1}, pipes[2] = {-1, -1};
+	pid_t parent = getpid(), pid = -1;
+	void *page = mmap(NULL, sizeof *child->work_began, PROT_READ | PROT_WRITE,
+			  MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+
+	must_succeed(page != MAP_FAILED);
+	/* If it were ignored, as it can be by inheritance, no exit status could be had. */
+	signal(SIGCHLD, SIG_DFL);
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) == 0 &&
+	    pipe2(pipes, O_CLOEXEC) == 0)
+		pid = fork();
+	if (pid == 0) {
+		close(sockets[0]);
+		close(pipes[0]);
+		isolate(parent, pipes[1]);
+		run(&(struct parent_link){sockets[1], page}, context);
+		_exit(0);
+	}
+
+	int cause = errno;
+	close(sockets[1]);
+	close(pipes[1]);
+	if (pid < 0) {
+		close(sockets[0]);
+		close(pipes[0]);
+		munmap(page, sizeof *child->work_began);
+		return fail(err, "starting a process: %s", strerror(cause));
+	}
+	fcntl(pipes[0], F_SETFL, O_NONBLOCK);
+	*child = (struct child){
+		.pid = pid, .socket = sockets[0], .output = pipes[0], .work_began = page};
+	return 0;
+}
+
+static void keep_output(struct child *child, const char *text, size_t size)
+{
+	size_t room = sizeof child->printed - child->printed_size;
+
+	if (size > room) {
+		char *tail = child->printed + CHILD_OUTPUT_KEPT;
+		size_t lost = size - room;
+
+		child->printed_size -= lost;
+		memmove(tail, tail + lost, child->printed_size - CHILD_OUTPUT_KEPT);
+		child->printed_more = true;
+	}
+	memcpy(child->printed + child->printed_size, text, size);
+	child->printed_size += size;
+}
+
+/* Reads about one pipeful, since the writer may never stop. */
+static void drain_output(struct child *child)
+{
+	char text[CHILD_OUTPUT_KEPT];
+
+	for (size_t total = 0; total <= KIB(64);) {
+		ssize_t got = read(child->output, text, sizeof text);
+
+		if (got <= 0)
+			return;
+		keep_output(child, text, (size_t)got);
+		total += (size_t)got;
+	}
+}
+
+static bool is_overdue(struct child *child)
+{
+	uint64_t began = atomic_load(child->work_began);
+	uint64_t limit = began ? child->limits.work_ns : child->limits.preparation_ns;
+
+	if (clock_ns() - (began ? began : child->asked) < limit)
+		return false;
+	snprintf(child->ending, sizeof child->ending, "timed out after %.3g s",
+		 (double)limit / (double)NS_PER_S);
+	return child->timed_out = true;
+}
+
+static bool has_died(const struct child *child)
+{
+	siginfo_t info = {0};
+
+	return waitid(P_PID, (id_t)child->pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+	       info.si_pid;
+}
+
+static bool await_socket(void *context, short events)
+{
+	struct child *child = context;
+	struct pollfd watched[] = {{child->socket, events, 0}, {child->output, POLLIN, 0}};
+
+	for (bool died = false;; died = has_died(child)) {
+		int ready = poll(watched, COUNT_OF(watched), GLANCE_MS);
+
+		if (ready > 0 && watched[0].revents)
+			return true;
+		if (ready > 0)
+			drain_output(child);
+		if (watched[1].revents & POLLHUP)
+			watched[1].fd = -1;
+		if (died || is_overdue(child))
+			return false;
+	}
+}
+
+static int end_child(struct child *child)
+{
+	int status = 0;
+
+	kill(-child->pid, SIGKILL);
+	kill(child->pid, SIGKILL);
+	while (waitpid(child->pid, &status, 0) < 0 && errno == EINTR)
+		continue;
+	drain_output(child);
+	close(child->socket);
+	close(child->output);
+	munmap((void *)child->work_began, sizeof *child->work_began);
+	child->pid = 0;
+	return status;
+}
+
+bool child_exchange(struct child *child, const struct message *request, struct message *reply,
+		    struct limits limits)
+{
+	child->limits = limits;
+	child->asked = clock_ns();
+	atomic_store(child->work_began, 0);
+	if ((!request || wire_send(child->socket, request, await_socket, child)) &&
+	    wire_receive(child->socket, reply, await_socket, child)) {
+		drain_output(child);
+		return true;
+	}
+
+	int status = end_child(child);
+	if (child->timed_out)
+		return false;
+
+	const char *name = WIFSIGNALED(status) ? sigabbrev_np(WTERMSIG(status)) : NULL;
+	if (name)
+		snprintf(child->ending, sizeof child->ending, "crashed with SIG%s", name);
+	else
+		snprintf(child->ending, sizeof child->ending, "ended its process with status %d",
+			 WEXITSTATUS(status));
+	return false;
+}
+
+const char *child_take_output(struct child *child, struct arena *arena)
+{
+	int size = (int)child->printed_size, head = MIN(size, CHILD_OUTPUT_KEPT);
+	const char *gap = child->printed_more ? "\n[...]\n" : "";
+
+	child->printed_size = 0;
+	child->printed_more = false;
+	if (!size)
+		return NULL;
+	return must(arena_printf(arena, "%.*s%s%.*s", head, child->printed, gap, size - head,
+				 child->printed + head));
+}
+
+void child_stop(struct child *child)
+{
+	if (child->pid)
+		end_child(child);
+}

@@ -1,0 +1,86 @@
+#include "replay/worker/executor.h"
+
+#include <fcntl.h>
+#include <stdarg.h>
+
+#include "base/must.h"
+#include "driver/status.h"
+
+bool executor_fail(struct executor *executor, enum outcome_kind kind, cl_int status,
+		   const char *format, ...)
+{
+	struct error reason;
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(reason.text, sizeof reason.text, format, args);
+	va_end(args);
+	if (status)
+		error_set(&reason, "%s: %s", reason.text, status_describe(status).text);
+	executor->outcome.kind = kind;
+	executor->outcome.status = status;
+	executor->outcome.reason = must(arena_strdup(&executor->arena, reason.text));
+	return false;
+}
+
+static bool open_device(struct executor *executor, const struct target *target, bool profiling)
+{
+	struct runtime runtime;
+	struct error err;
+	cl_int status;
+
+	if (runtime_load(&runtime, target->library, &executor->arena, &err) < 0)
+		return executor_fail(executor, OUTCOME_CRASHED, 0, "%s", err.text);
+	if (target->position >= runtime.device_count)
+		return executor_fail(executor, OUTCOME_CRASHED, 0, "the device has disappeared");
+	executor->handle = runtime.devices[target->position];
+	executor->cl = executor->handle.cl;
+
+	cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
+					      (cl_context_properties)executor->handle.platform, 0};
+	executor->context = executor->cl->clCreateContext(properties, 1, &executor->handle.id, NULL,
+							  NULL, &status);
+	if (executor->context)
+		executor->queue = executor->cl->clCreateCommandQueue(
+			executor->context, executor->handle.id,
+			profiling ? CL_QUEUE_PROFILING_ENABLE : 0, &status);
+	return executor->queue ||
+	       executor_fail(executor, OUTCOME_CRASHED, status, "the device cannot be opened");
+}
+
+static void execute(struct executor *executor, struct message *request)
+{
+	if (message_take_number(request) == JOB_PROGRAM) {
+		struct program_job job = program_job_take(request, &executor->arena);
+
+		executor_build(executor, &job);
+	} else {
+		struct launch_job job = launch_job_take(request, &executor->arena);
+
+		executor_launch(executor, &job);
+	}
+}
+
+void executor_serve(const struct parent_link *parent, const struct target *target, int stage_fd,
+		    bool profiling)
+{
+	struct executor executor = {
+		.parent = parent,
+		.device = &target->device,
+		.stage.fd = stage_fd,
+		.home = open(".", O_PATH | O_CLOEXEC),
+	};
+	SCOPED_MESSAGE(request);
+
+	while (wire_receive(parent->socket, &request, NULL, NULL)) {
+		SCOPED_MESSAGE(reply);
+
+		executor.outcome = (struct outcome){OUTCOME_DONE};
+		if (executor.queue || open_device(&executor, target, profiling))
+			execute(&executor, &request);
+		fflush(stdout);
+		outcome_put(&reply, &executor.outcome);
+		wire_send(parent->socket, &reply, NULL, NULL);
+		arena_free(&executor.arena);
+	}
+}

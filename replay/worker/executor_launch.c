@@ -1,0 +1,225 @@
+#include <inttypes.h>
+
+#include "base/clock.h"
+#include "base/must.h"
+#include "replay/program/sources.h"
+#include "replay/worker/executor_memory.h"
+
+struct launching {
+	struct executor *executor;
+	const struct launch_job *job;
+	cl_kernel kernel;
+	struct launch_memory memory;
+	/* One for each argument. */
+	cl_mem *objects;
+	cl_sampler *samplers;
+};
+
+static cl_int set_sampler(struct launching *launching, cl_uint index)
+{
+	const cl_icd_dispatch *cl = launching->executor->cl;
+	cl_sampler *handle = &launching->samplers[index];
+	struct sampler sampler;
+	cl_int status = CL_SUCCESS;
+
+	memcpy(&sampler, launching->job->arguments[index].value.data, sizeof sampler);
+	*handle = cl->clCreateSampler(launching->executor->context, sampler.normalized,
+				      sampler.addressing, sampler.filter, &status);
+	return *handle ? cl->clSetKernelArg(launching->kernel, index, sizeof(cl_sampler), handle)
+		       : status;
+}
+
+static cl_int set_memory(struct launching *launching, cl_uint index)
+{
+	const cl_icd_dispatch *cl = launching->executor->cl;
+	const struct job_argument *arguments = launching->job->arguments,
+				  *argument = &arguments[index];
+	char *pointer = launching->memory.allocations[argument->block].pointer;
+	cl_mem *object = &launching->objects[index];
+
+	if (pointer)
+		return cl->clSetKernelArgSVMPointer(launching->kernel, index,
+						    pointer + argument->offset);
+	for (cl_uint i = 0; i < index && !*object; i++)
+		if (arguments[i].object == argument->object &&
+		    arguments[i].offset == argument->offset)
+			*object = launching->objects[i];
+	if (!*object && !(*object = launch_memory_view(&launching->memory, argument)))
+		return CL_INVALID_MEM_OBJECT;
+	return cl->clSetKernelArg(launching->kernel, index, sizeof(cl_mem), object);
+}
+
+static cl_int set_argument(struct launching *launching, cl_uint index)
+{
+	const struct job_argument *argument = &launching->job->arguments[index];
+	void *value = NULL;
+
+	if (argument->kind == ARG_SAMPLER)
+		return set_sampler(launching, index);
+	if (argument->kind != ARG_VALUE && argument->kind != ARG_EMPTY)
+		return set_memory(launching, index);
+	if (argument->kind == ARG_VALUE) {
+		value = must(arena_copy(&launching->executor->arena, argument->value.data,
+					argument->value.size));
+		relocate(value, argument->value.size, launching->memory.moves,
+			 launching->memory.move_count);
+	}
+	return launching->executor->cl->clSetKernelArg(launching->kernel, index, argument->size,
+						       value);
+}
+
+static bool set_arguments(struct launching *launching)
+{
+	struct executor *executor = launching->executor;
+	cl_uint count = 0;
+
+	executor->cl->clGetKernelInfo(launching->kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count,
+				      NULL);
+	if (count != launching->job->argument_count)
+		return executor_fail(executor, OUTCOME_REFUSED, 0,
+				     "the kernel as built here takes %u arguments, not %zu", count,
+				     launching->job->argument_count);
+	for (cl_uint i = 0; i < count; i++) {
+		cl_int status = set_argument(launching, i);
+
+		if (status == CL_SUCCESS)
+			continue;
+		if (!executor->outcome.reason)
+			executor_fail(executor, OUTCOME_REFUSED, status, "argument %u was refused",
+				      i);
+		return false;
+	}
+	return true;
+}
+
+static bool declare_pointers(struct launching *launching)
+{
+	struct executor *executor = launching->executor;
+	const struct launch_memory *memory = &launching->memory;
+	void **pointers =
+		must(arena_alloc(&executor->arena, launching->job->block_count, sizeof *pointers));
+	size_t count = 0;
+
+	for (size_t i = 0; i < launching->job->block_count; i++)
+		if (memory->allocations[i].pointer)
+			pointers[count++] = memory->allocations[i].pointer;
+
+	cl_int status =
+		executor->cl->clSetKernelExecInfo(launching->kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS,
+						  count * sizeof *pointers, pointers);
+	return status == CL_SUCCESS || executor_fail(executor, OUTCOME_UNSUPPORTED, status,
+						     "the device cannot follow pointers in memory");
+}
+
+static bool refuse_range(struct launching *launching, cl_int status)
+{
+	struct executor *executor = launching->executor;
+	const uint64_t *local = launching->job->range.local;
+	size_t most = 0;
+
+	if (!local[0] ||
+	    (status != CL_INVALID_WORK_GROUP_SIZE && status != CL_INVALID_WORK_ITEM_SIZE))
+		return executor_fail(executor, OUTCOME_REFUSED, status, "the launch was refused");
+
+	const char *shape = must(arena_printf(&executor->arena, "%" PRIu64, local[0]));
+	for (size_t i = 1; i < launching->job->range.dimensions; i++)
+		shape = must(arena_printf(&executor->arena, "%s,%" PRIu64, shape, local[i]));
+	executor->cl->clGetKernelWorkGroupInfo(launching->kernel, executor->handle.id,
+					       CL_KERNEL_WORK_GROUP_SIZE, sizeof most, &most, NULL);
+	return executor_fail(executor, OUTCOME_REFUSED, status,
+			     "work-group size %s was refused (it must divide the global size and "
+			     "have at most %zu items)",
+			     shape, most);
+}
+
+/* Some runtimes abort, or overrun their own memory, rather than refuse. */
+static bool local_memory_fits(struct launching *launching)
+{
+	struct executor *executor = launching->executor;
+	uint64_t needed = 0;
+
+	for (size_t i = 0; i < launching->job->argument_count; i++)
+		if (launching->job->arguments[i].kind == ARG_EMPTY &&
+		    launching->job->arguments[i].size != sizeof(cl_mem))
+			needed += launching->job->arguments[i].size;
+	return needed <= executor->device->local_memory ||
+	       executor_fail(executor, OUTCOME_UNSUPPORTED, 0,
+			     "it needs %" PRIu64 " bytes of local memory; the device has %" PRIu64,
+			     needed, executor->device->local_memory);
+}
+
+static void CL_CALLBACK start_clock(cl_event event, cl_int status, void *context)
+{
+	const struct executor *executor = context;
+
+	(void)event, (void)status;
+	atomic_store(executor->parent->work_began, clock_ns());
+}
+
+static bool run(struct launching *launching)
+{
+	struct executor *executor = launching->executor;
+	const cl_icd_dispatch *cl = executor->cl;
+	const struct launch *range = &launching->job->range;
+	size_t offset[3], global[3], local[3];
+	cl_event event = NULL;
+	cl_int state = CL_COMPLETE;
+
+	for (size_t i = 0; i < 3; i++) {
+		offset[i] = range->offset[i];
+		global[i] = range->global[i];
+		local[i] = range->local[i];
+	}
+
+	uint64_t began = clock_ns();
+	cl_int status = cl->clEnqueueNDRangeKernel(
+		executor->queue, launching->kernel, (cl_uint)range->dimensions,
+		offset[0] || offset[1] || offset[2] ? offset : NULL, global,
+		local[0] ? local : NULL, 0, NULL, &event);
+	if (status != CL_SUCCESS)
+		return refuse_range(launching, status);
+
+	/* PoCL generates code between the enqueue and the start, which is not the kernel's time. */
+	if (!device_is_from(executor->device, PLATFORM_POCL) ||
+	    cl->clSetEventCallback(event, CL_RUNNING, start_clock, executor) != CL_SUCCESS)
+		start_clock(event, CL_RUNNING, executor);
+	status = cl->clFinish(executor->queue);
+	executor->outcome.duration_ns = clock_ns() - began;
+	atomic_store(executor->parent->work_began, 0);
+	cl->clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+	cl->clReleaseEvent(event);
+	if (status != CL_SUCCESS || state < 0)
+		return executor_fail(executor, OUTCOME_CRASHED, state < 0 ? state : status,
+				     "the kernel ended with an error");
+	return true;
+}
+
+bool executor_launch(struct executor *executor, const struct launch_job *job)
+{
+	struct launching launching = {
+		executor,
+		job,
+		executor_kernel(executor, job->program, job->kernel),
+		{.executor = executor, .job = job},
+		must(arena_alloc(&executor->arena, job->argument_count, sizeof(cl_mem))),
+		must(arena_alloc(&executor->arena, job->argument_count, sizeof(cl_sampler))),
+	};
+	struct error err;
+
+	if (!launching.kernel || !local_memory_fits(&launching))
+		return false;
+	if (stage_follow(&executor->stage, job->stage_size, &err) < 0)
+		return executor_fail(executor, OUTCOME_UNSUPPORTED, 0,
+				     "its memory cannot be mapped: %s", err.text);
+
+	bool done = launch_memory_upload(&launching.memory) && set_arguments(&launching) &&
+		    (!job->has_pointers || declare_pointers(&launching)) && run(&launching) &&
+		    launch_memory_download(&launching.memory);
+	if (job->has_pointers)
+		executor_drop_kernel(executor, job->program, job->kernel);
+	for (size_t i = 0; i < job->argument_count; i++)
+		if (launching.samplers[i])
+			executor->cl->clReleaseSampler(launching.samplers[i]);
+	launch_memory_release(&launching.memory);
+	return done;
+}

@@ -1,0 +1,100 @@
+#include "replay/worker/stage.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/number.h"
+
+/*
+ * Kernels on a CPU work on the stage itself. One that strays a little got away with it in the
+ * application, and does so in the margins. One that strays further hits a fence, so that it
+ * crashes at once rather than damage the runtime for a later launch.
+ */
+#define MARGIN MIB(1)
+#define FENCE MIB(32)
+
+/* The number after `label` in a small file; UINT64_MAX if there is none. */
+static uint64_t number_in_file(const char *path, const char *label)
+{
+	SCOPED_ARENA(arena);
+	struct error ignored;
+	size_t size;
+	uint64_t number;
+	const char *text = file_read(path, MIB(1), &size, &arena, &ignored);
+
+	if (!text || !(text = strstr(text, label)))
+		return UINT64_MAX;
+	text += strlen(label);
+	text += strspn(text, " ");
+	return number_scan(&text, &number) ? number : UINT64_MAX;
+}
+
+static uint64_t memory_available(void)
+{
+	uint64_t kibibytes = number_in_file("/proc/meminfo", "MemAvailable:");
+	uint64_t container = number_in_file("/sys/fs/cgroup/memory.max", "");
+
+	return kibibytes == UINT64_MAX ? container : MIN(KIB(kibibytes), container);
+}
+
+static void unmap(struct stage *stage)
+{
+	if (stage->data)
+		munmap(stage->data - MARGIN - FENCE, stage->size + 2 * (MARGIN + FENCE));
+}
+
+int stage_follow(struct stage *stage, uint64_t size, struct error *err)
+{
+	if (stage->data && size == stage->size)
+		return 0;
+
+	size_t span = size + 2 * (MARGIN + FENCE);
+	uint8_t *start = mmap(NULL, span, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	if (start == MAP_FAILED)
+		return fail(err, "%s", strerror(errno));
+	if (mmap(start + FENCE, size + 2 * MARGIN, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED,
+		 stage->fd, 0) == MAP_FAILED) {
+		error_set(err, "%s", strerror(errno));
+		munmap(start, span);
+		return -1;
+	}
+	madvise(start, span, MADV_DONTFORK);
+	unmap(stage);
+	stage->data = start + FENCE + MARGIN;
+	stage->size = size;
+	return 0;
+}
+
+int stage_reserve(struct stage *stage, uint64_t size, struct error *err)
+{
+	if (stage->data && size <= stage->size)
+		return 0;
+
+	/* The runtime may need a copy of its own. */
+	uint64_t spare = memory_available() / 2;
+	size = (size / MIB(1) + 1) * MIB(1);
+	if (size - stage->size > spare)
+		return fail(err, "only %s can be spared", number_size(spare + stage->size).text);
+
+	int fd = stage->data ? stage->fd : memfd_create("cldiverge", MFD_CLOEXEC);
+	stage->fd = fd;
+	if (fd < 0 || ftruncate(fd, (off_t)(size + 2 * MARGIN)) != 0)
+		error_set(err, "%s", strerror(errno));
+	else if (stage_follow(stage, size, err) == 0)
+		return 0;
+	if (!stage->data && fd >= 0)
+		close(fd);
+	return -1;
+}
+
+void stage_free(struct stage *stage)
+{
+	if (stage->data)
+		close(stage->fd);
+	unmap(stage);
+	*stage = (struct stage){0};
+}

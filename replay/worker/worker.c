@@ -1,0 +1,91 @@
+#include "replay/worker/worker.h"
+
+#include "base/clock.h"
+#include "replay/hash.h"
+#include "replay/worker/executor.h"
+
+struct built_program {
+	struct digest key;
+	UT_hash_handle hh;
+};
+
+static void serve(const struct parent_link *parent, const void *context)
+{
+	const struct worker *worker = context;
+
+	executor_serve(parent, worker->target, worker->stage->fd, worker->profiling);
+}
+
+/* `subject` says who is to blame if no answer comes. */
+static struct outcome ask(struct worker *worker, const struct message *request,
+			  struct limits limits, const char *subject, struct arena *arena)
+{
+	struct child *child = &worker->child;
+	SCOPED_MESSAGE(reply);
+	struct outcome outcome;
+	struct error err;
+
+	if (!child->pid && child_start(child, serve, worker, &err) < 0)
+		return (struct outcome){OUTCOME_REFUSED,
+					.reason = must(arena_strdup(arena, err.text))};
+	if (child_exchange(child, request, &reply, limits))
+		outcome = outcome_take(&reply, arena);
+	else
+		outcome = (struct outcome){
+			child->timed_out ? OUTCOME_TIMED_OUT : OUTCOME_CRASHED,
+			.reason = must(arena_printf(arena, "%s %s", subject, child->ending))};
+	outcome.printed = child_take_output(child, arena);
+	if (outcome.kind >= OUTCOME_CRASHED)
+		worker_stop(worker);
+	return outcome;
+}
+
+bool worker_has_program(const struct worker *worker, struct digest key)
+{
+	struct built_program *program;
+
+	HASH_FIND(hh, worker->programs, &key, sizeof key, program);
+	return program;
+}
+
+struct outcome worker_build(struct worker *worker, const struct program_job *job, uint64_t limit_ns,
+			    struct arena *arena)
+{
+	SCOPED_MESSAGE(request);
+
+	message_put_number(&request, JOB_PROGRAM);
+	program_job_put(&request, job);
+
+	struct limits limits = {.preparation_ns = MAX(limit_ns, BUILD_LIMIT_NS)};
+	struct outcome outcome = ask(worker, &request, limits, "the compiler", arena);
+	if (outcome.kind == OUTCOME_DONE) {
+		struct built_program *program =
+			must(arena_alloc(&worker->arena, 1, sizeof *program));
+
+		program->key = job->key;
+		HASH_ADD(hh, worker->programs, key, sizeof program->key, program);
+	}
+	return outcome;
+}
+
+struct outcome worker_launch(struct worker *worker, const struct launch_job *job, uint64_t limit_ns,
+			     struct arena *arena)
+{
+	SCOPED_MESSAGE(request);
+	struct launch_job sized = *job;
+
+	sized.stage_size = worker->stage->size;
+	message_put_number(&request, JOB_LAUNCH);
+	launch_job_put(&request, &sized);
+	worker->launches++;
+	return ask(worker, &request, (struct limits){MAX(limit_ns, BUILD_LIMIT_NS), limit_ns},
+		   "the kernel", arena);
+}
+
+void worker_stop(struct worker *worker)
+{
+	child_stop(&worker->child);
+	HASH_CLEAR(hh, worker->programs);
+	arena_free(&worker->arena);
+	worker->launches = 0;
+}

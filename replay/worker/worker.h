@@ -1,0 +1,33 @@
+/* One OpenCL device in a process of its own, which builds programs and runs launches. */
+#pragma once
+
+#include "replay/device/catalog.h"
+#include "replay/worker/child.h"
+#include "replay/worker/job.h"
+#include "replay/worker/stage.h"
+
+/* The process starts with the first job, and again after it was lost. */
+struct worker {
+	const struct target *target;
+	const struct stage *stage;
+	/* Whether the queue collects timings, as it does under a profiler. */
+	bool profiling;
+
+	struct child child;
+	/* Launches that the present process has run. */
+	uint64_t launches;
+	struct built_program *programs;
+	struct arena arena;
+};
+
+/* The least time that compilers get, whether they run at the build or at the launch. */
+#define BUILD_LIMIT_NS (300 * NS_PER_S)
+
+bool worker_has_program(const struct worker *worker, struct digest key);
+struct outcome worker_build(struct worker *worker, const struct program_job *job, uint64_t limit_ns,
+			    struct arena *arena);
+/* The limit is for the kernel alone. Unless it is done, the stage's contents are undefined. */
+struct outcome worker_launch(struct worker *worker, const struct launch_job *job, uint64_t limit_ns,
+			     struct arena *arena);
+/* Ends the process, and its programs with it. */
+void worker_stop(struct worker *worker);

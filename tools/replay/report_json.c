@@ -1,0 +1,171 @@
+#include "tools/json.h"
+#include "tools/replay/report.h"
+#include "tools/replay/target_json.h"
+#include "tools/view/difference.h"
+#include "tools/view/record_json.h"
+
+static void set(json_t *object, const char *key, json_t *value)
+{
+	must_succeed(json_object_set_new(object, key, value) == 0);
+}
+
+static void append(json_t *array, json_t *value)
+{
+	must_succeed(json_array_append_new(array, value) == 0);
+}
+
+static json_t *rest_of(struct json_report *json)
+{
+	if (!json->rest)
+		json->rest = must(json_pack("{sn sn sb sn s[] s[] s[] s[] s[] s[] s[]}",
+					    "first_divergence", "worst_divergence", "complete",
+					    true, "device", "devices", "programs", "kernels",
+					    "reasons", "notes", "files", "errors"));
+	return json->rest;
+}
+
+/* Names the file only if there are several. */
+static json_t *from_file(json_t *object, const struct request *request, const char *file)
+{
+	if (request->file_count > 1)
+		set(must(object), "file", json_text(file));
+	return object;
+}
+
+static json_t *of_launch(json_t *object, const struct launch_result *result)
+{
+	set(must(object), "launch", json_integer(result->command.launch.number));
+	set(object, "kernel", json_text(result->kernel->name));
+	return object;
+}
+
+static json_t *with_counts(json_t *object, const struct verdict_counts *counts)
+{
+	set(must(object), "launches", json_unsigned(counts->launches));
+	for (enum verdict verdict = 0; verdict < VERDICTS; verdict++)
+		set(object, verdict_names[verdict], json_unsigned(counts->of[verdict]));
+	return object;
+}
+
+void json_report_launch(struct json_report *json, const struct request *request, const char *file,
+			const struct launch_result *result)
+{
+	json_t *object = of_launch(json_object(), result);
+
+	if (!json->has_begun)
+		json_list_begin("launches");
+	json->has_begun = true;
+	json->counts.launches++;
+	json->counts.of[result->verdict]++;
+	set(object, "verdict", json_text(verdict_names[result->verdict]));
+	if (result->reason)
+		set(object, "reason", json_text(result->reason));
+	if (result->judgement.count) {
+		json_t *differences = must(json_array());
+
+		for (size_t i = 0; i < result->judgement.count; i++)
+			append(differences, difference_json(&result->judgement.differences[i]));
+		set(object, "differences", differences);
+	}
+	json_list_item(from_file(object, request, file));
+}
+
+static void add_to(struct json_report *json, const char *list, const struct report *report,
+		   json_t *object)
+{
+	append(json_object_get(rest_of(json), list),
+	       from_file(object, report->request, reader_path(report->reader)));
+}
+
+/* Of several captures, the first that has one counts. */
+static void set_divergence(struct json_report *json, const char *key, const struct report *report,
+			   const struct launch_result *result)
+{
+	if (result && result->verdict == VERDICT_DIVERGED &&
+	    json_is_null(json_object_get(rest_of(json), key)))
+		set(json->rest, key,
+		    from_file(of_launch(difference_json(result->judgement.differences), result),
+			      report->request, reader_path(report->reader)));
+}
+
+static void add_setting(struct json_report *json, const struct report *report)
+{
+	const struct summary *summary = report->summary;
+
+	if (json_is_null(json_object_get(rest_of(json), "device")) && summary->route_count)
+		set(json->rest, "device", target_json(summary->routes[0].target));
+	for (size_t i = 0; i < summary->route_count; i++)
+		add_to(json, "devices", report,
+		       json_pack("{so so}", "recorded", device_json(summary->routes[i].recorded),
+				 "replayed", target_json(summary->routes[i].target)));
+	for (const struct recipe *at = replayer_recipes(report->replayer); at; at = at->hh.next) {
+		const struct outcome *outcome =
+			builder_outcome(replayer_builder(report->replayer), at);
+
+		if (outcome)
+			add_to(json, "programs", report,
+			       json_pack("{so ss ss so so}", "program",
+					 json_unsigned(at->recorded->program), "step",
+					 build_step_names[at->step], "form",
+					 build_form_names[at->form], "flags",
+					 json_text(at->options), "log", json_text(outcome->log)));
+	}
+}
+
+static void add_groups(struct json_report *json, const struct report *report)
+{
+	const struct summary *summary = report->summary;
+	const struct notes *notes = replayer_notes(report->replayer);
+
+	for (const struct kernel_summary *at = summary->kernels; at; at = at->hh.next)
+		add_to(json, "kernels", report,
+		       with_counts(json_pack("{so}", "kernel", json_text(at->name)), &at->counts));
+	for (size_t i = 0; i < summary->reason_count; i++) {
+		const struct reason_group *group = &summary->reasons[i];
+
+		add_to(json, "reasons", report,
+		       json_pack("{ss so so so so}", "verdict", verdict_names[group->verdict],
+				 "reason", json_text(group->reason), "launches",
+				 json_unsigned(group->launches), "first_launch",
+				 json_unsigned(group->first), "log", json_text(group->log)));
+	}
+	for (size_t i = 0; i < notes->count; i++)
+		append(json_object_get(rest_of(json), "notes"), json_text(notes->items[i]));
+}
+
+void json_report_capture(struct json_report *json, const struct report *report)
+{
+	const struct summary *summary = report->summary;
+	const char *incomplete = run_incompleteness(reader_run(report->reader));
+
+	set_divergence(json, "first_divergence", report, &summary->first.result);
+	set_divergence(json, "worst_divergence", report, summary_worst(summary));
+	add_setting(json, report);
+	add_groups(json, report);
+	if (incomplete)
+		set(rest_of(json), "complete", json_false());
+	append(json_object_get(rest_of(json), "files"),
+	       json_pack("{so so so}", "file", json_text(reader_path(report->reader)), "incomplete",
+			 json_text(incomplete), "summary",
+			 with_counts(json_object(), &summary->counts)));
+}
+
+void json_report_error(struct json_report *json, const char *message)
+{
+	set(rest_of(json), "complete", json_false());
+	append(json_object_get(json->rest, "errors"), json_text(message));
+}
+
+void json_report_end(struct json_report *json)
+{
+	if (json->has_begun) {
+		json_list_end();
+		json_member("summary", with_counts(json_object(), &json->counts));
+		for (void *at = json_object_iter(rest_of(json)); at;
+		     at = json_object_iter_next(json->rest, at))
+			json_member(json_object_iter_key(at),
+				    json_incref(json_object_iter_value(at)));
+		json_end();
+	}
+	json_decref(json->rest);
+}

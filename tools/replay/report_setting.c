@@ -1,0 +1,213 @@
+#include <inttypes.h>
+
+#include "replay/program/sources.h"
+#include "tools/replay/report.h"
+#include "tools/terminal.h"
+
+#define FLAGS_SHOWN 60
+#define ROUTES_SHOWN 2
+
+static void print_row(FILE *out, const char *label, const char *text)
+{
+	fprintf(out, "%-9s ", label);
+	print_line(out, must(text));
+	fputc('\n', out);
+}
+
+static bool is_unabridged(const struct report *report)
+{
+	return report->request->verbose || report->summary->counts.launches == 1;
+}
+
+static const char *device_text(const struct device *device, struct arena *arena)
+{
+	return must(arena_printf(arena, "%s (%s %s)", device->name,
+				 device_is_from(device, PLATFORM_POCL) ? "PoCL" : device->platform,
+				 device->driver_version));
+}
+
+static void print_routes(FILE *out, const struct report *report, struct arena *arena)
+{
+	size_t count = report->summary->route_count;
+	size_t shown = is_unabridged(report) ? count : MIN(count, ROUTES_SHOWN);
+
+	for (size_t i = 0; i < shown; i++) {
+		const struct route *route = &report->summary->routes[i];
+		const char *target = device_text(&route->target->device, arena);
+		const char *more = i + 1 == shown && shown < count ? ", and others" : "";
+
+		if (device_is_same(route->recorded, &route->target->device)) {
+			print_row(out, "Device",
+				  arena_printf(arena, "%s, as recorded%s", target, more));
+		} else {
+			print_row(out, "Recorded", device_text(route->recorded, arena));
+			print_row(out, "Replayed", arena_printf(arena, "%s%s", target, more));
+		}
+	}
+}
+
+static const char *add_change(const char *text, const char *verb, const struct flags *flags,
+			      struct arena *arena)
+{
+	if (!flags->count)
+		return text;
+	return must(arena_printf(arena, "%s, %s %s", text, verb,
+				 (char *)must(flags_join(flags, arena))));
+}
+
+static const char *flag_changes(const struct report *report, struct arena *arena)
+{
+	const struct side *side = &report->request->side;
+	const char *text = side->replaces_flags ? "replaced" : "as recorded";
+	struct flags preset = {0};
+
+	must_succeed(flags_parse(
+		&preset, side_preset_flags(side, &report->summary->routes[0].target->device),
+		arena));
+	text = add_change(text, "by", &side->flags, arena);
+	text = add_change(text, "without", &side->dropped, arena);
+	text = add_change(text, "plus", &preset, arena);
+	text = add_change(text, "plus", &side->added, arena);
+	if (side->preset == PRESET_PROFILER)
+		text = must(arena_printf(arena, "%s, on a profiling queue", text));
+	return text;
+}
+
+/* The flags of all that was compiled; NULL if they vary. Sets *any if something was. */
+static const char *common_flags(const struct report *report, bool *any)
+{
+	const char *flags = NULL;
+
+	for (const struct recipe *at = replayer_recipes(report->replayer); at; at = at->hh.next) {
+		if (at->form != FORM_SOURCE && at->form != FORM_IL)
+			continue;
+		*any = true;
+		if (flags && strcmp(flags, at->options) != 0)
+			return NULL;
+		flags = at->options;
+	}
+	return flags;
+}
+
+static void print_flags(FILE *out, const struct report *report, struct arena *arena)
+{
+	bool any = false;
+	const char *changes = flag_changes(report, arena), *flags = common_flags(report, &any);
+
+	if (!any)
+		print_row(out, "Flags", "do not apply, since no source was built");
+	else if (flags && (is_unabridged(report) || strlen(flags) <= FLAGS_SHOWN))
+		print_row(out, "Flags",
+			  arena_printf(arena, "%s (%s)", *flags ? flags : "none", changes));
+	else
+		print_row(out, "Flags", changes);
+}
+
+static void print_other_changes(FILE *out, const struct side *side, struct arena *arena)
+{
+	const char *text = "";
+
+	for (size_t i = 0; i < side->edit_count; i++)
+		text = must(arena_printf(arena, "%s, source from %s", text, side->edits[i].path));
+	if (side->local[0])
+		text = must(arena_printf(arena,
+					 "%s, work-group size %" PRIu64 "x%" PRIu64 "x%" PRIu64,
+					 text, side->local[0], side->local[1], side->local[2]));
+	if (*text)
+		print_row(out, "Changed", text + strlen(", "));
+}
+
+void print_setting(FILE *out, const struct report *report)
+{
+	SCOPED_ARENA(arena);
+	const struct run *run = reader_run(report->reader);
+	const char *incomplete = run_incompleteness(run);
+
+	print_routes(out, report, &arena);
+	print_flags(out, report, &arena);
+	print_other_changes(out, &report->request->side, &arena);
+	if (incomplete)
+		print_row(out, "Capture", arena_printf(&arena, "is incomplete: %s", incomplete));
+	else if (run->launch_count < run->launches_made)
+		print_row(out, "Capture",
+			  arena_printf(&arena,
+				       "holds only %" PRIu64 " of the run's %" PRIu64 " launches",
+				       run->launch_count, run->launches_made));
+	if (report->request->output.path)
+		print_row(out, "Written", report->request->output.path);
+}
+
+bool report_has_changes(const struct report *report)
+{
+	const struct side *side = &report->request->side;
+
+	return side_changes_flags(side) || side->edit_count || side->local[0];
+}
+
+/* Returns false if all launches are identical. */
+static bool find_focus(const struct summary *summary, uint64_t *launch)
+{
+	const struct launch_result *result = summary_far_worse(summary);
+
+	if (!result && summary->first.result.kernel)
+		result = &summary->first.result;
+	if (!result && !summary->reason_count)
+		result = summary_worst(summary);
+	*launch = result ? (uint64_t)result->command.launch.number : summary->reasons[0].first;
+	return result || summary->reason_count;
+}
+
+/* A launch that needs its predecessors, or options meant for other kernels, cannot stand alone. */
+static bool can_replay_alone(const struct report *report)
+{
+	return !report->request->side.edit_count && !report->request->judge.rules &&
+	       !replayer_has_globals(report->replayer);
+}
+
+static void begin_command(FILE *out, const struct report *report, const char *subcommand)
+{
+	const char *path = reader_path(report->reader);
+
+	fprintf(out, "\nNext: cldiverge %s %s", subcommand, path[0] == '-' ? "./" : "");
+	print_shell_word(out, path);
+}
+
+static void suggest_other_side(FILE *out, const struct report *report)
+{
+	const struct route *route = &report->summary->routes[0];
+
+	if (report_has_changes(report) || report->request->side.icd ||
+	    !device_is_same(route->recorded, &route->target->device))
+		return;
+	begin_command(out, report, "replay");
+	for (size_t i = 0; i < report->catalog->count; i++) {
+		if (!device_is_same(&report->catalog->targets[i].device, route->recorded)) {
+			fprintf(out, " --device %zu\n", i);
+			return;
+		}
+	}
+	fputs(" --as debugger\n", out);
+}
+
+void print_next_step(FILE *out, const struct report *report)
+{
+	const struct request *request = report->request;
+	const uint64_t *counts = report->summary->counts.of;
+	bool only_skipped =
+		counts[VERDICT_SKIPPED] && !counts[VERDICT_DIVERGED] && !counts[VERDICT_FAILED];
+	uint64_t launch;
+
+	if (!find_focus(report->summary, &launch)) {
+		suggest_other_side(out, report);
+	} else if (is_unabridged(report) || only_skipped || !can_replay_alone(report)) {
+		begin_command(out, report, "show");
+		fprintf(out, " %" PRIu64 "\n", launch);
+	} else {
+		begin_command(out, report, "replay");
+		for (size_t i = 0; i < request->word_count; i++) {
+			fputc(' ', out);
+			print_shell_word(out, request->words[i]);
+		}
+		fprintf(out, " --launches %" PRIu64 "\n", launch);
+	}
+}

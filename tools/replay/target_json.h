@@ -1,0 +1,9 @@
+#pragma once
+
+#include <jansson.h>
+
+#include "replay/device/catalog.h"
+
+/* A device, what it can do, and where it is on this machine. */
+json_t *target_json(const struct target *target);
+const char *device_kind(const struct device *device);
