@@ -25,6 +25,8 @@ struct survey {
 		bool fatal, confined;
 	} * complaints;
 	size_t complaint_count;
+	/* Where the declaration just seen ends, if that was a variable. */
+	struct place variable_end;
 	json_t *functions;
 	const char *variable, *doubtful_variable;
 	struct arena arena;
@@ -58,8 +60,9 @@ static void collect_complaints(struct survey *survey, void *unit)
 	}
 }
 
-/* Returns whether there were any between the two places. */
-static bool confine_complaints(struct survey *survey, struct place start, struct place end)
+/* Those between two places whose text begins in a certain way. Returns whether there were any. */
+static bool confine_complaints(struct survey *survey, struct place start, struct place end,
+			       const char *beginning)
 {
 	bool any = false;
 
@@ -68,7 +71,8 @@ static bool confine_complaints(struct survey *survey, struct place start, struct
 
 		if (complaint->place.file == start.file &&
 		    complaint->place.offset >= start.offset &&
-		    complaint->place.offset <= end.offset)
+		    complaint->place.offset <= end.offset &&
+		    strncmp(complaint->text, beginning, strlen(beginning)) == 0)
 			any = complaint->confined = true;
 	}
 	return any;
@@ -178,18 +182,22 @@ static int visit_inner(CXCursor cursor, CXCursor parent, void *survey)
 static int visit_declaration(CXCursor cursor, CXCursor parent, void *context)
 {
 	struct survey *survey = context;
-
-	(void)parent;
-	if (cursor.kind != CXCursor_FunctionDecl && cursor.kind != CXCursor_VarDecl)
-		return CXChildVisit_Continue;
-
 	CXSourceRange extent = clang.getCursorExtent(cursor);
 	struct place start = place_of(clang.getRangeStart(extent));
 	struct place end = place_of(clang.getRangeEnd(extent));
-	bool clean = !confine_complaints(survey, start, end);
+
+	(void)parent;
+	/* An initializer with an unknown name in it is cut from its variable's extent. */
+	if (start.file && survey->variable_end.file == start.file)
+		confine_complaints(survey, survey->variable_end, start,
+				   "use of undeclared identifier");
+	survey->variable_end = cursor.kind == CXCursor_VarDecl ? end : (struct place){0};
 	if (cursor.kind == CXCursor_VarDecl) {
+		confine_complaints(survey, start, end, "");
 		note_variable(survey, cursor);
-	} else {
+	} else if (cursor.kind == CXCursor_FunctionDecl) {
+		bool clean = !confine_complaints(survey, start, end, "");
+
 		add_function(survey, cursor, start, end, clean);
 		clang.visitChildren(cursor, visit_inner, survey);
 	}

@@ -93,6 +93,11 @@ static void add_words(struct job *job)
 		add_word(job, fixed[i]);
 	add_word(job, job->device->address_bits == 32 ? "--target=spir" : "--target=spir64");
 	add_word(job, newest ? "-cl-std=CL3.0" : "-cl-std=CL1.2");
+	if (!has_word(job->device->features, "__opencl_c_generic_address_space")) {
+		add_word(job, "-Xclang");
+		add_word(job, "-cl-ext=-__opencl_c_generic_address_space,-__opencl_c_pipes,"
+			      "-__opencl_c_device_enqueue");
+	}
 	add_build_flags(job);
 	add_word(job, "-I.");
 }

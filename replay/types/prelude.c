@@ -41,6 +41,20 @@ static const char declarations[] =
 	"#define ATOMIC_VAR_INIT(x) (x)\n#define ATOMIC_FLAG_INIT 0\n"
 	"#endif\n";
 
+/* Clang declares a built-in function only if the macro of its feature is defined. */
+static const char features_of_2_0[] =
+	"__opencl_c_generic_address_space __opencl_c_atomic_order_acq_rel "
+	"__opencl_c_atomic_order_seq_cst __opencl_c_atomic_scope_device "
+	"__opencl_c_atomic_scope_all_devices __opencl_c_work_group_collective_functions "
+	"__opencl_c_images __opencl_c_read_write_images";
+static const char derived_features[] = "#ifndef __opencl_c_generic_address_space\n"
+				       "#define __opencl_c_named_address_space_builtins 1\n"
+				       "#endif\n"
+				       "#if defined cl_khr_subgroups || defined cl_intel_subgroups "
+				       "|| defined __opencl_c_subgroups\n"
+				       "#define __opencl_subgroup_builtins 1\n"
+				       "#endif\n";
+
 /* No layout depends on their values. */
 static const char real_constants[] =
 	"MAXFLOAT HUGE_VALF HUGE_VAL INFINITY NAN FLT_MAX FLT_MIN FLT_EPSILON DBL_MAX DBL_MIN "
@@ -90,9 +104,12 @@ const char *prelude_for(const struct device *device, struct arena *arena)
 	put_vectors(out);
 	define_each(out, real_constants, "1.0f");
 	define_each(out, device->extensions, "1");
-	fputs("#if __OPENCL_C_VERSION__ >= 300\n", out);
+	fputs("#if __OPENCL_C_VERSION__ == 200\n", out);
+	define_each(out, features_of_2_0, "1");
+	fputs("#elif __OPENCL_C_VERSION__ >= 300\n", out);
 	define_each(out, device->features, "1");
 	fprintf(out, "#endif\n#define __OPENCL_VERSION__ %u\n", opencl_version(device->version));
+	fputs(derived_features, out);
 	if (device->images)
 		define_each(out, "__IMAGE_SUPPORT__", "1");
 	if (device->little_endian)

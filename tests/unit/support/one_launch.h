@@ -1,0 +1,30 @@
+/* A capture with one launch of a kernel `k`, all of whose memory is one access. */
+#pragma once
+
+#include "replay/compare/judge.h"
+
+#define MOST_ARGUMENTS 32
+
+struct launch_plan {
+	const char *source, *flags;
+	/* ARG_BUFFER, ARG_POINTER or ARG_IMAGE; `size` 0 stands for the rest of the memory. */
+	struct argument arguments[MOST_ARGUMENTS];
+	size_t count;
+	/* What the driver said, if anything. */
+	struct parameter parameters[MOST_ARGUMENTS];
+	/* The memory before and after the launch. */
+	struct bytes memory;
+	struct image image;
+};
+
+struct one_launch {
+	struct reader *reader;
+	struct types *types;
+	struct command command;
+	struct arena arena;
+};
+
+/* Closes the one before. Arguments that the plan leaves zeroed are the whole memory. */
+struct one_launch *one_launch_open(const struct launch_plan *plan);
+/* For cmocka_run_group_tests(). */
+int one_launch_close(void **state);

@@ -1,0 +1,267 @@
+/* Parameter types from the source, through the real libclang, and from the driver's names. */
+#include "tests/unit/support/capture.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/opencl.h"
+#include "replay/types/pixel.h"
+#include "tests/unit/support/one_launch.h"
+
+static struct one_launch *launch;
+
+static const struct signature *signature_of(const struct launch_plan *plan)
+{
+	launch = one_launch_open(plan);
+
+	const struct signature *signature = types_signature(launch->types, &launch->command, &err);
+	assert_done(signature ? 0 : -1);
+	return signature;
+}
+
+static const struct parameter_type *parse(const char *source, const char *flags, size_t count)
+{
+	const struct signature *signature =
+		signature_of(&(struct launch_plan){source, flags, .count = count});
+
+	if (signature->problem)
+		fail_msg("%s", signature->problem);
+	return signature->parameters;
+}
+
+static void append_run(void *text, const struct value_run *run)
+{
+	char *end = strchr(text, '\0');
+
+	sprintf(end, "%s%s*%d@%d", end == text ? "" : " ", run->leaf->name, (int)run->count,
+		(int)run->offset);
+}
+
+/* "float*3@0 int*1@16" */
+static void assert_layout(const struct type *type, uint64_t size, const char *runs)
+{
+	char text[512] = "";
+
+	assert_non_null(type);
+	assert_int_equal(type->size, size);
+	type_walk(type, 0, size, append_run, text);
+	assert_string_equal(text, runs);
+}
+
+static void resolves_typedefs_macros_and_enums(void **state)
+{
+	const char *names[] = {"double4", "half",   "uchar16", "ulong",
+			       "uint",	  "float3", "char",    "int"};
+	const struct parameter_type *found = parse(
+		"#define CAT(a, b) a##b\n#define VECTOR(a, b) CAT(a, b)\n"
+		"typedef VECTOR(REAL, 4) real4; typedef real4 position; enum mode { OFF, ON };\n"
+		"#if defined cl_khr_fp64 && !defined cl_khr_fp16 && __OPENCL_VERSION__ == 120\n"
+		"typedef int chosen;\n#else\ntypedef float chosen;\n#endif\n"
+		"kernel void k(global const position *restrict a, global half *b, constant uchar16 "
+		"*c,\n"
+		"  global size_t *d, global enum mode *e, global float3 f[], local char *g,\n"
+		"  global chosen *h) { barrier(CLK_LOCAL_MEM_FENCE); }\n",
+		"-D REAL=float -UREAL -DREAL=double -cl-mad-enable", COUNT_OF(names));
+
+	for (size_t i = 0; i < COUNT_OF(names); i++) {
+		assert_string_equal(found[i].type->name, names[i]);
+		assert_true(found[i].is_pointer);
+		assert_int_equal(found[i].is_const, i == 0 || i == 2);
+		assert_int_equal(found[i].space, i == 2	  ? SPACE_CONSTANT
+						 : i == 6 ? SPACE_LOCAL
+							  : SPACE_GLOBAL);
+	}
+	assert_string_equal(found[0].name, "a");
+	assert_string_equal(found[0].written, "position*");
+	assert_string_equal(found[4].written, "enum mode*");
+}
+
+static void lays_out_structs_and_unions(void **state)
+{
+	const struct parameter_type *found = parse(
+		"typedef struct { char tag; float3 at; struct { short n; double w; } in[2]; } "
+		"body;\n"
+		"struct __attribute__((packed)) tight { char a; float b; };\n"
+		"struct __attribute__((aligned(32))) wide { int a; };\n"
+		"typedef union { float3 v; float s[3]; struct { float x, y; }; } same;\n"
+		"typedef union { float f; int i; } mixed;\n"
+		"struct node { int key; global struct node *next; };\n"
+		"struct open { int count; float items[]; };\n"
+		"kernel void k(global body *a, global struct tight *b, global struct wide *c,\n"
+		"  global same *d, global mixed *e, global struct node *f, global struct open *g) "
+		"{}",
+		"-cl-std=CL2.0", 7);
+
+	assert_layout(found[0].type, 64,
+		      "char*1@0 float*3@16 short*1@32 double*1@40 short*1@48 double*1@56");
+	assert_string_equal(found[0].type->name, "body");
+	assert_string_equal(type_path(found[0].type, 3, 56, &launch->arena), ".in[1].w");
+	assert_string_equal(type_path(found[0].type, 3, TYPE_ANY_OFFSET, &launch->arena),
+			    ".in[].w");
+	assert_string_equal(type_path(found[0].type, 1, 24, &launch->arena), ".at.z");
+	assert_layout(found[1].type, 5, "char*1@0 float*1@1");
+	assert_layout(found[2].type, 32, "int*1@0");
+	assert_layout(found[3].type, 16, "float*3@0");
+	assert_layout(found[4].type, 4, "bytes*4@0");
+	assert_layout(found[5].type, 16, "int*1@0 pointer*1@8");
+	assert_true(found[5].type->has_pointers);
+	assert_null(found[6].type);
+}
+
+static void follows_casts_through_variables_and_calls(void **state)
+{
+	const struct parameter_type *found = parse(
+		"void put(global uchar *to, float x) { *(global float *)to = x; }\n"
+		"kernel void k(global uchar *a, global uchar *b, global uchar *c, global void *d,\n"
+		"  global uchar *e, global float3 *f, global float3 *g, global uchar *h) {\n"
+		"  int i = mad24((int)get_global_id(0), 4, (int)c[0]);\n"
+		"  global uchar *row; row = &a[i];\n"
+		"  *(global double2 *)(row + c[1]) = M_PI;\n"
+		"  put(b + i, as_float(i));\n"
+		"  c[i] = convert_uchar_sat(sin(1.0f));\n"
+		"  global half *out = d;\n"
+		"  *(global int *)e = 1; ((global float *)e)[1] = 1;\n"
+		"  vstore3(g[i], i, (global float *)f);\n"
+		"  g[i] = vload3(i, (global const float *)g);\n"
+		"  *(global uchar4 *)h = 0; }",
+		NULL, 8);
+
+	assert_string_equal(found[0].cast_to->name, "double");
+	assert_string_equal(found[1].cast_to->name, "float");
+	assert_true(found[2].never_cast);
+	assert_string_equal(found[3].cast_to->name, "half");
+	assert_true(!found[4].cast_to && !found[4].never_cast);
+	assert_true(found[5].reinterpreted);
+	assert_false(found[6].reinterpreted);
+	assert_string_equal(found[7].cast_to->name, "uchar");
+}
+
+static void never_takes_an_unknown_type_for_int(void **state)
+{
+	static const char *const sources[] = {
+		"kernel void k(global vendor_t *a) {}",
+		"typedef vendor_t real; kernel void k(global real *a) {}",
+		"struct s { vendor_t x; }; kernel void k(global struct s *a) {}",
+		"struct s { vendor_t x; } constant one; kernel void k(global struct s *a) {}",
+		"#include \"gone.h\"\n#ifndef T\n#define T int\n#endif\nkernel void k(global T *a) "
+		"{}",
+		"#ifndef VENDOR\n#error no\n#endif\nkernel void k(global int *a) {}",
+		"kernel void k(global int *a, global int *one_too_many) {}",
+	};
+
+	for (size_t i = 0; i < COUNT_OF(sources); i++)
+		if (signature_of(&(struct launch_plan){sources[i], .count = 1})->parameters[0].type)
+			fail_msg("a type for: %s", sources[i]);
+}
+
+static void an_error_in_a_body_spoils_no_parameter(void **state)
+{
+	const struct parameter_type *found =
+		parse("constant float c = VENDOR_CONSTANT;\n"
+		      "void helper(vendor_t x) {}\n"
+		      "kernel void k(global uchar *a) { vendor_store(a); }",
+		      NULL, 1);
+
+	assert_string_equal(found->type->name, "uchar");
+	assert_false(found->never_cast);
+}
+
+static void the_capture_overrules_the_source(void **state)
+{
+	struct launch_plan plan = {"kernel void k(global float *a, float b) {}", .count = 2};
+
+	plan.arguments[1].value = (struct bytes){&(double){1}, sizeof(double)};
+	assert_null(signature_of(&plan)->parameters[0].type);
+
+	plan.arguments[1].value.size = sizeof(float);
+	plan.parameters[0] = (struct parameter){"a", "double*", CL_KERNEL_ARG_ADDRESS_GLOBAL};
+
+	const struct parameter_type *first = signature_of(&plan)->parameters;
+	assert_string_equal(first->type->name, "double");
+	assert_int_equal(first->origin, FROM_DRIVER);
+}
+
+static bool answer_short2(void *calls, const struct kernel *kernel, struct kernel *answer,
+			  struct arena *arena)
+{
+	static struct parameter parameter = {"a", "short2*"};
+
+	++*(int *)calls;
+	*answer = (struct kernel){.parameters = &parameter, .parameter_count = 1};
+	return true;
+}
+
+static void asks_the_fallback_once_without_libclang(void **state)
+{
+	int calls = 0;
+
+	launch = one_launch_open(
+		&(struct launch_plan){"kernel void k(global int *a) {}", .count = 1});
+	types_set_fallback(launch->types, answer_short2, &calls);
+	setenv("CLDIVERGE_LIBCLANG", "/nonexistent", 1);
+	types_signature(launch->types, &launch->command, &err);
+	unsetenv("CLDIVERGE_LIBCLANG");
+
+	const struct signature *signature = types_signature(launch->types, &launch->command, &err);
+	assert_string_equal(signature->problem, "libclang is not installed");
+	assert_string_equal(signature->parameters[0].type->name, "short2");
+	assert_int_equal(calls, 1);
+}
+
+static void finds_variables_that_can_change(void **state)
+{
+	static const struct {
+		const char *source, *flags, *name;
+		int known;
+	} cases[] = {
+		{"global int total[4]; kernel void k(void) {}", "-cl-std=CL2.0", "total", 1},
+		{"global int total; kernel void k(void) {}", "-cl-std=CL1.2", "total", 1},
+		{"int next(void) { static int n; return n++; }", "-cl-std=CL2.0", "n", 1},
+		{"constant int a[] = {1}; global const int b[2] = {1, 2}; const sampler_t s = 0;\n"
+		 "kernel void k(void) { local int tile[4]; static constant int c = 1; }",
+		 "-cl-std=CL2.0", NULL, 1},
+		{"#include \"gone.h\"", NULL, NULL, 0},
+		{NULL, NULL, NULL, 0},
+	};
+
+	for (size_t i = 0; i < COUNT_OF(cases); i++) {
+		const char *name;
+
+		launch = one_launch_open(&(struct launch_plan){cases[i].source, cases[i].flags});
+		assert_int_equal(types_mutable_variable(launch->types, 1, &name, &err),
+				 cases[i].known);
+		assert_string_equal(name ? name : "", cases[i].name ? cases[i].name : "");
+	}
+}
+
+static void pixels_have_a_member_for_each_channel(void **state)
+{
+	SCOPED_ARENA(arena);
+	const struct type *type =
+		type_of_pixel(&(struct image){0, CL_BGRA, CL_HALF_FLOAT, 8}, &arena);
+
+	assert_layout(type, 8, "half*1@0 half*1@2 half*1@4 half*1@6");
+	assert_string_equal(type_path(type, 2, 4, &arena), ".r");
+	assert_true(type_of_pixel(&(struct image){0, CL_RGB, CL_UNORM_SHORT_555, 2}, &arena)
+			    ->has_padding);
+	assert_false(type_of_pixel(&(struct image){0, CL_RGB, CL_UNORM_SHORT_565, 2}, &arena)
+			     ->has_padding);
+	assert_null(type_of_pixel(&(struct image){0, CL_RGBA, CL_FLOAT, 4}, &arena));
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(resolves_typedefs_macros_and_enums),
+		cmocka_unit_test(lays_out_structs_and_unions),
+		cmocka_unit_test(follows_casts_through_variables_and_calls),
+		cmocka_unit_test(never_takes_an_unknown_type_for_int),
+		cmocka_unit_test(an_error_in_a_body_spoils_no_parameter),
+		cmocka_unit_test(the_capture_overrules_the_source),
+		cmocka_unit_test(asks_the_fallback_once_without_libclang),
+		cmocka_unit_test(finds_variables_that_can_change),
+		cmocka_unit_test(pixels_have_a_member_for_each_channel),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, one_launch_close);
+}
