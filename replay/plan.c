@@ -186,7 +186,8 @@ int plan_load(const struct plan *plan, struct reader *reader, const struct stage
 		if (reader_read(reader, &plan->command->accesses[i].before, 0,
 				stage->data + block->place, block->size, err) < 0)
 			return -1;
-		/* A read just past a buffer must not depend on what was replayed before. */
+		/* A read just outside a buffer must not depend on what was replayed before. */
+		memset(stage->data + block->place - STAGE_ALIGNMENT, 0, STAGE_ALIGNMENT);
 		memset(stage->data + end, 0, block_end(block) - end);
 	}
 	return 0;
@@ -196,7 +197,7 @@ static int plan_job(struct planning *planning, struct error *err)
 {
 	const struct command *command = planning->plan->command;
 	struct launch_job *job = &planning->plan->job;
-	uint64_t size = 0;
+	uint64_t size = STAGE_ALIGNMENT;
 
 	if (planning->planner->recorded->little_endian != planning->planner->target->little_endian)
 		obstruct(planning, "the device has the other byte order");

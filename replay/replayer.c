@@ -39,6 +39,22 @@ static int choose_targets(struct replayer *replayer, struct error *err)
 	return 0;
 }
 
+/* Only ever asked about a kernel that has just run, so its target and recipe are at hand. */
+static bool ask_driver_for_types(void *context, const struct kernel *kernel, struct kernel *answer,
+				 struct arena *arena)
+{
+	struct replayer *replayer = context;
+	struct recipe recipe = recipe_with_argument_info(replayer->recipe_in_hand, arena);
+	struct worker *worker = &replayer->workers[recipe.name.target->index];
+
+	if (builder_build(&replayer->builder, worker, &recipe, 0).kind != OUTCOME_DONE)
+		return false;
+
+	struct outcome outcome = worker_describe(worker, recipe.key, kernel->name, arena);
+	*answer = outcome.kernel;
+	return outcome.kind == OUTCOME_DONE && answer->parameter_count == kernel->parameter_count;
+}
+
 struct replayer *replayer_open(struct reader *reader, const struct replay_settings *settings,
 			       struct error *err)
 {
@@ -47,6 +63,7 @@ struct replayer *replayer_open(struct reader *reader, const struct replay_settin
 	replayer->reader = reader;
 	replayer->settings = *settings;
 	replayer->types = types_open(reader);
+	types_set_fallback(replayer->types, ask_driver_for_types, replayer);
 	replayer->recipes = (struct recipes){reader, &replayer->edits, .notes = &replayer->notes};
 	replayer->globals = (struct globals){replayer->types, .survey = &replayer->survey};
 	if (survey_take(&replayer->survey, reader, settings->selection, err) == 0 &&
@@ -138,7 +155,7 @@ static int replay_launch(struct replayer *replayer, struct launch_result *result
 	    !(history = globals_history(&replayer->globals, recipe, err)))
 		return -1;
 	result->recorded = reader_device(replayer->reader, build->device, err);
-	result->recipe = recipe;
+	result->recipe = replayer->recipe_in_hand = recipe;
 	result->range = command->launch;
 	result->verdict = VERDICT_SKIPPED;
 	history->has_gap |=

@@ -19,6 +19,7 @@ struct replayer {
 	/* One for each target of the catalog. */
 	struct worker *workers;
 	struct kernel_record *kernels;
+	const struct recipe *recipe_in_hand;
 	uint64_t next_launch, launches_done;
 	bool has_diverged;
 	struct arena arena;

@@ -194,10 +194,10 @@ static int confirm_difference(struct trial *trial, struct worker *worker, struct
 
 	for (unsigned i = 0; i < CONFIRMATIONS && status == 0; i++) {
 		status = attempt(trial, &fresh, err);
+		worker_stop(&fresh);
 		if (result->verdict >= VERDICT_DIVERGED)
 			break;
 	}
-	worker_stop(&fresh);
 	if (status == 0 && result->verdict < VERDICT_DIVERGED) {
 		worker_stop(worker);
 		skip(result, "it differed once, but not in a fresh process: it is not "

@@ -196,6 +196,20 @@ struct recipe *recipes_get(struct recipes *recipes, uint64_t build, const struct
 	return get(recipes, build, target, 0, err);
 }
 
+struct recipe recipe_with_argument_info(const struct recipe *recipe, struct arena *arena)
+{
+	struct recipe informative = *recipe;
+
+	/* Some runtimes reject the flag in a link. */
+	if (recipe->step != STEP_BUILD)
+		return informative;
+	informative.options = must(arena_printf(arena, "%s -cl-kernel-arg-info", recipe->options));
+	informative.flags = (struct flags){0};
+	must_succeed(flags_parse(&informative.flags, informative.options, arena));
+	informative.key = key_of(&informative);
+	return informative;
+}
+
 void recipes_free(struct recipes *recipes)
 {
 	HASH_CLEAR(hh, recipes->all);

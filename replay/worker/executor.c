@@ -4,6 +4,7 @@
 #include <stdarg.h>
 
 #include "base/must.h"
+#include "driver/describe.h"
 #include "driver/status.h"
 
 bool executor_fail(struct executor *executor, enum outcome_kind kind, cl_int status,
@@ -48,9 +49,25 @@ static bool open_device(struct executor *executor, const struct target *target, 
 	       executor_fail(executor, OUTCOME_CRASHED, status, "the device cannot be opened");
 }
 
+static void describe(struct executor *executor, struct message *request)
+{
+	struct digest program;
+
+	message_take_object(request, &program, sizeof program);
+
+	cl_kernel kernel = executor_kernel(executor, program, message_take_text(request));
+	if (kernel)
+		must_succeed(describe_kernel(executor->cl, kernel, executor->handle.version,
+					     &executor->outcome.kernel, &executor->arena));
+}
+
 static void execute(struct executor *executor, struct message *request)
 {
-	if (message_take_number(request) == JOB_PROGRAM) {
+	uint64_t kind = message_take_number(request);
+
+	if (kind == JOB_DESCRIBE) {
+		describe(executor, request);
+	} else if (kind == JOB_PROGRAM) {
 		struct program_job job = program_job_take(request, &executor->arena);
 
 		executor_build(executor, &job);

@@ -73,6 +73,13 @@ void outcome_put(struct message *message, const struct outcome *outcome)
 	message_put_text(message, outcome->reason);
 	message_put_text(message, outcome->log);
 	message_put_text(message, outcome->reported);
+	for (size_t i = 0; i < outcome->kernel.parameter_count; i++) {
+		const struct parameter *parameter = &outcome->kernel.parameters[i];
+
+		message_put(message, parameter, sizeof *parameter);
+		message_put_text(message, parameter->name);
+		message_put_text(message, parameter->type_name);
+	}
 }
 
 static const char *take_optional(struct message *message, struct arena *arena)
@@ -80,6 +87,18 @@ static const char *take_optional(struct message *message, struct arena *arena)
 	const char *text = message_take_text(message);
 
 	return *text ? must(arena_strdup(arena, text)) : NULL;
+}
+
+static struct kernel take_parameters(struct message *message, size_t count, struct arena *arena)
+{
+	struct parameter *parameters = must(arena_alloc(arena, count, sizeof *parameters));
+
+	for (size_t i = 0; i < count; i++) {
+		message_take_object(message, &parameters[i], sizeof *parameters);
+		parameters[i].name = must(arena_strdup(arena, message_take_text(message)));
+		parameters[i].type_name = must(arena_strdup(arena, message_take_text(message)));
+	}
+	return (struct kernel){.name = "", .parameters = parameters, .parameter_count = count};
 }
 
 struct outcome outcome_take(struct message *message, struct arena *arena)
@@ -91,6 +110,8 @@ struct outcome outcome_take(struct message *message, struct arena *arena)
 	outcome.log = take_optional(message, arena);
 	outcome.reported = take_optional(message, arena);
 	outcome.printed = NULL;
+	outcome.kernel =
+		take_parameters(message, MIN(outcome.kernel.parameter_count, message->size), arena);
 	if (outcome.kind > OUTCOME_CRASHED || (outcome.kind != OUTCOME_DONE && !outcome.reason))
 		return (struct outcome){OUTCOME_CRASHED,
 					.reason = "the runtime's memory is damaged"};

@@ -7,6 +7,8 @@
 enum job_kind {
 	JOB_PROGRAM,
 	JOB_LAUNCH,
+	/* The key of a program, and the name of a kernel whose parameters are wanted. */
+	JOB_DESCRIBE,
 };
 
 struct program_job {
@@ -91,6 +93,8 @@ struct outcome {
 	/* What the runtime and the kernel printed, or NULL. */
 	const char *printed;
 	uint64_t duration_ns;
+	/* The answer to JOB_DESCRIBE. */
+	struct kernel kernel;
 };
 
 /* Jobs that are taken point into their message. */

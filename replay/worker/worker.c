@@ -82,6 +82,18 @@ struct outcome worker_launch(struct worker *worker, const struct launch_job *job
 		   "the kernel", arena);
 }
 
+struct outcome worker_describe(struct worker *worker, struct digest program, const char *kernel,
+			       struct arena *arena)
+{
+	SCOPED_MESSAGE(request);
+
+	message_put_number(&request, JOB_DESCRIBE);
+	message_put(&request, &program, sizeof program);
+	message_put_text(&request, kernel);
+	return ask(worker, &request, (struct limits){.preparation_ns = BUILD_LIMIT_NS},
+		   "the runtime", arena);
+}
+
 void worker_stop(struct worker *worker)
 {
 	child_stop(&worker->child);

@@ -29,5 +29,7 @@ struct outcome worker_build(struct worker *worker, const struct program_job *job
 /* The limit is for the kernel alone. Unless it is done, the stage's contents are undefined. */
 struct outcome worker_launch(struct worker *worker, const struct launch_job *job, uint64_t limit_ns,
 			     struct arena *arena);
+struct outcome worker_describe(struct worker *worker, struct digest program, const char *kernel,
+			       struct arena *arena);
 /* Ends the process, and its programs with it. */
 void worker_stop(struct worker *worker);

@@ -8,3 +8,4 @@ cldiverge_SOURCES += \
 	tools/replay/report_text.c \
 	tools/replay/request.c tools/replay/request.h \
 	tools/replay/side_options.c tools/replay/side_options.h
+EXTRA_DIST += $(call in_tree,tests/replay/*.py)

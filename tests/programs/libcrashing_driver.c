@@ -1,0 +1,10 @@
+/* An OpenCL driver that crashes when it is asked for its platforms. */
+/* link: */
+#include <stdlib.h>
+
+#include "base/opencl.h"
+
+cl_int CL_API_CALL clIcdGetPlatformIDsKHR(cl_uint room, cl_platform_id *platforms, cl_uint *count)
+{
+	abort();
+}

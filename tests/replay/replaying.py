@@ -1,0 +1,51 @@
+"""What the tests of `replay` share: kernels, and a way to record them."""
+
+import shlex
+
+from harness import cldiverge, program, record
+
+PRELUDE = """
+#ifndef FACTOR
+#define FACTOR 3
+#endif
+#define I get_global_id(0)
+"""
+
+# `steady` never changes. The others go wrong under one -D flag each.
+KERNELS = PRELUDE + """
+kernel void steady(global uint *a) { a[I] += 1; }
+kernel void scale(global uint *a) { a[I] = I * FACTOR; }
+kernel void crash(global uint *a) {
+#ifdef CRASH
+    a[I + ((size_t)1 << 44)] = 1;
+#endif
+    a[I] += 2;
+}
+kernel void hang(global volatile uint *a) {
+#ifdef HANG
+    for (;;) a[I] += 1;
+#endif
+    a[I] += 3;
+}
+"""
+
+
+def record_kernels(folder, source, *steps, name="run", **options):
+    """Records tests/programs/launcher.c on one source."""
+    path = folder / f"{name}.cl"
+    path.write_text(source)
+    settings = [step for step in steps if step[0] == "="]
+    launches = [step for step in steps if step[0] != "="]
+    return record(folder / f"{name}.db", program("launcher"), *settings, path,
+                  *launches, **options)
+
+
+def verdicts(report):
+    return [launch["verdict"] for launch in report["launches"]]
+
+
+def run_suggestion(result, **options):
+    """Runs the command that the output ends with."""
+    last = shlex.split(result.stdout.splitlines()[-1])
+    assert last[:2] == ["Next:", "cldiverge"], str(result)
+    return cldiverge(*last[2:], **options)

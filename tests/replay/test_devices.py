@@ -1,0 +1,102 @@
+"""Finding drivers, and choosing among their devices."""
+
+import shutil
+
+from harness import (assert_identical, assert_trouble, cldiverge, program,
+                     replay)
+from replaying import KERNELS, record_kernels
+
+
+def devices(*arguments, **options):
+    return cldiverge("devices", "--json", *arguments, **options).json
+
+
+def platforms(listing):
+    return [device["platform"] for device in listing["devices"]]
+
+
+def test_oclgrind_is_found_after_the_registered_devices(pocl, oclgrind):
+    listing = devices(on=pocl)
+    assert platforms(listing) == ["Portable Computing Language", "Oclgrind"]
+    assert [(device["index"], device["registered"])
+            for device in listing["devices"]] == [(0, True), (1, False)]
+    assert listing["devices"][0]["name"] in cldiverge("devices",
+                                                      on=pocl).stdout
+
+
+def test_every_way_to_register_a_driver(pocl, tmp_path):
+    expected = devices(on=pocl)["devices"][0]
+    for env in ({"OCL_ICD_VENDORS": pocl.icd},
+                {"OCL_ICD_VENDORS": pocl.library},
+                {"OCL_ICD_VENDORS": None,
+                 "OPENCL_VENDOR_PATH": pocl.icd.parent},
+                {"OCL_ICD_VENDORS": pocl.icd.name,
+                 "OPENCL_VENDOR_PATH": pocl.icd.parent},
+                {"OCL_ICD_VENDORS": tmp_path,
+                 "OCL_ICD_FILENAMES": pocl.library}):
+        assert devices(on=pocl, env=env)["devices"][0] == expected, env
+
+
+def test_a_conda_prefix_is_searched(pocl, tmp_path):
+    shutil.copytree(pocl.icd.parent, tmp_path / "etc/OpenCL/vendors")
+    listing = devices(env={"OCL_ICD_VENDORS": tmp_path,
+                           "CONDA_PREFIX": tmp_path})
+    assert platforms(listing)[0] == "Portable Computing Language"
+    assert not listing["devices"][0]["registered"]
+
+
+def test_a_driver_named_twice_is_listed_once(pocl):
+    env = {"OCL_ICD_FILENAMES": devices(on=pocl)["devices"][0]["library"]}
+    assert devices(on=pocl, env=env) == devices(on=pocl)
+
+
+def test_broken_drivers_do_not_hide_the_others(pocl, tmp_path):
+    broken = {
+        "a": (program("libcrashing_driver.so"), "crashed with SIGABRT"),
+        "b": (tmp_path / "gone.so", "No such file"),
+        "c": ("libm.so.6", "not an OpenCL driver"),
+        "d": ("", "names no library"),
+    }
+    for name, (library, _) in broken.items():
+        (tmp_path / f"{name}.icd").write_text(f"{library}\n")
+    shutil.copy(pocl.icd, tmp_path)
+
+    listing = devices(env={"OCL_ICD_VENDORS": tmp_path})
+    assert platforms(listing)[0] == "Portable Computing Language"
+    assert len(listing["unusable"]) == len(broken)
+    for entry, (name, (_, reason)) in zip(listing["unusable"], broken.items()):
+        assert entry["icd"].endswith(f"{name}.icd")
+        assert reason in entry["reason"]
+
+
+def test_a_device_by_index_name_or_driver(mixed, oclgrind):
+    index = platforms(devices()).index("Oclgrind")
+    for choice in (("--device", index), ("--device", "oclGRIND"),
+                   ("--device", "simul"), ("--icd", oclgrind.icd),
+                   ("--icd", oclgrind.library)):
+        report = replay(mixed, "--launches", 0, *choice)
+        assert report["device"]["platform"] == "Oclgrind", choice
+        assert_identical(report)
+
+
+def test_each_runtime_answers_to_its_short_name(mixed, any_runtime):
+    name = any_runtime.name.rstrip("7")
+    assert_identical(replay(mixed, "--device", name, on=any_runtime), 6)
+
+
+def test_unknown_and_ambiguous_devices(mixed, pocl, oclgrind):
+    for name, cause in (("abacus", "unknown"), ("7", "unknown"),
+                        ("l", "ambiguous")):
+        result = cldiverge("replay", mixed, "--device", name, on=pocl,
+                           status=2)
+        assert_trouble(result, cause, f"'{name}'", "Portable", "Oclgrind")
+
+
+def test_the_default_is_the_recorded_device(tmp_path, pocl, oclgrind):
+    capture = record_kernels(tmp_path, KERNELS, "steady", on=oclgrind)
+    assert replay(capture, on=pocl)["device"]["platform"] == "Oclgrind"
+
+
+def test_otherwise_it_is_the_only_device(mixed, oclgrind):
+    result = cldiverge("replay", mixed, on=oclgrind)
+    assert "Replayed  Oclgrind" in result.stdout

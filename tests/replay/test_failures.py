@@ -1,0 +1,136 @@
+"""A launch that goes wrong fails alone, and says why."""
+
+import os
+import signal
+import time
+
+import pytest
+
+from harness import CLDIVERGE, assert_identical, cldiverge, replay, start
+from replaying import KERNELS, PRELUDE, record_kernels, verdicts
+
+
+def test_a_crash_and_a_hang_fail_their_launches_only(mixed):
+    report = replay(mixed, "--add-flags", "-DCRASH -DHANG", "--timeout", 1,
+                    status=2)
+    assert verdicts(report) == (2 * ["identical"] + 2 * ["failed"]
+                                + 2 * ["identical"])
+    assert report["launches"][2]["reason"].startswith("the kernel")
+    assert "timed out after 1 s" in report["launches"][3]["reason"]
+
+
+def test_a_difference_outweighs_a_failure(mixed):
+    report = replay(mixed, "--add-flags", "-DCRASH -DFACTOR=4", status=1)
+    assert report["summary"] == {"launches": 6, "identical": 3, "close": 0,
+                                 "diverged": 2, "failed": 1, "skipped": 0}
+
+
+def test_a_kernel_that_keeps_hanging_is_given_up(tmp_path):
+    capture = record_kernels(tmp_path, KERNELS, "hang*8")
+    report = replay(capture, "--add-flags", "-DHANG", "--timeout", 0.05,
+                    status=2)
+    assert verdicts(report) == 5 * ["failed"] + 3 * ["skipped"]
+
+
+def test_a_rejected_flag_is_not_dropped(mixed, any_runtime):
+    result = cldiverge("replay", mixed, "--icd", any_runtime.icd,
+                       "--add-flags", "-cl-no-such-flag", status=2)
+    assert "6 failed" in result.stdout
+    assert "the build failed" in result.stdout
+    assert "-cl-no-such-flag" in result.stdout
+
+
+def test_a_build_error_comes_with_its_log(mixed):
+    report = replay(mixed, "--add-flags", "-DFACTOR=nonsense", status=2)
+    (group,) = report["reasons"]
+    assert (group["verdict"], group["launches"]) == ("failed", 6)
+    assert "nonsense" in group["reason"] and "nonsense" in group["log"]
+
+
+def test_a_refused_work_group_size_is_not_changed(mixed, any_runtime):
+    report = replay(mixed, "--icd", any_runtime.icd, "--launches", 0,
+                    "--local-size", 65536, status=2)
+    assert verdicts(report) == ["failed"]
+    assert "work-group size 65536" in report["launches"][0]["reason"]
+
+
+@pytest.fixture(scope="module")
+def twice(tmp_path_factory):
+    return record_kernels(tmp_path_factory.mktemp("twice"), KERNELS,
+                          "steady*2")
+
+
+def replay_damaging(capture, folder, damage, **options):
+    """The first launch leaves its process so that the second does `damage`."""
+    source = folder / "damaging.cl"
+    source.write_text(PRELUDE + f"""
+        global volatile int damaged;
+        kernel void steady(global uint *a) {{
+            if (I == 0 && damaged++) {damage};
+            a[I] += 1;
+        }}""")
+    return replay(capture, "--source", source, "--add-flags", "-cl-std=CL2.0",
+                  **options)
+
+
+def test_an_inherited_crash_is_not_blamed(twice, tmp_path):
+    report = replay_damaging(twice, tmp_path, "a[(size_t)1 << 44] = 1")
+    assert_identical(report, 2)
+    assert "launch 1 crashed" in report["notes"][0]
+
+
+def test_an_inherited_difference_is_not_blamed(twice, tmp_path):
+    report = replay_damaging(twice, tmp_path, "a[0] = 99", status=2)
+    assert verdicts(report) == ["identical", "skipped"]
+
+
+def test_what_a_kernel_prints_stays_out_of_the_output(tmp_path):
+    source = PRELUDE + ("kernel void talk(global uint *a) "
+                        '{ printf("item %d\\n", (int)I); }')
+    capture = record_kernels(tmp_path, source, "talk*50")
+    result = cldiverge("replay", capture, "--json")
+    assert_identical(result.json, 50)
+    assert result.stderr == ""
+
+
+def test_oclgrind_reports_are_noted(mixed, oclgrind):
+    report = replay(mixed, "--icd", oclgrind.icd, "--add-flags", "-DCRASH")
+    (note,) = report["notes"]
+    assert "launch 2 (crash)" in note and "Invalid write" in note
+
+
+def wait_until(condition):
+    for _ in range(3000):
+        if condition():
+            return
+        time.sleep(0.02)
+    pytest.fail("it never happened")
+
+
+def processes_in(folder):
+    found = []
+    for name in filter(str.isdigit, os.listdir("/proc")):
+        try:
+            if os.readlink(f"/proc/{name}/cwd").startswith(str(folder)):
+                found.append(name)
+        except OSError:
+            pass
+    return found
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+def test_nothing_outlives_an_interrupted_replay(tmp_path, ending):
+    (tmp_path / "kernels.h").write_text(KERNELS)
+    capture = record_kernels(tmp_path, '#include "kernels.h"\n', "=-I .",
+                             "hang", cwd=tmp_path)
+    temporary = tmp_path / "temporary"
+    temporary.mkdir()
+    with start(CLDIVERGE, "replay", capture, "--add-flags", "-DHANG",
+               env={"TMPDIR": temporary},
+               preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+               ) as process:
+        wait_until(lambda: processes_in(temporary))
+        process.send_signal(ending)
+        assert process.wait() == -ending
+        wait_until(lambda: not processes_in(temporary))
+        wait_until(lambda: not list(temporary.glob("cldiverge*")))

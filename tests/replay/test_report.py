@@ -1,0 +1,115 @@
+"""Selection, text, JSON and exit statuses."""
+
+import shutil
+
+import pytest
+
+from harness import assert_trouble, cldiverge, program, record, replay
+from replaying import (KERNELS, PRELUDE, record_kernels, run_suggestion,
+                       verdicts)
+
+CHANGE = ("--add-flags", "-DFACTOR=4")
+
+
+@pytest.mark.parametrize("options, numbers", [
+    (("--launches", "1,3-4"), [1, 3, 4]),
+    (("--launches", "4-"), [4, 5]),
+    (("--kernel", "s*"), [0, 1, 4, 5]),
+    (("--kernel", "scale", "--launches", "2-9"), [4]),
+])
+def test_selection(mixed, options, numbers):
+    report = replay(mixed, *options)
+    assert [launch["launch"] for launch in report["launches"]] == numbers
+
+
+def test_a_difference_stays_in_the_launch_where_it_is_born(mixed):
+    report = replay(mixed, *CHANGE, status=1)
+    assert verdicts(report) == ["identical", "diverged", "identical",
+                                "identical", "diverged", "identical"]
+    expected = {"launch": 1, "kernel": "scale", "arg": 0, "type": "uint",
+                "elements": 256, "differing": 255, "first_index": 1,
+                "max_abs": 255}
+    assert expected.items() <= report["first_divergence"].items()
+
+
+def test_a_long_run_fits_one_screen_and_points_at_the_worst(tmp_path):
+    source = PRELUDE + """
+        kernel void slight(global float *a) { a[I] = 1 + FACTOR * 0x1p-23f; }
+        kernel void gross(global float *a) { a[I] = FACTOR; }
+    """ + "".join(f"kernel void k{i}(global uint *a) {{}}" for i in range(24))
+    capture = record_kernels(tmp_path, source, "k0*9000", "slight*976",
+                             "gross", *(f"k{i}" for i in range(1, 24)))
+    result = cldiverge("replay", capture, *CHANGE, "--drop-flags", "-w",
+                       status=1)
+    assert len(result.stdout.splitlines()) <= 24
+    for words in ("977 diverged, 9,023 identical of 10,000 launches",
+                  "First divergence: launch 9000, slight",
+                  "Far worse: launch 9976, gross", "more kernels"):
+        assert words in result.stdout
+    assert "\x1b" not in result.stdout and result.stderr == ""
+    assert "launch 9976, gross: diverged" in run_suggestion(
+        result, status=1).stdout
+
+
+def test_suggested_commands_work(mixed, tmp_path):
+    capture = shutil.copy(mixed, tmp_path / "it's a.db")
+    result = cldiverge("replay", capture, "--add-flags", "-DCRASH -w",
+                       status=2)
+    alone = run_suggestion(result, status=2)
+    assert "launch 2, crash: failed" in alone.stdout
+    assert "crash" in run_suggestion(alone).stdout
+    assert "6 identical" in run_suggestion(cldiverge("replay", capture)).stdout
+
+
+def test_verbose_shows_every_difference(mixed):
+    result = cldiverge("replay", mixed, *CHANGE, "--verbose", status=1)
+    assert "launch 1, scale: diverged" in result.stdout
+    assert "launch 4, scale: diverged" in result.stdout
+
+
+def test_several_captures(mixed, tmp_path):
+    steady = record_kernels(tmp_path, KERNELS, "steady")
+    report = replay(steady, mixed, *CHANGE, status=1)
+    assert [launch["file"] for launch in report["launches"]] == (
+        [str(steady)] + 6 * [str(mixed)])
+    assert report["summary"]["launches"] == 7
+    assert report["first_divergence"]["file"] == str(mixed)
+
+    report = replay(tmp_path / "missing.db", steady, status=2)
+    assert verdicts(report) == ["identical"] and not report["complete"]
+
+
+def test_a_capture_without_launches_is_no_pass(tmp_path):
+    capture = record(tmp_path / "run.db", program("launcher"))
+    assert_trouble(cldiverge("replay", capture, status=2), "no launch")
+
+
+@pytest.mark.parametrize("options, words", [
+    (("--launches", "6-"), "matches no launch"),
+    (("--kernel", "absent"), "matches no launch"),
+    (("--launches", "x"), "x"),
+    (("--timeout", "0"), "--timeout"),
+    (("--timeout", "nan"), "--timeout"),
+    (("--timeout", "1s"), "--timeout"),
+    (("--local-size", "0"), "--local-size"),
+    (("--local-size", "1,2,3,4"), "--local-size"),
+    (("--local-size", "8,"), "--local-size"),
+    (("--as", "tester"), "debugger or profiler"),
+    (("--source", "missing.cl"), "missing.cl"),
+    (("--source", "/dev/null"), "empty"),
+    (("--icd", "missing.icd"), "missing.icd"),
+    (("--device", ""), "--device"),
+    (("--ulp", "-1"), "--ulp"),
+    (("--type", "absent:0=float"), "absent"),
+    (("--frobnicate",), "--frobnicate"),
+])
+def test_bad_options(mixed, options, words):
+    assert_trouble(cldiverge("replay", mixed, *options, status=2), words)
+
+
+@pytest.mark.parametrize("content", [None, b"", b"not a capture" * 100])
+def test_bad_files(tmp_path, content):
+    path = tmp_path / "bad.db"
+    if content is not None:
+        path.write_bytes(content)
+    assert_trouble(cldiverge("replay", path, status=2), path)

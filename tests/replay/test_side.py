@@ -1,0 +1,149 @@
+"""Other flags, source and work-group sizes."""
+
+import numpy
+import pytest
+
+from harness import (assert_identical, assert_trouble, cldiverge, program,
+                     record, replay, run)
+from replaying import KERNELS, PRELUDE, record_kernels, verdicts
+
+
+@pytest.fixture(scope="module")
+def flagged(tmp_path_factory):
+    return record_kernels(tmp_path_factory.mktemp("flagged"), KERNELS,
+                          "=-D FACTOR=5 -w", "scale")
+
+
+def test_fast_math_agrees_with_two_real_runs(tmp_path):
+    flag = "-cl-fast-relaxed-math"
+    capture = record(tmp_path / "run.db", program("quotients"), "",
+                     tmp_path / "exact")
+    run(program("quotients"), flag, tmp_path / "fast")
+    exact, fast = (numpy.fromfile(tmp_path / name, numpy.int32)
+                   for name in ("exact", "fast"))
+    first = replay(capture, "--add-flags", flag, status=1)["first_divergence"]
+    assert first["differing"] == numpy.count_nonzero(exact != fast)
+    assert first["first_index"] == numpy.flatnonzero(exact != fast)[0]
+    assert first["max_ulp"] == numpy.abs(exact - fast).max()
+
+    report = replay(capture, "--add-flags", flag, "--ulp", first["max_ulp"])
+    assert verdicts(report) == ["close"]
+    assert report["first_divergence"] is None
+
+
+@pytest.mark.parametrize("options, flags, factor", [
+    ((), "-D FACTOR=5 -w", 5),
+    (("--flags", "-DFACTOR=7"), "-DFACTOR=7", 7),
+    (("--flags", ""), "", 3),
+    (("--drop-flags", "-DFACTOR=5"), "-w", 3),
+    (("--drop-flags", "-DFACTOR", "--add-flags", "-DFACTOR=9"),
+     "-w -DFACTOR=9", 9),
+])
+def test_flag_options(flagged, options, flags, factor):
+    report = replay(flagged, *options, status=int(factor != 5))
+    assert [entry["flags"] for entry in report["programs"]] == [flags]
+    assert report["notes"] == []
+    if factor != 5:
+        assert report["first_divergence"]["max_abs"] == 255 * abs(factor - 5)
+
+
+def test_dropping_an_absent_flag_is_noted(flagged):
+    result = cldiverge("replay", flagged, "--drop-flags", "-cl-mad-enable")
+    assert "no build had -cl-mad-enable" in result.stdout
+
+
+@pytest.mark.parametrize("preset", ["debugger", "profiler"])
+def test_presets_suit_every_runtime(flagged, any_runtime, preset):
+    report = replay(flagged, "--as", preset, "--icd", any_runtime.icd)
+    assert_identical(report)
+    flags = report["programs"][0]["flags"].split()
+    assert ("-cl-opt-disable" in flags) == (preset == "debugger")
+    assert ("-g" in flags) == (any_runtime.name != "oclgrind")
+
+
+def test_injected_flags_are_replayed_and_can_be_dropped(tmp_path, pocl):
+    capture = record_kernels(tmp_path, KERNELS, "scale", on=pocl,
+                             env={"POCL_EXTRA_BUILD_FLAGS": "-DFACTOR=4"})
+    report = replay(capture, on=pocl)
+    assert_identical(report)
+    assert "-DFACTOR=4" in report["notes"][0]
+    replay(capture, "--drop-flags", "-DFACTOR", on=pocl, status=1)
+
+
+def test_a_flag_variable_in_the_replay_is_noted(mixed, pocl):
+    report = replay(mixed, "--icd", pocl.icd, "--launches", 1, status=1,
+                    env={"POCL_EXTRA_BUILD_FLAGS": "-DFACTOR=4"})
+    assert "POCL_EXTRA_BUILD_FLAGS" in report["notes"][0]
+
+
+def test_flags_that_oclgrind_ignores_are_noted(flagged, oclgrind):
+    report = replay(flagged, "--icd", oclgrind.icd, "--add-flags",
+                    "-cl-fast-relaxed-math")
+    assert report["notes"] == ["Oclgrind ignores -cl-fast-relaxed-math"]
+
+
+def test_edited_source(mixed, tmp_path):
+    edited = tmp_path / "edited.cl"
+    edited.write_text(KERNELS.replace("+= 2", "+= 20")
+                      .replace("void hang", "void gone"))
+    report = replay(mixed, "--source", edited, "--launches", "1-3", status=1)
+    assert verdicts(report) == ["identical", "diverged", "failed"]
+    assert "no such kernel" in report["launches"][2]["reason"]
+
+
+def test_edited_source_among_several_programs(tmp_path):
+    def write(name, kernel, step):
+        path = tmp_path / name
+        path.write_text(f"{PRELUDE}kernel void {kernel}(global uint *a) "
+                        f"{{ a[I] += {step}; }}")
+        return path
+
+    capture = record(tmp_path / "run.db", program("launcher"),
+                     write("1.cl", "one", 1), "one",
+                     write("2.cl", "two", 2), "two")
+    edited = write("edited.cl", "two", 5)
+    for option in (edited, f"2={edited}"):
+        report = replay(capture, "--source", option, status=1)
+        assert verdicts(report) == ["identical", "diverged"]
+    for options in ((write("other.cl", "three", 1),), (f"9={edited}",),
+                    (f"2={edited}", "--launches", 0)):
+        assert_trouble(cldiverge("replay", capture, "--source", *options,
+                                 status=2), "--source", "1 (one)")
+
+
+def test_work_group_size(tmp_path):
+    source = PRELUDE + ("kernel void k(global uint *a) "
+                        "{ a[I] = get_local_size(0); }")
+    capture = record_kernels(tmp_path, source, "@16", "k")
+    assert_identical(replay(capture))
+    report = replay(capture, "--local-size", 64, status=1)
+    assert report["first_divergence"]["max_abs"] == 64 - 16
+    assert verdicts(replay(capture, "--local-size", "4,4",
+                           status=2)) == ["skipped"]
+
+
+def test_embedded_headers_win_over_changed_files(tmp_path, any_runtime):
+    bodies = {"near.h": 1, "include/searched.h": 2, "absolute.h": 4,
+              "computed/macro.h": 8}
+    for name, value in bodies.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(f"+ {value}\n")
+    source = PRELUDE + f"""
+        #define TEXT(x) #x
+        #define PATH(x) TEXT(x)
+        kernel void k(global uint *a) {{ a[I] = __LINE__
+        #include "near.h"
+        #include <searched.h>
+        #include "{tmp_path}/absolute.h"
+        #include PATH(FOLDER/macro.h)
+        + __LINE__; }}"""
+    flags = f"=-I . -I {tmp_path}/include -D FOLDER={tmp_path}/computed"
+    capture = record_kernels(tmp_path, source, flags, "k", cwd=tmp_path)
+    for name in bodies:
+        (tmp_path / name).write_text("+ 100\n")
+
+    temporary = tmp_path / "temporary"
+    temporary.mkdir()
+    assert_identical(replay(capture, "--icd", any_runtime.icd, cwd=tmp_path,
+                            env={"TMPDIR": temporary}))
+    assert not list(temporary.glob("cldiverge*"))
