@@ -1,5 +1,6 @@
 noinst_LIBRARIES += libstore.a
 libstore_a_SOURCES = \
+	store/bounds.h \
 	store/census.c store/census.h \
 	store/check.c store/check.h \
 	store/chunk_reader.c store/chunk_reader.h \

@@ -3,33 +3,11 @@
 #include <inttypes.h>
 
 #include "base/file.h"
+#include "store/bounds.h"
 #include "store/reader_private.h"
 
 /* Each check returns what is wrong, or NULL; or this, if reading another record has set `err`. */
 static const char unreadable[] = "";
-
-static bool within(uint64_t offset, uint64_t size, uint64_t limit)
-{
-	return offset <= limit && size <= limit - offset;
-}
-
-static bool product_within(uint64_t a, uint64_t b, uint64_t limit)
-{
-	uint64_t product;
-
-	return !__builtin_mul_overflow(a, b, &product) && product <= limit;
-}
-
-static bool region_within(const struct region *region, uint64_t limit)
-{
-	return region->width && region->height && region->depth &&
-	       within(region->offset, region->width, limit) &&
-	       product_within(region->height - 1, region->row_pitch, limit) &&
-	       product_within(region->depth - 1, region->slice_pitch, limit) &&
-	       product_within(region->width, region->height, limit) &&
-	       product_within(region->width * region->height, region->depth, limit) &&
-	       region_end(region) <= limit;
-}
 
 static const char *check_input(const struct build *build, const struct build_input *input)
 {
