@@ -149,6 +149,7 @@ static int find_written_pointers(struct planning *planning, struct error *err)
 		if (!content_known(&access->after) ||
 		    content_equal(&access->before, &access->after))
 			continue;
+		stage_forget(planning->planner->stage);
 		if (reader_read(planning->planner->reader, &access->after, 0,
 				planning->planner->stage->data + block->place, block->size,
 				err) < 0)
@@ -176,20 +177,22 @@ static void find_given_pointers(struct planning *planning)
 					   "without SVM on the device");
 }
 
-int plan_load(const struct plan *plan, struct reader *reader, const struct stage *stage,
+int plan_load(const struct plan *plan, struct reader *reader, struct stage *stage,
 	      struct error *err)
 {
 	for (size_t i = 0; i < plan->job.block_count; i++) {
 		const struct block *block = &plan->job.blocks[i];
+		const struct content *input = &plan->command->accesses[i].before;
 		uint64_t end = block->place + block->size;
 
-		if (reader_read(reader, &plan->command->accesses[i].before, 0,
-				stage->data + block->place, block->size, err) < 0)
+		if (!stage_holds(stage, block->place, input) &&
+		    reader_read(reader, input, 0, stage->data + block->place, block->size, err) < 0)
 			return -1;
 		/* A read just outside a buffer must not depend on what was replayed before. */
 		memset(stage->data + block->place - STAGE_ALIGNMENT, 0, STAGE_ALIGNMENT);
 		memset(stage->data + end, 0, block_end(block) - end);
 	}
+	stage_forget(stage);
 	return 0;
 }
 

@@ -25,5 +25,5 @@ struct planner {
 int plan_launch(struct plan *plan, const struct planner *planner, const struct command *command,
 		struct arena *arena, struct error *err);
 /* Puts the inputs on the stage again, for another run. */
-int plan_load(const struct plan *plan, struct reader *reader, const struct stage *stage,
+int plan_load(const struct plan *plan, struct reader *reader, struct stage *stage,
 	      struct error *err);

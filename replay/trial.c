@@ -128,6 +128,7 @@ static int judge_outputs(struct trial *trial, struct error *err)
 	for (size_t i = 0; i < job->block_count; i++) {
 		outputs[i].data = replayer->stage.data + job->blocks[i].place;
 		outputs[i].content = content_of(outputs[i].data, job->blocks[i].size, NULL, NULL);
+		stage_remember(&replayer->stage, job->blocks[i].place, outputs[i].content);
 	}
 	result->outputs = outputs;
 	result->duration_ns = trial->outcome.duration_ns;

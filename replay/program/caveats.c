@@ -49,7 +49,8 @@ void note_flag_variables(struct notes *notes, const struct target *target)
 			flag_variable_adds(variable, &target->device, getenv(variable->name));
 
 		if (flags)
-			notes_add(notes, "%s is set, so the driver added %s in this replay",
+			notes_add(notes,
+				  "%s is set, so the driver adds %s to what it compiles here",
 				  variable->name, flags);
 	}
 }

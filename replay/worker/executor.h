@@ -24,6 +24,7 @@ struct executor {
 	struct loaded_program *programs;
 
 	/* These belong to the job in hand. */
+	_Atomic(cl_event) running;
 	struct outcome outcome;
 	struct arena arena;
 };

@@ -111,25 +111,45 @@ static bool declare_pointers(struct launching *launching)
 						     "the device cannot follow pointers in memory");
 }
 
-static bool refuse_range(struct launching *launching, cl_int status)
+static const char *shape_text(const size_t *sizes, size_t dimensions, struct arena *arena)
+{
+	const char *text = must(arena_printf(arena, "%zu", sizes[0]));
+
+	for (size_t i = 1; i < dimensions; i++)
+		text = must(arena_printf(arena, "%s,%zu", text, sizes[i]));
+	return text;
+}
+
+static const char *work_group_rule(struct launching *launching, const size_t *global)
 {
 	struct executor *executor = launching->executor;
-	const uint64_t *local = launching->job->range.local;
-	size_t most = 0;
+	struct arena *arena = &executor->arena;
+	size_t dimensions = launching->job->range.dimensions, most = 0, required[3] = {0};
+
+	executor->cl->clGetKernelWorkGroupInfo(launching->kernel, executor->handle.id,
+					       CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required,
+					       required, NULL);
+	if (required[0])
+		return must(arena_printf(arena, "the kernel requires %s",
+					 shape_text(required, dimensions, arena)));
+	executor->cl->clGetKernelWorkGroupInfo(launching->kernel, executor->handle.id,
+					       CL_KERNEL_WORK_GROUP_SIZE, sizeof most, &most, NULL);
+	return must(arena_printf(arena, "it must divide %s and have at most %zu items",
+				 shape_text(global, dimensions, arena), most));
+}
+
+static bool refuse_range(struct launching *launching, const size_t *global, const size_t *local,
+			 cl_int status)
+{
+	struct executor *executor = launching->executor;
 
 	if (!local[0] ||
 	    (status != CL_INVALID_WORK_GROUP_SIZE && status != CL_INVALID_WORK_ITEM_SIZE))
 		return executor_fail(executor, OUTCOME_REFUSED, status, "the launch was refused");
-
-	const char *shape = must(arena_printf(&executor->arena, "%" PRIu64, local[0]));
-	for (size_t i = 1; i < launching->job->range.dimensions; i++)
-		shape = must(arena_printf(&executor->arena, "%s,%" PRIu64, shape, local[i]));
-	executor->cl->clGetKernelWorkGroupInfo(launching->kernel, executor->handle.id,
-					       CL_KERNEL_WORK_GROUP_SIZE, sizeof most, &most, NULL);
 	return executor_fail(executor, OUTCOME_REFUSED, status,
-			     "work-group size %s was refused (it must divide the global size and "
-			     "have at most %zu items)",
-			     shape, most);
+			     "work-group size %s was refused (%s)",
+			     shape_text(local, launching->job->range.dimensions, &executor->arena),
+			     work_group_rule(launching, global));
 }
 
 /* Some runtimes abort, or overrun their own memory, rather than refuse. */
@@ -150,10 +170,12 @@ static bool local_memory_fits(struct launching *launching)
 
 static void CL_CALLBACK start_clock(cl_event event, cl_int status, void *context)
 {
-	const struct executor *executor = context;
+	struct executor *executor = context;
 
-	(void)event, (void)status;
-	atomic_store(executor->parent->work_began, clock_ns());
+	(void)status;
+	/* A callback can come late, when a build or a download is under way. */
+	if (atomic_load(&executor->running) == event)
+		atomic_store(executor->parent->work_began, clock_ns());
 }
 
 static bool run(struct launching *launching)
@@ -177,14 +199,16 @@ static bool run(struct launching *launching)
 		offset[0] || offset[1] || offset[2] ? offset : NULL, global,
 		local[0] ? local : NULL, 0, NULL, &event);
 	if (status != CL_SUCCESS)
-		return refuse_range(launching, status);
+		return refuse_range(launching, global, local, status);
 
+	atomic_store(&executor->running, event);
 	/* PoCL generates code between the enqueue and the start, which is not the kernel's time. */
 	if (!device_is_from(executor->device, PLATFORM_POCL) ||
 	    cl->clSetEventCallback(event, CL_RUNNING, start_clock, executor) != CL_SUCCESS)
 		start_clock(event, CL_RUNNING, executor);
 	status = cl->clFinish(executor->queue);
 	executor->outcome.duration_ns = clock_ns() - began;
+	atomic_store(&executor->running, NULL);
 	atomic_store(executor->parent->work_began, 0);
 	cl->clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
 	cl->clReleaseEvent(event);

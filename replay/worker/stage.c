@@ -91,6 +91,26 @@ int stage_reserve(struct stage *stage, uint64_t size, struct error *err)
 	return -1;
 }
 
+void stage_remember(struct stage *stage, uint64_t place, struct content content)
+{
+	if (stage->known_count < STAGE_MAX_KNOWN)
+		stage->known[stage->known_count++] = (struct known_content){place, content};
+}
+
+bool stage_holds(const struct stage *stage, uint64_t place, const struct content *content)
+{
+	for (size_t i = 0; i < stage->known_count; i++)
+		if (stage->known[i].place == place &&
+		    content_equal(&stage->known[i].content, content))
+			return true;
+	return false;
+}
+
+void stage_forget(struct stage *stage)
+{
+	stage->known_count = 0;
+}
+
 void stage_free(struct stage *stage)
 {
 	if (stage->data)

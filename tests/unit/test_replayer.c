@@ -13,8 +13,8 @@ static struct writer *writer;
 
 static int load_catalog(void **state)
 {
-	return catalog_load(&catalog, NULL, &arena, &err) < 0 || sample_write("sample.db", &err) < 0 ||
-	       !(sample = reader_open("sample.db", &err));
+	return catalog_load(&catalog, NULL, &arena, &err) < 0 ||
+	       sample_write("sample.db", &err) < 0 || !(sample = reader_open("sample.db", &err));
 }
 
 static int free_catalog(void **state)
@@ -46,7 +46,8 @@ static void amend(enum record_kind kind, const void *record)
 /* Replays launch 0, and returns its verdict or -1. The reason or the error is left in `err`. */
 static int replay(const struct side *side)
 {
-	struct replay_settings settings = {&catalog, side, &(struct selection){0}, &(struct judge){0}};
+	struct replay_settings settings = {&catalog, side, &(struct selection){0},
+					   &(struct judge){.rules = NULL}};
 	struct launch_result result;
 
 	assert_done(writer_close(writer, NULL, &err));
@@ -133,8 +134,14 @@ static void missing_data_is_an_error(void **state)
 
 static void make_first_build_a_binary(uint64_t origin)
 {
-	amend(RECORD_BUILD, &(struct build){1, 1, 1, STEP_LOAD, FORM_BINARY, {"code", 4},
-					    .directory = "/", .origin = origin});
+	amend(RECORD_BUILD, &(struct build){1,
+					    1,
+					    1,
+					    STEP_LOAD,
+					    FORM_BINARY,
+					    {"code", 4},
+					    .directory = "/",
+					    .origin = origin});
 }
 
 static void a_foreign_binary_is_skipped(void **state)
@@ -176,26 +183,25 @@ static void new_flags_reach_the_compile_step(void **state)
 {
 	struct side side = {0};
 
-	assert_true(flags_parse(&side.added, "-cl-fast-relaxed-math -Dget_global_id=get_group_id", &arena));
+	assert_true(flags_parse(&side.added, "-cl-fast-relaxed-math -Dget_global_id=get_group_id",
+				&arena));
 	assert_int_equal(replay(&side), VERDICT_DIVERGED);
 }
-
-#define AMENDING(test) cmocka_unit_test_setup(test, begin_amending)
 
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		AMENDING(the_sample_is_identical),
-		AMENDING(another_result_diverges),
-		AMENDING(a_doubtful_difference_is_skipped),
-		AMENDING(an_unfinished_launch_is_no_pass),
-		AMENDING(an_enormous_buffer_is_not_allocated),
-		AMENDING(missing_data_is_an_error),
-		AMENDING(a_foreign_binary_is_skipped),
-		AMENDING(a_foreign_binary_is_built_from_its_origin),
-		AMENDING(a_circle_of_builds_is_an_error),
-		AMENDING(a_missing_extension_is_no_failure),
-		AMENDING(new_flags_reach_the_compile_step),
+		cmocka_unit_test_setup(the_sample_is_identical, begin_amending),
+		cmocka_unit_test_setup(another_result_diverges, begin_amending),
+		cmocka_unit_test_setup(a_doubtful_difference_is_skipped, begin_amending),
+		cmocka_unit_test_setup(an_unfinished_launch_is_no_pass, begin_amending),
+		cmocka_unit_test_setup(an_enormous_buffer_is_not_allocated, begin_amending),
+		cmocka_unit_test_setup(missing_data_is_an_error, begin_amending),
+		cmocka_unit_test_setup(a_foreign_binary_is_skipped, begin_amending),
+		cmocka_unit_test_setup(a_foreign_binary_is_built_from_its_origin, begin_amending),
+		cmocka_unit_test_setup(a_circle_of_builds_is_an_error, begin_amending),
+		cmocka_unit_test_setup(a_missing_extension_is_no_failure, begin_amending),
+		cmocka_unit_test_setup(new_flags_reach_the_compile_step, begin_amending),
 	};
 
 	return cmocka_run_group_tests(tests, load_catalog, free_catalog);
