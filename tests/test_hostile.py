@@ -26,11 +26,11 @@ def cap_resources():
     resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
 
 
-def attempt(command, capture, *options):
+def attempt(command, capture, *options, on=None):
     """Runs in the capture's folder, and sees that nothing is left there."""
     name, *operands = COMMANDS[command]
     if name == "replay":
-        operands += ["--icd", runtime().icd]
+        operands += ["--icd", (on or runtime()).icd]
     folder = capture.parent
     (folder / "tmp").mkdir(exist_ok=True)
     before = sorted(folder.rglob("*"))
@@ -180,19 +180,18 @@ def test_include_path_that_climbs_out(path, role, name):
     assert_refused(path, "'..'", by=("check", "replay"))
 
 
-@pytest.mark.parametrize("role, name", [
-    ("file", "{folder}/escaped.h"),
-    ("directory", "{folder}/escaped"),
-    ("header", "{folder}/escaped.h"),
-    ("header", "inner/../other.h"),
-])
-def test_embedded_file_is_not_written_at_its_own_path(path, role, name):
+def test_embedded_file_is_not_written_at_its_own_path(path, any_runtime):
+    inputs = [("file", f"{path.parent}/file.h"),
+              ("directory", f"{path.parent}/folder"),
+              ("header", f"{path.parent}/header.h"),
+              ("header", "inner/../other.h")]
     with craft.editing(path) as db:
-        db.execute("INSERT INTO build_input VALUES(1, 2, ?, ?, 0, ?)",
-                   [role, name.format(folder=path.parent),
-                    craft.put_file(db, b"text")])
+        text = craft.put_file(db, b"text")
+        db.executemany("INSERT INTO build_input VALUES(1, ?, ?, ?, 0, ?)",
+                       [(position, *entry, text)
+                        for position, entry in enumerate(inputs, 2)])
     assert attempt("check", path).status == 0
-    assert attempt("replay", path).status in (0, 2)
+    assert attempt("replay", path, on=any_runtime).status in (0, 2)
 
 
 def test_chunk_that_expands_hugely(path):

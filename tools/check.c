@@ -18,16 +18,6 @@ static void show_progress(void *context, uint64_t done, uint64_t total)
 	progress_show("Checking", done, total);
 }
 
-/* NULL if the recording went on to the end. */
-static const char *why_incomplete(const struct run *run)
-{
-	if (run->state == RUN_SEALED)
-		return NULL;
-	if (run->stop_reason)
-		return run->stop_reason;
-	return run->ending ? run->ending : "still being written, or its process ended abruptly";
-}
-
 static void print_sound(const char *path, const struct run *run, const struct check_totals *totals)
 {
 	print_line(stdout, path);
@@ -35,9 +25,9 @@ static void print_sound(const char *path, const struct run *run, const struct ch
 	       colour(COLOUR_GOOD), colour(COLOUR_OFF), number_grouped(run->launch_count).text,
 	       run->launch_count == 1 ? "" : "es", number_grouped(totals->records).text,
 	       number_size(totals->bytes).text, number_size(totals->stored_bytes).text);
-	if (why_incomplete(run)) {
+	if (run_incompleteness(run)) {
 		printf("  %sbut incomplete%s: ", colour(COLOUR_WARNING), colour(COLOUR_OFF));
-		print_line(stdout, why_incomplete(run));
+		print_line(stdout, run_incompleteness(run));
 		putchar('\n');
 	}
 }
@@ -47,7 +37,7 @@ static json_t *describe_sound(const char *path, const struct run *run,
 {
 	return json_pack(
 		"{so sb ss so so so so so so}", "file", json_text(path), "sound", true, "state",
-		run_state_names[run->state], "incomplete", json_text(why_incomplete(run)),
+		run_state_names[run->state], "incomplete", json_text(run_incompleteness(run)),
 		"launches", json_unsigned(run->launch_count), "records",
 		json_unsigned(totals->records), "chunks", json_unsigned(totals->chunks), "bytes",
 		json_unsigned(totals->bytes), "stored_bytes", json_unsigned(totals->stored_bytes));
