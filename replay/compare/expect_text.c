@@ -29,8 +29,9 @@ struct table {
 	size_t count, rows;
 	/* The length of every row, or 0 if they differ. */
 	size_t columns;
-	/* The last line before the numbers, and whether commas alone divide it. */
+	/* The last line before the numbers, a word of it, and whether commas alone divide it. */
 	size_t header_line;
+	const char *header_word;
 	bool header_has_commas;
 	bool numbers_have_commas;
 	/* A line had a comma between digits, and semicolons or tabs between its columns. */
@@ -88,6 +89,8 @@ static bool parse_number(const struct dialect *dialect, const char *word, exact_
 	bool after_point = false;
 
 	for (const char *at = word; *at; at++) {
+		if (*at == ',' && !isdigit((unsigned char)at[1]))
+			return false;
 		if (strncmp(at, minus_sign, strlen(minus_sign)) == 0) {
 			*out++ = '-';
 			at += strlen(minus_sign) - 1;
@@ -107,9 +110,9 @@ static bool parse_number(const struct dialect *dialect, const char *word, exact_
 }
 
 /* Appends a line's numbers. On a word that is none it appends nothing, and returns that word. */
-static const char *read_line(struct table *table, const char *at, const char *end)
+static const char *read_line(struct table *table, const char *line, const char *end)
 {
-	const char *separators = table->dialect->separators;
+	const char *separators = table->dialect->separators, *at = line;
 	size_t count = table->count;
 	bool commas = false, split_digits = false, split_columns = false;
 
@@ -128,6 +131,9 @@ static const char *read_line(struct table *table, const char *at, const char *en
 		}
 		if (stop == start)
 			continue;
+		/* Spreadsheets write negative amounts so. */
+		if (start > line && start[-1] == '(' && *stop == ')')
+			start--, stop++;
 		memcpy(word, start, MIN((size_t)(stop - start), LONGEST_NUMBER));
 		if (stop - start > LONGEST_NUMBER || !parse_number(table->dialect, word, &number))
 			return must(arena_printf(table->arena, "%.40s", word));
@@ -160,11 +166,16 @@ static void read_table(struct table *table, const char *text)
 		}
 		if (word) {
 			table->header_line = line;
+			table->header_word = word;
 			table->header_has_commas =
 				memchr(text, ',', length) && strcspn(text, ";\t ") >= length;
 		}
 		text += length;
 		text += strncmp(text, "\r\n", 2) == 0 ? 2 : *text != '\0';
+	}
+	if (!table->rows) {
+		table->bad_line = table->header_line;
+		table->bad_word = table->header_word;
 	}
 }
 
@@ -196,8 +207,9 @@ static void add_readings(struct expectation *expectation, const struct table *ta
 		reading.shape = must(
 			arena_printf(arena, " in %zu rows of %zu", table->rows, table->columns));
 	if (table->header_line)
-		reading.shape = must(arena_printf(arena, "%s after a header that ends at line %zu",
-						  reading.shape, table->header_line));
+		reading.shape =
+			must(arena_printf(arena, "%s after line %zu, whose '%s' makes it a header",
+					  reading.shape, table->header_line, table->header_word));
 	add_reading(expectation, reading, arena);
 	if (!has_row_numbers(table))
 		return;

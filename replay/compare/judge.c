@@ -22,7 +22,7 @@ struct trial {
 	struct byte_source recorded;
 	const struct byte_source *other;
 	struct judgement *judgement;
-	struct arena *arena;
+	struct arena *arena, *scratch;
 	struct error *err;
 	/* The arguments that lie in the access. */
 	struct party {
@@ -32,6 +32,7 @@ struct trial {
 		bool is_alias;
 	} * parties;
 	size_t party_count;
+	bool has_expectation;
 };
 
 static int compare_subject(struct trial *trial, struct difference *difference,
@@ -91,8 +92,8 @@ static bool is_in_access(const struct trial *trial, size_t argument)
 	       trial->launch->arguments[argument].access == trial->access;
 }
 
-/* Without a difference, only the arguments of --expect are of interest, and need their types. */
-static int gather_parties(struct trial *trial, bool differs)
+/* Also marks the rules as used, which needs no types unless they name parameters. */
+static int find_parties(struct trial *trial)
 {
 	for (size_t i = 0; i < trial->launch->argument_count; i++) {
 		const struct rule *type, *expect;
@@ -104,15 +105,25 @@ static int gather_parties(struct trial *trial, bool differs)
 		    rule_find(trial->judge, RULE_EXPECT, trial->types, trial->launch, i, &expect,
 			      trial->err) < 0)
 			return -1;
-		if (!differs && !expect)
-			continue;
-		trial->parties = must(arena_grow(trial->arena, trial->parties, trial->party_count,
+		trial->parties = must(arena_grow(trial->scratch, trial->parties, trial->party_count,
 						 sizeof *trial->parties));
+		trial->parties[trial->party_count++] = (struct party){
+			.difference.subject.argument = (int64_t)i,
+			.expectation = expect ? expect->expectation : NULL,
+		};
+		trial->has_expectation |= expect != NULL;
+	}
+	return 0;
+}
 
-		struct party *party = &trial->parties[trial->party_count++];
-		party->expectation = expect ? expect->expectation : NULL;
-		if (subject_of_argument(trial->judge, trial->types, trial->launch, i,
-					&party->difference.subject, trial->arena, trial->err) < 0)
+static int type_parties(struct trial *trial)
+{
+	for (size_t i = 0; i < trial->party_count; i++) {
+		struct subject *subject = &trial->parties[i].difference.subject;
+
+		if (subject_of_argument(trial->judge, trial->types, trial->launch,
+					(size_t)subject->argument, subject, trial->arena,
+					trial->err) < 0)
 			return -1;
 	}
 	return 0;
@@ -221,14 +232,18 @@ static int judge_access(struct trial *trial)
 		return fail(trial->err,
 			    "launch %" PRId64 " has memory of different sizes on the two sides",
 			    trial->launch->launch.number);
-	if (gather_parties(trial, differs) < 0)
+	if (find_parties(trial) < 0)
+		return -1;
+	if (!differs && !trial->has_expectation)
+		return 0;
+	if (type_parties(trial) < 0)
 		return -1;
 	bound_pointers(trial);
 	merge_aliases(trial);
 	for (size_t i = 0; i < trial->party_count; i++) {
 		struct party *party = &trial->parties[i];
 
-		if (party->is_alias)
+		if (party->is_alias || !(differs || party->expectation))
 			continue;
 		if ((party->expectation ? compare_with_expected(trial, party)
 					: compare_with_recorded(trial, &party->difference)) < 0)
@@ -272,6 +287,8 @@ int judge_launch(const struct judge *judge, struct types *types, const struct co
 		 const struct byte_source *others, struct judgement *judgement, struct arena *arena,
 		 struct error *err)
 {
+	SCOPED_ARENA(scratch);
+
 	*judgement = (struct judgement){.verdict = VERDICT_IDENTICAL};
 	for (size_t i = 0; i < launch->access_count; i++) {
 		struct trial trial = {
@@ -283,6 +300,7 @@ int judge_launch(const struct judge *judge, struct types *types, const struct co
 			.other = &others[i],
 			.judgement = judgement,
 			.arena = arena,
+			.scratch = &scratch,
 			.err = err,
 		};
 

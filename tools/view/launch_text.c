@@ -133,8 +133,6 @@ static const char *argument_text(const struct argument_view *view, struct arena 
 {
 	const struct argument *argument = view->argument;
 
-	if (view->subject.type)
-		return memory_text(view, arena);
 	if (strcmp(view->kind, "null") == 0)
 		return "NULL";
 	switch (argument->kind) {
@@ -155,6 +153,7 @@ static const char *argument_text(const struct argument_view *view, struct arena 
 static void print_argument(const struct argument_view *view, size_t index, struct arena *arena)
 {
 	const struct parameter_type *parameter = view->parameter;
+	bool is_plain = parameter && !view->argument->memory;
 
 	if (parameter)
 		printf("%3zu  ", index);
@@ -164,9 +163,9 @@ static void print_argument(const struct argument_view *view, size_t index, struc
 		print_line(stdout, must(arena_printf(
 					   arena, "%s%s %s: ", parameter->is_const ? "const " : "",
 					   parameter->written, parameter->name)));
-	print_line(stdout, argument_text(view, arena));
+	print_line(stdout, is_plain ? argument_text(view, arena) : memory_text(view, arena));
 	putchar('\n');
-	if (view->subject.type)
+	if (!is_plain)
 		print_values(view);
 }
 

@@ -120,13 +120,8 @@ static const char *state_reason(struct overview *overview, enum command_state st
 
 const char *overview_why_incomplete(struct overview *overview)
 {
-	const struct run *run = reader_run(overview->reader);
-	const char *reasons = NULL;
+	const char *reasons = run_incompleteness(reader_run(overview->reader));
 
-	if (run->state != RUN_SEALED) {
-		reasons = add_reason(overview, run->stop_reason, run->ending);
-		reasons = reasons ? reasons : "still being written, or its process ended abruptly";
-	}
 	reasons = add_reason(overview, reasons, state_reason(overview, STATE_UNFINISHED));
 	return add_reason(overview, reasons, state_reason(overview, STATE_SKIPPED));
 }

@@ -53,7 +53,7 @@ static void print_process(const struct page *page)
 		    run->rank < 0 ? ""
 				  : (char *)must(arena_printf(page->arena, ", rank %" PRId64,
 							      run->rank)));
-	if (run->state == RUN_SEALED && run->ending)
+	if (run->ending && run->ending != run_incompleteness(run))
 		print_field("Ending", "%s", run->ending);
 	if (run->selected_launches)
 		print_field("Selection", "--launches %s", run->selected_launches);
