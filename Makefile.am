@@ -23,6 +23,7 @@ include replay/Makefile.inc
 include replay/types/Makefile.inc
 include replay/compare/Makefile.inc
 include tools/Makefile.inc
+include tools/record/Makefile.inc
 include tools/replay/Makefile.inc
 include tools/view/Makefile.inc
 include docs/Makefile.inc

@@ -103,12 +103,12 @@ char *output_expand(const char *pattern, const char *pid, struct arena *arena)
 	return arena->failed ? NULL : path;
 }
 
-char *output_numbered(const char *path, const char *number, struct arena *arena)
+char *output_numbered(const char *path, unsigned number, struct arena *arena)
 {
 	const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
 	const char *dot = strrchr(name, '.');
 
 	if (!dot || dot == name)
 		dot = strchr(name, '\0');
-	return arena_printf(arena, "%.*s.%s%s", (int)(dot - path), path, number, dot);
+	return arena_printf(arena, "%.*s.%u%s", (int)(dot - path), path, number, dot);
 }

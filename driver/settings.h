@@ -35,7 +35,7 @@ int settings_read(struct settings *settings, bool as_options, struct arena *aren
 /* Expands %h, %r and %%, and %p to `pid`. NULL when memory runs out. */
 char *output_expand(const char *pattern, const char *pid, struct arena *arena);
 /* "run.db" and 2 give "run.2.db". */
-char *output_numbered(const char *path, const char *number, struct arena *arena);
+char *output_numbered(const char *path, unsigned number, struct arena *arena);
 
 /* A library that loads kernels from its own cache of binaries unless a variable says otherwise. */
 struct binary_cache {

@@ -1,0 +1,57 @@
+# A plain shared object with no version in its name: it is preloaded, never linked against.
+shimdir = $(libdir)
+shim_PROGRAMS = libcldiverge.so
+libcldiverge_so_SOURCES = \
+	shim/call.c shim/call.h \
+	shim/capture/journal.c shim/capture/journal.h \
+	shim/capture/known_chunks.c shim/capture/known_chunks.h \
+	shim/capture/note.c shim/capture/note.h \
+	shim/capture/output.c shim/capture/output.h \
+	shim/capture/session.c shim/capture/session.h \
+	shim/commands/callbacks.c shim/commands/callbacks.h \
+	shim/commands/fetch.c shim/commands/fetch.h \
+	shim/commands/flights.c shim/commands/flights.h \
+	shim/commands/gates.c shim/commands/gates.h \
+	shim/commands/host.c shim/commands/host.h \
+	shim/commands/issue.c \
+	shim/commands/landing.c shim/commands/landing.h \
+	shim/commands/launch.c shim/commands/launch.h \
+	shim/commands/operation.c shim/commands/operation.h \
+	shim/commands/pointers.c shim/commands/pointers.h \
+	shim/commands/snapshot.c shim/commands/snapshot.h \
+	shim/commands/staging.c shim/commands/staging.h \
+	shim/commands/transfer.c shim/commands/transfer.h \
+	shim/hooks/buffer_transfer.c \
+	shim/hooks/command_buffer.c \
+	shim/hooks/event.c \
+	shim/hooks/graphics.c \
+	shim/hooks/hooks.h \
+	shim/hooks/image_transfer.c \
+	shim/hooks/kernel.c \
+	shim/hooks/memory.c \
+	shim/hooks/program.c \
+	shim/hooks/queue.c \
+	shim/hooks/shared_memory.c \
+	shim/objects/allocations.c shim/objects/allocations.h \
+	shim/objects/build.c shim/objects/build.h \
+	shim/objects/command_buffer.c shim/objects/command_buffer.h \
+	shim/objects/event.c shim/objects/event.h \
+	shim/objects/include_names.c shim/objects/include_names.h \
+	shim/objects/includes.c shim/objects/includes.h \
+	shim/objects/kernel.c shim/objects/kernel.h \
+	shim/objects/memory.c shim/objects/memory.h \
+	shim/objects/object.c shim/objects/object.h \
+	shim/objects/program.c shim/objects/program.h \
+	shim/objects/queue.c shim/objects/queue.h \
+	shim/ways/entry_points.h \
+	shim/ways/extensions.c shim/ways/extensions.h \
+	shim/ways/layer.c \
+	shim/ways/next.c shim/ways/next.h \
+	shim/ways/parameters.h \
+	shim/ways/symbols.c
+libcldiverge_so_LDADD = libdriver.a $(STORE) $(SHIM_LIBS)
+# -Bsymbolic keeps two copies of the shim apart. nodelete outlasts a loader that unloads its layers.
+libcldiverge_so_LDFLAGS = -shared -Wl,-Bsymbolic -Wl,-z,nodelete -Wl,--exclude-libs,ALL \
+	-Wl,--version-script=$(srcdir)/shim/exports.map
+EXTRA_libcldiverge_so_DEPENDENCIES = shim/exports.map
+EXTRA_DIST += shim/exports.map

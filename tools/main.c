@@ -5,12 +5,6 @@
 
 #include "tools/subcommand.h"
 
-#pragma weak record_subcommand
-#pragma weak devices_subcommand
-#pragma weak show_subcommand
-#pragma weak replay_subcommand
-#pragma weak check_subcommand
-
 static const struct subcommand *const subcommands[] = {
 	&record_subcommand, &devices_subcommand, &show_subcommand,
 	&replay_subcommand, &check_subcommand,
@@ -19,7 +13,7 @@ static const struct subcommand *const subcommands[] = {
 static const struct subcommand *find(const char *name)
 {
 	for (size_t i = 0; i < COUNT_OF(subcommands); i++)
-		if (subcommands[i] && strcmp(subcommands[i]->name, name) == 0)
+		if (strcmp(subcommands[i]->name, name) == 0)
 			return subcommands[i];
 	return NULL;
 }
@@ -31,8 +25,7 @@ static void print_help(void)
 	     "flags, and shows where the results diverge.\n\n"
 	     "Commands:");
 	for (size_t i = 0; i < COUNT_OF(subcommands); i++)
-		if (subcommands[i])
-			printf("  %-9s %s\n", subcommands[i]->name, subcommands[i]->summary);
+		printf("  %-9s %s\n", subcommands[i]->name, subcommands[i]->summary);
 	puts("\nExample:\n"
 	     "  cldiverge record -o run.db -- ./app\n"
 	     "  cldiverge replay run.db --device oclgrind\n\n"

@@ -1,0 +1,77 @@
+#include "shim/call.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdatomic.h>
+
+#include "base/clock.h"
+#include "shim/capture/session.h"
+
+_Thread_local struct call this_call;
+
+bool call_enter(const cl_icd_dispatch *next, const char *name, bool through_layer)
+{
+	if (this_call.active)
+		return false;
+	this_call.driver = next;
+	this_call.name = name;
+	this_call.active = true;
+	this_call.through_layer = through_layer;
+	this_call.saved_errno = errno;
+	session_enter(through_layer ? WAY_LAYER : WAY_SYMBOLS);
+	return true;
+}
+
+void call_leave(void)
+{
+	this_call.active = false;
+	errno = this_call.saved_errno;
+}
+
+struct call call_suspend(void)
+{
+	struct call outer = this_call;
+
+	this_call = (struct call){.driver = outer.driver, .in_callback = true};
+	return outer;
+}
+
+void call_resume(struct call outer)
+{
+	this_call = outer;
+}
+
+uint64_t thread_number(void)
+{
+	static _Atomic uint64_t threads;
+	static _Thread_local uint64_t number;
+
+	if (!number)
+		number = ++threads;
+	return number;
+}
+
+int thread_start(pthread_t *thread, void *(*run)(void *), const char *name)
+{
+	sigset_t all, before;
+
+	/* Faults stay open: an application's callback may run here, and has handlers for them. */
+	sigfillset(&all);
+	sigdelset(&all, SIGSEGV);
+	sigdelset(&all, SIGBUS);
+	sigdelset(&all, SIGFPE);
+	sigdelset(&all, SIGILL);
+	pthread_sigmask(SIG_SETMASK, &all, &before);
+	int cause = pthread_create(thread, NULL, run, NULL);
+	pthread_sigmask(SIG_SETMASK, &before, NULL);
+	if (!cause)
+		pthread_setname_np(*thread, name);
+	return cause;
+}
+
+bool wait_until(pthread_cond_t *condition, pthread_mutex_t *mutex, uint64_t deadline)
+{
+	struct timespec time = clock_timespec(deadline);
+
+	return pthread_cond_clockwait(condition, mutex, CLOCK_MONOTONIC, &time) != ETIMEDOUT;
+}

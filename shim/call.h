@@ -1,0 +1,60 @@
+/*
+ * The shim lives inside somebody else's process. Its rules:
+ *
+ * - The application gets the driver's answer, whatever became of the recording. Anything that
+ *   records accepts NULL for what could not be tracked, and errno is left as it was found.
+ * - Nothing happens until the first OpenCL call: no constructor, no thread, no file.
+ * - The tracking lock is never held across a call into the driver or the application.
+ * - Never wait for something that the application may only bring about later.
+ * - No signal handlers, no child processes, no output but one line when recording fails.
+ *
+ * This header has the state of the call that a thread is in.
+ */
+#pragma once
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/opencl.h"
+
+struct call {
+	/* Where this call goes next, and the shim's own calls with it. */
+	const cl_icd_dispatch *driver;
+	const char *name;
+	/* Set while inside a hook. A call can pass the shim again: as a layer, or from the driver.
+	 */
+	bool active;
+	bool through_layer;
+	/* The thread may be the driver's own, and so must not wait for the driver. */
+	bool in_callback;
+	/* An event callback now would be no surprise to the application. */
+	bool callbacks_welcome;
+	/* The build being asked for, so that the layer can note what became of its options. */
+	struct build_job *build;
+	/* MARK_ bits for the commands that this call makes. */
+	unsigned marks;
+	int saved_errno;
+};
+
+extern _Thread_local struct call this_call;
+
+static inline const cl_icd_dispatch *driver(void)
+{
+	return this_call.driver;
+}
+
+/* False if the thread is inside a hook already: then go straight to `next`, and do not leave. */
+bool call_enter(const cl_icd_dispatch *next, const char *name, bool through_layer);
+void call_leave(void);
+
+/* Around a callback into the application, whose OpenCL calls are then recorded like any other. */
+struct call call_suspend(void);
+void call_resume(struct call outer);
+
+/* Counts from 1. */
+uint64_t thread_number(void);
+/* Starts a thread that takes no signals. Returns an errno value. */
+int thread_start(pthread_t *thread, void *(*run)(void *), const char *name);
+/* Waits until `deadline` by clock_ns(). False if that has passed. */
+bool wait_until(pthread_cond_t *condition, pthread_mutex_t *mutex, uint64_t deadline);

@@ -1,0 +1,345 @@
+#include "shim/capture/journal.h"
+
+#include <fenv.h>
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "shim/call.h"
+#include "shim/capture/known_chunks.h"
+#include "shim/capture/session.h"
+
+#define COMMIT_INTERVAL (100 * NS_PER_MS)
+/* The thread is woken early for this much, and the application waits at the limit. */
+#define BATCH_BYTES MIB(1)
+#define QUEUE_LIMIT MIB(48)
+#define NOTE_BYTES KIB(1)
+#define EXIT_PATIENCE_S 2
+
+/* A note, or else a chunk. */
+struct item {
+	struct item *next;
+	struct note *note;
+	struct digest digest;
+	size_t size;
+	char data[];
+};
+
+static struct journal {
+	pthread_mutex_t mutex;
+	pthread_cond_t work, progress;
+	struct item *first, *last;
+	/* Bytes not yet taken by the thread, and not yet written. */
+	uint64_t waiting, queued;
+	/* When the oldest uncommitted item must be committed; 0 if there is none. */
+	uint64_t deadline;
+	uint64_t syncs_asked, syncs_done;
+	atomic_bool open;
+	bool has_thread;
+	const char *stop_reason;
+	struct known_chunks known;
+	pthread_t thread;
+
+	/* Held while the thread is inside SQLite, whose locks a forked child must find free. */
+	pthread_mutex_t writing;
+	struct writer *writer;
+	uint64_t written, committed;
+} journal;
+
+static unsigned generation;
+
+static size_t cost(const struct item *item)
+{
+	return item->note ? NOTE_BYTES : item->size;
+}
+
+static void discard(struct item *item)
+{
+	note_drop(item->note);
+	free(item);
+}
+
+static int commit(struct error *err)
+{
+	session_describe_progress(writer_run(journal.writer));
+	journal.committed = journal.written;
+	return writer_commit(journal.writer, err);
+}
+
+static int write_item(const struct item *item, struct error *err)
+{
+	journal.written += cost(item);
+	if (!item->note)
+		return writer_put_chunk(journal.writer, item->digest, item->data, item->size, err);
+	if (item->note->superseded)
+		return 0;
+	if (writer_put(journal.writer, item->note->kind, item->note->record, err) < 0)
+		return -1;
+	/* Running out of room costs the open transaction, so that stays a small part of the whole.
+	 */
+	return journal.written - journal.committed > MAX(KIB(16), journal.committed / 8)
+		       ? commit(err)
+		       : 0;
+}
+
+static void release_room(uint64_t bytes)
+{
+	pthread_mutex_lock(&journal.mutex);
+	journal.queued -= bytes;
+	pthread_cond_broadcast(&journal.progress);
+	pthread_mutex_unlock(&journal.mutex);
+}
+
+static int write_batch(struct item *items, bool then_commit, struct error *err)
+{
+	uint64_t freed = 0;
+	int result = 0;
+
+	pthread_mutex_lock(&journal.writing);
+	for (struct item *next; items; items = next) {
+		next = items->next;
+		if (result == 0)
+			result = write_item(items, err);
+		freed += cost(items);
+		discard(items);
+		if (freed >= BATCH_BYTES || !next) {
+			release_room(freed);
+			freed = 0;
+		}
+	}
+	if (result == 0 && then_commit)
+		result = commit(err);
+	pthread_mutex_unlock(&journal.writing);
+	return result;
+}
+
+static bool commit_is_due(void)
+{
+	return journal.syncs_asked != journal.syncs_done ||
+	       (journal.deadline && clock_ns() >= journal.deadline);
+}
+
+static struct item *take_items(void)
+{
+	struct item *items = journal.first;
+
+	journal.first = journal.last = NULL;
+	journal.waiting = 0;
+	return items;
+}
+
+/* Holds the mutex, except while waiting and writing. */
+static int write_until_closed(struct error *err)
+{
+	int result = 0;
+
+	while (result == 0 && (journal.open || journal.first)) {
+		bool due = commit_is_due();
+		uint64_t syncs = journal.syncs_asked;
+
+		if (!due && journal.open && journal.waiting < BATCH_BYTES) {
+			if (journal.deadline)
+				wait_until(&journal.work, &journal.mutex, journal.deadline);
+			else
+				pthread_cond_wait(&journal.work, &journal.mutex);
+			continue;
+		}
+		if (due)
+			journal.deadline = 0;
+
+		struct item *items = take_items();
+		pthread_mutex_unlock(&journal.mutex);
+		result = write_batch(items, due, err);
+		pthread_mutex_lock(&journal.mutex);
+		if (due)
+			journal.syncs_done = syncs;
+		pthread_cond_broadcast(&journal.progress);
+	}
+	return result;
+}
+
+static void *run_writer(void *unused)
+{
+	struct error err;
+
+	/* The application may have asked for floating-point traps. */
+	fesetenv(FE_DFL_ENV);
+	pthread_mutex_lock(&journal.mutex);
+	write_until_closed(&err);
+	journal.open = false;
+	for (struct item *item = take_items(), *next; item; item = next) {
+		next = item->next;
+		discard(item);
+	}
+	const char *stop_reason = journal.stop_reason;
+	pthread_cond_broadcast(&journal.progress);
+	pthread_mutex_unlock(&journal.mutex);
+
+	pthread_mutex_lock(&journal.writing);
+	session_describe_progress(writer_run(journal.writer));
+	if (writer_close(journal.writer, stop_reason, &err) < 0)
+		session_report(err.text);
+	pthread_mutex_unlock(&journal.writing);
+	return unused;
+}
+
+int journal_open(struct writer *writer, struct error *err)
+{
+	journal.writer = writer;
+	generation++;
+	journal.open = known_chunks_init(&journal.known);
+
+	int cause = journal.open ? thread_start(&journal.thread, run_writer, "cldiverge") : 0;
+	journal.has_thread = journal.open && !cause;
+	if (journal.has_thread)
+		return 0;
+	journal.open = false;
+	writer_close(writer, "the writer thread could not start", err);
+	return fail(err, "starting the writer thread: %s",
+		    cause ? strerror(cause) : "out of memory");
+}
+
+bool journal_is_open(void)
+{
+	return journal.open;
+}
+
+static void refuse_more(const char *reason)
+{
+	if (journal.open)
+		journal.stop_reason = reason;
+	journal.open = false;
+	pthread_cond_signal(&journal.work);
+	pthread_cond_broadcast(&journal.progress);
+}
+
+void journal_stop(const char *reason)
+{
+	pthread_mutex_lock(&journal.mutex);
+	refuse_more(reason);
+	pthread_mutex_unlock(&journal.mutex);
+}
+
+void journal_close(void)
+{
+	if (!journal.has_thread)
+		return;
+	journal.has_thread = false;
+	if (!this_call.active) {
+		journal_stop(NULL);
+		pthread_join(journal.thread, NULL);
+		return;
+	}
+
+	/* A signal handler has called exit() in the middle of a hook, which may hold any lock. */
+	struct timespec limit;
+	clock_gettime(CLOCK_REALTIME, &limit);
+	limit.tv_sec += EXIT_PATIENCE_S;
+	if (pthread_mutex_timedlock(&journal.mutex, &limit) != 0)
+		return;
+	refuse_more("the application exited during an OpenCL call");
+	pthread_mutex_unlock(&journal.mutex);
+	pthread_timedjoin_np(journal.thread, NULL, &limit);
+}
+
+static void append(struct item *item)
+{
+	item->next = NULL;
+	*(journal.last ? &journal.last->next : &journal.first) = item;
+	journal.last = item;
+	journal.waiting += cost(item);
+	journal.queued += cost(item);
+	if (!journal.deadline || journal.waiting >= BATCH_BYTES)
+		pthread_cond_signal(&journal.work);
+	if (!journal.deadline)
+		journal.deadline = clock_ns() + COMMIT_INTERVAL;
+}
+
+static bool wait_for_room(void)
+{
+	while (journal.open && journal.queued >= QUEUE_LIMIT)
+		pthread_cond_wait(&journal.progress, &journal.mutex);
+	return journal.open;
+}
+
+static bool append_note(struct note *note)
+{
+	if (note->generation == generation)
+		return true;
+	for (size_t i = 0; i < note->need_count; i++)
+		if (!append_note(note->needs[i]))
+			return false;
+
+	struct item *item = calloc(1, sizeof *item);
+	if (!item)
+		return false;
+	note->generation = generation;
+	item->note = note_hold(note);
+	append(item);
+	return true;
+}
+
+void journal_publish(struct note *note)
+{
+	if (!note || !journal.open)
+		return;
+	pthread_mutex_lock(&journal.mutex);
+	bool enough_memory = !wait_for_room() || append_note(note);
+	pthread_mutex_unlock(&journal.mutex);
+	had_memory(enough_memory);
+}
+
+struct digest journal_chunk(void *unused, const void *data, size_t size)
+{
+	struct digest digest = digest_of(data, size);
+
+	(void)unused;
+	pthread_mutex_lock(&journal.mutex);
+	bool is_new = journal.open && !known_chunks_has(&journal.known, digest) && wait_for_room();
+	pthread_mutex_unlock(&journal.mutex);
+
+	struct item *item = is_new ? checked(malloc(sizeof *item + size)) : NULL;
+	if (!item)
+		return digest;
+	/* The copy is hashed again, since another thread may be changing the original. */
+	memcpy(item->data, data, size);
+	item->note = NULL;
+	item->size = size;
+	item->digest = digest = digest_of(item->data, size);
+
+	pthread_mutex_lock(&journal.mutex);
+	if (journal.open) {
+		known_chunks_add(&journal.known, digest);
+		append(item);
+	} else {
+		free(item);
+	}
+	pthread_mutex_unlock(&journal.mutex);
+	return digest;
+}
+
+void journal_sync(void)
+{
+	pthread_mutex_lock(&journal.mutex);
+	uint64_t ticket = ++journal.syncs_asked;
+	pthread_cond_signal(&journal.work);
+	while (journal.open && journal.syncs_done < ticket)
+		pthread_cond_wait(&journal.progress, &journal.mutex);
+	pthread_mutex_unlock(&journal.mutex);
+}
+
+void journal_before_fork(void)
+{
+	pthread_mutex_lock(&journal.writing);
+	pthread_mutex_lock(&journal.mutex);
+}
+
+void journal_after_fork(bool in_child)
+{
+	pthread_mutex_unlock(&journal.mutex);
+	pthread_mutex_unlock(&journal.writing);
+	if (in_child) {
+		/* The connection is the parent's: even closing it here would harm its file. */
+		known_chunks_free(&journal.known);
+		memset(&journal, 0, sizeof journal);
+	}
+}

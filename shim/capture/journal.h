@@ -1,0 +1,27 @@
+/*
+ * The queue between the application's threads and the thread that writes the capture. Everything
+ * is written in order, so whatever a committed record refers to is committed too. While no journal
+ * is open, all of this does nothing.
+ */
+#pragma once
+
+#include "shim/capture/note.h"
+#include "store/writer.h"
+
+/* Takes over the writer, also on failure. */
+int journal_open(struct writer *writer, struct error *err);
+bool journal_is_open(void);
+/* Refuses more, and lets the thread close the capture as stopped. `reason` must last. */
+void journal_stop(const char *reason);
+/* Writes what is left and seals the capture. */
+void journal_close(void);
+
+/* Queues a note, after those that it needs, unless it is in this journal already. */
+void journal_publish(struct note *note);
+/* A content_sink. It waits while too much is queued. */
+struct digest journal_chunk(void *unused, const void *data, size_t size);
+/* Returns once everything so far is committed. */
+void journal_sync(void);
+
+void journal_before_fork(void);
+void journal_after_fork(bool in_child);

@@ -1,0 +1,16 @@
+/*
+ * The digests of the chunks queued so far, in a fixed amount of memory. It forgets some once there
+ * are about a million; the store then drops the repeats.
+ */
+#pragma once
+
+#include "store/digest.h"
+
+struct known_chunks {
+	struct known_bucket *buckets;
+};
+
+bool known_chunks_init(struct known_chunks *known);
+void known_chunks_free(struct known_chunks *known);
+bool known_chunks_has(const struct known_chunks *known, struct digest digest);
+void known_chunks_add(struct known_chunks *known, struct digest digest);

@@ -1,0 +1,191 @@
+#include "shim/capture/session.h"
+
+#include <errno.h>
+#include <fnmatch.h>
+#include <link.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "driver/process.h"
+#include "shim/capture/journal.h"
+#include "shim/capture/output.h"
+#include "shim/commands/callbacks.h"
+#include "shim/commands/flights.h"
+#include "shim/objects/object.h"
+
+static struct {
+	pthread_mutex_t starting;
+	atomic_bool started, reported;
+	atomic_uint ways;
+	_Atomic uint64_t launches;
+	uint64_t start_ns;
+	const char *directory;
+	struct settings settings;
+	struct arena arena;
+} session = {.starting = PTHREAD_MUTEX_INITIALIZER};
+
+static void before_fork(void)
+{
+	pthread_mutex_lock(&session.starting);
+	tracking_lock();
+	journal_before_fork();
+}
+
+static void after_fork_in_parent(void)
+{
+	journal_after_fork(false);
+	tracking_unlock();
+	pthread_mutex_unlock(&session.starting);
+}
+
+/* The child keeps the objects, and gets a capture of its own if it ever uses OpenCL. */
+static void after_fork_in_child(void)
+{
+	journal_after_fork(true);
+	tracking_forget_waiters();
+	flights_forget();
+	callbacks_forget();
+	session.started = session.reported = false;
+	session.launches = 0;
+	tracking_unlock();
+	pthread_mutex_unlock(&session.starting);
+}
+
+static int has_library(struct dl_phdr_info *info, size_t size, void *pattern)
+{
+	(void)size;
+	return fnmatch(pattern, info->dlpi_name, 0) == 0;
+}
+
+static const char *caches_switched_off(struct arena *arena)
+{
+	const char *names = NULL;
+
+	for (const struct binary_cache *cache = binary_caches; cache->name; cache++) {
+		const char *value = getenv(cache->variable);
+
+		if (value && strcmp(value, cache->off) == 0 &&
+		    !(names && strstr(names, cache->name)) &&
+		    dl_iterate_phdr(has_library, (void *)cache->library))
+			names = names ? arena_printf(arena, "%s, %s", names, cache->name)
+				      : cache->name;
+	}
+	return names;
+}
+
+static int start(struct error *err)
+{
+	SCOPED_ARENA(scratch);
+	const struct settings *settings = &session.settings;
+	const char *path;
+
+	session.start_ns = clock_ns();
+	if (settings_read(&session.settings, false, &session.arena, err) < 0)
+		return -1;
+
+	struct run run = {
+		.selected_launches = settings->launches,
+		.selected_kernels = settings->kernels,
+		.caches_off = caches_switched_off(&scratch),
+		.sync = settings->sync,
+		.ways = session.ways,
+	};
+	if (!describe_process(&run, &scratch))
+		return fail_no_memory(err);
+
+	struct writer *writer = output_create(settings, &run, &path, &scratch, err);
+	if (!writer)
+		return -1;
+	session.directory = path_directory(path, &session.arena);
+	return journal_open(writer, err);
+}
+
+void session_enter(unsigned way)
+{
+	static bool watches_forks;
+	struct error err;
+
+	if (!(session.ways & way))
+		session.ways |= way;
+	if (session.started)
+		return;
+	pthread_mutex_lock(&session.starting);
+	if (!watches_forks)
+		pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
+	watches_forks = true;
+	if (!session.started && start(&err) < 0)
+		session_report(err.text);
+	session.started = true;
+	pthread_mutex_unlock(&session.starting);
+}
+
+/* After the application's exit handlers. The driver may be gone by now, so it is not called. */
+__attribute__((destructor)) static void session_end(void)
+{
+	journal_close();
+}
+
+const struct settings *session_settings(void)
+{
+	return &session.settings;
+}
+
+const char *session_directory(void)
+{
+	return session.directory;
+}
+
+uint64_t session_elapsed_ns(void)
+{
+	return clock_ns() - session.start_ns;
+}
+
+void session_report(const char *problem)
+{
+	char line[sizeof(struct error) + 128];
+
+	if (atomic_exchange(&session.reported, true))
+		return;
+	/* Not through stdio, whose locks and buffers are the application's. */
+	snprintf(line, sizeof line, "cldiverge: recording stopped: %s\n", problem);
+	file_write_all(STDERR_FILENO, line, strlen(line));
+}
+
+void session_stop(const char *reason)
+{
+	if (journal_is_open())
+		session_report(reason);
+	journal_stop(reason);
+}
+
+uint64_t session_take_launch_number(void)
+{
+	return session.launches++;
+}
+
+void session_return_launch_number(uint64_t number)
+{
+	uint64_t expected = number + 1;
+
+	atomic_compare_exchange_strong(&session.launches, &expected, number);
+}
+
+uint64_t session_launches_made(void)
+{
+	return session.launches;
+}
+
+void session_describe_progress(struct run *run)
+{
+	run->ways = session.ways;
+	run->launches_made = session.launches;
+}
+
+bool session_records_everything(void)
+{
+	return journal_is_open() && selection_is_everything(&session.settings.selection);
+}

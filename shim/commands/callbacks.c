@@ -1,0 +1,196 @@
+#include "shim/commands/callbacks.h"
+
+#include <utlist.h>
+
+#include "shim/call.h"
+#include "shim/capture/session.h"
+#include "shim/commands/flights.h"
+#include "shim/commands/host.h"
+#include "shim/commands/landing.h"
+#include "shim/objects/event.h"
+
+#define SETTLE_PATIENCE NS_PER_S
+
+struct callback {
+	struct callback *prev, *next;
+	const cl_icd_dispatch *driver;
+	/* Retained until the callback has run. */
+	cl_event event;
+	event_callback *function;
+	void *data;
+	cl_int status;
+	bool stays_with_caller;
+};
+
+static struct {
+	pthread_mutex_t mutex;
+	pthread_cond_t changed;
+	struct callback *for_thread, *for_caller;
+	/* Callbacks handed to the thread, those that have returned, and one that would not. */
+	uint64_t handed, returned, stuck;
+	bool has_thread;
+} due;
+
+static _Thread_local bool on_callback_thread;
+
+static void run(struct callback *callback)
+{
+	struct call outer = call_suspend();
+
+	this_call.in_callback = !on_callback_thread;
+	call_enter(callback->driver, "clSetEventCallback", outer.through_layer);
+	if (callback->status == CL_COMPLETE)
+		host_saw(1, &callback->event);
+	call_leave();
+	callback->function(callback->event, callback->status, callback->data);
+	this_call.active = true;
+	callback->driver->clReleaseEvent(callback->event);
+	call_resume(outer);
+	free(callback);
+}
+
+static struct callback *take(struct callback **list)
+{
+	struct callback *callback = *list;
+
+	if (callback)
+		DL_DELETE(*list, callback);
+	return callback;
+}
+
+static void *run_thread(void *unused)
+{
+	on_callback_thread = true;
+	pthread_mutex_lock(&due.mutex);
+	for (;;) {
+		struct callback *callback = take(&due.for_thread);
+
+		if (!callback) {
+			pthread_cond_wait(&due.changed, &due.mutex);
+			continue;
+		}
+		pthread_mutex_unlock(&due.mutex);
+		run(callback);
+		pthread_mutex_lock(&due.mutex);
+		due.returned++;
+		pthread_cond_broadcast(&due.changed);
+	}
+	return unused;
+}
+
+static bool put_off(struct callback *callback)
+{
+	pthread_t thread;
+
+	pthread_mutex_lock(&due.mutex);
+	if (!callback->stays_with_caller && !due.has_thread) {
+		due.has_thread = thread_start(&thread, run_thread, "cldiverge-call") == 0;
+		if (due.has_thread)
+			pthread_detach(thread);
+	}
+
+	bool accepted = callback->stays_with_caller || due.has_thread;
+	if (callback->stays_with_caller) {
+		DL_APPEND(due.for_caller, callback);
+	} else if (accepted) {
+		DL_APPEND(due.for_thread, callback);
+		due.handed++;
+		pthread_cond_broadcast(&due.changed);
+	}
+	pthread_mutex_unlock(&due.mutex);
+	return accepted;
+}
+
+static void on_event(cl_event event, cl_int status, void *data)
+{
+	struct callback *callback = data;
+
+	(void)event;
+	callback->status = status;
+	if (this_call.callbacks_welcome || !put_off(callback))
+		run(callback);
+}
+
+static bool is_complete(cl_event event)
+{
+	cl_int status = CL_QUEUED;
+
+	driver()->clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status,
+				 NULL);
+	return status == CL_COMPLETE;
+}
+
+static cl_int watch(const struct event_object *event, cl_int type, struct callback *callback)
+{
+	HELD struct operation *op = type == CL_COMPLETE ? flights_find(event->command) : NULL;
+	cl_event watched = op ? landing_event(op) : callback->event;
+	bool expected = event_completion_is_expected(event);
+
+	if (callback->stays_with_caller && !expected && is_complete(watched)) {
+		on_event(watched, CL_COMPLETE, callback);
+		return CL_SUCCESS;
+	}
+	this_call.callbacks_welcome = expected;
+	cl_int status = driver()->clSetEventCallback(watched, type, on_event, callback);
+	this_call.callbacks_welcome = false;
+	return status;
+}
+
+cl_int callbacks_register(cl_event handle, cl_int type, event_callback *function, void *data)
+{
+	HELD struct event_object *event = object_find(OBJECT_EVENT, handle);
+	struct callback *callback = event && function && type >= CL_COMPLETE && type <= CL_SUBMITTED
+					    ? checked(malloc(sizeof *callback))
+					    : NULL;
+
+	if (!callback)
+		return driver()->clSetEventCallback(handle, type, function, data);
+	*callback = (struct callback){
+		.driver = driver(),
+		.event = handle,
+		.function = function,
+		.data = data,
+		.stays_with_caller = event->queue && event->queue->device->runs_in_caller,
+	};
+	landing_watch_exit();
+	driver()->clRetainEvent(handle);
+
+	cl_int status = watch(event, type, callback);
+	if (status != CL_SUCCESS) {
+		driver()->clReleaseEvent(handle);
+		free(callback);
+	}
+	return status;
+}
+
+void callbacks_run_here(void)
+{
+	for (;;) {
+		pthread_mutex_lock(&due.mutex);
+		struct callback *callback = take(&due.for_caller);
+		pthread_mutex_unlock(&due.mutex);
+		if (!callback)
+			return;
+		run(callback);
+	}
+}
+
+/* OpenCL does not promise it, but applications expect callbacks to have run after clFinish. */
+void callbacks_settle(void)
+{
+	callbacks_run_here();
+	if (on_callback_thread || this_call.in_callback)
+		return;
+
+	pthread_mutex_lock(&due.mutex);
+	uint64_t handed = due.handed, deadline = clock_ns() + SETTLE_PATIENCE;
+	while (due.returned < handed && due.stuck != due.returned + 1)
+		if (!wait_until(&due.changed, &due.mutex, deadline))
+			due.stuck = due.returned + 1;
+	pthread_mutex_unlock(&due.mutex);
+}
+
+void callbacks_forget(void)
+{
+	memset(&due, 0, sizeof due);
+}

@@ -1,0 +1,18 @@
+/*
+ * Event callbacks run on a thread of the shim's, unless the application can expect them where they
+ * arise. On the driver's thread, a callback that takes an application's lock could stop the driver
+ * while the shim waits for it. Inside clSetEventCallback, which the driver does for an event that
+ * the shim has completed early, it could take a lock that its caller holds.
+ */
+#pragma once
+
+#include "shim/ways/entry_points.h"
+
+/* Stands in for clSetEventCallback. */
+cl_int callbacks_register(cl_event event, cl_int type, event_callback *function, void *data);
+/* After the host has waited: lets the callbacks that are due run, if they do so promptly. */
+void callbacks_settle(void);
+/* Runs those that are due and belong to a driver that cannot be used from another thread. */
+void callbacks_run_here(void);
+/* In a forked child. */
+void callbacks_forget(void);

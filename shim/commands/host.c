@@ -1,0 +1,138 @@
+#include "shim/commands/host.h"
+
+#include "shim/call.h"
+#include "shim/capture/journal.h"
+#include "shim/capture/session.h"
+#include "shim/commands/callbacks.h"
+#include "shim/commands/flights.h"
+#include "shim/commands/landing.h"
+#include "shim/commands/snapshot.h"
+#include "shim/objects/event.h"
+
+static void publish(struct command record, struct note *needed)
+{
+	if (!session_records_everything())
+		return;
+	record.state = STATE_DONE;
+
+	struct note *note = note_new(RECORD_COMMAND, &record);
+	journal_publish(needed);
+	journal_publish(note);
+	note_drop(note);
+}
+
+void host_created(struct memory_object *memory, const void *host, struct region layout)
+{
+	if (!memory || !host || memory->unsupported || memory->root != memory ||
+	    !session_records_everything())
+		return;
+
+	struct command record = command_new(COMMAND_CREATE);
+	struct access access = {
+		.memory = memory->record.id,
+		.mode = ACCESS_WRITE,
+		.region = region_range(0, memory->record.size),
+		.after = snapshot_of_host(host, layout),
+	};
+	record.blocking = true;
+	record.accesses = &access;
+	record.access_count = 1;
+	publish(record, memory->object.note);
+}
+
+void host_made_user_event(cl_event event)
+{
+	struct command record = command_new(COMMAND_USER_EVENT);
+	struct gates gates = {0};
+
+	if (!event)
+		return;
+	record.id = note_next_id(RECORD_COMMAND);
+	tracking_lock();
+	gate_close(record.id);
+	gates_add(&gates, record.id);
+	tracking_unlock();
+	event_track(event, record.id, NULL, gates);
+	publish(record, NULL);
+}
+
+static bool is_unordered(const struct operation *op)
+{
+	return op->unordered;
+}
+
+void host_sets_user_event(cl_event handle, cl_int status)
+{
+	HELD struct event_object *event = object_find(OBJECT_EVENT, handle);
+
+	if (!event || event->queue || status > CL_COMPLETE)
+		return;
+	/* What could not be queued behind the gated commands gets out of their way now. */
+	landing_drain(is_unordered);
+	landing_watch_exit();
+
+	struct command record = command_new(COMMAND_SET_EVENT);
+	record.status = status;
+	record.waits = &(struct wait){event->command};
+	record.wait_count = 1;
+	publish(record, NULL);
+	flights_open_gate(event->command, status != CL_COMPLETE);
+}
+
+void host_await_reads(cl_uint count, const cl_event *events)
+{
+	for (cl_uint i = 0; i < count; i++) {
+		HELD struct event_object *event = object_find(OBJECT_EVENT, events[i]);
+		HELD struct operation *op = event ? flights_find(event->command) : NULL;
+
+		if (op)
+			landing_wait(op);
+	}
+}
+
+void host_saw(cl_uint count, const cl_event *events)
+{
+	SCOPED_ARENA(arena);
+	struct command record = command_new(COMMAND_WAIT);
+
+	record.waits = checked(arena_alloc(&arena, count, sizeof *record.waits));
+	for (cl_uint i = 0; record.waits && i < count; i++) {
+		HELD struct event_object *event = object_find(OBJECT_EVENT, events[i]);
+
+		/* Polling would otherwise fill the capture. */
+		if (event && atomic_exchange(&event->seen_by, record.thread) != record.thread)
+			record.waits[record.wait_count++].command = event->command;
+	}
+	if (record.wait_count)
+		publish(record, NULL);
+	landing_collect();
+}
+
+void host_finished(struct queue_object *queue, uint64_t up_to)
+{
+	struct command record = command_new(COMMAND_FINISH);
+
+	record.id = up_to;
+	record.queue = note_id(queue->object.note);
+	record.blocking = true;
+	queue->finished_to = up_to;
+	publish(record, queue->object.note);
+	landing_collect();
+
+	/* Nothing waits for a failed gate any more, unless another thread has added to the queue.
+	 */
+	tracking_lock();
+	if (!gates_hold_commands())
+		queue->all = queue->inherited = (struct gates){0};
+	tracking_unlock();
+}
+
+void host_blocked(struct operation *op)
+{
+	if (!op->queue->out_of_order)
+		op->queue->finished_to = op->record.id;
+	if (!op->landed && !this_call.in_callback && landing_await(op, LANDING_PATIENCE))
+		landing_finish(op);
+	landing_collect();
+	callbacks_settle();
+}

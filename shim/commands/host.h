@@ -1,0 +1,18 @@
+/* What the host does outside any queue: it fills new memory, sets user events and waits. */
+#pragma once
+
+#include "shim/commands/operation.h"
+
+/* `layout` says where the object's bytes lie in host memory. */
+void host_created(struct memory_object *memory, const void *host, struct region layout);
+void host_made_user_event(cl_event event);
+/* Must come before the real call. */
+void host_sets_user_event(cl_event event, cl_int status);
+
+/* Waits for the reads that the shim has queued behind these events, which are complete. */
+void host_await_reads(cl_uint count, const cl_event *events);
+/* The calling thread has learned that the events are complete. */
+void host_saw(cl_uint count, const cl_event *events);
+void host_finished(struct queue_object *queue, uint64_t up_to);
+/* A blocking command has returned. */
+void host_blocked(struct operation *op);

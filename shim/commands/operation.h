@@ -1,0 +1,116 @@
+/*
+ * One queued command, from its hook until its record is complete. A hook describes the command,
+ * and wraps the real call in operation_begin() and operation_end():
+ *
+ *	struct operation *op = operation_new(COMMAND_FILL, queue, CL_FALSE);
+ *	struct order order = {wait_count, waits, event};
+ *
+ *	operation_touch(op, ...);
+ *	operation_begin(op, &order);
+ *	return operation_end(op, driver()->clEnqueue...(queue, ..., ORDER(order)));
+ *
+ * Normally the command has completed, and its memory has been read, when the hook returns. Where
+ * waiting could deadlock it is deferred instead: the reads are queued around it, and everything
+ * that waits for the command is made to wait for them too.
+ */
+#pragma once
+
+#include "shim/commands/staging.h"
+#include "shim/objects/memory.h"
+
+/* The last three arguments of a command. operation_begin() may replace them. */
+struct order {
+	cl_uint count;
+	const cl_event *waits;
+	cl_event *event;
+};
+
+#define ORDER(order) (order).count, (order).waits, (order).event
+
+/* Which of a target's bytes are recorded. */
+enum keep {
+	KEEP_NOTHING,
+	/* Those before the command and those after it. */
+	KEEP_BOTH,
+	/* Those that the command leaves there. */
+	KEEP_RESULT,
+	/* Those that it finds, as the bytes carried: once mapped, they may not be read. */
+	KEEP_FOUND,
+	/* The first pixel that it leaves, as the pattern of a fill. */
+	KEEP_PIXEL,
+};
+
+/* The shim's side of one access. */
+struct target {
+	/* The object to read through, and the bytes within that object. */
+	struct memory_object *memory;
+	struct region region;
+	enum keep keep;
+	/* The same bytes in host memory, packed, once the command is complete; or NULL. */
+	const void *host;
+	struct staging before, after;
+};
+
+enum manner {
+	/* Passed on and left alone: it has no memory to record or to get in the way. */
+	MANNER_LOOSE,
+	MANNER_SYNCHRONOUS,
+	MANNER_DEFERRED,
+};
+
+struct operation {
+	struct object object;
+	struct command record;
+	/* One for each access of the record. */
+	struct target *targets;
+	struct queue_object *queue;
+	const cl_icd_dispatch *driver;
+	/* Whether it gets a record at all, and if so whether its memory is read. */
+	bool wanted, snapshots;
+	/* It may wait for something that the shim cannot see, and so is a gate itself. */
+	bool opaque;
+	/* It has shared memory, in which pointers to more may turn up. */
+	bool follows_pointers;
+	/* If not 0: the host may talk to it while it runs, so wait no longer than this. */
+	uint64_t patience_ns;
+	_Atomic(const char *) doubt;
+	/* Notes that the record refers to, beside its queue and its targets. */
+	struct note **needs;
+	size_t need_count;
+
+	enum manner manner;
+	struct order asked;
+	struct gates gates;
+	/* Deferred operations whose reads it must wait for; held. */
+	struct operation **after;
+	size_t after_count;
+	/* The command's own event, and that of the shim's last read for it. */
+	cl_event event, last_read;
+	/* The record as it stood before the command ran. */
+	struct note *draft;
+
+	/* Kept by flights.c. */
+	struct operation *prev, *next;
+	bool in_hook, unordered;
+	atomic_bool landed, slow;
+};
+
+/* NULL if the queue is not known. All the functions here accept that. */
+struct operation *operation_new(enum command_kind kind, cl_command_queue queue, cl_bool blocking);
+/* Adds an access and returns its target; NULL if the memory or the region is no good. */
+struct target *operation_touch(struct operation *op, struct memory_object *memory,
+			       struct region region, enum access_mode mode, enum keep keep);
+/* Sets the bytes carried by the last access added. */
+void operation_carries(struct operation *op, const void *data, size_t size);
+void operation_needs(struct operation *op, struct note *note);
+/* Gives up on its memory. The first reason stays. */
+void operation_skip(struct operation *op, const char *reason);
+
+void operation_begin(struct operation *op, struct order *order);
+/* Returns `status`. */
+cl_int operation_end(struct operation *op, cl_int status);
+
+/* Publishes the record as it stands, in place of any earlier draft. */
+void operation_publish(struct operation *op);
+/* A record of the call that this thread is in, as yet without an id. */
+struct command command_new(enum command_kind kind);

@@ -1,0 +1,60 @@
+#include "shim/commands/pointers.h"
+
+#include "base/clock.h"
+#include "shim/objects/allocations.h"
+
+/* How long a kernel may run before the shim supposes that it is waiting for the host. */
+#define PATIENCE_WITH_ATOMICS (NS_PER_S / 2)
+#define PATIENCE_FINE_GRAINED (10 * NS_PER_S)
+
+size_t pointers_add(struct operation *op, struct memory_object *allocation)
+{
+	size_t count = op->record.access_count;
+
+	for (size_t i = count; i--;)
+		if (op->targets[i].memory == allocation)
+			return i;
+	if (!operation_touch(op, allocation, memory_whole(allocation), ACCESS_BOTH, KEEP_BOTH))
+		return SIZE_MAX;
+	if (!op->follows_pointers)
+		op->follows_pointers = true;
+	if (allocation->record.kind == MEMORY_SVM && allocation->record.flags & CL_MEM_SVM_ATOMICS)
+		op->patience_ns = PATIENCE_WITH_ATOMICS;
+	else if (allocation_is_fine_grained(allocation) && !op->patience_ns)
+		op->patience_ns = PATIENCE_FINE_GRAINED;
+	return count;
+}
+
+void pointers_follow(struct operation *op, const void *data, size_t size)
+{
+	uint64_t low, high, known_start = 0, known_size = 0;
+
+	if (!allocation_bounds(&low, &high))
+		return;
+	for (size_t at = 0; at + sizeof(uintptr_t) <= size; at += sizeof(uintptr_t)) {
+		uintptr_t word;
+
+		memcpy(&word, (const char *)data + at, sizeof word);
+		if (word - low > high - low || word - known_start < known_size)
+			continue;
+
+		HELD struct memory_object *allocation = allocation_find(word);
+		if (allocation && allocation->context == op->queue->context) {
+			pointers_add(op, allocation);
+			known_start = allocation->record.address;
+			known_size = allocation->record.size;
+		}
+	}
+}
+
+void pointers_assume_all(struct operation *op)
+{
+	struct memory_object *allocation;
+
+	for (uint64_t from = 0; op->snapshots && (allocation = allocation_next(from));) {
+		from = (uintptr_t)allocation->object.handle + 1;
+		if (allocation->context == op->queue->context)
+			pointers_add(op, allocation);
+		object_drop(allocation);
+	}
+}

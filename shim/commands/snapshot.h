@@ -1,0 +1,19 @@
+/* Reads the memory of an operation's targets into the capture. A failure skips the operation. */
+#pragma once
+
+#include "shim/commands/operation.h"
+
+enum moment {
+	BEFORE,
+	AFTER,
+};
+
+/* Reads now, once the events in `order` are complete. */
+void snapshots_take(struct operation *op, enum moment moment, const struct order *order);
+/* Queues the reads behind those events, and leaves the last one's event in op->last_read. */
+void snapshots_queue(struct operation *op, enum moment moment, const struct order *order);
+/* Stores what the queued reads brought, if they `arrived`. */
+void snapshots_land(struct operation *op, bool arrived);
+
+/* Stores a region of host memory, without its gaps. */
+struct content snapshot_of_host(const void *host, struct region region);

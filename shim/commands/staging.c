@@ -1,0 +1,66 @@
+#include "shim/commands/staging.h"
+
+#include <fcntl.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+#include "shim/capture/session.h"
+
+#define BUDGET MIB(128)
+
+static atomic_size_t in_memory;
+
+bool staging_is_tight(size_t size)
+{
+	return in_memory + size > BUDGET;
+}
+
+/* The same bytes will go into the capture, beside whatever the application writes. */
+static bool disk_can_spare(int fd, size_t size)
+{
+	struct statvfs disk;
+	struct rlimit limit;
+
+	return fstatvfs(fd, &disk) == 0 && (uint64_t)disk.f_bavail * disk.f_frsize / 4 > size &&
+	       getrlimit(RLIMIT_FSIZE, &limit) == 0 && size <= limit.rlim_cur;
+}
+
+static void *map_file(size_t size)
+{
+	const char *directory = session_directory();
+	int fd = directory ? open(directory, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600) : -1;
+	void *data = MAP_FAILED;
+
+	if (fd < 0)
+		return NULL;
+	if (disk_can_spare(fd, size) && posix_fallocate(fd, 0, (off_t)size) == 0)
+		data = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+	close(fd);
+	return data == MAP_FAILED ? NULL : data;
+}
+
+bool staging_allocate(struct staging *staging, size_t size)
+{
+	/* A process may have only so many mappings, so small pieces stay on the heap. */
+	bool in_file = staging_is_tight(size) && size >= CHUNK_SIZE;
+
+	*staging = (struct staging){in_file ? map_file(size) : malloc(size), size, in_file};
+	if (staging->data && !in_file)
+		in_memory += size;
+	return staging->data != NULL;
+}
+
+void staging_free(struct staging *staging)
+{
+	if (staging->data && staging->in_file) {
+		munmap(staging->data, staging->size);
+	} else if (staging->data) {
+		free(staging->data);
+		in_memory -= staging->size;
+	}
+	staging->data = NULL;
+}

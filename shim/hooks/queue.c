@@ -1,0 +1,135 @@
+/* Devices, contexts and queues. */
+#include "shim/objects/queue.h"
+#include "shim/commands/callbacks.h"
+#include "shim/commands/host.h"
+#include "shim/commands/landing.h"
+#include "shim/hooks/hooks.h"
+
+/* Devices and contexts are tracked on first use, so a new one only displaces a dead one. */
+cl_int hook_clCreateSubDevices(cl_device_id device, const cl_device_partition_property *properties,
+			       cl_uint room, cl_device_id *devices, cl_uint *count_out)
+{
+	cl_uint count = 0;
+	cl_uint *counted = count_out || !devices ? count_out : &count;
+	cl_int status = driver()->clCreateSubDevices(device, properties, room, devices, counted);
+
+	for (cl_uint i = 0; status == CL_SUCCESS && devices && i < MIN(room, *counted); i++)
+		object_forget(devices[i]);
+	return status;
+}
+
+cl_context hook_clCreateContext(const cl_context_properties *properties, cl_uint count,
+				const cl_device_id *devices, context_callback *callback, void *data,
+				cl_int *status)
+{
+	cl_context context =
+		driver()->clCreateContext(properties, count, devices, callback, data, status);
+
+	object_forget(context);
+	for (cl_uint i = 0; context && i < count; i++)
+		object_drop(device_get(devices[i]));
+	return context;
+}
+
+cl_context hook_clCreateContextFromType(const cl_context_properties *properties,
+					cl_device_type type, context_callback *callback, void *data,
+					cl_int *status)
+{
+	cl_context context =
+		driver()->clCreateContextFromType(properties, type, callback, data, status);
+
+	object_forget(context);
+	return context;
+}
+
+cl_command_queue hook_clCreateCommandQueue(cl_context context, cl_device_id device,
+					   cl_command_queue_properties properties, cl_int *status)
+{
+	cl_command_queue queue =
+		driver()->clCreateCommandQueue(context, device, properties, status);
+
+	queue_track(queue, context, device, properties);
+	return queue;
+}
+
+cl_command_queue
+hook_clCreateCommandQueueWithPropertiesKHR(real_clCreateCommandQueueWithPropertiesKHR *real,
+					   cl_context context, cl_device_id device,
+					   const cl_queue_properties *properties, cl_int *status)
+{
+	cl_command_queue queue = real(context, device, properties, status);
+	cl_command_queue_properties requested = 0;
+
+	for (size_t i = 0; queue && properties && properties[i]; i += 2)
+		if (properties[i] == CL_QUEUE_PROPERTIES)
+			requested = properties[i + 1];
+	queue_track(queue, context, device, requested);
+	return queue;
+}
+
+cl_command_queue hook_clCreateCommandQueueWithProperties(cl_context context, cl_device_id device,
+							 const cl_queue_properties *properties,
+							 cl_int *status)
+{
+	return hook_clCreateCommandQueueWithPropertiesKHR(
+		driver()->clCreateCommandQueueWithProperties, context, device, properties, status);
+}
+
+cl_int hook_clSetCommandQueueProperty(cl_command_queue handle,
+				      cl_command_queue_properties properties, cl_bool enable,
+				      cl_command_queue_properties *old)
+{
+	cl_int status = driver()->clSetCommandQueueProperty(handle, properties, enable, old);
+	HELD struct queue_object *queue = object_find(OBJECT_QUEUE, handle);
+
+	if (queue && status == CL_SUCCESS && properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
+		queue->out_of_order = enable;
+	return status;
+}
+
+cl_int hook_clRetainCommandQueue(cl_command_queue queue)
+{
+	object_retain(OBJECT_QUEUE, queue);
+	return driver()->clRetainCommandQueue(queue);
+}
+
+cl_int hook_clReleaseCommandQueue(cl_command_queue queue)
+{
+	landing_collect();
+	callbacks_run_here();
+	object_release(OBJECT_QUEUE, queue);
+	this_call.callbacks_welcome = true;
+
+	cl_int status = driver()->clReleaseCommandQueue(queue);
+	this_call.callbacks_welcome = false;
+	return status;
+}
+
+cl_int hook_clFlush(cl_command_queue queue)
+{
+	callbacks_run_here();
+	this_call.callbacks_welcome = true;
+
+	cl_int status = driver()->clFlush(queue);
+	this_call.callbacks_welcome = false;
+	landing_collect();
+	return status;
+}
+
+cl_int hook_clFinish(cl_command_queue handle)
+{
+	HELD struct queue_object *queue = object_find(OBJECT_QUEUE, handle);
+
+	callbacks_run_here();
+
+	/* Numbered first: it says nothing of what other threads queue while it waits. */
+	uint64_t id = note_next_id(RECORD_COMMAND);
+	this_call.callbacks_welcome = true;
+
+	cl_int status = driver()->clFinish(handle);
+	this_call.callbacks_welcome = false;
+	if (queue && status == CL_SUCCESS)
+		host_finished(queue, id);
+	callbacks_settle();
+	return status;
+}

@@ -1,0 +1,293 @@
+/* Shared virtual memory, and Intel's unified shared memory. */
+#include "shim/capture/session.h"
+#include "shim/commands/landing.h"
+#include "shim/commands/transfer.h"
+#include "shim/hooks/hooks.h"
+#include "shim/objects/allocations.h"
+
+void *hook_clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment)
+{
+	void *pointer = driver()->clSVMAlloc(context, flags, size, alignment);
+
+	allocation_track(MEMORY_SVM, context, flags, pointer, size);
+	return pointer;
+}
+
+static bool follows_pointers(const struct operation *op)
+{
+	return op->follows_pointers;
+}
+
+/* A deferred launch reads every allocation, also those that the application knows it has no use
+ * for. */
+static void release(void *pointer)
+{
+	allocation_forget(pointer);
+	landing_drain(follows_pointers);
+}
+
+void hook_clSVMFree(cl_context context, void *pointer)
+{
+	release(pointer);
+	driver()->clSVMFree(context, pointer);
+}
+
+static void *find_usm_copy(cl_context context)
+{
+	SCOPED_ARENA(arena);
+	cl_platform_id platform;
+	size_t size = 0;
+
+	driver()->clGetContextInfo(context, CL_CONTEXT_DEVICES, 0, NULL, &size);
+
+	cl_device_id *devices = size ? arena_alloc(&arena, size, 1) : NULL;
+	if (!devices ||
+	    driver()->clGetContextInfo(context, CL_CONTEXT_DEVICES, size, devices, NULL) !=
+		    CL_SUCCESS ||
+	    driver()->clGetDeviceInfo(devices[0], CL_DEVICE_PLATFORM, sizeof platform, &platform,
+				      NULL) != CL_SUCCESS)
+		return NULL;
+	return driver()->clGetExtensionFunctionAddressForPlatform(platform, "clEnqueueMemcpyINTEL");
+}
+
+static void *made_usm(void *pointer, cl_context handle, enum usm_type type, size_t size)
+{
+	HELD struct context_object *context = pointer ? context_get(handle) : NULL;
+
+	if (context && !context->usm_copy)
+		context->usm_copy = find_usm_copy(handle);
+	allocation_track(MEMORY_USM, handle, type, pointer, size);
+	return pointer;
+}
+
+void *hook_clHostMemAllocINTEL(real_clHostMemAllocINTEL *real, cl_context context,
+			       const cl_ulong *properties, size_t size, cl_uint alignment,
+			       cl_int *status)
+{
+	return made_usm(real(context, properties, size, alignment, status), context, USM_HOST,
+			size);
+}
+
+void *hook_clDeviceMemAllocINTEL(real_clDeviceMemAllocINTEL *real, cl_context context,
+				 cl_device_id device, const cl_ulong *properties, size_t size,
+				 cl_uint alignment, cl_int *status)
+{
+	return made_usm(real(context, device, properties, size, alignment, status), context,
+			USM_DEVICE, size);
+}
+
+void *hook_clSharedMemAllocINTEL(real_clSharedMemAllocINTEL *real, cl_context context,
+				 cl_device_id device, const cl_ulong *properties, size_t size,
+				 cl_uint alignment, cl_int *status)
+{
+	return made_usm(real(context, device, properties, size, alignment, status), context,
+			USM_SHARED, size);
+}
+
+cl_int hook_clMemFreeINTEL(real_clMemFreeINTEL *real, cl_context context, void *pointer)
+{
+	release(pointer);
+	return real(context, pointer);
+}
+
+cl_int hook_clMemBlockingFreeINTEL(real_clMemBlockingFreeINTEL *real, cl_context context,
+				   void *pointer)
+{
+	return hook_clMemFreeINTEL(real, context, pointer);
+}
+
+static struct region range_at(const struct memory_object *allocation, const void *pointer,
+			      size_t size)
+{
+	return region_range(allocation ? (uintptr_t)pointer - allocation->record.address : 0, size);
+}
+
+/* Either side may be plain host memory. */
+static struct operation *describe_copy(cl_command_queue queue, cl_bool blocking, void *to,
+				       const void *from, size_t size)
+{
+	HELD struct memory_object *source = allocation_holding(from, size);
+	HELD struct memory_object *destination = allocation_holding(to, size);
+	enum command_kind kind = source ? (destination ? COMMAND_COPY : COMMAND_READ)
+					: (destination ? COMMAND_WRITE : COMMAND_OTHER);
+	struct operation *op = operation_new(kind, queue, blocking);
+	enum keep keep = kind == COMMAND_COPY ? KEEP_NOTHING : KEEP_RESULT;
+
+	operation_touch(op, source, range_at(source, from, size), ACCESS_READ, keep);
+	operation_touch(op, destination, range_at(destination, to, size), ACCESS_WRITE, keep);
+	if (op && op->record.access_count == 1)
+		op->targets[0].host = kind == COMMAND_READ    ? to
+				      : kind == COMMAND_WRITE ? from
+							      : NULL;
+	return op;
+}
+
+static struct operation *describe_fill(cl_command_queue queue, void *to, const void *pattern,
+				       size_t pattern_size, size_t size)
+{
+	HELD struct memory_object *allocation = allocation_holding(to, size);
+	struct operation *op = operation_new(COMMAND_FILL, queue, CL_FALSE);
+
+	if (operation_touch(op, allocation, range_at(allocation, to, size), ACCESS_WRITE,
+			    KEEP_NOTHING))
+		operation_carries(op, pattern, pattern_size);
+	return op;
+}
+
+cl_int hook_clEnqueueMemcpyINTEL(real_clEnqueueMemcpyINTEL *real, cl_command_queue queue,
+				 cl_bool blocking, void *to, const void *from, size_t size,
+				 cl_uint count, const cl_event *waits, cl_event *event)
+{
+	struct operation *op = describe_copy(queue, blocking, to, from, size);
+	struct order order = {count, waits, event};
+
+	operation_begin(op, &order);
+	return operation_end(op, real(queue, blocking, to, from, size, ORDER(order)));
+}
+
+cl_int hook_clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocking, void *to, const void *from,
+			       size_t size, cl_uint count, const cl_event *waits, cl_event *event)
+{
+	return hook_clEnqueueMemcpyINTEL(driver()->clEnqueueSVMMemcpy, queue, blocking, to, from,
+					 size, count, waits, event);
+}
+
+cl_int hook_clEnqueueMemFillINTEL(real_clEnqueueMemFillINTEL *real, cl_command_queue queue,
+				  void *to, const void *pattern, size_t pattern_size, size_t size,
+				  cl_uint count, const cl_event *waits, cl_event *event)
+{
+	struct operation *op = describe_fill(queue, to, pattern, pattern_size, size);
+	struct order order = {count, waits, event};
+
+	operation_begin(op, &order);
+	return operation_end(op, real(queue, to, pattern, pattern_size, size, ORDER(order)));
+}
+
+cl_int hook_clEnqueueSVMMemFill(cl_command_queue queue, void *to, const void *pattern,
+				size_t pattern_size, size_t size, cl_uint count,
+				const cl_event *waits, cl_event *event)
+{
+	return hook_clEnqueueMemFillINTEL(driver()->clEnqueueSVMMemFill, queue, to, pattern,
+					  pattern_size, size, count, waits, event);
+}
+
+cl_int hook_clEnqueueMemsetINTEL(real_clEnqueueMemsetINTEL *real, cl_command_queue queue, void *to,
+				 cl_int value, size_t size, cl_uint count, const cl_event *waits,
+				 cl_event *event)
+{
+	struct operation *op =
+		describe_fill(queue, to, &(unsigned char){(unsigned char)value}, 1, size);
+	struct order order = {count, waits, event};
+
+	operation_begin(op, &order);
+	return operation_end(op, real(queue, to, value, size, ORDER(order)));
+}
+
+cl_int hook_clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_map_flags flags,
+			    void *pointer, size_t size, cl_uint count, const cl_event *waits,
+			    cl_event *event)
+{
+	HELD struct memory_object *allocation = allocation_holding(pointer, size);
+	struct operation *op = transfer_map(queue, blocking, flags, allocation,
+					    range_at(allocation, pointer, size));
+	struct order order = {count, waits, event};
+
+	operation_begin(op, &order);
+	return transfer_mapped(
+		op, driver()->clEnqueueSVMMap(queue, blocking, flags, pointer, size, ORDER(order)),
+		flags, pointer);
+}
+
+cl_int hook_clEnqueueSVMUnmap(cl_command_queue queue, void *pointer, cl_uint count,
+			      const cl_event *waits, cl_event *event)
+{
+	HELD struct memory_object *allocation = allocation_holding(pointer, 1);
+	struct operation *op = transfer_unmap(queue, allocation, pointer);
+	struct order order = {count, waits, event};
+
+	operation_begin(op, &order);
+	return transfer_unmapped(op, driver()->clEnqueueSVMUnmap(queue, pointer, ORDER(order)),
+				 allocation, pointer);
+}
+
+struct freeing {
+	svm_free_callback *function;
+	void *data;
+};
+
+static void on_free(cl_command_queue queue, cl_uint count, void **pointers, void *data)
+{
+	struct freeing freeing = *(struct freeing *)data;
+	struct call outer = call_suspend();
+
+	free(data);
+	freeing.function(queue, count, pointers, freeing.data);
+	call_resume(outer);
+}
+
+cl_int hook_clEnqueueSVMFree(cl_command_queue queue, cl_uint pointer_count, void **pointers,
+			     svm_free_callback *function, void *data, cl_uint count,
+			     const cl_event *waits, cl_event *event)
+{
+	struct operation *op = operation_new(COMMAND_OTHER, queue, CL_FALSE);
+	struct freeing *freeing = function ? checked(malloc(sizeof *freeing)) : NULL;
+	struct order order = {count, waits, event};
+
+	/* The application's function is free to keep the memory, and to wait for anything. */
+	if (freeing)
+		*freeing = (struct freeing){function, data};
+	if (op && function)
+		op->opaque = true;
+	for (cl_uint i = 0; pointers && i < pointer_count; i++) {
+		HELD struct memory_object *allocation = allocation_holding(pointers[i], 1);
+
+		if (allocation)
+			operation_touch(op, allocation, memory_whole(allocation), ACCESS_WRITE,
+					KEEP_NOTHING);
+		if (!function)
+			allocation_forget(pointers[i]);
+	}
+	operation_begin(op, &order);
+
+	cl_int status = driver()->clEnqueueSVMFree(queue, pointer_count, pointers,
+						   freeing ? on_free : function,
+						   freeing ? freeing : data, ORDER(order));
+	if (status != CL_SUCCESS)
+		free(freeing);
+	return operation_end(op, status);
+}
+
+cl_int hook_clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint pointer_count,
+				   const void **pointers, const size_t *sizes,
+				   cl_mem_migration_flags flags, cl_uint count,
+				   const cl_event *waits, cl_event *event)
+{
+	struct operation *op = operation_new(COMMAND_OTHER, queue, CL_FALSE);
+	struct order order = {count, waits, event};
+
+	operation_begin(op, &order);
+	return operation_end(op, driver()->clEnqueueSVMMigrateMem(queue, pointer_count, pointers,
+								  sizes, flags, ORDER(order)));
+}
+
+cl_int hook_clEnqueueMigrateMemINTEL(real_clEnqueueMigrateMemINTEL *real, cl_command_queue queue,
+				     const void *pointer, size_t size, cl_mem_migration_flags flags,
+				     cl_uint count, const cl_event *waits, cl_event *event)
+{
+	struct operation *op = operation_new(COMMAND_OTHER, queue, CL_FALSE);
+	struct order order = {count, waits, event};
+
+	operation_begin(op, &order);
+	return operation_end(op, real(queue, pointer, size, flags, ORDER(order)));
+}
+
+cl_int hook_clEnqueueMemAdviseINTEL(real_clEnqueueMemAdviseINTEL *real, cl_command_queue queue,
+				    const void *pointer, size_t size, cl_uint advice, cl_uint count,
+				    const cl_event *waits, cl_event *event)
+{
+	struct operation *op = operation_new(COMMAND_OTHER, queue, CL_FALSE);
+	struct order order = {count, waits, event};
+
+	operation_begin(op, &order);
+	return operation_end(op, real(queue, pointer, size, advice, ORDER(order)));
+}

@@ -1,0 +1,307 @@
+#include "shim/objects/build.h"
+
+#include "driver/describe.h"
+#include "driver/process.h"
+#include "shim/call.h"
+#include "shim/capture/journal.h"
+#include "shim/capture/session.h"
+#include "shim/objects/includes.h"
+
+struct build_job {
+	/* Its holds are the hook's, the callback's and the program's. */
+	struct object object;
+	pthread_mutex_t mutex;
+	bool recorded;
+	const cl_icd_dispatch *driver;
+	struct build_request request;
+	struct program_object *program, **inputs;
+	const char *passed, *directory;
+};
+
+void build_add_input(struct build *build, struct build_input input, struct arena *arena)
+{
+	struct build_input *inputs =
+		checked(arena_grow(arena, build->inputs, build->input_count, sizeof input));
+
+	if (inputs) {
+		inputs[build->input_count++] = input;
+		build->inputs = inputs;
+	}
+}
+
+static void destroy_job(void *object)
+{
+	struct build_job *job = object;
+
+	for (cl_uint i = 0; job->inputs && i < job->request.input_count; i++)
+		object_drop(job->inputs[i]);
+	object_drop(job->program);
+}
+
+/* Other errors mean that the call was refused, and left the program's builds as they were. */
+static bool was_attempted(cl_int status)
+{
+	return status == CL_SUCCESS || status == CL_BUILD_PROGRAM_FAILURE ||
+	       status == CL_COMPILE_PROGRAM_FAILURE || status == CL_LINK_PROGRAM_FAILURE ||
+	       status == CL_INVALID_BUILD_OPTIONS || status == CL_INVALID_COMPILER_OPTIONS ||
+	       status == CL_INVALID_LINKER_OPTIONS;
+}
+
+static cl_build_status status_on(cl_program program, cl_device_id device)
+{
+	cl_build_status status = CL_BUILD_NONE;
+
+	driver()->clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_STATUS, sizeof status,
+					&status, NULL);
+	return status;
+}
+
+static void *query_program(cl_program program, cl_program_info query, size_t *size,
+			   struct arena *arena)
+{
+	void *value = NULL;
+
+	if (driver()->clGetProgramInfo(program, query, 0, NULL, size) == CL_SUCCESS && *size)
+		value = checked(arena_alloc(arena, *size + 1, 1));
+	if (!value || driver()->clGetProgramInfo(program, query, *size, value, NULL) != CL_SUCCESS)
+		*size = 0;
+	return value;
+}
+
+/* Some drivers end each of the application's strings with a line break. */
+static bool same_but_for_line_ends(const char *held, struct bytes passed)
+{
+	const char *at = passed.data, *end = at + passed.size;
+
+	for (; *held; held++)
+		if (at < end && *held == *at)
+			at++;
+		else if (*held != '\n')
+			return false;
+	return at == end || !*at;
+}
+
+static struct bytes swapped_source(const struct program_object *program, struct arena *arena)
+{
+	size_t size = 0;
+	const char *held =
+		program->form == FORM_SOURCE
+			? query_program(program->object.handle, CL_PROGRAM_SOURCE, &size, arena)
+			: NULL;
+
+	if (!size || !*held || same_but_for_line_ends(held, program->code))
+		return (struct bytes){0};
+	return (struct bytes){held, strlen(held)};
+}
+
+static void describe_result(const struct build_job *job, struct device_object *device,
+			    cl_int status, struct build *record, struct arena *arena)
+{
+	static const cl_int failures[] = {
+		[STEP_BUILD] = CL_BUILD_PROGRAM_FAILURE,
+		[STEP_COMPILE] = CL_COMPILE_PROGRAM_FAILURE,
+		[STEP_LINK] = CL_LINK_PROGRAM_FAILURE,
+	};
+	cl_program program = job->program->object.handle;
+	cl_device_id handle = device->object.handle;
+	cl_build_status outcome = status_on(program, handle);
+	size_t globals = 0;
+
+	record->step = job->request.step;
+	record->requested = job->request.options;
+	record->passed = job->passed;
+	record->directory = job->directory;
+	record->swapped_code = swapped_source(job->program, arena);
+	record->reported =
+		describe_build_text(driver(), program, handle, CL_PROGRAM_BUILD_OPTIONS, arena);
+	record->log = describe_build_text(driver(), program, handle, CL_PROGRAM_BUILD_LOG, arena);
+	/* A failure on one device does not undo the success on another. */
+	if (status != CL_SUCCESS)
+		record->status = outcome == CL_BUILD_SUCCESS && status == failures[record->step]
+					 ? CL_SUCCESS
+					 : status;
+	else if (outcome == CL_BUILD_ERROR)
+		record->status = failures[record->step];
+	if (device->version >= 200 && !record->status && record->step != STEP_COMPILE)
+		driver()->clGetProgramBuildInfo(program, handle,
+						CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE,
+						sizeof globals, &globals, NULL);
+	record->globals_size = globals;
+}
+
+static void record_for_device(const struct build_job *job, cl_device_id handle, cl_int status)
+{
+	HELD struct device_object *device = device_get(handle);
+	cl_uint count = job->request.input_count;
+	SCOPED_ARENA(arena);
+	struct note **objects =
+		device ? checked(arena_alloc(&arena, count, sizeof *objects)) : NULL;
+
+	if (!objects)
+		return;
+
+	struct build record = program_describe(job->program, device, &arena);
+	describe_result(job, device, status, &record, &arena);
+	for (cl_uint i = 0; i < count; i++) {
+		struct program_object *input = job->inputs[i];
+
+		if (input && record.step == STEP_LINK &&
+		    (objects[i] = program_build(input, device)))
+			build_add_input(&record,
+					(struct build_input){.role = INPUT_OBJECT,
+							     .reference = note_id(objects[i])},
+					&arena);
+		if (input && record.step == STEP_COMPILE && input->code.data &&
+		    job->request.names[i])
+			build_add_input(&record,
+					(struct build_input){INPUT_HEADER, job->request.names[i], 0,
+							     input->code},
+					&arena);
+	}
+	if (record.form == FORM_SOURCE && journal_is_open())
+		includes_embed(&record, &arena);
+
+	struct note *note = had_memory(!arena.failed) ? build_note_new(&record, device) : NULL;
+	for (cl_uint i = 0; i < count; i++) {
+		note_needs(note, objects[i]);
+		note_drop(objects[i]);
+	}
+	program_set_build(job->program, device, note);
+}
+
+static void set_job(struct program_object *program, struct build_job *from, struct build_job *to)
+{
+	tracking_lock();
+	bool changes = program->job == from;
+	if (changes)
+		program->job = object_hold(to);
+	tracking_unlock();
+	if (changes)
+		object_drop(from);
+}
+
+/* False if it is still running on some device, and `must` is not set. */
+static bool record_devices(const struct build_job *job, cl_int status, bool must)
+{
+	cl_program program = job->program->object.handle;
+	const cl_device_id *devices = job->request.devices;
+	size_t count = job->request.device_count;
+	SCOPED_ARENA(arena);
+
+	if (!count) {
+		devices = query_program(program, CL_PROGRAM_DEVICES, &count, &arena);
+		count /= sizeof *devices;
+	}
+	for (size_t i = 0; !must && i < count; i++)
+		if (status_on(program, devices[i]) == CL_BUILD_IN_PROGRESS)
+			return false;
+	for (size_t i = 0; i < count; i++)
+		record_for_device(job, devices[i], status);
+	return true;
+}
+
+static void conclude(struct build_job *job, cl_program program, cl_int status, bool is_over)
+{
+	pthread_mutex_lock(&job->mutex);
+	if (!job->program && (job->program = program_track(program, FORM_LINKED, 0, NULL, NULL)))
+		set_job(job->program, NULL, job);
+	if (job->program && !job->recorded)
+		job->recorded = !was_attempted(status) || record_devices(job, status, is_over);
+	if (job->recorded)
+		set_job(job->program, job, NULL);
+	pthread_mutex_unlock(&job->mutex);
+}
+
+static void on_built(cl_program program, void *data)
+{
+	HELD struct build_job *job = data;
+	struct call outer = call_suspend();
+
+	call_enter(job->driver, outer.name, outer.through_layer);
+	conclude(job, program, CL_SUCCESS, true);
+	call_leave();
+	job->request.callback(program, job->request.data);
+	call_resume(outer);
+}
+
+static bool copy_request(struct build_job *job, const struct build_request *request)
+{
+	struct arena *arena = &job->object.arena;
+	struct build_request *copy = &job->request;
+
+	*copy = *request;
+	copy->device_count = request->devices ? request->device_count : 0;
+	copy->input_count = request->inputs && (request->names || request->step == STEP_LINK)
+				    ? request->input_count
+				    : 0;
+	copy->devices =
+		arena_copy(arena, request->devices, copy->device_count * sizeof(cl_device_id));
+	copy->options = arena_strdup(arena, request->options);
+	copy->names = arena_alloc(arena, copy->input_count, sizeof *copy->names);
+	job->inputs = arena_alloc(arena, copy->input_count, sizeof *job->inputs);
+	job->directory = process_directory(arena);
+	for (cl_uint i = 0; !arena->failed && i < copy->input_count; i++) {
+		job->inputs[i] = object_find(OBJECT_PROGRAM, request->inputs[i]);
+		copy->names[i] = request->names ? arena_strdup(arena, request->names[i]) : NULL;
+	}
+	return !arena->failed;
+}
+
+struct build_job *build_begin(cl_program handle, struct build_request *request)
+{
+	HELD struct program_object *program = object_find(OBJECT_PROGRAM, handle);
+
+	if (request->step != STEP_LINK && (!program || program->form == FORM_LINKED))
+		return NULL;
+
+	struct build_job *job = object_new(OBJECT_UNLISTED, sizeof *job, request);
+	if (!job)
+		return NULL;
+	job->object.destroy = destroy_job;
+	job->driver = driver();
+	if (!had_memory(copy_request(job, request))) {
+		object_drop(job);
+		return NULL;
+	}
+	pthread_mutex_init(&job->mutex, NULL);
+	if (program)
+		build_settle(program);
+	job->program = object_hold(program);
+	if (request->callback) {
+		request->callback = on_built;
+		request->data = object_hold(job);
+	}
+	this_call.build = job;
+	if (this_call.through_layer)
+		build_note_passed(request->options);
+	return job;
+}
+
+void build_end(struct build_job *job, cl_program program, cl_int status)
+{
+	this_call.build = NULL;
+	if (!job)
+		return;
+	if (job->request.callback && job->request.step != STEP_LINK)
+		set_job(job->program, NULL, job);
+	conclude(job, program, status, !job->request.callback || status != CL_SUCCESS);
+	object_drop(job);
+}
+
+void build_settle(struct program_object *program)
+{
+	tracking_lock();
+	HELD struct build_job *job = object_hold(program->job);
+	tracking_unlock();
+
+	if (job)
+		conclude(job, program->object.handle, CL_SUCCESS, false);
+}
+
+void build_note_passed(const char *options)
+{
+	struct build_job *job = this_call.build;
+
+	if (job)
+		job->passed = checked(arena_strdup(&job->object.arena, options ? options : ""));
+}

@@ -1,0 +1,32 @@
+/*
+ * A build, compile or link from the application's call until its result is recorded. With a
+ * callback the result can come before that call returns, or long after, on any thread.
+ */
+#pragma once
+
+#include "shim/objects/program.h"
+#include "shim/ways/entry_points.h"
+
+struct build_request {
+	enum build_step step;
+	cl_uint device_count;
+	const cl_device_id *devices;
+	const char *options;
+	/* Headers with their names, or the programs to link. */
+	cl_uint input_count;
+	const cl_program *inputs;
+	const char **names;
+	/* build_begin() replaces these two with what the driver is to get. */
+	program_callback *callback;
+	void *data;
+};
+
+/* `program` is NULL for a link, whose program does not exist yet. */
+struct build_job *build_begin(cl_program program, struct build_request *request);
+void build_end(struct build_job *job, cl_program program, cl_int status);
+/* Records a build that the application may have found complete by polling. */
+void build_settle(struct program_object *program);
+
+/* The layer's view of the options of the build that this thread is asking for. */
+void build_note_passed(const char *options);
+void build_add_input(struct build *build, struct build_input input, struct arena *arena);

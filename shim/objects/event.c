@@ -1,0 +1,30 @@
+#include "shim/objects/event.h"
+
+#include "shim/call.h"
+
+static void destroy_event(void *object)
+{
+	struct event_object *event = object;
+
+	if (event->first_piece)
+		driver()->clReleaseEvent(event->first_piece);
+	object_drop(event->queue);
+}
+
+void event_track(cl_event handle, uint64_t command, struct queue_object *queue, struct gates gates)
+{
+	struct event_object *event = object_new(OBJECT_EVENT, sizeof *event, handle);
+
+	if (!event)
+		return;
+	event->object.destroy = destroy_event;
+	event->command = command;
+	event->queue = object_hold(queue);
+	event->gates = gates;
+	object_list(event);
+}
+
+bool event_completion_is_expected(const struct event_object *event)
+{
+	return !event->queue || event->seen_by || event->command <= event->queue->finished_to;
+}

@@ -1,0 +1,134 @@
+#include "shim/objects/kernel.h"
+
+#include "driver/describe.h"
+#include "shim/call.h"
+#include "shim/capture/session.h"
+#include "shim/objects/build.h"
+
+static void destroy_kernel(void *object)
+{
+	struct kernel_object *kernel = object;
+
+	for (size_t i = 0; kernel->arguments && i < kernel->record.parameter_count; i++) {
+		free(kernel->arguments[i].value);
+		object_drop(kernel->arguments[i].memory);
+	}
+	for (size_t i = 0; i < COUNT_OF(kernel->declared); i++)
+		free((void *)kernel->declared[i].data);
+}
+
+static unsigned platform_version(struct program_object *program)
+{
+	build_settle(program);
+	tracking_lock();
+	unsigned version = program->target_count ? program->targets[0].device->version : 0;
+	tracking_unlock();
+	return version;
+}
+
+static void copy_state(struct kernel_object *kernel, const struct kernel_object *original)
+{
+	for (cl_uint i = 0; i < original->record.parameter_count; i++)
+		kernel_set_argument(kernel, i, original->arguments[i]);
+	kernel_declare_pointers(kernel, false, original->declared[0]);
+	kernel_declare_pointers(kernel, true, original->declared[1]);
+	kernel->indirect = original->indirect;
+	kernel->unsupported = original->unsupported;
+}
+
+void kernel_track(cl_kernel handle, struct program_object *program,
+		  const struct kernel_object *original)
+{
+	HELD struct kernel_object *kernel =
+		program ? object_new(OBJECT_KERNEL, sizeof *kernel, handle) : NULL;
+
+	object_forget(handle);
+	if (!kernel)
+		return;
+
+	struct arena *arena = &kernel->object.arena;
+	kernel->object.destroy = destroy_kernel;
+	if (describe_kernel(driver(), handle, platform_version(program), &kernel->record, arena))
+		kernel->arguments = arena_alloc(arena, kernel->record.parameter_count,
+						sizeof *kernel->arguments);
+	if (!checked(kernel->arguments))
+		return;
+	for (size_t i = 0; i < kernel->record.parameter_count; i++)
+		kernel->arguments[i] = (struct kernel_argument){
+			.kind = ARG_OTHER, .unsupported = "set in a way that cannot be recorded"};
+	if (original)
+		copy_state(kernel, original);
+	object_set_parent(kernel, program);
+	object_list(object_hold(kernel));
+}
+
+static void *duplicate(const void *data, size_t size)
+{
+	void *copy = data ? checked(malloc(size + 1)) : NULL;
+
+	return copy ? memcpy(copy, data, size) : NULL;
+}
+
+void kernel_set_argument(struct kernel_object *kernel, cl_uint index,
+			 struct kernel_argument argument)
+{
+	if (!kernel || index >= kernel->record.parameter_count)
+		return;
+	argument.value = duplicate(argument.value, argument.size);
+	object_hold(argument.memory);
+
+	/* Locked all the same: a race in the application must not become a crash in the shim. */
+	tracking_lock();
+	struct kernel_argument old = kernel->arguments[index];
+	kernel->arguments[index] = argument;
+	tracking_unlock();
+	free(old.value);
+	object_drop(old.memory);
+}
+
+void kernel_declare_pointers(struct kernel_object *kernel, bool usm, struct bytes pointers)
+{
+	void *copy = duplicate(pointers.data, pointers.size);
+
+	tracking_lock();
+	free((void *)kernel->declared[usm].data);
+	kernel->declared[usm] = (struct bytes){copy, copy ? pointers.size : 0};
+	tracking_unlock();
+}
+
+/* The tracking lock is held. */
+static struct note *find_or_add(struct program_object *program, struct kernel record,
+				struct note *build)
+{
+	record.build = note_id(build);
+	for (size_t i = program->kernel_count; i--;) {
+		const struct kernel *known = program->kernels[i]->record;
+
+		if (known->build == record.build && strcmp(known->name, record.name) == 0)
+			return program->kernels[i];
+	}
+
+	struct note **kernels = checked(arena_grow(&program->object.arena, program->kernels,
+						   program->kernel_count, sizeof *kernels));
+	struct note *note = kernels ? note_new(RECORD_KERNEL, &record) : NULL;
+	if (note) {
+		note_needs(note, build);
+		kernels[program->kernel_count++] = note;
+		program->kernels = kernels;
+	}
+	return note;
+}
+
+struct note *kernel_note(struct kernel_object *kernel, struct device_object *device)
+{
+	struct program_object *program = (struct program_object *)kernel->object.parent;
+	struct note *build = program_build(program, device);
+
+	if (!build)
+		return NULL;
+	tracking_lock();
+	struct note *note = note_hold(find_or_add(program, kernel->record, build));
+	tracking_unlock();
+	note_drop(build);
+	return note;
+}

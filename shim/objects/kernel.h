@@ -1,0 +1,40 @@
+/* Kernels and the arguments set on them. */
+#pragma once
+
+#include "shim/objects/memory.h"
+#include "shim/objects/program.h"
+
+struct kernel_argument {
+	enum argument_kind kind;
+	size_t size;
+	/* ARG_VALUE and ARG_SAMPLER; on the heap. */
+	void *value;
+	/* ARG_BUFFER and ARG_IMAGE; held. */
+	struct memory_object *memory;
+	/* ARG_POINTER */
+	uint64_t address;
+	/* ARG_OTHER: what it is. */
+	const char *unsupported;
+};
+
+struct kernel_object {
+	/* Its parent is its program. */
+	struct object object;
+	struct kernel record;
+	struct kernel_argument *arguments;
+	/* Shared memory named through clSetKernelExecInfo: as SVM, and as USM. */
+	struct bytes declared[2];
+	/* It may follow pointers into any allocation. */
+	bool indirect;
+	const char *unsupported;
+};
+
+/* `original` is the kernel that it is a clone of, or NULL. */
+void kernel_track(cl_kernel handle, struct program_object *program,
+		  const struct kernel_object *original);
+/* Copies the value and holds the memory. */
+void kernel_set_argument(struct kernel_object *kernel, cl_uint index,
+			 struct kernel_argument argument);
+void kernel_declare_pointers(struct kernel_object *kernel, bool usm, struct bytes pointers);
+/* The kernel's record on a device, with a hold; NULL if its program was not seen being built. */
+struct note *kernel_note(struct kernel_object *kernel, struct device_object *device);

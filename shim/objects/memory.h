@@ -1,0 +1,58 @@
+/* Buffers, images and shared allocations. */
+#pragma once
+
+#include "shim/objects/queue.h"
+
+struct memory_object {
+	struct object object;
+	struct memory record;
+	/* The object that owns the bytes; itself unless it is a view of another. */
+	struct memory_object *root;
+	struct context_object *context;
+	/* Why no launch that uses it can be recorded, or NULL. */
+	const char *unsupported;
+	bool host_can_read;
+	/* Mappings that the application has not ended yet. */
+	struct mapping {
+		struct mapping *next;
+		void *pointer;
+		struct region region;
+		bool writes;
+	} * mappings;
+};
+
+struct sampler_object {
+	struct object object;
+	struct sampler sampler;
+	const char *unsupported;
+};
+
+/* These two return a hold, or NULL if `handle` is NULL. */
+struct memory_object *buffer_track(cl_mem handle, cl_context context, cl_mem_flags flags,
+				   size_t size, const void *host);
+struct memory_object *image_track(cl_mem handle, cl_context context, cl_mem_flags flags,
+				  const cl_image_format *format, const cl_image_desc *description,
+				  const void *host);
+void sub_buffer_track(cl_mem handle, cl_mem parent, cl_mem_flags flags,
+		      const cl_buffer_region *region);
+void unsupported_memory_track(cl_mem handle, cl_context context, const char *reason);
+
+/* Returns a hold on an object that is in no table. */
+struct memory_object *allocation_new(enum memory_kind kind, cl_context context, uint64_t flags,
+				     const void *address, size_t size);
+
+static inline bool memory_is_shared(const struct memory_object *memory)
+{
+	return memory->record.kind == MEMORY_SVM || memory->record.kind == MEMORY_USM;
+}
+
+/* All of an object's bytes; for an image, as rows and slices. */
+struct region memory_whole(const struct memory_object *memory);
+/* Pixels of an image, as bytes. */
+struct region image_region(const struct memory_object *image, const size_t *origin,
+			   const size_t *size);
+
+void mapping_add(struct memory_object *memory, void *pointer, struct region region, bool writes);
+/* Finds the newest mapping at `pointer`, and if `remove`, ends it. */
+bool mapping_find(struct memory_object *memory, const void *pointer, bool remove,
+		  struct mapping *found);

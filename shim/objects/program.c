@@ -1,0 +1,252 @@
+#include "shim/objects/program.h"
+
+#include "driver/process.h"
+#include "shim/capture/journal.h"
+#include "shim/capture/session.h"
+#include "shim/objects/build.h"
+
+struct known_binary {
+	struct digest digest;
+	struct note *build;
+	UT_hash_handle hh;
+};
+
+static struct known_binary *known_binaries;
+
+static void destroy_program(void *object)
+{
+	struct program_object *program = object;
+
+	for (size_t i = 0; i < program->target_count; i++) {
+		object_drop(program->targets[i].device);
+		note_drop(program->targets[i].build);
+	}
+	for (size_t i = 0; i < program->kernel_count; i++)
+		note_drop(program->kernels[i]);
+}
+
+static size_t piece_length(const char **strings, const size_t *lengths, cl_uint index)
+{
+	return lengths && lengths[index] ? lengths[index] : strlen(strings[index]);
+}
+
+static struct bytes join(enum build_form form, cl_uint count, const char **strings,
+			 const size_t *lengths, struct arena *arena)
+{
+	size_t size = 0;
+
+	for (cl_uint i = 0; i < count; i++)
+		size += piece_length(strings, lengths, i);
+
+	char *code = checked(arena_alloc(arena, size + 1, 1)), *end = code;
+	for (cl_uint i = 0; code && i < count; i++)
+		end = mempcpy(end, strings[i], piece_length(strings, lengths, i));
+	/* Applications often pass sizeof, which counts the closing NUL. */
+	while (form == FORM_SOURCE && end > code && !end[-1])
+		end--;
+	return (struct bytes){code, (size_t)(end - code)};
+}
+
+struct program_object *program_track(cl_program handle, enum build_form form, cl_uint count,
+				     const char **strings, const size_t *lengths)
+{
+	static _Atomic uint64_t programs;
+	struct program_object *program = object_new(OBJECT_PROGRAM, sizeof *program, handle);
+
+	if (!program)
+		return NULL;
+	program->object.destroy = destroy_program;
+	program->id = ++programs;
+	program->form = form;
+	if (count)
+		program->code = join(form, count, strings, lengths, &program->object.arena);
+	object_list(object_hold(program));
+	return program;
+}
+
+/* The tracking lock is held. */
+static struct program_target *target_for(struct program_object *program,
+					 struct device_object *device)
+{
+	for (size_t i = 0; i < program->target_count; i++)
+		if (program->targets[i].device == device)
+			return &program->targets[i];
+
+	struct program_target *targets = checked(arena_grow(
+		&program->object.arena, program->targets, program->target_count, sizeof *targets));
+	if (!targets)
+		return NULL;
+	program->targets = targets;
+	targets[program->target_count].device = object_hold(device);
+	return &targets[program->target_count++];
+}
+
+static struct bytes keep(struct program_object *program, struct bytes bytes)
+{
+	const void *copy = checked(arena_copy(&program->object.arena, bytes.data, bytes.size));
+
+	return (struct bytes){copy, copy ? bytes.size : 0};
+}
+
+void program_set_binary(struct program_object *program, cl_device_id handle, struct bytes binary)
+{
+	HELD struct device_object *device = device_get(handle);
+
+	tracking_lock();
+	struct program_target *target = device ? target_for(program, device) : NULL;
+	if (target)
+		target->binary = keep(program, binary);
+	tracking_unlock();
+}
+
+void program_set_constant(struct program_object *program, cl_uint id, struct bytes value)
+{
+	size_t index = 0;
+
+	tracking_lock();
+	while (index < program->constant_count && program->constants[index].reference != id)
+		index++;
+
+	struct build_input *constants = program->constants;
+	if (index == program->constant_count)
+		constants = checked(
+			arena_grow(&program->object.arena, constants, index, sizeof *constants));
+	if (constants) {
+		constants[index] =
+			(struct build_input){INPUT_CONSTANT, NULL, id, keep(program, value)};
+		program->constants = constants;
+		program->constant_count = MAX(program->constant_count, index + 1);
+	}
+	tracking_unlock();
+}
+
+/* A sub-device is served by what its root device has. The tracking lock is held. */
+static struct program_target *serving(struct program_object *program, struct device_object *device,
+				      bool needs_build)
+{
+	struct program_target *other = NULL;
+
+	for (size_t i = 0; i < program->target_count; i++) {
+		struct program_target *target = &program->targets[i];
+
+		if (needs_build ? !target->build : !target->binary.data)
+			continue;
+		if (target->device == device)
+			return target;
+		if (!other)
+			other = target;
+	}
+	return other;
+}
+
+struct build program_describe(struct program_object *program, struct device_object *device,
+			      struct arena *arena)
+{
+	struct build record = {
+		.program = program->id,
+		.device = note_id(device->object.note),
+		.step = STEP_LOAD,
+		.form = program->form,
+		.code = program->code,
+	};
+
+	tracking_lock();
+	struct program_target *target = serving(program, device, false);
+	if (target)
+		record.code = target->binary;
+	for (size_t i = 0; i < program->constant_count; i++)
+		build_add_input(&record, program->constants[i], arena);
+	tracking_unlock();
+	return record;
+}
+
+static struct note *find_origin(struct digest digest)
+{
+	struct known_binary *known;
+
+	tracking_lock();
+	HASH_FIND(hh, known_binaries, &digest, sizeof digest, known);
+	tracking_unlock();
+	return known ? known->build : NULL;
+}
+
+struct note *build_note_new(struct build *record, struct device_object *device)
+{
+	struct note *origin = record->form == FORM_BINARY
+				      ? find_origin(digest_of(record->code.data, record->code.size))
+				      : NULL;
+
+	record->origin = note_id(origin);
+
+	struct note *note = note_new(RECORD_BUILD, record);
+	note_needs(note, device->object.note);
+	note_needs(note, origin);
+	return note;
+}
+
+void program_set_build(struct program_object *program, struct device_object *device,
+		       struct note *build)
+{
+	journal_publish(build);
+	tracking_lock();
+	struct program_target *target = target_for(program, device);
+	struct note *replaced = target ? target->build : build;
+	if (target)
+		target->build = build;
+	tracking_unlock();
+	note_drop(replaced);
+}
+
+static struct note *existing_build(struct program_object *program, struct device_object *device)
+{
+	tracking_lock();
+	struct program_target *target = serving(program, device, true);
+	struct note *build = target ? note_hold(target->build) : NULL;
+	tracking_unlock();
+	return build;
+}
+
+struct note *program_build(struct program_object *program, struct device_object *device)
+{
+	SCOPED_ARENA(arena);
+
+	build_settle(program);
+
+	struct note *build = existing_build(program, device);
+	if (build || (program->form != FORM_BINARY && program->form != FORM_BUILTIN))
+		return build;
+
+	struct build record = program_describe(program, device, &arena);
+	record.directory = checked(process_directory(&arena));
+	build = build_note_new(&record, device);
+	program_set_build(program, device, note_hold(build));
+	return build;
+}
+
+void binary_remember(struct note *build, struct bytes binary)
+{
+	const struct build *source = build->record;
+	struct binary record = {.build = source->id, .digest = digest_of(binary.data, binary.size)};
+	struct note *origin =
+		source->form != FORM_BINARY
+			? build
+			: find_origin(digest_of(source->code.data, source->code.size));
+
+	/* A driver may hand back other bytes for a program that it loaded from a binary. */
+	if (!origin || find_origin(record.digest))
+		return;
+
+	struct known_binary *known = checked(malloc(sizeof *known));
+	if (!known)
+		return;
+	*known = (struct known_binary){.digest = record.digest, .build = note_hold(origin)};
+	tracking_lock();
+	HASH_ADD(hh, known_binaries, digest, sizeof known->digest, known);
+	tracking_unlock();
+
+	record.build = note_id(origin);
+	struct note *note = note_new(RECORD_BINARY, &record);
+	note_needs(note, origin);
+	journal_publish(note);
+	note_drop(note);
+}

@@ -1,0 +1,45 @@
+/* Programs, and their latest build for each device. */
+#pragma once
+
+#include "shim/objects/queue.h"
+
+struct program_object {
+	struct object object;
+	uint64_t id;
+	enum build_form form;
+	/* Source, IL or the names of built-in kernels. */
+	struct bytes code;
+	struct program_target {
+		struct device_object *device;
+		struct bytes binary;
+		struct note *build;
+	} * targets;
+	size_t target_count;
+	struct build_input *constants;
+	size_t constant_count;
+	/* Kernel records made so far, so that each name has one for each build. */
+	struct note **kernels;
+	size_t kernel_count;
+	/* A build that may still be running. */
+	struct build_job *job;
+};
+
+/* Returns a hold, or NULL if `handle` is NULL. The code is the strings joined. */
+struct program_object *program_track(cl_program handle, enum build_form form, cl_uint count,
+				     const char **strings, const size_t *lengths);
+void program_set_binary(struct program_object *program, cl_device_id device, struct bytes binary);
+void program_set_constant(struct program_object *program, cl_uint id, struct bytes value);
+
+/* A record for one of the program's devices, with what the program itself knows filled in. */
+struct build program_describe(struct program_object *program, struct device_object *device,
+			      struct arena *arena);
+/* Makes it the program's build for the device and publishes it. Takes over the note. */
+void program_set_build(struct program_object *program, struct device_object *device,
+		       struct note *build);
+/* The build that serves a device, with a hold; or NULL. */
+struct note *program_build(struct program_object *program, struct device_object *device);
+
+/* Remembers which build a binary that the application fetched came from. */
+void binary_remember(struct note *build, struct bytes binary);
+/* Makes a note of a record from program_describe(), linked to its device and its origin. */
+struct note *build_note_new(struct build *record, struct device_object *device);

@@ -1,0 +1,100 @@
+#include "shim/objects/queue.h"
+
+#include "driver/describe.h"
+#include "shim/call.h"
+#include "shim/capture/journal.h"
+#include "shim/capture/session.h"
+
+static atomic_uint queues_made;
+
+/* Two threads may have described one object at once. Returns a hold on the one that counts. */
+static void *list_first(struct object *object)
+{
+	static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+
+	pthread_mutex_lock(&mutex);
+	struct object *winner = object_find(object->kind, object->handle);
+	if (winner) {
+		object_drop(object);
+	} else {
+		winner = object_hold(object);
+		journal_publish(object->note);
+		object_list(object);
+	}
+	pthread_mutex_unlock(&mutex);
+	return winner;
+}
+
+struct device_object *device_get(cl_device_id handle)
+{
+	struct device_object *device = object_find(OBJECT_DEVICE, handle);
+	struct device record = {0};
+	SCOPED_ARENA(arena);
+
+	if (device || !handle)
+		return device;
+	if (!had_memory(describe_device(driver(), handle, &record, &arena)) ||
+	    !(device = object_new(OBJECT_DEVICE, sizeof *device, handle)))
+		return NULL;
+	device->version = opencl_version(record.platform_version);
+	device->runs_in_caller = strcmp(record.platform, "Oclgrind") == 0;
+	device->is_cpu = record.type & CL_DEVICE_TYPE_CPU && !device->runs_in_caller;
+	device->object.note = note_new(RECORD_DEVICE, &record);
+	return list_first(&device->object);
+}
+
+struct context_object *context_get(cl_context handle)
+{
+	static _Atomic uint64_t contexts;
+	struct context_object *context = object_find(OBJECT_CONTEXT, handle);
+
+	if (context || !(context = object_new(OBJECT_CONTEXT, sizeof *context, handle)))
+		return context;
+	context->id = ++contexts;
+	return list_first(&context->object);
+}
+
+static void destroy_queue(void *object)
+{
+	struct queue_object *queue = object;
+
+	object_drop(queue->device);
+	object_drop(queue->context);
+}
+
+void queue_track(cl_command_queue handle, cl_context context, cl_device_id device,
+		 cl_command_queue_properties requested)
+{
+	struct queue_object *queue = object_new(OBJECT_QUEUE, sizeof *queue, handle);
+	cl_command_queue_properties properties = requested;
+
+	if (!queue)
+		return;
+	queue->object.destroy = destroy_queue;
+	queue->device = device_get(device);
+	queue->context = context_get(context);
+	if (!queue->device || !queue->context) {
+		object_drop(queue);
+		return;
+	}
+	driver()->clGetCommandQueueInfo(handle, CL_QUEUE_PROPERTIES, sizeof properties, &properties,
+					NULL);
+	queue->out_of_order = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+
+	struct queue record = {
+		.context = queue->context->id,
+		.device = note_id(queue->device->object.note),
+		.requested_properties = requested,
+		.properties = properties,
+	};
+	queue->object.note = note_new(RECORD_QUEUE, &record);
+	note_needs(queue->object.note, queue->device->object.note);
+	journal_publish(queue->object.note);
+	queues_made++;
+	object_list(queue);
+}
+
+bool queue_is_the_only_order(const struct queue_object *queue)
+{
+	return queues_made == 1 && !queue->out_of_order;
+}

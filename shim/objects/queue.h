@@ -1,0 +1,45 @@
+/* Devices, contexts and command queues. */
+#pragma once
+
+#include "base/opencl.h"
+#include "shim/commands/gates.h"
+#include "shim/objects/object.h"
+
+struct device_object {
+	struct object object;
+	/* The platform's, as opencl_version() gives it. */
+	unsigned version;
+	bool is_cpu;
+	/*
+	 * Oclgrind runs commands inside the call that flushes or waits for them, hangs if they are
+	 * gated, cannot be called from two threads, and never calls back for a completed event.
+	 */
+	bool runs_in_caller;
+};
+
+struct context_object {
+	struct object object;
+	uint64_t id;
+	/* clEnqueueMemcpyINTEL, once the context has unified shared memory. */
+	_Atomic(void *) usm_copy;
+};
+
+struct queue_object {
+	struct object object;
+	struct device_object *device;
+	struct context_object *context;
+	atomic_bool out_of_order;
+	/* The host has seen every command up to this one complete. */
+	_Atomic uint64_t finished_to;
+	/* What any new command must wait for, and what any command so far waits for. */
+	struct gates inherited, all;
+};
+
+/* Each returns a hold. Devices and contexts are tracked when they are first asked for. */
+struct device_object *device_get(cl_device_id handle);
+struct context_object *context_get(cl_context handle);
+
+void queue_track(cl_command_queue handle, cl_context context, cl_device_id device,
+		 cl_command_queue_properties requested);
+/* Whether the process has only ever had one queue, and that one in order. */
+bool queue_is_the_only_order(const struct queue_object *queue);

@@ -1,0 +1,55 @@
+/* The way in for LD_PRELOAD, and for an application that gets the shim in place of its loader. */
+#include "shim/hooks/hooks.h"
+#include "shim/ways/next.h"
+#include "shim/ways/parameters.h"
+
+/* What the application gets from a function that its loader does not have. */
+/* clang-format off */
+#define MISSING(result) \
+	(refuse(_Generic(LAST_ARGUMENT, cl_int *: LAST_ARGUMENT, default: NULL)), \
+	 _Generic((result)0, cl_int: CL_INVALID_OPERATION, default: NULL))
+/* clang-format on */
+
+static void refuse(cl_int *status)
+{
+	if (status)
+		*status = CL_INVALID_OPERATION;
+}
+
+#define SYMBOL(name, result, function, ...) \
+	EXPORT result name(PARAMETERS(__VA_ARGS__)) \
+	{ \
+		const cl_icd_dispatch *next = next_functions(__builtin_return_address(0)); \
+		if (!next->name) \
+			return MISSING(result); \
+		if (!call_enter(next, #name, false)) \
+			return next->name(ARGUMENTS(__VA_ARGS__)); \
+		result answer = function(ARGUMENTS(__VA_ARGS__)); \
+		call_leave(); \
+		return answer; \
+	}
+#define HOOKED(name, result, ...) SYMBOL(name, result, hook_##name, __VA_ARGS__)
+#define PASSED(name, result, ...) SYMBOL(name, result, next->name, __VA_ARGS__)
+
+ENTRY_POINTS(HOOKED, PASSED)
+
+EXPORT void clSVMFree(cl_context context, void *pointer)
+{
+	const cl_icd_dispatch *next = next_functions(__builtin_return_address(0));
+
+	if (!next->clSVMFree)
+		return;
+	if (call_enter(next, "clSVMFree", false)) {
+		hook_clSVMFree(context, pointer);
+		call_leave();
+	} else {
+		next->clSVMFree(context, pointer);
+	}
+}
+
+EXPORT cl_int clUnloadCompiler(void)
+{
+	const cl_icd_dispatch *next = next_functions(__builtin_return_address(0));
+
+	return next->clUnloadCompiler ? next->clUnloadCompiler() : CL_SUCCESS;
+}

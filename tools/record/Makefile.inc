@@ -1,0 +1,10 @@
+cldiverge_SOURCES += \
+	tools/record/binaries.c tools/record/binaries.h \
+	tools/record/child.c tools/record/child.h \
+	tools/record/files.c tools/record/files.h \
+	tools/record/preload.c tools/record/preload.h \
+	tools/record/record.c \
+	tools/record/summary.c tools/record/summary.h
+
+# The way from the command to the shim, so that an installed tree can be moved.
+AM_CPPFLAGS += -DINSTALLED_BINDIR='"$(bindir)"' -DINSTALLED_LIBDIR='"$(libdir)"'

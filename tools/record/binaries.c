@@ -1,0 +1,124 @@
+#include "tools/record/binaries.h"
+
+#include <uthash.h>
+
+#include "base/must.h"
+#include "store/reader.h"
+#include "store/writer.h"
+
+/* Where the source of a binary is. */
+struct source {
+	struct digest digest;
+	const char *path;
+	uint64_t build;
+	UT_hash_handle hh;
+};
+
+struct import {
+	/* Copies with their new ids, each after those that it refers to. */
+	struct build **builds;
+	size_t count;
+	uint64_t last_id;
+	struct arena arena;
+};
+
+static void list_sources(const char *path, struct source **sources, struct arena *arena)
+{
+	struct error err;
+	struct reader *reader = reader_open(path, &err);
+	const struct binary *binary;
+
+	for (uint64_t id = 0; reader && reader_next_id(reader, RECORD_BINARY, &id, &err) > 0 &&
+			      (binary = reader_binary(reader, id, &err));) {
+		struct source *source = must(arena_alloc(arena, 1, sizeof *source));
+
+		*source = (struct source){
+			.digest = binary->digest, .path = path, .build = binary->build};
+		HASH_ADD(hh, *sources, digest, sizeof source->digest, source);
+	}
+	reader_close(reader);
+}
+
+static struct build *add_copy(struct import *import, const struct build *build)
+{
+	import->builds = must(
+		arena_grow(&import->arena, import->builds, import->count, sizeof *import->builds));
+	return import->builds[import->count++] =
+		       must(record_copy(RECORD_BUILD, build, &import->arena));
+}
+
+/* Returns the copy's id, or 0. The copy belongs to none of this process's programs. */
+static uint64_t import_build(struct import *import, struct reader *from, uint64_t id,
+			     uint64_t device)
+{
+	struct error err;
+	const struct build *original = reader_build(from, id, &err);
+
+	if (!original)
+		return 0;
+
+	struct build *build = must(record_copy(RECORD_BUILD, original, &import->arena));
+	for (size_t i = 0; i < build->input_count; i++) {
+		struct build_input *input = &build->inputs[i];
+
+		if (input->role == INPUT_OBJECT &&
+		    !(input->reference = import_build(import, from, input->reference, device)))
+			return 0;
+	}
+	build->id = ++import->last_id;
+	build->program = build->origin = 0;
+	build->device = device;
+	return add_copy(import, build)->id;
+}
+
+static void find_origin(struct import *import, const struct build *build, struct source *sources)
+{
+	struct digest digest = digest_of(build->code.data, build->code.size);
+	struct source *source;
+	struct error err;
+
+	HASH_FIND(hh, sources, &digest, sizeof digest, source);
+
+	struct reader *from = source ? reader_open(source->path, &err) : NULL;
+	uint64_t origin = from ? import_build(import, from, source->build, build->device) : 0;
+	if (origin)
+		add_copy(import, build)->origin = origin;
+	reader_close(from);
+}
+
+static void link_capture(const char *path, struct source *sources)
+{
+	struct import import = {0};
+	struct error err;
+	struct reader *reader = reader_open(path, &err);
+	const struct build *build;
+
+	/* One that is not sealed may still be written to. */
+	bool is_sealed = reader && reader_run(reader)->state != RUN_OPEN;
+	while (is_sealed && reader_next_id(reader, RECORD_BUILD, &import.last_id, &err) > 0)
+		continue;
+	for (uint64_t id = 0; is_sealed && reader_next_id(reader, RECORD_BUILD, &id, &err) > 0 &&
+			      (build = reader_build(reader, id, &err));)
+		if (build->form == FORM_BINARY && !build->origin)
+			find_origin(&import, build, sources);
+	reader_close(reader);
+
+	struct writer *writer = import.count ? writer_reopen(path, &err) : NULL;
+	for (size_t i = 0; writer && i < import.count; i++)
+		writer_put(writer, RECORD_BUILD, import.builds[i], &err);
+	if (writer)
+		writer_close(writer, NULL, &err);
+	arena_free(&import.arena);
+}
+
+void binaries_link(struct paths captures)
+{
+	struct source *sources = NULL;
+	SCOPED_ARENA(arena);
+
+	for (size_t i = 0; captures.count > 1 && i < captures.count; i++)
+		list_sources(captures.items[i], &sources, &arena);
+	for (size_t i = 0; sources && i < captures.count; i++)
+		link_capture(captures.items[i], sources);
+	HASH_CLEAR(hh, sources);
+}

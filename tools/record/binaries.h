@@ -1,0 +1,10 @@
+/*
+ * One process of a run may build a program and cache its binary, and a later one load it. The
+ * later capture then gets a copy of the earlier build, as the binary's origin.
+ */
+#pragma once
+
+#include "tools/record/files.h"
+
+/* What cannot be linked stays a plain binary, and replay says so. */
+void binaries_link(struct paths captures);

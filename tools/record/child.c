@@ -1,0 +1,83 @@
+#include "tools/record/child.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static const int passed_on[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM};
+
+/* Returns the errno of a failed exec, or 0. */
+static int start(char **command, const sigset_t *mask, sighandler_t on_child, pid_t *pid)
+{
+	int report[2], cause = 0;
+
+	if (pipe2(report, O_CLOEXEC) < 0)
+		return errno;
+	*pid = fork();
+	if (*pid == 0) {
+		signal(SIGCHLD, on_child);
+		sigprocmask(SIG_SETMASK, mask, NULL);
+		execvp(command[0], command);
+		cause = errno;
+		_exit(write(report[1], &cause, sizeof cause) < 0);
+	}
+	if (*pid < 0)
+		cause = errno;
+	close(report[1]);
+	if (*pid > 0 && read(report[0], &cause, sizeof cause) > 0)
+		waitpid(*pid, NULL, 0);
+	close(report[0]);
+	return cause;
+}
+
+int child_run(char **command, struct ending *ending, struct error *err)
+{
+	sighandler_t on_child = signal(SIGCHLD, SIG_DFL);
+	sigset_t watched, before;
+
+	/* They stay blocked afterwards: a second Ctrl-C must not cut short the tidying up. */
+	sigemptyset(&watched);
+	sigaddset(&watched, SIGCHLD);
+	for (size_t i = 0; i < COUNT_OF(passed_on); i++)
+		sigaddset(&watched, passed_on[i]);
+	sigprocmask(SIG_BLOCK, &watched, &before);
+
+	int cause = start(command, &before, on_child, &ending->pid);
+	if (cause)
+		return fail(err, "cannot run %s: %s", command[0],
+			    cause == ENOENT ? "command not found" : strerror(cause));
+	while (waitpid(ending->pid, &ending->status, WNOHANG) == 0) {
+		siginfo_t info;
+
+		/* What the terminal sends reaches the command by itself. */
+		if (sigwaitinfo(&watched, &info) > 0 && info.si_signo != SIGCHLD &&
+		    info.si_code != SI_KERNEL && info.si_pid != ending->pid)
+			kill(ending->pid, info.si_signo);
+	}
+	return 0;
+}
+
+int ending_exit_status(struct ending ending)
+{
+	return WIFSIGNALED(ending.status) ? 128 + WTERMSIG(ending.status)
+					  : WEXITSTATUS(ending.status);
+}
+
+void ending_pass_on_interrupt(struct ending ending)
+{
+	sigset_t interrupt;
+
+	/* One that was sent to the command alone is only the command's way of ending. */
+	if (!WIFSIGNALED(ending.status) || WTERMSIG(ending.status) != SIGINT ||
+	    tcgetpgrp(STDIN_FILENO) != getpgrp())
+		return;
+	fflush(NULL);
+	sigemptyset(&interrupt);
+	sigaddset(&interrupt, SIGINT);
+	sigprocmask(SIG_UNBLOCK, &interrupt, NULL);
+	raise(SIGINT);
+}

@@ -1,0 +1,160 @@
+#include "tools/record/preload.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <link.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/must.h"
+#include "driver/settings.h"
+
+#define SHIM_NAME "libcldiverge.so"
+
+static const char *const loader_names[] = {"libOpenCL.so.1", "libOpenCL.so"};
+
+static char *resolved(const char *path, struct arena *arena)
+{
+	char *real = realpath(path, NULL), *copy = arena_strdup(arena, real);
+
+	free(real);
+	return copy;
+}
+
+/* From bindir to libdir, as they were configured. */
+static const char *way_to_libdir(struct arena *arena)
+{
+	const char *from =
+		must(arena_printf(arena, "%s/", path_normalize("/", INSTALLED_BINDIR, arena)));
+	const char *to =
+		must(arena_printf(arena, "%s/", path_normalize("/", INSTALLED_LIBDIR, arena)));
+	size_t shared = 0;
+
+	for (size_t i = 0; from[i] && from[i] == to[i]; i++)
+		if (from[i] == '/')
+			shared = i + 1;
+	to += shared;
+	for (from += shared; *from; from++)
+		if (*from == '/')
+			to = must(arena_printf(arena, "../%s", to));
+	return to;
+}
+
+static const char *find_shim(struct arena *arena, struct error *err)
+{
+	const char *self = resolved("/proc/self/exe", arena);
+	const char *home = self ? must(path_directory(self, arena)) : INSTALLED_BINDIR;
+	const char *places[] = {
+		home,
+		must(arena_printf(arena, "%s/%s", home, way_to_libdir(arena))),
+		INSTALLED_LIBDIR,
+	};
+
+	for (size_t i = 0; i < COUNT_OF(places); i++) {
+		const char *shim =
+			resolved(must(arena_printf(arena, "%s/" SHIM_NAME, places[i])), arena);
+
+		if (shim)
+			return shim;
+	}
+	error_set(err, "cannot find " SHIM_NAME " in %s; is cldiverge installed whole?", places[1]);
+	return NULL;
+}
+
+static const char *link_in(const char *directory, const char *name, const char *target,
+			   struct arena *arena, struct error *err)
+{
+	const char *path = must(arena_printf(arena, "%s/%s", directory, name));
+
+	if (symlink(target, path) == 0)
+		return path;
+	error_set(err, "%s: %s", path, strerror(errno));
+	return NULL;
+}
+
+static void prepend(const char *variable, const char *entry, struct arena *arena)
+{
+	const char *old = getenv(variable);
+
+	setenv(variable, old && *old ? must(arena_printf(arena, "%s:%s", entry, old)) : entry, 1);
+}
+
+/* A sanitizer's runtime insists on being first. */
+static void add_to_preloads(const char *shim, struct arena *arena)
+{
+	const char *old = getenv("LD_PRELOAD");
+	int length = old ? (int)strcspn(old, ": ") : 0;
+	const char *first = must(arena_printf(arena, "%.*s", length, length ? old : ""));
+	const char *name = strrchr(first, '/') ? strrchr(first, '/') + 1 : first;
+
+	if (length && (strstr(name, "san.so") || strstr(name, "clang_rt.")))
+		setenv("LD_PRELOAD",
+		       must(arena_printf(arena, "%s:%s%s", first, shim, old + length)), 1);
+	else
+		prepend("LD_PRELOAD", shim, arena);
+}
+
+/* Loaders do nothing until they are called, so opening one is harmless. */
+static const char *loader_path(const char *name, struct arena *arena)
+{
+	void *library = dlopen(name, RTLD_LAZY);
+	struct link_map *map = NULL;
+
+	if (!library)
+		return NULL;
+	dlinfo(library, RTLD_DI_LINKMAP, &map);
+
+	/* Under another `record`, this is the stand-in already. */
+	const char *path =
+		map && !dlsym(library, "clInitLayer") ? resolved(map->l_name, arena) : NULL;
+	dlclose(library);
+	return path;
+}
+
+static bool takes_layers(const char *loader)
+{
+	SCOPED_ARENA(arena);
+	struct error ignored;
+	size_t size;
+	const char *code = file_read(loader, MIB(64), &size, &arena, &ignored);
+
+	return code && memmem(code, size, "OPENCL_LAYERS", strlen("OPENCL_LAYERS"));
+}
+
+/* An application that uses dlopen and dlsym meets a loader without layers in no other way. */
+static int stand_in_if_needed(const char *shim, const char *scratch, struct arena *arena,
+			      struct error *err)
+{
+	const char *loaders[COUNT_OF(loader_names)], *real = NULL;
+	bool needed = false;
+
+	for (size_t i = 0; i < COUNT_OF(loader_names); i++) {
+		loaders[i] = loader_path(loader_names[i], arena);
+		needed |= loaders[i] && !takes_layers(loaders[i]);
+		real = real ? real : loaders[i];
+	}
+	if (!needed)
+		return 0;
+	for (size_t i = 0; i < COUNT_OF(loader_names); i++)
+		if (loaders[i] && !link_in(scratch, loader_names[i], shim, arena, err))
+			return -1;
+	setenv(SETTING_LOADER, real, 1);
+	prepend("LD_LIBRARY_PATH", scratch, arena);
+	return 0;
+}
+
+int preload_prepare(const char *scratch, struct arena *arena, struct error *err)
+{
+	const char *shim = find_shim(arena, err);
+
+	/* LD_PRELOAD has no way to quote its separators. */
+	if (shim && strpbrk(shim, ": "))
+		shim = link_in(scratch, SHIM_NAME, shim, arena, err);
+	if (!shim || stand_in_if_needed(shim, scratch, arena, err) < 0)
+		return -1;
+	add_to_preloads(shim, arena);
+	/* The first layer is next to the driver, where it sees what all the others did. */
+	prepend("OPENCL_LAYERS", shim, arena);
+	return 0;
+}

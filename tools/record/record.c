@@ -1,0 +1,143 @@
+/* cldiverge record */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/must.h"
+#include "replay/scratch.h"
+#include "tools/record/binaries.h"
+#include "tools/record/preload.h"
+#include "tools/record/summary.h"
+#include "tools/subcommand.h"
+
+static const char help[] =
+	"Usage: cldiverge record [OPTION...] [--] COMMAND [ARG...]\n"
+	"\n"
+	"Runs COMMAND and records what it does with OpenCL. The first process to use OpenCL "
+	"writes\n"
+	"run.db, later ones run.2.db and so on. The exit status is COMMAND's.\n"
+	"\n"
+	"  -o, --output FILE     instead of run.db; %p, %h and %r become the process id, the host\n"
+	"                        and the MPI rank\n"
+	"      --force           overwrite the captures of an earlier recording\n"
+	"      --sync            commit each launch's inputs before it starts, so that a launch "
+	"that\n"
+	"                        kills the application can be replayed\n"
+	"      --max-size N      stop recording at this size, such as 500M or 2G\n"
+	"      --launches LIST   record only these launches, such as 3,10-20\n"
+	"      --kernel GLOB     record only launches of these kernels\n"
+	"      --keep-caches     leave PyOpenCL's and OpenCV's caches of binaries on\n"
+	"\n"
+	"Each option has a variable, such as CLDIVERGE_MAX_SIZE, for use with a plain\n"
+	"LD_PRELOAD=libcldiverge.so.\n"
+	"\n"
+	"Examples:\n"
+	"  cldiverge record -- ./simulate --steps 100\n"
+	"  cldiverge record -o fft.db --kernel 'fft_*' -- python3 filter.py\n";
+
+/* Each option does no more than set its variable. */
+static const struct {
+	struct option option;
+	const char *variable;
+	bool is_list;
+} choices[] = {
+	{{"output", required_argument, NULL, 'o'}, SETTING_OUTPUT, false},
+	{{"force", no_argument, NULL, 1}, SETTING_FORCE, false},
+	{{"sync", no_argument, NULL, 2}, SETTING_SYNC, false},
+	{{"max-size", required_argument, NULL, 3}, SETTING_MAX_SIZE, false},
+	{{"launches", required_argument, NULL, 4}, SETTING_LAUNCHES, true},
+	{{"kernel", required_argument, NULL, 5}, SETTING_KERNEL, true},
+	{{"keep-caches", no_argument, NULL, 6}, SETTING_KEEP_CACHES, false},
+};
+
+static int export_options(int argc, char **argv, struct arena *arena, struct error *err)
+{
+	struct option options[COUNT_OF(choices) + 1] = {0};
+	const char *given[COUNT_OF(choices)] = {0};
+
+	for (size_t i = 0; i < COUNT_OF(choices); i++)
+		options[i] = choices[i].option;
+	for (int code; (code = next_option(&record_subcommand, argc, argv, "+o:", options)) >= 0;) {
+		size_t i = code == 'o' ? 0 : (size_t)code;
+		const char *value = options[i].has_arg ? optarg : "1";
+
+		if (!*value)
+			return fail(err, "record: option --%s needs a value", options[i].name);
+		given[i] = given[i] && choices[i].is_list
+				   ? must(arena_printf(arena, "%s,%s", given[i], value))
+				   : value;
+		setenv(choices[i].variable, given[i], 1);
+	}
+	return optind < argc ? 0
+			     : fail(err, "record: no command given; see 'cldiverge record --help'");
+}
+
+/* A value that the user has chosen stays. */
+static bool switch_off_caches(void)
+{
+	bool any = false;
+
+	for (const struct binary_cache *cache = binary_caches; cache->name; cache++) {
+		any |= !getenv(cache->variable);
+		setenv(cache->variable, cache->off, 0);
+	}
+	return any;
+}
+
+static int record_in(const char *scratch, char **command, const struct settings *settings,
+		     struct ending *ending, struct arena *arena)
+{
+	const char *roster = must(arena_printf(arena, "%s/roster", scratch));
+	bool switched_off = !settings->keep_caches && switch_off_caches();
+	struct error err;
+
+	if (!file_publish(roster, "", 0))
+		return trouble("%s: %s", roster, strerror(errno));
+	if (preload_prepare(scratch, arena, &err) < 0 ||
+	    files_make_way(settings->output, settings->force, arena, &err) < 0)
+		return trouble("%s", err.text);
+	setenv(SETTING_ROSTER, roster, 1);
+	setenv(SETTING_OUTPUT, files_absolute_pattern(settings->output, arena), 1);
+	unsetenv(SETTING_FORCE);
+	if (child_run(command, ending, &err) < 0)
+		return trouble("%s", err.text);
+
+	int status = ending_exit_status(*ending);
+	struct paths captures = files_written(roster, arena);
+	if (!captures.count) {
+		remark("nothing was recorded: %s made no OpenCL call that could be seen",
+		       command[0]);
+		return status ? status : EXIT_TROUBLE;
+	}
+	binaries_link(captures);
+	return summary_conclude(captures, *ending, settings, switched_off) || status ? status
+										     : EXIT_TROUBLE;
+}
+
+static int run_record(int argc, char **argv)
+{
+	SCOPED_ARENA(arena);
+	struct settings settings;
+	struct ending ending = {0};
+	struct error err;
+
+	if (export_options(argc, argv, &arena, &err) < 0 ||
+	    settings_read(&settings, true, &arena, &err) < 0)
+		return trouble("%s", err.text);
+
+	const char *scratch = scratch_folder(&err);
+	if (!scratch)
+		return trouble("%s", err.text);
+
+	int status = record_in(scratch, argv + optind, &settings, &ending, &arena);
+	ending_pass_on_interrupt(ending);
+	return status;
+}
+
+const struct subcommand record_subcommand = {
+	"record",
+	"run an application and record its OpenCL work",
+	help,
+	run_record,
+};

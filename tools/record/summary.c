@@ -1,0 +1,122 @@
+#include "tools/record/summary.h"
+
+#include <signal.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+
+#include "base/must.h"
+#include "base/number.h"
+#include "store/reader.h"
+#include "store/writer.h"
+#include "tools/subcommand.h"
+
+#define CAPTURES_LISTED 5
+
+struct findings {
+	uint64_t launches;
+	bool crashed;
+	const char *caches_off;
+	struct arena arena;
+};
+
+static const char *signal_text(int number, struct arena *arena)
+{
+	static const char *const names[] = {
+		[SIGHUP] = "SIGHUP",   [SIGINT] = "SIGINT",   [SIGQUIT] = "SIGQUIT",
+		[SIGILL] = "SIGILL",   [SIGTRAP] = "SIGTRAP", [SIGABRT] = "SIGABRT",
+		[SIGBUS] = "SIGBUS",   [SIGFPE] = "SIGFPE",   [SIGKILL] = "SIGKILL",
+		[SIGSEGV] = "SIGSEGV", [SIGPIPE] = "SIGPIPE", [SIGTERM] = "SIGTERM",
+	};
+
+	if ((size_t)number < COUNT_OF(names) && names[number])
+		return must(arena_printf(arena, "killed by %s", names[number]));
+	return must(arena_printf(arena, "killed by signal %d", number));
+}
+
+static void note_ending(const char *path, const char *ending)
+{
+	struct error err;
+	struct writer *writer = writer_reopen(path, &err);
+
+	if (writer) {
+		writer_run(writer)->ending = ending;
+		writer_close(writer, NULL, &err);
+	}
+}
+
+/* Why a capture is incomplete; NULL if it is not. */
+static const char *shortfall(const struct run *run, struct ending ending, struct findings *findings)
+{
+	bool is_command = run->pid == (uint64_t)ending.pid;
+
+	if (run->state != RUN_OPEN)
+		return run->state == RUN_STOPPED ? "recording stopped early" : NULL;
+	if (!is_command && kill((pid_t)run->pid, 0) == 0)
+		return "its process is still running";
+
+	int signal = is_command && WIFSIGNALED(ending.status) ? WTERMSIG(ending.status) : 0;
+	findings->crashed |= signal != SIGINT && signal != SIGTERM && signal != SIGHUP;
+	return signal ? signal_text(signal, &findings->arena)
+		      : "its process crashed, or ended without exit()";
+}
+
+static void conclude_one(const char *path, struct ending ending, bool listed,
+			 struct findings *findings)
+{
+	struct error err;
+	struct stat info = {0};
+	/* Opening rolls back the journal of a writer that was killed. */
+	struct reader *reader = reader_open(path, &err);
+
+	if (!reader) {
+		remark("%s", err.text);
+		return;
+	}
+
+	struct run run = *reader_run(reader);
+	const char *why = shortfall(&run, ending, findings);
+	if (run.caches_off)
+		findings->caches_off = must(arena_strdup(&findings->arena, run.caches_off));
+	findings->launches += run.launch_count;
+	bool selected = run.selected_launches || run.selected_kernels;
+	reader_close(reader);
+	if (run.state == RUN_OPEN &&
+	    (run.pid == (uint64_t)ending.pid || kill((pid_t)run.pid, 0) < 0))
+		note_ending(path, why);
+
+	stat(path, &info);
+	if (listed || why)
+		remark("recorded %s%s%s launch%s in %s (%s)%s%s",
+		       number_grouped(run.launch_count).text, selected ? " of " : "",
+		       selected ? number_grouped(run.launches_made).text : "",
+		       (selected ? run.launches_made : run.launch_count) == 1 ? "" : "es", path,
+		       number_size((uint64_t)info.st_size).text, why ? "; incomplete: " : "",
+		       why ? why : "");
+}
+
+bool summary_conclude(struct paths captures, struct ending ending, const struct settings *settings,
+		      bool switched_off)
+{
+	struct findings findings = {0};
+
+	for (size_t i = 0; i < captures.count; i++)
+		conclude_one(captures.items[i], ending, i < CAPTURES_LISTED, &findings);
+	if (captures.count > CAPTURES_LISTED)
+		remark("%s launches in all, in %zu captures up to %s",
+		       number_grouped(findings.launches).text, captures.count,
+		       captures.items[captures.count - 1]);
+
+	bool matched = findings.launches || selection_is_everything(&settings->selection);
+	if (!matched)
+		remark("the selection matched no launch");
+	if (switched_off && findings.caches_off)
+		remark("switched off the kernel cache of %s to get the sources; --keep-caches "
+		       "leaves "
+		       "it on",
+		       findings.caches_off);
+	if (findings.crashed && !settings->sync)
+		remark("the last moments may be missing; with --sync, a launch that kills the "
+		       "application is kept and can be replayed");
+	arena_free(&findings.arena);
+	return matched;
+}

@@ -1,0 +1,14 @@
+/* What `record` does and says once the command has ended. */
+#pragma once
+
+#include "driver/settings.h"
+#include "tools/record/child.h"
+#include "tools/record/files.h"
+
+/*
+ * Leaves each capture as one file, notes in it how its process died, and tells the user what there
+ * is. `switched_off` says whether `record` has disabled the caches of binaries. False if a
+ * selection matched nothing.
+ */
+bool summary_conclude(struct paths captures, struct ending ending, const struct settings *settings,
+		      bool switched_off);
