@@ -111,7 +111,8 @@ def environment(on=None, env=None, leaks=False):
                   XDG_CACHE_HOME=shared / "cache", PYTHONDONTWRITEBYTECODE=1)
     if ASAN:
         result.update(
-            LD_PRELOAD=ASAN,
+            # Our own programs link it; a driver's linker must not be judged.
+            LD_PRELOAD=None if leaks else ASAN,
             ASAN_OPTIONS=f"{ASAN_OPTIONS}:detect_leaks={int(leaks)}",
             LSAN_OPTIONS=f"suppressions={TESTS / 'leaks.supp'}:"
                          "print_suppressions=0",
