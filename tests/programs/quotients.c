@@ -1,4 +1,7 @@
-/* Divides 65,536 floats, built with the options argv[1], and writes the results to argv[2]. */
+/*
+ * Computes x / 7, or 1 / x with -DRECIPROCAL, for x = 1..65536. The build options are argv[1], and
+ * the results go to the file argv[2].
+ */
 #include "tests/programs/support/support.h"
 
 enum {
@@ -7,9 +10,14 @@ enum {
 
 int main(int argc, char **argv)
 {
-	static const char source[] = SOURCE(kernel void divide(global float *quotients) {
-		quotients[get_global_id(0)] = (float)(get_global_id(0) + 1) / 7.0f;
-	});
+	static const char source[] = "kernel void divide(global float *quotients) {\n"
+				     "	float x = get_global_id(0) + 1;\n"
+				     "#ifdef RECIPROCAL\n"
+				     "	quotients[get_global_id(0)] = 1.0f / x;\n"
+				     "#else\n"
+				     "	quotients[get_global_id(0)] = x / 7.0f;\n"
+				     "#endif\n"
+				     "}\n";
 	static float quotients[COUNT];
 
 	open_device();
