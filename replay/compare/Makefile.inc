@@ -3,6 +3,7 @@ libreplay_a_SOURCES += \
 	replay/compare/expect.c replay/compare/expect.h \
 	replay/compare/expect_npy.c replay/compare/expect_text.c \
 	replay/compare/judge.c replay/compare/judge.h \
+	replay/compare/order.c \
 	replay/compare/rule.c replay/compare/rule.h \
 	replay/compare/source.c replay/compare/source.h \
 	replay/compare/subject.c replay/compare/subject.h \

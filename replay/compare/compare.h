@@ -52,6 +52,8 @@ struct comparison {
 	double max_abs, max_rel;
 	/* The largest finite magnitude of the reference; in a struct, of the worst member. */
 	double peak, max_of_peak;
+	/* The largest finite magnitude of the reference among the values that differ. */
+	double differing_peak;
 	uint64_t new_nan, new_inf, lost_nan, lost_inf;
 	/* NaN on both sides with other bits; zeros of opposite sign; a denormal against zero. */
 	uint64_t nan_payloads, zero_signs, flushed;

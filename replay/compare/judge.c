@@ -1,7 +1,7 @@
 #include "replay/compare/judge.h"
 
+#include <float.h>
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "base/must.h"
 #include "replay/compare/expect.h"
@@ -9,9 +9,6 @@
 #include "replay/compare/subject.h"
 
 const char *const verdict_names[VERDICTS] = {"identical", "close", "diverged", "failed", "skipped"};
-
-/* When ranking, a wrong integer counts at least as an error of this much of the peak. */
-#define EXACT_WEIGHT 1e-3
 
 /* One access of a launch being judged. */
 struct trial {
@@ -35,6 +32,40 @@ struct trial {
 	bool has_expectation;
 };
 
+/* Whether `value` is too small beside the peak even to be what rounding has left of that. */
+static bool is_dwarfed(const struct comparison *comparison, double value)
+{
+	double epsilon = comparison->first.leaf->size == sizeof(double) ? DBL_EPSILON : FLT_EPSILON;
+
+	return value < comparison->peak * epsilon / 1000;
+}
+
+/*
+ * Memory that is never written, such as the ends of padded rows, holds garbage beside which any
+ * error looks tiny. If the peak dwarfs all that the launch wrote, the peak of that is taken.
+ */
+static int discount_garbage(struct trial *trial, struct difference *difference)
+{
+	SCOPED_ARENA(scratch);
+	const struct subject *subject = &difference->subject;
+	struct comparison *comparison = &difference->comparison, written;
+	struct byte_source before = {trial->launch->accesses[trial->access].before, NULL,
+				     trial->recorded.reader};
+
+	if (!comparison->differing_floats || subject->type->leaf_count > 1 ||
+	    difference->expected || !is_dwarfed(comparison, comparison->differing_peak))
+		return 0;
+	if (compare_bytes(subject->type, (struct compared_side){&trial->recorded, subject->offset},
+			  (struct compared_side){&before, subject->offset}, subject->size,
+			  &(struct tolerance){0}, &written, &scratch, trial->err) < 0)
+		return -1;
+	if (written.differing_peak > 0 && is_dwarfed(comparison, written.differing_peak)) {
+		comparison->peak = MAX(written.differing_peak, comparison->differing_peak);
+		comparison->max_of_peak = comparison->max_abs / comparison->peak;
+	}
+	return 0;
+}
+
 static int compare_subject(struct trial *trial, struct difference *difference,
 			   struct compared_side reference)
 {
@@ -52,6 +83,8 @@ static int compare_subject(struct trial *trial, struct difference *difference,
 		return -1;
 	if (!comparison->differing && !comparison->differing_padding)
 		return 0;
+	if (discount_garbage(trial, difference) < 0)
+		return -1;
 	difference->verdict = comparison->beyond_tolerance ? VERDICT_DIVERGED
 			      : comparison->differing	   ? VERDICT_CLOSE
 							   : VERDICT_IDENTICAL;
@@ -252,37 +285,6 @@ static int judge_access(struct trial *trial)
 	return differs ? compare_rest(trial) : 0;
 }
 
-#define LARGER_FIRST(a, b) (((a) < (b)) - ((a) > (b)))
-
-int difference_order(const struct difference *a, const struct difference *b)
-{
-	const struct comparison *x = &a->comparison, *y = &b->comparison;
-	const int orders[] = {
-		LARGER_FIRST(a->verdict, b->verdict),
-		LARGER_FIRST(x->new_nan || x->new_inf, y->new_nan || y->new_inf),
-		LARGER_FIRST(x->lost_nan || x->lost_inf, y->lost_nan || y->lost_inf),
-		LARGER_FIRST(MAX(x->max_of_peak, x->differing_exact ? EXACT_WEIGHT : 0),
-			     MAX(y->max_of_peak, y->differing_exact ? EXACT_WEIGHT : 0)),
-		LARGER_FIRST(!a->subject.is_const, !b->subject.is_const),
-		LARGER_FIRST(x->max_ulp, y->max_ulp),
-	};
-
-	for (size_t i = 0; i < COUNT_OF(orders); i++)
-		if (orders[i])
-			return orders[i];
-	return 0;
-}
-
-static int by_severity(const void *first, const void *second)
-{
-	const struct difference *a = first, *b = second;
-	int order = difference_order(a, b);
-
-	/* As unsigned, memory without an argument comes last. */
-	return order ? order
-		     : LARGER_FIRST((uint64_t)b->subject.argument, (uint64_t)a->subject.argument);
-}
-
 int judge_launch(const struct judge *judge, struct types *types, const struct command *launch,
 		 const struct byte_source *others, struct judgement *judgement, struct arena *arena,
 		 struct error *err)
@@ -307,8 +309,6 @@ int judge_launch(const struct judge *judge, struct types *types, const struct co
 		if (judge_access(&trial) < 0)
 			return -1;
 	}
-	if (judgement->count)
-		qsort(judgement->differences, judgement->count, sizeof *judgement->differences,
-		      by_severity);
+	judgement_sort(judgement);
 	return 0;
 }

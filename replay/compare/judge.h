@@ -82,3 +82,5 @@ int judge_launch(const struct judge *judge, struct types *types, const struct co
 
 /* Negative if `a` is worse than `b`, as for qsort(). */
 int difference_order(const struct difference *a, const struct difference *b);
+/* Puts the worst difference first. */
+void judgement_sort(struct judgement *judgement);

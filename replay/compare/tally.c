@@ -90,6 +90,8 @@ void tally_add(struct tally *tally, const struct spot *spot)
 		result->differing++;
 		tally->element_end = (spot->offset / result->type->size + 1) * result->type->size;
 	}
+	if (isfinite(reference))
+		result->differing_peak = MAX(result->differing_peak, fabs(reference));
 	tally->leaves[spot->leaf_index].differing++;
 	result->differing_floats += spot->leaf->kind == TYPE_FLOAT;
 	result->differing_exact += spot->leaf->kind != TYPE_FLOAT && !spot->leaf->normalized;

@@ -1,0 +1,45 @@
+/* Which of two differences is worse. */
+#include <stdlib.h>
+
+#include "replay/compare/judge.h"
+
+/* When ranking, a wrong integer counts at least as an error of this much of the peak. */
+#define EXACT_WEIGHT 1e-3
+
+#define LARGER_FIRST(a, b) (((a) < (b)) - ((a) > (b)))
+
+int difference_order(const struct difference *a, const struct difference *b)
+{
+	const struct comparison *x = &a->comparison, *y = &b->comparison;
+	const int orders[] = {
+		LARGER_FIRST(a->verdict, b->verdict),
+		LARGER_FIRST(x->new_nan || x->new_inf, y->new_nan || y->new_inf),
+		LARGER_FIRST(x->lost_nan || x->lost_inf, y->lost_nan || y->lost_inf),
+		LARGER_FIRST(MAX(x->max_of_peak, x->differing_exact ? EXACT_WEIGHT : 0),
+			     MAX(y->max_of_peak, y->differing_exact ? EXACT_WEIGHT : 0)),
+		LARGER_FIRST(!a->subject.is_const, !b->subject.is_const),
+		LARGER_FIRST(x->max_ulp, y->max_ulp),
+	};
+
+	for (size_t i = 0; i < COUNT_OF(orders); i++)
+		if (orders[i])
+			return orders[i];
+	return 0;
+}
+
+static int by_severity(const void *first, const void *second)
+{
+	const struct difference *a = first, *b = second;
+	int order = difference_order(a, b);
+
+	/* As unsigned, memory without an argument comes last. */
+	return order ? order
+		     : LARGER_FIRST((uint64_t)b->subject.argument, (uint64_t)a->subject.argument);
+}
+
+void judgement_sort(struct judgement *judgement)
+{
+	if (judgement->count)
+		qsort(judgement->differences, judgement->count, sizeof *judgement->differences,
+		      by_severity);
+}
