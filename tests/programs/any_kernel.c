@@ -1,0 +1,71 @@
+/*
+ * any_kernel SOURCE OPTIONS ITEMS LAUNCHES ARGUMENT...
+ *
+ * Runs the kernel `k` of a source text. An argument is value:FILE, local:SIZE, null, or the FILE
+ * that a buffer starts with; that buffer is written to FILE.out at the end.
+ */
+#include "tests/programs/support/support.h"
+
+#define MOST_BYTES (1 << 20)
+
+static char bytes[MOST_BYTES];
+
+static size_t load(const char *path)
+{
+	FILE *in = fopen(path, "rb");
+
+	if (!in)
+		die("cannot read %s", path);
+
+	size_t size = fread(bytes, 1, sizeof bytes, in);
+	fclose(in);
+	return size;
+}
+
+static void save(const char *path, cl_mem buffer)
+{
+	size_t size = INFO(size_t, clGetMemObjectInfo, buffer, CL_MEM_SIZE);
+	char name[4096];
+
+	CHECK(clEnqueueReadBuffer(cl.queue, buffer, CL_TRUE, 0, size, bytes, 0, NULL, NULL));
+	snprintf(name, sizeof name, "%s.out", path);
+
+	FILE *out = fopen(name, "wb");
+	if (!out || fwrite(bytes, 1, size, out) != size || fclose(out) != 0)
+		die("cannot write %s", name);
+}
+
+static cl_mem set_argument(cl_kernel kernel, cl_uint index, const char *word)
+{
+	cl_mem buffer = NULL;
+
+	if (strncmp(word, "value:", 6) == 0) {
+		CHECK(clSetKernelArg(kernel, index, load(word + 6), bytes));
+	} else if (strncmp(word, "local:", 6) == 0) {
+		CHECK(clSetKernelArg(kernel, index, strtoul(word + 6, NULL, 10), NULL));
+	} else {
+		if (strcmp(word, "null") != 0)
+			buffer = CREATE(clCreateBuffer, cl.context, CL_MEM_COPY_HOST_PTR,
+					load(word), bytes);
+		SET_ARG(kernel, index, buffer);
+	}
+	return buffer;
+}
+
+int main(int argc, char **argv)
+{
+	if (argc < 5)
+		die("usage: any_kernel SOURCE OPTIONS ITEMS LAUNCHES ARGUMENT...");
+	open_device();
+
+	cl_kernel kernel = new_kernel(argv[1], "k", argv[2]);
+	cl_mem buffers[argc];
+	for (int i = 5; i < argc; i++)
+		buffers[i] = set_argument(kernel, i - 5, argv[i]);
+	for (long left = strtol(argv[4], NULL, 10); left > 0; left--)
+		launch(kernel, strtoul(argv[3], NULL, 10));
+	for (int i = 5; i < argc; i++)
+		if (buffers[i])
+			save(argv[i], buffers[i]);
+	return 0;
+}
