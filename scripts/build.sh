@@ -29,5 +29,6 @@ build() {
 	shift 2
 	mkdir -p "$folder" &&
 		(cd "$folder" && "$SOURCE/configure" -q "$@") &&
-		make -s -C "$folder" -j"$JOBS" all "$target" >/dev/null
+		make -s -C "$folder" -j"$JOBS" >/dev/null &&
+		make -s -C "$folder" -j"$JOBS" "$target" >/dev/null
 }
