@@ -82,6 +82,6 @@ def test_memory_reused_right_after_a_gated_launch(scenario, kind):
 
 @kinds(("intel", "system"), ("pocl7", "system"))
 def test_pointers_from_malloc_are_skipped(scenario, kind):
-    capture = scenario("pointers", "interior", kind)
-    assert capture.verdicts() == ["skipped"] * 2
-    assert all("pointer" in reason for reason in capture.launches("reason"))
+    capture = scenario("pointers", "aliased", kind)
+    assert capture.verdicts() == ["skipped"]
+    assert "pointer" in capture.launches("reason")[0]
