@@ -87,7 +87,6 @@ static void complete(cl_event event)
 {
 	wait_for(event);
 	CHECK(clFinish(cl.queue));
-	print_event("submission", event);
 }
 
 static cl_mem two_launches(void)
@@ -120,6 +119,15 @@ static void gated(void)
 	CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
 	complete(event);
 	print_buffer("advanced", buffer);
+}
+
+static void event_type(void)
+{
+	two_launches();
+
+	cl_event event = submit(NULL);
+	complete(event);
+	print_event("submission", event);
 }
 
 static void never_submitted(void)
@@ -170,6 +178,7 @@ int main(int argc, char **argv)
 	static const struct scenario scenarios[] = {
 		{"repeated", repeated},
 		{"gated", gated},
+		{"event-type", event_type},
 		{"never-submitted", never_submitted},
 		{"with-transfers", with_transfers},
 		{"changed-arguments", changed_arguments},

@@ -20,6 +20,11 @@ def test_a_gated_submission(scenario):
     scenario("command_buffer", "gated").assert_faithful(2)
 
 
+@with_command_buffers
+def test_the_event_of_a_submission(scenario):
+    assert scenario("command_buffer", "event-type").launches() == [0, 1]
+
+
 def test_commands_that_never_run_are_no_launches(scenario):
     capture = scenario("command_buffer", "never-submitted")
     assert capture.inputs() == [digest(counting())]

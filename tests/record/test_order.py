@@ -20,7 +20,8 @@ def chain(launches, first=0):
             for times in range(launches)]
 
 
-@everywhere
+# Oclgrind ignores the barrier.
+@threaded
 def test_an_out_of_order_queue(scenario):
     capture = scenario("queues", "out-of-order")
     assert capture.outputs() == chain(2) + chain(4)
