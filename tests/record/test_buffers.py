@@ -119,7 +119,6 @@ TRANSFERS = {
     "written-rectangle": ("write", [BOX], BOXED),
     "copied-rectangle": ("copy", None, BOXED),
     "migrated": ("other", None, advanced(counting())),
-    "native-kernel": ("other", None, with_words(WORDS)),
 }
 
 
@@ -133,6 +132,14 @@ def test_a_transfer_between_launches(scenario, name):
     if carried is not None:
         assert capture.accesses("after_digest", kind) == digests(*carried)
     capture.assert_replays(2)
+
+
+@on("oclgrind", "intel")
+def test_a_native_kernel_is_skipped_and_its_work_is_seen(scenario):
+    capture = scenario("transfers", "native-kernel")
+    assert capture.verdicts() == ["identical", "skipped", "identical"]
+    assert "native" in capture.launches("reason")[1]
+    assert capture.inputs()[-1] == digest(with_words(WORDS))
 
 
 @on("oclgrind")

@@ -124,7 +124,7 @@ def run_noise_preloaded(path, **options):
 
 def test_max_size(scenario):
     capture = scenario("lifecycle", "noise", 24, flags=["--max-size", "8M"])
-    assert "max-size" in capture.result.stderr
+    assert "size limit" in capture.result.stderr
     assert capture.path.stat().st_size <= 8 * MIB
     assert capture.value("SELECT state FROM run") == "stopped"
     assert "identical" in capture.verdicts()

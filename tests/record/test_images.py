@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from recording import counting, digest, digests, everywhere, on
+from recording import counting, digest, digests, on
 
 SHAPE = (3, 5, 4)
 
@@ -19,7 +19,7 @@ def printed(capture):
     return capture.result.stdout.splitlines()
 
 
-@everywhere
+@on("oclgrind", "intel")
 def test_every_type(scenario):
     capture = scenario("images", "types")
     capture.assert_faithful(len(printed(capture)))

@@ -5,8 +5,8 @@ import shutil
 import pytest
 
 import harness
-from recording import (Capture, advanced, counting, digest, digests,
-                       everywhere, on, only_on, run_bare)
+from recording import (Capture, advanced, counting, digest, digests, on,
+                       only_on, run_bare)
 
 KERNEL = """
 kernel void advance(global uint *a)
@@ -81,8 +81,10 @@ def record_including(scenario, root, name, *more, action="given", **options):
                     flags.format(root=root), *more, **options)
 
 
-@on("oclgrind")
-@pytest.mark.parametrize("name", INCLUDES)
+# Each takes three builds, which only Oclgrind does quickly.
+@pytest.mark.parametrize("runtime, name", dict.fromkeys([
+    *(("oclgrind", name) for name in INCLUDES),
+    *((harness.DEFAULT_RUNTIME, name) for name in ("absolute", "parent"))]))
 def test_included_files_are_not_needed_again(scenario, tmp_path, name):
     root = tmp_path / "tree"
     capture = record_including(scenario, root, name)
@@ -117,7 +119,7 @@ def test_a_header_changes_between_two_builds(tmp_path):
     capture.assert_replays(2)
 
 
-@everywhere
+@on("oclgrind", "intel")
 def test_compile_and_link(scenario):
     capture = scenario("building", "linked")
     capture.assert_faithful(1)
@@ -126,14 +128,14 @@ def test_compile_and_link(scenario):
     assert builds(capture, "requested") == ["-DEXTRA=10", "-DEXTRA=200", None]
 
 
-@on("intel")
+@only_on("intel")
 def test_a_library(scenario):
     capture = scenario("building", "library")
     capture.assert_faithful(1)
     assert builds(capture, "requested")[2:] == ["-create-library", None]
 
 
-@everywhere
+@on("oclgrind", "intel")
 @pytest.mark.parametrize("name", ["build-callback", "link-callback"])
 def test_a_callback_makes_the_kernel(scenario, name):
     scenario("building", name).assert_replays(1)
