@@ -1,5 +1,6 @@
 noinst_LIBRARIES += libreplay.a
 libreplay_a_SOURCES += \
+	replay/gravity.h \
 	replay/hash.h \
 	replay/notes.c replay/notes.h \
 	replay/output.c replay/output.h \

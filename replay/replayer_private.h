@@ -1,5 +1,6 @@
 #pragma once
 
+#include "replay/gravity.h"
 #include "replay/program/globals.h"
 #include "replay/replayer.h"
 
@@ -21,7 +22,10 @@ struct replayer {
 	struct kernel_record *kernels;
 	const struct recipe *recipe_in_hand;
 	uint64_t next_launch, launches_done;
-	bool has_diverged;
+	/* The last divergence that the report may single out, and how many were looked at twice. */
+	bool has_headline;
+	unsigned rechecks;
+	struct gravity headline;
 	struct arena arena;
 };
 

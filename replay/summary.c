@@ -1,7 +1,6 @@
 #include "replay/summary.h"
 
-/* In error relative to the peak. */
-#define FAR_WORSE 10
+#include "replay/gravity.h"
 
 static void count(struct verdict_counts *counts, enum verdict verdict)
 {
@@ -140,11 +139,10 @@ const struct launch_result *summary_far_worse(const struct summary *summary)
 
 	if (!worst || !summary->first.result.kernel)
 		return NULL;
-
-	const struct comparison *first = &summary->first.result.judgement.differences->comparison;
-	const struct comparison *other = &worst->judgement.differences->comparison;
-	bool breaks_down = other->new_nan + other->new_inf && !(first->new_nan + first->new_inf);
-	return breaks_down || other->max_of_peak > FAR_WORSE * first->max_of_peak ? worst : NULL;
+	return is_far_worse(gravity_of(&worst->judgement),
+			    gravity_of(&summary->first.result.judgement))
+		       ? worst
+		       : NULL;
 }
 
 void summary_free(struct summary *summary)

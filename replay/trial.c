@@ -15,7 +15,10 @@
 #define MOST_TIMEOUTS 5
 #define MOST_CRASHES 50
 
+/* Fresh processes in which a difference may recur, and differences that are worth that cost. */
 #define CONFIRMATIONS 3
+#define MOST_RECHECKS 8
+
 #define QUOTED_LENGTH 200
 
 struct trial {
@@ -193,6 +196,7 @@ static int confirm_difference(struct trial *trial, struct worker *worker, struct
 	struct launch_result *result = trial->result;
 	int status = 0;
 
+	trial->replayer->rechecks++;
 	for (unsigned i = 0; i < CONFIRMATIONS && status == 0; i++) {
 		status = attempt(trial, &fresh, err);
 		worker_stop(&fresh);
@@ -207,6 +211,13 @@ static int confirm_difference(struct trial *trial, struct worker *worker, struct
 	return status;
 }
 
+static bool is_headline(const struct replayer *replayer, const struct launch_result *result)
+{
+	return result->verdict == VERDICT_DIVERGED && replayer->rechecks < MOST_RECHECKS &&
+	       (!replayer->has_headline ||
+		is_far_worse(gravity_of(&result->judgement), replayer->headline));
+}
+
 static int attempt_fairly(struct trial *trial, struct error *err)
 {
 	struct replayer *replayer = trial->replayer;
@@ -217,8 +228,7 @@ static int attempt_fairly(struct trial *trial, struct error *err)
 		return -1;
 
 	bool crashed = trial->outcome.kind == OUTCOME_CRASHED;
-	bool is_headline = trial->result->verdict == VERDICT_DIVERGED && !replayer->has_diverged;
-	if (!may_be_damaged || !(crashed || is_headline))
+	if (!may_be_damaged || !(crashed || is_headline(replayer, trial->result)))
 		return 0;
 
 	/* A fresh process would lack what earlier launches left in program-scope variables. */
@@ -253,6 +263,9 @@ int trial_run(struct replayer *replayer, struct launch_result *result,
 	result->range = trial.plan.job.range;
 	if (attempt_fairly(&trial, err) < 0)
 		return -1;
-	replayer->has_diverged |= result->verdict == VERDICT_DIVERGED;
+	if (is_headline(replayer, result)) {
+		replayer->has_headline = true;
+		replayer->headline = gravity_of(&result->judgement);
+	}
 	return 0;
 }

@@ -36,18 +36,18 @@ def test_a_long_run_fits_one_screen_and_points_at_the_worst(tmp_path):
     source = PRELUDE + """
         kernel void slight(global float *a) { a[I] = 1 + FACTOR * 0x1p-23f; }
         kernel void gross(global float *a) { a[I] = FACTOR; }
-    """ + "".join(f"kernel void k{i}(global uint *a) {{}}" for i in range(24))
-    capture = record_kernels(tmp_path, source, "k0*9000", "slight*976",
-                             "gross", *(f"k{i}" for i in range(1, 24)))
+    """ + "".join(f"kernel void k{i}(global uint *a) {{}}" for i in range(8))
+    capture = record_kernels(tmp_path, source, "k0*9000", "slight*992",
+                             "gross", *(f"k{i}" for i in range(1, 8)))
     result = cldiverge("replay", capture, *CHANGE, "--drop-flags", "-w",
                        status=1)
     assert len(result.stdout.splitlines()) <= 24
-    for words in ("977 diverged, 9,023 identical of 10,000 launches",
+    for words in ("993 diverged, 9,007 identical of 10,000 launches",
                   "First divergence: launch 9000, slight",
-                  "Far worse: launch 9976, gross", "more kernels"):
+                  "Far worse: launch 9992, gross", "more kernels"):
         assert words in result.stdout
     assert "\x1b" not in result.stdout and result.stderr == ""
-    assert "launch 9976, gross: diverged" in run_suggestion(
+    assert "launch 9992, gross: diverged" in run_suggestion(
         result, status=1).stdout
 
 

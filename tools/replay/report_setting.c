@@ -21,9 +21,12 @@ static bool is_unabridged(const struct report *report)
 
 static const char *device_text(const struct device *device, struct arena *arena)
 {
-	return must(arena_printf(arena, "%s (%s %s)", device->name,
-				 device_is_from(device, PLATFORM_POCL) ? "PoCL" : device->platform,
-				 device->driver_version));
+	const char *platform = device_is_from(device, PLATFORM_POCL) ? "PoCL" : device->platform;
+
+	if (strstr(device->driver_version, platform))
+		return must(arena_printf(arena, "%s (%s)", device->name, device->driver_version));
+	return must(
+		arena_printf(arena, "%s (%s %s)", device->name, platform, device->driver_version));
 }
 
 static void print_routes(FILE *out, const struct report *report, struct arena *arena)

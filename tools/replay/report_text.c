@@ -141,7 +141,7 @@ static void print_kernel(FILE *out, const struct kernel_summary *kernel, size_t 
 	fprintf(out, "%*s  ", (int)(width - MIN(width, strlen(kernel->name))), "");
 	print_counts(out, &kernel->counts);
 	if (worst->kernel)
-		fprintf(out, "; launch %" PRId64 " %s", worst->command.launch.number,
+		fprintf(out, "; launch %" PRId64 ", %s", worst->command.launch.number,
 			difference_severity(worst->judgement.differences, &arena));
 	fputc('\n', out);
 }
