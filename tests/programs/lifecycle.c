@@ -94,10 +94,11 @@ static void fork_inheriting(void)
 
 static void execute(void)
 {
-	execl("/proc/self/exe", "lifecycle", "plain", "3", NULL);
-	die("cannot start again");
+	execv(operands[0], operands);
+	die("cannot run %s", operands[0]);
 }
 
+/* Operands: the child's command. */
 static void fork_exec(void)
 {
 	in_child(execute);

@@ -19,13 +19,14 @@ static void prepare(void)
 	sem_init(&called, 0, 0);
 }
 
-/* With an operand, the launch waits for a user event until its callback is in place. */
+/* With an operand, the launch waits for a user event until any callback is in place. */
 static cl_event launch_calling(void(CL_CALLBACK *callback)(cl_event, cl_int, void *), void *data)
 {
 	cl_event gate = operands[0] ? CREATE(clCreateUserEvent, cl.context) : NULL;
 	cl_event event = launch_after(cl.queue, kernel, ITEMS, gate);
 
-	CHECK(clSetEventCallback(event, CL_COMPLETE, callback, data));
+	if (callback)
+		CHECK(clSetEventCallback(event, CL_COMPLETE, callback, data));
 	if (gate)
 		CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
 	return event;
@@ -140,7 +141,7 @@ static void destructor(void)
 {
 	prepare();
 	CHECK(clSetMemObjectDestructorCallback(buffer, destroyed, NULL));
-	launch(kernel, ITEMS);
+	CHECK(clReleaseEvent(launch_calling(NULL, NULL)));
 	print_buffer("advanced", buffer);
 	CHECK(clReleaseKernel(kernel));
 	CHECK(clReleaseMemObject(buffer));
@@ -152,7 +153,7 @@ static void reference_counts(void)
 {
 	prepare();
 
-	cl_event event = launch_after(cl.queue, kernel, ITEMS, NULL);
+	cl_event event = launch_calling(NULL, NULL);
 
 	CHECK(clRetainMemObject(buffer));
 	CHECK(clRetainKernel(kernel));

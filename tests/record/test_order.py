@@ -185,13 +185,16 @@ def test_a_callback_sets_a_user_event(scenario):
 
 
 @everywhere
-@pytest.mark.parametrize("name, launches", [
-    ("destructor", 1),
-    ("reference-counts", 2),
-    ("queries", 2),
-])
-def test_the_runtime_answers_as_it_would(scenario, name, launches):
-    assert len(scenario("observing", name).outputs()) == launches
+@gated_or_not
+@pytest.mark.parametrize("name, launches", [("destructor", 1),
+                                            ("reference-counts", 2)])
+def test_no_reference_is_kept(scenario, name, launches, gated):
+    assert scenario("observing", name, *gated).outputs() == chain(launches)
+
+
+@everywhere
+def test_options_and_queues_are_as_the_application_made_them(scenario):
+    assert scenario("observing", "queries").outputs() == chain(2)
 
 
 @everywhere

@@ -147,11 +147,20 @@ def test_a_forked_child_that_only_exits(scenario, tmp_path):
 
 
 # Most runtimes hang in a child that was forked and did not exec.
-@pytest.mark.parametrize("runtime, name", [
-    ("oclgrind", "fork-working"), (harness.DEFAULT_RUNTIME, "fork-exec")])
-def test_a_child_gets_a_capture_of_its_own(scenario, tmp_path, runtime, name):
-    scenario("lifecycle", name).assert_replays(2)
+@only_on("oclgrind")
+def test_a_forked_child_gets_its_own_capture(scenario, tmp_path, runtime):
+    scenario("lifecycle", "fork-working").assert_replays(2)
     Capture(tmp_path / "run.2.db", runtime).assert_replays(3)
+
+
+@pytest.mark.parametrize("layer", [None, "libgreeting_layer.so"])
+def test_the_child_of_an_opencl_process(scenario, tmp_path, layer):
+    # ocl-icd cuts OPENCL_LAYERS at its first colon, in the environment itself.
+    parent = scenario("lifecycle", "fork-exec", program("dlopened"),
+                      "libOpenCL.so.1",
+                      env={"OPENCL_LAYERS": layer and program(layer)})
+    assert parent.launches() == [0, 1]
+    Capture(tmp_path / "run.2.db").assert_replays(1)
 
 
 @only_on("oclgrind")
