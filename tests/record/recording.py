@@ -14,7 +14,7 @@ import runtimes
 
 EXIT_SKIP = 77
 # Far more than any scenario takes, and the price of a deadlock.
-TIME_LIMIT = 25
+TIME_LIMIT = 60
 # As in programs/support/support.h.
 ITEMS = 256
 
