@@ -99,6 +99,22 @@ def preload(*libraries):
     return ":".join(str(library) for library in (ASAN, *libraries) if library)
 
 
+@functools.lru_cache(maxsize=None)
+def _sanitized_library_path():
+    """UBSan loads libstdc++ early, and some runtimes need their newer one."""
+    found = filter(None, map(_find_runtime, runtimes.LIBRARIES))
+    copies = [copy for each in found
+              for folder in list(Path(each.library).parents)[:2]
+              for copy in folder.glob("libstdc++.so.6.*[0-9]")]
+    folder = scratch / "lib"
+    folder.mkdir()
+    if copies:
+        newest = max(copies, key=lambda copy: int(copy.suffix[1:]))
+        (folder / "libstdc++.so.6").symlink_to(newest)
+    inherited = os.environ.get("LD_LIBRARY_PATH")
+    return f"{folder}:{inherited}" if inherited else folder
+
+
 def environment(on=None, env=None, leaks=False):
     """A clean environment that shows one runtime, a Runtime or a name.
 
@@ -113,6 +129,7 @@ def environment(on=None, env=None, leaks=False):
         result.update(
             # Our own programs link it; a driver's linker must not be judged.
             LD_PRELOAD=None if leaks else ASAN,
+            LD_LIBRARY_PATH=_sanitized_library_path(),
             ASAN_OPTIONS=f"{ASAN_OPTIONS}:detect_leaks={int(leaks)}",
             LSAN_OPTIONS=f"suppressions={TESTS / 'leaks.supp'}:"
                          "print_suppressions=0",
