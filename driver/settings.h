@@ -14,6 +14,8 @@
 #define SETTING_KEEP_CACHES "CLDIVERGE_KEEP_CACHES"
 /* The real loader, while the shim stands in for it. */
 #define SETTING_LOADER "CLDIVERGE_LOADER"
+/* OPENCL_LAYERS as `record` set it. */
+#define SETTING_LAYERS "CLDIVERGE_LAYERS"
 /* A file to which each process appends the name of its capture. */
 #define SETTING_ROSTER "CLDIVERGE_ROSTER"
 

@@ -88,16 +88,16 @@ static cl_int copy_out(cl_command_queue queue, const struct memory_object *memor
 						 ORDER(order));
 }
 
-static cl_int read_through_copy(const struct queue_object *queue,
-				const struct memory_object *memory, const struct region *region,
-				void *to, cl_bool blocking, struct order order)
+static cl_int read_through_copy(struct operation *op, const struct memory_object *memory,
+				const struct region *region, void *to, cl_bool blocking,
+				struct order order)
 {
-	cl_command_queue handle = queue->object.handle;
+	cl_command_queue handle = op->queue->object.handle;
 	size_t size = region_bytes(region);
 	cl_event copied;
 	cl_int status;
-	cl_mem scratch = driver()->clCreateBuffer(queue->context->object.handle, CL_MEM_READ_WRITE,
-						  size, NULL, &status);
+	cl_mem scratch = driver()->clCreateBuffer(op->queue->context->object.handle,
+						  CL_MEM_READ_WRITE, size, NULL, &status);
 
 	if (!scratch)
 		return status;
@@ -106,18 +106,22 @@ static cl_int read_through_copy(const struct queue_object *queue,
 	if (status == CL_SUCCESS) {
 		status = driver()->clEnqueueReadBuffer(handle, scratch, blocking, 0, size, to, 1,
 						       &copied, order.event);
-		driver()->clReleaseEvent(copied);
+		if (blocking)
+			driver()->clReleaseEvent(copied);
+		else
+			operation_keep_event(op, copied);
 	}
 	driver()->clReleaseMemObject(scratch);
 	return status;
 }
 
-cl_int fetch(const struct queue_object *queue, const struct memory_object *memory,
-	     struct region region, void *to, cl_bool blocking, struct order order)
+cl_int fetch(struct operation *op, const struct memory_object *memory, struct region region,
+	     void *to, cl_bool blocking, struct order order)
 {
 	if (memory->record.kind == MEMORY_USM && !memory->context->usm_copy)
 		return CL_INVALID_OPERATION;
 	if (memory->host_can_read)
-		return read_directly(queue->object.handle, memory, &region, to, blocking, order);
-	return read_through_copy(queue, memory, &region, to, blocking, order);
+		return read_directly(op->queue->object.handle, memory, &region, to, blocking,
+				     order);
+	return read_through_copy(op, memory, &region, to, blocking, order);
 }

@@ -4,5 +4,5 @@
 #include "shim/commands/operation.h"
 
 /* The bytes arrive packed. A blocking read needs no event. */
-cl_int fetch(const struct queue_object *queue, const struct memory_object *memory,
-	     struct region region, void *to, cl_bool blocking, struct order order);
+cl_int fetch(struct operation *op, const struct memory_object *memory, struct region region,
+	     void *to, cl_bool blocking, struct order order);

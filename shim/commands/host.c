@@ -79,14 +79,16 @@ void host_sets_user_event(cl_event handle, cl_int status)
 	flights_open_gate(event->command, status != CL_COMPLETE);
 }
 
-void host_await_reads(cl_uint count, const cl_event *events)
+void host_await_reads(cl_uint count, const cl_event *events, bool succeeded)
 {
 	for (cl_uint i = 0; i < count; i++) {
 		HELD struct event_object *event = object_find(OBJECT_EVENT, events[i]);
 		HELD struct operation *op = event ? flights_find(event->command) : NULL;
 
-		if (op)
+		if (op && succeeded)
 			landing_wait(op);
+		else if (op && !op->slow && !landing_await(op, LANDING_PATIENCE))
+			op->slow = true;
 	}
 }
 

@@ -9,8 +9,11 @@ void host_made_user_event(cl_event event);
 /* Must come before the real call. */
 void host_sets_user_event(cl_event event, cl_int status);
 
-/* Waits for the reads that the shim has queued behind these events, which are complete. */
-void host_await_reads(cl_uint count, const cl_event *events);
+/*
+ * Waits for the reads that the shim has queued behind these events, which have ended. Unless all
+ * `succeeded`, the wait has a limit: a driver may never get round to what follows a failure.
+ */
+void host_await_reads(cl_uint count, const cl_event *events, bool succeeded);
 /* The calling thread has learned that the events are complete. */
 void host_saw(cl_uint count, const cl_event *events);
 void host_finished(struct queue_object *queue, uint64_t up_to);

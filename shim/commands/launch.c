@@ -257,6 +257,28 @@ static void set_range(struct operation *op, struct range range)
 	}
 }
 
+static bool mentions(struct bytes text, const char *word)
+{
+	return text.data && memmem(text.data, text.size, word, strlen(word));
+}
+
+/* Takes the note of a kernel or a build. Only source can show that it does not. */
+static bool may_enqueue(const struct note *note)
+{
+	const struct build *build = note->kind == RECORD_BUILD ? note->record : NULL;
+
+	if (build && build->form != FORM_LINKED && !build->origin &&
+	    (build->form != FORM_SOURCE || mentions(build->code, "enqueue_kernel")))
+		return true;
+	for (size_t i = 0; build && i < build->input_count; i++)
+		if (mentions(build->inputs[i].data, "enqueue_kernel"))
+			return true;
+	for (size_t i = 0; i < note->need_count; i++)
+		if (may_enqueue(note->needs[i]))
+			return true;
+	return false;
+}
+
 struct operation *launch_new(cl_command_queue queue, cl_kernel handle, struct range range)
 {
 	HELD struct kernel_object *kernel = object_find(OBJECT_KERNEL, handle);
@@ -275,6 +297,8 @@ struct operation *launch_new(cl_command_queue queue, cl_kernel handle, struct ra
 		operation_skip(op,
 			       "its program was made or built in a way that cannot be recorded");
 		note = placeholder(op, name);
+	} else if (op->queue->context->has_device_queue && may_enqueue(note)) {
+		operation_skip(op, "its program may use device-side enqueue");
 	}
 	set_kernel(op, note);
 	set_range(op, range);

@@ -27,8 +27,8 @@ static void destroy_operation(void *object)
 		note_drop(op->needs[i]);
 	if (op->event)
 		op->driver->clReleaseEvent(op->event);
-	if (op->last_read)
-		op->driver->clReleaseEvent(op->last_read);
+	for (size_t i = 0; i < op->own_event_count; i++)
+		op->driver->clReleaseEvent(op->own_events[i]);
 	note_drop(op->draft);
 	object_drop(op->queue);
 }
@@ -90,6 +90,17 @@ void operation_needs(struct operation *op, struct note *note)
 	if (needs) {
 		needs[op->need_count++] = note_hold(note);
 		op->needs = needs;
+	}
+}
+
+void operation_keep_event(struct operation *op, cl_event event)
+{
+	cl_event *events = checked(
+		arena_grow(&op->object.arena, op->own_events, op->own_event_count, sizeof event));
+
+	if (events) {
+		events[op->own_event_count++] = event;
+		op->own_events = events;
 	}
 }
 

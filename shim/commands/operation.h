@@ -86,6 +86,10 @@ struct operation {
 	size_t after_count;
 	/* The command's own event, and that of the shim's last read for it. */
 	cl_event event, last_read;
+	/* Of all that the shim queued for it: PoCL 3 aborts if a command with no event is
+	 * cancelled. */
+	cl_event *own_events;
+	size_t own_event_count;
 	/* The record as it stood before the command ran. */
 	struct note *draft;
 
@@ -103,6 +107,8 @@ struct target *operation_touch(struct operation *op, struct memory_object *memor
 /* Sets the bytes carried by the last access added. */
 void operation_carries(struct operation *op, const void *data, size_t size);
 void operation_needs(struct operation *op, struct note *note);
+/* Takes over an event, which then lasts as long as the operation. */
+void operation_keep_event(struct operation *op, cl_event event);
 /* Gives up on its memory. The first reason stays. */
 void operation_skip(struct operation *op, const char *reason);
 

@@ -98,8 +98,7 @@ static bool read_in_place(struct reading *reading, struct region region)
 
 static cl_int read_into(struct reading *reading, struct region region, void *data)
 {
-	cl_int status =
-		fetch(reading->op->queue, reading->memory, region, data, CL_TRUE, reading->order);
+	cl_int status = fetch(reading->op, reading->memory, region, data, CL_TRUE, reading->order);
 
 	if (status == CL_SUCCESS)
 		take_in(reading, data, region_bytes(&region));
@@ -182,13 +181,12 @@ static cl_int queue_target(struct operation *op, struct target *target, struct s
 		return CL_OUT_OF_HOST_MEMORY;
 	order.event = &read;
 
-	cl_int status = fetch(op->queue, target->memory, region, staging->data, CL_FALSE, order);
+	cl_int status = fetch(op, target->memory, region, staging->data, CL_FALSE, order);
 	if (status != CL_SUCCESS) {
 		staging_free(staging);
 		return status;
 	}
-	if (op->last_read)
-		driver()->clReleaseEvent(op->last_read);
+	operation_keep_event(op, read);
 	op->last_read = read;
 	return CL_SUCCESS;
 }
@@ -217,16 +215,15 @@ void snapshots_queue(struct operation *op, enum moment moment, const struct orde
 			next = (struct order){1, &op->last_read, NULL};
 	}
 	/* With no read behind it, the command itself is the last to touch the memory. */
-	if (moment == AFTER && next.waits == order->waits && op->last_read) {
-		driver()->clReleaseEvent(op->last_read);
+	if (moment == AFTER && next.waits == order->waits)
 		op->last_read = NULL;
-	}
 }
 
 void snapshots_land(struct operation *op, bool arrived)
 {
-	/* A read whose turn failed may yet be running, so its memory is never given back. */
+	/* A read whose turn failed may yet be running, so it keeps its memory and its event. */
 	if (!arrived) {
+		op->own_event_count = 0;
 		give_up(op, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
 		return;
 	}

@@ -50,8 +50,8 @@ cl_int hook_clWaitForEvents(cl_uint count, const cl_event *events)
 	this_call.callbacks_welcome = true;
 
 	cl_int status = driver()->clWaitForEvents(count, events);
-	if (status == CL_SUCCESS)
-		host_await_reads(count, events);
+	if (status == CL_SUCCESS || status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
+		host_await_reads(count, events, status == CL_SUCCESS);
 	this_call.callbacks_welcome = false;
 	if (status == CL_SUCCESS)
 		host_saw(count, events);

@@ -64,7 +64,7 @@ static bool takes_memory(const struct parameter *parameter)
 	       parameter->address_space == CL_KERNEL_ARG_ADDRESS_CONSTANT;
 }
 
-/* Drivers need not say what a parameter is, but no number happens to equal a live handle. */
+/* Where the driver does not say what a parameter is, a value that equals a live handle is one. */
 static void set_handle_or_value(struct kernel_object *kernel, cl_uint index, size_t size,
 				const void *value)
 {
@@ -78,7 +78,10 @@ static void set_handle_or_value(struct kernel_object *kernel, cl_uint index, siz
 	HELD struct object *object = handle ? object_find(OBJECT_ANY, handle) : NULL;
 	struct memory_object *memory = (struct memory_object *)object;
 	struct sampler_object *sampler = (struct sampler_object *)object;
-	if (object && object->kind == OBJECT_MEMORY)
+	const struct parameter *parameter = &kernel->record.parameters[index];
+	if (object && object->kind == OBJECT_MEMORY &&
+	    (memory->record.kind != MEMORY_BUFFER ||
+	     parameter->address_space != CL_KERNEL_ARG_ADDRESS_PRIVATE))
 		argument = (struct kernel_argument){
 			.kind = memory->record.kind == MEMORY_IMAGE ? ARG_IMAGE : ARG_BUFFER,
 			.memory = memory};
@@ -90,7 +93,7 @@ static void set_handle_or_value(struct kernel_object *kernel, cl_uint index, siz
 							      .value = &sampler->sampler};
 	else if (object && object->kind == OBJECT_QUEUE)
 		argument = unsupported("a queue for device-side enqueue");
-	else if (handle && takes_memory(&kernel->record.parameters[index]))
+	else if (handle && takes_memory(parameter))
 		argument = unsupported("memory whose creation was not seen");
 	kernel_set_argument(kernel, index, argument);
 }

@@ -79,6 +79,8 @@ void queue_track(cl_command_queue handle, cl_context context, cl_device_id devic
 	}
 	driver()->clGetCommandQueueInfo(handle, CL_QUEUE_PROPERTIES, sizeof properties, &properties,
 					NULL);
+	if (requested & CL_QUEUE_ON_DEVICE)
+		queue->context->has_device_queue = true;
 	queue->out_of_order = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
 
 	struct queue record = {

@@ -22,6 +22,8 @@ struct context_object {
 	uint64_t id;
 	/* clEnqueueMemcpyINTEL, once the context has unified shared memory. */
 	_Atomic(void *) usm_copy;
+	/* Kernels can reach the default device queue without being given it. */
+	atomic_bool has_device_queue;
 };
 
 struct queue_object {

@@ -78,6 +78,15 @@ EXPORT cl_int clGetLayerInfo(cl_uint query, size_t size, void *value, size_t *si
 	return CL_SUCCESS;
 }
 
+/* ocl-icd cuts the variable after its first entry, so children would lose the user's own layers. */
+static void mend_layer_list(void)
+{
+	const char *now = getenv("OPENCL_LAYERS"), *whole = getenv(SETTING_LAYERS);
+
+	if (now && whole && strncmp(whole, now, strlen(now)) == 0 && whole[strlen(now)] == ':')
+		setenv("OPENCL_LAYERS", whole, 1);
+}
+
 EXPORT cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *target, cl_uint *entries_out,
 			  const cl_icd_dispatch **table_out)
 {
@@ -97,6 +106,7 @@ EXPORT cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *target, cl_uin
 
 	*entries_out = (cl_uint)(size / sizeof(void *));
 	*table_out = &table;
+	mend_layer_list();
 	session_enter(WAY_LAYER);
 	return CL_SUCCESS;
 }

@@ -156,5 +156,6 @@ int preload_prepare(const char *scratch, struct arena *arena, struct error *err)
 	add_to_preloads(shim, arena);
 	/* The first layer is next to the driver, where it sees what all the others did. */
 	prepend("OPENCL_LAYERS", shim, arena);
+	setenv(SETTING_LAYERS, must(getenv("OPENCL_LAYERS")), 1);
 	return 0;
 }
