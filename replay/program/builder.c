@@ -100,16 +100,33 @@ void builder_free(struct builder *builder)
 	arena_free(&builder->arena);
 }
 
+/* A mere warning about an extension must not excuse some other error. */
+static bool is_in_an_error(const char *log, const char *word)
+{
+	for (const char *at = log; (at = strcasestr(at, "error"));) {
+		size_t length = strcspn(at, "\n");
+
+		if (memmem(at, length, word, strlen(word)))
+			return true;
+		at += length;
+	}
+	return false;
+}
+
 const char *missing_extension(const char *log, const struct device *recorded,
 			      const struct device *target, struct arena *arena)
 {
 	char *names = must(arena_printf(arena, "%s %s", recorded->extensions, recorded->features));
 
 	for (const char *name; (name = strsep(&names, " "));)
-		if (*name && strstr(log, name) && !has_word(target->extensions, name) &&
+		if (*name && is_in_an_error(log, name) && !has_word(target->extensions, name) &&
 		    !has_word(target->features, name))
 			return name;
-	if (recorded->double_fp_config && !target->double_fp_config && strstr(log, "double"))
+	if (recorded->double_fp_config && !target->double_fp_config &&
+	    is_in_an_error(log, "double"))
 		return "cl_khr_fp64";
+	if (has_word(recorded->extensions, "cl_khr_fp16") &&
+	    !has_word(target->extensions, "cl_khr_fp16") && is_in_an_error(log, "half"))
+		return "cl_khr_fp16";
 	return NULL;
 }

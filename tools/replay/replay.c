@@ -107,6 +107,7 @@ static int conclude(struct pass *pass, struct session *session)
 		json_report_capture(&session->json, &report);
 	else
 		print_report(&report);
+	fflush(stdout);
 	if (counts[VERDICT_DIVERGED])
 		return EXIT_DIFFERENT;
 	if (counts[VERDICT_FAILED] || counts[VERDICT_SKIPPED] ||
