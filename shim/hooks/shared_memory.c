@@ -1,6 +1,5 @@
 /* Shared virtual memory, and Intel's unified shared memory. */
 #include "shim/capture/session.h"
-#include "shim/commands/landing.h"
 #include "shim/commands/transfer.h"
 #include "shim/hooks/hooks.h"
 #include "shim/objects/allocations.h"
@@ -13,23 +12,15 @@ void *hook_clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, c
 	return pointer;
 }
 
-static bool follows_pointers(const struct operation *op)
+static cl_int free_svm(cl_context context, void *pointer)
 {
-	return op->follows_pointers;
-}
-
-/* A deferred launch reads every allocation, also those that the application knows it has no use
- * for. */
-static void release(void *pointer)
-{
-	allocation_forget(pointer);
-	landing_drain(follows_pointers);
+	driver()->clSVMFree(context, pointer);
+	return CL_SUCCESS;
 }
 
 void hook_clSVMFree(cl_context context, void *pointer)
 {
-	release(pointer);
-	driver()->clSVMFree(context, pointer);
+	allocation_free(free_svm, context, pointer);
 }
 
 static void *find_usm_copy(cl_context context)
@@ -86,8 +77,7 @@ void *hook_clSharedMemAllocINTEL(real_clSharedMemAllocINTEL *real, cl_context co
 
 cl_int hook_clMemFreeINTEL(real_clMemFreeINTEL *real, cl_context context, void *pointer)
 {
-	release(pointer);
-	return real(context, pointer);
+	return allocation_free(real, context, pointer);
 }
 
 cl_int hook_clMemBlockingFreeINTEL(real_clMemBlockingFreeINTEL *real, cl_context context,

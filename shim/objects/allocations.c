@@ -83,6 +83,17 @@ void allocation_forget(const void *address)
 	tracking_unlock();
 }
 
+cl_int allocation_free(memory_free *real, cl_context context, void *address)
+{
+	HELD struct memory_object *memory = allocation_find((uintptr_t)address);
+
+	allocation_forget(address);
+	if (!memory || memory->object.handle != address || memory->object.holds == 1)
+		return real(context, address);
+	memory->free_at_end = real;
+	return CL_SUCCESS;
+}
+
 struct memory_object *allocation_find(uint64_t address)
 {
 	tracking_lock();

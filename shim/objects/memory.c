@@ -14,6 +14,8 @@ static void destroy_memory(void *object)
 		next = memory->mappings->next;
 		free(memory->mappings);
 	}
+	if (memory->free_at_end)
+		memory->free_at_end(memory->context->object.handle, memory->object.handle);
 	object_drop(memory->context);
 }
 

@@ -3,6 +3,8 @@
 
 #include "shim/objects/queue.h"
 
+typedef cl_int memory_free(cl_context context, void *address);
+
 struct memory_object {
 	struct object object;
 	struct memory record;
@@ -12,6 +14,8 @@ struct memory_object {
 	/* Why no launch that uses it can be recorded, or NULL. */
 	const char *unsupported;
 	bool host_can_read;
+	/* For an allocation that the application has freed while the shim still needed it. */
+	memory_free *free_at_end;
 	/* Mappings that the application has not ended yet. */
 	struct mapping {
 		struct mapping *next;
