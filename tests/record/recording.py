@@ -101,7 +101,9 @@ class Capture:
         return self.accesses("after_digest")
 
     def complete(self):
-        return harness.show(self.path)["complete"]
+        # To `show`, a capture without launches is trouble.
+        status = 0 if self.launches() else 2
+        return harness.show(self.path, status=status)["complete"]
 
     def replay(self, *arguments, **options):
         options = {"on": self.runtime, "env": self.env, **options}
