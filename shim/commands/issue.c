@@ -128,8 +128,8 @@ static bool complete_now(struct operation *op)
 		flights_defer(op);
 		return false;
 	}
-	if (!op->record.blocking)
-		driver()->clWaitForEvents(1, &op->event);
+	/* Also after a blocking call, which may return before its event is complete. */
+	driver()->clWaitForEvents(1, &op->event);
 	op->record.duration_ns = session_elapsed_ns() - op->record.start_ns;
 	if (landing_status(op, op->event) == CL_COMPLETE)
 		snapshots_take(op, AFTER, &(struct order){0});

@@ -61,6 +61,12 @@ static void conclude(struct operation *op)
 	struct command *record = &op->record;
 	cl_int status = landing_status(op, op->event);
 
+	/* Intel's runtime calls a cancelled command complete. */
+	tracking_lock();
+	if (status == CL_COMPLETE && !gates_are_open(&op->gates) && gates_any_failed() &&
+	    op->manner != MANNER_LOOSE)
+		status = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+	tracking_unlock();
 	snapshots_land(op,
 		       status >= CL_COMPLETE && landing_status(op, op->last_read) == CL_COMPLETE);
 	if (record->state == STATE_FAILED)
