@@ -164,6 +164,12 @@ static cl_mem sub_buffer(struct launch_memory *memory, cl_mem buffer,
 {
 	cl_buffer_region region = {argument->offset, argument->size};
 	cl_int status = 0;
+	char byte;
+
+	/* Until a buffer has been used, NVIDIA's driver gives each sub-buffer memory of its own. */
+	memory->executor->cl->clEnqueueReadBuffer(memory->executor->queue, buffer, CL_TRUE, 0, 1,
+						  &byte, 0, NULL, NULL);
+
 	cl_mem view = memory->executor->cl->clCreateSubBuffer(
 		buffer, CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
 

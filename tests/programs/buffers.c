@@ -60,6 +60,8 @@ static void overlapping(void)
 	cl_mem low = sub_buffer(parent, stride(), 2 * stride());
 	cl_mem high = sub_buffer(parent, 2 * stride(), 2 * stride());
 
+	/* Until the parent has been used, NVIDIA's driver keeps its sub-buffers apart. */
+	print_buffer("parent", parent);
 	launch_through(low, high, stride());
 	launch_through(parent, high, 2 * stride());
 	print_buffer("parent", parent);

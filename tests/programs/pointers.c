@@ -173,7 +173,11 @@ static void aliased(void)
 
 	kind()->set_argument(kernel, 0, words + 9);
 	kind()->set_argument(kernel, 1, words + 100);
-	kind()->set_argument(kernel, 2, NULL);
+	/* NVIDIA's driver takes a NULL pointer for an argument that was never set. */
+	if (is_nvidia())
+		SET_ARG(kernel, 2, (cl_mem)NULL);
+	else
+		kind()->set_argument(kernel, 2, NULL);
 	launch(kernel, 1);
 	print_words(words);
 }
@@ -286,8 +290,7 @@ static void mapped(void)
 	CHECK(clEnqueueSVMUnmap(cl.queue, words, 0, NULL, NULL));
 	kind()->set_argument(kernel, 0, words);
 	launch(kernel, ITEMS);
-	SET_ARG(kernel, 0, buffer);
-	launch(kernel, ITEMS);
+	launch(advance_kernel(buffer), ITEMS);
 	print_buffer("buffer", buffer);
 	CHECK(clReleaseMemObject(buffer));
 	kind()->set_argument(kernel, 0, words);

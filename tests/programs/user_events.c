@@ -114,6 +114,7 @@ static void overtaken_out_of_order(void)
 {
 	cl_command_queue queue = new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
 
+	require(!is_nvidia(), "queues in which a command can pass one that waits for a user event");
 	overtake(queue, queue);
 }
 

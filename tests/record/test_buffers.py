@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from recording import (ITEMS, advanced, counting, digest, digests, everywhere,
-                       on)
+                       on, only_on)
 
 
 @everywhere
@@ -50,7 +50,8 @@ def test_null_and_local_arguments(scenario):
                           "ORDER BY launch") == [0, 1, 0, 1]
 
 
-@on("oclgrind")
+# Only where the driver names the parameters can the two be told apart.
+@only_on("pocl", "oclgrind")
 def test_a_number_that_equals_a_handle_is_a_number(scenario):
     capture = scenario("buffers", "handle-as-value")
     assert capture.column("SELECT kind FROM arguments ORDER BY arg") == [

@@ -68,6 +68,11 @@ int platform_version(void)
 	return (int)(major * 100 + strtol(end + 1, NULL, 10) * 10);
 }
 
+bool is_nvidia(void)
+{
+	return DEVICE_INFO(cl_uint, CL_DEVICE_VENDOR_ID) == 0x10de;
+}
+
 bool has_extension(const char *name)
 {
 	char names[16384], *rest = names;

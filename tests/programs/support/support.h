@@ -73,6 +73,7 @@ _Noreturn void die(const char *format, ...) PRINTF(1, 2);
 void require(bool present, const char *feature);
 /* 120 for OpenCL 1.2. Some older runtimes hang in newer calls, so ask first. */
 int platform_version(void);
+bool is_nvidia(void);
 bool has_extension(const char *name);
 bool has_c_feature(const char *name);
 /* Of the device, or 0. */
