@@ -112,3 +112,18 @@ char *output_numbered(const char *path, unsigned number, struct arena *arena)
 		dot = strchr(name, '\0');
 	return arena_printf(arena, "%.*s.%u%s", (int)(dot - path), path, number, dot);
 }
+
+const char *preloads_led_by(const char *shim, const char *old, struct arena *arena)
+{
+	const char *list = shim;
+	char *entries = arena_strdup(arena, old ? old : ""), *rest;
+
+	for (char *entry = entries ? strtok_r(entries, ": ", &rest) : NULL; entry && list;
+	     entry = strtok_r(NULL, ": ", &rest)) {
+		if (strstr(basename(entry), "san.so") || strstr(basename(entry), "clang_rt."))
+			list = arena_printf(arena, "%s:%s", entry, list);
+		else if (strcmp(entry, shim) != 0)
+			list = arena_printf(arena, "%s:%s", list, entry);
+	}
+	return arena->failed ? NULL : list;
+}

@@ -39,6 +39,12 @@ char *output_expand(const char *pattern, const char *pid, struct arena *arena);
 /* "run.db" and 2 give "run.2.db". */
 char *output_numbered(const char *path, unsigned number, struct arena *arena);
 
+/*
+ * A value for LD_PRELOAD with `shim` first, but for a sanitizer's runtime, which insists on that
+ * place. `old` may be NULL. NULL when memory runs out.
+ */
+const char *preloads_led_by(const char *shim, const char *old, struct arena *arena);
+
 /* A library that loads kernels from its own cache of binaries unless a variable says otherwise. */
 struct binary_cache {
 	const char *name;

@@ -47,6 +47,7 @@ libcldiverge_so_SOURCES = \
 	shim/ways/extensions.c shim/ways/extensions.h \
 	shim/ways/layer.c \
 	shim/ways/next.c shim/ways/next.h \
+	shim/ways/overtaken.c \
 	shim/ways/parameters.h \
 	shim/ways/symbols.c
 libcldiverge_so_LDADD = libdriver.a $(STORE) $(SHIM_LIBS)

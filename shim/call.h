@@ -3,7 +3,7 @@
  *
  * - The application gets the driver's answer, whatever became of the recording. Anything that
  *   records accepts NULL for what could not be tracked, and errno is left as it was found.
- * - Nothing happens until the first OpenCL call: no constructor, no thread, no file.
+ * - Nothing happens until the first OpenCL call: no thread, no file. (But see ways/overtaken.c.)
  * - The tracking lock is never held across a call into the driver or the application.
  * - Never wait for something that the application may only bring about later.
  * - No signal handlers, no child processes, no output but one line when recording fails.

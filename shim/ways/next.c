@@ -13,7 +13,7 @@
 #include "driver/settings.h"
 #include "shim/ways/entry_points.h"
 
-static bool is_foreign(const void *address)
+bool is_foreign(const void *address)
 {
 	static const char anchor;
 	Dl_info theirs, ours;

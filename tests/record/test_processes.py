@@ -191,3 +191,30 @@ def test_unusual_exits(scenario, name, launches):
     capture = scenario("lifecycle", name)
     assert capture.complete()
     capture.assert_replays(launches)
+
+
+@pytest.mark.parametrize("inside", [True, False], ids=["inside", "outside"])
+def test_the_oclgrind_launcher_on_either_side(tmp_path, inside):
+    oclgrind = harness.need_command("oclgrind")
+    command = program("lifecycle"), "plain", 3
+    path = tmp_path / "run.db"
+    record = harness.CLDIVERGE, "record", "-o", path, "--"
+    wrappers = (*record, oclgrind) if inside else (oclgrind, *record)
+
+    result = harness.run(*wrappers, *command)
+
+    assert result.stdout == harness.run(oclgrind, *command).stdout
+    capture = Capture(path, "oclgrind")
+    assert capture.column("SELECT platform FROM device") == ["Oclgrind"]
+    capture.assert_replays(3)
+
+
+def test_a_process_without_launches_does_not_spoil_the_replay(tmp_path):
+    idle, busy = (
+        harness.record(tmp_path / f"{count}.db", program("lifecycle"),
+                       "plain", count) for count in (0, 2))
+
+    harness.assert_identical(harness.replay(idle, busy), 2)
+    harness.assert_trouble(
+        harness.cldiverge("replay", idle, busy, "--launches", 7, status=2),
+        "matches no launch")

@@ -80,21 +80,6 @@ static void prepend(const char *variable, const char *entry, struct arena *arena
 	setenv(variable, old && *old ? must(arena_printf(arena, "%s:%s", entry, old)) : entry, 1);
 }
 
-/* A sanitizer's runtime insists on being first. */
-static void add_to_preloads(const char *shim, struct arena *arena)
-{
-	const char *old = getenv("LD_PRELOAD");
-	int length = old ? (int)strcspn(old, ": ") : 0;
-	const char *first = must(arena_printf(arena, "%.*s", length, length ? old : ""));
-	const char *name = strrchr(first, '/') ? strrchr(first, '/') + 1 : first;
-
-	if (length && (strstr(name, "san.so") || strstr(name, "clang_rt.")))
-		setenv("LD_PRELOAD",
-		       must(arena_printf(arena, "%s:%s%s", first, shim, old + length)), 1);
-	else
-		prepend("LD_PRELOAD", shim, arena);
-}
-
 /* Loaders do nothing until they are called, so opening one is harmless. */
 static const char *loader_path(const char *name, struct arena *arena)
 {
@@ -153,7 +138,7 @@ int preload_prepare(const char *scratch, struct arena *arena, struct error *err)
 		shim = link_in(scratch, SHIM_NAME, shim, arena, err);
 	if (!shim || stand_in_if_needed(shim, scratch, arena, err) < 0)
 		return -1;
-	add_to_preloads(shim, arena);
+	setenv("LD_PRELOAD", must(preloads_led_by(shim, getenv("LD_PRELOAD"), arena)), 1);
 	/* The first layer is next to the driver, where it sees what all the others did. */
 	prepend("OPENCL_LAYERS", shim, arena);
 	setenv(SETTING_LAYERS, must(getenv("OPENCL_LAYERS")), 1);

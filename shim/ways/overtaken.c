@@ -1,0 +1,56 @@
+/*
+ * A launcher such as `oclgrind` puts its own library at the front of LD_PRELOAD, where it takes
+ * every call before the shim can. The order of symbols is fixed once a process has started, so the
+ * process starts again, before its main(), with the shim in front.
+ */
+#include <dlfcn.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "driver/settings.h"
+#include "shim/ways/next.h"
+
+/* The entry of LD_PRELOAD that names a module, however the dynamic linker has completed it. */
+static const char *entry_for(const void *address, const char *preloads, struct arena *arena)
+{
+	char *entries = arena_strdup(arena, preloads), *rest;
+	Dl_info module;
+
+	if (!entries || !address || !dladdr(address, &module))
+		return NULL;
+	for (char *entry = strtok_r(entries, ": ", &rest); entry;
+	     entry = strtok_r(NULL, ": ", &rest))
+		if (strcmp(entry,
+			   strchr(entry, '/') ? module.dli_fname : basename(module.dli_fname)) == 0)
+			return entry;
+	return NULL;
+}
+
+__attribute__((constructor)) static void get_ahead(int argc, char **argv)
+{
+	const char *preloads = getenv("LD_PRELOAD");
+	char program[PATH_MAX] = "";
+	SCOPED_ARENA(arena);
+
+	if (!argc || !preloads || !strpbrk(preloads, ": "))
+		return;
+
+	/* With -Bsymbolic, RTLD_DEFAULT would look in the shim first. */
+	void *global = dlopen(NULL, RTLD_LAZY);
+	/* Opened as a layer, the shim is not among the global symbols, and main() is long begun. */
+	const void *ours = dlsym(global, "clDeinitLayer");
+	const void *first = dlsym(global, "clBuildProgram");
+	dlerror();
+	if (!ours || is_foreign(ours) || !is_foreign(first) || !entry_for(first, preloads, &arena))
+		return;
+
+	const char *shim = entry_for(ours, preloads, &arena);
+	const char *reordered = shim ? preloads_led_by(shim, preloads, &arena) : NULL;
+	if (!reordered || strcmp(reordered, preloads) == 0 ||
+	    readlink("/proc/self/exe", program, sizeof program - 1) < 0)
+		return;
+	setenv("LD_PRELOAD", reordered, 1);
+	execv(program, argv);
+}
