@@ -138,6 +138,20 @@ bool path_is_normal(const char *path)
 	return true;
 }
 
+bool path_climbs_out(const char *name)
+{
+	long depth = 0;
+
+	for (size_t length; *(name += strspn(name, "/")) && depth >= 0; name += length) {
+		length = strcspn(name, "/");
+		if (length > 2 || strspn(name, ".") != length)
+			depth++;
+		else if (length == 2)
+			depth--;
+	}
+	return depth < 0;
+}
+
 char *path_directory(const char *path, struct arena *arena)
 {
 	const char *slash = strrchr(path, '/');

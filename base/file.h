@@ -23,5 +23,7 @@ bool file_publish(const char *path, const void *data, size_t size);
 char *path_normalize(const char *directory, const char *path, struct arena *arena);
 /* Whether path_normalize() could have returned this. */
 bool path_is_normal(const char *path);
+/* Whether its ".." parts lead above the directory that it starts from. */
+bool path_climbs_out(const char *path);
 /* All before the last slash; "." if there is none. */
 char *path_directory(const char *path, struct arena *arena);

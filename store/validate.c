@@ -9,21 +9,6 @@
 /* Each check returns what is wrong, or NULL; or this, if reading another record has set `err`. */
 static const char unreadable[] = "";
 
-/* PoCL writes each header into a temporary folder, under the name that it is given. */
-static bool climbs_out(const char *name)
-{
-	long depth = 0;
-
-	for (size_t length; *(name += strspn(name, "/")) && depth >= 0; name += length) {
-		length = strcspn(name, "/");
-		if (length > 2 || strspn(name, ".") != length)
-			depth++;
-		else if (length == 2)
-			depth--;
-	}
-	return depth < 0;
-}
-
 static const char *check_input(const struct build *build, const struct build_input *input)
 {
 	switch (input->role) {
@@ -35,7 +20,9 @@ static const char *check_input(const struct build *build, const struct build_inp
 	case INPUT_HEADER:
 		if (!input->name || !input->data.data)
 			return "a header has no name or text";
-		return climbs_out(input->name)
+		/* PoCL writes each header into a temporary folder, under the name that it is given.
+		 */
+		return path_climbs_out(input->name)
 			       ? "a header's name climbs out of its folder with '..'"
 			       : NULL;
 	case INPUT_OBJECT:

@@ -1,5 +1,6 @@
 #include "shim/objects/build.h"
 
+#include "base/file.h"
 #include "driver/describe.h"
 #include "driver/process.h"
 #include "shim/call.h"
@@ -129,6 +130,22 @@ static void describe_result(const struct build_job *job, struct device_object *d
 	record->globals_size = globals;
 }
 
+/* A capture may not hold a header whose name climbs, but a file at that place serves as well. */
+static struct build_input header_input(const struct build_job *job, cl_uint index,
+				       struct arena *arena)
+{
+	const char *name = job->request.names[index];
+	struct build_input input = {INPUT_HEADER, name, 0, job->inputs[index]->code};
+	const char *path =
+		path_climbs_out(name) ? path_normalize(job->directory, name, arena) : NULL;
+
+	if (path) {
+		input.role = INPUT_FILE;
+		input.name = path;
+	}
+	return input;
+}
+
 static void record_for_device(const struct build_job *job, cl_device_id handle, cl_int status)
 {
 	HELD struct device_object *device = device_get(handle);
@@ -153,10 +170,7 @@ static void record_for_device(const struct build_job *job, cl_device_id handle, 
 					&arena);
 		if (input && record.step == STEP_COMPILE && input->code.data &&
 		    job->request.names[i])
-			build_add_input(&record,
-					(struct build_input){INPUT_HEADER, job->request.names[i], 0,
-							     input->code},
-					&arena);
+			build_add_input(&record, header_input(job, i, &arena), &arena);
 	}
 	if (record.form == FORM_SOURCE && journal_is_open())
 		includes_embed(&record, &arena);
