@@ -218,6 +218,14 @@ static bool run(struct launching *launching)
 	return true;
 }
 
+static bool uses_svm(const struct launch_job *job)
+{
+	for (size_t i = 0; i < job->block_count; i++)
+		if (job->blocks[i].kind == BLOCK_SVM)
+			return true;
+	return false;
+}
+
 bool executor_launch(struct executor *executor, const struct launch_job *job)
 {
 	struct launching launching = {
@@ -239,7 +247,9 @@ bool executor_launch(struct executor *executor, const struct launch_job *job)
 	bool done = launch_memory_upload(&launching.memory) && set_arguments(&launching) &&
 		    (!job->has_pointers || declare_pointers(&launching)) && run(&launching) &&
 		    launch_memory_download(&launching.memory);
-	if (job->has_pointers)
+	/* It keeps the declared pointers, and NVIDIA's refuses a buffer where a pointer has been.
+	 */
+	if (uses_svm(job))
 		executor_drop_kernel(executor, job->program, job->kernel);
 	for (size_t i = 0; i < job->argument_count; i++)
 		if (launching.samplers[i])

@@ -225,8 +225,8 @@ static void refusals(void)
 	REFUSED(clEnqueueWriteBuffer(cl.queue, buffer, CL_FALSE, 0, 4, NULL, 0, NULL, NULL));
 	REFUSED(clEnqueueReadBuffer(cl.queue, NULL, CL_TRUE, 0, 4, &word, 0, NULL, NULL));
 	/* NVIDIA's driver crashes on a missing pattern. */
-	REFUSED(clEnqueueFillBuffer(cl.queue, buffer, is_nvidia() ? &word : NULL, 4, 1, 4, 0, NULL,
-				    NULL));
+	REFUSED(clEnqueueFillBuffer(cl.queue, buffer, is_nvidia() ? &word : NULL, 4, huge, 4, 0,
+				    NULL, NULL));
 	REFUSED((clCreateBuffer(cl.context, CL_MEM_COPY_HOST_PTR, 4, NULL, &status), status));
 	REFUSED((clCreateProgramWithSource(cl.context, 0, NULL, NULL, &status), status));
 	REFUSED(clWaitForEvents(0, NULL));

@@ -1,5 +1,6 @@
 #include <signal.h>
 
+#include "replay/survey.h"
 #include "tools/replay/report.h"
 #include "tools/subcommand.h"
 #include "tools/terminal.h"
@@ -135,18 +136,46 @@ static int replay_file(struct session *session, const char *path)
 	return status;
 }
 
+/* Not every process of a run launches kernels, let alone the selected ones. */
+static bool is_bystander(const struct request *request, const char *path)
+{
+	struct error ignored;
+	struct reader *reader = request->file_count > 1 ? reader_open(path, &ignored) : NULL;
+	bool has_nothing = reader && !run_incompleteness(reader_run(reader)) &&
+			   survey_selects_any(reader, &request->selection, &ignored) == 0;
+
+	reader_close(reader);
+	return has_nothing;
+}
+
 static int replay_files(struct session *session)
 {
+	size_t bystanders = 0;
 	int status = EXIT_SAME;
 	struct error err;
 
 	/* So that a limit on file sizes gives an error that can be reported. */
 	signal(SIGXFSZ, SIG_IGN);
 	for (size_t i = 0; i < session->request.file_count; i++) {
-		int own = replay_file(session, session->request.files[i]);
+		const char *path = session->request.files[i];
 
+		if (is_bystander(&session->request, path)) {
+			bystanders++;
+			continue;
+		}
+
+		int own = replay_file(session, path);
 		if (own == EXIT_DIFFERENT || status == EXIT_SAME)
 			status = own;
+	}
+	if (bystanders == session->request.file_count) {
+		error_set(&err, "none of the %zu captures has a launch to replay%s", bystanders,
+			  selection_is_everything(&session->request.selection)
+				  ? ""
+				  : ": the selection matches no launch");
+		status = complain(session, &err);
+	} else if (bystanders) {
+		remark("%zu of the captures had no launch to replay", bystanders);
 	}
 	if (session->has_judged && !session->has_erred &&
 	    judge_check_used(&session->request.judge, &err) < 0)
