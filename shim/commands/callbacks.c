@@ -9,7 +9,9 @@
 #include "shim/commands/landing.h"
 #include "shim/objects/event.h"
 
+/* Halved whenever it runs out, as it will every time if the caller holds a callback's lock. */
 #define SETTLE_PATIENCE NS_PER_S
+#define MOST_HALVINGS 10
 
 struct callback {
 	struct callback *prev, *next;
@@ -28,6 +30,7 @@ static struct {
 	struct callback *for_thread, *for_caller;
 	/* Callbacks handed to the thread, those that have returned, and one that would not. */
 	uint64_t handed, returned, stuck;
+	unsigned halvings;
 	bool has_thread;
 } due;
 
@@ -183,10 +186,13 @@ void callbacks_settle(void)
 		return;
 
 	pthread_mutex_lock(&due.mutex);
-	uint64_t handed = due.handed, deadline = clock_ns() + SETTLE_PATIENCE;
-	while (due.returned < handed && due.stuck != due.returned + 1)
-		if (!wait_until(&due.changed, &due.mutex, deadline))
-			due.stuck = due.returned + 1;
+	uint64_t handed = due.handed, deadline = clock_ns() + (SETTLE_PATIENCE >> due.halvings);
+	while (due.returned < handed && due.stuck != due.returned + 1) {
+		if (wait_until(&due.changed, &due.mutex, deadline))
+			continue;
+		due.stuck = due.returned + 1;
+		due.halvings += due.halvings < MOST_HALVINGS;
+	}
 	pthread_mutex_unlock(&due.mutex);
 }
 

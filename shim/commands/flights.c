@@ -9,6 +9,13 @@
 
 static const char overlapped[] =
 	"another command may have used the same memory while the launch was being recorded";
+static const char outlasted[] = "the host may have changed its shared memory while it ran";
+
+/* A few of the operations that a new one is known to come after. */
+struct forerunners {
+	const struct operation *known[8];
+	size_t count;
+};
 
 /* In order of id; each held. */
 static struct operation *flights;
@@ -82,7 +89,7 @@ static bool must_yield(const struct operation *op, const struct operation *other
 		return false;
 	if (!other->in_hook)
 		return op->manner == MANNER_SYNCHRONOUS && gates_are_open(&other->gates) &&
-		       (op->queue == other->queue || share_memory(op, other));
+		       (op->queue == other->queue || other->patience_ns || share_memory(op, other));
 	/* A blocking call behind a gate may be waiting for this very thread. */
 	if (other->manner == MANNER_DEFERRED && other->record.blocking && gates_hold_commands())
 		return false;
@@ -121,35 +128,65 @@ static void follow(struct operation *op, struct operation *other)
 	}
 }
 
-static void order_after(struct operation *op, struct operation *other)
+/* Without this, each of a long run of operations would wait for all that came before it. */
+static bool is_implied(const struct forerunners *forerunners, const struct operation *other)
+{
+	for (size_t i = 0; i < forerunners->count; i++) {
+		const struct operation *known = forerunners->known[i];
+
+		if (in_one_line(known, other) ||
+		    (!known->unordered && !known->doubt && share_memory(known, other)))
+			return true;
+	}
+	return false;
+}
+
+/* For two that share memory. Returns whether `op` could be made to come after `other`. */
+static bool keep_apart(struct operation *op, struct operation *other)
+{
+	/* Following one that waits for more than this one does could deadlock. */
+	if (!other->opaque && !gates_within(&other->gates, &op->gates)) {
+		op->unordered = true;
+		/* There is no telling when these will start. */
+		if (op->gates.up_to || other->gates.up_to)
+			doubt_both(op, other);
+	} else if (!other->opaque && !other->in_hook) {
+		follow(op, other);
+		return true;
+	} else if (!in_one_line(op, other) || !other->record.blocking ||
+		   other->record.kind == COMMAND_WRITE) {
+		doubt_both(op, other);
+	}
+	return false;
+}
+
+/* Returns whether that has shown something new about what `op` comes after. */
+static bool order_after(struct operation *op, struct operation *other,
+			const struct forerunners *forerunners)
 {
 	if (!other->in_hook && in_one_line(op, other))
-		return;
+		return !is_implied(forerunners, other);
 	if (!other->in_hook && is_waited_for(op, other)) {
 		if (other->last_read)
 			follow(op, other);
-		return;
+		return true;
 	}
-	if (op->manner == MANNER_LOOSE || !share_memory(op, other))
-		return;
-
-	/* Following one that waits for more than this one does could deadlock. */
-	if (!other->opaque && !gates_within(&other->gates, &op->gates))
-		op->unordered = true;
-	else if (!other->opaque && !other->in_hook)
-		follow(op, other);
-	else if (!in_one_line(op, other) || !other->record.blocking)
-		doubt_both(op, other);
+	if (op->manner == MANNER_LOOSE || !share_memory(op, other) ||
+	    (!other->in_hook && is_implied(forerunners, other)))
+		return false;
+	return keep_apart(op, other);
 }
 
-static void become_gate(struct operation *op, struct gates *gates)
+static void order_after_all(struct operation *op)
 {
-	struct gates own = {0};
+	struct forerunners forerunners = {0};
 
-	gate_close(op->record.id);
-	gates_add(&own, op->record.id);
-	gates_use(&own);
-	gates_join(gates, &own);
+	for (struct operation *other = NULL; other != flights;) {
+		other = (other ? other : flights)->prev;
+		if (order_after(op, other, &forerunners) &&
+		    forerunners.count < COUNT_OF(forerunners.known))
+			forerunners.known[forerunners.count++] = other;
+	}
 }
 
 static void pass_on_gates(struct operation *op)
@@ -157,11 +194,21 @@ static void pass_on_gates(struct operation *op)
 	struct queue_object *queue = op->queue;
 	struct gates gates = op->gates;
 
-	if (op->opaque)
-		become_gate(op, &gates);
+	if (op->opaque) {
+		gate_close(op->record.id);
+		gates_add(&gates, op->record.id);
+	}
 	gates_join(&queue->all, &gates);
 	if (!queue->out_of_order || op->record.kind == COMMAND_BARRIER)
 		gates_join(&queue->inherited, &gates);
+}
+
+static void let_finish(struct operation *op)
+{
+	if (op->patience_ns && !landing_await(op, op->patience_ns))
+		flights_defer(op);
+	else
+		landing_wait(op);
 }
 
 void flights_admit(struct operation *op)
@@ -181,15 +228,14 @@ void flights_admit(struct operation *op)
 		}
 		object_hold(other);
 		tracking_unlock();
-		landing_wait(other);
+		let_finish(other);
 		object_drop(other);
 		tracking_lock();
 	}
 
 	op->record.id = note_next_id(RECORD_COMMAND);
 	gates_join(&op->gates, waits_for_whole_queue(op) ? &op->queue->all : &op->queue->inherited);
-	DL_FOREACH(flights, other)
-		order_after(op, other);
+	order_after_all(op);
 	pass_on_gates(op);
 	if (op->manner != MANNER_LOOSE) {
 		DL_APPEND(flights, op);
@@ -202,9 +248,13 @@ void flights_admit(struct operation *op)
 void flights_defer(struct operation *op)
 {
 	tracking_lock();
-	op->manner = MANNER_DEFERRED;
-	op->opaque = true;
-	pass_on_gates(op);
+	if (op->in_hook)
+		op->manner = MANNER_DEFERRED;
+	if (!op->landed) {
+		op->opaque = true;
+		op->doubt = outlasted;
+		pass_on_gates(op);
+	}
 	tracking_unlock();
 }
 
@@ -217,7 +267,7 @@ void flights_leave_hook(struct operation *op)
 	tracking_unlock();
 }
 
-static void open_gate(uint64_t id, bool failed)
+void flights_open_gate(uint64_t id, bool failed)
 {
 	struct operation *op, *other;
 
@@ -233,13 +283,6 @@ static void open_gate(uint64_t id, bool failed)
 	tracking_wake();
 }
 
-void flights_open_gate(uint64_t id, bool failed)
-{
-	tracking_lock();
-	open_gate(id, failed);
-	tracking_unlock();
-}
-
 void flights_remove(struct operation *op)
 {
 	tracking_lock();
@@ -250,7 +293,7 @@ void flights_remove(struct operation *op)
 		flight_count--;
 	}
 	if (op->opaque)
-		open_gate(op->record.id, false);
+		flights_open_gate(op->record.id, false);
 	tracking_wake();
 	tracking_unlock();
 	if (listed)
@@ -280,18 +323,25 @@ struct operation *flights_find(uint64_t id)
 	return op;
 }
 
-struct operation *flights_next_runnable(uint64_t id, bool or_failing)
+struct operation *flights_next(const struct operation *previous)
 {
-	struct operation *op;
+	uint64_t id = previous ? previous->record.id : 0;
 
 	if (!flight_count)
 		return NULL;
 	tracking_lock();
-	DL_FOREACH(flights, op)
-		if (op->record.id > id && !op->in_hook &&
-		    ((or_failing && gates_any_failed()) || gates_are_open(&op->gates)))
-			break;
+	struct operation *op = previous && previous->prev ? previous->next : flights;
+	while (op && (op->record.id <= id || op->in_hook || !gates_may_be_open(&op->gates)))
+		op = op->next;
 	object_hold(op);
 	tracking_unlock();
 	return op;
+}
+
+bool flights_will_end(const struct operation *op)
+{
+	tracking_lock();
+	bool will_end = !op->opaque && gates_are_open(&op->gates);
+	tracking_unlock();
+	return will_end;
 }

@@ -9,7 +9,7 @@
 
 /* Gives the operation its id and its manner, and says what else it must wait for. */
 void flights_admit(struct operation *op);
-/* Turns a synchronous operation that has taken too long into a deferred one. */
+/* Makes a gate of an operation that has run out of patience, and so may be waiting for the host. */
 void flights_defer(struct operation *op);
 void flights_leave_hook(struct operation *op);
 void flights_remove(struct operation *op);
@@ -18,7 +18,9 @@ void flights_forget(void);
 
 /* The deferred operation with that command id, with a hold; or NULL. */
 struct operation *flights_find(uint64_t id);
-/* The oldest deferred one after `id` that is not behind a closed gate, likewise. */
-struct operation *flights_next_runnable(uint64_t id, bool or_failing);
-/* Opens a gate, and notes which operations it lets run at the same time. */
+/* The next deferred one that its gates may have let go, likewise. NULL starts at the oldest. */
+struct operation *flights_next(const struct operation *previous);
+/* Whether it is certain to end without the application's help. */
+bool flights_will_end(const struct operation *op);
+/* Opens a gate, and notes which operations it lets run at the same time. Needs the lock. */
 void flights_open_gate(uint64_t id, bool failed);

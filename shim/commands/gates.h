@@ -1,7 +1,7 @@
 /*
  * A gate is something that commands wait for and that only the application can open: a user event,
  * or a command that may itself be waiting for the host. Waiting behind a closed gate could
- * deadlock. A gate is known by its command's id.
+ * deadlock. A gate is known by its command's id, and exists only once something waits for it.
  *
  * The tracking lock is held for all of these.
  */
@@ -16,23 +16,25 @@
 struct gates {
 	uint64_t ids[GATES_LISTED];
 	unsigned count;
-	/* Stands for those that did not fit: any gate up to this id may be among them. */
-	uint64_t up_to;
+	/* Stands for those that did not fit: any gate with an id in this range may be among them.
+	 */
+	uint64_t from, up_to;
 };
 
+/* Does nothing if it is closed already. */
 void gate_close(uint64_t id);
 /* A gate that failed stays closed, since drivers differ in what becomes of its commands. */
 void gate_open(uint64_t id, bool failed);
 
 void gates_add(struct gates *gates, uint64_t id);
 void gates_join(struct gates *gates, const struct gates *more);
-/* Notes that a command waits for these. */
-void gates_use(const struct gates *gates);
 
+/* The first is for certain. The two differ where gates did not fit in the list, or have failed. */
 bool gates_are_open(const struct gates *gates);
+bool gates_may_be_open(const struct gates *gates);
+bool gates_may_have_failed(const struct gates *gates);
 /* Whether, for certain, all of `inner` are open by the time that all of `outer` are. */
 bool gates_within(const struct gates *inner, const struct gates *outer);
 
 /* Whether any command in the process waits for a gate that may yet open. */
 bool gates_hold_commands(void);
-bool gates_any_failed(void);

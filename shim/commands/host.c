@@ -43,16 +43,11 @@ void host_created(struct memory_object *memory, const void *host, struct region 
 void host_made_user_event(cl_event event)
 {
 	struct command record = command_new(COMMAND_USER_EVENT);
-	struct gates gates = {0};
 
 	if (!event)
 		return;
 	record.id = note_next_id(RECORD_COMMAND);
-	tracking_lock();
-	gate_close(record.id);
-	gates_add(&gates, record.id);
-	tracking_unlock();
-	event_track(event, record.id, NULL, gates);
+	event_track(event, record.id, NULL, (struct gates){.ids = {record.id}, .count = 1});
 	publish(record, NULL);
 }
 
@@ -76,7 +71,13 @@ void host_sets_user_event(cl_event handle, cl_int status)
 	record.waits = &(struct wait){event->command};
 	record.wait_count = 1;
 	publish(record, NULL);
+	tracking_lock();
+	if (status == CL_COMPLETE)
+		event->gates.count = 0;
+	else if (event->gates.count)
+		gate_close(event->command);
 	flights_open_gate(event->command, status != CL_COMPLETE);
+	tracking_unlock();
 }
 
 void host_await_reads(cl_uint count, const cl_event *events, bool succeeded)
@@ -87,8 +88,8 @@ void host_await_reads(cl_uint count, const cl_event *events, bool succeeded)
 
 		if (op && succeeded)
 			landing_wait(op);
-		else if (op && !op->slow && !landing_await(op, LANDING_PATIENCE))
-			op->slow = true;
+		else if (op && !op->awaited_ns && landing_status(op, op->event) <= CL_COMPLETE)
+			landing_await(op, LANDING_PATIENCE);
 	}
 }
 

@@ -29,8 +29,12 @@ static void read_waits(struct operation *op)
 			continue;
 		}
 		op->record.waits[op->record.wait_count++].command = event->command;
+		/* The application may mean to flush that queue later, but the shim waits now. */
+		if (event->queue != op->queue && !event_completion_is_expected(event))
+			landing_flush(op, event->queue);
 		tracking_lock();
-		gates_use(&event->gates);
+		if (!event->queue && event->gates.count)
+			gate_close(event->command);
 		gates_join(&op->gates, &event->gates);
 		tracking_unlock();
 	}
@@ -51,7 +55,7 @@ static void extend_waits(struct operation *op, struct order *order)
 		memcpy(waits, order->waits, order->count * sizeof *waits);
 	for (size_t i = 0; i < op->after_count; i++) {
 		if (op->after[i]->queue != op->queue)
-			landing_flush(op->after[i]);
+			landing_flush(op, op->after[i]->queue);
 		waits[order->count++] = landing_event(op->after[i]);
 	}
 	order->waits = order->count ? waits : NULL;

@@ -8,6 +8,8 @@
 /* Work mostly ends in order, so a few unfinished operations in a row end the search. */
 #define POLLS_IN_VAIN 16
 #define LONGEST_NAP NS_PER_MS
+/* A kernel's first launch may have to compile it. */
+#define EXIT_PATIENCE (20 * NS_PER_S)
 
 extern void *__dso_handle;
 int __cxa_thread_atexit_impl(void (*destructor)(void *), void *argument, void *module);
@@ -28,10 +30,8 @@ static bool has_ended(const struct operation *op)
 	       landing_status(op, op->event) < CL_COMPLETE;
 }
 
-void landing_flush(struct operation *op)
+void landing_flush(const struct operation *op, const struct queue_object *queue)
 {
-	struct queue_object *queue = op->queue;
-
 	tracking_lock();
 	bool would_hang = queue->device->runs_in_caller && gates_hold_commands();
 	tracking_unlock();
@@ -44,31 +44,54 @@ bool landing_await(struct operation *op, uint64_t patience_ns)
 {
 	uint64_t start = clock_ns();
 
-	landing_flush(op);
+	landing_flush(op, op->queue);
 	while (!has_ended(op)) {
 		uint64_t waited = clock_ns() - start;
 		struct timespec nap = clock_timespec(MIN(waited / 8, LONGEST_NAP));
 
-		if (waited >= patience_ns || op->queue->device->runs_in_caller)
+		if (waited >= patience_ns || op->queue->device->runs_in_caller) {
+			op->awaited_ns += patience_ns;
 			return false;
+		}
 		nanosleep(&nap, NULL);
 	}
 	return true;
 }
 
-static void conclude(struct operation *op)
+static bool reads_have_ended(const struct operation *op)
 {
-	struct command *record = &op->record;
+	for (size_t i = 0; i < op->own_event_count; i++)
+		if (landing_status(op, op->own_events[i]) > CL_COMPLETE)
+			return false;
+	return true;
+}
+
+static cl_int outcome(const struct operation *op)
+{
 	cl_int status = landing_status(op, op->event);
 
 	/* Intel's runtime calls a cancelled command complete. */
 	tracking_lock();
-	if (status == CL_COMPLETE && !gates_are_open(&op->gates) && gates_any_failed() &&
-	    op->manner != MANNER_LOOSE)
+	if (status == CL_COMPLETE && op->manner != MANNER_LOOSE &&
+	    gates_may_have_failed(&op->gates))
 		status = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
 	tracking_unlock();
-	snapshots_land(op,
-		       status >= CL_COMPLETE && landing_status(op, op->last_read) == CL_COMPLETE);
+	return status;
+}
+
+static void conclude(struct operation *op)
+{
+	struct command *record = &op->record;
+	cl_int status = outcome(op);
+	bool arrived = status >= CL_COMPLETE && landing_status(op, op->last_read) == CL_COMPLETE;
+
+	if (!arrived)
+		snapshots_give_up(op, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+	/* After a failure a read may yet be running, and so keeps its memory and its event. */
+	if (arrived || reads_have_ended(op))
+		snapshots_land(op);
+	if (!arrived)
+		op->own_event_count = 0;
 	if (record->state == STATE_FAILED)
 		return;
 	record->status = MIN(status, CL_COMPLETE);
@@ -99,32 +122,42 @@ void landing_wait(struct operation *op)
 
 void landing_collect(void)
 {
-	struct operation *op;
-	unsigned in_vain = 0;
+	struct operation *next = flights_next(NULL);
 
-	for (uint64_t id = 0; in_vain < POLLS_IN_VAIN && (op = flights_next_runnable(id, true));) {
-		id = op->record.id;
+	for (unsigned in_vain = 0; next && in_vain < POLLS_IN_VAIN;) {
+		HELD struct operation *op = next;
+
+		next = flights_next(op);
 		in_vain = has_ended(op) ? 0 : in_vain + 1;
 		if (!in_vain)
 			landing_finish(op);
-		object_drop(op);
 	}
+	object_drop(next);
+}
+
+static void drain(bool (*matches)(const struct operation *op), uint64_t patience_ns)
+{
+	bool patient = !this_call.in_callback;
+
+	for (struct operation *next = flights_next(NULL); next;) {
+		HELD struct operation *op = next;
+
+		next = flights_next(op);
+		if (matches && !matches(op))
+			continue;
+		if (patient && op->awaited_ns < patience_ns && flights_will_end(op))
+			landing_await(op, op->patience_ns ? LANDING_PATIENCE : patience_ns);
+		if (has_ended(op))
+			landing_finish(op);
+		else if (op->awaited_ns)
+			patient = false;
+	}
+	landing_collect();
 }
 
 void landing_drain(bool (*matches)(const struct operation *op))
 {
-	bool patient = !this_call.in_callback;
-	struct operation *op;
-
-	for (uint64_t id = 0; (op = flights_next_runnable(id, false)); object_drop(op)) {
-		id = op->record.id;
-		if (patient && !op->slow && !op->opaque && (!matches || matches(op)))
-			op->slow = !landing_await(op, LANDING_PATIENCE);
-		patient &= !op->slow;
-		if (has_ended(op))
-			landing_finish(op);
-	}
-	landing_collect();
+	drain(matches, LANDING_PATIENCE);
 }
 
 /*
@@ -136,7 +169,7 @@ static void drain_at_exit(void *table)
 	if (!call_enter(table, "exit", false))
 		return;
 	callbacks_settle();
-	landing_drain(NULL);
+	drain(NULL, EXIT_PATIENCE);
 	call_leave();
 }
 

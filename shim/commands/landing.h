@@ -15,8 +15,8 @@ static inline cl_event landing_event(const struct operation *op)
 
 /* An execution status; CL_COMPLETE for no event. */
 cl_int landing_status(const struct operation *op, cl_event event);
-/* Submits the operation's queue, if that is safe. */
-void landing_flush(struct operation *op);
+/* Submits a queue for the operation's sake, if that is safe. */
+void landing_flush(const struct operation *op, const struct queue_object *queue);
 /* Whether it ended within the time. */
 bool landing_await(struct operation *op, uint64_t patience_ns);
 

@@ -5,6 +5,9 @@
 #include "shim/capture/session.h"
 #include "store/bounds.h"
 
+/* The driver has yet to refuse a larger one, whose size may be more than there is to read. */
+#define LARGEST_PATTERN 128
+
 struct command command_new(enum command_kind kind)
 {
 	return (struct command){
@@ -78,7 +81,8 @@ void operation_carries(struct operation *op, const void *data, size_t size)
 {
 	struct access *access = &op->record.accesses[op->record.access_count - 1];
 
-	if (op->snapshots && data && size && region_bytes(&access->region) % size == 0)
+	if (op->snapshots && data && size && size <= LARGEST_PATTERN &&
+	    region_bytes(&access->region) % size == 0)
 		access->after = content_of(data, size, journal_chunk, NULL);
 }
 

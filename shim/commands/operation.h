@@ -96,7 +96,9 @@ struct operation {
 	/* Kept by flights.c. */
 	struct operation *prev, *next;
 	bool in_hook, unordered;
-	atomic_bool landed, slow;
+	atomic_bool landed;
+	/* How long it has been waited for in vain. */
+	_Atomic uint64_t awaited_ns;
 };
 
 /* NULL if the queue is not known. All the functions here accept that. */

@@ -48,7 +48,7 @@ static struct content *content_for(struct operation *op, size_t index, enum mome
 									: &access->after;
 }
 
-static void give_up(struct operation *op, cl_int status)
+void snapshots_give_up(struct operation *op, cl_int status)
 {
 	operation_skip(op,
 		       status == CL_OUT_OF_HOST_MEMORY
@@ -158,7 +158,7 @@ static void take_target(struct operation *op, size_t index, enum moment moment,
 	if (status == CL_SUCCESS)
 		*content_for(op, index, moment) = content_end(&reading.builder);
 	else
-		give_up(op, status);
+		snapshots_give_up(op, status);
 }
 
 void snapshots_take(struct operation *op, enum moment moment, const struct order *order)
@@ -210,7 +210,7 @@ void snapshots_queue(struct operation *op, enum moment moment, const struct orde
 		cl_int status = queue_target(
 			op, target, moment == BEFORE ? &target->before : &target->after, next);
 		if (status != CL_SUCCESS)
-			give_up(op, status);
+			snapshots_give_up(op, status);
 		else
 			next = (struct order){1, &op->last_read, NULL};
 	}
@@ -219,14 +219,8 @@ void snapshots_queue(struct operation *op, enum moment moment, const struct orde
 		op->last_read = NULL;
 }
 
-void snapshots_land(struct operation *op, bool arrived)
+void snapshots_land(struct operation *op)
 {
-	/* A read whose turn failed may yet be running, so it keeps its memory and its event. */
-	if (!arrived) {
-		op->own_event_count = 0;
-		give_up(op, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
-		return;
-	}
 	for (size_t i = 0; i < op->record.access_count; i++) {
 		for (enum moment moment = BEFORE; moment <= AFTER; moment++) {
 			struct target *target = &op->targets[i];

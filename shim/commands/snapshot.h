@@ -12,8 +12,9 @@ enum moment {
 void snapshots_take(struct operation *op, enum moment moment, const struct order *order);
 /* Queues the reads behind those events, and leaves the last one's event in op->last_read. */
 void snapshots_queue(struct operation *op, enum moment moment, const struct order *order);
-/* Stores what the queued reads brought, if they `arrived`. */
-void snapshots_land(struct operation *op, bool arrived);
+/* Once the queued reads have ended: stores what they brought, unless the operation is skipped. */
+void snapshots_land(struct operation *op);
+void snapshots_give_up(struct operation *op, cl_int status);
 
 /* Stores a region of host memory, without its gaps. */
 struct content snapshot_of_host(const void *host, struct region region);

@@ -1,0 +1,98 @@
+"""Commands that the shim cannot wait for, in numbers and at awkward times."""
+
+import re
+
+import pytest
+
+import harness
+from recording import advanced, counting, digest, everywhere, on, only_on
+
+measures_memory = pytest.mark.skipif(
+    bool(harness.ASAN), reason="ASan holds on to memory that is freed")
+
+
+def growth_mib(capture):
+    return int(re.search(r"grew by (-?\d+) MiB", capture.result.stderr)[1])
+
+
+def test_many_gates_beside_one_that_stays_closed(scenario):
+    scenario("deferred", "many-gates").assert_replays(12)
+
+
+@pytest.mark.parametrize("gates", [0, 1, 12])
+def test_launches_that_may_overlap_are_not_accused(scenario, gates):
+    capture = scenario("deferred", "racing-halves", gates)
+    first, second = capture.inputs()
+    kept_apart = second == capture.outputs()[0]
+    assert kept_apart or all(capture.launches("doubt"))
+    assert set(capture.verdicts()) <= {"identical", "skipped"}
+
+
+@on("intel")
+def test_unordered_launches_on_one_buffer_are_kept_apart(scenario):
+    capture = scenario("deferred", "long-run", 100)
+    assert capture.inputs()[1:] == capture.outputs()[:-1]
+    assert not any(capture.launches("doubt"))
+
+
+@measures_memory
+def test_thousands_of_launches_behind_one_gate(scenario):
+    # The snapshots take 70 MiB; an edge from each launch to each, 300 more.
+    assert growth_mib(scenario("deferred", "long-run", 3000)) < 200
+
+
+@measures_memory
+def test_cancelled_launches_give_their_memory_back(scenario):
+    assert growth_mib(scenario("deferred", "cancellations")) < 256
+
+
+@on("intel")
+@pytest.mark.parametrize("gated", [[], ["gated"]], ids=["free", "gated"])
+def test_a_kernel_that_waits_for_the_host(scenario, gated):
+    capture = scenario("deferred", "waits-for-host", *gated)
+    spinning, plain = capture.launches("doubt")
+    assert "the host may have changed" in spinning and not plain
+    assert capture.outputs()[-1] == digest(advanced(counting()))
+
+
+def test_callbacks_that_wait_for_the_callers_lock(scenario):
+    assert len(scenario("deferred", "blocked-callbacks").launches()) == 100
+
+
+@only_on("oclgrind")
+def test_a_runtime_without_threads_gets_none(scenario):
+    capture = scenario("deferred", "callback-thread")
+    assert capture.result.stdout == "on the same thread: 1\n"
+
+
+@pytest.mark.parametrize("way", ["waiting", "polling", "callback", "marker"])
+def test_host_memory_outlasts_the_snapshot(scenario, way):
+    capture = scenario("deferred", "memory-taken-away", way)
+    assert capture.launches("state") == ["done"] * 4
+
+
+@on("intel")
+def test_a_blocking_write_on_an_out_of_order_queue(scenario):
+    capture = scenario("deferred", "blocking-write")
+    written = [digest(counting(1000 * each)) for each in range(50)]
+    assert capture.accesses("after_digest", "write") == written
+    assert capture.inputs() == written
+    capture.assert_replays(50)
+
+
+@everywhere
+def test_a_destructor_callback_enqueues(scenario):
+    scenario("deferred", "destructor-enqueues").assert_replays(1)
+
+
+def test_a_refused_pattern_is_not_read(scenario):
+    capture = scenario("deferred", "oversized-pattern")
+    assert capture.result.stdout == "fill: -30\n"
+
+
+@on("intel", "pocl7")
+def test_eight_threads_with_user_events_and_callbacks(scenario):
+    capture = scenario("crowd")
+    assert f"\n{len(capture.launches())} launches" in capture.result.stdout
+    for verdict, doubt in zip(capture.verdicts(), capture.launches("doubt")):
+        assert verdict == "identical" or verdict == "skipped" and doubt
