@@ -221,7 +221,7 @@ static void conclude(struct build_job *job, cl_program program, cl_int status, b
 		set_job(job->program, NULL, job);
 	if (job->program && !job->recorded)
 		job->recorded = !was_attempted(status) || record_devices(job, status, is_over);
-	if (job->recorded)
+	if (job->program && job->recorded)
 		set_job(job->program, job, NULL);
 	pthread_mutex_unlock(&job->mutex);
 }
@@ -254,7 +254,7 @@ static bool copy_request(struct build_job *job, const struct build_request *requ
 	copy->names = arena_alloc(arena, copy->input_count, sizeof *copy->names);
 	job->inputs = arena_alloc(arena, copy->input_count, sizeof *job->inputs);
 	job->directory = process_directory(arena);
-	for (cl_uint i = 0; !arena->failed && i < copy->input_count; i++) {
+	for (cl_uint i = 0; request->inputs && !arena->failed && i < copy->input_count; i++) {
 		job->inputs[i] = object_find(OBJECT_PROGRAM, request->inputs[i]);
 		copy->names[i] = request->names ? arena_strdup(arena, request->names[i]) : NULL;
 	}
