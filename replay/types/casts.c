@@ -3,9 +3,21 @@
 #include "base/must.h"
 #include "replay/types/layout.h"
 
+/* How an expression, as a pointer or as a place, reaches the parameter's memory. */
+enum reach {
+	REACH_NONE,
+	/* By the declared type, whose padding a store cannot fill with data. */
+	REACH_DECLARED,
+	REACH_FOREIGN,
+};
+
 struct search {
+	json_t *declared;
 	/* The variables and parameters that may point into the memory. */
-	CXCursor *holders;
+	struct holder {
+		CXCursor variable;
+		enum reach reach;
+	} * holders;
 	size_t holder_count;
 	bool cast, reinterpreted;
 	json_t *targets;
@@ -16,116 +28,188 @@ struct children {
 	struct search *search;
 	size_t count;
 	CXCursor first, last;
-	bool any_leads;
+	enum reach first_reach, reach;
 };
 
-static bool leads_into_memory(struct search *search, CXCursor cursor);
+static enum reach reach_of(struct search *search, CXCursor cursor);
 
-static bool is_holder(const struct search *search, CXCursor variable)
+static bool is_pointer(CXCursor cursor)
 {
-	for (size_t i = 0; i < search->holder_count; i++)
-		if (clang.equalCursors(search->holders[i], variable))
-			return true;
-	return false;
+	return canonical_type_of(cursor).kind == CXType_Pointer;
 }
 
-/* False if it was one already. */
-static bool add_holder(struct search *search, CXCursor variable)
+static struct holder *find_holder(const struct search *search, CXCursor variable)
 {
-	if (is_holder(search, variable))
+	for (size_t i = 0; i < search->holder_count; i++)
+		if (clang.equalCursors(search->holders[i].variable, variable))
+			return &search->holders[i];
+	return NULL;
+}
+
+/* False if that is no news. */
+static bool add_holder(struct search *search, CXCursor variable, enum reach reach)
+{
+	struct holder *holder = find_holder(search, variable);
+
+	if (holder && holder->reach >= reach)
 		return false;
-	search->holders = must(
-		arena_grow(&search->arena, search->holders, search->holder_count, sizeof variable));
-	search->holders[search->holder_count++] = variable;
+	if (!holder) {
+		search->holders = must(arena_grow(&search->arena, search->holders,
+						  search->holder_count, sizeof *holder));
+		holder = &search->holders[search->holder_count++];
+	}
+	*holder = (struct holder){variable, reach};
 	return true;
 }
 
 static int visit_child(CXCursor cursor, CXCursor parent, void *context)
 {
 	struct children *children = context;
+	enum reach reach = reach_of(children->search, cursor);
 
 	(void)parent;
-	if (!children->count++)
+	if (!children->count++) {
 		children->first = cursor;
+		children->first_reach = reach;
+	}
 	children->last = cursor;
-	children->any_leads |= leads_into_memory(children->search, cursor);
+	children->reach = MAX(children->reach, reach);
 	return CXChildVisit_Continue;
 }
 
-static void note_cast(struct search *search, CXType from, CXType to)
+/* Adding an offset in bytes takes a cast to char and one back, which together are harmless. */
+static enum reach follow_cast(struct search *search, CXType from, CXType to, enum reach reach)
 {
 	json_t *source = layout_describe(from), *target = layout_describe(to);
 
 	if (!json_equal(source, target)) {
 		search->cast = true;
-		search->reinterpreted |=
-			!json_object_get(source, "leaf") && !clang.isConstQualifiedType(to);
+		if (json_equal(target, search->declared))
+			reach = REACH_DECLARED;
+		else if (!json_object_get(source, "leaf"))
+			reach = REACH_FOREIGN;
 		if (json_integer_value(json_object_get(target, "size")) > 1)
 			json_array_append(search->targets, target);
 	}
 	json_decref(source);
 	json_decref(target);
+	return reach;
 }
 
-static bool follow_call(struct search *search, CXCursor call)
+static bool can_write_through(CXCursor pointer)
+{
+	return !clang.isConstQualifiedType(clang.getPointeeType(canonical_type_of(pointer)));
+}
+
+static enum reach reach_of_result(const struct search *search, CXCursor call)
+{
+	json_t *target = layout_describe(clang.getPointeeType(canonical_type_of(call)));
+	bool is_declared = json_equal(target, search->declared);
+
+	json_decref(target);
+	return is_declared ? REACH_DECLARED : REACH_FOREIGN;
+}
+
+static enum reach follow_call(struct search *search, CXCursor call)
 {
 	CXCursor callee = clang.getCursorDefinition(clang.getCursorReferenced(call));
 	int parameters = clang.Cursor_getNumArguments(callee);
 	bool any = false, news = false;
 
 	for (int i = 0; i < clang.Cursor_getNumArguments(call); i++) {
-		if (!leads_into_memory(search, clang.Cursor_getArgument(call, (unsigned)i)))
+		CXCursor argument = clang.Cursor_getArgument(call, (unsigned)i);
+		enum reach reach = reach_of(search, argument);
+
+		if (!reach)
 			continue;
 		any = true;
 		if (i < parameters)
-			news |= add_holder(search, clang.Cursor_getArgument(callee, (unsigned)i));
+			news |= add_holder(search, clang.Cursor_getArgument(callee, (unsigned)i),
+					   reach);
+		else
+			search->reinterpreted |=
+				reach == REACH_FOREIGN && can_write_through(argument);
 	}
 	if (news)
-		leads_into_memory(search, callee);
-	return any && canonical_type_of(call).kind == CXType_Pointer;
+		reach_of(search, callee);
+	return any && is_pointer(call) ? reach_of_result(search, call) : REACH_NONE;
 }
 
-/* Implicit conversions, the loading of a value among them, are unexposed expressions. */
-static bool follow_conversion(struct search *search, CXCursor cursor, CXCursor operand)
+/* Implicit conversions, the loading of a value and the choice of lanes are all unexposed. */
+static enum reach follow_conversion(struct search *search, CXCursor cursor, CXCursor operand,
+				    enum reach reach)
 {
 	CXType to = canonical_type_of(cursor), from = canonical_type_of(operand);
 
 	if (from.kind == CXType_Pointer && to.kind == CXType_Pointer)
-		note_cast(search, clang.getPointeeType(from), clang.getPointeeType(to));
-	else if (from.kind == CXType_Pointer && cursor.kind == CXCursor_CStyleCastExpr)
-		search->cast = true;
-	return to.kind == CXType_Pointer;
+		return follow_cast(search, clang.getPointeeType(from), clang.getPointeeType(to),
+				   reach);
+	search->cast |= from.kind == CXType_Pointer && cursor.kind == CXCursor_CStyleCastExpr;
+
+	CXType whole = from.kind == CXType_Pointer ? clang.getPointeeType(from) : from;
+	bool picks_lanes = whole.kind == CXType_ExtVector &&
+			   clang.Type_getSizeOf(to) < clang.Type_getSizeOf(whole);
+	return to.kind == CXType_Pointer || picks_lanes ? reach : REACH_NONE;
 }
 
-/* Whether an expression is a pointer into the memory, or a place in it. */
-static bool leads_into_memory(struct search *search, CXCursor cursor)
+/* An operator that takes a place without loading it stores there, unless it takes its address. */
+static enum reach follow_operator(struct search *search, CXCursor cursor,
+				  const struct children *children)
+{
+	bool is_unary = cursor.kind == CXCursor_UnaryOperator;
+
+	if (!is_pointer(cursor)) {
+		search->reinterpreted |=
+			children->first_reach == REACH_FOREIGN && !is_pointer(children->first);
+		return is_unary && is_pointer(children->first) ? children->reach : REACH_NONE;
+	}
+	if (children->first.kind == CXCursor_DeclRefExpr)
+		add_holder(search, clang.getCursorReferenced(children->first), children->reach);
+	else if (!children->first_reach && is_pointer(children->first))
+		/* The pointer is put where it cannot be followed. */
+		search->reinterpreted |=
+			children->reach == REACH_FOREIGN && can_write_through(cursor);
+	return children->reach;
+}
+
+static enum reach reach_of(struct search *search, CXCursor cursor)
 {
 	struct children children = {.search = search};
 
-	if (cursor.kind == CXCursor_DeclRefExpr)
-		return is_holder(search, clang.getCursorReferenced(cursor));
+	if (cursor.kind == CXCursor_DeclRefExpr) {
+		const struct holder *holder =
+			find_holder(search, clang.getCursorReferenced(cursor));
+
+		return holder ? holder->reach : REACH_NONE;
+	}
 	if (cursor.kind == CXCursor_CallExpr)
 		return follow_call(search, cursor);
 	clang.visitChildren(cursor, visit_child, &children);
-	if (!children.any_leads)
-		return false;
-	if (cursor.kind == CXCursor_UnexposedExpr || cursor.kind == CXCursor_CStyleCastExpr)
-		return follow_conversion(search, cursor, children.last);
-	if (cursor.kind == CXCursor_VarDecl)
-		add_holder(search, cursor);
-	/* Only an assignment has a variable as its operand without loading it. */
-	if (cursor.kind == CXCursor_BinaryOperator && children.first.kind == CXCursor_DeclRefExpr &&
-	    canonical_type_of(cursor).kind == CXType_Pointer)
-		add_holder(search, clang.getCursorReferenced(children.first));
-	return true;
+	if (!children.reach)
+		return REACH_NONE;
+	switch (cursor.kind) {
+	case CXCursor_UnexposedExpr:
+	case CXCursor_CStyleCastExpr:
+		return follow_conversion(search, cursor, children.last, children.reach);
+	case CXCursor_UnaryOperator:
+	case CXCursor_BinaryOperator:
+	case CXCursor_CompoundAssignOperator:
+		return follow_operator(search, cursor, &children);
+	case CXCursor_VarDecl:
+		add_holder(search, cursor, children.reach);
+		return children.reach;
+	default:
+		return children.reach;
+	}
 }
 
 void casts_describe(CXCursor function, CXCursor parameter, json_t *description)
 {
-	struct search search = {.targets = must(json_array())};
+	struct search search = {.declared = json_object_get(description, "type"),
+				.targets = must(json_array())};
 
-	add_holder(&search, parameter);
-	leads_into_memory(&search, function);
+	add_holder(&search, parameter, REACH_DECLARED);
+	reach_of(&search, function);
 	json_object_set_new(description, "cast", json_boolean(search.cast));
 	json_object_set_new(description, "reinterpreted", json_boolean(search.reinterpreted));
 	json_object_set_new(description, "cast_to", search.targets);

@@ -45,7 +45,9 @@ enum {
 	CXCursor_UnexposedExpr = 100,
 	CXCursor_DeclRefExpr = 101,
 	CXCursor_CallExpr = 103,
+	CXCursor_UnaryOperator = 112,
 	CXCursor_BinaryOperator = 114,
+	CXCursor_CompoundAssignOperator = 115,
 	CXCursor_CStyleCastExpr = 117,
 };
 

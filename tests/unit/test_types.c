@@ -136,6 +136,45 @@ static void follows_casts_through_variables_and_calls(void **state)
 	assert_string_equal(found[7].cast_to->name, "uchar");
 }
 
+static void only_a_store_through_a_cast_makes_padding_count(void **state)
+{
+	static const struct {
+		const char *body;
+		bool counts;
+	} cases[] = {
+		{"p[1] = 1; p->x++;", false},
+		{"global float3 *q = (global float3 *)((global char *)p + 16); q[1] = 1;", false},
+		{"global float *f = (global float *)p; if (f != 0 && f[1]) p[0] = -*f;", false},
+		{"p[0] = vload3(1, (global float *)p) + ((global float4 *)p)[1].w;", false},
+		{"p[0] = get((global float *)p); *skip(p) = 1;", false},
+		{"((global float *)p)[3] = 1;", true},
+		{"*((global int *)p + 3) |= 1;", true},
+		{"((global int *)p)[3]++;", true},
+		{"((global float4 *)p)->w = 1;", true},
+		{"((global float4 *)p)[1].zw = 1;", true},
+		{"global float *f; f = (global float *)((global char *)p + 4); *f++ = 1;", true},
+		{"global float *f[1]; f[0] = (global float *)p; f[0][3] = 1;", true},
+		{"atomic_inc(&((global int *)p)[3]);", true},
+		{"put((global float *)p);", true},
+		{"lanes(p)[3] = 1;", true},
+	};
+	SCOPED_ARENA(arena);
+
+	for (size_t i = 0; i < COUNT_OF(cases); i++) {
+		const char *source = arena_printf(
+			&arena,
+			"float get(global float *f) { return f[3]; }\n"
+			"void put(global float *f) { f[3] = 1; }\n"
+			"global float3 *skip(global void *p) { return (global float3 *)p + 1; }\n"
+			"global float *lanes(global float3 *p) { return (global float *)p; }\n"
+			"kernel void k(global float3 *p) { %s }",
+			cases[i].body);
+
+		if (parse(source, NULL, 1)->reinterpreted != cases[i].counts)
+			fail_msg("%s", cases[i].body);
+	}
+}
+
 static void never_takes_an_unknown_type_for_int(void **state)
 {
 	static const char *const sources[] = {
@@ -255,6 +294,7 @@ int main(void)
 		cmocka_unit_test(resolves_typedefs_macros_and_enums),
 		cmocka_unit_test(lays_out_structs_and_unions),
 		cmocka_unit_test(follows_casts_through_variables_and_calls),
+		cmocka_unit_test(only_a_store_through_a_cast_makes_padding_count),
 		cmocka_unit_test(never_takes_an_unknown_type_for_int),
 		cmocka_unit_test(an_error_in_a_body_spoils_no_parameter),
 		cmocka_unit_test(the_capture_overrules_the_source),
