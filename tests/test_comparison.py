@@ -121,3 +121,16 @@ def test_garbage_that_was_never_written_is_no_peak(tmp_path):
 def test_bad_options(quotients, option, value, word):
     assert_trouble(cldiverge("replay", quotients, option, value, status=2),
                    word)
+
+
+def test_a_parameter_may_be_named_like_a_built_in_function(tmp_path):
+    capture = record_kernel(tmp_path, """typedef float real;
+        kernel void k(global real *length, int step) { *length = VALUE; }""",
+                            np.float32([0]), np.int32(1),
+                            options="-DVALUE=1 -cl-kernel-arg-info")
+    change = ("--flags", "-DVALUE=2")
+    found = replay(capture, *change, status=1)["first_divergence"]
+    assert (found["name"], found["type"]) == ("length", "float")
+    assert found["type_from"] == "source"
+    report = replay(capture, *change, "--type", "k:length=int", status=1)
+    assert report["first_divergence"]["type"] == "int"

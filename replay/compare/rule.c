@@ -123,7 +123,7 @@ static int rule_matches(const struct rule *rule, struct types *types, const stru
 	if (!rule->parameter)
 		return rule->index == argument;
 
-	const char *name = kernel->parameters[argument].name;
+	const char *name = parameter_name(&kernel->parameters[argument]);
 	if (!*name) {
 		const struct signature *signature = types_signature(types, launch, err);
 

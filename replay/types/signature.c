@@ -66,16 +66,25 @@ static const struct type *type_from_driver(const char *name, struct arena *arena
 	return type;
 }
 
+/* PoCL's headers rename each built-in function by a macro, and so a parameter such as `step`. */
+const char *parameter_name(const struct parameter *parameter)
+{
+	static const char prefix[] = "_cl_";
+	size_t length = strlen(prefix);
+
+	return parameter->name + (strncmp(parameter->name, prefix, length) == 0 ? length : 0);
+}
+
 /* Macros that only the real compiler has can make it see another program than libclang does. */
 static bool contradicts(const struct parameter_type *parsed, const struct parameter *recorded,
 			const struct argument *argument, struct arena *arena)
 {
 	const struct type *named = type_from_driver(recorded->type_name, arena);
 
-	if (*recorded->name && strcmp(recorded->name, parsed->name) != 0)
+	if (*recorded->name && strcmp(parameter_name(recorded), parsed->name) != 0)
 		return true;
-	if (named && (!parsed->type || strcmp(named->name, parsed->type->name) != 0))
-		return true;
+	if (named)
+		return !parsed->type || strcmp(named->name, parsed->type->name) != 0;
 	return argument->kind == ARG_VALUE && !parsed->is_pointer && parsed->type &&
 	       parsed->type->size != argument->value.size;
 }
@@ -135,7 +144,7 @@ bool signature_from_driver(struct signature *signature, const struct kernel *ker
 
 		const struct type *type = type_from_driver(recorded->type_name, arena);
 		signature->parameters[i] = (struct parameter_type){
-			.name = must(arena_strdup(arena, recorded->name)),
+			.name = must(arena_strdup(arena, parameter_name(recorded))),
 			.written = must(arena_strdup(arena, recorded->type_name)),
 			.space = space_from_driver(recorded->address_space),
 			.is_pointer = strchr(recorded->type_name, '*'),

@@ -53,7 +53,7 @@ struct parameter_type {
 	enum type_origin origin;
 	/* The source shows that the memory is never reached as another type. */
 	bool never_cast;
-	/* The program casts pointers to this type, so its padding may hold data. */
+	/* The kernel may store there through a cast pointer, so padding may hold data. */
 	bool reinterpreted;
 	/* The one kind of number to whose pointers the kernel casts it, if any. */
 	const struct type *cast_to;
@@ -69,6 +69,9 @@ struct signature {
 	 */
 	uint64_t build, first_line, last_line;
 };
+
+/* The name in the source, given the one that the driver reported. */
+const char *parameter_name(const struct parameter *parameter);
 
 struct types;
 
