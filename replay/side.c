@@ -124,6 +124,16 @@ static bool is_kept(const struct side *side, const struct flag *flag)
 	return true;
 }
 
+static struct flags without_dropped(const struct side *side, struct flags all, struct arena *arena)
+{
+	struct flags kept = {0};
+
+	for (size_t i = 0; i < all.count; i++)
+		if (is_kept(side, &all.items[i]))
+			must_succeed(flags_append(&kept, all.items[i], arena));
+	return kept;
+}
+
 /* With `allowed`, appends only the flags that it lists. */
 static void append(struct flags *flags, struct flags more, const char *allowed, struct arena *arena)
 {
@@ -145,17 +155,41 @@ struct flags side_flags(const struct side *side, const struct device *device, en
 			struct flags recorded, struct arena *arena)
 {
 	const char *allowed = step == STEP_LINK ? allowed_in_link(device, recorded) : NULL;
-	struct flags start = {0}, preset = {0}, flags = {0};
+	struct flags start = {0}, preset = {0};
 
 	append(&start, recorded, side->replaces_flags ? library_flags : NULL, arena);
 	append(&start, side->flags, allowed, arena);
-	for (size_t i = 0; i < start.count; i++)
-		if (is_kept(side, &start.items[i]))
-			must_succeed(flags_append(&flags, start.items[i], arena));
+
+	struct flags flags = without_dropped(side, start, arena);
 	must_succeed(flags_parse(&preset, side_preset_flags(side, device), arena));
 	append(&flags, preset, allowed, arena);
 	append(&flags, side->added, allowed, arena);
 	return flags;
+}
+
+static void trim_variable(const struct side *side, const struct flag_variable *variable,
+			  const char *value)
+{
+	SCOPED_ARENA(arena);
+	struct flags all = {0};
+
+	must_succeed(flags_parse(&all, variable->flag ? variable->flag : value, &arena));
+
+	struct flags kept = without_dropped(side, all, &arena);
+	if (side->replaces_flags || !kept.count)
+		unsetenv(variable->name);
+	else if (kept.count < all.count)
+		must_succeed(setenv(variable->name, must(flags_join(&kept, &arena)), true) == 0);
+}
+
+void side_trim_variables(const struct side *side)
+{
+	for (const struct flag_variable *variable = flag_variables; variable->name; variable++) {
+		const char *value = getenv(variable->name);
+
+		if (value)
+			trim_variable(side, variable, value);
+	}
 }
 
 bool side_changes_flags(const struct side *side)

@@ -47,4 +47,9 @@ const char *side_preset_flags(const struct side *side, const struct device *devi
 /* The flags for one step of a build on `device`, given those that were recorded. */
 struct flags side_flags(const struct side *side, const struct device *device, enum build_step step,
 			struct flags recorded, struct arena *arena);
+/*
+ * Takes what --flags and --drop-flags remove out of this process's variables too, such as
+ * POCL_EXTRA_BUILD_FLAGS, through which the driver would put it back.
+ */
+void side_trim_variables(const struct side *side);
 bool side_changes_flags(const struct side *side);

@@ -1,11 +1,15 @@
 #include "replay/device/catalog.h"
 
+#include <errno.h>
 #include <stddef.h>
+#include <stdlib.h>
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "base/must.h"
 #include "driver/describe.h"
 #include "replay/device/runtime.h"
+#include "replay/scratch.h"
 #include "replay/worker/child.h"
 
 #define PROBE_LIMIT_NS (30 * NS_PER_S)
@@ -76,12 +80,41 @@ static void add_targets(struct catalog *catalog, struct icd *icd, struct message
 	}
 }
 
+/* Whether a folder can be written, or made below the nearest that exists. */
+static bool can_write_in(const char *folder, struct arena *arena)
+{
+	while (access(folder, W_OK) != 0) {
+		if (errno != ENOENT || !strchr(folder, '/'))
+			return false;
+		folder = must(path_directory(folder, arena));
+	}
+	return true;
+}
+
+/* PoCL offers no device to a user whose cache it cannot write, as in many containers. */
+static void lend_pocl_a_cache(void)
+{
+	SCOPED_ARENA(arena);
+	const char *caches = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+	struct error ignored;
+
+	if (!caches || !*caches)
+		caches = home && *home ? must(arena_printf(&arena, "%s/.cache", home)) : "/tmp";
+	if (can_write_in(must(arena_printf(&arena, "%s/pocl/kcache", caches)), &arena))
+		return;
+
+	const char *scratch = scratch_folder(&ignored);
+	if (scratch)
+		setenv("POCL_CACHE_DIR", must(arena_printf(&arena, "%s/pocl", scratch)), false);
+}
+
 int catalog_load(struct catalog *catalog, const char *icd, struct arena *arena, struct error *err)
 {
 	struct icds icds = icd ? icds_from(icd, arena) : icds_find(arena);
 	struct child *children = must(arena_alloc(arena, icds.count, sizeof *children));
 
 	*catalog = (struct catalog){.icds = icds};
+	lend_pocl_a_cache();
 	for (size_t i = 0; i < icds.count; i++)
 		if (icds.items[i].library &&
 		    child_start(&children[i], probe, icds.items[i].library, err) < 0)

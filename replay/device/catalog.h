@@ -32,6 +32,9 @@ const struct target *catalog_find(const struct catalog *catalog, const char *wan
 /* Where launches that ran on `recorded` go if nobody says. NULL on failure. */
 const struct target *catalog_default(const struct catalog *catalog, const struct device *recorded,
 				     struct error *err);
+/* A word for which catalog_find() gives the target: its index if no name will do. */
+const char *catalog_short_name(const struct catalog *catalog, const struct target *target,
+			       struct arena *arena);
 
 /* The same model under the same version of the same driver. */
 bool device_is_same(const struct device *a, const struct device *b);

@@ -1,3 +1,6 @@
+#include <ctype.h>
+
+#include "base/must.h"
 #include "base/number.h"
 #include "replay/device/catalog.h"
 #include "replay/program/sources.h"
@@ -101,18 +104,62 @@ const struct target *catalog_find(const struct catalog *catalog, const char *wan
 	return list_matches(catalog, is_any, NULL, err);
 }
 
+static const struct icd *first_unusable(const struct catalog *catalog)
+{
+	for (size_t i = 0; i < catalog->icds.count; i++)
+		if (catalog->icds.items[i].registered && catalog->icds.items[i].problem)
+			return &catalog->icds.items[i];
+	return NULL;
+}
+
 const struct target *catalog_default(const struct catalog *catalog, const struct device *recorded,
 				     struct error *err)
 {
+	const struct icd *unusable = first_unusable(catalog);
 	const struct target *first = NULL;
 
+	/* The simulator must not quietly stand in for a driver that is out of order. */
 	if (count_matches(catalog, is_same_device, recorded, &first) ||
 	    count_matches(catalog, is_same_model, recorded, &first) == 1 ||
 	    count_matches(catalog, is_same_platform, recorded, &first) == 1 ||
 	    count_matches(catalog, is_not_spare_oclgrind, NULL, &first) == 1 ||
-	    count_matches(catalog, is_any, NULL, &first) == 1)
+	    (!unusable && count_matches(catalog, is_any, NULL, &first) == 1))
 		return first;
-	error_set(err, "the recorded device, %s (%s), is not here; give --device one of",
-		  recorded->name, recorded->platform);
+	error_set(err, "the recorded device, %s (%s), is not here", recorded->name,
+		  recorded->platform);
+	if (unusable)
+		error_set(err, "%s (%s: %s)", err->text, unusable->origin, unusable->problem);
+	error_set(err, "%s; give --device one of", err->text);
 	return list_matches(catalog, is_any, NULL, err);
+}
+
+static const char *first_word(const char *text, struct arena *arena)
+{
+	size_t length = 0;
+
+	while (isalnum((unsigned char)text[length]))
+		length++;
+
+	char *word = must(arena_copy(arena, text, length));
+	for (char *at = word; *at; at++)
+		*at = (char)tolower((unsigned char)*at);
+	return word;
+}
+
+const char *catalog_short_name(const struct catalog *catalog, const struct target *target,
+			       struct arena *arena)
+{
+	const struct device *device = &target->device;
+	const char *names[] = {
+		device_is_from(device, PLATFORM_POCL) ? "pocl"
+						      : first_word(device->platform, arena),
+		first_word(device->name, arena),
+		device->name,
+	};
+	struct error ignored;
+
+	for (size_t i = 0; i < COUNT_OF(names); i++)
+		if (*names[i] && catalog_find(catalog, names[i], &ignored) == target)
+			return names[i];
+	return must(arena_printf(arena, "%zu", target->index));
 }

@@ -42,6 +42,14 @@ void note_build_caveats(struct notes *notes, const struct recipe *recipe, struct
 	}
 }
 
+void note_embedded_files(struct notes *notes, const struct build *build)
+{
+	for (size_t i = 0; i < build->input_count; i++)
+		if (build->inputs[i].role == INPUT_FILE || build->inputs[i].role == INPUT_HEADER)
+			notes_add(notes, "included files come from the capture; to change or add "
+					 "one, paste it into the file of --source");
+}
+
 void note_flag_variables(struct notes *notes, const struct target *target)
 {
 	for (const struct flag_variable *variable = flag_variables; variable->name; variable++) {

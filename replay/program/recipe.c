@@ -103,6 +103,7 @@ static int compose(struct recipes *recipes, struct recipe *recipe, unsigned dept
 	recipe->form = edit ? FORM_SOURCE : build->form;
 	recipe->code = edit ? edit->text : build_source(build);
 	recipe->flags = build_flags(reader_run(recipes->reader), device, build, &recipes->arena);
+	recipe->recorded_options = must(flags_join(&recipe->flags, &recipes->arena));
 	recipe->obstacle = why_not_as_it_is(recipe, side, device);
 	if (build->origin && !edit && (recipe->obstacle || side->edit_count)) {
 		recipe->obstacle = NULL;
@@ -117,6 +118,8 @@ static int compose(struct recipes *recipes, struct recipe *recipe, unsigned dept
 	note_build_caveats(recipes->notes, recipe, recorded);
 	if (mirror_create(&recipe->mirror, build, &recipes->arena, err) < 0)
 		return -1;
+	if (edit)
+		note_embedded_files(recipes->notes, build);
 	return add_objects(recipes, recipe, depth, err);
 }
 

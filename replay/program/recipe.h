@@ -21,7 +21,8 @@ struct recipe {
 	/* As the user would see them, before the mirror redirects any path. */
 	struct bytes code;
 	struct flags flags;
-	const char *options;
+	/* The flags as one text, and those that took effect in the recording. */
+	const char *options, *recorded_options;
 	struct mirror mirror;
 	struct recipe **objects;
 	size_t object_count;

@@ -100,3 +100,25 @@ def test_the_default_is_the_recorded_device(tmp_path, pocl, oclgrind):
 def test_otherwise_it_is_the_only_device(mixed, oclgrind):
     result = cldiverge("replay", mixed, on=oclgrind)
     assert "Replayed  Oclgrind" in result.stdout
+
+
+def test_the_simulator_does_not_stand_in_for_a_broken_driver(
+        mixed, oclgrind, tmp_path):
+    (tmp_path / "broken.icd").write_text("libm.so.6\n")
+    result = cldiverge("replay", mixed, env={"OCL_ICD_VENDORS": tmp_path},
+                       status=2)
+    assert_trouble(result, "is not here", "broken.icd", "--device")
+
+
+def test_pocl_works_where_it_cannot_write_its_cache(mixed, pocl):
+    report = replay(mixed, "--icd", pocl.icd, "--launches", 0,
+                    env={"XDG_CACHE_HOME": "/dev/null"})
+    assert_identical(report)
+
+
+def test_the_suggested_device_has_a_name(tmp_path, pocl, oclgrind):
+    for recorded, name in ((pocl, "oclgrind"), (oclgrind, "pocl")):
+        capture = record_kernels(tmp_path, KERNELS, "steady", name=name,
+                                 on=recorded)
+        result = cldiverge("replay", capture, on=pocl)
+        assert result.stdout.endswith(f" --device {name}\n")

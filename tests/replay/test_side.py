@@ -47,6 +47,18 @@ def test_flag_options(flagged, options, flags, factor):
         assert report["first_divergence"]["max_abs"] == 255 * abs(factor - 5)
 
 
+@pytest.mark.parametrize("options, line", [
+    ((), "as recorded (-D FACTOR=5 -w)"),
+    (("--drop-flags", "-w", "--add-flags", "-DX"),
+     "as recorded (-D FACTOR=5 -w), without -w, plus -DX"),
+    (("--flags", "-DFACTOR=5"),
+     "-DFACTOR=5, instead of those recorded (-D FACTOR=5 -w)"),
+])
+def test_the_report_says_how_the_flags_changed(flagged, options, line):
+    result = cldiverge("replay", flagged, *options)
+    assert f"Flags     {line}" in result.stdout.splitlines()
+
+
 def test_dropping_an_absent_flag_is_noted(flagged):
     result = cldiverge("replay", flagged, "--drop-flags", "-cl-mad-enable")
     assert "no build had -cl-mad-enable" in result.stdout
@@ -74,6 +86,20 @@ def test_a_flag_variable_in_the_replay_is_noted(mixed, pocl):
     report = replay(mixed, "--icd", pocl.icd, "--launches", 1, status=1,
                     env={"POCL_EXTRA_BUILD_FLAGS": "-DFACTOR=4"})
     assert "POCL_EXTRA_BUILD_FLAGS" in report["notes"][0]
+
+
+@pytest.mark.parametrize("options, value, factor", [
+    (("--drop-flags", "-DFACTOR"), "-DFACTOR=4", 3),
+    (("--drop-flags", "-DFACTOR=4"), "-DFACTOR=6 -DFACTOR=4", 6),
+    (("--flags", ""), "-DFACTOR=4", 3),
+])
+def test_a_flag_variable_does_not_put_back_what_was_dropped(
+        mixed, pocl, options, value, factor):
+    report = replay(mixed, "--icd", pocl.icd, "--launches", 1, *options,
+                    env={"POCL_EXTRA_BUILD_FLAGS": value},
+                    status=int(factor != 3))
+    if factor != 3:
+        assert report["first_divergence"]["max_abs"] == 255 * (factor - 3)
 
 
 def test_flags_that_oclgrind_ignores_are_noted(flagged, oclgrind):
@@ -147,3 +173,7 @@ def test_embedded_headers_win_over_changed_files(tmp_path, any_runtime):
     assert_identical(replay(capture, "--icd", any_runtime.icd, cwd=tmp_path,
                             env={"TMPDIR": temporary}))
     assert not list(temporary.glob("cldiverge*"))
+
+    report = replay(capture, "--icd", any_runtime.icd, "--source",
+                    tmp_path / "run.cl")
+    assert "included files come from the capture" in report["notes"][0]

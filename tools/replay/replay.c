@@ -156,6 +156,7 @@ static int replay_files(struct session *session)
 
 	/* So that a limit on file sizes gives an error that can be reported. */
 	signal(SIGXFSZ, SIG_IGN);
+	side_trim_variables(&session->request.side);
 	for (size_t i = 0; i < session->request.file_count; i++) {
 		const char *path = session->request.files[i];
 

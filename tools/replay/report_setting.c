@@ -58,16 +58,29 @@ static const char *add_change(const char *text, const char *verb, const struct f
 				 (char *)must(flags_join(flags, arena))));
 }
 
-static const char *flag_changes(const struct report *report, struct arena *arena)
+/* `recorded` may be NULL. */
+static const char *flag_origin(const struct side *side, const char *recorded, struct arena *arena)
+{
+	const char *text = "as recorded";
+
+	if (side->replaces_flags)
+		text = must(arena_printf(arena, "%s, instead of those recorded",
+					 side->flags.count
+						 ? (char *)must(flags_join(&side->flags, arena))
+						 : "none"));
+	if (!recorded)
+		return text;
+	return must(arena_printf(arena, "%s (%s)", text, *recorded ? recorded : "none"));
+}
+
+static const char *add_changes(const char *text, const struct report *report, struct arena *arena)
 {
 	const struct side *side = &report->request->side;
-	const char *text = side->replaces_flags ? "replaced" : "as recorded";
 	struct flags preset = {0};
 
 	must_succeed(flags_parse(
 		&preset, side_preset_flags(side, &report->summary->routes[0].target->device),
 		arena));
-	text = add_change(text, "by", &side->flags, arena);
 	text = add_change(text, "without", &side->dropped, arena);
 	text = add_change(text, "plus", &preset, arena);
 	text = add_change(text, "plus", &side->added, arena);
@@ -76,7 +89,7 @@ static const char *flag_changes(const struct report *report, struct arena *arena
 	return text;
 }
 
-/* The flags of all that was compiled; NULL if they vary. Sets *any if something was. */
+/* The recorded flags of all that was compiled; NULL if they vary. Sets *any if something was. */
 static const char *common_flags(const struct report *report, bool *any)
 {
 	const char *flags = NULL;
@@ -85,9 +98,9 @@ static const char *common_flags(const struct report *report, bool *any)
 		if (at->form != FORM_SOURCE && at->form != FORM_IL)
 			continue;
 		*any = true;
-		if (flags && strcmp(flags, at->options) != 0)
+		if (flags && strcmp(flags, at->recorded_options) != 0)
 			return NULL;
-		flags = at->options;
+		flags = at->recorded_options;
 	}
 	return flags;
 }
@@ -95,15 +108,13 @@ static const char *common_flags(const struct report *report, bool *any)
 static void print_flags(FILE *out, const struct report *report, struct arena *arena)
 {
 	bool any = false;
-	const char *changes = flag_changes(report, arena), *flags = common_flags(report, &any);
+	const char *flags = common_flags(report, &any);
+	bool fits = flags && (is_unabridged(report) || strlen(flags) <= FLAGS_SHOWN);
+	const char *origin = flag_origin(&report->request->side, fits ? flags : NULL, arena);
 
-	if (!any)
-		print_row(out, "Flags", "do not apply, since no source was built");
-	else if (flags && (is_unabridged(report) || strlen(flags) <= FLAGS_SHOWN))
-		print_row(out, "Flags",
-			  arena_printf(arena, "%s (%s)", *flags ? flags : "none", changes));
-	else
-		print_row(out, "Flags", changes);
+	print_row(out, "Flags",
+		  any ? add_changes(origin, report, arena)
+		      : "do not apply, since no source was built");
 }
 
 static void print_other_changes(FILE *out, const struct side *side, struct arena *arena)
@@ -177,15 +188,20 @@ static void begin_command(FILE *out, const struct report *report, const char *su
 
 static void suggest_other_side(FILE *out, const struct report *report)
 {
+	SCOPED_ARENA(arena);
 	const struct route *route = &report->summary->routes[0];
+	const struct catalog *catalog = report->catalog;
 
 	if (report_has_changes(report) || report->request->side.icd ||
 	    !device_is_same(route->recorded, &route->target->device))
 		return;
 	begin_command(out, report, "replay");
-	for (size_t i = 0; i < report->catalog->count; i++) {
-		if (!device_is_same(&report->catalog->targets[i].device, route->recorded)) {
-			fprintf(out, " --device %zu\n", i);
+	for (size_t i = 0; i < catalog->count; i++) {
+		if (!device_is_same(&catalog->targets[i].device, route->recorded)) {
+			fputs(" --device ", out);
+			print_shell_word(out,
+					 catalog_short_name(catalog, &catalog->targets[i], &arena));
+			fputc('\n', out);
 			return;
 		}
 	}
