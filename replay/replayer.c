@@ -1,5 +1,7 @@
 #include "replay/replayer_private.h"
 
+#include <inttypes.h>
+
 #include "driver/status.h"
 #include "replay/program/caveats.h"
 
@@ -55,6 +57,17 @@ static bool ask_driver_for_types(void *context, const struct kernel *kernel, str
 	return outcome.kind == OUTCOME_DONE && answer->parameter_count == kernel->parameter_count;
 }
 
+static void note_absent_launches(struct replayer *replayer)
+{
+	const struct selection *selection = replayer->settings.selection;
+
+	for (size_t i = 0; i < selection->range_count; i++)
+		if (selection->ranges[i].first > replayer->survey.last_launch)
+			notes_add(&replayer->notes,
+				  "--launches names %" PRIu64 ", but the last launch is %" PRIu64,
+				  selection->ranges[i].first, replayer->survey.last_launch);
+}
+
 struct replayer *replayer_open(struct reader *reader, const struct replay_settings *settings,
 			       struct error *err)
 {
@@ -69,8 +82,10 @@ struct replayer *replayer_open(struct reader *reader, const struct replay_settin
 	if (survey_take(&replayer->survey, reader, settings->selection, err) == 0 &&
 	    choose_targets(replayer, err) == 0 &&
 	    edits_resolve(&replayer->edits, settings->side, reader, &replayer->survey,
-			  &replayer->arena, err) == 0)
+			  &replayer->arena, err) == 0) {
+		note_absent_launches(replayer);
 		return replayer;
+	}
 	replayer_close(replayer);
 	return NULL;
 }

@@ -35,6 +35,7 @@ static int visit(void *context, const struct launch_entry *entry)
 		HASH_ADD(hh, survey->builds, id, sizeof seen->id, seen);
 	}
 	survey->launches++;
+	survey->last_launch = MAX(survey->last_launch, entry->number);
 	survey->first_gap += entry->number == survey->first_gap;
 	if (selection_has_launch(scan->selection, entry->number) &&
 	    selection_has_kernel(scan->selection, kernel->name)) {

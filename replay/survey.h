@@ -20,6 +20,7 @@ struct survey {
 	uint64_t launches, selected;
 	/* The first launch number that has no record. */
 	uint64_t first_gap;
+	uint64_t last_launch;
 	/* Follow hh.next for all of them. */
 	struct surveyed_build *builds;
 	struct arena arena;

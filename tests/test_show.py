@@ -30,8 +30,8 @@ def capture(tmp_path_factory):
 
 def test_summary_fits_a_screen(capture):
     text = cldiverge("show", capture).stdout
-    assert len(text.splitlines()) <= 30
-    for words in ("complete", "any_kernel", "-DREAL=float2", "and 30 more",
+    assert len(text.splitlines()) <= 24
+    for words in ("complete", "any_kernel", "-DREAL=float2", "and 35 more",
                   show(capture)["devices"][0]["name"]):
         assert words in text
     assert "\x1b" not in text

@@ -22,6 +22,11 @@ def test_selection(mixed, options, numbers):
     assert [launch["launch"] for launch in report["launches"]] == numbers
 
 
+def test_a_launch_that_is_not_there_is_noted(mixed):
+    assert replay(mixed, "--launches", "0,5-9,60")["notes"] == [
+        "--launches names 60, but the last launch is 5"]
+
+
 def test_a_difference_stays_in_the_launch_where_it_is_born(mixed):
     report = replay(mixed, *CHANGE, status=1)
     assert verdicts(report) == ["identical", "diverged", "identical",

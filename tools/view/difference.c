@@ -156,7 +156,7 @@ static void print_notes(const struct page *page)
 	const char *aliases = "";
 
 	if (page->comparison->differing_padding)
-		row(page, "padding", "%s bytes differ and are ignored; --type can make them count",
+		row(page, "padding", "differing bytes: %s, ignored; --type can make them count",
 		    number_grouped(page->comparison->differing_padding).text);
 	for (size_t i = 0; i < MIN(difference->alias_count, MEMBERS_SHOWN); i++)
 		aliases = must(arena_printf(page->arena, "%s%s%" PRIu64, aliases, i ? ", " : "",

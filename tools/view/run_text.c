@@ -13,6 +13,8 @@
 #define BUILDS_SHOWN 3
 #define KERNELS_SHOWN 10
 #define LAUNCHES_SHOWN 10
+/* Of a run that has more launches than that. */
+#define LAUNCHES_SAMPLED 5
 #define LINE_SHOWN 100
 #define WIDEST_NAME 40
 
@@ -215,7 +217,8 @@ static int print_launches(const struct page *page)
 {
 	const struct overview *overview = page->overview;
 	bool all = page->all || !selection_is_everything(overview->selection);
-	uint64_t wanted = all ? overview->selected : MIN(overview->selected, LAUNCHES_SHOWN);
+	uint64_t wanted =
+		all || overview->selected <= LAUNCHES_SHOWN ? overview->selected : LAUNCHES_SAMPLED;
 	uint64_t first = UINT64_MAX;
 
 	for (const struct kernel_group *group = overview->groups; group; group = group->hh.next)
