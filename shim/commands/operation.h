@@ -71,6 +71,8 @@ struct operation {
 	bool opaque;
 	/* It has shared memory, in which pointers to more may turn up. */
 	bool follows_pointers;
+	/* How many of its last accesses are there only because a pointer might lead to them. */
+	size_t assumed_count;
 	/* If not 0: the host may talk to it while it runs, so wait no longer than this. */
 	uint64_t patience_ns;
 	_Atomic(const char *) doubt;

@@ -25,6 +25,14 @@ size_t pointers_add(struct operation *op, struct memory_object *allocation)
 	return count;
 }
 
+static uintptr_t word_at(const void *data, size_t offset)
+{
+	uintptr_t word;
+
+	memcpy(&word, (const char *)data + offset, sizeof word);
+	return word;
+}
+
 void pointers_follow(struct operation *op, const void *data, size_t size)
 {
 	uint64_t low, high, known_start = 0, known_size = 0;
@@ -32,9 +40,8 @@ void pointers_follow(struct operation *op, const void *data, size_t size)
 	if (!allocation_bounds(&low, &high))
 		return;
 	for (size_t at = 0; at + sizeof(uintptr_t) <= size; at += sizeof(uintptr_t)) {
-		uintptr_t word;
+		uintptr_t word = word_at(data, at);
 
-		memcpy(&word, (const char *)data + at, sizeof word);
 		if (word - low > high - low || word - known_start < known_size)
 			continue;
 
@@ -49,6 +56,7 @@ void pointers_follow(struct operation *op, const void *data, size_t size)
 
 void pointers_assume_all(struct operation *op)
 {
+	size_t named = op->record.access_count;
 	struct memory_object *allocation;
 
 	for (uint64_t from = 0; op->snapshots && (allocation = allocation_next(from));) {
@@ -56,5 +64,61 @@ void pointers_assume_all(struct operation *op)
 		if (allocation->context == op->queue->context)
 			pointers_add(op, allocation);
 		object_drop(allocation);
+	}
+	op->assumed_count = op->record.access_count - named;
+}
+
+static void swap_accesses(struct operation *op, size_t i, size_t j)
+{
+	struct access access = op->record.accesses[i];
+	struct target target = op->targets[i];
+
+	tracking_lock();
+	op->record.accesses[i] = op->record.accesses[j];
+	op->targets[i] = op->targets[j];
+	op->record.accesses[j] = access;
+	op->targets[j] = target;
+	tracking_unlock();
+}
+
+static void confirm_pointees(struct operation *op, struct staging input, uint64_t low,
+			     uint64_t high)
+{
+	size_t count = op->record.access_count;
+
+	for (size_t at = 0; input.data && at + sizeof(uintptr_t) <= input.size;
+	     at += sizeof(uintptr_t)) {
+		uintptr_t word = word_at(input.data, at);
+
+		for (size_t i = count - op->assumed_count; word - low <= high - low && i < count;
+		     i++)
+			if (word - op->targets[i].memory->record.address <=
+			    op->targets[i].memory->record.size)
+				swap_accesses(op, i, count - op->assumed_count--);
+	}
+}
+
+void pointers_drop_unreached(struct operation *op)
+{
+	size_t count = op->record.access_count;
+
+	if (!op->assumed_count)
+		return;
+
+	/* They were added in order of address. */
+	const struct memory *last = &op->targets[count - 1].memory->record;
+	uint64_t low = op->targets[count - op->assumed_count].memory->record.address;
+	for (size_t i = 0; op->assumed_count && i < count - op->assumed_count; i++)
+		confirm_pointees(op, op->targets[i].before, low, last->address + last->size);
+
+	tracking_lock();
+	op->record.access_count -= op->assumed_count;
+	tracking_unlock();
+	for (; op->assumed_count; op->assumed_count--) {
+		struct target *target = &op->targets[count - op->assumed_count];
+
+		staging_free(&target->before);
+		staging_free(&target->after);
+		object_drop(target->memory);
 	}
 }

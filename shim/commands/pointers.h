@@ -12,3 +12,5 @@ size_t pointers_add(struct operation *op, struct memory_object *allocation);
 void pointers_follow(struct operation *op, const void *data, size_t size);
 /* Adds all of the context's, for a launch whose memory cannot be looked at beforehand. */
 void pointers_assume_all(struct operation *op);
+/* Once its inputs have arrived, takes out those again that no pointer in them leads to. */
+void pointers_drop_unreached(struct operation *op);

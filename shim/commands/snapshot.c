@@ -221,6 +221,8 @@ void snapshots_queue(struct operation *op, enum moment moment, const struct orde
 
 void snapshots_land(struct operation *op)
 {
+	if (op->snapshots)
+		pointers_drop_unreached(op);
 	for (size_t i = 0; i < op->record.access_count; i++) {
 		for (enum moment moment = BEFORE; moment <= AFTER; moment++) {
 			struct target *target = &op->targets[i];

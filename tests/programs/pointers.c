@@ -315,6 +315,27 @@ static void gated(void)
 	print_event("launch", done);
 }
 
+/* A held-back launch follows one pointer. The other allocations are none of its business. */
+static void gated_among_others(void)
+{
+	static const char source[] = TUNABLE(kernel void follow(global ulong * link) {
+		((global uint *)*link)[get_global_id(0)] *= FACTOR;
+	});
+	cl_uint *freed = kind()->allocate(MIB(8)), *unrelated = new_words(0), *words = new_words(0);
+	cl_ulong *link = kind()->allocate(sizeof *link), address = (uintptr_t)words;
+	cl_kernel kernel = new_kernel(source, "follow", NULL);
+	cl_event gate = CREATE(clCreateUserEvent, cl.context);
+
+	kind()->copy(link, &address, sizeof address);
+	kind()->set_argument(kernel, 0, link);
+	cl_event done = launch_after(cl.queue, kernel, ITEMS, gate);
+	kind()->release(freed);
+	CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
+	wait_for(done);
+	print_words(words);
+	print_words(unrelated);
+}
+
 int main(int argc, char **argv)
 {
 	static const struct scenario scenarios[] = {
@@ -327,6 +348,7 @@ int main(int argc, char **argv)
 		{"inside-value", inside_value},
 		{"mapped", mapped},
 		{"gated", gated},
+		{"gated-among-others", gated_among_others},
 		{0},
 	};
 

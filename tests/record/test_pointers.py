@@ -85,3 +85,11 @@ def test_pointers_from_malloc_are_skipped(scenario, kind):
     capture = scenario("pointers", "aliased", kind)
     assert capture.verdicts() == ["skipped"]
     assert "pointer" in capture.launches("reason")[0]
+
+
+@kinds(SVM[0], USM[0])
+def test_a_gated_launch_keeps_only_what_it_can_reach(scenario, kind):
+    capture = scenario("pointers", "gated-among-others", kind)
+    assert capture.accesses("width") == [8, counting().nbytes]
+    assert capture.outputs()[1] == digest(counting() * 3)
+    capture.assert_faithful(1)
