@@ -12,6 +12,9 @@
 /* The thread is woken early for this much, and the application waits at the limit. */
 #define BATCH_BYTES MIB(1)
 #define QUEUE_LIMIT MIB(48)
+/* Checkpoints may take this long, and one part in so many of the run beyond it. */
+#define CHECKPOINT_ALLOWANCE (20 * NS_PER_MS)
+#define CHECKPOINT_SHARE 100
 #define NOTE_BYTES KIB(1)
 #define EXIT_PATIENCE_S 2
 
@@ -33,6 +36,7 @@ static struct journal {
 	/* When the oldest uncommitted item must be committed; 0 if there is none. */
 	uint64_t deadline;
 	uint64_t syncs_asked, syncs_done;
+	_Atomic uint64_t checkpoints_ns;
 	atomic_bool open;
 	bool has_thread;
 	const char *stop_reason;
@@ -325,6 +329,17 @@ void journal_sync(void)
 	while (journal.open && journal.syncs_done < ticket)
 		pthread_cond_wait(&journal.progress, &journal.mutex);
 	pthread_mutex_unlock(&journal.mutex);
+}
+
+void journal_checkpoint(void)
+{
+	if (!journal.open ||
+	    journal.checkpoints_ns > CHECKPOINT_ALLOWANCE + session_elapsed_ns() / CHECKPOINT_SHARE)
+		return;
+
+	uint64_t start = clock_ns();
+	journal_sync();
+	journal.checkpoints_ns += clock_ns() - start;
 }
 
 void journal_before_fork(void)

@@ -22,6 +22,11 @@ void journal_publish(struct note *note);
 struct digest journal_chunk(void *unused, const void *data, size_t size);
 /* Returns once everything so far is committed. */
 void journal_sync(void);
+/*
+ * The same, as long as that has cost little so far. For when the host has seen results, after which
+ * a process often ends at once, and a forked one without running its exit handlers.
+ */
+void journal_checkpoint(void);
 
 void journal_before_fork(void);
 void journal_after_fork(bool in_child);

@@ -130,6 +130,13 @@ void host_finished(struct queue_object *queue, uint64_t up_to)
 	tracking_unlock();
 }
 
+void host_resumes(void)
+{
+	callbacks_settle();
+	if (!this_call.in_callback)
+		journal_checkpoint();
+}
+
 void host_blocked(struct operation *op)
 {
 	if (!op->queue->out_of_order)
@@ -137,5 +144,5 @@ void host_blocked(struct operation *op)
 	if (!op->landed && !this_call.in_callback && landing_await(op, LANDING_PATIENCE))
 		landing_finish(op);
 	landing_collect();
-	callbacks_settle();
+	host_resumes();
 }

@@ -17,5 +17,7 @@ void host_await_reads(cl_uint count, const cl_event *events, bool succeeded);
 /* The calling thread has learned that the events are complete. */
 void host_saw(cl_uint count, const cl_event *events);
 void host_finished(struct queue_object *queue, uint64_t up_to);
+/* Ends any call in which the host has waited. */
+void host_resumes(void);
 /* A blocking command has returned. */
 void host_blocked(struct operation *op);

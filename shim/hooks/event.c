@@ -57,7 +57,7 @@ cl_int hook_clWaitForEvents(cl_uint count, const cl_event *events)
 		host_saw(count, events);
 	else
 		landing_collect();
-	callbacks_settle();
+	host_resumes();
 	return status;
 }
 

@@ -130,6 +130,6 @@ cl_int hook_clFinish(cl_command_queue handle)
 	this_call.callbacks_welcome = false;
 	if (queue && status == CL_SUCCESS)
 		host_finished(queue, id);
-	callbacks_settle();
+	host_resumes();
 	return status;
 }

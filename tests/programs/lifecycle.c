@@ -159,6 +159,16 @@ static void sudden_end(void)
 	pause();
 }
 
+/* As a forked worker ends. */
+static void result_then_exit(void)
+{
+	cl_mem result = new_buffer(0, ITEMS, 0);
+
+	launch(advance_kernel(result), ITEMS);
+	print_buffer("result", result);
+	_exit(0);
+}
+
 static void deadly_kernel(void)
 {
 	static const char source[] = SOURCE(kernel void deadly(global uint * a, ulong address) {
@@ -222,6 +232,7 @@ int main(int argc, char **argv)
 		{"launch-at-exit", launch_at_exit},
 		{"exit-status", exit_status},
 		{"sudden-end", sudden_end},
+		{"result-then-exit", result_then_exit},
 		{"deadly-kernel", deadly_kernel},
 		{"noise", noise},
 		{"endless", endless},

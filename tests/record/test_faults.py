@@ -49,6 +49,12 @@ def test_an_exit_without_handlers(tmp_path):
     assert copied_alone(tmp_path).verdicts() == ["identical"] * 3
 
 
+def test_an_exit_without_handlers_right_after_a_result(tmp_path):
+    harness.run_recorded(tmp_path / "run.db", program("lifecycle"),
+                         "result-then-exit")
+    assert copied_alone(tmp_path).verdicts() == ["identical"]
+
+
 def test_the_exit_status_is_passed_on(scenario):
     assert scenario("lifecycle", "exit-status", status=7).complete()
 
