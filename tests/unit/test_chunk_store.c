@@ -156,7 +156,7 @@ static void any_changed_bit_changes_the_content(void **state)
 		uint64_t at = trial % 2 ? size - 1 : random_place(&seed, size - 1);
 		struct content before = content_of(data, size, NULL, NULL);
 
-		data[at] ^= 1 << random_below(&seed, 8);
+		data[at] = (char)(data[at] ^ 1 << random_below(&seed, 8));
 
 		struct content after = content_of(data, size, NULL, NULL);
 		assert_false(content_equal(&before, &after));
@@ -213,7 +213,7 @@ static void compresses_only_where_it_pays(void **state)
 	assert_int_equal(totals.stored_bytes, totals.bytes);
 
 	for (uint64_t at = 0; at < size; at++)
-		data[at] = at % 4 ? 0 : data[at];
+		data[at] = (char)(at % 4 ? 0 : data[at]);
 	totals = store_and_count(data, size);
 	assert_true(totals.stored_bytes < totals.bytes * 2 / 3);
 }

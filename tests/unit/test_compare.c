@@ -44,7 +44,7 @@ static struct comparison compare_skewed(const struct type *type, uint64_t size,
 static int64_t rank_of(float x)
 {
 	int exponent;
-	double fraction = frexp(fabsf(x), &exponent);
+	double fraction = frexpf(fabsf(x), &exponent);
 	double rank = fabsf(x) < FLT_MIN ? fabsf(x) / FLT_TRUE_MIN
 					 : ldexp(exponent - FLT_MIN_EXP + 2 * fraction, 23);
 

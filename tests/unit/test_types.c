@@ -182,8 +182,8 @@ static void never_takes_an_unknown_type_for_int(void **state)
 		"typedef vendor_t real; kernel void k(global real *a) {}",
 		"struct s { vendor_t x; }; kernel void k(global struct s *a) {}",
 		"struct s { vendor_t x; } constant one; kernel void k(global struct s *a) {}",
-		"#include \"gone.h\"\n#ifndef T\n#define T int\n#endif\nkernel void k(global T *a) "
-		"{}",
+		("#include \"gone.h\"\n#ifndef T\n#define T int\n#endif\n"
+		 "kernel void k(global T *a) {}"),
 		"#ifndef VENDOR\n#error no\n#endif\nkernel void k(global int *a) {}",
 		"kernel void k(global int *a, global int *one_too_many) {}",
 	};

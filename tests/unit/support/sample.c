@@ -13,7 +13,7 @@
 /* Two chunks and a short third. */
 #define WORDS (2 * CHUNK_SIZE / 4 + 8)
 #define BYTES (4 * WORDS)
-#define PIXELS 16
+#define PIXELS ((size_t)16)
 
 const struct run sample_run = {
 	.tool_version = "0.1.0",
