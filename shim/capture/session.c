@@ -123,10 +123,19 @@ void session_enter(unsigned way)
 	pthread_mutex_unlock(&session.starting);
 }
 
-/* After the application's exit handlers. The driver may be gone by now, so it is not called. */
+/* The driver may be gone by now, so it is not called. */
+static void seal(int status, void *unused)
+{
+	(void)status;
+	(void)unused;
+	journal_close();
+}
+
+/* Other libraries' destructors come after this one. A handler registered now comes after them. */
 __attribute__((destructor)) static void session_end(void)
 {
-	journal_close();
+	if (!session.started || on_exit(seal, NULL) != 0)
+		journal_close();
 }
 
 const struct settings *session_settings(void)

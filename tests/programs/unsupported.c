@@ -52,10 +52,24 @@ static void device_enqueue(void)
 	print_buffer("enqueued", buffer);
 }
 
+/* Needs libgraphics.so preloaded. */
+static void graphics(void)
+{
+	cl_mem shared = CREATE(clCreateFromGLBuffer, cl.context, CL_MEM_READ_WRITE, 5);
+	cl_mem own = new_buffer(0, ITEMS, 0);
+
+	CHECK(clEnqueueAcquireGLObjects(cl.queue, 1, &shared, 0, NULL, NULL));
+	launch(advance_kernel(shared), ITEMS);
+	launch(advance_kernel(own), ITEMS);
+	print_buffer("shared", shared);
+	print_buffer("own", own);
+}
+
 int main(int argc, char **argv)
 {
 	static const struct scenario scenarios[] = {
 		{"pipes", pipes},
+		{"graphics", graphics},
 		{"device-enqueue", device_enqueue},
 		{0},
 	};

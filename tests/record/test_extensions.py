@@ -1,5 +1,6 @@
 """Command buffers, and the features that only pass through."""
 
+import harness
 from recording import (COMMAND_BUFFER, advanced, counting, digest, digests,
                        on, only_on)
 
@@ -63,3 +64,11 @@ def test_a_launch_that_enqueues_is_skipped(scenario):
     parent, plain = capture.replay(status=2)["launches"]
     assert (parent["verdict"], plain["verdict"]) == ("skipped", "identical")
     assert "enqueue" in str(parent)
+
+
+def test_a_launch_on_graphics_memory_is_skipped(scenario):
+    sharing = harness.preload(harness.program("libgraphics.so"))
+    capture = scenario("unsupported", "graphics", env={"LD_PRELOAD": sharing})
+    shared, own = capture.replay(status=2, env=None)["launches"]
+    assert (shared["verdict"], own["verdict"]) == ("skipped", "identical")
+    assert "graphics" in shared["reason"]

@@ -109,6 +109,20 @@ def test_a_kill_at_any_moment(tmp_path, seed):
     shutil.rmtree(tmp_path)
 
 
+@pytest.mark.parametrize("seed", range(KILLS // 3))
+def test_a_kill_as_the_capture_appears(tmp_path, seed):
+    path = tmp_path / "run.db"
+    env = {"LD_PRELOAD": harness.preload(harness.SHIM),
+           "CLDIVERGE_OUTPUT": path}
+    with harness.start(program("lifecycle"), "endless", env=env) as process:
+        while not path.exists():
+            assert process.poll() is None
+        time.sleep(random.Random(seed).uniform(0, 0.002))
+        process.kill()
+        process.wait()
+    harness.cldiverge("check", path)
+
+
 def assert_stopped(capture):
     """Recording ended early, and what it had by then is good."""
     assert not capture.complete()

@@ -218,3 +218,11 @@ def test_a_process_without_launches_does_not_spoil_the_replay(tmp_path):
     harness.assert_trouble(
         harness.cldiverge("replay", idle, busy, "--launches", 7, status=2),
         "matches no launch")
+
+
+def test_a_launch_from_a_librarys_destructor(tmp_path):
+    result = harness.run(harness.need_command("true"), env={
+        "LD_PRELOAD": harness.preload(SHIM, program("liblate.so")),
+        "CLDIVERGE_OUTPUT": tmp_path / "run.db"})
+    assert len(result.stdout.splitlines()) == 2
+    Capture(tmp_path / "run.db").assert_faithful(2)
