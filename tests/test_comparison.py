@@ -134,3 +134,16 @@ def test_a_parameter_may_be_named_like_a_built_in_function(tmp_path):
     assert found["type_from"] == "source"
     report = replay(capture, *change, "--type", "k:length=int", status=1)
     assert report["first_divergence"]["type"] == "int"
+
+
+def test_pixels_that_are_moved_as_integers_stay_pixels(tmp_path):
+    pixels = np.random.RandomState(1).randint(0, 256, 256).astype(np.uint8)
+    capture = record_kernel(tmp_path, """
+        kernel void k(global uchar *pixels, global uchar *counts) {
+            *(global int *)pixels = *(global int *)counts = VALUE; }""",
+                            pixels, np.arange(-32, 32, dtype=np.int32),
+                            options="-DVALUE=1", items=1)
+    report = replay(capture, "--flags", "-DVALUE=2", status=1)
+    assert {found["name"]: found["type"]
+            for found in report["launches"][0]["differences"]} == {
+                "pixels": "uchar", "counts": "int"}

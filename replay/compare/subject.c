@@ -9,30 +9,56 @@
 #define SAMPLE_PIECES 4
 #define SAMPLE_PIECE_SIZE KIB(2)
 
-static int guess_from_data(struct reader *reader, const struct command *launch,
-			   struct subject *subject, struct error *err)
+struct excerpt {
+	uint8_t data[SAMPLE_PIECES * SAMPLE_PIECE_SIZE];
+	uint64_t size;
+};
+
+/* Leaves it empty if there is nothing to guess from. */
+static int read_excerpt(struct reader *reader, const struct command *launch,
+			const struct subject *subject, struct excerpt *excerpt, struct error *err)
 {
 	const struct access *access = &launch->accesses[subject->access];
 	const struct content *content =
 		content_known(&access->after) ? &access->after : &access->before;
-	uint8_t sample[SAMPLE_PIECES * SAMPLE_PIECE_SIZE];
-	uint64_t stride = MAX(subject->size / SAMPLE_PIECES / 8 * 8, SAMPLE_PIECE_SIZE), size = 0;
+	uint64_t stride = MAX(subject->size / SAMPLE_PIECES / 8 * 8, SAMPLE_PIECE_SIZE);
 
+	excerpt->size = 0;
 	if (!content_known(content) || subject->size % 4)
 		return 0;
-	for (uint64_t at = 0; at < subject->size && size < sizeof sample; at += stride) {
+	for (uint64_t at = 0; at < subject->size && excerpt->size < sizeof excerpt->data;
+	     at += stride) {
 		uint64_t length = MIN(SAMPLE_PIECE_SIZE, subject->size - at);
 
-		if (reader_read(reader, content, subject->offset + at, sample + size, length, err) <
-		    0)
+		if (reader_read(reader, content, subject->offset + at,
+				excerpt->data + excerpt->size, length, err) < 0)
 			return -1;
-		size += length;
+		excerpt->size += length;
 	}
+	return 0;
+}
 
-	const struct type *guess = type_guess(sample, size);
-	if (guess) {
-		subject->type = guess;
+/*
+ * `integer` is what the kernel casts the memory to, or NULL. Kernels also do that merely to move
+ * floats or several pixels at once, so the data has the last word.
+ */
+static int guess_from_data(struct reader *reader, const struct command *launch,
+			   const struct type *integer, struct subject *subject, struct error *err)
+{
+	struct excerpt excerpt;
+
+	if (read_excerpt(reader, launch, subject, &excerpt, err) < 0)
+		return -1;
+
+	const struct type *real = type_guess(excerpt.data, excerpt.size);
+	bool is_declared = subject->origin != FROM_NOWHERE;
+	if (real) {
+		subject->type = real;
 		subject->origin = FROM_DATA;
+	} else if (integer &&
+		   !(is_declared && type_is_filled(integer, excerpt.data, excerpt.size))) {
+		subject->type = integer;
+		subject->origin = FROM_CAST;
 	}
 	return 0;
 }
@@ -51,15 +77,13 @@ static int choose_type(struct reader *reader, const struct command *launch,
 	}
 	if (declared && (declared->size > 1 || parameter->never_cast))
 		return 0;
-
-	/* Kernels also cast to integers merely to move bytes, so the data has a say then. */
-	if (cast && cast->size > 1) {
-		subject->type = cast;
-		subject->origin = FROM_CAST;
-		if (cast->kind == TYPE_FLOAT)
-			return 0;
-	}
-	return cast && cast->size == 1 ? 0 : guess_from_data(reader, launch, subject, err);
+	if (cast && cast->size == 1)
+		return 0;
+	if (!cast || cast->kind != TYPE_FLOAT)
+		return guess_from_data(reader, launch, cast, subject, err);
+	subject->type = cast;
+	subject->origin = FROM_CAST;
+	return 0;
 }
 
 int subject_of_argument(const struct judge *judge, struct types *types,
@@ -119,7 +143,7 @@ int subject_of_rest(struct types *types, const struct command *launch, uint64_t 
 		.offset = offset,
 		.size = size,
 	};
-	return guess_from_data(types_reader(types), launch, subject, err);
+	return guess_from_data(types_reader(types), launch, NULL, subject, err);
 }
 
 bool subject_pixel(const struct subject *subject, uint64_t index, uint64_t at[3])

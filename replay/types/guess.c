@@ -45,3 +45,18 @@ const struct type *type_guess(const uint8_t *data, size_t size)
 
 	return looks_like(wide, data, size) ? wide : looks_like(single, data, size) ? single : NULL;
 }
+
+bool type_is_filled(const struct type *integer, const uint8_t *data, size_t size)
+{
+	size_t nonzero = 0, filled = 0;
+
+	if (integer->size < sizeof(uint32_t))
+		return false;
+	for (size_t at = 0; at + integer->size <= size; at += integer->size) {
+		uint64_t magnitude = value_magnitude(integer, value_load(integer, data + at));
+
+		nonzero += magnitude != 0;
+		filled += magnitude >> (integer->bits - 8) != 0;
+	}
+	return nonzero >= LEAST_EVIDENCE && 10 * filled >= 9 * nonzero;
+}
