@@ -4,7 +4,8 @@
 #include "replay/compare/judge.h"
 
 struct gravity {
-	double of_peak;
+	double weight;
+	bool is_rounding;
 	/* Whether a NaN or an infinity is new. */
 	bool breaks_down;
 };
@@ -14,10 +15,11 @@ static inline struct gravity gravity_of(const struct judgement *judgement)
 {
 	const struct comparison *worst = &judgement->differences->comparison;
 
-	return (struct gravity){worst->max_of_peak, worst->new_nan || worst->new_inf};
+	return (struct gravity){comparison_weight(worst), comparison_is_rounding(worst),
+				worst->new_nan || worst->new_inf};
 }
 
 static inline bool is_far_worse(struct gravity a, struct gravity b)
 {
-	return (a.breaks_down && !b.breaks_down) || a.of_peak > 10 * b.of_peak;
+	return (a.breaks_down && !b.breaks_down) || (!a.is_rounding && a.weight > 10 * b.weight);
 }

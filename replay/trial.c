@@ -67,14 +67,17 @@ static const char *line_around(const char *text, const char *at, struct arena *a
 	return must(arena_copy(arena, at, MIN(strcspn(at, "\r\n"), QUOTED_LENGTH)));
 }
 
-/* A compiler's first error, or else the last line. */
+/* A compiler's first error, or else the last line before LLVM's appeal for a bug report. */
 static const char *telling_line(const char *text, struct arena *arena)
 {
 	const char *at = strstr(text, "error:");
 
-	if (!at)
-		for (at = strchr(text, '\0'); at > text && strchr(" \t\r\n", *at);)
-			at--;
+	if (at)
+		return line_around(text, at, arena);
+
+	const char *end = strstr(text, "\nPLEASE submit a bug report");
+	for (at = end ? end : strchr(text, '\0'); at > text && strchr(" \t\r\n", *at);)
+		at--;
 	return line_around(text, at, arena);
 }
 

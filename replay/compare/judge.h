@@ -80,6 +80,13 @@ int judge_launch(const struct judge *judge, struct types *types, const struct co
 		 const struct byte_source *others, struct judgement *judgement, struct arena *arena,
 		 struct error *err);
 
+/* What the specification allows most built-in functions. */
+#define ROUNDING_ULP 16
+
+/* The error as a part of the peak, with a floor for errors that no rounding can cause. */
+double comparison_weight(const struct comparison *comparison);
+/* Whether rounding can explain all that is not a new NaN or Inf. */
+bool comparison_is_rounding(const struct comparison *comparison);
 /* Negative if `a` is worse than `b`, as for qsort(). */
 int difference_order(const struct difference *a, const struct difference *b);
 /* Puts the worst difference first. */

@@ -3,10 +3,23 @@
 
 #include "replay/compare/judge.h"
 
-/* When ranking, a wrong integer counts at least as an error of this much of the peak. */
+/* When ranking, a wrong integer or a lost NaN counts at least as an error of this much of the peak.
+ */
 #define EXACT_WEIGHT 1e-3
 
 #define LARGER_FIRST(a, b) (((a) < (b)) - ((a) > (b)))
+
+double comparison_weight(const struct comparison *comparison)
+{
+	bool is_exact = comparison->differing_exact || comparison->lost_nan || comparison->lost_inf;
+
+	return MAX(comparison->max_of_peak, is_exact ? EXACT_WEIGHT : 0);
+}
+
+bool comparison_is_rounding(const struct comparison *comparison)
+{
+	return comparison->max_ulp <= ROUNDING_ULP && comparison_weight(comparison) < EXACT_WEIGHT;
+}
 
 int difference_order(const struct difference *a, const struct difference *b)
 {
@@ -15,8 +28,7 @@ int difference_order(const struct difference *a, const struct difference *b)
 		LARGER_FIRST(a->verdict, b->verdict),
 		LARGER_FIRST(x->new_nan || x->new_inf, y->new_nan || y->new_inf),
 		LARGER_FIRST(x->lost_nan || x->lost_inf, y->lost_nan || y->lost_inf),
-		LARGER_FIRST(MAX(x->max_of_peak, x->differing_exact ? EXACT_WEIGHT : 0),
-			     MAX(y->max_of_peak, y->differing_exact ? EXACT_WEIGHT : 0)),
+		LARGER_FIRST(comparison_weight(x), comparison_weight(y)),
 		LARGER_FIRST(!a->subject.is_const, !b->subject.is_const),
 		LARGER_FIRST(x->max_ulp, y->max_ulp),
 	};

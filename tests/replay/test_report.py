@@ -56,6 +56,18 @@ def test_a_long_run_fits_one_screen_and_points_at_the_worst(tmp_path):
         result, status=1).stdout
 
 
+def test_rounding_is_never_far_worse_but_a_wrong_integer_is(tmp_path):
+    capture = record_kernels(tmp_path, PRELUDE + """
+        kernel void wide(global double *a) { a[0] = 1 + FACTOR * 0x1p-52; }
+        kernel void narrow(global float *a) { a[0] = 1 + FACTOR * 0x1p-23f; }
+        kernel void whole(global int *a) { a[0] = INT_MAX - FACTOR; }
+    """, "wide", "narrow", "whole")
+    assert "Far worse" not in cldiverge("replay", capture, *CHANGE,
+                                        "--launches", "0-1", status=1).stdout
+    assert "Far worse: launch 2" in cldiverge(
+        "replay", capture, *CHANGE, "--launches", "1-2", status=1).stdout
+
+
 def test_suggested_commands_work(mixed, tmp_path):
     capture = shutil.copy(mixed, tmp_path / "it's a.db")
     result = cldiverge("replay", capture, "--add-flags", "-DCRASH -w",

@@ -5,8 +5,6 @@
 #include "base/number.h"
 #include "tools/view/difference.h"
 
-/* What the specification allows most built-in functions. */
-#define ROUNDING_ULP 16
 /* Of the peak. */
 #define LARGE_ERROR 1e-2
 /* Data that is this large is more often a marker, or was never written. */
