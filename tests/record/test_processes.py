@@ -226,3 +226,14 @@ def test_a_launch_from_a_librarys_destructor(tmp_path):
         "CLDIVERGE_OUTPUT": tmp_path / "run.db"})
     assert len(result.stdout.splitlines()) == 2
     Capture(tmp_path / "run.db").assert_faithful(2)
+
+
+@only_on("pocl")
+def test_an_application_built_with_a_sanitizer(tmp_path, runtime):
+    application = tmp_path / "kahan"
+    harness.run(harness.need_command("cc"), "-fsanitize=address", "-o",
+                application, harness.SOURCE / "docs/examples/kahan.c",
+                "-lOpenCL", "-lm")
+    harness.run_recorded(tmp_path / "run.db", application, on=runtime,
+                         env={"ASAN_OPTIONS": "detect_leaks=0"})
+    Capture(tmp_path / "run.db", runtime).assert_replays(2)

@@ -139,6 +139,8 @@ int preload_prepare(const char *scratch, struct arena *arena, struct error *err)
 	if (!shim || stand_in_if_needed(shim, scratch, arena, err) < 0)
 		return -1;
 	setenv("LD_PRELOAD", must(preloads_led_by(shim, getenv("LD_PRELOAD"), arena)), 1);
+	/* Otherwise an application built with AddressSanitizer refuses to start. */
+	prepend("ASAN_OPTIONS", "verify_asan_link_order=0", arena);
 	/* The first layer is next to the driver, where it sees what all the others did. */
 	prepend("OPENCL_LAYERS", shim, arena);
 	setenv(SETTING_LAYERS, must(getenv("OPENCL_LAYERS")), 1);
