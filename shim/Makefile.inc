@@ -8,6 +8,7 @@ libcldiverge_so_SOURCES = \
 	shim/capture/note.c shim/capture/note.h \
 	shim/capture/output.c shim/capture/output.h \
 	shim/capture/session.c shim/capture/session.h \
+	shim/commands/arguments.c shim/commands/arguments.h \
 	shim/commands/callbacks.c shim/commands/callbacks.h \
 	shim/commands/fetch.c shim/commands/fetch.h \
 	shim/commands/flights.c shim/commands/flights.h \
