@@ -79,7 +79,7 @@ static int choose_type(struct reader *reader, const struct command *launch,
 		return 0;
 	if (cast && cast->size == 1)
 		return 0;
-	if (!cast || cast->kind != TYPE_FLOAT)
+	if (!cast || (type_is_leaf(cast) && cast->kind != TYPE_FLOAT))
 		return guess_from_data(reader, launch, cast, subject, err);
 	subject->type = cast;
 	subject->origin = FROM_CAST;

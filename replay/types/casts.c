@@ -19,7 +19,7 @@ struct search {
 		enum reach reach;
 	} * holders;
 	size_t holder_count;
-	bool cast, reinterpreted;
+	bool cast, reinterpreted, bytewise;
 	json_t *targets;
 	struct arena arena;
 };
@@ -36,6 +36,18 @@ static enum reach reach_of(struct search *search, CXCursor cursor);
 static bool is_pointer(CXCursor cursor)
 {
 	return canonical_type_of(cursor).kind == CXType_Pointer;
+}
+
+static bool points_to_bytes(CXCursor cursor)
+{
+	return is_pointer(cursor) &&
+	       clang.Type_getSizeOf(clang.getPointeeType(canonical_type_of(cursor))) <= 1;
+}
+
+static bool is_operator(CXCursor cursor)
+{
+	return cursor.kind == CXCursor_UnaryOperator || cursor.kind == CXCursor_BinaryOperator ||
+	       cursor.kind == CXCursor_CompoundAssignOperator;
 }
 
 static struct holder *find_holder(const struct search *search, CXCursor variable)
@@ -67,7 +79,8 @@ static int visit_child(CXCursor cursor, CXCursor parent, void *context)
 	struct children *children = context;
 	enum reach reach = reach_of(children->search, cursor);
 
-	(void)parent;
+	if (reach && (is_operator(parent) || parent.kind == CXCursor_ArraySubscriptExpr))
+		children->search->bytewise |= points_to_bytes(cursor);
 	if (!children->count++) {
 		children->first = cursor;
 		children->first_reach = reach;
@@ -123,12 +136,13 @@ static enum reach follow_call(struct search *search, CXCursor call)
 		if (!reach)
 			continue;
 		any = true;
-		if (i < parameters)
+		if (i < parameters) {
 			news |= add_holder(search, clang.Cursor_getArgument(callee, (unsigned)i),
 					   reach);
-		else
-			search->reinterpreted |=
-				reach == REACH_FOREIGN && can_write_through(argument);
+			continue;
+		}
+		search->reinterpreted |= reach == REACH_FOREIGN && can_write_through(argument);
+		search->bytewise |= points_to_bytes(argument);
 	}
 	if (news)
 		reach_of(search, callee);
@@ -187,20 +201,13 @@ static enum reach reach_of(struct search *search, CXCursor cursor)
 	clang.visitChildren(cursor, visit_child, &children);
 	if (!children.reach)
 		return REACH_NONE;
-	switch (cursor.kind) {
-	case CXCursor_UnexposedExpr:
-	case CXCursor_CStyleCastExpr:
+	if (cursor.kind == CXCursor_UnexposedExpr || cursor.kind == CXCursor_CStyleCastExpr)
 		return follow_conversion(search, cursor, children.last, children.reach);
-	case CXCursor_UnaryOperator:
-	case CXCursor_BinaryOperator:
-	case CXCursor_CompoundAssignOperator:
+	if (is_operator(cursor))
 		return follow_operator(search, cursor, &children);
-	case CXCursor_VarDecl:
+	if (cursor.kind == CXCursor_VarDecl)
 		add_holder(search, cursor, children.reach);
-		return children.reach;
-	default:
-		return children.reach;
-	}
+	return children.reach;
 }
 
 void casts_describe(CXCursor function, CXCursor parameter, json_t *description)
@@ -212,6 +219,7 @@ void casts_describe(CXCursor function, CXCursor parameter, json_t *description)
 	reach_of(&search, function);
 	json_object_set_new(description, "cast", json_boolean(search.cast));
 	json_object_set_new(description, "reinterpreted", json_boolean(search.reinterpreted));
+	json_object_set_new(description, "bytewise", json_boolean(search.bytewise));
 	json_object_set_new(description, "cast_to", search.targets);
 	arena_free(&search.arena);
 }

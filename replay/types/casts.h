@@ -7,7 +7,7 @@
 
 /*
  * Adds to `description`: "cast", whether it is ever cast to another type; "reinterpreted", whether
- * a struct or vector behind it may be written as something else; "cast_to", the layouts that it is
- * cast to, other than single bytes.
+ * a struct or vector behind it may be written as something else; "bytewise", whether it is used or
+ * offset as bytes; "cast_to", the layouts that it is cast to, other than single bytes.
  */
 void casts_describe(CXCursor function, CXCursor parameter, json_t *description);

@@ -46,6 +46,7 @@ enum {
 	CXCursor_DeclRefExpr = 101,
 	CXCursor_CallExpr = 103,
 	CXCursor_UnaryOperator = 112,
+	CXCursor_ArraySubscriptExpr = 113,
 	CXCursor_BinaryOperator = 114,
 	CXCursor_CompoundAssignOperator = 115,
 	CXCursor_CStyleCastExpr = 117,

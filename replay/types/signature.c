@@ -32,6 +32,21 @@ static const struct type *common_target(const json_t *targets, struct arena *are
 	return common;
 }
 
+/* Members and padding can be placed only if the block is an array of them from its first byte. */
+static const struct type *cast_target(const json_t *description, bool clean, struct arena *arena)
+{
+	const json_t *targets = json_object_get(description, "cast_to");
+	const json_t *first = json_array_get(targets, 0);
+	bool is_sole = clean && !flag_at(description, "bytewise");
+
+	for (size_t i = 1; i < json_array_size(targets); i++)
+		is_sole &= json_equal(first, json_array_get(targets, i));
+
+	const struct type *sole = is_sole ? layout_read(first, arena) : NULL;
+	return sole && (sole->has_padding || !type_uniform(sole)) ? sole
+								  : common_target(targets, arena);
+}
+
 static struct parameter_type read_parameter(const json_t *description, bool clean,
 					    struct arena *arena)
 {
@@ -49,7 +64,7 @@ static struct parameter_type read_parameter(const json_t *description, bool clea
 		.origin = type ? FROM_SOURCE : FROM_NOWHERE,
 		.never_cast = clean && !flag_at(description, "cast"),
 		.reinterpreted = flag_at(description, "reinterpreted"),
-		.cast_to = common_target(json_object_get(description, "cast_to"), arena),
+		.cast_to = cast_target(description, clean, arena),
 	};
 }
 

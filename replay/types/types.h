@@ -55,7 +55,8 @@ struct parameter_type {
 	bool never_cast;
 	/* The kernel may store there through a cast pointer, so padding may hold data. */
 	bool reinterpreted;
-	/* The one kind of number to whose pointers the kernel casts it, if any. */
+	/* The one kind of number, struct or 3-vector to whose pointers the kernel casts it, if any.
+	 */
 	const struct type *cast_to;
 };
 

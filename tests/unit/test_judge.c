@@ -135,6 +135,8 @@ static void guesses_are_marked_and_can_be_overridden(void **state)
 		 VERDICT_DIVERGED},
 		{"kernel void k(global uchar *a) { *(global int *)a = 1; }", FROM_DATA, "float",
 		 VERDICT_DIVERGED},
+		{"kernel void k(global void *a) { *(global float3 *)a = 1; }", FROM_CAST, "float3",
+		 VERDICT_CLOSE},
 		{NULL, FROM_DATA, "float", VERDICT_DIVERGED},
 	};
 

@@ -175,6 +175,26 @@ static void only_a_store_through_a_cast_makes_padding_count(void **state)
 	}
 }
 
+static void bytes_are_structs_only_if_nothing_shifts_them(void **state)
+{
+	const struct parameter_type *found = parse(
+		"typedef struct { char tag; float x; } item;\n"
+		"kernel void k(global void *a, global uchar *b, global uchar *c, global uchar *d,\n"
+		"  global uchar *e, global void *f) {\n"
+		"  global item *items = a; items[1].x = 1;\n"
+		"  ((global float3 *)b)[1] = 1;\n"
+		"  ((global item *)(c + 4))->x = 1;\n"
+		"  ((global item *)d)[1].x = d[1];\n"
+		"  ((global item *)e)[1].x = vload2(0, e).y;\n"
+		"  ((global item *)f)[1].x = *(global int *)f; }",
+		NULL, 6);
+
+	assert_string_equal(found[0].cast_to->name, "item");
+	assert_string_equal(found[1].cast_to->name, "float3");
+	for (size_t i = 2; i < 6; i++)
+		assert_null(found[i].cast_to);
+}
+
 static void never_takes_an_unknown_type_for_int(void **state)
 {
 	static const char *const sources[] = {
@@ -295,6 +315,7 @@ int main(void)
 		cmocka_unit_test(lays_out_structs_and_unions),
 		cmocka_unit_test(follows_casts_through_variables_and_calls),
 		cmocka_unit_test(only_a_store_through_a_cast_makes_padding_count),
+		cmocka_unit_test(bytes_are_structs_only_if_nothing_shifts_them),
 		cmocka_unit_test(never_takes_an_unknown_type_for_int),
 		cmocka_unit_test(an_error_in_a_body_spoils_no_parameter),
 		cmocka_unit_test(the_capture_overrules_the_source),
