@@ -23,12 +23,17 @@ prepare_source() {
 	}
 }
 
-# build NAME TARGET [CONFIGURE-ARGUMENT...] makes a target in $WORK/NAME.
+# configure_in NAME [CONFIGURE-ARGUMENT...] prepares $WORK/NAME.
+configure_in() {
+	mkdir -p "$WORK/$1" && (cd "$WORK/$1" && "$SOURCE/configure" -q "${@:2}")
+}
+
+# make_in NAME [TARGET...]
+make_in() {
+	make -s -C "$WORK/$1" -j"$JOBS" "${@:2}" >/dev/null
+}
+
+# build NAME TARGET [CONFIGURE-ARGUMENT...] makes everything, and then a target, in $WORK/NAME.
 build() {
-	local folder=$WORK/$1 target=$2
-	shift 2
-	mkdir -p "$folder" &&
-		(cd "$folder" && "$SOURCE/configure" -q "$@") &&
-		make -s -C "$folder" -j"$JOBS" >/dev/null &&
-		make -s -C "$folder" -j"$JOBS" "$target" >/dev/null
+	configure_in "$1" "${@:3}" && make_in "$1" && make_in "$1" "$2"
 }

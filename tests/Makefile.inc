@@ -54,6 +54,10 @@ check-local: test-programs
 	CLDIVERGE_TEST_DIR='$(abs_builddir)' $(PYTHON) -B -m pytest $(srcdir)/tests \
 		$$($(PYTHON) -c 'import xdist' 2>/dev/null && echo -n2 --dist=loadfile) $(PYTEST_FLAGS)
 
+.PHONY: check-guards
+check-guards:
+	$(PYTHON) -B $(srcdir)/tests/surveys/guards.py $(GUARDS)
+
 FUZZ_CC = clang
 FUZZ_SECONDS = 1200
 fuzz_sources = $(call in_tree,tests/fuzz/*.c) $(libstore_a_SOURCES) $(libbase_a_SOURCES)
@@ -76,6 +80,6 @@ fuzz: tests/fuzz/reader
 CLEANFILES += tests/fuzz/reader
 CLEANFILES += $(unit_tests) $(test_programs) $(test_libraries) $(test_objects) \
 	$(test_objects:.o=.d) tests/programs/support.a tests/unit/support.a tests/unit/tools.a
-EXTRA_DIST += $(call in_tree,tests/*.py tests/*.ini tests/*.supp tests/fixtures \
+EXTRA_DIST += $(call in_tree,tests/*.py tests/surveys/*.py tests/*.ini tests/*.supp tests/fixtures \
 	$(foreach folder,fuzz unit unit/support programs programs/support,tests/$(folder)/*.[ch]) \
 	tests/programs/*.cl tests/programs/*.py)

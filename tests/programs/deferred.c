@@ -227,6 +227,23 @@ static void memory_taken_away(void)
 	}
 }
 
+/* The write is to the bytes that a snapshot reaches last. */
+static void overwritten_by_host(void)
+{
+	cl_mem buffer = new_buffer(0, MIB(32) / sizeof(cl_uint), 0);
+	cl_kernel kernel = advance_kernel(buffer);
+	cl_command_queue other = new_queue(0);
+
+	for (cl_uint round = 0; round < 6; round++) {
+		cl_event gate = new_gate(), done = launch_after(cl.queue, kernel, ITEMS, gate);
+
+		open_gate(gate);
+		wait_for(done);
+		CHECK(clEnqueueWriteBuffer(other, buffer, CL_TRUE, MIB(32) - sizeof round,
+					   sizeof round, &round, 0, NULL, NULL));
+	}
+}
+
 /* The write may return early, and nothing makes the launch wait for it. */
 static void blocking_write(void)
 {
@@ -250,14 +267,17 @@ static void CL_CALLBACK launch_more(cl_mem memory, void *kernel)
 	sem_post(&called);
 }
 
-/* The runtime calls this from a thread of its own, or in the middle of another call. */
+/* The buffer dies when the fill ends, and so on whichever thread the runtime ends it. */
 static void destructor_enqueues(void)
 {
 	cl_mem doomed = new_buffer(0, ITEMS, 1000), buffer = new_buffer(0, ITEMS, 0);
 	cl_kernel kernel = advance_kernel(buffer);
+	cl_event gate = new_gate();
 
 	CHECK(clSetMemObjectDestructorCallback(doomed, launch_more, kernel));
+	CHECK(clEnqueueFillBuffer(cl.queue, doomed, "", 1, 0, BYTES, 1, &gate, NULL));
 	CHECK(clReleaseMemObject(doomed));
+	open_gate(gate);
 	CHECK(clFlush(cl.queue));
 	sem_wait(&called);
 	print_buffer("advanced", buffer);
@@ -284,6 +304,7 @@ int main(int argc, char **argv)
 		{"blocked-callbacks", blocked_callbacks},
 		{"callback-thread", callback_thread},
 		{"memory-taken-away", memory_taken_away},
+		{"overwritten-by-host", overwritten_by_host},
 		{"blocking-write", blocking_write},
 		{"destructor-enqueues", destructor_enqueues},
 		{"oversized-pattern", oversized_pattern},

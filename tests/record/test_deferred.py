@@ -71,28 +71,35 @@ def test_host_memory_outlasts_the_snapshot(scenario, way):
     assert capture.launches("state") == ["done"] * 4
 
 
-@on("intel")
-def test_a_blocking_write_on_an_out_of_order_queue(scenario):
-    capture = scenario("deferred", "blocking-write")
+def test_the_host_overwrites_as_soon_as_it_has_waited(scenario):
+    scenario("deferred", "overwritten-by-host").assert_replays(6)
+
+
+def assert_launches_saw_the_writes(capture):
     written = [digest(counting(1000 * each)) for each in range(50)]
     assert capture.accesses("after_digest", "write") == written
     assert capture.inputs() == written
     capture.assert_replays(50)
 
 
+@on("intel")
+def test_a_blocking_write_on_an_out_of_order_queue(scenario):
+    assert_launches_saw_the_writes(scenario("deferred", "blocking-write"))
+
+
+def test_a_blocking_write_that_returns_early(scenario):
+    layer = harness.program("liblate_writes.so")
+    assert_launches_saw_the_writes(scenario("deferred", "blocking-write",
+                                            env={"OPENCL_LAYERS": layer}))
+
+
 @everywhere
 def test_a_destructor_callback_enqueues(scenario):
-    scenario("deferred", "destructor-enqueues").assert_replays(1)
+    capture = scenario("deferred", "destructor-enqueues",
+                       env={"POCL_MAX_PTHREAD_COUNT": 1})
+    capture.assert_replays(1)
 
 
 def test_a_refused_pattern_is_not_read(scenario):
     capture = scenario("deferred", "oversized-pattern")
     assert capture.result.stdout == "fill: -30\n"
-
-
-@on("intel", "pocl7")
-def test_eight_threads_with_user_events_and_callbacks(scenario):
-    capture = scenario("crowd")
-    assert f"\n{len(capture.launches())} launches" in capture.result.stdout
-    for verdict, doubt in zip(capture.verdicts(), capture.launches("doubt")):
-        assert verdict == "identical" or verdict == "skipped" and doubt

@@ -1,0 +1,130 @@
+"""For guards.py: each hazard, the edits that expose it, and its tests."""
+
+from collections import namedtuple
+
+Edit = namedtuple("Edit", "file old new")
+Hazard = namedtuple("Hazard", "name words edits tests")
+
+
+def commands(file, old, new=""):
+    return Edit(f"shim/commands/{file}", old, new)
+
+
+def cases(test, *parameters):
+    module, name = test.split(":")
+    node = f"test_{module}.py::test_{name}"
+    return [f"{node}[{each}]" for each in parameters] or [node]
+
+
+def at_exit(*parameters):
+    return cases("processes:exit_with_a_launch_pending", *parameters)
+
+
+def taken_away(way):
+    return cases("deferred:host_memory_outlasts_the_snapshot", way)
+
+
+NO_DRAIN = commands("landing.c", "drain(NULL, EXIT_PATIENCE);")
+NO_FOLLOWING = commands("flights.c", "if (other->last_read)", "if (false)")
+NO_WAIT_FOR_READS = commands("host.c", "landing_wait(op);", ";")
+
+HAZARDS = [
+    Hazard("exit", "a launch is still pending when the process exits",
+           [NO_DRAIN], at_exit("pending-gated-pocl")),
+    Hazard("late-exit", "by the time of a destructor, PoCL's compiler is gone",
+           [commands("landing.c", "void landing_watch_exit(void)\n{",
+                     "static void *table;\n"
+                     "__attribute__((destructor(200))) static void late(void)"
+                     "{ if (table) drain_at_exit(table); }\n"
+                     "void landing_watch_exit(void)"
+                     "{ table = (void *)driver(); return;"),
+            Edit("shim/capture/session.c", "((destructor))",
+                 "((destructor(101)))")],
+           at_exit("pending-gated-pocl")),
+    Hazard("unflushed", "Oclgrind runs nothing until it is flushed",
+           [commands("landing.c", "landing_flush(op, op->queue);")],
+           at_exit("pending-gated-oclgrind")),
+    Hazard("callback-lock", "a callback comes early, under its caller's lock",
+           [commands("callbacks.c", "this_call.callbacks_welcome ||",
+                     "true ||")],
+           cases("order:event_callbacks", "callback-locks-2-free-pocl")),
+    Hazard("callback-waits", "a callback must not wait on the driver's thread",
+           [Edit("shim/call.c", ".in_callback = true",
+                 ".in_callback = false")],
+           cases("deferred:a_destructor_callback_enqueues", "pocl")),
+    Hazard("no-callback", "a failed command's callback never comes, or lies",
+           [commands("landing.c", "gates_may_have_failed(&op->gates)",
+                     "false")],
+           cases("order:a_launch_whose_user_event_fails", "intel")),
+    Hazard("second-thread", "Oclgrind aborts if a second thread uses it",
+           [commands("callbacks.c",
+                     "event->queue && event->queue->device->runs_in_caller",
+                     "false")],
+           cases("deferred:a_runtime_without_threads_gets_none", "oclgrind")),
+    Hazard("fork", "a forked child has the parent's capture and no writer",
+           [Edit("shim/capture/session.c", "if (!watches_forks)",
+                 "if (false)")],
+           cases("processes:a_forked_child_gets_its_own_capture", "oclgrind")),
+    Hazard("overwrite", "a command that follows the kernel overtakes our read",
+           [NO_FOLLOWING],
+           cases("order:a_result_that_is_overwritten_at_once",
+                 "overwritten-out-of-order-gated-pocl",
+                 "overwritten-from-another-queue-gated-pocl")),
+    Hazard("host-overwrite", "the host waits for the kernel, then overwrites",
+           [NO_WAIT_FOR_READS,
+            commands("flights.c", "if (a->queue->context != "
+                     "b->queue->context)", "if (true)")],
+           cases("deferred:the_host_overwrites_as_soon_as_it_has_waited")),
+    Hazard("unmap-waiting", "host memory goes away after clWaitForEvents",
+           [NO_WAIT_FOR_READS], taken_away("waiting")),
+    Hazard("unmap-polling", "or after the kernel's status says complete",
+           [Edit("shim/hooks/event.c", "op && !landing_await(op, 0)", "false"),
+            Edit("shim/hooks/event.c", "landing_finish(op);", ";")],
+           taken_away("polling")),
+    Hazard("unmap-callback", "or after the kernel's callback",
+           [commands("callbacks.c", "op ? landing_event(op) : ")],
+           taken_away("callback")),
+    Hazard("unmap-marker", "or after a marker that follows the kernel",
+           [NO_FOLLOWING], taken_away("marker")),
+    Hazard("blocking-read", "a blocking read behind a user event never ends",
+           [commands("flights.c",
+                     " || gates_hold_commands() || !gates_are_open(&gates)")],
+           cases("order:launches_behind_a_user_event", "pocl")),
+    Hazard("staging", "room for snapshots is held up by a user event",
+           [commands("snapshot.c", "if (staging_is_tight(size))",
+                     "while (staging_is_tight(size))")],
+           cases("order:more_data_held_back_than_can_be_staged")),
+    Hazard("gated-flush", "Oclgrind hangs if flushed behind a user event",
+           [commands("landing.c", "!would_hang && ")],
+           cases("order:other_ways_of_being_held_back",
+                 "through-marker--oclgrind")),
+    Hazard("lost-failure", "a failure does not pass through our read",
+           [commands("issue.c", "snapshots_queue(op, BEFORE, order);",
+                     "snapshots_queue(op, BEFORE, order);"
+                     "if (op->last_read) { order->count = 1;"
+                     "order->waits = &op->last_read; return; }")],
+           cases("order:a_launch_whose_user_event_fails", "intel")),
+    Hazard("other-event", "another event would have another type and times",
+           [commands("issue.c", "*wanted = op->event;",
+                     "driver()->clEnqueueMarkerWithWaitList("
+                     "op->queue->object.handle, 0, NULL, wanted);")],
+           cases("order:options_and_queues_are_as_the_application_made_them",
+                 "pocl")),
+    Hazard("references", "our events show in the reference counts",
+           [commands("operation.c", "op->driver->clReleaseEvent(op->event);",
+                     ";")],
+           cases("order:no_reference_is_kept",
+                 "reference-counts-2-gated-pocl")),
+    Hazard("destructor", "a reference of ours puts off a destructor callback",
+           [commands("fetch.c", "if (memory->host_can_read)",
+                     "driver()->clRetainMemObject(memory->object.handle);"
+                     "if (memory->host_can_read)")],
+           cases("order:no_reference_is_kept", "destructor-1-gated-pocl")),
+    Hazard("idle-host", "so does our event, while the host makes no call",
+           [commands("issue.c", "callbacks_collect_after(op);")],
+           cases("deferred:a_destructor_callback_enqueues", "intel")),
+    Hazard("early-write", "a blocking write returns before it is done",
+           [commands("issue.c", "driver()->clWaitForEvents(",
+                     "if (!op->record.blocking) driver()->clWaitForEvents(")],
+           cases("deferred:a_blocking_write_that_returns_early")),
+]
