@@ -9,15 +9,22 @@
 
 _Thread_local struct call this_call;
 
-bool call_enter(const cl_icd_dispatch *next, const char *name, bool through_layer)
+bool call_enter_unasked(const cl_icd_dispatch *next, const char *name)
 {
 	if (this_call.active)
 		return false;
 	this_call.driver = next;
 	this_call.name = name;
 	this_call.active = true;
-	this_call.through_layer = through_layer;
 	this_call.saved_errno = errno;
+	return true;
+}
+
+bool call_enter(const cl_icd_dispatch *next, const char *name, bool through_layer)
+{
+	if (!call_enter_unasked(next, name))
+		return false;
+	this_call.through_layer = through_layer;
 	session_enter(through_layer ? WAY_LAYER : WAY_SYMBOLS);
 	return true;
 }

@@ -46,6 +46,8 @@ static inline const cl_icd_dispatch *driver(void)
 
 /* False if the thread is inside a hook already: then go straight to `next`, and do not leave. */
 bool call_enter(const cl_icd_dispatch *next, const char *name, bool through_layer);
+/* The same for work that the application has not asked for, which starts no recording. */
+bool call_enter_unasked(const cl_icd_dispatch *next, const char *name);
 void call_leave(void);
 
 /* Around a callback into the application, whose OpenCL calls are then recorded like any other. */

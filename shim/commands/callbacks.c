@@ -18,6 +18,7 @@ struct callback {
 	const cl_icd_dispatch *driver;
 	/* Retained until the callback has run. */
 	cl_event event;
+	/* NULL for one of the shim's own, which only collects. */
 	event_callback *function;
 	void *data;
 	cl_int status;
@@ -41,7 +42,7 @@ static void run(struct callback *callback)
 	struct call outer = call_suspend();
 
 	this_call.in_callback = !on_callback_thread;
-	call_enter(callback->driver, "clSetEventCallback", outer.through_layer);
+	call_enter_unasked(callback->driver, "clSetEventCallback");
 	if (callback->status == CL_COMPLETE)
 		host_saw(1, &callback->event);
 	call_leave();
@@ -49,6 +50,14 @@ static void run(struct callback *callback)
 	this_call.active = true;
 	callback->driver->clReleaseEvent(callback->event);
 	call_resume(outer);
+	free(callback);
+}
+
+static void collect(struct callback *callback)
+{
+	call_enter_unasked(callback->driver, "clSetEventCallback");
+	landing_collect();
+	call_leave();
 	free(callback);
 }
 
@@ -73,7 +82,10 @@ static void *run_thread(void *unused)
 			continue;
 		}
 		pthread_mutex_unlock(&due.mutex);
-		run(callback);
+		if (callback->function)
+			run(callback);
+		else
+			collect(callback);
 		pthread_mutex_lock(&due.mutex);
 		due.returned++;
 		pthread_cond_broadcast(&due.changed);
@@ -164,6 +176,24 @@ cl_int callbacks_register(cl_event handle, cl_int type, event_callback *function
 		free(callback);
 	}
 	return status;
+}
+
+static void on_ended(cl_event event, cl_int status, void *table)
+{
+	struct callback *callback = malloc(sizeof *callback);
+
+	(void)event;
+	if (callback)
+		*callback = (struct callback){.driver = table, .status = status};
+	if (callback && !put_off(callback))
+		free(callback);
+}
+
+void callbacks_collect_after(const struct operation *op)
+{
+	if (!op->queue->device->runs_in_caller && op->queue->device->version >= 110)
+		op->driver->clSetEventCallback(landing_event(op), CL_COMPLETE, on_ended,
+					       (void *)op->driver);
 }
 
 void callbacks_run_here(void)

@@ -6,10 +6,16 @@
  */
 #pragma once
 
+#include "shim/commands/operation.h"
 #include "shim/ways/entry_points.h"
 
 /* Stands in for clSetEventCallback. */
 cl_int callbacks_register(cl_event event, cl_int type, event_callback *function, void *data);
+/*
+ * Has that thread collect a deferred operation when it ends. The host may make no further call for
+ * now, and be waiting for the destructor of a buffer that the operation's events keep alive.
+ */
+void callbacks_collect_after(const struct operation *op);
 /* After the host has waited: lets the callbacks that are due run, if they do so promptly. */
 void callbacks_settle(void);
 /* Runs those that are due and belong to a driver that cannot be used from another thread. */

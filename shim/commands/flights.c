@@ -300,6 +300,14 @@ void flights_remove(struct operation *op)
 		object_drop(op);
 }
 
+void flights_await_removal(const struct operation *op)
+{
+	tracking_lock();
+	while (op->prev)
+		tracking_wait();
+	tracking_unlock();
+}
+
 void flights_forget(void)
 {
 	struct operation *op;

@@ -13,6 +13,7 @@ void flights_admit(struct operation *op);
 void flights_defer(struct operation *op);
 void flights_leave_hook(struct operation *op);
 void flights_remove(struct operation *op);
+void flights_await_removal(const struct operation *op);
 /* In a forked child. */
 void flights_forget(void);
 

@@ -3,6 +3,7 @@
 #include "shim/call.h"
 #include "shim/capture/journal.h"
 #include "shim/capture/session.h"
+#include "shim/commands/callbacks.h"
 #include "shim/commands/flights.h"
 #include "shim/commands/host.h"
 #include "shim/commands/landing.h"
@@ -147,6 +148,7 @@ static void leave_in_flight(struct operation *op)
 		snapshots_queue(op, AFTER, &(struct order){1, &op->event, NULL});
 	operation_publish(op);
 	flights_leave_hook(op);
+	callbacks_collect_after(op);
 }
 
 cl_int operation_end(struct operation *op, cl_int status)

@@ -105,8 +105,12 @@ static void conclude(struct operation *op)
 
 void landing_finish(struct operation *op)
 {
-	if (atomic_exchange(&op->landed, true))
+	/* The process may be about to exit, so another thread's record must be out too. */
+	if (atomic_exchange(&op->landed, true)) {
+		if (!this_call.in_callback)
+			flights_await_removal(op);
 		return;
+	}
 	conclude(op);
 	operation_publish(op);
 	flights_remove(op);
@@ -166,10 +170,11 @@ void landing_drain(bool (*matches)(const struct operation *op))
  */
 static void drain_at_exit(void *table)
 {
-	if (!call_enter(table, "exit", false))
+	if (!call_enter_unasked(table, "exit"))
 		return;
 	callbacks_settle();
 	drain(NULL, EXIT_PATIENCE);
+	callbacks_settle();
 	call_leave();
 }
 

@@ -3,6 +3,7 @@
 #include <semaphore.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "tests/programs/support/support.h"
@@ -283,6 +284,19 @@ static void destructor_enqueues(void)
 	print_buffer("advanced", buffer);
 }
 
+/* The child inherits whatever a recorder has arranged for this thread's exit. */
+static void fork_afterwards(void)
+{
+	cl_event gate = new_gate();
+
+	launch_after(cl.queue, advance_kernel(new_buffer(0, ITEMS, 0)), ITEMS, gate);
+	open_gate(gate);
+	CHECK(clFinish(cl.queue));
+	if (fork() == 0)
+		exit(0);
+	wait(NULL);
+}
+
 /* Only the pattern's first page can be read. */
 static void oversized_pattern(void)
 {
@@ -307,6 +321,7 @@ int main(int argc, char **argv)
 		{"overwritten-by-host", overwritten_by_host},
 		{"blocking-write", blocking_write},
 		{"destructor-enqueues", destructor_enqueues},
+		{"fork-afterwards", fork_afterwards},
 		{"oversized-pattern", oversized_pattern},
 		{0},
 	};

@@ -100,6 +100,11 @@ def test_a_destructor_callback_enqueues(scenario):
     capture.assert_replays(1)
 
 
+def test_a_child_that_only_exits_leaves_no_capture(scenario, tmp_path):
+    scenario("deferred", "fork-afterwards").assert_replays(1)
+    assert not (tmp_path / "run.2.db").exists()
+
+
 def test_a_refused_pattern_is_not_read(scenario):
     capture = scenario("deferred", "oversized-pattern")
     assert capture.result.stdout == "fill: -30\n"
