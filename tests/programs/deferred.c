@@ -228,7 +228,7 @@ static void memory_taken_away(void)
 	}
 }
 
-/* The write is to the bytes that a snapshot reaches last. */
+/* The write is to bytes that a snapshot reaches late; memcpy may take the very last ones first. */
 static void overwritten_by_host(void)
 {
 	cl_mem buffer = new_buffer(0, MIB(32) / sizeof(cl_uint), 0);
@@ -240,8 +240,8 @@ static void overwritten_by_host(void)
 
 		open_gate(gate);
 		wait_for(done);
-		CHECK(clEnqueueWriteBuffer(other, buffer, CL_TRUE, MIB(32) - sizeof round,
-					   sizeof round, &round, 0, NULL, NULL));
+		CHECK(clEnqueueWriteBuffer(other, buffer, CL_TRUE, MIB(31), sizeof round, &round, 0,
+					   NULL, NULL));
 	}
 }
 
