@@ -145,9 +145,10 @@ static int put_build(struct output *output, const struct recipe *recipe, struct 
 		.log = outcome ? outcome->log : NULL,
 		.directory = used->directory,
 		.globals_size = recipe->recorded->globals_size,
-		};
+	};
 
-	build.inputs = must(arena_alloc(&arena, used->input_count + recipe->object_count, sizeof *build.inputs));
+	build.inputs = must(arena_alloc(&arena, used->input_count + recipe->object_count,
+					sizeof *build.inputs));
 
 	for (size_t i = 0; i < used->input_count; i++)
 		if (used->inputs[i].role != INPUT_OBJECT)

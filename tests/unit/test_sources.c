@@ -14,14 +14,26 @@ static void finds_the_flags_that_took_effect(void **state)
 	} cases[] = {
 		{"Any", "-DA", "-DA -DB", "-DA -DB -DC", {"", ""}, "-DA -DB"},
 		{"Any", "-D A", NULL, "-DA -g", {"", ""}, "-D A -g"},
-		{PLATFORM_POCL, "-cl-denorms-are-zero -DS=\"a  b\"", NULL,
-		 "-fdenormal-fp-math=positive-zero -DS=a_b -dwarf-version=4", {"", ""},
+		{PLATFORM_POCL,
+		 "-cl-denorms-are-zero -DS=\"a  b\"",
+		 NULL,
+		 "-fdenormal-fp-math=positive-zero -DS=a_b -dwarf-version=4",
+		 {"", ""},
 		 "-cl-denorms-are-zero -DS=\"a  b\""},
 		{PLATFORM_POCL, "-w", NULL, "-w -DX", {"POCL_EXTRA_BUILD_FLAGS", "-DX"}, "-w -DX"},
 		{PLATFORM_OCLGRIND, "-w", NULL, "-w", {"POCL_EXTRA_BUILD_FLAGS", "-DX"}, "-w"},
-		{"Intel(R) OpenCL", NULL, NULL, "", {"CL_CONFIG_USE_FAST_RELAXED_MATH", "1"},
+		{"Intel(R) OpenCL",
+		 NULL,
+		 NULL,
+		 "",
+		 {"CL_CONFIG_USE_FAST_RELAXED_MATH", "1"},
 		 "-cl-fast-relaxed-math"},
-		{"Intel(R) OpenCL", NULL, NULL, "", {"CL_CONFIG_USE_FAST_RELAXED_MATH", "False"}, ""},
+		{"Intel(R) OpenCL",
+		 NULL,
+		 NULL,
+		 "",
+		 {"CL_CONFIG_USE_FAST_RELAXED_MATH", "False"},
+		 ""},
 	};
 	SCOPED_ARENA(arena);
 
@@ -69,7 +81,8 @@ static void redirects_flags(void **state)
 	SCOPED_ARENA(arena);
 	struct flags flags = {0};
 
-	flags_parse(&flags, "-I\"/app/cl\" -I cl -I/other -D P=/app/cl -DQ=\"/app\" -DR=1/app", &arena);
+	flags_parse(&flags, "-I\"/app/cl\" -I cl -I/other -D P=/app/cl -DQ=\"/app\" -DR=1/app",
+		    &arena);
 	flags = mirror_flags(&mirror, flags, &arena);
 	assert_string_equal(flags_join(&flags, &arena),
 			    "-I /M/app/cl -I cl -I/other -D P=/M/app/cl -DQ=\"/M/app\" -DR=1/app");

@@ -180,7 +180,7 @@ const struct sample_record *sample_records(struct writer *writer, struct error *
 	added[0][0].after = added[1][0].before = versions[1];
 	added[1][0].after = versions[2];
 
-	for (uint8_t i = 0; i < PIXELS; i++) {
+	for (uint8_t i = 0; i < (uint8_t)PIXELS; i++) {
 		channels[i] = 3u * i;
 		memcpy(pixels[i], (uint8_t[]){3 * i, i, 255 - i, 7 * i}, 4);
 	}
