@@ -106,7 +106,8 @@ static int record_in(const char *scratch, char **command, const struct settings 
 	int status = ending_exit_status(*ending);
 	struct paths captures = files_written(roster, arena);
 	if (!captures.count) {
-		remark("nothing was recorded: %s made no OpenCL call that could be seen",
+		remark("nothing was recorded: %s made no OpenCL call that could be seen, or found "
+		       "no device (see 'cldiverge devices')",
 		       command[0]);
 		return status ? status : EXIT_TROUBLE;
 	}
