@@ -52,7 +52,7 @@ static void plainly(struct worker *worker)
 
 static void in_common(struct worker *worker)
 {
-	size_t offset = worker->number * ITEMS, items = ITEMS;
+	size_t offset = (worker->number + 1) * ITEMS, items = ITEMS;
 	cl_event done;
 
 	launches++;
@@ -148,7 +148,9 @@ int main(void)
 	open_device();
 
 	cl_program program = build(new_program(advance_source), NULL);
-	cl_mem common = new_buffer(0, THREADS * ITEMS, 0);
+	/* PoCL 3 can abort if one kernel runs with an offset of 0 and with another at once. */
+	cl_program with_offsets = build(new_program(advance_source), "-DFACTOR=7");
+	cl_mem common = new_buffer(0, (THREADS + 1) * ITEMS, 0);
 
 	for (size_t i = 0; i < QUEUES; i++)
 		queues[i] = new_queue(i ? 0 : CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
@@ -159,7 +161,7 @@ int main(void)
 		worker->queue = queues[i % QUEUES];
 		worker->buffer = new_buffer(0, ITEMS, 1000 * i);
 		worker->own = CREATE(clCreateKernel, program, "advance");
-		worker->common = CREATE(clCreateKernel, program, "advance");
+		worker->common = CREATE(clCreateKernel, with_offsets, "advance");
 		SET_ARG(worker->own, 0, worker->buffer);
 		SET_ARG(worker->common, 0, common);
 		sem_init(&worker->called, 0, 0);

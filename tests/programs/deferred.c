@@ -54,11 +54,11 @@ static void many_gates(void)
 	print_buffer("advanced", buffer);
 }
 
-/* Two launches write the halves of a buffer, on queues with that many gates each. */
+/* Two launches write parts of one buffer, on queues with that many gates each. */
 static void racing_halves(void)
 {
 	cl_command_queue queues[] = {new_queue(0), new_queue(0)};
-	cl_kernel kernel = advance_kernel(new_buffer(0, 2 * ITEMS, 0));
+	cl_kernel kernel = advance_kernel(new_buffer(0, 3 * ITEMS, 0));
 	size_t count = strtoul(operands[0], NULL, 10), items = ITEMS;
 	cl_event gates[32], marker, last = new_gate();
 
@@ -67,8 +67,8 @@ static void racing_halves(void)
 		CHECK(clEnqueueMarkerWithWaitList(queues[i % 2], 1, &gates[i], &marker));
 	}
 	for (size_t i = 0; i < 2; i++)
-		CHECK(clEnqueueNDRangeKernel(queues[i], kernel, 1, &(size_t){i * ITEMS}, &items,
-					     NULL, 1, &last, &marker));
+		CHECK(clEnqueueNDRangeKernel(queues[i], kernel, 1, &(size_t){(i + 1) * ITEMS},
+					     &items, NULL, 1, &last, &marker));
 	for (size_t i = 0; i < 2 * count; i++)
 		open_gate(gates[i]);
 	open_gate(last);
@@ -81,12 +81,13 @@ static void long_run(void)
 {
 	size_t count = strtoul(operands[0], NULL, 10), one = 1;
 	cl_command_queue queue = unordered_queue();
-	cl_mem buffer = new_buffer(0, count, 0);
+	cl_mem buffer = new_buffer(0, count + 1, 0);
 	cl_kernel kernel = advance_kernel(buffer);
 	cl_event gate = new_gate();
 	long before = mapped_mib();
 
-	for (size_t i = 0; i < count; i++)
+	/* PoCL 3 can abort if one kernel runs with an offset of 0 and with another at once. */
+	for (size_t i = 1; i <= count; i++)
 		CHECK(clEnqueueNDRangeKernel(queue, kernel, 1, &i, &one, NULL, 1, &gate, NULL));
 	fprintf(stderr, "grew by %ld MiB\n", mapped_mib() - before);
 	open_gate(gate);

@@ -143,13 +143,13 @@ static void threads(void)
 /* Each thread's snapshots cover the half that the other is writing. */
 static void halves(void)
 {
-	cl_mem buffer = new_buffer(0, 2 * ITEMS, 0);
+	cl_mem buffer = new_buffer(0, 3 * ITEMS, 0);
 	struct worker workers[2];
 
 	for (size_t i = 0; i < 2; i++)
 		workers[i] = (struct worker){.queue = new_queue(0),
 					     .kernel = advance_kernel(buffer),
-					     .offset = i * ITEMS};
+					     .offset = (i + 1) * ITEMS};
 	run_workers(workers, 2);
 	print_buffer("halves", buffer);
 }
