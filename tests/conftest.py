@@ -26,7 +26,9 @@ def pytest_configure(config):
         os.environ[SHARED] = tempfile.mkdtemp(prefix="cldiverge-tests-")
     harness.shared = Path(os.environ[SHARED])
     harness.scratch = Path(tempfile.mkdtemp(dir=harness.shared))
-    (harness.shared / "cache").mkdir(exist_ok=True)
+    harness.cache = Path(os.environ.get("CLDIVERGE_TEST_CACHE",
+                                        harness.shared / "cache"))
+    harness.cache.mkdir(exist_ok=True)
 
 
 def pytest_unconfigure(config):

@@ -64,6 +64,8 @@ ASAN = _asan_runtime()
 # Set by conftest.py: this process's own folder, and one for the whole run.
 scratch = None
 shared = None
+# Where runtimes keep the kernels that they have compiled.
+cache = None
 
 
 @functools.lru_cache(maxsize=None)
@@ -124,7 +126,7 @@ def environment(on=None, env=None, leaks=False):
         on = runtime(on or DEFAULT_RUNTIME)
     result = {name: os.environ.get(name) for name in INHERITED}
     result.update(on.env, HOME=scratch, TMPDIR=scratch, LC_ALL="C.UTF-8",
-                  XDG_CACHE_HOME=shared / "cache", PYTHONDONTWRITEBYTECODE=1)
+                  XDG_CACHE_HOME=cache, PYTHONDONTWRITEBYTECODE=1)
     if ASAN:
         result.update(
             # Our own programs link it; a driver's linker must not be judged.
