@@ -166,6 +166,9 @@ int main(void)
 		SET_ARG(worker->common, 0, common);
 		sem_init(&worker->called, 0, 0);
 	}
+	/* PoCL can also abort if several threads make a kernel's first launch at once. */
+	plainly(&workers[0]);
+	in_common(&workers[0]);
 	for (size_t i = 0; i < THREADS; i++)
 		pthread_create(&workers[i].thread, NULL, work, &workers[i]);
 	for (size_t i = 0; i < THREADS; i++)
