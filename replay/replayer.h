@@ -20,7 +20,9 @@ struct launch_result {
 	const struct recipe *recipe;
 
 	enum verdict verdict;
-	/* If it failed or was skipped: why, in one line; and a build log or other output, or NULL.
+	/*
+	 * If it failed or was skipped: why, in one line; and a build log or other output, or
+	 * NULL.
 	 */
 	const char *reason, *log;
 	struct judgement judgement;

@@ -3,6 +3,8 @@
 
 #include "base/error.h"
 
-/* Makes the folder on the first call. Its path needs no quoting in build options. NULL on failure.
+/*
+ * Makes the folder on the first call. Its path needs no quoting in build options. NULL on
+ * failure.
  */
 const char *scratch_folder(struct error *err);

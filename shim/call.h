@@ -22,7 +22,9 @@ struct call {
 	/* Where this call goes next, and the shim's own calls with it. */
 	const cl_icd_dispatch *driver;
 	const char *name;
-	/* Set while inside a hook. A call can pass the shim again: as a layer, or from the driver.
+	/*
+	 * Set while inside a hook. A call can pass the shim again: as a layer, or from the
+	 * driver.
 	 */
 	bool active;
 	bool through_layer;

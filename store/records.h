@@ -335,8 +335,10 @@ struct command {
 	int64_t status;
 	/* Why it is not STATE_DONE, if that is known. */
 	const char *reason;
-	/* Set if the recorded memory may not be the launch's doing alone: a difference proves
-	 * nothing. */
+	/*
+	 * Set if the recorded memory may not be the launch's doing alone: a difference proves
+	 * nothing.
+	 */
 	const char *doubt;
 	/* Since the start of the run; and as the host saw it, 0 if deferred. */
 	uint64_t start_ns, duration_ns;

@@ -20,7 +20,9 @@ static const char *check_input(const struct build *build, const struct build_inp
 	case INPUT_HEADER:
 		if (!input->name || !input->data.data)
 			return "a header has no name or text";
-		/* PoCL writes each header into a temporary folder, under the name that it is given.
+		/*
+		 * PoCL writes each header into a temporary folder, under the name that it is
+		 * given.
 		 */
 		return path_climbs_out(input->name)
 			       ? "a header's name climbs out of its folder with '..'"

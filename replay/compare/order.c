@@ -3,7 +3,9 @@
 
 #include "replay/compare/judge.h"
 
-/* When ranking, a wrong integer or a lost NaN counts at least as an error of this much of the peak.
+/*
+ * When ranking, a wrong integer or a lost NaN counts at least as an error of this much of the
+ * peak.
  */
 #define EXACT_WEIGHT 1e-3
 

@@ -27,8 +27,10 @@ struct build_history {
 	UT_hash_handle hh;
 };
 
-/* On first use, gives the recipe a key of its own if it must not share its program. NULL on
- * failure. */
+/*
+ * On first use, gives the recipe a key of its own if it must not share its program. NULL on
+ * failure.
+ */
 struct build_history *globals_history(struct globals *globals, struct recipe *recipe,
 				      struct error *err);
 /* Whether the build has such variables: 1, 0, or -1. The first answer can be slow. */

@@ -1,4 +1,5 @@
-/* A forked process that may crash or hang. It dies with its parent, and its output is kept apart.
+/*
+ * A forked process that may crash or hang. It dies with its parent, and its output is kept apart.
  */
 #pragma once
 
@@ -44,7 +45,8 @@ struct child {
 typedef void child_main(const struct parent_link *parent, const void *context);
 
 int child_start(struct child *child, child_main *run, const void *context, struct error *err);
-/* Sends `request`, if there is one, and waits for a reply. On failure the child has been stopped.
+/*
+ * Sends `request`, if there is one, and waits for a reply. On failure the child has been stopped.
  */
 bool child_exchange(struct child *child, const struct message *request, struct message *reply,
 		    struct limits limits);

@@ -247,7 +247,8 @@ bool executor_launch(struct executor *executor, const struct launch_job *job)
 	bool done = launch_memory_upload(&launching.memory) && set_arguments(&launching) &&
 		    (!job->has_pointers || declare_pointers(&launching)) && run(&launching) &&
 		    launch_memory_download(&launching.memory);
-	/* It keeps the declared pointers, and NVIDIA's refuses a buffer where a pointer has been.
+	/*
+	 * It keeps the declared pointers, and NVIDIA's refuses a buffer where a pointer has been.
 	 */
 	if (uses_svm(job))
 		executor_drop_kernel(executor, job->program, job->kernel);

@@ -78,7 +78,9 @@ static int write_item(const struct item *item, struct error *err)
 		return 0;
 	if (writer_put(journal.writer, item->note->kind, item->note->record, err) < 0)
 		return -1;
-	/* Running out of room costs the open transaction, so that stays a small part of the whole.
+	/*
+	 * Running out of room costs the open transaction, so that stays a small part of the
+	 * whole.
 	 */
 	return journal.written - journal.committed > MAX(KIB(16), journal.committed / 8)
 		       ? commit(err)

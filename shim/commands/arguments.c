@@ -73,8 +73,10 @@ static size_t add_cluster(struct operation *op, const struct bound *bound,
 				continue;
 			start = MIN(start, other->record.offset);
 			end = MAX(end, other->record.offset + other->record.size);
-			/* The application may have released the root, or be using other parts of
-			 * it. */
+			/*
+			 * The application may have released the root, or be using other parts of
+			 * it.
+			 */
 			if (other->record.size == size && other->record.kind == root->record.kind)
 				through = other;
 		}

@@ -16,7 +16,8 @@
 struct gates {
 	uint64_t ids[GATES_LISTED];
 	unsigned count;
-	/* Stands for those that did not fit: any gate with an id in this range may be among them.
+	/*
+	 * Stands for those that did not fit: any gate with an id in this range may be among them.
 	 */
 	uint64_t from, up_to;
 };

@@ -122,7 +122,8 @@ void host_finished(struct queue_object *queue, uint64_t up_to)
 	publish(record, queue->object.note);
 	landing_collect();
 
-	/* Nothing waits for a failed gate any more, unless another thread has added to the queue.
+	/*
+	 * Nothing waits for a failed gate any more, unless another thread has added to the queue.
 	 */
 	tracking_lock();
 	if (!gates_hold_commands())

@@ -88,8 +88,10 @@ struct operation {
 	size_t after_count;
 	/* The command's own event, and that of the shim's last read for it. */
 	cl_event event, last_read;
-	/* Of all that the shim queued for it: PoCL 3 aborts if a command with no event is
-	 * cancelled. */
+	/*
+	 * Of all that the shim queued for it: PoCL 3 aborts if a command with no event is
+	 * cancelled.
+	 */
 	cl_event *own_events;
 	size_t own_event_count;
 	/* The record as it stood before the command ran. */

@@ -11,7 +11,9 @@
 struct step {
 	/* Queues the command. */
 	cl_int (*run)(const struct step *step, cl_command_queue queue, struct order order);
-	/* A transfer's parameters, or a launch's dimensions; arrays point into the buffer's arena.
+	/*
+	 * A transfer's parameters, or a launch's dimensions; arrays point into the buffer's
+	 * arena.
 	 */
 	uintptr_t words[STEP_WORDS];
 	/* A launch's kernel: a clone, which keeps the arguments as they were. */

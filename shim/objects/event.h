@@ -12,7 +12,8 @@ struct event_object {
 	struct gates gates;
 	/* The thread that last learned of its completion; 0 if none has. */
 	_Atomic uint64_t seen_by;
-	/* If it stands for a command buffer that was run piece by piece: the first piece's event.
+	/*
+	 * If it stands for a command buffer that was run piece by piece: the first piece's event.
 	 */
 	cl_event first_piece;
 };

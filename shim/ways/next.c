@@ -98,7 +98,9 @@ const cl_icd_dispatch *next_functions(const void *caller)
 		return &table;
 
 	cl_icd_dispatch found = {0};
-	/* Outside the mutex, since another thread may come here holding the dynamic linker's lock.
+	/*
+	 * Outside the mutex, since another thread may come here holding the dynamic linker's
+	 * lock.
 	 */
 	resolve(&found, caller);
 	pthread_mutex_lock(&mutex);

@@ -201,7 +201,8 @@ static void const_cast_away(void)
 	print_buffer("constant", buffer);
 }
 
-/* Only the last byte changes. The sizes lie around those of a word, a chunk and a list of chunks.
+/*
+ * Only the last byte changes. The sizes lie around those of a word, a chunk and a list of chunks.
  */
 static void odd_sizes(void)
 {

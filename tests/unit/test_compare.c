@@ -39,7 +39,9 @@ static struct comparison compare_skewed(const struct type *type, uint64_t size,
 	 compare_skewed(type_named(name, &arena), sizeof(ctype), (struct tolerance){__VA_ARGS__}, \
 			0))
 
-/* The place of a float among all floats, from its exponent and fraction as the C library has them.
+/*
+ * The place of a float among all floats, from its exponent and fraction as the C library has
+ * them.
  */
 static int64_t rank_of(float x)
 {

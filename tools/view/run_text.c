@@ -181,7 +181,8 @@ static void print_kernels(struct page *page)
 		printf("and %s more\n", number_grouped(count - KERNELS_SHOWN).text);
 }
 
-/* Prints the launch at or after *number if it is selected, and steps past it. Returns 1, 0 or -1.
+/*
+ * Prints the launch at or after *number if it is selected, and steps past it. Returns 1, 0 or -1.
  */
 static int print_next_launch(const struct page *page, uint64_t *number)
 {
