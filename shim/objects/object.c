@@ -83,13 +83,12 @@ static void end_use(struct object *object)
 void object_forget(const void *handle)
 {
 	tracking_lock();
-	struct object *stale = object_hold(look_up(handle));
+	HELD struct object *stale = object_hold(look_up(handle));
 	if (stale)
 		stale->uses = 1;
 	tracking_unlock();
 	if (stale)
 		end_use(stale);
-	object_drop(stale);
 }
 
 void object_list(void *new_object)
