@@ -69,8 +69,10 @@ def replay_damaging(capture, folder, damage, **options):
             if (I == 0 && damaged++) {damage};
             a[I] += 1;
         }}""")
-    return replay(capture, "--source", source, "--add-flags", "-cl-std=CL2.0",
-                  **options)
+    # PoCL 3 has program-scope variables in 2.0 only, and later ones in 3.0.
+    is_old = replay(capture)["device"]["driver"].startswith(("1.", "3."))
+    return replay(capture, "--source", source, "--add-flags",
+                  "-cl-std=CL2.0" if is_old else "-cl-std=CL3.0", **options)
 
 
 def test_an_inherited_crash_is_not_blamed(twice, tmp_path):
