@@ -45,11 +45,6 @@ void unsupported_memory_track(cl_mem handle, cl_context context, const char *rea
 struct memory_object *allocation_new(enum memory_kind kind, cl_context context, uint64_t flags,
 				     const void *address, size_t size);
 
-static inline bool memory_is_shared(const struct memory_object *memory)
-{
-	return memory->record.kind == MEMORY_SVM || memory->record.kind == MEMORY_USM;
-}
-
 /* All of an object's bytes; for an image, as rows and slices. */
 struct region memory_whole(const struct memory_object *memory);
 /* Pixels of an image, as bytes. */
