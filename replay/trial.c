@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "base/clock.h"
+#include "replay/foreign.h"
 #include "replay/plan.h"
 #include "replay/program/sources.h"
 #include "replay/replayer_private.h"
@@ -243,6 +244,25 @@ static int attempt_fairly(struct trial *trial, struct error *err)
 	return crashed ? retry_crash(trial, worker, err) : confirm_difference(trial, worker, err);
 }
 
+/*
+ * Asked only after a crash, which is what following such a pointer leads to. Unused bytes of an
+ * allocation can look like one too, and must not explain away a difference.
+ */
+static int excuse_foreign_pointers(struct trial *trial, struct error *err)
+{
+	if (trial->outcome.kind != OUTCOME_CRASHED)
+		return 0;
+
+	int found = has_foreign_pointer(&trial->plan, trial->replayer->types, err);
+	if (found > 0)
+		skip(trial->result,
+		     arena_printf(trial->arena,
+				  "its data holds a pointer outside every SVM and USM "
+				  "allocation, which cannot be relocated (%s)",
+				  trial->result->reason));
+	return MIN(found, 0);
+}
+
 int trial_run(struct replayer *replayer, struct launch_result *result,
 	      const struct build_history *history, struct arena *arena, struct error *err)
 {
@@ -264,7 +284,7 @@ int trial_run(struct replayer *replayer, struct launch_result *result,
 	}
 	trial.plan.job.program = result->recipe->key;
 	result->range = trial.plan.job.range;
-	if (attempt_fairly(&trial, err) < 0)
+	if (attempt_fairly(&trial, err) < 0 || excuse_foreign_pointers(&trial, err) < 0)
 		return -1;
 	if (is_headline(replayer, result)) {
 		replayer->has_headline = true;

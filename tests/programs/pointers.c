@@ -336,6 +336,27 @@ static void gated_among_others(void)
 	print_words(unrelated);
 }
 
+/* On a CPU, a kernel can follow a pointer to memory that OpenCL has never heard of. */
+static void foreign(void)
+{
+	static const char source[] =
+		"struct link { global uint *words; };\n" TUNABLE(kernel void follow(
+			global struct link * link) { link->words[get_global_id(0)] *= FACTOR; });
+	require(DEVICE_INFO(cl_device_type, CL_DEVICE_TYPE) == CL_DEVICE_TYPE_CPU,
+		"the host's memory");
+
+	cl_uint *words = malloc(BYTES), **link = kind()->allocate(sizeof words);
+	cl_kernel kernel = new_kernel(source, "follow", "-cl-std=CL2.0");
+
+	count_from(words, ITEMS, 0);
+	kind()->copy(link, &words, sizeof words);
+	kind()->set_argument(kernel, 0, link);
+	launch(kernel, ITEMS);
+	CHECK(clFinish(cl.queue));
+	print_bytes("words", words, BYTES);
+	free(words);
+}
+
 int main(int argc, char **argv)
 {
 	static const struct scenario scenarios[] = {
@@ -348,6 +369,7 @@ int main(int argc, char **argv)
 		{"inside-value", inside_value},
 		{"mapped", mapped},
 		{"gated", gated},
+		{"foreign", foreign},
 		{"gated-among-others", gated_among_others},
 		{0},
 	};

@@ -93,3 +93,11 @@ def test_a_gated_launch_keeps_only_what_it_can_reach(scenario, kind):
     assert capture.accesses("width") == [8, counting().nbytes]
     assert capture.outputs()[1] == digest(counting() * 3)
     capture.assert_faithful(1)
+
+
+@kinds(("intel", "coarse"), USM[0])
+def test_a_host_pointer_inside_shared_memory_is_skipped(scenario, kind):
+    capture = scenario("pointers", "foreign", kind)
+    launch, = capture.replay(status=2)["launches"]
+    assert launch["verdict"] == "skipped"
+    assert "cannot be relocated" in launch["reason"]
