@@ -54,7 +54,10 @@ check-local: test-programs
 	CLDIVERGE_TEST_DIR='$(abs_builddir)' $(PYTHON) -B -m pytest $(srcdir)/tests \
 		$$($(PYTHON) -c 'import xdist' 2>/dev/null && echo -n2 --dist=loadfile) $(PYTEST_FLAGS)
 
-.PHONY: check-guards check-piglit
+.PHONY: check-guards check-long check-piglit
+check-long:
+	$(MAKE) check PYTEST_FLAGS='-m long $(PYTEST_FLAGS)'
+
 check-piglit: all
 	$(PYTHON) -B $(srcdir)/tests/surveys/piglit.py ./cldiverge
 

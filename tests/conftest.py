@@ -50,6 +50,15 @@ def pytest_collect_file(file_path, parent):
     return None
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Intel's compiler is slow under ASan, and is not ours to check."""
+    for item in items:
+        fixtures = getattr(item, "fixturenames", ())
+        if "intel" in item.name or "intel" in fixtures:
+            item.add_marker("unsanitized")
+
+
 def _runtime_fixture(name):
     return pytest.fixture(scope="session", name=name)(
         lambda: harness.runtime(name))

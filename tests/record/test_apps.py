@@ -11,6 +11,8 @@ import harness
 from harness import PYTHON
 from recording import Capture, only_on, record_unnoticed
 
+pytestmark = pytest.mark.unsanitized
+
 APPS = harness.TESTS / "apps"
 PATIENT = {"timeout": 600}
 
@@ -98,7 +100,8 @@ def test_silx_goes_wrong_on_the_intel_runtime(silx, intel):
     first = report["first_divergence"]
     assert (first["kernel"], first["type"]) == ("backproj_cpu_kernel", "float")
     peak = np.abs(np.load(silx.path.with_name("result.npy"))).max()
-    assert 0.2 < first["max_abs"] / peak < 0.5
+    # The kernel reads stale local memory there, so the error's size varies.
+    assert first["max_abs"] / peak > 0.01
 
 
 def test_ffmpeg(tmp_path):

@@ -35,6 +35,7 @@ def test_unordered_launches_on_one_buffer_are_kept_apart(scenario):
     assert not any(capture.launches("doubt"))
 
 
+@pytest.mark.unsanitized
 @measures_memory
 def test_thousands_of_launches_behind_one_gate(scenario):
     # The snapshots take 70 MiB; an edge from each launch to each, 300 more.
@@ -43,6 +44,7 @@ def test_thousands_of_launches_behind_one_gate(scenario):
 
 # On NVIDIA's driver the process grows all the same.
 @only_on("pocl")
+@pytest.mark.unsanitized
 @measures_memory
 def test_cancelled_launches_give_their_memory_back(scenario):
     assert growth_mib(scenario("deferred", "cancellations")) < 256
