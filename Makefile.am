@@ -20,6 +20,7 @@ include store/Makefile.inc
 include driver/Makefile.inc
 include shim/Makefile.inc
 include replay/Makefile.inc
+include replay/audit/Makefile.inc
 include replay/types/Makefile.inc
 include replay/compare/Makefile.inc
 include tools/Makefile.inc
