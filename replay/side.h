@@ -29,6 +29,8 @@ struct side {
 	enum preset preset;
 	struct source_edit *edits;
 	size_t edit_count;
+	/* Builds the source that a binary came from, even where the binary would do. */
+	bool prefers_source;
 	/* All zeros, or all three at least 1. */
 	uint64_t local[3];
 	uint64_t timeout_ns;

@@ -29,7 +29,7 @@ struct trial {
 		bool is_alias;
 	} * parties;
 	size_t party_count;
-	bool has_expectation;
+	bool heeds_expectations, has_expectation;
 };
 
 /* Whether `value` is too small beside the peak even to be what rounding has left of that. */
@@ -50,7 +50,7 @@ static int discount_garbage(struct trial *trial, struct difference *difference)
 	const struct subject *subject = &difference->subject;
 	struct comparison *comparison = &difference->comparison, written;
 	struct byte_source before = {trial->launch->accesses[trial->access].before, NULL,
-				     trial->recorded.reader};
+				     types_reader(trial->types)};
 
 	if (!comparison->differing_floats || subject->type->leaf_count > 1 ||
 	    difference->expected || !is_dwarfed(comparison, comparison->differing_peak))
@@ -138,6 +138,8 @@ static int find_parties(struct trial *trial)
 		    rule_find(trial->judge, RULE_EXPECT, trial->types, trial->launch, i, &expect,
 			      trial->err) < 0)
 			return -1;
+		if (!trial->heeds_expectations)
+			expect = NULL;
 		trial->parties = must(arena_grow(trial->scratch, trial->parties, trial->party_count,
 						 sizeof *trial->parties));
 		trial->parties[trial->party_count++] = (struct party){
@@ -285,9 +287,9 @@ static int judge_access(struct trial *trial)
 	return differs ? compare_rest(trial) : 0;
 }
 
-int judge_launch(const struct judge *judge, struct types *types, const struct command *launch,
-		 const struct byte_source *others, struct judgement *judgement, struct arena *arena,
-		 struct error *err)
+int judge_runs(const struct judge *judge, struct types *types, const struct command *launch,
+	       const struct byte_source *references, const struct byte_source *others,
+	       struct judgement *judgement, struct arena *arena, struct error *err)
 {
 	SCOPED_ARENA(scratch);
 
@@ -304,11 +306,21 @@ int judge_launch(const struct judge *judge, struct types *types, const struct co
 			.arena = arena,
 			.scratch = &scratch,
 			.err = err,
+			.heeds_expectations = !references,
 		};
 
+		if (references)
+			trial.recorded = references[i];
 		if (judge_access(&trial) < 0)
 			return -1;
 	}
 	judgement_sort(judgement);
 	return 0;
+}
+
+int judge_launch(const struct judge *judge, struct types *types, const struct command *launch,
+		 const struct byte_source *others, struct judgement *judgement, struct arena *arena,
+		 struct error *err)
+{
+	return judge_runs(judge, types, launch, NULL, others, judgement, arena, err);
 }

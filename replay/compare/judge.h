@@ -79,6 +79,10 @@ struct judgement {
 int judge_launch(const struct judge *judge, struct types *types, const struct command *launch,
 		 const struct byte_source *others, struct judgement *judgement, struct arena *arena,
 		 struct error *err);
+/* The same for two runs of the launch, neither of which need be the recorded one. No --expect. */
+int judge_runs(const struct judge *judge, struct types *types, const struct command *launch,
+	       const struct byte_source *references, const struct byte_source *others,
+	       struct judgement *judgement, struct arena *arena, struct error *err);
 
 /* What the specification allows most built-in functions. */
 #define ROUNDING_ULP 16

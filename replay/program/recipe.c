@@ -105,7 +105,7 @@ static int compose(struct recipes *recipes, struct recipe *recipe, unsigned dept
 	recipe->flags = build_flags(reader_run(recipes->reader), device, build, &recipes->arena);
 	recipe->recorded_options = must(flags_join(&recipe->flags, &recipes->arena));
 	recipe->obstacle = why_not_as_it_is(recipe, side, device);
-	if (build->origin && !edit && (recipe->obstacle || side->edit_count)) {
+	if (build->origin && !edit && (recipe->obstacle || side->edit_count || side->prefers_source)) {
 		recipe->obstacle = NULL;
 		return take_origin(recipes, recipe, depth, err);
 	}
@@ -157,6 +157,12 @@ static struct digest key_of(const struct recipe *recipe)
 	return key;
 }
 
+void recipe_seal(struct recipe *recipe, struct arena *arena)
+{
+	recipe->options = must(flags_join(&recipe->flags, arena));
+	recipe->key = key_of(recipe);
+}
+
 static struct recipe *refuse_tangle(struct recipes *recipes, uint64_t id, struct error *err)
 {
 	error_set(err, "%s is damaged: build %" PRIu64 " is made from itself, or nested too deeply",
@@ -187,8 +193,7 @@ static struct recipe *get(struct recipes *recipes, uint64_t id, const struct tar
 		return NULL;
 	if (recipe->height > MAX_HEIGHT)
 		return refuse_tangle(recipes, id, err);
-	recipe->options = must(flags_join(&recipe->flags, &recipes->arena));
-	recipe->key = key_of(recipe);
+	recipe_seal(recipe, &recipes->arena);
 	recipe->is_complete = true;
 	return recipe;
 }

@@ -49,6 +49,8 @@ struct recipes {
 /* Lasts until recipes_free(). NULL if the capture is damaged. */
 struct recipe *recipes_get(struct recipes *recipes, uint64_t build, const struct target *target,
 			   struct error *err);
+/* Brings the options and the key up to date, in a copy that has been changed. */
+void recipe_seal(struct recipe *recipe, struct arena *arena);
 /* The same program, built so that the driver can describe its kernels' parameters. */
 struct recipe recipe_with_argument_info(const struct recipe *recipe, struct arena *arena);
 void recipes_free(struct recipes *recipes);

@@ -13,6 +13,8 @@ static void serve(const struct parent_link *parent, const void *context)
 {
 	const struct worker *worker = context;
 
+	for (const char *const *at = worker->variables; at && *at; at++)
+		must_succeed(putenv((char *)*at) == 0);
 	executor_serve(parent, worker->target, worker->stage->fd, worker->profiling);
 }
 

@@ -12,6 +12,8 @@ struct worker {
 	const struct stage *stage;
 	/* Whether the queue collects timings, as it does under a profiler. */
 	bool profiling;
+	/* NAME=VALUE for the driver to see, ending in NULL; or NULL. */
+	const char *const *variables;
 
 	struct child child;
 	/* Launches that the present process has run. */
