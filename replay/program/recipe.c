@@ -105,7 +105,8 @@ static int compose(struct recipes *recipes, struct recipe *recipe, unsigned dept
 	recipe->flags = build_flags(reader_run(recipes->reader), device, build, &recipes->arena);
 	recipe->recorded_options = must(flags_join(&recipe->flags, &recipes->arena));
 	recipe->obstacle = why_not_as_it_is(recipe, side, device);
-	if (build->origin && !edit && (recipe->obstacle || side->edit_count || side->prefers_source)) {
+	if (build->origin && !edit &&
+	    (recipe->obstacle || side->edit_count || side->prefers_source)) {
 		recipe->obstacle = NULL;
 		return take_origin(recipes, recipe, depth, err);
 	}

@@ -1,0 +1,163 @@
+/*
+ * Runs a captured launch again and again, on any device and with something changed each time.
+ * Nothing here fails in the usual way: a run that cannot be made says why, and after damage to the
+ * capture, which lab_damage() reports, no run can be made.
+ */
+#pragma once
+
+#include "replay/compare/judge.h"
+#include "replay/program/recipe.h"
+#include "replay/worker/job.h"
+
+/* A launch with its inputs at hand. */
+struct specimen {
+	struct command command;
+	const struct kernel *kernel;
+	const struct device *recorded;
+	/* For each access: its bytes before the launch. */
+	const struct bytes *inputs;
+	/* For each access: what the capture says the launch left. NULL if it does not say. */
+	const struct byte_source *outputs;
+
+	struct specimen_plan *plans;
+	struct arena arena;
+};
+
+/* A device and a way to build for it. */
+struct setup {
+	/* NULL if the device is not on this machine. */
+	const struct target *target;
+	/* It must outlive the lab. */
+	const struct side *side;
+};
+
+/* A source or a header of a program. */
+struct text {
+	/* The build that reads it; a linked program has several. */
+	uint64_t build;
+	/* That of the build's input; NULL for the source itself. */
+	const char *name;
+	struct bytes bytes;
+};
+
+struct texts {
+	struct text *items;
+	size_t count;
+};
+
+/* How a run is to differ from its setup. Zeroed, it does not. */
+struct variation {
+	/* Flags to take away, as --drop-flags does, and then to add. */
+	const char *dropped_flags, *added_flags;
+	/* These replace the texts of the same build and name. */
+	struct texts texts;
+	/* Whole lines to go before each source, whose own lines keep their numbers. */
+	const char *preamble;
+
+	/* Another geometry, such as a part of the range or another work-group size. */
+	const struct launch *range;
+	/* One for each access, of any size; those without data stay as recorded. */
+	const struct bytes *inputs;
+	/* A changed copy of the launch's: other values, or sizes and offsets that fit `inputs`. */
+	const struct argument *arguments;
+	/* Buffers to pass after the launch's own arguments. Without data they hold zeros. */
+	const struct bytes *extras;
+	size_t extra_count;
+	/*
+	 * Bytes before and after each buffer, a multiple of 4 KiB, which are filled with a pattern.
+	 * A kernel can stray into them unharmed.
+	 */
+	uint64_t guard;
+	uint32_t guard_pattern;
+
+	/* Runs in a process of its own, whose driver sees `variables`: NAME=VALUE, ending in NULL.
+	 */
+	bool is_isolated;
+	const char *const *variables;
+	/* For the kernel alone; 0 for the usual. The lab's deadline holds in any case. */
+	uint64_t limit_ns;
+};
+
+/* Where a kernel wrote outside one buffer, counted from the buffer's first byte. */
+struct trespass {
+	uint64_t bytes;
+	int64_t first, last;
+};
+
+struct lab_result {
+	/* Why it did not run to its end, in one line; NULL if it did. */
+	const char *failure;
+	enum outcome_kind kind;
+	/* Whether it got as far as the launch; the log of a failed build; what was printed. */
+	bool was_built;
+	const char *log, *printed;
+	/* One for each access and then for each extra, with `data` and `content`. NULL on failure.
+	 */
+	const struct byte_source *outputs;
+	/* With a guard: one for each access. */
+	const struct trespass *trespasses;
+	/* A program's first run may include the generation of code. */
+	uint64_t duration_ns;
+};
+
+/* A kernel of our own, named PROBE_KERNEL, with one buffer as its argument. */
+struct probe {
+	const char *source;
+	/* If set, the source is appended to the program's own, and sees its macros. */
+	bool is_appended;
+	/* The buffer; without data it holds zeros. */
+	struct bytes data;
+	uint64_t work_items;
+};
+
+#define PROBE_KERNEL "cldiverge_probe"
+
+struct lab;
+
+/* All must outlive the lab. */
+struct lab *lab_open(struct reader *reader, const struct catalog *catalog,
+		     const struct judge *judge);
+void lab_close(struct lab *lab);
+struct types *lab_types(const struct lab *lab);
+/* What is wrong with the capture, or NULL. */
+const char *lab_damage(const struct lab *lab);
+/* Makes the --source options of a side known, before its first use. */
+int lab_add_side(struct lab *lab, const struct side *side, const struct survey *survey,
+		 struct error *err);
+
+/* By clock_ns(). From then on runs fail with OUTCOME_TIMED_OUT. At first there is none. */
+void lab_set_deadline(struct lab *lab, uint64_t deadline_ns);
+uint64_t lab_time_left(const struct lab *lab);
+
+/* The launch must have its inputs. specimen_free() must follow in any case. */
+int specimen_load(struct specimen *specimen, struct reader *reader, const struct command *command,
+		  struct error *err);
+void specimen_free(struct specimen *specimen);
+
+/*
+ * How the launch's program is made in a setup: code, flags, embedded files and linked objects.
+ * NULL if the device is absent or the capture is damaged. It lasts as long as the lab.
+ */
+const struct recipe *lab_recipe(struct lab *lab, const struct specimen *specimen,
+				const struct setup *setup);
+/* The sources and headers of a recipe and of what it links. None for a binary or SPIR-V. */
+struct texts recipe_texts(const struct recipe *recipe, struct arena *arena);
+
+/* `variation` may be NULL. The result lies in `arena`. */
+struct lab_result lab_run(struct lab *lab, struct specimen *specimen, const struct setup *setup,
+			  const struct variation *variation, struct arena *arena);
+/*
+ * Builds the probe with the launch's flags and the variation's flags, texts and preamble. The
+ * result's only output is the buffer.
+ */
+struct lab_result lab_probe(struct lab *lab, const struct specimen *specimen,
+			    const struct setup *setup, const struct variation *variation,
+			    const struct probe *probe, struct arena *arena);
+
+/* Compares the outputs of two runs under the user's tolerance. Sizes must be the recorded ones. */
+struct judgement lab_judge(struct lab *lab, const struct specimen *specimen,
+			   const struct byte_source *reference, const struct byte_source *other,
+			   struct arena *arena);
+/* Whether they agree bit for bit, padding aside. False if either is NULL. */
+bool lab_same(struct lab *lab, const struct specimen *specimen, const struct byte_source *a,
+	      const struct byte_source *b);
