@@ -2,6 +2,7 @@
 
 #include <limits.h>
 
+#include "store/reader.h"
 #include "store/schema.h"
 
 struct location {
@@ -49,6 +50,17 @@ static int locate(struct chunk_reader *reader, struct digest digest, size_t size
 	return 0;
 }
 
+int chunk_is_stored(struct chunk_reader *reader, struct digest digest, struct error *err)
+{
+	if (database_prepare(reader->database, &reader->exists,
+			     "SELECT 1 FROM chunk WHERE digest = ?", err) < 0)
+		return -1;
+
+	CLEANUP(reset_statement) sqlite3_stmt *stmt = reader->exists;
+	bind_digest(stmt, 1, &digest);
+	return database_step(reader->database, stmt, err);
+}
+
 int chunk_require(struct chunk_reader *reader, struct digest digest, size_t size, struct error *err)
 {
 	struct location at;
@@ -90,6 +102,14 @@ int chunk_read(struct chunk_reader *reader, struct digest digest, void *data, si
 {
 	struct location at;
 
+	for (struct chunk_lender *lender = reader->lenders; lender; lender = lender->next) {
+		const void *lent = lender->find(lender, digest, size);
+
+		if (lent) {
+			memcpy(data, lent, size);
+			return 0;
+		}
+	}
 	if (locate(reader, digest, size, &at, err) < 0 ||
 	    read_stored(reader, &at, at.codec == CODEC_RAW ? data : reader->stored, err) < 0)
 		return -1;

@@ -11,7 +11,8 @@
 
 struct chunk_reader {
 	struct database *database;
-	sqlite3_stmt *select;
+	struct chunk_lender *lenders;
+	sqlite3_stmt *select, *exists;
 	ZSTD_DCtx *zstd;
 	/* An open pack holds a lock, which would stall the writer of a live capture. */
 	bool keep_packs_open;
@@ -34,6 +35,8 @@ void chunk_reader_free(struct chunk_reader *reader);
 /* `size` is what the chunk must have, at most CHUNK_SIZE. */
 int chunk_read(struct chunk_reader *reader, struct digest digest, void *data, size_t size,
 	       struct error *err);
+/* Returns 1, 0, or -1. */
+int chunk_is_stored(struct chunk_reader *reader, struct digest digest, struct error *err);
 /* Fails unless a chunk of that size is listed. Reads no data. */
 int chunk_require(struct chunk_reader *reader, struct digest digest, size_t size,
 		  struct error *err);

@@ -208,3 +208,42 @@ int reader_chunk_digest(struct reader *reader, const struct content *content, ui
 {
 	return content_chunk_digest(&reader->chunks, content, offset, digest, err);
 }
+
+void reader_add_lender(struct reader *reader, struct chunk_lender *lender)
+{
+	lender->next = reader->chunks.lenders;
+	reader->chunks.lenders = lender;
+}
+
+void reader_remove_lender(struct reader *reader, struct chunk_lender *lender)
+{
+	struct chunk_lender **link = &reader->chunks.lenders;
+
+	while (*link != lender)
+		link = &(*link)->next;
+	*link = lender->next;
+}
+
+int reader_stores_chunk(struct reader *reader, struct digest digest, struct error *err)
+{
+	return chunk_is_stored(&reader->chunks, digest, err);
+}
+
+int reader_scan_accesses(struct reader *reader,
+			 void (*visit)(void *context, uint64_t command, uint64_t memory),
+			 void *context, struct error *err)
+{
+	CLEANUP(finalize_statement) sqlite3_stmt *stmt = NULL;
+	int more;
+
+	if (database_prepare(&reader->database, &stmt, "SELECT owner, memory FROM access", err) < 0)
+		return -1;
+	/* Each row takes room in the file, unless the branches of its tree share their pages. */
+	for (uint64_t rows = 1; (more = database_step(&reader->database, stmt, err)) > 0; rows++) {
+		if (!database_could_hold(&reader->database, rows))
+			return fail_damaged(&reader->database, err, "it has too many accesses");
+		visit(context, (uint64_t)sqlite3_column_int64(stmt, 0),
+		      (uint64_t)sqlite3_column_int64(stmt, 1));
+	}
+	return more;
+}

@@ -59,3 +59,21 @@ int reader_read(struct reader *reader, const struct content *content, uint64_t o
 /* The digest of the chunk that holds the byte at `offset`, without reading that chunk. */
 int reader_chunk_digest(struct reader *reader, const struct content *content, uint64_t offset,
 			struct digest *digest, struct error *err);
+
+/* Chunks from elsewhere, such as those that a light capture lacks. They are taken on trust. */
+struct chunk_lender {
+	/* NULL if it has no such chunk. */
+	const void *(*find)(struct chunk_lender *lender, struct digest digest, size_t size);
+	struct chunk_lender *next;
+};
+
+/* From now on the reader asks the lender before it asks the file. */
+void reader_add_lender(struct reader *reader, struct chunk_lender *lender);
+void reader_remove_lender(struct reader *reader, struct chunk_lender *lender);
+/* Whether the file itself has a chunk: 1, 0, or -1. */
+int reader_stores_chunk(struct reader *reader, struct digest digest, struct error *err);
+
+/* Visits every access of every command, in order and without their checksums. */
+int reader_scan_accesses(struct reader *reader,
+			 void (*visit)(void *context, uint64_t command, uint64_t memory),
+			 void *context, struct error *err);
