@@ -1,6 +1,7 @@
 noinst_LIBRARIES += libdriver.a
 libdriver_a_SOURCES = \
 	driver/describe.c driver/describe.h \
+	driver/digester.c driver/digester.h \
 	driver/process.c driver/process.h \
 	driver/settings.c driver/settings.h \
 	driver/status.c driver/status.h
