@@ -10,7 +10,6 @@ libcldiverge_so_SOURCES = \
 	shim/capture/session.c shim/capture/session.h \
 	shim/commands/arguments.c shim/commands/arguments.h \
 	shim/commands/callbacks.c shim/commands/callbacks.h \
-	shim/commands/fetch.c shim/commands/fetch.h \
 	shim/commands/flights.c shim/commands/flights.h \
 	shim/commands/gates.c shim/commands/gates.h \
 	shim/commands/host.c shim/commands/host.h \
@@ -19,8 +18,6 @@ libcldiverge_so_SOURCES = \
 	shim/commands/launch.c shim/commands/launch.h \
 	shim/commands/operation.c shim/commands/operation.h \
 	shim/commands/pointers.c shim/commands/pointers.h \
-	shim/commands/snapshot.c shim/commands/snapshot.h \
-	shim/commands/staging.c shim/commands/staging.h \
 	shim/commands/transfer.c shim/commands/transfer.h \
 	shim/hooks/buffer_transfer.c \
 	shim/hooks/command_buffer.c \
@@ -44,6 +41,9 @@ libcldiverge_so_SOURCES = \
 	shim/objects/object.c shim/objects/object.h \
 	shim/objects/program.c shim/objects/program.h \
 	shim/objects/queue.c shim/objects/queue.h \
+	shim/snapshots/fetch.c shim/snapshots/fetch.h \
+	shim/snapshots/snapshot.c shim/snapshots/snapshot.h \
+	shim/snapshots/staging.c shim/snapshots/staging.h \
 	shim/ways/entry_points.h \
 	shim/ways/extensions.c shim/ways/extensions.h \
 	shim/ways/layer.c \

@@ -6,8 +6,8 @@
 #include "shim/commands/callbacks.h"
 #include "shim/commands/flights.h"
 #include "shim/commands/landing.h"
-#include "shim/commands/snapshot.h"
 #include "shim/objects/event.h"
+#include "shim/snapshots/snapshot.h"
 
 static void publish(struct command record, struct note *needed)
 {

@@ -7,8 +7,8 @@
 #include "shim/commands/flights.h"
 #include "shim/commands/host.h"
 #include "shim/commands/landing.h"
-#include "shim/commands/snapshot.h"
 #include "shim/objects/event.h"
+#include "shim/snapshots/snapshot.h"
 
 /* A count without a list, or the reverse, is an error that the driver must get to see. */
 static bool is_well_formed(const struct order *order)

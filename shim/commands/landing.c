@@ -3,7 +3,7 @@
 #include "shim/call.h"
 #include "shim/commands/callbacks.h"
 #include "shim/commands/flights.h"
-#include "shim/commands/snapshot.h"
+#include "shim/snapshots/snapshot.h"
 
 /* Work mostly ends in order, so a few unfinished operations in a row end the search. */
 #define POLLS_IN_VAIN 16

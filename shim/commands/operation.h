@@ -15,8 +15,8 @@
  */
 #pragma once
 
-#include "shim/commands/staging.h"
 #include "shim/objects/memory.h"
+#include "shim/snapshots/staging.h"
 
 /* The last three arguments of a command. operation_begin() may replace them. */
 struct order {

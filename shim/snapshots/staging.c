@@ -1,4 +1,4 @@
-#include "shim/commands/staging.h"
+#include "shim/snapshots/staging.h"
 
 #include <fcntl.h>
 #include <stdatomic.h>

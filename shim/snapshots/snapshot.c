@@ -1,12 +1,12 @@
-#include "shim/commands/snapshot.h"
+#include "shim/snapshots/snapshot.h"
 
 #include "driver/status.h"
 #include "shim/call.h"
 #include "shim/capture/journal.h"
 #include "shim/capture/session.h"
-#include "shim/commands/fetch.h"
 #include "shim/commands/landing.h"
 #include "shim/commands/pointers.h"
+#include "shim/snapshots/fetch.h"
 
 /* A multiple of CHUNK_SIZE. */
 #define PIECE_SIZE MIB(4)

@@ -1,4 +1,4 @@
-#include "shim/commands/fetch.h"
+#include "shim/snapshots/fetch.h"
 
 #include "shim/hooks/hooks.h"
 
