@@ -1,8 +1,8 @@
 #include "tools/json.h"
 #include "tools/replay/report.h"
 #include "tools/replay/target_json.h"
-#include "tools/view/difference.h"
 #include "tools/view/record_json.h"
+#include "tools/view/verdicts.h"
 
 static void set(json_t *object, const char *key, json_t *value)
 {
@@ -36,14 +36,6 @@ static json_t *of_launch(json_t *object, const struct launch_result *result)
 {
 	set(must(object), "launch", json_integer(result->command.launch.number));
 	set(object, "kernel", json_text(result->kernel->name));
-	return object;
-}
-
-static json_t *with_counts(json_t *object, const struct verdict_counts *counts)
-{
-	set(must(object), "launches", json_unsigned(counts->launches));
-	for (enum verdict verdict = 0; verdict < VERDICTS; verdict++)
-		set(object, verdict_names[verdict], json_unsigned(counts->of[verdict]));
 	return object;
 }
 

@@ -9,4 +9,5 @@ cldiverge_SOURCES += \
 	tools/view/run_json.c tools/view/run_text.c \
 	tools/view/severity.c \
 	tools/view/show.c tools/view/show.h \
-	tools/view/value.c tools/view/value.h
+	tools/view/value.c tools/view/value.h \
+	tools/view/verdicts.c tools/view/verdicts.h

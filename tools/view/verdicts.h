@@ -1,0 +1,23 @@
+/* The verdicts on a run's launches, the same in `replay` and `diff`. */
+#pragma once
+
+#include "replay/summary.h"
+#include "tools/view/difference.h"
+
+/* These do not end the line: "diverged"; "launch 3, scale"; "3 diverged, 97 identical". */
+void print_verdict(FILE *out, enum verdict verdict);
+void print_launch_name(FILE *out, uint64_t number, const char *kernel);
+void print_counts(FILE *out, const struct verdict_counts *counts);
+
+/* The first lines of a log, which may be NULL. */
+void print_log(FILE *out, const char *log, size_t lines);
+/* A launch's worst difference under a title: with all its numbers, or in one line. */
+void print_divergence(FILE *out, const char *title, const struct launch_result *result,
+		      bool in_full, struct side_names names);
+/* An empty line, and then a table of at most `lines` lines. */
+void print_kernels(FILE *out, const struct summary *summary, size_t lines);
+/* Why launches failed or were skipped. */
+void print_reasons(FILE *out, const struct summary *summary, size_t most, size_t log_lines);
+
+/* Adds `launches` and a key for each verdict. */
+json_t *with_counts(json_t *object, const struct verdict_counts *counts);
