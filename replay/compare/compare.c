@@ -10,6 +10,7 @@
 
 struct window {
 	struct tally tally;
+	struct sieve *sieve;
 	uint64_t size;
 	/* The offset of the bytes that follow the carry. */
 	uint64_t start;
@@ -37,9 +38,11 @@ static void scan_values(struct window *window, const struct value_run *run)
 		uint64_t other = value_load(&leaf, window->other + at);
 		if (other == reference)
 			continue;
-		tally_add(&window->tally,
-			  &(struct spot){run->leaf, run->leaf_index, run->offset + i * leaf.size,
-					 reference, other});
+
+		struct spot spot = {run->leaf, run->leaf_index, run->offset + i * leaf.size,
+				    reference, other};
+		if (!window->sieve || window->sieve->counts(window->sieve, spot.offset, leaf.size))
+			tally_add(&window->tally, &spot);
 		value_store(&leaf, window->other + at, reference);
 	}
 	own->leaf = run->leaf;
@@ -82,9 +85,10 @@ static void scan_window(struct window *window, uint64_t length)
 	window->start += length;
 }
 
-int compare_bytes(const struct type *type, struct compared_side reference,
-		  struct compared_side other, uint64_t size, const struct tolerance *tolerance,
-		  struct comparison *result, struct arena *arena, struct error *err)
+int compare_sieved(const struct type *type, struct compared_side reference,
+		   struct compared_side other, uint64_t size, const struct tolerance *tolerance,
+		   struct sieve *sieve, struct comparison *result, struct arena *arena,
+		   struct error *err)
 {
 	SCOPED_ARENA(scratch);
 	size_t room = CARRY + MIN(size, CHUNK_SIZE);
@@ -92,6 +96,7 @@ int compare_bytes(const struct type *type, struct compared_side reference,
 		must(arena_alloc(&scratch, type->leaf_count + 1, sizeof *leaves));
 	struct window window = {
 		.tally = {.result = result, .tolerance = tolerance, .leaves = leaves},
+		.sieve = sieve,
 		.size = size,
 		.reference = must(arena_alloc(&scratch, room, 1)),
 		.other = must(arena_alloc(&scratch, room, 1)),
@@ -113,4 +118,11 @@ int compare_bytes(const struct type *type, struct compared_side reference,
 	}
 	tally_end(&window.tally, arena);
 	return 0;
+}
+
+int compare_bytes(const struct type *type, struct compared_side reference,
+		  struct compared_side other, uint64_t size, const struct tolerance *tolerance,
+		  struct comparison *result, struct arena *arena, struct error *err)
+{
+	return compare_sieved(type, reference, other, size, tolerance, NULL, result, arena, err);
 }

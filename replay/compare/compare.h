@@ -63,6 +63,12 @@ struct comparison {
 	size_t member_count;
 };
 
+/* Tells the differences that count from those that do not, such as garbage on both sides. */
+struct sieve {
+	/* Asked about each value that differs; `offset` counts from the first compared byte. */
+	bool (*counts)(struct sieve *sieve, uint64_t offset, uint64_t size);
+};
+
 /* Where the compared bytes start in a source. */
 struct compared_side {
 	const struct byte_source *source;
@@ -72,3 +78,8 @@ struct compared_side {
 int compare_bytes(const struct type *type, struct compared_side reference,
 		  struct compared_side other, uint64_t size, const struct tolerance *tolerance,
 		  struct comparison *result, struct arena *arena, struct error *err);
+/* The same, but values that the sieve rejects pass for equal. It may be NULL. */
+int compare_sieved(const struct type *type, struct compared_side reference,
+		   struct compared_side other, uint64_t size, const struct tolerance *tolerance,
+		   struct sieve *sieve, struct comparison *result, struct arena *arena,
+		   struct error *err);

@@ -17,7 +17,9 @@ struct trial {
 	const struct command *launch;
 	uint64_t access;
 	struct byte_source recorded;
+	/* One of these two. */
 	const struct byte_source *other;
+	struct opponent *opponent;
 	struct judgement *judgement;
 	struct arena *arena, *scratch;
 	struct error *err;
@@ -76,10 +78,16 @@ static int compare_subject(struct trial *trial, struct difference *difference,
 	/* If the look of the data misleads, a small error of a float is any error of a byte. */
 	const struct tolerance *tolerance =
 		subject->origin == FROM_DATA ? &none : &trial->judge->tolerance;
+	struct compared_side other = {trial->other, subject->offset};
+	struct sieve *sieve = NULL;
+	int found = trial->opponent ? trial->opponent->locate(trial->opponent, &difference->subject,
+							      &other, &sieve, trial->err)
+				    : 1;
 
-	if (compare_bytes(subject->type, reference,
-			  (struct compared_side){trial->other, subject->offset}, subject->size,
-			  tolerance, &difference->comparison, trial->arena, trial->err) < 0)
+	if (found <= 0)
+		return found;
+	if (compare_sieved(subject->type, reference, other, subject->size, tolerance, sieve,
+			   &difference->comparison, trial->arena, trial->err) < 0)
 		return -1;
 	if (!comparison->differing && !comparison->differing_padding)
 		return 0;
@@ -261,9 +269,10 @@ static int compare_rest(struct trial *trial)
 
 static int judge_access(struct trial *trial)
 {
-	bool differs = !sources_known_equal(&trial->recorded, trial->other);
+	bool differs = trial->opponent ? trial->opponent->may_differ(trial->opponent, trial->access)
+				       : !sources_known_equal(&trial->recorded, trial->other);
 
-	if (trial->other->content.size != trial->recorded.content.size)
+	if (!trial->opponent && trial->other->content.size != trial->recorded.content.size)
 		return fail(trial->err,
 			    "launch %" PRId64 " has memory of different sizes on the two sides",
 			    trial->launch->launch.number);
@@ -287,35 +296,50 @@ static int judge_access(struct trial *trial)
 	return differs ? compare_rest(trial) : 0;
 }
 
+/* `model` has what the trials of all accesses share. */
+static int judge_accesses(struct trial model, const struct byte_source *references,
+			  const struct byte_source *others)
+{
+	SCOPED_ARENA(scratch);
+
+	*model.judgement = (struct judgement){.verdict = VERDICT_IDENTICAL};
+	model.scratch = &scratch;
+	model.heeds_expectations = !references && !model.opponent;
+	for (size_t i = 0; i < model.launch->access_count; i++) {
+		struct trial trial = model;
+
+		trial.access = i;
+		trial.recorded = (struct byte_source){model.launch->accesses[i].after, NULL,
+						      types_reader(model.types)};
+		if (references)
+			trial.recorded = references[i];
+		trial.other = others ? &others[i] : NULL;
+		if (judge_access(&trial) < 0)
+			return -1;
+	}
+	judgement_sort(model.judgement);
+	return 0;
+}
+
 int judge_runs(const struct judge *judge, struct types *types, const struct command *launch,
 	       const struct byte_source *references, const struct byte_source *others,
 	       struct judgement *judgement, struct arena *arena, struct error *err)
 {
-	SCOPED_ARENA(scratch);
+	struct trial model = {judge,	      types,	 launch, .judgement = judgement,
+			      .arena = arena, .err = err};
 
-	*judgement = (struct judgement){.verdict = VERDICT_IDENTICAL};
-	for (size_t i = 0; i < launch->access_count; i++) {
-		struct trial trial = {
-			.judge = judge,
-			.types = types,
-			.launch = launch,
-			.access = i,
-			.recorded = {launch->accesses[i].after, NULL, types_reader(types)},
-			.other = &others[i],
-			.judgement = judgement,
-			.arena = arena,
-			.scratch = &scratch,
-			.err = err,
-			.heeds_expectations = !references,
-		};
+	return judge_accesses(model, references, others);
+}
 
-		if (references)
-			trial.recorded = references[i];
-		if (judge_access(&trial) < 0)
-			return -1;
-	}
-	judgement_sort(judgement);
-	return 0;
+int judge_against(const struct judge *judge, struct types *types, const struct command *launch,
+		  struct opponent *opponent, struct judgement *judgement, struct arena *arena,
+		  struct error *err)
+{
+	struct trial model = {
+		judge,		types,	   launch, .opponent = opponent, .judgement = judgement,
+		.arena = arena, .err = err};
+
+	return judge_accesses(model, NULL, NULL);
 }
 
 int judge_launch(const struct judge *judge, struct types *types, const struct command *launch,

@@ -84,6 +84,23 @@ int judge_runs(const struct judge *judge, struct types *types, const struct comm
 	       const struct byte_source *references, const struct byte_source *others,
 	       struct judgement *judgement, struct arena *arena, struct error *err);
 
+/* The other side of a launch, where that has its memory laid out in a way of its own. */
+struct opponent {
+	/* Whether there is anything to compare in an access; if not, its types are not learned. */
+	bool (*may_differ)(struct opponent *opponent, uint64_t access);
+	/*
+	 * Finds the subject's bytes, and shortens it if the other side has fewer. Returns 1, or 0
+	 * if they are not to be compared, or -1.
+	 */
+	int (*locate)(struct opponent *opponent, struct subject *subject,
+		      struct compared_side *other, struct sieve **sieve, struct error *err);
+};
+
+/* As judge_launch(), but without --expect. */
+int judge_against(const struct judge *judge, struct types *types, const struct command *launch,
+		  struct opponent *opponent, struct judgement *judgement, struct arena *arena,
+		  struct error *err);
+
 /* What the specification allows most built-in functions. */
 #define ROUNDING_ULP 16
 
