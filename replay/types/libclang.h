@@ -40,19 +40,38 @@ struct CXUnsavedFile {
 
 enum {
 	CXCursor_UnionDecl = 3,
+	CXCursor_EnumConstantDecl = 7,
 	CXCursor_FunctionDecl = 8,
 	CXCursor_VarDecl = 9,
 	CXCursor_UnexposedExpr = 100,
 	CXCursor_DeclRefExpr = 101,
+	CXCursor_MemberRefExpr = 102,
 	CXCursor_CallExpr = 103,
+	CXCursor_ParenExpr = 111,
 	CXCursor_UnaryOperator = 112,
 	CXCursor_ArraySubscriptExpr = 113,
 	CXCursor_BinaryOperator = 114,
 	CXCursor_CompoundAssignOperator = 115,
+	CXCursor_ConditionalOperator = 116,
 	CXCursor_CStyleCastExpr = 117,
+	CXCursor_StmtExpr = 121,
+	/* sizeof and its kin. */
+	CXCursor_UnaryExpr = 136,
+	CXCursor_FirstStmt = 200,
+	CXCursor_CompoundStmt = 202,
+	CXCursor_IfStmt = 205,
+	CXCursor_SwitchStmt = 206,
+	CXCursor_WhileStmt = 207,
+	CXCursor_DoStmt = 208,
+	CXCursor_ForStmt = 209,
+	CXCursor_ReturnStmt = 214,
+	CXCursor_AsmStmt = 215,
+	CXCursor_DeclStmt = 231,
+	CXCursor_AnnotateAttr = 406,
 };
 
 enum {
+	CXType_Invalid = 0,
 	CXType_Void = 2,
 	CXType_Bool = 3,
 	CXType_ULongLong = 11,
@@ -87,6 +106,7 @@ enum {
 	CLANG_GLOBAL = 1,
 	CLANG_LOCAL = 2,
 	CLANG_CONSTANT = 3,
+	CLANG_GENERIC = 5,
 };
 
 typedef int CXCursorVisitor(CXCursor cursor, CXCursor parent, void *context);
@@ -114,6 +134,9 @@ typedef int CXFieldVisitor(CXCursor field, void *context);
 	X(unsigned, equalCursors, CXCursor, CXCursor) \
 	X(unsigned, isCursorDefinition, CXCursor) \
 	X(unsigned, isInvalidDeclaration, CXCursor) \
+	X(unsigned, isExpression, int) \
+	X(unsigned, isStatement, int) \
+	X(void *, Cursor_Evaluate, CXCursor) \
 	X(CXCursor, getCursorDefinition, CXCursor) \
 	X(CXCursor, getCursorReferenced, CXCursor) \
 	X(CXString, getCursorSpelling, CXCursor) \

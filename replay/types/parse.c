@@ -26,9 +26,7 @@
 #define HEADER_FOLDER "/cldiverge/headers"
 
 struct job {
-	const struct run *run;
-	const struct device *device;
-	const struct build *build;
+	const struct parse_request *request;
 	struct mirror mirror;
 	struct arena *arena;
 	const char **words;
@@ -58,9 +56,7 @@ static void add_file(struct job *job, const char *name, struct bytes text)
 /* Only what bears on declarations is passed on: other options could load code or write files. */
 static void add_build_flags(struct job *job)
 {
-	struct flags flags = mirror_flags(
-		&job->mirror, build_flags(job->run, job->device, job->build, job->arena),
-		job->arena);
+	struct flags flags = mirror_flags(&job->mirror, job->request->flags, job->arena);
 
 	for (size_t i = 0; i < flags.count; i++) {
 		const struct flag *flag = &flags.items[i];
@@ -70,7 +66,8 @@ static void add_build_flags(struct job *job)
 			add_word(job, flag->name);
 			add_word(job, flag->value);
 		} else if (has_word("-cl-std=CL1.1 -cl-std=CL1.2 -cl-std=CL2.0 -cl-std=CL3.0 "
-				    "-cl-std=CLC++ -cl-fast-relaxed-math",
+				    "-cl-std=CLC++ -cl-fast-relaxed-math "
+				    "-cl-single-precision-constant",
 				    flag->name)) {
 			add_word(job, flag->name);
 		}
@@ -85,15 +82,16 @@ static void add_words(struct job *job)
 		"-w",	    "-ferror-limit=0", "-Xclang",   "-fdeclare-opencl-builtins",
 		"-include", PRELUDE_FILE,      "-I",	    HEADER_FOLDER,
 	};
+	const struct device *device = job->request->device;
 	/* The specification says 1.2; PoCL takes the newest that it has. */
-	bool newest = device_is_from(job->device, PLATFORM_POCL) &&
-		      opencl_version(job->device->version) >= 300;
+	bool newest = device_is_from(device, PLATFORM_POCL) &&
+		      opencl_version(device->version) >= 300;
 
 	for (size_t i = 0; i < COUNT_OF(fixed); i++)
 		add_word(job, fixed[i]);
-	add_word(job, job->device->address_bits == 32 ? "--target=spir" : "--target=spir64");
+	add_word(job, device->address_bits == 32 ? "--target=spir" : "--target=spir64");
 	add_word(job, newest ? "-cl-std=CL3.0" : "-cl-std=CL1.2");
-	if (!has_word(job->device->features, "__opencl_c_generic_address_space")) {
+	if (!has_word(device->features, "__opencl_c_generic_address_space")) {
 		add_word(job, "-Xclang");
 		add_word(job, "-cl-ext=-__opencl_c_generic_address_space,-__opencl_c_pipes,"
 			      "-__opencl_c_device_enqueue");
@@ -104,12 +102,13 @@ static void add_words(struct job *job)
 
 static void add_files(struct job *job)
 {
-	const char *prelude = prelude_for(job->device, job->arena);
+	const char *prelude = job->request->prelude;
+	const struct build *build = job->request->build;
 
 	add_file(job, PRELUDE_FILE, (struct bytes){prelude, strlen(prelude)});
-	add_file(job, MAIN_FILE, mirror_text(&job->mirror, build_source(job->build), job->arena));
-	for (size_t i = 0; i < job->build->input_count; i++) {
-		const struct build_input *input = &job->build->inputs[i];
+	add_file(job, MAIN_FILE, mirror_text(&job->mirror, job->request->code, job->arena));
+	for (size_t i = 0; i < build->input_count; i++) {
+		const struct build_input *input = &build->inputs[i];
 
 		if (input->role == INPUT_HEADER && input->name)
 			add_file(job, must(path_normalize(HEADER_FOLDER, input->name, job->arena)),
@@ -148,7 +147,7 @@ static json_t *parse(struct job *job)
 	void *unit = clang.parseTranslationUnit(clang.createIndex(0, 0), MAIN_FILE, job->words,
 						(int)job->word_count, job->files,
 						(unsigned)job->file_count, 0);
-	return unit ? outline_of(unit, MAIN_FILE) : NULL;
+	return unit ? job->request->describe(unit, MAIN_FILE, job->request->context) : NULL;
 }
 
 static _Noreturn void be_parser(struct job *job, int answer)
@@ -163,30 +162,30 @@ static _Noreturn void be_parser(struct job *job, int answer)
 	_exit(!text || !file_write_all(answer, text, strlen(text)));
 }
 
-static json_t *await_outline(pid_t child, int answer)
+static json_t *await_answer(pid_t child, int answer)
 {
 	FILE *in = must(fdopen(answer, "r"));
-	json_t *outline = json_loadf(in, 0, NULL);
+	json_t *description = json_loadf(in, 0, NULL);
 	int status = 0;
 
 	fclose(in);
 	while (waitpid(child, &status, 0) < 0 && errno == EINTR)
 		continue;
-	if (outline)
-		return outline;
+	if (description)
+		return description;
 	return only_problem(WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM
 				    ? "libclang took too long over the source"
 				    : "libclang crashed or ran out of memory on the source");
 }
 
-json_t *parse_build(const struct run *run, const struct device *device, const struct build *build)
+json_t *parse_source(const struct parse_request *request)
 {
 	SCOPED_ARENA(arena);
-	struct job job = {.run = run, .device = device, .build = build, .arena = &arena};
+	struct job job = {.request = request, .arena = &arena};
 	struct error err;
 	int ends[2];
 
-	if (mirror_create(&job.mirror, build, &arena, &err) < 0)
+	if (mirror_create(&job.mirror, request->build, &arena, &err) < 0)
 		return only_problem("the included files could not be unpacked");
 	if (pipe2(ends, O_CLOEXEC) != 0)
 		return only_problem("no process could be started for libclang");
@@ -198,7 +197,27 @@ json_t *parse_build(const struct run *run, const struct device *device, const st
 	}
 	close(ends[1]);
 	if (child > 0)
-		return await_outline(child, ends[0]);
+		return await_answer(child, ends[0]);
 	close(ends[0]);
 	return only_problem("no process could be started for libclang");
+}
+
+static json_t *describe_outline(void *unit, const char *main_file, const void *context)
+{
+	(void)context;
+	return outline_of(unit, main_file);
+}
+
+json_t *parse_build(const struct run *run, const struct device *device, const struct build *build)
+{
+	SCOPED_ARENA(arena);
+
+	return parse_source(&(struct parse_request){
+		.device = device,
+		.build = build,
+		.code = build_source(build),
+		.flags = build_flags(run, device, build, &arena),
+		.prelude = prelude_for(device, &arena),
+		.describe = describe_outline,
+	});
 }

@@ -1,11 +1,25 @@
+/* Runs libclang in a child process, with limits on time and memory. */
 #pragma once
 
 #include <jansson.h>
 
+#include "base/flags.h"
 #include "store/records.h"
 
-/*
- * Parses a build from source in a child process with limits on time and memory, and returns its
- * outline (see outline.h). Whatever goes wrong becomes the outline's problem.
- */
+struct parse_request {
+	const struct device *device;
+	/* Supplies the headers and the included files. */
+	const struct build *build;
+	struct bytes code;
+	struct flags flags;
+	/* What the compiler is to know before the first line. */
+	const char *prelude;
+	/* Called in the child, to say what is wanted of the translation unit. */
+	json_t *(*describe)(void *unit, const char *main_file, const void *context);
+	const void *context;
+};
+
+/* Whatever goes wrong gives an object whose only member is "problem". */
+json_t *parse_source(const struct parse_request *request);
+/* The outline of a build from source; see outline.h. */
 json_t *parse_build(const struct run *run, const struct device *device, const struct build *build);

@@ -15,6 +15,7 @@ static const char declarations[] =
 	"typedef __typeof__(sizeof 0) size_t, uintptr_t;\n"
 	"typedef __typeof__((char *)0 - (char *)0) ptrdiff_t, intptr_t;\n"
 	"typedef uint cl_mem_fence_flags;\n"
+	"int printf(__constant const char *, ...);\n"
 	"#define NULL ((void *)0)\n"
 	"#define __kernel_exec(size, type) __kernel\n"
 	"#define kernel_exec(size, type) __kernel\n"
@@ -55,12 +56,20 @@ static const char derived_features[] = "#ifndef __opencl_c_generic_address_space
 				       "#define __opencl_subgroup_builtins 1\n"
 				       "#endif\n";
 
-/* No layout depends on their values. */
-static const char real_constants[] =
-	"MAXFLOAT HUGE_VALF HUGE_VAL INFINITY NAN FLT_MAX FLT_MIN FLT_EPSILON DBL_MAX DBL_MIN "
-	"DBL_EPSILON HALF_MAX HALF_MIN HALF_EPSILON M_E M_LOG2E M_LOG10E M_LN2 M_LN10 M_PI M_PI_2 "
-	"M_PI_4 M_1_PI M_2_PI M_2_SQRTPI M_SQRT2 M_SQRT1_2 M_E_F M_LOG2E_F M_LOG10E_F M_LN2_F "
-	"M_LN10_F M_PI_F M_PI_2_F M_PI_4_F M_1_PI_F M_2_PI_F M_2_SQRTPI_F M_SQRT2_F M_SQRT1_2_F";
+/* No layout depends on their values, but the types of expressions depend on their types. */
+static const char float_constants[] =
+	"MAXFLOAT HUGE_VALF INFINITY NAN FLT_MAX FLT_MIN FLT_EPSILON M_E_F M_LOG2E_F M_LOG10E_F "
+	"M_LN2_F M_LN10_F M_PI_F M_PI_2_F M_PI_4_F M_1_PI_F M_2_PI_F M_2_SQRTPI_F M_SQRT2_F "
+	"M_SQRT1_2_F";
+static const char double_constants[] =
+	"HUGE_VAL DBL_MAX DBL_MIN DBL_EPSILON M_E M_LOG2E M_LOG10E M_LN2 M_LN10 M_PI M_PI_2 M_PI_4 "
+	"M_1_PI M_2_PI M_2_SQRTPI M_SQRT2 M_SQRT1_2";
+static const char half_constants[] =
+	"HALF_MAX HALF_MIN HALF_EPSILON M_E_H M_LOG2E_H M_LOG10E_H M_LN2_H M_LN10_H M_PI_H "
+	"M_PI_2_H M_PI_4_H M_1_PI_H M_2_PI_H M_2_SQRTPI_H M_SQRT2_H M_SQRT1_2_H";
+static const char integer_constants[] =
+	"FP_ILOGB0 FP_ILOGBNAN FLT_DIG FLT_RADIX FLT_MAX_EXP FLT_MIN_EXP FLT_MAX_10_EXP "
+	"FLT_MIN_10_EXP DBL_DIG DBL_MAX_EXP DBL_MIN_EXP DBL_MAX_10_EXP DBL_MIN_10_EXP";
 
 static void put_vectors(FILE *out)
 {
@@ -102,7 +111,10 @@ const char *prelude_for(const struct device *device, struct arena *arena)
 
 	fputs(declarations, out);
 	put_vectors(out);
-	define_each(out, real_constants, "1.0f");
+	define_each(out, float_constants, "1.0f");
+	define_each(out, double_constants, "1.0");
+	define_each(out, half_constants, "1.0h");
+	define_each(out, integer_constants, "1");
 	define_each(out, device->extensions, "1");
 	fputs("#if __OPENCL_C_VERSION__ == 200\n", out);
 	define_each(out, features_of_2_0, "1");
