@@ -1,5 +1,6 @@
 noinst_LIBRARIES += libreplay.a
 libreplay_a_SOURCES += \
+	replay/buffer.h \
 	replay/foreign.c replay/foreign.h \
 	replay/gravity.h \
 	replay/hash.h \

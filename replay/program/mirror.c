@@ -10,6 +10,7 @@
 #include "base/directive.h"
 #include "base/file.h"
 #include "base/must.h"
+#include "replay/buffer.h"
 #include "replay/scratch.h"
 
 static bool is_embedded(const struct build_input *input)
@@ -80,26 +81,6 @@ static const char *directive_body(const struct directive *directive)
 
 	const char *close = at < end && *at == '(' ? memchr(at, ')', (size_t)(end - at)) : NULL;
 	return close ? close + 1 : at;
-}
-
-struct buffer {
-	FILE *out;
-	char *data;
-	size_t size;
-};
-
-static FILE *buffer_open(struct buffer *buffer)
-{
-	return buffer->out = must(open_memstream(&buffer->data, &buffer->size));
-}
-
-static struct bytes buffer_close(struct buffer *buffer, struct arena *arena)
-{
-	must_succeed(fclose(buffer->out) == 0);
-
-	struct bytes bytes = {must(arena_copy(arena, buffer->data, buffer->size)), buffer->size};
-	free(buffer->data);
-	return bytes;
 }
 
 struct bytes mirror_text(const struct mirror *mirror, struct bytes text, struct arena *arena)

@@ -84,8 +84,8 @@ static void add_words(struct job *job)
 	};
 	const struct device *device = job->request->device;
 	/* The specification says 1.2; PoCL takes the newest that it has. */
-	bool newest = device_is_from(device, PLATFORM_POCL) &&
-		      opencl_version(device->version) >= 300;
+	bool newest =
+		device_is_from(device, PLATFORM_POCL) && opencl_version(device->version) >= 300;
 
 	for (size_t i = 0; i < COUNT_OF(fixed); i++)
 		add_word(job, fixed[i]);

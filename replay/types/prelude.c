@@ -1,10 +1,9 @@
 #include "replay/types/prelude.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 
-#include "base/must.h"
 #include "driver/describe.h"
+#include "replay/buffer.h"
 
 static const char declarations[] =
 	"#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
@@ -105,9 +104,8 @@ static void define_each(FILE *out, const char *words, const char *value)
 
 const char *prelude_for(const struct device *device, struct arena *arena)
 {
-	char *text;
-	size_t size;
-	FILE *out = must(open_memstream(&text, &size));
+	struct buffer buffer;
+	FILE *out = buffer_open(&buffer);
 
 	fputs(declarations, out);
 	put_vectors(out);
@@ -126,9 +124,5 @@ const char *prelude_for(const struct device *device, struct arena *arena)
 		define_each(out, "__IMAGE_SUPPORT__", "1");
 	if (device->little_endian)
 		define_each(out, "__ENDIAN_LITTLE__", "1");
-	must_succeed(fclose(out) == 0);
-
-	const char *prelude = must(arena_copy(arena, text, size));
-	free(text);
-	return prelude;
+	return buffer_close(&buffer, arena).data;
 }
