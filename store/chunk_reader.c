@@ -97,18 +97,24 @@ static int read_stored(struct chunk_reader *reader, const struct location *at, v
 	return result;
 }
 
+static const void *borrow(const struct chunk_reader *reader, struct digest digest, size_t size)
+{
+	const void *lent = NULL;
+
+	for (struct chunk_lender *at = reader->lenders; at && !lent; at = at->next)
+		lent = at->find(at, digest, size);
+	return lent;
+}
+
 int chunk_read(struct chunk_reader *reader, struct digest digest, void *data, size_t size,
 	       struct error *err)
 {
+	const void *lent = borrow(reader, digest, size);
 	struct location at;
 
-	for (struct chunk_lender *lender = reader->lenders; lender; lender = lender->next) {
-		const void *lent = lender->find(lender, digest, size);
-
-		if (lent) {
-			memcpy(data, lent, size);
-			return 0;
-		}
+	if (lent) {
+		memcpy(data, lent, size);
+		return 0;
 	}
 	if (locate(reader, digest, size, &at, err) < 0 ||
 	    read_stored(reader, &at, at.codec == CODEC_RAW ? data : reader->stored, err) < 0)
@@ -169,6 +175,23 @@ int content_chunk_digest(struct chunk_reader *reader, const struct content *cont
 		*digest = list[(offset - start) / content_span(level - 1)];
 	}
 	return 0;
+}
+
+int content_can_read(struct chunk_reader *reader, const struct content *content, uint64_t offset,
+		     uint64_t size, struct error *err)
+{
+	int found = 1;
+
+	for (size_t i = offset / CHUNK_SIZE; found > 0 && i < content_chunk_count(offset + size);
+	     i++) {
+		struct digest digest;
+
+		if (content_chunk_digest(reader, content, i * CHUNK_SIZE, &digest, err) < 0)
+			return -1;
+		if (!borrow(reader, digest, content_leaf_size(content->size, i)))
+			found = chunk_is_stored(reader, digest, err);
+	}
+	return found;
 }
 
 int content_read(struct chunk_reader *reader, const struct content *content, uint64_t offset,

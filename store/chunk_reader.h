@@ -43,5 +43,7 @@ int chunk_require(struct chunk_reader *reader, struct digest digest, size_t size
 
 int content_chunk_digest(struct chunk_reader *reader, const struct content *content,
 			 uint64_t offset, struct digest *digest, struct error *err);
+int content_can_read(struct chunk_reader *reader, const struct content *content, uint64_t offset,
+		     uint64_t size, struct error *err);
 int content_read(struct chunk_reader *reader, const struct content *content, uint64_t offset,
 		 void *data, uint64_t size, struct error *err);

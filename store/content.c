@@ -86,3 +86,14 @@ struct content content_of(const void *data, uint64_t size, content_sink *sink, v
 	content_add(&builder, data, size);
 	return content_end(&builder);
 }
+
+struct content content_of_digests(const struct digest *chunks, uint64_t size, content_sink *sink,
+				  void *context)
+{
+	struct content_builder builder;
+
+	content_begin(&builder, sink, context);
+	for (size_t i = 0; i < content_chunk_count(size); i++)
+		content_add_digest(&builder, chunks[i], content_leaf_size(size, i));
+	return content_end(&builder);
+}

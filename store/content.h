@@ -39,6 +39,17 @@ static inline uint64_t content_span(unsigned level)
 	return span;
 }
 
+static inline size_t content_chunk_count(uint64_t size)
+{
+	return (size + CHUNK_SIZE - 1) / CHUNK_SIZE;
+}
+
+/* The size of one of the chunks into which `size` bytes are cut. */
+static inline size_t content_leaf_size(uint64_t size, size_t index)
+{
+	return MIN(CHUNK_SIZE, size - index * CHUNK_SIZE);
+}
+
 /* The levels of lists above the data. */
 unsigned content_depth(uint64_t size);
 /* The size of the chunk, at `level`, that stands for `size` bytes of content. */
@@ -65,3 +76,6 @@ struct content content_end(struct content_builder *builder);
 
 /* All three steps at once. */
 struct content content_of(const void *data, uint64_t size, content_sink *sink, void *context);
+/* The same, given the digests of all chunks. */
+struct content content_of_digests(const struct digest *chunks, uint64_t size, content_sink *sink,
+				  void *context);

@@ -224,6 +224,14 @@ void reader_remove_lender(struct reader *reader, struct chunk_lender *lender)
 	*link = lender->next;
 }
 
+int reader_can_read(struct reader *reader, const struct content *content, uint64_t offset,
+		    uint64_t size, struct error *err)
+{
+	return reader->run->mode == MODE_LIGHT
+		       ? content_can_read(&reader->chunks, content, offset, size, err)
+		       : 1;
+}
+
 int reader_stores_chunk(struct reader *reader, struct digest digest, struct error *err)
 {
 	return chunk_is_stored(&reader->chunks, digest, err);

@@ -70,6 +70,9 @@ struct chunk_lender {
 /* From now on the reader asks the lender before it asks the file. */
 void reader_add_lender(struct reader *reader, struct chunk_lender *lender);
 void reader_remove_lender(struct reader *reader, struct chunk_lender *lender);
+/* Whether reader_read() has the bytes: 1, 0, or -1. Only a light capture gives 0. */
+int reader_can_read(struct reader *reader, const struct content *content, uint64_t offset,
+		    uint64_t size, struct error *err);
 /* Whether the file itself has a chunk: 1, 0, or -1. */
 int reader_stores_chunk(struct reader *reader, struct digest digest, struct error *err);
 

@@ -7,4 +7,5 @@ libreplay_a_SOURCES += \
 	replay/compare/rule.c replay/compare/rule.h \
 	replay/compare/source.c replay/compare/source.h \
 	replay/compare/subject.c replay/compare/subject.h \
-	replay/compare/tally.c replay/compare/tally.h
+	replay/compare/tally.c replay/compare/tally.h \
+	replay/compare/unmeasured.c replay/compare/unmeasured.h

@@ -57,6 +57,10 @@ static int discount_garbage(struct trial *trial, struct difference *difference)
 	if (!comparison->differing_floats || subject->type->leaf_count > 1 ||
 	    difference->expected || !is_dwarfed(comparison, comparison->differing_peak))
 		return 0;
+
+	int readable = source_can_read(&before, subject->offset, subject->size, trial->err);
+	if (readable <= 0)
+		return readable;
 	if (compare_bytes(subject->type, (struct compared_side){&trial->recorded, subject->offset},
 			  (struct compared_side){&before, subject->offset}, subject->size,
 			  &(struct tolerance){0}, &written, &scratch, trial->err) < 0)
@@ -68,13 +72,47 @@ static int discount_garbage(struct trial *trial, struct difference *difference)
 	return 0;
 }
 
+static void add_difference(struct trial *trial, const struct difference *difference,
+			   const char *reason)
+{
+	struct judgement *judgement = trial->judgement;
+
+	if (verdict_rank(difference->verdict) > verdict_rank(judgement->verdict)) {
+		judgement->verdict = difference->verdict;
+		judgement->reason = reason;
+	}
+	judgement->differences = must(arena_grow(trial->arena, judgement->differences,
+						 judgement->count, sizeof *difference));
+	judgement->differences[judgement->count++] = *difference;
+}
+
+static void add_unmeasured(struct trial *trial, struct difference *difference,
+			   const struct unmeasured *found, const struct tolerance *tolerance)
+{
+	const struct type *type = difference->subject.type;
+	const char *reason = NULL;
+
+	if (!found->is_certain)
+		reason = "a light capture lacks the bytes, and their digests cannot be compared";
+	else if (tolerance->has_ulp || tolerance->has_rel || tolerance->has_abs)
+		reason = "its bits differ, but a light capture lacks the values that a tolerance "
+			 "needs";
+	else if (type->has_padding)
+		reason = "its bits differ, but a light capture cannot show whether only in padding";
+	difference->verdict = reason ? VERDICT_SKIPPED : VERDICT_DIVERGED;
+	difference->comparison = (struct comparison){
+		.type = type, .elements = (difference->subject.size + type->size - 1) / type->size};
+	difference->unmeasured = must(arena_copy(trial->arena, found, sizeof *found));
+	add_difference(trial, difference, reason);
+}
+
 static int compare_subject(struct trial *trial, struct difference *difference,
 			   struct compared_side reference)
 {
 	static const struct tolerance none;
 	const struct subject *subject = &difference->subject;
 	const struct comparison *comparison = &difference->comparison;
-	struct judgement *judgement = trial->judgement;
+	struct unmeasured unmeasured;
 	/* If the look of the data misleads, a small error of a float is any error of a byte. */
 	const struct tolerance *tolerance =
 		subject->origin == FROM_DATA ? &none : &trial->judge->tolerance;
@@ -86,6 +124,12 @@ static int compare_subject(struct trial *trial, struct difference *difference,
 
 	if (found <= 0)
 		return found;
+	found = compare_unmeasured(reference, other, subject->size, &unmeasured, trial->arena,
+				   trial->err);
+	if (found > 0 && unmeasured.bytes)
+		add_unmeasured(trial, difference, &unmeasured, tolerance);
+	if (found)
+		return MIN(found, 0);
 	if (compare_sieved(subject->type, reference, other, subject->size, tolerance, sieve,
 			   &difference->comparison, trial->arena, trial->err) < 0)
 		return -1;
@@ -96,10 +140,7 @@ static int compare_subject(struct trial *trial, struct difference *difference,
 	difference->verdict = comparison->beyond_tolerance ? VERDICT_DIVERGED
 			      : comparison->differing	   ? VERDICT_CLOSE
 							   : VERDICT_IDENTICAL;
-	judgement->verdict = MAX(judgement->verdict, difference->verdict);
-	judgement->differences = must(arena_grow(trial->arena, judgement->differences,
-						 judgement->count, sizeof *difference));
-	judgement->differences[judgement->count++] = *difference;
+	add_difference(trial, difference, NULL);
 	return 0;
 }
 

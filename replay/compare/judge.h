@@ -1,7 +1,7 @@
 /* The verdict on a launch, from what it left in memory on two sides. */
 #pragma once
 
-#include "replay/compare/compare.h"
+#include "replay/compare/unmeasured.h"
 #include "replay/types/types.h"
 
 enum verdict {
@@ -54,7 +54,7 @@ bool subject_pixel(const struct subject *subject, uint64_t index, uint64_t at[3]
 
 struct difference {
 	struct subject subject;
-	/* VERDICT_IDENTICAL if only padding differs. */
+	/* VERDICT_IDENTICAL if only padding differs; VERDICT_SKIPPED if digests cannot decide. */
 	enum verdict verdict;
 	/* The file of --expect, if that was the reference. */
 	const char *expected;
@@ -62,11 +62,14 @@ struct difference {
 	uint64_t *aliases;
 	size_t alias_count;
 	struct comparison comparison;
+	/* Set if a light capture lacks the bytes. The comparison has only `type` and `elements`. */
+	const struct unmeasured *unmeasured;
 };
 
 struct judgement {
-	/* Identical, close or diverged. */
+	/* Identical, close or diverged; or skipped, with a reason, if digests cannot decide. */
 	enum verdict verdict;
+	const char *reason;
 	/* Worst first. An identical launch has those whose padding differs. */
 	struct difference *differences;
 	size_t count;
@@ -100,6 +103,12 @@ struct opponent {
 int judge_against(const struct judge *judge, struct types *types, const struct command *launch,
 		  struct opponent *opponent, struct judgement *judgement, struct arena *arena,
 		  struct error *err);
+
+/* How bad a judgement's verdict is: a known divergence outweighs an open question. */
+static inline int verdict_rank(enum verdict verdict)
+{
+	return verdict == VERDICT_DIVERGED ? VERDICTS : (int)verdict;
+}
 
 /* What the specification allows most built-in functions. */
 #define ROUNDING_ULP 16

@@ -27,7 +27,7 @@ int difference_order(const struct difference *a, const struct difference *b)
 {
 	const struct comparison *x = &a->comparison, *y = &b->comparison;
 	const int orders[] = {
-		LARGER_FIRST(a->verdict, b->verdict),
+		LARGER_FIRST(verdict_rank(a->verdict), verdict_rank(b->verdict)),
 		LARGER_FIRST(x->new_nan || x->new_inf, y->new_nan || y->new_inf),
 		LARGER_FIRST(x->lost_nan || x->lost_inf, y->lost_nan || y->lost_inf),
 		LARGER_FIRST(comparison_weight(x), comparison_weight(y)),

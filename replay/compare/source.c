@@ -24,6 +24,13 @@ int source_read_like(const struct byte_source *source, uint64_t offset, void *da
 	return 0;
 }
 
+int source_can_read(const struct byte_source *source, uint64_t offset, uint64_t size,
+		    struct error *err)
+{
+	return source->data ? 1
+			    : reader_can_read(source->reader, &source->content, offset, size, err);
+}
+
 bool sources_known_equal(const struct byte_source *a, const struct byte_source *b)
 {
 	return content_known(&a->content) && content_equal(&a->content, &b->content);

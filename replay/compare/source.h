@@ -16,5 +16,8 @@ int source_read(const struct byte_source *source, uint64_t offset, void *data, u
 /* The same, but copies `likely` instead if a digest shows that those are the bytes. */
 int source_read_like(const struct byte_source *source, uint64_t offset, void *data, uint64_t size,
 		     const void *likely, struct error *err);
+/* Returns 1, or 0 if a light capture lacks some of the bytes, or -1. */
+int source_can_read(const struct byte_source *source, uint64_t offset, uint64_t size,
+		    struct error *err);
 /* Whether the digests alone show that both have the same bytes. */
 bool sources_known_equal(const struct byte_source *a, const struct byte_source *b);

@@ -29,7 +29,10 @@ static int read_excerpt(struct reader *reader, const struct command *launch,
 	for (uint64_t at = 0; at < subject->size && excerpt->size < sizeof excerpt->data;
 	     at += stride) {
 		uint64_t length = MIN(SAMPLE_PIECE_SIZE, subject->size - at);
+		int readable = reader_can_read(reader, content, subject->offset + at, length, err);
 
+		if (readable <= 0)
+			return readable;
 		if (reader_read(reader, content, subject->offset + at,
 				excerpt->data + excerpt->size, length, err) < 0)
 			return -1;

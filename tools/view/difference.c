@@ -8,6 +8,7 @@
 #include "tools/terminal.h"
 #include "tools/view/value.h"
 
+#define RANGES_SHOWN 3
 #define MEMBERS_SHOWN 6
 
 struct page {
@@ -149,6 +150,25 @@ static void print_lists(const struct page *page)
 		    c->member_count > MEMBERS_SHOWN ? ",  ..." : "");
 }
 
+static void print_ranges(const struct page *page, const struct unmeasured *unmeasured)
+{
+	uint64_t size = page->comparison->type->size;
+	const char *text = "";
+
+	for (size_t i = 0; i < MIN(unmeasured->range_count, RANGES_SHOWN); i++) {
+		const struct byte_range *range = &unmeasured->ranges[i];
+
+		text = must(arena_printf(page->arena, "%s%s%" PRIu64 "-%" PRIu64, text,
+					 i ? ", " : "", range->offset / size,
+					 (range->offset + range->size - 1) / size));
+	}
+	if (unmeasured->range_count > RANGES_SHOWN)
+		text = must(arena_printf(page->arena, "%s and %zu more ranges", text,
+					 unmeasured->range_count - RANGES_SHOWN));
+	row(page, "where", "somewhere in elements %s", text);
+	row(page, "values", "unknown, since a light capture holds only their digests");
+}
+
 static void print_notes(const struct page *page)
 {
 	const struct difference *difference = page->difference;
@@ -192,6 +212,8 @@ void print_difference(FILE *out, const char *indent, const struct difference *di
 	fputs(indent, out);
 	print_subject(out, &difference->subject);
 	fprintf(out, ": %s\n", difference_severity(difference, &arena));
+	if (difference->unmeasured)
+		print_ranges(&page, difference->unmeasured);
 	if (c->differing) {
 		print_counts(&page);
 		print_sample(&page, "first", &c->first);

@@ -82,6 +82,27 @@ static json_t *members_json(const struct comparison *c)
 	return members;
 }
 
+/* Nulls stand for the numbers that nobody knows. */
+static void add_ranges(json_t *object, const struct unmeasured *unmeasured)
+{
+	json_t *ranges = must(json_array()), *numbers = must(json_object()), *value;
+	const char *key;
+
+	add_numbers(numbers, &(struct comparison){0});
+	json_object_del(numbers, "elements");
+	json_object_foreach(numbers, key, value)
+	{
+		json_object_set_new(object, key, json_null());
+	}
+	json_decref(numbers);
+	for (size_t i = 0; i < unmeasured->range_count; i++)
+		json_array_append_new(ranges,
+				      json_pack("{so so}", "offset",
+						json_unsigned(unmeasured->ranges[i].offset), "size",
+						json_unsigned(unmeasured->ranges[i].size)));
+	json_object_set_new(object, "unmeasured", ranges);
+}
+
 json_t *subject_json(const struct subject *subject)
 {
 	return must(json_pack(
@@ -106,6 +127,8 @@ json_t *difference_json(const struct difference *difference)
 	json_object_set_new(object, "severity",
 			    json_string(difference_severity(difference, &arena)));
 	add_numbers(object, c);
+	if (difference->unmeasured)
+		add_ranges(object, difference->unmeasured);
 	json_object_set_new(object, "first", sample_json(subject, &c->first));
 	json_object_set_new(object, "worst", sample_json(subject, &c->worst));
 	json_object_set_new(object, "worst_ulp", sample_json(subject, &c->worst_ulp));

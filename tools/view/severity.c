@@ -94,6 +94,12 @@ const char *difference_severity(const struct difference *difference, struct aren
 	const struct comparison *c = &difference->comparison;
 	const char *special = special_severity(c, arena);
 
+	if (difference->unmeasured)
+		return must(arena_printf(arena, "%s within %s of %s; not measured",
+					 difference->unmeasured->is_certain ? "bits differ"
+									    : "may differ",
+					 number_size(difference->unmeasured->bytes).text,
+					 number_size(difference->subject.size).text));
 	if (!c->differing)
 		return "only padding differs";
 	if (special)

@@ -72,9 +72,12 @@ void print_divergence(FILE *out, const char *title, const struct launch_result *
 	}
 	fputs("  ", out);
 	print_subject(out, &difference->subject);
-	fprintf(out, ": %s; %s of %s differ\n", difference_severity(difference, &arena),
-		number_grouped(difference->comparison.differing).text,
-		number_grouped(difference->comparison.elements).text);
+	fprintf(out, ": %s", difference_severity(difference, &arena));
+	if (!difference->unmeasured)
+		fprintf(out, "; %s of %s differ",
+			number_grouped(difference->comparison.differing).text,
+			number_grouped(difference->comparison.elements).text);
+	fputc('\n', out);
 }
 
 static void print_kernel(FILE *out, const struct kernel_summary *kernel, size_t width)
