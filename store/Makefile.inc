@@ -13,6 +13,7 @@ libstore_a_SOURCES = \
 	store/records.c store/records.h \
 	store/rows.c store/rows.h \
 	store/schema.c store/schema.h \
+	store/stream.c store/stream.h \
 	store/table.c store/table.h \
 	store/validate.c store/validate.h \
 	store/writer.c store/writer.h

@@ -65,19 +65,47 @@ int reader_scan_launches(struct reader *reader,
 	return more;
 }
 
-static int scan_table(struct database *database, uint64_t counts[COMMAND_KINDS], uint64_t *commands,
+/* The columns of the table's scan, after ENTRY_COLUMNS. */
+enum {
+	COLUMN_KIND = 3,
+	COLUMN_ID,
+	COLUMN_THREAD,
+	COLUMN_QUEUE,
+	COLUMN_BLOCKING,
+	COLUMN_MARKS
+};
+
+static void add_traffic(struct traffic *traffic, sqlite3_stmt *stmt, enum command_kind kind,
+			const uint64_t counts[COMMAND_KINDS])
+{
+	uint64_t queue = (uint64_t)sqlite3_column_int64(stmt, COLUMN_QUEUE);
+
+	if (queue && queue != traffic->only_queue)
+		traffic->only_queue = traffic->only_queue ? SEVERAL_QUEUES : queue;
+	traffic->several_threads |= sqlite3_column_int64(stmt, COLUMN_THREAD) > 1;
+	if (kind == COMMAND_LAUNCH)
+		traffic->launched_while_mapped |= counts[COMMAND_MAP] > counts[COMMAND_UNMAP];
+	else if (kind == COMMAND_WRITE)
+		traffic->write_marks |= (uint64_t)sqlite3_column_int64(stmt, COLUMN_MARKS);
+	else if (kind == COMMAND_READ && !sqlite3_column_int64(stmt, COLUMN_BLOCKING))
+		traffic->last_open_read = (uint64_t)sqlite3_column_int64(stmt, COLUMN_ID);
+}
+
+static int scan_table(struct reader *reader, uint64_t counts[COMMAND_KINDS], uint64_t *commands,
 		      struct tally *launches, struct error *err)
 {
 	CLEANUP(finalize_statement) sqlite3_stmt *stmt = NULL;
+	struct database *database = &reader->database;
 	int more;
 
 	if (database_prepare(database, &stmt,
-			     "SELECT " ENTRY_COLUMNS ", kind, id FROM command NOT INDEXED",
+			     "SELECT " ENTRY_COLUMNS
+			     ", kind, id, thread, queue, blocking, marks FROM command NOT INDEXED",
 			     err) < 0)
 		return -1;
 	for (int64_t previous = 0; (more = database_step(database, stmt, err)) > 0; ++*commands) {
-		unsigned kind = column_word(stmt, 3, command_kind_names);
-		int64_t id = sqlite3_column_int64(stmt, 4);
+		unsigned kind = column_word(stmt, COLUMN_KIND, command_kind_names);
+		int64_t id = sqlite3_column_int64(stmt, COLUMN_ID);
 		struct launch_entry entry;
 
 		if (id <= previous)
@@ -91,6 +119,7 @@ static int scan_table(struct database *database, uint64_t counts[COMMAND_KINDS],
 		if (kind == COMMAND_LAUNCH)
 			add_launch(launches, &entry);
 		counts[kind] += kind == COMMAND_LAUNCH || entry.state != STATE_FAILED;
+		add_traffic(&reader->traffic, stmt, kind, counts);
 	}
 	return more;
 }
@@ -102,7 +131,7 @@ int census_take(struct reader *reader, uint64_t counts[COMMAND_KINDS], struct er
 	uint64_t commands = 0;
 
 	memset(counts, 0, COMMAND_KINDS * sizeof *counts);
-	if (scan_table(&reader->database, counts, &commands, &in_table, err) < 0)
+	if (scan_table(reader, counts, &commands, &in_table, err) < 0)
 		return -1;
 	if (commands != run->command_count || in_table.count != run->launch_count)
 		return fail_damaged(&reader->database, err,

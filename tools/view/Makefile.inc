@@ -4,6 +4,7 @@ cldiverge_SOURCES += \
 	tools/view/launch_json.c tools/view/launch_text.c \
 	tools/view/launch_view.c tools/view/launch_view.h \
 	tools/view/options.c tools/view/options.h \
+	tools/view/order.h tools/view/order_json.c tools/view/order_text.c \
 	tools/view/overview.c tools/view/overview.h \
 	tools/view/record_json.c tools/view/record_json.h \
 	tools/view/run_json.c tools/view/run_text.c \

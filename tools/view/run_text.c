@@ -243,7 +243,8 @@ static int print_launches(const struct page *page)
 	return 0;
 }
 
-int print_run(struct overview *overview, bool all, struct error *err)
+int print_run(struct overview *overview, const struct order_report *order, bool all,
+	      struct error *err)
 {
 	SCOPED_ARENA(arena);
 	struct page page = {overview, overview->reader, all, (int)strlen("Kernel"), &arena, err};
@@ -252,6 +253,7 @@ int print_run(struct overview *overview, bool all, struct error *err)
 	if (print_devices(&page) < 0 || print_builds(&page) < 0 || print_transfers(&page) < 0)
 		return -1;
 	print_launch_count(&page);
+	print_order("Order", order, all);
 	if (!overview->selected)
 		return 0;
 	print_kernels(&page);

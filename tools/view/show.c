@@ -13,10 +13,10 @@
 /* clang-format off */
 static const char help[] =
 	"Usage: cldiverge show FILE [LAUNCH] [OPTION...]\n\n"
-	"Describes a capture and lists its launches, or shows one launch with its arguments, values,\n"
-	"flags and source. Runs no code from the capture.\n\n"
+	"Describes a capture, finds unordered accesses in it and lists its launches; or shows one\n"
+	"launch with its arguments, values, flags and source. Runs no code from the capture.\n\n"
 	"For the whole capture:\n"
-	"  --all                   list every build, kernel and launch\n"
+	"  --all                   list every build, unordered access, kernel and launch\n"
 	SELECT_HELP
 	"\nFor one launch:\n"
 	"  --source                print the whole source and build log, not just the kernel\n"
@@ -135,12 +135,17 @@ static int show_launch(const struct request *request, struct overview *overview,
 
 static int show_run(const struct request *request, struct overview *overview, struct error *err)
 {
+	CLEANUP(order_free) struct order_report order;
+
+	if (order_check(overview->reader, ORDER_EVERYTHING, &order, err) < 0)
+		return -1;
 	if (request->as_json) {
 		put_completeness(overview);
+		json_member("order", order_json(&order));
 		if (put_run_json(overview, err) < 0)
 			return -1;
 		json_end();
-	} else if (print_run(overview, request->all, err) < 0) {
+	} else if (print_run(overview, &order, request->all, err) < 0) {
 		return -1;
 	}
 	if (!reader_run(overview->reader)->launch_count)

@@ -2,10 +2,12 @@
 #pragma once
 
 #include "tools/view/launch_view.h"
+#include "tools/view/order.h"
 #include "tools/view/overview.h"
 
 /* `all` lifts the limits that make it fit a screen. */
-int print_run(struct overview *overview, bool all, struct error *err);
+int print_run(struct overview *overview, const struct order_report *order, bool all,
+	      struct error *err);
 void print_launch(const struct launch_view *view, bool whole_source);
 
 /* These write members of the one JSON object. */

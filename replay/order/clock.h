@@ -1,0 +1,31 @@
+/*
+ * Vector clocks. Commands are strung into chains, in each of which every command comes after the
+ * one before. A clock holds, for each chain, the time of the last command known to be complete.
+ *
+ * There can be a million chains, so a clock is a tree that shares what it can with those that it
+ * was made from: a copy is free, and a join costs only as much as the two differ. NULL is the
+ * clock that knows nothing.
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct clock;
+
+/* A command's place. Times count from 1. */
+struct stamp {
+	uint32_t chain, time;
+};
+
+struct clock *clock_hold(struct clock *clock);
+void clock_drop(struct clock *clock);
+
+bool clock_has(const struct clock *clock, struct stamp stamp);
+/* Both of these replace *clock, and leave other holders of it alone. */
+void clock_add(struct clock **clock, struct stamp stamp);
+/*
+ * `known` is NULL or a clock that was joined into *clock earlier, which saves time if it is much
+ * like `other`. Returns the number of steps taken.
+ */
+uint64_t clock_join(struct clock **clock, struct clock *other, const struct clock *known);

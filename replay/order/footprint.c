@@ -1,0 +1,181 @@
+#include "replay/order/footprint.h"
+
+#define EFFORT_OF_DIGESTS 50
+#define BYTES_PER_EFFORT 8
+/* A launch covers a range if it changed this share of the values in the chunks that are sampled. */
+#define COVERING_PERCENT 90
+#define CHUNKS_SAMPLED 32
+
+void footprint_begin(struct footprint *footprint, struct examiner *examiner,
+		     const struct access *access, bool of_changes)
+{
+	footprint->examiner = examiner;
+	footprint->access = access;
+	footprint->of_changes = of_changes;
+	footprint->chunk = 0;
+}
+
+static bool can_go_on(const struct examiner *examiner)
+{
+	return examiner->effort_left > 0 && !examiner->lacks_bytes && !examiner->failed;
+}
+
+static size_t chunk_size(const struct footprint *footprint, uint64_t index)
+{
+	return MIN(CHUNK_SIZE, footprint->access->region.width - index * CHUNK_SIZE);
+}
+
+static int read_chunk(struct footprint *footprint, uint64_t index)
+{
+	const struct content *before = &footprint->access->before,
+			     *after = &footprint->access->after;
+	struct examiner *examiner = footprint->examiner;
+	struct reader *reader = examiner->reader;
+	uint64_t at = index * CHUNK_SIZE, size = chunk_size(footprint, index);
+	struct digest was, is;
+
+	examiner->effort_left -= EFFORT_OF_DIGESTS;
+	if (reader_chunk_digest(reader, before, at, &was, examiner->err) < 0 ||
+	    reader_chunk_digest(reader, after, at, &is, examiner->err) < 0)
+		return -1;
+	footprint->chunk_changed = !digest_equal(was, is);
+	if (!footprint->chunk_changed)
+		return 0;
+	examiner->effort_left -= (int64_t)size / BYTES_PER_EFFORT;
+	return reader_read(reader, before, at, footprint->before, size, examiner->err) < 0
+		       ? -1
+		       : reader_read(reader, after, at, footprint->after, size, examiner->err);
+}
+
+/* Whether the chunk changed; its bytes are then at hand. */
+static bool turn_to(struct footprint *footprint, uint64_t index)
+{
+	struct examiner *examiner = footprint->examiner;
+
+	if (footprint->chunk != index + 1 && read_chunk(footprint, index) < 0) {
+		examiner->lacks_bytes = reader_run(examiner->reader)->mode == MODE_LIGHT;
+		examiner->failed = !examiner->lacks_bytes;
+		footprint->chunk_changed = false;
+	}
+	footprint->chunk = index + 1;
+	return footprint->chunk_changed;
+}
+
+static uint64_t next_change(struct footprint *footprint, uint64_t from, uint64_t end)
+{
+	uint64_t base = footprint->access->region.offset;
+
+	for (uint64_t at = from - base; at < end - base && can_go_on(footprint->examiner);) {
+		uint64_t index = at / CHUNK_SIZE, stop = MIN(end - base, (index + 1) * CHUNK_SIZE);
+
+		for (at = turn_to(footprint, index) ? at : stop; at < stop; at++)
+			if (footprint->before[at % CHUNK_SIZE] != footprint->after[at % CHUNK_SIZE])
+				return base + at;
+	}
+	return NOWHERE;
+}
+
+static uint64_t next_in_region(const struct region *region, uint64_t from)
+{
+	uint64_t at = from - region->offset;
+	uint64_t slice = MIN(at / MAX(region->slice_pitch, 1), region->depth - 1);
+
+	at -= slice * region->slice_pitch;
+
+	uint64_t row = MIN(at / MAX(region->row_pitch, 1), region->height - 1);
+	if (at - row * region->row_pitch < region->width)
+		return from;
+	if (++row == region->height) {
+		row = 0;
+		slice++;
+	}
+
+	uint64_t next = region->offset + slice * region->slice_pitch + row * region->row_pitch;
+	return slice < region->depth && next > from ? next : NOWHERE;
+}
+
+uint64_t footprint_next(struct footprint *footprint, uint64_t from, uint64_t end)
+{
+	const struct region *region = &footprint->access->region;
+
+	from = MAX(from, region->offset);
+	end = MIN(end, region_end(region));
+	if (from >= end)
+		return NOWHERE;
+	footprint->examiner->effort_left--;
+
+	uint64_t next = footprint->of_changes ? next_change(footprint, from, end)
+					      : next_in_region(region, from);
+	return next < end ? next : NOWHERE;
+}
+
+uint64_t footprints_meet(struct footprint *a, struct footprint *b, uint64_t from, uint64_t end)
+{
+	while (from != NOWHERE && can_go_on(a->examiner)) {
+		uint64_t in_a = footprint_next(a, from, end);
+
+		from = footprint_next(b, in_a, end);
+		if (from == in_a)
+			return from;
+	}
+	return NOWHERE;
+}
+
+uint64_t footprint_last_change(struct footprint *footprint)
+{
+	const struct region *region = &footprint->access->region;
+
+	for (uint64_t index = (region->width - 1) / CHUNK_SIZE + 1;
+	     index-- && can_go_on(footprint->examiner);)
+		for (size_t at = turn_to(footprint, index) ? chunk_size(footprint, index) : 0;
+		     at--;)
+			if (footprint->before[at] != footprint->after[at])
+				return region->offset + index * CHUNK_SIZE + at + 1;
+	return 0;
+}
+
+/*
+ * Counts the changed bytes of the chunk at hand by whole values of four bytes. A zero beside a
+ * changed value counts too: it is most likely the other half of a long or a double.
+ */
+static uint64_t count_changed(const struct footprint *footprint, size_t start, size_t end)
+{
+	uint64_t count = 0;
+
+	for (size_t at = start; at < end; at += sizeof(uint64_t)) {
+		size_t size = MIN(sizeof(uint64_t), end - at);
+		uint32_t before[2] = {0}, after[2] = {0};
+
+		memcpy(before, footprint->before + at, size);
+		memcpy(after, footprint->after + at, size);
+
+		bool low = before[0] != after[0], high = before[1] != after[1];
+		if (low || high)
+			count += (low || !after[0]) && (high || !after[1]) ? size : size / 2;
+	}
+	return count;
+}
+
+bool footprint_covers(struct footprint *footprint, uint64_t start, uint64_t end)
+{
+	const struct region *region = &footprint->access->region;
+	uint64_t sampled = 0, changed = 0;
+
+	if (start < region->offset || end > region_end(region) || start >= end)
+		return false;
+	if (!footprint->of_changes)
+		return region_bytes(region) == region_end(region) - region->offset;
+
+	start -= region->offset;
+	end -= region->offset;
+	for (uint64_t at = start, step = (end - start) / CHUNK_SIZE / CHUNKS_SAMPLED + 1; at < end;
+	     at = (at / CHUNK_SIZE + step) * CHUNK_SIZE) {
+		size_t size = MIN(end - at, CHUNK_SIZE - at % CHUNK_SIZE);
+
+		sampled += size;
+		if (turn_to(footprint, at / CHUNK_SIZE))
+			changed +=
+				count_changed(footprint, at % CHUNK_SIZE, at % CHUNK_SIZE + size);
+	}
+	return 100 * changed >= COVERING_PERCENT * sampled;
+}

@@ -1,0 +1,17 @@
+/* The report of replay/order/order.h, for `show` and the commands that repeat it. */
+#pragma once
+
+#include <jansson.h>
+
+#include "replay/order/order.h"
+
+/*
+ * A field with that label, which also says when nothing was found or could be checked. Unless `all`
+ * is set it fits a few lines.
+ */
+void print_order(const char *label, const struct order_report *report, bool all);
+/* One finding as one sentence, without a full stop. It needs escaping. */
+const char *order_finding_text(const struct order_finding *finding, struct arena *arena);
+
+json_t *order_json(const struct order_report *report);
+json_t *order_finding_json(const struct order_finding *finding);

@@ -1,0 +1,157 @@
+#include <inttypes.h>
+
+#include "base/must.h"
+#include "base/number.h"
+#include "tools/view/field.h"
+#include "tools/view/order.h"
+
+#define FINDINGS_SHOWN 3
+
+#define TEXT(...) ((const char *)must(arena_printf(arena, __VA_ARGS__)))
+
+static const char *const doubts[] = {
+	[DOUBT_THREADS] = "the application's own thread locks may order them",
+	[DOUBT_BYTES_READ] = "the kernel may not read those bytes",
+	[DOUBT_BYTES_WRITTEN] = "the capture does not show which bytes the kernel wrote",
+	[DOUBT_SAME_VALUES] = "the later one changed nothing there in this run",
+	[DOUBT_ATOMICS] = "they may share the bytes through atomic operations",
+	[DOUBT_READ_MAPPING] = "the mapping that ends there was only for reading",
+	[DOUBT_UNSEEN_WAIT] = "the capture may lack a wait",
+};
+
+static const char *const memory_nouns[] = {
+	[MEMORY_BUFFER] = "buffer",	 [MEMORY_IMAGE] = "image",  [MEMORY_SVM] = "SVM allocation",
+	[MEMORY_USM] = "USM allocation", [MEMORY_OTHER] = "memory",
+};
+
+static const char *place_text(const struct order_finding *finding, struct arena *arena)
+{
+	return TEXT("%s %" PRIu64 " from byte %s", memory_nouns[finding->memory_kind],
+		    finding->memory, number_grouped(finding->offset).text);
+}
+
+static const char *argument_text(const struct order_party *party, struct arena *arena)
+{
+	if (party->arg < 0)
+		return "through a pointer";
+	return party->arg_name ? TEXT("argument %" PRId64 " '%s'", party->arg, party->arg_name)
+			       : TEXT("argument %" PRId64, party->arg);
+}
+
+static const char *party_text(const struct order_finding *finding, const struct order_party *party,
+			      struct arena *arena)
+{
+	const char *where = TEXT("queue %" PRIu64, party->queue);
+
+	if (finding->second.command && finding->first.thread != finding->second.thread)
+		where = TEXT("%s, thread %" PRIu64, where, party->thread);
+	if (party->kernel)
+		return TEXT("launch %" PRId64 " (%s, %s, %s)", party->launch, party->kernel,
+			    argument_text(party, arena), where);
+	return TEXT("%s (command %" PRIu64 ", %s, %s)", party->call, party->command,
+		    party->after_launch < 0 ? "before any launch"
+					    : TEXT("after launch %" PRId64, party->after_launch),
+		    where);
+}
+
+static const char *verb(const struct order_party *party)
+{
+	if (party->kind == COMMAND_MAP || party->kind == COMMAND_UNMAP)
+		return party->kind == COMMAND_MAP ? "maps" : "unmaps";
+	return party->writes ? "writes" : party->kind == COMMAND_LAUNCH ? "uses" : "reads";
+}
+
+/* A finding is told as a headline, with a line for each party. */
+struct telling {
+	const char *headline, *first, *second;
+};
+
+static struct telling tell(const struct order_finding *finding, struct arena *arena)
+{
+	const char *place = place_text(finding, arena);
+	const char *first = party_text(finding, &finding->first, arena);
+	const char *second =
+		finding->second.command ? party_text(finding, &finding->second, arena) : NULL;
+
+	switch (finding->kind) {
+	case ORDER_RACE:
+		return (struct telling){TEXT("nothing orders two commands on %s", place),
+					TEXT("%s %s it", first, verb(&finding->first)),
+					TEXT("%s %s it", second, verb(&finding->second))};
+	case ORDER_STILL_MAPPED:
+		return (struct telling){TEXT("a launch runs while the host has mapped %s", place),
+					TEXT("%s maps it for %s", first,
+					     finding->first.writes ? "writing" : "reading"),
+					TEXT("%s %s it", second, verb(&finding->second))};
+	case ORDER_SOURCE_CHANGED:
+		return (struct telling){"the host changed or freed the source of a non-blocking "
+					"write before waiting "
+					"for it",
+					TEXT("%s writes %s", first, place), NULL};
+	case ORDER_NEVER_AWAITED:
+		break;
+	}
+	return (struct telling){"the host never waits for a non-blocking read",
+				TEXT("%s reads %s", first, place), NULL};
+}
+
+static const char *repeats_text(const struct order_finding *finding, struct arena *arena)
+{
+	return finding->count > 1 ? TEXT(" (%s times)", number_grouped(finding->count).text) : "";
+}
+
+const char *order_finding_text(const struct order_finding *finding, struct arena *arena)
+{
+	struct telling telling = tell(finding, arena);
+
+	return TEXT("%s%s: %s%s%s", telling.headline, repeats_text(finding, arena), telling.first,
+		    telling.second ? TEXT(", and %s", telling.second) : "",
+		    finding->doubt ? TEXT("; possible only, since %s", doubts[finding->doubt])
+				   : "");
+}
+
+static void print_finding(const struct order_finding *finding, struct arena *arena)
+{
+	struct telling telling = tell(finding, arena);
+
+	print_field("", "%s: %s%s", finding->doubt ? "possible" : "certain", telling.headline,
+		    repeats_text(finding, arena));
+	print_field("", "  %s", telling.first);
+	if (telling.second)
+		print_field("", "  %s", telling.second);
+	if (finding->doubt)
+		print_field("", "  but %s", doubts[finding->doubt]);
+}
+
+static const char *summary_text(const struct order_report *report, struct arena *arena)
+{
+	size_t possible = report->count - report->certain;
+
+	if (!report->count)
+		return "no unordered access found";
+	if (!report->certain)
+		return TEXT("no certain unordered access, %zu possible", possible);
+	return TEXT("%zu unordered %s%s", report->certain,
+		    report->certain == 1 ? "access" : "accesses",
+		    possible ? TEXT(", and %zu possible", possible) : "");
+}
+
+void print_order(const char *label, const struct order_report *report, bool all)
+{
+	SCOPED_ARENA(arena);
+	/* One example of what is only possible is enough for a first look. */
+	size_t shown = all ? report->count
+			   : MIN(report->count, MIN(report->certain + 1, (size_t)FINDINGS_SHOWN));
+
+	if (!report->checked) {
+		print_field(label, "not checked: %s", report->gaps.items[0]);
+		return;
+	}
+	print_field(label, "%s", summary_text(report, &arena));
+	for (size_t i = 0; i < shown; i++)
+		print_finding(&report->findings[i], &arena);
+	if (shown < report->count)
+		print_field("", "and %zu more, which 'show --all' lists", report->count - shown);
+	for (size_t i = 0; i < report->gaps.count; i++)
+		print_field("", "note: %s", report->gaps.items[i]);
+}
