@@ -15,6 +15,7 @@
 #include "shim/capture/output.h"
 #include "shim/commands/callbacks.h"
 #include "shim/commands/flights.h"
+#include "shim/commands/sources.h"
 #include "shim/objects/object.h"
 
 static struct {
@@ -49,6 +50,7 @@ static void after_fork_in_child(void)
 	tracking_forget_waiters();
 	flights_forget();
 	callbacks_forget();
+	sources_forget();
 	session.started = session.reported = false;
 	session.launches = 0;
 	tracking_unlock();

@@ -6,6 +6,7 @@
 #include "shim/commands/callbacks.h"
 #include "shim/commands/flights.h"
 #include "shim/commands/landing.h"
+#include "shim/commands/sources.h"
 #include "shim/objects/event.h"
 #include "shim/snapshots/snapshot.h"
 
@@ -98,6 +99,7 @@ void host_saw(cl_uint count, const cl_event *events)
 	SCOPED_ARENA(arena);
 	struct command record = command_new(COMMAND_WAIT);
 
+	sources_end_for_event();
 	record.waits = checked(arena_alloc(&arena, count, sizeof *record.waits));
 	for (cl_uint i = 0; record.waits && i < count; i++) {
 		HELD struct event_object *event = object_find(OBJECT_EVENT, events[i]);

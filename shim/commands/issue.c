@@ -7,6 +7,7 @@
 #include "shim/commands/flights.h"
 #include "shim/commands/host.h"
 #include "shim/commands/landing.h"
+#include "shim/commands/sources.h"
 #include "shim/objects/event.h"
 #include "shim/snapshots/snapshot.h"
 
@@ -80,6 +81,7 @@ void operation_begin(struct operation *op, struct order *order)
 		op->snapshots = false;
 	landing_collect();
 	read_waits(op);
+	sources_before(op);
 	flights_admit(op);
 	if (op->manner == MANNER_DEFERRED || op->after_count)
 		extend_waits(op, order);
@@ -171,6 +173,7 @@ cl_int operation_end(struct operation *op, cl_int status)
 	else
 		landing_finish(op);
 
+	sources_after(op);
 	if (op->record.blocking && status == CL_SUCCESS)
 		host_blocked(op);
 	object_drop(op);

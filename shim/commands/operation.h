@@ -76,6 +76,8 @@ struct operation {
 	/* If not 0: the host may talk to it while it runs, so wait no longer than this. */
 	uint64_t patience_ns;
 	_Atomic(const char *) doubt;
+	/* For sources.c: a write's bytes in host memory, if they are not packed. */
+	struct region source;
 	/* Notes that the record refers to, beside its queue and its targets. */
 	struct note **needs;
 	size_t need_count;

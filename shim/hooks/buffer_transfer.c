@@ -1,4 +1,5 @@
 /* Commands on buffers. */
+#include "shim/commands/sources.h"
 #include "shim/commands/transfer.h"
 #include "shim/hooks/hooks.h"
 
@@ -78,8 +79,10 @@ cl_int hook_clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffer, cl_b
 {
 	struct operation *op = transfer_write(
 		queue, blocking, buffer_rectangle(buffer, origin, size, row, slice), NULL);
+	struct place from = buffer_rectangle(NULL, host_origin, size, host_row, host_slice);
 	struct order order = {count, waits, event};
 
+	sources_describe(op, (uintptr_t)host + from.bytes.offset, host_row, host_slice);
 	operation_begin(op, &order);
 	return operation_end(op, driver()->clEnqueueWriteBufferRect(
 					 queue, buffer, blocking, origin, host_origin, size, row,

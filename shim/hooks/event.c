@@ -4,6 +4,7 @@
 #include "shim/commands/flights.h"
 #include "shim/commands/host.h"
 #include "shim/commands/landing.h"
+#include "shim/commands/sources.h"
 #include "shim/hooks/hooks.h"
 
 /* CL_COMMAND_COMMAND_BUFFER_KHR */
@@ -46,6 +47,7 @@ cl_int hook_clSetEventCallback(cl_event event, cl_int type, event_callback *func
 
 cl_int hook_clWaitForEvents(cl_uint count, const cl_event *events)
 {
+	sources_end_for_event();
 	callbacks_run_here();
 	this_call.callbacks_welcome = true;
 

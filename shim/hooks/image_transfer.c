@@ -1,4 +1,5 @@
 /* Commands on images. */
+#include "shim/commands/sources.h"
 #include "shim/commands/transfer.h"
 #include "shim/hooks/hooks.h"
 
@@ -24,6 +25,7 @@ cl_int hook_clEnqueueWriteImage(cl_command_queue queue, cl_mem image, cl_bool bl
 					      row || slice ? NULL : host);
 	struct order order = {count, waits, event};
 
+	sources_describe(op, (uintptr_t)host, row, slice);
 	operation_begin(op, &order);
 	return operation_end(op, driver()->clEnqueueWriteImage(queue, image, blocking, origin, size,
 							       row, slice, host, ORDER(order)));

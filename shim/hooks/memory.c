@@ -2,6 +2,7 @@
 #include "shim/objects/memory.h"
 #include "shim/capture/session.h"
 #include "shim/commands/host.h"
+#include "shim/commands/sources.h"
 #include "shim/hooks/hooks.h"
 
 #define HAS_HOST_DATA (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)
@@ -168,6 +169,7 @@ static void on_destroyed(cl_mem memory, void *data)
 	struct destructor destructor = *(struct destructor *)data;
 	struct call outer = call_suspend();
 
+	sources_end_all();
 	free(data);
 	destructor.function(memory, destructor.data);
 	call_resume(outer);

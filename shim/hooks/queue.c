@@ -3,6 +3,7 @@
 #include "shim/commands/callbacks.h"
 #include "shim/commands/host.h"
 #include "shim/commands/landing.h"
+#include "shim/commands/sources.h"
 #include "shim/hooks/hooks.h"
 
 /* Devices and contexts are tracked on first use, so a new one only displaces a dead one. */
@@ -120,6 +121,7 @@ cl_int hook_clFinish(cl_command_queue handle)
 {
 	HELD struct queue_object *queue = object_find(OBJECT_QUEUE, handle);
 
+	sources_end_for_queue(queue);
 	callbacks_run_here();
 
 	/* Numbered first: it says nothing of what other threads queue while it waits. */

@@ -1,5 +1,6 @@
 /* Shared virtual memory, and Intel's unified shared memory. */
 #include "shim/capture/session.h"
+#include "shim/commands/sources.h"
 #include "shim/commands/transfer.h"
 #include "shim/hooks/hooks.h"
 #include "shim/objects/allocations.h"
@@ -83,6 +84,7 @@ cl_int hook_clMemFreeINTEL(real_clMemFreeINTEL *real, cl_context context, void *
 cl_int hook_clMemBlockingFreeINTEL(real_clMemBlockingFreeINTEL *real, cl_context context,
 				   void *pointer)
 {
+	sources_end_all();
 	return hook_clMemFreeINTEL(real, context, pointer);
 }
 

@@ -1,0 +1,25 @@
+/*
+ * Watches the host memory of non-blocking writes, and sets MARK_SOURCE_CHANGED on those whose
+ * memory the application changes or frees too early. The shim has completed such a write at once,
+ * so the capture would otherwise show nothing wrong.
+ *
+ * A watch ends, with one look at the memory, just before the application could learn that the write
+ * is complete or a command could change that memory. So what is found is certain.
+ */
+#pragma once
+
+#include "shim/commands/operation.h"
+
+/* For a write whose source is not packed: where it starts, and its pitches or 0. */
+void sources_describe(struct operation *op, uintptr_t start, size_t row_pitch, size_t slice_pitch);
+/* Every command passes these, before the real call and once it has ended. */
+void sources_before(const struct operation *op);
+void sources_after(const struct operation *op);
+
+/* The application is about to learn of an event, or of all commands of a queue or of any. */
+void sources_end_for_event(void);
+void sources_end_for_queue(const struct queue_object *queue);
+void sources_end_all(void);
+
+/* In the child of a fork. */
+void sources_forget(void);
