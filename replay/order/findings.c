@@ -5,7 +5,7 @@
 #define MOST_GROUPS 1000
 #define CASES_EXAMINED 100
 
-/* A fault is known by its kind, and by the kernel or the kind of command on each side. */
+/* A fault is known by its kind and, on each side, by a kernel's access or a kind of command. */
 struct group_key {
 	uint64_t kind, sides[2];
 };
@@ -63,7 +63,7 @@ static int name_side(struct findings *findings, const struct use *use, uint64_t 
 	const struct kernel *kernel = reader_kernel(findings->reader, use->kernel, findings->err);
 	if (!kernel)
 		return -1;
-	*side = checksum_add(0, kernel->name, strlen(kernel->name));
+	*side = checksum_add(use->position, kernel->name, strlen(kernel->name));
 	return 0;
 }
 

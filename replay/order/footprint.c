@@ -41,6 +41,14 @@ static int read_chunk(struct footprint *footprint, uint64_t index)
 	footprint->chunk_changed = !digest_equal(was, is);
 	if (!footprint->chunk_changed)
 		return 0;
+
+	int stored = reader_can_read(reader, before, at, size, examiner->err);
+	if (stored > 0)
+		stored = reader_can_read(reader, after, at, size, examiner->err);
+	if (stored <= 0) {
+		examiner->lacks_bytes = !stored;
+		return -1;
+	}
 	examiner->effort_left -= (int64_t)size / BYTES_PER_EFFORT;
 	return reader_read(reader, before, at, footprint->before, size, examiner->err) < 0
 		       ? -1
@@ -53,7 +61,6 @@ static bool turn_to(struct footprint *footprint, uint64_t index)
 	struct examiner *examiner = footprint->examiner;
 
 	if (footprint->chunk != index + 1 && read_chunk(footprint, index) < 0) {
-		examiner->lacks_bytes = reader_run(examiner->reader)->mode == MODE_LIGHT;
 		examiner->failed = !examiner->lacks_bytes;
 		footprint->chunk_changed = false;
 	}
