@@ -55,6 +55,7 @@ int settings_read(struct settings *settings, bool as_options, struct arena *aren
 		.launches = setting(SETTING_LAUNCHES, arena),
 		.kernels = setting(SETTING_KERNEL, arena),
 		.force = is_on(SETTING_FORCE),
+		.light = is_on(SETTING_LIGHT),
 		.sync = is_on(SETTING_SYNC),
 		.keep_caches = is_on(SETTING_KEEP_CACHES),
 	};

@@ -7,6 +7,7 @@
 
 #define SETTING_OUTPUT "CLDIVERGE_OUTPUT"
 #define SETTING_FORCE "CLDIVERGE_FORCE"
+#define SETTING_LIGHT "CLDIVERGE_LIGHT"
 #define SETTING_SYNC "CLDIVERGE_SYNC"
 #define SETTING_MAX_SIZE "CLDIVERGE_MAX_SIZE"
 #define SETTING_LAUNCHES "CLDIVERGE_LAUNCHES"
@@ -27,7 +28,7 @@ struct settings {
 	const char *output, *launches, *kernels;
 	struct selection selection;
 	uint64_t max_size;
-	bool force, sync, keep_caches;
+	bool force, light, sync, keep_caches;
 };
 
 /* Reads and checks the variables. Messages name the `record` option if `as_options`. */

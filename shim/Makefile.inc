@@ -43,8 +43,12 @@ libcldiverge_so_SOURCES = \
 	shim/objects/program.c shim/objects/program.h \
 	shim/objects/queue.c shim/objects/queue.h \
 	shim/snapshots/fetch.c shim/snapshots/fetch.h \
+	shim/snapshots/ledger.c shim/snapshots/ledger.h \
+	shim/snapshots/probe.c shim/snapshots/probe.h \
+	shim/snapshots/reading.c shim/snapshots/reading.h \
 	shim/snapshots/snapshot.c shim/snapshots/snapshot.h \
 	shim/snapshots/staging.c shim/snapshots/staging.h \
+	shim/snapshots/workbench.c shim/snapshots/workbench.h \
 	shim/ways/entry_points.h \
 	shim/ways/extensions.c shim/ways/extensions.h \
 	shim/ways/layer.c \

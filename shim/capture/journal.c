@@ -294,16 +294,21 @@ void journal_publish(struct note *note)
 	had_memory(enough_memory);
 }
 
-struct digest journal_chunk(void *unused, const void *data, size_t size)
+bool journal_has_chunk(struct digest digest)
 {
-	struct digest digest = digest_of(data, size);
-
-	(void)unused;
 	pthread_mutex_lock(&journal.mutex);
-	bool is_new = journal.open && !known_chunks_has(&journal.known, digest) && wait_for_room();
+	bool has = !journal.open || known_chunks_has(&journal.known, digest);
+	pthread_mutex_unlock(&journal.mutex);
+	return has;
+}
+
+struct digest journal_add_chunk(struct digest digest, const void *data, size_t size)
+{
+	pthread_mutex_lock(&journal.mutex);
+	bool has_room = wait_for_room();
 	pthread_mutex_unlock(&journal.mutex);
 
-	struct item *item = is_new ? checked(malloc(sizeof *item + size)) : NULL;
+	struct item *item = has_room ? checked(malloc(sizeof *item + size)) : NULL;
 	if (!item)
 		return digest;
 	/* The copy is hashed again, since another thread may be changing the original. */
@@ -321,6 +326,14 @@ struct digest journal_chunk(void *unused, const void *data, size_t size)
 	}
 	pthread_mutex_unlock(&journal.mutex);
 	return digest;
+}
+
+struct digest journal_chunk(void *unused, const void *data, size_t size)
+{
+	struct digest digest = digest_of(data, size);
+
+	(void)unused;
+	return journal_has_chunk(digest) ? digest : journal_add_chunk(digest, data, size);
 }
 
 void journal_sync(void)

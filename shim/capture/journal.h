@@ -18,7 +18,11 @@ void journal_close(void);
 
 /* Queues a note, after those that it needs, unless it is in this journal already. */
 void journal_publish(struct note *note);
-/* A content_sink. It waits while too much is queued. */
+/* It may have forgotten a chunk, which is then stored only once all the same. */
+bool journal_has_chunk(struct digest digest);
+/* Waits while too much is queued. Returns the digest of the bytes as they were when copied. */
+struct digest journal_add_chunk(struct digest digest, const void *data, size_t size);
+/* Those two as a content_sink. */
 struct digest journal_chunk(void *unused, const void *data, size_t size);
 /* Returns once everything so far is committed. */
 void journal_sync(void);

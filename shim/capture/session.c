@@ -90,6 +90,7 @@ static int start(struct error *err)
 		return -1;
 
 	struct run run = {
+		.mode = settings->light ? MODE_LIGHT : MODE_FULL,
 		.selected_launches = settings->launches,
 		.selected_kernels = settings->kernels,
 		.caches_off = caches_switched_off(&scratch),

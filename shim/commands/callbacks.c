@@ -12,6 +12,7 @@
 /* Halved whenever it runs out, as it will every time if the caller holds a callback's lock. */
 #define SETTLE_PATIENCE NS_PER_S
 #define MOST_HALVINGS 10
+#define COLLECT_INTERVAL (100 * NS_PER_MS)
 
 struct callback {
 	struct callback *prev, *next;
@@ -33,6 +34,9 @@ static struct {
 	uint64_t handed, returned, stuck;
 	unsigned halvings;
 	bool has_thread;
+	/* When the thread is to look for launches that ran ahead, or 0; and by way of what. */
+	_Atomic uint64_t collect_at;
+	const cl_icd_dispatch *driver;
 } due;
 
 static _Thread_local bool on_callback_thread;
@@ -70,6 +74,30 @@ static struct callback *take(struct callback **list)
 	return callback;
 }
 
+/* Holds the mutex, except while waiting and collecting. */
+static void idle(void)
+{
+	const cl_icd_dispatch *table = due.driver;
+
+	if (!due.collect_at) {
+		pthread_cond_wait(&due.changed, &due.mutex);
+		return;
+	}
+	if (wait_until(&due.changed, &due.mutex, due.collect_at))
+		return;
+	due.collect_at = 0;
+	pthread_mutex_unlock(&due.mutex);
+	call_enter_unasked(table, "clEnqueueNDRangeKernel");
+	landing_collect();
+
+	struct operation *left = flights_next(NULL);
+	if (left)
+		callbacks_collect_soon();
+	object_drop(left);
+	call_leave();
+	pthread_mutex_lock(&due.mutex);
+}
+
 static void *run_thread(void *unused)
 {
 	on_callback_thread = true;
@@ -78,7 +106,7 @@ static void *run_thread(void *unused)
 		struct callback *callback = take(&due.for_thread);
 
 		if (!callback) {
-			pthread_cond_wait(&due.changed, &due.mutex);
+			idle();
 			continue;
 		}
 		pthread_mutex_unlock(&due.mutex);
@@ -93,18 +121,22 @@ static void *run_thread(void *unused)
 	return unused;
 }
 
-static bool put_off(struct callback *callback)
+static bool need_thread(void)
 {
 	pthread_t thread;
 
-	pthread_mutex_lock(&due.mutex);
-	if (!callback->stays_with_caller && !due.has_thread) {
-		due.has_thread = thread_start(&thread, run_thread, "cldiverge-call") == 0;
-		if (due.has_thread)
-			pthread_detach(thread);
+	if (!due.has_thread && thread_start(&thread, run_thread, "cldiverge-call") == 0) {
+		due.has_thread = true;
+		pthread_detach(thread);
 	}
+	return due.has_thread;
+}
 
-	bool accepted = callback->stays_with_caller || due.has_thread;
+static bool put_off(struct callback *callback)
+{
+	pthread_mutex_lock(&due.mutex);
+
+	bool accepted = callback->stays_with_caller || need_thread();
 	if (callback->stays_with_caller) {
 		DL_APPEND(due.for_caller, callback);
 	} else if (accepted) {
@@ -194,6 +226,19 @@ void callbacks_collect_after(const struct operation *op)
 	if (!op->queue->device->runs_in_caller && op->queue->device->version >= 110)
 		op->driver->clSetEventCallback(landing_event(op), CL_COMPLETE, on_ended,
 					       (void *)op->driver);
+}
+
+void callbacks_collect_soon(void)
+{
+	if (due.collect_at)
+		return;
+	pthread_mutex_lock(&due.mutex);
+	if (need_thread()) {
+		due.driver = driver();
+		due.collect_at = clock_ns() + COLLECT_INTERVAL;
+		pthread_cond_broadcast(&due.changed);
+	}
+	pthread_mutex_unlock(&due.mutex);
 }
 
 void callbacks_run_here(void)

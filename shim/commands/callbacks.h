@@ -16,6 +16,8 @@ cl_int callbacks_register(cl_event event, cl_int type, event_callback *function,
  * now, and be waiting for the destructor of a buffer that the operation's events keep alive.
  */
 void callbacks_collect_after(const struct operation *op);
+/* The same for any number of launches that run ahead, a little later and for less. */
+void callbacks_collect_soon(void);
 /* After the host has waited: lets the callbacks that are due run, if they do so promptly. */
 void callbacks_settle(void);
 /* Runs those that are due and belong to a driver that cannot be used from another thread. */

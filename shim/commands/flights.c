@@ -6,6 +6,8 @@
 #include "shim/capture/journal.h"
 #include "shim/capture/session.h"
 #include "shim/commands/landing.h"
+#include "shim/snapshots/ledger.h"
+#include "shim/snapshots/probe.h"
 
 static const char overlapped[] =
 	"another command may have used the same memory while the launch was being recorded";
@@ -218,7 +220,11 @@ void flights_admit(struct operation *op)
 	tracking_lock();
 	op->in_hook = true;
 	for (;;) {
+		ledger_appraise(op);
 		op->manner = choose_manner(op);
+		op->runs_ahead = op->manner == MANNER_SYNCHRONOUS && probes_can_run_ahead(op);
+		if (op->runs_ahead)
+			op->manner = MANNER_DEFERRED;
 		other = first_rival(op);
 		if (!other)
 			break;
@@ -237,6 +243,7 @@ void flights_admit(struct operation *op)
 	gates_join(&op->gates, waits_for_whole_queue(op) ? &op->queue->all : &op->queue->inherited);
 	order_after_all(op);
 	pass_on_gates(op);
+	ledger_admit(op);
 	if (op->manner != MANNER_LOOSE) {
 		DL_APPEND(flights, op);
 		object_hold(op);
@@ -316,6 +323,7 @@ void flights_forget(void)
 		op->prev = NULL;
 	flights = NULL;
 	flight_count = 0;
+	ledger_forget();
 }
 
 struct operation *flights_find(uint64_t id)

@@ -9,6 +9,7 @@
 #include "shim/commands/landing.h"
 #include "shim/commands/sources.h"
 #include "shim/objects/event.h"
+#include "shim/snapshots/ledger.h"
 #include "shim/snapshots/snapshot.h"
 
 /* A count without a list, or the reverse, is an error that the driver must get to see. */
@@ -79,7 +80,10 @@ void operation_begin(struct operation *op, struct order *order)
 	op->asked = *order;
 	if (!is_well_formed(order))
 		op->snapshots = false;
-	landing_collect();
+	/* Launches that run ahead are landed in batches, which saves polling them. */
+	if (op->record.kind != COMMAND_LAUNCH || !session_settings()->light ||
+	    !op->queue->bench.is_pinned)
+		landing_collect();
 	read_waits(op);
 	sources_before(op);
 	flights_admit(op);
@@ -88,10 +92,13 @@ void operation_begin(struct operation *op, struct order *order)
 	if (op->manner == MANNER_LOOSE)
 		return;
 
-	if (op->manner == MANNER_SYNCHRONOUS)
+	if (op->manner == MANNER_SYNCHRONOUS) {
+		snapshots_expect(op);
+		snapshots_start(op, BEFORE, order);
 		snapshots_take(op, BEFORE, order);
+	}
 	order->event = &op->event;
-	if (op->record.kind == COMMAND_LAUNCH && op->wanted) {
+	if (op->record.kind == COMMAND_LAUNCH && op->wanted && !op->runs_ahead) {
 		operation_publish(op);
 		if (session_settings()->sync)
 			journal_sync();
@@ -126,6 +133,7 @@ static void refuse(struct operation *op, cl_int status)
 	op->record.state = STATE_FAILED;
 	op->record.status = status;
 	op->snapshots = false;
+	ledger_distrust();
 }
 
 /* False if the command is still running, and has become a deferred one. */
@@ -135,6 +143,9 @@ static bool complete_now(struct operation *op)
 		flights_defer(op);
 		return false;
 	}
+	snapshots_start(op, AFTER,
+			op->queue->out_of_order ? &(struct order){1, &op->event, NULL}
+						: &(struct order){0});
 	/* Also after a blocking call, which may return before its event is complete. */
 	driver()->clWaitForEvents(1, &op->event);
 	op->record.duration_ns = session_elapsed_ns() - op->record.start_ns;
@@ -150,7 +161,10 @@ static void leave_in_flight(struct operation *op)
 		snapshots_queue(op, AFTER, &(struct order){1, &op->event, NULL});
 	operation_publish(op);
 	flights_leave_hook(op);
-	callbacks_collect_after(op);
+	if (op->runs_ahead)
+		callbacks_collect_soon();
+	else
+		callbacks_collect_after(op);
 }
 
 cl_int operation_end(struct operation *op, cl_int status)

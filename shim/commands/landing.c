@@ -3,6 +3,7 @@
 #include "shim/call.h"
 #include "shim/commands/callbacks.h"
 #include "shim/commands/flights.h"
+#include "shim/snapshots/ledger.h"
 #include "shim/snapshots/snapshot.h"
 
 /* Work mostly ends in order, so a few unfinished operations in a row end the search. */
@@ -101,10 +102,17 @@ static void conclude(struct operation *op)
 		record->state = op->snapshots ? STATE_DONE : STATE_SKIPPED;
 	if (record->state == STATE_FAILED)
 		record->reason = "it failed, or an event that it waited for did";
+	if (record->kind == COMMAND_LAUNCH && record->state != STATE_DONE)
+		ledger_forget();
+	if (record->kind == COMMAND_COPY && record->state == STATE_DONE)
+		ledger_copy(op);
 }
 
 void landing_finish(struct operation *op)
 {
+	/* That takes waiting for the launches before it. */
+	if (op->runs_ahead && this_call.in_callback)
+		return;
 	/* The process may be about to exit, so another thread's record must be out too. */
 	if (atomic_exchange(&op->landed, true)) {
 		if (!this_call.in_callback)
@@ -135,6 +143,20 @@ void landing_collect(void)
 		in_vain = has_ended(op) ? 0 : in_vain + 1;
 		if (!in_vain)
 			landing_finish(op);
+	}
+	object_drop(next);
+}
+
+void landing_catch_up(const struct queue_object *queue, uint64_t id)
+{
+	struct operation *next = flights_next(NULL);
+
+	while (next && next->record.id <= id) {
+		HELD struct operation *op = next;
+
+		next = flights_next(op);
+		if (op->runs_ahead && op->queue == queue)
+			landing_wait(op);
 	}
 	object_drop(next);
 }

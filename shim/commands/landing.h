@@ -26,7 +26,9 @@ void landing_finish(struct operation *op);
 void landing_wait(struct operation *op);
 /* Finishes the deferred operations that have ended. */
 void landing_collect(void);
-/* Likewise, after waiting a while for each that is not behind a gate and `matches`, if given. */
+/* Waits for and finishes the launches that ran ahead on a queue, up to a command's id. */
+void landing_catch_up(const struct queue_object *queue, uint64_t id);
+/* Collects, after waiting a while for each that is not behind a gate and `matches`, if given. */
 void landing_drain(bool (*matches)(const struct operation *op));
 /* Arranges for a drain when this thread ends or calls exit(). */
 void landing_watch_exit(void);

@@ -3,6 +3,7 @@
 #include "shim/call.h"
 #include "shim/capture/journal.h"
 #include "shim/capture/session.h"
+#include "shim/snapshots/ledger.h"
 #include "store/bounds.h"
 
 /* The driver has yet to refuse a larger one, whose size may be more than there is to read. */
@@ -41,8 +42,10 @@ struct operation *operation_new(enum command_kind kind, cl_command_queue handle,
 	HELD struct queue_object *queue = object_find(OBJECT_QUEUE, handle);
 	struct operation *op = object_new(OBJECT_UNLISTED, sizeof *op, queue);
 
-	if (!op)
+	if (!op) {
+		ledger_distrust();
 		return NULL;
+	}
 	op->object.destroy = destroy_operation;
 	op->queue = object_hold(queue);
 	op->driver = driver();

@@ -11,7 +11,8 @@
  *
  * Normally the command has completed, and its memory has been read, when the hook returns. Where
  * waiting could deadlock it is deferred instead: the reads are queued around it, and everything
- * that waits for the command is made to wait for them too.
+ * that waits for the command is made to wait for them too. A light recording also defers launches
+ * that need only digests, so that the application can run ahead of the device.
  */
 #pragma once
 
@@ -40,6 +41,20 @@ enum keep {
 	KEEP_PIXEL,
 };
 
+enum moment {
+	BEFORE,
+	AFTER,
+};
+
+/* What has happened to a launch's target since the last launch that recorded it. */
+enum standing {
+	STANDING_UNKNOWN,
+	/* No command has named it for writing, but another kernel may have strayed into it. */
+	STANDING_UNNAMED,
+	/* No other kernel has run either. */
+	STANDING_UNTOUCHED,
+};
+
 /* The shim's side of one access. */
 struct target {
 	/* The object to read through, and the bytes within that object. */
@@ -48,8 +63,19 @@ struct target {
 	enum keep keep;
 	/* The same bytes in host memory, packed, once the command is complete; or NULL. */
 	const void *host;
-	struct staging before, after;
+	struct staging stagings[AFTER + 1];
+	enum standing standing;
+	/* The id of that last launch. */
+	uint64_t since;
 };
+
+static inline bool target_is_due(const struct target *target, enum moment moment)
+{
+	if (moment == BEFORE)
+		return target->keep == KEEP_BOTH || target->keep == KEEP_FOUND;
+	return target->keep == KEEP_BOTH || target->keep == KEEP_RESULT ||
+	       target->keep == KEEP_PIXEL;
+}
 
 enum manner {
 	/* Passed on and left alone: it has no memory to record or to get in the way. */
@@ -83,6 +109,10 @@ struct operation {
 	size_t need_count;
 
 	enum manner manner;
+	/* Deferred by choice, with nothing to hold it back. */
+	bool runs_ahead;
+	/* What commands before this one put in a ledger is of no use to it. */
+	uint64_t remembers_from;
 	struct order asked;
 	struct gates gates;
 	/* Deferred operations whose reads it must wait for; held. */

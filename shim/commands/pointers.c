@@ -109,7 +109,8 @@ void pointers_drop_unreached(struct operation *op)
 	const struct memory *last = &op->targets[count - 1].memory->record;
 	uint64_t low = op->targets[count - op->assumed_count].memory->record.address;
 	for (size_t i = 0; op->assumed_count && i < count - op->assumed_count; i++)
-		confirm_pointees(op, op->targets[i].before, low, last->address + last->size);
+		confirm_pointees(op, op->targets[i].stagings[BEFORE], low,
+				 last->address + last->size);
 
 	tracking_lock();
 	op->record.access_count -= op->assumed_count;
@@ -117,8 +118,8 @@ void pointers_drop_unreached(struct operation *op)
 	for (; op->assumed_count; op->assumed_count--) {
 		struct target *target = &op->targets[count - op->assumed_count];
 
-		staging_free(&target->before);
-		staging_free(&target->after);
+		staging_free(&target->stagings[BEFORE]);
+		staging_free(&target->stagings[AFTER]);
 		object_drop(target->memory);
 	}
 }

@@ -17,6 +17,16 @@ static cl_mem made_buffer(cl_mem handle, cl_context context, cl_mem_flags flags,
 	return handle;
 }
 
+/* Some properties import memory that another interface can write. */
+static cl_mem with_properties(cl_mem handle, const cl_ulong *properties)
+{
+	HELD struct memory_object *memory = object_find(OBJECT_MEMORY, handle);
+
+	if (memory && properties && *properties)
+		memory->root->is_exposed = true;
+	return handle;
+}
+
 cl_mem hook_clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
 			   cl_int *status)
 {
@@ -43,7 +53,7 @@ cl_mem hook_clCreateBufferWithPropertiesINTEL(real_clCreateBufferWithPropertiesI
 	/* The flags may have come among the properties. */
 	if (buffer && properties)
 		driver()->clGetMemObjectInfo(buffer, CL_MEM_FLAGS, sizeof flags, &flags, NULL);
-	return made_buffer(buffer, context, flags, size, host);
+	return with_properties(made_buffer(buffer, context, flags, size, host), properties);
 }
 
 cl_mem hook_clCreateBufferNV(real_clCreateBufferNV *real, cl_context context, cl_mem_flags flags,
@@ -109,7 +119,8 @@ cl_mem hook_clCreateImageWithProperties(cl_context context, const cl_mem_propert
 	cl_mem image = driver()->clCreateImageWithProperties(context, properties, flags, format,
 							     description, host, status);
 
-	return made_image(image, context, flags, format, description, host);
+	return with_properties(made_image(image, context, flags, format, description, host),
+			       properties);
 }
 
 cl_mem hook_clCreateImage2D(cl_context context, cl_mem_flags flags, const cl_image_format *format,

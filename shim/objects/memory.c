@@ -14,6 +14,7 @@ static void destroy_memory(void *object)
 		next = memory->mappings->next;
 		free(memory->mappings);
 	}
+	free(memory->ledger);
 	if (memory->free_at_end)
 		memory->free_at_end(memory->context->object.handle, memory->object.handle);
 	object_drop(memory->context);
@@ -232,6 +233,14 @@ void mapping_add(struct memory_object *memory, void *pointer, struct region regi
 	*mapping = (struct mapping){memory->mappings, pointer, region, writes};
 	memory->mappings = mapping;
 	tracking_unlock();
+}
+
+bool memory_is_mapped(const struct memory_object *memory)
+{
+	tracking_lock();
+	bool is_mapped = memory->mappings || memory->root->mappings;
+	tracking_unlock();
+	return is_mapped;
 }
 
 bool mapping_find(struct memory_object *memory, const void *pointer, bool remove,

@@ -14,6 +14,11 @@ struct memory_object {
 	/* Why no launch that uses it can be recorded, or NULL. */
 	const char *unsupported;
 	bool host_can_read;
+	/* Of a root: it has been mapped, or is shared with something outside OpenCL. */
+	atomic_bool is_exposed;
+	/* Kept by ledger.c. The ids of commands; only a root has a last writer. */
+	uint64_t last_writer, last_launch;
+	_Atomic(struct ledger *) ledger;
 	/* For an allocation that the application has freed while the shim still needed it. */
 	memory_free *free_at_end;
 	/* Mappings that the application has not ended yet. */
@@ -52,6 +57,8 @@ struct region image_region(const struct memory_object *image, const size_t *orig
 			   const size_t *size);
 
 void mapping_add(struct memory_object *memory, void *pointer, struct region region, bool writes);
+/* Whether the application has it, or its root, mapped now. */
+bool memory_is_mapped(const struct memory_object *memory);
 /* Finds the newest mapping at `pointer`, and if `remove`, ends it. */
 bool mapping_find(struct memory_object *memory, const void *pointer, bool remove,
 		  struct mapping *found);

@@ -39,6 +39,7 @@ struct device_object *device_get(cl_device_id handle)
 	device->version = opencl_version(record.platform_version);
 	device->runs_in_caller = strcmp(record.platform, "Oclgrind") == 0;
 	device->is_cpu = record.type & CL_DEVICE_TYPE_CPU && !device->runs_in_caller;
+	device->is_remote = !(record.type & CL_DEVICE_TYPE_CPU);
 	device->object.note = note_new(RECORD_DEVICE, &record);
 	return list_first(&device->object);
 }
@@ -58,6 +59,7 @@ static void destroy_queue(void *object)
 {
 	struct queue_object *queue = object;
 
+	workbench_close(queue);
 	object_drop(queue->device);
 	object_drop(queue->context);
 }

@@ -4,12 +4,14 @@
 #include "base/opencl.h"
 #include "shim/commands/gates.h"
 #include "shim/objects/object.h"
+#include "shim/snapshots/workbench.h"
 
 struct device_object {
 	struct object object;
 	/* The platform's, as opencl_version() gives it. */
 	unsigned version;
-	bool is_cpu;
+	/* Its memory is the host's, or lies across a bus. A simulator is neither. */
+	bool is_cpu, is_remote;
 	/*
 	 * Oclgrind runs commands inside the call that flushes or waits for them, hangs if they are
 	 * gated, cannot be called from two threads, and never calls back for a completed event.
@@ -35,6 +37,7 @@ struct queue_object {
 	_Atomic uint64_t finished_to;
 	/* What any new command must wait for, and what any command so far waits for. */
 	struct gates inherited, all;
+	struct workbench bench;
 };
 
 /* Each returns a hold. Devices and contexts are tracked when they are first asked for. */

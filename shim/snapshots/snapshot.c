@@ -1,37 +1,14 @@
 #include "shim/snapshots/snapshot.h"
 
 #include "driver/status.h"
-#include "shim/call.h"
 #include "shim/capture/journal.h"
 #include "shim/capture/session.h"
+#include "shim/commands/flights.h"
 #include "shim/commands/landing.h"
 #include "shim/commands/pointers.h"
 #include "shim/snapshots/fetch.h"
-
-/* A multiple of CHUNK_SIZE. */
-#define PIECE_SIZE MIB(4)
-/* Below this, a copy is cheaper than mapping and unmapping. */
-#define WORTH_MAPPING KIB(256)
-
-/* A snapshot being read, piece by piece. */
-struct reading {
-	struct operation *op;
-	struct memory_object *memory;
-	struct order order;
-	bool scans;
-	struct content_builder builder;
-};
-
-/* Kept between snapshots, so that its pages need not be faulted in again. */
-static _Atomic(void *) spare_piece;
-
-static bool is_due(const struct target *target, enum moment moment)
-{
-	if (moment == BEFORE)
-		return target->keep == KEEP_BOTH || target->keep == KEEP_FOUND;
-	return target->keep == KEEP_BOTH || target->keep == KEEP_RESULT ||
-	       target->keep == KEEP_PIXEL;
-}
+#include "shim/snapshots/probe.h"
+#include "shim/snapshots/reading.h"
 
 static struct region region_kept(const struct target *target)
 {
@@ -57,115 +34,67 @@ void snapshots_give_up(struct operation *op, cl_int status)
 					      status_describe(status).text));
 }
 
-static void take_in(struct reading *reading, const void *data, size_t size)
-{
-	content_add(&reading->builder, data, size);
-	if (reading->scans)
-		pointers_follow(reading->op, data, size);
-}
-
-/*
- * On a CPU a mapping is the buffer itself. Not so with CL_MEM_USE_HOST_PTR, where mapping may write
- * to the application's memory.
- */
-static bool read_in_place(struct reading *reading, struct region region)
-{
-	const struct memory_object *memory = reading->memory;
-	cl_command_queue queue = reading->op->queue->object.handle;
-	cl_event unmapped;
-
-	if (!reading->op->queue->device->is_cpu || memory->record.kind != MEMORY_BUFFER ||
-	    !memory->host_can_read || memory->root->record.address || region.width < WORTH_MAPPING)
-		return false;
-	tracking_lock();
-	bool is_mapped = memory->mappings || memory->root->mappings;
-	tracking_unlock();
-
-	void *data = is_mapped ? NULL
-			       : driver()->clEnqueueMapBuffer(
-					 queue, memory->object.handle, CL_TRUE, CL_MAP_READ,
-					 region.offset, region.width, ORDER(reading->order), NULL);
-	if (!data)
-		return false;
-	take_in(reading, data, region.width);
-	if (driver()->clEnqueueUnmapMemObject(queue, memory->object.handle, data, 0, NULL,
-					      &unmapped) == CL_SUCCESS) {
-		driver()->clWaitForEvents(1, &unmapped);
-		driver()->clReleaseEvent(unmapped);
-	}
-	return true;
-}
-
-static cl_int read_into(struct reading *reading, struct region region, void *data)
-{
-	cl_int status = fetch(reading->op, reading->memory, region, data, CL_TRUE, reading->order);
-
-	if (status == CL_SUCCESS)
-		take_in(reading, data, region_bytes(&region));
-	return status;
-}
-
-static cl_int read_in_pieces(struct reading *reading, struct region region)
-{
-	void *piece = atomic_exchange(&spare_piece, NULL);
-	cl_int status = CL_SUCCESS;
-
-	if (!piece && !(piece = malloc(PIECE_SIZE)))
-		return CL_OUT_OF_HOST_MEMORY;
-	for (uint64_t at = 0; at < region.width && status == CL_SUCCESS; at += PIECE_SIZE)
-		status = read_into(
-			reading,
-			region_range(region.offset + at, MIN(PIECE_SIZE, region.width - at)),
-			piece);
-	free(atomic_exchange(&spare_piece, piece));
-	return status;
-}
-
-static cl_int read_region(struct reading *reading, struct region region)
-{
-	struct staging whole;
-
-	if (reading->memory->record.kind != MEMORY_IMAGE && region_bytes(&region) == region.width)
-		return read_in_place(reading, region) ? CL_SUCCESS
-						      : read_in_pieces(reading, region);
-	if (!staging_allocate(&whole, region_bytes(&region)))
-		return CL_OUT_OF_HOST_MEMORY;
-
-	cl_int status = read_into(reading, region, whole.data);
-	staging_free(&whole);
-	return status;
-}
-
-static void take_target(struct operation *op, size_t index, enum moment moment,
-			const struct order *order)
+/* Whether the launch before this one has recorded these very bytes, with nothing in between. */
+static bool recall(struct operation *op, size_t index, enum moment moment)
 {
 	const struct target *target = &op->targets[index];
+
+	if (moment != BEFORE || target->standing != STANDING_UNTOUCHED)
+		return false;
+	op->record.accesses[index].before = ledger_recall(op, target);
+	return content_known(&op->record.accesses[index].before);
+}
+
+/* From its staging if it has one, and else from the device. */
+static void read_target(struct operation *op, size_t index, enum moment moment,
+			const struct order *order)
+{
 	struct reading reading;
 
-	if (target->host) {
-		*content_for(op, index, moment) = content_of(
-			target->host, region_bytes(&target->region), journal_chunk, NULL);
-		return;
-	}
-	reading.op = op;
-	reading.memory = target->memory;
-	reading.order = (struct order){order->count, order->waits, NULL};
-	reading.scans = moment == BEFORE && op->follows_pointers;
-	content_begin(&reading.builder, journal_chunk, NULL);
+	reading_begin(&reading, op, index, moment, order);
 
-	/* Scanning adds targets, and so may move them. */
-	cl_int status = read_region(&reading, region_kept(target));
-	if (status == CL_SUCCESS)
-		*content_for(op, index, moment) = content_end(&reading.builder);
-	else
+	const struct staging *staging = &reading.target.stagings[moment];
+	cl_int status = staging->data ? reading_absorb(&reading, staging)
+				      : reading_fetch(&reading, region_kept(&reading.target));
+	*content_for(op, index, moment) = reading_end(&reading, status);
+	if (status != CL_SUCCESS)
 		snapshots_give_up(op, status);
+}
+
+static void take_from_host(struct operation *op, size_t index)
+{
+	const struct target *target = &op->targets[index];
+
+	op->record.accesses[index].after =
+		content_of(target->host, region_bytes(&target->region), journal_chunk, NULL);
+}
+
+void snapshots_expect(struct operation *op)
+{
+	for (size_t i = 0; i < op->record.access_count && op->snapshots; i++)
+		if (op->targets[i].keep != KEEP_NOTHING && !op->targets[i].host)
+			workbench_expect(op->queue, region_bytes(&op->targets[i].region));
+}
+
+/* Where probing fails, snapshots_take() tries the plain way and reports. */
+void snapshots_start(struct operation *op, enum moment moment, const struct order *order)
+{
+	if (op->snapshots)
+		probes_queue(op, moment, order);
 }
 
 void snapshots_take(struct operation *op, enum moment moment, const struct order *order)
 {
-	for (size_t i = 0; i < op->record.access_count && op->snapshots; i++)
-		if (is_due(&op->targets[i], moment))
-			take_target(op, i, moment, order);
+	for (size_t i = 0; i < op->record.access_count && op->snapshots; i++) {
+		if (!target_is_due(&op->targets[i], moment) || recall(op, i, moment))
+			continue;
+		if (op->targets[i].host)
+			take_from_host(op, i);
+		else
+			read_target(op, i, moment, order);
+	}
+	for (size_t i = 0; i < op->record.access_count; i++)
+		staging_free(&op->targets[i].stagings[moment]);
 }
 
 static cl_int queue_target(struct operation *op, struct target *target, struct staging *staging,
@@ -191,24 +120,39 @@ static cl_int queue_target(struct operation *op, struct target *target, struct s
 	return CL_SUCCESS;
 }
 
+static void queue_ahead(struct operation *op, enum moment moment, const struct order *order)
+{
+	/* The queue is in order, so what follows the launch need not wait for its event. */
+	cl_int status = probes_queue(op, moment, moment == BEFORE ? order : &(struct order){0});
+
+	if (status != CL_SUCCESS) {
+		snapshots_give_up(op, status);
+		op->last_read = NULL;
+	}
+}
+
 void snapshots_queue(struct operation *op, enum moment moment, const struct order *order)
 {
 	struct order next = *order;
+
+	if (op->runs_ahead && op->snapshots) {
+		queue_ahead(op, moment, order);
+		return;
+	}
 
 	if (moment == BEFORE && op->follows_pointers)
 		pointers_assume_all(op);
 	for (size_t i = 0; i < op->record.access_count && op->snapshots; i++) {
 		struct target *target = &op->targets[i];
 
-		if (!is_due(target, moment))
+		if (!target_is_due(target, moment))
 			continue;
 		if (moment == AFTER && op->record.blocking && target->host) {
-			take_target(op, i, moment, order);
+			take_from_host(op, i);
 			continue;
 		}
 
-		cl_int status = queue_target(
-			op, target, moment == BEFORE ? &target->before : &target->after, next);
+		cl_int status = queue_target(op, target, &target->stagings[moment], next);
 		if (status != CL_SUCCESS)
 			snapshots_give_up(op, status);
 		else
@@ -219,20 +163,29 @@ void snapshots_queue(struct operation *op, enum moment moment, const struct orde
 		op->last_read = NULL;
 }
 
+/* The ledgers must get the results of launches that ran ahead in the order of the launches. */
+static void land_ahead(struct operation *op, size_t index)
+{
+	const struct target *target = &op->targets[index];
+	HELD struct operation *earlier = flights_find(target->since);
+
+	if (earlier)
+		landing_wait(earlier);
+	if (target->standing == STANDING_UNTOUCHED && !recall(op, index, BEFORE))
+		operation_skip(op, "its inputs came from a launch that could not be recorded");
+}
+
 void snapshots_land(struct operation *op)
 {
 	if (op->snapshots)
 		pointers_drop_unreached(op);
 	for (size_t i = 0; i < op->record.access_count; i++) {
+		if (op->runs_ahead && op->snapshots)
+			land_ahead(op, i);
 		for (enum moment moment = BEFORE; moment <= AFTER; moment++) {
-			struct target *target = &op->targets[i];
-			struct staging *staging =
-				moment == BEFORE ? &target->before : &target->after;
-
-			if (staging->data && op->snapshots)
-				*content_for(op, i, moment) = content_of(
-					staging->data, staging->size, journal_chunk, NULL);
-			staging_free(staging);
+			if (op->targets[i].stagings[moment].data && op->snapshots)
+				read_target(op, i, moment, &(struct order){0});
+			staging_free(&op->targets[i].stagings[moment]);
 		}
 	}
 }

@@ -3,12 +3,10 @@
 
 #include "shim/commands/operation.h"
 
-enum moment {
-	BEFORE,
-	AFTER,
-};
-
-/* Reads now, once the events in `order` are complete. */
+/* For a synchronous operation, before any of its snapshots. */
+void snapshots_expect(struct operation *op);
+/* Then these two read, once the events in `order` are complete. The first only saves waits. */
+void snapshots_start(struct operation *op, enum moment moment, const struct order *order);
 void snapshots_take(struct operation *op, enum moment moment, const struct order *order);
 /* Queues the reads behind those events, and leaves the last one's event in op->last_read. */
 void snapshots_queue(struct operation *op, enum moment moment, const struct order *order);

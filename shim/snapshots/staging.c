@@ -48,7 +48,8 @@ bool staging_allocate(struct staging *staging, size_t size)
 	/* A process may have only so many mappings, so small pieces stay on the heap. */
 	bool in_file = staging_is_tight(size) && size >= CHUNK_SIZE;
 
-	*staging = (struct staging){in_file ? map_file(size) : malloc(size), size, in_file};
+	*staging = (struct staging){in_file ? map_file(size) : malloc(size), size,
+				    in_file ? HOME_FILE : HOME_HEAP, 0};
 	if (staging->data && !in_file)
 		in_memory += size;
 	return staging->data != NULL;
@@ -56,9 +57,9 @@ bool staging_allocate(struct staging *staging, size_t size)
 
 void staging_free(struct staging *staging)
 {
-	if (staging->data && staging->in_file) {
+	if (staging->data && staging->home == HOME_FILE) {
 		munmap(staging->data, staging->size);
-	} else if (staging->data) {
+	} else if (staging->data && staging->home == HOME_HEAP) {
 		free(staging->data);
 		in_memory -= staging->size;
 	}

@@ -1,5 +1,5 @@
 /*
- * Host memory that a deferred read fills. Nothing may wait for room here, since the reads that
+ * Host memory that a queued read fills. Nothing may wait for room here, since the reads that
  * would free it can be behind a gate. Past a budget, the memory is an unnamed file instead.
  */
 #pragma once
@@ -7,10 +7,18 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+enum home {
+	HOME_HEAP,
+	HOME_FILE,
+	HOME_BORROWED,
+};
+
 struct staging {
 	void *data;
 	size_t size;
-	bool in_file;
+	enum home home;
+	/* So many digests come first, and stand for as many chunks. */
+	size_t digested;
 };
 
 bool staging_allocate(struct staging *staging, size_t size);

@@ -6,6 +6,7 @@
 #include "base/macro.h"
 #include "shim/capture/session.h"
 #include "shim/hooks/hooks.h"
+#include "shim/snapshots/ledger.h"
 #include "shim/ways/parameters.h"
 
 /* Each platform has its own function, and only the wrapper's address can tell them apart. */
@@ -70,6 +71,8 @@ static void *wrap(const char *name, void *real)
 	if (strncmp(name, "clCommand", strlen("clCommand")) == 0 &&
 	    strcmp(name, "clCommandBarrierWithWaitListKHR") != 0)
 		has_unknown_commands = true;
+	if (strncmp(name, "clEnqueue", strlen("clEnqueue")) == 0)
+		ledger_distrust_always();
 	return real;
 }
 

@@ -21,6 +21,7 @@ static const char help[] =
 	"  -o, --output FILE     instead of run.db; %p, %h and %r become the process id, the host\n"
 	"                        and the MPI rank\n"
 	"      --force           overwrite the captures of an earlier recording\n"
+	"      --light           keep only digests of what kernels write; replay makes the rest\n"
 	"      --sync            commit each launch's inputs before it starts, so that a launch "
 	"that\n"
 	"                        kills the application can be replayed\n"
@@ -49,6 +50,7 @@ static const struct {
 	{{"launches", required_argument, NULL, 4}, SETTING_LAUNCHES, true},
 	{{"kernel", required_argument, NULL, 5}, SETTING_KERNEL, true},
 	{{"keep-caches", no_argument, NULL, 6}, SETTING_KEEP_CACHES, false},
+	{{"light", no_argument, NULL, 7}, SETTING_LIGHT, false},
 };
 
 static int export_options(int argc, char **argv, struct arena *arena, struct error *err)

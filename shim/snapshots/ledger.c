@@ -1,0 +1,158 @@
+#include "shim/snapshots/ledger.h"
+
+#include <stdlib.h>
+
+static atomic_bool distrusts, distrusts_always, forgets;
+/* Command ids, under the tracking lock. */
+static uint64_t trusted_from, remembered_from, last_launch;
+
+static bool is_whole(const struct target *target)
+{
+	return region_bytes(&target->region) == target->memory->record.size;
+}
+
+/* The host can change such memory without a command: a CPU's mapping works on after its unmap. */
+static bool is_exposed(const struct memory_object *root)
+{
+	return root->record.address || root->is_exposed;
+}
+
+static enum standing standing_of(const struct target *target)
+{
+	const struct memory_object *memory = target->memory;
+
+	if (distrusts || distrusts_always || forgets || !is_whole(target) ||
+	    is_exposed(memory->root) || memory->last_launch < MAX(trusted_from, 1) ||
+	    memory->last_launch != memory->root->last_writer)
+		return STANDING_UNKNOWN;
+	return memory->last_launch == last_launch ? STANDING_UNTOUCHED : STANDING_UNNAMED;
+}
+
+void ledger_appraise(struct operation *op)
+{
+	for (size_t i = 0; op->record.kind == COMMAND_LAUNCH && i < op->record.access_count; i++) {
+		op->targets[i].standing = standing_of(&op->targets[i]);
+		op->targets[i].since = op->targets[i].memory->last_launch;
+	}
+}
+
+/* Behind a gate, commands need not run in the order of their ids. */
+static bool runs_in_turn(const struct operation *op)
+{
+	return (op->manner == MANNER_SYNCHRONOUS || op->runs_ahead) && !op->unordered && !op->doubt;
+}
+
+void ledger_admit(struct operation *op)
+{
+	const struct command *record = &op->record;
+	bool is_launch = record->kind == COMMAND_LAUNCH;
+
+	if (atomic_exchange(&forgets, false))
+		remembered_from = trusted_from = record->id;
+	if (atomic_exchange(&distrusts, false))
+		trusted_from = record->id;
+	op->remembers_from = remembered_from;
+	for (size_t i = 0; i < record->access_count; i++) {
+		struct memory_object *memory = op->targets[i].memory;
+
+		if (record->accesses[i].mode != ACCESS_READ)
+			memory->root->last_writer = record->id;
+		if (record->kind == COMMAND_MAP)
+			memory->root->is_exposed = true;
+		if (is_launch && runs_in_turn(op) && is_whole(&op->targets[i]))
+			memory->last_launch = record->id;
+	}
+	if (is_launch)
+		last_launch = record->id;
+	if (is_launch && !op->snapshots)
+		ledger_forget();
+	else if (record->kind == COMMAND_OTHER)
+		ledger_distrust();
+}
+
+void ledger_distrust(void)
+{
+	distrusts = true;
+}
+
+void ledger_distrust_always(void)
+{
+	distrusts_always = true;
+}
+
+void ledger_forget(void)
+{
+	if (!forgets)
+		forgets = true;
+}
+
+static struct ledger *take(const struct operation *op, struct memory_object *memory)
+{
+	struct ledger *ledger = atomic_exchange(&memory->ledger, NULL);
+	uint64_t chunks = (memory->record.size - 1) / CHUNK_SIZE + 1;
+
+	if (ledger && ledger->command >= op->remembers_from && ledger->command <= op->record.id)
+		return ledger;
+	free(ledger);
+	return calloc(1, sizeof *ledger + chunks * sizeof *ledger->chunks);
+}
+
+static void give_back(struct memory_object *memory, struct ledger *ledger)
+{
+	free(atomic_exchange(&memory->ledger, ledger));
+}
+
+struct ledger *ledger_take(const struct operation *op, const struct target *target)
+{
+	return op->record.kind == COMMAND_LAUNCH && is_whole(target) ? take(op, target->memory)
+								     : NULL;
+}
+
+void ledger_put(const struct operation *op, const struct target *target, struct ledger *ledger,
+		struct content result)
+{
+	if (!ledger)
+		return;
+	ledger->command = op->record.id;
+	ledger->result = result;
+	give_back(target->memory, ledger);
+}
+
+struct content ledger_recall(const struct operation *op, const struct target *target)
+{
+	struct ledger *ledger = take(op, target->memory);
+	struct content content = {0};
+
+	if (ledger && ledger->command == target->since)
+		content = ledger->result;
+	give_back(target->memory, ledger);
+	return content;
+}
+
+static bool starts_at_a_chunk(const struct target *target)
+{
+	return target->region.offset % CHUNK_SIZE == 0 &&
+	       region_end(&target->region) - target->region.offset == region_bytes(&target->region);
+}
+
+void ledger_copy(const struct operation *op)
+{
+	const struct target *from = &op->targets[0], *to = from + 1;
+
+	if (op->record.access_count != 2 || from->memory == to->memory ||
+	    !starts_at_a_chunk(from) || !starts_at_a_chunk(to) || !from->memory->ledger)
+		return;
+
+	struct ledger *source = take(op, from->memory), *copy = take(op, to->memory);
+	uint64_t size = MIN(region_bytes(&from->region), region_bytes(&to->region));
+	bool has_tail = region_end(&from->region) == from->memory->record.size &&
+			region_end(&to->region) == to->memory->record.size;
+
+	if (source && copy)
+		memcpy(copy->chunks + to->region.offset / CHUNK_SIZE,
+		       source->chunks + from->region.offset / CHUNK_SIZE,
+		       (size + (has_tail ? CHUNK_SIZE - 1 : 0)) / CHUNK_SIZE *
+			       sizeof *copy->chunks);
+	give_back(from->memory, source);
+	ledger_put(op, to, copy, (struct content){0});
+}

@@ -1,0 +1,147 @@
+#include "shim/snapshots/probe.h"
+
+#include "shim/call.h"
+#include "shim/capture/session.h"
+#include "shim/snapshots/fetch.h"
+
+/* Each probe starts at a cache line of its own. */
+#define ALIGNMENT 64
+
+static bool can_be_digested(const struct operation *op, const struct target *target)
+{
+	const struct memory_object *memory = target->memory;
+
+	return op->queue->bench.has_digester &&
+	       (memory->root->record.address | target->region.offset) % DIGESTER_ALIGNMENT == 0;
+}
+
+static bool can_be_probed(const struct operation *op, const struct target *target)
+{
+	return target->memory->record.kind == MEMORY_BUFFER && !target->host &&
+	       !op->follows_pointers && region_bytes(&target->region) == target->region.width &&
+	       (target->region.width < LARGE_MEMORY || can_be_digested(op, target));
+}
+
+bool probes_can_run_ahead(const struct operation *op)
+{
+	const struct settings *settings = session_settings();
+
+	if (!settings->light || settings->sync || op->record.kind != COMMAND_LAUNCH ||
+	    !op->snapshots || !op->record.access_count || op->queue->out_of_order ||
+	    !op->queue->bench.is_pinned)
+		return false;
+	for (size_t i = 0; i < op->record.access_count; i++)
+		if (op->targets[i].standing == STANDING_UNKNOWN ||
+		    !can_be_probed(op, &op->targets[i]))
+			return false;
+	return true;
+}
+
+/* Its shape, without room as yet; the size is 0 for a target that gets no probe. */
+static struct staging plan(const struct operation *op, const struct target *target,
+			   enum moment moment)
+{
+	uint64_t size = target->region.width;
+	uint64_t digested = size < LARGE_MEMORY ? 0 : size / CHUNK_SIZE;
+
+	if (!target_is_due(target, moment) || !can_be_probed(op, target) ||
+	    (moment == BEFORE && target->standing == STANDING_UNTOUCHED) ||
+	    (digested && !op->runs_ahead && memory_is_mapped(target->memory)))
+		return (struct staging){0};
+	return (struct staging){
+		.size = size - digested * (CHUNK_SIZE - sizeof(struct digest)),
+		.digested = digested,
+		.home = HOME_BORROWED,
+	};
+}
+
+static size_t room_for(const struct staging *staging)
+{
+	return (staging->size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+}
+
+/* Returns the last target that has got a staging, or NULL. */
+static struct target *place(struct operation *op, enum moment moment, cl_int *status)
+{
+	struct target *last = NULL, *end = op->targets + op->record.access_count;
+	size_t total = 0;
+
+	for (struct target *target = op->targets; target < end; target++) {
+		target->stagings[moment] = plan(op, target, moment);
+		total += room_for(&target->stagings[moment]);
+	}
+
+	char *loan = total ? workbench_borrow(op, total) : NULL;
+	for (struct target *target = op->targets; total && target < end; target++) {
+		struct staging *staging = &target->stagings[moment], shape = *staging;
+
+		if (!shape.size)
+			continue;
+		if (loan) {
+			staging->data = loan;
+			loan += room_for(staging);
+		} else if (!staging_allocate(staging, shape.size)) {
+			*status = CL_OUT_OF_HOST_MEMORY;
+		}
+		staging->digested = shape.digested;
+		last = target;
+	}
+	return last;
+}
+
+/* `order.event` and `blocking` are for the last of its commands. */
+static cl_int send(struct operation *op, const struct target *target, const struct staging *staging,
+		   cl_bool blocking, struct order order)
+{
+	struct digest *digests = staging->data;
+	uint64_t covered = staging->digested * CHUNK_SIZE, rest = target->region.width - covered;
+	cl_int status = CL_SUCCESS;
+
+	if (covered)
+		status = digester_run(&op->queue->bench.digester,
+				      (struct digester_request){
+					      .queue = op->queue->object.handle,
+					      .buffer = target->memory->object.handle,
+					      .offset = target->region.offset,
+					      .chunk_count = staging->digested,
+					      .digests = digests,
+					      .blocking = rest ? op->queue->out_of_order : blocking,
+					      .wait_count = order.count,
+					      .waits = order.waits,
+					      .event = rest ? NULL : order.event,
+				      });
+	if (rest && status == CL_SUCCESS)
+		status = fetch(op, target->memory,
+			       region_range(target->region.offset + covered, rest),
+			       digests + staging->digested, blocking, order);
+	return status;
+}
+
+cl_int probes_queue(struct operation *op, enum moment moment, const struct order *order)
+{
+	cl_int status = CL_SUCCESS;
+	const struct target *last = place(op, moment, &status);
+	cl_event event = NULL;
+
+	if (!last)
+		return status;
+	for (struct target *target = op->targets; target <= last && status == CL_SUCCESS; target++)
+		if (target->stagings[moment].size)
+			status = send(
+				op, target, &target->stagings[moment],
+				op->queue->out_of_order || (target == last && !op->runs_ahead),
+				(struct order){order->count, order->waits,
+					       target == last && op->runs_ahead ? &event : NULL});
+	if (event) {
+		operation_keep_event(op, event);
+		op->last_read = event;
+	}
+	if (status == CL_SUCCESS)
+		return status;
+
+	/* The earlier ones may still be writing to their stagings. */
+	driver()->clFinish(op->queue->object.handle);
+	for (struct target *target = op->targets; target <= last; target++)
+		staging_free(&target->stagings[moment]);
+	return status;
+}

@@ -1,0 +1,151 @@
+"""What saves a snapshot, a transfer or a chunk must not change the record."""
+
+import sqlite3
+import time
+
+import pytest
+
+import harness
+from recording import DEFERRED, Capture, only_on, record_unnoticed
+
+MIB = 1 << 20
+LIGHT = ["--light"]
+
+
+def record(folder, *words, as_gpu=True, flags=(), refuses=""):
+    """Records medley, on the default runtime; as a GPU unless that is one."""
+    name = f"{as_gpu}{''.join(flags)}"
+    env = posing(folder / f"{name}.counts", refuses) if as_gpu else None
+    return record_unnoticed(folder / f"{name}.db", harness.program("medley"),
+                            *words, flags=flags, env=env)
+
+
+def posing(counts, refuses=""):
+    if harness.DEFAULT_RUNTIME == "nvidia":
+        return None
+    return {"OPENCL_LAYERS": str(harness.program("libposing_as_gpu.so")),
+            "POSING_COUNTS": str(counts), "POSING_REFUSES": refuses}
+
+
+def counted(capture):
+    """Bytes read from the device, and launches of the digest kernel."""
+    if not capture.env:
+        pytest.skip("transfers are counted by a layer that poses as a GPU")
+    return map(int, capture.path.with_suffix(".counts").read_text().split())
+
+
+def story(capture):
+    return capture.rows(
+        "SELECT kind, launch, state, memory, before_digest, after_digest "
+        "FROM command JOIN access ON owner = id ORDER BY id, position")
+
+
+def stored(capture):
+    return capture.value("SELECT sum(size) FROM chunk")
+
+
+def ran_ahead(capture):
+    return sum(bool(marks & DEFERRED) for marks in capture.launches("marks"))
+
+
+def plain_replay(capture):
+    harness.assert_identical(harness.replay(capture.path))
+
+
+@pytest.mark.parametrize("seed", [1, *(
+    pytest.param(seed, marks=pytest.mark.long) for seed in range(2, 12))])
+def test_every_way_of_recording_tells_one_story(tmp_path, seed):
+    words = "at-random", seed, 250
+    full = record(tmp_path, *words, as_gpu=False)
+    plain_replay(full)
+    others = [record(tmp_path, *words),
+              record(tmp_path, *words, as_gpu=False, flags=LIGHT),
+              record(tmp_path, *words, flags=LIGHT)]
+    for other in others:
+        assert story(other) == story(full)
+        harness.cldiverge("check", other.path)
+    assert ran_ahead(others[2]) > 30
+    assert stored(others[2]) < stored(full)
+
+
+@pytest.mark.parametrize("how", [[], ["out-of-order"], ["hidden"]], ids=str)
+def test_only_changed_chunks_cross_the_bus(tmp_path, how):
+    capture = record(tmp_path, "sparse", 100, *how)
+    plain_replay(capture)
+    bytes_read, digest_launches = counted(capture)
+    # 400 MiB in all, of which 64 go by before the kernel is worth building.
+    assert bytes_read < 80 * MIB
+    assert digest_launches > 150
+
+
+@pytest.mark.parametrize("refuses", ["memory", "truth"])
+def test_without_a_working_digest_kernel_all_is_read(tmp_path, refuses):
+    capture = record(tmp_path, "sparse", 30, refuses=refuses)
+    bytes_read, digest_launches = counted(capture)
+    assert bytes_read > 120 * MIB and digest_launches <= 1
+    plain_replay(capture)
+
+
+def test_a_light_capture_has_what_the_host_gave_and_saw(tmp_path):
+    capture = record(tmp_path, "sparse", 100, flags=LIGHT)
+    assert capture.value("SELECT mode FROM run") == "light"
+    assert ran_ahead(capture) > 80
+    # Two buffers, the one chunk of the result that is new, and the lists.
+    assert 4 * MIB < stored(capture) < 4.2 * MIB
+
+
+def test_sync_lets_no_launch_run_ahead(tmp_path):
+    assert not ran_ahead(record(tmp_path, "sparse", 30,
+                                flags=[*LIGHT, "--sync"]))
+
+
+def test_a_copy_of_a_result_is_not_stored_either(tmp_path):
+    capture = record(tmp_path, "copy-back", as_gpu=False, flags=LIGHT)
+    assert 0.5 * MIB < stored(capture) < 0.51 * MIB
+
+
+@only_on("pocl")
+@pytest.mark.parametrize("as_gpu,flags", [(False, []), (True, []),
+                                          (True, LIGHT)], ids=str)
+def test_a_kernel_strays_into_a_buffer(tmp_path, runtime, as_gpu, flags):
+    capture = record(tmp_path, "strayed-into", as_gpu=as_gpu, flags=flags)
+    *_, (_, left), (found, result) = capture.rows(
+        "SELECT before_digest, after_digest FROM access JOIN command "
+        "ON owner = id WHERE memory = 1 AND launch >= 0 ORDER BY id")
+    assert left != found == result
+
+
+@only_on("pocl")
+def test_the_host_writes_through_an_ended_mapping(scenario):
+    capture = scenario("medley", "stale-mapping")
+    assert capture.inputs()[2] != capture.outputs()[0]
+    capture.assert_replays(2)
+
+
+def test_launches_that_ran_ahead_are_complete_at_exit(tmp_path):
+    capture = record(tmp_path, "abandoned", "exit", flags=LIGHT)
+    assert ran_ahead(capture)
+    assert capture.launches("state") == ["done"] * 40
+
+
+def test_and_while_the_application_is_idle(tmp_path):
+    capture = Capture(tmp_path / "run.db")
+    env = {**(posing(tmp_path / "counts") or {}), "CLDIVERGE_LIGHT": "1",
+           "LD_PRELOAD": harness.preload(harness.SHIM),
+           "CLDIVERGE_OUTPUT": capture.path}
+    with harness.start(harness.program("medley"), "abandoned",
+                       env=env) as process:
+        assert process.stdout.readline()
+        for _ in range(600):
+            if done(capture) == 40:
+                break
+            time.sleep(0.1)
+    harness.cldiverge("check", capture.path)
+    assert done(capture) == 40 and ran_ahead(capture)
+
+
+def done(capture):
+    try:
+        return capture.launches("state").count("done")
+    except sqlite3.OperationalError:
+        return 0
