@@ -64,6 +64,12 @@ check-piglit: all
 check-guards:
 	$(PYTHON) -B $(srcdir)/tests/surveys/guards.py $(GUARDS)
 
+.PHONY: benchmark
+TIMES = 1
+benchmark: all tests/programs/workloads
+	$(PYTHON) -B $(srcdir)/tests/benchmarks/cost.py ./cldiverge tests/programs/workloads \
+		--times $(TIMES) $(if $(PEER),--peer '$(PEER)') $(BENCHMARK_FLAGS)
+
 FUZZ_CC = clang
 FUZZ_SECONDS = 1200
 fuzz_sources = $(call in_tree,tests/fuzz/*.c) $(libstore_a_SOURCES) $(libbase_a_SOURCES)
@@ -86,6 +92,7 @@ fuzz: tests/fuzz/reader
 CLEANFILES += tests/fuzz/reader
 CLEANFILES += $(unit_tests) $(test_programs) $(test_libraries) $(test_objects) \
 	$(test_objects:.o=.d) tests/programs/support.a tests/unit/support.a tests/unit/tools.a
-EXTRA_DIST += $(call in_tree,tests/*.py tests/surveys/*.py tests/*.ini tests/*.supp tests/fixtures \
+EXTRA_DIST += $(call in_tree,tests/*.py tests/surveys/*.py tests/benchmarks/*.py tests/*.ini \
+	tests/*.supp tests/fixtures \
 	$(foreach folder,fuzz unit unit/support programs programs/support,tests/$(folder)/*.[ch]) \
 	tests/programs/*.cl tests/programs/*.py)
