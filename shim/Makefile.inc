@@ -3,11 +3,13 @@ shimdir = $(libdir)
 shim_PROGRAMS = libcldiverge.so
 libcldiverge_so_SOURCES = \
 	shim/call.c shim/call.h \
+	shim/capture/crew.c shim/capture/crew.h \
 	shim/capture/journal.c shim/capture/journal.h \
 	shim/capture/known_chunks.c shim/capture/known_chunks.h \
 	shim/capture/note.c shim/capture/note.h \
 	shim/capture/output.c shim/capture/output.h \
 	shim/capture/session.c shim/capture/session.h \
+	shim/capture/slots.c shim/capture/slots.h \
 	shim/commands/arguments.c shim/commands/arguments.h \
 	shim/commands/callbacks.c shim/commands/callbacks.h \
 	shim/commands/flights.c shim/commands/flights.h \
@@ -43,6 +45,7 @@ libcldiverge_so_SOURCES = \
 	shim/objects/program.c shim/objects/program.h \
 	shim/objects/queue.c shim/objects/queue.h \
 	shim/snapshots/fetch.c shim/snapshots/fetch.h \
+	shim/snapshots/intake.c shim/snapshots/intake.h \
 	shim/snapshots/ledger.c shim/snapshots/ledger.h \
 	shim/snapshots/probe.c shim/snapshots/probe.h \
 	shim/snapshots/reading.c shim/snapshots/reading.h \

@@ -7,11 +7,12 @@
 #include "shim/call.h"
 #include "shim/capture/known_chunks.h"
 #include "shim/capture/session.h"
+#include "shim/capture/slots.h"
 
 #define COMMIT_INTERVAL (100 * NS_PER_MS)
 /* The thread is woken early for this much, and the application waits at the limit. */
 #define BATCH_BYTES MIB(1)
-#define QUEUE_LIMIT MIB(48)
+#define QUEUE_LIMIT (SLOTS_SIZE - BATCH_BYTES)
 /* Checkpoints may take this long, and one part in so many of the run beyond it. */
 #define CHECKPOINT_ALLOWANCE (20 * NS_PER_MS)
 #define CHECKPOINT_SHARE 100
@@ -24,7 +25,9 @@ struct item {
 	struct note *note;
 	struct digest digest;
 	size_t size;
-	char data[];
+	/* In a slot, or else in `own`. */
+	char *data;
+	char own[];
 };
 
 static struct journal {
@@ -41,6 +44,7 @@ static struct journal {
 	bool has_thread;
 	const char *stop_reason;
 	struct known_chunks known;
+	struct slots slots;
 	pthread_t thread;
 
 	/* Held while the thread is inside SQLite, whose locks a forked child must find free. */
@@ -53,13 +57,25 @@ static unsigned generation;
 
 static size_t cost(const struct item *item)
 {
-	return item->note ? NOTE_BYTES : item->size;
+	return item->note ? NOTE_BYTES : sizeof *item + item->size;
 }
 
-static void discard(struct item *item)
+/* Lets go of the items before `end`, and of their room. */
+static void discard(struct item *items, const struct item *end)
 {
-	note_drop(item->note);
-	free(item);
+	pthread_mutex_lock(&journal.mutex);
+	for (struct item *item = items; item != end; item = item->next) {
+		journal.queued -= cost(item);
+		if (item->data && item->data != item->own)
+			slots_return(&journal.slots, item->data);
+	}
+	pthread_cond_broadcast(&journal.progress);
+	pthread_mutex_unlock(&journal.mutex);
+	for (struct item *next; items != end; items = next) {
+		next = items->next;
+		note_drop(items->note);
+		free(items);
+	}
 }
 
 static int commit(struct error *err)
@@ -87,29 +103,21 @@ static int write_item(const struct item *item, struct error *err)
 		       : 0;
 }
 
-static void release_room(uint64_t bytes)
-{
-	pthread_mutex_lock(&journal.mutex);
-	journal.queued -= bytes;
-	pthread_cond_broadcast(&journal.progress);
-	pthread_mutex_unlock(&journal.mutex);
-}
-
 static int write_batch(struct item *items, bool then_commit, struct error *err)
 {
-	uint64_t freed = 0;
+	uint64_t done = 0;
 	int result = 0;
 
 	pthread_mutex_lock(&journal.writing);
-	for (struct item *next; items; items = next) {
-		next = items->next;
+	for (struct item *item = items; item;) {
 		if (result == 0)
-			result = write_item(items, err);
-		freed += cost(items);
-		discard(items);
-		if (freed >= BATCH_BYTES || !next) {
-			release_room(freed);
-			freed = 0;
+			result = write_item(item, err);
+		done += cost(item);
+		item = item->next;
+		if (done >= BATCH_BYTES || !item) {
+			discard(items, item);
+			items = item;
+			done = 0;
 		}
 	}
 	if (result == 0 && then_commit)
@@ -172,13 +180,10 @@ static void *run_writer(void *unused)
 	pthread_mutex_lock(&journal.mutex);
 	write_until_closed(&err);
 	journal.open = false;
-	for (struct item *item = take_items(), *next; item; item = next) {
-		next = item->next;
-		discard(item);
-	}
+	struct item *left = take_items();
 	const char *stop_reason = journal.stop_reason;
-	pthread_cond_broadcast(&journal.progress);
 	pthread_mutex_unlock(&journal.mutex);
+	discard(left, NULL);
 
 	pthread_mutex_lock(&journal.writing);
 	session_describe_progress(writer_run(journal.writer));
@@ -306,15 +311,15 @@ struct digest journal_add_chunk(struct digest digest, const void *data, size_t s
 {
 	pthread_mutex_lock(&journal.mutex);
 	bool has_room = wait_for_room();
+	char *slot = has_room && size == CHUNK_SIZE ? slots_take(&journal.slots) : NULL;
 	pthread_mutex_unlock(&journal.mutex);
 
-	struct item *item = has_room ? checked(malloc(sizeof *item + size)) : NULL;
+	struct item *item = has_room ? checked(malloc(sizeof *item + (slot ? 0 : size))) : NULL;
 	if (!item)
 		return digest;
+	*item = (struct item){.size = size, .data = slot ? slot : item->own};
 	/* The copy is hashed again, since another thread may be changing the original. */
 	memcpy(item->data, data, size);
-	item->note = NULL;
-	item->size = size;
 	item->digest = digest = digest_of(item->data, size);
 
 	pthread_mutex_lock(&journal.mutex);
@@ -370,6 +375,7 @@ void journal_after_fork(bool in_child)
 	if (in_child) {
 		/* The connection is the parent's: even closing it here would harm its file. */
 		known_chunks_free(&journal.known);
+		slots_free(&journal.slots);
 		memset(&journal, 0, sizeof journal);
 	}
 }

@@ -11,6 +11,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "driver/process.h"
+#include "shim/capture/crew.h"
 #include "shim/capture/journal.h"
 #include "shim/capture/output.h"
 #include "shim/commands/callbacks.h"
@@ -50,6 +51,7 @@ static void after_fork_in_child(void)
 	tracking_forget_waiters();
 	flights_forget();
 	callbacks_forget();
+	crew_forget();
 	sources_forget();
 	session.started = session.reported = false;
 	session.launches = 0;

@@ -8,7 +8,7 @@
 #include "shim/commands/landing.h"
 #include "shim/commands/sources.h"
 #include "shim/objects/event.h"
-#include "shim/snapshots/snapshot.h"
+#include "shim/snapshots/intake.h"
 
 static void publish(struct command record, struct note *needed)
 {
@@ -33,7 +33,7 @@ void host_created(struct memory_object *memory, const void *host, struct region 
 		.memory = memory->record.id,
 		.mode = ACCESS_WRITE,
 		.region = region_range(0, memory->record.size),
-		.after = snapshot_of_host(host, layout),
+		.after = intake_of_host(host, layout),
 	};
 	record.blocking = true;
 	record.accesses = &access;

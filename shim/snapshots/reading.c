@@ -1,7 +1,6 @@
 #include "shim/snapshots/reading.h"
 
 #include "shim/call.h"
-#include "shim/capture/journal.h"
 #include "shim/capture/session.h"
 #include "shim/commands/pointers.h"
 #include "shim/snapshots/fetch.h"
@@ -17,9 +16,9 @@ void reading_begin(struct reading *reading, struct operation *op, size_t index, 
 	reading->order = (struct order){order->count, order->waits, NULL};
 	reading->scans = moment == BEFORE && op->follows_pointers && op->manner != MANNER_DEFERRED;
 	reading->is_result = moment == AFTER && op->record.kind == COMMAND_LAUNCH;
-	reading->keeps_data = !reading->is_result || !session_settings()->light;
 	reading->ledger = ledger_take(op, &reading->target);
-	content_begin(&reading->builder, journal_chunk, NULL);
+	intake_begin(&reading->intake, !reading->is_result || !session_settings()->light,
+		     reading->ledger ? reading->ledger->chunks : NULL);
 }
 
 struct content reading_end(struct reading *reading, cl_int status)
@@ -31,39 +30,15 @@ struct content reading_end(struct reading *reading, cl_int status)
 		return none;
 	}
 
-	struct content content = content_end(&reading->builder);
+	struct content content = intake_end(&reading->intake);
 	ledger_put(reading->op, &reading->target, reading->ledger,
 		   reading->is_result ? content : none);
 	return content;
 }
 
-/* Whether the capture needs the bytes of the chunk so many after the next. */
-static bool needs(const struct reading *reading, struct digest digest, uint64_t ahead)
+static void take_in(struct reading *reading, const void *data, size_t size)
 {
-	uint64_t index = reading->builder.size / CHUNK_SIZE + ahead;
-
-	return reading->keeps_data &&
-	       !(reading->ledger && digest_equal(reading->ledger->chunks[index], digest)) &&
-	       !journal_has_chunk(digest);
-}
-
-static void enter(struct reading *reading, struct digest digest, size_t size)
-{
-	if (reading->ledger)
-		reading->ledger->chunks[reading->builder.size / CHUNK_SIZE] = digest;
-	content_add_digest(&reading->builder, digest, size);
-}
-
-static void take_in(struct reading *reading, const char *data, size_t size)
-{
-	for (size_t at = 0; at < size; at += CHUNK_SIZE) {
-		size_t length = MIN(CHUNK_SIZE, size - at);
-		struct digest digest = digest_of(data + at, length);
-
-		if (needs(reading, digest, 0))
-			digest = journal_add_chunk(digest, data + at, length);
-		enter(reading, digest, length);
-	}
+	intake_add(&reading->intake, data, size);
 	if (reading->scans)
 		pointers_follow(reading->op, data, size);
 }
@@ -156,7 +131,7 @@ static uint64_t count_needed(const struct reading *reading, const struct digest 
 	uint64_t needed = 0;
 
 	while (needed < MIN(count, PIECE_SIZE / CHUNK_SIZE) &&
-	       needs(reading, digests[needed], needed))
+	       intake_needs(&reading->intake, digests[needed], needed))
 		needed++;
 	return needed;
 }
@@ -178,11 +153,10 @@ cl_int reading_absorb(struct reading *reading, const struct staging *staging)
 									     i * CHUNK_SIZE,
 								     needed * CHUNK_SIZE));
 		else
-			enter(reading, digests[i], CHUNK_SIZE);
+			intake_add_digest(&reading->intake, digests[i], CHUNK_SIZE);
 		i += MAX(needed, 1);
 	}
 	if (status == CL_SUCCESS)
-		take_in(reading, (const char *)(digests + count),
-			staging->size - count * sizeof *digests);
+		take_in(reading, digests + count, staging->size - count * sizeof *digests);
 	return status;
 }

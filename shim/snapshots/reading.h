@@ -1,6 +1,7 @@
-/* Makes a content of one target's bytes, and stores the chunks that the capture needs. */
+/* Brings one target's bytes from the device or from a staging into the capture. */
 #pragma once
 
+#include "shim/snapshots/intake.h"
 #include "shim/snapshots/ledger.h"
 
 struct reading {
@@ -8,9 +9,9 @@ struct reading {
 	/* A copy, since following pointers adds targets and so may move them. */
 	struct target target;
 	struct order order;
-	bool scans, is_result, keeps_data;
+	bool scans, is_result;
 	struct ledger *ledger;
-	struct content_builder builder;
+	struct intake intake;
 };
 
 /* Reads wait for the events in `order`. */

@@ -1,8 +1,6 @@
 #include "shim/snapshots/snapshot.h"
 
 #include "driver/status.h"
-#include "shim/capture/journal.h"
-#include "shim/capture/session.h"
 #include "shim/commands/flights.h"
 #include "shim/commands/landing.h"
 #include "shim/commands/pointers.h"
@@ -66,7 +64,7 @@ static void take_from_host(struct operation *op, size_t index)
 	const struct target *target = &op->targets[index];
 
 	op->record.accesses[index].after =
-		content_of(target->host, region_bytes(&target->region), journal_chunk, NULL);
+		intake_of_host(target->host, region_range(0, region_bytes(&target->region)));
 }
 
 void snapshots_expect(struct operation *op)
@@ -188,37 +186,4 @@ void snapshots_land(struct operation *op)
 			staging_free(&op->targets[i].stagings[moment]);
 		}
 	}
-}
-
-struct content snapshot_of_host(const void *host, struct region region)
-{
-	const char *start = (const char *)host + region.offset;
-	uint64_t size = region_bytes(&region);
-	struct content_builder builder;
-	size_t used = 0;
-
-	if (region_end(&region) - region.offset == size)
-		return content_of(start, size, journal_chunk, NULL);
-
-	char *chunk = checked(malloc(CHUNK_SIZE));
-	if (!chunk)
-		return (struct content){0};
-	content_begin(&builder, journal_chunk, NULL);
-	for (uint64_t at = 0; at < size;) {
-		uint64_t row = at / region.width, column = at % region.width;
-		size_t length = MIN(region.width - column, CHUNK_SIZE - used);
-
-		memcpy(chunk + used,
-		       start + row / region.height * region.slice_pitch +
-			       row % region.height * region.row_pitch + column,
-		       length);
-		at += length;
-		used += length;
-		if (used == CHUNK_SIZE || at == size) {
-			content_add(&builder, chunk, used);
-			used = 0;
-		}
-	}
-	free(chunk);
-	return content_end(&builder);
 }

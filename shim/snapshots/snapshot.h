@@ -13,6 +13,3 @@ void snapshots_queue(struct operation *op, enum moment moment, const struct orde
 /* Once the queued reads have ended: stores what they brought, unless the operation is skipped. */
 void snapshots_land(struct operation *op);
 void snapshots_give_up(struct operation *op, cl_int status);
-
-/* Stores a region of host memory, without its gaps. */
-struct content snapshot_of_host(const void *host, struct region region);

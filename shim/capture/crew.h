@@ -1,0 +1,11 @@
+/* Threads that help to hash and copy large memory: one core cannot use all of its bandwidth. */
+#pragma once
+
+#include <stddef.h>
+
+typedef void crew_task(void *context, size_t index);
+
+/* Runs the task for every index below `count`, in any order; alone if that is few, or must. */
+void crew_run(crew_task *task, void *context, size_t count);
+/* In a forked child. */
+void crew_forget(void);
