@@ -12,7 +12,7 @@
 #define MOST_WATCHES 64
 /* A larger source is sampled, in pieces that are spread evenly from its first to its last. */
 #define PIECES 64
-#define PIECE_SIZE 4096
+#define READ_SIZE 4096
 
 struct watch {
 	/* Its offset is an address. */
@@ -32,24 +32,24 @@ static struct {
 	atomic_size_t count;
 } sources;
 
-static char sample[PIECES * PIECE_SIZE];
+static char sample[PIECES * READ_SIZE];
 
 /* Returns the number of pieces, and sets *size to that of all together. */
 static size_t choose_pieces(const struct region *source, struct iovec *pieces, size_t *size)
 {
-	uint64_t per_row = (source->width - 1) / PIECE_SIZE + 1;
+	uint64_t per_row = (source->width - 1) / READ_SIZE + 1;
 	uint64_t total = per_row * source->height * source->depth, count = MIN(total, PIECES);
 
 	*size = 0;
 	for (uint64_t i = 0; i < count; i++) {
 		uint64_t piece = i ? i * (total - 1) / (count - 1) : 0;
-		uint64_t row = piece / per_row, column = piece % per_row * PIECE_SIZE;
+		uint64_t row = piece / per_row, column = piece % per_row * READ_SIZE;
 
 		pieces[i] = (struct iovec){
 			(void *)(uintptr_t)(source->offset +
 					    row / source->height * source->slice_pitch +
 					    row % source->height * source->row_pitch + column),
-			MIN(PIECE_SIZE, source->width - column)};
+			MIN(READ_SIZE, source->width - column)};
 		*size += pieces[i].iov_len;
 	}
 	return count;
