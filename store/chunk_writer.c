@@ -34,21 +34,62 @@ void chunk_writer_free(struct chunk_writer *writer)
 	free(writer->data);
 }
 
-/* Compresses to the end of the pack. Returns the new size, or 0 unless a quarter is saved. */
-static size_t squeeze(struct chunk_writer *writer, const void *data, size_t size)
+/* Compresses to the end of the pack. Returns the new size, or `size` if that is no less. */
+static size_t squeeze(struct chunk_writer *writer, const void *data, size_t size, int level)
 {
-	size_t squeezed =
-		ZSTD_compressCCtx(writer->zstd, writer->data + writer->used, size, data, size, 1);
+	size_t squeezed = ZSTD_compressCCtx(writer->zstd, writer->data + writer->used, size, data,
+					    size, level);
 
-	return ZSTD_isError(squeezed) || squeezed > size - size / 4 - 1 ? 0 : squeezed;
+	return ZSTD_isError(squeezed) ? size : squeezed;
 }
 
-/* Compressing floating-point noise is slower than writing it, so a sample goes first. */
-static size_t compress_if_worthwhile(struct chunk_writer *writer, const char *data, size_t size)
+static bool saves_a_quarter(size_t size, size_t squeezed)
 {
-	if (size > 2 * SAMPLE_SIZE && !squeeze(writer, data + size / 2, SAMPLE_SIZE))
+	return squeezed < size - size / 4;
+}
+
+/* 256 times the logarithm to base 2, by straight lines between the powers of two. */
+static size_t scaled_log(unsigned value)
+{
+	unsigned whole = 31 - (unsigned)__builtin_clz(value);
+
+	return (whole - 1) * 256 + (value << 8 >> whole);
+}
+
+/* The size of a sample if each byte were coded by how often it occurs. */
+static size_t entropy_size(const uint8_t *sample)
+{
+	unsigned counts[256] = {0};
+	size_t bits = SAMPLE_SIZE * scaled_log(SAMPLE_SIZE);
+
+	for (size_t i = 0; i < SAMPLE_SIZE; i++)
+		counts[sample[i]]++;
+	for (size_t i = 0; i < COUNT_OF(counts); i++)
+		bits -= counts[i] * scaled_log(counts[i] + !counts[i]);
+	return bits / 256 / 8;
+}
+
+/*
+ * Compressing floating-point noise is slower than writing it, and even a sample is slow once zstd
+ * builds its code tables. A negative level only looks for repeats.
+ */
+static bool looks_compressible(struct chunk_writer *writer, const uint8_t *sample)
+{
+	size_t coded = entropy_size(sample);
+
+	return saves_a_quarter(SAMPLE_SIZE, coded) ||
+	       saves_a_quarter(SAMPLE_SIZE,
+			       squeeze(writer, sample, SAMPLE_SIZE, -1) * coded / SAMPLE_SIZE);
+}
+
+/* Returns the new size, or 0. */
+static size_t compress_if_worthwhile(struct chunk_writer *writer, const uint8_t *data, size_t size)
+{
+	if (size > 2 * SAMPLE_SIZE && !looks_compressible(writer, data + size / 2))
 		return 0;
-	return squeeze(writer, data, size);
+
+	size_t squeezed = squeeze(writer, data, size, 1);
+	return saves_a_quarter(size, squeezed) ? squeezed : 0;
 }
 
 static int find(struct chunk_writer *writer, struct digest digest, struct error *err)
