@@ -22,6 +22,7 @@ libcldiverge_so_SOURCES = \
 	shim/commands/pointers.c shim/commands/pointers.h \
 	shim/commands/sources.c shim/commands/sources.h \
 	shim/commands/transfer.c shim/commands/transfer.h \
+	shim/commands/unrecorded.c shim/commands/unrecorded.h \
 	shim/hooks/buffer_transfer.c \
 	shim/hooks/command_buffer.c \
 	shim/hooks/event.c \

@@ -1,6 +1,7 @@
 #include "shim/commands/arguments.h"
 
 #include "shim/capture/session.h"
+#include "shim/commands/flights.h"
 #include "shim/commands/pointers.h"
 #include "shim/objects/allocations.h"
 
@@ -174,8 +175,27 @@ static void doubt_host_aliases(struct operation *op)
 	}
 }
 
+/* Most launches that are not recorded are passed on at once, whatever memory they have. */
+static bool are_of_no_interest(const struct operation *op, const struct kernel_object *kernel)
+{
+	uint64_t low, high;
+
+	if (op->wanted || allocation_bounds(&low, &high))
+		return false;
+	tracking_lock();
+	bool are_plain = flights_can_leave_alone(op);
+	for (size_t i = 0; are_plain && i < kernel->record.parameter_count; i++)
+		are_plain = !obstacle(&kernel->arguments[i]) && !kernel->arguments[i].address;
+	tracking_unlock();
+	return are_plain;
+}
+
 void arguments_add(struct operation *op, struct kernel_object *kernel)
 {
+	op->is_unexamined = are_of_no_interest(op, kernel);
+	if (op->is_unexamined)
+		return;
+
 	struct arena *arena = &op->object.arena;
 	struct bound bound = bind_arguments(kernel, arena);
 	uint64_t low, high;

@@ -6,6 +6,7 @@
 #include "shim/capture/journal.h"
 #include "shim/capture/session.h"
 #include "shim/commands/landing.h"
+#include "shim/commands/unrecorded.h"
 #include "shim/snapshots/ledger.h"
 #include "shim/snapshots/probe.h"
 
@@ -34,6 +35,8 @@ static bool share_memory(const struct operation *a, const struct operation *b)
 {
 	if (a->queue->context != b->queue->context)
 		return false;
+	if (a->is_unexamined || b->is_unexamined)
+		return true;
 	/* Such an operation's accesses are still growing. */
 	if ((a->follows_pointers && a->in_hook) || (b->follows_pointers && b->in_hook))
 		return true;
@@ -66,22 +69,35 @@ static bool is_past_selection(void)
 							   session_launches_made()) == UINT64_MAX;
 }
 
-static enum manner choose_manner(const struct operation *op)
+static bool has_memory(const struct operation *op)
+{
+	return op->record.access_count || op->record.kind == COMMAND_LAUNCH;
+}
+
+static bool could_be_held_back(const struct operation *op)
 {
 	struct gates gates = op->gates;
-	bool has_memory = op->record.access_count || op->record.kind == COMMAND_LAUNCH;
 
-	if (op->opaque)
-		return MANNER_DEFERRED;
-	/* One that is not recorded matters only if it could overlap with one that is. */
-	if (!has_memory || (!op->wanted && !flights &&
-			    (queue_is_the_only_order(op->queue) || is_past_selection())))
-		return MANNER_LOOSE;
 	/* Drivers run queues in order, and queues in turn, where they are free not to. */
 	gates_join(&gates, &op->queue->all);
-	if (this_call.in_callback || gates_hold_commands() || !gates_are_open(&gates))
+	return this_call.in_callback || gates_hold_commands() || !gates_are_open(&gates);
+}
+
+/* One that is not recorded matters only if it could overlap with one that is. */
+bool flights_can_leave_alone(const struct operation *op)
+{
+	return !op->wanted && !flights &&
+	       (queue_is_the_only_order(op->queue) || !could_be_held_back(op) ||
+		is_past_selection());
+}
+
+static enum manner choose_manner(const struct operation *op)
+{
+	if (op->opaque)
 		return MANNER_DEFERRED;
-	return MANNER_SYNCHRONOUS;
+	if (!has_memory(op) || flights_can_leave_alone(op))
+		return MANNER_LOOSE;
+	return could_be_held_back(op) ? MANNER_DEFERRED : MANNER_SYNCHRONOUS;
 }
 
 /* Whether `op` has to let `other` finish, or at least leave its hook, before it goes on. */
@@ -248,8 +264,12 @@ void flights_admit(struct operation *op)
 		DL_APPEND(flights, op);
 		object_hold(op);
 		flight_count++;
+	} else if (has_memory(op) && !is_past_selection()) {
+		unrecorded_admit(op);
 	}
 	tracking_unlock();
+	if (op->snapshots && !session_records_everything() && !unrecorded_await(op))
+		op->doubt = overlapped;
 }
 
 void flights_defer(struct operation *op)
@@ -324,6 +344,7 @@ void flights_forget(void)
 	flights = NULL;
 	flight_count = 0;
 	ledger_forget();
+	unrecorded_forget();
 }
 
 struct operation *flights_find(uint64_t id)

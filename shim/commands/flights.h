@@ -9,6 +9,8 @@
 
 /* Gives the operation its id and its manner, and says what else it must wait for. */
 void flights_admit(struct operation *op);
+/* Whether it would be passed on loose, as things stand. Needs the lock. */
+bool flights_can_leave_alone(const struct operation *op);
 /* Makes a gate of an operation that has run out of patience, and so may be waiting for the host. */
 void flights_defer(struct operation *op);
 void flights_leave_hook(struct operation *op);

@@ -7,6 +7,7 @@
 #include "shim/commands/flights.h"
 #include "shim/commands/landing.h"
 #include "shim/commands/sources.h"
+#include "shim/commands/unrecorded.h"
 #include "shim/objects/event.h"
 #include "shim/snapshots/intake.h"
 
@@ -121,6 +122,7 @@ void host_finished(struct queue_object *queue, uint64_t up_to)
 	record.queue = note_id(queue->object.note);
 	record.blocking = true;
 	queue->finished_to = up_to;
+	unrecorded_finished(queue, up_to);
 	publish(record, queue->object.note);
 	landing_collect();
 

@@ -8,6 +8,7 @@
 #include "shim/commands/host.h"
 #include "shim/commands/landing.h"
 #include "shim/commands/sources.h"
+#include "shim/commands/unrecorded.h"
 #include "shim/objects/event.h"
 #include "shim/snapshots/ledger.h"
 #include "shim/snapshots/snapshot.h"
@@ -174,6 +175,7 @@ cl_int operation_end(struct operation *op, cl_int status)
 	for (size_t i = 0; i < op->after_count; i++)
 		object_drop(op->after[i]);
 	op->after_count = 0;
+	unrecorded_leave_hook(op);
 	if (status != CL_SUCCESS)
 		refuse(op, status);
 
@@ -184,7 +186,7 @@ cl_int operation_end(struct operation *op, cl_int status)
 	hand_over_event(op, status);
 	if (in_flight)
 		leave_in_flight(op);
-	else
+	else if (op->wanted || op->manner != MANNER_LOOSE)
 		landing_finish(op);
 
 	sources_after(op);

@@ -97,6 +97,8 @@ struct operation {
 	bool opaque;
 	/* It has shared memory, in which pointers to more may turn up. */
 	bool follows_pointers;
+	/* Its accesses were not worked out, so it may have any memory. */
+	bool is_unexamined;
 	/* How many of its last accesses are there only because a pointer might lead to them. */
 	size_t assumed_count;
 	/* If not 0: the host may talk to it while it runs, so wait no longer than this. */
@@ -131,7 +133,7 @@ struct operation {
 
 	/* Kept by flights.c. */
 	struct operation *prev, *next;
-	bool in_hook, unordered;
+	bool in_hook, unordered, is_unrecorded;
 	atomic_bool landed;
 	/* How long it has been waited for in vain. */
 	_Atomic uint64_t awaited_ns;

@@ -4,6 +4,7 @@
 #include "shim/commands/host.h"
 #include "shim/commands/landing.h"
 #include "shim/commands/sources.h"
+#include "shim/commands/unrecorded.h"
 #include "shim/hooks/hooks.h"
 
 /* Devices and contexts are tracked on first use, so a new one only displaces a dead one. */
@@ -94,10 +95,19 @@ cl_int hook_clRetainCommandQueue(cl_command_queue queue)
 	return driver()->clRetainCommandQueue(queue);
 }
 
+static void before_release(cl_command_queue handle)
+{
+	HELD struct queue_object *queue = object_find(OBJECT_QUEUE, handle);
+
+	if (queue && queue->object.uses == 1)
+		unrecorded_release(queue);
+}
+
 cl_int hook_clReleaseCommandQueue(cl_command_queue queue)
 {
 	landing_collect();
 	callbacks_run_here();
+	before_release(queue);
 	object_release(OBJECT_QUEUE, queue);
 	this_call.callbacks_welcome = true;
 

@@ -74,12 +74,17 @@ void kernel_set_argument(struct kernel_object *kernel, cl_uint index,
 {
 	if (!kernel || index >= kernel->record.parameter_count)
 		return;
-	argument.value = duplicate(argument.value, argument.size);
 	object_hold(argument.memory);
 
 	/* Locked all the same: a race in the application must not become a crash in the shim. */
 	tracking_lock();
 	struct kernel_argument old = kernel->arguments[index];
+	if (argument.value && old.value && argument.size == old.size) {
+		argument.value = memcpy(old.value, argument.value, old.size);
+		old.value = NULL;
+	} else {
+		argument.value = duplicate(argument.value, argument.size);
+	}
 	kernel->arguments[index] = argument;
 	tracking_unlock();
 	free(old.value);

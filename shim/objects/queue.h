@@ -38,6 +38,9 @@ struct queue_object {
 	/* What any new command must wait for, and what any command so far waits for. */
 	struct gates inherited, all;
 	struct workbench bench;
+	/* Kept by unrecorded.c. */
+	_Atomic uint64_t last_unrecorded;
+	struct queue_object *next_unrecorded;
 };
 
 /* Each returns a hold. Devices and contexts are tracked when they are first asked for. */

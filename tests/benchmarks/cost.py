@@ -61,10 +61,9 @@ class Shape:
         self.command = [options.workloads, name, options.times]
         self.samples = {}
 
-    def record(self, folder, *flags, status=0):
+    def record(self, folder, *flags):
         sample = application(self.options.cldiverge, "record", "-o",
-                             folder / "run.db", *flags, "--", *self.command,
-                             status=status)
+                             folder / "run.db", *flags, "--", *self.command)
         return {**sample, "mib": size_of(folder) / MIB}
 
     def full(self, folder):
@@ -79,7 +78,11 @@ class Shape:
 
     def unselected(self, folder):
         """Each launch's name is looked at, and `record` finds no match."""
-        return self.record(folder, "--kernel", "none", status=2)
+        bare = application(*self.command, "held")
+        sample = application(self.options.cldiverge, "record", "-o",
+                             folder / "run.db", "--kernel", "none", "--",
+                             *self.command, "held", status=2)
+        return {**sample, "added_us": sample["queue_us"] - bare["queue_us"]}
 
     def peer(self, folder):
         sample = application(
@@ -141,8 +144,7 @@ TABLES = [[
     ("Light adds, s", ".2f", lambda s: s.added("light")),
     ("Light, MiB", ",.0f", lambda s: s.median("light", "mib")),
     ("Added memory, MiB", ".0f", lambda s: s.memory("light")),
-    ("Unselected adds, µs", ".1f",
-     lambda s: s.added("unselected", "queue_us")),
+    ("Unselected adds, µs", ".1f", lambda s: s.median("unselected", "added_us")),
 ]]
 
 

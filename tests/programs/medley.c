@@ -215,6 +215,71 @@ static void abandoned(void)
 	pause();
 }
 
+/* [release]: a slow launch on one queue, and at once another on its buffer from a second. */
+static void beside(void)
+{
+	static const char slow[] = SOURCE(kernel void slow(volatile global uint * a) {
+		for (int i = 0; i < 30000000; i++)
+			a[300]++;
+	});
+	cl_command_queue other = new_queue(0);
+	cl_mem shared = new_buffer(0, 2 * ITEMS, 0);
+	cl_kernel first = new_kernel(slow, "slow", ""), second = advance_kernel(shared);
+
+	SET_ARG(first, 0, shared);
+	cl_event done = launch_after(other, first, 1, NULL);
+	CHECK(operands[0] ? clReleaseCommandQueue(other) : clFlush(other));
+	launch(second, ITEMS);
+	CHECK(clFinish(cl.queue));
+	wait_for(done);
+}
+
+static struct buffer zeros(size_t size)
+{
+	cl_mem memory = CREATE(clCreateBuffer, cl.context, 0, size, NULL);
+
+	CHECK(clEnqueueFillBuffer(cl.queue, memory, &(cl_uint){0}, 4, 0, size, 0, NULL, NULL));
+	return (struct buffer){memory, size / sizeof(cl_uint)};
+}
+
+/* Launches that change both ends of a buffer of over 4 GiB. */
+static void huge(void)
+{
+	size_t size = GIB(4) + MIB(1) + 12, offset = size / sizeof(cl_uint) - ITEMS, items = ITEMS;
+	cl_uint end[ITEMS];
+
+	require(DEVICE_INFO(cl_ulong, CL_DEVICE_MAX_MEM_ALLOC_SIZE) >= size, "buffers over 4 GiB");
+
+	cl_mem memory = zeros(size).memory;
+	cl_kernel kernel = advance_kernel(memory);
+	launch(kernel, ITEMS);
+	for (int i = 0; i < 2; i++)
+		CHECK(clEnqueueNDRangeKernel(cl.queue, kernel, 1, &offset, &items, NULL, 0, NULL,
+					     NULL));
+	CHECK(clEnqueueReadBuffer(cl.queue, memory, CL_TRUE, size - BYTES, BYTES, end, 0, NULL,
+				  NULL));
+	printf("last: %u\n", end[ITEMS - 1]);
+}
+
+/* Takes all of a GPU's memory that it can get, in ever smaller buffers, and only then launches. */
+static void crammed(void)
+{
+	prepare();
+
+	struct buffer table = buffer_of(0, LARGE), result = buffer_of(0, LARGE);
+	CHECK(mix(table, result, 64, 64));
+	for (size_t size = GIB(4); size >= MIB(2);) {
+		cl_mem filler = clCreateBuffer(cl.context, 0, size, NULL, NULL);
+
+		if (!filler ||
+		    clEnqueueFillBuffer(cl.queue, filler, &seed, 4, 0, 4, 0, NULL, NULL) ||
+		    clFinish(cl.queue))
+			size /= 2;
+	}
+	warm_up(table, result);
+	print_buffer("result", result.memory);
+}
+
 int main(int argc, char **argv)
 {
 	static const struct scenario scenarios[] = {
@@ -224,6 +289,9 @@ int main(int argc, char **argv)
 		{"strayed-into", strayed_into},
 		{"stale-mapping", stale_mapping},
 		{"abandoned", abandoned},
+		{"beside", beside},
+		{"huge", huge},
+		{"crammed", crammed},
 		{0},
 	};
 

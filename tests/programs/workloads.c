@@ -1,8 +1,9 @@
 /*
- * Five shapes of application, for tests/benchmarks/cost.py: workloads SHAPE TIMES [look]
+ * Five shapes of application, for tests/benchmarks/cost.py: workloads SHAPE TIMES [look|held]
  *
  * TIMES multiplies the number of launches. With "look" it does the least that any exact recording
- * must: it waits for each launch, and on a CPU it passes once over the launch's buffers.
+ * must: it waits for each launch, and on a CPU it passes once over the launch's buffers. With
+ * "held" a CPU runs nothing until all is queued, so that queueing can be timed by itself.
  */
 #include "base/clock.h"
 #include "tests/programs/support/support.h"
@@ -94,17 +95,21 @@ static long status_mib(const char *key)
 	return kib / 1024;
 }
 
-static void run(const struct shape *shape, cl_uint launches, bool looks)
+static void run(const struct shape *shape, cl_uint launches, const char *how)
 {
 	cl_kernel kernel = new_kernel(source, shape->name, "");
 	cl_mem buffers[] = {noise(shape->sizes[0]), noise(shape->sizes[1])};
 	bool is_cpu = DEVICE_INFO(cl_device_type, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU;
+	bool looks = strcmp(how, "look") == 0, holds = is_cpu && strcmp(how, "held") == 0;
+	cl_event gate = CREATE(clCreateUserEvent, cl.context);
 	cl_uint warm = launches / 5, out = 1;
 	uint64_t start = 0;
 
 	for (cl_uint step = 0; step < launches; step++) {
 		if (step == warm) {
 			CHECK(clFinish(cl.queue));
+			if (holds)
+				CHECK(clEnqueueBarrierWithWaitList(cl.queue, 1, &gate, NULL));
 			start = clock_ns();
 		}
 		out = !shape->swaps || step % 2 == 0;
@@ -121,6 +126,7 @@ static void run(const struct shape *shape, cl_uint launches, bool looks)
 	}
 
 	uint64_t queued = clock_ns();
+	CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
 	CHECK(clFinish(cl.queue));
 	printf("\"launches\": %u, \"queue_us\": %.3f, \"launch_us\": %.3f, ", launches,
 	       (queued - start) / 1e3 / (launches - warm),
@@ -138,10 +144,11 @@ int main(int argc, char **argv)
 		open_device();
 		CHECK(clGetDeviceInfo(cl.device, CL_DEVICE_NAME, sizeof device, device, NULL));
 		printf("{\"device\": \"%s\", ", device);
-		run(&shapes[i], shapes[i].launches * strtod(argv[2], NULL), argc > 3);
+		run(&shapes[i], shapes[i].launches * strtod(argv[2], NULL),
+		    argc > 3 ? argv[3] : "");
 		printf("\"end_mib\": %ld, \"peak_mib\": %ld}\n", status_mib("VmRSS:"),
 		       status_mib("VmHWM:"));
 		return 0;
 	}
-	die("usage: workloads tiny|stream|table|sparse|nbody TIMES [look]");
+	die("usage: workloads tiny|stream|table|sparse|nbody TIMES [look|held]");
 }

@@ -6,7 +6,8 @@ import time
 import pytest
 
 import harness
-from recording import DEFERRED, Capture, only_on, record_unnoticed
+from recording import (DEFERRED, Capture, counting, digests, on, only_on,
+                       record_unnoticed)
 
 MIB = 1 << 20
 LIGHT = ["--light"]
@@ -149,3 +150,32 @@ def done(capture):
         return capture.launches("state").count("done")
     except sqlite3.OperationalError:
         return 0
+
+
+@on("intel")
+@pytest.mark.parametrize("how", [[], ["release"]], ids=str)
+def test_a_selected_launch_waits_for_those_left_out(scenario, how):
+    capture = scenario("medley", "beside", *how, flags=["--kernel", "advance"])
+    found = counting(count=512)
+    found[300] += 30000000
+    assert capture.inputs() == digests(found)
+    assert capture.launches("doubt") == [None]
+    capture.assert_replays(1)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("flags", [[], LIGHT], ids=str)
+def test_a_buffer_of_over_4_gib(scenario, flags):
+    capture = scenario("medley", "huge", flags=flags, timeout=300)
+    assert capture.result.stdout == "last: 4\n"
+    assert capture.inputs()[1:] == capture.outputs()[:-1]
+    capture.assert_replays(3)
+    report = capture.replay("--launches", 2, "--add-flags", "-DFACTOR=5",
+                            status=1)
+    assert report["first_divergence"]["first_index"] > 1 << 30
+
+
+@pytest.mark.long
+@only_on("nvidia")
+def test_an_application_that_fills_the_gpu(scenario):
+    scenario("medley", "crammed").assert_replays(41)

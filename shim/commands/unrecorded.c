@@ -1,0 +1,123 @@
+#include "shim/commands/unrecorded.h"
+
+#include <utlist.h>
+
+#include "shim/call.h"
+#include "shim/commands/landing.h"
+
+/* They end by themselves, unless one is waiting for the host through shared memory. */
+#define PATIENCE (60 * NS_PER_S)
+
+/* Those with such commands, each held; and how many are in their hooks. Under the tracking lock. */
+static struct queue_object *queues;
+static unsigned in_hooks;
+/* A queue was released with work that could not be waited for. */
+static atomic_bool lost_some;
+
+void unrecorded_admit(struct operation *op)
+{
+	struct queue_object *queue = op->queue;
+
+	if (!queue->last_unrecorded) {
+		object_hold(queue);
+		LL_PREPEND2(queues, queue, next_unrecorded);
+	}
+	queue->last_unrecorded = op->record.id;
+	op->is_unrecorded = !op->record.blocking;
+	in_hooks += op->is_unrecorded;
+}
+
+void unrecorded_leave_hook(struct operation *op)
+{
+	if (!op->is_unrecorded)
+		return;
+	tracking_lock();
+	if (!--in_hooks)
+		tracking_wake();
+	tracking_unlock();
+}
+
+void unrecorded_finished(struct queue_object *queue, uint64_t up_to)
+{
+	tracking_lock();
+	bool is_clear = queue->last_unrecorded && queue->last_unrecorded <= up_to;
+	if (is_clear) {
+		LL_DELETE2(queues, queue, next_unrecorded);
+		queue->last_unrecorded = 0;
+	}
+	tracking_unlock();
+	if (is_clear)
+		object_drop(queue);
+}
+
+static bool can_wait_for(const struct queue_object *queue)
+{
+	return !this_call.in_callback && object_is_alive(queue) && !gates_hold_commands() &&
+	       gates_are_open(&queue->all);
+}
+
+static bool await_queue(struct queue_object *queue)
+{
+	if (!queue->last_unrecorded)
+		return true;
+	tracking_lock();
+	while (in_hooks && !this_call.in_callback)
+		tracking_wait();
+
+	uint64_t up_to = queue->last_unrecorded;
+	bool can_wait = can_wait_for(queue);
+	tracking_unlock();
+	if (!up_to)
+		return true;
+
+	struct operation marker = {.queue = queue, .driver = driver()};
+	if (!can_wait || driver()->clEnqueueMarker(queue->object.handle, &marker.event))
+		return false;
+	if (queue->device->runs_in_caller)
+		driver()->clWaitForEvents(1, &marker.event);
+
+	bool has_ended = landing_await(&marker, PATIENCE);
+	driver()->clReleaseEvent(marker.event);
+	if (has_ended)
+		unrecorded_finished(queue, up_to);
+	return has_ended;
+}
+
+static struct queue_object *find_rival(const struct operation *op)
+{
+	struct queue_object *queue;
+
+	tracking_lock();
+	LL_FOREACH2(queues, queue, next_unrecorded)
+	if (queue->context == op->queue->context && (queue != op->queue || queue->out_of_order))
+		break;
+	object_hold(queue);
+	tracking_unlock();
+	return queue;
+}
+
+bool unrecorded_await(const struct operation *op)
+{
+	for (;;) {
+		HELD struct queue_object *queue = find_rival(op);
+
+		if (!queue)
+			return !lost_some;
+		if (!await_queue(queue))
+			return false;
+	}
+}
+
+void unrecorded_release(struct queue_object *queue)
+{
+	if (!await_queue(queue))
+		lost_some = true;
+	unrecorded_finished(queue, UINT64_MAX);
+}
+
+void unrecorded_forget(void)
+{
+	for (; queues; queues = queues->next_unrecorded)
+		queues->last_unrecorded = 0;
+	in_hooks = 0;
+}
