@@ -13,6 +13,8 @@ struct planning {
 	/* The recorded addresses of the SVM and USM blocks. */
 	struct move *moves;
 	size_t move_count;
+	/* Of the stage, if the blocks lie at its start. */
+	uint64_t size;
 	struct arena *arena;
 };
 
@@ -27,12 +29,6 @@ static bool has_svm(const struct planning *planning)
 	return planning->planner->target->svm & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER;
 }
 
-/* Where the next block may start. */
-static uint64_t block_end(const struct block *block)
-{
-	return ((block->place + block->size - 1) / STAGE_ALIGNMENT + 2) * STAGE_ALIGNMENT;
-}
-
 static int plan_block(struct planning *planning, const struct access *access, struct block *block,
 		      struct error *err)
 {
@@ -42,6 +38,7 @@ static int plan_block(struct planning *planning, const struct access *access, st
 	if (reader_memory(planning->planner->reader, access->memory, &memory, err) < 0)
 		return -1;
 	block->size = access->region.width;
+	block->name = (struct block_name){access->memory, access->region.offset, block->size};
 	if (memory.kind == MEMORY_SVM || memory.kind == MEMORY_USM) {
 		block->kind = has_svm(planning) ? BLOCK_SVM : BLOCK_BUFFER;
 		block->address = memory.address ? memory.address + access->region.offset : 0;
@@ -121,13 +118,37 @@ static void plan_range(struct planning *planning)
 			obstruct(planning, "--local-size has more dimensions than the launch");
 }
 
-static void reserve(struct planning *planning, uint64_t size)
+static void reserve(struct planning *planning)
 {
+	const struct planner *planner = planning->planner;
 	struct error err;
 
-	if (!planning->plan->obstacle && stage_reserve(planning->planner->stage, size, &err) < 0)
+	if (!planning->plan->obstacle &&
+	    (planner->slots
+		     ? slots_place(planner->slots, planner->stage, &planning->plan->job, &err)
+		     : stage_reserve(planner->stage, planning->size, &err)) < 0)
 		obstruct(planning, arena_printf(planning->arena, "it needs %s of memory: %s",
-						number_size(size).text, err.text));
+						number_size(planning->size).text, err.text));
+}
+
+static int load_block(const struct plan *plan, size_t index, const struct content *content,
+		      struct reader *reader, struct stage *stage, struct error *err)
+{
+	const struct block *block = &plan->job.blocks[index];
+
+	stage_clear_gaps(stage, block->place, block->size);
+	if (plan->slots)
+		return slots_load(plan->slots, stage, block, reader, content, err);
+	return reader_read(reader, content, 0, stage->data + block->place, block->size, err);
+}
+
+int plan_load(const struct plan *plan, struct reader *reader, struct stage *stage,
+	      struct error *err)
+{
+	for (size_t i = 0; i < plan->job.block_count; i++)
+		if (load_block(plan, i, &plan->command->accesses[i].before, reader, stage, err) < 0)
+			return -1;
+	return 0;
 }
 
 static bool stage_holds_pointers(const struct planning *planning, const struct block *block)
@@ -137,9 +158,20 @@ static bool stage_holds_pointers(const struct planning *planning, const struct b
 			      planning->moves, planning->move_count);
 }
 
+static bool can_relocate(const struct planning *planning)
+{
+	const struct launch_job *job = &planning->plan->job;
+
+	for (size_t i = 0; i < job->block_count; i++)
+		if (job->blocks[i].address && job->blocks[i].kind != BLOCK_SVM)
+			return false;
+	return planning->planner->target->address_bits == 8 * sizeof(uint64_t);
+}
+
 /* A kernel can store a pointer without having been given one in memory. */
 static int find_written_pointers(struct planning *planning, struct error *err)
 {
+	const struct planner *planner = planning->planner;
 	struct launch_job *job = &planning->plan->job;
 
 	for (size_t i = 0; i < job->block_count && !job->has_pointers; i++) {
@@ -149,12 +181,16 @@ static int find_written_pointers(struct planning *planning, struct error *err)
 		if (!content_known(&access->after) ||
 		    content_equal(&access->before, &access->after))
 			continue;
-		stage_forget(planning->planner->stage);
-		if (reader_read(planning->planner->reader, &access->after, 0,
-				planning->planner->stage->data + block->place, block->size,
-				err) < 0)
+
+		int readable =
+			reader_can_read(planner->reader, &access->after, 0, block->size, err);
+		if (readable < 0 ||
+		    (readable && load_block(planning->plan, i, &access->after, planner->reader,
+					    planner->stage, err) < 0))
 			return -1;
-		job->has_pointers = stage_holds_pointers(planning, block);
+		/* What a light capture has not kept may have been pointers. */
+		job->has_pointers =
+			readable ? stage_holds_pointers(planning, block) : can_relocate(planning);
 	}
 	return 0;
 }
@@ -169,46 +205,26 @@ static void find_given_pointers(struct planning *planning)
 		job->has_pointers =
 			holds_pointers(job->arguments[i].value.data, job->arguments[i].value.size,
 				       planning->moves, planning->move_count);
-	for (size_t i = 0; i < job->block_count && job->has_pointers; i++)
-		if (job->blocks[i].address &&
-		    (job->blocks[i].kind != BLOCK_SVM ||
-		     planning->planner->target->address_bits != 8 * sizeof(uint64_t)))
-			obstruct(planning, "its data holds pointers, which cannot be relocated "
-					   "without SVM on the device");
-}
-
-int plan_load(const struct plan *plan, struct reader *reader, struct stage *stage,
-	      struct error *err)
-{
-	for (size_t i = 0; i < plan->job.block_count; i++) {
-		const struct block *block = &plan->job.blocks[i];
-		const struct content *input = &plan->command->accesses[i].before;
-		uint64_t end = block->place + block->size;
-
-		if (!stage_holds(stage, block->place, input) &&
-		    reader_read(reader, input, 0, stage->data + block->place, block->size, err) < 0)
-			return -1;
-		/* A read just outside a buffer must not depend on what was replayed before. */
-		memset(stage->data + block->place - STAGE_ALIGNMENT, 0, STAGE_ALIGNMENT);
-		memset(stage->data + end, 0, block_end(block) - end);
-	}
-	stage_forget(stage);
-	return 0;
+	if (job->has_pointers && !can_relocate(planning))
+		obstruct(planning, "its data holds pointers, which cannot be relocated "
+				   "without SVM on the device");
 }
 
 static int plan_job(struct planning *planning, struct error *err)
 {
 	const struct command *command = planning->plan->command;
 	struct launch_job *job = &planning->plan->job;
-	uint64_t size = STAGE_ALIGNMENT;
+	size_t chunks = 0;
 
 	if (planning->planner->recorded->little_endian != planning->planner->target->little_endian)
 		obstruct(planning, "the device has the other byte order");
 	for (size_t i = 0; i < job->block_count; i++) {
-		job->blocks[i].place = size;
+		job->blocks[i].place = planning->size;
+		job->blocks[i].first_chunk = chunks;
 		if (plan_block(planning, &command->accesses[i], &job->blocks[i], err) < 0)
 			return -1;
-		size = block_end(&job->blocks[i]);
+		planning->size += stage_room(job->blocks[i].size);
+		chunks += content_chunk_count(job->blocks[i].size);
 	}
 	for (size_t i = 0; i < job->argument_count; i++)
 		if (plan_argument(planning, &command->arguments[i], &job->arguments[i], err) < 0)
@@ -216,22 +232,21 @@ static int plan_job(struct planning *planning, struct error *err)
 	keep_images_out_of_svm(job);
 	plan_range(planning);
 	moves_sort(planning->moves, planning->move_count);
-	reserve(planning, size);
 	return 0;
 }
 
-int plan_launch(struct plan *plan, const struct planner *planner, const struct command *command,
-		struct arena *arena, struct error *err)
+static int outline(struct planning *planning, const struct command *command, struct error *err)
 {
+	const struct planner *planner = planning->planner;
 	const struct kernel *kernel = reader_kernel(planner->reader, command->launch.kernel, err);
-	struct planning planning = {
-		planner, plan, must(arena_alloc(arena, command->access_count, sizeof(struct move))),
-		.arena = arena};
+	struct arena *arena = planning->arena;
 
 	if (!kernel)
 		return -1;
-	*plan = (struct plan){.command = command};
-	plan->job = (struct launch_job){
+	planning->moves = must(arena_alloc(arena, command->access_count, sizeof(struct move)));
+	planning->size = STAGE_ALIGNMENT;
+	*planning->plan = (struct plan){.command = command, .slots = planner->slots};
+	planning->plan->job = (struct launch_job){
 		.kernel = kernel->name,
 		.range = command->launch,
 		.blocks = must(arena_alloc(arena, command->access_count, sizeof(struct block))),
@@ -240,8 +255,23 @@ int plan_launch(struct plan *plan, const struct planner *planner, const struct c
 			arena_alloc(arena, command->argument_count, sizeof(struct job_argument))),
 		.argument_count = command->argument_count,
 	};
-	if (plan_job(&planning, err) < 0)
+	return plan_job(planning, err);
+}
+
+int plan_outline(struct plan *plan, const struct planner *planner, const struct command *command,
+		 struct arena *arena, struct error *err)
+{
+	return outline(&(struct planning){planner, plan, .arena = arena}, command, err);
+}
+
+int plan_launch(struct plan *plan, const struct planner *planner, const struct command *command,
+		struct arena *arena, struct error *err)
+{
+	struct planning planning = {planner, plan, .arena = arena};
+
+	if (outline(&planning, command, err) < 0)
 		return -1;
+	reserve(&planning);
 	if (plan->obstacle)
 		return 0;
 	if ((planning.move_count && find_written_pointers(&planning, err) < 0) ||

@@ -2,9 +2,7 @@
 #pragma once
 
 #include "replay/side.h"
-#include "replay/worker/job.h"
-#include "replay/worker/stage.h"
-#include "store/reader.h"
+#include "replay/slots.h"
 
 struct plan {
 	const struct command *command;
@@ -12,6 +10,7 @@ struct plan {
 	struct launch_job job;
 	/* Why the launch cannot run on the target, or NULL. */
 	const char *obstacle;
+	struct slots *slots;
 };
 
 struct planner {
@@ -19,11 +18,16 @@ struct planner {
 	const struct side *side;
 	const struct device *recorded, *target;
 	struct stage *stage;
+	/* If NULL, the blocks lie at the start of the stage and are loaded whole. */
+	struct slots *slots;
 };
 
 /* The launch must have its inputs. Unless there is an obstacle, it is then ready to run. */
 int plan_launch(struct plan *plan, const struct planner *planner, const struct command *command,
 		struct arena *arena, struct error *err);
+/* Only makes the job, with its blocks at the start of the stage and without regard to pointers. */
+int plan_outline(struct plan *plan, const struct planner *planner, const struct command *command,
+		 struct arena *arena, struct error *err);
 /* Puts the inputs on the stage again, for another run. */
 int plan_load(const struct plan *plan, struct reader *reader, struct stage *stage,
 	      struct error *err);

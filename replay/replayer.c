@@ -5,8 +5,8 @@
 #include "driver/status.h"
 #include "replay/program/caveats.h"
 
-static const struct target *target_for(struct replayer *replayer, const struct build *build,
-				       struct error *err)
+const struct target *replayer_target(struct replayer *replayer, const struct build *build,
+				     struct error *err)
 {
 	const struct device *recorded = reader_device(replayer->reader, build->device, err);
 
@@ -33,7 +33,7 @@ static int choose_targets(struct replayer *replayer, struct error *err)
 		if (!at->selected)
 			continue;
 
-		const struct target *target = target_for(replayer, at->build, err);
+		const struct target *target = replayer_target(replayer, at->build, err);
 		if (!target)
 			return -1;
 		note_flag_variables(&replayer->notes, target);
@@ -49,6 +49,7 @@ static bool ask_driver_for_types(void *context, const struct kernel *kernel, str
 	struct recipe recipe = recipe_with_argument_info(replayer->recipe_in_hand, arena);
 	struct worker *worker = &replayer->workers[recipe.name.target->index];
 
+	ahead_settle(&replayer->ahead);
 	if (builder_build(&replayer->builder, worker, &recipe, 0).kind != OUTCOME_DONE)
 		return false;
 
@@ -68,8 +69,7 @@ static void note_absent_launches(struct replayer *replayer)
 				  selection->ranges[i].first, replayer->survey.last_launch);
 }
 
-struct replayer *replayer_open(struct reader *reader, const struct replay_settings *settings,
-			       struct error *err)
+struct replayer *replayer_open_bare(struct reader *reader, const struct replay_settings *settings)
 {
 	struct replayer *replayer = must(calloc(1, sizeof *replayer));
 
@@ -79,59 +79,80 @@ struct replayer *replayer_open(struct reader *reader, const struct replay_settin
 	types_set_fallback(replayer->types, ask_driver_for_types, replayer);
 	replayer->recipes = (struct recipes){reader, &replayer->edits, .notes = &replayer->notes};
 	replayer->globals = (struct globals){replayer->types, .survey = &replayer->survey};
-	if (survey_take(&replayer->survey, reader, settings->selection, err) == 0 &&
-	    choose_targets(replayer, err) == 0 &&
-	    edits_resolve(&replayer->edits, settings->side, reader, &replayer->survey,
-			  &replayer->arena, err) == 0) {
-		note_absent_launches(replayer);
+	replayer->agenda.reader = reader;
+	replayer->agenda.selection = settings->selection;
+	return replayer;
+}
+
+int replayer_survey(struct replayer *replayer, struct error *err)
+{
+	const struct replay_settings *settings = &replayer->settings;
+
+	if (survey_take(&replayer->survey, replayer->reader, settings->selection, err) < 0 ||
+	    choose_targets(replayer, err) < 0 ||
+	    edits_resolve(&replayer->edits, settings->side, replayer->reader, &replayer->survey,
+			  &replayer->arena, err) < 0)
+		return -1;
+	note_absent_launches(replayer);
+	return 0;
+}
+
+static int open_course(struct replayer *replayer, struct error *err)
+{
+	bool is_light = reader_run(replayer->reader)->mode == MODE_LIGHT;
+
+	if (!is_light && !replayer->settings.chain)
+		return 0;
+	replayer->agenda.takes_all = true;
+	if (!(replayer->course = course_open(replayer->reader, err)) ||
+	    (is_light && !(replayer->light = light_open(replayer, err))))
+		return -1;
+	if (is_light && replayer->light->is_own_reference)
+		survey_omit_none_from(&replayer->survey, 0);
+	else if (replayer->settings.chain)
+		survey_omit_none_from(&replayer->survey, replayer->survey.first_selected);
+	return 0;
+}
+
+struct replayer *replayer_open(struct reader *reader, const struct replay_settings *settings,
+			       struct error *err)
+{
+	struct replayer *replayer = replayer_open_bare(reader, settings);
+
+	if (replayer_survey(replayer, err) == 0 && open_course(replayer, err) == 0)
 		return replayer;
-	}
 	replayer_close(replayer);
 	return NULL;
+}
+
+void replayer_rest(struct replayer *replayer)
+{
+	for (size_t i = 0; replayer->workers && i < replayer->settings.catalog->count; i++)
+		worker_stop(&replayer->workers[i]);
+	slots_clear(&replayer->slots, 0);
+	stage_free(&replayer->stage);
+	if (replayer->light)
+		replayer_rest(replayer->light->reference);
 }
 
 void replayer_close(struct replayer *replayer)
 {
 	if (!replayer)
 		return;
-	for (size_t i = 0; replayer->workers && i < replayer->settings.catalog->count; i++)
-		worker_stop(&replayer->workers[i]);
+	replayer_rest(replayer);
+	light_close(replayer->light);
+	course_close(replayer->course);
+	agenda_free(&replayer->agenda);
 	HASH_CLEAR(hh, replayer->kernels);
-	stage_free(&replayer->stage);
 	globals_free(&replayer->globals);
 	builder_free(&replayer->builder);
 	recipes_free(&replayer->recipes);
 	types_close(replayer->types);
 	survey_free(&replayer->survey);
 	arena_free(&replayer->notes.arena);
+	arena_free(&replayer->copies);
 	arena_free(&replayer->arena);
 	free(replayer);
-}
-
-static int read_next_selected(struct replayer *replayer, struct launch_result *result,
-			      struct arena *arena, struct error *err)
-{
-	const struct selection *selection = replayer->settings.selection;
-	struct command *command = &result->command;
-
-	for (;;) {
-		SCOPED_ARENA(passing);
-		uint64_t from = selection_next_launch(selection, replayer->next_launch);
-		int found = reader_next_launch(replayer->reader, from, command, &passing, err);
-
-		if (found <= 0)
-			return found;
-		replayer->next_launch = (uint64_t)command->launch.number + 1;
-		result->kernel = reader_kernel(replayer->reader, command->launch.kernel, err);
-		if (!result->kernel)
-			return -1;
-		if (selection_has_launch(selection, (uint64_t)command->launch.number) &&
-		    selection_has_kernel(selection, result->kernel->name)) {
-			*command = *(struct command *)must(
-				record_copy(RECORD_COMMAND, command, arena));
-			return 1;
-		}
-	}
 }
 
 static bool has_inputs(const struct command *command)
@@ -157,15 +178,15 @@ static const char *why_not_recorded(const struct command *command, struct arena 
 					 : command->reason));
 }
 
-static int replay_launch(struct replayer *replayer, struct launch_result *result,
-			 struct arena *arena, struct error *err)
+int replayer_run(struct replayer *replayer, struct launch_result *result, struct early_run *early,
+		 struct arena *arena, struct error *err)
 {
 	const struct command *command = &result->command;
 	const struct build *build = reader_build(replayer->reader, result->kernel->build, err);
 	struct build_history *history;
 	struct recipe *recipe;
 
-	if (!build || !(result->target = target_for(replayer, build, err)) ||
+	if (!build || !(result->target = replayer_target(replayer, build, err)) ||
 	    !(recipe = recipes_get(&replayer->recipes, build->id, result->target, err)) ||
 	    !(history = globals_history(&replayer->globals, recipe, err)))
 		return -1;
@@ -180,6 +201,8 @@ static int replay_launch(struct replayer *replayer, struct launch_result *result
 	result->reason = why_not_recorded(command, arena);
 	if (!result->reason)
 		result->reason = recipe->obstacle;
+	if (!result->reason && replayer->light)
+		result->reason = course_lacks_inputs(replayer->course, command);
 	if (!result->reason) {
 		int stale = globals_are_stale(&replayer->globals, history,
 					      (uint64_t)command->launch.number, err);
@@ -187,7 +210,8 @@ static int replay_launch(struct replayer *replayer, struct launch_result *result
 		if (stale)
 			result->reason = "its program-scope variables depend on earlier launches "
 					 "that were not replayed";
-		if (stale < 0 || (!stale && trial_run(replayer, result, history, arena, err) < 0))
+		if (stale < 0 ||
+		    (!stale && trial_run(replayer, result, history, early, arena, err) < 0))
 			return -1;
 	}
 	history->has_run |= result->outputs != NULL;
@@ -195,22 +219,11 @@ static int replay_launch(struct replayer *replayer, struct launch_result *result
 	return 0;
 }
 
-int replayer_next(struct replayer *replayer, struct launch_result *result, struct arena *arena,
-		  struct error *err)
+int replayer_has_state(struct replayer *replayer, const struct launch_result *result,
+		       struct error *err)
 {
-	*result = (struct launch_result){0};
-
-	int found = read_next_selected(replayer, result, arena, err);
-	if (found < 0)
-		return -1;
-	if (found) {
-		replayer->launches_done++;
-		return replay_launch(replayer, result, arena, err) < 0 ? -1 : 1;
-	}
-	if (replayer->launches_done < replayer->survey.selected)
-		return fail(err, "%s is damaged: its index of launches is incomplete",
-			    reader_path(replayer->reader));
-	return note_unused_drops(&replayer->recipes, err);
+	return globals_exist(&replayer->globals,
+			     kernel_record_of(replayer, result->kernel->id)->history, err);
 }
 
 uint64_t replayer_launch_count(const struct replayer *replayer)

@@ -1,18 +1,27 @@
-/* Replays the selected launches of one capture, each from its recorded inputs, and judges them. */
+/* Replays the selected launches of one capture, and judges them. */
 #pragma once
 
-#include "replay/compare/judge.h"
+#include "replay/chain/course.h"
 #include "replay/program/builder.h"
+#include "replay/spread.h"
 
 /* What it points to must outlive the replayer. */
 struct replay_settings {
 	const struct catalog *catalog;
 	const struct side *side;
 	const struct selection *selection;
+	/* If NULL, verdicts go by digests alone and have no differences. */
 	const struct judge *judge;
+	/* Launches take the replay's own earlier results rather than their recorded inputs. */
+	bool chain;
+	/* How often to run each; 0 is once. */
+	uint64_t repeat;
+	/* Where to look for a light capture's recording device, if not in `catalog`. */
+	const struct catalog *installed;
 };
 
 struct launch_result {
+	/* In a chain, its `before` contents are those that it was given. */
 	struct command command;
 	const struct kernel *kernel;
 	const struct device *recorded;
@@ -31,6 +40,15 @@ struct launch_result {
 	uint64_t duration_ns;
 	/* The geometry that it was given. */
 	struct launch range;
+
+	/* In a chain: whether its inputs were not the recorded ones; the resets since the last. */
+	bool has_drift;
+	const struct reset *resets;
+	size_t reset_count;
+	/* Of no runs unless it was repeated. */
+	struct spread spread;
+	/* Of a light capture: why its recorded results could not be regenerated, or NULL. */
+	const char *lost;
 };
 
 struct replayer;
@@ -41,7 +59,10 @@ struct replayer *replayer_open(struct reader *reader, const struct replay_settin
 void replayer_close(struct replayer *replayer);
 
 uint64_t replayer_launch_count(const struct replayer *replayer);
-/* Returns 1, or 0 after the last launch, or -1. The result needs both `arena` and the replayer. */
+/*
+ * Returns 1, or 0 after the last launch, or -1. The result needs both `arena` and the replayer.
+ * Until the next call, the reader also has what was chained or regenerated for its command.
+ */
 int replayer_next(struct replayer *replayer, struct launch_result *result, struct arena *arena,
 		  struct error *err);
 

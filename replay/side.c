@@ -196,3 +196,8 @@ bool side_changes_flags(const struct side *side)
 {
 	return side->replaces_flags || side->added.count || side->dropped.count || side->preset;
 }
+
+bool side_changes_launches(const struct side *side)
+{
+	return side_changes_flags(side) || side->edit_count || side->local[0];
+}

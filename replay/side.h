@@ -55,3 +55,5 @@ struct flags side_flags(const struct side *side, const struct device *device, en
  */
 void side_trim_variables(const struct side *side);
 bool side_changes_flags(const struct side *side);
+/* Whether it changes anything but the device and the time limit. */
+bool side_changes_launches(const struct side *side);

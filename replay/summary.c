@@ -8,6 +8,12 @@ static void count(struct verdict_counts *counts, enum verdict verdict)
 	counts->of[verdict]++;
 }
 
+static void add_to_span(struct launch_span *span, uint64_t launch)
+{
+	span->first = span->count++ ? MIN(span->first, launch) : launch;
+	span->last = MAX(span->last, launch);
+}
+
 static struct kernel_summary *kernel_named(struct summary *summary, const char *name)
 {
 	struct kernel_summary *kernel;
@@ -83,6 +89,8 @@ void summary_add(struct summary *summary, const struct launch_result *result, st
 	count(&summary->counts, result->verdict);
 	count(&kernel->counts, result->verdict);
 	add_route(summary, result);
+	if (result->lost)
+		add_to_span(&summary->lost, (uint64_t)result->command.launch.number);
 	if (result->verdict >= VERDICT_FAILED)
 		add_reason(summary, result);
 	if (result->verdict != VERDICT_CLOSE && result->verdict != VERDICT_DIVERGED)

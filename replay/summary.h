@@ -40,6 +40,10 @@ struct route {
 	const struct target *target;
 };
 
+struct launch_span {
+	uint64_t count, first, last;
+};
+
 /* Zeroed, it is empty. It needs the replayer that gave the results. */
 struct summary {
 	struct verdict_counts counts;
@@ -51,6 +55,8 @@ struct summary {
 	size_t reason_count;
 	struct route routes[SUMMARY_MAX_ROUTES];
 	size_t route_count;
+	/* Launches of a light capture whose recorded results could not be regenerated. */
+	struct launch_span lost;
 	struct arena arena;
 };
 

@@ -39,7 +39,8 @@ static int visit(void *context, const struct launch_entry *entry)
 	survey->first_gap += entry->number == survey->first_gap;
 	if (selection_has_launch(scan->selection, entry->number) &&
 	    selection_has_kernel(scan->selection, kernel->name)) {
-		survey->selected++;
+		if (!survey->selected++)
+			survey->first_selected = entry->number;
 		seen->selected = seen->selected ? seen->selected : kernel;
 	} else {
 		seen->first_omitted = MIN(seen->first_omitted, entry->number);
@@ -91,6 +92,13 @@ bool survey_omits_earlier(const struct survey *survey, uint64_t build, uint64_t 
 	const struct surveyed_build *seen = find_build(survey, build);
 
 	return !seen || MIN(survey->first_gap, seen->first_omitted) < number;
+}
+
+void survey_omit_none_from(struct survey *survey, uint64_t number)
+{
+	for (struct surveyed_build *at = survey->builds; at; at = at->hh.next)
+		if (at->first_omitted >= number)
+			at->first_omitted = UINT64_MAX;
 }
 
 void survey_free(struct survey *survey)

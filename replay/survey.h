@@ -20,7 +20,7 @@ struct survey {
 	uint64_t launches, selected;
 	/* The first launch number that has no record. */
 	uint64_t first_gap;
-	uint64_t last_launch;
+	uint64_t first_selected, last_launch;
 	/* Follow hh.next for all of them. */
 	struct surveyed_build *builds;
 	struct arena arena;
@@ -33,4 +33,6 @@ int survey_take(struct survey *survey, struct reader *reader, const struct selec
 int survey_selects_any(struct reader *reader, const struct selection *selection, struct error *err);
 /* Whether a launch of the build may have come before launch `number` without being selected. */
 bool survey_omits_earlier(const struct survey *survey, uint64_t build, uint64_t number);
+/* For a replay that runs every launch from `number` on, selected or not. */
+void survey_omit_none_from(struct survey *survey, uint64_t number);
 void survey_free(struct survey *survey);

@@ -1,16 +1,8 @@
 /* One launch, from its plan to a verdict that is its own doing and no earlier kernel's. */
 #include <inttypes.h>
 
-#include "base/clock.h"
+#include "replay/attempt.h"
 #include "replay/foreign.h"
-#include "replay/plan.h"
-#include "replay/program/sources.h"
-#include "replay/replayer_private.h"
-
-/* Without --timeout a kernel gets this, and a multiple of its recorded time. */
-#define BASE_LIMIT_NS (30 * NS_PER_S)
-#define SLOWDOWN 20
-#define SIMULATOR_SLOWDOWN 500
 
 /* After so many in a row, a kernel's further launches are not worth the wait. */
 #define MOST_TIMEOUTS 5
@@ -19,166 +11,6 @@
 /* Fresh processes in which a difference may recur, and differences that are worth that cost. */
 #define CONFIRMATIONS 3
 #define MOST_RECHECKS 8
-
-#define QUOTED_LENGTH 200
-
-struct trial {
-	struct replayer *replayer;
-	struct launch_result *result;
-	const struct build_history *history;
-	struct kernel_record *record;
-	struct plan plan;
-	/* Whether the inputs on the stage have been overwritten. */
-	bool is_spent;
-	struct outcome outcome;
-	struct arena *arena;
-};
-
-static struct kernel_record *record_of(struct replayer *replayer, uint64_t id)
-{
-	struct kernel_record *record;
-
-	HASH_FIND(hh, replayer->kernels, &id, sizeof id, record);
-	if (!record) {
-		record = must(arena_alloc(&replayer->arena, 1, sizeof *record));
-		record->id = id;
-		HASH_ADD(hh, replayer->kernels, id, sizeof id, record);
-	}
-	return record;
-}
-
-static uint64_t time_limit(const struct trial *trial)
-{
-	const struct launch_result *result = trial->result;
-	uint64_t given = trial->replayer->settings.side->timeout_ns;
-	bool is_simulated = device_is_from(&result->target->device, PLATFORM_OCLGRIND);
-
-	if (given)
-		return given;
-	return BASE_LIMIT_NS + MIN(result->command.duration_ns, 3600 * NS_PER_S) *
-				       (is_simulated ? SIMULATOR_SLOWDOWN : SLOWDOWN);
-}
-
-/* The line of `text` that holds `at`, without leading space. */
-static const char *line_around(const char *text, const char *at, struct arena *arena)
-{
-	while (at > text && at[-1] != '\n')
-		at--;
-	at += strspn(at, " \t");
-	return must(arena_copy(arena, at, MIN(strcspn(at, "\r\n"), QUOTED_LENGTH)));
-}
-
-/* A compiler's first error, or else the last line before LLVM's appeal for a bug report. */
-static const char *telling_line(const char *text, struct arena *arena)
-{
-	const char *at = strstr(text, "error:");
-
-	if (at)
-		return line_around(text, at, arena);
-
-	const char *end = strstr(text, "\nPLEASE submit a bug report");
-	for (at = end ? end : strchr(text, '\0'); at > text && strchr(" \t\r\n", *at);)
-		at--;
-	return line_around(text, at, arena);
-}
-
-static void skip(struct launch_result *result, const char *reason)
-{
-	result->verdict = VERDICT_SKIPPED;
-	result->reason = must(reason);
-	result->judgement = (struct judgement){0};
-}
-
-static void explain_failure(struct trial *trial)
-{
-	const struct outcome *outcome = &trial->outcome;
-	struct launch_result *result = trial->result;
-	const char *missing = outcome->log
-				      ? missing_extension(outcome->log, result->recorded,
-							  &result->target->device, trial->arena)
-				      : NULL;
-
-	result->verdict = outcome->kind == OUTCOME_UNSUPPORTED ? VERDICT_SKIPPED : VERDICT_FAILED;
-	result->reason = outcome->reason;
-	result->log = outcome->log ? outcome->log : outcome->printed;
-
-	const char *line = result->log ? telling_line(result->log, trial->arena) : "";
-	if (missing)
-		skip(result, arena_printf(trial->arena, "the device lacks %s", missing));
-	else if (*line && outcome->kind != OUTCOME_TIMED_OUT)
-		result->reason = must(arena_printf(trial->arena, "%s: %s", outcome->reason, line));
-}
-
-/* Oclgrind carries on after a fault, and prints it above a line that names the kernel. */
-static void note_oclgrind_report(struct trial *trial)
-{
-	const char *text = trial->outcome.printed;
-	const char *at = text ? strstr(text, "\n\tKernel: ") : NULL;
-
-	if (!at || trial->record->was_reported_by_oclgrind ||
-	    !device_is_from(&trial->result->target->device, PLATFORM_OCLGRIND))
-		return;
-	trial->record->was_reported_by_oclgrind = true;
-	notes_add(&trial->replayer->notes, "Oclgrind on launch %" PRId64 " (%s): %s",
-		  trial->result->command.launch.number, trial->result->kernel->name,
-		  line_around(text, at, trial->arena));
-}
-
-static int judge_outputs(struct trial *trial, struct error *err)
-{
-	struct replayer *replayer = trial->replayer;
-	struct launch_result *result = trial->result;
-	const struct launch_job *job = &trial->plan.job;
-	struct byte_source *outputs =
-		must(arena_alloc(trial->arena, job->block_count, sizeof *outputs));
-
-	for (size_t i = 0; i < job->block_count; i++) {
-		outputs[i].data = replayer->stage.data + job->blocks[i].place;
-		outputs[i].content = content_of(outputs[i].data, job->blocks[i].size, NULL, NULL);
-		stage_remember(&replayer->stage, job->blocks[i].place, outputs[i].content);
-	}
-	result->outputs = outputs;
-	result->duration_ns = trial->outcome.duration_ns;
-	if (result->command.state != STATE_DONE) {
-		skip(result, "it ran to its end here, but the capture has no result for it");
-		return 0;
-	}
-	if (judge_launch(replayer->settings.judge, replayer->types, &result->command, outputs,
-			 &result->judgement, trial->arena, err) < 0)
-		return -1;
-	result->verdict = result->judgement.verdict;
-	if (result->verdict == VERDICT_DIVERGED && result->command.doubt)
-		skip(result, result->command.doubt);
-	return 0;
-}
-
-static int attempt(struct trial *trial, struct worker *worker, struct error *err)
-{
-	struct replayer *replayer = trial->replayer;
-	struct launch_result *result = trial->result;
-
-	result->reason = result->log = NULL;
-	result->outputs = NULL;
-	result->judgement = (struct judgement){0};
-	if (trial->is_spent && plan_load(&trial->plan, replayer->reader, &replayer->stage, err) < 0)
-		return -1;
-	trial->outcome = builder_build(&replayer->builder, worker, result->recipe,
-				       replayer->settings.side->timeout_ns);
-	if (trial->outcome.kind == OUTCOME_DONE) {
-		trial->is_spent = true;
-		trial->outcome =
-			worker_launch(worker, &trial->plan.job, time_limit(trial), trial->arena);
-		trial->record->crashes =
-			trial->outcome.kind == OUTCOME_CRASHED ? trial->record->crashes + 1 : 0;
-		trial->record->timeouts =
-			trial->outcome.kind == OUTCOME_TIMED_OUT ? trial->record->timeouts + 1 : 0;
-		note_oclgrind_report(trial);
-	}
-	if (trial->outcome.kind == OUTCOME_DONE)
-		return judge_outputs(trial, err);
-	explain_failure(trial);
-	return 0;
-}
 
 static int retry_crash(struct trial *trial, struct worker *worker, struct error *err)
 {
@@ -209,39 +41,109 @@ static int confirm_difference(struct trial *trial, struct worker *worker, struct
 	}
 	if (status == 0 && result->verdict < VERDICT_DIVERGED) {
 		worker_stop(worker);
-		skip(result, "it differed once, but not in a fresh process: it is not "
-			     "deterministic, or an earlier kernel wrote out of bounds");
+		result_skip(result, "it differed once, but not in a fresh process: it is not "
+				    "deterministic, or an earlier kernel wrote out of bounds");
 	}
 	return status;
 }
 
+/* In a chain, a difference that has grown is no news. */
 static bool is_headline(const struct replayer *replayer, const struct launch_result *result)
 {
-	return result->verdict == VERDICT_DIVERGED && replayer->rechecks < MOST_RECHECKS &&
+	return replayer->judge && result->verdict == VERDICT_DIVERGED &&
+	       replayer->rechecks < MOST_RECHECKS &&
 	       (!replayer->has_headline ||
-		is_far_worse(gravity_of(&result->judgement), replayer->headline));
+		(!result->has_drift &&
+		 is_far_worse(gravity_of(&result->judgement), replayer->headline)));
+}
+
+static bool is_worse(const struct launch_result *a, const struct launch_result *b)
+{
+	struct magnitude x = magnitude_of_worst(&a->judgement),
+			 y = magnitude_of_worst(&b->judgement);
+
+	if (a->verdict != b->verdict)
+		return verdict_rank(a->verdict) > verdict_rank(b->verdict);
+	return magnitude_exceeds(&x, &y);
+}
+
+/* Leaves the worst run in the result, since a launch that differs at times is not the same. */
+static int repeat(struct trial *trial, struct worker *worker, struct error *err)
+{
+	struct replayer *replayer = trial->replayer;
+	struct launch_result *result = trial->result, worst = *result;
+	struct sampling sampling = {replayer->judge, replayer->types, &result->command,
+				    .arena = &replayer->copies};
+	uint64_t runs = replayer->settings.repeat;
+	int status = sampling_add(&sampling, result->outputs, &result->judgement, err);
+
+	worst.outputs = sampling.first;
+	while (status == 0 && sampling.spread.runs < runs &&
+	       (status = attempt(trial, worker, err)) == 0 && result->outputs) {
+		status = sampling_add(&sampling, result->outputs, &result->judgement, err);
+		if (is_worse(result, &worst)) {
+			worst = *result;
+			worst.outputs = sampling_keep(&sampling, result->outputs);
+		}
+	}
+
+	struct spread spread = sampling_end(&sampling);
+	if (status == 0 && !result->outputs) {
+		result->reason =
+			must(arena_printf(trial->arena, "only when repeated: %s", result->reason));
+		return 0;
+	}
+	*result = worst;
+	result->spread = spread;
+	return status;
+}
+
+static int repeat_if_asked(struct trial *trial, struct worker *worker, struct error *err)
+{
+	struct replayer *replayer = trial->replayer;
+
+	if (replayer->settings.repeat < 2 || !replayer->judge || !trial->result->outputs)
+		return 0;
+
+	int has_state = globals_exist(&replayer->globals, trial->history, err);
+	if (has_state > 0)
+		notes_add(&replayer->notes, "kernels whose program has program-scope variables "
+					    "are not repeated, since a run changes those");
+	return has_state ? MIN(has_state, 0) : repeat(trial, worker, err);
+}
+
+/* Whether a fresh process would do: it lacks what launches left in program-scope variables. */
+static int can_start_afresh(struct trial *trial, struct error *err)
+{
+	int has_state = trial->history->has_run
+				? globals_exist(&trial->replayer->globals, trial->history, err)
+				: 0;
+
+	return has_state < 0 ? -1 : !has_state;
 }
 
 static int attempt_fairly(struct trial *trial, struct error *err)
 {
 	struct replayer *replayer = trial->replayer;
 	struct worker *worker = &replayer->workers[trial->result->target->index];
-	bool may_be_damaged = worker->launches;
+	bool may_be_damaged = worker->launches || trial->early;
+	int can = 0;
 
 	if (attempt(trial, worker, err) < 0)
 		return -1;
-
-	bool crashed = trial->outcome.kind == OUTCOME_CRASHED;
-	if (!may_be_damaged || !(crashed || is_headline(replayer, trial->result)))
+	if (may_be_damaged && trial->outcome.kind == OUTCOME_CRASHED) {
+		can = can_start_afresh(trial, err);
+		if (can < 0 || (can && retry_crash(trial, worker, err) < 0))
+			return -1;
+		may_be_damaged = false;
+	}
+	if (repeat_if_asked(trial, worker, err) < 0)
+		return -1;
+	if (!may_be_damaged || trial->result->spread.results > 1 ||
+	    !is_headline(replayer, trial->result))
 		return 0;
-
-	/* A fresh process would lack what earlier launches left in program-scope variables. */
-	int has_state = trial->history->has_run
-				? globals_exist(&replayer->globals, trial->history, err)
-				: 0;
-	if (has_state)
-		return MIN(has_state, 0);
-	return crashed ? retry_crash(trial, worker, err) : confirm_difference(trial, worker, err);
+	can = can_start_afresh(trial, err);
+	return can > 0 ? confirm_difference(trial, worker, err) : can;
 }
 
 /*
@@ -255,37 +157,46 @@ static int excuse_foreign_pointers(struct trial *trial, struct error *err)
 
 	int found = has_foreign_pointer(&trial->plan, trial->replayer->types, err);
 	if (found > 0)
-		skip(trial->result,
-		     arena_printf(trial->arena,
-				  "its data holds a pointer outside every SVM and USM "
-				  "allocation, which cannot be relocated (%s)",
-				  trial->result->reason));
+		result_skip(trial->result,
+			    arena_printf(trial->arena,
+					 "its data holds a pointer outside every SVM and USM "
+					 "allocation, which cannot be relocated (%s)",
+					 trial->result->reason));
 	return MIN(found, 0);
 }
 
-int trial_run(struct replayer *replayer, struct launch_result *result,
-	      const struct build_history *history, struct arena *arena, struct error *err)
+struct kernel_record *kernel_record_of(struct replayer *replayer, uint64_t id)
 {
-	struct trial trial = {replayer, result, history, record_of(replayer, result->kernel->id),
-			      .arena = arena};
-	struct planner planner = {replayer->reader, replayer->settings.side, result->recorded,
-				  &result->target->device, &replayer->stage};
+	struct kernel_record *record;
 
+	HASH_FIND(hh, replayer->kernels, &id, sizeof id, record);
+	if (!record) {
+		record = must(arena_alloc(&replayer->arena, 1, sizeof *record));
+		record->id = id;
+		HASH_ADD(hh, replayer->kernels, id, sizeof id, record);
+	}
+	return record;
+}
+
+int trial_run(struct replayer *replayer, struct launch_result *result,
+	      const struct build_history *history, struct early_run *early, struct arena *arena,
+	      struct error *err)
+{
+	struct trial trial = {replayer, result,
+			      history,	kernel_record_of(replayer, result->kernel->id),
+			      early,	.arena = arena};
+
+	arena_free(&replayer->copies);
 	if (trial.record->timeouts >= MOST_TIMEOUTS || trial.record->crashes >= MOST_CRASHES) {
-		skip(result, trial.record->crashes ? "not tried, since its kernel kept crashing"
-						   : "not tried, since its kernel kept timing out");
+		result_skip(result, trial.record->crashes
+					    ? "not tried, since its kernel kept crashing"
+					    : "not tried, since its kernel kept timing out");
 		return 0;
 	}
-	if (plan_launch(&trial.plan, &planner, &result->command, arena, err) < 0)
-		return -1;
-	if (trial.plan.obstacle) {
-		skip(result, trial.plan.obstacle);
-		return 0;
-	}
-	trial.plan.job.program = result->recipe->key;
-	result->range = trial.plan.job.range;
 	if (attempt_fairly(&trial, err) < 0 || excuse_foreign_pointers(&trial, err) < 0)
 		return -1;
+	if (result->has_drift || result->verdict == VERDICT_SKIPPED)
+		result->spread.standing = STANDING_UNKNOWN;
 	if (is_headline(replayer, result)) {
 		replayer->has_headline = true;
 		replayer->headline = gravity_of(&result->judgement);

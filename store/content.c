@@ -97,3 +97,10 @@ struct content content_of_digests(const struct digest *chunks, uint64_t size, co
 		content_add_digest(&builder, chunks[i], content_leaf_size(size, i));
 	return content_end(&builder);
 }
+
+void content_hash_chunks(const void *data, uint64_t size, struct digest *chunks)
+{
+	for (size_t i = 0; i < content_chunk_count(size); i++)
+		chunks[i] =
+			digest_of((const char *)data + i * CHUNK_SIZE, content_leaf_size(size, i));
+}

@@ -79,3 +79,5 @@ struct content content_of(const void *data, uint64_t size, content_sink *sink, v
 /* The same, given the digests of all chunks. */
 struct content content_of_digests(const struct digest *chunks, uint64_t size, content_sink *sink,
 				  void *context);
+/* The digest of each chunk. */
+void content_hash_chunks(const void *data, uint64_t size, struct digest *chunks);

@@ -14,6 +14,11 @@ struct tolerance {
 	double rel, abs;
 };
 
+static inline bool tolerance_is_given(const struct tolerance *tolerance)
+{
+	return tolerance->has_ulp || tolerance->has_rel || tolerance->has_abs;
+}
+
 /* One value on both sides. */
 struct sample {
 	/* NULL if there is no such sample. */

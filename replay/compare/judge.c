@@ -94,7 +94,7 @@ static void add_unmeasured(struct trial *trial, struct difference *difference,
 
 	if (!found->is_certain)
 		reason = "a light capture lacks the bytes, and their digests cannot be compared";
-	else if (tolerance->has_ulp || tolerance->has_rel || tolerance->has_abs)
+	else if (tolerance_is_given(tolerance))
 		reason = "its bits differ, but a light capture lacks the values that a tolerance "
 			 "needs";
 	else if (type->has_padding)

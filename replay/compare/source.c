@@ -35,3 +35,14 @@ bool sources_known_equal(const struct byte_source *a, const struct byte_source *
 {
 	return content_known(&a->content) && content_equal(&a->content, &b->content);
 }
+
+struct digest sources_digest(const struct byte_source *sources, size_t count)
+{
+	struct digest pair[2] = {0};
+
+	for (size_t i = 0; i < count; i++) {
+		pair[1] = sources[i].content.digest;
+		pair[0] = digest_of(pair, sizeof pair);
+	}
+	return pair[0];
+}

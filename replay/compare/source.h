@@ -21,3 +21,5 @@ int source_can_read(const struct byte_source *source, uint64_t offset, uint64_t 
 		    struct error *err);
 /* Whether the digests alone show that both have the same bytes. */
 bool sources_known_equal(const struct byte_source *a, const struct byte_source *b);
+/* Stands for the contents of several. */
+struct digest sources_digest(const struct byte_source *sources, size_t count);

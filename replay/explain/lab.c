@@ -151,8 +151,9 @@ const struct recipe *lab_recipe(struct lab *lab, const struct specimen *specimen
 static const struct plan *plan_for(struct lab *lab, struct specimen *specimen,
 				   const struct setup *setup)
 {
-	struct planner planner = {lab->reader, setup->side, specimen->recorded,
-				  &setup->target->device, &lab->stage};
+	struct planner planner = {lab->reader,	      setup->side,
+				  specimen->recorded, &setup->target->device,
+				  &lab->stage,	      NULL};
 	struct specimen_plan *at = specimen->plans;
 
 	while (at && (at->setup.target != setup->target || at->setup.side != setup->side))

@@ -98,7 +98,6 @@ static uint8_t guard_byte(const struct layout *layout, int64_t position)
 
 void layout_load(const struct layout *layout, struct stage *stage)
 {
-	stage_forget(stage);
 	memset(stage->data, 0, layout->size);
 	for (size_t i = 0; i < layout->job.block_count; i++) {
 		const struct bytes *input = &layout->inputs[i];

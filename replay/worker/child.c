@@ -161,7 +161,8 @@ bool child_exchange(struct child *child, const struct message *request, struct m
 {
 	child->limits = limits;
 	child->asked = clock_ns();
-	atomic_store(child->work_began, 0);
+	if (request)
+		atomic_store(child->work_began, 0);
 	if ((!request || wire_send(child->socket, request, await_socket, child)) &&
 	    wire_receive(child->socket, reply, await_socket, child)) {
 		drain_output(child);
@@ -179,6 +180,11 @@ bool child_exchange(struct child *child, const struct message *request, struct m
 		snprintf(child->ending, sizeof child->ending, "ended its process with status %d",
 			 WEXITSTATUS(status));
 	return false;
+}
+
+bool child_post(struct child *child, const struct message *request)
+{
+	return wire_send(child->socket, request, NULL, NULL);
 }
 
 const char *child_take_output(struct child *child, struct arena *arena)

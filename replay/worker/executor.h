@@ -4,7 +4,7 @@
 #include "replay/device/catalog.h"
 #include "replay/device/runtime.h"
 #include "replay/worker/child.h"
-#include "replay/worker/job.h"
+#include "replay/worker/executor_resident.h"
 #include "replay/worker/stage.h"
 
 /* Answers jobs until the parent goes away. */
@@ -22,12 +22,26 @@ struct executor {
 	/* The command's working directory. */
 	int home;
 	struct loaded_program *programs;
+	struct residents residents;
+	/* Whether an early job was stale: the next must not overtake it. */
+	bool is_out_of_step;
 
 	/* These belong to the job in hand. */
 	_Atomic(cl_event) running;
 	struct outcome outcome;
 	struct arena arena;
 };
+
+/* Whether buffers use the stage as their memory. */
+static inline bool executor_works_in_place(const struct executor *executor)
+{
+	return executor->device->type == CL_DEVICE_TYPE_CPU;
+}
+
+static inline void *executor_staged(const struct executor *executor, const struct block *block)
+{
+	return executor->stage.data + block->place;
+}
 
 /* Sets the outcome, with the name of `status` after the reason unless it is 0. Returns false. */
 bool executor_fail(struct executor *executor, enum outcome_kind kind, cl_int status,

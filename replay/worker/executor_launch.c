@@ -13,6 +13,7 @@ struct launching {
 	/* One for each argument. */
 	cl_mem *objects;
 	cl_sampler *samplers;
+	cl_int fetched;
 };
 
 static cl_int set_sampler(struct launching *launching, cl_uint index)
@@ -192,6 +193,7 @@ static bool run(struct launching *launching)
 		global[i] = range->global[i];
 		local[i] = range->local[i];
 	}
+	executor->residents.epoch++;
 
 	uint64_t began = clock_ns();
 	cl_int status = cl->clEnqueueNDRangeKernel(
@@ -206,6 +208,9 @@ static bool run(struct launching *launching)
 	if (!device_is_from(executor->device, PLATFORM_POCL) ||
 	    cl->clSetEventCallback(event, CL_RUNNING, start_clock, executor) != CL_SUCCESS)
 		start_clock(event, CL_RUNNING, executor);
+	/* An early job is small, and a second wait would take longer than its reads. */
+	if (launching->job->is_early)
+		launching->fetched = launch_memory_fetch(&launching->memory);
 	status = cl->clFinish(executor->queue);
 	executor->outcome.duration_ns = clock_ns() - began;
 	atomic_store(&executor->running, NULL);
@@ -216,6 +221,33 @@ static bool run(struct launching *launching)
 		return executor_fail(executor, OUTCOME_CRASHED, state < 0 ? state : status,
 				     "the kernel ended with an error");
 	return true;
+}
+
+static bool download(struct launching *launching)
+{
+	struct executor *executor = launching->executor;
+	cl_int status = launching->fetched;
+
+	if (!launching->job->is_early &&
+	    (status = launch_memory_fetch(&launching->memory)) == CL_SUCCESS)
+		status = executor->cl->clFinish(executor->queue);
+	if (status != CL_SUCCESS)
+		return executor_fail(executor, OUTCOME_CRASHED, status,
+				     "the results could not be read");
+	launch_memory_land(&launching->memory);
+	return true;
+}
+
+static bool is_in_step(struct launching *launching)
+{
+	struct executor *executor = launching->executor;
+
+	executor->is_out_of_step =
+		launching->job->is_early &&
+		(executor->is_out_of_step || !launch_memory_check(&launching->memory));
+	executor->outcome.is_stale = executor->is_out_of_step;
+	return !executor->is_out_of_step ||
+	       executor_fail(executor, OUTCOME_REFUSED, 0, "its inputs were not ready");
 }
 
 static bool uses_svm(const struct launch_job *job)
@@ -235,6 +267,7 @@ bool executor_launch(struct executor *executor, const struct launch_job *job)
 		{.executor = executor, .job = job},
 		must(arena_alloc(&executor->arena, job->argument_count, sizeof(cl_mem))),
 		must(arena_alloc(&executor->arena, job->argument_count, sizeof(cl_sampler))),
+		CL_SUCCESS,
 	};
 	struct error err;
 
@@ -243,10 +276,12 @@ bool executor_launch(struct executor *executor, const struct launch_job *job)
 	if (stage_follow(&executor->stage, job->stage_size, &err) < 0)
 		return executor_fail(executor, OUTCOME_UNSUPPORTED, 0,
 				     "its memory cannot be mapped: %s", err.text);
+	if (!is_in_step(&launching))
+		return false;
 
 	bool done = launch_memory_upload(&launching.memory) && set_arguments(&launching) &&
 		    (!job->has_pointers || declare_pointers(&launching)) && run(&launching) &&
-		    launch_memory_download(&launching.memory);
+		    download(&launching);
 	/*
 	 * It keeps the declared pointers, and NVIDIA's refuses a buffer where a pointer has been.
 	 */

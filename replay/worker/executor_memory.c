@@ -10,7 +10,7 @@
 
 static void *staged(const struct launch_memory *memory, const struct block *block)
 {
-	return memory->executor->stage.data + block->place;
+	return executor_staged(memory->executor, block);
 }
 
 /* With `parent`, the image lies over that; otherwise it starts as a copy of `pixels`. */
@@ -66,11 +66,14 @@ static bool allocate(struct launch_memory *memory, const struct block *block,
 
 		allocation->pointer = executor->cl->clSVMAlloc(executor->context, CL_MEM_READ_WRITE,
 							       MAX(size, block->size), 0);
+	} else if (block_is_resident(executor, memory->job, block)) {
+		allocation->is_resident = true;
+		allocation->object = resident_upload(executor, block, &status);
 	} else {
-		allocation->in_place = executor->device->type == CL_DEVICE_TYPE_CPU;
 		allocation->object = executor->cl->clCreateBuffer(
 			executor->context,
-			allocation->in_place ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR,
+			executor_works_in_place(executor) ? CL_MEM_USE_HOST_PTR
+							  : CL_MEM_COPY_HOST_PTR,
 			block->size, staged(memory, block), &status);
 	}
 	return allocation->object || allocation->pointer ||
@@ -127,6 +130,26 @@ static cl_int copy_svm(struct launch_memory *memory, size_t index, cl_map_flags 
 	return executor->cl->clEnqueueSVMUnmap(executor->queue, pointer, 0, NULL, NULL);
 }
 
+bool launch_memory_check(struct launch_memory *memory)
+{
+	struct executor *executor = memory->executor;
+
+	for (size_t i = 0; i < memory->job->block_count; i++) {
+		const struct block *block = &memory->job->blocks[i];
+		size_t count = content_chunk_count(block->size);
+		struct digest *found = must(arena_alloc(&executor->arena, count, sizeof *found));
+
+		if (block->source)
+			memcpy(staged(memory, block), executor->stage.data + block->source,
+			       block->size);
+		stage_clear_gaps(&executor->stage, block->place, block->size);
+		content_hash_chunks(staged(memory, block), block->size, found);
+		if (memcmp(found, block->chunks, count * sizeof *found) != 0)
+			return false;
+	}
+	return true;
+}
+
 bool launch_memory_upload(struct launch_memory *memory)
 {
 	const struct launch_job *job = memory->job;
@@ -136,6 +159,7 @@ bool launch_memory_upload(struct launch_memory *memory)
 		must(arena_alloc(arena, job->block_count, sizeof *memory->allocations));
 	memory->moves = must(arena_alloc(arena, job->block_count, sizeof *memory->moves));
 	memory->views = must(arena_alloc(arena, 2 * job->argument_count, sizeof(cl_mem)));
+	residents_make_room(memory->executor, job);
 	if (!place_svm(memory))
 		return false;
 	for (size_t i = 0; i < job->block_count; i++) {
@@ -211,7 +235,9 @@ static cl_int read_block(struct launch_memory *memory, size_t index)
 		return cl->clEnqueueReadImage(queue, object, CL_FALSE, origin, region, 0, 0,
 					      staged(memory, block), 0, NULL, NULL);
 	}
-	if (!memory->allocations[index].in_place)
+	if (memory->allocations[index].is_resident)
+		return resident_fetch(memory->executor, block);
+	if (!executor_works_in_place(memory->executor))
 		return cl->clEnqueueReadBuffer(queue, object, CL_FALSE, 0, block->size,
 					       staged(memory, block), 0, NULL, NULL);
 
@@ -221,21 +247,38 @@ static cl_int read_block(struct launch_memory *memory, size_t index)
 	return mapped ? cl->clEnqueueUnmapMemObject(queue, object, mapped, 0, NULL, NULL) : status;
 }
 
-bool launch_memory_download(struct launch_memory *memory)
+cl_int launch_memory_fetch(struct launch_memory *memory)
 {
-	struct executor *executor = memory->executor;
 	cl_int status = CL_SUCCESS;
 
 	for (size_t i = 0; i < memory->job->block_count && status == CL_SUCCESS; i++)
 		status = read_block(memory, i);
-	if (status == CL_SUCCESS)
-		status = executor->cl->clFinish(executor->queue);
-	if (status != CL_SUCCESS)
-		return executor_fail(executor, OUTCOME_CRASHED, status,
-				     "the results could not be read");
+	return status;
+}
+
+void launch_memory_land(struct launch_memory *memory)
+{
+	const struct launch_job *job = memory->job;
+	struct executor *executor = memory->executor;
+	size_t count = 0;
+
 	moves_reverse(memory->moves, memory->move_count);
 	relocate_stage(memory);
-	return true;
+	for (size_t i = 0; job->is_tracked && i < job->block_count; i++)
+		count += content_chunk_count(job->blocks[i].size);
+
+	struct digest *chunks = must(arena_alloc(&executor->arena, count, sizeof *chunks));
+	for (size_t i = 0; i < job->block_count; i++) {
+		const struct block *block = &job->blocks[i];
+
+		if (memory->allocations[i].is_resident)
+			resident_land(executor, block, chunks + block->first_chunk);
+		else if (job->is_early)
+			content_hash_chunks(staged(memory, block), block->size,
+					    chunks + block->first_chunk);
+	}
+	executor->outcome.chunks = chunks;
+	executor->outcome.chunk_count = count;
 }
 
 void launch_memory_release(struct launch_memory *memory)
@@ -247,7 +290,7 @@ void launch_memory_release(struct launch_memory *memory)
 	while (memory->view_count)
 		executor->cl->clReleaseMemObject(memory->views[--memory->view_count]);
 	for (size_t i = 0; i < memory->job->block_count; i++) {
-		if (memory->allocations[i].object)
+		if (memory->allocations[i].object && !memory->allocations[i].is_resident)
 			executor->cl->clReleaseMemObject(memory->allocations[i].object);
 		if (memory->allocations[i].pointer)
 			executor->cl->clSVMFree(executor->context, memory->allocations[i].pointer);

@@ -7,8 +7,8 @@
 struct allocation {
 	cl_mem object;
 	void *pointer;
-	/* Whether the stage is the buffer's host memory. */
-	bool in_place;
+	/* Whether the object outlasts the launch. */
+	bool is_resident;
 };
 
 struct launch_memory {
@@ -24,9 +24,14 @@ struct launch_memory {
 	size_t move_count;
 };
 
+/* Completes the inputs of an early job on the stage. False if they are not the right ones. */
+bool launch_memory_check(struct launch_memory *memory);
 /* Whether or not this succeeds, launch_memory_release() must follow. */
 bool launch_memory_upload(struct launch_memory *memory);
 /* The buffer or image for an argument whose block is not SVM. NULL on failure. */
 cl_mem launch_memory_view(struct launch_memory *memory, const struct job_argument *argument);
-bool launch_memory_download(struct launch_memory *memory);
+/* The first queues the reads. The second needs the queue finished, and sets the outcome's digests.
+ */
+cl_int launch_memory_fetch(struct launch_memory *memory);
+void launch_memory_land(struct launch_memory *memory);
 void launch_memory_release(struct launch_memory *memory);

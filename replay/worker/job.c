@@ -52,6 +52,9 @@ void launch_job_put(struct message *message, const struct launch_job *job)
 	message_put(message, job->arguments, job->argument_count * sizeof *job->arguments);
 	for (size_t i = 0; i < job->argument_count; i++)
 		message_put(message, job->arguments[i].value.data, job->arguments[i].value.size);
+	for (size_t i = 0; job->is_tracked && i < job->block_count; i++)
+		message_put(message, job->blocks[i].chunks,
+			    content_chunk_count(job->blocks[i].size) * sizeof(struct digest));
 }
 
 struct launch_job launch_job_take(struct message *message, struct arena *arena)
@@ -64,7 +67,21 @@ struct launch_job launch_job_take(struct message *message, struct arena *arena)
 	job.arguments = take_array(message, arena);
 	for (size_t i = 0; i < job.argument_count; i++)
 		job.arguments[i].value = message_take(message);
+	for (size_t i = 0; job.is_tracked && i < job.block_count; i++)
+		job.blocks[i].chunks = message_take(message).data;
 	return job;
+}
+
+const struct digest *outcome_chunks(const struct outcome *outcome, const struct launch_job *job,
+				    size_t block)
+{
+	size_t first = job->blocks[block].first_chunk;
+
+	if (first >= outcome->chunk_count ||
+	    content_chunk_count(job->blocks[block].size) > outcome->chunk_count - first ||
+	    digest_is_none(outcome->chunks[first]))
+		return NULL;
+	return &outcome->chunks[first];
 }
 
 void outcome_put(struct message *message, const struct outcome *outcome)
@@ -73,6 +90,7 @@ void outcome_put(struct message *message, const struct outcome *outcome)
 	message_put_text(message, outcome->reason);
 	message_put_text(message, outcome->log);
 	message_put_text(message, outcome->reported);
+	message_put(message, outcome->chunks, outcome->chunk_count * sizeof *outcome->chunks);
 	for (size_t i = 0; i < outcome->kernel.parameter_count; i++) {
 		const struct parameter *parameter = &outcome->kernel.parameters[i];
 
@@ -110,6 +128,10 @@ struct outcome outcome_take(struct message *message, struct arena *arena)
 	outcome.log = take_optional(message, arena);
 	outcome.reported = take_optional(message, arena);
 	outcome.printed = NULL;
+
+	struct bytes chunks = message_take(message);
+	outcome.chunks = must(arena_copy(arena, chunks.data, chunks.size));
+	outcome.chunk_count = chunks.size / sizeof *outcome.chunks;
 	outcome.kernel =
 		take_parameters(message, MIN(outcome.kernel.parameter_count, message->size), arena);
 	if (outcome.kind > OUTCOME_CRASHED || (outcome.kind != OUTCOME_DONE && !outcome.reason))

@@ -34,6 +34,11 @@ enum block_kind {
 	BLOCK_SVM,
 };
 
+/* Blocks with the same name are versions of one stretch of memory. */
+struct block_name {
+	uint64_t memory, offset, size;
+};
+
 /* One allocation on the device, filled from the stage before the launch and read back after it. */
 struct block {
 	enum block_kind kind;
@@ -44,6 +49,14 @@ struct block {
 	struct image image;
 	/* For an image: CL_MEM_READ_ONLY and the like. */
 	uint64_t flags;
+
+	/* These count in a tracked job: the digests of its inputs, and its start in the outcome's.
+	 */
+	struct block_name name;
+	const struct digest *chunks;
+	size_t first_chunk;
+	/* In an early job, if not 0: the place from which the worker is to copy the inputs. */
+	uint64_t source;
 };
 
 struct job_argument {
@@ -68,6 +81,10 @@ struct launch_job {
 	size_t argument_count;
 	/* Whether blocks and by-value arguments hold pointers into blocks. */
 	bool has_pointers;
+	/* Whether the blocks have digests, by which the worker may spare itself copying. */
+	bool is_tracked;
+	/* It is tracked, and other kernels may run between its loading, its run and its reading. */
+	bool is_early;
 	uint64_t stage_size;
 };
 
@@ -93,9 +110,18 @@ struct outcome {
 	/* What the runtime and the kernel printed, or NULL. */
 	const char *printed;
 	uint64_t duration_ns;
+	/* An early job was refused, since it or the one before did not find its inputs. */
+	bool is_stale;
+	/* See outcome_chunks(). */
+	const struct digest *chunks;
+	size_t chunk_count;
 	/* The answer to JOB_DESCRIBE. */
 	struct kernel kernel;
 };
+
+/* The digests of what a tracked job left in a block; NULL if the worker did not compute them. */
+const struct digest *outcome_chunks(const struct outcome *outcome, const struct launch_job *job,
+				    size_t block);
 
 /* Jobs that are taken point into their message. */
 void program_job_put(struct message *message, const struct program_job *job);

@@ -17,6 +17,11 @@
 #define MARGIN MIB(1)
 #define FENCE MIB(32)
 
+/* Linux has had it since 5.14. An older one refuses it, which does no harm. */
+#ifndef MADV_POPULATE_WRITE
+#define MADV_POPULATE_WRITE 23
+#endif
+
 /* The number after `label` in a small file; UINT64_MAX if there is none. */
 static uint64_t number_in_file(const char *path, const char *label)
 {
@@ -91,24 +96,15 @@ int stage_reserve(struct stage *stage, uint64_t size, struct error *err)
 	return -1;
 }
 
-void stage_remember(struct stage *stage, uint64_t place, struct content content)
+void stage_populate(struct stage *stage, uint64_t place, uint64_t size)
 {
-	if (stage->known_count < STAGE_MAX_KNOWN)
-		stage->known[stage->known_count++] = (struct known_content){place, content};
+	madvise(stage->data + place, size, MADV_POPULATE_WRITE);
 }
 
-bool stage_holds(const struct stage *stage, uint64_t place, const struct content *content)
+void stage_clear_gaps(struct stage *stage, uint64_t place, uint64_t size)
 {
-	for (size_t i = 0; i < stage->known_count; i++)
-		if (stage->known[i].place == place &&
-		    content_equal(&stage->known[i].content, content))
-			return true;
-	return false;
-}
-
-void stage_forget(struct stage *stage)
-{
-	stage->known_count = 0;
+	memset(stage->data + place - STAGE_ALIGNMENT, 0, STAGE_ALIGNMENT);
+	memset(stage->data + place + size, 0, stage_room(size) - size);
 }
 
 void stage_free(struct stage *stage)

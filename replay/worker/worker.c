@@ -70,18 +70,43 @@ struct outcome worker_build(struct worker *worker, const struct program_job *job
 	return outcome;
 }
 
+static void put_launch(struct worker *worker, const struct launch_job *job, struct message *request)
+{
+	struct launch_job sized = *job;
+
+	sized.stage_size = worker->stage->size;
+	message_put_number(request, JOB_LAUNCH);
+	launch_job_put(request, &sized);
+	worker->launches++;
+}
+
+static struct outcome ask_launch(struct worker *worker, const struct message *request,
+				 uint64_t limit_ns, struct arena *arena)
+{
+	return ask(worker, request, (struct limits){MAX(limit_ns, BUILD_LIMIT_NS), limit_ns},
+		   "the kernel", arena);
+}
+
 struct outcome worker_launch(struct worker *worker, const struct launch_job *job, uint64_t limit_ns,
 			     struct arena *arena)
 {
 	SCOPED_MESSAGE(request);
-	struct launch_job sized = *job;
 
-	sized.stage_size = worker->stage->size;
-	message_put_number(&request, JOB_LAUNCH);
-	launch_job_put(&request, &sized);
-	worker->launches++;
-	return ask(worker, &request, (struct limits){MAX(limit_ns, BUILD_LIMIT_NS), limit_ns},
-		   "the kernel", arena);
+	put_launch(worker, job, &request);
+	return ask_launch(worker, &request, limit_ns, arena);
+}
+
+size_t worker_send(struct worker *worker, const struct launch_job *job)
+{
+	SCOPED_MESSAGE(request);
+
+	put_launch(worker, job, &request);
+	return child_post(&worker->child, &request) ? request.size : 0;
+}
+
+struct outcome worker_collect(struct worker *worker, uint64_t limit_ns, struct arena *arena)
+{
+	return ask_launch(worker, NULL, limit_ns, arena);
 }
 
 struct outcome worker_describe(struct worker *worker, struct digest program, const char *kernel,

@@ -31,6 +31,12 @@ struct outcome worker_build(struct worker *worker, const struct program_job *job
 /* The limit is for the kernel alone. Unless it is done, the stage's contents are undefined. */
 struct outcome worker_launch(struct worker *worker, const struct launch_job *job, uint64_t limit_ns,
 			     struct arena *arena);
+/*
+ * The two halves of that, for a worker that has the program. Several launches can be under way, but
+ * nothing else can. worker_send() returns the size of its message, or 0 if the worker has died.
+ */
+size_t worker_send(struct worker *worker, const struct launch_job *job);
+struct outcome worker_collect(struct worker *worker, uint64_t limit_ns, struct arena *arena);
 struct outcome worker_describe(struct worker *worker, struct digest program, const char *kernel,
 			       struct arena *arena);
 /* Ends the process, and its programs with it. */

@@ -8,8 +8,9 @@
 /* What the replays of all captures share. */
 struct session {
 	struct request request;
-	struct catalog catalog;
-	bool has_catalog, has_printed, has_judged, has_erred;
+	/* The second has all drivers, even under --icd. Only light captures need it. */
+	struct catalog catalog, installed;
+	bool has_catalog, has_installed, has_printed, has_judged, has_erred;
 	struct json_report json;
 	struct arena arena;
 };
@@ -20,6 +21,8 @@ struct pass {
 	struct replayer *replayer;
 	struct output *output;
 	struct summary summary;
+	struct growth growth;
+	struct noise noise;
 };
 
 /* Not before a capture has opened, since asking the drivers takes a while. */
@@ -32,16 +35,36 @@ static int load_catalog(struct session *session, struct error *err)
 	return 0;
 }
 
+static const struct catalog *find_installed(struct session *session, const struct reader *reader)
+{
+	struct error ignored;
+
+	if (!session->request.side.icd || reader_run(reader)->mode != MODE_LIGHT)
+		return NULL;
+	if (!session->has_installed)
+		session->has_installed =
+			catalog_load(&session->installed, NULL, &session->arena, &ignored) == 0;
+	return session->has_installed ? &session->installed : NULL;
+}
+
 static int begin_pass(struct pass *pass, struct session *session, const char *path,
 		      struct error *err)
 {
 	const struct request *request = &session->request;
-	struct replay_settings settings = {&session->catalog, &request->side, &request->selection,
-					   &request->judge};
+	struct replay_settings settings = {&session->catalog,
+					   &request->side,
+					   &request->selection,
+					   &request->judge,
+					   request->chain,
+					   request->repeat,
+					   NULL};
 
-	if (!(pass->reader = reader_open(path, err)) || load_catalog(session, err) < 0 ||
-	    !(pass->replayer = replayer_open(pass->reader, &settings, err)))
+	if (!(pass->reader = reader_open(path, err)) || load_catalog(session, err) < 0)
 		return -1;
+	settings.installed = find_installed(session, pass->reader);
+	if (!(pass->replayer = replayer_open(pass->reader, &settings, err)))
+		return -1;
+	pass->growth.expected = replayer_launch_count(pass->replayer);
 	if (request->output.path &&
 	    !(pass->output = output_create(&request->output, pass->reader,
 					   replayer_builder(pass->replayer), err)))
@@ -85,6 +108,8 @@ static int replay_launches(struct pass *pass, struct session *session, struct er
 			return -1;
 		session->has_judged |= result.verdict < VERDICT_FAILED;
 		announce(session, pass, &result);
+		growth_add(&pass->growth, &result);
+		noise_add(&pass->noise, &result);
 		summary_add(&pass->summary, &result, &arena);
 	}
 }
@@ -100,7 +125,7 @@ static int conclude(struct pass *pass, struct session *session)
 {
 	const uint64_t *counts = pass->summary.counts.of;
 	struct report report = {&session->request, &session->catalog, pass->reader, pass->replayer,
-				&pass->summary};
+				&pass->summary,	   &pass->growth,     &pass->noise};
 
 	progress_clear();
 	summary_sort(&pass->summary);

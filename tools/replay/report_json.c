@@ -1,4 +1,5 @@
 #include "tools/json.h"
+#include "tools/replay/growth_json.h"
 #include "tools/replay/report.h"
 #include "tools/replay/target_json.h"
 #include "tools/view/record_json.h"
@@ -39,6 +40,21 @@ static json_t *of_launch(json_t *object, const struct launch_result *result)
 	return object;
 }
 
+static void add_growth_and_noise(json_t *object, const struct request *request,
+				 const struct launch_result *result)
+{
+	struct magnitude error = magnitude_of_worst(&result->judgement);
+
+	if (request->chain) {
+		set(object, "drifted_inputs", json_boolean(result->has_drift));
+		set(object, "error", magnitude_json(&error));
+	}
+	if (result->reset_count)
+		set(object, "resets", resets_json(result->resets, result->reset_count));
+	if (result->spread.runs)
+		set(object, "spread", spread_json(&result->spread));
+}
+
 void json_report_launch(struct json_report *json, const struct request *request, const char *file,
 			const struct launch_result *result)
 {
@@ -59,6 +75,9 @@ void json_report_launch(struct json_report *json, const struct request *request,
 			append(differences, difference_json(&result->judgement.differences[i]));
 		set(object, "differences", differences);
 	}
+	if (result->lost)
+		set(object, "not_regenerated", json_text(result->lost));
+	add_growth_and_noise(object, request, result);
 	json_list_item(from_file(object, request, file));
 }
 
@@ -125,6 +144,17 @@ static void add_groups(struct json_report *json, const struct report *report)
 		append(json_object_get(rest_of(json), "notes"), json_text(notes->items[i]));
 }
 
+/* The first capture's is a member of the whole; with several, each file has its own too. */
+static void set_finding(struct json_report *json, json_t *file, const struct report *report,
+			const char *key, json_t *finding)
+{
+	if (!json_object_get(rest_of(json), key))
+		set(json->rest, key, json_incref(finding));
+	if (report->request->file_count > 1)
+		set(file, key, json_incref(finding));
+	json_decref(finding);
+}
+
 void json_report_capture(struct json_report *json, const struct report *report)
 {
 	const struct summary *summary = report->summary;
@@ -136,10 +166,16 @@ void json_report_capture(struct json_report *json, const struct report *report)
 	add_groups(json, report);
 	if (incomplete)
 		set(rest_of(json), "complete", json_false());
-	append(json_object_get(rest_of(json), "files"),
-	       json_pack("{so so so}", "file", json_text(reader_path(report->reader)), "incomplete",
-			 json_text(incomplete), "summary",
-			 with_counts(json_object(), &summary->counts)));
+
+	json_t *file = json_pack("{so so so}", "file", json_text(reader_path(report->reader)),
+				 "incomplete", json_text(incomplete), "summary",
+				 with_counts(json_object(), &summary->counts));
+	if (report->request->chain)
+		set_finding(json, file, report, "growth", growth_json(report->growth));
+	if (report->request->repeat)
+		set_finding(json, file, report, "noise",
+			    noise_json(report->noise, report->request->repeat));
+	append(json_object_get(rest_of(json), "files"), file);
 }
 
 void json_report_error(struct json_report *json, const char *message)

@@ -6,6 +6,7 @@
 
 #define FLAGS_SHOWN 60
 #define ROUTES_SHOWN 2
+#define COMMAND_SHOWN 200
 
 static void print_row(FILE *out, const char *label, const char *text)
 {
@@ -147,22 +148,28 @@ void print_setting(FILE *out, const struct report *report)
 			  arena_printf(&arena,
 				       "holds only %" PRIu64 " of the run's %" PRIu64 " launches",
 				       run->launch_count, run->launches_made));
+	if (run->mode == MODE_LIGHT && !report->summary->lost.count)
+		print_row(out, "Capture",
+			  "is light; its data was regenerated, and matches its digests");
 	if (report->request->output.path)
 		print_row(out, "Written", report->request->output.path);
 }
 
-bool report_has_changes(const struct report *report)
-{
-	const struct side *side = &report->request->side;
-
-	return side_changes_flags(side) || side->edit_count || side->local[0];
-}
-
 /* Returns false if all launches are identical. */
-static bool find_focus(const struct summary *summary, uint64_t *launch)
+static bool find_focus(const struct report *report, uint64_t *launch)
 {
+	const struct summary *summary = report->summary;
 	const struct launch_result *result = summary_far_worse(summary);
 
+	/* In a chain, all later differences may be inherited from the first. */
+	if (report->request->chain && report->growth->first_difference.kernel) {
+		*launch = report->growth->first_difference.launch;
+		return true;
+	}
+	if (report->noise->first_beyond.kernel && report->noise->varying) {
+		*launch = report->noise->first_beyond.launch;
+		return true;
+	}
 	if (!result && summary->first.result.kernel)
 		result = &summary->first.result;
 	if (!result && !summary->reason_count)
@@ -192,7 +199,7 @@ static void suggest_other_side(FILE *out, const struct report *report)
 	const struct route *route = &report->summary->routes[0];
 	const struct catalog *catalog = report->catalog;
 
-	if (report_has_changes(report) || report->request->side.icd ||
+	if (side_changes_launches(&report->request->side) || report->request->side.icd ||
 	    !device_is_same(route->recorded, &route->target->device))
 		return;
 	begin_command(out, report, "replay");
@@ -208,6 +215,26 @@ static void suggest_other_side(FILE *out, const struct report *report)
 	fputs(" --as debugger\n", out);
 }
 
+/* Only a full recording has what could not be regenerated. */
+static void suggest_recording(FILE *out, const struct report *report)
+{
+	SCOPED_ARENA(arena);
+	const struct launch_span *lost = &report->summary->lost;
+	const char *line = reader_run(report->reader)->command_line;
+	char *words = must(
+		arena_strdup(&arena, line && strlen(line) <= COMMAND_SHOWN ? line : "COMMAND"));
+
+	fprintf(out, "\nNext: cldiverge record -o full.db --launches %" PRIu64, lost->first);
+	if (lost->last > lost->first)
+		fprintf(out, "-%" PRIu64, lost->last);
+	fputs(" --", out);
+	for (const char *word; (word = strsep(&words, " "));) {
+		fputc(' ', out);
+		print_shell_word(out, word);
+	}
+	fputc('\n', out);
+}
+
 void print_next_step(FILE *out, const struct report *report)
 {
 	const struct request *request = report->request;
@@ -216,7 +243,9 @@ void print_next_step(FILE *out, const struct report *report)
 		counts[VERDICT_SKIPPED] && !counts[VERDICT_DIVERGED] && !counts[VERDICT_FAILED];
 	uint64_t launch;
 
-	if (!find_focus(report->summary, &launch)) {
+	if (report->summary->lost.count && !counts[VERDICT_FAILED]) {
+		suggest_recording(out, report);
+	} else if (!find_focus(report, &launch)) {
 		suggest_other_side(out, report);
 	} else if (is_unabridged(report) || only_skipped || !can_replay_alone(report)) {
 		begin_command(out, report, "show");

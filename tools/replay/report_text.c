@@ -36,6 +36,8 @@ void print_launch_result(FILE *out, const struct launch_result *result)
 	print_log(out, result->log, SIZE_MAX);
 	for (size_t i = 0; i < result->judgement.count; i++)
 		print_difference(out, "  ", &result->judgement.differences[i], side_names);
+	if (result->spread.runs)
+		print_spread(out, &result->spread);
 }
 
 static void print_headline(FILE *out, const struct report *report)
@@ -46,8 +48,8 @@ static void print_headline(FILE *out, const struct report *report)
 	print_line(out, reader_path(report->reader));
 	fprintf(out, "%s: ", colour(COLOUR_OFF));
 	print_counts(out, counts);
-	fprintf(out, " of %s launch%s\n", number_grouped(counts->launches).text,
-		counts->launches == 1 ? "" : "es");
+	fprintf(out, " of %s launch%s%s\n", number_grouped(counts->launches).text,
+		counts->launches == 1 ? "" : "es", report->request->chain ? ", chained" : "");
 }
 
 static void print_divergences(FILE *out, const struct summary *summary, size_t in_full)
@@ -65,7 +67,8 @@ static bool repeats_recording(const struct report *report)
 {
 	const struct launch_result *first = &report->summary->first.result;
 
-	return !report_has_changes(report) && !replayer_notes(report->replayer)->count &&
+	return !side_changes_launches(&report->request->side) && !report->noise->repeated &&
+	       !replayer_notes(report->replayer)->count &&
 	       !first->judgement.differences->expected &&
 	       device_is_same(first->recorded, &first->target->device);
 }
@@ -87,16 +90,33 @@ static void print_notes(FILE *out, const struct report *report, size_t most)
 		      out);
 }
 
+/* The curve of a chain takes the place of the kernels. Its stretches come in round numbers. */
+static size_t curve_rows(size_t room)
+{
+	static const size_t choices[] = {20, 10, 8, 6, 5, 4, 3, 2};
+
+	for (size_t i = 0; i < COUNT_OF(choices); i++)
+		if (choices[i] <= room)
+			return choices[i];
+	return 1;
+}
+
 static void print_laid_out(FILE *out, const struct report *report, const struct layout *layout)
 {
 	/* A single launch has just been printed whole. */
 	bool is_single = report->summary->counts.launches == 1;
+	bool is_chain = report->request->chain;
 
 	print_headline(out, report);
 	if (!is_single) {
-		print_divergences(out, report->summary, layout->in_full);
+		print_noise(out, report);
+		if (!is_chain)
+			print_divergences(out, report->summary, layout->in_full);
 		print_reasons(out, report->summary, layout->reasons, layout->log_lines);
-		print_kernels(out, report->summary, layout->kernels);
+		if (is_chain)
+			print_growth(out, report, curve_rows(layout->kernels));
+		if (!is_chain || report->request->verbose)
+			print_kernels(out, report->summary, layout->kernels);
 		fputc('\n', out);
 	}
 	print_setting(out, report);

@@ -1,14 +1,20 @@
 #include "tools/replay/request.h"
 
+#include "base/number.h"
 #include "tools/replay/side_options.h"
 #include "tools/subcommand.h"
 #include "tools/view/options.h"
+
+#define MOST_REPEATS 100000
 
 const char replay_help[] =
 	"Usage: cldiverge replay FILE... [OPTION...]\n\n"
 	"Runs each recorded launch again from its recorded inputs, and compares the results with\n"
 	"the recorded ones. This runs code from the capture.\n\n"
-	"What to change:\n" SIDE_HELP "\nWhat to replay:\n" SELECT_HELP
+	"What to change:\n" SIDE_HELP "\nWhat to replay:\n" SELECT_HELP "\nGrowth and noise:\n"
+	"  --chain                 give launches the replay's own earlier results, and show how\n"
+	"                          the error grows\n"
+	"  --repeat N              run each launch N times, and show how much it varies\n"
 	"\nHow to compare (by default bit for bit):\n" JUDGE_HELP "\nOutput:\n"
 	"  -o, --output FILE       also write the replay as a capture\n"
 	"  --force                 replace that file if it exists\n"
@@ -21,6 +27,8 @@ static const struct option options[] = {
 	SIDE_OPTIONS,
 	SELECT_OPTIONS,
 	JUDGE_OPTIONS,
+	{"chain", no_argument, NULL, 'c'},
+	{"repeat", required_argument, NULL, 'r'},
 	{"output", required_argument, NULL, 'o'},
 	{"force", no_argument, NULL, 'f'},
 	{"verbose", no_argument, NULL, 'v'},
@@ -45,6 +53,15 @@ static void remember(struct request *request, int option, struct arena *arena)
 	add_word(request, optarg, arena);
 }
 
+static int set_repeat(struct request *request, const char *text, struct error *err)
+{
+	if (!number_parse(text, &request->repeat) || !request->repeat ||
+	    request->repeat > MOST_REPEATS)
+		return fail(err, "--repeat takes a number of runs from 1 to %d, not '%s'",
+			    MOST_REPEATS, text);
+	return 0;
+}
+
 static int take_shared(struct request *request, int option, struct arena *arena, struct error *err)
 {
 	int taken = take_select_option(&request->selection, option, optarg, arena, err);
@@ -57,6 +74,8 @@ static int take_shared(struct request *request, int option, struct arena *arena,
 		return taken;
 	}
 	remember(request, option, arena);
+	if (option == 'r')
+		return set_repeat(request, optarg, err);
 	taken = take_side_option(&request->side, option, optarg, arena, err);
 	return taken ? taken : take_judge_option(&request->judge, option, optarg, arena, err);
 }
@@ -71,6 +90,8 @@ int request_parse(struct request *request, int argc, char **argv, struct arena *
 			request->output.path = optarg;
 		else if (option == 'f')
 			request->output.force = true;
+		else if (option == 'c')
+			request->chain = true;
 		else if (option == 'v')
 			request->verbose = true;
 		else if (option == 'j')

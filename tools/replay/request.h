@@ -10,7 +10,9 @@ struct request {
 	struct selection selection;
 	struct judge judge;
 	struct output_options output;
-	bool as_json, verbose;
+	bool chain, as_json, verbose;
+	/* 0 if not given. */
+	uint64_t repeat;
 	/* The words of the SIDE and JUDGE options, for suggesting a like command. */
 	const char **words;
 	size_t word_count;

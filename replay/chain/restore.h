@@ -1,0 +1,25 @@
+/* One launch of a light capture, with the bytes that a full capture would have for it. */
+#pragma once
+
+#include "replay/replayer.h"
+
+struct restoration {
+	/* Why the launch's inputs, or its recorded results, cannot be read; NULL if they can. */
+	const char *inputs_lost, *outputs_lost;
+
+	struct launch_range range;
+	struct selection selection;
+	struct replayer *replayer;
+	struct arena arena;
+};
+
+/*
+ * Replays the run up to the launch, on the recording device if the catalog has it, and else on
+ * `device` (as --device gives it, or NULL). Until it is closed, the reader can then read the
+ * launch's contents. It does nothing for a full capture. It must not move, and restoration_close()
+ * must follow in any case.
+ */
+int restoration_open(struct restoration *restoration, struct reader *reader,
+		     const struct catalog *catalog, const char *device, uint64_t launch,
+		     struct error *err);
+void restoration_close(struct restoration *restoration);

@@ -1,0 +1,14 @@
+/* What --chain and --repeat add to the report, as JSON. */
+#pragma once
+
+#include <jansson.h>
+
+#include "replay/chain/growth.h"
+#include "replay/noise.h"
+
+/* null for no difference. */
+json_t *magnitude_json(const struct magnitude *error);
+json_t *resets_json(const struct reset *resets, size_t count);
+json_t *growth_json(const struct growth *growth);
+json_t *spread_json(const struct spread *spread);
+json_t *noise_json(const struct noise *noise, uint64_t runs);
