@@ -70,7 +70,10 @@ struct comparison {
 
 /* Tells the differences that count from those that do not, such as garbage on both sides. */
 struct sieve {
-	/* Asked about each value that differs; `offset` counts from the first compared byte. */
+	/*
+	 * Asked about each value that differs, or each chunk if only digests can be compared.
+	 * `offset` counts from the first compared byte.
+	 */
 	bool (*counts)(struct sieve *sieve, uint64_t offset, uint64_t size);
 };
 

@@ -124,7 +124,7 @@ static int compare_subject(struct trial *trial, struct difference *difference,
 
 	if (found <= 0)
 		return found;
-	found = compare_unmeasured(reference, other, subject->size, &unmeasured, trial->arena,
+	found = compare_unmeasured(reference, other, subject->size, sieve, &unmeasured, trial->arena,
 				   trial->err);
 	if (found > 0 && unmeasured.bytes)
 		add_unmeasured(trial, difference, &unmeasured, tolerance);
