@@ -25,10 +25,13 @@ include replay/types/Makefile.inc
 include replay/compare/Makefile.inc
 include replay/order/Makefile.inc
 include replay/explain/Makefile.inc
+include replay/diff/Makefile.inc
 include tools/Makefile.inc
+include tools/diff/Makefile.inc
 include tools/record/Makefile.inc
 include tools/replay/Makefile.inc
 include tools/view/Makefile.inc
 include docs/Makefile.inc
 include tests/Makefile.inc
 include tests/record/Makefile.inc
+include tests/diff/Makefile.inc

@@ -10,13 +10,22 @@ struct gravity {
 	bool breaks_down;
 };
 
+static inline struct gravity gravity_of_comparison(const struct comparison *comparison)
+{
+	return (struct gravity){comparison_weight(comparison), comparison_is_rounding(comparison),
+				comparison->new_nan || comparison->new_inf};
+}
+
 /* For a judgement that is close or diverged. */
 static inline struct gravity gravity_of(const struct judgement *judgement)
 {
-	const struct comparison *worst = &judgement->differences->comparison;
+	return gravity_of_comparison(&judgement->differences->comparison);
+}
 
-	return (struct gravity){comparison_weight(worst), comparison_is_rounding(worst),
-				worst->new_nan || worst->new_inf};
+/* Whether it is no more than rounding commonly adds up to in a kernel. */
+static inline bool is_slight(struct gravity gravity)
+{
+	return !gravity.breaks_down && (gravity.is_rounding || gravity.weight < 1e-4);
 }
 
 static inline bool is_far_worse(struct gravity a, struct gravity b)

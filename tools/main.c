@@ -7,7 +7,7 @@
 
 static const struct subcommand *const subcommands[] = {
 	&record_subcommand, &devices_subcommand, &show_subcommand,
-	&replay_subcommand, &check_subcommand,
+	&replay_subcommand, &diff_subcommand,	 &check_subcommand,
 };
 
 static const struct subcommand *find(const char *name)

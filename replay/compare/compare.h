@@ -27,6 +27,8 @@ struct sample {
 	uint64_t index;
 	const char *path;
 	uint64_t reference, other;
+	/* In bytes, from the first that was compared. */
+	uint64_t offset;
 };
 
 /* 0 (zeros of opposite sign), 1, 2, 3-4, 5-16, 17-256, 257-65,536, more. */

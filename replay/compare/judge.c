@@ -72,17 +72,15 @@ static int discount_garbage(struct trial *trial, struct difference *difference)
 	return 0;
 }
 
-static void add_difference(struct trial *trial, const struct difference *difference,
-			   const char *reason)
+void judgement_add(struct judgement *judgement, const struct difference *difference,
+		   const char *reason, struct arena *arena)
 {
-	struct judgement *judgement = trial->judgement;
-
 	if (verdict_rank(difference->verdict) > verdict_rank(judgement->verdict)) {
 		judgement->verdict = difference->verdict;
 		judgement->reason = reason;
 	}
-	judgement->differences = must(arena_grow(trial->arena, judgement->differences,
-						 judgement->count, sizeof *difference));
+	judgement->differences = must(
+		arena_grow(arena, judgement->differences, judgement->count, sizeof *difference));
 	judgement->differences[judgement->count++] = *difference;
 }
 
@@ -103,7 +101,7 @@ static void add_unmeasured(struct trial *trial, struct difference *difference,
 	difference->comparison = (struct comparison){
 		.type = type, .elements = (difference->subject.size + type->size - 1) / type->size};
 	difference->unmeasured = must(arena_copy(trial->arena, found, sizeof *found));
-	add_difference(trial, difference, reason);
+	judgement_add(trial->judgement, difference, reason, trial->arena);
 }
 
 static int compare_subject(struct trial *trial, struct difference *difference,
@@ -124,8 +122,8 @@ static int compare_subject(struct trial *trial, struct difference *difference,
 
 	if (found <= 0)
 		return found;
-	found = compare_unmeasured(reference, other, subject->size, sieve, &unmeasured, trial->arena,
-				   trial->err);
+	found = compare_unmeasured(reference, other, subject->size, sieve, &unmeasured,
+				   trial->arena, trial->err);
 	if (found > 0 && unmeasured.bytes)
 		add_unmeasured(trial, difference, &unmeasured, tolerance);
 	if (found)
@@ -140,7 +138,7 @@ static int compare_subject(struct trial *trial, struct difference *difference,
 	difference->verdict = comparison->beyond_tolerance ? VERDICT_DIVERGED
 			      : comparison->differing	   ? VERDICT_CLOSE
 							   : VERDICT_IDENTICAL;
-	add_difference(trial, difference, NULL);
+	judgement_add(trial->judgement, difference, NULL, trial->arena);
 	return 0;
 }
 

@@ -119,5 +119,8 @@ double comparison_weight(const struct comparison *comparison);
 bool comparison_is_rounding(const struct comparison *comparison);
 /* Negative if `a` is worse than `b`, as for qsort(). */
 int difference_order(const struct difference *a, const struct difference *b);
+/* Worsens the verdict to the difference's, if that is worse; `reason` goes with it. */
+void judgement_add(struct judgement *judgement, const struct difference *difference,
+		   const char *reason, struct arena *arena);
 /* Puts the worst difference first. */
 void judgement_sort(struct judgement *judgement);

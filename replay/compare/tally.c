@@ -110,8 +110,9 @@ static struct sample sample_at(const struct type *type, const struct spot *spot,
 	const char *path = spot->leaf_index < type->leaf_count
 				   ? type_path(type, spot->leaf_index, inside, arena)
 				   : must(arena_printf(arena, ".(byte %" PRIu64 ")", inside));
-	return (struct sample){spot->leaf, spot->offset / type->size, path, spot->reference,
-			       spot->other};
+	return (struct sample){spot->leaf,  spot->offset / type->size,
+			       path,	    spot->reference,
+			       spot->other, spot->offset};
 }
 
 static double peak_of(const struct leaf_tally *own)

@@ -33,7 +33,8 @@ static void add_range(struct unmeasured *result, uint64_t offset, uint64_t size,
 }
 
 int compare_unmeasured(struct compared_side reference, struct compared_side other, uint64_t size,
-		       struct sieve *sieve, struct unmeasured *result, struct arena *arena, struct error *err)
+		       struct sieve *sieve, struct unmeasured *result, struct arena *arena,
+		       struct error *err)
 {
 	int readable = source_can_read(reference.source, reference.offset, size, err);
 

@@ -23,5 +23,7 @@ void print_difference(FILE *out, const char *indent, const struct difference *di
 		      struct side_names names);
 /* An object to which the caller can add `launch` and `kernel`. */
 json_t *difference_json(const struct difference *difference);
+/* An array of all that a judgement has. */
+json_t *differences_json(const struct judgement *judgement);
 /* Its keys that say what was compared. */
 json_t *subject_json(const struct subject *subject);

@@ -138,3 +138,12 @@ json_t *difference_json(const struct difference *difference)
 	json_object_set_new(object, "expected", json_text(difference->expected));
 	return object;
 }
+
+json_t *differences_json(const struct judgement *judgement)
+{
+	json_t *differences = must(json_array());
+
+	for (size_t i = 0; i < judgement->count; i++)
+		json_array_append_new(differences, difference_json(&judgement->differences[i]));
+	return differences;
+}

@@ -1,0 +1,194 @@
+/* An index of the unmatched steps, so that each step is held against a few rather than all. */
+#include <stdlib.h>
+
+#include "replay/diff/matcher.h"
+
+#define FLOW_KEYS 4
+/* How many steps of a key are taken after the place that the thread has reached; from its start. */
+#define NEAR 2
+#define EARLY 2
+
+enum key_kind {
+	KEY_INPUTS,
+	KEY_RANK,
+	KEY_SHAPE,
+	KEY_THREAD,
+	KEY_FAMILY,
+	KEY_FLOW
+};
+
+#define MAX_KEYS (KEY_FLOW + FLOW_KEYS)
+_Static_assert(MAX_KEYS *(NEAR + EARLY) <= MAX_CANDIDATES, "candidates must fit");
+
+struct keys {
+	uint32_t family, items[MAX_KEYS];
+	size_t count;
+};
+
+/* The lowest bit tells the keys of inputs. */
+static void add_key(struct keys *keys, unsigned kind, uint64_t value)
+{
+	uint64_t hash = hash_mix(hash_mix(hash_mix(0, keys->family), kind), value);
+
+	keys->items[keys->count++] = (uint32_t)hash << 1 | (kind == KEY_INPUTS);
+}
+
+/* What a launch overwrites is often garbage, so that counts only if there is nothing else. */
+static uint64_t hash_inputs(const struct step *step, const struct use *uses)
+{
+	uint64_t all = step->scalars, kept = step->scalars;
+
+	for (uint32_t i = 0; i < step->use_count; i++) {
+		all = hash_mix(all, uses[i].content);
+		kept = uses[i].is_changed ? kept : hash_mix(kept, uses[i].content);
+	}
+	return kept != step->scalars ? kept : all;
+}
+
+/* The keys under which the step is filed; or else those under which its partner would be. */
+static struct keys keys_of(const struct matcher *matcher, int side, uint32_t index, bool of_partner)
+{
+	const struct flank *flank = &matcher->flanks[side];
+	const struct step *step = &flank->timeline->steps[index];
+	const struct variant *variant = &flank->timeline->variants[step->variant];
+	const struct use *uses = step_uses(flank->timeline, step);
+	const struct step *reached =
+		&matcher->flanks[!side].timeline->steps[flank->cursors[step->thread]];
+	struct keys keys = {family_of(flank, index), .count = 0};
+
+	add_key(&keys, KEY_THREAD, of_partner ? reached->thread : step->thread);
+	for (uint32_t i = 0, taken = 0; i < step->use_count && taken < FLOW_KEYS; i++) {
+		uint32_t producer =
+			of_partner ? flank->partners[uses[i].producer] : uses[i].producer;
+
+		if (producer)
+			add_key(&keys, KEY_FLOW + i, producer);
+		taken += uses[i].producer != 0;
+	}
+	add_key(&keys, KEY_INPUTS, hash_inputs(step, uses));
+	if (flank->ranks[index])
+		add_key(&keys, KEY_RANK, flank->ranks[index]);
+	add_key(&keys, KEY_SHAPE,
+		hash_mix(hash_mix(variant->code, variant->options),
+			 (uint64_t)step->scalars << 32 | step->range));
+	add_key(&keys, KEY_FAMILY, 0);
+	return keys;
+}
+
+static int by_value(const void *left, const void *right)
+{
+	uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+
+	return (a > b) - (a < b);
+}
+
+static uint32_t key_at(const struct flank *flank, size_t at)
+{
+	return (uint32_t)(flank->entries[at] >> 32);
+}
+
+static void build_index(struct matcher *matcher, int side)
+{
+	struct flank *flank = &matcher->flanks[side];
+	size_t room = 1;
+
+	for (uint32_t step = 1; step <= flank->timeline->step_count; step++)
+		room += flank->partners[step] ? 0 : keys_of(matcher, side, step, false).count;
+	must_succeed(room < UINT32_MAX);
+	flank->entries = must(arena_alloc(&matcher->arena, room, sizeof *flank->entries));
+	flank->skips = must(arena_alloc(&matcher->arena, room, sizeof *flank->skips));
+	for (uint32_t step = 1; step <= flank->timeline->step_count; step++) {
+		if (flank->partners[step])
+			continue;
+
+		struct keys keys = keys_of(matcher, side, step, false);
+		for (size_t i = 0; i < keys.count; i++)
+			flank->entries[flank->entry_count++] = (uint64_t)keys.items[i] << 32 | step;
+	}
+	qsort(flank->entries, flank->entry_count, sizeof *flank->entries, by_value);
+}
+
+/* The first entry that is not below a key and a step. */
+static size_t seek(const struct flank *flank, uint32_t key, uint32_t step)
+{
+	uint64_t wanted = (uint64_t)key << 32 | step;
+	size_t low = 0;
+
+	for (size_t high = flank->entry_count; low < high;) {
+		size_t middle = low + (high - low) / 2;
+
+		if (flank->entries[middle] < wanted)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+static void find_balanced(struct flank *own, const struct flank *other)
+{
+	for (size_t at = 0, end, far = 0; at < own->entry_count; at = end) {
+		uint32_t key = key_at(own, at);
+		size_t count = 0;
+
+		for (end = at; end < own->entry_count && key_at(own, end) == key;)
+			end++;
+		for (; far < other->entry_count && key_at(other, far) <= key; far++)
+			count += key_at(other, far) == key;
+		for (size_t i = at; key & 1 && i < end; i++)
+			own->is_balanced[(uint32_t)own->entries[i]] = count == end - at;
+	}
+}
+
+/* The first entry from `from` on whose step is unmatched. Shortens the way for the next time. */
+static size_t next_open(struct flank *flank, size_t from)
+{
+	size_t at = from;
+
+	while (at < flank->entry_count && flank->partners[(uint32_t)flank->entries[at]])
+		at = MAX(at + 1, flank->skips[at]);
+	for (size_t next; from < at; from = next) {
+		next = MAX(from + 1, flank->skips[from]);
+		flank->skips[from] = (uint32_t)at;
+	}
+	return at;
+}
+
+/* Adds to a list of `count` steps, and returns its new length. */
+static size_t take(struct flank *flank, uint32_t key, uint32_t from, size_t most,
+		   uint32_t *candidates, size_t count)
+{
+	for (size_t at = seek(flank, key, from); most--; at++) {
+		size_t i = 0;
+
+		at = next_open(flank, at);
+		if (at == flank->entry_count || key_at(flank, at) != key)
+			break;
+		candidates[count] = (uint32_t)flank->entries[at];
+		while (candidates[i] != candidates[count])
+			i++;
+		count += i == count;
+	}
+	return count;
+}
+
+size_t find_candidates(struct matcher *matcher, int side, uint32_t step,
+		       uint32_t candidates[MAX_CANDIDATES])
+{
+	struct flank *own = &matcher->flanks[side], *other = &matcher->flanks[!side];
+	uint32_t reached = own->cursors[own->timeline->steps[step].thread];
+	struct keys keys = keys_of(matcher, side, step, true);
+	size_t count = 0;
+
+	if (!own->entries) {
+		build_index(matcher, 0);
+		build_index(matcher, 1);
+		find_balanced(own, other);
+		find_balanced(other, own);
+	}
+	for (size_t i = 0; reached && i < keys.count; i++)
+		count = take(other, keys.items[i], reached, NEAR, candidates, count);
+	for (size_t i = 0; i < keys.count; i++)
+		count = take(other, keys.items[i], 0, EARLY, candidates, count);
+	return count;
+}

@@ -1,0 +1,161 @@
+#include "replay/diff/changes.h"
+
+#include "replay/diff/program.h"
+#include "replay/program/sources.h"
+
+const char *const change_names[CHANGE_KINDS] = {
+	"kernel",      "device",	"driver",     "flags",	  "defines", "source",
+	"global-size", "global-offset", "local-size", "argument", "memory",
+};
+
+/* All that went into one side's kernel. */
+struct making {
+	const struct device *device;
+	struct flags flags;
+	/* The builds that have code of their own. */
+	struct program parts;
+};
+
+struct change *changes_add(struct changes *changes, enum change_kind kind, const char *first,
+			   const char *second, struct arena *arena)
+{
+	changes->items =
+		must(arena_grow(arena, changes->items, changes->count, sizeof(struct change)));
+	changes->items[changes->count] = (struct change){kind, {first, second}, -1, .name = ""};
+	return &changes->items[changes->count++];
+}
+
+static int gather(struct making *making, struct reader *reader, const struct kernel *kernel,
+		  struct arena *arena, struct error *err)
+{
+	struct program all;
+
+	*making = (struct making){0};
+	if (program_gather(&all, reader, kernel, err) < 0 ||
+	    !(making->device = reader_device(reader, all.builds[0]->device, err)))
+		return -1;
+	for (size_t i = 0; i < all.count; i++) {
+		struct flags flags =
+			build_flags(reader_run(reader), making->device, all.builds[i], arena);
+
+		for (size_t j = 0; j < flags.count; j++)
+			if (!flags_contain(&making->flags, &flags.items[j]))
+				must_succeed(flags_append(&making->flags, flags.items[j], arena));
+		if (build_has_own_code(all.builds[i]))
+			making->parts.builds[making->parts.count++] = all.builds[i];
+	}
+	return 0;
+}
+
+static void compare_texts(struct changes *changes, enum change_kind kind, const char *first,
+			  const char *second, struct arena *arena)
+{
+	if (strcmp(first, second) != 0)
+		changes_add(changes, kind, first, second, arena);
+}
+
+static const char *driver_text(const struct device *device, struct arena *arena)
+{
+	return must(arena_printf(arena, "%s %s", device->platform, device->driver_version));
+}
+
+static const char *flags_only_in(const struct flags *own, const struct flags *other,
+				 bool wants_defines, struct arena *arena)
+{
+	struct flags only = {0};
+
+	for (size_t i = 0; i < own->count; i++) {
+		const struct flag *flag = &own->items[i];
+		bool is_define = strcmp(flag->name, "-D") == 0 || strcmp(flag->name, "-U") == 0;
+
+		if (is_define == wants_defines && !flags_contain(other, flag))
+			must_succeed(flags_append(&only, *flag, arena));
+	}
+	return must(flags_join(&only, arena));
+}
+
+static void compare_flags(struct changes *changes, const struct making makings[2],
+			  enum change_kind kind, struct arena *arena)
+{
+	const struct flags *first = &makings[0].flags, *second = &makings[1].flags;
+
+	compare_texts(changes, kind, flags_only_in(first, second, kind == CHANGE_DEFINES, arena),
+		      flags_only_in(second, first, kind == CHANGE_DEFINES, arena), arena);
+}
+
+static bool bytes_equal(struct bytes a, struct bytes b)
+{
+	return a.size == b.size && (!a.size || memcmp(a.data, b.data, a.size) == 0);
+}
+
+static const char *file_name(const struct build_input *input)
+{
+	if (input->role != INPUT_FILE && input->role != INPUT_HEADER)
+		return NULL;
+	return strchr(input->name, '/') ? strrchr(input->name, '/') + 1 : input->name;
+}
+
+/* Files go by their own names, since runs often build in folders of their own. */
+static void compare_file(struct changes *changes, const struct build_input *input,
+			 const struct build *other, struct arena *arena)
+{
+	const struct build_input *namesake = NULL;
+	const char *name = file_name(input);
+
+	for (size_t i = 0; name && i < other->input_count; i++) {
+		const struct build_input *candidate = &other->inputs[i];
+
+		if (!file_name(candidate) || strcmp(file_name(candidate), name) != 0)
+			continue;
+		if (bytes_equal(input->data, candidate->data))
+			return;
+		namesake = candidate;
+	}
+	if (!namesake)
+		return;
+
+	struct change *change = changes_add(changes, CHANGE_SOURCE, "source", "source", arena);
+	change->name = name;
+	change->source = text_diff(input->data, namesake->data, arena);
+}
+
+static void compare_code(struct changes *changes, const struct build *first,
+			 const struct build *second, struct arena *arena)
+{
+	if (first->form != second->form ||
+	    !bytes_equal(build_source(first), build_source(second))) {
+		struct change *change =
+			changes_add(changes, CHANGE_SOURCE, build_form_names[first->form],
+				    build_form_names[second->form], arena);
+
+		if (first->form == FORM_SOURCE && second->form == FORM_SOURCE)
+			change->source =
+				text_diff(build_source(first), build_source(second), arena);
+	}
+	for (size_t i = 0; i < first->input_count; i++)
+		compare_file(changes, &first->inputs[i], second, arena);
+}
+
+int changes_of_kernels(struct changes *changes, struct timeline *const timelines[2],
+		       const struct kernel *const kernels[2], struct arena *arena,
+		       struct error *err)
+{
+	struct making makings[2];
+	const struct program *first = &makings[0].parts, *second = &makings[1].parts;
+
+	for (int side = 0; side < 2; side++)
+		if (gather(&makings[side], timelines[side]->reader, kernels[side], arena, err) < 0)
+			return -1;
+	compare_texts(changes, CHANGE_KERNEL, kernels[0]->name, kernels[1]->name, arena);
+	compare_texts(changes, CHANGE_DEVICE, makings[0].device->name, makings[1].device->name,
+		      arena);
+	compare_texts(changes, CHANGE_DRIVER, driver_text(makings[0].device, arena),
+		      driver_text(makings[1].device, arena), arena);
+	compare_flags(changes, makings, CHANGE_FLAGS, arena);
+	compare_flags(changes, makings, CHANGE_DEFINES, arena);
+	compare_texts(changes, CHANGE_SOURCE, must(arena_printf(arena, "%zu parts", first->count)),
+		      must(arena_printf(arena, "%zu parts", second->count)), arena);
+	for (size_t i = 0; first->count == second->count && i < first->count; i++)
+		compare_code(changes, first->builds[i], second->builds[i], arena);
+	return 0;
+}

@@ -1,0 +1,152 @@
+#include "base/number.h"
+#include "replay/diff/diff_private.h"
+
+/* How two kernels differ is asked for each of their launches. */
+struct known_changes {
+	uint64_t kernels[2];
+	struct changes changes;
+	UT_hash_handle hh;
+};
+
+/* Of two values that are passed as they are. */
+struct value_sieve {
+	struct sieve sieve;
+	const struct pair *pair;
+	const struct bytes *values;
+};
+
+static const char *const memory_words[] = {
+	[ARG_VALUE] = "a value",   [ARG_EMPTY] = "local memory", [ARG_BUFFER] = "a buffer",
+	[ARG_IMAGE] = "an image",  [ARG_POINTER] = "a pointer",	 [ARG_SAMPLER] = "a sampler",
+	[ARG_OTHER] = "an object",
+};
+
+static int add_kernels(const struct pair *pair, struct changes *changes)
+{
+	struct diff *diff = pair->diff;
+	uint64_t key[2] = {pair->kernels[0]->id, pair->kernels[1]->id};
+	struct known_changes *known;
+
+	HASH_FIND(hh, diff->known_changes, key, sizeof key, known);
+	if (!known) {
+		known = must(arena_alloc(&diff->arena, 1, sizeof *known));
+		memcpy(known->kernels, key, sizeof key);
+		if (changes_of_kernels(&known->changes, diff->timelines, pair->kernels,
+				       &diff->arena, pair->err) < 0)
+			return -1;
+		HASH_ADD(hh, diff->known_changes, kernels, sizeof key, known);
+	}
+	for (size_t i = 0; i < known->changes.count; i++)
+		*changes_add(changes, CHANGE_KERNEL, NULL, NULL, pair->arena) =
+			known->changes.items[i];
+	return 0;
+}
+
+void known_changes_free(struct diff *diff)
+{
+	HASH_CLEAR(hh, diff->known_changes);
+}
+
+static void add_sizes(const struct pair *pair, struct changes *changes, enum change_kind kind,
+		      const uint64_t *first, const uint64_t *second)
+{
+	if (memcmp(first, second, sizeof pair->commands->launch.global) == 0)
+		return;
+
+	struct change *change = changes_add(changes, kind, NULL, NULL, pair->arena);
+	for (int side = 0; side < 2; side++) {
+		memcpy(change->sizes[side], side ? second : first, sizeof change->sizes[side]);
+		change->dimensions[side] = pair->commands[side].launch.dimensions;
+	}
+}
+
+static bool value_counts(struct sieve *sieve, uint64_t offset, uint64_t size)
+{
+	const struct value_sieve *own = (struct value_sieve *)sieve;
+	uint64_t words[2], start = offset - offset % sizeof *words;
+
+	(void)size;
+	if (start + sizeof *words > own->values->size)
+		return true;
+	for (int side = 0; side < 2; side++)
+		memcpy(&words[side], (const char *)own->values[side].data + start, sizeof *words);
+	return !pointers_agree(own->pair->diff, own->pair->steps, words);
+}
+
+/* A struct's padding and its pointers differ from run to run. */
+static int values_differ(const struct pair *pair, const struct type *type,
+			 const struct bytes values[2])
+{
+	struct byte_source first = {.data = values[0].data}, second = {.data = values[1].data};
+	struct value_sieve sieve = {{value_counts}, pair, values};
+	struct comparison comparison;
+
+	if (values[0].size != values[1].size)
+		return 1;
+	if (compare_sieved(type, (struct compared_side){&first, 0},
+			   (struct compared_side){&second, 0}, values[0].size,
+			   &(struct tolerance){0}, &sieve.sieve, &comparison, pair->arena,
+			   pair->err) < 0)
+		return -1;
+	return comparison.differing != 0;
+}
+
+static const char *memory_text(const struct argument *argument, struct arena *arena)
+{
+	return must(arena_printf(arena, "%s of %s bytes", memory_words[argument->kind],
+				 number_grouped(argument->size).text));
+}
+
+static int add_argument(const struct pair *pair, struct changes *changes, size_t index)
+{
+	const struct argument *a = &pair->commands[0].arguments[index];
+	const struct argument *b = &pair->commands[1].arguments[pair->arguments[index]];
+	const struct bytes values[2] = {a->value, b->value};
+	bool has_values = a->value.data && b->value.data;
+	struct change *change;
+
+	if (a->kind == b->kind && a->size == b->size && a->value.size == b->value.size &&
+	    (!has_values || memcmp(a->value.data, b->value.data, a->value.size) == 0))
+		return 0;
+
+	const struct signature *signature =
+		types_signature(pair->diff->timelines[0]->types, &pair->commands[0], pair->err);
+	if (!signature)
+		return -1;
+
+	const struct parameter_type *parameter = &signature->parameters[index];
+	if (has_values) {
+		const struct type *type =
+			parameter->type && parameter->type->size == a->value.size
+				? parameter->type
+				: type_array(type_byte(), MAX(a->value.size, 1), pair->arena);
+		int differ = values_differ(pair, type, values);
+
+		if (differ <= 0)
+			return differ;
+		change = changes_add(changes, CHANGE_VALUE, NULL, NULL, pair->arena);
+		change->type = type;
+		memcpy(change->values, values, sizeof values);
+	} else {
+		change = changes_add(changes, CHANGE_MEMORY, memory_text(a, pair->arena),
+				     memory_text(b, pair->arena), pair->arena);
+	}
+	change->argument = (int64_t)index;
+	change->name = parameter->name;
+	return 0;
+}
+
+int pair_changes(const struct pair *pair, struct changes *changes)
+{
+	const struct launch *first = &pair->commands[0].launch, *second = &pair->commands[1].launch;
+
+	if (add_kernels(pair, changes) < 0)
+		return -1;
+	add_sizes(pair, changes, CHANGE_GLOBAL_SIZE, first->global, second->global);
+	add_sizes(pair, changes, CHANGE_GLOBAL_OFFSET, first->offset, second->offset);
+	add_sizes(pair, changes, CHANGE_LOCAL_SIZE, first->local, second->local);
+	for (size_t i = 0; i < pair->commands[0].argument_count; i++)
+		if (pair->arguments[i] >= 0 && add_argument(pair, changes, i) < 0)
+			return -1;
+	return 0;
+}

@@ -1,0 +1,153 @@
+/* What the parts of a diff share. */
+#pragma once
+
+#include "replay/diff/diff.h"
+#include "replay/diff/history.h"
+#include "replay/gravity.h"
+
+#define MAX_PARENTS 3
+
+/* What is kept of a step of the first capture. */
+struct node {
+	enum verdict verdict : 8;
+	/* Of a launch: its padding differs; it was skipped since its memory has another layout. */
+	bool has_other_padding : 1, has_other_layout : 1;
+	/* Of a launch: what was recorded may not be its doing alone. */
+	bool is_doubtful : 1;
+	/* Of a read: there is something to say. */
+	bool is_remarkable : 1;
+	/* The launches whose differences it took in, the worst first. */
+	uint32_t parents[MAX_PARENTS];
+	uint32_t root, first_read;
+};
+
+struct diff {
+	struct timeline *timelines[2];
+	struct diff_settings settings;
+	struct alignment alignment;
+	struct node *nodes;
+	struct history_search searches[2];
+	/* By variant of the first capture. */
+	bool *selected_variants;
+	struct known_changes *known_changes;
+	/* By store of the first capture: it has been searched for uploads without effect. */
+	bool *searched_stores;
+	uint32_t step;
+	struct diff_launch current;
+	struct arena current_arena;
+	struct diff_outcome outcome;
+	/* Of the later of the first divergence and the large one. */
+	struct gravity gravest;
+	struct arena arena;
+};
+
+/* Bytes of an access's data on one side. */
+struct stretch {
+	struct timeline *timeline;
+	uint32_t step;
+	struct access access;
+	uint64_t offset, size;
+};
+
+/* The same memory of a launch on both sides: an argument, or all of an access. */
+struct slot {
+	/* Of the first side; the argument is -1 for all of the access. */
+	int64_t argument;
+	uint64_t access;
+	/* Whether another slot stands for these bytes too. */
+	bool is_repeated;
+	struct stretch sides[2];
+};
+
+/* Two launches side by side. */
+struct pair {
+	struct diff *diff;
+	uint32_t steps[2];
+	struct command commands[2];
+	const struct kernel *kernels[2];
+	/* By argument of the first: the index of the second's, or -1. */
+	int64_t *arguments;
+	struct slot *slots;
+	size_t slot_count;
+	/* One of them changed memory to which the other has nothing that corresponds. */
+	bool has_lone_output;
+	struct arena *arena;
+	struct error *err;
+};
+
+static inline bool stretch_is_changed(const struct stretch *stretch)
+{
+	return !content_equal(&stretch->access.before, &stretch->access.after);
+}
+
+static inline bool slot_is_changed(const struct slot *slot)
+{
+	return stretch_is_changed(&slot->sides[0]) || stretch_is_changed(&slot->sides[1]);
+}
+
+static inline uint64_t common_size(const struct stretch sides[2])
+{
+	return MIN(sides[0].size, sides[1].size);
+}
+
+/* pair.c */
+int pair_load(struct pair *pair, struct diff *diff, uint32_t step, struct arena *arena,
+	      struct error *err);
+int pair_subject(const struct pair *pair, const struct slot *slot, struct subject *subject);
+
+/* pointers.c: whether two words point to the same place in allocations that correspond. */
+bool pointers_agree(const struct diff *diff, const uint32_t steps[2], const uint64_t words[2]);
+bool points_into_allocation(const struct timeline *timeline, uint32_t step, uint64_t word);
+/* Reads the aligned word around a value on each side; false if there is none. */
+bool read_words(const struct stretch sides[2], const struct content *const contents[2],
+		uint64_t offset, uint64_t words[2]);
+
+/* circumstances.c: how the launches differ apart from what their memory holds. */
+int pair_changes(const struct pair *pair, struct changes *changes);
+void known_changes_free(struct diff *diff);
+
+/* outputs.c */
+struct outputs {
+	struct judgement judgement;
+	bool has_other_layout;
+	/* Only digests differ, and those of memory that differed before as well. */
+	bool may_be_garbage;
+};
+
+int judge_outputs(const struct pair *pair, struct outputs *outputs);
+
+/* discrepancy.c */
+/* Answers for one side whether bytes have never been written; the fastest if asked in order. */
+struct prober {
+	const struct stretch *stretch;
+	/* The version of its bytes that is asked about. */
+	const struct content *content;
+	uint64_t start;
+	struct ground ground;
+};
+
+bool is_unwritten(struct prober *prober, uint64_t offset, uint64_t size);
+/* Compares what launches found or reads gave. `found->difference.subject` must be there. */
+int find_discrepancy(struct diff *diff, const struct stretch sides[2],
+		     const struct tolerance *tolerance, struct discrepancy *found,
+		     struct arena *arena, struct error *err);
+
+static inline bool discrepancy_exists(const struct discrepancy *found)
+{
+	return found->difference.comparison.differing || found->difference.unmeasured;
+}
+
+/* trail.c: who wrote the byte at `offset` of both stretches. */
+struct trail follow_trail(struct diff *diff, const struct stretch sides[2], uint64_t offset);
+/* The launch at which the difference that a trail leads to starts, or 0. */
+uint32_t trail_root(const struct diff *diff, const struct trail *trail);
+
+/* onset.c: fills in the inputs, the changes, the onset and the root. */
+int find_onset(const struct pair *pair, struct diff_launch *launch);
+/* For a launch with the same results: notes whether the host had given it other data. */
+int note_idle_uploads(const struct pair *pair);
+
+/* launch.c: diff_inspect_launch(), which also tells what is to be kept of the launch. */
+int compare_launch(struct diff *diff, uint32_t step, struct diff_launch *launch, struct node *node,
+		   struct arena *arena, struct error *err);
+bool diff_selects(const struct diff *diff, uint32_t step);

@@ -1,0 +1,196 @@
+/* Compares memory as launches find it and as the host reads it, leaving out garbage. */
+#include "replay/compare/unmeasured.h"
+#include "replay/diff/diff_private.h"
+#include "replay/diff/recall.h"
+
+/* Differing values whose writers are looked for: how many at most, and how far apart at least. */
+#define SAMPLES 16
+#define SAMPLE_DISTANCE 256
+
+/* Where Linux puts the heap, the mappings and the stack of a process. */
+#define LOWEST_ADDRESS UINT64_C(0x550000000000)
+#define ADDRESS_LIMIT UINT64_C(0x1000000000000)
+
+struct snapshot_sieve {
+	struct sieve sieve;
+	struct diff *diff;
+	const struct stretch *sides;
+	const struct content *contents[2];
+	struct prober probers[2];
+	/* Whether every write to this memory is on record. */
+	bool is_watched;
+	uint64_t unwritten_bytes;
+	/* Offsets of values that count, the last of all among them. */
+	uint64_t samples[SAMPLES + 2], distance;
+	size_t sample_count;
+};
+
+bool is_unwritten(struct prober *prober, uint64_t offset, uint64_t size)
+{
+	const struct stretch *stretch = prober->stretch;
+	struct ground *ground = &prober->ground;
+
+	for (uint64_t at = stretch->offset + offset, end = at + size, length; at < end;
+	     at += length) {
+		uint64_t now = 0, first = 0;
+
+		if (at - prober->start >= ground->run) {
+			uint64_t run = UINT64_MAX;
+
+			*ground = history_ground(stretch->timeline,
+						 history_place(&stretch->access, at, &run),
+						 stretch->step);
+			ground->run = MIN(ground->run, run);
+			prober->start = at;
+		}
+		length = MIN(MIN(end - at, sizeof now), ground->run - (at - prober->start));
+		if (ground->is_written)
+			return false;
+		if (content_known(&ground->first_seen) &&
+		    !(recall_bytes(stretch->timeline, prober->content, at, &now, length) &&
+		      recall_bytes(stretch->timeline, &ground->first_seen,
+				   ground->offset + at - prober->start, &first, length) &&
+		      now == first))
+			return false;
+	}
+	return true;
+}
+
+/* The host's own pointers, left in a struct or in memory that it never initialised. */
+static bool are_host_addresses(const uint64_t words[2])
+{
+	uint32_t lows[2] = {(uint32_t)words[0], (uint32_t)words[1]};
+
+	for (int side = 0; side < 2; side++)
+		if (words[side] < LOWEST_ADDRESS || words[side] >= ADDRESS_LIMIT || words[side] % 8)
+			return false;
+	/* Two small integers can look like one address. */
+	return lows[0] != lows[1] && MAX(lows[0], lows[1]) >= MIB(1);
+}
+
+static bool holds_pointers_only(const struct snapshot_sieve *own, uint64_t offset)
+{
+	uint32_t steps[2] = {own->sides[0].step, own->sides[1].step};
+	uint64_t words[2];
+
+	if (!read_words(own->sides, own->contents, offset, words))
+		return false;
+	return pointers_agree(own->diff, steps, words) ||
+	       (are_host_addresses(words) &&
+		!points_into_allocation(own->sides[0].timeline, steps[0], words[0]));
+}
+
+static bool snapshot_counts(struct sieve *sieve, uint64_t offset, uint64_t size)
+{
+	struct snapshot_sieve *own = (struct snapshot_sieve *)sieve;
+	size_t count = own->sample_count;
+
+	if (own->is_watched && is_unwritten(&own->probers[0], offset, size) &&
+	    is_unwritten(&own->probers[1], offset, size)) {
+		own->unwritten_bytes += size;
+		return false;
+	}
+	if (size <= sizeof(uint64_t) && holds_pointers_only(own, offset))
+		return false;
+	if (count < 2 || (count < COUNT_OF(own->samples) &&
+			  own->samples[count - 1] - own->samples[count - 2] >= own->distance))
+		own->sample_count++;
+	own->samples[own->sample_count - 1] = offset;
+	return true;
+}
+
+/* The first byte that differs in a value, since the others may have any history. */
+static uint64_t differing_byte(const struct snapshot_sieve *own, uint64_t offset, uint64_t limit)
+{
+	for (uint64_t at = offset; at < limit; at++) {
+		uint8_t bytes[2];
+
+		for (int side = 0; side < 2; side++)
+			if (!recall_bytes(own->sides[side].timeline, own->contents[side],
+					  own->sides[side].offset + at, &bytes[side], 1))
+				return offset;
+		if (bytes[0] != bytes[1])
+			return at;
+	}
+	return offset;
+}
+
+static void add_trail(const struct snapshot_sieve *own, struct discrepancy *found, uint64_t offset)
+{
+	const struct subject *subject = &found->difference.subject;
+	uint64_t limit = MIN(subject->size, offset + MAX(subject->type->size, sizeof(uint64_t)));
+	struct trail trail =
+		follow_trail(own->diff, own->sides, differing_byte(own, offset, limit));
+
+	for (size_t i = 0; i < found->trail_count; i++)
+		if (found->trails[i].step == trail.step && found->trails[i].side == trail.side)
+			return;
+	if (found->trail_count < MAX_TRAILS)
+		found->trails[found->trail_count++] = trail;
+}
+
+static bool is_watched(const struct stretch *stretch)
+{
+	return stretch->timeline->has_transfers &&
+	       !timeline_store(stretch->timeline, stretch->access.memory)->is_host_visible;
+}
+
+static int measure(struct snapshot_sieve *own, const struct tolerance *tolerance,
+		   struct difference *difference, struct arena *arena, struct error *err)
+{
+	const struct subject *subject = &difference->subject;
+	struct byte_source sources[2];
+	struct compared_side compared[2];
+	struct unmeasured ranges;
+
+	for (int side = 0; side < 2; side++) {
+		sources[side] = (struct byte_source){*own->contents[side], NULL,
+						     own->sides[side].timeline->reader};
+		compared[side] = (struct compared_side){&sources[side], own->sides[side].offset};
+	}
+
+	int status = compare_unmeasured(compared[0], compared[1], subject->size, &own->sieve,
+					&ranges, arena, err);
+	difference->comparison = (struct comparison){.type = subject->type};
+	if (status > 0 && ranges.bytes)
+		difference->unmeasured = must(arena_copy(arena, &ranges, sizeof ranges));
+	if (!status)
+		status =
+			compare_sieved(subject->type, compared[0], compared[1], subject->size,
+				       tolerance, &own->sieve, &difference->comparison, arena, err);
+	difference->verdict = difference->unmeasured || difference->comparison.beyond_tolerance
+				      ? VERDICT_DIVERGED
+			      : difference->comparison.differing ? VERDICT_CLOSE
+								 : VERDICT_IDENTICAL;
+	return status;
+}
+
+int find_discrepancy(struct diff *diff, const struct stretch sides[2],
+		     const struct tolerance *tolerance, struct discrepancy *found,
+		     struct arena *arena, struct error *err)
+{
+	struct difference *difference = &found->difference;
+	struct snapshot_sieve own = {{snapshot_counts},
+				     diff,
+				     sides,
+				     .is_watched = is_watched(&sides[0]) && is_watched(&sides[1]),
+				     .distance =
+					     MAX(common_size(sides) / SAMPLES, SAMPLE_DISTANCE)};
+
+	for (int side = 0; side < 2; side++) {
+		bool is_read = sides[side].timeline->steps[sides[side].step].role == ROLE_READ;
+
+		own.contents[side] =
+			is_read ? &sides[side].access.after : &sides[side].access.before;
+		own.probers[side] = (struct prober){&sides[side], .content = own.contents[side]};
+	}
+	difference->subject.size = common_size(sides);
+	if (measure(&own, tolerance, difference, arena, err) < 0)
+		return -1;
+	found->unwritten_bytes = own.unwritten_bytes;
+	if (difference->comparison.differing)
+		add_trail(&own, found, difference->comparison.worst.offset);
+	for (size_t i = 0; i < own.sample_count; i++)
+		add_trail(&own, found, own.samples[i]);
+	return 0;
+}

@@ -1,0 +1,239 @@
+/* The verdict on a launch and its partner. */
+#include "replay/compare/rule.h"
+#include "replay/diff/diff_private.h"
+#include "replay/diff/recall.h"
+
+const char diff_unmatched_reason[] = "the other capture has no such launch";
+
+bool diff_selects(const struct diff *diff, uint32_t step)
+{
+	const struct diff *numbering = diff->settings.numbering;
+	const struct step *own = &diff->timelines[0]->steps[step];
+
+	if (numbering && diff->settings.selection->range_count)
+		return diff_partner(numbering, 1, step) &&
+		       diff_selects(numbering, diff_partner(numbering, 1, step));
+	return diff->selected_variants[own->variant] &&
+	       selection_has_launch(diff->settings.selection, own->number);
+}
+
+static void withhold(struct diff_launch *launch, enum verdict verdict, const char *reason)
+{
+	launch->result.verdict = verdict;
+	launch->result.reason = reason;
+}
+
+static bool changes_memory(const struct timeline *timeline, const struct step *step)
+{
+	for (uint32_t i = 0; i < step->use_count; i++)
+		if (step_uses(timeline, step)[i].is_changed)
+			return true;
+	return false;
+}
+
+static bool is_repetition(const struct diff *diff, int side, uint32_t step, uint32_t earlier)
+{
+	const struct timeline *timeline = diff->timelines[side];
+	const struct step *a = &timeline->steps[step], *b = &timeline->steps[earlier];
+
+	return earlier && earlier < step && b->role == ROLE_LAUNCH && a->result == b->result &&
+	       a->scalars == b->scalars && a->range == b->range && !changes_memory(timeline, a) &&
+	       strcmp(step_name(timeline, step), step_name(timeline, earlier)) == 0;
+}
+
+/*
+ * A launch that writes what is there already seems to touch nothing. If the same launch put it
+ * there, on both sides, it has that one's results. Returns that one, or 0.
+ */
+static uint32_t repeated_launch(const struct diff *diff, const uint32_t steps[2])
+{
+	for (int side = 0; side < 2; side++) {
+		const struct timeline *timeline = diff->timelines[side];
+		const struct step *step = &timeline->steps[steps[side]];
+
+		for (uint32_t i = 0; i < step->use_count; i++) {
+			uint32_t earlier = step_uses(timeline, step)[i].producer;
+			uint32_t partner = diff->alignment.steps[side][earlier];
+
+			if (is_repetition(diff, side, steps[side], earlier) &&
+			    is_repetition(diff, !side, steps[!side], partner))
+				return side ? partner : earlier;
+		}
+	}
+	return 0;
+}
+
+static bool lacks_result(const struct pair *pair, struct diff_launch *launch)
+{
+	for (int side = 0; side < 2; side++) {
+		const struct command *command = &pair->commands[side];
+		bool has_failed = command->state == STATE_FAILED;
+
+		if (command->state == STATE_DONE)
+			continue;
+		withhold(launch, has_failed ? VERDICT_FAILED : VERDICT_SKIPPED,
+			 must(arena_printf(pair->arena, "%s in %s%s%s",
+					   has_failed ? "it failed" : "it has no result",
+					   reader_path(pair->diff->timelines[side]->reader),
+					   command->reason ? ": " : "",
+					   command->reason ? command->reason : "")));
+		return true;
+	}
+	return false;
+}
+
+/* Whether anything but never-written bytes is known to differ at the launch. */
+static bool has_reason_to_differ(const struct diff *diff, const struct diff_launch *launch)
+{
+	for (size_t i = 0; i < launch->input_count; i++) {
+		const struct trail *trail = launch->inputs[i].trails;
+
+		if (trail->onset == ONSET_INHERITED
+			    ? diff->nodes[trail->step].verdict == VERDICT_DIVERGED
+			    : trail->onset != ONSET_UNKNOWN)
+			return true;
+	}
+	return launch->changes.count;
+}
+
+static int compare_pair(const struct pair *pair, struct diff_launch *launch, struct node *node)
+{
+	struct launch_result *result = &launch->result;
+	const char *doubt =
+		pair->commands[0].doubt ? pair->commands[0].doubt : pair->commands[1].doubt;
+	struct outputs outputs;
+
+	if (judge_outputs(pair, &outputs) < 0)
+		return -1;
+	result->judgement = outputs.judgement;
+	withhold(launch, outputs.judgement.verdict,
+		 outputs.judgement.verdict == VERDICT_SKIPPED ? outputs.judgement.reason : NULL);
+	node->has_other_layout = outputs.has_other_layout;
+	node->is_doubtful = doubt;
+	for (size_t i = 0; i < result->judgement.count; i++)
+		node->has_other_padding |=
+			result->judgement.differences[i].comparison.differing_padding != 0;
+	if (result->verdict != VERDICT_IDENTICAL && find_onset(pair, launch) < 0)
+		return -1;
+	if (result->verdict == VERDICT_IDENTICAL && diff_selects(pair->diff, launch->step) &&
+	    note_idle_uploads(pair) < 0)
+		return -1;
+	if (result->verdict == VERDICT_DIVERGED && doubt)
+		withhold(launch, VERDICT_SKIPPED, doubt);
+	else if (outputs.may_be_garbage && !has_reason_to_differ(pair->diff, launch))
+		withhold(launch, VERDICT_SKIPPED,
+			 "its digests differ, but a light capture cannot show whether in more than "
+			 "pointers and never-written bytes");
+	else if (result->verdict <= VERDICT_CLOSE && pair->has_lone_output)
+		withhold(launch, VERDICT_SKIPPED,
+			 "it writes to memory that it has in only one of the runs");
+	return 0;
+}
+
+/* Holds one side's results against the files of --expect, and adds what differs. */
+static int add_expected(const struct pair *pair, int side, struct judgement *all, int *worst_side)
+{
+	const struct timeline *timeline = pair->diff->timelines[side];
+	const struct command *command = &pair->commands[side];
+	struct byte_source *own =
+		must(arena_alloc(pair->arena, command->access_count, sizeof *own));
+	struct judgement judgement;
+
+	for (size_t i = 0; i < command->access_count; i++)
+		own[i] = (struct byte_source){command->accesses[i].after, NULL, timeline->reader};
+	if (judge_launch(pair->diff->settings.judge, timeline->types, command, own, &judgement,
+			 pair->arena, pair->err) < 0)
+		return -1;
+	if (judgement.count &&
+	    (!all->count || difference_order(judgement.differences, all->differences) <= 0)) {
+		*all = judgement;
+		*worst_side = side;
+	}
+	return 0;
+}
+
+static int has_expectation(const struct pair *pair, const struct difference *difference)
+{
+	const struct rule *rule = NULL;
+
+	if (difference->subject.argument >= 0 &&
+	    rule_find(pair->diff->settings.judge, RULE_EXPECT, pair->diff->timelines[0]->types,
+		      &pair->commands[0], (size_t)difference->subject.argument, &rule,
+		      pair->err) < 0)
+		return -1;
+	return rule != NULL;
+}
+
+/* The user's file replaces the first capture as the reference, for both of them. */
+static int apply_expectations(const struct pair *pair, struct diff_launch *launch)
+{
+	const struct judgement *between = &launch->result.judgement;
+	struct judgement all = {0};
+
+	if (add_expected(pair, 0, &all, &launch->expected_side) < 0 ||
+	    add_expected(pair, 1, &all, &launch->expected_side) < 0)
+		return -1;
+	for (size_t i = 0; i < between->count; i++) {
+		int is_replaced = has_expectation(pair, &between->differences[i]);
+
+		if (is_replaced < 0)
+			return -1;
+		if (!is_replaced)
+			judgement_add(&all, &between->differences[i], between->reason, pair->arena);
+	}
+	judgement_sort(&all);
+	if (launch->result.verdict <= VERDICT_DIVERGED || all.verdict == VERDICT_DIVERGED)
+		withhold(launch, all.verdict, all.verdict == VERDICT_SKIPPED ? all.reason : NULL);
+	launch->result.judgement = all;
+	return 0;
+}
+
+static int compare_steps(struct diff *diff, uint32_t step, struct diff_launch *launch,
+			 struct node *node, struct arena *arena, struct error *err)
+{
+	bool has_rules = diff->settings.judge->rules && diff_selects(diff, launch->step);
+	uint32_t partner = diff->alignment.steps[0][step];
+	uint64_t result = diff->timelines[0]->steps[step].result;
+	struct pair pair;
+
+	if (result && result == diff->timelines[1]->steps[partner].result && !has_rules)
+		return 0;
+	if (pair_load(&pair, diff, step, arena, err) < 0)
+		return -1;
+	if (lacks_result(&pair, launch))
+		return 0;
+	if (compare_pair(&pair, launch, node) < 0)
+		return -1;
+	return has_rules ? apply_expectations(&pair, launch) : 0;
+}
+
+int compare_launch(struct diff *diff, uint32_t step, struct diff_launch *launch, struct node *node,
+		   struct arena *arena, struct error *err)
+{
+	const struct timeline *timeline = diff->timelines[0];
+	const struct step *own = &timeline->steps[step];
+
+	*launch = (struct diff_launch){
+		.result = {.command = {.id = own->command, .launch.number = (int64_t)own->number},
+			   .kernel = timeline->variants[own->variant].kernel},
+		.step = step,
+		.partner = diff->alignment.steps[0][step],
+		.unwritten_argument = -1,
+	};
+	if (!launch->partner) {
+		withhold(launch, VERDICT_SKIPPED, diff_unmatched_reason);
+		return 0;
+	}
+	launch->repeats = repeated_launch(diff, (uint32_t[]){step, launch->partner});
+	if (compare_steps(diff, launch->repeats ? launch->repeats : step, launch, node, arena,
+			  err) < 0 ||
+	    recall_check(diff->timelines[0], err) < 0)
+		return -1;
+	return recall_check(diff->timelines[1], err);
+}
+
+int diff_inspect_launch(struct diff *diff, uint32_t step, struct diff_launch *launch,
+			struct arena *arena, struct error *err)
+{
+	return compare_launch(diff, step, launch, &(struct node){0}, arena, err);
+}

@@ -1,0 +1,166 @@
+/* Tells from a launch's inputs whether a difference in its results is its own. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "replay/diff/diff_private.h"
+
+/* An error that grows this much in one launch is more than its inputs pass on. */
+#define AMPLIFICATION 100
+/* An argument whose error shrinks this much held something that the launch had no use for. */
+#define REPLACEMENT 1000
+
+const char *const onset_names[ONSETS] = {
+	NULL, "born", "amplified", "inherited", "uploaded", "arguments", "unmatched", "unknown",
+};
+
+static bool is_alias(const struct pair *pair, const struct slot *slot)
+{
+	for (const struct slot *earlier = pair->slots; earlier < slot; earlier++)
+		if (!earlier->is_repeated && earlier->access == slot->access &&
+		    earlier->sides[0].offset == slot->sides[0].offset &&
+		    earlier->sides[0].size == slot->sides[0].size &&
+		    earlier->sides[1].access.memory == slot->sides[1].access.memory)
+			return true;
+	return false;
+}
+
+static bool input_may_differ(const struct pair *pair, const struct slot *slot)
+{
+	const struct stretch *a = &slot->sides[0], *b = &slot->sides[1];
+
+	return !slot->is_repeated && common_size(slot->sides) &&
+	       !(a->offset == b->offset && content_equal(&a->access.before, &b->access.before)) &&
+	       !is_alias(pair, slot);
+}
+
+/* The host writes to some memory without a command, and a launch that does not change it reads it.
+ */
+static void blame_host(const struct slot *slot, struct discrepancy *input)
+{
+	const struct stretch *first = &slot->sides[0];
+
+	for (size_t i = 0; i < input->trail_count; i++)
+		if (input->trails[i].onset == ONSET_UNKNOWN && !slot_is_changed(slot) &&
+		    timeline_store(first->timeline, first->access.memory)->is_host_visible)
+			input->trails[i].onset = ONSET_UPLOADED;
+}
+
+static int examine(const struct pair *pair, const struct slot *slot, struct discrepancy *input)
+{
+	*input = (struct discrepancy){0};
+	if (pair_subject(pair, slot, &input->difference.subject) < 0 ||
+	    find_discrepancy(pair->diff, slot->sides, &(struct tolerance){0}, input, pair->arena,
+			     pair->err) < 0)
+		return -1;
+	blame_host(slot, input);
+	return 0;
+}
+
+static bool is_overwritten(const struct slot *slot, const struct discrepancy *input,
+			   const struct judgement *results)
+{
+	struct gravity before = gravity_of_comparison(&input->difference.comparison),
+		       after = gravity_of(results);
+
+	return slot_is_changed(slot) && !results->differences->unmeasured && is_slight(after) &&
+	       (before.breaks_down || before.weight > REPLACEMENT * after.weight) &&
+	       !is_slight(before);
+}
+
+static int by_relevance(const void *left, const void *right)
+{
+	const struct discrepancy *a = left, *b = right;
+	int order = a->is_overwritten - b->is_overwritten;
+
+	order = order ? order : difference_order(&a->difference, &b->difference);
+	return order ? order
+		     : (a->difference.subject.argument > b->difference.subject.argument ? 1 : -1);
+}
+
+static int gather_inputs(const struct pair *pair, struct diff_launch *launch)
+{
+	for (size_t i = 0; i < pair->slot_count; i++) {
+		const struct slot *slot = &pair->slots[i];
+		struct discrepancy input;
+
+		if (!input_may_differ(pair, slot))
+			continue;
+		if (examine(pair, slot, &input) < 0)
+			return -1;
+		/* Of those with garbage, one that the launch only looks at is the more suspect. */
+		if (input.unwritten_bytes &&
+		    (launch->unwritten_argument < 0 || !slot_is_changed(slot)))
+			launch->unwritten_argument = slot->argument;
+		if (!discrepancy_exists(&input))
+			continue;
+		input.is_overwritten = is_overwritten(slot, &input, &launch->result.judgement);
+		launch->inputs = must(
+			arena_grow(pair->arena, launch->inputs, launch->input_count, sizeof input));
+		launch->inputs[launch->input_count++] = input;
+	}
+	if (launch->input_count)
+		qsort(launch->inputs, launch->input_count, sizeof *launch->inputs, by_relevance);
+	return 0;
+}
+
+static bool is_amplified(const struct difference *input, const struct judgement *results)
+{
+	const struct comparison *found = &input->comparison;
+	struct gravity before = gravity_of_comparison(found), after = gravity_of(results);
+
+	if (input->unmeasured || before.breaks_down || found->lost_nan || found->lost_inf)
+		return false;
+	return !is_slight(after) &&
+	       (after.breaks_down || after.weight > AMPLIFICATION * before.weight);
+}
+
+static bool has_other_values(const struct changes *changes)
+{
+	for (size_t i = 0; i < changes->count; i++)
+		if (changes->items[i].kind == CHANGE_VALUE)
+			return true;
+	return false;
+}
+
+int find_onset(const struct pair *pair, struct diff_launch *launch)
+{
+	if (gather_inputs(pair, launch) < 0 || pair_changes(pair, &launch->changes) < 0)
+		return -1;
+
+	const struct discrepancy *worst = launch->inputs;
+	bool has_input = launch->input_count && !worst->is_overwritten;
+	if (has_input && !is_amplified(&worst->difference, &launch->result.judgement))
+		launch->onset = worst->trails->onset;
+	else if (has_other_values(&launch->changes))
+		launch->onset = ONSET_ARGUMENTS;
+	else
+		launch->onset = has_input ? ONSET_AMPLIFIED : ONSET_BORN;
+	launch->root = launch->onset == ONSET_INHERITED ? trail_root(pair->diff, worst->trails)
+							: pair->steps[0];
+	return 0;
+}
+
+int note_idle_uploads(const struct pair *pair)
+{
+	struct diff *diff = pair->diff;
+
+	for (size_t i = 0; i < pair->slot_count; i++) {
+		const struct slot *slot = &pair->slots[i];
+		uint32_t store =
+			timeline_store(diff->timelines[0], slot->sides[0].access.memory)->index;
+		struct discrepancy input;
+
+		if (diff->searched_stores[store] || slot_is_changed(slot) || slot->argument < 0 ||
+		    !input_may_differ(pair, slot))
+			continue;
+		diff->searched_stores[store] = true;
+		if (examine(pair, slot, &input) < 0)
+			return -1;
+		if (discrepancy_exists(&input) && input.trails->onset == ONSET_UPLOADED)
+			notes_add(&diff->outcome.notes,
+				  "the host gave %s other data in argument %" PRId64
+				  ", with no effect on that launch",
+				  pair->kernels[0]->name, slot->argument);
+	}
+	return 0;
+}

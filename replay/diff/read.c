@@ -1,0 +1,155 @@
+/* The verdict on what the host read in the two runs. */
+#include "replay/compare/subject.h"
+#include "replay/diff/diff_private.h"
+#include "replay/diff/recall.h"
+
+/* Whether a read takes whole elements of an argument, from its own memory or from a copy. */
+static bool fits(const struct subject *subject, const struct command *launch,
+		 const struct stretch *read)
+{
+	const struct region *region = &read->access.region;
+	uint64_t start = launch->accesses[subject->access].region.offset + subject->offset;
+
+	if (subject->memory != read->access.memory)
+		return region->width % subject->type->size == 0;
+	return start <= region->offset && region_end(region) <= start + subject->size &&
+	       (region->offset - start) % subject->type->size == 0;
+}
+
+/* The argument that has the read's memory, else the launch's only output; or -1. */
+static int64_t argument_for(const struct command *launch, const struct stretch *read)
+{
+	int64_t output = -1, own = -1;
+	size_t outputs = 0;
+
+	for (size_t i = 0; i < launch->argument_count; i++) {
+		const struct argument *argument = &launch->arguments[i];
+		const struct access *access =
+			argument->memory ? &launch->accesses[argument->access] : NULL;
+
+		if (access && !content_equal(&access->before, &access->after)) {
+			output = (int64_t)i;
+			outputs++;
+		}
+		if (access && access->memory == read->access.memory &&
+		    (own < 0 ||
+		     access->region.offset + argument->offset <= read->access.region.offset))
+			own = (int64_t)i;
+	}
+	return own < 0 && outputs == 1 ? output : own;
+}
+
+/* A read has the type that the last launch gave its data. */
+static int choose_subject(struct diff *diff, const struct stretch *read, struct subject *subject,
+			  struct arena *arena, struct error *err)
+{
+	const struct timeline *timeline = read->timeline;
+	uint32_t last = timeline->steps[read->step].link;
+	struct command launch;
+	struct subject typed;
+
+	*subject = (struct subject){-1, "", "", type_byte(), .memory = read->access.memory};
+	if (!last)
+		return 0;
+	if (reader_command(timeline->reader, timeline->steps[last].command, &launch, arena, err) <
+	    0)
+		return -1;
+
+	int64_t argument = argument_for(&launch, read);
+	if (argument < 0)
+		return 0;
+	if (subject_of_argument(diff->settings.judge, timeline->types, &launch, (size_t)argument,
+				&typed, arena, err) < 0)
+		return -1;
+	if (fits(&typed, &launch, read)) {
+		subject->name = typed.name;
+		subject->type = typed.type;
+		subject->origin = typed.origin;
+	}
+	return 0;
+}
+
+/* What a launch wrote is judged at that launch, where its type is known. */
+static enum verdict verdict_of_trail(const struct diff *diff, const struct trail *trail,
+				     const struct stretch sides[2])
+{
+	const struct node *node = &diff->nodes[trail->step];
+	bool is_incidental = sides[0].timeline->steps[sides[0].step].is_incidental;
+
+	if (trail->onset != ONSET_INHERITED)
+		return is_incidental && trail->onset == ONSET_UPLOADED ? VERDICT_IDENTICAL
+								       : VERDICT_DIVERGED;
+	if (node->verdict == VERDICT_IDENTICAL)
+		return node->has_other_padding ? VERDICT_IDENTICAL : VERDICT_DIVERGED;
+	if (node->verdict <= VERDICT_DIVERGED)
+		return node->verdict;
+	if (node->has_other_layout)
+		return sides[0].size != sides[1].size ? VERDICT_SKIPPED : VERDICT_DIVERGED;
+	return node->is_doubtful ? VERDICT_SKIPPED : VERDICT_DIVERGED;
+}
+
+static void decide(const struct diff *diff, const struct stretch sides[2], struct diff_read *read)
+{
+	const struct discrepancy *found = &read->found;
+
+	for (size_t i = 0; i < found->trail_count; i++) {
+		enum verdict verdict = verdict_of_trail(diff, &found->trails[i], sides);
+
+		if (verdict_rank(verdict) > verdict_rank(read->verdict))
+			read->verdict = verdict;
+	}
+	if (read->verdict == VERDICT_SKIPPED)
+		read->reason = "the launch that wrote it could not be compared";
+	if (found->difference.verdict == VERDICT_CLOSE &&
+	    found->difference.subject.origin != FROM_DATA && read->verdict != VERDICT_IDENTICAL) {
+		read->verdict = VERDICT_CLOSE;
+		read->reason = NULL;
+	}
+	if (found->trail_count)
+		read->root = trail_root(diff, found->trails);
+}
+
+/* Whether the longer read has more than never-written bytes beyond the end of the shorter. */
+static bool has_written_excess(const struct stretch sides[2])
+{
+	const struct stretch *longer = &sides[sides[1].size > sides[0].size];
+	struct prober prober = {longer, .content = &longer->access.after};
+
+	return !is_unwritten(&prober, common_size(sides), longer->size - common_size(sides));
+}
+
+int diff_inspect_read(struct diff *diff, uint32_t step, struct diff_read *read, struct arena *arena,
+		      struct error *err)
+{
+	struct stretch sides[2];
+
+	*read = (struct diff_read){step, diff->alignment.steps[0][step],
+				   .verdict = VERDICT_IDENTICAL};
+	for (int side = 0; side < 2; side++) {
+		uint32_t own = side ? read->partner : step;
+		struct access access = recall_access(diff->timelines[side], own, 0);
+
+		sides[side] =
+			(struct stretch){diff->timelines[side], own, access, 0, access.after.size};
+		if (recall_check(diff->timelines[side], err) < 0)
+			return -1;
+	}
+	read->size = sides[0].size;
+	if (!content_known(&sides[0].access.after) || !content_known(&sides[1].access.after)) {
+		read->verdict = VERDICT_SKIPPED;
+		read->reason = "its data was not recorded";
+		return 0;
+	}
+	if (choose_subject(diff, &sides[0], &read->found.difference.subject, arena, err) < 0 ||
+	    find_discrepancy(diff, sides, &diff->settings.judge->tolerance, &read->found, arena,
+			     err) < 0)
+		return -1;
+	decide(diff, sides, read);
+	if (read->verdict <= VERDICT_CLOSE && has_written_excess(sides)) {
+		read->verdict = VERDICT_SKIPPED;
+		read->reason =
+			"it takes more in one run than in the other, and the common part agrees";
+	}
+	return recall_check(diff->timelines[0], err) < 0 ? -1
+							 : recall_check(diff->timelines[1], err);
+}

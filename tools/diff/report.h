@@ -1,0 +1,22 @@
+/* What `diff` prints, as text or as JSON. */
+#pragma once
+
+#include <jansson.h>
+
+#include "replay/diff/panel.h"
+#include "replay/order/order.h"
+
+/* A panel that has come to its end. */
+struct diff_report {
+	const struct panel *panel;
+	/* One for each capture. */
+	const struct order_report *orders;
+	bool verbose;
+};
+
+int print_diff_report(const struct diff_report *report, struct error *err);
+
+/* An item of the list `launches`. */
+json_t *diff_launch_json(const struct panel *panel, const struct panel_launch *launch);
+/* Writes the members that follow that list. */
+int put_diff_json(const struct diff_report *report, struct error *err);

@@ -1,0 +1,284 @@
+#include "tools/diff/report.h"
+#include "tools/diff/words.h"
+#include "tools/json.h"
+#include "tools/view/order.h"
+#include "tools/view/record_json.h"
+#include "tools/view/verdicts.h"
+
+static void set(json_t *object, const char *key, json_t *value)
+{
+	must_succeed(json_object_set_new(object, key, value) == 0);
+}
+
+static void append(json_t *array, json_t *value)
+{
+	must_succeed(json_array_append_new(array, value) == 0);
+}
+
+static json_t *file_json(const struct timeline *timeline)
+{
+	return json_text(reader_path(timeline->reader));
+}
+
+static json_t *number_json(const struct diff *diff, int side, uint32_t step)
+{
+	return step ? json_unsigned(diff_timeline(diff, side)->steps[step].number) : json_null();
+}
+
+/* A launch by its number and kernel; a transfer by its call and the launch before it. */
+static json_t *step_json(const struct timeline *timeline, uint32_t step)
+{
+	SCOPED_ARENA(arena);
+	const struct step *own = &timeline->steps[step];
+
+	if (own->role == ROLE_LAUNCH)
+		return must(json_pack("{so so so}", "file", file_json(timeline), "launch",
+				      json_unsigned(own->number), "kernel",
+				      json_text(step_name(timeline, step))));
+	return must(json_pack("{so so so so}", "file", file_json(timeline), "command",
+			      json_unsigned(own->command), "call",
+			      json_text(step_call(timeline, step, &arena)), "after_launch",
+			      own->number ? json_unsigned(own->number - 1) : json_null()));
+}
+
+static json_t *sources_json(const struct diff *diff, const struct discrepancy *found)
+{
+	json_t *sources = must(json_array());
+
+	for (size_t i = 0; i < found->trail_count; i++) {
+		const struct trail *trail = &found->trails[i];
+		json_t *source = trail->step
+					 ? step_json(diff_timeline(diff, trail->side), trail->step)
+					 : must(json_object());
+
+		set(source, "origin", json_text(onset_names[trail->onset]));
+		set(source, "via_copy", json_boolean(trail->via_copy));
+		set(source, "via_host", json_boolean(trail->via_host));
+		append(sources, source);
+	}
+	return sources;
+}
+
+static json_t *change_json(const struct change *change)
+{
+	SCOPED_ARENA(arena);
+	json_t *object = must(json_pack("{ss so so}", "what", change_names[change->kind], "first",
+					json_text(change_side_text(change, 0, &arena)), "second",
+					json_text(change_side_text(change, 1, &arena))));
+
+	if (change->argument >= 0)
+		set(object, "arg", json_integer(change->argument));
+	if (*change->name)
+		set(object, "name", json_text(change->name));
+	if (change->source.first_line)
+		set(object, "line", json_unsigned(change->source.first_line));
+	return object;
+}
+
+static void add_origin(json_t *object, const struct diff *diff, const struct diff_launch *launch)
+{
+	json_t *inputs = must(json_array()), *changes = must(json_array());
+
+	for (size_t i = 0; i < launch->input_count; i++) {
+		SCOPED_ARENA(arena);
+		const struct discrepancy *input = &launch->inputs[i];
+		json_t *item = subject_json(&input->difference.subject);
+
+		set(item, "severity", json_text(difference_severity(&input->difference, &arena)));
+		set(item, "differing", json_unsigned(input->difference.comparison.differing));
+		set(item, "max_of_peak", json_double(input->difference.comparison.max_of_peak));
+		set(item, "overwritten", json_boolean(input->is_overwritten));
+		set(item, "sources", sources_json(diff, input));
+		append(inputs, item);
+	}
+	for (size_t i = 0; i < launch->changes.count; i++)
+		append(changes, change_json(&launch->changes.items[i]));
+	set(object, "origin", json_text(onset_names[launch->onset]));
+	set(object, "root_launch", number_json(diff, 0, launch->root));
+	set(object, "repeats", number_json(diff, 0, launch->repeats));
+	set(object, "unwritten_arg",
+	    launch->unwritten_argument < 0 ? json_null()
+					   : json_integer(launch->unwritten_argument));
+	set(object, "inputs", inputs);
+	set(object, "changes", changes);
+}
+
+static json_t *of_launch(json_t *object, const struct diff *diff, const struct diff_launch *launch)
+{
+	const struct judgement *judgement = &launch->result.judgement;
+
+	set(must(object), "launch", number_json(diff, 0, launch->step));
+	set(object, "kernel", json_text(launch->result.kernel->name));
+	set(object, "verdict", json_text(verdict_names[launch->result.verdict]));
+	set(object, "other_launch", number_json(diff, 1, launch->partner));
+	if (launch->result.reason)
+		set(object, "reason", json_text(launch->result.reason));
+	if (judgement->count && judgement->differences->expected)
+		set(object, "judged_file", file_json(diff_timeline(diff, launch->expected_side)));
+	if (launch->onset)
+		add_origin(object, diff, launch);
+	return object;
+}
+
+/* Lists of files. */
+static json_t *groups_json(const struct panel *panel, const size_t *groups)
+{
+	json_t *all = must(json_array());
+
+	for (size_t group = 0; group < panel->count; group++) {
+		if (groups[group] != group)
+			continue;
+
+		json_t *files = must(json_array());
+		for (size_t i = group; i < panel->count; i++)
+			if (groups[i] == group)
+				append(files, file_json(panel->timelines[i]));
+		append(all, files);
+	}
+	return all;
+}
+
+json_t *diff_launch_json(const struct panel *panel, const struct panel_launch *launch)
+{
+	const struct diff_launch *worst = launch->against[launch->worst];
+	const struct judgement *judgement = &worst->result.judgement;
+	json_t *object = of_launch(json_object(), panel_diff(panel, 0, launch->worst), worst);
+
+	if (judgement->count)
+		set(object, "differences", differences_json(judgement));
+	if (panel->count > 2 && worst->result.verdict != VERDICT_IDENTICAL) {
+		set(object, "other_file", file_json(panel->timelines[launch->worst]));
+		set(object, "groups", groups_json(panel, launch->groups));
+	}
+	return object;
+}
+
+static json_t *highlight_json(const struct diff *diff, enum highlight which)
+{
+	const struct diff_launch *launch = &diff_outcome(diff)->highlights[which];
+
+	if (!launch->step || launch->result.verdict != VERDICT_DIVERGED)
+		return json_null();
+
+	json_t *object =
+		of_launch(difference_json(launch->result.judgement.differences), diff, launch);
+	uint32_t read = diff_first_read(diff, launch->step);
+	set(object, "other_file", file_json(diff_timeline(diff, 1)));
+	set(object, "first_read", read ? step_json(diff_timeline(diff, 0), read) : json_null());
+	return object;
+}
+
+static int put_reads(struct diff *diff, struct error *err)
+{
+	for (uint32_t step = 0; (step = diff_next_read(diff, step));) {
+		SCOPED_ARENA(arena);
+		struct diff_read read;
+
+		if (diff_inspect_read(diff, step, &read, &arena, err) < 0)
+			return -1;
+
+		json_t *object = step_json(diff_timeline(diff, 0), step);
+		set(object, "other_file", file_json(diff_timeline(diff, 1)));
+		set(object, "verdict", json_text(verdict_names[read.verdict]));
+		set(object, "reason", json_text(read.reason));
+		set(object, "bytes", json_unsigned(read.size));
+		set(object, "unwritten_bytes", json_unsigned(read.found.unwritten_bytes));
+		set(object, "root_launch", number_json(diff, 0, read.root));
+		set(object, "sources", sources_json(diff, &read.found));
+		set(object, "difference",
+		    read.found.trail_count ? difference_json(&read.found.difference) : json_null());
+		json_list_item(object);
+	}
+	return 0;
+}
+
+static void put_unmatched(const struct diff *diff, enum role role)
+{
+	for (int side = 0; side < 2; side++)
+		for (uint32_t step = 0; (step = diff_next_unmatched(diff, side, step));) {
+			if (diff_timeline(diff, side)->steps[step].role != role)
+				continue;
+
+			json_t *object = step_json(diff_timeline(diff, side), step);
+			set(object, "missing_from", file_json(diff_timeline(diff, !side)));
+			json_list_item(object);
+		}
+}
+
+static json_t *pair_json(const struct diff *diff)
+{
+	const struct diff_outcome *outcome = diff_outcome(diff);
+	json_t *reads = with_counts(json_object(), &outcome->reads), *origins = must(json_object());
+	json_t *notes = must(json_array());
+
+	json_object_del(reads, "launches");
+	json_object_del(reads, verdict_names[VERDICT_FAILED]);
+	for (enum onset onset = ONSET_BORN; onset < ONSETS; onset++)
+		set(origins, onset_names[onset], json_unsigned(outcome->onsets[onset]));
+	for (size_t i = 0; i < outcome->notes.count; i++)
+		append(notes, json_text(outcome->notes.items[i]));
+	return must(json_pack(
+		"{s[oo] ss so so so s[oo] so so}", "files", file_json(diff_timeline(diff, 0)),
+		file_json(diff_timeline(diff, 1)), "verdict", verdict_names[diff_conclusion(diff)],
+		"summary", with_counts(json_object(), &outcome->summary.counts), "origins", origins,
+		"reads", reads, "unmatched", json_unsigned(outcome->unmatched[0]),
+		json_unsigned(outcome->unmatched[1]), "first_launch",
+		number_json(diff, 0, outcome->highlights[HIGHLIGHT_FIRST].step), "notes", notes));
+}
+
+static int put_files(const struct diff_report *report, struct error *err)
+{
+	for (size_t i = 0; i < report->panel->count; i++) {
+		const struct timeline *timeline = report->panel->timelines[i];
+		const struct device *device;
+
+		if (timeline_device(timeline, &device, err) < 0)
+			return -1;
+		json_list_item(
+			json_pack("{so so so so so}", "file", file_json(timeline), "launches",
+				  json_unsigned(timeline->launch_count), "incomplete",
+				  json_text(run_incompleteness(reader_run(timeline->reader))),
+				  "device", device ? device_json(device) : json_null(), "order",
+				  order_json(&report->orders[i])));
+	}
+	return 0;
+}
+
+static void put_verdicts(const struct panel *panel)
+{
+	const struct diff *telling = panel_diff(panel, 0, panel_most_telling(panel));
+
+	json_member("verdict", json_text(verdict_names[panel_conclusion(panel)]));
+	json_member("summary", with_counts(json_object(), &panel->counts));
+	json_member("first_divergence", highlight_json(telling, HIGHLIGHT_FIRST));
+	json_member("large_error", highlight_json(telling, HIGHLIGHT_LARGE));
+	json_member("worst_divergence", highlight_json(telling, HIGHLIGHT_WORST));
+	json_member("groups", groups_json(panel, panel->groups));
+	json_list_begin("pairs");
+	for (size_t first = 0; first < panel->count; first++)
+		for (size_t second = first + 1; second < panel->count; second++)
+			json_list_item(pair_json(panel_diff(panel, first, second)));
+	json_list_end();
+	for (int reads = 0; reads < 2; reads++) {
+		json_list_begin(reads ? "unmatched_reads" : "unmatched");
+		for (size_t i = 1; i < panel->count; i++)
+			put_unmatched(panel_diff(panel, 0, i), reads ? ROLE_READ : ROLE_LAUNCH);
+		json_list_end();
+	}
+}
+
+int put_diff_json(const struct diff_report *report, struct error *err)
+{
+	const struct panel *panel = report->panel;
+
+	put_verdicts(panel);
+	json_list_begin("files");
+
+	int status = put_files(report, err);
+	json_list_end();
+	json_list_begin("reads");
+	for (size_t i = 1; i < panel->count && status == 0; i++)
+		status = put_reads(panel_diff(panel, 0, i), err);
+	json_list_end();
+	return status;
+}

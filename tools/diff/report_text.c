@@ -1,0 +1,307 @@
+#include <inttypes.h>
+
+#include "base/number.h"
+#include "replay/buffer.h"
+#include "replay/gravity.h"
+#include "tools/diff/report.h"
+#include "tools/diff/story.h"
+#include "tools/terminal.h"
+#include "tools/view/field.h"
+#include "tools/view/order.h"
+#include "tools/view/verdicts.h"
+
+#define SCREEN_LINES 24
+#define LIST_WIDTH 50
+#define LONG_LIST_WIDTH 2000
+#define REASONS_SHOWN 2
+#define NOTES_SHOWN 3
+#define PAIRS_SHOWN 6
+
+static const char *const conclusions[VERDICTS] = {
+	[VERDICT_IDENTICAL] = "the same",
+	[VERDICT_CLOSE] = "the same within the tolerance",
+	[VERDICT_DIVERGED] = "different",
+	[VERDICT_SKIPPED] = "no difference found, but not all could be compared",
+};
+
+static const char *counted(const struct telling *telling, uint64_t count, const char *one,
+			   const char *many)
+{
+	return say(telling, "%s %s", number_grouped(count).text, count == 1 ? one : many);
+}
+
+static void print_labelled(FILE *out, const char *label, const char *text)
+{
+	fprintf(out, "%s%-10s%s ", colour(COLOUR_BOLD), label, colour(COLOUR_OFF));
+	print_line(out, text);
+	fputc('\n', out);
+}
+
+static void print_headline(FILE *out, const struct telling *telling)
+{
+	const struct diff_outcome *outcome = diff_outcome(telling->diff);
+
+	fprintf(out, "%s%s and %s: %s.%s ", colour(COLOUR_BOLD), telling->letters[0],
+		telling->letters[1], conclusions[diff_conclusion(telling->diff)],
+		colour(COLOUR_OFF));
+	print_counts(out, &outcome->summary.counts);
+	fprintf(out, "%s%s", outcome->summary.counts.launches ? " of " : "",
+		counted(telling, outcome->summary.counts.launches, "launch", "launches"));
+	if (outcome->reads.launches) {
+		fputs("; ", out);
+		print_counts(out, &outcome->reads);
+		fprintf(out, " of %s", counted(telling, outcome->reads.launches, "read", "reads"));
+	}
+	fputc('\n', out);
+}
+
+/* The one that matters most gets `detail`; another launch gets less. */
+static int print_highlights(FILE *out, const struct telling *telling, enum detail detail,
+			    struct error *err)
+{
+	const struct diff_launch *all = diff_outcome(telling->diff)->highlights;
+	const struct diff_launch *first = &all[HIGHLIGHT_FIRST], *large = &all[HIGHLIGHT_LARGE];
+	const struct diff_launch *worst = &all[HIGHLIGHT_WORST],
+				 *main = large->step ? large : first;
+	enum detail lesser = detail == DETAIL_ALL ? detail : DETAIL_BRIEF;
+
+	if (!first->step)
+		return worst->step ? print_highlight(out, telling, "Largest difference", worst,
+						     lesser, err)
+				   : 0;
+	if (print_highlight(out, telling, "First divergence", first, large->step ? lesser : detail,
+			    err) < 0 ||
+	    (large->step &&
+	     print_highlight(out, telling, "Far larger error", large, detail, err) < 0))
+		return -1;
+	if (!is_far_worse(gravity_of(&worst->result.judgement),
+			  gravity_of(&main->result.judgement)))
+		return 0;
+	return print_highlight(out, telling, "Worst", worst, lesser, err);
+}
+
+static int print_read(FILE *out, const struct telling *telling, uint32_t step, uint64_t count,
+		      struct error *err)
+{
+	const char *text = step ? read_text(telling, step, err) : "";
+
+	if (!text)
+		return -1;
+	if (step)
+		print_labelled(out, "Read",
+			       count > 1 ? say(telling, "%s (and %s more)", text,
+					       number_grouped(count - 1).text)
+					 : text);
+	return 0;
+}
+
+/* Leaves out the first that diverged if a launch's story has led to it. */
+static int print_reads(FILE *out, const struct telling *telling, bool verbose, struct error *err)
+{
+	const struct diff_outcome *outcome = diff_outcome(telling->diff);
+	uint32_t diverged = outcome->first_reads[VERDICT_DIVERGED],
+		 unwritten = outcome->first_unwritten_read;
+
+	for (uint32_t step = 0; verbose && (step = diff_next_read(telling->diff, step));)
+		if (print_read(out, telling, step, 1, err) < 0)
+			return -1;
+	if (verbose)
+		return 0;
+	for (enum highlight i = HIGHLIGHT_FIRST; i <= HIGHLIGHT_LARGE; i++)
+		if (diff_first_read(telling->diff, outcome->highlights[i].step) == diverged)
+			diverged = 0;
+	if (diff_verdict(telling->diff, unwritten) != VERDICT_IDENTICAL)
+		unwritten = 0;
+	if (print_read(out, telling, diverged, outcome->reads.of[VERDICT_DIVERGED], err) < 0 ||
+	    print_read(out, telling, outcome->first_reads[VERDICT_SKIPPED],
+		       outcome->reads.of[VERDICT_SKIPPED], err) < 0)
+		return -1;
+	return print_read(out, telling, unwritten, outcome->unwritten_reads, err);
+}
+
+static void print_gaps(FILE *out, const struct telling *telling, bool verbose)
+{
+	const struct diff_outcome *outcome = diff_outcome(telling->diff);
+	size_t width = verbose ? LONG_LIST_WIDTH : LIST_WIDTH;
+	struct summary others = {0};
+
+	for (size_t i = 0; i < outcome->summary.reason_count; i++)
+		if (strcmp(outcome->summary.reasons[i].reason, diff_unmatched_reason) != 0)
+			others.reasons[others.reason_count++] = outcome->summary.reasons[i];
+	print_reasons(out, &others, verbose ? SIZE_MAX : REASONS_SHOWN, 0);
+	for (int side = 0; side < 2; side++) {
+		const char *label = say(telling, "Only in %s", telling->letters[side]);
+
+		if (outcome->unmatched[side])
+			print_labelled(out, label,
+				       say(telling, "%s: %s",
+					   counted(telling, outcome->unmatched[side], "launch",
+						   "launches"),
+					   unmatched_text(telling, side, ROLE_LAUNCH, width)));
+		if (outcome->unmatched_reads[side])
+			print_labelled(
+				out, label,
+				say(telling, "%s: %s",
+				    counted(telling, outcome->unmatched_reads[side], "read",
+					    "reads"),
+				    unmatched_text(telling, side, ROLE_READ, verbose ? width : 0)));
+	}
+}
+
+static void print_notes(FILE *out, const struct telling *telling, bool verbose)
+{
+	const struct notes *notes = &diff_outcome(telling->diff)->notes;
+	size_t shown = verbose ? notes->count : MIN(notes->count, NOTES_SHOWN);
+
+	for (size_t i = 0; i < shown; i++)
+		print_labelled(out, "Note",
+			       i + 1 < shown || shown == notes->count
+				       ? notes->items[i]
+				       : say(telling, "%s (and %zu more; see --verbose)",
+					     notes->items[i], notes->count - shown));
+}
+
+static const char *pair_text(const struct telling *telling)
+{
+	const struct diff_outcome *outcome = diff_outcome(telling->diff);
+	const struct diff_launch *first = &outcome->highlights[HIGHLIGHT_FIRST],
+				 *worst = &outcome->highlights[HIGHLIGHT_WORST];
+	const char *conclusion = conclusions[diff_conclusion(telling->diff)];
+
+	if (!first->step)
+		return conclusion;
+	return say(telling, "%s from %s on; at worst %s", conclusion,
+		   step_text(telling, 0, first->step),
+		   difference_severity(worst->result.judgement.differences, telling->arena));
+}
+
+/* Then one line for each two groups. */
+static void print_groups(FILE *out, const struct panel *panel, bool verbose, struct arena *arena)
+{
+	size_t pairs = 0;
+
+	fprintf(out, "%sAgreement:%s", colour(COLOUR_BOLD), colour(COLOUR_OFF));
+	for (size_t group = 0; group < panel->count; group++)
+		for (size_t i = group; i < panel->count; i++)
+			if (panel->groups[i] == group)
+				fprintf(out, "%s %s",
+					i > group ? " ="
+					: group	  ? "  | "
+						  : "",
+					capture_letter(i, arena));
+	fputc('\n', out);
+	for (size_t first = 0; first < panel->count; first++)
+		for (size_t second = first + 1;
+		     panel->groups[first] == first && second < panel->count; second++) {
+			struct telling telling = telling_of(panel, first, second, arena);
+
+			if (panel->groups[second] != second || (++pairs > PAIRS_SHOWN && !verbose))
+				continue;
+			fprintf(out, "  %s and %s: ", telling.letters[0], telling.letters[1]);
+			print_line(out, pair_text(&telling));
+			fputc('\n', out);
+		}
+	if (pairs > PAIRS_SHOWN && !verbose)
+		fprintf(out, "  %zu more pairs (see --verbose)\n", pairs - PAIRS_SHOWN);
+}
+
+static int print_captures(FILE *out, const struct panel *panel, struct arena *arena,
+			  struct error *err)
+{
+	for (size_t i = 0; i < panel->count; i++) {
+		const struct timeline *timeline = panel->timelines[i];
+		const char *text = reader_path(timeline->reader);
+		const struct device *device;
+
+		if (timeline_device(timeline, &device, err) < 0)
+			return -1;
+		if (device)
+			text = must(
+				arena_printf(arena, "%s: %s", text, device_text(device, arena)));
+		print_labelled(out, capture_letter(i, arena), text);
+	}
+	return 0;
+}
+
+static bool is_orderly(const struct order_report *order)
+{
+	return order->checked && !order->count && !order->gaps.count;
+}
+
+static void print_orders(const struct diff_report *report, struct arena *arena)
+{
+	size_t orderly = 0;
+
+	for (size_t i = 0; i < report->panel->count; i++)
+		if (is_orderly(&report->orders[i]))
+			orderly++;
+		else
+			print_order(
+				must(arena_printf(arena, "Order in %s", capture_letter(i, arena))),
+				&report->orders[i], report->verbose);
+	if (orderly)
+		print_field("Order", "no unordered access found in %s",
+			    orderly == report->panel->count ? "any of the runs"
+			    : orderly > 1		    ? "the others"
+							    : "the other");
+}
+
+/* All but the orders. With `kernels` 0 there is no table. */
+static int print_body(FILE *out, const struct diff_report *report, enum detail detail,
+		      size_t kernels, struct error *err)
+{
+	SCOPED_ARENA(arena);
+	struct telling telling =
+		telling_of(report->panel, 0, panel_most_telling(report->panel), &arena);
+	const struct summary *summary = &diff_outcome(telling.diff)->summary;
+
+	if (report->panel->count > 2)
+		print_groups(out, report->panel, report->verbose, &arena);
+	print_headline(out, &telling);
+	if (print_highlights(out, &telling, detail, err) < 0 ||
+	    print_reads(out, &telling, report->verbose, err) < 0)
+		return -1;
+	print_gaps(out, &telling, report->verbose);
+	if (kernels && summary_worst(summary) &&
+	    (report->verbose || HASH_COUNT(summary->kernels) > 1))
+		print_kernels(out, summary, kernels);
+	fputc('\n', out);
+	if (print_captures(out, report->panel, &arena, err) < 0)
+		return -1;
+	print_notes(out, &telling, report->verbose);
+	return 0;
+}
+
+/* How many lines of the screen are left without a table of kernels; one goes to the orders. */
+static int count_spare_lines(const struct diff_report *report, enum detail detail, int *spare,
+			     struct error *err)
+{
+	SCOPED_ARENA(arena);
+	struct buffer buffer;
+	int status = print_body(buffer_open(&buffer), report, detail, 0, err);
+	struct bytes text = buffer_close(&buffer, &arena);
+
+	*spare = SCREEN_LINES - 1;
+	for (size_t i = 0; i < text.size; i++)
+		*spare -= ((const char *)text.data)[i] == '\n';
+	for (size_t i = 0; i < report->panel->count; i++)
+		*spare -= is_orderly(&report->orders[i]) ? 0
+							 : 1 + (int)MIN(report->orders[i].count, 3);
+	return status;
+}
+
+int print_diff_report(const struct diff_report *report, struct error *err)
+{
+	SCOPED_ARENA(arena);
+	enum detail detail = report->verbose ? DETAIL_ALL : DETAIL_NUMBERS;
+	int spare = INT32_MAX;
+
+	if (!report->verbose && count_spare_lines(report, detail, &spare, err) < 0)
+		return -1;
+	if (spare < 0 && count_spare_lines(report, detail = DETAIL_STORY, &spare, err) < 0)
+		return -1;
+	if (print_body(stdout, report, detail, spare > 2 ? (size_t)spare - 1 : 0, err) < 0)
+		return -1;
+	print_orders(report, &arena);
+	return 0;
+}
