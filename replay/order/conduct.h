@@ -11,8 +11,6 @@ enum conduct {
 	CONDUCT_USES,
 	/* A launch that changed those in which its contents differ. */
 	CONDUCT_CHANGES,
-	/* The same, where a light capture has only the digests. */
-	CONDUCT_CHANGES_SOMEWHERE,
 	/* A launch whose contents are missing or in doubt, and that is free to write. */
 	CONDUCT_UNKNOWN,
 };
@@ -20,11 +18,6 @@ enum conduct {
 static inline bool conduct_writes(enum conduct conduct)
 {
 	return conduct != CONDUCT_READS && conduct != CONDUCT_USES;
-}
-
-static inline bool conduct_is_vague(enum conduct conduct)
-{
-	return conduct == CONDUCT_CHANGES_SOMEWHERE || conduct == CONDUCT_UNKNOWN;
 }
 
 static inline bool argument_is_in(const struct argument *argument, size_t access)
@@ -42,5 +35,8 @@ int64_t argument_holding(const struct command *command, size_t access, uint64_t 
 /* Whether a launch that changed nothing in an access may have written there what `writer` had. */
 int may_be_rewriting(struct types *types, const struct command *launch, size_t access,
 		     const struct command *writer, size_t written, struct error *err);
+/* Whether the kernel's source names an argument anywhere but in its list; 1 if unknown. */
+int may_use_argument(struct types *types, const struct command *launch, size_t argument,
+		     struct error *err);
 /* Only source can show that it does not. */
 int may_use_atomics(struct reader *reader, const struct command *launch, struct error *err);

@@ -13,11 +13,12 @@ void footprint_begin(struct footprint *footprint, struct examiner *examiner,
 	footprint->access = access;
 	footprint->of_changes = of_changes;
 	footprint->chunk = 0;
+	footprint->chunk_is_absent = false;
 }
 
 static bool can_go_on(const struct examiner *examiner)
 {
-	return examiner->effort_left > 0 && !examiner->lacks_bytes && !examiner->failed;
+	return examiner->effort_left > 0 && !examiner->failed;
 }
 
 static size_t chunk_size(const struct footprint *footprint, uint64_t index)
@@ -35,6 +36,7 @@ static int read_chunk(struct footprint *footprint, uint64_t index)
 	struct digest was, is;
 
 	examiner->effort_left -= EFFORT_OF_DIGESTS;
+	footprint->chunk_is_absent = false;
 	if (reader_chunk_digest(reader, before, at, &was, examiner->err) < 0 ||
 	    reader_chunk_digest(reader, after, at, &is, examiner->err) < 0)
 		return -1;
@@ -45,27 +47,37 @@ static int read_chunk(struct footprint *footprint, uint64_t index)
 	int stored = reader_can_read(reader, before, at, size, examiner->err);
 	if (stored > 0)
 		stored = reader_can_read(reader, after, at, size, examiner->err);
-	if (stored <= 0) {
-		examiner->lacks_bytes = !stored;
-		return -1;
-	}
+	footprint->chunk_is_absent = !stored;
+	if (stored <= 0)
+		return stored;
 	examiner->effort_left -= (int64_t)size / BYTES_PER_EFFORT;
 	return reader_read(reader, before, at, footprint->before, size, examiner->err) < 0
 		       ? -1
 		       : reader_read(reader, after, at, footprint->after, size, examiner->err);
 }
 
-/* Whether the chunk changed; its bytes are then at hand. */
+/* Whether the chunk changed. */
 static bool turn_to(struct footprint *footprint, uint64_t index)
 {
-	struct examiner *examiner = footprint->examiner;
-
 	if (footprint->chunk != index + 1 && read_chunk(footprint, index) < 0) {
-		examiner->failed = !examiner->lacks_bytes;
+		footprint->examiner->failed = true;
 		footprint->chunk_changed = false;
 	}
 	footprint->chunk = index + 1;
 	return footprint->chunk_changed;
+}
+
+struct region footprint_chunk(const struct footprint *footprint)
+{
+	uint64_t index = footprint->chunk - 1;
+
+	return region_range(footprint->access->region.offset + index * CHUNK_SIZE,
+			    chunk_size(footprint, index));
+}
+
+static bool differs(const struct footprint *footprint, size_t at)
+{
+	return footprint->chunk_is_absent || footprint->before[at] != footprint->after[at];
 }
 
 static uint64_t next_change(struct footprint *footprint, uint64_t from, uint64_t end)
@@ -76,7 +88,7 @@ static uint64_t next_change(struct footprint *footprint, uint64_t from, uint64_t
 		uint64_t index = at / CHUNK_SIZE, stop = MIN(end - base, (index + 1) * CHUNK_SIZE);
 
 		for (at = turn_to(footprint, index) ? at : stop; at < stop; at++)
-			if (footprint->before[at % CHUNK_SIZE] != footprint->after[at % CHUNK_SIZE])
+			if (differs(footprint, at % CHUNK_SIZE))
 				return base + at;
 	}
 	return NOWHERE;
@@ -136,7 +148,7 @@ uint64_t footprint_last_change(struct footprint *footprint)
 	     index-- && can_go_on(footprint->examiner);)
 		for (size_t at = turn_to(footprint, index) ? chunk_size(footprint, index) : 0;
 		     at--;)
-			if (footprint->before[at] != footprint->after[at])
+			if (differs(footprint, at))
 				return region->offset + index * CHUNK_SIZE + at + 1;
 	return 0;
 }
@@ -180,7 +192,7 @@ bool footprint_covers(struct footprint *footprint, uint64_t start, uint64_t end)
 		size_t size = MIN(end - at, CHUNK_SIZE - at % CHUNK_SIZE);
 
 		sampled += size;
-		if (turn_to(footprint, at / CHUNK_SIZE))
+		if (turn_to(footprint, at / CHUNK_SIZE) && !footprint->chunk_is_absent)
 			changed +=
 				count_changed(footprint, at % CHUNK_SIZE, at % CHUNK_SIZE + size);
 	}

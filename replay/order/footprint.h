@@ -13,8 +13,8 @@ struct examiner {
 	struct reader *reader;
 	/* In steps of about 10 ns. A search that uses it up ends with NOWHERE. */
 	int64_t effort_left;
-	/* So does one that sets either of these: bytes that a light capture lacks, or damage. */
-	bool lacks_bytes, failed;
+	/* So does one that finds damage. */
+	bool failed;
 	struct error *err;
 };
 
@@ -25,6 +25,8 @@ struct footprint {
 	/* Which chunk of the access is at hand, counting from 1, and whether it changed. */
 	uint64_t chunk;
 	bool chunk_changed;
+	/* A light capture may have only its digests. All its bytes then count as changed. */
+	bool chunk_is_absent;
 	uint8_t before[CHUNK_SIZE], after[CHUNK_SIZE];
 };
 
@@ -36,6 +38,8 @@ void footprint_begin(struct footprint *footprint, struct examiner *examiner,
 uint64_t footprint_next(struct footprint *footprint, uint64_t from, uint64_t end);
 /* The same, for a byte that is in both. */
 uint64_t footprints_meet(struct footprint *a, struct footprint *b, uint64_t from, uint64_t end);
+/* Where the chunk at hand lies. */
+struct region footprint_chunk(const struct footprint *footprint);
 /* One past the last byte that changed, or 0. */
 uint64_t footprint_last_change(struct footprint *footprint);
 /* Whether it leaves so little of a range alone that any reader of the range must be affected. */

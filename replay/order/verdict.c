@@ -78,9 +78,8 @@ static int take_party(struct arbiter *arbiter, struct party *party, struct use *
 }
 
 /* Finds where the changes of a launch begin and end, once. */
-static void outline_changes(struct arbiter *arbiter, struct party *party)
+static void outline_changes(struct party *party)
 {
-	struct examiner *examiner = &arbiter->examiner;
 	struct use *use = party->use;
 
 	if (party->conduct != CONDUCT_CHANGES || use->changed_end)
@@ -88,11 +87,6 @@ static void outline_changes(struct arbiter *arbiter, struct party *party)
 	use->changed_start = footprint_next(&party->footprint, 0, NOWHERE);
 	if (use->changed_start != NOWHERE)
 		use->changed_end = footprint_last_change(&party->footprint);
-	if (examiner->lacks_bytes) {
-		examiner->lacks_bytes = false;
-		party->conduct = CONDUCT_CHANGES_SOMEWHERE;
-		footprint_begin(&party->footprint, examiner, party->access, false);
-	}
 }
 
 static uint64_t start_of(const struct use *use)
@@ -130,34 +124,24 @@ static bool rewrites(const struct party *earlier, const struct party *later)
 		(earlier->command.kind == COMMAND_FILL && later->command.kind == COMMAND_FILL));
 }
 
+/* Passes on an answer of 1, 0 or -1, and notes the last as a failure. */
+static bool holds(struct arbiter *arbiter, int answer)
+{
+	arbiter->examiner.failed |= answer < 0;
+	return answer > 0;
+}
+
 /* Both are known to have touched the byte at `offset`. */
 static struct verdict judge_contact(struct arbiter *arbiter, const struct party *a,
 				    const struct party *b, uint64_t offset)
 {
-	if (is_launch(a) && is_launch(b)) {
-		struct reader *reader = arbiter->examiner.reader;
-		struct error *err = arbiter->examiner.err;
-		int first = may_use_atomics(reader, &a->command, err);
-		int both = first > 0 ? may_use_atomics(reader, &b->command, err) : first;
+	struct reader *reader = arbiter->examiner.reader;
+	struct error *err = arbiter->examiner.err;
+	bool atomic = is_launch(a) && is_launch(b) &&
+		      holds(arbiter, may_use_atomics(reader, &a->command, err)) &&
+		      holds(arbiter, may_use_atomics(reader, &b->command, err));
 
-		arbiter->examiner.failed |= both < 0;
-		return clash(both ? DOUBT_ATOMICS : DOUBT_NONE, offset);
-	}
-	return clash(DOUBT_NONE, offset);
-}
-
-/* Whether a launch that changed nothing may be one that writes what `writer` writes. */
-static bool may_write_alike(struct arbiter *arbiter, const struct party *writer,
-			    const struct party *user)
-{
-	if (!is_launch(writer) || writer->command.id > user->command.id)
-		return false;
-
-	int answer =
-		may_be_rewriting(arbiter->types, &user->command, user->use->position,
-				 &writer->command, writer->use->position, arbiter->examiner.err);
-	arbiter->examiner.failed |= answer < 0;
-	return answer > 0;
+	return clash(atomic ? DOUBT_ATOMICS : DOUBT_NONE, offset);
 }
 
 /* `user` is a launch that left its bytes as they were, and `writer` wrote the one at `offset`. */
@@ -165,30 +149,34 @@ static struct verdict judge_use(struct arbiter *arbiter, struct party *writer,
 				const struct party *user, uint64_t offset)
 {
 	const struct command *launch = &user->command;
+	struct error *err = arbiter->examiner.err;
 
-	if (may_write_alike(arbiter, writer, user))
+	if (is_launch(writer) && writer->command.id < launch->id &&
+	    holds(arbiter, may_be_rewriting(arbiter->types, launch, user->use->position,
+					    &writer->command, writer->use->position, err)))
 		return clash(DOUBT_SAME_VALUES, offset);
 	for (size_t i = 0; i < launch->argument_count; i++) {
 		const struct argument *argument = &launch->arguments[i];
 		uint64_t start = user->access->region.offset + argument->offset;
 
 		if (argument_is_in(argument, user->use->position) &&
-		    footprint_covers(&writer->footprint, start, start + argument->size))
+		    footprint_covers(&writer->footprint, start, start + argument->size) &&
+		    holds(arbiter, may_use_argument(arbiter->types, launch, i, err)))
 			return clash(DOUBT_NONE,
 				     footprint_next(&writer->footprint, start, NOWHERE));
 	}
 	return clash(DOUBT_BYTES_READ, offset);
 }
 
-/* `vague` may have written any of its bytes, one of which `other` touched. */
-static struct verdict judge_vague(const struct party *vague, struct party *other, uint64_t offset)
+/* Of `launch` it is only known that it changed some byte of the chunk that holds `offset`. */
+static struct verdict judge_by_digest(const struct party *launch, struct party *other,
+				      uint64_t offset)
 {
-	const struct region *region = &vague->access->region;
+	struct region chunk = footprint_chunk(&launch->footprint);
+	bool is_sure = !is_launch(other) &&
+		       footprint_covers(&other->footprint, chunk.offset, region_end(&chunk));
 
-	if (vague->conduct == CONDUCT_CHANGES_SOMEWHERE && !is_launch(other) &&
-	    footprint_covers(&other->footprint, region->offset, region_end(region)))
-		return clash(DOUBT_NONE, offset);
-	return clash(DOUBT_BYTES_WRITTEN, offset);
+	return clash(is_sure ? DOUBT_NONE : DOUBT_BYTES_WRITTEN, offset);
 }
 
 /* For two that are not known to have a byte in common. */
@@ -204,22 +192,22 @@ static struct verdict judge_parties(struct arbiter *arbiter, struct party *a, st
 {
 	if (!conduct_writes(a->conduct) && !conduct_writes(b->conduct))
 		return (struct verdict){.outcome = OUTCOME_NONE};
-	outline_changes(arbiter, a);
-	outline_changes(arbiter, b);
+	outline_changes(a);
+	outline_changes(b);
 
 	uint64_t offset = footprints_meet(&a->footprint, &b->footprint,
 					  MAX(start_of(a->use), start_of(b->use)),
 					  MIN(end_of(a->use), end_of(b->use)));
-	if (arbiter->examiner.lacks_bytes)
-		return clash(DOUBT_BYTES_WRITTEN, MAX(start_of(a->use), start_of(b->use)));
 	if (offset == NOWHERE)
 		return judge_apart(a->use, b->use);
 	if (rewrites(a, b) || rewrites(b, a))
 		return clash(DOUBT_SAME_VALUES, offset);
-	if (conduct_is_vague(a->conduct))
-		return judge_vague(a, b, offset);
-	if (conduct_is_vague(b->conduct))
-		return judge_vague(b, a, offset);
+	if (a->conduct == CONDUCT_UNKNOWN || b->conduct == CONDUCT_UNKNOWN)
+		return clash(DOUBT_BYTES_WRITTEN, offset);
+	if (a->footprint.chunk_is_absent)
+		return judge_by_digest(a, b, offset);
+	if (b->footprint.chunk_is_absent)
+		return judge_by_digest(b, a, offset);
 	if (a->conduct == CONDUCT_USES)
 		return judge_use(arbiter, b, a, offset);
 	if (b->conduct == CONDUCT_USES)
@@ -243,7 +231,6 @@ static int take_parties(struct arbiter *arbiter, struct use *a, struct use *b)
 	struct examiner *examiner = &arbiter->examiner;
 
 	arena_free(&arbiter->arena);
-	examiner->lacks_bytes = false;
 	if (examiner->effort_left <= 0)
 		return 0;
 	examiner->failed = reader_memory(examiner->reader, a->access.memory, &arbiter->memory,
