@@ -17,6 +17,8 @@ struct entries {
 /* The root has the first SLOTS chains. Further blocks of chains are dealt out to the branches. */
 struct clock {
 	size_t holds;
+	/* If it is the past of one command, any clock that has this stamp has all of it. */
+	struct stamp summit;
 	struct entries entries;
 };
 
@@ -46,7 +48,7 @@ static struct clock *clock_new(const struct entries *entries)
 {
 	struct clock *clock = must(malloc(sizeof *clock));
 
-	*clock = (struct clock){1, *entries};
+	*clock = (struct clock){.holds = 1, .entries = *entries};
 	return clock;
 }
 
@@ -74,6 +76,7 @@ void clock_add(struct clock **clock, struct stamp stamp)
 {
 	struct entries *entries = make_private(clock);
 
+	(*clock)->summit = stamp;
 	for (uint32_t block = stamp.chain / SLOTS; block; block = (block - 1) / BRANCHES)
 		entries = make_private(&entries->branches[(block - 1) % BRANCHES]);
 	entries->times[stamp.chain % SLOTS] = MAX(entries->times[stamp.chain % SLOTS], stamp.time);
@@ -104,11 +107,21 @@ static struct clock *joined(struct clock *a, struct clock *b, const struct clock
 	return clock_hold(same);
 }
 
+static bool plainly_includes(const struct clock *clock, const struct clock *other)
+{
+	return !other || (other->summit.time && clock_has(clock, other->summit));
+}
+
 uint64_t clock_join(struct clock **clock, struct clock *other, const struct clock *known)
 {
 	uint64_t steps = 0;
-	struct clock *result = joined(*clock, other, known, &steps);
 
+	if (plainly_includes(*clock, other))
+		return 0;
+
+	struct clock *result = plainly_includes(other, *clock)
+				       ? clock_hold(other)
+				       : joined(*clock, other, known, &steps);
 	clock_drop(*clock);
 	*clock = result;
 	return steps;

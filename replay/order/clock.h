@@ -22,7 +22,10 @@ struct clock *clock_hold(struct clock *clock);
 void clock_drop(struct clock *clock);
 
 bool clock_has(const struct clock *clock, struct stamp stamp);
-/* Both of these replace *clock, and leave other holders of it alone. */
+
+/* These two replace *clock, and leave other holders of it alone. */
+
+/* Turns all that a command comes after into its past, which includes itself. */
 void clock_add(struct clock **clock, struct stamp stamp);
 /*
  * `known` is NULL or a clock that was joined into *clock earlier, which saves time if it is much

@@ -7,7 +7,7 @@
 
 /* What the joining of clocks may cost. */
 #define STEPS_AT_FIRST 20000000
-#define STEPS_PER_COMMAND 256
+#define STEPS_PER_COMMAND 2048
 
 struct thread {
 	uint64_t id;
