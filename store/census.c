@@ -19,125 +19,160 @@ static int add_launch(void *context, const struct launch_entry *entry)
 	return 0;
 }
 
-static unsigned column_word(sqlite3_stmt *stmt, int column, const char *const *words)
+/*
+ * Rows go to an SQL function, which takes far less time than stepping to each. A query's first
+ * parameter is its scan, and it returns a row only if that is to end early.
+ */
+struct scan {
+	/* A result other than 0 ends the scan. */
+	int (*take)(struct scan *scan, sqlite3_value **row);
+	struct reader *reader;
+	struct error *err;
+	int result;
+	/* Of the last row: its id, or the number of its launch. */
+	int64_t previous;
+	int (*visit)(void *context, const struct launch_entry *entry);
+	void *context;
+	uint64_t rows;
+};
+
+/* The index has the first three. */
+enum column {
+	LAUNCH,
+	KERNEL,
+	STATE,
+	KIND,
+	ID,
+	THREAD,
+	QUEUE,
+	BLOCKING,
+	MARKS
+};
+
+static void take_row(sqlite3_context *call, int count, sqlite3_value **values)
 {
-	return word_index(words, (const char *)sqlite3_column_text(stmt, column));
+	struct scan *scan = count ? sqlite3_value_pointer(values[0], "scan") : NULL;
+
+	if (scan && (scan->result = scan->take(scan, values + 1)))
+		sqlite3_result_int(call, 1);
 }
 
-/* Both queries begin with these columns. False for a state that does not exist. */
-#define ENTRY_COLUMNS "launch, kernel, state"
+static int run_scan(struct scan *scan, const char *sql)
+{
+	CLEANUP(finalize_statement) sqlite3_stmt *stmt = NULL;
+	struct database *database = &scan->reader->database;
 
-static bool read_entry(sqlite3_stmt *stmt, struct launch_entry *entry)
+	if (database_prepare(database, &stmt, sql, scan->err) < 0)
+		return -1;
+	sqlite3_bind_pointer(stmt, 1, scan, "scan", NULL);
+	return database_step(database, stmt, scan->err) < 0 ? -1 : scan->result;
+}
+
+static uint64_t number_in(sqlite3_value **row, enum column column)
+{
+	return (uint64_t)sqlite3_value_int64(row[column]);
+}
+
+/* It tries the `usual` word first. */
+static unsigned word_in(sqlite3_value **row, enum column column, const char *const *words,
+			unsigned usual)
+{
+	const char *word = (const char *)sqlite3_value_text(row[column]);
+
+	return word && strcmp(word, words[usual]) == 0 ? usual : word_index(words, word);
+}
+
+/* False for a state that does not exist. */
+static bool read_entry(sqlite3_value **row, struct launch_entry *entry)
 {
 	*entry = (struct launch_entry){
-		.number = (uint64_t)sqlite3_column_int64(stmt, 0),
-		.kernel = (uint64_t)sqlite3_column_int64(stmt, 1),
-		.state = column_word(stmt, 2, command_state_names),
+		.number = number_in(row, LAUNCH),
+		.kernel = number_in(row, KERNEL),
+		.state = word_in(row, STATE, command_state_names, STATE_DONE),
 	};
 	return command_state_names[entry->state] != NULL;
+}
+
+static int take_launch(struct scan *scan, sqlite3_value **row)
+{
+	struct launch_entry entry;
+
+	if (!read_entry(row, &entry) || (int64_t)entry.number <= scan->previous)
+		return fail_damaged(&scan->reader->database, scan->err,
+				    "the index of launches is wrong");
+	scan->previous = (int64_t)entry.number;
+	return scan->visit(scan->context, &entry);
 }
 
 int reader_scan_launches(struct reader *reader,
 			 int (*visit)(void *context, const struct launch_entry *entry),
 			 void *context, struct error *err)
 {
-	CLEANUP(finalize_statement) sqlite3_stmt *stmt = NULL;
-	int64_t previous = -1;
-	int more;
-
-	if (database_prepare(&reader->database, &stmt,
-			     "SELECT " ENTRY_COLUMNS
-			     " FROM command WHERE launch >= 0 ORDER BY launch",
-			     err) < 0)
-		return -1;
-	while ((more = database_step(&reader->database, stmt, err)) > 0) {
-		struct launch_entry entry;
-
-		if (!read_entry(stmt, &entry) || (int64_t)entry.number <= previous)
-			return fail_damaged(&reader->database, err,
-					    "the index of launches is wrong");
-		previous = (int64_t)entry.number;
-
-		int result = visit(context, &entry);
-		if (result)
-			return result;
-	}
-	return more;
+	return run_scan(&(struct scan){take_launch, reader, err, .previous = -1, visit, context},
+			"SELECT 1 FROM command INDEXED BY launch_order"
+			" WHERE launch >= 0 AND take(?, launch, kernel, state) ORDER BY launch");
 }
 
-/* The columns of the table's scan, after ENTRY_COLUMNS. */
-enum {
-	COLUMN_KIND = 3,
-	COLUMN_ID,
-	COLUMN_THREAD,
-	COLUMN_QUEUE,
-	COLUMN_BLOCKING,
-	COLUMN_MARKS
-};
-
-static void add_traffic(struct traffic *traffic, sqlite3_stmt *stmt, enum command_kind kind,
-			const uint64_t counts[COMMAND_KINDS])
+static void add_traffic(struct reader *reader, sqlite3_value **row, enum command_kind kind)
 {
-	uint64_t queue = (uint64_t)sqlite3_column_int64(stmt, COLUMN_QUEUE);
+	struct traffic *traffic = &reader->traffic;
+	uint64_t queue = number_in(row, QUEUE);
 
 	if (queue && queue != traffic->only_queue)
 		traffic->only_queue = traffic->only_queue ? SEVERAL_QUEUES : queue;
-	traffic->several_threads |= sqlite3_column_int64(stmt, COLUMN_THREAD) > 1;
+	traffic->several_threads |= number_in(row, THREAD) > 1;
 	if (kind == COMMAND_LAUNCH)
-		traffic->launched_while_mapped |= counts[COMMAND_MAP] > counts[COMMAND_UNMAP];
+		traffic->launched_while_mapped |=
+			reader->counts[COMMAND_MAP] > reader->counts[COMMAND_UNMAP];
 	else if (kind == COMMAND_WRITE)
-		traffic->write_marks |= (uint64_t)sqlite3_column_int64(stmt, COLUMN_MARKS);
-	else if (kind == COMMAND_READ && !sqlite3_column_int64(stmt, COLUMN_BLOCKING))
-		traffic->last_open_read = (uint64_t)sqlite3_column_int64(stmt, COLUMN_ID);
+		traffic->write_marks |= number_in(row, MARKS);
+	else if (kind == COMMAND_READ && !number_in(row, BLOCKING))
+		traffic->last_open_read = number_in(row, ID);
 }
 
-static int scan_table(struct reader *reader, uint64_t counts[COMMAND_KINDS], uint64_t *commands,
-		      struct tally *launches, struct error *err)
+/* The context is a tally of the launches. */
+static int take_command(struct scan *scan, sqlite3_value **row)
 {
-	CLEANUP(finalize_statement) sqlite3_stmt *stmt = NULL;
-	struct database *database = &reader->database;
-	int more;
+	struct reader *reader = scan->reader;
+	unsigned kind = word_in(row, KIND, command_kind_names, COMMAND_LAUNCH);
+	int64_t id = (int64_t)number_in(row, ID);
+	struct launch_entry entry;
 
-	if (database_prepare(database, &stmt,
-			     "SELECT " ENTRY_COLUMNS
-			     ", kind, id, thread, queue, blocking, marks FROM command NOT INDEXED",
-			     err) < 0)
-		return -1;
-	for (int64_t previous = 0; (more = database_step(database, stmt, err)) > 0; ++*commands) {
-		unsigned kind = column_word(stmt, COLUMN_KIND, command_kind_names);
-		int64_t id = sqlite3_column_int64(stmt, COLUMN_ID);
-		struct launch_entry entry;
-
-		if (id <= previous)
-			return fail_damaged(database, err, "the command table is out of order");
-		previous = id;
-		if (!read_entry(stmt, &entry) || !command_kind_names[kind] ||
-		    (kind == COMMAND_LAUNCH) != ((int64_t)entry.number >= 0))
-			return fail_damaged(database, err,
-					    "command %" PRId64 " has an impossible kind or state",
-					    id);
-		if (kind == COMMAND_LAUNCH)
-			add_launch(launches, &entry);
-		counts[kind] += kind == COMMAND_LAUNCH || entry.state != STATE_FAILED;
-		add_traffic(&reader->traffic, stmt, kind, counts);
-	}
-	return more;
+	if (id <= scan->previous)
+		return fail_damaged(&reader->database, scan->err,
+				    "the command table is out of order");
+	scan->previous = id;
+	scan->rows++;
+	if (!read_entry(row, &entry) || !command_kind_names[kind] ||
+	    (kind == COMMAND_LAUNCH) != ((int64_t)entry.number >= 0))
+		return fail_damaged(&reader->database, scan->err,
+				    "command %" PRId64 " has an impossible kind or state", id);
+	if (kind == COMMAND_LAUNCH)
+		add_launch(scan->context, &entry);
+	reader->counts[kind] += kind == COMMAND_LAUNCH || entry.state != STATE_FAILED;
+	add_traffic(reader, row, kind);
+	return 0;
 }
 
-int census_take(struct reader *reader, uint64_t counts[COMMAND_KINDS], struct error *err)
+int census_take(struct reader *reader, struct error *err)
 {
 	const struct run *run = reader->run;
 	struct tally in_table = {0}, in_index = {0};
-	uint64_t commands = 0;
+	struct scan table = {take_command, reader, err, .context = &in_table};
 
-	memset(counts, 0, COMMAND_KINDS * sizeof *counts);
-	if (scan_table(reader, counts, &commands, &in_table, err) < 0)
+	if (sqlite3_create_function(reader->database.db, "take", -1,
+				    SQLITE_UTF8 | SQLITE_DIRECTONLY, NULL, take_row, NULL,
+				    NULL) != SQLITE_OK)
+		return fail_database(&reader->database, err);
+	if (run_scan(&table,
+		     "SELECT 1 FROM command NOT INDEXED WHERE take(?, launch, kernel, state,"
+		     " kind, id, thread, queue, blocking, marks)") < 0)
 		return -1;
-	if (commands != run->command_count || in_table.count != run->launch_count)
+	if (table.rows != run->command_count || in_table.count != run->launch_count)
 		return fail_damaged(&reader->database, err,
 				    "it holds %" PRIu64 " of %" PRIu64 " commands and %" PRIu64
 				    " of %" PRIu64 " launches",
-				    commands, run->command_count, in_table.count,
+				    table.rows, run->command_count, in_table.count,
 				    run->launch_count);
 	if (reader_scan_launches(reader, add_launch, &in_index, err) < 0)
 		return -1;

@@ -8,5 +8,5 @@
 
 #define COMMAND_KINDS (COMMAND_FINISH + 1)
 
-/* Fills `counts`, as reader_count_commands() gives them, and the reader's traffic. */
-int census_take(struct reader *reader, uint64_t counts[COMMAND_KINDS], struct error *err);
+/* Fills in the reader's counts and traffic. */
+int census_take(struct reader *reader, struct error *err);

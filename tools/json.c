@@ -46,13 +46,20 @@ json_t *json_double(double value)
 	return json_real(isinf(value) ? copysign(DBL_MAX, value) : value);
 }
 
-static void put_value(json_t *value)
+char *json_printed(json_t *value)
 {
 	char *text = must(json_dumps(must(value), JSON_ENCODE_ANY | JSON_ENSURE_ASCII));
 
+	json_decref(value);
+	return text;
+}
+
+static void put_value(json_t *value)
+{
+	char *text = json_printed(value);
+
 	fputs(text, stdout);
 	free(text);
-	json_decref(value);
 }
 
 static void put_key(const char *key)
@@ -74,10 +81,15 @@ void json_list_begin(const char *key)
 	has_items = false;
 }
 
-void json_list_item(json_t *value)
+void json_list_raw_item(void)
 {
 	fputs(has_items ? ",\n    " : "\n    ", stdout);
 	has_items = true;
+}
+
+void json_list_item(json_t *value)
+{
+	json_list_raw_item();
 	put_value(value);
 }
 

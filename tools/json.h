@@ -12,6 +12,8 @@ json_t *json_text_sized(const char *text, size_t size);
 json_t *json_unsigned(uint64_t value);
 /* JSON has no infinity and no NaN: the first becomes the largest double, the second null. */
 json_t *json_double(double value);
+/* The value as it is printed. It takes over the value, and the caller frees the text. */
+char *json_printed(json_t *value);
 
 /*
  * The object is written member by member, so that a list of a million launches need not be held in
@@ -20,5 +22,7 @@ json_t *json_double(double value);
 void json_member(const char *key, json_t *value);
 void json_list_begin(const char *key);
 void json_list_item(json_t *value);
+/* Starts an item that the caller prints itself, where making a value of each would be slow. */
+void json_list_raw_item(void);
 void json_list_end(void);
 void json_end(void);

@@ -9,6 +9,8 @@
 /* All kernel objects of one name. */
 struct kernel_group {
 	const char *name;
+	/* The name as a JSON string, once a visitor has needed that. */
+	const char *quoted;
 	bool selected;
 	/* Of the selected launches: how many, and the number of the first. */
 	uint64_t launches, first;

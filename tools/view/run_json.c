@@ -1,4 +1,7 @@
 /* `show FILE --json` */
+#include <inttypes.h>
+#include <stdlib.h>
+
 #include "base/must.h"
 #include "tools/json.h"
 #include "tools/view/record_json.h"
@@ -77,13 +80,19 @@ static int put_commands(struct reader *reader, struct error *err)
 	return 0;
 }
 
+/* There can be millions. */
 static void put_entry(const struct launch_entry *entry, struct kernel_group *group,
 		      struct overview *overview)
 {
-	(void)overview;
-	json_list_item(json_pack("{so so ss}", "launch", json_unsigned(entry->number), "kernel",
-				 json_text(group->name), "state",
-				 command_state_names[entry->state]));
+	if (!group->quoted) {
+		char *quoted = json_printed(json_text(group->name));
+
+		group->quoted = must(arena_strdup(&overview->arena, quoted));
+		free(quoted);
+	}
+	json_list_raw_item();
+	printf("{\"launch\": %" PRIu64 ", \"kernel\": %s, \"state\": \"%s\"}", entry->number,
+	       group->quoted, command_state_names[entry->state]);
 }
 
 int put_run_json(struct overview *overview, struct error *err)
