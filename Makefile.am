@@ -33,5 +33,6 @@ include tools/replay/Makefile.inc
 include tools/view/Makefile.inc
 include docs/Makefile.inc
 include tests/Makefile.inc
+include tests/order/Makefile.inc
 include tests/record/Makefile.inc
 include tests/diff/Makefile.inc

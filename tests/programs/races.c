@@ -22,11 +22,19 @@ static const char source[] = SOURCE(
 	});
 
 static bool ordered;
-static cl_command_queue other;
+static cl_command_queue second_queue;
 static cl_uint host[ITEMS];
 
 /* The last three arguments of a command that only the twin makes wait for an event. */
 #define AFTER(event) ordered, ordered ? &(event) : NULL, NULL
+
+/* Made on demand, since an application with one queue is checked in another way. */
+static cl_command_queue other(void)
+{
+	if (!second_queue)
+		second_queue = new_queue(0);
+	return second_queue;
+}
 
 static cl_kernel kernel_named(const char *name)
 {
@@ -106,7 +114,7 @@ static void write_launch(void)
 {
 	cl_mem buffer = fresh();
 
-	consume(other, buffer, if_ordered(upload(cl.queue, buffer)));
+	consume(other(), buffer, if_ordered(upload(cl.queue, buffer)));
 }
 
 static void launch_read(void)
@@ -115,7 +123,7 @@ static void launch_read(void)
 
 	produce(cl.queue, buffer, NULL);
 	CHECK(ordered ? clFinish(cl.queue) : clFlush(cl.queue));
-	download(other, buffer);
+	download(other(), buffer);
 }
 
 static void barrier(void)
@@ -136,7 +144,7 @@ static void halves(void)
 	cl_mem buffer = fresh();
 
 	produce_part(cl.queue, buffer, 0, ITEMS / 2 + (ordered ? 0 : 16), NULL);
-	produce_part(other, buffer, ITEMS / 2, ITEMS / 2, NULL);
+	produce_part(other(), buffer, ITEMS / 2, ITEMS / 2, NULL);
 }
 
 static void sub_buffers(void)
@@ -145,7 +153,7 @@ static void sub_buffers(void)
 
 	CHECK(clEnqueueFillBuffer(cl.queue, sub_buffer(parent, BYTES, BYTES), host, 4, 0, BYTES, 0,
 				  NULL, NULL));
-	CHECK(clEnqueueCopyBuffer(other, parent, copy, 2 * BYTES - !ordered, 0, BYTES, 0, NULL,
+	CHECK(clEnqueueCopyBuffer(other(), parent, copy, 2 * BYTES - !ordered, 0, BYTES, 0, NULL,
 				  NULL));
 }
 
@@ -158,8 +166,8 @@ static void rectangles(void)
 
 	CHECK(clEnqueueWriteBufferRect(cl.queue, buffer, CL_FALSE, zero, zero, size, 64, 0, 0, 0,
 				       host, 0, NULL, NULL));
-	CHECK(clEnqueueReadBufferRect(other, buffer, CL_TRUE, (size_t[]){32 - !ordered, 3, 0}, zero,
-				      size, 64, 0, 0, 0, rows, 0, NULL, NULL));
+	CHECK(clEnqueueReadBufferRect(other(), buffer, CL_TRUE, (size_t[]){32 - !ordered, 3, 0},
+				      zero, size, 64, 0, 0, 0, rows, 0, NULL, NULL));
 }
 
 static void images(void)
@@ -171,7 +179,7 @@ static void images(void)
 
 	CHECK(clEnqueueWriteImage(cl.queue, image, CL_FALSE, (size_t[3]){0}, size, 0, 0, host, 0,
 				  NULL, NULL));
-	CHECK(clEnqueueCopyImageToBuffer(other, image, fresh(), (size_t[]){8 - !ordered, 2, 0},
+	CHECK(clEnqueueCopyImageToBuffer(other(), image, fresh(), (size_t[]){8 - !ordered, 2, 0},
 					 size, 0, 0, NULL, NULL));
 }
 
@@ -183,7 +191,7 @@ static void svm(void)
 	require(svm_capabilities(), "SVM");
 	void *shared = clSVMAlloc(cl.context, CL_MEM_READ_WRITE, BYTES, 0);
 	CHECK(clEnqueueSVMMemFill(cl.queue, shared, host, 4, BYTES, 0, NULL, &filled));
-	CHECK(clEnqueueSVMMemcpy(other, CL_TRUE, values, shared, BYTES, AFTER(filled)));
+	CHECK(clEnqueueSVMMemcpy(other(), CL_TRUE, values, shared, BYTES, AFTER(filled)));
 }
 
 /* The launch that is issued first runs last, if the host waits before it opens the gate. */
@@ -193,7 +201,7 @@ static void user_event(void)
 	cl_mem buffer = fresh();
 
 	consume(cl.queue, buffer, gate);
-	cl_event produced = produce(other, buffer, NULL);
+	cl_event produced = produce(other(), buffer, NULL);
 	if (ordered)
 		wait_for(produced);
 	CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
@@ -207,7 +215,7 @@ static void polling(void)
 	CHECK(clFlush(cl.queue));
 	while (ordered && INFO(cl_int, clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS))
 		sched_yield();
-	CHECK(clEnqueueFillBuffer(other, buffer, host, 4, 0, BYTES, 0, NULL, NULL));
+	CHECK(clEnqueueFillBuffer(other(), buffer, host, 4, 0, BYTES, 0, NULL, NULL));
 }
 
 static void open_gate(cl_event event, cl_int status, void *gate)
@@ -220,11 +228,11 @@ static void callback(void)
 	cl_event gate = CREATE(clCreateUserEvent, cl.context), copied;
 	cl_mem buffer = fresh();
 
-	CHECK(clEnqueueCopyBuffer(other, buffer, fresh(), 0, 0, BYTES, 1, &gate, NULL));
+	CHECK(clEnqueueCopyBuffer(other(), buffer, fresh(), 0, 0, BYTES, 1, &gate, NULL));
 	CHECK(clEnqueueCopyBuffer(cl.queue, fresh(), buffer, 0, 0, BYTES, 0, NULL, &copied));
 	CHECK(clSetEventCallback(copied, ordered ? CL_COMPLETE : CL_SUBMITTED, open_gate, gate));
 	CHECK(clFlush(cl.queue));
-	CHECK(clFinish(other));
+	CHECK(clFinish(other()));
 }
 
 struct handover {
@@ -238,7 +246,7 @@ static void *take_over(void *data)
 
 	if (ordered)
 		wait_for(handover->event);
-	download(other, handover->buffer);
+	download(other(), handover->buffer);
 	return NULL;
 }
 
@@ -307,7 +315,7 @@ static void unmap_read(void)
 	cl_event unmapped = unmap(buffer, values);
 	if (ordered)
 		wait_for(unmapped);
-	download(other, buffer);
+	download(other(), buffer);
 }
 
 static void source_changed(void)
@@ -339,7 +347,7 @@ static void source_rows(void)
 	CHECK(clEnqueueWriteBufferRect(cl.queue, fresh(), CL_FALSE, (size_t[3]){0},
 				       (size_t[]){4, 1, 0}, (size_t[]){16, 3, 1}, 0, 0,
 				       sizeof *rows, 0, rows, 0, NULL, NULL));
-	CHECK(clFinish(other));
+	CHECK(clFinish(other()));
 	rows[3][ordered ? 5 : 4]++;
 	CHECK(clFinish(cl.queue));
 }
@@ -362,15 +370,15 @@ static void source_reused(void)
 	CHECK(clReleaseMemObject(over_host));
 }
 
+/* It comes last, and nothing finishes its queue. */
 static void never_awaited(void)
 {
 	static cl_uint values[ITEMS];
-	cl_command_queue queue = new_queue(0);
+	cl_event earlier = upload(cl.queue, fresh()), later;
 
-	CHECK(clEnqueueReadBuffer(queue, fresh(), CL_FALSE, 0, BYTES, values, 0, NULL, NULL));
-	if (ordered)
-		download(queue, fresh());
-	CHECK(clReleaseCommandQueue(queue));
+	CHECK(clEnqueueReadBuffer(cl.queue, fresh(), CL_FALSE, 0, BYTES, values, 0, NULL, NULL));
+	CHECK(clEnqueueMarkerWithWaitList(cl.queue, 0, NULL, &later));
+	wait_for(ordered ? later : earlier);
 }
 
 #define RACE(name) \
@@ -405,8 +413,11 @@ static const struct scenario races[] = {
 static void run_race(const struct scenario *race)
 {
 	race->run();
+	if (race->run == never_awaited)
+		return;
 	CHECK(clFinish(cl.queue));
-	CHECK(clFinish(other));
+	if (second_queue)
+		CHECK(clFinish(second_queue));
 }
 
 int main(int argc, char **argv)
@@ -416,7 +427,6 @@ int main(int argc, char **argv)
 	ordered = strcmp(argv[1], "ordered") == 0;
 	count_from(host, ITEMS, 5);
 	open_device();
-	other = new_queue(0);
 	for (size_t i = 0; i < COUNT_OF(races); i++) {
 		bool wanted = argc == 2;
 

@@ -1,0 +1,144 @@
+"""The planted races of programs/races.c, and their ordered twins."""
+
+import pytest
+
+import harness
+
+EXIT_SKIP = 77
+
+WRITE = "clEnqueueWriteBuffer"
+READ = "clEnqueueReadBuffer"
+FILL = "clEnqueueFillBuffer"
+COPY = "clEnqueueCopyBuffer"
+MAP = "clEnqueueMapBuffer"
+
+# Kind, the two kernels or calls, and the first byte at issue.
+PLANTED = {
+    "write_launch": ("race", WRITE, "consume", 0),
+    "launch_read": ("race", "produce", READ, 0),
+    "barrier": ("race", "produce", "consume", 0),
+    "halves": ("race", "produce", "produce", 512),
+    "sub_buffers": ("race", FILL, COPY, 2047),
+    "rectangles": ("race", WRITE + "Rect", READ + "Rect", 3 * 64 + 31),
+    "images": ("race", "clEnqueueWriteImage", "clEnqueueCopyImageToBuffer",
+               (2 * 16 + 7) * 4),
+    "svm": ("race", "clEnqueueSVMMemFill", "clEnqueueSVMMemcpy", 0),
+    "user_event": ("race", "produce", "consume", 0),
+    "polling": ("race", WRITE, FILL, 0),
+    "callback": ("race", COPY, COPY, 0),
+    "threads": ("race", WRITE, READ, 0),
+    "still_mapped": ("still-mapped", MAP, "consume", 0),
+    "written_while_mapped": ("still-mapped", MAP, "produce", 0),
+    "unmap_read": ("race", "clEnqueueUnmapMemObject", READ, 0),
+    "source_changed": ("source-changed", WRITE, None, 0),
+    "source_unmapped": ("source-changed", WRITE, None, 0),
+    "source_rows": ("source-changed", WRITE + "Rect", None, 0),
+    "never_awaited": ("never-awaited", READ, None, 0),
+}
+
+# Faults of one kind would be grouped, so those go into different runs.
+RUNS = [
+    ("write_launch", "launch_read", "barrier", "halves", "sub_buffers",
+     "rectangles", "images", "polling", "callback", "still_mapped",
+     "written_while_mapped", "unmap_read", "source_changed", "never_awaited"),
+    ("user_event", "threads", "source_unmapped"),
+    ("svm", "source_rows"),
+]
+
+
+def record(folder, *words, **options):
+    capture = folder / "run.db"
+    result = harness.run_recorded(capture, harness.program("races"), *words,
+                                  status=(0, EXIT_SKIP), **options)
+    if result.status == EXIT_SKIP:
+        pytest.skip(result.stdout.splitlines()[-1])
+    return capture
+
+
+def order(capture):
+    # To `show`, a capture without launches is trouble.
+    return harness.show(capture, status=(0, 2))["order"]
+
+
+def outline(finding):
+    first, second = (party and (party["kernel"] or party["call"])
+                     for party in (finding["first"], finding["second"]))
+    return finding["kind"], first, second, finding["offset"]
+
+
+def order_lines(capture, *flags):
+    text = harness.cldiverge("show", capture, *flags).stdout
+    return text[text.index("\nOrder "):].split("\n\n")[0].strip().splitlines()
+
+
+def assert_finds_planted(capture, names):
+    report = order(capture)
+    assert list(map(outline, report["findings"])) == [
+        PLANTED[name] for name in names]
+    assert (report["certain"], report["possible"]) == (len(names), 0)
+    assert all(finding["count"] == 1 for finding in report["findings"])
+
+
+@pytest.fixture(scope="module")
+def racy(tmp_path_factory):
+    return record(tmp_path_factory.mktemp("racy"), "racy", *RUNS[0])
+
+
+def test_many_planted_races_are_found(racy):
+    assert_finds_planted(racy, RUNS[0])
+
+
+@pytest.mark.parametrize("names", RUNS[1:], ids="-".join)
+def test_the_other_planted_races_are_found(tmp_path, names):
+    assert_finds_planted(record(tmp_path, "racy", *names), names)
+
+
+def test_no_twin_is_accused(tmp_path):
+    report = order(record(tmp_path, "ordered"))
+    assert report["checked"] and report["findings"] == []
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("runtime", ["intel", "pocl7", "nvidia"])
+@pytest.mark.parametrize("mode", ["racy", "ordered"])
+def test_other_runtimes(tmp_path, runtime, mode):
+    capture = record(tmp_path, mode, *RUNS[0], on=runtime)
+    assert_finds_planted(capture, RUNS[0] if mode == "racy" else [])
+
+
+def test_what_a_thread_lock_could_excuse_is_only_possible(tmp_path):
+    finding, = order(record(tmp_path, "racy", "thread_locks"))["findings"]
+    assert (finding["certain"], finding["doubt"]) == (False, "thread-locks")
+    assert finding["first"]["thread"] != finding["second"]["thread"]
+
+
+def test_the_text_names_both_sides_and_fits_a_screen(racy):
+    lines = order_lines(racy)
+    assert f"{len(RUNS[0])} unordered accesses" in lines[0]
+    assert "certain: nothing orders two commands on buffer 1" in lines[1]
+    assert f"{WRITE} (command 2, before any launch, queue 1)" in lines[2]
+    assert "launch 0 (consume, argument 0 'in', queue 2)" in lines[3]
+    assert len(lines) <= 11 and "--all" in lines[-1]
+    everything = "\n".join(order_lines(racy, "--all"))
+    assert everything.count("certain: ") == len(RUNS[0])
+
+
+@pytest.mark.parametrize("name", ["still_mapped", "source_changed",
+                                  "never_awaited"])
+@pytest.mark.parametrize("mode", ["racy", "ordered"])
+def test_one_queue_in_order_has_faults_too(tmp_path, name, mode):
+    findings = order(record(tmp_path, mode, name))["findings"]
+    assert list(map(outline, findings)) == [PLANTED[name]] * (mode == "racy")
+
+
+def test_it_says_when_nothing_was_found_or_could_be(tmp_path):
+    capture = record(tmp_path, "ordered", "launch_read")
+    assert order_lines(capture) == ["Order      no unordered access found"]
+
+    harness.replay(capture, "-o", tmp_path / "replay.db")
+    assert "not checked: a replay" in order_lines(tmp_path / "replay.db")[0]
+
+    record(tmp_path, "racy", "launch_read",
+           flags=["--force", "--kernel", "produce"])
+    report = order(capture)
+    assert not report["checked"] and "--kernel" in report["notes"][0]
