@@ -1,5 +1,5 @@
 AM_CPPFLAGS = -I$(top_srcdir) -include config.h -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 \
-	$(SQLITE_CFLAGS) $(ZSTD_CFLAGS) $(XXHASH_CFLAGS) $(JANSSON_CFLAGS)
+	$(SQLITE_CFLAGS) $(ZSTD_CFLAGS) $(XXHASH_CFLAGS) $(JANSSON_CFLAGS) $(MPFR_CFLAGS)
 AM_CFLAGS = -std=c11 -pthread -fPIC -fvisibility=hidden -Wall -Wextra -Wconversion
 if WERROR
 AM_CFLAGS += -Werror
@@ -26,8 +26,10 @@ include replay/compare/Makefile.inc
 include replay/order/Makefile.inc
 include replay/explain/Makefile.inc
 include replay/diff/Makefile.inc
+include replay/explain/trace/Makefile.inc
 include tools/Makefile.inc
 include tools/diff/Makefile.inc
+include tools/explain/Makefile.inc
 include tools/record/Makefile.inc
 include tools/replay/Makefile.inc
 include tools/view/Makefile.inc
@@ -36,3 +38,4 @@ include tests/Makefile.inc
 include tests/order/Makefile.inc
 include tests/record/Makefile.inc
 include tests/diff/Makefile.inc
+include tests/trace/Makefile.inc

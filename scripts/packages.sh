@@ -16,6 +16,7 @@ libsqlite3-dev        library sqlite3
 libzstd-dev           library libzstd
 libxxhash-dev         library libxxhash
 libjansson-dev        library jansson
+libmpfr-dev           library mpfr
 uthash-dev            header uthash.h
 libclang-dev          libclang
 opencl-headers        header CL/cl_icd.h

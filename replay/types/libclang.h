@@ -54,6 +54,7 @@ enum {
 	CXCursor_CompoundAssignOperator = 115,
 	CXCursor_ConditionalOperator = 116,
 	CXCursor_CStyleCastExpr = 117,
+	CXCursor_InitListExpr = 119,
 	CXCursor_StmtExpr = 121,
 	/* sizeof and its kin. */
 	CXCursor_UnaryExpr = 136,
@@ -127,6 +128,7 @@ typedef int CXFieldVisitor(CXCursor field, void *context);
 	X(void *, getFile, void *, const char *) \
 	X(void, getExpansionLocation, CXSourceLocation, void **, unsigned *, unsigned *, \
 	  unsigned *) \
+	X(CXSourceLocation, getCursorLocation, CXCursor) \
 	X(CXSourceRange, getCursorExtent, CXCursor) \
 	X(CXSourceLocation, getRangeStart, CXSourceRange) \
 	X(CXSourceLocation, getRangeEnd, CXSourceRange) \

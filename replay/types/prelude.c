@@ -4,6 +4,7 @@
 
 #include "driver/describe.h"
 #include "replay/buffer.h"
+#include "replay/types/type.h"
 
 static const char declarations[] =
 	"#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
@@ -70,23 +71,28 @@ static const char integer_constants[] =
 	"FP_ILOGB0 FP_ILOGBNAN FLT_DIG FLT_RADIX FLT_MAX_EXP FLT_MIN_EXP FLT_MAX_10_EXP "
 	"FLT_MIN_10_EXP DBL_DIG DBL_MAX_EXP DBL_MIN_EXP DBL_MAX_10_EXP DBL_MIN_10_EXP";
 
-static void put_vectors(FILE *out)
+static const char *const lanes[] = {"char", "uchar", "short", "ushort", "int",	 "uint",
+				    "long", "ulong", "half",  "float",	"double"};
+static const char *const widths[] = {"", "2", "3", "4", "8", "16"};
+#define NUMBER_TYPES (COUNT_OF(lanes) * COUNT_OF(widths))
+
+static const struct type *number_type(size_t index, struct arena *arena)
 {
-	static const char *const lanes[] = {"char", "uchar", "short", "ushort", "int",	 "uint",
-					    "long", "ulong", "half",  "float",	"double"};
-	static const char *const widths[] = {"", "2", "3", "4", "8", "16"};
+	return type_named(must(arena_printf(arena, "%s%s", lanes[index / COUNT_OF(widths)],
+					    widths[index % COUNT_OF(widths)])),
+			  arena);
+}
 
-	for (size_t i = 0; i < COUNT_OF(lanes); i++)
-		for (size_t j = 0; j < COUNT_OF(widths); j++) {
-			const char *lane = lanes[i], *width = widths[j];
+static void put_vectors(FILE *out, struct arena *arena)
+{
+	for (size_t i = 0; i < NUMBER_TYPES; i++) {
+		const struct type *type = number_type(i, arena);
 
-			if (*width)
-				fprintf(out,
-					"typedef %s %s%s __attribute__((ext_vector_type(%s)));\n",
-					lane, lane, width, width);
-			fprintf(out, "#define as_%s%s(x) __builtin_astype((x), %s%s)\n", lane,
-				width, lane, width);
-		}
+		if (type->element)
+			fprintf(out, "typedef %s %s __attribute__((ext_vector_type(%d)));\n",
+				type->element->name, type->name, (int)type->count);
+		fprintf(out, "#define as_%1$s(x) __builtin_astype((x), %1$s)\n", type->name);
+	}
 }
 
 static void define_each(FILE *out, const char *words, const char *value)
@@ -108,7 +114,7 @@ const char *prelude_for(const struct device *device, struct arena *arena)
 	FILE *out = buffer_open(&buffer);
 
 	fputs(declarations, out);
-	put_vectors(out);
+	put_vectors(out, arena);
 	define_each(out, float_constants, "1.0f");
 	define_each(out, double_constants, "1.0");
 	define_each(out, half_constants, "1.0h");
@@ -124,5 +130,24 @@ const char *prelude_for(const struct device *device, struct arena *arena)
 		define_each(out, "__IMAGE_SUPPORT__", "1");
 	if (device->little_endian)
 		define_each(out, "__ENDIAN_LITTLE__", "1");
+	return buffer_close(&buffer, arena).data;
+}
+
+const char *prelude_for_expressions(struct arena *arena)
+{
+	SCOPED_ARENA(scratch);
+	const struct type *types[NUMBER_TYPES];
+	struct buffer buffer;
+	FILE *out = buffer_open(&buffer);
+
+	for (size_t i = 0; i < NUMBER_TYPES; i++)
+		types[i] = number_type(i, &scratch);
+	for (size_t i = 0; i < NUMBER_TYPES; i++) {
+		fprintf(out, "#undef as_%s\n", types[i]->name);
+		for (size_t j = 0; j < NUMBER_TYPES; j++)
+			if (types[j]->size == types[i]->size)
+				fprintf(out, "%1$s __attribute__((overloadable)) as_%1$s(%2$s);\n",
+					types[i]->name, types[j]->name);
+	}
 	return buffer_close(&buffer, arena).data;
 }

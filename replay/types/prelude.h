@@ -8,3 +8,8 @@
  * device's macros. Clang's own header is not used, since it often is not installed with libclang.
  */
 const char *prelude_for(const struct device *device, struct arena *arena);
+/*
+ * To follow that where the extents of expressions matter. It turns as_float() and its kin into
+ * functions, since libclang does not say where a macro inside another's argument ends.
+ */
+const char *prelude_for_expressions(struct arena *arena);

@@ -1,7 +1,7 @@
 /* One operation as each side computed it, held against the exact result and the specification. */
 #pragma once
 
-#include "replay/explain/trace/sites.h"
+#include "replay/explain/trace/code.h"
 #include "replay/types/type.h"
 
 #define MAX_OPERANDS 8
@@ -56,7 +56,8 @@ struct operation {
 	struct place place;
 	/* "/", "sin", "a*b+c"; and the expression as it stands once macros are expanded. */
 	const char *name, *expression;
-	/* The global id, and how many times the work-item had been there before. */
+	/* The global id, and how often the work-item had been there before; 0 if that is unknown.
+	 */
 	uint64_t work_item[3], repetition;
 	/* The component of a vector; -1 for a scalar. */
 	int lane;

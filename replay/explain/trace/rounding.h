@@ -1,7 +1,7 @@
 /* Whether rounding can account for a difference, found by rounding every operation otherwise. */
 #pragma once
 
-#include <stdint.h>
+#include "replay/explain/trace/code.h"
 
 enum rounding_verdict {
 	/* The experiment could not be made, so nothing may be concluded. */
@@ -18,3 +18,6 @@ struct rounding {
 	/* The evidence, or what stood in the way, as one sentence. */
 	const char *text;
 };
+
+/* Takes one build, on the reference if that is present, and some dozens of runs. */
+struct rounding rounding_explains(const struct dispute *dispute, struct arena *arena);

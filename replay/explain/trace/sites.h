@@ -1,22 +1,7 @@
 /* The places in a kernel's source where two devices may round differently, and edits to them. */
 #pragma once
 
-#include "store/records.h"
-
-struct code;
-
-/* A position in the text that the application passed. */
-struct place {
-	/* NULL for the program's own text; else the name of the included file or header. */
-	const char *file;
-	uint64_t line;
-	/* That line, without its indentation. */
-	const char *text;
-	const char *function;
-	/* If a macro that is used there wrote the code: its name, and its own line if known. */
-	const char *macro;
-	const struct place *definition;
-};
+#include "replay/explain/trace/code.h"
 
 enum site_kind {
 	/* A sum with a product as a term, which may become one fused operation. */
@@ -37,13 +22,13 @@ struct site {
 	const char *name, *type;
 	struct place place;
 	/* Its operation in the code. */
-	size_t node;
+	const struct node *node;
 };
 
 enum treatment {
 	/* SITE_FUSABLE and SITE_MAD: round the product, then the sum. */
 	TREAT_SPLIT,
-	/* The same two: call fma(). */
+	/* SITE_MAD: call fma(). */
 	TREAT_FUSE,
 	/* SITE_APPROXIMATE: call the ordinary function. */
 	TREAT_PRECISE,
@@ -56,21 +41,12 @@ struct site_edit {
 	enum treatment treatment;
 };
 
-/* One text of a build, changed. */
-struct changed_text {
-	/* NULL for the program's own text; else the `name` of one of the build's inputs. */
-	const char *file;
-	struct bytes before, after;
-};
-
-struct changed_texts {
-	struct changed_text *items;
-	size_t count;
-};
-
 /* Those that the kernel reaches in live branches, in source order. They last as long as `code`. */
 const struct site *code_sites(const struct code *code, size_t *count);
 bool treatment_applies(const struct site *site, enum treatment treatment);
-/* The application's texts with the edits made, at most one to a site. Line numbers stay. */
-struct changed_texts code_rewrite(const struct code *code, const struct site_edit *edits,
-				  size_t count, struct arena *arena);
+/*
+ * Those of the application's texts that the edits change, at most one to a site. Lines keep their
+ * numbers. A function that is renamed inside a macro's definition changes for all uses of that.
+ */
+struct texts code_rewrite(const struct code *code, const struct site_edit *edits, size_t count,
+			  struct arena *arena);

@@ -3,18 +3,30 @@
 
 #include "replay/explain/trace/operation.h"
 
+#define MAX_ORIGINS 16
+
 struct trace {
 	/* Why there is no `first`, or NULL. */
 	const char *obstacle;
 	/* The first operation whose operands agree and whose result does not. */
 	const struct operation *first;
+	/* All such operations of that work-item, each once, beginning with `first`. */
+	const struct operation *origins[MAX_ORIGINS];
+	size_t origin_count;
+	/*
+	 * Only one side could be run, and several operations are left to the device: the origins
+	 * are those, and any of them may be the one.
+	 */
+	bool is_presumed;
 	/* One whose result the specification forbids, if there is any; it may be `first`. */
 	const struct operation *violation;
-	/*
-	 * Where the small difference became a large one: the first integer or decision after
-	 * `first` that differs.
-	 */
+	/* Where a small difference at `first` became a large one, or a different decision. */
 	const struct operation *amplifier;
-	/* Without `first`: a statement that makes the difference vanish when it is watched. */
+	/* Without `first`: the statement that makes the difference vanish when it is watched. */
 	const struct place *sensitive;
 };
+
+/* Takes one build on each side, and several more if watching changes the result. */
+struct trace trace_difference(const struct dispute *dispute, struct arena *arena);
+/* The first origin of a class, or NULL. */
+const struct operation *trace_origin(const struct trace *trace, enum operation_class class);

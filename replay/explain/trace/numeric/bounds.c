@@ -1,0 +1,172 @@
+#include "replay/explain/trace/numeric/bounds.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/must.h"
+#include "base/opencl.h"
+#include "driver/describe.h"
+
+#define COARSE_ULP 8192
+
+int float_precision(const struct type *leaf)
+{
+	return leaf->size == 4 ? 24 : leaf->size == 8 ? 53 : 11;
+}
+
+int float_least_exponent(const struct type *leaf)
+{
+	return leaf->size == 4 ? -126 : leaf->size == 8 ? -1022 : -14;
+}
+
+void rules_relax_fully(struct rules *rules)
+{
+	rules->is_relaxed = rules->is_finite_only = rules->allows_mad = true;
+	rules->flushes_floats = rules->flushes_doubles = true;
+}
+
+struct rules rules_for(const struct device *device, const char *options)
+{
+	const uint64_t full_profile = CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN;
+	bool is_relaxed = has_word(options, "-cl-unsafe-math-optimizations");
+	bool flushes = is_relaxed || has_word(options, "-cl-denorms-are-zero");
+	struct rules rules = {
+		.is_embedded = (device->single_fp_config & full_profile) != full_profile ||
+			       strstr(device->extensions, "cles_"),
+		.is_relaxed = is_relaxed,
+		.is_finite_only = has_word(options, "-cl-finite-math-only"),
+		.allows_mad = is_relaxed || has_word(options, "-cl-mad-enable"),
+		.divides_correctly = has_word(options, "-cl-fp32-correctly-rounded-divide-sqrt") &&
+				     device->single_fp_config & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT,
+		.flushes_floats = flushes || !(device->single_fp_config & CL_FP_DENORM),
+		.flushes_doubles = flushes,
+	};
+
+	if (has_word(options, "-cl-fast-relaxed-math"))
+		rules_relax_fully(&rules);
+	return rules;
+}
+
+static struct bound in_ulp(double amount)
+{
+	return (struct bound){amount < 0 ? BOUND_NONE
+			      : amount	 ? BOUND_ULP
+					 : BOUND_CORRECT_ROUNDING,
+			      amount};
+}
+
+static struct bound absolute_if(bool holds, double amount)
+{
+	return (struct bound){holds ? BOUND_ABSOLUTE : BOUND_NONE, amount};
+}
+
+static double tabled(const struct usage *usage, const struct rules *rules)
+{
+	const float *ulp = usage->function->ulp;
+
+	if (usage->leaf->size == 8)
+		return ulp[ULP_DOUBLE];
+	if (usage->leaf->size == 4)
+		return ulp[rules->is_embedded ? ULP_FLOAT_EMBEDDED : ULP_FLOAT];
+	return ulp[rules->is_embedded ? ULP_HALF_EMBEDDED : ULP_HALF];
+}
+
+static struct bound geometric(const struct usage *usage, double base)
+{
+	double lanes = usage->lanes;
+	double square = ldexp(usage->largest * usage->largest, 1 - float_precision(usage->leaf));
+	bool is_fast = usage->approximation;
+
+	if (base < 0)
+		return in_ulp(UNBOUNDED);
+	switch (usage->function->geometry) {
+	case GEOMETRY_LENGTH:
+		return in_ulp(is_fast ? COARSE_ULP - 0.5 + lanes
+				      : base + (usage->leaf->size == 8 ? lanes : lanes / 2));
+	case GEOMETRY_DISTANCE:
+		return in_ulp((is_fast ? COARSE_ULP - 0.5 : base) + 2 * lanes);
+	case GEOMETRY_NORMALIZE:
+		return in_ulp((is_fast ? COARSE_ULP : base) + lanes);
+	case GEOMETRY_DOT:
+		return absolute_if(true, square * (2 * lanes - 1));
+	default:
+		return absolute_if(true, square * base);
+	}
+}
+
+static bool is_moderate(double number)
+{
+	return fabs(number) >= 0x1p-62 && fabs(number) <= 0x1p62;
+}
+
+static struct bound relaxed(const struct usage *usage, double base)
+{
+	double x = usage->x;
+
+	switch (usage->function->relaxation) {
+	case RELAX_NOT:
+		break;
+	case RELAX_DIVISION:
+		return in_ulp(is_moderate(x) && is_moderate(usage->y) ? base : UNBOUNDED);
+	case RELAX_TO_4096:
+		return in_ulp(4096);
+	case RELAX_SINE:
+		return absolute_if(fabs(x) <= M_PI, 0x1p-11);
+	case RELAX_SINE_PI:
+		return absolute_if(fabs(x) <= 1, 0x1p-11);
+	case RELAX_EXPONENTIAL:
+		return in_ulp(base + floor(fabs(2 * x)));
+	case RELAX_LOGARITHM:
+		return x >= 0.5 && x <= 2 ? absolute_if(true, 0x1p-21) : in_ulp(base);
+	case RELAX_DERIVED:
+		return in_ulp(UNBOUNDED);
+	}
+	return in_ulp(base);
+}
+
+/* The half_ functions are defined for fewer operands than the ordinary ones. */
+static struct bound coarse(const struct usage *usage)
+{
+	bool is_trigonometric = has_word("sin cos tan", usage->function->name);
+
+	return in_ulp(is_trigonometric && fabs(usage->x) > 0x1p16 ? UNBOUNDED : COARSE_ULP);
+}
+
+struct bound bound_for(const struct usage *usage, const struct rules *rules)
+{
+	const struct function *function = usage->function;
+	double base = tabled(usage, rules);
+	bool is_single = usage->leaf->size == 4;
+
+	if (usage->approximation == APPROXIMATE_NATIVELY)
+		return in_ulp(UNBOUNDED);
+	if (function->geometry)
+		return geometric(usage, base);
+	if (usage->approximation)
+		return coarse(usage);
+	/* The tolerance of mix() is absolute, and so can only be meant for small numbers. */
+	if (function_is(function, "mix") || function_is(function, "smoothstep"))
+		return absolute_if(is_single && !rules->is_embedded && usage->largest <= 1,
+				   function_is(function, "mix") ? 1e-3 : 1e-5);
+	/* The table of relaxed bounds is for single precision, but the flag is for all. */
+	if (rules->is_relaxed && function->relaxation)
+		return is_single ? relaxed(usage, base) : in_ulp(UNBOUNDED);
+	if (rules->divides_correctly && !rules->is_relaxed && is_single &&
+	    has_word("/ sqrt", function->name))
+		return in_ulp(0);
+	return in_ulp(base);
+}
+
+const char *bound_text(struct bound bound, struct arena *arena)
+{
+	switch (bound.kind) {
+	case BOUND_CORRECT_ROUNDING:
+		return "the correctly rounded result";
+	case BOUND_ULP:
+		return must(arena_printf(arena, "%g ULP", bound.amount));
+	case BOUND_ABSOLUTE:
+		return must(arena_printf(arena, "an error of %.3g", bound.amount));
+	default:
+		return "any error";
+	}
+}

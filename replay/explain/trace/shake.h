@@ -1,0 +1,41 @@
+/*
+ * Makes a kernel move the result of each operation that may round, by as much as the specification
+ * allows on either side. Sums and products that are exact stay as they are.
+ */
+#pragma once
+
+#include "replay/explain/trace/code_private.h"
+
+enum shake_mode {
+	SHAKE_NOT,
+	SHAKE_UP,
+	SHAKE_DOWN,
+	SHAKE_OUTWARDS,
+	SHAKE_INWARDS,
+	/*
+	 * This and any larger number is a seed. The direction is a hash of it, the operation and
+	 * its result, so that work-items which compute the same still agree, and reach the same
+	 * barriers.
+	 */
+	SHAKE_AT_RANDOM,
+};
+
+/* The kernel's extra buffer. */
+struct shake_control {
+	uint32_t mode;
+	/* Set by the kernel if any result was not certain to be exact. */
+	uint32_t has_rounded;
+};
+
+struct shaken {
+	struct bytes text;
+	/* Something that rounds in a way which is not imitated, or NULL. */
+	const char *gap;
+};
+
+/* The test for exactness needs these out of the way. */
+#define SHAKE_DROPPED_FLAGS \
+	"-cl-fast-relaxed-math -cl-unsafe-math-optimizations -cl-finite-math-only -cl-mad-enable " \
+	"-cl-no-signed-zeros"
+
+struct shaken shake_text(const struct code *code, const struct rules rules[2], struct arena *arena);

@@ -1,0 +1,74 @@
+#include "replay/explain/trace/sites.h"
+
+#include "base/must.h"
+#include "replay/explain/trace/code_private.h"
+
+/* SITE_KINDS if it is no site. */
+static enum site_kind kind_of(const struct formula *formula)
+{
+	const struct function *function = formula->function;
+
+	if (formula_is_fusable(formula))
+		return SITE_FUSABLE;
+	if (!function || !function_is_loose(function))
+		return SITE_KINDS;
+	if (formula->approximation)
+		return SITE_APPROXIMATE;
+	return function_is(function, "mad")    ? SITE_MAD
+	       : function_is(function, "/")    ? SITE_DIVISION
+	       : function_is(function, "sqrt") ? SITE_SQRT
+					       : SITE_FUNCTION;
+}
+
+void code_find_sites(struct code *code, struct arena *arena)
+{
+	for (size_t i = 0; i < code->syntax.node_count; i++) {
+		const struct node *node = code->syntax.nodes[i];
+		struct formula formula = formula_of(&code->syntax, node);
+		enum site_kind kind = kind_of(&formula);
+
+		if (kind == SITE_KINDS)
+			continue;
+		code->sites =
+			must(arena_grow(arena, code->sites, code->site_count, sizeof *code->sites));
+		code->sites[code->site_count++] = (struct site){
+			.kind = kind,
+			.name = formula_name(&formula, arena),
+			.type = node_type_name(node, arena),
+			.place = code_place_of(code, node, arena),
+			.node = node,
+		};
+	}
+}
+
+const struct site *code_sites(const struct code *code, size_t *count)
+{
+	*count = code->site_count;
+	return code->sites;
+}
+
+/* Not with a pointer among the arguments, nor for an update whose types would not match. */
+static bool can_widen(const struct node *node)
+{
+	bool is_update = node->kind == CXCursor_CompoundAssignOperator;
+
+	for (size_t i = 1; i < node->child_count; i++)
+		if (!node->children[i]->leaf)
+			return false;
+	return node_is_real(node) && node->leaf->size == 4 && !(is_update && node->lanes > 1);
+}
+
+bool treatment_applies(const struct site *site, enum treatment treatment)
+{
+	switch (treatment) {
+	case TREAT_SPLIT:
+		return site->kind == SITE_FUSABLE || site->kind == SITE_MAD;
+	case TREAT_FUSE:
+		return site->kind == SITE_MAD;
+	case TREAT_PRECISE:
+		return site->kind == SITE_APPROXIMATE;
+	default:
+		return site->kind != SITE_FUSABLE && site->kind != SITE_MAD &&
+		       can_widen(site->node);
+	}
+}

@@ -1,0 +1,69 @@
+/* The functions of a flat text, and the syntax trees of those that a kernel reaches. */
+#pragma once
+
+#include "base/flags.h"
+#include "replay/explain/trace/source/tokens.h"
+#include "replay/types/libclang.h"
+#include "replay/types/types.h"
+
+struct node {
+	/* Its place in the syntax's `nodes`. */
+	size_t number;
+	/* A CXCursor_ constant. */
+	int kind;
+	/* In the flat text. */
+	size_t begin, end;
+	/* NULL unless it is a number or a vector. A bool is a uchar with `is_bool`. */
+	const struct type *leaf;
+	unsigned lanes;
+	bool is_bool;
+	/* Of a place: it is not private, so other work-items or the host may have written it. */
+	bool is_shared;
+	/* The compiler works it out, and the language may require that it can. */
+	bool is_constant;
+	struct node *parent, **children;
+	size_t child_count;
+};
+
+/* A definition or a prototype. */
+struct routine {
+	const char *name;
+	size_t begin, end;
+	/* Where its name stands. */
+	size_t name_offset;
+	bool is_reached;
+	/* Of a definition: where its body begins, and if it is reached, that body. */
+	size_t body_begin;
+	struct node *body;
+};
+
+struct syntax {
+	struct bytes text;
+	struct routine *routines;
+	size_t routine_count;
+	const struct routine *kernel;
+	/* Parents before their children, and otherwise in the order of the text. */
+	struct node **nodes;
+	size_t node_count;
+	/* What libclang rejects in a routine that is reached, whose tree then has gaps; or NULL. */
+	const char *error;
+};
+
+/* Returns what stood in the way, or NULL. */
+const char *syntax_parse(struct syntax *syntax, struct bytes text, const char *kernel,
+			 const struct device *device, struct flags flags, struct arena *arena);
+
+/* The definition of that name which the kernel reaches, or NULL. */
+const struct routine *syntax_routine_named(const struct syntax *syntax, struct token name);
+
+static inline struct scanner syntax_scan(const struct syntax *syntax, size_t begin, size_t end)
+{
+	const char *text = syntax->text.data;
+
+	return (struct scanner){text + begin, text + MAX(begin, end), false};
+}
+
+static inline size_t syntax_offset(const struct syntax *syntax, const char *at)
+{
+	return (size_t)(at - (const char *)syntax->text.data);
+}

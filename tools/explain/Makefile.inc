@@ -1,0 +1,2 @@
+cldiverge_SOURCES += \
+	tools/explain/operation.c tools/explain/operation.h

@@ -1,0 +1,219 @@
+#include "tools/explain/operation.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/must.h"
+#include "base/number.h"
+#include "tools/json.h"
+#include "tools/terminal.h"
+#include "tools/view/value.h"
+
+#define LONGEST_EXPRESSION 72
+#define LONGEST_LABEL 28
+
+static const char *const class_names[] = {
+	[OPERATION_CONTRACTION] = "contraction", [OPERATION_ACCURACY] = "accuracy",
+	[OPERATION_DENORMAL] = "denormal",	 [OPERATION_REGROUPED] = "regrouped",
+	[OPERATION_UNDEFINED] = "undefined",	 [OPERATION_READ] = "read",
+	[OPERATION_GEOMETRY] = "geometry",	 [OPERATION_EXACT] = "exact",
+};
+
+static const char *const conformance_names[] = {
+	[CONFORMANCE_OPEN] = "open",
+	[CONFORMANCE_WITHIN] = "within",
+	[CONFORMANCE_OUTSIDE] = "outside",
+};
+
+struct table {
+	const char *indent;
+	int width;
+};
+
+static void print_label(const struct table *table, const char *label)
+{
+	char shortened[LONGEST_LABEL + 1];
+
+	snprintf(shortened, sizeof shortened, "%s", label);
+	fputs(table->indent, stdout);
+	print_line(stdout, shortened);
+	printf("%*s", table->width - (int)strlen(shortened) + 2, "");
+}
+
+static void print_heading(const struct table *table, const struct operation *operation)
+{
+	const uint64_t *id = operation->work_item;
+	char shortened[LONGEST_EXPRESSION + 1];
+	int length = snprintf(shortened, sizeof shortened, "%s", operation->expression);
+
+	print_label(table, "operation");
+	print_line(stdout, shortened);
+	puts(length > LONGEST_EXPRESSION ? "..." : "");
+	print_label(table, "in");
+	printf("work-item %" PRIu64, id[0]);
+	for (size_t i = 1; i < (id[2] ? 3 : id[1] ? 2 : 1); i++)
+		printf(",%" PRIu64, id[i]);
+	if (operation->repetition)
+		printf(", pass %s", number_grouped(operation->repetition + 1).text);
+	if (operation->lane >= 0)
+		printf(", component %d", operation->lane);
+	putchar('\n');
+}
+
+static void print_operands(const struct table *table, const struct operation *operation)
+{
+	if (!operation->operand_count)
+		return;
+	print_label(table, operation->operand_count > 1 ? "operands" : "operand");
+	for (size_t i = 0; i < operation->operand_count; i++)
+		printf("%s%s", i ? ", " : "",
+		       value_decimal(operation->operands[i].leaf, operation->operands[i].bits)
+			       .text);
+	putchar('\n');
+}
+
+static void print_result(const struct table *table, const char *side,
+			 const struct side_result *result)
+{
+	struct number value = result->value;
+
+	if (!value.leaf)
+		return;
+	print_label(table, side);
+	printf("%s (%s)", value_decimal(value.leaf, value.bits).text,
+	       value_hex(value.leaf, value.bits).text);
+	if (result->bound && value.leaf->kind == TYPE_FLOAT && isfinite(result->error_ulp))
+		printf(result->error_ulp < 1000 ? ", off by %.2f ULP" : ", off by %.3g ULP",
+		       result->error_ulp);
+	if (result->manner)
+		printf(", %s", result->manner);
+	putchar('\n');
+}
+
+static void print_bounds(const struct table *table, const struct operation *operation,
+			 const char *const sides[2])
+{
+	const char *first = operation->sides[0].bound, *second = operation->sides[1].bound;
+
+	if (!first && !second)
+		return;
+	print_label(table, "allowed");
+	if (!first || !second || strcmp(first, second) == 0) {
+		puts(first ? first : second);
+		return;
+	}
+	for (size_t side = 0; side < 2; side++) {
+		print_line(stdout, sides[side]);
+		printf(": %s%s", operation->sides[side].bound, side ? "\n" : "; ");
+	}
+}
+
+/* Sentences about a side put its name first. */
+static void print_about(const char *side, const char *rest)
+{
+	print_line(stdout, side);
+	fputs(rest, stdout);
+}
+
+static void print_conclusion(const struct table *table, const struct operation *operation,
+			     const char *const sides[2])
+{
+	const struct side_result *a = &operation->sides[0], *b = &operation->sides[1];
+	bool is_outside =
+		a->conformance == CONFORMANCE_OUTSIDE || b->conformance == CONFORMANCE_OUTSIDE;
+	bool are_within =
+		a->conformance == CONFORMANCE_WITHIN && b->conformance == CONFORMANCE_WITHIN;
+
+	if (operation->class != OPERATION_UNDEFINED && !is_outside && !(a->bound && b->bound))
+		return;
+	print_label(table, "so");
+	if (operation->class == OPERATION_UNDEFINED) {
+		fputs("the specification gives these operands no result", stdout);
+	} else if (is_outside) {
+		fputs(colour(COLOUR_BAD), stdout);
+		if (a->conformance == b->conformance)
+			fputs("both are outside the specification", stdout);
+		else
+			print_about(sides[b->conformance == CONFORMANCE_OUTSIDE],
+				    " is outside the specification");
+		fputs(colour(COLOUR_OFF), stdout);
+	} else {
+		fputs(are_within ? "both are within the specification; "
+				 : "neither is shown to break the specification; ",
+		      stdout);
+		if (a->error_ulp == b->error_ulp)
+			fputs("they are equally near", stdout);
+		else
+			print_about(sides[b->error_ulp < a->error_ulp], " is nearer");
+	}
+	putchar('\n');
+}
+
+void print_operation(const struct operation *operation, const char *const sides[2],
+		     const char *indent)
+{
+	size_t width = MAX(strlen("operation"), MAX(strlen(sides[0]), strlen(sides[1])));
+	struct table table = {indent, (int)MIN(width, LONGEST_LABEL)};
+
+	print_heading(&table, operation);
+	print_operands(&table, operation);
+	if (operation->exact) {
+		print_label(&table, "exact");
+		puts(operation->exact);
+	}
+	for (size_t side = 0; side < 2; side++)
+		print_result(&table, sides[side], &operation->sides[side]);
+	print_bounds(&table, operation, sides);
+	print_conclusion(&table, operation, sides);
+}
+
+static json_t *number_json(struct number number)
+{
+	return must(json_pack("{ss so ss}", "type", number.leaf->name, "value",
+			      value_json(number.leaf, number.bits), "bits",
+			      value_hex(number.leaf, number.bits).text));
+}
+
+static json_t *result_json(const struct side_result *result)
+{
+	if (!result->value.leaf)
+		return json_null();
+
+	json_t *json = number_json(result->value);
+	json_object_set_new(json, "error_ulp",
+			    result->bound ? json_double(result->error_ulp) : json_null());
+	json_object_set_new(json, "allowed", json_text(result->bound));
+	json_object_set_new(json, "conformance", json_text(conformance_names[result->conformance]));
+	json_object_set_new(json, "manner", json_text(result->manner));
+	return json;
+}
+
+json_t *place_json(const struct place *place)
+{
+	if (!place)
+		return json_null();
+	return must(json_pack("{so so so so so so}", "file", json_text(place->file), "line",
+			      json_unsigned(place->line), "text", json_text(place->text),
+			      "function", json_text(place->function), "macro",
+			      json_text(place->macro), "definition",
+			      place_json(place->definition)));
+}
+
+json_t *operation_json(const struct operation *operation)
+{
+	const uint64_t *id = operation->work_item;
+	json_t *operands = must(json_array());
+
+	for (size_t i = 0; i < operation->operand_count; i++)
+		json_array_append_new(operands, number_json(operation->operands[i]));
+	return must(json_pack(
+		"{ss so so so s[ooo] so so so so so so}", "kind", class_names[operation->class],
+		"name", json_text(operation->name), "expression", json_text(operation->expression),
+		"place", place_json(&operation->place), "work_item", json_unsigned(id[0]),
+		json_unsigned(id[1]), json_unsigned(id[2]), "repetition",
+		json_unsigned(operation->repetition), "component",
+		operation->lane < 0 ? json_null() : json_integer(operation->lane), "operands",
+		operands, "exact", json_text(operation->exact), "reference",
+		result_json(&operation->sides[0]), "other", result_json(&operation->sides[1])));
+}

@@ -1,0 +1,12 @@
+/* One traced operation, as text and as JSON. */
+#pragma once
+
+#include <jansson.h>
+
+#include "replay/explain/trace/operation.h"
+
+/* `sides` names the reference and the other side. Each line gets the indent. */
+void print_operation(const struct operation *operation, const char *const sides[2],
+		     const char *indent);
+json_t *operation_json(const struct operation *operation);
+json_t *place_json(const struct place *place);
