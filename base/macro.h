@@ -6,6 +6,7 @@
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #define CLEANUP(function) __attribute__((cleanup(function)))
+#define EXPORT __attribute__((visibility("default")))
 #define PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 
 #define KIB(n) ((uint64_t)(n) << 10)

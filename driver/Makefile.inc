@@ -4,4 +4,5 @@ libdriver_a_SOURCES = \
 	driver/digester.c driver/digester.h \
 	driver/process.c driver/process.h \
 	driver/settings.c driver/settings.h \
+	driver/sightings.c driver/sightings.h \
 	driver/status.c driver/status.h

@@ -1,6 +1,6 @@
 # A plain shared object with no version in its name: it is preloaded, never linked against.
 shimdir = $(libdir)
-shim_PROGRAMS = libcldiverge.so
+shim_PROGRAMS = libcldiverge.so libcldiverge-outer.so
 libcldiverge_so_SOURCES = \
 	shim/call.c shim/call.h \
 	shim/capture/crew.c shim/capture/crew.h \
@@ -55,14 +55,19 @@ libcldiverge_so_SOURCES = \
 	shim/snapshots/workbench.c shim/snapshots/workbench.h \
 	shim/ways/entry_points.h \
 	shim/ways/extensions.c shim/ways/extensions.h \
-	shim/ways/layer.c \
+	shim/ways/layer.c shim/ways/layer.h \
+	shim/ways/layer_list.c shim/ways/layer_list.h \
+	shim/ways/neighbours.c shim/ways/neighbours.h \
 	shim/ways/next.c shim/ways/next.h \
 	shim/ways/overtaken.c \
 	shim/ways/parameters.h \
+	shim/ways/passage.c shim/ways/passage.h \
 	shim/ways/symbols.c
 libcldiverge_so_LDADD = libdriver.a $(STORE) $(SHIM_LIBS)
 # -Bsymbolic keeps two copies of the shim apart. nodelete outlasts a loader that unloads its layers.
 libcldiverge_so_LDFLAGS = -shared -Wl,-Bsymbolic -Wl,-z,nodelete -Wl,--exclude-libs,ALL \
 	-Wl,--version-script=$(srcdir)/shim/exports.map
 EXTRA_libcldiverge_so_DEPENDENCIES = shim/exports.map
+libcldiverge_outer_so_SOURCES = shim/ways/outer_layer.c
+libcldiverge_outer_so_LDFLAGS = -shared -Wl,-Bsymbolic
 EXTRA_DIST += shim/exports.map

@@ -3,7 +3,8 @@
  *
  * - The application gets the driver's answer, whatever became of the recording. Anything that
  *   records accepts NULL for what could not be tracked, and errno is left as it was found.
- * - Nothing happens until the first OpenCL call: no thread, no file. (But see ways/overtaken.c.)
+ * - Nothing happens until the first OpenCL call: no thread, no file. (But see ways/overtaken.c
+ *   and ways/layer_list.c.)
  * - The tracking lock is never held across a call into the driver or the application.
  * - Never wait for something that the application may only bring about later.
  * - No signal handlers, no child processes, no output but one line when recording fails.
@@ -32,8 +33,8 @@ struct call {
 	bool in_callback;
 	/* An event callback now would be no surprise to the application. */
 	bool callbacks_welcome;
-	/* The build being asked for, so that the layer can note what became of its options. */
-	struct build_job *build;
+	/* Where the layers note what became of the call's options, source or properties. */
+	struct passage *passage;
 	/* MARK_ bits for the commands that this call makes. */
 	unsigned marks;
 	int saved_errno;

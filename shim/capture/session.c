@@ -18,6 +18,7 @@
 #include "shim/commands/flights.h"
 #include "shim/commands/sources.h"
 #include "shim/objects/object.h"
+#include "shim/ways/neighbours.h"
 
 static struct {
 	pthread_mutex_t starting;
@@ -197,6 +198,7 @@ void session_describe_progress(struct run *run)
 {
 	run->ways = session.ways;
 	run->launches_made = session.launches;
+	neighbours_describe(run);
 }
 
 bool session_records_everything(void)

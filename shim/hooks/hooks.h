@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "base/macro.h"
 #include "shim/call.h"
 #include "shim/ways/entry_points.h"
 
@@ -18,5 +19,3 @@
 ENTRY_POINTS(DECLARE_HOOK, DECLARE_NOTHING)
 EXTENSION_POINTS(DECLARE_EXTENSION_HOOK)
 void hook_clSVMFree(cl_context, void *);
-
-#define EXPORT __attribute__((visibility("default")))

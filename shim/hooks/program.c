@@ -6,11 +6,23 @@
 cl_program hook_clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings,
 					  const size_t *lengths, cl_int *status)
 {
-	cl_program program =
-		driver()->clCreateProgramWithSource(context, count, strings, lengths, status);
+	SCOPED_ARENA(arena);
+	struct passage passage;
 
-	object_drop(program_track(program, FORM_SOURCE, count, strings, lengths));
-	return program;
+	passage_begin(&passage, (struct cargo){.kind = CARGO_SOURCE}, &arena);
+	/* The outer layer has let this call go by already. */
+	if (this_call.through_layer)
+		passage_note_source(false, count, strings, lengths);
+
+	cl_program handle =
+		driver()->clCreateProgramWithSource(context, count, strings, lengths, status);
+	passage_end();
+
+	HELD struct program_object *program =
+		program_track(handle, FORM_SOURCE, count, strings, lengths);
+	if (program)
+		program_set_passage(program, &passage);
+	return handle;
 }
 
 cl_program hook_clCreateProgramWithILKHR(real_clCreateProgramWithILKHR *real, cl_context context,

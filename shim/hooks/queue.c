@@ -6,6 +6,7 @@
 #include "shim/commands/sources.h"
 #include "shim/commands/unrecorded.h"
 #include "shim/hooks/hooks.h"
+#include "shim/ways/passage.h"
 
 /* Devices and contexts are tracked on first use, so a new one only displaces a dead one. */
 cl_int hook_clCreateSubDevices(cl_device_id device, const cl_device_partition_property *properties,
@@ -47,10 +48,14 @@ cl_context hook_clCreateContextFromType(const cl_context_properties *properties,
 cl_command_queue hook_clCreateCommandQueue(cl_context context, cl_device_id device,
 					   cl_command_queue_properties properties, cl_int *status)
 {
+	struct passage passage;
+
+	passage_begin(&passage, (struct cargo){CARGO_PROPERTIES, .properties = properties}, NULL);
+
 	cl_command_queue queue =
 		driver()->clCreateCommandQueue(context, device, properties, status);
-
-	queue_track(queue, context, device, properties);
+	passage_end();
+	queue_track(queue, context, device, properties, passage.at_driver.properties);
 	return queue;
 }
 
@@ -59,13 +64,14 @@ hook_clCreateCommandQueueWithPropertiesKHR(real_clCreateCommandQueueWithProperti
 					   cl_context context, cl_device_id device,
 					   const cl_queue_properties *properties, cl_int *status)
 {
-	cl_command_queue queue = real(context, device, properties, status);
-	cl_command_queue_properties requested = 0;
+	cl_command_queue_properties requested = queue_properties_in(properties);
+	struct passage passage;
 
-	for (size_t i = 0; queue && properties && properties[i]; i += 2)
-		if (properties[i] == CL_QUEUE_PROPERTIES)
-			requested = properties[i + 1];
-	queue_track(queue, context, device, requested);
+	passage_begin(&passage, (struct cargo){CARGO_PROPERTIES, .properties = requested}, NULL);
+
+	cl_command_queue queue = real(context, device, properties, status);
+	passage_end();
+	queue_track(queue, context, device, requested, passage.at_driver.properties);
 	return queue;
 }
 

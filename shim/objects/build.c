@@ -7,6 +7,7 @@
 #include "shim/capture/journal.h"
 #include "shim/capture/session.h"
 #include "shim/objects/includes.h"
+#include "shim/ways/passage.h"
 
 struct build_job {
 	/* Its holds are the hook's, the callback's and the program's. */
@@ -16,7 +17,8 @@ struct build_job {
 	const cl_icd_dispatch *driver;
 	struct build_request request;
 	struct program_object *program, **inputs;
-	const char *passed, *directory;
+	const char *directory;
+	struct passage passage;
 };
 
 void build_add_input(struct build *build, struct build_input input, struct arena *arena)
@@ -82,6 +84,7 @@ static bool same_but_for_line_ends(const char *held, struct bytes passed)
 	return at == end || !*at;
 }
 
+/* A tool may answer the query with what it was given, and a driver may be swapping too. */
 static struct bytes swapped_source(const struct program_object *program, struct arena *arena)
 {
 	size_t size = 0;
@@ -91,7 +94,7 @@ static struct bytes swapped_source(const struct program_object *program, struct 
 			: NULL;
 
 	if (!size || !*held || same_but_for_line_ends(held, program->code))
-		return (struct bytes){0};
+		return program->passed_code;
 	return (struct bytes){held, strlen(held)};
 }
 
@@ -110,7 +113,7 @@ static void describe_result(const struct build_job *job, struct device_object *d
 
 	record->step = job->request.step;
 	record->requested = job->request.options;
-	record->passed = job->passed;
+	record->passed = job->passage.reached_driver ? job->passage.at_driver.options : NULL;
 	record->directory = job->directory;
 	record->swapped_code = swapped_source(job->program, arena);
 	record->reported =
@@ -285,15 +288,16 @@ struct build_job *build_begin(cl_program handle, struct build_request *request)
 		request->callback = on_built;
 		request->data = object_hold(job);
 	}
-	this_call.build = job;
-	if (this_call.through_layer)
-		build_note_passed(request->options);
+	passage_begin(&job->passage,
+		      (struct cargo){CARGO_OPTIONS,
+				     .options = job->request.options ? job->request.options : ""},
+		      &job->object.arena);
 	return job;
 }
 
 void build_end(struct build_job *job, cl_program program, cl_int status)
 {
-	this_call.build = NULL;
+	passage_end();
 	if (!job)
 		return;
 	if (job->request.callback && job->request.step != STEP_LINK)
@@ -310,12 +314,4 @@ void build_settle(struct program_object *program)
 
 	if (job)
 		conclude(job, program->object.handle, CL_SUCCESS, false);
-}
-
-void build_note_passed(const char *options)
-{
-	struct build_job *job = this_call.build;
-
-	if (job)
-		job->passed = checked(arena_strdup(&job->object.arena, options ? options : ""));
 }

@@ -27,6 +27,4 @@ void build_end(struct build_job *job, cl_program program, cl_int status);
 /* Records a build that the application may have found complete by polling. */
 void build_settle(struct program_object *program);
 
-/* The layer's view of the options of the build that this thread is asking for. */
-void build_note_passed(const char *options);
 void build_add_input(struct build *build, struct build_input input, struct arena *arena);

@@ -1,9 +1,13 @@
 #include "shim/objects/program.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+
 #include "driver/process.h"
 #include "shim/capture/journal.h"
 #include "shim/capture/session.h"
 #include "shim/objects/build.h"
+#include "shim/ways/neighbours.h"
 
 struct known_binary {
 	struct digest digest;
@@ -30,8 +34,8 @@ static size_t piece_length(const char **strings, const size_t *lengths, cl_uint 
 	return lengths && lengths[index] ? lengths[index] : strlen(strings[index]);
 }
 
-static struct bytes join(enum build_form form, cl_uint count, const char **strings,
-			 const size_t *lengths, struct arena *arena)
+struct bytes code_join(enum build_form form, cl_uint count, const char **strings,
+		       const size_t *lengths, struct arena *arena)
 {
 	size_t size = 0;
 
@@ -47,6 +51,11 @@ static struct bytes join(enum build_form form, cl_uint count, const char **strin
 	return (struct bytes){code, (size_t)(end - code)};
 }
 
+bool code_equal(struct bytes a, struct bytes b)
+{
+	return a.size == b.size && (!a.size || memcmp(a.data, b.data, a.size) == 0);
+}
+
 struct program_object *program_track(cl_program handle, enum build_form form, cl_uint count,
 				     const char **strings, const size_t *lengths)
 {
@@ -59,7 +68,7 @@ struct program_object *program_track(cl_program handle, enum build_form form, cl
 	program->id = ++programs;
 	program->form = form;
 	if (count)
-		program->code = join(form, count, strings, lengths, &program->object.arena);
+		program->code = code_join(form, count, strings, lengths, &program->object.arena);
 	object_list(object_hold(program));
 	return program;
 }
@@ -86,6 +95,20 @@ static struct bytes keep(struct program_object *program, struct bytes bytes)
 	const void *copy = checked(arena_copy(&program->object.arena, bytes.data, bytes.size));
 
 	return (struct bytes){copy, copy ? bytes.size : 0};
+}
+
+void program_set_passage(struct program_object *program, const struct passage *passage)
+{
+	char replaced[64];
+
+	if (passage->form != FORM_SOURCE) {
+		snprintf(replaced, sizeof replaced, "%" PRIu64 " %s", program->id,
+			 build_form_names[passage->form]);
+		neighbours_note(SIGHTING_REPLACED, replaced);
+	} else if (passage->at_driver.source.data &&
+		   !code_equal(passage->at_driver.source, program->code)) {
+		program->passed_code = keep(program, passage->at_driver.source);
+	}
 }
 
 void program_set_binary(struct program_object *program, cl_device_id handle, struct bytes binary)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "shim/objects/queue.h"
+#include "shim/ways/passage.h"
 
 struct program_object {
 	struct object object;
@@ -9,6 +10,8 @@ struct program_object {
 	enum build_form form;
 	/* Source, IL or the names of built-in kernels. */
 	struct bytes code;
+	/* The source that went past the layer, if a tool changed it on the way. */
+	struct bytes passed_code;
 	struct program_target {
 		struct device_object *device;
 		struct bytes binary;
@@ -24,9 +27,15 @@ struct program_object {
 	struct build_job *job;
 };
 
+struct bytes code_join(enum build_form form, cl_uint count, const char **strings,
+		       const size_t *lengths, struct arena *arena);
+bool code_equal(struct bytes a, struct bytes b);
+
 /* Returns a hold, or NULL if `handle` is NULL. The code is the strings joined. */
 struct program_object *program_track(cl_program handle, enum build_form form, cl_uint count,
 				     const char **strings, const size_t *lengths);
+/* Notes what the driver got in place of the source, if anything. */
+void program_set_passage(struct program_object *program, const struct passage *passage);
 void program_set_binary(struct program_object *program, cl_device_id device, struct bytes binary);
 void program_set_constant(struct program_object *program, cl_uint id, struct bytes value);
 

@@ -65,10 +65,10 @@ static void destroy_queue(void *object)
 }
 
 void queue_track(cl_command_queue handle, cl_context context, cl_device_id device,
-		 cl_command_queue_properties requested)
+		 cl_command_queue_properties requested, cl_command_queue_properties passed)
 {
 	struct queue_object *queue = object_new(OBJECT_QUEUE, sizeof *queue, handle);
-	cl_command_queue_properties properties = requested;
+	cl_command_queue_properties properties = passed;
 
 	if (!queue)
 		return;
@@ -79,8 +79,10 @@ void queue_track(cl_command_queue handle, cl_context context, cl_device_id devic
 		object_drop(queue);
 		return;
 	}
-	driver()->clGetCommandQueueInfo(handle, CL_QUEUE_PROPERTIES, sizeof properties, &properties,
-					NULL);
+	/* A tool that changed them may answer the query with what it was asked for. */
+	if (passed == requested)
+		driver()->clGetCommandQueueInfo(handle, CL_QUEUE_PROPERTIES, sizeof properties,
+						&properties, NULL);
 	if (requested & CL_QUEUE_ON_DEVICE)
 		queue->context->has_device_queue = true;
 	queue->out_of_order = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;

@@ -48,6 +48,6 @@ struct device_object *device_get(cl_device_id handle);
 struct context_object *context_get(cl_context handle);
 
 void queue_track(cl_command_queue handle, cl_context context, cl_device_id device,
-		 cl_command_queue_properties requested);
+		 cl_command_queue_properties requested, cl_command_queue_properties passed);
 /* Whether the process has only ever had one queue, and that one in order. */
 bool queue_is_the_only_order(const struct queue_object *queue);

@@ -1,66 +1,120 @@
 /* The way in for OPENCL_LAYERS, which also reaches applications that use dlopen and dlsym. */
-#include <stdlib.h>
+#include "shim/ways/layer.h"
+
 #include <string.h>
 
-#include "base/macro.h"
 #include "shim/capture/session.h"
 #include "shim/hooks/hooks.h"
-#include "shim/objects/build.h"
+#include "shim/ways/layer_list.h"
 #include "shim/ways/parameters.h"
+#include "shim/ways/passage.h"
 
 /* From cl_layer.h, which older headers lack. */
 #define LAYER_API_VERSION 0x4240
 #define LAYER_NAME 0x4241
 #define LAYER_API_VERSION_100 100
 
-static cl_icd_dispatch below;
+enum position {
+	OUTER,
+	INNER,
+};
 
-#define HOOKED(name, result, ...) \
-	static result layer_##name(PARAMETERS(__VA_ARGS__)) \
+static cl_icd_dispatch below[2], tables[2];
+
+/*
+ * A call that a hook has passed on comes by here too, after whatever tools lie in between. The
+ * parameters are numbered from the last.
+ */
+#define WATCHED(X, at) \
+	X(at, clBuildProgram, cl_int, passage_note_options(at, a3), cl_program, cl_uint, \
+	  const cl_device_id *, const char *, program_callback *, void *) \
+	X(at, clCompileProgram, cl_int, passage_note_options(at, a6), cl_program, cl_uint, \
+	  const cl_device_id *, const char *, cl_uint, const cl_program *, const char **, \
+	  program_callback *, void *) \
+	X(at, clLinkProgram, cl_program, passage_note_options(at, a6), cl_context, cl_uint, \
+	  const cl_device_id *, const char *, cl_uint, const cl_program *, program_callback *, \
+	  void *, cl_int *) \
+	X(at, clCreateProgramWithSource, cl_program, passage_note_source(at, a4, a3, a2), \
+	  cl_context, cl_uint, const char **, const size_t *, cl_int *) \
+	X(at, clCreateProgramWithIL, cl_program, passage_note_form(FORM_IL), cl_context, \
+	  const void *, size_t, cl_int *) \
+	X(at, clCreateProgramWithBinary, cl_program, passage_note_form(FORM_BINARY), cl_context, \
+	  cl_uint, const cl_device_id *, const size_t *, const unsigned char **, cl_int *, \
+	  cl_int *) \
+	X(at, clCreateCommandQueue, cl_command_queue, passage_note_queue(at, a2), cl_context, \
+	  cl_device_id, cl_command_queue_properties, cl_int *) \
+	X(at, clCreateCommandQueueWithProperties, cl_command_queue, \
+	  passage_note_queue(at, queue_properties_in(a2)), cl_context, cl_device_id, \
+	  const cl_queue_properties *, cl_int *)
+
+#define HOOKED(at, name, result, ...) \
+	static result at##_##name(PARAMETERS(__VA_ARGS__)) \
 	{ \
-		if (!call_enter(&below, #name, true)) \
-			return below.name(ARGUMENTS(__VA_ARGS__)); \
+		if (!call_enter(&below[at], #name, true)) \
+			return below[at].name(ARGUMENTS(__VA_ARGS__)); \
 		result answer = hook_##name(ARGUMENTS(__VA_ARGS__)); \
 		call_leave(); \
 		return answer; \
 	}
+#define WATCHER(at, name, result, note, ...) \
+	static result at##_watch_##name(PARAMETERS(__VA_ARGS__)) \
+	{ \
+		note; \
+		return at##_##name(ARGUMENTS(__VA_ARGS__)); \
+	}
+#define OUTER_HOOKED(...) HOOKED(OUTER, __VA_ARGS__)
+#define INNER_HOOKED(...) HOOKED(INNER, __VA_ARGS__)
 
-ENTRY_POINTS(HOOKED, DECLARE_NOTHING)
+ENTRY_POINTS(OUTER_HOOKED, DECLARE_NOTHING)
+ENTRY_POINTS(INNER_HOOKED, DECLARE_NOTHING)
+WATCHED(WATCHER, OUTER)
+WATCHED(WATCHER, INNER)
 
-static void layer_clSVMFree(cl_context context, void *pointer)
+static void free_svm(enum position at, cl_context context, void *pointer)
 {
-	if (call_enter(&below, "clSVMFree", true)) {
+	if (call_enter(&below[at], "clSVMFree", true)) {
 		hook_clSVMFree(context, pointer);
 		call_leave();
 	} else {
-		below.clSVMFree(context, pointer);
+		below[at].clSVMFree(context, pointer);
 	}
 }
 
-/* A build that came in by a symbol passes here too, after whatever tools lie in between. */
-static cl_int watch_build(cl_program program, cl_uint count, const cl_device_id *devices,
-			  const char *options, program_callback *callback, void *data)
+static void OUTER_clSVMFree(cl_context context, void *pointer)
 {
-	build_note_passed(options);
-	return layer_clBuildProgram(program, count, devices, options, callback, data);
+	free_svm(OUTER, context, pointer);
 }
 
-static cl_int watch_compile(cl_program program, cl_uint count, const cl_device_id *devices,
-			    const char *options, cl_uint header_count, const cl_program *headers,
-			    const char **names, program_callback *callback, void *data)
+static void INNER_clSVMFree(cl_context context, void *pointer)
 {
-	build_note_passed(options);
-	return layer_clCompileProgram(program, count, devices, options, header_count, headers,
-				      names, callback, data);
+	free_svm(INNER, context, pointer);
 }
 
-static cl_program watch_link(cl_context context, cl_uint count, const cl_device_id *devices,
-			     const char *options, cl_uint input_count, const cl_program *inputs,
-			     program_callback *callback, void *data, cl_int *status)
+/* Where the layers below have a function, so does this one. */
+static void fill_table(enum position at)
 {
-	build_note_passed(options);
-	return layer_clLinkProgram(context, count, devices, options, input_count, inputs, callback,
-				   data, status);
+	static cl_icd_dispatch own[2];
+
+#define LIST(name, ...) own[OUTER].name = OUTER_##name, own[INNER].name = INNER_##name;
+#define LIST_WATCHER(at, name, ...) own[at].name = at##_watch_##name;
+#define INSTALL(name, ...) tables[at].name = below[at].name ? own[at].name : NULL;
+	ENTRY_POINTS(LIST, DECLARE_NOTHING)
+	LIST(clSVMFree, )
+	WATCHED(LIST_WATCHER, OUTER)
+	WATCHED(LIST_WATCHER, INNER)
+	tables[at] = below[at];
+	ENTRY_POINTS(INSTALL, DECLARE_NOTHING)
+	INSTALL(clSVMFree, )
+}
+
+bool layers_are_enclosed(void)
+{
+	return below[OUTER].clBuildProgram && below[INNER].clBuildProgram;
+}
+
+const void *layer_builder_below(void)
+{
+	return below[INNER].clBuildProgram;
 }
 
 EXPORT cl_int clGetLayerInfo(cl_uint query, size_t size, void *value, size_t *size_out)
@@ -78,46 +132,29 @@ EXPORT cl_int clGetLayerInfo(cl_uint query, size_t size, void *value, size_t *si
 	return CL_SUCCESS;
 }
 
-/* ocl-icd cuts the variable after its first entry, so children would lose the user's own layers. */
-static void mend_layer_list(void)
+/* The Khronos loader skips a layer that lacks this one, or clDeinitLayer(). */
+EXPORT cl_int clInitLayerWithProperties(cl_uint entries, const cl_icd_dispatch *target,
+					cl_uint *entries_out, const cl_icd_dispatch **table_out,
+					const cl_ulong *properties)
 {
-	const char *now = getenv("OPENCL_LAYERS"), *whole = getenv(SETTING_LAYERS);
+	enum position at = properties && *properties == OUTER_LAYER_PROPERTY ? OUTER : INNER;
+	size_t size = MIN(entries * sizeof(void *), sizeof *below);
 
-	if (now && whole && strncmp(whole, now, strlen(now)) == 0 && whole[strlen(now)] == ':')
-		setenv("OPENCL_LAYERS", whole, 1);
+	if (!target || !entries_out || !table_out)
+		return CL_INVALID_VALUE;
+	memcpy(&below[at], target, size);
+	fill_table(at);
+	*entries_out = (cl_uint)(size / sizeof(void *));
+	*table_out = &tables[at];
+	layer_list_mend();
+	session_enter(WAY_LAYER);
+	return CL_SUCCESS;
 }
 
 EXPORT cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *target, cl_uint *entries_out,
 			  const cl_icd_dispatch **table_out)
 {
-	static cl_icd_dispatch table;
-	size_t size = MIN(entries * sizeof(void *), sizeof table);
-
-	if (!target || !entries_out || !table_out)
-		return CL_INVALID_VALUE;
-	memcpy(&below, target, size);
-	table = below;
-#define INSTALL(name, ...) table.name = below.name ? layer_##name : NULL;
-	ENTRY_POINTS(INSTALL, DECLARE_NOTHING)
-	INSTALL(clSVMFree, )
-	table.clBuildProgram = watch_build;
-	table.clCompileProgram = watch_compile;
-	table.clLinkProgram = watch_link;
-
-	*entries_out = (cl_uint)(size / sizeof(void *));
-	*table_out = &table;
-	mend_layer_list();
-	session_enter(WAY_LAYER);
-	return CL_SUCCESS;
-}
-
-/* The Khronos loader skips a layer that lacks these two. */
-EXPORT cl_int clInitLayerWithProperties(cl_uint entries, const cl_icd_dispatch *target,
-					cl_uint *entries_out, const cl_icd_dispatch **table_out,
-					const cl_ulong *properties)
-{
-	(void)properties;
-	return clInitLayer(entries, target, entries_out, table_out);
+	return clInitLayerWithProperties(entries, target, entries_out, table_out, NULL);
 }
 
 EXPORT cl_int clDeinitLayer(void)

@@ -22,6 +22,15 @@ bool is_foreign(const void *address)
 	       theirs.dli_fbase != ours.dli_fbase;
 }
 
+const void *preloaded_shim(void)
+{
+	/* With -Bsymbolic, RTLD_DEFAULT would look in the shim first. */
+	const void *ours = dlsym(dlopen(NULL, RTLD_LAZY), "clDeinitLayer");
+
+	dlerror();
+	return is_foreign(ours) ? NULL : ours;
+}
+
 /* A handle through which OpenCL is found, and not the shim again; or NULL. */
 static void *open_provider(const char *path, int mode)
 {

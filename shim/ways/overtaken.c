@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "driver/settings.h"
+#include "shim/ways/neighbours.h"
 #include "shim/ways/next.h"
 
 /* The entry of LD_PRELOAD that names a module, however the dynamic linker has completed it. */
@@ -28,6 +29,19 @@ static const char *entry_for(const void *address, const char *preloads, struct a
 	return NULL;
 }
 
+static bool is_overtaken(const char *preloads, struct arena *arena)
+{
+	void *global = dlopen(NULL, RTLD_LAZY);
+
+	for (const struct watched_function *at = watched_functions; at->name; at++) {
+		const void *first = dlsym(global, at->name);
+
+		if (is_foreign(first) && entry_for(first, preloads, arena))
+			return true;
+	}
+	return false;
+}
+
 __attribute__((constructor)) static void get_ahead(int argc, char **argv)
 {
 	const char *preloads = getenv("LD_PRELOAD");
@@ -37,13 +51,8 @@ __attribute__((constructor)) static void get_ahead(int argc, char **argv)
 	if (!argc || !preloads || !strpbrk(preloads, ": "))
 		return;
 
-	/* With -Bsymbolic, RTLD_DEFAULT would look in the shim first. */
-	void *global = dlopen(NULL, RTLD_LAZY);
-	/* Opened as a layer, the shim is not among the global symbols, and main() is long begun. */
-	const void *ours = dlsym(global, "clDeinitLayer");
-	const void *first = dlsym(global, "clBuildProgram");
-	dlerror();
-	if (!ours || is_foreign(ours) || !is_foreign(first) || !entry_for(first, preloads, &arena))
+	const void *ours = preloaded_shim();
+	if (!ours || !is_overtaken(preloads, &arena))
 		return;
 
 	const char *shim = entry_for(ours, preloads, &arena);

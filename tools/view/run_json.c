@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/must.h"
+#include "driver/sightings.h"
 #include "tools/json.h"
 #include "tools/view/record_json.h"
 #include "tools/view/show.h"
@@ -12,8 +13,9 @@ static void put_process(const struct run *run)
 	json_t *variables = must(json_object());
 
 	for (size_t i = 0; i < run->variable_count; i++)
-		json_object_set_new(variables, run->variables[i].name,
-				    json_text(run->variables[i].value));
+		if (!variable_is_sighting(&run->variables[i]))
+			json_object_set_new(variables, run->variables[i].name,
+					    json_text(run->variables[i].value));
 	json_member("state", json_string(run_state_names[run->state]));
 	json_member("origin", json_string(run_origin_names[run->origin]));
 	json_member("mode", json_string(run_mode_names[run->mode]));
