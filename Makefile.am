@@ -28,6 +28,7 @@ include replay/explain/Makefile.inc
 include replay/diff/Makefile.inc
 include replay/explain/trace/Makefile.inc
 include tools/Makefile.inc
+include tools/audit/Makefile.inc
 include tools/diff/Makefile.inc
 include tools/explain/Makefile.inc
 include tools/record/Makefile.inc

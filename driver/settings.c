@@ -58,6 +58,7 @@ int settings_read(struct settings *settings, bool as_options, struct arena *aren
 		.light = is_on(SETTING_LIGHT),
 		.sync = is_on(SETTING_SYNC),
 		.keep_caches = is_on(SETTING_KEEP_CACHES),
+		.no_probe = is_on(SETTING_NO_PROBE),
 	};
 	if (max_size && read_max_size(settings, max_size, err) < 0)
 		return fail(err, "%s: %s", as_options ? "--max-size" : SETTING_MAX_SIZE, err->text);

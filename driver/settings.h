@@ -13,6 +13,7 @@
 #define SETTING_LAUNCHES "CLDIVERGE_LAUNCHES"
 #define SETTING_KERNEL "CLDIVERGE_KERNEL"
 #define SETTING_KEEP_CACHES "CLDIVERGE_KEEP_CACHES"
+#define SETTING_NO_PROBE "CLDIVERGE_NO_PROBE"
 /* The real loader, while the shim stands in for it. */
 #define SETTING_LOADER "CLDIVERGE_LOADER"
 /* OPENCL_LAYERS as `record` set it. */
@@ -28,7 +29,7 @@ struct settings {
 	const char *output, *launches, *kernels;
 	struct selection selection;
 	uint64_t max_size;
-	bool force, light, sync, keep_caches;
+	bool force, light, sync, keep_caches, no_probe;
 };
 
 /* Reads and checks the variables. Messages name the `record` option if `as_options`. */

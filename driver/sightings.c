@@ -19,7 +19,6 @@ const char *const sighting_names[] = {
 	[SIGHTING_LAYERS_CHANGED] = PREFIX "layers-changed",
 	[SIGHTING_REPLACED] = PREFIX "replaced",
 	[SIGHTING_PROBE] = PREFIX "probe",
-	[SIGHTING_PROBE_FAILURE] = PREFIX "probe-failure",
 };
 
 bool variable_is_sighting(const struct variable *variable)

@@ -28,9 +28,8 @@ enum sighting {
 	/* A program's number, a space, and the form of what the driver got in place of its source.
 	 */
 	SIGHTING_REPLACED,
-	/* A device's id, a space, and the flags that a probe found in force, or why it failed. */
+	/* A device's id, a space, and the flags that a probe found in force. */
 	SIGHTING_PROBE,
-	SIGHTING_PROBE_FAILURE,
 };
 
 #define CHANGED_SOURCE "(source)"

@@ -7,6 +7,7 @@
 #include "base/must.h"
 #include "base/number.h"
 #include "driver/describe.h"
+#include "replay/audit/account.h"
 #include "replay/program/sources.h"
 
 #define SOURCE_MAX_SIZE MIB(256)
@@ -171,30 +172,31 @@ static void trim_variable(const struct side *side, const struct flag_variable *v
 			  const char *value)
 {
 	SCOPED_ARENA(arena);
-	struct flags all = {0};
+	struct flags all = flags_of(variable->flag ? variable->flag : value, &arena);
+	struct flags kept = side->replaces_flags || side->without_injected
+				    ? (struct flags){0}
+				    : without_dropped(side, all, &arena);
 
-	must_succeed(flags_parse(&all, variable->flag ? variable->flag : value, &arena));
-
-	struct flags kept = without_dropped(side, all, &arena);
-	if (side->replaces_flags || !kept.count)
+	if (kept.count == all.count)
+		return;
+	/* A switch that is merely unset leaves the last word to the driver's own file. */
+	if (variable->flag || kept.count)
+		must_succeed(setenv(variable->name,
+				    kept.count ? must(flags_join(&kept, &arena)) : "0", true) == 0);
+	else
 		unsetenv(variable->name);
-	else if (kept.count < all.count)
-		must_succeed(setenv(variable->name, must(flags_join(&kept, &arena)), true) == 0);
 }
 
 void side_trim_variables(const struct side *side)
 {
-	for (const struct flag_variable *variable = flag_variables; variable->name; variable++) {
-		const char *value = getenv(variable->name);
-
-		if (value)
-			trim_variable(side, variable, value);
-	}
+	for (const struct flag_variable *variable = flag_variables; variable->name; variable++)
+		trim_variable(side, variable, getenv(variable->name));
 }
 
 bool side_changes_flags(const struct side *side)
 {
-	return side->replaces_flags || side->added.count || side->dropped.count || side->preset;
+	return side->without_injected || side->replaces_flags || side->added.count ||
+	       side->dropped.count || side->preset;
 }
 
 bool side_changes_launches(const struct side *side)

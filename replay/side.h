@@ -24,6 +24,9 @@ struct source_edit {
 /* Zeroed, it changes nothing. */
 struct side {
 	const char *device, *icd;
+	/* Starts from the flags and source that the application passed, not those that took effect.
+	 */
+	bool without_injected;
 	bool replaces_flags;
 	struct flags flags, added, dropped;
 	enum preset preset;
@@ -50,8 +53,8 @@ const char *side_preset_flags(const struct side *side, const struct device *devi
 struct flags side_flags(const struct side *side, const struct device *device, enum build_step step,
 			struct flags recorded, struct arena *arena);
 /*
- * Takes what --flags and --drop-flags remove out of this process's variables too, such as
- * POCL_EXTRA_BUILD_FLAGS, through which the driver would put it back.
+ * Takes what the side removes out of this process's variables too, such as POCL_EXTRA_BUILD_FLAGS,
+ * through which the driver would put it back.
  */
 void side_trim_variables(const struct side *side);
 bool side_changes_flags(const struct side *side);

@@ -27,6 +27,19 @@ static inline bool digest_is_none(struct digest digest)
 	return digest_equal(digest, (struct digest){0});
 }
 
+/* Makes a key of several parts depend on one more. */
+static inline void digest_fold(struct digest *key, const void *data, size_t size)
+{
+	struct digest pair[] = {*key, digest_of(size ? data : "", size)};
+
+	*key = digest_of(pair, sizeof pair);
+}
+
+static inline void digest_fold_text(struct digest *key, const char *text)
+{
+	digest_fold(key, text, text ? strlen(text) : 0);
+}
+
 /* A fuzzer cannot guess hashes, and would never get past them. */
 #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
 #define HASHES_ARE_CHECKED false

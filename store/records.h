@@ -13,6 +13,11 @@ struct bytes {
 	size_t size;
 };
 
+static inline bool bytes_equal(struct bytes a, struct bytes b)
+{
+	return a.size == b.size && (!a.size || memcmp(a.data, b.data, a.size) == 0);
+}
+
 enum run_origin {
 	ORIGIN_RECORD,
 	ORIGIN_REPLAY,

@@ -126,7 +126,9 @@ def environment(on=None, env=None, leaks=False):
         on = runtime(on or DEFAULT_RUNTIME)
     result = {name: os.environ.get(name) for name in INHERITED}
     result.update(on.env, HOME=scratch, TMPDIR=scratch, LC_ALL="C.UTF-8",
-                  XDG_CACHE_HOME=cache, PYTHONDONTWRITEBYTECODE=1)
+                  XDG_CACHE_HOME=cache, PYTHONDONTWRITEBYTECODE=1,
+                  # It would add a build to each recording on Intel's runtime.
+                  CLDIVERGE_NO_PROBE=1)
     if ASAN:
         result.update(
             # Our own programs link it; a driver's linker must not be judged.

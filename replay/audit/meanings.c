@@ -10,7 +10,7 @@ const char *const flag_effect_names[] = {"none", "code", "arithmetic", "source",
 static const struct flag_meaning meanings[] = {
 	/* The OpenCL specification's. */
 	{"-cl-fast-relaxed-math", EFFECT_ARITHMETIC,
-	 "allows coarse maths functions and reordering, and assumes no NaN or infinity",
+	 "allows coarse maths and reordering, and assumes no NaN or infinity",
 	 "-cl-finite-math-only -cl-unsafe-math-optimizations"},
 	{"-cl-unsafe-math-optimizations", EFFECT_ARITHMETIC,
 	 "allows reordered sums, division by reciprocal and coarser maths functions",
@@ -25,8 +25,7 @@ static const struct flag_meaning meanings[] = {
 	{"-cl-fp32-correctly-rounded-divide-sqrt", EFFECT_ARITHMETIC,
 	 "makes float division and sqrt correctly rounded", NULL},
 	{"-cl-opt-disable", EFFECT_CODE,
-	 "turns off optimisation, which can change fusing of a*b+c, and how latent bugs show",
-	 NULL},
+	 "turns off optimisation: rounding may shift, and latent bugs show or hide", NULL},
 	{"-cl-strict-aliasing", EFFECT_CODE, "assumes that pointers of different types never alias",
 	 NULL},
 	{"-cl-uniform-work-group-size", EFFECT_CODE,
@@ -35,8 +34,8 @@ static const struct flag_meaning meanings[] = {
 	{"-g", EFFECT_CODE, "adds debug information; some compilers then optimise less", NULL},
 	{"-cl-std=*", EFFECT_SOURCE, "chooses the language version, and with it built-in macros",
 	 NULL},
-	{"-D", EFFECT_SOURCE, "defines a macro, which matters if the source uses it", NULL},
-	{"-U", EFFECT_SOURCE, "undefines a macro, which matters if the source uses it", NULL},
+	{"-D", EFFECT_SOURCE, "defines a macro that the source may use", NULL},
+	{"-U", EFFECT_SOURCE, "undefines a macro that the source may use", NULL},
 	{"-I", EFFECT_SOURCE, "adds a folder in which #include may find other files", NULL},
 	{"-cl-kernel-arg-info", EFFECT_NONE, "keeps argument names; no effect on results", NULL},
 	{"-w", EFFECT_NONE, "hides warnings; no effect on results", NULL},
@@ -47,10 +46,8 @@ static const struct flag_meaning meanings[] = {
 
 	/* Clang's, which many drivers pass on. */
 	{"-O0", EFFECT_CODE,
-	 "turns off optimisation, which can change fusing of a*b+c, and how latent bugs show",
-	 NULL},
-	{"-O[1-5sz]", EFFECT_CODE, "sets the level of optimisation, which can change rounding",
-	 NULL},
+	 "turns off optimisation: rounding may shift, and latent bugs show or hide", NULL},
+	{"-O[1-5sz]", EFFECT_CODE, "sets the level of optimisation: rounding may shift", NULL},
 	{"-ffast-math", EFFECT_ARITHMETIC, "allows reordering, and assumes no NaN or infinity",
 	 NULL},
 	{"-ffp-contract=*", EFFECT_ARITHMETIC, "decides whether a*b+c is rounded once or twice",
@@ -67,8 +64,8 @@ static const struct flag_meaning meanings[] = {
 
 	/* Vendors' own. */
 	{"-cl-nv-verbose", EFFECT_NONE, "logs register use; no effect on results", NULL},
-	{"-cl-nv-opt-level*", EFFECT_CODE,
-	 "sets the level of optimisation, which can change rounding", NULL},
+	{"-cl-nv-opt-level*", EFFECT_CODE, "sets the level of optimisation: rounding may shift",
+	 NULL},
 	{"-cl-nv-maxrregcount*", EFFECT_CODE, "limits registers, and so the largest work-group",
 	 NULL},
 	{"-nv-line-info", EFFECT_NONE, "adds line numbers; no effect on results", NULL},

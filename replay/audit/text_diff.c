@@ -2,10 +2,9 @@
 #include "replay/audit/text_diff.h"
 
 #include <stdbool.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "base/must.h"
+#include "replay/buffer.h"
 
 #define CONTEXT ((size_t)3)
 /* Memory grows with the square of this. */
@@ -193,8 +192,8 @@ struct text_diff text_diff(struct bytes before, struct bytes after, struct arena
 	SCOPED_ARENA(scratch);
 	struct lines a = split(before, &scratch), b = split(after, &scratch);
 	struct text_diff diff = {0};
-	char *text = NULL;
-	FILE *out = must(open_memstream(&text, &diff.hunks.size));
+	struct buffer hunks;
+	FILE *out = buffer_open(&hunks);
 
 	mark_changes(a, b, &scratch);
 	for (struct place at = {0};;) {
@@ -210,8 +209,6 @@ struct text_diff text_diff(struct bytes before, struct bytes after, struct arena
 		put_hunk(out, a, b, advanced(at, run - MIN(run, CONTEXT)), end, &diff);
 		at = end;
 	}
-	must_succeed(fclose(out) == 0);
-	diff.hunks.data = must(arena_copy(arena, text, diff.hunks.size));
-	free(text);
+	diff.hunks = buffer_close(&hunks, arena);
 	return diff;
 }

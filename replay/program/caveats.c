@@ -1,39 +1,15 @@
 #include "replay/program/caveats.h"
 
-#include "driver/describe.h"
 #include "replay/program/sources.h"
-
-/* It accepts them, and even reports them, but compiles without. */
-static const char ignored_by_oclgrind[] =
-	"-cl-fast-relaxed-math -cl-finite-math-only -cl-unsafe-math-optimizations "
-	"-cl-single-precision-constant";
-
-static void note_injected(struct notes *notes, const struct recipe *recipe, struct flags recorded)
-{
-	SCOPED_ARENA(arena);
-	struct flags requested = {0}, injected = {0};
-
-	must_succeed(flags_parse(&requested, recipe->used->requested, &arena));
-	for (size_t i = 0; i < recorded.count; i++)
-		if (!flags_contain(&requested, &recorded.items[i]) &&
-		    flags_contain(&recipe->flags, &recorded.items[i]))
-			must_succeed(flags_append(&injected, recorded.items[i], &arena));
-	if (injected.count)
-		notes_add(notes, "the flags include %s, which a tool or driver had added",
-			  (char *)must(flags_join(&injected, &arena)));
-}
 
 void note_build_caveats(struct notes *notes, const struct recipe *recipe, struct flags recorded)
 {
-	bool is_oclgrind = device_is_from(&recipe->name.target->device, PLATFORM_OCLGRIND);
-
 	if (recipe->form == FORM_BINARY || recipe->form == FORM_BUILTIN)
 		return;
-	note_injected(notes, recipe, recorded);
 	for (size_t i = 0; i < recipe->flags.count; i++) {
 		const struct flag *flag = &recipe->flags.items[i];
 
-		if (is_oclgrind && has_word(ignored_by_oclgrind, flag->name))
+		if (device_ignores(&recipe->name.target->device, flag))
 			notes_add(notes, "Oclgrind ignores %s", flag->name);
 		if (recipe->form == FORM_IL && !flags_contain(&recorded, flag))
 			notes_add(notes,

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "replay/audit/remarks.h"
 #include "replay/program/caveats.h"
 #include "replay/program/sources.h"
 
@@ -92,6 +93,7 @@ static int compose(struct recipes *recipes, struct recipe *recipe, unsigned dept
 		   struct error *err)
 {
 	const struct build *build = recipe->recorded;
+	const struct run *run = reader_run(recipes->reader);
 	const struct side *side = recipes->edits->side;
 	const struct source_edit *edit = edits_find(recipes->edits, build);
 	const struct device *device = reader_device(recipes->reader, build->device, err);
@@ -101,8 +103,12 @@ static int compose(struct recipes *recipes, struct recipe *recipe, unsigned dept
 	recipe->used = build;
 	recipe->step = edit && build->step == STEP_LOAD ? STEP_BUILD : build->step;
 	recipe->form = edit ? FORM_SOURCE : build->form;
-	recipe->code = edit ? edit->text : build_source(build);
-	recipe->flags = build_flags(reader_run(recipes->reader), device, build, &recipes->arena);
+	recipe->code = edit			? edit->text
+		       : side->without_injected ? build->code
+						: build_source(build);
+
+	struct account account = build_account(run, device, build, &recipes->arena);
+	recipe->flags = account.effective;
 	recipe->recorded_options = must(flags_join(&recipe->flags, &recipes->arena));
 	recipe->obstacle = why_not_as_it_is(recipe, side, device);
 	if (build->origin && !edit &&
@@ -113,10 +119,11 @@ static int compose(struct recipes *recipes, struct recipe *recipe, unsigned dept
 	if (recipe->obstacle)
 		return 0;
 
-	struct flags recorded = recipe->flags;
-	recipe->flags = side_flags(side, &recipe->name.target->device, recipe->step, recorded,
+	recipe->flags = side_flags(side, &recipe->name.target->device, recipe->step,
+				   side->without_injected ? account.requested : account.effective,
 				   &recipes->arena);
-	note_build_caveats(recipes->notes, recipe, recorded);
+	note_build_caveats(recipes->notes, recipe, account.effective);
+	note_injections(recipes->notes, run, device, side, recipe, &account);
 	if (mirror_create(&recipe->mirror, build, &recipes->arena, err) < 0)
 		return -1;
 	if (edit)
@@ -124,36 +131,24 @@ static int compose(struct recipes *recipes, struct recipe *recipe, unsigned dept
 	return add_objects(recipes, recipe, depth, err);
 }
 
-static void fold(struct digest *key, const void *data, size_t size)
-{
-	struct digest pair[] = {*key, digest_of(size ? data : "", size)};
-
-	*key = digest_of(pair, sizeof pair);
-}
-
-static void fold_text(struct digest *key, const char *text)
-{
-	fold(key, text, text ? strlen(text) : 0);
-}
-
 static struct digest key_of(const struct recipe *recipe)
 {
 	uint64_t kind[] = {recipe->step, recipe->form, recipe->name.target->index};
 	struct digest key = digest_of(kind, sizeof kind);
 
-	fold(&key, recipe->code.data, recipe->code.size);
-	fold_text(&key, recipe->options);
-	fold_text(&key, recipe->mirror.directory);
+	digest_fold(&key, recipe->code.data, recipe->code.size);
+	digest_fold_text(&key, recipe->options);
+	digest_fold_text(&key, recipe->mirror.directory);
 	for (size_t i = 0; i < recipe->object_count; i++)
-		fold(&key, &recipe->objects[i]->key, sizeof key);
+		digest_fold(&key, &recipe->objects[i]->key, sizeof key);
 	for (size_t i = 0; i < recipe->used->input_count; i++) {
 		const struct build_input *input = &recipe->used->inputs[i];
 
 		if (input->role != INPUT_HEADER && input->role != INPUT_CONSTANT)
 			continue;
-		fold_text(&key, input->name);
-		fold(&key, &input->reference, sizeof input->reference);
-		fold(&key, input->data.data, input->data.size);
+		digest_fold_text(&key, input->name);
+		digest_fold(&key, &input->reference, sizeof input->reference);
+		digest_fold(&key, input->data.data, input->data.size);
 	}
 	return key;
 }

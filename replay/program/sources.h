@@ -6,7 +6,7 @@
 
 /* The source that took effect; for other forms, the code as it is. */
 struct bytes build_source(const struct build *build);
-/* The flags that took effect, including those that `device`'s driver took from the environment. */
+/* The flags that took effect. replay/audit/account.h says where each came from. */
 struct flags build_flags(const struct run *run, const struct device *device,
 			 const struct build *build, struct arena *arena);
 bool flags_contain(const struct flags *flags, const struct flag *flag);
@@ -21,6 +21,8 @@ struct flag_variable {
 	unsigned steps;
 	/* For a switch, the flag that it turns on. NULL if the value holds the flags. */
 	const char *flag;
+	/* For a switch, the driver's file in which it can be set as well. */
+	const char *file;
 };
 
 /* Ends in an entry without a name. */
@@ -30,7 +32,12 @@ extern const struct flag_variable flag_variables[];
 const char *flag_variable_adds(const struct flag_variable *variable, const struct device *device,
 			       const char *value);
 
+/* The switch that turns a flag on for a device, or NULL. */
+const struct flag_variable *flag_switch(const struct device *device, const struct flag *flag);
+
 #define PLATFORM_POCL "Portable Computing Language"
 #define PLATFORM_OCLGRIND "Oclgrind"
 
 bool device_is_from(const struct device *device, const char *platform);
+/* Whether its driver accepts the flag, and even reports it, but compiles without. */
+bool device_ignores(const struct device *device, const struct flag *flag);

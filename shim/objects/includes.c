@@ -150,8 +150,9 @@ void includes_embed(struct build *build, struct arena *arena)
 	read_flags(&scan, build->passed);
 	read_flags(&scan, build->reported);
 	read_flags(&scan, getenv("OCLGRIND_BUILD_OPTIONS"));
-	scan_text(&scan, build->swapped_code.data ? build->swapped_code : build->code,
-		  build->directory);
+	scan_text(&scan, build->code, build->directory);
+	if (build->swapped_code.data)
+		scan_text(&scan, build->swapped_code, build->directory);
 	do {
 		for (; scanned < build->input_count; scanned++) {
 			struct build_input input = build->inputs[scanned];

@@ -51,11 +51,6 @@ struct bytes code_join(enum build_form form, cl_uint count, const char **strings
 	return (struct bytes){code, (size_t)(end - code)};
 }
 
-bool code_equal(struct bytes a, struct bytes b)
-{
-	return a.size == b.size && (!a.size || memcmp(a.data, b.data, a.size) == 0);
-}
-
 struct program_object *program_track(cl_program handle, enum build_form form, cl_uint count,
 				     const char **strings, const size_t *lengths)
 {
@@ -106,7 +101,7 @@ void program_set_passage(struct program_object *program, const struct passage *p
 			 build_form_names[passage->form]);
 		neighbours_note(SIGHTING_REPLACED, replaced);
 	} else if (passage->at_driver.source.data &&
-		   !code_equal(passage->at_driver.source, program->code)) {
+		   !bytes_equal(passage->at_driver.source, program->code)) {
 		program->passed_code = keep(program, passage->at_driver.source);
 	}
 }

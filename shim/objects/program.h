@@ -29,7 +29,6 @@ struct program_object {
 
 struct bytes code_join(enum build_form form, cl_uint count, const char **strings,
 		       const size_t *lengths, struct arena *arena);
-bool code_equal(struct bytes a, struct bytes b);
 
 /* Returns a hold, or NULL if `handle` is NULL. The code is the strings joined. */
 struct program_object *program_track(cl_program handle, enum build_form form, cl_uint count,

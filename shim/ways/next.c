@@ -75,24 +75,32 @@ static void *open_loader(const void *caller)
 	return library;
 }
 
-static void *look_up(void *loader, const char *name)
+static void *look_up(void *library, const char *name)
 {
-	void *function = dlsym(RTLD_NEXT, name);
+	void *function = dlsym(library, name);
 
-	if (!function && loader)
-		function = dlsym(loader, name);
 	return is_foreign(function) ? function : NULL;
 }
 
-static void resolve(cl_icd_dispatch *table, const void *caller)
+static void fill_gaps(cl_icd_dispatch *table, void *library)
 {
-	int saved_errno = errno;
-	void *loader = open_loader(caller);
-
-#define RESOLVE(name, ...) table->name = (__typeof__(table->name))look_up(loader, #name);
+#define RESOLVE(name, ...) \
+	table->name = table->name ? table->name : (__typeof__(table->name))look_up(library, #name);
 	ENTRY_POINTS(RESOLVE, RESOLVE)
 	RESOLVE(clSVMFree, )
 	RESOLVE(clUnloadCompiler, )
+}
+
+/* A tool that poses as the loader opens the real one, which RTLD_NEXT would then find first. */
+static void resolve(cl_icd_dispatch *table, const void *caller)
+{
+	int saved_errno = errno;
+
+	fill_gaps(table, RTLD_NEXT);
+
+	void *loader = open_loader(caller);
+	if (loader)
+		fill_gaps(table, loader);
 	dlerror();
 	errno = saved_errno;
 }

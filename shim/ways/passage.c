@@ -89,7 +89,7 @@ void passage_note_source(bool is_inner, cl_uint count, const char **strings, con
 	cargo->source = code_join(FORM_SOURCE, count, strings, lengths, this_call.passage->arena);
 
 	struct bytes before = this_call.passage->at_layers.source;
-	if (is_inner && layers_are_enclosed() && !code_equal(before, cargo->source))
+	if (is_inner && layers_are_enclosed() && !bytes_equal(before, cargo->source))
 		neighbours_note(SIGHTING_LAYERS_CHANGED, CHANGED_SOURCE);
 }
 

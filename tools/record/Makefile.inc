@@ -3,6 +3,7 @@ cldiverge_SOURCES += \
 	tools/record/child.c tools/record/child.h \
 	tools/record/files.c tools/record/files.h \
 	tools/record/preload.c tools/record/preload.h \
+	tools/record/probes.c tools/record/probes.h \
 	tools/record/record.c \
 	tools/record/summary.c tools/record/summary.h
 

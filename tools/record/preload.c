@@ -129,7 +129,22 @@ static int stand_in_if_needed(const char *shim, const char *scratch, struct aren
 	return 0;
 }
 
-int preload_prepare(const char *scratch, struct arena *arena, struct error *err)
+/* `env LD_PRELOAD=tool.so app` would put the tool in the shim's place. */
+static void keep_through_env(char **command, const char *shim, struct arena *arena)
+{
+	static const char stem[] = "LD_PRELOAD=";
+	const size_t length = strlen(stem);
+
+	if (strcmp(basename(command[0]), "env") != 0)
+		return;
+	for (char **word = command + 1; *word && strchr(*word, '='); word++)
+		if (strncmp(*word, stem, length) == 0 && (*word)[length])
+			*word = must(arena_printf(
+				arena, "%s%s", stem,
+				(char *)must(preloads_led_by(shim, *word + length, arena))));
+}
+
+int preload_prepare(char **command, const char *scratch, struct arena *arena, struct error *err)
 {
 	const char *shim = find_shim(arena, err);
 
@@ -139,6 +154,7 @@ int preload_prepare(const char *scratch, struct arena *arena, struct error *err)
 	if (!shim || stand_in_if_needed(shim, scratch, arena, err) < 0)
 		return -1;
 	setenv("LD_PRELOAD", must(preloads_led_by(shim, getenv("LD_PRELOAD"), arena)), 1);
+	keep_through_env(command, shim, arena);
 	/* Otherwise an application built with AddressSanitizer refuses to start. */
 	prepend("ASAN_OPTIONS", "verify_asan_link_order=0", arena);
 	/* The first layer is next to the driver, where it sees what all the others did. */

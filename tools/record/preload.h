@@ -5,4 +5,4 @@
 #include "base/error.h"
 
 /* `scratch` is a private directory that lasts as long as the command. */
-int preload_prepare(const char *scratch, struct arena *arena, struct error *err);
+int preload_prepare(char **command, const char *scratch, struct arena *arena, struct error *err);

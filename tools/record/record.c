@@ -8,6 +8,7 @@
 #include "replay/scratch.h"
 #include "tools/record/binaries.h"
 #include "tools/record/preload.h"
+#include "tools/record/probes.h"
 #include "tools/record/summary.h"
 #include "tools/subcommand.h"
 
@@ -29,6 +30,7 @@ static const char help[] =
 	"      --launches LIST   record only these launches, such as 3,10-20\n"
 	"      --kernel GLOB     record only launches of these kernels\n"
 	"      --keep-caches     leave PyOpenCL's and OpenCV's caches of binaries on\n"
+	"      --no-probe        do not test the driver for unreported flags afterwards\n"
 	"\n"
 	"Each option has a variable, such as CLDIVERGE_MAX_SIZE, for use with a plain\n"
 	"LD_PRELOAD=libcldiverge.so.\n"
@@ -51,6 +53,7 @@ static const struct {
 	{{"kernel", required_argument, NULL, 5}, SETTING_KERNEL, true},
 	{{"keep-caches", no_argument, NULL, 6}, SETTING_KEEP_CACHES, false},
 	{{"light", no_argument, NULL, 7}, SETTING_LIGHT, false},
+	{{"no-probe", no_argument, NULL, 8}, SETTING_NO_PROBE, false},
 };
 
 static int export_options(int argc, char **argv, struct arena *arena, struct error *err)
@@ -96,7 +99,7 @@ static int record_in(const char *scratch, char **command, const struct settings 
 
 	if (!file_publish(roster, "", 0))
 		return trouble("%s: %s", roster, strerror(errno));
-	if (preload_prepare(scratch, arena, &err) < 0 ||
+	if (preload_prepare(command, scratch, arena, &err) < 0 ||
 	    files_make_way(settings->output, settings->force, arena, &err) < 0)
 		return trouble("%s", err.text);
 	setenv(SETTING_ROSTER, roster, 1);
@@ -114,6 +117,8 @@ static int record_in(const char *scratch, char **command, const struct settings 
 		return status ? status : EXIT_TROUBLE;
 	}
 	binaries_link(captures);
+	if (!settings->no_probe)
+		probes_add(captures);
 	return summary_conclude(captures, *ending, settings, switched_off) || status ? status
 										     : EXIT_TROUBLE;
 }

@@ -82,6 +82,8 @@ static const char *add_changes(const char *text, const struct report *report, st
 	must_succeed(flags_parse(
 		&preset, side_preset_flags(side, &report->summary->routes[0].target->device),
 		arena));
+	if (side->without_injected)
+		text = must(arena_printf(arena, "%s, without what was injected", text));
 	text = add_change(text, "without", &side->dropped, arena);
 	text = add_change(text, "plus", &preset, arena);
 	text = add_change(text, "plus", &side->added, arena);

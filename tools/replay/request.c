@@ -50,7 +50,8 @@ static void remember(struct request *request, int option, struct arena *arena)
 	while (entry->val != option)
 		entry++;
 	add_word(request, arena_printf(arena, "--%s", entry->name), arena);
-	add_word(request, optarg, arena);
+	if (entry->has_arg)
+		add_word(request, optarg, arena);
 }
 
 static int set_repeat(struct request *request, const char *text, struct error *err)

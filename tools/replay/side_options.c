@@ -22,6 +22,9 @@ static int take(struct side *side, int option, const char *value, struct arena *
 		return set_name(&side->device, "--device", value, err);
 	case OPTION_ICD:
 		return set_name(&side->icd, "--icd", value, err);
+	case OPTION_WITHOUT_INJECTED:
+		side->without_injected = true;
+		return 0;
 	case OPTION_FLAGS:
 		side->replaces_flags = true;
 		return add_flags(&side->flags, value, arena);

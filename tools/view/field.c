@@ -21,6 +21,17 @@ void print_field(const char *label, const char *format, ...)
 	free(text);
 }
 
+const char *abridged(const char *text, size_t limit, struct arena *arena)
+{
+	size_t size = strlen(text), length = limit - strlen("...");
+
+	if (size <= limit)
+		return text;
+	while (length && !utf8_length(text + length, size - length))
+		length--;
+	return must(arena_printf(arena, "%.*s...", (int)length, text));
+}
+
 const char *dimensions_text(const uint64_t *sizes, uint64_t dimensions, struct arena *arena)
 {
 	const char *text = "";

@@ -29,13 +29,7 @@ struct page {
 
 static const char *shortened(const struct page *page, const char *text)
 {
-	if (page->all || strlen(text) <= LINE_SHOWN)
-		return text;
-
-	int length = LINE_SHOWN - 3;
-	while (length && !utf8_length(text + length, strlen(text + length)))
-		length--;
-	return must(arena_printf(page->arena, "%.*s...", length, text));
+	return page->all ? text : abridged(text, LINE_SHOWN, page->arena);
 }
 
 static void print_process(const struct page *page)

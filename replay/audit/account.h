@@ -1,0 +1,29 @@
+/* The flags of one build, from the application's call to the compiler. */
+#pragma once
+
+#include "replay/audit/agent.h"
+
+struct flag_change {
+	struct flag flag;
+	struct agent by;
+	/* Added, but the driver compiles without it. */
+	bool is_ignored;
+};
+
+struct flag_changes {
+	struct flag_change *items;
+	size_t count;
+};
+
+struct account {
+	struct flags requested, effective;
+	struct flag_changes injected, removed;
+};
+
+struct account build_account(const struct run *run, const struct device *device,
+			     const struct build *build, struct arena *arena);
+void flag_changes_add(struct flag_changes *changes, struct flag flag, struct agent by,
+		      struct arena *arena);
+/* Those of `flags` that `others` lacks. A flag given twice needs two to match it. */
+struct flags flags_beyond(struct flags flags, struct flags others, struct arena *arena);
+struct flags flags_of(const char *options, struct arena *arena);

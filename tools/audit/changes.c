@@ -1,0 +1,243 @@
+/* Each change once, however many builds it was made to. */
+#include <inttypes.h>
+
+#include "base/number.h"
+#include "replay/audit/meanings.h"
+#include "replay/hash.h"
+#include "tools/audit/report.h"
+#include "tools/terminal.h"
+#include "tools/view/field.h"
+
+#define ROWS_SHOWN 8
+#define DIFF_LINES_SHOWN 10
+#define SUBJECT_SHOWN 60
+
+struct row {
+	const char *key;
+	/* "+ -cl-opt-disable" */
+	const char *subject, *meaning;
+	/* 0 if it is not about builds. */
+	uint64_t builds;
+	const struct text_diff *diff;
+	struct row *next;
+	UT_hash_handle hh;
+};
+
+struct section {
+	const char *by;
+	struct row *first, *last;
+	UT_hash_handle hh;
+};
+
+struct page {
+	struct section *sections;
+	struct row *rows;
+	uint64_t builds_in_all;
+	bool verbose, has_shown_diff;
+	struct arena *arena;
+};
+
+static struct section *section_for(struct page *page, const char *by)
+{
+	struct section *section;
+
+	HASH_FIND_STR(page->sections, by, section);
+	if (!section) {
+		section = must(arena_alloc(page->arena, 1, sizeof *section));
+		section->by = by;
+		HASH_ADD_KEYPTR(hh, page->sections, by, strlen(by), section);
+	}
+	return section;
+}
+
+static void add_row(struct page *page, struct agent by, struct row wanted)
+{
+	const char *key = must(arena_printf(page->arena, "%s\n%s", by.name, wanted.subject));
+	struct row *row;
+
+	HASH_FIND_STR(page->rows, key, row);
+	if (row) {
+		row->builds += wanted.builds;
+		return;
+	}
+
+	struct section *section = section_for(page, by.name);
+	row = must(arena_copy(page->arena, &wanted, sizeof wanted));
+	row->key = key;
+	HASH_ADD_KEYPTR(hh, page->rows, key, strlen(key), row);
+	*(section->last ? &section->last->next : &section->first) = row;
+	section->last = row;
+}
+
+static void add_flags(struct page *page, const char *verb, const struct flag_changes *changes,
+		      const struct audited_build *group)
+{
+	for (size_t i = 0; i < changes->count; i++) {
+		const struct flag_change *change = &changes->items[i];
+		const char *meaning = change->is_ignored ? "is ignored by this driver"
+							 : flag_meaning(&change->flag)->text;
+		const char *flag =
+			page->verbose ? change->flag.text
+				      : abridged(change->flag.text, SUBJECT_SHOWN, page->arena);
+
+		add_row(page, change->by,
+			(struct row){
+				.subject = must(arena_printf(page->arena, "%s %s", verb, flag)),
+				.meaning = must(arena_printf(page->arena, "which %s", meaning)),
+				.builds = group->count});
+	}
+}
+
+static void add_source(struct page *page, struct agent by, const struct audited_build *group,
+		       const struct text_diff *diff, const char *otherwise)
+{
+	const char *how = diff->first_line
+				  ? must(arena_printf(page->arena, "%zu line%s added, %zu removed",
+						      diff->added, diff->added == 1 ? "" : "s",
+						      diff->removed))
+				  : otherwise;
+
+	if (by.name)
+		add_row(page, by,
+			(struct row){.subject = must(arena_printf(
+					     page->arena, "changed the source of build %" PRIu64,
+					     group->build->id)),
+				     .meaning = how,
+				     .diff = diff->first_line ? diff : NULL});
+}
+
+static const char *replacement(const struct audited_build *group, struct arena *arena)
+{
+	return group->replaced_by
+		       ? must(arena_printf(arena, "the driver got %s instead",
+					   strcmp(group->replaced_by, "binary") == 0 ? "a binary"
+										     : "SPIR-V"))
+		       : NULL;
+}
+
+static void add_audit(struct page *page, const struct audit *audit)
+{
+	for (size_t i = 0; i < audit->build_count; i++) {
+		add_flags(page, "added", &audit->builds[i].account.injected, &audit->builds[i]);
+		add_flags(page, "removed", &audit->builds[i].account.removed, &audit->builds[i]);
+	}
+	for (size_t i = 0; i < audit->queue_change_count; i++) {
+		const struct queue_change *change = &audit->queue_changes[i];
+
+		add_row(page, change->by,
+			(struct row){.subject = must(arena_printf(
+					     page->arena, "turned %s %s in %s of %s queue%s",
+					     change->added ? "on" : "off", change->property,
+					     number_grouped(change->count).text,
+					     number_grouped(audit->queue_count).text,
+					     audit->queue_count == 1 ? "" : "s")),
+				     .meaning = change->meaning});
+	}
+	for (size_t i = 0; i < audit->build_count; i++) {
+		const struct audited_build *group = &audit->builds[i];
+
+		add_source(page, group->source_by, group, &group->source_diff,
+			   replacement(group, page->arena));
+	}
+}
+
+static void add_pair_source(struct page *page, const struct build_pair *pair)
+{
+	static const struct agent files = {LEVEL_UNKNOWN, "an edit of included files"};
+	const char *otherwise = replacement(pair->own, page->arena);
+
+	if (!otherwise)
+		otherwise = must(arena_printf(
+			page->arena, "it is %s here, and other %s in the baseline",
+			build_form_names[pair->own->build->form],
+			pair->base->replaced_by ? pair->base->replaced_by
+						: build_form_names[pair->base->build->form]));
+	add_source(page, pair->source_by, pair->own, &pair->source_diff, otherwise);
+	for (size_t i = 0; i < pair->changed_file_count; i++)
+		add_row(page, files,
+			(struct row){.subject = must(arena_printf(page->arena, "changed %s",
+								  pair->changed_files[i])),
+				     .builds = pair->own->count});
+}
+
+static void add_baseline(struct page *page, const struct baseline *baseline)
+{
+	const struct build_pair *end = baseline->pairs + baseline->own->build_count;
+
+	for (const struct build_pair *pair = baseline->pairs; pair < end; pair++) {
+		add_flags(page, "only this run has", &pair->added, pair->own);
+		add_flags(page, "only the baseline has", &pair->dropped, pair->own);
+	}
+	for (const struct build_pair *pair = baseline->pairs; pair < end; pair++)
+		if (pair->base)
+			add_pair_source(page, pair);
+}
+
+static void print_diff(const struct text_diff *diff, size_t limit)
+{
+	const char *at = diff->hunks.data, *end = at + diff->hunks.size;
+
+	for (size_t lines = 0; at < end && lines < limit; lines++) {
+		size_t size = (size_t)((const char *)memchr(at, '\n', (size_t)(end - at)) - at) + 1;
+
+		fputs(colour(*at == '+'	  ? COLOUR_GOOD
+			     : *at == '-' ? COLOUR_BAD
+					  : COLOUR_DIM),
+		      stdout);
+		print_block(stdout, "      ", at, size);
+		fputs(colour(COLOUR_OFF), stdout);
+		at += size;
+	}
+	if (at < end)
+		puts("      (--verbose shows the rest)");
+}
+
+static void print_row(struct page *page, const struct row *row)
+{
+	printf("  %s", colour(COLOUR_WARNING));
+	print_line(stdout, row->subject);
+	fputs(colour(COLOUR_OFF), stdout);
+	if (row->builds && row->builds < page->builds_in_all)
+		printf(" in %s build%s", number_grouped(row->builds).text,
+		       row->builds == 1 ? "" : "s");
+	if (row->meaning) {
+		fputs(row->builds ? ", " : ": ", stdout);
+		print_line(stdout, row->meaning);
+	}
+	putchar('\n');
+	if (row->diff && (page->verbose || !page->has_shown_diff))
+		print_diff(row->diff, page->verbose ? SIZE_MAX : DIFF_LINES_SHOWN);
+	page->has_shown_diff |= row->diff != NULL;
+}
+
+static void print_page(struct page *page)
+{
+	size_t shown = 0, limit = page->verbose ? SIZE_MAX : ROWS_SHOWN;
+
+	for (const struct section *at = page->sections; at && shown < limit; at = at->hh.next) {
+		printf("%s%sBy ", shown ? "" : "\n", colour(COLOUR_BOLD));
+		print_line(stdout, at->by);
+		printf("%s:\n", colour(COLOUR_OFF));
+		for (const struct row *row = at->first; row && shown < limit;
+		     row = row->next, shown++)
+			print_row(page, row);
+	}
+	if (shown < HASH_COUNT(page->rows))
+		printf("  and %s more; --verbose shows all\n",
+		       number_grouped(HASH_COUNT(page->rows) - shown).text);
+}
+
+void print_audit_changes(const struct audit *audit, const struct baseline *baseline, bool verbose)
+{
+	SCOPED_ARENA(arena);
+	struct page page = {
+		.builds_in_all = audit->builds_in_all, .verbose = verbose, .arena = &arena};
+
+	if (baseline)
+		add_baseline(&page, baseline);
+	else
+		add_audit(&page, audit);
+	print_page(&page);
+	HASH_CLEAR(hh, page.rows);
+	HASH_CLEAR(hh, page.sections);
+}

@@ -1,0 +1,114 @@
+#include "tools/record/probes.h"
+
+#include <inttypes.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/must.h"
+#include "driver/process.h"
+#include "driver/sightings.h"
+#include "replay/audit/hidden.h"
+#include "replay/device/catalog.h"
+#include "store/reader.h"
+#include "store/writer.h"
+
+/* The processes of a run mostly share their device. */
+struct answer {
+	const struct device *device;
+	/* The libraries that were tried, and the flags found or NULL. */
+	const char *drivers, *flags;
+	struct answer *next;
+};
+
+struct prober {
+	struct answer *answers;
+	struct arena arena;
+};
+
+/* A script between `record` and the application may have set some. */
+static void adopt_variables(const struct run *run)
+{
+	SCOPED_ARENA(arena);
+	struct run own = {0};
+
+	must_succeed(describe_process(&own, &arena));
+	for (size_t i = 0; i < own.variable_count; i++)
+		unsetenv(own.variables[i].name);
+	for (const struct variable *at = run->variables;
+	     at && at < run->variables + run->variable_count; at++)
+		if (at->value && !variable_is_sighting(at) && strcmp(at->name, "LD_PRELOAD") != 0)
+			setenv(at->name, at->value, true);
+}
+
+static const char *probe_once(struct prober *prober, const struct device *device)
+{
+	struct arena *arena = &prober->arena;
+	struct icds suspects = hidden_flags_suspects(device, arena);
+	const char *drivers = "";
+	struct error ignored;
+
+	for (size_t i = 0; i < suspects.count; i++)
+		drivers = must(arena_printf(arena, "%s:%s", drivers, suspects.items[i].library));
+	for (const struct answer *at = prober->answers; at; at = at->next)
+		if (device_is_same(at->device, device) && strcmp(at->drivers, drivers) == 0)
+			return at->flags;
+
+	struct answer *answer = must(arena_alloc(arena, 1, sizeof *answer));
+	*answer = (struct answer){must(record_copy(RECORD_DEVICE, device, arena)), drivers,
+				  hidden_flags_probe(suspects, device, arena, &ignored),
+				  prober->answers};
+	prober->answers = answer;
+	return answer->flags;
+}
+
+/* Leaves the results in `found`, as sightings. */
+static void probe_devices(struct prober *prober, struct reader *reader, struct run *found)
+{
+	const struct run *run = reader_run(reader);
+	const struct device *device;
+	struct error err;
+
+	/* One whose process lives on may still be written to. */
+	if (run->state == RUN_OPEN && kill((pid_t)run->pid, 0) == 0)
+		return;
+	adopt_variables(run);
+	for (uint64_t id = 0; reader_next_id(reader, RECORD_DEVICE, &id, &err) > 0 &&
+			      (device = reader_device(reader, id, &err));) {
+		const char *flags = probe_once(prober, device);
+
+		if (flags)
+			must_succeed(sighting_add(
+				found, SIGHTING_PROBE,
+				must(arena_printf(&prober->arena, "%" PRIu64 " %s", id, flags)),
+				&prober->arena));
+	}
+}
+
+static void probe_capture(struct prober *prober, const char *path)
+{
+	struct error err;
+	struct reader *reader = reader_open(path, &err);
+	struct run found = {0};
+
+	if (reader)
+		probe_devices(prober, reader, &found);
+	reader_close(reader);
+
+	struct writer *writer = found.variable_count ? writer_reopen(path, &err) : NULL;
+	if (!writer)
+		return;
+	for (size_t i = 0; i < found.variable_count; i++)
+		must_succeed(sighting_add(writer_run(writer), SIGHTING_PROBE,
+					  found.variables[i].value, &prober->arena));
+	writer_close(writer, NULL, &err);
+}
+
+void probes_add(struct paths captures)
+{
+	struct prober prober = {0};
+
+	for (size_t i = 0; i < captures.count; i++)
+		probe_capture(&prober, captures.items[i]);
+	arena_free(&prober.arena);
+}
