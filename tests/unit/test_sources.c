@@ -12,7 +12,7 @@ static void finds_the_flags_that_took_effect(void **state)
 		struct variable variable;
 		const char *expected;
 	} cases[] = {
-		{"Any", "-DA", "-DA -DB", "-DA -DB -DC", {"", ""}, "-DA -DB"},
+		{"Any", "-DA", "-DA -DB", "-DA -DB -DC", {"", ""}, "-DA -DB -DC"},
 		{"Any", "-D A", NULL, "-DA -g", {"", ""}, "-D A -g"},
 		{PLATFORM_POCL,
 		 "-cl-denorms-are-zero -DS=\"a  b\"",
