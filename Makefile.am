@@ -40,3 +40,4 @@ include tests/order/Makefile.inc
 include tests/record/Makefile.inc
 include tests/diff/Makefile.inc
 include tests/trace/Makefile.inc
+include tests/audit/Makefile.inc

@@ -83,11 +83,6 @@ static void compare_flags(struct changes *changes, const struct making makings[2
 		      flags_only_in(second, first, kind == CHANGE_DEFINES, arena), arena);
 }
 
-static bool bytes_equal(struct bytes a, struct bytes b)
-{
-	return a.size == b.size && (!a.size || memcmp(a.data, b.data, a.size) == 0);
-}
-
 static const char *file_name(const struct build_input *input)
 {
 	if (input->role != INPUT_FILE && input->role != INPUT_HEADER)
