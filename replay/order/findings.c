@@ -170,9 +170,18 @@ static enum clash_answer answer(struct findings *findings, struct suspect *suspe
 	return convict(findings, suspect, verdict) < 0 ? CLASH_FAILED : CLASH_FOUND;
 }
 
-static bool is_past_unseen_wait(const struct findings *findings, const struct use *use)
+/* Why two uses with no proven order may yet have one. */
+static enum order_doubt excuse_for(const struct findings *findings, const struct use *earlier,
+				   const struct use *later, bool excusable)
 {
-	return findings->unseen_wait && use->command >= findings->unseen_wait;
+	if (excusable)
+		return earlier->may_be_late && earlier->thread == later->thread
+			       ? DOUBT_BLOCKING_WRITE
+			       : DOUBT_THREADS;
+	return findings->unseen_wait &&
+			       MAX(earlier->command, later->command) >= findings->unseen_wait
+		       ? DOUBT_UNSEEN_WAIT
+		       : DOUBT_NONE;
 }
 
 /* Whether a fault has been shown so often that further cases are counted unexamined. */
@@ -185,13 +194,11 @@ static bool is_established(const struct suspect *suspect, bool excusable)
 }
 
 enum clash_answer findings_add_race(void *context, struct use *earlier, struct use *later,
-				    bool handed_over)
+				    bool excusable)
 {
 	struct findings *findings = context;
 	struct suspect suspect = {.kind = ORDER_RACE, .first = earlier, .second = later};
-	enum order_doubt excuse = handed_over				 ? DOUBT_THREADS
-				  : is_past_unseen_wait(findings, later) ? DOUBT_UNSEEN_WAIT
-									 : DOUBT_NONE;
+	enum order_doubt excuse = excuse_for(findings, earlier, later, excusable);
 	int wanted = look_up(findings, &suspect);
 
 	if (wanted <= 0)
@@ -203,6 +210,8 @@ enum clash_answer findings_add_race(void *context, struct use *earlier, struct u
 	}
 
 	struct verdict verdict = arbiter_judge(findings->arbiter, earlier, later);
+	if (excuse && verdict.outcome == OUTCOME_APART)
+		return CLASH_HARMLESS;
 	verdict.doubt = excuse ? excuse : verdict.doubt;
 	return answer(findings, &suspect, verdict);
 }

@@ -26,7 +26,7 @@ void findings_end(struct findings *findings);
 
 /* A clash_visitor whose context is the findings. */
 enum clash_answer findings_add_race(void *context, struct use *earlier, struct use *later,
-				    bool handed_over);
+				    bool excusable);
 enum clash_answer findings_add_mapped(struct findings *findings, struct use *map,
 				      struct use *launch);
 /* For the kinds that have one party. */

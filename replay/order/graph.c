@@ -217,12 +217,26 @@ static int join_queue(struct graph *graph, struct node *node, struct line *line,
 	return 0;
 }
 
+/* Returns 1, 0 or -1. A blocking copy to SVM or USM is complete when it returns. */
+static int may_be_late(struct graph *graph, const struct streamed_command *command)
+{
+	struct memory memory;
+
+	if (command->kind != COMMAND_WRITE || !command->blocking || !command->access_count ||
+	    !command->queue)
+		return 0;
+	if (reader_memory(graph->reader, command->accesses[0].memory, &memory, graph->err) < 0)
+		return -1;
+	return memory.kind == MEMORY_BUFFER || memory.kind == MEMORY_IMAGE;
+}
+
 static int add_node(struct graph *graph, const struct streamed_command *command, uint64_t uses)
 {
 	struct thread *thread = thread_of(graph, command->thread);
 	struct line *line = NULL;
+	int late = may_be_late(graph, command);
 
-	if (command->queue && !(line = line_of(graph, command->queue)))
+	if (late < 0 || (command->queue && !(line = line_of(graph, command->queue))))
 		return -1;
 
 	struct node *node = node_new(
@@ -230,6 +244,7 @@ static int add_node(struct graph *graph, const struct streamed_command *command,
 	if (command->access_count && command->state != STATE_FAILED)
 		node->command = command;
 	node->after_launch = graph->last_launch;
+	node->may_be_late = late;
 	if (command->blocking || command->kind == COMMAND_WAIT)
 		node->waiter = &thread->seen;
 	if (line && join_queue(graph, node, line, command) < 0)

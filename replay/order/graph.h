@@ -9,11 +9,14 @@
 #include "replay/order/clock.h"
 #include "store/stream.h"
 
-/* Threads can tell each other what they have waited for, and the capture does not show it. */
+/*
+ * Threads can tell each other what they have waited for, and the capture does not show it. And most
+ * drivers complete a blocking write before they return, but OpenCL 1.2 only has them copy its data.
+ */
 enum view {
-	/* No thread tells another anything. */
+	/* No thread tells another anything, and such a write is not yet complete. */
 	VIEW_PROVEN,
-	/* All threads know at once what any of them has learned. */
+	/* It is, and all threads know at once what any of them has learned. */
 	VIEW_POSSIBLE,
 	VIEWS,
 };
@@ -22,6 +25,8 @@ struct placed_command {
 	const struct streamed_command *command;
 	/* The number of the last launch issued before it, or -1. */
 	int64_t after_launch;
+	/* It is a blocking write to a buffer or an image. */
+	bool may_be_late;
 	struct stamp stamp;
 	/* Itself, and what is complete before it starts. */
 	struct clock *const *past;

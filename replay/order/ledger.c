@@ -68,11 +68,13 @@ struct use use_of(const struct placed_command *placed, size_t position)
 
 	return (struct use){
 		.command = command->id,
+		.thread = command->thread,
 		.kernel = command->kernel,
 		.launch = command->launch,
 		.after_launch = placed->after_launch,
 		.kind = command->kind,
 		.position = (uint32_t)position,
+		.may_be_late = placed->may_be_late,
 		.access = command->accesses[position],
 		.stamp = placed->stamp,
 	};
@@ -168,7 +170,7 @@ static bool is_spent(const struct ledger *ledger, const struct cell *cell)
 	struct stamp newest = cell->entries->prev->use.stamp;
 
 	return clock_has(ledger->seen, newest) &&
-	       (!ledger->several_threads ||
+	       ((!ledger->several_threads && !cell->entries->prev->use.may_be_late) ||
 		(access->writes && is_proven(ledger, newest) &&
 		 access->region.offset <= cell->range.start &&
 		 access->region.offset + access->region.width >= cell->range.end));

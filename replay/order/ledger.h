@@ -8,10 +8,11 @@
 
 /* One access of a command. */
 struct use {
-	uint64_t command, kernel;
+	uint64_t command, thread, kernel;
 	int64_t launch, after_launch;
 	enum command_kind kind;
 	uint32_t position;
+	bool may_be_late;
 	struct streamed_access access;
 	struct stamp stamp;
 	/* All that a launch changed lies in this range; `changed_end` is 0 until that is known. */
@@ -29,11 +30,11 @@ enum clash_answer {
 };
 
 /*
- * For two uses whose outlines overlap, one writing, with no proven order. `handed_over` if there is
+ * For two uses whose outlines overlap, one writing, with no proven order. `excusable` if there is
  * an order in VIEW_POSSIBLE.
  */
 typedef enum clash_answer clash_visitor(void *context, struct use *earlier, struct use *later,
-					bool handed_over);
+					bool excusable);
 
 struct ledger;
 

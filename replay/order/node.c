@@ -120,13 +120,15 @@ static int place(struct nodes *nodes, struct node *node)
 	node->stamp = (struct stamp){choose_chain(nodes, node), ++nodes->time};
 	nodes->ends[node->stamp.chain] = node->stamp.time;
 	nodes->held--;
+	if (node->may_be_late)
+		nodes->steps += clock_join(node->waiter, node->past[VIEW_PROVEN], NULL);
 	for (size_t view = 0; view < VIEWS; view++)
 		clock_add(&node->past[view], node->stamp);
 	if (!node->command)
 		return 0;
 	return nodes->visit(nodes->context,
-			    &(struct placed_command){node->command, node->after_launch, node->stamp,
-						     node->past});
+			    &(struct placed_command){node->command, node->after_launch,
+						     node->may_be_late, node->stamp, node->past});
 }
 
 /* Adds the followers that this sets free to `ready`, the earliest in front. */
@@ -134,9 +136,10 @@ static void pass_on(struct nodes *nodes, struct node *node, struct node **ready)
 {
 	struct follower *follower, *next;
 
+	if (node->waiter && !node->may_be_late)
+		nodes->steps += clock_join(node->waiter, node->past[VIEW_PROVEN], NULL);
 	if (node->waiter)
-		nodes->steps += clock_join(node->waiter, node->past[VIEW_PROVEN], NULL) +
-				clock_join(&nodes->seen, node->past[VIEW_POSSIBLE], NULL);
+		nodes->steps += clock_join(&nodes->seen, node->past[VIEW_POSSIBLE], NULL);
 	LL_FOREACH_SAFE(node->followers, follower, next) {
 		absorb(nodes, follower->node, node);
 		if (!--follower->node->pending)

@@ -29,6 +29,7 @@ struct node {
 	const struct streamed_command *command;
 	struct streamed_command *copy;
 	int64_t after_launch;
+	bool may_be_late;
 	/* What a thread has seen, if that thread waits for this. */
 	struct clock **waiter;
 };

@@ -10,8 +10,8 @@
 const char *const order_kind_names[] = {"race", "still-mapped", "source-changed", "never-awaited",
 					NULL};
 const char *const order_doubt_names[] = {
-	"none",		"thread-locks", "bytes-read", "bytes-written", "same-values", "atomics",
-	"read-mapping", "unseen-wait",	NULL,
+	"none",	       "thread-locks", "blocking-write", "bytes-read",	"bytes-written",
+	"same-values", "atomics",      "read-mapping",	 "unseen-wait", NULL,
 };
 
 struct pass {

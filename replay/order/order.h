@@ -23,6 +23,8 @@ enum order_doubt {
 	DOUBT_NONE,
 	/* Another thread had waited for the first command, and may have told this one. */
 	DOUBT_THREADS,
+	/* The first is a blocking write, which only some drivers complete after they return. */
+	DOUBT_BLOCKING_WRITE,
 	/* A launch was given the bytes, but need not have read them. */
 	DOUBT_BYTES_READ,
 	/* The capture does not show which bytes a launch wrote. */

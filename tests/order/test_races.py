@@ -106,10 +106,12 @@ def test_other_runtimes(tmp_path, runtime, mode):
     assert_finds_planted(capture, RUNS[0] if mode == "racy" else [])
 
 
-def test_what_a_thread_lock_could_excuse_is_only_possible(tmp_path):
-    finding, = order(record(tmp_path, "racy", "thread_locks"))["findings"]
-    assert (finding["certain"], finding["doubt"]) == (False, "thread-locks")
-    assert finding["first"]["thread"] != finding["second"]["thread"]
+@pytest.mark.parametrize("doubt", ["thread-locks", "blocking-write"])
+def test_what_could_be_excused_is_only_possible(tmp_path, doubt):
+    report = order(record(tmp_path, "racy", doubt.replace("-", "_")))
+    finding, = report["findings"]
+    assert (report["certain"], report["possible"]) == (0, 1)
+    assert (finding["certain"], finding["doubt"]) == (False, doubt)
 
 
 def test_the_text_names_both_sides_and_fits_a_screen(racy):

@@ -272,6 +272,17 @@ static void thread_locks(void)
 	hand_over(true);
 }
 
+/* OpenCL 1.2 lets a blocking write return as soon as it has copied its source. */
+static void blocking_write(void)
+{
+	cl_mem buffer = fresh();
+
+	CHECK(clEnqueueWriteBuffer(cl.queue, buffer, CL_TRUE, 0, BYTES, host, 0, NULL, NULL));
+	if (ordered)
+		CHECK(clFinish(cl.queue));
+	download(other(), buffer);
+}
+
 static void *map(cl_mem buffer, cl_map_flags flags)
 {
 	return CREATE(clEnqueueMapBuffer, cl.queue, buffer, CL_TRUE, flags, 0, BYTES, 0, NULL,
@@ -387,27 +398,17 @@ static void never_awaited(void)
 	}
 
 static const struct scenario races[] = {
-	RACE(write_launch),
-	RACE(launch_read),
-	RACE(barrier),
-	RACE(halves),
-	RACE(sub_buffers),
-	RACE(rectangles),
-	RACE(images),
-	RACE(svm),
-	RACE(user_event),
-	RACE(polling),
-	RACE(callback),
-	RACE(threads),
-	RACE(thread_locks),
-	RACE(still_mapped),
-	RACE(written_while_mapped),
-	RACE(unmap_read),
-	RACE(source_changed),
-	RACE(source_unmapped),
-	RACE(source_rows),
-	RACE(source_reused),
-	RACE(never_awaited),
+	RACE(write_launch),    RACE(launch_read),
+	RACE(barrier),	       RACE(halves),
+	RACE(sub_buffers),     RACE(rectangles),
+	RACE(images),	       RACE(svm),
+	RACE(user_event),      RACE(polling),
+	RACE(callback),	       RACE(threads),
+	RACE(thread_locks),    RACE(blocking_write),
+	RACE(still_mapped),    RACE(written_while_mapped),
+	RACE(unmap_read),      RACE(source_changed),
+	RACE(source_unmapped), RACE(source_rows),
+	RACE(source_reused),   RACE(never_awaited),
 };
 
 static void run_race(const struct scenario *race)

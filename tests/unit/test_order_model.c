@@ -18,7 +18,8 @@ static struct {
 	uint64_t count;
 	uint64_t follows[2][COMMANDS + 1];
 	uint64_t bytes[COMMANDS + 1];
-	uint64_t writers, events, unset, open_reads;
+	uint64_t threads[COMMANDS + 1];
+	uint64_t late, writers, events, unset, open_reads;
 	/* Thread 0 stands for all of them. */
 	uint64_t seen[THREADS + 1];
 	uint64_t queued[QUEUES + 1], barriers[QUEUES + 1];
@@ -104,7 +105,14 @@ static void add_queued(enum command_kind kind)
 		command.blocking = !pick(3) && can_be_awaited(set);
 	}
 	script_command(command);
-	see(command.blocking ? BIT(id) : 0);
+	model.threads[id] = script_thread;
+	if (command.blocking && kind == COMMAND_WRITE) {
+		see(set);
+		model.seen[0] |= BIT(id);
+		model.late |= BIT(id);
+	} else if (command.blocking) {
+		see(BIT(id));
+	}
 	model.events |= BIT(id);
 	model.queued[queue] |= BIT(id);
 	model.barriers[queue] |= kind == COMMAND_BARRIER ? BIT(id) : 0;
@@ -151,6 +159,14 @@ static bool race(int view, uint64_t a, uint64_t b)
 	return model.bytes[a] & model.bytes[b] && model.writers & (BIT(a) | BIT(b)) &&
 	       can_be_awaited(BIT(a) | BIT(b)) && !(closure(view, BIT(a)) & BIT(b)) &&
 	       !(closure(view, BIT(b)) & BIT(a));
+}
+
+static enum order_doubt doubt_about(uint64_t a, uint64_t b)
+{
+	if (race(1, a, b))
+		return DOUBT_NONE;
+	return model.late & BIT(a) && model.threads[a] == model.threads[b] ? DOUBT_BLOCKING_WRITE
+									   : DOUBT_THREADS;
 }
 
 static bool has_race(int view)
@@ -201,7 +217,7 @@ static int compare_with_model(const struct order_report *report)
 			continue;
 		}
 		assert_true(race(0, a, b));
-		assert_int_equal(finding->doubt, race(1, a, b) ? DOUBT_NONE : DOUBT_THREADS);
+		assert_int_equal(finding->doubt, doubt_about(a, b));
 		assert_int_equal(finding->offset, __builtin_ctzll(model.bytes[a] & model.bytes[b]));
 		worst = MAX(worst, finding->doubt ? 1 : 2);
 	}

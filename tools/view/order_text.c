@@ -11,6 +11,8 @@
 
 static const char *const doubts[] = {
 	[DOUBT_THREADS] = "the application's own thread locks may order them",
+	[DOUBT_BLOCKING_WRITE] =
+		"most drivers complete a blocking write; Intel's CPU runtime may not",
 	[DOUBT_BYTES_READ] = "the kernel may not read those bytes",
 	[DOUBT_BYTES_WRITTEN] = "the capture does not show which bytes the kernel wrote",
 	[DOUBT_SAME_VALUES] = "the later one changed nothing there in this run",
