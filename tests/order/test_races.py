@@ -55,9 +55,13 @@ def record(folder, *words, **options):
     return capture
 
 
-def order(capture):
+def order(capture, *launch):
+    result = harness.cldiverge("show", capture, *launch, "--json", status=None)
+    report = result.json["order"]
     # To `show`, a capture without launches is trouble.
-    return harness.show(capture, status=(0, 2))["order"]
+    empty = result.json.get("launches") == []
+    assert result.status == (1 if report["certain"] else 2 if empty else 0)
+    return report
 
 
 def outline(finding):
@@ -67,7 +71,7 @@ def outline(finding):
 
 
 def order_lines(capture, *flags):
-    text = harness.cldiverge("show", capture, *flags).stdout
+    text = harness.cldiverge("show", capture, *flags, status=(0, 1)).stdout
     return text[text.index("\nOrder "):].split("\n\n")[0].strip().splitlines()
 
 
@@ -123,6 +127,12 @@ def test_the_text_names_both_sides_and_fits_a_screen(racy):
     assert len(lines) <= 11 and "--all" in lines[-1]
     everything = "\n".join(order_lines(racy, "--all"))
     assert everything.count("certain: ") == len(RUNS[0])
+
+
+def test_one_launch_is_shown_with_its_own_findings(racy):
+    finding, = order(racy, 1)["findings"]
+    assert outline(finding) == PLANTED["launch_read"]
+    assert "launch 1 (produce" in order_lines(racy, 1)[2]
 
 
 @pytest.mark.parametrize("name", ["still_mapped", "source_changed",

@@ -14,7 +14,8 @@
 static const char help[] =
 	"Usage: cldiverge show FILE [LAUNCH] [OPTION...]\n\n"
 	"Describes a capture, finds unordered accesses in it and lists its launches; or shows one\n"
-	"launch with its arguments, values, flags and source. Runs no code from the capture.\n\n"
+	"launch with its arguments, values, flags and source. Runs no code from the capture. The\n"
+	"status is 1 if an unordered access is certain.\n\n"
 	"For the whole capture:\n"
 	"  --all                   list every build, unordered access, kernel and launch\n"
 	SELECT_HELP
@@ -109,7 +110,7 @@ static int explain_absence(const struct reader *reader, uint64_t launch, struct 
 }
 
 static int show_launch(const struct request *request, struct overview *overview,
-		       struct types *types, struct error *err)
+		       const struct order_report *order, struct types *types, struct error *err)
 {
 	SCOPED_ARENA(arena);
 	struct launch_view view = {0};
@@ -125,29 +126,33 @@ static int show_launch(const struct request *request, struct overview *overview,
 		return -1;
 	if (!request->as_json) {
 		print_launch(&view, request->whole_source);
+		if (order->count) {
+			putchar('\n');
+			print_order("Order", order, request->all);
+		}
 		return 0;
 	}
 	put_completeness(overview);
+	json_member("order", order_json(order));
 	put_launch_json(&view);
 	json_end();
 	return 0;
 }
 
-static int show_run(const struct request *request, struct overview *overview, struct error *err)
+static int show_run(const struct request *request, struct overview *overview,
+		    const struct order_report *order, struct error *err)
 {
-	CLEANUP(order_free) struct order_report order;
-
-	if (order_check(overview->reader, ORDER_EVERYTHING, &order, err) < 0)
-		return -1;
 	if (request->as_json) {
 		put_completeness(overview);
-		json_member("order", order_json(&order));
+		json_member("order", order_json(order));
 		if (put_run_json(overview, err) < 0)
 			return -1;
 		json_end();
-	} else if (print_run(overview, &order, request->all, err) < 0) {
+	} else if (print_run(overview, order, request->all, err) < 0) {
 		return -1;
 	}
+	if (order->certain)
+		return 0;
 	if (!reader_run(overview->reader)->launch_count)
 		return fail(err, "%s holds no launches", request->path);
 	return overview->selected
@@ -159,6 +164,7 @@ static int run_show(int argc, char **argv)
 {
 	SCOPED_ARENA(arena);
 	struct request request = {.view.count = DEFAULT_COUNT};
+	CLEANUP(order_free) struct order_report order = {0};
 	struct overview overview;
 	struct error err;
 
@@ -172,12 +178,19 @@ static int run_show(int argc, char **argv)
 	struct types *types = types_open(reader);
 	int status = overview_take(&overview, reader, &request.selection, &err);
 	if (status == 0)
-		status = request.has_launch ? show_launch(&request, &overview, types, &err)
-					    : show_run(&request, &overview, &err);
+		status = order_check(reader,
+				     request.has_launch ? (int64_t)MIN(request.launch, INT64_MAX)
+							: ORDER_EVERYTHING,
+				     &order, &err);
+	if (status == 0)
+		status = request.has_launch ? show_launch(&request, &overview, &order, types, &err)
+					    : show_run(&request, &overview, &order, &err);
 	overview_free(&overview);
 	types_close(types);
 	reader_close(reader);
-	return status < 0 ? trouble("%s", err.text) : EXIT_SAME;
+	if (status < 0)
+		return trouble("%s", err.text);
+	return order.certain ? EXIT_DIFFERENT : EXIT_SAME;
 }
 
 const struct subcommand show_subcommand = {
