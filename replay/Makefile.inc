@@ -7,6 +7,7 @@ libreplay_a_SOURCES += \
 	replay/foreign.c replay/foreign.h \
 	replay/gravity.h \
 	replay/hash.h \
+	replay/hashing.c replay/hashing.h \
 	replay/magnitude.c replay/magnitude.h \
 	replay/noise.c replay/noise.h \
 	replay/notes.c replay/notes.h \

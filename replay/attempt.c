@@ -134,7 +134,7 @@ static struct byte_source inspect_block(struct trial *trial, size_t index)
 	return (struct byte_source){content, .data = replayer->stage.data + block->place};
 }
 
-static int load(struct trial *trial, struct error *err)
+static int load(struct trial *trial, struct worker *worker, struct error *err)
 {
 	struct replayer *replayer = trial->replayer;
 	struct launch_result *result = trial->result;
@@ -145,6 +145,9 @@ static int load(struct trial *trial, struct error *err)
 	ahead_settle(&replayer->ahead);
 	if (trial->is_placed)
 		return plan_load(&trial->plan, replayer->reader, &replayer->stage, err);
+	if (!builder_outcome(&replayer->builder, result->recipe) &&
+	    stage_reserve(&replayer->stage, 0, err) == 0)
+		worker_warm_up(worker);
 	if (plan_launch(&trial->plan, &planner, &result->command, trial->arena, err) < 0)
 		return -1;
 	trial->is_placed = !trial->plan.obstacle;
@@ -209,7 +212,7 @@ int attempt(struct trial *trial, struct worker *worker, struct error *err)
 	result->reason = result->log = NULL;
 	result->outputs = NULL;
 	result->judgement = (struct judgement){0};
-	if (!has_run && load(trial, err) < 0)
+	if (!has_run && load(trial, worker, err) < 0)
 		return -1;
 	if (trial->plan.obstacle) {
 		trial->outcome = (struct outcome){.kind = OUTCOME_UNSUPPORTED};

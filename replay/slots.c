@@ -1,6 +1,7 @@
 #include "replay/slots.h"
 
 #include "base/opencl.h"
+#include "replay/hashing.h"
 
 /* Slots are given up, all at once, when they would take more than both of these. */
 #define LEAST_BUDGET MIB(256)
@@ -73,7 +74,7 @@ int slots_place(struct slots *slots, struct stage *stage, struct launch_job *job
 
 static void hash_slot(struct slot *slot, const struct stage *stage)
 {
-	content_hash_chunks(stage->data + slot->place, slot->name.size, slot->chunks);
+	hash_in_parallel(stage->data + slot->place, slot->name.size, slot->chunks);
 }
 
 int slots_load(struct slots *slots, struct stage *stage, const struct block *block,

@@ -98,13 +98,11 @@ static void reconcile(struct visit *visit, const struct content *content, enum r
 
 	struct pool *pool = &visit->course->pool;
 	struct tracks old = visit->found, new = {.recorded = recorded(visit, content)};
+	bool covers = false;
 
-	new.own = version_rebase(pool, old.own, old.recorded, new.recorded, &visit->arena);
+	new.own = version_rebase(pool, old.own, old.recorded, new.recorded, &covers, &visit->arena);
 	replace(visit, new);
-	/* Undoing the change leads back to the old bytes, unless it has covered some drift. */
-	if (tracks_differ(old) && !version_equal(old.recorded, new.recorded) &&
-	    !version_equal(old.own, version_rebase(pool, new.own, new.recorded, old.recorded,
-						   &visit->arena)))
+	if (covers)
 		note_reset(visit->course, visit->command, visit->shadow, cause);
 }
 

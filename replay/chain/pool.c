@@ -11,8 +11,12 @@ struct pooled_chunk {
 	/* 0 if the entry only says that the file has the chunk. */
 	size_t size;
 	bool is_marked;
+	char *data;
 	UT_hash_handle hh;
-	char data[];
+};
+
+struct spare_chunk {
+	struct spare_chunk *next;
 };
 
 static struct pooled_chunk *find(const struct pool *pool, struct digest digest)
@@ -27,7 +31,30 @@ static const void *lend(struct chunk_lender *lender, struct digest digest, size_
 {
 	const struct pooled_chunk *chunk = find((struct pool *)lender, digest);
 
-	return chunk && size && chunk->size == size ? chunk->data : NULL;
+	return chunk && chunk->size == size ? chunk->data : NULL;
+}
+
+static char *take_memory(struct pool *pool, size_t size)
+{
+	struct spare_chunk *spare = pool->spares;
+
+	if (size != CHUNK_SIZE || !spare)
+		return must(malloc(size));
+	pool->spares = spare->next;
+	return (char *)spare;
+}
+
+static void discard(struct pool *pool, struct pooled_chunk *chunk)
+{
+	if (chunk->size == CHUNK_SIZE) {
+		struct spare_chunk *spare = (struct spare_chunk *)chunk->data;
+
+		spare->next = pool->spares;
+		pool->spares = spare;
+	} else {
+		free(chunk->data);
+	}
+	free(chunk);
 }
 
 void pool_open(struct pool *pool, struct reader *reader)
@@ -41,6 +68,8 @@ void pool_open(struct pool *pool, struct reader *reader)
 void pool_close(struct pool *pool)
 {
 	pool_sweep(pool);
+	while (pool->spares)
+		free(take_memory(pool, CHUNK_SIZE));
 	reader_remove_lender(pool->reader, &pool->lender);
 }
 
@@ -63,9 +92,10 @@ static void add(struct pool *pool, struct digest digest, const void *data, size_
 		return;
 	}
 
-	struct pooled_chunk *chunk = must(malloc(sizeof *chunk + size));
+	struct pooled_chunk *chunk = must(malloc(sizeof *chunk));
 	*chunk = (struct pooled_chunk){digest, .size = size};
-	memcpy(chunk->data, data, size);
+	if (size)
+		chunk->data = memcpy(take_memory(pool, size), data, size);
 	HASH_ADD(hh, pool->chunks, digest, sizeof digest, chunk);
 	pool->bytes += sizeof *chunk + size;
 }
@@ -80,7 +110,7 @@ bool pool_has(struct pool *pool, struct digest digest)
 	int stored = reader_stores_chunk(pool->reader, digest, &pool->error);
 	if (!pool_note(pool, stored) || !stored)
 		return false;
-	add(pool, digest, "", 0);
+	add(pool, digest, NULL, 0);
 	return true;
 }
 
@@ -137,7 +167,7 @@ void pool_sweep(struct pool *pool)
 	for (struct pooled_chunk *chunk; (chunk = next);) {
 		next = chunk->hh.next;
 		if (!chunk->is_marked) {
-			free(chunk);
+			discard(pool, chunk);
 			continue;
 		}
 		chunk->is_marked = false;

@@ -11,6 +11,8 @@ struct pool {
 	struct chunk_lender lender;
 	struct reader *reader;
 	struct pooled_chunk *chunks;
+	/* Of whole chunks that were swept. New memory would have to be faulted in. */
+	struct spare_chunk *spares;
 	/* Now, after the last sweep, and at most. */
 	uint64_t bytes, bytes_kept, limit;
 	bool has_failed;

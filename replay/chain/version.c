@@ -1,8 +1,8 @@
 #include "replay/chain/version.h"
 
 #include "base/must.h"
+#include "replay/hashing.h"
 
-/* A smaller unit could join the halves of two doubles. */
 #define WORD sizeof(uint64_t)
 
 static size_t chunk_count(struct version version)
@@ -37,9 +37,8 @@ struct version version_of_bytes(struct pool *pool, const void *data, uint64_t si
 {
 	struct version version = version_new(size, arena);
 
-	for (size_t i = 0; i < chunk_count(version); i++)
-		version.chunks[i] =
-			pool_put(pool, (const char *)data + i * CHUNK_SIZE, chunk_size(version, i));
+	hash_in_parallel(data, size, version.chunks);
+	version_offer(pool, version, data);
 	return version;
 }
 
@@ -208,8 +207,27 @@ void version_put(struct pool *pool, struct version whole, struct region region, 
 	copy_region(pool, part, whole, region, false);
 }
 
+/*
+ * A word that changed is taken whole, lest the halves of two doubles be joined. But where only
+ * zeros changed, those stood for unknown bytes beside a copy, and what was copied stays. Returns
+ * whether a difference between `own` and `before` was covered.
+ */
+static bool rebase_word(char *own, const char *before, const char *after, size_t size)
+{
+	bool takes_all = false;
+
+	for (size_t i = 0; i < size; i++)
+		takes_all |= before[i] != after[i] && (before[i] || own[i]);
+
+	bool covers = takes_all && memcmp(own, before, size) != 0;
+	for (size_t i = 0; i < size; i++)
+		if (takes_all || before[i] != after[i])
+			own[i] = after[i];
+	return covers;
+}
+
 static struct digest rebase_chunk(struct pool *pool, struct version own, struct version before,
-				  struct version after, size_t index)
+				  struct version after, size_t index, bool *covers)
 {
 	SCOPED_ARENA(arena);
 	size_t size = chunk_size(own, index);
@@ -219,24 +237,27 @@ static struct digest rebase_chunk(struct pool *pool, struct version own, struct 
 	read_piece(pool, before, index * CHUNK_SIZE, old, size);
 	read_piece(pool, after, index * CHUNK_SIZE, new, size);
 	for (size_t at = 0; at < size; at += WORD)
-		if (memcmp(old + at, new + at, MIN(WORD, size - at)) != 0)
-			memcpy(mine + at, new + at, MIN(WORD, size - at));
+		*covers |= rebase_word(mine + at, old + at, new + at, MIN(WORD, size - at));
 	return pool_put(pool, mine, size);
 }
 
 struct version version_rebase(struct pool *pool, struct version own, struct version before,
-			      struct version after, struct arena *arena)
+			      struct version after, bool *covers, struct arena *arena)
 {
 	struct version result = version_new(own.size, arena);
 
 	for (size_t i = 0; i < chunk_count(own); i++) {
-		if (digest_equal(before.chunks[i], after.chunks[i]))
+		bool has_drift = !digest_equal(own.chunks[i], before.chunks[i]);
+
+		if (digest_equal(before.chunks[i], after.chunks[i])) {
 			result.chunks[i] = own.chunks[i];
-		else if (digest_equal(own.chunks[i], before.chunks[i]) ||
-			 !pool_has(pool, before.chunks[i]) || !pool_has(pool, after.chunks[i]))
+		} else if (has_drift && pool_has(pool, before.chunks[i]) &&
+			   pool_has(pool, after.chunks[i])) {
+			result.chunks[i] = rebase_chunk(pool, own, before, after, i, covers);
+		} else {
 			result.chunks[i] = after.chunks[i];
-		else
-			result.chunks[i] = rebase_chunk(pool, own, before, after, i);
+			*covers |= has_drift;
+		}
 	}
 	return result;
 }

@@ -38,6 +38,9 @@ struct version version_take(struct pool *pool, struct version whole, struct regi
 void version_put(struct pool *pool, struct version whole, struct region region,
 		 struct version part);
 
-/* `own`, but with the words of `after` wherever those differ from `before`. */
+/*
+ * `own`, but with the words of `after` wherever those differ from `before`. Sets *covers if `own`
+ * had differed from `before` in any of them.
+ */
 struct version version_rebase(struct pool *pool, struct version own, struct version before,
-			      struct version after, struct arena *arena);
+			      struct version after, bool *covers, struct arena *arena);

@@ -10,7 +10,6 @@
 #include "driver/describe.h"
 #include "replay/device/runtime.h"
 #include "replay/scratch.h"
-#include "replay/worker/child.h"
 
 #define PROBE_LIMIT_NS (30 * NS_PER_S)
 
@@ -31,14 +30,20 @@ static const char **device_text(struct device *device, size_t index)
 	return (const char **)((char *)device + device_texts[index]);
 }
 
-static void probe(const struct parent_link *parent, const void *library)
+struct probing {
+	const char *library;
+	child_main *sequel;
+};
+
+static void probe(const struct parent_link *parent, const void *context)
 {
+	const struct probing *probing = context;
 	SCOPED_ARENA(arena);
 	SCOPED_MESSAGE(reply);
 	struct runtime runtime;
 	struct error err = {""};
 
-	runtime_load(&runtime, library, &arena, &err);
+	runtime_load(&runtime, probing->library, &arena, &err);
 	message_put_text(&reply, err.text);
 	message_put_text(&reply, runtime.path);
 	message_put_number(&reply, runtime.device_count);
@@ -51,11 +56,12 @@ static void probe(const struct parent_link *parent, const void *library)
 		for (size_t text = 0; text < COUNT_OF(device_texts); text++)
 			message_put_text(&reply, *device_text(&device, text));
 	}
-	wire_send(parent->socket, &reply, NULL, NULL);
+	if (wire_send(parent->socket, &reply, NULL, NULL) && probing->sequel)
+		probing->sequel(parent, probing->library);
 }
 
-static void add_targets(struct catalog *catalog, struct icd *icd, struct message *reply,
-			struct arena *arena)
+static void add_targets(struct catalog *catalog, struct icd *icd, struct child *prober,
+			struct message *reply, struct arena *arena)
 {
 	const char *problem = message_take_text(reply);
 	const char *path = must(arena_strdup(arena, message_take_text(reply)));
@@ -67,8 +73,12 @@ static void add_targets(struct catalog *catalog, struct icd *icd, struct message
 		if (strcmp(catalog->targets[i].path, path) == 0)
 			return;
 	for (size_t position = 0; position < count; position++) {
-		struct target target = {catalog->count, icd->library, path, position,
-					.registered = icd->registered};
+		struct target target = {catalog->count,
+					icd->library,
+					path,
+					position,
+					.registered = icd->registered,
+					.prober = prober};
 
 		message_take_object(reply, &target.device, sizeof target.device);
 		for (size_t text = 0; text < COUNT_OF(device_texts); text++)
@@ -108,7 +118,8 @@ static void lend_pocl_a_cache(void)
 		setenv("POCL_CACHE_DIR", must(arena_printf(&arena, "%s/pocl", scratch)), false);
 }
 
-int catalog_load(struct catalog *catalog, const char *icd, struct arena *arena, struct error *err)
+int catalog_load_keeping(struct catalog *catalog, const char *icd, child_main *sequel,
+			 struct arena *arena, struct error *err)
 {
 	struct icds icds = icd ? icds_from(icd, arena) : icds_find(arena);
 	struct child *children = must(arena_alloc(arena, icds.count, sizeof *children));
@@ -117,22 +128,36 @@ int catalog_load(struct catalog *catalog, const char *icd, struct arena *arena, 
 	lend_pocl_a_cache();
 	for (size_t i = 0; i < icds.count; i++)
 		if (icds.items[i].library &&
-		    child_start(&children[i], probe, icds.items[i].library, err) < 0)
+		    child_start(&children[i], probe,
+				&(struct probing){icds.items[i].library, sequel}, err) < 0)
 			icds.items[i].problem = must(arena_strdup(arena, err->text));
 	for (size_t i = 0; i < icds.count; i++) {
 		SCOPED_MESSAGE(reply);
+		size_t known = catalog->count;
 
 		if (!children[i].pid)
 			continue;
 		if (child_exchange(&children[i], NULL, &reply,
 				   (struct limits){.preparation_ns = PROBE_LIMIT_NS}))
-			add_targets(catalog, &icds.items[i], &reply, arena);
+			add_targets(catalog, &icds.items[i], &children[i], &reply, arena);
 		else
 			icds.items[i].problem =
 				must(arena_printf(arena, "it %s", children[i].ending));
-		child_stop(&children[i]);
+		if (!sequel || catalog->count == known)
+			child_stop(&children[i]);
 	}
 	if (icd && !catalog->count)
 		return fail(err, "--icd %s: %s", icd, icds.items[0].problem);
 	return 0;
+}
+
+int catalog_load(struct catalog *catalog, const char *icd, struct arena *arena, struct error *err)
+{
+	return catalog_load_keeping(catalog, icd, NULL, arena, err);
+}
+
+void catalog_dismiss(struct catalog *catalog)
+{
+	for (size_t i = 0; i < catalog->count; i++)
+		child_stop(catalog->targets[i].prober);
 }

@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "replay/device/icd.h"
-#include "store/records.h"
+#include "replay/worker/child.h"
 
 struct target {
 	/* The number that `devices` prints and --device takes. */
@@ -14,6 +14,8 @@ struct target {
 	size_t position;
 	bool registered;
 	struct device device;
+	/* The process that asked its driver. It has a pid while it waits for more work. */
+	struct child *prober;
 };
 
 struct catalog {
@@ -25,6 +27,13 @@ struct catalog {
 
 /* Asks each driver in a process of its own. With `icd`, asks only that one, which must work. */
 int catalog_load(struct catalog *catalog, const char *icd, struct arena *arena, struct error *err);
+/*
+ * The same, but each process then goes on to `sequel` with its library's name, since starting a
+ * driver can take longer than a replay. catalog_dismiss() ends those that nobody has taken over.
+ */
+int catalog_load_keeping(struct catalog *catalog, const char *icd, child_main *sequel,
+			 struct arena *arena, struct error *err);
+void catalog_dismiss(struct catalog *catalog);
 
 /* By its index, or by part of its own or its platform's name. NULL on failure. */
 const struct target *catalog_find(const struct catalog *catalog, const char *wanted,

@@ -89,6 +89,8 @@ void executor_serve(const struct parent_link *parent, const struct target *targe
 	};
 	SCOPED_MESSAGE(request);
 
+	/* If this fails, the first job tries again and tells why. */
+	open_device(&executor, target, profiling);
 	while (wire_receive(parent->socket, &request, NULL, NULL)) {
 		SCOPED_MESSAGE(reply);
 

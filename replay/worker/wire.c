@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <poll.h>
+#include <stdalign.h>
 #include <stdlib.h>
 #include <sys/socket.h>
 
@@ -130,4 +131,44 @@ bool wire_receive(int socket, struct message *message, wire_wait *wait, void *co
 		return false;
 	message->size = size;
 	return true;
+}
+
+struct envelope {
+	struct msghdr header;
+	struct iovec object;
+	alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))];
+};
+
+static struct cmsghdr *open_envelope(struct envelope *envelope, void *object, size_t size)
+{
+	*envelope = (struct envelope){.object = {object, size}};
+	envelope->header = (struct msghdr){.msg_iov = &envelope->object,
+					   .msg_iovlen = 1,
+					   .msg_control = envelope->control,
+					   .msg_controllen = sizeof envelope->control};
+	return (struct cmsghdr *)envelope->control;
+}
+
+bool wire_send_file(int socket, int file, void *object, size_t size)
+{
+	struct envelope envelope;
+	struct cmsghdr *control = open_envelope(&envelope, object, size);
+
+	control->cmsg_len = CMSG_LEN(sizeof file);
+	control->cmsg_level = SOL_SOCKET;
+	control->cmsg_type = SCM_RIGHTS;
+	memcpy(CMSG_DATA(control), &file, sizeof file);
+	return sendmsg(socket, &envelope.header, MSG_NOSIGNAL) == (ssize_t)size;
+}
+
+int wire_receive_file(int socket, void *object, size_t size)
+{
+	struct envelope envelope;
+	struct cmsghdr *control = open_envelope(&envelope, object, size);
+	ssize_t got = TEMP_FAILURE_RETRY(recvmsg(socket, &envelope.header, MSG_CMSG_CLOEXEC));
+	int file = -1;
+
+	if (got == (ssize_t)size && control->cmsg_type == SCM_RIGHTS)
+		memcpy(&file, CMSG_DATA(control), sizeof file);
+	return file;
 }

@@ -36,3 +36,7 @@ typedef bool wire_wait(void *context, short events);
 /* With a NULL `wait` these block. False if the other end is gone, or if `wait` gave up. */
 bool wire_send(int socket, const struct message *message, wire_wait *wait, void *context);
 bool wire_receive(int socket, struct message *message, wire_wait *wait, void *context);
+
+/* Passes an open file along with a small object. The second returns the file, or -1. */
+bool wire_send_file(int socket, int file, void *object, size_t size);
+int wire_receive_file(int socket, void *object, size_t size);

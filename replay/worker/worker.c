@@ -1,6 +1,7 @@
 #include "replay/worker/worker.h"
 
 #include "base/clock.h"
+#include "driver/describe.h"
 #include "replay/hash.h"
 #include "replay/worker/executor.h"
 
@@ -18,6 +19,57 @@ static void serve(const struct parent_link *parent, const void *context)
 	executor_serve(parent, worker->target, worker->stage->fd, worker->profiling);
 }
 
+struct assignment {
+	uint64_t position, profiling;
+};
+
+void worker_await_target(const struct parent_link *parent, const void *library)
+{
+	SCOPED_ARENA(arena);
+	struct assignment assignment;
+	struct runtime runtime;
+	struct error ignored;
+	int stage_fd = wire_receive_file(parent->socket, &assignment, sizeof assignment);
+
+	if (stage_fd < 0 || runtime_load(&runtime, library, &arena, &ignored) < 0 ||
+	    assignment.position >= runtime.device_count)
+		return;
+
+	const struct runtime_device *device = &runtime.devices[assignment.position];
+	struct target target = {.library = library, .position = assignment.position};
+	must_succeed(describe_device(device->cl, device->id, &target.device, &arena));
+	executor_serve(parent, &target, stage_fd, assignment.profiling);
+}
+
+static bool take_over_prober(struct worker *worker)
+{
+	SCOPED_ARENA(arena);
+	struct child *prober = worker->target->prober;
+	struct assignment assignment = {worker->target->position, worker->profiling};
+
+	if (!prober || !prober->pid || worker->variables ||
+	    !wire_send_file(prober->socket, worker->stage->fd, &assignment, sizeof assignment))
+		return false;
+	child_take_output(prober, &arena);
+	worker->child = *prober;
+	prober->pid = 0;
+	return true;
+}
+
+static int start(struct worker *worker, struct error *err)
+{
+	return worker->child.pid || take_over_prober(worker)
+		       ? 0
+		       : child_start(&worker->child, serve, worker, err);
+}
+
+void worker_warm_up(struct worker *worker)
+{
+	struct error ignored;
+
+	start(worker, &ignored);
+}
+
 /* `subject` says who is to blame if no answer comes. */
 static struct outcome ask(struct worker *worker, const struct message *request,
 			  struct limits limits, const char *subject, struct arena *arena)
@@ -27,7 +79,7 @@ static struct outcome ask(struct worker *worker, const struct message *request,
 	struct outcome outcome;
 	struct error err;
 
-	if (!child->pid && child_start(child, serve, worker, &err) < 0)
+	if (start(worker, &err) < 0)
 		return (struct outcome){OUTCOME_REFUSED,
 					.reason = must(arena_strdup(arena, err.text))};
 	if (child_exchange(child, request, &reply, limits))

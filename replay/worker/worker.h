@@ -25,6 +25,11 @@ struct worker {
 /* The least time that compilers get, whether they run at the build or at the launch. */
 #define BUILD_LIMIT_NS (300 * NS_PER_S)
 
+/* For catalog_load_keeping(): lets a driver's first worker take over the process that asked it. */
+void worker_await_target(const struct parent_link *parent, const void *library);
+/* Lets the device open while the first job is prepared. A failure shows at that job. */
+void worker_warm_up(struct worker *worker);
+
 bool worker_has_program(const struct worker *worker, struct digest key);
 struct outcome worker_build(struct worker *worker, const struct program_job *job, uint64_t limit_ns,
 			    struct arena *arena);

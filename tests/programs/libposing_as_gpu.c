@@ -3,8 +3,11 @@
  * pinned memory and the digest kernel. It counts the bytes read, and the digest kernel's launches,
  * into the file that POSING_COUNTS names. With POSING_REFUSES=memory it has no room for the shim's
  * buffers; with POSING_REFUSES=truth its compiler gets the digest kernel wrong.
+ *
+ * For replay, which uses no loader, it is also a driver: the one that POSING_DRIVER names.
  */
-/* link: -lc */
+/* link: -ldl */
+#include <dlfcn.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -98,4 +101,32 @@ cl_int clInitLayer(cl_uint count, const cl_icd_dispatch *next, cl_uint *count_ou
 	own.clEnqueueNDRangeKernel = launch;
 	*table = &own;
 	return CL_SUCCESS;
+}
+
+/* A replay's worker is killed, and so never runs the destructor. */
+static cl_int finish(cl_command_queue queue)
+{
+	report();
+	return below->clFinish(queue);
+}
+
+cl_int clIcdGetPlatformIDsKHR(cl_uint count, cl_platform_id *platforms, cl_uint *count_out)
+{
+	void *(*look_up)(const char *);
+	__typeof__(clIcdGetPlatformIDsKHR) *list;
+	cl_uint entries;
+
+	*(void **)&look_up =
+		dlsym(dlopen(getenv("POSING_DRIVER"), RTLD_LAZY), "clGetExtensionFunctionAddress");
+	*(void **)&list = look_up("clIcdGetPlatformIDsKHR");
+
+	cl_int status = list(count, platforms, count_out);
+	if (status == CL_SUCCESS && platforms && !below) {
+		const cl_icd_dispatch **table = (const cl_icd_dispatch **)platforms[0];
+
+		clInitLayer(offsetof(cl_icd_dispatch, clCloneKernel) / sizeof(void *), *table,
+			    &entries, table);
+		own.clFinish = finish;
+	}
+	return status;
 }

@@ -1,6 +1,8 @@
 """What the tests of `replay` share: kernels, and a way to record them."""
 
+import contextlib
 import shlex
+import sqlite3
 
 from harness import cldiverge, program, record
 
@@ -49,3 +51,12 @@ def run_suggestion(result, **options):
     last = shlex.split(result.stdout.splitlines()[-1])
     assert last[:2] == ["Next:", "cldiverge"], str(result)
     return cldiverge(*last[2:], **options)
+
+
+def contents(capture):
+    """What each launch found in its memory, and what it left there."""
+    with contextlib.closing(sqlite3.connect(capture)) as db:
+        return db.execute(
+            "SELECT launch, before_digest, after_digest FROM command "
+            "JOIN access ON owner = id WHERE launch >= 0 "
+            "ORDER BY launch, position").fetchall()

@@ -29,7 +29,8 @@ struct pass {
 static int load_catalog(struct session *session, struct error *err)
 {
 	if (!session->has_catalog &&
-	    catalog_load(&session->catalog, session->request.side.icd, &session->arena, err) < 0)
+	    catalog_load_keeping(&session->catalog, session->request.side.icd, worker_await_target,
+				 &session->arena, err) < 0)
 		return -1;
 	session->has_catalog = true;
 	return 0;
@@ -218,6 +219,7 @@ static int run_replay(int argc, char **argv)
 			     ? trouble("%s", err.text)
 			     : replay_files(&session);
 
+	catalog_dismiss(&session.catalog);
 	arena_free(&session.arena);
 	return status;
 }
