@@ -90,10 +90,8 @@ static void idle(void)
 	call_enter_unasked(table, "clEnqueueNDRangeKernel");
 	landing_collect();
 
-	struct operation *left = flights_next(NULL);
-	if (left)
+	if (landing_draft_the_rest())
 		callbacks_collect_soon();
-	object_drop(left);
 	call_leave();
 	pthread_mutex_lock(&due.mutex);
 }

@@ -343,6 +343,7 @@ void flights_forget(void)
 		op->prev = NULL;
 	flights = NULL;
 	flight_count = 0;
+	landing_forget();
 	ledger_forget();
 	unrecorded_forget();
 }
@@ -354,8 +355,9 @@ struct operation *flights_find(uint64_t id)
 	if (!flight_count)
 		return NULL;
 	tracking_lock();
-	DL_SEARCH_SCALAR(flights, op, record.id, id);
-	op = op && !op->in_hook ? object_hold(op) : NULL;
+	for (op = flights; op && op->record.id < id;)
+		op = op->next;
+	op = op && op->record.id == id && !op->in_hook ? object_hold(op) : NULL;
 	tracking_unlock();
 	return op;
 }

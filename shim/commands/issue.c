@@ -98,7 +98,9 @@ void operation_begin(struct operation *op, struct order *order)
 		snapshots_start(op, BEFORE, order);
 		snapshots_take(op, BEFORE, order);
 	}
-	order->event = &op->event;
+	/* The probe behind a launch that runs ahead has an event, which says as much. */
+	if (order->event || !op->runs_ahead)
+		order->event = &op->event;
 	if (op->record.kind == COMMAND_LAUNCH && op->wanted && !op->runs_ahead) {
 		operation_publish(op);
 		if (session_settings()->sync)
@@ -158,14 +160,16 @@ static bool complete_now(struct operation *op)
 static void leave_in_flight(struct operation *op)
 {
 	op->record.marks |= MARK_DEFERRED;
+	if (op->runs_ahead) {
+		flights_leave_hook(op);
+		callbacks_collect_soon();
+		return;
+	}
 	if (op->event)
 		snapshots_queue(op, AFTER, &(struct order){1, &op->event, NULL});
 	operation_publish(op);
 	flights_leave_hook(op);
-	if (op->runs_ahead)
-		callbacks_collect_soon();
-	else
-		callbacks_collect_after(op);
+	callbacks_collect_after(op);
 }
 
 cl_int operation_end(struct operation *op, cl_int status)
@@ -178,6 +182,8 @@ cl_int operation_end(struct operation *op, cl_int status)
 	unrecorded_leave_hook(op);
 	if (status != CL_SUCCESS)
 		refuse(op, status);
+	else if (op->runs_ahead)
+		snapshots_queue(op, AFTER, &(struct order){0});
 
 	/* Without an event there is nothing to wait for, but for reads that were queued ahead. */
 	bool in_flight = op->manner == MANNER_DEFERRED && landing_event(op);

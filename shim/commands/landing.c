@@ -12,6 +12,9 @@
 /* A kernel's first launch may have to compile it. */
 #define EXIT_PATIENCE (20 * NS_PER_S)
 
+/* Held while a draft is made of a launch that ran ahead, which must not land meanwhile. */
+static pthread_mutex_t drafting = PTHREAD_MUTEX_INITIALIZER;
+
 extern void *__dso_handle;
 int __cxa_thread_atexit_impl(void (*destructor)(void *), void *argument, void *module);
 
@@ -119,6 +122,10 @@ void landing_finish(struct operation *op)
 			flights_await_removal(op);
 		return;
 	}
+	if (op->runs_ahead) {
+		pthread_mutex_lock(&drafting);
+		pthread_mutex_unlock(&drafting);
+	}
 	conclude(op);
 	operation_publish(op);
 	flights_remove(op);
@@ -145,6 +152,28 @@ void landing_collect(void)
 			landing_finish(op);
 	}
 	object_drop(next);
+}
+
+bool landing_draft_the_rest(void)
+{
+	bool any = false;
+
+	for (struct operation *next = flights_next(NULL); next;) {
+		HELD struct operation *op = next;
+
+		next = flights_next(op);
+		any |= op->runs_ahead;
+		pthread_mutex_lock(&drafting);
+		if (op->runs_ahead && !op->landed && !op->draft)
+			operation_publish(op);
+		pthread_mutex_unlock(&drafting);
+	}
+	return any;
+}
+
+void landing_forget(void)
+{
+	drafting = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
 }
 
 void landing_catch_up(const struct queue_object *queue, uint64_t id)

@@ -26,6 +26,10 @@ void landing_finish(struct operation *op);
 void landing_wait(struct operation *op);
 /* Finishes the deferred operations that have ended. */
 void landing_collect(void);
+/* Publishes, as unfinished, the launches that ran ahead and are still running. False if none. */
+bool landing_draft_the_rest(void);
+/* In a forked child. */
+void landing_forget(void);
 /* Waits for and finishes the launches that ran ahead on a queue, up to a command's id. */
 void landing_catch_up(const struct queue_object *queue, uint64_t id);
 /* Collects, after waiting a while for each that is not behind a gate and `matches`, if given. */

@@ -120,8 +120,7 @@ static cl_int queue_target(struct operation *op, struct target *target, struct s
 
 static void queue_ahead(struct operation *op, enum moment moment, const struct order *order)
 {
-	/* The queue is in order, so what follows the launch need not wait for its event. */
-	cl_int status = probes_queue(op, moment, moment == BEFORE ? order : &(struct order){0});
+	cl_int status = probes_queue(op, moment, order);
 
 	if (status != CL_SUCCESS) {
 		snapshots_give_up(op, status);

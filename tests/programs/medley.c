@@ -215,11 +215,11 @@ static void abandoned(void)
 	pause();
 }
 
-/* [release]: a slow launch on one queue, and at once another on its buffer from a second. */
+/* STEPS [release]: a slow launch on one queue, and at once another on its buffer from a second. */
 static void beside(void)
 {
-	static const char slow[] = SOURCE(kernel void slow(volatile global uint * a) {
-		for (int i = 0; i < 30000000; i++)
+	static const char slow[] = SOURCE(kernel void slow(volatile global uint * a, int steps) {
+		for (int i = 0; i < steps; i++)
 			a[300]++;
 	});
 	cl_command_queue other = new_queue(0);
@@ -227,8 +227,9 @@ static void beside(void)
 	cl_kernel first = new_kernel(slow, "slow", ""), second = advance_kernel(shared);
 
 	SET_ARG(first, 0, shared);
+	SET_ARG(first, 1, (cl_int)strtol(operands[0], NULL, 10));
 	cl_event done = launch_after(other, first, 1, NULL);
-	CHECK(operands[0] ? clReleaseCommandQueue(other) : clFlush(other));
+	CHECK(operands[1] ? clReleaseCommandQueue(other) : clFlush(other));
 	launch(second, ITEMS);
 	CHECK(clFinish(cl.queue));
 	wait_for(done);

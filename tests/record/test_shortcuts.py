@@ -154,10 +154,12 @@ def done(capture):
 
 @on("intel")
 @pytest.mark.parametrize("how", [[], ["release"]], ids=str)
-def test_a_selected_launch_waits_for_those_left_out(scenario, how):
-    capture = scenario("medley", "beside", *how, flags=["--kernel", "advance"])
+def test_a_selected_launch_waits_for_those_left_out(scenario, runtime, how):
+    steps = 300000 if runtime == "nvidia" else 30000000
+    capture = scenario("medley", "beside", steps, *how,
+                       flags=["--kernel", "advance"])
     found = counting(count=512)
-    found[300] += 30000000
+    found[300] += steps
     assert capture.inputs() == digests(found)
     assert capture.launches("doubt") == [None]
     capture.assert_replays(1)
