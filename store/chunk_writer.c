@@ -6,6 +6,8 @@
 #include "store/schema.h"
 
 #define SAMPLE_SIZE KIB(1)
+/* A direct pack may stay partly empty, which a small capture would feel. */
+#define WORTH_DIRECT MIB(8)
 #define PACK_ROOM (PACK_SIZE + CHUNK_SIZE)
 
 int chunk_writer_init(struct chunk_writer *writer, struct database *database, struct error *err)
@@ -25,11 +27,12 @@ int chunk_writer_init(struct chunk_writer *writer, struct database *database, st
 		    0)
 		return -1;
 	return database_integer(database, "SELECT coalesce(max(id), 0) + 1 FROM pack",
-				&writer->pack, err);
+				&writer->next_pack, err);
 }
 
 void chunk_writer_free(struct chunk_writer *writer)
 {
+	chunk_writer_abandon(writer);
 	ZSTD_freeCCtx(writer->zstd);
 	free(writer->data);
 }
@@ -37,8 +40,8 @@ void chunk_writer_free(struct chunk_writer *writer)
 /* Compresses to the end of the pack. Returns the new size, or `size` if that is no less. */
 static size_t squeeze(struct chunk_writer *writer, const void *data, size_t size, int level)
 {
-	size_t squeezed = ZSTD_compressCCtx(writer->zstd, writer->data + writer->used, size, data,
-					    size, level);
+	size_t squeezed = ZSTD_compressCCtx(writer->zstd, writer->data + writer->buffered.used,
+					    size, data, size, level);
 
 	return ZSTD_isError(squeezed) ? size : squeezed;
 }
@@ -100,6 +103,44 @@ static int find(struct chunk_writer *writer, struct digest digest, struct error 
 	return database_step(writer->database, stmt, err);
 }
 
+static int close_blob(struct chunk_writer *writer, struct error *err)
+{
+	int status = sqlite3_blob_close(writer->blob);
+
+	writer->blob = NULL;
+	return status == SQLITE_OK ? 0 : fail_database(writer->database, err);
+}
+
+static int write_direct(struct chunk_writer *writer, const void *data, struct error *err)
+{
+	struct pack_place *pack = &writer->direct;
+
+	if (!pack->used) {
+		sqlite3_bind_int64(writer->insert_pack, 1, pack->id);
+		sqlite3_bind_zeroblob(writer->insert_pack, 2, (int)PACK_SIZE);
+		if (database_run(writer->database, writer->insert_pack, err) < 0)
+			return -1;
+	}
+	if ((!writer->blob && sqlite3_blob_open(writer->database->db, "main", "pack", "data",
+						pack->id, 1, &writer->blob)) ||
+	    sqlite3_blob_write(writer->blob, data, (int)CHUNK_SIZE, (int)pack->used))
+		return fail_database(writer->database, err);
+	pack->used = (pack->used + CHUNK_SIZE) % PACK_SIZE;
+	return pack->used ? 0 : close_blob(writer, err);
+}
+
+static int write_buffered(struct chunk_writer *writer, struct error *err)
+{
+	struct pack_place *pack = &writer->buffered;
+
+	if (!pack->used)
+		return 0;
+	sqlite3_bind_int64(writer->insert_pack, 1, pack->id);
+	sqlite3_bind_blob64(writer->insert_pack, 2, writer->data, pack->used, SQLITE_STATIC);
+	pack->used = 0;
+	return database_run(writer->database, writer->insert_pack, err);
+}
+
 int chunk_writer_put(struct chunk_writer *writer, struct digest digest, const void *data,
 		     size_t size, struct error *err)
 {
@@ -111,27 +152,36 @@ int chunk_writer_put(struct chunk_writer *writer, struct digest digest, const vo
 	sqlite3_stmt *stmt = writer->insert_chunk;
 	size_t squeezed = compress_if_worthwhile(writer, data, size);
 	size_t stored = squeezed ? squeezed : size;
+	bool is_direct = stored == CHUNK_SIZE && (writer->bulk_bytes += stored) > WORTH_DIRECT;
+	struct pack_place *pack = is_direct ? &writer->direct : &writer->buffered;
 
+	if (!pack->used)
+		pack->id = writer->next_pack++;
 	bind_digest(stmt, 1, &digest);
 	sqlite3_bind_int64(stmt, 2, (int64_t)size);
 	sqlite3_bind_int(stmt, 3, squeezed ? CODEC_ZSTD : CODEC_RAW);
-	sqlite3_bind_int64(stmt, 4, writer->pack);
-	sqlite3_bind_int64(stmt, 5, (int64_t)writer->used);
+	sqlite3_bind_int64(stmt, 4, pack->id);
+	sqlite3_bind_int64(stmt, 5, (int64_t)pack->used);
 	sqlite3_bind_int64(stmt, 6, (int64_t)stored);
 	if (database_run(writer->database, stmt, err) < 0)
 		return -1;
+	writer->chunk_count++;
+	if (is_direct)
+		return write_direct(writer, data, err);
 	if (!squeezed)
-		memcpy(writer->data + writer->used, data, size);
-	writer->used += stored;
-	return writer->used < PACK_SIZE ? 0 : chunk_writer_flush(writer, err);
+		memcpy(writer->data + pack->used, data, size);
+	pack->used += stored;
+	return pack->used < PACK_SIZE ? 0 : write_buffered(writer, err);
 }
 
 int chunk_writer_flush(struct chunk_writer *writer, struct error *err)
 {
-	if (!writer->used)
-		return 0;
-	sqlite3_bind_int64(writer->insert_pack, 1, writer->pack++);
-	sqlite3_bind_blob64(writer->insert_pack, 2, writer->data, writer->used, SQLITE_STATIC);
-	writer->used = 0;
-	return database_run(writer->database, writer->insert_pack, err);
+	return close_blob(writer, err) < 0 ? -1 : write_buffered(writer, err);
+}
+
+void chunk_writer_abandon(struct chunk_writer *writer)
+{
+	sqlite3_blob_close(writer->blob);
+	writer->blob = NULL;
+	writer->buffered.used = writer->direct.used = 0;
 }

@@ -14,6 +14,9 @@
 #define LARGE_PAGE 65536
 #define SMALL_PAGE 4096
 #define SMALL_BUDGET MIB(64)
+#define LEAST_CACHE MIB(3)
+#define MOST_CACHE MIB(48)
+#define CACHE_PER_CHUNK 96
 
 struct writer {
 	struct database database;
@@ -24,7 +27,7 @@ struct writer {
 	struct run run;
 	/* The counts as of the last commit. */
 	uint64_t launch_count, command_count;
-	uint64_t max_size;
+	uint64_t max_size, cache_size;
 	/* Bytes put since the disk was last looked at. */
 	uint64_t unchecked;
 	const char *directory;
@@ -72,6 +75,19 @@ static int publish_empty(struct database *model, const char *path, const struct 
 	return cause;
 }
 
+/* Pages on their way out should stay in the processor's cache, and the index of chunks in this. */
+static int fit_cache(struct writer *writer, struct error *err)
+{
+	uint64_t size = MIN(LEAST_CACHE + writer->chunks.chunk_count * CACHE_PER_CHUNK, MOST_CACHE);
+	char sql[64];
+
+	if (size < writer->cache_size + KIB(256))
+		return 0;
+	writer->cache_size = size;
+	sqlite3_snprintf(sizeof sql, sql, "PRAGMA cache_size = -%d", (int)(size / 1024));
+	return database_exec(&writer->database, sql, err);
+}
+
 static int attach(struct writer *writer, const char *path, struct error *err)
 {
 	struct database *database = &writer->database;
@@ -87,8 +103,9 @@ static int attach(struct writer *writer, const char *path, struct error *err)
 	if (database_open(database, path, SQLITE_OPEN_READWRITE, err) < 0 ||
 	    database_exec(database,
 			  "PRAGMA synchronous = OFF; PRAGMA secure_delete = OFF;"
-			  "PRAGMA cache_size = -16384; PRAGMA temp_store = MEMORY",
-			  err) < 0)
+			  "PRAGMA temp_store = MEMORY",
+			  err) < 0 ||
+	    fit_cache(writer, err) < 0)
 		return -1;
 	return chunk_writer_init(&writer->chunks, database, err);
 }
@@ -196,9 +213,9 @@ static int settle(struct writer *writer, int result, struct error *err)
 			  number_size(writer->max_size).text);
 	writer->failed = true;
 	writer->failure = *err;
+	chunk_writer_abandon(&writer->chunks);
 	if (in_transaction(writer))
 		sqlite3_exec(writer->database.db, "ROLLBACK", NULL, NULL, NULL);
-	writer->chunks.used = 0;
 	writer->run.launch_count = writer->launch_count;
 	writer->run.command_count = writer->command_count;
 	return -1;
@@ -288,7 +305,7 @@ static int commit(struct writer *writer, struct error *err)
 		return -1;
 	writer->launch_count = writer->run.launch_count;
 	writer->command_count = writer->run.command_count;
-	return 0;
+	return fit_cache(writer, err);
 }
 
 int writer_commit(struct writer *writer, struct error *err)

@@ -10,6 +10,8 @@
 #include "shim/capture/slots.h"
 
 #define COMMIT_INTERVAL (100 * NS_PER_MS)
+/* A commit rewrites much of the index of chunks, so a long run makes fewer of them. */
+#define LONGEST_INTERVAL (300 * NS_PER_MS)
 /* The thread is woken early for this much, and the application waits at the limit. */
 #define BATCH_BYTES MIB(1)
 #define QUEUE_LIMIT (SLOTS_SIZE - BATCH_BYTES)
@@ -262,7 +264,8 @@ static void append(struct item *item)
 	if (!journal.deadline || journal.waiting >= BATCH_BYTES)
 		pthread_cond_signal(&journal.work);
 	if (!journal.deadline)
-		journal.deadline = clock_ns() + COMMIT_INTERVAL;
+		journal.deadline = clock_ns() + MIN(COMMIT_INTERVAL + session_elapsed_ns() / 8,
+						    LONGEST_INTERVAL);
 }
 
 static bool wait_for_room(void)

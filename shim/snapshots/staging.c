@@ -10,7 +10,7 @@
 
 #include "shim/capture/session.h"
 
-#define BUDGET MIB(128)
+#define BUDGET MIB(96)
 
 static atomic_size_t in_memory;
 
