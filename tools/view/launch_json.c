@@ -36,7 +36,9 @@ static json_t *memory_json(const struct argument_view *view)
 	json_object_set_new(object, "size", json_unsigned(subject->size));
 	json_object_set_new(object, "elements", json_unsigned(view->elements));
 	json_object_set_new(object, "changed",
-			    view->after.data ? json_unsigned(view->changed) : json_null());
+			    view->has_result && !view->unmeasured_bytes
+				    ? json_unsigned(view->changed)
+				    : json_null());
 	json_object_set_new(object, "first_index", json_unsigned(view->first));
 	json_object_set_new(object, "before", listed_json(subject->type, view->before));
 	json_object_set_new(object, "after", listed_json(subject->type, view->after));

@@ -103,7 +103,7 @@ static void print_values(const struct argument_view *argument)
 
 		printf("       [%" PRIu64 "]  ", argument->first + at / size);
 		print_line(stdout, before);
-		if (argument->changed) {
+		if (argument->changed || argument->unmeasured_bytes) {
 			fputs(" -> ", stdout);
 			print_line(stdout, after);
 		}
@@ -116,11 +116,14 @@ static const char *memory_text(const struct argument_view *argument, struct aren
 	const struct subject *subject = &argument->subject;
 	const struct image *image = &subject->image;
 	const uint64_t sides[] = {image->width, image->height, image->depth};
-	const char *change = argument->after.data ? "unchanged" : "result not recorded";
+	const char *change = argument->has_result ? "unchanged" : "result not recorded";
 
 	if (argument->changed)
 		change = must(
 			arena_printf(arena, "%s changed", number_grouped(argument->changed).text));
+	if (argument->unmeasured_bytes)
+		change = must(arena_printf(arena, "changed within %s, known by digests only",
+					   number_size(argument->unmeasured_bytes).text));
 	return must(arena_printf(
 		arena, "%s, memory %" PRIu64 ", %s x %s%s, %s", argument->kind, subject->memory,
 		subject->origin == FROM_IMAGE_FORMAT

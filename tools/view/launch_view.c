@@ -3,6 +3,7 @@
 #include "base/must.h"
 #include "base/opencl.h"
 #include "replay/compare/subject.h"
+#include "replay/compare/unmeasured.h"
 #include "replay/program/sources.h"
 
 /* Of one argument on one side. */
@@ -42,30 +43,52 @@ static int read_listed(const struct gathering *gathering, const struct argument_
 	uint64_t start =
 		argument->first < argument->elements ? argument->first * size : subject->size;
 
-	if (!content_known(content))
-		return 0;
-	bytes->size = MIN(MIN(gathering->options->count * size, MOST_BYTES_LISTED),
-			  subject->size - start);
+	uint64_t listed = MIN(MIN(gathering->options->count * size, MOST_BYTES_LISTED),
+			      subject->size - start);
+	struct reader *reader = types_reader(gathering->types);
+	int readable = content_known(content)
+			       ? reader_can_read(reader, content, subject->offset + start, listed,
+						 gathering->err)
+			       : 0;
 
-	void *data = must(arena_alloc(gathering->arena, bytes->size, 1));
-	bytes->data = data;
-	return reader_read(types_reader(gathering->types), content, subject->offset + start, data,
-			   bytes->size, gathering->err);
+	if (readable <= 0)
+		return readable;
+
+	void *data = must(arena_alloc(gathering->arena, listed, 1));
+	*bytes = (struct bytes){data, listed};
+	return reader_read(reader, content, subject->offset + start, data, listed, gathering->err);
+}
+
+static int measure_change(const struct gathering *gathering, struct argument_view *argument,
+			  const struct access *access, struct comparison *change)
+{
+	const struct subject *subject = &argument->subject;
+	struct byte_source before = {access->before, NULL, types_reader(gathering->types)};
+	struct byte_source after = {access->after, NULL, before.reader};
+	struct compared_side sides[] = {{&before, subject->offset}, {&after, subject->offset}};
+	struct unmeasured unmeasured = {0};
+
+	argument->has_result = content_known(&after.content);
+	if (!content_known(&before.content) || !argument->has_result ||
+	    sources_known_equal(&before, &after))
+		return 0;
+
+	int is_unmeasured = compare_unmeasured(sides[0], sides[1], subject->size, NULL, &unmeasured,
+					       gathering->arena, gathering->err);
+	argument->unmeasured_bytes = unmeasured.bytes;
+	if (is_unmeasured)
+		return is_unmeasured;
+	return compare_bytes(subject->type, sides[0], sides[1], subject->size,
+			     &(struct tolerance){0}, change, gathering->arena, gathering->err);
 }
 
 static int gather_values(const struct gathering *gathering, struct argument_view *argument)
 {
 	const struct subject *subject = &argument->subject;
 	const struct access *access = &gathering->view->command.accesses[subject->access];
-	struct byte_source before = {access->before, NULL, types_reader(gathering->types)};
-	struct byte_source after = {access->after, NULL, before.reader};
 	struct comparison change = {0};
 
-	if (content_known(&before.content) && content_known(&after.content) &&
-	    !sources_known_equal(&before, &after) &&
-	    compare_bytes(subject->type, (struct compared_side){&before, subject->offset},
-			  (struct compared_side){&after, subject->offset}, subject->size,
-			  &(struct tolerance){0}, &change, gathering->arena, gathering->err) < 0)
+	if (measure_change(gathering, argument, access, &change) < 0)
 		return -1;
 	argument->elements = (subject->size + subject->type->size - 1) / subject->type->size;
 	argument->changed = change.differing;

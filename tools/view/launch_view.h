@@ -20,8 +20,10 @@ struct argument_view {
 	/* The rest is for memory that was recorded; else the subject has no type. */
 	struct subject subject;
 	uint64_t elements;
-	/* Only if `after` is known. */
-	uint64_t changed;
+	bool has_result;
+	/* With a result: the elements that changed; or in a light capture, bytes of changed chunks.
+	 */
+	uint64_t changed, unmeasured_bytes;
 	/* The elements listed, from `first` on. Either side may be unknown. */
 	uint64_t first;
 	struct bytes before, after;

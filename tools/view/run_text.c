@@ -51,6 +51,8 @@ static void print_process(const struct page *page)
 							      run->rank)));
 	if (run->ending && run->ending != run_incompleteness(run))
 		print_field("Ending", "%s", run->ending);
+	if (run->mode == MODE_LIGHT)
+		print_field("Mode", "light: what kernels wrote is known by its digests");
 	if (run->selected_launches)
 		print_field("Selection", "--launches %s", run->selected_launches);
 	if (run->selected_kernels)
