@@ -11,7 +11,7 @@
 struct seen_tree {
 	struct tree {
 		struct digest digest;
-		uint64_t level, size;
+		uint64_t level, size, needs_data;
 	} tree;
 	UT_hash_handle hh;
 };
@@ -96,7 +96,7 @@ static int check_files(struct database *database, struct error *err)
 	return more;
 }
 
-static int check_tree(struct checker *checker, struct tree tree, bool needs_data, struct error *err)
+static int check_tree(struct checker *checker, struct tree tree, struct error *err)
 {
 	struct chunk_reader *chunks = &checker->reader->chunks;
 	size_t size = content_chunk_size((unsigned)tree.level, tree.size);
@@ -104,7 +104,7 @@ static int check_tree(struct checker *checker, struct tree tree, bool needs_data
 	struct seen_tree *seen;
 
 	if (!tree.level)
-		return needs_data ? chunk_require(chunks, tree.digest, size, err) : 0;
+		return tree.needs_data ? chunk_require(chunks, tree.digest, size, err) : 0;
 	HASH_FIND(hh, checker->seen, &tree, sizeof tree, seen);
 	if (seen)
 		return 0;
@@ -113,9 +113,10 @@ static int check_tree(struct checker *checker, struct tree tree, bool needs_data
 
 	uint64_t span = content_span((unsigned)tree.level - 1);
 	for (size_t i = 0; i < size / sizeof *list; i++) {
-		struct tree branch = {list[i], tree.level - 1, MIN(span, tree.size - i * span)};
+		struct tree branch = {list[i], tree.level - 1, MIN(span, tree.size - i * span),
+				      tree.needs_data};
 
-		if (check_tree(checker, branch, needs_data, err) < 0)
+		if (check_tree(checker, branch, err) < 0)
 			return -1;
 	}
 	if (!(seen = arena_alloc(&checker->arena, 1, sizeof *seen)))
@@ -125,23 +126,27 @@ static int check_tree(struct checker *checker, struct tree tree, bool needs_data
 	return 0;
 }
 
-static int check_content(struct checker *checker, const struct content *content, struct error *err)
+static int check_content(struct checker *checker, const struct content *content, bool needs_data,
+			 struct error *err)
 {
 	if (!content_known(content))
 		return 0;
-	return check_tree(
-		checker,
-		(struct tree){content->digest, content_depth(content->size), content->size},
-		checker->reader->run->mode == MODE_FULL, err);
+	return check_tree(checker,
+			  (struct tree){content->digest, content_depth(content->size),
+					content->size, needs_data},
+			  err);
 }
 
 static int check_command(struct checker *checker, const struct command *command, struct error *err)
 {
+	bool needs_data =
+		checker->reader->run->mode == MODE_FULL || command->kind != COMMAND_LAUNCH;
+
 	if (command->queue && !reader_queue(checker->reader, command->queue, err))
 		return -1;
 	for (size_t i = 0; i < command->access_count; i++)
-		if (check_content(checker, &command->accesses[i].before, err) < 0 ||
-		    check_content(checker, &command->accesses[i].after, err) < 0)
+		if (check_content(checker, &command->accesses[i].before, needs_data, err) < 0 ||
+		    check_content(checker, &command->accesses[i].after, needs_data, err) < 0)
 			return -1;
 	return 0;
 }
