@@ -68,7 +68,7 @@ static cl_int read_directly(cl_command_queue queue, const struct memory_object *
 						 0, 0, to, ORDER(order));
 }
 
-static cl_int copy_out(cl_command_queue queue, const struct memory_object *memory,
+cl_int fetch_to_buffer(cl_command_queue queue, const struct memory_object *memory,
 		       const struct region *region, cl_mem scratch, struct order order)
 {
 	cl_mem handle = memory->object.handle;
@@ -101,8 +101,8 @@ static cl_int read_through_copy(struct operation *op, const struct memory_object
 
 	if (!scratch)
 		return status;
-	status = copy_out(handle, memory, region, scratch,
-			  (struct order){order.count, order.waits, &copied});
+	status = fetch_to_buffer(handle, memory, region, scratch,
+				 (struct order){order.count, order.waits, &copied});
 	if (status == CL_SUCCESS) {
 		status = driver()->clEnqueueReadBuffer(handle, scratch, blocking, 0, size, to, 1,
 						       &copied, order.event);

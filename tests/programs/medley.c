@@ -151,6 +151,29 @@ static void sparse(void)
 	CHECK(clReleaseCommandQueue(cl.queue));
 }
 
+/* Each launch changes one pixel of a large image. */
+static void picture(void)
+{
+	static const char paint[] =
+		TUNABLE(kernel void paint(write_only image2d_t image, int step) {
+			write_imageui(image, (int2)(step, step * 13), (uint4)(step * FACTOR));
+		});
+	cl_image_format format = {CL_RGBA, CL_UNSIGNED_INT8};
+	cl_image_desc shape = {CL_MEM_OBJECT_IMAGE2D, 1001, 800};
+	cl_uint *pixels = malloc(shape.image_width * shape.image_height * sizeof *pixels);
+	cl_kernel kernel = new_kernel(paint, "paint", "");
+
+	count_from(pixels, shape.image_width * shape.image_height, 0);
+	SET_ARG(kernel, 0,
+		CREATE(clCreateImage, cl.context, CL_MEM_COPY_HOST_PTR, &format, &shape, pixels));
+	free(pixels);
+	for (cl_int step = 0; step < 60; step++) {
+		SET_ARG(kernel, 1, step);
+		launch(kernel, 1);
+	}
+	CHECK(clFinish(cl.queue));
+}
+
 /* Each step's result is copied back to where the next reads it. */
 static void copy_back(void)
 {
@@ -286,6 +309,7 @@ int main(int argc, char **argv)
 	static const struct scenario scenarios[] = {
 		{"at-random", at_random},
 		{"sparse", sparse},
+		{"picture", picture},
 		{"copy-back", copy_back},
 		{"strayed-into", strayed_into},
 		{"stale-mapping", stale_mapping},

@@ -79,6 +79,14 @@ def test_only_changed_chunks_cross_the_bus(tmp_path, how):
     assert digest_launches > 150
 
 
+def test_a_large_image_is_digested_on_the_device(tmp_path):
+    capture = record(tmp_path, "picture")
+    plain_replay(capture)
+    assert story(capture) == story(record(tmp_path, "picture", as_gpu=False))
+    bytes_read, digest_launches = counted(capture)
+    assert bytes_read < 10 * MIB and digest_launches > 30
+
+
 @pytest.mark.parametrize("refuses", ["memory", "truth"])
 def test_without_a_working_digest_kernel_all_is_read(tmp_path, refuses):
     capture = record(tmp_path, "sparse", 30, refuses=refuses)
@@ -93,6 +101,16 @@ def test_a_light_capture_has_what_the_host_gave_and_saw(tmp_path):
     assert ran_ahead(capture) > 80
     # Two buffers, the one chunk of the result that is new, and the lists.
     assert 4 * MIB < stored(capture) < 4.2 * MIB
+
+
+def test_show_says_what_a_light_capture_lacks(tmp_path):
+    path = record(tmp_path, "sparse", 3, as_gpu=False, flags=LIGHT).path
+    assert " light: " in harness.cldiverge("show", path).stdout
+    text = harness.cldiverge("show", path, 1).stdout
+    assert "changed within 64 KiB, known by digests only" in text
+    table, result = harness.show(path, 1)["launches"][0]["arguments"][:2]
+    assert table["changed"] == 0 and table["before"] == table["after"] != []
+    assert result["changed"] is None and result["after"] is None
 
 
 def test_sync_lets_no_launch_run_ahead(tmp_path):

@@ -10,6 +10,10 @@ def commands(file, old, new=""):
     return Edit(f"shim/commands/{file}", old, new)
 
 
+def snapshots(file, old, new=""):
+    return Edit(f"shim/snapshots/{file}", old, new)
+
+
 def cases(test, *parameters):
     module, name = test.split(":")
     node = f"test_{module}.py::test_{name}"
@@ -91,8 +95,8 @@ HAZARDS = [
                      " || gates_hold_commands() || !gates_are_open(&gates)")],
            cases("order:launches_behind_a_user_event", "pocl")),
     Hazard("staging", "room for snapshots is held up by a user event",
-           [commands("snapshot.c", "if (staging_is_tight(size))",
-                     "while (staging_is_tight(size))")],
+           [snapshots("snapshot.c", "if (staging_is_tight(size))",
+                      "while (staging_is_tight(size))")],
            cases("order:more_data_held_back_than_can_be_staged")),
     Hazard("gated-flush", "Oclgrind hangs if flushed behind a user event",
            [commands("landing.c", "!would_hang && ")],
@@ -116,9 +120,9 @@ HAZARDS = [
            cases("order:no_reference_is_kept",
                  "reference-counts-2-gated-pocl")),
     Hazard("destructor", "a reference of ours puts off a destructor callback",
-           [commands("fetch.c", "if (memory->host_can_read)",
-                     "driver()->clRetainMemObject(memory->object.handle);"
-                     "if (memory->host_can_read)")],
+           [snapshots("fetch.c", "if (memory->host_can_read)",
+                      "driver()->clRetainMemObject(memory->object.handle);"
+                      "if (memory->host_can_read)")],
            cases("order:no_reference_is_kept", "destructor-1-gated-pocl")),
     Hazard("idle-host", "so does our event, while the host makes no call",
            [commands("issue.c", "callbacks_collect_after(op);")],
@@ -127,4 +131,16 @@ HAZARDS = [
            [commands("issue.c", "driver()->clWaitForEvents(",
                      "if (!op->record.blocking) driver()->clWaitForEvents(")],
            cases("deferred:a_blocking_write_that_returns_early")),
+    Hazard("stray", "a kernel writes to a buffer that it was not given",
+           [snapshots("ledger.c", "memory->last_launch == last_launch ?",
+                      "last_launch ?")],
+           cases("shortcuts:a_kernel_strays_into_a_buffer")),
+    Hazard("ended-mapping", "a CPU's mapping still works after its unmap",
+           [snapshots("ledger.c", " || root->is_exposed")],
+           cases("shortcuts:the_host_writes_through_an_ended_mapping")),
+    Hazard("left-out", "a launch that is not selected runs on another queue",
+           [commands("unrecorded.c", "if (!await_queue(queue))\n\t\t\treturn",
+                     "return true; if (!await_queue(queue)) return")],
+           cases("shortcuts:a_selected_launch_waits_for_those_left_out",
+                 "[]-pocl")),
 ]
