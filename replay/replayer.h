@@ -47,7 +47,7 @@ struct launch_result {
 	size_t reset_count;
 	/* Of no runs unless it was repeated. */
 	struct spread spread;
-	/* Of a light capture: why its recorded results could not be regenerated, or NULL. */
+	/* Of a light capture: why its inputs or results could not be regenerated, or NULL. */
 	const char *lost;
 };
 

@@ -55,7 +55,7 @@ struct summary {
 	size_t reason_count;
 	struct route routes[SUMMARY_MAX_ROUTES];
 	size_t route_count;
-	/* Launches of a light capture whose recorded results could not be regenerated. */
+	/* Launches of a light capture whose inputs or results could not be regenerated. */
 	struct launch_span lost;
 	struct arena arena;
 };

@@ -149,9 +149,8 @@ int light_learn(struct light *light, const struct launch_result *result, struct 
 
 const char *light_end(struct light *light, struct launch_result *result, struct notes *notes)
 {
-	if (course_has_outputs(light->course, light->launch))
-		return NULL;
-	if ((result->lost = course_lacks_inputs(light->course, light->launch)))
+	result->lost = course_lacks_inputs(light->course, light->launch);
+	if (result->lost || course_has_outputs(light->course, light->launch))
 		return result->lost;
 
 	const char *trouble = light->trouble ? light->trouble

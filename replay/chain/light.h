@@ -34,7 +34,7 @@ int light_begin(struct light *light, const struct command *launch, const struct 
 /* For each run of it in the replay, before that is judged. */
 int light_learn(struct light *light, const struct launch_result *result, struct error *err);
 /*
- * Says in `result` why the recorded results cannot be read, if so. Returns what to tell launches
- * that need them, or NULL.
+ * Says in `result` why its inputs or recorded results cannot be read, if so. Returns what to tell
+ * launches that need them, or NULL.
  */
 const char *light_end(struct light *light, struct launch_result *result, struct notes *notes);

@@ -21,7 +21,8 @@ int restoration_open(struct restoration *restoration, struct reader *reader,
 		return -1;
 	restoration->inputs_lost =
 		course_lacks_inputs(restoration->replayer->course, &result.command);
-	restoration->outputs_lost = result.lost;
+	if (!course_has_outputs(restoration->replayer->course, &result.command))
+		restoration->outputs_lost = result.lost;
 	replayer_rest(restoration->replayer);
 	return 0;
 }
