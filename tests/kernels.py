@@ -19,10 +19,13 @@ def _command(folder, source, arguments, options, items, launches):
 
 
 def record_kernel(folder, source, *arguments, options="", items=None,
-                  launches=1):
-    """An argument is an array, a NumPy scalar, "local:SIZE" or "null"."""
+                  launches=1, **settings):
+    """An argument is an array, a NumPy scalar, "local:SIZE" or "null".
+
+    `items` may be "ITEMS/GROUP". `settings` go to harness.run().
+    """
     return record(folder / "run.db", *_command(
-        folder, source, arguments, options, items, launches))
+        folder, source, arguments, options, items, launches), **settings)
 
 
 def run_kernel(folder, source, *arguments, options=""):

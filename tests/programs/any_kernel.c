@@ -1,5 +1,5 @@
 /*
- * any_kernel SOURCE OPTIONS ITEMS LAUNCHES ARGUMENT...
+ * any_kernel SOURCE OPTIONS ITEMS[/GROUP] LAUNCHES ARGUMENT...
  *
  * Runs the kernel `k` of a source text. An argument is value:FILE, local:SIZE, null, or the FILE
  * that a buffer starts with; that buffer is written to FILE.out at the end.
@@ -55,15 +55,20 @@ static cl_mem set_argument(cl_kernel kernel, cl_uint index, const char *word)
 int main(int argc, char **argv)
 {
 	if (argc < 5)
-		die("usage: any_kernel SOURCE OPTIONS ITEMS LAUNCHES ARGUMENT...");
+		die("usage: any_kernel SOURCE OPTIONS ITEMS[/GROUP] LAUNCHES ARGUMENT...");
 	open_device();
 
 	cl_kernel kernel = new_kernel(argv[1], "k", argv[2]);
 	cl_mem buffers[argc];
 	for (int i = 5; i < argc; i++)
 		buffers[i] = set_argument(kernel, i - 5, argv[i]);
+
+	char *slash;
+	size_t items = strtoul(argv[3], &slash, 10),
+	       group = *slash ? strtoul(slash + 1, NULL, 10) : 0;
 	for (long left = strtol(argv[4], NULL, 10); left > 0; left--)
-		launch(kernel, strtoul(argv[3], NULL, 10));
+		CHECK(clEnqueueNDRangeKernel(cl.queue, kernel, 1, NULL, &items,
+					     group ? &group : NULL, 0, NULL, NULL));
 	for (int i = 5; i < argc; i++)
 		if (buffers[i])
 			save(argv[i], buffers[i]);

@@ -61,15 +61,24 @@ static void print_heading(const struct table *table, const struct operation *ope
 	putchar('\n');
 }
 
+/* The operands of a sum of products go by the letters in its name. */
 static void print_operands(const struct table *table, const struct operation *operation)
 {
+	bool has_letters = strstr(operation->name, "b*") || strstr(operation->name, "*b");
+
 	if (!operation->operand_count)
 		return;
 	print_label(table, operation->operand_count > 1 ? "operands" : "operand");
-	for (size_t i = 0; i < operation->operand_count; i++)
-		printf("%s%s", i ? ", " : "",
-		       value_decimal(operation->operands[i].leaf, operation->operands[i].bits)
-			       .text);
+	if (has_letters)
+		printf("%s with ", operation->name);
+	for (size_t i = 0; i < operation->operand_count; i++) {
+		struct number operand = operation->operands[i];
+
+		fputs(i ? ", " : "", stdout);
+		if (has_letters)
+			printf("%c = ", (int)('a' + i));
+		fputs(value_decimal(operand.leaf, operand.bits).text, stdout);
+	}
 	putchar('\n');
 }
 

@@ -23,9 +23,7 @@ static struct token word_after(const struct rewriter *rewriter, size_t offset)
 
 static void replace_word(struct rewriter *rewriter, struct token word, const char *text)
 {
-	size_t begin = syntax_offset(rewriter->syntax, word.text);
-
-	splice_replace(&rewriter->flat, begin, begin + word.length, text);
+	splice_word(rewriter->syntax, &rewriter->flat, word, text);
 }
 
 /* Whether braces can go round it and its semicolon. */

@@ -9,13 +9,14 @@
 /* For sums over a work-group and for the conversion of pixels. */
 #define BUILTIN_ULP 16
 
+/* cld_direction() has the numbers of enum shake_mode in it. */
 static const char runtime[] =
 	"typedef struct { __global uint *buffer; uint mode, has_rounded; } cld_state;\n"
-	"static void cld_begin(cld_state *s, __global uint *buffer) {\n"
+	"void cld_begin(cld_state *s, __global uint *buffer) {\n"
 	"  s->buffer = buffer; s->mode = buffer[0]; s->has_rounded = 0;\n"
 	"}\n"
-	"static void cld_end(cld_state *s) { if (s->has_rounded) s->buffer[1] = 1; }\n"
-	"static int cld_direction(cld_state *s, uint site, uint bits, int sign) {\n"
+	"void cld_end(cld_state *s) { if (s->has_rounded) s->buffer[1] = 1; }\n"
+	"int cld_direction(cld_state *s, uint site, uint bits, int sign) {\n"
 	"  uint h = (bits ^ site * 0x85ebca6bu) * 0x9e3779b1u + s->mode * 0xc2b2ae35u;\n"
 	"  h = (h ^ h >> 15) * 0x2c1b3c6du;\n"
 	"  h = (h ^ h >> 13) * 0x297a2d39u;\n"
@@ -24,8 +25,8 @@ static const char runtime[] =
 	"}\n";
 
 /* For one real type and the integer of its size. A zero has no last place to move in. */
-static const char shake_scalar[] =
-	"static %1$s cld_shake_%1$s(cld_state *s, uint site, %1$s r, %1$s error, int ulp,\n"
+static const char shake_scalar[] = APART
+	"%1$s cld_shake_%1$s(cld_state *s, uint site, %1$s r, %1$s error, int ulp,\n"
 	"    %1$s slack) {\n"
 	"  %2$s bits = as_%2$s(r), size = as_%2$s(fabs(r));\n"
 	"  int sign = bits < 0 ? -1 : 1, rounds = error != 0;\n"
@@ -96,7 +97,7 @@ static void define_shake(struct shaker *shaker, const struct node *like)
 	if (!weave_needs(weave, type))
 		return;
 	fprintf(out,
-		"static %1$s cld_shake_%1$s(cld_state *s, uint site, %1$s r, %1$s error, int ulp,\n"
+		"%1$s cld_shake_%1$s(cld_state *s, uint site, %1$s r, %1$s error, int ulp,\n"
 		"    %1$s slack) {\n",
 		type);
 	for (unsigned lane = 0; lane < like->lanes; lane++)
@@ -106,26 +107,30 @@ static void define_shake(struct shaker *shaker, const struct node *like)
 	fputs("  return r;\n}\n", out);
 }
 
-/* The start of a call, up to its operands, of a function that does as the row says. */
+/*
+ * The start of a call, up to its operands, of a function that does as the row says. `letters` names
+ * the operands in the order in which they are passed.
+ */
 static const char *calling(struct shaker *shaker, const struct imitation *row,
 			   const struct node *result, const struct node *const *operands,
-			   size_t count, int ulp)
+			   const char *letters, int ulp)
 {
 	struct arena *arena = shaker->weave.arena;
 	const char *type = node_type_name(result, arena), *parameters = "";
-	const char *name = must(arena_printf(arena, "cld_%s_%s", row->word, type));
+	const char *name = must(arena_printf(arena, "cld_%s_%s_%s", row->word, letters, type));
 
-	for (size_t i = 0; i < count; i++) {
+	for (size_t i = 0; letters[i]; i++) {
 		const char *operand = node_type_name(operands[i], arena);
 
 		name = must(arena_printf(arena, "%s_%s", name, operand));
 		parameters =
-			must(arena_printf(arena, "%s, %s %c", parameters, operand, (int)('a' + i)));
+			must(arena_printf(arena, "%s, %s %c", parameters, operand, letters[i]));
 	}
 	define_shake(shaker, result);
 	if (weave_needs(&shaker->weave, name))
 		fprintf(shaker->weave.definitions.out,
-			"static %1$s %2$s(cld_state *s, uint site, int ulp%3$s) {\n"
+			APART
+			"%1$s %2$s(cld_state *s, uint site, int ulp%3$s) {\n"
 			"#pragma OPENCL FP_CONTRACT OFF\n"
 			"  typedef %1$s T; typedef __typeof__(a) A;\n"
 			"  T r = %4$s, eps = (%5$s)0x1p-%6$df;\n"
@@ -183,13 +188,8 @@ static const struct imitation *row_for(const struct shaker *shaker, const struct
 static const char *wrap(struct shaker *shaker, const struct node *node, int ulp)
 {
 	splice_insert(&shaker->weave.splices, node->begin,
-		      calling(shaker, &any_result, node, &node, 1, ulp));
+		      calling(shaker, &any_result, node, &node, "a", ulp));
 	return ")";
-}
-
-static void replace_word(struct shaker *shaker, struct token word, size_t end, const char *text)
-{
-	splice_replace(&shaker->weave.splices, syntax_offset(shaker->syntax, word.text), end, text);
 }
 
 /* These return what is to follow the node. */
@@ -198,39 +198,38 @@ static const char *shake_operator(struct shaker *shaker, const struct node *node
 {
 	const struct node *left = node->children[0], *right = node->children[1];
 	struct splices *splices = &shaker->weave.splices;
-	size_t end = syntax_offset(shaker->syntax, formula->name.text) + formula->name.length;
 	struct node wide = *node;
 
 	wide.leaf = right->leaf;
 	wide.is_bool = false;
 
-	const char *call = calling(shaker, row_for(shaker, formula), &wide,
-				   (const struct node *[]){&wide, &wide}, 2,
-				   allowed_ulp(shaker, formula, &wide));
+	/* The right side of an update may change the left, so it comes first. */
+	const char *call = calling(
+		shaker, row_for(shaker, formula), &wide, (const struct node *[]){&wide, &wide},
+		formula->is_update ? "ba" : "ab", allowed_ulp(shaker, formula, &wide));
 	if (!formula->is_update) {
 		splice_insert(splices, node->begin, call);
-		replace_word(shaker, formula->name, end, ",");
+		splice_word(shaker->syntax, splices, formula->name, ",");
 		return ")";
 	}
-
-	/* The place may have side effects, such as a[i++], so it is worked out once. */
-	const char *place = node_text(shaker->syntax, left, splices->arena);
 	if (node_is_pure(shaker->syntax, left)) {
-		replace_word(shaker, formula->name, end,
-			     arena_printf(splices->arena, "=%s%s,", call, place));
-		return ")";
+		splice_word(shaker->syntax, splices, formula->name,
+			    arena_printf(splices->arena, "=%s", call));
+		return must(arena_printf(splices->arena, ", %s)",
+					 node_text(shaker->syntax, left, splices->arena)));
 	}
+	/* A place such as a[i++] must be worked out only once. */
 	splice_insert(splices, node->begin, "({ __auto_type cld_place = &(");
-	replace_word(shaker, formula->name, end,
-		     arena_printf(splices->arena, "); *cld_place =%s*cld_place,", call));
-	return "); })";
+	splice_word(shaker->syntax, splices, formula->name,
+		    arena_printf(splices->arena, "); *cld_place =%s", call));
+	return ", *cld_place); })";
 }
 
 /* The cosine goes through a pointer. */
 static const char *shake_sincos(struct shaker *shaker, const struct node *node, int ulp)
 {
 	struct arena *arena = shaker->weave.arena;
-	const char *call = calling(shaker, &any_result, node, &node, 1, ulp);
+	const char *call = calling(shaker, &any_result, node, &node, "a", ulp);
 
 	if (!node_is_pure(shaker->syntax, node->children[2]))
 		return wrap(shaker, node, ulp);
@@ -256,7 +255,10 @@ static const char *shake_call(struct shaker *shaker, const struct node *node,
 	splice_replace(&shaker->weave.splices, node->begin,
 		       syntax_offset(shaker->syntax, open.text) + 1,
 		       calling(shaker, row, node, (const struct node *const *)node->children + 1,
-			       node->child_count - 1, ulp));
+			       node->child_count == 2	? "a"
+			       : node->child_count == 3 ? "ab"
+							: "abc",
+			       ulp));
 	return "";
 }
 
@@ -274,7 +276,7 @@ static const char *shake_conversion(struct shaker *shaker, const struct node *no
 	const struct node *from = node->children[node->child_count - 1];
 
 	splice_insert(&shaker->weave.splices, from->begin,
-		      calling(shaker, &conversion, node, &from, 1, 1));
+		      calling(shaker, &conversion, node, &from, "a", 1));
 	return ")";
 }
 

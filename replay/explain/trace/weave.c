@@ -7,13 +7,6 @@ static const char extensions[] = "#ifdef cl_khr_fp64\n"
 				 "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
 				 "#endif\n";
 
-static void replace_token(struct weave *weave, struct token token, const char *text)
-{
-	size_t begin = syntax_offset(weave->syntax, token.text);
-
-	splice_replace(&weave->splices, begin, begin + token.length, text);
-}
-
 /* The scanner is just past the opening parenthesis. */
 static struct token closing_parenthesis(struct scanner scanner)
 {
@@ -38,7 +31,7 @@ static void add_item(struct weave *weave, struct scanner scanner, const char *it
 	if (token_is(first, ")"))
 		splice_insert(&weave->splices, inside, item);
 	else if (token_is(first, "void") && token_is(peek_word(ahead), ")"))
-		replace_token(weave, first, item);
+		splice_word(weave->syntax, &weave->splices, first, item);
 	else if (is_last)
 		splice_insert(&weave->splices,
 			      syntax_offset(weave->syntax, closing_parenthesis(scanner).text),
@@ -66,7 +59,7 @@ static void add_parameter(struct weave *weave, const struct routine *routine)
 	}
 	for (struct token token; (token = scan_word(&head)).kind;)
 		if (token_is_among(token, "kernel __kernel"))
-			replace_token(weave, token, "");
+			splice_word(weave->syntax, &weave->splices, token, "");
 	add_item(weave, rest, "cld_state *cld", false);
 }
 
@@ -81,7 +74,8 @@ static void pass_state(struct weave *weave, const struct routine *routine)
 			add_item(weave, body, "cld", false);
 		else if (routine == weave->syntax->kernel && token_is(token, "return") &&
 			 token_is(next, ";"))
-			replace_token(weave, token, "do { cld_end(cld); return; } while (0)");
+			splice_word(weave->syntax, &weave->splices, token,
+				    "do { cld_end(cld); return; } while (0)");
 	}
 }
 

@@ -8,6 +8,10 @@
 #include "replay/explain/trace/code_private.h"
 #include "replay/explain/trace/source/splice.h"
 
+/* Begins a function of ours; OpenCL C 1.1 has no `static`. Inlined at every operation, they keep
+ * PoCL's compiler busy for minutes. */
+#define APART "__attribute__((noinline)) "
+
 struct weave {
 	const struct syntax *syntax;
 	/* Insertions round a node must be made from the outside in, and then back out. */

@@ -187,6 +187,16 @@ static bool are_far(struct number a, struct number b)
 	return a.leaf->kind != TYPE_FLOAT || !(fabs(x - y) <= FAR * fmax(fabs(x), fabs(y)));
 }
 
+/* Near zero a single rounding is far too; then only an integer or a decision says more. */
+static bool amplifies(const struct operation *first, struct number a, struct number b)
+{
+	struct number was = first->sides[0].value;
+
+	if (a.leaf->kind != TYPE_FLOAT)
+		return was.leaf->kind == TYPE_FLOAT;
+	return are_far(a, b) && !are_far(was, first->sides[1].value);
+}
+
 static void weigh_difference(struct search *search)
 {
 	const struct reading *a = &search->readings[0], *b = &search->readings[1];
@@ -200,9 +210,8 @@ static void weigh_difference(struct search *search)
 			trace->violation =
 				is_origin ? describe_both(search) : describe(search, side);
 	if (!is_origin && !trace->amplifier &&
-	    !are_far(trace->first->sides[0].value, trace->first->sides[1].value) &&
-	    are_far((struct number){a->node->leaf, a->bits},
-		    (struct number){b->node->leaf, b->bits}))
+	    amplifies(trace->first, (struct number){a->node->leaf, a->bits},
+		      (struct number){b->node->leaf, b->bits}))
 		trace->amplifier = describe_both(search);
 }
 

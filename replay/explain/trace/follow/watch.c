@@ -15,8 +15,8 @@ static const char runtime[] =
 	"  __global cld_shared *shared;\n"
 	"  uint item, logs, count, barriers, limit, hash, early, stores, low, high, found;\n"
 	"} cld_state;\n"
-	"static uint cld_item(uint d) { return get_global_id(d) - get_global_offset(d); }\n"
-	"static void cld_begin(cld_state *s, __global uint *buffer) {\n"
+	"uint cld_item(uint d) { return get_global_id(d) - get_global_offset(d); }\n"
+	"void cld_begin(cld_state *s, __global uint *buffer) {\n"
 	"  s->shared = (__global cld_shared *)buffer;\n"
 	"  s->item = cld_item(0) +\n"
 	"    get_global_size(0) * (cld_item(1) + get_global_size(1) * cld_item(2));\n"
@@ -26,7 +26,7 @@ static const char runtime[] =
 	"  s->high = s->shared->wanted_high;\n"
 	"  s->count = s->barriers = s->hash = s->early = s->stores = s->found = 0;\n"
 	"}\n"
-	"static void cld_end(cld_state *s) {\n"
+	"void cld_end(cld_state *s) {\n"
 	"  uint line = s->item - s->shared->census_first;\n"
 	"  if (line < s->shared->census_count)\n"
 	"    vstore4((uint4)(s->barriers < s->limit ? s->hash : s->early, s->stores, s->found,\n"
@@ -42,28 +42,26 @@ static const char runtime[] =
 	"  s->shared->is_relaxed = 1;\n"
 	"#endif\n"
 	"}\n"
-	"static void cld_barrier(cld_state *s) {\n"
+	"void cld_barrier(cld_state *s) {\n"
 	"  s->early = ++s->barriers == s->limit ? s->hash : s->early;\n"
 	"}\n"
-	"static __attribute__((noinline)) void cld_log(__global cld_shared *shared, uint count,\n"
-	"    uint hash, uint tag, uint low, uint high, uint barriers) {\n"
-	"  uint place = count - shared->skipped, stride = " VALUE_OF(MILESTONE_STRIDE) ";\n"
-	"  if (place < " VALUE_OF(LOG_SIZE) ")\n"
-	"    vstore4((uint4)(tag, low, high, barriers), 0, shared->log[place]);\n"
-	"  if (count % stride == 0 && count / stride < " VALUE_OF(MILESTONES) ")\n"
-	"    shared->milestones[count / stride] = hash;\n"
-	"}\n"
-	"static uint cld_stir(uint hash, uint low, uint high) {\n"
+	"uint cld_stir(uint hash, uint low, uint high) {\n"
 	"  hash = (hash + low + high * 0x85ebca6bu + 1) * 0x9e3779b1u;\n"
 	"  return hash ^ hash >> 15;\n"
 	"}\n"
-	"static void cld_put(cld_state *s, uint tag, bool stored, uint low, uint high) {\n"
+	APART "void cld_put(cld_state *s, uint tag, bool stored, uint low, uint high) {\n"
 	"  s->hash = cld_stir(s->hash, low, high);\n"
 	"  if (stored) {\n"
 	"    s->stores = cld_stir(s->stores, low, high);\n"
 	"    s->found |= (low == s->low) & (high == s->high);\n"
 	"  }\n"
-	"  if (s->logs) cld_log(s->shared, s->count++, s->hash, tag, low, high, s->barriers);\n"
+	"  if (!s->logs) return;\n"
+	"  uint count = s->count++, place = count - s->shared->skipped;\n"
+	"  uint stride = " VALUE_OF(MILESTONE_STRIDE) ";\n"
+	"  if (place < " VALUE_OF(LOG_SIZE) ")\n"
+	"    vstore4((uint4)(tag, low, high, s->barriers), 0, s->shared->log[place]);\n"
+	"  if (count % stride == 0 && count / stride < " VALUE_OF(MILESTONES) ")\n"
+	"    s->shared->milestones[count / stride] = s->hash;\n"
 	"}\n";
 /* clang-format on */
 
@@ -200,7 +198,7 @@ static const char *noting(struct watcher *watcher, const struct node *node, bool
 
 	if (weave_needs(weave, type)) {
 		fprintf(out,
-			"static %1$s cld_%1$s(cld_state *s, uint tag, bool stored, %1$s all) {\n",
+			APART "%1$s cld_%1$s(cld_state *s, uint tag, bool stored, %1$s all) {\n",
 			type);
 		for (unsigned lane = 0; lane < node->lanes; lane++)
 			fprintf(out, "  { %s v = all%s; cld_put(s, tag + %u, stored, %s); }\n",

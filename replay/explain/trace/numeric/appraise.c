@@ -130,7 +130,7 @@ static const char *manner_of(const struct appraisal *appraisal, mpfr_srcptr exac
 
 	if (!is_real(computation))
 		return NULL;
-	if (!is_fusable(computation))
+	if (!is_fusable(computation) || !appraise_is_free(computation))
 		return is_nearest(appraisal, exact) ? "correctly rounded" : NULL;
 	if (fits(appraisal, ROUND_BOTH))
 		return "not fused";

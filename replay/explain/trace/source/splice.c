@@ -10,6 +10,14 @@ void splice_replace(struct splices *splices, size_t begin, size_t end, const cha
 	splices->count++;
 }
 
+void splice_word(const struct syntax *syntax, struct splices *splices, struct token word,
+		 const char *text)
+{
+	size_t begin = syntax_offset(syntax, word.text);
+
+	splice_replace(splices, begin, begin + word.length, text);
+}
+
 void splice_insert(struct splices *splices, size_t offset, const char *text)
 {
 	splice_replace(splices, offset, offset, text);

@@ -1,8 +1,7 @@
 /* Changes to a text, collected in any order and then made together. */
 #pragma once
 
-#include "base/arena.h"
-#include "store/records.h"
+#include "replay/explain/trace/source/syntax.h"
 
 /* Set the arena and zero the rest. */
 struct splices {
@@ -15,6 +14,8 @@ struct splices {
 };
 
 void splice_replace(struct splices *splices, size_t begin, size_t end, const char *text);
+void splice_word(const struct syntax *syntax, struct splices *splices, struct token word,
+		 const char *text);
 /* What is inserted at one offset keeps the order of the calls. */
 void splice_insert(struct splices *splices, size_t offset, const char *text);
 /* The bytes from `begin` to `end`, changed. A splice inside what another removes is left out. */

@@ -1,0 +1,218 @@
+"""Following a work-item to the operation at which two sides part."""
+
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from tracing import STRICT, SWITCH, Case, line_of, reals, zeros
+
+HEAD = """
+    kernel void k(global float *out, global const float *in) {
+        int i = get_global_id(0);
+"""
+QUOTIENTS = """
+    kernel void k(global float *out) {
+        int i = get_global_id(0);
+        out[i] = 1.0f / (i + 1);  // HERE
+    }"""
+
+
+def conformances(operation):
+    return [operation[side] and operation[side]["conformance"]
+            for side in ("reference", "other")]
+
+
+def test_a_contraction_with_its_operands_and_exact_result(tmp_path):
+    data = reals()
+    first = Case(tmp_path, SWITCH + """
+        float square_less(float x) { return x * x - 1.5f; }  // HERE
+        """ + HEAD + """
+        float x = in[i] + 1;
+        out[i] = square_less(x) * 3;
+    }""", zeros(), data).first(*STRICT)
+
+    x = data[first["work_item"][0]] + np.float32(1)
+    exact = Fraction(float(x)) ** 2 - Fraction(3, 2)
+    assert (first["kind"], first["name"]) == ("contraction", "a*b-c")
+    assert [each["value"] for each in first["operands"]] == [x, x, 1.5]
+    assert float(first["exact"]) == pytest.approx(float(exact), rel=1e-12)
+    assert first["other"]["value"] == x * x - np.float32(1.5)
+    assert first["reference"]["value"] == np.float32(exact)
+    assert first["other"]["error_ulp"] == pytest.approx(float(
+        abs(Fraction(first["other"]["value"]) - exact)
+        / Fraction(float(np.spacing(np.float32(exact))))))
+    assert first["reference"]["manner"] == "fused"
+    assert first["other"]["manner"] == "not fused"
+    assert conformances(first) == ["within", "within"]
+
+
+def test_a_component_of_a_vector_of_doubles(tmp_path):
+    first = Case(tmp_path, SWITCH + """
+        kernel void k(global double *out, global const double *in) {
+            int i = get_global_id(0);
+            double4 v = (double4)(1, 2, in[i], 4);
+            v -= v * v.z;  // HERE
+            out[i] = v.z;
+        }""", zeros(dtype=np.float64), reals(dtype=np.float64)).first(*STRICT)
+    assert (first["component"], first["name"]) == (2, "a-b*c")
+    assert first["other"]["type"] == "double"
+
+
+def test_the_writer_of_a_scattered_element_is_found(tmp_path):
+    first = Case(tmp_path, SWITCH + HEAD + """
+        float x = in[i];
+        float rarely_used = x * x - 1.1f;  // HERE
+        out[(i * 13 + 5) % 64] = i == 41 ? rarely_used : x;
+    }""", zeros(), np.full(64, 1.0488, np.float32)).first(*STRICT)
+    assert first["work_item"] == [41, 0, 0]
+
+
+def test_the_last_pass_of_a_long_loop(tmp_path):
+    first = Case(tmp_path, SWITCH + """
+        kernel void k(global float *out, float awkward) {
+            for (int n = 0; n <= 20000; n++) {
+                float x = n < 20000 ? 2 : awkward;
+                *out = x * x - 1.1f;  // HERE
+            }
+        }""", zeros(1), np.float32(1.0488)).first(*STRICT)
+    assert first["operands"][0]["value"] == np.float32(1.0488)
+
+
+def test_a_value_from_another_work_item(tmp_path):
+    data = np.ones(64, np.float32)
+    data[27] = 1.0001
+    first = Case(tmp_path, SWITCH + HEAD + """
+        local float sums[16];
+        int own = get_local_id(0);
+        sums[own] = in[i] * in[i] - 1;  // HERE
+        for (int half_ = 8; half_; half_ /= 2) {
+            barrier(CLK_LOCAL_MEM_FENCE);
+            if (own < half_) sums[own] += sums[own + half_];
+        }
+        if (!own) out[get_group_id(0)] = sums[0];
+    }""", zeros(4), data, items="64/16").first(*STRICT)
+    assert first["work_item"] == [27, 0, 0]
+
+
+def test_a_decision_that_makes_the_difference_large(tmp_path):
+    source = SWITCH + HEAD + """
+        float rest = in[i] * in[i] - out[i];  // HERE
+        if (rest > 0)  // DECISION
+            out[i] = 100;
+        else
+            out[i] = sqrt(in[i]);
+    }"""
+    trace = Case(tmp_path, source, reals() * reals(), reals()).trace(*STRICT)
+    assert trace["first"]["place"]["line"] == line_of(source)
+    assert trace["amplifier"]["place"]["line"] == line_of(source, "DECISION")
+    assert trace["violation"] is None
+
+
+def test_different_code_is_not_blamed_on_an_operation(tmp_path):
+    trace = Case(tmp_path, HEAD + """
+        #ifdef STRICT
+        out[i] = in[i] + 1;
+        #else
+        out[i] = in[i] - 1;
+        #endif
+    }""", zeros(), reals()).trace(*STRICT)
+    assert trace["first"] is None
+    assert "different code" in trace["obstacle"]
+
+
+def test_the_work_group_size(tmp_path):
+    first = Case(tmp_path, HEAD + """
+        int size = get_local_size(0);  // HERE
+        out[i] = in[i] * size;
+    }""", zeros(), reals(), items="64/8").first("--local-size", "4")
+    assert first["kind"] == "geometry"
+
+
+def test_alone_the_recorded_output_stands_for_the_absent_side(tmp_path):
+    case = Case(tmp_path, SWITCH + HEAD + """
+        out[i] = in[i] * in[i] - 1.5f;  // HERE
+    }""", zeros(), reals())
+    alone, both = case.trace("--alone", *STRICT), case.trace(*STRICT)
+    assert not alone["presumed"]
+    assert alone["first"] == both["first"]
+
+
+def test_alone_several_candidates_are_only_presumed(tmp_path):
+    trace = Case(tmp_path, SWITCH + HEAD + """
+        out[i] = (in[i] * in[i] - 1.5f) / sin(in[i]);
+    }""", zeros(), reals()).trace("--alone", *STRICT)
+    assert trace["presumed"]
+    assert [each["name"] for each in trace["origins"]] == ["a*b-c", "sin", "/"]
+    assert trace["first"]["reference"] is None
+
+
+@pytest.fixture(scope="module")
+def on_two_runtimes(tmp_path_factory, pocl, oclgrind):
+    """PoCL's results, against an Oclgrind whose compiler has a fault."""
+    source = HEAD + """
+        float x = cbrt(in[i]);  // ROOT
+        int n = rotate(i, 1) + 1;  // TURN
+        out[i] = x + n + in[i + 64] * 1e30f;  // TINY
+    }"""
+    data = np.concatenate([np.full(64, 8, np.float32),
+                           np.full(64, 1e-38, np.float32) / 2])
+    case = Case(tmp_path_factory.mktemp("two"), source, zeros(), data, on=pocl)
+    return lambda fault: (source, case.trace(
+        "--icd", oclgrind.icd, env={"OCLGRIND_BUILD_OPTIONS": fault}))
+
+
+def test_a_function_outside_the_specification(on_two_runtimes):
+    source, trace = on_two_runtimes("-Dcbrt=sqrt")
+    assert trace["violation"] == trace["first"]
+    assert trace["first"]["place"]["line"] == line_of(source, "ROOT")
+    assert trace["first"]["exact"] == "2"
+    assert trace["first"]["other"]["allowed"] == "2 ULP"
+    assert conformances(trace["first"]) == ["within", "outside"]
+
+
+def test_a_wrong_integer(on_two_runtimes):
+    source, trace = on_two_runtimes("-Drotate=hadd")
+    assert trace["first"]["place"]["line"] == line_of(source, "TURN")
+    assert trace["first"]["kind"] == "exact"
+
+
+@pytest.mark.long
+def test_a_flushed_denormal(tmp_path, pocl):
+    first = Case(tmp_path, HEAD + """
+        float tiny = in[i] * 1e-30f;
+        float tinier = tiny * 1e-10f;  // HERE
+        out[i] = tinier * 1e30f;
+    }""", zeros(), reals(), on=pocl).first(
+        "--add-flags", "-cl-denorms-are-zero")
+    assert (first["kind"], first["other"]["value"]) == ("denormal", 0)
+    assert conformances(first) == ["within", "within"]
+
+
+@pytest.mark.long
+def test_a_conversion_out_of_range(tmp_path, pocl, oclgrind):
+    case = Case(tmp_path, HEAD + """
+        out[i] = (uint)(in[i] * 1e12f);  // HERE
+    }""", zeros(), reals(), on=pocl)
+    trace = case.trace("--icd", oclgrind.icd)
+    if trace is None:
+        pytest.skip("both runtimes happen to convert alike")
+    assert (trace["first"]["kind"], trace["violation"]) == ("undefined", None)
+
+
+@pytest.mark.long
+def test_a_relaxed_division(tmp_path, intel):
+    first = Case(tmp_path, QUOTIENTS, zeros(4096), on=intel).first(
+        "--add-flags", "-cl-fast-relaxed-math")
+    assert (first["name"], first["other"]["allowed"]) == ("/", "2.5 ULP")
+    assert conformances(first) == ["within", "within"]
+
+
+@pytest.mark.parametrize("how", [(), ("--alone",)])
+def test_division_on_a_gpu(tmp_path, nvidia, how):
+    first = Case(tmp_path, QUOTIENTS, zeros(4096), on=nvidia).first(
+        "--add-flags", "-cl-fp32-correctly-rounded-divide-sqrt", *how)
+    assert conformances(first) == ["within", "within"]
+    assert first["reference"]["allowed"] == "2.5 ULP"
+    assert first["other"]["manner"] == "correctly rounded"
+    assert first["reference"]["error_ulp"] > 0.5
