@@ -37,8 +37,8 @@ static void set_up(struct matcher *matcher, int side, const struct timeline *tim
 		.cursors = numbers(own, timeline->thread_count),
 		.successors = numbers(own, timeline->step_count),
 		.ranks = numbers(own, timeline->step_count),
-		.is_balanced =
-			must(arena_alloc(own, (size_t)timeline->step_count + 1, sizeof(bool))),
+		.censuses = must(
+			arena_alloc(own, (size_t)timeline->step_count + 1, sizeof(struct census))),
 	};
 	/* So the first step is also the successor of none. */
 	for (uint32_t step = timeline->step_count; step; step--) {

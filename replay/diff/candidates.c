@@ -10,8 +10,9 @@
 
 enum key_kind {
 	KEY_INPUTS,
-	KEY_RANK,
 	KEY_SHAPE,
+	KEY_PROGRAM,
+	KEY_RANK,
 	KEY_THREAD,
 	KEY_FAMILY,
 	KEY_FLOW
@@ -25,12 +26,12 @@ struct keys {
 	size_t count;
 };
 
-/* The lowest bit tells the keys of inputs. */
+/* The lowest two bits tell the first two kinds from the rest. */
 static void add_key(struct keys *keys, unsigned kind, uint64_t value)
 {
 	uint64_t hash = hash_mix(hash_mix(hash_mix(0, keys->family), kind), value);
 
-	keys->items[keys->count++] = (uint32_t)hash << 1 | (kind == KEY_INPUTS);
+	keys->items[keys->count++] = (uint32_t)hash << 2 | MIN(kind, 3);
 }
 
 /* What a launch overwrites is often garbage, so that counts only if there is nothing else. */
@@ -54,6 +55,7 @@ static struct keys keys_of(const struct matcher *matcher, int side, uint32_t ind
 	const struct use *uses = step_uses(flank->timeline, step);
 	const struct step *reached =
 		&matcher->flanks[!side].timeline->steps[flank->cursors[step->thread]];
+	uint64_t shape = (uint64_t)step->scalars << 32 | step->range;
 	struct keys keys = {family_of(flank, index), .count = 0};
 
 	add_key(&keys, KEY_THREAD, of_partner ? reached->thread : step->thread);
@@ -68,9 +70,10 @@ static struct keys keys_of(const struct matcher *matcher, int side, uint32_t ind
 	add_key(&keys, KEY_INPUTS, hash_inputs(step, uses));
 	if (flank->ranks[index])
 		add_key(&keys, KEY_RANK, flank->ranks[index]);
-	add_key(&keys, KEY_SHAPE,
-		hash_mix(hash_mix(variant->code, variant->options),
-			 (uint64_t)step->scalars << 32 | step->range));
+	add_key(&keys, KEY_SHAPE, shape);
+	if (variant->kernel)
+		add_key(&keys, KEY_PROGRAM,
+			hash_mix(hash_mix(variant->code, variant->options), shape));
 	add_key(&keys, KEY_FAMILY, 0);
 	return keys;
 }
@@ -125,18 +128,46 @@ static size_t seek(const struct flank *flank, uint32_t key, uint32_t step)
 	return low;
 }
 
-static void find_balanced(struct flank *own, const struct flank *other)
-{
-	for (size_t at = 0, end, far = 0; at < own->entry_count; at = end) {
-		uint32_t key = key_at(own, at);
-		size_t count = 0;
+/* The entries of one key. */
+struct bucket {
+	size_t start, end;
+	bool has_one_thread;
+};
 
-		for (end = at; end < own->entry_count && key_at(own, end) == key;)
-			end++;
-		for (; far < other->entry_count && key_at(other, far) <= key; far++)
-			count += key_at(other, far) == key;
-		for (size_t i = at; key & 1 && i < end; i++)
-			own->is_balanced[(uint32_t)own->entries[i]] = count == end - at;
+static struct bucket bucket_from(const struct flank *flank, size_t from, uint32_t key)
+{
+	const struct step *steps = flank->timeline->steps;
+	struct bucket bucket = {from, .has_one_thread = true};
+
+	while (bucket.start < flank->entry_count && key_at(flank, bucket.start) < key)
+		bucket.start++;
+	for (bucket.end = bucket.start;
+	     bucket.end < flank->entry_count && key_at(flank, bucket.end) == key; bucket.end++)
+		bucket.has_one_thread &= steps[(uint32_t)flank->entries[bucket.end]].thread ==
+					 steps[(uint32_t)flank->entries[bucket.start]].thread;
+	return bucket;
+}
+
+static void take_census(struct flank *own, const struct flank *other)
+{
+	struct bucket near = {0}, far = {0};
+
+	while (near.end < own->entry_count) {
+		uint32_t key = key_at(own, near.end);
+
+		near = bucket_from(own, near.end, key);
+		if (key % 4 > KEY_SHAPE)
+			continue;
+		far = bucket_from(other, far.end, key);
+		for (size_t at = near.start;
+		     near.end - near.start == far.end - far.start && at < near.end; at++) {
+			struct census *census = &own->censuses[(uint32_t)own->entries[at]];
+
+			census->has_even_inputs |= key % 4 == KEY_INPUTS;
+			census->has_even_shape |= key % 4 == KEY_SHAPE;
+			if (key % 4 == KEY_SHAPE && near.has_one_thread && far.has_one_thread)
+				census->turn = (at - near.start + 1) & INT32_MAX >> 1;
+		}
 	}
 }
 
@@ -183,8 +214,8 @@ size_t find_candidates(struct matcher *matcher, int side, uint32_t step,
 	if (!own->entries) {
 		build_index(matcher, 0);
 		build_index(matcher, 1);
-		find_balanced(own, other);
-		find_balanced(other, own);
+		take_census(own, other);
+		take_census(other, own);
 	}
 	for (size_t i = 0; reached && i < keys.count; i++)
 		count = take(other, keys.items[i], reached, NEAR, candidates, count);

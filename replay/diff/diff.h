@@ -24,6 +24,9 @@ enum onset {
 	ONSET_ARGUMENTS,
 	/* A launch that only one capture has wrote its inputs. */
 	ONSET_UNMATCHED,
+	/* Another thread's launch wrote its inputs before it in one run, and after it in the other.
+	 */
+	ONSET_REORDERED,
 	/* Its inputs differ, and the captures do not show why. */
 	ONSET_UNKNOWN,
 	ONSETS,
@@ -35,9 +38,9 @@ extern const char diff_unmatched_reason[];
 
 /* Who wrote bytes that differ. */
 struct trail {
-	/* ONSET_INHERITED, ONSET_UPLOADED, ONSET_UNMATCHED or ONSET_UNKNOWN. */
+	/* Inherited, uploaded, unmatched, reordered or unknown. */
 	enum onset onset;
-	/* The launch or the upload, or 0. A launch that has a partner is always of side 0. */
+	/* The launch or the upload, or 0. What is inherited is always from side 0. */
 	int side;
 	uint32_t step;
 	/* How the bytes travelled since: in a copy; read by the host and uploaded again. */

@@ -14,6 +14,8 @@ struct node {
 	bool has_other_padding : 1, has_other_layout : 1;
 	/* Of a launch: what was recorded may not be its doing alone. */
 	bool is_doubtful : 1;
+	/* Of a launch: it was skipped since it met other threads' work in another order. */
+	bool is_reordered : 1;
 	/* Of a read: there is something to say. */
 	bool is_remarkable : 1;
 	/* The launches whose differences it took in, the worst first. */

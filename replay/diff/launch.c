@@ -118,8 +118,15 @@ static int compare_pair(const struct pair *pair, struct diff_launch *launch, str
 	if (result->verdict == VERDICT_IDENTICAL && diff_selects(pair->diff, launch->step) &&
 	    note_idle_uploads(pair) < 0)
 		return -1;
+	node->is_reordered =
+		launch->onset == ONSET_REORDERED ||
+		(launch->onset == ONSET_INHERITED && pair->diff->nodes[launch->root].is_reordered);
 	if (result->verdict == VERDICT_DIVERGED && doubt)
 		withhold(launch, VERDICT_SKIPPED, doubt);
+	else if (result->verdict == VERDICT_DIVERGED && node->is_reordered)
+		withhold(launch, VERDICT_SKIPPED,
+			 "threads took their turns at its memory in another order, so only what "
+			 "the host reads can be compared");
 	else if (outputs.may_be_garbage && !has_reason_to_differ(pair->diff, launch))
 		withhold(launch, VERDICT_SKIPPED,
 			 "its digests differ, but a light capture cannot show whether in more than "

@@ -6,13 +6,16 @@ enum {
 	POINTS_CODE = 16,
 	POINTS_OPTIONS = 16,
 	POINTS_NUMBER = 12,
+	POINTS_TURN = 12,
 	POINTS_SCALARS = 8,
 	POINTS_PRODUCER = 6,
 	POINTS_ORDER = 5,
 	POINTS_CONTENT = 4,
-	POINTS_OTHER_PRODUCER = -3,
+
 	POINTS_RANGE = 2,
 	POINTS_HINT = 1,
+	POINTS_OTHER_PRODUCER = -3,
+	POINTS_OTHER_SHAPE = -16,
 };
 
 struct couple {
@@ -75,21 +78,27 @@ static bool follows_thread(const struct flank *own, const struct step *step,
 static bool weigh_order(struct couple *couple)
 {
 	const struct flank *own = couple->own, *other = couple->other;
+	struct census first = own->censuses[couple->own_step],
+		      second = other->censuses[couple->other_step];
+	bool has_threads = own->timeline->thread_count > 1 || other->timeline->thread_count > 1;
+	/* Where the same inputs occur on both sides, another order is no difference. */
+	bool order_decides = !first.has_even_inputs || !second.has_even_inputs;
 	uint32_t rank = own->ranks[couple->own_step];
 
 	if (follows_thread(own, couple->a, other, couple->b) &&
 	    follows_thread(other, couple->b, own, couple->a))
 		couple->points += POINTS_HINT;
+	/* Threads that work on their own parts of one buffer leave a data flow that is chance. */
+	if (couple->a->scalars != couple->b->scalars || couple->a->range != couple->b->range)
+		couple->points +=
+			first.has_even_shape || second.has_even_shape ? POINTS_OTHER_SHAPE : 0;
+	else if (has_threads && order_decides && first.turn && first.turn == second.turn)
+		couple->points += POINTS_TURN;
 	if (!rank || rank != other->ranks[couple->other_step])
 		return false;
-
-	/* Where the same inputs occur on both sides, another order is no difference. */
-	bool order_decides =
-		own->timeline->thread_count == 1 && other->timeline->thread_count == 1 &&
-		!(own->is_balanced[couple->own_step] && other->is_balanced[couple->other_step]);
-	couple->points += couple->matcher->has_replay ? POINTS_NUMBER
-			  : order_decides	      ? POINTS_ORDER
-						      : POINTS_HINT;
+	couple->points += couple->matcher->has_replay	  ? POINTS_NUMBER
+			  : order_decides && !has_threads ? POINTS_ORDER
+							  : POINTS_HINT;
 	return true;
 }
 

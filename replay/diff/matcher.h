@@ -6,6 +6,15 @@
 /* Steps can only match within a family: a kernel's name, a kind of transfer, or this one. */
 #define FAMILY_RENAMED 0
 
+/* How a step compares with the others of its family that have its inputs, or its shape. */
+struct census {
+	/* Its place among those of its shape, from 1, if one thread issues them all on each side.
+	 */
+	uint32_t turn : 30;
+	/* Both sides have equally many. The shape is the scalar arguments and the global range. */
+	uint32_t has_even_inputs : 1, has_even_shape : 1;
+};
+
 struct flank {
 	const struct timeline *timeline;
 	uint32_t *partners, *store_partners;
@@ -16,8 +25,8 @@ struct flank {
 	/* By step: the next of its thread; its place in its family from 1, where that is telling.
 	 */
 	uint32_t *successors, *ranks;
-	/* By step: whether both sides have equally many with its inputs. Comes with the index. */
-	bool *is_balanced;
+	/* By step; filled in along with the index. */
+	struct census *censuses;
 	/* The index, NULL until it is needed: keys above steps, sorted; ways past matched ones. */
 	uint64_t *entries;
 	uint32_t *skips;

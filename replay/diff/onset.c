@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "replay/diff/diff_private.h"
+#include "replay/diff/recall.h"
 
 /* An error that grows this much in one launch is more than its inputs pass on. */
 #define AMPLIFICATION 100
@@ -10,7 +11,8 @@
 #define REPLACEMENT 1000
 
 const char *const onset_names[ONSETS] = {
-	NULL, "born", "amplified", "inherited", "uploaded", "arguments", "unmatched", "unknown",
+	NULL,	     "born",	  "amplified", "inherited", "uploaded",
+	"arguments", "unmatched", "reordered", "unknown",
 };
 
 static bool is_alias(const struct pair *pair, const struct slot *slot)
@@ -67,6 +69,38 @@ static bool is_overwritten(const struct slot *slot, const struct discrepancy *in
 	       !is_slight(before);
 }
 
+static bool was_same(const struct slot *slot, const struct sample *sample)
+{
+	uint64_t values[2] = {0};
+
+	for (int side = 0; side < 2; side++) {
+		const struct stretch *stretch = &slot->sides[side];
+
+		if (!recall_bytes(stretch->timeline, &stretch->access.before,
+				  stretch->offset + sample->offset, &values[side],
+				  sample->leaf->size))
+			return false;
+	}
+	return values[0] == values[1];
+}
+
+/* Whether only other threads' parts of the memory differed, and not what now does. */
+static bool is_others_business(const struct slot *slot, const struct discrepancy *input,
+			       const struct judgement *results)
+{
+	for (size_t i = 0; i < input->trail_count; i++)
+		if (input->trails[i].onset != ONSET_REORDERED)
+			return false;
+	for (size_t i = 0; i < results->count; i++) {
+		const struct difference *result = &results->differences[i];
+
+		if (result->subject.argument == slot->argument && result->comparison.differing)
+			return was_same(slot, &result->comparison.first) &&
+			       was_same(slot, &result->comparison.worst);
+	}
+	return false;
+}
+
 static int by_relevance(const void *left, const void *right)
 {
 	const struct discrepancy *a = left, *b = right;
@@ -91,7 +125,8 @@ static int gather_inputs(const struct pair *pair, struct diff_launch *launch)
 		if (input.unwritten_bytes &&
 		    (launch->unwritten_argument < 0 || !slot_is_changed(slot)))
 			launch->unwritten_argument = slot->argument;
-		if (!discrepancy_exists(&input))
+		if (!discrepancy_exists(&input) ||
+		    is_others_business(slot, &input, &launch->result.judgement))
 			continue;
 		input.is_overwritten = is_overwritten(slot, &input, &launch->result.judgement);
 		launch->inputs = must(
@@ -129,7 +164,8 @@ int find_onset(const struct pair *pair, struct diff_launch *launch)
 
 	const struct discrepancy *worst = launch->inputs;
 	bool has_input = launch->input_count && !worst->is_overwritten;
-	if (has_input && !is_amplified(&worst->difference, &launch->result.judgement))
+	if (has_input && (worst->trails->onset == ONSET_REORDERED ||
+			  !is_amplified(&worst->difference, &launch->result.judgement)))
 		launch->onset = worst->trails->onset;
 	else if (has_other_values(&launch->changes))
 		launch->onset = ONSET_ARGUMENTS;

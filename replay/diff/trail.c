@@ -31,6 +31,16 @@ static uint32_t echoed_read(const struct diff *diff, const struct writer_of_byte
 	return reads[1] && diff->alignment.steps[0][reads[0]] == reads[1] ? reads[0] : 0;
 }
 
+static bool is_reordered(const struct diff *diff, const struct stretch sides[2], int side,
+			 uint32_t writer)
+{
+	const struct step *steps = diff->timelines[side]->steps;
+
+	return steps[writer].role == ROLE_LAUNCH &&
+	       steps[writer].thread != steps[sides[side].step].thread &&
+	       diff->alignment.steps[side][writer] > sides[!side].step;
+}
+
 struct trail follow_trail(struct diff *diff, const struct stretch sides[2], uint64_t offset)
 {
 	struct writer_of_byte writers[2];
@@ -43,6 +53,11 @@ struct trail follow_trail(struct diff *diff, const struct stretch sides[2], uint
 		writers[side] = history_writer(sides[side].timeline, &diff->searches[side], place,
 					       sides[side].step);
 	}
+
+	for (int side = 0; side < 2; side++)
+		if (is_reordered(diff, sides, side, writers[side].step))
+			return (struct trail){ONSET_REORDERED, side, writers[side].step,
+					      writers[side].copy != 0, false};
 
 	int side = later_side(diff, writers);
 	uint32_t step = writers[side].step, partner = diff->alignment.steps[side][step];

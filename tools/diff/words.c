@@ -63,6 +63,9 @@ const char *trail_text(const struct telling *telling, const struct trail *trail)
 	case ONSET_UNMATCHED:
 		return say(telling, "from %s, which only %s has%s", step,
 			   telling->letters[trail->side], way);
+	case ONSET_REORDERED:
+		return say(telling, "from another thread's %s, which comes later in %s%s", step,
+			   telling->letters[!trail->side], way);
 	default:
 		return "from no command on record";
 	}
@@ -107,6 +110,8 @@ const char *onset_text(const struct telling *telling, const struct diff_launch *
 		return "the host passed it other values";
 	case ONSET_UNMATCHED:
 		return "inherited from a launch that only one run has";
+	case ONSET_REORDERED:
+		return "threads took their turns in another order";
 	default:
 		return "unknown: its memory differed before it ran, and the captures do not show "
 		       "why";

@@ -1,0 +1,93 @@
+"""What no launch wrote makes no difference, and hides none."""
+
+import pytest
+
+from diffing import captures, column, compare, diff, text
+from harness import assert_identical
+
+PADDED = "new a 64; new b 96; write a 1; run relay 64 b a;"
+REDUCE = ("new a 64; new s {0}; new t 1; write a 1; run sums {1} s a {2};"
+          "run sums 1 t s {1}; read t;")
+
+
+def test_never_written_bytes_are_mentioned_but_are_no_difference():
+    script = PADDED + "new c 96; copy b c; map c; read b;"
+    files = captures(script, script)
+    report = diff(*files, status=0)
+    assert_identical(report, 1)
+    assert [read["unwritten_bytes"] for read in report["reads"]] == [128] * 2
+    assert "128 bytes that differ but were never written" in text(
+        *files, status=0)
+
+
+def test_garbage_hides_no_difference():
+    script = PADDED + "read b;"
+    report = compare(script, "build -DFAULT=100;" + script, status=1)
+    first = report["first_divergence"]
+    assert (first["differing"], first["first_index"]) == (1, 7)
+    assert (first["max_abs"], first["origin"]) == (100, "born")
+    [read] = report["reads"]
+    assert read["difference"]["differing"] == 1
+    assert read["unwritten_bytes"] == 128
+
+
+def test_a_kernel_that_reads_garbage_diverges():
+    script = "new a 64; new b 64; run scale 64 b a 2; read b;"
+    files = captures(script, script)
+    assert diff(*files, status=1)["first_divergence"]["unwritten_arg"] == 1
+    assert "never-written bytes of argument 1" in text(*files, status=1)
+
+
+@pytest.mark.long
+def test_a_map_for_writing_writes_only_what_the_host_changes():
+    script = "new a 64; new b 8; edit a 0 5; run relay 1 b a; read a;"
+    assert compare(script, script, status=0)["reads"][0]["unwritten_bytes"]
+    report = compare(script, script.replace("0 5", "0 6"), status=1)
+    [source] = report["first_divergence"]["inputs"][0]["sources"]
+    assert source["call"] == "clEnqueueUnmapMemObject"
+
+
+def test_scratch_that_a_launch_leaves_alone_is_not_its_result():
+    script = ("new a 64; new s 64; write a 1; run scale 64 s a 3;"
+              "run relay 16 s a; read s 16;")
+    report = compare(script, "build -DROUND;" + script, status=1)
+    assert column(report, "verdict") == ["diverged", "identical"]
+    assert report["first_divergence"]["first_read"] is None
+
+
+def test_scratch_of_another_size_and_other_work_groups_are_the_same():
+    other = REDUCE.format(40, 8, 8).replace("sums 8", "sums 8/2")
+    assert_identical(compare(REDUCE.format(8, 8, 8), other, status=0), 2)
+
+
+def test_partial_results_of_another_number_are_not_blamed():
+    report = compare(REDUCE.format(8, 8, 8), REDUCE.format(16, 16, 4),
+                     status=2)
+    assert column(report, "verdict") == ["skipped", "identical"]
+    assert "layout" in report["launches"][0]["reason"]
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("room", [64, 96])
+def test_a_range_that_is_rounded_up_is_compared_in_its_common_part(room):
+    script = "new a 96; new b {}; write a 1; run relay {} b a; read b 60;"
+    first, second = script.format(room, 64), script.format(96, 96)
+    report = compare(first, second, status=0)
+    assert "only the common part" in report["pairs"][0]["notes"][0]
+    report = compare(first, "build -DFAULT=100;" + second, status=1)
+    assert report["first_divergence"]["differing"] == 1
+
+
+@pytest.mark.long
+def test_a_longer_read_is_not_the_same_unless_the_rest_is_garbage():
+    compare(PADDED + "read b 64;", PADDED + "read b 96;", status=0)
+    report = compare(PADDED + "read b 32;", PADDED + "read b 64;", status=2)
+    assert report["reads"][0]["verdict"] == "skipped"
+
+
+@pytest.mark.long
+def test_padding_is_ignored_wherever_it_is_seen():
+    script = ("new a 64; new b 64; write a 1; write b 0; poke b 3 {};"
+              "run points 8 b a; poke b 63 {}; read b;")
+    assert_identical(compare(script.format(1, 1), script.format(2, 2),
+                             status=0))
