@@ -3,7 +3,9 @@
 #include "replay/hash.h"
 
 #define MOST_GROUPS 1000
+/* Where a further case could turn out certain, it is worth looking at more. */
 #define CASES_EXAMINED 100
+#define DOUBTFUL_CASES_EXAMINED 1000
 
 /* A fault is known by its kind and, on each side, by a kernel's access or a kind of command. */
 struct group_key {
@@ -189,8 +191,9 @@ static bool is_established(const struct suspect *suspect, bool excusable)
 {
 	const struct group *group = suspect->group;
 
-	return group && group->finding.count >= CASES_EXAMINED &&
-	       (excusable || !group->finding.doubt);
+	return group && group->finding.count >= (excusable || !group->finding.doubt
+							 ? CASES_EXAMINED
+							 : DOUBTFUL_CASES_EXAMINED);
 }
 
 enum clash_answer findings_add_race(void *context, struct use *earlier, struct use *later,
@@ -204,7 +207,7 @@ enum clash_answer findings_add_race(void *context, struct use *earlier, struct u
 	if (wanted <= 0)
 		return wanted ? CLASH_FAILED : CLASH_HARMLESS;
 	if (is_established(&suspect, excuse)) {
-		if (!excuse == !suspect.group->finding.doubt)
+		if (!excuse || suspect.group->finding.doubt)
 			count(&suspect);
 		return CLASH_FOUND;
 	}

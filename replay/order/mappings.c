@@ -79,24 +79,28 @@ static enum range_fate find_ended(void *context, struct range *range)
 	return map->writes == unmap->writes ? RANGE_LAST : RANGE_KEPT;
 }
 
-/* Without a search, it ends them all. */
 static enum range_fate end_mapping(void *context, struct range *range)
 {
 	struct search *search = context;
 
-	if (search && !search->ended)
+	if (!search->ended)
 		return RANGE_LAST;
-	if (search && range != &search->ended->range)
+	if (range != &search->ended->range)
 		return RANGE_KEPT;
-	if (search)
-		search->ended = NULL;
+	search->ended = NULL;
 	return RANGE_FREED;
 }
 
-static void forget(struct mappings *mappings, struct mapped_memory *memory)
+static enum range_fate end_any_mapping(void *context, struct range *range)
 {
-	ranges_search(&memory->mappings, 0, UINT64_MAX, end_mapping, NULL);
-	HASH_DEL(mappings->memories, memory);
+	(void)context;
+	(void)range;
+	return RANGE_FREED;
+}
+
+static void free_memory(struct mapped_memory *memory)
+{
+	ranges_search(&memory->mappings, 0, UINT64_MAX, end_any_mapping, NULL);
 	free(memory);
 }
 
@@ -124,8 +128,10 @@ static void add_unmap(struct mapped_memory *memory, struct search *search)
 	bool found = search->ended != NULL;
 	ranges_search(&memory->mappings, start, start + 1, end_mapping, search);
 	/* Where it is not clear which mappings are left, no launch is accused. */
-	if (!found || !memory->mappings)
-		forget(search->mappings, memory);
+	if (!found || !memory->mappings) {
+		HASH_DEL(search->mappings->memories, memory);
+		free_memory(memory);
+	}
 }
 
 int mappings_add(struct mappings *mappings, const struct placed_command *placed)
@@ -155,8 +161,11 @@ int mappings_add(struct mappings *mappings, const struct placed_command *placed)
 
 void mappings_free(struct mappings *mappings)
 {
-	struct mapped_memory *memory, *next;
+	struct mapped_memory *memory = mappings->memories;
 
-	HASH_ITER(hh, mappings->memories, memory, next)
-		forget(mappings, memory);
+	HASH_CLEAR(hh, mappings->memories);
+	for (struct mapped_memory *next; memory; memory = next) {
+		next = memory->hh.next;
+		free_memory(memory);
+	}
 }

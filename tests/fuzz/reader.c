@@ -7,6 +7,7 @@
 
 #include "base/file.h"
 #include "store/check.h"
+#include "store/stream.h"
 
 /* A few chunks can stand for a terabyte, so contents are read at both ends and in the middle. */
 #define WINDOW 100
@@ -91,6 +92,13 @@ static int visit(void *reader, const struct launch_entry *entry)
 	return 0;
 }
 
+static int pass_over(void *context, const struct streamed_command *command)
+{
+	(void)context;
+	(void)command;
+	return 0;
+}
+
 static void remove_capture(void)
 {
 	unlink(path);
@@ -113,6 +121,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		touch(reader_run(reader)->command_line);
 		reader_count_commands(reader, counts, &err);
 		reader_scan_launches(reader, visit, reader, &err);
+		stream_commands(reader, 0, pass_over, NULL, &err);
 		check_capture(reader, &totals, NULL, NULL, &err);
 	}
 	reader_close(reader);

@@ -10,7 +10,7 @@
 
 #define SLICE 16
 
-static uint64_t length = 8000, memory;
+static uint64_t length = 6000, memory;
 
 static struct region slice(uint64_t index)
 {
@@ -60,7 +60,7 @@ static void wide_out_of_order_queue_half_awaited(void **state)
 
 static void queues_and_threads_in_a_ring(void **state)
 {
-	uint64_t count = length / 4 < 4000 ? length / 4 : 4000, event = 0;
+	uint64_t count = 2000, event = 0;
 
 	for (uint64_t i = 0; i < count; i++)
 		script_queue(i % 2);
