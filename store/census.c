@@ -1,19 +1,29 @@
 #include "store/census.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "store/reader_private.h"
+
+#define LONGEST_ROLL (1 << 21)
+#define STATES (STATE_SKIPPED + 1)
 
 /* The launches as the table or the index has them. The sum does not depend on their order. */
 struct tally {
 	uint64_t count, sum;
+	/* Where to note them, if anywhere. */
+	struct roll *roll;
 };
 
 static int add_launch(void *context, const struct launch_entry *entry)
 {
 	const uint64_t fields[] = {entry->number, entry->kernel, entry->state};
 	struct tally *tally = context;
+	struct roll *roll = tally->roll;
 
+	if (roll && roll->count == entry->number && roll->count < roll->room &&
+	    entry->kernel < UINT32_MAX / STATES)
+		roll->entries[roll->count++] = (uint32_t)(entry->kernel * STATES + entry->state);
 	tally->count++;
 	tally->sum += checksum_add(0, fields, sizeof fields);
 	return 0;
@@ -104,10 +114,25 @@ static int take_launch(struct scan *scan, sqlite3_value **row)
 	return scan->visit(scan->context, &entry);
 }
 
+static int call_roll(const struct roll *roll,
+		     int (*visit)(void *context, const struct launch_entry *entry), void *context)
+{
+	int result = 0;
+
+	for (size_t i = 0; i < roll->count && !result; i++)
+		result = visit(context, &(struct launch_entry){i, roll->entries[i] / STATES,
+							       roll->entries[i] % STATES});
+	return result;
+}
+
 int reader_scan_launches(struct reader *reader,
 			 int (*visit)(void *context, const struct launch_entry *entry),
 			 void *context, struct error *err)
 {
+	const struct roll *roll = &reader->roll;
+
+	if (roll->count && roll->count == reader->run->launch_count)
+		return call_roll(roll, visit, context);
 	return run_scan(&(struct scan){take_launch, reader, err, .previous = -1, visit, context},
 			"SELECT 1 FROM command INDEXED BY launch_order"
 			" WHERE launch >= 0 AND take(?, launch, kernel, state) ORDER BY launch");
@@ -157,7 +182,7 @@ static int take_command(struct scan *scan, sqlite3_value **row)
 int census_take(struct reader *reader, struct error *err)
 {
 	const struct run *run = reader->run;
-	struct tally in_table = {0}, in_index = {0};
+	struct tally in_table = {0}, in_index = {.roll = &reader->roll};
 	struct scan table = {take_command, reader, err, .context = &in_table};
 
 	if (sqlite3_create_function(reader->database.db, "take", -1,
@@ -174,6 +199,9 @@ int census_take(struct reader *reader, struct error *err)
 				    " of %" PRIu64 " launches",
 				    table.rows, run->command_count, in_table.count,
 				    run->launch_count);
+	if (run->launch_count && run->launch_count <= LONGEST_ROLL &&
+	    (reader->roll.entries = calloc(run->launch_count, sizeof *reader->roll.entries)))
+		reader->roll.room = run->launch_count;
 	if (reader_scan_launches(reader, add_launch, &in_index, err) < 0)
 		return -1;
 	if (in_index.count != in_table.count || in_index.sum != in_table.sum)

@@ -8,5 +8,11 @@
 
 #define COMMAND_KINDS (COMMAND_FINISH + 1)
 
-/* Fills in the reader's counts and traffic. */
+/* The kernel and state of launches 0, 1 and so on. If it has them all, it saves later scans. */
+struct roll {
+	uint32_t *entries;
+	size_t count, room;
+};
+
+/* Fills in the reader's counts, roll and traffic. */
 int census_take(struct reader *reader, struct error *err);

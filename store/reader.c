@@ -81,6 +81,7 @@ void reader_close(struct reader *reader)
 		HASH_CLEAR(hh, reader->kept[kind]);
 	chunk_reader_free(&reader->chunks);
 	rows_free(&reader->rows);
+	free(reader->roll.entries);
 	database_close(&reader->database);
 	free(reader);
 }

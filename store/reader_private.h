@@ -15,6 +15,7 @@ struct reader {
 	sqlite3_stmt *next_launch, *next_id[RECORD_KINDS];
 	struct kept_record *kept[RECORD_KINDS];
 	uint64_t counts[COMMAND_KINDS];
+	struct roll roll;
 	struct traffic traffic;
 	/* Recently read memory objects, by id. */
 	struct memory memories[256];
