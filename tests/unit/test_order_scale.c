@@ -60,7 +60,7 @@ static void wide_out_of_order_queue_half_awaited(void **state)
 
 static void queues_and_threads_in_a_ring(void **state)
 {
-	uint64_t count = 2000, event = 0;
+	uint64_t count = 4000, event = 0;
 
 	for (uint64_t i = 0; i < count; i++)
 		script_queue(i % 2);
