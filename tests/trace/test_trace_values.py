@@ -216,3 +216,43 @@ def test_division_on_a_gpu(tmp_path, nvidia, how):
     assert first["reference"]["allowed"] == "2.5 ULP"
     assert first["other"]["manner"] == "correctly rounded"
     assert first["reference"]["error_ulp"] > 0.5
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("operand, vanishes", [("x", False), ("y = x", True)])
+def test_a_fault_that_hides_when_it_is_watched(tmp_path, pocl, oclgrind,
+                                               operand, vanishes):
+    """This compiler's fabs() fails only if its argument is spelled briefly."""
+    source = HEAD + f"""
+        float x = in[i] + 1, y;
+        float z = fabs({operand});  // HERE
+        out[i] = z * 2;
+    }}"""
+    trace = Case(tmp_path, source, zeros(), reals(), on=pocl).trace(
+        "--icd", oclgrind.icd,
+        env={"OCLGRIND_BUILD_OPTIONS": "-Dfabs(x)=(sizeof#x<9?-(x):(x))"})
+    assert (trace["first"] is None) == vanishes
+    place = trace["sensitive"] if vanishes else trace["first"]["place"]
+    assert place["line"] == line_of(source)
+
+
+@pytest.mark.long
+def test_butterflies_round_a_barrier(tmp_path, pocl, intel):
+    case = Case(tmp_path, """
+        kernel void k(global double *out, global const double *in) {
+            int i = get_global_id(0);
+            double a = in[i], b = in[i + 64], c = in[i + 128], t = a;
+            a = fma(c, b, t); b = fma(-c, b, t);
+            barrier(CLK_LOCAL_MEM_FENCE);
+            t = a;
+            a = fma(c, b, t); b = fma(-c, b, t);
+            out[i] = a; out[i + 64] = b;
+        }""", zeros(128, np.float64), reals(192, dtype=np.float64),
+        items="64/64", on=pocl)
+    answer = case.ask("trace", "rounding", "--icd", intel.icd)
+    if answer["trace"] is None:
+        pytest.skip("this version of Intel's compiler gets it right")
+    assert answer["rounding"]["verdict"] == "cannot"
+    trace = answer["trace"]
+    place = trace["sensitive"] or trace["first"]["place"]
+    assert "fma" in place["text"], trace

@@ -24,7 +24,7 @@
 struct disputed {
 	const struct type *leaf;
 	uint64_t offset, sides[2];
-	/* What the first run gave, and the range of the finite results of all runs. */
+	/* What the first run gave, and the range of the finite positions of all runs' results. */
 	uint64_t plain;
 	double low, high;
 	bool is_explained;
@@ -65,34 +65,63 @@ static void collect_run(void *context, const struct value_run *run)
 	}
 }
 
-static double gap_of(const struct disputed *value)
+/* Integers are counted from the reference, since a double cannot tell large ones apart. */
+static double position_of(const struct disputed *value, uint64_t bits)
 {
-	return fabs(value_number(value->leaf, value->sides[0]) -
-		    value_number(value->leaf, value->sides[1]));
+	const struct type *leaf = value->leaf;
+	uint64_t sign = leaf->kind == TYPE_SIGNED ? value_sign_bit(leaf) : 0;
+
+	if (leaf->kind == TYPE_FLOAT)
+		return value_number(leaf, bits);
+	return (double)value_steps(leaf, bits, value->sides[0]) * value_unit(leaf) *
+	       ((bits ^ sign) < (value->sides[0] ^ sign) ? -1 : 1);
 }
 
-/* An integer may be an index or a hash, and an infinity has no distance: any change counts. */
+static double gap_of(const struct disputed *value)
+{
+	return fabs(position_of(value, value->sides[0]) - position_of(value, value->sides[1]));
+}
+
+static double spread_of(const struct disputed *value)
+{
+	return value->high > value->low ? value->high - value->low : 0;
+}
+
 static bool is_explained_by(struct disputed *value, uint64_t bits, bool has_rounded)
 {
 	const struct type *leaf = value->leaf;
-	double number = value_number(leaf, bits), gap = gap_of(value);
-	bool has_distance = leaf->kind == TYPE_FLOAT || leaf->normalized;
+	double position = position_of(value, bits), gap = gap_of(value);
+	double reference = position_of(value, value->sides[0]),
+	       other = position_of(value, value->sides[1]);
 
-	if (isfinite(number)) {
-		value->low = fmin(value->low, number);
-		value->high = fmax(value->high, number);
+	if (isfinite(position)) {
+		value->low = fmin(value->low, position);
+		value->high = fmax(value->high, position);
 	}
-	if (!has_distance)
-		return bits != value->plain;
-	if (isfinite(number) != isfinite(value_number(leaf, value->plain)))
+	if (!isfinite(position) != !isfinite(position_of(value, value->plain)))
 		return true;
 	if (!isfinite(gap))
-		return isnan(value_number(leaf, value->sides[0])) &&
-		       isnan(value_number(leaf, value->sides[1]));
+		return isnan(reference) && isnan(other);
 	/* The last step, to a half or to a pixel, rounds too. */
-	return gap <= MARGIN * (value->high - value->low) ||
-	       ((has_rounded || leaf->size == 2 || leaf->normalized) &&
-		value_steps(leaf, value->sides[0], value->sides[1]) <= 1);
+	if (leaf->normalized || (leaf->kind == TYPE_FLOAT && (has_rounded || leaf->size == 2)))
+		if (value_steps(leaf, value->sides[0], value->sides[1]) <= 1)
+			return true;
+	return gap <= MARGIN * spread_of(value);
+}
+
+/* Whether our kernel computes what either side does. If not, it shows nothing about them. */
+static bool is_faithful(const struct disputed *value)
+{
+	double plain = position_of(value, value->plain);
+
+	for (size_t side = 0; side < 2; side++) {
+		double position = position_of(value, value->sides[side]);
+
+		if (value->plain == value->sides[side] || (isnan(plain) && isnan(position)) ||
+		    fabs(plain - position) <= MARGIN * spread_of(value))
+			return true;
+	}
+	return false;
 }
 
 static void take_outputs(struct trials *trials, const uint8_t *bytes)
@@ -164,12 +193,11 @@ static const char *spread_text(const struct trials *trials, const struct dispute
 			       struct arena *arena)
 {
 	uint64_t element = value->offset / trials->dispute->difference->comparison.type->size;
-	double spread = value->high > value->low ? value->high - value->low : 0;
 
 	return must(arena_printf(arena,
 				 "rounding each operation up or down moves element %" PRIu64
 				 " by %.3g, and it differs by %.3g",
-				 element, spread, gap_of(value)));
+				 element, spread_of(value), gap_of(value)));
 }
 
 static struct rounding unknown(const char *reason, struct arena *arena)
@@ -194,6 +222,8 @@ static struct rounding conclude(const struct trials *trials, const char *gap, st
 					 spread_text(trials, widest(trials, true), arena)};
 	if (trials->failure || gap)
 		return unknown(trials->failure ? trials->failure : gap, arena);
+	if (!is_faithful(widest(trials, false)))
+		return unknown("the rewritten kernel agrees with neither side", arena);
 	if (!trials->has_rounded)
 		return (struct rounding){
 			ROUNDING_NONE, "every floating-point operation of the launch has an exact "
@@ -208,6 +238,19 @@ static struct rounding conclude(const struct trials *trials, const char *gap, st
 			number_grouped(trials->open).text, number_grouped(trials->count).text))};
 }
 
+/* Code that is not understood, or that another program has, may round too. */
+static bool may_round(const struct syntax *syntax)
+{
+	for (size_t i = 0; i < syntax->node_count; i++)
+		if (node_is_real(syntax->nodes[i]))
+			return true;
+	for (size_t i = 0; i < syntax->routine_count; i++)
+		if (syntax->routines[i].is_reached &&
+		    !syntax_routine_named(syntax, token_of(syntax->routines[i].name)))
+			return true;
+	return syntax->error;
+}
+
 struct rounding rounding_explains(const struct dispute *dispute, struct arena *arena)
 {
 	SCOPED_ARENA(scratch);
@@ -219,6 +262,8 @@ struct rounding rounding_explains(const struct dispute *dispute, struct arena *a
 		.arena = &scratch,
 	};
 
+	if (!may_round(&trials.code->syntax))
+		return (struct rounding){ROUNDING_NONE, "the kernel computes with integers alone"};
 	for (size_t side = 0; side < 2; side++)
 		trials.sides[side] = dispute_bytes(dispute, side, dispute->outputs[side], &scratch);
 	if (!trials.sides[0] || !trials.sides[1])

@@ -74,7 +74,6 @@ static const struct imitation coarse_rows[] = {
 	{"expm1", "coarse_expm1", "expm1(a)", "1", "4 * eps"},
 };
 
-static const struct imitation conversion = {"", "convert", "(T)a", "(A)r != a", "0"};
 static const struct imitation any_result = {"", "result", "a", "1", "0"};
 
 struct shaker {
@@ -132,7 +131,7 @@ static const char *calling(struct shaker *shaker, const struct imitation *row,
 			APART
 			"%1$s %2$s(cld_state *s, uint site, int ulp%3$s) {\n"
 			"#pragma OPENCL FP_CONTRACT OFF\n"
-			"  typedef %1$s T; typedef __typeof__(a) A;\n"
+			"  typedef %1$s T;\n"
 			"  T r = %4$s, eps = (%5$s)0x1p-%6$df;\n"
 			"  return cld_shake_%1$s(s, site, r, (T)(%7$s), ulp, (T)(%8$s));\n}\n",
 			type, name, parameters, row->result, result->leaf->name,
@@ -178,8 +177,7 @@ static const struct imitation *row_for(const struct shaker *shaker, const struct
 			 shaker->rules[1].is_relaxed;
 
 	if (formula->function)
-		name = (struct token){TOKEN_NAME, formula->function->name,
-				      strlen(formula->function->name)};
+		name = token_of(formula->function->name);
 
 	const struct imitation *row = find_row(rows, COUNT_OF(rows), name);
 	return row || !is_coarse ? row : find_row(coarse_rows, COUNT_OF(coarse_rows), name);
@@ -262,21 +260,29 @@ static const char *shake_call(struct shaker *shaker, const struct node *node,
 	return "";
 }
 
-static bool is_rounding_conversion(const struct node *node)
+/* Conversions round alike everywhere, but not in the user's own calculation. */
+static const char *shake_conversion(struct shaker *shaker, const struct node *node,
+				    struct token name)
 {
 	const struct node *from = node->child_count ? node->children[node->child_count - 1] : NULL;
+	struct arena *arena = shaker->weave.arena;
+	bool is_cast = node->kind == CXCursor_CStyleCastExpr || node_is_implicit(node);
+	bool is_call = token_begins_with(name, "convert_") && !token_contains(name, "_rt");
 
-	return (node->kind == CXCursor_CStyleCastExpr || node_is_implicit(node)) && from &&
-	       from->leaf && from->leaf != node->leaf && node->lanes == 1 &&
-	       from->leaf->size + !node_is_real(from) > node->leaf->size;
-}
+	if (!(is_cast || is_call) || !from || !from->leaf || from->lanes != node->lanes ||
+	    from->leaf->size + !node_is_real(from) <= node->leaf->size)
+		return "";
 
-static const char *shake_conversion(struct shaker *shaker, const struct node *node)
-{
-	const struct node *from = node->children[node->child_count - 1];
-
+	const char *type = node_type_name(node, arena);
+	struct imitation row = {
+		.word = "convert",
+		.result = must(arena_printf(arena, "convert_%s(a)", type)),
+		.error = must(arena_printf(arena, "convert_%s(convert_%s(r) != a)", type,
+					   node_type_name(from, arena))),
+		.slack = "0",
+	};
 	splice_insert(&shaker->weave.splices, from->begin,
-		      calling(shaker, &conversion, node, &from, "a", 1));
+		      calling(shaker, &row, node, &from, "a", 1));
 	return ")";
 }
 
@@ -312,7 +318,7 @@ static const char *shake_node(struct shaker *shaker, const struct node *node)
 	if (is_call && name_is_collective(formula.name) &&
 	    (token_contains(formula.name, "_add") || token_contains(formula.name, "_mul")))
 		return wrap(shaker, node, BUILTIN_ULP);
-	return is_rounding_conversion(node) ? shake_conversion(shaker, node) : "";
+	return shake_conversion(shaker, node, formula.name);
 }
 
 static void shake_tree(struct shaker *shaker, const struct node *node)

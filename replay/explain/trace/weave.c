@@ -114,7 +114,7 @@ void weave_begin(struct weave *weave, const struct code *code, const char *runti
 	fprintf(buffer_open(&weave->definitions), "%s%s", extensions, runtime);
 	for (size_t i = 0; i < syntax->routine_count; i++) {
 		const struct routine *routine = &syntax->routines[i];
-		struct token name = {TOKEN_NAME, routine->name, strlen(routine->name)};
+		struct token name = token_of(routine->name);
 
 		if (syntax_routine_named(syntax, name))
 			add_parameter(weave, routine);

@@ -21,7 +21,8 @@
 	X(skipped) /* The work-items of the census; their `early` hash ends at this barrier, \
 		      counted from 1. */ \
 	X(census_first) \
-	X(census_count) X(barrier_limit) /* The bits of a value whose storing is looked for. */ \
+	X(census_count) \
+	X(barrier_limit) /* The bits of a value whose storing is looked for. */ \
 		X(wanted_low) X(wanted_high) /* Answers: how many values `item` had; 1 + some \
 						work-item that stored what is wanted. */ \
 		X(total) X(finder)	     /* What the compiler's macros say. */ \

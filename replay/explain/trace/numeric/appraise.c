@@ -228,6 +228,8 @@ const char *appraise_exact_text(const struct computation *computation, struct ar
 
 	if (exact_result(computation, 0, exact) != EXACT_KNOWN)
 		return NULL;
+	if (!is_real(computation) && mpfr_zero_p(exact))
+		return "0";
 	/* Four more digits than tell the type's numbers apart. */
 	mpfr_snprintf(text, sizeof text, "%.*Rg",
 		      is_real(computation) ? float_precision(leaf) * 3 / 10 + 6 : 20, exact);

@@ -135,8 +135,7 @@ const char *syntax_parse(struct syntax *syntax, struct bytes text, const char *k
 		return must(arena_strdup(arena, problem));
 	syntax->error = arena_strdup(arena, json_string_value(json_object_get(answer, "error")));
 	read_routines(syntax, json_object_get(answer, "routines"), arena);
-	syntax->kernel =
-		syntax_routine_named(syntax, (struct token){TOKEN_NAME, kernel, strlen(kernel)});
+	syntax->kernel = syntax_routine_named(syntax, token_of(kernel));
 	return syntax->kernel ? NULL : "libclang does not find the kernel in its source";
 }
 

@@ -24,6 +24,11 @@ struct token {
 	size_t length;
 };
 
+static inline struct token token_of(const char *name)
+{
+	return (struct token){TOKEN_NAME, name, strlen(name)};
+}
+
 struct scanner {
 	const char *at, *end;
 	/* Whether a '#' here would begin a directive. */

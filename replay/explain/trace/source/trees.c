@@ -175,7 +175,7 @@ json_t *trees_describe(void *unit, const char *main_file, const void *request)
 	json_t *routines = must(json_array());
 
 	clang.visitChildren(clang.getTranslationUnitCursor(unit), add_declaration, &listing);
-	reach(&listing, (struct token){TOKEN_NAME, kernel, strlen(kernel)});
+	reach(&listing, token_of(kernel));
 	for (size_t i = 0; i < listing.count; i++) {
 		const struct declaration *at = &listing.declarations[i];
 
