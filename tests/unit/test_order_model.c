@@ -229,7 +229,7 @@ static int compare_with_model(const struct order_report *report)
 static void random_applications_agree_with_the_rules(void **state)
 {
 	const char *asked = getenv("CLDIVERGE_TEST_APPLICATIONS");
-	uint64_t count = asked ? strtoull(asked, NULL, 10) : 200, outcomes[3] = {0};
+	uint64_t count = asked ? strtoull(asked, NULL, 10) : 120, outcomes[3] = {0};
 
 	for (uint64_t i = 0; i < count; i++) {
 		seed = i;

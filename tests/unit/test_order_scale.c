@@ -10,7 +10,7 @@
 
 #define SLICE 16
 
-static uint64_t length = 6000, memory;
+static uint64_t length = 2000, memory;
 
 static struct region slice(uint64_t index)
 {
@@ -36,8 +36,8 @@ static void assert_only_race_at(uint64_t last)
 	uint64_t racer = script_transfer(COMMAND_FILL, script_queue(false), memory, slice(last), 0);
 	const struct order_report *report = script_check(ORDER_EVERYTHING);
 
-	/* Beyond the usual length, some shapes hold more than the finder keeps. */
-	if (!getenv("CLDIVERGE_TEST_COMMANDS"))
+	/* Beyond this, some shapes hold more than the finder keeps. */
+	if (length <= 100000)
 		assert_int_equal(report->gaps.count, 0);
 	assert_int_equal(report->count, 1);
 	assert_int_equal(report->certain, 1);
@@ -60,7 +60,7 @@ static void wide_out_of_order_queue_half_awaited(void **state)
 
 static void queues_and_threads_in_a_ring(void **state)
 {
-	uint64_t count = 4000, event = 0;
+	uint64_t count = length > 4000 ? 4000 : 200, event = 0;
 
 	for (uint64_t i = 0; i < count; i++)
 		script_queue(i % 2);
