@@ -1,5 +1,7 @@
 #include "replay/ahead.h"
 
+#include <time.h>
+
 #include "replay/program/sources.h"
 #include "replay/replayer_private.h"
 
@@ -10,6 +12,8 @@
 /* Well below what a socket holds, so that sending never waits. */
 #define MOST_BYTES_PENDING KIB(48)
 #define MOST_ARGUMENTS 64
+/* Less than half of AHEAD_MOST launches take. */
+#define NAP_NS 200000
 
 static void collect_one(struct ahead *ahead)
 {
@@ -53,13 +57,17 @@ static bool copy_outputs(const struct stage *stage, const struct early_run *run,
 bool ahead_collect(struct ahead *ahead, struct early_run *run, struct byte_source *outputs,
 		   struct arena *arena)
 {
+	/* Waking this process for each answer would slow the worker down. */
+	if (run->is_pending && ahead->sent - ahead->answered > AHEAD_MOST / 2 &&
+	    !child_has_reply(&ahead->worker->child))
+		nanosleep(&(struct timespec){.tv_nsec = NAP_NS}, NULL);
 	while (run->is_pending)
 		collect_one(ahead);
 	if (run->has_outcome && !run->outcome.is_stale &&
 	    (run->outcome.kind != OUTCOME_DONE ||
 	     copy_outputs(ahead->worker->stage, run, outputs, arena)))
 		return true;
-	ahead->streak = 0;
+	ahead->streak = ahead->matches = 0;
 	return false;
 }
 
@@ -115,7 +123,9 @@ static bool load_block(struct replayer *replayer, struct block *block, const str
 		if (reader_chunk_digest(replayer->reader, input, i * CHUNK_SIZE, &chunks[i],
 					&ignored) < 0)
 			return false;
-	if (content_equal(&forecast->content, input) &&
+	/* One that fails holds up all that follow, but a light capture has no other inputs. */
+	if ((replayer->light || replayer->ahead.matches >= AHEAD_MOST) &&
+	    content_equal(&forecast->content, input) &&
 	    replayer->ahead.sent - forecast->serial < AHEAD_MOST) {
 		block->source = forecast->place;
 		return true;
@@ -170,7 +180,7 @@ static bool send_early(struct replayer *replayer, struct appointment *item)
 	    !(run->message_size = worker_send(ahead->worker, &run->plan.job)))
 		return false;
 	slots_expose(&replayer->slots, NULL, &ahead->worker->target->device);
-	for (size_t i = 0; replayer->light && i < command->access_count; i++)
+	for (size_t i = 0; i < command->access_count; i++)
 		*forecast_for(ahead, &command->accesses[i].after) = (struct forecast){
 			command->accesses[i].after, run->plan.job.blocks[i].place, ahead->sent};
 	run->is_pending = true;

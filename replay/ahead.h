@@ -29,9 +29,9 @@ struct ahead {
 	/* A ring, counted by launches sent and answered. */
 	struct early_run *pending[AHEAD_MOST];
 	uint64_t sent, answered, bytes_pending;
-	/* Launches in a row that gave no reason to be careful. */
-	uint64_t streak;
-	/* What recent launches should leave in their rooms: the inputs that a light capture lacks.
+	/* Launches in a row that gave no reason to be careful, and that left the recorded bytes. */
+	uint64_t streak, matches;
+	/* What recent launches should leave in their rooms, for later ones to start from.
 	 */
 	struct forecast {
 		struct content content;

@@ -99,10 +99,16 @@ int replayer_survey(struct replayer *replayer, struct error *err)
 
 static int open_course(struct replayer *replayer, struct error *err)
 {
-	bool is_light = reader_run(replayer->reader)->mode == MODE_LIGHT;
+	const struct run *run = reader_run(replayer->reader);
+	bool is_light = run->mode == MODE_LIGHT;
 
 	if (!is_light && !replayer->settings.chain)
 		return 0;
+	if (replayer->settings.chain &&
+	    (run->origin == ORIGIN_REPLAY || run->selected_launches || run->selected_kernels))
+		notes_add(&replayer->notes,
+			  "the capture holds only part of the run's commands, and the "
+			  "chain cannot carry drift through the others");
 	replayer->agenda.takes_all = true;
 	if (!(replayer->course = course_open(replayer->reader, err)) ||
 	    (is_light && !(replayer->light = light_open(replayer, err))))

@@ -22,9 +22,10 @@ static int run(struct replayer *replayer, struct appointment *item, struct launc
 	if (item->early && item->early->is_pending)
 		ahead_settle(ahead);
 
+	bool matches = result->verdict == VERDICT_IDENTICAL && !result->judgement.count;
 	/* After a difference, the inputs that a light capture lacks are no longer on the stage. */
-	bool went_well =
-		replayer->light ? result->verdict == VERDICT_IDENTICAL : result->outputs != NULL;
+	bool went_well = replayer->light ? matches : result->outputs != NULL;
+	ahead->matches = matches ? ahead->matches + 1 : 0;
 	ahead->streak = went_well && may_run_ahead(replayer) ? ahead->streak + 1 : 0;
 	return 0;
 }
@@ -100,8 +101,11 @@ static int take(struct replayer *replayer, struct appointment *item, struct laun
 	/* A full capture has all that the first launch of a chain needs. */
 	if (!item->is_selected && !replayer->light && !replayer->launches_done)
 		return 0;
-	if (replayer->course)
+	if (replayer->course) {
 		course_follow(replayer->course, &item->command);
+		if (pool_check(&replayer->course->pool, err) < 0)
+			return -1;
+	}
 	if (item->kernel &&
 	    take_launch(replayer, item, result, item->is_selected ? arena : &passing, err) < 0)
 		return -1;

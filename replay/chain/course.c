@@ -65,6 +65,8 @@ static struct visit begin_visit(struct course *course, const struct command *com
 	struct visit visit = {course, command, access,
 			      .shadow = shadow_get(course, access->memory)};
 
+	if (!pool_could_hold(&course->pool, region_bytes(&access->region)))
+		visit.shadow = NULL;
 	if (visit.shadow)
 		visit.found = shadow_take(course, visit.shadow, access->region, &visit.arena);
 	return visit;
@@ -174,8 +176,16 @@ bool course_carry(struct course *course, struct command *launch)
 		if (!visit.shadow || !content_known(&visit.access->before) ||
 		    !tracks_differ(visit.found))
 			continue;
-		launch->accesses[i].before = version_content(&course->pool, visit.found.own);
-		has_drift = true;
+
+		/* Where a light capture's bytes were lost, the tracks may hold zeros instead. */
+		struct version inputs = recorded(&visit, &visit.access->before);
+		for (size_t at = 0; at < content_chunk_count(inputs.size); at++)
+			if (digest_equal(inputs.chunks[at], visit.found.recorded.chunks[at]))
+				inputs.chunks[at] = visit.found.own.chunks[at];
+
+		struct content own = version_content(&course->pool, inputs);
+		has_drift |= !content_equal(&own, &visit.access->before);
+		launch->accesses[i].before = own;
 	}
 	return has_drift;
 }

@@ -84,13 +84,17 @@ bool pool_note(struct pool *pool, int status)
 	return !pool->has_failed;
 }
 
+bool pool_could_hold(struct pool *pool, uint64_t bytes)
+{
+	return bytes <= pool->limit ||
+	       pool_note(pool, fail(&pool->error, "following the memory of %s takes more than %s",
+				    reader_path(pool->reader), number_size(pool->limit).text));
+}
+
 static void add(struct pool *pool, struct digest digest, const void *data, size_t size)
 {
-	if (pool->bytes > pool->limit) {
-		pool_note(pool, fail(&pool->error, "following the run's memory takes more than %s",
-				     number_size(pool->limit).text));
+	if (!pool_could_hold(pool, pool->bytes + size))
 		return;
-	}
 
 	struct pooled_chunk *chunk = must(malloc(sizeof *chunk));
 	*chunk = (struct pooled_chunk){digest, .size = size};

@@ -28,6 +28,9 @@ int pool_check(const struct pool *pool, struct error *err);
 /* Takes the status of a call that was given &pool->error. */
 bool pool_note(struct pool *pool, int status);
 
+/* If not, that is a failure. */
+bool pool_could_hold(struct pool *pool, uint64_t bytes);
+
 /* Whether the pool or the file has the chunk. */
 bool pool_has(struct pool *pool, struct digest digest);
 /* NULL if neither has it. Valid until the next call of this function. */

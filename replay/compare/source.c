@@ -38,11 +38,9 @@ bool sources_known_equal(const struct byte_source *a, const struct byte_source *
 
 struct digest sources_digest(const struct byte_source *sources, size_t count)
 {
-	struct digest pair[2] = {0};
+	struct digest all = {0};
 
-	for (size_t i = 0; i < count; i++) {
-		pair[1] = sources[i].content.digest;
-		pair[0] = digest_of(pair, sizeof pair);
-	}
-	return pair[0];
+	for (size_t i = 0; i < count; i++)
+		digest_fold(&all, &sources[i].content, sizeof sources[i].content);
+	return all;
 }

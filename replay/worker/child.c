@@ -187,6 +187,11 @@ bool child_post(struct child *child, const struct message *request)
 	return wire_send(child->socket, request, NULL, NULL);
 }
 
+bool child_has_reply(const struct child *child)
+{
+	return poll(&(struct pollfd){child->socket, POLLIN, 0}, 1, 0) > 0;
+}
+
 const char *child_take_output(struct child *child, struct arena *arena)
 {
 	int size = (int)child->printed_size, head = MIN(size, CHILD_OUTPUT_KEPT);

@@ -52,6 +52,7 @@ bool child_exchange(struct child *child, const struct message *request, struct m
 		    struct limits limits);
 /* Sends a request that fits into the socket. A later exchange without one gets the reply. */
 bool child_post(struct child *child, const struct message *request);
+bool child_has_reply(const struct child *child);
 /* What the child has written to stdout and stderr since the last call; NULL if nothing. */
 const char *child_take_output(struct child *child, struct arena *arena);
 void child_stop(struct child *child);

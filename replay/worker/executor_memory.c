@@ -237,7 +237,8 @@ static cl_int read_block(struct launch_memory *memory, size_t index)
 	}
 	if (memory->allocations[index].is_resident)
 		return resident_fetch(memory->executor, block);
-	if (!executor_works_in_place(memory->executor))
+	/* A small buffer may be read onto itself, which is one command less than a map. */
+	if (!executor_works_in_place(memory->executor) || memory->job->is_early)
 		return cl->clEnqueueReadBuffer(queue, object, CL_FALSE, 0, block->size,
 					       staged(memory, block), 0, NULL, NULL);
 

@@ -105,3 +105,10 @@ def test_the_first_nan_is_named(nbody):
     assert found["first_nan"]["error"]["new_nan"] == 3 * 128
     assert "First NaN         launch 0, kick: velocity, 384 new NaN" in (
         cldiverge("replay", *arguments, status=1).stdout)
+
+
+def test_a_capture_without_transfers_says_so(chains, tmp_path):
+    replay(chains("buffers"), "-o", tmp_path / "launches.db")
+    report = replay(tmp_path / "launches.db", "--chain")
+    assert_identical(report, 9)
+    assert "cannot carry drift" in report["notes"][0]

@@ -68,6 +68,14 @@ def test_the_suggested_recording_gets_the_rest(on_pocl, pocl, oclgrind,
     assert report["first_divergence"]["max_abs"] == 5
 
 
+def test_a_chain_goes_on_by_digests(on_pocl, oclgrind):
+    report = replay(on_pocl, "--chain", on=oclgrind, status=1)
+    assert verdicts(report) == ["identical"] + 3 * ["diverged"]
+    # The host read the last result, so that one can be measured.
+    assert not report["growth"]["first_difference"]["error"]["measured"]
+    assert report["growth"]["last"]["error"]["max_abs"] == 5
+
+
 def test_digests_cannot_apply_a_tolerance(on_pocl, oclgrind):
     report = replay(on_pocl, "--abs", 10, on=oclgrind, status=2)
     assert verdicts(report) == ["identical"] + 3 * ["skipped"]

@@ -10,7 +10,7 @@ kernel void count(global volatile uint *a) {
 #ifdef LATE
     if (I == 0 && a[0] == 20) a[(size_t)1 << 44] = 1;
     while (I == 0 && a[0] == 40) a[1] += 1;
-    if (I == 0 && a[0] == 60) a[0] += 1;
+    if (I == 0 && a[0] == 90) a[0] += 1;
 #endif
     a[I] += 1;
 }
@@ -18,10 +18,10 @@ kernel void count(global volatile uint *a) {
 
 
 def test_launches_sent_ahead_keep_their_own_verdicts(tmp_path):
-    capture = record_kernels(tmp_path, LATE, "count*100")
-    expected = 100 * ["identical"]
+    capture = record_kernels(tmp_path, LATE, "count*130")
+    expected = 130 * ["identical"]
     expected[20] = expected[40] = "failed"
-    expected[60] = "diverged"
+    expected[90] = "diverged"
     report = replay(capture, "--add-flags", "-DLATE", "--timeout", 2, status=1)
     assert verdicts(report) == expected
     assert "timed out" in report["launches"][40]["reason"]

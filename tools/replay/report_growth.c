@@ -259,7 +259,7 @@ static void print_standings(FILE *out, const struct noise *noise)
 
 	if (within) {
 		print_label(out, "Within the noise");
-		fprintf(out, "%s from the recording no more than its runs do from each other\n",
+		fprintf(out, "%s from the recording no more than from run to run\n",
 			counted(within, "launch differs", "launches differ", &arena));
 	}
 	if (beyond) {
