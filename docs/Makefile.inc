@@ -8,4 +8,4 @@ $(examples): %: %.c docs/examples/example.h
 	$(AM_V_CCLD)$(CC) $(CPPFLAGS) $(AM_CFLAGS) $(CFLAGS) $(LDFLAGS) -o $@ $< -lOpenCL -lm
 
 CLEANFILES += $(examples)
-EXTRA_DIST += $(call in_tree,README.md docs/*.md docs/examples/*.[ch])
+EXTRA_DIST += $(call in_tree,README.md docs/*.md docs/examples/*.[ch]) docs/examples/debugger

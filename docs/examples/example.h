@@ -45,7 +45,8 @@ static inline cl_device_id find_device(const char *wanted)
 }
 
 /* Builds the source on the first platform that has `platform` in its name. */
-static inline struct example open_example(const char *platform, const char *source)
+static inline struct example open_example_with(const char *platform, const char *source,
+					       const char *options)
 {
 	cl_device_id device = find_device(platform);
 	struct example example;
@@ -57,8 +58,14 @@ static inline struct example open_example(const char *platform, const char *sour
 	check(status, "making a queue");
 	example.program = clCreateProgramWithSource(example.context, 1, &source, NULL, &status);
 	check(status, "making the program");
-	check(clBuildProgram(example.program, 1, &device, "", NULL, NULL), "building the program");
+	check(clBuildProgram(example.program, 1, &device, options, NULL, NULL),
+	      "building the program");
 	return example;
+}
+
+static inline struct example open_example(const char *platform, const char *source)
+{
+	return open_example_with(platform, source, "");
 }
 
 static inline void close_example(struct example *example)

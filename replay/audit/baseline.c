@@ -129,25 +129,12 @@ static struct flag_changes explain_flags(struct flags flags, struct flags others
 
 static void compare_files(struct build_pair *pair, struct arena *arena)
 {
-	const struct build *own = pair->own->build, *base = pair->base->build;
+	const struct build *own = pair->own->build;
 
-	for (size_t i = 0; i < own->input_count; i++) {
-		const struct build_input *file = &own->inputs[i];
-
-		/* Mostly they are listed alike, so the search starts at the same place. */
-		for (size_t step = 0; file->name && step < base->input_count; step++) {
-			const struct build_input *other =
-				&base->inputs[(i + step) % base->input_count];
-
-			if (other->role != file->role || !other->name ||
-			    strcmp(other->name, file->name) != 0)
-				continue;
-			if (!bytes_equal(file->data, other->data))
-				*APPEND(arena, pair->changed_files, pair->changed_file_count) =
-					file->name;
-			break;
-		}
-	}
+	for (size_t i = 0; i < own->input_count; i++)
+		if (changed_namesake(&own->inputs[i], pair->base->build))
+			*APPEND(arena, pair->changed_files, pair->changed_file_count) =
+				own->inputs[i].name;
 }
 
 static void compare_code(struct build_pair *pair, struct agent fallback, struct arena *arena)

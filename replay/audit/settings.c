@@ -30,9 +30,9 @@ static const struct {
 	{NULL, "CLI_NullLocalWorkSize*", "replaces the work-group size"},
 	{NULL, "CLI_NullEnqueue", "drops every launch and transfer"},
 	{NULL, "CLI_InitializeBuffers",
-	 "zeroes new buffers, which hides reads of unwritten memory"},
+	 "zeroes new buffers, and so hides reads of unwritten memory"},
 	{NULL, "CLI_Inject[BI]*", "replaces the contents of memory objects from files"},
-	{NULL, "CLI_FinishAfterEnqueue", "waits after every command, which hides missing waits"},
+	{NULL, "CLI_FinishAfterEnqueue", "waits after every command, and so hides missing waits"},
 	{NULL, "CLI_FlushAfterEnqueue*", "starts commands earlier"},
 };
 

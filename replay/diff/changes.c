@@ -83,34 +83,16 @@ static void compare_flags(struct changes *changes, const struct making makings[2
 		      flags_only_in(second, first, kind == CHANGE_DEFINES, arena), arena);
 }
 
-static const char *file_name(const struct build_input *input)
-{
-	if (input->role != INPUT_FILE && input->role != INPUT_HEADER)
-		return NULL;
-	return strchr(input->name, '/') ? strrchr(input->name, '/') + 1 : input->name;
-}
-
-/* Files go by their own names, since runs often build in folders of their own. */
 static void compare_file(struct changes *changes, const struct build_input *input,
 			 const struct build *other, struct arena *arena)
 {
-	const struct build_input *namesake = NULL;
-	const char *name = file_name(input);
+	const struct build_input *namesake = changed_namesake(input, other);
 
-	for (size_t i = 0; name && i < other->input_count; i++) {
-		const struct build_input *candidate = &other->inputs[i];
-
-		if (!file_name(candidate) || strcmp(file_name(candidate), name) != 0)
-			continue;
-		if (bytes_equal(input->data, candidate->data))
-			return;
-		namesake = candidate;
-	}
 	if (!namesake)
 		return;
 
 	struct change *change = changes_add(changes, CHANGE_SOURCE, "source", "source", arena);
-	change->name = name;
+	change->name = basename(input->name);
 	change->source = text_diff(input->data, namesake->data, arena);
 }
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+import craft
 from auditing import (PROFILING, SOURCE, application, audit, preloading,
                       record_under)
 from harness import assert_trouble, cldiverge, program, record
@@ -89,6 +90,24 @@ def test_a_saved_replay_against_its_capture(tmp_path, plain, oclgrind):
     cldiverge("replay", plain, "--as", "debugger", "-o", saved, on=oclgrind)
     added, = audit(saved, plain)["builds"][0]["baseline"]["added"]
     assert (added["flag"], added["by"]) == ("-cl-opt-disable", "the replay")
+
+
+@pytest.mark.parametrize("sql", [
+    "UPDATE build SET requested = ?1, passed = '-D \"' || ?1, reported = NULL",
+    "INSERT INTO variable VALUES (1, 1, 'cldiverge:probe', '1 ' || ?1)",
+    "INSERT INTO variable VALUES (1, 1, 'POCL_LLVM_CPU_NAME', ?1)",
+    "INSERT INTO variable VALUES (1, 1, 'cldiverge:layer', ?1),"
+    " (1, 2, 'cldiverge:replaced', '1 x'), (1, 3, 'cldiverge:probe', NULL)"])
+def test_escape_codes_are_shown_harmless(tmp_path, sql):
+    capture = tmp_path / "crafted.db"
+    with craft.editing(capture) as db:
+        db.execute("UPDATE device SET platform = ?",
+                   ["Portable Computing Language"])
+        db.execute(sql, ["\033[2J"])
+    for options in (), (capture, "--verbose"):
+        text = cldiverge("audit", capture, *options, status=(0, 1)).stdout
+        assert "\\x1b[2J" in text and "\033" not in text
+    assert audit(capture, status=(0, 1))["builds"]
 
 
 def test_bad_command_lines(tmp_path, plain):

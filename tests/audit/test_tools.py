@@ -40,7 +40,8 @@ def test_all_that_a_tool_changes_is_laid_to_it(tmp_path, oclgrind, level,
     assert build["source_changed"]
     assert build["source"]["diff"].startswith(f"@@ -1,3 +1,4 @@\n+{PREFIX}")
     assert (queue["property"], queue["added"]) == ("profiling", True)
-    for change in *build["injected"], *build["removed"], build["source"], queue:
+    flags = build["injected"] + build["removed"]
+    for change in *flags, build["source"], queue:
         assert change["by"].endswith(str(program(library)))
     assert report["complete"]
 

@@ -161,8 +161,7 @@ static void print_kind(const char *label, const struct kind *kind, bool verbose,
 		    ranges_text(kind->ids, kind->count, verbose, arena),
 		    build->status ? "failed " : "", build_step_names[build->step],
 		    is_plain ? "" : " of ", is_plain ? "" : build_form_names[build->form],
-		    flags_text(kind->requested, verbose, arena),
-		    is_as_asked ? ", as asked" : " asked for");
+		    flags_text(kind->requested, verbose, arena), is_as_asked ? "" : " asked for");
 	if (is_as_asked)
 		return;
 	/* Cut short, the two would look alike. */
