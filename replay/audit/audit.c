@@ -156,24 +156,33 @@ static int add_kernel(struct auditor *auditor, uint64_t id)
 	return 0;
 }
 
-static void add_queue_change(struct auditor *auditor, const struct queue_property *property,
-			     const struct queue *queue)
+static struct queue_change *queue_change_for(struct auditor *auditor,
+					     const struct queue_property *property, bool added)
 {
 	struct audit *audit = auditor->audit;
-	bool added = queue->properties & property->bit;
-	struct queue_change *change = NULL;
 
 	for (size_t i = 0; i < audit->queue_change_count; i++)
 		if (audit->queue_changes[i].property == property->name &&
 		    audit->queue_changes[i].added == added)
-			change = &audit->queue_changes[i];
-	if (!change) {
-		change = APPEND(auditor->arena, audit->queue_changes, audit->queue_change_count);
-		*change = (struct queue_change){
-			property->name, added ? property->if_added : property->if_removed, added,
-			.by = changer_of(auditor, SIGHTING_TAKES_QUEUES, CHANGED_QUEUE)};
-	}
-	*APPEND(auditor->arena, change->ids, change->count) = queue->id;
+			return &audit->queue_changes[i];
+
+	struct queue_change *change =
+		APPEND(auditor->arena, audit->queue_changes, audit->queue_change_count);
+	*change = (struct queue_change){
+		property->name, added ? property->if_added : property->if_removed, added,
+		.by = changer_of(auditor, SIGHTING_TAKES_QUEUES, CHANGED_QUEUE)};
+	return change;
+}
+
+static void add_queue_change(struct auditor *auditor, const struct queue_property *property,
+			     const struct queue *queue)
+{
+	struct queue_change *change =
+		queue_change_for(auditor, property, queue->properties & property->bit);
+	uint64_t *ids = must(arena_grow(auditor->arena, change->ids, change->count, sizeof *ids));
+
+	ids[change->count++] = queue->id;
+	change->ids = ids;
 }
 
 static int add_queue(struct auditor *auditor, uint64_t id)

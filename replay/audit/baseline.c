@@ -204,17 +204,21 @@ static void contrast_settings(struct baseline *baseline, struct arena *arena)
 {
 	const struct audit *own = baseline->own, *base = baseline->base;
 
-	for (const struct setting *at = own->settings;
-	     at && at < own->settings + own->setting_count; at++)
+	for (size_t i = 0; i < own->setting_count; i++) {
+		struct setting at = own->settings[i];
+
 		contrast(baseline,
-			 (struct contrast){at->name, at->value, setting_value(base, at->name),
-					   at->meaning},
+			 (struct contrast){at.name, at.value, setting_value(base, at.name),
+					   at.meaning},
 			 arena);
-	for (const struct setting *at = base->settings;
-	     at && at < base->settings + base->setting_count; at++)
-		if (!setting_value(own, at->name))
-			contrast(baseline,
-				 (struct contrast){at->name, NULL, at->value, at->meaning}, arena);
+	}
+	for (size_t i = 0; i < base->setting_count; i++) {
+		struct setting at = base->settings[i];
+
+		if (!setting_value(own, at.name))
+			contrast(baseline, (struct contrast){at.name, NULL, at.value, at.meaning},
+				 arena);
+	}
 }
 
 static void contrast_queues(struct baseline *baseline, struct arena *arena)

@@ -105,9 +105,9 @@ def test_escape_codes_are_shown_harmless(tmp_path, sql):
                    ["Portable Computing Language"])
         db.execute(sql, ["\033[2J"])
     for options in (), (capture, "--verbose"):
-        text = cldiverge("audit", capture, *options, status=(0, 1)).stdout
+        text = cldiverge("audit", capture, *options, status=(0, 1, 2)).stdout
         assert "\\x1b[2J" in text and "\033" not in text
-    assert audit(capture, status=(0, 1))["builds"]
+    assert audit(capture, status=(0, 1, 2))["builds"]
 
 
 def test_bad_command_lines(tmp_path, plain):

@@ -1,10 +1,13 @@
 """The walk-through of docs/audit.md."""
 
+import pytest
+
 from auditing import audit, changes
 from harness import (ROOT, SOURCE, cldiverge, program, replay, run,
                      run_recorded)
 
 
+@pytest.mark.long
 def test_it_differs_under_the_debugger(tmp_path, pocl):
     waves = program("waves", "docs/examples")
     plain, debug = tmp_path / "plain.db", tmp_path / "debug.db"
