@@ -197,7 +197,19 @@ def test_a_conversion_out_of_range(tmp_path, pocl, oclgrind):
     trace = case.trace("--icd", oclgrind.icd)
     if trace is None:
         pytest.skip("both runtimes happen to convert alike")
-    assert (trace["first"]["kind"], trace["violation"]) == ("undefined", None)
+    assert trace["undefined"]["place"]["line"] == line_of(case.source)
+    assert trace["violation"] is None
+
+
+def test_an_overflow_on_which_both_sides_agree(tmp_path):
+    case = Case(tmp_path, SWITCH + HEAD + """
+        int large = (i + 2) * 0x7fffffff;  // OVERFLOW
+        out[i] = in[i] * in[i] - (large != 0);  // HERE
+    }""", zeros(), reals())
+    trace = case.trace(*STRICT)
+    assert trace["first"]["place"]["line"] == line_of(case.source)
+    assert trace["undefined"]["place"]["line"] == line_of(case.source,
+                                                          "OVERFLOW")
 
 
 @pytest.mark.long
@@ -245,7 +257,7 @@ def test_butterflies_round_a_barrier(tmp_path, pocl, intel):
             a = fma(c, b, t); b = fma(-c, b, t);
             barrier(CLK_LOCAL_MEM_FENCE);
             t = a;
-            a = fma(c, b, t); b = fma(-c, b, t);
+            a = fma(c, b, t); b = fma(-c, b, t);  // HERE
             out[i] = a; out[i + 64] = b;
         }""", zeros(128, np.float64), reals(192, dtype=np.float64),
         items="64/64", on=pocl)
@@ -253,6 +265,6 @@ def test_butterflies_round_a_barrier(tmp_path, pocl, intel):
     if answer["trace"] is None:
         pytest.skip("this version of Intel's compiler gets it right")
     assert answer["rounding"]["verdict"] == "cannot"
-    trace = answer["trace"]
-    place = trace["sensitive"] or trace["first"]["place"]
-    assert "fma" in place["text"], trace
+    violation = answer["trace"]["violation"]
+    assert violation["place"]["line"] == line_of(case.source)
+    assert conformances(violation) == ["within", "outside"]

@@ -125,10 +125,11 @@ static json_t *trace(int prints)
 		print_operation(trace.first, (const char *[]){"recorded", "other"}, "");
 	for (size_t i = 0; i < trace.origin_count; i++)
 		json_array_append_new(origins, operation_json(trace.origins[i]));
-	return json_pack("{so so so sb so so so}", "obstacle", json_text(trace.obstacle), "first",
-			 operation_or_null(trace.first), "origins", origins, "presumed",
+	return json_pack("{so so so sb so so so so}", "obstacle", json_text(trace.obstacle),
+			 "first", operation_or_null(trace.first), "origins", origins, "presumed",
 			 trace.is_presumed, "violation", operation_or_null(trace.violation),
-			 "amplifier", operation_or_null(trace.amplifier), "sensitive",
+			 "undefined", operation_or_null(trace.undefined), "amplifier",
+			 operation_or_null(trace.amplifier), "sensitive",
 			 place_json(trace.sensitive));
 }
 

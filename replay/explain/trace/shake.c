@@ -308,6 +308,8 @@ static const char *shake_node(struct shaker *shaker, const struct node *node)
 	bool is_call = node->kind == CXCursor_CallExpr;
 
 	find_gap(shaker, node, &formula);
+	if (node->kind == CXCursor_UnaryOperator)
+		return "";
 	if (formula.shape == SHAPE_SUM || formula.shape == SHAPE_FUNCTION)
 		return is_call ? shake_call(shaker, node, &formula)
 			       : shake_operator(shaker, node, &formula);

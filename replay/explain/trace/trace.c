@@ -7,13 +7,13 @@
 /* Enough for a reduction over the largest work-group. */
 #define MAX_HANDOVERS 16
 
-static void watch(struct pursuit *pursuit, const struct watch_plan *plan, const bool sides[2],
-		  struct arena *arena)
+static void watch(struct pursuit *pursuit, const struct watch_plan *plan, const bool sides[2])
 {
+	arena_free(&pursuit->sources);
 	for (size_t side = 0; side < 2; side++)
-		pursuit->texts[side] =
-			sides[side] ? watch_text(pursuit->dispute->codes[side], plan, arena)
-				    : (struct bytes){0};
+		pursuit->texts[side] = sides[side] ? watch_text(pursuit->dispute->codes[side], plan,
+								&pursuit->sources)
+						   : (struct bytes){0};
 }
 
 static bool read_logs(struct pursuit *pursuit, struct findings *findings, struct arena *arena)
@@ -41,6 +41,8 @@ static struct findings follow(struct pursuit *pursuit, struct arena *arena)
 			break;
 		if (!earlier.trace.violation)
 			earlier.trace.violation = findings.trace.violation;
+		if (!earlier.trace.undefined)
+			earlier.trace.undefined = findings.trace.undefined;
 		findings = earlier;
 	}
 	return findings;
@@ -51,9 +53,8 @@ static bool attempt(struct pursuit *pursuit, const struct watch_plan *plan,
 		    struct findings *findings, struct arena *arena)
 {
 	const struct code *const *codes = pursuit->dispute->codes;
-	SCOPED_ARENA(scratch);
 
-	watch(pursuit, plan, (bool[]){codes[0], codes[1]}, &scratch);
+	watch(pursuit, plan, (bool[]){codes[0], codes[1]});
 	if (!pursuit_keeps_difference(pursuit))
 		return false;
 	*findings = follow(pursuit, arena);
@@ -62,10 +63,7 @@ static bool attempt(struct pursuit *pursuit, const struct watch_plan *plan,
 
 static bool survives(struct pursuit *pursuit, size_t side, size_t statements)
 {
-	SCOPED_ARENA(scratch);
-
-	watch(pursuit, &(struct watch_plan){.limit = statements}, (bool[]){side == 0, side == 1},
-	      &scratch);
+	watch(pursuit, &(struct watch_plan){.limit = statements}, (bool[]){side == 0, side == 1});
 	return pursuit_keeps_difference(pursuit);
 }
 
@@ -90,14 +88,12 @@ static const struct place *find_sensitive(struct pursuit *pursuit, struct arena 
 	return must(arena_copy(arena, &place, sizeof place));
 }
 
-static struct trace pursue(struct pursuit *pursuit, struct arena *arena)
+/* For a difference that does not survive the watching of every operation. */
+static struct trace pursue_gently(struct pursuit *pursuit, struct arena *arena)
 {
-	struct watch_plan plan = {DETAIL_OPERATIONS, SIZE_MAX, NULL};
+	struct watch_plan plan = {DETAIL_STATEMENTS, SIZE_MAX, NULL};
 	struct findings findings = {0}, finer = {0};
 
-	if (attempt(pursuit, &plan, &findings, arena))
-		return findings.trace;
-	plan.detail = DETAIL_STATEMENTS;
 	if (attempt(pursuit, &plan, &findings, arena)) {
 		plan.focus = findings.node;
 		return plan.focus && attempt(pursuit, &plan, &finer, arena) && finer.trace.first
@@ -108,6 +104,24 @@ static struct trace pursue(struct pursuit *pursuit, struct arena *arena)
 		return findings.trace;
 	return (struct trace){.obstacle = "the difference vanishes when the values are watched",
 			      .sensitive = find_sensitive(pursuit, arena)};
+}
+
+static struct trace pursue(struct pursuit *pursuit, struct arena *arena)
+{
+	struct findings findings = {0};
+
+	if (attempt(pursuit, &(struct watch_plan){DETAIL_OPERATIONS, SIZE_MAX, NULL}, &findings,
+		    arena))
+		return findings.trace;
+	/* What an optimiser made of undefined behaviour often vanishes, while the behaviour stays.
+	 */
+	if (!pursuit->failure && pursuit_choose_writer(pursuit))
+		read_logs(pursuit, &findings, arena);
+
+	struct trace trace = pursue_gently(pursuit, arena);
+	if (!trace.undefined)
+		trace.undefined = findings.trace.undefined;
+	return trace;
 }
 
 struct trace trace_difference(const struct dispute *dispute, struct arena *arena)

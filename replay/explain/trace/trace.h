@@ -20,6 +20,12 @@ struct trace {
 	bool is_presumed;
 	/* One whose result the specification forbids, if there is any; it may be `first`. */
 	const struct operation *violation;
+	/*
+	 * The work-item's first operation that has no defined result, such as a signed overflow. It
+	 * is given even if both sides agree on it, or if there is no `first`: a compiler may assume
+	 * that it never happens, and so is not to blame for what follows.
+	 */
+	const struct operation *undefined;
 	/* Where a small difference at `first` became a large one, or a different decision. */
 	const struct operation *amplifier;
 	/* Without `first`: the statement that makes the difference vanish when it is watched. */

@@ -83,7 +83,9 @@ static void add_result(const struct search *search, struct operation *operation,
 	enum operation_class class;
 
 	*result = appraise(&computation, bits, &search->rules[side], &class, search->arena);
-	if (result->conformance == CONFORMANCE_OUTSIDE && may_be_stale(reading))
+	if (result->conformance == CONFORMANCE_OUTSIDE &&
+	    (may_be_stale(reading) ||
+	     (search->findings.trace.undefined && computation.operands->leaf->kind != TYPE_FLOAT)))
 		result->conformance = CONFORMANCE_OPEN;
 	if (!computation.is_complete)
 		class = class_of_whole(reading->code, reading->node, class);
@@ -146,6 +148,24 @@ static void add_origin(struct search *search, const struct reading *reading,
 	}
 	search->origins[findings->trace.origin_count] = reading->node;
 	findings->trace.origins[findings->trace.origin_count++] = operation;
+}
+
+/* Steps to a side's next value. */
+static bool advance(struct search *search, size_t side)
+{
+	struct reading *reading = &search->readings[side];
+	struct trace *trace = &search->findings.trace;
+
+	if (!reading_next(reading))
+		return false;
+	if (trace->undefined || reading->node->leaf->kind == TYPE_FLOAT)
+		return true;
+
+	struct computation computation = reading_computation(reading);
+	EXACT(exact);
+	if (exact_result(&computation, 0, exact) == EXACT_UNDEFINED)
+		trace->undefined = describe(search, side);
+	return true;
 }
 
 static bool violates(struct search *search, size_t side)
@@ -231,7 +251,7 @@ static void compare_sides(struct search *search)
 	struct reading *a = &search->readings[0], *b = &search->readings[1];
 	struct trace *trace = &search->findings.trace;
 
-	while (reading_next(a) && reading_next(b)) {
+	while (advance(search, 0) && advance(search, 1)) {
 		if (!are_in_step(a, b)) {
 			if (!trace->first)
 				trace->obstacle = must(arena_printf(
@@ -245,7 +265,7 @@ static void compare_sides(struct search *search)
 	}
 	/* After the paths have parted, each side can still be checked by itself. */
 	for (size_t side = 0; side < 2; side++)
-		while (reading_next(&search->readings[side]))
+		while (advance(search, side))
 			if (violates(search, side))
 				trace->violation = describe(search, side);
 }
@@ -263,7 +283,7 @@ static void examine_alone(struct search *search, size_t side)
 	struct operation *only = NULL;
 	size_t free_count = 0;
 
-	while (reading_next(reading)) {
+	while (advance(search, side)) {
 		if (violates(search, side))
 			trace->violation = describe(search, side);
 		if (free_count > 1 && !is_new_origin(search, reading->node))

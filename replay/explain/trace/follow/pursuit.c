@@ -11,6 +11,7 @@
 
 void pursuit_free(struct pursuit *pursuit)
 {
+	arena_free(&pursuit->sources);
 	arena_free(&pursuit->runs);
 }
 
@@ -130,8 +131,8 @@ static unsigned rank_writer(const struct census_line *a, const struct census_lin
 	bool differs = a == b || a->stores != b->stores;
 
 	(void)group;
-	return 4U * (differs && a->stored_wanted && b->stored_wanted) + 2U * differs +
-	       (a->early != b->early);
+	return 8U * (differs && a->stored_wanted && b->stored_wanted) + 4U * differs +
+	       2U * (a->stored_wanted || b->stored_wanted) + (a->early != b->early);
 }
 
 static unsigned rank_earlier(const struct census_line *a, const struct census_line *b,
@@ -173,7 +174,8 @@ bool pursuit_choose_writer(struct pursuit *pursuit)
 		if (!pursuit_run(pursuit))
 			return false;
 	}
-	return choose(pursuit, rank_writer);
+	choose(pursuit, rank_writer);
+	return true;
 }
 
 bool pursuit_choose_earlier(struct pursuit *pursuit, uint32_t barriers)

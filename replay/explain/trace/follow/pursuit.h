@@ -7,6 +7,7 @@ struct pursuit {
 	const struct dispute *dispute;
 	/* Without data, that side is not run: its outputs are those of the dispute. */
 	struct bytes texts[2];
+	struct arena sources;
 	uint32_t item_count;
 	/* For the next run; each side gets its own wanted value, from `output`. */
 	struct control control;

@@ -90,7 +90,7 @@ enum mark {
 	MARK_STORED = 2,
 	/* Of x += y: x is noted first. */
 	MARK_READS_FIRST = 4,
-	/* A product, which must stay one expression with its sum. */
+	/* A product or its negation, which must stay one expression with its sum. */
 	MARK_FUSABLE = 8,
 };
 
@@ -138,8 +138,9 @@ static void mark_operation(struct watcher *watcher, const struct node *node)
 		return;
 	note(watcher, node, 0);
 	for (size_t i = 0; i < COUNT_OF(formula.terms); i++)
-		if (formula.terms[i].product)
-			watcher->marks[formula.terms[i].product->number] = MARK_FUSABLE;
+		for (const struct node *at = formula.terms[i].product; at && at != node;
+		     at = at->parent)
+			watcher->marks[at->number] = MARK_FUSABLE;
 	if (formula.is_update && node_is_pure(watcher->syntax, node->children[0]))
 		watcher->marks[node->number] |= MARK_READS_FIRST;
 	/* An unknown function may insist on a constant. */

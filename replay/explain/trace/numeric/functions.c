@@ -183,6 +183,7 @@ static const struct function functions[] = {
 	{"max", CORRECT, .binary = mpfr_max, .needs_finite = true},
 	{"min", CORRECT, .binary = mpfr_min, .needs_finite = true},
 	{"mix", {NONE, NONE, NONE, NONE, NONE}, .ternary = exact_mix, .needs_finite = true},
+	{"negation", CORRECT, .unary = mpfr_neg},
 	{"normalize", {2, NONE, 4.5F, 1, NONE}, .geometry = GEOMETRY_NORMALIZE},
 	{"pow", {16, 16, 16, 4, 5}, .binary = mpfr_pow, .relaxation = RELAX_DERIVED},
 	{"pown", {16, 16, 16, 4, 5}, .binary = mpfr_pow, .relaxation = RELAX_DERIVED},

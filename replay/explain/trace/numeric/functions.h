@@ -43,7 +43,7 @@ enum accuracy_column {
 };
 
 struct function {
-	/* "*" and "/" are here too. */
+	/* "*", "/" and "negation" are here too. */
 	const char *name;
 	float ulp[ULP_COLUMNS];
 	/* At most one of these four. */

@@ -209,6 +209,10 @@ struct formula formula_of(const struct syntax *syntax, const struct node *node)
 		describe_operator(syntax, node, &formula);
 	} else if (node->kind == CXCursor_CallExpr) {
 		describe_call(syntax, node, &formula);
+	} else if (node_is_real(node) && token_is(formula.name, "-")) {
+		formula.shape = SHAPE_FUNCTION;
+		formula.function = function_named("negation", strlen("negation"));
+		add_operand(&formula, node->children[0]);
 	} else if (is_conversion(node)) {
 		formula.shape = SHAPE_CONVERSION;
 		add_operand(&formula, node->children[node->child_count - 1]);
