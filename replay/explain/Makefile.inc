@@ -1,5 +1,44 @@
 libreplay_a_SOURCES += \
+	replay/explain/analysis.c replay/explain/analysis.h \
+	replay/explain/explain.c replay/explain/explain.h \
+	replay/explain/finding.c replay/explain/finding.h \
+	replay/explain/inquiry.c replay/explain/inquiry.h \
 	replay/explain/lab.c replay/explain/lab.h \
 	replay/explain/lab_layout.c \
 	replay/explain/lab_private.h \
-	replay/explain/lab_program.c
+	replay/explain/lab_program.c \
+	replay/explain/remedy.c replay/explain/remedy.h \
+	replay/explain/roster.c replay/explain/roster.h \
+	replay/explain/schedule.c replay/explain/schedule.h \
+	replay/explain/simulation.c replay/explain/simulation.h \
+	replay/explain/simulation_leads.c \
+	replay/explain/simulation_log.c \
+	replay/explain/source.c replay/explain/source.h \
+	replay/explain/study.c replay/explain/study.h \
+	replay/explain/experiments/accuracy.c \
+	replay/explain/experiments/approximations.c \
+	replay/explain/experiments/arithmetic.c replay/explain/experiments/arithmetic.h \
+	replay/explain/experiments/arithmetic_verdict.c \
+	replay/explain/experiments/bounds.c \
+	replay/explain/experiments/command_order.c \
+	replay/explain/experiments/contraction.c \
+	replay/explain/experiments/denormals.c \
+	replay/explain/experiments/edited_source.c \
+	replay/explain/experiments/execution_order.c \
+	replay/explain/experiments/expectation.c \
+	replay/explain/experiments/experiments.c replay/explain/experiments/experiments.h \
+	replay/explain/experiments/flags.c \
+	replay/explain/experiments/levers.c replay/explain/experiments/levers.h \
+	replay/explain/experiments/macros.c \
+	replay/explain/experiments/miscompile.c \
+	replay/explain/experiments/noise.c \
+	replay/explain/experiments/races.c \
+	replay/explain/experiments/relaxed.c \
+	replay/explain/experiments/stale_binary.c \
+	replay/explain/experiments/undefined.c \
+	replay/explain/experiments/unexplained.c \
+	replay/explain/experiments/unset.c \
+	replay/explain/experiments/unwritten.c replay/explain/experiments/unwritten.h \
+	replay/explain/experiments/unwritten_launch.c \
+	replay/explain/experiments/unwritten_ledger.c \
+	replay/explain/experiments/work_group.c

@@ -60,7 +60,16 @@ const char *lab_damage(const struct lab *lab)
 	return lab->is_damaged ? lab->damage.text : NULL;
 }
 
-bool lab_check(struct lab *lab, int result)
+const char *lab_fail(struct lab *lab, const struct error *err)
+{
+	if (!lab->is_damaged)
+		lab->damage = *err;
+	lab->is_damaged = true;
+	return lab->damage.text;
+}
+
+/* Takes the result of a call that reports into lab->damage, and says whether all is well. */
+static bool lab_check(struct lab *lab, int result)
 {
 	lab->is_damaged |= result < 0;
 	return !lab->is_damaged;
@@ -146,6 +155,13 @@ const struct recipe *lab_recipe(struct lab *lab, const struct specimen *specimen
 			    setup->target, &lab->damage);
 	lab_check(lab, recipe ? 0 : -1);
 	return recipe;
+}
+
+const char *lab_build_log(const struct lab *lab, const struct recipe *recipe)
+{
+	const struct outcome *outcome = builder_outcome(&lab->builder, recipe);
+
+	return outcome ? outcome->log : NULL;
 }
 
 static const struct plan *plan_for(struct lab *lab, struct specimen *specimen,
@@ -271,6 +287,8 @@ struct lab_result lab_probe(struct lab *lab, const struct specimen *specimen,
 		return no_recipe(lab);
 
 	struct layout layout = layout_of_probe(probe, arena);
+	if (variation.range)
+		layout.job.range = *variation.range;
 	recipe = recipe_for_probe(recipe_vary(recipe, &variation, arena), variation.preamble, probe,
 				  arena);
 	return execute(lab, setup, recipe, &layout, &variation, arena);

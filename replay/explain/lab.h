@@ -45,6 +45,9 @@ struct texts {
 	size_t count;
 };
 
+/* NULL if there is no such text. */
+const struct text *texts_find(const struct texts *texts, uint64_t build, const char *name);
+
 /* How a run is to differ from its setup. Zeroed, it does not. */
 struct variation {
 	/* Flags to take away, as --drop-flags does, and then to add. */
@@ -64,11 +67,11 @@ struct variation {
 	const struct bytes *extras;
 	size_t extra_count;
 	/*
-	 * Bytes before and after each buffer, a multiple of 4 KiB, which are filled with a pattern.
-	 * A kernel can stray into them unharmed.
+	 * Bytes before and after each buffer, a multiple of 4 KiB, into which a kernel can stray
+	 * unharmed; and for each access, the word that fills them.
 	 */
 	uint64_t guard;
-	uint32_t guard_pattern;
+	const uint32_t *guard_patterns;
 
 	/* Runs in a process of its own, whose driver sees `variables`: NAME=VALUE, ending in NULL.
 	 */
@@ -121,6 +124,8 @@ void lab_close(struct lab *lab);
 struct types *lab_types(const struct lab *lab);
 /* What is wrong with the capture, or NULL. */
 const char *lab_damage(const struct lab *lab);
+/* Reports damage that someone else came upon, and returns lab_damage(). */
+const char *lab_fail(struct lab *lab, const struct error *err);
 /* Makes the --source options of a side known, before its first use. */
 int lab_add_side(struct lab *lab, const struct side *side, const struct survey *survey,
 		 struct error *err);
@@ -140,6 +145,8 @@ void specimen_free(struct specimen *specimen);
  */
 const struct recipe *lab_recipe(struct lab *lab, const struct specimen *specimen,
 				const struct setup *setup);
+/* The log of a recipe that has been built unvaried, or NULL. */
+const char *lab_build_log(const struct lab *lab, const struct recipe *recipe);
 /* The sources and headers of a recipe and of what it links. None for a binary or SPIR-V. */
 struct texts recipe_texts(const struct recipe *recipe, struct arena *arena);
 
@@ -147,8 +154,8 @@ struct texts recipe_texts(const struct recipe *recipe, struct arena *arena);
 struct lab_result lab_run(struct lab *lab, struct specimen *specimen, const struct setup *setup,
 			  const struct variation *variation, struct arena *arena);
 /*
- * Builds the probe with the launch's flags and the variation's flags, texts and preamble. The
- * result's only output is the buffer.
+ * Builds the probe with the launch's flags and the variation's flags, texts and preamble, and runs
+ * it over the variation's range if that is given. The result's only output is the buffer.
  */
 struct lab_result lab_probe(struct lab *lab, const struct specimen *specimen,
 			    const struct setup *setup, const struct variation *variation,

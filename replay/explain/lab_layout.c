@@ -65,7 +65,7 @@ struct layout layout_of_launch(const struct launch_job *planned, const struct sp
 	layout.job.kernel = planned->kernel;
 	layout.job.has_pointers = planned->has_pointers;
 	layout.job.range = variation->range ? *variation->range : planned->range;
-	layout.guard_pattern = variation->guard_pattern;
+	layout.guard_patterns = variation->guard_patterns;
 	for (size_t i = 0; i < planned->block_count; i++)
 		add_block(&layout, planned->blocks[i],
 			  variation->inputs && variation->inputs[i].data ? variation->inputs[i]
@@ -91,9 +91,9 @@ struct layout layout_of_probe(const struct probe *probe, struct arena *arena)
 }
 
 /* The pattern is in step with the buffer's own words, on both sides of it. */
-static uint8_t guard_byte(const struct layout *layout, int64_t position)
+static uint8_t guard_byte(uint32_t pattern, int64_t position)
 {
-	return (uint8_t)(layout->guard_pattern >> 8 * ((uint64_t)position % sizeof(uint32_t)));
+	return (uint8_t)(pattern >> 8 * ((uint64_t)position % sizeof(uint32_t)));
 }
 
 void layout_load(const struct layout *layout, struct stage *stage)
@@ -107,17 +107,17 @@ void layout_load(const struct layout *layout, struct stage *stage)
 		if (input->data)
 			memcpy(start, input->data, input->size);
 		for (int64_t at = 0; at < guard; at++) {
-			start[at - guard] = guard_byte(layout, at - guard);
-			start[size + at] = guard_byte(layout, size + at);
+			start[at - guard] = guard_byte(layout->guard_patterns[i], at - guard);
+			start[size + at] = guard_byte(layout->guard_patterns[i], size + at);
 		}
 	}
 }
 
-static void inspect_guard(const struct layout *layout, const uint8_t *start, int64_t from,
-			  int64_t to, struct trespass *trespass)
+static void inspect_guard(uint32_t pattern, const uint8_t *start, int64_t from, int64_t to,
+			  struct trespass *trespass)
 {
 	for (int64_t at = from; at < to; at++) {
-		if (start[at] == guard_byte(layout, at))
+		if (start[at] == guard_byte(pattern, at))
 			continue;
 		if (!trespass->bytes++)
 			trespass->first = at;
@@ -139,8 +139,10 @@ void layout_collect(const struct layout *layout, const struct stage *stage,
 
 		outputs[i].data = must(arena_copy(arena, start, input->size));
 		outputs[i].content = content_of(outputs[i].data, input->size, NULL, NULL);
-		inspect_guard(layout, start, -guard, 0, &trespasses[i]);
-		inspect_guard(layout, start, size, size + guard, &trespasses[i]);
+		if (!guard)
+			continue;
+		inspect_guard(layout->guard_patterns[i], start, -guard, 0, &trespasses[i]);
+		inspect_guard(layout->guard_patterns[i], start, size, size + guard, &trespasses[i]);
 	}
 	result->outputs = outputs;
 	result->trespasses = trespasses;

@@ -20,9 +20,6 @@ struct lab {
 	struct arena arena;
 };
 
-/* Takes the result of a call that reports into lab->damage, and says whether all is well. */
-bool lab_check(struct lab *lab, int result);
-
 /* A copy of the recipe with the variation's flags, texts and preamble; it may have an obstacle. */
 struct recipe *recipe_vary(const struct recipe *recipe, const struct variation *variation,
 			   struct arena *arena);
@@ -35,7 +32,7 @@ struct layout {
 	/* For each block: its bytes, guards left out, and the size of each of its two guards. */
 	struct bytes *inputs;
 	uint64_t *guards;
-	uint32_t guard_pattern;
+	const uint32_t *guard_patterns;
 	uint64_t size;
 };
 

@@ -8,9 +8,8 @@ static bool has_text(const struct build_input *input)
 
 static void add_text(struct texts *texts, struct text text, struct arena *arena)
 {
-	for (size_t i = 0; i < texts->count; i++)
-		if (texts->items[i].build == text.build && texts->items[i].name == text.name)
-			return;
+	if (texts_find(texts, text.build, text.name))
+		return;
 	texts->items = must(arena_grow(arena, texts->items, texts->count, sizeof text));
 	texts->items[texts->count++] = text;
 }
@@ -40,19 +39,29 @@ struct texts recipe_texts(const struct recipe *recipe, struct arena *arena)
 	return texts;
 }
 
-static bool replace(struct bytes *bytes, uint64_t build, const char *name,
-		    const struct texts *texts)
+const struct text *texts_find(const struct texts *texts, uint64_t build, const char *name)
 {
 	for (size_t i = 0; i < texts->count; i++) {
 		const struct text *text = &texts->items[i];
 
 		if (text->build == build &&
-		    (name && text->name ? strcmp(name, text->name) == 0 : name == text->name)) {
-			*bytes = text->bytes;
-			return true;
-		}
+		    (name && text->name ? strcmp(name, text->name) == 0 : name == text->name))
+			return text;
 	}
-	return false;
+	return NULL;
+}
+
+/* Returns whether the bytes have changed. */
+static bool replace(struct bytes *bytes, uint64_t build, const char *name,
+		    const struct texts *texts)
+{
+	const struct text *text = texts_find(texts, build, name);
+
+	if (!text || (text->bytes.size == bytes->size &&
+		      memcmp(text->bytes.data, bytes->data, bytes->size) == 0))
+		return false;
+	*bytes = text->bytes;
+	return true;
 }
 
 static void replace_headers(struct recipe *recipe, const struct texts *texts, struct arena *arena)

@@ -1,2 +1,7 @@
 cldiverge_SOURCES += \
-	tools/explain/operation.c tools/explain/operation.h
+	tools/explain/explain.c \
+	tools/explain/operation.c tools/explain/operation.h \
+	tools/explain/report.h \
+	tools/explain/report_json.c \
+	tools/explain/report_text.c
+EXTRA_DIST += $(call in_tree,tests/explain/*.py tests/explain/cases/*)

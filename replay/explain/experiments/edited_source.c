@@ -1,0 +1,32 @@
+/* Tells the effect of --source from that of the device. */
+#include "replay/audit/text_diff.h"
+#include "replay/explain/experiments/experiments.h"
+#include "replay/explain/source.h"
+
+void try_edited_source(struct inquiry *inquiry)
+{
+	const struct party *other = &inquiry->parties[OTHER];
+	struct setup unedited = {other->setup.target, &inquiry->study->recorded};
+	const struct recipe *edited = lab_recipe(inquiry->lab, &inquiry->specimen, &other->setup);
+	const struct text *text = source_of_kernel(inquiry);
+
+	if (!other->setup.side->edit_count || !edited || !text)
+		return;
+
+	const struct byte_source *outputs = inquiry_outputs(inquiry, &unedited, NULL);
+	if (!outputs || inquiry_same(inquiry, outputs, other->outputs))
+		return;
+
+	struct texts texts = recipe_texts(edited, &inquiry->scratch);
+	struct finding *finding = conclude(inquiry, CAUSE_UNEXPLAINED,
+					   "The source given with --source computes something else "
+					   "than the recorded one.");
+	const struct text *replacement = texts_find(&texts, text->build, NULL);
+	testify(inquiry, finding, "With the recorded source, the sides %s",
+		nearness_text(
+			inquiry_nearness(inquiry, inquiry->parties[REFERENCE].outputs, outputs)));
+	if (replacement)
+		finding->place = source_place(
+			inquiry, text,
+			text_diff(text->bytes, replacement->bytes, &inquiry->scratch).first_line);
+}

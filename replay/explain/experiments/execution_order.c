@@ -1,0 +1,105 @@
+/* Runs the work-items in another order, which shows for certain what repeating shows by luck. */
+#include "base/number.h"
+#include "replay/explain/experiments/experiments.h"
+#include "replay/explain/simulation.h"
+#include "replay/explain/source.h"
+
+/* One other order is a small sample of what all orders can do. */
+#define MARGIN 100
+
+static bool accounts_for_difference(const struct inquiry *inquiry, const struct difference *effect)
+{
+	return !difference_is_large(inquiry->difference) ||
+	       difference_size(inquiry->difference) <= MARGIN * difference_size(effect);
+}
+
+/* The atomic operation on the memory that differs; else any, which may hand out places in it. */
+static struct place find_atomic(struct inquiry *inquiry, const struct difference *effect)
+{
+	size_t count = inquiry->specimen.command.access_count;
+
+	for (size_t i = 0; i < count; i++) {
+		struct place place = simulate_atomic(inquiry, (effect->subject.access + i) % count);
+
+		if (place.line)
+			return place;
+	}
+	return (struct place){0};
+}
+
+static void describe(struct inquiry *inquiry, struct finding *finding,
+		     const struct reordering *reordering)
+{
+	if (reordering->difference)
+		testify(inquiry, finding,
+			"With the work-items in reverse order, %s of %s values change on %s",
+			number_grouped(reordering->difference->comparison.differing_values).text,
+			number_grouped(reordering->difference->comparison.values).text,
+			reordering->device);
+	if (inquiry->noise)
+		testify(inquiry, finding, "The result changes from run to run on one device");
+}
+
+static void blame_atomics(struct inquiry *inquiry, const struct reordering *reordering)
+{
+	const struct difference *effect =
+		difference_size(inquiry->noise) >= difference_size(reordering->difference) &&
+				inquiry->noise
+			? inquiry->noise
+			: reordering->difference;
+	struct finding *finding =
+		(accounts_for_difference(inquiry, effect) ? conclude : conclude_latent)(
+			inquiry, CAUSE_EXECUTION_ORDER,
+			"The result depends on the order in which work-items reach an atomic "
+			"operation, and no device promises one.");
+
+	describe(inquiry, finding, reordering);
+	finding->place = find_atomic(inquiry, effect);
+	if (!finding->difference) {
+		finding->difference = effect;
+		finding->sides[REFERENCE] = "one order";
+		finding->sides[OTHER] = "another";
+	}
+	finding->remedy.text =
+		effect->comparison.differing_floats && !difference_is_large(effect)
+			? "Compare with a tolerance; or add up in a fixed order, or in integers."
+			: "Sort the results before comparing them, or give each work-item a fixed "
+			  "place.";
+}
+
+static void blame_race(struct inquiry *inquiry, const struct reordering *reordering)
+{
+	struct finding *finding = conclude(
+		inquiry, CAUSE_DATA_RACE,
+		"The result depends on the order of the work-items, though none uses an atomic "
+		"operation.");
+
+	describe(inquiry, finding, reordering);
+	finding->remedy.text =
+		"Look for memory that one work-item writes and another uses, with no "
+		"barrier between.";
+}
+
+void try_execution_order(struct inquiry *inquiry)
+{
+	const struct simulation *simulation = inquiry_simulation(inquiry);
+	bool has_atomics = source_mentions(inquiry, "atom_") || source_mentions(inquiry, "atomic_");
+	bool is_unchecked = simulation->obstacle || !simulation->checks_races;
+	bool is_suspect = inquiry->noise || difference_is_large(inquiry->difference);
+
+	if (!inquiry->texts.count ||
+	    !(has_atomics || is_unchecked || (is_suspect && !simulation_is_whole(simulation))))
+		return;
+
+	struct reordering reordering = reorder_at_home(inquiry);
+	if (has_atomics && (reordering.difference || inquiry->noise))
+		blame_atomics(inquiry, &reordering);
+	/* With relaxed flags, a work-item's place in a vector loop can decide how it rounds. */
+	else if (difference_is_large(reordering.difference))
+		blame_race(inquiry, &reordering);
+	else if (reordering.obstacle)
+		admit_gap(inquiry, "other orders of the work-items", reordering.obstacle);
+	else
+		exclude(inquiry, "The order of the work-items does not matter on %s",
+			reordering.device);
+}

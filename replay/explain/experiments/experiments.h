@@ -1,0 +1,44 @@
+/* The experiments, one to a file. */
+#pragma once
+
+#include "replay/explain/inquiry.h"
+
+/* Puts the launch through all that apply. */
+void inquiry_experiment(struct inquiry *inquiry);
+
+/* Makes a file of --expect the reference, if that is what the other side differs from. */
+void adopt_expectation(struct inquiry *inquiry);
+
+/* These look for faults of the program, whether or not the sides differ. */
+void try_repeating(struct inquiry *inquiry);
+void try_bounds(struct inquiry *inquiry);
+void try_races(struct inquiry *inquiry);
+void try_unset_variables(struct inquiry *inquiry);
+void try_execution_order(struct inquiry *inquiry);
+void try_second_opinion(struct inquiry *inquiry);
+
+/* These account for a difference. */
+void try_stale_binary(struct inquiry *inquiry);
+void try_flags(struct inquiry *inquiry);
+void try_edited_source(struct inquiry *inquiry);
+void try_work_group_size(struct inquiry *inquiry);
+void try_device_macros(struct inquiry *inquiry);
+void try_miscompile(struct inquiry *inquiry);
+void try_arithmetic(struct inquiry *inquiry);
+void give_up(struct inquiry *inquiry);
+
+/* Looks for undefined behaviour that only an optimiser makes visible, and raises a doubt. */
+void try_undefined_behaviour(struct inquiry *inquiry, const struct party *suspect);
+/* Whether the result depends on what an earlier kernel left in local memory. */
+enum stale_local {
+	STALE_UNKNOWN,
+	STALE_MATTERS,
+	STALE_HARMLESS,
+};
+
+enum stale_local try_stale_local_memory(struct inquiry *inquiry, const struct setup *setup,
+					const struct variation *variation);
+
+/* These look at the run as a whole, and add their findings to the explanation. */
+void try_command_order(struct study *study);
+void try_unwritten_memory(struct study *study);

@@ -1,0 +1,76 @@
+/* Undefined behaviour that Oclgrind does not report, and that gives an optimiser a free hand. */
+#include <inttypes.h>
+
+#include "replay/explain/analysis.h"
+#include "replay/explain/experiments/experiments.h"
+#include "replay/explain/simulation.h"
+#include "replay/explain/source.h"
+
+static bool has_aliased_arguments(const struct command *command)
+{
+	for (size_t i = 0; i < command->argument_count; i++)
+		for (size_t j = 0; j < i; j++)
+			if (command->arguments[i].memory && command->arguments[j].memory &&
+			    command->arguments[i].access == command->arguments[j].access)
+				return true;
+	return false;
+}
+
+static void try_without_restrict(struct inquiry *inquiry, const struct party *suspect)
+{
+	static const struct variation variation = {
+		.preamble = "#define restrict\n#define __restrict\n#define __restrict__\n"};
+
+	if (!has_aliased_arguments(&inquiry->specimen.command) ||
+	    !source_mentions(inquiry, "restrict"))
+		return;
+	if (!inquiry_same(inquiry, suspect->outputs,
+			  inquiry_outputs(inquiry, &suspect->setup, &variation)))
+		raise_doubt(inquiry, "two arguments are the same memory, though declared restrict");
+}
+
+/* Oclgrind's optimiser is another LLVM, and can be told what not to assume. */
+static void try_optimiser_assumptions(struct inquiry *inquiry)
+{
+	static const struct {
+		const char *flag, *text;
+	} assumptions[] = {
+		{"-fwrapv", "the result depends on signed integers that overflow"},
+		{"-relaxed-aliasing", "the result depends on memory that is used as two types"},
+	};
+	struct simulation usual = simulate_optimised(inquiry, NULL);
+
+	if (!difference_is_large(
+		    inquiry_difference(inquiry, inquiry->simulation->outputs, usual.outputs)))
+		return;
+	for (size_t i = 0; i < COUNT_OF(assumptions); i++) {
+		struct simulation careful = simulate_optimised(inquiry, assumptions[i].flag);
+
+		if (careful.outputs && !inquiry_same(inquiry, usual.outputs, careful.outputs))
+			raise_doubt(inquiry, assumptions[i].text);
+	}
+	if (!inquiry->doubt)
+		raise_doubt(inquiry, "Oclgrind's optimiser changes the result too");
+}
+
+void try_undefined_behaviour(struct inquiry *inquiry, const struct party *suspect)
+{
+	const struct report *report =
+		simulation_find(inquiry_simulation(inquiry), REPORT_OTHER, REPORT_OTHER);
+
+	if (report)
+		raise_doubt(inquiry, phrase(inquiry, "Oclgrind reports at line %" PRIu64 ": %s",
+					    report->sites->line, report->title));
+	try_without_restrict(inquiry, suspect);
+	if (!inquiry->doubt)
+		try_optimiser_assumptions(inquiry);
+	if (inquiry->doubt)
+		return;
+
+	const struct operation *first = analysis_trace(inquiry_analysis(inquiry))->first;
+	if (first && first->class == OPERATION_UNDEFINED)
+		raise_doubt(inquiry, phrase(inquiry,
+					    "the language gives %s at line %" PRIu64
+					    " no result for these operands",
+					    first->expression, first->place.line));
+}

@@ -1,0 +1,67 @@
+/* When no experiment has found the cause, says what is known. */
+#include "replay/explain/analysis.h"
+#include "replay/explain/experiments/experiments.h"
+#include "replay/explain/simulation.h"
+
+static const char *verdict_for(struct inquiry *inquiry, enum rounding_verdict rounding)
+{
+	const struct party *other = &inquiry->parties[OTHER];
+
+	if (!lab_time_left(inquiry->lab))
+		return "The time ran out before the cause was found.";
+	if (other->failure)
+		return phrase(inquiry, "On %s, %s.", other->name, other->failure);
+	if (inquiry->doubt)
+		return phrase(inquiry, "The kernel may be at fault: %s.", inquiry->doubt);
+	if (rounding != ROUNDING_CANNOT && rounding != ROUNDING_NONE)
+		return "No experiment found the cause.";
+	return inquiry_has_expectation(inquiry)
+		       ? "Rounding cannot explain it: the kernel computes something else than the "
+			 "file holds."
+		       : "Rounding cannot explain it, and no experiment found what does.";
+}
+
+static void blame_noise(struct inquiry *inquiry)
+{
+	struct finding *finding =
+		conclude(inquiry, CAUSE_EXECUTION_ORDER,
+			 "The result changes from run to run on one device, so the sides need not "
+			 "differ at all.");
+
+	testify_exclusions(inquiry, finding);
+	finding->remedy.text = "Look for work-items that share memory without a barrier.";
+}
+
+void give_up(struct inquiry *inquiry)
+{
+	if (inquiry->noise) {
+		blame_noise(inquiry);
+		return;
+	}
+
+	bool can_analyse = inquiry->difference && lab_time_left(inquiry->lab);
+	struct analysis *analysis = can_analyse ? inquiry_analysis(inquiry) : NULL;
+	const struct rounding *rounding = analysis ? analysis_rounding(analysis) : NULL;
+	struct finding *finding = conclude(inquiry, CAUSE_UNEXPLAINED, NULL);
+
+	if (analysis) {
+		if (difference_is_large(inquiry->difference) && !inquiry->doubt)
+			try_undefined_behaviour(inquiry, &inquiry->parties[OTHER]);
+		testify(inquiry, finding, "%s", rounding->text);
+		analysis_cite(analysis, finding, analysis_trace(analysis)->first);
+	}
+	finding->verdict = verdict_for(inquiry, rounding ? rounding->verdict : ROUNDING_UNKNOWN);
+
+	const struct simulation *simulation = inquiry->simulation;
+	for (size_t i = 0; simulation && simulation_is_whole(simulation) && i < PARTIES; i++)
+		if (inquiry->parties[i].setup.target != inquiry->study->simulator &&
+		    inquiry_nearness(inquiry, inquiry->parties[i].outputs, simulation->outputs) !=
+			    FAR)
+			testify(inquiry, finding, "Oclgrind, unoptimised, agrees with %s",
+				inquiry->parties[i].name);
+	testify_exclusions(inquiry, finding);
+	if (!finding->evidence.count)
+		testify(inquiry, finding, "No experiment could be made");
+	if (!lab_time_left(inquiry->lab))
+		finding->remedy.text = "Give more time with --budget, or select this launch alone.";
+}

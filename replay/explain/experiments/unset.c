@@ -1,0 +1,221 @@
+/*
+ * Private and local variables that are read before they are set. Oclgrind also reports padding and
+ * unused lanes, so its word is checked by giving that memory other contents.
+ */
+#include <inttypes.h>
+
+#include "replay/explain/experiments/experiments.h"
+#include "replay/explain/simulation.h"
+#include "replay/explain/source.h"
+
+/* Oclgrind's compiler takes Clang's options. Without this one, private memory holds zeros there. */
+static const struct variation patterned = {.added_flags = "-ftrivial-auto-var-init=pattern"};
+
+/* Each word: 0, a NaN or -1, and a large number. */
+static const uint32_t local_patterns[] = {0, 0xffffffff, 0x4b4b4b4b};
+
+#define LITTERED_BYTES KIB(32)
+/* Enough for every thread or compute unit to get some. */
+#define LITTERING_GROUPS 4096
+
+/* Counts the groups that find the pattern already there, which proves that it outlasts a kernel. */
+static const char littering_source[] = "kernel void " PROBE_KERNEL "(global uint *words)\n"
+				       "{\n"
+				       "	volatile local uint litter[CLDIVERGE_WORDS];\n"
+				       "	if (litter[words[2]] == words[0])\n"
+				       "		atomic_inc(words + 1);\n"
+				       "	for (uint i = 0; i < CLDIVERGE_WORDS; i++)\n"
+				       "		litter[i] = words[0];\n"
+				       "}\n";
+
+/* Returns whether the pattern stays in local memory. */
+static bool litter(struct inquiry *inquiry, const struct setup *setup, uint32_t pattern)
+{
+	SCOPED_ARENA(arena);
+	uint64_t size = MIN(LITTERED_BYTES, setup->target->device.local_memory);
+	uint32_t words[] = {pattern, 0, 0};
+	struct variation variation = {
+		.preamble = must(arena_printf(&arena, "#define CLDIVERGE_WORDS %" PRIu64 "\n",
+					      size / sizeof pattern)),
+		.range = &(struct launch){.dimensions = 1,
+					  .global = {LITTERING_GROUPS, 1, 1},
+					  .local = {1, 1, 1}},
+	};
+	struct lab_result result =
+		lab_probe(inquiry->lab, &inquiry->specimen, setup, &variation,
+			  &(struct probe){littering_source, .data = {words, sizeof words}}, &arena);
+
+	if (result.outputs)
+		memcpy(words, result.outputs->data, sizeof words);
+	return words[1];
+}
+
+static bool has_local_memory(const struct inquiry *inquiry)
+{
+	for (size_t i = 0; i < inquiry->signature->count; i++)
+		if (inquiry->signature->parameters[i].space == SPACE_LOCAL)
+			return true;
+	return source_mentions(inquiry, "local ") || source_mentions(inquiry, "local\t");
+}
+
+enum stale_local try_stale_local_memory(struct inquiry *inquiry, const struct setup *setup,
+					const struct variation *variation)
+{
+	SCOPED_ARENA(arena);
+	const struct target *simulator = inquiry->study->simulator;
+	const struct byte_source *first = NULL;
+
+	if (!has_local_memory(inquiry) || !setup->target || inquiry->has_state ||
+	    (simulator && setup->target->index == simulator->index))
+		return STALE_UNKNOWN;
+	for (size_t i = 0; i < COUNT_OF(local_patterns); i++) {
+		if (!litter(inquiry, setup, local_patterns[i]))
+			return STALE_UNKNOWN;
+
+		struct lab_result result = inquiry_run(inquiry, setup, variation, &arena);
+		if (!result.outputs)
+			return i && result.kind == OUTCOME_CRASHED ? STALE_MATTERS : STALE_UNKNOWN;
+		if (i && difference_is_large(inquiry_difference(inquiry, first, result.outputs)))
+			return STALE_MATTERS;
+		if (!i)
+			first = result.outputs;
+	}
+	return STALE_HARMLESS;
+}
+
+/* A decision, or a plain float: neither has padding, unused lanes or bits that get masked. */
+static bool is_trustworthy(const struct report *report)
+{
+	const char *instruction = report->sites->instruction;
+
+	return report->kind == REPORT_UNSET_DECIDES ||
+	       (instruction && (strstr(instruction, "store float ") == instruction ||
+				strstr(instruction, "store double ") == instruction));
+}
+
+static const struct report *best_report(const struct simulation *simulation)
+{
+	for (size_t i = 0; i < simulation->reports.count; i++) {
+		const struct report *report = &simulation->reports.items[i];
+
+		if ((report->kind == REPORT_UNSET_STORED || report->kind == REPORT_UNSET_DECIDES) &&
+		    is_trustworthy(report))
+			return report;
+	}
+	return simulation_find(simulation, REPORT_UNSET_STORED, REPORT_UNSET_DECIDES);
+}
+
+static struct finding *accuse(struct inquiry *inquiry, const char *what,
+			      const struct report *report, bool matters)
+{
+	struct finding *finding = (matters ? conclude : conclude_latent)(
+		inquiry, CAUSE_UNINITIALIZED_MEMORY,
+		phrase(inquiry, "The kernel uses %s that it has not set.", what));
+
+	finding->remedy.text =
+		phrase(inquiry, "Give %s a value before this line uses it.",
+		       strchr(what, ' ') == what + 1 ? "the variable" : "that memory");
+	if (report) {
+		finding->place = report_place(inquiry, report->sites);
+		testify(inquiry, finding, "Oclgrind: %s", report->title);
+	}
+	return finding;
+}
+
+/* Returns whether private variables are what the report is about. */
+static bool try_private(struct inquiry *inquiry, const struct report *report)
+{
+	struct simulation set = simulate_again(inquiry, &patterned);
+	bool differs = set.outputs && inquiry->simulation->outputs &&
+		       !inquiry_same(inquiry, inquiry->simulation->outputs, set.outputs);
+	/* A pattern taken for an index or a count leads astray. */
+	bool strays = simulation_find(&set, REPORT_BAD_READ, REPORT_BAD_WRITE);
+
+	if (!differs && !strays && (set.obstacle || best_report(&set)))
+		return false;
+	if (differs || strays) {
+		testify(inquiry, accuse(inquiry, "a private variable", report, true),
+			"The result changes when private variables start with other contents");
+	} else if (is_trustworthy(report)) {
+		testify(inquiry,
+			accuse(inquiry, "a private variable", report,
+			       difference_is_large(inquiry->difference)),
+			"The report goes when all private variables are given a value");
+	}
+	return true;
+}
+
+static enum stale_local try_on_any_device(struct inquiry *inquiry, const char **device)
+{
+	const struct catalog *catalog = &inquiry->study->catalog;
+	enum stale_local stale = try_stale_local_memory(inquiry, &inquiry->home.setup, NULL);
+
+	*device = inquiry->home.name;
+	for (size_t i = 0; i < catalog->count && stale == STALE_UNKNOWN; i++) {
+		struct setup setup = {&catalog->targets[i], inquiry->home.setup.side};
+
+		if (setup.target == inquiry->home.setup.target)
+			continue;
+		*device = device_title(&setup.target->device);
+		stale = try_stale_local_memory(
+			inquiry, &setup, &(struct variation){.range = &inquiry->simulation->whole});
+	}
+	return stale;
+}
+
+static void accuse_of_stale_local(struct inquiry *inquiry, const struct report *report,
+				  const char *device)
+{
+	testify(inquiry, accuse(inquiry, "local memory", report, true),
+		"On %s the result changes with what an earlier kernel left in local memory",
+		device);
+}
+
+static void try_local(struct inquiry *inquiry, const struct report *report)
+{
+	const char *device;
+	enum stale_local stale = try_on_any_device(inquiry, &device);
+
+	if (stale == STALE_MATTERS)
+		accuse_of_stale_local(inquiry, report, device);
+	else if (stale == STALE_UNKNOWN && has_local_memory(inquiry) && is_trustworthy(report))
+		accuse(inquiry, "local memory", report, difference_is_large(inquiry->difference))
+			->is_guess = true;
+}
+
+/* Without Oclgrind's word, the fault must show without the optimiser too, and not be a race. */
+static void try_local_unaided(struct inquiry *inquiry)
+{
+	const struct setup *setup = &inquiry->home.setup;
+
+	if (try_stale_local_memory(inquiry, setup, NULL) == STALE_MATTERS &&
+	    try_stale_local_memory(inquiry, setup,
+				   &(struct variation){.added_flags = UNOPTIMISED}) ==
+		    STALE_MATTERS &&
+	    !source_mentions(inquiry, "atom"))
+		accuse_of_stale_local(inquiry, NULL, inquiry->home.name);
+}
+
+void try_unset_variables(struct inquiry *inquiry)
+{
+	const struct simulation *simulation = inquiry_simulation(inquiry);
+	const struct report *report = best_report(simulation);
+	size_t known = inquiry->findings.count;
+
+	/* To Oclgrind, what a bad read returns is uninitialised too. */
+	if (simulation_find(simulation, REPORT_BAD_READ, REPORT_BAD_READ))
+		return;
+	if (!report) {
+		if (simulation->obstacle || !simulation->checks_values ||
+		    (inquiry->difference && !simulation_is_whole(simulation)))
+			try_local_unaided(inquiry);
+		return;
+	}
+	if (!try_private(inquiry, report))
+		try_local(inquiry, report);
+	if (inquiry->findings.count == known)
+		raise_doubt(inquiry, phrase(inquiry,
+					    "Oclgrind sees an uninitialised value at line %" PRIu64
+					    ", but other contents of that memory change no result",
+					    report->sites->line));
+}

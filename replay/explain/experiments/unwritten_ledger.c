@@ -1,0 +1,248 @@
+/* What transfers do to the states of bytes, and what the host gets to see. */
+#include <inttypes.h>
+
+#include "base/opencl.h"
+#include "replay/explain/experiments/unwritten.h"
+
+#define MOST_BYTES_FOLLOWED MIB(512)
+#define MOST_OMISSIONS 16
+
+/* The host can write other kinds of memory without a command. */
+static bool starts_unwritten(const struct memory *memory)
+{
+	return (memory->kind == MEMORY_BUFFER || memory->kind == MEMORY_IMAGE) &&
+	       !(memory->flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR));
+}
+
+static struct ledger_entry *start_following(struct ledger *ledger, struct ledger_entry *entry,
+					    uint8_t state)
+{
+	if (entry->size > MOST_BYTES_FOLLOWED - ledger->bytes_followed) {
+		notes_add(
+			&ledger->study->explanation->gaps,
+			"never-written memory in some buffers: there is too much of it to follow");
+		return NULL;
+	}
+	ledger->bytes_followed += entry->size;
+	entry->states = memset(must(malloc(entry->size)), state, entry->size);
+	return entry;
+}
+
+struct ledger_entry *ledger_find(struct ledger *ledger, uint64_t id)
+{
+	struct ledger_entry *entry;
+	struct memory memory;
+	struct error err;
+
+	HASH_FIND(hh, ledger->entries, &id, sizeof id, entry);
+	if (entry)
+		return entry->states ? entry : NULL;
+	if (reader_memory(ledger->study->reader, id, &memory, &err) < 0) {
+		lab_fail(ledger->study->lab, &err);
+		return NULL;
+	}
+	entry = must(arena_alloc(&ledger->arena, 1, sizeof *entry));
+	*entry = (struct ledger_entry){id, .size = memory.size};
+	HASH_ADD(hh, ledger->entries, memory, sizeof id, entry);
+	return starts_unwritten(&memory) ? start_following(ledger, entry, BYTE_UNWRITTEN) : NULL;
+}
+
+struct ledger_entry *ledger_reopen(struct ledger *ledger, uint64_t id)
+{
+	struct ledger_entry *entry = ledger_find(ledger, id);
+
+	if (entry)
+		return entry;
+	HASH_FIND(hh, ledger->entries, &id, sizeof id, entry);
+	return entry ? start_following(ledger, entry, BYTE_WRITTEN) : NULL;
+}
+
+static bool are_written(const uint8_t *states, uint64_t size)
+{
+	return states[0] == BYTE_WRITTEN && memcmp(states, states + 1, size - 1) == 0;
+}
+
+bool ledger_is_open(struct ledger *ledger, const struct access *access)
+{
+	const struct ledger_entry *entry = ledger_find(ledger, access->memory);
+
+	return entry && !are_written(entry->states + access->region.offset, access->region.width);
+}
+
+void ledger_tidy(struct ledger *ledger, struct ledger_entry *entry)
+{
+	if (!are_written(entry->states, entry->size))
+		return;
+	ledger->bytes_followed -= entry->size;
+	free(entry->states);
+	entry->states = NULL;
+}
+
+void ledger_free(struct ledger *ledger)
+{
+	for (struct ledger_entry *entry = ledger->entries; entry; entry = entry->hh.next)
+		free(entry->states);
+	HASH_CLEAR(hh, ledger->entries);
+	arena_free(&ledger->arena);
+}
+
+static uint64_t row_start(const struct region *region, uint64_t row)
+{
+	return region->offset + row / region->height * region->slice_pitch +
+	       row % region->height * region->row_pitch;
+}
+
+/* The states of a region, packed. */
+static uint8_t *gather(const struct ledger_entry *entry, const struct region *region,
+		       struct arena *arena)
+{
+	uint8_t *states = must(arena_alloc(arena, region_bytes(region), 1));
+
+	for (uint64_t row = 0; row < region->height * region->depth; row++)
+		memcpy(states + row * region->width, entry->states + row_start(region, row),
+		       region->width);
+	return states;
+}
+
+/* NULL stands for written bytes. */
+static void scatter(struct ledger_entry *entry, const struct region *region, const uint8_t *states)
+{
+	for (uint64_t row = 0; row < region->height * region->depth; row++) {
+		uint8_t *start = entry->states + row_start(region, row);
+
+		if (states)
+			memcpy(start, states + row * region->width, region->width);
+		else
+			memset(start, BYTE_WRITTEN, region->width);
+	}
+}
+
+static bool names(const struct author *author, size_t numbers, uint64_t bytes)
+{
+	for (size_t i = 0; i < numbers; i++)
+		if (author->numbers[i] == bytes ||
+		    author->numbers[i] * author->value_size == bytes ||
+		    author->numbers[i] * author->element_size == bytes)
+			return true;
+	return false;
+}
+
+/*
+ * Applications read unwritten bytes on purpose: a member that is not in use, the ends of padded
+ * rows, or the rest of a list whose length the kernel reports.
+ */
+static bool is_by_design(const struct author *author, const uint8_t *states, uint64_t size)
+{
+	uint64_t runs = 0, length = 0, touched = 0;
+	bool are_alike = true;
+
+	for (uint64_t at = 0; at < size; at++) {
+		uint64_t start = at;
+
+		while (at < size && states[at] != BYTE_UNWRITTEN)
+			at++;
+		if (at == start)
+			continue;
+		are_alike &= !runs++ || at - start == length;
+		length = at - start;
+	}
+	for (uint64_t at = 0; at < size; at += author->element_size)
+		for (uint64_t i = at; i < MIN(size, at + author->element_size); i++)
+			if (states[i] != BYTE_UNWRITTEN) {
+				touched += author->element_size;
+				break;
+			}
+	if (!runs || touched >= size)
+		return true;
+	if (!are_alike || states[0] == BYTE_UNWRITTEN)
+		return false;
+	return runs == 1 ? names(author, author->made_count, length)
+			 : length > author->element_size &&
+				   names(author, author->number_count, length);
+}
+
+static void see_omission(struct ledger *ledger, const struct ledger_entry *entry,
+			 const uint8_t *states, const struct region *region)
+{
+	uint64_t size = region_bytes(region);
+	const uint8_t *first = memchr(states, BYTE_UNWRITTEN, size);
+	struct omission omission = {entry->author, .size = size};
+
+	if (!first || !entry->author || ledger->omission_count == MOST_OMISSIONS ||
+	    is_by_design(entry->author, states, size))
+		return;
+	omission.first = region->offset + (uint64_t)(first - states);
+	for (uint64_t at = 0; at < size; at++)
+		omission.unwritten += states[at] == BYTE_UNWRITTEN;
+	ledger->omissions = must(arena_grow(&ledger->arena, ledger->omissions,
+					    ledger->omission_count, sizeof omission));
+	ledger->omissions[ledger->omission_count++] = omission;
+}
+
+static void see_read(struct ledger *ledger, struct ledger_entry *entry, const struct region *region,
+		     const uint8_t *states)
+{
+	size_t omissions = ledger->omission_count;
+
+	for (uint64_t at = 0; at < region_bytes(region); at++)
+		if (states[at] >= BYTE_TAINTED &&
+		    !ledger->leaks[states[at] - BYTE_TAINTED].consequence)
+			ledger->leaks[states[at] - BYTE_TAINTED].consequence =
+				"The host reads values that depend on them";
+	see_omission(ledger, entry, states, region);
+	/* Once is enough for a buffer. */
+	if (ledger->omission_count > omissions)
+		entry->author = NULL;
+}
+
+void ledger_follow_transfer(struct ledger *ledger, const struct command *command)
+{
+	SCOPED_ARENA(arena);
+	const uint8_t *carried = NULL;
+	uint64_t carried_size = 0;
+
+	for (size_t i = 0; i < command->access_count; i++) {
+		const struct access *access = &command->accesses[i];
+		struct ledger_entry *entry = carried ? ledger_reopen(ledger, access->memory)
+						     : ledger_find(ledger, access->memory);
+		uint64_t size = region_bytes(&access->region);
+
+		if (!entry || size > entry->size)
+			continue;
+		if (access->mode != ACCESS_READ) {
+			scatter(entry, &access->region, carried_size == size ? carried : NULL);
+			ledger_tidy(ledger, entry);
+		} else if (command->kind == COMMAND_COPY) {
+			carried = gather(entry, &access->region, &arena);
+			carried_size = size;
+		} else if (command->kind == COMMAND_READ || command->kind == COMMAND_MAP) {
+			see_read(ledger, entry, &access->region,
+				 gather(entry, &access->region, &arena));
+		}
+	}
+}
+
+void ledger_assume_launch(struct ledger *ledger, const struct command *command)
+{
+	for (size_t i = 0; i < command->access_count; i++) {
+		const struct access *access = &command->accesses[i];
+		struct ledger_entry *entry = ledger_find(ledger, access->memory);
+
+		for (uint64_t at = 0; entry && at < access->region.width; at++) {
+			uint8_t state = entry->states[access->region.offset + at];
+			struct leak *leak =
+				state >= BYTE_TAINTED ? &ledger->leaks[state - BYTE_TAINTED] : NULL;
+
+			if (leak && !leak->consequence) {
+				leak->consequence =
+					"Later launches get values that depend on them; "
+					"whether the host does is not known";
+				leak->is_guess = true;
+			}
+		}
+		if (entry) {
+			scatter(entry, &access->region, NULL);
+			ledger_tidy(ledger, entry);
+		}
+	}
+}

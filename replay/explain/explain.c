@@ -1,0 +1,398 @@
+/*
+ * First as many launches as the time allows are compared, evenly over the kernels. Then a few of
+ * each kernel go through the experiments: those that differ before those that do not.
+ */
+#include "replay/explain/explain.h"
+
+#include <inttypes.h>
+
+#include "replay/explain/experiments/experiments.h"
+#include "replay/explain/remedy.h"
+#include "replay/explain/roster.h"
+#include "replay/explain/simulation.h"
+#include "replay/gravity.h"
+
+/* As parts of the time budget. Each kernel's first launch is slow, since it has to be built. */
+#define FIRST_LAUNCHES_END 0.5
+#define COMPARING_TAKES 0.15
+#define FIRST_INQUIRIES_END 0.8
+#define UNWRITTEN_MEMORY_ENDS 0.92
+
+/* For one kernel: inquiries into differences, launches searched for faults, trials of a cure. */
+#define MOST_SUSPECTS 3
+#define MOST_SAMPLES 6
+#define MOST_CURE_TRIALS 32
+
+/* What comparing has found out about one kernel. */
+struct dossier {
+	const struct roster_entry *entry;
+	struct coverage *coverage;
+	size_t turn;
+	/* Launches that differ: the earliest, one that is far worse, and some others. */
+	uint64_t earliest, worst, others[MOST_CURE_TRIALS];
+	struct gravity earliest_gravity, worst_gravity;
+	size_t other_count;
+	/* Launches that do not, each with another geometry or other sizes or values. */
+	uint64_t samples[MOST_SAMPLES], shapes[MOST_SAMPLES];
+	size_t sample_count;
+};
+
+struct campaign {
+	struct study *study;
+	struct roster roster;
+	struct dossier *dossiers;
+};
+
+static bool read_launch(struct study *study, uint64_t number, struct command *command,
+			struct arena *arena)
+{
+	struct error err;
+	int found = reader_next_launch(study->reader, number, command, arena, &err);
+
+	if (found > 0 && (uint64_t)command->launch.number == number)
+		return true;
+	if (found >= 0)
+		error_set(&err, "%s is damaged: its index of launches is incomplete",
+			  reader_path(study->reader));
+	lab_fail(study->lab, &err);
+	return false;
+}
+
+static uint64_t shape_of(const struct command *command)
+{
+	uint64_t shape = checksum_add(0, command->launch.global, sizeof command->launch.global);
+
+	shape = checksum_add(shape, command->launch.local, sizeof command->launch.local);
+	for (size_t i = 0; i < command->argument_count; i++) {
+		const struct argument *argument = &command->arguments[i];
+		uint64_t place[] = {argument->size, argument->access, argument->offset};
+
+		shape = checksum_add(shape, place, sizeof place);
+		shape = checksum_add(shape, argument->value.data, argument->value.size);
+	}
+	return shape;
+}
+
+/* The last launch is taken in any case, since its data may have drifted from the first one's. */
+static void add_sample(struct dossier *dossier, const struct command *command)
+{
+	uint64_t shape = shape_of(command);
+
+	for (size_t i = 0; i < dossier->sample_count && dossier->coverage->compared > 2; i++)
+		if (dossier->shapes[i] == shape)
+			return;
+	if (dossier->sample_count == MOST_SAMPLES)
+		return;
+	dossier->shapes[dossier->sample_count] = shape;
+	dossier->samples[dossier->sample_count++] = (uint64_t)command->launch.number;
+}
+
+static void add_suspect(struct dossier *dossier, const struct inquiry *inquiry)
+{
+	uint64_t number = (uint64_t)inquiry->specimen.command.launch.number;
+	struct gravity gravity = {1, .breaks_down = true};
+	bool is_first = !dossier->coverage->differing++;
+
+	if (inquiry->difference)
+		gravity = gravity_of(&(struct judgement){
+			.differences = (struct difference *)inquiry->difference});
+	if (is_first || number < dossier->earliest) {
+		dossier->earliest = number;
+		dossier->earliest_gravity = gravity;
+	}
+	if (is_first || is_far_worse(gravity, dossier->worst_gravity)) {
+		dossier->worst = number;
+		dossier->worst_gravity = gravity;
+	}
+	if (dossier->other_count < MOST_CURE_TRIALS)
+		dossier->others[dossier->other_count++] = number;
+}
+
+static void skip(struct study *study, struct dossier *dossier, const char *why, const char *log)
+{
+	const char *error = log ? strstr(log, "error") : NULL;
+
+	dossier->coverage->skipped++;
+	notes_add(&study->explanation->gaps, "%s: %s%s%.*s", dossier->entry->name, why,
+		  error ? ": " : "", error ? (int)strcspn(error, "\n") : 0, error ? error : "");
+}
+
+static void compare(struct study *study, struct dossier *dossier, const struct command *command)
+{
+	struct inquiry inquiry;
+	const char *obstacle = inquiry_open(&inquiry, study, command);
+	struct lab_result result = {0};
+
+	if (!obstacle)
+		result = inquiry_compare(&inquiry, &inquiry.scratch);
+	if (obstacle) {
+		skip(study, dossier, obstacle, NULL);
+	} else if (result.kind == OUTCOME_TIMED_OUT && !lab_time_left(study->lab)) {
+		dossier->coverage->unreached++;
+	} else if (inquiry.difference || (result.was_built && result.kind >= OUTCOME_CRASHED)) {
+		dossier->coverage->compared++;
+		add_suspect(dossier, &inquiry);
+	} else {
+		const struct party *reference = &inquiry.parties[REFERENCE];
+
+		if (result.failure || reference->failure)
+			skip(study, dossier, result.failure ? result.failure : reference->failure,
+			     result.log);
+		else
+			dossier->coverage->compared++;
+		if (result.outputs ||
+		    reference->setup.target != inquiry.parties[OTHER].setup.target)
+			add_sample(dossier, command);
+	}
+	inquiry_close(&inquiry);
+}
+
+static uint64_t launches_met(const struct coverage *coverage)
+{
+	return coverage->compared + coverage->skipped + coverage->unreached;
+}
+
+/* Returns whether any kernel had a launch left. */
+static bool compare_round(struct campaign *campaign)
+{
+	struct study *study = campaign->study;
+	bool any = false;
+
+	for (size_t i = 0; i < campaign->roster.count; i++) {
+		SCOPED_ARENA(arena);
+		struct dossier *dossier = &campaign->dossiers[i];
+		const struct roster_entry *entry = dossier->entry;
+		struct command command;
+
+		if (launches_met(dossier->coverage) == entry->count)
+			continue;
+		study_report(study, entry->name, "comparing");
+		if (!lab_time_left(study->lab) || lab_damage(study->lab) ||
+		    !read_launch(study, entry->launches[roster_turn(entry->count, &dossier->turn)],
+				 &command, &arena))
+			return false;
+		compare(study, dossier, &command);
+		study->done++;
+		any = true;
+	}
+	return any;
+}
+
+static void file_findings(struct inquiry *inquiry, struct coverage *coverage)
+{
+	struct explanation *explanation = inquiry->study->explanation;
+
+	for (size_t i = 0; i < inquiry->findings.count; i++)
+		findings_add(&explanation->findings, inquiry->findings.items[i],
+			     &explanation->arena);
+	if (lab_time_left(inquiry->lab) || inquiry->findings.count)
+		coverage->examined++;
+	coverage->simulated += inquiry->simulation && !inquiry->simulation->obstacle;
+}
+
+/* Tries the cure, if there is one, before any experiment. Returns the cure to try next time. */
+static const struct cure *examine(struct study *study, struct dossier *dossier, uint64_t number,
+				  const struct cure *cure, unsigned *inquiries)
+{
+	SCOPED_ARENA(arena);
+	struct command command;
+	struct inquiry inquiry;
+
+	if (!read_launch(study, number, &command, &arena))
+		return NULL;
+	if (!inquiry_open(&inquiry, study, &command)) {
+		struct lab_result result = inquiry_compare(&inquiry, inquiry.keep);
+
+		if (result.failure && (!result.was_built || result.kind < OUTCOME_CRASHED))
+			inquiry_narrow(&inquiry, inquiry.home.setup,
+				       inquiry.parties[REFERENCE].outputs);
+		inquiry.is_settled = false;
+		if (cure && inquiry.difference && remedy_try_cure(&inquiry, cure).nearness != FAR) {
+			cure->finding->remedy.launches++;
+			cure->finding->launches++;
+		} else if (*inquiries) {
+			--*inquiries;
+			inquiry_experiment(&inquiry);
+			file_findings(&inquiry, dossier->coverage);
+			cure = inquiry.cure ? inquiry.cure : cure;
+		}
+	}
+	inquiry_close(&inquiry);
+	return cure;
+}
+
+/* A difference that is known stays a finding, also when no time is left to look into it. */
+static void report_unexamined(struct study *study, const struct dossier *dossier)
+{
+	struct explanation *explanation = study->explanation;
+	struct finding finding = {
+		CAUSE_UNEXPLAINED,
+		(int64_t)dossier->earliest,
+		dossier->entry->name,
+		"The launch differs, but its cause was not found.",
+		.remedy.text = "Give more time with --budget, or select this launch alone.",
+		.launches = dossier->coverage->differing,
+	};
+
+	for (size_t i = 0; i < explanation->findings.count; i++) {
+		const struct finding *known = explanation->findings.items[i];
+
+		if (known->kernel && !known->is_latent &&
+		    strcmp(known->kernel, finding.kernel) == 0)
+			return;
+	}
+	if (lab_time_left(study->lab))
+		finding.remedy.text = NULL;
+	sentences_add(&finding.evidence,
+		      lab_time_left(study->lab) ? "It differed in one run, and not in later ones"
+						: "The time ran out",
+		      &explanation->arena);
+	findings_add(&explanation->findings,
+		     must(arena_copy(&explanation->arena, &finding, sizeof finding)),
+		     &explanation->arena);
+}
+
+static bool can_go_on(const struct study *study)
+{
+	return lab_time_left(study->lab) && !lab_damage(study->lab);
+}
+
+/* Launches that the first one's remedy mends have its cause. Others get an inquiry of their own. */
+static void examine_suspects(struct study *study, struct dossier *dossier)
+{
+	unsigned inquiries = MOST_SUSPECTS;
+	const struct cure *cure = examine(study, dossier, dossier->earliest, NULL, &inquiries);
+	bool has_worse = is_far_worse(dossier->worst_gravity, dossier->earliest_gravity);
+
+	if (has_worse && can_go_on(study))
+		cure = examine(study, dossier, dossier->worst, cure, &inquiries);
+	for (size_t i = 0; cure && i < dossier->other_count && can_go_on(study); i++)
+		if (dossier->others[i] != dossier->earliest &&
+		    !(has_worse && dossier->others[i] == dossier->worst))
+			cure = examine(study, dossier, dossier->others[i], cure, &inquiries);
+}
+
+static void examine_samples(struct campaign *campaign, size_t round)
+{
+	struct study *study = campaign->study;
+
+	for (size_t i = 0; i < campaign->roster.count && can_go_on(study); i++) {
+		struct dossier *dossier = &campaign->dossiers[i];
+
+		study->done = i;
+		if (round < dossier->sample_count && (round || !dossier->coverage->examined))
+			examine(study, dossier, dossier->samples[round], NULL, &(unsigned){1});
+	}
+}
+
+static void examine_kernels(struct campaign *campaign)
+{
+	struct study *study = campaign->study;
+
+	study_allow(study, FIRST_INQUIRIES_END);
+	study->total = campaign->roster.count;
+	for (size_t i = 0; i < campaign->roster.count && can_go_on(study); i++) {
+		study->done = i;
+		if (campaign->dossiers[i].coverage->differing)
+			examine_suspects(study, &campaign->dossiers[i]);
+	}
+	examine_samples(campaign, 0);
+	for (size_t i = 0; i < campaign->roster.count; i++)
+		if (campaign->dossiers[i].coverage->differing)
+			report_unexamined(study, &campaign->dossiers[i]);
+}
+
+static void conduct(struct campaign *campaign)
+{
+	struct study *study = campaign->study;
+
+	try_command_order(study);
+	study->total = study->survey.selected;
+	study_allow(study, FIRST_LAUNCHES_END);
+	compare_round(campaign);
+	study_allow_more(study, COMPARING_TAKES);
+	while (compare_round(campaign))
+		continue;
+	examine_kernels(campaign);
+	study_allow(study, UNWRITTEN_MEMORY_ENDS);
+	try_unwritten_memory(study);
+	study->total = campaign->roster.count;
+	for (size_t round = 1; round < MOST_SAMPLES; round++)
+		examine_samples(campaign, round);
+}
+
+static void open_dossiers(struct campaign *campaign)
+{
+	struct explanation *explanation = campaign->study->explanation;
+	size_t count = campaign->roster.count, i = 0;
+
+	campaign->dossiers =
+		must(arena_alloc(&campaign->roster.arena, count, sizeof(struct dossier)));
+	explanation->kernels =
+		must(arena_alloc(&explanation->arena, count, sizeof(struct coverage)));
+	explanation->kernel_count = count;
+	for (const struct roster_entry *at = campaign->roster.entries; at; at = at->hh.next, i++) {
+		explanation->kernels[i] = (struct coverage){at->name, .launches = at->count};
+		campaign->dossiers[i] = (struct dossier){at, .coverage = &explanation->kernels[i]};
+	}
+}
+
+static void sum_up(struct explanation *explanation)
+{
+	struct coverage *total = &explanation->total;
+
+	for (size_t i = 0; i < explanation->kernel_count; i++) {
+		struct coverage *own = &explanation->kernels[i];
+
+		own->unreached = own->launches - own->compared - own->skipped;
+		total->launches += own->launches;
+		total->compared += own->compared;
+		total->differing += own->differing;
+		total->examined += own->examined;
+		total->simulated += own->simulated;
+		total->skipped += own->skipped;
+		total->unreached += own->unreached;
+		explanation->is_out_of_time |= own->unreached || (own->compared && !own->examined);
+	}
+	findings_sort(&explanation->findings);
+}
+
+int explain(struct reader *reader, const struct explain_settings *settings,
+	    struct explanation *explanation, struct error *err)
+{
+	*explanation = (struct explanation){.study = must(calloc(1, sizeof(struct study)))};
+
+	struct campaign campaign = {.study = explanation->study};
+	struct study *study = campaign.study;
+
+	*study = (struct study){reader, *settings, .explanation = explanation};
+
+	int result = study_open(study, err);
+	if (result == 0)
+		result = roster_take(&campaign.roster, reader, settings->selection, err);
+	if (result == 0) {
+		open_dossiers(&campaign);
+		conduct(&campaign);
+		sum_up(explanation);
+		if (lab_damage(study->lab))
+			result = fail(err, "%s", lab_damage(study->lab));
+	}
+	roster_free(&campaign.roster);
+	return result;
+}
+
+void explanation_free(struct explanation *explanation)
+{
+	if (explanation->study)
+		study_close(explanation->study);
+	free(explanation->study);
+	arena_free(&explanation->notes.arena);
+	arena_free(&explanation->gaps.arena);
+	arena_free(&explanation->arena);
+}
+
+bool explanation_is_complete(const struct explanation *explanation)
+{
+	return !explanation->is_out_of_time && !explanation->total.skipped &&
+	       !run_incompleteness(reader_run(explanation->study->reader));
+}

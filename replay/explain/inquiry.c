@@ -1,0 +1,419 @@
+#include "replay/explain/inquiry.h"
+
+#include <ctype.h>
+#include <float.h>
+#include <inttypes.h>
+#include <stdarg.h>
+
+/* What is left of a difference is negligible if it is this much smaller. */
+#define NEGLIGIBLE 0.01
+/* No rounding is negligible above this part of the peak. */
+#define MOST_ROUNDING 1e-3
+/* In units of the last place of the peak. */
+#define ACCUMULATED_ROUNDING 64
+
+static const char *why_not_recorded(const struct command *command)
+{
+	if (command->state == STATE_FAILED)
+		return "it failed in the application too";
+	if (command->state == STATE_SKIPPED)
+		return command->reason ? command->reason : "its memory was not recorded";
+	for (size_t i = 0; i < command->access_count; i++)
+		if (!content_known(&command->accesses[i].before))
+			return "the capture does not have its inputs; record with --sync";
+	return NULL;
+}
+
+static void name_parties(struct inquiry *inquiry, const struct target *other)
+{
+	const struct device *devices[PARTIES] = {inquiry->specimen.recorded, &other->device};
+	const char *titles[PARTIES] = {device_title(devices[REFERENCE]),
+				       device_title(devices[OTHER])};
+	static const char *const roles[PARTIES] = {"the recording", "the replay"};
+
+	for (size_t i = 0; i < PARTIES; i++)
+		if (strcmp(titles[REFERENCE], titles[OTHER]) != 0)
+			inquiry->parties[i].name = titles[i];
+		else if (strcmp(devices[REFERENCE]->driver_version,
+				devices[OTHER]->driver_version) != 0)
+			inquiry->parties[i].name =
+				phrase(inquiry, "%s %s", titles[i], devices[i]->driver_version);
+		else
+			inquiry->parties[i].name = roles[i];
+}
+
+/* Only the user's --source can stand in for a binary whose source the capture lacks. */
+static void choose_home(struct inquiry *inquiry)
+{
+	struct study *study = inquiry->study;
+	const struct target *recorded = inquiry->parties[REFERENCE].setup.target,
+			    *other = inquiry->parties[OTHER].setup.target;
+	struct setup choices[] = {{recorded ? recorded : other, &study->recorded},
+				  {other, &study->other}};
+
+	inquiry->home.setup = choices[0];
+	for (size_t i = 0; i < COUNT_OF(choices) && !inquiry->texts.count; i++) {
+		const struct recipe *recipe =
+			lab_recipe(inquiry->lab, &inquiry->specimen, &choices[i]);
+
+		if (recipe && !recipe->obstacle)
+			inquiry->texts = recipe_texts(recipe, &inquiry->scratch);
+		if (inquiry->texts.count)
+			inquiry->home.setup = choices[i];
+	}
+	inquiry->home.name = device_title(&inquiry->home.setup.target->device);
+}
+
+static const char *find_state(struct inquiry *inquiry, struct error *err)
+{
+	struct study *study = inquiry->study;
+	const struct specimen *specimen = &inquiry->specimen;
+	const struct build *build = reader_build(study->reader, specimen->kernel->build, err);
+	const char *name = NULL;
+	int known =
+		build ? types_mutable_variable(lab_types(study->lab), build->id, &name, err) : -1;
+
+	if (known < 0)
+		return lab_fail(study->lab, err);
+	inquiry->has_state = known ? name != NULL : build->globals_size > 0;
+	if (inquiry->has_state && !study_is_first_of_build(study, &specimen->command))
+		return "its program-scope variables depend on earlier launches";
+	return NULL;
+}
+
+static int is_readable(struct reader *reader, const struct command *command, struct error *err)
+{
+	int readable = 1;
+
+	for (size_t i = 0; i < 2 * command->access_count && readable > 0; i++) {
+		const struct access *access = &command->accesses[i / 2];
+		const struct content *content = i % 2 ? &access->after : &access->before;
+
+		if (content_known(content))
+			readable = reader_can_read(reader, content, 0, content->size, err);
+	}
+	return readable;
+}
+
+/* A light capture has to be replayed up to the launch for what kernels wrote. */
+static const char *restore(struct inquiry *inquiry, const struct command *command)
+{
+	struct study *study = inquiry->study;
+	struct error err;
+	int readable = reader_run(study->reader)->mode == MODE_LIGHT
+			       ? is_readable(study->reader, command, &err)
+			       : 1;
+
+	if (readable < 0 ||
+	    (!readable && restoration_open(&inquiry->restoration, study->reader, &study->catalog,
+					   study->settings.side->device,
+					   (uint64_t)command->launch.number, &err) < 0))
+		return phrase(inquiry, "%s", err.text);
+	return inquiry->restoration.inputs_lost
+		       ? phrase(inquiry, "%s", inquiry->restoration.inputs_lost)
+		       : NULL;
+}
+
+const char *inquiry_open(struct inquiry *inquiry, struct study *study,
+			 const struct command *command)
+{
+	struct specimen *specimen = &inquiry->specimen;
+	const char *obstacle = why_not_recorded(command);
+	const struct target *other;
+	struct error err;
+
+	*inquiry = (struct inquiry){study, study->lab, .keep = &study->explanation->arena};
+	if (obstacle || (obstacle = restore(inquiry, command)))
+		return obstacle;
+	if (specimen_load(specimen, study->reader, command, &err) < 0 ||
+	    !(inquiry->signature = types_signature(lab_types(study->lab), command, &err)))
+		return lab_fail(study->lab, &err);
+	if (!(other = study_other_target(study, specimen->recorded, &err)))
+		return phrase(inquiry, "%s", err.text);
+	inquiry->parties[REFERENCE] = (struct party){
+		.setup = {study_recorded_target(study, specimen->recorded), &study->recorded},
+		.outputs = command->doubt ? NULL : specimen->outputs,
+		.failure = specimen->outputs ? command->doubt : "the capture has no result for it"};
+	inquiry->parties[OTHER].setup = (struct setup){other, &study->other};
+	name_parties(inquiry, other);
+	choose_home(inquiry);
+	return find_state(inquiry, &err);
+}
+
+void inquiry_close(struct inquiry *inquiry)
+{
+	specimen_free(&inquiry->specimen);
+	restoration_close(&inquiry->restoration);
+	arena_free(&inquiry->scratch);
+}
+
+struct lab_result inquiry_run(struct inquiry *inquiry, const struct setup *setup,
+			      const struct variation *given, struct arena *arena)
+{
+	struct variation variation = given ? *given : (struct variation){0};
+
+	variation.is_isolated |= inquiry->has_state;
+	return lab_run(inquiry->lab, &inquiry->specimen, setup, &variation, arena);
+}
+
+const struct byte_source *inquiry_outputs(struct inquiry *inquiry, const struct setup *setup,
+					  const struct variation *variation)
+{
+	return inquiry_run(inquiry, setup, variation, &inquiry->scratch).outputs;
+}
+
+static struct difference *worst_of(const struct judgement *judgement)
+{
+	return judgement->verdict == VERDICT_DIVERGED ? judgement->differences : NULL;
+}
+
+struct lab_result inquiry_compare(struct inquiry *inquiry, struct arena *arena)
+{
+	struct study *study = inquiry->study;
+	struct party *other = &inquiry->parties[OTHER];
+	struct lab_result result =
+		inquiry_run(inquiry, &(struct setup){other->setup.target, &study->as_given}, NULL,
+			    &inquiry->scratch);
+	struct judgement judgement = {0};
+	struct error err;
+
+	other->outputs = result.outputs;
+	other->failure = result.failure;
+	if (result.outputs && inquiry->parties[REFERENCE].outputs &&
+	    judge_launch(study->settings.judge, lab_types(study->lab), &inquiry->specimen.command,
+			 result.outputs, &judgement, arena, &err) < 0)
+		lab_fail(study->lab, &err);
+	if (judgement.verdict == VERDICT_SKIPPED)
+		inquiry->parties[REFERENCE].failure = phrase(inquiry, "%s", judgement.reason);
+	inquiry->difference = worst_of(&judgement);
+	return result;
+}
+
+void inquiry_narrow(struct inquiry *inquiry, struct setup setup, const struct byte_source *outputs)
+{
+	struct party *other = &inquiry->parties[OTHER];
+	const char *expected = inquiry->difference ? inquiry->difference->expected : NULL;
+	struct difference *difference =
+		inquiry_difference(inquiry, inquiry->parties[REFERENCE].outputs, outputs);
+
+	*other = (struct party){other->name, setup, .outputs = outputs};
+	if (difference)
+		difference->expected = expected;
+	inquiry->difference = difference;
+	inquiry->is_settled = !inquiry->difference;
+	inquiry->ranges[OTHER] = NULL;
+	inquiry->analysis = NULL;
+}
+
+struct difference *inquiry_difference(struct inquiry *inquiry, const struct byte_source *a,
+				      const struct byte_source *b)
+{
+	if (!a || !b)
+		return NULL;
+
+	struct judgement judgement =
+		lab_judge(inquiry->lab, &inquiry->specimen, a, b, inquiry->keep);
+	return worst_of(&judgement);
+}
+
+double difference_size(const struct difference *difference)
+{
+	if (!difference || difference->unmeasured)
+		return 0;
+
+	const struct comparison *c = &difference->comparison;
+	if (c->new_nan || c->new_inf || c->lost_nan || c->lost_inf || (!c->peak && c->max_abs))
+		return 1;
+	return comparison_weight(c);
+}
+
+bool difference_is_large(const struct difference *difference)
+{
+	const struct type *leaf = difference ? difference->comparison.first.leaf : NULL;
+	double epsilon = leaf && leaf->size == sizeof(double) ? DBL_EPSILON : FLT_EPSILON;
+
+	return difference_size(difference) > ACCUMULATED_ROUNDING * epsilon;
+}
+
+enum nearness inquiry_nearness(struct inquiry *inquiry, const struct byte_source *a,
+			       const struct byte_source *b)
+{
+	SCOPED_ARENA(arena);
+
+	if (!a || !b)
+		return FAR;
+
+	struct judgement judgement = lab_judge(inquiry->lab, &inquiry->specimen, a, b, &arena);
+	if (judgement.verdict != VERDICT_DIVERGED)
+		return judgement.verdict == VERDICT_IDENTICAL ? SAME
+		       : judgement.verdict == VERDICT_CLOSE   ? AGREED
+							      : FAR;
+
+	double left = difference_size(judgement.differences);
+	if (!inquiry->difference)
+		return difference_is_large(judgement.differences) ? FAR : NEAR;
+	return difference_is_large(inquiry->difference) && left < MOST_ROUNDING &&
+			       left <= NEGLIGIBLE * difference_size(inquiry->difference)
+		       ? NEAR
+		       : FAR;
+}
+
+bool inquiry_same(struct inquiry *inquiry, const struct byte_source *a, const struct byte_source *b)
+{
+	return lab_same(inquiry->lab, &inquiry->specimen, a, b);
+}
+
+const char *nearness_text(enum nearness nearness)
+{
+	static const char *const texts[] = {
+		[FAR] = "differ",
+		[NEAR] = "agree but for rounding",
+		[AGREED] = "agree within the tolerance",
+		[SAME] = "agree bit for bit",
+	};
+
+	return texts[nearness];
+}
+
+static const struct recipe *find_recipe(const struct recipe *recipe, uint64_t build)
+{
+	for (size_t i = 0; i < recipe->object_count; i++) {
+		const struct recipe *found = find_recipe(recipe->objects[i], build);
+
+		if (found)
+			return found;
+	}
+	return recipe->form != FORM_LINKED && (!build || recipe->used->id == build) ? recipe : NULL;
+}
+
+struct flags inquiry_flags(struct inquiry *inquiry, const struct setup *setup)
+{
+	const struct recipe *program = lab_recipe(inquiry->lab, &inquiry->specimen, setup);
+	const struct recipe *recipe =
+		program ? find_recipe(program, inquiry->signature->build) : NULL;
+
+	if (program && !recipe)
+		recipe = find_recipe(program, 0);
+	return recipe ? recipe->flags : (struct flags){0};
+}
+
+const char *inquiry_build_log(struct inquiry *inquiry, size_t party)
+{
+	const struct recipe *recipe =
+		lab_recipe(inquiry->lab, &inquiry->specimen, &inquiry->parties[OTHER].setup);
+	const char *log = !recipe	       ? NULL
+			  : party == REFERENCE ? recipe->used->log
+					       : lab_build_log(inquiry->lab, recipe);
+
+	return log && strstr(log, "warning") ? log : NULL;
+}
+
+const char *inquiry_argument(struct inquiry *inquiry, uint64_t access)
+{
+	const struct command *command = &inquiry->specimen.command;
+
+	for (size_t i = 0; i < command->argument_count; i++) {
+		const char *name = inquiry->signature->parameters[i].name;
+
+		if (command->arguments[i].memory && command->arguments[i].access == access)
+			return *name ? phrase(inquiry, "argument %zu (%s)", i, name)
+				     : phrase(inquiry, "argument %zu", i);
+	}
+	return phrase(inquiry, "memory %" PRIu64, command->accesses[access].memory);
+}
+
+static const char *vphrase(struct inquiry *inquiry, const char *format, va_list args)
+{
+	char text[1024];
+
+	vsnprintf(text, sizeof text, format, args);
+	return must(arena_strdup(inquiry->keep, text));
+}
+
+#define PHRASE_FROM_ARGUMENTS(text, inquiry, format) \
+	va_list args; \
+	va_start(args, format); \
+	const char *text = vphrase(inquiry, format, args); \
+	va_end(args)
+
+const char *phrase(struct inquiry *inquiry, const char *format, ...)
+{
+	PHRASE_FROM_ARGUMENTS(text, inquiry, format);
+	return text;
+}
+
+const char *capitalised(struct inquiry *inquiry, const char *text)
+{
+	return *text ? phrase(inquiry, "%c%s", toupper((unsigned char)*text), text + 1) : text;
+}
+
+struct finding *conclude_latent(struct inquiry *inquiry, enum cause cause, const char *verdict)
+{
+	struct finding *finding = must(arena_alloc(inquiry->keep, 1, sizeof *finding));
+	struct findings *own = &inquiry->findings;
+
+	*finding = (struct finding){
+		cause,
+		inquiry->specimen.command.launch.number,
+		inquiry->specimen.kernel->name,
+		verdict,
+		.is_latent = true,
+		.sides = {inquiry->parties[REFERENCE].name, inquiry->parties[OTHER].name},
+		.launches = 1,
+	};
+	own->items = must(
+		arena_grow(&inquiry->scratch, own->items, own->count, sizeof(struct finding *)));
+	return own->items[own->count++] = finding;
+}
+
+struct finding *conclude(struct inquiry *inquiry, enum cause cause, const char *verdict)
+{
+	struct finding *finding = conclude_latent(inquiry, cause, verdict);
+
+	finding->is_latent = false;
+	finding->difference = inquiry->difference;
+	inquiry->is_settled = true;
+	return finding;
+}
+
+bool inquiry_has_fault(const struct inquiry *inquiry)
+{
+	for (size_t i = 0; i < inquiry->findings.count; i++)
+		if (inquiry->findings.items[i]->cause <= CAUSE_UNINITIALIZED_MEMORY)
+			return true;
+	return false;
+}
+
+void testify(struct inquiry *inquiry, struct finding *finding, const char *format, ...)
+{
+	PHRASE_FROM_ARGUMENTS(text, inquiry, format);
+	sentences_add(&finding->evidence, text, inquiry->keep);
+}
+
+void exclude(struct inquiry *inquiry, const char *format, ...)
+{
+	PHRASE_FROM_ARGUMENTS(text, inquiry, format);
+	sentences_add(&inquiry->excluded, text, &inquiry->scratch);
+}
+
+void testify_exclusions(struct inquiry *inquiry, struct finding *finding)
+{
+	for (size_t i = 0; i < inquiry->excluded.count; i++)
+		sentences_add(&finding->evidence, inquiry->excluded.items[i], inquiry->keep);
+}
+
+void raise_doubt(struct inquiry *inquiry, const char *text)
+{
+	if (!inquiry->doubt)
+		inquiry->doubt = text;
+	notes_add(&inquiry->study->explanation->notes, "%s: %s", inquiry->specimen.kernel->name,
+		  text);
+}
+
+void admit_gap(struct inquiry *inquiry, const char *what, const char *why)
+{
+	/* That the time ran out is said once, for all that it kept from being done. */
+	if (lab_time_left(inquiry->lab))
+		notes_add(&inquiry->study->explanation->gaps, "%s of %s: %s", what,
+			  inquiry->specimen.kernel->name, why);
+}

@@ -1,0 +1,49 @@
+/*
+ * Gives work-items other ids than the runtime does, through macros. A correct kernel cannot tell,
+ * so this changes only the order in which its work-items run, or leaves some work-groups out.
+ */
+#pragma once
+
+#include "replay/explain/inquiry.h"
+
+enum schedule {
+	/* The usual order without an offset, which would mislead Oclgrind's race detector. */
+	SCHEDULE_NONE,
+	/* PoCL generates other code for a launch without an offset. */
+	SCHEDULE_USUAL,
+	SCHEDULE_GROUPS_REVERSED,
+	SCHEDULE_ALL_REVERSED,
+};
+
+/* The geometry of a party, with the work-group size that its runtime chooses if that matters. */
+const struct launch *inquiry_range(struct inquiry *inquiry, size_t party);
+
+uint64_t range_items(const uint64_t sizes[3], uint64_t dimensions);
+/* The work-group size must be known. */
+uint64_t range_groups(const struct launch *range);
+/* "16x16" */
+const char *range_text(const uint64_t sizes[3], uint64_t dimensions, struct arena *arena);
+/* Keeps at most this many work-groups: the first and the last ones of each dimension. */
+struct launch range_sample(const struct launch *whole, uint64_t groups);
+
+/* The last of the schedules that the kernel cannot tell apart; 0 if none is safe. */
+enum schedule schedule_boldest(const struct inquiry *inquiry, const struct launch *whole);
+/*
+ * Sets the variation's preamble and range, so that `part` runs as if it were of `whole`. All
+ * schedules share one program, so their results differ by the order alone.
+ */
+void schedule_apply(struct variation *variation, enum schedule schedule, const struct launch *whole,
+		    const struct launch *part, struct arena *arena);
+
+/* Whether the result changes with the order of the work-items. */
+struct reordering {
+	/* Why that is not known, or NULL. */
+	const char *obstacle;
+	/* NULL if it does not. */
+	const struct difference *difference;
+	/* Who ran it. */
+	const char *device;
+};
+
+/* On the device at home. */
+struct reordering reorder_at_home(struct inquiry *inquiry);

@@ -1,0 +1,26 @@
+/* Lines of a program's texts. */
+#pragma once
+
+#include "replay/explain/inquiry.h"
+
+/* Line `number`, from 1, without its line break; `data` is NULL if there is none. */
+struct bytes text_line(struct bytes text, uint64_t number);
+/* A copy with `length` bytes at `at` replaced. */
+struct bytes text_splice(struct bytes text, const char *at, size_t length, const char *insertion,
+			 struct arena *arena);
+
+/* Whether any text has these characters. It tells which experiments apply, and proves nothing. */
+bool source_mentions(const struct inquiry *inquiry, const char *characters);
+/* The text that holds the kernel; NULL if the program has no source. */
+const struct text *source_of_kernel(const struct inquiry *inquiry);
+/* It lasts as long as the explanation. */
+struct place source_place(struct inquiry *inquiry, const struct text *text, uint64_t line);
+/*
+ * The first line outside comments that has the identifier: in the kernel if it is there, else
+ * anywhere. With `in_condition`, only #if and its kin count. Its number is 0 if there is none.
+ */
+struct place source_find(struct inquiry *inquiry, const char *identifier, bool in_condition);
+
+/* A unified diff from the program's texts to the changed ones, with `preamble` before each source.
+ */
+const char *source_patch(struct inquiry *inquiry, const char *preamble, struct texts changed);

@@ -1,0 +1,8 @@
+// A float is converted to an integer that cannot hold it.
+// cause: unexplained
+// sides: pocl>oclgrind
+kernel void k(global int *out, global const float *in)
+{
+	int i = get_global_id(0);
+	out[i] = (int)(in[i] * 4e9f); // <-
+}

@@ -1,0 +1,274 @@
+#include <inttypes.h>
+#include <stdarg.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/must.h"
+#include "base/number.h"
+#include "tools/explain/operation.h"
+#include "tools/explain/report.h"
+#include "tools/terminal.h"
+#include "tools/view/difference.h"
+#include "tools/view/field.h"
+#include "tools/view/order.h"
+#include "tools/view/verdicts.h"
+
+#define WIDTH 100
+#define INDENT "           "
+
+/* What is shown of each kind without --verbose. */
+#define EVIDENCE_SHOWN 5
+#define PATCH_LINES_SHOWN 12
+#define FINDINGS_SHOWN 8
+#define NOTES_SHOWN 2
+#define LOG_LINES_SHOWN 3
+
+struct page {
+	bool in_full;
+	/* Whether something was left out that --verbose shows. */
+	bool is_cut;
+	struct arena arena;
+};
+
+static size_t shown(struct page *page, size_t count, size_t most)
+{
+	page->is_cut |= !page->in_full && count > most;
+	return page->in_full ? count : MIN(count, most);
+}
+
+/* A field whose text is broken between words. */
+static PRINTF(2, 3) void print_paragraph(const char *label, const char *format, ...)
+{
+	const size_t room = WIDTH - strlen(INDENT);
+	char text[2048];
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(text, sizeof text, format, args);
+	va_end(args);
+	for (const char *at = text, *more = ""; *at; label = "", more = "  ") {
+		size_t length = strlen(at), most = room - strlen(more);
+		const char *space = length > most ? memrchr(at, ' ', most + 1) : NULL;
+
+		if (space && space > at)
+			length = (size_t)(space - at);
+		print_field(label, "%s%.*s", more, (int)length, at);
+		at += length + strspn(at + length, " ");
+	}
+}
+
+static const char *plural(uint64_t count, const char *one, const char *many, struct arena *arena)
+{
+	return must(
+		arena_printf(arena, "%s %s", number_grouped(count).text, count == 1 ? one : many));
+}
+
+static const char *place_text(const struct place *place, struct arena *arena)
+{
+	return must(arena_printf(arena, "line %" PRIu64 "%s%s", place->line,
+				 place->file ? " of " : "", place->file ? place->file : ""));
+}
+
+static const char *where(const struct finding *finding, struct arena *arena)
+{
+	if (!finding->kernel)
+		return "the host's commands";
+	return must(arena_printf(
+		arena, "%s, launch %" PRId64 "%s%s%s", finding->kernel, finding->launch,
+		finding->launches > 1 && !finding->order
+			? (char *)must(arena_printf(arena, " and %s more",
+						    number_grouped(finding->launches - 1).text))
+			: "",
+		finding->place.line ? ", " : "",
+		finding->place.line ? place_text(&finding->place, arena) : ""));
+}
+
+static const char *time_text(uint64_t ns, struct arena *arena)
+{
+	if (ns < NS_PER_MS)
+		return must(arena_printf(arena, "%.0f us", (double)ns / 1e3));
+	return must(arena_printf(arena, "%.*f ms", ns < 100 * NS_PER_MS, (double)ns / NS_PER_MS));
+}
+
+/* Cut short, a patch shows only the lines that change. */
+static void print_patch(struct page *page, const char *patch)
+{
+	size_t printed = 0;
+
+	for (const char *at = patch; *at;) {
+		size_t length = strcspn(at, "\n");
+		bool is_change = strchr("+-", *at) && strncmp(at, "--- ", 4) != 0 &&
+				 strncmp(at, "+++ ", 4) != 0;
+
+		if (page->in_full || (is_change && printed++ < PATCH_LINES_SHOWN))
+			print_block(stdout, INDENT "  ", at, length);
+		at += length + (at[length] != '\0');
+	}
+	if (shown(page, printed, PATCH_LINES_SHOWN) < printed)
+		print_field("", "  and %zu more lines", printed - PATCH_LINES_SHOWN);
+}
+
+static void print_remedy(struct page *page, const struct remedy *remedy)
+{
+	size_t obstacles = shown(page, remedy->obstacles.count, EVIDENCE_SHOWN);
+
+	if (!remedy->text)
+		return;
+	print_paragraph("Remedy", "%s %s", remedy->text,
+			!remedy->verified      ? "(Not verified.)"
+			: remedy->launches > 1 ? (char *)must(arena_printf(
+							 &page->arena, "(Verified on %s launches.)",
+							 number_grouped(remedy->launches).text))
+					       : "(Verified.)");
+	if (remedy->patch)
+		print_patch(page, remedy->patch);
+	for (size_t i = 0; i < obstacles; i++)
+		print_field(i ? "" : "In the way", "%s", remedy->obstacles.items[i]);
+	if (remedy->timed_on)
+		print_field("Cost", "%s in place of %s on %s%s",
+			    time_text(remedy->after_ns, &page->arena),
+			    time_text(remedy->before_ns, &page->arena), remedy->timed_on,
+			    MAX(remedy->before_ns, remedy->after_ns) < NS_PER_MS / 5
+				    ? ", which is too short to tell"
+				    : "");
+}
+
+static void print_extent(struct page *page, const struct difference *difference)
+{
+	const struct subject *subject = &difference->subject;
+	const char *severity = difference_severity(difference, &page->arena);
+
+	if (difference->unmeasured)
+		print_paragraph("Effect", "%s", severity);
+	else
+		print_paragraph("Effect", "%s of %s elements of %s differ; %s",
+				number_grouped(difference->comparison.differing).text,
+				number_grouped(difference->comparison.elements).text,
+				*subject->name ? subject->name
+					       : (char *)must(arena_printf(&page->arena,
+									   "argument %" PRId64,
+									   subject->argument)),
+				severity);
+}
+
+static void print_headline(const struct finding *finding)
+{
+	printf("%s%s%s%s: ",
+	       colour(finding->cause < CAUSE_BUILD_FLAG ? COLOUR_BAD : COLOUR_WARNING),
+	       cause_names[finding->cause], colour(COLOUR_OFF),
+	       finding->is_guess ? " (a guess)" : "");
+	print_line(stdout, finding->verdict);
+	putchar('\n');
+}
+
+static void print_finding(struct page *page, const struct finding *finding)
+{
+	size_t evidence = shown(page, finding->evidence.count, EVIDENCE_SHOWN);
+
+	print_headline(finding);
+	print_field("Where", "%s", where(finding, &page->arena));
+	if (finding->place.line && finding->place.text)
+		print_field("", "  %s", finding->place.text);
+	if (finding->place.definition)
+		print_field("", "in macro %s, %s", finding->place.macro,
+			    place_text(finding->place.definition, &page->arena));
+	if (finding->difference)
+		print_extent(page, finding->difference);
+	if (finding->operation)
+		print_operation(finding->operation, finding->sides, INDENT);
+	if (finding->order)
+		print_paragraph("Evidence", "%s.",
+				order_finding_text(finding->order, &page->arena));
+	for (size_t i = 0; i < evidence; i++) {
+		const char *text = finding->evidence.items[i];
+
+		print_paragraph(i || finding->order ? "" : "Evidence", "%s%s", text,
+				*text && text[strlen(text) - 1] == '.' ? "" : ".");
+	}
+	print_remedy(page, &finding->remedy);
+	if (finding->log) {
+		print_field("Build log", "%s", "");
+		print_log(stdout, finding->log, page->in_full ? SIZE_MAX : LOG_LINES_SHOWN);
+	}
+}
+
+static void print_findings(struct page *page, const struct findings *findings)
+{
+	size_t in_full = shown(page, findings->count, 1);
+	size_t listed = shown(page, findings->count, FINDINGS_SHOWN + 1);
+
+	for (size_t i = 0; i < in_full; i++) {
+		print_finding(page, findings->items[i]);
+		putchar('\n');
+	}
+	for (size_t i = in_full; i < listed; i++)
+		print_field(i == in_full ? "Also" : "", "%s%s: %s",
+			    cause_names[findings->items[i]->cause],
+			    findings->items[i]->is_guess ? " (a guess)" : "",
+			    where(findings->items[i], &page->arena));
+	if (listed < findings->count)
+		print_field("", "and %zu more", findings->count - listed);
+}
+
+static void print_nothing_found(const struct explanation *explanation)
+{
+	if (explanation_is_complete(explanation))
+		printf("%sNo finding:%s no launch differs, and the experiments show no fault.\n\n",
+		       colour(COLOUR_GOOD), colour(COLOUR_OFF));
+	else
+		printf("%sNo finding%s in what could be examined, which was not everything.\n\n",
+		       colour(COLOUR_WARNING), colour(COLOUR_OFF));
+}
+
+static void print_coverage(struct page *page, const struct explanation *explanation)
+{
+	const struct coverage *total = &explanation->total;
+	struct arena *arena = &page->arena;
+	size_t examined = 0;
+
+	for (size_t i = 0; i < explanation->kernel_count; i++)
+		examined += explanation->kernels[i].examined > 0;
+	print_paragraph("Examined",
+			"%s of %s compared, %s differ%s; experiments on %s, of %zu of %s",
+			number_grouped(total->compared).text,
+			plural(total->launches, "launch", "launches", arena),
+			number_grouped(total->differing).text, total->differing == 1 ? "s" : "",
+			number_grouped(total->examined).text, examined,
+			plural(explanation->kernel_count, "kernel", "kernels", arena));
+	if (explanation->is_out_of_time)
+		print_field("", "The time ran out; --budget gives more.");
+}
+
+static void print_notes(struct page *page, const char *label, const struct notes *notes)
+{
+	size_t count = shown(page, notes->count, NOTES_SHOWN);
+
+	for (size_t i = 0; i < count; i++)
+		print_paragraph(i ? "" : label, "%s", notes->items[i]);
+	if (count < notes->count)
+		print_field("", "and %zu more", notes->count - count);
+}
+
+void print_explanation(const struct explanation *explanation, const struct reader *reader,
+		       bool in_full)
+{
+	const char *incompleteness = run_incompleteness(reader_run(reader));
+	struct page page = {.in_full = in_full};
+
+	if (explanation->findings.count)
+		print_findings(&page, &explanation->findings);
+	else
+		print_nothing_found(explanation);
+	print_field("Recorded", "%s%s", device_text(explanation->recorded, &page.arena),
+		    explanation->has_recorded_device ? "" : ": not here");
+	if (!device_is_same(explanation->recorded, explanation->other))
+		print_field("Other side", "%s", device_text(explanation->other, &page.arena));
+	print_coverage(&page, explanation);
+	if (incompleteness)
+		print_paragraph("Incomplete", "%s", incompleteness);
+	print_notes(&page, "Not done", &explanation->gaps);
+	print_notes(&page, "Note", &explanation->notes);
+	if (page.is_cut)
+		puts("--verbose shows all.");
+	arena_free(&page.arena);
+}
