@@ -9,6 +9,7 @@ libreplay_a_SOURCES += \
 	replay/diff/history.c replay/diff/history.h \
 	replay/diff/launch.c \
 	replay/diff/likeness.c \
+	replay/diff/load.c replay/diff/load.h \
 	replay/diff/matcher.h \
 	replay/diff/onset.c \
 	replay/diff/outputs.c \

@@ -43,11 +43,13 @@ bool is_unwritten(struct prober *prober, uint64_t offset, uint64_t size)
 			ground->run = MIN(ground->run, run);
 			prober->start = at;
 		}
-		length = MIN(MIN(end - at, sizeof now), ground->run - (at - prober->start));
+		length = MIN(end - at, ground->run - (at - prober->start));
 		if (ground->is_written)
 			return false;
-		if (content_known(&ground->first_seen) &&
-		    !(recall_bytes(stretch->timeline, prober->content, at, &now, length) &&
+		if (!content_known(&ground->first_seen))
+			continue;
+		length = MIN(length, sizeof now);
+		if (!(recall_bytes(stretch->timeline, prober->content, at, &now, length) &&
 		      recall_bytes(stretch->timeline, &ground->first_seen,
 				   ground->offset + at - prober->start, &first, length) &&
 		      now == first))

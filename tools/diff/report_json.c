@@ -5,16 +5,6 @@
 #include "tools/view/record_json.h"
 #include "tools/view/verdicts.h"
 
-static void set(json_t *object, const char *key, json_t *value)
-{
-	must_succeed(json_object_set_new(object, key, value) == 0);
-}
-
-static void append(json_t *array, json_t *value)
-{
-	must_succeed(json_array_append_new(array, value) == 0);
-}
-
 static json_t *file_json(const struct timeline *timeline)
 {
 	return json_text(reader_path(timeline->reader));
@@ -51,10 +41,10 @@ static json_t *sources_json(const struct diff *diff, const struct discrepancy *f
 					 ? step_json(diff_timeline(diff, trail->side), trail->step)
 					 : must(json_object());
 
-		set(source, "origin", json_text(onset_names[trail->onset]));
-		set(source, "via_copy", json_boolean(trail->via_copy));
-		set(source, "via_host", json_boolean(trail->via_host));
-		append(sources, source);
+		json_object_set_new(source, "origin", json_text(onset_names[trail->onset]));
+		json_object_set_new(source, "via_copy", json_boolean(trail->via_copy));
+		json_object_set_new(source, "via_host", json_boolean(trail->via_host));
+		json_array_append_new(sources, source);
 	}
 	return sources;
 }
@@ -67,11 +57,11 @@ static json_t *change_json(const struct change *change)
 					json_text(change_side_text(change, 1, &arena))));
 
 	if (change->argument >= 0)
-		set(object, "arg", json_integer(change->argument));
+		json_object_set_new(object, "arg", json_integer(change->argument));
 	if (*change->name)
-		set(object, "name", json_text(change->name));
+		json_object_set_new(object, "name", json_text(change->name));
 	if (change->source.first_line)
-		set(object, "line", json_unsigned(change->source.first_line));
+		json_object_set_new(object, "line", json_unsigned(change->source.first_line));
 	return object;
 }
 
@@ -84,37 +74,42 @@ static void add_origin(json_t *object, const struct diff *diff, const struct dif
 		const struct discrepancy *input = &launch->inputs[i];
 		json_t *item = subject_json(&input->difference.subject);
 
-		set(item, "severity", json_text(difference_severity(&input->difference, &arena)));
-		set(item, "differing", json_unsigned(input->difference.comparison.differing));
-		set(item, "max_of_peak", json_double(input->difference.comparison.max_of_peak));
-		set(item, "overwritten", json_boolean(input->is_overwritten));
-		set(item, "sources", sources_json(diff, input));
-		append(inputs, item);
+		json_object_set_new(item, "severity",
+				    json_text(difference_severity(&input->difference, &arena)));
+		json_object_set_new(item, "differing",
+				    json_unsigned(input->difference.comparison.differing));
+		json_object_set_new(item, "max_of_peak",
+				    json_double(input->difference.comparison.max_of_peak));
+		json_object_set_new(item, "overwritten", json_boolean(input->is_overwritten));
+		json_object_set_new(item, "sources", sources_json(diff, input));
+		json_array_append_new(inputs, item);
 	}
 	for (size_t i = 0; i < launch->changes.count; i++)
-		append(changes, change_json(&launch->changes.items[i]));
-	set(object, "origin", json_text(onset_names[launch->onset]));
-	set(object, "root_launch", number_json(diff, 0, launch->root));
-	set(object, "repeats", number_json(diff, 0, launch->repeats));
-	set(object, "unwritten_arg",
-	    launch->unwritten_argument < 0 ? json_null()
-					   : json_integer(launch->unwritten_argument));
-	set(object, "inputs", inputs);
-	set(object, "changes", changes);
+		json_array_append_new(changes, change_json(&launch->changes.items[i]));
+	json_object_set_new(object, "origin", json_text(onset_names[launch->onset]));
+	json_object_set_new(object, "root_launch", number_json(diff, 0, launch->root));
+	json_object_set_new(object, "repeats", number_json(diff, 0, launch->repeats));
+	json_object_set_new(object, "unwritten_arg",
+			    launch->unwritten_argument < 0
+				    ? json_null()
+				    : json_integer(launch->unwritten_argument));
+	json_object_set_new(object, "inputs", inputs);
+	json_object_set_new(object, "changes", changes);
 }
 
 static json_t *of_launch(json_t *object, const struct diff *diff, const struct diff_launch *launch)
 {
 	const struct judgement *judgement = &launch->result.judgement;
 
-	set(must(object), "launch", number_json(diff, 0, launch->step));
-	set(object, "kernel", json_text(launch->result.kernel->name));
-	set(object, "verdict", json_text(verdict_names[launch->result.verdict]));
-	set(object, "other_launch", number_json(diff, 1, launch->partner));
+	json_object_set_new(must(object), "launch", number_json(diff, 0, launch->step));
+	json_object_set_new(object, "kernel", json_text(launch->result.kernel->name));
+	json_object_set_new(object, "verdict", json_text(verdict_names[launch->result.verdict]));
+	json_object_set_new(object, "other_launch", number_json(diff, 1, launch->partner));
 	if (launch->result.reason)
-		set(object, "reason", json_text(launch->result.reason));
+		json_object_set_new(object, "reason", json_text(launch->result.reason));
 	if (judgement->count && judgement->differences->expected)
-		set(object, "judged_file", file_json(diff_timeline(diff, launch->expected_side)));
+		json_object_set_new(object, "judged_file",
+				    file_json(diff_timeline(diff, launch->expected_side)));
 	if (launch->onset)
 		add_origin(object, diff, launch);
 	return object;
@@ -132,8 +127,8 @@ static json_t *groups_json(const struct panel *panel, const size_t *groups)
 		json_t *files = must(json_array());
 		for (size_t i = group; i < panel->count; i++)
 			if (groups[i] == group)
-				append(files, file_json(panel->timelines[i]));
-		append(all, files);
+				json_array_append_new(files, file_json(panel->timelines[i]));
+		json_array_append_new(all, files);
 	}
 	return all;
 }
@@ -145,10 +140,11 @@ json_t *diff_launch_json(const struct panel *panel, const struct panel_launch *l
 	json_t *object = of_launch(json_object(), panel_diff(panel, 0, launch->worst), worst);
 
 	if (judgement->count)
-		set(object, "differences", differences_json(judgement));
+		json_object_set_new(object, "differences", differences_json(judgement));
 	if (panel->count > 2 && worst->result.verdict != VERDICT_IDENTICAL) {
-		set(object, "other_file", file_json(panel->timelines[launch->worst]));
-		set(object, "groups", groups_json(panel, launch->groups));
+		json_object_set_new(object, "other_file",
+				    file_json(panel->timelines[launch->worst]));
+		json_object_set_new(object, "groups", groups_json(panel, launch->groups));
 	}
 	return object;
 }
@@ -163,8 +159,9 @@ static json_t *highlight_json(const struct diff *diff, enum highlight which)
 	json_t *object =
 		of_launch(difference_json(launch->result.judgement.differences), diff, launch);
 	uint32_t read = diff_first_read(diff, launch->step);
-	set(object, "other_file", file_json(diff_timeline(diff, 1)));
-	set(object, "first_read", read ? step_json(diff_timeline(diff, 0), read) : json_null());
+	json_object_set_new(object, "other_file", file_json(diff_timeline(diff, 1)));
+	json_object_set_new(object, "first_read",
+			    read ? step_json(diff_timeline(diff, 0), read) : json_null());
 	return object;
 }
 
@@ -178,15 +175,17 @@ static int put_reads(struct diff *diff, struct error *err)
 			return -1;
 
 		json_t *object = step_json(diff_timeline(diff, 0), step);
-		set(object, "other_file", file_json(diff_timeline(diff, 1)));
-		set(object, "verdict", json_text(verdict_names[read.verdict]));
-		set(object, "reason", json_text(read.reason));
-		set(object, "bytes", json_unsigned(read.size));
-		set(object, "unwritten_bytes", json_unsigned(read.found.unwritten_bytes));
-		set(object, "root_launch", number_json(diff, 0, read.root));
-		set(object, "sources", sources_json(diff, &read.found));
-		set(object, "difference",
-		    read.found.trail_count ? difference_json(&read.found.difference) : json_null());
+		json_object_set_new(object, "other_file", file_json(diff_timeline(diff, 1)));
+		json_object_set_new(object, "verdict", json_text(verdict_names[read.verdict]));
+		json_object_set_new(object, "reason", json_text(read.reason));
+		json_object_set_new(object, "bytes", json_unsigned(read.size));
+		json_object_set_new(object, "unwritten_bytes",
+				    json_unsigned(read.found.unwritten_bytes));
+		json_object_set_new(object, "root_launch", number_json(diff, 0, read.root));
+		json_object_set_new(object, "sources", sources_json(diff, &read.found));
+		json_object_set_new(object, "difference",
+				    read.found.trail_count ? difference_json(&read.found.difference)
+							   : json_null());
 		json_list_item(object);
 	}
 	return 0;
@@ -200,7 +199,8 @@ static void put_unmatched(const struct diff *diff, enum role role)
 				continue;
 
 			json_t *object = step_json(diff_timeline(diff, side), step);
-			set(object, "missing_from", file_json(diff_timeline(diff, !side)));
+			json_object_set_new(object, "missing_from",
+					    file_json(diff_timeline(diff, !side)));
 			json_list_item(object);
 		}
 }
@@ -214,9 +214,10 @@ static json_t *pair_json(const struct diff *diff)
 	json_object_del(reads, "launches");
 	json_object_del(reads, verdict_names[VERDICT_FAILED]);
 	for (enum onset onset = ONSET_BORN; onset < ONSETS; onset++)
-		set(origins, onset_names[onset], json_unsigned(outcome->onsets[onset]));
+		json_object_set_new(origins, onset_names[onset],
+				    json_unsigned(outcome->onsets[onset]));
 	for (size_t i = 0; i < outcome->notes.count; i++)
-		append(notes, json_text(outcome->notes.items[i]));
+		json_array_append_new(notes, json_text(outcome->notes.items[i]));
 	return must(json_pack(
 		"{s[oo] ss so so so s[oo] so so}", "files", file_json(diff_timeline(diff, 0)),
 		file_json(diff_timeline(diff, 1)), "verdict", verdict_names[diff_conclusion(diff)],

@@ -16,6 +16,7 @@
 #define REASONS_SHOWN 2
 #define NOTES_SHOWN 3
 #define PAIRS_SHOWN 6
+#define LINES_OF_FINDING 4
 
 static const char *const conclusions[VERDICTS] = {
 	[VERDICT_IDENTICAL] = "the same",
@@ -228,6 +229,14 @@ static bool is_orderly(const struct order_report *order)
 	return order->checked && !order->count && !order->gaps.count;
 }
 
+/* Roughly. */
+static int order_lines(const struct order_report *order)
+{
+	return is_orderly(order) ? 0
+				 : 1 + (int)(LINES_OF_FINDING * MIN(order->count, 2) +
+					     (order->checked ? order->gaps.count : 0));
+}
+
 static void print_orders(const struct diff_report *report, struct arena *arena)
 {
 	size_t orderly = 0;
@@ -285,8 +294,7 @@ static int count_spare_lines(const struct diff_report *report, enum detail detai
 	for (size_t i = 0; i < text.size; i++)
 		*spare -= ((const char *)text.data)[i] == '\n';
 	for (size_t i = 0; i < report->panel->count; i++)
-		*spare -= is_orderly(&report->orders[i]) ? 0
-							 : 1 + (int)MIN(report->orders[i].count, 3);
+		*spare -= order_lines(&report->orders[i]);
 	return status;
 }
 
