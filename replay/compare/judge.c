@@ -306,16 +306,24 @@ static int compare_rest(struct trial *trial)
 	return 0;
 }
 
-static int judge_access(struct trial *trial)
+/* Returns 1, or 0 if the digests show that it does not, or -1. */
+static int may_differ(const struct trial *trial)
 {
-	bool differs = trial->opponent ? trial->opponent->may_differ(trial->opponent, trial->access)
-				       : !sources_known_equal(&trial->recorded, trial->other);
-
-	if (!trial->opponent && trial->other->content.size != trial->recorded.content.size)
+	if (!trial->other)
+		return trial->opponent &&
+		       trial->opponent->may_differ(trial->opponent, trial->access);
+	if (trial->other->content.size != trial->recorded.content.size)
 		return fail(trial->err,
 			    "launch %" PRId64 " has memory of different sizes on the two sides",
 			    trial->launch->launch.number);
-	if (find_parties(trial) < 0)
+	return !sources_known_equal(&trial->recorded, trial->other);
+}
+
+static int judge_access(struct trial *trial)
+{
+	int differs = may_differ(trial);
+
+	if (differs < 0 || find_parties(trial) < 0)
 		return -1;
 	if (!differs && !trial->has_expectation)
 		return 0;

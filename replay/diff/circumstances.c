@@ -3,7 +3,8 @@
 
 /* How two kernels differ is asked for each of their launches. */
 struct known_changes {
-	uint64_t kernels[2];
+	/* The two variants. */
+	uint64_t key;
 	struct changes changes;
 	UT_hash_handle hh;
 };
@@ -24,17 +25,18 @@ static const char *const memory_words[] = {
 static int add_kernels(const struct pair *pair, struct changes *changes)
 {
 	struct diff *diff = pair->diff;
-	uint64_t key[2] = {pair->kernels[0]->id, pair->kernels[1]->id};
+	uint64_t key = (uint64_t)diff->timelines[0]->steps[pair->steps[0]].variant << 32 |
+		       diff->timelines[1]->steps[pair->steps[1]].variant;
 	struct known_changes *known;
 
-	HASH_FIND(hh, diff->known_changes, key, sizeof key, known);
+	HASH_FIND(hh, diff->known_changes, &key, sizeof key, known);
 	if (!known) {
 		known = must(arena_alloc(&diff->arena, 1, sizeof *known));
-		memcpy(known->kernels, key, sizeof key);
+		known->key = key;
 		if (changes_of_kernels(&known->changes, diff->timelines, pair->kernels,
 				       &diff->arena, pair->err) < 0)
 			return -1;
-		HASH_ADD(hh, diff->known_changes, kernels, sizeof key, known);
+		HASH_ADD(hh, diff->known_changes, key, sizeof key, known);
 	}
 	for (size_t i = 0; i < known->changes.count; i++)
 		*changes_add(changes, CHANGE_KERNEL, NULL, NULL, pair->arena) =

@@ -87,6 +87,7 @@ def test_other_kernels_on_other_data_stay_unmatched():
     assert len(report["unmatched"]) == 2
 
 
+@pytest.mark.long
 def test_an_extra_launch_that_changes_the_result_is_named():
     longer = CHAIN.replace("read", "run scale 64 a a 2; read")
     files = captures(SETUP + CHAIN, SETUP + longer)

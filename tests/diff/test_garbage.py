@@ -31,6 +31,7 @@ def test_garbage_hides_no_difference():
     assert read["unwritten_bytes"] == 128
 
 
+@pytest.mark.long
 def test_a_kernel_that_reads_garbage_diverges():
     script = "new a 64; new b 64; run scale 64 b a 2; read b;"
     files = captures(script, script)
