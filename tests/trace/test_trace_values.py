@@ -268,3 +268,43 @@ def test_butterflies_round_a_barrier(tmp_path, pocl, intel):
     violation = answer["trace"]["violation"]
     assert violation["place"]["line"] == line_of(case.source)
     assert conformances(violation) == ["within", "outside"]
+
+
+@pytest.mark.long
+def test_a_compensated_sum_that_the_optimiser_undoes(tmp_path, pocl):
+    case = Case(tmp_path, HEAD + """
+        float sum = 0, lost = 0;
+        for (int n = 0; n < 1000; n++) {
+            float term = in[(i + n) % 64] - lost;
+            float next = sum + term;
+            lost = (next - sum) - term;  // HERE
+            sum = next;
+        }
+        out[i] = sum;
+    }""", zeros(), reals(), on=pocl)
+    answer = case.ask("trace", "rounding", "--add-flags",
+                      "-cl-fast-relaxed-math")
+    trace = answer["trace"]
+    assert answer["rounding"]["verdict"] == "can"
+    assert trace["violation"] is None
+    place = trace["sensitive"] or trace["first"]["place"]
+    assert place["line"] == line_of(case.source), trace
+
+
+@pytest.mark.long
+def test_a_large_kernel_is_narrowed_down_to_the_operation(tmp_path):
+    first = Case(tmp_path, SWITCH + HEAD + "float x = in[i];\n"
+                 + "x = (x + x) / 2 + (x - x);\n" * 400 + """
+        out[i] = 2 * (x * in[i] - 1.5f);  // HERE
+    }""", zeros(), reals()).first(*STRICT)
+    assert first["name"] == "a*b-c"
+
+
+@pytest.mark.long
+def test_one_work_item_among_a_million(tmp_path, pocl):
+    first = Case(tmp_path, HEAD + """
+        if (i == 900001)
+            *out = *in * 1e-10f;  // HERE
+    }""", zeros(1), np.full(1, 1e-30, np.float32), items=1 << 20,
+        on=pocl).first("--add-flags", "-cl-denorms-are-zero")
+    assert first["work_item"] == [900001, 0, 0]

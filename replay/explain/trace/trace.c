@@ -6,6 +6,8 @@
 
 /* Enough for a reduction over the largest work-group. */
 #define MAX_HANDOVERS 16
+/* With more nodes than this, watching every operation could use up all the time in the compiler. */
+#define LARGE_KERNEL 5000
 
 static void watch(struct pursuit *pursuit, const struct watch_plan *plan, const bool sides[2])
 {
@@ -88,7 +90,7 @@ static const struct place *find_sensitive(struct pursuit *pursuit, struct arena 
 	return must(arena_copy(arena, &place, sizeof place));
 }
 
-/* For a difference that does not survive the watching of every operation. */
+/* For a difference that does not survive the watching of every operation, or a large kernel. */
 static struct trace pursue_gently(struct pursuit *pursuit, struct arena *arena)
 {
 	struct watch_plan plan = {DETAIL_STATEMENTS, SIZE_MAX, NULL};
@@ -110,6 +112,8 @@ static struct trace pursue(struct pursuit *pursuit, struct arena *arena)
 {
 	struct findings findings = {0};
 
+	if (dispute_code(pursuit->dispute)->syntax.node_count > LARGE_KERNEL)
+		return pursue_gently(pursuit, arena);
 	if (attempt(pursuit, &(struct watch_plan){DETAIL_OPERATIONS, SIZE_MAX, NULL}, &findings,
 		    arena))
 		return findings.trace;

@@ -24,9 +24,10 @@
 	X(census_count) \
 	X(barrier_limit) /* The bits of a value whose storing is looked for. */ \
 	X(wanted_low) \
-	X(wanted_high)		   /* Answers: how many values `item` had; 1 + some \
-				      work-item that stored what is wanted. */ \
-		X(total) X(finder) /* What the compiler's macros say. */ \
+	X(wanted_high) /* Answers: how many values `item` had; 1 + some \
+			  work-item that stored what is wanted. */ \
+	X(total) \
+	X(finder) /* What the compiler's macros say. */ \
 		X(is_embedded) X(is_relaxed)
 
 #define AS_CONTROL_MEMBER(name) uint32_t name;
