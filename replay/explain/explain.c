@@ -117,6 +117,11 @@ static void skip(struct study *study, struct dossier *dossier, const char *why, 
 		  error ? ": " : "", error ? (int)strcspn(error, "\n") : 0, error ? error : "");
 }
 
+static bool has_broken_down(const struct lab_result *result)
+{
+	return result->was_built && result->kind >= OUTCOME_CRASHED;
+}
+
 static void compare(struct study *study, struct dossier *dossier, const struct command *command)
 {
 	struct inquiry inquiry;
@@ -129,7 +134,7 @@ static void compare(struct study *study, struct dossier *dossier, const struct c
 		skip(study, dossier, obstacle, NULL);
 	} else if (result.kind == OUTCOME_TIMED_OUT && !lab_time_left(study->lab)) {
 		dossier->coverage->unreached++;
-	} else if (inquiry.difference || (result.was_built && result.kind >= OUTCOME_CRASHED)) {
+	} else if (inquiry.difference || has_broken_down(&result)) {
 		dossier->coverage->compared++;
 		add_suspect(dossier, &inquiry);
 	} else {
@@ -190,6 +195,18 @@ static void file_findings(struct inquiry *inquiry, struct coverage *coverage)
 	coverage->simulated += inquiry->simulation && !inquiry->simulation->obstacle;
 }
 
+/* A launch that the other side cannot run is still searched for faults. False if the time is up. */
+static bool prepare(struct inquiry *inquiry)
+{
+	struct lab_result result = inquiry_compare(inquiry, inquiry->keep);
+
+	if (result.failure && !has_broken_down(&result)) {
+		inquiry_narrow(inquiry, inquiry->home.setup, inquiry->parties[REFERENCE].outputs);
+		inquiry->is_settled = false;
+	}
+	return lab_time_left(inquiry->lab);
+}
+
 /* Tries the cure, if there is one, before any experiment. Returns the cure to try next time. */
 static const struct cure *examine(struct study *study, struct dossier *dossier, uint64_t number,
 				  const struct cure *cure, unsigned *inquiries)
@@ -200,13 +217,8 @@ static const struct cure *examine(struct study *study, struct dossier *dossier, 
 
 	if (!read_launch(study, number, &command, &arena))
 		return NULL;
-	if (!inquiry_open(&inquiry, study, &command)) {
-		struct lab_result result = inquiry_compare(&inquiry, inquiry.keep);
+	if (!inquiry_open(&inquiry, study, &command) && prepare(&inquiry)) {
 
-		if (result.failure && (!result.was_built || result.kind < OUTCOME_CRASHED))
-			inquiry_narrow(&inquiry, inquiry.home.setup,
-				       inquiry.parties[REFERENCE].outputs);
-		inquiry.is_settled = false;
 		if (cure && inquiry.difference && remedy_try_cure(&inquiry, cure).nearness != FAR) {
 			cure->finding->remedy.launches++;
 			cure->finding->launches++;
@@ -291,10 +303,13 @@ static void examine_kernels(struct campaign *campaign)
 
 	study_allow(study, FIRST_INQUIRIES_END);
 	study->total = campaign->roster.count;
-	for (size_t i = 0; i < campaign->roster.count && can_go_on(study); i++) {
-		study->done = i;
-		if (campaign->dossiers[i].coverage->differing)
-			examine_suspects(study, &campaign->dossiers[i]);
+	/* Rounding can wait until the gross differences have had their time. */
+	for (size_t i = 0; i < 2 * study->total && can_go_on(study); i++) {
+		struct dossier *dossier = &campaign->dossiers[study->done = i % study->total];
+
+		if (dossier->coverage->differing &&
+		    is_slight(dossier->worst_gravity) == (i >= study->total))
+			examine_suspects(study, dossier);
 	}
 	examine_samples(campaign, 0);
 	for (size_t i = 0; i < campaign->roster.count; i++)

@@ -80,6 +80,11 @@ void lab_set_deadline(struct lab *lab, uint64_t deadline_ns)
 	lab->deadline_ns = deadline_ns;
 }
 
+void lab_set_cutoff(struct lab *lab, uint64_t cutoff_ns)
+{
+	lab->cutoff_ns = cutoff_ns;
+}
+
 uint64_t lab_time_left(const struct lab *lab)
 {
 	uint64_t now = clock_ns();
@@ -238,6 +243,7 @@ static struct lab_result execute(struct lab *lab, const struct setup *setup,
 	if (stage_reserve(&lab->stage, layout->size, &err) < 0)
 		return refusal(must(arena_printf(arena, "it needs too much memory: %s", err.text)));
 	layout->job.program = recipe->key;
+	worker->deadline_ns = lab->cutoff_ns;
 
 	struct lab_result result = attempt(lab, worker, recipe, layout, variation->limit_ns, arena);
 	if (result.kind == OUTCOME_CRASHED && may_be_damaged)

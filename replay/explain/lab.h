@@ -132,6 +132,8 @@ int lab_add_side(struct lab *lab, const struct side *side, const struct survey *
 
 /* By clock_ns(). From then on runs fail with OUTCOME_TIMED_OUT. At first there is none. */
 void lab_set_deadline(struct lab *lab, uint64_t deadline_ns);
+/* A build that is under way then may go on until this later time. At first there is none. */
+void lab_set_cutoff(struct lab *lab, uint64_t cutoff_ns);
 uint64_t lab_time_left(const struct lab *lab);
 
 /* The launch must have its inputs. specimen_free() must follow in any case. */

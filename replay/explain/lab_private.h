@@ -14,7 +14,7 @@ struct lab {
 	struct worker *workers;
 	struct side_recipes *sides;
 	struct notes notes;
-	uint64_t deadline_ns;
+	uint64_t deadline_ns, cutoff_ns;
 	bool is_damaged;
 	struct error damage;
 	struct arena arena;

@@ -57,8 +57,7 @@ static bool replace(struct bytes *bytes, uint64_t build, const char *name,
 {
 	const struct text *text = texts_find(texts, build, name);
 
-	if (!text || (text->bytes.size == bytes->size &&
-		      memcmp(text->bytes.data, bytes->data, bytes->size) == 0))
+	if (!text || bytes_equal(text->bytes, *bytes))
 		return false;
 	*bytes = text->bytes;
 	return true;

@@ -14,10 +14,12 @@
 /* The first sample of a larger one: so many work-items, but neighbouring groups in any case. */
 #define SAMPLE_ITEMS 256
 #define SAMPLE_GROUPS 4
-/* What one run should take; more if there is a difference to explain. It is stopped at twice that.
+/*
+ * What one run should take, as a part of the time budget; more if there is a difference to explain.
+ * It is stopped at twice that.
  */
-#define ALLOWANCE_NS (2 * NS_PER_S)
-#define ALLOWANCE_IF_DIFFERENT_NS (8 * NS_PER_S)
+#define RUNS_IN_BUDGET 60
+#define RUNS_IN_BUDGET_IF_DIFFERENT 20
 /* The race detector needs some 50 bytes for each byte of a buffer. */
 #define MOST_BYTES_FOR_RACES MIB(20)
 #define MOST_REPORTS 20000
@@ -25,7 +27,10 @@
 
 static uint64_t allowance(const struct inquiry *inquiry)
 {
-	return inquiry->difference ? ALLOWANCE_IF_DIFFERENT_NS : ALLOWANCE_NS;
+	uint64_t runs = difference_is_large(inquiry->difference) ? RUNS_IN_BUDGET_IF_DIFFERENT
+								 : RUNS_IN_BUDGET;
+
+	return MAX(inquiry->study->settings.budget_ns / runs, NS_PER_S);
 }
 
 /* Each run has a process of its own, since Oclgrind reads these once. */
@@ -208,6 +213,10 @@ static void admit_limits(struct inquiry *inquiry, const struct simulation *simul
 		admit_gap(inquiry, "Oclgrind's check for races", "its buffers are too large");
 	if (!simulation->checks_values)
 		admit_gap(inquiry, "Oclgrind's check for uninitialised values", "it fails there");
+	if (!simulation_is_whole(simulation))
+		notes_add(&inquiry->study->explanation->gaps,
+			  "Oclgrind's checks of all work-groups: of large launches it ran the "
+			  "first and the last ones");
 	if (simulation->reports.count)
 		return;
 	if (simulation_is_whole(simulation))

@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/opencl.h"
+#include "replay/audit/account.h"
 #include "replay/program/sources.h"
 
 const char *device_title(const struct device *device)
@@ -130,12 +131,47 @@ static void take_flags_from_variables(struct study *study)
 	study->as_given.added = added;
 }
 
+static bool was_tampered_with(struct study *study)
+{
+	SCOPED_ARENA(arena);
+	struct error ignored;
+
+	for (const struct surveyed_build *at = study->survey.builds; at; at = at->hh.next) {
+		const struct device *device =
+			reader_device(study->reader, at->build->device, &ignored);
+
+		if (!at->selected || !device)
+			continue;
+
+		struct account account =
+			build_account(reader_run(study->reader), device, at->build, &arena);
+		if (account.injected.count || account.removed.count || at->build->swapped_code.data)
+			return true;
+	}
+	return false;
+}
+
+/* With no other side given, what a tool did to the builds is the difference worth knowing of. */
+static void suspect_tools(struct study *study)
+{
+	struct explanation *explanation = study->explanation;
+
+	if (side_changes_launches(&study->as_given) ||
+	    !device_is_same(explanation->recorded, explanation->other) || !was_tampered_with(study))
+		return;
+	study->as_given.without_injected = true;
+	notes_add(&explanation->notes,
+		  "a tool or a variable changed the recorded builds, so the other "
+		  "side builds as the application asked");
+}
+
 static int prepare_sides(struct study *study, struct error *err)
 {
 	const struct side *given = study->settings.side;
 
 	study->as_given = *given;
 	take_flags_from_variables(study);
+	suspect_tools(study);
 	study->as_recorded = study->recorded = (struct side){.timeout_ns = given->timeout_ns};
 	study->other = study->as_given;
 	study->recorded.prefers_source = study->other.prefers_source = true;
@@ -161,6 +197,7 @@ int study_open(struct study *study, struct error *err)
 		return -1;
 	find_simulator(study);
 	study->lab = lab_open(study->reader, &study->catalog, study->settings.judge);
+	lab_set_cutoff(study->lab, study->began_ns + study->settings.budget_ns);
 	return prepare_sides(study, err);
 }
 

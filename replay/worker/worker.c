@@ -94,6 +94,13 @@ static struct outcome ask(struct worker *worker, const struct message *request,
 	return outcome;
 }
 
+static uint64_t preparation_limit(const struct worker *worker, uint64_t limit_ns)
+{
+	uint64_t limit = MAX(limit_ns, BUILD_LIMIT_NS), now = clock_ns();
+
+	return worker->deadline_ns ? MIN(limit, MAX(worker->deadline_ns, now + 1) - now) : limit;
+}
+
 bool worker_has_program(const struct worker *worker, struct digest key)
 {
 	struct built_program *program;
@@ -110,7 +117,7 @@ struct outcome worker_build(struct worker *worker, const struct program_job *job
 	message_put_number(&request, JOB_PROGRAM);
 	program_job_put(&request, job);
 
-	struct limits limits = {.preparation_ns = MAX(limit_ns, BUILD_LIMIT_NS)};
+	struct limits limits = {.preparation_ns = preparation_limit(worker, limit_ns)};
 	struct outcome outcome = ask(worker, &request, limits, "the compiler", arena);
 	if (outcome.kind == OUTCOME_DONE) {
 		struct built_program *program =
@@ -135,7 +142,7 @@ static void put_launch(struct worker *worker, const struct launch_job *job, stru
 static struct outcome ask_launch(struct worker *worker, const struct message *request,
 				 uint64_t limit_ns, struct arena *arena)
 {
-	return ask(worker, request, (struct limits){MAX(limit_ns, BUILD_LIMIT_NS), limit_ns},
+	return ask(worker, request, (struct limits){preparation_limit(worker, limit_ns), limit_ns},
 		   "the kernel", arena);
 }
 

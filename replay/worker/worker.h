@@ -14,6 +14,8 @@ struct worker {
 	bool profiling;
 	/* NAME=VALUE for the driver to see, ending in NULL; or NULL. */
 	const char *const *variables;
+	/* By clock_ns(), or 0: no compiler may go on beyond this. */
+	uint64_t deadline_ns;
 
 	struct child child;
 	/* Launches that the present process has run. */

@@ -26,7 +26,7 @@ FOLDER = Path(__file__).resolve().parent / "cases"
 DEFAULTS = {"steps": "empty:256 floats:256 run:k:256:64:b0,b1 read:0",
             "sides": "pocl oclgrind intel", "build": "", "options": ""}
 # So that a busy machine changes no verdict.
-AMPLE = ("--budget", 3000)
+AMPLE = ("--budget", 600)
 
 
 @dataclass(frozen=True)

@@ -36,25 +36,29 @@ static size_t shown(struct page *page, size_t count, size_t most)
 	return page->in_full ? count : MIN(count, most);
 }
 
-/* A field whose text is broken between words. */
+/* As many words from *text on as fit. */
+static const char *take_line(const char **text, size_t room, struct arena *arena)
+{
+	const char *start = *text,
+		   *space = strlen(start) > room ? memrchr(start, ' ', room + 1) : NULL;
+	size_t length = space && space > start ? (size_t)(space - start) : strlen(start);
+
+	*text += length + strspn(start + length, " ");
+	return must(arena_copy(arena, start, length));
+}
+
 static PRINTF(2, 3) void print_paragraph(const char *label, const char *format, ...)
 {
-	const size_t room = WIDTH - strlen(INDENT);
+	SCOPED_ARENA(arena);
 	char text[2048];
 	va_list args;
 
 	va_start(args, format);
 	vsnprintf(text, sizeof text, format, args);
 	va_end(args);
-	for (const char *at = text, *more = ""; *at; label = "", more = "  ") {
-		size_t length = strlen(at), most = room - strlen(more);
-		const char *space = length > most ? memrchr(at, ' ', most + 1) : NULL;
-
-		if (space && space > at)
-			length = (size_t)(space - at);
-		print_field(label, "%s%.*s", more, (int)length, at);
-		at += length + strspn(at + length, " ");
-	}
+	for (const char *at = text, *more = ""; *at; label = "", more = "  ")
+		print_field(label, "%s%s", more,
+			    take_line(&at, WIDTH - strlen(INDENT) - strlen(more), &arena));
 }
 
 static const char *plural(uint64_t count, const char *one, const char *many, struct arena *arena)
@@ -151,21 +155,25 @@ static void print_extent(struct page *page, const struct difference *difference)
 				severity);
 }
 
-static void print_headline(const struct finding *finding)
+static void print_headline(struct page *page, const struct finding *finding)
 {
-	printf("%s%s%s%s: ",
-	       colour(finding->cause < CAUSE_BUILD_FLAG ? COLOUR_BAD : COLOUR_WARNING),
-	       cause_names[finding->cause], colour(COLOUR_OFF),
-	       finding->is_guess ? " (a guess)" : "");
-	print_line(stdout, finding->verdict);
-	putchar('\n');
+	const char *cause = must(arena_printf(&page->arena, "%s%s", cause_names[finding->cause],
+					      finding->is_guess ? " (a guess)" : ""));
+	size_t room = WIDTH - strlen(cause) - strlen(": ");
+
+	printf("%s%s%s: ", colour(finding->cause < CAUSE_BUILD_FLAG ? COLOUR_BAD : COLOUR_WARNING),
+	       cause, colour(COLOUR_OFF));
+	for (const char *at = finding->verdict; *at; room = WIDTH) {
+		print_line(stdout, take_line(&at, room, &page->arena));
+		putchar('\n');
+	}
 }
 
 static void print_finding(struct page *page, const struct finding *finding)
 {
 	size_t evidence = shown(page, finding->evidence.count, EVIDENCE_SHOWN);
 
-	print_headline(finding);
+	print_headline(page, finding);
 	print_field("Where", "%s", where(finding, &page->arena));
 	if (finding->place.line && finding->place.text)
 		print_field("", "  %s", finding->place.text);
@@ -229,12 +237,11 @@ static void print_coverage(struct page *page, const struct explanation *explanat
 	for (size_t i = 0; i < explanation->kernel_count; i++)
 		examined += explanation->kernels[i].examined > 0;
 	print_paragraph("Examined",
-			"%s of %s compared, %s differ%s; experiments on %s, of %zu of %s",
+			"%s of %s compared, of which %s differ%s; experiments on %zu of %s",
 			number_grouped(total->compared).text,
 			plural(total->launches, "launch", "launches", arena),
 			number_grouped(total->differing).text, total->differing == 1 ? "s" : "",
-			number_grouped(total->examined).text, examined,
-			plural(explanation->kernel_count, "kernel", "kernels", arena));
+			examined, plural(explanation->kernel_count, "kernel", "kernels", arena));
 	if (explanation->is_out_of_time)
 		print_field("", "The time ran out; --budget gives more.");
 }

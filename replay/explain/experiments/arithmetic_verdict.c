@@ -95,13 +95,32 @@ static struct place bisect(struct arithmetic *work, const struct options *option
 	return edits.items[low].edit.site->place;
 }
 
+/* An operation that differs may be one whose result is never used. The remedy shows which are. */
+static const struct operation *mended_origin(const struct arithmetic *work,
+					     const struct lever *lever)
+{
+	const struct trace *trace = analysis_trace(work->analysis);
+
+	for (size_t o = 0; o < trace->origin_count; o++)
+		for (size_t i = 0; i < work->measures.count; i++) {
+			const struct measure *measure = &work->measures.items[i];
+			const struct operation *origin = trace->origins[o];
+
+			if (work->chosen[i] && measure->lever == lever && lever->fits(origin) &&
+			    (!measure->edit.site ||
+			     measure->edit.site->place.line == origin->place.line))
+				return origin;
+		}
+	return NULL;
+}
+
 static struct finding *conclude_for(struct arithmetic *work, const struct options *options)
 {
 	struct inquiry *inquiry = work->inquiry;
 	const struct lever *lever = options->lever;
 	struct finding *finding = conclude(inquiry, lever->cause, lever->verdict);
 	const struct trace *trace = analysis_trace(work->analysis);
-	const struct operation *origin = arithmetic_origin(work, lever);
+	const struct operation *origin = mended_origin(work, lever);
 
 	/* A flag can bear on an operation of any kind. */
 	if (!origin && lever == &relaxed_lever)

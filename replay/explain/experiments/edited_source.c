@@ -1,4 +1,4 @@
-/* Tells the effect of --source from that of the device. */
+/* Tells the effect of another source, from --source or in place of a tool's, from the device's. */
 #include "replay/audit/text_diff.h"
 #include "replay/explain/experiments/experiments.h"
 #include "replay/explain/source.h"
@@ -10,23 +10,28 @@ void try_edited_source(struct inquiry *inquiry)
 	const struct recipe *edited = lab_recipe(inquiry->lab, &inquiry->specimen, &other->setup);
 	const struct text *text = source_of_kernel(inquiry);
 
-	if (!other->setup.side->edit_count || !edited || !text)
+	if (!edited || !text)
+		return;
+
+	struct texts texts = recipe_texts(edited, &inquiry->scratch);
+	const struct text *replacement = texts_find(&texts, text->build, NULL);
+	if (!replacement || bytes_equal(replacement->bytes, text->bytes))
 		return;
 
 	const struct byte_source *outputs = inquiry_outputs(inquiry, &unedited, NULL);
 	if (!outputs || inquiry_same(inquiry, outputs, other->outputs))
 		return;
 
-	struct texts texts = recipe_texts(edited, &inquiry->scratch);
-	struct finding *finding = conclude(inquiry, CAUSE_UNEXPLAINED,
-					   "The source given with --source computes something else "
-					   "than the recorded one.");
-	const struct text *replacement = texts_find(&texts, text->build, NULL);
+	struct finding *finding =
+		conclude(inquiry, CAUSE_UNEXPLAINED,
+			 other->setup.side->edit_count ? "The source given with --source computes "
+							 "something else than the recorded one."
+						       : "A tool replaced the application's source "
+							 "with one that computes something else.");
 	testify(inquiry, finding, "With the recorded source, the sides %s",
 		nearness_text(
 			inquiry_nearness(inquiry, inquiry->parties[REFERENCE].outputs, outputs)));
-	if (replacement)
-		finding->place = source_place(
-			inquiry, text,
-			text_diff(text->bytes, replacement->bytes, &inquiry->scratch).first_line);
+	finding->place = source_place(
+		inquiry, text,
+		text_diff(text->bytes, replacement->bytes, &inquiry->scratch).first_line);
 }

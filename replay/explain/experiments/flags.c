@@ -262,7 +262,9 @@ void try_flags(struct inquiry *inquiry)
 			device_title(&other->setup.target->device));
 	} else {
 		find_culprits(&search);
-		if (!search.changes.count || blames_compiler(&search))
+		/* A tool may have changed the source as well. */
+		if (!search.changes.count || !reproduces(&search, search.chosen) ||
+		    blames_compiler(&search))
 			return;
 		accuse(&search);
 		if (inquiry_nearness(inquiry, reference->outputs, search.plain.outputs) != FAR)

@@ -146,7 +146,7 @@ static void find_remedy(struct inquiry *inquiry, struct finding *finding,
 	}
 }
 
-static void accuse(struct inquiry *inquiry, const struct indictment *indictment)
+static void accuse(struct inquiry *inquiry, struct indictment *indictment)
 {
 	struct analysis *analysis = inquiry_analysis(inquiry);
 	const struct trace *trace = analysis_trace(analysis);
@@ -162,13 +162,12 @@ static void accuse(struct inquiry *inquiry, const struct indictment *indictment)
 	finding->is_guess = inquiry->difference && analysis->rounding->verdict == ROUNDING_UNKNOWN;
 	if (suspect->failure)
 		testify(inquiry, finding, "On %s, %s", title, suspect->failure);
-	if (indictment->against.count)
-		testify(inquiry, finding, "%s agree%s against it",
-			sentences_join(&indictment->against, &inquiry->scratch),
-			indictment->against.count == 1 ? "s" : "");
 	if (indictment->is_mended)
-		testify(inquiry, finding,
-			"Its own build with " UNOPTIMISED " gives the other result");
+		sentences_add(&indictment->against, "its own build with " UNOPTIMISED,
+			      &inquiry->scratch);
+	testify(inquiry, finding, "It is contradicted by %s%s",
+		sentences_join(&indictment->against, &inquiry->scratch),
+		indictment->against.count > 1 ? ", which agree with each other" : "");
 	if (inquiry->difference)
 		testify(inquiry, finding, "%s", analysis->rounding->text);
 	if (try_stale_local_memory(inquiry, &suspect->setup, NULL) == STALE_MATTERS)
@@ -199,7 +198,7 @@ void try_miscompile(struct inquiry *inquiry)
 		if (!indict(inquiry, &indictment))
 			continue;
 		try_undefined_behaviour(inquiry, indictment.suspect);
-		if (!inquiry->doubt)
+		if (!inquiry->doubt && lab_time_left(inquiry->lab))
 			accuse(inquiry, &indictment);
 		return;
 	}

@@ -237,7 +237,7 @@ static bool follow_up(struct inquiry *inquiry, const struct report *race)
 		find_barrier(inquiry, finding, race);
 		return true;
 	}
-	if (try_fences(inquiry, race))
+	if (try_fences(inquiry, race) || !lab_time_left(inquiry->lab))
 		return false;
 	if (!lost && reordering.obstacle) {
 		struct finding *finding =
@@ -265,7 +265,8 @@ void try_races(struct inquiry *inquiry)
 
 	if (divergence)
 		accuse_of_divergence(inquiry, divergence);
-	else if (race && !follow_up(inquiry, race) && !inquiry->findings.count)
+	else if (race && !follow_up(inquiry, race) && !inquiry->findings.count &&
+		 lab_time_left(inquiry->lab))
 		raise_doubt(
 			inquiry,
 			phrase(inquiry,

@@ -112,9 +112,7 @@ static struct finding *accuse(struct inquiry *inquiry, const char *what,
 		inquiry, CAUSE_UNINITIALIZED_MEMORY,
 		phrase(inquiry, "The kernel uses %s that it has not set.", what));
 
-	finding->remedy.text =
-		phrase(inquiry, "Give %s a value before this line uses it.",
-		       strchr(what, ' ') == what + 1 ? "the variable" : "that memory");
+	finding->remedy.text = "Give it a value before it is used.";
 	if (report) {
 		finding->place = report_place(inquiry, report->sites);
 		testify(inquiry, finding, "Oclgrind: %s", report->title);
@@ -178,7 +176,8 @@ static void try_local(struct inquiry *inquiry, const struct report *report)
 
 	if (stale == STALE_MATTERS)
 		accuse_of_stale_local(inquiry, report, device);
-	else if (stale == STALE_UNKNOWN && has_local_memory(inquiry) && is_trustworthy(report))
+	else if (stale == STALE_UNKNOWN && has_local_memory(inquiry) && is_trustworthy(report) &&
+		 lab_time_left(inquiry->lab))
 		accuse(inquiry, "local memory", report, difference_is_large(inquiry->difference))
 			->is_guess = true;
 }

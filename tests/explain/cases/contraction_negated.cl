@@ -1,4 +1,4 @@
-// The error of a product is zero unless it is fused.
+// Only newer compilers fuse a negated product.
 // cause: contraction
 // sides: pocl>intel intel>pocl pocl>nvidia
 // verified: yes
@@ -6,7 +6,6 @@ kernel void k(global float *out, global const float *in)
 {
 	int i = get_global_id(0);
 	float x = in[i], y = in[255 - i];
-	float high = x * y;
-	float low = mad(x, y, -high); // <-
-	out[i] = low;
+	float scaled = x * 2 + y * 4;
+	out[i] = -(scaled * y) + x; // <-
 }

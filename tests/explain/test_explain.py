@@ -1,0 +1,184 @@
+"""The command as a whole: its output, its limits and unusual captures."""
+
+import subprocess
+
+import numpy as np
+import pytest
+
+import harness
+from explaining import (AMPLE, FOLDER, Case, explain, record_case,
+                        record_source)
+from harness import assert_trouble, cldiverge
+
+ON = {"on": "oclgrind"}
+TWO_KERNELS = """#ifndef GAIN
+#define GAIN 2
+#endif
+kernel void scale(global float *a) { a[get_global_id(0)] *= GAIN; }
+kernel void shift(global float *a) { a[get_global_id(0)] += GAIN; }
+kernel void plain(global float *a) { a[get_global_id(0)] += 1; }
+"""
+SUMS = """kernel void k(global float *out, global const float *in, float unit)
+{
+    float sum = 0;
+    for (int j = 0; j < 64; j++)
+        sum += in[get_global_id(0) * 64 + j] * unit;
+    out[get_global_id(0)] = sum;
+}
+"""
+
+
+def record_text(folder, text, steps, **options):
+    (folder / "k.cl").write_text(text)
+    return record_source(folder, folder / "k.cl", steps, **{**ON, **options})
+
+
+def only(report):
+    finding, = report["findings"]
+    return finding
+
+
+@pytest.fixture(scope="module")
+def three_kernels(tmp_path_factory):
+    steps = "floats:16 run:plain:16:4:b0 " + 3 * (
+        "run:scale:16:4:b0 run:shift:16:4:b0 ") + "read:0"
+    return record_text(tmp_path_factory.mktemp("three"), TWO_KERNELS, steps)
+
+
+def test_launches_with_one_cause_are_one_finding(three_kernels):
+    report = explain(three_kernels, "--add-flags", "-w -DGAIN=3", **ON)
+    assert [(f["kernel"], f["launch"], f["launches"], f["flags"],
+             f["remedy"]["launches"]) for f in report["findings"]] == [
+        ("scale", 1, 3, ["-DGAIN=3"], 3), ("shift", 2, 3, ["-DGAIN=3"], 3)]
+    assert report["summary"]["compared"] == 7
+    assert report["summary"]["differing"] == 6
+
+
+def test_text_answers_first_and_fits_a_screen(three_kernels):
+    lines = cldiverge("explain", three_kernels, "--add-flags", "-DGAIN=3",
+                      "--launches", "1-2", *AMPLE, status=1,
+                      **ON).stdout.splitlines()
+    assert lines[0] == "build-flag: The result changes with -DGAIN=3."
+    assert "scale, launch 1, line 1" in lines[1]
+    assert any("bit for bit. (Verified.)" in line for line in lines)
+    assert any(line.startswith("Also") and "shift" in line for line in lines)
+    assert len(lines) <= 24 and max(map(len, lines)) <= 100
+
+
+def test_a_tolerance_leaves_nothing_to_explain(three_kernels):
+    result = cldiverge("explain", three_kernels, "--add-flags", "-DGAIN=3",
+                       "--launches", "2", "--abs", "1.5", *AMPLE, **ON)
+    assert result.stdout.startswith("No finding: ")
+
+
+def test_what_the_time_did_not_reach_is_not_called_sound(three_kernels):
+    report = explain(three_kernels, "--budget", "1e-6", status=2, **ON)
+    assert not report["findings"] and not report["complete"]
+    assert report["out_of_time"] and report["summary"]["unreached"] == 7
+
+
+def test_a_build_that_fails_is_trouble(three_kernels):
+    report = explain(three_kernels, "--add-flags", "-DGAIN=)", "--launches",
+                     "1", status=2, **ON)
+    assert not report["findings"] and report["summary"]["skipped"] == 1
+    assert "the build failed" in report["not_examined"][0]
+
+
+@pytest.mark.parametrize("arguments, word", [
+    (("--budget", "0"), "--budget"), (("--budget", "soon"), "--budget"),
+    (("--kernel", "absent"), "no launch"), (("other.db",), "one capture"),
+    (("--device", "absent"), "absent")])
+def test_bad_options(three_kernels, arguments, word):
+    assert_trouble(cldiverge("explain", three_kernels, *arguments, status=2,
+                             **ON), word)
+
+
+def test_an_injected_flag_needs_no_other_side(tmp_path):
+    capture = record_text(tmp_path, TWO_KERNELS, "floats:4 run:scale:4:4:b0",
+                          env={"OCLGRIND_BUILD_OPTIONS": "-DGAIN=5"})
+    finding = only(explain(capture, **ON))
+    assert (finding["cause"], finding["flags"]) == ("build-flag", ["-DGAIN=5"])
+
+
+def test_a_patch_applies_and_mends_the_kernel(tmp_path):
+    case = Case("race_reduction", "oclgrind")
+    patch = only(explain(record_case(tmp_path, case), **ON))["remedy"]["patch"]
+    mended = tmp_path / "mended"
+    mended.mkdir()
+    (mended / "program.cl").write_text(case.path.read_text())
+    subprocess.run([harness.need_command("patch"), "-s", "-p0"], cwd=mended,
+                   input=patch, text=True, check=True)
+    capture = record_source(mended, mended / "program.cl", case.data["steps"],
+                            **ON)
+    assert not explain(capture, status=0, **ON)["findings"]
+
+
+def block_sums(folder, unit):
+    """Records them; returns the capture and the exact sums."""
+    capture = record_text(folder, SUMS, "empty:4 whole:256 "
+                          f"run:k:4:4:b0,b1,f{unit} read:0")
+    state, terms = 1, []
+    for _ in range(256):
+        state = (state * 6364136223846793005 + 1442695040888963407) % 2**64
+        terms.append(int((0.5 + 1.5 * (state >> 11) * 2.0**-53) * 25000))
+    return capture, np.reshape(terms, (4, 64)).sum(axis=1) * float(unit)
+
+
+def test_exact_sums_cannot_be_off_by_rounding(tmp_path):
+    capture, sums = block_sums(tmp_path, 1)
+    np.savetxt(tmp_path / "host.txt", sums + [0, 0, 3, 0])
+    finding = only(explain(capture, "--expect", f"0={tmp_path}/host.txt",
+                           **ON))
+    assert finding["cause"] == "unexplained"
+    assert finding["verdict"].startswith("Rounding cannot explain it")
+
+
+def test_large_sums_can_be_off_by_rounding(tmp_path):
+    capture, sums = block_sums(tmp_path, 1001)
+    np.savetxt(tmp_path / "host.txt", sums)
+    finding = only(explain(capture, "--expect", f"0={tmp_path}/host.txt",
+                           **ON))
+    assert finding["cause"] == "math-accuracy" and not finding["guess"]
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("name, cause, is_verified", [
+    ("contraction_mad", "contraction", True),
+    ("macro_version", "device-macro", True),
+    ("denormals_product", "denormals", False),
+    ("accuracy_sine", "math-accuracy", False),
+    ("bounds_stencil", "out-of-bounds", False)])
+def test_without_the_recording_device(tmp_path, pocl, name, cause,
+                                      is_verified):
+    case = Case(name, "pocl")
+    report = explain(record_case(tmp_path, case), **ON)
+    finding = report["findings"][0]
+    assert not report["recorded_device_present"]
+    assert (finding["cause"], finding["remedy"]["verified"]) == (
+        cause, is_verified)
+    assert (None, finding["line"]) in case.places
+
+
+@pytest.mark.long
+def test_a_customers_compiler_is_outvoted(tmp_path, intel, pocl):
+    capture = record_case(tmp_path, Case("miscompile_butterfly", "intel"))
+    finding = only(explain(capture, on=pocl))
+    assert finding["cause"] == "miscompile" and "Intel" in finding["verdict"]
+
+
+def test_a_light_capture_is_replayed_up_to_the_launch(tmp_path):
+    capture = record_text(tmp_path, TWO_KERNELS, "floats:16 run:plain:16:4:b0 "
+                          "run:scale:16:4:b0", flags=["--light"])
+    finding = only(explain(capture, "--add-flags", "-DGAIN=3", "--launches",
+                           "1", **ON))
+    assert (finding["launch"], finding["flags"]) == (1, ["-DGAIN=3"])
+
+
+def test_a_partial_recording_proves_no_memory_unwritten(tmp_path):
+    capture = record_source(
+        tmp_path, FOLDER / "correct_cleared_by_kernel.cl",
+        "empty:16 floats:16 run:clear:16:4:b0 run:k:16:4:b0,b1 read:0",
+        flags=["--kernel", "k"], **ON)
+    report = explain(capture, status=0, **ON)
+    assert not report["findings"]
+    assert any("left launches out" in gap for gap in report["not_examined"])
