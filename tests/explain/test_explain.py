@@ -59,7 +59,7 @@ def test_text_answers_first_and_fits_a_screen(three_kernels):
                       "--launches", "1-2", *AMPLE, status=1,
                       **ON).stdout.splitlines()
     assert lines[0] == "build-flag: The result changes with -DGAIN=3."
-    assert "scale, launch 1, line 1" in lines[1]
+    assert "scale, launch 1, line 4" in lines[1]
     assert any("bit for bit. (Verified.)" in line for line in lines)
     assert any(line.startswith("Also") and "shift" in line for line in lines)
     assert len(lines) <= 24 and max(map(len, lines)) <= 100

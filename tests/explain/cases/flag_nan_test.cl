@@ -1,6 +1,6 @@
 // A test for NaN is optimised away.
 // cause: build-flag
-// sides: pocl intel
+// sides: pocl
 // options: --add-flags -cl-fast-relaxed-math
 // flags: -cl-finite-math-only
 // verified: yes

@@ -1,6 +1,6 @@
 // The source asks for a vendor's extension.
 // cause: device-macro
-// sides: pocl>intel intel>oclgrind
+// sides: pocl>intel intel>pocl
 // verified: yes
 #ifdef cl_intel_subgroups // <-
 #define STRIDE 2
