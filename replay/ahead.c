@@ -8,7 +8,7 @@
 #define LEAST_STREAK 8
 #define ROOM KIB(256)
 /* A room is not used again while a launch that may copy from it is pending. */
-#define ROOMS (2 * AHEAD_MOST)
+#define ROOMS (UINT64_C(2) * AHEAD_MOST)
 /* Well below what a socket holds, so that sending never waits. */
 #define MOST_BYTES_PENDING KIB(48)
 #define MOST_ARGUMENTS 64

@@ -4,7 +4,7 @@
 
 #define NEXT_LAUNCH UINT64_MAX
 
-const char *const reset_cause_names[RESET_CAUSES] = {"host-write", "unrecorded", "not-run"};
+const char *const reset_cause_names[RESET_CAUSES] = {"host-write", "unrecorded", "not-run", "lost"};
 
 static void note_reset(struct course *course, const struct command *command,
 		       const struct shadow *shadow, enum reset_cause cause)
@@ -128,7 +128,8 @@ static void follow_access(struct visit *visit)
 	enum command_kind kind = visit->command->kind;
 
 	if (kind == COMMAND_LAUNCH) {
-		reconcile(visit, &access->before, RESET_UNRECORDED);
+		reconcile(visit, &access->before,
+			  visit->shadow->loss ? RESET_LOST : RESET_UNRECORDED);
 	} else if (kind == COMMAND_FILL) {
 		struct version filled = version_of_fill(&visit->course->pool, &access->after,
 							visit->found.own.size, &visit->arena);

@@ -14,6 +14,8 @@ enum reset_cause {
 	RESET_UNRECORDED,
 	/* A launch failed or was skipped, and its recorded results were taken. */
 	RESET_NOT_RUN,
+	/* A light capture's results are missing, so what changed since then cannot be told. */
+	RESET_LOST,
 	RESET_CAUSES,
 };
 

@@ -14,9 +14,13 @@ int restoration_open(struct restoration *restoration, struct reader *reader,
 	struct replay_settings settings = {catalog, side, &restoration->selection, .judge = NULL};
 	struct launch_result result;
 
-	side->device = device;
 	restoration->selection = (struct selection){&restoration->range, .range_count = 1};
-	if (!(restoration->replayer = replayer_open(reader, &settings, err)) ||
+	restoration->replayer = replayer_open(reader, &settings, err);
+	if (!restoration->replayer && device) {
+		side->device = device;
+		restoration->replayer = replayer_open(reader, &settings, err);
+	}
+	if (!restoration->replayer ||
 	    replayer_next(restoration->replayer, &result, &restoration->arena, err) < 0)
 		return -1;
 	restoration->inputs_lost =

@@ -14,7 +14,7 @@ struct restoration {
 };
 
 /*
- * Replays the run up to the launch, on the recording device if the catalog has it, and else on
+ * Replays the run up to the launch, on the device that a replay would choose, and else on
  * `device` (as --device gives it, or NULL). Until it is closed, the reader can then read the
  * launch's contents. It does nothing for a full capture. It must not move, and restoration_close()
  * must follow in any case.

@@ -43,6 +43,24 @@ bool block_is_resident(const struct executor *executor, const struct launch_job 
 	       !executor_works_in_place(executor);
 }
 
+/* Releases the oldest until `budget` bytes are left, but never the newest `spared`. */
+static void evict(struct executor *executor, size_t spared, uint64_t budget)
+{
+	struct residents *residents = &executor->residents;
+
+	for (size_t count = HASH_COUNT(residents->all);
+	     count > spared && (residents->bytes > budget || count > MOST_RESIDENTS); count--) {
+		struct resident *oldest = residents->all;
+
+		/* NOLINTNEXTLINE(clang-analyzer-*): the table is not empty, and its head moves on.
+		 */
+		HASH_DEL(residents->all, oldest);
+		residents->bytes -= oldest->name.size;
+		executor->cl->clReleaseMemObject(oldest->object);
+		free(oldest);
+	}
+}
+
 void residents_make_room(struct executor *executor, const struct launch_job *job)
 {
 	struct residents *residents = &executor->residents;
@@ -63,17 +81,8 @@ void residents_make_room(struct executor *executor, const struct launch_job *job
 		own_count++;
 	}
 
-	uint64_t spare = needed > memory / 4 ? 0 : MIN(MOST_KEPT, memory / 4);
-	while (HASH_COUNT(residents->all) > own_count &&
-	       (residents->bytes > own_bytes + spare ||
-		HASH_COUNT(residents->all) > MOST_RESIDENTS)) {
-		struct resident *oldest = residents->all;
-
-		HASH_DEL(residents->all, oldest);
-		residents->bytes -= oldest->name.size;
-		executor->cl->clReleaseMemObject(oldest->object);
-		free(oldest);
-	}
+	evict(executor, own_count,
+	      own_bytes + (needed > memory / 4 ? 0 : MIN(MOST_KEPT, memory / 4)));
 }
 
 /* Returns how many of the chunks now have their digests: all whole ones, or none. */

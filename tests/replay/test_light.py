@@ -103,3 +103,15 @@ def test_random_runs_are_regenerated(tmp_path, seed):
     for change in (), OTHER, ("--chain", *OTHER):
         assert (replay(light, *change, status=None)["launches"]
                 == replay(full, *change, status=None)["launches"])
+
+
+@pytest.mark.long
+def test_a_chain_never_runs_on_bytes_that_were_lost(pocl, oclgrind, tmp_path):
+    command = program("chains"), "buffers", "-DFACTOR=__OPENCL_C_VERSION__"
+    light = record(tmp_path / "light.db", *command, flags=["--light"], on=pocl)
+    report = replay(light, "--chain", on=oclgrind, status=1)
+    causes = {reset["cause"] for reset in report["growth"]["resets"]}
+    assert "lost" in causes and "unrecorded" not in causes
+    # It takes a copy of what launch 6 left in a sub-buffer.
+    assert "its inputs need launch 6" in report["launches"][7]["reason"]
+    assert verdicts(report)[8] == "identical"

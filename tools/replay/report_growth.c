@@ -95,6 +95,7 @@ static void print_resets(FILE *out, const struct growth *growth, enum reset_caus
 		[RESET_HOST] = {"host write", "host writes", "before"},
 		[RESET_UNRECORDED] = {"unrecorded change", "unrecorded changes", "before"},
 		[RESET_NOT_RUN] = {"recorded result", "recorded results", "at"},
+		[RESET_LOST] = {"gap in the light capture", "gaps in the light capture", "before"},
 	};
 	SCOPED_ARENA(arena);
 	uint64_t count = growth->reset_counts[cause], named = 0;
