@@ -3,14 +3,15 @@
 import pytest
 
 from harness import assert_identical, cldiverge, replay
-from replaying import contents, run_suggestion, verdicts
+from replaying import contents, long, run_suggestion, verdicts
 
 OTHER = ("--add-flags", "-DFACTOR=5")
 SOFTER = ("--add-flags", "-DSOFTENING=1.001e-3f")
 
 
-@pytest.mark.parametrize("light", [False, True])
-@pytest.mark.parametrize("scenario", ["buffers", "images", "svm"])
+@pytest.mark.parametrize("scenario, light", [
+    ("buffers", False), ("buffers", True), ("images", False),
+    long("images", True), long("svm", False), long("svm", True)])
 def test_it_matches_a_real_run(chains, tmp_path, scenario, light):
     replay(chains(scenario, light=light), "--chain", *OTHER, "-o",
            tmp_path / "chained.db", status=1)
@@ -35,6 +36,7 @@ def test_host_writes_reset_the_drift(chains):
     assert "a real run may drift further" in text.stdout
 
 
+@pytest.mark.long
 def test_without_a_change_nothing_drifts(chains):
     report = replay(chains("buffers"), "--chain")
     assert_identical(report, 9)
@@ -50,6 +52,7 @@ def test_unselected_launches_in_between_are_run_too(chains, tmp_path):
     assert contents(tmp_path / "chained.db") == [real[0], real[7]]
 
 
+@pytest.mark.long
 def test_it_starts_at_the_first_selected_launch(chains):
     report = replay(chains("buffers"), "--chain", *OTHER, "--launches", "2-3",
                     status=1)
@@ -96,6 +99,7 @@ def test_the_curve_fits_a_screen(nbody):
     assert run_suggestion(result).stdout.startswith("launch 0, kick: close")
 
 
+@pytest.mark.long
 def test_the_first_nan_is_named(nbody):
     # A star's pull on itself is then 0 / 0.
     arguments = nbody, "--chain", "--add-flags", "-DSOFTENING=0"
@@ -107,6 +111,7 @@ def test_the_first_nan_is_named(nbody):
         cldiverge("replay", *arguments, status=1).stdout)
 
 
+@pytest.mark.long
 def test_a_capture_without_transfers_says_so(chains, tmp_path):
     replay(chains("buffers"), "-o", tmp_path / "launches.db")
     report = replay(tmp_path / "launches.db", "--chain")

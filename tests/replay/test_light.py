@@ -4,12 +4,13 @@ import pytest
 
 from harness import (assert_identical, cldiverge, program, record, replay,
                      show)
-from replaying import contents, record_kernels, run_suggestion, verdicts
+from replaying import (contents, long, record_kernels, run_suggestion,
+                       verdicts)
 
 OTHER = ("--add-flags", "-DFACTOR=5")
 
 
-@pytest.mark.parametrize("scenario", ["buffers", "images", "svm"])
+@pytest.mark.parametrize("scenario", ["buffers", long("images"), long("svm")])
 def test_it_gives_the_numbers_of_a_full_capture(chains, scenario):
     light, full = chains(scenario, light=True), chains(scenario)
     assert_identical(replay(light))
@@ -27,6 +28,7 @@ def test_chosen_launches_become_a_full_capture(chains, tmp_path):
     assert verdicts(replay(chosen, *OTHER, status=1)) == 2 * ["diverged"]
 
 
+@pytest.mark.long
 def test_the_recording_device_is_found_beside_another_driver(chains, oclgrind):
     report = replay(chains("buffers", light=True), "--icd", oclgrind.icd,
                     "--launches", 6, *OTHER, status=1)
@@ -58,6 +60,7 @@ def test_digests_alone_find_the_first_divergence(on_pocl, oclgrind):
     assert "recording device is absent" in report["launches"][3]["reason"]
 
 
+@pytest.mark.long
 def test_the_suggested_recording_gets_the_rest(on_pocl, pocl, oclgrind,
                                                tmp_path):
     result = cldiverge("replay", on_pocl, on=oclgrind, status=1)
@@ -68,6 +71,7 @@ def test_the_suggested_recording_gets_the_rest(on_pocl, pocl, oclgrind,
     assert report["first_divergence"]["max_abs"] == 5
 
 
+@pytest.mark.long
 def test_a_chain_goes_on_by_digests(on_pocl, oclgrind):
     report = replay(on_pocl, "--chain", on=oclgrind, status=1)
     assert verdicts(report) == ["identical"] + 3 * ["diverged"]
@@ -82,7 +86,7 @@ def test_digests_cannot_apply_a_tolerance(on_pocl, oclgrind):
     assert "tolerance" in report["launches"][1]["reason"]
 
 
-@pytest.mark.parametrize("change", [(), ("--add-flags", "-DBIAS=100")])
+@pytest.mark.parametrize("change", [(), long(("--add-flags", "-DBIAS=100"))])
 def test_a_launch_that_varies_is_named(noisy, pocl, change):
     report = replay(noisy("--light"), *change, on=pocl, status=1)
     assert verdicts(report)[1:] == ["diverged"] + 2 * ["skipped"]

@@ -41,11 +41,13 @@ def test_one_launch_is_told_in_full(noisy, pocl):
     assert "the recording lies within that spread" in text
 
 
+@pytest.mark.long
 def test_inherited_drift_is_not_held_against_the_noise(noisy, pocl):
     report = replay(noisy(), "--repeat", 2, "--chain", on=pocl, status=1)
     assert standings(report) == ["same", "within", "unknown", "unknown"]
 
 
+@pytest.mark.long
 def test_each_run_starts_from_the_inputs(chains):
     report = replay(chains("buffers"), "--repeat", 3)
     assert_identical(report, 9)

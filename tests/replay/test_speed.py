@@ -3,7 +3,7 @@
 import pytest
 
 from harness import assert_identical, program, record, replay
-from replaying import PRELUDE, record_kernels, verdicts
+from replaying import PRELUDE, long, record_kernels, verdicts
 
 LATE = PRELUDE + """
 kernel void count(global volatile uint *a) {
@@ -27,7 +27,7 @@ def test_launches_sent_ahead_keep_their_own_verdicts(tmp_path):
     assert "timed out" in report["launches"][40]["reason"]
 
 
-@pytest.mark.parametrize("mode", ["full", "chain", "light"])
+@pytest.mark.parametrize("mode", ["full", long("chain"), long("light")])
 def test_a_wild_kernel_harms_no_other_launch(pocl, tmp_path, mode):
     """It overwrites 800 KB on both sides, where the others' memory waits."""
     capture = record(tmp_path / "run.db", program("chains"), "neighbours",
@@ -50,7 +50,7 @@ def as_gpu(pocl, tmp_path):
     return replay_there
 
 
-@pytest.mark.parametrize("scenario", ["buffers", "neighbours"])
+@pytest.mark.parametrize("scenario", ["buffers", long("neighbours")])
 def test_buffers_that_stay_on_a_device_are_kept_right(chains, as_gpu,
                                                       scenario):
     capture, other = chains(scenario), ("--add-flags", "-DFACTOR=5")
@@ -59,6 +59,7 @@ def test_buffers_that_stay_on_a_device_are_kept_right(chains, as_gpu,
             == replay(capture, *other, status=1)["launches"])
 
 
+@pytest.mark.long
 def test_unchanged_chunks_are_not_read_back(as_gpu, tmp_path):
     capture = record(tmp_path / "run.db", program("medley"), "sparse", 100)
     report, bytes_read = as_gpu(capture)
