@@ -1,8 +1,10 @@
 libreplay_a_SOURCES += \
 	replay/explain/analysis.c replay/explain/analysis.h \
+	replay/explain/dossier.c replay/explain/dossier.h \
 	replay/explain/explain.c replay/explain/explain.h \
 	replay/explain/finding.c replay/explain/finding.h \
 	replay/explain/inquiry.c replay/explain/inquiry.h \
+	replay/explain/inquiry_testimony.c \
 	replay/explain/lab.c replay/explain/lab.h \
 	replay/explain/lab_layout.c \
 	replay/explain/lab_private.h \

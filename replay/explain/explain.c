@@ -4,13 +4,10 @@
  */
 #include "replay/explain/explain.h"
 
-#include <inttypes.h>
-
+#include "replay/explain/dossier.h"
 #include "replay/explain/experiments/experiments.h"
 #include "replay/explain/remedy.h"
-#include "replay/explain/roster.h"
 #include "replay/explain/simulation.h"
-#include "replay/gravity.h"
 
 /* As parts of the time budget. Each kernel's first launch is slow, since it has to be built. */
 #define FIRST_LAUNCHES_END 0.5
@@ -18,139 +15,14 @@
 #define FIRST_INQUIRIES_END 0.8
 #define UNWRITTEN_MEMORY_ENDS 0.92
 
-/* For one kernel: inquiries into differences, launches searched for faults, trials of a cure. */
+/* The inquiries into the differences of one kernel. */
 #define MOST_SUSPECTS 3
-#define MOST_SAMPLES 6
-#define MOST_CURE_TRIALS 32
-
-/* What comparing has found out about one kernel. */
-struct dossier {
-	const struct roster_entry *entry;
-	struct coverage *coverage;
-	size_t turn;
-	/* Launches that differ: the earliest, one that is far worse, and some others. */
-	uint64_t earliest, worst, others[MOST_CURE_TRIALS];
-	struct gravity earliest_gravity, worst_gravity;
-	size_t other_count;
-	/* Launches that do not, each with another geometry or other sizes or values. */
-	uint64_t samples[MOST_SAMPLES], shapes[MOST_SAMPLES];
-	size_t sample_count;
-};
 
 struct campaign {
 	struct study *study;
 	struct roster roster;
 	struct dossier *dossiers;
 };
-
-static bool read_launch(struct study *study, uint64_t number, struct command *command,
-			struct arena *arena)
-{
-	struct error err;
-	int found = reader_next_launch(study->reader, number, command, arena, &err);
-
-	if (found > 0 && (uint64_t)command->launch.number == number)
-		return true;
-	if (found >= 0)
-		error_set(&err, "%s is damaged: its index of launches is incomplete",
-			  reader_path(study->reader));
-	lab_fail(study->lab, &err);
-	return false;
-}
-
-static uint64_t shape_of(const struct command *command)
-{
-	uint64_t shape = checksum_add(0, command->launch.global, sizeof command->launch.global);
-
-	shape = checksum_add(shape, command->launch.local, sizeof command->launch.local);
-	for (size_t i = 0; i < command->argument_count; i++) {
-		const struct argument *argument = &command->arguments[i];
-		uint64_t place[] = {argument->size, argument->access, argument->offset};
-
-		shape = checksum_add(shape, place, sizeof place);
-		shape = checksum_add(shape, argument->value.data, argument->value.size);
-	}
-	return shape;
-}
-
-/* The last launch is taken in any case, since its data may have drifted from the first one's. */
-static void add_sample(struct dossier *dossier, const struct command *command)
-{
-	uint64_t shape = shape_of(command);
-
-	for (size_t i = 0; i < dossier->sample_count && dossier->coverage->compared > 2; i++)
-		if (dossier->shapes[i] == shape)
-			return;
-	if (dossier->sample_count == MOST_SAMPLES)
-		return;
-	dossier->shapes[dossier->sample_count] = shape;
-	dossier->samples[dossier->sample_count++] = (uint64_t)command->launch.number;
-}
-
-static void add_suspect(struct dossier *dossier, const struct inquiry *inquiry)
-{
-	uint64_t number = (uint64_t)inquiry->specimen.command.launch.number;
-	struct gravity gravity = {1, .breaks_down = true};
-	bool is_first = !dossier->coverage->differing++;
-
-	if (inquiry->difference)
-		gravity = gravity_of(&(struct judgement){
-			.differences = (struct difference *)inquiry->difference});
-	if (is_first || number < dossier->earliest) {
-		dossier->earliest = number;
-		dossier->earliest_gravity = gravity;
-	}
-	if (is_first || is_far_worse(gravity, dossier->worst_gravity)) {
-		dossier->worst = number;
-		dossier->worst_gravity = gravity;
-	}
-	if (dossier->other_count < MOST_CURE_TRIALS)
-		dossier->others[dossier->other_count++] = number;
-}
-
-static void skip(struct study *study, struct dossier *dossier, const char *why, const char *log)
-{
-	const char *error = log ? strstr(log, "error") : NULL;
-
-	dossier->coverage->skipped++;
-	notes_add(&study->explanation->gaps, "%s: %s%s%.*s", dossier->entry->name, why,
-		  error ? ": " : "", error ? (int)strcspn(error, "\n") : 0, error ? error : "");
-}
-
-static bool has_broken_down(const struct lab_result *result)
-{
-	return result->was_built && result->kind >= OUTCOME_CRASHED;
-}
-
-static void compare(struct study *study, struct dossier *dossier, const struct command *command)
-{
-	struct inquiry inquiry;
-	const char *obstacle = inquiry_open(&inquiry, study, command);
-	struct lab_result result = {0};
-
-	if (!obstacle)
-		result = inquiry_compare(&inquiry, &inquiry.scratch);
-	if (obstacle) {
-		skip(study, dossier, obstacle, NULL);
-	} else if (result.kind == OUTCOME_TIMED_OUT && !lab_time_left(study->lab)) {
-		dossier->coverage->unreached++;
-	} else if (inquiry.difference || has_broken_down(&result)) {
-		dossier->coverage->compared++;
-		add_suspect(dossier, &inquiry);
-	} else {
-		const struct party *reference = &inquiry.parties[REFERENCE];
-
-		if (result.failure || reference->failure)
-			skip(study, dossier, result.failure ? result.failure : reference->failure,
-			     result.log);
-		else
-			dossier->coverage->compared++;
-		if (result.outputs ||
-		    reference->setup.target != inquiry.parties[OTHER].setup.target)
-			add_sample(dossier, command);
-	}
-	inquiry_close(&inquiry);
-}
 
 static uint64_t launches_met(const struct coverage *coverage)
 {
@@ -173,10 +45,11 @@ static bool compare_round(struct campaign *campaign)
 			continue;
 		study_report(study, entry->name, "comparing");
 		if (!lab_time_left(study->lab) || lab_damage(study->lab) ||
-		    !read_launch(study, entry->launches[roster_turn(entry->count, &dossier->turn)],
-				 &command, &arena))
+		    !study_read_launch(study,
+				       entry->launches[roster_turn(entry->count, &dossier->turn)],
+				       &command, &arena))
 			return false;
-		compare(study, dossier, &command);
+		dossier_compare(study, dossier, &command);
 		study->done++;
 		any = true;
 	}
@@ -201,8 +74,11 @@ static bool prepare(struct inquiry *inquiry)
 	struct lab_result result = inquiry_compare(inquiry, inquiry->keep);
 
 	if (result.failure && !has_broken_down(&result)) {
-		inquiry_narrow(inquiry, inquiry->home.setup, inquiry->parties[REFERENCE].outputs);
-		inquiry->is_settled = false;
+		struct party *other = &inquiry->parties[OTHER];
+
+		*other = inquiry->home;
+		if (!(other->outputs = inquiry_outputs(inquiry, &other->setup, NULL)))
+			return false;
 	}
 	return lab_time_left(inquiry->lab);
 }
@@ -215,7 +91,7 @@ static const struct cure *examine(struct study *study, struct dossier *dossier, 
 	struct command command;
 	struct inquiry inquiry;
 
-	if (!read_launch(study, number, &command, &arena))
+	if (!study_read_launch(study, number, &command, &arena))
 		return NULL;
 	if (!inquiry_open(&inquiry, study, &command) && prepare(&inquiry)) {
 

@@ -1,9 +1,7 @@
 #include "replay/explain/inquiry.h"
 
-#include <ctype.h>
 #include <float.h>
 #include <inttypes.h>
-#include <stdarg.h>
 
 /* What is left of a difference is negligible if it is this much smaller. */
 #define NEGLIGIBLE 0.01
@@ -125,6 +123,8 @@ const char *inquiry_open(struct inquiry *inquiry, struct study *study,
 	*inquiry = (struct inquiry){study, study->lab, .keep = &study->explanation->arena};
 	if (obstacle || (obstacle = restore(inquiry, command)))
 		return obstacle;
+	if (lab_make_room(study->lab, command, &err) < 0)
+		return phrase(inquiry, "%s", err.text);
 	if (specimen_load(specimen, study->reader, command, &err) < 0 ||
 	    !(inquiry->signature = types_signature(lab_types(study->lab), command, &err)))
 		return lab_fail(study->lab, &err);
@@ -320,100 +320,4 @@ const char *inquiry_argument(struct inquiry *inquiry, uint64_t access)
 				     : phrase(inquiry, "argument %zu", i);
 	}
 	return phrase(inquiry, "memory %" PRIu64, command->accesses[access].memory);
-}
-
-static const char *vphrase(struct inquiry *inquiry, const char *format, va_list args)
-{
-	char text[1024];
-
-	vsnprintf(text, sizeof text, format, args);
-	return must(arena_strdup(inquiry->keep, text));
-}
-
-#define PHRASE_FROM_ARGUMENTS(text, inquiry, format) \
-	va_list args; \
-	va_start(args, format); \
-	const char *text = vphrase(inquiry, format, args); \
-	va_end(args)
-
-const char *phrase(struct inquiry *inquiry, const char *format, ...)
-{
-	PHRASE_FROM_ARGUMENTS(text, inquiry, format);
-	return text;
-}
-
-const char *capitalised(struct inquiry *inquiry, const char *text)
-{
-	return *text ? phrase(inquiry, "%c%s", toupper((unsigned char)*text), text + 1) : text;
-}
-
-struct finding *conclude_latent(struct inquiry *inquiry, enum cause cause, const char *verdict)
-{
-	struct finding *finding = must(arena_alloc(inquiry->keep, 1, sizeof *finding));
-	struct findings *own = &inquiry->findings;
-
-	*finding = (struct finding){
-		cause,
-		inquiry->specimen.command.launch.number,
-		inquiry->specimen.kernel->name,
-		verdict,
-		.is_latent = true,
-		.sides = {inquiry->parties[REFERENCE].name, inquiry->parties[OTHER].name},
-		.launches = 1,
-	};
-	own->items = must(
-		arena_grow(&inquiry->scratch, own->items, own->count, sizeof(struct finding *)));
-	return own->items[own->count++] = finding;
-}
-
-struct finding *conclude(struct inquiry *inquiry, enum cause cause, const char *verdict)
-{
-	struct finding *finding = conclude_latent(inquiry, cause, verdict);
-
-	finding->is_latent = false;
-	finding->difference = inquiry->difference;
-	inquiry->is_settled = true;
-	return finding;
-}
-
-bool inquiry_has_fault(const struct inquiry *inquiry)
-{
-	for (size_t i = 0; i < inquiry->findings.count; i++)
-		if (inquiry->findings.items[i]->cause <= CAUSE_UNINITIALIZED_MEMORY)
-			return true;
-	return false;
-}
-
-void testify(struct inquiry *inquiry, struct finding *finding, const char *format, ...)
-{
-	PHRASE_FROM_ARGUMENTS(text, inquiry, format);
-	sentences_add(&finding->evidence, text, inquiry->keep);
-}
-
-void exclude(struct inquiry *inquiry, const char *format, ...)
-{
-	PHRASE_FROM_ARGUMENTS(text, inquiry, format);
-	sentences_add(&inquiry->excluded, text, &inquiry->scratch);
-}
-
-void testify_exclusions(struct inquiry *inquiry, struct finding *finding)
-{
-	for (size_t i = 0; i < inquiry->excluded.count; i++)
-		sentences_add(&finding->evidence, inquiry->excluded.items[i], inquiry->keep);
-}
-
-void raise_doubt(struct inquiry *inquiry, const char *text)
-{
-	if (!inquiry->doubt)
-		inquiry->doubt = text;
-	notes_add(&inquiry->study->explanation->notes, "%s: %s", inquiry->specimen.kernel->name,
-		  text);
-}
-
-void admit_gap(struct inquiry *inquiry, const char *what, const char *why)
-{
-	/* That the time ran out is said once, for all that it kept from being done. */
-	if (lab_time_left(inquiry->lab))
-		notes_add(&inquiry->study->explanation->gaps, "%s of %s: %s", what,
-			  inquiry->specimen.kernel->name, why);
 }

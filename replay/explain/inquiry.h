@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "base/clock.h"
 #include "replay/chain/restore.h"
 #include "replay/explain/study.h"
 
@@ -91,6 +92,12 @@ struct lab_result inquiry_run(struct inquiry *inquiry, const struct setup *setup
 /* The same for the outputs alone, which last as long as the inquiry; NULL on failure. */
 const struct byte_source *inquiry_outputs(struct inquiry *inquiry, const struct setup *setup,
 					  const struct variation *variation);
+
+/* A limit for a run that may never end, given the time of one that did. */
+static inline uint64_t patience_for(uint64_t duration_ns)
+{
+	return 5 * NS_PER_S + 20 * duration_ns;
+}
 
 /* How near two results are; either may be NULL. */
 enum nearness {

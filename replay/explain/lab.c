@@ -1,11 +1,14 @@
 #include "replay/explain/lab_private.h"
 
 #include "base/clock.h"
+#include "base/number.h"
 #include "replay/plan.h"
 
 /* Without a limit of its own a kernel gets this, and a multiple of its recorded time. */
 #define BASE_LIMIT_NS (30 * NS_PER_S)
 #define SLOWDOWN 100
+/* How often the inputs and results of a launch are in memory at once, as a rule. */
+#define COPIES 6
 
 struct side_recipes {
 	struct side_recipes *next;
@@ -111,6 +114,18 @@ int lab_add_side(struct lab *lab, const struct side *side, const struct survey *
 {
 	return edits_resolve(&recipes_for(lab, side)->edits, side, lab->reader, survey, &lab->arena,
 			     err);
+}
+
+int lab_make_room(struct lab *lab, const struct command *command, struct error *err)
+{
+	uint64_t size = 0;
+
+	for (size_t i = 0; i < command->access_count; i++)
+		size += command->accesses[i].region.width;
+	if (stage_reserve(&lab->stage, COPIES * size, err) < 0)
+		return fail(err, "it needs %s of memory: %s", number_size(COPIES * size).text,
+			    err->text);
+	return 0;
 }
 
 int specimen_load(struct specimen *specimen, struct reader *reader, const struct command *command,

@@ -136,6 +136,8 @@ void lab_set_deadline(struct lab *lab, uint64_t deadline_ns);
 void lab_set_cutoff(struct lab *lab, uint64_t cutoff_ns);
 uint64_t lab_time_left(const struct lab *lab);
 
+/* Fails if the machine cannot hold the copies of its memory that experiments make. */
+int lab_make_room(struct lab *lab, const struct command *command, struct error *err);
 /* The launch must have its inputs. specimen_free() must follow in any case. */
 int specimen_load(struct specimen *specimen, struct reader *reader, const struct command *command,
 		  struct error *err);

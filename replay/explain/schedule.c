@@ -44,8 +44,8 @@ static const char size_probe[] =
 	"}\n";
 
 /* Functions that reveal the real place of a work-item in its group. */
-static const char *const revealing[] = {"sub_group", "work_group_scan", "work_group_broadcast",
-					"asm"};
+static const char *const revealing[] = {
+	"sub_group", "work_group_scan", "work_group_broadcast", "asm(", "asm ", "asm__"};
 
 uint64_t range_items(const uint64_t sizes[3], uint64_t dimensions)
 {
@@ -94,7 +94,7 @@ struct launch range_sample(const struct launch *whole, uint64_t groups)
 	return part;
 }
 
-static bool looks_at_groups(const struct inquiry *inquiry)
+bool looks_at_groups(const struct inquiry *inquiry)
 {
 	return !inquiry->texts.count || source_mentions(inquiry, "local") ||
 	       source_mentions(inquiry, "group") || source_mentions(inquiry, "barrier");
@@ -181,11 +181,12 @@ struct reordering reorder_at_home(struct inquiry *inquiry)
 	enum schedule boldest = schedule_boldest(inquiry, range);
 	struct reordering reordering = {.device = inquiry->home.name};
 	const struct byte_source *usual = NULL;
+	uint64_t limit_ns = 0;
 
 	if (!boldest)
 		reordering.obstacle = "its work-groups are not all of one size";
 	for (enum schedule at = SCHEDULE_USUAL; at <= boldest && !reordering.difference; at++) {
-		struct variation variation = {0};
+		struct variation variation = {.limit_ns = limit_ns};
 
 		schedule_apply(&variation, at, range, range, &arena);
 
@@ -199,6 +200,8 @@ struct reordering reorder_at_home(struct inquiry *inquiry)
 			reordering.difference = inquiry_difference(inquiry, usual, result.outputs);
 		else
 			usual = result.outputs;
+		/* Work-groups that wait for earlier ones never end when those come last. */
+		limit_ns = patience_for(result.duration_ns);
 	}
 	return reordering;
 }

@@ -15,6 +15,8 @@ enum schedule {
 	SCHEDULE_ALL_REVERSED,
 };
 
+/* False if the source has no means to tell one work-group size from another. */
+bool looks_at_groups(const struct inquiry *inquiry);
 /* The geometry of a party, with the work-group size that its runtime chooses if that matters. */
 const struct launch *inquiry_range(struct inquiry *inquiry, size_t party);
 

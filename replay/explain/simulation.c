@@ -173,8 +173,10 @@ static void simulate_enough(struct inquiry *inquiry, struct simulation *plan)
 	if (can_sample && range_items(whole->global, whole->dimensions) > SMALL_LAUNCH)
 		plan->part = range_sample(whole, MAX(SAMPLE_ITEMS / size, SAMPLE_GROUPS));
 	if (run_as_it_can(inquiry, plan).kind == OUTCOME_TIMED_OUT && can_sample &&
-	    !plan->reports.count && range_groups(&plan->part) > 2) {
-		plan->part = range_sample(whole, 2);
+	    !plan->reports.count) {
+		/* The check of values slows down with the square of a group's size. */
+		plan->checks_values &= size <= SAMPLE_ITEMS;
+		plan->part = range_sample(whole, range_groups(&plan->part) > 2 ? 2 : 1);
 		run_as_it_can(inquiry, plan);
 		return;
 	}
@@ -191,15 +193,18 @@ static void simulate_enough(struct inquiry *inquiry, struct simulation *plan)
 		*plan = larger;
 }
 
-/* A size that the kernel cannot tell from any other, or the other side's for want of better. */
+/* The recorded size; else the other side's; or 1 if the kernel cannot tell, which is faster. */
 static struct launch range_at_home(struct inquiry *inquiry)
 {
 	struct launch range = *inquiry_range(inquiry, REFERENCE);
 
 	if (!range.local[0] && !inquiry->parties[REFERENCE].setup.target)
 		range = *inquiry_range(inquiry, OTHER);
+
+	bool is_needlessly_large = range_items(range.local, range.dimensions) > SAMPLE_ITEMS &&
+				   !looks_at_groups(inquiry);
 	for (size_t d = 0; d < range.dimensions; d++)
-		range.local[d] = MAX(range.local[d], 1);
+		range.local[d] = is_needlessly_large ? 1 : MAX(range.local[d], 1);
 	return range;
 }
 
@@ -212,7 +217,8 @@ static void admit_limits(struct inquiry *inquiry, const struct simulation *simul
 	if (!simulation->checks_races)
 		admit_gap(inquiry, "Oclgrind's check for races", "its buffers are too large");
 	if (!simulation->checks_values)
-		admit_gap(inquiry, "Oclgrind's check for uninitialised values", "it fails there");
+		admit_gap(inquiry, "Oclgrind's check for uninitialised values",
+			  "it fails there, or takes too long");
 	if (!simulation_is_whole(simulation))
 		notes_add(&inquiry->study->explanation->gaps,
 			  "Oclgrind's checks of all work-groups: of large launches it ran the "

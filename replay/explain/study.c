@@ -253,3 +253,18 @@ bool study_is_first_of_build(const struct study *study, const struct command *la
 	       search.number == (uint64_t)launch->launch.number &&
 	       search.number < study->survey.first_gap;
 }
+
+bool study_read_launch(struct study *study, uint64_t number, struct command *command,
+		       struct arena *arena)
+{
+	struct error err;
+	int found = reader_next_launch(study->reader, number, command, arena, &err);
+
+	if (found > 0 && (uint64_t)command->launch.number == number)
+		return true;
+	if (found >= 0)
+		error_set(&err, "%s is damaged: its index of launches is incomplete",
+			  reader_path(study->reader));
+	lab_fail(study->lab, &err);
+	return false;
+}

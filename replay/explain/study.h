@@ -52,6 +52,9 @@ const struct target *study_recorded_target(const struct study *study,
 const struct target *study_other_target(const struct study *study, const struct device *recorded,
 					struct error *err);
 
+/* A launch that the index has listed. False if the capture is damaged. */
+bool study_read_launch(struct study *study, uint64_t number, struct command *command,
+		       struct arena *arena);
 /* Whether no launch of the same build came before, as far as the capture shows. */
 bool study_is_first_of_build(const struct study *study, const struct command *launch);
 

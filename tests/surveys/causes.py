@@ -1,4 +1,4 @@
-"""Runs `explain` on every case of tests/explain/cases, and prints the hit rate.
+"""Runs `explain` on each case of tests/explain/cases; prints the hit rate.
 
 Usage: causes.py [GLOB...]   with the variables of docs/testing.md
 

@@ -1,6 +1,7 @@
 /* Runs the work-items in another order, which shows for certain what repeating shows by luck. */
 #include "base/number.h"
 #include "replay/explain/experiments/experiments.h"
+#include "replay/explain/experiments/levers.h"
 #include "replay/explain/simulation.h"
 #include "replay/explain/source.h"
 
@@ -47,6 +48,14 @@ static void blame_atomics(struct inquiry *inquiry, const struct reordering *reor
 				inquiry->noise
 			? inquiry->noise
 			: reordering->difference;
+	struct place place = find_atomic(inquiry, effect);
+
+	/* The atomics may be another kernel's, and the order may change only how a vector loop
+	 * rounds. */
+	if (!place.line && !inquiry->noise && !difference_is_large(effect) &&
+	    !inquiry->simulation->obstacle && relaxing_flags(inquiry, &inquiry->home.setup).count)
+		return;
+
 	struct finding *finding =
 		(accounts_for_difference(inquiry, effect) ? conclude : conclude_latent)(
 			inquiry, CAUSE_EXECUTION_ORDER,
@@ -54,7 +63,7 @@ static void blame_atomics(struct inquiry *inquiry, const struct reordering *reor
 			"operation, and no device promises one.");
 
 	describe(inquiry, finding, reordering);
-	finding->place = find_atomic(inquiry, effect);
+	finding->place = place;
 	if (!finding->difference) {
 		finding->difference = effect;
 		finding->sides[REFERENCE] = "one order";

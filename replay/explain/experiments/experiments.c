@@ -31,6 +31,7 @@ static const struct experiment {
 	{"comparing macros", IF_UNEXPLAINED, try_device_macros},
 	{"asking other compilers", IF_UNEXPLAINED, try_miscompile},
 	{"trying other arithmetic", IF_UNEXPLAINED, try_arithmetic},
+	{"asking other compilers", IF_UNEXPLAINED, try_miscompile_amid_rounding},
 	{"summing up", IF_UNEXPLAINED, give_up},
 	{"asking for a second opinion", IF_UNSETTLED, try_second_opinion},
 };

@@ -25,6 +25,8 @@ void try_work_group_size(struct inquiry *inquiry);
 void try_device_macros(struct inquiry *inquiry);
 void try_miscompile(struct inquiry *inquiry);
 void try_arithmetic(struct inquiry *inquiry);
+/* For sides that also differ by lawful rounding, once no remedy for that has helped. */
+void try_miscompile_amid_rounding(struct inquiry *inquiry);
 void give_up(struct inquiry *inquiry);
 
 /* Looks for undefined behaviour that only an optimiser makes visible, and raises a doubt. */

@@ -179,14 +179,24 @@ static void accuse(struct inquiry *inquiry, struct indictment *indictment)
 	find_remedy(inquiry, finding, indictment);
 }
 
-void try_miscompile(struct inquiry *inquiry)
+/* Whether the trace shows the sides part at an operation that both may do as they do. */
+static bool begins_lawfully(struct inquiry *inquiry)
+{
+	const struct trace *trace = analysis_trace(inquiry_analysis(inquiry));
+
+	return trace->first && !trace->violation && !trace->is_presumed && !trace->sensitive &&
+	       trace->first->class <= OPERATION_REGROUPED;
+}
+
+static void suspect_compilers(struct inquiry *inquiry, bool is_last_resort)
 {
 	bool has_crashed = !inquiry->parties[OTHER].outputs;
 
 	if ((!has_crashed && !difference_is_large(inquiry->difference)) || inquiry->doubt ||
 	    !inquiry->parties[REFERENCE].outputs || !inquiry->texts.count ||
 	    inquiry_has_fault(inquiry) ||
-	    analysis_rounding(inquiry_analysis(inquiry))->verdict == ROUNDING_CAN)
+	    analysis_rounding(inquiry_analysis(inquiry))->verdict == ROUNDING_CAN ||
+	    begins_lawfully(inquiry) != is_last_resort)
 		return;
 	for (size_t party = PARTIES; party--;) {
 		struct indictment indictment = {party, &inquiry->parties[party],
@@ -195,13 +205,23 @@ void try_miscompile(struct inquiry *inquiry)
 
 		if (party == REFERENCE && (has_crashed || inquiry_has_expectation(inquiry)))
 			break;
-		if (!indict(inquiry, &indictment))
+		if (!indict(inquiry, &indictment) || (is_last_resort && !indictment.is_mended))
 			continue;
 		try_undefined_behaviour(inquiry, indictment.suspect);
 		if (!inquiry->doubt && lab_time_left(inquiry->lab))
 			accuse(inquiry, &indictment);
 		return;
 	}
+}
+
+void try_miscompile(struct inquiry *inquiry)
+{
+	suspect_compilers(inquiry, false);
+}
+
+void try_miscompile_amid_rounding(struct inquiry *inquiry)
+{
+	suspect_compilers(inquiry, true);
 }
 
 /* With nothing to compare, the recording is still held against its own unoptimised build. */

@@ -52,10 +52,12 @@ static void repeat_reference(struct inquiry *inquiry)
 void try_repeating(struct inquiry *inquiry)
 {
 	struct party *other = &inquiry->parties[OTHER], *home = &inquiry->home;
+	struct setup setup = other->setup;
 
-	other->is_noisy =
-		is_noisy(inquiry, &(struct setup){other->setup.target, &inquiry->study->as_given},
-			 other->outputs);
+	/* It is known by what the user's own options gave, which may have loaded a binary. */
+	if (setup.side == &inquiry->study->other)
+		setup.side = &inquiry->study->as_given;
+	other->is_noisy = is_noisy(inquiry, &setup, other->outputs);
 	if (inquiry->parties[REFERENCE].setup.target)
 		repeat_reference(inquiry);
 	else if (!inquiry_has_expectation(inquiry))

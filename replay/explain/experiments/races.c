@@ -209,7 +209,16 @@ static bool try_fences(struct inquiry *inquiry, const struct report *race)
 	if (race->kind == REPORT_WRITE_WRITE_RACE || writer_of(race)->line >= reader_of(race)->line)
 		return true;
 
-	struct finding *finding = accuse(inquiry, race, difference_is_large(inquiry->difference));
+	if (!difference_is_large(inquiry->difference)) {
+		raise_doubt(inquiry,
+			    phrase(inquiry,
+				   "the barrier between lines %" PRIu64 " and %" PRIu64
+				   " does not fence %s memory, which changes no result here",
+				   writer_of(race)->line, reader_of(race)->line, race->space));
+		return true;
+	}
+
+	struct finding *finding = accuse(inquiry, race, true);
 	testify(inquiry, finding, "The barrier between them does not fence %s memory", race->space);
 	finding->remedy = (struct remedy){"Give that barrier both CLK_LOCAL_MEM_FENCE and "
 					  "CLK_GLOBAL_MEM_FENCE. Oclgrind then finds no race.",
@@ -238,7 +247,7 @@ static bool follow_up(struct inquiry *inquiry, const struct report *race)
 		return true;
 	}
 	if (try_fences(inquiry, race) || !lab_time_left(inquiry->lab))
-		return false;
+		return inquiry_has_fault(inquiry);
 	if (!lost && reordering.obstacle) {
 		struct finding *finding =
 			accuse(inquiry, race, difference_is_large(inquiry->difference));
@@ -265,7 +274,7 @@ void try_races(struct inquiry *inquiry)
 
 	if (divergence)
 		accuse_of_divergence(inquiry, divergence);
-	else if (race && !follow_up(inquiry, race) && !inquiry->findings.count &&
+	else if (race && !follow_up(inquiry, race) && !inquiry->doubt &&
 		 lab_time_left(inquiry->lab))
 		raise_doubt(
 			inquiry,

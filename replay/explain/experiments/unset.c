@@ -169,6 +169,13 @@ static void accuse_of_stale_local(struct inquiry *inquiry, const struct report *
 		device);
 }
 
+/* It takes what these give for uninitialised. */
+static bool misleads_oclgrind(const struct inquiry *inquiry)
+{
+	return source_mentions(inquiry, "read_image") ||
+	       source_mentions(inquiry, "async_work_group");
+}
+
 static void try_local(struct inquiry *inquiry, const struct report *report)
 {
 	const char *device;
@@ -177,7 +184,7 @@ static void try_local(struct inquiry *inquiry, const struct report *report)
 	if (stale == STALE_MATTERS)
 		accuse_of_stale_local(inquiry, report, device);
 	else if (stale == STALE_UNKNOWN && has_local_memory(inquiry) && is_trustworthy(report) &&
-		 lab_time_left(inquiry->lab))
+		 !misleads_oclgrind(inquiry) && lab_time_left(inquiry->lab))
 		accuse(inquiry, "local memory", report, difference_is_large(inquiry->difference))
 			->is_guess = true;
 }
@@ -212,7 +219,7 @@ void try_unset_variables(struct inquiry *inquiry)
 	}
 	if (!try_private(inquiry, report))
 		try_local(inquiry, report);
-	if (inquiry->findings.count == known)
+	if (inquiry->findings.count == known && !misleads_oclgrind(inquiry))
 		raise_doubt(inquiry, phrase(inquiry,
 					    "Oclgrind sees an uninitialised value at line %" PRIu64
 					    ", but other contents of that memory change no result",

@@ -144,10 +144,9 @@ static void accuse(struct study *study, uint64_t launch,
 	const struct selection *selection = study->settings.selection;
 	struct command command;
 	struct inquiry inquiry;
-	struct error err;
 
 	if (!selection_has_launch(selection, launch) ||
-	    reader_next_launch(study->reader, launch, &command, &arena, &err) <= 0)
+	    !study_read_launch(study, launch, &command, &arena))
 		return;
 	if (!inquiry_open(&inquiry, study, &command) &&
 	    selection_has_kernel(selection, inquiry.specimen.kernel->name))

@@ -2,7 +2,6 @@
  * Runs a launch with several patterns in the bytes that nothing has written. A byte that keeps
  * every pattern is still unwritten; any other that changes with the pattern depends on those.
  */
-#include "base/clock.h"
 #include "replay/compare/subject.h"
 #include "replay/explain/experiments/unwritten.h"
 #include "replay/explain/schedule.h"
@@ -13,9 +12,6 @@ static const uint8_t patterns[] = {0x00, 0xff, 0x4b};
 
 #define PATTERNS COUNT_OF(patterns)
 #define ALL_ACCESSES SIZE_MAX
-/* A pattern can make a loop endless. */
-#define PATIENCE_NS (2 * NS_PER_S)
-#define SLOWDOWN 20
 /* A buffer of up to this size may hold a count. */
 #define COUNTER_SIZE 64
 
@@ -301,8 +297,9 @@ static bool run_patterns(struct filling *filling)
 			blame_failure(filling, result);
 		if (result->failure)
 			return false;
+		/* A pattern can make a loop endless. */
 		if (!i)
-			filling->limit_ns = PATIENCE_NS + SLOWDOWN * result->duration_ns;
+			filling->limit_ns = patience_for(result->duration_ns);
 	}
 	return true;
 }

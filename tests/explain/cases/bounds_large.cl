@@ -1,5 +1,6 @@
 // The last row of a large picture reads the next one.
 // cause: out-of-bounds
+// sides: pocl intel
 // steps: empty:262144 floats:262144 run:k:512x512:16x4:b0,b1 read:0
 kernel void k(global float *out, global const float *in)
 {

@@ -1,5 +1,6 @@
 // A kernel writes the zeros that fresh memory may hold already.
 // cause: none
+// sides: pocl intel
 // steps: empty:65536 floats:65536 run:clear:65536:auto:b0 run:k:65536:auto:b0,b1 read:0
 kernel void clear(global float *out)
 {

@@ -1,5 +1,6 @@
 // A tiled transpose of a large matrix.
 // cause: none
+// sides: pocl intel
 // steps: empty:65536 floats:65536 run:k:256x256:8x8:b0,b1 read:0
 kernel void k(global float *out, global const float *in)
 {

@@ -1,5 +1,6 @@
 // A large blur in place.
 // cause: data-race
+// sides: pocl intel
 // steps: floats:100000 run:k:100000:auto:b0,i100000 read:0
 kernel void k(global float *a, int n)
 {

@@ -1,0 +1,101 @@
+/* What experiments have to say. */
+#include <ctype.h>
+#include <stdarg.h>
+
+#include "replay/explain/inquiry.h"
+
+static const char *vphrase(struct inquiry *inquiry, const char *format, va_list args)
+{
+	char text[1024];
+
+	vsnprintf(text, sizeof text, format, args);
+	return must(arena_strdup(inquiry->keep, text));
+}
+
+#define PHRASE_FROM_ARGUMENTS(text, inquiry, format) \
+	va_list args; \
+	va_start(args, format); \
+	const char *text = vphrase(inquiry, format, args); \
+	va_end(args)
+
+const char *phrase(struct inquiry *inquiry, const char *format, ...)
+{
+	PHRASE_FROM_ARGUMENTS(text, inquiry, format);
+	return text;
+}
+
+const char *capitalised(struct inquiry *inquiry, const char *text)
+{
+	return *text ? phrase(inquiry, "%c%s", toupper((unsigned char)*text), text + 1) : text;
+}
+
+struct finding *conclude_latent(struct inquiry *inquiry, enum cause cause, const char *verdict)
+{
+	struct finding *finding = must(arena_alloc(inquiry->keep, 1, sizeof *finding));
+	struct findings *own = &inquiry->findings;
+
+	*finding = (struct finding){
+		cause,
+		inquiry->specimen.command.launch.number,
+		inquiry->specimen.kernel->name,
+		verdict,
+		.is_latent = true,
+		.sides = {inquiry->parties[REFERENCE].name, inquiry->parties[OTHER].name},
+		.launches = 1,
+	};
+	own->items = must(
+		arena_grow(&inquiry->scratch, own->items, own->count, sizeof(struct finding *)));
+	return own->items[own->count++] = finding;
+}
+
+struct finding *conclude(struct inquiry *inquiry, enum cause cause, const char *verdict)
+{
+	struct finding *finding = conclude_latent(inquiry, cause, verdict);
+
+	finding->is_latent = false;
+	finding->difference = inquiry->difference;
+	inquiry->is_settled = true;
+	return finding;
+}
+
+bool inquiry_has_fault(const struct inquiry *inquiry)
+{
+	for (size_t i = 0; i < inquiry->findings.count; i++)
+		if (inquiry->findings.items[i]->cause <= CAUSE_UNINITIALIZED_MEMORY)
+			return true;
+	return false;
+}
+
+void testify(struct inquiry *inquiry, struct finding *finding, const char *format, ...)
+{
+	PHRASE_FROM_ARGUMENTS(text, inquiry, format);
+	sentences_add(&finding->evidence, text, inquiry->keep);
+}
+
+void exclude(struct inquiry *inquiry, const char *format, ...)
+{
+	PHRASE_FROM_ARGUMENTS(text, inquiry, format);
+	sentences_add(&inquiry->excluded, text, &inquiry->scratch);
+}
+
+void testify_exclusions(struct inquiry *inquiry, struct finding *finding)
+{
+	for (size_t i = 0; i < inquiry->excluded.count; i++)
+		sentences_add(&finding->evidence, inquiry->excluded.items[i], inquiry->keep);
+}
+
+void raise_doubt(struct inquiry *inquiry, const char *text)
+{
+	if (!inquiry->doubt)
+		inquiry->doubt = text;
+	notes_add(&inquiry->study->explanation->notes, "%s: %s", inquiry->specimen.kernel->name,
+		  text);
+}
+
+void admit_gap(struct inquiry *inquiry, const char *what, const char *why)
+{
+	/* That the time ran out is said once, for all that it kept from being done. */
+	if (lab_time_left(inquiry->lab))
+		notes_add(&inquiry->study->explanation->gaps, "%s of %s: %s", what,
+			  inquiry->specimen.kernel->name, why);
+}
