@@ -29,9 +29,9 @@ def against_the_hosts_sums(folder, dtype, largest, count):
     (np.float32, 50_000, 63, "none"),
     (np.float32, 5_000_000, 64, "can"),
     (np.float32, 5_000_000, 63, "cannot"),
-    (np.float64, 2 ** 40, 63, "none"),
-    (np.float64, 2 ** 52, 64, "can"),
-    (np.float64, 2 ** 52, 63, "cannot"),
+    pytest.param(np.float64, 2 ** 40, 63, "none", marks=pytest.mark.long),
+    pytest.param(np.float64, 2 ** 52, 64, "can", marks=pytest.mark.long),
+    pytest.param(np.float64, 2 ** 52, 63, "cannot", marks=pytest.mark.long),
 ])
 def test_block_sums(tmp_path, dtype, largest, count, verdict):
     assert against_the_hosts_sums(tmp_path, dtype, largest, count) == verdict
@@ -60,12 +60,16 @@ def record_statements(folder, statements):
         }""" % statements, reals() * reals(), reals())
 
 
-@pytest.mark.parametrize("name", ILL_CONDITIONED)
+@pytest.mark.parametrize("name", [
+    name if name in ("cancellation", "floor")
+    else pytest.param(name, marks=pytest.mark.long)
+    for name in ILL_CONDITIONED])
 def test_an_ill_conditioned_kernel_is_rounding(tmp_path, name):
     case = record_statements(tmp_path, ILL_CONDITIONED[name])
     assert case.rounding(*STRICT) == "can"
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("fault", ["y *= 1.001f;", "if (i == 9) y = -y;"])
 def test_a_fault_among_rounding_differences_is_not(tmp_path, fault):
     case = record_statements(tmp_path, f"""

@@ -106,6 +106,7 @@ def test_splitting_every_sum_equals_the_pragma(tmp_path):
     assert answer["split"]["outcome"] == "same"
 
 
+@pytest.mark.long
 def test_approximate_divisions_become_operators(tmp_path):
     case = Case(tmp_path, """
         kernel void k(global float *out, global const float *in) {
@@ -185,6 +186,7 @@ def check_awkward(folder, runtime):
     assert [answer[verb]["outcome"] for verb in verbs] == ["same"] * 3
 
 
+@pytest.mark.long
 def test_windows_line_ends_and_a_byte_order_mark(tmp_path):
     source = SWITCH + """#define SUM(a, b) \\
             a * a + b

@@ -47,6 +47,7 @@ def test_a_contraction_with_its_operands_and_exact_result(tmp_path):
     assert conformances(first) == ["within", "within"]
 
 
+@pytest.mark.long
 def test_a_component_of_a_vector_of_doubles(tmp_path):
     first = Case(tmp_path, SWITCH + """
         kernel void k(global double *out, global const double *in) {
@@ -59,6 +60,7 @@ def test_a_component_of_a_vector_of_doubles(tmp_path):
     assert first["other"]["type"] == "double"
 
 
+@pytest.mark.long
 def test_the_writer_of_a_scattered_element_is_found(tmp_path):
     first = Case(tmp_path, SWITCH + HEAD + """
         float x = in[i];
@@ -68,15 +70,17 @@ def test_the_writer_of_a_scattered_element_is_found(tmp_path):
     assert first["work_item"] == [41, 0, 0]
 
 
-def test_the_last_pass_of_a_long_loop(tmp_path):
-    first = Case(tmp_path, SWITCH + """
-        kernel void k(global float *out, float awkward) {
-            for (int n = 0; n <= 20000; n++) {
-                float x = n < 20000 ? 2 : awkward;
-                *out = x * x - 1.1f;  // HERE
+@pytest.mark.long
+def test_the_last_pass_of_a_long_loop(tmp_path, pocl):
+    first = Case(tmp_path, """
+        kernel void k(global float *out, float tiny) {
+            for (int n = 0; n <= 1000000; n++) {
+                float x = n < 1000000 ? 2 : tiny;
+                *out = x * 1e-10f;  // HERE
             }
-        }""", zeros(1), np.float32(1.0488)).first(*STRICT)
-    assert first["operands"][0]["value"] == np.float32(1.0488)
+        }""", zeros(1), np.float32(1e-30), on=pocl).first(
+        "--add-flags", "-cl-denorms-are-zero")
+    assert first["operands"][0]["value"] == np.float32(1e-30)
 
 
 def test_a_value_from_another_work_item(tmp_path):
@@ -109,6 +113,7 @@ def test_a_decision_that_makes_the_difference_large(tmp_path):
     assert trace["violation"] is None
 
 
+@pytest.mark.long
 def test_different_code_is_not_blamed_on_an_operation(tmp_path):
     trace = Case(tmp_path, HEAD + """
         #ifdef STRICT
@@ -121,6 +126,7 @@ def test_different_code_is_not_blamed_on_an_operation(tmp_path):
     assert "different code" in trace["obstacle"]
 
 
+@pytest.mark.long
 def test_the_work_group_size(tmp_path):
     first = Case(tmp_path, HEAD + """
         int size = get_local_size(0);  // HERE
@@ -138,6 +144,7 @@ def test_alone_the_recorded_output_stands_for_the_absent_side(tmp_path):
     assert alone["first"] == both["first"]
 
 
+@pytest.mark.long
 def test_alone_several_candidates_are_only_presumed(tmp_path):
     trace = Case(tmp_path, SWITCH + HEAD + """
         out[i] = (in[i] * in[i] - 1.5f) / sin(in[i]);
@@ -171,6 +178,7 @@ def test_a_function_outside_the_specification(on_two_runtimes):
     assert conformances(trace["first"]) == ["within", "outside"]
 
 
+@pytest.mark.long
 def test_a_wrong_integer(on_two_runtimes):
     source, trace = on_two_runtimes("-Drotate=hadd")
     assert trace["first"]["place"]["line"] == line_of(source, "TURN")

@@ -28,7 +28,7 @@
 			  work-item that stored what is wanted. */ \
 	X(total) \
 	X(finder) /* What the compiler's macros say. */ \
-		X(is_embedded) X(is_relaxed)
+	X(is_embedded) X(is_relaxed)
 
 #define AS_CONTROL_MEMBER(name) uint32_t name;
 struct control {
