@@ -242,6 +242,11 @@ const struct notes *replayer_notes(const struct replayer *replayer)
 	return &replayer->notes;
 }
 
+struct types *replayer_types(const struct replayer *replayer)
+{
+	return replayer->types;
+}
+
 const struct builder *replayer_builder(const struct replayer *replayer)
 {
 	return &replayer->builder;

@@ -67,6 +67,7 @@ int replayer_next(struct replayer *replayer, struct launch_result *result, struc
 		  struct error *err);
 
 const struct notes *replayer_notes(const struct replayer *replayer);
+struct types *replayer_types(const struct replayer *replayer);
 const struct builder *replayer_builder(const struct replayer *replayer);
 /* The first of the recipes that launches have needed. */
 const struct recipe *replayer_recipes(const struct replayer *replayer);

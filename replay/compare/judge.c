@@ -139,7 +139,11 @@ static int compare_subject(struct trial *trial, struct difference *difference,
 			      : comparison->differing	   ? VERDICT_CLOSE
 							   : VERDICT_IDENTICAL;
 	judgement_add(trial->judgement, difference, NULL, trial->arena);
-	return 0;
+
+	struct witness *witness = trial->judge->witness;
+	return witness ? witness->see(witness, difference,
+				      (struct compared_side[]){reference, other}, sieve, trial->err)
+		       : 0;
 }
 
 static int compare_with_recorded(struct trial *trial, struct difference *difference)

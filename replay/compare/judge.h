@@ -15,11 +15,21 @@ enum verdict {
 
 extern const char *const verdict_names[VERDICTS];
 
+struct difference;
+
+/* Is shown the bytes behind each difference that was measured, while they are at hand. */
+struct witness {
+	/* The sieve may be NULL. Asking it again can spoil the judgement that is being made. */
+	int (*see)(struct witness *witness, const struct difference *difference,
+		   const struct compared_side sides[2], struct sieve *sieve, struct error *err);
+};
+
 /* The JUDGE options. Zeroed, it asks for equal bits. */
 struct judge {
 	struct tolerance tolerance;
 	/* --type and --expect, which remember whether they have matched an argument. */
 	struct rule *rules;
+	struct witness *witness;
 };
 
 /* Each takes the option's text. `arena` must last as long as the judge. */

@@ -100,7 +100,7 @@ void tally_add(struct tally *tally, const struct spot *spot)
 					    : !add_special(tally, spot, reference, other);
 }
 
-static struct sample sample_at(const struct type *type, const struct spot *spot,
+struct sample sample_at(const struct type *type, const struct spot *spot,
 			       struct arena *arena)
 {
 	if (!spot->leaf)

@@ -34,3 +34,5 @@ struct tally {
 void tally_add(struct tally *tally, const struct spot *spot);
 /* Fills in the rest of the result. */
 void tally_end(struct tally *tally, struct arena *arena);
+/* Spells out the path of a spot in elements of `type`. */
+struct sample sample_at(const struct type *type, const struct spot *spot, struct arena *arena);

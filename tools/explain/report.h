@@ -1,9 +1,12 @@
 /* An explanation, for people and as JSON. */
 #pragma once
 
+#include <jansson.h>
+
 #include "replay/explain/explain.h"
 #include "store/reader.h"
 
 void print_explanation(const struct explanation *explanation, const struct reader *reader,
 		       bool in_full);
 void print_explanation_json(const struct explanation *explanation, const struct reader *reader);
+json_t *finding_json(const struct finding *finding);

@@ -58,7 +58,7 @@ static void add_details(json_t *object, const struct finding *finding)
 		json_object_set_new(object, "log", json_text(finding->log));
 }
 
-static json_t *finding_json(const struct finding *finding)
+json_t *finding_json(const struct finding *finding)
 {
 	SCOPED_ARENA(arena);
 	json_t *evidence = texts_json(finding->evidence.items, finding->evidence.count);
