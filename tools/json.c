@@ -46,6 +46,16 @@ json_t *json_double(double value)
 	return json_real(isinf(value) ? copysign(DBL_MAX, value) : value);
 }
 
+void json_set(json_t *object, const char *key, json_t *value)
+{
+	must_succeed(json_object_set_new(object, key, value) == 0);
+}
+
+void json_append(json_t *array, json_t *value)
+{
+	must_succeed(json_array_append_new(array, value) == 0);
+}
+
 char *json_printed(json_t *value)
 {
 	char *text = must(json_dumps(must(value), JSON_ENCODE_ANY | JSON_ENSURE_ASCII));

@@ -12,6 +12,9 @@ json_t *json_text_sized(const char *text, size_t size);
 json_t *json_unsigned(uint64_t value);
 /* JSON has no infinity and no NaN: the first becomes the largest double, the second null. */
 json_t *json_double(double value);
+/* These take over the value. */
+void json_set(json_t *object, const char *key, json_t *value);
+void json_append(json_t *array, json_t *value);
 /* The value as it is printed. It takes over the value, and the caller frees the text. */
 char *json_printed(json_t *value);
 

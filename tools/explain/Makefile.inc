@@ -1,4 +1,5 @@
 cldiverge_SOURCES += \
+	tools/explain/budget.c tools/explain/budget.h \
 	tools/explain/explain.c \
 	tools/explain/operation.c tools/explain/operation.h \
 	tools/explain/report.h \

@@ -1,7 +1,7 @@
 #include <signal.h>
-#include <stdlib.h>
 
 #include "base/clock.h"
+#include "tools/explain/budget.h"
 #include "tools/explain/report.h"
 #include "tools/replay/side_options.h"
 #include "tools/subcommand.h"
@@ -9,7 +9,6 @@
 #include "tools/view/options.h"
 
 #define DEFAULT_BUDGET_S 120
-#define MOST_BUDGET_S 1e6
 
 static const char help[] =
 	"Usage: cldiverge explain FILE [OPTION...]\n\n"
@@ -46,17 +45,6 @@ struct wishes {
 	bool as_json, verbose;
 };
 
-static int set_budget(struct wishes *wishes, const char *text, struct error *err)
-{
-	char *end;
-	double seconds = strtod(text, &end);
-
-	if (*end || !(seconds > 0 && seconds <= MOST_BUDGET_S))
-		return fail(err, "--budget takes a positive number of seconds, not '%s'", text);
-	wishes->budget_ns = (uint64_t)(seconds * (double)NS_PER_S);
-	return 0;
-}
-
 static int take_option(struct wishes *wishes, int option, struct arena *arena, struct error *err)
 {
 	int taken;
@@ -64,7 +52,7 @@ static int take_option(struct wishes *wishes, int option, struct arena *arena, s
 	wishes->verbose |= option == 'v';
 	wishes->as_json |= option == 'j';
 	if (option == 'b')
-		return set_budget(wishes, optarg, err);
+		return budget_parse(optarg, &wishes->budget_ns, err);
 	if ((taken = take_select_option(&wishes->selection, option, optarg, arena, err)) ||
 	    (taken = take_side_option(&wishes->side, option, optarg, arena, err)))
 		return taken;

@@ -5,16 +5,6 @@
 #include "tools/view/record_json.h"
 #include "tools/view/verdicts.h"
 
-static void set(json_t *object, const char *key, json_t *value)
-{
-	must_succeed(json_object_set_new(object, key, value) == 0);
-}
-
-static void append(json_t *array, json_t *value)
-{
-	must_succeed(json_array_append_new(array, value) == 0);
-}
-
 static json_t *rest_of(struct json_report *json)
 {
 	if (!json->rest)
@@ -29,14 +19,14 @@ static json_t *rest_of(struct json_report *json)
 static json_t *from_file(json_t *object, const struct request *request, const char *file)
 {
 	if (request->file_count > 1)
-		set(must(object), "file", json_text(file));
+		json_set(must(object), "file", json_text(file));
 	return object;
 }
 
 static json_t *of_launch(json_t *object, const struct launch_result *result)
 {
-	set(must(object), "launch", json_integer(result->command.launch.number));
-	set(object, "kernel", json_text(result->kernel->name));
+	json_set(must(object), "launch", json_integer(result->command.launch.number));
+	json_set(object, "kernel", json_text(result->kernel->name));
 	return object;
 }
 
@@ -46,13 +36,13 @@ static void add_growth_and_noise(json_t *object, const struct request *request,
 	struct magnitude error = magnitude_of_worst(&result->judgement);
 
 	if (request->chain) {
-		set(object, "drifted_inputs", json_boolean(result->has_drift));
-		set(object, "error", magnitude_json(&error));
+		json_set(object, "drifted_inputs", json_boolean(result->has_drift));
+		json_set(object, "error", magnitude_json(&error));
 	}
 	if (result->reset_count)
-		set(object, "resets", resets_json(result->resets, result->reset_count));
+		json_set(object, "resets", resets_json(result->resets, result->reset_count));
 	if (result->spread.runs)
-		set(object, "spread", spread_json(&result->spread));
+		json_set(object, "spread", spread_json(&result->spread));
 }
 
 void json_report_launch(struct json_report *json, const struct request *request, const char *file,
@@ -65,18 +55,19 @@ void json_report_launch(struct json_report *json, const struct request *request,
 	json->has_begun = true;
 	json->counts.launches++;
 	json->counts.of[result->verdict]++;
-	set(object, "verdict", json_text(verdict_names[result->verdict]));
+	json_set(object, "verdict", json_text(verdict_names[result->verdict]));
 	if (result->reason)
-		set(object, "reason", json_text(result->reason));
+		json_set(object, "reason", json_text(result->reason));
 	if (result->judgement.count) {
 		json_t *differences = must(json_array());
 
 		for (size_t i = 0; i < result->judgement.count; i++)
-			append(differences, difference_json(&result->judgement.differences[i]));
-		set(object, "differences", differences);
+			json_append(differences,
+				    difference_json(&result->judgement.differences[i]));
+		json_set(object, "differences", differences);
 	}
 	if (result->lost)
-		set(object, "not_regenerated", json_text(result->lost));
+		json_set(object, "not_regenerated", json_text(result->lost));
 	add_growth_and_noise(object, request, result);
 	json_list_item(from_file(object, request, file));
 }
@@ -84,8 +75,8 @@ void json_report_launch(struct json_report *json, const struct request *request,
 static void add_to(struct json_report *json, const char *list, const struct report *report,
 		   json_t *object)
 {
-	append(json_object_get(rest_of(json), list),
-	       from_file(object, report->request, reader_path(report->reader)));
+	json_append(json_object_get(rest_of(json), list),
+		    from_file(object, report->request, reader_path(report->reader)));
 }
 
 /* Of several captures, the first that has one counts. */
@@ -94,9 +85,10 @@ static void set_divergence(struct json_report *json, const char *key, const stru
 {
 	if (result && result->verdict == VERDICT_DIVERGED &&
 	    json_is_null(json_object_get(rest_of(json), key)))
-		set(json->rest, key,
-		    from_file(of_launch(difference_json(result->judgement.differences), result),
-			      report->request, reader_path(report->reader)));
+		json_set(
+			json->rest, key,
+			from_file(of_launch(difference_json(result->judgement.differences), result),
+				  report->request, reader_path(report->reader)));
 }
 
 static void add_setting(struct json_report *json, const struct report *report)
@@ -104,7 +96,7 @@ static void add_setting(struct json_report *json, const struct report *report)
 	const struct summary *summary = report->summary;
 
 	if (json_is_null(json_object_get(rest_of(json), "device")) && summary->route_count)
-		set(json->rest, "device", target_json(summary->routes[0].target));
+		json_set(json->rest, "device", target_json(summary->routes[0].target));
 	for (size_t i = 0; i < summary->route_count; i++)
 		add_to(json, "devices", report,
 		       json_pack("{so so}", "recorded", device_json(summary->routes[i].recorded),
@@ -131,17 +123,10 @@ static void add_groups(struct json_report *json, const struct report *report)
 	for (const struct kernel_summary *at = summary->kernels; at; at = at->hh.next)
 		add_to(json, "kernels", report,
 		       with_counts(json_pack("{so}", "kernel", json_text(at->name)), &at->counts));
-	for (size_t i = 0; i < summary->reason_count; i++) {
-		const struct reason_group *group = &summary->reasons[i];
-
-		add_to(json, "reasons", report,
-		       json_pack("{ss so so so so}", "verdict", verdict_names[group->verdict],
-				 "reason", json_text(group->reason), "launches",
-				 json_unsigned(group->launches), "first_launch",
-				 json_unsigned(group->first), "log", json_text(group->log)));
-	}
+	for (size_t i = 0; i < summary->reason_count; i++)
+		add_to(json, "reasons", report, reason_json(&summary->reasons[i]));
 	for (size_t i = 0; i < notes->count; i++)
-		append(json_object_get(rest_of(json), "notes"), json_text(notes->items[i]));
+		json_append(json_object_get(rest_of(json), "notes"), json_text(notes->items[i]));
 }
 
 /* The first capture's is a member of the whole; with several, each file has its own too. */
@@ -149,9 +134,9 @@ static void set_finding(struct json_report *json, json_t *file, const struct rep
 			const char *key, json_t *finding)
 {
 	if (!json_object_get(rest_of(json), key))
-		set(json->rest, key, json_incref(finding));
+		json_set(json->rest, key, json_incref(finding));
 	if (report->request->file_count > 1)
-		set(file, key, json_incref(finding));
+		json_set(file, key, json_incref(finding));
 	json_decref(finding);
 }
 
@@ -165,7 +150,7 @@ void json_report_capture(struct json_report *json, const struct report *report)
 	add_setting(json, report);
 	add_groups(json, report);
 	if (incomplete)
-		set(rest_of(json), "complete", json_false());
+		json_set(rest_of(json), "complete", json_false());
 
 	json_t *file = json_pack("{so so so}", "file", json_text(reader_path(report->reader)),
 				 "incomplete", json_text(incomplete), "summary",
@@ -175,13 +160,13 @@ void json_report_capture(struct json_report *json, const struct report *report)
 	if (report->request->repeat)
 		set_finding(json, file, report, "noise",
 			    noise_json(report->noise, report->request->repeat));
-	append(json_object_get(rest_of(json), "files"), file);
+	json_append(json_object_get(rest_of(json), "files"), file);
 }
 
 void json_report_error(struct json_report *json, const char *message)
 {
-	set(rest_of(json), "complete", json_false());
-	append(json_object_get(json->rest, "errors"), json_text(message));
+	json_set(rest_of(json), "complete", json_false());
+	json_append(json_object_get(json->rest, "errors"), json_text(message));
 }
 
 void json_report_end(struct json_report *json)

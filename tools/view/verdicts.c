@@ -146,3 +146,11 @@ json_t *with_counts(json_t *object, const struct verdict_counts *counts)
 				    json_unsigned(counts->of[verdict]));
 	return object;
 }
+
+json_t *reason_json(const struct reason_group *group)
+{
+	return must(json_pack("{ss so so so so}", "verdict", verdict_names[group->verdict],
+			      "reason", json_text(group->reason), "launches",
+			      json_unsigned(group->launches), "first_launch",
+			      json_unsigned(group->first), "log", json_text(group->log)));
+}

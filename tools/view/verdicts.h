@@ -21,3 +21,4 @@ void print_reasons(FILE *out, const struct summary *summary, size_t most, size_t
 
 /* Adds `launches` and a key for each verdict. */
 json_t *with_counts(json_t *object, const struct verdict_counts *counts);
+json_t *reason_json(const struct reason_group *group);
