@@ -313,6 +313,6 @@ def test_one_work_item_among_a_million(tmp_path, pocl):
     first = Case(tmp_path, HEAD + """
         if (i == 900001)
             *out = *in * 1e-10f;  // HERE
-    }""", zeros(1), np.full(1, 1e-30, np.float32), items=1 << 20,
-        on=pocl).first("--add-flags", "-cl-denorms-are-zero")
+    }""", zeros(1), np.full(1, 1e-30, np.float32), items=1 << 20, on=pocl
+    ).first("--add-flags", "-cl-denorms-are-zero")
     assert first["work_item"] == [900001, 0, 0]

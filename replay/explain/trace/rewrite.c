@@ -62,10 +62,10 @@ static const char *conversion_to(const struct rewriter *rewriter, const char *le
 
 /* Turns the commas of a call into operators. */
 static void make_operators(struct rewriter *rewriter, const struct node *call, const char *opening,
-			   const char *const operators[])
+			   const char *const operators[2])
 {
 	replace_word(rewriter, node_word(rewriter->syntax, call), opening);
-	for (size_t i = 1; i + 1 < call->child_count; i++)
+	for (size_t i = 1; i + 1 < call->child_count && i <= 2; i++)
 		replace_word(rewriter, word_after(rewriter, call->children[i]->end),
 			     operators[i - 1]);
 }
@@ -78,9 +78,9 @@ static bool make_ordinary(struct rewriter *rewriter, const struct node *call)
 	if (!formula.approximation)
 		return false;
 	if (function_is(formula.function, "/"))
-		make_operators(rewriter, call, "(", (const char *[]){") / ("});
+		make_operators(rewriter, call, "(", (const char *[]){") / (", ""});
 	else if (function_is(formula.function, "recip"))
-		make_operators(rewriter, call, "(1.0f / ", NULL);
+		make_operators(rewriter, call, "(1.0f / ", (const char *[]){"", ""});
 	else
 		replace_word(rewriter, formula.name, formula.function->name);
 	return function_is(formula.function, "/") || function_is(formula.function, "recip");

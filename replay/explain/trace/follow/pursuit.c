@@ -166,7 +166,8 @@ static bool choose(struct pursuit *pursuit, rank *rank_of)
 bool pursuit_choose_writer(struct pursuit *pursuit)
 {
 	const struct control *control = &pursuit->control;
-	uint32_t finder = pursuit->buffers[!!pursuit->buffers[1]]->control.finder - 1;
+	const struct watch_buffer *buffer = pursuit->buffers[!!pursuit->buffers[1]];
+	uint32_t finder = buffer ? buffer->control.finder - 1 : UINT32_MAX;
 
 	if (finder < pursuit->item_count &&
 	    finder - control->census_first >= control->census_count) {

@@ -71,8 +71,8 @@ static const char *bits_of(const struct node *node)
 	static const char *const reals[] = {
 		[2] = "(as_ushort(v) & 0x7fff) > 0x7c00 ? 0x7e00 : as_ushort(v), 0",
 		[4] = "as_uint(v) << 1 > 0xff000000u ? 0x7fc00000u : as_uint(v), 0",
-		[8] = "as_ulong(v) << 1 > 0xffeUL << 52 ? 0 : (uint)as_ulong(v), "
-		      "as_ulong(v) << 1 > 0xffeUL << 52 ? 0x7ff80000 : as_ulong(v) >> 32",
+		[8] = ("as_ulong(v) << 1 > 0xffeUL << 52 ? 0 : (uint)as_ulong(v), "
+		       "as_ulong(v) << 1 > 0xffeUL << 52 ? 0x7ff80000 : as_ulong(v) >> 32"),
 	};
 	static const char *const integers[] = {
 		[1] = "(uchar)v, 0",
@@ -115,12 +115,11 @@ static void mark_store(struct watcher *watcher, const struct node *node)
 
 	if (node->kind == CXCursor_CompoundAssignOperator)
 		note(watcher, node, node_is_shared_place(node->children[0]) ? MARK_STORED : 0);
-	else if (token_is(word, "=") && node_is_shared_place(node->children[0]))
+	else if ((token_is(word, "=") && node_is_shared_place(node->children[0])) ||
+		 (token_begins_with(word, "vstore") && node->child_count > 1))
 		note(watcher, node->children[1], MARK_STORED);
 	else if (token_is(word, "=") && !node->children[1]->is_constant)
 		note(watcher, node->children[1], 0);
-	else if (token_begins_with(word, "vstore") && node->child_count > 1)
-		note(watcher, node->children[1], MARK_STORED);
 	else if (token_begins_with(word, "write_image"))
 		note(watcher, node->children[node->child_count - 1], MARK_STORED);
 }
@@ -238,9 +237,14 @@ static void emit_tree(struct watcher *watcher, const struct node *node)
 		splice_insert(splices, node->end, "))");
 }
 
-static bool contains(const struct node *outer, const struct node *inner)
+/* The focus may be the other side's node, whose text has other offsets but the same tree. */
+static bool has_focus(const struct syntax *syntax, const struct node *statement,
+		      const struct node *focus)
 {
-	return inner && inner->begin >= outer->begin && inner->end <= outer->end;
+	if (!focus || focus->number >= syntax->node_count)
+		return false;
+	focus = syntax->nodes[focus->number];
+	return focus->begin >= statement->begin && focus->end <= statement->end;
 }
 
 struct bytes watch_text(const struct code *code, const struct watch_plan *plan, struct arena *arena)
@@ -255,8 +259,8 @@ struct bytes watch_text(const struct code *code, const struct watch_plan *plan, 
 
 	for (size_t i = 0; i < MIN(count, plan->limit); i++)
 		mark_statement(&watcher, statements[i],
-			       contains(statements[i], plan->focus) ? DETAIL_OPERATIONS
-								    : plan->detail);
+			       has_focus(syntax, statements[i], plan->focus) ? DETAIL_OPERATIONS
+									     : plan->detail);
 	weave_begin(&watcher.weave, code, runtime, arena);
 	for (size_t i = 0; i < syntax->routine_count; i++)
 		if (syntax->routines[i].body)
