@@ -268,7 +268,7 @@ def test_butterflies_round_a_barrier(tmp_path, pocl, intel):
             a = fma(c, b, t); b = fma(-c, b, t);  // HERE
             out[i] = a; out[i + 64] = b;
         }""", zeros(128, np.float64), reals(192, dtype=np.float64),
-        items="64/64", on=pocl)
+                items="64/64", on=pocl)
     answer = case.ask("trace", "rounding", "--icd", intel.icd)
     if answer["trace"] is None:
         pytest.skip("this version of Intel's compiler gets it right")

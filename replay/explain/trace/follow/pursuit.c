@@ -150,7 +150,7 @@ static bool choose(struct pursuit *pursuit, rank *rank_of)
 	uint32_t present = control->item - control->census_first, least = 0;
 	unsigned best = 0;
 
-	for (uint32_t i = 0; i < control->census_count; i++) {
+	for (uint32_t i = 0; a && b && i < control->census_count; i++) {
 		unsigned score = rank_of(&a->census[i], &b->census[i], a->census[present].group);
 		uint32_t distance = i > present ? i - present : present - i;
 
