@@ -67,10 +67,12 @@ void try_undefined_behaviour(struct inquiry *inquiry, const struct party *suspec
 	if (inquiry->doubt)
 		return;
 
-	const struct operation *first = analysis_trace(inquiry_analysis(inquiry))->first;
-	if (first && first->class == OPERATION_UNDEFINED)
+	const struct trace *trace = analysis_trace(inquiry_analysis(inquiry));
+	const struct operation *undefined =
+		trace->undefined ? trace->undefined : trace_origin(trace, OPERATION_UNDEFINED);
+	if (undefined)
 		raise_doubt(inquiry, phrase(inquiry,
 					    "the language gives %s at line %" PRIu64
 					    " no result for these operands",
-					    first->expression, first->place.line));
+					    undefined->expression, undefined->place.line));
 }
