@@ -200,6 +200,20 @@ static const char *spread_text(const struct trials *trials, const struct dispute
 				 element, spread_of(value), gap_of(value)));
 }
 
+static struct rounding explained(const struct trials *trials, struct arena *arena)
+{
+	const struct disputed *value = widest(trials, true);
+	const char *reason =
+		gap_of(value) <= MARGIN * spread_of(value) ? spread_text(trials, value, arena)
+		: isfinite(gap_of(value)) &&
+				value_steps(value->leaf, value->sides[0], value->sides[1]) <= 1
+			? "the values are neighbours in the last place"
+			: "other roundings decide whether the result is finite";
+
+	return (struct rounding){ROUNDING_CAN,
+				 must(arena_printf(arena, "rounding can explain it: %s", reason))};
+}
+
 static struct rounding unknown(const char *reason, struct arena *arena)
 {
 	return (struct rounding){
@@ -218,8 +232,7 @@ static struct rounding conclude(const struct trials *trials, const char *gap, st
 		trials->runs > LEAST_RUNS + PATIENCE && trials->idle_runs < PATIENCE;
 
 	if (!trials->open || (was_still_finding && trials->open * 10 < trials->count))
-		return (struct rounding){ROUNDING_CAN,
-					 spread_text(trials, widest(trials, true), arena)};
+		return explained(trials, arena);
 	if (trials->failure || gap)
 		return unknown(trials->failure ? trials->failure : gap, arena);
 	if (!is_faithful(widest(trials, false)))
