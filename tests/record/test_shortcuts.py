@@ -65,6 +65,7 @@ def test_every_way_of_recording_tells_one_story(tmp_path, seed):
     for other in others:
         assert story(other) == story(full)
         harness.cldiverge("check", other.path)
+    plain_replay(others[2])
     assert ran_ahead(others[2]) > 30
     assert stored(others[2]) < stored(full)
 
@@ -111,6 +112,13 @@ def test_show_says_what_a_light_capture_lacks(tmp_path):
     table, result = harness.show(path, 1)["launches"][0]["arguments"][:2]
     assert table["changed"] == 0 and table["before"] == table["after"] != []
     assert result["changed"] is None and result["after"] is None
+
+
+def test_threads_run_ahead_on_shared_queues(tmp_path):
+    capture = record(tmp_path, "relay", flags=LIGHT)
+    assert ran_ahead(capture) > 400
+    assert not any(capture.launches("doubt"))
+    plain_replay(capture)
 
 
 def test_sync_lets_no_launch_run_ahead(tmp_path):

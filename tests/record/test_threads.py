@@ -19,7 +19,7 @@ def test_no_launch_is_lost_or_accused(scenario):
         assert verdict == "identical" or verdict == "skipped" and doubt
 
 
-# `scripts/test threads` runs this one with ThreadSanitizer, whose reports
+# `scripts/test threads` runs these with ThreadSanitizer, whose reports
 # change the exit status. It cannot see how Intel's runtime orders its threads.
 @pytest.mark.parametrize("attempt", range(3))
 def test_no_data_race(tmp_path, pocl, attempt):
@@ -27,3 +27,12 @@ def test_no_data_race(tmp_path, pocl, attempt):
                                    harness.program("crowd"), on=pocl,
                                    timeout=TIME_LIMIT)
     assert_all_recorded(Capture(tmp_path / "run.db"), result)
+
+
+@pytest.mark.parametrize("light", ["0", "1"])
+def test_no_data_race_on_a_gpu(tmp_path, pocl, light):
+    env = {"OPENCL_LAYERS": harness.program("libposing_as_gpu.so"),
+           "CLDIVERGE_LIGHT": light}
+    harness.run_preloaded(tmp_path / "run.db", harness.program("medley"),
+                          "relay", on=pocl, env=env, timeout=TIME_LIMIT)
+    assert Capture(tmp_path / "run.db").launches("state") == ["done"] * 560
