@@ -23,6 +23,9 @@ struct forerunners {
 /* In order of id; each held. */
 static struct operation *flights;
 static atomic_size_t flight_count;
+/* These spare a long run of deferred commands from each looking at all the others. */
+static size_t in_hook_count;
+static bool all_are_held;
 
 static bool accesses_clash(const struct access *a, const struct access *b)
 {
@@ -121,6 +124,8 @@ static struct operation *first_rival(const struct operation *op)
 {
 	struct operation *other;
 
+	if (!in_hook_count && op->manner != MANNER_SYNCHRONOUS)
+		return NULL;
 	DL_FOREACH(flights, other)
 		if (must_yield(op, other))
 			return other;
@@ -199,6 +204,9 @@ static void order_after_all(struct operation *op)
 {
 	struct forerunners forerunners = {0};
 
+	if (!in_hook_count && !op->queue->out_of_order && op->queue->flight_count == flight_count)
+		return;
+
 	for (struct operation *other = NULL; other != flights;) {
 		other = (other ? other : flights)->prev;
 		if (order_after(op, other, &forerunners) &&
@@ -264,6 +272,8 @@ void flights_admit(struct operation *op)
 		DL_APPEND(flights, op);
 		object_hold(op);
 		flight_count++;
+		op->queue->flight_count++;
+		in_hook_count++;
 	} else if (has_memory(op) && !is_past_selection()) {
 		unrecorded_admit(op);
 	}
@@ -290,6 +300,8 @@ void flights_leave_hook(struct operation *op)
 	landing_watch_exit();
 	tracking_lock();
 	op->in_hook = false;
+	in_hook_count -= op->prev != NULL;
+	all_are_held &= !gates_may_be_open(&op->gates);
 	tracking_wake();
 	tracking_unlock();
 }
@@ -299,6 +311,7 @@ void flights_open_gate(uint64_t id, bool failed)
 	struct operation *op, *other;
 
 	gate_open(id, failed);
+	all_are_held = false;
 	DL_FOREACH(flights, op) {
 		if (!op->unordered || !gates_are_open(&op->gates))
 			continue;
@@ -318,6 +331,8 @@ void flights_remove(struct operation *op)
 		DL_DELETE(flights, op);
 		op->prev = NULL;
 		flight_count--;
+		op->queue->flight_count--;
+		in_hook_count -= op->in_hook;
 	}
 	if (op->opaque)
 		flights_open_gate(op->record.id, false);
@@ -339,10 +354,12 @@ void flights_forget(void)
 {
 	struct operation *op;
 
-	DL_FOREACH(flights, op)
+	DL_FOREACH(flights, op) {
 		op->prev = NULL;
+		op->queue->flight_count = 0;
+	}
 	flights = NULL;
-	flight_count = 0;
+	flight_count = in_hook_count = 0;
 	landing_forget();
 	ledger_forget();
 	unrecorded_forget();
@@ -370,8 +387,11 @@ struct operation *flights_next(const struct operation *previous)
 		return NULL;
 	tracking_lock();
 	struct operation *op = previous && previous->prev ? previous->next : flights;
+	if (all_are_held)
+		op = NULL;
 	while (op && (op->record.id <= id || op->in_hook || !gates_may_be_open(&op->gates)))
 		op = op->next;
+	all_are_held |= !previous && !op;
 	object_hold(op);
 	tracking_unlock();
 	return op;

@@ -37,6 +37,8 @@ struct queue_object {
 	_Atomic uint64_t finished_to;
 	/* What any new command must wait for, and what any command so far waits for. */
 	struct gates inherited, all;
+	/* Kept by flights.c. */
+	size_t flight_count;
 	struct workbench bench;
 	/* Kept by unrecorded.c. */
 	_Atomic uint64_t last_unrecorded;
