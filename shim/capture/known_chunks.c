@@ -2,7 +2,9 @@
 
 #include <stdlib.h>
 
-#define BUCKETS (1u << 17)
+/* It starts small, since touching each page of the largest costs more than a short run does. */
+#define FEWEST_BUCKETS (1u << 10)
+#define MOST_BUCKETS (1u << 17)
 #define BUCKET_SIZE 8
 
 /* Newest first. */
@@ -12,7 +14,8 @@ struct known_bucket {
 
 bool known_chunks_init(struct known_chunks *known)
 {
-	known->buckets = calloc(BUCKETS, sizeof *known->buckets);
+	*known = (struct known_chunks){calloc(FEWEST_BUCKETS, sizeof *known->buckets),
+				       FEWEST_BUCKETS, 0};
 	return known->buckets != NULL;
 }
 
@@ -27,7 +30,7 @@ static struct digest *bucket_of(const struct known_chunks *known, struct digest 
 	uint32_t index;
 
 	memcpy(&index, digest.bytes, sizeof index);
-	return known->buckets[index % BUCKETS].digests;
+	return known->buckets[index & (known->bucket_count - 1)].digests;
 }
 
 bool known_chunks_has(const struct known_chunks *known, struct digest digest)
@@ -40,10 +43,34 @@ bool known_chunks_has(const struct known_chunks *known, struct digest digest)
 	return false;
 }
 
-void known_chunks_add(struct known_chunks *known, struct digest digest)
+static void insert(struct known_chunks *known, struct digest digest)
 {
 	struct digest *bucket = bucket_of(known, digest);
 
 	memmove(bucket + 1, bucket, (BUCKET_SIZE - 1) * sizeof *bucket);
 	bucket[0] = digest;
+}
+
+static void grow(struct known_chunks *known)
+{
+	struct known_chunks larger = *known;
+
+	larger.bucket_count *= 2;
+	larger.buckets = calloc(larger.bucket_count, sizeof *larger.buckets);
+	if (!larger.buckets)
+		return;
+	for (size_t i = 0; i < known->bucket_count; i++)
+		for (size_t j = BUCKET_SIZE; j--;)
+			if (!digest_is_none(known->buckets[i].digests[j]))
+				insert(&larger, known->buckets[i].digests[j]);
+	free(known->buckets);
+	*known = larger;
+}
+
+void known_chunks_add(struct known_chunks *known, struct digest digest)
+{
+	if (++known->added > known->bucket_count * BUCKET_SIZE / 4 &&
+	    known->bucket_count < MOST_BUCKETS)
+		grow(known);
+	insert(known, digest);
 }

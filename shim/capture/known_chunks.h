@@ -8,6 +8,7 @@
 
 struct known_chunks {
 	struct known_bucket *buckets;
+	size_t bucket_count, added;
 };
 
 bool known_chunks_init(struct known_chunks *known);

@@ -188,7 +188,10 @@ def main():
     shapes = [Shape(name, options) for name in options.shapes]
     for shape in shapes:
         # So that no round pays for filling the driver's cache of kernels.
-        device = application(options.workloads, shape.name, 0.1)["device"]
+        with tempfile.TemporaryDirectory(dir=options.folder) as folder:
+            device = application(
+                options.cldiverge, "record", "-o", f"{folder}/run.db", "--",
+                options.workloads, shape.name, 0.1)["device"]
         for _ in range(options.rounds):
             shape.run_round()
     print(f"{device}; {options.times} times the launches; "
