@@ -5,7 +5,6 @@
 
 #include "base/clock.h"
 #include "driver/process.h"
-#include "store/writer.h"
 
 #define RECENT 1024
 #define COMMIT_INTERVAL_NS NS_PER_S
@@ -27,12 +26,11 @@ struct output {
 	uint64_t recent_memory[RECENT];
 	struct content recent_contents[RECENT];
 	uint64_t began, committed;
-	char chunk[CHUNK_SIZE];
 	struct arena arena;
 };
 
-static int make_way(const struct output_options *options, const struct reader *reader,
-		    struct error *err)
+int output_check_path(const struct output_options *options, const struct reader *reader,
+		      struct error *err)
 {
 	struct stat old, link, input;
 
@@ -40,12 +38,23 @@ static int make_way(const struct output_options *options, const struct reader *r
 		return 0;
 	if (stat(options->path, &old) == 0 && stat(reader_path(reader), &input) == 0 &&
 	    old.st_dev == input.st_dev && old.st_ino == input.st_ino)
-		return fail(err, "%s is the capture being replayed", options->path);
+		return fail(err, "%s is the capture being read", options->path);
 	if (!S_ISREG(link.st_mode) && !S_ISLNK(link.st_mode))
 		return fail(err, "%s exists and is not a regular file", options->path);
-	if (!options->force)
-		return fail(err, "%s exists; give --force to replace it", options->path);
-	return unlink(options->path) == 0 ? 0 : fail(err, "%s: %s", options->path, strerror(errno));
+	return options->force ? 0
+			      : fail(err, "%s exists; give --force to replace it", options->path);
+}
+
+struct writer *output_create_writer(const struct output_options *options,
+				    const struct reader *reader, const struct run *run,
+				    struct writer_options sizing, struct error *err)
+{
+	if (output_check_path(options, reader, err) < 0)
+		return NULL;
+	if (!options->force || unlink(options->path) == 0 || errno == ENOENT)
+		return writer_create(options->path, run, sizing, err);
+	error_set(err, "%s: %s", options->path, strerror(errno));
+	return NULL;
 }
 
 struct output *output_create(const struct output_options *options, struct reader *reader,
@@ -64,8 +73,8 @@ struct output *output_create(const struct output_options *options, struct reader
 	struct writer *writer;
 
 	must_succeed(describe_process(&run, &arena));
-	if (make_way(options, reader, err) < 0 ||
-	    !(writer = writer_create(options->path, &run, (struct writer_options){0}, err)))
+	if (!(writer =
+		      output_create_writer(options, reader, &run, (struct writer_options){0}, err)))
 		return NULL;
 
 	struct output *output = must(calloc(1, sizeof *output));
@@ -194,7 +203,7 @@ static int put_memory(struct output *output, uint64_t id, struct error *err)
 }
 
 struct storing {
-	struct output *output;
+	struct writer *writer;
 	int status;
 	struct error *err;
 };
@@ -205,9 +214,27 @@ static struct digest store_chunk(void *context, const void *chunk, size_t size)
 	struct digest digest = digest_of(chunk, size);
 
 	if (storing->status == 0)
-		storing->status = writer_put_chunk(storing->output->writer, digest, chunk, size,
-						   storing->err);
+		storing->status =
+			writer_put_chunk(storing->writer, digest, chunk, size, storing->err);
 	return digest;
+}
+
+int output_store(struct writer *writer, const struct byte_source *source, struct error *err)
+{
+	struct storing storing = {writer, 0, err};
+	struct content_builder builder;
+	char chunk[CHUNK_SIZE];
+
+	content_begin(&builder, store_chunk, &storing);
+	for (uint64_t at = 0; at < source->content.size && storing.status == 0; at += CHUNK_SIZE) {
+		uint64_t size = MIN(CHUNK_SIZE, source->content.size - at);
+
+		if (source_read(source, at, chunk, size, err) < 0)
+			return -1;
+		content_add(&builder, chunk, size);
+	}
+	content_end(&builder);
+	return storing.status;
 }
 
 static int put_content(struct output *output, const struct byte_source *source, struct error *err)
@@ -216,22 +243,11 @@ static int put_content(struct output *output, const struct byte_source *source, 
 	struct content *recent = &output->recent_contents[(content->digest.bytes[0] << 8 |
 							   content->digest.bytes[1]) %
 							  RECENT];
-	struct storing storing = {output, 0, err};
-	struct content_builder builder;
 
 	if (content_equal(recent, content))
 		return 0;
 	*recent = *content;
-	content_begin(&builder, store_chunk, &storing);
-	for (uint64_t at = 0; at < content->size && storing.status == 0; at += CHUNK_SIZE) {
-		uint64_t size = MIN(CHUNK_SIZE, content->size - at);
-
-		if (source_read(source, at, output->chunk, size, err) < 0)
-			return -1;
-		content_add(&builder, output->chunk, size);
-	}
-	content_end(&builder);
-	return storing.status;
+	return output_store(output->writer, source, err);
 }
 
 /* A launch that did not run to its end keeps its memory objects, but none of their contents. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "replay/replayer.h"
+#include "store/writer.h"
 
 struct output_options {
 	const char *path;
@@ -9,6 +10,16 @@ struct output_options {
 	/* The SELECT options as typed, or NULL. */
 	const char *launches, *kernels;
 };
+
+/* Fails if the path is taken and may not be replaced. */
+int output_check_path(const struct output_options *options, const struct reader *reader,
+		      struct error *err);
+/* Makes a capture there, with the same check. NULL on failure. */
+struct writer *output_create_writer(const struct output_options *options,
+				    const struct reader *reader, const struct run *run,
+				    struct writer_options sizing, struct error *err);
+/* Stores all chunks of a source, without holding them all in memory. */
+int output_store(struct writer *writer, const struct byte_source *source, struct error *err);
 
 struct output;
 

@@ -169,7 +169,7 @@ static bool has_inputs(const struct command *command)
 	return true;
 }
 
-static const char *why_not_recorded(const struct command *command, struct arena *arena)
+const char *why_not_replayable(const struct command *command, struct arena *arena)
 {
 	if (command->state == STATE_DONE ||
 	    (command->state == STATE_UNFINISHED && has_inputs(command)))
@@ -204,7 +204,7 @@ int replayer_run(struct replayer *replayer, struct launch_result *result, struct
 		history->has_run &&
 		!worker_has_program(&replayer->workers[result->target->index], recipe->key);
 
-	result->reason = why_not_recorded(command, arena);
+	result->reason = why_not_replayable(command, arena);
 	if (!result->reason)
 		result->reason = recipe->obstacle;
 	if (!result->reason && replayer->light)

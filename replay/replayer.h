@@ -51,6 +51,9 @@ struct launch_result {
 	const char *lost;
 };
 
+/* Why the capture does not allow a launch to be made again; NULL if it does. */
+const char *why_not_replayable(const struct command *command, struct arena *arena);
+
 struct replayer;
 
 /* Finds whatever is wrong with the settings for this capture. NULL on failure. */

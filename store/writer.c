@@ -152,8 +152,9 @@ struct writer *writer_create(const char *path, const struct run *run, struct wri
 		writer->run.state = RUN_OPEN;
 		writer->run.launch_count = writer->run.command_count = 0;
 		writer->max_size = options.max_size;
-		cause = publish_empty(&model, path, &writer->run,
-				      budget < SMALL_BUDGET ? SMALL_PAGE : LARGE_PAGE, err);
+		cause = publish_empty(
+			&model, path, &writer->run,
+			options.is_small || budget < SMALL_BUDGET ? SMALL_PAGE : LARGE_PAGE, err);
 		database_close(&model);
 	}
 	if (!cause && attach(writer, path, err) == 0 &&

@@ -12,6 +12,8 @@ struct writer;
 struct writer_options {
 	/* Fail rather than let the file grow past this; 0 for no limit. */
 	uint64_t max_size;
+	/* Little is expected, so a small file counts for more than speed. */
+	bool is_small;
 };
 
 /*

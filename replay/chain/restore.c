@@ -2,37 +2,70 @@
 
 #include "replay/replayer_private.h"
 
-int restoration_open(struct restoration *restoration, struct reader *reader,
-		     const struct catalog *catalog, const char *device, uint64_t launch,
-		     struct error *err)
+int restoration_begin(struct restoration *restoration, struct reader *reader,
+		      const struct catalog *catalog, const char *device,
+		      const struct selection *selection, struct error *err)
 {
-	*restoration = (struct restoration){.range = {launch, launch}};
-	if (reader_run(reader)->mode != MODE_LIGHT)
-		return 0;
-
 	struct side *side = must(arena_alloc(&restoration->arena, 1, sizeof *side));
-	struct replay_settings settings = {catalog, side, &restoration->selection, .judge = NULL};
-	struct launch_result result;
+	struct replay_settings settings = {catalog, side, selection, .judge = NULL};
 
-	restoration->selection = (struct selection){&restoration->range, .range_count = 1};
+	if (reader_run(reader)->mode != MODE_LIGHT) {
+		restoration->agenda =
+			must(arena_alloc(&restoration->arena, 1, sizeof(struct agenda)));
+		restoration->agenda->reader = reader;
+		restoration->agenda->selection = selection;
+		return 0;
+	}
 	restoration->replayer = replayer_open(reader, &settings, err);
 	if (!restoration->replayer && device) {
 		side->device = device;
 		restoration->replayer = replayer_open(reader, &settings, err);
 	}
-	if (!restoration->replayer ||
-	    replayer_next(restoration->replayer, &result, &restoration->arena, err) < 0)
+	return restoration->replayer ? 0 : -1;
+}
+
+int restoration_next(struct restoration *restoration, struct command *launch, struct arena *arena,
+		     struct error *err)
+{
+	struct appointment *item;
+	struct launch_result result;
+	int found = restoration->agenda ? agenda_take(restoration->agenda, &item, err)
+					: replayer_next(restoration->replayer, &result, arena, err);
+
+	if (found <= 0)
+		return found;
+	*launch = restoration->agenda ? item->command : result.command;
+	if (restoration->agenda)
+		return 1;
+
+	struct course *course = restoration->replayer->course;
+	restoration->inputs_lost = course_lacks_inputs(course, launch);
+	restoration->outputs_lost = course_has_outputs(course, launch) ? NULL : result.lost;
+	return 1;
+}
+
+int restoration_open(struct restoration *restoration, struct reader *reader,
+		     const struct catalog *catalog, const char *device, uint64_t launch,
+		     struct error *err)
+{
+	struct command command;
+
+	*restoration = (struct restoration){.range = {launch, launch}};
+	if (reader_run(reader)->mode != MODE_LIGHT)
+		return 0;
+	restoration->selection = (struct selection){&restoration->range, .range_count = 1};
+	if (restoration_begin(restoration, reader, catalog, device, &restoration->selection, err) <
+		    0 ||
+	    restoration_next(restoration, &command, &restoration->arena, err) < 0)
 		return -1;
-	restoration->inputs_lost =
-		course_lacks_inputs(restoration->replayer->course, &result.command);
-	if (!course_has_outputs(restoration->replayer->course, &result.command))
-		restoration->outputs_lost = result.lost;
 	replayer_rest(restoration->replayer);
 	return 0;
 }
 
 void restoration_close(struct restoration *restoration)
 {
+	if (restoration->agenda)
+		agenda_free(restoration->agenda);
 	replayer_close(restoration->replayer);
 	arena_free(&restoration->arena);
 }

@@ -1,4 +1,4 @@
-/* One launch of a light capture, with the bytes that a full capture would have for it. */
+/* Launches of a light capture, with the bytes that a full capture would have for them. */
 #pragma once
 
 #include "replay/replayer.h"
@@ -9,7 +9,9 @@ struct restoration {
 
 	struct launch_range range;
 	struct selection selection;
+	/* One for a light capture, the other for a full one. */
 	struct replayer *replayer;
+	struct agenda *agenda;
 	struct arena arena;
 };
 
@@ -21,5 +23,15 @@ struct restoration {
  */
 int restoration_open(struct restoration *restoration, struct reader *reader,
 		     const struct catalog *catalog, const char *device, uint64_t launch,
+		     struct error *err);
+/*
+ * The same for the selected launches of any capture, one after the other. The restoration must have
+ * been zeroed. restoration_next() returns 1, or 0 after the last, or -1; each launch can be read
+ * until the next call.
+ */
+int restoration_begin(struct restoration *restoration, struct reader *reader,
+		      const struct catalog *catalog, const char *device,
+		      const struct selection *selection, struct error *err);
+int restoration_next(struct restoration *restoration, struct command *launch, struct arena *arena,
 		     struct error *err);
 void restoration_close(struct restoration *restoration);

@@ -55,7 +55,7 @@ def test_an_existing_file_needs_force(mixed, tmp_path):
 
 def test_unusable_outputs(mixed, tmp_path):
     capture = shutil.copy(mixed, tmp_path / "run.db")
-    for output, cause in ((capture, "being replayed"),
+    for output, cause in ((capture, "being read"),
                           (tmp_path, "not a regular file"),
                           (tmp_path / "absent/other.db", "No such file")):
         assert_trouble(cldiverge("replay", capture, "-o", output, "--force",
