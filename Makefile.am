@@ -27,10 +27,12 @@ include replay/order/Makefile.inc
 include replay/explain/Makefile.inc
 include replay/diff/Makefile.inc
 include replay/explain/trace/Makefile.inc
+include replay/export/Makefile.inc
 include tools/Makefile.inc
 include tools/audit/Makefile.inc
 include tools/diff/Makefile.inc
 include tools/explain/Makefile.inc
+include tools/export/Makefile.inc
 include tools/record/Makefile.inc
 include tools/replay/Makefile.inc
 include tools/view/Makefile.inc
@@ -39,5 +41,6 @@ include tests/Makefile.inc
 include tests/order/Makefile.inc
 include tests/record/Makefile.inc
 include tests/diff/Makefile.inc
+include tests/export/Makefile.inc
 include tests/trace/Makefile.inc
 include tests/audit/Makefile.inc

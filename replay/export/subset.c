@@ -1,0 +1,176 @@
+#include "replay/export/subset.h"
+
+#include "store/writer.h"
+
+/* For so few launches, the pages of an empty capture could outweigh the data. */
+#define FEW_LAUNCHES 100
+
+/* Something that the new capture has. */
+struct copied {
+	struct digest key;
+	UT_hash_handle hh;
+};
+
+struct subset {
+	struct output_options options;
+	struct picker *picker;
+	struct reader *reader;
+	struct writer *writer;
+	struct copied *copied;
+	/* Builds whose own references have yet to be followed. */
+	uint64_t *builds;
+	size_t build_count, builds_done;
+	struct arena arena;
+};
+
+struct subset *subset_open(const struct output_options *options, struct picker *picker,
+			   struct error *err)
+{
+	if (output_check_path(options, picker->reader, err) < 0)
+		return NULL;
+
+	struct subset *subset = must(calloc(1, sizeof *subset));
+	subset->options = *options;
+	subset->picker = picker;
+	subset->reader = picker->reader;
+	return subset;
+}
+
+static int create(struct subset *subset, struct error *err)
+{
+	const struct output_options *options = &subset->options;
+	struct run run = *reader_run(subset->reader);
+	struct writer_options sizing = {.is_small =
+						subset->picker->survey.selected <= FEW_LAUNCHES};
+
+	run.mode = MODE_FULL;
+	run.stop_reason = NULL;
+	if (options->launches)
+		run.selected_launches = options->launches;
+	if (options->kernels)
+		run.selected_kernels = options->kernels;
+	/* This is how readers know that transfers and waits are absent. */
+	if (!run.selected_launches && !run.selected_kernels)
+		run.selected_launches = "0-";
+	subset->writer = output_create_writer(options, subset->reader, &run, sizing, err);
+	return subset->writer ? 0 : -1;
+}
+
+static bool is_new(struct subset *subset, struct digest key)
+{
+	struct copied *copied;
+
+	HASH_FIND(hh, subset->copied, &key, sizeof key, copied);
+	if (copied)
+		return false;
+	copied = must(arena_alloc(&subset->arena, 1, sizeof *copied));
+	copied->key = key;
+	HASH_ADD(hh, subset->copied, key, sizeof key, copied);
+	return true;
+}
+
+static bool is_new_record(struct subset *subset, enum record_kind kind, uint64_t id)
+{
+	uint64_t name[] = {kind, id};
+
+	return id && is_new(subset, digest_of(name, sizeof name));
+}
+
+/* `record` is NULL if it could not be read. */
+static int put(struct subset *subset, enum record_kind kind, const void *record, struct error *err)
+{
+	return record ? writer_put(subset->writer, kind, record, err) : -1;
+}
+
+static int copy_device(struct subset *subset, uint64_t id, struct error *err)
+{
+	return is_new_record(subset, RECORD_DEVICE, id)
+		       ? put(subset, RECORD_DEVICE, reader_device(subset->reader, id, err), err)
+		       : 0;
+}
+
+static int copy_queue(struct subset *subset, uint64_t id, struct error *err)
+{
+	if (!is_new_record(subset, RECORD_QUEUE, id))
+		return 0;
+
+	const struct queue *queue = reader_queue(subset->reader, id, err);
+	return put(subset, RECORD_QUEUE, queue, err) < 0 ? -1
+							 : copy_device(subset, queue->device, err);
+}
+
+static void want_build(struct subset *subset, uint64_t id)
+{
+	if (!is_new_record(subset, RECORD_BUILD, id))
+		return;
+	subset->builds =
+		must(arena_grow(&subset->arena, subset->builds, subset->build_count, sizeof id));
+	subset->builds[subset->build_count++] = id;
+}
+
+static int copy_kernel(struct subset *subset, const struct kernel *kernel, struct error *err)
+{
+	if (!is_new_record(subset, RECORD_KERNEL, kernel->id))
+		return 0;
+	want_build(subset, kernel->build);
+	while (subset->builds_done < subset->build_count) {
+		const struct build *build =
+			reader_build(subset->reader, subset->builds[subset->builds_done++], err);
+
+		if (put(subset, RECORD_BUILD, build, err) < 0 ||
+		    copy_device(subset, build->device, err) < 0)
+			return -1;
+		want_build(subset, build->origin);
+		for (size_t i = 0; i < build->input_count; i++)
+			if (build->inputs[i].role == INPUT_OBJECT)
+				want_build(subset, build->inputs[i].reference);
+	}
+	return put(subset, RECORD_KERNEL, kernel, err);
+}
+
+static int copy_memory(struct subset *subset, uint64_t id, struct error *err)
+{
+	for (struct memory memory; is_new_record(subset, RECORD_MEMORY, id); id = memory.root)
+		if (reader_memory(subset->reader, id, &memory, err) < 0 ||
+		    put(subset, RECORD_MEMORY, &memory, err) < 0)
+			return -1;
+	return 0;
+}
+
+static int copy_content(struct subset *subset, const struct content *content, struct error *err)
+{
+	if (!content_known(content) || !is_new(subset, content->digest))
+		return 0;
+	return output_store(subset->writer,
+			    &(struct byte_source){*content, .reader = subset->reader}, err);
+}
+
+int subset_add(struct subset *subset, const struct pick *pick, struct error *err)
+{
+	struct command command = pick->command;
+
+	if ((!subset->writer && create(subset, err) < 0) ||
+	    copy_kernel(subset, pick->kernel, err) < 0 ||
+	    copy_queue(subset, command.queue, err) < 0)
+		return -1;
+	for (size_t i = 0; i < command.argument_count; i++)
+		if (copy_memory(subset, command.arguments[i].memory, err) < 0)
+			return -1;
+	for (size_t i = 0; i < command.access_count; i++)
+		if (copy_memory(subset, command.accesses[i].memory, err) < 0 ||
+		    copy_content(subset, &command.accesses[i].before, err) < 0 ||
+		    copy_content(subset, &command.accesses[i].after, err) < 0)
+			return -1;
+	command.wait_count = 0;
+	return put(subset, RECORD_COMMAND, &command, err);
+}
+
+int subset_close(struct subset *subset, const char *stop_reason, struct error *err)
+{
+	int status = subset->writer ? writer_close(subset->writer, stop_reason, err) : 0;
+
+	HASH_CLEAR(hh, subset->copied);
+	arena_free(&subset->arena);
+	free(subset);
+	return status;
+}

@@ -1,0 +1,18 @@
+/*
+ * Copies launches into a new capture, with what they refer to and nothing else. The result is what
+ * `record` would have made with the same selection. Records keep their ids, and launches their
+ * numbers.
+ */
+#pragma once
+
+#include "replay/export/picker.h"
+#include "replay/output.h"
+
+struct subset;
+
+/* The file is made with the first launch. NULL if the path is taken. */
+struct subset *subset_open(const struct output_options *options, struct picker *picker,
+			   struct error *err);
+int subset_add(struct subset *subset, const struct pick *pick, struct error *err);
+/* Frees it. `stop_reason` says why launches are missing, or is NULL. */
+int subset_close(struct subset *subset, const char *stop_reason, struct error *err);

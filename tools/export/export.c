@@ -1,0 +1,191 @@
+/* cldiverge export */
+#include "tools/export/export.h"
+
+#include <inttypes.h>
+
+#include "tools/subcommand.h"
+#include "tools/terminal.h"
+#include "tools/view/options.h"
+
+static const char help[] =
+	"Usage: cldiverge export FILE --launches LIST --format FORMAT -o PATH [OPTION...]\n\n"
+	"Takes launches out of a capture. FORMAT is one of:\n"
+	"  c        a folder with a C program that runs the launch and checks its result\n"
+	"  npy      a folder with the arguments, before and after, as NumPy arrays\n"
+	"  capture  a capture that holds only those launches\n\n" SELECT_HELP
+	"  -o, --output PATH       the folder or file to make\n"
+	"  --force                 replace files that exist\n"
+	"  --device INDEX|NAME     where to replay a light capture whose device is absent\n"
+	"  --icd FILE              the driver for that\n"
+	"  --json                  print one JSON object\n\n"
+	"What the C program accepts (npy takes --type too):\n" JUDGE_HELP "\n"
+	"The exit status is 2 if a launch could not be exported in full, and else 0.\n\n"
+	"Example:\n"
+	"  cldiverge export run.db --launches 12 --format c -o bug\n"
+	"  make -C bug run DEVICE=intel\n";
+
+static const struct format *const formats[] = {&format_c, &format_npy, &format_capture};
+
+static int set_format(struct request *request, const char *name, struct error *err)
+{
+	for (size_t i = 0; i < COUNT_OF(formats); i++)
+		if (strcmp(formats[i]->name, name) == 0) {
+			request->format = formats[i];
+			return 0;
+		}
+	return fail(err, "--format takes c, npy or capture, not '%s'", name);
+}
+
+static const char *joined(const char *list, const char *more, struct arena *arena)
+{
+	return list ? must(arena_printf(arena, "%s,%s", list, more)) : more;
+}
+
+static int take_option(struct request *request, int code, struct arena *arena, struct error *err)
+{
+	struct output_options *output = &request->output;
+
+	output->force |= code == 'F';
+	request->as_json |= code == 'j';
+	if (code == 'f')
+		return set_format(request, optarg, err);
+	if (code == 'o')
+		output->path = optarg;
+	if (code == 'd')
+		request->device = optarg;
+	if (code == 'i')
+		request->icd = optarg;
+	if (code == OPTION_LAUNCHES)
+		output->launches = joined(output->launches, optarg, arena);
+	if (code == OPTION_KERNEL)
+		output->kernels = joined(output->kernels, optarg, arena);
+	return take_select_option(&request->selection, code, optarg, arena, err) < 0
+		       ? -1
+		       : take_judge_option(&request->judge, code, optarg, arena, err);
+}
+
+static int parse_options(struct request *request, int argc, char **argv, struct arena *arena,
+			 struct error *err)
+{
+	static const struct option options[] = {
+		{"format", required_argument, NULL, 'f'},
+		{"output", required_argument, NULL, 'o'},
+		{"force", no_argument, NULL, 'F'},
+		{"device", required_argument, NULL, 'd'},
+		{"icd", required_argument, NULL, 'i'},
+		{"json", no_argument, NULL, 'j'},
+		SELECT_OPTIONS,
+		JUDGE_OPTIONS,
+		{0},
+	};
+	bool has_types = false, has_criteria = false;
+
+	for (int code; (code = next_option(&export_subcommand, argc, argv, "o:", options)) >= 0;) {
+		if (take_option(request, code, arena, err) < 0)
+			return -1;
+		has_types |= code == OPTION_TYPE;
+		has_criteria |= code == OPTION_EXPECT;
+	}
+	has_criteria |= tolerance_is_given(&request->judge.tolerance);
+	if (argc - optind != 1)
+		return fail(err, "export: give one capture; see 'cldiverge export --help'");
+	if (!request->format)
+		return fail(err, "export: give --format c, npy or capture");
+	if (!request->output.path || !*request->output.path)
+		return fail(err, "export: give the path to write to with -o");
+	if (has_types && !request->format->takes_types)
+		return fail(err, "--type does not apply to --format %s", request->format->name);
+	if (has_criteria && !request->format->takes_criteria)
+		return fail(err, "--ulp, --rel, --abs and --expect apply only to --format c");
+	return 0;
+}
+
+static int check_selection(struct exporter *exporter, struct error *err)
+{
+	const struct selection *selection = &exporter->request->selection;
+	const struct survey *survey = &exporter->picker.survey;
+
+	if (selection_is_everything(selection) && survey->selected > 1 &&
+	    !exporter->request->format->suits_all)
+		return fail(err,
+			    "%s has %" PRIu64 " launches; choose with --launches or --kernel "
+			    "(--launches 0- takes all)",
+			    reader_path(exporter->picker.reader), survey->selected);
+	for (size_t i = 0; i < selection->range_count; i++)
+		if (selection->ranges[i].first > survey->last_launch)
+			notes_add(&exporter->notes, "there is no launch %" PRIu64,
+				  selection->ranges[i].first);
+	return 0;
+}
+
+/* Returns 1, or 0 after the last launch, or -1. */
+static int export_next(struct exporter *exporter, struct error *err)
+{
+	SCOPED_ARENA(arena);
+	struct pick pick;
+	int found = picker_next(&exporter->picker, &pick, &arena, err);
+
+	if (found <= 0)
+		return found;
+
+	struct entry entry = {.details = must(json_object())};
+	int status = exporter->request->format->add(exporter, &pick, &entry, &arena, err);
+	if (status == 0)
+		report_entry(exporter, &pick, &entry);
+	json_decref(entry.details);
+	arena_free(&entry.notes.arena);
+	progress_show("exporting", exporter->exported + exporter->refused,
+		      exporter->picker.survey.selected);
+	return status < 0 ? -1 : 1;
+}
+
+static int export_all(struct exporter *exporter, struct reader *reader, struct error *err)
+{
+	const struct request *request = exporter->request;
+	const struct format *format = request->format;
+	struct error later;
+	int status;
+
+	if (picker_open(&exporter->picker, reader, &request->selection, request->device,
+			request->icd, err) < 0 ||
+	    check_selection(exporter, err) < 0 || format->open(exporter, err) < 0)
+		return -1;
+	while ((status = export_next(exporter, err)) > 0)
+		;
+	progress_clear();
+	if (format->close && format->close(exporter, status < 0, status < 0 ? &later : err) < 0)
+		return -1;
+	return status < 0 || !exporter->exported ? status : judge_check_used(&request->judge, err);
+}
+
+static int run_export(int argc, char **argv)
+{
+	SCOPED_ARENA(arena);
+	struct request request = {0};
+	struct reader *reader;
+	struct error err;
+
+	if (parse_options(&request, argc, argv, &arena, &err) < 0 ||
+	    !(reader = reader_open(argv[optind], &err)))
+		return trouble("%s", err.text);
+
+	struct exporter exporter = {&request, .launches = must(json_array())};
+	int status = export_all(&exporter, reader, &err) < 0 ? trouble("%s", err.text) : EXIT_SAME;
+	if (status == EXIT_SAME)
+		report_print(&exporter);
+	picker_close(&exporter.picker);
+	reader_close(reader);
+	json_decref(exporter.launches);
+	arena_free(&exporter.refusals.arena);
+	arena_free(&exporter.notes.arena);
+	arena_free(&exporter.arrays.arena);
+	arena_free(&exporter.arena);
+	return exporter.refused || exporter.partial ? EXIT_TROUBLE : status;
+}
+
+const struct subcommand export_subcommand = {
+	.name = "export",
+	.summary = "write launches as a C reproducer, NumPy arrays or a small capture",
+	.help = help,
+	.run = run_export,
+};

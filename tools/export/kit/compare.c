@@ -1,0 +1,215 @@
+#include "compare.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+/* For each view. */
+#define MOST_SHOWN 8
+
+struct tolerance tolerance;
+
+static size_t wrong_total, tolerated_total;
+
+struct walk {
+	const struct view *view;
+	const unsigned char *got, *expected;
+	size_t wrong;
+};
+
+/* One step of the way from an element to a value: a member, a lane or an index. */
+struct step {
+	const struct step *outer;
+	const struct type *type;
+	size_t index;
+};
+
+static uint64_t mask_of(const struct type *type)
+{
+	return UINT64_MAX >> (64 - (type->bits ? type->bits : 8 * type->size));
+}
+
+static uint64_t bits_at(const struct type *type, const unsigned char *at)
+{
+	uint64_t word = 0;
+
+	for (size_t i = type->size; i-- > 0;)
+		word = word << 8 | at[i];
+	return word >> type->shift & mask_of(type);
+}
+
+static double float_of(size_t size, uint64_t bits)
+{
+	int fraction_bits = size == 2 ? 10 : size == 4 ? 23 : 52;
+	int most = size == 2 ? 31 : size == 4 ? 255 : 2047;
+	int exponent = (int)(bits >> fraction_bits) & most;
+	double fraction = ldexp((double)(bits % (UINT64_C(1) << fraction_bits)), -fraction_bits);
+	double magnitude = exponent == most ? (fraction != 0 ? NAN : INFINITY)
+			   : exponent	    ? ldexp(1 + fraction, exponent - most / 2)
+					    : ldexp(fraction, 1 - most / 2);
+
+	return bits >> (8 * size - 1) ? -magnitude : magnitude;
+}
+
+/* Numbers the values in their order, so that neighbours are 1 apart. */
+static uint64_t rank_of(const struct type *type, uint64_t bits)
+{
+	uint64_t sign = mask_of(type) / 2 + 1;
+
+	if (type->kind == FLOAT)
+		return bits & sign ? sign - (bits ^ sign) : sign + bits;
+	return type->kind == SIGNED ? bits ^ sign : bits;
+}
+
+static uint64_t steps_between(const struct type *type, uint64_t a, uint64_t b)
+{
+	a = rank_of(type, a);
+	b = rank_of(type, b);
+	return a > b ? a - b : b - a;
+}
+
+static bool is_tolerated(const struct type *type, uint64_t got, uint64_t expected)
+{
+	uint64_t steps = steps_between(type, got, expected);
+	double error = (double)steps, reference = (double)steps_between(type, expected, 0);
+	bool is_real = type->kind == FLOAT || type->normalized;
+
+	if (type->kind == FLOAT) {
+		double number = float_of(type->size, got);
+
+		reference = float_of(type->size, expected);
+		if (!isfinite(number) || !isfinite(reference))
+			return isnan(number) && isnan(reference) &&
+			       (tolerance.has_ulp || tolerance.has_rel || tolerance.has_abs);
+		error = fabs(number - reference);
+	}
+
+	double unit = type->normalized ? 1 / (double)(mask_of(type) >> (type->kind == SIGNED)) : 1;
+	return (is_real && tolerance.has_ulp && steps <= tolerance.ulp) ||
+	       (is_real && tolerance.has_rel &&
+		(error == 0 || error / fabs(reference) <= tolerance.rel)) ||
+	       (type->kind != BYTE && type->kind != POINTER && tolerance.has_abs &&
+		error * unit <= tolerance.abs);
+}
+
+static void print_value(const char *label, const struct type *type, uint64_t bits)
+{
+	int digits = 2 * (int)type->size;
+
+	fputs(label, stdout);
+	if (type->kind == FLOAT)
+		printf("%.*g (0x%0*" PRIx64 ")",
+		       type->size == 8	 ? 17
+		       : type->size == 4 ? 9
+					 : 5,
+		       float_of(type->size, bits), digits, bits);
+	else if (type->kind == SIGNED)
+		printf("%s%" PRIu64, bits > mask_of(type) / 2 ? "-" : "",
+		       steps_between(type, bits, 0));
+	else if (type->kind == UNSIGNED)
+		printf("%" PRIu64, bits);
+	else
+		printf("0x%0*" PRIx64, digits, bits);
+}
+
+static void print_path(const struct step *step)
+{
+	if (!step)
+		return;
+	print_path(step->outer);
+	if (step->type->kind == ARRAY)
+		printf("[%zu]", step->index);
+	else if (step->type->kind == VECTOR && step->type->count > 4)
+		printf(".s%zx", step->index);
+	else if (step->type->kind == VECTOR)
+		printf(".%c", "xyzw"[step->index]);
+	else if (*step->type->members[step->index].name)
+		printf(".%s", step->type->members[step->index].name);
+}
+
+static void print_place(const struct view *view, size_t offset, const struct step *path)
+{
+	if (view->row_pitch)
+		printf("  %s(%zu, %zu, %zu)", view->name,
+		       offset % view->row_pitch / view->type->size,
+		       offset / view->row_pitch % view->height,
+		       offset / view->row_pitch / view->height);
+	else
+		printf("  %s[%zu]", view->name, offset / view->type->size);
+	print_path(path);
+}
+
+static void compare_number(struct walk *walk, const struct type *type, size_t offset,
+			   const struct step *path)
+{
+	uint64_t got = bits_at(type, walk->got + offset);
+	uint64_t expected = bits_at(type, walk->expected + offset);
+
+	if (got == expected)
+		return;
+	if (!walk->view->exact && is_tolerated(type, got, expected)) {
+		tolerated_total++;
+		return;
+	}
+	if (walk->wrong++ >= MOST_SHOWN)
+		return;
+	print_place(walk->view, offset, path);
+	print_value(": got ", type, got);
+	print_value(", expected ", type, expected);
+	if (type->kind == FLOAT && isfinite(float_of(type->size, got)) &&
+	    isfinite(float_of(type->size, expected)))
+		printf(", %" PRIu64 " ULP apart", steps_between(type, got, expected));
+	putchar('\n');
+}
+
+static void compare_value(struct walk *walk, const struct type *type, size_t offset,
+			  const struct step *path)
+{
+	static const struct type byte = {.kind = BYTE, .size = 1};
+	size_t end = walk->view->size;
+
+	if (type->kind < VECTOR && offset + type->size <= end) {
+		compare_number(walk, type, offset, path);
+		return;
+	}
+	/* The memory may end in the middle of a number. */
+	for (size_t at = offset; type->kind < VECTOR && at < end; at++)
+		compare_number(walk, &byte, at, path);
+	for (size_t i = 0; i < type->count; i++) {
+		const struct type *part = type->members ? type->members[i].type : type->element;
+		size_t start = offset + (type->members ? type->members[i].offset : i * part->size);
+
+		if (start >= end)
+			break;
+		compare_value(walk, part, start, &(struct step){path, type, i});
+	}
+}
+
+void compare(const struct view *views, const void *got, const void *expected)
+{
+	for (const struct view *view = views; view->name; view++) {
+		struct walk walk = {view, (const unsigned char *)got + view->offset,
+				    (const unsigned char *)expected + view->offset, 0};
+
+		if (memcmp(walk.got, walk.expected, view->size) == 0)
+			continue;
+		for (size_t offset = 0; offset < view->size; offset += view->type->size)
+			compare_value(&walk, view->type, offset, NULL);
+		if (walk.wrong > MOST_SHOWN)
+			printf("  and %zu more in %s\n", walk.wrong - MOST_SHOWN, view->name);
+		wrong_total += walk.wrong;
+	}
+}
+
+int verdict(void)
+{
+	if (wrong_total)
+		printf("FAIL: %zu %s from the expected result\n", wrong_total,
+		       wrong_total == 1 ? "value differs" : "values differ");
+	else if (tolerated_total)
+		printf("PASS: within the tolerance; values that differ: %zu\n", tolerated_total);
+	else
+		puts("PASS: identical to the expected result");
+	return wrong_total != 0;
+}

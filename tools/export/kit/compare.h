@@ -1,0 +1,60 @@
+/* Compares memory as typed values. Padding is ignored; every other bit counts. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum kind {
+	BYTE,
+	SIGNED,
+	UNSIGNED,
+	FLOAT,
+	POINTER,
+	VECTOR,
+	ARRAY,
+	STRUCT,
+};
+
+struct type {
+	enum kind kind;
+	size_t size;
+	/* Of a vector, an array or a struct. */
+	size_t count;
+	const struct type *element;
+	const struct member *members;
+	/* Of a channel that shares its bytes with others. */
+	unsigned shift, bits;
+	/* An integer that stands for a fraction of its largest value. */
+	bool normalized;
+};
+
+struct member {
+	const char *name;
+	size_t offset;
+	const struct type *type;
+};
+
+/* Bytes of a memory object, taken as an array of one type. */
+struct view {
+	const char *name;
+	size_t offset, size;
+	const struct type *type;
+	/* Of an image: the bytes of a row, and the rows of a slice. */
+	size_t row_pitch, height;
+	/* The type is a guess, so no tolerance applies. */
+	bool exact;
+};
+
+/* A value passes if it is within any limit that is given. Integers heed only `abs`. */
+struct tolerance {
+	bool has_ulp, has_rel, has_abs;
+	unsigned long long ulp;
+	double rel, abs;
+};
+
+extern struct tolerance tolerance;
+
+/* `views` ends in one without a name. Prints the first differences. */
+void compare(const struct view *views, const void *got, const void *expected);
+/* Prints the last line, and returns the exit status. */
+int verdict(void);

@@ -1,0 +1,258 @@
+#define _XOPEN_SOURCE 700
+#include "support.h"
+
+#include <ctype.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define MOST_DEVICES 64
+
+cl_device_id device;
+cl_context context;
+cl_command_queue queue;
+cl_int status;
+
+static const char *added_flags = "";
+
+void die(const char *format, ...)
+{
+	va_list arguments;
+
+	fflush(stdout);
+	fputs("ERROR: ", stderr);
+	va_start(arguments, format);
+	vfprintf(stderr, format, arguments);
+	va_end(arguments);
+	fputc('\n', stderr);
+	exit(2);
+}
+
+void check(cl_int result, const char *call)
+{
+	if (result != CL_SUCCESS)
+		die("OpenCL error %d from %s", result, call);
+}
+
+void *created(void *object, const char *function)
+{
+	if (!object)
+		die("OpenCL error %d from %s", status, function);
+	return object;
+}
+
+/* Zeroed, and with room for a NUL. */
+static void *allocate(size_t size)
+{
+	void *memory = calloc(size + 1, 1);
+
+	if (!memory)
+		die("out of memory");
+	return memory;
+}
+
+struct candidate {
+	cl_device_id id;
+	char name[256], driver[256], platform[256];
+};
+
+static size_t list_devices(struct candidate *found)
+{
+	cl_platform_id platforms[MOST_DEVICES];
+	cl_uint platform_count = 0;
+	size_t total = 0;
+
+	clGetPlatformIDs(MOST_DEVICES, platforms, &platform_count);
+	for (cl_uint p = 0; p < platform_count && p < MOST_DEVICES; p++) {
+		cl_device_id ids[MOST_DEVICES];
+		cl_uint count = 0;
+
+		clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, MOST_DEVICES, ids, &count);
+		for (cl_uint d = 0; d < count && total < MOST_DEVICES; d++) {
+			struct candidate *one = &found[total++];
+
+			one->id = ids[d];
+			clGetDeviceInfo(ids[d], CL_DEVICE_NAME, sizeof one->name, one->name, NULL);
+			clGetDeviceInfo(ids[d], CL_DRIVER_VERSION, sizeof one->driver, one->driver,
+					NULL);
+			clGetPlatformInfo(platforms[p], CL_PLATFORM_NAME, sizeof one->platform,
+					  one->platform, NULL);
+		}
+	}
+	return total;
+}
+
+static int contains(const char *text, const char *part)
+{
+	for (; *text; text++) {
+		size_t i = 0;
+
+		while (part[i] &&
+		       tolower((unsigned char)part[i]) == tolower((unsigned char)text[i]))
+			i++;
+		if (!part[i])
+			return 1;
+	}
+	return 0;
+}
+
+static int is_wanted(const struct candidate *one, size_t index, const char *wanted)
+{
+	if (!wanted[strspn(wanted, "0123456789")])
+		return strtoul(wanted, NULL, 10) == index;
+	return contains(one->name, wanted) || contains(one->platform, wanted);
+}
+
+static const struct candidate *choose(const char *wanted, const char *recorded)
+{
+	static struct candidate found[MOST_DEVICES];
+	size_t count = list_devices(found), matches = 0, chosen = 0;
+
+	if (!count)
+		die("there is no OpenCL device");
+	for (size_t i = count; i-- > 0;)
+		if (*wanted ? is_wanted(&found[i], i, wanted) : !strcmp(found[i].name, recorded)) {
+			chosen = i;
+			matches++;
+		}
+	if (!*wanted || matches == 1)
+		return &found[chosen];
+	for (size_t i = 0; i < count; i++)
+		printf("%zu: %s (%s)\n", i, found[i].name, found[i].platform);
+	die("'%s' matches %zu of these devices", wanted, matches);
+}
+
+void open_device(int argc, char **argv, const char *name, const char *driver)
+{
+	if (argc > 3 || (argc > 1 && argv[1][0] == '-'))
+		die("usage: %s [DEVICE [FLAGS]]", argv[0]);
+
+	const struct candidate *chosen = choose(argc > 1 ? argv[1] : "", name);
+	/* What was printed must not be lost if the driver crashes. */
+	setvbuf(stdout, NULL, _IOLBF, 0);
+	printf("Device:   %s (%s), driver %s\n", chosen->name, chosen->platform, chosen->driver);
+	printf("Recorded: %s, driver %s\n", name, driver);
+	if (argc > 2 && *argv[2])
+		printf("Added:    %s\n", added_flags = argv[2]);
+	device = chosen->id;
+	context = CREATE(clCreateContext, NULL, 1, &device, NULL, NULL);
+	queue = CREATE(clCreateCommandQueue, context, device, 0);
+}
+
+void require_version(int version, const char *feature)
+{
+	char text[256] = "";
+
+	clGetDeviceInfo(device, CL_DEVICE_VERSION, sizeof text, text, NULL);
+	/* "OpenCL 1.2 ..." */
+	if (100 * (text[7] - '0') + 10 * (text[9] - '0') < version)
+		die("%s needs OpenCL %d.%d, but the device has %s", feature, version / 100,
+		    version / 10 % 10, text);
+}
+
+void *load_file(const char *path, size_t *size)
+{
+	FILE *file = fopen(path, "rb");
+	long length = file && fseek(file, 0, SEEK_END) == 0 ? ftell(file) : -1;
+
+	if (length < 0)
+		die("cannot read %s; run the program in its own folder", path);
+
+	void *bytes = allocate((size_t)length);
+	rewind(file);
+	if (fread(bytes, 1, (size_t)length, file) != (size_t)length)
+		die("cannot read %s", path);
+	fclose(file);
+	if (size)
+		*size = (size_t)length;
+	return bytes;
+}
+
+void *load(const char *path, size_t size)
+{
+	size_t found;
+	void *bytes = load_file(path, &found);
+
+	if (found != size)
+		die("%s has %zu bytes instead of %zu", path, found, size);
+	return bytes;
+}
+
+cl_program load_source(const char *path)
+{
+	size_t size;
+	const char *text = load_file(path, &size);
+
+	return CREATE(clCreateProgramWithSource, context, 1, &text, &size);
+}
+
+cl_program load_binary(const char *path)
+{
+	size_t size;
+	const unsigned char *bytes = load_file(path, &size);
+
+	return CREATE(clCreateProgramWithBinary, context, 1, &device, &size, &bytes, NULL);
+}
+
+const char *with_flags(const char *options)
+{
+	char *all = allocate(strlen(options) + 1 + strlen(added_flags));
+
+	sprintf(all, "%s%s%s", options, *options && *added_flags ? " " : "", added_flags);
+	return all;
+}
+
+void enter_folder(const char *path)
+{
+	static int start = -1;
+
+	if (start < 0)
+		start = open(".", O_RDONLY);
+	if ((path ? chdir(path) : fchdir(start)) != 0)
+		die("cannot enter the folder of the included files");
+}
+
+void check_build(cl_program program, cl_int result)
+{
+	size_t size = 0;
+
+	if (program)
+		clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+
+	char *log = allocate(size);
+	if (size)
+		clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+	if (log[strspn(log, " \n")])
+		printf("Build log:\n%s\n", log);
+	free(log);
+	check(result, "the build");
+}
+
+void *read_buffer(cl_mem buffer, size_t size)
+{
+	void *bytes = allocate(size);
+
+	CHECK(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, size, bytes, 0, NULL, NULL));
+	return bytes;
+}
+
+void *read_image(cl_mem image, size_t width, size_t height, size_t depth, size_t size)
+{
+	size_t origin[3] = {0}, region[3] = {width, height, depth};
+	void *bytes = allocate(size);
+
+	CHECK(clEnqueueReadImage(queue, image, CL_TRUE, origin, region, 0, 0, bytes, 0, NULL,
+				 NULL));
+	return bytes;
+}
+
+cl_mem sub_buffer(cl_mem buffer, size_t offset, size_t size)
+{
+	cl_buffer_region region = {offset, size};
+
+	free(read_buffer(buffer, 1));
+	return CREATE(clCreateSubBuffer, buffer, CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION,
+		      &region);
+}

@@ -1,0 +1,113 @@
+/* What `export` says when it is done. */
+#include <inttypes.h>
+
+#include "base/number.h"
+#include "tools/export/export.h"
+#include "tools/subcommand.h"
+#include "tools/terminal.h"
+#include "tools/view/field.h"
+
+#define MOST_REFUSALS 5
+#define MOST_ARRAYS 16
+
+static json_t *notes_json(const struct notes *notes)
+{
+	json_t *list = must(json_array());
+
+	for (size_t i = 0; i < notes->count; i++)
+		json_array_append_new(list, json_text(notes->items[i]));
+	return list;
+}
+
+void report_entry(struct exporter *exporter, const struct pick *pick, const struct entry *entry)
+{
+	SCOPED_ARENA(arena);
+	int64_t number = pick->command.launch.number;
+	const char *name =
+		must(arena_printf(&arena, "launch %" PRId64 " (%s)", number, pick->kernel->name));
+	const char *reason = entry->refusal ? entry->refusal : entry->omission;
+
+	exporter->refused += entry->refusal != NULL;
+	exporter->partial += !entry->refusal && entry->omission;
+	if (!entry->refusal && !exporter->exported++)
+		exporter->first = must(arena_strdup(&exporter->arena, name));
+	if (reason)
+		notes_add(&exporter->refusals, "%s %s: %s", name,
+			  entry->refusal ? "cannot be exported" : "has only its inputs", reason);
+	for (size_t i = 0; !entry->refusal && i < entry->notes.count; i++)
+		notes_add(&exporter->notes, "%s", entry->notes.items[i]);
+	if (!exporter->request->as_json)
+		return;
+
+	json_t *item =
+		must(json_pack("{sI so sb so so}", "launch", (json_int_t)number, "kernel",
+			       json_text(pick->kernel->name), "exported", !entry->refusal, "reason",
+			       json_text(reason), "notes", notes_json(&entry->notes)));
+	json_object_update(item, entry->details);
+	json_array_append_new(exporter->launches, item);
+}
+
+static void print_json(const struct exporter *exporter)
+{
+	json_member("format", json_string(exporter->request->format->name));
+	json_member("path", json_text(exporter->exported ? exporter->request->output.path : NULL));
+	json_member("exported", json_unsigned(exporter->exported));
+	json_member("refused", json_unsigned(exporter->refused));
+	json_member("files", json_unsigned(exporter->folder.files));
+	json_member("bytes", json_unsigned(exporter->folder.bytes));
+	json_member("notes", notes_json(&exporter->notes));
+	json_member("launches", json_incref(exporter->launches));
+	json_end();
+}
+
+static void print_headline(const struct exporter *exporter)
+{
+	fputs("Exported ", stdout);
+	if (exporter->exported == 1)
+		print_line(stdout, exporter->first);
+	else
+		printf("%s launches", number_grouped(exporter->exported).text);
+	fputs(" to ", stdout);
+	print_line(stdout, exporter->request->output.path);
+	if (exporter->folder.files > 1)
+		printf(": %s files,", number_grouped(exporter->folder.files).text);
+	printf("%s %s\n", exporter->folder.files > 1 ? "" : ":",
+	       number_size(exporter->folder.bytes).text);
+}
+
+static void print_text(const struct exporter *exporter)
+{
+	const char *const *advice = exporter->request->format->advice;
+
+	print_headline(exporter);
+	for (size_t i = 0; i < MIN(exporter->arrays.count, MOST_ARRAYS); i++) {
+		fputs("  ", stdout);
+		print_line(stdout, exporter->arrays.items[i]);
+		putchar('\n');
+	}
+	if (exporter->array_count > MOST_ARRAYS)
+		printf("  and %s more; --json lists all\n",
+		       number_grouped(exporter->array_count - MOST_ARRAYS).text);
+	for (size_t i = 0; i < exporter->notes.count; i++)
+		print_field("Note", "%s", exporter->notes.items[i]);
+	if (!advice[0])
+		return;
+	printf("Next: %s", advice[0]);
+	print_shell_word(stdout, exporter->request->output.path);
+	puts(advice[1]);
+}
+
+void report_print(const struct exporter *exporter)
+{
+	uint64_t lacking = exporter->refused + exporter->partial;
+
+	if (exporter->request->as_json)
+		print_json(exporter);
+	else if (exporter->exported)
+		print_text(exporter);
+	for (size_t i = 0; i < MIN(exporter->refusals.count, MOST_REFUSALS); i++)
+		remark("%s", exporter->refusals.items[i]);
+	if (lacking > MOST_REFUSALS)
+		remark("%s more were not exported in full; --json lists all",
+		       number_grouped(lacking - MOST_REFUSALS).text);
+}
