@@ -1,5 +1,7 @@
 #include "replay/export/scene.h"
 
+#include "replay/audit/account.h"
+#include "replay/audit/settings.h"
 #include "replay/compare/expect.h"
 #include "replay/compare/rule.h"
 #include "replay/compare/subject.h"
@@ -76,7 +78,35 @@ static int depends_on_earlier(const struct setting *setting, struct recipe *reci
 	return stale;
 }
 
-static void note_forms(const struct setting *setting, const struct recipe *recipe)
+static void note_injections(const struct setting *setting, const struct build *build)
+{
+	struct account account = build_account(reader_run(setting->reader), setting->scene->device,
+					       build, setting->arena);
+
+	for (size_t i = 0; i < account.injected.count; i++)
+		if (!account.injected.items[i].is_ignored)
+			notes_add(setting->notes, "%s is among the options, since %s added it",
+				  account.injected.items[i].flag.text,
+				  account.injected.items[i].by.name);
+	if (build->swapped_code.data)
+		notes_add(setting->notes, "the source is what a tool made of the application's");
+}
+
+static void note_settings(const struct setting *setting)
+{
+	const struct run *run = reader_run(setting->reader);
+
+	for (size_t i = 0; i < run->variable_count; i++) {
+		const struct variable *variable = &run->variables[i];
+		const char *meaning = setting_meaning(run, setting->scene->device, variable->name);
+
+		if (meaning)
+			notes_add(setting->notes, "it was recorded with %s=%s, which %s",
+				  variable->name, variable->value ? variable->value : "", meaning);
+	}
+}
+
+static void note_builds(const struct setting *setting, const struct recipe *recipe)
 {
 	if (recipe->form == FORM_BINARY)
 		notes_add(setting->notes, "the program is a binary of unknown source, which only "
@@ -84,8 +114,9 @@ static void note_forms(const struct setting *setting, const struct recipe *recip
 	else if (recipe->recorded->form == FORM_BINARY)
 		notes_add(setting->notes, "the application loaded a binary; this builds the source "
 					  "that it came from");
+	note_injections(setting, recipe->used);
 	for (size_t i = 0; i < recipe->object_count; i++)
-		note_forms(setting, recipe->objects[i]);
+		note_builds(setting, recipe->objects[i]);
 }
 
 /* Counts the steps of a build as a program would make them, giving up beyond `most`. */
@@ -120,8 +151,10 @@ static int find_program(const struct setting *setting)
 	if (stale > 0 && !scene->obstacle)
 		scene->obstacle = "its program-scope variables depend on earlier launches; export "
 				  "those with it, as a capture";
-	if (!scene->obstacle)
-		note_forms(setting, recipe);
+	if (!scene->obstacle) {
+		note_builds(setting, recipe);
+		note_settings(setting);
+	}
 	return MIN(stale, 0);
 }
 

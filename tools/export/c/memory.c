@@ -4,6 +4,7 @@
 #include "base/opencl.h"
 #include "replay/types/pixel.h"
 #include "tools/export/c/draft.h"
+#include "tools/view/value.h"
 
 #define NAMED(constant) constant, #constant
 
@@ -177,6 +178,15 @@ static const char *read_back(struct draft *draft, size_t index)
 				    block->size));
 }
 
+static void set_limit(struct draft *draft, const char *name, double limit)
+{
+	uint64_t bits;
+
+	memcpy(&bits, &limit, sizeof bits);
+	draft_line(draft, "tolerance.has_%s = true, tolerance.%s = %s;", name, name,
+		   value_decimal(type_scalar(TYPE_FLOAT, sizeof limit), bits).text);
+}
+
 static void set_tolerance(struct draft *draft)
 {
 	const struct tolerance *given = draft->tolerance;
@@ -185,9 +195,9 @@ static void set_tolerance(struct draft *draft)
 		draft_line(draft, "tolerance.has_ulp = true, tolerance.ulp = %" PRIu64 "u;",
 			   given->ulp);
 	if (given->has_rel)
-		draft_line(draft, "tolerance.has_rel = true, tolerance.rel = %.16e;", given->rel);
+		set_limit(draft, "rel", given->rel);
 	if (given->has_abs)
-		draft_line(draft, "tolerance.has_abs = true, tolerance.abs = %.16e;", given->abs);
+		set_limit(draft, "abs", given->abs);
 }
 
 void draft_comparison(struct draft *draft)
