@@ -22,6 +22,9 @@ struct draft {
 	struct error *err;
 };
 
+/* For tables of OpenCL's constants. */
+#define NAMED(constant) constant, #constant
+
 #define draft_text(draft, ...) ((const char *)must(arena_printf((draft)->arena, __VA_ARGS__)))
 
 /* Adds a line to main(). */

@@ -7,8 +7,6 @@
 #include "tools/export/c/draft.h"
 #include "tools/view/value.h"
 
-#define NAMED(constant) constant, #constant
-
 /* A larger value goes into a file. */
 #define MOST_LISTED_BYTES 32
 #define BYTES_IN_LINE 16

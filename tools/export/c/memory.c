@@ -6,8 +6,6 @@
 #include "tools/export/c/draft.h"
 #include "tools/view/value.h"
 
-#define NAMED(constant) constant, #constant
-
 /* With the members of cl_image_desc that take the image's height and depth. */
 static const struct image_kind {
 	uint64_t type;
