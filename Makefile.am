@@ -26,6 +26,7 @@ include replay/compare/Makefile.inc
 include replay/order/Makefile.inc
 include replay/explain/Makefile.inc
 include replay/diff/Makefile.inc
+include replay/picture/Makefile.inc
 include replay/explain/trace/Makefile.inc
 include replay/export/Makefile.inc
 include tools/Makefile.inc
@@ -35,11 +36,13 @@ include tools/explain/Makefile.inc
 include tools/export/Makefile.inc
 include tools/record/Makefile.inc
 include tools/replay/Makefile.inc
+include tools/report/Makefile.inc
 include tools/view/Makefile.inc
 include docs/Makefile.inc
 include tests/Makefile.inc
 include tests/order/Makefile.inc
 include tests/record/Makefile.inc
+include tests/report/Makefile.inc
 include tests/diff/Makefile.inc
 include tests/export/Makefile.inc
 include tests/trace/Makefile.inc

@@ -6,9 +6,9 @@
 #include "tools/subcommand.h"
 
 static const struct subcommand *const subcommands[] = {
-	&record_subcommand,  &devices_subcommand, &show_subcommand,
-	&replay_subcommand,  &diff_subcommand,	  &audit_subcommand,
-	&explain_subcommand, &export_subcommand,  &check_subcommand,
+	&record_subcommand, &devices_subcommand, &show_subcommand,    &replay_subcommand,
+	&diff_subcommand,   &audit_subcommand,	 &explain_subcommand, &export_subcommand,
+	&report_subcommand, &check_subcommand,
 };
 
 static const struct subcommand *find(const char *name)

@@ -1,0 +1,1 @@
+EXTRA_DIST += $(call in_tree,tests/report/*.py)

@@ -1,0 +1,79 @@
+#include "tools/report/details.h"
+
+#include "tools/report/fit.h"
+#include "tools/report/picture_json.h"
+#include "tools/view/difference.h"
+#include "tools/view/field.h"
+
+/* For one launch, without its maps. */
+#define MOST_BYTES KIB(96)
+#define FAVOURED 3
+
+json_t *details_json(const struct launch_result *result, const struct gallery *gallery)
+{
+	SCOPED_ARENA(arena);
+	json_t *differences = differences_json(&result->judgement), *maps = must(json_array());
+
+	for (size_t i = 0; i < MIN(result->judgement.count, GALLERY_PICTURES); i++) {
+		const struct picture *picture = &gallery->pictures[i];
+
+		json_append(maps, picture->cells ? map_json(picture) : json_null());
+		json_set(json_array_get(differences, i), "worst_values",
+			 worst_values_json(picture));
+	}
+
+	json_t *details = must(json_pack(
+		"{sI so ss so so so so s[]}", "launch", (json_int_t)result->command.launch.number,
+		"kernel", json_text(result->kernel->name), "verdict",
+		verdict_names[result->verdict], "reason", json_text(result->reason), "log",
+		json_text(result->log), "differences", differences, "maps", maps, "story"));
+	details_tell(details, "Range", geometry_text(&gallery->launch->launch, &arena));
+	return details;
+}
+
+void details_tell(json_t *details, const char *label, const char *text)
+{
+	json_append(json_object_get(details, "story"),
+		    json_pack("{ss so}", "label", label, "text", json_text(text)));
+}
+
+static bool take_room(size_t *room, const json_t *value)
+{
+	size_t size = embedded_size(value) + 1;
+	bool fits = size <= *room;
+
+	*room -= fits ? size : 0;
+	return fits;
+}
+
+static void add_maps(json_t *kept, json_t *whole, size_t *room)
+{
+	json_t *maps = json_object_get(whole, "maps");
+
+	if (json_is_null(json_object_get(kept, "maps")) && take_room(room, maps))
+		json_set(kept, "maps", json_incref(maps));
+}
+
+json_t *details_fitted(json_t *list, size_t room, bool *is_cut)
+{
+	json_t *kept = must(json_array());
+
+	for (size_t i = 0; i < json_array_size(list); i++) {
+		json_t *whole = json_array_get(list, i), *bare = must(json_copy(whole));
+
+		json_set(bare, "maps", json_null());
+		bare = fitted(bare, MOST_BYTES, is_cut);
+		if (!take_room(&room, bare)) {
+			json_decref(bare);
+			*is_cut = true;
+			break;
+		}
+		json_append(kept, bare);
+		if (i < FAVOURED)
+			add_maps(bare, whole, &room);
+	}
+	for (size_t i = 0; i < json_array_size(kept); i++)
+		add_maps(json_array_get(kept, i), json_array_get(list, i), &room);
+	json_decref(list);
+	return kept;
+}

@@ -1,0 +1,16 @@
+/* All that the page says about a chosen launch. */
+#pragma once
+
+#include "replay/picture/gallery.h"
+#include "replay/replayer.h"
+#include "tools/json.h"
+
+/* Has `launch`, and the lists `maps`, one for each picture, and `story`, for details_tell(). */
+json_t *details_json(const struct launch_result *result, const struct gallery *gallery);
+/* Adds a line with a label to the story. */
+void details_tell(json_t *details, const char *label, const char *text);
+/*
+ * Takes over a list of details, and returns those that fit in `room` bytes. The numbers of all come
+ * before the maps of any but the first few. A launch that has lost its maps has null for them.
+ */
+json_t *details_fitted(json_t *list, size_t room, bool *is_cut);

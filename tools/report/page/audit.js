@@ -1,0 +1,115 @@
+// The flags of each build, and what tools, drivers or the replay changed.
+
+const flagsText = flags => flags ? code(flags) : el('span.dim', 'none');
+
+// Each change once, however many builds it was made to.
+function changeTable(builds, kinds) {
+	const changes = new Map();
+
+	for (const build of builds)
+		for (const [verb, listOf] of Object.entries(kinds))
+			for (const change of listOf(build) ?? []) {
+				const key = JSON.stringify([verb, change.flag, change.by]);
+
+				if (!changes.has(key))
+					changes.set(key, {...change, verb, builds: 0});
+				changes.get(key).builds += build.builds.length;
+			}
+	return changes.size > 0 && table(['Change', 'Flag', 'By', '#Builds', 'The flag'],
+		[...changes.values()], change => [el('b', change.verb), code(change.flag), change.by,
+			grouped(change.builds), change.ignored ? 'is ignored by this driver' : change.meaning]);
+}
+
+function sourceChanges(builds, changeOf) {
+	return stack(builds.filter(changeOf), build => {
+		const change = changeOf(build);
+
+		return folded(`The source of program ${build.program} was changed by ${change.by}`, () =>
+			change.diff ? patchBlock(change.diff)
+				: el('p', `The driver got other code: ${change.replaced_by ?? build.form}.`));
+	});
+}
+
+function buildTable(builds) {
+	return table(['Program', 'Kernels', 'Asked for', 'Took effect'], builds, build => [
+		`${build.program}, ${build.step} from ${build.form}`,
+		code(build.kernels.slice(0, 6).join(', ') + (build.kernels.length > 6 ? ', …' : '')),
+		flagsText(build.requested),
+		build.effective === build.requested ? 'the same' : flagsText(build.effective)]);
+}
+
+function auditView(audit, side) {
+	const unseen = Object.entries(audit.levels).filter(([, level]) => !level.observed);
+
+	return [el('h3', report.mode === 'diff' ? `In ${sideNames[side]}` : 'In the recording'),
+		el('p', audit.changed ? "These were changed behind the application's back:"
+			: audit.complete ? 'No tool or driver changed a flag, a source or a queue.'
+			: 'No change by a tool or a driver was seen, but not all could be observed.'),
+		changeTable(audit.builds, {added: build => build.injected, removed: build => build.removed}),
+		sourceChanges(audit.builds, build => build.source),
+		list([...audit.queues.map(change => `${change.by} turned ${change.added ? 'on' : 'off'} ` +
+				`${change.property} in ${counted(change.queues.length, 'queue')}: ${change.meaning}.`),
+			...audit.settings.map(setting =>
+				[code(`${setting.name}=${setting.value}`), ` ${stopped(setting.meaning)}`]),
+			...unseen.map(([name, level]) => [code(name), `: ${stopped(level.text)}`])]),
+		folded(`The flags of ${counted(audit.builds.length, 'distinct build')}`,
+			() => buildTable(audit.builds))];
+}
+
+function baselineView({baseline, builds}) {
+	const lone = (side, count) => count > 0 && `Only ${side} has ${counted(count, 'distinct build')}.`;
+
+	return [el('h3', 'B against A'),
+		!baseline.differs && el('p', 'The builds and the settings of the two runs are the same.'),
+		changeTable(builds, {'only in B': build => build.baseline?.added,
+			'only in A': build => build.baseline?.removed}),
+		sourceChanges(builds, build => build.baseline?.source),
+		list([lone('A', baseline.unpaired.length),
+			lone('B', builds.filter(build => !build.baseline).length),
+			...new Set(builds.flatMap(build => build.baseline?.changed_files ?? [])
+				.map(file => `The included file ${file} differs.`))].filter(Boolean)),
+		baseline.differences.length > 0 && table(['What', 'A', 'B'], baseline.differences, each =>
+			[[each.subject, each.meaning && el('div.dim', each.meaning)], each.baseline ?? 'none',
+				each.value ?? 'none'])];
+}
+
+// Programs whose flags changed alike share a line.
+function replayChanges(programs) {
+	const groups = new Map();
+	const without = (own, other) => {
+		const others = new Set(other?.split(' '));
+
+		return own?.split(' ').filter(word => !others.has(word)).join(' ');
+	};
+
+	for (const {program, recorded, replayed} of programs.filter(p => p.recorded !== p.replayed)) {
+		const change = [without(replayed, recorded), without(recorded, replayed)];
+		const key = JSON.stringify(change);
+
+		if (!groups.has(key))
+			groups.set(key, {change, programs: new Set()});
+		groups.get(key).programs.add(program);
+	}
+	return [...groups.values()];
+}
+
+function replayView(programs) {
+	const changes = replayChanges(programs);
+
+	return [el('h3', 'In the replay'),
+		changes.length === 0 ? el('p', 'No program was built with other flags than were recorded.')
+			: [table(['Added', 'Dropped', 'Programs'], changes, group =>
+				[...group.change.map(flagsText), [...group.programs].join(', ')]),
+			folded("Each program's flags", () => table(['Program', 'Flags'], programs, each =>
+				[`${each.program}, ${each.step} from ${each.form}`, flagsText(each.replayed)]))],
+		stack(programs.filter(program => program.edit), program =>
+			folded(`Program ${program.program} was built from another source`,
+				() => patchBlock(program.edit)))];
+}
+
+function showAudit() {
+	const second = report.audits[1];
+
+	section('audit', 'Flags', report.mode === 'diff' ? second && baselineView(second)
+		: replayView(report.programs), report.audits.map(auditView), cutNote('audits', 'programs'));
+}

@@ -1,0 +1,80 @@
+// What the command put into the page: the dossier, and a row for each launch.
+
+const embedded = id => JSON.parse(document.getElementById(id).textContent);
+const report = embedded('dossier');
+const detailsByLaunch = new Map(report.details.map(details => [details.launch, details]));
+const sideNames = report.sides.map(side => side.name);
+
+const rows = (() => {
+	const word = index => report.words[index] ?? '(left out for size)';
+	let next = 0;
+
+	return embedded('rows').map(([gap, kernel, verdict, value, ulp, differing, special]) => {
+		const row = {launch: next + gap, kernel: word(kernel), verdict: VERDICTS[verdict]};
+
+		next = row.launch + 1;
+		if (ulp !== undefined)
+			return Object.assign(row, {ofPeak: value, ulp, differing, special});
+		return value === undefined ? row : Object.assign(row, {reason: word(value)});
+	});
+})();
+
+// The index of the first row at or after a launch; rows.length if there is none.
+function rowIndex(launch) {
+	let low = 0, high = rows.length;
+
+	while (low < high) {
+		const middle = (low + high) >> 1;
+
+		if (rows[middle].launch < launch)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+// Its details or else its row, both of which have a launch, a kernel and a verdict.
+function launchAt(launch) {
+	const row = rows[rowIndex(launch)];
+
+	return detailsByLaunch.get(launch) ?? (row?.launch === launch ? row : undefined);
+}
+
+function rowText(row) {
+	if (row.reason)
+		return row.reason;
+	if (row.verdict === 'identical')
+		return 'bit for bit';
+	if (!row.differing)
+		return 'only digests could be compared';
+	return [counted(row.differing, 'element'), row.special && 'NaN or infinity changed',
+		row.ulp > 0 && `up to ${rounded(row.ulp, 6)} ULP`,
+		row.ofPeak > 0 && ofPeak(row.ofPeak)].filter(Boolean).join(', ');
+}
+
+// The launch that the page is showing, and those that follow it.
+const choice = {
+	launch: undefined,
+	followers: [],
+	set(launch) {
+		this.launch = launch;
+		this.followers.forEach(follow => follow(launch));
+	},
+};
+
+function launchLink(launch, label = `launch ${launch}`) {
+	return el('a', {href: `#launch-${launch}`, click: () => showLaunch(launch)}, label);
+}
+
+function showLaunch(launch) {
+	const target = document.getElementById('launch');
+
+	choice.set(launch);
+	target.scrollIntoView();
+	target.focus({preventScroll: true});
+}
+
+const cutNote = (...parts) => parts.some(part => report.cut.includes(part)) &&
+	el('p.small.skipped', el('span.tag', 'cut'),
+		'Some of this was left out to keep the page under 10 MB.');

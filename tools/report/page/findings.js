@@ -1,0 +1,97 @@
+// What explain found.
+
+const causeName = finding => finding.cause + (finding.guess ? ' (a guess)' : '');
+const placeText = place => `line ${place.line}${place.file ? ` of ${place.file}` : ''}`;
+
+function whereText(finding) {
+	if (finding.kernel === null)
+		return "the host's commands";
+	return [code(finding.kernel), ', ', launchLink(finding.launch),
+		finding.launches > 1 && !finding.order && ` and ${grouped(finding.launches - 1)} more`,
+		finding.place && `, ${placeText(finding.place)}`];
+}
+
+// A float gets the fewest digits that identify it.
+function numberText({type, value, bits}) {
+	if (type !== 'float' || typeof value !== 'number')
+		return String(value);
+	for (let digits = 1; ; digits++)
+		if (Math.fround(value.toPrecision(digits)) === Math.fround(value))
+			return bits === '0x80000000' ? '-0' : String(Number(value.toPrecision(digits)));
+}
+
+function operationView(operation, sides) {
+	const results = [operation.reference, operation.other];
+	const lines = [
+		...operation.operands.map((operand, i) =>
+			[`operand ${i + 1}`, code(numberText(operand)), code(operand.bits), '', '']),
+		operation.exact && ['exact', code(operation.exact), '', '', ''],
+		...results.map((result, i) => result && [sides[i], code(numberText(result)), code(result.bits),
+			[result.error_ulp !== null && `${rounded(result.error_ulp)} ULP`, result.manner]
+				.filter(Boolean).join(', '),
+			[result.allowed, result.conformance === 'outside' &&
+				el('span.badge.diverged', ' exceeded')]]),
+	];
+
+	return [el('p', code(operation.expression ?? operation.name), ` at ${placeText(operation.place)}`,
+			`, in work-item (${operation.work_item.join(', ')})`),
+		table([' ', 'Value', 'Bits', 'Error', 'Allowed'], lines.filter(Boolean), line => line,
+			'table.tight')];
+}
+
+function remedyView(remedy) {
+	const time = ns => `${rounded(ns / 1e6)} ms`;
+
+	return [el('p', el(`span.tag.${remedy.verified ? 'identical' : 'skipped'}`,
+			remedy.verified ? 'verified' : 'not verified'), remedy.text),
+		remedy.patch && patchBlock(remedy.patch),
+		remedy.obstacles && [el('p', 'In the way:'), list(remedy.obstacles)],
+		remedy.cost && el('p.small.dim', `With it the kernel took ${time(remedy.cost.after_ns)} ` +
+			`in place of ${time(remedy.cost.before_ns)} on ${remedy.cost.device}.`)];
+}
+
+function findingView(finding) {
+	const {difference, place} = finding;
+
+	return facts([
+		['Where', [whereText(finding), place && excerptView(finding), place?.definition &&
+			el('p', 'In macro ', code(place.macro), `, ${placeText(place.definition)}:`,
+				block(place.definition.text))]],
+		['Effect', finding.latent ? 'none on the results of this run' : difference &&
+			[subjectText(difference), `: ${difference.severity}; ${extentText(difference)}`]],
+		['Flags', finding.flags && code(finding.flags.join(' '))],
+		['Operation', finding.operation && operationView(finding.operation, finding.sides)],
+		['Evidence', list(finding.evidence.map(stopped))],
+		['Remedy', finding.remedy && remedyView(finding.remedy)],
+		['Build log', finding.log && block(finding.log)],
+	]);
+}
+
+function noFindingText() {
+	if (report.mode === 'diff')
+		return ['Two captures are compared without running anything, so no experiment has named ' +
+			"a cause. Each launch's details tell where its difference comes from. For causes, " +
+			'report on one capture with ', code('--device'), ' or the flags of the other.'];
+	if (!report.explained)
+		return ['Causes were not looked for, since ', code('--no-explain'), ' was given.'];
+	return report.explained === 'wholly' ? 'The experiments show no fault.'
+		: 'None in what could be examined, which was not everything.';
+}
+
+function showFindings() {
+	const {findings, unexamined} = report;
+
+	if (!report.explained && report.verdict !== 'diverged')
+		return;
+	section('findings', 'Findings',
+		findings.length === 0 && el('p', noFindingText()),
+		stack(findings, finding => folded(
+			[el('span.tag.diverged', causeName(finding)), el('b', capital(finding.verdict)),
+				finding.kernel && el('span.dim', ' ', code(finding.kernel))],
+			() => findingView(finding), finding === findings[0])),
+		report.mode === 'chain' && report.explained && el('p.small.dim',
+			'The experiments start each launch from its recorded inputs, not from the chain.'),
+		unexamined.length > 0 && [el('h3', 'Where the search for causes fell short'),
+			list(unexamined.map(stopped))],
+		cutNote('findings', 'unexamined'));
+}

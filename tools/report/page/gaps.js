@@ -1,0 +1,49 @@
+// What was not compared, what the host read, and what the application left unordered.
+
+function showGaps() {
+	const {reasons, gaps} = report;
+
+	if (!reasons.length && !gaps.length)
+		return;
+	section('gaps', 'Not compared',
+		el('p', 'The page cannot say whether these are the same.'),
+		reasons.length > 0 && table(['Verdict', '#Launches', 'First', 'Why'], reasons, group =>
+			[badge(group.verdict), grouped(group.launches), launchLink(group.first_launch),
+				[group.reason, group.log && folded('Log', () => block(group.log))]]),
+		list(gaps.map(stopped)), cutNote('reasons', 'gaps')).classList.add('toned', 'skipped');
+}
+
+function showReads() {
+	const counts = report.read_summary;
+
+	if (!counts?.launches)
+		return;
+
+	const others = counts.launches - counts.identical;
+	section('reads', 'Reads',
+		el('p', `What the host got in ${counted(counts.launches, 'read')}: `, countsText(counts), '.'),
+		list(report.reads.map(stopped)),
+		others > report.reads.length &&
+			el('p.small.dim', code('cldiverge diff --verbose'), ' lists them all.'),
+		cutNote('reads'));
+}
+
+function orderView(order, side) {
+	const launches = finding => [finding.first, finding.second]
+		.filter(party => Number.isInteger(party?.launch) && side === 0);
+
+	return [report.orders.length > 1 && el('h3', `In ${sideNames[side]}`),
+		!order.checked && el('p', el('span.tag.skipped', 'not checked')),
+		order.checked && order.certain + order.possible === 0 &&
+			el('p', 'No unordered access was found in the queues, events and waits of the run.'),
+		stack(order.findings, finding => el('p',
+			el(`span.tag.${finding.certain ? 'diverged' : 'skipped'}`,
+				finding.certain ? 'certain' : 'possible'),
+			stopped(capital(finding.text)),
+			launches(finding).map(party => [' ', launchLink(party.launch)]))),
+		list(order.notes.map(stopped))];
+}
+
+function showOrder() {
+	section('order', 'Order', report.orders.map(orderView), cutNote('orders'));
+}

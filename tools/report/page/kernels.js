@@ -1,0 +1,22 @@
+// Tables that lead to launches: of the kernels, and of the launches that have details.
+
+function kernelTable() {
+	return table(['Kernel', 'Launches', 'At worst'], report.kernels, kernel =>
+		[code(kernel.kernel), countsText(kernel),
+			kernel.severity && [launchLink(kernel.worst), `: ${kernel.severity}`]]);
+}
+
+function detailsIndex() {
+	const {details, summary} = report, remarkable = summary.launches - summary.identical;
+	const title = details.length === remarkable ? 'Every launch that is not identical has details'
+		: `${grouped(details.length)} of the ${launchCount(remarkable)} that are not identical ` +
+		  'have details';
+
+	return remarkable > 1 && folded(title, () => [
+		details.length < remarkable && el('p.small.dim', 'So that the page stays small, they are ' +
+			"the first and the worst of the run and of each kernel, and samples from all through " +
+			'the run. For any other, run the command again with ', code('--launches'), '.'),
+		table(['Launch', 'Kernel', 'Verdict', 'Chosen as', 'Maps'], details, each =>
+			[launchLink(each.launch, each.launch), code(each.kernel), badge(each.verdict),
+				each.why.join('; '), !each.maps ? 'no room' : each.maps.some(Boolean) && 'yes'])]);
+}

@@ -1,0 +1,15 @@
+// What the compilers said.
+
+function showLogs() {
+	const logs = [...report.logs].sort((a, b) => b.failed - a.failed);
+	const warnings = log => log.text.match(/\bwarning:/gi)?.length ?? 0;
+
+	section('logs', 'Build logs',
+		logs.length === 0 && el('p', 'Every build log is empty.'),
+		stack(logs, log => folded([log.failed && el('span.tag.failed', 'failed'),
+			`${capital(log.side)}: ${log.step} of program ${log.program}`,
+			el('span.dim', `, ${counted(log.text.trimEnd().split('\n').length, 'line')}`,
+				warnings(log) > 0 && `, ${counted(warnings(log), 'warning')}`)],
+			() => block(log.text), log === logs[0])),
+		cutNote('logs'));
+}

@@ -1,0 +1,194 @@
+/* cldiverge report */
+#include "tools/report/report.h"
+
+#include <signal.h>
+
+#include "base/clock.h"
+#include "base/number.h"
+#include "tools/explain/budget.h"
+#include "tools/replay/side_options.h"
+#include "tools/report/page.h"
+#include "tools/subcommand.h"
+#include "tools/terminal.h"
+#include "tools/view/options.h"
+#include "tools/view/verdicts.h"
+
+#define DEFAULT_BUDGET_S 60
+
+static const char help[] =
+	"Usage: cldiverge report FILE [FILE] -o PAGE.html [OPTION...]\n\n"
+	"Writes one web page that needs nothing else, to read or to attach to a bug report. One\n"
+	"capture is replayed and explained, which runs code from it. Two are compared, which "
+	"needs\n"
+	"no OpenCL device. The page holds kernel source and some of the data.\n\n"
+	"With one capture, what to change:\n" SIDE_HELP
+	"  --chain                 give launches the replay's own earlier results\n"
+	"  --budget SECONDS        stop looking for causes after this time; by default 60\n"
+	"  --no-explain            do not look for causes\n"
+	"\nWhat to compare:\n" SELECT_HELP "\nHow to compare (by default bit for bit):\n" JUDGE_HELP
+	"\nOutput:\n"
+	"  -o, --output PAGE.html  the page to write\n"
+	"  --force                 replace that file if it exists\n"
+	"  --json                  print one JSON object\n\n"
+	"The exit status is 1 if results differ; else 2 if something could not be compared; else "
+	"0.\n\n"
+	"Examples:\n"
+	"  cldiverge report run.db --add-flags -cl-fast-relaxed-math -o fast.html\n"
+	"  cldiverge report old.db new.db -o upgrade.html\n";
+
+static const struct option options[] = {
+	SIDE_OPTIONS,
+	SELECT_OPTIONS,
+	JUDGE_OPTIONS,
+	{"chain", no_argument, NULL, 'c'},
+	{"budget", required_argument, NULL, 'b'},
+	{"no-explain", no_argument, NULL, 'n'},
+	{"output", required_argument, NULL, 'o'},
+	{"force", no_argument, NULL, 'f'},
+	{"json", no_argument, NULL, 'j'},
+	{0},
+};
+
+/* Returns 1 if it took an option that only a replay has, 0 for another kind, or -1. */
+static int take_replay_option(struct report_request *request, int option, struct arena *arena,
+			      struct error *err)
+{
+	if (option == 'b')
+		return budget_parse(optarg, &request->budget_ns, err) < 0 ? -1 : 1;
+	if (option == 'c')
+		return request->chain = true;
+	return take_side_option(&request->side, option, optarg, arena, err);
+}
+
+static int check_request(const struct report_request *request, int replay_option, struct error *err)
+{
+	const struct option *entry = options;
+
+	if (request->file_count < 1 || request->file_count > 2)
+		return fail(err, "report: %s; see 'cldiverge report --help'",
+			    request->file_count ? "it takes one capture or two"
+						: "no capture given");
+	if (!request->output || !*request->output)
+		return fail(err, "report: name the page with -o PAGE.html");
+	if (request->file_count == 1 || !replay_option)
+		return page_check_path(request->output, request->force, err);
+	while (entry->val != replay_option)
+		entry++;
+	return fail(err, "report: --%s is for a replay, but two captures are only compared",
+		    entry->name);
+}
+
+static int parse(struct report_request *request, int argc, char **argv, struct arena *arena,
+		 struct error *err)
+{
+	bool explains = true;
+	int replay_option = 0;
+
+	*request = (struct report_request){.budget_ns = DEFAULT_BUDGET_S * NS_PER_S};
+	for (int option;
+	     (option = next_option(&report_subcommand, argc, argv, "o:", options)) != -1;) {
+		int taken = take_replay_option(request, option, arena, err);
+
+		if (taken < 0 ||
+		    take_select_option(&request->selection, option, optarg, arena, err) < 0 ||
+		    take_judge_option(&request->judge, option, optarg, arena, err) < 0)
+			return -1;
+		if (taken)
+			replay_option = option;
+		if (option == 'o')
+			request->output = optarg;
+		explains &= option != 'n';
+		request->force |= option == 'f';
+		request->as_json |= option == 'j';
+	}
+	if (!explains)
+		request->budget_ns = 0;
+	request->files = argv + optind;
+	request->file_count = (size_t)(argc - optind);
+	return check_request(request, replay_option, err);
+}
+
+/* Before getopt reorders the words. */
+static void add_command(struct dossier *dossier, int argc, char **argv)
+{
+	SCOPED_ARENA(arena);
+	struct buffer buffer;
+	FILE *out = buffer_open(&buffer);
+
+	fputs("cldiverge", out);
+	for (int i = 0; i < argc; i++) {
+		fputc(' ', out);
+		print_shell_word(out, argv[i]);
+	}
+	dossier_add(dossier, PART_COMMAND, json_text(buffer_close(&buffer, &arena).data));
+}
+
+static void print_json(const struct dossier *dossier, const char *path, size_t size)
+{
+	static const char *const keys[] = {"verdict", "summary", "first_divergence", "findings"};
+
+	json_member("page", json_text(path));
+	json_member("bytes", json_unsigned(size));
+	for (size_t i = 0; i < COUNT_OF(keys); i++)
+		json_member(keys[i], json_incref(json_object_get(dossier->root, keys[i])));
+	json_end();
+}
+
+static void print_text(const struct dossier *dossier, const char *path, size_t size)
+{
+	size_t findings = json_array_size(dossier_part(dossier, PART_FINDINGS));
+
+	printf("%s: ", conclusion_text(dossier->conclusion));
+	print_counts(stdout, &dossier->counts);
+	printf(" of %s launch%s", number_grouped(dossier->counts.launches).text,
+	       dossier->counts.launches == 1 ? "" : "es");
+	if (findings)
+		printf("; %zu finding%s", findings, findings == 1 ? "" : "s");
+	fputs("\nWrote ", stdout);
+	print_line(stdout, path);
+	printf(" (%s)\n", number_size(size).text);
+}
+
+static int report(struct dossier *dossier, struct report_request *request)
+{
+	struct error err;
+	size_t size;
+
+	/* So that a limit on file sizes gives an error that can be reported. */
+	signal(SIGXFSZ, SIG_IGN);
+	if (!selection_is_everything(&request->selection))
+		dossier_say(dossier, PART_GAPS,
+			    "the launches that --launches or --kernel left out");
+
+	int status =
+		(request->file_count == 1 ? gather_replay : gather_diff)(dossier, request, &err);
+	progress_clear();
+	if (status < 0 || page_write(request->output, request->force, dossier, &size, &err) < 0)
+		return trouble("%s", err.text);
+	(request->as_json ? print_json : print_text)(dossier, request->output, size);
+	return dossier->conclusion == VERDICT_DIVERGED	? EXIT_DIFFERENT
+	       : dossier->conclusion == VERDICT_SKIPPED ? EXIT_TROUBLE
+							: EXIT_SAME;
+}
+
+static int run_report(int argc, char **argv)
+{
+	SCOPED_ARENA(arena);
+	struct dossier *dossier = dossier_open();
+	struct report_request request;
+	struct error err;
+
+	add_command(dossier, argc, argv);
+
+	int status = parse(&request, argc, argv, &arena, &err) < 0 ? trouble("%s", err.text)
+								   : report(dossier, &request);
+	dossier_close(dossier);
+	return status;
+}
+
+const struct subcommand report_subcommand = {
+	.name = "report",
+	.summary = "write a replay or a diff as a web page, with its causes",
+	.help = help,
+	.run = run_report,
+};

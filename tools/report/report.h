@@ -1,0 +1,25 @@
+/* The command line of `report`, and the ways in which it gathers a dossier. */
+#pragma once
+
+#include "replay/side.h"
+#include "tools/report/dossier.h"
+
+struct report_request {
+	char **files;
+	size_t file_count;
+	const char *output;
+	struct side side;
+	struct selection selection;
+	struct judge judge;
+	bool chain, force, as_json;
+	/* The time that explain may take; 0 leaves it out. */
+	uint64_t budget_ns;
+};
+
+/* Each leaves the dossier finished. The judge gets a witness at times. */
+int gather_replay(struct dossier *dossier, struct report_request *request, struct error *err);
+int gather_diff(struct dossier *dossier, struct report_request *request, struct error *err);
+
+/* What explain finds, or why it could not say. */
+void gather_findings(struct dossier *dossier, const struct report_request *request,
+		     struct reader *reader);

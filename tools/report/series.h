@@ -1,0 +1,36 @@
+/* A few numbers for every launch: what the page's strip and its curve of errors are drawn from. */
+#pragma once
+
+#include "replay/buffer.h"
+#include "replay/magnitude.h"
+#include "replay/summary.h"
+#include "tools/json.h"
+
+/* With more launches, each stretch of them keeps only its worst launch of each verdict. */
+#define SERIES_MOST_ROWS 100000
+
+struct series_row {
+	bool is_there;
+	uint64_t launch;
+	enum verdict verdict;
+	/* Among the words. */
+	size_t kernel, reason;
+	struct magnitude error;
+};
+
+struct series {
+	uint64_t count, per_stretch, next_launch;
+	struct series_row pending[VERDICTS];
+	struct buffer rows;
+	/* The names of kernels and the reasons, each once; and by its text, the index of each. */
+	json_t *words, *indices;
+};
+
+void series_open(struct series *series, uint64_t expected);
+void series_add(struct series *series, const struct launch_result *result);
+/*
+ * The rows as a JSON array. Each is [launches left out before it, kernel, verdict], and then a
+ * reason; or the error as a part of the peak, in ULP, and the elements that differ (0 if they were
+ * not measured), and 1 if a NaN or an infinity came or went. The caller gets the words.
+ */
+struct bytes series_close(struct series *series, json_t **words, struct arena *arena);
