@@ -12,7 +12,8 @@ static const char *vphrase(struct inquiry *inquiry, const char *format, va_list 
 	return must(arena_strdup(inquiry->keep, text));
 }
 
-#define PHRASE_FROM_ARGUMENTS(text, inquiry, format) \
+/* Declares `text`. */
+#define PHRASE_FROM_ARGUMENTS(inquiry, format) \
 	va_list args; \
 	va_start(args, format); \
 	const char *text = vphrase(inquiry, format, args); \
@@ -20,7 +21,7 @@ static const char *vphrase(struct inquiry *inquiry, const char *format, va_list 
 
 const char *phrase(struct inquiry *inquiry, const char *format, ...)
 {
-	PHRASE_FROM_ARGUMENTS(text, inquiry, format);
+	PHRASE_FROM_ARGUMENTS(inquiry, format);
 	return text;
 }
 
@@ -68,13 +69,13 @@ bool inquiry_has_fault(const struct inquiry *inquiry)
 
 void testify(struct inquiry *inquiry, struct finding *finding, const char *format, ...)
 {
-	PHRASE_FROM_ARGUMENTS(text, inquiry, format);
+	PHRASE_FROM_ARGUMENTS(inquiry, format);
 	sentences_add(&finding->evidence, text, inquiry->keep);
 }
 
 void exclude(struct inquiry *inquiry, const char *format, ...)
 {
-	PHRASE_FROM_ARGUMENTS(text, inquiry, format);
+	PHRASE_FROM_ARGUMENTS(inquiry, format);
 	sentences_add(&inquiry->excluded, text, &inquiry->scratch);
 }
 

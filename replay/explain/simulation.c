@@ -79,9 +79,9 @@ static const char *foreign_flags(struct inquiry *inquiry, const struct setup *se
 static struct texts without_line_directives(const struct inquiry *inquiry, struct texts changed,
 					    struct arena *arena)
 {
-	struct texts texts = {must(arena_alloc(arena, inquiry->texts.count, sizeof(struct text))),
-			      inquiry->texts.count};
+	struct texts texts = {.count = inquiry->texts.count};
 
+	texts.items = must(arena_alloc(arena, texts.count, sizeof *texts.items));
 	for (size_t i = 0; i < texts.count; i++) {
 		const struct text *own = &inquiry->texts.items[i];
 		const struct text *replacement = texts_find(&changed, own->build, own->name);

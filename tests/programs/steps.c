@@ -5,6 +5,7 @@
  *
  *   floats:N  doubles:N  tiny:N  whole:N  count:N  zeros:N   a buffer with such contents
  *   empty:N                               a buffer that nothing has written
+ *   pad:BUFFER                            move it into a larger one, so that straying harms nothing
  *   run:KERNEL:GLOBAL:LOCAL:ARGUMENTS     sizes as 64 or 8x8, LOCAL may be "auto"; arguments as
  *                                         b0 (buffer), i7 (int), f0.5 (float), l64 (local words)
  *   read:BUFFER[:N]  fill:BUFFER  copy:FROM:TO
@@ -15,6 +16,7 @@
 #include "tests/programs/support/support.h"
 
 #define MOST_BUFFERS 16
+#define MARGIN ((size_t)4096)
 #define MOST_FILE_BYTES (8 << 20)
 
 static cl_mem buffers[MOST_BUFFERS];
@@ -52,21 +54,30 @@ static void add_buffer(const char *kind, size_t words)
 		die("too many buffers");
 	for (size_t i = 0; i < words; i++)
 		if (!strcmp(kind, "floats"))
-			((float *)data)[i] = next_number();
+			((float *)data)[i] = (float)next_number();
 		else if (!strcmp(kind, "tiny"))
-			((float *)data)[i] = next_number() * 1e-39;
+			((float *)data)[i] = (float)(next_number() * 1e-39);
 		else if (!strcmp(kind, "whole"))
-			((float *)data)[i] = (int)(next_number() * 25000);
+			((float *)data)[i] = (float)(int)(next_number() * 25000);
 		else if (!strcmp(kind, "doubles") && i % 2)
 			((double *)data)[i / 2] = next_number();
 		else if (!strcmp(kind, "count"))
-			((int *)data)[i] = i;
+			((int *)data)[i] = (int)i;
 
 	bool is_empty = !strcmp(kind, "empty");
 	buffers[buffer_count++] = CREATE(clCreateBuffer, cl.context,
 					 is_empty ? CL_MEM_READ_WRITE : CL_MEM_COPY_HOST_PTR,
 					 4 * words, is_empty ? NULL : data);
 	free(data);
+}
+
+static void pad(cl_mem *buffer)
+{
+	size_t size = INFO(size_t, clGetMemObjectInfo, *buffer, CL_MEM_SIZE);
+	cl_mem parent = new_buffer(0, (size + 2 * MARGIN) / sizeof(cl_uint), 0);
+
+	CHECK(clEnqueueCopyBuffer(cl.queue, *buffer, parent, 0, MARGIN, size, 0, NULL, NULL));
+	*buffer = sub_buffer(parent, MARGIN, size);
 }
 
 static cl_program built(void)
@@ -86,7 +97,7 @@ static cl_uint read_sizes(char *text, size_t *sizes)
 static void run(char *rest)
 {
 	cl_kernel kernel = CREATE(clCreateKernel, built(), strsep(&rest, ":"));
-	size_t global[3], local[3];
+	size_t global[3], local[3] = {0};
 	cl_uint dimensions = read_sizes(strsep(&rest, ":"), global);
 
 	read_sizes(strsep(&rest, ":"), local);
@@ -175,6 +186,8 @@ int main(int argc, char **argv)
 			die("%s needs an operand", verb);
 		else if (!strcmp(verb, "run"))
 			run(rest);
+		else if (!strcmp(verb, "pad"))
+			pad(&buffers[strtoul(rest, NULL, 10)]);
 		else if (strstr("read fill copy", verb))
 			transfer(verb, rest);
 		else if (strstr("save reload", verb))

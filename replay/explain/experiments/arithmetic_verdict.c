@@ -2,6 +2,7 @@
 
 #include "replay/audit/meanings.h"
 #include "replay/explain/experiments/arithmetic.h"
+#include "replay/explain/simulation.h"
 
 #define MOST_OBSTACLES 20
 
@@ -240,8 +241,33 @@ static const char *guessed_verdict(const struct inquiry *inquiry)
 	       "it.";
 }
 
+/* Zeros in the place of denormals, and nothing else, need no trace to tell. */
+static bool blames_flushing(struct arithmetic *work)
+{
+	struct inquiry *inquiry = work->inquiry;
+	const struct comparison *comparison = &inquiry->difference->comparison;
+
+	if (!comparison->flushed || comparison->flushed != comparison->differing_values)
+		return false;
+
+	struct finding *finding = conclude(inquiry, CAUSE_DENORMALS, denormals_lever.verdict);
+	analysis_cite(work->analysis, finding, arithmetic_origin(work, &denormals_lever));
+	if (!finding->place.line)
+		finding->place = simulate_access(inquiry, inquiry->difference->subject.access,
+						 REPORT_BAD_WRITE, 0, UINT64_MAX);
+	testify(inquiry, finding,
+		"Every value that differs is a denormal on one side and zero on the other");
+	describe_habits(inquiry, finding, &denormals_lever);
+	finding->remedy.text = "No flag that was tried makes the sides agree. Compare with --abs "
+			       "1.2e-38, or scale the values up.";
+	return true;
+}
+
 void arithmetic_conclude_without_remedy(struct arithmetic *work)
 {
+	if (blames_flushing(work))
+		return;
+
 	struct inquiry *inquiry = work->inquiry;
 	const struct operation *first = analysis_trace(work->analysis)->first;
 	const struct rounding *rounding = analysis_rounding(work->analysis);

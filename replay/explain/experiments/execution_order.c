@@ -41,13 +41,9 @@ static void describe(struct inquiry *inquiry, struct finding *finding,
 		testify(inquiry, finding, "The result changes from run to run on one device");
 }
 
-static void blame_atomics(struct inquiry *inquiry, const struct reordering *reordering)
+static void blame_atomics(struct inquiry *inquiry, const struct reordering *reordering,
+			  const struct difference *effect)
 {
-	const struct difference *effect =
-		difference_size(inquiry->noise) >= difference_size(reordering->difference) &&
-				inquiry->noise
-			? inquiry->noise
-			: reordering->difference;
 	struct place place = find_atomic(inquiry, effect);
 
 	/* The atomics may be another kernel's, and the order may change only how a vector loop
@@ -101,8 +97,11 @@ void try_execution_order(struct inquiry *inquiry)
 		return;
 
 	struct reordering reordering = reorder_at_home(inquiry);
-	if (has_atomics && (reordering.difference || inquiry->noise))
-		blame_atomics(inquiry, &reordering);
+	const struct difference *effect = reordering.difference;
+	if (!effect || difference_size(inquiry->noise) > difference_size(effect))
+		effect = inquiry->noise;
+	if (has_atomics && effect)
+		blame_atomics(inquiry, &reordering, effect);
 	/* With relaxed flags, a work-item's place in a vector loop can decide how it rounds. */
 	else if (difference_is_large(reordering.difference))
 		blame_race(inquiry, &reordering);

@@ -1,5 +1,7 @@
 /* Finds the macros that the two compilers predefine differently, and makes them the same. */
 #include "replay/explain/trace/source/macros.h"
+#include <fnmatch.h>
+
 #include "replay/buffer.h"
 #include "replay/explain/experiments/experiments.h"
 #include "replay/explain/remedy.h"
@@ -53,7 +55,7 @@ static void read_answer(struct census *census, size_t party, const char *answer)
 		if (!census->values[party])
 			census->values[party] =
 				must(arena_alloc(arena, census->names.count, sizeof(char *)));
-		for (size_t i = 0; line && i < census->names.count; i++)
+		for (size_t i = 0; name && line && i < census->names.count; i++)
 			if (strcmp(census->names.items[i], name) == 0)
 				census->values[party][i] = line;
 	}
@@ -172,6 +174,19 @@ static bool is_reserved(const char *name)
 	return false;
 }
 
+static const char *other_value(struct inquiry *inquiry, const char *name, const char *value)
+{
+	const char *version = inquiry->specimen.recorded->version;
+
+	if (strcmp(name, "__OPENCL_VERSION__") == 0 &&
+	    fnmatch("OpenCL [1-9].[0-9]*", version, 0) == 0)
+		return phrase(inquiry, "%c%c0", version[strlen("OpenCL ")],
+			      version[strlen("OpenCL 1.")]);
+	if (strcmp(name, "__OPENCL_C_VERSION__") == 0)
+		return value && strcmp(value, "120") == 0 ? "300" : "120";
+	return value ? NULL : "1";
+}
+
 /* An absent compiler cannot be asked, so each macro that it may have had is turned round. */
 static void try_flipping(struct census *census)
 {
@@ -184,7 +199,7 @@ static void try_flipping(struct census *census)
 
 		if (!is_reserved(name))
 			continue;
-		census->values[REFERENCE][i] = census->values[OTHER][i] ? NULL : "1";
+		census->values[REFERENCE][i] = other_value(inquiry, name, census->values[OTHER][i]);
 		census->chosen[i] = true;
 		if (suffices(census, census->chosen)) {
 			accuse(census);

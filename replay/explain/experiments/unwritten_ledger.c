@@ -230,10 +230,12 @@ void ledger_assume_launch(struct ledger *ledger, const struct command *command)
 
 		for (uint64_t at = 0; entry && at < access->region.width; at++) {
 			uint8_t state = entry->states[access->region.offset + at];
-			struct leak *leak =
-				state >= BYTE_TAINTED ? &ledger->leaks[state - BYTE_TAINTED] : NULL;
 
-			if (leak && !leak->consequence) {
+			if (state < BYTE_TAINTED)
+				continue;
+
+			struct leak *leak = &ledger->leaks[state - BYTE_TAINTED];
+			if (!leak->consequence) {
 				leak->consequence =
 					"Later launches get values that depend on them; "
 					"whether the host does is not known";
