@@ -17,6 +17,8 @@
 
 /* The inquiries into the differences of one kernel. */
 #define MOST_SUSPECTS 3
+/* A kernel that does not differ gets at most this many even shares of the time that is left. */
+#define MOST_SHARES 3
 
 struct campaign {
 	struct study *study;
@@ -163,13 +165,18 @@ static void examine_suspects(struct study *study, struct dossier *dossier)
 static void examine_samples(struct campaign *campaign, size_t round)
 {
 	struct study *study = campaign->study;
+	size_t count = campaign->roster.count;
+	uint64_t end = clock_ns() + lab_time_left(study->lab);
 
-	for (size_t i = 0; i < campaign->roster.count && can_go_on(study); i++) {
+	for (size_t i = 0; i < count && can_go_on(study); i++) {
 		struct dossier *dossier = &campaign->dossiers[i];
+		uint64_t share = lab_time_left(study->lab) / (count - i) * MOST_SHARES;
 
 		study->done = i;
+		lab_set_deadline(study->lab, MIN(end, clock_ns() + share));
 		if (round < dossier->sample_count && (round || !dossier->coverage->examined))
 			examine(study, dossier, dossier->samples[round], NULL, &(unsigned){1});
+		lab_set_deadline(study->lab, end);
 	}
 }
 
