@@ -37,6 +37,7 @@ include tools/export/Makefile.inc
 include tools/record/Makefile.inc
 include tools/replay/Makefile.inc
 include tools/report/Makefile.inc
+include tools/shard/Makefile.inc
 include tools/view/Makefile.inc
 include docs/Makefile.inc
 include tests/Makefile.inc

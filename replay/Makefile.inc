@@ -4,6 +4,7 @@ libreplay_a_SOURCES += \
 	replay/agenda.c replay/agenda.h \
 	replay/ahead.c replay/ahead.h \
 	replay/attempt.c replay/attempt.h \
+	replay/facts.c replay/facts.h \
 	replay/foreign.c replay/foreign.h \
 	replay/gravity.h \
 	replay/hash.h \
@@ -19,6 +20,7 @@ libreplay_a_SOURCES += \
 	replay/sequence.c \
 	replay/side.c replay/side.h \
 	replay/slots.c replay/slots.h \
+	replay/split.c replay/split.h \
 	replay/spread.c replay/spread.h \
 	replay/summary.c replay/summary.h \
 	replay/survey.c replay/survey.h \

@@ -94,6 +94,10 @@ int replayer_survey(struct replayer *replayer, struct error *err)
 			  &replayer->arena, err) < 0)
 		return -1;
 	note_absent_launches(replayer);
+	if (settings->share) {
+		replayer->agenda.selection = &settings->share->selection;
+		replayer->survey.selected = settings->share->launches;
+	}
 	return 0;
 }
 

@@ -5,6 +5,13 @@
 #include "replay/program/builder.h"
 #include "replay/spread.h"
 
+/* A stretch of the selected launches. Others replay the rest, on the same terms. */
+struct share {
+	struct selection selection;
+	uint64_t launches;
+	bool is_last;
+};
+
 /* What it points to must outlive the replayer. */
 struct replay_settings {
 	const struct catalog *catalog;
@@ -18,6 +25,8 @@ struct replay_settings {
 	uint64_t repeat;
 	/* Where to look for a light capture's recording device, if not in `catalog`. */
 	const struct catalog *installed;
+	/* NULL for all. Not for a chain, a light capture or program-scope variables. */
+	const struct share *share;
 };
 
 struct launch_result {

@@ -86,6 +86,12 @@ void summary_add(struct summary *summary, const struct launch_result *result, st
 {
 	struct kernel_summary *kernel = kernel_named(summary, result->kernel->name);
 
+	if (!kernel->counts.of[result->verdict])
+		kernel->first[result->verdict] =
+			(struct first_of_verdict){(uint64_t)result->command.launch.number,
+						  arena_strdup(&summary->arena, result->reason),
+						  arena_strdup(&summary->arena, result->log)};
+	must_succeed(!summary->arena.failed);
 	count(&summary->counts, result->verdict);
 	count(&kernel->counts, result->verdict);
 	add_route(summary, result);

@@ -16,9 +16,16 @@ struct kept_result {
 	struct arena arena;
 };
 
+struct first_of_verdict {
+	uint64_t launch;
+	/* As in its result. */
+	const char *reason, *log;
+};
+
 struct kernel_summary {
 	const char *name;
 	struct verdict_counts counts;
+	struct first_of_verdict first[VERDICTS];
 	/* Of its launches that are close or diverged. */
 	struct kept_result worst;
 	UT_hash_handle hh;

@@ -35,6 +35,8 @@ python3-numpy         module numpy
 python3-pyopencl      module pyopencl
 flake8                module flake8
 shellcheck            command shellcheck
+openmpi-bin?          command mpirun.openmpi
+groff-base            command groff
 clang-format-14?      command clang-format-14
 clang-tidy-14?        command clang-tidy-14
 '

@@ -6,9 +6,9 @@
 #include "tools/subcommand.h"
 
 static const struct subcommand *const subcommands[] = {
-	&record_subcommand, &devices_subcommand, &show_subcommand,    &replay_subcommand,
-	&diff_subcommand,   &audit_subcommand,	 &explain_subcommand, &export_subcommand,
-	&report_subcommand, &check_subcommand,
+	&record_subcommand,  &devices_subcommand, &show_subcommand,  &replay_subcommand,
+	&combine_subcommand, &diff_subcommand,	  &audit_subcommand, &explain_subcommand,
+	&export_subcommand,  &report_subcommand,  &check_subcommand,
 };
 
 static const struct subcommand *find(const char *name)
@@ -27,10 +27,16 @@ static void print_help(void)
 	     "Commands:");
 	for (size_t i = 0; i < COUNT_OF(subcommands); i++)
 		printf("  %-9s %s\n", subcommands[i]->name, subcommands[i]->summary);
-	puts("\nExample:\n"
+	puts("\nOptions:\n"
+	     "  -h, --help  show this; after a COMMAND, describe that command\n"
+	     "  --version   show the version\n\n"
+	     "The exit status is 1 if something differs or was found; else 2 if something could "
+	     "not\n"
+	     "be done; else 0. That of 'record' is the application's.\n\n"
+	     "Examples:\n"
 	     "  cldiverge record -o run.db -- ./app\n"
-	     "  cldiverge replay run.db --device oclgrind\n\n"
-	     "'cldiverge COMMAND --help' describes one command.");
+	     "  cldiverge replay run.db --device oclgrind\n"
+	     "  cldiverge explain run.db --device oclgrind");
 }
 
 static int dispatch(int argc, char **argv)

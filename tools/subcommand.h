@@ -22,8 +22,8 @@ struct subcommand {
 };
 
 extern const struct subcommand record_subcommand, devices_subcommand, show_subcommand,
-	replay_subcommand, diff_subcommand, audit_subcommand, explain_subcommand, export_subcommand,
-	report_subcommand, check_subcommand;
+	replay_subcommand, combine_subcommand, diff_subcommand, audit_subcommand,
+	explain_subcommand, export_subcommand, report_subcommand, check_subcommand;
 
 /*
  * getopt_long(), with -h and --help added. `letters` may start with '+' to stop at the first

@@ -8,21 +8,29 @@ struct program_use {
 	UT_hash_handle hh;
 };
 
+int build_has_globals(struct types *types, const struct build *build, struct error *err)
+{
+	const char *name = NULL;
+	/* The source knows best: drivers count constant tables too, or count nothing. */
+	int known = types_mutable_variable(types, build->id, &name, err);
+
+	if (known < 0)
+		return -1;
+	return known ? name != NULL : build->globals_size > 0;
+}
+
 int globals_exist(struct globals *globals, const struct build_history *history, struct error *err)
 {
 	struct program_use *program = history->program;
-	const struct recipe *recipe = program->first;
-	const char *name = NULL;
 
 	if (program->is_examined)
 		return program->has_globals;
 
-	/* The source knows best: drivers count constant tables too, or count nothing. */
-	int known = types_mutable_variable(globals->types, recipe->recorded->id, &name, err);
-	if (known < 0)
+	int exist = build_has_globals(globals->types, program->first->recorded, err);
+	if (exist < 0)
 		return -1;
 	program->is_examined = true;
-	program->has_globals = known ? name != NULL : recipe->recorded->globals_size > 0;
+	program->has_globals = exist;
 	globals->any_found |= program->has_globals;
 	return program->has_globals;
 }

@@ -33,7 +33,8 @@ struct build_history {
  */
 struct build_history *globals_history(struct globals *globals, struct recipe *recipe,
 				      struct error *err);
-/* Whether the build has such variables: 1, 0, or -1. The first answer can be slow. */
+/* Whether a build has such variables: 1, 0, or -1. It can be slow; the second only once. */
+int build_has_globals(struct types *types, const struct build *build, struct error *err);
 int globals_exist(struct globals *globals, const struct build_history *history, struct error *err);
 /* Whether they may be wrong at a launch: 1, 0, or -1. */
 int globals_are_stale(struct globals *globals, const struct build_history *history, uint64_t launch,

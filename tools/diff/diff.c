@@ -3,6 +3,7 @@
 #include "tools/json.h"
 #include "tools/subcommand.h"
 #include "tools/terminal.h"
+#include "tools/view/junit.h"
 #include "tools/view/options.h"
 
 /* Each is compared with every other. */
@@ -12,6 +13,8 @@ struct session {
 	struct selection selection;
 	struct judge judge;
 	bool as_json, verbose, has_begun, has_judged;
+	const char *junit_path;
+	struct junit junit;
 	struct panel panel;
 	struct order_report orders[MAX_CAPTURES];
 	struct arena arena;
@@ -24,16 +27,20 @@ static const char help[] =
 	"What to compare (launches are numbered as in the first capture):\n" SELECT_HELP
 	"\nHow to compare (by default bit for bit):\n" JUDGE_HELP "\nOutput:\n"
 	"  -v, --verbose           show every launch and read that is not identical\n"
-	"  --json                  print one JSON object\n\n"
+	"  --json                  print one JSON object\n" JUNIT_HELP "\n"
 	"The exit status is 1 if results differ or unordered access was found; else 2 if "
 	"something\n"
-	"could not be compared, such as a launch that only one run has; else 0.\n";
+	"could not be compared, such as a launch that only one run has; else 0.\n\n"
+	"Examples:\n"
+	"  cldiverge diff cpu.db gpu.db\n"
+	"  cldiverge diff old-driver.db new-driver.db --ulp 4 --junit diff.xml\n";
 
 static const struct option options[] = {
 	SELECT_OPTIONS,
 	JUDGE_OPTIONS,
 	{"verbose", no_argument, NULL, 'v'},
 	{"json", no_argument, NULL, 'j'},
+	{"junit", required_argument, NULL, 'u'},
 	{0},
 };
 
@@ -43,6 +50,7 @@ static int parse(struct session *session, int argc, char **argv, struct error *e
 	     (option = next_option(&diff_subcommand, argc, argv, "v", options)) != -1;) {
 		session->verbose |= option == 'v';
 		session->as_json |= option == 'j';
+		session->junit_path = option == 'u' ? optarg : session->junit_path;
 		if (take_select_option(&session->selection, option, optarg, &session->arena, err) <
 			    0 ||
 		    take_judge_option(&session->judge, option, optarg, &session->arena, err) < 0)
@@ -52,7 +60,7 @@ static int parse(struct session *session, int argc, char **argv, struct error *e
 		return fail(err, "diff: two captures are needed; see 'cldiverge diff --help'");
 	if (argc - optind > MAX_CAPTURES)
 		return fail(err, "diff: at most %d captures can be compared at once", MAX_CAPTURES);
-	return 0;
+	return junit_open(&session->junit, session->junit_path, "diff", err);
 }
 
 static void begin_json(struct session *session)
@@ -134,6 +142,17 @@ static int exit_status(const struct session *session)
 					       : EXIT_SAME;
 }
 
+static void add_suites(struct session *session, char **paths)
+{
+	for (size_t i = 1; i < session->panel.count; i++) {
+		struct telling telling = telling_of(&session->panel, 0, i, &session->arena);
+
+		junit_add_suite(&session->junit, say(&telling, "%s against %s", paths[0], paths[i]),
+				&diff_outcome(telling.diff)->summary,
+				(struct side_names){telling.letters[0], telling.letters[1]});
+	}
+}
+
 static int compare(struct session *session, char **paths, size_t count, struct error *err)
 {
 	struct diff_settings settings = {&session->selection, .judge = &session->judge};
@@ -169,7 +188,13 @@ static int run_diff(int argc, char **argv)
 		json_end();
 	}
 
-	int status = done ? exit_status(&session) : trouble("%s", err.text);
+	if (done)
+		add_suites(&session, argv + optind);
+	else
+		junit_add_error(&session.junit, err.text);
+
+	int status =
+		junit_close(&session.junit, done ? exit_status(&session) : trouble("%s", err.text));
 	for (size_t i = 0; i < session.panel.count; i++)
 		order_free(&session.orders[i]);
 	panel_close(&session.panel);

@@ -11,7 +11,10 @@ static const char help[] =
 	"or any part of the device's or its platform's name.\n\n"
 	"  --icd FILE  list only the devices of this driver: an .icd file or a library\n"
 	"  --json      print one JSON object\n\n"
-	"The exit status is 0 if there is a device, and else 2.\n";
+	"The exit status is 0 if there is a device, and else 2.\n\n"
+	"Examples:\n"
+	"  cldiverge devices\n"
+	"  cldiverge devices --icd /etc/OpenCL/vendors/nvidia.icd\n";
 
 static void print_target(const struct target *target, struct arena *arena)
 {

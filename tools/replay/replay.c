@@ -1,28 +1,33 @@
 #include <signal.h>
 
-#include "replay/survey.h"
-#include "tools/replay/report.h"
+#include "tools/replay/presenter.h"
+#include "tools/shard/transcript.h"
 #include "tools/subcommand.h"
 #include "tools/terminal.h"
 
 /* What the replays of all captures share. */
 struct session {
 	struct request request;
+	struct split split;
 	/* The second has all drivers, even under --icd. Only light captures need it. */
 	struct catalog catalog, installed;
-	bool has_catalog, has_installed, has_printed, has_judged, has_erred;
-	struct json_report json;
+	bool has_catalog, has_installed;
+	/* The events go to one of these. */
+	struct presenter presenter;
+	struct transcriber *transcriber;
+	uint64_t launches_done;
 	struct arena arena;
 };
 
 /* The replay of one. */
 struct pass {
+	size_t portion;
+	struct share share;
 	struct reader *reader;
 	struct replayer *replayer;
 	struct output *output;
-	struct summary summary;
-	struct growth growth;
-	struct noise noise;
+	/* The device of the first launch. */
+	const struct device *recorded;
 };
 
 /* Not before a capture has opened, since asking the drivers takes a while. */
@@ -48,167 +53,138 @@ static const struct catalog *find_installed(struct session *session, const struc
 	return session->has_installed ? &session->installed : NULL;
 }
 
-static int begin_pass(struct pass *pass, struct session *session, const char *path,
-		      struct error *err)
+static int find_share(struct pass *pass, struct session *session, struct error *err)
+{
+	const struct portion *portion = &session->split.portions[pass->portion];
+	const struct selection *whole = &session->request.selection;
+
+	pass->share = (struct share){
+		{.globs = whole->globs, .glob_count = whole->glob_count},
+		portion->taken,
+		portion->before + portion->taken == portion->selected,
+	};
+	return selection_add_launches(&pass->share.selection, portion->launches, &session->arena,
+				      err);
+}
+
+static int begin_pass(struct pass *pass, struct session *session, struct error *err)
 {
 	const struct request *request = &session->request;
-	struct replay_settings settings = {&session->catalog,
-					   &request->side,
-					   &request->selection,
-					   &request->judge,
-					   request->chain,
-					   request->repeat,
-					   NULL};
+	const struct portion *portion = &session->split.portions[pass->portion];
+	struct output_options output = request->output;
+	struct replay_settings settings = {
+		&session->catalog, &request->side,	    &request->selection,
+		&request->judge,   .chain = request->chain, .repeat = request->repeat,
+	};
 
-	if (!(pass->reader = reader_open(path, err)) || load_catalog(session, err) < 0)
+	if (portion->launches) {
+		if (find_share(pass, session, err) < 0)
+			return -1;
+		settings.share = &pass->share;
+		output.launches = portion->launches;
+	}
+	if (!(pass->reader = reader_open(portion->path, err)) || load_catalog(session, err) < 0)
 		return -1;
 	settings.installed = find_installed(session, pass->reader);
 	if (!(pass->replayer = replayer_open(pass->reader, &settings, err)))
 		return -1;
-	pass->growth.expected = replayer_launch_count(pass->replayer);
-	if (request->output.path &&
-	    !(pass->output = output_create(&request->output, pass->reader,
-					   replayer_builder(pass->replayer), err)))
+	if (output.path && !(pass->output = output_create(&output, pass->reader,
+							  replayer_builder(pass->replayer), err)))
 		return -1;
-	if (session->has_printed && !request->as_json)
-		putchar('\n');
-	session->has_printed = true;
 	return 0;
 }
 
-static void announce(struct session *session, const struct pass *pass,
-		     const struct launch_result *result)
+static void pass_on(struct session *session, struct event *event)
 {
-	const struct request *request = &session->request;
-	bool is_remarkable = result->verdict != VERDICT_IDENTICAL || result->judgement.count;
-
-	if (request->as_json) {
-		json_report_launch(&session->json, request, reader_path(pass->reader), result);
-	} else if (replayer_launch_count(pass->replayer) == 1 ||
-		   (request->verbose && is_remarkable)) {
-		progress_clear();
-		print_launch_result(stdout, result);
-		putchar('\n');
-	}
+	if (session->transcriber)
+		transcriber_take(session->transcriber, event);
+	else
+		presenter_take(&session->presenter, event);
 }
 
 static int replay_launches(struct pass *pass, struct session *session, struct error *err)
 {
-	for (;;) {
-		SCOPED_ARENA(arena);
-		struct launch_result result;
+	int more = 1;
+
+	while (more > 0) {
+		struct event event = {EVENT_LAUNCH, .portion = pass->portion};
 
 		if (!session->request.as_json || !isatty(STDOUT_FILENO))
-			progress_show("Replaying", pass->summary.counts.launches,
-				      replayer_launch_count(pass->replayer));
-
-		int more = replayer_next(pass->replayer, &result, &arena, err);
-		if (more <= 0)
-			return more;
-		if (pass->output && output_add(pass->output, &result, err) < 0)
-			return -1;
-		session->has_judged |= result.verdict < VERDICT_FAILED;
-		announce(session, pass, &result);
-		growth_add(&pass->growth, &result);
-		noise_add(&pass->noise, &result);
-		summary_add(&pass->summary, &result, &arena);
+			progress_show("Replaying", session->launches_done, session->split.taken);
+		more = replayer_next(pass->replayer, &event.result, &event.arena, err);
+		if (more > 0 && pass->output && output_add(pass->output, &event.result, err) < 0)
+			more = -1;
+		if (more > 0) {
+			pass->recorded = pass->recorded ? pass->recorded : event.result.recorded;
+			session->launches_done++;
+			pass_on(session, &event);
+		}
+		arena_free(&event.arena);
 	}
+	return more;
 }
 
-static int complain(struct session *session, const struct error *err)
+static void replay_portion(struct session *session, size_t portion)
 {
-	session->has_erred = true;
-	json_report_error(&session->json, err->text);
-	return trouble("%s", err->text);
-}
-
-static int conclude(struct pass *pass, struct session *session)
-{
-	const uint64_t *counts = pass->summary.counts.of;
-	struct report report = {&session->request, &session->catalog, pass->reader, pass->replayer,
-				&pass->summary,	   &pass->growth,     &pass->noise};
-
-	progress_clear();
-	summary_sort(&pass->summary);
-	if (session->request.as_json)
-		json_report_capture(&session->json, &report);
-	else
-		print_report(&report);
-	fflush(stdout);
-	if (counts[VERDICT_DIVERGED])
-		return EXIT_DIFFERENT;
-	if (counts[VERDICT_FAILED] || counts[VERDICT_SKIPPED] ||
-	    run_incompleteness(reader_run(pass->reader)))
-		return EXIT_TROUBLE;
-	return EXIT_SAME;
-}
-
-static int replay_file(struct session *session, const char *path)
-{
-	struct pass pass = {0};
+	struct pass pass = {.portion = portion};
 	struct error err, ignored;
-	bool done = begin_pass(&pass, session, path, &err) == 0 &&
-		    replay_launches(&pass, session, &err) == 0;
+	bool done =
+		begin_pass(&pass, session, &err) == 0 && replay_launches(&pass, session, &err) == 0;
 
 	if (pass.output && !done)
 		output_close(pass.output, err.text, &ignored);
 	else if (pass.output)
 		done = output_close(pass.output, NULL, &err) == 0;
 
-	int status = done ? conclude(&pass, session) : complain(session, &err);
-	summary_free(&pass.summary);
+	struct event event = {done ? EVENT_END : EVENT_ERROR, portion, .error = err.text};
+	if (done)
+		event.facts = facts_gather(pass.reader, pass.replayer, &session->catalog,
+					   pass.recorded, &event.arena);
+	pass_on(session, &event);
+	arena_free(&event.arena);
 	replayer_close(pass.replayer);
 	reader_close(pass.reader);
-	return status;
 }
 
-/* Not every process of a run launches kernels, let alone the selected ones. */
-static bool is_bystander(const struct request *request, const char *path)
+static void split_work(struct session *session)
 {
-	struct error ignored;
-	struct reader *reader = request->file_count > 1 ? reader_open(path, &ignored) : NULL;
-	bool has_nothing = reader && !run_incompleteness(reader_run(reader)) &&
-			   survey_selects_any(reader, &request->selection, &ignored) == 0;
+	struct request *request = &session->request;
+	struct split_settings settings = {&request->selection, request->sharding.shard,
+					  request->chain};
 
-	reader_close(reader);
-	return has_nothing;
+	session->split =
+		split_captures(request->files, request->file_count, settings, &session->arena);
 }
 
 static int replay_files(struct session *session)
 {
-	size_t bystanders = 0;
-	int status = EXIT_SAME;
+	const struct request *request = &session->request;
 	struct error err;
 
 	/* So that a limit on file sizes gives an error that can be reported. */
 	signal(SIGXFSZ, SIG_IGN);
-	side_trim_variables(&session->request.side);
-	for (size_t i = 0; i < session->request.file_count; i++) {
-		const char *path = session->request.files[i];
+	side_trim_variables(&request->side);
+	split_work(session);
+	session->presenter = (struct presenter){request, .split = &session->split};
+	if (request->results
+		    ? !(session->transcriber = transcriber_open(request, &session->split, &err))
+		    : presenter_open(&session->presenter, &err) < 0)
+		return trouble("%s", err.text);
+	for (size_t i = 0; i < session->split.count; i++)
+		if (session->split.portions[i].is_taken)
+			replay_portion(session, i);
+	if (!session->transcriber)
+		return presenter_close(&session->presenter);
 
-		if (is_bystander(&session->request, path)) {
-			bystanders++;
-			continue;
-		}
-
-		int own = replay_file(session, path);
-		if (own == EXIT_DIFFERENT || status == EXIT_SAME)
-			status = own;
-	}
-	if (bystanders == session->request.file_count) {
-		error_set(&err, "none of the %zu captures has a launch to replay%s", bystanders,
-			  selection_is_everything(&session->request.selection)
-				  ? ""
-				  : ": the selection matches no launch");
-		status = complain(session, &err);
-	} else if (bystanders) {
-		remark("%zu of the captures had no launch to replay", bystanders);
-	}
-	if (session->has_judged && !session->has_erred &&
-	    judge_check_used(&session->request.judge, &err) < 0)
-		status = complain(session, &err);
-	json_report_end(&session->json);
-	return status;
+	/* A launcher ends all shards as soon as one of them returns another status than 0. */
+	if (transcriber_close(session->transcriber, &err) < 0)
+		return trouble("%s", err.text);
+	progress_clear();
+	print_shard(stdout, &request->sharding, &session->split);
+	fputs("Saved for 'cldiverge combine', which gives the verdict: ", stdout);
+	print_line(stdout, request->results);
+	putchar('\n');
+	return EXIT_SAME;
 }
 
 static int run_replay(int argc, char **argv)

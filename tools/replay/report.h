@@ -4,6 +4,7 @@
 #include <jansson.h>
 
 #include "replay/chain/growth.h"
+#include "replay/facts.h"
 #include "replay/noise.h"
 #include "replay/summary.h"
 #include "tools/replay/request.h"
@@ -11,17 +12,36 @@
 /* The replay of one capture, come to its end. */
 struct report {
 	const struct request *request;
-	const struct catalog *catalog;
-	const struct reader *reader;
-	const struct replayer *replayer;
+	const struct portion *portion;
+	const struct facts *facts;
 	const struct summary *summary;
 	const struct growth *growth;
 	const struct noise *noise;
 };
 
+/* What became of one of several captures. */
+struct capture_outcome {
+	const struct portion *portion;
+	struct verdict_counts counts;
+	/* As an exit status. */
+	int status;
+	/* Its first divergence. The kernel is NULL if there is none. */
+	uint64_t first_launch;
+	const char *first_kernel;
+};
+
+extern const struct side_names replay_side_names;
+
+/* What stands above a report, and the most lines that it takes. */
+#define SHARD_LINES 2u
+void print_shard(FILE *out, const struct sharding *sharding, const struct split *split);
+#define OVERVIEW_LINES 6u
+void print_overview(FILE *out, const struct split *split, const struct capture_outcome *outcomes,
+		    const struct capture_outcome *lead);
+
 /* All that is known of a launch. */
 void print_launch_result(FILE *out, const struct launch_result *result);
-void print_report(const struct report *report);
+void print_report(FILE *out, const struct report *report, size_t lines_above);
 
 /* For --chain, with a curve of at most `rows` lines; and for --repeat. */
 void print_growth(FILE *out, const struct report *report, size_t rows);
@@ -41,8 +61,11 @@ struct json_report {
 	json_t *rest;
 };
 
-void json_report_launch(struct json_report *json, const struct request *request, const char *file,
-			const struct launch_result *result);
-void json_report_capture(struct json_report *json, const struct report *report);
+void json_report_shard(struct json_report *json, const struct sharding *sharding,
+		       const struct split *split);
+void json_report_launch(struct json_report *json, const struct request *request,
+			const struct portion *portion, const struct launch_result *result);
+/* The divergences of the whole are those of the last capture that takes the lead. */
+void json_report_capture(struct json_report *json, const struct report *report, bool leads);
 void json_report_error(struct json_report *json, const char *message);
 void json_report_end(struct json_report *json);

@@ -15,12 +15,39 @@ static json_t *rest_of(struct json_report *json)
 	return json->rest;
 }
 
-/* Names the file only if there are several. */
-static json_t *from_file(json_t *object, const struct request *request, const char *file)
+static json_t *with_rank(json_t *object, const struct portion *portion)
 {
-	if (request->file_count > 1)
-		json_set(must(object), "file", json_text(file));
+	if (portion->rank >= 0)
+		json_set(must(object), "rank", json_integer(portion->rank));
 	return object;
+}
+
+/* Names the file only if there are several. */
+static json_t *from_file(json_t *object, const struct request *request,
+			 const struct portion *portion)
+{
+	if (request->file_count == 1)
+		return object;
+	json_set(must(object), "file", json_text(portion->path));
+	return with_rank(object, portion);
+}
+
+static void begin(struct json_report *json)
+{
+	if (!json->has_begun)
+		json_list_begin("launches");
+	json->has_begun = true;
+}
+
+void json_report_shard(struct json_report *json, const struct sharding *sharding,
+		       const struct split *split)
+{
+	begin(json);
+	json_set(rest_of(json), "shard",
+		 json_pack("{so so so so}", "index", json_unsigned(sharding->shard.index), "count",
+			   json_unsigned(sharding->shard.count), "from",
+			   json_text(sharding->launcher), "launches_in_all",
+			   json_unsigned(split->selected)));
 }
 
 static json_t *of_launch(json_t *object, const struct launch_result *result)
@@ -45,14 +72,12 @@ static void add_growth_and_noise(json_t *object, const struct request *request,
 		json_set(object, "spread", spread_json(&result->spread));
 }
 
-void json_report_launch(struct json_report *json, const struct request *request, const char *file,
-			const struct launch_result *result)
+void json_report_launch(struct json_report *json, const struct request *request,
+			const struct portion *portion, const struct launch_result *result)
 {
 	json_t *object = of_launch(json_object(), result);
 
-	if (!json->has_begun)
-		json_list_begin("launches");
-	json->has_begun = true;
+	begin(json);
 	json->counts.launches++;
 	json->counts.of[result->verdict]++;
 	json_set(object, "verdict", json_text(verdict_names[result->verdict]));
@@ -69,26 +94,24 @@ void json_report_launch(struct json_report *json, const struct request *request,
 	if (result->lost)
 		json_set(object, "not_regenerated", json_text(result->lost));
 	add_growth_and_noise(object, request, result);
-	json_list_item(from_file(object, request, file));
+	json_list_item(from_file(object, request, portion));
 }
 
 static void add_to(struct json_report *json, const char *list, const struct report *report,
 		   json_t *object)
 {
 	json_append(json_object_get(rest_of(json), list),
-		    from_file(object, report->request, reader_path(report->reader)));
+		    from_file(object, report->request, report->portion));
 }
 
-/* Of several captures, the first that has one counts. */
 static void set_divergence(struct json_report *json, const char *key, const struct report *report,
 			   const struct launch_result *result)
 {
-	if (result && result->verdict == VERDICT_DIVERGED &&
-	    json_is_null(json_object_get(rest_of(json), key)))
+	if (result && result->verdict == VERDICT_DIVERGED)
 		json_set(
-			json->rest, key,
+			rest_of(json), key,
 			from_file(of_launch(difference_json(result->judgement.differences), result),
-				  report->request, reader_path(report->reader)));
+				  report->request, report->portion));
 }
 
 static void add_setting(struct json_report *json, const struct report *report)
@@ -101,24 +124,22 @@ static void add_setting(struct json_report *json, const struct report *report)
 		add_to(json, "devices", report,
 		       json_pack("{so so}", "recorded", device_json(summary->routes[i].recorded),
 				 "replayed", target_json(summary->routes[i].target)));
-	for (const struct recipe *at = replayer_recipes(report->replayer); at; at = at->hh.next) {
-		const struct outcome *outcome =
-			builder_outcome(replayer_builder(report->replayer), at);
+	for (size_t i = 0; i < report->facts->program_count; i++) {
+		const struct program_fact *at = &report->facts->programs[i];
 
-		if (outcome)
+		if (at->was_tried)
 			add_to(json, "programs", report,
-			       json_pack("{so ss ss so so}", "program",
-					 json_unsigned(at->recorded->program), "step",
-					 build_step_names[at->step], "form",
-					 build_form_names[at->form], "flags",
-					 json_text(at->options), "log", json_text(outcome->log)));
+			       json_pack("{so ss ss so so}", "program", json_unsigned(at->program),
+					 "step", build_step_names[at->step], "form",
+					 build_form_names[at->form], "flags", json_text(at->flags),
+					 "log", json_text(at->log)));
 	}
 }
 
 static void add_groups(struct json_report *json, const struct report *report)
 {
 	const struct summary *summary = report->summary;
-	const struct notes *notes = replayer_notes(report->replayer);
+	const struct notes *notes = &report->facts->notes;
 
 	for (const struct kernel_summary *at = summary->kernels; at; at = at->hh.next)
 		add_to(json, "kernels", report,
@@ -140,19 +161,21 @@ static void set_finding(struct json_report *json, json_t *file, const struct rep
 	json_decref(finding);
 }
 
-void json_report_capture(struct json_report *json, const struct report *report)
+void json_report_capture(struct json_report *json, const struct report *report, bool leads)
 {
 	const struct summary *summary = report->summary;
-	const char *incomplete = run_incompleteness(reader_run(report->reader));
+	const char *incomplete = report->facts->incomplete;
 
-	set_divergence(json, "first_divergence", report, &summary->first.result);
-	set_divergence(json, "worst_divergence", report, summary_worst(summary));
+	if (leads) {
+		set_divergence(json, "first_divergence", report, &summary->first.result);
+		set_divergence(json, "worst_divergence", report, summary_worst(summary));
+	}
 	add_setting(json, report);
 	add_groups(json, report);
 	if (incomplete)
 		json_set(rest_of(json), "complete", json_false());
 
-	json_t *file = json_pack("{so so so}", "file", json_text(reader_path(report->reader)),
+	json_t *file = json_pack("{so so so}", "file", json_text(report->portion->path),
 				 "incomplete", json_text(incomplete), "summary",
 				 with_counts(json_object(), &summary->counts));
 	if (report->request->chain)
@@ -160,7 +183,7 @@ void json_report_capture(struct json_report *json, const struct report *report)
 	if (report->request->repeat)
 		set_finding(json, file, report, "noise",
 			    noise_json(report->noise, report->request->repeat));
-	json_append(json_object_get(rest_of(json), "files"), file);
+	json_append(json_object_get(rest_of(json), "files"), with_rank(file, report->portion));
 }
 
 void json_report_error(struct json_report *json, const char *message)

@@ -97,13 +97,15 @@ static const char *common_flags(const struct report *report, bool *any)
 {
 	const char *flags = NULL;
 
-	for (const struct recipe *at = replayer_recipes(report->replayer); at; at = at->hh.next) {
+	for (size_t i = 0; i < report->facts->program_count; i++) {
+		const struct program_fact *at = &report->facts->programs[i];
+
 		if (at->form != FORM_SOURCE && at->form != FORM_IL)
 			continue;
 		*any = true;
-		if (flags && strcmp(flags, at->recorded_options) != 0)
+		if (flags && strcmp(flags, at->recorded_flags) != 0)
 			return NULL;
-		flags = at->recorded_options;
+		flags = at->recorded_flags;
 	}
 	return flags;
 }
@@ -137,20 +139,20 @@ static void print_other_changes(FILE *out, const struct side *side, struct arena
 void print_setting(FILE *out, const struct report *report)
 {
 	SCOPED_ARENA(arena);
-	const struct run *run = reader_run(report->reader);
-	const char *incomplete = run_incompleteness(run);
+	const struct facts *facts = report->facts;
 
 	print_routes(out, report, &arena);
 	print_flags(out, report, &arena);
 	print_other_changes(out, &report->request->side, &arena);
-	if (incomplete)
-		print_row(out, "Capture", arena_printf(&arena, "is incomplete: %s", incomplete));
-	else if (run->launch_count < run->launches_made)
+	if (facts->incomplete)
+		print_row(out, "Capture",
+			  arena_printf(&arena, "is incomplete: %s", facts->incomplete));
+	else if (facts->launches_held < facts->launches_made)
 		print_row(out, "Capture",
 			  arena_printf(&arena,
 				       "holds only %" PRIu64 " of the run's %" PRIu64 " launches",
-				       run->launch_count, run->launches_made));
-	if (run->mode == MODE_LIGHT && !report->summary->lost.count)
+				       facts->launches_held, facts->launches_made));
+	if (facts->is_light && !report->summary->lost.count)
 		print_row(out, "Capture",
 			  "is light; its data was regenerated, and matches its digests");
 	if (report->request->output.path)
@@ -184,12 +186,12 @@ static bool find_focus(const struct report *report, uint64_t *launch)
 static bool can_replay_alone(const struct report *report)
 {
 	return !report->request->side.edit_count && !report->request->judge.rules &&
-	       !replayer_has_globals(report->replayer);
+	       !report->facts->has_globals;
 }
 
 static void begin_command(FILE *out, const struct report *report, const char *subcommand)
 {
-	const char *path = reader_path(report->reader);
+	const char *path = report->portion->path;
 
 	fprintf(out, "\nNext: cldiverge %s %s", subcommand, path[0] == '-' ? "./" : "");
 	print_shell_word(out, path);
@@ -197,24 +199,16 @@ static void begin_command(FILE *out, const struct report *report, const char *su
 
 static void suggest_other_side(FILE *out, const struct report *report)
 {
-	SCOPED_ARENA(arena);
 	const struct route *route = &report->summary->routes[0];
-	const struct catalog *catalog = report->catalog;
+	const char *other = report->facts->other_device;
 
 	if (side_changes_launches(&report->request->side) || report->request->side.icd ||
 	    !device_is_same(route->recorded, &route->target->device))
 		return;
 	begin_command(out, report, "replay");
-	for (size_t i = 0; i < catalog->count; i++) {
-		if (!device_is_same(&catalog->targets[i].device, route->recorded)) {
-			fputs(" --device ", out);
-			print_shell_word(out,
-					 catalog_short_name(catalog, &catalog->targets[i], &arena));
-			fputc('\n', out);
-			return;
-		}
-	}
-	fputs(" --as debugger\n", out);
+	fputs(other ? " --device " : " --as ", out);
+	print_shell_word(out, other ? other : "debugger");
+	fputc('\n', out);
 }
 
 /* Only a full recording has what could not be regenerated. */
@@ -222,7 +216,7 @@ static void suggest_recording(FILE *out, const struct report *report)
 {
 	SCOPED_ARENA(arena);
 	const struct launch_span *lost = &report->summary->lost;
-	const char *line = reader_run(report->reader)->command_line;
+	const char *line = report->facts->command_line;
 	char *words = must(
 		arena_strdup(&arena, line && strlen(line) <= COMMAND_SHOWN ? line : "COMMAND"));
 

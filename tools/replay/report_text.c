@@ -21,7 +21,7 @@ static const struct layout layouts[] = {
 
 static const struct layout unabridged = {0, SIZE_MAX, SIZE_MAX, 0, SIZE_MAX};
 
-static const struct side_names side_names = {"recorded", "replayed"};
+const struct side_names replay_side_names = {"recorded", "replayed"};
 
 void print_launch_result(FILE *out, const struct launch_result *result)
 {
@@ -35,7 +35,7 @@ void print_launch_result(FILE *out, const struct launch_result *result)
 	fputc('\n', out);
 	print_log(out, result->log, SIZE_MAX);
 	for (size_t i = 0; i < result->judgement.count; i++)
-		print_difference(out, "  ", &result->judgement.differences[i], side_names);
+		print_difference(out, "  ", &result->judgement.differences[i], replay_side_names);
 	if (result->spread.runs)
 		print_spread(out, &result->spread);
 }
@@ -45,7 +45,7 @@ static void print_headline(FILE *out, const struct report *report)
 	const struct verdict_counts *counts = &report->summary->counts;
 
 	fputs(colour(COLOUR_BOLD), out);
-	print_line(out, reader_path(report->reader));
+	print_line(out, report->portion->path);
 	fprintf(out, "%s: ", colour(COLOUR_OFF));
 	print_counts(out, counts);
 	fprintf(out, " of %s launch%s%s\n", number_grouped(counts->launches).text,
@@ -58,9 +58,9 @@ static void print_divergences(FILE *out, const struct summary *summary, size_t i
 
 	if (summary->first.result.kernel)
 		print_divergence(out, "First divergence", &summary->first.result,
-				 in_full > (worse != NULL), side_names);
+				 in_full > (worse != NULL), replay_side_names);
 	if (worse)
-		print_divergence(out, "Far worse", worse, in_full, side_names);
+		print_divergence(out, "Far worse", worse, in_full, replay_side_names);
 }
 
 static bool repeats_recording(const struct report *report)
@@ -68,14 +68,13 @@ static bool repeats_recording(const struct report *report)
 	const struct launch_result *first = &report->summary->first.result;
 
 	return !side_changes_launches(&report->request->side) && !report->noise->repeated &&
-	       !replayer_notes(report->replayer)->count &&
-	       !first->judgement.differences->expected &&
+	       !report->facts->notes.count && !first->judgement.differences->expected &&
 	       device_is_same(first->recorded, &first->target->device);
 }
 
 static void print_notes(FILE *out, const struct report *report, size_t most)
 {
-	const struct notes *notes = replayer_notes(report->replayer);
+	const struct notes *notes = &report->facts->notes;
 
 	for (size_t i = 0; i < MIN(notes->count, most); i++) {
 		fprintf(out, "%sNote%s      ", colour(COLOUR_WARNING), colour(COLOUR_OFF));
@@ -138,7 +137,7 @@ static size_t count_lines(const struct report *report, const struct layout *layo
 	return lines;
 }
 
-static struct layout fit_screen(const struct report *report)
+static struct layout fit_screen(const struct report *report, size_t room)
 {
 	struct layout layout = layouts[0];
 
@@ -146,18 +145,19 @@ static struct layout fit_screen(const struct report *report)
 		size_t lines = count_lines(report, &layouts[i]);
 
 		layout = layouts[i];
-		if (lines <= SCREEN_LINES) {
-			layout.kernels += SCREEN_LINES - lines;
+		if (lines <= room) {
+			layout.kernels += room - lines;
 			break;
 		}
 	}
 	return layout;
 }
 
-void print_report(const struct report *report)
+void print_report(FILE *out, const struct report *report, size_t lines_above)
 {
 	bool in_full = report->request->verbose || report->summary->counts.launches == 1;
-	struct layout layout = in_full ? unabridged : fit_screen(report);
+	struct layout layout =
+		in_full ? unabridged : fit_screen(report, SCREEN_LINES - lines_above);
 
-	print_laid_out(stdout, report, &layout);
+	print_laid_out(out, report, &layout);
 }

@@ -15,13 +15,20 @@ const char replay_help[] =
 	"  --chain                 give launches the replay's own earlier results, and show how\n"
 	"                          the error grows\n"
 	"  --repeat N              run each launch N times, and show how much it varies\n"
-	"\nHow to compare (by default bit for bit):\n" JUDGE_HELP "\nOutput:\n"
+	"\nHow to compare (by default bit for bit):\n" JUDGE_HELP "\nSpreading the work:\n"
+	"  --shard K/N             replay only part K of N, counted from 0; by default as mpirun\n"
+	"                          or srun says\n"
+	"  --results FILE          save the results for 'cldiverge combine' and exit with 0; in\n"
+	"                          the name of any file to write, %r becomes K\n"
+	"\nOutput:\n"
 	"  -o, --output FILE       also write the replay as a capture\n"
-	"  --force                 replace that file if it exists\n"
-	"  -v, --verbose           show every launch that is not identical\n"
-	"  --json                  print one JSON object\n\n"
+	"  --force                 replace that file if it exists\n" REPORT_HELP "\n"
 	"The exit status is 1 if a launch diverged; else 2 if one failed or was skipped, or the\n"
-	"capture is incomplete; else 0.\n";
+	"capture is incomplete; else 0.\n\n"
+	"Examples:\n"
+	"  cldiverge replay run.db --device nvidia --ulp 4\n"
+	"  cldiverge replay run.db --add-flags -cl-fast-relaxed-math --chain\n"
+	"  cldiverge replay run.*.db --junit replay.xml\n";
 
 static const struct option options[] = {
 	SIDE_OPTIONS,
@@ -31,8 +38,9 @@ static const struct option options[] = {
 	{"repeat", required_argument, NULL, 'r'},
 	{"output", required_argument, NULL, 'o'},
 	{"force", no_argument, NULL, 'f'},
-	{"verbose", no_argument, NULL, 'v'},
-	{"json", no_argument, NULL, 'j'},
+	{"shard", required_argument, NULL, 's'},
+	{"results", required_argument, NULL, 'R'},
+	REPORT_OPTIONS,
 	{0},
 };
 
@@ -74,11 +82,37 @@ static int take_shared(struct request *request, int option, struct arena *arena,
 		*list = *list ? must(arena_printf(arena, "%s,%s", *list, optarg)) : optarg;
 		return taken;
 	}
+	if (option == 's')
+		return sharding_parse(&request->sharding, optarg, err);
 	remember(request, option, arena);
 	if (option == 'r')
 		return set_repeat(request, optarg, err);
 	taken = take_side_option(&request->side, option, optarg, arena, err);
 	return taken ? taken : take_judge_option(&request->judge, option, optarg, arena, err);
+}
+
+bool take_report_option(struct request *request, int option, const char *value)
+{
+	request->verbose |= option == 'v';
+	request->as_json |= option == 'j';
+	request->junit = option == 'u' ? value : request->junit;
+	return option == 'v' || option == 'j' || option == 'u';
+}
+
+static int settle_shard(struct request *request, struct arena *arena, struct error *err)
+{
+	struct sharding *sharding = &request->sharding;
+	bool may_be_own = request->file_count == 1 && !request->results;
+
+	if (request->results && (request->as_json || request->junit || request->verbose))
+		return fail(err, "replay: with --results, give --json, --junit and --verbose to "
+				 "'cldiverge combine'");
+	if (!sharding->shard.count)
+		*sharding = sharding_detect(may_be_own ? request->files[0] : NULL);
+	if (sharding_name_file(sharding, "-o", &request->output.path, arena, err) < 0 ||
+	    sharding_name_file(sharding, "--results", &request->results, arena, err) < 0)
+		return -1;
+	return sharding_name_file(sharding, "--junit", &request->junit, arena, err);
 }
 
 int request_parse(struct request *request, int argc, char **argv, struct arena *arena,
@@ -93,21 +127,18 @@ int request_parse(struct request *request, int argc, char **argv, struct arena *
 			request->output.force = true;
 		else if (option == 'c')
 			request->chain = true;
-		else if (option == 'v')
-			request->verbose = true;
-		else if (option == 'j')
-			request->as_json = true;
-		else if (take_shared(request, option, arena, err) < 0)
+		else if (option == 'R')
+			request->results = optarg;
+		else if (!take_report_option(request, option, optarg) &&
+			 take_shared(request, option, arena, err) < 0)
 			return -1;
 	}
 	request->files = argv + optind;
 	request->file_count = (size_t)(argc - optind);
 	if (!request->file_count)
 		return fail(err, "replay: no capture given; see 'cldiverge replay --help'");
-	if (request->output.path && !*request->output.path)
-		return fail(err, "replay: -o needs a file name");
 	if (request->output.path && request->file_count > 1)
 		return fail(err, "replay: -o takes the replay of one capture, not of %zu",
 			    request->file_count);
-	return 0;
+	return settle_shard(request, arena, err);
 }

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "replay/output.h"
+#include "tools/shard/sharding.h"
+#include "tools/view/junit.h"
 
 struct request {
 	char **files;
@@ -10,6 +12,9 @@ struct request {
 	struct selection selection;
 	struct judge judge;
 	struct output_options output;
+	struct sharding sharding;
+	/* Files to write, or NULL. */
+	const char *results, *junit;
 	bool chain, as_json, verbose;
 	/* 0 if not given. */
 	uint64_t repeat;
@@ -17,6 +22,21 @@ struct request {
 	const char **words;
 	size_t word_count;
 };
+
+/* The options that `combine` has too. */
+/* clang-format off */
+#define REPORT_OPTIONS \
+	{"verbose", no_argument, NULL, 'v'}, \
+	{"json", no_argument, NULL, 'j'}, \
+	{"junit", required_argument, NULL, 'u'}
+/* clang-format on */
+
+#define REPORT_HELP \
+	"  -v, --verbose           show every capture, and every launch that is not identical\n" \
+	"  --json                  print one JSON object\n" JUNIT_HELP
+
+/* Returns false if it is none of those. */
+bool take_report_option(struct request *request, int option, const char *value);
 
 extern const char replay_help[];
 

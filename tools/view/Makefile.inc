@@ -1,6 +1,7 @@
 cldiverge_SOURCES += \
 	tools/view/difference.c tools/view/difference.h tools/view/difference_json.c \
 	tools/view/field.c tools/view/field.h \
+	tools/view/junit.c tools/view/junit.h \
 	tools/view/launch_json.c tools/view/launch_text.c \
 	tools/view/launch_view.c tools/view/launch_view.h \
 	tools/view/options.c tools/view/options.h \

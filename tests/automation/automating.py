@@ -1,0 +1,46 @@
+"""What the tests of shards, ranks and JUnit share."""
+
+from harness import cldiverge, program, record
+
+# CHANGE alters `scale` and `wave`, and never `steady`.
+CHANGE = ("--add-flags", "-DFACTOR=4")
+KERNELS = """
+#ifndef FACTOR
+#define FACTOR 3
+#endif
+#define I get_global_id(0)
+typedef struct { float height; uint turn; } crest;
+kernel void steady(global uint *a) { a[I] += 1; }
+kernel void scale(global uint *a) { a[I] = I * FACTOR; }
+kernel void wave(global crest *a) {
+    if (I < 128) a[I].height = 1 + I * FACTOR * 0x1p-20f;
+}
+"""
+
+
+def write_source(folder, source=KERNELS, name="kernels.cl"):
+    (folder / name).write_text(source)
+    return folder / name
+
+
+def record_steps(folder, *steps, name="run.db", source=KERNELS, **options):
+    return record(folder / name, program("launcher"),
+                  write_source(folder, source), *steps, **options)
+
+
+def save_shards(folder, count, *arguments, name="part", **options):
+    for index in range(count):
+        cldiverge("replay", *arguments, "--shard", f"{index}/{count}",
+                  "--results", folder / f"{name}.%r", **options)
+    return [folder / f"{name}.{index}" for index in range(count)]
+
+
+def assert_as_one_run(parts, *arguments, forms=((), ("--json",)), **options):
+    """Returns the result of the last form."""
+    for form in forms:
+        whole = cldiverge("replay", *arguments, *form, status=None, **options)
+        combined = cldiverge("combine", *reversed(parts), *form,
+                             status=whole.status)
+        assert combined.stdout == whole.stdout
+        assert combined.stderr == whole.stderr
+    return combined

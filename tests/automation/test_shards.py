@@ -1,0 +1,151 @@
+"""`replay --shard` and `combine` give the answer of one run, or none."""
+
+import pytest
+
+from automating import (CHANGE, KERNELS, assert_as_one_run, record_steps,
+                        save_shards, write_source)
+from craft import digest
+from harness import (assert_identical, assert_trouble, cldiverge, program,
+                     record, replay, show)
+
+
+@pytest.fixture(scope="module")
+def parts(steps, tmp_path_factory):
+    return save_shards(tmp_path_factory.mktemp("parts"), 2, steps, *CHANGE)
+
+
+def numbers(report):
+    return [launch["launch"] for launch in report["launches"]]
+
+
+def test_shards_combine_into_one_run(steps, parts):
+    result = assert_as_one_run(parts, steps, *CHANGE)
+    assert result.status == 1 and result.json["summary"]["diverged"] == 3
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("count, options", [
+    (1, CHANGE),
+    (9, ()),
+    (3, (*CHANGE, "--ulp", 9999, "--launches", "5-,1-2,4")),
+    (2, (*CHANGE, "--kernel", "scale", "--repeat", 2)),
+    (2, (*CHANGE, "--launches", 4)),
+    (2, (*CHANGE, "--chain")),
+    (3, ("--add-flags", "-DFACTOR=(")),
+    (3, (*CHANGE, "--type", "wave:0=half2")),
+    (2, ("--type", "absent:0=int")),
+    (2, ("--as", "profiler", "--local-size", 8, "--drop-flags", "-DABSENT")),
+])
+def test_every_kind_of_replay_combines(steps, tmp_path, count, options):
+    parts = save_shards(tmp_path, count, steps, *options)
+    assert_as_one_run(parts, steps, *options, forms=[(), ["-v"], ["--json"]])
+
+
+@pytest.mark.long
+def test_options_are_resolved_against_all_programs(tmp_path):
+    other = write_source(tmp_path, "kernel void other(global int *a) {}",
+                         "other.cl")
+    capture = record_steps(tmp_path, "scale", "=-DEXTRA", other, "other")
+    edited = write_source(tmp_path, KERNELS.replace("R 3", "R 4"), "edited.cl")
+    options = capture, "--source", edited, "--drop-flags", "-DEXTRA -DABSENT"
+    report = assert_as_one_run(save_shards(tmp_path, 2, *options),
+                               *options).json
+    assert report["summary"]["diverged"] == 1
+    assert [note[-8:] for note in report["notes"]] == ["-DABSENT"]
+
+
+@pytest.mark.long
+def test_several_captures_and_their_errors_combine(steps, tmp_path):
+    idle = record(tmp_path / "idle.db", program("launcher"))
+    light = record_steps(tmp_path, "steady*3", "scale", flags=["--light"])
+    options = steps, tmp_path / "absent.db", idle, light, *CHANGE
+    result = assert_as_one_run(save_shards(tmp_path, 4, *options), *options,
+                               forms=[(), ["-v"], ["--json"]])
+    assert result.json["summary"]["launches"] == 11
+    assert "absent.db" in result.json["errors"][0]
+
+
+@pytest.mark.long
+def test_program_scope_variables_stay_in_one_shard(tmp_path, pocl):
+    probe = record_steps(tmp_path, "steady", name="probe.db", on=pocl)
+    is_old = replay(probe, on=pocl)["device"]["driver"].startswith("3.")
+    source = write_source(tmp_path, name="tally.cl", source="""
+        global uint total;
+        kernel void tally(global uint *a) {
+            if (!get_global_id(0)) a[0] = ++total;
+        }""")
+    capture = record(tmp_path / "run.db", program("launcher"),
+                     f"=-cl-std=CL{2 if is_old else 3}.0", source, "tally*4",
+                     on=pocl)
+    assert_identical(replay(capture, "--shard", "0/2", on=pocl), 4)
+    last = cldiverge("replay", capture, "--shard", "1/2", on=pocl).stdout
+    assert "0 of 4 launches" in last and "program-scope variables" in last
+
+
+def test_a_shard_reports_and_saves_its_own_part(steps, tmp_path):
+    report = replay(steps, "--shard", "1/3", "--launches", "0,2-",
+                    "-o", tmp_path / "out.%r.db")
+    assert numbers(report) == numbers(show(tmp_path / "out.1.db")) == [3, 4]
+    assert report["shard"] == {"index": 1, "count": 3, "from": None,
+                               "launches_in_all": 6}
+
+
+def test_a_chain_is_not_cut(steps):
+    text = cldiverge("replay", steps, "--chain", "--shard", "1/2").stdout
+    assert text.startswith("Shard 1/2: 0 of 7 launches")
+    assert "goes to one shard whole" in text
+
+
+def test_a_missing_or_repeated_shard_is_an_error(parts):
+    assert_trouble(cldiverge("combine", parts[0], status=2), "1/2 is missing")
+    assert_trouble(cldiverge("combine", *parts, parts[0], status=2),
+                   "0/2 is given twice")
+
+
+@pytest.mark.parametrize("shard, options, words", [
+    ("1/2", ("--ulp", 1), "other options"),
+    ("7/8", (), "another number of shards"),
+    pytest.param("1/2", ("--launches", "1-"), "other options",
+                 marks=pytest.mark.long),
+])
+def test_a_foreign_shard_is_an_error(steps, parts, tmp_path, shard, options,
+                                     words):
+    cldiverge("replay", steps, *CHANGE, *options, "--shard", shard,
+              "--results", tmp_path / "foreign")
+    assert_trouble(cldiverge("combine", parts[0], tmp_path / "foreign",
+                             status=2), "foreign", words)
+
+
+@pytest.mark.long
+def test_other_captures_and_devices_are_foreign(steps, parts, tmp_path,
+                                                oclgrind):
+    other = record_steps(tmp_path, "steady*7")
+    elsewhere = [steps, "--icd", oclgrind.icd]
+    for arguments, words in (([other], "other captures"),
+                             (elsewhere, "another device")):
+        _, last = save_shards(tmp_path, 2, *arguments, *CHANGE)
+        assert_trouble(cldiverge("combine", parts[0], last, status=2), words)
+
+
+def test_other_files_are_neither_read_nor_replaced(steps, parts, tmp_path):
+    assert_trouble(cldiverge("combine", steps, status=2), "--results")
+    assert_trouble(cldiverge("replay", steps, "--results", steps, status=2),
+                   "exists")
+    (tmp_path / "cut").write_bytes(parts[1].read_bytes()[:-40])
+    assert_trouble(cldiverge("combine", parts[0], tmp_path / "cut", status=2),
+                   "damaged")
+
+
+@pytest.mark.long
+def test_damage_behind_a_good_digest_does_no_harm(parts, tmp_path):
+    data = parts[1].read_bytes()[:-16]
+    for at in range(0, len(data), 3):
+        changed = data[:at] + bytes([0 if data[at] else 3]) + data[at + 1:]
+        (tmp_path / "bad").write_bytes(changed + digest(changed))
+        cldiverge("combine", parts[0], tmp_path / "bad", "-v", status=(1, 2))
+
+
+@pytest.mark.parametrize("shard", ["2/2", "0/0", "1", "-1/2", "1/2x"])
+def test_bad_shards(shard):
+    assert_trouble(cldiverge("replay", "run.db", "--shard", shard, status=2),
+                   "--shard", shard)

@@ -1,0 +1,35 @@
+/* Turns the events of a replay into its text, JSON, JUnit file and exit status. */
+#pragma once
+
+#include "replay/buffer.h"
+#include "tools/replay/event.h"
+#include "tools/replay/report.h"
+#include "tools/view/junit.h"
+
+/* Set the first two and zero the rest. */
+struct presenter {
+	const struct request *request;
+	const struct split *split;
+
+	/* Of the capture in hand. */
+	struct summary summary;
+	struct growth growth;
+	struct noise noise;
+	FILE *out;
+	struct buffer buffer;
+
+	/* One for each capture; the one that matters most, and its report if that has to wait. */
+	struct capture_outcome *outcomes;
+	const struct capture_outcome *lead;
+	char *lead_text;
+	bool has_printed, has_judged, has_erred;
+	struct json_report json;
+	struct junit junit;
+	struct arena arena;
+};
+
+int presenter_open(struct presenter *presenter, struct error *err);
+/* What a launch's result points to must last until its capture has ended. */
+void presenter_take(struct presenter *presenter, struct event *event);
+/* Returns the exit status. */
+int presenter_close(struct presenter *presenter);

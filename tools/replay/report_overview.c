@@ -1,0 +1,104 @@
+/* The lines above a report: on several captures, and on the shard. */
+#include <inttypes.h>
+
+#include "base/number.h"
+#include "tools/replay/report.h"
+#include "tools/subcommand.h"
+#include "tools/terminal.h"
+#include "tools/view/verdicts.h"
+
+#define NAMES_SHOWN 4
+
+static void print_name(FILE *out, const struct split *split, const struct portion *portion)
+{
+	if (split->has_ranks)
+		fprintf(out, "rank %" PRId64, portion->rank);
+	else
+		print_line(out, portion->path);
+}
+
+static void print_group(FILE *out, const char *label, int status, const struct split *split,
+			const struct capture_outcome *outcomes)
+{
+	size_t count = 0;
+
+	for (const struct capture_outcome *at = outcomes; at < outcomes + split->count; at++) {
+		if (at->status != status || count++ >= NAMES_SHOWN)
+			continue;
+		fputs(count == 1 ? label : ", ", out);
+		print_name(out, split, at->portion);
+		if (at->first_kernel)
+			fprintf(out, " (launch %" PRIu64 ")", at->first_launch);
+	}
+	if (count > NAMES_SHOWN)
+		fprintf(out, ", and %zu more (see --verbose)", count - NAMES_SHOWN);
+	if (count)
+		fputc('\n', out);
+}
+
+/* A rank that never used OpenCL leaves no capture, so this is no error. */
+static void print_absent_ranks(FILE *out, const struct split *split)
+{
+	int64_t next = 0, first = -1, absent = 0;
+
+	for (size_t i = 0; i < split->count; next = split->portions[i++].rank + 1) {
+		if (split->portions[i].rank <= next)
+			continue;
+		first = absent ? first : next;
+		absent += split->portions[i].rank - next;
+	}
+	if (absent)
+		fprintf(out, "Not given: rank %" PRId64, first);
+	if (absent > 1)
+		fprintf(out, ", and %" PRId64 " more", absent - 1);
+	if (absent)
+		fputc('\n', out);
+}
+
+void print_overview(FILE *out, const struct split *split, const struct capture_outcome *outcomes,
+		    const struct capture_outcome *lead)
+{
+	struct verdict_counts counts = {0};
+	size_t captures = 0;
+
+	for (size_t i = 0; i < split->count; i++) {
+		captures += split->portions[i].is_taken;
+		counts.launches += outcomes[i].counts.launches;
+		for (enum verdict verdict = 0; verdict < VERDICTS; verdict++)
+			counts.of[verdict] += outcomes[i].counts.of[verdict];
+	}
+	fprintf(out, "%s%zu capture%s%s: ", colour(COLOUR_BOLD), captures, captures == 1 ? "" : "s",
+		colour(COLOUR_OFF));
+	print_counts(out, &counts);
+	fprintf(out, " of %s launch%s\n", number_grouped(counts.launches).text,
+		counts.launches == 1 ? "" : "es");
+	if (lead->first_kernel) {
+		fprintf(out, "%sFirst to diverge:%s ", colour(COLOUR_BOLD), colour(COLOUR_OFF));
+		print_name(out, split, lead->portion);
+		fputs(", ", out);
+		print_launch_name(out, lead->first_launch, lead->first_kernel);
+		fputc('\n', out);
+	}
+	print_group(out, "Diverged: ", EXIT_DIFFERENT, split, outcomes);
+	print_group(out, "Not fully compared: ", EXIT_TROUBLE, split, outcomes);
+	if (split->has_ranks)
+		print_absent_ranks(out, split);
+}
+
+void print_shard(FILE *out, const struct sharding *sharding, const struct split *split)
+{
+	const struct portion *uncut = NULL;
+
+	fprintf(out, "Shard %" PRIu64 "/%" PRIu64, sharding->shard.index, sharding->shard.count);
+	if (sharding->launcher)
+		fprintf(out, ", from %s (--shard 0/1 replays all)", sharding->launcher);
+	fprintf(out, ": %s of ", number_grouped(split->taken).text);
+	fprintf(out, "%s launch%s\n", number_grouped(split->selected).text,
+		split->selected == 1 ? "" : "es");
+	for (size_t i = 0; i < split->count && !uncut; i++)
+		uncut = split->portions[i].uncut ? &split->portions[i] : NULL;
+	if (uncut) {
+		print_line(out, uncut->path);
+		fprintf(out, " goes to one shard whole: %s\n", uncut->uncut);
+	}
+}

@@ -1,0 +1,163 @@
+#include "tools/shard/code_result.h"
+
+/* Without its parts: samples name their own leaves. */
+static void code_type(struct codec *codec, const struct type **type)
+{
+	struct type *coded = code_optional(codec, *type, sizeof **type);
+
+	if (!coded)
+		return;
+	*type = coded;
+	CODE_AT_MOST(codec, coded->kind, TYPE_STRUCT);
+	code_name(codec, &coded->name);
+	CODE(codec, coded->size);
+	CODE_AT_MOST(codec, coded->bits, 64);
+	CODE(codec, coded->normalized);
+	code_require(codec, coded->size && (coded->bits || !type_is_leaf(coded)));
+}
+
+static void code_subject(struct codec *codec, struct subject *subject)
+{
+	struct image *image = &subject->image;
+
+	CODE(codec, subject->argument);
+	code_name(codec, &subject->name);
+	code_text(codec, &subject->written);
+	code_type(codec, &subject->type);
+	CODE_AT_MOST(codec, subject->origin, FROM_DATA);
+	code_text(codec, &subject->problem);
+	CODE(codec, subject->is_const);
+	CODE_NUMBERS(codec, &subject->memory, &subject->access, &subject->offset, &subject->size,
+		     &image->type, &image->pixel_size, &image->width, &image->height, &image->depth,
+		     &image->row_pitch);
+	code_require(codec, subject->type && (image->pixel_size || !image->row_pitch));
+}
+
+static void code_sample(struct codec *codec, struct sample *sample)
+{
+	code_type(codec, &sample->leaf);
+	if (!sample->leaf)
+		return;
+	code_require(codec, type_is_leaf(sample->leaf));
+	code_name(codec, &sample->path);
+	CODE_NUMBERS(codec, &sample->index, &sample->reference, &sample->other, &sample->offset);
+}
+
+static void code_members(struct codec *codec, struct comparison *comparison)
+{
+	CODE_ARRAY(codec, comparison->members, comparison->member_count);
+	for (size_t i = 0; i < comparison->member_count; i++) {
+		struct member_difference *member = &comparison->members[i];
+
+		code_name(codec, &member->path);
+		CODE(codec, member->differing);
+		CODE(codec, member->max_abs);
+		CODE(codec, member->peak);
+	}
+}
+
+static void code_comparison(struct codec *codec, struct comparison *c)
+{
+	double *measures[] = {&c->max_abs, &c->max_rel, &c->peak, &c->max_of_peak,
+			      &c->differing_peak};
+
+	code_type(codec, &c->type);
+	CODE_NUMBERS(codec, &c->elements, &c->differing, &c->values, &c->differing_values,
+		     &c->beyond_tolerance, &c->differing_floats, &c->differing_exact,
+		     &c->differing_padding, &c->max_ulp, &c->new_nan, &c->new_inf, &c->lost_nan,
+		     &c->lost_inf, &c->nan_payloads, &c->zero_signs, &c->flushed);
+	for (size_t i = 0; i < COUNT_OF(measures); i++)
+		CODE(codec, *measures[i]);
+	for (size_t i = 0; i < ULP_BUCKETS; i++)
+		CODE(codec, c->histogram[i]);
+	code_sample(codec, &c->first);
+	code_sample(codec, &c->worst);
+	code_sample(codec, &c->worst_ulp);
+	code_members(codec, c);
+	code_require(codec, c->type && (!c->differing || (c->first.leaf && c->worst.leaf)));
+}
+
+static void code_unmeasured(struct codec *codec, struct unmeasured *unmeasured)
+{
+	CODE(codec, unmeasured->bytes);
+	CODE(codec, unmeasured->is_certain);
+	CODE_ARRAY(codec, unmeasured->ranges, unmeasured->range_count);
+	for (size_t i = 0; i < unmeasured->range_count; i++)
+		CODE_NUMBERS(codec, &unmeasured->ranges[i].offset, &unmeasured->ranges[i].size);
+}
+
+static void code_difference(struct codec *codec, struct difference *difference)
+{
+	struct unmeasured *unmeasured =
+		code_optional(codec, difference->unmeasured, sizeof *unmeasured);
+
+	if ((difference->unmeasured = unmeasured))
+		code_unmeasured(codec, unmeasured);
+	code_subject(codec, &difference->subject);
+	CODE_AT_MOST(codec, difference->verdict, VERDICTS - 1);
+	code_text(codec, &difference->expected);
+	CODE_ARRAY(codec, difference->aliases, difference->alias_count);
+	for (size_t i = 0; i < difference->alias_count; i++)
+		CODE(codec, difference->aliases[i]);
+	code_comparison(codec, &difference->comparison);
+}
+
+static void code_magnitude(struct codec *codec, struct magnitude *magnitude)
+{
+	CODE(codec, magnitude->differs);
+	CODE(codec, magnitude->is_measured);
+	CODE(codec, magnitude->argument);
+	code_name(codec, &magnitude->name);
+	CODE(codec, magnitude->max_abs);
+	CODE(codec, magnitude->max_of_peak);
+	CODE_NUMBERS(codec, &magnitude->differing, &magnitude->max_ulp, &magnitude->new_nan,
+		     &magnitude->new_inf, &magnitude->lost);
+}
+
+static void code_spread(struct codec *codec, struct spread *spread)
+{
+	CODE(codec, spread->runs);
+	if (!spread->runs)
+		return;
+	CODE(codec, spread->results);
+	CODE_AT_MOST(codec, spread->standing, STANDINGS - 1);
+	code_magnitude(codec, &spread->width);
+	code_magnitude(codec, &spread->distance);
+}
+
+static void code_reset(struct codec *codec, struct reset *reset)
+{
+	CODE_AT_MOST(codec, reset->cause, RESET_CAUSES - 1);
+	CODE_NUMBERS(codec, &reset->command, &reset->memory, &reset->launch);
+	CODE(codec, reset->argument);
+	code_name(codec, &reset->name);
+	CODE(codec, reset->is_whole);
+	CODE(codec, reset->follows_read);
+}
+
+void code_result(struct codec *codec, struct launch_result *result, const char **kernel)
+{
+	struct judgement *judgement = &result->judgement;
+	struct reset *resets =
+		code_array(codec, result->resets, &result->reset_count, sizeof *resets);
+
+	result->resets = resets;
+	for (size_t i = 0; i < result->reset_count; i++)
+		code_reset(codec, &resets[i]);
+	CODE_AT_MOST(codec, result->command.launch.number, INT64_MAX);
+	code_name(codec, kernel);
+	CODE_AT_MOST(codec, result->verdict, VERDICTS - 1);
+	code_text(codec, &result->reason);
+	code_text(codec, &result->log);
+	code_text(codec, &result->lost);
+	CODE(codec, result->has_drift);
+	code_spread(codec, &result->spread);
+	CODE_AT_MOST(codec, judgement->verdict, VERDICTS - 1);
+	CODE_ARRAY(codec, judgement->differences, judgement->count);
+	for (size_t i = 0; i < judgement->count; i++)
+		code_difference(codec, &judgement->differences[i]);
+	if (result->verdict >= VERDICT_FAILED)
+		code_require(codec, result->reason);
+	else if (result->verdict != VERDICT_IDENTICAL)
+		code_require(codec, judgement->count);
+}

@@ -1,0 +1,131 @@
+#include "tools/shard/code_setting.h"
+
+#include "replay/compare/rule.h"
+
+static void code_flags(struct codec *codec, struct flags *flags)
+{
+	SCOPED_ARENA(arena);
+	const char *text = codec->out ? must(flags_join(flags, &arena)) : NULL;
+
+	code_text(codec, &text);
+	if (!codec->out)
+		must_succeed(flags_parse(flags, text, codec->arena));
+}
+
+static void code_side(struct codec *codec, struct side *side)
+{
+	code_text(codec, &side->icd);
+	CODE(codec, side->without_injected);
+	CODE(codec, side->replaces_flags);
+	code_flags(codec, &side->flags);
+	code_flags(codec, &side->added);
+	code_flags(codec, &side->dropped);
+	CODE_AT_MOST(codec, side->preset, PRESET_PROFILER);
+	CODE_NUMBERS(codec, &side->local[0], &side->local[1], &side->local[2]);
+	CODE_ARRAY(codec, side->edits, side->edit_count);
+	for (size_t i = 0; i < side->edit_count; i++)
+		code_name(codec, &side->edits[i].path);
+}
+
+static void code_judge(struct codec *codec, struct judge *judge)
+{
+	CODE(codec, judge->tolerance.has_ulp);
+	CODE(codec, judge->tolerance.has_rel);
+	CODE(codec, judge->tolerance.has_abs);
+	for (struct rule **at = &judge->rules; (*at = code_optional(codec, *at, sizeof **at));
+	     at = &(*at)->next) {
+		CODE_AT_MOST(codec, (*at)->kind, RULE_EXPECT);
+		code_name(codec, &(*at)->text);
+		CODE(codec, (*at)->used);
+	}
+}
+
+void code_request(struct codec *codec, struct request *request)
+{
+	struct shard *shard = &request->sharding.shard;
+
+	CODE_AT_MOST(codec, shard->count, MOST_SHARDS);
+	CODE(codec, shard->index);
+	code_require(codec, shard->index < shard->count);
+	CODE(codec, request->file_count);
+	code_side(codec, &request->side);
+	code_judge(codec, &request->judge);
+	code_text(codec, &request->output.launches);
+	code_text(codec, &request->output.kernels);
+	CODE(codec, request->chain);
+	CODE(codec, request->repeat);
+	CODE_ARRAY(codec, request->words, request->word_count);
+	for (size_t i = 0; i < request->word_count; i++)
+		code_name(codec, &request->words[i]);
+}
+
+void code_digest(struct codec *codec, struct digest *digest)
+{
+	for (size_t i = 0; i < sizeof digest->bytes; i++)
+		CODE(codec, digest->bytes[i]);
+}
+
+void code_split(struct codec *codec, struct split *split)
+{
+	code_digest(codec, &split->identity);
+	CODE(codec, split->has_ranks);
+	CODE(codec, split->selected);
+	CODE_ARRAY(codec, split->portions, split->count);
+	for (size_t i = 0; i < split->count; i++) {
+		struct portion *portion = &split->portions[i];
+
+		code_name(codec, &portion->path);
+		CODE(codec, portion->rank);
+		CODE(codec, portion->is_bystander);
+		CODE(codec, portion->is_taken);
+		CODE_NUMBERS(codec, &portion->selected, &portion->before, &portion->taken);
+		code_require(codec, portion->rank >= -1 && portion->rank < INT64_MAX);
+	}
+}
+
+static void code_program(struct codec *codec, struct program_fact *program)
+{
+	CODE_NUMBERS(codec, &program->build, &program->program);
+	CODE_AT_MOST(codec, program->step, STEP_LOAD);
+	CODE_AT_MOST(codec, program->form, FORM_LINKED);
+	code_text(codec, &program->flags);
+	code_name(codec, &program->recorded_flags);
+	CODE(codec, program->was_tried);
+	code_text(codec, &program->log);
+}
+
+void code_facts(struct codec *codec, struct facts *facts)
+{
+	code_text(codec, &facts->command_line);
+	code_text(codec, &facts->incomplete);
+	code_text(codec, &facts->other_device);
+	CODE(codec, facts->is_light);
+	CODE(codec, facts->has_globals);
+	CODE_NUMBERS(codec, &facts->launches_held, &facts->launches_made);
+	CODE_ARRAY(codec, facts->programs, facts->program_count);
+	for (size_t i = 0; i < facts->program_count; i++)
+		code_program(codec, &facts->programs[i]);
+	CODE_AT_MOST(codec, facts->notes.count, NOTES_MAX);
+	for (size_t i = 0; i < facts->notes.count; i++)
+		code_name(codec, &facts->notes.items[i]);
+}
+
+void code_device(struct codec *codec, struct device *device)
+{
+	const char **names[] = {&device->name,	   &device->vendor,
+				&device->version,  &device->driver_version,
+				&device->platform, &device->platform_version};
+
+	for (size_t i = 0; i < COUNT_OF(names); i++)
+		code_name(codec, names[i]);
+	CODE_NUMBERS(codec, &device->id, &device->type, &device->images, &device->svm,
+		     &device->double_fp_config);
+}
+
+void code_target(struct codec *codec, struct target *target)
+{
+	CODE(codec, target->index);
+	code_text(codec, &target->path);
+	CODE(codec, target->registered);
+	code_device(codec, &target->device);
+}

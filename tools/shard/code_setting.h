@@ -1,0 +1,12 @@
+/* As much of a replay's setting as a report shows. */
+#pragma once
+
+#include "tools/replay/report.h"
+#include "tools/shard/codec.h"
+
+void code_request(struct codec *codec, struct request *request);
+void code_split(struct codec *codec, struct split *split);
+void code_facts(struct codec *codec, struct facts *facts);
+void code_device(struct codec *codec, struct device *device);
+void code_target(struct codec *codec, struct target *target);
+void code_digest(struct codec *codec, struct digest *digest);

@@ -1,0 +1,149 @@
+#include "replay/compare/rule.h"
+#include "tools/replay/presenter.h"
+#include "tools/shard/muster.h"
+#include "tools/subcommand.h"
+
+struct combination {
+	struct transcript **shards;
+	size_t count;
+	/* Those of the one replay that the shards add up to. */
+	struct request request;
+	struct split split;
+	struct presenter presenter;
+	/* By capture. */
+	struct progress {
+		uint64_t launches;
+		struct facts facts;
+		bool has_ended;
+	} * progress;
+	struct arena arena;
+};
+
+static const char help[] =
+	"Usage: cldiverge combine RESULTS... [OPTION...]\n\n"
+	"Combines what the shards of a replay saved with --results into the report of one whole\n"
+	"replay. It needs neither the captures nor a device.\n\n" REPORT_HELP "\n"
+	"The exit status is that of the whole replay, or 2 if a shard is missing, is given twice,\n"
+	"or is from other captures, other options or another kind of device.\n\n"
+	"Examples:\n"
+	"  mpirun -n 8 cldiverge replay run.db --device nvidia --results part.%r\n"
+	"  cldiverge combine part.* --junit replay.xml\n";
+
+static const struct option options[] = {REPORT_OPTIONS, {0}};
+
+static int read_shards(struct combination *all, char **paths, size_t count, struct error *err)
+{
+	if (!count)
+		return fail(err, "combine: no results given; see 'cldiverge combine --help'");
+	all->shards = must(arena_alloc(&all->arena, count, sizeof(struct transcript *)));
+	while (all->count < count) {
+		struct transcript *shard = must(arena_alloc(&all->arena, 1, sizeof *shard));
+
+		all->shards[all->count] = shard;
+		if (transcript_read(shard, paths[all->count++], err) < 0)
+			return -1;
+	}
+	return muster_shards(all->shards, count, err);
+}
+
+static void make_whole(struct combination *all, const struct request *own)
+{
+	all->request = all->shards[0]->request;
+	all->request.sharding.shard = (struct shard){0, 1};
+	all->request.as_json = own->as_json;
+	all->request.verbose = own->verbose;
+	all->request.junit = own->junit;
+	for (size_t i = 1; i < all->count; i++)
+		for (struct rule *rule = all->request.judge.rules,
+				 *other = all->shards[i]->request.judge.rules;
+		     rule && other; rule = rule->next, other = other->next)
+			rule->used |= other->used;
+
+	all->split = all->shards[0]->split;
+	for (size_t i = 0; i < all->split.count; i++) {
+		struct portion *portion = &all->split.portions[i];
+
+		portion->taken = portion->selected;
+		portion->is_taken = !portion->is_bystander;
+	}
+	all->progress = must(arena_alloc(&all->arena, all->split.count, sizeof *all->progress));
+	all->presenter = (struct presenter){&all->request, .split = &all->split};
+}
+
+/* A capture ends in the last shard that has a part of it, or, as in one run, at its first error. */
+static void take(struct combination *all, struct event *event)
+{
+	struct progress *progress = &all->progress[event->portion];
+
+	if (progress->has_ended)
+		return;
+	if (event->kind == EVENT_END) {
+		facts_merge(&progress->facts, &event->facts, &all->arena);
+		if (!progress->launches ||
+		    progress->launches < all->split.portions[event->portion].selected)
+			return;
+		event->facts = progress->facts;
+	}
+	progress->launches += event->kind == EVENT_LAUNCH;
+	progress->has_ended = event->kind != EVENT_LAUNCH;
+	presenter_take(&all->presenter, event);
+}
+
+static int present(struct combination *all)
+{
+	struct error err = {"the results of a shard are incomplete"};
+	struct event event;
+	int more = 0;
+
+	for (size_t i = 0; i < all->count && more == 0; i++)
+		do {
+			if ((more = transcript_next(all->shards[i], &event, &err)) > 0)
+				take(all, &event);
+			arena_free(&event.arena);
+		} while (more > 0);
+	for (size_t i = 0; i < all->split.count; i++)
+		if (all->split.portions[i].is_taken)
+			take(all, &(struct event){EVENT_ERROR, i, .error = err.text});
+	return presenter_close(&all->presenter);
+}
+
+/* Results of an earlier run must not stay in the JUnit file. */
+static int refuse(const struct request *request, const struct error *cause)
+{
+	struct junit junit = {0};
+	struct error ignored;
+
+	junit_open(&junit, request->junit, "replay", &ignored);
+	junit_add_error(&junit, cause->text);
+	return junit_close(&junit, trouble("%s", cause->text));
+}
+
+static int run_combine(int argc, char **argv)
+{
+	struct combination all = {0};
+	struct request own = {0};
+	struct error err;
+	int status;
+
+	for (int option;
+	     (option = next_option(&combine_subcommand, argc, argv, "v", options)) != -1;)
+		take_report_option(&own, option, optarg);
+	if (read_shards(&all, argv + optind, (size_t)(argc - optind), &err) < 0) {
+		status = refuse(&own, &err);
+	} else {
+		make_whole(&all, &own);
+		status = presenter_open(&all.presenter, &err) < 0 ? trouble("%s", err.text)
+								  : present(&all);
+	}
+	for (size_t i = 0; i < all.count; i++)
+		transcript_free(all.shards[i]);
+	arena_free(&all.arena);
+	return status;
+}
+
+const struct subcommand combine_subcommand = {
+	.name = "combine",
+	.summary = "make one report of the shards of a replay",
+	.help = help,
+	.run = run_combine,
+};
