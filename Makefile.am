@@ -40,6 +40,7 @@ include tools/report/Makefile.inc
 include tools/shard/Makefile.inc
 include tools/view/Makefile.inc
 include docs/Makefile.inc
+include packaging/Makefile.inc
 include tests/Makefile.inc
 include tests/order/Makefile.inc
 include tests/record/Makefile.inc

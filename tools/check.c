@@ -10,7 +10,10 @@ static const char help[] =
 	"Runs no code from it.\n\n"
 	"  --json   print one JSON object\n\n"
 	"The exit status is 0 if all are sound, even one whose recording ended early, and else "
-	"2.\n";
+	"2.\n\n"
+	"Examples:\n"
+	"  cldiverge check run.db\n"
+	"  cldiverge check run.*.db --json\n";
 
 static void show_progress(void *context, uint64_t done, uint64_t total)
 {

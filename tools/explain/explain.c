@@ -24,7 +24,10 @@ static const char help[] =
 	"  --json                  print one JSON object\n\n"
 	"The exit status is 1 if there is a finding; else 2 if a launch could not be compared, "
 	"the\n"
-	"time ran out or the capture is incomplete; else 0.\n";
+	"time ran out or the capture is incomplete; else 0.\n\n"
+	"Examples:\n"
+	"  cldiverge explain run.db --device nvidia\n"
+	"  cldiverge explain run.db --as debugger --launches 12\n";
 
 static const struct option options[] = {
 	SIDE_OPTIONS,

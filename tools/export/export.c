@@ -13,6 +13,7 @@ static const char help[] =
 	"  c        a folder with a C program that runs the launch and checks its result\n"
 	"  npy      a folder with the arguments, before and after, as NumPy arrays\n"
 	"  capture  a capture that holds only those launches\n\n" SELECT_HELP
+	"  --format c|npy|capture  what to make of them\n"
 	"  -o, --output PATH       the folder or file to make\n"
 	"  --force                 replace files that exist\n"
 	"  --device INDEX|NAME     where to replay a light capture whose device is absent\n"

@@ -24,7 +24,10 @@ static const char help[] =
 	"  --first INDEX           list values from this element on (default: the first changed)\n"
 	"  --count N               list this many elements of each argument (default: 4)\n"
 	TYPE_HELP
-	"\n  --json                  print one JSON object\n";
+	"\n  --json                  print one JSON object\n\n"
+	"Examples:\n"
+	"  cldiverge show run.db\n"
+	"  cldiverge show run.db 12 --first 1000 --count 8\n";
 /* clang-format on */
 
 struct request {

@@ -1,0 +1,62 @@
+# The parts of a help as a man page; see help.awk.
+
+function escaped(line,    result, i, letter) {
+	for (i = 1; i <= length(line); i++) {
+		letter = substr(line, i, 1)
+		result = result (letter == "\\" ? "\\e" : letter == "-" ? "\\-" : \
+				 letter == "'" ? "\\(aq" : letter == "`" ? "\\(ga" : letter)
+	}
+	return (line ~ /^\./ ? "\\&" : "") result
+}
+
+function section(title) {
+	if (title != current)
+		print ".SH " title
+	else if (title != "OPTIONS" && title != "COMMANDS")
+		print ".PP"
+	current = title
+}
+
+function put_start(usage,    name) {
+	name = "cldiverge" (command == "" ? "" : "-" command)
+	print ".TH " escaped(toupper(name)) " 1 \"\" \"" version "\" \"User Commands\""
+	print ".nh\n.ad l"
+	section("NAME")
+	print escaped(name " - " ENVIRON["SUMMARY"])
+	section("SYNOPSIS")
+	print "\\fB" escaped(substr(usage, 1, length(name))) "\\fR" \
+	      escaped(substr(usage, length(name) + 1))
+	section("DESCRIPTION")
+}
+
+function put_heading(title) {
+	section(title == "Commands" ? "COMMANDS" : "OPTIONS")
+	if (toupper(title) != current)
+		print ".SS \"" escaped(title) "\""
+}
+
+function put_paragraph(words) {
+	if (words ~ /^The exit status/)
+		section("EXIT STATUS")
+	else
+		print ".PP"
+	print escaped(words)
+}
+
+function put_row(name, words) {
+	if (name ~ /^-/)
+		section("OPTIONS")
+	print ".TP\n\\fB" escaped(name) "\\fR\n" escaped(words)
+}
+
+function put_end(lines,    names, count, i) {
+	section("EXAMPLES")
+	printf ".EX\n%s.EE\n", escaped(lines)
+	section("SEE ALSO")
+	count = command == "" ? split(ENVIRON["NAMES"], names) : 0
+	for (i = 1; i <= count; i++)
+		print ".BR cldiverge\\-" names[i] " (1)" (i < count ? "," : "")
+	if (!count)
+		print ".BR cldiverge (1)"
+	print ".PP\nThe manual is installed under \\fIshare/doc/cldiverge\\fR."
+}
