@@ -5,10 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "replay/buffer.h"
 #include "tools/terminal.h"
 
 void remark(const char *format, ...)
 {
+	SCOPED_ARENA(arena);
+	struct buffer line;
 	char text[4096];
 	va_list args;
 
@@ -17,9 +20,11 @@ void remark(const char *format, ...)
 	va_end(args);
 	progress_clear();
 	fflush(stdout);
-	fputs("cldiverge: ", stderr);
-	print_line(stderr, text);
-	fputc('\n', stderr);
+	fputs("cldiverge: ", buffer_open(&line));
+	print_line(line.out, text);
+	fputc('\n', line.out);
+	/* In one write, since the ranks of a job share a terminal. */
+	fputs(buffer_close(&line, &arena).data, stderr);
 }
 
 int next_option(const struct subcommand *subcommand, int argc, char **argv, const char *letters,
