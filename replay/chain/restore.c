@@ -24,21 +24,29 @@ int restoration_begin(struct restoration *restoration, struct reader *reader,
 	return restoration->replayer ? 0 : -1;
 }
 
+static int take_as_it_is(struct agenda *agenda, struct command *launch, struct error *err)
+{
+	struct appointment *item;
+	int found = agenda_take(agenda, &item, err);
+
+	if (found > 0)
+		*launch = item->command;
+	return found;
+}
+
 int restoration_next(struct restoration *restoration, struct command *launch, struct arena *arena,
 		     struct error *err)
 {
-	struct appointment *item;
-	struct launch_result result;
-	int found = restoration->agenda ? agenda_take(restoration->agenda, &item, err)
-					: replayer_next(restoration->replayer, &result, arena, err);
+	if (restoration->agenda)
+		return take_as_it_is(restoration->agenda, launch, err);
 
+	struct launch_result result;
+	int found = replayer_next(restoration->replayer, &result, arena, err);
 	if (found <= 0)
 		return found;
-	*launch = restoration->agenda ? item->command : result.command;
-	if (restoration->agenda)
-		return 1;
 
 	struct course *course = restoration->replayer->course;
+	*launch = result.command;
 	restoration->inputs_lost = course_lacks_inputs(course, launch);
 	restoration->outputs_lost = course_has_outputs(course, launch) ? NULL : result.lost;
 	return 1;

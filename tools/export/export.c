@@ -9,21 +9,23 @@
 
 static const char help[] =
 	"Usage: cldiverge export FILE --launches LIST --format FORMAT -o PATH [OPTION...]\n\n"
-	"Takes launches out of a capture. FORMAT is one of:\n"
-	"  c        a folder with a C program that runs the launch and checks its result\n"
+	"Takes launches out of a capture.\n\n"
+	"Formats:\n"
+	"  c        a folder with a C program; `make run` there checks the launch's result\n"
 	"  npy      a folder with the arguments, before and after, as NumPy arrays\n"
-	"  capture  a capture that holds only those launches\n\n" SELECT_HELP
-	"  --format c|npy|capture  what to make of them\n"
+	"  capture  a capture that holds only those launches\n\n"
+	"Options:\n" SELECT_HELP "  --format c|npy|capture  what to make of them\n"
 	"  -o, --output PATH       the folder or file to make\n"
 	"  --force                 replace files that exist\n"
 	"  --device INDEX|NAME     where to replay a light capture whose device is absent\n"
-	"  --icd FILE              the driver for that\n"
+	"  --icd FILE              replay a light capture with this driver only\n"
 	"  --json                  print one JSON object\n\n"
 	"What the C program accepts (npy takes --type too):\n" JUDGE_HELP "\n"
 	"The exit status is 2 if a launch could not be exported in full, and else 0.\n\n"
-	"Example:\n"
+	"Examples:\n"
 	"  cldiverge export run.db --launches 12 --format c -o bug\n"
-	"  make -C bug run DEVICE=intel\n";
+	"  cldiverge export run.db --kernel 'fft*' --format npy -o arrays\n"
+	"  cldiverge export run.db --launches 10-20 --format capture -o small.db\n";
 
 static const struct format *const formats[] = {&format_c, &format_npy, &format_capture};
 

@@ -59,8 +59,9 @@ static const char *definition_of(struct layout *layout, const struct type *type)
 static const char *define_type(struct layout *layout, const struct type *type)
 {
 	struct draft *draft = layout->draft;
-	struct defined own = {draft_text(draft, "type_%s", code_word(type->name, draft->arena)),
-			      definition_of(layout, type)};
+	const char *word = code_word(type->name, draft->arena);
+	struct defined own = {draft_text(draft, "type_%s", word),
+			      must(definition_of(layout, type))};
 	bool is_taken = false;
 
 	for (size_t i = 0; i < layout->count; i++) {
@@ -69,7 +70,7 @@ static const char *define_type(struct layout *layout, const struct type *type)
 		is_taken |= strcmp(layout->types[i].name, own.name) == 0;
 	}
 	if (is_taken)
-		own.name = draft_text(draft, "type%zu%s", layout->count, strchr(own.name, '_'));
+		own.name = draft_text(draft, "type%zu_%s", layout->count, word);
 	layout->types = must(arena_grow(draft->arena, layout->types, layout->count, sizeof own));
 	layout->types[layout->count++] = own;
 	fprintf(layout->out, "static const struct type %s = {%s};\n", own.name, own.definition);

@@ -7,6 +7,8 @@
 
 /* For each view. */
 #define MOST_SHOWN 8
+/* A larger distance says less than the values do. */
+#define MOST_ULP 65536
 
 struct tolerance tolerance;
 
@@ -27,7 +29,9 @@ struct step {
 
 static uint64_t mask_of(const struct type *type)
 {
-	return UINT64_MAX >> (64 - (type->bits ? type->bits : 8 * type->size));
+	size_t bits = type->bits ? type->bits : 8 * type->size;
+
+	return bits < 64 ? (UINT64_C(1) << bits) - 1 : UINT64_MAX;
 }
 
 static uint64_t bits_at(const struct type *type, const unsigned char *at)
@@ -158,7 +162,8 @@ static void compare_number(struct walk *walk, const struct type *type, size_t of
 	print_value(": got ", type, got);
 	print_value(", expected ", type, expected);
 	if (type->kind == FLOAT && isfinite(float_of(type->size, got)) &&
-	    isfinite(float_of(type->size, expected)))
+	    isfinite(float_of(type->size, expected)) &&
+	    steps_between(type, got, expected) <= MOST_ULP)
 		printf(", %" PRIu64 " ULP apart", steps_between(type, got, expected));
 	putchar('\n');
 }
