@@ -80,3 +80,22 @@ def default_runtime():
 def any_runtime(request):
     """Repeats a test on every runtime."""
     return harness.runtime(request.param)
+
+
+@pytest.fixture(scope="session")
+def spirv(tmp_path_factory):
+    """The kernel with constant 1, by default 4, as its factor."""
+    clang = harness.need_command("clang")
+    translator = next(filter(None, (shutil.which(f"llvm-spirv{suffix}")
+                                    for suffix in ("", *range(-20, -13)))),
+                      None) or pytest.skip("llvm-spirv is not installed")
+    folder = tmp_path_factory.mktemp("spirv")
+    (folder / "a.cl").write_text(
+        "int __attribute__((overloadable)) __spirv_SpecConstant(int, int);\n"
+        "#define STEP __spirv_SpecConstant(1, 4)\n"
+        "kernel void advance(global uint *a) {\n"
+        "    a[get_global_id(0)] = a[get_global_id(0)] * STEP + 1;\n}\n")
+    harness.run(clang, "-c", "-target", "spir64", "-emit-llvm", "a.cl",
+                cwd=folder)
+    harness.run(translator, "--spirv-max-version=1.2", "a.bc", cwd=folder)
+    return folder / "a.spv"

@@ -228,23 +228,6 @@ def test_a_binary_of_unknown_source(scenario, tmp_path, runtime, other):
         assert "binary" in str(launch)
 
 
-@pytest.fixture(scope="module")
-def spirv(tmp_path_factory):
-    """The kernel with constant 1, by default 4, as its factor."""
-    clang = harness.need_command("clang")
-    translator = next(filter(None, (shutil.which(f"llvm-spirv{suffix}")
-                                    for suffix in ("", *range(-20, -13)))),
-                      None) or pytest.skip("llvm-spirv is not installed")
-    folder = tmp_path_factory.mktemp("spirv")
-    (folder / "a.cl").write_text(
-        "int __attribute__((overloadable)) __spirv_SpecConstant(int, int);\n"
-        "#define STEP __spirv_SpecConstant(1, 4)" + KERNEL)
-    harness.run(clang, "-c", "-target", "spir64", "-emit-llvm", "a.cl",
-                cwd=folder)
-    harness.run(translator, "--spirv-max-version=1.2", "a.bc", cwd=folder)
-    return folder / "a.spv"
-
-
 @only_on("intel", "pocl7")
 @pytest.mark.parametrize("name, factor", [
     ("spirv", 4), ("spirv-extension", 4), ("specialised", 9)])
