@@ -83,9 +83,9 @@ def _reseal(db):
 
 
 @contextlib.contextmanager
-def editing(path, reseal=True):
-    """Yields a connection to a new copy of the fixture."""
-    shutil.copyfile(FIXTURE, path)
+def editing(path, reseal=True, original=FIXTURE):
+    """Yields a connection to a new copy of a capture."""
+    shutil.copyfile(original, path)
     with contextlib.closing(sqlite3.connect(path, isolation_level=None)) as db:
         db.row_factory = sqlite3.Row
         db.execute("PRAGMA synchronous = OFF")

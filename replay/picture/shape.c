@@ -22,7 +22,8 @@ static uint64_t integer_of(const struct argument *argument)
 struct guess {
 	const struct comparison *comparison;
 	const struct command *launch;
-	uint64_t width;
+	/* The best so far; 0 while none fits. */
+	uint64_t width, height;
 	double misfit;
 };
 
@@ -46,6 +47,7 @@ static void try_shape(struct guess *guess, uint64_t width, uint64_t height)
 		(width * height == elements ? 0 : 1 + 4 * distance(width * height, elements));
 	if (!guess->width || misfit < guess->misfit) {
 		guess->width = width;
+		guess->height = height;
 		guess->misfit = misfit;
 	}
 }
@@ -67,15 +69,15 @@ static void try_height(struct guess *guess, uint64_t height)
 	}
 }
 
-/* Kernels are told their rows' number, and their length in elements or in bytes. 0 if none fits. */
-static uint64_t guess_width(const struct comparison *comparison, const struct command *launch)
+/* Kernels are told their rows' number, and their length in elements or in bytes. */
+static struct guess guess_rows(const struct comparison *comparison, const struct command *launch)
 {
-	struct guess guess = {comparison, launch, 0, 0};
+	struct guess guess = {comparison, launch, .width = 0};
 
 	try_height(&guess, launch->launch.global[1]);
 	for (size_t i = 0; i < launch->argument_count; i++)
 		try_height(&guess, integer_of(&launch->arguments[i]));
-	return guess.width;
+	return guess;
 }
 
 static struct shape rows_of(const struct difference *difference, const struct command *launch)
@@ -89,12 +91,14 @@ static struct shape rows_of(const struct difference *difference, const struct co
 		return (struct shape){.origin = SHAPE_IMAGE, .width = pitch / size};
 	if (range->dimensions > 1 && range->global[0] > 1 && range->global[1]) {
 		uint64_t rows = range->global[1] * (range->dimensions > 2 ? range->global[2] : 1);
-		uint64_t width = guess_width(comparison, launch);
+		struct guess guess = guess_rows(comparison, launch);
 
 		if (rows > 1 && elements % rows == 0 && elements / rows == range->global[0])
 			return (struct shape){.origin = SHAPE_RANGE, .width = range->global[0]};
-		if (width)
-			return (struct shape){.origin = SHAPE_GUESS, .width = width};
+		if (guess.width)
+			return (struct shape){.origin = SHAPE_GUESS,
+					      .width = guess.width,
+					      .used_height = guess.height};
 	}
 	return (struct shape){.origin = SHAPE_LINE, .width = elements};
 }
@@ -125,6 +129,8 @@ struct shape shape_of(const struct difference *difference, const struct command 
 	struct shape shape = rows_of(difference, launch);
 
 	shape.height = (comparison->elements + shape.width - 1) / shape.width;
+	if (!shape.used_height)
+		shape.used_height = shape.height;
 	shape.channel_count = MAX_CHANNELS;
 	if (shape.origin == SHAPE_LINE || !find_colours(comparison->type, shape.channels)) {
 		shape.channels[0] = (struct channel){

@@ -27,6 +27,8 @@ struct shape {
 	enum shape_origin origin;
 	/* In elements. Slices lie one below the other, and the last row may be short. */
 	uint64_t width, height;
+	/* Rows beyond these are taken to be spare, and may hold garbage. */
+	uint64_t used_height;
 	/* Red, green and blue; or the number that is the worst. */
 	struct channel channels[MAX_CHANNELS];
 	size_t channel_count;

@@ -79,8 +79,8 @@ class Browser:
 
     def each(self, selector, expression="e.innerText"):
         """The expression's value for each element `e` that matches."""
-        return self.evaluate(f"[...document.querySelectorAll("
-                             f"{json.dumps(selector)})].map(e => {expression})")
+        found = f"document.querySelectorAll({json.dumps(selector)})"
+        return self.evaluate(f"[...{found}].map(e => {expression})")
 
     def text(self, selector):
         return "\n".join(self.each(selector))

@@ -52,19 +52,10 @@ static int by_value(const void *left, const void *right)
 	return (a > b) - (a < b);
 }
 
-/* Where errors go on to near the end, what follows them is often unused and holds garbage. */
-static size_t cells_in_use(const struct picture *picture)
-{
-	size_t all = picture->columns * picture->rows, used = all;
-
-	while (used > all * 3 / 4 && !picture->cells[used - 1].error)
-		used--;
-	return used > all * 3 / 4 ? used : all;
-}
-
 static struct scale scale_of(const struct picture *picture, struct arena *arena)
 {
-	size_t cells = cells_in_use(picture), count = 0;
+	size_t rows = MAX(1, picture->shape.used_height / picture->cell_height);
+	size_t cells = picture->columns * rows, count = 0;
 	double *values = must(arena_alloc(arena, 2 * cells * MAX_CHANNELS, sizeof *values));
 
 	/* The other side counts only if the reference is flat. */

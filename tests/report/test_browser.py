@@ -1,0 +1,145 @@
+"""The page in headless Chromium."""
+
+import shutil
+
+import pytest
+
+import browser
+import harness
+from reporting import (MARKUP, STEPS, capture, explained, hostile, long_run,
+                       replayed, report)
+
+pytestmark = pytest.mark.long
+
+HEADING = "#launch h2"
+# Of each text that has a colour of its own: its contrast with the card.
+CONTRAST = """(() => {
+    const light = text => text.match(/[\\d.]+/g).slice(0, 3).map(v => v / 255)
+        .map(v => v < 0.04045 ? v / 12.92 : ((v + 0.055) / 1.055) ** 2.4)
+        .reduce((sum, v, i) => sum + v * [0.2126, 0.7152, 0.0722][i], 0.05);
+    const ratio = light(getComputedStyle(e).color) / light(getComputedStyle(
+        e.closest('header, section')).backgroundColor);
+    return Math.max(ratio, 1 / ratio);
+})()"""
+
+
+@pytest.fixture(scope="module")
+def running(tmp_path_factory):
+    program = shutil.which("chromium") or pytest.skip("no chromium installed")
+    with browser.launched(program, tmp_path_factory.mktemp("profile")) as one:
+        yield one
+
+
+@pytest.fixture
+def chromium(running):
+    """No test may see an exception, a refusal or a request."""
+    yield running
+    assert running.problems() == []
+
+
+def test_the_verdict_comes_first_and_the_guilty_line_is_marked(chromium):
+    page = explained()
+    chromium.open(page.path)
+    assert chromium.each("main > *", "e.id")[:3] == [
+        "verdict", "findings", "launches"]
+    assert "launch 1, plane, argument 0 out" in chromium.text("#verdict")
+    lines = {finding["line"] for finding in page.dossier["findings"]
+             if "line" in finding}
+    assert lines and lines == set(
+        chromium.each("#source .guilty", "+e.dataset.line"))
+    assert all("FAULT" in text for text in chromium.each("#source .guilty"))
+
+
+def test_a_launch_has_both_images_their_difference_and_numbers(chromium):
+    chromium.open(replayed().path)
+    assert chromium.each("#launch figcaption") == [
+        "Recorded", "Replayed", "Difference"]
+    lit = chromium.each(".images canvas", """[...e.getContext('2d')
+        .getImageData(0, 0, e.width, e.height).data]
+        .filter((value, i) => i % 4 === 0 && value > 50).length""")
+    assert lit[2] == 3
+    assert "became NaN" in chromium.text(".histogram")
+    assert "(20, 9)" in chromium.text("#launch")
+
+
+def test_markup_stays_text(chromium):
+    chromium.open(hostile().path)
+    chromium.unfold()
+    assert chromium.evaluate("window.pwned") is None
+    assert chromium.each("img, main script") == []
+    for section in "verdict", "launches", "launch", "source", "logs":
+        assert MARKUP[:-1] + "\\u202e" in chromium.text(f"#{section}")
+    assert "</script>" in chromium.text("#audit")
+
+
+def test_the_policy_stops_a_script_that_got_in(running, tmp_path):
+    spoilt = tmp_path / "spoilt.html"
+    spoilt.write_text(replayed().path.read_text().replace(
+        "<footer>", "<script>window.pwned=1</script><footer>"))
+    running.open(spoilt)
+    assert running.evaluate("window.pwned") is None
+    assert "Content Security Policy" in str(running.problems())
+
+
+def test_the_keyboard_reaches_and_drives_the_strip(chromium):
+    chromium.open(replayed().path)
+    for _ in range(40):
+        chromium.press("Tab")
+        if chromium.evaluate("document.activeElement.id") == "strip":
+            break
+    for key, heading in [("ArrowRight", "2, line"), ("Home", "0, plain"),
+                         ("PageDown", "1, plane"), ("End", "2, line")]:
+        chromium.press(key)
+        assert heading in chromium.text(HEADING)
+        assert heading in chromium.each("#strip", "e.ariaValueText")[0]
+
+
+def test_a_click_and_an_address_choose_a_launch(chromium):
+    chromium.open(replayed().path, fragment="#launch-2")
+    assert "Launch 2" in chromium.text(HEADING)
+    chromium.click("#strip", 0.2, 15)
+    assert "Launch 0" in chromium.text(HEADING)
+
+
+def test_what_was_not_compared_is_at_the_top(chromium):
+    longer = capture(steps=STEPS + " run:plain:16:auto:b0")
+    chromium.open(report(longer, capture(), status=2).path)
+    assert "Not compared: 1 of 4 launches" in chromium.text("#verdict")
+    assert chromium.each("main > *", "e.id")[1] == "gaps"
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_text_has_contrast(chromium, scheme):
+    chromium.open(explained().path, scheme)
+    chromium.unfold()
+    assert min(chromium.each("main :is(h1, p, a, dt, .badge, .tag, .dim)",
+                             CONTRAST)) >= 4.5
+
+
+def test_a_phone_needs_no_scrolling_sideways(chromium):
+    chromium.open(explained().path, width=380)
+    chromium.unfold()
+    assert chromium.evaluate("document.documentElement.scrollWidth") <= 380
+
+
+def test_unordered_access_is_shown(chromium, tmp_path):
+    racy = harness.record(tmp_path / "run.db", harness.program("races"),
+                          "racy", on="pocl")
+    chromium.open(report(racy, racy, status=(0, 2)).path)
+    assert "Unordered access:" in chromium.text("#verdict")
+    assert "certain" in chromium.each("#order .tag")
+
+
+def test_the_digests_of_light_captures_are_no_numbers(chromium):
+    runs = (capture(flags, record_flags=("--light",))
+            for flags in ("", "-DFAULT=1"))
+    chromium.open(report(*runs).path, fragment="#launch-2")
+    assert "only digests" in chromium.text("#launch")
+
+
+def test_100000_launches_make_few_elements(chromium):
+    chromium.open(long_run(100_000).path, fragment="#launch-54321")
+    assert "no details" in chromium.text("#launch")
+    assert "--launches 54321" in chromium.text("#launch")
+    chromium.unfold()
+    assert len(chromium.each("*", "0")) < 2000
