@@ -43,12 +43,13 @@ def new_folder():
 
 
 @functools.lru_cache(maxsize=None)
-def capture(flags="", steps=STEPS, source=SOURCE, record_flags=()):
+def capture(flags="", steps=STEPS, source=SOURCE, record_flags=(),
+            on=ON["on"]):
     folder = new_folder()
     (folder / "k.cl").write_text(source)
     return harness.record(folder / "run.db", harness.program("steps"),
                           folder / "k.cl", flags, *steps.split(),
-                          flags=record_flags, **ON)
+                          flags=record_flags, on=on)
 
 
 def with_texts(original, text, log=None, source=None):

@@ -244,6 +244,18 @@ def test_huge_texts_are_cut_and_the_cut_is_named():
 
 
 @pytest.mark.long
+def test_maps_give_way_before_numbers_do():
+    source = """kernel void k(global uchar4 *a) {
+        a[get_global_id(1) * 320 + get_global_id(0)] += (uchar4)(STEP); }"""
+    steps = "count:76800" + 20 * " run:k:320x240:auto:b0"
+    page = report(*(capture(f"-DSTEP={step}", steps, source, on="pocl")
+                    for step in (1, 2)))
+    assert page.path.stat().st_size < LIMIT
+    has_maps = [bool(each["maps"]) for each in page.dossier["details"]]
+    assert len(has_maps) == 20 and has_maps[0] and not has_maps[-1]
+
+
+@pytest.mark.long
 def test_100000_launches_each_have_a_row():
     page = long_run(100_000)
     assert page.path.stat().st_size < LIMIT

@@ -91,7 +91,7 @@ function showFindings() {
 			() => findingView(finding), finding === findings[0])),
 		report.mode === 'chain' && report.explained && el('p.small.dim',
 			'The experiments start each launch from its recorded inputs, not from the chain.'),
-		unexamined.length > 0 && [el('h3', 'Where the search for causes fell short'),
+		unexamined.length > 0 && [el('h3', 'What the experiments did not reach'),
 			list(unexamined.map(stopped))],
 		cutNote('findings', 'unexamined'));
 }

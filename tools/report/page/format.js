@@ -29,9 +29,14 @@ function share(part, whole) {
 	return percent < 0.01 ? 'under 0.01%' : `${rounded(percent, percent < 10 ? 2 : 3)}%`;
 }
 
-const ofPeak = fraction => fraction >= 1e30 ? 'where all was zero'
-	: fraction >= 10 ? `${rounded(fraction, 2)} times the peak`
-	: `${fraction >= 0.001 ? `${rounded(100 * fraction, 2)}%` : rounded(fraction, 2)} of the peak`;
+function ofPeak(fraction, digits = 2) {
+	if (fraction >= 1e30)
+		return 'where all was zero';
+	if (fraction >= 10)
+		return `${rounded(fraction, digits)} times the peak`;
+	return `${fraction >= 0.001 ? `${rounded(100 * fraction, digits)}%`
+		: rounded(fraction, digits)} of the peak`;
+}
 
 const badge = verdict => el(`span.badge.${verdict}`,
 	el('span', {'aria-hidden': true}, `${SIGNS[verdict]} `), verdict);

@@ -14,7 +14,7 @@ const bytesOf = text => Uint8Array.from(atob(text), character => character.charC
 const errorOf = level => 10 ** ((level - 217) / 12);
 const isMeasured = level => level > 0 && level < LEVEL_OF_BITS;
 const levelText = level => !level ? 'equal' : level === LEVEL_OF_BITS ? 'only bits differ'
-	: level === LEVEL_OF_SPECIAL ? 'NaN or infinity changed' : `about ${ofPeak(errorOf(level))}`;
+	: level === LEVEL_OF_SPECIAL ? 'NaN or infinity changed' : `about ${ofPeak(errorOf(level), 1)}`;
 
 function unpacked(map) {
 	const errors = bytesOf(map.errors), measured = errors.filter(isMeasured);
@@ -60,8 +60,8 @@ function imageLegend(map) {
 	const swatch = (rgb, text) => [bitmap('canvas', 1, 1, () => rgb), text];
 
 	return el('div.legend.small',
-		map.most > map.least && [rounded(errorOf(map.least), 1),
-			bitmap('canvas.ramp', 64, 1, i => rampAt(i / 63)), ofPeak(errorOf(map.most))],
+		map.most > map.least && [`about ${rounded(errorOf(map.least), 1)}`,
+			bitmap('canvas.ramp', 64, 1, i => rampAt(i / 63)), levelText(map.most)],
 		map.most === map.least && swatch(rampAt(1), levelText(map.most)),
 		[0, LEVEL_OF_BITS, LEVEL_OF_SPECIAL].filter(level => map.errors.includes(level))
 			.map(level => swatch(errorColour(map, level), levelText(level))),

@@ -18,9 +18,11 @@ function causeText() {
 	const [finding, ...others] = report.findings;
 
 	return finding && el('p.lead', el('b', finding.latent ? 'Fault found:' : 'Cause:'), ' ',
-		el('a', {href: '#findings'}, causeName(finding)), '. ', stopped(capital(finding.verdict)),
+		el('a', {href: '#findings'}, causeName(finding)),
+		finding.kernel && [' in ', code(finding.kernel)], '. ', stopped(capital(finding.verdict)),
 		others.length > 0 && ` There ${others.length > 1 ? 'are' : 'is'} ` +
-			`${counted(others.length, 'more finding')}.`);
+			`${counted(others.length, 'more finding')}.`,
+		report.explained === 'partly' && ' Not everything could be examined.');
 }
 
 function warnings() {
