@@ -41,8 +41,9 @@ static uint8_t level_of(float error)
 		return error == 0 ? 0 : LEVEL_OF_BITS;
 	if (error == ERROR_OF_SPECIAL)
 		return LEVEL_OF_SPECIAL;
-	return (uint8_t)fmax(
-		1, fmin(HIGHEST_LEVEL, round(LEVEL_OF_PEAK + LEVELS_PER_DECADE * log10f(error))));
+	return (uint8_t)fmax(1,
+			     fmin(HIGHEST_LEVEL,
+				  round(LEVEL_OF_PEAK + LEVELS_PER_DECADE * log10((double)error))));
 }
 
 static int by_value(const void *left, const void *right)

@@ -49,7 +49,7 @@ function rowText(row) {
 	if (!row.differing)
 		return 'only digests could be compared';
 	return [counted(row.differing, 'element'), row.special && 'NaN or infinity changed',
-		row.ulp > 0 && `up to ${rounded(row.ulp, 6)} ULP`,
+		row.ulp > 0 && `up to ${rounded(row.ulp)} ULP`,
 		row.ofPeak > 0 && ofPeak(row.ofPeak)].filter(Boolean).join(', ');
 }
 

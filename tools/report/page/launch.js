@@ -44,7 +44,7 @@ function numbersView(difference) {
 			counted(difference.beyond_tolerance, 'value')],
 		['First', `element ${grouped(difference.first_index)}${difference.first.path}`],
 		['Largest', difference.max_ulp > 0 && `${rounded(difference.max_abs)} absolute, ` +
-			`${rounded(difference.max_rel)} relative, ${rounded(difference.max_ulp, 6)} ULP`],
+			`${rounded(difference.max_rel)} relative, ${rounded(difference.max_ulp)} ULP`],
 		['Peak', rounded(difference.peak)],
 		['Flushed', difference.flushed > 0 && counted(difference.flushed, 'denormal')],
 		['Members', members.length > 0 && joined(members.slice(0, 16).map(member =>
