@@ -25,8 +25,7 @@ struct draft {
 /* For tables of OpenCL's constants. */
 #define NAMED(constant) constant, #constant
 
-#define draft_text(draft, ...) ((const char *)must(arena_printf((draft)->arena, __VA_ARGS__)))
-
+const char *draft_text(const struct draft *draft, const char *format, ...) PRINTF(2, 3);
 /* Adds a line to main(). */
 void draft_line(struct draft *draft, const char *format, ...) PRINTF(2, 3);
 void draft_file(struct draft *draft, const char *name, struct bytes bytes);

@@ -16,6 +16,17 @@ struct state {
 	struct buffer makefile;
 };
 
+const char *draft_text(const struct draft *draft, const char *format, ...)
+{
+	struct buffer buffer;
+	va_list args;
+
+	va_start(args, format);
+	vfprintf(buffer_open(&buffer), format, args);
+	va_end(args);
+	return buffer_close(&buffer, draft->arena).data;
+}
+
 void draft_line(struct draft *draft, const char *format, ...)
 {
 	va_list args;

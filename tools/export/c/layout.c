@@ -60,8 +60,7 @@ static const char *define_type(struct layout *layout, const struct type *type)
 {
 	struct draft *draft = layout->draft;
 	const char *word = code_word(type->name, draft->arena);
-	struct defined own = {draft_text(draft, "type_%s", word),
-			      must(definition_of(layout, type))};
+	struct defined own = {draft_text(draft, "type_%s", word), definition_of(layout, type)};
 	bool is_taken = false;
 
 	for (size_t i = 0; i < layout->count; i++) {
