@@ -6,8 +6,8 @@ import pytest
 
 import browser
 import harness
-from reporting import (MARKUP, STEPS, capture, explained, hostile, long_run,
-                       replayed, report)
+from reporting import (MARKUP, SOURCE, STEPS, capture, explained, hostile,
+                       long_run, replayed, report)
 
 pytestmark = pytest.mark.long
 
@@ -128,6 +128,26 @@ def test_unordered_access_is_shown(chromium, tmp_path):
     chromium.open(report(racy, racy, status=(0, 2)).path)
     assert "Unordered access:" in chromium.text("#verdict")
     assert "certain" in chromium.each("#order .tag")
+
+
+def test_a_failed_build_shows_its_log(chromium):
+    chromium.open(report(capture(), "--add-flags", "-DFAULT=nonesuch",
+                         "--no-explain", status=2).path)
+    assert "nonesuch" in chromium.text("#logs")
+    assert "-DFAULT=nonesuch" in chromium.text("#audit")
+    chromium.unfold()
+    assert "nonesuch" in chromium.text("#gaps")
+
+
+def test_an_injected_flag_is_shown_with_its_culprit(chromium, tmp_path):
+    (tmp_path / "k.cl").write_text(SOURCE)
+    injected = harness.record(
+        tmp_path / "run.db", harness.program("steps"), tmp_path / "k.cl", "",
+        *STEPS.split(), on="pocl", env={"POCL_EXTRA_BUILD_FLAGS": "-DFAULT=1"})
+    chromium.open(report(capture(), injected, "--abs", 3000).path)
+    chromium.unfold()
+    assert "-DFAULT=1\tPOCL_EXTRA_BUILD_FLAGS" in chromium.text("#audit")
+    assert "1 close" in chromium.text("#launches")
 
 
 def test_the_digests_of_light_captures_are_no_numbers(chromium):

@@ -61,6 +61,7 @@ def test_two_captures_need_no_device_and_give_the_same_maps():
         assert (page.details(launch)["maps"]
                 == replayed().details(launch)["maps"])
     assert page.dossier["read_summary"]["diverged"] == 1
+    assert "of 3 launches; 1 diverged of 1 read" in page.result.stdout
     added, = page.dossier["audits"][1]["builds"][0]["baseline"]["added"]
     assert added["flag"] == "-DFAULT=1"
 

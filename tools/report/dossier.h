@@ -32,7 +32,8 @@ struct dossier {
 	struct listings listings;
 	/* Once the launches are over. */
 	json_t *details;
-	struct verdict_counts counts;
+	/* Only a diff has reads. */
+	struct verdict_counts counts, reads;
 	/* As diff_conclusion() gives it. */
 	enum verdict conclusion;
 	struct bytes rows;

@@ -91,6 +91,7 @@ static int add_reads(struct dossier *dossier, const struct telling *telling, str
 	uint32_t skipped = outcome->first_reads[VERDICT_SKIPPED];
 	const char *text;
 
+	dossier->reads = outcome->reads;
 	json_set(dossier->root, "read_summary", with_counts(json_object(), &outcome->reads));
 	for (uint32_t step = 0, count = 0;
 	     count < MOST_READS && (step = diff_next_read(telling->diff, step)); count++) {

@@ -142,6 +142,12 @@ static void print_text(const struct dossier *dossier, const char *path, size_t s
 	print_counts(stdout, &dossier->counts);
 	printf(" of %s launch%s", number_grouped(dossier->counts.launches).text,
 	       dossier->counts.launches == 1 ? "" : "es");
+	if (dossier->reads.launches) {
+		fputs("; ", stdout);
+		print_counts(stdout, &dossier->reads);
+		printf(" of %s read%s", number_grouped(dossier->reads.launches).text,
+		       dossier->reads.launches == 1 ? "" : "s");
+	}
 	if (findings)
 		printf("; %zu finding%s", findings, findings == 1 ? "" : "s");
 	fputs("\nWrote ", stdout);
