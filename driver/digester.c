@@ -127,8 +127,9 @@ static bool passes_trial(const struct digester *digester, cl_context context,
 	for (size_t i = 0; i < size / sizeof *words; i++)
 		words[i] = checksum_add(0, &i, sizeof i);
 
-	cl_mem buffer =
-		digester->driver->clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, size, words, NULL);
+	/* Results often lie in such buffers, which no kernel is promised to be able to read. */
+	cl_mem buffer = digester->driver->clCreateBuffer(
+		context, CL_MEM_WRITE_ONLY | CL_MEM_COPY_HOST_PTR, size, words, NULL);
 	struct digester_request request = {
 		.queue = queue,
 		.buffer = buffer,

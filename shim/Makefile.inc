@@ -20,6 +20,7 @@ libcldiverge_so_SOURCES = \
 	shim/commands/launch.c shim/commands/launch.h \
 	shim/commands/operation.c shim/commands/operation.h \
 	shim/commands/pointers.c shim/commands/pointers.h \
+	shim/commands/precedence.c shim/commands/precedence.h \
 	shim/commands/sources.c shim/commands/sources.h \
 	shim/commands/transfer.c shim/commands/transfer.h \
 	shim/commands/unrecorded.c shim/commands/unrecorded.h \

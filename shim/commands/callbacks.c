@@ -36,7 +36,7 @@ static struct {
 	bool has_thread;
 	/* When the thread is to look for launches that ran ahead, or 0; and by way of what. */
 	_Atomic uint64_t collect_at;
-	const cl_icd_dispatch *driver;
+	_Atomic(const cl_icd_dispatch *) driver;
 } due;
 
 static _Thread_local bool on_callback_thread;
@@ -77,8 +77,6 @@ static struct callback *take(struct callback **list)
 /* Holds the mutex, except while waiting and collecting. */
 static void idle(void)
 {
-	const cl_icd_dispatch *table = due.driver;
-
 	if (!due.collect_at) {
 		pthread_cond_wait(&due.changed, &due.mutex);
 		return;
@@ -87,10 +85,8 @@ static void idle(void)
 		return;
 	due.collect_at = 0;
 	pthread_mutex_unlock(&due.mutex);
-	call_enter_unasked(table, "clEnqueueNDRangeKernel");
-	landing_collect();
-
-	if (landing_draft_the_rest())
+	call_enter_unasked(due.driver, "clEnqueueNDRangeKernel");
+	if (landing_take_stock())
 		callbacks_collect_soon();
 	call_leave();
 	pthread_mutex_lock(&due.mutex);
@@ -226,12 +222,24 @@ void callbacks_collect_after(const struct operation *op)
 					       (void *)op->driver);
 }
 
+/* For when exit() is called by a thread that made none of the launches, and so has no drain. */
+static void take_stock_at_exit(void)
+{
+	if (!due.driver || !call_enter_unasked(due.driver, "exit"))
+		return;
+	landing_take_stock();
+	call_leave();
+}
+
 void callbacks_collect_soon(void)
 {
 	if (due.collect_at)
 		return;
 	pthread_mutex_lock(&due.mutex);
 	if (need_thread()) {
+		/* Registered after the driver's own handlers, it runs before them. */
+		if (!due.driver)
+			atexit(take_stock_at_exit);
 		due.driver = driver();
 		due.collect_at = clock_ns() + COLLECT_INTERVAL;
 		pthread_cond_broadcast(&due.changed);

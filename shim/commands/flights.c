@@ -6,19 +6,12 @@
 #include "shim/capture/journal.h"
 #include "shim/capture/session.h"
 #include "shim/commands/landing.h"
+#include "shim/commands/precedence.h"
 #include "shim/commands/unrecorded.h"
 #include "shim/snapshots/ledger.h"
 #include "shim/snapshots/probe.h"
 
-static const char overlapped[] =
-	"another command may have used the same memory while the launch was being recorded";
 static const char outlasted[] = "the host may have changed its shared memory while it ran";
-
-/* A few of the operations that a new one is known to come after. */
-struct forerunners {
-	const struct operation *known[8];
-	size_t count;
-};
 
 /* In order of id; each held. */
 static struct operation *flights;
@@ -26,39 +19,6 @@ static atomic_size_t flight_count;
 /* These spare a long run of deferred commands from each looking at all the others. */
 static size_t in_hook_count;
 static bool all_are_held;
-
-static bool accesses_clash(const struct access *a, const struct access *b)
-{
-	return a->memory == b->memory && (a->mode != ACCESS_READ || b->mode != ACCESS_READ) &&
-	       a->region.offset < region_end(&b->region) &&
-	       b->region.offset < region_end(&a->region);
-}
-
-static bool share_memory(const struct operation *a, const struct operation *b)
-{
-	if (a->queue->context != b->queue->context)
-		return false;
-	if (a->is_unexamined || b->is_unexamined)
-		return true;
-	/* Such an operation's accesses are still growing. */
-	if ((a->follows_pointers && a->in_hook) || (b->follows_pointers && b->in_hook))
-		return true;
-	for (size_t i = 0; i < a->record.access_count; i++)
-		for (size_t j = 0; j < b->record.access_count; j++)
-			if (accesses_clash(&a->record.accesses[i], &b->record.accesses[j]))
-				return true;
-	return false;
-}
-
-static bool in_one_line(const struct operation *a, const struct operation *b)
-{
-	return a->queue == b->queue && !a->queue->out_of_order;
-}
-
-static void doubt_both(struct operation *a, struct operation *b)
-{
-	a->doubt = b->doubt = overlapped;
-}
 
 static bool waits_for_whole_queue(const struct operation *op)
 {
@@ -117,7 +77,7 @@ static bool must_yield(const struct operation *op, const struct operation *other
 	if (op->manner == MANNER_LOOSE)
 		return op->queue == other->queue;
 	return op->queue == other->queue || share_memory(op, other) ||
-	       (op->manner == MANNER_DEFERRED && other->manner == MANNER_SYNCHRONOUS);
+	       (!operation_is_free(op) && operation_is_free(other));
 }
 
 static struct operation *first_rival(const struct operation *op)
@@ -132,87 +92,11 @@ static struct operation *first_rival(const struct operation *op)
 	return NULL;
 }
 
-static bool is_waited_for(const struct operation *op, const struct operation *other)
+/* Whether its own queue puts it after every operation in flight. */
+static bool is_behind_all(const struct operation *op)
 {
-	for (size_t i = 0; i < op->record.wait_count; i++)
-		if (op->record.waits[i].command == other->record.id)
-			return true;
-	return false;
-}
-
-static void follow(struct operation *op, struct operation *other)
-{
-	struct operation **after =
-		checked(arena_grow(&op->object.arena, op->after, op->after_count, sizeof other));
-
-	if (after) {
-		after[op->after_count++] = object_hold(other);
-		op->after = after;
-	}
-}
-
-/* Without this, each of a long run of operations would wait for all that came before it. */
-static bool is_implied(const struct forerunners *forerunners, const struct operation *other)
-{
-	for (size_t i = 0; i < forerunners->count; i++) {
-		const struct operation *known = forerunners->known[i];
-
-		if (in_one_line(known, other) ||
-		    (!known->unordered && !known->doubt && share_memory(known, other)))
-			return true;
-	}
-	return false;
-}
-
-/* For two that share memory. Returns whether `op` could be made to come after `other`. */
-static bool keep_apart(struct operation *op, struct operation *other)
-{
-	/* Following one that waits for more than this one does could deadlock. */
-	if (!other->opaque && !gates_within(&other->gates, &op->gates)) {
-		op->unordered = true;
-		/* There is no telling when these will start. */
-		if (op->gates.up_to || other->gates.up_to)
-			doubt_both(op, other);
-	} else if (!other->opaque && !other->in_hook) {
-		follow(op, other);
-		return true;
-	} else if (!in_one_line(op, other) || !other->record.blocking ||
-		   other->record.kind == COMMAND_WRITE) {
-		doubt_both(op, other);
-	}
-	return false;
-}
-
-/* Returns whether that has shown something new about what `op` comes after. */
-static bool order_after(struct operation *op, struct operation *other,
-			const struct forerunners *forerunners)
-{
-	if (!other->in_hook && in_one_line(op, other))
-		return !is_implied(forerunners, other);
-	if (!other->in_hook && is_waited_for(op, other)) {
-		if (other->last_read)
-			follow(op, other);
-		return true;
-	}
-	if (op->manner == MANNER_LOOSE || !share_memory(op, other) ||
-	    (!other->in_hook && is_implied(forerunners, other)))
-		return false;
-	return keep_apart(op, other);
-}
-
-static void order_after_all(struct operation *op)
-{
-	struct forerunners forerunners = {0};
-
-	if (!in_hook_count && !op->queue->out_of_order && op->queue->flight_count == flight_count)
-		return;
-
-	for (struct operation *other = NULL; other != flights;) {
-		other = (other ? other : flights)->prev;
-		if (order_after(op, other, &forerunners) &&
-		    forerunners.count < COUNT_OF(forerunners.known))
-			forerunners.known[forerunners.count++] = other;
-	}
+	return !in_hook_count && !op->queue->out_of_order &&
+	       op->queue->flight_count == flight_count;
 }
 
 static void pass_on_gates(struct operation *op)
@@ -265,7 +149,8 @@ void flights_admit(struct operation *op)
 
 	op->record.id = note_next_id(RECORD_COMMAND);
 	gates_join(&op->gates, waits_for_whole_queue(op) ? &op->queue->all : &op->queue->inherited);
-	order_after_all(op);
+	if (!is_behind_all(op))
+		precedence_settle(op, flights);
 	pass_on_gates(op);
 	ledger_admit(op);
 	if (op->manner != MANNER_LOOSE) {
@@ -279,7 +164,7 @@ void flights_admit(struct operation *op)
 	}
 	tracking_unlock();
 	if (op->snapshots && !session_records_everything() && !unrecorded_await(op))
-		op->doubt = overlapped;
+		op->doubt = doubt_of_overlap;
 }
 
 void flights_defer(struct operation *op)
@@ -308,18 +193,9 @@ void flights_leave_hook(struct operation *op)
 
 void flights_open_gate(uint64_t id, bool failed)
 {
-	struct operation *op, *other;
-
 	gate_open(id, failed);
 	all_are_held = false;
-	DL_FOREACH(flights, op) {
-		if (!op->unordered || !gates_are_open(&op->gates))
-			continue;
-		for (other = flights; other != op; other = other->next)
-			if (gates_are_open(&other->gates) && !in_one_line(op, other) &&
-			    share_memory(op, other))
-				doubt_both(op, other);
-	}
+	precedence_review(flights);
 	tracking_wake();
 }
 

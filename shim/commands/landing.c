@@ -105,7 +105,7 @@ static void conclude(struct operation *op)
 		record->state = op->snapshots ? STATE_DONE : STATE_SKIPPED;
 	if (record->state == STATE_FAILED)
 		record->reason = "it failed, or an event that it waited for did";
-	if (record->kind == COMMAND_LAUNCH && record->state != STATE_DONE)
+	if (record->kind == COMMAND_LAUNCH && (record->state != STATE_DONE || op->doubt))
 		ledger_forget();
 	if (record->kind == COMMAND_COPY && record->state == STATE_DONE)
 		ledger_copy(op);
@@ -154,10 +154,11 @@ void landing_collect(void)
 	object_drop(next);
 }
 
-bool landing_draft_the_rest(void)
+bool landing_take_stock(void)
 {
 	bool any = false;
 
+	landing_collect();
 	for (struct operation *next = flights_next(NULL); next;) {
 		HELD struct operation *op = next;
 

@@ -26,8 +26,8 @@ void landing_finish(struct operation *op);
 void landing_wait(struct operation *op);
 /* Finishes the deferred operations that have ended. */
 void landing_collect(void);
-/* Publishes, as unfinished, the launches that ran ahead and are still running. False if none. */
-bool landing_draft_the_rest(void);
+/* Also publishes, as unfinished, launches that ran ahead and are still running. False if none. */
+bool landing_take_stock(void);
 /* In a forked child. */
 void landing_forget(void);
 /* Waits for and finishes the launches that ran ahead on a queue, up to a command's id. */

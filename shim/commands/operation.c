@@ -59,8 +59,15 @@ struct operation *operation_new(enum command_kind kind, cl_command_queue handle,
 struct target *operation_touch(struct operation *op, struct memory_object *memory,
 			       struct region region, enum access_mode mode, enum keep keep)
 {
-	if (!op || !memory || memory->unsupported || !region_within(&region, memory->record.size))
+	if (!op || !memory)
 		return NULL;
+	if (memory->unsupported || !region_within(&region, memory->record.size)) {
+		/* The driver may carry it out all the same, on bytes that other objects have too.
+		 */
+		if (mode != ACCESS_READ)
+			ledger_distrust();
+		return NULL;
+	}
 
 	struct arena *arena = &op->object.arena;
 	size_t count = op->record.access_count;

@@ -139,6 +139,12 @@ struct operation {
 	_Atomic uint64_t awaited_ns;
 };
 
+/* Whether nothing can hold it back, and the shim sees to its end. */
+static inline bool operation_is_free(const struct operation *op)
+{
+	return op->manner == MANNER_SYNCHRONOUS || op->runs_ahead;
+}
+
 /* NULL if the queue is not known. All the functions here accept that. */
 struct operation *operation_new(enum command_kind kind, cl_command_queue queue, cl_bool blocking);
 /* Adds an access and returns its target; NULL if the memory or the region is no good. */

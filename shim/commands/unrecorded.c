@@ -8,9 +8,10 @@
 /* They end by themselves, unless one is waiting for the host through shared memory. */
 #define PATIENCE (60 * NS_PER_S)
 
-/* Those with such commands, each held; and how many are in their hooks. Under the tracking lock. */
+/* Those with such commands, each held. Under the tracking lock. */
 static struct queue_object *queues;
-static unsigned in_hooks;
+/* Likewise, how many that may write are still in their hooks: non-blocking, and blocking. */
+static unsigned in_hooks[2];
 /* A queue was released with work that could not be waited for. */
 static atomic_bool lost_some;
 
@@ -23,8 +24,8 @@ void unrecorded_admit(struct operation *op)
 		LL_PREPEND2(queues, queue, next_unrecorded);
 	}
 	queue->last_unrecorded = op->record.id;
-	op->is_unrecorded = !op->record.blocking;
-	in_hooks += op->is_unrecorded;
+	op->is_unrecorded = op->record.kind != COMMAND_READ;
+	in_hooks[op->record.blocking] += op->is_unrecorded;
 }
 
 void unrecorded_leave_hook(struct operation *op)
@@ -32,7 +33,7 @@ void unrecorded_leave_hook(struct operation *op)
 	if (!op->is_unrecorded)
 		return;
 	tracking_lock();
-	if (!--in_hooks)
+	if (!--in_hooks[op->record.blocking])
 		tracking_wake();
 	tracking_unlock();
 }
@@ -56,13 +57,21 @@ static bool can_wait_for(const struct queue_object *queue)
 	       gates_are_open(&queue->all);
 }
 
+/* Whether all have reached their queues. A blocking one behind a gate may wait for this thread. */
+static bool await_hooks(void)
+{
+	while (!this_call.in_callback &&
+	       (in_hooks[false] || (in_hooks[true] && !gates_hold_commands())))
+		tracking_wait();
+	return !in_hooks[false] && !in_hooks[true];
+}
+
 static bool await_queue(struct queue_object *queue)
 {
 	if (!queue->last_unrecorded)
 		return true;
 	tracking_lock();
-	while (in_hooks && !this_call.in_callback)
-		tracking_wait();
+	await_hooks();
 
 	uint64_t up_to = queue->last_unrecorded;
 	bool can_wait = can_wait_for(queue);
@@ -88,9 +97,10 @@ static struct queue_object *find_rival(const struct operation *op)
 	struct queue_object *queue;
 
 	tracking_lock();
-	LL_FOREACH2(queues, queue, next_unrecorded)
-	if (queue->context == op->queue->context && (queue != op->queue || queue->out_of_order))
-		break;
+	for (queue = queues; queue; queue = queue->next_unrecorded)
+		if (queue->context == op->queue->context &&
+		    (queue != op->queue || queue->out_of_order))
+			break;
 	object_hold(queue);
 	tracking_unlock();
 	return queue;
@@ -98,11 +108,16 @@ static struct queue_object *find_rival(const struct operation *op)
 
 bool unrecorded_await(const struct operation *op)
 {
+	/* Even in the launch's own queue, one could still get between it and its snapshots. */
+	tracking_lock();
+	bool are_queued = await_hooks();
+	tracking_unlock();
+
 	for (;;) {
 		HELD struct queue_object *queue = find_rival(op);
 
 		if (!queue)
-			return !lost_some;
+			return are_queued && !lost_some;
 		if (!await_queue(queue))
 			return false;
 	}
@@ -119,5 +134,5 @@ void unrecorded_forget(void)
 {
 	for (; queues; queues = queues->next_unrecorded)
 		queues->last_unrecorded = 0;
-	in_hooks = 0;
+	in_hooks[false] = in_hooks[true] = 0;
 }

@@ -30,28 +30,40 @@ static enum standing standing_of(const struct target *target)
 
 void ledger_appraise(struct operation *op)
 {
-	for (size_t i = 0; op->record.kind == COMMAND_LAUNCH && i < op->record.access_count; i++) {
+	/* Pointers are found by reading the memory that they lie in. */
+	if (op->record.kind != COMMAND_LAUNCH || op->follows_pointers)
+		return;
+	for (size_t i = 0; i < op->record.access_count; i++) {
 		op->targets[i].standing = standing_of(&op->targets[i]);
 		op->targets[i].since = op->targets[i].memory->last_launch;
 	}
 }
 
-/* Behind a gate, commands need not run in the order of their ids. */
-static bool runs_in_turn(const struct operation *op)
+/* Behind a gate, commands need not run in the order of their ids, as they do in a replay. */
+static bool may_overtake(const struct operation *op)
 {
-	return (op->manner == MANNER_SYNCHRONOUS || op->runs_ahead) && !op->unordered && !op->doubt;
+	return op->unordered || op->doubt;
+}
+
+static void take_news(struct operation *op)
+{
+	uint64_t id = op->record.id, appraised_from = remembered_from;
+
+	if (atomic_exchange(&forgets, false) || may_overtake(op))
+		remembered_from = trusted_from = id;
+	if (atomic_exchange(&distrusts, false))
+		trusted_from = id;
+	/* One that runs ahead has no other way to its inputs. */
+	op->remembers_from = op->runs_ahead ? appraised_from : remembered_from;
 }
 
 void ledger_admit(struct operation *op)
 {
 	const struct command *record = &op->record;
 	bool is_launch = record->kind == COMMAND_LAUNCH;
+	bool runs_in_turn = operation_is_free(op) && !may_overtake(op);
 
-	if (atomic_exchange(&forgets, false))
-		remembered_from = trusted_from = record->id;
-	if (atomic_exchange(&distrusts, false))
-		trusted_from = record->id;
-	op->remembers_from = remembered_from;
+	take_news(op);
 	for (size_t i = 0; i < record->access_count; i++) {
 		struct memory_object *memory = op->targets[i].memory;
 
@@ -59,7 +71,7 @@ void ledger_admit(struct operation *op)
 			memory->root->last_writer = record->id;
 		if (record->kind == COMMAND_MAP)
 			memory->root->is_exposed = true;
-		if (is_launch && runs_in_turn(op) && is_whole(&op->targets[i]))
+		if (is_launch && runs_in_turn && is_whole(&op->targets[i]))
 			memory->last_launch = record->id;
 	}
 	if (is_launch)
@@ -135,14 +147,9 @@ static bool starts_at_a_chunk(const struct target *target)
 	       region_end(&target->region) - target->region.offset == region_bytes(&target->region);
 }
 
-void ledger_copy(const struct operation *op)
+static void copy_chunks(const struct operation *op, const struct target *from,
+			const struct target *to)
 {
-	const struct target *from = &op->targets[0], *to = from + 1;
-
-	if (op->record.access_count != 2 || from->memory == to->memory ||
-	    !starts_at_a_chunk(from) || !starts_at_a_chunk(to) || !from->memory->ledger)
-		return;
-
 	struct ledger *source = take(op, from->memory), *copy = take(op, to->memory);
 	uint64_t size = MIN(region_bytes(&from->region), region_bytes(&to->region));
 	bool has_tail = region_end(&from->region) == from->memory->record.size &&
@@ -155,4 +162,20 @@ void ledger_copy(const struct operation *op)
 			       sizeof *copy->chunks);
 	give_back(from->memory, source);
 	ledger_put(op, to, copy, (struct content){0});
+}
+
+void ledger_copy(const struct operation *op)
+{
+	const struct target *targets = op->targets;
+
+	/* A deferred one may land after a later launch, whose ledger it would then take away. */
+	if (op->manner != MANNER_SYNCHRONOUS || op->record.access_count != 2 ||
+	    targets[0].memory == targets[1].memory || !starts_at_a_chunk(&targets[0]) ||
+	    !starts_at_a_chunk(&targets[1]))
+		return;
+	/* So would another thread's copy from the same memory. */
+	tracking_lock();
+	if (targets[0].memory->ledger)
+		copy_chunks(op, &targets[0], &targets[1]);
+	tracking_unlock();
 }

@@ -22,32 +22,12 @@ static bool can_be_probed(const struct operation *op, const struct target *targe
 	       (target->region.width < LARGE_MEMORY || can_be_digested(op, target));
 }
 
-bool probes_can_run_ahead(const struct operation *op)
-{
-	const struct settings *settings = session_settings();
-
-	if (!settings->light || settings->sync || op->record.kind != COMMAND_LAUNCH ||
-	    !op->snapshots || !op->record.access_count || op->queue->out_of_order ||
-	    !op->queue->bench.is_pinned)
-		return false;
-	for (size_t i = 0; i < op->record.access_count; i++)
-		if (op->targets[i].standing == STANDING_UNKNOWN ||
-		    !can_be_probed(op, &op->targets[i]))
-			return false;
-	return true;
-}
-
-/* Its shape, without room as yet; the size is 0 for a target that gets no probe. */
-static struct staging plan(const struct operation *op, const struct target *target,
-			   enum moment moment)
+/* A probe's staging, without room as yet. */
+static struct staging shape_for(const struct target *target)
 {
 	uint64_t size = target->region.width;
 	uint64_t digested = size < LARGE_MEMORY ? 0 : size / CHUNK_SIZE;
 
-	if (!target_is_due(target, moment) || !can_be_probed(op, target) ||
-	    (moment == BEFORE && target->standing == STANDING_UNTOUCHED) ||
-	    (digested && !op->runs_ahead && memory_is_mapped(target->memory)))
-		return (struct staging){0};
 	return (struct staging){
 		.size = size - digested * (CHUNK_SIZE - sizeof(struct digest)),
 		.digested = digested,
@@ -55,9 +35,42 @@ static struct staging plan(const struct operation *op, const struct target *targ
 	};
 }
 
-static size_t room_for(const struct staging *staging)
+static size_t room_for(struct staging shape)
 {
-	return (staging->size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+	return (shape.size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+}
+
+bool probes_can_run_ahead(const struct operation *op)
+{
+	const struct settings *settings = session_settings();
+	size_t total = 0;
+
+	if (!settings->light || settings->sync || op->record.kind != COMMAND_LAUNCH ||
+	    !op->snapshots || !op->record.access_count || op->queue->out_of_order ||
+	    !op->queue->bench.is_pinned)
+		return false;
+	for (size_t i = 0; i < op->record.access_count; i++) {
+		const struct target *target = &op->targets[i];
+
+		if (target->standing == STANDING_UNKNOWN || !can_be_probed(op, target))
+			return false;
+		total += room_for(shape_for(target));
+	}
+	/* Only the trays bound how far the application gets ahead. */
+	return total <= TRAY_SIZE;
+}
+
+/* The size is 0 for a target that gets no probe. */
+static struct staging plan(const struct operation *op, const struct target *target,
+			   enum moment moment)
+{
+	struct staging shape = shape_for(target);
+
+	if (!target_is_due(target, moment) || !can_be_probed(op, target) ||
+	    (moment == BEFORE && target->standing == STANDING_UNTOUCHED) ||
+	    (shape.digested && !op->runs_ahead && memory_is_mapped(target->memory)))
+		return (struct staging){0};
+	return shape;
 }
 
 /* Returns the last target that has got a staging, or NULL. */
@@ -68,7 +81,7 @@ static struct target *place(struct operation *op, enum moment moment, cl_int *st
 
 	for (struct target *target = op->targets; target < end; target++) {
 		target->stagings[moment] = plan(op, target, moment);
-		total += room_for(&target->stagings[moment]);
+		total += room_for(target->stagings[moment]);
 	}
 
 	char *loan = total ? workbench_borrow(op, total) : NULL;
@@ -79,7 +92,7 @@ static struct target *place(struct operation *op, enum moment moment, cl_int *st
 			continue;
 		if (loan) {
 			staging->data = loan;
-			loan += room_for(staging);
+			loan += room_for(shape);
 		} else if (!staging_allocate(staging, shape.size)) {
 			*status = CL_OUT_OF_HOST_MEMORY;
 		}

@@ -3,7 +3,6 @@
 #include "shim/call.h"
 #include "shim/commands/landing.h"
 
-#define TRAY_SIZE MIB(2)
 #define AREA_SIZE (PIECE_SIZE + 2 * TRAY_SIZE)
 /* This bounds how far the application runs ahead of the device. */
 #define LOANS_PER_TRAY 32

@@ -14,6 +14,8 @@
 
 /* Large memory is read so much at a time; a multiple of CHUNK_SIZE. */
 #define PIECE_SIZE MIB(4)
+/* No loan is larger. */
+#define TRAY_SIZE MIB(2)
 /* Below this, a copy is cheaper than a mapping or a kernel. */
 #define LARGE_MEMORY KIB(256)
 

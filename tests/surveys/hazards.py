@@ -29,7 +29,7 @@ def taken_away(way):
 
 
 NO_DRAIN = commands("landing.c", "drain(NULL, EXIT_PATIENCE);")
-NO_FOLLOWING = commands("flights.c", "if (other->last_read)", "if (false)")
+NO_FOLLOWING = commands("precedence.c", "if (other->last_read)", "if (false)")
 NO_WAIT_FOR_READS = commands("host.c", "landing_wait(op);", ";")
 
 HAZARDS = [
@@ -76,7 +76,7 @@ HAZARDS = [
                  "overwritten-from-another-queue-gated-pocl")),
     Hazard("host-overwrite", "the host waits for the kernel, then overwrites",
            [NO_WAIT_FOR_READS,
-            commands("flights.c", "if (a->queue->context != "
+            commands("precedence.c", "if (a->queue->context != "
                      "b->queue->context)", "if (true)")],
            cases("deferred:the_host_overwrites_as_soon_as_it_has_waited")),
     Hazard("unmap-waiting", "host memory goes away after clWaitForEvents",
@@ -143,4 +143,12 @@ HAZARDS = [
                      "return true; if (!await_queue(queue)) return")],
            cases("shortcuts:a_selected_launch_waits_for_those_left_out",
                  "[]-pocl")),
+    Hazard("on-its-way", "or another thread is about to put it in this one",
+           [commands("unrecorded.c", "are_queued = await_hooks()",
+                     "are_queued = true")],
+           cases("running_ahead:a_left_out_write_is_on_its_way_to_the_queue")),
+    Hazard("out-of-turn", "a light replay meets launches in another order",
+           [snapshots("ledger.c", " || may_overtake(op))", ")")],
+           cases("running_ahead:a_light_capture_of_launches_that_ran_out_of_"
+                 "turn")),
 ]
