@@ -278,6 +278,26 @@ static void inside_value(void)
 	print_words(words);
 }
 
+/* The pointer lies in a plain buffer, which is unchanged from one launch to the next. */
+static void inside_buffer(void)
+{
+	static const char source[] =
+		TUNABLE(kernel void follow(global ulong * link, global uint * other) {
+			((global uint *)*link)[get_global_id(0)] *= FACTOR + *other;
+		});
+	cl_uint *words = new_words(0);
+	cl_kernel kernel = new_kernel(source, "follow", NULL);
+
+	require(DEVICE_INFO(cl_device_type, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU,
+		"the host's memory");
+	SET_ARG(kernel, 0,
+		CREATE(clCreateBuffer, cl.context, CL_MEM_COPY_HOST_PTR, sizeof words, &words));
+	kind()->set_argument(kernel, 1, new_words(0));
+	launch(kernel, ITEMS);
+	launch(kernel, ITEMS);
+	print_words(words);
+}
+
 /* SVM only: written through a map, seen through a buffer too, and freed by the queue. */
 static void mapped(void)
 {
@@ -367,6 +387,7 @@ int main(int argc, char **argv)
 		{"list-listed", list_listed},
 		{"list-flagged", list_flagged},
 		{"inside-value", inside_value},
+		{"inside-buffer", inside_buffer},
 		{"mapped", mapped},
 		{"gated", gated},
 		{"foreign", foreign},

@@ -2,7 +2,7 @@
 
 import pytest
 
-pytest.register_assert_rewrite("recording")
+pytest.register_assert_rewrite("posing", "recording")
 
 import harness  # noqa: E402
 from recording import record_unnoticed  # noqa: E402

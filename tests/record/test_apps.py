@@ -9,6 +9,7 @@ import pytest
 
 import harness
 from harness import PYTHON
+from posing import LIGHT, plain_replay, posing
 from recording import Capture, only_on, record_unnoticed
 
 pytestmark = pytest.mark.unsanitized
@@ -80,6 +81,20 @@ def test_a_library_that_caches_binaries(tmp_path, name, module, package):
         env={**env, "CLDIVERGE_KEEP_CACHES": 1}))
     assert "binary" in forms(kept)
     kept.assert_replays(len(warm.launches()))
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("name, module, package", [
+    ("arrays.py", "pyopencl", "python3-pyopencl"),
+    ("vision.py", "cv2", "python3-opencv"),
+], ids=["pyopencl", "opencv"])
+def test_a_light_recording_on_a_gpu(tmp_path, name, module, package):
+    env = {**posing(tmp_path / "counts"),
+           "OPENCV_OPENCL_DEVICE": ":ALL:"}
+    capture = record_unnoticed(tmp_path / "run.db",
+                               *script(name, module, package), flags=LIGHT,
+                               env=env, **PATIENT)
+    plain_replay(capture)
 
 
 @pytest.fixture(scope="module")

@@ -142,10 +142,13 @@ def run_noise_preloaded(path, **options):
     return result.stderr
 
 
-def test_max_size(scenario):
-    capture = scenario("lifecycle", "noise", 24, flags=["--max-size", "8M"])
+# Past 8 MiB, bulk data goes straight into its rows.
+@pytest.mark.parametrize("size", [8, 14])
+def test_max_size(scenario, size):
+    capture = scenario("lifecycle", "noise", 24,
+                       flags=["--max-size", f"{size}M"])
     assert "size limit" in capture.result.stderr
-    assert capture.path.stat().st_size <= 8 * MIB
+    assert capture.path.stat().st_size <= size * MIB
     assert capture.value("SELECT state FROM run") == "stopped"
     assert "identical" in capture.verdicts()
     assert_stopped(capture)

@@ -65,6 +65,13 @@ def test_a_pointer_inside_a_value(scenario, kind):
     scenario("pointers", "inside-value", kind).assert_faithful(1)
 
 
+@kinds(SVM[0])
+def test_a_pointer_inside_a_buffer_that_does_not_change(scenario, kind):
+    capture = scenario("pointers", "inside-buffer", kind)
+    assert capture.outputs()[2::3] == digests(counting() * 3, counting() * 9)
+    capture.assert_faithful(2)
+
+
 @kinds(*SVM)
 def test_maps_a_buffer_over_svm_and_a_queued_free(scenario, kind):
     capture = scenario("pointers", "mapped", kind)

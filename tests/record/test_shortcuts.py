@@ -6,26 +6,10 @@ import time
 import pytest
 
 import harness
-from recording import (DEFERRED, Capture, counting, digests, on, only_on,
-                       record_unnoticed)
+from posing import LIGHT, plain_replay, posing, ran_ahead, record, story
+from recording import Capture, counting, digests, on, only_on
 
 MIB = 1 << 20
-LIGHT = ["--light"]
-
-
-def record(folder, *words, as_gpu=True, flags=(), refuses=""):
-    """Records medley, on the default runtime; as a GPU unless that is one."""
-    name = f"{as_gpu}{''.join(flags)}"
-    env = posing(folder / f"{name}.counts", refuses) if as_gpu else None
-    return record_unnoticed(folder / f"{name}.db", harness.program("medley"),
-                            *words, flags=flags, env=env)
-
-
-def posing(counts, refuses=""):
-    if harness.DEFAULT_RUNTIME == "nvidia":
-        return None
-    return {"OPENCL_LAYERS": str(harness.program("libposing_as_gpu.so")),
-            "POSING_COUNTS": str(counts), "POSING_REFUSES": refuses}
 
 
 def counted(capture):
@@ -35,22 +19,8 @@ def counted(capture):
     return map(int, capture.path.with_suffix(".counts").read_text().split())
 
 
-def story(capture):
-    return capture.rows(
-        "SELECT kind, launch, state, memory, before_digest, after_digest "
-        "FROM command JOIN access ON owner = id ORDER BY id, position")
-
-
 def stored(capture):
     return capture.value("SELECT sum(size) FROM chunk")
-
-
-def ran_ahead(capture):
-    return sum(bool(marks & DEFERRED) for marks in capture.launches("marks"))
-
-
-def plain_replay(capture):
-    harness.assert_identical(harness.replay(capture.path))
 
 
 @pytest.mark.parametrize("seed", [1, *(
@@ -157,7 +127,7 @@ def test_launches_that_ran_ahead_are_complete_at_exit(tmp_path):
 
 def test_and_while_the_application_is_idle(tmp_path):
     capture = Capture(tmp_path / "run.db")
-    env = {**(posing(tmp_path / "counts") or {}), "CLDIVERGE_LIGHT": "1",
+    env = {**posing(tmp_path / "counts"), "CLDIVERGE_LIGHT": "1",
            "LD_PRELOAD": harness.preload(harness.SHIM),
            "CLDIVERGE_OUTPUT": capture.path}
     with harness.start(harness.program("medley"), "abandoned",

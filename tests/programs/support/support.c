@@ -113,12 +113,29 @@ void *extension_function(const char *name)
 	return function;
 }
 
+/* Reads enough through a queue for the shim to set up all that it may for it. */
+static cl_command_queue warmed(cl_command_queue queue)
+{
+	const size_t origin[3] = {0}, size[3] = {MIB(4), 1, 1};
+	void *host = calloc(1, size[0]);
+	cl_mem buffer = CREATE(clCreateBuffer, cl.context, CL_MEM_COPY_HOST_PTR, size[0], host);
+
+	for (int i = 0; i < 16; i++)
+		CHECK(clEnqueueReadBufferRect(queue, buffer, CL_TRUE, origin, origin, size, 0, 0, 0,
+					      0, host, 0, NULL, NULL));
+	CHECK(clReleaseMemObject(buffer));
+	free(host);
+	return queue;
+}
+
 cl_command_queue new_queue(cl_command_queue_properties properties)
 {
 	require(!(properties &
 		  ~DEVICE_INFO(cl_command_queue_properties, CL_DEVICE_QUEUE_PROPERTIES)),
 		"such queues");
-	return CREATE(clCreateCommandQueue, cl.context, cl.device, properties);
+
+	cl_command_queue queue = CREATE(clCreateCommandQueue, cl.context, cl.device, properties);
+	return getenv("WARM_QUEUES") ? warmed(queue) : queue;
 }
 
 cl_program new_program(const char *source)

@@ -80,7 +80,8 @@ bool has_c_feature(const char *name);
 cl_device_svm_capabilities svm_capabilities(void);
 void *extension_function(const char *name);
 
-/* Skips if the device lacks one of the properties. */
+/* Skips if the device lacks one of the properties. With WARM_QUEUES set, reads 64 MiB through it.
+ */
 cl_command_queue new_queue(cl_command_queue_properties properties);
 cl_program new_program(const char *source);
 /* Dies with the log if the build fails. */
