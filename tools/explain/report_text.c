@@ -256,6 +256,19 @@ static void print_notes(struct page *page, const char *label, const struct notes
 		print_field("", "and %zu more", notes->count - count);
 }
 
+static void suggest_reproducer(const struct findings *findings, const char *path)
+{
+	for (size_t i = 0; i < findings->count; i++) {
+		if (findings->items[i]->cause != CAUSE_MISCOMPILE)
+			continue;
+		printf("\nFor the vendor: cldiverge export %s", path[0] == '-' ? "./" : "");
+		print_shell_word(stdout, path);
+		printf(" --launches %" PRId64 " --format c -o reproducer\n",
+		       findings->items[i]->launch);
+		return;
+	}
+}
+
 void print_explanation(const struct explanation *explanation, const struct reader *reader,
 		       bool in_full)
 {
@@ -277,5 +290,6 @@ void print_explanation(const struct explanation *explanation, const struct reade
 	print_notes(&page, "Note", &explanation->notes);
 	if (page.is_cut)
 		puts("--verbose shows all.");
+	suggest_reproducer(&explanation->findings, reader_path(reader));
 	arena_free(&page.arena);
 }

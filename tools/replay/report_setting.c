@@ -237,17 +237,19 @@ void print_next_step(FILE *out, const struct report *report)
 	const uint64_t *counts = report->summary->counts.of;
 	bool only_skipped =
 		counts[VERDICT_SKIPPED] && !counts[VERDICT_DIVERGED] && !counts[VERDICT_FAILED];
+	bool can_explain = counts[VERDICT_DIVERGED] && !counts[VERDICT_FAILED];
 	uint64_t launch;
 
 	if (report->summary->lost.count && !counts[VERDICT_FAILED]) {
 		suggest_recording(out, report);
 	} else if (!find_focus(report, &launch)) {
 		suggest_other_side(out, report);
-	} else if (is_unabridged(report) || only_skipped || !can_replay_alone(report)) {
+	} else if (only_skipped || !can_replay_alone(report) ||
+		   (is_unabridged(report) && !can_explain)) {
 		begin_command(out, report, "show");
 		fprintf(out, " %" PRIu64 "\n", launch);
 	} else {
-		begin_command(out, report, "replay");
+		begin_command(out, report, is_unabridged(report) ? "explain" : "replay");
 		for (size_t i = 0; i < request->word_count; i++) {
 			fputc(' ', out);
 			print_shell_word(out, request->words[i]);
