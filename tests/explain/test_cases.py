@@ -25,7 +25,7 @@ def marked(case):
                         marks=[pytest.mark.long] if is_long else [])
 
 
-@pytest.mark.parametrize("case", map(marked, all_cases()))
+@pytest.mark.parametrize("case", [marked(case) for case in all_cases()])
 def test_case(tmp_path, case):
     report = explain_case(tmp_path, case)
     assert miss(case, report) is None, report

@@ -7,6 +7,22 @@ static bool fits(const struct operation *operation)
 	return operation->class == OPERATION_ACCURACY && !approximations_lever.fits(operation);
 }
 
+/* NVIDIA's compiler takes neither the flag nor double, unasked, in a language before 1.2. */
+static void offer_newer_language(struct options *options, size_t way)
+{
+	struct inquiry *inquiry = options->inquiry;
+	struct flags flags = inquiry_flags(inquiry, &inquiry->parties[OTHER].setup);
+	const char *text = must(flags_join(&flags, &inquiry->scratch));
+
+	if (options->ways[way].count &&
+	    (strstr(text, "-cl-std=CL1.0") || strstr(text, "-cl-std=CL1.1")))
+		offer_measure(options, way,
+			      (struct measure){.added_flag = "-cl-std=CL1.2",
+					       .dropped_flag = strstr(text, "-cl-std=CL1.0")
+								       ? "-cl-std=CL1.0"
+								       : "-cl-std=CL1.1"});
+}
+
 static void offer(struct options *options)
 {
 	if (has_site(options, SITE_DIVISION) || has_site(options, SITE_SQRT))
@@ -17,6 +33,8 @@ static void offer(struct options *options)
 	offer_edits(options, 1, SITE_DIVISION, TREAT_WIDEN);
 	offer_edits(options, 1, SITE_SQRT, TREAT_WIDEN);
 	offer_edits(options, 1, SITE_FUNCTION, TREAT_WIDEN);
+	offer_newer_language(options, 0);
+	offer_newer_language(options, 1);
 	options->surest = options->ways[1].count ? 1 : 0;
 }
 
