@@ -31,7 +31,7 @@ def test_shards_combine_into_one_run(steps, parts):
     (2, (*CHANGE, "--kernel", "scale", "--repeat", 2)),
     (2, (*CHANGE, "--launches", 4)),
     (2, (*CHANGE, "--chain")),
-    (3, ("--add-flags", "-DFACTOR=(")),
+    (3, ("--add-flags", "-no-such-flag")),
     (3, (*CHANGE, "--type", "wave:0=half2")),
     (2, ("--type", "absent:0=int")),
     (2, ("--as", "profiler", "--local-size", 8, "--drop-flags", "-DABSENT")),
