@@ -1,7 +1,7 @@
 manual_sources = packaging/manual.sh packaging/help.awk packaging/man.awk packaging/markdown.awk
 MANUAL = $(SHELL) $(srcdir)/packaging/manual.sh ./cldiverge
 completiondir = $(datadir)/bash-completion/completions
-manual_pages = $(call in_tree,docs/*.md)
+manual_pages = $(filter-out %.inc,$(call in_tree,docs/*.*))
 manual_examples = $(call in_tree,docs/examples/*.*) docs/examples/debugger
 
 # Stands for all pages, whose names only the command knows.
