@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "shim/commands/flights.h"
+
 static atomic_bool distrusts, distrusts_always, forgets;
 /* Command ids, under the tracking lock. */
 static uint64_t trusted_from, remembered_from, last_launch;
@@ -30,11 +32,10 @@ static enum standing standing_of(const struct target *target)
 
 void ledger_appraise(struct operation *op)
 {
-	/* Pointers are found by reading the memory that they lie in. */
-	if (op->record.kind != COMMAND_LAUNCH || op->follows_pointers)
-		return;
-	for (size_t i = 0; i < op->record.access_count; i++) {
-		op->targets[i].standing = standing_of(&op->targets[i]);
+	for (size_t i = 0; op->record.kind == COMMAND_LAUNCH && i < op->record.access_count; i++) {
+		/* Pointers are found by reading the memory that they lie in. */
+		op->targets[i].standing =
+			op->follows_pointers ? STANDING_UNKNOWN : standing_of(&op->targets[i]);
 		op->targets[i].since = op->targets[i].memory->last_launch;
 	}
 }
@@ -116,8 +117,12 @@ static void give_back(struct memory_object *memory, struct ledger *ledger)
 
 struct ledger *ledger_take(const struct operation *op, const struct target *target)
 {
-	return op->record.kind == COMMAND_LAUNCH && is_whole(target) ? take(op, target->memory)
-								     : NULL;
+	if (op->record.kind != COMMAND_LAUNCH || !is_whole(target))
+		return NULL;
+
+	/* A deferred launch may land before one that ran ahead, which still needs the ledger. */
+	HELD struct operation *earlier = operation_is_free(op) ? NULL : flights_find(target->since);
+	return earlier ? NULL : take(op, target->memory);
 }
 
 void ledger_put(const struct operation *op, const struct target *target, struct ledger *ledger,

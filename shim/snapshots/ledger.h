@@ -27,7 +27,7 @@ void ledger_distrust_always(void);
 /* A replay will not get from the launches so far to the next: one is missing from the capture. */
 void ledger_forget(void);
 
-/* For the operation alone until it is put back. NULL unless the target is all of its object. */
+/* For the operation alone until it is put back. May be NULL, as for a part of an object. */
 struct ledger *ledger_take(const struct operation *op, const struct target *target);
 /* Accepts NULL. `result` is unknown unless these are the bytes that a launch left. */
 void ledger_put(const struct operation *op, const struct target *target, struct ledger *ledger,
