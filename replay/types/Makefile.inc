@@ -1,5 +1,6 @@
 libreplay_a_SOURCES += \
 	replay/types/casts.c replay/types/casts.h \
+	replay/types/stores.c replay/types/stores.h \
 	replay/types/guess.c replay/types/guess.h \
 	replay/types/layout.c replay/types/layout.h \
 	replay/types/libclang.c replay/types/libclang.h \

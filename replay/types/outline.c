@@ -6,6 +6,7 @@
 #include "driver/describe.h"
 #include "replay/types/casts.h"
 #include "replay/types/layout.h"
+#include "replay/types/stores.h"
 #include "replay/types/types.h"
 
 struct place {
@@ -130,8 +131,11 @@ static json_t *describe_parameter(CXCursor function, CXCursor parameter)
 		is_pointer && (space == SPACE_CONSTANT || clang.isConstQualifiedType(qualified)),
 		"type", layout_describe(target));
 
-	if (description && (space == SPACE_GLOBAL || space == SPACE_CONSTANT))
+	if (description && (space == SPACE_GLOBAL || space == SPACE_CONSTANT)) {
 		casts_describe(function, parameter, description);
+		json_object_set_new(description, "output",
+				    json_boolean(is_only_stored_to(function, parameter)));
+	}
 	return description;
 }
 

@@ -63,6 +63,7 @@ static struct parameter_type read_parameter(const json_t *description, bool clea
 		.type = type,
 		.origin = type ? FROM_SOURCE : FROM_NOWHERE,
 		.never_cast = clean && !flag_at(description, "cast"),
+		.never_read = clean && flag_at(description, "output"),
 		.reinterpreted = flag_at(description, "reinterpreted"),
 		.cast_to = cast_target(description, clean, arena),
 	};

@@ -54,6 +54,8 @@ struct parameter_type {
 	enum type_origin origin;
 	/* The source shows that the memory is never reached as another type. */
 	bool never_cast;
+	/* The source shows that the kernel at most stores through it. */
+	bool never_read;
 	/* The kernel may store there through a cast pointer, so padding may hold data. */
 	bool reinterpreted;
 	/*

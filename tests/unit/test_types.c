@@ -175,6 +175,41 @@ static void only_a_store_through_a_cast_makes_padding_count(void **state)
 	}
 }
 
+static void only_plain_stores_make_a_pure_output(void **state)
+{
+	static const struct {
+		const char *body;
+		bool never_read;
+	} cases[] = {
+		{"p[n] = 1; *p = 2; (p[1]).x = 3; p[2].zw = 4;", true},
+		{"p += n; *p++ = 1; ((global int *)(p + n))[1] = 2;", true},
+		{"vstore2((float2)1, n, (global float *)p + 2); PUT(p);", true},
+		{"p[0] += 1;", false},
+		{"p[0].x++;", false},
+		{"p[0] = p[1] * 2;", false},
+		{"p[(int)p[1].x] = 1;", false},
+		{"if (p[0].x + 1) p[0] = 1;", false},
+		{"if (-(*p).x < n) p[0] = 1;", false},
+		{"global float4 *q = p; p[0] = q[1];", false},
+		{"global float4 *q = (p += 1); p[0] = q[1];", false},
+		{"vstore4(vload4(0, (global float *)p), 1, (global float *)p);", false},
+		{"TWICE(p);", false},
+		{"atomic_inc((global int *)p);", false},
+	};
+	SCOPED_ARENA(arena);
+
+	for (size_t i = 0; i < COUNT_OF(cases); i++) {
+		const char *source = arena_printf(&arena,
+						  "#define PUT(a) a[0] = 1\n"
+						  "#define TWICE(a) a[0] = 2 * a[0]\n"
+						  "kernel void k(global float4 *p, int n) { %s }",
+						  cases[i].body);
+
+		if (parse(source, NULL, 2)->never_read != cases[i].never_read)
+			fail_msg("%s", cases[i].body);
+	}
+}
+
 static void bytes_are_structs_only_if_nothing_shifts_them(void **state)
 {
 	const struct parameter_type *found = parse(
@@ -315,6 +350,7 @@ int main(void)
 		cmocka_unit_test(lays_out_structs_and_unions),
 		cmocka_unit_test(follows_casts_through_variables_and_calls),
 		cmocka_unit_test(only_a_store_through_a_cast_makes_padding_count),
+		cmocka_unit_test(only_plain_stores_make_a_pure_output),
 		cmocka_unit_test(bytes_are_structs_only_if_nothing_shifts_them),
 		cmocka_unit_test(never_takes_an_unknown_type_for_int),
 		cmocka_unit_test(an_error_in_a_body_spoils_no_parameter),
