@@ -90,34 +90,71 @@ static uint32_t key_at(const struct flank *flank, size_t at)
 	return (uint32_t)(flank->entries[at] >> 32);
 }
 
-static void build_index(struct matcher *matcher, int side)
+static size_t shelf_of(const struct flank *flank, uint32_t key)
+{
+	return (uint64_t)key * flank->shelf_count >> 32;
+}
+
+/* Counts each shelf's entries; or, once there is room and `shelves` has their ends, files them. */
+static void file_steps(struct matcher *matcher, int side)
 {
 	struct flank *flank = &matcher->flanks[side];
-	size_t room = 1;
 
-	for (uint32_t step = 1; step <= flank->timeline->step_count; step++)
-		room += flank->partners[step] ? 0 : keys_of(matcher, side, step, false).count;
-	must_succeed(room < UINT32_MAX);
-	flank->entries = must(arena_alloc(&matcher->arena, room, sizeof *flank->entries));
-	flank->skips = must(arena_alloc(&matcher->arena, room, sizeof *flank->skips));
-	for (uint32_t step = 1; step <= flank->timeline->step_count; step++) {
+	for (uint32_t step = flank->timeline->step_count; step; step--) {
 		if (flank->partners[step])
 			continue;
 
 		struct keys keys = keys_of(matcher, side, step, false);
-		for (size_t i = 0; i < keys.count; i++)
-			flank->entries[flank->entry_count++] = (uint64_t)keys.items[i] << 32 | step;
+		for (size_t i = 0; i < keys.count; i++) {
+			uint32_t *shelf = &flank->shelves[shelf_of(flank, keys.items[i])];
+
+			if (flank->entries)
+				flank->entries[--*shelf] = (uint64_t)keys.items[i] << 32 | step;
+			else
+				++*shelf;
+		}
 	}
-	qsort(flank->entries, flank->entry_count, sizeof *flank->entries, by_value);
+}
+
+/* The steps of each key are in order already. */
+static void sort_shelf(uint64_t *entries, size_t count)
+{
+	for (size_t i = 1; i < count; i++)
+		if (entries[i] < entries[i - 1]) {
+			qsort(entries, count, sizeof *entries, by_value);
+			return;
+		}
+}
+
+static void build_index(struct matcher *matcher, int side)
+{
+	struct flank *flank = &matcher->flanks[side];
+	struct arena *arena = &matcher->arena;
+
+	flank->shelf_count = (size_t)flank->timeline->step_count + 1;
+	flank->shelves = must(arena_alloc(arena, flank->shelf_count + 1, sizeof *flank->shelves));
+	file_steps(matcher, side);
+	for (size_t i = 0; i <= flank->shelf_count; i++) {
+		flank->entry_count += flank->shelves[i];
+		flank->shelves[i] = (uint32_t)flank->entry_count;
+	}
+	must_succeed(flank->entry_count < UINT32_MAX);
+	flank->entries = must(arena_alloc(arena, flank->entry_count + 1, sizeof *flank->entries));
+	flank->skips = must(arena_alloc(arena, flank->entry_count + 1, sizeof *flank->skips));
+	file_steps(matcher, side);
+	for (size_t i = 0; i < flank->shelf_count; i++)
+		sort_shelf(flank->entries + flank->shelves[i],
+			   flank->shelves[i + 1] - flank->shelves[i]);
 }
 
 /* The first entry that is not below a key and a step. */
 static size_t seek(const struct flank *flank, uint32_t key, uint32_t step)
 {
 	uint64_t wanted = (uint64_t)key << 32 | step;
-	size_t low = 0;
+	const uint32_t *shelf = &flank->shelves[shelf_of(flank, key)];
+	size_t low = shelf[0];
 
-	for (size_t high = flank->entry_count; low < high;) {
+	for (size_t high = shelf[1]; low < high;) {
 		size_t middle = low + (high - low) / 2;
 
 		if (flank->entries[middle] < wanted)

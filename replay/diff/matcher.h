@@ -31,6 +31,9 @@ struct flank {
 	uint64_t *entries;
 	uint32_t *skips;
 	size_t entry_count;
+	/* Where each shelf of entries starts. A shelf has the keys with the same leading bits. */
+	uint32_t *shelves;
+	size_t shelf_count;
 };
 
 struct matcher {
