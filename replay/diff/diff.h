@@ -22,11 +22,14 @@ enum onset {
 	ONSET_UPLOADED,
 	/* It was passed other values. */
 	ONSET_ARGUMENTS,
-	/* A launch that only one capture has wrote its inputs. */
+	/* A launch or a copy that only one capture has wrote its inputs. */
 	ONSET_UNMATCHED,
 	/* Another thread's launch wrote its inputs before it in one run, and after it in the other.
 	 */
 	ONSET_REORDERED,
+	/* Its inputs are results on which the runs agree, but taken from another place or moment.
+	 */
+	ONSET_REROUTED,
 	/* Its inputs differ, and the captures do not show why. */
 	ONSET_UNKNOWN,
 	ONSETS,
@@ -38,9 +41,9 @@ extern const char diff_unmatched_reason[];
 
 /* Who wrote bytes that differ. */
 struct trail {
-	/* Inherited, uploaded, unmatched, reordered or unknown. */
+	/* Inherited, uploaded, unmatched, reordered, rerouted or unknown. */
 	enum onset onset;
-	/* The launch or the upload, or 0. What is inherited is always from side 0. */
+	/* The launch or the transfer, or 0. What is inherited is always from side 0. */
 	int side;
 	uint32_t step;
 	/* How the bytes travelled since: in a copy; read by the host and uploaded again. */

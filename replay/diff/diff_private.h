@@ -82,6 +82,13 @@ static inline bool stretch_is_changed(const struct stretch *stretch)
 	return !content_equal(&stretch->access.before, &stretch->access.after);
 }
 
+/* The bytes as a launch found them, or as a read gave them. */
+static inline const struct content *stretch_as_seen(const struct stretch *stretch)
+{
+	return stretch->timeline->steps[stretch->step].role == ROLE_READ ? &stretch->access.after
+									 : &stretch->access.before;
+}
+
 static inline bool slot_is_changed(const struct slot *slot)
 {
 	return stretch_is_changed(&slot->sides[0]) || stretch_is_changed(&slot->sides[1]);

@@ -180,10 +180,7 @@ int find_discrepancy(struct diff *diff, const struct stretch sides[2],
 					     MAX(common_size(sides) / SAMPLES, SAMPLE_DISTANCE)};
 
 	for (int side = 0; side < 2; side++) {
-		bool is_read = sides[side].timeline->steps[sides[side].step].role == ROLE_READ;
-
-		own.contents[side] =
-			is_read ? &sides[side].access.after : &sides[side].access.before;
+		own.contents[side] = stretch_as_seen(&sides[side]);
 		own.probers[side] = (struct prober){&sides[side], .content = own.contents[side]};
 	}
 	difference->subject.size = common_size(sides);

@@ -206,8 +206,16 @@ static bool has_written(const struct walk *walk)
 	return recall_changed(walk->timeline, &before, &walk->access.after, walk->offset, 1);
 }
 
+uint32_t history_previous_change(struct timeline *timeline, struct place place, uint32_t before)
+{
+	struct walk walk = {.timeline = timeline};
+
+	walk_from(&walk, place, before);
+	return walk.left ? walk.marks->items[walk.left - 1].step : 0;
+}
+
 struct writer_of_byte history_writer(struct timeline *timeline, struct history_search *search,
-				     struct place place, uint32_t before)
+				     struct place place, uint32_t since, uint32_t before)
 {
 	struct memo *memo =
 		&search->memos[hash_mix(hash_mix(0, place.memory), place.offset) % HISTORY_MEMOS];
@@ -220,13 +228,20 @@ struct writer_of_byte history_writer(struct timeline *timeline, struct history_s
 
 	walk_from(&walk, place, before);
 	while (walk.left && search->spent + walk.cost < allowed) {
-		if (has_memo && !walk.copy &&
-		    walk.marks->items[walk.left - 1].step < memo->before) {
+		uint32_t next = walk.marks->items[walk.left - 1].step;
+
+		if (!walk.copy && next < since) {
+			search->spent += walk.cost;
+			return writer;
+		}
+		if (has_memo && !walk.copy && next < memo->before) {
 			writer = memo->writer;
 			break;
 		}
 		if (walk_on(&walk) && has_written(&walk)) {
-			writer = (struct writer_of_byte){walk.step, walk.copy};
+			writer = (struct writer_of_byte){walk.step, .copy = walk.copy};
+			writer.has_value = recall_bytes(timeline, &walk.access.after, walk.offset,
+							&writer.value, 1);
 			break;
 		}
 	}

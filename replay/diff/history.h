@@ -35,6 +35,9 @@ struct writer_of_byte {
 	uint32_t step;
 	/* The last copy that carried the byte since, or 0. */
 	uint32_t copy;
+	/* What the writer left there, if the capture has that. */
+	bool has_value;
+	uint8_t value;
 };
 
 #define HISTORY_MEMOS 1024
@@ -49,5 +52,8 @@ struct history_search {
 	} memos[HISTORY_MEMOS];
 };
 
+/* The last step before `before` to change anything in the place's memory, or 0. */
+uint32_t history_previous_change(struct timeline *timeline, struct place place, uint32_t before);
+/* Looks no further back than the step `since`, unless a copy leads there. */
 struct writer_of_byte history_writer(struct timeline *timeline, struct history_search *search,
-				     struct place place, uint32_t before);
+				     struct place place, uint32_t since, uint32_t before);

@@ -88,7 +88,8 @@ static bool is_host_visible(const struct memory *memory)
 {
 	if (memory->kind == MEMORY_USM)
 		return memory->flags != CL_MEM_TYPE_DEVICE_INTEL;
-	return memory->kind == MEMORY_SVM && memory->flags & CL_MEM_SVM_FINE_GRAIN_BUFFER;
+	return memory->flags &
+	       (memory->kind == MEMORY_SVM ? CL_MEM_SVM_FINE_GRAIN_BUFFER : CL_MEM_USE_HOST_PTR);
 }
 
 static int add_store(struct timeline *timeline, uint64_t id, struct error *err)

@@ -2,8 +2,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/opencl.h"
 #include "replay/diff/diff_private.h"
 #include "replay/diff/recall.h"
+#include "replay/order/conduct.h"
 
 /* An error that grows this much in one launch is more than its inputs pass on. */
 #define AMPLIFICATION 100
@@ -12,7 +14,7 @@
 
 const char *const onset_names[ONSETS] = {
 	NULL,	     "born",	  "amplified", "inherited", "uploaded",
-	"arguments", "unmatched", "reordered", "unknown",
+	"arguments", "unmatched", "reordered", "rerouted",  "unknown",
 };
 
 static bool is_alias(const struct pair *pair, const struct slot *slot)
@@ -101,6 +103,38 @@ static bool is_others_business(const struct slot *slot, const struct discrepancy
 	return false;
 }
 
+/* Returns 1 if the kernel on that side cannot look at the slot's memory, or 0, or -1. */
+static int is_pure_output(const struct pair *pair, const struct slot *slot, int side)
+{
+	const struct command *command = &pair->commands[side];
+	const struct signature *signature =
+		types_signature(pair->diff->timelines[side]->types, command, pair->err);
+	const struct argument *own =
+		&command->arguments[side ? pair->arguments[slot->argument] : slot->argument];
+
+	if (!signature)
+		return -1;
+	for (size_t i = 0; i < command->argument_count; i++)
+		if (argument_is_in(&command->arguments[i], own->access) &&
+		    command->arguments[i].offset == own->offset &&
+		    !signature->parameters[i].never_read &&
+		    pair->kernels[side]->parameters[i].access != CL_KERNEL_ARG_ACCESS_WRITE_ONLY)
+			return 0;
+	return 1;
+}
+
+/* Returns 1, 0 or -1. A digest takes in what was left alone too, so there all memory counts. */
+static int is_no_input(const struct pair *pair, const struct slot *slot,
+		       const struct judgement *results)
+{
+	for (size_t i = 0; i < results->count; i++)
+		if (results->differences[i].unmeasured)
+			return 0;
+
+	int pure = slot->argument < 0 ? 0 : is_pure_output(pair, slot, 0);
+	return pure > 0 ? is_pure_output(pair, slot, 1) : pure;
+}
+
 static int by_relevance(const void *left, const void *right)
 {
 	const struct discrepancy *a = left, *b = right;
@@ -119,8 +153,12 @@ static int gather_inputs(const struct pair *pair, struct diff_launch *launch)
 
 		if (!input_may_differ(pair, slot))
 			continue;
-		if (examine(pair, slot, &input) < 0)
+
+		int ignored = is_no_input(pair, slot, &launch->result.judgement);
+		if (ignored < 0 || (!ignored && examine(pair, slot, &input) < 0))
 			return -1;
+		if (ignored)
+			continue;
 		/* Of those with garbage, one that the launch only looks at is the more suspect. */
 		if (input.unwritten_bytes &&
 		    (launch->unwritten_argument < 0 || !slot_is_changed(slot)))

@@ -79,8 +79,7 @@ static enum verdict verdict_of_trail(const struct diff *diff, const struct trail
 	if (trail->onset != ONSET_INHERITED)
 		return is_incidental && trail->onset == ONSET_UPLOADED ? VERDICT_IDENTICAL
 								       : VERDICT_DIVERGED;
-	if (node->verdict == VERDICT_IDENTICAL)
-		return node->has_other_padding ? VERDICT_IDENTICAL : VERDICT_DIVERGED;
+	/* If it is identical, its padding is what differs. */
 	if (node->verdict <= VERDICT_DIVERGED)
 		return node->verdict;
 	if (node->has_other_layout)

@@ -1,5 +1,6 @@
 /* Follows a byte that differs back to the launch or the upload that made it so. */
 #include "replay/diff/diff_private.h"
+#include "replay/diff/recall.h"
 
 /* The side whose writer came later, as far as the alignment tells. */
 static int later_side(const struct diff *diff, const struct writer_of_byte writers[2])
@@ -41,24 +42,37 @@ static bool is_reordered(const struct diff *diff, const struct stretch sides[2],
 	       diff->alignment.steps[side][writer] > sides[!side].step;
 }
 
-struct trail follow_trail(struct diff *diff, const struct stretch sides[2], uint64_t offset)
+/* Whether something that is not on record has changed the byte since its writer. */
+static bool is_overtaken(const struct stretch *stretch, uint64_t offset,
+			 const struct writer_of_byte *writer)
 {
-	struct writer_of_byte writers[2];
+	uint8_t now;
 
-	for (int side = 0; side < 2; side++) {
-		uint64_t run = 1;
-		struct place place =
-			history_place(&sides[side].access, sides[side].offset + offset, &run);
+	return writer->has_value &&
+	       recall_bytes(stretch->timeline, stretch_as_seen(stretch), stretch->offset + offset,
+			    &now, 1) &&
+	       now != writer->value;
+}
 
-		writers[side] = history_writer(sides[side].timeline, &diff->searches[side], place,
-					       sides[side].step);
-	}
+/* Whether one run lacks the copy that brought the byte in the other, and so has other data. */
+static bool lacks_copy(const struct diff *diff, const struct writer_of_byte writers[2], int side)
+{
+	return writers[side].copy && !writers[!side].copy &&
+	       !diff->alignment.steps[side][writers[side].copy] &&
+	       diff->alignment.steps[side][writers[side].step] != writers[!side].step;
+}
 
-	for (int side = 0; side < 2; side++)
-		if (is_reordered(diff, sides, side, writers[side].step))
-			return (struct trail){ONSET_REORDERED, side, writers[side].step,
-					      writers[side].copy != 0, false};
+/* Whether a launch of the first capture had left a difference by the time of `step`. */
+static bool has_differed(const struct diff *diff, uint32_t launch, uint32_t step)
+{
+	const struct node *node = &diff->nodes[launch];
 
+	return launch < step && (node->verdict != VERDICT_IDENTICAL || node->has_other_padding);
+}
+
+static struct trail blame_later_writer(const struct diff *diff, const struct stretch sides[2],
+				       const struct writer_of_byte writers[2])
+{
 	int side = later_side(diff, writers);
 	uint32_t step = writers[side].step, partner = diff->alignment.steps[side][step];
 	uint32_t passed_on = diff->nodes[echoed_read(diff, writers)].parents[0];
@@ -72,10 +86,67 @@ struct trail follow_trail(struct diff *diff, const struct stretch sides[2], uint
 		trail.onset = ONSET_UPLOADED;
 	else if (!partner)
 		trail.onset = ONSET_UNMATCHED;
+	else if (!has_differed(diff, side ? partner : step, sides[0].step))
+		trail.onset = ONSET_REROUTED;
 	else
 		trail = (struct trail){ONSET_INHERITED, 0, side ? partner : step, trail.via_copy,
 				       false};
 	return trail;
+}
+
+static struct writer_of_byte writer_since(struct diff *diff, const struct stretch sides[2],
+					  int side, struct place place, uint32_t since)
+{
+	return history_writer(sides[side].timeline, &diff->searches[side], place, since,
+			      sides[side].step);
+}
+
+/*
+ * A byte can stay as it is through many launches of one run, and change in each of the other. Only
+ * the later writer matters, so a recent one on either side cuts the other's search short.
+ */
+static void find_writers(struct diff *diff, const struct stretch sides[2], uint64_t offset,
+			 struct writer_of_byte writers[2])
+{
+	struct place places[2];
+
+	for (int side = 0; side < 2; side++)
+		places[side] = history_place(&sides[side].access, sides[side].offset + offset,
+					     &(uint64_t){1});
+	for (int side = 0; side < 2; side++) {
+		struct timeline *timeline = sides[side].timeline;
+
+		writers[side] = writer_since(
+			diff, sides, side, places[side],
+			history_previous_change(timeline, places[side], sides[side].step));
+
+		uint32_t partner = diff->alignment.steps[side][writers[side].step];
+		if (!partner || partner > sides[!side].step || writers[side].copy ||
+		    timeline->steps[writers[side].step].role != ROLE_LAUNCH)
+			continue;
+		writers[!side] = writer_since(diff, sides, !side, places[!side], partner);
+		return;
+	}
+	for (int side = 0; side < 2; side++)
+		writers[side] = writer_since(diff, sides, side, places[side], 0);
+}
+
+struct trail follow_trail(struct diff *diff, const struct stretch sides[2], uint64_t offset)
+{
+	struct writer_of_byte writers[2];
+
+	find_writers(diff, sides, offset, writers);
+	if (is_overtaken(&sides[0], offset, &writers[0]) ||
+	    is_overtaken(&sides[1], offset, &writers[1]))
+		return (struct trail){.onset = ONSET_UNKNOWN};
+	for (int side = 0; side < 2; side++) {
+		if (is_reordered(diff, sides, side, writers[side].step))
+			return (struct trail){ONSET_REORDERED, side, writers[side].step,
+					      writers[side].copy != 0, false};
+		if (lacks_copy(diff, writers, side))
+			return (struct trail){ONSET_UNMATCHED, side, .step = writers[side].copy};
+	}
+	return blame_later_writer(diff, sides, writers);
 }
 
 uint32_t trail_root(const struct diff *diff, const struct trail *trail)

@@ -95,11 +95,61 @@ def test_other_data_without_effect_is_noted():
 
 @pytest.mark.long
 def test_what_an_output_held_before_is_not_blamed():
-    script = SETUP + "write b {}; run scale 64 b a 3;"
+    script = SETUP + "write b {}; run sums 32 b a 2;"
     report = compare(script.format(0), "build -DROUND;" + script.format(900),
                      status=1)
     assert report["first_divergence"]["origin"] == "born"
     assert report["first_divergence"]["inputs"][0]["overwritten"]
+
+
+def test_a_pure_output_is_no_input_however_much_it_differed():
+    script = SETUP + "write b {}; run relay 64 b a; run scale 64 b b 2;"
+    report = compare(script.format(0),
+                     "build -DFAULT=100;" + script.format(900), status=1)
+    assert column(report, "origin") == ["born", "inherited"]
+    assert report["first_divergence"]["inputs"] == []
+
+
+FORK = SETUP + "write d 0; run scale 64 b a 2; run scale 64 c a 3;"
+
+
+def test_a_launch_that_agrees_is_not_blamed_for_the_wrong_buffer():
+    script = FORK + "run relay 64 d {}; read d;"
+    files = captures(script.format("b"), script.format("c"))
+    first = diff(*files, status=1)["first_divergence"]
+    assert (first["launch"], first["origin"], first["root_launch"]) == (
+        2, "rerouted", 2)
+    assert "earlier results agree" in text(*files, status=1)
+
+
+@pytest.mark.long
+def test_a_launch_that_agrees_is_not_blamed_for_an_early_read():
+    steps = "run add 64 a 0 1;", "read a;"
+    for order in (1, -1):
+        [read] = compare(SETUP + "".join(steps[::order]),
+                         SETUP + "".join(steps[::-order]), status=1)["reads"]
+        assert read["sources"][0]["origin"] == "rerouted"
+        assert read["root_launch"] is None
+
+
+@pytest.mark.long
+def test_a_missing_copy_is_named():
+    scripts = [FORK + copy + "run relay 64 a d;" for copy in ("copy b d;", "")]
+    for files in captures(*scripts), captures(*scripts)[::-1]:
+        first = diff(*files, status=1)["first_divergence"]
+        [source] = first["inputs"][0]["sources"]
+        assert (first["origin"], source["call"]) == (
+            "unmatched", "clEnqueueCopyBuffer")
+
+
+@pytest.mark.long
+def test_no_command_is_blamed_for_what_the_host_changed_behind_its_back():
+    script = ("over a 64; new b 64; run add 64 a 0 1; touch a 9 {};"
+              "run relay 64 b a;")
+    first = compare(script.format(5), script.format(6),
+                    status=1)["first_divergence"]
+    assert (first["launch"], first["origin"]) == (1, "uploaded")
+    assert "call" not in first["inputs"][0]["sources"][0]
 
 
 def test_a_launch_that_rewrites_its_results_still_differs():

@@ -6,6 +6,7 @@
  *   build FLAGS          later launches use a program built with these flags
  *   new a COUNT          a buffer that nothing has written
  *   part s a FROM COUNT  a sub-buffer
+ *   over a COUNT         a buffer of ones over host memory; `touch a INDEX VALUE` changes that
  *   write a FIRST        a[i] = FIRST + i
  *   poke a INDEX VALUE   writes one element; `edit` does the same through a map of all
  *   copy a b             from a to b; `paint` does the same by way of an image
@@ -23,7 +24,7 @@
 #define MAX_WORDS 8
 #define IMAGE_WIDTH ((size_t)16)
 
-/* -DROUND changes the last bits of what `scale` writes, and -DFAULT one of `relay` and `add`. */
+/* -DROUND changes the last bits of `scale` and `sums`; -DFAULT, a value of `relay` and `add`. */
 static const char source[] =
 	"#ifdef ROUND\n#define BIAS 0x1.000002p0f\n#else\n#define BIAS 1.0f\n#endif\n"
 	"#ifndef FAULT\n#define FAULT 0\n#endif\n"
@@ -35,7 +36,7 @@ static const char source[] =
 	"{ size_t i = get_global_id(0); out[i] = in[i]; }\n"
 	"kernel void sums(global float *out, global const float *in, float each)\n"
 	"{ size_t i = get_global_id(0), n = each; out[i] = 0;\n"
-	"  for (size_t j = 0; j < n; j++) out[i] += in[i * n + j]; }\n"
+	"  for (size_t j = 0; j < n; j++) out[i] += in[i * n + j] * BIAS; }\n"
 	"kernel void add(global float *a, float from, float term)\n"
 	"{ size_t i = (size_t)from + get_global_id(0); a[i] += term + (i == 7 ? FAULT : 0); }\n"
 	"kernel void points(global float3 *out, global const float4 *in)\n"
@@ -44,6 +45,7 @@ static const char source[] =
 static struct {
 	cl_mem handle;
 	size_t count;
+	float *host;
 } buffers[26];
 static cl_program program;
 static char **statements;
@@ -68,6 +70,23 @@ static void do_new(char **words)
 {
 	BUFFER(words[0]).count = count_in(words[1]);
 	BUFFER(words[0]).handle = CREATE(clCreateBuffer, cl.context, 0, BYTES_OF(words[0]), NULL);
+}
+
+static void do_over(char **words)
+{
+	size_t count = BUFFER(words[0]).count = count_in(words[1]);
+	float *host = BUFFER(words[0]).host = aligned_alloc(KIB(4), KIB(4) * count);
+
+	for (size_t i = 0; i < count; i++)
+		host[i] = 1;
+	BUFFER(words[0]).handle =
+		CREATE(clCreateBuffer, cl.context, CL_MEM_USE_HOST_PTR, BYTES_OF(words[0]), host);
+}
+
+static void do_touch(char **words)
+{
+	CHECK(clFinish(cl.queue));
+	BUFFER(words[0]).host[count_in(words[1])] = strtof(words[2], NULL);
 }
 
 static void do_part(char **words)
@@ -184,10 +203,10 @@ static void obey(const char *statement)
 		const char *name;
 		void (*run)(char **words);
 	} verbs[] = {
-		{"build", do_build}, {"new", do_new},	{"part", do_part}, {"write", do_write},
-		{"poke", do_poke},   {"edit", do_map},	{"map", do_map},   {"copy", do_copy},
-		{"paint", do_paint}, {"echo", do_echo}, {"read", do_read}, {"run", do_run},
-		{"loop", do_loop},
+		{"build", do_build}, {"new", do_new},	{"part", do_part},   {"write", do_write},
+		{"poke", do_poke},   {"edit", do_map},	{"map", do_map},     {"copy", do_copy},
+		{"paint", do_paint}, {"echo", do_echo}, {"read", do_read},   {"run", do_run},
+		{"loop", do_loop},   {"over", do_over}, {"touch", do_touch},
 	};
 	char text[256], *words[MAX_WORDS + 1] = {0}, *rest = text;
 	size_t verb = 0;

@@ -53,19 +53,25 @@ const char *trail_text(const struct telling *telling, const struct trail *trail)
 	const char *way = trail->via_host   ? ", by way of the host"
 			  : trail->via_copy ? ", through a copy"
 					    : "";
+	const char *alone = say(telling, ", which only %s has", telling->letters[trail->side]);
 
 	switch (trail->onset) {
 	case ONSET_INHERITED:
 		return say(telling, "from %s%s", step, way);
 	case ONSET_UPLOADED:
-		return step ? say(telling, "from the host's %s%s", step, way)
+		return step ? say(telling, "from the host's %s%s%s", step,
+				  diff_partner(telling->diff, trail->side, trail->step) ? ""
+											: alone,
+				  way)
 			    : "from the host, which can write there directly";
 	case ONSET_UNMATCHED:
-		return say(telling, "from %s, which only %s has%s", step,
-			   telling->letters[trail->side], way);
+		return say(telling, "from %s%s%s", step, alone, way);
 	case ONSET_REORDERED:
 		return say(telling, "from another thread's %s, which comes later in %s%s", step,
 			   telling->letters[!trail->side], way);
+	case ONSET_REROUTED:
+		return say(telling, "in one run from %s, in the other from another place or moment",
+			   step);
 	default:
 		return "from no command on record";
 	}
@@ -109,7 +115,9 @@ const char *onset_text(const struct telling *telling, const struct diff_launch *
 	case ONSET_ARGUMENTS:
 		return "the host passed it other values";
 	case ONSET_UNMATCHED:
-		return "inherited from a launch that only one run has";
+		return "inherited from a command that only one run has";
+	case ONSET_REROUTED:
+		return "rerouted: earlier results agree, but the runs do not take the same ones";
 	case ONSET_REORDERED:
 		return "threads took their turns in another order";
 	default:
