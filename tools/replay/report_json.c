@@ -83,14 +83,8 @@ void json_report_launch(struct json_report *json, const struct request *request,
 	json_set(object, "verdict", json_text(verdict_names[result->verdict]));
 	if (result->reason)
 		json_set(object, "reason", json_text(result->reason));
-	if (result->judgement.count) {
-		json_t *differences = must(json_array());
-
-		for (size_t i = 0; i < result->judgement.count; i++)
-			json_append(differences,
-				    difference_json(&result->judgement.differences[i]));
-		json_set(object, "differences", differences);
-	}
+	if (result->judgement.count)
+		json_set(object, "differences", differences_json(&result->judgement));
 	if (result->lost)
 		json_set(object, "not_regenerated", json_text(result->lost));
 	add_growth_and_noise(object, request, result);
