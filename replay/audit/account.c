@@ -48,7 +48,7 @@ struct flags flags_beyond(struct flags flags, struct flags others, struct arena 
 void flag_changes_add(struct flag_changes *changes, struct flag flag, struct agent by,
 		      struct arena *arena)
 {
-	*APPEND(arena, changes->items, changes->count) = (struct flag_change){flag, by, false};
+	*APPEND(arena, changes->items, changes->count) = (struct flag_change){flag, .by = by};
 }
 
 static void inject(struct ledger *ledger, struct flags flags, struct agent by)
@@ -228,6 +228,25 @@ static void drop_ignored(struct ledger *ledger)
 	account->effective = kept;
 }
 
+static bool define_same_macro(const struct flag *a, const struct flag *b)
+{
+	if (strcmp(a->name, "-D") != 0 || strcmp(b->name, "-D") != 0 || !a->value || !b->value)
+		return false;
+
+	size_t length = strcspn(a->value, "=(");
+	return length == strcspn(b->value, "=(") && strncmp(a->value, b->value, length) == 0;
+}
+
+static void find_requested(const struct account *account, struct flag_change *change)
+{
+	for (size_t i = 0; i < account->requested.count; i++) {
+		const struct flag *own = &account->requested.items[i];
+
+		if (flag_equal(own, &change->flag) || define_same_macro(own, &change->flag))
+			change->requested = own;
+	}
+}
+
 struct account build_account(const struct run *run, const struct device *device,
 			     const struct build *build, struct arena *arena)
 {
@@ -241,5 +260,7 @@ struct account build_account(const struct run *run, const struct device *device,
 		add_probed(&ledger);
 		drop_ignored(&ledger);
 	}
+	for (size_t i = 0; i < ledger.account.injected.count; i++)
+		find_requested(&ledger.account, &ledger.account.injected.items[i]);
 	return ledger.account;
 }

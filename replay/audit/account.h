@@ -8,6 +8,8 @@ struct flag_change {
 	struct agent by;
 	/* Added, but the driver compiles without it. */
 	bool is_ignored;
+	/* Added to the application's own flag that is the same, or that defines the same macro. */
+	const struct flag *requested;
 };
 
 struct flag_changes {

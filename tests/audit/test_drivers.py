@@ -58,6 +58,16 @@ def test_the_oclgrind_launcher(tmp_path, inside):
     assert report["complete"]
 
 
+def test_flags_that_the_application_passed_too(tmp_path, oclgrind):
+    capture = record(
+        tmp_path / "run.db", *application(tmp_path, "-w -D X=1 -DYY"),
+        on=oclgrind, env={"OCLGRIND_BUILD_OPTIONS": "-w -DX=2 -DY"})
+    text = cldiverge("audit", capture, status=1).stdout
+    assert "added -w, which the application had asked for anyway" in text
+    assert "added -DX=2, which redefines the application's -D X=1" in text
+    assert "added -DY, which defines a macro" in text
+
+
 def test_flags_that_oclgrind_ignores_take_no_effect(tmp_path, oclgrind):
     capture = record(tmp_path / "run.db", *application(tmp_path, f"{FAST} -w"),
                      on=oclgrind,

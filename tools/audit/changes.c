@@ -69,13 +69,24 @@ static void add_row(struct page *page, struct agent by, struct row wanted)
 	section->last = row;
 }
 
+static const char *meaning_of(const struct flag_change *change, struct arena *arena)
+{
+	if (change->is_ignored)
+		return "is ignored by this driver";
+	if (!change->requested)
+		return flag_meaning(&change->flag)->text;
+	if (flag_equal(change->requested, &change->flag))
+		return "the application had asked for anyway";
+	return must(arena_printf(arena, "redefines the application's %s",
+				 abridged(change->requested->text, SUBJECT_SHOWN, arena)));
+}
+
 static void add_flags(struct page *page, const char *verb, const struct flag_changes *changes,
 		      const struct audited_build *group)
 {
 	for (size_t i = 0; i < changes->count; i++) {
 		const struct flag_change *change = &changes->items[i];
-		const char *meaning = change->is_ignored ? "is ignored by this driver"
-							 : flag_meaning(&change->flag)->text;
+		const char *meaning = meaning_of(change, page->arena);
 		const char *flag =
 			page->verbose ? change->flag.text
 				      : abridged(change->flag.text, SUBJECT_SHOWN, page->arena);

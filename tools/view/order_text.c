@@ -99,7 +99,9 @@ static struct telling tell(const struct order_finding *finding, struct arena *ar
 
 static const char *repeats_text(const struct order_finding *finding, struct arena *arena)
 {
-	return finding->count > 1 ? TEXT(" (%s times)", number_grouped(finding->count).text) : "";
+	return finding->count > 1
+		       ? TEXT(" (and %s more like it)", number_grouped(finding->count - 1).text)
+		       : "";
 }
 
 const char *order_finding_text(const struct order_finding *finding, struct arena *arena)
