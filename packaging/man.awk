@@ -12,8 +12,6 @@ function escaped(line,    result, i, letter) {
 function section(title) {
 	if (title != current)
 		print ".SH " title
-	else if (title != "OPTIONS" && title != "COMMANDS")
-		print ".PP"
 	current = title
 }
 
@@ -29,14 +27,13 @@ function put_start(usage,    name) {
 	section("DESCRIPTION")
 }
 
+# Which section it belongs to shows only in the row that follows.
 function put_heading(title) {
-	section(title == "Commands" ? "COMMANDS" : "OPTIONS")
-	if (toupper(title) != current)
-		print ".SS \"" escaped(title) "\""
+	heading = title
 }
 
 function put_paragraph(words) {
-	if (words ~ /^The exit status/)
+	if (words ~ /^The exit status/ && current != "EXIT STATUS")
 		section("EXIT STATUS")
 	else
 		print ".PP"
@@ -44,8 +41,11 @@ function put_paragraph(words) {
 }
 
 function put_row(name, words) {
-	if (name ~ /^-/)
-		section("OPTIONS")
+	if (name ~ /^-/ || heading == "Commands")
+		section(heading == "Commands" ? "COMMANDS" : "OPTIONS")
+	if (heading != "" && toupper(heading) != current)
+		print ".SS \"" escaped(heading) "\""
+	heading = ""
 	print ".TP\n\\fB" escaped(name) "\\fR\n" escaped(words)
 }
 

@@ -92,6 +92,11 @@ def program(name, folder="tests/programs"):
     return path
 
 
+def long(*values):
+    """A case of a test that only `make check-long` runs."""
+    return pytest.param(*values, marks=pytest.mark.long)
+
+
 def need_command(name):
     return shutil.which(name) or pytest.skip(f"{name} is not installed")
 

@@ -3,8 +3,8 @@
 import pytest
 
 from automating import CHANGE, assert_as_one_run, record_steps, write_source
-from harness import (CLDIVERGE, assert_trouble, cldiverge, need_command,
-                     program, replay, run)
+from harness import (CLDIVERGE, assert_trouble, cldiverge, long,
+                     need_command, program, replay, run)
 
 BATCH = {"SLURM_PROCID": 0, "SLURM_NTASKS": 7}
 STEP = {**BATCH, "SLURM_STEP_ID": 0, "SLURM_STEP_NUM_TASKS": 2}
@@ -52,12 +52,12 @@ def test_many_ranks_fit_one_screen(tmp_path):
 
 @pytest.mark.parametrize("env, shard", [
     (STEP, [0, 2, "Slurm"]),
-    ({**BATCH, "SLURM_PROCID": 5}, [5, 7, "Slurm"]),
-    ({**STEP, **RANK_1}, [1, 3, "Open MPI"]),
     (BATCH, None),
-    ({**STEP, "SLURM_PTY_PORT": 1234}, None),
-    ({**STEP, "SLURM_STEP_ID": 0xfffffffa}, None),
-], ids=["srun", "later-task", "mpirun-in-job", "batch", "pty", "salloc"])
+    long({**BATCH, "SLURM_PROCID": 5}, [5, 7, "Slurm"]),
+    long({**STEP, **RANK_1}, [1, 3, "Open MPI"]),
+    long({**STEP, "SLURM_PTY_PORT": 1234}, None),
+    long({**STEP, "SLURM_STEP_ID": 0xfffffffa}, None),
+], ids=["srun", "batch", "later-task", "mpirun-in-job", "pty", "salloc"])
 def test_the_environment_applies_only_to_tasks(steps, env, shard):
     result = cldiverge("replay", steps, "--json", env=env)
     if shard:

@@ -5,8 +5,8 @@ import pytest
 from automating import (CHANGE, KERNELS, assert_as_one_run, record_steps,
                         save_shards, write_source)
 from craft import digest
-from harness import (assert_identical, assert_trouble, cldiverge, program,
-                     record, replay, show)
+from harness import (assert_identical, assert_trouble, cldiverge, long,
+                     program, record, replay, show)
 
 
 @pytest.fixture(scope="module")
@@ -105,8 +105,7 @@ def test_a_missing_or_repeated_shard_is_an_error(parts):
 @pytest.mark.parametrize("shard, options, words", [
     ("1/2", ("--ulp", 1), "other options"),
     ("7/8", (), "another number of shards"),
-    pytest.param("1/2", ("--launches", "1-"), "other options",
-                 marks=pytest.mark.long),
+    long("1/2", ("--launches", "1-"), "other options"),
 ])
 def test_a_foreign_shard_is_an_error(steps, parts, tmp_path, shard, options,
                                      words):

@@ -36,6 +36,10 @@ def test_the_reference_is_up_to_date():
         "run `make reference`")
 
 
+def words_of(text):
+    return set(text.lower().replace(":", " ").split())
+
+
 def test_man_pages_have_every_word_of_the_help(helps, tmp_path):
     run("sh", PACKAGING / "manual.sh", CLDIVERGE, "man", tmp_path)
     overview = (tmp_path / "cldiverge.1").read_text()
@@ -44,10 +48,7 @@ def test_man_pages_have_every_word_of_the_help(helps, tmp_path):
         page = run(need_command("groff"), "-ww", "-man", "-Tascii", "-P-cbou",
                    "-rLL=999n", tmp_path / f"cldiverge-{name}.1")
         assert not page.stderr
-        words = re.sub(r"^(Usage|Examples?):|:$", "", text, flags=re.M)
-        assert set(words.split()) <= set(
-            re.sub(r":$", "", page.stdout, flags=re.M).split()
-            + page.stdout.replace(":", "").split())
+        assert words_of(text) - words_of(page.stdout) <= {"usage", "example"}
 
 
 def complete(*words):

@@ -4,8 +4,6 @@ import contextlib
 import shlex
 import sqlite3
 
-import pytest
-
 from harness import cldiverge, program, record
 
 PRELUDE = """
@@ -42,11 +40,6 @@ def record_kernels(folder, source, *steps, name="run", **options):
     launches = [step for step in steps if step[0] != "="]
     return record(folder / f"{name}.db", program("launcher"), *settings, path,
                   *launches, **options)
-
-
-def long(*values):
-    """A case of a test that only `make check-long` runs."""
-    return pytest.param(*values, marks=pytest.mark.long)
 
 
 def verdicts(report):

@@ -2,8 +2,8 @@
 
 import pytest
 
-from harness import assert_identical, cldiverge, replay
-from replaying import contents, long, run_suggestion, verdicts
+from harness import assert_identical, cldiverge, long, replay
+from replaying import contents, run_suggestion, verdicts
 
 OTHER = ("--add-flags", "-DFACTOR=5")
 SOFTER = ("--add-flags", "-DSOFTENING=1.001e-3f")

@@ -2,10 +2,9 @@
 
 import pytest
 
-from harness import (assert_identical, cldiverge, program, record, replay,
-                     show)
-from replaying import (contents, long, record_kernels, run_suggestion,
-                       verdicts)
+from harness import (assert_identical, cldiverge, long, program, record,
+                     replay, show)
+from replaying import contents, record_kernels, run_suggestion, verdicts
 
 OTHER = ("--add-flags", "-DFACTOR=5")
 

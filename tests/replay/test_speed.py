@@ -2,8 +2,8 @@
 
 import pytest
 
-from harness import assert_identical, program, record, replay
-from replaying import PRELUDE, long, record_kernels, verdicts
+from harness import assert_identical, long, program, record, replay
+from replaying import PRELUDE, record_kernels, verdicts
 
 LATE = PRELUDE + """
 kernel void count(global volatile uint *a) {
