@@ -38,7 +38,7 @@ struct setting {
 	const char *name, *value, *meaning;
 };
 
-struct coverage {
+struct observation {
 	bool observed;
 	/* What is there, or why it could not be observed. */
 	const char *text;
@@ -56,7 +56,7 @@ struct audit {
 	size_t queue_change_count;
 	struct setting *settings;
 	size_t setting_count;
-	struct coverage levels[LEVELS];
+	struct observation levels[LEVELS];
 
 	/* Builds before grouping; those that were changed; binaries whose making was not seen. */
 	uint64_t builds_in_all, builds_changed, opaque_binaries;

@@ -12,16 +12,17 @@
 /* Each can take a second, and a capture can list any number of devices. */
 #define PROBES_MAX 8
 
-static struct coverage unobserved(const char *why, struct arena *arena)
+static struct observation unobserved(const char *why, struct arena *arena)
 {
-	return (struct coverage){false,
-				 must(arena_printf(arena, "could not be observed: %s", why))};
+	return (struct observation){false,
+				    must(arena_printf(arena, "could not be observed: %s", why))};
 }
 
-static struct coverage probed(const char *flags, const char *when, struct arena *arena)
+static struct observation probed(const char *flags, const char *when, struct arena *arena)
 {
-	return (struct coverage){true, must(arena_printf(arena, "a probe build %s found %s", when,
-							 *flags ? flags : "no hidden maths flag"))};
+	return (struct observation){true,
+				    must(arena_printf(arena, "a probe build %s found %s", when,
+						      *flags ? flags : "no hidden maths flag"))};
 }
 
 static bool is_recording_machine(const struct run *run)
@@ -33,8 +34,8 @@ static bool is_recording_machine(const struct run *run)
 	return run->host && strcmp(run->host, here.host) == 0;
 }
 
-static struct coverage probe_now(struct audit *audit, const struct device *device,
-				 struct audit_options options, struct arena *arena)
+static struct observation probe_now(struct audit *audit, const struct device *device,
+				    struct audit_options options, struct arena *arena)
 {
 	struct error err;
 
@@ -61,14 +62,14 @@ static struct coverage probe_now(struct audit *audit, const struct device *devic
 
 void cover_driver(struct audit *audit, struct audit_options options, struct arena *arena)
 {
-	struct coverage *all = &audit->levels[LEVEL_DRIVER];
+	struct observation *all = &audit->levels[LEVEL_DRIVER];
 	size_t probes = 0;
 
-	*all = (struct coverage){true, "no device was used"};
+	*all = (struct observation){true, "no device was used"};
 	for (size_t i = 0; i < audit->device_count; i++) {
 		const struct device *device = audit->devices[i];
 		const char *flags = sighting_numbered(&audit->run, SIGHTING_PROBE, device->id);
-		struct coverage own = {true, hidden_flags_ruled_out(device)};
+		struct observation own = {true, hidden_flags_ruled_out(device)};
 
 		if (flags)
 			own = probed(flags, "at the end of the recording", arena);
@@ -93,7 +94,8 @@ static bool has_unwatched_link(const struct audit *audit)
 	return false;
 }
 
-static struct coverage cover_tools(const struct audit *audit, enum level level, struct arena *arena)
+static struct observation cover_tools(const struct audit *audit, enum level level,
+				      struct arena *arena)
 {
 	static const char *const remedies[] = {
 		[LEVEL_LIBRARY] = "compare with a baseline that was recorded without it",
@@ -114,7 +116,7 @@ static struct coverage cover_tools(const struct audit *audit, enum level level, 
 				  arena);
 	if (!present && level == LEVEL_LIBRARY && is_under_oclgrind_launcher(&audit->run))
 		present = "the oclgrind launcher, which brings its own driver";
-	return (struct coverage){true, present ? present : "none"};
+	return (struct observation){true, present ? present : "none"};
 }
 
 static const char *flag_variables_set(const struct audit *audit, struct arena *arena)
@@ -139,5 +141,6 @@ void cover_process(struct audit *audit, struct arena *arena)
 {
 	audit->levels[LEVEL_LIBRARY] = cover_tools(audit, LEVEL_LIBRARY, arena);
 	audit->levels[LEVEL_LAYER] = cover_tools(audit, LEVEL_LAYER, arena);
-	audit->levels[LEVEL_VARIABLE] = (struct coverage){true, flag_variables_set(audit, arena)};
+	audit->levels[LEVEL_VARIABLE] =
+		(struct observation){true, flag_variables_set(audit, arena)};
 }
