@@ -28,13 +28,16 @@ static void blame_noise(struct inquiry *inquiry)
 			 "The result changes from run to run on one device, so the sides need not "
 			 "differ at all.");
 
+	finding->is_guess = true;
 	testify_exclusions(inquiry, finding);
 	finding->remedy.text = "Look for work-items that share memory without a barrier.";
 }
 
 void give_up(struct inquiry *inquiry)
 {
-	if (inquiry->noise) {
+	/* A miscompiled kernel can be noisy too, so this is what is left once all else was tried.
+	 */
+	if (inquiry->noise && lab_time_left(inquiry->lab)) {
 		blame_noise(inquiry);
 		return;
 	}
@@ -51,6 +54,9 @@ void give_up(struct inquiry *inquiry)
 		analysis_cite(analysis, finding, analysis_trace(analysis)->first);
 	}
 	finding->verdict = verdict_for(inquiry, rounding ? rounding->verdict : ROUNDING_UNKNOWN);
+
+	if (inquiry->noise)
+		testify(inquiry, finding, "The result changes from run to run on one device");
 
 	const struct simulation *simulation = inquiry->simulation;
 	for (size_t i = 0; simulation && simulation_is_whole(simulation) && i < PARTIES; i++)
