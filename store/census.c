@@ -119,7 +119,7 @@ static int call_roll(const struct roll *roll,
 {
 	int result = 0;
 
-	for (size_t i = 0; i < roll->count && !result; i++)
+	for (size_t i = 0; roll->entries && i < roll->count && !result; i++)
 		result = visit(context, &(struct launch_entry){i, roll->entries[i] / STATES,
 							       roll->entries[i] % STATES});
 	return result;

@@ -52,8 +52,7 @@ static int begin_reading(struct reader *reader, const char *path, struct error *
 {
 	reader->rows.database = reader->chunks.database = &reader->database;
 	if (guard_open(&reader->database, path, err) < 0 ||
-	    !(reader->run = kept(reader, RECORD_RUN, 1, err)) ||
-	    census_take(reader, err) < 0)
+	    !(reader->run = kept(reader, RECORD_RUN, 1, err)) || census_take(reader, err) < 0)
 		return -1;
 	/* One long transaction is faster, but would hold up a writer that is still at work. */
 	reader->chunks.keep_packs_open = reader->run->state != RUN_OPEN;

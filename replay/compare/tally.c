@@ -100,8 +100,7 @@ void tally_add(struct tally *tally, const struct spot *spot)
 					    : !add_special(tally, spot, reference, other);
 }
 
-struct sample sample_at(const struct type *type, const struct spot *spot,
-			       struct arena *arena)
+struct sample sample_at(const struct type *type, const struct spot *spot, struct arena *arena)
 {
 	if (!spot->leaf)
 		return (struct sample){0};

@@ -52,8 +52,8 @@ static void evict(struct executor *executor, size_t spared, uint64_t budget)
 	     count > spared && (residents->bytes > budget || count > MOST_RESIDENTS); count--) {
 		struct resident *oldest = residents->all;
 
-		/* NOLINTNEXTLINE(clang-analyzer-*): the table is not empty, and its head moves on.
-		 */
+		/* The table is not empty, and its head moves on. */
+		/* NOLINTNEXTLINE(clang-analyzer-*) */
 		HASH_DEL(residents->all, oldest);
 		residents->bytes -= oldest->name.size;
 		executor->cl->clReleaseMemObject(oldest->object);

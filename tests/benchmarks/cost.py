@@ -144,7 +144,8 @@ TABLES = [[
     ("Light adds, s", ".2f", lambda s: s.added("light")),
     ("Light, MiB", ",.0f", lambda s: s.median("light", "mib")),
     ("Added memory, MiB", ".0f", lambda s: s.memory("light")),
-    ("Unselected adds, µs", ".1f", lambda s: s.median("unselected", "added_us")),
+    ("Unselected adds, µs", ".1f",
+     lambda s: s.median("unselected", "added_us")),
 ]]
 
 

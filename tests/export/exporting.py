@@ -27,11 +27,6 @@ BODY = np.dtype({"names": ["tag", "position", "marks", "mass"],
 COUNT = 4
 
 
-def long(*values):
-    """A case of a test that only `make check-long` runs."""
-    return pytest.param(*values, marks=pytest.mark.long)
-
-
 def export(capture, form, path, *options, **settings):
     """Returns the JSON."""
     return cldiverge("export", capture, "--format", form, "-o", path,

@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 import craft
-from exporting import (BODY, COUNT, assert_passes, export, long,
+from exporting import (BODY, COUNT, assert_passes, export,
                        record_scenario)
 from harness import (SOURCE, assert_identical, assert_trouble, cldiverge,
-                     replay, show)
+                     long, replay, show)
 from kernels import record_kernel
 
 

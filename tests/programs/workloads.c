@@ -129,8 +129,8 @@ static void run(const struct shape *shape, cl_uint launches, const char *how)
 	CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
 	CHECK(clFinish(cl.queue));
 	printf("\"launches\": %u, \"queue_us\": %.3f, \"launch_us\": %.3f, ", launches,
-	       (queued - start) / 1e3 / (launches - warm),
-	       (clock_ns() - start) / 1e3 / (launches - warm));
+	       (double)(queued - start) / 1e3 / (launches - warm),
+	       (double)(clock_ns() - start) / 1e3 / (launches - warm));
 	printf("\"checksum\": %u, ", checksum(buffers[out], shape->sizes[out]));
 }
 
@@ -144,7 +144,7 @@ int main(int argc, char **argv)
 		open_device();
 		CHECK(clGetDeviceInfo(cl.device, CL_DEVICE_NAME, sizeof device, device, NULL));
 		printf("{\"device\": \"%s\", ", device);
-		run(&shapes[i], shapes[i].launches * strtod(argv[2], NULL),
+		run(&shapes[i], (cl_uint)(shapes[i].launches * strtod(argv[2], NULL)),
 		    argc > 3 ? argv[3] : "");
 		printf("\"end_mib\": %ld, \"peak_mib\": %ld}\n", status_mib("VmRSS:"),
 		       status_mib("VmHWM:"));
