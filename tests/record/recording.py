@@ -24,9 +24,14 @@ COMMAND_BUFFER = 2
 
 
 def on(*names):
-    """Repeats a test, as `runtime`, on these and on the default runtime."""
+    """Repeats a test, as `runtime`, on these and on the default runtime.
+
+    The repeats on runtimes that are slow to start are for the long run.
+    """
     wanted = dict.fromkeys((harness.DEFAULT_RUNTIME, *names))
-    return pytest.mark.parametrize("runtime", wanted)
+    slow = {"intel", "pocl7"} - {harness.DEFAULT_RUNTIME}
+    return pytest.mark.parametrize("runtime", [
+        harness.long(name) if name in slow else name for name in wanted])
 
 
 def only_on(*names):

@@ -61,7 +61,8 @@ def outcomes(tree, tests):
     """Maps each test's name to "passed", "failed" or "skipped"."""
     report = tree / "report.xml"
     result = subprocess.run(
-        [sys.executable, "-B", "-m", "pytest", f"--junitxml={report}", *tests],
+        [sys.executable, "-B", "-m", "pytest", f"--junitxml={report}",
+         "-m", "", *tests],
         cwd=tree / "tests/record", capture_output=True, text=True,
         env={**os.environ, "CLDIVERGE_TEST_DIR": str(tree / "build")})
     if result.returncode not in (0, 1):
