@@ -14,6 +14,14 @@ import harness  # noqa: E402
 import runtimes  # noqa: E402
 
 SHARED = "CLDIVERGE_TEST_SHARED"
+# These load LLVM in many processes, which is slow under ASan.
+COMPILING = {
+    *(f"record/test_{name}" for name in (
+        "buffers", "faults", "images", "order", "pointers", "processes",
+        "programs")),
+    *(f"replay/test_{name}" for name in ("failures", "report", "side")),
+    "test_comparison", "test_setup",
+}
 
 
 def _is_worker(config):
@@ -50,13 +58,17 @@ def pytest_collect_file(file_path, parent):
     return None
 
 
+def _mostly_waits_for_a_compiler(item):
+    names = [item.name, *getattr(item, "fixturenames", ())]
+    module = item.path.relative_to(harness.TESTS).with_suffix("").as_posix()
+    return (any("intel" in name or "pocl7" in name for name in names)
+            or module in COMPILING and "oclgrind" not in item.name)
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Intel's compiler is slow under ASan, and is not ours to check."""
-    for item in items:
-        fixtures = getattr(item, "fixturenames", ())
-        if "intel" in item.name or "intel" in fixtures:
-            item.add_marker("unsanitized")
+    for item in filter(_mostly_waits_for_a_compiler, items):
+        item.add_marker("unsanitized")
 
 
 def _runtime_fixture(name):
