@@ -17,9 +17,10 @@ SHARED = "CLDIVERGE_TEST_SHARED"
 # These load LLVM in many processes, which is slow under ASan.
 COMPILING = {
     *(f"record/test_{name}" for name in (
-        "buffers", "faults", "images", "order", "pointers", "processes",
-        "programs")),
-    *(f"replay/test_{name}" for name in ("failures", "report", "side")),
+        "buffers", "deferred", "faults", "images", "options", "order",
+        "pointers", "processes", "programs", "shortcuts")),
+    *(f"replay/test_{name}" for name in (
+        "chain", "failures", "report", "side")),
     "test_comparison", "test_setup",
 }
 
@@ -69,6 +70,9 @@ def _mostly_waits_for_a_compiler(item):
 def pytest_collection_modifyitems(items):
     for item in filter(_mostly_waits_for_a_compiler, items):
         item.add_marker("unsanitized")
+    for item in items:
+        if "pocl7" in item.name:
+            item.add_marker("long")
 
 
 def _runtime_fixture(name):

@@ -7,7 +7,7 @@ import struct
 import pytest
 
 import craft
-from harness import ASAN, assert_trouble, cldiverge, runtime
+from harness import ASAN, assert_trouble, cldiverge, long, runtime
 
 COMMANDS = {
     "check": ["check"],
@@ -70,7 +70,7 @@ def test_truncated(path, length):
 
 
 @pytest.mark.parametrize("command, count", [
-    ("check", 400), ("show", 200), ("show-launch", 60), ("replay", 24)])
+    ("check", 400), ("show", 200), ("show-launch", 60), long("replay", 24)])
 def test_flipped_bit_gives_an_error_or_the_same_answer(path, command, count):
     def answer(result):
         if command == "replay":
@@ -150,7 +150,7 @@ def test_impossible_record(path, sql, words):
     assert_refused(craft.edited(path, sql), words, by=READ_LAUNCH)
 
 
-@pytest.mark.parametrize("command, count", [("show", 60), ("replay", 12)])
+@pytest.mark.parametrize("command, count", [("show", 60), long("replay", 12)])
 def test_extreme_number_anywhere_crashes_nothing(path, command, count):
     cases = [(column, value) for column in craft.integer_columns()
              for value in (0, 3, -1, 1 << 31, 1 << 40, -1 << 63)]

@@ -4,6 +4,8 @@ import pytest
 
 from explaining import all_cases, explain_case, miss
 
+pytestmark = pytest.mark.unsanitized
+
 # One or two for each experiment, mostly on Oclgrind, which builds fastest.
 EVERYDAY = {
     "bounds_rounded_range-oclgrind", "bounds_in_header-oclgrind",

@@ -47,12 +47,14 @@ def forms(capture):
     return set(capture.column("SELECT form FROM build"))
 
 
+@pytest.mark.long
 def test_clblast(tmp_path):
     need(Path("/usr/include/clblast_c.h").exists(), "libclblast-dev")
     check(tmp_path, compiled(tmp_path, "cc", "blas.c", "-lclblast"),
           at_least=5)
 
 
+@pytest.mark.long
 def test_boost_compute(tmp_path):
     need(Path("/usr/include/boost/compute").exists(), "libboost-dev")
     check(tmp_path, compiled(tmp_path, "c++", "particles.cpp"), at_least=2)
