@@ -108,8 +108,7 @@ static int open_course(struct replayer *replayer, struct error *err)
 
 	if (!is_light && !replayer->settings.chain)
 		return 0;
-	if (replayer->settings.chain &&
-	    (run->origin == ORIGIN_REPLAY || run->selected_launches || run->selected_kernels))
+	if (replayer->settings.chain && (run->origin == ORIGIN_REPLAY || run_is_selective(run)))
 		notes_add(&replayer->notes,
 			  "the capture holds only part of the run's commands, and the "
 			  "chain cannot carry drift through the others");

@@ -400,6 +400,12 @@ static inline uint64_t region_end(const struct region *region)
 	       (region->height - 1) * region->row_pitch + region->width;
 }
 
+/* Whether it was made with --launches or --kernel, and so holds no transfers or waits. */
+static inline bool run_is_selective(const struct run *run)
+{
+	return run->selected_launches || run->selected_kernels;
+}
+
 /* Why the capture ends before the run did; NULL if the recording went on to the end. */
 static inline const char *run_incompleteness(const struct run *run)
 {

@@ -17,8 +17,7 @@ struct timeline *timeline_open(const char *path, struct error *err)
 	timeline->reader = reader;
 	timeline->types = types_open(reader);
 	timeline->recall = recall_new();
-	timeline->has_transfers =
-		run->origin == ORIGIN_RECORD && !run->selected_launches && !run->selected_kernels;
+	timeline->has_transfers = run->origin == ORIGIN_RECORD && !run_is_selective(run);
 	if (timeline_load(timeline, err) == 0)
 		return timeline;
 	timeline_close(timeline);

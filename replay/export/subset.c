@@ -50,7 +50,7 @@ static int create(struct subset *subset, struct error *err)
 	if (options->kernels)
 		run.selected_kernels = options->kernels;
 	/* This is how readers know that transfers and waits are absent. */
-	if (!run.selected_launches && !run.selected_kernels)
+	if (!run_is_selective(&run))
 		run.selected_launches = "0-";
 	subset->writer = output_create_writer(options, subset->reader, &run, sizing, err);
 	return subset->writer ? 0 : -1;

@@ -239,7 +239,7 @@ static const char *why_unchecked(const struct run *run)
 {
 	if (run->origin == ORIGIN_REPLAY)
 		return "a replay holds only launches";
-	if (run->selected_launches || run->selected_kernels)
+	if (run_is_selective(run))
 		return "a recording with --launches or --kernel holds no transfers or waits";
 	return NULL;
 }

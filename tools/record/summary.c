@@ -78,7 +78,7 @@ static void conclude_one(const char *path, struct ending ending, bool listed,
 	if (run.caches_off)
 		findings->caches_off = must(arena_strdup(&findings->arena, run.caches_off));
 	findings->launches += run.launch_count;
-	bool selected = run.selected_launches || run.selected_kernels;
+	bool selected = run_is_selective(&run);
 	reader_close(reader);
 	if (run.state == RUN_OPEN &&
 	    (run.pid == (uint64_t)ending.pid || kill((pid_t)run.pid, 0) < 0))

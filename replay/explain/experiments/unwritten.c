@@ -159,8 +159,7 @@ static const char *why_not(const struct run *run)
 {
 	if (run->origin != ORIGIN_RECORD)
 		return "the capture of a replay has no transfers";
-	return run->selected_launches || run->selected_kernels ? "the recording left launches out"
-							       : NULL;
+	return run_is_selective(run) ? "the recording left launches out" : NULL;
 }
 
 void try_unwritten_memory(struct study *study)
