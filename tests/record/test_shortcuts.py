@@ -85,7 +85,7 @@ def test_show_says_what_a_light_capture_lacks(tmp_path):
 
 
 def test_threads_run_ahead_on_shared_queues(tmp_path):
-    capture = record(tmp_path, "relay", flags=LIGHT)
+    capture = record(tmp_path, "relay", program="two_queues", flags=LIGHT)
     assert ran_ahead(capture) > 400
     assert not any(capture.launches("doubt"))
     plain_replay(capture)
@@ -152,7 +152,7 @@ def done(capture):
 @pytest.mark.parametrize("how", [[], ["release"]], ids=str)
 def test_a_selected_launch_waits_for_those_left_out(scenario, runtime, how):
     steps = 300000 if runtime == "nvidia" else 30000000
-    capture = scenario("medley", "beside", steps, *how,
+    capture = scenario("two_queues", "beside", steps, *how,
                        flags=["--kernel", "advance"])
     found = counting(count=512)
     found[300] += steps

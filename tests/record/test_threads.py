@@ -33,6 +33,6 @@ def test_no_data_race(tmp_path, pocl, attempt):
 def test_no_data_race_on_a_gpu(tmp_path, pocl, light):
     env = {"OPENCL_LAYERS": harness.program("libposing_as_gpu.so"),
            "CLDIVERGE_LIGHT": light}
-    harness.run_preloaded(tmp_path / "run.db", harness.program("medley"),
+    harness.run_preloaded(tmp_path / "run.db", harness.program("two_queues"),
                           "relay", on=pocl, env=env, timeout=TIME_LIMIT)
     assert Capture(tmp_path / "run.db").launches("state") == ["done"] * 560
