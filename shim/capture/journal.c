@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "shim/call.h"
 #include "shim/capture/known_chunks.h"
+#include "shim/capture/scribe.h"
 #include "shim/capture/session.h"
 #include "shim/capture/slots.h"
 
@@ -18,7 +19,7 @@
 /* Checkpoints may take this long, and one part in so many of the run beyond it. */
 #define CHECKPOINT_ALLOWANCE (20 * NS_PER_MS)
 #define CHECKPOINT_SHARE 100
-#define NOTE_BYTES KIB(1)
+
 #define EXIT_PATIENCE_S 2
 
 /* A note, or else a chunk. */
@@ -48,11 +49,6 @@ static struct journal {
 	struct known_chunks known;
 	struct slots slots;
 	pthread_t thread;
-
-	/* Held while the thread is inside SQLite, whose locks a forked child must find free. */
-	pthread_mutex_t writing;
-	struct writer *writer;
-	uint64_t written, committed;
 } journal;
 
 static unsigned generation;
@@ -80,29 +76,10 @@ static void discard(struct item *items, const struct item *end)
 	}
 }
 
-static int commit(struct error *err)
-{
-	session_describe_progress(writer_run(journal.writer));
-	journal.committed = journal.written;
-	return writer_commit(journal.writer, err);
-}
-
 static int write_item(const struct item *item, struct error *err)
 {
-	journal.written += cost(item);
-	if (!item->note)
-		return writer_put_chunk(journal.writer, item->digest, item->data, item->size, err);
-	if (item->note->superseded)
-		return 0;
-	if (writer_put(journal.writer, item->note->kind, item->note->record, err) < 0)
-		return -1;
-	/*
-	 * Running out of room costs the open transaction, so that stays a small part of the
-	 * whole.
-	 */
-	return journal.written - journal.committed > MAX(KIB(16), journal.committed / 8)
-		       ? commit(err)
-		       : 0;
+	return item->note ? scribe_put_note(item->note, err)
+			  : scribe_put_chunk(item->digest, item->data, item->size, err);
 }
 
 static int write_batch(struct item *items, bool then_commit, struct error *err)
@@ -110,7 +87,6 @@ static int write_batch(struct item *items, bool then_commit, struct error *err)
 	uint64_t done = 0;
 	int result = 0;
 
-	pthread_mutex_lock(&journal.writing);
 	for (struct item *item = items; item;) {
 		if (result == 0)
 			result = write_item(item, err);
@@ -122,10 +98,7 @@ static int write_batch(struct item *items, bool then_commit, struct error *err)
 			done = 0;
 		}
 	}
-	if (result == 0 && then_commit)
-		result = commit(err);
-	pthread_mutex_unlock(&journal.writing);
-	return result;
+	return result == 0 && then_commit ? scribe_commit(err) : result;
 }
 
 static bool commit_is_due(void)
@@ -186,18 +159,13 @@ static void *run_writer(void *unused)
 	const char *stop_reason = journal.stop_reason;
 	pthread_mutex_unlock(&journal.mutex);
 	discard(left, NULL);
-
-	pthread_mutex_lock(&journal.writing);
-	session_describe_progress(writer_run(journal.writer));
-	if (writer_close(journal.writer, stop_reason, &err) < 0)
-		session_report(err.text);
-	pthread_mutex_unlock(&journal.writing);
+	scribe_end(stop_reason);
 	return unused;
 }
 
 int journal_open(struct writer *writer, struct error *err)
 {
-	journal.writer = writer;
+	scribe_begin(writer);
 	generation++;
 	journal.open = known_chunks_init(&journal.known);
 
@@ -367,16 +335,15 @@ void journal_checkpoint(void)
 
 void journal_before_fork(void)
 {
-	pthread_mutex_lock(&journal.writing);
+	scribe_before_fork();
 	pthread_mutex_lock(&journal.mutex);
 }
 
 void journal_after_fork(bool in_child)
 {
 	pthread_mutex_unlock(&journal.mutex);
-	pthread_mutex_unlock(&journal.writing);
+	scribe_after_fork();
 	if (in_child) {
-		/* The connection is the parent's: even closing it here would harm its file. */
 		known_chunks_free(&journal.known);
 		slots_free(&journal.slots);
 		memset(&journal, 0, sizeof journal);
