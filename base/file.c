@@ -48,6 +48,16 @@ char *file_read(const char *path, size_t limit, size_t *size, struct arena *aren
 	return copy;
 }
 
+bool file_mentions(const char *path, const char *text)
+{
+	SCOPED_ARENA(arena);
+	struct error ignored;
+	size_t size;
+	const char *code = file_read(path, MIB(64), &size, &arena, &ignored);
+
+	return code && memmem(code, size, text, strlen(text));
+}
+
 bool file_write_all(int fd, const void *data, size_t size)
 {
 	for (size_t done = 0; done < size;) {

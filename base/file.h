@@ -8,6 +8,8 @@
 /* Reads a file or pipe of at most `limit` bytes, and puts a NUL after them. NULL on failure. */
 char *file_read(const char *path, size_t limit, size_t *size, struct arena *arena,
 		struct error *err);
+/* Whether a library or a program has a text in it. */
+bool file_mentions(const char *path, const char *text);
 /* False, with errno set, unless every byte was written. */
 bool file_write_all(int fd, const void *data, size_t size);
 /*

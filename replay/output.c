@@ -202,31 +202,14 @@ static int put_memory(struct output *output, uint64_t id, struct error *err)
 	return writer_put(output->writer, RECORD_MEMORY, &memory, err);
 }
 
-struct storing {
-	struct writer *writer;
-	int status;
-	struct error *err;
-};
-
-static struct digest store_chunk(void *context, const void *chunk, size_t size)
-{
-	struct storing *storing = context;
-	struct digest digest = digest_of(chunk, size);
-
-	if (storing->status == 0)
-		storing->status =
-			writer_put_chunk(storing->writer, digest, chunk, size, storing->err);
-	return digest;
-}
-
 int output_store(struct writer *writer, const struct byte_source *source, struct error *err)
 {
-	struct storing storing = {writer, 0, err};
 	struct content_builder builder;
 	char chunk[CHUNK_SIZE];
 
-	content_begin(&builder, store_chunk, &storing);
-	for (uint64_t at = 0; at < source->content.size && storing.status == 0; at += CHUNK_SIZE) {
+	content_begin(&builder, writer_sink, writer);
+	for (uint64_t at = 0; at < source->content.size && writer_status(writer, err) == 0;
+	     at += CHUNK_SIZE) {
 		uint64_t size = MIN(CHUNK_SIZE, source->content.size - at);
 
 		if (source_read(source, at, chunk, size, err) < 0)
@@ -234,7 +217,7 @@ int output_store(struct writer *writer, const struct byte_source *source, struct
 		content_add(&builder, chunk, size);
 	}
 	content_end(&builder);
-	return storing.status;
+	return writer_status(writer, err);
 }
 
 static int put_content(struct output *output, const struct byte_source *source, struct error *err)

@@ -6,8 +6,6 @@
 
 #include "store/reader.h"
 
-#define COMMAND_KINDS (COMMAND_FINISH + 1)
-
 /* The kernel and state of launches 0, 1 and so on. If it has them all, it saves later scans. */
 struct roll {
 	uint32_t *entries;

@@ -2,6 +2,7 @@
 
 #include <limits.h>
 
+#include "store/bounds.h"
 #include "store/reader.h"
 #include "store/schema.h"
 
@@ -151,8 +152,8 @@ static const struct digest *read_list(struct chunk_reader *reader, struct digest
 static int check_range(struct chunk_reader *reader, const struct content *content, uint64_t offset,
 		       uint64_t size, struct error *err)
 {
-	if (!content_known(content) || content->size > CONTENT_MAX_SIZE || offset > content->size ||
-	    size > content->size - offset)
+	if (!content_known(content) || content->size > CONTENT_MAX_SIZE ||
+	    !within(offset, size, content->size))
 		return fail(err, "%s: the bytes asked for were not recorded",
 			    reader->database->path);
 	return 0;

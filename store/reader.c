@@ -189,12 +189,9 @@ int reader_next_id(struct reader *reader, enum record_kind kind, uint64_t *id, s
 	return 1;
 }
 
-int reader_count_commands(struct reader *reader, uint64_t counts[COMMAND_FINISH + 1],
-			  struct error *err)
+uint64_t reader_count(const struct reader *reader, enum command_kind kind)
 {
-	(void)err;
-	memcpy(counts, reader->counts, sizeof reader->counts);
-	return 0;
+	return reader->counts[kind];
 }
 
 int reader_read(struct reader *reader, const struct content *content, uint64_t offset, void *data,

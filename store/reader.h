@@ -49,9 +49,8 @@ struct launch_entry {
 int reader_scan_launches(struct reader *reader,
 			 int (*visit)(void *context, const struct launch_entry *entry),
 			 void *context, struct error *err);
-/* `counts` is indexed by command_kind. */
-int reader_count_commands(struct reader *reader, uint64_t counts[COMMAND_FINISH + 1],
-			  struct error *err);
+/* How many launches there are, or how many commands of another kind that did not fail. */
+uint64_t reader_count(const struct reader *reader, enum command_kind kind);
 
 /* Reads `size` bytes of a content from `offset` on. */
 int reader_read(struct reader *reader, const struct content *content, uint64_t offset, void *data,

@@ -18,6 +18,11 @@ static inline bool bytes_equal(struct bytes a, struct bytes b)
 	return a.size == b.size && (!a.size || memcmp(a.data, b.data, a.size) == 0);
 }
 
+static inline bool bytes_mention(struct bytes text, const char *word)
+{
+	return text.data && memmem(text.data, text.size, word, strlen(word));
+}
+
 enum run_origin {
 	ORIGIN_RECORD,
 	ORIGIN_REPLAY,
@@ -300,6 +305,8 @@ enum command_kind {
 	COMMAND_WAIT,
 	COMMAND_FINISH,
 };
+
+#define COMMAND_KINDS (COMMAND_FINISH + 1)
 
 enum command_state {
 	/* The capture ends before its result. A launch may still have its inputs. */

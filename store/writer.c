@@ -224,8 +224,8 @@ static int settle(struct writer *writer, int result, struct error *err)
 
 static int begin(struct writer *writer, size_t size, struct error *err)
 {
-	if (writer->failed)
-		return fail(err, "%s", writer->failure.text);
+	if (writer_status(writer, err) < 0)
+		return -1;
 	writer->unchecked += size;
 	if (in_transaction(writer) && writer->unchecked < PACK_SIZE)
 		return 0;
@@ -280,7 +280,7 @@ int writer_put_chunk(struct writer *writer, struct digest digest, const void *da
 	return settle(writer, result, err);
 }
 
-static struct digest keep_chunk(void *writer, const void *chunk, size_t size)
+struct digest writer_sink(void *writer, const void *chunk, size_t size)
 {
 	struct digest digest = digest_of(chunk, size);
 	struct error remembered;
@@ -289,10 +289,8 @@ static struct digest keep_chunk(void *writer, const void *chunk, size_t size)
 	return digest;
 }
 
-int writer_put_content(struct writer *writer, const void *data, uint64_t size,
-		       struct content *content, struct error *err)
+int writer_status(const struct writer *writer, struct error *err)
 {
-	*content = content_of(data, size, keep_chunk, writer);
 	return writer->failed ? fail(err, "%s", writer->failure.text) : 0;
 }
 
@@ -311,9 +309,7 @@ static int commit(struct writer *writer, struct error *err)
 
 int writer_commit(struct writer *writer, struct error *err)
 {
-	if (writer->failed)
-		return fail(err, "%s", writer->failure.text);
-	return settle(writer, commit(writer, err), err);
+	return writer_status(writer, err) < 0 ? -1 : settle(writer, commit(writer, err), err);
 }
 
 int writer_close(struct writer *writer, const char *stop_reason, struct error *err)

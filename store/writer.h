@@ -33,9 +33,10 @@ int writer_put(struct writer *writer, enum record_kind kind, const void *record,
 /* Stores a chunk unless the capture has it. */
 int writer_put_chunk(struct writer *writer, struct digest digest, const void *data, size_t size,
 		     struct error *err);
-/* Stores all chunks of some bytes. */
-int writer_put_content(struct writer *writer, const void *data, uint64_t size,
-		       struct content *content, struct error *err);
+/* The same as a content_sink, whose context is the writer. writer_status() tells how it went. */
+struct digest writer_sink(void *writer, const void *chunk, size_t size);
+/* -1 if any call has failed. */
+int writer_status(const struct writer *writer, struct error *err);
 int writer_commit(struct writer *writer, struct error *err);
 
 /*

@@ -145,8 +145,7 @@ int may_use_argument(struct types *types, const struct command *launch, size_t a
 
 static bool mentions_atomics(struct bytes text)
 {
-	return text.data && (memmem(text.data, text.size, "atomic_", strlen("atomic_")) ||
-			     memmem(text.data, text.size, "atom_", strlen("atom_")));
+	return bytes_mention(text, "atomic_") || bytes_mention(text, "atom_");
 }
 
 static int build_may_use_atomics(struct reader *reader, uint64_t id, unsigned *builds_left,

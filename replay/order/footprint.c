@@ -23,7 +23,7 @@ static bool can_go_on(const struct examiner *examiner)
 
 static size_t chunk_size(const struct footprint *footprint, uint64_t index)
 {
-	return MIN(CHUNK_SIZE, footprint->access->region.width - index * CHUNK_SIZE);
+	return content_leaf_size(footprint->access->region.width, index);
 }
 
 static int read_chunk(struct footprint *footprint, uint64_t index)
@@ -144,7 +144,7 @@ uint64_t footprint_last_change(struct footprint *footprint)
 {
 	const struct region *region = &footprint->access->region;
 
-	for (uint64_t index = (region->width - 1) / CHUNK_SIZE + 1;
+	for (uint64_t index = content_chunk_count(region->width);
 	     index-- && can_go_on(footprint->examiner);)
 		for (size_t at = turn_to(footprint, index) ? chunk_size(footprint, index) : 0;
 		     at--;)

@@ -199,7 +199,7 @@ static int awaits_read(void *context, const struct streamed_command *command)
 static int is_plainly_sound(struct reader *reader, struct error *err)
 {
 	const struct traffic *traffic = stream_traffic(reader);
-	uint64_t read = traffic->last_open_read, counts[COMMAND_FINISH + 1];
+	uint64_t read = traffic->last_open_read;
 
 	if (!traffic->only_queue)
 		return 1;
@@ -208,9 +208,9 @@ static int is_plainly_sound(struct reader *reader, struct error *err)
 		return 0;
 
 	const struct queue *queue = reader_queue(reader, traffic->only_queue, err);
-	if (!queue || reader_count_commands(reader, counts, err) < 0)
+	if (!queue)
 		return -1;
-	if (queue_is_out_of_order(queue) || (read && counts[COMMAND_USER_EVENT]))
+	if (queue_is_out_of_order(queue) || (read && reader_count(reader, COMMAND_USER_EVENT)))
 		return 0;
 	if (!read || reader_run(reader)->state != RUN_SEALED)
 		return 1;

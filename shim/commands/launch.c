@@ -64,21 +64,16 @@ static void set_range(struct operation *op, struct range range)
 	}
 }
 
-static bool mentions(struct bytes text, const char *word)
-{
-	return text.data && memmem(text.data, text.size, word, strlen(word));
-}
-
 /* Takes the note of a kernel or a build. Only source can show that it does not. */
 static bool may_enqueue(const struct note *note)
 {
 	const struct build *build = note->kind == RECORD_BUILD ? note->record : NULL;
 
 	if (build && build->form != FORM_LINKED && !build->origin &&
-	    (build->form != FORM_SOURCE || mentions(build->code, "enqueue_kernel")))
+	    (build->form != FORM_SOURCE || bytes_mention(build->code, "enqueue_kernel")))
 		return true;
 	for (size_t i = 0; build && i < build->input_count; i++)
-		if (mentions(build->inputs[i].data, "enqueue_kernel"))
+		if (bytes_mention(build->inputs[i].data, "enqueue_kernel"))
 			return true;
 	for (size_t i = 0; i < note->need_count; i++)
 		if (may_enqueue(note->needs[i]))

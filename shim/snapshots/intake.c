@@ -38,19 +38,14 @@ void intake_add_digest(struct intake *intake, struct digest digest, size_t size)
 	content_add_digest(&intake->builder, digest, size);
 }
 
-static size_t chunk_size(const struct batch *batch, size_t index)
-{
-	return MIN(CHUNK_SIZE, batch->size - index * CHUNK_SIZE);
-}
-
 static void take_chunk(void *context, size_t index)
 {
 	struct batch *batch = context;
 	const char *data = batch->data + index * CHUNK_SIZE;
-	struct digest digest = digest_of(data, chunk_size(batch, index));
+	struct digest digest = digest_of(data, content_leaf_size(batch->size, index));
 
 	if (intake_needs(batch->intake, digest, index))
-		digest = journal_add_chunk(digest, data, chunk_size(batch, index));
+		digest = journal_add_chunk(digest, data, content_leaf_size(batch->size, index));
 	batch->digests[index] = digest;
 }
 
@@ -63,10 +58,11 @@ void intake_add(struct intake *intake, const void *data, uint64_t size)
 		batch.data = (const char *)data + at;
 		batch.size = MIN(size - at, BATCH_CHUNKS * CHUNK_SIZE);
 
-		size_t count = (batch.size - 1) / CHUNK_SIZE + 1;
+		size_t count = content_chunk_count(batch.size);
 		crew_run(take_chunk, &batch, count);
 		for (size_t i = 0; i < count; i++)
-			intake_add_digest(intake, batch.digests[i], chunk_size(&batch, i));
+			intake_add_digest(intake, batch.digests[i],
+					  content_leaf_size(batch.size, i));
 	}
 }
 

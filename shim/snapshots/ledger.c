@@ -102,7 +102,7 @@ void ledger_forget(void)
 static struct ledger *take(const struct operation *op, struct memory_object *memory)
 {
 	struct ledger *ledger = atomic_exchange(&memory->ledger, NULL);
-	uint64_t chunks = (memory->record.size - 1) / CHUNK_SIZE + 1;
+	uint64_t chunks = content_chunk_count(memory->record.size);
 
 	if (ledger && ledger->command >= op->remembers_from && ledger->command <= op->record.id)
 		return ledger;

@@ -22,17 +22,11 @@ static bool can_be_probed(const struct operation *op, const struct target *targe
 	       (target->region.width < LARGE_MEMORY || can_be_digested(op, target));
 }
 
-/* A probe's staging, without room as yet. */
 static struct staging shape_for(const struct target *target)
 {
 	uint64_t size = target->region.width;
-	uint64_t digested = size < LARGE_MEMORY ? 0 : size / CHUNK_SIZE;
 
-	return (struct staging){
-		.size = size - digested * (CHUNK_SIZE - sizeof(struct digest)),
-		.digested = digested,
-		.home = HOME_BORROWED,
-	};
+	return staging_shape(size, size < LARGE_MEMORY ? 0 : size / CHUNK_SIZE);
 }
 
 static size_t room_for(struct staging shape)
@@ -93,10 +87,9 @@ static struct target *place(struct operation *op, enum moment moment, cl_int *st
 		if (loan) {
 			staging->data = loan;
 			loan += room_for(shape);
-		} else if (!staging_allocate(staging, shape.size)) {
+		} else if (!staging_allocate(staging, shape)) {
 			*status = CL_OUT_OF_HOST_MEMORY;
 		}
-		staging->digested = shape.digested;
 		last = target;
 	}
 	return last;

@@ -197,10 +197,8 @@ static bool read_by_way_of_copy(struct reading *reading, struct region region, c
 
 	if (!queue->bench.has_digester || reading->scans || size < LEAST_COPY ||
 	    size > LARGEST_COPY || memory_is_mapped(reading->target.memory) ||
-	    !staging_allocate(&staging,
-			      size / CHUNK_SIZE * sizeof(struct digest) + size % CHUNK_SIZE))
+	    !staging_allocate(&staging, staging_shape(size, size / CHUNK_SIZE)))
 		return false;
-	staging.digested = size / CHUNK_SIZE;
 	copy.object.handle = driver()->clCreateBuffer(queue->context->object.handle,
 						      CL_MEM_READ_WRITE, size, NULL, NULL);
 
@@ -225,7 +223,7 @@ cl_int reading_fetch(struct reading *reading, struct region region)
 						      : read_in_pieces(reading, memory, region);
 	if (read_by_way_of_copy(reading, region, &status))
 		return status;
-	if (!staging_allocate(&whole, region_bytes(&region)))
+	if (!staging_allocate(&whole, staging_shape(region_bytes(&region), 0)))
 		return CL_OUT_OF_HOST_MEMORY;
 	status = read_into(reading, memory, region, whole.data);
 	staging_free(&whole);

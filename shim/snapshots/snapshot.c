@@ -104,7 +104,7 @@ static cl_int queue_target(struct operation *op, struct target *target, struct s
 
 	if (staging_is_tight(size))
 		landing_drain(NULL);
-	if (!staging_allocate(staging, size))
+	if (!staging_allocate(staging, staging_shape(size, 0)))
 		return CL_OUT_OF_HOST_MEMORY;
 	order.event = &read;
 

@@ -43,13 +43,23 @@ static void *map_file(size_t size)
 	return data == MAP_FAILED ? NULL : data;
 }
 
-bool staging_allocate(struct staging *staging, size_t size)
+struct staging staging_shape(uint64_t size, uint64_t digested)
 {
+	return (struct staging){
+		.size = size - digested * (CHUNK_SIZE - sizeof(struct digest)),
+		.home = HOME_BORROWED,
+		.digested = digested,
+	};
+}
+
+bool staging_allocate(struct staging *staging, struct staging shape)
+{
+	size_t size = shape.size;
 	/* A process may have only so many mappings, so small pieces stay on the heap. */
 	bool in_file = staging_is_tight(size) && size >= CHUNK_SIZE;
 
 	*staging = (struct staging){in_file ? map_file(size) : malloc(size), size,
-				    in_file ? HOME_FILE : HOME_HEAP, 0};
+				    in_file ? HOME_FILE : HOME_HEAP, shape.digested};
 	if (staging->data && !in_file)
 		in_memory += size;
 	return staging->data != NULL;

@@ -6,6 +6,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 enum home {
 	HOME_HEAP,
@@ -21,7 +22,10 @@ struct staging {
 	size_t digested;
 };
 
-bool staging_allocate(struct staging *staging, size_t size);
+/* Without room as yet: for the digests of so many chunks of `size` bytes, and the bytes after them.
+ */
+struct staging staging_shape(uint64_t size, uint64_t digested);
+bool staging_allocate(struct staging *staging, struct staging shape);
 void staging_free(struct staging *staging);
 /* Whether `size` more bytes would exceed the budget. */
 bool staging_is_tight(size_t size);

@@ -132,22 +132,11 @@ static bool lies_in(const void *address, const char *path)
 	return address && dladdr(address, &module) && strcmp(module.dli_fname, path) == 0;
 }
 
-/* It exports nothing but OpenCL, and takes the loader's name. */
-static bool is_intercept_layer(const char *path)
-{
-	static const char mark[] = "CLIntercept";
-	SCOPED_ARENA(arena);
-	struct error ignored;
-	size_t size;
-	const char *code = file_read(path, MIB(64), &size, &arena, &ignored);
-
-	return code && memmem(code, size, mark, strlen(mark));
-}
-
 static void note_library(const char *path, void *library)
 {
 	void *global = dlopen(NULL, RTLD_LAZY);
-	bool is_intercept = is_named_like_loader(path) && is_intercept_layer(path);
+	/* Intel's layer exports nothing but OpenCL, and takes the loader's name. */
+	bool is_intercept = is_named_like_loader(path) && file_mentions(path, "CLIntercept");
 
 	if (is_intercept)
 		neighbours_note(SIGHTING_INTERCEPT_LAYER, path);

@@ -115,11 +115,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	struct reader *reader = reader_open(path, &err);
 	if (reader) {
-		uint64_t counts[COMMAND_FINISH + 1];
 		struct check_totals totals;
 
 		touch(reader_run(reader)->command_line);
-		reader_count_commands(reader, counts, &err);
 		reader_scan_launches(reader, visit, reader, &err);
 		stream_commands(reader, 0, pass_over, NULL, &err);
 		check_capture(reader, &totals, NULL, NULL, &err);

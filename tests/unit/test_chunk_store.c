@@ -43,7 +43,7 @@ static struct check_totals store_and_count(const void *bytes, size_t size)
 	struct check_totals totals;
 	struct content content;
 
-	assert_done(writer_put_content(writer, bytes, size, &content, &err));
+	assert_done(put_content(writer, bytes, size, &content, &err));
 	assert_done(writer_close(writer, NULL, &err));
 	reader_close(open_capture(PATH, &totals));
 	return totals;
@@ -62,7 +62,7 @@ static void any_size_and_range_reads_back(void **state)
 	for (size_t i = 0; i < COUNT_OF(sizes); i++) {
 		if (!sizes[i])
 			sizes[i] = 1 + random_place(&seed, 9 * CHUNK_SIZE);
-		assert_done(writer_put_content(writer, data + i % 2, sizes[i], &contents[i], &err));
+		assert_done(put_content(writer, data + i % 2, sizes[i], &contents[i], &err));
 		if (random_below(&seed, 4) == 0)
 			assert_done(writer_commit(writer, &err));
 	}
@@ -190,7 +190,7 @@ static void a_small_change_costs_one_chunk_for_each_level(void **state)
 	for (uint64_t round = 0; round < 2 * (changes + 1); round++) {
 		if (round % 2 == 0)
 			data[random_below(&seed, size)]++;
-		assert_done(writer_put_content(writer, data, size, &content, &err));
+		assert_done(put_content(writer, data, size, &content, &err));
 	}
 	assert_done(writer_close(writer, NULL, &err));
 	reader_close(open_capture(PATH, &totals));
@@ -223,7 +223,7 @@ static void refuses_what_was_not_recorded(void **state)
 	struct writer *writer = create_capture(PATH, 0);
 	struct content content, unknown = {.size = 4}, absent = content_of("none", 4, NULL, NULL);
 
-	assert_done(writer_put_content(writer, "data", 4, &content, &err));
+	assert_done(put_content(writer, "data", 4, &content, &err));
 	assert_done(writer_close(writer, NULL, &err));
 
 	struct reader *reader = open_capture(PATH, NULL);

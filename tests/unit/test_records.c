@@ -174,7 +174,7 @@ static int stop_at_second(void *seen, const struct launch_entry *entry)
 
 static void launches_are_found_and_counted(void **state)
 {
-	uint64_t counts[COMMAND_FINISH + 1], seen = 0;
+	uint64_t seen = 0;
 	struct command command;
 	SCOPED_ARENA(arena);
 
@@ -187,10 +187,9 @@ static void launches_are_found_and_counted(void **state)
 	assert_int_equal(reader_next_launch(reader, UINT64_MAX, &command, &arena, &err), 0);
 	assert_int_equal(reader_scan_launches(reader, stop_at_second, &seen, &err), 7);
 	assert_int_equal(seen, 2);
-	assert_done(reader_count_commands(reader, counts, &err));
-	assert_int_equal(counts[COMMAND_LAUNCH], SAMPLE_LAUNCHES);
-	assert_int_equal(counts[COMMAND_WRITE], 1);
-	assert_int_equal(counts[COMMAND_READ], 0);
+	assert_int_equal(reader_count(reader, COMMAND_LAUNCH), SAMPLE_LAUNCHES);
+	assert_int_equal(reader_count(reader, COMMAND_WRITE), 1);
+	assert_int_equal(reader_count(reader, COMMAND_READ), 0);
 	reader_close(reader);
 }
 

@@ -28,7 +28,7 @@ static int put_transfer(struct writer *writer, uint64_t id)
 	uint64_t seed = id << 32;
 
 	fill_with_noise(data, SIZE, &seed);
-	if (writer_put_content(writer, data, SIZE, &access.after, &err) < 0 ||
+	if (put_content(writer, data, SIZE, &access.after, &err) < 0 ||
 	    writer_put(writer, RECORD_MEMORY, &memory, &err) < 0)
 		return -1;
 	return writer_put(writer, RECORD_COMMAND, &command, &err);

@@ -97,16 +97,6 @@ static const char *loader_path(const char *name, struct arena *arena)
 	return path;
 }
 
-static bool takes_layers(const char *loader)
-{
-	SCOPED_ARENA(arena);
-	struct error ignored;
-	size_t size;
-	const char *code = file_read(loader, MIB(64), &size, &arena, &ignored);
-
-	return code && memmem(code, size, "OPENCL_LAYERS", strlen("OPENCL_LAYERS"));
-}
-
 /* An application that uses dlopen and dlsym meets a loader without layers in no other way. */
 static int stand_in_if_needed(const char *shim, const char *scratch, struct arena *arena,
 			      struct error *err)
@@ -116,7 +106,7 @@ static int stand_in_if_needed(const char *shim, const char *scratch, struct aren
 
 	for (size_t i = 0; i < COUNT_OF(loader_names); i++) {
 		loaders[i] = loader_path(loader_names[i], arena);
-		needed |= loaders[i] && !takes_layers(loaders[i]);
+		needed |= loaders[i] && !file_mentions(loaders[i], "OPENCL_LAYERS");
 		real = real ? real : loaders[i];
 	}
 	if (!needed)

@@ -67,19 +67,14 @@ static int put_records(struct reader *reader, const char *key, enum record_kind 
 	return found;
 }
 
-static int put_commands(struct reader *reader, struct error *err)
+static void put_commands(const struct reader *reader)
 {
-	uint64_t counts[COMMAND_FINISH + 1];
-
-	if (reader_count_commands(reader, counts, err) < 0)
-		return -1;
-
 	json_t *commands = must(json_object());
-	for (size_t kind = 0; kind < COUNT_OF(counts); kind++)
+
+	for (enum command_kind kind = 0; kind < COMMAND_KINDS; kind++)
 		json_object_set_new(commands, command_kind_names[kind],
-				    json_unsigned(counts[kind]));
+				    json_unsigned(reader_count(reader, kind)));
 	json_member("commands", commands);
-	return 0;
 }
 
 /* There can be millions. */
@@ -103,8 +98,9 @@ int put_run_json(struct overview *overview, struct error *err)
 
 	put_process(reader_run(reader));
 	if (put_records(reader, "devices", RECORD_DEVICE, err) < 0 ||
-	    put_records(reader, "builds", RECORD_BUILD, err) < 0 || put_commands(reader, err) < 0)
+	    put_records(reader, "builds", RECORD_BUILD, err) < 0)
 		return -1;
+	put_commands(reader);
 	json_list_begin("kernels");
 	for (const struct kernel_group *group = overview->groups; group; group = group->hh.next)
 		if (group->launches)

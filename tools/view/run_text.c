@@ -108,20 +108,19 @@ static int print_builds(const struct page *page)
 	return found;
 }
 
-static int print_transfers(const struct page *page)
+static void print_transfers(const struct page *page)
 {
-	uint64_t counts[COMMAND_FINISH + 1];
 	const char *text = "";
 
-	if (reader_count_commands(page->reader, counts, page->err) < 0)
-		return -1;
-	for (enum command_kind kind = COMMAND_CREATE; kind <= COMMAND_MAP; kind++)
-		if (counts[kind])
+	for (enum command_kind kind = COMMAND_CREATE; kind <= COMMAND_MAP; kind++) {
+		uint64_t count = reader_count(page->reader, kind);
+
+		if (count)
 			text = must(arena_printf(page->arena, "%s%s%s %s", text, *text ? ", " : "",
 						 command_kind_names[kind],
-						 number_grouped(counts[kind]).text));
+						 number_grouped(count).text));
+	}
 	print_field("Transfers", "%s", *text ? text : "none");
-	return 0;
 }
 
 static int busiest_first(const struct kernel_group *a, const struct kernel_group *b)
@@ -246,8 +245,9 @@ int print_run(struct overview *overview, const struct order_report *order, bool 
 	struct page page = {overview, overview->reader, all, (int)strlen("Kernel"), &arena, err};
 
 	print_process(&page);
-	if (print_devices(&page) < 0 || print_builds(&page) < 0 || print_transfers(&page) < 0)
+	if (print_devices(&page) < 0 || print_builds(&page) < 0)
 		return -1;
+	print_transfers(&page);
 	print_launch_count(&page);
 	print_order("Order", order, all);
 	if (!overview->selected)

@@ -80,7 +80,7 @@ static void put_launch(struct writer *writer, const struct launch_plan *plan)
 		    : plan->arguments[0].kind == ARG_POINTER ? MEMORY_SVM
 							     : MEMORY_BUFFER;
 	assert_done(writer_put(writer, RECORD_MEMORY, &root, &err));
-	assert_done(writer_put_content(writer, bytes.data, bytes.size, &access.after, &err));
+	assert_done(put_content(writer, bytes.data, bytes.size, &access.after, &err));
 	access.before = access.after;
 	for (size_t i = 0; i < plan->count; i++)
 		arguments[i] = put_argument(writer, plan, i, bytes.size);

@@ -174,7 +174,7 @@ const struct sample_record *sample_records(struct writer *writer, struct error *
 	for (uint32_t version = 0; version < COUNT_OF(versions); version++) {
 		for (uint32_t i = 0; i < WORDS; i++)
 			words[i] = i % 7 + version * amount;
-		writer_put_content(writer, words, BYTES, &versions[version], err);
+		put_content(writer, words, BYTES, &versions[version], err);
 	}
 	written[0].after = added[0][0].before = versions[0];
 	added[0][0].after = added[1][0].before = versions[1];
@@ -184,13 +184,12 @@ const struct sample_record *sample_records(struct writer *writer, struct error *
 		channels[i] = 3u * i;
 		memcpy(pixels[i], (uint8_t[]){3 * i, i, 255 - i, 7 * i}, 4);
 	}
-	writer_put_content(writer, pixels, sizeof pixels, &sampled[0].before, err);
+	put_content(writer, pixels, sizeof pixels, &sampled[0].before, err);
 	sampled[0].after = sampled[0].before;
-	writer_put_content(writer, words, sizeof channels, &sampled[1].before, err);
+	put_content(writer, words, sizeof channels, &sampled[1].before, err);
 	/* A writer remembers a failure, so the last call speaks for all. */
-	return writer_put_content(writer, channels, sizeof channels, &sampled[1].after, err) < 0
-		       ? NULL
-		       : records;
+	return put_content(writer, channels, sizeof channels, &sampled[1].after, err) < 0 ? NULL
+											  : records;
 }
 
 int sample_write(const char *path, struct error *err)

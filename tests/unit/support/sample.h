@@ -12,6 +12,13 @@ struct sample_record {
 
 extern const struct run sample_run;
 
+static inline int put_content(struct writer *writer, const void *data, uint64_t size,
+			      struct content *content, struct error *err)
+{
+	*content = content_of(data, size, writer_sink, writer);
+	return writer_status(writer, err);
+}
+
 /* Stores the data, and returns the records that go with it. The last entry has no record. */
 const struct sample_record *sample_records(struct writer *writer, struct error *err);
 /* Writes the whole capture, with small pages, and seals it. */

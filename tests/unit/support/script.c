@@ -140,11 +140,11 @@ struct access script_change(uint64_t memory, const void *before, const void *aft
 {
 	struct access access = {memory, ACCESS_BOTH, region_range(0, size)};
 
-	assert_done(writer_put_content(script.writer, before, size, &access.before, &err));
+	assert_done(put_content(script.writer, before, size, &access.before, &err));
 	if (writer_run(script.writer)->mode == MODE_LIGHT)
 		access.after = content_of(after, size, keep_lists, &(struct bytes){after, size});
 	else
-		assert_done(writer_put_content(script.writer, after, size, &access.after, &err));
+		assert_done(put_content(script.writer, after, size, &access.after, &err));
 	return access;
 }
 
