@@ -238,6 +238,7 @@ void flights_forget(void)
 	flight_count = in_hook_count = 0;
 	landing_forget();
 	ledger_forget();
+	staging_forget();
 	unrecorded_forget();
 }
 

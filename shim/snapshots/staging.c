@@ -11,8 +11,20 @@
 #include "shim/capture/session.h"
 
 #define BUDGET MIB(96)
+/* A process may have only so many mappings, so stagings share one of at least this size. */
+#define SHEET_SIZE MIB(4)
+#define ALIGNMENT 64
+
+/* A mapped file, which is given out from its start on. */
+struct sheet {
+	char *data;
+	size_t size, used;
+	atomic_size_t holds;
+};
 
 static atomic_size_t in_memory;
+/* The one that has room left; held. */
+static _Atomic(struct sheet *) open_sheet;
 
 bool staging_is_tight(size_t size)
 {
@@ -43,6 +55,47 @@ static void *map_file(size_t size)
 	return data == MAP_FAILED ? NULL : data;
 }
 
+static struct sheet *sheet_new(size_t size)
+{
+	struct sheet *sheet = malloc(sizeof *sheet);
+	void *data = sheet ? map_file(size) : NULL;
+
+	if (!data) {
+		free(sheet);
+		return NULL;
+	}
+	*sheet = (struct sheet){data, size, 0, 1};
+	return sheet;
+}
+
+static void sheet_drop(struct sheet *sheet)
+{
+	if (sheet && !--sheet->holds) {
+		munmap(sheet->data, sheet->size);
+		free(sheet);
+	}
+}
+
+static void place_in_file(struct staging *staging)
+{
+	size_t room = (staging->size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+	struct sheet *sheet = atomic_exchange(&open_sheet, NULL);
+
+	if (!sheet || room > sheet->size - sheet->used) {
+		sheet_drop(sheet);
+		sheet = sheet_new(MAX(room, SHEET_SIZE));
+	}
+	if (!sheet)
+		return;
+	staging->sheet = sheet;
+	staging->data = sheet->data + sheet->used;
+	sheet->used += room;
+	if (sheet->used == sheet->size)
+		return;
+	sheet->holds++;
+	sheet_drop(atomic_exchange(&open_sheet, sheet));
+}
+
 struct staging staging_shape(uint64_t size, uint64_t digested)
 {
 	return (struct staging){
@@ -54,24 +107,31 @@ struct staging staging_shape(uint64_t size, uint64_t digested)
 
 bool staging_allocate(struct staging *staging, struct staging shape)
 {
-	size_t size = shape.size;
-	/* A process may have only so many mappings, so small pieces stay on the heap. */
-	bool in_file = staging_is_tight(size) && size >= CHUNK_SIZE;
-
-	*staging = (struct staging){in_file ? map_file(size) : malloc(size), size,
-				    in_file ? HOME_FILE : HOME_HEAP, shape.digested};
-	if (staging->data && !in_file)
-		in_memory += size;
+	*staging = shape;
+	staging->home = staging_is_tight(shape.size) ? HOME_FILE : HOME_HEAP;
+	if (staging->home == HOME_FILE)
+		place_in_file(staging);
+	/* A small one is not given up for want of a file. */
+	if (!staging->data && (staging->home == HOME_HEAP || shape.size < CHUNK_SIZE)) {
+		staging->home = HOME_HEAP;
+		staging->data = malloc(shape.size);
+		in_memory += staging->data ? shape.size : 0;
+	}
 	return staging->data != NULL;
 }
 
 void staging_free(struct staging *staging)
 {
 	if (staging->data && staging->home == HOME_FILE) {
-		munmap(staging->data, staging->size);
+		sheet_drop(staging->sheet);
 	} else if (staging->data && staging->home == HOME_HEAP) {
 		free(staging->data);
 		in_memory -= staging->size;
 	}
 	staging->data = NULL;
+}
+
+void staging_forget(void)
+{
+	open_sheet = NULL;
 }

@@ -20,6 +20,8 @@ struct staging {
 	enum home home;
 	/* So many digests come first, and stand for as many chunks. */
 	size_t digested;
+	/* In HOME_FILE: where it lies; held. */
+	struct sheet *sheet;
 };
 
 /* Without room as yet: for the digests of so many chunks of `size` bytes, and the bytes after them.
@@ -29,3 +31,5 @@ bool staging_allocate(struct staging *staging, struct staging shape);
 void staging_free(struct staging *staging);
 /* Whether `size` more bytes would exceed the budget. */
 bool staging_is_tight(size_t size);
+/* In a forked child, which shares its parent's files. */
+void staging_forget(void);

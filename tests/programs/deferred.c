@@ -25,15 +25,23 @@ static cl_command_queue unordered_queue(void)
 	return new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
 }
 
-static long mapped_mib(void)
+/* Fields of /proc/self/statm. The second leaves out what lies in files. */
+enum measure {
+	ALL_MAPPED = 0,
+	PRIVATE_DATA = 5,
+};
+
+static long mapped_mib(enum measure measure)
 {
-	char text[128] = "";
+	char text[128] = "", *at = text;
 	FILE *file = fopen("/proc/self/statm", "r");
 
 	if (!file || !fgets(text, sizeof text, file))
 		die("cannot read /proc/self/statm");
 	fclose(file);
-	return strtol(text, NULL, 10) * sysconf(_SC_PAGESIZE) / (long)MIB(1);
+	for (unsigned i = 0; i < measure; i++)
+		strtol(at, &at, 10);
+	return strtol(at, NULL, 10) * sysconf(_SC_PAGESIZE) / (long)MIB(1);
 }
 
 /* More gates than a recorder may care to list, and among them another queue's that stays closed. */
@@ -84,12 +92,12 @@ static void long_run(void)
 	cl_mem buffer = new_buffer(0, count + 1, 0);
 	cl_kernel kernel = advance_kernel(buffer);
 	cl_event gate = new_gate();
-	long before = mapped_mib();
+	long before = mapped_mib(PRIVATE_DATA);
 
 	/* PoCL 3 can abort if one kernel runs with an offset of 0 and with another at once. */
 	for (size_t i = 1; i <= count; i++)
 		CHECK(clEnqueueNDRangeKernel(queue, kernel, 1, &i, &one, NULL, 1, &gate, NULL));
-	fprintf(stderr, "grew by %ld MiB\n", mapped_mib() - before);
+	fprintf(stderr, "grew by %ld MiB\n", mapped_mib(PRIVATE_DATA) - before);
 	open_gate(gate);
 	CHECK(clFinish(queue));
 	print_buffer("advanced", buffer);
@@ -98,7 +106,7 @@ static void long_run(void)
 static void cancellations(void)
 {
 	cl_kernel kernel = advance_kernel(new_buffer(0, MIB(4) / sizeof(cl_uint), 0));
-	long before = mapped_mib();
+	long before = mapped_mib(ALL_MAPPED);
 
 	for (int round = 0; round < 64; round++) {
 		cl_event gate = new_gate();
@@ -107,7 +115,7 @@ static void cancellations(void)
 		CHECK(clSetUserEventStatus(gate, -1));
 		clWaitForEvents(1, &held);
 	}
-	fprintf(stderr, "grew by %ld MiB\n", mapped_mib() - before);
+	fprintf(stderr, "grew by %ld MiB\n", mapped_mib(ALL_MAPPED) - before);
 }
 
 /* The kernel ends when the host says so, which is after the host has queued more behind it. */

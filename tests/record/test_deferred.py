@@ -38,8 +38,15 @@ def test_unordered_launches_on_one_buffer_are_kept_apart(scenario):
 @pytest.mark.unsanitized
 @measures_memory
 def test_thousands_of_launches_behind_one_gate(scenario):
-    # The snapshots take 70 MiB; an edge from each launch to each, 300 more.
-    assert growth_mib(scenario("deferred", "long-run", 3000)) < 200
+    # The snapshots take 275 MiB, of which all but 96 must go to files. An edge
+    # from each launch to each would take a GiB more.
+    capture = scenario("deferred", "long-run", 6000)
+    assert growth_mib(capture) < 200
+    versions = capture.rows("SELECT before_digest, after_digest FROM access "
+                            "WHERE mode = 'both' ORDER BY owner")
+    assert len(set(versions)) == 6000
+    assert all(earlier[1] == later[0]
+               for earlier, later in zip(versions, versions[1:]))
 
 
 # On NVIDIA's driver the process grows all the same.
