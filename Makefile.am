@@ -34,10 +34,12 @@ include tools/audit/Makefile.inc
 include tools/diff/Makefile.inc
 include tools/explain/Makefile.inc
 include tools/export/Makefile.inc
+include tools/options/Makefile.inc
 include tools/record/Makefile.inc
 include tools/replay/Makefile.inc
 include tools/report/Makefile.inc
 include tools/shard/Makefile.inc
+include tools/show/Makefile.inc
 include tools/view/Makefile.inc
 include docs/Makefile.inc
 include packaging/Makefile.inc

@@ -1,30 +1,5 @@
 noinst_LIBRARIES += libreplay.a
 libreplay_a_SOURCES += \
-	replay/buffer.h \
-	replay/agenda.c replay/agenda.h \
-	replay/ahead.c replay/ahead.h \
-	replay/attempt.c replay/attempt.h \
-	replay/facts.c replay/facts.h \
-	replay/foreign.c replay/foreign.h \
-	replay/gravity.h \
-	replay/hash.h \
-	replay/hashing.c replay/hashing.h \
-	replay/magnitude.c replay/magnitude.h \
-	replay/noise.c replay/noise.h \
-	replay/notes.c replay/notes.h \
-	replay/output.c replay/output.h \
-	replay/plan.c replay/plan.h \
-	replay/replayer.c replay/replayer.h \
-	replay/replayer_private.h \
-	replay/scratch.c replay/scratch.h \
-	replay/sequence.c \
-	replay/side.c replay/side.h \
-	replay/slots.c replay/slots.h \
-	replay/split.c replay/split.h \
-	replay/spread.c replay/spread.h \
-	replay/summary.c replay/summary.h \
-	replay/survey.c replay/survey.h \
-	replay/trial.c \
 	replay/chain/course.c replay/chain/course.h \
 	replay/chain/growth.c replay/chain/growth.h \
 	replay/chain/light.c replay/chain/light.h \
@@ -32,10 +7,18 @@ libreplay_a_SOURCES += \
 	replay/chain/restore.c replay/chain/restore.h \
 	replay/chain/shadow.c replay/chain/shadow.h \
 	replay/chain/version.c replay/chain/version.h \
+	replay/common/buffer.h \
+	replay/common/hash.h \
+	replay/common/hashing.c replay/common/hashing.h \
+	replay/common/notes.c replay/common/notes.h \
+	replay/common/scratch.c replay/common/scratch.h \
 	replay/device/catalog.c replay/device/catalog.h \
 	replay/device/choose.c \
 	replay/device/icd.c replay/device/icd.h \
 	replay/device/runtime.c replay/device/runtime.h \
+	replay/plan/foreign.c replay/plan/foreign.h \
+	replay/plan/plan.c replay/plan/plan.h \
+	replay/plan/slots.c replay/plan/slots.h \
 	replay/program/builder.c replay/program/builder.h \
 	replay/program/caveats.c replay/program/caveats.h \
 	replay/program/edits.c replay/program/edits.h \
@@ -43,6 +26,20 @@ libreplay_a_SOURCES += \
 	replay/program/mirror.c replay/program/mirror.h \
 	replay/program/recipe.c replay/program/recipe.h \
 	replay/program/sources.c replay/program/sources.h \
+	replay/result/facts.c replay/result/facts.h \
+	replay/result/noise.c replay/result/noise.h \
+	replay/result/output.c replay/result/output.h \
+	replay/result/summary.c replay/result/summary.h \
+	replay/run/agenda.c replay/run/agenda.h \
+	replay/run/ahead.c replay/run/ahead.h \
+	replay/run/attempt.c replay/run/attempt.h \
+	replay/run/replayer.c replay/run/replayer.h \
+	replay/run/replayer_private.h \
+	replay/run/sequence.c \
+	replay/run/trial.c \
+	replay/setting/side.c replay/setting/side.h \
+	replay/setting/split.c replay/setting/split.h \
+	replay/setting/survey.c replay/setting/survey.h \
 	replay/worker/child.c replay/worker/child.h \
 	replay/worker/executor.c replay/worker/executor.h \
 	replay/worker/executor_launch.c \

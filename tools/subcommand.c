@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "replay/buffer.h"
+#include "replay/common/buffer.h"
 #include "tools/terminal.h"
 
 void remark(const char *format, ...)

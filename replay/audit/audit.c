@@ -4,7 +4,7 @@
 #include "replay/audit/coverage.h"
 #include "replay/audit/list.h"
 #include "replay/audit/settings.h"
-#include "replay/hash.h"
+#include "replay/common/hash.h"
 #include "replay/program/sources.h"
 
 const struct queue_property queue_properties[] = {

@@ -1,7 +1,7 @@
 #include "replay/audit/baseline.h"
 
 #include "replay/audit/list.h"
-#include "replay/hash.h"
+#include "replay/common/hash.h"
 #include "replay/program/sources.h"
 
 /* Ways to tell that two builds are the same one, from the surest on. */

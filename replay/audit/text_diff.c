@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-#include "replay/buffer.h"
+#include "replay/common/buffer.h"
 
 #define CONTEXT ((size_t)3)
 /* Memory grows with the square of this. */

@@ -1,7 +1,7 @@
 /* Error against launch number in a chained replay. Its size does not depend on the run's length. */
 #pragma once
 
-#include "replay/replayer.h"
+#include "replay/run/replayer.h"
 
 #define GROWTH_STRETCHES 120
 #define GROWTH_RESETS 100

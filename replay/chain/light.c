@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "replay/replayer_private.h"
+#include "replay/run/replayer_private.h"
 
 /* A race may give the recorded result at a later try, or else shows itself by varying. */
 #define TRIES 4

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "replay/replayer.h"
+#include "replay/run/replayer.h"
 
 struct light {
 	struct course *course;

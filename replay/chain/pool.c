@@ -1,7 +1,7 @@
 #include "replay/chain/pool.h"
 
 #include "base/number.h"
-#include "replay/hash.h"
+#include "replay/common/hash.h"
 
 /* Dead chunks may take this much, and half as much as the live ones. */
 #define CLUTTER MIB(16)

@@ -1,6 +1,6 @@
 #include "replay/chain/restore.h"
 
-#include "replay/replayer_private.h"
+#include "replay/run/replayer_private.h"
 
 int restoration_begin(struct restoration *restoration, struct reader *reader,
 		      const struct catalog *catalog, const char *device,

@@ -1,7 +1,7 @@
 /* Launches of a light capture, with the bytes that a full capture would have for them. */
 #pragma once
 
-#include "replay/replayer.h"
+#include "replay/run/replayer.h"
 
 struct restoration {
 	/* Why the launch's inputs, or its recorded results, cannot be read; NULL if they can. */

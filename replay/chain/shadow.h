@@ -2,7 +2,7 @@
 #pragma once
 
 #include "replay/chain/course.h"
-#include "replay/hash.h"
+#include "replay/common/hash.h"
 
 struct tracks {
 	struct version recorded, own;

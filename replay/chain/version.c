@@ -1,7 +1,7 @@
 #include "replay/chain/version.h"
 
 #include "base/must.h"
-#include "replay/hashing.h"
+#include "replay/common/hashing.h"
 
 #define WORD sizeof(uint64_t)
 

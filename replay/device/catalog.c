@@ -8,8 +8,8 @@
 #include "base/file.h"
 #include "base/must.h"
 #include "driver/describe.h"
+#include "replay/common/scratch.h"
 #include "replay/device/runtime.h"
-#include "replay/scratch.h"
 
 #define PROBE_LIMIT_NS (30 * NS_PER_S)
 

@@ -5,10 +5,10 @@
 #pragma once
 
 #include "base/selection.h"
+#include "replay/common/notes.h"
 #include "replay/diff/align.h"
 #include "replay/diff/changes.h"
-#include "replay/notes.h"
-#include "replay/summary.h"
+#include "replay/result/summary.h"
 
 /* Why a launch's results differ. */
 enum onset {

@@ -1,9 +1,9 @@
 /* What the parts of a diff share. */
 #pragma once
 
+#include "replay/compare/gravity.h"
 #include "replay/diff/diff.h"
 #include "replay/diff/history.h"
-#include "replay/gravity.h"
 
 #define MAX_PARENTS 3
 

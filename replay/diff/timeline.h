@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "replay/hash.h"
+#include "replay/common/hash.h"
 #include "replay/types/types.h"
 
 enum role {

@@ -1,9 +1,9 @@
 /* Compares a kernel's launches, and picks those that the experiments are to look at. */
 #pragma once
 
+#include "replay/compare/gravity.h"
 #include "replay/explain/inquiry.h"
 #include "replay/explain/roster.h"
-#include "replay/gravity.h"
 
 #define MOST_SAMPLES 6
 #define MOST_CURE_TRIALS 32

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "base/selection.h"
+#include "replay/common/notes.h"
 #include "replay/explain/finding.h"
-#include "replay/notes.h"
-#include "replay/side.h"
+#include "replay/setting/side.h"
 
 /* What it points to must outlive the explanation. */
 struct explain_settings {

@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "base/number.h"
-#include "replay/plan.h"
+#include "replay/plan/plan.h"
 
 /* Without a limit of its own a kernel gets this, and a multiple of its recorded time. */
 #define BASE_LIMIT_NS (30 * NS_PER_S)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/selection.h"
-#include "replay/hash.h"
+#include "replay/common/hash.h"
 #include "store/reader.h"
 
 /* The launches of one kernel, however often its program was built. */

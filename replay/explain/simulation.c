@@ -6,8 +6,8 @@
 #include "base/file.h"
 #include "base/number.h"
 #include "replay/audit/meanings.h"
+#include "replay/common/scratch.h"
 #include "replay/explain/source.h"
-#include "replay/scratch.h"
 
 /* A launch with up to so many work-items is first tried whole. */
 #define SMALL_LAUNCH 4096

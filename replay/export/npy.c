@@ -4,7 +4,7 @@
 #include <inttypes.h>
 
 #include "base/opencl.h"
-#include "replay/buffer.h"
+#include "replay/common/buffer.h"
 #include "replay/types/value.h"
 
 #define MAGIC "\x93NUMPY\x01\x00"

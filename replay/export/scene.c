@@ -5,7 +5,7 @@
 #include "replay/compare/expect.h"
 #include "replay/compare/rule.h"
 #include "replay/compare/subject.h"
-#include "replay/foreign.h"
+#include "replay/plan/foreign.h"
 
 /* Libraries of libraries can name an object any number of times. */
 #define MOST_BUILD_STEPS 4096

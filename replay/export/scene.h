@@ -2,7 +2,7 @@
 #pragma once
 
 #include "replay/export/picker.h"
-#include "replay/plan.h"
+#include "replay/plan/plan.h"
 #include "replay/program/globals.h"
 
 /* One block of the job. */

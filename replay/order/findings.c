@@ -1,6 +1,6 @@
 #include "replay/order/findings.h"
 
-#include "replay/hash.h"
+#include "replay/common/hash.h"
 
 #define MOST_GROUPS 1000
 /* Where a further case could turn out certain, it is worth looking at more. */

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "replay/hash.h"
+#include "replay/common/hash.h"
 #include "replay/order/node.h"
 
 /* What the joining of clocks may cost. */

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <utlist.h>
 
-#include "replay/hash.h"
+#include "replay/common/hash.h"
 #include "replay/order/ranges.h"
 
 /* How many uses are kept, in one cell and in all. A sweep leaves at most half of the latter. */

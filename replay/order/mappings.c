@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "replay/hash.h"
+#include "replay/common/hash.h"
 #include "replay/order/ranges.h"
 
 #define STEPS_AT_FIRST 1000000

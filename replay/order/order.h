@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "replay/notes.h"
+#include "replay/common/notes.h"
 #include "store/reader.h"
 
 enum order_kind {

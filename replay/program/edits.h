@@ -1,8 +1,8 @@
 /* Decides which of a capture's programs each --source stands in for. */
 #pragma once
 
-#include "replay/side.h"
-#include "replay/survey.h"
+#include "replay/setting/side.h"
+#include "replay/setting/survey.h"
 
 struct edits {
 	const struct side *side;

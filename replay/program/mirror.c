@@ -10,8 +10,8 @@
 #include "base/directive.h"
 #include "base/file.h"
 #include "base/must.h"
-#include "replay/buffer.h"
-#include "replay/scratch.h"
+#include "replay/common/buffer.h"
+#include "replay/common/scratch.h"
 
 static bool is_embedded(const struct build_input *input)
 {

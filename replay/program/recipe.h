@@ -1,8 +1,8 @@
 /* How a recorded build is to be made on a target, with the side's changes applied. */
 #pragma once
 
+#include "replay/common/notes.h"
 #include "replay/device/catalog.h"
-#include "replay/notes.h"
 #include "replay/program/edits.h"
 #include "replay/program/mirror.h"
 

@@ -3,7 +3,7 @@
 #include <ctype.h>
 
 #include "driver/describe.h"
-#include "replay/buffer.h"
+#include "replay/common/buffer.h"
 #include "replay/types/type.h"
 
 static const char declarations[] =

@@ -1,7 +1,7 @@
 #include <errno.h>
 
 #include "driver/describe.h"
-#include "replay/hash.h"
+#include "replay/common/hash.h"
 #include "replay/worker/executor.h"
 
 struct loaded_kernel {

@@ -1,6 +1,6 @@
 #include "replay/worker/executor_resident.h"
 
-#include "replay/hash.h"
+#include "replay/common/hash.h"
 #include "replay/program/sources.h"
 #include "replay/worker/executor.h"
 

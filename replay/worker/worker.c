@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "driver/describe.h"
-#include "replay/hash.h"
+#include "replay/common/hash.h"
 #include "replay/worker/executor.h"
 
 struct built_program {

@@ -13,8 +13,8 @@
 #include "replay/explain/trace/trace.h"
 #include "tools/explain/operation.h"
 #include "tools/json.h"
-#include "tools/replay/side_options.h"
-#include "tools/view/options.h"
+#include "tools/options/options.h"
+#include "tools/options/side_options.h"
 
 struct session {
 	struct side recorded, other;

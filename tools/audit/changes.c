@@ -3,7 +3,7 @@
 
 #include "base/number.h"
 #include "replay/audit/meanings.h"
-#include "replay/hash.h"
+#include "replay/common/hash.h"
 #include "tools/audit/report.h"
 #include "tools/terminal.h"
 #include "tools/view/field.h"

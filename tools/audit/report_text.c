@@ -2,8 +2,8 @@
 
 #include "base/number.h"
 #include "replay/audit/list.h"
-#include "replay/buffer.h"
-#include "replay/hash.h"
+#include "replay/common/buffer.h"
+#include "replay/common/hash.h"
 #include "tools/audit/report.h"
 #include "tools/terminal.h"
 #include "tools/view/field.h"

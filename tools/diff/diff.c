@@ -1,10 +1,10 @@
 #include "tools/diff/report.h"
 #include "tools/diff/story.h"
 #include "tools/json.h"
+#include "tools/options/options.h"
 #include "tools/subcommand.h"
 #include "tools/terminal.h"
 #include "tools/view/junit.h"
-#include "tools/view/options.h"
 
 /* Each is compared with every other. */
 #define MAX_CAPTURES 64

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "base/number.h"
-#include "replay/gravity.h"
+#include "replay/compare/gravity.h"
 #include "tools/terminal.h"
 #include "tools/view/verdicts.h"
 

@@ -3,10 +3,10 @@
 #include "base/clock.h"
 #include "tools/explain/budget.h"
 #include "tools/explain/report.h"
-#include "tools/replay/side_options.h"
+#include "tools/options/options.h"
+#include "tools/options/side_options.h"
 #include "tools/subcommand.h"
 #include "tools/terminal.h"
-#include "tools/view/options.h"
 
 #define DEFAULT_BUDGET_S 120
 

@@ -3,9 +3,9 @@
 
 #include <inttypes.h>
 
+#include "tools/options/options.h"
 #include "tools/subcommand.h"
 #include "tools/terminal.h"
-#include "tools/view/options.h"
 
 static const char help[] =
 	"Usage: cldiverge export FILE --launches LIST --format FORMAT -o PATH [OPTION...]\n\n"

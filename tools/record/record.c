@@ -5,7 +5,7 @@
 
 #include "base/file.h"
 #include "base/must.h"
-#include "replay/scratch.h"
+#include "replay/common/scratch.h"
 #include "tools/record/binaries.h"
 #include "tools/record/preload.h"
 #include "tools/record/probes.h"

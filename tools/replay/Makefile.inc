@@ -1,5 +1,4 @@
 cldiverge_SOURCES += \
-	tools/replay/target_json.c tools/replay/target_json.h \
 	tools/replay/devices.c \
 	tools/replay/event.h \
 	tools/replay/growth_json.c tools/replay/growth_json.h \
@@ -12,5 +11,5 @@ cldiverge_SOURCES += \
 	tools/replay/report_setting.c \
 	tools/replay/report_text.c \
 	tools/replay/request.c tools/replay/request.h \
-	tools/replay/side_options.c tools/replay/side_options.h
+	tools/replay/target_json.c tools/replay/target_json.h
 EXTRA_DIST += $(call in_tree,tests/replay/*.py)

@@ -4,7 +4,7 @@
 #include <jansson.h>
 
 #include "replay/chain/growth.h"
-#include "replay/noise.h"
+#include "replay/result/noise.h"
 
 /* null for no difference. */
 json_t *magnitude_json(const struct magnitude *error);

@@ -4,9 +4,9 @@
 #include <jansson.h>
 
 #include "replay/chain/growth.h"
-#include "replay/facts.h"
-#include "replay/noise.h"
-#include "replay/summary.h"
+#include "replay/result/facts.h"
+#include "replay/result/noise.h"
+#include "replay/result/summary.h"
 #include "tools/replay/request.h"
 
 /* The replay of one capture, come to its end. */

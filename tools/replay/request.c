@@ -1,9 +1,9 @@
 #include "tools/replay/request.h"
 
 #include "base/number.h"
-#include "tools/replay/side_options.h"
+#include "tools/options/options.h"
+#include "tools/options/side_options.h"
 #include "tools/subcommand.h"
-#include "tools/view/options.h"
 
 #define MOST_REPEATS 100000
 

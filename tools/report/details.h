@@ -2,7 +2,7 @@
 #pragma once
 
 #include "replay/picture/gallery.h"
-#include "replay/replayer.h"
+#include "replay/run/replayer.h"
 #include "tools/json.h"
 
 /* Has `launch`, and the lists `maps`, one for each picture, and `story`, for details_tell(). */

@@ -6,11 +6,11 @@
 #include "base/clock.h"
 #include "base/number.h"
 #include "tools/explain/budget.h"
-#include "tools/replay/side_options.h"
+#include "tools/options/options.h"
+#include "tools/options/side_options.h"
 #include "tools/report/page.h"
 #include "tools/subcommand.h"
 #include "tools/terminal.h"
-#include "tools/view/options.h"
 #include "tools/view/verdicts.h"
 
 #define DEFAULT_BUDGET_S 60

@@ -1,9 +1,9 @@
 /* A few numbers for every launch: what the page's strip and its curve of errors are drawn from. */
 #pragma once
 
-#include "replay/buffer.h"
-#include "replay/magnitude.h"
-#include "replay/summary.h"
+#include "replay/common/buffer.h"
+#include "replay/compare/magnitude.h"
+#include "replay/result/summary.h"
 #include "tools/json.h"
 
 /* With more launches, each stretch of them keeps only its worst launch of each verdict. */

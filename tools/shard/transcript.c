@@ -3,7 +3,7 @@
 #include <errno.h>
 
 #include "base/file.h"
-#include "replay/buffer.h"
+#include "replay/common/buffer.h"
 #include "tools/shard/code_result.h"
 #include "tools/shard/code_setting.h"
 #include "tools/subcommand.h"

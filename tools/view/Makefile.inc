@@ -1,15 +1,12 @@
 cldiverge_SOURCES += \
-	tools/view/difference.c tools/view/difference.h tools/view/difference_json.c \
+	tools/view/difference.c tools/view/difference.h \
+	tools/view/difference_json.c \
 	tools/view/field.c tools/view/field.h \
 	tools/view/junit.c tools/view/junit.h \
-	tools/view/launch_json.c tools/view/launch_text.c \
-	tools/view/launch_view.c tools/view/launch_view.h \
-	tools/view/options.c tools/view/options.h \
-	tools/view/order.h tools/view/order_json.c tools/view/order_text.c \
-	tools/view/overview.c tools/view/overview.h \
+	tools/view/order.h \
+	tools/view/order_json.c \
+	tools/view/order_text.c \
 	tools/view/record_json.c tools/view/record_json.h \
-	tools/view/run_json.c tools/view/run_text.c \
 	tools/view/severity.c \
-	tools/view/show.c tools/view/show.h \
 	tools/view/value.c tools/view/value.h \
 	tools/view/verdicts.c tools/view/verdicts.h

@@ -2,7 +2,7 @@
 #include "replay/explain/trace/source/macros.h"
 #include <fnmatch.h>
 
-#include "replay/buffer.h"
+#include "replay/common/buffer.h"
 #include "replay/explain/experiments/experiments.h"
 #include "replay/explain/remedy.h"
 #include "replay/explain/source.h"

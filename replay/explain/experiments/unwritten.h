@@ -1,8 +1,8 @@
 /* Which bytes of a buffer nothing has written yet, followed through the run. */
 #pragma once
 
+#include "replay/common/hash.h"
 #include "replay/explain/inquiry.h"
-#include "replay/hash.h"
 
 /* The state of a byte. */
 enum {

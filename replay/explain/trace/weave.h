@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "replay/buffer.h"
+#include "replay/common/buffer.h"
 #include "replay/explain/trace/code_private.h"
 #include "replay/explain/trace/source/splice.h"
 

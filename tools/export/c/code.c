@@ -2,7 +2,7 @@
 
 #include <ctype.h>
 
-#include "replay/buffer.h"
+#include "replay/common/buffer.h"
 #include "tools/view/field.h"
 
 #define MOST_IN_WORD 48

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <stdarg.h>
 
-#include "replay/buffer.h"
+#include "replay/common/buffer.h"
 #include "tools/export/c/draft.h"
 #include "tools/export/export.h"
 

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "base/opencl.h"
-#include "replay/buffer.h"
+#include "replay/common/buffer.h"
 #include "replay/types/value.h"
 #include "tools/export/c/draft.h"
 #include "tools/view/value.h"

@@ -1,7 +1,7 @@
 /* A reproducer's layout.h, which tells kit/compare.c the types in each memory object. */
 #include <inttypes.h>
 
-#include "replay/buffer.h"
+#include "replay/common/buffer.h"
 #include "tools/export/c/draft.h"
 
 static const char *const kind_names[] = {

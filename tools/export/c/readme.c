@@ -1,7 +1,7 @@
 /* A reproducer's README, for someone who has never heard of cldiverge. */
 #include <inttypes.h>
 
-#include "replay/buffer.h"
+#include "replay/common/buffer.h"
 #include "tools/export/c/draft.h"
 #include "tools/terminal.h"
 #include "tools/view/field.h"

@@ -1,7 +1,7 @@
 #include "replay/explain/trace/source/flat.h"
 
 #include "base/number.h"
-#include "replay/buffer.h"
+#include "replay/common/buffer.h"
 #include "replay/explain/trace/source/quote.h"
 #include "replay/types/libclang.h"
 #include "replay/types/parse.h"

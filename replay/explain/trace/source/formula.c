@@ -1,6 +1,6 @@
 #include "replay/explain/trace/source/formula.h"
 
-#include "replay/buffer.h"
+#include "replay/common/buffer.h"
 
 bool node_is_implicit(const struct node *node)
 {

@@ -1,7 +1,7 @@
 #include "replay/explain/trace/source/macros.h"
 
-#include "replay/buffer.h"
-#include "replay/hash.h"
+#include "replay/common/buffer.h"
+#include "replay/common/hash.h"
 
 /* Room for a name and its value. */
 #define ANSWER_SIZE 256

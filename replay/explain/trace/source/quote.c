@@ -1,6 +1,6 @@
 #include "replay/explain/trace/source/quote.h"
 
-#include "replay/buffer.h"
+#include "replay/common/buffer.h"
 #include "replay/explain/trace/numeric/functions.h"
 
 struct pass {

@@ -1,6 +1,6 @@
 #include "replay/explain/trace/source/splice.h"
 
-#include "replay/buffer.h"
+#include "replay/common/buffer.h"
 
 void splice_replace(struct splices *splices, size_t begin, size_t end, const char *text)
 {

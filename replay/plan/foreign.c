@@ -1,0 +1,62 @@
+#include "replay/plan/foreign.h"
+
+#include "base/must.h"
+#include "replay/compare/subject.h"
+
+struct search {
+	const struct launch_job *job;
+	const char *data;
+	uint64_t size;
+	bool found;
+};
+
+static void examine(void *context, uint64_t offset)
+{
+	struct search *search = context;
+	uint64_t pointer = 0;
+
+	memcpy(&pointer, search->data + offset, MIN(sizeof pointer, search->size - offset));
+
+	bool is_known = !pointer;
+	for (size_t i = 0; !is_known && i < search->job->block_count; i++) {
+		const struct block *block = &search->job->blocks[i];
+
+		is_known = block->address && pointer - block->address <= block->size;
+	}
+	search->found |= !is_known;
+}
+
+static int search_argument(const struct plan *plan, struct types *types, size_t index,
+			   struct error *err)
+{
+	/* The kernel's own types count here, whatever --type says. */
+	static const struct judge no_rules;
+	const struct command *launch = plan->command;
+	struct subject subject = {0};
+	SCOPED_ARENA(arena);
+
+	if (subject_of_argument(&no_rules, types, launch, index, &subject, &arena, err) < 0)
+		return -1;
+	if (!subject.type->has_pointers)
+		return 0;
+
+	char *data = must(arena_alloc(&arena, subject.size, 1));
+	struct search search = {&plan->job, data, subject.size, false};
+	if (reader_read(types_reader(types),
+			&launch->accesses[launch->arguments[index].access].before, subject.offset,
+			data, subject.size, err) < 0)
+		return -1;
+	type_each_pointer(subject.type, subject.size, examine, &search);
+	return search.found;
+}
+
+int has_foreign_pointer(const struct plan *plan, struct types *types, struct error *err)
+{
+	int found = 0;
+
+	for (size_t i = 0; !found && i < plan->command->argument_count; i++)
+		if (plan->command->arguments[i].kind == ARG_POINTER &&
+		    plan->command->arguments[i].memory)
+			found = search_argument(plan, types, i, err);
+	return found;
+}

@@ -1,0 +1,31 @@
+/* Writes a replay as a capture of its own. */
+#pragma once
+
+#include "replay/run/replayer.h"
+#include "store/writer.h"
+
+struct output_options {
+	const char *path;
+	bool force;
+	/* The SELECT options as typed, or NULL. */
+	const char *launches, *kernels;
+};
+
+/* Fails if the path is taken and may not be replaced. */
+int output_check_path(const struct output_options *options, const struct reader *reader,
+		      struct error *err);
+/* Makes a capture there, with the same check. NULL on failure. */
+struct writer *output_create_writer(const struct output_options *options,
+				    const struct reader *reader, const struct run *run,
+				    struct writer_options sizing, struct error *err);
+/* Stores all chunks of a source, without holding them all in memory. */
+int output_store(struct writer *writer, const struct byte_source *source, struct error *err);
+
+struct output;
+
+/* NULL on failure. */
+struct output *output_create(const struct output_options *options, struct reader *reader,
+			     const struct builder *builder, struct error *err);
+int output_add(struct output *output, const struct launch_result *result, struct error *err);
+/* Frees it. `stop_reason` says why the replay ended early, or is NULL. */
+int output_close(struct output *output, const char *stop_reason, struct error *err);

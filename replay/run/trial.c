@@ -1,0 +1,205 @@
+/* One launch, from its plan to a verdict that is its own doing and no earlier kernel's. */
+#include <inttypes.h>
+
+#include "replay/plan/foreign.h"
+#include "replay/run/attempt.h"
+
+/* After so many in a row, a kernel's further launches are not worth the wait. */
+#define MOST_TIMEOUTS 5
+#define MOST_CRASHES 50
+
+/* Fresh processes in which a difference may recur, and differences that are worth that cost. */
+#define CONFIRMATIONS 3
+#define MOST_RECHECKS 8
+
+static int retry_crash(struct trial *trial, struct worker *worker, struct error *err)
+{
+	if (attempt(trial, worker, err) < 0)
+		return -1;
+	if (trial->outcome.kind == OUTCOME_DONE)
+		notes_add(&trial->replayer->notes,
+			  "launch %" PRId64
+			  " crashed, then ran well in a fresh process: an earlier "
+			  "kernel may write out of bounds",
+			  trial->result->command.launch.number);
+	return 0;
+}
+
+/* In a second process, so that the first keeps its programs if the difference is real. */
+static int confirm_difference(struct trial *trial, struct worker *worker, struct error *err)
+{
+	struct worker fresh = {worker->target, worker->stage, .profiling = worker->profiling};
+	struct launch_result *result = trial->result;
+	int status = 0;
+
+	trial->replayer->rechecks++;
+	for (unsigned i = 0; i < CONFIRMATIONS && status == 0; i++) {
+		status = attempt(trial, &fresh, err);
+		worker_stop(&fresh);
+		if (result->verdict >= VERDICT_DIVERGED)
+			break;
+	}
+	if (status == 0 && result->verdict < VERDICT_DIVERGED) {
+		worker_stop(worker);
+		result_skip(result, "it differed once, but not in a fresh process: it is not "
+				    "deterministic, or an earlier kernel wrote out of bounds");
+	}
+	return status;
+}
+
+/* In a chain, a difference that has grown is no news. */
+static bool is_headline(const struct replayer *replayer, const struct launch_result *result)
+{
+	return replayer->judge && result->verdict == VERDICT_DIVERGED &&
+	       replayer->rechecks < MOST_RECHECKS &&
+	       (!replayer->has_headline ||
+		(!result->has_drift &&
+		 is_far_worse(gravity_of(&result->judgement), replayer->headline)));
+}
+
+static bool is_worse(const struct launch_result *a, const struct launch_result *b)
+{
+	struct magnitude x = magnitude_of_worst(&a->judgement),
+			 y = magnitude_of_worst(&b->judgement);
+
+	if (a->verdict != b->verdict)
+		return verdict_rank(a->verdict) > verdict_rank(b->verdict);
+	return magnitude_exceeds(&x, &y);
+}
+
+/* Leaves the worst run in the result, since a launch that differs at times is not the same. */
+static int repeat(struct trial *trial, struct worker *worker, struct error *err)
+{
+	struct replayer *replayer = trial->replayer;
+	struct launch_result *result = trial->result, worst = *result;
+	struct sampling sampling = {replayer->judge, replayer->types, &result->command,
+				    .arena = &replayer->copies};
+	uint64_t runs = replayer->settings.repeat;
+	int status = sampling_add(&sampling, result->outputs, &result->judgement, err);
+
+	worst.outputs = sampling.first;
+	while (status == 0 && sampling.spread.runs < runs &&
+	       (status = attempt(trial, worker, err)) == 0 && result->outputs) {
+		status = sampling_add(&sampling, result->outputs, &result->judgement, err);
+		if (is_worse(result, &worst)) {
+			worst = *result;
+			worst.outputs = sampling_keep(&sampling, result->outputs);
+		}
+	}
+
+	struct spread spread = sampling_end(&sampling);
+	if (status == 0 && !result->outputs) {
+		result->reason =
+			must(arena_printf(trial->arena, "only when repeated: %s", result->reason));
+		return 0;
+	}
+	*result = worst;
+	result->spread = spread;
+	return status;
+}
+
+static int repeat_if_asked(struct trial *trial, struct worker *worker, struct error *err)
+{
+	struct replayer *replayer = trial->replayer;
+
+	if (replayer->settings.repeat < 2 || !replayer->judge || !trial->result->outputs)
+		return 0;
+
+	int has_state = globals_exist(&replayer->globals, trial->history, err);
+	if (has_state > 0)
+		notes_add(&replayer->notes, "kernels whose program has program-scope variables "
+					    "are not repeated, since a run changes those");
+	return has_state ? MIN(has_state, 0) : repeat(trial, worker, err);
+}
+
+/* Whether a fresh process would do: it lacks what launches left in program-scope variables. */
+static int can_start_afresh(struct trial *trial, struct error *err)
+{
+	int has_state = trial->history->has_run
+				? globals_exist(&trial->replayer->globals, trial->history, err)
+				: 0;
+
+	return has_state < 0 ? -1 : !has_state;
+}
+
+static int attempt_fairly(struct trial *trial, struct error *err)
+{
+	struct replayer *replayer = trial->replayer;
+	struct worker *worker = &replayer->workers[trial->result->target->index];
+	bool may_be_damaged = worker->launches || trial->early;
+	int can = 0;
+
+	if (attempt(trial, worker, err) < 0)
+		return -1;
+	if (may_be_damaged && trial->outcome.kind == OUTCOME_CRASHED) {
+		can = can_start_afresh(trial, err);
+		if (can < 0 || (can && retry_crash(trial, worker, err) < 0))
+			return -1;
+		may_be_damaged = false;
+	}
+	if (repeat_if_asked(trial, worker, err) < 0)
+		return -1;
+	if (!may_be_damaged || trial->result->spread.results > 1 ||
+	    !is_headline(replayer, trial->result))
+		return 0;
+	can = can_start_afresh(trial, err);
+	return can > 0 ? confirm_difference(trial, worker, err) : can;
+}
+
+/*
+ * Asked only after a crash, which is what following such a pointer leads to. Unused bytes of an
+ * allocation can look like one too, and must not explain away a difference.
+ */
+static int excuse_foreign_pointers(struct trial *trial, struct error *err)
+{
+	if (trial->outcome.kind != OUTCOME_CRASHED)
+		return 0;
+
+	int found = has_foreign_pointer(&trial->plan, trial->replayer->types, err);
+	if (found > 0)
+		result_skip(trial->result,
+			    arena_printf(trial->arena,
+					 "its data holds a pointer outside every SVM and USM "
+					 "allocation, which cannot be relocated (%s)",
+					 trial->result->reason));
+	return MIN(found, 0);
+}
+
+struct kernel_record *kernel_record_of(struct replayer *replayer, uint64_t id)
+{
+	struct kernel_record *record;
+
+	HASH_FIND(hh, replayer->kernels, &id, sizeof id, record);
+	if (!record) {
+		record = must(arena_alloc(&replayer->arena, 1, sizeof *record));
+		record->id = id;
+		HASH_ADD(hh, replayer->kernels, id, sizeof id, record);
+	}
+	return record;
+}
+
+int trial_run(struct replayer *replayer, struct launch_result *result,
+	      const struct build_history *history, struct early_run *early, struct arena *arena,
+	      struct error *err)
+{
+	struct trial trial = {replayer, result,
+			      history,	kernel_record_of(replayer, result->kernel->id),
+			      early,	.arena = arena};
+
+	arena_free(&replayer->copies);
+	if (trial.record->timeouts >= MOST_TIMEOUTS || trial.record->crashes >= MOST_CRASHES) {
+		result_skip(result, trial.record->crashes
+					    ? "not tried, since its kernel kept crashing"
+					    : "not tried, since its kernel kept timing out");
+		return 0;
+	}
+	if (attempt_fairly(&trial, err) < 0 || excuse_foreign_pointers(&trial, err) < 0)
+		return -1;
+	if (result->has_drift || result->verdict == VERDICT_SKIPPED)
+		result->spread.standing = STANDING_UNKNOWN;
+	if (is_headline(replayer, result)) {
+		replayer->has_headline = true;
+		replayer->headline = gravity_of(&result->judgement);
+	}
+	return 0;
+}

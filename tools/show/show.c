@@ -1,0 +1,204 @@
+#include "tools/show/show.h"
+
+#include <inttypes.h>
+
+#include "base/number.h"
+#include "tools/json.h"
+#include "tools/options/options.h"
+#include "tools/subcommand.h"
+
+#define DEFAULT_COUNT 4
+#define MAX_COUNT 1000000
+
+/* clang-format off */
+static const char help[] =
+	"Usage: cldiverge show FILE [LAUNCH] [OPTION...]\n\n"
+	"Describes a capture, finds unordered accesses in it and lists its launches; or shows one\n"
+	"launch with its arguments, values, flags and source. Runs no code from the capture. The\n"
+	"status is 1 if an unordered access is certain.\n\n"
+	"For the whole capture:\n"
+	"  --all                   list every build, unordered access, kernel and launch\n"
+	SELECT_HELP
+	"\nFor one launch:\n"
+	"  --source                print the whole source and build log, not just the kernel\n"
+	"  --first INDEX           list values from this element on (default: the first changed)\n"
+	"  --count N               list this many elements of each argument (default: 4)\n"
+	TYPE_HELP
+	"\n  --json                  print one JSON object\n\n"
+	"Examples:\n"
+	"  cldiverge show run.db\n"
+	"  cldiverge show run.db 12 --first 1000 --count 8\n";
+/* clang-format on */
+
+struct request {
+	const char *path;
+	struct selection selection;
+	struct view_options view;
+	bool has_launch, all, whole_source, as_json;
+	uint64_t launch;
+};
+
+static int take_option(struct request *request, int option, struct arena *arena, struct error *err)
+{
+	struct view_options *view = &request->view;
+
+	request->all |= option == 'a';
+	request->whole_source |= option == 's';
+	request->as_json |= option == 'j';
+	view->has_first |= option == 'f';
+	if (option == 'f' && !number_parse(optarg, &view->first))
+		return fail(err, "--first takes an element's index, not '%s'", optarg);
+	if (option == 'c' && (!number_parse(optarg, &view->count) || view->count > MAX_COUNT))
+		return fail(err, "--count takes a number up to %d, not '%s'", MAX_COUNT, optarg);
+	if (take_select_option(&request->selection, option, optarg, arena, err) < 0)
+		return -1;
+	return take_judge_option(&view->judge, option, optarg, arena, err);
+}
+
+static int read_request(struct request *request, int argc, char **argv, struct arena *arena,
+			struct error *err)
+{
+	static const struct option options[] = {
+		{"all", no_argument, NULL, 'a'},
+		{"source", no_argument, NULL, 's'},
+		{"first", required_argument, NULL, 'f'},
+		{"count", required_argument, NULL, 'c'},
+		{"json", no_argument, NULL, 'j'},
+		SELECT_OPTIONS,
+		TYPE_OPTION,
+		{0},
+	};
+	bool needs_launch = false;
+
+	for (int option; (option = next_option(&show_subcommand, argc, argv, "", options)) != -1;) {
+		if (take_option(request, option, arena, err) < 0)
+			return -1;
+		needs_launch |=
+			option == 's' || option == 'f' || option == 'c' || option == OPTION_TYPE;
+	}
+	if (optind == argc)
+		return fail(err, "show: no capture given; see 'cldiverge show --help'");
+	if (argc - optind > 2)
+		return fail(err, "show: '%s' is one operand too many", argv[optind + 2]);
+	request->path = argv[optind];
+	request->has_launch = argc - optind == 2;
+	if (request->has_launch && !number_parse(argv[optind + 1], &request->launch))
+		return fail(err, "show: '%s' is not a launch number", argv[optind + 1]);
+	if (request->has_launch && !selection_is_everything(&request->selection))
+		return fail(err, "show: give a launch number or a selection, not both");
+	if (needs_launch && !request->has_launch)
+		return fail(err,
+			    "show: --source, --first, --count and --type need a launch number");
+	return 0;
+}
+
+static void put_completeness(struct overview *overview)
+{
+	const char *why = overview_why_incomplete(overview);
+
+	json_member("file", json_text(reader_path(overview->reader)));
+	json_member("complete", json_boolean(!why));
+	json_member("incomplete", json_text(why));
+}
+
+static int explain_absence(const struct reader *reader, uint64_t launch, struct error *err)
+{
+	const struct run *run = reader_run(reader);
+	bool partial = run->launch_count < run->launches_made;
+
+	return fail(err, "%s has no launch %" PRIu64 "; it holds %s%s%s, numbered from 0",
+		    reader_path(reader), launch, number_grouped(run->launch_count).text,
+		    partial ? " of the application's " : "",
+		    partial ? number_grouped(run->launches_made).text : "");
+}
+
+static int show_launch(const struct request *request, struct overview *overview,
+		       const struct order_report *order, struct types *types, struct error *err)
+{
+	SCOPED_ARENA(arena);
+	struct launch_view view = {0};
+	int found =
+		reader_next_launch(overview->reader, request->launch, &view.command, &arena, err);
+
+	if (found < 0)
+		return -1;
+	if (!found || (uint64_t)view.command.launch.number != request->launch)
+		return explain_absence(overview->reader, request->launch, err);
+	if (launch_view_fill(&view, types, &request->view, &arena, err) < 0 ||
+	    judge_check_used(&request->view.judge, err) < 0)
+		return -1;
+	if (!request->as_json) {
+		print_launch(&view, request->whole_source);
+		if (order->count) {
+			putchar('\n');
+			print_order("Order", order, request->all);
+		}
+		return 0;
+	}
+	put_completeness(overview);
+	json_member("order", order_json(order));
+	put_launch_json(&view);
+	json_end();
+	return 0;
+}
+
+static int show_run(const struct request *request, struct overview *overview,
+		    const struct order_report *order, struct error *err)
+{
+	if (request->as_json) {
+		put_completeness(overview);
+		json_member("order", order_json(order));
+		if (put_run_json(overview, err) < 0)
+			return -1;
+		json_end();
+	} else if (print_run(overview, order, request->all, err) < 0) {
+		return -1;
+	}
+	if (order->certain)
+		return 0;
+	if (!reader_run(overview->reader)->launch_count)
+		return fail(err, "%s holds no launches", request->path);
+	return overview->selected
+		       ? 0
+		       : fail(err, "the selection matches no launch of %s", request->path);
+}
+
+static int run_show(int argc, char **argv)
+{
+	SCOPED_ARENA(arena);
+	struct request request = {.view.count = DEFAULT_COUNT};
+	CLEANUP(order_free) struct order_report order = {0};
+	struct overview overview;
+	struct error err;
+
+	if (read_request(&request, argc, argv, &arena, &err) < 0)
+		return trouble("%s", err.text);
+
+	struct reader *reader = reader_open(request.path, &err);
+	if (!reader)
+		return trouble("%s", err.text);
+
+	struct types *types = types_open(reader);
+	int status = overview_take(&overview, reader, &request.selection, &err);
+	if (status == 0)
+		status = order_check(reader,
+				     request.has_launch ? (int64_t)MIN(request.launch, INT64_MAX)
+							: ORDER_EVERYTHING,
+				     &order, &err);
+	if (status == 0)
+		status = request.has_launch ? show_launch(&request, &overview, &order, types, &err)
+					    : show_run(&request, &overview, &order, &err);
+	overview_free(&overview);
+	types_close(types);
+	reader_close(reader);
+	if (status < 0)
+		return trouble("%s", err.text);
+	return order.certain ? EXIT_DIFFERENT : EXIT_SAME;
+}
+
+const struct subcommand show_subcommand = {
+	.name = "show",
+	.summary = "describe a capture, or one launch of it",
+	.help = help,
+	.run = run_show,
+};
