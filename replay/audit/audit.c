@@ -4,7 +4,7 @@
 #include "replay/audit/coverage.h"
 #include "replay/audit/list.h"
 #include "replay/audit/settings.h"
-#include "replay/common/hash.h"
+#include "replay/common/map.h"
 #include "replay/program/sources.h"
 
 const struct queue_property queue_properties[] = {
@@ -17,35 +17,25 @@ const struct queue_property queue_properties[] = {
 	{0},
 };
 
-/* To a group from its key, from the id of one of its builds, or from one of its kernels. */
-struct entry {
-	struct digest key;
-	size_t group;
-	UT_hash_handle hh;
-};
-
 struct auditor {
 	struct audit *audit;
 	struct reader *reader;
-	struct entry *entries;
+	/* To a group from its key, from the id of one of its builds, or from one of its kernels. */
+	struct map groups;
 	struct arena *arena;
 	struct error *err;
 };
 
-static struct entry *find(const struct auditor *auditor, struct digest key)
+static const size_t *find(const struct auditor *auditor, struct digest key)
 {
-	struct entry *entry;
-
-	HASH_FIND(hh, auditor->entries, &key, sizeof key, entry);
-	return entry;
+	return MAP_FIND(&auditor->groups, key);
 }
 
-static struct entry *enter(struct auditor *auditor, struct digest key, size_t group)
+static const size_t *enter(struct auditor *auditor, struct digest key, size_t group)
 {
-	struct entry *entry = must(arena_alloc(auditor->arena, 1, sizeof *entry));
+	size_t *entry = MAP_GET(&auditor->groups, key, size_t);
 
-	*entry = (struct entry){.key = key, .group = group};
-	HASH_ADD(hh, auditor->entries, key, sizeof key, entry);
+	*entry = group;
 	return entry;
 }
 
@@ -68,12 +58,12 @@ static struct digest group_key(const struct auditor *auditor, const struct build
 		digest_fold_text(&key, texts[i]);
 	for (size_t i = 0; i < build->input_count; i++) {
 		const struct build_input *input = &build->inputs[i];
-		const struct entry *object = input->role == INPUT_OBJECT
-						     ? find(auditor, id_key(input->reference))
-						     : NULL;
+		const size_t *object = input->role == INPUT_OBJECT
+					       ? find(auditor, id_key(input->reference))
+					       : NULL;
 
 		if (object)
-			digest_fold(&key, &object->group, sizeof object->group);
+			digest_fold(&key, object, sizeof *object);
 		else
 			digest_fold(&key, input->data.data, input->data.size);
 	}
@@ -119,14 +109,14 @@ static int add_build(struct auditor *auditor, uint64_t id)
 
 	const char *replaced_by = sighting_numbered(&audit->run, SIGHTING_REPLACED, build->program);
 	struct digest key = group_key(auditor, build, replaced_by);
-	const struct entry *entry = find(auditor, key);
+	const size_t *entry = find(auditor, key);
 	if (!entry && add_group(auditor, build, replaced_by) < 0)
 		return -1;
 	if (!entry)
 		entry = enter(auditor, key, audit->build_count - 1);
-	enter(auditor, id_key(id), entry->group);
+	enter(auditor, id_key(id), *entry);
 
-	struct audited_build *group = &audit->builds[entry->group];
+	struct audited_build *group = &audit->builds[*entry];
 	*APPEND(auditor->arena, group->ids, group->count) = id;
 	audit->builds_in_all++;
 	audit->builds_changed += build_was_changed(group);
@@ -141,16 +131,16 @@ static int add_kernel(struct auditor *auditor, uint64_t id)
 	if (!kernel)
 		return -1;
 
-	const struct entry *entry = find(auditor, id_key(kernel->build));
+	const size_t *entry = find(auditor, id_key(kernel->build));
 	if (!entry)
 		return 0;
 
-	struct audited_build *group = &auditor->audit->builds[entry->group];
-	struct digest key = id_key(entry->group);
+	struct audited_build *group = &auditor->audit->builds[*entry];
+	struct digest key = id_key(*entry);
 
 	digest_fold_text(&key, kernel->name);
 	if (!find(auditor, key)) {
-		enter(auditor, key, entry->group);
+		enter(auditor, key, *entry);
 		*APPEND(auditor->arena, group->kernels, group->kernel_count) = kernel->name;
 	}
 	return 0;
@@ -255,12 +245,12 @@ static int gather(struct auditor *auditor, struct audit_options options)
 int audit_capture(struct audit *audit, struct reader *reader, struct audit_options options,
 		  struct arena *arena, struct error *err)
 {
-	struct auditor auditor = {audit, reader, NULL, arena, err};
+	struct auditor auditor = {audit, reader, .arena = arena, .err = err};
 
 	*audit = (struct audit){.path = reader_path(reader), .run = *reader_run(reader)};
 
 	int status = gather(&auditor, options);
-	HASH_CLEAR(hh, auditor.entries);
+	map_free(&auditor.groups);
 	return status;
 }
 

@@ -1,7 +1,7 @@
 #include "replay/audit/baseline.h"
 
 #include "replay/audit/list.h"
-#include "replay/common/hash.h"
+#include "replay/common/map.h"
 #include "replay/program/sources.h"
 
 /* Ways to tell that two builds are the same one, from the surest on. */
@@ -16,9 +16,7 @@ enum likeness {
 
 /* The baseline's unpaired builds that have one key, in order. */
 struct bucket {
-	struct digest key;
 	size_t *builds, count, taken;
-	UT_hash_handle hh;
 };
 
 /* False if the build has nothing to go by. */
@@ -45,33 +43,28 @@ static bool key_for(const struct audited_build *group, enum likeness likeness, s
 
 static void pair_by(struct baseline *baseline, enum likeness likeness, bool *is_paired)
 {
-	SCOPED_ARENA(arena);
-	struct bucket *buckets = NULL, *bucket;
+	struct map buckets = {0};
+	struct bucket *bucket;
 	struct digest key;
 
 	for (size_t i = 0; i < baseline->base->build_count; i++) {
 		if (is_paired[i] || !key_for(&baseline->base->builds[i], likeness, &key))
 			continue;
-		HASH_FIND(hh, buckets, &key, sizeof key, bucket);
-		if (!bucket) {
-			bucket = must(arena_alloc(&arena, 1, sizeof *bucket));
-			bucket->key = key;
-			HASH_ADD(hh, buckets, key, sizeof key, bucket);
-		}
-		*APPEND(&arena, bucket->builds, bucket->count) = i;
+		bucket = MAP_GET(&buckets, key, struct bucket);
+		*APPEND(&buckets.arena, bucket->builds, bucket->count) = i;
 	}
 	for (size_t i = 0; i < baseline->own->build_count; i++) {
 		struct build_pair *pair = &baseline->pairs[i];
 
 		if (pair->base || !key_for(pair->own, likeness, &key))
 			continue;
-		HASH_FIND(hh, buckets, &key, sizeof key, bucket);
+		bucket = MAP_FIND(&buckets, key);
 		if (bucket && bucket->taken < bucket->count) {
 			is_paired[bucket->builds[bucket->taken]] = true;
 			pair->base = &baseline->base->builds[bucket->builds[bucket->taken++]];
 		}
 	}
-	HASH_CLEAR(hh, buckets);
+	map_free(&buckets);
 }
 
 static const struct agent *agent_among(const struct flag_changes *changes, const struct flag *flag)

@@ -298,6 +298,6 @@ void course_close(struct course *course)
 	shadows_free(course);
 	pool_close(&course->pool);
 	arena_free(&course->reset_arena);
-	arena_free(&course->arena);
+
 	free(course);
 }

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "replay/chain/version.h"
+#include "replay/common/map.h"
 #include "replay/compare/judge.h"
 
 enum reset_cause {
@@ -39,12 +40,13 @@ struct reset {
 struct course {
 	struct pool pool;
 	struct shadow *shadows;
-	struct last_use *last_uses;
+	/* By memory: the id of the last command that touches it. */
+	struct map last_uses;
 	bool host_saw_drift;
 	/* Those since course_take_resets() was last called. */
 	struct reset *resets;
 	size_t reset_count;
-	struct arena reset_arena, arena;
+	struct arena reset_arena;
 };
 
 /* NULL on failure. Later failures are kept by the pool. */

@@ -1,10 +1,5 @@
 #include "replay/chain/shadow.h"
 
-struct last_use {
-	uint64_t memory, command;
-	UT_hash_handle hh;
-};
-
 static struct shadow *find_shadow(const struct course *course, uint64_t memory)
 {
 	struct shadow *shadow;
@@ -55,25 +50,12 @@ void shadow_put(struct course *course, struct shadow *shadow, struct region regi
 		version_put(&course->pool, whole.own, region, tracks.own);
 }
 
-static struct last_use *find_last_use(const struct course *course, uint64_t memory)
-{
-	struct last_use *use;
-
-	HASH_FIND(hh, course->last_uses, &memory, sizeof memory, use);
-	return use;
-}
-
 static void note_use(void *context, uint64_t command, uint64_t memory)
 {
 	struct course *course = context;
-	struct last_use *use = find_last_use(course, memory);
+	uint64_t *last = MAP_GET(&course->last_uses, memory, uint64_t);
 
-	if (!use) {
-		use = must(arena_alloc(&course->arena, 1, sizeof *use));
-		use->memory = memory;
-		HASH_ADD(hh, course->last_uses, memory, sizeof memory, use);
-	}
-	use->command = MAX(use->command, command);
+	*last = MAX(*last, command);
 }
 
 int shadows_find_last_uses(struct course *course, struct error *err)
@@ -90,10 +72,10 @@ static void free_shadow(struct shadow *shadow)
 void shadows_retire(struct course *course, const struct command *command)
 {
 	for (size_t i = 0; i < command->access_count; i++) {
-		const struct last_use *use = find_last_use(course, command->accesses[i].memory);
+		const uint64_t *last = MAP_FIND(&course->last_uses, command->accesses[i].memory);
 		struct shadow *shadow = find_shadow(course, command->accesses[i].memory);
 
-		if (shadow && use && use->command == command->id) {
+		if (shadow && last && *last == command->id) {
 			HASH_DEL(course->shadows, shadow);
 			free_shadow(shadow);
 		}
@@ -116,7 +98,7 @@ void shadows_free(struct course *course)
 	struct shadow *next = course->shadows;
 
 	HASH_CLEAR(hh, course->shadows);
-	HASH_CLEAR(hh, course->last_uses);
+	map_free(&course->last_uses);
 	for (struct shadow *shadow; (shadow = next);) {
 		next = shadow->hh.next;
 		free_shadow(shadow);

@@ -2,17 +2,12 @@
 
 #include <math.h>
 
-#include "replay/common/hash.h"
+#include "base/must.h"
 
 /* The width is taken from the first run, so two runs can be this many times as far apart. */
 #define REACH 2
 
 const char *const standing_names[STANDINGS] = {"unknown", "same", "within", "beyond"};
-
-struct seen_result {
-	struct digest digest;
-	UT_hash_handle hh;
-};
 
 struct argument_spread {
 	/* The most that a run is from the first, and the least that one is from the recording. */
@@ -43,15 +38,8 @@ const struct byte_source *sampling_keep(struct sampling *sampling,
 static bool is_new(struct sampling *sampling, const struct byte_source *outputs)
 {
 	struct digest digest = sources_digest(outputs, sampling->launch->access_count);
-	struct seen_result *seen;
 
-	HASH_FIND(hh, sampling->seen, &digest, sizeof digest, seen);
-	if (seen)
-		return false;
-	seen = must(arena_alloc(sampling->arena, 1, sizeof *seen));
-	seen->digest = digest;
-	HASH_ADD(hh, sampling->seen, digest, sizeof seen->digest, seen);
-	return true;
+	return MAP_MARK(&sampling->seen, digest);
 }
 
 static double extent(const struct magnitude *magnitude)
@@ -139,7 +127,7 @@ static enum standing find_standing(const struct sampling *sampling)
 
 struct spread sampling_end(struct sampling *sampling)
 {
-	HASH_CLEAR(hh, sampling->seen);
+	map_free(&sampling->seen);
 	if (sampling->spread.runs)
 		sampling->spread.standing = find_standing(sampling);
 	return sampling->spread;

@@ -1,6 +1,7 @@
 /* How a launch's results vary from run to run on one device, given the same inputs. */
 #pragma once
 
+#include "replay/common/map.h"
 #include "replay/compare/magnitude.h"
 
 /* Where the recorded result lies. */
@@ -34,7 +35,8 @@ struct sampling {
 
 	struct spread spread;
 	const struct byte_source *first;
-	struct seen_result *seen;
+	/* The digests of the results. */
+	struct map seen;
 	/* One for each argument, and one for memory that none names. */
 	struct argument_spread *arguments;
 	bool any_differs;

@@ -1,14 +1,6 @@
 #include "base/number.h"
 #include "replay/diff/diff_private.h"
 
-/* How two kernels differ is asked for each of their launches. */
-struct known_changes {
-	/* The two variants. */
-	uint64_t key;
-	struct changes changes;
-	UT_hash_handle hh;
-};
-
 /* Of two values that are passed as they are. */
 struct value_sieve {
 	struct sieve sieve;
@@ -27,26 +19,17 @@ static int add_kernels(const struct pair *pair, struct changes *changes)
 	struct diff *diff = pair->diff;
 	uint64_t key = (uint64_t)diff->timelines[0]->steps[pair->steps[0]].variant << 32 |
 		       diff->timelines[1]->steps[pair->steps[1]].variant;
-	struct known_changes *known;
+	struct changes *known = MAP_FIND(&diff->known_changes, key);
 
-	HASH_FIND(hh, diff->known_changes, &key, sizeof key, known);
 	if (!known) {
-		known = must(arena_alloc(&diff->arena, 1, sizeof *known));
-		known->key = key;
-		if (changes_of_kernels(&known->changes, diff->timelines, pair->kernels,
-				       &diff->arena, pair->err) < 0)
+		known = MAP_GET(&diff->known_changes, key, struct changes);
+		if (changes_of_kernels(known, diff->timelines, pair->kernels, &diff->arena,
+				       pair->err) < 0)
 			return -1;
-		HASH_ADD(hh, diff->known_changes, key, sizeof key, known);
 	}
-	for (size_t i = 0; i < known->changes.count; i++)
-		*changes_add(changes, CHANGE_KERNEL, NULL, NULL, pair->arena) =
-			known->changes.items[i];
+	for (size_t i = 0; i < known->count; i++)
+		*changes_add(changes, CHANGE_KERNEL, NULL, NULL, pair->arena) = known->items[i];
 	return 0;
-}
-
-void known_changes_free(struct diff *diff)
-{
-	HASH_CLEAR(hh, diff->known_changes);
 }
 
 static void add_sizes(const struct pair *pair, struct changes *changes, enum change_kind kind,

@@ -50,7 +50,7 @@ void diff_close(struct diff *diff)
 {
 	if (!diff)
 		return;
-	known_changes_free(diff);
+	map_free(&diff->known_changes);
 	summary_free(&diff->outcome.summary);
 	arena_free(&diff->outcome.notes.arena);
 	arena_free(&diff->current_arena);

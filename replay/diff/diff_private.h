@@ -1,6 +1,7 @@
 /* What the parts of a diff share. */
 #pragma once
 
+#include "replay/common/map.h"
 #include "replay/compare/gravity.h"
 #include "replay/diff/diff.h"
 #include "replay/diff/history.h"
@@ -31,7 +32,8 @@ struct diff {
 	struct history_search searches[2];
 	/* By variant of the first capture. */
 	bool *selected_variants;
-	struct known_changes *known_changes;
+	/* How two kernels differ is asked for each of their launches. By their variants. */
+	struct map known_changes;
 	/* By store of the first capture: it has been searched for uploads without effect. */
 	bool *searched_stores;
 	uint32_t step;
@@ -113,7 +115,6 @@ bool read_words(const struct stretch sides[2], const struct content *const conte
 
 /* circumstances.c: how the launches differ apart from what their memory holds. */
 int pair_changes(const struct pair *pair, struct changes *changes);
-void known_changes_free(struct diff *diff);
 
 /* outputs.c */
 struct outputs {

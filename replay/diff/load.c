@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/opencl.h"
+#include "replay/common/map.h"
 #include "replay/diff/history.h"
 #include "replay/diff/program.h"
 
@@ -10,35 +11,13 @@
 /* Fewer bytes than this are equal too often to show that the host passed them on. */
 #define ECHO_MIN_SIZE 16
 
-/* What a number of the capture's is called here. */
-struct alias {
-	uint64_t key;
-	uint32_t value;
-	UT_hash_handle hh;
-};
-
 struct loader {
 	struct timeline *timeline;
-	/* Variants by kernel; threads; and reads by the hash of their data. */
-	struct alias *kernels, *threads, *reads;
+	/* What the capture's kernels, threads and hashes of read data are called here. */
+	struct map kernels, threads, reads;
 	uint64_t launches_passed;
-	struct arena arena;
 	struct error *err;
 };
-
-/* A new one is 0. */
-static uint32_t *alias_of(struct loader *loader, struct alias **table, uint64_t key)
-{
-	struct alias *alias;
-
-	HASH_FIND(hh, *table, &key, sizeof key, alias);
-	if (!alias) {
-		alias = must(arena_alloc(&loader->arena, 1, sizeof *alias));
-		alias->key = key;
-		HASH_ADD(hh, *table, key, sizeof key, alias);
-	}
-	return &alias->value;
-}
 
 /* As arena_grow(), but for arrays too large to leave their earlier copies lying about. */
 static void *grown(void *items, size_t count, size_t size)
@@ -61,7 +40,7 @@ static uint32_t add_variant(struct timeline *timeline, struct variant variant)
 static int find_variant(struct loader *loader, uint64_t id, uint32_t *index)
 {
 	struct reader *reader = loader->timeline->reader;
-	uint32_t *known = alias_of(loader, &loader->kernels, id);
+	uint32_t *known = MAP_GET(&loader->kernels, id, uint32_t);
 	struct variant variant = {0};
 	struct program program;
 
@@ -120,7 +99,7 @@ static int add_store(struct timeline *timeline, uint64_t id, struct error *err)
 static struct step *add_step(struct loader *loader, const struct command *command, enum role role)
 {
 	struct timeline *timeline = loader->timeline;
-	uint32_t *thread = alias_of(loader, &loader->threads, command->thread);
+	uint32_t *thread = MAP_GET(&loader->threads, command->thread, uint32_t);
 
 	if (!*thread)
 		*thread = ++timeline->thread_count;
@@ -219,17 +198,16 @@ static void add_read(struct loader *loader, const struct command *command, struc
 	if (step->is_incidental)
 		store->last_map = loader->timeline->step_count;
 	if (step->result && command->accesses->after.size >= ECHO_MIN_SIZE)
-		*alias_of(loader, &loader->reads, step->result) = loader->timeline->step_count;
+		*MAP_GET(&loader->reads, step->result, uint32_t) = loader->timeline->step_count;
 }
 
 static void add_upload(struct loader *loader, const struct command *command, struct store *store)
 {
 	struct timeline *timeline = loader->timeline;
 	struct step *step = add_transfer(loader, command, ROLE_UPLOAD);
-	struct alias *echo;
+	const uint32_t *echo = MAP_FIND(&loader->reads, step->result);
 
-	HASH_FIND(hh, loader->reads, &step->result, sizeof step->result, echo);
-	timeline->uses[step->first_use].producer = echo ? echo->value : 0;
+	timeline->uses[step->first_use].producer = echo ? *echo : 0;
 	if (command->kind == COMMAND_UNMAP)
 		step->link = store->last_map;
 }
@@ -305,9 +283,8 @@ int timeline_load(struct timeline *timeline, struct error *err)
 	if (timeline->allocation_count)
 		qsort(timeline->allocations, timeline->allocation_count, sizeof(struct store *),
 		      by_address);
-	HASH_CLEAR(hh, loader.kernels);
-	HASH_CLEAR(hh, loader.threads);
-	HASH_CLEAR(hh, loader.reads);
-	arena_free(&loader.arena);
+	map_free(&loader.kernels);
+	map_free(&loader.threads);
+	map_free(&loader.reads);
 	return more;
 }

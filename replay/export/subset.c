@@ -5,18 +5,13 @@
 /* For so few launches, the pages of an empty capture could outweigh the data. */
 #define FEW_LAUNCHES 100
 
-/* Something that the new capture has. */
-struct copied {
-	struct digest key;
-	UT_hash_handle hh;
-};
-
 struct subset {
 	struct output_options options;
 	struct picker *picker;
 	struct reader *reader;
 	struct writer *writer;
-	struct copied *copied;
+	/* The keys of what the new capture has. */
+	struct map copied;
 	/* Builds whose own references have yet to be followed. */
 	uint64_t *builds;
 	size_t build_count, builds_done;
@@ -58,15 +53,7 @@ static int create(struct subset *subset, struct error *err)
 
 static bool is_new(struct subset *subset, struct digest key)
 {
-	struct copied *copied;
-
-	HASH_FIND(hh, subset->copied, &key, sizeof key, copied);
-	if (copied)
-		return false;
-	copied = must(arena_alloc(&subset->arena, 1, sizeof *copied));
-	copied->key = key;
-	HASH_ADD(hh, subset->copied, key, sizeof key, copied);
-	return true;
+	return MAP_MARK(&subset->copied, key);
 }
 
 static bool is_new_record(struct subset *subset, enum record_kind kind, uint64_t id)
@@ -169,7 +156,7 @@ int subset_close(struct subset *subset, const char *stop_reason, struct error *e
 {
 	int status = subset->writer ? writer_close(subset->writer, stop_reason, err) : 0;
 
-	HASH_CLEAR(hh, subset->copied);
+	map_free(&subset->copied);
 	arena_free(&subset->arena);
 	free(subset);
 	return status;

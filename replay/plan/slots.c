@@ -1,5 +1,6 @@
 #include "replay/plan/slots.h"
 
+#include "base/must.h"
 #include "base/opencl.h"
 #include "replay/common/hashing.h"
 
@@ -9,12 +10,17 @@
 
 #define NEVER UINT64_MAX
 
+struct slot {
+	uint64_t place;
+	/* What is there. It can be trusted while `epoch` is that of the slots. */
+	struct digest *chunks;
+	uint64_t epoch;
+	bool is_blank;
+};
+
 static struct slot *find(const struct slots *slots, const struct block *block)
 {
-	struct slot *slot;
-
-	HASH_FIND(hh, slots->all, &block->name, sizeof block->name, slot);
-	return slot;
+	return MAP_FIND(&slots->all, block->name);
 }
 
 static uint64_t room_missing(const struct slots *slots, const struct launch_job *job)
@@ -41,7 +47,7 @@ static int make_room(struct slots *slots, struct stage *stage, const struct laun
 	uint64_t end = slots->end + room_missing(slots, job);
 
 	slots->largest = MAX(slots->largest, needed);
-	if (slots->all &&
+	if (map_first(&slots->all) &&
 	    end - slots->floor <= MAX(LEAST_BUDGET, LAUNCHES_IN_BUDGET * slots->largest) &&
 	    reserve(stage, end, err) == 0)
 		return 0;
@@ -55,16 +61,14 @@ int slots_place(struct slots *slots, struct stage *stage, struct launch_job *job
 		return -1;
 	for (size_t i = 0; i < job->block_count; i++) {
 		struct block *block = &job->blocks[i];
-		struct slot *slot = find(slots, block);
+		struct slot *slot = MAP_GET(&slots->all, block->name, struct slot);
 
-		if (!slot) {
-			slot = must(arena_alloc(&slots->arena, 1, sizeof *slot));
-			*slot = (struct slot){block->name, slots->end, .is_blank = true};
-			slot->chunks =
-				must(arena_alloc(&slots->arena, content_chunk_count(block->size),
-						 sizeof *slot->chunks));
+		if (!slot->chunks) {
+			*slot = (struct slot){slots->end, .is_blank = true};
+			slot->chunks = must(arena_alloc(&slots->all.arena,
+							content_chunk_count(block->size),
+							sizeof *slot->chunks));
 			slots->end += stage_room(block->size);
-			HASH_ADD(hh, slots->all, name, sizeof slot->name, slot);
 		}
 		block->place = slot->place;
 		block->chunks = slot->chunks;
@@ -72,9 +76,9 @@ int slots_place(struct slots *slots, struct stage *stage, struct launch_job *job
 	return 0;
 }
 
-static void hash_slot(struct slot *slot, const struct stage *stage)
+static void hash_slot(struct slot *slot, const struct stage *stage, const struct block *block)
 {
-	hash_in_parallel(stage->data + slot->place, slot->name.size, slot->chunks);
+	hash_in_parallel(stage->data + slot->place, block->size, slot->chunks);
 }
 
 int slots_load(struct slots *slots, struct stage *stage, const struct block *block,
@@ -85,7 +89,7 @@ int slots_load(struct slots *slots, struct stage *stage, const struct block *blo
 	if (slot->is_blank)
 		stage_populate(stage, slot->place, block->size);
 	else if (slot->epoch != slots->epoch)
-		hash_slot(slot, stage);
+		hash_slot(slot, stage, block);
 	slot->is_blank = false;
 	slot->epoch = NEVER;
 	for (size_t i = 0; i < content_chunk_count(block->size); i++) {
@@ -120,15 +124,14 @@ struct content slots_inspect(struct slots *slots, const struct stage *stage,
 	if (reported)
 		memcpy(slot->chunks, reported, content_chunk_count(block->size) * sizeof *reported);
 	else
-		hash_slot(slot, stage);
+		hash_slot(slot, stage, block);
 	slot->epoch = slots->epoch;
 	return content_of_digests(slot->chunks, block->size, NULL, NULL);
 }
 
 void slots_clear(struct slots *slots, uint64_t floor)
 {
-	HASH_CLEAR(hh, slots->all);
-	arena_free(&slots->arena);
+	map_free(&slots->all);
 	slots->floor = floor;
 	slots->end = floor + STAGE_ALIGNMENT;
 }

@@ -4,30 +4,20 @@
  */
 #pragma once
 
-#include "replay/common/hash.h"
+#include "replay/common/map.h"
 #include "replay/worker/job.h"
 #include "replay/worker/stage.h"
 #include "store/reader.h"
 
-struct slot {
-	struct block_name name;
-	uint64_t place;
-	/* What is there. It can be trusted while `epoch` is that of the slots. */
-	struct digest *chunks;
-	uint64_t epoch;
-	bool is_blank;
-	UT_hash_handle hh;
-};
-
 /* Zeroed, there are none. */
 struct slots {
-	struct slot *all;
+	/* By a block's name. */
+	struct map all;
 	/* They lie between these two places. */
 	uint64_t floor, end;
 	/* The most room that one launch has needed. */
 	uint64_t largest;
 	uint64_t epoch;
-	struct arena arena;
 };
 
 /* Sets the places of a job's blocks, and their `chunks`. Fails if memory cannot be spared. */

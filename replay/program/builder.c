@@ -3,20 +3,10 @@
 #include "driver/describe.h"
 
 struct build_result {
-	struct digest key;
 	struct outcome outcome;
 	/* Whether another try would be pointless. */
 	bool is_hopeless;
-	UT_hash_handle hh;
 };
-
-static struct build_result *find_result(const struct builder *builder, const struct recipe *recipe)
-{
-	struct build_result *result;
-
-	HASH_FIND(hh, builder->results, &recipe->key, sizeof recipe->key, result);
-	return result;
-}
 
 static struct program_job job_for(const struct recipe *recipe, struct arena *arena)
 {
@@ -55,7 +45,7 @@ static struct program_job job_for(const struct recipe *recipe, struct arena *are
 struct outcome builder_build(struct builder *builder, struct worker *worker,
 			     const struct recipe *recipe, uint64_t limit_ns)
 {
-	struct build_result *result = find_result(builder, recipe);
+	struct build_result *result = MAP_FIND(&builder->results, recipe->key);
 	SCOPED_ARENA(arena);
 
 	if (result && (result->is_hopeless || worker_has_program(worker, recipe->key)))
@@ -67,21 +57,18 @@ struct outcome builder_build(struct builder *builder, struct worker *worker,
 		if (outcome.kind != OUTCOME_DONE)
 			return outcome;
 	}
-	if (!result) {
-		result = must(arena_alloc(&builder->arena, 1, sizeof *result));
-		result->key = recipe->key;
-		HASH_ADD(hh, builder->results, key, sizeof result->key, result);
-	}
+	result = MAP_GET(&builder->results, recipe->key, struct build_result);
 
 	struct program_job job = job_for(recipe, &arena);
 	struct outcome *outcome = &result->outcome;
 	bool may_be_damaged = worker->launches;
-	*outcome = worker_build(worker, &job, limit_ns, &builder->arena);
+	*outcome = worker_build(worker, &job, limit_ns, &builder->results.arena);
 	if (outcome->log)
-		outcome->log = mirror_restore(&recipe->mirror, outcome->log, &builder->arena);
+		outcome->log =
+			mirror_restore(&recipe->mirror, outcome->log, &builder->results.arena);
 	if (outcome->reported)
 		outcome->reported =
-			mirror_restore(&recipe->mirror, outcome->reported, &builder->arena);
+			mirror_restore(&recipe->mirror, outcome->reported, &builder->results.arena);
 	result->is_hopeless = outcome->kind != OUTCOME_DONE &&
 			      !(outcome->kind == OUTCOME_CRASHED && may_be_damaged);
 	return *outcome;
@@ -89,15 +76,14 @@ struct outcome builder_build(struct builder *builder, struct worker *worker,
 
 const struct outcome *builder_outcome(const struct builder *builder, const struct recipe *recipe)
 {
-	const struct build_result *result = find_result(builder, recipe);
+	const struct build_result *result = MAP_FIND(&builder->results, recipe->key);
 
 	return result ? &result->outcome : NULL;
 }
 
 void builder_free(struct builder *builder)
 {
-	HASH_CLEAR(hh, builder->results);
-	arena_free(&builder->arena);
+	map_free(&builder->results);
 }
 
 /* A mere warning about an extension must not excuse some other error. */

@@ -6,8 +6,8 @@
 
 /* Zeroed, it knows of no build. */
 struct builder {
-	struct build_result *results;
-	struct arena arena;
+	/* By a recipe's key. */
+	struct map results;
 };
 
 /* Makes sure that the worker has the recipe's program. The outcome lasts as long as the builder. */

@@ -3,34 +3,28 @@
 #include <ctype.h>
 #include <inttypes.h>
 
+#include "replay/common/map.h"
 #include "replay/program/sources.h"
 
 /* A build behind a selected launch, and a kernel that was launched from it. */
 struct candidate {
-	uint64_t id;
 	const struct build *build;
 	const struct kernel *kernel;
-	UT_hash_handle hh;
 };
 
 struct candidates {
-	struct candidate *all;
+	/* By build. */
+	struct map all;
 	struct reader *reader;
-	struct arena arena;
 };
 
 static int add_candidate(struct candidates *candidates, uint64_t id, const struct kernel *kernel,
 			 struct error *err)
 {
-	struct candidate *candidate;
+	struct candidate *candidate = MAP_GET(&candidates->all, id, struct candidate);
 
-	HASH_FIND(hh, candidates->all, &id, sizeof id, candidate);
-	if (candidate)
-		return 0;
-	candidate = must(arena_alloc(&candidates->arena, 1, sizeof *candidate));
-	*candidate =
-		(struct candidate){id, reader_build(candidates->reader, id, err), .kernel = kernel};
-	HASH_ADD(hh, candidates->all, id, sizeof id, candidate);
+	if (!candidate->build)
+		*candidate = (struct candidate){reader_build(candidates->reader, id, err), kernel};
 	return candidate->build ? 0 : -1;
 }
 
@@ -41,7 +35,7 @@ static int find_candidates(struct candidates *candidates, const struct survey *s
 		if (seen->selected && add_candidate(candidates, seen->id, seen->selected, err) < 0)
 			return -1;
 	/* What is added on the way is visited too. */
-	for (const struct candidate *at = candidates->all; at; at = at->hh.next) {
+	for (const struct candidate *at = map_first(&candidates->all); at; at = map_next(at)) {
 		const struct build *build = at->build;
 
 		if (build->origin && add_candidate(candidates, build->origin, at->kernel, err) < 0)
@@ -75,8 +69,7 @@ static bool has_same_code(const struct build *a, const struct build *b)
 {
 	struct bytes left = build_source(a), right = build_source(b);
 
-	return left.data && right.data && left.size == right.size &&
-	       memcmp(left.data, right.data, left.size) == 0;
+	return left.data && right.data && bytes_equal(left, right);
 }
 
 static bool could_be_meant(const struct candidate *candidate, const struct source_edit *edit,
@@ -101,7 +94,7 @@ static const struct build *only_fit(const struct candidates *candidates,
 {
 	const struct build *fit = NULL;
 
-	for (const struct candidate *at = candidates->all; at; at = at->hh.next) {
+	for (const struct candidate *at = map_first(&candidates->all); at; at = map_next(at)) {
 		if (!could_be_meant(at, edit, by_kernel))
 			continue;
 		if (fit && !edit->program && !has_same_code(fit, at->build))
@@ -122,7 +115,7 @@ static int refuse(const struct candidates *candidates, const struct source_edit 
 	else
 		error_set(err, "--source %s could replace several programs;", edit->path);
 	error_set(err, "%s give PROGRAM=FILE with one of", err->text);
-	for (const struct candidate *at = candidates->all; at; at = at->hh.next) {
+	for (const struct candidate *at = map_first(&candidates->all); at; at = map_next(at)) {
 		if (at->build->form == FORM_LINKED)
 			continue;
 		error_set(err, "%s%s %" PRIu64 " (%s)", err->text, separator, at->build->program,
@@ -156,8 +149,7 @@ int edits_resolve(struct edits *edits, const struct side *side, struct reader *r
 		side, must(arena_alloc(arena, side->edit_count, sizeof(const struct build *)))};
 	for (size_t i = 0; i < side->edit_count && result == 0; i++)
 		result = resolve_one(edits, i, &candidates, err);
-	HASH_CLEAR(hh, candidates.all);
-	arena_free(&candidates.arena);
+	map_free(&candidates.all);
 	return result;
 }
 

@@ -2,10 +2,9 @@
 
 /* All builds with one key, so that the source is parsed once for them. */
 struct program_use {
-	struct digest key;
+
 	const struct recipe *first;
 	bool is_examined, has_globals;
-	UT_hash_handle hh;
 };
 
 int build_has_globals(struct types *types, const struct build *build, struct error *err)
@@ -39,32 +38,20 @@ struct build_history *globals_history(struct globals *globals, struct recipe *re
 				      struct error *err)
 {
 	uint64_t build = recipe->recorded->id;
-	struct build_history *history;
+	struct build_history *history = MAP_GET(&globals->histories, build, struct build_history);
 
-	HASH_FIND(hh, globals->histories, &build, sizeof build, history);
-	if (history)
+	if (history->program)
 		return history;
-	history = must(arena_alloc(&globals->arena, 1, sizeof *history));
 	history->build = build;
-	HASH_ADD(hh, globals->histories, build, sizeof build, history);
-
-	HASH_FIND(hh, globals->programs, &recipe->key, sizeof recipe->key, history->program);
-	if (!history->program) {
-		struct program_use *program =
-			must(arena_alloc(&globals->arena, 1, sizeof *program));
-
-		*program = (struct program_use){recipe->key, .first = recipe};
-		HASH_ADD(hh, globals->programs, key, sizeof program->key, program);
-		history->program = program;
+	history->program = MAP_GET(&globals->programs, recipe->key, struct program_use);
+	if (!history->program->first) {
+		history->program->first = recipe;
 		return history;
 	}
 
 	int exist = globals_exist(globals, history, err);
-	if (exist > 0) {
-		struct digest pair[] = {recipe->key, digest_of(&build, sizeof build)};
-
-		recipe->key = digest_of(pair, sizeof pair);
-	}
+	if (exist > 0)
+		digest_fold(&recipe->key, &build, sizeof build);
 	return exist < 0 ? NULL : history;
 }
 
@@ -78,7 +65,6 @@ int globals_are_stale(struct globals *globals, const struct build_history *histo
 
 void globals_free(struct globals *globals)
 {
-	HASH_CLEAR(hh, globals->programs);
-	HASH_CLEAR(hh, globals->histories);
-	arena_free(&globals->arena);
+	map_free(&globals->programs);
+	map_free(&globals->histories);
 }

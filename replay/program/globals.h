@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "replay/common/map.h"
 #include "replay/program/recipe.h"
 #include "replay/types/types.h"
 
@@ -13,9 +14,8 @@ struct globals {
 	const struct survey *survey;
 
 	bool any_found;
-	struct program_use *programs;
-	struct build_history *histories;
-	struct arena arena;
+	/* By a recipe's key, and by build. */
+	struct map programs, histories;
 };
 
 /* What has become of one build's launches. */
@@ -24,7 +24,6 @@ struct build_history {
 	struct program_use *program;
 	/* Whether any has run, and whether any has been left out or lost with its worker. */
 	bool has_run, has_gap;
-	UT_hash_handle hh;
 };
 
 /*

@@ -9,24 +9,17 @@
 #define RECENT 1024
 #define COMMIT_INTERVAL_NS NS_PER_S
 
-/* The id that something of the replay has in the output. */
-struct known {
-	const void *object;
-	uint64_t id;
-	UT_hash_handle hh;
-};
-
 struct output {
 	struct writer *writer;
 	struct reader *reader;
 	const struct builder *builder;
-	struct known *known;
+	/* By address: the id that something of the replay has in the output. */
+	struct map ids;
 	uint64_t counts[RECORD_KINDS];
 	/* Storing these again would only waste time. */
 	uint64_t recent_memory[RECENT];
 	struct content recent_contents[RECENT];
 	uint64_t began, committed;
-	struct arena arena;
 };
 
 int output_check_path(const struct output_options *options, const struct reader *reader,
@@ -88,20 +81,14 @@ struct output *output_create(const struct output_options *options, struct reader
 /* 0 if it has not been written. */
 static uint64_t id_of(const struct output *output, const void *object)
 {
-	struct known *known;
+	const uint64_t *id = MAP_FIND(&output->ids, object);
 
-	HASH_FIND_PTR(output->known, &object, known);
-	return known ? known->id : 0;
+	return id ? *id : 0;
 }
 
 static uint64_t new_id(struct output *output, enum record_kind kind, const void *object)
 {
-	struct known *known = must(arena_alloc(&output->arena, 1, sizeof *known));
-
-	known->object = object;
-	known->id = ++output->counts[kind];
-	HASH_ADD_PTR(output->known, object, known);
-	return known->id;
+	return *MAP_GET(&output->ids, object, uint64_t) = ++output->counts[kind];
 }
 
 /* Each device has one in-order queue, with the same id. */
@@ -295,8 +282,7 @@ int output_close(struct output *output, const char *stop_reason, struct error *e
 		stop_reason = "the capture that was replayed is incomplete";
 
 	int status = writer_close(output->writer, stop_reason, err);
-	HASH_CLEAR(hh, output->known);
-	arena_free(&output->arena);
+	map_free(&output->ids);
 	free(output);
 	return status;
 }

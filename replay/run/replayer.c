@@ -152,7 +152,7 @@ void replayer_close(struct replayer *replayer)
 	light_close(replayer->light);
 	course_close(replayer->course);
 	agenda_free(&replayer->agenda);
-	HASH_CLEAR(hh, replayer->kernels);
+	map_free(&replayer->kernels);
 	globals_free(&replayer->globals);
 	builder_free(&replayer->builder);
 	recipes_free(&replayer->recipes);

@@ -27,7 +27,8 @@ struct replayer {
 	const struct target *chosen;
 	/* One for each target of the catalog. */
 	struct worker *workers;
-	struct kernel_record *kernels;
+	/* Of struct kernel_record, by id. */
+	struct map kernels;
 	/* For the launch in hand. There is no judge if it is run only for the sake of later ones.
 	 */
 	const struct recipe *recipe_in_hand;
@@ -46,7 +47,6 @@ struct replayer {
 
 /* How a kernel has behaved so far. */
 struct kernel_record {
-	uint64_t id;
 	/* In a row. */
 	unsigned crashes, timeouts;
 	bool was_reported_by_oclgrind;
@@ -54,7 +54,6 @@ struct kernel_record {
 	const struct recipe *recipe;
 	const struct device *recorded;
 	const struct build_history *history;
-	UT_hash_handle hh;
 };
 
 /* replayer_open() in two steps, for one that is only ever handed launches by replayer_run(). */

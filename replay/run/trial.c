@@ -167,15 +167,7 @@ static int excuse_foreign_pointers(struct trial *trial, struct error *err)
 
 struct kernel_record *kernel_record_of(struct replayer *replayer, uint64_t id)
 {
-	struct kernel_record *record;
-
-	HASH_FIND(hh, replayer->kernels, &id, sizeof id, record);
-	if (!record) {
-		record = must(arena_alloc(&replayer->arena, 1, sizeof *record));
-		record->id = id;
-		HASH_ADD(hh, replayer->kernels, id, sizeof id, record);
-	}
-	return record;
+	return MAP_GET(&replayer->kernels, id, struct kernel_record);
 }
 
 int trial_run(struct replayer *replayer, struct launch_result *result,

@@ -1,6 +1,7 @@
 /* The inside of a worker process. */
 #pragma once
 
+#include "replay/common/map.h"
 #include "replay/device/catalog.h"
 #include "replay/device/runtime.h"
 #include "replay/worker/child.h"
@@ -21,7 +22,7 @@ struct executor {
 	struct stage stage;
 	/* The command's working directory. */
 	int home;
-	struct loaded_program *programs;
+	struct map programs;
 	struct residents residents;
 	/* Whether an early job was stale: the next must not overtake it. */
 	bool is_out_of_step;

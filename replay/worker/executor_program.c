@@ -1,28 +1,20 @@
 #include <errno.h>
 
+#include "base/must.h"
 #include "driver/describe.h"
-#include "replay/common/hash.h"
 #include "replay/worker/executor.h"
 
-struct loaded_kernel {
-	cl_kernel handle;
-	UT_hash_handle hh;
-	char name[];
-};
-
 struct loaded_program {
-	struct digest key;
 	cl_program handle;
-	struct loaded_kernel *kernels;
-	UT_hash_handle hh;
+	/* Of cl_kernel, by name. */
+	struct map kernels;
 };
 
 /* Jobs name only programs that the worker has. */
 static struct loaded_program *find_program(struct executor *executor, struct digest key)
 {
-	struct loaded_program *program;
+	struct loaded_program *program = MAP_FIND(&executor->programs, key);
 
-	HASH_FIND(hh, executor->programs, &key, sizeof key, program);
 	if (!program)
 		abort();
 	return program;
@@ -179,41 +171,34 @@ bool executor_build(struct executor *executor, const struct program_job *job)
 		return executor_fail(executor, OUTCOME_REFUSED, status, "the %s failed",
 				     build_step_names[job->step]);
 
-	struct loaded_program *loaded = must(calloc(1, sizeof *loaded));
-	loaded->key = job->key;
-	loaded->handle = program;
-	HASH_ADD(hh, executor->programs, key, sizeof loaded->key, loaded);
+	MAP_GET(&executor->programs, job->key, struct loaded_program)->handle = program;
 	return true;
+}
+
+static cl_kernel *kernel_in(struct loaded_program *program, const char *name)
+{
+	return map_get(&program->kernels, name, strlen(name), sizeof(cl_kernel));
 }
 
 cl_kernel executor_kernel(struct executor *executor, struct digest key, const char *name)
 {
 	struct loaded_program *program = find_program(executor, key);
-	struct loaded_kernel *kernel;
+	cl_kernel *kernel = kernel_in(program, name);
 	cl_int status = CL_SUCCESS;
 
-	HASH_FIND_STR(program->kernels, name, kernel);
-	if (!kernel) {
-		kernel = must(calloc(1, sizeof *kernel + strlen(name) + 1));
-		memcpy(kernel->name, name, strlen(name));
-		HASH_ADD_STR(program->kernels, name, kernel);
-	}
-	if (!kernel->handle)
-		kernel->handle = executor->cl->clCreateKernel(program->handle, name, &status);
-	if (!kernel->handle)
+	if (!*kernel)
+		*kernel = executor->cl->clCreateKernel(program->handle, name, &status);
+	if (!*kernel)
 		executor_fail(executor, OUTCOME_REFUSED, status,
 			      "the program as built here has no such kernel");
-	return kernel->handle;
+	return *kernel;
 }
 
 void executor_drop_kernel(struct executor *executor, struct digest key, const char *name)
 {
-	struct loaded_program *program = find_program(executor, key);
-	struct loaded_kernel *kernel;
+	cl_kernel *kernel = kernel_in(find_program(executor, key), name);
 
-	HASH_FIND_STR(program->kernels, name, kernel);
-	if (kernel && kernel->handle) {
-		executor->cl->clReleaseKernel(kernel->handle);
-		kernel->handle = NULL;
-	}
+	if (*kernel)
+		executor->cl->clReleaseKernel(*kernel);
+	*kernel = NULL;
 }

@@ -1,14 +1,9 @@
 #include "replay/worker/worker.h"
 
 #include "base/clock.h"
+#include "base/must.h"
 #include "driver/describe.h"
-#include "replay/common/hash.h"
 #include "replay/worker/executor.h"
-
-struct built_program {
-	struct digest key;
-	UT_hash_handle hh;
-};
 
 static void serve(const struct parent_link *parent, const void *context)
 {
@@ -103,10 +98,7 @@ static uint64_t preparation_limit(const struct worker *worker, uint64_t limit_ns
 
 bool worker_has_program(const struct worker *worker, struct digest key)
 {
-	struct built_program *program;
-
-	HASH_FIND(hh, worker->programs, &key, sizeof key, program);
-	return program;
+	return MAP_FIND(&worker->programs, key);
 }
 
 struct outcome worker_build(struct worker *worker, const struct program_job *job, uint64_t limit_ns,
@@ -119,13 +111,8 @@ struct outcome worker_build(struct worker *worker, const struct program_job *job
 
 	struct limits limits = {.preparation_ns = preparation_limit(worker, limit_ns)};
 	struct outcome outcome = ask(worker, &request, limits, "the compiler", arena);
-	if (outcome.kind == OUTCOME_DONE) {
-		struct built_program *program =
-			must(arena_alloc(&worker->arena, 1, sizeof *program));
-
-		program->key = job->key;
-		HASH_ADD(hh, worker->programs, key, sizeof program->key, program);
-	}
+	if (outcome.kind == OUTCOME_DONE)
+		MAP_MARK(&worker->programs, job->key);
 	return outcome;
 }
 
@@ -183,7 +170,6 @@ struct outcome worker_describe(struct worker *worker, struct digest program, con
 void worker_stop(struct worker *worker)
 {
 	child_stop(&worker->child);
-	HASH_CLEAR(hh, worker->programs);
-	arena_free(&worker->arena);
+	map_free(&worker->programs);
 	worker->launches = 0;
 }

@@ -1,6 +1,7 @@
 /* One OpenCL device in a process of its own, which builds programs and runs launches. */
 #pragma once
 
+#include "replay/common/map.h"
 #include "replay/device/catalog.h"
 #include "replay/worker/child.h"
 #include "replay/worker/job.h"
@@ -20,8 +21,8 @@ struct worker {
 	struct child child;
 	/* Launches that the present process has run. */
 	uint64_t launches;
-	struct built_program *programs;
-	struct arena arena;
+	/* The keys of those that it has built. */
+	struct map programs;
 };
 
 /* The least time that compilers get, whether they run at the build or at the launch. */

@@ -20,11 +20,6 @@ struct transcriber {
 	struct buffer buffer;
 };
 
-struct named_kernel {
-	struct kernel kernel;
-	UT_hash_handle hh;
-};
-
 static void code_heading(struct codec *codec, struct transcript *transcript)
 {
 	code_request(codec, &transcript->request);
@@ -191,15 +186,10 @@ int transcript_read(struct transcript *transcript, const char *path, struct erro
 
 static const struct kernel *kernel_named(struct transcript *transcript, const char *name)
 {
-	struct named_kernel *found;
+	struct kernel *kernel = map_get(&transcript->kernels, name, strlen(name), sizeof *kernel);
 
-	HASH_FIND_STR(transcript->kernels, name, found);
-	if (!found) {
-		found = must(arena_alloc(&transcript->arena, 1, sizeof *found));
-		found->kernel.name = name;
-		HASH_ADD_KEYPTR(hh, transcript->kernels, name, strlen(name), found);
-	}
-	return &found->kernel;
+	kernel->name = name;
+	return kernel;
 }
 
 int transcript_next(struct transcript *transcript, struct event *event, struct error *err)
@@ -228,6 +218,6 @@ int transcript_next(struct transcript *transcript, struct event *event, struct e
 
 void transcript_free(struct transcript *transcript)
 {
-	HASH_CLEAR(hh, transcript->kernels);
+	map_free(&transcript->kernels);
 	arena_free(&transcript->arena);
 }

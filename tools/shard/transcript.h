@@ -31,7 +31,7 @@ struct transcript {
 	size_t route_count;
 	/* The rest of the file, and the kernels that it has named. */
 	struct codec events;
-	struct named_kernel *kernels;
+	struct map kernels;
 	struct arena arena;
 };
 
