@@ -18,6 +18,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,6 +33,8 @@ ROOT = Path(os.environ.get("CLDIVERGE_TEST_DIR", SOURCE / "build")).resolve()
 DEFAULT_RUNTIME = os.environ.get("CLDIVERGE_TEST_RUNTIME", "pocl")
 PYTHON = sys.executable
 TIME_LIMIT = 180
+# As in programs/support/support.h.
+EXIT_SKIP = 77
 
 INHERITED = ("PATH", "LD_LIBRARY_PATH", "PYTHONPATH", "CUDA_VISIBLE_DEVICES")
 SANITIZER_REPORT = re.compile(r"ERROR: \w+Sanitizer|: runtime error: ")
@@ -90,6 +93,11 @@ def program(name, folder="tests/programs"):
     path = ROOT / folder / name
     assert path.exists(), f"{path} is not built; run `make test-programs`"
     return path
+
+
+def new_folder():
+    """For what outlives one test."""
+    return Path(tempfile.mkdtemp(dir=scratch))
 
 
 def long(*values):
@@ -182,15 +190,18 @@ def start(*command, on=None, env=None, leaks=False, **popen):
                 os.killpg(process.pid, signal.SIGKILL)
 
 
-def run(*command, status=0, timeout=TIME_LIMIT, **options):
+def run(*command, status=0, timeout=TIME_LIMIT, may_skip=False, **options):
     """Runs to the end and checks `status`: one, a tuple, or None for any.
 
-    `on` and `env` are environment()'s; the rest goes to Popen.
+    With `may_skip`, a program that lacks something on the device skips the
+    test. `on` and `env` are environment()'s; the rest goes to Popen.
     """
     with start(*command, **options) as process:
         out, err = process.communicate(timeout=timeout)
     result = Result(process.args, process.returncode, out or "", err or "")
     assert not SANITIZER_REPORT.search(result.stderr), str(result)
+    if may_skip and result.status == EXIT_SKIP:
+        pytest.skip(result.stdout.splitlines()[-1])
     if status is not None:
         allowed = status if isinstance(status, tuple) else (status,)
         assert result.status in allowed, str(result)
@@ -221,6 +232,12 @@ def record(capture, *command, **options):
     result = run_recorded(capture, *command, **options)
     assert Path(capture).exists(), str(result)
     return capture
+
+
+def record_scenario(folder, name, *words, **options):
+    """Records one of tests/programs, or skips if the device cannot run it."""
+    return record(folder / "run.db", program(name), *words, may_skip=True,
+                  **options)
 
 
 def show(capture, *arguments, **options):

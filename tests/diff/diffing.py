@@ -1,8 +1,6 @@
 """Records runs of tests/programs/scripted.c, and compares them."""
 
 import functools
-import tempfile
-from pathlib import Path
 
 import harness
 
@@ -18,7 +16,7 @@ def _garbage(byte):
 @functools.lru_cache(maxsize=None)
 def capture(script, garbage=0x11, flags=()):
     """The capture of a script whose statements end in semicolons."""
-    path = Path(tempfile.mkdtemp(dir=harness.scratch)) / "run.db"
+    path = harness.new_folder() / "run.db"
     statements = filter(None, map(str.strip, script.split(";")))
     return harness.record(path, harness.program("scripted"), *statements,
                           on="pocl", env=_garbage(garbage), flags=flags)

@@ -1,12 +1,9 @@
 """What the tests of `export` share."""
 
 import numpy as np
-import pytest
 
 import harness
-from harness import cldiverge, program, run, run_recorded
-
-EXIT_SKIP = 77
+from harness import cldiverge, run
 
 # Padding lies after `tag`, in the fourth lane of `position`, and at the end.
 BODIES = """
@@ -31,16 +28,6 @@ def export(capture, form, path, *options, **settings):
     """Returns the JSON."""
     return cldiverge("export", capture, "--format", form, "-o", path,
                      *options, "--json", **settings).json
-
-
-def record_scenario(folder, name, *words, **options):
-    """Records one of tests/programs, or skips if the device cannot run it."""
-    capture = folder / "run.db"
-    result = run_recorded(capture, program(name), *words,
-                          status=(0, EXIT_SKIP), **options)
-    if result.status == EXIT_SKIP:
-        pytest.skip(result.stdout.splitlines()[-1])
-    return capture
 
 
 def make(folder, *words, env=None, **options):

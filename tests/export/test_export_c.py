@@ -7,10 +7,10 @@ import pytest
 
 import craft
 import harness
-from exporting import (BODY, COUNT, assert_passes, export, make,
-                       record_scenario, reproduce)
+from exporting import BODY, COUNT, assert_passes, export, make, reproduce
 from harness import DEFAULT_RUNTIME as DEFAULT
-from harness import TESTS, assert_trouble, cldiverge, long, replay
+from harness import (TESTS, assert_trouble, cldiverge, long, record_scenario,
+                     replay)
 from kernels import record_kernel
 
 ADVANCE = "\nkernel void advance(global uint *a) {a[get_global_id(0)] = STEP;}"

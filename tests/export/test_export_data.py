@@ -8,10 +8,9 @@ import numpy as np
 import pytest
 
 import craft
-from exporting import (BODY, COUNT, assert_passes, export,
-                       record_scenario)
+from exporting import BODY, COUNT, assert_passes, export
 from harness import (SOURCE, assert_identical, assert_trouble, cldiverge,
-                     long, replay, show)
+                     long, record_scenario, replay, show)
 from kernels import record_kernel
 
 

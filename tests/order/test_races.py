@@ -4,8 +4,6 @@ import pytest
 
 import harness
 
-EXIT_SKIP = 77
-
 WRITE = "clEnqueueWriteBuffer"
 READ = "clEnqueueReadBuffer"
 FILL = "clEnqueueFillBuffer"
@@ -47,12 +45,7 @@ RUNS = [
 
 
 def record(folder, *words, **options):
-    capture = folder / "run.db"
-    result = harness.run_recorded(capture, harness.program("races"), *words,
-                                  status=(0, EXIT_SKIP), **options)
-    if result.status == EXIT_SKIP:
-        pytest.skip(result.stdout.splitlines()[-1])
-    return capture
+    return harness.record_scenario(folder, "races", *words, **options)
 
 
 def order(capture, *launch):

@@ -12,7 +12,6 @@ import pytest
 import harness
 import runtimes
 
-EXIT_SKIP = 77
 # Far more than any scenario takes, and the price of a deadlock.
 TIME_LIMIT = 60
 # As in programs/support/support.h.
@@ -130,12 +129,8 @@ class Capture:
         assert changed == ["diverged"] * launches
 
 
-def run_bare(*command, status=0, **options):
-    """Skips the test if the program says that the device lacks something."""
-    result = harness.run(*command, status=(status, EXIT_SKIP), **options)
-    if result.status == EXIT_SKIP:
-        pytest.skip(result.stdout.splitlines()[-1])
-    return result
+def run_bare(*command, **options):
+    return harness.run(*command, may_skip=True, **options)
 
 
 def record_unnoticed(path, *command, runtime=harness.DEFAULT_RUNTIME,

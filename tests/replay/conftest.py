@@ -3,10 +3,8 @@ import platform
 
 import pytest
 
-from harness import program, record, run_recorded
+from harness import program, record, record_scenario
 from replaying import KERNELS, PRELUDE, record_kernels
-
-EXIT_SKIP = 77
 
 # The processor's cycle counter makes `noisy` vary for certain, by 0 to 15.
 NOISY = PRELUDE + """
@@ -33,13 +31,8 @@ def chains(tmp_path_factory):
     """Records a scenario of programs/chains.c, once for each way."""
     @functools.lru_cache(maxsize=None)
     def recorded(scenario, options="", light=False):
-        capture = tmp_path_factory.mktemp(scenario) / "run.db"
-        result = run_recorded(capture, program("chains"), scenario, options,
-                              flags=["--light"] * light, status=None)
-        if result.status == EXIT_SKIP:
-            pytest.skip(result.stdout.splitlines()[-1])
-        assert result.status == 0, str(result)
-        return capture
+        return record_scenario(tmp_path_factory.mktemp(scenario), "chains",
+                               scenario, options, flags=["--light"] * light)
     return recorded
 
 

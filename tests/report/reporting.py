@@ -4,13 +4,12 @@ import base64
 import functools
 import html.parser
 import json
-import tempfile
-from pathlib import Path
 
 import numpy as np
 
 import craft
 import harness
+from harness import new_folder
 
 ON = {"on": "oclgrind"}
 WIDTH, HEIGHT = 24, 16
@@ -36,10 +35,6 @@ STEPS = (f"zeros:{WIDTH * HEIGHT} count:2048 run:plain:16:auto:b0 "
          f"run:plane:32x16:auto:b0,i{WIDTH},i{HEIGHT} "
          "run:line:2048:auto:b1 read:0")
 FAULTY = ("--add-flags", "-DFAULT=1")
-
-
-def new_folder():
-    return Path(tempfile.mkdtemp(dir=harness.scratch))
 
 
 @functools.lru_cache(maxsize=None)
