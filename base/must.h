@@ -18,3 +18,7 @@ static inline void *must(const void *allocated)
 	must_succeed(allocated != NULL);
 	return (void *)allocated;
 }
+
+/* Lengthens an array that arena_grow() manages, and yields a pointer to the new item. */
+#define APPEND(arena, items, count) \
+	((items) = must(arena_grow(arena, items, count, sizeof *(items))), &(items)[(count)++])

@@ -34,6 +34,15 @@ json_t *json_text_sized(const char *text, size_t size)
 	return value;
 }
 
+json_t *json_texts(const char *const *texts, size_t count)
+{
+	json_t *array = must(json_array());
+
+	for (size_t i = 0; i < count; i++)
+		json_append(array, json_text(texts[i]));
+	return array;
+}
+
 json_t *json_unsigned(uint64_t value)
 {
 	return value > INT64_MAX ? json_real((double)value) : json_integer((json_int_t)value);

@@ -8,6 +8,8 @@
 /* Broken UTF-8 becomes U+FFFD. NULL gives null. */
 json_t *json_text(const char *text);
 json_t *json_text_sized(const char *text, size_t size);
+/* An array of them. */
+json_t *json_texts(const char *const *texts, size_t count);
 /* Past 2^63 the number is rounded. */
 json_t *json_unsigned(uint64_t value);
 /* JSON has no infinity and no NaN: the first becomes the largest double, the second null. */

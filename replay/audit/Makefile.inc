@@ -5,7 +5,6 @@ libreplay_a_SOURCES += \
 	replay/audit/baseline.c replay/audit/baseline.h \
 	replay/audit/coverage.c replay/audit/coverage.h \
 	replay/audit/hidden.c replay/audit/hidden.h \
-	replay/audit/list.h \
 	replay/audit/meanings.c replay/audit/meanings.h \
 	replay/audit/remarks.c replay/audit/remarks.h \
 	replay/audit/reported.c replay/audit/reported.h \

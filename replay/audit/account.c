@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "base/must.h"
 #include "driver/process.h"
-#include "replay/audit/list.h"
 #include "replay/audit/reported.h"
 #include "replay/program/sources.h"
 

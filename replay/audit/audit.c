@@ -1,8 +1,8 @@
 #include "replay/audit/audit.h"
 
+#include "base/must.h"
 #include "base/opencl.h"
 #include "replay/audit/coverage.h"
-#include "replay/audit/list.h"
 #include "replay/audit/settings.h"
 #include "replay/common/map.h"
 #include "replay/program/sources.h"

@@ -1,6 +1,6 @@
 #include "replay/audit/baseline.h"
 
-#include "replay/audit/list.h"
+#include "base/must.h"
 #include "replay/common/map.h"
 #include "replay/program/sources.h"
 

@@ -12,15 +12,6 @@ static json_t *ids_json(const uint64_t *ids, size_t count)
 	return list;
 }
 
-static json_t *texts_json(const char *const *texts, size_t count)
-{
-	json_t *list = must(json_array());
-
-	for (size_t i = 0; i < count; i++)
-		json_array_append_new(list, json_text(texts[i]));
-	return list;
-}
-
 static json_t *flags_json(const struct flags *flags)
 {
 	SCOPED_ARENA(arena);
@@ -76,7 +67,7 @@ static json_t *pair_json(const struct build_pair *pair)
 		flags_json(&pair->base->account.effective), "added", changes_json(&pair->added),
 		"removed", changes_json(&pair->dropped), "source",
 		source_json(pair->source_by, &pair->source_diff, pair->own->replaced_by),
-		"changed_files", texts_json(pair->changed_files, pair->changed_file_count)));
+		"changed_files", json_texts(pair->changed_files, pair->changed_file_count)));
 }
 
 static json_t *group_json(const struct audited_build *group, const struct build_pair *pair)
@@ -88,7 +79,7 @@ static json_t *group_json(const struct audited_build *group, const struct build_
 		ids_json(group->ids, group->count), "program", json_unsigned(build->program),
 		"device", json_unsigned(build->device), "step", build_step_names[build->step],
 		"form", build_form_names[build->form], "status", (json_int_t)build->status,
-		"kernels", texts_json(group->kernels, group->kernel_count), "requested",
+		"kernels", json_texts(group->kernels, group->kernel_count), "requested",
 		flags_json(&account->requested), "effective", flags_json(&account->effective),
 		"injected", changes_json(&account->injected), "removed",
 		changes_json(&account->removed), "source_changed", group->source_by.name != NULL,

@@ -1,7 +1,7 @@
 #include <inttypes.h>
 
+#include "base/must.h"
 #include "base/number.h"
-#include "replay/audit/list.h"
 #include "replay/common/buffer.h"
 #include "replay/common/hash.h"
 #include "tools/audit/report.h"
@@ -23,15 +23,9 @@ struct kind {
 	UT_hash_handle hh;
 };
 
-static const char *counted(uint64_t count, const char *noun, struct arena *arena)
-{
-	return must(arena_printf(arena, "%s %s%s", number_grouped(count).text, noun,
-				 count == 1 ? "" : "s"));
-}
-
 static const char *changes_text(const struct audit *audit, struct arena *arena)
 {
-	const char *builds = counted(audit->builds_in_all, "build", arena);
+	const char *builds = counted(audit->builds_in_all, "build", "builds", arena);
 
 	if (audit->builds_changed)
 		return must(arena_printf(arena, "%s of %s did not go as the application asked%s",
@@ -50,7 +44,7 @@ static const char *changes_text(const struct audit *audit, struct arena *arena)
 		audit_is_complete(audit)
 			? "nothing was injected into %s and %s"
 			: "no change to %s and %s was seen, but not all could be observed",
-		builds, counted(audit->queue_count, "queue", arena)));
+		builds, counted(audit->queue_count, "queue", "queues", arena)));
 }
 
 static const char *comparison_text(const struct baseline *baseline, struct arena *arena)
@@ -63,7 +57,7 @@ static const char *comparison_text(const struct baseline *baseline, struct arena
 	if (differing)
 		return must(arena_printf(arena, "%s of %s differ%s from %s",
 					 number_grouped(differing).text,
-					 counted(own->builds_in_all, "build", arena),
+					 counted(own->builds_in_all, "build", "builds", arena),
 					 differing == 1 ? "s" : "", base->path));
 	if (baseline_differs(baseline))
 		return must(arena_printf(arena, "its builds are as in %s, but other things differ",
@@ -235,7 +229,7 @@ static void print_coverage(const struct audit *audit, bool is_baseline, struct a
 			print_field(level_labels[level], "%s%s", whose, audit->levels[level].text);
 	if (audit->opaque_binaries)
 		print_field("Binaries", "%sthe flags that made them could not be observed (%s)",
-			    whose, counted(audit->opaque_binaries, "build", arena));
+			    whose, counted(audit->opaque_binaries, "build", "builds", arena));
 	if (run_incompleteness(&audit->run))
 		print_field("Incomplete", "%s%s; later builds are missing", whose,
 			    run_incompleteness(&audit->run));

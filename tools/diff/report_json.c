@@ -209,22 +209,20 @@ static json_t *pair_json(const struct diff *diff)
 {
 	const struct diff_outcome *outcome = diff_outcome(diff);
 	json_t *reads = with_counts(json_object(), &outcome->reads), *origins = must(json_object());
-	json_t *notes = must(json_array());
 
 	json_object_del(reads, "launches");
 	json_object_del(reads, verdict_names[VERDICT_FAILED]);
 	for (enum onset onset = ONSET_BORN; onset < ONSETS; onset++)
 		json_object_set_new(origins, onset_names[onset],
 				    json_unsigned(outcome->onsets[onset]));
-	for (size_t i = 0; i < outcome->notes.count; i++)
-		json_array_append_new(notes, json_text(outcome->notes.items[i]));
 	return must(json_pack(
 		"{s[oo] ss so so so s[oo] so so}", "files", file_json(diff_timeline(diff, 0)),
 		file_json(diff_timeline(diff, 1)), "verdict", verdict_names[diff_conclusion(diff)],
 		"summary", with_counts(json_object(), &outcome->summary.counts), "origins", origins,
 		"reads", reads, "unmatched", json_unsigned(outcome->unmatched[0]),
 		json_unsigned(outcome->unmatched[1]), "first_launch",
-		number_json(diff, 0, outcome->highlights[HIGHLIGHT_FIRST].step), "notes", notes));
+		number_json(diff, 0, outcome->highlights[HIGHLIGHT_FIRST].step), "notes",
+		json_texts(outcome->notes.items, outcome->notes.count)));
 }
 
 static int put_files(const struct diff_report *report, struct error *err)

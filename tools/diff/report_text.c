@@ -25,12 +25,6 @@ static const char *const conclusions[VERDICTS] = {
 	[VERDICT_SKIPPED] = "no difference found, but not all could be compared",
 };
 
-static const char *counted(const struct telling *telling, uint64_t count, const char *one,
-			   const char *many)
-{
-	return say(telling, "%s %s", number_grouped(count).text, count == 1 ? one : many);
-}
-
 static void print_labelled(FILE *out, const char *label, const char *text)
 {
 	fprintf(out, "%s%-10s%s ", colour(COLOUR_BOLD), label, colour(COLOUR_OFF));
@@ -47,11 +41,12 @@ static void print_headline(FILE *out, const struct telling *telling)
 		colour(COLOUR_OFF));
 	print_counts(out, &outcome->summary.counts);
 	fprintf(out, "%s%s", outcome->summary.counts.launches ? " of " : "",
-		counted(telling, outcome->summary.counts.launches, "launch", "launches"));
+		counted(outcome->summary.counts.launches, "launch", "launches", telling->arena));
 	if (outcome->reads.launches) {
 		fputs("; ", out);
 		print_counts(out, &outcome->reads);
-		fprintf(out, " of %s", counted(telling, outcome->reads.launches, "read", "reads"));
+		fprintf(out, " of %s",
+			counted(outcome->reads.launches, "read", "reads", telling->arena));
 	}
 	fputc('\n', out);
 }
@@ -136,15 +131,15 @@ static void print_gaps(FILE *out, const struct telling *telling, bool verbose)
 		if (outcome->unmatched[side])
 			print_labelled(out, label,
 				       say(telling, "%s: %s",
-					   counted(telling, outcome->unmatched[side], "launch",
-						   "launches"),
+					   counted(outcome->unmatched[side], "launch", "launches",
+						   telling->arena),
 					   unmatched_text(telling, side, ROLE_LAUNCH, width)));
 		if (outcome->unmatched_reads[side])
 			print_labelled(
 				out, label,
 				say(telling, "%s: %s",
-				    counted(telling, outcome->unmatched_reads[side], "read",
-					    "reads"),
+				    counted(outcome->unmatched_reads[side], "read", "reads",
+					    telling->arena),
 				    unmatched_text(telling, side, ROLE_READ, verbose ? width : 0)));
 	}
 }

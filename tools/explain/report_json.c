@@ -6,15 +6,6 @@
 #include "tools/view/order.h"
 #include "tools/view/record_json.h"
 
-static json_t *texts_json(const char *const *texts, size_t count)
-{
-	json_t *array = must(json_array());
-
-	for (size_t i = 0; i < count; i++)
-		json_array_append_new(array, json_text(texts[i]));
-	return array;
-}
-
 static json_t *remedy_json(const struct remedy *remedy)
 {
 	json_t *object = must(json_pack("{so sb}", "text", json_text(remedy->text), "verified",
@@ -31,7 +22,7 @@ static json_t *remedy_json(const struct remedy *remedy)
 					      "after_ns", json_unsigned(remedy->after_ns)));
 	if (remedy->obstacles.count)
 		json_object_set_new(object, "obstacles",
-				    texts_json(remedy->obstacles.items, remedy->obstacles.count));
+				    json_texts(remedy->obstacles.items, remedy->obstacles.count));
 	return object;
 }
 
@@ -39,7 +30,7 @@ static void add_details(json_t *object, const struct finding *finding)
 {
 	if (finding->flags.count)
 		json_object_set_new(object, "flags",
-				    texts_json(finding->flags.items, finding->flags.count));
+				    json_texts(finding->flags.items, finding->flags.count));
 	if (finding->place.line) {
 		json_object_set_new(object, "line", json_unsigned(finding->place.line));
 		json_object_set_new(object, "place", place_json(&finding->place));
@@ -47,7 +38,7 @@ static void add_details(json_t *object, const struct finding *finding)
 	if (finding->remedy.text)
 		json_object_set_new(object, "remedy", remedy_json(&finding->remedy));
 	if (finding->difference || finding->operation)
-		json_object_set_new(object, "sides", texts_json(finding->sides, 2));
+		json_object_set_new(object, "sides", json_texts(finding->sides, 2));
 	if (finding->difference)
 		json_object_set_new(object, "difference", difference_json(finding->difference));
 	if (finding->operation)
@@ -61,7 +52,7 @@ static void add_details(json_t *object, const struct finding *finding)
 json_t *finding_json(const struct finding *finding)
 {
 	SCOPED_ARENA(arena);
-	json_t *evidence = texts_json(finding->evidence.items, finding->evidence.count);
+	json_t *evidence = json_texts(finding->evidence.items, finding->evidence.count);
 
 	if (finding->order)
 		json_array_insert_new(evidence, 0,
@@ -108,7 +99,7 @@ void print_explanation_json(const struct explanation *explanation, const struct 
 	json_member("recorded_device", device_json(explanation->recorded));
 	json_member("recorded_device_present", json_boolean(explanation->has_recorded_device));
 	json_member("device", device_json(explanation->other));
-	json_member("notes", texts_json(explanation->notes.items, explanation->notes.count));
-	json_member("not_examined", texts_json(explanation->gaps.items, explanation->gaps.count));
+	json_member("notes", json_texts(explanation->notes.items, explanation->notes.count));
+	json_member("not_examined", json_texts(explanation->gaps.items, explanation->gaps.count));
 	json_end();
 }

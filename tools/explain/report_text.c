@@ -61,12 +61,6 @@ static PRINTF(2, 3) void print_paragraph(const char *label, const char *format, 
 			    take_line(&at, WIDTH - strlen(INDENT) - strlen(more), &arena));
 }
 
-static const char *plural(uint64_t count, const char *one, const char *many, struct arena *arena)
-{
-	return must(
-		arena_printf(arena, "%s %s", number_grouped(count).text, count == 1 ? one : many));
-}
-
 static const char *place_text(const struct place *place, struct arena *arena)
 {
 	return must(arena_printf(arena, "line %" PRIu64 "%s%s", place->line,
@@ -239,9 +233,9 @@ static void print_coverage(struct page *page, const struct explanation *explanat
 	print_paragraph("Examined",
 			"%s of %s compared, of which %s differ%s; experiments on %zu of %s",
 			number_grouped(total->compared).text,
-			plural(total->launches, "launch", "launches", arena),
+			counted(total->launches, "launch", "launches", arena),
 			number_grouped(total->differing).text, total->differing == 1 ? "s" : "",
-			examined, plural(explanation->kernel_count, "kernel", "kernels", arena));
+			examined, counted(explanation->kernel_count, "kernel", "kernels", arena));
 	if (explanation->is_out_of_time)
 		print_field("", "The time ran out; --budget gives more.");
 }

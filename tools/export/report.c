@@ -10,15 +10,6 @@
 #define MOST_REFUSALS 5
 #define MOST_ARRAYS 16
 
-static json_t *notes_json(const struct notes *notes)
-{
-	json_t *list = must(json_array());
-
-	for (size_t i = 0; i < notes->count; i++)
-		json_array_append_new(list, json_text(notes->items[i]));
-	return list;
-}
-
 void report_entry(struct exporter *exporter, const struct pick *pick, const struct entry *entry)
 {
 	SCOPED_ARENA(arena);
@@ -39,10 +30,10 @@ void report_entry(struct exporter *exporter, const struct pick *pick, const stru
 	if (!exporter->request->as_json)
 		return;
 
-	json_t *item =
-		must(json_pack("{sI so sb so so}", "launch", (json_int_t)number, "kernel",
-			       json_text(pick->kernel->name), "exported", !entry->refusal, "reason",
-			       json_text(reason), "notes", notes_json(&entry->notes)));
+	json_t *item = must(json_pack("{sI so sb so so}", "launch", (json_int_t)number, "kernel",
+				      json_text(pick->kernel->name), "exported", !entry->refusal,
+				      "reason", json_text(reason), "notes",
+				      json_texts(entry->notes.items, entry->notes.count)));
 	json_object_update(item, entry->details);
 	json_array_append_new(exporter->launches, item);
 }
@@ -55,7 +46,7 @@ static void print_json(const struct exporter *exporter)
 	json_member("refused", json_unsigned(exporter->refused));
 	json_member("files", json_unsigned(exporter->folder.files));
 	json_member("bytes", json_unsigned(exporter->folder.bytes));
-	json_member("notes", notes_json(&exporter->notes));
+	json_member("notes", json_texts(exporter->notes.items, exporter->notes.count));
 	json_member("launches", json_incref(exporter->launches));
 	json_end();
 }

@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "tools/replay/report.h"
 #include "tools/terminal.h"
+#include "tools/view/field.h"
 #include "tools/view/verdicts.h"
 
 #define BAR_WIDTH 30
@@ -13,13 +14,6 @@
 static void print_label(FILE *out, const char *label)
 {
 	fprintf(out, "%s%-17s%s ", colour(COLOUR_BOLD), label, colour(COLOUR_OFF));
-}
-
-static const char *counted(uint64_t count, const char *one, const char *several,
-			   struct arena *arena)
-{
-	return must(arena_printf(arena, "%s %s", number_grouped(count).text,
-				 count == 1 ? one : several));
 }
 
 static const char *magnitude_text(const struct magnitude *error, struct arena *arena)

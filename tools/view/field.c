@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/must.h"
+#include "base/number.h"
 #include "tools/terminal.h"
 
 void print_field(const char *label, const char *format, ...)
@@ -30,6 +31,12 @@ const char *abridged(const char *text, size_t limit, struct arena *arena)
 	while (length && !utf8_length(text + length, size - length))
 		length--;
 	return must(arena_printf(arena, "%.*s...", (int)length, text));
+}
+
+const char *counted(uint64_t count, const char *one, const char *many, struct arena *arena)
+{
+	return must(
+		arena_printf(arena, "%s %s", number_grouped(count).text, count == 1 ? one : many));
 }
 
 const char *dimensions_text(const uint64_t *sizes, uint64_t dimensions, struct arena *arena)

@@ -8,6 +8,8 @@
 void print_field(const char *label, const char *format, ...) PRINTF(2, 3);
 /* Cut to at most `limit` bytes, the last three of which are then dots. */
 const char *abridged(const char *text, size_t limit, struct arena *arena);
+/* "1 launch", "1,024 launches" */
+const char *counted(uint64_t count, const char *one, const char *many, struct arena *arena);
 /* "1024x768" */
 const char *dimensions_text(const uint64_t *sizes, uint64_t dimensions, struct arena *arena);
 /* "global 1024x768, local 16x16" */
