@@ -17,6 +17,9 @@ struct node {
 	bool is_doubtful : 1;
 	/* Of a launch: it was skipped since it met other threads' work in another order. */
 	bool is_reordered : 1;
+	/* Of a launch: it was skipped for a part, and the rest differs in ways that do not count.
+	 */
+	bool is_partly_tolerated : 1;
 	/* Of a read: there is something to say. */
 	bool is_remarkable : 1;
 	/* The launches whose differences it took in, the worst first. */
@@ -120,6 +123,8 @@ int pair_changes(const struct pair *pair, struct changes *changes);
 struct outputs {
 	struct judgement judgement;
 	bool has_other_layout;
+	/* One side wrote more than the other, and that was not compared. */
+	bool has_excess;
 	/* Only digests differ, and those of memory that differed before as well. */
 	bool may_be_garbage;
 };

@@ -96,6 +96,13 @@ static bool has_reason_to_differ(const struct diff *diff, const struct diff_laun
 	return launch->changes.count;
 }
 
+static void withhold_for_part(struct diff_launch *launch, struct node *node, const char *reason)
+{
+	node->is_partly_tolerated =
+		launch->result.verdict == VERDICT_CLOSE || node->has_other_padding;
+	withhold(launch, VERDICT_SKIPPED, reason);
+}
+
 static int compare_pair(const struct pair *pair, struct diff_launch *launch, struct node *node)
 {
 	struct launch_result *result = &launch->result;
@@ -132,8 +139,17 @@ static int compare_pair(const struct pair *pair, struct diff_launch *launch, str
 			 "its digests differ, but a light capture cannot show whether in more than "
 			 "pointers and never-written bytes");
 	else if (result->verdict <= VERDICT_CLOSE && pair->has_lone_output)
-		withhold(launch, VERDICT_SKIPPED,
-			 "it writes to memory that it has in only one of the runs");
+		withhold_for_part(launch, node,
+				  "it writes to memory that it has in only one of the runs");
+	else if (result->verdict <= VERDICT_CLOSE && outputs.has_excess)
+		withhold_for_part(
+			launch, node,
+			"it writes more in one run than in the other, and the common part agrees");
+	else if (outputs.has_excess && diff_selects(pair->diff, launch->step))
+		notes_add(&pair->diff->outcome.notes,
+			  "%s writes more in one run than in the other; only the common part is "
+			  "compared",
+			  pair->kernels[0]->name);
 	return 0;
 }
 

@@ -2,6 +2,9 @@
 #include "replay/diff/diff_private.h"
 #include "replay/diff/recall.h"
 
+/* How many steps after a launch are searched for the read of its results. */
+#define STEPS_TO_READ 64
+
 /* Keeps, of one slot, the values that either side changed. */
 struct output_sieve {
 	struct sieve sieve;
@@ -13,6 +16,8 @@ struct output_sieve {
 	struct prober probers[2];
 	/* How far each side wrote, if there is a reason for that to differ; else 0. */
 	uint64_t ends[2];
+	/* With such a reason: what the host of each side goes on to read of the memory. */
+	struct region reads[2];
 	/* Bytes that count, where both sides wrote; and that were left to one side's padding. */
 	uint64_t differing_bytes, excess_bytes;
 	/* Something counted that had been the same before. */
@@ -51,6 +56,43 @@ static bool was_same_chunk(const struct stretch sides[2], uint64_t offset)
 			      sides[1].offset + offset));
 }
 
+/* The next plain range that the host reads of a launch's memory, unless that is changed first. */
+static struct region next_read(const struct stretch *stretch)
+{
+	struct timeline *timeline = stretch->timeline;
+	uint32_t store = timeline_store(timeline, stretch->access.memory)->index;
+	uint32_t last = MIN(timeline->step_count, stretch->step + STEPS_TO_READ);
+
+	for (uint32_t index = stretch->step + 1; index <= last; index++) {
+		const struct step *step = &timeline->steps[index];
+
+		for (uint32_t i = 0; i < step->use_count; i++) {
+			const struct use *use = &step_uses(timeline, step)[i];
+
+			if (use->store != store || (step->role == ROLE_LAUNCH && !use->is_changed))
+				continue;
+			if (step->role != ROLE_READ || step->is_incidental)
+				return (struct region){0};
+
+			struct region read = recall_access(timeline, index, 0).region;
+			return region_bytes(&read) == read.width ? read : (struct region){0};
+		}
+	}
+	return (struct region){0};
+}
+
+static bool is_read_by_both(const struct output_sieve *own, uint64_t offset)
+{
+	for (int side = 0; side < 2; side++) {
+		const struct stretch *stretch = &own->sides[side];
+		uint64_t at = stretch->access.region.offset + stretch->offset + offset;
+
+		if (at - own->reads[side].offset >= own->reads[side].width)
+			return false;
+	}
+	return true;
+}
+
 static bool output_counts(struct sieve *sieve, uint64_t offset, uint64_t size)
 {
 	struct output_sieve *own = (struct output_sieve *)sieve;
@@ -66,6 +108,7 @@ static bool output_counts(struct sieve *sieve, uint64_t offset, uint64_t size)
 		return false;
 	for (int side = 0; own->has_other_range && side < 2; side++)
 		if (own->ends[side] && !has_changed(&own->sides[side], offset, size) &&
+		    !is_read_by_both(own, offset) &&
 		    is_unwritten(&own->probers[side], offset, size)) {
 			own->excess_bytes += size;
 			return false;
@@ -127,6 +170,7 @@ static struct output_sieve *new_sieve(const struct pair *pair, const struct stre
 		const struct stretch *stretch = &own->sides[side];
 
 		own->probers[side] = (struct prober){stretch, .content = &stretch->access.before};
+		own->reads[side] = next_read(stretch);
 		own->ends[side] =
 			recall_change_end(stretch->timeline, &stretch->access.before,
 					  &stretch->access.after, stretch->offset, stretch->size);
@@ -230,11 +274,7 @@ int judge_outputs(const struct pair *pair, struct outputs *outputs)
 			  &opponent.opponent, &outputs->judgement, pair->arena, pair->err) < 0)
 		return -1;
 	review(&opponent, outputs);
-	for (size_t i = 0; i < pair->slot_count && diff_selects(diff, pair->steps[0]); i++)
-		if (wrote_beyond_the_other(opponent.sieves[i]))
-			notes_add(&diff->outcome.notes,
-				  "%s writes more in one run than in the other; only the common "
-				  "part is compared",
-				  pair->kernels[0]->name);
+	for (size_t i = 0; i < pair->slot_count; i++)
+		outputs->has_excess |= wrote_beyond_the_other(opponent.sieves[i]);
 	return 0;
 }

@@ -71,7 +71,7 @@ static int choose_subject(struct diff *diff, const struct stretch *read, struct 
 
 /* What a launch wrote is judged at that launch, where its type is known. */
 static enum verdict verdict_of_trail(const struct diff *diff, const struct trail *trail,
-				     const struct stretch sides[2])
+				     const struct stretch sides[2], const struct subject *subject)
 {
 	const struct node *node = &diff->nodes[trail->step];
 	bool is_incidental = sides[0].timeline->steps[sides[0].step].is_incidental;
@@ -84,6 +84,9 @@ static enum verdict verdict_of_trail(const struct diff *diff, const struct trail
 		return node->verdict;
 	if (node->has_other_layout)
 		return sides[0].size != sides[1].size ? VERDICT_SKIPPED : VERDICT_DIVERGED;
+	/* Without a type, what was tolerated cannot be told from what was not compared. */
+	if (node->is_partly_tolerated && subject->origin == FROM_NOWHERE)
+		return VERDICT_SKIPPED;
 	return node->is_doubtful ? VERDICT_SKIPPED : VERDICT_DIVERGED;
 }
 
@@ -92,7 +95,8 @@ static void decide(const struct diff *diff, const struct stretch sides[2], struc
 	const struct discrepancy *found = &read->found;
 
 	for (size_t i = 0; i < found->trail_count; i++) {
-		enum verdict verdict = verdict_of_trail(diff, &found->trails[i], sides);
+		enum verdict verdict = verdict_of_trail(diff, &found->trails[i], sides,
+							&found->difference.subject);
 
 		if (verdict_rank(verdict) > verdict_rank(read->verdict))
 			read->verdict = verdict;

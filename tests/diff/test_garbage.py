@@ -3,7 +3,7 @@
 import pytest
 
 from diffing import captures, column, compare, diff, text
-from harness import assert_identical
+from harness import assert_identical, long
 
 PADDED = "new a 64; new b 96; write a 1; run relay 64 b a;"
 REDUCE = ("new a 64; new s {0}; new t 1; write a 1; run sums {1} s a {2};"
@@ -68,15 +68,36 @@ def test_partial_results_of_another_number_are_not_blamed():
     assert "layout" in report["launches"][0]["reason"]
 
 
-@pytest.mark.long
-@pytest.mark.parametrize("room", [64, 96])
-def test_a_range_that_is_rounded_up_is_compared_in_its_common_part(room):
-    script = "new a 96; new b {}; write a 1; run relay {} b a; read b 60;"
-    first, second = script.format(room, 64), script.format(96, 96)
-    report = compare(first, second, status=0)
-    assert "only the common part" in report["pairs"][0]["notes"][0]
+RANGE = "new a 96; new b {}; write a 1; run relay {} b a; read b {};"
+
+
+@pytest.mark.parametrize("room", [long(64), 96])
+def test_of_a_larger_range_only_the_common_part_is_compared(room):
+    first, second = RANGE.format(room, 64, 60), RANGE.format(96, 96, 60)
+    report = compare(first, second, status=2)
+    assert "the common part agrees" in report["launches"][0]["reason"]
+    assert report["reads"] == []
     report = compare(first, "build -DFAULT=100;" + second, status=1)
     assert report["first_divergence"]["differing"] == 1
+    assert "only the common part" in report["pairs"][0]["notes"][0]
+
+
+def test_a_range_that_leaves_out_what_the_host_reads_diverges():
+    report = compare(RANGE.format(96, 96, 80), RANGE.format(96, 64, 80),
+                     status=1)
+    first = report["first_divergence"]
+    assert (first["first_index"], first["differing"]) == (64, 16)
+    assert [change["what"] for change in first["changes"]] == ["global-size"]
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("count, status", [(60, 2), (96, 1)])
+def test_a_tolerance_does_not_cover_what_a_range_left_out(count, status):
+    script = ("new a 96; new b 96; new c 96; write a 1; run scale {} b a 3;"
+              f"copy b c; read c {count};")
+    report = compare(script.format(96), "build -DROUND;" + script.format(64),
+                     "--ulp", 4, status=status)
+    assert column(report, "verdict") == ["skipped"]
 
 
 @pytest.mark.long
