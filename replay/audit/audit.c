@@ -169,10 +169,8 @@ static void add_queue_change(struct auditor *auditor, const struct queue_propert
 {
 	struct queue_change *change =
 		queue_change_for(auditor, property, queue->properties & property->bit);
-	uint64_t *ids = must(arena_grow(auditor->arena, change->ids, change->count, sizeof *ids));
 
-	ids[change->count++] = queue->id;
-	change->ids = ids;
+	*APPEND(auditor->arena, change->ids, change->count) = queue->id;
 }
 
 static int add_queue(struct auditor *auditor, uint64_t id)

@@ -19,10 +19,10 @@ struct making {
 struct change *changes_add(struct changes *changes, enum change_kind kind, const char *first,
 			   const char *second, struct arena *arena)
 {
-	changes->items =
-		must(arena_grow(arena, changes->items, changes->count, sizeof(struct change)));
-	changes->items[changes->count] = (struct change){kind, {first, second}, -1, .name = ""};
-	return &changes->items[changes->count++];
+	struct change *change = APPEND(arena, changes->items, changes->count);
+
+	*change = (struct change){kind, {first, second}, -1, .name = ""};
+	return change;
 }
 
 static int gather(struct making *making, struct reader *reader, const struct kernel *kernel,

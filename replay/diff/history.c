@@ -26,12 +26,6 @@ struct walk {
 	uint64_t offset, cost;
 };
 
-static void append(struct timeline *timeline, struct marks *marks, struct mark mark)
-{
-	marks->items = must(arena_grow(&timeline->arena, marks->items, marks->count, sizeof mark));
-	marks->items[marks->count++] = mark;
-}
-
 /* Whether it shows bytes as they were, rather than writing them. */
 static bool is_sighting(const struct step *step)
 {
@@ -74,10 +68,11 @@ void history_add(struct timeline *timeline, const struct command *command)
 		/* Of an unmap, only what the host has changed since the map counts as written. */
 		if (!(step->role == ROLE_UPLOAD && step->link) &&
 		    adds_to_ground(timeline, &store->ground, mark))
-			append(timeline, &store->ground, mark);
+			*APPEND(&timeline->arena, store->ground.items, store->ground.count) = mark;
 		if (step->role != ROLE_READ &&
 		    !(step->result && content_equal(&access->before, &access->after)))
-			append(timeline, &store->changes, mark);
+			*APPEND(&timeline->arena, store->changes.items, store->changes.count) =
+				mark;
 	}
 }
 

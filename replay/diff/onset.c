@@ -167,9 +167,7 @@ static int gather_inputs(const struct pair *pair, struct diff_launch *launch)
 		    is_others_business(slot, &input, &launch->result.judgement))
 			continue;
 		input.is_overwritten = is_overwritten(slot, &input, &launch->result.judgement);
-		launch->inputs = must(
-			arena_grow(pair->arena, launch->inputs, launch->input_count, sizeof input));
-		launch->inputs[launch->input_count++] = input;
+		*APPEND(pair->arena, launch->inputs, launch->input_count) = input;
 	}
 	if (launch->input_count)
 		qsort(launch->inputs, launch->input_count, sizeof *launch->inputs, by_relevance);

@@ -54,8 +54,7 @@ static void add_slot(struct pair *pair, struct slot slot)
 			timeline_store(slot.sides[side].timeline, slot.sides[side].access.memory)
 				->index;
 	pair->diff->alignment.stores[0][stores[0]] = stores[1];
-	pair->slots = must(arena_grow(pair->arena, pair->slots, pair->slot_count, sizeof slot));
-	pair->slots[pair->slot_count++] = slot;
+	*APPEND(pair->arena, pair->slots, pair->slot_count) = slot;
 }
 
 /* All that two accesses have in common when the bytes at the two offsets lie side by side. */

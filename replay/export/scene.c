@@ -205,9 +205,7 @@ static void keep_subject(void *context, const struct subject *subject)
 	const struct setting *setting = context;
 	struct scene_block *block = &setting->scene->blocks[subject->access];
 
-	block->subjects = must(
-		arena_grow(setting->arena, block->subjects, block->subject_count, sizeof *subject));
-	block->subjects[block->subject_count++] = *subject;
+	*APPEND(setting->arena, block->subjects, block->subject_count) = *subject;
 }
 
 static int apply_expectation(const struct setting *setting, size_t index)

@@ -88,11 +88,8 @@ static int copy_queue(struct subset *subset, uint64_t id, struct error *err)
 
 static void want_build(struct subset *subset, uint64_t id)
 {
-	if (!is_new_record(subset, RECORD_BUILD, id))
-		return;
-	subset->builds =
-		must(arena_grow(&subset->arena, subset->builds, subset->build_count, sizeof id));
-	subset->builds[subset->build_count++] = id;
+	if (is_new_record(subset, RECORD_BUILD, id))
+		*APPEND(&subset->arena, subset->builds, subset->build_count) = id;
 }
 
 static int copy_kernel(struct subset *subset, const struct kernel *kernel, struct error *err)

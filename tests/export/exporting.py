@@ -1,5 +1,7 @@
 """What the tests of `export` share."""
 
+import os
+
 import numpy as np
 
 import harness
@@ -33,9 +35,10 @@ def export(capture, form, path, *options, **settings):
 def make(folder, *words, env=None, **options):
     """Any warning is an error. Sanitizers have no business with compilers."""
     harness.need_command("cc")
+    paths = {name: os.environ.get(name) for name in ("CPATH", "LIBRARY_PATH")}
     return run(harness.need_command("make"), "-s", "-C", folder, *words,
                "CFLAGS=-Wall -Wextra -Wpedantic -Werror",
-               env={"LD_PRELOAD": None, **(env or {})}, **options)
+               env={"LD_PRELOAD": None, **paths, **(env or {})}, **options)
 
 
 def reproduce(folder, *words, **options):

@@ -102,11 +102,12 @@ static void add_flags(struct page *page, const char *verb, const struct flag_cha
 static void add_source(struct page *page, struct agent by, const struct audited_build *group,
 		       const struct text_diff *diff, const char *otherwise)
 {
-	const char *how = diff->first_line
-				  ? must(arena_printf(page->arena, "%zu line%s added, %zu removed",
-						      diff->added, diff->added == 1 ? "" : "s",
-						      diff->removed))
-				  : otherwise;
+	const char *how =
+		diff->first_line
+			? must(arena_printf(page->arena, "%s added, %zu removed",
+					    counted(diff->added, "line", "lines", page->arena),
+					    diff->removed))
+			: otherwise;
 
 	if (by.name)
 		add_row(page, by,
@@ -137,11 +138,11 @@ static void add_audit(struct page *page, const struct audit *audit)
 
 		add_row(page, change->by,
 			(struct row){.subject = must(arena_printf(
-					     page->arena, "turned %s %s in %s of %s queue%s",
+					     page->arena, "turned %s %s in %s of %s",
 					     change->added ? "on" : "off", change->property,
 					     number_grouped(change->count).text,
-					     number_grouped(audit->queue_count).text,
-					     audit->queue_count == 1 ? "" : "s")),
+					     counted(audit->queue_count, "queue", "queues",
+						     page->arena))),
 				     .meaning = change->meaning});
 	}
 	for (size_t i = 0; i < audit->build_count; i++) {
@@ -209,8 +210,7 @@ static void print_row(struct page *page, const struct row *row)
 	print_line(stdout, row->subject);
 	fputs(colour(COLOUR_OFF), stdout);
 	if (row->builds && row->builds < page->builds_in_all)
-		printf(" in %s build%s", number_grouped(row->builds).text,
-		       row->builds == 1 ? "" : "s");
+		printf(" in %s", counted(row->builds, "build", "builds", page->arena));
 	if (row->meaning) {
 		fputs(row->builds ? ", " : ": ", stdout);
 		print_line(stdout, row->meaning);

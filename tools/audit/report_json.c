@@ -8,7 +8,7 @@ static json_t *ids_json(const uint64_t *ids, size_t count)
 	json_t *list = must(json_array());
 
 	for (size_t i = 0; i < count; i++)
-		json_array_append_new(list, json_unsigned(ids[i]));
+		json_append(list, json_unsigned(ids[i]));
 	return list;
 }
 
@@ -21,8 +21,8 @@ static json_t *flags_json(const struct flags *flags)
 
 static json_t *with_agent(json_t *object, struct agent by)
 {
-	json_object_set_new(must(object), "by", json_text(by.name));
-	json_object_set_new(object, "level", json_string(level_names[by.level]));
+	json_set(must(object), "by", json_text(by.name));
+	json_set(object, "level", json_string(level_names[by.level]));
 	return object;
 }
 
@@ -34,12 +34,12 @@ static json_t *changes_json(const struct flag_changes *changes)
 		const struct flag_change *change = &changes->items[i];
 		const struct flag_meaning *meaning = flag_meaning(&change->flag);
 
-		json_array_append_new(
-			list, with_agent(json_pack("{so ss ss sb}", "flag",
-						   json_text(change->flag.text), "effect",
-						   flag_effect_names[meaning->effect], "meaning",
-						   meaning->text, "ignored", change->is_ignored),
-					 change->by));
+		json_append(list,
+			    with_agent(json_pack("{so ss ss sb}", "flag",
+						 json_text(change->flag.text), "effect",
+						 flag_effect_names[meaning->effect], "meaning",
+						 meaning->text, "ignored", change->is_ignored),
+				       change->by));
 	}
 	return list;
 }
@@ -86,7 +86,7 @@ static json_t *group_json(const struct audited_build *group, const struct build_
 		"source", source_json(group->source_by, &group->source_diff, group->replaced_by)));
 
 	if (pair)
-		json_object_set_new(object, "baseline", pair_json(pair));
+		json_set(object, "baseline", pair_json(pair));
 	return object;
 }
 
@@ -97,12 +97,11 @@ static json_t *queues_json(const struct audit *audit)
 	for (size_t i = 0; i < audit->queue_change_count; i++) {
 		const struct queue_change *change = &audit->queue_changes[i];
 
-		json_array_append_new(
-			list, with_agent(json_pack("{so ss sb ss}", "queues",
-						   ids_json(change->ids, change->count), "property",
-						   change->property, "added", change->added,
-						   "meaning", change->meaning),
-					 change->by));
+		json_append(list, with_agent(json_pack("{so ss sb ss}", "queues",
+						       ids_json(change->ids, change->count),
+						       "property", change->property, "added",
+						       change->added, "meaning", change->meaning),
+					     change->by));
 	}
 	return list;
 }
@@ -112,10 +111,10 @@ static json_t *settings_json(const struct audit *audit)
 	json_t *list = must(json_array());
 
 	for (size_t i = 0; i < audit->setting_count; i++)
-		json_array_append_new(list, json_pack("{so so ss}", "name",
-						      json_text(audit->settings[i].name), "value",
-						      json_text(audit->settings[i].value),
-						      "meaning", audit->settings[i].meaning));
+		json_append(list,
+			    json_pack("{so so ss}", "name", json_text(audit->settings[i].name),
+				      "value", json_text(audit->settings[i].value), "meaning",
+				      audit->settings[i].meaning));
 	return list;
 }
 
@@ -125,9 +124,9 @@ static json_t *coverage_json(const struct audit *audit)
 	json_t *levels = must(json_object());
 
 	for (enum level level = 0; level < LEVELS; level++)
-		json_object_set_new(levels, level_names[level],
-				    json_pack("{sb so}", "observed", audit->levels[level].observed,
-					      "text", json_text(audit->levels[level].text)));
+		json_set(levels, level_names[level],
+			 json_pack("{sb so}", "observed", audit->levels[level].observed, "text",
+				   json_text(audit->levels[level].text)));
 	return must(json_pack("{so sb sb so so so}", "file", json_text(audit->path), "changed",
 			      audit_found_changes(audit), "complete", audit_is_complete(audit),
 			      "incomplete", json_text(run_incompleteness(&audit->run)), "levels",
@@ -140,19 +139,18 @@ static json_t *baseline_json(const struct baseline *baseline)
 	json_t *unpaired = must(json_array()), *contrasts = must(json_array());
 
 	for (size_t i = 0; i < baseline->unpaired_count; i++)
-		json_array_append_new(unpaired, group_json(baseline->unpaired[i], NULL));
+		json_append(unpaired, group_json(baseline->unpaired[i], NULL));
 	for (size_t i = 0; i < baseline->contrast_count; i++) {
 		const struct contrast *at = &baseline->contrasts[i];
 
-		json_array_append_new(contrasts,
-				      json_pack("{so so so so}", "subject", json_text(at->subject),
-						"value", json_text(at->own), "baseline",
-						json_text(at->base), "meaning",
-						json_text(at->meaning)));
+		json_append(contrasts,
+			    json_pack("{so so so so}", "subject", json_text(at->subject), "value",
+				      json_text(at->own), "baseline", json_text(at->base),
+				      "meaning", json_text(at->meaning)));
 	}
-	json_object_set_new(object, "differs", json_boolean(baseline_differs(baseline)));
-	json_object_set_new(object, "unpaired", unpaired);
-	json_object_set_new(object, "differences", contrasts);
+	json_set(object, "differs", json_boolean(baseline_differs(baseline)));
+	json_set(object, "unpaired", unpaired);
+	json_set(object, "differences", contrasts);
 	return object;
 }
 
@@ -161,12 +159,12 @@ json_t *audit_json(const struct audit *audit, const struct baseline *baseline)
 	json_t *object = coverage_json(audit), *builds = must(json_array());
 
 	for (size_t i = 0; i < audit->build_count; i++)
-		json_array_append_new(builds, group_json(&audit->builds[i],
-							 baseline ? &baseline->pairs[i] : NULL));
-	json_object_set_new(object, "builds", builds);
-	json_object_set_new(object, "queues", queues_json(audit));
-	json_object_set_new(object, "settings", settings_json(audit));
+		json_append(builds,
+			    group_json(&audit->builds[i], baseline ? &baseline->pairs[i] : NULL));
+	json_set(object, "builds", builds);
+	json_set(object, "queues", queues_json(audit));
+	json_set(object, "settings", settings_json(audit));
 	if (baseline)
-		json_object_set_new(object, "baseline", baseline_json(baseline));
+		json_set(object, "baseline", baseline_json(baseline));
 	return object;
 }

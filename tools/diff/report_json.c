@@ -41,10 +41,10 @@ static json_t *sources_json(const struct diff *diff, const struct discrepancy *f
 					 ? step_json(diff_timeline(diff, trail->side), trail->step)
 					 : must(json_object());
 
-		json_object_set_new(source, "origin", json_text(onset_names[trail->onset]));
-		json_object_set_new(source, "via_copy", json_boolean(trail->via_copy));
-		json_object_set_new(source, "via_host", json_boolean(trail->via_host));
-		json_array_append_new(sources, source);
+		json_set(source, "origin", json_text(onset_names[trail->onset]));
+		json_set(source, "via_copy", json_boolean(trail->via_copy));
+		json_set(source, "via_host", json_boolean(trail->via_host));
+		json_append(sources, source);
 	}
 	return sources;
 }
@@ -57,11 +57,11 @@ static json_t *change_json(const struct change *change)
 					json_text(change_side_text(change, 1, &arena))));
 
 	if (change->argument >= 0)
-		json_object_set_new(object, "arg", json_integer(change->argument));
+		json_set(object, "arg", json_integer(change->argument));
 	if (*change->name)
-		json_object_set_new(object, "name", json_text(change->name));
+		json_set(object, "name", json_text(change->name));
 	if (change->source.first_line)
-		json_object_set_new(object, "line", json_unsigned(change->source.first_line));
+		json_set(object, "line", json_unsigned(change->source.first_line));
 	return object;
 }
 
@@ -74,42 +74,40 @@ static void add_origin(json_t *object, const struct diff *diff, const struct dif
 		const struct discrepancy *input = &launch->inputs[i];
 		json_t *item = subject_json(&input->difference.subject);
 
-		json_object_set_new(item, "severity",
-				    json_text(difference_severity(&input->difference, &arena)));
-		json_object_set_new(item, "differing",
-				    json_unsigned(input->difference.comparison.differing));
-		json_object_set_new(item, "max_of_peak",
-				    json_double(input->difference.comparison.max_of_peak));
-		json_object_set_new(item, "overwritten", json_boolean(input->is_overwritten));
-		json_object_set_new(item, "sources", sources_json(diff, input));
-		json_array_append_new(inputs, item);
+		json_set(item, "severity",
+			 json_text(difference_severity(&input->difference, &arena)));
+		json_set(item, "differing", json_unsigned(input->difference.comparison.differing));
+		json_set(item, "max_of_peak",
+			 json_double(input->difference.comparison.max_of_peak));
+		json_set(item, "overwritten", json_boolean(input->is_overwritten));
+		json_set(item, "sources", sources_json(diff, input));
+		json_append(inputs, item);
 	}
 	for (size_t i = 0; i < launch->changes.count; i++)
-		json_array_append_new(changes, change_json(&launch->changes.items[i]));
-	json_object_set_new(object, "origin", json_text(onset_names[launch->onset]));
-	json_object_set_new(object, "root_launch", number_json(diff, 0, launch->root));
-	json_object_set_new(object, "repeats", number_json(diff, 0, launch->repeats));
-	json_object_set_new(object, "unwritten_arg",
-			    launch->unwritten_argument < 0
-				    ? json_null()
-				    : json_integer(launch->unwritten_argument));
-	json_object_set_new(object, "inputs", inputs);
-	json_object_set_new(object, "changes", changes);
+		json_append(changes, change_json(&launch->changes.items[i]));
+	json_set(object, "origin", json_text(onset_names[launch->onset]));
+	json_set(object, "root_launch", number_json(diff, 0, launch->root));
+	json_set(object, "repeats", number_json(diff, 0, launch->repeats));
+	json_set(object, "unwritten_arg",
+		 launch->unwritten_argument < 0 ? json_null()
+						: json_integer(launch->unwritten_argument));
+	json_set(object, "inputs", inputs);
+	json_set(object, "changes", changes);
 }
 
 static json_t *of_launch(json_t *object, const struct diff *diff, const struct diff_launch *launch)
 {
 	const struct judgement *judgement = &launch->result.judgement;
 
-	json_object_set_new(must(object), "launch", number_json(diff, 0, launch->step));
-	json_object_set_new(object, "kernel", json_text(launch->result.kernel->name));
-	json_object_set_new(object, "verdict", json_text(verdict_names[launch->result.verdict]));
-	json_object_set_new(object, "other_launch", number_json(diff, 1, launch->partner));
+	json_set(must(object), "launch", number_json(diff, 0, launch->step));
+	json_set(object, "kernel", json_text(launch->result.kernel->name));
+	json_set(object, "verdict", json_text(verdict_names[launch->result.verdict]));
+	json_set(object, "other_launch", number_json(diff, 1, launch->partner));
 	if (launch->result.reason)
-		json_object_set_new(object, "reason", json_text(launch->result.reason));
+		json_set(object, "reason", json_text(launch->result.reason));
 	if (judgement->count && judgement->differences->expected)
-		json_object_set_new(object, "judged_file",
-				    file_json(diff_timeline(diff, launch->expected_side)));
+		json_set(object, "judged_file",
+			 file_json(diff_timeline(diff, launch->expected_side)));
 	if (launch->onset)
 		add_origin(object, diff, launch);
 	return object;
@@ -127,8 +125,8 @@ static json_t *groups_json(const struct panel *panel, const size_t *groups)
 		json_t *files = must(json_array());
 		for (size_t i = group; i < panel->count; i++)
 			if (groups[i] == group)
-				json_array_append_new(files, file_json(panel->timelines[i]));
-		json_array_append_new(all, files);
+				json_append(files, file_json(panel->timelines[i]));
+		json_append(all, files);
 	}
 	return all;
 }
@@ -140,11 +138,10 @@ json_t *diff_launch_json(const struct panel *panel, const struct panel_launch *l
 	json_t *object = of_launch(json_object(), panel_diff(panel, 0, launch->worst), worst);
 
 	if (judgement->count)
-		json_object_set_new(object, "differences", differences_json(judgement));
+		json_set(object, "differences", differences_json(judgement));
 	if (panel->count > 2 && worst->result.verdict != VERDICT_IDENTICAL) {
-		json_object_set_new(object, "other_file",
-				    file_json(panel->timelines[launch->worst]));
-		json_object_set_new(object, "groups", groups_json(panel, launch->groups));
+		json_set(object, "other_file", file_json(panel->timelines[launch->worst]));
+		json_set(object, "groups", groups_json(panel, launch->groups));
 	}
 	return object;
 }
@@ -159,9 +156,9 @@ static json_t *highlight_json(const struct diff *diff, enum highlight which)
 	json_t *object =
 		of_launch(difference_json(launch->result.judgement.differences), diff, launch);
 	uint32_t read = diff_first_read(diff, launch->step);
-	json_object_set_new(object, "other_file", file_json(diff_timeline(diff, 1)));
-	json_object_set_new(object, "first_read",
-			    read ? step_json(diff_timeline(diff, 0), read) : json_null());
+	json_set(object, "other_file", file_json(diff_timeline(diff, 1)));
+	json_set(object, "first_read",
+		 read ? step_json(diff_timeline(diff, 0), read) : json_null());
 	return object;
 }
 
@@ -175,17 +172,16 @@ static int put_reads(struct diff *diff, struct error *err)
 			return -1;
 
 		json_t *object = step_json(diff_timeline(diff, 0), step);
-		json_object_set_new(object, "other_file", file_json(diff_timeline(diff, 1)));
-		json_object_set_new(object, "verdict", json_text(verdict_names[read.verdict]));
-		json_object_set_new(object, "reason", json_text(read.reason));
-		json_object_set_new(object, "bytes", json_unsigned(read.size));
-		json_object_set_new(object, "unwritten_bytes",
-				    json_unsigned(read.found.unwritten_bytes));
-		json_object_set_new(object, "root_launch", number_json(diff, 0, read.root));
-		json_object_set_new(object, "sources", sources_json(diff, &read.found));
-		json_object_set_new(object, "difference",
-				    read.found.trail_count ? difference_json(&read.found.difference)
-							   : json_null());
+		json_set(object, "other_file", file_json(diff_timeline(diff, 1)));
+		json_set(object, "verdict", json_text(verdict_names[read.verdict]));
+		json_set(object, "reason", json_text(read.reason));
+		json_set(object, "bytes", json_unsigned(read.size));
+		json_set(object, "unwritten_bytes", json_unsigned(read.found.unwritten_bytes));
+		json_set(object, "root_launch", number_json(diff, 0, read.root));
+		json_set(object, "sources", sources_json(diff, &read.found));
+		json_set(object, "difference",
+			 read.found.trail_count ? difference_json(&read.found.difference)
+						: json_null());
 		json_list_item(object);
 	}
 	return 0;
@@ -199,8 +195,7 @@ static void put_unmatched(const struct diff *diff, enum role role)
 				continue;
 
 			json_t *object = step_json(diff_timeline(diff, side), step);
-			json_object_set_new(object, "missing_from",
-					    file_json(diff_timeline(diff, !side)));
+			json_set(object, "missing_from", file_json(diff_timeline(diff, !side)));
 			json_list_item(object);
 		}
 }
@@ -213,8 +208,7 @@ static json_t *pair_json(const struct diff *diff)
 	json_object_del(reads, "launches");
 	json_object_del(reads, verdict_names[VERDICT_FAILED]);
 	for (enum onset onset = ONSET_BORN; onset < ONSETS; onset++)
-		json_object_set_new(origins, onset_names[onset],
-				    json_unsigned(outcome->onsets[onset]));
+		json_set(origins, onset_names[onset], json_unsigned(outcome->onsets[onset]));
 	return must(json_pack(
 		"{s[oo] ss so so so s[oo] so so}", "files", file_json(diff_timeline(diff, 0)),
 		file_json(diff_timeline(diff, 1)), "verdict", verdict_names[diff_conclusion(diff)],

@@ -37,7 +37,7 @@ static void list_array(struct writing *writing, const struct subject *subject, c
 	const char *lengths = "";
 
 	for (size_t i = 0; i < npy->axes; i++) {
-		json_array_append_new(shape, json_unsigned(npy->shape[i]));
+		json_append(shape, json_unsigned(npy->shape[i]));
 		lengths = must(
 			arena_printf(arena, "%s%s%" PRIu64, lengths, i ? ", " : "", npy->shape[i]));
 	}
@@ -45,14 +45,13 @@ static void list_array(struct writing *writing, const struct subject *subject, c
 	notes_add(&writing->exporter->arrays, "%-40s %s (%s)%s%s%s%s", file, npy->dtype, lengths,
 		  npy->channels ? " " : "", npy->channels ? npy->channels : "",
 		  type_is_guessed(subject->origin) ? ", type guessed" : "", remark);
-	json_array_append_new(
-		writing->arrays,
-		json_pack("{ss so so ss so ss ss so so}", "file", file, "arg",
-			  subject->argument < 0 ? json_null() : json_integer(subject->argument),
-			  "name", json_text(subject->name), "moment", moment, "type",
-			  json_text(subject->type->name), "type_from",
-			  type_origin_names[subject->origin], "dtype", npy->dtype, "shape", shape,
-			  "channels", json_text(npy->channels)));
+	json_append(writing->arrays,
+		    json_pack("{ss so so ss so ss ss so so}", "file", file, "arg",
+			      subject->argument < 0 ? json_null() : json_integer(subject->argument),
+			      "name", json_text(subject->name), "moment", moment, "type",
+			      json_text(subject->type->name), "type_from",
+			      type_origin_names[subject->origin], "dtype", npy->dtype, "shape",
+			      shape, "channels", json_text(npy->channels)));
 }
 
 static int put_array(struct writing *writing, const struct subject *subject, const char *moment,
@@ -158,7 +157,7 @@ static int add_launch(struct exporter *exporter, const struct pick *pick, struct
 		return 0;
 
 	struct writing writing = {exporter, pick, entry, must(json_array()), arena, err, 0};
-	json_object_set_new(entry->details, "arrays", writing.arrays);
+	json_set(entry->details, "arrays", writing.arrays);
 	entry->omission = pick->no_results;
 	if (pick->command.doubt)
 		notes_add(&entry->notes, "%s", pick->command.doubt);

@@ -35,7 +35,7 @@ void report_entry(struct exporter *exporter, const struct pick *pick, const stru
 				      "reason", json_text(reason), "notes",
 				      json_texts(entry->notes.items, entry->notes.count)));
 	json_object_update(item, entry->details);
-	json_array_append_new(exporter->launches, item);
+	json_append(exporter->launches, item);
 }
 
 static void print_json(const struct exporter *exporter)

@@ -16,13 +16,10 @@ static void cite(struct listings *listings, struct listing wanted, uint64_t last
 
 	while (i < listings->count && !bytes_equal(listings->items[i].text, wanted.text))
 		i++;
-	if (i == listings->count) {
-		listings->items = must(arena_grow(&listings->arena, listings->items,
-						  listings->count++, sizeof wanted));
+	if (i == listings->count)
+		*APPEND(&listings->arena, listings->items, listings->count) = wanted;
+	else if (wanted.has_finding && !listings->items[i].has_finding)
 		listings->items[i] = wanted;
-	} else if (wanted.has_finding && !listings->items[i].has_finding) {
-		listings->items[i] = wanted;
-	}
 	json_set(object, "source",
 		 json_pack("{so so so}", "listing", json_unsigned(i), "line",
 			   json_unsigned(wanted.line), "last_line", json_unsigned(last_line)));

@@ -109,7 +109,7 @@ static int add_launch(struct exporter *exporter, const struct pick *pick, struct
 		draft.prefix = draft_text(&draft, "%s/", folder);
 		fprintf(state->makefile.out, "LAUNCHES += %s\n", folder);
 	}
-	json_object_set_new(entry->details, "folder", json_string(folder));
+	json_set(entry->details, "folder", json_string(folder));
 	write_reproducer(&draft, &entry->notes);
 	return draft.has_failed ? -1 : 0;
 }

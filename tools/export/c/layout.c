@@ -70,8 +70,7 @@ static const char *define_type(struct layout *layout, const struct type *type)
 	}
 	if (is_taken)
 		own.name = draft_text(draft, "type%zu_%s", layout->count, word);
-	layout->types = must(arena_grow(draft->arena, layout->types, layout->count, sizeof own));
-	layout->types[layout->count++] = own;
+	*APPEND(draft->arena, layout->types, layout->count) = own;
 	fprintf(layout->out, "static const struct type %s = {%s};\n", own.name, own.definition);
 	return own.name;
 }
