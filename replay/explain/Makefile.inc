@@ -34,6 +34,7 @@ libreplay_a_SOURCES += \
 	replay/explain/experiments/macros.c \
 	replay/explain/experiments/miscompile.c \
 	replay/explain/experiments/noise.c \
+	replay/explain/experiments/precision.c \
 	replay/explain/experiments/races.c \
 	replay/explain/experiments/relaxed.c \
 	replay/explain/experiments/stale_binary.c \

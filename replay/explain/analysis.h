@@ -15,6 +15,7 @@ struct analysis {
 	const char *obstacle;
 	const struct trace *trace;
 	const struct rounding *rounding;
+	const struct precision *precision;
 };
 
 /* Of the inquiry's own sides and difference. */

@@ -3,6 +3,7 @@
 
 #include "replay/compare/judge.h"
 #include "replay/explain/trace/operation.h"
+#include "replay/explain/trace/wide/precision.h"
 #include "replay/order/order.h"
 
 /* In the order in which they are reported: faults before rounding. */
@@ -71,6 +72,8 @@ struct finding {
 	const struct difference *difference;
 	const struct operation *operation;
 	const char *log;
+	/* How far the sides of `difference` are from the launch in double, or NULL. */
+	const struct precision *precision;
 	/* For missing-sync: the two commands, which are the first piece of evidence. */
 	const struct order_finding *order;
 	/* What the two sides of `difference` and `operation` are called. */

@@ -43,10 +43,12 @@ enum {
 	CXCursor_EnumConstantDecl = 7,
 	CXCursor_FunctionDecl = 8,
 	CXCursor_VarDecl = 9,
+	CXCursor_ParmDecl = 10,
 	CXCursor_UnexposedExpr = 100,
 	CXCursor_DeclRefExpr = 101,
 	CXCursor_MemberRefExpr = 102,
 	CXCursor_CallExpr = 103,
+	CXCursor_FloatingLiteral = 107,
 	CXCursor_ParenExpr = 111,
 	CXCursor_UnaryOperator = 112,
 	CXCursor_ArraySubscriptExpr = 113,
@@ -139,6 +141,7 @@ typedef int CXFieldVisitor(CXCursor field, void *context);
 	X(unsigned, isExpression, int) \
 	X(unsigned, isStatement, int) \
 	X(void *, Cursor_Evaluate, CXCursor) \
+	X(long long, EvalResult_getAsLongLong, void *) \
 	X(CXCursor, getCursorDefinition, CXCursor) \
 	X(CXCursor, getCursorReferenced, CXCursor) \
 	X(CXString, getCursorSpelling, CXCursor) \

@@ -11,7 +11,9 @@
 #include "replay/explain/trace/rounding.h"
 #include "replay/explain/trace/shake.h"
 #include "replay/explain/trace/trace.h"
+#include "replay/explain/trace/wide/widen.h"
 #include "tools/explain/operation.h"
+#include "tools/explain/precision.h"
 #include "tools/json.h"
 #include "tools/options/options.h"
 #include "tools/options/side_options.h"
@@ -144,6 +146,30 @@ static json_t *weigh_rounding(int unused)
 	return json_pack("{ss ss}", "verdict", verdicts[rounding.verdict], "text", rounding.text);
 }
 
+static json_t *run_widened(int width)
+{
+	const struct code *code = session.dispute.codes[1];
+	const char *hazard = widen_applies(code) ? widen_hazard(code, &session.arena) : "no floats";
+
+	if (hazard)
+		return json_pack("{so}", "hazard", json_text(hazard));
+
+	struct code_trial trial = widen(code, width, &session.arena);
+	struct lab_result result = code_run(code, &trial, &session.arena);
+	return json_pack("{sn so so}", "hazard", "outcome", outcome(&result, 1), "text",
+			 json_text(trial.text.data));
+}
+
+static json_t *measure_precision(int unused)
+{
+	const struct dispute *dispute = &session.dispute;
+	struct finding finding = {.difference = dispute->difference};
+
+	if (dispute->difference)
+		finding.precision = precision_measure(dispute, NULL, &session.arena);
+	return finding.precision ? precision_json(&finding) : json_null();
+}
+
 static const struct {
 	const char *name;
 	json_t *(*run)(int variant);
@@ -160,6 +186,9 @@ static const struct {
 	{"trace", trace},
 	{"print", trace, true},
 	{"rounding", weigh_rounding},
+	{"control", run_widened, WIDTH_FLOAT},
+	{"widened", run_widened, WIDTH_DOUBLE},
+	{"precision", measure_precision},
 };
 
 static const char *open_sides(void)

@@ -1,5 +1,6 @@
 #include "base/must.h"
 #include "tools/explain/operation.h"
+#include "tools/explain/precision.h"
 #include "tools/explain/report.h"
 #include "tools/json.h"
 #include "tools/view/difference.h"
@@ -43,6 +44,8 @@ static void add_details(json_t *object, const struct finding *finding)
 		json_object_set_new(object, "difference", difference_json(finding->difference));
 	if (finding->operation)
 		json_object_set_new(object, "operation", operation_json(finding->operation));
+	if (finding->precision)
+		json_object_set_new(object, "in_double", precision_json(finding));
 	if (finding->order)
 		json_object_set_new(object, "order", order_finding_json(finding->order));
 	if (finding->log)

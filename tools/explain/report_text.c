@@ -6,6 +6,7 @@
 #include "base/must.h"
 #include "base/number.h"
 #include "tools/explain/operation.h"
+#include "tools/explain/precision.h"
 #include "tools/explain/report.h"
 #include "tools/terminal.h"
 #include "tools/view/difference.h"
@@ -178,6 +179,10 @@ static void print_finding(struct page *page, const struct finding *finding)
 		print_extent(page, finding->difference);
 	if (finding->operation)
 		print_operation(finding->operation, finding->sides, INDENT);
+	if (finding->precision && !finding->precision->obstacle)
+		print_precision(finding);
+	else if (finding->precision && (page->in_full || finding->difference->expected))
+		print_paragraph("In double", "No result: %s.", finding->precision->obstacle);
 	if (finding->order)
 		print_paragraph("Evidence", "%s.",
 				order_finding_text(finding->order, &page->arena));

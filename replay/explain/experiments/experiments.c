@@ -32,7 +32,9 @@ static const struct experiment {
 	{"asking other compilers", IF_UNEXPLAINED, try_miscompile},
 	{"trying other arithmetic", IF_UNEXPLAINED, try_arithmetic},
 	{"asking other compilers", IF_UNEXPLAINED, try_miscompile_amid_rounding},
+	{"computing in double", IF_UNEXPLAINED, try_higher_precision},
 	{"summing up", IF_UNEXPLAINED, give_up},
+	{"computing in double", IF_DIFFERENT, measure_in_double},
 	{"asking for a second opinion", IF_UNSETTLED, try_second_opinion},
 };
 

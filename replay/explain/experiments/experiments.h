@@ -27,7 +27,10 @@ void try_miscompile(struct inquiry *inquiry);
 void try_arithmetic(struct inquiry *inquiry);
 /* For sides that also differ by lawful rounding, once no remedy for that has helped. */
 void try_miscompile_amid_rounding(struct inquiry *inquiry);
+void try_higher_precision(struct inquiry *inquiry);
 void give_up(struct inquiry *inquiry);
+/* Adds to the finding that accounts for the difference. */
+void measure_in_double(struct inquiry *inquiry);
 
 /* Looks for undefined behaviour that only an optimiser makes visible, and raises a doubt. */
 void try_undefined_behaviour(struct inquiry *inquiry, const struct party *suspect);

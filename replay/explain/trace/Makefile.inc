@@ -24,4 +24,13 @@ libreplay_a_SOURCES += \
 	replay/explain/trace/source/splice.c replay/explain/trace/source/splice.h \
 	replay/explain/trace/source/syntax.c replay/explain/trace/source/syntax.h \
 	replay/explain/trace/source/tokens.c replay/explain/trace/source/tokens.h \
-	replay/explain/trace/source/trees.c replay/explain/trace/source/trees.h
+	replay/explain/trace/source/trees.c replay/explain/trace/source/trees.h \
+	replay/explain/trace/wide/access.c \
+	replay/explain/trace/wide/distance.c replay/explain/trace/wide/distance.h \
+	replay/explain/trace/wide/hazards.c \
+	replay/explain/trace/wide/names.c \
+	replay/explain/trace/wide/precision.c replay/explain/trace/wide/precision.h \
+	replay/explain/trace/wide/residues.c \
+	replay/explain/trace/wide/shadow.c \
+	replay/explain/trace/wide/widen.c replay/explain/trace/wide/widen.h \
+	replay/explain/trace/wide/widen_private.h

@@ -185,9 +185,16 @@ struct lab_result code_run(const struct code *code, const struct code_trial *tri
 	variation.dropped_flags = dropped_flags(code, trial->dropped_flags, arena);
 	variation.extras = &trial->buffer;
 	variation.extra_count = 1;
+	if (trial->arguments)
+		variation.arguments = trial->arguments;
 	if (trial->limit_ns)
 		variation.limit_ns = trial->limit_ns;
 	return lab_run(code->lab, code->specimen, code->setup, &variation, arena);
+}
+
+struct lab_result code_run_plain(const struct code *code, struct arena *arena)
+{
+	return lab_run(code->lab, code->specimen, code->setup, &code->base, arena);
 }
 
 const void *code_buffer(const struct code *code, const struct lab_result *result)

@@ -28,15 +28,23 @@ struct place code_place(const struct code *code, size_t offset, struct arena *ar
 struct place code_place_of(const struct code *code, const struct node *node, struct arena *arena);
 void code_find_sites(struct code *code, struct arena *arena);
 
+#define RELAXING_FLAGS \
+	"-cl-fast-relaxed-math -cl-unsafe-math-optimizations -cl-finite-math-only -cl-mad-enable " \
+	"-cl-no-signed-zeros"
+
 /* A changed flat text, whose kernel takes one more buffer. */
 struct code_trial {
 	struct bytes text, buffer;
 	const char *dropped_flags;
+	/* As in a variation. */
+	const struct argument *arguments;
 	uint64_t limit_ns;
 };
 
 struct lab_result code_run(const struct code *code, const struct code_trial *run,
 			   struct arena *arena);
+/* The kernel as it is. */
+struct lab_result code_run_plain(const struct code *code, struct arena *arena);
 /* The extra buffer after a run that did not fail. */
 const void *code_buffer(const struct code *code, const struct lab_result *result);
 

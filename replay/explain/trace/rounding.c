@@ -288,8 +288,7 @@ struct rounding rounding_explains(const struct dispute *dispute, struct arena *a
 	struct rules rules[] = {dispute_rules(dispute, 0), dispute_rules(dispute, 1)};
 	struct shaken shaken = shake_text(trials.code, rules, &scratch);
 	trials.open = trials.count;
-	trials.trial =
-		(struct code_trial){.text = shaken.text, .dropped_flags = SHAKE_DROPPED_FLAGS};
+	trials.trial = (struct code_trial){.text = shaken.text, .dropped_flags = RELAXING_FLAGS};
 	run_all(&trials);
 	return conclude(&trials, shaken.gap, arena);
 }

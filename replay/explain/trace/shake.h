@@ -33,9 +33,5 @@ struct shaken {
 	const char *gap;
 };
 
-/* The test for exactness needs these out of the way. */
-#define SHAKE_DROPPED_FLAGS \
-	"-cl-fast-relaxed-math -cl-unsafe-math-optimizations -cl-finite-math-only -cl-mad-enable " \
-	"-cl-no-signed-zeros"
-
+/* Its test for exactness needs RELAXING_FLAGS out of the way. */
 struct shaken shake_text(const struct code *code, const struct rules rules[2], struct arena *arena);

@@ -110,6 +110,7 @@ void weave_begin(struct weave *weave, const struct code *code, const char *runti
 	*weave = (struct weave){.syntax = syntax,
 				.splices.arena = arena,
 				.start = code->flat.pieces->begin,
+				.opening = first_statement(syntax, syntax->kernel),
 				.arena = arena};
 	fprintf(buffer_open(&weave->definitions), "%s%s", extensions, runtime);
 	for (size_t i = 0; i < syntax->routine_count; i++) {
@@ -123,7 +124,7 @@ void weave_begin(struct weave *weave, const struct code *code, const char *runti
 		else if (routine->body_begin)
 			splice_replace(&weave->splices, routine->body_begin, routine->end, ";");
 	}
-	splice_insert(&weave->splices, first_statement(syntax, syntax->kernel),
+	splice_insert(&weave->splices, weave->opening,
 		      "\ncld_state cld_own, *cld = &cld_own; cld_begin(cld, cld_buffer);\n");
 	splice_insert(&weave->splices, syntax->kernel->end - 1, "cld_end(cld);");
 }

@@ -20,6 +20,8 @@ struct weave {
 	struct buffer definitions;
 	const char **defined;
 	size_t defined_count, start;
+	/* Where statements can be inserted that the kernel is to begin with. */
+	size_t opening;
 	struct arena *arena;
 };
 

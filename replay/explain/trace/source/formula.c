@@ -46,7 +46,8 @@ bool node_is_shared_place(const struct node *node)
 	if (node->kind == CXCursor_UnexposedExpr && node->child_count == 1 &&
 	    !node_is_implicit(node) && node->children[0]->lanes > 1)
 		return node_is_shared_place(node->children[0]);
-	return node->is_shared;
+	return !node->is_pointer &&
+	       node->nature & (NATURE_GLOBAL | NATURE_CONSTANT | NATURE_LOCAL | NATURE_GENERIC);
 }
 
 static bool is_work_item_function(struct token name)

@@ -38,35 +38,48 @@ static bool has_effect(const struct node *node)
 	       node->kind == CXCursor_StmtExpr || node->kind >= CXCursor_FirstStmt;
 }
 
+static struct node read_node(const struct reading *reading, const json_t *tree)
+{
+	const struct type *type = layout_read(json_array_get(tree, 3), reading->arena);
+	const struct type *record = type && type->kind == TYPE_STRUCT ? type : NULL;
+	const struct type *number = record ? NULL : type;
+	json_int_t traits = json_integer_value(json_array_get(tree, 4));
+	struct node node = {
+		.kind = (int)json_integer_value(json_array_get(tree, 0)),
+		.begin = offset_at(reading, tree, 1),
+		.end = offset_at(reading, tree, 2),
+		.leaf = number && number->element ? number->element : number,
+		.lanes = number && number->element ? (unsigned)number->count : 1,
+		.is_bool = traits & TRAIT_BOOL,
+		.is_static = traits & TRAIT_STATIC,
+		.is_pointer = traits & TRAIT_POINTER,
+		.nature = (enum nature)json_integer_value(json_array_get(tree, 6)),
+		.record = record,
+		.value = (size_t)json_integer_value(json_array_get(tree, 7)),
+	};
+
+	/* To Clang, (float4)(x) ends before its last parenthesis. */
+	while (node.end < reading->syntax->text.size &&
+	       reading->depths[node.end] > reading->depths[node.begin])
+		node.end++;
+	node.is_constant = !(traits & TRAIT_VARIES) && !has_effect(&node);
+	return node;
+}
+
 static struct node *read_tree(const struct reading *reading, const json_t *tree,
 			      struct node *parent)
 {
 	struct node *node = must(arena_alloc(reading->arena, 1, sizeof *node));
-	const struct type *type = layout_read(json_array_get(tree, 3), reading->arena);
-	json_int_t traits = json_integer_value(json_array_get(tree, 4));
 	const json_t *children = json_array_get(tree, 5);
 	struct syntax *syntax = reading->syntax;
 
 	syntax->nodes =
 		must(arena_grow(reading->arena, syntax->nodes, syntax->node_count, sizeof node));
 	syntax->nodes[syntax->node_count] = node;
-	*node = (struct node){
-		.number = syntax->node_count++,
-		.kind = (int)json_integer_value(json_array_get(tree, 0)),
-		.begin = offset_at(reading, tree, 1),
-		.end = offset_at(reading, tree, 2),
-		.leaf = type && type->element ? type->element : type,
-		.lanes = type && type->element ? (unsigned)type->count : 1,
-		.is_bool = traits & TRAIT_BOOL,
-		.is_shared = traits & TRAIT_SHARED,
-		.parent = parent,
-		.child_count = json_array_size(children),
-	};
-	/* To Clang, (float4)(x) ends before its last parenthesis. */
-	while (node->end < syntax->text.size &&
-	       reading->depths[node->end] > reading->depths[node->begin])
-		node->end++;
-	node->is_constant = !(traits & TRAIT_VARIES) && !has_effect(node);
+	*node = read_node(reading, tree);
+	node->number = syntax->node_count++;
+	node->parent = parent;
+	node->child_count = json_array_size(children);
 	node->children = must(arena_alloc(reading->arena, node->child_count, sizeof node));
 	for (size_t i = 0; i < node->child_count; i++) {
 		node->children[i] = read_tree(reading, json_array_get(children, i), node);
@@ -74,6 +87,16 @@ static struct node *read_tree(const struct reading *reading, const json_t *tree,
 	}
 	node->is_constant |= node->kind == CXCursor_UnaryExpr;
 	return node;
+}
+
+static struct node *read_parameters(const struct reading *reading, const json_t *trees)
+{
+	struct node *nodes =
+		must(arena_alloc(reading->arena, json_array_size(trees), sizeof *nodes));
+
+	for (size_t i = 0; i < json_array_size(trees); i++)
+		nodes[i] = read_node(reading, json_array_get(trees, i));
+	return nodes;
 }
 
 static void read_routines(struct syntax *syntax, const json_t *routines, struct arena *arena)
@@ -95,6 +118,8 @@ static void read_routines(struct syntax *syntax, const json_t *routines, struct 
 			.end = offset_at(&reading, routine, 2),
 			.name_offset = offset_at(&reading, routine, 3),
 			.body_begin = offset_at(&reading, routine, 4),
+			.parameters = read_parameters(&reading, json_array_get(routine, 7)),
+			.parameter_count = json_array_size(json_array_get(routine, 7)),
 			.is_reached = json_is_true(json_array_get(routine, 5)),
 			.body = json_is_array(tree) ? read_tree(&reading, tree, NULL) : NULL,
 		};

@@ -6,6 +6,21 @@
 #include "replay/types/libclang.h"
 #include "replay/types/types.h"
 
+/* What a place or a value is made of, and where it lies. Pointers in it are not followed. */
+enum nature {
+	NATURE_FLOATS = 1,
+	NATURE_OTHERS = 2,
+	/* A union in it lays floats over something else. */
+	NATURE_PUNNED = 4,
+	NATURE_CONST = 8,
+	NATURE_GLOBAL = 16,
+	NATURE_CONSTANT = 32,
+	NATURE_LOCAL = 64,
+	NATURE_GENERIC = 128,
+};
+
+#define NATURE_CONTENTS (NATURE_FLOATS | NATURE_OTHERS | NATURE_PUNNED)
+
 struct node {
 	/* Its place in the syntax's `nodes`. */
 	size_t number;
@@ -17,8 +32,15 @@ struct node {
 	const struct type *leaf;
 	unsigned lanes;
 	bool is_bool;
-	/* Of a place: it is not private, so other work-items or the host may have written it. */
-	bool is_shared;
+	/* It declares a variable in global or constant memory. */
+	bool is_static;
+	/* Also set for an array. Then `nature` and `record` are about what it points to. */
+	bool is_pointer;
+	enum nature nature;
+	/* The layout of a struct that has floats, or NULL. */
+	const struct type *record;
+	/* The result of sizeof or its kin; where a parameter's name stands. */
+	size_t value;
 	/* The compiler works it out, and the language may require that it can. */
 	bool is_constant;
 	struct node *parent, **children;
@@ -31,6 +53,9 @@ struct routine {
 	size_t begin, end;
 	/* Where its name stands. */
 	size_t name_offset;
+	/* These are not among the syntax's `nodes`. */
+	struct node *parameters;
+	size_t parameter_count;
 	bool is_reached;
 	/* Of a definition: where its body begins, and if it is reached, that body. */
 	size_t body_begin;

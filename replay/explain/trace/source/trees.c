@@ -1,7 +1,7 @@
 #include "replay/explain/trace/source/trees.h"
 
 #include "base/must.h"
-#include "replay/explain/trace/source/tokens.h"
+#include "replay/explain/trace/source/syntax.h"
 #include "replay/types/layout.h"
 
 struct declaration {
@@ -54,14 +54,61 @@ static bool varies(CXCursor cursor)
 	       !clang.Cursor_Evaluate(declaration);
 }
 
-static int traits_of(CXCursor cursor, CXType type)
+static bool is_array(CXType type)
 {
-	unsigned space = type.kind == CXType_Invalid ? 0 : clang.getAddressSpace(type);
-	bool is_shared = space == CLANG_GLOBAL || space == CLANG_LOCAL || space == CLANG_CONSTANT ||
-			 space == CLANG_GENERIC;
+	return type.kind == CXType_ConstantArray || type.kind == CXType_IncompleteArray;
+}
 
-	return (type.kind == CXType_Bool ? TRAIT_BOOL : 0) | (is_shared ? TRAIT_SHARED : 0) |
-	       (varies(cursor) ? TRAIT_VARIES : 0);
+static int contents_of(CXType type);
+
+static int add_contents(CXCursor field, void *contents)
+{
+	*(int *)contents |= contents_of(clang.getCursorType(field));
+	return CXVisit_Continue;
+}
+
+static int contents_of(CXType type)
+{
+	int contents = 0;
+
+	type = clang.getCanonicalType(type);
+	if (is_array(type) || type.kind == CXType_ExtVector || type.kind == CXType_Vector)
+		return contents_of(clang.getElementType(type));
+	if (type.kind == CXType_Atomic)
+		return contents_of(clang.Type_getValueType(type));
+	if (type.kind != CXType_Record)
+		return type.kind == CXType_Float ? NATURE_FLOATS : NATURE_OTHERS;
+	clang.Type_visitFields(type, add_contents, &contents);
+	if (contents == (NATURE_FLOATS | NATURE_OTHERS) &&
+	    clang.getTypeDeclaration(type).kind == CXCursor_UnionDecl)
+		contents |= NATURE_PUNNED;
+	return contents;
+}
+
+static int nature_of(CXType type)
+{
+	static const int spaces[] = {
+		[CLANG_GLOBAL] = NATURE_GLOBAL,
+		[CLANG_LOCAL] = NATURE_LOCAL,
+		[CLANG_CONSTANT] = NATURE_CONSTANT,
+		[CLANG_GENERIC] = NATURE_GENERIC,
+	};
+
+	if (type.kind == CXType_Invalid)
+		return 0;
+
+	unsigned space = clang.getAddressSpace(type);
+	return contents_of(type) | (space < COUNT_OF(spaces) ? spaces[space] : 0) |
+	       (clang.isConstQualifiedType(type) ? NATURE_CONST : 0);
+}
+
+static json_int_t value_of(CXCursor cursor)
+{
+	if (cursor.kind == CXCursor_ParmDecl)
+		return offset_of(clang.getCursorLocation(cursor));
+
+	void *result = cursor.kind == CXCursor_UnaryExpr ? clang.Cursor_Evaluate(cursor) : NULL;
+	return result ? clang.EvalResult_getAsLongLong(result) : 0;
 }
 
 static json_t *describe_tree(CXCursor cursor);
@@ -80,12 +127,36 @@ static json_t *describe_tree(CXCursor cursor)
 	CXType type = canonical_type_of(cursor);
 	bool is_number = (type.kind >= CXType_Bool && type.kind <= CXType_Float16) ||
 			 type.kind == CXType_ExtVector;
+	bool is_static = cursor.kind == CXCursor_VarDecl &&
+			 nature_of(type) & (NATURE_GLOBAL | NATURE_CONSTANT);
+	int traits = (is_static ? TRAIT_STATIC : 0) | (type.kind == CXType_Bool ? TRAIT_BOOL : 0) |
+		     (type.kind == CXType_Pointer || is_array(type) ? TRAIT_POINTER : 0) |
+		     (varies(cursor) ? TRAIT_VARIES : 0);
 	json_t *children = must(json_array());
 
+	if (type.kind == CXType_Pointer)
+		type = clang.getPointeeType(type);
+
+	int nature = nature_of(type);
+	while (is_array(type))
+		type = clang.getElementType(type);
 	clang.visitChildren(cursor, add_child, children);
-	return json_pack("[i i i o i o]", cursor.kind, begin_of(cursor), end_of(cursor),
-			 is_number ? layout_describe(type) : json_null(), traits_of(cursor, type),
-			 children);
+	return json_pack("[i i i o i o i I]", cursor.kind, begin_of(cursor), end_of(cursor),
+			 is_number || (type.kind == CXType_Record && nature & NATURE_FLOATS)
+				 ? layout_describe(type)
+				 : json_null(),
+			 traits, children, nature, value_of(cursor));
+}
+
+static json_t *describe_parameters(const struct declaration *declaration)
+{
+	json_t *trees = must(json_array());
+	int count = declaration->is_reached ? clang.Cursor_getNumArguments(declaration->cursor) : 0;
+
+	for (int i = 0; i < count; i++)
+		json_array_append_new(trees, describe_tree(clang.Cursor_getArgument(
+						     declaration->cursor, (unsigned)i)));
+	return trees;
 }
 
 static int find_body(CXCursor cursor, CXCursor parent, void *context)
@@ -180,12 +251,13 @@ json_t *trees_describe(void *unit, const char *main_file, const void *request)
 		const struct declaration *at = &listing.declarations[i];
 
 		json_array_append_new(routines,
-				      json_pack("[s i i i i b o]", at->name, at->begin, at->end,
+				      json_pack("[s i i i i b o o]", at->name, at->begin, at->end,
 						offset_of(clang.getCursorLocation(at->cursor)),
 						at->body_begin, at->is_reached,
 						at->is_reached && at->body_begin
 							? describe_tree(at->body)
-							: json_null()));
+							: json_null(),
+						describe_parameters(at)));
 	}
 
 	json_t *answer =
