@@ -44,10 +44,4 @@ include tools/view/Makefile.inc
 include docs/Makefile.inc
 include packaging/Makefile.inc
 include tests/Makefile.inc
-include tests/order/Makefile.inc
-include tests/record/Makefile.inc
-include tests/report/Makefile.inc
-include tests/diff/Makefile.inc
-include tests/export/Makefile.inc
 include tests/trace/Makefile.inc
-include tests/audit/Makefile.inc

@@ -54,9 +54,13 @@ check-local: test-programs
 	CLDIVERGE_TEST_DIR='$(abs_builddir)' $(PYTHON) -B -m pytest $(srcdir)/tests \
 		$$($(PYTHON) -c 'import xdist' 2>/dev/null && echo -n2 --dist=loadfile) $(PYTEST_FLAGS)
 
-.PHONY: check-guards check-long check-piglit
+.PHONY: check-guards check-long check-piglit update-manual
 check-long:
 	$(MAKE) check PYTEST_FLAGS='-m long $(PYTEST_FLAGS)'
+
+update-manual:
+	CLDIVERGE_TEST_UPDATE=1 $(MAKE) check \
+		PYTEST_FLAGS='-m "long or not long" -k test_stories $(PYTEST_FLAGS)'
 
 check-piglit: all
 	$(PYTHON) -B $(srcdir)/tests/surveys/piglit.py ./cldiverge
@@ -92,7 +96,6 @@ fuzz: tests/fuzz/reader
 CLEANFILES += tests/fuzz/reader
 CLEANFILES += $(unit_tests) $(test_programs) $(test_libraries) $(test_objects) \
 	$(test_objects:.o=.d) tests/programs/support.a tests/unit/support.a tests/unit/tools.a
-EXTRA_DIST += $(call in_tree,tests/*.py tests/surveys/*.py tests/benchmarks/*.py tests/*.ini \
-	tests/*.supp tests/fixtures \
+EXTRA_DIST += $(call in_tree,tests/*.py tests/*/*.py tests/*.ini tests/*.supp tests/fixtures \
 	$(foreach folder,fuzz unit unit/support programs programs/support,tests/$(folder)/*.[ch]) \
-	tests/programs/*.cl tests/programs/*.py)
+	tests/programs/*.cl tests/apps/*.c* tests/apps/packages tests/explain/cases/*)

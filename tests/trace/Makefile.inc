@@ -8,4 +8,4 @@ $(tracer): $(tracer).c tests/unit/tools.a $(cldiverge_DEPENDENCIES)
 test-programs: $(tracer)
 
 CLEANFILES += $(tracer)
-EXTRA_DIST += $(call in_tree,tests/trace/*.py tests/trace/*.c)
+EXTRA_DIST += $(call in_tree,tests/trace/*.c)

@@ -6,4 +6,3 @@ cldiverge_SOURCES += \
 	tools/explain/report.h \
 	tools/explain/report_json.c \
 	tools/explain/report_text.c
-EXTRA_DIST += $(call in_tree,tests/explain/*.py tests/explain/cases/*)

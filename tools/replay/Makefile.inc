@@ -12,4 +12,3 @@ cldiverge_SOURCES += \
 	tools/replay/report_text.c \
 	tools/replay/request.c tools/replay/request.h \
 	tools/replay/target_json.c tools/replay/target_json.h
-EXTRA_DIST += $(call in_tree,tests/replay/*.py)

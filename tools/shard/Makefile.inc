@@ -6,4 +6,3 @@ cldiverge_SOURCES += \
 	tools/shard/muster.c tools/shard/muster.h \
 	tools/shard/sharding.c tools/shard/sharding.h \
 	tools/shard/transcript.c tools/shard/transcript.h
-EXTRA_DIST += $(call in_tree,tests/automation/*.py)

@@ -1,1 +1,0 @@
-EXTRA_DIST += $(call in_tree,tests/order/*.py)
