@@ -26,6 +26,7 @@ static inline void check(cl_int status, const char *what)
 	}
 }
 
+/* The first device of the first platform that has `wanted` in its name, or NULL. */
 static inline cl_device_id find_device(const char *wanted)
 {
 	cl_platform_id platforms[16];
@@ -40,15 +41,39 @@ static inline cl_device_id find_device(const char *wanted)
 		if (strstr(name, wanted))
 			clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, 1, &device, NULL);
 	}
+	return device;
+}
+
+/* The platform that EXAMPLE_PLATFORM names; else PoCL, as in the manual; else the first. */
+static inline cl_device_id choose_device(void)
+{
+	const char *wanted = getenv("EXAMPLE_PLATFORM");
+	cl_device_id device = find_device(wanted ? wanted : "Portable");
+
+	if (!device && !wanted)
+		device = find_device("");
 	check(device ? CL_SUCCESS : CL_DEVICE_NOT_FOUND, "finding a device");
 	return device;
 }
 
-/* Builds the source on the first platform that has `platform` in its name. */
-static inline struct example open_example_with(const char *platform, const char *source,
-					       const char *options)
+/* The text lasts until the next call. */
+static inline const char *read_source(const char *path)
 {
-	cl_device_id device = find_device(platform);
+	static char text[1 << 16];
+	FILE *file = fopen(path, "r");
+
+	if (!file) {
+		perror(path);
+		exit(1);
+	}
+	text[fread(text, 1, sizeof text - 1, file)] = '\0';
+	fclose(file);
+	return text;
+}
+
+static inline struct example open_example(const char *source, const char *options)
+{
+	cl_device_id device = choose_device();
 	struct example example;
 	cl_int status;
 
@@ -63,16 +88,20 @@ static inline struct example open_example_with(const char *platform, const char 
 	return example;
 }
 
-static inline struct example open_example(const char *platform, const char *source)
-{
-	return open_example_with(platform, source, "");
-}
-
 static inline void close_example(struct example *example)
 {
 	clReleaseProgram(example->program);
 	clReleaseCommandQueue(example->queue);
 	clReleaseContext(example->context);
+}
+
+/* From 0 up to 1, and the same on every machine. */
+static inline float next_random(void)
+{
+	static cl_uint state = 1;
+
+	state = state * 1664525 + 1013904223;
+	return (float)(state >> 8) / (1 << 24);
 }
 
 /* `data` may be NULL. */

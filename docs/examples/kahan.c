@@ -1,8 +1,6 @@
 /*
  * Sums the first terms of the harmonic series in blocks, with Kahan's compensation. In exact
  * arithmetic the compensation is zero, so a compiler that may reorder sums removes it.
- *
- * Usage: kahan [PART OF A PLATFORM'S NAME]
  */
 #include "example.h"
 
@@ -30,11 +28,11 @@ static const char *source = "kernel void make_terms(global float *terms)\n"
 			    "	sums[block] = sum;\n"
 			    "}\n";
 
-int main(int argc, char **argv)
+int main(void)
 {
 	const cl_int length = BLOCK_LENGTH;
 	const size_t count = (size_t)BLOCKS * BLOCK_LENGTH;
-	struct example example = open_example(argc > 1 ? argv[1] : "", source);
+	struct example example = open_example(source, "");
 	cl_mem terms = make_buffer(&example, count * sizeof(float), NULL);
 	cl_mem sums = make_buffer(&example, BLOCKS * sizeof(float), NULL);
 

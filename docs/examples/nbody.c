@@ -2,7 +2,7 @@
  * A cluster of stars that collapses under its own gravity. The motion is chaotic: a difference in
  * the last bit of one force grows until the stars are somewhere else altogether.
  *
- * Usage: nbody [STEPS [PART OF A PLATFORM'S NAME]]
+ * Usage: nbody [STEPS]
  */
 #include "example.h"
 
@@ -31,25 +31,16 @@ static const char *source =
 	"	position[i].xyz += dt * velocity[i].xyz;\n"
 	"}\n";
 
-/* From -1 to 1, and the same on every machine. */
-static float scatter(void)
-{
-	static cl_uint state = 1;
-
-	state = state * 1664525 + 1013904223;
-	return (float)(state >> 8) / (1 << 23) - 1;
-}
-
 int main(int argc, char **argv)
 {
 	const cl_float dt = 0.02f;
 	long steps = argc > 1 ? strtol(argv[1], NULL, 10) : 200;
-	struct example example = open_example(argc > 2 ? argv[2] : "", source);
+	struct example example = open_example(source, "");
 	cl_float4 stars[STARS], at_rest[STARS] = {0};
 
 	for (int i = 0; i < STARS; i++) {
 		for (int axis = 0; axis < 3; axis++)
-			stars[i].s[axis] = scatter();
+			stars[i].s[axis] = 2 * next_random() - 1;
 		stars[i].s[3] = 1.0f / STARS;
 	}
 

@@ -1,8 +1,7 @@
 /*
- * Adds up waves at 10,000 points, and prints a checksum. docs/audit.md runs it
- * under a debugger, where the checksum changes.
+ * Adds up waves at 10,000 points, and prints a checksum, which changes under `debugger`.
  *
- * Usage: waves [MORE BUILD OPTIONS [PART OF A PLATFORM'S NAME]]
+ * Usage: waves [MORE BUILD OPTIONS]
  */
 #include "example.h"
 
@@ -30,7 +29,7 @@ int main(int argc, char **argv)
 	snprintf(options, sizeof options, "-cl-single-precision-constant %s",
 		 argc > 1 ? argv[1] : "");
 
-	struct example example = open_example_with(argc > 2 ? argv[2] : "", source, options);
+	struct example example = open_example(source, options);
 	cl_mem x = make_buffer(&example, sizeof heights, heights);
 	cl_mem height = make_buffer(&example, sizeof heights, heights);
 
