@@ -80,12 +80,12 @@ int folder_put(struct folder *folder, const char *name, struct bytes bytes, stru
 			parent = descend(parent, rest);
 	}
 
-	bool is_done = parent >= 0 && (!*rest || write_file(parent, rest, bytes));
+	bool is_done = parent >= 0 && write_file(parent, rest, bytes);
 	if (parent >= 0)
 		close_keeping_errno(parent);
 	if (!is_done)
 		return fail(err, "%s/%s: %s", folder->path, name, strerror(errno));
-	folder->files += *rest != '\0';
+	folder->files++;
 	folder->bytes += bytes.size;
 	return 0;
 }

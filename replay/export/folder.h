@@ -14,8 +14,5 @@ struct folder {
 
 /* Fails if `path` is taken by other than an empty folder; with `force`, by other than a folder. */
 int folder_claim(struct folder *folder, const char *path, bool force, struct error *err);
-/*
- * `name` is relative, and the folders in it are made. If it ends in a slash, there is no file. A
- * file of that name is replaced.
- */
+/* `name` is relative, and the folders in it are made. A file of that name is replaced. */
 int folder_put(struct folder *folder, const char *name, struct bytes bytes, struct error *err);

@@ -78,7 +78,7 @@ static int depends_on_earlier(const struct setting *setting, struct recipe *reci
 	return stale;
 }
 
-static void note_injections(const struct setting *setting, const struct build *build)
+static void note_additions(const struct setting *setting, const struct build *build)
 {
 	struct account account = build_account(reader_run(setting->reader), setting->scene->device,
 					       build, setting->arena);
@@ -114,7 +114,7 @@ static void note_builds(const struct setting *setting, const struct recipe *reci
 	else if (recipe->recorded->form == FORM_BINARY)
 		notes_add(setting->notes, "the application loaded a binary; this builds the source "
 					  "that it came from");
-	note_injections(setting, recipe->used);
+	note_additions(setting, recipe->used);
 	for (size_t i = 0; i < recipe->object_count; i++)
 		note_builds(setting, recipe->objects[i]);
 }
@@ -237,6 +237,19 @@ static int apply_expectation(const struct setting *setting, size_t index)
 	return 0;
 }
 
+/* A kernel that writes what is there already cannot be told from one that does not run. */
+static void note_if_idle(const struct setting *setting)
+{
+	const struct scene *scene = setting->scene;
+
+	for (size_t i = 0; i < scene->job.block_count; i++)
+		if (!bytes_equal(scene->blocks[i].before, scene->blocks[i].after))
+			return;
+	notes_add(setting->notes,
+		  "a launch that left its memory as it was also passes on a device that writes "
+		  "nothing; an earlier one of its kernel may be a better test");
+}
+
 static int find_results(const struct setting *setting)
 {
 	const struct command *command = setting->command;
@@ -256,6 +269,7 @@ static int find_results(const struct setting *setting)
 	for (size_t i = 0; i < command->argument_count; i++)
 		if (command->arguments[i].memory && apply_expectation(setting, i) < 0)
 			return -1;
+	note_if_idle(setting);
 	return 0;
 }
 

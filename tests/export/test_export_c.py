@@ -80,6 +80,40 @@ def test_the_last_bytes_of_an_odd_size_count(tmp_path, oclgrind):
     assert "a[1]: got 0x00, expected 0x01" in result.stdout
 
 
+def test_the_largest_of_many_errors_is_shown(tmp_path, oclgrind):
+    capture = record_kernel(
+        tmp_path, "kernel void k(global int2 *a) {a[get_global_id(0)] = 4;}",
+        np.zeros((16, 2), np.int32), on=oclgrind)
+    export(capture, "c", tmp_path / "bug")
+    wrong = np.full((16, 2), 5, np.int32)
+    wrong[13, 1] = -70
+    wrong.tofile(tmp_path / "bug/data/arg0.after")
+    result = make(tmp_path / "bug", "run", on=oclgrind, status=2)
+    assert result.stdout.splitlines()[-3:] == [
+        "  and 24 more in a; the largest error:",
+        "  a[13].y: got 4, expected -70",
+        "FAIL: 32 values differ from the expected result"]
+
+
+def test_a_launch_that_changes_nothing_is_called_a_poor_test(tmp_path,
+                                                             oclgrind):
+    capture = record_kernel(tmp_path, "kernel void k(global int *a) {*a = 5;}",
+                            np.zeros(1, np.int32), launches=2, on=oclgrind)
+    first, second = export(capture, "c", tmp_path / "bug", "--launches",
+                           "0-")["launches"]
+    assert not first["notes"] and "writes nothing" in second["notes"][0]
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_compilers_have_no_warning(tmp_path, compiler):
+    capture = record_scenario(tmp_path, "pointers", "inside-value", "coarse")
+    export(capture, "c", tmp_path / "bug", "--launches", 0, "--ulp", 1)
+    result = make(tmp_path / "bug", "run", "CPPFLAGS=-O2 -Wshadow",
+                  f"CC={harness.need_command(compiler)}")
+    assert "PASS" in result.stdout
+
+
 def test_choosing_the_device(built, oclgrind):
     make(built, "run", "DEVICE=oclGRIND sim", on=oclgrind)
     for wanted in "absent", "1":
@@ -173,8 +207,24 @@ def test_includes_once_the_originals_are_gone(tmp_path, runtime):
         cwd=root / "work", on=runtime)
     shutil.rmtree(root)
     export(capture, "c", tmp_path / "first")
+    assert all(path.is_file() or any(path.iterdir())
+               for path in (tmp_path / "first").rglob("*"))
     assert_passes((tmp_path / "first").rename(tmp_path / "sent away"),
                   on=runtime)
+
+
+@pytest.mark.parametrize("runtime", ["oclgrind", long(DEFAULT), long("intel")])
+def test_a_librarys_headers_need_no_working_directory(tmp_path, runtime):
+    for name in "library", "work":
+        (tmp_path / name).mkdir()
+    (tmp_path / "library/layout.h").write_text("#define STEP 3\n")
+    capture = record_scenario(
+        tmp_path, "building", "given", '#include "layout.h"' + ADVANCE,
+        f"-I {tmp_path}/library", cwd=tmp_path / "work", on=runtime)
+    shutil.rmtree(tmp_path / "library")
+    export(capture, "c", tmp_path / "bug")
+    assert not list((tmp_path / "bug").rglob("work"))
+    assert_passes(tmp_path / "bug", on=runtime)
 
 
 def test_injected_flags_are_part_of_it(tmp_path, oclgrind):

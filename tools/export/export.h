@@ -27,6 +27,8 @@ struct exporter {
 	uint64_t exported, refused, partial;
 	/* "launch 3 (scale)", for the first that was exported. */
 	const char *first;
+	/* What its reproducer takes for the right result, or NULL. */
+	const char *expectation;
 	/* Lines for the reader; the lists are cut short. */
 	struct notes refusals, notes, arrays;
 	uint64_t array_count;

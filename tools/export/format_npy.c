@@ -42,9 +42,11 @@ static void list_array(struct writing *writing, const struct subject *subject, c
 			arena_printf(arena, "%s%s%" PRIu64, lengths, i ? ", " : "", npy->shape[i]));
 	}
 	writing->exporter->array_count++;
-	notes_add(&writing->exporter->arrays, "%-40s %s (%s)%s%s%s%s", file, npy->dtype, lengths,
-		  npy->channels ? " " : "", npy->channels ? npy->channels : "",
-		  type_is_guessed(subject->origin) ? ", type guessed" : "", remark);
+	/* Values would crowd out the arrays. */
+	if (strcmp(moment, "value") != 0)
+		notes_add(&writing->exporter->arrays, "%-40s %s (%s)%s%s%s%s", file, npy->dtype,
+			  lengths, npy->channels ? " " : "", npy->channels ? npy->channels : "",
+			  type_is_guessed(subject->origin) ? ", type guessed" : "", remark);
 	json_append(writing->arrays,
 		    json_pack("{ss so so ss so ss ss so so}", "file", file, "arg",
 			      subject->argument < 0 ? json_null() : json_integer(subject->argument),

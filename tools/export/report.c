@@ -69,16 +69,19 @@ static void print_headline(const struct exporter *exporter)
 static void print_text(const struct exporter *exporter)
 {
 	const char *const *advice = exporter->request->format->advice;
+	size_t shown = MIN(exporter->arrays.count, MOST_ARRAYS);
 
 	print_headline(exporter);
-	for (size_t i = 0; i < MIN(exporter->arrays.count, MOST_ARRAYS); i++) {
+	for (size_t i = 0; i < shown; i++) {
 		fputs("  ", stdout);
 		print_line(stdout, exporter->arrays.items[i]);
 		putchar('\n');
 	}
-	if (exporter->array_count > MOST_ARRAYS)
+	if (exporter->array_count > shown)
 		printf("  and %s more; --json lists all\n",
-		       number_grouped(exporter->array_count - MOST_ARRAYS).text);
+		       number_grouped(exporter->array_count - shown).text);
+	if (exporter->expectation)
+		print_field("Expects", "%s", exporter->expectation);
 	for (size_t i = 0; i < exporter->notes.count; i++)
 		print_field("Note", "%s", exporter->notes.items[i]);
 	if (!advice[0])

@@ -41,6 +41,8 @@ bool draft_uses_svm(const struct draft *draft);
 const char *draft_image(struct draft *draft, const char *name, const struct image *image,
 			uint64_t flags, const char *parent, const char *pixels);
 
+/* What it takes for the right result, in words. */
+const char *draft_expectation(const struct draft *draft);
 /* The texts of layout.h and README. */
 struct bytes draft_layout(struct draft *draft);
 struct bytes draft_readme(struct draft *draft, const struct notes *notes);

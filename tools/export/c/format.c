@@ -110,6 +110,9 @@ static int add_launch(struct exporter *exporter, const struct pick *pick, struct
 		fprintf(state->makefile.out, "LAUNCHES += %s\n", folder);
 	}
 	json_set(entry->details, "folder", json_string(folder));
+	if (!exporter->expectation)
+		exporter->expectation =
+			must(arena_strdup(&exporter->arena, draft_expectation(&draft)));
 	write_reproducer(&draft, &entry->notes);
 	return draft.has_failed ? -1 : 0;
 }

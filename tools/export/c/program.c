@@ -11,8 +11,9 @@ struct step {
 	const char *variable, *stem;
 	/*
 	 * Included files lie at their recorded paths below a folder, and the compiler runs in the
-	 * recorded directory there. Flags reach that folder by climbing up. An #include may be in
-	 * any file, so it names the folder instead, whose parent is then searched.
+	 * recorded directory there if that matters. Flags reach that folder by climbing up. An
+	 * #include may be in any file, so it names the folder instead, whose parent is then
+	 * searched.
 	 */
 	struct mirror for_texts, for_flags;
 	bool has_absolute_includes;
@@ -26,21 +27,67 @@ static struct bytes redirected(struct step *step, struct bytes text)
 	return changed;
 }
 
+static bool lies_in(const char *file, const char *folder)
+{
+	size_t length = strlen(folder);
+
+	return strncmp(file, folder, length) == 0 && (length == 1 || file[length] == '/');
+}
+
+static bool is_found_by_absolute_path(const struct recipe *recipe, const char *file)
+{
+	bool is_found = false;
+
+	for (size_t i = 0; i < recipe->flags.count; i++) {
+		const struct flag *flag = &recipe->flags.items[i];
+
+		if (!flag->value || strcmp(flag->name, "-D") == 0)
+			continue;
+		if (flag->value[0] != '/')
+			return false;
+		is_found |= lies_in(file, flag->value);
+	}
+	return is_found && !lies_in(file, recipe->used->directory);
+}
+
+/* Where the compiler must run: "/" will often do. NULL if it needs no files. */
+static const char *directory_for(const struct recipe *recipe)
+{
+	const struct build *build = recipe->used;
+	const char *directory = NULL;
+
+	for (size_t i = 0; i < build->input_count; i++) {
+		if (build->inputs[i].role != INPUT_FILE)
+			continue;
+		if (!is_found_by_absolute_path(recipe, build->inputs[i].name))
+			return build->directory;
+		directory = "/";
+	}
+	return directory;
+}
+
+/* Git and some archivers drop a folder that is empty. */
+static void keep_folder(struct draft *draft, const char *root, const char *name)
+{
+	draft_file(draft, draft_text(draft, "%s%s/.keep", root, name), (struct bytes){0});
+}
+
 static void put_includes(struct step *step)
 {
 	struct draft *draft = step->draft;
 	const struct build *build = step->recipe->used;
 	const char *root = draft_text(draft, "%s-includes", step->stem), *up = ".";
+	const char *directory = step->recipe->mirror.root ? directory_for(step->recipe) : NULL;
 
-	if (!step->recipe->mirror.root)
+	if (!directory)
 		return;
-	for (const char *at = build->directory; at[1]; at++)
+	for (const char *at = directory; at[1]; at++)
 		if (*at == '/')
 			up = up[1] ? draft_text(draft, "%s/..", up) : "..";
-	step->for_texts =
-		(struct mirror){build, root, draft_text(draft, "%s%s/", root, build->directory)};
+	step->for_texts = (struct mirror){build, root, draft_text(draft, "%s%s", root, directory)};
 	step->for_flags = (struct mirror){build, .root = up};
-	draft_file(draft, step->for_texts.directory, (struct bytes){0});
+	if (directory[1])
+		keep_folder(draft, root, directory);
 	for (size_t i = 0; i < build->input_count; i++) {
 		const struct build_input *input = &build->inputs[i];
 
@@ -48,8 +95,7 @@ static void put_includes(struct step *step)
 			draft_file(draft, draft_text(draft, "%s%s", root, input->name),
 				   redirected(step, input->data));
 		if (input->role == INPUT_DIRECTORY)
-			draft_file(draft, draft_text(draft, "%s%s/", root, input->name),
-				   (struct bytes){0});
+			keep_folder(draft, root, input->name);
 	}
 }
 

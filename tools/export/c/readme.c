@@ -22,13 +22,14 @@ static void print_item(FILE *out, const char *label, const char *text)
 	fputc('\n', out);
 }
 
-static const char *expectation_text(const struct draft *draft)
+const char *draft_expectation(const struct draft *draft)
 {
 	if (draft->scene->pick->no_results)
 		return "that the launch ends";
 	return draft_text(draft, "%s, %s",
 			  draft->scene->has_expectation ? "results given by the sender"
-							: "what the recorded device computed",
+							: draft_text(draft, "what %s computed",
+								     draft->scene->device->name),
 			  tolerance_is_given(draft->tolerance) ? "within the tolerance in main.c"
 							       : "bit for bit");
 }
@@ -62,7 +63,7 @@ struct bytes draft_readme(struct draft *draft, const struct notes *notes)
 	if (*scene->recipe->options)
 		print_item(out, "Options", scene->recipe->options);
 	print_item(out, "Recorded", device_text(scene->device, draft->arena));
-	print_item(out, "Expected", expectation_text(draft));
+	print_item(out, "Expected", draft_expectation(draft));
 	for (size_t i = 0; i < notes->count; i++)
 		print_item(out, "Note", notes->items[i]);
 	fputs(usage, out);

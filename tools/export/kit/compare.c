@@ -18,6 +18,10 @@ struct walk {
 	const struct view *view;
 	const unsigned char *got, *expected;
 	size_t wrong;
+	/* The largest error so far, and its offset. A second walk prints that value alone. */
+	double worst;
+	size_t worst_at;
+	bool is_second;
 };
 
 /* One step of the way from an element to a value: a member, a lane or an index. */
@@ -73,26 +77,29 @@ static uint64_t steps_between(const struct type *type, uint64_t a, uint64_t b)
 	return a > b ? a - b : b - a;
 }
 
+/* Infinite if either is no finite number. */
+static double error_of(const struct type *type, uint64_t got, uint64_t expected)
+{
+	if (type->kind != FLOAT)
+		return (double)steps_between(type, got, expected);
+
+	double error = fabs(float_of(type->size, got) - float_of(type->size, expected));
+	return isnan(error) ? INFINITY : error;
+}
+
 static bool is_tolerated(const struct type *type, uint64_t got, uint64_t expected)
 {
-	uint64_t steps = steps_between(type, got, expected);
-	double error = (double)steps, reference = (double)steps_between(type, expected, 0);
+	double error = error_of(type, got, expected), reference = error_of(type, expected, 0);
+	double unit = type->normalized ? 1 / (double)(mask_of(type) >> (type->kind == SIGNED)) : 1;
 	bool is_real = type->kind == FLOAT || type->normalized;
 
-	if (type->kind == FLOAT) {
-		double number = float_of(type->size, got);
-
-		reference = float_of(type->size, expected);
-		if (!isfinite(number) || !isfinite(reference))
-			return isnan(number) && isnan(reference) &&
-			       (tolerance.has_ulp || tolerance.has_rel || tolerance.has_abs);
-		error = fabs(number - reference);
-	}
-
-	double unit = type->normalized ? 1 / (double)(mask_of(type) >> (type->kind == SIGNED)) : 1;
-	return (is_real && tolerance.has_ulp && steps <= tolerance.ulp) ||
+	if (isinf(error))
+		return isnan(float_of(type->size, got)) && isnan(float_of(type->size, expected)) &&
+		       (tolerance.has_ulp || tolerance.has_rel || tolerance.has_abs);
+	return (is_real && tolerance.has_ulp &&
+		steps_between(type, got, expected) <= tolerance.ulp) ||
 	       (is_real && tolerance.has_rel &&
-		(error == 0 || error / fabs(reference) <= tolerance.rel)) ||
+		(error == 0 || error / reference <= tolerance.rel)) ||
 	       (type->kind != BYTE && type->kind != POINTER && tolerance.has_abs &&
 		error * unit <= tolerance.abs);
 }
@@ -150,19 +157,24 @@ static void compare_number(struct walk *walk, const struct type *type, size_t of
 	uint64_t got = bits_at(type, walk->got + offset);
 	uint64_t expected = bits_at(type, walk->expected + offset);
 
-	if (got == expected)
+	if (got == expected || (walk->is_second && offset != walk->worst_at))
 		return;
 	if (!walk->view->exact && is_tolerated(type, got, expected)) {
 		tolerated_total++;
 		return;
 	}
-	if (walk->wrong++ >= MOST_SHOWN)
+
+	double error = error_of(type, got, expected);
+	if (!walk->wrong++ || error > walk->worst) {
+		walk->worst = error;
+		walk->worst_at = offset;
+	}
+	if (walk->wrong > MOST_SHOWN && !walk->is_second)
 		return;
 	print_place(walk->view, offset, path);
 	print_value(": got ", type, got);
 	print_value(", expected ", type, expected);
-	if (type->kind == FLOAT && isfinite(float_of(type->size, got)) &&
-	    isfinite(float_of(type->size, expected)) &&
+	if (type->kind == FLOAT && isfinite(error) &&
 	    steps_between(type, got, expected) <= MOST_ULP)
 		printf(", %" PRIu64 " ULP apart", steps_between(type, got, expected));
 	putchar('\n');
@@ -194,16 +206,22 @@ static void compare_value(struct walk *walk, const struct type *type, size_t off
 void compare(const struct view *views, const void *got, const void *expected)
 {
 	for (const struct view *view = views; view->name; view++) {
-		struct walk walk = {view, (const unsigned char *)got + view->offset,
-				    (const unsigned char *)expected + view->offset, 0};
+		struct walk walk = {.view = view,
+				    .got = (const unsigned char *)got + view->offset,
+				    .expected = (const unsigned char *)expected + view->offset};
 
 		if (memcmp(walk.got, walk.expected, view->size) == 0)
 			continue;
 		for (size_t offset = 0; offset < view->size; offset += view->type->size)
 			compare_value(&walk, view->type, offset, NULL);
-		if (walk.wrong > MOST_SHOWN)
-			printf("  and %zu more in %s\n", walk.wrong - MOST_SHOWN, view->name);
 		wrong_total += walk.wrong;
+		if (walk.wrong <= MOST_SHOWN)
+			continue;
+		printf("  and %zu more in %s; the largest error:\n", walk.wrong - MOST_SHOWN,
+		       view->name);
+		walk.is_second = true;
+		compare_value(&walk, view->type, walk.worst_at - walk.worst_at % view->type->size,
+			      NULL);
 	}
 }
 

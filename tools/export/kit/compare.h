@@ -54,7 +54,7 @@ struct tolerance {
 
 extern struct tolerance tolerance;
 
-/* `views` ends in one without a name. Prints the first differences. */
+/* `views` ends in one without a name. Prints the first differences, and the largest. */
 void compare(const struct view *views, const void *got, const void *expected);
 /* Prints the last line, and returns the exit status. */
 int verdict(void);

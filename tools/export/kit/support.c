@@ -251,7 +251,13 @@ void *read_image(cl_mem image, size_t width, size_t height, size_t depth, size_t
 cl_mem sub_buffer(cl_mem buffer, size_t offset, size_t size)
 {
 	cl_buffer_region region = {offset, size};
+	cl_uint bits = 0;
 
+	clGetDeviceInfo(device, CL_DEVICE_MEM_BASE_ADDR_ALIGN, sizeof bits, &bits, NULL);
+	if (bits && 8 * offset % bits)
+		printf("Warning:  a sub-buffer starts at byte %zu, but this device wants multiples "
+		       "of %u\n",
+		       offset, bits / 8);
 	free(read_buffer(buffer, 1));
 	return CREATE(clCreateSubBuffer, buffer, CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION,
 		      &region);
