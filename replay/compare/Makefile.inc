@@ -5,8 +5,9 @@ libreplay_a_SOURCES += \
 	replay/compare/expect_text.c \
 	replay/compare/gravity.h \
 	replay/compare/judge.c replay/compare/judge.h \
+	replay/compare/judgement.c \
 	replay/compare/magnitude.c replay/compare/magnitude.h \
-	replay/compare/order.c \
+	replay/compare/parties.c replay/compare/parties.h \
 	replay/compare/rule.c replay/compare/rule.h \
 	replay/compare/source.c replay/compare/source.h \
 	replay/compare/spread.c replay/compare/spread.h \

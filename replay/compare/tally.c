@@ -7,11 +7,6 @@
 
 const uint64_t ulp_bucket_limits[ULP_BUCKETS] = {0, 1, 2, 4, 16, 256, 65536, UINT64_MAX};
 
-static bool tolerance_given(const struct tolerance *tolerance)
-{
-	return tolerance->has_ulp || tolerance->has_rel || tolerance->has_abs;
-}
-
 /* For values of which at least one is NaN or infinite. Returns whether they pass. */
 static bool add_special(struct tally *tally, const struct spot *spot, double reference,
 			double other)
@@ -20,7 +15,7 @@ static bool add_special(struct tally *tally, const struct spot *spot, double ref
 
 	if (isnan(reference) && isnan(other)) {
 		result->nan_payloads++;
-		return tolerance_given(tally->tolerance);
+		return tolerance_is_given(tally->tolerance);
 	}
 	if (isfinite(other)) {
 		++*(isnan(reference) ? &result->lost_nan : &result->lost_inf);

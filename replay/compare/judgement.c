@@ -1,6 +1,7 @@
-/* Which of two differences is worse. */
+/* Gathers differences into a judgement, the worst first. */
 #include <stdlib.h>
 
+#include "base/must.h"
 #include "replay/compare/judge.h"
 
 /*
@@ -10,6 +11,8 @@
 #define EXACT_WEIGHT 1e-3
 
 #define LARGER_FIRST(a, b) (((a) < (b)) - ((a) > (b)))
+
+const char *const verdict_names[VERDICTS] = {"identical", "close", "diverged", "failed", "skipped"};
 
 double comparison_weight(const struct comparison *comparison)
 {
@@ -39,6 +42,18 @@ int difference_order(const struct difference *a, const struct difference *b)
 		if (orders[i])
 			return orders[i];
 	return 0;
+}
+
+void judgement_add(struct judgement *judgement, const struct difference *difference,
+		   const char *reason, struct arena *arena)
+{
+	if (verdict_rank(difference->verdict) > verdict_rank(judgement->verdict)) {
+		judgement->verdict = difference->verdict;
+		judgement->reason = reason;
+	}
+	judgement->differences = must(
+		arena_grow(arena, judgement->differences, judgement->count, sizeof *difference));
+	judgement->differences[judgement->count++] = *difference;
 }
 
 static int by_severity(const void *first, const void *second)
