@@ -4,15 +4,18 @@
  * into the file that POSING_COUNTS names. With POSING_REFUSES=memory it has no room for the shim's
  * buffers; with POSING_REFUSES=truth its compiler gets the digest kernel wrong.
  *
- * For replay, which uses no loader, it is also a driver: the one that POSING_DRIVER names.
+ * For replay, which uses no loader, it is also a driver: the one that POSING_DRIVER names. With
+ * POSING_REFUSES=company it then admits one process at a time, as a cluster's GPUs often do.
  */
 /* link: -ldl */
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 
 #include "base/macro.h"
 #include "tests/programs/support/layer.h"
@@ -110,6 +113,19 @@ static cl_int finish(cl_command_queue queue)
 	return below->clFinish(queue);
 }
 
+static cl_context create_context(const cl_context_properties *properties, cl_uint count,
+				 const cl_device_id *devices,
+				 void (*callback)(const char *, const void *, size_t, void *),
+				 void *data, cl_int *status)
+{
+	if (!refuses("company") ||
+	    flock(open(getenv("POSING_COUNTS"), O_RDONLY | O_CREAT | O_CLOEXEC, 0600),
+		  LOCK_EX | LOCK_NB) == 0)
+		return below->clCreateContext(properties, count, devices, callback, data, status);
+	*status = CL_DEVICE_NOT_AVAILABLE;
+	return NULL;
+}
+
 cl_int clIcdGetPlatformIDsKHR(cl_uint count, cl_platform_id *platforms, cl_uint *count_out)
 {
 	void *(*look_up)(const char *);
@@ -127,6 +143,7 @@ cl_int clIcdGetPlatformIDsKHR(cl_uint count, cl_platform_id *platforms, cl_uint 
 		clInitLayer(offsetof(cl_icd_dispatch, clCloneKernel) / sizeof(void *), *table,
 			    &entries, table);
 		own.clFinish = finish;
+		own.clCreateContext = create_context;
 	}
 	return status;
 }
