@@ -12,6 +12,8 @@ struct tolerance {
 	bool has_ulp, has_rel, has_abs;
 	uint64_t ulp;
 	double rel, abs;
+	/* Values whose bits are small integers on both sides are judged as those. */
+	bool suspects_integers;
 };
 
 static inline bool tolerance_is_given(const struct tolerance *tolerance)

@@ -86,13 +86,13 @@ static void add_unmeasured(struct judging *judging, struct difference *differenc
 static int compare_subject(struct judging *judging, struct difference *difference,
 			   struct compared_side reference)
 {
-	static const struct tolerance none;
+
 	const struct subject *subject = &difference->subject;
 	const struct comparison *comparison = &difference->comparison;
 	struct unmeasured unmeasured;
 	/* If the look of the data misleads, a small error of a float is any error of a byte. */
-	const struct tolerance *tolerance =
-		subject->origin == FROM_DATA ? &none : &judging->judge->tolerance;
+	struct tolerance tolerance =
+		subject->origin == FROM_DATA ? (struct tolerance){0} : judging->judge->tolerance;
 	struct compared_side other = {judging->other, subject->offset};
 	struct sieve *sieve = NULL;
 	int found = judging->opponent
@@ -105,10 +105,11 @@ static int compare_subject(struct judging *judging, struct difference *differenc
 	found = compare_unmeasured(reference, other, subject->size, sieve, &unmeasured,
 				   judging->arena, judging->err);
 	if (found > 0 && unmeasured.bytes)
-		add_unmeasured(judging, difference, &unmeasured, tolerance);
+		add_unmeasured(judging, difference, &unmeasured, &tolerance);
 	if (found)
 		return MIN(found, 0);
-	if (compare_sieved(subject->type, reference, other, subject->size, tolerance, sieve,
+	tolerance.suspects_integers = subject->takes_integers;
+	if (compare_sieved(subject->type, reference, other, subject->size, &tolerance, sieve,
 			   &difference->comparison, judging->arena, judging->err) < 0)
 		return -1;
 	if (!comparison->differing && !comparison->differing_padding)

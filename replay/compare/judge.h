@@ -53,6 +53,8 @@ struct subject {
 	/* Why the source did not give the type, if it did not. */
 	const char *problem;
 	bool is_const;
+	/* The kernel also casts it to a pointer to integers. */
+	bool takes_integers;
 	/* The root memory object; the launch's access, and the bytes within that. */
 	uint64_t memory, access, offset, size;
 	/* All zeros unless it is an image. */

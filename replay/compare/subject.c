@@ -4,6 +4,7 @@
 #include "replay/compare/rule.h"
 #include "replay/types/guess.h"
 #include "replay/types/pixel.h"
+#include "replay/worker/relocate.h"
 
 /* Enough to guess from, and little enough to read for every launch. */
 #define SAMPLE_PIECES 4
@@ -77,6 +78,8 @@ static int choose_type(struct reader *reader, const struct command *launch,
 		subject->type =
 			parameter->reinterpreted ? type_without_padding(declared, arena) : declared;
 		subject->origin = parameter->origin;
+		subject->takes_integers =
+			cast && (cast->kind == TYPE_SIGNED || cast->kind == TYPE_UNSIGNED);
 	}
 	if (declared && (declared->size > 1 || parameter->never_cast))
 		return 0;
@@ -86,6 +89,27 @@ static int choose_type(struct reader *reader, const struct command *launch,
 		return guess_from_data(reader, launch, cast, subject, err);
 	subject->type = cast;
 	subject->origin = FROM_CAST;
+	return 0;
+}
+
+/*
+ * A pointer has no length. If the records point into their own bytes, other data may follow them
+ * in the allocation, and what would be the padding of further records is part of that.
+ */
+static int mind_payload(struct reader *reader, const struct command *launch, uint64_t address,
+			struct subject *subject, struct arena *arena, struct error *err)
+{
+	struct move own = {address + launch->accesses[subject->access].region.offset +
+				   subject->offset,
+			   .size = subject->size};
+	struct excerpt excerpt;
+
+	if (!address || !subject->type->has_pointers || !subject->type->has_padding)
+		return 0;
+	if (read_excerpt(reader, launch, subject, &excerpt, err) < 0)
+		return -1;
+	if (holds_pointers(excerpt.data, excerpt.size, &own, 1))
+		subject->type = type_without_padding(subject->type, arena);
 	return 0;
 }
 
@@ -130,7 +154,9 @@ int subject_of_argument(const struct judge *judge, struct types *types,
 	}
 	if (parameter->origin != FROM_SOURCE)
 		subject->problem = signature->problem;
-	return choose_type(types_reader(types), launch, parameter, subject, arena, err);
+	if (choose_type(types_reader(types), launch, parameter, subject, arena, err) < 0)
+		return -1;
+	return mind_payload(types_reader(types), launch, memory.address, subject, arena, err);
 }
 
 int subject_of_rest(struct types *types, const struct command *launch, uint64_t access,

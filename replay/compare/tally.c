@@ -73,7 +73,15 @@ static bool add_finite(struct tally *tally, const struct spot *spot, double refe
 	       (is_number && allowed->has_abs && abs <= allowed->abs);
 }
 
-void tally_add(struct tally *tally, const struct spot *spot)
+/* As a float it would be a denormal or an odd NaN, which pass almost any tolerance. */
+static bool is_small_integer(const struct type *leaf, uint64_t bits)
+{
+	int64_t value = value_signed(leaf, bits), bound = (int64_t)value_smallest_normal(leaf) / 2;
+
+	return value > -bound && value < bound;
+}
+
+static void add_value(struct tally *tally, const struct spot *spot)
 {
 	struct comparison *result = tally->result;
 	double reference = value_number(spot->leaf, spot->reference);
@@ -93,6 +101,17 @@ void tally_add(struct tally *tally, const struct spot *spot)
 	result->beyond_tolerance += isfinite(reference) && isfinite(other)
 					    ? !add_finite(tally, spot, reference, other)
 					    : !add_special(tally, spot, reference, other);
+}
+
+void tally_add(struct tally *tally, const struct spot *spot)
+{
+	struct spot seen = *spot;
+
+	if (tally->tolerance->suspects_integers && spot->leaf->kind == TYPE_FLOAT &&
+	    is_small_integer(spot->leaf, spot->reference) &&
+	    is_small_integer(spot->leaf, spot->other))
+		seen.leaf = type_scalar(TYPE_SIGNED, spot->leaf->size);
+	add_value(tally, &seen);
 }
 
 struct sample sample_at(const struct type *type, const struct spot *spot, struct arena *arena)

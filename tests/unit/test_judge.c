@@ -121,6 +121,44 @@ static void padding_counts_only_if_the_kernel_casts(void **state)
 	assert_int_equal(judged().verdict, VERDICT_DIVERGED);
 }
 
+static void data_behind_a_header_is_no_padding(void **state)
+{
+	struct launch_plan plan = {"struct header { global float *data; int count; };\n"
+				   "kernel void k(global struct header *h) { h->data[3] = 1; }",
+				   .arguments = {{ARG_POINTER}}, .count = 1, .address = 1 << 20};
+
+	nudge(7);
+	open_plan(plan);
+	assert_int_equal(judged().verdict, VERDICT_IDENTICAL);
+
+	uint64_t behind = plan.address + 16;
+	memcpy(recorded, &behind, sizeof behind);
+	memcpy(replayed, &behind, sizeof behind);
+	open_plan(plan);
+	assert_int_equal(judged().verdict, VERDICT_DIVERGED);
+}
+
+static void integers_among_floats_are_not_rounding(void **state)
+{
+	static const int32_t counts[][2] = {{3, 4}, {-3, -4}, {0, 1}};
+
+	assert_done(judge_set_ulp(&judge, "4", &err));
+	nudge(5);
+	for (size_t i = 0; i < COUNT_OF(counts); i++) {
+		memcpy(recorded, &counts[i][0], sizeof(float));
+		memcpy(replayed, &counts[i][1], sizeof(float));
+		open_plan((struct launch_plan){
+			"kernel void k(global float *a) { *(global int *)a = 1; }", .count = 1});
+
+		struct judgement got = judged();
+		assert_int_equal(got.verdict, VERDICT_DIVERGED);
+		assert_int_equal(got.differences->comparison.beyond_tolerance, 1);
+	}
+	open_plan((struct launch_plan){
+		"kernel void k(global float *a) { *(global float4 *)a = 1; }", .count = 1});
+	assert_int_equal(judged().verdict, VERDICT_CLOSE);
+}
+
 static void guesses_are_marked_and_can_be_overridden(void **state)
 {
 	static const struct {
@@ -228,6 +266,8 @@ int main(void)
 		cmocka_unit_test_setup(overlaps_and_gaps_all_count, reset),
 		cmocka_unit_test_setup(a_pointer_ends_at_the_next_of_another_type, reset),
 		cmocka_unit_test_setup(padding_counts_only_if_the_kernel_casts, reset),
+		cmocka_unit_test_setup(data_behind_a_header_is_no_padding, reset),
+		cmocka_unit_test_setup(integers_among_floats_are_not_rounding, reset),
 		cmocka_unit_test_setup(guesses_are_marked_and_can_be_overridden, reset),
 		cmocka_unit_test(pixels_are_not_guessed_to_be_floats),
 		cmocka_unit_test_setup(images_are_compared_by_channel, reset),

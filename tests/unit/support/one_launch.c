@@ -60,7 +60,11 @@ static struct argument put_argument(struct writer *writer, const struct launch_p
 static void put_launch(struct writer *writer, const struct launch_plan *plan)
 {
 	struct bytes bytes = plan->memory.data ? plan->memory : (struct bytes){"0123456", 8};
-	struct memory root = {.id = 1, .context = 1, .size = bytes.size, .image = plan->image};
+	struct memory root = {.id = 1,
+			      .context = 1,
+			      .size = bytes.size,
+			      .address = plan->address,
+			      .image = plan->image};
 	struct access access = {1, ACCESS_BOTH, region_range(0, bytes.size)};
 	struct argument arguments[MOST_ARGUMENTS];
 	struct command command = {

@@ -15,6 +15,8 @@ struct launch_plan {
 	/* The memory before and after the launch. */
 	struct bytes memory;
 	struct image image;
+	/* Of memory behind an ARG_POINTER. */
+	uint64_t address;
 };
 
 struct one_launch {
