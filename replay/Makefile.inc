@@ -13,6 +13,7 @@ libreplay_a_SOURCES += \
 	replay/common/map.c replay/common/map.h \
 	replay/common/notes.c replay/common/notes.h \
 	replay/common/scratch.c replay/common/scratch.h \
+	replay/common/text.c replay/common/text.h \
 	replay/device/catalog.c replay/device/catalog.h \
 	replay/device/choose.c \
 	replay/device/icd.c replay/device/icd.h \

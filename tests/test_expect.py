@@ -43,6 +43,7 @@ FITTING = {
     "quoted.csv": '"1,5","-2,25"\n"1000,125","0,1"\n"0","7"\n',
     "pandas.csv": ",out\n" + "".join(
         f"{row},{line}\n" for row, line in enumerate(LINES.split())),
+    "unnamed.csv": ",0,1\n0,1.5,-2.25\n1,1000.125,0.1\n2,0,7\n",
     "listed.txt": "1.500, -2.250,\n1000.125, 0.100,\n0.000, 7.000,\n",
     "printed": "[1.5 -2.25 1.000125e+03\n 1e-1 -0. 7.]",
     "memory.bin": RESULT.tobytes(),

@@ -3,10 +3,11 @@
  * alone, so the text is read in each dialect, and every reading that makes sense is kept.
  */
 #include <ctype.h>
-#include <iconv.h>
+
 #include <stdlib.h>
 
 #include "base/must.h"
+#include "replay/common/text.h"
 #include "replay/compare/expect.h"
 
 #define SEPARATORS " \t;|[](){}"
@@ -41,33 +42,6 @@ struct table {
 	const char *bad_word;
 	struct arena *arena;
 };
-
-/* The text as UTF-8 without its byte order mark; NULL if it is no text. */
-static const char *decode(struct bytes file, struct arena *arena)
-{
-	const char *text = file.data;
-	size_t size = file.size;
-
-	if (!strncmp(text, "\xff\xfe", 2) || !strncmp(text, "\xfe\xff", 2)) {
-		size_t room = 2 * size, left = size;
-		char *in = (char *)text, *start = must(arena_alloc(arena, room + 1, 1)),
-		     *out = start;
-		iconv_t converter = iconv_open("UTF-8", "UTF-16");
-
-		if (converter == (iconv_t)-1)
-			return NULL;
-		iconv(converter, &in, &left, &out, &room);
-		iconv_close(converter);
-		if (left)
-			return NULL;
-		text = start;
-		size = (size_t)(out - start);
-	}
-	for (size_t i = 0; i < size; i++)
-		if (iscntrl((unsigned char)text[i]) && !isspace((unsigned char)text[i]))
-			return NULL;
-	return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text;
-}
 
 /* Whether the mark at `at` stands between thousands. */
 static bool groups_thousands(const char *word, const char *at)
@@ -153,11 +127,19 @@ static const char *read_line(struct table *table, const char *line, const char *
 	return NULL;
 }
 
+/* pandas numbers the columns that have no names, and leaves that of its row numbers empty. */
+static bool numbers_columns(const char *line)
+{
+	return strncmp(line, ",0", 2) == 0 && strchr(",\r\n", line[2]);
+}
+
 static void read_table(struct table *table, const char *text)
 {
 	for (size_t line = 1; *text; line++) {
 		size_t length = strcspn(text, "\r\n");
-		const char *word = read_line(table, text, text + length);
+		const char *word = line == 1 && numbers_columns(text)
+					   ? ",0"
+					   : read_line(table, text, text + length);
 
 		if (word && table->rows) {
 			table->bad_line = line;
@@ -234,7 +216,7 @@ static bool is_likely(const struct table *table)
 
 int text_load(struct expectation *expectation, struct bytes file, struct arena *arena)
 {
-	const char *text = decode(file, arena);
+	const char *text = text_decode(file, arena);
 	size_t furthest = 0;
 
 	if (!text)

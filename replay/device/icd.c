@@ -10,6 +10,7 @@
 
 #include "base/file.h"
 #include "base/must.h"
+#include "replay/common/text.h"
 
 struct search {
 	struct icds found;
@@ -35,19 +36,22 @@ static void read_icd_file(struct icd *icd, struct arena *arena)
 {
 	struct error err;
 	size_t size;
-	char *text = file_read(icd->origin, PATH_MAX, &size, arena, &err);
+	const char *text = file_read(icd->origin, PATH_MAX, &size, arena, &err);
 
 	if (!text) {
 		icd->problem = must(arena_strdup(arena, strrchr(err.text, ':') + 2));
+		return;
+	}
+	if (!(text = text_decode((struct bytes){text, size}, arena))) {
+		icd->problem = "it is not text";
 		return;
 	}
 	text += strspn(text, " \t\r\n");
 	size = strcspn(text, "\r\n");
 	while (size && isspace((unsigned char)text[size - 1]))
 		size--;
-	text[size] = '\0';
 	if (size)
-		icd->library = text;
+		icd->library = must(arena_copy(arena, text, size));
 	else
 		icd->problem = "it names no library";
 }

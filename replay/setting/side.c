@@ -8,6 +8,7 @@
 #include "base/number.h"
 #include "driver/describe.h"
 #include "replay/audit/account.h"
+#include "replay/common/text.h"
 #include "replay/program/sources.h"
 
 #define SOURCE_MAX_SIZE MIB(256)
@@ -53,6 +54,10 @@ int side_add_source(struct side *side, const char *text, struct arena *arena, st
 	edit.text.data = file_read(edit.path, SOURCE_MAX_SIZE, &edit.text.size, arena, err);
 	if (!edit.text.data)
 		return fail(err, "--source %s", err->text);
+
+	const char *decoded = text_decode(edit.text, arena);
+	if (decoded)
+		edit.text = (struct bytes){decoded, strlen(decoded)};
 	if (!edit.text.size)
 		return fail(err, "--source %s: the file is empty", edit.path);
 	side->edits = must(arena_grow(arena, side->edits, side->edit_count, sizeof edit));

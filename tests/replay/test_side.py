@@ -117,6 +117,15 @@ def test_edited_source(mixed, tmp_path):
     assert "no such kernel" in report["launches"][2]["reason"]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_files_from_windows(mixed, default_runtime, tmp_path, encoding):
+    source, icd = tmp_path / "edited.cl", tmp_path / "driver.icd"
+    source.write_text(KERNELS, encoding)
+    icd.write_text(default_runtime.library + "\r\n", encoding)
+    assert_identical(replay(mixed, "--source", source, "--icd", icd,
+                            "--launches", 0))
+
+
 def test_edited_source_among_several_programs(tmp_path):
     def write(name, kernel, step):
         path = tmp_path / name
