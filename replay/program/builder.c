@@ -57,21 +57,23 @@ struct outcome builder_build(struct builder *builder, struct worker *worker,
 		if (outcome.kind != OUTCOME_DONE)
 			return outcome;
 	}
-	result = MAP_GET(&builder->results, recipe->key, struct build_result);
 
+	struct arena *lasting = &builder->results.arena;
 	struct program_job job = job_for(recipe, &arena);
-	struct outcome *outcome = &result->outcome;
 	bool may_be_damaged = worker->launches;
-	*outcome = worker_build(worker, &job, limit_ns, &builder->results.arena);
-	if (outcome->log)
-		outcome->log =
-			mirror_restore(&recipe->mirror, outcome->log, &builder->results.arena);
-	if (outcome->reported)
-		outcome->reported =
-			mirror_restore(&recipe->mirror, outcome->reported, &builder->results.arena);
-	result->is_hopeless = outcome->kind != OUTCOME_DONE &&
-			      !(outcome->kind == OUTCOME_CRASHED && may_be_damaged);
-	return *outcome;
+	struct outcome outcome = worker_build(worker, &job, limit_ns, lasting);
+
+	if (outcome.log)
+		outcome.log = mirror_restore(&recipe->mirror, outcome.log, lasting);
+	if (outcome.reported)
+		outcome.reported = mirror_restore(&recipe->mirror, outcome.reported, lasting);
+	/* If it has been built before, a failure says something of this worker only. */
+	if (!result || result->outcome.kind != OUTCOME_DONE)
+		*MAP_GET(&builder->results, recipe->key, struct build_result) =
+			(struct build_result){outcome, outcome.kind != OUTCOME_DONE &&
+							       !(outcome.kind == OUTCOME_CRASHED &&
+								 may_be_damaged)};
+	return outcome;
 }
 
 const struct outcome *builder_outcome(const struct builder *builder, const struct recipe *recipe)

@@ -25,17 +25,30 @@ static int retry_crash(struct trial *trial, struct worker *worker, struct error 
 	return 0;
 }
 
-/* In a second process, so that the first keeps its programs if the difference is real. */
-static int confirm_difference(struct trial *trial, struct worker *worker, struct error *err)
+/*
+ * In a second process, so that the first keeps its programs. But a GPU may admit only one process,
+ * or have memory for only one.
+ */
+static int attempt_afresh(struct trial *trial, struct worker *worker, struct error *err)
 {
 	struct worker fresh = {worker->target, worker->stage, .profiling = worker->profiling};
+	int status = attempt(trial, &fresh, err);
+
+	worker_stop(&fresh);
+	if (status < 0 || trial->result->outputs || !worker->child.pid)
+		return status;
+	worker_stop(worker);
+	return attempt_afresh(trial, worker, err);
+}
+
+static int confirm_difference(struct trial *trial, struct worker *worker, struct error *err)
+{
 	struct launch_result *result = trial->result;
 	int status = 0;
 
 	trial->replayer->rechecks++;
 	for (unsigned i = 0; i < CONFIRMATIONS && status == 0; i++) {
-		status = attempt(trial, &fresh, err);
-		worker_stop(&fresh);
+		status = attempt_afresh(trial, worker, err);
 		if (result->verdict >= VERDICT_DIVERGED)
 			break;
 	}

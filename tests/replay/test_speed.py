@@ -40,12 +40,12 @@ def test_a_wild_kernel_harms_no_other_launch(pocl, tmp_path, mode):
 @pytest.fixture
 def as_gpu(pocl, tmp_path):
     """Replays on PoCL as if that had memory of its own."""
-    def replay_there(capture, *arguments, **options):
+    def replay_there(capture, *arguments, refuses=None, **options):
         counts = tmp_path / "counts"
         report = replay(
             capture, "--icd", program("libposing_as_gpu.so"), *arguments,
-            env={"POSING_DRIVER": pocl.library, "POSING_COUNTS": counts},
-            **options)
+            env={"POSING_DRIVER": pocl.library, "POSING_COUNTS": counts,
+                 "POSING_REFUSES": refuses}, **options)
         return report, int(counts.read_text().split()[0])
     return replay_there
 
@@ -57,6 +57,13 @@ def test_buffers_that_stay_on_a_device_are_kept_right(chains, as_gpu,
     assert_identical(as_gpu(capture)[0])
     assert (as_gpu(capture, *other, status=1)[0]["launches"]
             == replay(capture, *other, status=1)["launches"])
+
+
+def test_a_device_that_admits_one_process_still_diverges(mixed, as_gpu):
+    report, _ = as_gpu(mixed, "--add-flags", "-DFACTOR=4", refuses="company",
+                       status=1)
+    assert verdicts(report) == ["identical", "diverged", "identical",
+                                "identical", "diverged", "identical"]
 
 
 @pytest.mark.long
