@@ -26,6 +26,7 @@ const struct expectation *expectation_load(const char *path, struct arena *arena
 	file.data = file_read(path, MAX_FILE_SIZE, &file.size, arena, err);
 	if (!file.data)
 		return NULL;
+	expectation->digest = digest_of(file.data, file.size);
 
 	int is_npy = file.size ? npy_load(expectation, file, arena, err) : fail(err, "it is empty");
 	if (is_npy < 0) {

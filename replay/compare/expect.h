@@ -16,6 +16,7 @@ struct reading {
 
 struct expectation {
 	const char *path;
+	struct digest digest;
 	/* Set if the file may be the memory itself. */
 	struct bytes raw;
 	/* The type that a .npy file declares. */

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "replay/program/globals.h"
+#include "replay/run/agenda.h"
 
 struct entry {
 	struct portion portion;
@@ -19,6 +20,18 @@ static struct digest identity_of(const struct run *run)
 	digest_fold_text(&identity, run->host);
 	digest_fold_text(&identity, run->command_line);
 	return identity;
+}
+
+/* The survey skips the checksums, so damage could hide a selected launch from it. */
+static bool surely_selects_none(struct reader *reader, const struct selection *selection)
+{
+	struct agenda agenda = {reader, .selection = selection};
+	struct appointment *first;
+	struct error ignored;
+	int found = agenda_take(&agenda, &first, &ignored);
+
+	agenda_free(&agenda);
+	return found == 0;
 }
 
 static void look_at(struct entry *entry, const struct selection *selection, bool has_company)
@@ -38,7 +51,7 @@ static void look_at(struct entry *entry, const struct selection *selection, bool
 	else
 		/* Not every process of a run launches kernels, let alone the selected ones. */
 		entry->portion.is_bystander = has_company && !run_incompleteness(run) &&
-					      survey_selects_any(reader, selection, &ignored) == 0;
+					      surely_selects_none(reader, selection);
 	survey_free(&survey);
 	reader_close(reader);
 }

@@ -70,23 +70,6 @@ int survey_take(struct survey *survey, struct reader *reader, const struct selec
 	return 0;
 }
 
-static int stop_if_selected(void *context, const struct launch_entry *entry)
-{
-	const struct scan *scan = context;
-	const struct kernel *kernel = reader_kernel(scan->reader, entry->kernel, scan->err);
-
-	if (!kernel)
-		return -1;
-	return selection_has_launch(scan->selection, entry->number) &&
-	       selection_has_kernel(scan->selection, kernel->name);
-}
-
-int survey_selects_any(struct reader *reader, const struct selection *selection, struct error *err)
-{
-	return reader_scan_launches(reader, stop_if_selected,
-				    &(struct scan){NULL, reader, selection, err}, err);
-}
-
 bool survey_omits_earlier(const struct survey *survey, uint64_t build, uint64_t number)
 {
 	const struct surveyed_build *seen = find_build(survey, build);

@@ -29,8 +29,7 @@ struct survey {
 /* Fails if no launch is selected. survey_free() must follow in any case. */
 int survey_take(struct survey *survey, struct reader *reader, const struct selection *selection,
 		struct error *err);
-/* Returns 1 if the selection matches any launch, else 0, or -1. */
-int survey_selects_any(struct reader *reader, const struct selection *selection, struct error *err);
+
 /* Whether a launch of the build may have come before launch `number` without being selected. */
 bool survey_omits_earlier(const struct survey *survey, uint64_t build, uint64_t number);
 /* For a replay that runs every launch from `number` on, selected or not. */

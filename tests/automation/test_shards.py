@@ -116,6 +116,16 @@ def test_a_foreign_shard_is_an_error(steps, parts, tmp_path, shard, options,
 
 
 @pytest.mark.long
+def test_other_expected_values_are_foreign(steps, tmp_path):
+    for index in range(2):
+        (tmp_path / "host.txt").write_text(f"{index}\n" * 256)
+        cldiverge("replay", steps, "--expect", "scale:0=host.txt", "--shard",
+                  f"{index}/2", "--results", "part.%r", cwd=tmp_path)
+    assert_trouble(cldiverge("combine", "part.0", "part.1", cwd=tmp_path,
+                             status=2), "other options")
+
+
+@pytest.mark.long
 def test_other_captures_and_devices_are_foreign(steps, parts, tmp_path,
                                                 oclgrind):
     other = record_steps(tmp_path, "steady*7")

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from craft import editing
 from harness import assert_trouble, cldiverge, program, record, replay
 from replaying import (KERNELS, PRELUDE, record_kernels, run_suggestion,
                        verdicts)
@@ -79,6 +80,13 @@ def test_suggested_commands_work(mixed, tmp_path):
     assert "6 identical" in run_suggestion(cldiverge("replay", capture)).stdout
 
 
+def test_only_replay_is_told_to_repeat(mixed):
+    result = cldiverge("replay", mixed, *CHANGE, "--repeat", 2, status=1)
+    alone = run_suggestion(result, status=1).stdout
+    assert "2 runs agree" in alone
+    assert "explain" in alone and "--repeat" not in alone
+
+
 def test_verbose_shows_every_difference(mixed):
     result = cldiverge("replay", mixed, *CHANGE, "--verbose", status=1)
     assert "launch 1, scale: diverged" in result.stdout
@@ -95,6 +103,14 @@ def test_several_captures(mixed, tmp_path):
 
     report = replay(tmp_path / "missing.db", steady, status=2)
     assert verdicts(report) == ["identical"] and not report["complete"]
+
+
+def test_a_damaged_capture_is_not_passed_over(mixed, tmp_path):
+    with editing(tmp_path / "run.db", reseal=False, original=mixed) as db:
+        db.execute("UPDATE command SET kernel = 1 WHERE launch = 2")
+    result = cldiverge("replay", mixed, tmp_path / "run.db", "--kernel",
+                       "crash", status=2)
+    assert "Not fully compared" in result.stdout
 
 
 def test_a_capture_without_launches_is_no_pass(tmp_path):

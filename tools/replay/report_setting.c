@@ -254,6 +254,8 @@ void print_next_step(FILE *out, const struct report *report)
 			fputc(' ', out);
 			print_shell_word(out, request->words[i]);
 		}
+		if (request->repeat && !is_unabridged(report))
+			fprintf(out, " --repeat %" PRIu64, request->repeat);
 		fprintf(out, " --launches %" PRIu64 "\n", launch);
 	}
 }

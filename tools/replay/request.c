@@ -84,9 +84,9 @@ static int take_shared(struct request *request, int option, struct arena *arena,
 	}
 	if (option == 's')
 		return sharding_parse(&request->sharding, optarg, err);
-	remember(request, option, arena);
 	if (option == 'r')
 		return set_repeat(request, optarg, err);
+	remember(request, option, arena);
 	taken = take_side_option(&request->side, option, optarg, arena, err);
 	return taken ? taken : take_judge_option(&request->judge, option, optarg, arena, err);
 }

@@ -4,6 +4,8 @@
 
 #include "base/file.h"
 #include "replay/common/buffer.h"
+#include "replay/compare/expect.h"
+#include "replay/compare/rule.h"
 #include "tools/shard/code_result.h"
 #include "tools/shard/code_setting.h"
 #include "tools/subcommand.h"
@@ -51,6 +53,7 @@ static struct digest digest_of_options(const struct request *request)
 {
 	struct digest digest = digest_of(&request->chain, sizeof request->chain);
 
+	digest_fold(&digest, &request->repeat, sizeof request->repeat);
 	for (size_t i = 0; i < request->word_count; i++)
 		if (!strcmp(request->words[i], "--device") || !strcmp(request->words[i], "--icd"))
 			i++;
@@ -59,6 +62,9 @@ static struct digest digest_of_options(const struct request *request)
 	for (size_t i = 0; i < request->side.edit_count; i++)
 		digest_fold(&digest, request->side.edits[i].text.data,
 			    request->side.edits[i].text.size);
+	for (const struct rule *rule = request->judge.rules; rule; rule = rule->next)
+		if (rule->expectation)
+			digest_fold(&digest, &rule->expectation->digest, sizeof digest);
 	digest_fold_text(&digest, request->output.launches);
 	digest_fold_text(&digest, request->output.kernels);
 	return digest;
