@@ -11,6 +11,7 @@ def test_version():
 
 def test_every_listed_subcommand_has_help():
     names = re.findall(r"^  (\w+)  ", cldiverge("--help").stdout, re.M)
+    assert {"record", "replay", "check"} <= set(names)
     for name in names:
         text = cldiverge(name, "--help", leaks=False).stdout
         assert f"cldiverge {name}" in text

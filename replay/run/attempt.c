@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/clock.h"
+#include "base/opencl.h"
 #include "replay/program/sources.h"
 
 /* Without --timeout a kernel gets this, and a multiple of its recorded time. */
@@ -52,6 +53,18 @@ static const char *telling_line(const char *text, struct arena *arena)
 	return line_around(text, at, arena);
 }
 
+/* Neither the kernel nor the user is to blame if another device has smaller work-groups. */
+static bool is_beyond_device(const struct trial *trial)
+{
+	const struct side *side = trial->replayer->settings.side;
+	const struct launch_result *result = trial->result;
+
+	return (trial->outcome.status == CL_INVALID_WORK_GROUP_SIZE ||
+		trial->outcome.status == CL_INVALID_WORK_ITEM_SIZE) &&
+	       !side->local[0] && !side->edit_count &&
+	       !device_is_same(result->recorded, &result->target->device);
+}
+
 static void explain_failure(struct trial *trial)
 {
 	const struct outcome *outcome = &trial->outcome;
@@ -61,7 +74,9 @@ static void explain_failure(struct trial *trial)
 							  &result->target->device, trial->arena)
 				      : NULL;
 
-	result->verdict = outcome->kind == OUTCOME_UNSUPPORTED ? VERDICT_SKIPPED : VERDICT_FAILED;
+	result->verdict = outcome->kind == OUTCOME_UNSUPPORTED || is_beyond_device(trial)
+				  ? VERDICT_SKIPPED
+				  : VERDICT_FAILED;
 	result->reason = outcome->reason;
 	result->log = outcome->log ? outcome->log : outcome->printed;
 
@@ -85,6 +100,16 @@ static void note_oclgrind_report(struct trial *trial)
 	notes_add(&trial->replayer->notes, "Oclgrind on launch %" PRId64 " (%s): %s",
 		  trial->result->command.launch.number, trial->result->kernel->name,
 		  line_around(text, at, trial->arena));
+}
+
+/* Else a kernel whose only result is text would pass for identical without a word. */
+static void note_printing(struct trial *trial)
+{
+	struct bytes code = trial->result->recipe->code;
+
+	if (trial->outcome.printed && code.size &&
+	    memmem(code.data, code.size, "printf", strlen("printf")))
+		notes_add(&trial->replayer->notes, "what kernels print is not compared");
 }
 
 static enum verdict compare_digests(const struct launch_result *result)
@@ -200,6 +225,7 @@ static void update_record(struct trial *trial)
 	record->recorded = trial->result->recorded;
 	record->history = trial->history;
 	note_oclgrind_report(trial);
+	note_printing(trial);
 }
 
 int attempt(struct trial *trial, struct worker *worker, struct error *err)

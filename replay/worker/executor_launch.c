@@ -139,11 +139,36 @@ static const char *work_group_rule(struct launching *launching, const size_t *gl
 				 shape_text(global, dimensions, arena), most));
 }
 
+static bool local_memory_fits(struct executor *executor, uint64_t needed)
+{
+	return needed <= executor->device->local_memory ||
+	       executor_fail(executor, OUTCOME_UNSUPPORTED, 0,
+			     "it needs %" PRIu64 " bytes of local memory; the device has %" PRIu64,
+			     needed, executor->device->local_memory);
+}
+
+/* Some runtimes abort, or overrun their own memory, rather than refuse. */
+static bool local_arguments_fit(struct executor *executor, const struct launch_job *job)
+{
+	uint64_t needed = 0;
+
+	for (size_t i = 0; i < job->argument_count; i++)
+		if (job->arguments[i].kind == ARG_EMPTY && job->arguments[i].size != sizeof(cl_mem))
+			needed += job->arguments[i].size;
+	return local_memory_fits(executor, needed);
+}
+
 static bool refuse_range(struct launching *launching, const size_t *global, const size_t *local,
 			 cl_int status)
 {
 	struct executor *executor = launching->executor;
+	cl_ulong local_memory = 0;
 
+	executor->cl->clGetKernelWorkGroupInfo(launching->kernel, executor->handle.id,
+					       CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_memory,
+					       &local_memory, NULL);
+	if (!local_memory_fits(executor, local_memory))
+		return false;
 	if (!local[0] ||
 	    (status != CL_INVALID_WORK_GROUP_SIZE && status != CL_INVALID_WORK_ITEM_SIZE))
 		return executor_fail(executor, OUTCOME_REFUSED, status, "the launch was refused");
@@ -151,22 +176,6 @@ static bool refuse_range(struct launching *launching, const size_t *global, cons
 			     "work-group size %s was refused (%s)",
 			     shape_text(local, launching->job->range.dimensions, &executor->arena),
 			     work_group_rule(launching, global));
-}
-
-/* Some runtimes abort, or overrun their own memory, rather than refuse. */
-static bool local_memory_fits(struct launching *launching)
-{
-	struct executor *executor = launching->executor;
-	uint64_t needed = 0;
-
-	for (size_t i = 0; i < launching->job->argument_count; i++)
-		if (launching->job->arguments[i].kind == ARG_EMPTY &&
-		    launching->job->arguments[i].size != sizeof(cl_mem))
-			needed += launching->job->arguments[i].size;
-	return needed <= executor->device->local_memory ||
-	       executor_fail(executor, OUTCOME_UNSUPPORTED, 0,
-			     "it needs %" PRIu64 " bytes of local memory; the device has %" PRIu64,
-			     needed, executor->device->local_memory);
 }
 
 static void CL_CALLBACK start_clock(cl_event event, cl_int status, void *context)
@@ -271,7 +280,7 @@ bool executor_launch(struct executor *executor, const struct launch_job *job)
 	};
 	struct error err;
 
-	if (!launching.kernel || !local_memory_fits(&launching))
+	if (!launching.kernel || !local_arguments_fit(executor, job))
 		return false;
 	if (stage_follow(&executor->stage, job->stage_size, &err) < 0)
 		return executor_fail(executor, OUTCOME_UNSUPPORTED, 0,

@@ -126,11 +126,26 @@ static void put_launch(struct worker *worker, const struct launch_job *job, stru
 	worker->launches++;
 }
 
+/* At an instruction that it lacks, Oclgrind prints that, drops the kernel and reports success. */
+static struct outcome heed_oclgrind(struct outcome outcome, struct arena *arena)
+{
+	const char *at = outcome.printed ? strstr(outcome.printed, "OCLGRIND FATAL ERROR") : NULL;
+
+	if (!at)
+		return outcome;
+	at += strcspn(at, "\n");
+	at += strspn(at, "\n");
+	return (struct outcome){OUTCOME_UNSUPPORTED,
+				.reason = must(arena_printf(arena, "Oclgrind cannot run it: %.*s",
+							    (int)strcspn(at, "\n"), at))};
+}
+
 static struct outcome ask_launch(struct worker *worker, const struct message *request,
 				 uint64_t limit_ns, struct arena *arena)
 {
-	return ask(worker, request, (struct limits){preparation_limit(worker, limit_ns), limit_ns},
-		   "the kernel", arena);
+	struct limits limits = {preparation_limit(worker, limit_ns), limit_ns};
+
+	return heed_oclgrind(ask(worker, request, limits, "the kernel", arena), arena);
 }
 
 struct outcome worker_launch(struct worker *worker, const struct launch_job *job, uint64_t limit_ns,

@@ -93,12 +93,45 @@ def test_what_a_kernel_prints_stays_out_of_the_output(tmp_path):
     result = cldiverge("replay", capture, "--json")
     assert_identical(result.json, 50)
     assert result.stderr == ""
+    assert result.json["notes"] == ["what kernels print is not compared"]
 
 
 def test_oclgrind_reports_are_noted(mixed, oclgrind):
     report = replay(mixed, "--icd", oclgrind.icd, "--add-flags", "-DCRASH")
     (note,) = report["notes"]
     assert "launch 2 (crash)" in note and "Invalid write" in note
+
+
+def test_what_oclgrind_cannot_run_is_skipped(tmp_path, pocl, oclgrind):
+    capture = record_kernels(tmp_path, PRELUDE + """
+        kernel void instruction(global uint *a) { __sync_fetch_and_add(a, 1); }
+        kernel void function(global uint *a) {
+            a[I] = __builtin_bitreverse32(a[I]);
+        }
+        kernel void roomy(global uint *a) {
+            local volatile uint room[9000];
+            room[I] = a[I];
+            a[I] = room[I];
+        }""", "instruction", "function", "roomy", on=pocl)
+    report = replay(capture, "--icd", oclgrind.icd, status=2)
+    assert verdicts(report) == 3 * ["skipped"]
+    for launch, cause in zip(report["launches"], (
+            "atomicrmw", "bitreverse", "36000 bytes of local memory")):
+        assert cause in launch["reason"]
+
+
+def test_work_groups_beyond_the_device_are_skipped(oclgrind, tmp_path):
+    capture = record_kernels(tmp_path, KERNELS, "@128", "steady")
+    report = replay(capture, "--icd", oclgrind.icd, status=2,
+                    env={"OCLGRIND_MAX_WGSIZE": 64})
+    assert verdicts(report) == ["skipped"]
+    assert "at most 64 items" in report["launches"][0]["reason"]
+
+
+def test_a_rule_for_a_failed_launch_hides_no_divergence(mixed):
+    result = cldiverge("replay", mixed, "--add-flags", "-DCRASH -DFACTOR=4",
+                       "--type", "crash:0=int", status=1)
+    assert "crash:0=int matches no" in result.stderr
 
 
 def wait_until(condition):

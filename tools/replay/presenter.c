@@ -55,7 +55,7 @@ static void take_launch(struct presenter *presenter, const struct portion *porti
 		print_launch_result(presenter->out, result);
 		fputc('\n', presenter->out);
 	}
-	presenter->has_judged |= result->verdict < VERDICT_FAILED;
+	presenter->has_unjudged |= result->verdict >= VERDICT_FAILED;
 	growth_add(&presenter->growth, result);
 	noise_add(&presenter->noise, result);
 	summary_add(&presenter->summary, result, &event->arena);
@@ -175,8 +175,13 @@ static int check_whole(const struct presenter *presenter, struct error *err)
 	if (bystanders)
 		remark("%zu of the captures had no launch to replay", bystanders);
 	/* What a rule does not match in one shard, it may in another. */
-	if (presenter->has_judged && !presenter->has_erred && request->sharding.shard.count == 1)
-		return judge_check_used(&request->judge, err);
+	if (presenter->has_erred || request->sharding.shard.count > 1 ||
+	    judge_check_used(&request->judge, err) == 0)
+		return 0;
+	if (!presenter->has_unjudged)
+		return -1;
+	/* Or it was meant for a launch that did not run, which must not hide a divergence. */
+	remark("%s", err->text);
 	return 0;
 }
 

@@ -22,7 +22,7 @@ struct presenter {
 	struct capture_outcome *outcomes;
 	const struct capture_outcome *lead;
 	char *lead_text;
-	bool has_printed, has_judged, has_erred;
+	bool has_printed, has_unjudged, has_erred;
 	struct json_report json;
 	struct junit junit;
 	struct arena arena;
