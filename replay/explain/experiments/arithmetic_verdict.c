@@ -3,6 +3,7 @@
 #include "replay/audit/meanings.h"
 #include "replay/explain/experiments/arithmetic.h"
 #include "replay/explain/simulation.h"
+#include "replay/explain/source.h"
 
 #define MOST_OBSTACLES 20
 
@@ -209,6 +210,18 @@ static void rule_out(struct inquiry *inquiry, const struct options *options)
 		lever->title);
 }
 
+/* Reading or writing a pixel as a float may convert and filter, each with a latitude. */
+static bool converts_pixels(const struct inquiry *inquiry)
+{
+	const struct command *command = &inquiry->specimen.command;
+
+	for (size_t i = 0; i < command->argument_count; i++)
+		if (command->arguments[i].kind == ARG_IMAGE)
+			return source_mentions(inquiry, "_imagef") ||
+			       source_mentions(inquiry, "_imageh");
+	return false;
+}
+
 /* Returns how many there are that may be inexact by themselves. */
 static size_t list_obstacles(struct arithmetic *work, struct sentences *obstacles,
 			     const struct site **only)
@@ -218,6 +231,11 @@ static size_t list_obstacles(struct arithmetic *work, struct sentences *obstacle
 	size_t count, inexact = 0;
 	const struct site *sites = analysis_sites(work->analysis, &count);
 
+	if (converts_pixels(inquiry)) {
+		sentences_add(obstacles, "the conversion and filtering of an image's pixels",
+			      inquiry->keep);
+		inexact++;
+	}
 	for (size_t i = 0; i < count; i++) {
 		bool is_inexact = sites[i].kind != SITE_FUSABLE && sites[i].kind != SITE_MAD;
 
@@ -237,8 +255,11 @@ static const char *guessed_verdict(const struct inquiry *inquiry)
 {
 	if (inquiry_has_expectation(inquiry))
 		return "Rounding can explain the difference from the file.";
-	return "The difference is what rounding can cause, but no change that was tried removes "
-	       "it.";
+	if (!inquiry->parties[REFERENCE].setup.target)
+		return "The difference is what rounding can cause, and no sign of a fault. Without "
+		       "the recording device, the operation cannot be told.";
+	return "The difference is what rounding can cause, and no sign of a fault; but no change "
+	       "that was tried removes it.";
 }
 
 /* Zeros in the place of denormals, and nothing else, need no trace to tell. */
