@@ -52,24 +52,6 @@ int restoration_next(struct restoration *restoration, struct command *launch, st
 	return 1;
 }
 
-int restoration_open(struct restoration *restoration, struct reader *reader,
-		     const struct catalog *catalog, const char *device, uint64_t launch,
-		     struct error *err)
-{
-	struct command command;
-
-	*restoration = (struct restoration){.range = {launch, launch}};
-	if (reader_run(reader)->mode != MODE_LIGHT)
-		return 0;
-	restoration->selection = (struct selection){&restoration->range, .range_count = 1};
-	if (restoration_begin(restoration, reader, catalog, device, &restoration->selection, err) <
-		    0 ||
-	    restoration_next(restoration, &command, &restoration->arena, err) < 0)
-		return -1;
-	replayer_rest(restoration->replayer);
-	return 0;
-}
-
 void restoration_close(struct restoration *restoration)
 {
 	if (restoration->agenda)

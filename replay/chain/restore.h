@@ -7,8 +7,6 @@ struct restoration {
 	/* Why the launch's inputs, or its recorded results, cannot be read; NULL if they can. */
 	const char *inputs_lost, *outputs_lost;
 
-	struct launch_range range;
-	struct selection selection;
 	/* One for a light capture, the other for a full one. */
 	struct replayer *replayer;
 	struct agenda *agenda;
@@ -16,18 +14,11 @@ struct restoration {
 };
 
 /*
- * Replays the run up to the launch, on the device that a replay would choose, and else on
- * `device` (as --device gives it, or NULL). Until it is closed, the reader can then read the
- * launch's contents. It does nothing for a full capture. It must not move, and restoration_close()
- * must follow in any case.
- */
-int restoration_open(struct restoration *restoration, struct reader *reader,
-		     const struct catalog *catalog, const char *device, uint64_t launch,
-		     struct error *err);
-/*
- * The same for the selected launches of any capture, one after the other. The restoration must have
- * been zeroed. restoration_next() returns 1, or 0 after the last, or -1; each launch can be read
- * until the next call.
+ * Gives the selected launches of any capture, one after the other. A light one is replayed for
+ * that, on the device that a replay would choose, and else on `device` (as --device gives it, or
+ * NULL). The restoration must have been zeroed, and restoration_close() must follow in any case.
+ * restoration_next() returns 1, or 0 after the last, or -1; each launch can be read until the next
+ * call.
  */
 int restoration_begin(struct restoration *restoration, struct reader *reader,
 		      const struct catalog *catalog, const char *device,

@@ -1,6 +1,8 @@
 libreplay_a_SOURCES += \
 	replay/explain/analysis.c replay/explain/analysis.h \
 	replay/explain/dossier.c replay/explain/dossier.h \
+	replay/explain/dossier_examine.c \
+	replay/explain/effect.c replay/explain/effect.h \
 	replay/explain/explain.c replay/explain/explain.h \
 	replay/explain/finding.c replay/explain/finding.h \
 	replay/explain/inquiry.c replay/explain/inquiry.h \
@@ -17,6 +19,8 @@ libreplay_a_SOURCES += \
 	replay/explain/simulation_log.c \
 	replay/explain/source.c replay/explain/source.h \
 	replay/explain/study.c replay/explain/study.h \
+	replay/explain/supply.c replay/explain/supply.h \
+	replay/explain/tampering.c replay/explain/tampering.h \
 	replay/explain/experiments/accuracy.c \
 	replay/explain/experiments/approximations.c \
 	replay/explain/experiments/arithmetic.c replay/explain/experiments/arithmetic.h \

@@ -16,7 +16,7 @@ static uint64_t shape_of(const struct command *command)
 }
 
 /* The last launch is taken in any case, since its data may have drifted from the first one's. */
-static void add_sample(struct dossier *dossier, const struct command *command)
+static void add_sample(struct study *study, struct dossier *dossier, const struct command *command)
 {
 	uint64_t shape = shape_of(command);
 
@@ -27,9 +27,10 @@ static void add_sample(struct dossier *dossier, const struct command *command)
 		return;
 	dossier->shapes[dossier->sample_count] = shape;
 	dossier->samples[dossier->sample_count++] = (uint64_t)command->launch.number;
+	supply_keep(&study->supply, command);
 }
 
-static void add_suspect(struct dossier *dossier, const struct inquiry *inquiry)
+static void add_suspect(struct dossier *dossier, struct inquiry *inquiry)
 {
 	uint64_t number = (uint64_t)inquiry->specimen.command.launch.number;
 	struct gravity gravity = {1, .breaks_down = true};
@@ -38,13 +39,24 @@ static void add_suspect(struct dossier *dossier, const struct inquiry *inquiry)
 	if (inquiry->difference)
 		gravity = gravity_of(&(struct judgement){
 			.differences = (struct difference *)inquiry->difference});
-	if (is_first || number < dossier->earliest) {
+
+	bool is_earliest = is_first || number < dossier->earliest;
+	bool is_worst = is_first || is_far_worse(gravity, dossier->worst_gravity);
+	if (is_earliest || is_worst || dossier->other_count < MOST_CURE_TRIALS)
+		supply_keep(&inquiry->study->supply, &inquiry->specimen.command);
+	if (is_earliest) {
 		dossier->earliest = number;
 		dossier->earliest_gravity = gravity;
 	}
-	if (is_first || is_far_worse(gravity, dossier->worst_gravity)) {
+	if (is_worst) {
 		dossier->worst = number;
 		dossier->worst_gravity = gravity;
+		dossier->worst_difference =
+			inquiry_difference(inquiry, inquiry->parties[REFERENCE].outputs,
+					   inquiry->parties[OTHER].outputs);
+		for (size_t i = 0; i < PARTIES; i++)
+			dossier->sides[i] = inquiry->parties[i].name;
+		dossier->has_open_suspects = true;
 	}
 	if (dossier->other_count < MOST_CURE_TRIALS)
 		dossier->others[dossier->other_count++] = number;
@@ -59,32 +71,44 @@ static void skip(struct study *study, struct dossier *dossier, const char *why, 
 		  error ? ": " : "", error ? (int)strcspn(error, "\n") : 0, error ? error : "");
 }
 
-void dossier_compare(struct study *study, struct dossier *dossier, const struct command *command)
+static void file_result(struct dossier *dossier, struct inquiry *inquiry,
+			const struct lab_result *result)
 {
+	const struct party *reference = &inquiry->parties[REFERENCE];
+
+	if (inquiry->difference || has_broken_down(result)) {
+		dossier->coverage->compared++;
+		add_suspect(dossier, inquiry);
+		return;
+	}
+	if (result->failure || reference->failure)
+		skip(inquiry->study, dossier,
+		     result->failure ? result->failure : reference->failure, result->log);
+	else
+		dossier->coverage->compared++;
+	if (result->outputs || reference->setup.target != inquiry->parties[OTHER].setup.target)
+		add_sample(inquiry->study, dossier, &inquiry->specimen.command);
+}
+
+bool dossier_compare(struct study *study, struct dossier *dossier, uint64_t launch)
+{
+	SCOPED_ARENA(arena);
+	struct command command;
 	struct inquiry inquiry;
-	const char *obstacle = inquiry_open(&inquiry, study, command);
 	struct lab_result result = {0};
 
+	if (!study_can_go_on(study) || !study_read_launch(study, launch, &command, &arena))
+		return false;
+
+	const char *obstacle = inquiry_open(&inquiry, study, &command);
 	if (!obstacle)
 		result = inquiry_compare(&inquiry, &inquiry.scratch);
-	if (obstacle) {
-		skip(study, dossier, obstacle, NULL);
-	} else if (result.kind == OUTCOME_TIMED_OUT && !lab_time_left(study->lab)) {
-		dossier->coverage->unreached++;
-	} else if (inquiry.difference || has_broken_down(&result)) {
-		dossier->coverage->compared++;
-		add_suspect(dossier, &inquiry);
-	} else {
-		const struct party *reference = &inquiry.parties[REFERENCE];
 
-		if (result.failure || reference->failure)
-			skip(study, dossier, result.failure ? result.failure : reference->failure,
-			     result.log);
-		else
-			dossier->coverage->compared++;
-		if (result.outputs ||
-		    reference->setup.target != inquiry.parties[OTHER].setup.target)
-			add_sample(dossier, command);
-	}
+	bool is_done = study_can_go_on(study) || (!obstacle && result.kind != OUTCOME_TIMED_OUT);
+	if (is_done && obstacle)
+		skip(study, dossier, obstacle, NULL);
+	else if (is_done)
+		file_result(dossier, &inquiry, &result);
 	inquiry_close(&inquiry);
+	return is_done;
 }

@@ -1,13 +1,12 @@
 /*
- * First as many launches as the time allows are compared, evenly over the kernels. Then a few of
- * each kernel go through the experiments: those that differ before those that do not.
+ * First as many launches as a part of the time allows are compared, evenly over the kernels. Then a
+ * few of each kernel go through the experiments: those that differ before those that do not. What
+ * time is left goes to whatever was cut short.
  */
 #include "replay/explain/explain.h"
 
 #include "replay/explain/dossier.h"
 #include "replay/explain/experiments/experiments.h"
-#include "replay/explain/remedy.h"
-#include "replay/explain/simulation.h"
 
 /* As parts of the time budget. Each kernel's first launch is slow, since it has to be built. */
 #define FIRST_LAUNCHES_END 0.5
@@ -15,8 +14,6 @@
 #define FIRST_INQUIRIES_END 0.8
 #define UNWRITTEN_MEMORY_ENDS 0.92
 
-/* The inquiries into the differences of one kernel. */
-#define MOST_SUSPECTS 3
 /* A kernel that does not differ gets at most this many even shares of the time that is left. */
 #define MOST_SHARES 3
 
@@ -24,158 +21,46 @@ struct campaign {
 	struct study *study;
 	struct roster roster;
 	struct dossier *dossiers;
+	uint64_t launches_met;
 };
 
-static uint64_t launches_met(const struct coverage *coverage)
-{
-	return coverage->compared + coverage->skipped + coverage->unreached;
-}
-
-/* Returns whether any kernel had a launch left. */
-static bool compare_round(struct campaign *campaign)
+/* Goes on until so many launches have been met in all. */
+static void compare_launches(struct campaign *campaign, uint64_t goal)
 {
 	struct study *study = campaign->study;
-	bool any = false;
+	const struct roster_turn *turn;
 
-	for (size_t i = 0; i < campaign->roster.count; i++) {
-		SCOPED_ARENA(arena);
-		struct dossier *dossier = &campaign->dossiers[i];
-		const struct roster_entry *entry = dossier->entry;
-		struct command command;
-
-		if (launches_met(dossier->coverage) == entry->count)
-			continue;
-		study_report(study, entry->name, "comparing");
-		if (!lab_time_left(study->lab) || lab_damage(study->lab) ||
-		    !study_read_launch(study,
-				       entry->launches[roster_turn(entry->count, &dossier->turn)],
-				       &command, &arena))
-			return false;
-		dossier_compare(study, dossier, &command);
-		study->done++;
-		any = true;
-	}
-	return any;
-}
-
-static void file_findings(struct inquiry *inquiry, struct coverage *coverage)
-{
-	struct explanation *explanation = inquiry->study->explanation;
-
-	for (size_t i = 0; i < inquiry->findings.count; i++)
-		findings_add(&explanation->findings, inquiry->findings.items[i],
-			     &explanation->arena);
-	if (lab_time_left(inquiry->lab) || inquiry->findings.count)
-		coverage->examined++;
-	coverage->simulated += inquiry->simulation && !inquiry->simulation->obstacle;
-}
-
-/* A launch that the other side cannot run is still searched for faults. False if the time is up. */
-static bool prepare(struct inquiry *inquiry)
-{
-	struct lab_result result = inquiry_compare(inquiry, inquiry->keep);
-
-	if (result.failure && !has_broken_down(&result)) {
-		struct party *other = &inquiry->parties[OTHER];
-
-		*other = inquiry->home;
-		if (!(other->outputs = inquiry_outputs(inquiry, &other->setup, NULL)))
-			return false;
-	}
-	return lab_time_left(inquiry->lab);
-}
-
-/* Tries the cure, if there is one, before any experiment. Returns the cure to try next time. */
-static const struct cure *examine(struct study *study, struct dossier *dossier, uint64_t number,
-				  const struct cure *cure, unsigned *inquiries)
-{
-	SCOPED_ARENA(arena);
-	struct command command;
-	struct inquiry inquiry;
-
-	if (!study_read_launch(study, number, &command, &arena))
-		return NULL;
-	if (!inquiry_open(&inquiry, study, &command) && prepare(&inquiry)) {
-
-		if (cure && inquiry.difference && remedy_try_cure(&inquiry, cure).nearness != FAR) {
-			cure->finding->remedy.launches++;
-			cure->finding->launches++;
-		} else if (*inquiries) {
-			--*inquiries;
-			inquiry_experiment(&inquiry);
-			file_findings(&inquiry, dossier->coverage);
-			cure = inquiry.cure ? inquiry.cure : cure;
-		}
-	}
-	inquiry_close(&inquiry);
-	return cure;
-}
-
-/* A difference that is known stays a finding, also when no time is left to look into it. */
-static void report_unexamined(struct study *study, const struct dossier *dossier)
-{
-	struct explanation *explanation = study->explanation;
-	struct finding finding = {
-		CAUSE_UNEXPLAINED,
-		(int64_t)dossier->earliest,
-		dossier->entry->name,
-		"The launch differs, but its cause was not found.",
-		.remedy.text = "Give more time with --budget, or select this launch alone.",
-		.launches = dossier->coverage->differing,
-	};
-
-	for (size_t i = 0; i < explanation->findings.count; i++) {
-		const struct finding *known = explanation->findings.items[i];
-
-		if (known->kernel && !known->is_latent &&
-		    strcmp(known->kernel, finding.kernel) == 0)
+	study->total = study->survey.selected;
+	for (; campaign->launches_met < goal && (turn = roster_current(&campaign->roster));
+	     campaign->launches_met++) {
+		study->done = campaign->launches_met;
+		study_report(study, turn->entry->name, "comparing");
+		if (!dossier_compare(study, &campaign->dossiers[turn->entry->index], turn->launch))
 			return;
+		roster_advance(&campaign->roster);
 	}
-	if (lab_time_left(study->lab))
-		finding.remedy.text = NULL;
-	sentences_add(&finding.evidence,
-		      lab_time_left(study->lab) ? "It differed in one run, and not in later ones"
-						: "The time ran out",
-		      &explanation->arena);
-	findings_add(&explanation->findings,
-		     must(arena_copy(&explanation->arena, &finding, sizeof finding)),
-		     &explanation->arena);
 }
 
-static bool can_go_on(const struct study *study)
-{
-	return lab_time_left(study->lab) && !lab_damage(study->lab);
-}
-
-/* Launches that the first one's remedy mends have its cause. Others get an inquiry of their own. */
-static void examine_suspects(struct study *study, struct dossier *dossier)
-{
-	unsigned inquiries = MOST_SUSPECTS;
-	const struct cure *cure = examine(study, dossier, dossier->earliest, NULL, &inquiries);
-	bool has_worse = is_far_worse(dossier->worst_gravity, dossier->earliest_gravity);
-
-	if (has_worse && can_go_on(study))
-		cure = examine(study, dossier, dossier->worst, cure, &inquiries);
-	for (size_t i = 0; cure && i < dossier->other_count && can_go_on(study); i++)
-		if (dossier->others[i] != dossier->earliest &&
-		    !(has_worse && dossier->others[i] == dossier->worst))
-			cure = examine(study, dossier, dossier->others[i], cure, &inquiries);
-}
-
-static void examine_samples(struct campaign *campaign, size_t round)
+/* One more launch of each kernel; or only of those that have had no inquiry yet. */
+static void examine_samples(struct campaign *campaign, bool only_unexamined)
 {
 	struct study *study = campaign->study;
-	size_t count = campaign->roster.count;
+	size_t count = campaign->roster.count, waiting = 0;
 	uint64_t end = clock_ns() + lab_time_left(study->lab);
 
-	for (size_t i = 0; i < count && can_go_on(study); i++) {
-		struct dossier *dossier = &campaign->dossiers[i];
-		uint64_t share = lab_time_left(study->lab) / (count - i) * MOST_SHARES;
+	for (size_t i = 0; i < count; i++)
+		waiting += !only_unexamined || !campaign->dossiers[i].coverage->examined;
+	study->total = count;
+	for (size_t i = 0; i < count && study_can_go_on(study); i++) {
+		struct dossier *dossier = &campaign->dossiers[study->done = i];
 
-		study->done = i;
+		if (only_unexamined && dossier->coverage->examined)
+			continue;
+
+		uint64_t share = lab_time_left(study->lab) / MAX(waiting, 1) * MOST_SHARES;
+		waiting--;
 		lab_set_deadline(study->lab, MIN(end, clock_ns() + share));
-		if (round < dossier->sample_count && (round || !dossier->coverage->examined))
-			examine(study, dossier, dossier->samples[round], NULL, &(unsigned){1});
+		dossier_examine_sample(study, dossier);
 		lab_set_deadline(study->lab, end);
 	}
 }
@@ -184,20 +69,33 @@ static void examine_kernels(struct campaign *campaign)
 {
 	struct study *study = campaign->study;
 
-	study_allow(study, FIRST_INQUIRIES_END);
 	study->total = campaign->roster.count;
 	/* Rounding can wait until the gross differences have had their time. */
-	for (size_t i = 0; i < 2 * study->total && can_go_on(study); i++) {
+	for (size_t i = 0; i < 2 * study->total && study_can_go_on(study); i++) {
 		struct dossier *dossier = &campaign->dossiers[study->done = i % study->total];
 
-		if (dossier->coverage->differing &&
-		    is_slight(dossier->worst_gravity) == (i >= study->total))
-			examine_suspects(study, dossier);
+		if (dossier->has_open_suspects &&
+		    difference_is_slight(dossier->worst_difference) == (i >= study->total))
+			dossier_examine_suspects(study, dossier);
 	}
-	examine_samples(campaign, 0);
-	for (size_t i = 0; i < campaign->roster.count; i++)
-		if (campaign->dossiers[i].coverage->differing)
-			report_unexamined(study, &campaign->dossiers[i]);
+	examine_samples(campaign, true);
+}
+
+/* Comparing gets half of the time at each turn, so that what it finds can still be examined. */
+static void use_the_rest(struct campaign *campaign)
+{
+	struct study *study = campaign->study;
+
+	examine_kernels(campaign);
+	for (size_t round = 0;
+	     study_can_go_on(study) && (round < MOST_SAMPLES || roster_current(&campaign->roster));
+	     round++) {
+		lab_set_deadline(study->lab, clock_ns() + lab_time_left(study->lab) / 2);
+		compare_launches(campaign, UINT64_MAX);
+		study_allow(study, 1);
+		examine_kernels(campaign);
+		examine_samples(campaign, false);
+	}
 }
 
 static void conduct(struct campaign *campaign)
@@ -205,18 +103,19 @@ static void conduct(struct campaign *campaign)
 	struct study *study = campaign->study;
 
 	try_command_order(study);
-	study->total = study->survey.selected;
 	study_allow(study, FIRST_LAUNCHES_END);
-	compare_round(campaign);
+	compare_launches(campaign, campaign->roster.count);
 	study_allow_more(study, COMPARING_TAKES);
-	while (compare_round(campaign))
-		continue;
+	compare_launches(campaign, UINT64_MAX);
+	study_allow(study, FIRST_INQUIRIES_END);
 	examine_kernels(campaign);
 	study_allow(study, UNWRITTEN_MEMORY_ENDS);
 	try_unwritten_memory(study);
-	study->total = campaign->roster.count;
-	for (size_t round = 1; round < MOST_SAMPLES; round++)
-		examine_samples(campaign, round);
+	study_allow(study, 1);
+	use_the_rest(campaign);
+	lab_tell_caveats(study->lab, &study->as_given, &study->explanation->notes);
+	for (size_t i = 0; i < campaign->roster.count; i++)
+		dossier_hand_over(study, &campaign->dossiers[i]);
 }
 
 static void open_dossiers(struct campaign *campaign)
@@ -224,12 +123,12 @@ static void open_dossiers(struct campaign *campaign)
 	struct explanation *explanation = campaign->study->explanation;
 	size_t count = campaign->roster.count, i = 0;
 
-	campaign->dossiers =
-		must(arena_alloc(&campaign->roster.arena, count, sizeof(struct dossier)));
+	campaign->dossiers = must(arena_alloc(&explanation->arena, count, sizeof(struct dossier)));
 	explanation->kernels =
 		must(arena_alloc(&explanation->arena, count, sizeof(struct coverage)));
 	explanation->kernel_count = count;
-	for (const struct roster_entry *at = campaign->roster.entries; at; at = at->hh.next, i++) {
+	for (const struct roster_entry *at = map_first(&campaign->roster.entries); at;
+	     at = map_next(at), i++) {
 		explanation->kernels[i] = (struct coverage){at->name, .launches = at->count};
 		campaign->dossiers[i] = (struct dossier){at, .coverage = &explanation->kernels[i]};
 	}
@@ -250,7 +149,7 @@ static void sum_up(struct explanation *explanation)
 		total->simulated += own->simulated;
 		total->skipped += own->skipped;
 		total->unreached += own->unreached;
-		explanation->is_out_of_time |= own->unreached || (own->compared && !own->examined);
+		explanation->is_out_of_time |= own->unreached > 0;
 	}
 	findings_sort(&explanation->findings);
 }

@@ -61,6 +61,11 @@ static bool shows_more(const struct finding *a, const struct finding *b)
 	return a->launch < b->launch && (a->place.line || !b->place.line);
 }
 
+void findings_append(struct findings *findings, struct finding *finding, struct arena *arena)
+{
+	*APPEND(arena, findings->items, findings->count) = finding;
+}
+
 void findings_add(struct findings *findings, struct finding *finding, struct arena *arena)
 {
 	for (size_t i = 0; i < findings->count; i++) {
@@ -75,34 +80,66 @@ void findings_add(struct findings *findings, struct finding *finding, struct are
 		findings->items[i]->launches = launches;
 		return;
 	}
-	findings->items =
-		must(arena_grow(arena, findings->items, findings->count, sizeof(struct finding *)));
-	findings->items[findings->count++] = finding;
+	findings_append(findings, finding, arena);
+}
+
+/* One grave effect raises all findings of its cause, so that the earliest of them leads. */
+static bool has_grave_effect(const struct findings *findings, enum cause cause)
+{
+	for (size_t i = 0; i < findings->count; i++)
+		if (findings->items[i]->cause == cause && !findings->items[i]->is_latent &&
+		    !difference_is_slight(findings->items[i]->difference))
+			return true;
+	return false;
+}
+
+enum rank {
+	RANK_UNORDERED,
+	RANK_FAULT,
+	RANK_GRAVE,
+	RANK_GRAVE_IN_DOUBT,
+	RANK_SLIGHT,
+	RANK_SLIGHT_IN_DOUBT,
+	RANK_LATENT,
+};
+
+static enum rank rank_of(const struct finding *finding, const bool is_grave[CAUSES])
+{
+	bool is_in_doubt = finding->is_guess || finding->cause == CAUSE_UNEXPLAINED;
+
+	if (finding->is_latent)
+		return RANK_LATENT;
+	if (finding->cause == CAUSE_MISSING_SYNC)
+		return RANK_UNORDERED;
+	if (cause_is_fault(finding->cause))
+		return is_in_doubt ? RANK_GRAVE_IN_DOUBT : RANK_FAULT;
+	if (is_in_doubt)
+		return difference_is_slight(finding->difference) ? RANK_SLIGHT_IN_DOUBT
+								 : RANK_GRAVE_IN_DOUBT;
+	return is_grave[finding->cause] ? RANK_GRAVE : RANK_SLIGHT;
 }
 
 /* Within a rank the earlier launch comes first, since the later may only inherit from it. */
-static int rank(const struct finding *finding)
+static bool comes_before(const struct finding *a, const struct finding *b,
+			 const bool is_grave[CAUSES])
 {
-	if (finding->is_latent)
-		return 4;
-	if (finding->cause == CAUSE_UNEXPLAINED)
-		return 3;
-	return finding->cause == CAUSE_MISSING_SYNC ? 0 : finding->cause < CAUSE_BUILD_FLAG ? 1 : 2;
-}
+	enum rank first = rank_of(a, is_grave), second = rank_of(b, is_grave);
 
-static bool comes_before(const struct finding *a, const struct finding *b)
-{
-	return rank(a) != rank(b) ? rank(a) < rank(b) : rank(a) && a->launch < b->launch;
+	return first != second ? first < second : first != RANK_UNORDERED && a->launch < b->launch;
 }
 
 /* By insertion, which keeps the order that one launch's experiments gave. */
 void findings_sort(struct findings *findings)
 {
+	bool is_grave[CAUSES];
+
+	for (enum cause cause = 0; cause < CAUSES; cause++)
+		is_grave[cause] = has_grave_effect(findings, cause);
 	for (size_t i = 1; i < findings->count; i++) {
 		struct finding *finding = findings->items[i];
 		size_t at = i;
 
-		for (; at && comes_before(finding, findings->items[at - 1]); at--)
+		for (; at && comes_before(finding, findings->items[at - 1], is_grave); at--)
 			findings->items[at] = findings->items[at - 1];
 		findings->items[at] = finding;
 	}

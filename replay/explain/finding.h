@@ -1,7 +1,7 @@
 /* What `explain` says about one kernel: a cause, where it lies, the evidence and a remedy. */
 #pragma once
 
-#include "replay/compare/judge.h"
+#include "replay/explain/effect.h"
 #include "replay/explain/trace/operation.h"
 #include "replay/explain/trace/wide/precision.h"
 #include "replay/order/order.h"
@@ -26,6 +26,12 @@ enum cause {
 };
 
 extern const char *const cause_names[CAUSES];
+
+/* Whether something is wrong, as against a freedom of which two sides make different use. */
+static inline bool cause_is_fault(enum cause cause)
+{
+	return cause < CAUSE_BUILD_FLAG;
+}
 
 struct sentences {
 	const char **items;
@@ -87,7 +93,8 @@ struct findings {
 	size_t count;
 };
 
+void findings_append(struct findings *findings, struct finding *finding, struct arena *arena);
 /* Joins it to an earlier one with the same kernel, cause and line, if there is one. */
 void findings_add(struct findings *findings, struct finding *finding, struct arena *arena);
-/* Root causes first. */
+/* Faults, then grave effects, then slight ones; in each case what is proven before a guess. */
 void findings_sort(struct findings *findings);

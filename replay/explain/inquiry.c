@@ -1,14 +1,11 @@
 #include "replay/explain/inquiry.h"
 
-#include <float.h>
 #include <inttypes.h>
 
 /* What is left of a difference is negligible if it is this much smaller. */
 #define NEGLIGIBLE 0.01
 /* No rounding is negligible above this part of the peak. */
 #define MOST_ROUNDING 1e-3
-/* In units of the last place of the peak. */
-#define ACCUMULATED_ROUNDING 64
 
 static const char *why_not_recorded(const struct command *command)
 {
@@ -79,39 +76,6 @@ static const char *find_state(struct inquiry *inquiry, struct error *err)
 	return NULL;
 }
 
-static int is_readable(struct reader *reader, const struct command *command, struct error *err)
-{
-	int readable = 1;
-
-	for (size_t i = 0; i < 2 * command->access_count && readable > 0; i++) {
-		const struct access *access = &command->accesses[i / 2];
-		const struct content *content = i % 2 ? &access->after : &access->before;
-
-		if (content_known(content))
-			readable = reader_can_read(reader, content, 0, content->size, err);
-	}
-	return readable;
-}
-
-/* A light capture has to be replayed up to the launch for what kernels wrote. */
-static const char *restore(struct inquiry *inquiry, const struct command *command)
-{
-	struct study *study = inquiry->study;
-	struct error err;
-	int readable = reader_run(study->reader)->mode == MODE_LIGHT
-			       ? is_readable(study->reader, command, &err)
-			       : 1;
-
-	if (readable < 0 ||
-	    (!readable && restoration_open(&inquiry->restoration, study->reader, &study->catalog,
-					   study->settings.side->device,
-					   (uint64_t)command->launch.number, &err) < 0))
-		return phrase(inquiry, "%s", err.text);
-	return inquiry->restoration.inputs_lost
-		       ? phrase(inquiry, "%s", inquiry->restoration.inputs_lost)
-		       : NULL;
-}
-
 const char *inquiry_open(struct inquiry *inquiry, struct study *study,
 			 const struct command *command)
 {
@@ -121,9 +85,10 @@ const char *inquiry_open(struct inquiry *inquiry, struct study *study,
 	struct error err;
 
 	*inquiry = (struct inquiry){study, study->lab, .keep = &study->explanation->arena};
-	if (obstacle || (obstacle = restore(inquiry, command)))
+	if (obstacle)
 		return obstacle;
-	if (lab_make_room(study->lab, command, &err) < 0)
+	if (lab_make_room(study->lab, command, &err) < 0 ||
+	    supply_reach(&study->supply, command, study->lab, &err) < 0)
 		return phrase(inquiry, "%s", err.text);
 	if (specimen_load(specimen, study->reader, command, &err) < 0 ||
 	    !(inquiry->signature = types_signature(lab_types(study->lab), command, &err)))
@@ -143,7 +108,6 @@ const char *inquiry_open(struct inquiry *inquiry, struct study *study,
 void inquiry_close(struct inquiry *inquiry)
 {
 	specimen_free(&inquiry->specimen);
-	restoration_close(&inquiry->restoration);
 	arena_free(&inquiry->scratch);
 }
 
@@ -214,25 +178,6 @@ struct difference *inquiry_difference(struct inquiry *inquiry, const struct byte
 	struct judgement judgement =
 		lab_judge(inquiry->lab, &inquiry->specimen, a, b, inquiry->keep);
 	return worst_of(&judgement);
-}
-
-double difference_size(const struct difference *difference)
-{
-	if (!difference || difference->unmeasured)
-		return 0;
-
-	const struct comparison *c = &difference->comparison;
-	if (c->new_nan || c->new_inf || c->lost_nan || c->lost_inf || (!c->peak && c->max_abs))
-		return 1;
-	return comparison_weight(c);
-}
-
-bool difference_is_large(const struct difference *difference)
-{
-	const struct type *leaf = difference ? difference->comparison.first.leaf : NULL;
-	double epsilon = leaf && leaf->size == sizeof(double) ? DBL_EPSILON : FLT_EPSILON;
-
-	return difference_size(difference) > ACCUMULATED_ROUNDING * epsilon;
 }
 
 enum nearness inquiry_nearness(struct inquiry *inquiry, const struct byte_source *a,

@@ -5,7 +5,6 @@
 #pragma once
 
 #include "base/clock.h"
-#include "replay/chain/restore.h"
 #include "replay/explain/study.h"
 
 enum {
@@ -37,7 +36,6 @@ struct cure {
 struct inquiry {
 	struct study *study;
 	struct lab *lab;
-	struct restoration restoration;
 	struct specimen specimen;
 	struct party parties[PARTIES];
 	/* Where the program is searched for faults: as recorded, on a device that is here. */
@@ -118,10 +116,6 @@ const char *nearness_text(enum nearness nearness);
 /* The worst difference beyond the tolerance, or NULL. It lasts as long as the explanation. */
 struct difference *inquiry_difference(struct inquiry *inquiry, const struct byte_source *a,
 				      const struct byte_source *b);
-/* As a part of the peak; 1 where a NaN or an infinity comes or goes, and 0 for NULL. */
-double difference_size(const struct difference *difference);
-/* Whether it is more than a few roundings of the largest value can add up to. */
-bool difference_is_large(const struct difference *difference);
 
 /* The flags with which a setup compiles the kernel's source. */
 struct flags inquiry_flags(struct inquiry *inquiry, const struct setup *setup);

@@ -1,5 +1,6 @@
 /* What experiments have to say. */
 #include <ctype.h>
+#include <inttypes.h>
 #include <stdarg.h>
 
 #include "replay/explain/inquiry.h"
@@ -33,7 +34,6 @@ const char *capitalised(struct inquiry *inquiry, const char *text)
 struct finding *conclude_latent(struct inquiry *inquiry, enum cause cause, const char *verdict)
 {
 	struct finding *finding = must(arena_alloc(inquiry->keep, 1, sizeof *finding));
-	struct findings *own = &inquiry->findings;
 
 	*finding = (struct finding){
 		cause,
@@ -44,9 +44,8 @@ struct finding *conclude_latent(struct inquiry *inquiry, enum cause cause, const
 		.sides = {inquiry->parties[REFERENCE].name, inquiry->parties[OTHER].name},
 		.launches = 1,
 	};
-	own->items = must(
-		arena_grow(&inquiry->scratch, own->items, own->count, sizeof(struct finding *)));
-	return own->items[own->count++] = finding;
+	findings_append(&inquiry->findings, finding, &inquiry->scratch);
+	return finding;
 }
 
 struct finding *conclude(struct inquiry *inquiry, enum cause cause, const char *verdict)
@@ -85,12 +84,26 @@ void testify_exclusions(struct inquiry *inquiry, struct finding *finding)
 		sentences_add(&finding->evidence, inquiry->excluded.items[i], inquiry->keep);
 }
 
+static bool is_noted(const struct notes *notes, const char *start, const char *text)
+{
+	for (size_t i = 0; i < notes->count; i++)
+		if (strncmp(notes->items[i], start, strlen(start)) == 0 &&
+		    strstr(notes->items[i], text))
+			return true;
+	return false;
+}
+
+/* Programs share kernel names, so it takes a launch to say whose lines are meant. */
 void raise_doubt(struct inquiry *inquiry, const char *text)
 {
+	struct notes *notes = &inquiry->study->explanation->notes;
+	const char *start = phrase(inquiry, "%s, launch ", inquiry->specimen.kernel->name);
+
 	if (!inquiry->doubt)
 		inquiry->doubt = text;
-	notes_add(&inquiry->study->explanation->notes, "%s: %s", inquiry->specimen.kernel->name,
-		  text);
+	if (!is_noted(notes, start, text))
+		notes_add(notes, "%s%" PRId64 ": %s", start,
+			  inquiry->specimen.command.launch.number, text);
 }
 
 void admit_gap(struct inquiry *inquiry, const char *what, const char *why)

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/number.h"
 #include "replay/plan/plan.h"
+#include "replay/program/caveats.h"
 
 /* Without a limit of its own a kernel gets this, and a multiple of its recorded time. */
 #define BASE_LIMIT_NS (30 * NS_PER_S)
@@ -14,6 +15,7 @@ struct side_recipes {
 	struct side_recipes *next;
 	struct edits edits;
 	struct recipes recipes;
+	struct notes caveats;
 };
 
 struct specimen_plan {
@@ -43,12 +45,13 @@ void lab_close(struct lab *lab)
 		return;
 	for (size_t i = 0; i < 2 * lab->catalog->count; i++)
 		worker_stop(&lab->workers[i]);
-	for (struct side_recipes *at = lab->sides; at; at = at->next)
+	for (struct side_recipes *at = lab->sides; at; at = at->next) {
 		recipes_free(&at->recipes);
+		arena_free(&at->caveats.arena);
+	}
 	stage_free(&lab->stage);
 	builder_free(&lab->builder);
 	types_close(lab->types);
-	arena_free(&lab->notes.arena);
 	arena_free(&lab->arena);
 	free(lab);
 }
@@ -104,8 +107,9 @@ static struct side_recipes *recipes_for(struct lab *lab, const struct side *side
 	if (at)
 		return at;
 	at = must(arena_alloc(&lab->arena, 1, sizeof *at));
-	*at = (struct side_recipes){
-		lab->sides, {.side = side}, {lab->reader, &at->edits, .notes = &lab->notes}};
+	*at = (struct side_recipes){lab->sides,
+				    {.side = side},
+				    .recipes = {lab->reader, &at->edits, .notes = &at->caveats}};
 	return lab->sides = at;
 }
 
@@ -114,6 +118,16 @@ int lab_add_side(struct lab *lab, const struct side *side, const struct survey *
 {
 	return edits_resolve(&recipes_for(lab, side)->edits, side, lab->reader, survey, &lab->arena,
 			     err);
+}
+
+void lab_tell_caveats(struct lab *lab, const struct side *side, struct notes *notes)
+{
+	struct side_recipes *own = recipes_for(lab, side);
+
+	if (own->recipes.all && !lab->is_damaged)
+		lab_check(lab, note_unused_drops(&own->recipes, &lab->damage));
+	for (size_t i = 0; i < own->caveats.count; i++)
+		notes_add(notes, "%s", own->caveats.items[i]);
 }
 
 int lab_make_room(struct lab *lab, const struct command *command, struct error *err)

@@ -129,6 +129,8 @@ const char *lab_fail(struct lab *lab, const struct error *err);
 /* Makes the --source options of a side known, before its first use. */
 int lab_add_side(struct lab *lab, const struct side *side, const struct survey *survey,
 		 struct error *err);
+/* Adds the ways in which the side's builds so far were not what a user would expect. */
+void lab_tell_caveats(struct lab *lab, const struct side *side, struct notes *notes);
 
 /* By clock_ns(). From then on runs fail with OUTCOME_TIMED_OUT. At first there is none. */
 void lab_set_deadline(struct lab *lab, uint64_t deadline_ns);

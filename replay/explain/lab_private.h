@@ -13,7 +13,6 @@ struct lab {
 	/* Two for each target: without and with profiling. */
 	struct worker *workers;
 	struct side_recipes *sides;
-	struct notes notes;
 	uint64_t deadline_ns, cutoff_ns;
 	bool is_damaged;
 	struct error damage;

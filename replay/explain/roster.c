@@ -1,19 +1,19 @@
 #include "replay/explain/roster.h"
 
+#include <stdlib.h>
+
+#include "base/must.h"
 #include "replay/program/sources.h"
 
-struct known_kernel {
-	uint64_t id;
-	/* NULL if it is not selected. */
-	struct roster_entry *entry;
-	UT_hash_handle hh;
-};
+/* Each round through a light capture costs a replay of it, so there must be few. */
+#define LIGHT_GROWTH 32
 
 struct taking {
 	struct roster *roster;
 	struct reader *reader;
 	const struct selection *selection;
-	struct known_kernel *kernels;
+	/* By a kernel's id: its entry, or NULL if it is not selected. */
+	struct map kernels;
 	struct error *err;
 };
 
@@ -30,50 +30,40 @@ static struct digest key_of(const struct kernel *kernel, const struct build *bui
 	return digest_of(parts, sizeof parts);
 }
 
-static struct known_kernel *meet(struct taking *taking, uint64_t id)
+static int meet(struct taking *taking, uint64_t id)
 {
 	struct roster *roster = taking->roster;
 	const struct kernel *kernel = reader_kernel(taking->reader, id, taking->err);
 	const struct build *build =
 		kernel ? reader_build(taking->reader, kernel->build, taking->err) : NULL;
+	struct roster_entry **entry = MAP_GET(&taking->kernels, id, struct roster_entry *);
 
 	if (!build)
-		return NULL;
-
-	struct known_kernel *known = must(arena_alloc(&roster->arena, 1, sizeof *known));
-	known->id = id;
-	HASH_ADD(hh, taking->kernels, id, sizeof id, known);
+		return -1;
 	if (!selection_has_kernel(taking->selection, kernel->name))
-		return known;
+		return 0;
 
 	struct digest key = key_of(kernel, build);
-	HASH_FIND(hh, roster->entries, &key, sizeof key, known->entry);
-	if (!known->entry) {
-		known->entry = must(arena_alloc(&roster->arena, 1, sizeof *known->entry));
-		*known->entry = (struct roster_entry){key, .name = kernel->name};
-		HASH_ADD(hh, roster->entries, key, sizeof key, known->entry);
-		roster->count++;
-	}
-	return known;
+	*entry = MAP_GET(&roster->entries, key, struct roster_entry);
+	if (!(*entry)->name)
+		**entry = (struct roster_entry){kernel->name, .index = roster->count++};
+	return 0;
 }
 
 static int enlist(void *context, const struct launch_entry *launch)
 {
 	struct taking *taking = context;
-	struct known_kernel *known;
 
 	if (!selection_has_launch(taking->selection, launch->number))
 		return 0;
-	HASH_FIND(hh, taking->kernels, &launch->kernel, sizeof launch->kernel, known);
-	if (!known && !(known = meet(taking, launch->kernel)))
+	if (!MAP_FIND(&taking->kernels, launch->kernel) && meet(taking, launch->kernel) < 0)
 		return -1;
 
-	struct roster_entry *entry = known->entry;
-	if (entry) {
-		entry->launches = must(arena_grow(&taking->roster->arena, entry->launches,
-						  entry->count, sizeof *entry->launches));
-		entry->launches[entry->count++] = launch->number;
-	}
+	struct roster_entry *entry =
+		*MAP_GET(&taking->kernels, launch->kernel, struct roster_entry *);
+	if (entry)
+		*APPEND(&taking->roster->entries.arena, entry->launches, entry->count) =
+			launch->number;
 	return 0;
 }
 
@@ -82,21 +72,22 @@ int roster_take(struct roster *roster, struct reader *reader, const struct selec
 {
 	struct taking taking = {roster, reader, selection, .err = err};
 
-	*roster = (struct roster){0};
+	*roster = (struct roster){.growth = reader_run(reader)->mode == MODE_LIGHT ? LIGHT_GROWTH
+										   : 1};
 
 	int result = reader_scan_launches(reader, enlist, &taking, err);
-	HASH_CLEAR(hh, taking.kernels);
+	map_free(&taking.kernels);
 	return result;
 }
 
 void roster_free(struct roster *roster)
 {
-	HASH_CLEAR(hh, roster->entries);
-	arena_free(&roster->arena);
+	free(roster->round);
+	map_free(&roster->entries);
 }
 
 /* Counting with the bits reversed halves the gaps again and again. */
-size_t roster_turn(size_t count, size_t *turn)
+static size_t next_index(size_t count, size_t *turn)
 {
 	unsigned bits = 0;
 
@@ -112,4 +103,45 @@ size_t roster_turn(size_t count, size_t *turn)
 		if (index < count - 1)
 			return index;
 	}
+}
+
+static int by_launch(const void *a, const void *b)
+{
+	uint64_t first = ((const struct roster_turn *)a)->launch,
+		 second = ((const struct roster_turn *)b)->launch;
+
+	return (first > second) - (first < second);
+}
+
+static size_t share_of(const struct roster *roster, const struct roster_entry *entry)
+{
+	return MIN(roster->batch, entry->count - entry->lined_up);
+}
+
+static void line_up(struct roster *roster)
+{
+	size_t size = 0;
+
+	roster->batch = roster->batch ? MIN(roster->batch * roster->growth, UINT32_MAX) : 1;
+	for (const struct roster_entry *at = map_first(&roster->entries); at; at = map_next(at))
+		size += share_of(roster, at);
+	roster->round = must(reallocarray(roster->round, size + 1, sizeof *roster->round));
+	roster->round_size = roster->position = 0;
+	for (struct roster_entry *at = map_first(&roster->entries); at; at = map_next(at))
+		for (size_t left = share_of(roster, at); left; left--, at->lined_up++)
+			roster->round[roster->round_size++] = (struct roster_turn){
+				at->launches[next_index(at->count, &at->turn)], at};
+	qsort(roster->round, roster->round_size, sizeof *roster->round, by_launch);
+}
+
+const struct roster_turn *roster_current(struct roster *roster)
+{
+	if (roster->position == roster->round_size)
+		line_up(roster);
+	return roster->round_size ? &roster->round[roster->position] : NULL;
+}
+
+void roster_advance(struct roster *roster)
+{
+	roster->position++;
 }

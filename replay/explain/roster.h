@@ -2,23 +2,34 @@
 #pragma once
 
 #include "base/selection.h"
-#include "replay/common/hash.h"
+#include "replay/common/map.h"
 #include "store/reader.h"
 
 /* The launches of one kernel, however often its program was built. */
 struct roster_entry {
-	struct digest key;
 	const char *name;
 	uint64_t *launches;
 	size_t count;
-	UT_hash_handle hh;
+	/* Its place among the entries. */
+	size_t index;
+	/* How many of the launches have been put in line, and the state of that choice. */
+	size_t lined_up, turn;
+};
+
+struct roster_turn {
+	uint64_t launch;
+	const struct roster_entry *entry;
 };
 
 struct roster {
-	/* In the order of their first launches; follow hh.next. */
-	struct roster_entry *entries;
+	/* In the order of their first launches. */
+	struct map entries;
 	size_t count;
-	struct arena arena;
+	/* The present round, how far it has got, and how many launches of a kernel it may have. */
+	struct roster_turn *round;
+	size_t round_size, position, batch;
+	/* By how much the batch grows from round to round. */
+	size_t growth;
 };
 
 /* roster_free() must follow in any case. */
@@ -26,7 +37,8 @@ int roster_take(struct roster *roster, struct reader *reader, const struct selec
 		struct error *err);
 void roster_free(struct roster *roster);
 /*
- * The next of `count` indices, from a *turn that starts at 0: the first, the last, and then ever
- * more finely in between. It may be called `count` times.
+ * The launch whose turn it is, until roster_advance(); NULL after the last. Each kernel gives its
+ * first launch, its last, and then ever more in between.
  */
-size_t roster_turn(size_t count, size_t *turn);
+const struct roster_turn *roster_current(struct roster *roster);
+void roster_advance(struct roster *roster);

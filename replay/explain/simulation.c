@@ -163,6 +163,22 @@ static struct lab_result run_as_it_can(struct inquiry *inquiry, struct simulatio
 	}
 }
 
+/* Reports are of more use from a run that ends, since following them up takes several more. */
+static void simulate_less(struct inquiry *inquiry, struct simulation *plan)
+{
+	struct simulation smaller = *plan;
+
+	/* The check of values slows down with the square of a group's size. */
+	smaller.checks_values &=
+		range_items(plan->whole.local, plan->whole.dimensions) <= SAMPLE_ITEMS;
+	smaller.part = range_sample(&plan->whole, range_groups(&plan->part) > 2 ? 2 : 1);
+	if (smaller.checks_values == plan->checks_values && range_groups(&plan->part) == 1)
+		return;
+	run_as_it_can(inquiry, &smaller);
+	if (smaller.reports.count || !plan->reports.count)
+		*plan = smaller;
+}
+
 static void simulate_enough(struct inquiry *inquiry, struct simulation *plan)
 {
 	const struct launch *whole = &plan->whole;
@@ -172,12 +188,8 @@ static void simulate_enough(struct inquiry *inquiry, struct simulation *plan)
 	plan->part = *whole;
 	if (can_sample && range_items(whole->global, whole->dimensions) > SMALL_LAUNCH)
 		plan->part = range_sample(whole, MAX(SAMPLE_ITEMS / size, SAMPLE_GROUPS));
-	if (run_as_it_can(inquiry, plan).kind == OUTCOME_TIMED_OUT && can_sample &&
-	    !plan->reports.count) {
-		/* The check of values slows down with the square of a group's size. */
-		plan->checks_values &= size <= SAMPLE_ITEMS;
-		plan->part = range_sample(whole, range_groups(&plan->part) > 2 ? 2 : 1);
-		run_as_it_can(inquiry, plan);
+	if (run_as_it_can(inquiry, plan).kind == OUTCOME_TIMED_OUT && can_sample) {
+		simulate_less(inquiry, plan);
 		return;
 	}
 	if (plan->obstacle || plan->reports.count || simulation_is_whole(plan))
@@ -221,8 +233,8 @@ static void admit_limits(struct inquiry *inquiry, const struct simulation *simul
 			  "it fails there, or takes too long");
 	if (!simulation_is_whole(simulation))
 		notes_add(&inquiry->study->explanation->gaps,
-			  "Oclgrind's checks of all work-groups: of large launches it ran the "
-			  "first and the last ones");
+			  "Oclgrind's checks of all work-groups: of large launches it ran only "
+			  "some from each end");
 	if (simulation->reports.count)
 		return;
 	if (simulation_is_whole(simulation))

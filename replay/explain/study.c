@@ -4,7 +4,7 @@
 
 #include "base/clock.h"
 #include "base/opencl.h"
-#include "replay/audit/account.h"
+#include "replay/explain/tampering.h"
 #include "replay/program/sources.h"
 
 const char *device_title(const struct device *device)
@@ -131,26 +131,6 @@ static void take_flags_from_variables(struct study *study)
 	study->as_given.added = added;
 }
 
-static bool was_tampered_with(struct study *study)
-{
-	SCOPED_ARENA(arena);
-	struct error ignored;
-
-	for (const struct surveyed_build *at = study->survey.builds; at; at = at->hh.next) {
-		const struct device *device =
-			reader_device(study->reader, at->build->device, &ignored);
-
-		if (!at->selected || !device)
-			continue;
-
-		struct account account =
-			build_account(reader_run(study->reader), device, at->build, &arena);
-		if (account.injected.count || account.removed.count || at->build->swapped_code.data)
-			return true;
-	}
-	return false;
-}
-
 /* With no other side given, what a tool did to the builds is the difference worth knowing of. */
 static void suspect_tools(struct study *study)
 {
@@ -192,6 +172,7 @@ static int prepare_sides(struct study *study, struct error *err)
 int study_open(struct study *study, struct error *err)
 {
 	study->began_ns = clock_ns();
+	supply_open(&study->supply, study->reader, &study->catalog, study->settings.side->device);
 	if (survey_take(&study->survey, study->reader, study->settings.selection, err) < 0 ||
 	    load_catalogs(study, err) < 0 || choose_devices(study, err) < 0)
 		return -1;
@@ -204,6 +185,7 @@ int study_open(struct study *study, struct error *err)
 void study_close(struct study *study)
 {
 	lab_close(study->lab);
+	supply_close(&study->supply);
 	order_free(&study->order);
 	survey_free(&study->survey);
 }
@@ -218,6 +200,11 @@ void study_allow_more(struct study *study, double part)
 {
 	lab_set_deadline(study->lab,
 			 clock_ns() + (uint64_t)(part * (double)study->settings.budget_ns));
+}
+
+bool study_can_go_on(const struct study *study)
+{
+	return lab_time_left(study->lab) && !lab_damage(study->lab);
 }
 
 void study_report(const struct study *study, const char *kernel, const char *activity)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "replay/explain/explain.h"
-#include "replay/explain/lab.h"
+#include "replay/explain/supply.h"
 
 /* What Oclgrind is made to offer, so that it takes what real devices do. */
 #define SIMULATOR_LOCAL_MEMORY MIB(4)
@@ -16,6 +16,7 @@ struct study {
 	struct explanation *explanation;
 	struct survey survey;
 	struct lab *lab;
+	struct supply supply;
 	struct order_report order;
 
 	/* The devices that --device and --icd choose from, and those with all the others. */
@@ -43,6 +44,8 @@ void study_close(struct study *study);
 void study_allow(struct study *study, double part);
 /* Likewise, for this part from now on. */
 void study_allow_more(struct study *study, double part);
+/* False once that time is over, or the capture has proved damaged. */
+bool study_can_go_on(const struct study *study);
 /* Tells the user what is being done; `kernel` may be NULL. */
 void study_report(const struct study *study, const char *kernel, const char *activity);
 /* The device on this machine that a recorded one is, or NULL. */

@@ -98,6 +98,17 @@ def test_an_injected_flag_needs_no_other_side(tmp_path):
                           env={"OCLGRIND_BUILD_OPTIONS": "-DGAIN=5"})
     finding = only(explain(capture, **ON))
     assert (finding["cause"], finding["flags"]) == ("build-flag", ["-DGAIN=5"])
+    assert any("OCLGRIND_BUILD_OPTIONS added -DGAIN=5" in text
+               for text in finding["evidence"])
+
+
+def test_a_side_that_changes_nothing_is_pointed_out(three_kernels):
+    report = explain(three_kernels, "--drop-flags", "-DGIAN", "--add-flags",
+                     "-cl-fast-relaxed-math", "--launches", "0", status=0,
+                     **ON)
+    assert sorted(report["notes"]) == [
+        "--drop-flags changed nothing: no build had -DGIAN",
+        "Oclgrind ignores -cl-fast-relaxed-math"]
 
 
 def test_a_patch_applies_and_mends_the_kernel(tmp_path):
@@ -172,6 +183,16 @@ def test_a_light_capture_is_replayed_up_to_the_launch(tmp_path):
     finding = only(explain(capture, "--add-flags", "-DGAIN=3", "--launches",
                            "1", **ON))
     assert (finding["launch"], finding["flags"]) == (1, ["-DGAIN=3"])
+
+
+def test_a_long_light_capture_is_compared_whole(tmp_path):
+    steps = "floats:16 " + 40 * "run:plain:16:4:b0 " + 3 * (
+        "run:scale:16:4:b0 run:plain:16:4:b0 ")
+    capture = record_text(tmp_path, TWO_KERNELS, steps, flags=["--light"])
+    report = explain(capture, "--add-flags", "-DGAIN=3", **ON)
+    finding = only(report)
+    assert (finding["launch"], finding["remedy"]["launches"]) == (40, 3)
+    assert report["complete"] and report["summary"]["compared"] == 46
 
 
 def test_a_partial_recording_proves_no_memory_unwritten(tmp_path):

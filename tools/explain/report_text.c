@@ -150,14 +150,20 @@ static void print_extent(struct page *page, const struct difference *difference)
 				severity);
 }
 
+static const char *cause_text(const struct finding *finding, struct arena *arena)
+{
+	return must(arena_printf(arena, "%s%s", cause_names[finding->cause],
+				 finding->is_guess ? " (a guess)" : ""));
+}
+
 static void print_headline(struct page *page, const struct finding *finding)
 {
-	const char *cause = must(arena_printf(&page->arena, "%s%s", cause_names[finding->cause],
-					      finding->is_guess ? " (a guess)" : ""));
+	const char *cause = cause_text(finding, &page->arena);
+	bool accuses = cause_is_fault(finding->cause) && !finding->is_guess;
 	size_t room = WIDTH - strlen(cause) - strlen(": ");
 
-	printf("%s%s%s: ", colour(finding->cause < CAUSE_BUILD_FLAG ? COLOUR_BAD : COLOUR_WARNING),
-	       cause, colour(COLOUR_OFF));
+	printf("%s%s%s: ", colour(accuses ? COLOUR_BAD : COLOUR_WARNING), cause,
+	       colour(COLOUR_OFF));
 	for (const char *at = finding->verdict; *at; room = WIDTH) {
 		print_line(stdout, take_line(&at, room, &page->arena));
 		putchar('\n');
@@ -194,9 +200,18 @@ static void print_finding(struct page *page, const struct finding *finding)
 	}
 	print_remedy(page, &finding->remedy);
 	if (finding->log) {
-		print_field("Build log", "%s", "");
+		printf("%sBuild log%s\n", colour(COLOUR_BOLD), colour(COLOUR_OFF));
 		print_log(stdout, finding->log, page->in_full ? SIZE_MAX : LOG_LINES_SHOWN);
 	}
+}
+
+static void print_in_brief(struct page *page, const char *label, const struct finding *finding)
+{
+	print_field(label, "%s: %s%s", cause_text(finding, &page->arena),
+		    where(finding, &page->arena),
+		    finding->is_latent				? "; no effect here"
+		    : difference_is_slight(finding->difference) ? "; slight"
+								: "");
 }
 
 static void print_findings(struct page *page, const struct findings *findings)
@@ -209,10 +224,7 @@ static void print_findings(struct page *page, const struct findings *findings)
 		putchar('\n');
 	}
 	for (size_t i = in_full; i < listed; i++)
-		print_field(i == in_full ? "Also" : "", "%s%s: %s",
-			    cause_names[findings->items[i]->cause],
-			    findings->items[i]->is_guess ? " (a guess)" : "",
-			    where(findings->items[i], &page->arena));
+		print_in_brief(page, i == in_full ? "Also" : "", findings->items[i]);
 	if (listed < findings->count)
 		print_field("", "and %zu more", findings->count - listed);
 }

@@ -4,6 +4,7 @@
 #include "replay/explain/experiments/experiments.h"
 #include "replay/explain/remedy.h"
 #include "replay/explain/source.h"
+#include "replay/explain/tampering.h"
 #include "replay/program/sources.h"
 
 struct search {
@@ -131,6 +132,7 @@ static void name_flag(struct search *search, struct finding *finding, size_t ind
 	if (flag->text != given.text)
 		testify(inquiry, finding, "It is a part of %s, and alone does the same here",
 			given.text);
+	testify_tampering(inquiry, finding, &given);
 	if (flag->value && strchr("DU", flag->name[1]) && !finding->place.line)
 		finding->place = source_find(
 			inquiry,

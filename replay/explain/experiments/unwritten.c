@@ -82,6 +82,7 @@ static void follow_run(struct ledger *ledger)
 			ledger_follow_transfer(ledger, &command);
 	}
 	HASH_CLEAR(hh, runs);
+	study->explanation->is_out_of_time |= more > 0 && !lab_time_left(study->lab);
 	if (more < 0)
 		lab_fail(study->lab, &err);
 	else if (more)

@@ -1,0 +1,55 @@
+#include "replay/explain/tampering.h"
+
+#include "replay/audit/account.h"
+
+bool was_tampered_with(const struct study *study)
+{
+	SCOPED_ARENA(arena);
+	struct error ignored;
+
+	for (const struct surveyed_build *at = study->survey.builds; at; at = at->hh.next) {
+		const struct device *device =
+			reader_device(study->reader, at->build->device, &ignored);
+
+		if (!at->selected || !device)
+			continue;
+
+		struct account account =
+			build_account(reader_run(study->reader), device, at->build, &arena);
+		if (account.injected.count || account.removed.count || at->build->swapped_code.data)
+			return true;
+	}
+	return false;
+}
+
+/* NULL if nobody is known to have done that to the flag. */
+static const char *agent_of(const struct flag_changes *changes, const struct flag *flag)
+{
+	for (size_t i = 0; i < changes->count; i++)
+		if (flag_equal(&changes->items[i].flag, flag))
+			return changes->items[i].by.name;
+	return NULL;
+}
+
+void testify_tampering(struct inquiry *inquiry, struct finding *finding, const struct flag *flag)
+{
+	SCOPED_ARENA(arena);
+	struct reader *reader = inquiry->study->reader;
+	struct error ignored;
+	const struct build *build = reader_build(reader, inquiry->specimen.kernel->build, &ignored);
+
+	if (!build)
+		return;
+
+	struct account account =
+		build_account(reader_run(reader), inquiry->specimen.recorded, build, &arena);
+	const char *adder = agent_of(&account.injected, flag),
+		   *remover = agent_of(&account.removed, flag);
+	if (adder)
+		testify(inquiry, finding,
+			"In the recording, %s added %s to the application's flags", adder,
+			flag->text);
+	if (remover)
+		testify(inquiry, finding, "The application asked for %s, and %s removed it",
+			flag->text, remover);
+}

@@ -1,0 +1,9 @@
+/* What tools and variables did to the recorded builds. */
+#pragma once
+
+#include "replay/explain/inquiry.h"
+
+/* Whether any changed the flags or the source of a build that has selected launches. */
+bool was_tampered_with(const struct study *study);
+/* Says who added the flag to the launch's recorded build or took it out, if anyone did. */
+void testify_tampering(struct inquiry *inquiry, struct finding *finding, const struct flag *flag);
