@@ -77,14 +77,16 @@ json_t *precision_json(const struct finding *finding)
 {
 	static const char *const sides[] = {NULL, "reference", "other"};
 	const struct precision *precision = finding->precision;
+	SCOPED_ARENA(arena);
 
 	if (precision->obstacle)
 		return must(json_pack("{so}", "declined", json_text(precision->obstacle)));
 	return must(json_pack(
-		"{sn so so so so so so so sb}", "declined", "device",
-		device_json(precision->device), "values", json_unsigned(precision->values), "peak",
-		json_double(precision->peak), "reference", distance_json(&precision->sides[0]),
-		"other", distance_json(&precision->sides[1]), "nearer",
+		"{sn so so so so so so so so sb}", "declined", "text",
+		json_text(conclusion(finding, &arena)), "device", device_json(precision->device),
+		"values", json_unsigned(precision->values), "peak", json_double(precision->peak),
+		"reference", distance_json(&precision->sides[0]), "other",
+		distance_json(&precision->sides[1]), "nearer",
 		json_text(sides[precision->nearer + 1]), "agrees_with_file",
 		finding->difference->expected ? json_boolean(precision->is_reference) : json_null(),
 		"literals_widened", precision->has_wide_literals));
