@@ -5,6 +5,7 @@
 #include "tools/subcommand.h"
 #include "tools/terminal.h"
 #include "tools/view/junit.h"
+#include "tools/view/order.h"
 
 /* Each is compared with every other. */
 #define MAX_CAPTURES 64
@@ -118,25 +119,13 @@ static int compare_launches(struct session *session, struct error *err)
 	return fail(err, "none of the captures has a launch to compare");
 }
 
-static bool concerns(const struct selection *selection, const struct order_party *party)
-{
-	return selection_is_everything(selection) ||
-	       (party->kernel && selection_has_kernel(selection, party->kernel) &&
-		selection_has_launch(selection, (uint64_t)party->launch));
-}
-
 static int exit_status(const struct session *session)
 {
 	enum verdict conclusion = panel_conclusion(&session->panel);
 
 	for (size_t i = 0; i < session->panel.count; i++)
-		for (size_t j = 0; j < session->orders[i].certain; j++) {
-			const struct order_finding *finding = &session->orders[i].findings[j];
-
-			if (concerns(&session->selection, &finding->first) ||
-			    concerns(&session->selection, &finding->second))
-				return EXIT_DIFFERENT;
-		}
+		if (order_has_fault(&session->orders[i], &session->selection))
+			return EXIT_DIFFERENT;
 	return conclusion == VERDICT_DIVERGED  ? EXIT_DIFFERENT
 	       : conclusion == VERDICT_SKIPPED ? EXIT_TROUBLE
 					       : EXIT_SAME;

@@ -3,6 +3,7 @@
 
 #include <jansson.h>
 
+#include "base/selection.h"
 #include "replay/order/order.h"
 
 /*
@@ -12,6 +13,9 @@
 void print_order(const char *label, const struct order_report *report, bool all);
 /* One finding as one sentence, without a full stop. It needs escaping. */
 const char *order_finding_text(const struct order_finding *finding, struct arena *arena);
+
+/* Whether a certain finding involves a selected launch; any does if all are selected. */
+bool order_has_fault(const struct order_report *report, const struct selection *selection);
 
 json_t *order_json(const struct order_report *report);
 json_t *order_finding_json(const struct order_finding *finding);
