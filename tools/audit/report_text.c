@@ -12,7 +12,7 @@
 #define IDS_SHOWN 6
 #define FLAGS_SHOWN 64
 
-static const char *const level_labels[] = {"Preloaded", "Layers", "Variables", "Unreported"};
+static const char *const level_labels[] = {"Libraries", "Layers", "Variables", "Unreported"};
 
 /* Builds of any source whose step, flags and outcome are the same. */
 struct kind {
