@@ -124,6 +124,12 @@ def explained():
 
 
 @functools.lru_cache(maxsize=None)
+def racy():
+    return harness.record_scenario(new_folder(), "races", "racy",
+                                   "launch_read", on="pocl")
+
+
+@functools.lru_cache(maxsize=None)
 def hostile():
     return report(with_texts(capture(), MARKUP),
                   with_texts(capture("-DFAULT=1"), MARKUP))

@@ -2,12 +2,14 @@
 
 import shutil
 
+import numpy as np
 import pytest
 
 import browser
 import harness
+from kernels import record_kernel
 from reporting import (MARKUP, SOURCE, STEPS, capture, explained, hostile,
-                       long_run, replayed, report)
+                       long_run, racy, replayed, report)
 
 pytestmark = pytest.mark.long
 
@@ -42,7 +44,12 @@ def test_the_verdict_comes_first_and_the_guilty_line_is_marked(chromium):
     chromium.open(page.path)
     assert chromium.each("main > *", "e.id")[:3] == [
         "verdict", "findings", "launches"]
-    assert "launch 1, plane, argument 0 out" in chromium.text("#verdict")
+    assert chromium.each(".answers dt")[:3] == [
+        "Cause", "Remedy", "First divergence"]
+    assert "launch 1, plane: " in chromium.text(".answers")
+    assert "same device and driver, with -DFAULT=1" in chromium.text("header")
+    assert f"Launch {page.dossier['findings'][0]['launch']}," in chromium.text(
+        HEADING)
     lines = {finding["line"] for finding in page.dossier["findings"]
              if "line" in finding}
     assert lines and lines == set(
@@ -104,7 +111,7 @@ def test_a_click_and_an_address_choose_a_launch(chromium):
 def test_what_was_not_compared_is_at_the_top(chromium):
     longer = capture(steps=STEPS + " run:plain:16:auto:b0")
     chromium.open(report(longer, capture(), status=2).path)
-    assert "Not compared: 1 of 4 launches" in chromium.text("#verdict")
+    assert "Not compared\n1 of 4 launches: " in chromium.text("#verdict")
     assert chromium.each("main > *", "e.id")[1] == "gaps"
 
 
@@ -122,17 +129,16 @@ def test_a_phone_needs_no_scrolling_sideways(chromium):
     assert chromium.evaluate("document.documentElement.scrollWidth") <= 380
 
 
-def test_unordered_access_is_shown(chromium, tmp_path):
-    racy = harness.record(tmp_path / "run.db", harness.program("races"),
-                          "racy", on="pocl")
-    chromium.open(report(racy, racy, status=(0, 2)).path)
-    assert "Unordered access:" in chromium.text("#verdict")
+def test_unordered_access_is_shown(chromium):
+    chromium.open(report(racy(), racy()).path)
+    assert "Unordered access" in chromium.text("#verdict")
     assert "certain" in chromium.each("#order .tag")
 
 
 def test_a_failed_build_shows_its_log(chromium):
     chromium.open(report(capture(), "--add-flags", "-DFAULT=nonesuch",
                          "--no-explain", status=2).path)
+    assert "Failed\n3 of 3 launches: the build" in chromium.text(".answers")
     assert "nonesuch" in chromium.text("#logs")
     assert "-DFAULT=nonesuch" in chromium.text("#audit")
     chromium.unfold()
@@ -147,7 +153,22 @@ def test_an_injected_flag_is_shown_with_its_culprit(chromium, tmp_path):
     chromium.open(report(capture(), injected, "--abs", 3000).path)
     chromium.unfold()
     assert "-DFAULT=1\tPOCL_EXTRA_BUILD_FLAGS" in chromium.text("#audit")
+    assert ("in B, POCL_EXTRA_BUILD_FLAGS added -DFAULT=1"
+            in chromium.text(".answers"))
     assert "1 close" in chromium.text("#launches")
+
+
+def test_both_sides_are_held_against_the_launch_in_double(chromium, tmp_path):
+    terms = np.float32([1 << 24] + 4 * [1])
+    run = record_kernel(tmp_path, """
+        kernel void k(global float *sum, global const float *terms) {
+            for (int i = 0; i < 5; i++) *sum += terms[i]; }""",
+                        np.zeros(1, np.float32), terms, on="oclgrind")
+    np.save(tmp_path / "sum.npy", np.float32([(1 << 24) + 4]))
+    chromium.open(report(run, "--expect", f"sum={tmp_path / 'sum.npy'}",
+                         "--budget", 600).path)
+    assert "gives what the file holds" in chromium.text("#findings")
+    assert "\t1 of 1\t4\t4" in chromium.text("#findings")
 
 
 def test_the_digests_of_light_captures_are_no_numbers(chromium):

@@ -12,8 +12,8 @@ import pytest
 import harness
 from harness import assert_trouble, cldiverge
 from reporting import (FAULTY, HEIGHT, MARKUP, ON, SOURCE, STEPS, WIDTH,
-                       capture, explained, grid, hostile, long_run, replayed,
-                       report, with_texts, wrong_cells)
+                       capture, explained, grid, hostile, long_run, racy,
+                       replayed, report, with_texts, wrong_cells)
 
 LIMIT = 10_000_000
 NO_DRIVER = {"OCL_ICD_VENDORS": "/nonexistent", "OCL_ICD_FILENAMES": None}
@@ -113,13 +113,20 @@ def test_a_launch_of_one_run_alone_is_never_the_same():
     longer = capture(steps=STEPS + " run:plain:16:auto:b0")
     page = report(capture(), longer, status=2)
     assert "not all could be compared" in page.texts("h1")[0]
-    assert "only B has 1 of its launches" in page.dossier["gaps"][0]
+    assert "1 launch that only B has" in page.dossier["gaps"][0]
+
+
+def test_a_fault_counts_even_if_the_results_are_identical():
+    page = report(racy(), racy())
+    assert page.texts("h1") == [
+        "The results are identical, but a fault was found"]
 
 
 def test_a_build_that_fails_is_shown_with_its_log():
     page = report(capture(), "--add-flags", "-DFAULT=nonesuch", "--no-explain",
                   status=2)
     assert page.dossier["summary"]["failed"] == 3
+    assert page.texts("h1") == ["Launches failed"]
     log, = (each for each in page.dossier["logs"] if each["failed"])
     assert log["side"] == "replayed" and "nonesuch" in log["text"]
 

@@ -55,8 +55,10 @@ static int add_order(struct dossier *dossier, struct reader *reader, struct erro
 	struct order_report order;
 	int status = order_check(reader, ORDER_EVERYTHING, &order, err);
 
-	if (status == 0)
+	if (status == 0) {
 		dossier_add(dossier, PART_ORDERS, order_json(&order));
+		dossier->has_fault |= order_has_fault(&order, dossier->selection);
+	}
 	order_free(&order);
 	return status;
 }

@@ -166,6 +166,7 @@ void dossier_finish(struct dossier *dossier, enum verdict conclusion)
 
 	dossier->conclusion = conclusion;
 	json_set(root, "verdict", json_string(verdict_names[conclusion]));
+	json_set(root, "found_fault", json_boolean(dossier->has_fault));
 	json_set(root, "cut", cut);
 	for (enum part part = 0; part < PARTS; part++, is_cut = false) {
 		json_set(root, parts[part].key,
@@ -181,4 +182,26 @@ void dossier_finish(struct dossier *dossier, enum verdict conclusion)
 	dossier->details = NULL;
 	if (is_cut)
 		json_append(cut, json_string("details"));
+}
+
+const char *dossier_headline(const struct dossier *dossier)
+{
+	/* Without a fault, and with one. */
+	static const char *const texts[VERDICTS][2] = {
+		[VERDICT_IDENTICAL] = {"The results are identical",
+				       "The results are identical, but a fault was found"},
+		[VERDICT_CLOSE] = {"The results agree within the tolerance",
+				   "The results agree within the tolerance, but a fault was found"},
+		[VERDICT_DIVERGED] = {"The results differ", "The results differ"},
+		[VERDICT_FAILED] = {"Launches failed", "Launches failed, and a fault was found"},
+		[VERDICT_SKIPPED] = {"No difference found, but not all could be compared",
+				     "A fault was found, and not all could be compared"},
+	};
+	const struct verdict_counts *counts = &dossier->counts;
+	bool has_failed = dossier->conclusion == VERDICT_SKIPPED && counts->of[VERDICT_FAILED];
+
+	if (dossier->conclusion == VERDICT_SKIPPED &&
+	    counts->of[VERDICT_SKIPPED] == counts->launches && !dossier->has_fault)
+		return "No launch could be compared";
+	return texts[has_failed ? VERDICT_FAILED : dossier->conclusion][dossier->has_fault];
 }

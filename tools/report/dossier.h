@@ -27,6 +27,7 @@ enum part {
 
 struct dossier {
 	json_t *root;
+	const struct selection *selection;
 	struct series series;
 	struct choice choice;
 	struct listings listings;
@@ -36,6 +37,8 @@ struct dossier {
 	struct verdict_counts counts, reads;
 	/* As diff_conclusion() gives it. */
 	enum verdict conclusion;
+	/* A finding, or certain unordered access. */
+	bool has_fault;
 	struct bytes rows;
 	struct arena arena;
 };
@@ -56,3 +59,5 @@ int dossier_end_launches(struct dossier *dossier, const struct summary *summary,
 			 struct types *types, struct error *err);
 /* Cuts all to size. The readers must still be open. */
 void dossier_finish(struct dossier *dossier, enum verdict conclusion);
+/* Then: "The results differ". It has no text from a capture. */
+const char *dossier_headline(const struct dossier *dossier);

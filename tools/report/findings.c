@@ -16,6 +16,7 @@ static int add_findings(struct dossier *dossier, const struct findings *findings
 		json_t *object = finding_json(finding);
 
 		dossier_add(dossier, PART_FINDINGS, object);
+		dossier->has_fault = true;
 		if (finding->launch >= 0 && finding->place.line)
 			status = listings_cite_line(&dossier->listings, types,
 						    (uint64_t)finding->launch, finding->place.file,
@@ -31,8 +32,8 @@ static void add_limits(struct dossier *dossier, const struct explanation *explan
 
 	if (explanation->is_out_of_time)
 		dossier_say(dossier, PART_UNEXAMINED,
-			    "its time ran out, with %s of %s launches compared and %s put through "
-			    "the experiments; a larger --budget gives it more",
+			    "the time ran out, with %s of %s launches compared and %s put through "
+			    "the experiments; a larger --budget gives them more",
 			    number_grouped(total->compared).text,
 			    number_grouped(total->launches).text,
 			    number_grouped(total->examined).text);
@@ -55,7 +56,7 @@ void gather_findings(struct dossier *dossier, const struct report_request *reque
 	if (done)
 		add_limits(dossier, &explanation);
 	else
-		dossier_say(dossier, PART_UNEXAMINED, "it failed: %s", err.text);
+		dossier_say(dossier, PART_UNEXAMINED, "they broke off: %s", err.text);
 	json_set(dossier->root, "explained",
 		 json_string(done && explanation_is_complete(&explanation) ? "wholly" : "partly"));
 	explanation_free(&explanation);

@@ -7,6 +7,7 @@
 #include "tools/report/details.h"
 #include "tools/report/report.h"
 #include "tools/terminal.h"
+#include "tools/view/field.h"
 #include "tools/view/verdicts.h"
 
 #define LIST_WIDTH 2000
@@ -112,10 +113,11 @@ static void add_unmatched(struct dossier *dossier, const struct telling *telling
 			  enum role role, uint64_t count)
 {
 	if (count)
-		dossier_say(dossier, PART_GAPS, "only %s has %s of its %s: %s",
-			    telling->letters[side], number_grouped(count).text,
-			    role == ROLE_LAUNCH ? "launches" : "reads",
-			    unmatched_text(telling, side, role, LIST_WIDTH));
+		dossier_say(
+			dossier, PART_GAPS, "%s that only %s has: %s",
+			role == ROLE_LAUNCH ? counted(count, "launch", "launches", telling->arena)
+					    : counted(count, "read", "reads", telling->arena),
+			telling->letters[side], unmatched_text(telling, side, role, LIST_WIDTH));
 }
 
 static int add_outcome(struct dossier *dossier, const struct panel *panel, struct error *err)

@@ -7,18 +7,6 @@
 #include "base/number.h"
 #include "tools/report/fit.h"
 
-const char *conclusion_text(enum verdict conclusion)
-{
-	static const char *const texts[VERDICTS] = {
-		[VERDICT_IDENTICAL] = "The results are identical",
-		[VERDICT_CLOSE] = "The results agree within the tolerance",
-		[VERDICT_DIVERGED] = "The results differ",
-		[VERDICT_SKIPPED] = "No difference found, but not all could be compared",
-	};
-
-	return texts[conclusion];
-}
-
 static bool is_capture(const char *path)
 {
 	struct error ignored;
@@ -48,7 +36,7 @@ int page_check_path(const char *path, bool force, struct error *err)
 /* These two are all that a reader without scripts gets. They hold no text from a capture. */
 static void put_verdict(FILE *out, const struct dossier *dossier)
 {
-	fputs(conclusion_text(dossier->conclusion), out);
+	fputs(dossier_headline(dossier), out);
 }
 
 static void put_counts(FILE *out, const struct dossier *dossier)

@@ -14,5 +14,3 @@ int page_check_path(const char *path, bool force, struct error *err);
 /* Sets *size to the bytes that were written. */
 int page_write(const char *path, bool force, const struct dossier *dossier, size_t *size,
 	       struct error *err);
-/* "Results differ" */
-const char *conclusion_text(enum verdict conclusion);

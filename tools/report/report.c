@@ -11,6 +11,7 @@
 #include "tools/report/page.h"
 #include "tools/subcommand.h"
 #include "tools/terminal.h"
+#include "tools/view/field.h"
 #include "tools/view/verdicts.h"
 
 #define DEFAULT_BUDGET_S 60
@@ -30,8 +31,8 @@ static const char help[] =
 	"  -o, --output PAGE.html  the page to write\n"
 	"  --force                 replace that file if it exists\n"
 	"  --json                  print one JSON object\n\n"
-	"The exit status is 1 if results differ; else 2 if something could not be compared; else "
-	"0.\n\n"
+	"The exit status is 1 if results differ or a fault was found; else 2 if something could\n"
+	"not be compared; else 0.\n\n"
 	"Examples:\n"
 	"  cldiverge report run.db --add-flags -cl-fast-relaxed-math -o fast.html\n"
 	"  cldiverge report old.db new.db -o upgrade.html\n";
@@ -136,20 +137,19 @@ static void print_json(const struct dossier *dossier, const char *path, size_t s
 
 static void print_text(const struct dossier *dossier, const char *path, size_t size)
 {
+	SCOPED_ARENA(arena);
 	size_t findings = json_array_size(dossier_part(dossier, PART_FINDINGS));
 
-	printf("%s: ", conclusion_text(dossier->conclusion));
+	printf("%s: ", dossier_headline(dossier));
 	print_counts(stdout, &dossier->counts);
-	printf(" of %s launch%s", number_grouped(dossier->counts.launches).text,
-	       dossier->counts.launches == 1 ? "" : "es");
+	printf(" of %s", counted(dossier->counts.launches, "launch", "launches", &arena));
 	if (dossier->reads.launches) {
 		fputs("; ", stdout);
 		print_counts(stdout, &dossier->reads);
-		printf(" of %s read%s", number_grouped(dossier->reads.launches).text,
-		       dossier->reads.launches == 1 ? "" : "s");
+		printf(" of %s", counted(dossier->reads.launches, "read", "reads", &arena));
 	}
 	if (findings)
-		printf("; %zu finding%s", findings, findings == 1 ? "" : "s");
+		printf("; %s", counted(findings, "finding", "findings", &arena));
 	fputs("\nWrote ", stdout);
 	print_line(stdout, path);
 	printf(" (%s)\n", number_size(size).text);
@@ -162,6 +162,7 @@ static int report(struct dossier *dossier, struct report_request *request)
 
 	/* So that a limit on file sizes gives an error that can be reported. */
 	signal(SIGXFSZ, SIG_IGN);
+	dossier->selection = &request->selection;
 	if (!selection_is_everything(&request->selection))
 		dossier_say(dossier, PART_GAPS,
 			    "the launches that --launches or --kernel left out");
@@ -172,9 +173,9 @@ static int report(struct dossier *dossier, struct report_request *request)
 	if (status < 0 || page_write(request->output, request->force, dossier, &size, &err) < 0)
 		return trouble("%s", err.text);
 	(request->as_json ? print_json : print_text)(dossier, request->output, size);
-	return dossier->conclusion == VERDICT_DIVERGED	? EXIT_DIFFERENT
-	       : dossier->conclusion == VERDICT_SKIPPED ? EXIT_TROUBLE
-							: EXIT_SAME;
+	if (dossier->conclusion == VERDICT_DIVERGED || dossier->has_fault)
+		return EXIT_DIFFERENT;
+	return dossier->conclusion == VERDICT_SKIPPED ? EXIT_TROUBLE : EXIT_SAME;
 }
 
 static int run_report(int argc, char **argv)

@@ -56,6 +56,23 @@ function auditView(audit, side) {
 			() => buildTable(audit.builds))];
 }
 
+// For the top of the page: one line for each tool or variable that changed something.
+function injectionTexts(audit, side) {
+	const deeds = new Map();
+	const note = (by, deed) => deeds.set(by, (deeds.get(by) ?? new Set()).add(deed));
+
+	for (const build of audit.builds) {
+		build.injected.forEach(change => note(change.by, `added ${change.flag}`));
+		build.removed.forEach(change => note(change.by, `removed ${change.flag}`));
+		if (build.source)
+			note(build.source.by, 'changed the source');
+	}
+	for (const change of audit.queues)
+		note(change.by, `turned ${change.added ? 'on' : 'off'} ${change.property}`);
+	return [...deeds].map(([by, own]) => `in ${report.mode === 'diff' ? sideNames[side]
+		: 'the recording'}, ${by} ${[...own].join(', ')}`);
+}
+
 function baselineView({baseline, builds}) {
 	const lone = (side, count) => count > 0 && `Only ${side} has ${counted(count, 'distinct build')}.`;
 
@@ -91,6 +108,16 @@ function replayChanges(programs) {
 		groups.get(key).programs.add(program);
 	}
 	return [...groups.values()];
+}
+
+// To follow the name of the replay's device.
+function replayChangeText(programs) {
+	const changes = replayChanges(programs).map(group => group.change);
+	const words = side => clipped([...new Set(changes.flatMap(change =>
+		change[side]?.split(' ') ?? []))].join(' ').trim(), 120);
+
+	return [words(0) && [', with ', code(words(0))], words(1) && [', without ', code(words(1))],
+		programs.some(program => program.edit) && ', with another source'].filter(Boolean);
 }
 
 function replayView(programs) {

@@ -53,6 +53,13 @@ function rowText(row) {
 		row.ofPeak > 0 && ofPeak(row.ofPeak)].filter(Boolean).join(', ');
 }
 
+// "program 3 (blur, sobel)". A replay has the programs of the recording, which is side 0.
+function programText(program, side = 0) {
+	const kernels = report.audits[side]?.builds.find(build => build.program === program)?.kernels;
+
+	return `program ${program}${kernels?.length ? ` (${clipped(kernels.join(', '), 60)})` : ''}`;
+}
+
 // The launch that the page is showing, and those that follow it.
 const choice = {
 	launch: undefined,
@@ -64,7 +71,7 @@ const choice = {
 };
 
 function launchLink(launch, label = `launch ${launch}`) {
-	return el('a', {href: `#launch-${launch}`, click: () => showLaunch(launch)}, label);
+	return el('a.launch', {href: `#launch-${launch}`, click: () => showLaunch(launch)}, label);
 }
 
 function showLaunch(launch) {

@@ -40,6 +40,7 @@ function fill(element, ...children) {
 const code = text => el('code', text);
 const list = items => items.length > 0 && el('ul', items.map(item => el('li', item)));
 const block = text => el('pre', {tabindex: 0}, text);
+const sectionLink = (id, ...text) => el('a', {href: `#${id}`}, text);
 const button = (label, click) => el('button', {type: 'button', click}, label);
 const joined = (items, separator) => items.map((item, i) => [i > 0 && separator, item]);
 
@@ -96,15 +97,15 @@ function stack(items, build) {
 function patchBlock(text) {
 	const kinds = {'+': '.added', '-': '.removed', '@': '.dim'};
 
-	return block(text.trimEnd().split('\n').map(line =>
-		el(`span${kinds[line[0]] ?? ''}`, line || ' ')));
+	return block(text.trimEnd().split('\n').map((line, i) =>
+		el(`span${i < 2 && /^(---|\+\+\+) /.test(line) ? '.dim' : kinds[line[0]] ?? ''}`, line || ' ')));
 }
 
 // Adds a section to the page, and a link to it.
 function section(id, title, ...children) {
 	const element = el('section', {id}, el('h2', title), children);
 
-	add(document.querySelector('nav'), el('a', {href: `#${id}`}, title));
+	add(document.querySelector('nav'), sectionLink(id, title));
 	add(document.querySelector('main'), element);
 	return element;
 }

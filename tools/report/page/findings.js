@@ -1,6 +1,7 @@
 // What explain found.
 
 const causeName = finding => finding.cause + (finding.guess ? ' (a guess)' : '');
+const causeTag = finding => el('span.tag.diverged', causeName(finding));
 const placeText = place => `line ${place.line}${place.file ? ` of ${place.file}` : ''}`;
 
 function whereText(finding) {
@@ -30,7 +31,7 @@ function operationView(operation, sides) {
 			[result.error_ulp !== null && `${rounded(result.error_ulp)} ULP`, result.manner]
 				.filter(Boolean).join(', '),
 			[result.allowed, result.conformance === 'outside' &&
-				el('span.badge.diverged', ' exceeded')]]),
+				el('span.badge.diverged', ': outside the specification')]]),
 	];
 
 	return [el('p', code(operation.expression ?? operation.name), ` at ${placeText(operation.place)}`,
@@ -39,11 +40,25 @@ function operationView(operation, sides) {
 			'table.tight')];
 }
 
+// Both sides against the same launch, computed in double.
+function precisionView(precision, sides) {
+	if (precision.declined)
+		return el('span.dim', stopped(`No result: ${precision.declined}`));
+	return [el('p', precision.text),
+		table([' ', '#Values off', '#Largest error', '#RMS error'],
+			[...[precision.reference, precision.other].entries()], ([i, side]) => [sides[i],
+				[`${grouped(side.off)} of ${grouped(precision.values)}`,
+					side.not_finite > 0 && `, ${grouped(side.not_finite)} by NaN or Inf`],
+				rounded(side.max_abs), rounded(side.rms)], 'table.tight')];
+}
+
+const remedyText = remedy => [el(`span.tag.${remedy.verified ? 'identical' : 'skipped'}`,
+	remedy.verified ? 'verified' : 'not verified'), remedy.text];
+
 function remedyView(remedy) {
 	const time = ns => `${rounded(ns / 1e6)} ms`;
 
-	return [el('p', el(`span.tag.${remedy.verified ? 'identical' : 'skipped'}`,
-			remedy.verified ? 'verified' : 'not verified'), remedy.text),
+	return [el('p', remedyText(remedy)),
 		remedy.patch && patchBlock(remedy.patch),
 		remedy.obstacles && [el('p', 'In the way:'), list(remedy.obstacles)],
 		remedy.cost && el('p.small.dim', `With it the kernel took ${time(remedy.cost.after_ns)} ` +
@@ -61,35 +76,38 @@ function findingView(finding) {
 			[subjectText(difference), `: ${difference.severity}; ${extentText(difference)}`]],
 		['Flags', finding.flags && code(finding.flags.join(' '))],
 		['Operation', finding.operation && operationView(finding.operation, finding.sides)],
+		['In double', finding.in_double && precisionView(finding.in_double, finding.sides)],
 		['Evidence', list(finding.evidence.map(stopped))],
 		['Remedy', finding.remedy && remedyView(finding.remedy)],
+		['Reproducer', finding.cause === 'miscompile' && code(`cldiverge export ${
+			report.sides[0].file} --launches ${finding.launch} --format c -o bug`)],
 		['Build log', finding.log && block(finding.log)],
 	]);
 }
 
 function noFindingText() {
 	if (report.mode === 'diff')
-		return ['Two captures are compared without running anything, so no experiment has named ' +
-			"a cause. Each launch's details tell where its difference comes from. For causes, " +
-			'report on one capture with ', code('--device'), ' or the flags of the other.'];
+		return ['Not looked for, since two captures are compared without running anything. To find ' +
+			'it, report on one of them with ', code('--device'), " or the other's flags."];
 	if (!report.explained)
-		return ['Causes were not looked for, since ', code('--no-explain'), ' was given.'];
-	return report.explained === 'wholly' ? 'The experiments show no fault.'
-		: 'None in what could be examined, which was not everything.';
+		return ['Not looked for, since ', code('--no-explain'), ' was given.'];
+	return report.explained === 'wholly' ? 'The experiments show none.'
+		: ['None found, but ', report.unexamined.length
+			? sectionLink('findings', 'not everything could be examined')
+			: 'not everything could be examined', '.'];
 }
 
 function showFindings() {
 	const {findings, unexamined} = report;
 
-	if (!report.explained && report.verdict !== 'diverged')
+	if (!findings.length && !unexamined.length)
 		return;
 	section('findings', 'Findings',
-		findings.length === 0 && el('p', noFindingText()),
 		stack(findings, finding => folded(
-			[el('span.tag.diverged', causeName(finding)), el('b', capital(finding.verdict)),
+			[causeTag(finding), el('b', capital(finding.verdict)),
 				finding.kernel && el('span.dim', ' ', code(finding.kernel))],
 			() => findingView(finding), finding === findings[0])),
-		report.mode === 'chain' && report.explained && el('p.small.dim',
+		report.mode === 'chain' && el('p.small.dim',
 			'The experiments start each launch from its recorded inputs, not from the chain.'),
 		unexamined.length > 0 && [el('h3', 'What the experiments did not reach'),
 			list(unexamined.map(stopped))],

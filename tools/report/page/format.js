@@ -9,15 +9,17 @@ const counted = (number, one, many = `${one}s`) =>
 	`${grouped(number)} ${number === 1 ? one : many}`;
 const launchCount = number => counted(number, 'launch', 'launches');
 const capital = text => text.charAt(0).toUpperCase() + text.slice(1);
+const clipped = (text, most) => text.length > most ? `${text.slice(0, most)}…` : text;
 const stopped = text => text.endsWith('.') ? text : `${text}.`;
 
+// Exponents have two digits, as in the texts that the command made.
 function rounded(number, digits = 3) {
 	const size = Math.abs(number);
 
 	if (size >= Number.MAX_VALUE)
 		return '∞';
 	if (size && (size < 1e-3 || size >= 1e6))
-		return number.toExponential(digits - 1).replace(/\.?0*e\+?/, 'e');
+		return number.toExponential(digits - 1).replace(/\.?0*e/, 'e').replace(/(?<=e.)\d$/, '0$&');
 	return size >= 1000 ? grouped(Math.round(number)) : String(+number.toPrecision(digits));
 }
 

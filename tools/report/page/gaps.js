@@ -9,7 +9,7 @@ function showGaps() {
 		el('p', 'The page cannot say whether these are the same.'),
 		reasons.length > 0 && table(['Verdict', '#Launches', 'First', 'Why'], reasons, group =>
 			[badge(group.verdict), grouped(group.launches), launchLink(group.first_launch),
-				[group.reason, group.log && folded('Log', () => block(group.log))]]),
+				[group.reason, group.log && folded('Log', () => block(group.log), group === reasons[0])]]),
 		list(gaps.map(stopped)), cutNote('reasons', 'gaps')).classList.add('toned', 'skipped');
 }
 

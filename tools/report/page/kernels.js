@@ -1,9 +1,10 @@
 // Tables that lead to launches: of the kernels, and of the launches that have details.
 
 function kernelTable() {
-	return table(['Kernel', 'Launches', 'At worst'], report.kernels, kernel =>
-		[code(kernel.kernel), countsText(kernel),
-			kernel.severity && [launchLink(kernel.worst), `: ${kernel.severity}`]]);
+	const headings = ['Kernel', 'Launches', 'At worst'].slice(0, report.worst ? 3 : 2);
+
+	return table(headings, report.kernels, kernel => [code(kernel.kernel), countsText(kernel),
+		kernel.severity && [launchLink(kernel.worst), `: ${kernel.severity}`]].slice(0, headings.length));
 }
 
 function detailsIndex() {

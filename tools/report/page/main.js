@@ -22,6 +22,8 @@ for (const show of SECTIONS)
 	}
 add(document.querySelector('footer'), `Written by ${report.tool}. This file loads nothing and ` +
 	'sends nothing. It holds kernel source and some of the data of the run.');
-choice.set(report.details[0]?.launch ?? run.first);
+// It opens at what matters most, which the first divergence often is not.
+choice.set([report.findings[0], report.worst, report.details[0]]
+	.find(each => detailsByLaunch.has(each?.launch))?.launch ?? run.first);
 addEventListener('hashchange', followAddress);
 followAddress();

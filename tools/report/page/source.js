@@ -29,7 +29,7 @@ function linesView(index, from, to, findings, span) {
 				: number >= span?.line && number <= span.last_line ? '.inside' : '';
 
 			return [el(`div${kind}`, {'data-line': number},
-					text.length > LONGEST_LINE ? `${text.slice(0, LONGEST_LINE)} …` : text),
+					clipped(text, LONGEST_LINE)),
 				span && own.map(finding => el('div.remark',
 					`↑ ${causeName(finding)} in ${finding.kernel}: ${finding.verdict}`))];
 		}));
@@ -93,7 +93,7 @@ function showSource() {
 	if (!report.details.length && first < 0)
 		return;
 	add(sourceShown.picker, report.listings.map((listing, value) => listing &&
-		el('option', {value}, `program ${listing.program}`, listing.file && `, ${listing.file}`,
+		el('option', {value}, programText(listing.program), listing.file && `, ${listing.file}`,
 			findingsIn(value).length > 0 && ` (${counted(findingsIn(value).length, 'finding')})`)));
 	section('source', 'Source', first < 0 ? el('p', 'The capture has no source for these kernels.')
 		: [el('div.controls', sourceShown.picker, el('span.small.dim',

@@ -170,8 +170,8 @@ function timelineControls(canvas) {
 function showTimeline() {
 	const readout = el('p.readout.small');
 	const describe = row => fill(readout, row &&
-		[`Launch ${row.launch}, `, code(row.kernel.slice(0, 60)), ': ', badge(row.verdict),
-			(row.reason || !row.differences) && `, ${rowText(row).slice(0, 120)}`]);
+		[`Launch ${row.launch}, `, code(clipped(row.kernel, 60)), ': ', badge(row.verdict),
+			(row.reason || !row.differences) && `, ${clipped(rowText(row), 120)}`]);
 	const canvas = chart(8 + lanes.length * LANE + (hasErrors ? PLOT : 0) + AXIS, {
 		id: 'strip', tabindex: 0, role: 'slider', 'aria-label': 'Launches',
 		'aria-valuemin': run.first, 'aria-valuemax': run.last,

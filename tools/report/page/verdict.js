@@ -1,69 +1,88 @@
 // The top of the page: what came out, and what was compared with what.
 
-function highlightText(title, difference) {
-	return el('p.lead', el('b', title), ' ', launchLink(difference.launch), ', ',
-		code(difference.kernel), ', ', subjectText(difference), ': ', difference.severity,
-		'; ', extentText(difference), '.');
-}
+const LONGEST_ANSWER = 200, ANSWERS_OF_A_KIND = 3;
 
-function highlights() {
-	const {first_divergence: first, worst} = report;
+const storyOf = (launch, label) => (detailsByLaunch.get(launch)?.story ?? [])
+	.filter(line => line.label === label).map(line => line.text);
+const failures = verdict => report.reasons.filter(group => group.verdict === verdict);
 
-	return [first && highlightText('First divergence:', first),
-		worst && worst.launch !== first?.launch &&
-			highlightText(first ? 'Worst:' : 'Largest difference:', worst)];
-}
-
-function causeText() {
+function causeAnswers() {
 	const [finding, ...others] = report.findings;
+	const isPartial = report.explained === 'partly' && ' Not everything could be examined.';
 
-	return finding && el('p.lead', el('b', finding.latent ? 'Fault found:' : 'Cause:'), ' ',
-		el('a', {href: '#findings'}, causeName(finding)),
-		finding.kernel && [' in ', code(finding.kernel)], '. ', stopped(capital(finding.verdict)),
-		others.length > 0 && ` There ${others.length > 1 ? 'are' : 'is'} ` +
-			`${counted(others.length, 'more finding')}.`,
-		report.explained === 'partly' && ' Not everything could be examined.');
+	if (!finding)
+		return [['Cause', report.verdict === 'diverged' && el('span.dim', noFindingText())],
+			['Faults', report.verdict !== 'diverged' && report.explained && noFindingText()]];
+	return [[finding.latent || report.verdict !== 'diverged' ? 'Fault' : 'Cause', [causeTag(finding),
+			el('b', stopped(capital(finding.verdict))), el('div.small.dim', whereText(finding), '. ',
+				sectionLink('findings', 'The evidence', others.length > 0 &&
+					`, and ${counted(others.length, 'more finding')}`), '.', isPartial)]],
+		['Remedy', finding.remedy && remedyText(finding.remedy)]];
 }
 
-function warnings() {
-	const {failed, skipped} = report.summary;
-	const races = report.orders.reduce((sum, order) => sum + order.certain, 0);
-	const reads = report.read_summary?.diverged;
-	const gaps = [failed + skipped > 0 &&
-		`${grouped(failed + skipped)} of ${launchCount(report.summary.launches)}`,
-		...report.gaps].filter(Boolean);
-	const line = (title, id, text) =>
-		el('p.lead', el('b', title), ' ', el('a', {href: `#${id}`}, text), '.');
+function highlightText(difference) {
+	const [origin] = storyOf(difference.launch, 'Origin');
 
-	return [reads > 0 && line('Read by the host:', 'reads',
-			`${grouped(reads)} of ${counted(report.read_summary.launches, 'read')} ` +
-			'got other data'),
-		races > 0 && line('Unordered access:', 'order',
-			`${counted(races, 'case')} in the application's commands`),
-		gaps.length > 0 && line('Not compared:', 'gaps',
-			gaps.slice(0, 2).map(gap => gap.slice(0, 200)).join('; ') +
-				(gaps.length > 2 ? '; and more' : ''))];
+	return [launchLink(difference.launch), ', ', code(difference.kernel), ': ',
+		el('b', difference.severity), el('div.small.dim', extentText(difference), ' in ',
+			subjectText(difference), '. ', origin && stopped(capital(origin)))];
+}
+
+function differenceAnswers() {
+	const {first_divergence: first, worst} = report, reads = report.read_summary;
+
+	return [['First divergence', first && highlightText(first)],
+		[first ? 'Worst' : 'Largest', worst && worst.launch !== first?.launch && highlightText(worst)],
+		['Read by the host', reads?.diverged > 0 && sectionLink('reads',
+			`${grouped(reads.diverged)} of ${counted(reads.launches, 'read')} got other data`)]];
+}
+
+// Pairs for the first few of `texts`, each a link to its section.
+function fewOf(label, id, texts) {
+	return texts.slice(0, ANSWERS_OF_A_KIND).map((text, i) => [label,
+		[sectionLink(id, clipped(text, LONGEST_ANSWER)),
+			i === ANSWERS_OF_A_KIND - 1 && texts.length > i + 1 && ', and more']]);
+}
+
+function warningAnswers() {
+	const races = report.orders.reduce((sum, order) => sum + order.certain, 0);
+	const why = group => `${grouped(group.launches)} of ${launchCount(report.summary.launches)}: ` +
+		group.reason;
+
+	return [...fewOf('Failed', 'gaps', failures('failed').map(why)),
+		...fewOf('Not compared', 'gaps', [...failures('skipped').map(why), ...report.gaps]),
+		...fewOf('Injected', 'audit', report.audits.flatMap(injectionTexts)),
+		['Unordered access', races > 0 &&
+			sectionLink('order', `${counted(races, 'case')} in the application's commands`)]];
 }
 
 function countTiles() {
-	return el('div.counts', WORST_FIRST.map(verdict =>
-		el(`div${report.summary[verdict] ? '' : '.none'}`,
+	return el('div.counts', {role: 'group', 'aria-label': 'Launches by verdict'},
+		WORST_FIRST.map(verdict => el(`div${report.summary[verdict] ? '' : '.none'}`,
 			el('b', grouped(report.summary[verdict])),
 			report.summary[verdict] ? badge(verdict) : `${SIGNS[verdict]} ${verdict}`)));
 }
 
-function sideFact(side) {
-	return [capital(side.name), [side.device ?? 'no device',
-		side.file && el('div.small.dim', code(side.file),
-			side.application && [', a run of ', code(side.application.slice(0, 300))])]];
+function sideFact(side, index) {
+	const [first] = report.sides;
+	const isAsFirst = key => index > 0 && side[key] === first[key];
+
+	return [capital(side.name), [
+		!side.device ? 'no device' : isAsFirst('device') ? 'the same device and driver' : side.device,
+		!side.file && replayChangeText(report.programs),
+		side.file && el('div.small.dim', code(side.file), side.application && (isAsFirst('application')
+			? ', a run of the same command' : [', a run of ', code(clipped(side.application, 300))]))]];
 }
 
 function showVerdict() {
 	const header = document.getElementById('verdict');
+	const answers = facts([...causeAnswers(), ...differenceAnswers(), ...warningAnswers()]);
 
 	document.getElementById('without-scripts').remove();
-	header.classList.add(report.verdict);
-	add(header, highlights(), causeText(), warnings(), countTiles(),
+	header.classList.add(report.found_fault ? 'diverged'
+		: report.verdict === 'skipped' && report.summary.failed ? 'failed' : report.verdict);
+	answers.classList.add('answers');
+	add(header, answers, countTiles(),
 		facts([...report.sides.map(sideFact), ['Made by', code(report.command)],
 			...report.notes.map(note => ['Note', stopped(note)])]),
 		cutNote('command', 'sides', 'notes'));
