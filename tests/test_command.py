@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from harness import assert_trouble, cldiverge
 
 
@@ -24,3 +26,17 @@ def test_unknown_subcommand():
 
 def test_no_subcommand():
     assert_trouble(cldiverge(status=2), "--help")
+
+
+@pytest.mark.parametrize("words, hint", [
+    (["./app"], "cldiverge record -- ./app"),
+    (["--json", "show"], "--json before the command"),
+    (["record", "app"], "put ./ in front"),
+    (["record", "./app --steps 3"], "quotes"),
+    (["record", "STEPS=3", "./app"], "set variables in front"),
+    (["replay", "run.db", "-cl-mad-enable"], "-cl-mad-enable is a build flag"),
+    (["replay", "--add-flags", "-g", "-cl-mad-enable", "run.db"], "quotes"),
+])
+def test_a_common_slip_gets_a_hint(tmp_path, words, hint):
+    (tmp_path / "app").touch(0o755)
+    assert_trouble(cldiverge(*words, cwd=tmp_path, status=2), hint)

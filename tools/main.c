@@ -2,6 +2,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "tools/subcommand.h"
 
@@ -39,6 +40,17 @@ static void print_help(void)
 	     "  cldiverge explain run.db --device oclgrind");
 }
 
+static int unknown_command(const char *name)
+{
+	if (name[0] == '-')
+		return trouble("unknown option %s before the command; see 'cldiverge --help'",
+			       name);
+	if (strchr(name, '/') && access(name, X_OK) == 0)
+		return trouble("unknown command '%s'; to record it: cldiverge record -- %s", name,
+			       name);
+	return trouble("unknown command '%s'; see 'cldiverge --help'", name);
+}
+
 static int dispatch(int argc, char **argv)
 {
 	if (argc < 2)
@@ -58,7 +70,7 @@ static int dispatch(int argc, char **argv)
 	const char *name = argv[1 + wants_help];
 	const struct subcommand *subcommand = find(name);
 	if (!subcommand)
-		return trouble("unknown command '%s'; see 'cldiverge --help'", name);
+		return unknown_command(name);
 	if (!wants_help)
 		return subcommand->run(argc - 1, argv + 1);
 	fputs(subcommand->help, stdout);

@@ -49,6 +49,11 @@ int next_option(const struct subcommand *subcommand, int argc, char **argv, cons
 	}
 	if (option == ':')
 		exit(trouble("%s: option %s needs a value", subcommand->name, name));
+	/* getopt is still inside that word, having taken it for -c, -l and so on. */
+	if (optopt == 'c' && optind < argc && strncmp(argv[optind], "-cl-", 4) == 0)
+		exit(trouble("%s: %s is a build flag; those follow an option such as --add-flags, "
+			     "all in one pair of quotes",
+			     subcommand->name, argv[optind]));
 	exit(trouble("%s: unknown option %s; see 'cldiverge %s --help'", subcommand->name, name,
 		     subcommand->name));
 }

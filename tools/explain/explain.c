@@ -72,7 +72,8 @@ static int parse(struct wishes *wishes, int argc, char **argv, struct arena *are
 			return -1;
 	if (argc - optind != 1)
 		return fail(err, "explain: %s; see 'cldiverge explain --help'",
-			    argc == optind ? "no capture given" : "it takes one capture");
+			    argc == optind ? "no capture given"
+					   : "it takes one capture, whereas 'diff' compares two");
 	wishes->path = argv[optind];
 	return 0;
 }

@@ -34,6 +34,19 @@ static int start(char **command, const sigset_t *mask, sighandler_t on_child, pi
 	return cause;
 }
 
+static const char *why_not_run(const char *name, int cause)
+{
+	if (cause != ENOENT)
+		return strerror(cause);
+	if (strchr(name, ' '))
+		return "command not found; do not put quotes around it and its arguments";
+	if (strchr(name, '='))
+		return "command not found; set variables in front of 'cldiverge'";
+	if (!strchr(name, '/') && access(name, X_OK) == 0)
+		return "command not found; put ./ in front of one in this folder";
+	return "command not found";
+}
+
 int child_run(char **command, struct ending *ending, struct error *err)
 {
 	sighandler_t on_child = signal(SIGCHLD, SIG_DFL);
@@ -48,8 +61,7 @@ int child_run(char **command, struct ending *ending, struct error *err)
 
 	int cause = start(command, &before, on_child, &ending->pid);
 	if (cause)
-		return fail(err, "cannot run %s: %s", command[0],
-			    cause == ENOENT ? "command not found" : strerror(cause));
+		return fail(err, "cannot run %s: %s", command[0], why_not_run(command[0], cause));
 	while (waitpid(ending->pid, &ending->status, WNOHANG) == 0) {
 		siginfo_t info;
 
