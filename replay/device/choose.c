@@ -2,6 +2,7 @@
 
 #include "base/must.h"
 #include "base/number.h"
+#include "base/opencl.h"
 #include "replay/device/catalog.h"
 #include "replay/program/sources.h"
 
@@ -13,6 +14,16 @@ static bool is_named(const struct target *target, const void *wanted)
 
 	return strcasestr(device->name, wanted) || strcasestr(device->platform, wanted) ||
 	       (device_is_from(device, PLATFORM_POCL) && strcasestr("PoCL", wanted));
+}
+
+/* Oclgrind claims to be of every kind. */
+static bool is_of_kind(const struct target *target, const void *wanted)
+{
+	cl_device_type kind = strcasecmp(wanted, "gpu") == 0   ? CL_DEVICE_TYPE_GPU
+			      : strcasecmp(wanted, "cpu") == 0 ? CL_DEVICE_TYPE_CPU
+							       : 0;
+
+	return (target->device.type & kind) && !device_is_from(&target->device, PLATFORM_OCLGRIND);
 }
 
 static bool is_same_platform(const struct target *target, const void *recorded)
@@ -91,14 +102,14 @@ const struct target *catalog_find(const struct catalog *catalog, const char *wan
 	if (is_number && index < catalog->count)
 		return &catalog->targets[index];
 
+	criterion *fits = count_matches(catalog, is_named, wanted, &first) ? is_named : is_of_kind;
 	/* "4090" is part of a name, whereas "5" is a mistaken index. */
-	size_t count =
-		is_number && index < 100 ? 0 : count_matches(catalog, is_named, wanted, &first);
+	size_t count = is_number && index < 100 ? 0 : count_matches(catalog, fits, wanted, &first);
 	if (count == 1)
 		return first;
 	if (count) {
 		error_set(err, "device '%s' is ambiguous; it matches", wanted);
-		return list_matches(catalog, is_named, wanted, err);
+		return list_matches(catalog, fits, wanted, err);
 	}
 	error_set(err, "unknown device '%s'; this machine has", wanted);
 	return list_matches(catalog, is_any, NULL, err);

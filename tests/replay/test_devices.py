@@ -84,9 +84,14 @@ def test_each_runtime_answers_to_its_short_name(mixed, any_runtime):
     assert_identical(replay(mixed, "--device", name, on=any_runtime), 6)
 
 
+def test_a_device_by_its_kind(mixed, pocl):
+    report = replay(mixed, "--launches", 0, "--device", "CPU", on=pocl)
+    assert report["device"]["platform"] == "Portable Computing Language"
+
+
 def test_unknown_and_ambiguous_devices(mixed, pocl, oclgrind):
     for name, cause in (("abacus", "unknown"), ("7", "unknown"),
-                        ("l", "ambiguous")):
+                        ("gpu", "unknown"), ("l", "ambiguous")):
         result = cldiverge("replay", mixed, "--device", name, on=pocl,
                            status=2)
         assert_trouble(result, cause, f"'{name}'", "Portable", "Oclgrind")
