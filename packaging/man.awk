@@ -46,7 +46,7 @@ function put_row(name, words) {
 	if (heading != "" && toupper(heading) != current)
 		print ".SS \"" escaped(heading) "\""
 	heading = ""
-	print ".TP\n\\fB" escaped(name) "\\fR\n" escaped(words)
+	print ".TP 10\n\\fB" escaped(name) "\\fR\n" escaped(words)
 }
 
 function put_end(lines,    names, count, i) {
@@ -55,8 +55,8 @@ function put_end(lines,    names, count, i) {
 	section("SEE ALSO")
 	count = command == "" ? split(ENVIRON["NAMES"], names) : 0
 	for (i = 1; i <= count; i++)
-		print ".BR cldiverge\\-" names[i] " (1)" (i < count ? "," : "")
+		print ".BR \\%cldiverge\\-" names[i] " (1)" (i < count ? "," : "")
 	if (!count)
 		print ".BR cldiverge (1)"
-	print ".PP\nThe manual is installed under \\fIshare/doc/cldiverge\\fR."
+	print ".PP\nThe manual, with walk-throughs, is in \\fIshare/doc/cldiverge\\fR under the prefix."
 }

@@ -44,7 +44,7 @@ def test_man_pages_have_every_word_of_the_help(helps, tmp_path):
     run("sh", PACKAGING / "manual.sh", CLDIVERGE, "man", tmp_path)
     overview = (tmp_path / "cldiverge.1").read_text()
     for name, text in helps.items():
-        assert f".BR cldiverge\\-{name} (1)" in overview
+        assert f".BR \\%cldiverge\\-{name} (1)" in overview
         page = run(need_command("groff"), "-ww", "-man", "-Tascii", "-P-cbou",
                    "-rLL=999n", tmp_path / f"cldiverge-{name}.1")
         assert not page.stderr
@@ -76,6 +76,24 @@ def test_completion_knows_every_command_and_option(helps):
 ])
 def test_completion(words, offers):
     assert complete(*words) == offers
+
+
+def anchors_of(page):
+    return [re.sub(r"[^\w -]", "", title).lower().replace(" ", "-")
+            for title in re.findall(r"^#+ (.*)", page.read_text(), re.M)]
+
+
+def test_links_lead_somewhere_and_reach_every_page():
+    pages = {SOURCE / "README.md", *SOURCE.glob("docs/**/*.md")}
+    reached = {SOURCE / "README.md"}
+    for page in pages:
+        prose = re.sub(r"```.*?```|`.*?`", "", page.read_text(), flags=re.S)
+        for path, anchor in re.findall(r"]\(([^:#)]*)#?([^:)]*)\)", prose):
+            target = (page.parent / path).resolve() if path else page
+            assert target.exists(), page
+            assert not anchor or anchor in anchors_of(target), page
+            reached.add(target)
+    assert pages <= reached
 
 
 def test_the_package_has_this_version():
