@@ -6,11 +6,12 @@ EXAMPLE_LINK = $(CC) $(CPPFLAGS) $(AM_CFLAGS) $(CFLAGS) $(LDFLAGS)
 .PHONY: examples
 examples: $(examples)
 
-$(example_programs): %: %.c docs/examples/example.h
+# Through Makefile, what a reader built in the source tree counts as out of date here.
+$(example_programs): %: %.c docs/examples/example.h Makefile
 	@$(MKDIR_P) $(@D)
 	$(AM_V_CCLD)$(EXAMPLE_LINK) -o $@ $< -lOpenCL
 
-docs/examples/libdebugger.so: docs/examples/libdebugger.c
+docs/examples/libdebugger.so: docs/examples/libdebugger.c Makefile
 	@$(MKDIR_P) $(@D)
 	$(AM_V_CCLD)$(EXAMPLE_LINK) -D_GNU_SOURCE -fvisibility=default -shared -o $@ $< -ldl
 
