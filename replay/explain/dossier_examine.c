@@ -13,6 +13,8 @@ struct sitting {
 	struct coverage *coverage;
 	struct findings *findings;
 	unsigned inquiries_left;
+	/* For launches that were seen to differ: how, if that is known. */
+	const struct difference *seen;
 	/* What mended an earlier launch, or NULL. */
 	const struct cure *cure;
 	/* Whether the time ended during an inquiry, or before one that was due. */
@@ -37,6 +39,9 @@ static bool prepare(struct inquiry *inquiry)
 static void inquire(struct sitting *sitting, struct inquiry *inquiry)
 {
 	sitting->inquiries_left--;
+	/* A launch that differed before and does not now has shown that it varies. */
+	if (!inquiry->difference && inquiry->parties[OTHER].outputs)
+		inquiry->noise = sitting->seen;
 	inquiry_experiment(inquiry);
 	sitting->is_cut_short = !lab_time_left(inquiry->lab);
 	for (size_t i = 0; i < inquiry->findings.count; i++) {
@@ -82,7 +87,8 @@ void dossier_examine_suspects(struct study *study, struct dossier *dossier)
 {
 	struct findings findings = {0};
 	struct coverage tally = {0};
-	struct sitting sitting = {study, &tally, &findings, .inquiries_left = MOST_SUSPECTS};
+	struct sitting sitting = {study, &tally, &findings, MOST_SUSPECTS,
+				  .seen = dossier->worst_difference};
 	bool has_worse = is_far_worse(dossier->worst_gravity, dossier->earliest_gravity);
 
 	examine(&sitting, dossier->earliest);
