@@ -194,6 +194,11 @@ static void bounds_follow_type_profile_and_flags(void **state)
 		{"half_exp", 4, 1, "", "8192 ULP"},
 		{"native_exp", 4, 1, "", "any error"},
 		{"length", 4, 1, "", "3.25 ULP"},
+		{"dot", 4, 1, "", "an error of 1.07e-06"},
+		{"dot", 8, 1, "", "an error of 1.07e-06"},
+		{"dot", 4, 0x1p64, "", "any error"},
+		{"fast_length", 4, 0x1p64, "", "any error"},
+		{"length", 4, 0x1p64, "", "3.25 ULP"},
 		{"mad", 4, 1, "", "fusing or not"},
 		{"mad", 8, 1, "", "any error"},
 	};
@@ -256,6 +261,27 @@ static void flushing_is_recognised_in_operands_and_results(void **state)
 				 CONFORMANCE_WITHIN);
 		assert_int_equal(class, OPERATION_DENORMAL);
 	}
+}
+
+static void one_operand_may_be_flushed_and_another_kept(void **state)
+{
+	struct computation quotient =
+		computing(SHAPE_FUNCTION, "/", SINGLE, NUMBERS(0x1p-130, 0x1p-131));
+
+	assert_int_equal(judged(quotient, INFINITY, "-cl-denorms-are-zero").conformance,
+			 CONFORMANCE_OPEN);
+	assert_int_equal(class, OPERATION_DENORMAL);
+	assert_int_equal(judged(quotient, INFINITY, "").conformance, CONFORMANCE_OUTSIDE);
+}
+
+static void an_update_by_an_unsigned_number_wraps(void **state)
+{
+	struct computation update = computing(SHAPE_INTEGER, "*=", INT, NUMBERS(1 << 30, 6));
+
+	update.formula.is_update = true;
+	assert_null(appraise_exact_text(&update, &arena));
+	update.operands[1].leaf = type_scalar(TYPE_UNSIGNED, 4);
+	assert_string_equal(appraise_exact_text(&update, &arena), "-2147483648");
 }
 
 static void integers_have_one_result_or_none(void **state)
@@ -321,6 +347,8 @@ int main(void)
 		cmocka_unit_test(a_quotient_is_held_to_its_bound),
 		cmocka_unit_test(sums_may_be_fused_even_across_statements),
 		cmocka_unit_test(flushing_is_recognised_in_operands_and_results),
+		cmocka_unit_test(one_operand_may_be_flushed_and_another_kept),
+		cmocka_unit_test(an_update_by_an_unsigned_number_wraps),
 		cmocka_unit_test(integers_have_one_result_or_none),
 		cmocka_unit_test(conversions_round_and_saturate_as_named),
 	};

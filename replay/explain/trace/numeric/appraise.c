@@ -152,6 +152,21 @@ static bool meets_infinity(const struct appraisal *appraisal, mpfr_srcptr exact)
 	return meets;
 }
 
+static bool meets_denormal(const struct appraisal *appraisal)
+{
+	const struct computation *computation = appraisal->computation;
+	bool meets = false;
+
+	for (size_t i = 0; i < computation->formula.operand_count; i++) {
+		const struct operand *operand = &computation->operands[i];
+
+		for (unsigned lane = 0; lane < operand->lanes; lane++)
+			meets |= is_denormal(operand->leaf,
+					     value_number(operand->leaf, operand->bits[lane]));
+	}
+	return meets;
+}
+
 /* The value is not within the bound as such. Finds what may excuse it. */
 static void excuse(const struct appraisal *appraisal, mpfr_srcptr exact, struct side_result *result,
 		   enum operation_class *class)
@@ -160,12 +175,16 @@ static void excuse(const struct appraisal *appraisal, mpfr_srcptr exact, struct 
 	const struct rules *rules = appraisal->rules;
 	const struct type *leaf = computation->operands->leaf;
 	bool is_floating = leaf->kind == TYPE_FLOAT;
+	bool may_flush = leaf->size == 8 ? rules->flushes_doubles : rules->flushes_floats;
 
 	if (is_floating && fits_fused_or_not(appraisal, FLUSH)) {
 		*class = OPERATION_DENORMAL;
 		result->manner = "denormal flushed to zero";
-		if (leaf->size == 8 ? rules->flushes_doubles : rules->flushes_floats)
+		if (may_flush)
 			result->conformance = CONFORMANCE_WITHIN;
+	} else if ((may_flush || computation->formula.approximation) && meets_denormal(appraisal)) {
+		/* A device may flush some of the operands and keep others. */
+		*class = OPERATION_DENORMAL;
 	} else if (fits_fused_or_not(appraisal, REACH_BACK)) {
 		*class = OPERATION_CONTRACTION;
 		result->manner = "fused with a product of an earlier statement";

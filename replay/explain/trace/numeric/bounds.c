@@ -1,5 +1,6 @@
 #include "replay/explain/trace/numeric/bounds.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -71,13 +72,26 @@ static double tabled(const struct usage *usage, const struct rules *rules)
 	return ulp[rules->is_embedded ? ULP_HALF_EMBEDDED : ULP_HALF];
 }
 
+/* Whether a sum of squares could overflow, or lose its last places among the denormals. */
+static bool has_extreme_squares(const struct usage *usage)
+{
+	int least = float_least_exponent(usage->leaf);
+	double square = usage->largest * usage->largest;
+
+	return square < ldexp(1, least) || square * usage->lanes >= ldexp(1, 1 - least);
+}
+
 static struct bound geometric(const struct usage *usage, double base)
 {
 	double lanes = usage->lanes;
-	double square = ldexp(usage->largest * usage->largest, 1 - float_precision(usage->leaf));
+	/* The table for double, too, has FLT_EPSILON. */
+	int precision = MIN(float_precision(usage->leaf), FLT_MANT_DIG);
+	double square = ldexp(usage->largest * usage->largest, 1 - precision);
 	bool is_fast = usage->approximation;
 
-	if (base < 0)
+	/* Only length(), distance() and normalize() have to scale their operands. */
+	if (base < 0 ||
+	    ((is_fast || usage->function->geometry >= GEOMETRY_DOT) && has_extreme_squares(usage)))
 		return in_ulp(UNBOUNDED);
 	switch (usage->function->geometry) {
 	case GEOMETRY_LENGTH:

@@ -259,7 +259,9 @@ static enum exactness integer(const struct computation *computation, mpfr_ptr re
 	if (word.kind == TOKEN_NAME &&
 	    !(fits_24_bits(computation, 0) && fits_24_bits(computation, 1)))
 		return EXACT_UNDEFINED;
-	if (leaf->kind == TYPE_SIGNED && leaf->size >= 4 && token_is_among(word, "+ - *")) {
+	/* An update such as `int *= uint` is computed in the other type, and then cut down. */
+	if (leaf->kind == TYPE_SIGNED && leaf->size >= 4 && computation->operands[1].leaf == leaf &&
+	    token_is_among(word, "+ - *")) {
 		(token_is(word, "+")   ? mpfr_add
 		 : token_is(word, "-") ? mpfr_sub
 				       : mpfr_mul)(result, result, y, MPFR_RNDN);
