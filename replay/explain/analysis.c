@@ -14,9 +14,9 @@ struct analysis *analysis_open(struct inquiry *inquiry, const struct party *refe
 		.obstacle = "no side can be run"};
 	for (size_t i = 0; i < PARTIES; i++)
 		if (analysis->parties[i].setup.target)
-			analysis->dispute.codes[i] = code_open(inquiry->lab, &inquiry->specimen,
-							       &analysis->parties[i].setup, NULL,
-							       &analysis->obstacle, inquiry->keep);
+			analysis->dispute.codes[i] = code_open(
+				inquiry->lab, &inquiry->specimen, &analysis->parties[i].setup,
+				inquiry->has_state, &analysis->obstacle, inquiry->keep);
 	if (analysis_code(analysis))
 		analysis->obstacle = NULL;
 	else

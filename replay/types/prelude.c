@@ -69,7 +69,19 @@ static const char half_constants[] =
 	"M_PI_2_H M_PI_4_H M_1_PI_H M_2_PI_H M_2_SQRTPI_H M_SQRT2_H M_SQRT1_2_H";
 static const char integer_constants[] =
 	"FP_ILOGB0 FP_ILOGBNAN FLT_DIG FLT_RADIX FLT_MAX_EXP FLT_MIN_EXP FLT_MAX_10_EXP "
-	"FLT_MIN_10_EXP DBL_DIG DBL_MAX_EXP DBL_MIN_EXP DBL_MAX_10_EXP DBL_MIN_10_EXP";
+	"FLT_MIN_10_EXP DBL_DIG DBL_MAX_EXP DBL_MIN_EXP DBL_MAX_10_EXP DBL_MIN_10_EXP "
+	"HALF_DIG HALF_MANT_DIG HALF_RADIX HALF_MAX_EXP HALF_MIN_EXP HALF_MAX_10_EXP "
+	"HALF_MIN_10_EXP";
+/* What the image queries answer. They may be the labels of a switch, so they must differ. */
+static const char image_formats[] =
+	"enum { CLK_R, CLK_A, CLK_RG, CLK_RA, CLK_RGB, CLK_RGBA, CLK_BGRA, CLK_ARGB, CLK_ABGR,\n"
+	"  CLK_INTENSITY, CLK_LUMINANCE, CLK_Rx, CLK_RGx, CLK_RGBx, CLK_DEPTH, CLK_sRGB, "
+	"CLK_sRGBx,\n"
+	"  CLK_sRGBA, CLK_sBGRA, CLK_SNORM_INT8, CLK_SNORM_INT16, CLK_UNORM_INT8, "
+	"CLK_UNORM_INT16,\n"
+	"  CLK_UNORM_SHORT_565, CLK_UNORM_SHORT_555, CLK_UNORM_INT_101010, CLK_SIGNED_INT8,\n"
+	"  CLK_SIGNED_INT16, CLK_SIGNED_INT32, CLK_UNSIGNED_INT8, CLK_UNSIGNED_INT16,\n"
+	"  CLK_UNSIGNED_INT32, CLK_HALF_FLOAT, CLK_FLOAT };\n";
 
 static const char *const lanes[] = {"char", "uchar", "short", "ushort", "int",	 "uint",
 				    "long", "ulong", "half",  "float",	"double"};
@@ -114,6 +126,7 @@ const char *prelude_for(const struct device *device, struct arena *arena)
 	FILE *out = buffer_open(&buffer);
 
 	fputs(declarations, out);
+	fputs(image_formats, out);
 	put_vectors(out, arena);
 	define_each(out, float_constants, "1.0f");
 	define_each(out, double_constants, "1.0");

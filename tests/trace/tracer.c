@@ -219,7 +219,7 @@ static const char *open_sides(void)
 				    .difference = judgement.verdict ? judgement.differences : NULL};
 	for (size_t side = session.is_alone || !dispute->difference; side < 2 && !obstacle; side++)
 		dispute->codes[side] =
-			code_open(session.lab, &session.specimen, &session.setups[side], NULL,
+			code_open(session.lab, &session.specimen, &session.setups[side], false,
 				  &obstacle, &session.arena);
 	return obstacle;
 }

@@ -72,7 +72,7 @@ static bool take_census(struct census *census)
 		const struct setup *setup = &inquiry->parties[party].setup;
 		const char *answer =
 			setup->target ? macros_predefined(&macros, inquiry->lab, &inquiry->specimen,
-							  setup, NULL, &inquiry->scratch)
+							  setup, &inquiry->scratch)
 				      : "";
 
 		if (!answer)

@@ -25,7 +25,7 @@ static const struct code *open_stand_in(struct inquiry *inquiry)
 		    (!setup->target || setup->target == study->simulator))
 			*setup = (struct setup){&study->catalog.targets[i],
 						inquiry->home.setup.side};
-	return code_open(inquiry->lab, &inquiry->specimen, setup, NULL, &obstacle,
+	return code_open(inquiry->lab, &inquiry->specimen, setup, inquiry->has_state, &obstacle,
 			 &inquiry->scratch);
 }
 

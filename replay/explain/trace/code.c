@@ -2,29 +2,15 @@
 
 #include <ctype.h>
 
-#include "replay/explain/lab_private.h"
-
-/* The preamble, the source and the files that it may include. */
-static struct texts texts_of(const struct recipe *unit, const char *preamble, struct arena *arena)
-{
-	struct texts own = recipe_texts(unit, arena), all = {.count = own.count + 1};
-
-	all.items = must(arena_alloc(arena, all.count, sizeof *all.items));
-	all.items[0].bytes = (struct bytes){preamble, preamble ? strlen(preamble) : 0};
-	memcpy(all.items + 1, own.items, own.count * sizeof *own.items);
-	return all;
-}
-
-static const char *flatten(struct code *code, const struct macros *macros,
-			   const struct variation *variation, struct arena *arena)
+static const char *flatten(struct code *code, const struct macros *macros, struct arena *arena)
 {
 	struct flat_request request = {
 		.device = &code->setup->target->device,
 		.recipe = code->unit,
 		.texts = code->texts,
 		.macros = macros,
-		.predefined = macros_predefined(macros, code->lab, code->specimen, code->setup,
-						variation, arena),
+		.predefined =
+			macros_predefined(macros, code->lab, code->specimen, code->setup, arena),
 	};
 
 	if (!request.predefined)
@@ -32,21 +18,20 @@ static const char *flatten(struct code *code, const struct macros *macros,
 	return flat_make(&code->flat, &request, arena);
 }
 
-static const char *read_unit(struct code *code, const struct recipe *unit,
-			     const struct variation *variation, struct arena *arena)
+static const char *read_unit(struct code *code, const struct recipe *unit, struct arena *arena)
 {
 	const char *obstacle = "the capture does not have the kernel's source";
 
 	for (size_t i = 0; obstacle && i < unit->object_count; i++)
-		obstacle = read_unit(code, unit->objects[i], variation, arena);
+		obstacle = read_unit(code, unit->objects[i], arena);
 	if (unit->form != FORM_SOURCE)
 		return obstacle;
 	code->unit = unit;
-	code->texts = texts_of(unit, code->base.preamble, arena);
+	code->texts = recipe_texts(unit, arena);
 
 	CLEANUP(macros_free)
 	struct macros macros = macros_collect(code->texts, &unit->flags, arena);
-	obstacle = flatten(code, &macros, variation, arena);
+	obstacle = flatten(code, &macros, arena);
 	if (obstacle)
 		return obstacle;
 	return syntax_parse(&code->syntax, code->flat.text, code->specimen->kernel->name,
@@ -61,8 +46,7 @@ static struct rules rules_of(const struct device *device, const char *compiled, 
 }
 
 const struct code *code_open(struct lab *lab, struct specimen *specimen, const struct setup *setup,
-			     const struct variation *base, const char **obstacle,
-			     struct arena *arena)
+			     bool has_state, const char **obstacle, struct arena *arena)
 {
 	const struct recipe *recipe = lab_recipe(lab, specimen, setup);
 	struct code *code = must(arena_alloc(arena, 1, sizeof *code));
@@ -70,16 +54,8 @@ const struct code *code_open(struct lab *lab, struct specimen *specimen, const s
 	*obstacle = "the device is not on this machine";
 	if (!recipe)
 		return NULL;
-	*code = (struct code){.lab = lab, .specimen = specimen, .setup = setup};
-	if (base)
-		code->base = *base;
-
-	/* The preamble is read as a text of its own, so that lines keep their numbers. */
-	struct variation variation = code->base;
-	variation.preamble = NULL;
-	recipe = recipe_vary(recipe, &variation, arena);
-	*obstacle =
-		recipe->obstacle ? recipe->obstacle : read_unit(code, recipe, &variation, arena);
+	*code = (struct code){lab, specimen, setup, .has_state = has_state};
+	*obstacle = recipe->obstacle ? recipe->obstacle : read_unit(code, recipe, arena);
 	if (*obstacle)
 		return NULL;
 	code->rules = rules_of(&setup->target->device, code->unit->options, recipe->options);
@@ -159,9 +135,7 @@ struct place code_place_of(const struct code *code, const struct node *node, str
 /* The flat text has read the files of -include, and our code is not free of warnings. */
 static const char *dropped_flags(const struct code *code, const char *more, struct arena *arena)
 {
-	const char *dropped = must(arena_printf(
-		arena, "-Werror %s %s", code->base.dropped_flags ? code->base.dropped_flags : "",
-		more ? more : ""));
+	const char *dropped = must(arena_printf(arena, "-Werror %s", more ? more : ""));
 
 	for (size_t i = 0; i < code->unit->flags.count; i++)
 		if (strcmp(code->unit->flags.items[i].name, "-include") == 0)
@@ -173,28 +147,23 @@ static const char *dropped_flags(const struct code *code, const char *more, stru
 struct lab_result code_run(const struct code *code, const struct code_trial *trial,
 			   struct arena *arena)
 {
-	struct variation variation = code->base;
-	struct texts *texts = &variation.texts;
+	struct variation variation = {
+		.dropped_flags = dropped_flags(code, trial->dropped_flags, arena),
+		.texts = {&(struct text){code->unit->used->id, NULL, trial->text}, 1},
+		.arguments = trial->arguments,
+		.extras = &trial->buffer,
+		.extra_count = 1,
+		.is_isolated = code->has_state,
+		.limit_ns = trial->limit_ns,
+	};
 
-	/* The first text of a name counts. */
-	texts->items = must(arena_alloc(arena, ++texts->count, sizeof *texts->items));
-	texts->items[0] = (struct text){code->unit->used->id, NULL, trial->text};
-	for (size_t i = 1; i < texts->count; i++)
-		texts->items[i] = code->base.texts.items[i - 1];
-	variation.preamble = NULL;
-	variation.dropped_flags = dropped_flags(code, trial->dropped_flags, arena);
-	variation.extras = &trial->buffer;
-	variation.extra_count = 1;
-	if (trial->arguments)
-		variation.arguments = trial->arguments;
-	if (trial->limit_ns)
-		variation.limit_ns = trial->limit_ns;
 	return lab_run(code->lab, code->specimen, code->setup, &variation, arena);
 }
 
 struct lab_result code_run_plain(const struct code *code, struct arena *arena)
 {
-	return lab_run(code->lab, code->specimen, code->setup, &code->base, arena);
+	return lab_run(code->lab, code->specimen, code->setup,
+		       &(struct variation){.is_isolated = code->has_state}, arena);
 }
 
 const void *code_buffer(const struct code *code, const struct lab_result *result)

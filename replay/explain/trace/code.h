@@ -19,13 +19,12 @@ struct place {
 };
 
 /*
- * The side is `setup` changed by `base`, which may be NULL. The result lies in `arena`, and all
+ * A program that has state gets a fresh process for each run. The result lies in `arena`, and all
  * that is passed must last as long. It takes one small build if the source has an #if. On failure
  * it is NULL, and *obstacle says why.
  */
 const struct code *code_open(struct lab *lab, struct specimen *specimen, const struct setup *setup,
-			     const struct variation *base, const char **obstacle,
-			     struct arena *arena);
+			     bool has_state, const char **obstacle, struct arena *arena);
 
 /* Two results of one launch that differ. */
 struct dispute {

@@ -10,7 +10,7 @@ struct code {
 	struct lab *lab;
 	struct specimen *specimen;
 	const struct setup *setup;
-	struct variation base;
+	bool has_state;
 	/* Of a linked program, the part that has the kernel. */
 	const struct recipe *unit;
 	struct texts texts;
@@ -50,7 +50,7 @@ const void *code_buffer(const struct code *code, const struct lab_result *result
 
 static inline const struct launch *code_range(const struct code *code)
 {
-	return code->base.range ? code->base.range : &code->specimen->command.launch;
+	return &code->specimen->command.launch;
 }
 
 /* The side that is present; the reference if both are. */

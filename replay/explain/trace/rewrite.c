@@ -237,7 +237,7 @@ struct texts code_rewrite(const struct code *code, const struct site_edit *edits
 	for (size_t i = 0; i < code->syntax.routine_count; i++)
 		if (code->syntax.routines[i].body)
 			rewrite_tree(&rewriter, code->syntax.routines[i].body);
-	for (size_t i = 1; i < code->texts.count; i++) {
+	for (size_t i = 0; i < code->texts.count; i++) {
 		struct text text = code->texts.items[i];
 		struct splices splices = splices_for(&rewriter, &code->texts.items[i]);
 

@@ -136,7 +136,7 @@ static const char *calling(struct shaker *shaker, const struct imitation *row,
 			"  return cld_shake_%1$s(s, site, r, (T)(%7$s), ulp, (T)(%8$s));\n}\n",
 			type, name, parameters, row->result, result->leaf->name,
 			float_precision(result->leaf) - 1, row->error, row->slack);
-	return must(arena_printf(arena, " %s(cld, %zu, %d, ", name, result->number, ulp));
+	return must(arena_printf(arena, " %s(cld_s, %zu, %d, ", name, result->number, ulp));
 }
 
 /* The larger of the two sides' bounds, for operands of ordinary size. */

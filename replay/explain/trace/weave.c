@@ -20,8 +20,6 @@ static struct token closing_parenthesis(struct scanner scanner)
 /* The scanner is just past the name of a function that is declared or called. */
 static void add_item(struct weave *weave, struct scanner scanner, const char *item, bool is_last)
 {
-	while (token_is(peek_word(scanner), ")"))
-		scan_word(&scanner);
 	if (!token_is(scan_word(&scanner), "("))
 		return;
 
@@ -60,22 +58,36 @@ static void add_parameter(struct weave *weave, const struct routine *routine)
 	for (struct token token; (token = scan_word(&head)).kind;)
 		if (token_is_among(token, "kernel __kernel"))
 			splice_word(weave->syntax, &weave->splices, token, "");
-	add_item(weave, rest, "cld_state *cld", false);
+	add_item(weave, rest, "cld_state *cld_s", false);
+}
+
+/* The scanner is just past the word. A kernel may return the result of a void function. */
+static void end_before_return(struct weave *weave, struct scanner scanner, struct token word)
+{
+	struct token token;
+
+	for (long depth = 0;
+	     (token = scan_word(&scanner)).kind && (depth || !token_is(token, ";"));)
+		depth += token_is(token, "(") - token_is(token, ")");
+	splice_word(weave->syntax, &weave->splices, word, "do { ");
+	splice_word(weave->syntax, &weave->splices, token,
+		    "; cld_end(cld_s); return; } while (0);");
 }
 
 static void pass_state(struct weave *weave, const struct routine *routine)
 {
 	struct scanner body = syntax_scan(weave->syntax, routine->body_begin, routine->end);
+	struct token before = token_of("");
 
-	for (struct token token; (token = scan_word(&body)).kind;) {
-		struct token next = peek_word(body);
+	for (struct token token; (token = scan_word(&body)).kind; before = token) {
+		/* After the name of a type, it is a prototype. */
+		bool is_call =
+			before.kind != TOKEN_NAME || token_is_among(before, "return else do");
 
-		if (token_is(next, "(") && syntax_routine_named(weave->syntax, token))
-			add_item(weave, body, "cld", false);
-		else if (routine == weave->syntax->kernel && token_is(token, "return") &&
-			 token_is(next, ";"))
-			splice_word(weave->syntax, &weave->splices, token,
-				    "do { cld_end(cld); return; } while (0)");
+		if (token_is(peek_word(body), "(") && syntax_routine_named(weave->syntax, token))
+			add_item(weave, body, is_call ? "cld_s" : "cld_state *cld_s", false);
+		else if (routine == weave->syntax->kernel && token_is(token, "return"))
+			end_before_return(weave, body, token);
 	}
 }
 
@@ -125,8 +137,8 @@ void weave_begin(struct weave *weave, const struct code *code, const char *runti
 			splice_replace(&weave->splices, routine->body_begin, routine->end, ";");
 	}
 	splice_insert(&weave->splices, weave->opening,
-		      "\ncld_state cld_own, *cld = &cld_own; cld_begin(cld, cld_buffer);\n");
-	splice_insert(&weave->splices, syntax->kernel->end - 1, "cld_end(cld);");
+		      "\ncld_state cld_own, *cld_s = &cld_own; cld_begin(cld_s, cld_buffer);\n");
+	splice_insert(&weave->splices, syntax->kernel->end - 1, "cld_end(cld_s);");
 }
 
 bool weave_needs(struct weave *weave, const char *name)

@@ -1,6 +1,6 @@
 /*
  * Adds code of our own to a flat text. The kernel gets a buffer as its last parameter, and each
- * function that it reaches gets `cld`, which points to the work-item's `cld_state`.
+ * function that it reaches gets `cld_s`, which points to the work-item's `cld_state`.
  */
 #pragma once
 

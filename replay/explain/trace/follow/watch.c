@@ -206,7 +206,7 @@ static const char *noting(struct watcher *watcher, const struct node *node, bool
 				bits_of(node));
 		fputs("  return all;\n}\n", out);
 	}
-	return arena_printf(weave->arena, " cld_%s(cld, %zu, %d, (", type,
+	return arena_printf(weave->arena, " cld_%s(cld_s, %zu, %d, (", type,
 			    node->number << LANE_BITS, is_stored);
 }
 
@@ -228,7 +228,7 @@ static void emit_tree(struct watcher *watcher, const struct node *node)
 					   node_text(watcher->syntax, place, splices->arena)));
 	}
 	if (is_barrier)
-		splice_insert(splices, node->begin, "(cld_barrier(cld), ");
+		splice_insert(splices, node->begin, "(cld_barrier(cld_s), ");
 	for (size_t i = 0; i < node->child_count; i++)
 		emit_tree(watcher, node->children[i]);
 	if (is_barrier)

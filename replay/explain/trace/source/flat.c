@@ -54,19 +54,17 @@ static json_t *preprocess(struct quoter *quoter, const struct flat_request *requ
 		struct build_input *input = &build.inputs[i];
 
 		*input = request->recipe->used->inputs[i];
-		for (size_t j = 2; input->name && j < request->texts.count; j++)
+		for (size_t j = 1; input->name && j < request->texts.count; j++)
 			if (strcmp(request->texts.items[j].name, input->name) == 0)
 				input->data = quote_text(quoter, &request->texts.items[j]);
 	}
-
-	const char *preamble = quote_text(quoter, &request->texts.items[0]).data;
 	return parse_source(&(struct parse_request){
 		.device = request->device,
 		.build = &build,
-		.code = quote_text(quoter, &request->texts.items[1]),
+		.code = quote_text(quoter, &request->texts.items[0]),
 		.flags = request->recipe->flags,
-		.prelude = must(arena_printf(quoter->arena, "%s%s%s", request->predefined,
-					     QUOTING_MACROS, preamble)),
+		.prelude = must(
+			arena_printf(quoter->arena, "%s%s", request->predefined, QUOTING_MACROS)),
 		.describe = describe_pieces,
 	});
 }

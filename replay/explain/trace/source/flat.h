@@ -40,7 +40,7 @@ struct flat {
 struct flat_request {
 	const struct device *device;
 	const struct recipe *recipe;
-	/* A preamble, the recipe's source, and its other texts. They must outlive the result. */
+	/* The recipe's source, and then its other texts. They must outlive the result. */
 	struct texts texts;
 	const struct macros *macros;
 	/* From macros_predefined(). */

@@ -200,14 +200,14 @@ static void put_definitions(struct scanner answer, FILE *out)
 
 const char *macros_predefined(const struct macros *macros, struct lab *lab,
 			      const struct specimen *specimen, const struct setup *setup,
-			      const struct variation *variation, struct arena *arena)
+			      struct arena *arena)
 {
 	struct probe probe = probe_for(macros, arena);
 
 	if (!probe.data.size)
 		return "";
 
-	struct lab_result result = lab_probe(lab, specimen, setup, variation, &probe, arena);
+	struct lab_result result = lab_probe(lab, specimen, setup, NULL, &probe, arena);
 	if (result.failure)
 		return NULL;
 

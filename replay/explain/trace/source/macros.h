@@ -27,4 +27,4 @@ void macros_put_undefinitions(const struct macros *macros, FILE *out);
  */
 const char *macros_predefined(const struct macros *macros, struct lab *lab,
 			      const struct specimen *specimen, const struct setup *setup,
-			      const struct variation *variation, struct arena *arena);
+			      struct arena *arena);

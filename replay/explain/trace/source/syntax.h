@@ -70,7 +70,8 @@ struct syntax {
 	/* Parents before their children, and otherwise in the order of the text. */
 	struct node **nodes;
 	size_t node_count;
-	/* What libclang rejects in a routine that is reached, whose tree then has gaps; or NULL. */
+	/* What libclang rejects, other than in unreached routines; or NULL. Trees then have gaps.
+	 */
 	const char *error;
 };
 

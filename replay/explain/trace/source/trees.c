@@ -216,7 +216,16 @@ static void reach(struct listing *listing, struct token name)
 	}
 }
 
-/* The first error in code that the kernel may depend on. */
+static bool is_in_unreached_function(const struct listing *listing, unsigned offset)
+{
+	for (size_t i = 0; i < listing->count; i++)
+		if (offset >= listing->declarations[i].begin &&
+		    offset <= listing->declarations[i].end)
+			return !listing->declarations[i].is_reached;
+	return false;
+}
+
+/* The first error that the kernel may depend on: after one in a typedef, a float passes for int. */
 static const char *first_error(struct listing *listing, void *unit)
 {
 	for (unsigned i = 0; i < clang.getNumDiagnostics(unit); i++) {
@@ -225,16 +234,11 @@ static const char *first_error(struct listing *listing, void *unit)
 
 		clang.getExpansionLocation(clang.getDiagnosticLocation(diagnostic), &file, NULL,
 					   NULL, &offset);
-		if (file != listing->main_file ||
-		    clang.getDiagnosticSeverity(diagnostic) < CXDiagnostic_Error)
-			continue;
-		for (size_t j = 0; j < listing->count; j++) {
-			const struct declaration *in = &listing->declarations[j];
-
-			if (in->is_reached && offset >= in->begin && offset <= in->end)
-				return libclang_text(clang.getDiagnosticSpelling(diagnostic),
-						     &listing->arena);
-		}
+		if (file == listing->main_file &&
+		    clang.getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error &&
+		    !is_in_unreached_function(listing, offset))
+			return libclang_text(clang.getDiagnosticSpelling(diagnostic),
+					     &listing->arena);
 	}
 	return NULL;
 }

@@ -11,7 +11,7 @@ static const char *space_of(const struct node *node)
 						: "private";
 }
 
-/* These two give the name of a function that is called like vloadN or vstoreN, after `cld`. */
+/* These two give the name of a function that is called like vloadN or vstoreN, after `cld_s`. */
 static const char *loader(struct widener *widener, const char *space, unsigned lanes)
 {
 	const char *name = must(arena_printf(widener->arena, "cld_load_%s%u", space, lanes));
@@ -85,10 +85,10 @@ static void transfer_floats(const struct transfer *transfer, const char *path, c
 			    const char *index, unsigned lanes)
 {
 	if (transfer->is_store)
-		fprintf(transfer->out, "%s(cld, %s, %s, (__global float *)&(*cld_p)%s); ",
+		fprintf(transfer->out, "%s(cld_s, %s, %s, (__global float *)&(*cld_p)%s); ",
 			storer(transfer->widener, lanes), wide, index, path);
 	else
-		fprintf(transfer->out, "%s = %s(cld, %s, (__%s float *)&(*cld_p)%s); ", wide,
+		fprintf(transfer->out, "%s = %s(cld_s, %s, (__%s float *)&(*cld_p)%s); ", wide,
 			loader(transfer->widener, transfer->space, lanes), index, transfer->space,
 			path);
 }
@@ -165,7 +165,7 @@ static void load_texts(struct widener *widener, const struct node *place, const 
 	struct arena *arena = widener->arena;
 
 	if (!place->record) {
-		texts[0] = must(arena_printf(arena, " %s(cld, 0, (__%s float *)&(",
+		texts[0] = must(arena_printf(arena, " %s(cld_s, 0, (__%s float *)&(",
 					     loader(widener, space_of(place), place->lanes),
 					     space_of(place)));
 		texts[1] = "))";
@@ -195,7 +195,7 @@ static const char *store_changed_lanes(struct widener *widener, unsigned lanes)
 		text = must(arena_printf(
 			widener->arena,
 			"%1$sif (cld_bits(cld_v.s%2$x) != cld_bits(cld_was.s%2$x)) "
-			"cld_store(cld, (__global float *)cld_p + %2$u, cld_v.s%2$x); ",
+			"cld_store(cld_s, (__global float *)cld_p + %2$u, cld_v.s%2$x); ",
 			text, i));
 	return text;
 }
@@ -290,7 +290,7 @@ bool widen_vector_access(struct widener *widener, const struct node *call)
 	splice_word(widener->syntax, widener->splices, name,
 		    call->leaf ? loader(widener, space_of(pointer), lanes)
 			       : storer(widener, lanes));
-	splice_insert(widener->splices, call->children[1]->begin, "cld, ");
+	splice_insert(widener->splices, call->children[1]->begin, "cld_s, ");
 	widen_children(widener, call);
 	return true;
 }

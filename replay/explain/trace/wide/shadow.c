@@ -97,7 +97,7 @@ void shadow_attach(struct widener *widener)
 		if (written_argument(widener->code, i))
 			splice_insert(widener->splices, widener->weave.opening,
 				      arena_printf(widener->arena,
-						   "cld->bases[%zu] = (size_t)%.*s;\n", i,
+						   "cld_s->bases[%zu] = (size_t)%.*s;\n", i,
 						   (int)name.length, name.text));
 	}
 }

@@ -9,6 +9,7 @@
 static const char common_macros[] =
 	/* A pointer of the wrong width must not get by with a warning. */
 	"#pragma clang diagnostic error \"-Wincompatible-pointer-types\"\n"
+	"#pragma clang diagnostic ignored \"-Wincompatible-pointer-types-discards-qualifiers\"\n"
 	"#define cld_divide(a, b) ((a) / (b))\n"
 	"#define cld_recip(a) (1 / (a))\n";
 
@@ -156,10 +157,10 @@ static void widen_literal(struct widener *widener, const struct node *node)
 				   ? literal_in_double(widener->syntax, node, widener->arena)
 				   : NULL;
 
-	splice_replace(
-		widener->splices, node->begin, node->end,
-		arena_printf(widener->arena, "((cld_wide)%s)",
-			     text ? text : node_text(widener->syntax, node, widener->arena)));
+	splice_insert(widener->splices, node->begin, "((cld_wide)");
+	if (text)
+		splice_replace(widener->splices, node->begin, node->end, text);
+	splice_insert(widener->splices, node->end, ")");
 }
 
 /* The native_, half_ and fast_ functions exist for float alone. */
