@@ -36,4 +36,4 @@ clean-local:
 	rm -rf man
 
 EXTRA_DIST += $(help_tools) packaging/cldiverge.bash packaging/check-install \
-	$(addprefix debian/,changelog control copyright rules source/format)
+	$(addprefix debian/,changelog control copyright lintian-overrides rules source/format)
