@@ -171,7 +171,20 @@ def test_an_error_that_both_have_favours_neither(tmp_path):
     case = Case(tmp_path, kernel("""
         float coarse = (a[i] + 1e5f) * 2 - 2e5f;
         out[i] = coarse * b[i] - 2;""", SWITCH), zeros(), A, B)
-    assert case.ask("precision", *STRICT)["precision"]["nearer"] is None
+    answer = case.ask("precision", *STRICT)["precision"]
+    assert answer["nearer"] is None
+    assert "much further" in answer["text"]
+
+
+@long
+def test_a_difference_among_doubles_favours_neither(tmp_path):
+    case = Case(tmp_path, SWITCH + """
+        kernel void k(global double *out, global const float *a) {
+            int i = get_global_id(0);
+            out[i] = a[i] * 0.1 - 0.15;
+        }""", zeros(dtype=np.float64), A)
+    answer = case.ask("precision", *STRICT)["precision"]
+    assert "in double already" in answer["declined"]
 
 
 @long

@@ -257,6 +257,24 @@ def test_a_fault_that_hides_when_it_is_watched(tmp_path, pocl, oclgrind,
 
 
 @pytest.mark.long
+def test_a_fault_that_only_watching_brings_is_not_the_kernels(tmp_path, pocl,
+                                                              oclgrind):
+    """This compiler's fabs() fails if its argument is spelled at length."""
+    source = SWITCH + HEAD + """
+        float x = in[i], z = fabs(x);
+        out[i] = z * x + 0.1f;  // HERE
+    }"""
+    case = Case(tmp_path, source, zeros(), reals(), on=pocl)
+    trace = case.trace(
+        "--icd", oclgrind.icd, *STRICT,
+        env={"OCLGRIND_BUILD_OPTIONS": "-Dfabs(x)=(sizeof#x>9?-(x):(x))"})
+    if trace is None:
+        pytest.skip("PoCL does not fuse on this processor")
+    assert trace["violation"] is None
+    assert trace["first"]["place"]["line"] == line_of(source)
+
+
+@pytest.mark.long
 def test_butterflies_round_a_barrier(tmp_path, pocl, intel):
     case = Case(tmp_path, """
         kernel void k(global double *out, global const double *in) {

@@ -163,7 +163,8 @@ static json_t *run_widened(int width)
 static json_t *measure_precision(int unused)
 {
 	const struct dispute *dispute = &session.dispute;
-	struct finding finding = {.difference = dispute->difference};
+	struct finding finding = {.difference = dispute->difference,
+				  .sides = {"recorded", "other"}};
 
 	if (dispute->difference)
 		finding.precision = precision_measure(dispute, NULL, &session.arena);

@@ -4,6 +4,7 @@
 
 #include "base/must.h"
 #include "base/number.h"
+#include "replay/explain/study.h"
 #include "tools/json.h"
 #include "tools/view/field.h"
 #include "tools/view/record_json.h"
@@ -31,34 +32,43 @@ static const char *distance_text(const struct precision *precision, size_t side,
 				 distance->rms));
 }
 
-static const char *conclusion(const struct finding *finding, struct arena *arena)
+const char *precision_conclusion(const struct finding *finding, struct arena *arena)
 {
 	const struct precision *precision = finding->precision;
-	const char *nearer = precision->nearer < 0 ? "neither" : finding->sides[precision->nearer];
-	const char *how = precision->nearer < 0 ? "clearly " : "";
+	const char *device = device_title(precision->device);
+	bool has_file = finding->difference->expected;
 
-	if (!finding->difference->expected)
-		return must(arena_printf(
-			arena, "Of the two sides, %s is %snearer to what the kernel then computes.",
-			nearer, how));
-	if (precision->is_reference)
+	if (has_file && precision->is_reference)
 		return precision->has_wide_literals
 			       ? "With its literals in double too, the kernel gives what the file "
 				 "holds."
 			       : "The kernel then gives what the file holds.";
-	return must(arena_printf(
-		arena, "The kernel's result still differs from the file; %s is %snearer to it.",
-		nearer, how));
+	if (precision->are_both_far)
+		return must(arena_printf(
+			arena,
+			"Both sides are much further from the kernel's result on %s than from each "
+			"other: roundings that they share matter more, as at a threshold.",
+			device));
+
+	const char *nearer = precision->nearer < 0 ? "neither" : finding->sides[precision->nearer];
+	const char *how = precision->nearer < 0 ? "clearly " : "";
+	if (has_file)
+		return must(arena_printf(
+			arena,
+			"The kernel's result still differs from the file; %s is %snearer to it.",
+			nearer, how));
+	return must(arena_printf(arena,
+				 "Of the two sides, %s is %snearer to the kernel's result on %s.",
+				 nearer, how, device));
 }
 
-void print_precision(const struct finding *finding)
+void print_distances(const struct finding *finding)
 {
 	SCOPED_ARENA(arena);
 	const char *names[] = {abridged(finding->sides[0], LONGEST_NAME, &arena),
 			       abridged(finding->sides[1], LONGEST_NAME, &arena)};
 	int width = (int)MAX(strlen(names[0]), strlen(names[1]));
 
-	print_field("In double", "%s", conclusion(finding, &arena));
 	for (size_t side = 0; side < 2; side++)
 		print_field("", "%-*s  %s", width, names[side],
 			    distance_text(finding->precision, side, &arena));
@@ -83,10 +93,10 @@ json_t *precision_json(const struct finding *finding)
 		return must(json_pack("{so}", "declined", json_text(precision->obstacle)));
 	return must(json_pack(
 		"{sn so so so so so so so so sb}", "declined", "text",
-		json_text(conclusion(finding, &arena)), "device", device_json(precision->device),
-		"values", json_unsigned(precision->values), "peak", json_double(precision->peak),
-		"reference", distance_json(&precision->sides[0]), "other",
-		distance_json(&precision->sides[1]), "nearer",
+		json_text(precision_conclusion(finding, &arena)), "device",
+		device_json(precision->device), "values", json_unsigned(precision->values), "peak",
+		json_double(precision->peak), "reference", distance_json(&precision->sides[0]),
+		"other", distance_json(&precision->sides[1]), "nearer",
 		json_text(sides[precision->nearer + 1]), "agrees_with_file",
 		finding->difference->expected ? json_boolean(precision->is_reference) : json_null(),
 		"literals_widened", precision->has_wide_literals));

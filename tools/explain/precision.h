@@ -5,6 +5,7 @@
 
 #include "replay/explain/finding.h"
 
-/* These are for a finding that has a `precision`; the first, for one without an obstacle. */
-void print_precision(const struct finding *finding);
+/* These are for a finding that has a `precision`; the first two, without an obstacle. */
+const char *precision_conclusion(const struct finding *finding, struct arena *arena);
+void print_distances(const struct finding *finding);
 json_t *precision_json(const struct finding *finding);

@@ -156,6 +156,16 @@ static const char *cause_text(const struct finding *finding, struct arena *arena
 				 finding->is_guess ? " (a guess)" : ""));
 }
 
+static void print_precision(struct page *page, const struct finding *finding)
+{
+	if (!finding->precision->obstacle) {
+		print_paragraph("In double", "%s", precision_conclusion(finding, &page->arena));
+		print_distances(finding);
+	} else if (page->in_full || finding->difference->expected) {
+		print_paragraph("In double", "No result: %s.", finding->precision->obstacle);
+	}
+}
+
 static void print_headline(struct page *page, const struct finding *finding)
 {
 	const char *cause = cause_text(finding, &page->arena);
@@ -185,10 +195,8 @@ static void print_finding(struct page *page, const struct finding *finding)
 		print_extent(page, finding->difference);
 	if (finding->operation)
 		print_operation(finding->operation, finding->sides, INDENT);
-	if (finding->precision && !finding->precision->obstacle)
-		print_precision(finding);
-	else if (finding->precision && (page->in_full || finding->difference->expected))
-		print_paragraph("In double", "No result: %s.", finding->precision->obstacle);
+	if (finding->precision)
+		print_precision(page, finding);
 	if (finding->order)
 		print_paragraph("Evidence", "%s.",
 				order_finding_text(finding->order, &page->arena));

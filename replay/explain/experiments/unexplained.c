@@ -16,7 +16,7 @@ static const char *verdict_for(struct inquiry *inquiry, enum rounding_verdict ro
 	if (rounding != ROUNDING_CANNOT && rounding != ROUNDING_NONE)
 		return "No experiment found the cause.";
 	return inquiry_has_expectation(inquiry)
-		       ? "Rounding cannot explain it: the kernel computes something else than the "
+		       ? "Rounding cannot explain it: the kernel computes something other than the "
 			 "file holds."
 		       : "Rounding cannot explain it, and no experiment found what does.";
 }

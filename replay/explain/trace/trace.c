@@ -144,7 +144,7 @@ struct trace trace_difference(const struct dispute *dispute, struct arena *arena
 	if (!trace.first && !trace.obstacle)
 		trace.obstacle =
 			pursuit.failure
-				? must(arena_printf(arena, "the watched kernel did not run: %s",
+				? must(arena_printf(arena, "the watched kernel is of no use: %s",
 						    pursuit.failure))
 				: "every value that could be watched agrees";
 	return trace;

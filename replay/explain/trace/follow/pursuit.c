@@ -6,6 +6,8 @@
 #define CENSUS_SIZE (1U << 18)
 /* A difference counts as gone if it has shrunk to this part of what it was. */
 #define VANISHED (1.0 / 16)
+/* As a part of the peak: more than other ways of fusing do to most kernels. */
+#define GROSS 1e-3
 /* Entries before the stretch that differs, which may hold its operands. */
 #define LEAD_IN 4096U
 
@@ -106,6 +108,16 @@ static bool has_vanished(const struct comparison *before, const struct compariso
 	return !now->differing || comparison_weight(now) < VANISHED * comparison_weight(before);
 }
 
+/* Our code is compiled too, and a fault in that would pass for the kernel's. */
+static bool has_grown(const struct comparison *before, const struct comparison *now)
+{
+	if (before->new_nan || before->new_inf)
+		return false;
+	return now->new_nan || now->new_inf ||
+	       (comparison_weight(now) > GROSS &&
+		VANISHED * comparison_weight(now) > comparison_weight(before));
+}
+
 bool pursuit_keeps_difference(struct pursuit *pursuit)
 {
 	const struct comparison *before = &pursuit->dispute->difference->comparison;
@@ -114,6 +126,10 @@ bool pursuit_keeps_difference(struct pursuit *pursuit)
 	aim_at(pursuit, before);
 	if (!pursuit_run(pursuit) || !compare_outputs(pursuit, &now) || has_vanished(before, &now))
 		return false;
+	if (has_grown(before, &now)) {
+		pursuit->failure = "its results are far from the kernel's own";
+		return false;
+	}
 
 	struct sample sought = pursuit->output;
 	aim_at(pursuit, &now);

@@ -62,6 +62,11 @@ static inline bool token_is(struct token token, const char *text)
 	return token.length == strlen(text) && memcmp(token.text, text, token.length) == 0;
 }
 
+static inline bool tokens_are_equal(struct token a, struct token b)
+{
+	return a.length == b.length && memcmp(a.text, b.text, a.length) == 0;
+}
+
 /* Whether it is one of some words that are separated by spaces. */
 bool token_is_among(struct token token, const char *words);
 

@@ -1,6 +1,5 @@
 #include "replay/explain/trace/wide/distance.h"
 
-#include "replay/explain/trace/wide/widen.h"
 #include "replay/types/value.h"
 
 /* A side is called nearer if its errors are at most this part of the other's. */
@@ -9,7 +8,7 @@
 #define NEGLIGIBLE 0x1p-16
 
 struct walk {
-	const struct subject *subject;
+	const struct difference *difference;
 	void (*visit)(struct walk *walk, const struct type *leaf, uint64_t offset);
 	const struct wide_result *wides[2];
 
@@ -23,15 +22,18 @@ static void visit_run(void *context, const struct value_run *run)
 {
 	struct walk *walk = context;
 
+	if (run->leaf->kind == TYPE_BYTE || run->leaf->kind == TYPE_POINTER)
+		return;
 	for (uint64_t i = 0, at = run->offset;
-	     i < run->count && at + run->leaf->size <= walk->subject->size;
+	     i < run->count && at + run->leaf->size <= walk->difference->subject.size;
 	     i++, at += run->leaf->size)
 		walk->visit(walk, run->leaf, at);
 }
 
 static void walk_values(struct walk *walk)
 {
-	type_walk(walk->subject->type, 0, walk->subject->size, visit_run, walk);
+	type_walk(walk->difference->comparison.type, 0, walk->difference->subject.size, visit_run,
+		  walk);
 }
 
 static double number_at(const struct type *leaf, const uint8_t *at)
@@ -39,15 +41,16 @@ static double number_at(const struct type *leaf, const uint8_t *at)
 	return value_number(leaf, value_load(leaf, at));
 }
 
-static double wide_number(const struct subject *subject, const struct wide_result *wide,
+static double wide_number(const struct difference *difference, const struct wide_result *wide,
 			  const struct type *leaf, uint64_t offset)
 {
 	double stored = number_at(leaf, wide->bytes + offset);
 
-	if (leaf->kind != TYPE_FLOAT || leaf->size != sizeof(float))
+	if (!wide->shadow || leaf->kind != TYPE_FLOAT || leaf->size != sizeof(float))
 		return stored;
-	return shadow_value(wide->code, wide->shadow, subject->access, subject->offset + offset,
-			    (float)stored);
+
+	double number = wide->shadow[(difference->subject.offset + offset) / sizeof(float)];
+	return (float)number == stored ? number : stored;
 }
 
 static bool are_equal(double a, double b)
@@ -66,7 +69,7 @@ static void measure_value(struct walk *walk, const struct type *leaf, uint64_t o
 {
 	struct precision *precision = walk->precision;
 	double rounded = number_at(leaf, walk->wides[0]->bytes + offset);
-	double wide = wide_number(walk->subject, walk->wides[0], leaf, offset), errors[2];
+	double wide = wide_number(walk->difference, walk->wides[0], leaf, offset), errors[2];
 	bool is_off[2];
 
 	precision->values++;
@@ -84,7 +87,7 @@ static void measure_value(struct walk *walk, const struct type *leaf, uint64_t o
 		walk->squares[side] += (long double)error * error;
 		if (error > distance->max_abs) {
 			distance->max_abs = error;
-			distance->worst = offset / walk->subject->type->size;
+			distance->worst = offset / walk->difference->comparison.type->size;
 		}
 	}
 	if (errors[0] != errors[1])
@@ -102,10 +105,10 @@ static bool is_clearly_nearer(const struct distance *side, const struct distance
 	       side->rms < CLEARLY * other->rms;
 }
 
-void distances_measure(struct precision *precision, const struct subject *subject,
+void distances_measure(struct precision *precision, const struct difference *difference,
 		       const struct wide_result *wide, const uint8_t *const sides[2])
 {
-	struct walk walk = {subject, measure_value, {wide}, sides, .precision = precision};
+	struct walk walk = {difference, measure_value, {wide}, sides, .precision = precision};
 	struct distance *distances = precision->sides;
 
 	precision->is_reference = true;
@@ -119,16 +122,16 @@ void distances_measure(struct precision *precision, const struct subject *subjec
 
 static void compare_value(struct walk *walk, const struct type *leaf, uint64_t offset)
 {
-	double a = wide_number(walk->subject, walk->wides[0], leaf, offset),
-	       b = wide_number(walk->subject, walk->wides[1], leaf, offset);
+	double a = wide_number(walk->difference, walk->wides[0], leaf, offset),
+	       b = wide_number(walk->difference, walk->wides[1], leaf, offset);
 
 	walk->gap = fmax(walk->gap, error_of(a, b, b));
 }
 
-double wide_results_gap(const struct subject *subject, const struct wide_result *a,
+double wide_results_gap(const struct difference *difference, const struct wide_result *a,
 			const struct wide_result *b)
 {
-	struct walk walk = {subject, compare_value, .wides = {a, b}};
+	struct walk walk = {difference, compare_value, .wides = {a, b}};
 
 	walk_values(&walk);
 	return walk.gap;

@@ -37,8 +37,7 @@ static bool has_twin(const struct renamer *renamer, struct token name, bool is_t
 {
 	for (const struct twin *at = renamer->twins; at < renamer->twins + renamer->twin_count;
 	     at++)
-		if (at->is_tag == is_tag && at->name.length == name.length &&
-		    memcmp(at->name.text, name.text, name.length) == 0)
+		if (at->is_tag == is_tag && tokens_are_equal(at->name, name))
 			return true;
 	return false;
 }

@@ -29,6 +29,8 @@ struct precision {
 	struct distance sides[2];
 	/* The side that is clearly nearer, or -1. */
 	int nearer;
+	/* Both are much further from it than from each other. */
+	bool are_both_far;
 	/* Whether the result in double is the reference's, or all but. */
 	bool is_reference;
 };

@@ -107,11 +107,7 @@ bool shadow_has_leaked(const double *shadow)
 	return *shadow != 0;
 }
 
-double shadow_value(const struct code *code, const double *shadow, uint64_t access, uint64_t offset,
-		    float stored)
+const double *shadow_of(const struct code *code, const double *shadow, uint64_t access)
 {
-	uint64_t slot = offset / sizeof(float);
-	double wide = slot < slot_count(code, access) ? shadow[first_slot(code, access) + slot] : 0;
-
-	return (float)wide == stored ? wide : stored;
+	return slot_count(code, access) ? shadow + first_slot(code, access) : NULL;
 }

@@ -26,6 +26,6 @@ struct code_trial widen(const struct code *code, enum width width, struct arena 
 
 /* Whether a float was stored to memory that has no shadow, and so was rounded. */
 bool shadow_has_leaked(const double *shadow);
-/* The double of which `stored`, at that byte of an access, is the rounding; else `stored`. */
-double shadow_value(const struct code *code, const double *shadow, uint64_t access, uint64_t offset,
-		    float stored);
+/* An access's part: a double for every four bytes, valid if it rounds to the float there. Or NULL.
+ */
+const double *shadow_of(const struct code *code, const double *shadow, uint64_t access);
