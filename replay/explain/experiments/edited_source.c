@@ -25,7 +25,7 @@ void try_edited_source(struct inquiry *inquiry)
 	struct finding *finding =
 		conclude(inquiry, CAUSE_UNEXPLAINED,
 			 other->setup.side->edit_count ? "The source given with --source computes "
-							 "something else than the recorded one."
+							 "something other than the recorded one."
 						       : "A tool replaced the application's source "
 							 "with one that computes something else.");
 	testify(inquiry, finding, "With the recorded source, the sides %s",
