@@ -5,6 +5,7 @@
 #include "replay/compare/expect.h"
 #include "replay/compare/rule.h"
 #include "replay/compare/subject.h"
+#include "replay/export/answer.h"
 #include "replay/plan/foreign.h"
 
 /* Libraries of libraries can name an object any number of times. */
@@ -27,11 +28,13 @@ struct setting {
 	struct error *err;
 };
 
-void scenery_open(struct scenery *scenery, struct picker *picker, const struct judge *judge)
+void scenery_open(struct scenery *scenery, struct picker *picker, const struct judge *judge,
+		  struct reader *answers)
 {
 	*scenery = (struct scenery){
 		picker,
 		judge,
+		answers,
 		.side.prefers_source = true,
 		.edits.side = &scenery->side,
 		.recipes = {picker->reader, &scenery->edits, .notes = &scenery->replay_notes},
@@ -253,11 +256,17 @@ static void note_if_idle(const struct setting *setting)
 static int find_results(const struct setting *setting)
 {
 	const struct command *command = setting->command;
+	struct reader *answers = setting->scenery->answers;
+	struct answer answer = {*command, setting->scene->device};
 
+	if (answers &&
+	    answer_find(&answer, answers, setting->scene->pick, setting->arena, setting->err) < 0)
+		return -1;
+	setting->scene->authority = answer.device;
 	for (size_t i = 0; i < command->access_count; i++) {
-		const struct content *after = &command->accesses[i].after;
-		uint8_t *bytes = content_copy(setting->reader, after, 0, after->size,
-					      setting->arena, setting->err);
+		const struct content *after = &answer.command.accesses[i].after;
+		uint8_t *bytes = content_copy(answers ? answers : setting->reader, after, 0,
+					      after->size, setting->arena, setting->err);
 
 		if (!bytes)
 			return -1;

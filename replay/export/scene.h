@@ -24,6 +24,8 @@ struct scene {
 	const struct signature *signature;
 	struct launch_job job;
 	struct scene_block *blocks;
+	/* The device whose results are expected: that one, unless another capture gave them. */
+	const struct device *authority;
 	/* Whether --expect has replaced any of the recorded result. */
 	bool has_expectation;
 };
@@ -32,6 +34,8 @@ struct scene {
 struct scenery {
 	struct picker *picker;
 	const struct judge *judge;
+	/* The capture that has the results to expect, or NULL for the launch's own. */
+	struct reader *answers;
 
 	struct side side;
 	struct edits edits;
@@ -43,7 +47,8 @@ struct scenery {
 	struct arena arena;
 };
 
-void scenery_open(struct scenery *scenery, struct picker *picker, const struct judge *judge);
+void scenery_open(struct scenery *scenery, struct picker *picker, const struct judge *judge,
+		  struct reader *answers);
 void scenery_close(struct scenery *scenery);
 
 /* The scene lasts until the next is set. What its reader should know is added to `notes`. */

@@ -20,7 +20,8 @@ static const char help[] =
 	"  --device INDEX|NAME     where to replay a light capture whose device is absent\n"
 	"  --icd FILE              replay a light capture with this driver only\n"
 	"  --json                  print one JSON object\n\n"
-	"What the C program accepts (npy takes --type too):\n" JUDGE_HELP "\n"
+	"What the C program accepts (npy takes --type too):\n" JUDGE_HELP
+	"  --expect-from FILE      the results in this capture, such as one of `replay -o`\n\n"
 	"The exit status is 2 if a launch could not be exported in full, and else 0.\n\n"
 	"Examples:\n"
 	"  cldiverge export run.db --launches 12 --format c -o bug\n"
@@ -54,6 +55,8 @@ static int take_option(struct request *request, int code, struct arena *arena, s
 		return set_format(request, optarg, err);
 	if (code == 'o')
 		output->path = optarg;
+	if (code == 'e')
+		request->answers = optarg;
 	if (code == 'd')
 		request->device = optarg;
 	if (code == 'i')
@@ -76,6 +79,7 @@ static int parse_options(struct request *request, int argc, char **argv, struct 
 		{"force", no_argument, NULL, 'F'},
 		{"device", required_argument, NULL, 'd'},
 		{"icd", required_argument, NULL, 'i'},
+		{"expect-from", required_argument, NULL, 'e'},
 		{"json", no_argument, NULL, 'j'},
 		SELECT_OPTIONS,
 		JUDGE_OPTIONS,
@@ -89,7 +93,7 @@ static int parse_options(struct request *request, int argc, char **argv, struct 
 		has_types |= code == OPTION_TYPE;
 		has_criteria |= code == OPTION_EXPECT;
 	}
-	has_criteria |= tolerance_is_given(&request->judge.tolerance);
+	has_criteria |= request->answers || tolerance_is_given(&request->judge.tolerance);
 	if (argc - optind != 1)
 		return fail(err, "export: give one capture; see 'cldiverge export --help'");
 	if (!request->format)
@@ -99,7 +103,9 @@ static int parse_options(struct request *request, int argc, char **argv, struct 
 	if (has_types && !request->format->takes_types)
 		return fail(err, "--type does not apply to --format %s", request->format->name);
 	if (has_criteria && !request->format->takes_criteria)
-		return fail(err, "--ulp, --rel, --abs and --expect apply only to --format c");
+		return fail(
+			err,
+			"--ulp, --rel, --abs, --expect and --expect-from apply only to --format c");
 	return 0;
 }
 

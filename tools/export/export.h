@@ -11,6 +11,8 @@ struct request {
 	struct output_options output;
 	struct selection selection;
 	struct judge judge;
+	/* The capture of --expect-from, or NULL. */
+	const char *answers;
 	/* For replaying a light capture. */
 	const char *device, *icd;
 	bool as_json;

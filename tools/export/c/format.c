@@ -121,11 +121,13 @@ static int open_reproducers(struct exporter *exporter, struct error *err)
 {
 	const struct request *request = exporter->request;
 	struct state *state = must(arena_alloc(&exporter->arena, 1, sizeof *state));
+	struct reader *answers = NULL;
 
-	if (folder_claim(&exporter->folder, request->output.path, request->output.force, err) < 0)
+	if (folder_claim(&exporter->folder, request->output.path, request->output.force, err) < 0 ||
+	    (request->answers && !(answers = reader_open(request->answers, err))))
 		return -1;
 	exporter->state = state;
-	scenery_open(&state->scenery, &exporter->picker, &request->judge);
+	scenery_open(&state->scenery, &exporter->picker, &request->judge, answers);
 	fwrite(kit_several_mk.data, 1, kit_several_mk.size, buffer_open(&state->makefile));
 	return 0;
 }
@@ -135,6 +137,7 @@ static int close_reproducers(struct exporter *exporter, bool has_failed, struct 
 	struct state *state = exporter->state;
 	struct bytes makefile = buffer_close(&state->makefile, &exporter->arena);
 
+	reader_close(state->scenery.answers);
 	scenery_close(&state->scenery);
 	if (has_failed || !exporter->exported || exporter->picker.survey.selected == 1)
 		return 0;

@@ -22,14 +22,23 @@ static void print_item(FILE *out, const char *label, const char *text)
 	fputc('\n', out);
 }
 
+static const char *authority_text(const struct draft *draft)
+{
+	const struct scene *scene = draft->scene;
+
+	if (scene->has_expectation)
+		return "results given by the sender";
+	if (scene->authority == scene->device)
+		return draft_text(draft, "what %s computed", scene->device->name);
+	return draft_text(draft, "not the recorded result, but that of another run on %s",
+			  device_text(scene->authority, draft->arena));
+}
+
 const char *draft_expectation(const struct draft *draft)
 {
 	if (draft->scene->pick->no_results)
 		return "that the launch ends";
-	return draft_text(draft, "%s, %s",
-			  draft->scene->has_expectation ? "results given by the sender"
-							: draft_text(draft, "what %s computed",
-								     draft->scene->device->name),
+	return draft_text(draft, "%s, %s", authority_text(draft),
 			  tolerance_is_given(draft->tolerance) ? "within the tolerance in main.c"
 							       : "bit for bit");
 }
