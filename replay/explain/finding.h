@@ -82,6 +82,9 @@ struct finding {
 	const struct precision *precision;
 	/* For missing-sync: the two commands, which are the first piece of evidence. */
 	const struct order_finding *order;
+	/* If the recording is miscompiled: a SIDE option that gives the right result, and its
+	 * value. */
+	const char *right_side[2];
 	/* What the two sides of `difference` and `operation` are called. */
 	const char *sides[2];
 	/* The kernel's launches that were shown to have it. */

@@ -1,5 +1,6 @@
 """Reproducers build without warnings, pass, and notice every change."""
 
+import shlex
 import shutil
 
 import numpy as np
@@ -151,6 +152,23 @@ def test_the_users_own_result_can_be_expected(bodies, tmp_path, oclgrind):
     assert "FAIL: 1 value differs" in result.stdout
 
 
+def test_another_captures_result_can_be_expected(bodies, tmp_path, oclgrind):
+    right = tmp_path / "right.db"
+    replay(bodies, "--launches", 1, "--add-flags", "-DBIAS=3", "-o", right,
+           on=oclgrind, status=1)
+    export(bodies, "c", tmp_path / "bug", "--launches", 1, "--expect-from",
+           right)
+    result = make(tmp_path / "bug", "run", on=oclgrind, status=2)
+    assert "forces[0].y: got 1 (0x3f800000), expected 3 " in result.stdout
+    reproduce(tmp_path / "bug", "", "-DBIAS=3", on=oclgrind)
+    for launch, other, cause in [(0, right, "lacks the result of launch 0"),
+                                 (1, craft.FIXTURE, "other inputs")]:
+        assert_trouble(cldiverge(
+            "export", bodies, "--launches", launch, "--expect-from", other,
+            "--format", "c", "-o", tmp_path / "none", status=2), cause)
+    assert not (tmp_path / "none").exists()
+
+
 def test_several_launches_fail_if_one_does(bodies, tmp_path, oclgrind):
     report = export(bodies, "c", tmp_path, "--launches", "1-")
     assert [item["folder"] for item in report["launches"]] == [
@@ -257,11 +275,15 @@ def test_spirv(tmp_path, spirv, intel, oclgrind, name):
                                            status=2).stderr
 
 
-def test_the_butterfly_that_intel_miscompiles(tmp_path, pocl, intel):
+def record_butterfly(folder, on):
     source = (TESTS / "explain/cases/miscompile_butterfly.cl").read_text()
     numbers = np.random.default_rng(1).uniform(1, 2, 192)
-    capture = record_kernel(tmp_path, source, numbers[:128], numbers[128:],
-                            items="64/64", on=pocl)
+    return record_kernel(folder, source, numbers[:128], numbers[128:],
+                         items="64/64", on=on)
+
+
+def test_the_butterfly_that_intel_miscompiles(tmp_path, pocl, intel):
+    capture = record_butterfly(tmp_path, pocl)
     export(capture, "c", tmp_path / "bug")
     assert_passes(tmp_path / "bug", on=pocl)
     if not replay(capture, "--icd", intel.icd, status=(0, 1))["summary"][
@@ -270,6 +292,21 @@ def test_the_butterfly_that_intel_miscompiles(tmp_path, pocl, intel):
     result = make(tmp_path / "bug", "run", on=intel, status=2)
     assert "  pairs[0]." in result.stdout and "FAIL: " in result.stdout
     reproduce(tmp_path / "bug", "intel", "-cl-opt-disable", on=intel)
+
+
+@pytest.mark.long
+def test_what_explain_suggests_fails_on_the_recorded_driver(tmp_path, intel):
+    capture = record_butterfly(tmp_path, intel)
+    advice = cldiverge("explain", capture, "--budget", 600, on=intel,
+                       status=(0, 1)).stdout.partition("For the vendor:")[2]
+    if not advice:
+        pytest.skip("this version of Intel's compiler gets it right")
+    for command, status in zip(advice.splitlines(), (1, 0)):
+        cldiverge(*shlex.split(command)[1:], cwd=tmp_path, on=intel,
+                  status=status)
+    assert "FAIL: " in make(tmp_path / "reproducer", "run", on=intel,
+                            status=2).stdout
+    reproduce(tmp_path / "reproducer", "", "-cl-opt-disable", on=intel)
 
 
 @pytest.mark.long

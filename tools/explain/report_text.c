@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/must.h"
 #include "base/number.h"
+#include "replay/common/buffer.h"
 #include "tools/explain/operation.h"
 #include "tools/explain/precision.h"
 #include "tools/explain/report.h"
@@ -275,17 +276,43 @@ static void print_notes(struct page *page, const char *label, const struct notes
 		print_field("", "and %zu more", notes->count - count);
 }
 
+static void begin_command(FILE *out, const char *verb, const char *path, int64_t launch)
+{
+	fprintf(out, "cldiverge %s %s", verb, path[0] == '-' ? "./" : "");
+	print_shell_word(out, path);
+	fprintf(out, " --launches %" PRId64, launch);
+}
+
+const char *reproducer_commands(const struct finding *finding, const char *path, const char *indent,
+				struct arena *arena)
+{
+	const char *const *side = finding->right_side;
+	struct buffer buffer;
+	FILE *out = buffer_open(&buffer);
+
+	/* A program that expects the miscompiled result would pass. */
+	if (side[0]) {
+		begin_command(out, "replay", path, finding->launch);
+		fprintf(out, " %s ", side[0]);
+		print_shell_word(out, side[1]);
+		fprintf(out, " -o right.db\n%s", indent);
+	}
+	begin_command(out, "export", path, finding->launch);
+	fprintf(out, "%s --format c -o reproducer", side[0] ? " --expect-from right.db" : "");
+	return buffer_close(&buffer, arena).data;
+}
+
 static void suggest_reproducer(const struct findings *findings, const char *path)
 {
-	for (size_t i = 0; i < findings->count; i++) {
-		if (findings->items[i]->cause != CAUSE_MISCOMPILE)
-			continue;
-		printf("\nFor the vendor: cldiverge export %s", path[0] == '-' ? "./" : "");
-		print_shell_word(stdout, path);
-		printf(" --launches %" PRId64 " --format c -o reproducer\n",
-		       findings->items[i]->launch);
-		return;
-	}
+	SCOPED_ARENA(arena);
+
+	for (size_t i = 0; i < findings->count; i++)
+		if (findings->items[i]->cause == CAUSE_MISCOMPILE) {
+			printf("\nFor the vendor: %s\n",
+			       reproducer_commands(findings->items[i], path, "                ",
+						   &arena));
+			return;
+		}
 }
 
 void print_explanation(const struct explanation *explanation, const struct reader *reader,

@@ -176,6 +176,13 @@ static void accuse(struct inquiry *inquiry, struct indictment *indictment)
 	testify_exclusions(inquiry, finding);
 	analysis_cite(analysis, finding, trace->violation ? trace->violation : trace->first);
 	finding->log = inquiry_build_log(inquiry, indictment->party);
+	if (indictment->party == REFERENCE) {
+		finding->right_side[0] = indictment->is_mended ? "--add-flags" : "--device";
+		finding->right_side[1] =
+			indictment->is_mended
+				? UNOPTIMISED
+				: phrase(inquiry, "%s", device_of(inquiry, OTHER)->platform);
+	}
 	find_remedy(inquiry, finding, indictment);
 }
 
