@@ -6,6 +6,7 @@
 #define LEAST_SIDE 4
 /* The most elements that a work-item is taken to handle side by side. */
 #define MOST_PER_ITEM 16
+#define TIE_BREAK 1e-6
 
 const char *const shape_origin_names[] = {"line", "image", "range", "guess"};
 
@@ -45,6 +46,11 @@ static void try_shape(struct guess *guess, uint64_t width, uint64_t height)
 	double misfit =
 		distance(width, global[0]) + distance(height, global[1]) +
 		(width * height == elements ? 0 : 1 + 4 * distance(width * height, elements));
+
+	/* 64 by 64 and 128 by 32 fit a range of 32 by 32 equally, but square blocks are the usual.
+	 */
+	if (width * global[1] == height * global[0])
+		misfit -= TIE_BREAK;
 	if (!guess->width || misfit < guess->misfit) {
 		guess->width = width;
 		guess->height = height;

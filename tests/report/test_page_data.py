@@ -207,6 +207,16 @@ def test_rows_are_found_in_a_buffer_with_room_to_spare():
 
 
 @pytest.mark.long
+def test_rows_are_found_where_work_items_take_square_blocks():
+    source = """kernel void k(global int *a, int side) {
+        a[2 * get_global_id(1) * side + 2 * get_global_id(0)] = FAULT; }"""
+    steps = "zeros:256 run:k:8x8:auto:b0,i16"
+    page = report(*(capture(f"-DFAULT={fault}", steps, source)
+                    for fault in (0, 1)))
+    assert page.details(0)["maps"][0]["width"] == 16
+
+
+@pytest.mark.long
 def test_members_are_held_against_their_own_peaks():
     source = """struct body { float mass, speed; };
         kernel void k(global struct body *b) { int i = get_global_id(0);

@@ -17,6 +17,10 @@ static int add_findings(struct dossier *dossier, const struct findings *findings
 
 		dossier_add(dossier, PART_FINDINGS, object);
 		dossier->has_fault = true;
+		if (finding->cause == CAUSE_MISCOMPILE)
+			json_set(object, "reproducer",
+				 json_text(reproducer_commands(finding, reader_path(reader), "",
+							       &dossier->arena)));
 		if (finding->launch >= 0 && finding->place.line)
 			status = listings_cite_line(&dossier->listings, types,
 						    (uint64_t)finding->launch, finding->place.file,

@@ -133,9 +133,10 @@ static int add_outcome(struct dossier *dossier, const struct panel *panel, struc
 		if (timeline_device(panel->timelines[side], &device, err) < 0)
 			return -1;
 		add_side(dossier, telling.letters[side], readers[side], device);
-		add_unmatched(dossier, &telling, side, ROLE_LAUNCH, outcome->unmatched[side]);
 		add_unmatched(dossier, &telling, side, ROLE_READ, outcome->unmatched_reads[side]);
 	}
+	/* Those of the first capture are among the skipped. */
+	add_unmatched(dossier, &telling, 1, ROLE_LAUNCH, outcome->unmatched[1]);
 	add_notes(dossier, &outcome->notes);
 	if (add_reads(dossier, &telling, err) < 0 ||
 	    add_background(dossier, readers, telling.letters, 2, err) < 0 ||

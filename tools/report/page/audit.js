@@ -113,10 +113,10 @@ function replayChanges(programs) {
 // To follow the name of the replay's device.
 function replayChangeText(programs) {
 	const changes = replayChanges(programs).map(group => group.change);
-	const words = side => clipped([...new Set(changes.flatMap(change =>
+	const flags = side => clipped([...new Set(changes.flatMap(change =>
 		change[side]?.split(' ') ?? []))].join(' ').trim(), 120);
 
-	return [words(0) && [', with ', code(words(0))], words(1) && [', without ', code(words(1))],
+	return [flags(0) && [', with ', words(flags(0))], flags(1) && [', without ', words(flags(1))],
 		programs.some(program => program.edit) && ', with another source'].filter(Boolean);
 }
 

@@ -38,6 +38,8 @@ function fill(element, ...children) {
 }
 
 const code = text => el('code', text);
+// Code that is not broken at the hyphens of its options.
+const words = text => el('code', joined(text.split(' ').map(word => el('span.word', word)), ' '));
 const list = items => items.length > 0 && el('ul', items.map(item => el('li', item)));
 const block = text => el('pre', {tabindex: 0}, text);
 const sectionLink = (id, ...text) => el('a', {href: `#${id}`}, text);

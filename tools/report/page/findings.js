@@ -79,8 +79,7 @@ function findingView(finding) {
 		['In double', finding.in_double && precisionView(finding.in_double, finding.sides)],
 		['Evidence', list(finding.evidence.map(stopped))],
 		['Remedy', finding.remedy && remedyView(finding.remedy)],
-		['Reproducer', finding.cause === 'miscompile' && code(`cldiverge export ${
-			report.sides[0].file} --launches ${finding.launch} --format c -o bug`)],
+		['Reproducer', finding.reproducer && block(finding.reproducer)],
 		['Build log', finding.log && block(finding.log)],
 	]);
 }
@@ -88,9 +87,9 @@ function findingView(finding) {
 function noFindingText() {
 	if (report.mode === 'diff')
 		return ['Not looked for, since two captures are compared without running anything. To find ' +
-			'it, report on one of them with ', code('--device'), " or the other's flags."];
+			'it, report on one of them with ', words('--device'), " or the other's flags."];
 	if (!report.explained)
-		return ['Not looked for, since ', code('--no-explain'), ' was given.'];
+		return ['Not looked for, since ', words('--no-explain'), ' was given.'];
 	return report.explained === 'wholly' ? 'The experiments show none.'
 		: ['None found, but ', report.unexamined.length
 			? sectionLink('findings', 'not everything could be examined')

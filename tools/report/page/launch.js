@@ -54,7 +54,7 @@ function numbersView(difference) {
 }
 
 function worstView(values, names) {
-	const both = (value, bits) => [code(value), ' ', el('code.dim', bits)];
+	const both = (value, bits) => [code(value), ' ', el('code.dim.bits', bits)];
 
 	return values?.length > 0 && [el('h4', 'The worst values'),
 		table(['Element', ...names.map(capital), '#Difference', '#ULP'], values, value => [

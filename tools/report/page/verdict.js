@@ -1,23 +1,29 @@
 // The top of the page: what came out, and what was compared with what.
 
-const LONGEST_ANSWER = 200, ANSWERS_OF_A_KIND = 3;
+const LONGEST_ANSWER = 200, ANSWERS_OF_A_KIND = 3, LONGEST_GIST = 4;
 
 const storyOf = (launch, label) => (detailsByLaunch.get(launch)?.story ?? [])
 	.filter(line => line.label === label).map(line => line.text);
 const failures = verdict => report.reasons.filter(group => group.verdict === verdict);
+
+// The changed lines alone, if they are few.
+function patchGist(patch = '') {
+	const lines = patch.split('\n').slice(2).filter(line => /^[-+]/.test(line));
+
+	return lines.length > 0 && lines.length <= LONGEST_GIST && patchBlock(lines.join('\n'));
+}
 
 function causeAnswers() {
 	const [finding, ...others] = report.findings;
 	const isPartial = report.explained === 'partly' && ' Not everything could be examined.';
 
 	if (!finding)
-		return [['Cause', report.verdict === 'diverged' && el('span.dim', noFindingText())],
-			['Faults', report.verdict !== 'diverged' && report.explained && noFindingText()]];
+		return [];
 	return [[finding.latent || report.verdict !== 'diverged' ? 'Fault' : 'Cause', [causeTag(finding),
 			el('b', stopped(capital(finding.verdict))), el('div.small.dim', whereText(finding), '. ',
 				sectionLink('findings', 'The evidence', others.length > 0 &&
 					`, and ${counted(others.length, 'more finding')}`), '.', isPartial)]],
-		['Remedy', finding.remedy && remedyText(finding.remedy)]];
+		['Remedy', finding.remedy && [remedyText(finding.remedy), patchGist(finding.remedy.patch)]]];
 }
 
 function highlightText(difference) {
@@ -33,6 +39,8 @@ function differenceAnswers() {
 
 	return [['First divergence', first && highlightText(first)],
 		[first ? 'Worst' : 'Largest', worst && worst.launch !== first?.launch && highlightText(worst)],
+		...fewOf('Changed', 'audit', storyOf(first?.launch, 'Changed')
+			.filter(text => !/^(device|driver) /.test(text))),
 		['Read by the host', reads?.diverged > 0 && sectionLink('reads',
 			`${grouped(reads.diverged)} of ${counted(reads.launches, 'read')} got other data`)]];
 }
@@ -71,19 +79,21 @@ function sideFact(side, index) {
 		!side.device ? 'no device' : isAsFirst('device') ? 'the same device and driver' : side.device,
 		!side.file && replayChangeText(report.programs),
 		side.file && el('div.small.dim', code(side.file), side.application && (isAsFirst('application')
-			? ', a run of the same command' : [', a run of ', code(clipped(side.application, 300))]))]];
+			? ', a run of the same command' : [', a run of ', words(clipped(side.application, 300))]))]];
 }
 
 function showVerdict() {
 	const header = document.getElementById('verdict');
-	const answers = facts([...causeAnswers(), ...differenceAnswers(), ...warningAnswers()]);
+	const answers = facts([...causeAnswers(), ...differenceAnswers(), ...warningAnswers(),
+		[report.verdict === 'diverged' ? 'Cause' : 'Faults', !report.findings.length &&
+			(report.explained || report.verdict === 'diverged') && noFindingText()]]);
 
 	document.getElementById('without-scripts').remove();
 	header.classList.add(report.found_fault ? 'diverged'
 		: report.verdict === 'skipped' && report.summary.failed ? 'failed' : report.verdict);
 	answers.classList.add('answers');
 	add(header, answers, countTiles(),
-		facts([...report.sides.map(sideFact), ['Made by', code(report.command)],
+		facts([...report.sides.map(sideFact), ['Made by', words(report.command[0] ?? '')],
 			...report.notes.map(note => ['Note', stopped(note)])]),
 		cutNote('command', 'sides', 'notes'));
 }
