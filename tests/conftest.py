@@ -20,8 +20,8 @@ COMPILING = {
         "buffers", "deferred", "faults", "images", "options", "order",
         "pointers", "processes", "programs", "shortcuts")),
     *(f"replay/test_{name}" for name in (
-        "chain", "failures", "report", "side")),
-    "test_comparison", "test_setup",
+        "chain", "comparison", "failures", "report", "side")),
+    "test_setup",
 }
 
 

@@ -1,8 +1,19 @@
-"""Runs a kernel `k` on NumPy arrays, through tests/programs/any_kernel.c."""
+"""Runs and records kernels that a test has written.
+
+One kernel `k` on NumPy arrays goes through tests/programs/any_kernel.c, and
+several kernels on one buffer through tests/programs/launcher.c.
+"""
 
 import numpy as np
 
-from harness import program, record, run
+from harness import cldiverge, program, record, run
+
+PRELUDE = """
+#ifndef FACTOR
+#define FACTOR 3
+#endif
+#define I get_global_id(0)
+"""
 
 
 def _command(folder, source, arguments, options, items, launches):
@@ -32,3 +43,20 @@ def run_kernel(folder, source, *arguments, options=""):
     """Returns what the first argument holds after a run without cldiverge."""
     run(*_command(folder, source, arguments, options, None, 1))
     return np.fromfile(folder / "argument0.out", arguments[0].dtype)
+
+
+def record_kernels(folder, source, *steps, name="run", **options):
+    """Records FOLDER/NAME.db. The steps are those of launcher.c."""
+    path = folder / f"{name}.cl"
+    path.write_text(source)
+    settings = [step for step in steps if step[0] == "="]
+    launches = [step for step in steps if step[0] != "="]
+    return record(folder / f"{name}.db", program("launcher"), *settings, path,
+                  *launches, **options)
+
+
+def flag_for_globals(**options):
+    """PoCL 3 has program-scope variables in 2.0 only, later ones in 3.0."""
+    device = cldiverge("devices", "--json", **options).json["devices"][0]
+    is_old = device["driver"].startswith(("1.", "3."))
+    return "-cl-std=CL2.0" if is_old else "-cl-std=CL3.0"

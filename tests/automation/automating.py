@@ -1,14 +1,11 @@
 """What the tests of shards, ranks and JUnit share."""
 
-from harness import cldiverge, program, record
+from harness import cldiverge
+from kernels import PRELUDE
 
 # CHANGE alters `scale` and `wave`, and never `steady`.
 CHANGE = ("--add-flags", "-DFACTOR=4")
-KERNELS = """
-#ifndef FACTOR
-#define FACTOR 3
-#endif
-#define I get_global_id(0)
+KERNELS = PRELUDE + """
 typedef struct { float height; uint turn; } crest;
 kernel void steady(global uint *a) { a[I] += 1; }
 kernel void scale(global uint *a) { a[I] = I * FACTOR; }
@@ -21,11 +18,6 @@ kernel void wave(global crest *a) {
 def write_source(folder, source=KERNELS, name="kernels.cl"):
     (folder / name).write_text(source)
     return folder / name
-
-
-def record_steps(folder, *steps, name="run.db", source=KERNELS, **options):
-    return record(folder / name, program("launcher"),
-                  write_source(folder, source), *steps, **options)
 
 
 def save_shards(folder, count, *arguments, name="part", **options):

@@ -6,9 +6,10 @@ from xml.etree import ElementTree
 
 import pytest
 
-from automating import CHANGE, record_steps, save_shards
+from automating import CHANGE, KERNELS, save_shards
 from craft import edited
 from harness import assert_trouble, cldiverge
+from kernels import record_kernels
 
 NASTY = "<&\"]]>\x01\x1b[31m\uffff\udcff"
 
@@ -78,7 +79,7 @@ def test_a_capture_is_not_overwritten(steps):
 
 @pytest.mark.long
 def test_100000_launches_make_a_small_file(tmp_path):
-    capture = record_steps(tmp_path, "steady*50000", "scale*50000")
+    capture = record_kernels(tmp_path, KERNELS, "steady*50000", "scale*50000")
     parts = save_shards(tmp_path, 2, capture, *CHANGE)
     cases = junit(tmp_path, "combine", *parts, status=1)
     assert cases["scale"].get("message").startswith("50,000 diverged")

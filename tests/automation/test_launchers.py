@@ -2,9 +2,10 @@
 
 import pytest
 
-from automating import CHANGE, assert_as_one_run, record_steps, write_source
+from automating import CHANGE, KERNELS, assert_as_one_run, write_source
 from harness import (CLDIVERGE, assert_trouble, cldiverge, long,
                      need_command, program, replay, run)
+from kernels import record_kernels
 
 BATCH = {"SLURM_PROCID": 0, "SLURM_NTASKS": 7}
 STEP = {**BATCH, "SLURM_STEP_ID": 0, "SLURM_STEP_NUM_TASKS": 2}
@@ -40,8 +41,8 @@ def test_record_and_replay_under_open_mpi(tmp_path):
 
 @pytest.mark.long
 def test_many_ranks_fit_one_screen(tmp_path):
-    captures = [record_steps(tmp_path, "steady", "wave", "scale",
-                             name=f"run.{rank}.db", env={"PMIX_RANK": rank})
+    captures = [record_kernels(tmp_path, KERNELS, "steady", "wave", "scale",
+                               name=f"run.{rank}", env={"PMIX_RANK": rank})
                 for rank in (10, 2, 3, 4, 5, 0)]
     lines = cldiverge("replay", *captures, *CHANGE,
                       status=1).stdout.splitlines()
@@ -70,7 +71,7 @@ def test_the_environment_applies_only_to_tasks(steps, env, shard):
 @pytest.mark.long
 def test_a_rank_replays_all_that_it_was_told_to(steps, tmp_path):
     assert "shard" not in replay(steps, "--shard", "0/1", env=RANK_1)
-    own = record_steps(tmp_path, "steady*3", env=RANK_1)
+    own = record_kernels(tmp_path, KERNELS, "steady*3", env=RANK_1)
     result = cldiverge("replay", own, "--json", env=RANK_1)
     assert result.json["summary"]["launches"] == 3
     assert "own capture" in result.stderr

@@ -2,11 +2,12 @@
 
 import pytest
 
-from automating import (CHANGE, KERNELS, assert_as_one_run, record_steps,
-                        save_shards, write_source)
+from automating import (CHANGE, KERNELS, assert_as_one_run, save_shards,
+                        write_source)
 from craft import digest
 from harness import (assert_identical, assert_trouble, cldiverge, long,
                      program, record, replay, show)
+from kernels import flag_for_globals, record_kernels
 
 
 @pytest.fixture(scope="module")
@@ -45,7 +46,9 @@ def test_every_kind_of_replay_combines(steps, tmp_path, count, options):
 def test_options_are_resolved_against_all_programs(tmp_path):
     other = write_source(tmp_path, "kernel void other(global int *a) {}",
                          "other.cl")
-    capture = record_steps(tmp_path, "scale", "=-DEXTRA", other, "other")
+    capture = record(tmp_path / "run.db", program("launcher"),
+                     write_source(tmp_path), "scale", "=-DEXTRA", other,
+                     "other")
     edited = write_source(tmp_path, KERNELS.replace("R 3", "R 4"), "edited.cl")
     options = capture, "--source", edited, "--drop-flags", "-DEXTRA -DABSENT"
     report = assert_as_one_run(save_shards(tmp_path, 2, *options),
@@ -57,7 +60,8 @@ def test_options_are_resolved_against_all_programs(tmp_path):
 @pytest.mark.long
 def test_several_captures_and_their_errors_combine(steps, tmp_path):
     idle = record(tmp_path / "idle.db", program("launcher"))
-    light = record_steps(tmp_path, "steady*3", "scale", flags=["--light"])
+    light = record_kernels(tmp_path, KERNELS, "steady*3", "scale",
+                           flags=["--light"])
     options = steps, tmp_path / "absent.db", idle, light, *CHANGE
     result = assert_as_one_run(save_shards(tmp_path, 4, *options), *options,
                                forms=[(), ["-v"], ["--json"]])
@@ -67,16 +71,11 @@ def test_several_captures_and_their_errors_combine(steps, tmp_path):
 
 @pytest.mark.long
 def test_program_scope_variables_stay_in_one_shard(tmp_path, pocl):
-    probe = record_steps(tmp_path, "steady", name="probe.db", on=pocl)
-    is_old = replay(probe, on=pocl)["device"]["driver"].startswith("3.")
-    source = write_source(tmp_path, name="tally.cl", source="""
+    capture = record_kernels(tmp_path, """
         global uint total;
         kernel void tally(global uint *a) {
             if (!get_global_id(0)) a[0] = ++total;
-        }""")
-    capture = record(tmp_path / "run.db", program("launcher"),
-                     f"=-cl-std=CL{2 if is_old else 3}.0", source, "tally*4",
-                     on=pocl)
+        }""", f"={flag_for_globals(on=pocl)}", "tally*4", on=pocl)
     assert_identical(replay(capture, "--shard", "0/2", on=pocl), 4)
     last = cldiverge("replay", capture, "--shard", "1/2", on=pocl).stdout
     assert "0 of 4 launches" in last and "program-scope variables" in last
@@ -128,7 +127,7 @@ def test_other_expected_values_are_foreign(steps, tmp_path):
 @pytest.mark.long
 def test_other_captures_and_devices_are_foreign(steps, parts, tmp_path,
                                                 oclgrind):
-    other = record_steps(tmp_path, "steady*7")
+    other = record_kernels(tmp_path, KERNELS, "steady*7")
     elsewhere = [steps, "--icd", oclgrind.icd]
     for arguments, words in (([other], "other captures"),
                              (elsewhere, "another device")):

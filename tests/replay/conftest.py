@@ -4,7 +4,8 @@ import platform
 import pytest
 
 from harness import program, record, record_scenario
-from replaying import KERNELS, PRELUDE, record_kernels
+from kernels import PRELUDE, record_kernels
+from replaying import KERNELS
 
 # The processor's cycle counter makes `noisy` vary for certain, by 0 to 15.
 NOISY = PRELUDE + """

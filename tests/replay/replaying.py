@@ -1,17 +1,11 @@
-"""What the tests of `replay` share: kernels, and a way to record them."""
+"""What the tests of `replay` share: kernels, and ways to read results."""
 
 import contextlib
 import shlex
 import sqlite3
 
-from harness import cldiverge, program, record
-
-PRELUDE = """
-#ifndef FACTOR
-#define FACTOR 3
-#endif
-#define I get_global_id(0)
-"""
+from harness import cldiverge
+from kernels import PRELUDE
 
 # `steady` never changes. The others go wrong under one -D flag each.
 KERNELS = PRELUDE + """
@@ -30,16 +24,6 @@ kernel void hang(global volatile uint *a) {
     a[I] += 3;
 }
 """
-
-
-def record_kernels(folder, source, *steps, name="run", **options):
-    """Records tests/programs/launcher.c on one source."""
-    path = folder / f"{name}.cl"
-    path.write_text(source)
-    settings = [step for step in steps if step[0] == "="]
-    launches = [step for step in steps if step[0] != "="]
-    return record(folder / f"{name}.db", program("launcher"), *settings, path,
-                  *launches, **options)
 
 
 def verdicts(report):

@@ -4,7 +4,8 @@ import shutil
 
 from harness import (assert_identical, assert_trouble, cldiverge, program,
                      replay)
-from replaying import KERNELS, record_kernels
+from kernels import record_kernels
+from replaying import KERNELS
 
 
 def devices(*arguments, **options):

@@ -1,13 +1,10 @@
 """A launch that goes wrong fails alone, and says why."""
 
-import os
-import signal
-import time
-
 import pytest
 
-from harness import CLDIVERGE, assert_identical, cldiverge, replay, start
-from replaying import KERNELS, PRELUDE, record_kernels, verdicts
+from harness import assert_identical, cldiverge, replay
+from kernels import PRELUDE, flag_for_globals, record_kernels
+from replaying import KERNELS, verdicts
 
 
 def test_a_crash_and_a_hang_fail_their_launches_only(mixed):
@@ -69,10 +66,8 @@ def replay_damaging(capture, folder, damage, **options):
             if (I == 0 && damaged++) {damage};
             a[I] += 1;
         }}""")
-    # PoCL 3 has program-scope variables in 2.0 only, and later ones in 3.0.
-    is_old = replay(capture)["device"]["driver"].startswith(("1.", "3."))
     return replay(capture, "--source", source, "--add-flags",
-                  "-cl-std=CL2.0" if is_old else "-cl-std=CL3.0", **options)
+                  flag_for_globals(), **options)
 
 
 def test_an_inherited_crash_is_not_blamed(twice, tmp_path):
@@ -132,40 +127,3 @@ def test_a_rule_for_a_failed_launch_hides_no_divergence(mixed):
     result = cldiverge("replay", mixed, "--add-flags", "-DCRASH -DFACTOR=4",
                        "--type", "crash:0=int", status=1)
     assert "crash:0=int matches no" in result.stderr
-
-
-def wait_until(condition):
-    for _ in range(3000):
-        if condition():
-            return
-        time.sleep(0.02)
-    pytest.fail("it never happened")
-
-
-def processes_in(folder):
-    found = []
-    for name in filter(str.isdigit, os.listdir("/proc")):
-        try:
-            if os.readlink(f"/proc/{name}/cwd").startswith(str(folder)):
-                found.append(name)
-        except OSError:
-            pass
-    return found
-
-
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
-def test_nothing_outlives_an_interrupted_replay(tmp_path, ending):
-    (tmp_path / "kernels.h").write_text(KERNELS)
-    capture = record_kernels(tmp_path, '#include "kernels.h"\n', "=-I .",
-                             "hang", cwd=tmp_path)
-    temporary = tmp_path / "temporary"
-    temporary.mkdir()
-    with start(CLDIVERGE, "replay", capture, "--add-flags", "-DHANG",
-               env={"TMPDIR": temporary},
-               preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
-               ) as process:
-        wait_until(lambda: processes_in(temporary))
-        process.send_signal(ending)
-        assert process.wait() == -ending
-        wait_until(lambda: not processes_in(temporary))
-        wait_until(lambda: not list(temporary.glob("cldiverge*")))

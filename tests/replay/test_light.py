@@ -4,7 +4,8 @@ import pytest
 
 from harness import (assert_identical, cldiverge, long, program, record,
                      replay, show)
-from replaying import contents, record_kernels, run_suggestion, verdicts
+from kernels import record_kernels
+from replaying import contents, run_suggestion, verdicts
 
 OTHER = ("--add-flags", "-DFACTOR=5")
 

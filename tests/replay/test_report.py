@@ -6,8 +6,8 @@ import pytest
 
 from craft import editing
 from harness import assert_trouble, cldiverge, program, record, replay
-from replaying import (KERNELS, PRELUDE, record_kernels, run_suggestion,
-                       verdicts)
+from kernels import PRELUDE, record_kernels
+from replaying import KERNELS, run_suggestion, verdicts
 
 CHANGE = ("--add-flags", "-DFACTOR=4")
 

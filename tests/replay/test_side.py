@@ -5,7 +5,8 @@ import pytest
 
 from harness import (assert_identical, assert_trouble, cldiverge, program,
                      record, replay, run)
-from replaying import KERNELS, PRELUDE, record_kernels, verdicts
+from kernels import PRELUDE, record_kernels
+from replaying import KERNELS, verdicts
 
 
 @pytest.fixture(scope="module")

@@ -3,7 +3,8 @@
 import pytest
 
 from harness import assert_identical, long, program, record, replay
-from replaying import PRELUDE, record_kernels, verdicts
+from kernels import PRELUDE, record_kernels
+from replaying import verdicts
 
 LATE = PRELUDE + """
 kernel void count(global volatile uint *a) {
