@@ -16,6 +16,7 @@ libreplay_a_SOURCES += \
 	replay/common/text.c replay/common/text.h \
 	replay/device/catalog.c replay/device/catalog.h \
 	replay/device/choose.c \
+	replay/device/drivers.c replay/device/drivers.h \
 	replay/device/icd.c replay/device/icd.h \
 	replay/device/runtime.c replay/device/runtime.h \
 	replay/plan/foreign.c replay/plan/foreign.h \

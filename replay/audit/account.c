@@ -5,6 +5,7 @@
 #include "base/must.h"
 #include "driver/process.h"
 #include "replay/audit/reported.h"
+#include "replay/device/drivers.h"
 #include "replay/program/sources.h"
 
 struct ledger {

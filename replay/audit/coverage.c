@@ -7,7 +7,7 @@
 #include "driver/process.h"
 #include "replay/audit/hidden.h"
 #include "replay/device/catalog.h"
-#include "replay/program/sources.h"
+#include "replay/device/drivers.h"
 
 /* Each can take a second, and a capture can list any number of devices. */
 #define PROBES_MAX 8

@@ -7,8 +7,8 @@
 #include "base/must.h"
 #include "driver/describe.h"
 #include "replay/device/catalog.h"
+#include "replay/device/drivers.h"
 #include "replay/device/runtime.h"
-#include "replay/program/sources.h"
 #include "replay/worker/child.h"
 
 #define PROBE_LIMIT_NS (60 * NS_PER_S)

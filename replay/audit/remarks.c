@@ -1,6 +1,7 @@
 #include "replay/audit/remarks.h"
 
 #include "replay/audit/settings.h"
+#include "replay/device/drivers.h"
 #include "replay/program/sources.h"
 
 static void note_flags(struct notes *notes, const struct device *device,

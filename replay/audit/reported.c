@@ -5,6 +5,7 @@
 #include "base/must.h"
 #include "driver/describe.h"
 #include "replay/audit/account.h"
+#include "replay/device/drivers.h"
 #include "replay/program/sources.h"
 
 /* PoCL reports what it hands to Clang. */

@@ -4,7 +4,7 @@
 
 #include "base/macro.h"
 #include "driver/sightings.h"
-#include "replay/program/sources.h"
+#include "replay/device/drivers.h"
 
 static const struct {
 	/* Part of the platform's name; NULL for the Intercept Layer's. */

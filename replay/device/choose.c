@@ -4,7 +4,7 @@
 #include "base/number.h"
 #include "base/opencl.h"
 #include "replay/device/catalog.h"
-#include "replay/program/sources.h"
+#include "replay/device/drivers.h"
 
 typedef bool criterion(const struct target *target, const void *wanted);
 

@@ -4,8 +4,8 @@
 
 #include "base/clock.h"
 #include "base/opencl.h"
+#include "replay/device/drivers.h"
 #include "replay/explain/tampering.h"
-#include "replay/program/sources.h"
 
 const char *device_title(const struct device *device)
 {

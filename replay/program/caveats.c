@@ -1,5 +1,6 @@
 #include "replay/program/caveats.h"
 
+#include "replay/device/drivers.h"
 #include "replay/program/sources.h"
 
 void note_build_caveats(struct notes *notes, const struct recipe *recipe, struct flags recorded)

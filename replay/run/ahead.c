@@ -2,7 +2,7 @@
 
 #include <time.h>
 
-#include "replay/program/sources.h"
+#include "replay/device/drivers.h"
 #include "replay/run/replayer_private.h"
 
 #define LEAST_STREAK 8

@@ -4,7 +4,7 @@
 
 #include "base/clock.h"
 #include "base/opencl.h"
-#include "replay/program/sources.h"
+#include "replay/device/drivers.h"
 
 /* Without --timeout a kernel gets this, and a multiple of its recorded time. */
 #define BASE_LIMIT_NS (30 * NS_PER_S)

@@ -9,7 +9,7 @@
 #include "driver/describe.h"
 #include "replay/audit/account.h"
 #include "replay/common/text.h"
-#include "replay/program/sources.h"
+#include "replay/device/drivers.h"
 
 #define SOURCE_MAX_SIZE MIB(256)
 #define TIMEOUT_MAX_S 1e9

@@ -11,6 +11,7 @@
 #include "base/must.h"
 #include "base/number.h"
 #include "driver/describe.h"
+#include "replay/device/drivers.h"
 #include "replay/program/mirror.h"
 #include "replay/program/sources.h"
 #include "replay/types/libclang.h"

@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "base/must.h"
-#include "replay/program/sources.h"
+#include "replay/device/drivers.h"
 #include "replay/worker/executor_memory.h"
 
 struct launching {

@@ -1,7 +1,7 @@
 #include "replay/worker/executor_resident.h"
 
 #include "replay/common/hash.h"
-#include "replay/program/sources.h"
+#include "replay/device/drivers.h"
 #include "replay/worker/executor.h"
 
 #define MOST_RESIDENTS 1024

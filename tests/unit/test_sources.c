@@ -2,6 +2,7 @@
 #include "tests/unit/support/unit.h"
 
 #include "base/opencl.h"
+#include "replay/device/drivers.h"
 #include "replay/program/mirror.h"
 #include "replay/program/sources.h"
 

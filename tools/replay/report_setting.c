@@ -1,6 +1,6 @@
 #include <inttypes.h>
 
-#include "replay/program/sources.h"
+#include "replay/device/drivers.h"
 #include "tools/replay/report.h"
 #include "tools/terminal.h"
 

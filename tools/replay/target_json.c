@@ -2,7 +2,7 @@
 
 #include "base/must.h"
 #include "base/opencl.h"
-#include "replay/program/sources.h"
+#include "replay/device/drivers.h"
 #include "tools/json.h"
 #include "tools/view/record_json.h"
 
