@@ -26,8 +26,10 @@ libreplay_a_SOURCES += \
 	replay/explain/experiments/arithmetic.c replay/explain/experiments/arithmetic.h \
 	replay/explain/experiments/arithmetic_verdict.c \
 	replay/explain/experiments/bounds.c \
+	replay/explain/experiments/closer_look.c replay/explain/experiments/closer_look.h \
 	replay/explain/experiments/command_order.c \
 	replay/explain/experiments/contraction.c \
+	replay/explain/experiments/crash.c \
 	replay/explain/experiments/denormals.c \
 	replay/explain/experiments/edited_source.c \
 	replay/explain/experiments/execution_order.c \
@@ -46,6 +48,8 @@ libreplay_a_SOURCES += \
 	replay/explain/experiments/unexplained.c \
 	replay/explain/experiments/unset.c \
 	replay/explain/experiments/unwritten.c replay/explain/experiments/unwritten.h \
+	replay/explain/experiments/unwritten_author.c \
 	replay/explain/experiments/unwritten_launch.c \
 	replay/explain/experiments/unwritten_ledger.c \
+	replay/explain/experiments/violation.c \
 	replay/explain/experiments/work_group.c

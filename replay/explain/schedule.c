@@ -4,7 +4,7 @@
 
 #include "replay/explain/source.h"
 
-/* The real offset carries the schedule. */
+/* The real offset is the schedule plus four times the first group of a window. */
 static const char macros[] =
 	"#if __OPENCL_C_VERSION__ >= 120\n"
 	"#define CLD_SIZE static inline size_t\n"
@@ -12,14 +12,20 @@ static const char macros[] =
 	"#define CLD_SIZE size_t\n"
 	"#endif\n"
 	"CLD_SIZE cld_flip(size_t schedule, size_t id, size_t count)\n"
-	"{ return get_global_offset(0) >= schedule ? count - 1 - id : id; }\n"
-	"CLD_SIZE cld_groups(uint d) { return get_num_groups(d) + CLD_LEFT_OUT(d); }\n"
+	"{ return get_global_offset(0) % 4 >= schedule ? count - 1 - id : id; }\n"
+	"CLD_SIZE cld_groups(uint d) { return CLD_GROUPS(d) ? CLD_GROUPS(d) : get_num_groups(d); "
+	"}\n"
 	"CLD_SIZE cld_size(uint d) { return cld_groups(d) * get_local_size(d); }\n"
 	"CLD_SIZE cld_local(uint d) { return cld_flip(3, get_local_id(d), get_local_size(d)); }\n"
 	"CLD_SIZE cld_group(uint d)\n"
 	"{\n"
-	"	size_t id = cld_flip(2, get_group_id(d), get_num_groups(d));\n"
-	"	return 2 * id < get_num_groups(d) ? id : id + CLD_LEFT_OUT(d);\n"
+	"	size_t stride = CLD_STRIDE(d), count = stride ? CLD_RUNNING(d) : "
+	"get_num_groups(d);\n"
+	"	size_t id = stride ? get_group_id(get_work_dim() - 1) / stride % count\n"
+	"		: get_group_id(d);\n"
+	"	id = cld_flip(2, id, count);\n"
+	"	return id + get_global_offset(d) / 4 +\n"
+	"		(2 * id < count ? CLD_FIRST_SHIFT(d) : CLD_LAST_SHIFT(d));\n"
 	"}\n"
 	"CLD_SIZE cld_item(uint d) { return cld_group(d) * get_local_size(d) + cld_local(d); }\n"
 	"CLD_SIZE cld_offset(uint d) { return CLD_OFFSET(d); }\n"
@@ -57,15 +63,15 @@ uint64_t range_items(const uint64_t sizes[3], uint64_t dimensions)
 	return items;
 }
 
-static uint64_t groups_along(const struct launch *range, size_t d)
+uint64_t range_groups_along(const struct launch *range, size_t d)
 {
 	return d < range->dimensions && range->local[d] ? range->global[d] / range->local[d] : 1;
 }
 
 uint64_t range_groups(const struct launch *range)
 {
-	uint64_t groups[] = {groups_along(range, 0), groups_along(range, 1),
-			     groups_along(range, 2)};
+	uint64_t groups[] = {range_groups_along(range, 0), range_groups_along(range, 1),
+			     range_groups_along(range, 2)};
 
 	return range_items(groups, COUNT_OF(groups));
 }
@@ -87,9 +93,10 @@ struct launch range_sample(const struct launch *whole, uint64_t groups)
 		size_t longest = 0;
 
 		for (size_t d = 1; d < part.dimensions; d++)
-			if (groups_along(&part, d) > groups_along(&part, longest))
+			if (range_groups_along(&part, d) > range_groups_along(&part, longest))
 				longest = d;
-		part.global[longest] = (groups_along(&part, longest) + 1) / 2 * part.local[longest];
+		part.global[longest] =
+			(range_groups_along(&part, longest) + 1) / 2 * part.local[longest];
 	}
 	return part;
 }
@@ -154,27 +161,79 @@ static const char *table_macro(const char *name, const uint64_t values[3], struc
 				 name, values[0], values[1], values[2]));
 }
 
+/* Each half of a part moves as far as it must to hold its end of the focus. */
+uint64_t schedule_group(const struct launch *whole, const struct launch *part,
+			const struct focus *focus, size_t d, uint64_t id)
+{
+	uint64_t running = range_groups_along(part, d), half = (running + 1) / 2;
+	uint64_t left_out = range_groups_along(whole, d) - running;
+	uint64_t low = focus ? MIN(focus->first[d], focus->last[d]) : 0;
+	uint64_t high = focus ? MAX(focus->first[d], focus->last[d]) : UINT64_MAX;
+	uint64_t shift = MIN(low - MIN(low, half - 1), left_out);
+
+	return id + (id < half ? shift : MAX(MIN(high - MIN(high, half), left_out), shift));
+}
+
+/*
+ * Oclgrind's race detector tells a work-item's group from its linear id. That is right only if the
+ * groups are stacked along the last dimension; else it misses races between some of them.
+ */
+static const char *line_up(struct launch *range, bool is_wanted, struct arena *arena)
+{
+	uint64_t running[3] = {0}, strides[3] = {0}, groups = 1;
+
+	for (size_t d = 0; is_wanted && d < range->dimensions; d++) {
+		strides[d] = groups;
+		groups *= running[d] = range_groups_along(range, d);
+		range->global[d] = range->local[d];
+	}
+	if (is_wanted)
+		range->global[range->dimensions - 1] *= groups;
+	return must(arena_printf(arena, "%s%s", table_macro("CLD_RUNNING", running, arena),
+				 table_macro("CLD_STRIDE", strides, arena)));
+}
+
 void schedule_apply(struct variation *variation, enum schedule schedule, const struct launch *whole,
-		    const struct launch *part, struct arena *arena)
+		    const struct launch *part, const struct focus *focus, struct arena *arena)
 {
 	struct launch *range = must(arena_copy(arena, part, sizeof *part));
-	uint64_t left_out[3] = {0}, offset[3] = {0};
+	uint64_t groups[3] = {0}, first[3] = {0}, last[3] = {0}, offset[3] = {0};
 
 	for (size_t d = 0; d < whole->dimensions; d++) {
-		left_out[d] = groups_along(whole, d) - groups_along(part, d);
+		uint64_t end = range_groups_along(part, d) - 1;
+
+		first[d] = schedule_group(whole, part, focus, d, 0);
+		last[d] = schedule_group(whole, part, focus, d, end) - end;
+		groups[d] = whole->local[d] ? range_groups_along(whole, d) : 0;
 		offset[d] = whole->offset[d];
 		range->offset[d] = d ? 0 : schedule;
 	}
 	variation->range = range;
 	variation->dropped_flags = must(arena_printf(
 		arena, "-Werror %s", variation->dropped_flags ? variation->dropped_flags : ""));
-	variation->preamble =
-		must(arena_printf(arena, "%s%s%s%s", variation->preamble ? variation->preamble : "",
-				  table_macro("CLD_LEFT_OUT", left_out, arena),
-				  table_macro("CLD_OFFSET", offset, arena), macros));
+	variation->preamble = must(arena_printf(arena, "%s%s%s%s%s%s%s",
+						variation->preamble ? variation->preamble : "",
+						line_up(range, schedule == SCHEDULE_NONE, arena),
+						table_macro("CLD_GROUPS", groups, arena),
+						table_macro("CLD_FIRST_SHIFT", first, arena),
+						table_macro("CLD_LAST_SHIFT", last, arena),
+						table_macro("CLD_OFFSET", offset, arena), macros));
 }
 
-struct reordering reorder_at_home(struct inquiry *inquiry)
+void schedule_window(struct variation *variation, const struct launch *whole,
+		     const uint64_t from[3], const uint64_t counts[3], struct arena *arena)
+{
+	struct launch *range = must(arena_copy(arena, whole, sizeof *range));
+
+	schedule_apply(variation, SCHEDULE_USUAL, whole, whole, NULL, arena);
+	for (size_t d = 0; d < whole->dimensions; d++) {
+		range->offset[d] = variation->range->offset[d] + 4 * from[d];
+		range->global[d] = counts[d] * whole->local[d];
+	}
+	variation->range = range;
+}
+
+struct reordering reorder_at_home(struct inquiry *inquiry, const char *dropped_flags)
 {
 	SCOPED_ARENA(arena);
 	const struct launch *range = &inquiry->specimen.command.launch;
@@ -186,9 +245,9 @@ struct reordering reorder_at_home(struct inquiry *inquiry)
 	if (!boldest)
 		reordering.obstacle = "its work-groups are not all of one size";
 	for (enum schedule at = SCHEDULE_USUAL; at <= boldest && !reordering.difference; at++) {
-		struct variation variation = {.limit_ns = limit_ns};
+		struct variation variation = {dropped_flags, .limit_ns = limit_ns};
 
-		schedule_apply(&variation, at, range, range, &arena);
+		schedule_apply(&variation, at, range, range, NULL, &arena);
 
 		struct lab_result result =
 			inquiry_run(inquiry, &inquiry->home.setup, &variation, &arena);

@@ -7,7 +7,8 @@
 #include "replay/explain/inquiry.h"
 
 enum schedule {
-	/* The usual order without an offset, which would mislead Oclgrind's race detector. */
+	/* The usual order, with the groups in one stack and no offset, as Oclgrind's checks need.
+	 */
 	SCHEDULE_NONE,
 	/* PoCL generates other code for a launch without an offset. */
 	SCHEDULE_USUAL,
@@ -23,19 +24,32 @@ const struct launch *inquiry_range(struct inquiry *inquiry, size_t party);
 uint64_t range_items(const uint64_t sizes[3], uint64_t dimensions);
 /* The work-group size must be known. */
 uint64_t range_groups(const struct launch *range);
+uint64_t range_groups_along(const struct launch *range, size_t dimension);
 /* "16x16" */
 const char *range_text(const uint64_t sizes[3], uint64_t dimensions, struct arena *arena);
 /* Keeps at most this many work-groups: the first and the last ones of each dimension. */
 struct launch range_sample(const struct launch *whole, uint64_t groups);
 
+/* Two work-groups that a sample is to hold, in place of the first and the last one. */
+struct focus {
+	uint64_t first[3], last[3];
+};
+
 /* The last of the schedules that the kernel cannot tell apart; 0 if none is safe. */
 enum schedule schedule_boldest(const struct inquiry *inquiry, const struct launch *whole);
 /*
  * Sets the variation's preamble and range, so that `part` runs as if it were of `whole`. All
- * schedules share one program, so their results differ by the order alone.
+ * schedules share one program, so their results differ by the order alone. `focus` may be NULL.
  */
 void schedule_apply(struct variation *variation, enum schedule schedule, const struct launch *whole,
-		    const struct launch *part, struct arena *arena);
+		    const struct launch *part, const struct focus *focus, struct arena *arena);
+/* What group `id` of the part stands for in the whole, along one dimension. */
+uint64_t schedule_group(const struct launch *whole, const struct launch *part,
+			const struct focus *focus, size_t d, uint64_t id);
+/* As schedule_apply(), for a block of work-groups, in the usual order. All blocks share one
+ * program. */
+void schedule_window(struct variation *variation, const struct launch *whole,
+		     const uint64_t from[3], const uint64_t counts[3], struct arena *arena);
 
 /* Whether the result changes with the order of the work-items. */
 struct reordering {
@@ -47,5 +61,5 @@ struct reordering {
 	const char *device;
 };
 
-/* On the device at home. */
-struct reordering reorder_at_home(struct inquiry *inquiry);
+/* On the device at home, built without `dropped_flags` unless that is NULL. */
+struct reordering reorder_at_home(struct inquiry *inquiry, const char *dropped_flags);

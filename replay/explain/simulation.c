@@ -14,6 +14,8 @@
 /* The first sample of a larger one: so many work-items, but neighbouring groups in any case. */
 #define SAMPLE_ITEMS 256
 #define SAMPLE_GROUPS 4
+/* Two along each of three dimensions. */
+#define FOCUS_GROUPS 8
 /*
  * What one run should take, as a part of the time budget; more if there is a difference to explain.
  * It is stopped at twice that.
@@ -134,7 +136,7 @@ static struct lab_result run(struct inquiry *inquiry, struct simulation *plan,
 	variation.texts = without_line_directives(inquiry, variation.texts, arena);
 	variation.range = &plan->whole;
 	if (schedule || !simulation_is_whole(plan))
-		schedule_apply(&variation, schedule, &plan->whole, &plan->part, arena);
+		schedule_apply(&variation, schedule, &plan->whole, &plan->part, plan->focus, arena);
 	variation.is_isolated = true;
 	variation.variables = variables_for(plan, path, arena);
 	variation.limit_ns = limit_ns;
@@ -283,6 +285,15 @@ static struct simulation repeat(struct inquiry *inquiry, struct simulation plan,
 	if (plan.whole.dimensions && (!plan.obstacle || plan.reports.count))
 		run(inquiry, &plan, variation, schedule, 4 * allowance(inquiry));
 	return plan;
+}
+
+struct simulation simulate_around(struct inquiry *inquiry, const struct focus *focus)
+{
+	struct simulation plan = *inquiry_simulation(inquiry);
+
+	plan.part = range_sample(&plan.whole, MIN(range_groups(&plan.part), FOCUS_GROUPS));
+	plan.focus = focus;
+	return repeat(inquiry, plan, NULL, 0);
 }
 
 struct simulation simulate_again(struct inquiry *inquiry, const struct variation *variation)

@@ -56,6 +56,7 @@ struct simulation {
 	uint64_t duration_ns;
 	/* The launch, and the part of it that ran. */
 	struct launch whole, part;
+	const struct focus *focus;
 	/* What was looked for, besides bad accesses. */
 	bool checks_races, checks_values;
 	bool is_optimised;
@@ -63,6 +64,8 @@ struct simulation {
 
 /* The launch at home, as fully and with as many checks as time and Oclgrind allow. */
 const struct simulation *inquiry_simulation(struct inquiry *inquiry);
+/* A small part with the same checks. `focus` must last as long as the inquiry. */
+struct simulation simulate_around(struct inquiry *inquiry, const struct focus *focus);
 /* The same part with the same checks once more, varied. It lasts as long as the inquiry. */
 struct simulation simulate_again(struct inquiry *inquiry, const struct variation *variation);
 /* Likewise without the checks, which is faster. `schedule` may be 0. */
@@ -71,6 +74,13 @@ struct simulation simulate_plainly(struct inquiry *inquiry, const struct variati
 
 /* Likewise with the optimiser, and with more flags unless they are NULL. */
 struct simulation simulate_optimised(struct inquiry *inquiry, const char *flags);
+
+static inline bool is_simulator(const struct inquiry *inquiry, const struct setup *setup)
+{
+	const struct target *simulator = inquiry->study->simulator;
+
+	return simulator && setup->target && setup->target->index == simulator->index;
+}
 
 bool simulation_is_whole(const struct simulation *simulation);
 /* Whether it vouches for the launch: all of it ran with all checks, and nothing was reported. */
@@ -81,6 +91,9 @@ const struct report *simulation_find(const struct simulation *simulation, enum r
 /* The text that a site lies in, or NULL. */
 const struct text *report_text(const struct inquiry *inquiry, const struct report_site *site);
 struct place report_place(struct inquiry *inquiry, const struct report_site *site);
+/* The site's work-group within the whole launch; false if the report does not say. */
+bool report_group(const struct simulation *simulation, const struct report_site *site,
+		  uint64_t group[3]);
 bool report_is_atomic(const struct report_site *site);
 
 /* Whether the order of the work-items changes the result under Oclgrind. */

@@ -1,4 +1,5 @@
 /* From Oclgrind's reports to the source, and experiments that only Oclgrind can make. */
+#include "base/number.h"
 #include "replay/explain/simulation.h"
 #include "replay/explain/source.h"
 
@@ -41,6 +42,28 @@ const struct text *report_text(const struct inquiry *inquiry, const struct repor
 struct place report_place(struct inquiry *inquiry, const struct report_site *site)
 {
 	return source_place(inquiry, report_text(inquiry, site), site->line);
+}
+
+bool report_group(const struct simulation *simulation, const struct report_site *site,
+		  uint64_t group[3])
+{
+	const char *at = site->group ? site->group + strlen("Group") : "";
+	uint64_t place = 0, stride = 1, id;
+
+	/* The groups of a part run in one stack. */
+	for (size_t d = 0; d < 3; stride *= range_groups_along(&simulation->part, d++)) {
+		if (!*at++ || !number_scan(&at, &id))
+			return false;
+		place += id * (simulation_is_whole(simulation) ? stride : 1);
+	}
+	for (size_t d = 0; d < 3; d++) {
+		uint64_t running = range_groups_along(&simulation->part, d);
+
+		group[d] = schedule_group(&simulation->whole, &simulation->part, simulation->focus,
+					  d, place % running);
+		place /= running;
+	}
+	return true;
 }
 
 bool report_is_atomic(const struct report_site *site)
@@ -103,6 +126,21 @@ struct place simulate_atomic(struct inquiry *inquiry, uint64_t access)
 	return (struct place){0};
 }
 
+/* An image cannot be cut so that each use strays. */
+static struct place find_image_call(struct inquiry *inquiry, uint64_t access, enum report_kind kind)
+{
+	const struct command *command = &inquiry->specimen.command;
+	struct place place = {0};
+
+	for (size_t i = 0; i < command->argument_count && !place.line; i++)
+		if (command->arguments[i].kind == ARG_IMAGE &&
+		    command->arguments[i].access == access)
+			place = source_find_call(
+				inquiry, kind == REPORT_BAD_READ ? "read_image" : "write_image",
+				inquiry->signature->parameters[i].name);
+	return place;
+}
+
 struct place simulate_access(struct inquiry *inquiry, uint64_t access, enum report_kind kind,
 			     uint64_t from, uint64_t to)
 {
@@ -116,5 +154,5 @@ struct place simulate_access(struct inquiry *inquiry, uint64_t access, enum repo
 		    (uint64_t)report->offset < to)
 			best = report;
 	}
-	return best ? report_place(inquiry, best->sites) : (struct place){0};
+	return best ? report_place(inquiry, best->sites) : find_image_call(inquiry, access, kind);
 }

@@ -124,6 +124,23 @@ struct place source_find(struct inquiry *inquiry, const char *identifier, bool i
 		     : (struct place){0};
 }
 
+struct place source_find_call(struct inquiry *inquiry, const char *prefix, const char *argument)
+{
+	const struct text *text = source_of_kernel(inquiry);
+	struct scanner scanner =
+		scanner_of_file(text ? kernel_lines(inquiry, text) : (struct bytes){0});
+
+	for (struct token token; text && (token = scan_word(&scanner)).kind;) {
+		struct scanner call = scanner;
+
+		if (token_begins_with(token, prefix) && token_is(scan_word(&call), "(") &&
+		    (!argument || token_is(scan_word(&call), argument)))
+			return source_place(inquiry, text,
+					    text_line_number(text->bytes, token.text));
+	}
+	return (struct place){0};
+}
+
 const char *source_patch(struct inquiry *inquiry, const char *preamble, struct texts changed)
 {
 	SCOPED_ARENA(arena);

@@ -21,6 +21,12 @@ struct place source_place(struct inquiry *inquiry, const struct text *text, uint
  */
 struct place source_find(struct inquiry *inquiry, const char *identifier, bool in_condition);
 
+/*
+ * The kernel's first call of a function whose name begins so, and whose first argument is the
+ * given name unless that is NULL. Its number is 0 if there is none.
+ */
+struct place source_find_call(struct inquiry *inquiry, const char *prefix, const char *argument);
+
 /* A unified diff from the program's texts to the changed ones, with `preamble` before each source.
  */
 const char *source_patch(struct inquiry *inquiry, const char *preamble, struct texts changed);

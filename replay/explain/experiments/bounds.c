@@ -3,10 +3,13 @@
 #include <inttypes.h>
 
 #include "base/number.h"
+#include "replay/explain/experiments/closer_look.h"
 #include "replay/explain/experiments/experiments.h"
 #include "replay/explain/simulation.h"
 
 #define GUARD KIB(64)
+/* A double16. */
+#define WIDEST_ACCESS 128
 
 /* Zero, a NaN and an ordinary float: no operation leaves all three alone, or ignores them all. */
 static const uint32_t patterns[] = {0, 0x7fc1a55a, 0x4b9d70a5};
@@ -16,11 +19,13 @@ struct evidence {
 	 */
 	int64_t written, read;
 	struct trespass trespass;
+	/* The one that reaches the result. */
+	uint32_t pattern;
 	bool has_run;
 };
 
 /* Gives `pattern` to the guards of one access, or with -1 of all; zeros to the others. */
-static struct lab_result run_guarded(struct inquiry *inquiry, const char *flags, int64_t access,
+static struct lab_result run_guarded(struct inquiry *inquiry, struct variation base, int64_t access,
 				     uint32_t pattern, struct arena *arena)
 {
 	size_t count = inquiry->specimen.command.access_count;
@@ -28,28 +33,27 @@ static struct lab_result run_guarded(struct inquiry *inquiry, const char *flags,
 
 	for (size_t i = 0; i < count; i++)
 		words[i] = access < 0 || (size_t)access == i ? pattern : 0;
-	return inquiry_run(
-		inquiry, &inquiry->home.setup,
-		&(struct variation){.added_flags = flags, .guard = GUARD, .guard_patterns = words},
-		arena);
+	base.guard = GUARD;
+	base.guard_patterns = words;
+	return inquiry_run(inquiry, &inquiry->home.setup, &base, arena);
 }
 
 /* Twice, and with zeros in between, so that noise is not taken for the pattern's doing. */
-static bool pattern_matters(struct inquiry *inquiry, const char *flags, int64_t access,
+static bool pattern_matters(struct inquiry *inquiry, struct variation base, int64_t access,
 			    uint32_t pattern, const struct byte_source *plain)
 {
 	SCOPED_ARENA(arena);
-	struct lab_result first = run_guarded(inquiry, flags, access, pattern, &arena);
+	struct lab_result first = run_guarded(inquiry, base, access, pattern, &arena);
 
 	if (!first.outputs)
 		return first.kind == OUTCOME_CRASHED;
 	return !inquiry_same(inquiry, plain, first.outputs) &&
-	       inquiry_same(inquiry, plain, run_guarded(inquiry, flags, -1, 0, &arena).outputs) &&
+	       inquiry_same(inquiry, plain, run_guarded(inquiry, base, -1, 0, &arena).outputs) &&
 	       inquiry_same(inquiry, first.outputs,
-			    run_guarded(inquiry, flags, access, pattern, &arena).outputs);
+			    run_guarded(inquiry, base, access, pattern, &arena).outputs);
 }
 
-static struct evidence gather(struct inquiry *inquiry, const char *flags)
+static struct evidence gather(struct inquiry *inquiry, struct variation base)
 {
 	SCOPED_ARENA(lasting);
 	int64_t count = (int64_t)inquiry->specimen.command.access_count;
@@ -59,7 +63,7 @@ static struct evidence gather(struct inquiry *inquiry, const char *flags)
 	for (size_t i = 0; i < COUNT_OF(patterns) && evidence.written < 0; i++) {
 		SCOPED_ARENA(arena);
 		struct lab_result result =
-			run_guarded(inquiry, flags, -1, patterns[i], i ? &arena : &lasting);
+			run_guarded(inquiry, base, -1, patterns[i], i ? &arena : &lasting);
 
 		if (!i && !(plain = result.outputs))
 			break;
@@ -72,8 +76,10 @@ static struct evidence gather(struct inquiry *inquiry, const char *flags)
 		if (!i || inquiry->home.is_noisy || inquiry_same(inquiry, plain, result.outputs))
 			continue;
 		for (int64_t access = 0; access < count && evidence.read < 0; access++)
-			if (pattern_matters(inquiry, flags, access, patterns[i], plain))
+			if (pattern_matters(inquiry, base, access, patterns[i], plain)) {
 				evidence.read = access;
+				evidence.pattern = patterns[i];
+			}
 	}
 	return evidence;
 }
@@ -81,6 +87,18 @@ static struct evidence gather(struct inquiry *inquiry, const char *flags)
 static bool shows_fault(const struct evidence *evidence)
 {
 	return evidence->written >= 0 || evidence->read >= 0;
+}
+
+static bool strays(struct inquiry *inquiry, const void *context, struct variation window)
+{
+	SCOPED_ARENA(arena);
+	const struct evidence *evidence = context;
+
+	if (evidence->written >= 0)
+		return gather(inquiry, window).written >= 0;
+
+	const struct byte_source *plain = run_guarded(inquiry, window, -1, 0, &arena).outputs;
+	return plain && pattern_matters(inquiry, window, evidence->read, evidence->pattern, plain);
 }
 
 static const char *trespass_text(struct inquiry *inquiry, const struct evidence *evidence)
@@ -107,8 +125,7 @@ static void cite(struct inquiry *inquiry, struct finding *finding, const struct 
 		report->offset);
 }
 
-static void accuse_by_guards(struct inquiry *inquiry, const struct evidence *evidence,
-			     const struct simulation *simulation)
+static void accuse_by_guards(struct inquiry *inquiry, const struct evidence *evidence)
 {
 	bool writes = evidence->written >= 0;
 	const char *argument =
@@ -125,7 +142,7 @@ static void accuse_by_guards(struct inquiry *inquiry, const struct evidence *evi
 		testify(inquiry, finding,
 			"On %s the result changes with the contents of a guard zone around it",
 			inquiry->home.name);
-	cite(inquiry, finding, simulation_find(simulation, kind, kind));
+	cite(inquiry, finding, simulation_find(inquiry->simulation, kind, kind));
 }
 
 static void accuse_by_report(struct inquiry *inquiry, const struct evidence *evidence,
@@ -162,26 +179,36 @@ static bool guards_refute(const struct inquiry *inquiry, const struct evidence *
 	for (size_t i = 0; i < inquiry->specimen.command.access_count; i++) {
 		int64_t size = (int64_t)inquiry->specimen.inputs[i].size;
 
-		if (report->offset > -(int64_t)GUARD && report->offset < size + (int64_t)GUARD)
-			return inquiry->home.setup.target->index !=
-			       inquiry->study->simulator->index;
+		if (report->offset > -(int64_t)GUARD && report->offset < size + (int64_t)GUARD &&
+		    (report->offset < 0 || report->offset > size - WIDEST_ACCESS))
+			return !is_simulator(inquiry, &inquiry->home.setup);
 	}
 	return false;
 }
 
+static const struct report *find_report(struct inquiry *inquiry, enum report_kind kind)
+{
+	return simulation_find(inquiry_simulation(inquiry), kind, kind);
+}
+
+static const struct report *find_stray(struct inquiry *inquiry)
+{
+	const struct report *write = find_report(inquiry, REPORT_BAD_WRITE);
+
+	return write ? write : find_report(inquiry, REPORT_BAD_READ);
+}
+
 void try_bounds(struct inquiry *inquiry)
 {
-	struct evidence evidence = gather(inquiry, NULL);
-	const struct simulation *simulation = inquiry_simulation(inquiry);
-	const struct report *report =
-		simulation_find(simulation, REPORT_BAD_WRITE, REPORT_BAD_WRITE);
-	const struct report *index =
-		simulation_find(simulation, REPORT_BAD_INDEX, REPORT_BAD_INDEX);
+	struct evidence evidence = gather(inquiry, (struct variation){0});
 
-	if (!report)
-		report = simulation_find(simulation, REPORT_BAD_READ, REPORT_BAD_READ);
+	if (!find_stray(inquiry) && shows_fault(&evidence))
+		look_closer(inquiry, (struct symptom){strays, &evidence});
+
+	const struct report *report = find_stray(inquiry);
 	if (shows_fault(&evidence) && !report && inquiry->texts.count) {
-		struct evidence unoptimised = gather(inquiry, UNOPTIMISED);
+		struct evidence unoptimised =
+			gather(inquiry, (struct variation){.added_flags = UNOPTIMISED});
 
 		if (unoptimised.has_run && !shows_fault(&unoptimised)) {
 			exclude(inquiry, "On %s only the optimised build strays outside a buffer",
@@ -190,10 +217,10 @@ void try_bounds(struct inquiry *inquiry)
 		}
 	}
 	if (shows_fault(&evidence))
-		accuse_by_guards(inquiry, &evidence, simulation);
+		accuse_by_guards(inquiry, &evidence);
 	else if (report && !guards_refute(inquiry, &evidence, report))
 		accuse_by_report(inquiry, &evidence, report);
-	else if (report || (report = index))
+	else if (report || (report = find_report(inquiry, REPORT_BAD_INDEX)))
 		raise_doubt(inquiry, phrase(inquiry,
 					    "Oclgrind reports at line %" PRIu64
 					    ": %s; guard zones stay intact",

@@ -1,5 +1,6 @@
 /* Runs the work-items in another order, which shows for certain what repeating shows by luck. */
 #include "base/number.h"
+#include "replay/explain/experiments/closer_look.h"
 #include "replay/explain/experiments/experiments.h"
 #include "replay/explain/experiments/levers.h"
 #include "replay/explain/simulation.h"
@@ -25,7 +26,8 @@ static struct place find_atomic(struct inquiry *inquiry, const struct difference
 		if (place.line)
 			return place;
 	}
-	return (struct place){0};
+	/* It may be on local memory. */
+	return source_find_call(inquiry, "atom", NULL);
 }
 
 static void describe(struct inquiry *inquiry, struct finding *finding,
@@ -44,14 +46,6 @@ static void describe(struct inquiry *inquiry, struct finding *finding,
 static void blame_atomics(struct inquiry *inquiry, const struct reordering *reordering,
 			  const struct difference *effect)
 {
-	struct place place = find_atomic(inquiry, effect);
-
-	/* The atomics may be another kernel's, and the order may change only how a vector loop
-	 * rounds. */
-	if (!place.line && !inquiry->noise && !difference_is_large(effect) &&
-	    !inquiry->simulation->obstacle && relaxing_flags(inquiry, &inquiry->home.setup).count)
-		return;
-
 	struct finding *finding =
 		(accounts_for_difference(inquiry, effect) ? conclude : conclude_latent)(
 			inquiry, CAUSE_EXECUTION_ORDER,
@@ -59,7 +53,7 @@ static void blame_atomics(struct inquiry *inquiry, const struct reordering *reor
 			"operation, and no device promises one.");
 
 	describe(inquiry, finding, reordering);
-	finding->place = place;
+	finding->place = find_atomic(inquiry, effect);
 	if (!finding->difference) {
 		finding->difference = effect;
 		finding->sides[REFERENCE] = "one order";
@@ -89,20 +83,24 @@ void try_execution_order(struct inquiry *inquiry)
 {
 	const struct simulation *simulation = inquiry_simulation(inquiry);
 	bool has_atomics = source_mentions(inquiry, "atom_") || source_mentions(inquiry, "atomic_");
-	bool is_unchecked = simulation->obstacle || !simulation->checks_races;
-	bool is_suspect = inquiry->noise || difference_is_large(inquiry->difference);
+	bool is_checked = !simulation->obstacle && simulation->checks_races &&
+			  simulation_is_whole(simulation);
 
-	if (!inquiry->texts.count ||
-	    !(has_atomics || is_unchecked || (is_suspect && !simulation_is_whole(simulation))))
+	if (!inquiry->texts.count || (is_checked && !has_atomics))
 		return;
 
-	struct reordering reordering = reorder_at_home(inquiry);
+	/* With relaxed flags, a work-item's place in a vector loop can decide how it rounds. */
+	struct reordering reordering =
+		reorder_at_home(inquiry, relaxing_text(inquiry, &inquiry->home.setup));
 	const struct difference *effect = reordering.difference;
+	if (difference_is_large(effect) && look_closer_at(inquiry, effect))
+		follow_reports(inquiry);
+	if (inquiry->is_settled)
+		return;
 	if (!effect || difference_size(inquiry->noise) > difference_size(effect))
 		effect = inquiry->noise;
 	if (has_atomics && effect)
 		blame_atomics(inquiry, &reordering, effect);
-	/* With relaxed flags, a work-item's place in a vector loop can decide how it rounds. */
 	else if (difference_is_large(reordering.difference))
 		blame_race(inquiry, &reordering);
 	else if (reordering.obstacle)

@@ -14,7 +14,11 @@ void try_repeating(struct inquiry *inquiry);
 void try_bounds(struct inquiry *inquiry);
 void try_races(struct inquiry *inquiry);
 void try_unset_variables(struct inquiry *inquiry);
+/* The last three again, on the work-groups of a large launch in which it differs or crashes. */
+void try_closer_look(struct inquiry *inquiry);
 void try_execution_order(struct inquiry *inquiry);
+/* Raises a doubt for undefined behaviour that has no cause of its own, such as misalignment. */
+void note_other_reports(struct inquiry *inquiry);
 void try_second_opinion(struct inquiry *inquiry);
 
 /* These account for a difference. */
@@ -29,11 +33,19 @@ void try_arithmetic(struct inquiry *inquiry);
 void try_miscompile_amid_rounding(struct inquiry *inquiry);
 void try_higher_precision(struct inquiry *inquiry);
 void give_up(struct inquiry *inquiry);
+/* Adds to a finding what is known about the other side's crash. */
+void describe_crash(struct inquiry *inquiry, struct finding *finding);
+/* Has the verdict say so if the trace has seen a result that the specification forbids. */
+void report_violation(struct inquiry *inquiry);
 /* Adds to the finding that accounts for the difference. */
 void measure_in_double(struct inquiry *inquiry);
 
+/* Has the experiments that start from Oclgrind's reports take up those of a closer look. */
+void follow_reports(struct inquiry *inquiry);
 /* Looks for undefined behaviour that only an optimiser makes visible, and raises a doubt. */
 void try_undefined_behaviour(struct inquiry *inquiry, const struct party *suspect);
+/* Words for the first two arguments that overlap, or NULL. */
+const char *aliased_arguments(struct inquiry *inquiry);
 /* Whether the result depends on what an earlier kernel left in local memory. */
 enum stale_local {
 	STALE_UNKNOWN,

@@ -6,7 +6,7 @@
 #include "replay/explain/trace/sites.h"
 
 #define NO_CONTRACTION "#pragma OPENCL FP_CONTRACT OFF\n"
-#define MOST_OPTIONS 4
+#define MOST_OPTIONS 5
 
 /* One indivisible change: a flag, a preamble or an edit. */
 struct measure {
@@ -60,6 +60,8 @@ bool has_site(const struct options *options, enum site_kind kind);
 
 /* Those that let the compiler change results. */
 struct flags relaxing_flags(struct inquiry *inquiry, const struct setup *setup);
+/* The same, as flags to drop. */
+const char *relaxing_text(struct inquiry *inquiry, const struct setup *setup);
 struct habits probe_habits(struct inquiry *inquiry, const struct setup *setup,
 			   const struct variation *variation);
 

@@ -59,8 +59,7 @@ static void hear_witnesses(struct inquiry *inquiry, struct indictment *indictmen
 		struct setup setup = {&study->catalog.targets[i], inquiry->home.setup.side};
 		const struct device *device = &setup.target->device;
 
-		if (indictment->is_contested ||
-		    (study->simulator && i == study->simulator->index) ||
+		if (indictment->is_contested || is_simulator(inquiry, &setup) ||
 		    !strcmp(device->platform, indictment->device->platform) ||
 		    (!strcmp(device->platform, opponent->platform) &&
 		     !inquiry_has_expectation(inquiry)))
@@ -74,10 +73,10 @@ static void hear_witnesses(struct inquiry *inquiry, struct indictment *indictmen
 static bool has_licence(struct inquiry *inquiry, const struct indictment *indictment)
 {
 	const struct setup *setup = &indictment->suspect->setup;
-	struct flags flags = relaxing_flags(inquiry, setup->target ? setup : &inquiry->home.setup);
-	struct variation strict = {.dropped_flags = must(flags_join(&flags, &inquiry->scratch))};
+	struct variation strict = {.dropped_flags = relaxing_text(
+					   inquiry, setup->target ? setup : &inquiry->home.setup)};
 
-	if (!flags.count)
+	if (!strict.dropped_flags)
 		return false;
 
 	struct lab_result result = inquiry_run(inquiry, setup, &strict, &inquiry->scratch);
@@ -168,8 +167,12 @@ static void accuse(struct inquiry *inquiry, struct indictment *indictment)
 	testify(inquiry, finding, "It is contradicted by %s%s",
 		sentences_join(&indictment->against, &inquiry->scratch),
 		indictment->against.count > 1 ? ", which agree with each other" : "");
-	if (inquiry->difference)
+	if (difference_is_large(inquiry->difference) && analysis->rounding->verdict != ROUNDING_CAN)
 		testify(inquiry, finding, "%s", analysis->rounding->text);
+	else if (inquiry->difference)
+		testify(inquiry, finding,
+			"Rounding could have an effect of this size, but cannot give this "
+			"operation's result");
 	if (try_stale_local_memory(inquiry, &suspect->setup, NULL) == STALE_MATTERS)
 		testify(inquiry, finding,
 			"Its result depends on stale local memory, which the source never reads");
@@ -195,15 +198,33 @@ static bool begins_lawfully(struct inquiry *inquiry)
 	       trace->first->class <= OPERATION_REGROUPED;
 }
 
+/* An operation with one or two right results, which the trace has seen a side get wrong. */
+static const struct operation *wrong_operation(struct inquiry *inquiry)
+{
+	const struct operation *violation = analysis_trace(inquiry_analysis(inquiry))->violation;
+
+	return violation && violation->class != OPERATION_ACCURACY ? violation : NULL;
+}
+
+/* Either the size of the difference tells, or a single wrong operation. */
+static bool is_beyond_rounding(struct inquiry *inquiry, size_t party)
+{
+	bool has_crashed = !inquiry->parties[OTHER].outputs;
+
+	if ((has_crashed || difference_is_large(inquiry->difference)) &&
+	    analysis_rounding(inquiry_analysis(inquiry))->verdict != ROUNDING_CAN)
+		return true;
+
+	const struct operation *wrong = wrong_operation(inquiry);
+	return wrong && wrong->sides[party].conformance == CONFORMANCE_OUTSIDE;
+}
+
 static void suspect_compilers(struct inquiry *inquiry, bool is_last_resort)
 {
 	bool has_crashed = !inquiry->parties[OTHER].outputs;
 
-	if ((!has_crashed && !difference_is_large(inquiry->difference)) || inquiry->doubt ||
-	    !inquiry->parties[REFERENCE].outputs || !inquiry->texts.count ||
-	    inquiry_has_fault(inquiry) ||
-	    analysis_rounding(inquiry_analysis(inquiry))->verdict == ROUNDING_CAN ||
-	    begins_lawfully(inquiry) != is_last_resort)
+	if (inquiry->doubt || !inquiry->parties[REFERENCE].outputs || !inquiry->texts.count ||
+	    inquiry_has_fault(inquiry) || begins_lawfully(inquiry) != is_last_resort)
 		return;
 	for (size_t party = PARTIES; party--;) {
 		struct indictment indictment = {party, &inquiry->parties[party],
@@ -212,7 +233,8 @@ static void suspect_compilers(struct inquiry *inquiry, bool is_last_resort)
 
 		if (party == REFERENCE && (has_crashed || inquiry_has_expectation(inquiry)))
 			break;
-		if (!indict(inquiry, &indictment) || (is_last_resort && !indictment.is_mended))
+		if (!is_beyond_rounding(inquiry, party) || !indict(inquiry, &indictment) ||
+		    (is_last_resort && !indictment.is_mended))
 			continue;
 		try_undefined_behaviour(inquiry, indictment.suspect);
 		if (!inquiry->doubt && lab_time_left(inquiry->lab))
@@ -249,5 +271,13 @@ void try_second_opinion(struct inquiry *inquiry)
 		return;
 	inquiry_narrow(inquiry, setup, outputs);
 	inquiry->parties[OTHER].name = "unoptimised";
-	try_miscompile(inquiry);
+	try_closer_look(inquiry);
+	if (!inquiry->is_settled)
+		try_miscompile(inquiry);
+	if (!inquiry->is_settled && !inquiry->doubt && lab_time_left(inquiry->lab) &&
+	    !relaxing_text(inquiry, &reference->setup) &&
+	    analysis_rounding(inquiry_analysis(inquiry))->verdict == ROUNDING_CANNOT)
+		raise_doubt(inquiry,
+			    "with " UNOPTIMISED " its result differs by more than rounding; "
+			    "give --add-flags " UNOPTIMISED " to look into that");
 }

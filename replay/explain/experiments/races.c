@@ -7,6 +7,7 @@
 
 #include "base/number.h"
 #include "replay/explain/experiments/experiments.h"
+#include "replay/explain/experiments/levers.h"
 #include "replay/explain/remedy.h"
 #include "replay/explain/simulation.h"
 #include "replay/explain/source.h"
@@ -81,6 +82,21 @@ static bool is_within_group(const struct report *race)
 {
 	return race->sites[0].group && race->sites[1].group &&
 	       strcmp(race->sites[0].group, race->sites[1].group) == 0;
+}
+
+/* Where the same lines also race between groups, no barrier can be the remedy. */
+static const struct report *widest(const struct simulation *simulation, const struct report *race)
+{
+	for (size_t i = 0; i < simulation->reports.count; i++) {
+		const struct report *other = &simulation->reports.items[i];
+
+		if (other->kind == race->kind && !strcmp(other->space, "global") &&
+		    is_race(other) && !is_within_group(other) &&
+		    writer_of(other)->line == writer_of(race)->line &&
+		    reader_of(other)->line == reader_of(race)->line)
+			return other;
+	}
+	return race;
 }
 
 static bool is_free_of_races(const struct simulation *simulation)
@@ -170,6 +186,9 @@ static struct finding *accuse(struct inquiry *inquiry, const struct report *race
 	testify(inquiry, finding,
 		"Oclgrind: %s, between line %" PRIu64 " and the store at line %" PRIu64,
 		race->title, reader->line, writer->line);
+	const char *aliases = strcmp(race->space, "global") ? NULL : aliased_arguments(inquiry);
+	if (aliases)
+		testify(inquiry, finding, "%s", capitalised(inquiry, aliases));
 	if (inquiry->noise)
 		testify(inquiry, finding, "The result changes from run to run on one device");
 	finding->remedy.text =
@@ -192,6 +211,25 @@ static void accuse_of_divergence(struct inquiry *inquiry, const struct report *r
 	testify(inquiry, finding, "Oclgrind: %s", report->title);
 	finding->remedy.text = "Move the barrier out of the condition, and let no work-item return "
 			       "before it.";
+}
+
+static const struct report *find_unawaited_copy(const struct simulation *simulation)
+{
+	for (size_t i = 0; i < simulation->reports.count; i++)
+		if (strstr(simulation->reports.items[i].title, "without waiting"))
+			return &simulation->reports.items[i];
+	return NULL;
+}
+
+static void accuse_of_unawaited_copy(struct inquiry *inquiry, const struct report *report)
+{
+	struct finding *finding = (difference_is_large(inquiry->difference) ? conclude
+									    : conclude_latent)(
+		inquiry, CAUSE_DATA_RACE, "The kernel never waits for an asynchronous copy.");
+
+	finding->place = source_find_call(inquiry, "async_work_group", NULL);
+	testify(inquiry, finding, "Oclgrind: %s", report->title);
+	finding->remedy.text = "Call wait_group_events() before the copied memory is used.";
 }
 
 /* Returns whether the races are all between barriers that name the wrong memory. */
@@ -232,7 +270,7 @@ static bool follow_up(struct inquiry *inquiry, const struct report *race)
 	struct reordering reordering = reorder_simulated(inquiry, NULL);
 
 	if (reordering.obstacle)
-		reordering = reorder_at_home(inquiry);
+		reordering = reorder_at_home(inquiry, relaxing_text(inquiry, &inquiry->home.setup));
 	/* Atomic sums of floats round by their order, with no race to blame. */
 	if (reordering.difference &&
 	    (difference_is_large(reordering.difference) || !source_mentions(inquiry, "atom"))) {
@@ -271,10 +309,16 @@ void try_races(struct inquiry *inquiry)
 	const struct report *race = any_race(simulation);
 	const struct report *divergence =
 		simulation_find(simulation, REPORT_DIVERGENCE, REPORT_DIVERGENCE);
+	const struct report *copy = find_unawaited_copy(simulation);
 
+	/* Stores that stray also land on other work-items' elements: that is one fault. */
+	if (inquiry->is_settled && simulation_find(simulation, REPORT_BAD_WRITE, REPORT_BAD_WRITE))
+		return;
 	if (divergence)
 		accuse_of_divergence(inquiry, divergence);
-	else if (race && !follow_up(inquiry, race) && !inquiry->doubt &&
+	else if (copy)
+		accuse_of_unawaited_copy(inquiry, copy);
+	else if (race && !follow_up(inquiry, widest(simulation, race)) && !inquiry->doubt &&
 		 lab_time_left(inquiry->lab))
 		raise_doubt(
 			inquiry,

@@ -4,8 +4,8 @@
 #include "replay/program/sources.h"
 
 /* What a tool or a driver may have added in the recording without leaving a trace. */
-static const char *const hidden[MOST_OPTIONS - 1] = {"-cl-fast-relaxed-math", UNOPTIMISED,
-						     "-cl-single-precision-constant"};
+static const char *const hidden[] = {"-cl-fast-relaxed-math", UNOPTIMISED,
+				     "-cl-single-precision-constant"};
 
 struct flags relaxing_flags(struct inquiry *inquiry, const struct setup *setup)
 {
@@ -17,6 +17,13 @@ struct flags relaxing_flags(struct inquiry *inquiry, const struct setup *setup)
 		    !flags_contain(&relaxing, &all.items[i]))
 			must_succeed(flags_append(&relaxing, all.items[i], &inquiry->scratch));
 	return relaxing;
+}
+
+const char *relaxing_text(struct inquiry *inquiry, const struct setup *setup)
+{
+	struct flags flags = relaxing_flags(inquiry, setup);
+
+	return flags.count ? must(flags_join(&flags, &inquiry->scratch)) : NULL;
 }
 
 static bool fits(const struct operation *operation)

@@ -6,27 +6,33 @@
 #include "replay/explain/simulation.h"
 #include "replay/explain/source.h"
 
-static bool has_aliased_arguments(const struct command *command)
+const char *aliased_arguments(struct inquiry *inquiry)
 {
-	for (size_t i = 0; i < command->argument_count; i++)
-		for (size_t j = 0; j < i; j++)
-			if (command->arguments[i].memory && command->arguments[j].memory &&
-			    command->arguments[i].access == command->arguments[j].access)
-				return true;
-	return false;
+	const struct command *command = &inquiry->specimen.command;
+
+	for (size_t j = 0; j < command->argument_count; j++)
+		for (size_t i = 0; i < j; i++) {
+			const struct argument *a = &command->arguments[i],
+					      *b = &command->arguments[j];
+
+			if (a->memory && b->memory && a->access == b->access &&
+			    a->offset < b->offset + b->size && b->offset < a->offset + a->size)
+				return phrase(inquiry, "arguments %zu and %zu share memory", i, j);
+		}
+	return NULL;
 }
 
 static void try_without_restrict(struct inquiry *inquiry, const struct party *suspect)
 {
 	static const struct variation variation = {
 		.preamble = "#define restrict\n#define __restrict\n#define __restrict__\n"};
+	const char *aliases = aliased_arguments(inquiry);
 
-	if (!has_aliased_arguments(&inquiry->specimen.command) ||
-	    !source_mentions(inquiry, "restrict"))
+	if (!aliases || !source_mentions(inquiry, "restrict"))
 		return;
 	if (!inquiry_same(inquiry, suspect->outputs,
 			  inquiry_outputs(inquiry, &suspect->setup, &variation)))
-		raise_doubt(inquiry, "two arguments are the same memory, though declared restrict");
+		raise_doubt(inquiry, phrase(inquiry, "%s, though declared restrict", aliases));
 }
 
 /* Oclgrind's optimiser is another LLVM, and can be told what not to assume. */
@@ -53,14 +59,18 @@ static void try_optimiser_assumptions(struct inquiry *inquiry)
 		raise_doubt(inquiry, "Oclgrind's optimiser changes the result too");
 }
 
-void try_undefined_behaviour(struct inquiry *inquiry, const struct party *suspect)
+void note_other_reports(struct inquiry *inquiry)
 {
 	const struct report *report =
 		simulation_find(inquiry_simulation(inquiry), REPORT_OTHER, REPORT_OTHER);
 
-	if (report)
+	if (report && !inquiry_has_fault(inquiry))
 		raise_doubt(inquiry, phrase(inquiry, "Oclgrind reports at line %" PRIu64 ": %s",
 					    report->sites->line, report->title));
+}
+
+void try_undefined_behaviour(struct inquiry *inquiry, const struct party *suspect)
+{
 	try_without_restrict(inquiry, suspect);
 	if (!inquiry->doubt)
 		try_optimiser_assumptions(inquiry);

@@ -9,10 +9,10 @@ static const char *verdict_for(struct inquiry *inquiry, enum rounding_verdict ro
 
 	if (!lab_time_left(inquiry->lab))
 		return "The time ran out before the cause was found.";
-	if (other->failure)
-		return phrase(inquiry, "On %s, %s.", other->name, other->failure);
 	if (inquiry->doubt)
 		return phrase(inquiry, "The kernel may be at fault: %s.", inquiry->doubt);
+	if (other->failure)
+		return phrase(inquiry, "On %s, %s.", other->name, other->failure);
 	if (rounding != ROUNDING_CANNOT && rounding != ROUNDING_NONE)
 		return "No experiment found the cause.";
 	return inquiry_has_expectation(inquiry)
@@ -33,6 +33,24 @@ static void blame_noise(struct inquiry *inquiry)
 	finding->remedy.text = "Look for work-items that share memory without a barrier.";
 }
 
+static void cite_simulation(struct inquiry *inquiry, struct finding *finding,
+			    const struct simulation *simulation)
+{
+	const struct report *report = simulation_find(simulation, REPORT_OTHER, REPORT_OTHER);
+
+	if (report && !finding->place.line)
+		finding->place = report_place(inquiry, report->sites);
+	for (size_t i = 0; simulation->outputs && simulation_is_whole(simulation) && i < PARTIES;
+	     i++) {
+		const struct party *party = &inquiry->parties[i];
+
+		if (!is_simulator(inquiry, &party->setup) &&
+		    inquiry_nearness(inquiry, party->outputs, simulation->outputs) != FAR)
+			testify(inquiry, finding, "Oclgrind, unoptimised, agrees with %s",
+				party->name);
+	}
+}
+
 void give_up(struct inquiry *inquiry)
 {
 	/* A miscompiled kernel can be noisy too, so this is what is left once all else was tried.
@@ -42,6 +60,7 @@ void give_up(struct inquiry *inquiry)
 		return;
 	}
 
+	const struct party *other = &inquiry->parties[OTHER];
 	bool can_analyse = inquiry->difference && lab_time_left(inquiry->lab);
 	struct analysis *analysis = can_analyse ? inquiry_analysis(inquiry) : NULL;
 	const struct rounding *rounding = analysis ? analysis_rounding(analysis) : NULL;
@@ -49,22 +68,20 @@ void give_up(struct inquiry *inquiry)
 
 	if (analysis) {
 		if (difference_is_large(inquiry->difference) && !inquiry->doubt)
-			try_undefined_behaviour(inquiry, &inquiry->parties[OTHER]);
+			try_undefined_behaviour(inquiry, other);
 		testify(inquiry, finding, "%s", rounding->text);
 		analysis_cite(analysis, finding, analysis_trace(analysis)->first);
 	}
 	finding->verdict = verdict_for(inquiry, rounding ? rounding->verdict : ROUNDING_UNKNOWN);
 
+	if (other->failure && inquiry->doubt)
+		testify(inquiry, finding, "On %s, %s", other->name, other->failure);
+	else if (other->failure && lab_time_left(inquiry->lab))
+		describe_crash(inquiry, finding);
 	if (inquiry->noise)
 		testify(inquiry, finding, "The result changes from run to run on one device");
-
-	const struct simulation *simulation = inquiry->simulation;
-	for (size_t i = 0; simulation && simulation_is_whole(simulation) && i < PARTIES; i++)
-		if (inquiry->parties[i].setup.target != inquiry->study->simulator &&
-		    inquiry_nearness(inquiry, inquiry->parties[i].outputs, simulation->outputs) !=
-			    FAR)
-			testify(inquiry, finding, "Oclgrind, unoptimised, agrees with %s",
-				inquiry->parties[i].name);
+	if (inquiry->simulation)
+		cite_simulation(inquiry, finding, inquiry->simulation);
 	testify_exclusions(inquiry, finding);
 	if (!finding->evidence.count)
 		testify(inquiry, finding, "No experiment could be made");

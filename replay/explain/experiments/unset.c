@@ -62,11 +62,10 @@ enum stale_local try_stale_local_memory(struct inquiry *inquiry, const struct se
 					const struct variation *variation)
 {
 	SCOPED_ARENA(arena);
-	const struct target *simulator = inquiry->study->simulator;
 	const struct byte_source *first = NULL;
 
 	if (!has_local_memory(inquiry) || !setup->target || inquiry->has_state ||
-	    (simulator && setup->target->index == simulator->index))
+	    is_simulator(inquiry, setup))
 		return STALE_UNKNOWN;
 	for (size_t i = 0; i < COUNT_OF(local_patterns); i++) {
 		if (!litter(inquiry, setup, local_patterns[i]))
@@ -143,10 +142,36 @@ static bool try_private(struct inquiry *inquiry, const struct report *report)
 	return true;
 }
 
-static enum stale_local try_on_any_device(struct inquiry *inquiry, const char **device)
+/* A later work-group finds what an earlier one left, and no litter, unless it runs alone. */
+static enum stale_local try_whole_and_alone(struct inquiry *inquiry, const struct setup *setup,
+					    const struct report *report)
+{
+	const struct simulation *simulation = inquiry->simulation;
+	const struct report *suspects[] = {
+		report, &simulation->reports.items[simulation->reports.count - 1]};
+	enum stale_local stale = try_stale_local_memory(
+		inquiry, setup, &(struct variation){.range = &simulation->whole});
+
+	for (size_t i = 0; i < COUNT_OF(suspects) && stale == STALE_HARMLESS; i++) {
+		struct variation alone = {.limit_ns = patience_for(simulation->duration_ns)};
+		uint64_t group[3];
+
+		if (!schedule_boldest(inquiry, &simulation->whole) ||
+		    !report_group(simulation, suspects[i]->sites, group))
+			continue;
+		schedule_window(&alone, &simulation->whole, group, (uint64_t[]){1, 1, 1},
+				&inquiry->scratch);
+		if (try_stale_local_memory(inquiry, setup, &alone) == STALE_MATTERS)
+			stale = STALE_MATTERS;
+	}
+	return stale;
+}
+
+static enum stale_local try_on_any_device(struct inquiry *inquiry, const struct report *report,
+					  const char **device)
 {
 	const struct catalog *catalog = &inquiry->study->catalog;
-	enum stale_local stale = try_stale_local_memory(inquiry, &inquiry->home.setup, NULL);
+	enum stale_local stale = try_whole_and_alone(inquiry, &inquiry->home.setup, report);
 
 	*device = inquiry->home.name;
 	for (size_t i = 0; i < catalog->count && stale == STALE_UNKNOWN; i++) {
@@ -155,8 +180,7 @@ static enum stale_local try_on_any_device(struct inquiry *inquiry, const char **
 		if (setup.target == inquiry->home.setup.target)
 			continue;
 		*device = device_title(&setup.target->device);
-		stale = try_stale_local_memory(
-			inquiry, &setup, &(struct variation){.range = &inquiry->simulation->whole});
+		stale = try_whole_and_alone(inquiry, &setup, report);
 	}
 	return stale;
 }
@@ -179,7 +203,7 @@ static bool misleads_oclgrind(const struct inquiry *inquiry)
 static void try_local(struct inquiry *inquiry, const struct report *report)
 {
 	const char *device;
-	enum stale_local stale = try_on_any_device(inquiry, &device);
+	enum stale_local stale = try_on_any_device(inquiry, report, &device);
 
 	if (stale == STALE_MATTERS)
 		accuse_of_stale_local(inquiry, report, device);

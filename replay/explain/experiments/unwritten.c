@@ -12,12 +12,6 @@
 /* After so many launches that were in order, a kernel is trusted to write what it is given. */
 #define MOST_RUNS_OF_KERNEL 8
 
-struct kernel_runs {
-	uint64_t kernel;
-	unsigned count;
-	UT_hash_handle hh;
-};
-
 static bool is_tainted(struct ledger *ledger, const struct access *access)
 {
 	const struct ledger_entry *entry = ledger_find(ledger, access->memory);
@@ -31,10 +25,8 @@ static bool is_tainted(struct ledger *ledger, const struct access *access)
 	return false;
 }
 
-static void follow_launch(struct ledger *ledger, struct kernel_runs **all,
-			  const struct command *command)
+static void follow_launch(struct ledger *ledger, const struct command *command)
 {
-	struct kernel_runs *runs;
 	bool is_open = false, has_taint = false;
 
 	for (size_t i = 0; i < command->access_count; i++) {
@@ -43,13 +35,9 @@ static void follow_launch(struct ledger *ledger, struct kernel_runs **all,
 	}
 	if (!is_open)
 		return;
-	HASH_FIND(hh, *all, &command->launch.kernel, sizeof runs->kernel, runs);
-	if (!runs) {
-		runs = must(arena_alloc(&ledger->arena, 1, sizeof *runs));
-		runs->kernel = command->launch.kernel;
-		HASH_ADD(hh, *all, kernel, sizeof runs->kernel, runs);
-	}
-	if (lab_time_left(ledger->study->lab) && (has_taint || runs->count++ < MOST_RUNS_OF_KERNEL))
+
+	unsigned *runs = MAP_GET(&ledger->runs, command->launch.kernel, unsigned);
+	if (lab_time_left(ledger->study->lab) && (has_taint || (*runs)++ < MOST_RUNS_OF_KERNEL))
 		ledger_follow_launch(ledger, command);
 	else
 		ledger_assume_launch(ledger, command);
@@ -58,7 +46,6 @@ static void follow_launch(struct ledger *ledger, struct kernel_runs **all,
 static void follow_run(struct ledger *ledger)
 {
 	struct study *study = ledger->study;
-	struct kernel_runs *runs = NULL;
 	struct error err;
 	int more;
 
@@ -77,11 +64,10 @@ static void follow_run(struct ledger *ledger)
 		    !command.access_count)
 			break;
 		if (command.kind == COMMAND_LAUNCH)
-			follow_launch(ledger, &runs, &command);
+			follow_launch(ledger, &command);
 		else
 			ledger_follow_transfer(ledger, &command);
 	}
-	HASH_CLEAR(hh, runs);
 	study->explanation->is_out_of_time |= more > 0 && !lab_time_left(study->lab);
 	if (more < 0)
 		lab_fail(study->lab, &err);

@@ -1,7 +1,7 @@
 /* Which bytes of a buffer nothing has written yet, followed through the run. */
 #pragma once
 
-#include "replay/common/hash.h"
+#include "replay/common/map.h"
 #include "replay/explain/inquiry.h"
 
 /* The state of a byte. */
@@ -13,7 +13,6 @@ enum {
 };
 
 #define MOST_LEAKS (UINT8_MAX - BYTE_TAINTED)
-#define MOST_NUMBERS 32
 
 /* A launch whose result depends on unwritten bytes. */
 struct leak {
@@ -26,23 +25,34 @@ struct leak {
 	bool is_guess;
 };
 
+/* A number of a launch that may say how much it wrote. */
+struct stated_number {
+	enum measure_of {
+		/* Wherever it lies. */
+		MEASURE_OF_ALL,
+		/* One stretch from the start; and one that follows the number itself. */
+		MEASURE_OF_LIST,
+		MEASURE_OF_HEADED_LIST,
+		/* Each of several stretches. */
+		MEASURE_OF_ROW,
+	} what;
+	uint64_t value;
+};
+
 /* The last launch that wrote a part of a buffer and left a part unwritten. */
 struct author {
 	uint64_t launch, access;
 	/* Of the argument's elements, and of the numbers in them. */
 	uint64_t element_size, value_size;
-	/* What may state how much it wrote: counts that it made, then the values that it was given.
-	 */
-	uint64_t numbers[MOST_NUMBERS];
-	size_t made_count, number_count;
+	struct stated_number *numbers;
+	size_t number_count;
 };
 
 struct ledger_entry {
-	uint64_t memory, size;
+	uint64_t size;
 	/* One for each byte; NULL once all are written, or if the memory is not followed. */
 	uint8_t *states;
 	const struct author *author;
-	UT_hash_handle hh;
 };
 
 /* A host's read of results that were never written. */
@@ -53,7 +63,8 @@ struct omission {
 
 struct ledger {
 	struct study *study;
-	struct ledger_entry *entries;
+	/* Entries by memory; and by kernel, how often it was run. */
+	struct map entries, runs;
 	uint64_t bytes_followed;
 	struct leak leaks[MOST_LEAKS];
 	size_t leak_count;
@@ -76,3 +87,11 @@ void ledger_follow_launch(struct ledger *ledger, const struct command *command);
 /* Takes all that a launch could reach for written, where it cannot be run. */
 void ledger_assume_launch(struct ledger *ledger, const struct command *command);
 void ledger_free(struct ledger *ledger);
+
+/* That of the first argument which lies in an access; false if there is none. */
+bool unwritten_subject(struct inquiry *inquiry, size_t access, struct subject *subject);
+/* `outputs` are the launch's, with zeros in what was unwritten. It lasts as long as the ledger. */
+const struct author *author_describe(struct ledger *ledger, struct inquiry *inquiry, size_t access,
+				     const struct byte_source *outputs);
+/* Whether bytes in these states were left unwritten by design. */
+bool author_meant_it(const struct author *author, const uint8_t *states, uint64_t size);

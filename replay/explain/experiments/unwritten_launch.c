@@ -4,16 +4,12 @@
  */
 #include "replay/compare/subject.h"
 #include "replay/explain/experiments/unwritten.h"
-#include "replay/explain/schedule.h"
-#include "replay/types/value.h"
 
 /* Zeros; NaNs or -1; large numbers. */
 static const uint8_t patterns[] = {0x00, 0xff, 0x4b};
 
 #define PATTERNS COUNT_OF(patterns)
 #define ALL_ACCESSES SIZE_MAX
-/* A buffer of up to this size may hold a count. */
-#define COUNTER_SIZE 64
 
 struct filling {
 	struct ledger *ledger;
@@ -74,18 +70,16 @@ static bool depends(const struct filling *filling, size_t access, uint64_t at)
 	return false;
 }
 
-static bool find_subject(struct filling *filling, size_t access, struct subject *subject)
+bool unwritten_subject(struct inquiry *inquiry, size_t access, struct subject *subject)
 {
-	struct inquiry *inquiry = &filling->inquiry;
+	const struct command *command = &inquiry->specimen.command;
 	struct error err;
 
-	for (size_t i = 0; i < filling->command->argument_count; i++) {
-		const struct argument *argument = &filling->command->arguments[i];
-
-		if (!argument->memory || argument->access != access)
+	for (size_t i = 0; i < command->argument_count; i++) {
+		if (!command->arguments[i].memory || command->arguments[i].access != access)
 			continue;
 		if (subject_of_argument(inquiry->study->settings.judge, lab_types(inquiry->lab),
-					filling->command, i, subject, &inquiry->scratch, &err) == 0)
+					command, i, subject, &inquiry->scratch, &err) == 0)
 			return true;
 		lab_fail(inquiry->lab, &err);
 	}
@@ -103,7 +97,7 @@ static const uint8_t *find_padding(struct filling *filling, size_t access)
 	struct inquiry *inquiry = &filling->inquiry;
 	struct subject subject;
 
-	if (!find_subject(filling, access, &subject) || !subject.type->has_padding)
+	if (!unwritten_subject(inquiry, access, &subject) || !subject.type->has_padding)
 		return NULL;
 
 	uint8_t *is_padding =
@@ -214,43 +208,6 @@ static uint8_t taint_from(struct filling *filling, size_t access, uint64_t taint
 	return (uint8_t)(BYTE_TAINTED + ledger->leak_count++);
 }
 
-static void add_number(struct author *author, uint64_t number)
-{
-	if (author->number_count < MOST_NUMBERS)
-		author->numbers[author->number_count++] = number;
-}
-
-static const struct author *describe_author(struct filling *filling, size_t access)
-{
-	const struct command *command = filling->command;
-	struct author *author = must(arena_alloc(&filling->ledger->arena, 1, sizeof *author));
-	struct subject subject = {.type = type_byte()};
-
-	find_subject(filling, access, &subject);
-
-	const struct type *leaf = type_uniform(subject.type);
-	*author = (struct author){(uint64_t)command->launch.number, access, subject.type->size,
-				  .value_size = leaf ? leaf->size : 1};
-	if (range_items(command->launch.local, command->launch.dimensions) > 1)
-		add_number(author, range_groups(&command->launch));
-	for (size_t i = 0; i < command->access_count; i++) {
-		const struct byte_source *output = &filling->results->outputs[i];
-
-		for (uint64_t at = 0;
-		     output->content.size <= COUNTER_SIZE && at + 4 <= output->content.size;
-		     at += 4)
-			if (i != access &&
-			    !content_equal(&output->content, &command->accesses[i].before))
-				add_number(author,
-					   load_word((const uint8_t *)output->data + at, 4));
-	}
-	author->made_count = author->number_count;
-	for (size_t i = 0; i < command->argument_count; i++)
-		if (command->arguments[i].kind == ARG_VALUE && command->arguments[i].size >= 4)
-			add_number(author, load_word(command->arguments[i].value.data, 4));
-	return author;
-}
-
 static void update_states(struct filling *filling, size_t access, const uint8_t *marks,
 			  uint8_t taint)
 {
@@ -274,7 +231,8 @@ static void update_states(struct filling *filling, size_t access, const uint8_t 
 		states[at] = marks && marks[at] ? taint : BYTE_WRITTEN;
 	}
 	if (has_written && has_left)
-		entry->author = describe_author(filling, access);
+		entry->author = author_describe(filling->ledger, &filling->inquiry, access,
+						filling->results->outputs);
 	ledger_tidy(filling->ledger, entry);
 }
 

@@ -30,20 +30,18 @@ static struct ledger_entry *start_following(struct ledger *ledger, struct ledger
 
 struct ledger_entry *ledger_find(struct ledger *ledger, uint64_t id)
 {
-	struct ledger_entry *entry;
+	struct ledger_entry *entry = MAP_FIND(&ledger->entries, id);
 	struct memory memory;
 	struct error err;
 
-	HASH_FIND(hh, ledger->entries, &id, sizeof id, entry);
 	if (entry)
 		return entry->states ? entry : NULL;
 	if (reader_memory(ledger->study->reader, id, &memory, &err) < 0) {
 		lab_fail(ledger->study->lab, &err);
 		return NULL;
 	}
-	entry = must(arena_alloc(&ledger->arena, 1, sizeof *entry));
-	*entry = (struct ledger_entry){id, .size = memory.size};
-	HASH_ADD(hh, ledger->entries, memory, sizeof id, entry);
+	entry = MAP_GET(&ledger->entries, id, struct ledger_entry);
+	entry->size = memory.size;
 	return starts_unwritten(&memory) ? start_following(ledger, entry, BYTE_UNWRITTEN) : NULL;
 }
 
@@ -53,7 +51,7 @@ struct ledger_entry *ledger_reopen(struct ledger *ledger, uint64_t id)
 
 	if (entry)
 		return entry;
-	HASH_FIND(hh, ledger->entries, &id, sizeof id, entry);
+	entry = MAP_FIND(&ledger->entries, id);
 	return entry ? start_following(ledger, entry, BYTE_WRITTEN) : NULL;
 }
 
@@ -80,9 +78,11 @@ void ledger_tidy(struct ledger *ledger, struct ledger_entry *entry)
 
 void ledger_free(struct ledger *ledger)
 {
-	for (struct ledger_entry *entry = ledger->entries; entry; entry = entry->hh.next)
+	for (struct ledger_entry *entry = map_first(&ledger->entries); entry;
+	     entry = map_next(entry))
 		free(entry->states);
-	HASH_CLEAR(hh, ledger->entries);
+	map_free(&ledger->entries);
+	map_free(&ledger->runs);
 	arena_free(&ledger->arena);
 }
 
@@ -117,50 +117,6 @@ static void scatter(struct ledger_entry *entry, const struct region *region, con
 	}
 }
 
-static bool names(const struct author *author, size_t numbers, uint64_t bytes)
-{
-	for (size_t i = 0; i < numbers; i++)
-		if (author->numbers[i] == bytes ||
-		    author->numbers[i] * author->value_size == bytes ||
-		    author->numbers[i] * author->element_size == bytes)
-			return true;
-	return false;
-}
-
-/*
- * Applications read unwritten bytes on purpose: a member that is not in use, the ends of padded
- * rows, or the rest of a list whose length the kernel reports.
- */
-static bool is_by_design(const struct author *author, const uint8_t *states, uint64_t size)
-{
-	uint64_t runs = 0, length = 0, touched = 0;
-	bool are_alike = true;
-
-	for (uint64_t at = 0; at < size; at++) {
-		uint64_t start = at;
-
-		while (at < size && states[at] != BYTE_UNWRITTEN)
-			at++;
-		if (at == start)
-			continue;
-		are_alike &= !runs++ || at - start == length;
-		length = at - start;
-	}
-	for (uint64_t at = 0; at < size; at += author->element_size)
-		for (uint64_t i = at; i < MIN(size, at + author->element_size); i++)
-			if (states[i] != BYTE_UNWRITTEN) {
-				touched += author->element_size;
-				break;
-			}
-	if (!runs || touched >= size)
-		return true;
-	if (!are_alike || states[0] == BYTE_UNWRITTEN)
-		return false;
-	return runs == 1 ? names(author, author->made_count, length)
-			 : length > author->element_size &&
-				   names(author, author->number_count, length);
-}
-
 static void see_omission(struct ledger *ledger, const struct ledger_entry *entry,
 			 const uint8_t *states, const struct region *region)
 {
@@ -169,7 +125,7 @@ static void see_omission(struct ledger *ledger, const struct ledger_entry *entry
 	struct omission omission = {entry->author, .size = size};
 
 	if (!first || !entry->author || ledger->omission_count == MOST_OMISSIONS ||
-	    is_by_design(entry->author, states, size))
+	    author_meant_it(entry->author, states, size))
 		return;
 	omission.first = region->offset + (uint64_t)(first - states);
 	for (uint64_t at = 0; at < size; at++)

@@ -1,0 +1,154 @@
+/*
+ * Applications read unwritten bytes on purpose: a member that is not in use, the ends of padded
+ * rows, or the rest of lists whose lengths they know. The launch's own numbers tell such cases.
+ */
+#include "replay/explain/experiments/unwritten.h"
+#include "replay/explain/schedule.h"
+#include "replay/types/value.h"
+
+/* A buffer of up to this size may hold several counts. */
+#define COUNTER_SIZE 64
+#define COUNT_SIZE sizeof(uint32_t)
+
+static void add_number(struct ledger *ledger, struct author *author, enum measure_of what,
+		       uint64_t number)
+{
+	*APPEND(&ledger->arena, author->numbers, author->number_count) =
+		(struct stated_number){what, number};
+}
+
+/* Lengths of rows, and marks of the elements that count, add up to what was written. */
+static void add_sum(struct ledger *ledger, struct author *author, enum measure_of what,
+		    const struct subject *subject, const uint8_t *bytes)
+{
+	const struct type *leaf = type_uniform(subject->type);
+	uint64_t sum = 0, last = 0;
+
+	if (!leaf || (leaf->kind != TYPE_SIGNED && leaf->kind != TYPE_UNSIGNED))
+		return;
+	for (uint64_t at = 0; at + leaf->size <= subject->size; at += leaf->size)
+		sum += last = value_load(leaf, bytes + subject->offset + at);
+	add_number(ledger, author, what, sum);
+	/* A scan ends in the total. */
+	add_number(ledger, author, MEASURE_OF_LIST, last);
+}
+
+static void add_counts(struct ledger *ledger, struct author *author, struct inquiry *inquiry,
+		       size_t access, const struct byte_source *output)
+{
+	const struct access *range = &inquiry->specimen.command.accesses[access];
+	bool is_made = !content_equal(&output->content, &range->before);
+	const uint8_t *bytes = output->data;
+	uint64_t size = output->content.size;
+	struct subject subject;
+
+	if (access == author->access) {
+		if (size >= COUNT_SIZE)
+			add_number(ledger, author, MEASURE_OF_HEADED_LIST,
+				   load_word(bytes, COUNT_SIZE));
+		return;
+	}
+	for (uint64_t at = 0; is_made && size <= COUNTER_SIZE && at + COUNT_SIZE <= size;
+	     at += COUNT_SIZE)
+		add_number(ledger, author, MEASURE_OF_ALL, load_word(bytes + at, COUNT_SIZE));
+	if (unwritten_subject(inquiry, access, &subject))
+		add_sum(ledger, author, is_made ? MEASURE_OF_ALL : MEASURE_OF_LIST, &subject,
+			bytes);
+}
+
+const struct author *author_describe(struct ledger *ledger, struct inquiry *inquiry, size_t access,
+				     const struct byte_source *outputs)
+{
+	const struct command *command = &inquiry->specimen.command;
+	struct author *author = must(arena_alloc(&ledger->arena, 1, sizeof *author));
+	struct subject subject = {.type = type_byte()};
+
+	unwritten_subject(inquiry, access, &subject);
+
+	const struct type *leaf = type_uniform(subject.type);
+	*author = (struct author){(uint64_t)command->launch.number, access, subject.type->size,
+				  .value_size = leaf ? leaf->size : 1};
+	if (range_items(command->launch.local, command->launch.dimensions) > 1)
+		add_number(ledger, author, MEASURE_OF_ALL, range_groups(&command->launch));
+	for (size_t i = 0; i < command->access_count; i++)
+		add_counts(ledger, author, inquiry, i, &outputs[i]);
+	for (size_t i = 0; i < command->argument_count; i++)
+		if (command->arguments[i].kind == ARG_VALUE &&
+		    command->arguments[i].size >= COUNT_SIZE)
+			add_number(ledger, author, MEASURE_OF_ROW,
+				   load_word(command->arguments[i].value.data, COUNT_SIZE));
+	return author;
+}
+
+/* The written bytes among those that the host reads. */
+struct shape {
+	uint64_t runs, total, last_length;
+	bool starts_written, has_alike_runs;
+};
+
+static struct shape shape_of(const uint8_t *states, uint64_t size)
+{
+	struct shape shape = {.starts_written = states[0] != BYTE_UNWRITTEN,
+			      .has_alike_runs = true};
+
+	for (uint64_t at = 0; at < size; at++) {
+		uint64_t start = at;
+
+		while (at < size && states[at] != BYTE_UNWRITTEN)
+			at++;
+		if (at == start)
+			continue;
+		shape.has_alike_runs &= !shape.runs++ || at - start == shape.last_length;
+		shape.total += shape.last_length = at - start;
+	}
+	return shape;
+}
+
+static bool touches_every_element(const struct author *author, const uint8_t *states, uint64_t size)
+{
+	for (uint64_t at = 0; at < size; at += author->element_size) {
+		uint64_t end = MIN(size, at + author->element_size), i = at;
+
+		while (i < end && states[i] == BYTE_UNWRITTEN)
+			i++;
+		if (i == end)
+			return false;
+	}
+	return true;
+}
+
+static bool counts(const struct author *author, uint64_t number, uint64_t bytes)
+{
+	return number == bytes || number * author->value_size == bytes ||
+	       number * author->element_size == bytes;
+}
+
+static bool describes(const struct author *author, struct stated_number number,
+		      const struct shape *shape)
+{
+	bool is_list = shape->starts_written && shape->runs == 1;
+	bool is_row = shape->starts_written && shape->runs > 1 && shape->has_alike_runs &&
+		      shape->last_length > author->element_size &&
+		      counts(author, number.value, shape->last_length);
+
+	switch (number.what) {
+	case MEASURE_OF_ALL:
+		return is_row || counts(author, number.value, shape->total);
+	case MEASURE_OF_LIST:
+		return is_list && counts(author, number.value, shape->total);
+	case MEASURE_OF_HEADED_LIST:
+		return is_list && counts(author, number.value, shape->total - COUNT_SIZE);
+	default:
+		return is_row;
+	}
+}
+
+bool author_meant_it(const struct author *author, const uint8_t *states, uint64_t size)
+{
+	struct shape shape = shape_of(states, size);
+
+	for (size_t i = 0; i < author->number_count; i++)
+		if (describes(author, author->numbers[i], &shape))
+			return true;
+	return !shape.runs || touches_every_element(author, states, size);
+}
