@@ -1,32 +1,41 @@
 """The cases of tests/explain/cases, and how one is recorded and judged.
 
-A case is a kernel whose first comments are its data:
+A case is a kernel that tests/programs/steps.c runs, or a pyopencl application
+with its kernels in one string. Its first comments are its data:
 
-    cause     what explain must name first, or "none"
-    steps     for tests/programs/steps.c
-    build     the application's flags
+    cause     what explain must name, and nothing else; or "none"
+    steps     of a kernel, for steps.c
+    build     a kernel's flags
     before    flags and steps of a run that is not recorded
     options   for explain; {source} is the case's file
     sides     runtimes, as RECORDED or RECORDED>OTHER
     flags     what the finding's flags must be; | separates choices
     verified  the remedy must have been verified
+    says      words that the verdict must have
+    missed    why explain may miss it; the survey counts it, but it is no test
     place     FILE:LINE, for a line in a header
 
 A line that ends in "// <-" is a right one to name.
 """
 
+import importlib.util
 import re
 import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import cldiverge, program, record, run, runtime
+import pytest
+
+from harness import PYTHON, cldiverge, program, record, run, runtime
 
 FOLDER = Path(__file__).resolve().parent / "cases"
 DEFAULTS = {"steps": "empty:256 floats:256 run:k:256:64:b0,b1 read:0",
             "sides": "pocl oclgrind intel", "build": "", "options": ""}
 # So that a busy machine changes no verdict.
 AMPLE = ("--budget", 600)
+# The causes that blame the program or a compiler.
+ACCUSATIONS = {"uninitialized-memory", "out-of-bounds", "data-race",
+               "missing-sync", "stale-binary", "miscompile"}
 
 
 @dataclass(frozen=True)
@@ -39,7 +48,7 @@ class Case:
 
     @property
     def path(self):
-        return FOLDER / f"{self.name}.cl"
+        return next(FOLDER.glob(f"{self.name}.*"))
 
     @property
     def data(self):
@@ -50,18 +59,20 @@ class Case:
         if "place" in self.data:
             file, line = self.data["place"].split(":")
             return {(str(FOLDER / file), int(line))}
-        lines = self.path.read_text().splitlines()
+        source = self.path.read_text().split('"""\\\n')[-1]
+        lines = source.splitlines()
         return {(None, number) for number, line in enumerate(lines, 1)
                 if line.endswith("// <-")}
 
 
 def read_data(path):
-    pairs = re.findall(r"^// ([a-z]+): (.*)$", path.read_text(), re.MULTILINE)
+    pairs = re.findall(r"^(?://|#) ([a-z]+): (.*)$", path.read_text(),
+                       re.MULTILINE)
     return {**DEFAULTS, **dict(pairs)}
 
 
 def all_cases():
-    return [Case(path.stem, sides) for path in sorted(FOLDER.glob("*.cl"))
+    return [Case(path.stem, sides) for path in sorted(FOLDER.glob("*_*.*"))
             for sides in read_data(path)["sides"].split()]
 
 
@@ -72,6 +83,11 @@ def record_source(folder, source, steps, build="", on=None, **options):
 
 def record_case(folder, case, **options):
     data, on = case.data, case.sides.split(">")[0]
+    if case.path.suffix == ".py":
+        if not importlib.util.find_spec("pyopencl"):
+            pytest.skip("python3-pyopencl is not installed")
+        return record(folder / "run.db", PYTHON, case.path, on=on,
+                      env={"PYOPENCL_NO_CACHE": 1}, **options)
     if "before" in data:
         run(program("steps"), case.path, *data["before"].split(), on=on,
             cwd=folder)
@@ -93,22 +109,33 @@ def explain_case(folder, case):
     return explain(record_case(folder, case), *options, on=on, status=None)
 
 
+def wrong_causes(expected, found):
+    if found - expected & ACCUSATIONS:
+        return "false accusation"
+    if found < expected:
+        return "not found"
+    return "wrong cause" if found != expected else None
+
+
 def miss(case, report):
-    """What is wrong with the report, or None."""
+    """What is wrong with the report, as "KIND: DETAIL", or None."""
     data, findings = case.data, report["findings"]
     causes = [finding["cause"] for finding in findings]
-    if data["cause"] == "none":
-        return (f"found {causes}" if causes else
-                None if report["complete"] else "incomplete")
-    if set(causes) != {data["cause"]}:
-        return f"found {causes}"
+    kind = wrong_causes(set(data["cause"].split()) - {"none"}, set(causes))
+    if kind:
+        return f"{kind}: {causes}"
+    if not findings:
+        return None if report["complete"] else "incomplete: no finding"
+    for finding in (findings[causes.index(cause)] for cause in set(causes)):
+        place = finding.get("place", {}).get("file"), finding.get("line")
+        if case.places and place not in case.places:
+            return f"wrong line: {place[1]}"
     first = findings[0]
-    place = first.get("place", {}).get("file"), first.get("line")
-    if case.places and place not in case.places:
-        return f"line {place[1]}"
+    if data.get("says", "") not in first["verdict"]:
+        return f"wrong cause: {first['verdict']}"
     flags = " ".join(first.get("flags", ()))
     if "flags" in data and flags not in data["flags"].split("|"):
-        return f"flags {flags}"
+        return f"wrong remedy: flags {flags}"
     if "verified" in data and not first.get("remedy", {}).get("verified"):
-        return "no verified remedy"
-    return None if first["evidence"] else "no evidence"
+        return "wrong remedy: not verified"
+    return None if first["evidence"] else "incomplete: no evidence"

@@ -17,6 +17,7 @@ EVERYDAY = {
     "macro_version-pocl-oclgrind", "accuracy_sine-pocl-oclgrind",
     "correct_same_value-oclgrind", "correct_padding-oclgrind",
     "correct_spare_room-oclgrind", "correct_in_place-oclgrind",
+    "correct_compaction-oclgrind", "two_stray_and_race-oclgrind",
     "miscompile_butterfly-pocl-intel",
 }
 
@@ -27,7 +28,8 @@ def marked(case):
                         marks=[pytest.mark.long] if is_long else [])
 
 
-@pytest.mark.parametrize("case", [marked(case) for case in all_cases()])
+@pytest.mark.parametrize("case", [marked(case) for case in all_cases()
+                                  if "missed" not in case.data])
 def test_case(tmp_path, case):
     report = explain_case(tmp_path, case)
     assert miss(case, report) is None, report
