@@ -263,6 +263,8 @@ def test_a_binary_of_unknown_source(tmp_path, runtime):
                               tmp_path / "binary", on=runtime)
     assert "binary" in export(capture, "c", tmp_path / "bug")["notes"][0]
     assert_passes(tmp_path / "bug", on=runtime)
+    assert "cannot change" in reproduce(tmp_path / "bug", "", "-w",
+                                        on=runtime).stdout
 
 
 @pytest.mark.long

@@ -193,6 +193,8 @@ cl_program load_binary(const char *path)
 	size_t size;
 	const unsigned char *bytes = load_file(path, &size);
 
+	if (*added_flags)
+		printf("Warning:  FLAGS cannot change %s, which is already compiled\n", path);
 	return CREATE(clCreateProgramWithBinary, context, 1, &device, &size, &bytes, NULL);
 }
 
