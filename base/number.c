@@ -68,3 +68,10 @@ struct number_text number_size(uint64_t bytes)
 			 scaled < 100 && scaled != (double)(uint64_t)scaled, scaled, *unit);
 	return result;
 }
+
+int number_order(const void *left, const void *right)
+{
+	uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+
+	return (a > b) - (a < b);
+}

@@ -11,6 +11,9 @@ bool number_parse(const char *text, uint64_t *value);
 /* N[K|M|G|T], in powers of 1024. */
 bool number_parse_size(const char *text, uint64_t *bytes);
 
+/* For qsort() of uint64_t, the least first. */
+int number_order(const void *left, const void *right);
+
 struct number_text {
 	char text[32];
 };

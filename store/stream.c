@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/number.h"
 #include "store/bounds.h"
 #include "store/reader_private.h"
 
@@ -186,13 +187,6 @@ int stream_commands(struct reader *reader, uint64_t from, stream_visitor *visit,
 	return result;
 }
 
-static int ascending(const void *left, const void *right)
-{
-	uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-
-	return (a > b) - (a < b);
-}
-
 int stream_waited_ids(struct reader *reader, uint64_t **ids, size_t *count, struct error *err)
 {
 	CLEANUP(finalize_statement) sqlite3_stmt *stmt = NULL;
@@ -209,7 +203,7 @@ int stream_waited_ids(struct reader *reader, uint64_t **ids, size_t *count, stru
 		(*ids)[(*count)++] = column_unsigned(stmt, 0);
 	}
 	if (*count)
-		qsort(*ids, *count, sizeof **ids, ascending);
+		qsort(*ids, *count, sizeof **ids, number_order);
 	return more;
 }
 

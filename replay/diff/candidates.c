@@ -1,6 +1,7 @@
 /* An index of the unmatched steps, so that each step is held against a few rather than all. */
 #include <stdlib.h>
 
+#include "base/number.h"
 #include "replay/diff/matcher.h"
 
 #define FLOW_KEYS 4
@@ -78,13 +79,6 @@ static struct keys keys_of(const struct matcher *matcher, int side, uint32_t ind
 	return keys;
 }
 
-static int by_value(const void *left, const void *right)
-{
-	uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-
-	return (a > b) - (a < b);
-}
-
 static uint32_t key_at(const struct flank *flank, size_t at)
 {
 	return (uint32_t)(flank->entries[at] >> 32);
@@ -121,7 +115,7 @@ static void sort_shelf(uint64_t *entries, size_t count)
 {
 	for (size_t i = 1; i < count; i++)
 		if (entries[i] < entries[i - 1]) {
-			qsort(entries, count, sizeof *entries, by_value);
+			qsort(entries, count, sizeof *entries, number_order);
 			return;
 		}
 }

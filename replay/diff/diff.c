@@ -285,16 +285,13 @@ uint32_t diff_next_read(const struct diff *diff, uint32_t step)
 enum verdict diff_conclusion(const struct diff *diff)
 {
 	const struct diff_outcome *outcome = &diff->outcome;
-	const uint64_t *launches = outcome->summary.counts.of, *reads = outcome->reads.of;
-	bool has_gaps =
-		launches[VERDICT_FAILED] || launches[VERDICT_SKIPPED] || reads[VERDICT_SKIPPED];
+	struct verdict_counts all = outcome->summary.counts;
+	bool has_gaps = false;
 
 	for (int side = 0; side < 2; side++)
 		has_gaps |= outcome->unmatched[side] || outcome->unmatched_reads[side] ||
 			    run_incompleteness(reader_run(diff->timelines[side]->reader));
-	if (launches[VERDICT_DIVERGED] || reads[VERDICT_DIVERGED])
-		return VERDICT_DIVERGED;
-	if (has_gaps)
-		return VERDICT_SKIPPED;
-	return launches[VERDICT_CLOSE] || reads[VERDICT_CLOSE] ? VERDICT_CLOSE : VERDICT_IDENTICAL;
+	for (enum verdict verdict = 0; verdict < VERDICTS; verdict++)
+		all.of[verdict] += outcome->reads.of[verdict];
+	return counts_conclusion(&all, has_gaps);
 }

@@ -163,8 +163,5 @@ int diff_inspect_launch(struct diff *diff, uint32_t step, struct diff_launch *la
 int diff_inspect_read(struct diff *diff, uint32_t step, struct diff_read *read, struct arena *arena,
 		      struct error *err);
 
-/*
- * At the end: VERDICT_DIVERGED if a launch or a read did; else VERDICT_SKIPPED if anything was not
- * compared; else VERDICT_CLOSE or VERDICT_IDENTICAL.
- */
+/* At the end: counts_conclusion() of the launches and the reads together. */
 enum verdict diff_conclusion(const struct diff *diff);

@@ -167,3 +167,12 @@ void summary_free(struct summary *summary)
 	arena_free(&summary->first.arena);
 	arena_free(&summary->arena);
 }
+
+enum verdict counts_conclusion(const struct verdict_counts *counts, bool has_gaps)
+{
+	if (counts->of[VERDICT_DIVERGED])
+		return VERDICT_DIVERGED;
+	if (counts->of[VERDICT_FAILED] || counts->of[VERDICT_SKIPPED] || has_gaps)
+		return VERDICT_SKIPPED;
+	return counts->of[VERDICT_CLOSE] ? VERDICT_CLOSE : VERDICT_IDENTICAL;
+}

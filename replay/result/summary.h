@@ -10,6 +10,12 @@ struct verdict_counts {
 	uint64_t launches, of[VERDICTS];
 };
 
+/*
+ * VERDICT_DIVERGED if any did; else VERDICT_SKIPPED if any was not compared or there are other
+ * gaps; else VERDICT_CLOSE or VERDICT_IDENTICAL.
+ */
+enum verdict counts_conclusion(const struct verdict_counts *counts, bool has_gaps);
+
 /* A result, and the memory that it needs. There is none while `result.kernel` is NULL. */
 struct kept_result {
 	struct launch_result result;

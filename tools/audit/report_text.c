@@ -107,12 +107,6 @@ static struct kind *sort_builds(const struct audit *audit, struct arena *arena)
 	return kinds;
 }
 
-static int by_number(const void *a, const void *b)
-{
-	return (*(const uint64_t *)a > *(const uint64_t *)b) -
-	       (*(const uint64_t *)a < *(const uint64_t *)b);
-}
-
 /* "1-3, 7" */
 static const char *ranges_text(uint64_t *ids, size_t count, bool verbose, struct arena *arena)
 {
@@ -121,7 +115,7 @@ static const char *ranges_text(uint64_t *ids, size_t count, bool verbose, struct
 	size_t at = 0;
 
 	if (count)
-		qsort(ids, count, sizeof *ids, by_number);
+		qsort(ids, count, sizeof *ids, number_order);
 	for (size_t shown = 0; at < count && (verbose || shown < IDS_SHOWN); shown++) {
 		size_t first = at++;
 

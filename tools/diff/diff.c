@@ -6,6 +6,7 @@
 #include "tools/terminal.h"
 #include "tools/view/junit.h"
 #include "tools/view/order.h"
+#include "tools/view/verdicts.h"
 
 /* Each is compared with every other. */
 #define MAX_CAPTURES 64
@@ -121,14 +122,10 @@ static int compare_launches(struct session *session, struct error *err)
 
 static int exit_status(const struct session *session)
 {
-	enum verdict conclusion = panel_conclusion(&session->panel);
-
 	for (size_t i = 0; i < session->panel.count; i++)
 		if (order_has_fault(&session->orders[i], &session->selection))
 			return EXIT_DIFFERENT;
-	return conclusion == VERDICT_DIVERGED  ? EXIT_DIFFERENT
-	       : conclusion == VERDICT_SKIPPED ? EXIT_TROUBLE
-					       : EXIT_SAME;
+	return conclusion_status(panel_conclusion(&session->panel));
 }
 
 static void add_suites(struct session *session, char **paths)

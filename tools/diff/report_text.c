@@ -25,13 +25,6 @@ static const char *const conclusions[VERDICTS] = {
 	[VERDICT_SKIPPED] = "no difference found, but not all could be compared",
 };
 
-static void print_labelled(FILE *out, const char *label, const char *text)
-{
-	fprintf(out, "%s%-10s%s ", colour(COLOUR_BOLD), label, colour(COLOUR_OFF));
-	print_line(out, text);
-	fputc('\n', out);
-}
-
 static void print_headline(FILE *out, const struct telling *telling)
 {
 	const struct diff_outcome *outcome = diff_outcome(telling->diff);

@@ -2,6 +2,7 @@
 
 #include "tools/subcommand.h"
 #include "tools/terminal.h"
+#include "tools/view/verdicts.h"
 
 static bool is_one_of_several(const struct presenter *presenter)
 {
@@ -69,15 +70,6 @@ static int complain(struct presenter *presenter, const char *text)
 	return trouble("%s", text);
 }
 
-static enum exit_status status_of(const struct verdict_counts *counts, const struct facts *facts)
-{
-	if (counts->of[VERDICT_DIVERGED])
-		return EXIT_DIFFERENT;
-	return counts->of[VERDICT_FAILED] || counts->of[VERDICT_SKIPPED] || facts->incomplete
-		       ? EXIT_TROUBLE
-		       : EXIT_SAME;
-}
-
 /* Ranks run side by side, so the lowest launch number among them is the earliest. */
 static bool matters_more(const struct presenter *presenter, const struct capture_outcome *outcome)
 {
@@ -101,7 +93,7 @@ static void conclude(struct presenter *presenter, struct capture_outcome *outcom
 			     (request->sharding.shard.count > 1 ? SHARD_LINES : 0);
 
 	summary_sort(summary);
-	outcome->status = status_of(&summary->counts, facts);
+	outcome->status = conclusion_status(counts_conclusion(&summary->counts, facts->incomplete));
 	if (first->kernel) {
 		outcome->first_launch = (uint64_t)first->command.launch.number;
 		outcome->first_kernel = must(arena_strdup(&presenter->arena, first->kernel->name));

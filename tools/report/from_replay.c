@@ -141,15 +141,6 @@ static int replay_on(struct pass *pass, const struct catalog *catalog, struct er
 	return done ? 0 : -1;
 }
 
-static enum verdict conclusion_of(const struct verdict_counts *counts, const struct run *run)
-{
-	if (counts->of[VERDICT_DIVERGED])
-		return VERDICT_DIVERGED;
-	if (counts->of[VERDICT_FAILED] || counts->of[VERDICT_SKIPPED] || run_incompleteness(run))
-		return VERDICT_SKIPPED;
-	return counts->of[VERDICT_CLOSE] ? VERDICT_CLOSE : VERDICT_IDENTICAL;
-}
-
 int gather_replay(struct dossier *dossier, struct report_request *request, struct error *err)
 {
 	SCOPED_ARENA(arena);
@@ -167,7 +158,9 @@ int gather_replay(struct dossier *dossier, struct report_request *request, struc
 		json_set(dossier->root, "mode", json_string(request->chain ? "chain" : "replay"));
 		if (request->budget_ns)
 			gather_findings(dossier, request, pass.reader);
-		dossier_finish(dossier, conclusion_of(&dossier->counts, reader_run(pass.reader)));
+		dossier_finish(dossier,
+			       counts_conclusion(&dossier->counts,
+						 run_incompleteness(reader_run(pass.reader))));
 	}
 	reader_close(pass.reader);
 	return done ? 0 : -1;

@@ -173,9 +173,7 @@ static int report(struct dossier *dossier, struct report_request *request)
 	if (status < 0 || page_write(request->output, request->force, dossier, &size, &err) < 0)
 		return trouble("%s", err.text);
 	(request->as_json ? print_json : print_text)(dossier, request->output, size);
-	if (dossier->conclusion == VERDICT_DIVERGED || dossier->has_fault)
-		return EXIT_DIFFERENT;
-	return dossier->conclusion == VERDICT_SKIPPED ? EXIT_TROUBLE : EXIT_SAME;
+	return dossier->has_fault ? EXIT_DIFFERENT : conclusion_status(dossier->conclusion);
 }
 
 static int run_report(int argc, char **argv)

@@ -8,6 +8,13 @@
 #include "base/number.h"
 #include "tools/terminal.h"
 
+void print_labelled(FILE *out, const char *label, const char *text)
+{
+	fprintf(out, "%s%-10s%s ", colour(COLOUR_BOLD), label, colour(COLOUR_OFF));
+	print_line(out, text);
+	fputc('\n', out);
+}
+
 void print_field(const char *label, const char *format, ...)
 {
 	va_list args;
@@ -16,9 +23,7 @@ void print_field(const char *label, const char *format, ...)
 	va_start(args, format);
 	must_succeed(vasprintf(&text, format, args) >= 0);
 	va_end(args);
-	printf("%s%-10s%s ", colour(COLOUR_BOLD), label, colour(COLOUR_OFF));
-	print_line(stdout, text);
-	putchar('\n');
+	print_labelled(stdout, label, text);
 	free(text);
 }
 

@@ -1,10 +1,14 @@
 /* Lines of the form "Label   text". */
 #pragma once
 
+#include <stdio.h>
+
 #include "base/arena.h"
 #include "store/records.h"
 
 /* The text is escaped. */
+void print_labelled(FILE *out, const char *label, const char *text);
+/* The same on stdout. */
 void print_field(const char *label, const char *format, ...) PRINTF(2, 3);
 /* Cut to at most `limit` bytes, the last three of which are then dots. */
 const char *abridged(const char *text, size_t limit, struct arena *arena);

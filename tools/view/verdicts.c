@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "tools/json.h"
+#include "tools/subcommand.h"
 #include "tools/terminal.h"
 
 #define NAME_WIDTH 32
@@ -136,6 +137,13 @@ void print_reasons(FILE *out, const struct summary *summary, size_t most, size_t
 	}
 	if (shown < summary->reason_count)
 		fprintf(out, "%zu more reasons (see --verbose)\n", summary->reason_count - shown);
+}
+
+int conclusion_status(enum verdict conclusion)
+{
+	if (conclusion == VERDICT_DIVERGED)
+		return EXIT_DIFFERENT;
+	return conclusion == VERDICT_SKIPPED ? EXIT_TROUBLE : EXIT_SAME;
 }
 
 json_t *with_counts(json_t *object, const struct verdict_counts *counts)

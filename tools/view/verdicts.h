@@ -19,6 +19,9 @@ void print_kernels(FILE *out, const struct summary *summary, size_t lines);
 /* Why launches failed or were skipped. */
 void print_reasons(FILE *out, const struct summary *summary, size_t most, size_t log_lines);
 
+/* For what counts_conclusion() gave. */
+int conclusion_status(enum verdict conclusion);
+
 /* Adds `launches` and a key for each verdict. */
 json_t *with_counts(json_t *object, const struct verdict_counts *counts);
 json_t *reason_json(const struct reason_group *group);
