@@ -72,6 +72,13 @@ def test_an_error_replaces_an_earlier_pass(tmp_path, command):
     assert "absent.db" in cases["whole run"].text
 
 
+def test_a_bad_option_replaces_an_earlier_pass(tmp_path):
+    (tmp_path / "out.xml").write_text("<testsuites/>")
+    cases = junit(tmp_path, "replay", "run.db", "--expect", "0=absent.npy",
+                  status=2)
+    assert "absent.npy" in cases["whole run"].text
+
+
 def test_a_capture_is_not_overwritten(steps):
     assert_trouble(cldiverge("replay", "--junit", steps, steps, status=2),
                    "not XML")

@@ -192,7 +192,7 @@ static int run_replay(int argc, char **argv)
 	struct session session = {0};
 	struct error err;
 	int status = request_parse(&session.request, argc, argv, &session.arena, &err) < 0
-			     ? trouble("%s", err.text)
+			     ? junit_refuse(session.request.junit, "replay", err.text)
 			     : replay_files(&session);
 
 	catalog_dismiss(&session.catalog);

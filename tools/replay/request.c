@@ -46,9 +46,7 @@ static const struct option options[] = {
 
 static void add_word(struct request *request, const char *word, struct arena *arena)
 {
-	request->words = must(
-		arena_grow(arena, request->words, request->word_count, sizeof *request->words));
-	request->words[request->word_count++] = must(word);
+	*APPEND(arena, request->words, request->word_count) = must(word);
 }
 
 static void remember(struct request *request, int option, struct arena *arena)
@@ -115,10 +113,12 @@ static int settle_shard(struct request *request, struct arena *arena, struct err
 	return sharding_name_file(sharding, "--junit", &request->junit, arena, err);
 }
 
-int request_parse(struct request *request, int argc, char **argv, struct arena *arena,
-		  struct error *err)
+/* Goes on after a bad value, to learn of a JUnit file that must not keep an earlier pass. */
+static int take_options(struct request *request, int argc, char **argv, struct arena *arena,
+			struct error *err)
 {
-	*request = (struct request){0};
+	int status = 0;
+
 	for (int option;
 	     (option = next_option(&replay_subcommand, argc, argv, "o:v", options)) != -1;) {
 		if (option == 'o')
@@ -129,10 +129,14 @@ int request_parse(struct request *request, int argc, char **argv, struct arena *
 			request->chain = true;
 		else if (option == 'R')
 			request->results = optarg;
-		else if (!take_report_option(request, option, optarg) &&
-			 take_shared(request, option, arena, err) < 0)
-			return -1;
+		else if (!take_report_option(request, option, optarg) && status >= 0)
+			status = take_shared(request, option, arena, err);
 	}
+	return MIN(status, 0);
+}
+
+static int take_files(struct request *request, int argc, char **argv, struct error *err)
+{
 	request->files = argv + optind;
 	request->file_count = (size_t)(argc - optind);
 	if (!request->file_count)
@@ -140,5 +144,18 @@ int request_parse(struct request *request, int argc, char **argv, struct arena *
 	if (request->output.path && request->file_count > 1)
 		return fail(err, "replay: -o takes the replay of one capture, not of %zu",
 			    request->file_count);
-	return settle_shard(request, arena, err);
+	return 0;
+}
+
+int request_parse(struct request *request, int argc, char **argv, struct arena *arena,
+		  struct error *err)
+{
+	*request = (struct request){0};
+	if (take_options(request, argc, argv, arena, err) == 0 &&
+	    take_files(request, argc, argv, err) == 0 && settle_shard(request, arena, err) == 0)
+		return 0;
+	/* Its name is not known without the shard's number. */
+	if (request->junit && strstr(request->junit, "%r"))
+		request->junit = NULL;
+	return -1;
 }

@@ -40,5 +40,6 @@ bool take_report_option(struct request *request, int option, const char *value);
 
 extern const char replay_help[];
 
+/* After a failure, `junit` is still the file to tell of it, or NULL. */
 int request_parse(struct request *request, int argc, char **argv, struct arena *arena,
 		  struct error *err);

@@ -107,17 +107,6 @@ static int present(struct combination *all)
 	return presenter_close(&all->presenter);
 }
 
-/* Results of an earlier run must not stay in the JUnit file. */
-static int refuse(const struct request *request, const struct error *cause)
-{
-	struct junit junit = {0};
-	struct error ignored;
-
-	junit_open(&junit, request->junit, "replay", &ignored);
-	junit_add_error(&junit, cause->text);
-	return junit_close(&junit, trouble("%s", cause->text));
-}
-
 static int run_combine(int argc, char **argv)
 {
 	struct combination all = {0};
@@ -129,7 +118,7 @@ static int run_combine(int argc, char **argv)
 	     (option = next_option(&combine_subcommand, argc, argv, "v", options)) != -1;)
 		take_report_option(&own, option, optarg);
 	if (read_shards(&all, argv + optind, (size_t)(argc - optind), &err) < 0) {
-		status = refuse(&own, &err);
+		status = junit_refuse(own.junit, "replay", err.text);
 	} else {
 		make_whole(&all, &own);
 		status = presenter_open(&all.presenter, &err) < 0 ? trouble("%s", err.text)

@@ -155,10 +155,8 @@ void junit_add_suite(struct junit *junit, const char *name, const struct summary
 
 	if (!junit->file)
 		return;
-	for (const struct kernel_summary *at = summary->kernels; at; at = at->hh.next) {
-		tests = must(arena_grow(&arena, tests, count, sizeof *tests));
-		tests[count++] = kernel_case(at, names, &arena);
-	}
+	for (const struct kernel_summary *at = summary->kernels; at; at = at->hh.next)
+		*APPEND(&arena, tests, count) = kernel_case(at, names, &arena);
 	put_suite(junit, name, tests, count);
 }
 
@@ -226,4 +224,14 @@ int junit_close(struct junit *junit, int status)
 		return status;
 	remark("--junit: %s: %s", junit->path, strerror(errno));
 	return status == EXIT_SAME ? EXIT_TROUBLE : status;
+}
+
+int junit_refuse(const char *path, const char *subcommand, const char *cause)
+{
+	struct junit junit;
+	struct error ignored;
+
+	junit_open(&junit, path, subcommand, &ignored);
+	junit_add_error(&junit, cause);
+	return junit_close(&junit, trouble("%s", cause));
 }

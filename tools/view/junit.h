@@ -27,3 +27,5 @@ void junit_add_suite(struct junit *junit, const char *name, const struct summary
 void junit_add_error(struct junit *junit, const char *text);
 /* Adds a last case that passes only if the exit status is 0. Returns the status to exit with. */
 int junit_close(struct junit *junit, int status);
+/* As trouble(), for work that never began. An earlier run's results must not stay in the file. */
+int junit_refuse(const char *path, const char *subcommand, const char *cause);
