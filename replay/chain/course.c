@@ -9,9 +9,7 @@ const char *const reset_cause_names[RESET_CAUSES] = {"host-write", "unrecorded",
 static void note_reset(struct course *course, const struct command *command,
 		       const struct shadow *shadow, enum reset_cause cause)
 {
-	course->resets = must(arena_grow(&course->reset_arena, course->resets, course->reset_count,
-					 sizeof *course->resets));
-	course->resets[course->reset_count++] = (struct reset){
+	*APPEND(&course->reset_arena, course->resets, course->reset_count) = (struct reset){
 		.cause = cause,
 		.command = command->id,
 		.launch = cause == RESET_NOT_RUN ? (uint64_t)command->launch.number : NEXT_LAUNCH,

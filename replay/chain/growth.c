@@ -41,8 +41,9 @@ void growth_add(struct growth *growth, const struct launch_result *result)
 	struct milestone here = {result->kernel->name, number,
 				 magnitude_of_worst(&result->judgement)};
 	bool is_judged = result->verdict < VERDICT_FAILED || here.error.differs;
-	uint64_t stretches = MIN(growth->expected, GROWTH_STRETCHES);
-	size_t index = MIN(growth->seen * stretches / growth->expected, stretches - 1);
+	/* A capture that is still being written can outgrow the count. */
+	uint64_t expected = MAX(growth->expected, 1), stretches = MIN(expected, GROWTH_STRETCHES);
+	size_t index = MIN(growth->seen * stretches / expected, stretches - 1);
 
 	growth->seen++;
 	growth->stretch_count = index + 1;

@@ -1,9 +1,27 @@
 #include "replay/common/notes.h"
 
 #include <stdarg.h>
+#include <stdbool.h>
 #include <string.h>
 
 #include "base/must.h"
+
+static bool would_take(const struct notes *notes, const char *text)
+{
+	for (size_t i = 0; i < notes->count; i++)
+		if (strcmp(notes->items[i], text) == 0)
+			return false;
+	return notes->count < NOTES_MAX;
+}
+
+void notes_borrow(struct notes *notes, const char *text)
+{
+	if (!would_take(notes, text))
+		return;
+	notes->items[notes->count] =
+		notes->count + 1 < NOTES_MAX ? text : "further notes are left out";
+	notes->count++;
+}
 
 void notes_add(struct notes *notes, const char *format, ...)
 {
@@ -13,9 +31,6 @@ void notes_add(struct notes *notes, const char *format, ...)
 	va_start(args, format);
 	vsnprintf(text, sizeof text, format, args);
 	va_end(args);
-	for (size_t i = 0; i < notes->count; i++)
-		if (strcmp(notes->items[i], text) == 0)
-			return;
-	if (notes->count < NOTES_MAX)
-		notes->items[notes->count++] = must(arena_strdup(&notes->arena, text));
+	if (would_take(notes, text))
+		notes_borrow(notes, must(arena_strdup(&notes->arena, text)));
 }

@@ -5,7 +5,7 @@
 
 #define NOTES_MAX 32
 
-/* Zeroed, it is empty. Notes beyond NOTES_MAX are lost. */
+/* Zeroed, it is empty. If there are too many, the last says so. */
 struct notes {
 	const char *items[NOTES_MAX];
 	size_t count;
@@ -13,3 +13,5 @@ struct notes {
 };
 
 void notes_add(struct notes *notes, const char *format, ...) PRINTF(2, 3);
+/* The same for a text that outlasts the notes. */
+void notes_borrow(struct notes *notes, const char *text);

@@ -112,9 +112,7 @@ static const char *read_line(struct table *table, const char *line, const char *
 		if (stop - start > LONGEST_NUMBER || !parse_number(table->dialect, word, &number))
 			return must(arena_printf(table->arena, "%.40s", word));
 		commas |= strchr(word, ',') != NULL;
-		table->numbers =
-			must(arena_grow(table->arena, table->numbers, count, sizeof number));
-		table->numbers[count++] = number;
+		*APPEND(table->arena, table->numbers, count) = number;
 	}
 	if (count > table->count) {
 		size_t columns = count - table->count;
@@ -161,14 +159,6 @@ static void read_table(struct table *table, const char *text)
 	}
 }
 
-static void add_reading(struct expectation *expectation, struct reading reading,
-			struct arena *arena)
-{
-	expectation->readings = must(arena_grow(arena, expectation->readings,
-						expectation->reading_count, sizeof reading));
-	expectation->readings[expectation->reading_count++] = reading;
-}
-
 static bool has_row_numbers(const struct table *table)
 {
 	if (table->columns < 2 || table->rows < 2 ||
@@ -192,7 +182,7 @@ static void add_readings(struct expectation *expectation, const struct table *ta
 		reading.shape =
 			must(arena_printf(arena, "%s after line %zu, whose '%s' makes it a header",
 					  reading.shape, table->header_line, table->header_word));
-	add_reading(expectation, reading, arena);
+	*APPEND(arena, expectation->readings, expectation->reading_count) = reading;
 	if (!has_row_numbers(table))
 		return;
 	reading.manner = "with row numbers in its first column";
@@ -201,7 +191,7 @@ static void add_readings(struct expectation *expectation, const struct table *ta
 	for (size_t i = 0; i < table->count; i++)
 		if (i % table->columns)
 			reading.numbers[reading.count++] = table->numbers[i];
-	add_reading(expectation, reading, arena);
+	*APPEND(arena, expectation->readings, expectation->reading_count) = reading;
 }
 
 /* Keeps a file from fitting by accident, as "1,5;2,5" would fit four values. */

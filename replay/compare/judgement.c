@@ -51,9 +51,7 @@ void judgement_add(struct judgement *judgement, const struct difference *differe
 		judgement->verdict = difference->verdict;
 		judgement->reason = reason;
 	}
-	judgement->differences = must(
-		arena_grow(arena, judgement->differences, judgement->count, sizeof *difference));
-	judgement->differences[judgement->count++] = *difference;
+	*APPEND(arena, judgement->differences, judgement->count) = *difference;
 }
 
 static int by_severity(const void *first, const void *second)

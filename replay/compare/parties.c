@@ -25,9 +25,7 @@ int parties_find(struct parties *parties, bool heeds_expectations, struct arena 
 			return -1;
 		if (!heeds_expectations)
 			expect = NULL;
-		parties->items = must(
-			arena_grow(arena, parties->items, parties->count, sizeof *parties->items));
-		parties->items[parties->count++] = (struct party){
+		*APPEND(arena, parties->items, parties->count) = (struct party){
 			.difference.subject.argument = (int64_t)i,
 			.expectation = expect ? expect->expectation : NULL,
 		};
@@ -106,10 +104,7 @@ static void merge_aliases(struct parties *parties, struct arena *arena)
 				if (!stands_for(party, &parties->items[j]))
 					continue;
 				parties->items[j].is_alias = true;
-				own->aliases =
-					must(arena_grow(arena, own->aliases, own->alias_count,
-							sizeof *own->aliases));
-				own->aliases[own->alias_count++] =
+				*APPEND(arena, own->aliases, own->alias_count) =
 					(uint64_t)parties->items[j].difference.subject.argument;
 			}
 		}

@@ -27,9 +27,7 @@ static void add_range(struct unmeasured *result, uint64_t offset, uint64_t size,
 		last->size += size;
 		return;
 	}
-	result->ranges = must(
-		arena_grow(arena, result->ranges, result->range_count, sizeof *result->ranges));
-	result->ranges[result->range_count++] = (struct byte_range){offset, size};
+	*APPEND(arena, result->ranges, result->range_count) = (struct byte_range){offset, size};
 }
 
 int compare_unmeasured(struct compared_side reference, struct compared_side other, uint64_t size,

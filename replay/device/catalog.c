@@ -84,9 +84,7 @@ static void add_targets(struct catalog *catalog, struct icd *icd, struct child *
 		for (size_t text = 0; text < COUNT_OF(device_texts); text++)
 			*device_text(&target.device, text) =
 				must(arena_strdup(arena, message_take_text(reply)));
-		catalog->targets =
-			must(arena_grow(arena, catalog->targets, catalog->count, sizeof target));
-		catalog->targets[catalog->count++] = target;
+		*APPEND(arena, catalog->targets, catalog->count) = target;
 	}
 }
 

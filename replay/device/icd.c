@@ -66,8 +66,7 @@ static void add(struct search *search, const char *path)
 		read_icd_file(&icd, search->arena);
 	else
 		icd.library = icd.origin;
-	found->items = must(arena_grow(search->arena, found->items, found->count, sizeof icd));
-	found->items[found->count++] = icd;
+	*APPEND(search->arena, found->items, found->count) = icd;
 }
 
 static void add_folder(struct search *search, const char *folder)

@@ -36,12 +36,9 @@ static void add_devices(struct runtime *runtime, cl_platform_id platform, struct
 	cl->clGetPlatformInfo(platform, CL_PLATFORM_VERSION, sizeof version - 1, version, NULL);
 	if (cl->clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MOST, ids, &count) != CL_SUCCESS)
 		return;
-	for (cl_uint i = 0; i < MIN(count, MOST); i++) {
-		runtime->devices = must(arena_grow(arena, runtime->devices, runtime->device_count,
-						   sizeof *runtime->devices));
-		runtime->devices[runtime->device_count++] =
+	for (cl_uint i = 0; i < MIN(count, MOST); i++)
+		*APPEND(arena, runtime->devices, runtime->device_count) =
 			(struct runtime_device){cl, platform, ids[i], opencl_version(version)};
-	}
 }
 
 static const char *real_path(void *library, const char *name, struct arena *arena)

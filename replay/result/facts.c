@@ -1,12 +1,5 @@
 #include "replay/result/facts.h"
 
-static void add_program(struct facts *facts, struct program_fact program, struct arena *arena)
-{
-	facts->programs =
-		must(arena_grow(arena, facts->programs, facts->program_count, sizeof program));
-	facts->programs[facts->program_count++] = program;
-}
-
 static const char *other_device(const struct catalog *catalog, const struct device *recorded,
 				struct arena *arena)
 {
@@ -35,11 +28,11 @@ struct facts facts_gather(const struct reader *reader, const struct replayer *re
 	for (const struct recipe *at = replayer_recipes(replayer); at; at = at->hh.next) {
 		const struct outcome *outcome = builder_outcome(replayer_builder(replayer), at);
 
-		add_program(&facts,
-			    (struct program_fact){at->recorded->id, at->recorded->program, at->step,
-						  at->form, at->options, at->recorded_options,
-						  outcome != NULL, outcome ? outcome->log : NULL},
-			    arena);
+		*APPEND(arena, facts.programs, facts.program_count) =
+			(struct program_fact){at->recorded->id, at->recorded->program,
+					      at->step,		at->form,
+					      at->options,	at->recorded_options,
+					      outcome != NULL,	outcome ? outcome->log : NULL};
 	}
 	return facts;
 }
@@ -54,16 +47,7 @@ static void merge_program(struct facts *facts, const struct program_fact *progra
 			facts->programs[i] = *program;
 		return;
 	}
-	add_program(facts, *program, arena);
-}
-
-static void merge_note(struct notes *notes, const char *note)
-{
-	for (size_t i = 0; i < notes->count; i++)
-		if (strcmp(notes->items[i], note) == 0)
-			return;
-	if (notes->count < NOTES_MAX)
-		notes->items[notes->count++] = note;
+	*APPEND(arena, facts->programs, facts->program_count) = *program;
 }
 
 void facts_merge(struct facts *facts, const struct facts *later, struct arena *arena)
@@ -77,5 +61,5 @@ void facts_merge(struct facts *facts, const struct facts *later, struct arena *a
 	for (size_t i = 0; i < later->program_count; i++)
 		merge_program(facts, &later->programs[i], arena);
 	for (size_t i = 0; i < later->notes.count; i++)
-		merge_note(&facts->notes, later->notes.items[i]);
+		notes_borrow(&facts->notes, later->notes.items[i]);
 }

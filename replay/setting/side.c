@@ -60,8 +60,7 @@ int side_add_source(struct side *side, const char *text, struct arena *arena, st
 		edit.text = (struct bytes){decoded, strlen(decoded)};
 	if (!edit.text.size)
 		return fail(err, "--source %s: the file is empty", edit.path);
-	side->edits = must(arena_grow(arena, side->edits, side->edit_count, sizeof edit));
-	side->edits[side->edit_count++] = edit;
+	*APPEND(arena, side->edits, side->edit_count) = edit;
 	return 0;
 }
 

@@ -125,15 +125,13 @@ static void print_laid_out(FILE *out, const struct report *report, const struct 
 
 static size_t count_lines(const struct report *report, const struct layout *layout)
 {
-	char *text = NULL;
-	size_t size = 0, lines = 0;
-	FILE *out = must(open_memstream(&text, &size));
+	SCOPED_ARENA(arena);
+	struct buffer buffer;
+	size_t lines = 0;
 
-	print_laid_out(out, report, layout);
-	must_succeed(fclose(out) == 0);
-	for (size_t i = 0; i < size; i++)
-		lines += text[i] == '\n';
-	free(text);
+	print_laid_out(buffer_open(&buffer), report, layout);
+	for (const char *at = buffer_close(&buffer, &arena).data; *at; at++)
+		lines += *at == '\n';
 	return lines;
 }
 

@@ -105,10 +105,9 @@ static int check_devices(struct transcript **shards, size_t count, struct error 
 
 			if (is_new < 0)
 				return -1;
-			if (is_new) {
-				seen = must(arena_grow(&arena, seen, seen_count, sizeof *seen));
-				seen[seen_count++] = (struct sighting){route, shards[i]->path};
-			}
+			if (is_new)
+				*APPEND(&arena, seen, seen_count) =
+					(struct sighting){route, shards[i]->path};
 		}
 	return 0;
 }

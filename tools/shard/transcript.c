@@ -113,12 +113,10 @@ static size_t route_of(struct transcript *transcript, const struct launch_result
 		    device_is_same(&route->recorded, result->recorded))
 			return i;
 	}
-	transcript->routes = must(arena_grow(arena, transcript->routes, transcript->route_count,
-					     sizeof *transcript->routes));
-	transcript->routes[transcript->route_count] = (struct saved_route){
+	*APPEND(arena, transcript->routes, transcript->route_count) = (struct saved_route){
 		*(struct device *)must(record_copy(RECORD_DEVICE, result->recorded, arena)),
 		*result->target, result->target};
-	return transcript->route_count++;
+	return transcript->route_count - 1;
 }
 
 void transcriber_take(struct transcriber *transcriber, struct event *event)
