@@ -1,10 +1,12 @@
 """The launch in double, held against what NumPy computes."""
 
+import sys
+
 import numpy as np
 import pytest
 
-from harness import cldiverge, runtime
-from tracing import STRICT, SWITCH, Case, line_of, reals, zeros
+from harness import cldiverge, record, runtime
+from tracing import STRICT, SWITCH, Case, line_of, reals, tracer, zeros
 
 long = pytest.mark.long
 ALL_RUNTIMES = ["oclgrind", *(pytest.param(name, marks=long) for name in
@@ -236,6 +238,53 @@ def test_a_store_that_has_no_shadow_is_declined(tmp_path):
         ((global float *)b)[i] = a[i] / 3;
         out[i] = b[i] * 7;"""), zeros(), A, B)
     assert "elsewhere" in against(tmp_path, case, a)["declined"]
+
+
+PIXELS = """
+import sys, numpy as np, pyopencl as cl
+folder, source, channel = sys.argv[1:]
+context = cl.create_some_context(False)
+queue = cl.CommandQueue(context)
+form = cl.ImageFormat(cl.channel_order.RGBA, getattr(cl.channel_type, channel))
+pixels = np.load(folder + "/pixels.npy")
+flags = cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR
+images = [cl.Image(context, flags, form, (16, 1), None, pixels) for _ in "ab"]
+cl.Program(context, source).build().k(queue, (16,), None, *images).wait()
+"""
+
+
+def record_pixels(folder, channel, pixels):
+    pytest.importorskip("pyopencl")
+    np.save(folder / "pixels.npy", pixels)
+    return record(folder / "run.db", sys.executable, "-W", "ignore", "-c",
+                  PIXELS, folder, """
+        kernel void k(write_only image2d_t out, read_only image2d_t in) {
+            int2 at = (int2)(get_global_id(0), 0);
+            write_imagef(out, at, read_imagef(in, at) / 3 * 2.5f);
+        }""", channel, on=runtime("pocl"))
+
+
+def pixels_against(folder, capture, expected):
+    expected.tofile(folder / "expected.bin")
+    (answer,) = tracer(capture, "precision", "--alone", "--expect",
+                       f"0={folder}/expected.bin", on=runtime("pocl"))
+    return answer["precision"]
+
+
+@long
+def test_images_of_floats(tmp_path):
+    capture = record_pixels(tmp_path, "FLOAT", A)
+    exact = np.float32(a / 3 * 2.5)
+    answer = pixels_against(tmp_path, capture, exact)
+    assert answer["agrees_with_file"]
+    assert answer["other"]["off"] == (A / 3 * 2.5 != exact).sum()
+
+
+@long
+def test_a_device_is_not_ranked_by_its_own_conversion_of_pixels(tmp_path):
+    pixels = np.arange(64, dtype=np.uint8)
+    capture = record_pixels(tmp_path, "UNORM_INT8", pixels)
+    assert "pixels" in pixels_against(tmp_path, capture, pixels)["declined"]
 
 
 def explain(case, folder, exact, *words):

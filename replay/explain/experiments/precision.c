@@ -2,8 +2,8 @@
 #include "replay/explain/analysis.h"
 #include "replay/explain/experiments/experiments.h"
 
-/* Between two devices it adds to a cause that is known, so other kernels' causes come first. */
-#define SPARE_PART_OF_BUDGET 0.5
+/* Time for two builds and their runs. */
+#define LEAST_TIME_NS (10 * NS_PER_S)
 
 static bool has_doubles(const struct target *target)
 {
@@ -48,15 +48,41 @@ static bool explains_file(const struct inquiry *inquiry, const struct precision 
 	return inquiry_has_expectation(inquiry) && precision && precision->is_reference;
 }
 
+/* If other roundings do not reach that far, a compiler may just be right in double alone. */
+static bool is_certain(struct inquiry *inquiry, const struct precision *precision)
+{
+	return precision->is_due_to_literals ||
+	       analysis_rounding(inquiry_analysis(inquiry))->verdict < ROUNDING_CANNOT;
+}
+
 void try_higher_precision(struct inquiry *inquiry)
 {
-	if (!inquiry_has_expectation(inquiry) || !explains_file(inquiry, precision_of(inquiry)))
+	const struct precision *precision =
+		inquiry_has_expectation(inquiry) ? precision_of(inquiry) : NULL;
+
+	if (!explains_file(inquiry, precision))
 		return;
 
-	struct finding *finding = conclude(inquiry, CAUSE_MATH_ACCURACY,
-					   "Rounding explains the difference from the file.");
+	bool is_guess = !is_certain(inquiry, precision);
+	struct finding *finding =
+		conclude(inquiry, CAUSE_MATH_ACCURACY,
+			 is_guess ? "Rounding, perhaps of constants, may explain the difference "
+				    "from the file."
+				  : "Rounding explains the difference from the file.");
+	finding->is_guess = is_guess;
 	testify(inquiry, finding, "Computed in double, the kernel gives what the file holds");
+	if (is_guess)
+		testify(inquiry, finding, "%s", analysis_rounding(inquiry_analysis(inquiry))->text);
 	finding->remedy.text = "Compare with a tolerance, or compute in double.";
+}
+
+/* Between two devices it only adds to a known cause, so the causes of other kernels come first. */
+static bool has_time_to_spare(const struct inquiry *inquiry)
+{
+	const struct study *study = inquiry->study;
+
+	return clock_ns() - study->began_ns < study->settings.budget_ns / 2 &&
+	       lab_time_left(inquiry->lab) >= LEAST_TIME_NS;
 }
 
 static bool is_about_rounding(const struct finding *finding)
@@ -66,10 +92,7 @@ static bool is_about_rounding(const struct finding *finding)
 
 void measure_in_double(struct inquiry *inquiry)
 {
-	double spare =
-		(double)lab_time_left(inquiry->lab) / (double)inquiry->study->settings.budget_ns;
-
-	if (!inquiry_has_expectation(inquiry) && spare < SPARE_PART_OF_BUDGET)
+	if (!inquiry_has_expectation(inquiry) && !has_time_to_spare(inquiry))
 		return;
 	for (size_t i = 0; i < inquiry->findings.count; i++) {
 		struct finding *finding = inquiry->findings.items[i];
@@ -79,7 +102,7 @@ void measure_in_double(struct inquiry *inquiry)
 		finding->precision = precision_of(inquiry);
 		if (finding->cause == CAUSE_MATH_ACCURACY &&
 		    explains_file(inquiry, finding->precision))
-			finding->is_guess = false;
+			finding->is_guess &= !is_certain(inquiry, finding->precision);
 		return;
 	}
 }

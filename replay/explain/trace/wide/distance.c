@@ -96,13 +96,16 @@ static void measure_value(struct walk *walk, const struct type *leaf, uint64_t o
 		precision->is_reference = false;
 }
 
-/* The sum of squares is ruled by the largest values, so the count has to bear it out. */
+/*
+ * The sum of squares is ruled by the largest values, so the count has to bear it out. And between
+ * two nearly perfect results, it is mostly that of the last rounding, which neither can avoid.
+ */
 static bool is_clearly_nearer(const struct distance *side, const struct distance *other)
 {
 	if (side->nearer <= other->nearer || side->not_finite > other->not_finite)
 		return false;
-	return side->not_finite < other->not_finite || !side->off ||
-	       side->rms < CLEARLY * other->rms;
+	return side->not_finite < other->not_finite || side->rms < CLEARLY * other->rms ||
+	       (side->rms <= other->rms && 2 * side->off <= other->off);
 }
 
 void distances_measure(struct precision *precision, const struct difference *difference,

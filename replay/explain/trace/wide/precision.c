@@ -187,10 +187,12 @@ static void try_literals(struct experiment *experiment, const struct code *code,
 	struct wide_result wide;
 	struct precision other;
 
-	if (!precision->is_reference && widen_changes_literals(code) &&
-	    measure_with(experiment, code, WIDTH_DOUBLE_WITH_LITERALS, &wide, &other) &&
-	    other.is_reference)
-		*precision = other;
+	if (precision->is_reference || !widen_changes_literals(code) ||
+	    !measure_with(experiment, code, WIDTH_DOUBLE_WITH_LITERALS, &wide, &other) ||
+	    !other.is_reference)
+		return;
+	other.is_due_to_literals = precision->nearer == 1;
+	*precision = other;
 }
 
 static bool measure(struct experiment *experiment, const struct code *code,

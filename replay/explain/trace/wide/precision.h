@@ -22,6 +22,8 @@ struct precision {
 	const struct device *device;
 	/* Literals such as 0.1f were taken in double too, since only so does a file agree. */
 	bool has_wide_literals;
+	/* And with the literals as floats, the result was clearly nearer to the other side. */
+	bool is_due_to_literals;
 	uint64_t values;
 	/* The largest finite magnitude in double. */
 	double peak;
