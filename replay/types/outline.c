@@ -51,13 +51,11 @@ static void collect_complaints(struct survey *survey, void *unit)
 		/* One without a place is about an option that this version does not know. */
 		if (severity < (place.file ? CXDiagnostic_Error : CXDiagnostic_Fatal))
 			continue;
-		survey->complaints =
-			must(arena_grow(&survey->arena, survey->complaints, survey->complaint_count,
-					sizeof *survey->complaints));
-		survey->complaints[survey->complaint_count++] = (struct complaint){
-			place,
-			libclang_text(clang.getDiagnosticSpelling(diagnostic), &survey->arena),
-			severity == CXDiagnostic_Fatal, false};
+		*APPEND(&survey->arena, survey->complaints, survey->complaint_count) =
+			(struct complaint){place,
+					   libclang_text(clang.getDiagnosticSpelling(diagnostic),
+							 &survey->arena),
+					   severity == CXDiagnostic_Fatal, false};
 	}
 }
 

@@ -43,14 +43,12 @@ static json_t *only_problem(const char *text)
 
 static void add_word(struct job *job, const char *word)
 {
-	job->words = must(arena_grow(job->arena, job->words, job->word_count, sizeof word));
-	job->words[job->word_count++] = word;
+	*APPEND(job->arena, job->words, job->word_count) = word;
 }
 
 static void add_file(struct job *job, const char *name, struct bytes text)
 {
-	job->files = must(arena_grow(job->arena, job->files, job->file_count, sizeof *job->files));
-	job->files[job->file_count++] =
+	*APPEND(job->arena, job->files, job->file_count) =
 		(struct CXUnsavedFile){name, text.data ? text.data : "", text.size};
 }
 

@@ -112,8 +112,7 @@ static int add_ancestor(struct types *types, struct ancestry *ancestry, uint64_t
 	for (size_t i = 0; i < ancestry->count; i++)
 		if (ancestry->builds[i]->id == id)
 			return 0;
-	ancestry->builds = must(arena_grow(arena, ancestry->builds, ancestry->count, sizeof build));
-	ancestry->builds[ancestry->count++] = build;
+	*APPEND(arena, ancestry->builds, ancestry->count) = build;
 	return 0;
 }
 

@@ -58,9 +58,7 @@ static void collect_run(void *context, const struct value_run *run)
 		if (a == b || (trials->seen++ % trials->stride &&
 			       at / comparison->type->size != comparison->worst.index))
 			continue;
-		trials->values = must(arena_grow(trials->arena, trials->values, trials->count,
-						 sizeof *trials->values));
-		trials->values[trials->count++] = (struct disputed){
+		*APPEND(trials->arena, trials->values, trials->count) = (struct disputed){
 			run->leaf, at, {a, b}, .low = INFINITY, .high = -INFINITY};
 	}
 }

@@ -29,9 +29,7 @@ void code_find_sites(struct code *code, struct arena *arena)
 
 		if (kind == SITE_KINDS)
 			continue;
-		code->sites =
-			must(arena_grow(arena, code->sites, code->site_count, sizeof *code->sites));
-		code->sites[code->site_count++] = (struct site){
+		*APPEND(arena, code->sites, code->site_count) = (struct site){
 			.kind = kind,
 			.name = formula_name(&formula, arena),
 			.type = node_type_name(node, arena),

@@ -146,9 +146,7 @@ bool weave_needs(struct weave *weave, const char *name)
 	for (size_t i = 0; i < weave->defined_count; i++)
 		if (strcmp(weave->defined[i], name) == 0)
 			return false;
-	weave->defined =
-		must(arena_grow(weave->arena, weave->defined, weave->defined_count, sizeof name));
-	weave->defined[weave->defined_count++] = name;
+	*APPEND(weave->arena, weave->defined, weave->defined_count) = name;
 	return true;
 }
 

@@ -13,22 +13,21 @@
 /* A tag is a node's number and a lane. */
 #define LANE_BITS 4
 
-/* The words with which the kernel's extra buffer begins. Work-items are numbered in rows. */
+/*
+ * The words with which the kernel's extra buffer begins. Work-items are numbered in rows.
+ *
+ *   item, skipped                who writes the log, and how many of its values come before that
+ *   census_first, census_count   the work-items of the census
+ *   barrier_limit                their `early` hash ends at this barrier, counted from 1
+ *   wanted_low, wanted_high      the bits of a value whose storing is looked for
+ *   total, finder                answers: the values of `item`; 1 + some work-item that stored it
+ *   is_embedded, is_relaxed      what the compiler's macros say
+ */
+/* clang-format off */
 #define CONTROL_FIELDS(X) \
-	/* Who writes the log, and how many of its values come before the first that is written. \
-	 */ \
-	X(item) \
-	X(skipped) /* The work-items of the census; their `early` hash ends at this barrier, \
-		      counted from 1. */ \
-	X(census_first) \
-	X(census_count) \
-	X(barrier_limit) /* The bits of a value whose storing is looked for. */ \
-	X(wanted_low) \
-	X(wanted_high) /* Answers: how many values `item` had; 1 + some \
-			  work-item that stored what is wanted. */ \
-	X(total) \
-	X(finder) /* What the compiler's macros say. */ \
-	X(is_embedded) X(is_relaxed)
+	X(item) X(skipped) X(census_first) X(census_count) X(barrier_limit) X(wanted_low) \
+	X(wanted_high) X(total) X(finder) X(is_embedded) X(is_relaxed)
+/* clang-format on */
 
 #define AS_CONTROL_MEMBER(name) uint32_t name;
 struct control {

@@ -129,9 +129,7 @@ static void put_piece(const struct assembly *assembly, const char *annotation)
 	piece.end = position(assembly);
 	/* A file may end in the middle of a directive's line. */
 	fputc(piece.source.end == piece.source.text->bytes.size ? '\n' : ' ', assembly->out);
-	flat->pieces = must(
-		arena_grow(assembly->quoter->arena, flat->pieces, flat->piece_count, sizeof piece));
-	flat->pieces[flat->piece_count++] = piece;
+	*APPEND(assembly->quoter->arena, flat->pieces, flat->piece_count) = piece;
 }
 
 const char *flat_make(struct flat *flat, const struct flat_request *request, struct arena *arena)

@@ -53,9 +53,7 @@ static void add_definition(struct collector *collector, struct scanner scanner, 
 	struct macro *macro = find_or_add(collector, name);
 	macro->is_defined = true;
 	macro->is_from_flag |= is_from_flag;
-	macro->bodies = must(
-		arena_grow(collector->arena, macro->bodies, macro->body_count, sizeof scanner));
-	macro->bodies[macro->body_count++] = scanner;
+	*APPEND(collector->arena, macro->bodies, macro->body_count) = scanner;
 }
 
 static void add_uses(struct collector *collector, struct scanner scanner)
@@ -67,9 +65,7 @@ static void add_uses(struct collector *collector, struct scanner scanner)
 		if (!macro || macro->is_used_by_directive)
 			continue;
 		macro->is_used_by_directive = true;
-		collector->pending = must(arena_grow(collector->arena, collector->pending,
-						     collector->pending_count, sizeof macro));
-		collector->pending[collector->pending_count++] = macro;
+		*APPEND(collector->arena, collector->pending, collector->pending_count) = macro;
 	}
 }
 

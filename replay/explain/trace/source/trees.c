@@ -188,9 +188,7 @@ static int add_declaration(CXCursor cursor, CXCursor parent, void *context)
 		.end = end_of(cursor),
 	};
 	clang.visitChildren(cursor, find_body, &declaration);
-	listing->declarations = must(arena_grow(&listing->arena, listing->declarations,
-						listing->count, sizeof declaration));
-	listing->declarations[listing->count++] = declaration;
+	*APPEND(&listing->arena, listing->declarations, listing->count) = declaration;
 	return CXChildVisit_Continue;
 }
 

@@ -145,11 +145,9 @@ static void find_definitions(struct renamer *renamer)
 	for (struct token token; (token = scan_word(&scanner)).kind;) {
 		if (!skip_definition(&scanner, token))
 			continue;
-		renamer->definitions =
-			must(arena_grow(renamer->arena, renamer->definitions,
-					renamer->definition_count, sizeof *renamer->definitions));
-		renamer->definitions[renamer->definition_count++] = (struct stretch){
-			syntax_offset(syntax, token.text), syntax_offset(syntax, scanner.at)};
+		*APPEND(renamer->arena, renamer->definitions, renamer->definition_count) =
+			(struct stretch){syntax_offset(syntax, token.text),
+					 syntax_offset(syntax, scanner.at)};
 	}
 }
 
@@ -174,9 +172,8 @@ static void rename_declared(struct renamer *renamer, struct stretch definition,
 		rename_word(renamer, splices, word);
 		if (has_twin(renamer, word, is_tag))
 			continue;
-		renamer->twins = must(arena_grow(renamer->arena, renamer->twins,
-						 renamer->twin_count, sizeof *renamer->twins));
-		renamer->twins[renamer->twin_count++] = (struct twin){word, is_tag};
+		*APPEND(renamer->arena, renamer->twins, renamer->twin_count) =
+			(struct twin){word, is_tag};
 	}
 }
 

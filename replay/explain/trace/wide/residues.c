@@ -118,9 +118,7 @@ static void add_equation(struct search *search, const struct node *node)
 	} else {
 		return;
 	}
-	search->equations =
-		must(arena_grow(&search->arena, search->equations, search->count, sizeof equation));
-	search->equations[search->count++] = equation;
+	*APPEND(&search->arena, search->equations, search->count) = equation;
 }
 
 static void collect(struct search *search, const struct node *node)
