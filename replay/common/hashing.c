@@ -26,7 +26,7 @@ static void *hash_pieces(void *context)
 	return NULL;
 }
 
-static uint64_t usable_cores(void)
+uint64_t usable_cores(void)
 {
 	cpu_set_t cores;
 

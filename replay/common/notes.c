@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdbool.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/must.h"
@@ -33,4 +34,14 @@ void notes_add(struct notes *notes, const char *format, ...)
 	va_end(args);
 	if (would_take(notes, text))
 		notes_borrow(notes, must(arena_strdup(&notes->arena, text)));
+}
+
+static int by_text(const void *a, const void *b)
+{
+	return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+void notes_sort(struct notes *notes, size_t first)
+{
+	qsort(notes->items + first, notes->count - first, sizeof *notes->items, by_text);
 }

@@ -15,3 +15,5 @@ struct notes {
 void notes_add(struct notes *notes, const char *format, ...) PRINTF(2, 3);
 /* The same for a text that outlasts the notes. */
 void notes_borrow(struct notes *notes, const char *text);
+/* Puts those from `first` on in alphabetical order. */
+void notes_sort(struct notes *notes, size_t first);

@@ -1,5 +1,7 @@
 libreplay_a_SOURCES += \
 	replay/explain/analysis.c replay/explain/analysis.h \
+	replay/explain/campaign.c replay/explain/campaign.h \
+	replay/explain/crew.c replay/explain/crew.h \
 	replay/explain/dossier.c replay/explain/dossier.h \
 	replay/explain/dossier_examine.c \
 	replay/explain/effect.c replay/explain/effect.h \
@@ -11,6 +13,7 @@ libreplay_a_SOURCES += \
 	replay/explain/lab_layout.c \
 	replay/explain/lab_private.h \
 	replay/explain/lab_program.c \
+	replay/explain/lab_station.c \
 	replay/explain/remedy.c replay/explain/remedy.h \
 	replay/explain/roster.c replay/explain/roster.h \
 	replay/explain/schedule.c replay/explain/schedule.h \
@@ -20,6 +23,7 @@ libreplay_a_SOURCES += \
 	replay/explain/source.c replay/explain/source.h \
 	replay/explain/study.c replay/explain/study.h \
 	replay/explain/supply.c replay/explain/supply.h \
+	replay/explain/sweep.c replay/explain/sweep.h \
 	replay/explain/tampering.c replay/explain/tampering.h \
 	replay/explain/experiments/accuracy.c \
 	replay/explain/experiments/approximations.c \
@@ -41,6 +45,7 @@ libreplay_a_SOURCES += \
 	replay/explain/experiments/miscompile.c \
 	replay/explain/experiments/noise.c \
 	replay/explain/experiments/precision.c \
+	replay/explain/experiments/optimiser.c \
 	replay/explain/experiments/races.c \
 	replay/explain/experiments/relaxed.c \
 	replay/explain/experiments/stale_binary.c \

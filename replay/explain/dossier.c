@@ -30,20 +30,20 @@ static void add_sample(struct study *study, struct dossier *dossier, const struc
 	supply_keep(&study->supply, command);
 }
 
-static void add_suspect(struct dossier *dossier, struct inquiry *inquiry)
+/* Returns whether it is now the worst. */
+static bool add_suspect(struct study *study, struct dossier *dossier, const struct command *command,
+			const struct difference *difference)
 {
-	uint64_t number = (uint64_t)inquiry->specimen.command.launch.number;
-	struct gravity gravity = {1, .breaks_down = true};
+	uint64_t number = (uint64_t)command->launch.number;
+	struct gravity gravity = difference ? gravity_of_comparison(&difference->comparison)
+					    : (struct gravity){1, .breaks_down = true};
 	bool is_first = !dossier->coverage->differing++;
-
-	if (inquiry->difference)
-		gravity = gravity_of(&(struct judgement){
-			.differences = (struct difference *)inquiry->difference});
-
 	bool is_earliest = is_first || number < dossier->earliest;
 	bool is_worst = is_first || is_far_worse(gravity, dossier->worst_gravity);
+
+	dossier->coverage->compared++;
 	if (is_earliest || is_worst || dossier->other_count < MOST_CURE_TRIALS)
-		supply_keep(&inquiry->study->supply, &inquiry->specimen.command);
+		supply_keep(&study->supply, command);
 	if (is_earliest) {
 		dossier->earliest = number;
 		dossier->earliest_gravity = gravity;
@@ -51,15 +51,20 @@ static void add_suspect(struct dossier *dossier, struct inquiry *inquiry)
 	if (is_worst) {
 		dossier->worst = number;
 		dossier->worst_gravity = gravity;
-		dossier->worst_difference =
-			inquiry_difference(inquiry, inquiry->parties[REFERENCE].outputs,
-					   inquiry->parties[OTHER].outputs);
-		for (size_t i = 0; i < PARTIES; i++)
-			dossier->sides[i] = inquiry->parties[i].name;
+		dossier->worst_difference = NULL;
 		dossier->has_open_suspects = true;
 	}
 	if (dossier->other_count < MOST_CURE_TRIALS)
 		dossier->others[dossier->other_count++] = number;
+	return is_worst;
+}
+
+static void describe_worst(struct dossier *dossier, struct inquiry *inquiry)
+{
+	dossier->worst_difference = inquiry_difference(inquiry, inquiry->parties[REFERENCE].outputs,
+						       inquiry->parties[OTHER].outputs);
+	for (size_t i = 0; i < PARTIES; i++)
+		dossier->sides[i] = inquiry->parties[i].name;
 }
 
 static void skip(struct study *study, struct dossier *dossier, const char *why, const char *log)
@@ -77,8 +82,9 @@ static void file_result(struct dossier *dossier, struct inquiry *inquiry,
 	const struct party *reference = &inquiry->parties[REFERENCE];
 
 	if (inquiry->difference || has_broken_down(result)) {
-		dossier->coverage->compared++;
-		add_suspect(dossier, inquiry);
+		if (add_suspect(inquiry->study, dossier, &inquiry->specimen.command,
+				inquiry->difference))
+			describe_worst(dossier, inquiry);
 		return;
 	}
 	if (result->failure || reference->failure)
@@ -111,4 +117,15 @@ bool dossier_compare(struct study *study, struct dossier *dossier, uint64_t laun
 		file_result(dossier, &inquiry, &result);
 	inquiry_close(&inquiry);
 	return is_done;
+}
+
+void dossier_take_replayed(struct study *study, struct dossier *dossier,
+			   const struct launch_result *result)
+{
+	if (result->verdict == VERDICT_DIVERGED)
+		add_suspect(study, dossier, &result->command, result->judgement.differences);
+	else if (result->verdict == VERDICT_IDENTICAL || result->verdict == VERDICT_CLOSE)
+		dossier->coverage->compared++;
+	else
+		dossier_compare(study, dossier, (uint64_t)result->command.launch.number);
 }

@@ -31,9 +31,12 @@ struct dossier {
 
 /* False if the time ended first, so that the launch is still to be compared. */
 bool dossier_compare(struct study *study, struct dossier *dossier, uint64_t launch);
+/* Takes a replay's word for a launch. One that failed or was skipped there is compared here. */
+void dossier_take_replayed(struct study *study, struct dossier *dossier,
+			   const struct launch_result *result);
 
 void dossier_examine_suspects(struct study *study, struct dossier *dossier);
-/* Takes the next sample, if there is one. It stays the next if the time ends first. */
+/* Takes the next sample. It stays the next if the time ends first. */
 void dossier_examine_sample(struct study *study, struct dossier *dossier);
 /* Gives the findings to the explanation. */
 void dossier_hand_over(struct study *study, const struct dossier *dossier);

@@ -17,8 +17,6 @@ struct sitting {
 	const struct difference *seen;
 	/* What mended an earlier launch, or NULL. */
 	const struct cure *cure;
-	/* Whether the time ended during an inquiry, or before one that was due. */
-	bool is_cut_short;
 };
 
 /* A launch that the other side cannot run is still searched for faults. False if the time is up. */
@@ -43,16 +41,13 @@ static void inquire(struct sitting *sitting, struct inquiry *inquiry)
 	if (!inquiry->difference && inquiry->parties[OTHER].outputs)
 		inquiry->noise = sitting->seen;
 	inquiry_experiment(inquiry);
-	sitting->is_cut_short = !lab_time_left(inquiry->lab);
-	for (size_t i = 0; i < inquiry->findings.count; i++) {
-		struct finding *finding = inquiry->findings.items[i];
 
-		if (sitting->is_cut_short && finding->cause != CAUSE_UNEXPLAINED)
-			testify(inquiry, finding,
-				"The time ran out before all experiments were made");
-		findings_append(sitting->findings, finding, inquiry->keep);
+	bool is_cut_short = !lab_time_left(inquiry->lab);
+	for (size_t i = 0; i < inquiry->findings.count; i++) {
+		inquiry->findings.items[i]->is_unfinished = is_cut_short;
+		findings_append(sitting->findings, inquiry->findings.items[i], inquiry->keep);
 	}
-	if (!sitting->is_cut_short || inquiry->findings.count) {
+	if (!is_cut_short || inquiry->findings.count) {
 		sitting->coverage->examined++;
 		sitting->coverage->simulated +=
 			inquiry->simulation && !inquiry->simulation->obstacle;
@@ -100,7 +95,8 @@ void dossier_examine_suspects(struct study *study, struct dossier *dossier)
 		    !(has_worse && dossier->others[i] == dossier->worst))
 			examine(&sitting, dossier->others[i]);
 	/* A second try that gets no further than the first must not undo it. */
-	if (dossier->has_open_suspects && dossier->in_suspects.count)
+	if (dossier->has_open_suspects && dossier->in_suspects.count &&
+	    (!findings.count || findings.items[0]->is_unfinished))
 		return;
 	dossier->in_suspects = findings;
 	dossier->coverage->examined += tally.examined - dossier->suspects_tally.examined;
@@ -114,8 +110,6 @@ void dossier_examine_sample(struct study *study, struct dossier *dossier)
 				  .inquiries_left = 1};
 	uint64_t examined = dossier->coverage->examined;
 
-	if (dossier->samples_done == dossier->sample_count)
-		return;
 	examine(&sitting, dossier->samples[dossier->samples_done]);
 	dossier->samples_done += study_can_go_on(study) || dossier->coverage->examined > examined;
 }
@@ -127,7 +121,10 @@ static struct finding *report_unexamined(const struct dossier *dossier, struct a
 		CAUSE_UNEXPLAINED,
 		(int64_t)dossier->worst,
 		dossier->entry->name,
-		"The launch differs, but its cause was not found.",
+		dossier->has_open_suspects
+			? "The launch differs, and no time was left to find out why."
+			: "The launch differs, but its cause was not found.",
+		.is_unfinished = dossier->has_open_suspects,
 		.difference = dossier->worst_difference,
 		.sides = {dossier->sides[REFERENCE], dossier->sides[OTHER]},
 		.launches = dossier->coverage->differing,

@@ -56,6 +56,8 @@ static bool shows_more(const struct finding *a, const struct finding *b)
 {
 	if (a->is_latent != b->is_latent)
 		return b->is_latent;
+	if (a->is_unfinished != b->is_unfinished)
+		return b->is_unfinished;
 	if (a->is_guess != b->is_guess)
 		return b->is_guess;
 	return a->launch < b->launch && (a->place.line || !b->place.line);

@@ -69,6 +69,8 @@ struct finding {
 	bool is_guess;
 	/* A fault that did not change the result of the launch. */
 	bool is_latent;
+	/* The time ended before all experiments were made. */
+	bool is_unfinished;
 	/* Its line is 0 if there is none. */
 	struct place place;
 	struct sentences evidence, flags;

@@ -107,6 +107,7 @@ const char *inquiry_open(struct inquiry *inquiry, struct study *study,
 
 void inquiry_close(struct inquiry *inquiry)
 {
+	lab_move_on(inquiry->lab);
 	specimen_free(&inquiry->specimen);
 	arena_free(&inquiry->scratch);
 }

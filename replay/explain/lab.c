@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/number.h"
+#include "replay/common/hashing.h"
 #include "replay/plan/plan.h"
 #include "replay/program/caveats.h"
 
@@ -31,11 +32,10 @@ struct lab *lab_open(struct reader *reader, const struct catalog *catalog,
 {
 	struct lab *lab = must(calloc(1, sizeof *lab));
 
-	*lab = (struct lab){reader, catalog, judge, types_open(reader), .deadline_ns = UINT64_MAX};
-	lab->workers = must(arena_alloc(&lab->arena, 2 * catalog->count, sizeof *lab->workers));
-	for (size_t i = 0; i < 2 * catalog->count; i++)
-		lab->workers[i] =
-			(struct worker){&catalog->targets[i / 2], &lab->stage, .profiling = i % 2};
+	*lab = (struct lab){reader, catalog, judge, types_open(reader),
+			    .deadlines_ns = {UINT64_MAX}};
+	crew_open(&lab->crew);
+	stations_open(lab);
 	return lab;
 }
 
@@ -43,8 +43,8 @@ void lab_close(struct lab *lab)
 {
 	if (!lab)
 		return;
-	for (size_t i = 0; i < 2 * lab->catalog->count; i++)
-		worker_stop(&lab->workers[i]);
+	stations_close(lab);
+	crew_close(&lab->crew);
 	for (struct side_recipes *at = lab->sides; at; at = at->next) {
 		recipes_free(&at->recipes);
 		arena_free(&at->caveats.arena);
@@ -83,7 +83,7 @@ static bool lab_check(struct lab *lab, int result)
 
 void lab_set_deadline(struct lab *lab, uint64_t deadline_ns)
 {
-	lab->deadline_ns = deadline_ns;
+	lab->deadlines_ns[crew_lane()] = deadline_ns;
 }
 
 void lab_set_cutoff(struct lab *lab, uint64_t cutoff_ns)
@@ -93,9 +93,31 @@ void lab_set_cutoff(struct lab *lab, uint64_t cutoff_ns)
 
 uint64_t lab_time_left(const struct lab *lab)
 {
-	uint64_t now = clock_ns();
+	uint64_t now = clock_ns(), deadline_ns = lab->deadlines_ns[crew_lane()];
 
-	return now < lab->deadline_ns ? lab->deadline_ns - now : 0;
+	return now < deadline_ns ? deadline_ns - now : 0;
+}
+
+size_t lab_width(struct lab *lab)
+{
+	size_t width = MIN(usable_cores(), MOST_HANDS);
+	struct error ignored;
+
+	while (width > 1 && stage_reserve(&lab->stage, width * lab->most_room, &ignored) < 0)
+		width--;
+	return width;
+}
+
+void lab_share(struct lab *lab, size_t count, size_t width, crew_task *task, void *context)
+{
+	for (size_t lane = 1; lane < MOST_HANDS; lane++)
+		lab->deadlines_ns[lane] = lab->deadlines_ns[0];
+	crew_share(&lab->crew, count, width, task, context);
+}
+
+void lab_run_together(struct lab *lab, size_t count, crew_task *task, void *context)
+{
+	crew_split(&lab->crew, count, count, task, context);
 }
 
 static struct side_recipes *recipes_for(struct lab *lab, const struct side *side)
@@ -139,6 +161,7 @@ int lab_make_room(struct lab *lab, const struct command *command, struct error *
 	if (stage_reserve(&lab->stage, COPIES * size, err) < 0)
 		return fail(err, "it needs %s of memory: %s", number_size(COPIES * size).text,
 			    err->text);
+	lab->most_room = MAX(lab->most_room, COPIES * size);
 	return 0;
 }
 
@@ -198,6 +221,19 @@ const char *lab_build_log(const struct lab *lab, const struct recipe *recipe)
 	return outcome ? outcome->log : NULL;
 }
 
+/* A full plan loads all the memory to look for pointers, which only SVM and USM can have. */
+static int make_plan(struct plan *plan, const struct planner *planner, struct specimen *specimen,
+		     struct error *err)
+{
+	if (plan_outline(plan, planner, &specimen->command, &specimen->arena, err) < 0)
+		return -1;
+	for (size_t i = 0; i < plan->job.block_count; i++)
+		if (plan->job.blocks[i].address)
+			return plan_launch(plan, planner, &specimen->command, &specimen->arena,
+					   err);
+	return 0;
+}
+
 static const struct plan *plan_for(struct lab *lab, struct specimen *specimen,
 				   const struct setup *setup)
 {
@@ -212,73 +248,16 @@ static const struct plan *plan_for(struct lab *lab, struct specimen *specimen,
 		return &at->plan;
 	at = must(arena_alloc(&specimen->arena, 1, sizeof *at));
 	*at = (struct specimen_plan){specimen->plans, .setup = *setup};
-	if (!lab_check(lab, plan_launch(&at->plan, &planner, &specimen->command, &specimen->arena,
-					&lab->damage)))
+	if (!lab_check(lab, make_plan(&at->plan, &planner, specimen, &lab->damage)))
 		return NULL;
 	specimen->plans = at;
 	return &at->plan;
 }
 
-static struct lab_result refusal(const char *why)
-{
-	return (struct lab_result){why, .kind = OUTCOME_UNSUPPORTED};
-}
-
 static struct lab_result no_recipe(const struct lab *lab)
 {
-	return refusal(lab->is_damaged ? lab->damage.text : "the device is not on this machine");
-}
-
-static struct lab_result attempt(struct lab *lab, struct worker *worker,
-				 const struct recipe *recipe, const struct layout *layout,
-				 uint64_t limit_ns, struct arena *arena)
-{
-	struct outcome outcome = {OUTCOME_TIMED_OUT, .reason = "the time was up"};
-	bool was_built = false;
-
-	if (lab_time_left(lab))
-		outcome = builder_build(&lab->builder, worker, recipe, 0);
-	if (outcome.kind == OUTCOME_DONE) {
-		/* What has been built deserves a moment to run. */
-		uint64_t left = MAX(lab_time_left(lab), NS_PER_S);
-
-		was_built = true;
-		layout_load(layout, &lab->stage);
-		outcome = worker_launch(worker, &layout->job, MIN(limit_ns, left), arena);
-	}
-
-	struct lab_result result = {outcome.reason,  outcome.kind,
-				    was_built,	     outcome.log,
-				    outcome.printed, .duration_ns = outcome.duration_ns};
-	if (outcome.kind == OUTCOME_DONE)
-		layout_collect(layout, &lab->stage, &result, arena);
-	return result;
-}
-
-static struct lab_result execute(struct lab *lab, const struct setup *setup,
-				 const struct recipe *recipe, struct layout *layout,
-				 const struct variation *variation, struct arena *arena)
-{
-	bool profiling = setup->side->preset == PRESET_PROFILER;
-	struct worker own = {setup->target, &lab->stage, .profiling = profiling,
-			     .variables = variation->variables};
-	struct worker *worker =
-		variation->is_isolated ? &own : &lab->workers[2 * setup->target->index + profiling];
-	bool may_be_damaged = worker->launches;
-	struct error err;
-
-	if (recipe->obstacle)
-		return refusal(recipe->obstacle);
-	if (stage_reserve(&lab->stage, layout->size, &err) < 0)
-		return refusal(must(arena_printf(arena, "it needs too much memory: %s", err.text)));
-	layout->job.program = recipe->key;
-	worker->deadline_ns = lab->cutoff_ns;
-
-	struct lab_result result = attempt(lab, worker, recipe, layout, variation->limit_ns, arena);
-	if (result.kind == OUTCOME_CRASHED && may_be_damaged)
-		result = attempt(lab, worker, recipe, layout, variation->limit_ns, arena);
-	worker_stop(&own);
-	return result;
+	return lab_refusal(lab->is_damaged ? lab->damage.text
+					   : "the device is not on this machine");
 }
 
 static struct variation with_limit(const struct variation *given, const struct specimen *specimen,
@@ -304,11 +283,11 @@ struct lab_result lab_run(struct lab *lab, struct specimen *specimen, const stru
 	if (!plan)
 		return no_recipe(lab);
 	if (plan->obstacle)
-		return refusal(plan->obstacle);
+		return lab_refusal(plan->obstacle);
 
 	struct layout layout = layout_of_launch(&plan->job, specimen, &variation, arena);
-	return execute(lab, setup, recipe_vary(recipe, &variation, arena), &layout, &variation,
-		       arena);
+	recipe = recipe_vary(recipe, &variation, arena);
+	return stations_run(lab, &(struct run_order){setup, &variation, recipe, &layout}, arena);
 }
 
 struct lab_result lab_probe(struct lab *lab, const struct specimen *specimen,
@@ -326,7 +305,7 @@ struct lab_result lab_probe(struct lab *lab, const struct specimen *specimen,
 		layout.job.range = *variation.range;
 	recipe = recipe_for_probe(recipe_vary(recipe, &variation, arena), variation.preamble, probe,
 				  arena);
-	return execute(lab, setup, recipe, &layout, &variation, arena);
+	return stations_run(lab, &(struct run_order){setup, &variation, recipe, &layout}, arena);
 }
 
 struct judgement lab_judge(struct lab *lab, const struct specimen *specimen,

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "replay/compare/judge.h"
+#include "replay/explain/crew.h"
 #include "replay/program/recipe.h"
 #include "replay/worker/job.h"
 
@@ -77,6 +78,8 @@ struct variation {
 	 */
 	bool is_isolated;
 	const char *const *variables;
+	/* Its duration counts, so nothing else may run meanwhile. */
+	bool is_timed;
 	/* For the kernel alone; 0 for the usual. The lab's deadline holds in any case. */
 	uint64_t limit_ns;
 };
@@ -132,11 +135,23 @@ int lab_add_side(struct lab *lab, const struct side *side, const struct survey *
 /* Adds the ways in which the side's builds so far were not what a user would expect. */
 void lab_tell_caveats(struct lab *lab, const struct side *side, struct notes *notes);
 
-/* By clock_ns(). From then on runs fail with OUTCOME_TIMED_OUT. At first there is none. */
+/* By clock_ns(), for the caller's lane. From then on runs time out. At first there is none. */
 void lab_set_deadline(struct lab *lab, uint64_t deadline_ns);
 /* A build that is under way then may go on until this later time. At first there is none. */
 void lab_set_cutoff(struct lab *lab, uint64_t cutoff_ns);
 uint64_t lab_time_left(const struct lab *lab);
+
+/* How many of the launches that were met so far the cores and the memory can take at once. */
+size_t lab_width(struct lab *lab);
+/*
+ * As crew_share(): while one task waits for a run, another goes on. They start with the caller's
+ * deadline, and one that sets another must put it back.
+ */
+void lab_share(struct lab *lab, size_t count, size_t width, crew_task *task, void *context);
+/* For runs of one launch that do not depend on each other. Hands that are idle help with them. */
+void lab_run_together(struct lab *lab, size_t count, crew_task *task, void *context);
+/* When the caller is done with a launch: other lanes may then use the programs built for it. */
+void lab_move_on(struct lab *lab);
 
 /* Fails if the machine cannot hold the copies of its memory that experiments make. */
 int lab_make_room(struct lab *lab, const struct command *command, struct error *err);
@@ -156,7 +171,7 @@ const char *lab_build_log(const struct lab *lab, const struct recipe *recipe);
 /* The sources and headers of a recipe and of what it links. None for a binary or SPIR-V. */
 struct texts recipe_texts(const struct recipe *recipe, struct arena *arena);
 
-/* `variation` may be NULL. The result lies in `arena`. */
+/* `variation` may be NULL. The result needs `arena` and the specimen. */
 struct lab_result lab_run(struct lab *lab, struct specimen *specimen, const struct setup *setup,
 			  const struct variation *variation, struct arena *arena);
 /*

@@ -8,6 +8,7 @@ static struct layout new_layout(size_t blocks, size_t arguments, struct arena *a
 		.job.arguments = must(arena_alloc(arena, arguments, sizeof(struct job_argument))),
 		.inputs = must(arena_alloc(arena, blocks, sizeof(struct bytes))),
 		.guards = must(arena_alloc(arena, blocks, sizeof(uint64_t))),
+		.contents = must(arena_alloc(arena, blocks, sizeof(struct content *))),
 		.size = STAGE_ALIGNMENT,
 	};
 }
@@ -23,7 +24,7 @@ static void add_block(struct layout *layout, struct block block, struct bytes in
 	layout->job.blocks[index] = block;
 	layout->inputs[index] = input;
 	layout->guards[index] = guard;
-	layout->size = ((block.place + block.size - 1) / STAGE_ALIGNMENT + 2) * STAGE_ALIGNMENT;
+	layout->size = block.place + stage_room(block.size);
 }
 
 static void add_extra(struct layout *layout, struct bytes input)
@@ -66,11 +67,14 @@ struct layout layout_of_launch(const struct launch_job *planned, const struct sp
 	layout.job.has_pointers = planned->has_pointers;
 	layout.job.range = variation->range ? *variation->range : planned->range;
 	layout.guard_patterns = variation->guard_patterns;
-	for (size_t i = 0; i < planned->block_count; i++)
+	for (size_t i = 0; i < planned->block_count; i++) {
+		bool is_varied = variation->inputs && variation->inputs[i].data;
+
 		add_block(&layout, planned->blocks[i],
-			  variation->inputs && variation->inputs[i].data ? variation->inputs[i]
-									 : specimen->inputs[i],
+			  is_varied ? variation->inputs[i] : specimen->inputs[i],
 			  holds_image(planned, i) ? 0 : variation->guard);
+		layout.contents[i] = is_varied ? NULL : &specimen->command.accesses[i].before;
+	}
 	for (size_t i = 0; i < planned->argument_count; i++)
 		add_argument(&layout, planned->arguments[i],
 			     variation->arguments ? &variation->arguments[i] : NULL);
@@ -98,14 +102,16 @@ static uint8_t guard_byte(uint32_t pattern, int64_t position)
 
 void layout_load(const struct layout *layout, struct stage *stage)
 {
-	memset(stage->data, 0, layout->size);
 	for (size_t i = 0; i < layout->job.block_count; i++) {
 		const struct bytes *input = &layout->inputs[i];
 		int64_t guard = (int64_t)layout->guards[i], size = (int64_t)input->size;
 		uint8_t *start = stage->data + layout->job.blocks[i].place + guard;
 
+		stage_clear_gaps(stage, layout->job.blocks[i].place, layout->job.blocks[i].size);
 		if (input->data)
 			memcpy(start, input->data, input->size);
+		else
+			memset(start, 0, input->size);
 		for (int64_t at = 0; at < guard; at++) {
 			start[at - guard] = guard_byte(layout->guard_patterns[i], at - guard);
 			start[size + at] = guard_byte(layout->guard_patterns[i], size + at);
@@ -125,6 +131,16 @@ static void inspect_guard(uint32_t pattern, const uint8_t *start, int64_t from, 
 	}
 }
 
+/* Most large buffers are only read, and then need neither a copy nor a digest. */
+static struct byte_source take_output(const uint8_t *start, const struct bytes *input,
+				      const struct content *content, struct arena *arena)
+{
+	if (content && memcmp(start, input->data, input->size) == 0)
+		return (struct byte_source){*content, .data = input->data};
+	return (struct byte_source){content_of(start, input->size, NULL, NULL),
+				    .data = must(arena_copy(arena, start, input->size))};
+}
+
 void layout_collect(const struct layout *layout, const struct stage *stage,
 		    struct lab_result *result, struct arena *arena)
 {
@@ -137,8 +153,7 @@ void layout_collect(const struct layout *layout, const struct stage *stage,
 		int64_t guard = (int64_t)layout->guards[i], size = (int64_t)input->size;
 		const uint8_t *start = stage->data + layout->job.blocks[i].place + guard;
 
-		outputs[i].data = must(arena_copy(arena, start, input->size));
-		outputs[i].content = content_of(outputs[i].data, input->size, NULL, NULL);
+		outputs[i] = take_output(start, input, layout->contents[i], arena);
 		if (!guard)
 			continue;
 		inspect_guard(layout->guard_patterns[i], start, -guard, 0, &trespasses[i]);

@@ -9,11 +9,20 @@ struct lab {
 	const struct judge *judge;
 	struct types *types;
 	struct builder builder;
+	struct crew crew;
+	/* For each target, as many as there can be lanes. */
+	struct station *stations;
+	size_t runs_under_way;
+	/* Whether a run has the machine to itself, or is waiting for that. */
+	bool is_timing;
+	/* For planning, and to see whether memory can be spared; and the most that a launch needed.
+	 */
 	struct stage stage;
-	/* Two for each target: without and with profiling. */
-	struct worker *workers;
+	uint64_t most_room;
 	struct side_recipes *sides;
-	uint64_t deadline_ns, cutoff_ns;
+	/* One for each lane. */
+	uint64_t deadlines_ns[MOST_HANDS];
+	uint64_t cutoff_ns;
 	bool is_damaged;
 	struct error damage;
 	struct arena arena;
@@ -31,6 +40,8 @@ struct layout {
 	/* For each block: its bytes, guards left out, and the size of each of its two guards. */
 	struct bytes *inputs;
 	uint64_t *guards;
+	/* For each block: its content, if the bytes are the specimen's own; else NULL. */
+	const struct content **contents;
 	const uint32_t *guard_patterns;
 	uint64_t size;
 };
@@ -42,3 +53,20 @@ struct layout layout_of_probe(const struct probe *probe, struct arena *arena);
 void layout_load(const struct layout *layout, struct stage *stage);
 void layout_collect(const struct layout *layout, const struct stage *stage,
 		    struct lab_result *result, struct arena *arena);
+
+struct run_order {
+	const struct setup *setup;
+	const struct variation *variation;
+	const struct recipe *recipe;
+	struct layout *layout;
+};
+
+void stations_open(struct lab *lab);
+void stations_close(struct lab *lab);
+/* Waits for its turn, builds and runs. Other tasks go on meanwhile. */
+struct lab_result stations_run(struct lab *lab, const struct run_order *order, struct arena *arena);
+
+static inline struct lab_result lab_refusal(const char *why)
+{
+	return (struct lab_result){why, .kind = OUTCOME_UNSUPPORTED};
+}

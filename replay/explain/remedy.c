@@ -7,26 +7,44 @@
 #define MOST_TIMINGS 15
 #define TIMING_PATIENCE_NS (300 * NS_PER_MS)
 
+struct trial_runs {
+	struct inquiry *inquiry;
+	const struct cure *cure;
+	struct lab_result results[PARTIES];
+	struct arena *arena;
+};
+
+static void run_party(void *context, size_t index)
+{
+	struct trial_runs *runs = context;
+	size_t party = index ? REFERENCE : OTHER;
+
+	if (runs->cure->setups[party].target && !runs->results[OTHER].failure)
+		runs->results[party] = inquiry_run(runs->inquiry, &runs->cure->setups[party],
+						   &runs->cure->variations[party], runs->arena);
+}
+
 struct trial remedy_try_cure(struct inquiry *inquiry, const struct cure *cure)
 {
 	SCOPED_ARENA(arena);
+	struct trial_runs runs = {inquiry, cure, .arena = &arena};
 	struct trial trial = {FAR, .residue = 1, .cure = *cure};
 	const struct byte_source *outputs[PARTIES];
 
+	lab_run_together(inquiry->lab, PARTIES, run_party, &runs);
 	for (size_t i = PARTIES; i--;) {
-		outputs[i] = inquiry->parties[i].outputs;
-		if (!cure->setups[i].target)
-			continue;
+		const struct lab_result *result = &runs.results[i];
 
-		struct lab_result result =
-			inquiry_run(inquiry, &cure->setups[i], &cure->variations[i], &arena);
-		if (result.failure) {
+		outputs[i] = inquiry->parties[i].outputs;
+		if (result->failure) {
 			trial.failure = phrase(inquiry, "on %s, %s", inquiry->parties[i].name,
-					       result.failure);
+					       result->failure);
 			return trial;
 		}
-		trial.has_effect[i] = !inquiry_same(inquiry, outputs[i], result.outputs);
-		outputs[i] = result.outputs;
+		if (!result->outputs)
+			continue;
+		trial.has_effect[i] = !inquiry_same(inquiry, outputs[i], result->outputs);
+		outputs[i] = result->outputs;
 	}
 	if (!outputs[REFERENCE] || !outputs[OTHER])
 		return trial;
@@ -47,20 +65,23 @@ struct trial remedy_try(struct inquiry *inquiry, const struct variation *variati
 
 /* The least of several runs, since the first may generate code and any may be disturbed. */
 static uint64_t best_time(struct inquiry *inquiry, const struct setup *setup,
-			  const struct variation *variation)
+			  const struct variation *given)
 {
+	struct variation variation = given ? *given : (struct variation){0};
 	uint64_t best = UINT64_MAX, began = clock_ns();
 
 	for (unsigned i = 0;
 	     i < LEAST_TIMINGS || (i < MOST_TIMINGS && clock_ns() - began < TIMING_PATIENCE_NS);
 	     i++) {
 		SCOPED_ARENA(arena);
-		struct lab_result result = inquiry_run(inquiry, setup, variation, &arena);
+		struct lab_result result = inquiry_run(inquiry, setup, &variation, &arena);
 
 		if (result.failure)
 			return 0;
-		if (!i)
+		/* The first runs may have waited for a build, and for the other lanes. */
+		if (i < LEAST_TIMINGS)
 			began = clock_ns();
+		variation.is_timed = true;
 		best = MIN(best, result.duration_ns);
 	}
 	return best;

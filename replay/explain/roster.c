@@ -12,8 +12,6 @@ struct taking {
 	struct roster *roster;
 	struct reader *reader;
 	const struct selection *selection;
-	/* By a kernel's id: its entry, or NULL if it is not selected. */
-	struct map kernels;
 	struct error *err;
 };
 
@@ -36,7 +34,7 @@ static int meet(struct taking *taking, uint64_t id)
 	const struct kernel *kernel = reader_kernel(taking->reader, id, taking->err);
 	const struct build *build =
 		kernel ? reader_build(taking->reader, kernel->build, taking->err) : NULL;
-	struct roster_entry **entry = MAP_GET(&taking->kernels, id, struct roster_entry *);
+	struct roster_entry **entry = MAP_GET(&roster->kernels, id, struct roster_entry *);
 
 	if (!build)
 		return -1;
@@ -56,11 +54,11 @@ static int enlist(void *context, const struct launch_entry *launch)
 
 	if (!selection_has_launch(taking->selection, launch->number))
 		return 0;
-	if (!MAP_FIND(&taking->kernels, launch->kernel) && meet(taking, launch->kernel) < 0)
+	if (!MAP_FIND(&taking->roster->kernels, launch->kernel) && meet(taking, launch->kernel) < 0)
 		return -1;
 
 	struct roster_entry *entry =
-		*MAP_GET(&taking->kernels, launch->kernel, struct roster_entry *);
+		*MAP_GET(&taking->roster->kernels, launch->kernel, struct roster_entry *);
 	if (entry)
 		*APPEND(&taking->roster->entries.arena, entry->launches, entry->count) =
 			launch->number;
@@ -74,16 +72,15 @@ int roster_take(struct roster *roster, struct reader *reader, const struct selec
 
 	*roster = (struct roster){.growth = reader_run(reader)->mode == MODE_LIGHT ? LIGHT_GROWTH
 										   : 1};
-
-	int result = reader_scan_launches(reader, enlist, &taking, err);
-	map_free(&taking.kernels);
-	return result;
+	return reader_scan_launches(reader, enlist, &taking, err);
 }
 
 void roster_free(struct roster *roster)
 {
 	free(roster->round);
 	map_free(&roster->entries);
+	map_free(&roster->kernels);
+	map_free(&roster->met);
 }
 
 /* Counting with the bits reversed halves the gaps again and again. */
@@ -134,14 +131,29 @@ static void line_up(struct roster *roster)
 	qsort(roster->round, roster->round_size, sizeof *roster->round, by_launch);
 }
 
-const struct roster_turn *roster_current(struct roster *roster)
+const struct roster_turn *roster_next(struct roster *roster)
 {
-	if (roster->position == roster->round_size)
-		line_up(roster);
-	return roster->round_size ? &roster->round[roster->position] : NULL;
+	for (;;) {
+		if (roster->position == roster->round_size)
+			line_up(roster);
+		if (!roster->round_size)
+			return NULL;
+
+		const struct roster_turn *turn = &roster->round[roster->position++];
+		if (!MAP_FIND(&roster->met, turn->launch))
+			return turn;
+	}
 }
 
-void roster_advance(struct roster *roster)
+void roster_tick_off(struct roster *roster, uint64_t launch)
 {
-	roster->position++;
+	roster->met_count += MAP_MARK(&roster->met, launch);
+}
+
+const struct roster_entry *roster_awaits(const struct roster *roster, const struct launch *launch)
+{
+	uint64_t number = (uint64_t)launch->number;
+	struct roster_entry *const *entry = MAP_FIND(&roster->kernels, launch->kernel);
+
+	return entry && !MAP_FIND(&roster->met, number) ? *entry : NULL;
 }

@@ -25,6 +25,11 @@ struct roster {
 	/* In the order of their first launches. */
 	struct map entries;
 	size_t count;
+	/* By a kernel's id: its entry, or NULL if it is not selected. */
+	struct map kernels;
+	/* The numbers of the launches that were ticked off. */
+	struct map met;
+	uint64_t met_count;
 	/* The present round, how far it has got, and how many launches of a kernel it may have. */
 	struct roster_turn *round;
 	size_t round_size, position, batch;
@@ -37,8 +42,10 @@ int roster_take(struct roster *roster, struct reader *reader, const struct selec
 		struct error *err);
 void roster_free(struct roster *roster);
 /*
- * The launch whose turn it is, until roster_advance(); NULL after the last. Each kernel gives its
- * first launch, its last, and then ever more in between.
+ * NULL after the last. Each kernel gives its first launch, its last, and then ever more in between,
+ * but none that was ticked off.
  */
-const struct roster_turn *roster_current(struct roster *roster);
-void roster_advance(struct roster *roster);
+const struct roster_turn *roster_next(struct roster *roster);
+void roster_tick_off(struct roster *roster, uint64_t launch);
+/* The entry of a selected launch; NULL if it was ticked off. */
+const struct roster_entry *roster_awaits(const struct roster *roster, const struct launch *launch);

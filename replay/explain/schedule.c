@@ -242,6 +242,8 @@ struct reordering reorder_at_home(struct inquiry *inquiry, const char *dropped_f
 	const struct byte_source *usual = NULL;
 	uint64_t limit_ns = 0;
 
+	if (range_items(range->global, range->dimensions) == 1)
+		return reordering;
 	if (!boldest)
 		reordering.obstacle = "its work-groups are not all of one size";
 	for (enum schedule at = SCHEDULE_USUAL; at <= boldest && !reordering.difference; at++) {

@@ -128,7 +128,7 @@ static struct lab_result run(struct inquiry *inquiry, struct simulation *plan,
 		return (struct lab_result){plan->obstacle, .kind = OUTCOME_UNSUPPORTED};
 	}
 
-	const char *path = must(arena_printf(arena, "%s/oclgrind.log", folder));
+	const char *path = must(arena_printf(arena, "%s/oclgrind%zu.log", folder, crew_lane()));
 	variation.dropped_flags = foreign_flags(inquiry, &setup, arena);
 	variation.added_flags =
 		must(arena_printf(arena, "%s %s", plan->is_optimised ? "" : UNOPTIMISED,

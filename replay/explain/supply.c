@@ -111,3 +111,8 @@ void supply_keep(struct supply *supply, const struct command *launch)
 		if (content_known(content_at(launch, i)))
 			keep_content(supply, content_at(launch, i));
 }
+
+bool supply_allows_several(const struct supply *supply, bool are_kept)
+{
+	return !is_light(supply) || (are_kept && supply->kept.bytes < MOST_KEPT);
+}

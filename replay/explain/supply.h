@@ -27,3 +27,5 @@ int supply_reach(struct supply *supply, const struct command *launch, const stru
 		 struct error *err);
 /* Keeps the launch that was just reached readable for good, as far as there is room. */
 void supply_keep(struct supply *supply, const struct command *launch);
+/* Whether several launches can be in hand at once: any, or only those that were kept. */
+bool supply_allows_several(const struct supply *supply, bool are_kept);

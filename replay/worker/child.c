@@ -121,13 +121,24 @@ static bool has_died(const struct child *child)
 	       info.si_pid;
 }
 
+/* Getting the baton back can take a while, so it looks again afterwards. */
+static int glance(pthread_mutex_t *baton, struct pollfd *watched, nfds_t count)
+{
+	if (!baton)
+		return poll(watched, count, GLANCE_MS);
+	pthread_mutex_unlock(baton);
+	poll(watched, count, GLANCE_MS);
+	pthread_mutex_lock(baton);
+	return poll(watched, count, 0);
+}
+
 static bool await_socket(void *context, short events)
 {
 	struct child *child = context;
 	struct pollfd watched[] = {{child->socket, events, 0}, {child->output, POLLIN, 0}};
 
 	for (bool died = false;; died = has_died(child)) {
-		int ready = poll(watched, COUNT_OF(watched), GLANCE_MS);
+		int ready = glance(child->limits.baton, watched, COUNT_OF(watched));
 
 		if (ready > 0 && watched[0].revents)
 			return true;

@@ -3,6 +3,7 @@
  */
 #pragma once
 
+#include <pthread.h>
 #include <stdatomic.h>
 #include <sys/types.h>
 
@@ -25,6 +26,8 @@ struct limits {
 	uint64_t preparation_ns;
 	/* From then on. */
 	uint64_t work_ns;
+	/* NULL, or a lock that the caller holds and others may have while it waits. */
+	pthread_mutex_t *baton;
 };
 
 struct child {

@@ -77,6 +77,7 @@ static struct outcome ask(struct worker *worker, const struct message *request,
 	if (start(worker, &err) < 0)
 		return (struct outcome){OUTCOME_REFUSED,
 					.reason = must(arena_strdup(arena, err.text))};
+	limits.baton = worker->baton;
 	if (child_exchange(child, request, &reply, limits))
 		outcome = outcome_take(&reply, arena);
 	else
@@ -143,7 +144,7 @@ static struct outcome heed_oclgrind(struct outcome outcome, struct arena *arena)
 static struct outcome ask_launch(struct worker *worker, const struct message *request,
 				 uint64_t limit_ns, struct arena *arena)
 {
-	struct limits limits = {preparation_limit(worker, limit_ns), limit_ns};
+	struct limits limits = {preparation_limit(worker, limit_ns), .work_ns = limit_ns};
 
 	return heed_oclgrind(ask(worker, request, limits, "the kernel", arena), arena);
 }

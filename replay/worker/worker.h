@@ -17,6 +17,8 @@ struct worker {
 	const char *const *variables;
 	/* By clock_ns(), or 0: no compiler may go on beyond this. */
 	uint64_t deadline_ns;
+	/* As in struct limits. */
+	pthread_mutex_t *baton;
 
 	struct child child;
 	/* Launches that the present process has run. */

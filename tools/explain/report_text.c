@@ -69,6 +69,15 @@ static const char *place_text(const struct place *place, struct arena *arena)
 				 place->file ? " of " : "", place->file ? place->file : ""));
 }
 
+/* With the values of one side only, the operation is just the first that could have differed. */
+static bool has_mere_candidate(const struct finding *finding)
+{
+	const struct operation *operation = finding->operation;
+
+	return finding->is_guess && operation &&
+	       !(operation->sides[0].value.leaf && operation->sides[1].value.leaf);
+}
+
 static const char *where(const struct finding *finding, struct arena *arena)
 {
 	if (!finding->kernel)
@@ -79,7 +88,9 @@ static const char *where(const struct finding *finding, struct arena *arena)
 			? (char *)must(arena_printf(arena, " and %s more",
 						    number_grouped(finding->launches - 1).text))
 			: "",
-		finding->place.line ? ", " : "",
+		!finding->place.line	      ? ""
+		: has_mere_candidate(finding) ? ", perhaps "
+					      : ", ",
 		finding->place.line ? place_text(&finding->place, arena) : ""));
 }
 
@@ -153,6 +164,9 @@ static void print_extent(struct page *page, const struct difference *difference)
 
 static const char *cause_text(const struct finding *finding, struct arena *arena)
 {
+	/* "Unexplained" would say that the experiments have failed. */
+	if (finding->is_unfinished && finding->cause == CAUSE_UNEXPLAINED)
+		return "out of time";
 	return must(arena_printf(arena, "%s%s", cause_names[finding->cause],
 				 finding->is_guess ? " (a guess)" : ""));
 }
@@ -194,7 +208,7 @@ static void print_finding(struct page *page, const struct finding *finding)
 			    place_text(finding->place.definition, &page->arena));
 	if (finding->difference)
 		print_extent(page, finding->difference);
-	if (finding->operation)
+	if (finding->operation && shown(page, 1, !has_mere_candidate(finding)))
 		print_operation(finding->operation, finding->sides, INDENT);
 	if (finding->precision)
 		print_precision(page, finding);
@@ -207,6 +221,8 @@ static void print_finding(struct page *page, const struct finding *finding)
 		print_paragraph(i || finding->order ? "" : "Evidence", "%s%s", text,
 				*text && text[strlen(text) - 1] == '.' ? "" : ".");
 	}
+	if (finding->is_unfinished && finding->cause != CAUSE_UNEXPLAINED)
+		print_field("", "The time ran out before all experiments were made.");
 	print_remedy(page, &finding->remedy);
 	if (finding->log) {
 		printf("%sBuild log%s\n", colour(COLOUR_BOLD), colour(COLOUR_OFF));

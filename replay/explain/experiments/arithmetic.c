@@ -5,11 +5,13 @@
 /* Each costs a build on both sides. */
 #define MOST_TRIALS_TO_SHRINK 14
 
-/* Flags come first, since they widen every other freedom. */
+/* Flags come first, since they widen every other freedom. The last is a last resort. */
 static const struct lever *const levers[LEVERS] = {
 	&relaxed_lever,	       &denormals_lever, &contraction_lever,
-	&approximations_lever, &accuracy_lever,
+	&approximations_lever, &accuracy_lever,	 &optimiser_lever,
 };
+
+#define LAST_RESORT (LEVERS - 1)
 
 static bool is_better(const struct trial *trial, const struct trial *best)
 {
@@ -128,7 +130,8 @@ static void search(struct arithmetic *work)
 
 	for (size_t i = 0; i < LEVERS; i++) {
 		work->options[i] = (struct options){work->inquiry, .lever = levers[i]};
-		levers[i]->offer(&work->options[i]);
+		if (i != LAST_RESORT)
+			levers[i]->offer(&work->options[i]);
 		implicated += arithmetic_origin(work, levers[i]) != NULL;
 	}
 
@@ -146,6 +149,11 @@ static void search(struct arithmetic *work)
 			try_singly(work, i);
 	if (!implicated)
 		try_together(work);
+	if (work->best.nearness != FAR)
+		return;
+	levers[LAST_RESORT]->offer(&work->options[LAST_RESORT]);
+	try_singly(work, LAST_RESORT);
+	try_together(work);
 }
 
 void try_arithmetic(struct inquiry *inquiry)

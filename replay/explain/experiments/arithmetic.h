@@ -4,7 +4,7 @@
 #include "replay/explain/analysis.h"
 #include "replay/explain/experiments/levers.h"
 
-#define LEVERS 5
+#define LEVERS 6
 
 struct arithmetic {
 	struct inquiry *inquiry;

@@ -131,11 +131,17 @@ const char *measures_action(struct inquiry *inquiry, struct measures measures, c
 
 	for (size_t i = 0; i < measures.count; i++)
 		has_edits |= (!chosen || chosen[i]) && measures.items[i].edit.site;
-	if (variation.added_flags)
-		sentences_add(&steps, phrase(inquiry, "build with %s", variation.added_flags),
+	if (variation.added_flags && variation.dropped_flags)
+		sentences_add(&steps,
+			      phrase(inquiry, "build with %s in place of %s", variation.added_flags,
+				     variation.dropped_flags),
 			      &inquiry->scratch);
-	if (variation.dropped_flags)
-		sentences_add(&steps, phrase(inquiry, "build without %s", variation.dropped_flags),
+	else if (variation.added_flags || variation.dropped_flags)
+		sentences_add(&steps,
+			      phrase(inquiry, "build %s %s",
+				     variation.added_flags ? "with" : "without",
+				     variation.added_flags ? variation.added_flags
+							   : variation.dropped_flags),
 			      &inquiry->scratch);
 	if (variation.preamble)
 		sentences_add(&steps,

@@ -50,7 +50,7 @@ struct lever {
 };
 
 extern const struct lever relaxed_lever, denormals_lever, contraction_lever, approximations_lever,
-	accuracy_lever;
+	accuracy_lever, optimiser_lever;
 
 void offer_measure(struct options *options, size_t way, struct measure measure);
 /* An edit for each site of the kind to which the treatment applies. */
