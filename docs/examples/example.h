@@ -11,6 +11,8 @@ struct example {
 	cl_context context;
 	cl_command_queue queue;
 	cl_program program;
+	/* The work-group size of every launch; 0 leaves it to the runtime. */
+	size_t group;
 };
 
 struct argument {
@@ -74,7 +76,7 @@ static inline const char *read_source(const char *path)
 static inline struct example open_example(const char *source, const char *options)
 {
 	cl_device_id device = choose_device();
-	struct example example;
+	struct example example = {0};
 	cl_int status;
 
 	example.context = clCreateContext(NULL, 1, &device, NULL, NULL, &status);
@@ -132,7 +134,8 @@ static inline void launch(struct example *example, const char *name, size_t item
 	check(status, name);
 	for (cl_uint i = 0; arguments[i].value; i++)
 		check(clSetKernelArg(kernel, i, arguments[i].size, arguments[i].value), name);
-	check(clEnqueueNDRangeKernel(example->queue, kernel, 1, NULL, &items, NULL, 0, NULL, NULL),
+	check(clEnqueueNDRangeKernel(example->queue, kernel, 1, NULL, &items,
+				     example->group ? &example->group : NULL, 0, NULL, NULL),
 	      name);
 	clReleaseKernel(kernel);
 }

@@ -25,6 +25,7 @@ int main(void)
 	cl_mem pairs = make_buffer(&example, sizeof values, values);
 	cl_mem table = make_buffer(&example, sizeof factors, factors);
 
+	example.group = PAIRS;
 	for (int i = 0; i < ROUNDS * KERNELS; i++)
 		launch(&example, kernels[i % KERNELS], PAIRS,
 		       (struct argument[]){{sizeof pairs, &pairs}, {sizeof table, &table}, {0}});
