@@ -5,10 +5,13 @@
 #include "replay/compare/subject.h"
 #include "replay/explain/experiments/unwritten.h"
 
-/* Zeros; NaNs or -1; large numbers. */
-static const uint8_t patterns[] = {0x00, 0xff, 0x4b};
+enum pattern {
+	PATTERN_ZERO,
+	PATTERN_NAN,
+	PATTERN_LARGE,
+	PATTERNS,
+};
 
-#define PATTERNS COUNT_OF(patterns)
 #define ALL_ACCESSES SIZE_MAX
 
 struct filling {
@@ -21,8 +24,16 @@ struct filling {
 	uint64_t limit_ns;
 };
 
+/* Tainted bytes get another large number, or a copy of them would pass for bytes left alone. */
+static uint8_t fill_for(enum pattern pattern, uint8_t state)
+{
+	static const uint8_t fills[PATTERNS] = {0x00, 0xff, 0x4b};
+
+	return (uint8_t)(fills[pattern] + (pattern == PATTERN_LARGE && state >= BYTE_TAINTED));
+}
+
 /* The pattern goes into one access, or all; the others get zeros. */
-static struct lab_result run_filled(struct filling *filling, uint8_t pattern, size_t only)
+static struct lab_result run_filled(struct filling *filling, enum pattern pattern, size_t only)
 {
 	SCOPED_ARENA(arena);
 	struct inquiry *inquiry = &filling->inquiry;
@@ -35,10 +46,11 @@ static struct lab_result run_filled(struct filling *filling, uint8_t pattern, si
 		if (!filling->states[i])
 			continue;
 
+		enum pattern own = only == ALL_ACCESSES || only == i ? pattern : PATTERN_ZERO;
 		uint8_t *bytes = must(arena_copy(&arena, recorded->data, recorded->size));
 		for (uint64_t at = 0; at < recorded->size; at++)
 			if (filling->states[i][at] != BYTE_WRITTEN)
-				bytes[at] = only == ALL_ACCESSES || only == i ? pattern : 0;
+				bytes[at] = fill_for(own, filling->states[i][at]);
 		inputs[i] = (struct bytes){bytes, recorded->size};
 	}
 	return inquiry_run(inquiry, &inquiry->home.setup,
@@ -51,12 +63,18 @@ static uint8_t byte_of(const struct lab_result *result, size_t access, uint64_t 
 	return ((const uint8_t *)result->outputs[access].data)[at];
 }
 
+static bool keeps(const struct filling *filling, enum pattern pattern, size_t access, uint64_t at)
+{
+	const uint8_t *states = filling->states[access];
+
+	return states && states[at] != BYTE_WRITTEN &&
+	       byte_of(&filling->results[pattern], access, at) == fill_for(pattern, states[at]);
+}
+
 static bool is_kept(const struct filling *filling, size_t access, uint64_t at)
 {
-	if (!filling->states[access] || filling->states[access][at] == BYTE_WRITTEN)
-		return false;
-	for (size_t i = 0; i < PATTERNS; i++)
-		if (byte_of(&filling->results[i], access, at) != patterns[i])
+	for (enum pattern pattern = 0; pattern < PATTERNS; pattern++)
+		if (!keeps(filling, pattern, access, at))
 			return false;
 	return true;
 }
@@ -153,18 +171,16 @@ static bool discount_noise(struct filling *filling, uint8_t **marks)
 {
 	bool is_noisy = false, any = false;
 
-	for (size_t i = 0; i < 2 * PATTERNS && !is_noisy; i++) {
-		struct lab_result again = run_filled(filling, patterns[i % PATTERNS], ALL_ACCESSES);
+	for (unsigned i = 0; i < 2 * PATTERNS && !is_noisy; i++) {
+		struct lab_result again = run_filled(filling, i % PATTERNS, ALL_ACCESSES);
 
 		is_noisy = changes_marked(filling, marks, &filling->results[i % PATTERNS], &again);
 	}
 	for (size_t i = 0; i < filling->command->access_count; i++)
 		for (uint64_t at = 0; marks[i] && at < filling->results->outputs[i].content.size;
 		     at++) {
-			bool is_overrun = filling->states[i] &&
-					  filling->states[i][at] != BYTE_WRITTEN && at % 4 == 3 &&
-					  byte_of(&filling->results[1], i, at) == 0xff &&
-					  byte_of(&filling->results[2], i, at) == patterns[2];
+			bool is_overrun = at % 4 == 3 && keeps(filling, PATTERN_NAN, i, at) &&
+					  keeps(filling, PATTERN_LARGE, i, at);
 
 			any |= marks[i][at] &= !is_noisy || is_overrun;
 		}
@@ -177,8 +193,8 @@ static size_t find_culprit(struct filling *filling, uint8_t *const *marks)
 	size_t last = 0;
 
 	for (size_t i = 0; i < filling->command->access_count; i++) {
-		for (size_t p = 1; filling->states[i] && p < PATTERNS; p++) {
-			struct lab_result result = run_filled(filling, patterns[p], last = i);
+		for (enum pattern p = PATTERN_NAN; filling->states[i] && p < PATTERNS; p++) {
+			struct lab_result result = run_filled(filling, p, last = i);
 
 			if (changes_marked(filling, marks, filling->results, &result))
 				return i;
@@ -247,10 +263,10 @@ static void blame_failure(struct filling *filling, const struct lab_result *resu
 
 static bool run_patterns(struct filling *filling)
 {
-	for (size_t i = 0; i < PATTERNS; i++) {
+	for (enum pattern i = 0; i < PATTERNS; i++) {
 		struct lab_result *result = &filling->results[i];
 
-		*result = run_filled(filling, patterns[i], ALL_ACCESSES);
+		*result = run_filled(filling, i, ALL_ACCESSES);
 		if (i && result->kind >= OUTCOME_CRASHED && lab_time_left(filling->inquiry.lab))
 			blame_failure(filling, result);
 		if (result->failure)
