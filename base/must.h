@@ -4,18 +4,23 @@
 #include <stdio.h>
 #include <unistd.h>
 
+static inline _Noreturn void run_out_of_memory(void)
+{
+	fputs("cldiverge: out of memory\n", stderr);
+	_exit(2);
+}
+
 static inline void must_succeed(_Bool succeeded)
 {
-	if (!succeeded) {
-		fputs("cldiverge: out of memory\n", stderr);
-		_exit(2);
-	}
+	if (!succeeded)
+		run_out_of_memory();
 }
 
 /* Passes on what an allocation returned. */
 static inline void *must(const void *allocated)
 {
-	must_succeed(allocated != NULL);
+	if (!allocated)
+		run_out_of_memory();
 	return (void *)allocated;
 }
 

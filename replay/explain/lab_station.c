@@ -35,10 +35,13 @@ void stations_close(struct lab *lab)
 	}
 }
 
-static bool has_program(const struct station *station, const struct recipe *recipe)
+/* 0 if it is claimed. There is one for each lane, so some other is not. */
+static unsigned fitness(const struct station *station, const struct recipe *recipe)
 {
-	return worker_has_program(&station->workers[0], recipe->key) ||
-	       worker_has_program(&station->workers[1], recipe->key);
+	bool has_program = worker_has_program(&station->workers[0], recipe->key) ||
+			   worker_has_program(&station->workers[1], recipe->key);
+
+	return station->is_claimed ? 0 : 1U + has_program;
 }
 
 /*
@@ -48,15 +51,14 @@ static bool has_program(const struct station *station, const struct recipe *reci
 static struct station *claim_station(struct lab *lab, const struct run_order *order)
 {
 	const struct target *target = order->setup->target;
-	struct station *first = &lab->stations[MOST_HANDS * target->index], *best = NULL;
+	struct station *first = &lab->stations[MOST_HANDS * target->index], *best = first;
 
 	if (!(target->device.type & CL_DEVICE_TYPE_CPU))
 		return first;
-	for (struct station *at = first + MOST_HANDS; at-- > first;) {
+	for (struct station *at = first; at < first + MOST_HANDS; at++) {
 		if (at->is_claimed && at->lane == crew_lane())
 			return at;
-		if (!at->is_claimed &&
-		    (!best || has_program(at, order->recipe) || !has_program(best, order->recipe)))
+		if (fitness(at, order->recipe) > fitness(best, order->recipe))
 			best = at;
 	}
 	best->is_claimed = true;

@@ -44,7 +44,7 @@ int answer_find(struct answer *answer, struct reader *reader, const struct pick 
 	    !have_same_inputs(command, &pick->command))
 		return fail(err,
 			    "launch %" PRId64 " of %s has another kernel or other inputs; make "
-					      "that capture with 'cldiverge replay -o'",
+			    "that capture with 'cldiverge replay -o'",
 			    number, reader_path(reader));
 	return 0;
 }

@@ -118,9 +118,10 @@ static cl_context create_context(const cl_context_properties *properties, cl_uin
 				 void (*callback)(const char *, const void *, size_t, void *),
 				 void *data, cl_int *status)
 {
-	if (!refuses("company") ||
-	    flock(open(getenv("POSING_COUNTS"), O_RDONLY | O_CREAT | O_CLOEXEC, 0600),
-		  LOCK_EX | LOCK_NB) == 0)
+	const char *lock = getenv("POSING_COUNTS");
+
+	if (!lock || !refuses("company") ||
+	    flock(open(lock, O_RDONLY | O_CREAT | O_CLOEXEC, 0600), LOCK_EX | LOCK_NB) == 0)
 		return below->clCreateContext(properties, count, devices, callback, data, status);
 	*status = CL_DEVICE_NOT_AVAILABLE;
 	return NULL;

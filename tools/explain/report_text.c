@@ -176,7 +176,7 @@ static void print_precision(struct page *page, const struct finding *finding)
 	if (!finding->precision->obstacle) {
 		print_paragraph("In double", "%s", precision_conclusion(finding, &page->arena));
 		print_distances(finding);
-	} else if (page->in_full || finding->difference->expected) {
+	} else if (page->in_full || (finding->difference && finding->difference->expected)) {
 		print_paragraph("In double", "No result: %s.", finding->precision->obstacle);
 	}
 }

@@ -256,7 +256,7 @@ static enum exactness integer(const struct computation *computation, mpfr_ptr re
 		mpfr_trunc(result, result);
 		return fit(result, leaf, false) ? EXACT_KNOWN : EXACT_UNDEFINED;
 	}
-	if (word.kind == TOKEN_NAME &&
+	if (token_is_among(word, "mul24 mad24") &&
 	    !(fits_24_bits(computation, 0) && fits_24_bits(computation, 1)))
 		return EXACT_UNDEFINED;
 	/* An update such as `int *= uint` is computed in the other type, and then cut down. */

@@ -79,7 +79,10 @@ static struct equation terms_of(struct search *search, const struct node *node)
 			.terms = {term_of(search, operands[0], 1),
 				  term_of(search, operands[1], *word.text == '-' ? -1 : 1)},
 			.count = 2};
-	return (struct equation){.terms = {term_of(search, node, 1)}, .count = 1};
+
+	struct equation single = {.count = 1};
+	single.terms[0] = term_of(search, node, 1);
+	return single;
 }
 
 /* The last name before the '=' of a declaration. */
