@@ -64,6 +64,8 @@ struct inquiry {
 	const struct simulation *simulation;
 	const struct launch *ranges[PARTIES];
 	struct analysis *analysis;
+	const struct code *home_code;
+	bool has_sought_home_code;
 
 	/* The first lasts as long as the inquiry, the second as long as the explanation. */
 	struct arena scratch, *keep;

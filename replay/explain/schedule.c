@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/number.h"
 #include "replay/explain/source.h"
 
 /* The real offset is the schedule plus four times the first group of a window. */
@@ -265,4 +266,15 @@ struct reordering reorder_at_home(struct inquiry *inquiry, const char *dropped_f
 		limit_ns = patience_for(result.duration_ns);
 	}
 	return reordering;
+}
+
+void testify_reordering(struct inquiry *inquiry, struct finding *finding,
+			const struct reordering *reordering)
+{
+	const struct comparison *comparison = &reordering->difference->comparison;
+
+	testify(inquiry, finding,
+		"With the work-items in reverse order, %s of %s values change on %s",
+		number_grouped(comparison->differing_values).text,
+		number_grouped(comparison->values).text, reordering->device);
 }

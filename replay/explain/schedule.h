@@ -63,3 +63,6 @@ struct reordering {
 
 /* On the device at home, built without `dropped_flags` unless that is NULL. */
 struct reordering reorder_at_home(struct inquiry *inquiry, const char *dropped_flags);
+/* For one that has a difference. */
+void testify_reordering(struct inquiry *inquiry, struct finding *finding,
+			const struct reordering *reordering);

@@ -52,6 +52,20 @@ bool source_mentions(const struct inquiry *inquiry, const char *characters)
 	return false;
 }
 
+bool kernel_may_call(struct inquiry *inquiry, const char *characters)
+{
+	const char *ignored;
+
+	if (!source_mentions(inquiry, characters))
+		return false;
+	if (!inquiry->has_sought_home_code)
+		inquiry->home_code =
+			code_open(inquiry->lab, &inquiry->specimen, &inquiry->home.setup,
+				  inquiry->has_state, &ignored, &inquiry->scratch);
+	inquiry->has_sought_home_code = true;
+	return !inquiry->home_code || code_may_call(inquiry->home_code, characters);
+}
+
 const struct text *source_of_kernel(const struct inquiry *inquiry)
 {
 	const struct texts *texts = &inquiry->texts;

@@ -11,6 +11,8 @@ struct bytes text_splice(struct bytes text, const char *at, size_t length, const
 
 /* Whether any text has these characters. It tells which experiments apply, and proves nothing. */
 bool source_mentions(const struct inquiry *inquiry, const char *characters);
+/* The same for the names of built-in functions that this kernel can reach at home. */
+bool kernel_may_call(struct inquiry *inquiry, const char *characters);
 /* The text that holds the kernel; NULL if the program has no source. */
 const struct text *source_of_kernel(const struct inquiry *inquiry);
 /* It lasts as long as the explanation. */

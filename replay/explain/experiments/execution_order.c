@@ -1,5 +1,4 @@
 /* Runs the work-items in another order, which shows for certain what repeating shows by luck. */
-#include "base/number.h"
 #include "replay/explain/experiments/closer_look.h"
 #include "replay/explain/experiments/experiments.h"
 #include "replay/explain/experiments/levers.h"
@@ -34,11 +33,7 @@ static void describe(struct inquiry *inquiry, struct finding *finding,
 		     const struct reordering *reordering)
 {
 	if (reordering->difference)
-		testify(inquiry, finding,
-			"With the work-items in reverse order, %s of %s values change on %s",
-			number_grouped(reordering->difference->comparison.differing_values).text,
-			number_grouped(reordering->difference->comparison.values).text,
-			reordering->device);
+		testify_reordering(inquiry, finding, reordering);
 	if (inquiry->noise)
 		testify(inquiry, finding, "The result changes from run to run on one device");
 }
@@ -82,7 +77,7 @@ static void blame_race(struct inquiry *inquiry, const struct reordering *reorder
 void try_execution_order(struct inquiry *inquiry)
 {
 	const struct simulation *simulation = inquiry_simulation(inquiry);
-	bool has_atomics = source_mentions(inquiry, "atom_") || source_mentions(inquiry, "atomic_");
+	bool has_atomics = kernel_may_call(inquiry, "atom_") || kernel_may_call(inquiry, "atomic_");
 	bool is_checked = !simulation->obstacle && simulation->checks_races &&
 			  simulation_is_whole(simulation);
 

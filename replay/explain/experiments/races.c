@@ -5,7 +5,6 @@
 #include <ctype.h>
 #include <inttypes.h>
 
-#include "base/number.h"
 #include "replay/explain/experiments/experiments.h"
 #include "replay/explain/experiments/levers.h"
 #include "replay/explain/remedy.h"
@@ -269,18 +268,20 @@ static bool follow_up(struct inquiry *inquiry, const struct report *race)
 	const struct report *lost = lost_store(inquiry->simulation);
 	struct reordering reordering = reorder_simulated(inquiry, NULL);
 
-	if (reordering.obstacle)
-		reordering = reorder_at_home(inquiry, relaxing_text(inquiry, &inquiry->home.setup));
+	/* Oclgrind runs one work-item at a time, and so loses none of their updates. */
+	if (reordering.obstacle || (lost && !reordering.difference)) {
+		struct reordering at_home =
+			reorder_at_home(inquiry, relaxing_text(inquiry, &inquiry->home.setup));
+
+		if (reordering.obstacle || at_home.difference)
+			reordering = at_home;
+	}
 	/* Atomic sums of floats round by their order, with no race to blame. */
 	if (reordering.difference &&
-	    (difference_is_large(reordering.difference) || !source_mentions(inquiry, "atom"))) {
+	    (difference_is_large(reordering.difference) || !kernel_may_call(inquiry, "atom"))) {
 		struct finding *finding = accuse(inquiry, race, true);
 
-		testify(inquiry, finding,
-			"With the work-items in reverse order, %s of %s values change on %s",
-			number_grouped(reordering.difference->comparison.differing_values).text,
-			number_grouped(reordering.difference->comparison.values).text,
-			reordering.device);
+		testify_reordering(inquiry, finding, &reordering);
 		find_barrier(inquiry, finding, race);
 		return true;
 	}

@@ -194,10 +194,10 @@ static void accuse_of_stale_local(struct inquiry *inquiry, const struct report *
 }
 
 /* It takes what these give for uninitialised. */
-static bool misleads_oclgrind(const struct inquiry *inquiry)
+static bool misleads_oclgrind(struct inquiry *inquiry)
 {
-	return source_mentions(inquiry, "read_image") ||
-	       source_mentions(inquiry, "async_work_group");
+	return kernel_may_call(inquiry, "read_image") ||
+	       kernel_may_call(inquiry, "async_work_group");
 }
 
 static void try_local(struct inquiry *inquiry, const struct report *report)
@@ -222,7 +222,7 @@ static void try_local_unaided(struct inquiry *inquiry)
 	    try_stale_local_memory(inquiry, setup,
 				   &(struct variation){.added_flags = UNOPTIMISED}) ==
 		    STALE_MATTERS &&
-	    !source_mentions(inquiry, "atom"))
+	    !kernel_may_call(inquiry, "atom"))
 		accuse_of_stale_local(inquiry, NULL, inquiry->home.name);
 }
 

@@ -65,6 +65,27 @@ const struct code *code_open(struct lab *lab, struct specimen *specimen, const s
 	return code;
 }
 
+bool code_may_call(const struct code *code, const char *part)
+{
+	const struct syntax *syntax = &code->syntax;
+
+	if (syntax->error || lab_recipe(code->lab, code->specimen, code->setup) != code->unit)
+		return true;
+	for (size_t i = 0; i < syntax->node_count; i++) {
+		const struct node *node = syntax->nodes[i];
+
+		if (node->kind == CXCursor_AsmStmt)
+			return true;
+		if (node->kind != CXCursor_CallExpr)
+			continue;
+
+		struct token name = node_word(syntax, node);
+		if (token_contains(name, part) && !syntax_routine_named(syntax, name))
+			return true;
+	}
+	return false;
+}
+
 static struct place place_in(const struct text *text, size_t offset, struct arena *arena)
 {
 	const char *start = text->bytes.data, *end = start + text->bytes.size, *line = start;

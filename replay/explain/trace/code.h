@@ -26,6 +26,12 @@ struct place {
 const struct code *code_open(struct lab *lab, struct specimen *specimen, const struct setup *setup,
 			     bool has_state, const char **obstacle, struct arena *arena);
 
+/*
+ * Whether the kernel, or a function that it reaches, calls a built-in one whose name has `part`.
+ * True where that cannot be told, as with inline assembly or a function of another unit.
+ */
+bool code_may_call(const struct code *code, const char *part);
+
 /* Two results of one launch that differ. */
 struct dispute {
 	/* The reference, then the other side. One of them is NULL if it cannot be run here. */
