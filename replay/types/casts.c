@@ -18,8 +18,12 @@ struct search {
 		CXCursor variable;
 		enum reach reach;
 	} * holders;
-	size_t holder_count;
+	size_t holder_count, additions;
 	bool cast, reinterpreted, bytewise;
+	/* The pointer went into an integer or into memory, where it cannot be followed. */
+	bool is_lost;
+	/* Any pointer to the declared type, or from an integer, is taken for it. */
+	bool suspects_all;
 	json_t *targets;
 	struct arena arena;
 };
@@ -65,13 +69,22 @@ static bool add_holder(struct search *search, CXCursor variable, enum reach reac
 
 	if (holder && holder->reach >= reach)
 		return false;
-	if (!holder) {
-		search->holders = must(arena_grow(&search->arena, search->holders,
-						  search->holder_count, sizeof *holder));
-		holder = &search->holders[search->holder_count++];
-	}
+	if (!holder)
+		holder = APPEND(&search->arena, search->holders, search->holder_count);
 	*holder = (struct holder){variable, reach};
+	search->additions++;
 	return true;
+}
+
+static bool can_write_through(CXCursor pointer)
+{
+	return !clang.isConstQualifiedType(clang.getPointeeType(canonical_type_of(pointer)));
+}
+
+static void lose_pointer(struct search *search, CXCursor pointer, enum reach reach)
+{
+	search->is_lost = true;
+	search->reinterpreted |= reach == REACH_FOREIGN && can_write_through(pointer);
 }
 
 static int visit_child(CXCursor cursor, CXCursor parent, void *context)
@@ -81,6 +94,8 @@ static int visit_child(CXCursor cursor, CXCursor parent, void *context)
 
 	if (reach && (is_operator(parent) || parent.kind == CXCursor_ArraySubscriptExpr))
 		children->search->bytewise |= points_to_bytes(cursor);
+	if (reach && parent.kind == CXCursor_InitListExpr && is_pointer(cursor))
+		lose_pointer(children->search, cursor, reach);
 	if (!children->count++) {
 		children->first = cursor;
 		children->first_reach = reach;
@@ -109,14 +124,9 @@ static enum reach follow_cast(struct search *search, CXType from, CXType to, enu
 	return reach;
 }
 
-static bool can_write_through(CXCursor pointer)
+static enum reach reach_by_type(const struct search *search, CXCursor pointer)
 {
-	return !clang.isConstQualifiedType(clang.getPointeeType(canonical_type_of(pointer)));
-}
-
-static enum reach reach_of_result(const struct search *search, CXCursor call)
-{
-	json_t *target = layout_describe(clang.getPointeeType(canonical_type_of(call)));
+	json_t *target = layout_describe(clang.getPointeeType(canonical_type_of(pointer)));
 	bool is_declared = json_equal(target, search->declared);
 
 	json_decref(target);
@@ -127,7 +137,10 @@ static enum reach follow_call(struct search *search, CXCursor call)
 {
 	CXCursor callee = clang.getCursorDefinition(clang.getCursorReferenced(call));
 	int parameters = clang.Cursor_getNumArguments(callee);
-	bool any = false, news = false;
+	bool any = false;
+	/* A function is its own holder, which tells that it has been looked through. */
+	bool news =
+		search->suspects_all && parameters >= 0 && add_holder(search, callee, REACH_NONE);
 
 	for (int i = 0; i < clang.Cursor_getNumArguments(call); i++) {
 		CXCursor argument = clang.Cursor_getArgument(call, (unsigned)i);
@@ -146,7 +159,7 @@ static enum reach follow_call(struct search *search, CXCursor call)
 	}
 	if (news)
 		reach_of(search, callee);
-	return any && is_pointer(call) ? reach_of_result(search, call) : REACH_NONE;
+	return any && is_pointer(call) ? reach_by_type(search, call) : REACH_NONE;
 }
 
 /* Implicit conversions, the loading of a value and the choice of lanes are all unexposed. */
@@ -158,7 +171,8 @@ static enum reach follow_conversion(struct search *search, CXCursor cursor, CXCu
 	if (from.kind == CXType_Pointer && to.kind == CXType_Pointer)
 		return follow_cast(search, clang.getPointeeType(from), clang.getPointeeType(to),
 				   reach);
-	search->cast |= from.kind == CXType_Pointer && cursor.kind == CXCursor_CStyleCastExpr;
+	search->is_lost |= from.kind == CXType_Pointer && cursor.kind == CXCursor_CStyleCastExpr &&
+			   to.kind != CXType_Void;
 
 	CXType whole = from.kind == CXType_Pointer ? clang.getPointeeType(from) : from;
 	bool picks_lanes = whole.kind == CXType_ExtVector &&
@@ -180,16 +194,42 @@ static enum reach follow_operator(struct search *search, CXCursor cursor,
 	if (children->first.kind == CXCursor_DeclRefExpr)
 		add_holder(search, clang.getCursorReferenced(children->first), children->reach);
 	else if (!children->first_reach && is_pointer(children->first))
-		/* The pointer is put where it cannot be followed. */
-		search->reinterpreted |=
-			children->reach == REACH_FOREIGN && can_write_through(cursor);
+		lose_pointer(search, cursor, children->reach);
 	return children->reach;
 }
 
-static enum reach reach_of(struct search *search, CXCursor cursor)
+/* A later pass of a loop sees the pointers that an earlier one has set. */
+static struct children visit_children(struct search *search, CXCursor cursor)
 {
-	struct children children = {.search = search};
+	bool is_loop = cursor.kind == CXCursor_ForStmt || cursor.kind == CXCursor_WhileStmt ||
+		       cursor.kind == CXCursor_DoStmt;
 
+	for (;;) {
+		struct children children = {.search = search};
+		size_t additions = search->additions;
+
+		clang.visitChildren(cursor, visit_child, &children);
+		if (!is_loop || additions == search->additions)
+			return children;
+	}
+}
+
+/* A member such as `int data[1]` is the old way to say that any number of items follow. */
+static bool is_open_array(CXCursor cursor)
+{
+	CXType type = canonical_type_of(cursor);
+
+	return cursor.kind == CXCursor_MemberRefExpr && type.kind == CXType_ConstantArray &&
+	       clang.getNumElements(type) <= 1;
+}
+
+static bool is_made_from_integer(CXCursor cursor, CXCursor operand)
+{
+	return cursor.kind == CXCursor_CStyleCastExpr && is_pointer(cursor) && !is_pointer(operand);
+}
+
+static enum reach follow(struct search *search, CXCursor cursor)
+{
 	if (cursor.kind == CXCursor_DeclRefExpr) {
 		const struct holder *holder =
 			find_holder(search, clang.getCursorReferenced(cursor));
@@ -198,7 +238,10 @@ static enum reach reach_of(struct search *search, CXCursor cursor)
 	}
 	if (cursor.kind == CXCursor_CallExpr)
 		return follow_call(search, cursor);
-	clang.visitChildren(cursor, visit_child, &children);
+
+	struct children children = visit_children(search, cursor);
+	if (search->suspects_all && is_made_from_integer(cursor, children.last))
+		return reach_by_type(search, cursor);
 	if (!children.reach)
 		return REACH_NONE;
 	if (cursor.kind == CXCursor_UnexposedExpr || cursor.kind == CXCursor_CStyleCastExpr)
@@ -207,7 +250,31 @@ static enum reach reach_of(struct search *search, CXCursor cursor)
 		return follow_operator(search, cursor, &children);
 	if (cursor.kind == CXCursor_VarDecl)
 		add_holder(search, cursor, children.reach);
-	return children.reach;
+	return is_open_array(cursor) ? REACH_FOREIGN : children.reach;
+}
+
+static enum reach reach_of(struct search *search, CXCursor cursor)
+{
+	enum reach reach = follow(search, cursor);
+
+	if (!reach && search->suspects_all && is_pointer(cursor) &&
+	    reach_by_type(search, cursor) == REACH_DECLARED)
+		return REACH_DECLARED;
+	return reach;
+}
+
+/* For a pointer that was lost. */
+static bool may_be_reinterpreted(CXCursor function, json_t *declared)
+{
+	struct search search = {
+		.declared = declared, .suspects_all = true, .targets = must(json_array())};
+	const struct type *type = layout_read(declared, &search.arena);
+
+	if (type && type->has_padding)
+		reach_of(&search, function);
+	json_decref(search.targets);
+	arena_free(&search.arena);
+	return search.reinterpreted;
 }
 
 void casts_describe(CXCursor function, CXCursor parameter, json_t *description)
@@ -217,6 +284,10 @@ void casts_describe(CXCursor function, CXCursor parameter, json_t *description)
 
 	add_holder(&search, parameter, REACH_DECLARED);
 	reach_of(&search, function);
+	if (search.is_lost) {
+		search.cast = search.bytewise = true;
+		search.reinterpreted |= may_be_reinterpreted(function, search.declared);
+	}
 	json_object_set_new(description, "cast", json_boolean(search.cast));
 	json_object_set_new(description, "reinterpreted", json_boolean(search.reinterpreted));
 	json_object_set_new(description, "bytewise", json_boolean(search.bytewise));

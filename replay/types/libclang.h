@@ -62,8 +62,6 @@ enum {
 	CXCursor_UnaryExpr = 136,
 	CXCursor_FirstStmt = 200,
 	CXCursor_CompoundStmt = 202,
-	CXCursor_IfStmt = 205,
-	CXCursor_SwitchStmt = 206,
 	CXCursor_WhileStmt = 207,
 	CXCursor_DoStmt = 208,
 	CXCursor_ForStmt = 209,

@@ -59,22 +59,67 @@ static void collect_complaints(struct survey *survey, void *unit)
 	}
 }
 
-/* Those between two places whose text begins in a certain way. Returns whether there were any. */
-static bool confine_complaints(struct survey *survey, struct place start, struct place end,
+static bool is_between(struct place place, struct place start, struct place end)
+{
+	return place.file == start.file && place.offset >= start.offset &&
+	       place.offset <= end.offset;
+}
+
+/* Those between two places whose text begins in a certain way. */
+static void confine_complaints(struct survey *survey, struct place start, struct place end,
 			       const char *beginning)
 {
-	bool any = false;
-
 	for (size_t i = 0; i < survey->complaint_count; i++) {
 		struct complaint *complaint = &survey->complaints[i];
 
-		if (complaint->place.file == start.file &&
-		    complaint->place.offset >= start.offset &&
-		    complaint->place.offset <= end.offset &&
+		if (is_between(complaint->place, start, end) &&
 		    strncmp(complaint->text, beginning, strlen(beginning)) == 0)
-			any = complaint->confined = true;
+			complaint->confined = true;
 	}
-	return any;
+}
+
+/* A function, and those that it calls. */
+struct calls {
+	CXCursor *functions;
+	size_t count;
+	struct arena *arena;
+};
+
+static int add_callee(CXCursor cursor, CXCursor parent, void *context)
+{
+	struct calls *calls = context;
+
+	(void)parent;
+	if (cursor.kind != CXCursor_CallExpr)
+		return CXChildVisit_Recurse;
+
+	CXCursor callee = clang.getCursorDefinition(clang.getCursorReferenced(cursor));
+	bool is_new = callee.kind == CXCursor_FunctionDecl;
+	for (size_t i = 0; is_new && i < calls->count; i++)
+		is_new = !clang.equalCursors(calls->functions[i], callee);
+	if (is_new)
+		*APPEND(calls->arena, calls->functions, calls->count) = callee;
+	return CXChildVisit_Recurse;
+}
+
+/* A statement with an error is missing from the tree, with whatever it does to a parameter. */
+static bool is_clean(const struct survey *survey, CXCursor function)
+{
+	SCOPED_ARENA(arena);
+	struct calls calls = {.arena = &arena};
+
+	*APPEND(&arena, calls.functions, calls.count) = function;
+	for (size_t i = 0; survey->complaint_count && i < calls.count; i++) {
+		CXSourceRange extent = clang.getCursorExtent(calls.functions[i]);
+		struct place start = place_of(clang.getRangeStart(extent));
+		struct place end = place_of(clang.getRangeEnd(extent));
+
+		for (size_t j = 0; j < survey->complaint_count; j++)
+			if (is_between(survey->complaints[j].place, start, end))
+				return false;
+		clang.visitChildren(calls.functions[i], add_callee, &calls);
+	}
+	return true;
 }
 
 /* "const __global real4 *restrict" becomes "real4*", as drivers spell it. */
@@ -138,7 +183,7 @@ static json_t *describe_parameter(CXCursor function, CXCursor parameter)
 }
 
 static void add_function(struct survey *survey, CXCursor function, struct place start,
-			 struct place end, bool clean)
+			 struct place end)
 {
 	if (!clang.isCursorDefinition(function) || clang.isInvalidDeclaration(function) ||
 	    clang.getCanonicalType(clang.getCursorResultType(function)).kind != CXType_Void)
@@ -156,10 +201,11 @@ static void add_function(struct survey *survey, CXCursor function, struct place 
 	}
 
 	bool in_main = start.file == survey->main_file && end.file == start.file;
-	json_object_set_new(
-		survey->functions, libclang_text(clang.getCursorSpelling(function), &survey->arena),
-		json_pack("{si si sb so}", "first_line", in_main ? start.line : 0, "last_line",
-			  in_main ? end.line : 0, "clean", clean, "parameters", parameters));
+	json_object_set_new(survey->functions,
+			    libclang_text(clang.getCursorSpelling(function), &survey->arena),
+			    json_pack("{si si sb so}", "first_line", in_main ? start.line : 0,
+				      "last_line", in_main ? end.line : 0, "clean",
+				      is_clean(survey, function), "parameters", parameters));
 }
 
 static void note_variable(struct survey *survey, CXCursor variable)
@@ -198,9 +244,8 @@ static int visit_declaration(CXCursor cursor, CXCursor parent, void *context)
 		confine_complaints(survey, start, end, "");
 		note_variable(survey, cursor);
 	} else if (cursor.kind == CXCursor_FunctionDecl) {
-		bool clean = !confine_complaints(survey, start, end, "");
-
-		add_function(survey, cursor, start, end, clean);
+		confine_complaints(survey, start, end, "");
+		add_function(survey, cursor, start, end);
 		clang.visitChildren(cursor, visit_inner, survey);
 	}
 	return CXChildVisit_Continue;

@@ -1,7 +1,10 @@
 #include "replay/types/signature.h"
 
+#include <ctype.h>
+
 #include "base/must.h"
 #include "base/opencl.h"
+#include "replay/program/sources.h"
 #include "replay/types/layout.h"
 
 static const char *text_at(const json_t *object, const char *key, struct arena *arena)
@@ -105,20 +108,44 @@ static bool contradicts(const struct parameter_type *parsed, const struct parame
 	       parsed->type->size != argument->value.size;
 }
 
+/* Looks for the end of one: a star, and then a closing parenthesis. */
+static bool has_pointer_cast(struct bytes text)
+{
+	const char *letters = text.data;
+	bool follows_star = false;
+
+	for (size_t i = 0; i < text.size; i++) {
+		if (follows_star && letters[i] == ')')
+			return true;
+		if (!isspace((unsigned char)letters[i]))
+			follows_star = letters[i] == '*';
+	}
+	return false;
+}
+
+static bool casts_pointers(const struct build *build)
+{
+	for (size_t i = 0; i < build->input_count; i++)
+		if (has_pointer_cast(build->inputs[i].data))
+			return true;
+	return has_pointer_cast(build_source(build));
+}
+
 void signature_from_source(struct signature *signature, const json_t *function,
-			   const struct kernel *kernel, const struct command *launch,
-			   struct arena *arena)
+			   const struct build *build, const struct kernel *kernel,
+			   const struct command *launch, struct arena *arena)
 {
 	const json_t *list = json_object_get(function, "parameters");
 	struct parameter_type *parsed = must(arena_alloc(arena, signature->count, sizeof *parsed));
+	bool clean = flag_at(function, "clean"), may_hide_cast = !clean && casts_pointers(build);
 
 	if (json_array_size(list) != signature->count) {
 		signature->problem = "libclang sees another number of parameters than the driver";
 		return;
 	}
 	for (size_t i = 0; i < signature->count; i++) {
-		parsed[i] =
-			read_parameter(json_array_get(list, i), flag_at(function, "clean"), arena);
+		parsed[i] = read_parameter(json_array_get(list, i), clean, arena);
+		parsed[i].reinterpreted |= may_hide_cast;
 		if (contradicts(&parsed[i], &kernel->parameters[i], &launch->arguments[i], arena)) {
 			signature->problem = must(arena_printf(
 				arena, "libclang's view of parameter %zu does not fit the capture",

@@ -7,8 +7,8 @@
 
 /* Takes the parameters of a function of an outline, unless the capture contradicts them. */
 void signature_from_source(struct signature *signature, const json_t *function,
-			   const struct kernel *kernel, const struct command *launch,
-			   struct arena *arena);
+			   const struct build *build, const struct kernel *kernel,
+			   const struct command *launch, struct arena *arena);
 /* For when the source has failed. Returns whether the driver had anything to say. */
 bool signature_from_driver(struct signature *signature, const struct kernel *kernel,
 			   struct arena *arena);

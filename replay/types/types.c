@@ -2,9 +2,9 @@
 #include "replay/types/types.h"
 
 #include <stdlib.h>
-#include <uthash.h>
 
 #include "base/must.h"
+#include "replay/common/map.h"
 #include "replay/types/parse.h"
 #include "replay/types/signature.h"
 
@@ -15,17 +15,10 @@ const char *const type_origin_names[] = {
 	[FROM_CAST] = "guess-from-cast", [FROM_DATA] = "guess-from-data",
 };
 
-/* The outline of a build, or the signature of a kernel. */
-struct known {
-	uint64_t id;
-	json_t *outline;
-	struct signature signature;
-	UT_hash_handle hh;
-};
-
 struct types {
 	struct reader *reader;
-	struct known *builds, *kernels;
+	/* By the id of a build, and by that of a kernel. */
+	struct map outlines, signatures;
 	types_fallback *fallback;
 	void *fallback_context;
 	struct arena arena;
@@ -51,10 +44,10 @@ void types_close(struct types *types)
 {
 	if (!types)
 		return;
-	for (struct known *build = types->builds; build; build = build->hh.next)
-		json_decref(build->outline);
-	HASH_CLEAR(hh, types->builds);
-	HASH_CLEAR(hh, types->kernels);
+	for (json_t **outline = map_first(&types->outlines); outline; outline = map_next(outline))
+		json_decref(*outline);
+	map_free(&types->outlines);
+	map_free(&types->signatures);
 	arena_free(&types->arena);
 	free(types);
 }
@@ -70,36 +63,17 @@ void types_set_fallback(struct types *types, types_fallback *fallback, void *con
 	types->fallback_context = context;
 }
 
-static struct known *recall(struct known *table, uint64_t id)
-{
-	struct known *known;
-
-	HASH_FIND(hh, table, &id, sizeof id, known);
-	return known;
-}
-
-static struct known *remember(struct types *types, struct known **table, struct known fresh)
-{
-	struct known *known = must(arena_copy(&types->arena, &fresh, sizeof fresh));
-
-	HASH_ADD(hh, *table, id, sizeof known->id, known);
-	return known;
-}
-
 static const json_t *outline_for(struct types *types, const struct build *build, struct error *err)
 {
-	struct known *known = recall(types->builds, build->id);
+	json_t **outline = MAP_GET(&types->outlines, build->id, json_t *);
 
-	if (known)
-		return known->outline;
+	if (*outline)
+		return *outline;
 
 	const struct device *device = reader_device(types->reader, build->device, err);
-	if (!device)
-		return NULL;
-
-	json_t *outline = parse_build(reader_run(types->reader), device, build);
-	remember(types, &types->builds, (struct known){.id = build->id, .outline = outline});
-	return outline;
+	if (device)
+		*outline = parse_build(reader_run(types->reader), device, build);
+	return *outline;
 }
 
 static int add_ancestor(struct types *types, struct ancestry *ancestry, uint64_t id,
@@ -176,7 +150,8 @@ static int learn_from_source(struct types *types, const struct kernel *kernel,
 		signature->last_line =
 			(uint64_t)json_integer_value(json_object_get(function, "last_line"));
 		if (!problem)
-			signature_from_source(signature, function, kernel, launch, &types->arena);
+			signature_from_source(signature, function, ancestry.builds[i], kernel,
+					      launch, &types->arena);
 		break;
 	}
 	return 0;
@@ -198,10 +173,10 @@ const struct signature *types_signature(struct types *types, const struct comman
 					struct error *err)
 {
 	uint64_t id = launch->launch.kernel;
-	struct known *known = recall(types->kernels, id);
+	struct signature *known = MAP_FIND(&types->signatures, id);
 
 	if (known)
-		return &known->signature;
+		return known;
 
 	const struct kernel *kernel = reader_kernel(types->reader, id, err);
 	if (!kernel)
@@ -216,8 +191,9 @@ const struct signature *types_signature(struct types *types, const struct comman
 		return NULL;
 	if (signature.problem)
 		learn_from_drivers(types, kernel, &signature);
-	known = remember(types, &types->kernels, (struct known){.id = id, .signature = signature});
-	return &known->signature;
+	known = MAP_GET(&types->signatures, id, struct signature);
+	*known = signature;
+	return known;
 }
 
 int types_mutable_variable(struct types *types, uint64_t build, const char **name,

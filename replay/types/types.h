@@ -18,9 +18,7 @@ enum type_origin {
 	FROM_IMAGE_FORMAT,
 	/* The .npy file of --expect. */
 	FROM_EXPECTED,
-	/*
-	 * Guesses for a pointer to bytes: from the kernel's casts, and from the look of the data.
-	 */
+	/* Guesses for a pointer to bytes: from the kernel's casts, and from the data. */
 	FROM_CAST,
 	FROM_DATA,
 };
@@ -58,10 +56,7 @@ struct parameter_type {
 	bool never_read;
 	/* The kernel may store there through a cast pointer, so padding may hold data. */
 	bool reinterpreted;
-	/*
-	 * The one kind of number, struct or 3-vector to whose pointers the kernel casts it, if
-	 * any.
-	 */
+	/* The one kind of number, struct or 3-vector that the kernel casts it to, if any. */
 	const struct type *cast_to;
 };
 
@@ -71,10 +66,7 @@ struct signature {
 	size_t count;
 	/* Why the source did not give all types; NULL if it did. */
 	const char *problem;
-	/*
-	 * The build whose source has the kernel, and the lines there that define it; 0 if
-	 * unknown.
-	 */
+	/* The build whose source has the kernel, and its lines there; 0 if unknown. */
 	uint64_t build, first_line, last_line;
 };
 

@@ -29,9 +29,7 @@ static uint64_t half_nearest(double number)
 	if (!isfinite(number))
 		return sign | (isnan(number) ? HALF_NAN : HALF_INFINITY);
 
-	/*
-	 * The spacing doubles with each binade above the denormals. A carry does the right thing.
-	 */
+	/* The spacing doubles with each binade above the denormals. A carry comes out right. */
 	int binade = number ? MAX(ilogb(number) - HALF_FRACTION_BITS - HALF_LEAST_EXPONENT, 0) : 0;
 	uint64_t bits = (uint64_t)nearbyint(ldexp(fabs(number), -HALF_LEAST_EXPONENT - binade)) +
 			((uint64_t)binade << HALF_FRACTION_BITS);

@@ -157,6 +157,17 @@ static void only_a_store_through_a_cast_makes_padding_count(void **state)
 		{"atomic_inc(&((global int *)p)[3]);", true},
 		{"put((global float *)p);", true},
 		{"lanes(p)[3] = 1;", true},
+		{"global float *f = 0; for (;;) { if (f) f[3] = 1; f = (global float *)p; }", true},
+		/* The pointer passes through an integer or through memory. */
+		{"if ((size_t)p % 16) p[0] = 1; *(global float3 *)((size_t)p + 16) = 1;", false},
+		{"struct box b = {p}; b.at[0] = get((global float *)b.at); (void)p;", false},
+		{"ulong at = (ulong)p; *(global float *)(at + 12) = 1;", true},
+		{"struct box b; b.at = p; ((global float *)b.at)[3] = 1;", true},
+		{"struct box b = {p}; unpack(b);", true},
+		{"global float3 *q; hand(&q, p); put((global float *)q);", true},
+		/* libclang drops a statement that has a name which only the driver knows. */
+		{"((global float *)p)[3] = VENDOR_CONSTANT;", true},
+		{"vendor_put(p);", true},
 	};
 	SCOPED_ARENA(arena);
 
@@ -167,12 +178,28 @@ static void only_a_store_through_a_cast_makes_padding_count(void **state)
 			"void put(global float *f) { f[3] = 1; }\n"
 			"global float3 *skip(global void *p) { return (global float3 *)p + 1; }\n"
 			"global float *lanes(global float3 *p) { return (global float *)p; }\n"
+			"struct box { global float3 *at; };\n"
+			"void unpack(struct box b) { put((global float *)b.at); }\n"
+			"void hand(global float3 **to, global float3 *p) { *to = p; }\n"
+			"void vendor_put(global float3 *p) { lanes(p)[3] = VENDOR_CONSTANT; }\n"
 			"kernel void k(global float3 *p) { %s }",
 			cases[i].body);
 
 		if (parse(source, NULL, 1)->reinterpreted != cases[i].counts)
 			fail_msg("%s", cases[i].body);
 	}
+}
+
+static void items_may_follow_an_array_of_one(void **state)
+{
+	const struct parameter_type *found =
+		parse("typedef struct { double sum; int bins[1]; } tally;\n"
+		      "kernel void k(global tally *a, global tally *b) {\n"
+		      "  a->bins[get_global_id(0)]++; b->sum = b->bins[1]; }",
+		      NULL, 2);
+
+	assert_true(found[0].reinterpreted);
+	assert_false(found[1].reinterpreted);
 }
 
 static void only_plain_stores_make_a_pure_output(void **state)
@@ -258,6 +285,7 @@ static void an_error_in_a_body_spoils_no_parameter(void **state)
 
 	assert_string_equal(found->type->name, "uchar");
 	assert_false(found->never_cast);
+	assert_false(found->reinterpreted);
 }
 
 static void the_capture_overrules_the_source(void **state)
@@ -350,6 +378,7 @@ int main(void)
 		cmocka_unit_test(lays_out_structs_and_unions),
 		cmocka_unit_test(follows_casts_through_variables_and_calls),
 		cmocka_unit_test(only_a_store_through_a_cast_makes_padding_count),
+		cmocka_unit_test(items_may_follow_an_array_of_one),
 		cmocka_unit_test(only_plain_stores_make_a_pure_output),
 		cmocka_unit_test(bytes_are_structs_only_if_nothing_shifts_them),
 		cmocka_unit_test(never_takes_an_unknown_type_for_int),
