@@ -6,49 +6,37 @@
  */
 #include "tests/programs/support/support.h"
 
-#define MOST_BYTES (1 << 20)
-
-static char bytes[MOST_BYTES];
-
-static size_t load(const char *path)
-{
-	FILE *in = fopen(path, "rb");
-
-	if (!in)
-		die("cannot read %s", path);
-
-	size_t size = fread(bytes, 1, sizeof bytes, in);
-	fclose(in);
-	return size;
-}
-
 static void save(const char *path, cl_mem buffer)
 {
 	size_t size = INFO(size_t, clGetMemObjectInfo, buffer, CL_MEM_SIZE);
+	void *bytes = malloc(size);
 	char name[4096];
 
 	CHECK(clEnqueueReadBuffer(cl.queue, buffer, CL_TRUE, 0, size, bytes, 0, NULL, NULL));
 	snprintf(name, sizeof name, "%s.out", path);
-
-	FILE *out = fopen(name, "wb");
-	if (!out || fwrite(bytes, 1, size, out) != size || fclose(out) != 0)
-		die("cannot write %s", name);
+	write_file(name, bytes, size);
+	free(bytes);
 }
 
 static cl_mem set_argument(cl_kernel kernel, cl_uint index, const char *word)
 {
 	cl_mem buffer = NULL;
+	void *bytes = NULL;
+	size_t size;
 
 	if (strncmp(word, "value:", 6) == 0) {
-		CHECK(clSetKernelArg(kernel, index, load(word + 6), bytes));
+		bytes = read_file(word + 6, &size);
+		CHECK(clSetKernelArg(kernel, index, size, bytes));
 	} else if (strncmp(word, "local:", 6) == 0) {
 		CHECK(clSetKernelArg(kernel, index, strtoul(word + 6, NULL, 10), NULL));
+	} else if (strcmp(word, "null") == 0) {
+		SET_ARG(kernel, index, buffer);
 	} else {
-		if (strcmp(word, "null") != 0)
-			buffer = CREATE(clCreateBuffer, cl.context, CL_MEM_COPY_HOST_PTR,
-					load(word), bytes);
+		bytes = read_file(word, &size);
+		buffer = CREATE(clCreateBuffer, cl.context, CL_MEM_COPY_HOST_PTR, size, bytes);
 		SET_ARG(kernel, index, buffer);
 	}
+	free(bytes);
 	return buffer;
 }
 

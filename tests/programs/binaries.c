@@ -1,36 +1,24 @@
 /* Programs that reach the runtime as something other than source. The operand is a file. */
 #include "tests/programs/support/support.h"
 
-static unsigned char code[MIB(8)];
+static const unsigned char *code;
 static size_t code_size;
 
 static void fetch(cl_program program)
 {
-	unsigned char *where = code;
-
-	code_size = INFO(size_t, clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES);
-	if (code_size > sizeof code)
-		die("the binary has %zu bytes", code_size);
-	CHECK(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof where, &where, NULL));
+	code = binary_of(program, &code_size);
 	CHECK(clReleaseProgram(program));
 }
 
 static cl_program from_binary(void)
 {
-	const unsigned char *where = code;
-
-	return CREATE(clCreateProgramWithBinary, cl.context, 1, &cl.device, &code_size, &where,
+	return CREATE(clCreateProgramWithBinary, cl.context, 1, &cl.device, &code_size, &code,
 		      NULL);
 }
 
 static void read_code(void)
 {
-	FILE *file = fopen(operands[0], "rb");
-
-	if (!file)
-		die("cannot read %s", operands[0]);
-	code_size = fread(code, 1, sizeof code, file);
-	fclose(file);
+	code = read_file(operands[0], &code_size);
 }
 
 static void reloaded(void)
@@ -51,11 +39,8 @@ static void reloaded_object(void)
 
 static void save(void)
 {
-	FILE *file = fopen(operands[0], "wb");
-
 	fetch(build(new_program(advance_source), NULL));
-	if (!file || fwrite(code, code_size, 1, file) != 1 || fclose(file) != 0)
-		die("cannot write %s", operands[0]);
+	write_file(operands[0], code, code_size);
 }
 
 static void load(void)

@@ -7,14 +7,12 @@
 
 static cl_program build_file(const char *path, const char *options)
 {
-	static char source[1 << 16];
-	FILE *file = fopen(path, "r");
+	size_t size;
+	char *source = read_file(path, &size);
+	cl_program program = new_program(source);
 
-	if (!file)
-		die("cannot open %s", path);
-	source[fread(source, 1, sizeof source - 1, file)] = '\0';
-	fclose(file);
-	return build(new_program(source), options);
+	free(source);
+	return build(program, options);
 }
 
 static void launch_times(cl_program program, char *word, cl_mem buffer, size_t local)

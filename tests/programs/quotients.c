@@ -29,7 +29,6 @@ int main(int argc, char **argv)
 	launch(kernel, COUNT);
 	CHECK(clEnqueueReadBuffer(cl.queue, buffer, CL_TRUE, 0, sizeof quotients, quotients, 0,
 				  NULL, NULL));
-
-	FILE *file = fopen(argv[2], "wb");
-	return !file || fwrite(quotients, sizeof quotients, 1, file) != 1 || fclose(file) != 0;
+	write_file(argv[2], quotients, sizeof quotients);
+	return 0;
 }

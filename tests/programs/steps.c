@@ -17,25 +17,12 @@
 
 #define MOST_BUFFERS 16
 #define MARGIN ((size_t)4096)
-#define MOST_FILE_BYTES (8 << 20)
 
 static cl_mem buffers[MOST_BUFFERS];
 static size_t buffer_count;
 static const char *source, *options;
 static cl_program program;
 static cl_command_queue first_queue;
-
-static char *read_file(const char *path, size_t *size)
-{
-	FILE *in = fopen(path, "rb");
-	char *text = calloc(MOST_FILE_BYTES, 1);
-
-	if (!in || !text)
-		die("cannot read %s", path);
-	*size = fread(text, 1, MOST_FILE_BYTES - 1, in);
-	fclose(in);
-	return text;
-}
 
 /* From 0.5 up to 2, the same in every run. */
 static double next_number(void)
@@ -138,26 +125,14 @@ static void transfer(const char *verb, char *rest)
 	free(data);
 }
 
-static unsigned char *get_binary(size_t *size)
-{
-	*size = INFO(size_t, clGetProgramInfo, built(), CL_PROGRAM_BINARY_SIZES);
-
-	unsigned char *binary = malloc(*size);
-	CHECK(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL));
-	return binary;
-}
-
 static void use_binary(const char *verb, const char *operand)
 {
 	size_t size;
-	unsigned char *binary = strcmp(verb, "load") ? get_binary(&size)
-						     : (unsigned char *)read_file(operand, &size);
+	unsigned char *binary =
+		strcmp(verb, "load") ? binary_of(built(), &size) : read_file(operand, &size);
 
 	if (!strcmp(verb, "save")) {
-		FILE *out = fopen(operand, "wb");
-
-		if (!out || fwrite(binary, 1, size, out) != size || fclose(out) != 0)
-			die("cannot write %s", operand);
+		write_file(operand, binary, size);
 	} else {
 		program = build(CREATE(clCreateProgramWithBinary, cl.context, 1, &cl.device, &size,
 				       (const unsigned char **)&binary, NULL),

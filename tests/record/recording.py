@@ -1,7 +1,6 @@
 """Runs an application bare and recorded, and looks into the capture."""
 
 import contextlib
-import ctypes
 import sqlite3
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import craft
 import harness
 import runtimes
 
@@ -51,18 +51,11 @@ def advanced(values, times=1, factor=3):
     return values
 
 
-class _Hash(ctypes.Structure):
-    _fields_ = [("low", ctypes.c_uint64), ("high", ctypes.c_uint64)]
-
-
 def digest(data):
     """The name of one chunk, computed without cldiverge's code."""
     data = bytes(data)
-    assert len(data) <= 64 * 1024
-    function = ctypes.CDLL("libxxhash.so.0").XXH3_128bits
-    function.restype = _Hash
-    value = function(data, ctypes.c_size_t(len(data)))
-    return (value.high << 64 | value.low).to_bytes(16, "big")
+    assert len(data) <= craft.CHUNK
+    return craft.digest(data)
 
 
 def digests(*contents):

@@ -17,6 +17,11 @@ pytestmark = pytest.mark.unsanitized
 APPS = harness.TESTS / "apps"
 PATIENT = {"timeout": 600}
 
+each_library = pytest.mark.parametrize("name, module, package", [
+    ("arrays.py", "pyopencl", "python3-pyopencl"),
+    ("vision.py", "cv2", "python3-opencv"),
+], ids=["pyopencl", "opencv"])
+
 
 def need(present, package):
     if not present:
@@ -60,10 +65,7 @@ def test_boost_compute(tmp_path):
     check(tmp_path, compiled(tmp_path, "c++", "particles.cpp"), at_least=2)
 
 
-@pytest.mark.parametrize("name, module, package", [
-    ("arrays.py", "pyopencl", "python3-pyopencl"),
-    ("vision.py", "cv2", "python3-opencv"),
-], ids=["pyopencl", "opencv"])
+@each_library
 def test_a_library_that_caches_binaries(tmp_path, name, module, package):
     command = script(name, module, package)
     env = {"OPENCV_OPENCL_DEVICE": ":ALL:",
@@ -86,10 +88,7 @@ def test_a_library_that_caches_binaries(tmp_path, name, module, package):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("name, module, package", [
-    ("arrays.py", "pyopencl", "python3-pyopencl"),
-    ("vision.py", "cv2", "python3-opencv"),
-], ids=["pyopencl", "opencv"])
+@each_library
 def test_a_light_recording_on_a_gpu(tmp_path, name, module, package):
     env = {**posing(tmp_path / "counts"),
            "OPENCV_OPENCL_DEVICE": ":ALL:"}

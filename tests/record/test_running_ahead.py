@@ -12,8 +12,7 @@ from recording import only_on
 record = functools.partial(posing.record, program="tangle")
 
 
-@pytest.mark.parametrize("seed", [1, *(
-    pytest.param(seed, marks=pytest.mark.long) for seed in range(2, 9))])
+@pytest.mark.parametrize("seed", [1, *map(harness.long, range(2, 9))])
 def test_launches_run_ahead_on_several_queues(tmp_path, seed):
     words = "at-random", seed, 300
     light = record(tmp_path, *words, flags=LIGHT)

@@ -23,8 +23,7 @@ def stored(capture):
     return capture.value("SELECT sum(size) FROM chunk")
 
 
-@pytest.mark.parametrize("seed", [1, *(
-    pytest.param(seed, marks=pytest.mark.long) for seed in range(2, 12))])
+@pytest.mark.parametrize("seed", [1, *map(harness.long, range(2, 12))])
 def test_every_way_of_recording_tells_one_story(tmp_path, seed):
     words = "at-random", seed, 250
     full = record(tmp_path, *words, as_gpu=False)

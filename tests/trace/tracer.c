@@ -116,15 +116,13 @@ static json_t *operation_or_null(const struct operation *operation)
 	return operation ? operation_json(operation) : json_null();
 }
 
-static json_t *trace(int prints)
+static json_t *trace(int unused)
 {
 	if (!session.dispute.difference)
 		return json_null();
 
 	struct trace trace = trace_difference(&session.dispute, &session.arena);
 	json_t *origins = json_array();
-	if (prints && trace.first)
-		print_operation(trace.first, (const char *[]){"recorded", "other"}, "");
 	for (size_t i = 0; i < trace.origin_count; i++)
 		json_array_append_new(origins, operation_json(trace.origins[i]));
 	return json_pack("{so so so sb so so so so}", "obstacle", json_text(trace.obstacle),
@@ -185,7 +183,6 @@ static const struct {
 	{"operations", run_watched, DETAIL_OPERATIONS},
 	{"unshaken", run_unshaken},
 	{"trace", trace},
-	{"print", trace, true},
 	{"rounding", weigh_rounding},
 	{"control", run_widened, WIDTH_FLOAT},
 	{"widened", run_widened, WIDTH_DOUBLE},

@@ -56,8 +56,7 @@ struct operation {
 	struct place place;
 	/* "/", "sin", "a*b+c"; and the expression as it stands once macros are expanded. */
 	const char *name, *expression;
-	/* The global id, and how often the work-item had been there before; 0 if that is unknown.
-	 */
+	/* The global id, and how often the work-item had been there before; 0 if unknown. */
 	uint64_t work_item[3], repetition;
 	/* The component of a vector; -1 for a scalar. */
 	int lane;

@@ -117,8 +117,7 @@ static struct trace pursue(struct pursuit *pursuit, struct arena *arena)
 	if (attempt(pursuit, &(struct watch_plan){DETAIL_OPERATIONS, SIZE_MAX, NULL}, &findings,
 		    arena))
 		return findings.trace;
-	/* What an optimiser made of undefined behaviour often vanishes, while the behaviour stays.
-	 */
+	/* What an optimiser made of undefined behaviour often vanishes; the behaviour stays. */
 	if (!pursuit->failure && pursuit_choose_writer(pursuit))
 		read_logs(pursuit, &findings, arena);
 

@@ -1,6 +1,7 @@
 #include "tests/programs/support/support.h"
 
 #include <stdarg.h>
+#include <sys/stat.h>
 
 struct opencl cl;
 char **operands;
@@ -234,6 +235,38 @@ void run_advance(cl_program program)
 	print_buffer("advanced", buffer);
 	CHECK(clReleaseKernel(kernel));
 	CHECK(clReleaseMemObject(buffer));
+}
+
+void *read_file(const char *path, size_t *size)
+{
+	FILE *in = fopen(path, "rb");
+	struct stat info;
+
+	if (!in || fstat(fileno(in), &info) != 0)
+		die("cannot read %s", path);
+
+	char *data = allocate(info.st_size + 1);
+	*size = fread(data, 1, info.st_size, in);
+	data[*size] = '\0';
+	fclose(in);
+	return data;
+}
+
+unsigned char *binary_of(cl_program program, size_t *size)
+{
+	*size = INFO(size_t, clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES);
+
+	unsigned char *binary = allocate(*size);
+	CHECK(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL));
+	return binary;
+}
+
+void write_file(const char *path, const void *data, size_t size)
+{
+	FILE *out = fopen(path, "wb");
+
+	if (!out || fwrite(data, 1, size, out) != size || fclose(out) != 0)
+		die("cannot write %s", path);
 }
 
 void print_bytes(const char *label, const void *data, size_t size)

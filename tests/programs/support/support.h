@@ -80,8 +80,7 @@ bool has_c_feature(const char *name);
 cl_device_svm_capabilities svm_capabilities(void);
 void *extension_function(const char *name);
 
-/* Skips if the device lacks one of the properties. With WARM_QUEUES set, reads 64 MiB through it.
- */
+/* Skips if the device lacks a property. With WARM_QUEUES set, reads 64 MiB through it. */
 cl_command_queue new_queue(cl_command_queue_properties properties);
 cl_program new_program(const char *source);
 /* Dies with the log if the build fails. */
@@ -103,6 +102,11 @@ cl_event launch_after(cl_command_queue queue, cl_kernel kernel, size_t items, cl
 void wait_for(cl_event event);
 /* Runs the program's kernel "advance" once on a new buffer, and prints that. */
 void run_advance(cl_program program);
+
+/* These two allocate their result. A NUL follows a file's bytes. */
+void *read_file(const char *path, size_t *size);
+unsigned char *binary_of(cl_program program, size_t *size);
+void write_file(const char *path, const void *data, size_t size);
 
 /* One line each: "LABEL: SIZE bytes, adler32 SUM" and "LABEL: type 0xTYPE, status N". */
 void print_bytes(const char *label, const void *data, size_t size);

@@ -189,8 +189,7 @@ static void excuse(const struct appraisal *appraisal, mpfr_srcptr exact, struct 
 		*class = OPERATION_CONTRACTION;
 		result->manner = "fused with a product of an earlier statement";
 	} else if (is_floating && meets_infinity(appraisal, exact)) {
-		/* The rules for infinities and NaN are not all those of the mathematical function.
-		 */
+		/* The rules for infinities and NaN are not all the mathematical ones. */
 		if (rules->is_finite_only)
 			*class = OPERATION_UNDEFINED;
 	} else if (is_floating && rules->is_relaxed) {

@@ -24,8 +24,7 @@ struct usage {
 	const struct function *function;
 	enum approximation approximation;
 	const struct type *leaf;
-	/* The lanes of its operands; the first two of these, and the largest magnitude among all.
-	 */
+	/* The lanes of its operands; the first two operands, and the largest magnitude of all. */
 	unsigned lanes;
 	double x, y, largest;
 };

@@ -104,10 +104,10 @@ static void put_expansion(const struct assembly *assembly, const char *text)
 		if (!number_scan(&text, &number) || number >= assembly->quoter->landmark_count)
 			continue;
 		text += *text == ' ';
-		flat->landmarks = must(arena_grow(assembly->quoter->arena, flat->landmarks,
-						  flat->landmark_count, sizeof *flat->landmarks));
-		flat->landmarks[flat->landmark_count] = assembly->quoter->landmarks[number];
-		flat->landmarks[flat->landmark_count++].offset = position(assembly);
+
+		struct landmark landmark = assembly->quoter->landmarks[number];
+		landmark.offset = position(assembly);
+		*APPEND(assembly->quoter->arena, flat->landmarks, flat->landmark_count) = landmark;
 	}
 	fputs(text, assembly->out);
 }

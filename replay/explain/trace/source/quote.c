@@ -25,11 +25,9 @@ static size_t add_piece(struct pass *pass, const char *begin, const char *end, b
 {
 	struct quoter *quoter = pass->quoter;
 
-	quoter->pieces = must(arena_grow(quoter->arena, quoter->pieces, quoter->piece_count,
-					 sizeof *quoter->pieces));
-	quoter->pieces[quoter->piece_count] =
+	*APPEND(quoter->arena, quoter->pieces, quoter->piece_count) =
 		(struct piece){.source = span_of(pass, begin, end), .is_expanded = is_expanded};
-	return quoter->piece_count++;
+	return quoter->piece_count - 1;
 }
 
 static void end_plain(struct pass *pass, const char *end)
@@ -44,11 +42,9 @@ static void put_landmark(struct pass *pass, struct token token, struct token mac
 {
 	struct quoter *quoter = pass->quoter;
 
-	quoter->landmarks = must(arena_grow(quoter->arena, quoter->landmarks,
-					    quoter->landmark_count, sizeof *quoter->landmarks));
-	quoter->landmarks[quoter->landmark_count] = (struct landmark){
+	fprintf(pass->out, " " LANDMARK_PREFIX "%zu ", quoter->landmark_count);
+	*APPEND(quoter->arena, quoter->landmarks, quoter->landmark_count) = (struct landmark){
 		.source = span_of(pass, token.text, token.text + token.length), .macro = macro};
-	fprintf(pass->out, " " LANDMARK_PREFIX "%zu ", quoter->landmark_count++);
 }
 
 /* None goes where a macro's argument begins with it, since that may get pasted. */

@@ -4,10 +4,9 @@
 
 void splice_replace(struct splices *splices, size_t begin, size_t end, const char *text)
 {
-	splices->items = must(
-		arena_grow(splices->arena, splices->items, splices->count, sizeof *splices->items));
-	splices->items[splices->count] = (struct splice){begin, end, splices->count, must(text)};
-	splices->count++;
+	struct splice splice = {begin, end, splices->count, must(text)};
+
+	*APPEND(splices->arena, splices->items, splices->count) = splice;
 }
 
 void splice_word(const struct syntax *syntax, struct splices *splices, struct token word,

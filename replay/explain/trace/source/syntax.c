@@ -73,11 +73,9 @@ static struct node *read_tree(const struct reading *reading, const json_t *tree,
 	const json_t *children = json_array_get(tree, 5);
 	struct syntax *syntax = reading->syntax;
 
-	syntax->nodes =
-		must(arena_grow(reading->arena, syntax->nodes, syntax->node_count, sizeof node));
-	syntax->nodes[syntax->node_count] = node;
 	*node = read_node(reading, tree);
-	node->number = syntax->node_count++;
+	node->number = syntax->node_count;
+	*APPEND(reading->arena, syntax->nodes, syntax->node_count) = node;
 	node->parent = parent;
 	node->child_count = json_array_size(children);
 	node->children = must(arena_alloc(reading->arena, node->child_count, sizeof node));

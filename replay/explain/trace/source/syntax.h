@@ -70,8 +70,7 @@ struct syntax {
 	/* Parents before their children, and otherwise in the order of the text. */
 	struct node **nodes;
 	size_t node_count;
-	/* What libclang rejects, other than in unreached routines; or NULL. Trees then have gaps.
-	 */
+	/* What libclang rejects outside unreached routines, or NULL. Trees then have gaps. */
 	const char *error;
 };
 

@@ -99,7 +99,7 @@ static void skip_punctuator(struct scanner *scanner)
 		"&&",  "||",  "+=",  "-=", "*=", "/=", "%=", "&=", "|=", "^=", "##", "::",
 	};
 
-	for (size_t i = 0; i < sizeof longer / sizeof *longer; i++)
+	for (size_t i = 0; i < COUNT_OF(longer); i++)
 		if (*scanner->at == *longer[i] && skip(scanner, longer[i]))
 			return;
 	scanner->at++;

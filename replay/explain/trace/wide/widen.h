@@ -26,6 +26,5 @@ struct code_trial widen(const struct code *code, enum width width, struct arena 
 
 /* Whether a float was stored to memory that has no shadow, and so was rounded. */
 bool shadow_has_leaked(const double *shadow);
-/* An access's part: a double for every four bytes, valid if it rounds to the float there. Or NULL.
- */
+/* An access's part, or NULL: a double for each four bytes, valid if it rounds to their float. */
 const double *shadow_of(const struct code *code, const double *shadow, uint64_t access);
