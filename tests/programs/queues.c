@@ -117,6 +117,10 @@ static void *work(void *argument)
 
 static void run_workers(struct worker *workers, size_t count)
 {
+	/* PoCL can abort if several threads make a kernel's first launch at once. */
+	CHECK(clEnqueueNDRangeKernel(workers->queue, workers->kernel, 1, &workers->offset,
+				     &(size_t){ITEMS}, NULL, 0, NULL, NULL));
+	CHECK(clFinish(workers->queue));
 	for (size_t i = 0; i < count; i++)
 		pthread_create(&workers[i].thread, NULL, work, &workers[i]);
 	for (size_t i = 0; i < count; i++)

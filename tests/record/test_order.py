@@ -57,16 +57,18 @@ def test_a_result_that_is_overwritten_at_once(scenario, name, gated):
 @threaded
 def test_eight_threads_on_four_queues(scenario):
     capture = scenario("queues", "threads")
-    capture.assert_faithful(160)
-    assert len(set(capture.launches("thread"))) == 8
+    # The main thread makes one launch before it starts the others.
+    capture.assert_faithful(161)
+    assert len(set(capture.launches("thread")[1:])) == 8
     assert len(set(capture.launches("queue"))) == 4
     assert set(capture.outputs()) == {
-        output for thread in range(8) for output in chain(20, 1000 * thread)}
+        output for thread in range(8)
+        for output in chain(20 + (thread == 0), 1000 * thread)}
 
 
 @threaded
 def test_two_threads_write_the_halves_of_a_buffer(scenario):
-    scenario("queues", "halves").assert_faithful(40)
+    scenario("queues", "halves").assert_faithful(41)
 
 
 @on("oclgrind")
