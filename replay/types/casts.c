@@ -48,6 +48,12 @@ static bool points_to_bytes(CXCursor cursor)
 	       clang.Type_getSizeOf(clang.getPointeeType(canonical_type_of(cursor))) <= 1;
 }
 
+static bool is_cast(CXCursor cursor)
+{
+	return cursor.kind == CXCursor_CStyleCastExpr ||
+	       (cursor.kind >= CXCursor_FirstCXXCast && cursor.kind <= CXCursor_LastCXXCast);
+}
+
 static bool is_operator(CXCursor cursor)
 {
 	return cursor.kind == CXCursor_UnaryOperator || cursor.kind == CXCursor_BinaryOperator ||
@@ -171,8 +177,7 @@ static enum reach follow_conversion(struct search *search, CXCursor cursor, CXCu
 	if (from.kind == CXType_Pointer && to.kind == CXType_Pointer)
 		return follow_cast(search, clang.getPointeeType(from), clang.getPointeeType(to),
 				   reach);
-	search->is_lost |= from.kind == CXType_Pointer && cursor.kind == CXCursor_CStyleCastExpr &&
-			   to.kind != CXType_Void;
+	search->is_lost |= from.kind == CXType_Pointer && is_cast(cursor) && to.kind != CXType_Void;
 
 	CXType whole = from.kind == CXType_Pointer ? clang.getPointeeType(from) : from;
 	bool picks_lanes = whole.kind == CXType_ExtVector &&
@@ -225,7 +230,7 @@ static bool is_open_array(CXCursor cursor)
 
 static bool is_made_from_integer(CXCursor cursor, CXCursor operand)
 {
-	return cursor.kind == CXCursor_CStyleCastExpr && is_pointer(cursor) && !is_pointer(operand);
+	return is_cast(cursor) && is_pointer(cursor) && !is_pointer(operand);
 }
 
 static enum reach follow(struct search *search, CXCursor cursor)
@@ -244,7 +249,7 @@ static enum reach follow(struct search *search, CXCursor cursor)
 		return reach_by_type(search, cursor);
 	if (!children.reach)
 		return REACH_NONE;
-	if (cursor.kind == CXCursor_UnexposedExpr || cursor.kind == CXCursor_CStyleCastExpr)
+	if (cursor.kind == CXCursor_UnexposedExpr || is_cast(cursor))
 		return follow_conversion(search, cursor, children.last, children.reach);
 	if (is_operator(cursor))
 		return follow_operator(search, cursor, &children);

@@ -58,6 +58,9 @@ enum {
 	CXCursor_CStyleCastExpr = 117,
 	CXCursor_InitListExpr = 119,
 	CXCursor_StmtExpr = 121,
+	/* From static_cast to a cast that is written like a call. */
+	CXCursor_FirstCXXCast = 124,
+	CXCursor_LastCXXCast = 128,
 	/* sizeof and its kin. */
 	CXCursor_UnaryExpr = 136,
 	CXCursor_FirstStmt = 200,

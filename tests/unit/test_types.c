@@ -190,6 +190,19 @@ static void only_a_store_through_a_cast_makes_padding_count(void **state)
 	}
 }
 
+static void casts_of_cpp_count_too(void **state)
+{
+	const struct parameter_type *found =
+		parse("kernel void k(global float3 *a, global uchar *b) {\n"
+		      "  reinterpret_cast<global float *>(a)[3] = 1;\n"
+		      "  *reinterpret_cast<global double *>(b) = 1; }",
+		      "-cl-std=CLC++", 2);
+
+	assert_true(found[0].reinterpreted);
+	assert_false(found[1].never_cast);
+	assert_string_equal(found[1].cast_to->name, "double");
+}
+
 static void items_may_follow_an_array_of_one(void **state)
 {
 	const struct parameter_type *found =
@@ -378,6 +391,7 @@ int main(void)
 		cmocka_unit_test(lays_out_structs_and_unions),
 		cmocka_unit_test(follows_casts_through_variables_and_calls),
 		cmocka_unit_test(only_a_store_through_a_cast_makes_padding_count),
+		cmocka_unit_test(casts_of_cpp_count_too),
 		cmocka_unit_test(items_may_follow_an_array_of_one),
 		cmocka_unit_test(only_plain_stores_make_a_pure_output),
 		cmocka_unit_test(bytes_are_structs_only_if_nothing_shifts_them),
