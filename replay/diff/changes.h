@@ -26,15 +26,14 @@ struct change {
 	enum change_kind kind;
 	/* What each side has. Of flags and defines: those that only it has. Not yet escaped. */
 	const char *texts[2];
-	/* Of an argument: its index, else -1; its name or "". Of a source: an included file's name.
-	 */
+	/* Of an argument: its index, else -1. */
 	int64_t argument;
+	/* Of an argument, an included file or a setting; else "". */
 	const char *name;
 	/* Of an argument's value, instead of the texts. */
 	const struct type *type;
 	struct bytes values[2];
-	/* Of a size or an offset, instead of the texts. A local size of 0 is the runtime's choice.
-	 */
+	/* Of a size or an offset, likewise. A local size of 0 is the runtime's choice. */
 	uint64_t sizes[2][3], dimensions[2];
 	/* Of a source that both have as text. */
 	struct text_diff source;

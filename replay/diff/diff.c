@@ -151,6 +151,13 @@ static void weigh_for_highlights(struct diff *diff, const struct diff_launch *la
 	diff->gravest = gravity;
 }
 
+static bool nearly_agrees(const struct launch_result *result)
+{
+	return result->verdict <= VERDICT_CLOSE ||
+	       (result->verdict == VERDICT_DIVERGED && !result->judgement.differences->unmeasured &&
+		is_slight(gravity_of(&result->judgement)));
+}
+
 static int pass_launch(struct diff *diff, uint32_t step, struct error *err)
 {
 	struct diff_launch *launch = &diff->current;
@@ -160,6 +167,7 @@ static int pass_launch(struct diff *diff, uint32_t step, struct error *err)
 	if (compare_launch(diff, step, launch, node, &diff->current_arena, err) < 0)
 		return -1;
 	node->verdict = launch->result.verdict;
+	node->nearly_agrees = nearly_agrees(&launch->result);
 	node->root = launch->root;
 	for (size_t i = 0; i < launch->input_count; i++)
 		add_parents(node, &launch->inputs[i]);
@@ -249,8 +257,7 @@ uint32_t diff_first_read(const struct diff *diff, uint32_t step)
 	return diff->nodes[step].first_read;
 }
 
-/* Launch numbers are those of the first capture, so they select nothing that only the second has.
- */
+/* Launch numbers are the first capture's, so they select nothing that only the second has. */
 static bool counts_if_unmatched(const struct diff *diff, int side, uint32_t index)
 {
 	const struct selection *selection = diff->settings.selection;

@@ -24,11 +24,9 @@ enum onset {
 	ONSET_ARGUMENTS,
 	/* A launch or a copy that only one capture has wrote its inputs. */
 	ONSET_UNMATCHED,
-	/* Another thread's launch wrote its inputs before it in one run, and after it in the other.
-	 */
+	/* Another thread wrote its inputs before it in one run, and after it in the other. */
 	ONSET_REORDERED,
-	/* Its inputs are results on which the runs agree, but taken from another place or moment.
-	 */
+	/* Its inputs are results on which the runs nearly agree, from another place or moment. */
 	ONSET_REROUTED,
 	/* Its inputs differ, and the captures do not show why. */
 	ONSET_UNKNOWN,
@@ -69,8 +67,7 @@ struct diff_launch {
 	struct launch_result result;
 	/* The partner is a step of the second capture, or 0. */
 	uint32_t step, partner;
-	/* The capture whose values are held against the file of --expect in the worst difference.
-	 */
+	/* The capture that is held against the file of --expect in the worst difference. */
 	int expected_side;
 
 	/* The rest is for launches whose results differ between the captures. */

@@ -17,9 +17,10 @@ struct node {
 	bool is_doubtful : 1;
 	/* Of a launch: it was skipped since it met other threads' work in another order. */
 	bool is_reordered : 1;
-	/* Of a launch: it was skipped for a part, and the rest differs in ways that do not count.
-	 */
+	/* Of a launch: it was skipped for a part, and what differs in the rest does not count. */
 	bool is_partly_tolerated : 1;
+	/* Of a launch: its results are tolerated, or differ only slightly. */
+	bool nearly_agrees : 1;
 	/* Of a read: there is something to say. */
 	bool is_remarkable : 1;
 	/* The launches whose differences it took in, the worst first. */
@@ -146,6 +147,12 @@ bool is_unwritten(struct prober *prober, uint64_t offset, uint64_t size);
 int find_discrepancy(struct diff *diff, const struct stretch sides[2],
 		     const struct tolerance *tolerance, struct discrepancy *found,
 		     struct arena *arena, struct error *err);
+/*
+ * Then follows every differing value, until one is not from a launch that is identical or close,
+ * and puts that trail first. Returns 1, or 0 if that would take too long, or -1.
+ */
+int find_stray_trail(struct diff *diff, const struct stretch sides[2], struct discrepancy *found,
+		     struct error *err);
 
 static inline bool discrepancy_exists(const struct discrepancy *found)
 {

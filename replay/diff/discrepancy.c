@@ -20,9 +20,12 @@ struct snapshot_sieve {
 	/* Whether every write to this memory is on record. */
 	bool is_watched;
 	uint64_t unwritten_bytes;
-	/* Offsets of values that count, the last of all among them. */
-	uint64_t samples[SAMPLES + 2], distance;
+	/* Values that count, the last of all among them. */
+	struct byte_range samples[SAMPLES + 2];
+	uint64_t distance;
 	size_t sample_count;
+	/* What find_stray_trail() has found. */
+	struct trail stray;
 };
 
 bool is_unwritten(struct prober *prober, uint64_t offset, uint64_t size)
@@ -82,50 +85,71 @@ static bool holds_pointers_only(const struct snapshot_sieve *own, uint64_t offse
 		!points_into_allocation(own->sides[0].timeline, steps[0], words[0]));
 }
 
-static bool snapshot_counts(struct sieve *sieve, uint64_t offset, uint64_t size)
+static bool is_data(struct snapshot_sieve *own, uint64_t offset, uint64_t size)
 {
-	struct snapshot_sieve *own = (struct snapshot_sieve *)sieve;
-	size_t count = own->sample_count;
-
 	if (own->is_watched && is_unwritten(&own->probers[0], offset, size) &&
 	    is_unwritten(&own->probers[1], offset, size)) {
 		own->unwritten_bytes += size;
 		return false;
 	}
-	if (size <= sizeof(uint64_t) && holds_pointers_only(own, offset))
+	return size > sizeof(uint64_t) || !holds_pointers_only(own, offset);
+}
+
+static bool take_sample(struct sieve *sieve, uint64_t offset, uint64_t size)
+{
+	struct snapshot_sieve *own = (struct snapshot_sieve *)sieve;
+	size_t count = own->sample_count;
+
+	if (!is_data(own, offset, size))
 		return false;
-	if (count < 2 || (count < COUNT_OF(own->samples) &&
-			  own->samples[count - 1] - own->samples[count - 2] >= own->distance))
+	if (count < 2 ||
+	    (count < COUNT_OF(own->samples) &&
+	     own->samples[count - 1].offset - own->samples[count - 2].offset >= own->distance))
 		own->sample_count++;
-	own->samples[own->sample_count - 1] = offset;
+	own->samples[own->sample_count - 1] = (struct byte_range){offset, size};
 	return true;
 }
 
-/* The first byte that differs in a value, since the others may have any history. */
-static uint64_t differing_byte(const struct snapshot_sieve *own, uint64_t offset, uint64_t limit)
+static bool byte_differs(const struct snapshot_sieve *own, uint64_t offset)
 {
-	for (uint64_t at = offset; at < limit; at++) {
-		uint8_t bytes[2];
+	uint8_t bytes[2];
 
-		for (int side = 0; side < 2; side++)
-			if (!recall_bytes(own->sides[side].timeline, own->contents[side],
-					  own->sides[side].offset + at, &bytes[side], 1))
-				return offset;
-		if (bytes[0] != bytes[1])
-			return at;
-	}
-	return offset;
+	for (int side = 0; side < 2; side++)
+		if (!recall_bytes(own->sides[side].timeline, own->contents[side],
+				  own->sides[side].offset + offset, &bytes[side], 1))
+			return false;
+	return bytes[0] != bytes[1];
 }
 
-static void add_trail(const struct snapshot_sieve *own, struct discrepancy *found, uint64_t offset)
+/*
+ * A value's trail is that of its first byte that differs, since equal ones may have any history.
+ * But rounding can account for that byte by chance, in a value that is from elsewhere.
+ */
+static struct trail follow_value(const struct snapshot_sieve *own, struct byte_range value)
 {
-	const struct subject *subject = &found->difference.subject;
-	uint64_t limit = MIN(subject->size, offset + MAX(subject->type->size, sizeof(uint64_t)));
-	struct trail trail =
-		follow_trail(own->diff, own->sides, differing_byte(own, offset, limit));
+	uint64_t at = value.offset, end = at + MIN(value.size, sizeof(uint64_t));
 
+	while (at < end && !byte_differs(own, at))
+		at++;
+
+	struct trail first = follow_trail(own->diff, own->sides, at < end ? at : value.offset);
+	if (first.onset != ONSET_INHERITED || !own->diff->nodes[first.step].nearly_agrees)
+		return first;
+	while (++at < end) {
+		struct trail next =
+			byte_differs(own, at) ? follow_trail(own->diff, own->sides, at) : first;
+
+		if (next.onset == ONSET_REROUTED)
+			return next;
+	}
+	return first;
+}
+
+static void add_trail(struct discrepancy *found, struct trail trail)
+{
 	for (size_t i = 0; i < found->trail_count; i++)
-		if (found->trails[i].step == trail.step && found->trails[i].side == trail.side)
+		if (found->trails[i].step == trail.step && found->trails[i].side == trail.side &&
+		    found->trails[i].onset == trail.onset)
 			return;
 	if (found->trail_count < MAX_TRAILS)
 		found->trails[found->trail_count++] = trail;
@@ -143,8 +167,10 @@ static int measure(struct snapshot_sieve *own, const struct tolerance *tolerance
 	const struct subject *subject = &difference->subject;
 	struct byte_source sources[2];
 	struct compared_side compared[2];
+	struct tolerance allowed = *tolerance;
 	struct unmeasured ranges;
 
+	allowed.suspects_integers = subject->takes_integers;
 	for (int side = 0; side < 2; side++) {
 		sources[side] = (struct byte_source){*own->contents[side], NULL,
 						     own->sides[side].timeline->reader};
@@ -157,9 +183,8 @@ static int measure(struct snapshot_sieve *own, const struct tolerance *tolerance
 	if (status > 0 && ranges.bytes)
 		difference->unmeasured = must(arena_copy(arena, &ranges, sizeof ranges));
 	if (!status)
-		status =
-			compare_sieved(subject->type, compared[0], compared[1], subject->size,
-				       tolerance, &own->sieve, &difference->comparison, arena, err);
+		status = compare_sieved(subject->type, compared[0], compared[1], subject->size,
+					&allowed, &own->sieve, &difference->comparison, arena, err);
 	difference->verdict = difference->unmeasured || difference->comparison.beyond_tolerance
 				      ? VERDICT_DIVERGED
 			      : difference->comparison.differing ? VERDICT_CLOSE
@@ -167,29 +192,75 @@ static int measure(struct snapshot_sieve *own, const struct tolerance *tolerance
 	return status;
 }
 
+static void set_up(struct snapshot_sieve *own, struct sieve sieve, struct diff *diff,
+		   const struct stretch sides[2])
+{
+	*own = (struct snapshot_sieve){
+		sieve, diff, sides, .is_watched = is_watched(&sides[0]) && is_watched(&sides[1]),
+		.distance = MAX(common_size(sides) / SAMPLES, SAMPLE_DISTANCE)};
+	for (int side = 0; side < 2; side++) {
+		own->contents[side] = stretch_as_seen(&sides[side]);
+		own->probers[side] = (struct prober){&sides[side], .content = own->contents[side]};
+	}
+}
+
 int find_discrepancy(struct diff *diff, const struct stretch sides[2],
 		     const struct tolerance *tolerance, struct discrepancy *found,
 		     struct arena *arena, struct error *err)
 {
 	struct difference *difference = &found->difference;
-	struct snapshot_sieve own = {{snapshot_counts},
-				     diff,
-				     sides,
-				     .is_watched = is_watched(&sides[0]) && is_watched(&sides[1]),
-				     .distance =
-					     MAX(common_size(sides) / SAMPLES, SAMPLE_DISTANCE)};
+	const struct sample *worst = &difference->comparison.worst;
+	struct snapshot_sieve own;
 
-	for (int side = 0; side < 2; side++) {
-		own.contents[side] = stretch_as_seen(&sides[side]);
-		own.probers[side] = (struct prober){&sides[side], .content = own.contents[side]};
-	}
+	set_up(&own, (struct sieve){take_sample}, diff, sides);
 	difference->subject.size = common_size(sides);
 	if (measure(&own, tolerance, difference, arena, err) < 0)
 		return -1;
 	found->unwritten_bytes = own.unwritten_bytes;
 	if (difference->comparison.differing)
-		add_trail(&own, found, difference->comparison.worst.offset);
+		add_trail(found, follow_value(&own, (struct byte_range){worst->offset,
+									worst->leaf->size}));
 	for (size_t i = 0; i < own.sample_count; i++)
-		add_trail(&own, found, own.samples[i]);
+		add_trail(found, follow_value(&own, own.samples[i]));
 	return 0;
+}
+
+static bool seek_stray(struct sieve *sieve, uint64_t offset, uint64_t size)
+{
+	struct snapshot_sieve *own = (struct snapshot_sieve *)sieve;
+
+	if (own->stray.onset || !is_data(own, offset, size))
+		return false;
+
+	struct trail trail = follow_value(own, (struct byte_range){offset, size});
+	if (trail.onset != ONSET_INHERITED || own->diff->nodes[trail.step].verdict > VERDICT_CLOSE)
+		own->stray = trail;
+	return false;
+}
+
+static uint64_t searches_given_up(const struct diff *diff)
+{
+	return diff->searches[0].given_up + diff->searches[1].given_up;
+}
+
+int find_stray_trail(struct diff *diff, const struct stretch sides[2], struct discrepancy *found,
+		     struct error *err)
+{
+	SCOPED_ARENA(arena);
+	struct difference again = {.subject = found->difference.subject};
+	uint64_t given_up = searches_given_up(diff);
+	struct snapshot_sieve own;
+
+	set_up(&own, (struct sieve){seek_stray}, diff, sides);
+	if (measure(&own, &(struct tolerance){0}, &again, &arena, err) < 0)
+		return -1;
+	if (searches_given_up(diff) != given_up)
+		return 0;
+	if (own.stray.onset) {
+		found->trail_count = MIN(found->trail_count + 1, MAX_TRAILS);
+		memmove(found->trails + 1, found->trails,
+			(found->trail_count - 1) * sizeof own.stray);
+		found->trails[0] = own.stray;
+	}
+	return 1;
 }

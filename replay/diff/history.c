@@ -21,7 +21,7 @@ struct walk {
 	/* How many bytes from `place` on have had the same history so far. */
 	uint64_t run;
 	/* The mark that was reached; where the byte is in its data, if it covers that. */
-	uint32_t step, copy;
+	uint32_t step, copy, access_index;
 	struct access access;
 	uint64_t offset, cost;
 };
@@ -153,6 +153,7 @@ static bool walk_on(struct walk *walk)
 	if (at < mark->start || at >= mark->end)
 		return false;
 	walk->cost += READING_COST;
+	walk->access_index = mark->access;
 	walk->access = recall_access(walk->timeline, mark->step, mark->access);
 	if (!find_in_region(&walk->access.region, at, &walk->offset, &walk->run))
 		return false;
@@ -222,9 +223,13 @@ struct writer_of_byte history_writer(struct timeline *timeline, struct history_s
 	struct writer_of_byte writer = {0};
 
 	walk_from(&walk, place, before);
-	while (walk.left && search->spent + walk.cost < allowed) {
+	while (walk.left) {
 		uint32_t next = walk.marks->items[walk.left - 1].step;
 
+		if (search->spent + walk.cost >= allowed) {
+			search->given_up++;
+			break;
+		}
 		if (!walk.copy && next < since) {
 			search->spent += walk.cost;
 			return writer;
@@ -234,7 +239,8 @@ struct writer_of_byte history_writer(struct timeline *timeline, struct history_s
 			break;
 		}
 		if (walk_on(&walk) && has_written(&walk)) {
-			writer = (struct writer_of_byte){walk.step, .copy = walk.copy};
+			writer = (struct writer_of_byte){walk.step, walk.copy, walk.access_index,
+							 .offset = walk.offset};
 			writer.has_value = recall_bytes(timeline, &walk.access.after, walk.offset,
 							&writer.value, 1);
 			break;

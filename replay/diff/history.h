@@ -35,6 +35,8 @@ struct writer_of_byte {
 	uint32_t step;
 	/* The last copy that carried the byte since, or 0. */
 	uint32_t copy;
+	/* Which of the writer's accesses has the byte, and where in its data. */
+	uint64_t access, offset;
 	/* What the writer left there, if the capture has that. */
 	bool has_value;
 	uint8_t value;
@@ -44,7 +46,7 @@ struct writer_of_byte {
 
 /* Keeps all searches for writers together linear in the length of the capture. Zeroed at first. */
 struct history_search {
-	uint64_t spent, searches;
+	uint64_t spent, searches, given_up;
 	struct memo {
 		struct place place;
 		uint32_t before;

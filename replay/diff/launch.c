@@ -196,6 +196,10 @@ static int apply_expectations(const struct pair *pair, struct diff_launch *launc
 	if (add_expected(pair, 0, &all, &launch->expected_side) < 0 ||
 	    add_expected(pair, 1, &all, &launch->expected_side) < 0)
 		return -1;
+
+	/* A launch that was skipped stays so, unless the file itself speaks against it. */
+	bool decides =
+		launch->result.verdict <= VERDICT_DIVERGED || all.verdict == VERDICT_DIVERGED;
 	for (size_t i = 0; i < between->count; i++) {
 		int is_replaced = has_expectation(pair, &between->differences[i]);
 
@@ -205,7 +209,7 @@ static int apply_expectations(const struct pair *pair, struct diff_launch *launc
 			judgement_add(&all, &between->differences[i], between->reason, pair->arena);
 	}
 	judgement_sort(&all);
-	if (launch->result.verdict <= VERDICT_DIVERGED || all.verdict == VERDICT_DIVERGED)
+	if (decides)
 		withhold(launch, all.verdict, all.verdict == VERDICT_SKIPPED ? all.reason : NULL);
 	launch->result.judgement = all;
 	return 0;

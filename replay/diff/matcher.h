@@ -8,8 +8,7 @@
 
 /* How a step compares with the others of its family that have its inputs, or its shape. */
 struct census {
-	/* Its place among those of its shape, from 1, if one thread issues them all on each side.
-	 */
+	/* Its place among those of its shape, from 1, if on each side one thread issues all. */
 	uint32_t turn : 30;
 	/* Both sides have equally many. The shape is the scalar arguments and the global range. */
 	uint32_t has_even_inputs : 1, has_even_shape : 1;
@@ -22,8 +21,7 @@ struct flank {
 	uint32_t *families, *variant_partners;
 	/* By thread: the partner of its latest step that has one. */
 	uint32_t *cursors;
-	/* By step: the next of its thread; its place in its family from 1, where that is telling.
-	 */
+	/* By step: the next of its thread; its place in its family from 1, if that is telling. */
 	uint32_t *successors, *ranks;
 	/* By step; filled in along with the index. */
 	struct census *censuses;

@@ -37,8 +37,7 @@ static bool input_may_differ(const struct pair *pair, const struct slot *slot)
 	       !is_alias(pair, slot);
 }
 
-/* The host writes to some memory without a command, and a launch that does not change it reads it.
- */
+/* The host writes to some memory without a command; a launch that leaves it alone reads it. */
 static void blame_host(const struct slot *slot, struct discrepancy *input)
 {
 	const struct stretch *first = &slot->sides[0];

@@ -9,8 +9,7 @@ struct panel_launch {
 	const struct diff_launch **against;
 	/* The capture whose verdict is the worst. */
 	size_t worst;
-	/* By capture: the first that it agrees with here, or PANEL_NO_GROUP if it was not compared.
-	 */
+	/* By capture: the first that it agrees with here; PANEL_NO_GROUP if not compared. */
 	size_t *groups;
 };
 

@@ -65,6 +65,7 @@ static int choose_subject(struct diff *diff, const struct stretch *read, struct 
 		subject->name = typed.name;
 		subject->type = typed.type;
 		subject->origin = typed.origin;
+		subject->takes_integers = typed.takes_integers;
 	}
 	return 0;
 }
@@ -112,6 +113,26 @@ static void decide(const struct diff *diff, const struct stretch sides[2], struc
 		read->root = trail_root(diff, found->trails);
 }
 
+/* A few samples cannot clear a read that does not pass by its own values. */
+static int make_sure(struct diff *diff, const struct stretch sides[2], struct diff_read *read,
+		     struct error *err)
+{
+	struct discrepancy *found = &read->found;
+
+	if (read->verdict > VERDICT_CLOSE || found->difference.verdict != VERDICT_DIVERGED ||
+	    found->trails->onset != ONSET_INHERITED)
+		return 0;
+
+	int is_sure = find_stray_trail(diff, sides, found, err);
+	if (is_sure > 0) {
+		decide(diff, sides, read);
+	} else if (!is_sure) {
+		read->verdict = VERDICT_SKIPPED;
+		read->reason = "not all that differs in it could be traced to launches that agree";
+	}
+	return MIN(is_sure, 0);
+}
+
 /* Whether the longer read has more than never-written bytes beyond the end of the shorter. */
 static bool has_written_excess(const struct stretch sides[2])
 {
@@ -148,6 +169,8 @@ int diff_inspect_read(struct diff *diff, uint32_t step, struct diff_read *read, 
 			     err) < 0)
 		return -1;
 	decide(diff, sides, read);
+	if (make_sure(diff, sides, read, err) < 0)
+		return -1;
 	if (read->verdict <= VERDICT_CLOSE && has_written_excess(sides)) {
 		read->verdict = VERDICT_SKIPPED;
 		read->reason =

@@ -48,7 +48,7 @@ static bool succeeds(struct recall *recall, int status)
 	return status >= 0;
 }
 
-struct access recall_access(struct timeline *timeline, uint32_t step, size_t index)
+const struct command *recall_command(struct timeline *timeline, uint32_t step)
 {
 	struct recall *recall = timeline->recall;
 	struct kept_command *kept = &recall->commands[step % COMMANDS];
@@ -59,10 +59,17 @@ struct access recall_access(struct timeline *timeline, uint32_t step, size_t ind
 		if (!succeeds(recall,
 			      reader_command(timeline->reader, timeline->steps[step].command,
 					     &kept->command, &kept->arena, &recall->error)))
-			kept->command.access_count = 0;
+			kept->command = (struct command){0};
 	}
-	return index < kept->command.access_count ? kept->command.accesses[index]
-						  : (struct access){.region = region_range(0, 0)};
+	return &kept->command;
+}
+
+struct access recall_access(struct timeline *timeline, uint32_t step, size_t index)
+{
+	const struct command *command = recall_command(timeline, step);
+
+	return index < command->access_count ? command->accesses[index]
+					     : (struct access){.region = region_range(0, 0)};
 }
 
 struct digest recall_digest(struct timeline *timeline, const struct content *content,

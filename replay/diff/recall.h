@@ -11,6 +11,8 @@ void recall_free(struct recall *recall);
 /* Fails if anything has, since the timeline was opened. */
 int recall_check(const struct timeline *timeline, struct error *err);
 
+/* Valid until another is asked for, by this function or the next. */
+const struct command *recall_command(struct timeline *timeline, uint32_t step);
 /* One of a step's accesses, which must exist. */
 struct access recall_access(struct timeline *timeline, uint32_t step, size_t index);
 /* The digest of the chunk that holds a byte. */

@@ -18,8 +18,7 @@ enum role {
 
 /* Memory that a step reaches: one for each of a launch's arguments that has some. */
 struct use {
-	/* The index of its store; the last step to change it, or the read whose data is uploaded.
-	 */
+	/* Its store's index; the last step to change it, or the read whose data is uploaded. */
 	uint32_t store, producer;
 	/* A hash of what a launch found there, or of what a transfer carried. */
 	uint32_t content;

@@ -1,6 +1,7 @@
 /* Follows a byte that differs back to the launch or the upload that made it so. */
 #include "replay/diff/diff_private.h"
 #include "replay/diff/recall.h"
+#include "replay/order/conduct.h"
 
 /* The side whose writer came later, as far as the alignment tells. */
 static int later_side(const struct diff *diff, const struct writer_of_byte writers[2])
@@ -29,6 +30,8 @@ static uint32_t echoed_read(const struct diff *diff, const struct writer_of_byte
 			return 0;
 		reads[side] = step_uses(timeline, upload)->producer;
 	}
+	if (writers[0].offset != writers[1].offset)
+		return 0;
 	return reads[1] && diff->alignment.steps[0][reads[0]] == reads[1] ? reads[0] : 0;
 }
 
@@ -70,11 +73,44 @@ static bool has_differed(const struct diff *diff, uint32_t launch, uint32_t step
 	return launch < step && (node->verdict != VERDICT_IDENTICAL || node->has_other_padding);
 }
 
+/*
+ * Whether the other side's byte is not what the writer's partner left in its place, and so is from
+ * another buffer, offset or moment. False where that cannot be told.
+ */
+static bool is_from_elsewhere(const struct diff *diff, const struct stretch sides[2],
+			      uint64_t offset, int side, const struct writer_of_byte *writer)
+{
+	const struct stretch *far = &sides[!side];
+	const struct command *own = recall_command(sides[side].timeline, writer->step);
+	const struct command *other =
+		recall_command(far->timeline, diff->alignment.steps[side][writer->step]);
+	bool has_place = false;
+	uint8_t seen, left;
+
+	if (own->argument_count != other->argument_count ||
+	    !recall_bytes(far->timeline, stretch_as_seen(far), far->offset + offset, &seen, 1))
+		return false;
+	for (size_t i = 0; i < own->argument_count; i++) {
+		const struct argument *a = &own->arguments[i], *b = &other->arguments[i];
+
+		if (!argument_is_in(a, writer->access) || writer->offset - a->offset >= a->size)
+			continue;
+		if (!b->memory ||
+		    !recall_bytes(far->timeline, &other->accesses[b->access].after,
+				  b->offset + writer->offset - a->offset, &left, 1) ||
+		    left == seen)
+			return false;
+		has_place = true;
+	}
+	return has_place;
+}
+
 static struct trail blame_later_writer(const struct diff *diff, const struct stretch sides[2],
-				       const struct writer_of_byte writers[2])
+				       uint64_t offset, const struct writer_of_byte writers[2])
 {
 	int side = later_side(diff, writers);
 	uint32_t step = writers[side].step, partner = diff->alignment.steps[side][step];
+	uint32_t launch = side ? partner : step;
 	uint32_t passed_on = diff->nodes[echoed_read(diff, writers)].parents[0];
 	struct trail trail = {ONSET_UNKNOWN, side, step, writers[side].copy != 0, passed_on != 0};
 
@@ -86,11 +122,12 @@ static struct trail blame_later_writer(const struct diff *diff, const struct str
 		trail.onset = ONSET_UPLOADED;
 	else if (!partner)
 		trail.onset = ONSET_UNMATCHED;
-	else if (!has_differed(diff, side ? partner : step, sides[0].step))
+	else if (!has_differed(diff, launch, sides[0].step) ||
+		 (diff->nodes[launch].nearly_agrees &&
+		  is_from_elsewhere(diff, sides, offset, side, &writers[side])))
 		trail.onset = ONSET_REROUTED;
 	else
-		trail = (struct trail){ONSET_INHERITED, 0, side ? partner : step, trail.via_copy,
-				       false};
+		trail = (struct trail){ONSET_INHERITED, 0, launch, trail.via_copy, false};
 	return trail;
 }
 
@@ -146,7 +183,7 @@ struct trail follow_trail(struct diff *diff, const struct stretch sides[2], uint
 		if (lacks_copy(diff, writers, side))
 			return (struct trail){ONSET_UNMATCHED, side, .step = writers[side].copy};
 	}
-	return blame_later_writer(diff, sides, writers);
+	return blame_later_writer(diff, sides, offset, writers);
 }
 
 uint32_t trail_root(const struct diff *diff, const struct trail *trail)

@@ -47,8 +47,7 @@ static void try_shape(struct guess *guess, uint64_t width, uint64_t height)
 		distance(width, global[0]) + distance(height, global[1]) +
 		(width * height == elements ? 0 : 1 + 4 * distance(width * height, elements));
 
-	/* 64 by 64 and 128 by 32 fit a range of 32 by 32 equally, but square blocks are the usual.
-	 */
+	/* 64 by 64 and 128 by 32 fit a range of 32 by 32 equally, but square blocks are usual. */
 	if (width * global[1] == height * global[0])
 		misfit -= TIE_BREAK;
 	if (!guess->width || misfit < guess->misfit) {

@@ -130,6 +130,8 @@ def test_sums_that_threads_add_to_in_another_order_are_left_to_the_read():
     assert report["summary"]["diverged"] == 0
     assert report["launches"][0]["origin"] == "reordered"
     assert report["pairs"][0]["reads"]["identical"] == 1
+    compare(turns("1122", *terms), turns("2121", *terms), "--type",
+            "add:0=float", status=2)
 
 
 @pytest.mark.long

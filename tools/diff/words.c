@@ -117,7 +117,8 @@ const char *onset_text(const struct telling *telling, const struct diff_launch *
 	case ONSET_UNMATCHED:
 		return "inherited from a command that only one run has";
 	case ONSET_REROUTED:
-		return "rerouted: earlier results agree, but the runs do not take the same ones";
+		return "rerouted: earlier results agree, or nearly, but the runs take different "
+		       "ones";
 	case ONSET_REORDERED:
 		return "threads took their turns in another order";
 	default:
