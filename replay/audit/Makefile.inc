@@ -3,6 +3,7 @@ libreplay_a_SOURCES += \
 	replay/audit/agent.c replay/audit/agent.h \
 	replay/audit/audit.c replay/audit/audit.h \
 	replay/audit/baseline.c replay/audit/baseline.h \
+	replay/audit/constants.c replay/audit/constants.h \
 	replay/audit/coverage.c replay/audit/coverage.h \
 	replay/audit/hidden.c replay/audit/hidden.h \
 	replay/audit/meanings.c replay/audit/meanings.h \

@@ -62,6 +62,8 @@ static struct digest group_key(const struct auditor *auditor, const struct build
 					       ? find(auditor, id_key(input->reference))
 					       : NULL;
 
+		if (input->role == INPUT_CONSTANT)
+			digest_fold(&key, &input->reference, sizeof input->reference);
 		if (object)
 			digest_fold(&key, object, sizeof *object);
 		else

@@ -1,6 +1,9 @@
 #include "replay/audit/baseline.h"
 
+#include <inttypes.h>
+
 #include "base/must.h"
+#include "replay/audit/constants.h"
 #include "replay/common/map.h"
 #include "replay/program/sources.h"
 
@@ -22,6 +25,7 @@ struct bucket {
 /* False if the build has nothing to go by. */
 static bool key_for(const struct audited_build *group, enum likeness likeness, struct digest *key)
 {
+	SCOPED_ARENA(arena);
 	const struct build *build = group->build;
 	const struct flags *flags = &group->account.requested;
 
@@ -36,8 +40,11 @@ static bool key_for(const struct audited_build *group, enum likeness likeness, s
 	if (likeness == LIKE_STEP)
 		return !group->kernel_count;
 	digest_fold(key, build->code.data, build->code.size);
-	for (size_t i = 0; likeness == LIKE_CODE_AND_FLAGS && i < flags->count; i++)
+	if (likeness == LIKE_CODE)
+		return true;
+	for (size_t i = 0; i < flags->count; i++)
 		digest_fold_text(key, flags->items[i].text);
+	digest_fold_text(key, constants_text(build, &arena));
 	return true;
 }
 
@@ -130,6 +137,23 @@ static void compare_files(struct build_pair *pair, struct arena *arena)
 				own->inputs[i].name;
 }
 
+/* A tool is not to blame for what differed before it had the code. */
+static struct agent code_changer(const struct build_pair *pair, struct agent fallback,
+				 struct arena *arena)
+{
+	struct agent own = pair->own->source_by, base = pair->base->source_by;
+	struct agent tool = own.name || !base.name ? own : in_baseline(base, arena);
+
+	if (!tool.name)
+		return fallback;
+	if (bytes_equal(pair->own->build->code, pair->base->build->code))
+		return tool;
+	if (own.name && base.name && strcmp(own.name, base.name) == 0)
+		return fallback;
+	return (struct agent){LEVEL_UNKNOWN,
+			      must(arena_printf(arena, "%s and %s", tool.name, fallback.name))};
+}
+
 static void compare_code(struct build_pair *pair, struct agent fallback, struct arena *arena)
 {
 	const struct audited_build *own = pair->own, *base = pair->base;
@@ -141,11 +165,7 @@ static void compare_code(struct build_pair *pair, struct agent fallback, struct 
 	if (own->build->form == FORM_SOURCE && base->build->form == FORM_SOURCE &&
 	    !own->replaced_by && !base->replaced_by)
 		pair->source_diff = text_diff(base_code, code, arena);
-	if (own->source_by.name)
-		pair->source_by = own->source_by;
-	else
-		pair->source_by =
-			base->source_by.name ? in_baseline(base->source_by, arena) : fallback;
+	pair->source_by = code_changer(pair, fallback, arena);
 }
 
 static void compare_pair(struct build_pair *pair, struct agent fallback, struct arena *arena)
@@ -183,6 +203,20 @@ static void contrast_devices(struct baseline *baseline, struct arena *arena)
 		if (baseline->contrast_count)
 			return;
 	}
+}
+
+static void contrast_constants(struct baseline *baseline, const struct build_pair *pair,
+			       struct arena *arena)
+{
+	const struct build *own = pair->own->build, *base = pair->base->build;
+
+	if (own->form == FORM_IL && base->form == FORM_IL)
+		contrast(baseline,
+			 (struct contrast){
+				 must(arena_printf(arena, "the specialisation of build %" PRIu64,
+						   own->id)),
+				 constants_text(own, arena), constants_text(base, arena), NULL},
+			 arena);
 }
 
 static const char *setting_value(const struct audit *audit, const char *name)
@@ -248,6 +282,9 @@ struct baseline baseline_compare(const struct audit *own, const struct audit *ba
 			*APPEND(arena, baseline.unpaired, baseline.unpaired_count) =
 				&base->builds[i];
 	contrast_devices(&baseline, arena);
+	for (size_t i = 0; i < own->build_count; i++)
+		if (baseline.pairs[i].base)
+			contrast_constants(&baseline, &baseline.pairs[i], arena);
 	contrast_queues(&baseline, arena);
 	contrast_settings(&baseline, arena);
 	return baseline;

@@ -17,7 +17,7 @@ struct build_pair {
 	size_t changed_file_count;
 };
 
-/* Something other than a build that differs. A value is NULL where it is absent. */
+/* Something other than flags or code that differs. A value is NULL where it is absent. */
 struct contrast {
 	const char *subject, *own, *base;
 	/* What that may do, or NULL. */

@@ -5,7 +5,8 @@ import pytest
 import craft
 from auditing import (PROFILING, SOURCE, application, audit, preloading,
                       record_under)
-from harness import assert_trouble, cldiverge, program, record
+from harness import (assert_trouble, cldiverge, program, record,
+                     record_scenario)
 
 OTHER = "kernel void other(global uint *a) { a[0] = 1; }\n"
 
@@ -71,6 +72,34 @@ def test_the_applications_own_changes_are_no_injection(tmp_path, plain,
 
     left, = audit(plain, capture)["baseline"]["unpaired"]
     assert left["kernels"] == ["other"]
+
+
+def test_a_tool_is_not_blamed_for_the_applications_edit(tmp_path, plain,
+                                                        oclgrind):
+    old, new = (record_under(
+        tmp_path / f"{factor}.db", preloading(),
+        application(tmp_path, "-w -DN=1", SOURCE.replace("3", factor)),
+        on=oclgrind, env={"PRELOAD_PREFIX": "#define X\n"}) for factor in "34")
+
+    def culprit(*captures):
+        return audit(*captures)["builds"][0]["baseline"]["source"]["by"]
+
+    assert culprit(new, old) == "the application"
+    assert culprit(new, plain) == f"{culprit(old, plain)} and the application"
+
+
+@pytest.mark.long
+def test_another_specialisation_constant(tmp_path, spirv, intel):
+    capture = record_scenario(tmp_path, "binaries", "specialised", spirv,
+                              on=intel)
+    other = tmp_path / "other.db"
+    with craft.editing(other, original=capture) as db:
+        db.execute("UPDATE build_input SET reference = 2"
+                   " WHERE role = 'constant'")
+    difference, = audit(other, capture,
+                        "--no-probe")["baseline"]["differences"]
+    assert (difference["value"], difference["baseline"]) == (
+        "2=0x00000009", "1=0x00000009")
 
 
 def test_an_edited_header(tmp_path, oclgrind):

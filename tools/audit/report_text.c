@@ -60,7 +60,8 @@ static const char *comparison_text(const struct baseline *baseline, struct arena
 					 counted(own->builds_in_all, "build", "builds", arena),
 					 differing == 1 ? "s" : "", base->path));
 	if (baseline_differs(baseline))
-		return must(arena_printf(arena, "its builds are as in %s, but other things differ",
+		return must(arena_printf(arena,
+					 "its flags and code are as in %s, but other things differ",
 					 base->path));
 	return must(arena_printf(
 		arena,
