@@ -1,15 +1,19 @@
 #include "replay/diff/changes.h"
 
+#include "driver/process.h"
+#include "replay/audit/constants.h"
+#include "replay/audit/settings.h"
 #include "replay/diff/program.h"
 #include "replay/program/sources.h"
 
 const char *const change_names[CHANGE_KINDS] = {
-	"kernel",      "device",	"driver",     "flags",	  "defines", "source",
-	"global-size", "global-offset", "local-size", "argument", "memory",
+	"kernel",    "device",	    "driver",	     "setting",	   "flags",    "defines", "source",
+	"constants", "global-size", "global-offset", "local-size", "argument", "memory",
 };
 
 /* All that went into one side's kernel. */
 struct making {
+	const struct run *run;
 	const struct device *device;
 	struct flags flags;
 	/* The builds that have code of their own. */
@@ -30,13 +34,12 @@ static int gather(struct making *making, struct reader *reader, const struct ker
 {
 	struct program all;
 
-	*making = (struct making){0};
+	*making = (struct making){.run = reader_run(reader)};
 	if (program_gather(&all, reader, kernel, err) < 0 ||
 	    !(making->device = reader_device(reader, all.builds[0]->device, err)))
 		return -1;
 	for (size_t i = 0; i < all.count; i++) {
-		struct flags flags =
-			build_flags(reader_run(reader), making->device, all.builds[i], arena);
+		struct flags flags = build_flags(making->run, making->device, all.builds[i], arena);
 
 		for (size_t j = 0; j < flags.count; j++)
 			if (!flags_contain(&making->flags, &flags.items[j]))
@@ -57,6 +60,31 @@ static void compare_texts(struct changes *changes, enum change_kind kind, const 
 static const char *driver_text(const struct device *device, struct arena *arena)
 {
 	return must(arena_printf(arena, "%s %s", device->platform, device->driver_version));
+}
+
+/* NULL unless the variable is set, and bears on that side's results. */
+static const char *setting_of(const struct making *making, const char *name)
+{
+	return setting_meaning(making->run, making->device, name) ? run_variable(making->run, name)
+								  : NULL;
+}
+
+static void compare_settings(struct changes *changes, const struct making makings[2],
+			     struct arena *arena)
+{
+	for (int side = 0; side < 2; side++)
+		for (size_t i = 0; i < makings[side].run->variable_count; i++) {
+			const char *name = makings[side].run->variables[i].name;
+			const char *first = setting_of(&makings[0], name);
+			const char *second = setting_of(&makings[1], name);
+			bool differs = side ? second && !first
+					    : first && (!second || strcmp(first, second) != 0);
+
+			if (differs)
+				changes_add(changes, CHANGE_SETTING, first ? first : "not set",
+					    second ? second : "not set", arena)
+					->name = name;
+		}
 }
 
 static const char *flags_only_in(const struct flags *own, const struct flags *other,
@@ -111,6 +139,8 @@ static void compare_code(struct changes *changes, const struct build *first,
 	}
 	for (size_t i = 0; i < first->input_count; i++)
 		compare_file(changes, &first->inputs[i], second, arena);
+	compare_texts(changes, CHANGE_CONSTANTS, constants_text(first, arena),
+		      constants_text(second, arena), arena);
 }
 
 int changes_of_kernels(struct changes *changes, struct timeline *const timelines[2],
@@ -128,6 +158,7 @@ int changes_of_kernels(struct changes *changes, struct timeline *const timelines
 		      arena);
 	compare_texts(changes, CHANGE_DRIVER, driver_text(makings[0].device, arena),
 		      driver_text(makings[1].device, arena), arena);
+	compare_settings(changes, makings, arena);
 	compare_flags(changes, makings, CHANGE_FLAGS, arena);
 	compare_flags(changes, makings, CHANGE_DEFINES, arena);
 	compare_texts(changes, CHANGE_SOURCE, must(arena_printf(arena, "%zu parts", first->count)),

@@ -8,9 +8,12 @@ enum change_kind {
 	CHANGE_KERNEL,
 	CHANGE_DEVICE,
 	CHANGE_DRIVER,
+	/* A variable of the driver or of a tool; see replay/audit/settings.h. */
+	CHANGE_SETTING,
 	CHANGE_FLAGS,
 	CHANGE_DEFINES,
 	CHANGE_SOURCE,
+	CHANGE_CONSTANTS,
 	CHANGE_GLOBAL_SIZE,
 	CHANGE_GLOBAL_OFFSET,
 	CHANGE_LOCAL_SIZE,
@@ -47,7 +50,7 @@ struct changes {
 /* Returns the new item, which has no argument and no name. */
 struct change *changes_add(struct changes *changes, enum change_kind kind, const char *first,
 			   const char *second, struct arena *arena);
-/* Adds how two kernels differ: in name, device, driver, flags, defines and source. */
+/* Adds how two kernels differ: in name, device, driver, settings, flags and code. */
 int changes_of_kernels(struct changes *changes, struct timeline *const timelines[2],
 		       const struct kernel *const kernels[2], struct arena *arena,
 		       struct error *err);

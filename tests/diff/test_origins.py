@@ -7,6 +7,7 @@ import pytest
 
 from diffing import capture, captures, column, compare, diff, text
 from harness import assert_identical, assert_trouble, cldiverge
+from kernels import record_kernel
 
 SETUP = "new a 64; new b 64; new c 64; new d 64; write a 1;"
 PIPELINE = SETUP + ("run scale 64 b a 3; run relay 64 c b; read a;"
@@ -84,6 +85,20 @@ def test_the_host_is_blamed_for_other_data_and_other_values():
             "second": "1.5"} in report["launches"][2]["changes"]
     report = compare(PIPELINE, PIPELINE.replace("a 3", "a 4"), status=1)
     assert report["first_divergence"]["origin"] == "arguments"
+
+
+def test_a_setting_of_the_driver_is_named(tmp_path, oclgrind):
+    source = "kernel void k(global int *a) { a[get_global_id(0)] = 1; }"
+    files = []
+    for name, env in ("all", {}), ("quick", {"OCLGRIND_QUICK": 1}):
+        (tmp_path / name).mkdir()
+        files.append(record_kernel(tmp_path / name, source,
+                                   numpy.zeros(8, "i4"), items="8/2",
+                                   on=oclgrind, env=env))
+    assert diff(*files, status=1)["first_divergence"]["changes"] == [
+        {"what": "setting", "name": "OCLGRIND_QUICK", "first": "not set",
+         "second": "1"}]
+    assert "OCLGRIND_QUICK 1 against not set" in text(*files[::-1], status=1)
 
 
 @pytest.mark.long

@@ -157,6 +157,8 @@ const char *change_text(const struct telling *telling, const struct change *chan
 	if (change->kind == CHANGE_FLAGS || change->kind == CHANGE_DEFINES)
 		return say(telling, "%s%s%s%s", what, only_in(telling, change, 0),
 			   *first && *second ? "," : "", only_in(telling, change, 1));
+	if (change->kind == CHANGE_SETTING)
+		return say(telling, "%s %s against %s", change->name, first, second);
 	if (change->source.first_line)
 		return say(telling, "source%s%s from line %zu (-%zu +%zu lines)",
 			   *change->name ? " of " : "", change->name, change->source.first_line,
