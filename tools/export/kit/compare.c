@@ -47,9 +47,14 @@ static uint64_t bits_at(const struct type *type, const unsigned char *at)
 	return word >> type->shift & mask_of(type);
 }
 
+static int fraction_bits_of(size_t size)
+{
+	return size == 2 ? 10 : size == 4 ? 23 : 52;
+}
+
 static double float_of(size_t size, uint64_t bits)
 {
-	int fraction_bits = size == 2 ? 10 : size == 4 ? 23 : 52;
+	int fraction_bits = fraction_bits_of(size);
 	int most = size == 2 ? 31 : size == 4 ? 255 : 2047;
 	int exponent = (int)(bits >> fraction_bits) & most;
 	double fraction = ldexp((double)(bits % (UINT64_C(1) << fraction_bits)), -fraction_bits);
@@ -104,6 +109,13 @@ static bool is_tolerated(const struct type *type, uint64_t got, uint64_t expecte
 		error * unit <= tolerance.abs);
 }
 
+/* As a float it would be a denormal or an odd NaN, which pass almost any tolerance. */
+static bool is_small(const struct type *integer, uint64_t bits)
+{
+	return steps_between(integer, bits, 0) < UINT64_C(1)
+							 << (fraction_bits_of(integer->size) - 1);
+}
+
 static void print_value(const char *label, const struct type *type, uint64_t bits)
 {
 	int digits = 2 * (int)type->size;
@@ -156,9 +168,13 @@ static void compare_number(struct walk *walk, const struct type *type, size_t of
 {
 	uint64_t got = bits_at(type, walk->got + offset);
 	uint64_t expected = bits_at(type, walk->expected + offset);
+	const struct type integer = {.kind = SIGNED, .size = type->size};
 
 	if (got == expected || (walk->is_second && offset != walk->worst_at))
 		return;
+	if (walk->view->has_integers && type->kind == FLOAT && is_small(&integer, got) &&
+	    is_small(&integer, expected))
+		type = &integer;
 	if (!walk->view->exact && is_tolerated(type, got, expected)) {
 		tolerated_total++;
 		return;

@@ -43,6 +43,8 @@ struct view {
 	size_t row_pitch, height;
 	/* The type is a guess, so no tolerance applies. */
 	bool exact;
+	/* The kernel also uses it as integers, so what looks like two small ones is no float. */
+	bool has_integers;
 };
 
 /* A value passes if it is within any limit that is given. Integers heed only `abs`. */
