@@ -1,11 +1,13 @@
 """The page in headless Chromium."""
 
+import json
 import shutil
 
 import numpy as np
 import pytest
 
 import browser
+import craft
 import harness
 from kernels import record_kernel
 from reporting import (MARKUP, SOURCE, STEPS, capture, explained, hostile,
@@ -57,6 +59,30 @@ def test_the_verdict_comes_first_and_the_guilty_line_is_marked(chromium):
     assert all("FAULT" in text for text in chromium.each("#source .guilty"))
 
 
+@pytest.mark.parametrize("cause, tag, is_said", [
+    ("unexplained", "out of time", False), ("data-race", "data-race", True)])
+def test_an_unfinished_finding_says_so(chromium, tmp_path, cause, tag,
+                                       is_said):
+    page = explained()
+    first = {**page.dossier["findings"][0], "cause": cause, "guess": False,
+             "unfinished": True}
+    dossier = json.dumps({**page.dossier, "findings": [first]})
+    (tmp_path / "page.html").write_text(page.path.read_text().replace(
+        page.texts("script")[0], dossier.replace("<", "\\u003c")))
+    chromium.open(tmp_path / "page.html")
+    assert chromium.each(".answers .tag")[0] == tag
+    assert ("The time ran out" in chromium.text("#findings")) == is_said
+
+
+def test_builds_are_not_called_the_same_unless_all_was_seen(chromium,
+                                                            tmp_path):
+    unprobed = craft.edited(tmp_path / "run.db",
+                            "UPDATE device SET platform = 'Unheard of'")
+    chromium.open(report(unprobed, unprobed, status=0).path)
+    assert "No difference in builds or settings was seen, but not all" in (
+        chromium.text("#audit"))
+
+
 def test_a_launch_has_both_images_their_difference_and_numbers(chromium):
     chromium.open(replayed().path)
     assert chromium.each("#launch figcaption") == [
@@ -106,6 +132,22 @@ def test_a_click_and_an_address_choose_a_launch(chromium):
     assert "Launch 2" in chromium.text(HEADING)
     chromium.click("#strip", 0.2, 15)
     assert "Launch 0" in chromium.text(HEADING)
+
+
+def test_launches_that_threads_issued_out_of_turn_keep_their_numbers(
+        chromium, tmp_path):
+    runs = [tmp_path / "a.db", tmp_path / "b.db"]
+    for path, flags in zip(runs, ("", "-DFAULT=1")):
+        with craft.editing(path, original=capture(flags)) as db:
+            for old, new in (0, 9), (1, 0), (9, 1):
+                db.execute("UPDATE command SET launch = ? WHERE launch = ?",
+                           [new, old])
+    chromium.open(report(*runs).path)
+    chromium.each("#strip", "e.focus()")
+    for key, heading in [("Home", "0, plane"), ("ArrowRight", "1, plain"),
+                         ("End", "2, line")]:
+        chromium.press(key)
+        assert heading in chromium.text(HEADING)
 
 
 def test_what_was_not_compared_is_at_the_top(chromium):

@@ -95,7 +95,7 @@ static void add_setting(const struct pass *pass)
 	const struct route *route = summary->routes;
 
 	add_side(pass->dossier, names[0], pass->reader, route->recorded);
-	add_side(pass->dossier, names[1], NULL, route->target ? &route->target->device : NULL);
+	add_side(pass->dossier, names[1], NULL, &route->target->device);
 	while (++route < summary->routes + summary->route_count)
 		dossier_say(pass->dossier, PART_NOTES, "launches of %s were replayed on %s",
 			    device_text(route->recorded, &arena),

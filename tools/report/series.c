@@ -35,8 +35,8 @@ static void put_row(struct series *series, const struct series_row *row)
 	const struct magnitude *error = &row->error;
 	FILE *out = series->rows.out;
 
-	fprintf(out, "%s[%" PRIu64 ",%zu,%d", series->next_launch ? "," : "",
-		row->launch - series->next_launch, row->kernel, row->verdict);
+	fprintf(out, "%s[%" PRId64 ",%zu,%d", series->next_launch ? "," : "",
+		(int64_t)(row->launch - series->next_launch), row->kernel, row->verdict);
 	if (row->verdict >= VERDICT_FAILED)
 		fprintf(out, ",%zu", row->reason);
 	else if (row->verdict != VERDICT_IDENTICAL)

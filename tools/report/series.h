@@ -31,6 +31,7 @@ void series_add(struct series *series, const struct launch_result *result);
 /*
  * The rows as a JSON array. Each is [launches left out before it, kernel, verdict], and then a
  * reason; or the error as a part of the peak, in ULP, and the elements that differ (0 if they were
- * not measured), and 1 if a NaN or an infinity came or went. The caller gets the words.
+ * not measured), and 1 if a NaN or an infinity came or went. The first number is negative where
+ * threads issued launches out of turn. The caller gets the words.
  */
 struct bytes series_close(struct series *series, json_t **words, struct arena *arena);

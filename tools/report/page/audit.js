@@ -73,11 +73,13 @@ function injectionTexts(audit, side) {
 		: 'the recording'}, ${by} ${[...own].join(', ')}`);
 }
 
-function baselineView({baseline, builds}) {
+function baselineView({baseline, builds, complete}) {
 	const lone = (side, count) => count > 0 && `Only ${side} has ${counted(count, 'distinct build')}.`;
 
 	return [el('h3', 'B against A'),
-		!baseline.differs && el('p', 'The builds and the settings of the two runs are the same.'),
+		!baseline.differs && el('p', complete && baseline.complete
+			? 'The builds and the settings of the two runs are the same.'
+			: 'No difference in builds or settings was seen, but not all could be observed.'),
 		changeTable(builds, {'only in B': build => build.baseline?.added,
 			'only in A': build => build.baseline?.removed}),
 		sourceChanges(builds, build => build.baseline?.source),

@@ -16,7 +16,7 @@ const rows = (() => {
 		if (ulp !== undefined)
 			return Object.assign(row, {ofPeak: value, ulp, differing, special});
 		return value === undefined ? row : Object.assign(row, {reason: word(value)});
-	});
+	}).sort((a, b) => a.launch - b.launch);
 })();
 
 // The index of the first row at or after a launch; rows.length if there is none.

@@ -1,7 +1,7 @@
 // Building elements. Text only ever becomes text nodes: nothing here parses markup.
 
-// Control characters, and those that reverse the direction of what follows.
-const UNSEEN = /[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
+// Control characters, and those that change the direction of writing.
+const UNSEEN = /[\0-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/g;
 const ROWS_AT_ONCE = 12;
 
 function visible(text) {

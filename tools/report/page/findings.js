@@ -1,6 +1,9 @@
 // What explain found.
 
-const causeName = finding => finding.cause + (finding.guess ? ' (a guess)' : '');
+// "Unexplained" would say that the experiments have failed.
+const isOutOfTime = finding => finding.unfinished && finding.cause === 'unexplained';
+const causeName = finding => isOutOfTime(finding) ? 'out of time'
+	: finding.cause + (finding.guess ? ' (a guess)' : '');
 const causeTag = finding => el('span.tag.diverged', causeName(finding));
 const placeText = place => `line ${place.line}${place.file ? ` of ${place.file}` : ''}`;
 
@@ -77,7 +80,8 @@ function findingView(finding) {
 		['Flags', finding.flags && code(finding.flags.join(' '))],
 		['Operation', finding.operation && operationView(finding.operation, finding.sides)],
 		['In double', finding.in_double && precisionView(finding.in_double, finding.sides)],
-		['Evidence', list(finding.evidence.map(stopped))],
+		['Evidence', list([...finding.evidence.map(stopped), finding.unfinished && !isOutOfTime(finding) &&
+			'The time ran out before all experiments were made.'].filter(Boolean))],
 		['Remedy', finding.remedy && remedyView(finding.remedy)],
 		['Reproducer', finding.reproducer && block(finding.reproducer)],
 		['Build log', finding.log && block(finding.log)],
