@@ -8,9 +8,12 @@ enum change_kind {
 	CHANGE_KERNEL,
 	CHANGE_DEVICE,
 	CHANGE_DRIVER,
+	/* A variable of the driver or of a tool; see replay/audit/settings.h. */
+	CHANGE_SETTING,
 	CHANGE_FLAGS,
 	CHANGE_DEFINES,
 	CHANGE_SOURCE,
+	CHANGE_CONSTANTS,
 	CHANGE_GLOBAL_SIZE,
 	CHANGE_GLOBAL_OFFSET,
 	CHANGE_LOCAL_SIZE,
@@ -26,15 +29,14 @@ struct change {
 	enum change_kind kind;
 	/* What each side has. Of flags and defines: those that only it has. Not yet escaped. */
 	const char *texts[2];
-	/* Of an argument: its index, else -1; its name or "". Of a source: an included file's name.
-	 */
+	/* Of an argument: its index, else -1. */
 	int64_t argument;
+	/* Of an argument, an included file or a setting; else "". */
 	const char *name;
 	/* Of an argument's value, instead of the texts. */
 	const struct type *type;
 	struct bytes values[2];
-	/* Of a size or an offset, instead of the texts. A local size of 0 is the runtime's choice.
-	 */
+	/* Of a size or an offset, likewise. A local size of 0 is the runtime's choice. */
 	uint64_t sizes[2][3], dimensions[2];
 	/* Of a source that both have as text. */
 	struct text_diff source;
@@ -48,7 +50,7 @@ struct changes {
 /* Returns the new item, which has no argument and no name. */
 struct change *changes_add(struct changes *changes, enum change_kind kind, const char *first,
 			   const char *second, struct arena *arena);
-/* Adds how two kernels differ: in name, device, driver, flags, defines and source. */
+/* Adds how two kernels differ: in name, device, driver, settings, flags and code. */
 int changes_of_kernels(struct changes *changes, struct timeline *const timelines[2],
 		       const struct kernel *const kernels[2], struct arena *arena,
 		       struct error *err);

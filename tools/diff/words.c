@@ -117,7 +117,8 @@ const char *onset_text(const struct telling *telling, const struct diff_launch *
 	case ONSET_UNMATCHED:
 		return "inherited from a command that only one run has";
 	case ONSET_REROUTED:
-		return "rerouted: earlier results agree, but the runs do not take the same ones";
+		return "rerouted: earlier results agree, or nearly, but the runs take different "
+		       "ones";
 	case ONSET_REORDERED:
 		return "threads took their turns in another order";
 	default:
@@ -156,6 +157,8 @@ const char *change_text(const struct telling *telling, const struct change *chan
 	if (change->kind == CHANGE_FLAGS || change->kind == CHANGE_DEFINES)
 		return say(telling, "%s%s%s%s", what, only_in(telling, change, 0),
 			   *first && *second ? "," : "", only_in(telling, change, 1));
+	if (change->kind == CHANGE_SETTING)
+		return say(telling, "%s %s against %s", change->name, first, second);
 	if (change->source.first_line)
 		return say(telling, "source%s%s from line %zu (-%zu +%zu lines)",
 			   *change->name ? " of " : "", change->name, change->source.first_line,
