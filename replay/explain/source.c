@@ -52,18 +52,28 @@ bool source_mentions(const struct inquiry *inquiry, const char *characters)
 	return false;
 }
 
-bool kernel_may_call(struct inquiry *inquiry, const char *characters)
+/* NULL if it cannot be read. */
+static const struct code *home_code(struct inquiry *inquiry)
 {
 	const char *ignored;
 
-	if (!source_mentions(inquiry, characters))
-		return false;
 	if (!inquiry->has_sought_home_code)
 		inquiry->home_code =
 			code_open(inquiry->lab, &inquiry->specimen, &inquiry->home.setup,
 				  inquiry->has_state, &ignored, &inquiry->scratch);
 	inquiry->has_sought_home_code = true;
-	return !inquiry->home_code || code_may_call(inquiry->home_code, characters);
+	return inquiry->home_code;
+}
+
+bool kernel_may_call(struct inquiry *inquiry, const char *characters)
+{
+	return source_mentions(inquiry, characters) &&
+	       (!home_code(inquiry) || code_may_call(inquiry->home_code, characters));
+}
+
+bool kernel_may_leave_unset(struct inquiry *inquiry)
+{
+	return !home_code(inquiry) || code_may_leave_unset(inquiry->home_code);
 }
 
 const struct text *source_of_kernel(const struct inquiry *inquiry)

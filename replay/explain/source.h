@@ -13,6 +13,8 @@ struct bytes text_splice(struct bytes text, const char *at, size_t length, const
 bool source_mentions(const struct inquiry *inquiry, const char *characters);
 /* The same for the names of built-in functions that this kernel can reach at home. */
 bool kernel_may_call(struct inquiry *inquiry, const char *characters);
+/* False if each variable that it can reach there is declared with a value. */
+bool kernel_may_leave_unset(struct inquiry *inquiry);
 /* The text that holds the kernel; NULL if the program has no source. */
 const struct text *source_of_kernel(const struct inquiry *inquiry);
 /* It lasts as long as the explanation. */
@@ -29,6 +31,5 @@ struct place source_find(struct inquiry *inquiry, const char *identifier, bool i
  */
 struct place source_find_call(struct inquiry *inquiry, const char *prefix, const char *argument);
 
-/* A unified diff from the program's texts to the changed ones, with `preamble` before each source.
- */
+/* A unified diff to the changed texts, with `preamble` before each source. */
 const char *source_patch(struct inquiry *inquiry, const char *preamble, struct texts changed);

@@ -119,6 +119,20 @@ static struct finding *accuse(struct inquiry *inquiry, const char *what,
 	return finding;
 }
 
+/* It takes what these give for uninitialised: those of images in some runs, and not in others. */
+static bool misleads_oclgrind(struct inquiry *inquiry)
+{
+	return kernel_may_call(inquiry, "_image") || kernel_may_call(inquiry, "async_work_group");
+}
+
+static bool recurs(struct inquiry *inquiry, const struct report *report)
+{
+	struct simulation again = simulate_again(inquiry, NULL);
+	const struct report *second = best_report(&again);
+
+	return second && second->sites->line == report->sites->line;
+}
+
 /* Returns whether private variables are what the report is about. */
 static bool try_private(struct inquiry *inquiry, const struct report *report)
 {
@@ -133,7 +147,8 @@ static bool try_private(struct inquiry *inquiry, const struct report *report)
 	if (differs || strays) {
 		testify(inquiry, accuse(inquiry, "a private variable", report, true),
 			"The result changes when private variables start with other contents");
-	} else if (is_trustworthy(report)) {
+	} else if (is_trustworthy(report) && !misleads_oclgrind(inquiry) &&
+		   kernel_may_leave_unset(inquiry) && recurs(inquiry, report)) {
 		testify(inquiry,
 			accuse(inquiry, "a private variable", report,
 			       difference_is_large(inquiry->difference)),
@@ -191,13 +206,6 @@ static void accuse_of_stale_local(struct inquiry *inquiry, const struct report *
 	testify(inquiry, accuse(inquiry, "local memory", report, true),
 		"On %s the result changes with what an earlier kernel left in local memory",
 		device);
-}
-
-/* It takes what these give for uninitialised. */
-static bool misleads_oclgrind(struct inquiry *inquiry)
-{
-	return kernel_may_call(inquiry, "read_image") ||
-	       kernel_may_call(inquiry, "async_work_group");
 }
 
 static void try_local(struct inquiry *inquiry, const struct report *report)
