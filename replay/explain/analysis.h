@@ -1,5 +1,4 @@
-/* What the source and a trace say about a difference. Each part is worked out when first asked for.
- */
+/* What the source and a trace say about a difference, each part worked out on demand. */
 #pragma once
 
 #include "replay/explain/inquiry.h"

@@ -14,6 +14,9 @@
 #define FIRST_INQUIRIES_END 0.8
 #define UNWRITTEN_MEMORY_ENDS 0.92
 
+/* Beyond so many launches, the sweep's builds pay for themselves. */
+#define MOST_SAMPLED 1024
+
 /* A kernel that does not differ gets at most this many even shares of the time that is left. */
 #define MOST_SHARES 3
 
@@ -34,9 +37,7 @@ struct tour {
 
 static void add_stop(struct tour *tour, struct dossier *dossier)
 {
-	tour->stops =
-		must(arena_grow(&tour->arena, tour->stops, tour->count, sizeof(struct dossier *)));
-	tour->stops[tour->count++] = dossier;
+	*APPEND(&tour->arena, tour->stops, tour->count) = dossier;
 }
 
 static void visit_stop(void *context, size_t index)
@@ -104,7 +105,8 @@ static void compare_in_turn(struct campaign *campaign)
 	const struct roster_turn *turn;
 
 	study->total = study->survey.selected;
-	while (study_can_go_on(study) && (turn = roster_next(&campaign->roster))) {
+	while (study_can_go_on(study) && campaign->roster.met_count < MOST_SAMPLED &&
+	       (turn = roster_next(&campaign->roster))) {
 		study->done = campaign->roster.met_count;
 		compare(campaign, &campaign->dossiers[turn->entry->index], turn->launch);
 	}

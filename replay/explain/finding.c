@@ -26,9 +26,7 @@ void sentences_add(struct sentences *sentences, const char *sentence, struct are
 	for (size_t i = 0; i < sentences->count; i++)
 		if (strcmp(sentences->items[i], sentence) == 0)
 			return;
-	sentences->items = must(
-		arena_grow(arena, sentences->items, sentences->count, sizeof *sentences->items));
-	sentences->items[sentences->count++] = must(arena_strdup(arena, sentence));
+	*APPEND(arena, sentences->items, sentences->count) = must(arena_strdup(arena, sentence));
 }
 
 const char *sentences_join(const struct sentences *sentences, struct arena *arena)
@@ -56,6 +54,8 @@ static bool shows_more(const struct finding *a, const struct finding *b)
 {
 	if (a->is_latent != b->is_latent)
 		return b->is_latent;
+	if (a->is_incidental != b->is_incidental)
+		return b->is_incidental;
 	if (a->is_unfinished != b->is_unfinished)
 		return b->is_unfinished;
 	if (a->is_guess != b->is_guess)
@@ -98,6 +98,7 @@ static bool has_grave_effect(const struct findings *findings, enum cause cause)
 enum rank {
 	RANK_UNORDERED,
 	RANK_FAULT,
+	RANK_LESSER_FAULT,
 	RANK_GRAVE,
 	RANK_GRAVE_IN_DOUBT,
 	RANK_SLIGHT,
@@ -113,8 +114,12 @@ static enum rank rank_of(const struct finding *finding, const bool is_grave[CAUS
 		return RANK_LATENT;
 	if (finding->cause == CAUSE_MISSING_SYNC)
 		return RANK_UNORDERED;
+	if (cause_is_fault(finding->cause) && is_in_doubt)
+		return RANK_GRAVE_IN_DOUBT;
 	if (cause_is_fault(finding->cause))
-		return is_in_doubt ? RANK_GRAVE_IN_DOUBT : RANK_FAULT;
+		return finding->is_incidental || difference_is_slight(finding->difference)
+			       ? RANK_LESSER_FAULT
+			       : RANK_FAULT;
 	if (is_in_doubt)
 		return difference_is_slight(finding->difference) ? RANK_SLIGHT_IN_DOUBT
 								 : RANK_GRAVE_IN_DOUBT;

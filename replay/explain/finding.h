@@ -69,14 +69,15 @@ struct finding {
 	bool is_guess;
 	/* A fault that did not change the result of the launch. */
 	bool is_latent;
+	/* It was found in a launch on which the sides agree. */
+	bool is_incidental;
 	/* The time ended before all experiments were made. */
 	bool is_unfinished;
 	/* Its line is 0 if there is none. */
 	struct place place;
 	struct sentences evidence, flags;
 	struct remedy remedy;
-	/* Each may be NULL: what it accounts for, where the sides part, and the compiler's words.
-	 */
+	/* Each may be NULL: what it accounts for, where the sides part, and a build log. */
 	const struct difference *difference;
 	const struct operation *operation;
 	const char *log;
@@ -84,8 +85,7 @@ struct finding {
 	const struct precision *precision;
 	/* For missing-sync: the two commands, which are the first piece of evidence. */
 	const struct order_finding *order;
-	/* If the recording is miscompiled: a SIDE option that gives the right result, and its
-	 * value. */
+	/* If the recording is miscompiled: a SIDE option and value that give the right result. */
 	const char *right_side[2];
 	/* What the two sides of `difference` and `operation` are called. */
 	const char *sides[2];
@@ -101,5 +101,8 @@ struct findings {
 void findings_append(struct findings *findings, struct finding *finding, struct arena *arena);
 /* Joins it to an earlier one with the same kernel, cause and line, if there is one. */
 void findings_add(struct findings *findings, struct finding *finding, struct arena *arena);
-/* Faults, then grave effects, then slight ones; in each case what is proven before a guess. */
+/*
+ * Faults that part the sides, other faults, grave effects and then slight ones; in each case what
+ * is proven before a guess.
+ */
 void findings_sort(struct findings *findings);

@@ -46,8 +46,7 @@ struct inquiry {
 	/* Whether its program has variables that a run would leave changed for the next. */
 	bool has_state;
 
-	/* How the sides differ, or NULL; with --expect, how the other side differs from the file.
-	 */
+	/* How the other side differs from the reference or a file of --expect; or NULL. */
 	const struct difference *difference;
 	/* How two runs of one side differ, or NULL. */
 	const struct difference *noise;

@@ -41,6 +41,7 @@ struct finding *conclude_latent(struct inquiry *inquiry, enum cause cause, const
 		inquiry->specimen.kernel->name,
 		verdict,
 		.is_latent = true,
+		.is_incidental = !inquiry->difference && !inquiry->parties[OTHER].failure,
 		.sides = {inquiry->parties[REFERENCE].name, inquiry->parties[OTHER].name},
 		.launches = 1,
 	};

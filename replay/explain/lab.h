@@ -74,8 +74,7 @@ struct variation {
 	uint64_t guard;
 	const uint32_t *guard_patterns;
 
-	/* Runs in a process of its own, whose driver sees `variables`: NAME=VALUE, ending in NULL.
-	 */
+	/* Runs in a process of its own, with `variables`: NAME=VALUE, ending in NULL. */
 	bool is_isolated;
 	const char *const *variables;
 	/* Its duration counts, so nothing else may run meanwhile. */
@@ -97,8 +96,7 @@ struct lab_result {
 	/* Whether it got as far as the launch; the log of a failed build; what was printed. */
 	bool was_built;
 	const char *log, *printed;
-	/* One for each access and then for each extra, with `data` and `content`. NULL on failure.
-	 */
+	/* For each access and then each extra, with `data` and `content`. NULL on failure. */
 	const struct byte_source *outputs;
 	/* With a guard: one for each access. */
 	const struct trespass *trespasses;

@@ -15,8 +15,7 @@ struct lab {
 	size_t runs_under_way;
 	/* Whether a run has the machine to itself, or is waiting for that. */
 	bool is_timing;
-	/* For planning, and to see whether memory can be spared; and the most that a launch needed.
-	 */
+	/* For planning, and to see if memory can be spared; the most that a launch needed. */
 	struct stage stage;
 	uint64_t most_room;
 	struct side_recipes *sides;

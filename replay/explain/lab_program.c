@@ -10,8 +10,7 @@ static void add_text(struct texts *texts, struct text text, struct arena *arena)
 {
 	if (texts_find(texts, text.build, text.name))
 		return;
-	texts->items = must(arena_grow(arena, texts->items, texts->count, sizeof text));
-	texts->items[texts->count++] = text;
+	*APPEND(arena, texts->items, texts->count) = text;
 }
 
 static void collect_texts(const struct recipe *recipe, struct texts *texts, struct arena *arena)

@@ -7,8 +7,7 @@
 #include "replay/explain/inquiry.h"
 
 enum schedule {
-	/* The usual order, with the groups in one stack and no offset, as Oclgrind's checks need.
-	 */
+	/* The usual order, with the groups in one stack and no offset, as Oclgrind needs. */
 	SCHEDULE_NONE,
 	/* PoCL generates other code for a launch without an offset. */
 	SCHEDULE_USUAL,
@@ -46,8 +45,7 @@ void schedule_apply(struct variation *variation, enum schedule schedule, const s
 /* What group `id` of the part stands for in the whole, along one dimension. */
 uint64_t schedule_group(const struct launch *whole, const struct launch *part,
 			const struct focus *focus, size_t d, uint64_t id);
-/* As schedule_apply(), for a block of work-groups, in the usual order. All blocks share one
- * program. */
+/* As schedule_apply(), for a block of work-groups in the usual order. All share one program. */
 void schedule_window(struct variation *variation, const struct launch *whole,
 		     const uint64_t from[3], const uint64_t counts[3], struct arena *arena);
 

@@ -83,9 +83,7 @@ struct reports reports_parse(char *log, struct arena *arena)
 			if (open && site < COUNT_OF(open->sites))
 				site += read_detail(line, &open->sites[site]);
 		} else if (read_title(line, &report)) {
-			reports.items = must(
-				arena_grow(arena, reports.items, reports.count, sizeof report));
-			open = &reports.items[reports.count++];
+			open = APPEND(arena, reports.items, reports.count);
 			*open = report;
 			site = 0;
 		} else if (*line && open && open->kind == REPORT_FATAL) {

@@ -43,8 +43,7 @@ static int load_catalogs(struct study *study, struct error *err)
 		if (find_twin(all, &target))
 			continue;
 		target.index = all->count;
-		all->targets = must(arena_grow(arena, all->targets, all->count, sizeof target));
-		all->targets[all->count++] = target;
+		*APPEND(arena, all->targets, all->count) = target;
 	}
 	return 0;
 }

@@ -203,3 +203,34 @@ def test_a_partial_recording_proves_no_memory_unwritten(tmp_path):
     report = explain(capture, status=0, **ON)
     assert not report["findings"]
     assert any("left launches out" in gap for gap in report["not_examined"])
+
+
+def test_oclgrinds_own_garbage_accuses_no_image_kernel(tmp_path):
+    """What it says of image sizes depends on what its heap holds."""
+    capture = record_case(tmp_path, Case("correct_image_width", "oclgrind"))
+    for byte in 1, 165:
+        report = explain(capture, status=0, env={"MALLOC_PERTURB_": byte},
+                         **ON)
+        assert not report["findings"] and not report["notes"]
+
+
+def test_the_fault_that_parts_the_sides_comes_first(tmp_path):
+    capture = record_text(tmp_path, """
+        kernel void early(global float *a) { a[0] = a[get_global_id(0)] + 1; }
+        kernel void late(global float *a) {
+            a[get_global_id(0)] += get_local_size(0);
+        }""", "floats:16 run:early:16:4:b0 run:late:16:4:b0 read:0")
+    report = explain(capture, "--local-size", 8, **ON)
+    assert [(f["kernel"], f["cause"]) for f in report["findings"]] == [
+        ("late", "work-group-size"), ("early", "data-race")]
+
+
+@pytest.mark.parametrize("flags", [[], ["--light"]])
+def test_launches_that_sampling_leaves_are_compared_too(tmp_path, flags):
+    capture = record_text(tmp_path, """kernel void k(global int *a) {
+        a[1] += ++a[0] == 1999 ? GAIN : 1;
+    }""", "zeros:2 " + 3000 * "run:k:1:1:b0 ", build="-DGAIN=1", flags=flags)
+    report = explain(capture, "--flags", "-DGAIN=2", **ON)
+    assert only(report)["launch"] == 1998
+    assert (report["summary"]["compared"], report["summary"]["differing"]) == (
+        3000, 1)

@@ -10,7 +10,6 @@ void print_explanation(const struct explanation *explanation, const struct reade
 		       bool in_full);
 void print_explanation_json(const struct explanation *explanation, const struct reader *reader);
 json_t *finding_json(const struct finding *finding);
-/* For a miscompile: the commands that make a reproducer. `indent` starts each line but the first.
- */
+/* For a miscompile: the commands that make a reproducer. `indent` starts the later lines. */
 const char *reproducer_commands(const struct finding *finding, const char *path, const char *indent,
 				struct arena *arena);

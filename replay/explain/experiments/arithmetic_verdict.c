@@ -63,8 +63,7 @@ static void describe_measures(struct arithmetic *work, struct finding *finding,
 			sentences_join(&sites, &inquiry->scratch));
 }
 
-/* Without a trace, the line is the first that the remedy must reach when it is applied piecemeal.
- */
+/* Without a trace, the line is the first that a remedy applied piecemeal must reach. */
 static struct place bisect(struct arithmetic *work, const struct options *options)
 {
 	struct inquiry *inquiry = work->inquiry;
@@ -79,8 +78,7 @@ static struct place bisect(struct arithmetic *work, const struct options *option
 		if (work->chosen[i] && work->measures.items[i].lever != options->lever)
 			offer_measure(&all, 0, work->measures.items[i]);
 
-	/* With the first `low` edits left out the sides agree; with the first `high` they do not.
-	 */
+	/* The sides agree without the first `low` edits, and not without the first `high`. */
 	size_t low = 0, high = edits.count;
 	while (high - low > 1) {
 		size_t middle = (low + high) / 2;

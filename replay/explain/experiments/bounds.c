@@ -1,5 +1,4 @@
-/* Puts guard zones around the buffers, and sees whether they are written or their contents matter.
- */
+/* Puts guard zones around the buffers, and sees if they are written or their contents matter. */
 #include <inttypes.h>
 
 #include "base/number.h"
@@ -15,8 +14,7 @@
 static const uint32_t patterns[] = {0, 0x7fc1a55a, 0x4b9d70a5};
 
 struct evidence {
-	/* The first access that was written beyond, or whose surroundings reach the result; or -1.
-	 */
+	/* The first access written beyond, or whose surroundings reach the result; or -1. */
 	int64_t written, read;
 	struct trespass trespass;
 	/* The one that reaches the result. */
@@ -168,8 +166,7 @@ static void accuse_by_report(struct inquiry *inquiry, const struct evidence *evi
 			inquiry->parties[OTHER].failure);
 }
 
-/* Oclgrind may take another branch of the preprocessor than the device, and stray where that
- * doesn't. */
+/* Oclgrind may take another branch of an #if than the device, and stray only there. */
 static bool guards_refute(const struct inquiry *inquiry, const struct evidence *evidence,
 			  const struct report *report)
 {

@@ -22,8 +22,7 @@ static void offer(struct options *options)
 	if (!options->inquiry->parties[REFERENCE].setup.target) {
 		offer_edits(options, 2, SITE_MAD, TREAT_FUSE);
 		offer_edits(options, 3, SITE_MAD, TREAT_SPLIT);
-		/* A compiler that fuses across statements heeds only a pragma for the whole file.
-		 */
+		/* One that fuses across statements heeds only a pragma for the whole file. */
 		offer_edits(options, 4, SITE_MAD, TREAT_SPLIT);
 		if (options->ways[4].count)
 			offer_measure(options, 4, pragma);

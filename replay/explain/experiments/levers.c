@@ -40,9 +40,7 @@ void offer_measure(struct options *options, size_t way, struct measure measure)
 	struct measures *measures = &options->ways[way];
 
 	measure.lever = options->lever;
-	measures->items = must(arena_grow(&options->inquiry->scratch, measures->items,
-					  measures->count, sizeof measure));
-	measures->items[measures->count++] = measure;
+	*APPEND(&options->inquiry->scratch, measures->items, measures->count) = measure;
 }
 
 void offer_edits(struct options *options, size_t way, enum site_kind kind, enum treatment treatment)

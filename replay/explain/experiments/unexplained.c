@@ -53,8 +53,7 @@ static void cite_simulation(struct inquiry *inquiry, struct finding *finding,
 
 void give_up(struct inquiry *inquiry)
 {
-	/* A miscompiled kernel can be noisy too, so this is what is left once all else was tried.
-	 */
+	/* A miscompiled kernel can be noisy too, so this comes after all else. */
 	if (inquiry->noise && lab_time_left(inquiry->lab)) {
 		blame_noise(inquiry);
 		return;

@@ -17,8 +17,7 @@ enum {
 /* A launch whose result depends on unwritten bytes. */
 struct leak {
 	uint64_t launch, access;
-	/* The first stretch of unwritten bytes in that access; and how many results depend on it.
-	 */
+	/* The first stretch of unwritten bytes there; and how many results depend on it. */
 	uint64_t from, to, tainted;
 	/* What makes it matter, as a sentence; NULL while nothing does. */
 	const char *consequence;

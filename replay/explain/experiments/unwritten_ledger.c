@@ -130,9 +130,7 @@ static void see_omission(struct ledger *ledger, const struct ledger_entry *entry
 	omission.first = region->offset + (uint64_t)(first - states);
 	for (uint64_t at = 0; at < size; at++)
 		omission.unwritten += states[at] == BYTE_UNWRITTEN;
-	ledger->omissions = must(arena_grow(&ledger->arena, ledger->omissions,
-					    ledger->omission_count, sizeof omission));
-	ledger->omissions[ledger->omission_count++] = omission;
+	*APPEND(&ledger->arena, ledger->omissions, ledger->omission_count) = omission;
 }
 
 static void see_read(struct ledger *ledger, struct ledger_entry *entry, const struct region *region,
