@@ -296,6 +296,5 @@ void course_close(struct course *course)
 	shadows_free(course);
 	pool_close(&course->pool);
 	arena_free(&course->reset_arena);
-
 	free(course);
 }

@@ -29,8 +29,7 @@ struct growth {
 	struct stretch stretches[GROWTH_STRETCHES];
 	size_t stretch_count;
 	struct milestone first_difference, first_diverged, first_nan, first_inf, worst, last;
-	/* The first few; and how many there were of each cause, and after a read of drifted data.
-	 */
+	/* The first few; and how many had each cause, and came after a read of drifted data. */
 	struct reset resets[GROWTH_RESETS];
 	size_t resets_kept;
 	uint64_t reset_counts[RESET_CAUSES], resets_after_read;

@@ -11,8 +11,7 @@ struct light {
 	struct course *course;
 	struct side side;
 	struct replayer *reference;
-	/* Whether the replay is itself such a run, so that the reference is needed only to retry.
-	 */
+	/* Whether the replay is itself such a run, and needs the reference only to retry. */
 	bool is_own_reference;
 	bool has_lost_any;
 

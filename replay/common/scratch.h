@@ -3,8 +3,5 @@
 
 #include "base/error.h"
 
-/*
- * Makes the folder on the first call. Its path needs no quoting in build options. NULL on
- * failure.
- */
+/* The first call makes it. Its path needs no quoting in build options. NULL on failure. */
 const char *scratch_folder(struct error *err);

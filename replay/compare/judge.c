@@ -86,7 +86,6 @@ static void add_unmeasured(struct judging *judging, struct difference *differenc
 static int compare_subject(struct judging *judging, struct difference *difference,
 			   struct compared_side reference)
 {
-
 	const struct subject *subject = &difference->subject;
 	const struct comparison *comparison = &difference->comparison;
 	struct unmeasured unmeasured;

@@ -4,10 +4,7 @@
 #include "base/must.h"
 #include "replay/compare/judge.h"
 
-/*
- * When ranking, a wrong integer or a lost NaN counts at least as an error of this much of the
- * peak.
- */
+/* A wrong integer or a lost NaN ranks at least as an error of this much of the peak. */
 #define EXACT_WEIGHT 1e-3
 
 #define LARGER_FIRST(a, b) (((a) < (b)) - ((a) > (b)))

@@ -22,9 +22,7 @@ struct leaf_tally {
 struct tally {
 	struct comparison *result;
 	const struct tolerance *tolerance;
-	/*
-	 * One for each leaf of the type, and one more for the bytes of a value that is cut short.
-	 */
+	/* One for each leaf of the type, and one for the bytes of a value that is cut short. */
 	struct leaf_tally *leaves;
 	/* Where the last element with a difference ends. */
 	uint64_t element_end;

@@ -2,7 +2,6 @@
 
 /* All builds with one key, so that the source is parsed once for them. */
 struct program_use {
-
 	const struct recipe *first;
 	bool is_examined, has_globals;
 };

@@ -26,10 +26,7 @@ struct build_history {
 	bool has_run, has_gap;
 };
 
-/*
- * On first use, gives the recipe a key of its own if it must not share its program. NULL on
- * failure.
- */
+/* First gives the recipe a key of its own if it must not share its program. NULL on failure. */
 struct build_history *globals_history(struct globals *globals, struct recipe *recipe,
 				      struct error *err);
 /* Whether a build has such variables: 1, 0, or -1. It can be slow; the second only once. */

@@ -17,9 +17,7 @@ static struct recipe *get(struct recipes *recipes, uint64_t id, const struct tar
 
 static void add_object(struct recipes *recipes, struct recipe *recipe, struct recipe *object)
 {
-	recipe->objects = must(arena_grow(&recipes->arena, recipe->objects, recipe->object_count,
-					  sizeof(struct recipe *)));
-	recipe->objects[recipe->object_count++] = object;
+	*APPEND(&recipes->arena, recipe->objects, recipe->object_count) = object;
 	recipe->height = MAX(recipe->height, object->height + 1);
 	if (!recipe->obstacle)
 		recipe->obstacle = object->obstacle;

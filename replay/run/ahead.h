@@ -31,8 +31,7 @@ struct ahead {
 	uint64_t sent, answered, bytes_pending;
 	/* Launches in a row that gave no reason to be careful, and that left the recorded bytes. */
 	uint64_t streak, matches;
-	/* What recent launches should leave in their rooms, for later ones to start from.
-	 */
+	/* What recent launches should leave in their rooms, for later ones to start from. */
 	struct forecast {
 		struct content content;
 		uint64_t place, serial;

@@ -134,21 +134,14 @@ struct replayer *replayer_open(struct reader *reader, const struct replay_settin
 	return NULL;
 }
 
-void replayer_rest(struct replayer *replayer)
-{
-	for (size_t i = 0; replayer->workers && i < replayer->settings.catalog->count; i++)
-		worker_stop(&replayer->workers[i]);
-	slots_clear(&replayer->slots, 0);
-	stage_free(&replayer->stage);
-	if (replayer->light)
-		replayer_rest(replayer->light->reference);
-}
-
 void replayer_close(struct replayer *replayer)
 {
 	if (!replayer)
 		return;
-	replayer_rest(replayer);
+	for (size_t i = 0; replayer->workers && i < replayer->settings.catalog->count; i++)
+		worker_stop(&replayer->workers[i]);
+	slots_clear(&replayer->slots, 0);
+	stage_free(&replayer->stage);
 	light_close(replayer->light);
 	course_close(replayer->course);
 	agenda_free(&replayer->agenda);

@@ -38,10 +38,7 @@ struct launch_result {
 	const struct recipe *recipe;
 
 	enum verdict verdict;
-	/*
-	 * If it failed or was skipped: why, in one line; and a build log or other output, or
-	 * NULL.
-	 */
+	/* If it failed or was skipped: why, in one line; and any build log or other output. */
 	const char *reason, *log;
 	struct judgement judgement;
 	/* If it ran to its end: what it left in each access. Valid until the next launch. */

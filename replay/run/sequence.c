@@ -43,8 +43,7 @@ static void note_stand_in(struct replayer *replayer, const struct launch_result 
 	replayer->has_stand_in = true;
 	notes_add(&replayer->notes,
 		  "the chain goes on from the recorded results of launch %" PRId64
-		  " (%s), and of any "
-		  "other that failed or was skipped: %s",
+		  " (%s), and of any other that failed or was skipped: %s",
 		  result->command.launch.number, result->kernel->name, result->reason);
 }
 

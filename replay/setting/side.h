@@ -24,8 +24,7 @@ struct source_edit {
 /* Zeroed, it changes nothing. */
 struct side {
 	const char *device, *icd;
-	/* Starts from the flags and source that the application passed, not those that took effect.
-	 */
+	/* Starts from what the application passed, not the flags and source that took effect. */
 	bool without_injected;
 	bool replaces_flags;
 	struct flags flags, added, dropped;

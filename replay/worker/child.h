@@ -1,6 +1,4 @@
-/*
- * A forked process that may crash or hang. It dies with its parent, and its output is kept apart.
- */
+/* A forked process that may crash or hang. It dies with its parent; its output is kept apart. */
 #pragma once
 
 #include <pthread.h>
@@ -48,9 +46,7 @@ struct child {
 typedef void child_main(const struct parent_link *parent, const void *context);
 
 int child_start(struct child *child, child_main *run, const void *context, struct error *err);
-/*
- * Sends `request`, if there is one, and waits for a reply. On failure the child has been stopped.
- */
+/* Sends `request`, if any, and waits for a reply. On failure the child has been stopped. */
 bool child_exchange(struct child *child, const struct message *request, struct message *reply,
 		    struct limits limits);
 /* Sends a request that fits into the socket. A later exchange without one gets the reply. */

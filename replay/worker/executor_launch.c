@@ -291,9 +291,7 @@ bool executor_launch(struct executor *executor, const struct launch_job *job)
 	bool done = launch_memory_upload(&launching.memory) && set_arguments(&launching) &&
 		    (!job->has_pointers || declare_pointers(&launching)) && run(&launching) &&
 		    download(&launching);
-	/*
-	 * It keeps the declared pointers, and NVIDIA's refuses a buffer where a pointer has been.
-	 */
+	/* It keeps the declared pointers, and NVIDIA's refuses a buffer in a pointer's place. */
 	if (uses_svm(job))
 		executor_drop_kernel(executor, job->program, job->kernel);
 	for (size_t i = 0; i < job->argument_count; i++)

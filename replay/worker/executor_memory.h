@@ -30,8 +30,7 @@ bool launch_memory_check(struct launch_memory *memory);
 bool launch_memory_upload(struct launch_memory *memory);
 /* The buffer or image for an argument whose block is not SVM. NULL on failure. */
 cl_mem launch_memory_view(struct launch_memory *memory, const struct job_argument *argument);
-/* The first queues the reads. The second needs the queue finished, and sets the outcome's digests.
- */
+/* The first queues the reads. After a clFinish(), the second sets the outcome's digests. */
 cl_int launch_memory_fetch(struct launch_memory *memory);
 void launch_memory_land(struct launch_memory *memory);
 void launch_memory_release(struct launch_memory *memory);

@@ -20,8 +20,7 @@ struct resident {
 	cl_mem object;
 	/* When `chunks` were last right. */
 	uint64_t epoch;
-	/* Of a fetch: where it goes first, if not to the stage; and the digests that it left out.
-	 */
+	/* Of a fetch: where it goes first, if not to the stage; the chunks hashed already. */
 	char *pinned;
 	size_t chunks_digested;
 	UT_hash_handle hh;

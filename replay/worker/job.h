@@ -50,8 +50,7 @@ struct block {
 	/* For an image: CL_MEM_READ_ONLY and the like. */
 	uint64_t flags;
 
-	/* These count in a tracked job: the digests of its inputs, and its start in the outcome's.
-	 */
+	/* In a tracked job: the digests of its inputs, and its start in the outcome's. */
 	struct block_name name;
 	const struct digest *chunks;
 	size_t first_chunk;

@@ -16,7 +16,6 @@ int sharding_parse(struct sharding *sharding, const char *text, struct error *er
  * is one that this rank may have been given for itself, or NULL.
  */
 struct sharding sharding_detect(const char *capture);
-/* Replaces %r in *path, which may be NULL. Fails if a launcher's shards would all write one file.
- */
+/* Replaces %r in *path, which may be NULL. Fails if a launcher's shards would share the file. */
 int sharding_name_file(const struct sharding *sharding, const char *option, const char **path,
 		       struct arena *arena, struct error *err);
