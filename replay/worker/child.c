@@ -70,17 +70,29 @@ int child_start(struct child *child, child_main *run, const void *context, struc
 	return 0;
 }
 
+/* How much may be dropped from the start of the second half. */
+static size_t spare_in_tail(const struct child *child)
+{
+	const char *tail = child->printed + CHILD_OUTPUT_KEPT;
+	const char *vital = child->vital ? memmem(child->printed, child->printed_size, child->vital,
+						  strlen(child->vital))
+					 : NULL;
+
+	return vital ? (size_t)(MAX(vital, tail) - tail) : SIZE_MAX;
+}
+
 static void keep_output(struct child *child, const char *text, size_t size)
 {
 	size_t room = sizeof child->printed - child->printed_size;
 
 	if (size > room) {
 		char *tail = child->printed + CHILD_OUTPUT_KEPT;
-		size_t lost = size - room;
+		size_t lost = MIN(size - room, spare_in_tail(child));
 
 		child->printed_size -= lost;
 		memmove(tail, tail + lost, child->printed_size - CHILD_OUTPUT_KEPT);
-		child->printed_more = true;
+		child->printed_more |= lost > 0;
+		size = room + lost;
 	}
 	memcpy(child->printed + child->printed_size, text, size);
 	child->printed_size += size;
@@ -89,7 +101,8 @@ static void keep_output(struct child *child, const char *text, size_t size)
 /* Reads about one pipeful, since the writer may never stop. */
 static void drain_output(struct child *child)
 {
-	char text[CHILD_OUTPUT_KEPT];
+	/* A text that comes in two reads is then whole before any of it can be dropped. */
+	char text[CHILD_OUTPUT_KEPT / 2];
 
 	for (size_t total = 0; total <= KIB(64);) {
 		ssize_t got = read(child->output, text, sizeof text);

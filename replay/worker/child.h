@@ -41,6 +41,8 @@ struct child {
 	char printed[2 * CHILD_OUTPUT_KEPT];
 	size_t printed_size;
 	bool printed_more;
+	/* NULL, or a text that later output must not push out of `printed`. */
+	const char *vital;
 };
 
 typedef void child_main(const struct parent_link *parent, const void *context);

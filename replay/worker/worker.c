@@ -5,10 +5,21 @@
 #include "driver/describe.h"
 #include "replay/worker/executor.h"
 
+/* At an instruction that it lacks, Oclgrind prints this, drops the kernel and reports success. */
+#define OCLGRIND_GIVES_UP "OCLGRIND FATAL ERROR"
+
+/* It would print that to its log instead, and not at all after a process's first 1,000 errors. */
+static void make_oclgrind_audible(void)
+{
+	unsetenv("OCLGRIND_LOG");
+	must_succeed(setenv("OCLGRIND_MAX_ERRORS", "4294967295", true) == 0);
+}
+
 static void serve(const struct parent_link *parent, const void *context)
 {
 	const struct worker *worker = context;
 
+	make_oclgrind_audible();
 	for (const char *const *at = worker->variables; at && *at; at++)
 		must_succeed(putenv((char *)*at) == 0);
 	executor_serve(parent, worker->target, worker->stage->fd, worker->profiling);
@@ -33,6 +44,7 @@ void worker_await_target(const struct parent_link *parent, const void *library)
 	const struct runtime_device *device = &runtime.devices[assignment.position];
 	struct target target = {.library = library, .position = assignment.position};
 	must_succeed(describe_device(device->cl, device->id, &target.device, &arena));
+	make_oclgrind_audible();
 	executor_serve(parent, &target, stage_fd, assignment.profiling);
 }
 
@@ -78,6 +90,7 @@ static struct outcome ask(struct worker *worker, const struct message *request,
 		return (struct outcome){OUTCOME_REFUSED,
 					.reason = must(arena_strdup(arena, err.text))};
 	limits.baton = worker->baton;
+	child->vital = OCLGRIND_GIVES_UP;
 	if (child_exchange(child, request, &reply, limits))
 		outcome = outcome_take(&reply, arena);
 	else
@@ -127,10 +140,9 @@ static void put_launch(struct worker *worker, const struct launch_job *job, stru
 	worker->launches++;
 }
 
-/* At an instruction that it lacks, Oclgrind prints that, drops the kernel and reports success. */
 static struct outcome heed_oclgrind(struct outcome outcome, struct arena *arena)
 {
-	const char *at = outcome.printed ? strstr(outcome.printed, "OCLGRIND FATAL ERROR") : NULL;
+	const char *at = outcome.printed ? strstr(outcome.printed, OCLGRIND_GIVES_UP) : NULL;
 
 	if (!at)
 		return outcome;

@@ -115,6 +115,23 @@ def test_what_oclgrind_cannot_run_is_skipped(tmp_path, pocl, oclgrind):
         assert cause in launch["reason"]
 
 
+@pytest.mark.parametrize("env", [{}, {"OCLGRIND_LOG": "/dev/null"}])
+def test_oclgrind_never_gives_up_unheard(tmp_path, pocl, oclgrind, env):
+    """Its complaint comes after 1,000 others, and may be followed by more."""
+    capture = record_kernels(tmp_path, PRELUDE + """
+        kernel void stray(global volatile uint *a) {
+            for (int i = 0; i < REACH; i++) (void)a[256 + i];
+        }
+        kernel void idle(global volatile uint *a) {
+            for (int i = 0; i < REACH; i++) (void)a[256 + i];
+            if (I == 100) __sync_fetch_and_add(a, 0);
+        }""", "=-DREACH=0", "@1", "stray", "idle", on=pocl)
+    report = replay(capture, "--icd", oclgrind.icd, "--flags", "-DREACH=4",
+                    env={"OCLGRIND_NUM_THREADS": 2, **env}, status=2)
+    assert verdicts(report) == ["identical", "skipped"]
+    assert "atomicrmw" in report["launches"][1]["reason"]
+
+
 def test_work_groups_beyond_the_device_are_skipped(oclgrind, tmp_path):
     capture = record_kernels(tmp_path, KERNELS, "@128", "steady")
     report = replay(capture, "--icd", oclgrind.icd, status=2,
