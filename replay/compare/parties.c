@@ -79,6 +79,13 @@ static int claim(const struct party *party)
 	return party->expectation ? 3 : subject->origin == FROM_OPTION ? 2 : !subject->is_const;
 }
 
+/* Casts can make a difference count in one argument and not in another of its type. */
+static bool are_judged_alike(const struct subject *a, const struct subject *b)
+{
+	return same_type(a, b) && a->type->has_padding == b->type->has_padding &&
+	       a->takes_integers == b->takes_integers;
+}
+
 /* An alias of another type is judged as that too, unless it is an input or the user has spoken. */
 static bool stands_for(const struct party *party, const struct party *other)
 {
@@ -88,9 +95,9 @@ static bool stands_for(const struct party *party, const struct party *other)
 	    a->size != b->size)
 		return false;
 	if (claim(party) == claim(other))
-		return party < other && same_type(a, b);
+		return party < other && are_judged_alike(a, b);
 	return claim(party) > claim(other) &&
-	       (claim(party) > 1 || same_type(a, b) || !a->type->has_padding);
+	       (claim(party) > 1 || are_judged_alike(a, b) || !a->type->has_padding);
 }
 
 static void merge_aliases(struct parties *parties, struct arena *arena)

@@ -121,6 +121,23 @@ static void padding_counts_only_if_the_kernel_casts(void **state)
 	assert_int_equal(judged().verdict, VERDICT_DIVERGED);
 }
 
+static void a_cast_counts_in_any_alias(void **state)
+{
+	nudge(7);
+	open_plan((struct launch_plan){"struct s { float3 at; };\n"
+				       "kernel void k(global struct s *a, global struct s *b) {\n"
+				       "((global float *)b)[7] = 1; }",
+				       .count = 2});
+	assert_int_equal(judged().verdict, VERDICT_DIVERGED);
+	recorded[7] = 0;
+	memcpy(&replayed[7], &(int){1}, sizeof(int));
+	open_plan((struct launch_plan){"kernel void k(global float *a, global float *b) {\n"
+				       "((global int *)b)[7] = 1; }",
+				       .count = 2});
+	assert_done(judge_set_ulp(&judge, "1", &err));
+	assert_int_equal(judged().verdict, VERDICT_DIVERGED);
+}
+
 static void data_behind_a_header_is_no_padding(void **state)
 {
 	struct launch_plan plan = {"struct header { global float *data; int count; };\n"
@@ -266,6 +283,7 @@ int main(void)
 		cmocka_unit_test_setup(overlaps_and_gaps_all_count, reset),
 		cmocka_unit_test_setup(a_pointer_ends_at_the_next_of_another_type, reset),
 		cmocka_unit_test_setup(padding_counts_only_if_the_kernel_casts, reset),
+		cmocka_unit_test_setup(a_cast_counts_in_any_alias, reset),
 		cmocka_unit_test_setup(data_behind_a_header_is_no_padding, reset),
 		cmocka_unit_test_setup(integers_among_floats_are_not_rounding, reset),
 		cmocka_unit_test_setup(guesses_are_marked_and_can_be_overridden, reset),
