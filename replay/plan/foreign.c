@@ -60,3 +60,25 @@ int has_foreign_pointer(const struct plan *plan, struct types *types, struct err
 			found = search_argument(plan, types, i, err);
 	return found;
 }
+
+static bool is_named(const struct command *launch, size_t access)
+{
+	for (size_t i = 0; i < launch->argument_count; i++)
+		if (launch->arguments[i].memory && launch->arguments[i].access == access)
+			return true;
+	return false;
+}
+
+int may_follow_kept_pointer(const struct plan *plan, struct types *types, uint64_t build,
+			    struct error *err)
+{
+	const char *variable = NULL;
+	bool reaches_unnamed = false;
+
+	for (size_t i = 0; i < plan->job.block_count; i++)
+		reaches_unnamed |= plan->job.blocks[i].address && !is_named(plan->command, i);
+	/* Only the source counts: drivers also report variables where there are just constants. */
+	if (reaches_unnamed && types_mutable_variable(types, build, &variable, err) < 0)
+		return -1;
+	return variable != NULL;
+}

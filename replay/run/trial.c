@@ -178,6 +178,25 @@ static int excuse_foreign_pointers(struct trial *trial, struct error *err)
 	return MIN(found, 0);
 }
 
+/* SVM lies elsewhere for each launch, so a pointer that an earlier one has kept leads astray. */
+static int excuse_kept_pointers(struct trial *trial, struct error *err)
+{
+	bool has_gone_wrong = trial->result->verdict == VERDICT_DIVERGED ||
+			      (trial->result->verdict == VERDICT_FAILED &&
+			       trial->outcome.kind == OUTCOME_CRASHED);
+
+	if (!has_gone_wrong || !trial->history->has_run)
+		return 0;
+
+	int found = may_follow_kept_pointer(&trial->plan, trial->replayer->types,
+					    trial->history->build, err);
+	if (found > 0)
+		result_skip(trial->result,
+			    "its program-scope variables may hold a pointer from an earlier "
+			    "launch, which cannot be relocated");
+	return MIN(found, 0);
+}
+
 struct kernel_record *kernel_record_of(struct replayer *replayer, uint64_t id)
 {
 	return MAP_GET(&replayer->kernels, id, struct kernel_record);
@@ -198,7 +217,8 @@ int trial_run(struct replayer *replayer, struct launch_result *result,
 					    : "not tried, since its kernel kept timing out");
 		return 0;
 	}
-	if (attempt_fairly(&trial, err) < 0 || excuse_foreign_pointers(&trial, err) < 0)
+	if (attempt_fairly(&trial, err) < 0 || excuse_foreign_pointers(&trial, err) < 0 ||
+	    excuse_kept_pointers(&trial, err) < 0)
 		return -1;
 	if (result->has_drift || result->verdict == VERDICT_SKIPPED)
 		result->spread.standing = STANDING_UNKNOWN;

@@ -181,14 +181,40 @@ static void neighbours(void)
 	CHECK(clFinish(cl.queue));
 }
 
+/* Its route is a pointer in a program-scope variable. */
+static void kept(void)
+{
+	static const char keeper[] = "global uint *global kept;\n"
+				     "kernel void keep(global uint *from) { kept = from; }\n"
+				     "kernel void use(global uint *to) { *to = *kept + 1; }\n";
+
+	require(has_c_feature("__opencl_c_program_scope_global_variables"),
+		"program-scope variables");
+	require(svm_capabilities() & CL_DEVICE_SVM_FINE_GRAIN_BUFFER, "fine-grained SVM");
+
+	cl_svm_mem_flags flags = CL_MEM_READ_WRITE | CL_MEM_SVM_FINE_GRAIN_BUFFER;
+	cl_uint *from = clSVMAlloc(cl.context, flags, BYTES, 0);
+	cl_uint *to = clSVMAlloc(cl.context, flags, BYTES, 0);
+
+	program = build(new_program(keeper), "-cl-std=CL3.0");
+	count_from(from, ITEMS, 1000);
+	count_from(to, ITEMS, 0);
+
+	cl_kernel keep = CREATE(clCreateKernel, program, "keep");
+	cl_kernel use = CREATE(clCreateKernel, program, "use");
+	CHECK(clSetKernelArgSVMPointer(keep, 0, from));
+	launch(keep, 1);
+	CHECK(clSetKernelArgSVMPointer(use, 0, to));
+	CHECK(clSetKernelExecInfo(use, CL_KERNEL_EXEC_INFO_SVM_PTRS, sizeof from, &from));
+	launch(use, 1);
+	CHECK(clFinish(cl.queue));
+}
+
 int main(int argc, char **argv)
 {
 	static const struct scenario scenarios[] = {
-		{"buffers", buffers},
-		{"images", images},
-		{"svm", svm},
-		{"neighbours", neighbours},
-		{0},
+		{"buffers", buffers},	    {"images", images}, {"svm", svm},
+		{"neighbours", neighbours}, {"kept", kept},	{0},
 	};
 
 	return run_scenario(argc, argv, scenarios);

@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import assert_identical, cldiverge, replay
+from harness import assert_identical, cldiverge, record_scenario, replay
 from kernels import PRELUDE, flag_for_globals, record_kernels
 from replaying import KERNELS, verdicts
 
@@ -79,6 +79,15 @@ def test_an_inherited_crash_is_not_blamed(twice, tmp_path):
 def test_an_inherited_difference_is_not_blamed(twice, tmp_path):
     report = replay_damaging(twice, tmp_path, "a[0] = 99", status=2)
     assert verdicts(report) == ["identical", "skipped"]
+
+
+@pytest.mark.long
+def test_a_pointer_kept_in_a_variable_accuses_nobody(tmp_path, intel):
+    capture = record_scenario(tmp_path, "chains", "kept", on=intel)
+    first, second = replay(capture, on=intel, status=(0, 2))["launches"]
+    assert first["verdict"] == "identical"
+    # The pointer leads to freed memory, which may still hold the value.
+    assert second["verdict"] == "identical" or "pointer" in second["reason"]
 
 
 def test_what_a_kernel_prints_stays_out_of_the_output(tmp_path):
