@@ -22,6 +22,7 @@ struct facts facts_gather(const struct reader *reader, const struct replayer *re
 		.launches_made = run->launches_made,
 		.other_device = other_device(catalog, recorded, arena),
 		.has_globals = replayer_has_globals(replayer),
+		.has_stand_in = replayer_has_stand_in(replayer),
 		.notes = *replayer_notes(replayer),
 	};
 

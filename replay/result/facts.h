@@ -22,7 +22,7 @@ struct facts {
 	/* A word for --device that picks another device than the recorded one, or NULL. */
 	const char *other_device;
 
-	bool has_globals;
+	bool has_globals, has_stand_in;
 	struct program_fact *programs;
 	size_t program_count;
 	/* Only `items` and `count` are used. */

@@ -257,3 +257,8 @@ bool replayer_has_globals(const struct replayer *replayer)
 {
 	return replayer->globals.any_found;
 }
+
+bool replayer_has_stand_in(const struct replayer *replayer)
+{
+	return replayer->has_stand_in;
+}

@@ -82,3 +82,5 @@ const struct builder *replayer_builder(const struct replayer *replayer);
 const struct recipe *replayer_recipes(const struct replayer *replayer);
 /* Whether a program with program-scope variables has come to light. */
 bool replayer_has_globals(const struct replayer *replayer);
+/* Whether a chain has had to take the recorded results of a launch, selected or not. */
+bool replayer_has_stand_in(const struct replayer *replayer);

@@ -35,7 +35,6 @@ struct replayer {
 	/* Its outputs, where those on the stage are another run's. */
 	struct arena copies;
 	uint64_t launches_done;
-	/* Whether a chain has had to take a launch's recorded results. */
 	bool has_stand_in;
 	/* The last divergence that the report may single out, and how many were looked at twice. */
 	bool has_headline;

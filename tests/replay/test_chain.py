@@ -70,6 +70,13 @@ def test_it_goes_on_from_the_recording_after_a_failure(mixed):
     assert "recorded results of launch 2 (crash)" in report["notes"][0]
 
 
+def test_a_chain_with_a_missing_link_is_no_pass(mixed):
+    report = replay(mixed, "--chain", "--add-flags", "-DCRASH", "--launches",
+                    "0,5", status=2)
+    assert_identical(report, 2)
+    assert "recorded results of launch 2 (crash)" in report["notes"][0]
+
+
 def test_the_error_of_an_n_body_run_grows(nbody):
     alone = replay(nbody, *SOFTER, "--abs", 0.01)
     report = replay(nbody, *SOFTER, "--abs", 0.01, "--chain", status=1)

@@ -93,7 +93,8 @@ static void conclude(struct presenter *presenter, struct capture_outcome *outcom
 			     (request->sharding.shard.count > 1 ? SHARD_LINES : 0);
 
 	summary_sort(summary);
-	outcome->status = conclusion_status(counts_conclusion(&summary->counts, facts->incomplete));
+	outcome->status = conclusion_status(
+		counts_conclusion(&summary->counts, facts->incomplete || facts->has_stand_in));
 	if (first->kernel) {
 		outcome->first_launch = (uint64_t)first->command.launch.number;
 		outcome->first_kernel = must(arena_strdup(&presenter->arena, first->kernel->name));

@@ -101,6 +101,7 @@ void code_facts(struct codec *codec, struct facts *facts)
 	code_text(codec, &facts->other_device);
 	CODE(codec, facts->is_light);
 	CODE(codec, facts->has_globals);
+	CODE(codec, facts->has_stand_in);
 	CODE_NUMBERS(codec, &facts->launches_held, &facts->launches_made);
 	CODE_ARRAY(codec, facts->programs, facts->program_count);
 	for (size_t i = 0; i < facts->program_count; i++)

@@ -12,7 +12,7 @@
 
 /* The file is these two, the heading, the events, and the digest of all that. */
 #define MAGIC "cldiverge results\n"
-#define EDITION PACKAGE_VERSION ", layout 1\n"
+#define EDITION PACKAGE_VERSION ", layout 2\n"
 #define LARGEST_FILE GIB(16)
 
 struct transcriber {
