@@ -101,11 +101,14 @@ static int repeat(struct trial *trial, struct worker *worker, struct error *err)
 	}
 
 	struct spread spread = sampling_end(&sampling);
-	if (status == 0 && !result->outputs) {
+	if (status == 0 && !result->outputs && worst.verdict != VERDICT_DIVERGED) {
 		result->reason =
 			must(arena_printf(trial->arena, "only when repeated: %s", result->reason));
 		return 0;
 	}
+	if (status == 0 && !result->outputs)
+		notes_add(&replayer->notes, "when launch %" PRId64 " was repeated, %s",
+			  result->command.launch.number, result->reason);
 	*result = worst;
 	result->spread = spread;
 	return status;

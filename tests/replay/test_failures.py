@@ -57,7 +57,7 @@ def twice(tmp_path_factory):
                           "steady*2")
 
 
-def replay_damaging(capture, folder, damage, **options):
+def replay_damaging(capture, folder, damage, *arguments, **options):
     """The first launch leaves its process so that the second does `damage`."""
     source = folder / "damaging.cl"
     source.write_text(PRELUDE + f"""
@@ -67,7 +67,7 @@ def replay_damaging(capture, folder, damage, **options):
             a[I] += 1;
         }}""")
     return replay(capture, "--source", source, "--add-flags",
-                  flag_for_globals(), **options)
+                  flag_for_globals(), *arguments, **options)
 
 
 def test_an_inherited_crash_is_not_blamed(twice, tmp_path):
@@ -79,6 +79,17 @@ def test_an_inherited_crash_is_not_blamed(twice, tmp_path):
 def test_an_inherited_difference_is_not_blamed(twice, tmp_path):
     report = replay_damaging(twice, tmp_path, "a[0] = 99", status=2)
     assert verdicts(report) == ["identical", "skipped"]
+
+
+@pytest.mark.parametrize("first_run, verdict, status", [
+    ("", "failed", 2), ("else a[I] += 1", "diverged", 1)])
+def test_a_crash_on_repeating_hides_no_divergence(twice, tmp_path, first_run,
+                                                  verdict, status):
+    report = replay_damaging(twice, tmp_path,
+                             f"a[(size_t)1 << 44] = 1; {first_run}",
+                             "--launches", 0, "--repeat", 2, status=status)
+    assert verdicts(report) == [verdict]
+    assert "repeated" in str(report["notes"] + report["reasons"])
 
 
 @pytest.mark.long
