@@ -70,6 +70,14 @@ def test_several_captures_and_their_errors_combine(steps, tmp_path):
 
 
 @pytest.mark.long
+def test_an_error_after_a_divergence_combines(steps, tmp_path):
+    short = write_source(tmp_path, "1 2 3", "short.txt")
+    options = steps, *CHANGE, "--expect", f"wave:0={short}"
+    parts = save_shards(tmp_path, 2, *options)
+    assert assert_as_one_run(parts, *options).status == 1
+
+
+@pytest.mark.long
 def test_program_scope_variables_stay_in_one_shard(tmp_path, pocl):
     capture = record_kernels(tmp_path, """
         global uint total;

@@ -113,6 +113,18 @@ def test_a_damaged_capture_is_not_passed_over(mixed, tmp_path):
     assert "Not fully compared" in result.stdout
 
 
+def test_an_error_hides_no_earlier_divergence(mixed, tmp_path):
+    (tmp_path / "short.txt").write_text("1 2 3")
+    arguments = mixed, "--expect", f"crash:0={tmp_path}/short.txt"
+    assert_trouble(cldiverge("replay", *arguments, status=2), "has 3 values")
+    result = cldiverge("replay", *arguments, *CHANGE, status=1)
+    assert "First divergence: launch 1, scale" in result.stdout
+    assert "has 3 values" in result.stderr
+    report = replay(*arguments, *CHANGE, status=1)
+    assert report["first_divergence"]["launch"] == 1
+    assert not report["complete"] and len(report["errors"]) == 1
+
+
 def test_a_capture_without_launches_is_no_pass(tmp_path):
     capture = record(tmp_path / "run.db", program("launcher"))
     assert_trouble(cldiverge("replay", capture, status=2), "no launch")

@@ -81,6 +81,7 @@ static bool matters_more(const struct presenter *presenter, const struct capture
 	       outcome->first_launch < lead->first_launch;
 }
 
+/* Without facts, the replay broke off after a divergence. */
 static void conclude(struct presenter *presenter, struct capture_outcome *outcome,
 		     const struct facts *facts)
 {
@@ -91,10 +92,10 @@ static void conclude(struct presenter *presenter, struct capture_outcome *outcom
 				summary, &presenter->growth, &presenter->noise};
 	size_t lines_above = (holds_back(presenter) ? OVERVIEW_LINES : 0) +
 			     (request->sharding.shard.count > 1 ? SHARD_LINES : 0);
+	bool has_gaps = !facts || facts->incomplete || facts->has_stand_in;
 
 	summary_sort(summary);
-	outcome->status = conclusion_status(
-		counts_conclusion(&summary->counts, facts->incomplete || facts->has_stand_in));
+	outcome->status = conclusion_status(counts_conclusion(&summary->counts, has_gaps));
 	if (first->kernel) {
 		outcome->first_launch = (uint64_t)first->command.launch.number;
 		outcome->first_kernel = must(arena_strdup(&presenter->arena, first->kernel->name));
@@ -106,7 +107,7 @@ static void conclude(struct presenter *presenter, struct capture_outcome *outcom
 	else if (!holds_back(presenter) || presenter->lead == outcome)
 		print_report(presenter->out, &report, lines_above);
 	junit_add_suite(&presenter->junit, outcome->portion->path, summary, replay_side_names);
-	if (facts->incomplete)
+	if (facts && facts->incomplete)
 		junit_add_error(&presenter->junit,
 				must(arena_printf(&presenter->arena, "%s is incomplete: %s",
 						  outcome->portion->path, facts->incomplete)));
@@ -144,10 +145,11 @@ void presenter_take(struct presenter *presenter, struct event *event)
 	}
 	progress_clear();
 	outcome->counts = presenter->summary.counts;
-	if (event->kind == EVENT_END)
-		conclude(presenter, outcome, &event->facts);
-	else
-		outcome->status = complain(presenter, event->error);
+	outcome->status = EXIT_TROUBLE;
+	if (event->kind == EVENT_END || outcome->counts.of[VERDICT_DIVERGED])
+		conclude(presenter, outcome, event->kind == EVENT_END ? &event->facts : NULL);
+	if (event->kind == EVENT_ERROR)
+		complain(presenter, event->error);
 	if (presenter->out)
 		end_capture(presenter, outcome);
 }

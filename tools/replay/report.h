@@ -9,10 +9,11 @@
 #include "replay/result/summary.h"
 #include "tools/replay/request.h"
 
-/* The replay of one capture, come to its end. */
+/* The replay of one capture. */
 struct report {
 	const struct request *request;
 	const struct portion *portion;
+	/* NULL if an error ended it. Only the whole report, text or JSON, can then be made. */
 	const struct facts *facts;
 	const struct summary *summary;
 	const struct growth *growth;

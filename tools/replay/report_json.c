@@ -158,12 +158,15 @@ static void set_finding(struct json_report *json, json_t *file, const struct rep
 void json_report_capture(struct json_report *json, const struct report *report, bool leads)
 {
 	const struct summary *summary = report->summary;
-	const char *incomplete = report->facts->incomplete;
 
 	if (leads) {
 		set_divergence(json, "first_divergence", report, &summary->first.result);
 		set_divergence(json, "worst_divergence", report, summary_worst(summary));
 	}
+	if (!report->facts)
+		return;
+
+	const char *incomplete = report->facts->incomplete;
 	add_setting(json, report);
 	add_groups(json, report);
 	if (incomplete)

@@ -48,8 +48,9 @@ static void print_headline(FILE *out, const struct report *report)
 	print_line(out, report->portion->path);
 	fprintf(out, "%s: ", colour(COLOUR_OFF));
 	print_counts(out, counts);
-	fprintf(out, " of %s launch%s%s\n", number_grouped(counts->launches).text,
-		counts->launches == 1 ? "" : "es", report->request->chain ? ", chained" : "");
+	fprintf(out, " of %s launch%s%s%s\n", number_grouped(counts->launches).text,
+		counts->launches == 1 ? "" : "es", report->request->chain ? ", chained" : "",
+		report->facts ? "" : ", before an error ended the replay");
 }
 
 static void print_divergences(FILE *out, const struct summary *summary, size_t in_full)
@@ -153,6 +154,12 @@ static struct layout fit_screen(const struct report *report, size_t room)
 
 void print_report(FILE *out, const struct report *report, size_t lines_above)
 {
+	if (!report->facts) {
+		print_headline(out, report);
+		print_divergences(out, report->summary, 1);
+		return;
+	}
+
 	bool in_full = report->request->verbose || report->summary->counts.launches == 1;
 	struct layout layout =
 		in_full ? unabridged : fit_screen(report, SCREEN_LINES - lines_above);
