@@ -109,9 +109,9 @@ int judge_check_used(const struct judge *judge, struct error *err)
 	return 0;
 }
 
-/* Returns 1, 0 or -1. */
+/* Returns 1, 0 or -1; `if_nameless` where it takes the parameter's name, and that is unknown. */
 static int rule_matches(const struct rule *rule, struct types *types, const struct command *launch,
-			size_t argument, struct error *err)
+			size_t argument, bool if_nameless, struct error *err)
 {
 	const struct kernel *kernel =
 		reader_kernel(types_reader(types), launch->launch.kernel, err);
@@ -131,7 +131,7 @@ static int rule_matches(const struct rule *rule, struct types *types, const stru
 			return -1;
 		name = signature->parameters[argument].name;
 	}
-	return strcmp(name, rule->parameter) == 0;
+	return *name ? strcmp(name, rule->parameter) == 0 : if_nameless;
 }
 
 int rule_find(const struct judge *judge, enum rule_kind kind, struct types *types,
@@ -140,8 +140,9 @@ int rule_find(const struct judge *judge, enum rule_kind kind, struct types *type
 {
 	*found = NULL;
 	for (struct rule *rule = judge->rules; rule; rule = rule->next) {
-		int matches =
-			rule->kind == kind ? rule_matches(rule, types, launch, argument, err) : 0;
+		int matches = rule->kind == kind
+				      ? rule_matches(rule, types, launch, argument, false, err)
+				      : 0;
 
 		if (matches < 0)
 			return -1;
@@ -149,5 +150,22 @@ int rule_find(const struct judge *judge, enum rule_kind kind, struct types *type
 		if (matches && !*found)
 			*found = rule;
 	}
+	return 0;
+}
+
+int judge_mark_used(const struct judge *judge, struct types *types, const struct command *launch,
+		    struct error *err)
+{
+	for (struct rule *rule = judge->rules; rule; rule = rule->next)
+		for (size_t i = 0; !rule->used && i < launch->argument_count; i++) {
+			/* A driver may tell the process that builds the kernel a missing name. */
+			int matches = launch->arguments[i].memory
+					      ? rule_matches(rule, types, launch, i, true, err)
+					      : 0;
+
+			if (matches < 0)
+				return -1;
+			rule->used = matches;
+		}
 	return 0;
 }

@@ -192,3 +192,31 @@ struct split split_captures(char *const *paths, size_t count, struct split_setti
 	}
 	return split;
 }
+
+static void mark_rules(const char *path, const struct selection *selection,
+		       const struct judge *judge)
+{
+	struct error ignored;
+	struct reader *reader = reader_open(path, &ignored);
+
+	if (!reader)
+		return;
+
+	struct types *types = types_open(reader);
+	struct agenda agenda = {reader, .selection = selection};
+	struct appointment *item;
+	while (judge_check_used(judge, &ignored) < 0 && agenda_take(&agenda, &item, &ignored) > 0)
+		judge_mark_used(judge, types, &item->command, &ignored);
+	agenda_free(&agenda);
+	types_close(types);
+	reader_close(reader);
+}
+
+void split_mark_rules(const struct split *split, const struct selection *selection,
+		      const struct judge *judge)
+{
+	struct error ignored;
+
+	for (size_t i = 0; i < split->count && judge_check_used(judge, &ignored) < 0; i++)
+		mark_rules(split->portions[i].path, selection, judge);
+}

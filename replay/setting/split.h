@@ -47,3 +47,6 @@ struct split_settings {
 /* What is wrong with a capture is left for its replay to find. */
 struct split split_captures(char *const *paths, size_t count, struct split_settings settings,
 			    struct arena *arena);
+/* Counts the rules as used that name an argument of a selected launch in any shard. */
+void split_mark_rules(const struct split *split, const struct selection *selection,
+		      const struct judge *judge);

@@ -97,6 +97,14 @@ def test_a_shard_reports_and_saves_its_own_part(steps, tmp_path):
                                "launches_in_all": 6}
 
 
+def test_a_shard_knows_whether_a_rule_matches_elsewhere(steps, tmp_path):
+    values = write_source(tmp_path, "0\n" * 256, "host.txt")
+    shard = steps, "--shard", "0/4", "--expect"
+    assert_identical(replay(*shard, f"scale:a={values}"), 2)
+    assert_trouble(cldiverge("replay", *shard, f"scale:b={values}", status=2),
+                   "matches no")
+
+
 def test_a_chain_is_not_cut(steps):
     text = cldiverge("replay", steps, "--chain", "--shard", "1/2").stdout
     assert text.startswith("Shard 1/2: 0 of 7 launches")

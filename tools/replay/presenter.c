@@ -169,9 +169,7 @@ static int check_whole(const struct presenter *presenter, struct error *err)
 				    : "");
 	if (bystanders)
 		remark("%zu of the captures had no launch to replay", bystanders);
-	/* What a rule does not match in one shard, it may in another. */
-	if (presenter->has_erred || request->sharding.shard.count > 1 ||
-	    judge_check_used(&request->judge, err) == 0)
+	if (presenter->has_erred || judge_check_used(&request->judge, err) == 0)
 		return 0;
 	if (!presenter->has_unjudged)
 		return -1;

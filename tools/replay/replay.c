@@ -173,6 +173,9 @@ static int replay_files(struct session *session)
 	for (size_t i = 0; i < session->split.count; i++)
 		if (session->split.portions[i].is_taken)
 			replay_portion(session, i);
+	/* What a rule does not match in one shard, it may in another. */
+	if (!session->transcriber && request->sharding.shard.count > 1)
+		split_mark_rules(&session->split, &request->selection, &request->judge);
 	if (!session->transcriber)
 		return presenter_close(&session->presenter);
 
