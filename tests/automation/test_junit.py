@@ -79,6 +79,13 @@ def test_a_bad_option_replaces_an_earlier_pass(tmp_path):
     assert "absent.npy" in cases["whole run"].text
 
 
+def test_a_bad_option_replaces_a_shards_earlier_pass(tmp_path):
+    (tmp_path / "out.1.xml").write_text("<testsuites/>")
+    cldiverge("replay", "run.db", "--ulp", "few", "--shard", "1/2", "--junit",
+              tmp_path / "out.%r.xml", status=2)
+    assert "few" in (tmp_path / "out.1.xml").read_text()
+
+
 def test_a_capture_is_not_overwritten(steps):
     assert_trouble(cldiverge("replay", "--junit", steps, steps, status=2),
                    "not XML")

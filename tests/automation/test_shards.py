@@ -111,6 +111,13 @@ def test_a_chain_is_not_cut(steps):
     assert "goes to one shard whole" in text
 
 
+def test_a_bad_option_leaves_no_earlier_results(parts, tmp_path):
+    (tmp_path / "part.1").write_bytes(parts[1].read_bytes())
+    cldiverge("replay", "run.db", "--source", "gone.cl", "--shard", "1/2",
+              "--results", tmp_path / "part.%r", status=2)
+    assert not (tmp_path / "part.1").exists()
+
+
 def test_a_missing_or_repeated_shard_is_an_error(parts):
     assert_trouble(cldiverge("combine", parts[0], status=2), "1/2 is missing")
     assert_trouble(cldiverge("combine", *parts, parts[0], status=2),

@@ -190,12 +190,21 @@ static int replay_files(struct session *session)
 	return EXIT_SAME;
 }
 
+static int refuse(const struct request *request, const char *cause)
+{
+	struct error ignored;
+
+	if (request->results)
+		transcript_make_way(request->results, &ignored);
+	return junit_refuse(request->junit, "replay", cause);
+}
+
 static int run_replay(int argc, char **argv)
 {
 	struct session session = {0};
 	struct error err;
 	int status = request_parse(&session.request, argc, argv, &session.arena, &err) < 0
-			     ? junit_refuse(session.request.junit, "replay", err.text)
+			     ? refuse(&session.request, err.text)
 			     : replay_files(&session);
 
 	catalog_dismiss(&session.catalog);

@@ -80,8 +80,6 @@ static int take_shared(struct request *request, int option, struct arena *arena,
 		*list = *list ? must(arena_printf(arena, "%s,%s", *list, optarg)) : optarg;
 		return taken;
 	}
-	if (option == 's')
-		return sharding_parse(&request->sharding, optarg, err);
 	if (option == 'r')
 		return set_repeat(request, optarg, err);
 	remember(request, option, arena);
@@ -102,18 +100,17 @@ static int settle_shard(struct request *request, struct arena *arena, struct err
 	struct sharding *sharding = &request->sharding;
 	bool may_be_own = request->file_count == 1 && !request->results;
 
-	if (request->results && (request->as_json || request->junit || request->verbose))
-		return fail(err, "replay: with --results, give --json, --junit and --verbose to "
-				 "'cldiverge combine'");
-	if (!sharding->shard.count)
+	if (!request->shard)
 		*sharding = sharding_detect(may_be_own ? request->files[0] : NULL);
-	if (sharding_name_file(sharding, "-o", &request->output.path, arena, err) < 0 ||
-	    sharding_name_file(sharding, "--results", &request->results, arena, err) < 0)
+	else if (sharding_parse(sharding, request->shard, err) < 0)
 		return -1;
-	return sharding_name_file(sharding, "--junit", &request->junit, arena, err);
+	if (sharding_name_file(sharding, "--results", &request->results, arena, err) < 0 ||
+	    sharding_name_file(sharding, "--junit", &request->junit, arena, err) < 0)
+		return -1;
+	return sharding_name_file(sharding, "-o", &request->output.path, arena, err);
 }
 
-/* Goes on after a bad value, to learn of a JUnit file that must not keep an earlier pass. */
+/* Goes on after a bad value, to learn of files that must not keep an earlier pass. */
 static int take_options(struct request *request, int argc, char **argv, struct arena *arena,
 			struct error *err)
 {
@@ -127,6 +124,8 @@ static int take_options(struct request *request, int argc, char **argv, struct a
 			request->output.force = true;
 		else if (option == 'c')
 			request->chain = true;
+		else if (option == 's')
+			request->shard = optarg;
 		else if (option == 'R')
 			request->results = optarg;
 		else if (!take_report_option(request, option, optarg) && status >= 0)
@@ -135,27 +134,39 @@ static int take_options(struct request *request, int argc, char **argv, struct a
 	return MIN(status, 0);
 }
 
-static int take_files(struct request *request, int argc, char **argv, struct error *err)
+static int check_files(const struct request *request, struct error *err)
 {
-	request->files = argv + optind;
-	request->file_count = (size_t)(argc - optind);
 	if (!request->file_count)
 		return fail(err, "replay: no capture given; see 'cldiverge replay --help'");
 	if (request->output.path && request->file_count > 1)
 		return fail(err, "replay: -o takes the replay of one capture, not of %zu",
 			    request->file_count);
+	if (request->results && (request->as_json || request->junit || request->verbose))
+		return fail(err, "replay: with --results, give --json, --junit and --verbose to "
+				 "'cldiverge combine'");
 	return 0;
+}
+
+/* A name is not known without the shard's number. */
+static const char *if_known(const char *path)
+{
+	return path && !strstr(path, "%r") ? path : NULL;
 }
 
 int request_parse(struct request *request, int argc, char **argv, struct arena *arena,
 		  struct error *err)
 {
+	struct error ignored;
+
 	*request = (struct request){0};
-	if (take_options(request, argc, argv, arena, err) == 0 &&
-	    take_files(request, argc, argv, err) == 0 && settle_shard(request, arena, err) == 0)
+
+	bool is_good = take_options(request, argc, argv, arena, err) == 0;
+	request->files = argv + optind;
+	request->file_count = (size_t)(argc - optind);
+	is_good = is_good && check_files(request, err) == 0;
+	if (settle_shard(request, arena, is_good ? err : &ignored) == 0 && is_good)
 		return 0;
-	/* Its name is not known without the shard's number. */
-	if (request->junit && strstr(request->junit, "%r"))
-		request->junit = NULL;
+	request->junit = if_known(request->junit);
+	request->results = if_known(request->results);
 	return -1;
 }

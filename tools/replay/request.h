@@ -12,6 +12,8 @@ struct request {
 	struct selection selection;
 	struct judge judge;
 	struct output_options output;
+	/* --shard as typed, or NULL. */
+	const char *shard;
 	struct sharding sharding;
 	/* Files to write, or NULL. */
 	const char *results, *junit;
@@ -40,6 +42,6 @@ bool take_report_option(struct request *request, int option, const char *value);
 
 extern const char replay_help[];
 
-/* After a failure, `junit` is still the file to tell of it, or NULL. */
+/* After a failure, `junit` and `results` are still the files that must not stay, or NULL. */
 int request_parse(struct request *request, int argc, char **argv, struct arena *arena,
 		  struct error *err);

@@ -70,7 +70,7 @@ static struct digest digest_of_options(const struct request *request)
 	return digest;
 }
 
-static int make_way(const char *path, struct error *err)
+int transcript_make_way(const char *path, struct error *err)
 {
 	SCOPED_ARENA(arena);
 	char start[sizeof MAGIC] = "";
@@ -91,7 +91,7 @@ static int make_way(const char *path, struct error *err)
 struct transcriber *transcriber_open(const struct request *request, const struct split *split,
 				     struct error *err)
 {
-	if (make_way(request->results, err) < 0)
+	if (transcript_make_way(request->results, err) < 0)
 		return NULL;
 
 	struct transcriber *transcriber = must(calloc(1, sizeof *transcriber));

@@ -7,7 +7,9 @@
 
 struct transcriber;
 
-/* Removes earlier results of that name, lest they pass for this run's. NULL on failure. */
+/* Removes earlier results of that name, lest they pass for this run's, but no other file. */
+int transcript_make_way(const char *path, struct error *err);
+/* Does that first. NULL on failure. */
 struct transcriber *transcriber_open(const struct request *request, const struct split *split,
 				     struct error *err);
 void transcriber_take(struct transcriber *transcriber, struct event *event);
