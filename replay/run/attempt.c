@@ -102,13 +102,20 @@ static void note_oclgrind_report(struct trial *trial)
 		  line_around(text, at, trial->arena));
 }
 
+static bool may_print(const struct recipe *recipe)
+{
+	bool may = bytes_mention(recipe->code, "printf");
+
+	for (size_t i = 0; !may && i < recipe->used->input_count; i++)
+		may = bytes_mention(recipe->used->inputs[i].data, "printf");
+	/* These have no text of their own to tell by. */
+	return may || recipe->form == FORM_LINKED || recipe->form == FORM_IL;
+}
+
 /* Else a kernel whose only result is text would pass for identical without a word. */
 static void note_printing(struct trial *trial)
 {
-	struct bytes code = trial->result->recipe->code;
-
-	if (trial->outcome.printed && code.size &&
-	    memmem(code.data, code.size, "printf", strlen("printf")))
+	if (trial->outcome.printed && may_print(trial->result->recipe))
 		notes_add(&trial->replayer->notes, "what kernels print is not compared");
 }
 

@@ -62,11 +62,22 @@ static void note_absent_launches(struct replayer *replayer)
 {
 	const struct selection *selection = replayer->settings.selection;
 
-	for (size_t i = 0; i < selection->range_count; i++)
-		if (selection->ranges[i].first > replayer->survey.last_launch)
+	for (size_t i = 0; i < selection->range_count; i++) {
+		SCOPED_ARENA(arena);
+		uint64_t first = selection->ranges[i].first;
+		struct command next;
+		struct error ignored;
+
+		if (first > replayer->survey.last_launch)
 			notes_add(&replayer->notes,
 				  "--launches names %" PRIu64 ", but the last launch is %" PRIu64,
-				  selection->ranges[i].first, replayer->survey.last_launch);
+				  first, replayer->survey.last_launch);
+		else if (first >= replayer->survey.first_gap &&
+			 reader_next_launch(replayer->reader, first, &next, &arena, &ignored) > 0 &&
+			 (uint64_t)next.launch.number > selection->ranges[i].last)
+			notes_add(&replayer->notes,
+				  "--launches names %" PRIu64 ", which was not recorded", first);
+	}
 }
 
 struct replayer *replayer_open_bare(struct reader *reader, const struct replay_settings *settings)

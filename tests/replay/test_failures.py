@@ -111,6 +111,14 @@ def test_what_a_kernel_prints_stays_out_of_the_output(tmp_path):
     assert result.json["notes"] == ["what kernels print is not compared"]
 
 
+def test_printing_from_a_header_is_noted_too(tmp_path):
+    (tmp_path / "say.h").write_text('#define SAY printf("here\\n")\n')
+    capture = record_kernels(
+        tmp_path, '#include "say.h"\nkernel void k(global uint *a) { SAY; }',
+        f"=-I {tmp_path}", "k")
+    assert replay(capture)["notes"] == ["what kernels print is not compared"]
+
+
 def test_oclgrind_reports_are_noted(mixed, oclgrind):
     report = replay(mixed, "--icd", oclgrind.icd, "--add-flags", "-DCRASH")
     (note,) = report["notes"]

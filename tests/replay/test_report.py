@@ -28,6 +28,13 @@ def test_a_launch_that_is_not_there_is_noted(mixed):
         "--launches names 60, but the last launch is 5"]
 
 
+def test_a_launch_that_was_not_recorded_is_noted(tmp_path):
+    capture = record_kernels(tmp_path, KERNELS, "steady*4",
+                             flags=["--launches", "2-3"])
+    assert replay(capture, "--launches", "0,1-2")["notes"] == [
+        "--launches names 0, which was not recorded"]
+
+
 def test_a_difference_stays_in_the_launch_where_it_is_born(mixed):
     report = replay(mixed, *CHANGE, status=1)
     assert verdicts(report) == ["identical", "diverged", "identical",
