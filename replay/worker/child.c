@@ -119,7 +119,8 @@ static bool is_overdue(struct child *child)
 	uint64_t began = atomic_load(child->work_began);
 	uint64_t limit = began ? child->limits.work_ns : child->limits.preparation_ns;
 
-	if (clock_ns() - (began ? began : child->asked) < limit)
+	/* Work that was posted earlier may have been waiting for its output to be read. */
+	if (clock_ns() - MAX(began, child->asked) < limit)
 		return false;
 	snprintf(child->ending, sizeof child->ending, "timed out after %.3g s",
 		 (double)limit / (double)NS_PER_S);
