@@ -111,6 +111,7 @@ def test_what_a_kernel_prints_stays_out_of_the_output(tmp_path):
     assert result.json["notes"] == ["what kernels print is not compared"]
 
 
+@pytest.mark.long
 def test_printing_from_a_header_is_noted_too(tmp_path):
     (tmp_path / "say.h").write_text('#define SAY printf("here\\n")\n')
     capture = record_kernels(
