@@ -80,6 +80,30 @@ static void note_absent_launches(struct replayer *replayer)
 	}
 }
 
+static bool has_kernel_like(struct reader *reader, const char *glob)
+{
+	struct selection alone = {.globs = &glob, .glob_count = 1};
+	struct error ignored;
+
+	for (uint64_t id = 0; reader_next_id(reader, RECORD_KERNEL, &id, &ignored) > 0;) {
+		const struct kernel *kernel = reader_kernel(reader, id, &ignored);
+
+		if (kernel && selection_has_kernel(&alone, kernel->name))
+			return true;
+	}
+	return false;
+}
+
+static void note_absent_kernels(struct replayer *replayer)
+{
+	const struct selection *selection = replayer->settings.selection;
+
+	for (size_t i = 0; i < selection->glob_count; i++)
+		if (!has_kernel_like(replayer->reader, selection->globs[i]))
+			notes_add(&replayer->notes, "--kernel %s matches no launch",
+				  selection->globs[i]);
+}
+
 struct replayer *replayer_open_bare(struct reader *reader, const struct replay_settings *settings)
 {
 	struct replayer *replayer = must(calloc(1, sizeof *replayer));
@@ -105,6 +129,7 @@ int replayer_survey(struct replayer *replayer, struct error *err)
 			  &replayer->arena, err) < 0)
 		return -1;
 	note_absent_launches(replayer);
+	note_absent_kernels(replayer);
 	if (settings->share) {
 		replayer->agenda.selection = &settings->share->selection;
 		replayer->survey.selected = settings->share->launches;

@@ -28,6 +28,11 @@ def test_a_launch_that_is_not_there_is_noted(mixed):
         "--launches names 60, but the last launch is 5"]
 
 
+def test_a_kernel_that_is_not_there_is_noted(mixed):
+    assert replay(mixed, "--kernel", "st*,scael")["notes"] == [
+        "--kernel scael matches no launch"]
+
+
 def test_a_launch_that_was_not_recorded_is_noted(tmp_path):
     capture = record_kernels(tmp_path, KERNELS, "steady*4",
                              flags=["--launches", "2-3"])
