@@ -38,10 +38,7 @@ struct launch_result {
 	const struct recipe *recipe;
 
 	enum verdict verdict;
-	/*
-	 * If it failed or was skipped: why, in one line; and a build log or other output, or
-	 * NULL.
-	 */
+	/* If it failed or was skipped: why, in one line; and any build log or other output. */
 	const char *reason, *log;
 	struct judgement judgement;
 	/* If it ran to its end: what it left in each access. Valid until the next launch. */
@@ -85,3 +82,5 @@ const struct builder *replayer_builder(const struct replayer *replayer);
 const struct recipe *replayer_recipes(const struct replayer *replayer);
 /* Whether a program with program-scope variables has come to light. */
 bool replayer_has_globals(const struct replayer *replayer);
+/* Whether a chain has had to take the recorded results of a launch, selected or not. */
+bool replayer_has_stand_in(const struct replayer *replayer);

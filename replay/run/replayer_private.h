@@ -29,14 +29,12 @@ struct replayer {
 	struct worker *workers;
 	/* Of struct kernel_record, by id. */
 	struct map kernels;
-	/* For the launch in hand. There is no judge if it is run only for the sake of later ones.
-	 */
+	/* For the launch in hand. It has no judge if it runs only for the sake of later ones. */
 	const struct recipe *recipe_in_hand;
 	const struct judge *judge;
 	/* Its outputs, where those on the stage are another run's. */
 	struct arena copies;
 	uint64_t launches_done;
-	/* Whether a chain has had to take a launch's recorded results. */
 	bool has_stand_in;
 	/* The last divergence that the report may single out, and how many were looked at twice. */
 	bool has_headline;
@@ -59,8 +57,6 @@ struct kernel_record {
 /* replayer_open() in two steps, for one that is only ever handed launches by replayer_run(). */
 struct replayer *replayer_open_bare(struct reader *reader, const struct replay_settings *settings);
 int replayer_survey(struct replayer *replayer, struct error *err);
-/* Ends the workers, and frees the stage. */
-void replayer_rest(struct replayer *replayer);
 /* NULL on failure. */
 const struct target *replayer_target(struct replayer *replayer, const struct build *build,
 				     struct error *err);

@@ -70,6 +70,14 @@ def test_several_captures_and_their_errors_combine(steps, tmp_path):
 
 
 @pytest.mark.long
+def test_an_error_after_a_divergence_combines(steps, tmp_path):
+    short = write_source(tmp_path, "1 2 3", "short.txt")
+    options = steps, *CHANGE, "--expect", f"wave:0={short}"
+    parts = save_shards(tmp_path, 2, *options)
+    assert assert_as_one_run(parts, *options).status == 1
+
+
+@pytest.mark.long
 def test_program_scope_variables_stay_in_one_shard(tmp_path, pocl):
     capture = record_kernels(tmp_path, """
         global uint total;
@@ -89,10 +97,25 @@ def test_a_shard_reports_and_saves_its_own_part(steps, tmp_path):
                                "launches_in_all": 6}
 
 
+def test_a_shard_knows_whether_a_rule_matches_elsewhere(steps, tmp_path):
+    values = write_source(tmp_path, "0\n" * 256, "host.txt")
+    shard = steps, "--shard", "0/4", "--expect"
+    assert_identical(replay(*shard, f"scale:a={values}"), 2)
+    assert_trouble(cldiverge("replay", *shard, f"scale:b={values}", status=2),
+                   "matches no")
+
+
 def test_a_chain_is_not_cut(steps):
     text = cldiverge("replay", steps, "--chain", "--shard", "1/2").stdout
     assert text.startswith("Shard 1/2: 0 of 7 launches")
     assert "goes to one shard whole" in text
+
+
+def test_a_bad_option_leaves_no_earlier_results(parts, tmp_path):
+    (tmp_path / "part.1").write_bytes(parts[1].read_bytes())
+    cldiverge("replay", "run.db", "--source", "gone.cl", "--shard", "1/2",
+              "--results", tmp_path / "part.%r", status=2)
+    assert not (tmp_path / "part.1").exists()
 
 
 def test_a_missing_or_repeated_shard_is_an_error(parts):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import assert_identical, cldiverge, replay
+from harness import assert_identical, cldiverge, record_scenario, replay
 from kernels import PRELUDE, flag_for_globals, record_kernels
 from replaying import KERNELS, verdicts
 
@@ -57,7 +57,7 @@ def twice(tmp_path_factory):
                           "steady*2")
 
 
-def replay_damaging(capture, folder, damage, **options):
+def replay_damaging(capture, folder, damage, *arguments, **options):
     """The first launch leaves its process so that the second does `damage`."""
     source = folder / "damaging.cl"
     source.write_text(PRELUDE + f"""
@@ -67,7 +67,7 @@ def replay_damaging(capture, folder, damage, **options):
             a[I] += 1;
         }}""")
     return replay(capture, "--source", source, "--add-flags",
-                  flag_for_globals(), **options)
+                  flag_for_globals(), *arguments, **options)
 
 
 def test_an_inherited_crash_is_not_blamed(twice, tmp_path):
@@ -81,6 +81,26 @@ def test_an_inherited_difference_is_not_blamed(twice, tmp_path):
     assert verdicts(report) == ["identical", "skipped"]
 
 
+@pytest.mark.parametrize("first_run, verdict, status", [
+    ("", "failed", 2), ("else a[I] += 1", "diverged", 1)])
+def test_a_crash_on_repeating_hides_no_divergence(twice, tmp_path, first_run,
+                                                  verdict, status):
+    report = replay_damaging(twice, tmp_path,
+                             f"a[(size_t)1 << 44] = 1; {first_run}",
+                             "--launches", 0, "--repeat", 2, status=status)
+    assert verdicts(report) == [verdict]
+    assert "repeated" in str(report["notes"] + report["reasons"])
+
+
+@pytest.mark.long
+def test_a_pointer_kept_in_a_variable_accuses_nobody(tmp_path, intel):
+    capture = record_scenario(tmp_path, "chains", "kept", on=intel)
+    first, second = replay(capture, on=intel, status=(0, 2))["launches"]
+    assert first["verdict"] == "identical"
+    # The pointer leads to freed memory, which may still hold the value.
+    assert second["verdict"] == "identical" or "pointer" in second["reason"]
+
+
 def test_what_a_kernel_prints_stays_out_of_the_output(tmp_path):
     source = PRELUDE + ("kernel void talk(global uint *a) "
                         '{ printf("item %d\\n", (int)I); }')
@@ -89,6 +109,15 @@ def test_what_a_kernel_prints_stays_out_of_the_output(tmp_path):
     assert_identical(result.json, 50)
     assert result.stderr == ""
     assert result.json["notes"] == ["what kernels print is not compared"]
+
+
+@pytest.mark.long
+def test_printing_from_a_header_is_noted_too(tmp_path):
+    (tmp_path / "say.h").write_text('#define SAY printf("here\\n")\n')
+    capture = record_kernels(
+        tmp_path, '#include "say.h"\nkernel void k(global uint *a) { SAY; }',
+        f"=-I {tmp_path}", "k")
+    assert replay(capture)["notes"] == ["what kernels print is not compared"]
 
 
 def test_oclgrind_reports_are_noted(mixed, oclgrind):
@@ -113,6 +142,23 @@ def test_what_oclgrind_cannot_run_is_skipped(tmp_path, pocl, oclgrind):
     for launch, cause in zip(report["launches"], (
             "atomicrmw", "bitreverse", "36000 bytes of local memory")):
         assert cause in launch["reason"]
+
+
+@pytest.mark.parametrize("env", [{}, {"OCLGRIND_LOG": "/dev/null"}])
+def test_oclgrind_never_gives_up_unheard(tmp_path, pocl, oclgrind, env):
+    """Its complaint comes after 1,000 others, and may be followed by more."""
+    capture = record_kernels(tmp_path, PRELUDE + """
+        kernel void stray(global volatile uint *a) {
+            for (int i = 0; i < REACH; i++) (void)a[256 + i];
+        }
+        kernel void idle(global volatile uint *a) {
+            for (int i = 0; i < REACH; i++) (void)a[256 + i];
+            if (I == 100) __sync_fetch_and_add(a, 0);
+        }""", "=-DREACH=0", "@1", "stray", "idle", on=pocl)
+    report = replay(capture, "--icd", oclgrind.icd, "--flags", "-DREACH=4",
+                    env={"OCLGRIND_NUM_THREADS": 2, **env}, status=2)
+    assert verdicts(report) == ["identical", "skipped"]
+    assert "atomicrmw" in report["launches"][1]["reason"]
 
 
 def test_work_groups_beyond_the_device_are_skipped(oclgrind, tmp_path):

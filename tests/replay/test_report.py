@@ -28,6 +28,18 @@ def test_a_launch_that_is_not_there_is_noted(mixed):
         "--launches names 60, but the last launch is 5"]
 
 
+def test_a_kernel_that_is_not_there_is_noted(mixed):
+    assert replay(mixed, "--kernel", "st*,scael")["notes"] == [
+        "--kernel scael matches no launch"]
+
+
+def test_a_launch_that_was_not_recorded_is_noted(tmp_path):
+    capture = record_kernels(tmp_path, KERNELS, "steady*4",
+                             flags=["--launches", "2-3"])
+    assert replay(capture, "--launches", "0,1-2")["notes"] == [
+        "--launches names 0, which was not recorded"]
+
+
 def test_a_difference_stays_in_the_launch_where_it_is_born(mixed):
     report = replay(mixed, *CHANGE, status=1)
     assert verdicts(report) == ["identical", "diverged", "identical",
@@ -111,6 +123,18 @@ def test_a_damaged_capture_is_not_passed_over(mixed, tmp_path):
     result = cldiverge("replay", mixed, tmp_path / "run.db", "--kernel",
                        "crash", status=2)
     assert "Not fully compared" in result.stdout
+
+
+def test_an_error_hides_no_earlier_divergence(mixed, tmp_path):
+    (tmp_path / "short.txt").write_text("1 2 3")
+    arguments = mixed, "--expect", f"crash:0={tmp_path}/short.txt"
+    assert_trouble(cldiverge("replay", *arguments, status=2), "has 3 values")
+    result = cldiverge("replay", *arguments, *CHANGE, status=1)
+    assert "First divergence: launch 1, scale" in result.stdout
+    assert "has 3 values" in result.stderr
+    report = replay(*arguments, *CHANGE, status=1)
+    assert report["first_divergence"]["launch"] == 1
+    assert not report["complete"] and len(report["errors"]) == 1
 
 
 def test_a_capture_without_launches_is_no_pass(tmp_path):

@@ -173,6 +173,9 @@ static int replay_files(struct session *session)
 	for (size_t i = 0; i < session->split.count; i++)
 		if (session->split.portions[i].is_taken)
 			replay_portion(session, i);
+	/* What a rule does not match in one shard, it may in another. */
+	if (!session->transcriber && request->sharding.shard.count > 1)
+		split_mark_rules(&session->split, &request->selection, &request->judge);
 	if (!session->transcriber)
 		return presenter_close(&session->presenter);
 
@@ -187,12 +190,21 @@ static int replay_files(struct session *session)
 	return EXIT_SAME;
 }
 
+static int refuse(const struct request *request, const char *cause)
+{
+	struct error ignored;
+
+	if (request->results)
+		transcript_make_way(request->results, &ignored);
+	return junit_refuse(request->junit, "replay", cause);
+}
+
 static int run_replay(int argc, char **argv)
 {
 	struct session session = {0};
 	struct error err;
 	int status = request_parse(&session.request, argc, argv, &session.arena, &err) < 0
-			     ? junit_refuse(session.request.junit, "replay", err.text)
+			     ? refuse(&session.request, err.text)
 			     : replay_files(&session);
 
 	catalog_dismiss(&session.catalog);
