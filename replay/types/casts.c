@@ -111,6 +111,17 @@ static int visit_child(CXCursor cursor, CXCursor parent, void *context)
 	return CXChildVisit_Continue;
 }
 
+static json_int_t size_of(const json_t *type)
+{
+	return json_integer_value(json_object_get(type, "size"));
+}
+
+/* As in `*(global int *)&p->flag`, which reaches what lies behind the member. */
+static bool outgrows_member(const struct search *search, const json_t *member, const json_t *target)
+{
+	return !json_object_get(search->declared, "leaf") && size_of(target) > size_of(member);
+}
+
 /* Adding an offset in bytes takes a cast to char and one back, which together are harmless. */
 static enum reach follow_cast(struct search *search, CXType from, CXType to, enum reach reach)
 {
@@ -120,9 +131,10 @@ static enum reach follow_cast(struct search *search, CXType from, CXType to, enu
 		search->cast = true;
 		if (json_equal(target, search->declared))
 			reach = REACH_DECLARED;
-		else if (!json_object_get(source, "leaf"))
+		else if (!json_object_get(source, "leaf") ||
+			 outgrows_member(search, source, target))
 			reach = REACH_FOREIGN;
-		if (json_integer_value(json_object_get(target, "size")) > 1)
+		if (size_of(target) > 1)
 			json_array_append(search->targets, target);
 	}
 	json_decref(source);

@@ -203,6 +203,18 @@ static void casts_of_cpp_count_too(void **state)
 	assert_string_equal(found[1].cast_to->name, "double");
 }
 
+static void a_wide_store_through_a_member_may_fill_padding(void **state)
+{
+	const struct parameter_type *found =
+		parse("typedef struct { int count; char flag; } cell;\n"
+		      "kernel void k(global cell *a, global cell *b) {\n"
+		      "  *(global int *)&a->flag = 1; *(global float *)&b->count = 1; }",
+		      NULL, 2);
+
+	assert_true(found[0].reinterpreted);
+	assert_false(found[1].reinterpreted);
+}
+
 static void items_may_follow_an_array_of_one(void **state)
 {
 	const struct parameter_type *found =
@@ -392,6 +404,7 @@ int main(void)
 		cmocka_unit_test(follows_casts_through_variables_and_calls),
 		cmocka_unit_test(only_a_store_through_a_cast_makes_padding_count),
 		cmocka_unit_test(casts_of_cpp_count_too),
+		cmocka_unit_test(a_wide_store_through_a_member_may_fill_padding),
 		cmocka_unit_test(items_may_follow_an_array_of_one),
 		cmocka_unit_test(only_plain_stores_make_a_pure_output),
 		cmocka_unit_test(bytes_are_structs_only_if_nothing_shifts_them),
