@@ -48,6 +48,11 @@ json_t *json_unsigned(uint64_t value)
 	return value > INT64_MAX ? json_real((double)value) : json_integer((json_int_t)value);
 }
 
+json_t *json_index(int64_t index)
+{
+	return index < 0 ? json_null() : json_integer(index);
+}
+
 json_t *json_double(double value)
 {
 	if (isnan(value))

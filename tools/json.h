@@ -12,6 +12,8 @@ json_t *json_text_sized(const char *text, size_t size);
 json_t *json_texts(const char *const *texts, size_t count);
 /* Past 2^63 the number is rounded. */
 json_t *json_unsigned(uint64_t value);
+/* A negative one, which stands for none, gives null. */
+json_t *json_index(int64_t index);
 /* JSON has no infinity and no NaN: the first becomes the largest double, the second null. */
 json_t *json_double(double value);
 /* These take over the value. */

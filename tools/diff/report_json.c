@@ -88,9 +88,7 @@ static void add_origin(json_t *object, const struct diff *diff, const struct dif
 	json_set(object, "origin", json_text(onset_names[launch->onset]));
 	json_set(object, "root_launch", number_json(diff, 0, launch->root));
 	json_set(object, "repeats", number_json(diff, 0, launch->repeats));
-	json_set(object, "unwritten_arg",
-		 launch->unwritten_argument < 0 ? json_null()
-						: json_integer(launch->unwritten_argument));
+	json_set(object, "unwritten_arg", json_index(launch->unwritten_argument));
 	json_set(object, "inputs", inputs);
 	json_set(object, "changes", changes);
 }

@@ -221,8 +221,7 @@ json_t *operation_json(const struct operation *operation)
 		"name", json_text(operation->name), "expression", json_text(operation->expression),
 		"place", place_json(&operation->place), "work_item", json_unsigned(id[0]),
 		json_unsigned(id[1]), json_unsigned(id[2]), "repetition",
-		json_unsigned(operation->repetition), "component",
-		operation->lane < 0 ? json_null() : json_integer(operation->lane), "operands",
-		operands, "exact", json_text(operation->exact), "reference",
+		json_unsigned(operation->repetition), "component", json_index(operation->lane),
+		"operands", operands, "exact", json_text(operation->exact), "reference",
 		result_json(&operation->sides[0]), "other", result_json(&operation->sides[1])));
 }

@@ -62,8 +62,7 @@ json_t *finding_json(const struct finding *finding)
 				      json_text(order_finding_text(finding->order, &arena)));
 
 	json_t *object = must(json_pack(
-		"{so so ss so so sb sb so}", "launch",
-		finding->launch < 0 ? json_null() : json_integer(finding->launch), "kernel",
+		"{so so ss so so sb sb so}", "launch", json_index(finding->launch), "kernel",
 		json_text(finding->kernel), "cause", cause_names[finding->cause], "verdict",
 		json_text(finding->verdict), "evidence", evidence, "guess", finding->is_guess,
 		"latent", finding->is_latent, "launches", json_unsigned(finding->launches)));

@@ -49,9 +49,8 @@ static void list_array(struct writing *writing, const struct subject *subject, c
 			  type_is_guessed(subject->origin) ? ", type guessed" : "", remark);
 	json_append(writing->arrays,
 		    json_pack("{ss so so ss so ss ss so so}", "file", file, "arg",
-			      subject->argument < 0 ? json_null() : json_integer(subject->argument),
-			      "name", json_text(subject->name), "moment", moment, "type",
-			      json_text(subject->type->name), "type_from",
+			      json_index(subject->argument), "name", json_text(subject->name),
+			      "moment", moment, "type", json_text(subject->type->name), "type_from",
 			      type_origin_names[subject->origin], "dtype", npy->dtype, "shape",
 			      shape, "channels", json_text(npy->channels)));
 }

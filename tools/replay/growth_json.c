@@ -2,17 +2,12 @@
 
 #include "tools/json.h"
 
-static json_t *argument_json(int64_t argument)
-{
-	return argument < 0 ? json_null() : json_integer(argument);
-}
-
 json_t *magnitude_json(const struct magnitude *error)
 {
 	if (!error->differs)
 		return json_null();
 
-	json_t *object = must(json_pack("{so so sb}", "arg", argument_json(error->argument), "name",
+	json_t *object = must(json_pack("{so so sb}", "arg", json_index(error->argument), "name",
 					json_text(error->name), "measured", error->is_measured));
 	if (error->is_measured)
 		json_object_update_new(object, json_pack("{so so so so so so}", "differing",
@@ -54,7 +49,7 @@ json_t *resets_json(const struct reset *resets, size_t count)
 			json_pack("{so ss so so so so sb sb}", "launch", json_unsigned(at->launch),
 				  "cause", reset_cause_names[at->cause], "command",
 				  json_unsigned(at->command), "memory", json_unsigned(at->memory),
-				  "arg", argument_json(at->argument), "name", json_text(at->name),
+				  "arg", json_index(at->argument), "name", json_text(at->name),
 				  "whole", at->is_whole, "after_read", at->follows_read));
 	return list;
 }

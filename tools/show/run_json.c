@@ -25,7 +25,7 @@ static void put_process(const struct run *run)
 	json_member("directory", json_text(run->directory));
 	json_member("host", json_text(run->host));
 	json_member("pid", json_unsigned(run->pid));
-	json_member("rank", run->rank < 0 ? json_null() : json_integer(run->rank));
+	json_member("rank", json_index(run->rank));
 	json_member("started", json_unsigned(run->started));
 	json_member("environment", variables);
 	json_member("caches_off", json_text(run->caches_off));

@@ -106,8 +106,7 @@ static void add_ranges(json_t *object, const struct unmeasured *unmeasured)
 json_t *subject_json(const struct subject *subject)
 {
 	return must(json_pack(
-		"{so so so so ss sb so}", "arg",
-		subject->argument < 0 ? json_null() : json_integer(subject->argument), "name",
+		"{so so so so ss sb so}", "arg", json_index(subject->argument), "name",
 		json_text(subject->name), "type", json_text(subject->type->name), "declared",
 		json_text(subject->written), "type_from", type_origin_names[subject->origin],
 		"guessed", type_is_guessed(subject->origin), "memory",

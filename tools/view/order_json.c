@@ -2,11 +2,6 @@
 #include "tools/json.h"
 #include "tools/view/order.h"
 
-static json_t *index_json(int64_t index)
-{
-	return index < 0 ? json_null() : json_integer(index);
-}
-
 static json_t *party_json(const struct order_party *party)
 {
 	if (!party->command)
@@ -15,9 +10,9 @@ static json_t *party_json(const struct order_party *party)
 			 json_unsigned(party->command), "kind", command_kind_names[party->kind],
 			 "call", json_text(party->call), "queue", json_unsigned(party->queue),
 			 "thread", json_unsigned(party->thread), "launch",
-			 index_json(party->launch), "kernel", json_text(party->kernel), "arg",
-			 index_json(party->arg), "name", json_text(party->arg_name), "after_launch",
-			 index_json(party->after_launch), "writes", party->writes);
+			 json_index(party->launch), "kernel", json_text(party->kernel), "arg",
+			 json_index(party->arg), "name", json_text(party->arg_name), "after_launch",
+			 json_index(party->after_launch), "writes", party->writes);
 }
 
 json_t *order_finding_json(const struct order_finding *finding)
