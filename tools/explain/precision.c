@@ -44,11 +44,12 @@ const char *precision_conclusion(const struct finding *finding, struct arena *ar
 				 "holds."
 			       : "The kernel then gives what the file holds.";
 	if (precision->are_both_far)
-		return must(arena_printf(
-			arena,
-			"Both sides are much further from the kernel's result on %s than from each "
-			"other: roundings that they share matter more, as at a threshold.",
-			device));
+		return must(arena_printf(arena,
+					 "Computed so on %s, the result is much further from both "
+					 "sides than they are "
+					 "from each other: roundings that they share matter more, "
+					 "as at a threshold.",
+					 device));
 
 	const char *nearer = precision->nearer < 0 ? "neither" : finding->sides[precision->nearer];
 	const char *how = precision->nearer < 0 ? "clearly " : "";
@@ -57,9 +58,9 @@ const char *precision_conclusion(const struct finding *finding, struct arena *ar
 			arena,
 			"The kernel's result still differs from the file; %s is %snearer to it.",
 			nearer, how));
-	return must(arena_printf(arena,
-				 "Of the two sides, %s is %snearer to the kernel's result on %s.",
-				 nearer, how, device));
+	return must(arena_printf(
+		arena, "Of the two sides, %s is %snearer to that result (computed on %s).", nearer,
+		how, device));
 }
 
 void print_distances(const struct finding *finding)
