@@ -65,9 +65,8 @@ def test_a_long_run_fits_one_screen_and_points_at_the_worst(tmp_path):
                   "Far worse: launch 9992, gross", "more kernels"):
         assert words in result.stdout
     assert "\x1b" not in result.stdout and result.stderr == ""
-    alone = run_suggestion(result, status=1).stdout
-    assert "launch 9992, gross: diverged" in alone
-    assert alone.splitlines()[-1].startswith("Next: cldiverge explain ")
+    assert result.stdout.splitlines()[-1].startswith("Next: cldiverge explain")
+    assert "gross, launch 9992" in run_suggestion(result, status=1).stdout
 
 
 def test_rounding_is_never_far_worse_but_a_wrong_integer_is(tmp_path):

@@ -233,9 +233,8 @@ static void print_orders(const struct diff_report *report, struct arena *arena)
 		if (is_orderly(&report->orders[i]))
 			orderly++;
 		else
-			print_order(
-				must(arena_printf(arena, "Order in %s", capture_letter(i, arena))),
-				&report->orders[i], report->verbose);
+			print_order(must(arena_printf(arena, "Order %s", capture_letter(i, arena))),
+				    &report->orders[i], report->verbose);
 	if (orderly)
 		print_field("Order", "no unordered access found in %s",
 			    orderly == report->panel->count ? "any of the runs"

@@ -249,12 +249,14 @@ void print_next_step(FILE *out, const struct report *report)
 		begin_command(out, report, "show");
 		fprintf(out, " %" PRIu64 "\n", launch);
 	} else {
-		begin_command(out, report, is_unabridged(report) ? "explain" : "replay");
+		bool explains = is_unabridged(report) || (can_explain && !request->repeat);
+
+		begin_command(out, report, explains ? "explain" : "replay");
 		for (size_t i = 0; i < request->word_count; i++) {
 			fputc(' ', out);
 			print_shell_word(out, request->words[i]);
 		}
-		if (request->repeat && !is_unabridged(report))
+		if (request->repeat && !explains)
 			fprintf(out, " --repeat %" PRIu64, request->repeat);
 		fprintf(out, " --launches %" PRIu64 "\n", launch);
 	}
