@@ -51,6 +51,8 @@ struct ledger_entry {
 	uint64_t size;
 	/* One for each byte; NULL once all are written, or if the memory is not followed. */
 	uint8_t *states;
+	/* With `states`: the bits of a tainted byte that are written, as in a bit field. */
+	uint8_t *sound;
 	const struct author *author;
 };
 

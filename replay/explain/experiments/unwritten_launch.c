@@ -20,16 +20,25 @@ struct filling {
 	const struct command *command;
 	/* For each access: the states of its bytes before the launch; NULL if all are written. */
 	uint8_t **states;
+	/* With those: the bits of tainted bytes that are written. */
+	uint8_t **sound;
 	struct lab_result results[PATTERNS];
 	uint64_t limit_ns;
 };
 
 /* Tainted bytes get another large number, or a copy of them would pass for bytes left alone. */
-static uint8_t fill_for(enum pattern pattern, uint8_t state)
+static uint8_t fill_for(const struct filling *filling, enum pattern pattern, size_t access,
+			uint64_t at)
 {
-	static const uint8_t fills[PATTERNS] = {0x00, 0xff, 0x4b};
+	static const uint8_t unwritten[PATTERNS] = {0x00, 0xff, 0x4b},
+			     tainted[PATTERNS] = {0x00, 0xff, 0x4c};
 
-	return (uint8_t)(fills[pattern] + (pattern == PATTERN_LARGE && state >= BYTE_TAINTED));
+	if (filling->states[access][at] == BYTE_UNWRITTEN)
+		return unwritten[pattern];
+
+	const uint8_t *recorded = filling->inquiry.specimen.inputs[access].data;
+	uint8_t sound = filling->sound[access][at];
+	return (uint8_t)((recorded[at] & sound) | (tainted[pattern] & ~sound));
 }
 
 /* The pattern goes into one access, or all; the others get zeros. */
@@ -50,7 +59,7 @@ static struct lab_result run_filled(struct filling *filling, enum pattern patter
 		uint8_t *bytes = must(arena_copy(&arena, recorded->data, recorded->size));
 		for (uint64_t at = 0; at < recorded->size; at++)
 			if (filling->states[i][at] != BYTE_WRITTEN)
-				bytes[at] = fill_for(own, filling->states[i][at]);
+				bytes[at] = fill_for(filling, own, i, at);
 		inputs[i] = (struct bytes){bytes, recorded->size};
 	}
 	return inquiry_run(inquiry, &inquiry->home.setup,
@@ -68,7 +77,8 @@ static bool keeps(const struct filling *filling, enum pattern pattern, size_t ac
 	const uint8_t *states = filling->states[access];
 
 	return states && states[at] != BYTE_WRITTEN &&
-	       byte_of(&filling->results[pattern], access, at) == fill_for(pattern, states[at]);
+	       byte_of(&filling->results[pattern], access, at) ==
+		       fill_for(filling, pattern, access, at);
 }
 
 static bool is_kept(const struct filling *filling, size_t access, uint64_t at)
@@ -77,6 +87,22 @@ static bool is_kept(const struct filling *filling, size_t access, uint64_t at)
 		if (!keeps(filling, pattern, access, at))
 			return false;
 	return true;
+}
+
+/* The bits that the launch has set, if it has left each other one alone; else 0. */
+static uint8_t bits_set(const struct filling *filling, size_t access, uint64_t at)
+{
+	unsigned varying = 0, changed = 0;
+
+	if (!filling->states[access] || filling->states[access][at] == BYTE_WRITTEN)
+		return 0;
+	for (enum pattern pattern = 0; pattern < PATTERNS; pattern++) {
+		uint8_t byte = byte_of(&filling->results[pattern], access, at);
+
+		varying |= byte ^ byte_of(filling->results, access, at);
+		changed |= byte ^ fill_for(filling, pattern, access, at);
+	}
+	return varying & changed ? 0 : (uint8_t)~varying;
 }
 
 static bool depends(const struct filling *filling, size_t access, uint64_t at)
@@ -245,6 +271,8 @@ static void update_states(struct filling *filling, size_t access, const uint8_t 
 		}
 		has_written |= states[at] == BYTE_UNWRITTEN && !(is_padding && is_padding[at]);
 		states[at] = marks && marks[at] ? taint : BYTE_WRITTEN;
+		if (states[at] != BYTE_WRITTEN)
+			entry->sound[range->region.offset + at] = bits_set(filling, access, at);
 	}
 	if (has_written && has_left)
 		entry->author = author_describe(filling->ledger, &filling->inquiry, access,
@@ -289,21 +317,36 @@ static void follow(struct filling *filling)
 		update_states(filling, i, marks[i], taint);
 }
 
+static void copy_states(struct filling *filling)
+{
+	const struct command *command = filling->command;
+	struct arena *arena = &filling->inquiry.scratch;
+
+	filling->states = must(arena_alloc(arena, command->access_count, sizeof(uint8_t *)));
+	filling->sound = must(arena_alloc(arena, command->access_count, sizeof(uint8_t *)));
+	for (size_t i = 0; i < command->access_count; i++) {
+		const struct access *access = &command->accesses[i];
+		const struct region *region = &access->region;
+
+		if (!ledger_is_open(filling->ledger, access))
+			continue;
+
+		const struct ledger_entry *entry = ledger_find(filling->ledger, access->memory);
+		filling->states[i] =
+			must(arena_copy(arena, entry->states + region->offset, region->width));
+		filling->sound[i] =
+			must(arena_copy(arena, entry->sound + region->offset, region->width));
+	}
+}
+
 void ledger_follow_launch(struct ledger *ledger, const struct command *command)
 {
 	struct filling filling = {ledger, .command = command};
 	struct inquiry *inquiry = &filling.inquiry;
 	bool can_run = !inquiry_open(inquiry, ledger->study, command);
 
-	filling.states =
-		must(arena_alloc(&inquiry->scratch, command->access_count, sizeof(uint8_t *)));
-	for (size_t i = 0; can_run && i < command->access_count; i++)
-		if (ledger_is_open(ledger, &command->accesses[i]))
-			filling.states[i] = must(arena_copy(
-				&inquiry->scratch,
-				ledger_find(ledger, command->accesses[i].memory)->states +
-					command->accesses[i].region.offset,
-				command->accesses[i].region.width));
+	if (can_run)
+		copy_states(&filling);
 	if (can_run && run_patterns(&filling))
 		follow(&filling);
 	else

@@ -24,7 +24,9 @@ static struct ledger_entry *start_following(struct ledger *ledger, struct ledger
 		return NULL;
 	}
 	ledger->bytes_followed += entry->size;
-	entry->states = memset(must(malloc(entry->size)), state, entry->size);
+	/* The second half takes up no memory until it is used. */
+	entry->states = memset(must(calloc(2, entry->size)), state, entry->size);
+	entry->sound = entry->states + entry->size;
 	return entry;
 }
 
@@ -92,26 +94,24 @@ static uint64_t row_start(const struct region *region, uint64_t row)
 	       row % region->height * region->row_pitch;
 }
 
-/* The states of a region, packed. */
-static uint8_t *gather(const struct ledger_entry *entry, const struct region *region,
-		       struct arena *arena)
+/* A region of an entry's states or sound bits, packed. */
+static uint8_t *gather(const uint8_t *plane, const struct region *region, struct arena *arena)
 {
-	uint8_t *states = must(arena_alloc(arena, region_bytes(region), 1));
+	uint8_t *packed = must(arena_alloc(arena, region_bytes(region), 1));
 
 	for (uint64_t row = 0; row < region->height * region->depth; row++)
-		memcpy(states + row * region->width, entry->states + row_start(region, row),
-		       region->width);
-	return states;
+		memcpy(packed + row * region->width, plane + row_start(region, row), region->width);
+	return packed;
 }
 
 /* NULL stands for written bytes. */
-static void scatter(struct ledger_entry *entry, const struct region *region, const uint8_t *states)
+static void scatter(uint8_t *plane, const struct region *region, const uint8_t *packed)
 {
 	for (uint64_t row = 0; row < region->height * region->depth; row++) {
-		uint8_t *start = entry->states + row_start(region, row);
+		uint8_t *start = plane + row_start(region, row);
 
-		if (states)
-			memcpy(start, states + row * region->width, region->width);
+		if (packed)
+			memcpy(start, packed + row * region->width, region->width);
 		else
 			memset(start, BYTE_WRITTEN, region->width);
 	}
@@ -152,7 +152,7 @@ static void see_read(struct ledger *ledger, struct ledger_entry *entry, const st
 void ledger_follow_transfer(struct ledger *ledger, const struct command *command)
 {
 	SCOPED_ARENA(arena);
-	const uint8_t *carried = NULL;
+	const uint8_t *carried = NULL, *carried_sound = NULL;
 	uint64_t carried_size = 0;
 
 	for (size_t i = 0; i < command->access_count; i++) {
@@ -164,14 +164,18 @@ void ledger_follow_transfer(struct ledger *ledger, const struct command *command
 		if (!entry || size > entry->size)
 			continue;
 		if (access->mode != ACCESS_READ) {
-			scatter(entry, &access->region, carried_size == size ? carried : NULL);
+			scatter(entry->states, &access->region,
+				carried_size == size ? carried : NULL);
+			if (carried_size == size)
+				scatter(entry->sound, &access->region, carried_sound);
 			ledger_tidy(ledger, entry);
 		} else if (command->kind == COMMAND_COPY) {
-			carried = gather(entry, &access->region, &arena);
+			carried = gather(entry->states, &access->region, &arena);
+			carried_sound = gather(entry->sound, &access->region, &arena);
 			carried_size = size;
 		} else if (command->kind == COMMAND_READ || command->kind == COMMAND_MAP) {
 			see_read(ledger, entry, &access->region,
-				 gather(entry, &access->region, &arena));
+				 gather(entry->states, &access->region, &arena));
 		}
 	}
 }
@@ -197,7 +201,7 @@ void ledger_assume_launch(struct ledger *ledger, const struct command *command)
 			}
 		}
 		if (entry) {
-			scatter(entry, &access->region, NULL);
+			scatter(entry->states, &access->region, NULL);
 			ledger_tidy(ledger, entry);
 		}
 	}
