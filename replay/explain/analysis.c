@@ -96,6 +96,13 @@ void analysis_cite(struct analysis *analysis, struct finding *finding,
 		testify(inquiry, finding, "The difference goes when line %" PRIu64 " is watched",
 			trace->sensitive->line);
 	}
+	if (!operation && trace->retyped) {
+		finding->place = *trace->retyped;
+		testify(inquiry, finding,
+			"The sides part at line %" PRIu64
+			", which they compute in different precisions",
+			trace->retyped->line);
+	}
 	if (!operation)
 		return;
 	finding->place = operation->place;

@@ -24,7 +24,9 @@ static void name_parties(struct inquiry *inquiry, const struct target *other)
 	const struct device *devices[PARTIES] = {inquiry->specimen.recorded, &other->device};
 	const char *titles[PARTIES] = {device_title(devices[REFERENCE]),
 				       device_title(devices[OTHER])};
-	static const char *const roles[PARTIES] = {"the recording", "the replay"};
+	const char *roles[PARTIES] = {"the recording", inquiry->study->as_given.without_injected
+							       ? "the build as asked"
+							       : "the replay"};
 
 	for (size_t i = 0; i < PARTIES; i++)
 		if (strcmp(titles[REFERENCE], titles[OTHER]) != 0)
@@ -59,6 +61,17 @@ static void choose_home(struct inquiry *inquiry)
 	inquiry->home.name = device_title(&inquiry->home.setup.target->device);
 }
 
+/* Whether it gives the recorded result with the variables as the build leaves them. */
+static bool stands_alone(struct inquiry *inquiry)
+{
+	SCOPED_ARENA(arena);
+	const struct party *reference = &inquiry->parties[REFERENCE];
+	struct setup setup = {reference->setup.target, &inquiry->study->as_recorded};
+
+	return inquiry_same(inquiry, reference->outputs,
+			    inquiry_run(inquiry, &setup, NULL, &arena).outputs);
+}
+
 static const char *find_state(struct inquiry *inquiry, struct error *err)
 {
 	struct study *study = inquiry->study;
@@ -71,7 +84,8 @@ static const char *find_state(struct inquiry *inquiry, struct error *err)
 	if (known < 0)
 		return lab_fail(study->lab, err);
 	inquiry->has_state = known ? name != NULL : build->globals_size > 0;
-	if (inquiry->has_state && !study_is_first_of_build(study, &specimen->command))
+	if (inquiry->has_state && !study_is_first_of_build(study, &specimen->command) &&
+	    !stands_alone(inquiry))
 		return "its program-scope variables depend on earlier launches";
 	return NULL;
 }

@@ -31,18 +31,28 @@ static const char *agent_of(const struct flag_changes *changes, const struct fla
 	return NULL;
 }
 
-void testify_tampering(struct inquiry *inquiry, struct finding *finding, const struct flag *flag)
+/* Empty if the capture is damaged. */
+static struct account account_of(const struct inquiry *inquiry, struct arena *arena)
 {
-	SCOPED_ARENA(arena);
 	struct reader *reader = inquiry->study->reader;
 	struct error ignored;
 	const struct build *build = reader_build(reader, inquiry->specimen.kernel->build, &ignored);
 
-	if (!build)
-		return;
+	return build ? build_account(reader_run(reader), inquiry->specimen.recorded, build, arena)
+		     : (struct account){0};
+}
 
-	struct account account =
-		build_account(reader_run(reader), inquiry->specimen.recorded, build, &arena);
+const char *tamperer_of(struct inquiry *inquiry, const struct flag *flag)
+{
+	struct account account = account_of(inquiry, &inquiry->scratch);
+	const char *adder = agent_of(&account.injected, flag);
+
+	return adder ? adder : agent_of(&account.removed, flag);
+}
+
+void testify_tampering(struct inquiry *inquiry, struct finding *finding, const struct flag *flag)
+{
+	struct account account = account_of(inquiry, &inquiry->scratch);
 	const char *adder = agent_of(&account.injected, flag),
 		   *remover = agent_of(&account.removed, flag);
 	if (adder)

@@ -5,5 +5,7 @@
 
 /* Whether any changed the flags or the source of a build that has selected launches. */
 bool was_tampered_with(const struct study *study);
-/* Says who added the flag to the launch's recorded build or took it out, if anyone did. */
+/* Who added the flag to the launch's recorded build or took it out; or NULL. */
+const char *tamperer_of(struct inquiry *inquiry, const struct flag *flag);
+/* Says so, if anyone did. */
 void testify_tampering(struct inquiry *inquiry, struct finding *finding, const struct flag *flag);

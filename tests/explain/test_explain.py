@@ -100,6 +100,9 @@ def test_an_injected_flag_needs_no_other_side(tmp_path):
     assert (finding["cause"], finding["flags"]) == ("build-flag", ["-DGAIN=5"])
     assert any("OCLGRIND_BUILD_OPTIONS added -DGAIN=5" in text
                for text in finding["evidence"])
+    assert finding["verdict"].endswith("OCLGRIND_BUILD_OPTIONS added.")
+    assert finding["remedy"]["verified"]
+    assert "from adding -DGAIN=5" in finding["remedy"]["text"]
 
 
 def test_a_side_that_changes_nothing_is_pointed_out(three_kernels):

@@ -152,6 +152,9 @@ static void find_line(struct search *search, struct finding *finding)
 
 	struct analysis *analysis = analysis_open(inquiry, &search->plain, other, difference);
 	analysis_cite(analysis, finding, analysis_trace(analysis)->first);
+	if (!finding->place.line && analysis_code(analysis) &&
+	    any_has_effect(search, EFFECT_ARITHMETIC) && !any_has_effect(search, EFFECT_SOURCE))
+		finding->place = code_sole_arithmetic(analysis_code(analysis), inquiry->keep);
 }
 
 static const char *undoing(const struct search *search)
@@ -164,6 +167,50 @@ static const char *undoing(const struct search *search)
 	if (removed && added)
 		return phrase(inquiry, "Build with %s in place of %s", removed, added);
 	return phrase(inquiry, "Build %s %s", added ? "without" : "with", added ? added : removed);
+}
+
+/* Who made all of the chosen changes in the recording; NULL if that was not one and the same. */
+static const char *meddler(const struct search *search)
+{
+	struct inquiry *inquiry = search->inquiry;
+	const char *agent = NULL;
+
+	if (!inquiry->parties[OTHER].setup.side->without_injected)
+		return NULL;
+	for (size_t i = 0; i < search->changes.count; i++) {
+		if (!search->chosen[i])
+			continue;
+
+		const char *own = tamperer_of(inquiry, &search->changes.items[i]);
+		if (!own || (agent && strcmp(own, agent) != 0))
+			return NULL;
+		agent = own;
+	}
+	return agent;
+}
+
+/* It is then the recording that has the wrong flags. Returns whether giving it the others helps. */
+static bool try_restoring(struct search *search, struct finding *finding, const char *agent)
+{
+	struct inquiry *inquiry = search->inquiry;
+	const char *added = join_chosen(search, search->chosen, 0, search->removed);
+	const char *removed =
+		join_chosen(search, search->chosen, search->removed, search->changes.count);
+	struct trial trial = remedy_try_cure(
+		inquiry, &(struct cure){.setups[REFERENCE] = inquiry->parties[REFERENCE].setup,
+					.variations[REFERENCE] = {added, .added_flags = removed}});
+	struct sentences deeds = {0};
+
+	if (trial.nearness == FAR)
+		return false;
+	if (added)
+		sentences_add(&deeds, phrase(inquiry, "adding %s", added), &inquiry->scratch);
+	if (removed)
+		sentences_add(&deeds, phrase(inquiry, "removing %s", removed), &inquiry->scratch);
+	remedy_adopt(inquiry, finding, &trial,
+		     phrase(inquiry, "Keep %s from %s", agent,
+			    sentences_join(&deeds, &inquiry->scratch)));
+	return true;
 }
 
 /* The least change first: the other side's flags with only the chosen ones undone. */
@@ -196,17 +243,30 @@ static void find_remedy(struct search *search, struct finding *finding)
 		remedy_adopt(inquiry, finding, &trial, action);
 }
 
+static const char *deed_of(const struct search *search)
+{
+	if (!join_chosen(search, search->chosen, 0, search->removed))
+		return "removed";
+	return join_chosen(search, search->chosen, search->removed, search->changes.count)
+		       ? "changed"
+		       : "added";
+}
+
 static void accuse(struct search *search)
 {
 	struct inquiry *inquiry = search->inquiry;
 	struct finding *finding = conclude(inquiry, CAUSE_BUILD_FLAG, NULL);
+	const char *agent = meddler(search);
 
-	find_remedy(search, finding);
+	if (!agent || !try_restoring(search, finding, agent))
+		find_remedy(search, finding);
 	for (size_t i = 0; i < search->changes.count; i++)
 		if (search->chosen[i])
 			name_flag(search, finding, i);
-	finding->verdict = phrase(inquiry, "The result changes with %s.",
-				  sentences_join(&finding->flags, &inquiry->scratch));
+	finding->verdict =
+		phrase(inquiry, "The result changes with %s%s.",
+		       sentences_join(&finding->flags, &inquiry->scratch),
+		       agent ? phrase(inquiry, ", which %s %s", agent, deed_of(search)) : "");
 	if (search->partial.count)
 		testify(inquiry, finding, "The result also changes, in another way, with %s alone",
 			sentences_join(&search->partial, &inquiry->scratch));

@@ -45,6 +45,35 @@ const struct site *code_sites(const struct code *code, size_t *count)
 	return code->sites;
 }
 
+static bool works_on_reals(const struct syntax *syntax, const struct node *node)
+{
+	bool is_operation = node->kind == CXCursor_CallExpr ||
+			    node->kind == CXCursor_UnaryOperator ||
+			    node->kind == CXCursor_BinaryOperator ||
+			    node->kind == CXCursor_CompoundAssignOperator;
+
+	for (size_t i = 0; is_operation && i < node->child_count; i++)
+		if (node_is_real(node->children[i]))
+			return !token_is(node_word(syntax, node), "=");
+	return false;
+}
+
+struct place code_sole_arithmetic(const struct code *code, struct arena *arena)
+{
+	struct place sole = {0};
+
+	for (size_t i = 0; i < code->syntax.node_count && !code->syntax.error; i++) {
+		if (!works_on_reals(&code->syntax, code->syntax.nodes[i]))
+			continue;
+
+		struct place place = code_place_of(code, code->syntax.nodes[i], arena);
+		if (sole.line && (place.line != sole.line || place.file != sole.file))
+			return (struct place){0};
+		sole = place;
+	}
+	return sole;
+}
+
 /* Not with a pointer among the arguments, nor for an update whose types would not match. */
 static bool can_widen(const struct node *node)
 {

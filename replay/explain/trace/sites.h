@@ -43,6 +43,8 @@ struct site_edit {
 
 /* Those that the kernel reaches in live branches, in source order. They last as long as `code`. */
 const struct site *code_sites(const struct code *code, size_t *count);
+/* The line that has all of its floating-point operations. Its number is 0 if no one line does. */
+struct place code_sole_arithmetic(const struct code *code, struct arena *arena);
 bool treatment_applies(const struct site *site, enum treatment treatment);
 /*
  * Those of the application's texts that the edits change, at most one to a site. Lines keep their

@@ -30,6 +30,8 @@ struct trace {
 	const struct operation *amplifier;
 	/* Without `first`: the statement that makes the difference vanish when it is watched. */
 	const struct place *sensitive;
+	/* Without `first`: the first value that differs and has another precision on each side. */
+	const struct place *retyped;
 };
 
 /* Takes one build on each side, and several more if watching changes the result. */

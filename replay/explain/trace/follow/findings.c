@@ -236,14 +236,63 @@ static void weigh_difference(struct search *search)
 }
 
 /* The two texts differ where macros of the devices do. */
-static bool are_in_step(const struct reading *a, const struct reading *b)
+static bool have_same_text(const struct reading *a, const struct reading *b)
 {
 	size_t length = a->node->end - a->node->begin;
 
-	return a->lane == b->lane && a->node->leaf == b->node->leaf &&
-	       a->node->kind == b->node->kind && length == b->node->end - b->node->begin &&
+	return a->lane == b->lane && length == b->node->end - b->node->begin &&
 	       memcmp((const char *)a->code->flat.text.data + a->node->begin,
 		      (const char *)b->code->flat.text.data + b->node->begin, length) == 0;
+}
+
+static bool are_in_step(const struct reading *a, const struct reading *b)
+{
+	return a->node->leaf == b->node->leaf && a->node->kind == b->node->kind &&
+	       have_same_text(a, b);
+}
+
+/* As when only one side has -cl-single-precision-constant. */
+static bool is_retyped(const struct reading *a, const struct reading *b)
+{
+	return a->node->leaf != b->node->leaf && node_is_real(a->node) && node_is_real(b->node) &&
+	       have_same_text(a, b);
+}
+
+static bool agree_as_floats(const struct reading *a, const struct reading *b)
+{
+	return (float)value_number(a->node->leaf, a->bits) ==
+	       (float)value_number(b->node->leaf, b->bits);
+}
+
+static bool changes_precision(const struct node *node)
+{
+	return node_is_implicit(node) && node_is_real(node) && !node->is_constant &&
+	       node->child_count && node_is_real(node->children[0]) &&
+	       node->children[0]->leaf != node->leaf;
+}
+
+/* Steps both sides on, past the conversions that only one of them has. */
+static bool advance_both(struct search *search)
+{
+	const struct reading *a = &search->readings[0], *b = &search->readings[1];
+	bool has_more = advance(search, 0) && advance(search, 1);
+
+	while (has_more && changes_precision(a->node) != changes_precision(b->node))
+		has_more = advance(search, changes_precision(b->node));
+	return has_more;
+}
+
+static void note_parting(struct search *search)
+{
+	const struct reading *a = &search->readings[0];
+	struct trace *trace = &search->findings.trace;
+	struct place place = code_place_of(a->code, a->node, search->arena);
+
+	trace->obstacle = must(arena_printf(
+		search->arena, "the two sides run different code from line %" PRIu64 " on",
+		place.line));
+	if (is_retyped(a, &search->readings[1]))
+		trace->retyped = must(arena_copy(search->arena, &place, sizeof place));
 }
 
 static void compare_sides(struct search *search)
@@ -251,13 +300,12 @@ static void compare_sides(struct search *search)
 	struct reading *a = &search->readings[0], *b = &search->readings[1];
 	struct trace *trace = &search->findings.trace;
 
-	while (advance(search, 0) && advance(search, 1)) {
+	while (advance_both(search)) {
+		if (is_retyped(a, b) && agree_as_floats(a, b))
+			continue;
 		if (!are_in_step(a, b)) {
 			if (!trace->first)
-				trace->obstacle = must(arena_printf(
-					search->arena,
-					"the two sides run different code from line %" PRIu64 " on",
-					code_place_of(a->code, a->node, search->arena).line));
+				note_parting(search);
 			break;
 		}
 		if (a->bits != b->bits)
