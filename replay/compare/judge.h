@@ -39,8 +39,7 @@ int judge_set_abs(struct judge *judge, const char *text, struct error *err);
 int judge_add_type(struct judge *judge, const char *text, struct arena *arena, struct error *err);
 int judge_add_expect(struct judge *judge, const char *text, struct arena *arena, struct error *err);
 
-/* For a launch that another process judges: counts the rules that may name its arguments as used.
- */
+/* For a launch that another process judges: counts the rules that may name it as used. */
 int judge_mark_used(const struct judge *judge, struct types *types, const struct command *launch,
 		    struct error *err);
 /* After the last launch: fails if a --type or an --expect has matched no argument of any. */

@@ -44,12 +44,12 @@ const char *precision_conclusion(const struct finding *finding, struct arena *ar
 				 "holds."
 			       : "The kernel then gives what the file holds.";
 	if (precision->are_both_far)
-		return must(arena_printf(arena,
-					 "Computed so on %s, the result is much further from both "
-					 "sides than they are "
-					 "from each other: roundings that they share matter more, "
-					 "as at a threshold.",
-					 device));
+		return must(arena_printf(
+			arena,
+			"Computed so on %s, the result is much further from both sides than they "
+			"are from each other: roundings that they share matter more, as at a "
+			"threshold.",
+			device));
 
 	const char *nearer = precision->nearer < 0 ? "neither" : finding->sides[precision->nearer];
 	const char *how = precision->nearer < 0 ? "clearly " : "";
