@@ -8,6 +8,7 @@ with its kernels in one string. Its first comments are its data:
     build     a kernel's flags
     before    flags and steps of a run that is not recorded
     options   for explain; {source} is the case's file
+    setting   NAME=VALUE, a variable for explain
     sides     runtimes, as RECORDED or RECORDED>OTHER
     flags     what the finding's flags must be; | separates choices
     verified  the remedy must have been verified
@@ -30,7 +31,8 @@ from harness import PYTHON, cldiverge, program, record, run, runtime
 
 FOLDER = Path(__file__).resolve().parent / "cases"
 DEFAULTS = {"steps": "empty:256 floats:256 run:k:256:64:b0,b1 read:0",
-            "sides": "pocl oclgrind intel", "build": "", "options": ""}
+            "sides": "pocl oclgrind intel", "build": "", "options": "",
+            "setting": ""}
 # So that a busy machine changes no verdict.
 AMPLE = ("--budget", 600)
 # The causes that blame the program or a compiler.
@@ -106,7 +108,9 @@ def explain_case(folder, case):
     options = shlex.split(case.data["options"].format(source=case.path))
     if other:
         options += ["--icd", other[0].icd]
-    return explain(record_case(folder, case), *options, on=on, status=None)
+    env = dict(pair.split("=") for pair in case.data["setting"].split())
+    return explain(record_case(folder, case), *options, on=on, env=env,
+                   status=None)
 
 
 def wrong_causes(expected, found):

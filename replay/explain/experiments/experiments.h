@@ -2,6 +2,7 @@
 #pragma once
 
 #include "replay/explain/inquiry.h"
+#include "replay/explain/trace/trace.h"
 
 /* Puts the launch through all that apply. */
 void inquiry_experiment(struct inquiry *inquiry);
@@ -35,6 +36,8 @@ void try_higher_precision(struct inquiry *inquiry);
 void give_up(struct inquiry *inquiry);
 /* Adds to a finding what is known about the other side's crash. */
 void describe_crash(struct inquiry *inquiry, struct finding *finding);
+/* The trace's, unless its log may itself be what the compiler got wrong. */
+const struct operation *credible_violation(const struct trace *trace);
 /* Has the verdict say so if the trace has seen a result that the specification forbids. */
 void report_violation(struct inquiry *inquiry);
 /* Adds to the finding that accounts for the difference. */

@@ -201,7 +201,8 @@ static bool begins_lawfully(struct inquiry *inquiry)
 /* An operation with one or two right results, which the trace has seen a side get wrong. */
 static const struct operation *wrong_operation(struct inquiry *inquiry)
 {
-	const struct operation *violation = analysis_trace(inquiry_analysis(inquiry))->violation;
+	const struct operation *violation =
+		credible_violation(analysis_trace(inquiry_analysis(inquiry)));
 
 	return violation && violation->class != OPERATION_ACCURACY ? violation : NULL;
 }

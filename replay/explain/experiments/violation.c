@@ -4,6 +4,12 @@
 #include "replay/explain/analysis.h"
 #include "replay/explain/experiments/experiments.h"
 
+/* A garbled log begins to differ at a value that nothing has computed. */
+const struct operation *credible_violation(const struct trace *trace)
+{
+	return trace->first && trace->first->class == OPERATION_READ ? NULL : trace->violation;
+}
+
 static const char *violation_text(struct inquiry *inquiry, const struct operation *violation)
 {
 	size_t party = violation->sides[OTHER].conformance == CONFORMANCE_OUTSIDE;
@@ -20,7 +26,7 @@ void report_violation(struct inquiry *inquiry)
 {
 	struct analysis *analysis = inquiry->analysis;
 	const struct operation *violation =
-		analysis && analysis->trace ? analysis->trace->violation : NULL;
+		analysis && analysis->trace ? credible_violation(analysis->trace) : NULL;
 	struct finding *finding = NULL;
 
 	if (!violation || inquiry->doubt)
@@ -34,7 +40,8 @@ void report_violation(struct inquiry *inquiry)
 		    (!finding || own->cause == CAUSE_MATH_ACCURACY))
 			finding = own;
 	}
-	if (!finding)
+	/* What a remedy for rounding removes was no wrong sum or product. */
+	if (!finding || (finding->remedy.verified && violation->class == OPERATION_EXACT))
 		return;
 	finding->verdict = violation_text(inquiry, violation);
 	analysis_cite(analysis, finding, violation);

@@ -1,6 +1,7 @@
-// Intel's optimiser splits the sum into partial ones, though no flag allows that.
+// Intel's optimiser for AVX2 splits the sum into partial ones, though no flag allows that.
 // cause: build-flag
 // sides: pocl>intel
+// setting: CL_CONFIG_CPU_TARGET_ARCH=core-avx2
 // steps: empty:16 floats:320 floats:20 run:k:16:4:b0,b1,b2,i20 read:0
 // flags: -cl-opt-disable
 // verified: yes

@@ -277,7 +277,8 @@ static bool advance_both(struct search *search)
 	const struct reading *a = &search->readings[0], *b = &search->readings[1];
 	bool has_more = advance(search, 0) && advance(search, 1);
 
-	while (has_more && changes_precision(a->node) != changes_precision(b->node))
+	while (has_more && changes_precision(a->node) != changes_precision(b->node) &&
+	       !have_same_text(a, b))
 		has_more = advance(search, changes_precision(b->node));
 	return has_more;
 }

@@ -197,8 +197,9 @@ static const char *noting(struct watcher *watcher, const struct node *node, bool
 	FILE *out = weave->definitions.out;
 
 	if (weave_needs(weave, type)) {
-		fprintf(out,
-			APART "%1$s cld_%1$s(cld_state *s, uint tag, bool stored, %1$s all) {\n",
+		/* Intel's compiler for AVX-512 hands a float3 over wrongly. */
+		fputs(node->lanes == 3 ? "" : APART, out);
+		fprintf(out, "%1$s cld_%1$s(cld_state *s, uint tag, bool stored, %1$s all) {\n",
 			type);
 		for (unsigned lane = 0; lane < node->lanes; lane++)
 			fprintf(out, "  { %s v = all%s; cld_put(s, tag + %u, stored, %s); }\n",
