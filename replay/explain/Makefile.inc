@@ -44,14 +44,15 @@ libreplay_a_SOURCES += \
 	replay/explain/experiments/macros.c \
 	replay/explain/experiments/miscompile.c \
 	replay/explain/experiments/noise.c \
-	replay/explain/experiments/precision.c \
 	replay/explain/experiments/optimiser.c \
+	replay/explain/experiments/precision.c \
 	replay/explain/experiments/races.c \
 	replay/explain/experiments/relaxed.c \
 	replay/explain/experiments/stale_binary.c \
 	replay/explain/experiments/undefined.c \
 	replay/explain/experiments/unexplained.c \
-	replay/explain/experiments/unset.c \
+	replay/explain/experiments/unset.c replay/explain/experiments/unset.h \
+	replay/explain/experiments/unset_culprit.c \
 	replay/explain/experiments/unwritten.c replay/explain/experiments/unwritten.h \
 	replay/explain/experiments/unwritten_author.c \
 	replay/explain/experiments/unwritten_launch.c \

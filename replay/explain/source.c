@@ -52,8 +52,7 @@ bool source_mentions(const struct inquiry *inquiry, const char *characters)
 	return false;
 }
 
-/* NULL if it cannot be read. */
-static const struct code *home_code(struct inquiry *inquiry)
+const struct code *source_at_home(struct inquiry *inquiry)
 {
 	const char *ignored;
 
@@ -68,12 +67,7 @@ static const struct code *home_code(struct inquiry *inquiry)
 bool kernel_may_call(struct inquiry *inquiry, const char *characters)
 {
 	return source_mentions(inquiry, characters) &&
-	       (!home_code(inquiry) || code_may_call(inquiry->home_code, characters));
-}
-
-bool kernel_may_leave_unset(struct inquiry *inquiry)
-{
-	return !home_code(inquiry) || code_may_leave_unset(inquiry->home_code);
+	       (!source_at_home(inquiry) || code_may_call(inquiry->home_code, characters));
 }
 
 const struct text *source_of_kernel(const struct inquiry *inquiry)

@@ -13,8 +13,8 @@ struct bytes text_splice(struct bytes text, const char *at, size_t length, const
 bool source_mentions(const struct inquiry *inquiry, const char *characters);
 /* The same for the names of built-in functions that this kernel can reach at home. */
 bool kernel_may_call(struct inquiry *inquiry, const char *characters);
-/* False if each variable that it can reach there is declared with a value. */
-bool kernel_may_leave_unset(struct inquiry *inquiry);
+/* The kernel as it is compiled there; NULL if it cannot be read. */
+const struct code *source_at_home(struct inquiry *inquiry);
 /* The text that holds the kernel; NULL if the program has no source. */
 const struct text *source_of_kernel(const struct inquiry *inquiry);
 /* It lasts as long as the explanation. */

@@ -5,11 +5,9 @@
 #include <inttypes.h>
 
 #include "replay/explain/experiments/experiments.h"
+#include "replay/explain/experiments/unset.h"
 #include "replay/explain/simulation.h"
 #include "replay/explain/source.h"
-
-/* Oclgrind's compiler takes Clang's options. Without this one, private memory holds zeros there. */
-static const struct variation patterned = {.added_flags = "-ftrivial-auto-var-init=pattern"};
 
 /* Each word: 0, a NaN or -1, and a large number. */
 static const uint32_t local_patterns[] = {0, 0xffffffff, 0x4b4b4b4b};
@@ -114,7 +112,10 @@ static struct finding *accuse(struct inquiry *inquiry, const char *what,
 	finding->remedy.text = "Give it a value before it is used.";
 	if (report) {
 		finding->place = report_place(inquiry, report->sites);
-		testify(inquiry, finding, "Oclgrind: %s", report->title);
+		testify(inquiry, finding,
+			"Oclgrind sees an uninitialised value %s at line %" PRIu64,
+			report->kind == REPORT_UNSET_STORED ? "stored" : "used",
+			report->sites->line);
 	}
 	return finding;
 }
@@ -136,7 +137,8 @@ static bool recurs(struct inquiry *inquiry, const struct report *report)
 /* Returns whether private variables are what the report is about. */
 static bool try_private(struct inquiry *inquiry, const struct report *report)
 {
-	struct simulation set = simulate_again(inquiry, &patterned);
+	struct simulation set =
+		simulate_again(inquiry, &(struct variation){.added_flags = PATTERNED});
 	bool differs = set.outputs && inquiry->simulation->outputs &&
 		       !inquiry_same(inquiry, inquiry->simulation->outputs, set.outputs);
 	/* A pattern taken for an index or a count leads astray. */
@@ -145,10 +147,14 @@ static bool try_private(struct inquiry *inquiry, const struct report *report)
 	if (!differs && !strays && (set.obstacle || best_report(&set)))
 		return false;
 	if (differs || strays) {
-		testify(inquiry, accuse(inquiry, "a private variable", report, true),
+		struct finding *finding = accuse(inquiry, "a private variable", report, true);
+
+		testify(inquiry, finding,
 			"The result changes when private variables start with other contents");
+		if (differs)
+			find_unset_culprits(inquiry, finding);
 	} else if (is_trustworthy(report) && !misleads_oclgrind(inquiry) &&
-		   kernel_may_leave_unset(inquiry) && recurs(inquiry, report)) {
+		   may_leave_unset(inquiry) && recurs(inquiry, report)) {
 		testify(inquiry,
 			accuse(inquiry, "a private variable", report,
 			       difference_is_large(inquiry->difference)),

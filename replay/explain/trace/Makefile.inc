@@ -1,4 +1,5 @@
 libreplay_a_SOURCES += \
+	replay/explain/trace/blanks.c replay/explain/trace/blanks.h \
 	replay/explain/trace/code.c replay/explain/trace/code.h \
 	replay/explain/trace/code_private.h \
 	replay/explain/trace/dispute.c \

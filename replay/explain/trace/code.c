@@ -65,29 +65,17 @@ const struct code *code_open(struct lab *lab, struct specimen *specimen, const s
 	return code;
 }
 
-static bool is_known_whole(const struct code *code)
+bool code_is_known_whole(const struct code *code)
 {
 	return !code->syntax.error &&
 	       lab_recipe(code->lab, code->specimen, code->setup) == code->unit;
-}
-
-bool code_may_leave_unset(const struct code *code)
-{
-	for (size_t i = 0; i < code->syntax.node_count; i++) {
-		const struct node *node = code->syntax.nodes[i];
-
-		if (node->kind == CXCursor_VarDecl &&
-		    !(node->child_count && node->children[node->child_count - 1]->end == node->end))
-			return true;
-	}
-	return !is_known_whole(code);
 }
 
 bool code_may_call(const struct code *code, const char *part)
 {
 	const struct syntax *syntax = &code->syntax;
 
-	if (!is_known_whole(code))
+	if (!code_is_known_whole(code))
 		return true;
 	for (size_t i = 0; i < syntax->node_count; i++) {
 		const struct node *node = syntax->nodes[i];

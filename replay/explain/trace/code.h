@@ -31,8 +31,8 @@ const struct code *code_open(struct lab *lab, struct specimen *specimen, const s
  * True where that cannot be told, as with inline assembly or a function of another unit.
  */
 bool code_may_call(const struct code *code, const char *part);
-/* Likewise, whether it declares a variable without giving it a value. */
-bool code_may_leave_unset(const struct code *code);
+/* False if libclang rejects a part of it, or it may call functions of another unit. */
+bool code_is_known_whole(const struct code *code);
 
 /* Two results of one launch that differ. */
 struct dispute {

@@ -1,5 +1,7 @@
 // A sum starts from nothing.
 // cause: uninitialized-memory
+// says: uses sum (line 8)
+// verified: yes
 kernel void k(global float *out, global const float *in)
 {
 	int i = get_global_id(0);
