@@ -5,6 +5,7 @@ static uint64_t shape_of(const struct command *command)
 	uint64_t shape = checksum_add(0, command->launch.global, sizeof command->launch.global);
 
 	shape = checksum_add(shape, command->launch.local, sizeof command->launch.local);
+	shape = checksum_add(shape, command->launch.offset, sizeof command->launch.offset);
 	for (size_t i = 0; i < command->argument_count; i++) {
 		const struct argument *argument = &command->arguments[i];
 		uint64_t place[] = {argument->size, argument->access, argument->offset};

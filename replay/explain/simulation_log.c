@@ -6,6 +6,7 @@
 
 /* An address is the number of an allocation, and below that this many bits of offset. */
 #define OFFSET_BITS 48
+#define PRIVATE_OFFSET_BITS 32
 
 /* The first match counts. */
 static const struct {
@@ -46,8 +47,10 @@ static bool read_title(char *line, struct report *report)
 			report->space = spaces[space];
 	if (address) {
 		uint64_t bits = strtoull(address + strlen(" address "), NULL, 16);
+		int above =
+			64 - (strcmp(report->space, "private") ? OFFSET_BITS : PRIVATE_OFFSET_BITS);
 
-		report->offset = (int64_t)(bits << (64 - OFFSET_BITS)) >> (64 - OFFSET_BITS);
+		report->offset = (int64_t)(bits << above) >> above;
 		*address = '\0';
 	}
 	return true;

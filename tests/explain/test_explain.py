@@ -219,13 +219,13 @@ def test_oclgrinds_own_garbage_accuses_no_image_kernel(tmp_path):
 
 def test_the_fault_that_parts_the_sides_comes_first(tmp_path):
     capture = record_text(tmp_path, """
-        kernel void early(global float *a) { a[0] = a[get_global_id(0)] + 1; }
+        kernel void early(global float *a) { a[get_global_id(0)] += 1; }
         kernel void late(global float *a) {
             a[get_global_id(0)] += get_local_size(0);
-        }""", "floats:16 run:early:16:4:b0 run:late:16:4:b0 read:0")
+        }""", "empty:16 floats:16 run:early:16:4:b0 run:late:16:4:b1 read:0")
     report = explain(capture, "--local-size", 8, **ON)
     assert [(f["kernel"], f["cause"]) for f in report["findings"]] == [
-        ("late", "work-group-size"), ("early", "data-race")]
+        ("late", "work-group-size"), ("early", "uninitialized-memory")]
 
 
 @pytest.mark.parametrize("flags", [[], ["--light"]])
@@ -237,3 +237,22 @@ def test_launches_that_sampling_leaves_are_compared_too(tmp_path, flags):
     assert only(report)["launch"] == 1998
     assert (report["summary"]["compared"], report["summary"]["differing"]) == (
         3000, 1)
+
+
+@pytest.mark.parametrize("declaration, index, words", [
+    ("float own[4] = {0};", "own[i + 2]", "private memory, at offset 16"),
+    ("", "0 * wide[i - 1]", "changes with the contents of a guard zone")])
+def test_the_evidence_of_a_stray_read(tmp_path, declaration, index, words):
+    capture = record_text(tmp_path, f"""
+        kernel void k(global double *out, global const double *wide) {{
+            int i = get_global_id(0); {declaration}
+            out[i] = {index};
+        }}""", "doubles:8 doubles:8 run:k:3:1:b0,b1 read:0")
+    finding = only(explain(capture, **ON))
+    assert finding["cause"] == "out-of-bounds"
+    assert any(words in text for text in finding["evidence"])
+
+
+def test_each_offset_of_a_range_is_examined(tmp_path):
+    capture = record_case(tmp_path, Case("bounds_offset_twice", "oclgrind"))
+    assert only(explain(capture, **ON))["launch"] == 7

@@ -260,7 +260,17 @@ static void flushing_is_recognised_in_operands_and_results(void **state)
 		assert_int_equal(judged(cases[i], 0, "-cl-denorms-are-zero").conformance,
 				 CONFORMANCE_WITHIN);
 		assert_int_equal(class, OPERATION_DENORMAL);
+		assert_string_equal(judged(cases[i], 0, "-cl-denorms-are-zero").bound,
+				    "flushing to zero");
 	}
+}
+
+static void a_zero_of_the_other_sign_is_not_called_correct(void **state)
+{
+	struct computation sum = computing(SHAPE_SUM, "+", SINGLE, NUMBERS(-0.0, 0));
+
+	assert_string_equal(judged(sum, 0, "").manner, "correctly rounded");
+	assert_string_equal(judged(sum, -0.0, "").manner, "a zero of the other sign");
 }
 
 static void one_operand_may_be_flushed_and_another_kept(void **state)
@@ -347,6 +357,7 @@ int main(void)
 		cmocka_unit_test(a_quotient_is_held_to_its_bound),
 		cmocka_unit_test(sums_may_be_fused_even_across_statements),
 		cmocka_unit_test(flushing_is_recognised_in_operands_and_results),
+		cmocka_unit_test(a_zero_of_the_other_sign_is_not_called_correct),
 		cmocka_unit_test(one_operand_may_be_flushed_and_another_kept),
 		cmocka_unit_test(an_update_by_an_unsigned_number_wraps),
 		cmocka_unit_test(integers_have_one_result_or_none),

@@ -84,7 +84,7 @@ static const char *float_severity(const struct comparison *c, struct arena *aren
 		return must(arena_printf(arena, "relative error up to %.2g, beside a peak of %.2g",
 					 c->max_rel, c->peak));
 	if (c->max_of_peak <= ROUNDING_ULP * epsilon)
-		return must(arena_printf(arena, "tiny: at most %s; many ULP only nearer to zero",
+		return must(arena_printf(arena, "tiny: at most %s; many ULP only in small values",
 					 of_peak));
 	return must(arena_printf(arena, "small: up to %s", of_peak));
 }

@@ -10,8 +10,8 @@
 /* A double16. */
 #define WIDEST_ACCESS 128
 
-/* Zero, a NaN and an ordinary float: no operation leaves all three alone, or ignores them all. */
-static const uint32_t patterns[] = {0, 0x7fc1a55a, 0x4b9d70a5};
+/* Zero, a NaN of either size and a plain float: no operation keeps or ignores them all. */
+static const uint32_t patterns[] = {0, 0x7ff9a55a, 0x4b9d70a5};
 
 struct evidence {
 	/* The first access written beyond, or whose surroundings reach the result; or -1. */
@@ -114,8 +114,11 @@ static const char *trespass_text(struct inquiry *inquiry, const struct evidence 
 
 static void cite(struct inquiry *inquiry, struct finding *finding, const struct report *report)
 {
-	finding->remedy.text = "Check the index there, and the buffer's size against the launch's "
-			       "range; a rounded-up range needs a test of the work-item's id.";
+	finding->remedy.text = !report || strcmp(report->space, "global") == 0
+				       ? "Check the index there against the buffer's size. If the "
+					 "range was rounded up, test the work-item's id."
+				       : "Check the index there against the size that the array is "
+					 "declared or given.";
 	if (!report)
 		return;
 	finding->place = report_place(inquiry, report->sites);

@@ -142,7 +142,8 @@ static void accuse(const struct census *census)
 	finding->verdict = phrase(
 		inquiry, "The two sides compile different code, since the source depends on %s.",
 		sentences_join(&names, &inquiry->scratch));
-	remedy_adopt(inquiry, finding, &census->best, "Take the same branch on both sides");
+	remedy_adopt(inquiry, finding, &census->best,
+		     "Take the same branch on both sides, as this patch forces them to");
 }
 
 /* Either side may be unable to build the other's branch. */

@@ -169,6 +169,17 @@ static void find_barrier(struct inquiry *inquiry, struct finding *finding,
 		}
 }
 
+static const char *advice_for(const struct report *race)
+{
+	if (race->kind == REPORT_WRITE_WRITE_RACE)
+		return "Let only one work-item store there, or combine the values with an atomic "
+		       "function.";
+	if (is_within_group(race))
+		return "Put a barrier between the two accesses, or use an atomic function.";
+	return "No barrier orders work-groups: use an atomic function, a separate output buffer or "
+	       "a second launch.";
+}
+
 static struct finding *accuse(struct inquiry *inquiry, const struct report *race, bool matters)
 {
 	const struct report_site *reader = reader_of(race), *writer = writer_of(race);
@@ -190,12 +201,7 @@ static struct finding *accuse(struct inquiry *inquiry, const struct report *race
 		testify(inquiry, finding, "%s", capitalised(inquiry, aliases));
 	if (inquiry->noise)
 		testify(inquiry, finding, "The result changes from run to run on one device");
-	finding->remedy.text =
-		is_within_group(race)
-			? "Put a barrier between the two accesses, or use an atomic function."
-			: "No barrier orders work-groups: use an atomic function, a separate "
-			  "output "
-			  "buffer or a second launch.";
+	finding->remedy.text = advice_for(race);
 	return finding;
 }
 

@@ -87,8 +87,9 @@ static struct finding *accuse_of_leak(struct inquiry *inquiry, const void *subje
 				argument));
 
 	finding->is_guess = leak->is_guess;
-	testify(inquiry, finding, "No transfer or launch before it wrote bytes %s to %s",
-		number_grouped(leak->from).text, number_grouped(leak->to - 1).text);
+	testify(inquiry, finding, "No transfer or launch before it wrote bytes %s to %s%s",
+		number_grouped(leak->from).text, number_grouped(leak->to - 1).text,
+		leak->has_more ? ", among others" : "");
 	if (leak->tainted)
 		testify(inquiry, finding,
 			"With other contents there, %s bytes of the result change",

@@ -19,6 +19,7 @@ struct leak {
 	uint64_t launch, access;
 	/* The first stretch of unwritten bytes there; and how many results depend on it. */
 	uint64_t from, to, tainted;
+	bool has_more;
 	/* What makes it matter, as a sentence; NULL while nothing does. */
 	const char *consequence;
 	bool is_guess;

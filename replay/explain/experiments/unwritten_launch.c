@@ -245,8 +245,13 @@ static uint8_t taint_from(struct filling *filling, size_t access, uint64_t taint
 		from++;
 	for (to = from; to < size && states[to] != BYTE_WRITTEN;)
 		to++;
-	ledger->leaks[ledger->leak_count] = (struct leak){(uint64_t)filling->command->launch.number,
-							  access, from, to, .tainted = tainted};
+	ledger->leaks[ledger->leak_count] =
+		(struct leak){(uint64_t)filling->command->launch.number,
+			      access,
+			      from,
+			      to,
+			      tainted,
+			      .has_more = memchr(states + to, BYTE_UNWRITTEN, size - to)};
 	return (uint8_t)(BYTE_TAINTED + ledger->leak_count++);
 }
 

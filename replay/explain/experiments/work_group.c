@@ -79,6 +79,21 @@ static void try_likely_sizes(struct inquiry *inquiry)
 	exclude(inquiry, "No usual work-group size gives the recorded result");
 }
 
+/* Of two sizes that runtimes have chosen, the smaller fits more devices. */
+static bool try_known_sizes(struct inquiry *inquiry, const struct launch *recorded,
+			    const struct launch *other)
+{
+	if (inquiry->specimen.command.launch.local[0])
+		return try_size(inquiry, recorded);
+
+	bool is_smaller =
+		other->local[0] && range_items(other->local, other->dimensions) <
+					   range_items(recorded->local, recorded->dimensions);
+	const struct launch *first = is_smaller ? other : recorded,
+			    *second = is_smaller ? recorded : other;
+	return (first->local[0] && try_size(inquiry, first)) || try_size(inquiry, second);
+}
+
 void try_work_group_size(struct inquiry *inquiry)
 {
 	if (has_race(inquiry) || inquiry_has_expectation(inquiry) ||
@@ -91,7 +106,6 @@ void try_work_group_size(struct inquiry *inquiry)
 		return;
 	if (!recorded->local[0] && !inquiry->parties[REFERENCE].setup.target)
 		try_likely_sizes(inquiry);
-	else if (!(recorded->local[0] && try_size(inquiry, recorded)) &&
-		 !(!inquiry->specimen.command.launch.local[0] && try_size(inquiry, other)))
+	else if (!try_known_sizes(inquiry, recorded, other))
 		exclude(inquiry, "The sides still differ with the same work-group size");
 }

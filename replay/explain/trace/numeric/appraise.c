@@ -130,6 +130,9 @@ static const char *manner_of(const struct appraisal *appraisal, mpfr_srcptr exac
 
 	if (!is_real(computation))
 		return NULL;
+	if (mpfr_zero_p(exact) && !value_magnitude(computation->leaf, appraisal->bits) &&
+	    !mpfr_signbit(exact) != !appraisal->bits)
+		return "a zero of the other sign";
 	if (!is_fusable(computation) || !appraise_is_free(computation))
 		return is_nearest(appraisal, exact) ? "correctly rounded" : NULL;
 	if (fits(appraisal, ROUND_BOTH))
@@ -180,8 +183,10 @@ static void excuse(const struct appraisal *appraisal, mpfr_srcptr exact, struct 
 	if (is_floating && fits_fused_or_not(appraisal, FLUSH)) {
 		*class = OPERATION_DENORMAL;
 		result->manner = "denormal flushed to zero";
-		if (may_flush)
+		if (may_flush) {
 			result->conformance = CONFORMANCE_WITHIN;
+			result->bound = "flushing to zero";
+		}
 	} else if ((may_flush || computation->formula.approximation) && meets_denormal(appraisal)) {
 		/* A device may flush some of the operands and keep others. */
 		*class = OPERATION_DENORMAL;
