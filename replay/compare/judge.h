@@ -42,6 +42,7 @@ int judge_add_expect(struct judge *judge, const char *text, struct arena *arena,
 /* For a launch that another process judges: counts the rules that may name it as used. */
 int judge_mark_used(const struct judge *judge, struct types *types, const struct command *launch,
 		    struct error *err);
+void judge_forget_used(const struct judge *judge);
 /* After the last launch: fails if a --type or an --expect has matched no argument of any. */
 int judge_check_used(const struct judge *judge, struct error *err);
 

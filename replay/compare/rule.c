@@ -99,6 +99,12 @@ int judge_add_expect(struct judge *judge, const char *text, struct arena *arena,
 	return add_rule(judge, &rule, arena);
 }
 
+void judge_forget_used(const struct judge *judge)
+{
+	for (struct rule *rule = judge->rules; rule; rule = rule->next)
+		rule->used = false;
+}
+
 int judge_check_used(const struct judge *judge, struct error *err)
 {
 	for (const struct rule *rule = judge->rules; rule; rule = rule->next)

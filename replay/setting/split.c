@@ -193,30 +193,49 @@ struct split split_captures(char *const *paths, size_t count, struct split_setti
 	return split;
 }
 
-static void mark_rules(const char *path, const struct selection *selection,
+/* Returns whether it could see the arguments of all the launches that it needed, and of some. */
+static bool mark_rules(const char *path, const struct selection *selection,
 		       const struct judge *judge)
 {
 	struct error ignored;
 	struct reader *reader = reader_open(path, &ignored);
 
 	if (!reader)
-		return;
+		return false;
 
 	struct types *types = types_open(reader);
 	struct agenda agenda = {reader, .selection = selection};
 	struct appointment *item;
-	while (judge_check_used(judge, &ignored) < 0 && agenda_take(&agenda, &item, &ignored) > 0)
-		judge_mark_used(judge, types, &item->command, &ignored);
+	bool has_seen_any = false, has_missed = false;
+	int more = 0;
+	while (judge_check_used(judge, &ignored) < 0 &&
+	       (more = agenda_take(&agenda, &item, &ignored)) > 0) {
+		has_seen_any = true;
+		has_missed |= judge_mark_used(judge, types, &item->command, &ignored) < 0 ||
+			      item->command.state != STATE_DONE;
+	}
 	agenda_free(&agenda);
 	types_close(types);
 	reader_close(reader);
+	return has_seen_any && !has_missed && more >= 0;
 }
 
-void split_mark_rules(const struct split *split, const struct selection *selection,
+bool split_mark_rules(const struct split *split, const struct selection *selection,
 		      const struct judge *judge)
 {
 	struct error ignored;
+	bool is_sure = true;
 
 	for (size_t i = 0; i < split->count && judge_check_used(judge, &ignored) < 0; i++)
-		mark_rules(split->portions[i].path, selection, judge);
+		is_sure &= mark_rules(split->portions[i].path, selection, judge);
+	return is_sure;
+}
+
+int split_check_rules(const struct split *split, const struct selection *selection,
+		      const struct judge *judge, struct error *err)
+{
+	int status = split_mark_rules(split, selection, judge) ? judge_check_used(judge, err) : 0;
+
+	judge_forget_used(judge);
+	return status;
 }

@@ -119,8 +119,9 @@ def test_garbage_that_was_never_written_is_no_peak(tmp_path):
     ("--expect", "0=missing.npy", "missing.npy"),
 ])
 def test_bad_options(quotients, option, value, word):
-    assert_trouble(cldiverge("replay", quotients, option, value, status=2),
-                   word)
+    result = cldiverge("replay", quotients, option, value, status=2)
+    assert_trouble(result, word)
+    assert not result.stdout
 
 
 def test_a_parameter_may_be_named_like_a_built_in_function(tmp_path):

@@ -156,6 +156,15 @@ static void split_work(struct session *session)
 		split_captures(request->files, request->file_count, settings, &session->arena);
 }
 
+static int refuse(const struct request *request, const char *cause)
+{
+	struct error ignored;
+
+	if (request->results)
+		transcript_make_way(request->results, &ignored);
+	return junit_refuse(request->junit, "replay", cause);
+}
+
 static int replay_files(struct session *session)
 {
 	const struct request *request = &session->request;
@@ -165,6 +174,9 @@ static int replay_files(struct session *session)
 	signal(SIGXFSZ, SIG_IGN);
 	side_trim_variables(&request->side);
 	split_work(session);
+	/* Else a misspelt --expect would first print "identical". */
+	if (split_check_rules(&session->split, &request->selection, &request->judge, &err) < 0)
+		return refuse(request, err.text);
 	session->presenter = (struct presenter){request, .split = &session->split};
 	if (request->results
 		    ? !(session->transcriber = transcriber_open(request, &session->split, &err))
@@ -188,15 +200,6 @@ static int replay_files(struct session *session)
 	print_line(stdout, request->results);
 	putchar('\n');
 	return EXIT_SAME;
-}
-
-static int refuse(const struct request *request, const char *cause)
-{
-	struct error ignored;
-
-	if (request->results)
-		transcript_make_way(request->results, &ignored);
-	return junit_refuse(request->junit, "replay", cause);
 }
 
 static int run_replay(int argc, char **argv)
