@@ -114,6 +114,13 @@ def preload(*libraries):
     return ":".join(str(library) for library in (ASAN, *libraries) if library)
 
 
+def for_python(on):
+    """A runtime can hide if PyOpenCL has loaded an older libstdc++ first."""
+    newer = [copy for folder in list(Path(on.library).parents)[:2]
+             for copy in folder.glob("libstdc++.so.6")]
+    return {"LD_PRELOAD": preload(*newer)}
+
+
 @functools.lru_cache(maxsize=None)
 def _sanitized_library_path():
     """UBSan loads libstdc++ early, and some runtimes need their newer one."""

@@ -48,6 +48,7 @@ libreplay_a_SOURCES += \
 	replay/explain/experiments/precision.c \
 	replay/explain/experiments/races.c \
 	replay/explain/experiments/relaxed.c \
+	replay/explain/experiments/second_opinion.c \
 	replay/explain/experiments/stale_binary.c \
 	replay/explain/experiments/undefined.c \
 	replay/explain/experiments/unexplained.c \

@@ -234,21 +234,20 @@ void schedule_window(struct variation *variation, const struct launch *whole,
 	variation->range = range;
 }
 
-struct reordering reorder_at_home(struct inquiry *inquiry, const char *dropped_flags)
+struct reordering reorder_at_home(struct inquiry *inquiry, struct variation base)
 {
 	SCOPED_ARENA(arena);
 	const struct launch *range = &inquiry->specimen.command.launch;
 	enum schedule boldest = schedule_boldest(inquiry, range);
 	struct reordering reordering = {.device = inquiry->home.name};
 	const struct byte_source *usual = NULL;
-	uint64_t limit_ns = 0;
 
 	if (range_items(range->global, range->dimensions) == 1)
 		return reordering;
 	if (!boldest)
 		reordering.obstacle = "its work-groups are not all of one size";
 	for (enum schedule at = SCHEDULE_USUAL; at <= boldest && !reordering.difference; at++) {
-		struct variation variation = {dropped_flags, .limit_ns = limit_ns};
+		struct variation variation = base;
 
 		schedule_apply(&variation, at, range, range, NULL, &arena);
 
@@ -263,7 +262,7 @@ struct reordering reorder_at_home(struct inquiry *inquiry, const char *dropped_f
 		else
 			usual = result.outputs;
 		/* Work-groups that wait for earlier ones never end when those come last. */
-		limit_ns = patience_for(result.duration_ns);
+		base.limit_ns = patience_for(result.duration_ns);
 	}
 	return reordering;
 }

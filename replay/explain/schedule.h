@@ -59,8 +59,8 @@ struct reordering {
 	const char *device;
 };
 
-/* On the device at home, built without `dropped_flags` unless that is NULL. */
-struct reordering reorder_at_home(struct inquiry *inquiry, const char *dropped_flags);
+/* On the device at home, with the flags of `base`. */
+struct reordering reorder_at_home(struct inquiry *inquiry, struct variation base);
 /* For one that has a difference. */
 void testify_reordering(struct inquiry *inquiry, struct finding *finding,
 			const struct reordering *reordering);

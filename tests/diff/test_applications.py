@@ -2,7 +2,6 @@
 
 import importlib.util
 import resource
-from pathlib import Path
 
 import pytest
 
@@ -38,12 +37,9 @@ def test_the_large_error_of_silx_is_found(tmp_path, pocl, intel):
         pytest.skip("python3-silx is not installed")
     command = (harness.PYTHON, "-W", "ignore",
                harness.TESTS / "apps/tomography.py", tmp_path / "result.npy")
-    # Intel's runtime hides if PyOpenCL has loaded an older libstdc++ first.
-    newer = [copy for folder in list(Path(intel.library).parents)[:2]
-             for copy in folder.glob("libstdc++.so.6")]
     report = diff(record(tmp_path / "pocl.db", *command, on=pocl),
                   record(tmp_path / "intel.db", *command, on=intel,
-                         env={"LD_PRELOAD": harness.preload(*newer)}),
+                         env=harness.for_python(intel)),
                   status=1)
     large = report["large_error"] or report["first_divergence"]
     assert large["kernel"] == "backproj_cpu_kernel"

@@ -1,5 +1,6 @@
 """The command as a whole: its output, its limits and unusual captures."""
 
+import importlib.util
 import subprocess
 
 import numpy as np
@@ -256,3 +257,19 @@ def test_the_evidence_of_a_stray_read(tmp_path, declaration, index, words):
 def test_each_offset_of_a_range_is_examined(tmp_path):
     capture = record_case(tmp_path, Case("bounds_offset_twice", "oclgrind"))
     assert only(explain(capture, **ON))["launch"] == 7
+
+
+@pytest.mark.long
+def test_a_kernel_is_not_blamed_for_what_its_compiler_reads(tmp_path, intel):
+    """As miscompiled, silx's backprojection reads stale local memory."""
+    if not importlib.util.find_spec("silx"):
+        pytest.skip("python3-silx is not installed")
+    capture = harness.record(
+        tmp_path / "run.db", harness.PYTHON, "-W", "ignore",
+        harness.TESTS / "apps/tomography.py", tmp_path / "result.npy",
+        on=intel, env=harness.for_python(intel))
+    report = explain(capture, "--kernel", "backproj*", on=intel, status=(0, 1),
+                     env={"MALLOC_PERTURB_": 165})
+    assert report["summary"]["examined"]
+    assert all(finding["guess"] or finding["cause"] == "miscompile"
+               for finding in report["findings"])

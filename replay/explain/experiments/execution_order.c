@@ -74,6 +74,21 @@ static void blame_race(struct inquiry *inquiry, const struct reordering *reorder
 		"barrier between.";
 }
 
+/*
+ * With relaxed flags, a work-item's place in a vector loop can decide how it rounds. And a
+ * miscompiled kernel can depend on the order where its source does not.
+ */
+static struct reordering reorder_fairly(struct inquiry *inquiry, bool has_atomics)
+{
+	struct variation strict = {.dropped_flags = relaxing_text(inquiry, &inquiry->home.setup)};
+	struct reordering reordering = reorder_at_home(inquiry, strict);
+
+	strict.added_flags = UNOPTIMISED;
+	return difference_is_large(reordering.difference) && !has_atomics
+		       ? reorder_at_home(inquiry, strict)
+		       : reordering;
+}
+
 void try_execution_order(struct inquiry *inquiry)
 {
 	const struct simulation *simulation = inquiry_simulation(inquiry);
@@ -84,9 +99,7 @@ void try_execution_order(struct inquiry *inquiry)
 	if (!inquiry->texts.count || (is_checked && !has_atomics))
 		return;
 
-	/* With relaxed flags, a work-item's place in a vector loop can decide how it rounds. */
-	struct reordering reordering =
-		reorder_at_home(inquiry, relaxing_text(inquiry, &inquiry->home.setup));
+	struct reordering reordering = reorder_fairly(inquiry, has_atomics);
 	const struct difference *effect = reordering.difference;
 	if (difference_is_large(effect) && look_closer_at(inquiry, effect))
 		follow_reports(inquiry);

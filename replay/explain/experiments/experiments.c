@@ -34,6 +34,7 @@ static const struct experiment {
 	{"asking other compilers", IF_UNEXPLAINED, try_miscompile},
 	{"trying other arithmetic", IF_UNEXPLAINED, try_arithmetic},
 	{"asking other compilers", IF_UNEXPLAINED, try_miscompile_amid_rounding},
+	{"asking for a second opinion", IF_UNEXPLAINED, try_second_opinion_on_noise},
 	{"computing in double", IF_UNEXPLAINED, try_higher_precision},
 	{"summing up", IF_UNEXPLAINED, give_up},
 	{"summing up", IF_DIFFERENT, report_violation},

@@ -32,6 +32,8 @@ void try_miscompile(struct inquiry *inquiry);
 void try_arithmetic(struct inquiry *inquiry);
 /* For sides that also differ by lawful rounding, once no remedy for that has helped. */
 void try_miscompile_amid_rounding(struct inquiry *inquiry);
+/* For a result that varies because only the optimised build reads stale local memory. */
+void try_second_opinion_on_noise(struct inquiry *inquiry);
 void try_higher_precision(struct inquiry *inquiry);
 void give_up(struct inquiry *inquiry);
 /* Adds to a finding what is known about the other side's crash. */

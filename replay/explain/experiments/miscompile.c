@@ -253,32 +253,3 @@ void try_miscompile_amid_rounding(struct inquiry *inquiry)
 {
 	suspect_compilers(inquiry, true);
 }
-
-/* With nothing to compare, the recording is still held against its own unoptimised build. */
-void try_second_opinion(struct inquiry *inquiry)
-{
-	const struct party *reference = &inquiry->parties[REFERENCE];
-	const struct simulation *simulation = inquiry_simulation(inquiry);
-	struct setup setup = {reference->setup.target, &inquiry->study->unoptimised};
-
-	if (inquiry->difference || !reference->outputs || !inquiry->texts.count || inquiry->doubt ||
-	    reference->setup.target != inquiry->parties[OTHER].setup.target ||
-	    (simulation->outputs && simulation_is_whole(simulation) &&
-	     inquiry_nearness(inquiry, reference->outputs, simulation->outputs) != FAR))
-		return;
-
-	const struct byte_source *outputs = inquiry_outputs(inquiry, &setup, NULL);
-	if (!outputs || inquiry_nearness(inquiry, reference->outputs, outputs) != FAR)
-		return;
-	inquiry_narrow(inquiry, setup, outputs);
-	inquiry->parties[OTHER].name = "unoptimised";
-	try_closer_look(inquiry);
-	if (!inquiry->is_settled)
-		try_miscompile(inquiry);
-	if (!inquiry->is_settled && !inquiry->doubt && lab_time_left(inquiry->lab) &&
-	    !relaxing_text(inquiry, &reference->setup) &&
-	    analysis_rounding(inquiry_analysis(inquiry))->verdict == ROUNDING_CANNOT)
-		raise_doubt(inquiry,
-			    "with " UNOPTIMISED " its result differs by more than rounding; "
-			    "give --add-flags " UNOPTIMISED " to look into that");
-}

@@ -276,8 +276,9 @@ static bool follow_up(struct inquiry *inquiry, const struct report *race)
 
 	/* Oclgrind runs one work-item at a time, and so loses none of their updates. */
 	if (reordering.obstacle || (lost && !reordering.difference)) {
-		struct reordering at_home =
-			reorder_at_home(inquiry, relaxing_text(inquiry, &inquiry->home.setup));
+		struct reordering at_home = reorder_at_home(
+			inquiry, (struct variation){.dropped_flags = relaxing_text(
+							    inquiry, &inquiry->home.setup)});
 
 		if (reordering.obstacle || at_home.difference)
 			reordering = at_home;

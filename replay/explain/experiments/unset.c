@@ -163,6 +163,17 @@ static bool try_private(struct inquiry *inquiry, const struct report *report)
 	return true;
 }
 
+/* A miscompiled kernel can read local memory where its source does not. */
+static enum stale_local try_with_and_without_optimiser(struct inquiry *inquiry,
+						       const struct setup *setup,
+						       struct variation variation)
+{
+	enum stale_local stale = try_stale_local_memory(inquiry, setup, &variation);
+
+	variation.added_flags = UNOPTIMISED;
+	return stale == STALE_MATTERS ? try_stale_local_memory(inquiry, setup, &variation) : stale;
+}
+
 /* A later work-group finds what an earlier one left, and no litter, unless it runs alone. */
 static enum stale_local try_whole_and_alone(struct inquiry *inquiry, const struct setup *setup,
 					    const struct report *report)
@@ -170,8 +181,8 @@ static enum stale_local try_whole_and_alone(struct inquiry *inquiry, const struc
 	const struct simulation *simulation = inquiry->simulation;
 	const struct report *suspects[] = {
 		report, &simulation->reports.items[simulation->reports.count - 1]};
-	enum stale_local stale = try_stale_local_memory(
-		inquiry, setup, &(struct variation){.range = &simulation->whole});
+	enum stale_local stale = try_with_and_without_optimiser(
+		inquiry, setup, (struct variation){.range = &simulation->whole});
 
 	for (size_t i = 0; i < COUNT_OF(suspects) && stale == STALE_HARMLESS; i++) {
 		struct variation alone = {.limit_ns = patience_for(simulation->duration_ns)};
@@ -182,7 +193,7 @@ static enum stale_local try_whole_and_alone(struct inquiry *inquiry, const struc
 			continue;
 		schedule_window(&alone, &simulation->whole, group, (uint64_t[]){1, 1, 1},
 				&inquiry->scratch);
-		if (try_stale_local_memory(inquiry, setup, &alone) == STALE_MATTERS)
+		if (try_with_and_without_optimiser(inquiry, setup, alone) == STALE_MATTERS)
 			stale = STALE_MATTERS;
 	}
 	return stale;
@@ -227,14 +238,10 @@ static void try_local(struct inquiry *inquiry, const struct report *report)
 			->is_guess = true;
 }
 
-/* Without Oclgrind's word, the fault must show without the optimiser too, and not be a race. */
+/* Without Oclgrind's word, it must not be a race. */
 static void try_local_unaided(struct inquiry *inquiry)
 {
-	const struct setup *setup = &inquiry->home.setup;
-
-	if (try_stale_local_memory(inquiry, setup, NULL) == STALE_MATTERS &&
-	    try_stale_local_memory(inquiry, setup,
-				   &(struct variation){.added_flags = UNOPTIMISED}) ==
+	if (try_with_and_without_optimiser(inquiry, &inquiry->home.setup, (struct variation){0}) ==
 		    STALE_MATTERS &&
 	    !kernel_may_call(inquiry, "atom"))
 		accuse_of_stale_local(inquiry, NULL, inquiry->home.name);
