@@ -30,6 +30,8 @@ struct stated_number {
 	enum measure_of {
 		/* Wherever it lies. */
 		MEASURE_OF_ALL,
+		/* Likewise, or the records of a list; the launch itself has counted them. */
+		MEASURE_OF_COUNTER,
 		/* One stretch from the start; and one that follows the number itself. */
 		MEASURE_OF_LIST,
 		MEASURE_OF_HEADED_LIST,

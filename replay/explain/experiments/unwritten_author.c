@@ -9,6 +9,8 @@
 /* A buffer of up to this size may hold several counts. */
 #define COUNTER_SIZE 64
 #define COUNT_SIZE sizeof(uint32_t)
+/* As where each point of a list takes three ints. */
+#define MOST_VALUES_IN_RECORD 16
 
 static void add_number(struct ledger *ledger, struct author *author, enum measure_of what,
 		       uint64_t number)
@@ -50,7 +52,7 @@ static void add_counts(struct ledger *ledger, struct author *author, struct inqu
 	}
 	for (uint64_t at = 0; is_made && size <= COUNTER_SIZE && at + COUNT_SIZE <= size;
 	     at += COUNT_SIZE)
-		add_number(ledger, author, MEASURE_OF_ALL, load_word(bytes + at, COUNT_SIZE));
+		add_number(ledger, author, MEASURE_OF_COUNTER, load_word(bytes + at, COUNT_SIZE));
 	if (unwritten_subject(inquiry, access, &subject))
 		add_sum(ledger, author, is_made ? MEASURE_OF_ALL : MEASURE_OF_LIST, &subject,
 			bytes);
@@ -123,6 +125,14 @@ static bool counts(const struct author *author, uint64_t number, uint64_t bytes)
 	       number * author->element_size == bytes;
 }
 
+static bool counts_records(const struct author *author, uint64_t number, uint64_t bytes)
+{
+	uint64_t least = number * author->value_size;
+
+	return counts(author, number, bytes) ||
+	       (least && bytes && bytes % least == 0 && bytes / least <= MOST_VALUES_IN_RECORD);
+}
+
 static bool describes(const struct author *author, struct stated_number number,
 		      const struct shape *shape)
 {
@@ -134,10 +144,13 @@ static bool describes(const struct author *author, struct stated_number number,
 	switch (number.what) {
 	case MEASURE_OF_ALL:
 		return is_row || counts(author, number.value, shape->total);
+	case MEASURE_OF_COUNTER:
+		return is_row ||
+		       (is_list ? counts_records : counts)(author, number.value, shape->total);
 	case MEASURE_OF_LIST:
 		return is_list && counts(author, number.value, shape->total);
 	case MEASURE_OF_HEADED_LIST:
-		return is_list && counts(author, number.value, shape->total - COUNT_SIZE);
+		return is_list && counts_records(author, number.value, shape->total - COUNT_SIZE);
 	default:
 		return is_row;
 	}
