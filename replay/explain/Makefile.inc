@@ -40,6 +40,7 @@ libreplay_a_SOURCES += \
 	replay/explain/experiments/expectation.c \
 	replay/explain/experiments/experiments.c replay/explain/experiments/experiments.h \
 	replay/explain/experiments/flags.c \
+	replay/explain/experiments/image_writes.c \
 	replay/explain/experiments/levers.c replay/explain/experiments/levers.h \
 	replay/explain/experiments/macros.c \
 	replay/explain/experiments/miscompile.c \

@@ -135,6 +135,10 @@ static struct lab_result run(struct inquiry *inquiry, struct simulation *plan,
 				  variation.added_flags ? variation.added_flags : ""));
 	variation.texts = without_line_directives(inquiry, variation.texts, arena);
 	variation.range = &plan->whole;
+	if (plan->preamble)
+		variation.preamble =
+			must(arena_printf(arena, "%s%s", plan->preamble,
+					  variation.preamble ? variation.preamble : ""));
 	if (schedule || !simulation_is_whole(plan))
 		schedule_apply(&variation, schedule, &plan->whole, &plan->part, plan->focus, arena);
 	variation.is_isolated = true;

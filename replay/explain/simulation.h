@@ -60,6 +60,8 @@ struct simulation {
 	/* What was looked for, besides bad accesses. */
 	bool checks_races, checks_values;
 	bool is_optimised;
+	/* Lines to go before the source in runs that repeat this one, or NULL. */
+	const char *preamble;
 };
 
 /* The launch at home, as fully and with as many checks as time and Oclgrind allow. */

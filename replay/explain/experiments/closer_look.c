@@ -112,6 +112,7 @@ void try_closer_look(struct inquiry *inquiry)
 
 void follow_reports(struct inquiry *inquiry)
 {
+	try_image_writes(inquiry);
 	try_bounds(inquiry);
 	try_races(inquiry);
 	if (!inquiry->is_settled)

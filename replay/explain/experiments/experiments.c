@@ -20,6 +20,7 @@ static const struct experiment {
 } experiments[] = {
 	{"reading the expected values", IF_DIFFERENT, adopt_expectation},
 	{"repeating", ALWAYS, try_repeating},
+	{"checking bounds", ALWAYS, try_image_writes},
 	{"checking bounds", ALWAYS, try_bounds},
 	{"looking for races", ALWAYS, try_races},
 	{"looking for unset variables", IF_UNSETTLED, try_unset_variables},

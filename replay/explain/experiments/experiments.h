@@ -12,10 +12,11 @@ void adopt_expectation(struct inquiry *inquiry);
 
 /* These look for faults of the program, whether or not the sides differ. */
 void try_repeating(struct inquiry *inquiry);
+void try_image_writes(struct inquiry *inquiry);
 void try_bounds(struct inquiry *inquiry);
 void try_races(struct inquiry *inquiry);
 void try_unset_variables(struct inquiry *inquiry);
-/* The last three again, on the work-groups of a large launch in which it differs or crashes. */
+/* The last four again, on the work-groups of a large launch in which it differs or crashes. */
 void try_closer_look(struct inquiry *inquiry);
 void try_execution_order(struct inquiry *inquiry);
 /* Raises a doubt for undefined behaviour that has no cause of its own, such as misalignment. */
