@@ -249,7 +249,8 @@ void print_next_step(FILE *out, const struct report *report)
 		begin_command(out, report, "show");
 		fprintf(out, " %" PRIu64 "\n", launch);
 	} else {
-		bool explains = is_unabridged(report) || (can_explain && !request->repeat);
+		bool explains = is_unabridged(report) ||
+				(can_explain && !request->repeat && !request->chain);
 
 		begin_command(out, report, explains ? "explain" : "replay");
 		for (size_t i = 0; i < request->word_count; i++) {
