@@ -51,6 +51,17 @@ static bool pattern_matters(struct inquiry *inquiry, struct variation base, int6
 			    run_guarded(inquiry, base, access, pattern, &arena).outputs);
 }
 
+static const struct report *find_report(struct inquiry *inquiry, enum report_kind kind)
+{
+	return simulation_find(inquiry_simulation(inquiry), kind, kind);
+}
+
+/* Noise could pass for a pattern's doing, unless it comes from a stray read, which guards calm. */
+static bool is_too_noisy(struct inquiry *inquiry)
+{
+	return inquiry->home.is_noisy && !find_report(inquiry, REPORT_BAD_READ);
+}
+
 static struct evidence gather(struct inquiry *inquiry, struct variation base)
 {
 	SCOPED_ARENA(lasting);
@@ -71,7 +82,7 @@ static struct evidence gather(struct inquiry *inquiry, struct variation base)
 				evidence.written = access;
 				evidence.trespass = result.trespasses[access];
 			}
-		if (!i || inquiry->home.is_noisy || inquiry_same(inquiry, plain, result.outputs))
+		if (!i || is_too_noisy(inquiry) || inquiry_same(inquiry, plain, result.outputs))
 			continue;
 		for (int64_t access = 0; access < count && evidence.read < 0; access++)
 			if (pattern_matters(inquiry, base, access, patterns[i], plain)) {
@@ -184,11 +195,6 @@ static bool guards_refute(const struct inquiry *inquiry, const struct evidence *
 			return !is_simulator(inquiry, &inquiry->home.setup);
 	}
 	return false;
-}
-
-static const struct report *find_report(struct inquiry *inquiry, enum report_kind kind)
-{
-	return simulation_find(inquiry_simulation(inquiry), kind, kind);
 }
 
 static const struct report *find_stray(struct inquiry *inquiry)
