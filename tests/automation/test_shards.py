@@ -34,12 +34,16 @@ def test_shards_combine_into_one_run(steps, parts):
     (2, (*CHANGE, "--chain")),
     (3, ("--add-flags", "-no-such-flag")),
     (3, (*CHANGE, "--type", "wave:0=half2")),
-    (2, ("--type", "absent:0=int")),
     (2, ("--as", "profiler", "--local-size", 8, "--drop-flags", "-DABSENT")),
 ])
 def test_every_kind_of_replay_combines(steps, tmp_path, count, options):
     parts = save_shards(tmp_path, count, steps, *options)
     assert_as_one_run(parts, steps, *options, forms=[(), ["-v"], ["--json"]])
+
+
+def test_each_shard_refuses_a_rule_that_matches_nothing(steps, tmp_path):
+    parts = save_shards(tmp_path, 2, steps, "--type", "absent:0=int", status=2)
+    cldiverge("combine", *parts, status=2)
 
 
 @pytest.mark.long
