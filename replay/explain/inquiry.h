@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/clock.h"
+#include "replay/explain/effect.h"
 #include "replay/explain/study.h"
 
 enum {
@@ -80,6 +81,13 @@ struct lab_result inquiry_compare(struct inquiry *inquiry, struct arena *arena);
 static inline bool inquiry_has_expectation(const struct inquiry *inquiry)
 {
 	return inquiry->difference && inquiry->difference->expected;
+}
+
+/* Whether a fault would have something to account for: a large difference, noise or a crash. */
+static inline bool inquiry_has_symptom(const struct inquiry *inquiry)
+{
+	return difference_is_large(inquiry->difference) || inquiry->noise ||
+	       !inquiry->parties[OTHER].outputs;
 }
 
 /* Has the other side be another setup from now on, with these outputs. */

@@ -132,6 +132,13 @@ void remedy_adopt(struct inquiry *inquiry, struct finding *finding, const struct
 	inquiry->cure->finding = finding;
 }
 
+const char *rebuilding_text(struct inquiry *inquiry, const char *with, const char *without)
+{
+	if (with && without)
+		return phrase(inquiry, "build with %s in place of %s", with, without);
+	return phrase(inquiry, "build %s %s", with ? "with" : "without", with ? with : without);
+}
+
 struct minimising {
 	bool *chosen;
 	size_t left;

@@ -24,6 +24,8 @@ struct trial remedy_try_cure(struct inquiry *inquiry, const struct cure *cure);
 /* Makes a trial that succeeded the finding's remedy. `action` is a sentence without its stop. */
 void remedy_adopt(struct inquiry *inquiry, struct finding *finding, const struct trial *trial,
 		  const char *action);
+/* "build with A in place of B". Either may be NULL, but not both. */
+const char *rebuilding_text(struct inquiry *inquiry, const char *with, const char *without);
 /* Times the kernel in one setup, and varied in another. */
 void remedy_time(struct inquiry *inquiry, struct remedy *remedy, const struct setup *before,
 		 const struct setup *after, const struct variation *variation);

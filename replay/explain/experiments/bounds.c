@@ -162,10 +162,8 @@ static void accuse_by_report(struct inquiry *inquiry, const struct evidence *evi
 {
 	bool writes = report->kind == REPORT_BAD_WRITE,
 	     is_global = !strcmp(report->space, "global");
-	bool may_matter = difference_is_large(inquiry->difference) || inquiry->noise ||
-			  !inquiry->parties[OTHER].outputs;
 	/* Guards would have shown it, unless it lands beyond them or in the program's constants. */
-	bool is_unused = is_global && !writes && evidence->has_run && !may_matter;
+	bool is_unused = is_global && !writes && evidence->has_run && !inquiry_has_symptom(inquiry);
 	struct finding *finding = (is_unused ? conclude_latent : conclude)(
 		inquiry, CAUSE_OUT_OF_BOUNDS,
 		phrase(inquiry, "The kernel %s outside %s.", writes ? "writes" : "reads",

@@ -157,16 +157,12 @@ static void find_line(struct search *search, struct finding *finding)
 		finding->place = code_sole_arithmetic(analysis_code(analysis), inquiry->keep);
 }
 
-static const char *undoing(const struct search *search)
+/* Of the chosen flags, those that only one party has; NULL if there are none. */
+static const char *only_of(const struct search *search, size_t party)
 {
-	struct inquiry *inquiry = search->inquiry;
-	const char *removed = join_chosen(search, search->chosen, 0, search->removed);
-	const char *added =
-		join_chosen(search, search->chosen, search->removed, search->changes.count);
-
-	if (removed && added)
-		return phrase(inquiry, "Build with %s in place of %s", removed, added);
-	return phrase(inquiry, "Build %s %s", added ? "without" : "with", added ? added : removed);
+	return party == REFERENCE ? join_chosen(search, search->chosen, 0, search->removed)
+				  : join_chosen(search, search->chosen, search->removed,
+						search->changes.count);
 }
 
 /* Who made all of the chosen changes in the recording; NULL if that was not one and the same. */
@@ -193,9 +189,8 @@ static const char *meddler(const struct search *search)
 static bool try_restoring(struct search *search, struct finding *finding, const char *agent)
 {
 	struct inquiry *inquiry = search->inquiry;
-	const char *added = join_chosen(search, search->chosen, 0, search->removed);
-	const char *removed =
-		join_chosen(search, search->chosen, search->removed, search->changes.count);
+	const char *added = only_of(search, REFERENCE);
+	const char *removed = only_of(search, OTHER);
 	struct trial trial = remedy_try_cure(
 		inquiry, &(struct cure){.setups[REFERENCE] = inquiry->parties[REFERENCE].setup,
 					.variations[REFERENCE] = {added, .added_flags = removed}});
@@ -219,12 +214,13 @@ static void find_remedy(struct search *search, struct finding *finding)
 	struct inquiry *inquiry = search->inquiry;
 	struct cure cure = {.setups[OTHER] = inquiry->parties[OTHER].setup};
 
-	cure.variations[OTHER] = (struct variation){
-		join_chosen(search, search->chosen, search->removed, search->changes.count),
-		.added_flags = join_chosen(search, search->chosen, 0, search->removed)};
+	cure.variations[OTHER] = (struct variation){only_of(search, OTHER),
+						    .added_flags = only_of(search, REFERENCE)};
 
 	struct trial trial = remedy_try_cure(inquiry, &cure);
-	const char *action = undoing(search);
+	const char *action =
+		capitalised(inquiry, rebuilding_text(inquiry, only_of(search, REFERENCE),
+						     only_of(search, OTHER)));
 	if (trial.nearness < AGREED) {
 		struct trial whole = remedy_try_cure(
 			inquiry, &(struct cure){.setups[OTHER] = search->plain.setup});
@@ -245,11 +241,9 @@ static void find_remedy(struct search *search, struct finding *finding)
 
 static const char *deed_of(const struct search *search)
 {
-	if (!join_chosen(search, search->chosen, 0, search->removed))
+	if (!only_of(search, REFERENCE))
 		return "removed";
-	return join_chosen(search, search->chosen, search->removed, search->changes.count)
-		       ? "changed"
-		       : "added";
+	return only_of(search, OTHER) ? "changed" : "added";
 }
 
 static void accuse(struct search *search)

@@ -40,9 +40,7 @@ void try_image_writes(struct inquiry *inquiry)
 	if (inside.obstacle || find_stray_pixel(&inside))
 		return;
 
-	bool may_matter = difference_is_large(inquiry->difference) || inquiry->noise ||
-			  !inquiry->parties[OTHER].outputs;
-	struct finding *finding = (may_matter ? conclude : conclude_latent)(
+	struct finding *finding = (inquiry_has_symptom(inquiry) ? conclude : conclude_latent)(
 		inquiry, CAUSE_OUT_OF_BOUNDS,
 		"The kernel writes pixels outside an image. Many devices drop them, but OpenCL "
 		"leaves that undefined.");

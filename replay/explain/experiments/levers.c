@@ -129,18 +129,11 @@ const char *measures_action(struct inquiry *inquiry, struct measures measures, c
 
 	for (size_t i = 0; i < measures.count; i++)
 		has_edits |= (!chosen || chosen[i]) && measures.items[i].edit.site;
-	if (variation.added_flags && variation.dropped_flags)
-		sentences_add(&steps,
-			      phrase(inquiry, "build with %s in place of %s", variation.added_flags,
-				     variation.dropped_flags),
-			      &inquiry->scratch);
-	else if (variation.added_flags || variation.dropped_flags)
-		sentences_add(&steps,
-			      phrase(inquiry, "build %s %s",
-				     variation.added_flags ? "with" : "without",
-				     variation.added_flags ? variation.added_flags
-							   : variation.dropped_flags),
-			      &inquiry->scratch);
+	if (variation.added_flags || variation.dropped_flags)
+		sentences_add(
+			&steps,
+			rebuilding_text(inquiry, variation.added_flags, variation.dropped_flags),
+			&inquiry->scratch);
 	if (variation.preamble)
 		sentences_add(&steps,
 			      phrase(inquiry, "begin the source with %.*s",

@@ -33,14 +33,18 @@ static void hold_against_unoptimised(struct inquiry *inquiry)
 			    "give --add-flags " UNOPTIMISED " to look into that");
 }
 
-void try_second_opinion(struct inquiry *inquiry)
+static bool oclgrind_confirms(struct inquiry *inquiry)
 {
 	const struct simulation *simulation = inquiry_simulation(inquiry);
-	bool is_confirmed = simulation->outputs && simulation_is_whole(simulation) &&
-			    inquiry_nearness(inquiry, inquiry->parties[REFERENCE].outputs,
-					     simulation->outputs) != FAR;
 
-	if (!inquiry->difference && has_one_compiler(inquiry) && !is_confirmed)
+	return simulation->outputs && simulation_is_whole(simulation) &&
+	       inquiry_nearness(inquiry, inquiry->parties[REFERENCE].outputs,
+				simulation->outputs) != FAR;
+}
+
+void try_second_opinion(struct inquiry *inquiry)
+{
+	if (!inquiry->difference && has_one_compiler(inquiry) && !oclgrind_confirms(inquiry))
 		hold_against_unoptimised(inquiry);
 }
 

@@ -50,8 +50,7 @@ static struct texts initialised(const struct search *search, const bool *chosen)
 	return texts;
 }
 
-/* Under Oclgrind, variables that nothing sets are zero; so the result must be that of the plain
- * run. */
+/* Under Oclgrind, what nothing sets is zero; so the result must be that of the plain run. */
 static bool suffice(void *context, const bool *chosen)
 {
 	struct search *search = context;
