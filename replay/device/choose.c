@@ -8,12 +8,24 @@
 
 typedef bool criterion(const struct target *target, const void *wanted);
 
-static bool is_named(const struct target *target, const void *wanted)
+static bool has_platform_name(const struct target *target, const void *wanted)
 {
 	const struct device *device = &target->device;
 
-	return strcasestr(device->name, wanted) || strcasestr(device->platform, wanted) ||
+	return strcasestr(device->platform, wanted) ||
 	       (device_is_from(device, PLATFORM_POCL) && strcasestr("PoCL", wanted));
+}
+
+/*
+ * A CPU device is named after the processor, whoever wrote its driver. "intel" asks for Intel's
+ * driver, and must not give PoCL on an Intel processor when that driver is absent.
+ */
+static bool has_device_name(const struct target *target, const void *wanted)
+{
+	if (target->device.type & CL_DEVICE_TYPE_CPU &&
+	    strcasestr("Intel(R), AMD, ARM, Apple, NVIDIA, Qualcomm", wanted))
+		return false;
+	return strcasestr(target->device.name, wanted);
 }
 
 /* Oclgrind claims to be of every kind. */
@@ -95,6 +107,7 @@ static const struct target *list_matches(const struct catalog *catalog, criterio
 const struct target *catalog_find(const struct catalog *catalog, const char *wanted,
 				  struct error *err)
 {
+	static criterion *const by_precedence[] = {has_platform_name, has_device_name, is_of_kind};
 	const struct target *first = NULL;
 	uint64_t index;
 	bool is_number = number_parse(wanted, &index);
@@ -102,14 +115,16 @@ const struct target *catalog_find(const struct catalog *catalog, const char *wan
 	if (is_number && index < catalog->count)
 		return &catalog->targets[index];
 
-	criterion *fits = count_matches(catalog, is_named, wanted, &first) ? is_named : is_of_kind;
 	/* "4090" is part of a name, whereas "5" is a mistaken index. */
-	size_t count = is_number && index < 100 ? 0 : count_matches(catalog, fits, wanted, &first);
-	if (count == 1)
-		return first;
-	if (count) {
-		error_set(err, "device '%s' is ambiguous; it matches", wanted);
-		return list_matches(catalog, fits, wanted, err);
+	for (size_t i = 0; i < COUNT_OF(by_precedence) && !(is_number && index < 100); i++) {
+		size_t count = count_matches(catalog, by_precedence[i], wanted, &first);
+
+		if (count == 1)
+			return first;
+		if (count) {
+			error_set(err, "device '%s' is ambiguous; it matches", wanted);
+			return list_matches(catalog, by_precedence[i], wanted, err);
+		}
 	}
 	error_set(err, "unknown device '%s'; this machine has", wanted);
 	return list_matches(catalog, is_any, NULL, err);

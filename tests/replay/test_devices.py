@@ -128,3 +128,10 @@ def test_the_suggested_device_has_a_name(tmp_path, pocl, oclgrind):
                                  on=recorded)
         result = cldiverge("replay", capture, on=pocl)
         assert result.stdout.endswith(f" --device {name}\n")
+
+
+def test_a_maker_names_a_platform_and_never_the_processor(mixed, pocl):
+    for maker in "intel", "Intel(R)", "amd":
+        result = cldiverge("replay", mixed, "--device", maker, on=pocl,
+                           status=2)
+        assert_trouble(result, "unknown device")

@@ -55,6 +55,7 @@ static void *allocate(size_t size)
 
 struct candidate {
 	cl_device_id id;
+	cl_device_type type;
 	char name[256], driver[256], platform[256];
 };
 
@@ -74,6 +75,7 @@ static size_t list_devices(struct candidate *found)
 			struct candidate *one = &found[total++];
 
 			one->id = ids[d];
+			clGetDeviceInfo(ids[d], CL_DEVICE_TYPE, sizeof one->type, &one->type, NULL);
 			clGetDeviceInfo(ids[d], CL_DEVICE_NAME, sizeof one->name, one->name, NULL);
 			clGetDeviceInfo(ids[d], CL_DRIVER_VERSION, sizeof one->driver, one->driver,
 					NULL);
@@ -98,25 +100,39 @@ static int contains(const char *text, const char *part)
 	return 0;
 }
 
-static int is_wanted(const struct candidate *one, size_t index, const char *wanted)
+/* How well a device answers to DEVICE; 0 for not at all. A platform's name wins over a device's. */
+static int fit_to_wanted(const struct candidate *one, size_t index, const char *wanted)
 {
 	if (!wanted[strspn(wanted, "0123456789")])
 		return strtoul(wanted, NULL, 10) == index;
-	return contains(one->name, wanted) || contains(one->platform, wanted);
+	if (contains(one->platform, wanted) ||
+	    (contains(one->platform, "Portable Computing Language") && contains("PoCL", wanted)))
+		return 2;
+	/* Any driver names a CPU after the processor, but "intel" asks for Intel's driver. */
+	if (one->type & CL_DEVICE_TYPE_CPU &&
+	    contains("Intel(R), AMD, ARM, Apple, NVIDIA, Qualcomm", wanted))
+		return 0;
+	return contains(one->name, wanted);
 }
 
 static const struct candidate *choose(const char *wanted, const char *recorded)
 {
 	static struct candidate found[MOST_DEVICES];
 	size_t count = list_devices(found), matches = 0, chosen = 0;
+	int best = 1;
 
 	if (!count)
 		die("there is no OpenCL device");
-	for (size_t i = count; i-- > 0;)
-		if (*wanted ? is_wanted(&found[i], i, wanted) : !strcmp(found[i].name, recorded)) {
-			chosen = i;
-			matches++;
-		}
+	for (size_t i = count; i-- > 0;) {
+		int fit = *wanted ? fit_to_wanted(&found[i], i, wanted)
+				  : !strcmp(found[i].name, recorded);
+
+		if (fit < best)
+			continue;
+		matches = fit > best ? 1 : matches + 1;
+		best = fit;
+		chosen = i;
+	}
 	if (!*wanted || matches == 1)
 		return &found[chosen];
 	for (size_t i = 0; i < count; i++)
