@@ -109,6 +109,13 @@ bool file_publish(const char *path, const void *data, size_t size)
 	return close_after(fd, done);
 }
 
+bool file_rename_to_new(const char *from, const char *to)
+{
+	/* NFS can only do it the second way, and FAT only the first. */
+	return renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0 ||
+	       (errno != EEXIST && link(from, to) == 0 && unlink(from) == 0);
+}
+
 char *path_normalize(const char *directory, const char *path, struct arena *arena)
 {
 	char *result = arena_printf(arena, "/%s/%s", path[0] == '/' ? "" : directory, path);

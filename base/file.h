@@ -17,6 +17,8 @@ bool file_write_all(int fd, const void *data, size_t size);
  * whole. False, with errno set, on failure; an existing file is never touched.
  */
 bool file_publish(const char *path, const void *data, size_t size);
+/* Renames a file unless `to` exists. False, with errno set, on failure. */
+bool file_rename_to_new(const char *from, const char *to);
 
 /*
  * `path` made absolute against `directory`, without ".", ".." or doubled slashes. The file system

@@ -1,5 +1,6 @@
 noinst_LIBRARIES += libstore.a
 libstore_a_SOURCES = \
+	store/annotations.h \
 	store/bounds.h \
 	store/census.c store/census.h \
 	store/check.c store/check.h \
@@ -8,6 +9,7 @@ libstore_a_SOURCES = \
 	store/content.c store/content.h \
 	store/database.c store/database.h \
 	store/digest.c store/digest.h store/digest_xxh3.h \
+	store/failed_call.h \
 	store/guard.c store/guard.h \
 	store/reader.c store/reader.h store/reader_private.h \
 	store/records.c store/records.h \

@@ -5,6 +5,8 @@
 #define HASH_NONFATAL_OOM 1
 #include <uthash.h>
 
+#include "store/annotations.h"
+#include "store/failed_call.h"
 #include "store/reader_private.h"
 
 /* Contents share subtrees, and a crafted one shares them millions of times. */
@@ -137,6 +139,19 @@ static int check_content(struct checker *checker, const struct content *content,
 			  err);
 }
 
+/* Reads a record that another refers to, unless `id` is 0. */
+static int require(struct checker *checker, enum record_kind kind, uint64_t id, struct error *err)
+{
+	SCOPED_ARENA(arena);
+
+	if (!id)
+		return 0;
+
+	void *record = arena_alloc(&arena, 1, tables[kind]->record_size);
+	return record ? reader_load(checker->reader, kind, id, record, &arena, err)
+		      : fail_no_memory(err);
+}
+
 static int check_command(struct checker *checker, const struct command *command, struct error *err)
 {
 	bool needs_data =
@@ -148,7 +163,17 @@ static int check_command(struct checker *checker, const struct command *command,
 		if (check_content(checker, &command->accesses[i].before, needs_data, err) < 0 ||
 		    check_content(checker, &command->accesses[i].after, needs_data, err) < 0)
 			return -1;
-	return 0;
+	return require(checker, RECORD_SITE, command->site, err);
+}
+
+static int check_sample(struct checker *checker, const struct run_sample *sample, struct error *err)
+{
+	for (size_t i = 0; i < sample->checkpoint_count; i++)
+		if (check_content(checker, &sample->checkpoints[i].content, true, err) < 0)
+			return -1;
+	if (require(checker, RECORD_COMMAND, sample->first_command, err) < 0)
+		return -1;
+	return require(checker, RECORD_COMMAND, sample->last_command, err);
 }
 
 static int require_build(struct checker *checker, uint64_t id, struct error *err)
@@ -162,6 +187,8 @@ static int check_build(struct checker *checker, const struct build *build, struc
 		if (build->inputs[i].role == INPUT_OBJECT &&
 		    require_build(checker, build->inputs[i].reference, err) < 0)
 			return -1;
+	if (require(checker, RECORD_SITE, build->site, err) < 0)
+		return -1;
 	return build->origin ? require_build(checker, build->origin, err) : 0;
 }
 
@@ -194,6 +221,12 @@ static int check_record(struct checker *checker, enum record_kind kind, uint64_t
 		return check_memory(checker, record, err);
 	case RECORD_COMMAND:
 		return check_command(checker, record, err);
+	case RECORD_FAILED_CALL:
+		return require(checker, RECORD_SITE, ((struct failed_call *)record)->site, err);
+	case RECORD_SAMPLE:
+		return check_sample(checker, record, err);
+	case RECORD_FACT:
+		return require(checker, RECORD_COMMAND, ((struct fact *)record)->command, err);
 	default:
 		return 0;
 	}
@@ -219,6 +252,9 @@ static int check_all(struct checker *checker, struct error *err)
 		if (more < 0)
 			return -1;
 	}
+	for (uint64_t id = 1; id <= reader->run->failed_call_count; id++)
+		if (require(checker, RECORD_FAILED_CALL, id, err) < 0)
+			return -1;
 	return 0;
 }
 

@@ -13,6 +13,8 @@ struct database {
 	sqlite3 *db;
 	/* As the user gave it, for messages. */
 	char *path;
+	/* Set by store/schema.h, once the tables have been made or verified. */
+	unsigned format;
 	/* Of the file, when that was last looked at. */
 	uint64_t known_size;
 	/* Counted by store/guard.c, and cleared at each step of a query. */

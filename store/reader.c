@@ -120,6 +120,11 @@ const struct kernel *reader_kernel(struct reader *reader, uint64_t id, struct er
 	return kept(reader, RECORD_KERNEL, id, err);
 }
 
+const struct failed_call *reader_failed_call(struct reader *reader, uint64_t id, struct error *err)
+{
+	return kept(reader, RECORD_FAILED_CALL, id, err);
+}
+
 int reader_memory(struct reader *reader, uint64_t id, struct memory *memory, struct error *err)
 {
 	struct memory *cached = &reader->memories[id % COUNT_OF(reader->memories)];
@@ -170,6 +175,8 @@ int reader_next_id(struct reader *reader, enum record_kind kind, uint64_t *id, s
 {
 	char sql[80];
 
+	if (tables[kind]->since > reader->database.format)
+		return 0;
 	sqlite3_snprintf(sizeof sql, sql, "SELECT id FROM %s WHERE id > ? ORDER BY id LIMIT 1",
 			 tables[kind]->name);
 	if (database_prepare(&reader->database, &reader->next_id[kind], sql, err) < 0)

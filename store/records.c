@@ -1,4 +1,13 @@
-/* The tables of format 1. Any change here makes a new format. */
+/*
+ * The tables of every format. A released format never changes, so a table only grows: a new column
+ * goes after the others, and it carries SINCE() with the number of the format that brings it, as
+ * does a new table. A capture of an older format reads as if it held 0, NULL or no rows there.
+ *
+ * If FORMAT_CURRENT has been released, raise it first, and keep a capture of the old format among
+ * the fixtures of the tests.
+ */
+#include "store/annotations.h"
+#include "store/failed_call.h"
 #include "store/table.h"
 
 const char *const run_origin_names[] = {"record", "replay", NULL};
@@ -17,17 +26,23 @@ const char *const command_kind_names[] = {
 	"marker", "barrier", "other", "user-event", "set-event", "wait", "finish", NULL,
 };
 const char *const command_state_names[] = {"unfinished", "done", "failed", "skipped", NULL};
+const char *const recovery_names[] = {"none", "retried", "needless", NULL};
+const char *const fact_answer_names[] = {"unmeasured", "no", "yes", NULL};
 
 /* clang-format off */
-#define AS(column, type, member) {column, FIELD_##type, offsetof(RECORD, member), NULL}
-#define INTEGER(member) AS(#member, INTEGER, member)
-#define TEXT(member) AS(#member, TEXT, member)
-#define NAME(member) AS(#member, NAME, member)
-#define ENUM(member, words) {#member, FIELD_ENUM, offsetof(RECORD, member), words}
+#define SINCE(format) .since = (format)
+#define AS(name, kind, member, ...) \
+	{.column = (name), .type = FIELD_##kind, .offset = offsetof(RECORD, member), __VA_ARGS__}
+#define INTEGER(member, ...) AS(#member, INTEGER, member, __VA_ARGS__)
+#define TEXT(member, ...) AS(#member, TEXT, member, __VA_ARGS__)
+#define NAME(member, ...) AS(#member, NAME, member, __VA_ARGS__)
+#define ENUM(member, names, ...) AS(#member, ENUM, member, .words = (names), __VA_ARGS__)
 #define LIST(table, items, count, limit) \
 	{&(table), offsetof(RECORD, items), offsetof(RECORD, count), limit}
-#define TABLE(name, index, lists) \
-	static const struct table name##_table = {#name, index, sizeof(RECORD), name##_fields, lists}
+#define TABLE(title, number, its_lists, ...) \
+	static const struct table title##_table = {.name = #title, .index = (number), \
+		.record_size = sizeof(RECORD), .fields = title##_fields, .lists = (its_lists), \
+		__VA_ARGS__}
 /* clang-format on */
 
 enum {
@@ -37,7 +52,13 @@ enum {
 	LIST_ARGUMENT,
 	LIST_ACCESS,
 	LIST_WAIT,
+	LIST_CALL_ARGUMENT,
+	LIST_FRAME,
+	LIST_CHECKPOINT,
+	LISTS_END,
 };
+
+_Static_assert(LISTS_END == TABLE_COUNT, "TABLE_COUNT must count every list");
 
 static const struct list no_lists[] = {{0}};
 
@@ -69,6 +90,8 @@ static const struct field run_fields[] = {
 	INTEGER(launches_made),
 	INTEGER(launch_count),
 	INTEGER(command_count),
+	INTEGER(failed_call_count, SINCE(2)),
+	INTEGER(recording, SINCE(2)),
 	{0},
 };
 static const struct list run_lists[] = {LIST(variable_table, variables, variable_count, 4096), {0}};
@@ -100,6 +123,10 @@ static const struct field device_fields[] = {
 	INTEGER(base_alignment),
 	INTEGER(single_fp_config),
 	INTEGER(double_fp_config),
+	INTEGER(half_fp_config, SINCE(2)),
+	TEXT(profile, SINCE(2)),
+	TEXT(uuid, SINCE(2)),
+	TEXT(pci_address, SINCE(2)),
 	{0},
 };
 TABLE(device, RECORD_DEVICE, no_lists);
@@ -107,9 +134,13 @@ TABLE(device, RECORD_DEVICE, no_lists);
 
 #define RECORD struct queue
 static const struct field queue_fields[] = {
-	INTEGER(id),	     INTEGER(context),
-	INTEGER(device),     INTEGER(requested_properties),
-	INTEGER(properties), {0},
+	INTEGER(id),
+	INTEGER(context),
+	INTEGER(device),
+	INTEGER(requested_properties),
+	INTEGER(properties),
+	AS("context_properties", BYTES, context_properties, SINCE(2)),
+	{0},
 };
 TABLE(queue, RECORD_QUEUE, no_lists);
 #undef RECORD
@@ -138,6 +169,7 @@ static const struct field build_fields[] = {
 	TEXT(directory),
 	INTEGER(globals_size),
 	INTEGER(origin),
+	INTEGER(site, SINCE(2)),
 	{0},
 };
 static const struct list build_lists[] = {LIST(build_input_table, inputs, input_count, 65536), {0}};
@@ -189,6 +221,7 @@ static const struct field memory_fields[] = {
 	AS("height", INTEGER, image.height),
 	AS("depth", INTEGER, image.depth),
 	AS("row_pitch", INTEGER, image.row_pitch),
+	AS("slice_pitch", INTEGER, image.slice_pitch, SINCE(2)),
 	{0},
 };
 TABLE(memory, RECORD_MEMORY, no_lists);
@@ -258,6 +291,7 @@ static const struct field command_fields[] = {
 	AS("local_x", INTEGER, launch.local[0]),
 	AS("local_y", INTEGER, launch.local[1]),
 	AS("local_z", INTEGER, launch.local[2]),
+	INTEGER(site, SINCE(2)),
 	{0},
 };
 static const struct list command_lists[] = {
@@ -269,12 +303,100 @@ static const struct list command_lists[] = {
 TABLE(command, RECORD_COMMAND, command_lists);
 #undef RECORD
 
+#define RECORD struct call_argument
+static const struct field call_argument_fields[] = {NAME(name), TEXT(value), {0}};
+TABLE(call_argument, LIST_CALL_ARGUMENT, no_lists, SINCE(2));
+#undef RECORD
+
+#define RECORD struct failed_call
+static const struct field failed_call_fields[] = {
+	INTEGER(id),
+	NAME(call),
+	INTEGER(status),
+	TEXT(kernel),
+	TEXT(cause),
+	ENUM(recovery, recovery_names),
+	INTEGER(count),
+	INTEGER(launches_before),
+	INTEGER(after_command),
+	INTEGER(thread),
+	INTEGER(site),
+	{0},
+};
+static const struct list failed_call_lists[] = {
+	LIST(call_argument_table, arguments, argument_count, 64),
+	{0},
+};
+TABLE(failed_call, RECORD_FAILED_CALL, failed_call_lists, SINCE(2));
+#undef RECORD
+
+#define RECORD struct frame
+static const struct field frame_fields[] = {
+	TEXT(module),
+	AS("build_id", BYTES, build_id),
+	AS("module_offset", INTEGER, offset),
+	{0},
+};
+TABLE(frame, LIST_FRAME, no_lists, SINCE(2));
+#undef RECORD
+
+#define RECORD struct call_site
+static const struct field site_fields[] = {INTEGER(id), {0}};
+static const struct list site_lists[] = {LIST(frame_table, frames, frame_count, 256), {0}};
+TABLE(site, RECORD_SITE, site_lists, SINCE(2));
+#undef RECORD
+
+#define RECORD struct checkpoint
+static const struct field checkpoint_fields[] = {
+	INTEGER(memory),
+	AS("start", INTEGER, offset),
+	AS("size", INTEGER, content.size),
+	AS("digest", DIGEST, content.digest),
+	{0},
+};
+TABLE(checkpoint, LIST_CHECKPOINT, no_lists, SINCE(2));
+#undef RECORD
+
+#define RECORD struct run_sample
+static const struct field sample_fields[] = {
+	INTEGER(id), INTEGER(first_command), INTEGER(last_command), TEXT(reason), {0},
+};
+static const struct list sample_lists[] = {
+	LIST(checkpoint_table, checkpoints, checkpoint_count, 1 << 20),
+	{0},
+};
+TABLE(sample, RECORD_SAMPLE, sample_lists, SINCE(2));
+#undef RECORD
+
+#define RECORD struct fact
+static const struct field fact_fields[] = {
+	INTEGER(id),	INTEGER(command), INTEGER(device),
+	NAME(question), TEXT(variation),  ENUM(answer, fact_answer_names),
+	INTEGER(line),	TEXT(detail),	  {0},
+};
+TABLE(fact, RECORD_FACT, no_lists, SINCE(2));
+#undef RECORD
+
 const struct table *const tables[TABLE_COUNT] = {
-	[RECORD_RUN] = &run_table,	     [RECORD_DEVICE] = &device_table,
-	[RECORD_QUEUE] = &queue_table,	     [RECORD_BUILD] = &build_table,
-	[RECORD_BINARY] = &binary_table,     [RECORD_KERNEL] = &kernel_table,
-	[RECORD_MEMORY] = &memory_table,     [RECORD_COMMAND] = &command_table,
-	[LIST_VARIABLE] = &variable_table,   [LIST_BUILD_INPUT] = &build_input_table,
-	[LIST_PARAMETER] = &parameter_table, [LIST_ARGUMENT] = &argument_table,
-	[LIST_ACCESS] = &access_table,	     [LIST_WAIT] = &wait_table,
+	[RECORD_RUN] = &run_table,
+	[RECORD_DEVICE] = &device_table,
+	[RECORD_QUEUE] = &queue_table,
+	[RECORD_BUILD] = &build_table,
+	[RECORD_BINARY] = &binary_table,
+	[RECORD_KERNEL] = &kernel_table,
+	[RECORD_MEMORY] = &memory_table,
+	[RECORD_COMMAND] = &command_table,
+	[LIST_VARIABLE] = &variable_table,
+	[LIST_BUILD_INPUT] = &build_input_table,
+	[LIST_PARAMETER] = &parameter_table,
+	[LIST_ARGUMENT] = &argument_table,
+	[LIST_ACCESS] = &access_table,
+	[LIST_WAIT] = &wait_table,
+	[RECORD_FAILED_CALL] = &failed_call_table,
+	[LIST_CALL_ARGUMENT] = &call_argument_table,
+	[RECORD_SITE] = &site_table,
+	[LIST_FRAME] = &frame_table,
+	[RECORD_SAMPLE] = &sample_table,
+	[LIST_CHECKPOINT] = &checkpoint_table,
+	[RECORD_FACT] = &fact_table,
 };

@@ -75,7 +75,9 @@ struct run {
 	/* Launches that the process made, selected or not. */
 	uint64_t launches_made;
 	/* Kept by the writer, so that lost rows are noticed. */
-	uint64_t launch_count, command_count;
+	uint64_t launch_count, command_count, failed_call_count;
+	/* Shared by all processes of one recording; 0 if unknown. */
+	uint64_t recording;
 	/* Those that bear on OpenCL. */
 	struct variable *variables;
 	size_t variable_count;
@@ -92,13 +94,19 @@ struct device {
 	uint64_t compute_units, max_work_group, local_memory, global_memory, max_allocation;
 	/* In bytes. */
 	uint64_t base_alignment;
-	uint64_t single_fp_config, double_fp_config;
+	uint64_t single_fp_config, double_fp_config, half_fp_config;
+	/* CL_DEVICE_PROFILE; NULL if unknown, and `half_fp_config` is then unknown too. */
+	const char *profile;
+	/* These tell two cards of one model apart, where the driver has them. */
+	const char *uuid, *pci_address;
 };
 
 struct queue {
 	uint64_t id, context, device;
 	/* cl_command_queue_properties as asked for, and as the driver reports them. */
 	uint64_t requested_properties, properties;
+	/* Those of its context, as pairs of uint64_t: a name and a value. */
+	struct bytes context_properties;
 };
 
 enum build_step {
@@ -170,6 +178,7 @@ struct build {
 	uint64_t globals_size;
 	/* For a binary: the build that produced it, if that was seen. */
 	uint64_t origin;
+	uint64_t site;
 	struct build_input *inputs;
 	size_t input_count;
 };
@@ -210,6 +219,8 @@ enum memory_kind {
 struct image {
 	uint64_t type, channel_order, channel_type, pixel_size;
 	uint64_t width, height, depth, row_pitch;
+	/* 0 if the slices follow one another without a gap. */
+	uint64_t slice_pitch;
 };
 
 struct memory {
@@ -354,6 +365,7 @@ struct command {
 	const char *doubt;
 	/* Since the start of the run; and as the host saw it, 0 if deferred. */
 	uint64_t start_ns, duration_ns;
+	uint64_t site;
 	struct launch launch;
 	struct argument *arguments;
 	size_t argument_count;
@@ -373,6 +385,12 @@ enum record_kind {
 	RECORD_KERNEL,
 	RECORD_MEMORY,
 	RECORD_COMMAND,
+	/* See store/failed_call.h. */
+	RECORD_FAILED_CALL,
+	/* See store/annotations.h. */
+	RECORD_SITE,
+	RECORD_SAMPLE,
+	RECORD_FACT,
 	RECORD_KINDS,
 };
 

@@ -30,14 +30,14 @@ static int prepare_built(struct rows *rows, sqlite3_stmt **stmt, char *sql, stru
 	return result;
 }
 
-static char *insert_sql(const struct table *table)
+static char *insert_sql(const struct rows *rows, const struct table *table)
 {
 	sqlite3_str *text = sqlite3_str_new(NULL);
 
 	/* Beside the fields: the owner and position of a list item, or the checksum of a record. */
 	sqlite3_str_appendf(text, "INSERT INTO %s VALUES(%s", table->name,
 			    table_is_list(table) ? "?, ?" : "?");
-	for (const struct field *field = table->fields; field->column; field++)
+	FOR_FIELDS(field, table, rows->database->format)
 		sqlite3_str_appendall(text, ", ?");
 	sqlite3_str_appendall(text, ")");
 	return sqlite3_str_finish(text);
@@ -98,17 +98,18 @@ static int insert_row(struct rows *rows, const struct table *table, const void *
 	sqlite3_stmt **stmt = &rows->insert[table->index];
 	int index = 1;
 
-	if (!*stmt && prepare_built(rows, stmt, insert_sql(table), err) < 0)
+	if (!*stmt && prepare_built(rows, stmt, insert_sql(rows, table), err) < 0)
 		return -1;
 	if (table_is_list(table)) {
 		sqlite3_bind_int64(*stmt, index++, (int64_t)owner);
 		sqlite3_bind_int64(*stmt, index++, (int64_t)position);
 	}
-	for (const struct field *field = table->fields; field->column; field++)
+	FOR_FIELDS(field, table, rows->database->format)
 		if (bind_field(rows, *stmt, index++, field, record, err) < 0)
 			return -1;
 	if (!table_is_list(table))
-		sqlite3_bind_int64(*stmt, index, (int64_t)table_checksum(table, record));
+		sqlite3_bind_int64(*stmt, index,
+				   (int64_t)table_checksum(table, record, rows->database->format));
 	return database_run(rows->database, *stmt, err);
 }
 
@@ -116,7 +117,7 @@ int rows_insert(struct rows *rows, const struct table *table, const void *record
 {
 	if (insert_row(rows, table, record, 0, 0, err) < 0)
 		return -1;
-	for (const struct list *list = table->lists; list->table; list++)
+	FOR_LISTS(list, table, rows->database->format)
 		for (size_t i = 0; i < list_count(list, record); i++)
 			if (insert_row(rows, list->table, list_item(list, record, i),
 				       record_id(record), i, err) < 0)
@@ -136,7 +137,7 @@ int rows_erase(struct rows *rows, const struct table *table, uint64_t id, struct
 	sqlite3_bind_int64(*stmt, 1, (int64_t)id);
 	if (database_run(rows->database, *stmt, err) < 0)
 		return -1;
-	for (const struct list *list = table->lists; list->table; list++)
+	FOR_LISTS(list, table, rows->database->format)
 		if (rows_erase(rows, list->table, id, err) < 0)
 			return -1;
 	return 0;
@@ -248,7 +249,7 @@ static int read_fields(struct rows *rows, sqlite3_stmt *stmt, const struct table
 	int column = table_is_list(table) ? 2 : 0;
 
 	memset(record, 0, table->record_size);
-	for (const struct field *field = table->fields; field->column; field++) {
+	FOR_FIELDS(field, table, rows->database->format) {
 		int fits = read_field(rows, stmt, column++, field, record, arena, err);
 
 		if (fits < 0)
@@ -308,6 +309,9 @@ static int read_list(struct rows *rows, const struct list *list, void *record, s
 int rows_select(struct rows *rows, const struct table *table, uint64_t id, void *record,
 		struct arena *arena, struct error *err)
 {
+	if (table->since > rows->database->format)
+		return 0;
+
 	/* It stays open while the lists are read, so all come from one version of a live file. */
 	CLEANUP(reset_statement) sqlite3_stmt *stmt = begin_select(rows, table, id, err);
 	int found = stmt ? database_step(rows->database, stmt, err) : -1;
@@ -322,11 +326,11 @@ int rows_select(struct rows *rows, const struct table *table, uint64_t id, void 
 	if (record_id(record) != id)
 		return fail_damaged(rows->database, err, "the %s table is out of order",
 				    table->name);
-	for (const struct list *list = table->lists; list->table; list++)
+	FOR_LISTS(list, table, rows->database->format)
 		if (read_list(rows, list, record, arena, err) < 0)
 			return -1;
-	if (HASHES_ARE_CHECKED &&
-	    (uint64_t)sqlite3_column_int64(stmt, column) != table_checksum(table, record))
+	if (HASHES_ARE_CHECKED && (uint64_t)sqlite3_column_int64(stmt, column) !=
+					  table_checksum(table, record, rows->database->format))
 		return fail_damaged(rows->database, err,
 				    "%s %" PRIu64 " does not match its checksum", table->name, id);
 	return 1;

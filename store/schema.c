@@ -9,6 +9,9 @@
 
 #include "store/table.h"
 
+/* So that a capture of next to nothing stays small. The writer changes it as the file grows. */
+#define FIRST_PAGE_SIZE 1024
+
 /* Chunks lie in packs because a row of exactly 64 KiB would waste an eighth of its pages. */
 static const char storage[] =
 	"CREATE TABLE file(id INTEGER PRIMARY KEY, digest BLOB UNIQUE, data BLOB);"
@@ -45,6 +48,12 @@ static const char views[] =
 	" AND access.position = argument.access"
 	" WHERE launch >= 0;";
 
+/* Came with format 2. */
+static const char failed_calls_view[] =
+	"CREATE VIEW failed_calls AS SELECT call, status, kernel, cause, recovery, count,"
+	" launches_before, (SELECT group_concat(name || ' = ' || value, ', ') FROM call_argument"
+	" WHERE owner = failed_call.id) AS arguments FROM failed_call;";
+
 static int create_table(struct database *database, const struct table *table, struct error *err)
 {
 	static const char *const types[] = {
@@ -57,7 +66,7 @@ static int create_table(struct database *database, const struct table *table, st
 
 	sqlite3_str_appendf(text, "CREATE TABLE %s(%s", table->name,
 			    is_list ? "owner INTEGER, position INTEGER, " : "");
-	for (const struct field *field = table->fields; field->column; field++)
+	FOR_FIELDS(field, table, database->format)
 		sqlite3_str_appendf(text, "%s %s%s, ", field->column, types[field->type],
 				    !is_list && field == table->fields ? " PRIMARY KEY" : "");
 	sqlite3_str_appendall(text, is_list ? "PRIMARY KEY(owner, position)) WITHOUT ROWID"
@@ -69,20 +78,24 @@ static int create_table(struct database *database, const struct table *table, st
 	return result;
 }
 
-int schema_create(struct database *database, unsigned page_size, struct error *err)
+int schema_create(struct database *database, unsigned format, struct error *err)
 {
 	char header[128];
 
 	sqlite3_snprintf(sizeof header, header,
-			 "PRAGMA page_size = %u; PRAGMA application_id = %d;"
-			 "PRAGMA user_version = %d",
-			 page_size, FORMAT_APPLICATION_ID, FORMAT_CURRENT);
+			 "PRAGMA page_size = %d; BEGIN; PRAGMA application_id = %d;"
+			 "PRAGMA user_version = %u",
+			 FIRST_PAGE_SIZE, FORMAT_APPLICATION_ID, format);
+	database->format = format;
 	if (database_exec(database, header, err) < 0)
 		return -1;
 	for (size_t i = 0; i < TABLE_COUNT; i++)
-		if (create_table(database, tables[i], err) < 0)
+		if (tables[i]->since <= format && create_table(database, tables[i], err) < 0)
 			return -1;
-	return database_exec(database, storage, err) < 0 ? -1 : database_exec(database, views, err);
+	if (database_exec(database, storage, err) < 0 || database_exec(database, views, err) < 0 ||
+	    (format >= 2 && database_exec(database, failed_calls_view, err) < 0))
+		return -1;
+	return database_exec(database, "COMMIT", err);
 }
 
 static int read_header(const char *path, struct file_header *header, struct error *err)
@@ -170,11 +183,20 @@ static int compare_schemas(struct database *database, struct database *model, st
 int schema_verify(struct database *database, struct error *err)
 {
 	struct database model;
+	int64_t format;
+
+	if (database_integer(database, "PRAGMA user_version", &format, err) < 0)
+		return -1;
+	/* Rolling back a journal may have changed what schema_identify() saw. */
+	if (format < FORMAT_OLDEST || format > FORMAT_CURRENT)
+		return fail_damaged(database, err, "there is no format %" PRId64, format);
+	database->format = (unsigned)format;
+
 	int result = database_open(&model, database->path,
 				   SQLITE_OPEN_MEMORY | SQLITE_OPEN_READWRITE, err);
 
 	if (result == 0)
-		result = schema_create(&model, 4096, err);
+		result = schema_create(&model, database->format, err);
 	if (result == 0)
 		result = compare_schemas(database, &model, err);
 	database_close(&model);

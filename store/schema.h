@@ -6,7 +6,7 @@
 /* "CLDV" */
 #define FORMAT_APPLICATION_ID 0x434c4456
 #define FORMAT_OLDEST 1
-#define FORMAT_CURRENT 1
+#define FORMAT_CURRENT 2
 
 enum codec {
 	CODEC_RAW,
@@ -21,9 +21,9 @@ struct file_header {
 	uint32_t page_count, other[7], user_version, incremental_vacuum, application_id;
 };
 
-/* Fills an empty database. */
-int schema_create(struct database *database, unsigned page_size, struct error *err);
+/* Fills an empty database with the tables of a format. */
+int schema_create(struct database *database, unsigned format, struct error *err);
 /* Tells a capture that this build can read from any other file, by its first bytes. */
 int schema_identify(const char *path, struct error *err);
-/* Refuses any table, index, view or trigger that is not the format's own. */
+/* Learns the capture's format, and refuses any table, index, view or trigger not of that format. */
 int schema_verify(struct database *database, struct error *err);

@@ -38,21 +38,22 @@ static uint64_t add_field(uint64_t sum, const struct field *field, const void *r
 	return add_bytes(sum, &MEMBER(struct digest, record, field->offset), sizeof(struct digest));
 }
 
-static uint64_t add_record(uint64_t sum, const struct table *table, const void *record)
+static uint64_t add_record(uint64_t sum, const struct table *table, const void *record,
+			   unsigned format)
 {
-	for (const struct field *field = table->fields; field->column; field++)
+	FOR_FIELDS(field, table, format)
 		sum = add_field(sum, field, record);
-	for (const struct list *list = table->lists; list->table; list++) {
+	FOR_LISTS(list, table, format) {
 		sum = add_integer(sum, list_count(list, record));
 		for (size_t i = 0; i < list_count(list, record); i++)
-			sum = add_record(sum, list->table, list_item(list, record, i));
+			sum = add_record(sum, list->table, list_item(list, record, i), format);
 	}
 	return sum;
 }
 
-uint64_t table_checksum(const struct table *table, const void *record)
+uint64_t table_checksum(const struct table *table, const void *record, unsigned format)
 {
-	return add_record(0, table, record);
+	return add_record(0, table, record, format);
 }
 
 /* Replaces all that `record` points to with copies. */

@@ -24,6 +24,8 @@ struct field {
 	enum field_type type;
 	size_t offset;
 	const char *const *words;
+	/* The first format that has the column; 0 if its table always had it. */
+	unsigned since;
 };
 
 /* An array in a record. Its items are rows of their own table, keyed by owner and position. */
@@ -40,9 +42,21 @@ struct table {
 	/* Each ends in a zeroed entry. A record's first field is its id. */
 	const struct field *fields;
 	const struct list *lists;
+	/* The first format that has the table; 0 if all have. */
+	unsigned since;
 };
 
-#define TABLE_COUNT (RECORD_KINDS + 6)
+#define TABLE_COUNT (RECORD_KINDS + 9)
+
+/* Newer columns and lists come last, so those of an older format are the first few. */
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+#define FOR_FIELDS(field, of, format) \
+	for (const struct field *field = (of)->fields; \
+	     (field)->column && (field)->since <= (format); (field)++)
+#define FOR_LISTS(list, of, format) \
+	for (const struct list *list = (of)->lists; \
+	     (list)->table && (list)->table->since <= (format); (list)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 extern const struct table *const tables[TABLE_COUNT];
 
@@ -69,8 +83,8 @@ static inline void *list_item(const struct list *list, const void *record, size_
 	return MEMBER(char *, record, list->items_offset) + position * list->table->record_size;
 }
 
-/* Covers every field, the lists' too. */
-uint64_t table_checksum(const struct table *table, const void *record);
+/* Covers every field that the format has, the lists' too. */
+uint64_t table_checksum(const struct table *table, const void *record, unsigned format);
 
 /* The place of `word` in `words`; that of their closing NULL if it is not there. */
 unsigned word_index(const char *const *words, const char *word);

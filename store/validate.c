@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/file.h"
+#include "store/annotations.h"
 #include "store/bounds.h"
 #include "store/reader_private.h"
 
@@ -169,6 +170,24 @@ static const char *check_command(struct reader *reader, const struct command *co
 	return fault || !is_launch ? fault : check_launch(reader, command, err);
 }
 
+static const char *check_sample(struct reader *reader, const struct run_sample *sample,
+				struct error *err)
+{
+	if (!sample->first_command || sample->first_command > sample->last_command)
+		return "it has no commands";
+	for (size_t i = 0; i < sample->checkpoint_count; i++) {
+		const struct checkpoint *checkpoint = &sample->checkpoints[i];
+		struct memory memory;
+
+		if (reader_memory(reader, checkpoint->memory, &memory, err) < 0)
+			return unreadable;
+		if (memory.root || !content_known(&checkpoint->content) ||
+		    !within(checkpoint->offset, checkpoint->content.size, memory.size))
+			return "a checkpoint does not fit its memory";
+	}
+	return NULL;
+}
+
 static const char *check(struct reader *reader, enum record_kind kind, const void *record,
 			 struct error *err)
 {
@@ -187,6 +206,12 @@ static const char *check(struct reader *reader, enum record_kind kind, const voi
 		return check_memory(record);
 	case RECORD_COMMAND:
 		return check_command(reader, record, err);
+	case RECORD_SAMPLE:
+		return check_sample(reader, record, err);
+	case RECORD_FACT:
+		return reader_device(reader, ((const struct fact *)record)->device, err)
+			       ? NULL
+			       : unreadable;
 	default:
 		return NULL;
 	}

@@ -1,8 +1,10 @@
 #include "store/writer.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <sys/statvfs.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "base/number.h"
@@ -10,9 +12,13 @@
 #include "store/rows.h"
 #include "store/schema.h"
 
-/* Large pages write three times as fast, but an empty capture has twenty of them. */
-#define LARGE_PAGE 65536
-#define SMALL_PAGE 4096
+/*
+ * Large pages write several times as fast, but every table takes at least one. So a capture starts
+ * with small pages, and is rebuilt once with large ones when it reaches this size, unless it has
+ * less room than SMALL_BUDGET.
+ */
+#define REBUILD_SIZE MIB(4)
+#define LARGE_PAGE "65536"
 #define SMALL_BUDGET MIB(64)
 #define LEAST_CACHE MIB(3)
 #define MOST_CACHE MIB(48)
@@ -26,12 +32,12 @@ struct writer {
 	struct arena arena;
 	struct run run;
 	/* The counts as of the last commit. */
-	uint64_t launch_count, command_count;
+	uint64_t launch_count, command_count, failed_call_count;
 	uint64_t max_size, cache_size;
 	/* Bytes put since the disk was last looked at. */
 	uint64_t unchecked;
 	const char *directory;
-	bool reopened, failed;
+	bool reopened, failed, wants_large_pages;
 	struct error failure;
 };
 
@@ -55,23 +61,45 @@ static int write_run(struct rows *rows, const struct run *run, struct error *err
 	return rows_insert(rows, tables[RECORD_RUN], run, err);
 }
 
-static int publish_empty(struct database *model, const char *path, const struct run *run,
-			 unsigned page_size, struct error *err)
+/* `path` names the capture in messages. */
+static int write_empty(const char *file, const char *path, const struct run *run, struct error *err)
 {
-	struct rows rows = {.database = model};
-	sqlite3_int64 size;
+	CLEANUP(database_close) struct database database = {0};
+	struct rows rows = {.database = &database};
 
-	if (database_open(model, path, SQLITE_OPEN_MEMORY | SQLITE_OPEN_READWRITE, err) < 0 ||
-	    schema_create(model, page_size, err) < 0 || write_run(&rows, run, err) < 0)
+	if (database_open(&database, file, SQLITE_OPEN_READWRITE, err) < 0)
 		return -1;
-
-	unsigned char *image = sqlite3_serialize(model->db, "main", &size, 0);
-	if (!image)
+	free(database.path);
+	if (!(database.path = strdup(path)))
 		return fail_no_memory(err);
-	int cause = file_publish(path, image, (size_t)size) ? 0 : errno;
-	sqlite3_free(image);
-	if (cause)
-		error_set(err, "%s: %s", path, strerror(cause));
+	if (database_exec(&database, "PRAGMA synchronous = OFF; PRAGMA journal_mode = MEMORY",
+			  err) < 0 ||
+	    schema_create(&database, FORMAT_CURRENT, err) < 0)
+		return -1;
+	return write_run(&rows, run, err);
+}
+
+/* Makes a capture of no commands under a hidden name, and renames it. Returns an errno value. */
+static int publish_empty(const char *path, const char *directory, const struct run *run,
+			 struct error *err)
+{
+	SCOPED_ARENA(arena);
+	char *hidden = arena_printf(&arena, "%s/.cldiverge-XXXXXX", directory);
+	int fd = hidden ? mkostemp(hidden, O_CLOEXEC) : -1;
+	int cause = fd < 0 ? errno : 0;
+
+	if (fd >= 0) {
+		close(fd);
+		if (write_empty(hidden, path, run, err) < 0) {
+			unlink(hidden);
+			return EIO;
+		}
+		if (file_rename_to_new(hidden, path))
+			return 0;
+		cause = errno;
+		unlink(hidden);
+	}
+	error_set(err, "%s: %s", path, strerror(cause));
 	return cause;
 }
 
@@ -107,6 +135,7 @@ static int attach(struct writer *writer, const char *path, struct error *err)
 			  err) < 0 ||
 	    fit_cache(writer, err) < 0)
 		return -1;
+	database->format = FORMAT_CURRENT;
 	return chunk_writer_init(&writer->chunks, database, err);
 }
 
@@ -145,17 +174,15 @@ struct writer *writer_create(const char *path, const struct run *run, struct wri
 	if (!cause) {
 		uint64_t budget =
 			MIN(disk_room(directory), options.max_size ? options.max_size : UINT64_MAX);
-		struct database model;
 
 		writer->run = *copy;
 		writer->run.id = 1;
 		writer->run.state = RUN_OPEN;
-		writer->run.launch_count = writer->run.command_count = 0;
+		writer->run.launch_count = writer->run.command_count =
+			writer->run.failed_call_count = 0;
 		writer->max_size = options.max_size;
-		cause = publish_empty(
-			&model, path, &writer->run,
-			options.is_small || budget < SMALL_BUDGET ? SMALL_PAGE : LARGE_PAGE, err);
-		database_close(&model);
+		writer->wants_large_pages = budget >= SMALL_BUDGET;
+		cause = publish_empty(path, directory, &writer->run, err);
 	}
 	if (!cause && attach(writer, path, err) == 0 &&
 	    limit_size(writer, options.max_size, err) == 0)
@@ -166,13 +193,23 @@ struct writer *writer_create(const char *path, const struct run *run, struct wri
 	return NULL;
 }
 
+static void remember_counts(struct writer *writer)
+{
+	writer->launch_count = writer->run.launch_count;
+	writer->command_count = writer->run.command_count;
+	writer->failed_call_count = writer->run.failed_call_count;
+}
+
 static int load_run(struct writer *writer, struct error *err)
 {
+	if (writer->database.format != FORMAT_CURRENT)
+		return fail(err, "%s: a capture of format %u is never changed",
+			    writer->database.path, writer->database.format);
+
 	int found = rows_select(&writer->rows, tables[RECORD_RUN], 1, &writer->run, &writer->arena,
 				err);
 
-	writer->launch_count = writer->run.launch_count;
-	writer->command_count = writer->run.command_count;
+	remember_counts(writer);
 	return found ? found : fail_damaged(&writer->database, err, "the run is missing");
 }
 
@@ -219,7 +256,41 @@ static int settle(struct writer *writer, int result, struct error *err)
 		sqlite3_exec(writer->database.db, "ROLLBACK", NULL, NULL, NULL);
 	writer->run.launch_count = writer->launch_count;
 	writer->run.command_count = writer->command_count;
+	writer->run.failed_call_count = writer->failed_call_count;
 	return -1;
+}
+
+static int commit(struct writer *writer, struct error *err)
+{
+	if ((!in_transaction(writer) &&
+	     database_exec(&writer->database, "BEGIN IMMEDIATE", err) < 0) ||
+	    chunk_writer_flush(&writer->chunks, err) < 0 ||
+	    write_run(&writer->rows, &writer->run, err) < 0 ||
+	    database_exec(&writer->database, "COMMIT", err) < 0)
+		return -1;
+	remember_counts(writer);
+	return fit_cache(writer, err);
+}
+
+static int enlarge_pages_if_due(struct writer *writer, struct error *err)
+{
+	struct database *database = &writer->database;
+	int64_t pages, page_size;
+
+	if (!writer->wants_large_pages)
+		return 0;
+	if (database_integer(database, "PRAGMA page_count", &pages, err) < 0 ||
+	    database_integer(database, "PRAGMA page_size", &page_size, err) < 0)
+		return -1;
+	if ((uint64_t)(pages * page_size) < REBUILD_SIZE)
+		return 0;
+	writer->wants_large_pages = false;
+	if (commit(writer, err) < 0 ||
+	    database_exec(database, "PRAGMA page_size = " LARGE_PAGE "; VACUUM", err) < 0)
+		return -1;
+	/* SQLite keeps both limits as numbers of pages. */
+	writer->cache_size = 0;
+	return fit_cache(writer, err) < 0 ? -1 : limit_size(writer, writer->max_size, err);
 }
 
 static int begin(struct writer *writer, size_t size, struct error *err)
@@ -232,6 +303,8 @@ static int begin(struct writer *writer, size_t size, struct error *err)
 	writer->unchecked = 0;
 	if (!disk_room(writer->directory))
 		return fail(err, "%s: the disk is nearly full", writer->database.path);
+	if (enlarge_pages_if_due(writer, err) < 0)
+		return -1;
 	return in_transaction(writer) ? 0
 				      : database_exec(&writer->database, "BEGIN IMMEDIATE", err);
 }
@@ -262,6 +335,10 @@ static int put(struct writer *writer, enum record_kind kind, const void *record,
 		     ? account_for(writer, record, err)
 		     : rows_erase(&writer->rows, tables[kind], record_id(record), err)) < 0)
 		return -1;
+	/* Failed calls are numbered without gaps, and each is put before the next. */
+	if (kind == RECORD_FAILED_CALL)
+		writer->run.failed_call_count =
+			MAX(writer->run.failed_call_count, record_id(record));
 	return rows_insert(&writer->rows, tables[kind], record, err);
 }
 
@@ -292,19 +369,6 @@ struct digest writer_sink(void *writer, const void *chunk, size_t size)
 int writer_status(const struct writer *writer, struct error *err)
 {
 	return writer->failed ? fail(err, "%s", writer->failure.text) : 0;
-}
-
-static int commit(struct writer *writer, struct error *err)
-{
-	if ((!in_transaction(writer) &&
-	     database_exec(&writer->database, "BEGIN IMMEDIATE", err) < 0) ||
-	    chunk_writer_flush(&writer->chunks, err) < 0 ||
-	    write_run(&writer->rows, &writer->run, err) < 0 ||
-	    database_exec(&writer->database, "COMMIT", err) < 0)
-		return -1;
-	writer->launch_count = writer->run.launch_count;
-	writer->command_count = writer->run.command_count;
-	return fit_cache(writer, err);
 }
 
 int writer_commit(struct writer *writer, struct error *err)

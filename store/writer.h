@@ -1,6 +1,6 @@
 /*
- * Writes a capture. What is put becomes durable, all together, at the next commit. After a failure
- * everything since the last commit is gone, and only writer_close() is of use.
+ * Writes a capture. What is put becomes durable in that order, at the next commit at the latest.
+ * After a failure everything since the last commit is gone, and only writer_close() is of use.
  */
 #pragma once
 
@@ -12,8 +12,6 @@ struct writer;
 struct writer_options {
 	/* Fail rather than let the file grow past this; 0 for no limit. */
 	uint64_t max_size;
-	/* Little is expected, so a small file counts for more than speed. */
-	bool is_small;
 };
 
 /*
@@ -22,7 +20,7 @@ struct writer_options {
  */
 struct writer *writer_create(const char *path, const struct run *run, struct writer_options options,
 			     struct error *err);
-/* Opens a capture that nothing else is writing, to add to it. */
+/* Opens a capture of the current format that nothing else is writing, to add to it. */
 struct writer *writer_reopen(const char *path, struct error *err);
 
 /* The run as it will be written at the next commit. Strings put there must outlive the writer. */

@@ -2,9 +2,6 @@
 
 #include "store/writer.h"
 
-/* For so few launches, the pages of an empty capture could outweigh the data. */
-#define FEW_LAUNCHES 100
-
 struct subset {
 	struct output_options options;
 	struct picker *picker;
@@ -35,8 +32,6 @@ static int create(struct subset *subset, struct error *err)
 {
 	const struct output_options *options = &subset->options;
 	struct run run = *reader_run(subset->reader);
-	struct writer_options sizing = {.is_small =
-						subset->picker->survey.selected <= FEW_LAUNCHES};
 
 	run.mode = MODE_FULL;
 	run.stop_reason = NULL;
@@ -47,7 +42,7 @@ static int create(struct subset *subset, struct error *err)
 	/* This is how readers know that transfers and waits are absent. */
 	if (!run_is_selective(&run))
 		run.selected_launches = "0-";
-	subset->writer = output_create_writer(options, subset->reader, &run, sizing, err);
+	subset->writer = output_create_writer(options, subset->reader, &run, err);
 	return subset->writer ? 0 : -1;
 }
 

@@ -40,12 +40,12 @@ int output_check_path(const struct output_options *options, const struct reader 
 
 struct writer *output_create_writer(const struct output_options *options,
 				    const struct reader *reader, const struct run *run,
-				    struct writer_options sizing, struct error *err)
+				    struct error *err)
 {
 	if (output_check_path(options, reader, err) < 0)
 		return NULL;
 	if (!options->force || unlink(options->path) == 0 || errno == ENOENT)
-		return writer_create(options->path, run, sizing, err);
+		return writer_create(options->path, run, (struct writer_options){0}, err);
 	error_set(err, "%s: %s", options->path, strerror(errno));
 	return NULL;
 }
@@ -66,8 +66,7 @@ struct output *output_create(const struct output_options *options, struct reader
 	struct writer *writer;
 
 	must_succeed(describe_process(&run, &arena));
-	if (!(writer =
-		      output_create_writer(options, reader, &run, (struct writer_options){0}, err)))
+	if (!(writer = output_create_writer(options, reader, &run, err)))
 		return NULL;
 
 	struct output *output = must(calloc(1, sizeof *output));

@@ -17,7 +17,7 @@ int output_check_path(const struct output_options *options, const struct reader 
 /* Makes a capture there, with the same check. NULL on failure. */
 struct writer *output_create_writer(const struct output_options *options,
 				    const struct reader *reader, const struct run *run,
-				    struct writer_options sizing, struct error *err);
+				    struct error *err);
 /* Stores all chunks of a source, without holding them all in memory. */
 int output_store(struct writer *writer, const struct byte_source *source, struct error *err);
 

@@ -1,6 +1,8 @@
 /* Records come back from a capture as they went in. */
 #include "tests/unit/support/capture.h"
 
+#include "store/annotations.h"
+#include "store/failed_call.h"
 #include "store/reader_private.h"
 #include "store/schema.h"
 
@@ -97,7 +99,7 @@ static void random_records_survive_storing_and_copying(void **state)
 	assert_done(database_open(&database, "random.db",
 				  SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, &err));
 	assert_done(database_exec(&database, "PRAGMA synchronous = OFF", &err));
-	assert_done(schema_create(&database, 4096, &err));
+	assert_done(schema_create(&database, FORMAT_CURRENT, &err));
 	for (uint64_t trial = 0; trial < 400; trial++) {
 		const struct table *table = tables[trial % RECORD_KINDS];
 		SCOPED_ARENA(arena);
@@ -115,6 +117,24 @@ static void random_records_survive_storing_and_copying(void **state)
 	}
 	rows_free(&rows);
 	database_close(&database);
+}
+
+/* Older formats are read by stopping at the first column or list that is too new for them. */
+static void newer_columns_come_last(void **state)
+{
+	for (size_t i = 0; i < TABLE_COUNT; i++) {
+		unsigned since = 0;
+
+		for (const struct field *field = tables[i]->fields; field->column; field++) {
+			assert_in_range(field->since, since, FORMAT_CURRENT);
+			since = field->since;
+		}
+		since = 0;
+		for (const struct list *list = tables[i]->lists; list->table; list++) {
+			assert_in_range(list->table->since, since, FORMAT_CURRENT);
+			since = list->table->since;
+		}
+	}
 }
 
 /* A member that no column describes would be lost without a word. */
@@ -166,6 +186,56 @@ static void the_sample_reads_back(void **state)
 	reader_close(reader);
 }
 
+/* Adds a record to the sample, and says what `check` makes of the capture. */
+static int check_with(enum record_kind kind, const void *record)
+{
+	struct writer *writer = writer_reopen(PATH, &err);
+	struct check_totals totals;
+
+	assert_done(writer_put(writer, kind, record, &err));
+	assert_done(writer_close(writer, NULL, &err));
+
+	struct reader *reader = reader_open(PATH, &err);
+	int result = check_capture(reader, &totals, NULL, NULL, &err);
+	reader_close(reader);
+	return result;
+}
+
+static void annotations_must_fit_the_commands(void **state)
+{
+	struct frame frame = {"/opt/solver", {"\x12\x34", 2}, 0x1f00};
+	struct failed_call failure = {.id = 1, .call = "clFinish", .status = -5, .site = 1};
+	struct fact fact = {1, 9, 1, "varies", NULL, ANSWER_YES};
+	struct command launch;
+	SCOPED_ARENA(arena);
+
+	unlink(PATH);
+	assert_done(sample_write(PATH, &err));
+	assert_int_equal(check_with(RECORD_FAILED_CALL, &failure), -1);
+	assert_error("site 1 is missing");
+	assert_done(check_with(RECORD_SITE, &(struct call_site){1, &frame, 1}));
+
+	assert_int_equal(check_with(RECORD_FACT, &fact), -1);
+	assert_error("command 9 is missing");
+	fact.command = 2;
+	assert_done(check_with(RECORD_FACT, &fact));
+
+	struct reader *reader = open_capture(PATH, NULL);
+	assert_int_equal(reader_next_launch(reader, 0, &launch, &arena, &err), 1);
+	reader_close(reader);
+
+	struct checkpoint checkpoint = {1, 4, launch.accesses[0].before};
+	struct run_sample tail = {1, 2, 5, "the end of the run", &checkpoint, 1};
+	assert_int_equal(check_with(RECORD_SAMPLE, &tail), -1);
+	assert_error("a checkpoint does not fit its memory");
+	checkpoint.offset = 0;
+	assert_done(check_with(RECORD_SAMPLE, &tail));
+
+	failure.id = 3;
+	assert_int_equal(check_with(RECORD_FAILED_CALL, &failure), -1);
+	assert_error("failed_call 2 is missing");
+}
+
 static int stop_at_second(void *seen, const struct launch_entry *entry)
 {
 	assert_int_equal(entry->number, (*(uint64_t *)seen)++);
@@ -197,8 +267,10 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(random_records_survive_storing_and_copying),
+		cmocka_unit_test(newer_columns_come_last),
 		cmocka_unit_test(columns_cover_every_member),
 		cmocka_unit_test(the_sample_reads_back),
+		cmocka_unit_test(annotations_must_fit_the_commands),
 		cmocka_unit_test(launches_are_found_and_counted),
 	};
 

@@ -6,6 +6,8 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 
+#include "store/database.h"
+
 #define PATH "writer.db"
 #define SIZE KIB(200)
 
@@ -131,7 +133,7 @@ static void stops_within_its_size_limit(void **state)
 		uint64_t size;
 		const char *reason;
 	} limits[] = {
-		{KIB(128), "reached its size limit of 128 KiB"},
+		{KIB(300), "reached its size limit of 300 KiB"},
 		{MIB(3), "reached its size limit of 3 MiB"},
 		{MIB(64), "reached its size limit of 64 MiB"},
 	};
@@ -148,6 +150,34 @@ static void stops_within_its_size_limit(void **state)
 	}
 }
 
+static int64_t page_size(void)
+{
+	CLEANUP(database_close) struct database database = {0};
+	int64_t size = 0;
+
+	assert_done(database_open(&database, PATH, SQLITE_OPEN_READONLY, &err));
+	assert_done(database_integer(&database, "PRAGMA page_size", &size, &err));
+	return size;
+}
+
+static void starts_small_and_takes_large_pages_as_it_grows(void **state)
+{
+	struct writer *writer = create_capture(PATH, 0);
+	struct reader *reader = open_capture(PATH, NULL);
+	struct check_totals totals;
+
+	assert_in_range(file_size(PATH), KIB(16), KIB(48));
+	for (uint64_t id = 1; id <= 50; id++)
+		assert_done(put_transfer(writer, id));
+	assert_done(writer_close(writer, NULL, &err));
+	assert_int_equal(page_size(), KIB(64));
+	assert_run(RUN_SEALED, 50, "");
+	/* A reader from before the change carries on. */
+	assert_done(check_capture(reader, &totals, NULL, NULL, &err));
+	assert_true(totals.bytes >= 50 * SIZE);
+	reader_close(reader);
+}
+
 /* Writes fail here as they do when something else fills the disk. */
 static void keeps_its_commits_when_writing_fails(void **state)
 {
@@ -156,7 +186,7 @@ static void keeps_its_commits_when_writing_fails(void **state)
 
 	signal(SIGXFSZ, SIG_IGN);
 	getrlimit(RLIMIT_FSIZE, &before);
-	setrlimit(RLIMIT_FSIZE, &(struct rlimit){MIB(4) + 100, before.rlim_max});
+	setrlimit(RLIMIT_FSIZE, &(struct rlimit){MIB(8) + 100, before.rlim_max});
 
 	uint64_t committed = write_until_failure(writer);
 	assert_int_equal(writer_close(writer, NULL, &err), -1);
@@ -174,15 +204,15 @@ static void a_kill_loses_only_what_was_not_committed(void **state)
 		struct writer *writer = create_capture(PATH, 0);
 
 		/* More than SQLite's cache holds, so that the file itself is half written. */
-		for (uint64_t id = 1; id < 150; id++)
-			if (put_transfer(writer, id) == 0 && id == 3)
+		for (uint64_t id = 1; id < 180; id++)
+			if (put_transfer(writer, id) == 0 && id == 30)
 				writer_commit(writer, &err);
 		raise(SIGKILL);
 	}
 	assert_int_equal(waitpid(child, NULL, 0), child);
-	assert_true(file_size(PATH) > MIB(8));
-	assert_run(RUN_OPEN, 3, "");
-	assert_true(file_size(PATH) < MIB(3));
+	assert_true(file_size(PATH) > MIB(16));
+	assert_run(RUN_OPEN, 30, "");
+	assert_true(file_size(PATH) < MIB(10));
 	assert_int_equal(access(PATH "-journal", F_OK), -1);
 }
 
@@ -194,6 +224,7 @@ int main(void)
 		cmocka_unit_test(a_reader_sees_commits_and_holds_up_nothing),
 		cmocka_unit_test(a_command_is_replaced_with_its_lists),
 		cmocka_unit_test(stops_within_its_size_limit),
+		cmocka_unit_test(starts_small_and_takes_large_pages_as_it_grows),
 		cmocka_unit_test(keeps_its_commits_when_writing_fails),
 		cmocka_unit_test(a_kill_loses_only_what_was_not_committed),
 	};

@@ -194,8 +194,7 @@ const struct sample_record *sample_records(struct writer *writer, struct error *
 
 int sample_write(const char *path, struct error *err)
 {
-	struct writer *writer =
-		writer_create(path, &sample_run, (struct writer_options){.max_size = MIB(8)}, err);
+	struct writer *writer = writer_create(path, &sample_run, (struct writer_options){0}, err);
 
 	if (!writer)
 		return -1;

@@ -1,4 +1,4 @@
-/* A small capture made by hand, with every kind of record and every kind of list in it. */
+/* A small capture made by hand, with every kind of record and list that format 1 had. */
 #pragma once
 
 #include "store/writer.h"
@@ -21,5 +21,5 @@ static inline int put_content(struct writer *writer, const void *data, uint64_t 
 
 /* Stores the data, and returns the records that go with it. The last entry has no record. */
 const struct sample_record *sample_records(struct writer *writer, struct error *err);
-/* Writes the whole capture, with small pages, and seals it. */
+/* Writes the whole capture, and seals it. */
 int sample_write(const char *path, struct error *err);
