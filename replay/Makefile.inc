@@ -14,6 +14,7 @@ libreplay_a_SOURCES += \
 	replay/common/notes.c replay/common/notes.h \
 	replay/common/scratch.c replay/common/scratch.h \
 	replay/common/text.c replay/common/text.h \
+	replay/common/tokens.c replay/common/tokens.h \
 	replay/device/catalog.c replay/device/catalog.h \
 	replay/device/choose.c \
 	replay/device/drivers.c replay/device/drivers.h \

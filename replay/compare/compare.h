@@ -14,6 +14,8 @@ struct tolerance {
 	double rel, abs;
 	/* Values whose bits are small integers on both sides are judged as those. */
 	bool suspects_integers;
+	/* The type is in doubt: no value passes, but those that would are counted. */
+	bool is_withheld;
 };
 
 static inline bool tolerance_is_given(const struct tolerance *tolerance)
@@ -50,6 +52,8 @@ struct comparison {
 	uint64_t values, differing_values;
 	/* Of the differing values: those that no tolerance lets pass; those that are floats. */
 	uint64_t beyond_tolerance, differing_floats;
+	/* Of those beyond the tolerance: the ones that would pass, were it not withheld. */
+	uint64_t withheld;
 	/* Those that are integers, pointers or bytes, and so cannot be rounding. */
 	uint64_t differing_exact;
 	/* Counted apart: padding is no value. */

@@ -158,6 +158,7 @@ static void adopt_declared_type(const struct expectation *expectation, struct su
 	if (unsure && declared && declared->size * expectation->readings->count == subject->size) {
 		subject->type = declared;
 		subject->origin = FROM_EXPECTED;
+		subject->doubt = NULL;
 	}
 }
 

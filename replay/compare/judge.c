@@ -71,7 +71,7 @@ static void add_unmeasured(struct judging *judging, struct difference *differenc
 
 	if (!found->is_certain)
 		reason = "a light capture lacks the bytes, and their digests cannot be compared";
-	else if (tolerance_is_given(tolerance))
+	else if (tolerance_is_given(tolerance) && !tolerance->is_withheld)
 		reason = "its bits differ, but a light capture lacks the values that a tolerance "
 			 "needs";
 	else if (type->has_padding)
@@ -89,9 +89,6 @@ static int compare_subject(struct judging *judging, struct difference *differenc
 	const struct subject *subject = &difference->subject;
 	const struct comparison *comparison = &difference->comparison;
 	struct unmeasured unmeasured;
-	/* If the look of the data misleads, a small error of a float is any error of a byte. */
-	struct tolerance tolerance =
-		subject->origin == FROM_DATA ? (struct tolerance){0} : judging->judge->tolerance;
 	struct compared_side other = {judging->other, subject->offset};
 	struct sieve *sieve = NULL;
 	int found = judging->opponent
@@ -101,13 +98,14 @@ static int compare_subject(struct judging *judging, struct difference *differenc
 
 	if (found <= 0)
 		return found;
+
+	struct tolerance tolerance = subject_tolerance(subject, &judging->judge->tolerance);
 	found = compare_unmeasured(reference, other, subject->size, sieve, &unmeasured,
 				   judging->arena, judging->err);
 	if (found > 0 && unmeasured.bytes)
 		add_unmeasured(judging, difference, &unmeasured, &tolerance);
 	if (found)
 		return MIN(found, 0);
-	tolerance.suspects_integers = subject->takes_integers;
 	if (compare_sieved(subject->type, reference, other, subject->size, &tolerance, sieve,
 			   &difference->comparison, judging->arena, judging->err) < 0)
 		return -1;

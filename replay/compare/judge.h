@@ -56,8 +56,15 @@ struct subject {
 	enum type_origin origin;
 	/* Why the source did not give the type, if it did not. */
 	const char *problem;
+	/*
+	 * Why some bytes may be of another type, or NULL. A type in doubt only words a difference:
+	 * it has no padding, and no tolerance applies to it.
+	 */
+	const char *doubt;
+	/* The kernel's name, for advice on --type. NULL where no argument names the memory. */
+	const char *kernel;
 	bool is_const;
-	/* The kernel also casts it to a pointer to integers. */
+	/* The program also takes this memory for integers. */
 	bool takes_integers;
 	/* The root memory object; the launch's access, and the bytes within that. */
 	uint64_t memory, access, offset, size;
@@ -65,6 +72,8 @@ struct subject {
 	struct image image;
 };
 
+/* What is left of the user's tolerance for this subject. */
+struct tolerance subject_tolerance(const struct subject *subject, const struct tolerance *given);
 /* The coordinates of an element; false unless the elements are pixels. */
 bool subject_pixel(const struct subject *subject, uint64_t index, uint64_t at[3]);
 

@@ -83,7 +83,7 @@ static int claim(const struct party *party)
 static bool are_judged_alike(const struct subject *a, const struct subject *b)
 {
 	return same_type(a, b) && a->type->has_padding == b->type->has_padding &&
-	       a->takes_integers == b->takes_integers;
+	       a->takes_integers == b->takes_integers && !a->doubt == !b->doubt;
 }
 
 /* An alias of another type is judged as that too, unless it is an input or the user has spoken. */

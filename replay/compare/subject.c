@@ -59,6 +59,7 @@ static int guess_from_data(struct reader *reader, const struct command *launch,
 	if (real) {
 		subject->type = real;
 		subject->origin = FROM_DATA;
+		subject->doubt = "it is a guess from the data";
 	} else if (integer &&
 		   !(is_declared && type_is_filled(integer, excerpt.data, excerpt.size))) {
 		subject->type = integer;
@@ -119,10 +120,12 @@ int subject_of_argument(const struct judge *judge, struct types *types,
 {
 	const struct argument *argument = &launch->arguments[index];
 	const struct signature *signature = types_signature(types, launch, err);
+	const struct kernel *kernel =
+		signature ? reader_kernel(types_reader(types), launch->launch.kernel, err) : NULL;
 	const struct rule *rule;
 	struct memory memory;
 
-	if (!signature || rule_find(judge, RULE_TYPE, types, launch, index, &rule, err) < 0 ||
+	if (!kernel || rule_find(judge, RULE_TYPE, types, launch, index, &rule, err) < 0 ||
 	    reader_memory(types_reader(types), argument->memory, &memory, err) < 0)
 		return -1;
 
@@ -132,6 +135,7 @@ int subject_of_argument(const struct judge *judge, struct types *types,
 		.name = parameter->name,
 		.written = parameter->written,
 		.type = type_byte(),
+		.kernel = kernel->name,
 		.is_const = parameter->is_const,
 		.memory = launch->accesses[argument->access].memory,
 		.access = argument->access,
@@ -173,6 +177,40 @@ int subject_of_rest(struct types *types, const struct command *launch, uint64_t 
 		.size = size,
 	};
 	return guess_from_data(types_reader(types), launch, NULL, subject, err);
+}
+
+void subject_doubt(struct subject *subject, const char *why, struct arena *arena)
+{
+	if (subject->doubt || subject->origin == FROM_OPTION || subject->origin == FROM_NOWHERE)
+		return;
+	subject->doubt = why;
+	subject->type = type_without_padding(subject->type, arena);
+}
+
+void subject_reconcile(struct subject *subject, const struct subject *other, struct arena *arena)
+{
+	const struct type *number = type_uniform(subject->type);
+
+	/* A run without the source says nothing against the reference's type. */
+	if (subject->origin == FROM_OPTION || other->origin == FROM_NOWHERE || other->problem)
+		return;
+	if (other->doubt)
+		subject_doubt(subject, other->doubt, arena);
+	if (!type_equal(subject->type, other->type)) {
+		if (!number || number != type_uniform(other->type))
+			subject_doubt(subject, "the other run has another type there", arena);
+		subject->type = type_without_padding(subject->type, arena);
+	}
+	subject->takes_integers |= other->takes_integers;
+}
+
+struct tolerance subject_tolerance(const struct subject *subject, const struct tolerance *given)
+{
+	struct tolerance tolerance = *given;
+
+	tolerance.is_withheld = subject->doubt;
+	tolerance.suspects_integers = subject->takes_integers;
+	return tolerance;
 }
 
 bool subject_pixel(const struct subject *subject, uint64_t index, uint64_t at[3])

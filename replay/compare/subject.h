@@ -10,3 +10,7 @@ int subject_of_argument(const struct judge *judge, struct types *types,
 /* For bytes of an access that no argument names. */
 int subject_of_rest(struct types *types, const struct command *launch, uint64_t access,
 		    uint64_t offset, uint64_t size, struct subject *subject, struct error *err);
+/* Sets the subject's doubt, unless it has one or the user gave its type. `why` is not copied. */
+void subject_doubt(struct subject *subject, const char *why, struct arena *arena);
+/* Keeps of the subject's padding and tolerance what its counterpart in another run allows too. */
+void subject_reconcile(struct subject *subject, const struct subject *other, struct arena *arena);

@@ -98,9 +98,12 @@ static void add_value(struct tally *tally, const struct spot *spot)
 	tally->leaves[spot->leaf_index].differing++;
 	result->differing_floats += spot->leaf->kind == TYPE_FLOAT;
 	result->differing_exact += spot->leaf->kind != TYPE_FLOAT && !spot->leaf->normalized;
-	result->beyond_tolerance += isfinite(reference) && isfinite(other)
-					    ? !add_finite(tally, spot, reference, other)
-					    : !add_special(tally, spot, reference, other);
+
+	bool passes = isfinite(reference) && isfinite(other)
+			      ? add_finite(tally, spot, reference, other)
+			      : add_special(tally, spot, reference, other);
+	result->beyond_tolerance += !passes || tally->tolerance->is_withheld;
+	result->withheld += passes && tally->tolerance->is_withheld;
 }
 
 void tally_add(struct tally *tally, const struct spot *spot)

@@ -108,11 +108,15 @@ static inline uint64_t common_size(const struct stretch sides[2])
 /* pair.c */
 int pair_load(struct pair *pair, struct diff *diff, uint32_t step, struct arena *arena,
 	      struct error *err);
+/* Narrows what the first launch's subject excuses to what the second launch's excuses too. */
+int pair_reconcile(const struct pair *pair, struct subject *subject);
 int pair_subject(const struct pair *pair, const struct slot *slot, struct subject *subject);
 
 /* pointers.c: whether two words point to the same place in allocations that correspond. */
 bool pointers_agree(const struct diff *diff, const uint32_t steps[2], const uint64_t words[2]);
-bool points_into_allocation(const struct timeline *timeline, uint32_t step, uint64_t word);
+/* Whether the subject declares a pointer at `offset`, and both words are the hosts' addresses. */
+bool are_host_pointers(const struct diff *diff, const uint32_t steps[2],
+		       const struct subject *subject, uint64_t offset, const uint64_t words[2]);
 /* Reads the aligned word around a value on each side; false if there is none. */
 bool read_words(const struct stretch sides[2], const struct content *const contents[2],
 		uint64_t offset, uint64_t words[2]);

@@ -7,13 +7,10 @@
 #define SAMPLES 16
 #define SAMPLE_DISTANCE 256
 
-/* Where Linux puts the heap, the mappings and the stack of a process. */
-#define LOWEST_ADDRESS UINT64_C(0x550000000000)
-#define ADDRESS_LIMIT UINT64_C(0x1000000000000)
-
 struct snapshot_sieve {
 	struct sieve sieve;
 	struct diff *diff;
+	const struct subject *subject;
 	const struct stretch *sides;
 	const struct content *contents[2];
 	struct prober probers[2];
@@ -61,28 +58,14 @@ bool is_unwritten(struct prober *prober, uint64_t offset, uint64_t size)
 	return true;
 }
 
-/* The host's own pointers, left in a struct or in memory that it never initialised. */
-static bool are_host_addresses(const uint64_t words[2])
-{
-	uint32_t lows[2] = {(uint32_t)words[0], (uint32_t)words[1]};
-
-	for (int side = 0; side < 2; side++)
-		if (words[side] < LOWEST_ADDRESS || words[side] >= ADDRESS_LIMIT || words[side] % 8)
-			return false;
-	/* Two small integers can look like one address. */
-	return lows[0] != lows[1] && MAX(lows[0], lows[1]) >= MIB(1);
-}
-
 static bool holds_pointers_only(const struct snapshot_sieve *own, uint64_t offset)
 {
 	uint32_t steps[2] = {own->sides[0].step, own->sides[1].step};
 	uint64_t words[2];
 
-	if (!read_words(own->sides, own->contents, offset, words))
-		return false;
-	return pointers_agree(own->diff, steps, words) ||
-	       (are_host_addresses(words) &&
-		!points_into_allocation(own->sides[0].timeline, steps[0], words[0]));
+	return read_words(own->sides, own->contents, offset, words) &&
+	       (pointers_agree(own->diff, steps, words) ||
+		are_host_pointers(own->diff, steps, own->subject, offset, words));
 }
 
 static bool is_data(struct snapshot_sieve *own, uint64_t offset, uint64_t size)
@@ -167,10 +150,10 @@ static int measure(struct snapshot_sieve *own, const struct tolerance *tolerance
 	const struct subject *subject = &difference->subject;
 	struct byte_source sources[2];
 	struct compared_side compared[2];
-	struct tolerance allowed = *tolerance;
+	struct tolerance allowed = subject_tolerance(subject, tolerance);
 	struct unmeasured ranges;
 
-	allowed.suspects_integers = subject->takes_integers;
+	own->subject = subject;
 	for (int side = 0; side < 2; side++) {
 		sources[side] = (struct byte_source){*own->contents[side], NULL,
 						     own->sides[side].timeline->reader};
@@ -195,9 +178,10 @@ static int measure(struct snapshot_sieve *own, const struct tolerance *tolerance
 static void set_up(struct snapshot_sieve *own, struct sieve sieve, struct diff *diff,
 		   const struct stretch sides[2])
 {
-	*own = (struct snapshot_sieve){
-		sieve, diff, sides, .is_watched = is_watched(&sides[0]) && is_watched(&sides[1]),
-		.distance = MAX(common_size(sides) / SAMPLES, SAMPLE_DISTANCE)};
+	*own = (struct snapshot_sieve){sieve, diff, .sides = sides,
+				       .is_watched = is_watched(&sides[0]) && is_watched(&sides[1]),
+				       .distance =
+					       MAX(common_size(sides) / SAMPLES, SAMPLE_DISTANCE)};
 	for (int side = 0; side < 2; side++) {
 		own->contents[side] = stretch_as_seen(&sides[side]);
 		own->probers[side] = (struct prober){&sides[side], .content = own->contents[side]};

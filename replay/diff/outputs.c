@@ -191,6 +191,8 @@ static int locate(struct opponent *opponent, struct subject *subject, struct com
 			continue;
 		if (!slot_may_differ(&slot) || !narrow(slot.sides, subject))
 			return 0;
+		if (pair_reconcile(own->pair, subject) < 0)
+			return -1;
 		own->sieves[i] = new_sieve(own->pair, slot.sides);
 		subject->size = common_size(slot.sides);
 		*other = (struct compared_side){&own->sieves[i]->other, slot.sides[1].offset};

@@ -54,6 +54,7 @@ static void add_slot(struct pair *pair, struct slot slot)
 			timeline_store(slot.sides[side].timeline, slot.sides[side].access.memory)
 				->index;
 	pair->diff->alignment.stores[0][stores[0]] = stores[1];
+	pair->diff->alignment.stores[1][stores[1]] = stores[0];
 	*APPEND(pair->arena, pair->slots, pair->slot_count) = slot;
 }
 
@@ -182,6 +183,20 @@ int pair_load(struct pair *pair, struct diff *diff, uint32_t step, struct arena 
 	add_arguments(pair, is_paired);
 	bound_pointers(pair);
 	add_unnamed(pair, is_paired);
+	return 0;
+}
+
+int pair_reconcile(const struct pair *pair, struct subject *subject)
+{
+	struct subject other;
+
+	if (subject->argument < 0)
+		return 0;
+	if (subject_of_argument(pair->diff->settings.judge, pair->diff->timelines[1]->types,
+				&pair->commands[1], (size_t)pair->arguments[subject->argument],
+				&other, pair->arena, pair->err) < 0)
+		return -1;
+	subject_reconcile(subject, &other, pair->arena);
 	return 0;
 }
 

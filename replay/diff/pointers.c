@@ -5,6 +5,10 @@
 /* Freed allocations can hide a live one that starts below them. */
 #define ADDRESSES_TRIED 16
 
+/* Where Linux puts the heap, the mappings and the stack of a process. */
+#define LOWEST_ADDRESS UINT64_C(0x550000000000)
+#define ADDRESS_LIMIT UINT64_C(0x1000000000000)
+
 /* How many allocations start below an address, or at it and were in use by a step. */
 static size_t count_up_to(const struct timeline *timeline, uint64_t address, uint32_t step)
 {
@@ -50,9 +54,17 @@ static const struct store *allocation_at(const struct timeline *timeline, uint64
 	return found;
 }
 
-bool points_into_allocation(const struct timeline *timeline, uint32_t step, uint64_t word)
+bool are_host_pointers(const struct diff *diff, const uint32_t steps[2],
+		       const struct subject *subject, uint64_t offset, const uint64_t words[2])
 {
-	return allocation_at(timeline, word, step);
+	if (subject->doubt || !subject->type->has_pointers ||
+	    type_leaf_at(subject->type, offset) != type_scalar(TYPE_POINTER, sizeof *words))
+		return false;
+	for (int side = 0; side < 2; side++)
+		if (words[side] < LOWEST_ADDRESS || words[side] >= ADDRESS_LIMIT ||
+		    allocation_at(diff->timelines[side], words[side], steps[side]))
+			return false;
+	return true;
 }
 
 bool pointers_agree(const struct diff *diff, const uint32_t steps[2], const uint64_t words[2])
@@ -65,7 +77,11 @@ bool pointers_agree(const struct diff *diff, const uint32_t steps[2], const uint
 		return false;
 
 	uint32_t partner = diff->alignment.stores[0][first->index];
-	return partner ? partner == second->index : first->size == second->size;
+	if (partner || diff->alignment.stores[1][second->index])
+		return partner == second->index;
+
+	uint32_t first_use = diff->alignment.steps[0][first->first_step];
+	return first->size == second->size && (!first_use || first_use == second->first_step);
 }
 
 bool read_words(const struct stretch sides[2], const struct content *const contents[2],

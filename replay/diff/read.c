@@ -2,6 +2,7 @@
 #include "replay/compare/subject.h"
 #include "replay/diff/diff_private.h"
 #include "replay/diff/recall.h"
+#include "replay/order/conduct.h"
 
 /* Whether a read takes whole elements of an argument, from its own memory or from a copy. */
 static bool fits(const struct subject *subject, const struct command *launch,
@@ -39,7 +40,27 @@ static int64_t argument_for(const struct command *launch, const struct stretch *
 	return own < 0 && outputs == 1 ? output : own;
 }
 
-/* A read has the type that the last launch gave its data. */
+/* Whether another argument starts inside the read, and so may give its end another type. */
+static bool spans_arguments(const struct subject *subject, const struct command *launch,
+			    const struct stretch *read)
+{
+	const struct region *region = &read->access.region;
+
+	for (size_t i = 0; i < launch->argument_count; i++) {
+		const struct argument *argument = &launch->arguments[i];
+		uint64_t start = launch->accesses[subject->access].region.offset + argument->offset;
+
+		if (argument_is_in(argument, subject->access) && start > region->offset &&
+		    start < region_end(region))
+			return true;
+	}
+	return false;
+}
+
+/*
+ * A read has the type that the last launch gave its data. Where that type is known only for what
+ * the launch stored, it is in doubt, and the launches that wrote the values decide.
+ */
 static int choose_subject(struct diff *diff, const struct stretch *read, struct subject *subject,
 			  struct arena *arena, struct error *err)
 {
@@ -61,19 +82,26 @@ static int choose_subject(struct diff *diff, const struct stretch *read, struct 
 	if (subject_of_argument(diff->settings.judge, timeline->types, &launch, (size_t)argument,
 				&typed, arena, err) < 0)
 		return -1;
-	if (fits(&typed, &launch, read)) {
-		subject->name = typed.name;
-		subject->type = typed.type;
-		subject->origin = typed.origin;
-		subject->takes_integers = typed.takes_integers;
-	}
+	if (!fits(&typed, &launch, read))
+		return 0;
+	subject->name = typed.name;
+	subject->type = typed.type;
+	subject->origin = typed.origin;
+	subject->problem = typed.problem;
+	subject->doubt = typed.doubt;
+	subject->takes_integers = typed.takes_integers;
+	if (typed.memory != read->access.memory || type_is_guessed(typed.origin) ||
+	    typed.takes_integers || spans_arguments(&typed, &launch, read))
+		subject_doubt(subject, "the read may take more than the launch's results", arena);
 	return 0;
 }
 
 /* What a launch wrote is judged at that launch, where its type is known. */
 static enum verdict verdict_of_trail(const struct diff *diff, const struct trail *trail,
-				     const struct stretch sides[2], const struct subject *subject)
+				     const struct stretch sides[2],
+				     const struct difference *difference)
 {
+	const struct comparison *comparison = &difference->comparison;
 	const struct node *node = &diff->nodes[trail->step];
 	bool is_incidental = sides[0].timeline->steps[sides[0].step].is_incidental;
 
@@ -85,8 +113,9 @@ static enum verdict verdict_of_trail(const struct diff *diff, const struct trail
 		return node->verdict;
 	if (node->has_other_layout)
 		return sides[0].size != sides[1].size ? VERDICT_SKIPPED : VERDICT_DIVERGED;
-	/* Without a type, what was tolerated cannot be told from what was not compared. */
-	if (node->is_partly_tolerated && subject->origin == FROM_NOWHERE)
+	/* Without a certain type, what was tolerated cannot be told from what was not compared. */
+	if (node->is_partly_tolerated && (difference->subject.origin == FROM_NOWHERE ||
+					  comparison->withheld == comparison->beyond_tolerance))
 		return VERDICT_SKIPPED;
 	return node->is_doubtful ? VERDICT_SKIPPED : VERDICT_DIVERGED;
 }
@@ -96,16 +125,15 @@ static void decide(const struct diff *diff, const struct stretch sides[2], struc
 	const struct discrepancy *found = &read->found;
 
 	for (size_t i = 0; i < found->trail_count; i++) {
-		enum verdict verdict = verdict_of_trail(diff, &found->trails[i], sides,
-							&found->difference.subject);
+		enum verdict verdict =
+			verdict_of_trail(diff, &found->trails[i], sides, &found->difference);
 
 		if (verdict_rank(verdict) > verdict_rank(read->verdict))
 			read->verdict = verdict;
 	}
 	if (read->verdict == VERDICT_SKIPPED)
 		read->reason = "the launch that wrote it could not be compared";
-	if (found->difference.verdict == VERDICT_CLOSE &&
-	    found->difference.subject.origin != FROM_DATA && read->verdict != VERDICT_IDENTICAL) {
+	if (found->difference.verdict == VERDICT_CLOSE && read->verdict != VERDICT_IDENTICAL) {
 		read->verdict = VERDICT_CLOSE;
 		read->reason = NULL;
 	}
@@ -164,8 +192,13 @@ int diff_inspect_read(struct diff *diff, uint32_t step, struct diff_read *read, 
 		read->reason = "its data was not recorded";
 		return 0;
 	}
-	if (choose_subject(diff, &sides[0], &read->found.difference.subject, arena, err) < 0 ||
-	    find_discrepancy(diff, sides, &diff->settings.judge->tolerance, &read->found, arena,
+
+	struct subject *subject = &read->found.difference.subject, other;
+	if (choose_subject(diff, &sides[0], subject, arena, err) < 0 ||
+	    choose_subject(diff, &sides[1], &other, arena, err) < 0)
+		return -1;
+	subject_reconcile(subject, &other, arena);
+	if (find_discrepancy(diff, sides, &diff->settings.judge->tolerance, &read->found, arena,
 			     err) < 0)
 		return -1;
 	decide(diff, sides, read);

@@ -3,7 +3,7 @@
 #include <ctype.h>
 
 #include "replay/audit/text_diff.h"
-#include "replay/explain/trace/source/tokens.h"
+#include "replay/common/tokens.h"
 
 #define QUOTED_LENGTH 200
 

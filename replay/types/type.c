@@ -141,6 +141,17 @@ const struct type *type_without_padding(const struct type *type, struct arena *a
 	return struct_without_padding(type, arena);
 }
 
+bool type_equal(const struct type *a, const struct type *b)
+{
+	if (a->kind != b->kind || a->size != b->size || a->count != b->count || a->bits != b->bits)
+		return false;
+	for (size_t i = 0; a->members && i < a->count; i++)
+		if (a->members[i].offset != b->members[i].offset ||
+		    !type_equal(a->members[i].type, b->members[i].type))
+			return false;
+	return !a->element || type_equal(a->element, b->element);
+}
+
 const struct type *type_uniform(const struct type *type)
 {
 	if (type_is_leaf(type))

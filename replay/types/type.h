@@ -66,6 +66,8 @@ const struct type *type_struct(const char *name, uint64_t size, const struct mem
 const struct type *type_named(const char *name, struct arena *arena);
 /* The same layout with every padding byte made into a value. */
 const struct type *type_without_padding(const struct type *type, struct arena *arena);
+/* Whether two types have the same numbers at the same places, and the same shape. */
+bool type_equal(const struct type *a, const struct type *b);
 /* The one number of which the type consists, or NULL if it has several kinds. */
 const struct type *type_uniform(const struct type *type);
 /* The numbers in one element. */
@@ -85,6 +87,8 @@ struct value_run {
  */
 void type_walk(const struct type *type, uint64_t begin, uint64_t end,
 	       void (*visit)(void *context, const struct value_run *run), void *context);
+/* The leaf of the number that starts at `offset`, or NULL. */
+const struct type *type_leaf_at(const struct type *type, uint64_t offset);
 /*
  * How the number at `offset` of an element is reached: "", ".y", ".bodies[2].mass". With
  * TYPE_ANY_OFFSET, all numbers of that leaf: ".bodies[].mass".

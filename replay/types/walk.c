@@ -58,6 +58,19 @@ void type_walk(const struct type *type, uint64_t begin, uint64_t end,
 	walk_row(&(struct walk){begin, end, visit, context}, type, 0, UINT64_MAX, 0);
 }
 
+static void take_leaf(void *leaf, const struct value_run *run)
+{
+	*(const struct type **)leaf = run->leaf;
+}
+
+const struct type *type_leaf_at(const struct type *type, uint64_t offset)
+{
+	const struct type *leaf = NULL;
+
+	type_walk(type, offset, offset + 1, take_leaf, (void *)&leaf);
+	return leaf;
+}
+
 static const char *item_path(const struct type *type, uint64_t item, struct arena *arena)
 {
 	if (type->kind == TYPE_ARRAY)

@@ -26,6 +26,8 @@ static void code_subject(struct codec *codec, struct subject *subject)
 	code_type(codec, &subject->type);
 	CODE_AT_MOST(codec, subject->origin, FROM_DATA);
 	code_text(codec, &subject->problem);
+	code_text(codec, &subject->doubt);
+	code_text(codec, &subject->kernel);
 	CODE(codec, subject->is_const);
 	CODE_NUMBERS(codec, &subject->memory, &subject->access, &subject->offset, &subject->size,
 		     &image->type, &image->pixel_size, &image->width, &image->height, &image->depth,
@@ -63,7 +65,7 @@ static void code_comparison(struct codec *codec, struct comparison *c)
 
 	code_type(codec, &c->type);
 	CODE_NUMBERS(codec, &c->elements, &c->differing, &c->values, &c->differing_values,
-		     &c->beyond_tolerance, &c->differing_floats, &c->differing_exact,
+		     &c->beyond_tolerance, &c->withheld, &c->differing_floats, &c->differing_exact,
 		     &c->differing_padding, &c->max_ulp, &c->new_nan, &c->new_inf, &c->lost_nan,
 		     &c->lost_inf, &c->nan_payloads, &c->zero_signs, &c->flushed);
 	for (size_t i = 0; i < COUNT_OF(measures); i++)

@@ -39,6 +39,7 @@ static void add_numbers(json_t *object, const struct comparison *c)
 		{"values", json_unsigned(c->values)},
 		{"differing_values", json_unsigned(c->differing_values)},
 		{"beyond_tolerance", json_unsigned(c->beyond_tolerance)},
+		{"withheld", json_unsigned(c->withheld)},
 		{"differing_padding", json_unsigned(c->differing_padding)},
 		{"new_nan", json_unsigned(c->new_nan)},
 		{"new_inf", json_unsigned(c->new_inf)},
@@ -106,11 +107,11 @@ static void add_ranges(json_t *object, const struct unmeasured *unmeasured)
 json_t *subject_json(const struct subject *subject)
 {
 	return must(json_pack(
-		"{so so so so ss sb so}", "arg", json_index(subject->argument), "name",
+		"{so so so so ss sb so so}", "arg", json_index(subject->argument), "name",
 		json_text(subject->name), "type", json_text(subject->type->name), "declared",
 		json_text(subject->written), "type_from", type_origin_names[subject->origin],
-		"guessed", type_is_guessed(subject->origin), "memory",
-		json_unsigned(subject->memory)));
+		"guessed", type_is_guessed(subject->origin), "type_doubt",
+		json_text(subject->doubt), "memory", json_unsigned(subject->memory)));
 }
 
 json_t *difference_json(const struct difference *difference)

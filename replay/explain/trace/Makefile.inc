@@ -24,7 +24,6 @@ libreplay_a_SOURCES += \
 	replay/explain/trace/source/quote.c replay/explain/trace/source/quote.h \
 	replay/explain/trace/source/splice.c replay/explain/trace/source/splice.h \
 	replay/explain/trace/source/syntax.c replay/explain/trace/source/syntax.h \
-	replay/explain/trace/source/tokens.c replay/explain/trace/source/tokens.h \
 	replay/explain/trace/source/trees.c replay/explain/trace/source/trees.h \
 	replay/explain/trace/wide/access.c \
 	replay/explain/trace/wide/distance.c replay/explain/trace/wide/distance.h \

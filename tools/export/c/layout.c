@@ -91,7 +91,7 @@ static void print_view(struct layout *layout, FILE *out, const struct subject *s
 	if (subject->origin == FROM_IMAGE_FORMAT)
 		fprintf(out, ",\n\t .row_pitch = %" PRIu64 ", .height = %" PRIu64,
 			subject->image.row_pitch, subject->image.height);
-	fprintf(out, "%s%s},\n", subject->origin == FROM_DATA ? ", .exact = true" : "",
+	fprintf(out, "%s%s},\n", subject->doubt ? ", .exact = true" : "",
 		subject->takes_integers ? ", .has_integers = true" : "");
 }
 

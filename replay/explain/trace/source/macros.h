@@ -1,8 +1,8 @@
 /* The names that matter to a program's preprocessing, and what a device defines them as. */
 #pragma once
 
+#include "replay/common/tokens.h"
 #include "replay/explain/lab.h"
-#include "replay/explain/trace/source/tokens.h"
 
 struct macro;
 

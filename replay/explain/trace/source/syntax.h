@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/flags.h"
-#include "replay/explain/trace/source/tokens.h"
+#include "replay/common/tokens.h"
 #include "replay/types/libclang.h"
 #include "replay/types/types.h"
 

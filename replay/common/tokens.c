@@ -1,4 +1,4 @@
-#include "replay/explain/trace/source/tokens.h"
+#include "replay/common/tokens.h"
 
 #include <ctype.h>
 
