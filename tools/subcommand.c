@@ -27,33 +27,58 @@ void remark(const char *format, ...)
 	fputs(buffer_close(&line, &arena).data, stderr);
 }
 
-int next_option(const struct subcommand *subcommand, int argc, char **argv, const char *letters,
-		const struct option *options)
+/* `before` is optind before getopt_long() gave '?' or ':'. Exits if the option asks for help. */
+static void describe_bad_option(const struct subcommand *subcommand, int argc, char **argv,
+				int before, int option, struct error *err)
+{
+	const char letter[] = {'-', (char)optopt, '\0'};
+	bool is_long = optind > before && strncmp(argv[optind - 1], "--", 2) == 0;
+	const char *name = is_long ? argv[optind - 1] : letter;
+
+	if (strcmp(name, "-h") == 0 || strcmp(name, "--help") == 0) {
+		fputs(subcommand->help, stdout);
+		exit(EXIT_SAME);
+	}
+	if (option == ':')
+		error_set(err, "%s: option %s needs a value", subcommand->name, name);
+	/* getopt is still inside that word, having taken it for -c, -l and so on. */
+	else if (optopt == 'c' && optind < argc && strncmp(argv[optind], "-cl-", 4) == 0)
+		error_set(err,
+			  "%s: %s is a build flag; those follow an option such as --add-flags, "
+			  "all in one pair of quotes",
+			  subcommand->name, argv[optind]);
+	else
+		error_set(err, "%s: unknown option %s; see 'cldiverge %s --help'", subcommand->name,
+			  name, subcommand->name);
+}
+
+int next_good_option(const struct subcommand *subcommand, int argc, char **argv,
+		     const char *letters, const struct option *options, struct error *err)
 {
 	bool in_order = letters[0] == '+';
 	char all_letters[64];
 
 	snprintf(all_letters, sizeof all_letters, "%s:%s", in_order ? "+" : "", letters + in_order);
 	opterr = 0;
+	for (;;) {
+		/* The rest of a bad word must not be taken for letters with a value, such as -o. */
+		int before = optind,
+		    option = getopt_long(argc, argv, *err->text ? ":" : all_letters, options, NULL);
 
-	int before = optind, option = getopt_long(argc, argv, all_letters, options, NULL);
-	if (option != '?' && option != ':')
-		return option;
-
-	const char letter[] = {'-', (char)optopt, '\0'};
-	bool is_long = optind > before && strncmp(argv[optind - 1], "--", 2) == 0;
-	const char *name = is_long ? argv[optind - 1] : letter;
-	if (strcmp(name, "-h") == 0 || strcmp(name, "--help") == 0) {
-		fputs(subcommand->help, stdout);
-		exit(EXIT_SAME);
+		if (option != '?' && option != ':')
+			return option;
+		if (!*err->text)
+			describe_bad_option(subcommand, argc, argv, before, option, err);
 	}
-	if (option == ':')
-		exit(trouble("%s: option %s needs a value", subcommand->name, name));
-	/* getopt is still inside that word, having taken it for -c, -l and so on. */
-	if (optopt == 'c' && optind < argc && strncmp(argv[optind], "-cl-", 4) == 0)
-		exit(trouble("%s: %s is a build flag; those follow an option such as --add-flags, "
-			     "all in one pair of quotes",
-			     subcommand->name, argv[optind]));
-	exit(trouble("%s: unknown option %s; see 'cldiverge %s --help'", subcommand->name, name,
-		     subcommand->name));
+}
+
+int next_option(const struct subcommand *subcommand, int argc, char **argv, const char *letters,
+		const struct option *options)
+{
+	struct error err = {""};
+	int option = next_good_option(subcommand, argc, argv, letters, options, &err);
+
+	if (*err.text)
+		exit(trouble("%s", err.text));
+	return option;
 }

@@ -3,7 +3,7 @@
 
 #include <getopt.h>
 
-#include "base/macro.h"
+#include "base/error.h"
 
 enum exit_status {
 	EXIT_SAME = 0,
@@ -31,6 +31,12 @@ extern const struct subcommand record_subcommand, devices_subcommand, show_subco
  */
 int next_option(const struct subcommand *subcommand, int argc, char **argv, const char *letters,
 		const struct option *options);
+/*
+ * The same, but passes over bad options, so that the caller still learns of --junit and can replace
+ * an earlier pass there. `err` must start empty, and keeps the first message.
+ */
+int next_good_option(const struct subcommand *subcommand, int argc, char **argv,
+		     const char *letters, const struct option *options, struct error *err);
 
 /* Prints "cldiverge: ..." as one escaped line on stderr. */
 void remark(const char *format, ...) PRINTF(1, 2);

@@ -79,6 +79,16 @@ def test_a_bad_option_replaces_an_earlier_pass(tmp_path):
     assert "absent.npy" in cases["whole run"].text
 
 
+@pytest.mark.parametrize("command", ["replay", "combine"])
+@pytest.mark.parametrize("words", [["--ulps"], ["-cl-fast-relaxed-math"],
+                                   ["--ulp", "few"], ["-xo"]])
+def test_a_misspelt_option_replaces_an_earlier_pass(tmp_path, command, words):
+    (tmp_path / "out.xml").write_text("<testsuites/>")
+    cases = junit(tmp_path, command, "a.db", "b.db", *words, status=2)
+    assert tags(cases) == {"whole run": "error"}
+    assert words[0][:2] in cases["whole run"].text
+
+
 def test_a_bad_option_replaces_a_shards_earlier_pass(tmp_path):
     (tmp_path / "out.1.xml").write_text("<testsuites/>")
     cldiverge("replay", "run.db", "--ulp", "few", "--shard", "1/2", "--junit",

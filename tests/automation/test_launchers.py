@@ -10,6 +10,7 @@ from kernels import record_kernels
 BATCH = {"SLURM_PROCID": 0, "SLURM_NTASKS": 7}
 STEP = {**BATCH, "SLURM_STEP_ID": 0, "SLURM_STEP_NUM_TASKS": 2}
 RANK_1 = {"OMPI_COMM_WORLD_RANK": 1, "OMPI_COMM_WORLD_SIZE": 3}
+HYDRA = {"PMI_RANK": 2, "PMI_SIZE": 4}
 
 
 def mpirun(*arguments):
@@ -51,33 +52,48 @@ def test_many_ranks_fit_one_screen(tmp_path):
     assert lines[3] == "Not given: rank 1, and 4 more"
 
 
-@pytest.mark.parametrize("env, shard", [
-    (STEP, [0, 2, "Slurm"]),
-    (BATCH, None),
-    long({**BATCH, "SLURM_PROCID": 5}, [5, 7, "Slurm"]),
-    long({**STEP, **RANK_1}, [1, 3, "Open MPI"]),
-    long({**STEP, "SLURM_PTY_PORT": 1234}, None),
-    long({**STEP, "SLURM_STEP_ID": 0xfffffffa}, None),
-], ids=["srun", "batch", "later-task", "mpirun-in-job", "pty", "salloc"])
-def test_the_environment_applies_only_to_tasks(steps, env, shard):
-    result = cldiverge("replay", steps, "--json", env=env)
-    if shard:
-        assert list(result.json["shard"].values()) == [*shard, 7]
-    else:
-        assert result.json["summary"]["launches"] == 7
-        assert "replaying all launches" in result.stderr
+@pytest.mark.parametrize("env, first_line", [
+    (STEP, "Shard 0/2, from Slurm"),
+    (BATCH, "Shard 0/1"),
+    ({**STEP, **HYDRA}, "Shard 2/4, from MPI"),
+    long({**BATCH, "SLURM_PROCID": 5}, "Shard 5/7, from Slurm"),
+    long({**STEP, **RANK_1}, "Shard 1/3, from Open MPI"),
+    long({**STEP, "SLURM_PTY_PORT": 1234}, "Shard 0/1"),
+    long({**STEP, "SLURM_STEP_ID": 0xfffffffa}, "Shard 0/1"),
+], ids=["srun", "batch", "mpich-in-job", "later-task", "mpirun-in-job", "pty",
+        "salloc"])
+def test_the_environment_applies_only_to_tasks(steps, tmp_path, env,
+                                               first_line):
+    result = cldiverge("replay", steps, "--results", tmp_path / "part.%r",
+                       env=env)
+    assert result.stdout.startswith(first_line)
+    assert [part.name for part in tmp_path.iterdir()] == [
+        f"part.{first_line[len('Shard ')]}"]
 
 
-@pytest.mark.long
-def test_a_rank_replays_all_that_it_was_told_to(steps, tmp_path):
-    assert "shard" not in replay(steps, "--shard", "0/1", env=RANK_1)
-    own = record_kernels(tmp_path, KERNELS, "steady*3", env=RANK_1)
-    result = cldiverge("replay", own, "--json", env=RANK_1)
-    assert result.json["summary"]["launches"] == 3
-    assert "own capture" in result.stderr
+@pytest.mark.parametrize("env, rank", [(RANK_1, 1), long(STEP, 0),
+                                       long(HYDRA, 2)])
+def test_without_results_a_rank_replays_everything(steps, tmp_path, env, rank):
+    result = cldiverge("replay", steps, *CHANGE, "--json", "--junit",
+                       tmp_path / "out.%r.xml", env=env, status=1)
+    summary = result.json["summary"]
+    assert (summary["launches"], summary["diverged"]) == (7, 3)
+    assert result.json["complete"] and "shard" not in result.json
+    assert "replaying all launches" in result.stderr
+    assert (tmp_path / f"out.{rank}.xml").exists()
 
 
-@pytest.mark.parametrize("option", ["--results", "--junit", "-o"])
-def test_ranks_cannot_share_a_file(steps, option):
-    assert_trouble(cldiverge("replay", steps, option, "one", env=RANK_1,
-                             status=2), option, "%r")
+def test_a_gap_in_the_ranks_is_named_in_every_form(tmp_path, oclgrind):
+    captures = [record_kernels(tmp_path, KERNELS, "steady", name=f"run.{rank}",
+                               env={"PMI_RANK": rank}, on=oclgrind)
+                for rank in (0, 2)]
+    report = replay(*captures, "--junit", tmp_path / "out.xml", on=oclgrind)
+    assert report["notes"] == ["Not given: rank 1"]
+    assert "Not given: rank 1" in (tmp_path / "out.xml").read_text()
+
+
+@pytest.mark.parametrize("words", [("--results", "one"),
+                                   ("-o", "one", "--results", "part.%r")])
+def test_shards_cannot_share_a_file(steps, words):
+    assert_trouble(cldiverge("replay", steps, *words, env=RANK_1, status=2),
+                   words[0], "%r")

@@ -95,7 +95,9 @@ def test_program_scope_variables_stay_in_one_shard(tmp_path, pocl):
 
 def test_a_shard_reports_and_saves_its_own_part(steps, tmp_path):
     report = replay(steps, "--shard", "1/3", "--launches", "0,2-",
-                    "-o", tmp_path / "out.%r.db")
+                    "-o", tmp_path / "out.%r.db", "--junit", tmp_path / "xml")
+    assert not report["complete"]
+    assert "Only shard 1/3: 2 of 6" in (tmp_path / "xml").read_text()
     assert numbers(report) == numbers(show(tmp_path / "out.1.db")) == [3, 4]
     assert report["shard"] == {"index": 1, "count": 3, "from": None,
                                "launches_in_all": 6}
@@ -115,9 +117,10 @@ def test_a_chain_is_not_cut(steps):
     assert "goes to one shard whole" in text
 
 
-def test_a_bad_option_leaves_no_earlier_results(parts, tmp_path):
+@pytest.mark.parametrize("option", ["--source", "--sauce"])
+def test_a_bad_option_leaves_no_earlier_results(parts, tmp_path, option):
     (tmp_path / "part.1").write_bytes(parts[1].read_bytes())
-    cldiverge("replay", "run.db", "--source", "gone.cl", "--shard", "1/2",
+    cldiverge("replay", "run.db", option, "gone.cl", "--shard", "1/2",
               "--results", tmp_path / "part.%r", status=2)
     assert not (tmp_path / "part.1").exists()
 

@@ -1,5 +1,7 @@
 #include "tools/replay/presenter.h"
 
+#include <inttypes.h>
+
 #include "tools/subcommand.h"
 #include "tools/terminal.h"
 #include "tools/view/verdicts.h"
@@ -13,6 +15,26 @@ static bool is_one_of_several(const struct presenter *presenter)
 static bool holds_back(const struct presenter *presenter)
 {
 	return is_one_of_several(presenter) && !presenter->request->verbose;
+}
+
+/* A pass in JSON or JUnit must say what it does not cover, as the text does. */
+static void tell_scope(struct presenter *presenter)
+{
+	const struct split *split = presenter->split;
+	struct shard shard = presenter->request->sharding.shard;
+	const char *absent = absent_ranks_text(split, &presenter->arena);
+
+	if (absent) {
+		json_report_note(&presenter->json, absent);
+		junit_add_error(&presenter->junit, absent);
+	}
+	if (shard.count > 1)
+		junit_add_error(&presenter->junit,
+				must(arena_printf(&presenter->arena,
+						  "Only shard %" PRIu64 "/%" PRIu64 ": %" PRIu64
+						  " of %" PRIu64 " launches",
+						  shard.index, shard.count, split->taken,
+						  split->selected)));
 }
 
 int presenter_open(struct presenter *presenter, struct error *err)
@@ -30,6 +52,7 @@ int presenter_open(struct presenter *presenter, struct error *err)
 		json_report_shard(&presenter->json, &request->sharding, split);
 	else if (request->sharding.shard.count > 1)
 		print_shard(stdout, &request->sharding, split);
+	tell_scope(presenter);
 	return 0;
 }
 

@@ -36,6 +36,8 @@ extern const struct side_names replay_side_names;
 /* What stands above a report, and the most lines that it takes. */
 #define SHARD_LINES 2u
 void print_shard(FILE *out, const struct sharding *sharding, const struct split *split);
+/* "Not given: rank 1", if there is a gap in the ranks; else NULL. */
+const char *absent_ranks_text(const struct split *split, struct arena *arena);
 #define OVERVIEW_LINES 6u
 void print_overview(FILE *out, const struct split *split, const struct capture_outcome *outcomes,
 		    const struct capture_outcome *lead);
@@ -68,5 +70,6 @@ void json_report_launch(struct json_report *json, const struct request *request,
 			const struct portion *portion, const struct launch_result *result);
 /* The divergences of the whole are those of the last capture that takes the lead. */
 void json_report_capture(struct json_report *json, const struct report *report, bool leads);
+void json_report_note(struct json_report *json, const char *note);
 void json_report_error(struct json_report *json, const char *message);
 void json_report_end(struct json_report *json);

@@ -43,6 +43,8 @@ void json_report_shard(struct json_report *json, const struct sharding *sharding
 		       const struct split *split)
 {
 	begin(json);
+	if (split->taken < split->selected)
+		json_set(rest_of(json), "complete", json_false());
 	json_set(rest_of(json), "shard",
 		 json_pack("{so so so so}", "index", json_unsigned(sharding->shard.index), "count",
 			   json_unsigned(sharding->shard.count), "from",
@@ -141,7 +143,7 @@ static void add_groups(struct json_report *json, const struct report *report)
 	for (size_t i = 0; i < summary->reason_count; i++)
 		add_to(json, "reasons", report, reason_json(&summary->reasons[i]));
 	for (size_t i = 0; i < notes->count; i++)
-		json_append(json_object_get(rest_of(json), "notes"), json_text(notes->items[i]));
+		json_report_note(json, notes->items[i]);
 }
 
 /* The first capture's is a member of the whole; with several, each file has its own too. */
@@ -181,6 +183,11 @@ void json_report_capture(struct json_report *json, const struct report *report, 
 		set_finding(json, file, report, "noise",
 			    noise_json(report->noise, report->request->repeat));
 	json_append(json_object_get(rest_of(json), "files"), with_rank(file, report->portion));
+}
+
+void json_report_note(struct json_report *json, const char *note)
+{
+	json_append(json_object_get(rest_of(json), "notes"), json_text(note));
 }
 
 void json_report_error(struct json_report *json, const char *message)

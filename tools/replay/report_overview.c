@@ -37,7 +37,7 @@ static void print_group(FILE *out, const char *label, int status, const struct s
 }
 
 /* A rank that never used OpenCL leaves no capture, so this is no error. */
-static void print_absent_ranks(FILE *out, const struct split *split)
+const char *absent_ranks_text(const struct split *split, struct arena *arena)
 {
 	int64_t next = 0, first = -1, absent = 0;
 
@@ -47,17 +47,19 @@ static void print_absent_ranks(FILE *out, const struct split *split)
 		first = absent ? first : next;
 		absent += split->portions[i].rank - next;
 	}
-	if (absent)
-		fprintf(out, "Not given: rank %" PRId64, first);
-	if (absent > 1)
-		fprintf(out, ", and %" PRId64 " more", absent - 1);
-	if (absent)
-		fputc('\n', out);
+	if (!split->has_ranks || split->count == 1 || !absent)
+		return NULL;
+	if (absent == 1)
+		return must(arena_printf(arena, "Not given: rank %" PRId64, first));
+	return must(arena_printf(arena, "Not given: rank %" PRId64 ", and %" PRId64 " more", first,
+				 absent - 1));
 }
 
 void print_overview(FILE *out, const struct split *split, const struct capture_outcome *outcomes,
 		    const struct capture_outcome *lead)
 {
+	SCOPED_ARENA(arena);
+	const char *absent = absent_ranks_text(split, &arena);
 	struct verdict_counts counts = {0};
 	size_t captures = 0;
 
@@ -81,8 +83,8 @@ void print_overview(FILE *out, const struct split *split, const struct capture_o
 	}
 	print_group(out, "Diverged: ", EXIT_DIFFERENT, split, outcomes);
 	print_group(out, "Not fully compared: ", EXIT_TROUBLE, split, outcomes);
-	if (split->has_ranks)
-		print_absent_ranks(out, split);
+	if (absent)
+		fprintf(out, "%s\n", absent);
 }
 
 void print_shard(FILE *out, const struct sharding *sharding, const struct split *split)

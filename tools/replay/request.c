@@ -1,5 +1,7 @@
 #include "tools/replay/request.h"
 
+#include <inttypes.h>
+
 #include "base/number.h"
 #include "tools/options/options.h"
 #include "tools/options/side_options.h"
@@ -16,8 +18,8 @@ const char replay_help[] =
 	"                          the error grows\n"
 	"  --repeat N              run each launch N times, and show how much it varies\n"
 	"\nHow to compare (by default bit for bit):\n" JUDGE_HELP "\nSpreading the work:\n"
-	"  --shard K/N             replay only part K of N, counted from 0; by default as mpirun\n"
-	"                          or srun says\n"
+	"  --shard K/N             replay only part K of N, counted from 0; with --results,\n"
+	"                          by default as mpirun or srun says\n"
 	"  --results FILE          save the results for 'cldiverge combine' and exit with 0; in\n"
 	"                          the name of any file to write, %r becomes K\n"
 	"\nOutput:\n"
@@ -95,29 +97,49 @@ bool take_report_option(struct request *request, int option, const char *value)
 	return option == 'v' || option == 'j' || option == 'u';
 }
 
+static int check_shared_name(const struct sharding *sharding, const char *option, const char *path,
+			     struct error *err)
+{
+	if (!path || !sharding->launcher || strstr(path, "%r"))
+		return 0;
+	return fail(err, "replay: %s needs %%r in its name, since %s runs %" PRIu64 " shards",
+		    option, sharding->launcher, sharding->shard.count);
+}
+
+/*
+ * Any process below a rank inherits the launcher's variables, so they do not prove that other ranks
+ * replay the rest. They count only with --results, since `combine` then checks that.
+ */
 static int settle_shard(struct request *request, struct arena *arena, struct error *err)
 {
 	struct sharding *sharding = &request->sharding;
-	bool may_be_own = request->file_count == 1 && !request->results;
 
 	if (!request->shard)
-		*sharding = sharding_detect(may_be_own ? request->files[0] : NULL);
+		*sharding = sharding_detect();
 	else if (sharding_parse(sharding, request->shard, err) < 0)
 		return -1;
-	if (sharding_name_file(sharding, "--results", &request->results, arena, err) < 0 ||
-	    sharding_name_file(sharding, "--junit", &request->junit, arena, err) < 0)
+	if (request->results &&
+	    (check_shared_name(sharding, "--results", request->results, err) < 0 ||
+	     check_shared_name(sharding, "-o", request->output.path, err) < 0))
 		return -1;
-	return sharding_name_file(sharding, "-o", &request->output.path, arena, err);
+	if (sharding_name_file(sharding, "--results", &request->results, arena, err) < 0 ||
+	    sharding_name_file(sharding, "--junit", &request->junit, arena, err) < 0 ||
+	    sharding_name_file(sharding, "-o", &request->output.path, arena, err) < 0)
+		return -1;
+	if (!request->results)
+		sharding_ignore_launcher(sharding);
+	return 0;
 }
 
-/* Goes on after a bad value, to learn of files that must not keep an earlier pass. */
+/* Goes on after a bad option or value, to learn of files that must not keep an earlier pass. */
 static int take_options(struct request *request, int argc, char **argv, struct arena *arena,
 			struct error *err)
 {
-	int status = 0;
+	struct error bad_value;
 
-	for (int option;
-	     (option = next_option(&replay_subcommand, argc, argv, "o:v", options)) != -1;) {
+	*err = (struct error){""};
+	for (int option; (option = next_good_option(&replay_subcommand, argc, argv, "o:v", options,
+						    err)) != -1;) {
 		if (option == 'o')
 			request->output.path = optarg;
 		else if (option == 'f')
@@ -128,10 +150,11 @@ static int take_options(struct request *request, int argc, char **argv, struct a
 			request->shard = optarg;
 		else if (option == 'R')
 			request->results = optarg;
-		else if (!take_report_option(request, option, optarg) && status >= 0)
-			status = take_shared(request, option, arena, err);
+		else if (!take_report_option(request, option, optarg) && !*err->text &&
+			 take_shared(request, option, arena, &bad_value) < 0)
+			*err = bad_value;
 	}
-	return MIN(status, 0);
+	return *err->text ? -1 : 0;
 }
 
 static int check_files(const struct request *request, struct error *err)

@@ -111,13 +111,13 @@ static int run_combine(int argc, char **argv)
 {
 	struct combination all = {0};
 	struct request own = {0};
-	struct error err;
+	struct error err = {""};
 	int status;
 
 	for (int option;
-	     (option = next_option(&combine_subcommand, argc, argv, "v", options)) != -1;)
+	     (option = next_good_option(&combine_subcommand, argc, argv, "v", options, &err)) != -1;)
 		take_report_option(&own, option, optarg);
-	if (read_shards(&all, argv + optind, (size_t)(argc - optind), &err) < 0) {
+	if (*err.text || read_shards(&all, argv + optind, (size_t)(argc - optind), &err) < 0) {
 		status = junit_refuse(own.junit, "replay", err.text);
 	} else {
 		make_whole(&all, &own);

@@ -49,44 +49,41 @@ static bool is_slurm_task(struct shard shard)
 		(read_variable("SLURM_STEP_ID", &step) && step < SLURM_SPECIAL_STEPS));
 }
 
-static struct sharding from_launcher(void)
+struct sharding sharding_detect(void)
 {
-	struct shard shard;
+	/* Slurm comes last: in a job, MPI's ranks inherit its variables for MPI's daemons. */
+	static const struct {
+		const char *name, *rank, *size;
+	} launchers[] = {
+		{"Open MPI", "OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
+		{"MPI", "PMI_RANK", "PMI_SIZE"},
+		{"MVAPICH", "MV2_COMM_WORLD_RANK", "MV2_COMM_WORLD_SIZE"},
+		{"Slurm", "SLURM_PROCID", "SLURM_STEP_NUM_TASKS"},
+		{"Slurm", "SLURM_PROCID", "SLURM_NTASKS"},
+	};
 
-	/* In a job, the ranks of mpirun inherit Slurm's variables for its daemons. */
-	if (read_shard("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", &shard))
-		return (struct sharding){shard, "Open MPI"};
-	if (!read_shard("SLURM_PROCID", "SLURM_STEP_NUM_TASKS", &shard) &&
-	    !read_shard("SLURM_PROCID", "SLURM_NTASKS", &shard))
-		return whole;
-	if (is_slurm_task(shard))
-		return (struct sharding){shard, "Slurm"};
-	if (shard.count > 1)
+	for (size_t i = 0; i < COUNT_OF(launchers); i++) {
+		struct shard shard;
+
+		if (!read_shard(launchers[i].rank, launchers[i].size, &shard))
+			continue;
+		if (shard.count == 1)
+			break;
+		if (strcmp(launchers[i].name, "Slurm") != 0 || is_slurm_task(shard))
+			return (struct sharding){shard, launchers[i].name};
 		remark("replaying all launches: this is a Slurm job's shell, not a task of srun");
+		break;
+	}
 	return whole;
 }
 
-static bool was_recorded_by(const char *capture, uint64_t rank)
+void sharding_ignore_launcher(struct sharding *sharding)
 {
-	struct error ignored;
-	struct reader *reader = reader_open(capture, &ignored);
-	bool was = reader && reader_run(reader)->rank == (int64_t)rank;
-
-	reader_close(reader);
-	return was;
-}
-
-struct sharding sharding_detect(const char *capture)
-{
-	struct sharding found = from_launcher();
-
-	if (found.shard.count == 1)
-		return whole;
-	if (!capture || !was_recorded_by(capture, found.shard.index))
-		return found;
-	remark("replaying all launches: %s is rank %" PRIu64 "'s own capture", capture,
-	       found.shard.index);
-	return whole;
+	if (!sharding->launcher)
+		return;
+	remark("replaying all launches: only --results or --shard divides them among %s's ranks",
+	       sharding->launcher);
+	*sharding = whole;
 }
 
 int sharding_name_file(const struct sharding *sharding, const char *option, const char **path,
@@ -94,10 +91,6 @@ int sharding_name_file(const struct sharding *sharding, const char *option, cons
 {
 	if (*path && !**path)
 		return fail(err, "replay: %s needs a file name", option);
-	if (*path && sharding->launcher && !strstr(*path, "%r"))
-		return fail(err,
-			    "replay: %s needs %%r in its name, since %s runs %" PRIu64 " shards",
-			    option, sharding->launcher, sharding->shard.count);
 	for (const char *mark; *path && (mark = strstr(*path, "%r"));)
 		*path = must(arena_printf(arena, "%.*s%" PRIu64 "%s", (int)(mark - *path), *path,
 					  sharding->shard.index, mark + 2));
