@@ -80,6 +80,46 @@ static const char *device_features(const cl_icd_dispatch *cl, cl_device_id devic
 	return list;
 }
 
+static const char *device_uuid(const cl_icd_dispatch *cl, cl_device_id device,
+			       const char *extensions, struct arena *arena)
+{
+	uint8_t bytes[CL_UUID_SIZE_KHR];
+	const char *text = "";
+
+	if (!has_word(extensions, "cl_khr_device_uuid") ||
+	    cl->clGetDeviceInfo(device, CL_DEVICE_UUID_KHR, sizeof bytes, bytes, NULL))
+		return NULL;
+	for (size_t i = 0; text && i < sizeof bytes; i++)
+		text = arena_printf(arena, "%s%s%02x", text,
+				    i >= 4 && i <= 10 && i % 2 == 0 ? "-" : "", bytes[i]);
+	return text;
+}
+
+/* As lspci -D prints it. */
+static const char *device_pci_address(const cl_icd_dispatch *cl, cl_device_id device,
+				      const char *extensions, struct arena *arena)
+{
+	/* The headers of older distributions lack these queries and their types. */
+	enum { PCI_BUS_INFO_KHR = 0x410F, TOPOLOGY_AMD = 0x4037, TOPOLOGY_TYPE_PCIE_AMD = 1 };
+	struct {
+		cl_uint domain, bus, device, function;
+	} khr;
+	struct {
+		cl_uint type;
+		uint8_t unused[17], bus, device, function;
+	} amd;
+
+	if (has_word(extensions, "cl_khr_pci_bus_info") &&
+	    !cl->clGetDeviceInfo(device, PCI_BUS_INFO_KHR, sizeof khr, &khr, NULL))
+		return arena_printf(arena, "%04x:%02x:%02x.%x", khr.domain, khr.bus, khr.device,
+				    khr.function);
+	if (has_word(extensions, "cl_amd_device_attribute_query") &&
+	    !cl->clGetDeviceInfo(device, TOPOLOGY_AMD, sizeof amd, &amd, NULL) &&
+	    amd.type == TOPOLOGY_TYPE_PCIE_AMD)
+		return arena_printf(arena, "0000:%02x:%02x.%x", amd.bus, amd.device, amd.function);
+	return NULL;
+}
+
 bool describe_device(const cl_icd_dispatch *cl, cl_device_id handle, struct device *device,
 		     struct arena *arena)
 {
@@ -109,9 +149,14 @@ bool describe_device(const cl_icd_dispatch *cl, cl_device_id handle, struct devi
 		.base_alignment = device_number(cl, handle, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8,
 		.single_fp_config = device_number(cl, handle, CL_DEVICE_SINGLE_FP_CONFIG),
 		.double_fp_config = device_number(cl, handle, CL_DEVICE_DOUBLE_FP_CONFIG),
+		.profile = device_name(cl, handle, CL_DEVICE_PROFILE, arena),
 	};
 	if (arena->failed)
 		return false;
+	if (has_word(device->extensions, "cl_khr_fp16"))
+		device->half_fp_config = device_number(cl, handle, CL_DEVICE_HALF_FP_CONFIG);
+	device->uuid = device_uuid(cl, handle, device->extensions, arena);
+	device->pci_address = device_pci_address(cl, handle, device->extensions, arena);
 
 	unsigned version = opencl_version(device->version);
 	if (version >= 200)

@@ -23,6 +23,9 @@ static const size_t device_texts[] = {
 	offsetof(struct device, platform_version),
 	offsetof(struct device, extensions),
 	offsetof(struct device, features),
+	offsetof(struct device, profile),
+	offsetof(struct device, uuid),
+	offsetof(struct device, pci_address),
 };
 
 static const char **device_text(struct device *device, size_t index)
@@ -84,6 +87,11 @@ static void add_targets(struct catalog *catalog, struct icd *icd, struct child *
 		for (size_t text = 0; text < COUNT_OF(device_texts); text++)
 			*device_text(&target.device, text) =
 				must(arena_strdup(arena, message_take_text(reply)));
+		/* A message does not tell NULL from an empty text. */
+		if (!*target.device.uuid)
+			target.device.uuid = NULL;
+		if (!*target.device.pci_address)
+			target.device.pci_address = NULL;
 		*APPEND(arena, catalog->targets, catalog->count) = target;
 	}
 }
