@@ -8,6 +8,7 @@ libcldiverge_so_SOURCES = \
 	shim/capture/known_chunks.c shim/capture/known_chunks.h \
 	shim/capture/note.c shim/capture/note.h \
 	shim/capture/output.c shim/capture/output.h \
+	shim/capture/own_files.c shim/capture/own_files.h \
 	shim/capture/scribe.c shim/capture/scribe.h \
 	shim/capture/session.c shim/capture/session.h \
 	shim/capture/slots.c shim/capture/slots.h \

@@ -31,6 +31,7 @@ bool call_enter(const cl_icd_dispatch *next, const char *name, bool through_laye
 
 void call_leave(void)
 {
+	session_print_report();
 	this_call.active = false;
 	errno = this_call.saved_errno;
 }
@@ -58,7 +59,7 @@ uint64_t thread_number(void)
 	return number;
 }
 
-int thread_start(pthread_t *thread, void *(*run)(void *), const char *name)
+int thread_start(pthread_t *thread, void *(*run)(void *), void *context, const char *name)
 {
 	sigset_t all, before;
 
@@ -69,7 +70,7 @@ int thread_start(pthread_t *thread, void *(*run)(void *), const char *name)
 	sigdelset(&all, SIGFPE);
 	sigdelset(&all, SIGILL);
 	pthread_sigmask(SIG_SETMASK, &all, &before);
-	int cause = pthread_create(thread, NULL, run, NULL);
+	int cause = pthread_create(thread, NULL, run, context);
 	pthread_sigmask(SIG_SETMASK, &before, NULL);
 	if (!cause)
 		pthread_setname_np(*thread, name);

@@ -7,6 +7,7 @@
  *   and ways/layer_list.c.)
  * - The tracking lock is never held across a call into the driver or the application.
  * - Never wait for something that the application may only bring about later.
+ * - No descriptor in the application's table: see capture/own_files.h.
  * - No signal handlers, no child processes, no output but one line when recording fails.
  *
  * This header has the state of the call that a thread is in.
@@ -60,6 +61,6 @@ void call_resume(struct call outer);
 /* Counts from 1. */
 uint64_t thread_number(void);
 /* Starts a thread that takes no signals. Returns an errno value. */
-int thread_start(pthread_t *thread, void *(*run)(void *), const char *name);
+int thread_start(pthread_t *thread, void *(*run)(void *), void *context, const char *name);
 /* Waits until `deadline` by clock_ns(). False if that has passed. */
 bool wait_until(pthread_cond_t *condition, pthread_mutex_t *mutex, uint64_t deadline);

@@ -11,6 +11,7 @@ libstore_a_SOURCES = \
 	store/digest.c store/digest.h store/digest_xxh3.h \
 	store/failed_call.h \
 	store/guard.c store/guard.h \
+	store/lock.c store/lock.h \
 	store/reader.c store/reader.h store/reader_private.h \
 	store/records.c store/records.h \
 	store/rows.c store/rows.h \
@@ -18,6 +19,7 @@ libstore_a_SOURCES = \
 	store/stream.c store/stream.h \
 	store/table.c store/table.h \
 	store/validate.c store/validate.h \
+	store/vfs.c store/vfs.h \
 	store/writer.c store/writer.h
 STORE = libstore.a libbase.a
 

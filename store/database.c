@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "store/vfs.h"
+
 #define BUSY_TIMEOUT_MS 30000
 
 int database_open(struct database *database, const char *path, int flags, struct error *err)
@@ -14,8 +16,9 @@ int database_open(struct database *database, const char *path, int flags, struct
 
 	/* The prefix keeps names such as ":memory:" and "file:x" from meaning more than a file. */
 	char *name = sqlite3_mprintf("%s%s", path[0] == '/' ? "" : "./", path);
-	int status = name ? sqlite3_open_v2(name, &database->db, flags | SQLITE_OPEN_NOMUTEX, NULL)
-			  : SQLITE_NOMEM;
+	int status =
+		name ? sqlite3_open_v2(name, &database->db, flags | SQLITE_OPEN_NOMUTEX, vfs_name())
+		     : SQLITE_NOMEM;
 	sqlite3_free(name);
 	if (status != SQLITE_OK)
 		return fail_database(database, err);
@@ -128,6 +131,8 @@ void database_describe(struct database *database, struct error *err)
 		database_describe_damage(database, err, "%s", sqlite3_errmsg(database->db));
 	else if (code == SQLITE_INTERRUPT)
 		database_describe_damage(database, err, "a table has impossibly many rows");
+	else if (code == SQLITE_BUSY)
+		error_set(err, "%s: another process is writing it; try again", database->path);
 	else if (code == SQLITE_FULL)
 		error_set(err, "%s: the disk is full", database->path);
 	else if (cause && (code == SQLITE_IOERR || code == SQLITE_CANTOPEN))

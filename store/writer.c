@@ -1,16 +1,17 @@
 #include "store/writer.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
+#include "base/descriptor.h"
 #include "base/file.h"
 #include "base/number.h"
 #include "store/chunk_writer.h"
 #include "store/rows.h"
 #include "store/schema.h"
+#include "store/vfs.h"
 
 /*
  * Large pages write several times as fast, but every table takes at least one. So a capture starts
@@ -61,6 +62,17 @@ static int write_run(struct rows *rows, const struct run *run, struct error *err
 	return rows_insert(rows, tables[RECORD_RUN], run, err);
 }
 
+/*
+ * The page cache outlives a process, so only a run that must outlive the machine waits for the
+ * disk. A commit is the removal of the journal, which only EXTRA syncs.
+ */
+static int set_durability(struct database *database, const struct run *run, struct error *err)
+{
+	return database_exec(database,
+			     run->sync ? "PRAGMA synchronous = EXTRA" : "PRAGMA synchronous = OFF",
+			     err);
+}
+
 /* `path` names the capture in messages. */
 static int write_empty(const char *file, const char *path, const struct run *run, struct error *err)
 {
@@ -72,8 +84,8 @@ static int write_empty(const char *file, const char *path, const struct run *run
 	free(database.path);
 	if (!(database.path = strdup(path)))
 		return fail_no_memory(err);
-	if (database_exec(&database, "PRAGMA synchronous = OFF; PRAGMA journal_mode = MEMORY",
-			  err) < 0 ||
+	if (set_durability(&database, run, err) < 0 ||
+	    database_exec(&database, "PRAGMA journal_mode = MEMORY", err) < 0 ||
 	    schema_create(&database, FORMAT_CURRENT, err) < 0)
 		return -1;
 	return write_run(&rows, run, err);
@@ -84,20 +96,19 @@ static int publish_empty(const char *path, const char *directory, const struct r
 			 struct error *err)
 {
 	SCOPED_ARENA(arena);
-	char *hidden = arena_printf(&arena, "%s/.cldiverge-XXXXXX", directory);
-	int fd = hidden ? mkostemp(hidden, O_CLOEXEC) : -1;
-	int cause = fd < 0 ? errno : 0;
+	struct descriptor hidden;
+	int cause = descriptor_open_hidden(&hidden, directory, &arena) ? 0 : errno;
 
-	if (fd >= 0) {
-		close(fd);
-		if (write_empty(hidden, path, run, err) < 0) {
-			unlink(hidden);
+	if (!cause) {
+		descriptor_close(&hidden);
+		if (write_empty(hidden.path, path, run, err) < 0) {
+			unlink(hidden.path);
 			return EIO;
 		}
-		if (file_rename_to_new(hidden, path))
+		if (file_rename_to_new(hidden.path, path))
 			return 0;
 		cause = errno;
-		unlink(hidden);
+		unlink(hidden.path);
 	}
 	error_set(err, "%s: %s", path, strerror(cause));
 	return cause;
@@ -127,12 +138,9 @@ static int attach(struct writer *writer, const char *path, struct error *err)
 	if (!writer->directory)
 		return fail_no_memory(err);
 	writer->rows.database = database;
-	/* The page cache outlives a process, and that is the only loss to guard against. */
 	if (database_open(database, path, SQLITE_OPEN_READWRITE, err) < 0 ||
-	    database_exec(database,
-			  "PRAGMA synchronous = OFF; PRAGMA secure_delete = OFF;"
-			  "PRAGMA temp_store = MEMORY",
-			  err) < 0 ||
+	    database_exec(database, "PRAGMA secure_delete = OFF; PRAGMA temp_store = MEMORY", err) <
+		    0 ||
 	    fit_cache(writer, err) < 0)
 		return -1;
 	database->format = FORMAT_CURRENT;
@@ -185,6 +193,7 @@ struct writer *writer_create(const char *path, const struct run *run, struct wri
 		cause = publish_empty(path, directory, &writer->run, err);
 	}
 	if (!cause && attach(writer, path, err) == 0 &&
+	    set_durability(&writer->database, run, err) == 0 &&
 	    limit_size(writer, options.max_size, err) == 0)
 		return writer;
 	if (writer)
@@ -223,11 +232,17 @@ struct writer *writer_reopen(const char *path, struct error *err)
 	}
 	writer->reopened = true;
 	if (schema_identify(path, err) < 0 || attach(writer, path, err) < 0 ||
-	    schema_verify(&writer->database, err) < 0 || load_run(writer, err) < 0) {
+	    schema_verify(&writer->database, err) < 0 || load_run(writer, err) < 0 ||
+	    set_durability(&writer->database, &writer->run, err) < 0) {
 		destroy(writer);
 		return NULL;
 	}
 	return writer;
+}
+
+void writer_disown(struct writer *writer)
+{
+	vfs_disown(database_file(&writer->database));
 }
 
 struct run *writer_run(struct writer *writer)

@@ -22,6 +22,8 @@ struct writer *writer_create(const char *path, const struct run *run, struct wri
 			     struct error *err);
 /* Opens a capture of the current format that nothing else is writing, to add to it. */
 struct writer *writer_reopen(const char *path, struct error *err);
+/* In a forked child that has the writer's descriptors: closes them, and does nothing else. */
+void writer_disown(struct writer *writer);
 
 /* The run as it will be written at the next commit. Strings put there must outlive the writer. */
 struct run *writer_run(struct writer *writer);

@@ -61,7 +61,7 @@ static void hire(void)
 
 	crew.is_hired = true;
 	for (int i = 0; i < MIN(helpers, MOST_HELPERS); i++)
-		if (thread_start(&thread, run_helper, "cldiverge-hash") == 0)
+		if (thread_start(&thread, run_helper, NULL, "cldiverge-hash") == 0)
 			pthread_detach(thread);
 }
 

@@ -1,11 +1,11 @@
 #include "shim/capture/journal.h"
 
-#include <fenv.h>
 #include <stdlib.h>
 
 #include "base/clock.h"
 #include "shim/call.h"
 #include "shim/capture/known_chunks.h"
+#include "shim/capture/own_files.h"
 #include "shim/capture/scribe.h"
 #include "shim/capture/session.h"
 #include "shim/capture/slots.h"
@@ -50,6 +50,14 @@ static struct journal {
 	struct slots slots;
 	pthread_t thread;
 } journal;
+
+/* What journal_open() asks of the thread. */
+struct opening {
+	capture_maker *make;
+	void *context;
+	struct error *err;
+	bool is_over;
+};
 
 static unsigned generation;
 
@@ -146,37 +154,49 @@ static int write_until_closed(struct error *err)
 	return result;
 }
 
-static void *run_writer(void *unused)
+static void *run_writer(void *context)
 {
+	struct opening *opening = context;
 	struct error err;
 
-	/* The application may have asked for floating-point traps. */
-	fesetenv(FE_DFL_ENV);
+	own_files_begin();
+
+	struct writer *writer = opening->make(opening->context, opening->err);
+	scribe_begin(writer);
 	pthread_mutex_lock(&journal.mutex);
+	journal.open = journal.has_thread = writer != NULL;
+	opening->is_over = true;
+	pthread_cond_broadcast(&journal.progress);
 	write_until_closed(&err);
 	journal.open = false;
 	struct item *left = take_items();
 	const char *stop_reason = journal.stop_reason;
 	pthread_mutex_unlock(&journal.mutex);
 	discard(left, NULL);
-	scribe_end(stop_reason);
-	return unused;
+	if (writer)
+		scribe_end(stop_reason);
+	return NULL;
 }
 
-int journal_open(struct writer *writer, struct error *err)
+int journal_open(capture_maker *make, void *context, struct error *err)
 {
-	scribe_begin(writer);
-	generation++;
-	journal.open = known_chunks_init(&journal.known);
+	struct opening opening = {make, context, err, false};
 
-	int cause = journal.open ? thread_start(&journal.thread, run_writer, "cldiverge") : 0;
-	journal.has_thread = journal.open && !cause;
+	generation++;
+	if (!known_chunks_init(&journal.known))
+		return fail_no_memory(err);
+
+	int cause = thread_start(&journal.thread, run_writer, &opening, "cldiverge");
+	if (cause)
+		return fail(err, "starting the writer thread: %s", strerror(cause));
+	pthread_mutex_lock(&journal.mutex);
+	while (!opening.is_over)
+		pthread_cond_wait(&journal.progress, &journal.mutex);
+	pthread_mutex_unlock(&journal.mutex);
 	if (journal.has_thread)
 		return 0;
-	journal.open = false;
-	writer_close(writer, "the writer thread could not start", err);
-	return fail(err, "starting the writer thread: %s",
-		    cause ? strerror(cause) : "out of memory");
+	pthread_join(journal.thread, NULL);
+	return -1;
 }
 
 bool journal_is_open(void)
@@ -342,7 +362,7 @@ void journal_before_fork(void)
 void journal_after_fork(bool in_child)
 {
 	pthread_mutex_unlock(&journal.mutex);
-	scribe_after_fork();
+	scribe_after_fork(in_child);
 	if (in_child) {
 		known_chunks_free(&journal.known);
 		slots_free(&journal.slots);

@@ -8,8 +8,11 @@
 #include "shim/capture/note.h"
 #include "store/writer.h"
 
-/* Takes over the writer, also on failure. */
-int journal_open(struct writer *writer, struct error *err);
+/* Returns the new capture, or NULL. */
+typedef struct writer *capture_maker(void *context, struct error *err);
+
+/* Starts the thread and waits while that calls `make`, since no other can use its descriptors. */
+int journal_open(capture_maker *make, void *context, struct error *err);
 bool journal_is_open(void);
 /* Refuses more, and lets the thread close the capture as stopped. `reason` must last. */
 void journal_stop(const char *reason);

@@ -11,7 +11,6 @@ static struct scribe {
 	uint64_t written, committed;
 } scribe;
 
-/* In a forked child this drops the parent's connection: even closing it would harm its file. */
 void scribe_begin(struct writer *writer)
 {
 	scribe = (struct scribe){.writer = writer};
@@ -58,6 +57,7 @@ void scribe_end(const char *stop_reason)
 	session_describe_progress(writer_run(scribe.writer));
 	if (writer_close(scribe.writer, stop_reason, &err) < 0)
 		session_report(err.text);
+	scribe.writer = NULL;
 	pthread_mutex_unlock(&mutex);
 }
 
@@ -66,7 +66,12 @@ void scribe_before_fork(void)
 	pthread_mutex_lock(&mutex);
 }
 
-void scribe_after_fork(void)
+/* The child abandons the parent's connection: even closing it would harm its file. */
+void scribe_after_fork(bool in_child)
 {
+	if (in_child && scribe.writer) {
+		writer_disown(scribe.writer);
+		scribe.writer = NULL;
+	}
 	pthread_mutex_unlock(&mutex);
 }

@@ -18,4 +18,4 @@ int scribe_commit(struct error *err);
 void scribe_end(const char *stop_reason);
 
 void scribe_before_fork(void);
-void scribe_after_fork(void);
+void scribe_after_fork(bool in_child);

@@ -14,6 +14,7 @@
 #include "shim/capture/crew.h"
 #include "shim/capture/journal.h"
 #include "shim/capture/output.h"
+#include "shim/capture/own_files.h"
 #include "shim/commands/callbacks.h"
 #include "shim/commands/flights.h"
 #include "shim/commands/sources.h"
@@ -22,7 +23,8 @@
 
 static struct {
 	pthread_mutex_t starting;
-	atomic_bool started, reported;
+	atomic_bool started, reported, has_unprinted_report;
+	char report[sizeof(struct error) + 64];
 	atomic_uint ways;
 	_Atomic uint64_t launches;
 	uint64_t start_ns;
@@ -54,7 +56,7 @@ static void after_fork_in_child(void)
 	callbacks_forget();
 	crew_forget();
 	sources_forget();
-	session.started = session.reported = false;
+	session.started = session.reported = session.has_unprinted_report = false;
 	session.launches = 0;
 	tracking_unlock();
 	pthread_mutex_unlock(&session.starting);
@@ -82,11 +84,26 @@ static const char *caches_switched_off(struct arena *arena)
 	return names;
 }
 
+static struct writer *make_capture(void *run, struct error *err)
+{
+	SCOPED_ARENA(scratch);
+	const char *path;
+
+	if (!describe_process(run, &scratch)) {
+		error_set(err, "out of memory");
+		return NULL;
+	}
+
+	struct writer *writer = output_create(&session.settings, run, &path, &scratch, err);
+	if (writer)
+		session.directory = path_directory(path, &session.arena);
+	return writer;
+}
+
 static int start(struct error *err)
 {
 	SCOPED_ARENA(scratch);
 	const struct settings *settings = &session.settings;
-	const char *path;
 
 	session.start_ns = clock_ns();
 	if (settings_read(&session.settings, false, &session.arena, err) < 0)
@@ -100,14 +117,7 @@ static int start(struct error *err)
 		.sync = settings->sync,
 		.ways = session.ways,
 	};
-	if (!describe_process(&run, &scratch))
-		return fail_no_memory(err);
-
-	struct writer *writer = output_create(settings, &run, &path, &scratch, err);
-	if (!writer)
-		return -1;
-	session.directory = path_directory(path, &session.arena);
-	return journal_open(writer, err);
+	return journal_open(make_capture, &run, err);
 }
 
 void session_enter(unsigned way)
@@ -135,13 +145,14 @@ static void seal(int status, void *unused)
 	(void)status;
 	(void)unused;
 	journal_close();
+	session_print_report();
 }
 
 /* Other libraries' destructors come after this one. A handler registered now comes after them. */
 __attribute__((destructor)) static void session_end(void)
 {
 	if (!session.started || on_exit(seal, NULL) != 0)
-		journal_close();
+		seal(0, NULL);
 }
 
 const struct settings *session_settings(void)
@@ -161,13 +172,17 @@ uint64_t session_elapsed_ns(void)
 
 void session_report(const char *problem)
 {
-	char line[sizeof(struct error) + 128];
-
 	if (atomic_exchange(&session.reported, true))
 		return;
-	/* Not through stdio, whose locks and buffers are the application's. */
-	snprintf(line, sizeof line, "cldiverge: recording stopped: %s\n", problem);
-	file_write_all(STDERR_FILENO, line, strlen(line));
+	snprintf(session.report, sizeof session.report, "cldiverge: recording stopped: %s\n",
+		 problem);
+	session.has_unprinted_report = true;
+}
+
+void session_print_report(void)
+{
+	if (session.has_unprinted_report && atomic_exchange(&session.has_unprinted_report, false))
+		own_files_write_stderr(session.report);
 }
 
 void session_stop(const char *reason)

@@ -15,8 +15,10 @@ uint64_t session_elapsed_ns(void);
 
 /* Gives up recording, with one line on stderr. The application carries on. */
 void session_stop(const char *reason);
-/* Only the line, and only the first time. */
+/* Only the line, and only the first time. The writer thread has no stderr, so the line waits. */
 void session_report(const char *problem);
+/* Prints a line that is waiting. */
+void session_print_report(void);
 
 /* Stops the recording unless something that can only fail for lack of memory has succeeded. */
 static inline bool had_memory(bool succeeded)

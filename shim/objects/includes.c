@@ -5,6 +5,7 @@
 #include "base/directive.h"
 #include "base/file.h"
 #include "base/flags.h"
+#include "shim/capture/own_files.h"
 #include "shim/capture/session.h"
 #include "shim/objects/build.h"
 #include "shim/objects/include_names.h"
@@ -56,7 +57,6 @@ static void try_file(struct scan *scan, const char *directory, const char *name)
 	SCOPED_ARENA(scratch);
 	const char *path = name[0] == '/' ? name : arena_printf(&scratch, "%s/%s", directory, name);
 	struct build_input input = {.role = INPUT_FILE};
-	struct error ignored;
 	struct stat info;
 
 	if (!path || stat(path, &info) < 0 || !S_ISREG(info.st_mode) ||
@@ -66,7 +66,7 @@ static void try_file(struct scan *scan, const char *directory, const char *name)
 	input.name = path_normalize("/", path, scan->arena);
 	if (!input.name || is_embedded(scan->build, INPUT_FILE, input.name))
 		return;
-	input.data.data = file_read(path, FILE_LIMIT, &input.data.size, scan->arena, &ignored);
+	input.data.data = own_files_read(path, FILE_LIMIT, &input.data.size, scan->arena);
 	if (input.data.data)
 		build_add_input(scan->build, input, scan->arena);
 }

@@ -8,6 +8,8 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
+#include "base/descriptor.h"
+#include "shim/capture/own_files.h"
 #include "shim/capture/session.h"
 
 #define BUDGET MIB(96)
@@ -41,31 +43,39 @@ static bool disk_can_spare(int fd, size_t size)
 	       getrlimit(RLIMIT_FSIZE, &limit) == 0 && size <= limit.rlim_cur;
 }
 
-static void *map_file(size_t size)
+/* Sets the sheet's data, unless that fails. */
+static void map_file(void *context)
 {
+	struct sheet *sheet = context;
 	const char *directory = session_directory();
-	int fd = directory ? open(directory, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600) : -1;
-	void *data = MAP_FAILED;
+	struct descriptor file;
+	SCOPED_ARENA(arena);
 
-	if (fd < 0)
-		return NULL;
-	if (disk_can_spare(fd, size) && posix_fallocate(fd, 0, (off_t)size) == 0)
-		data = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-	close(fd);
-	return data == MAP_FAILED ? NULL : data;
+	/* Not O_TMPFILE, which the file systems of clusters lack. */
+	if (!directory || !descriptor_open_hidden(&file, directory, &arena))
+		return;
+	unlink(file.path);
+
+	void *data = MAP_FAILED;
+	if (disk_can_spare(file.number, sheet->size) && descriptor_is_intact(&file) &&
+	    posix_fallocate(file.number, 0, (off_t)sheet->size) == 0 && descriptor_is_intact(&file))
+		data = mmap(NULL, sheet->size, PROT_READ | PROT_WRITE, MAP_SHARED, file.number, 0);
+	descriptor_close(&file);
+	sheet->data = data == MAP_FAILED ? NULL : data;
 }
 
 static struct sheet *sheet_new(size_t size)
 {
 	struct sheet *sheet = malloc(sizeof *sheet);
-	void *data = sheet ? map_file(size) : NULL;
 
-	if (!data) {
-		free(sheet);
+	if (!sheet)
 		return NULL;
-	}
-	*sheet = (struct sheet){data, size, 0, 1};
-	return sheet;
+	*sheet = (struct sheet){NULL, size, 0, 1};
+	own_files_run(map_file, sheet);
+	if (sheet->data)
+		return sheet;
+	free(sheet);
+	return NULL;
 }
 
 static void sheet_drop(struct sheet *sheet)

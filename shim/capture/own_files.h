@@ -1,0 +1,24 @@
+/*
+ * The application may close any descriptor at any moment, and get its number for a file of its own.
+ * So the shim uses files only on threads that have a table of descriptors to themselves.
+ *
+ * Where the system refuses that, the table stays shared. The capture is then protected by the
+ * checks of base/descriptor.h, and other files are open only for a moment.
+ */
+#pragma once
+
+#include <stddef.h>
+
+#include "base/arena.h"
+
+/* Gives the calling thread a table of its own, with none of the application's files in it. */
+void own_files_begin(void);
+/* Runs `work` on such a thread, and waits for it. */
+void own_files_run(void (*work)(void *context), void *context);
+/* file_read() on such a thread. */
+char *own_files_read(const char *path, size_t limit, size_t *size, struct arena *arena);
+/*
+ * Writes to descriptor 2, unless that is no longer the file that the process was started with. The
+ * caller must have the application's table.
+ */
+void own_files_write_stderr(const char *text);
