@@ -1,7 +1,5 @@
 #include "replay/order/conduct.h"
 
-#include <ctype.h>
-
 #include "base/opencl.h"
 #include "replay/program/sources.h"
 
@@ -106,41 +104,6 @@ int may_be_rewriting(struct types *types, const struct command *launch, size_t a
 
 	int input = is_input(types, launch, access, err);
 	return input < 0 ? -1 : !input;
-}
-
-static bool is_in_word(char c)
-{
-	return isalnum((unsigned char)c) || c == '_';
-}
-
-static size_t count_word(struct bytes text, uint64_t first_line, uint64_t last_line,
-			 const char *word)
-{
-	const char *chars = text.data;
-	size_t count = 0, length = strlen(word);
-
-	for (size_t at = 0, line = 1; at + length <= text.size && line <= last_line;
-	     line += chars[at++] == '\n')
-		count += line >= first_line && (!at || !is_in_word(chars[at - 1])) &&
-			 memcmp(chars + at, word, length) == 0 && !is_in_word(chars[at + length]);
-	return count;
-}
-
-int may_use_argument(struct types *types, const struct command *launch, size_t argument,
-		     struct error *err)
-{
-	const struct signature *signature = types_signature(types, launch, err);
-
-	if (!signature)
-		return -1;
-	if (!signature->build || !signature->first_line || !*signature->parameters[argument].name)
-		return 1;
-
-	const struct build *build = reader_build(types_reader(types), signature->build, err);
-	if (!build)
-		return -1;
-	return count_word(build_source(build), signature->first_line, signature->last_line,
-			  signature->parameters[argument].name) != 1;
 }
 
 static bool mentions_atomics(struct bytes text)

@@ -35,8 +35,5 @@ int64_t argument_holding(const struct command *command, size_t access, uint64_t 
 /* Whether a launch that changed nothing in an access may have written there what `writer` had. */
 int may_be_rewriting(struct types *types, const struct command *launch, size_t access,
 		     const struct command *writer, size_t written, struct error *err);
-/* Whether the kernel's source names an argument anywhere but in its list; 1 if unknown. */
-int may_use_argument(struct types *types, const struct command *launch, size_t argument,
-		     struct error *err);
 /* Only source can show that it does not. */
 int may_use_atomics(struct reader *reader, const struct command *launch, struct error *err);

@@ -2,9 +2,6 @@
 
 #define EFFORT_OF_DIGESTS 50
 #define BYTES_PER_EFFORT 8
-/* A launch covers a range if it changed this share of the values in the chunks that are sampled. */
-#define COVERING_PERCENT 90
-#define CHUNKS_SAMPLED 32
 
 void footprint_begin(struct footprint *footprint, struct examiner *examiner,
 		     const struct access *access, bool of_changes)
@@ -153,48 +150,18 @@ uint64_t footprint_last_change(struct footprint *footprint)
 	return 0;
 }
 
-/*
- * Counts the changed bytes of the chunk at hand by whole values of four bytes. A zero beside a
- * changed value counts too: it is most likely the other half of a long or a double.
- */
-static uint64_t count_changed(const struct footprint *footprint, size_t start, size_t end)
-{
-	uint64_t count = 0;
-
-	for (size_t at = start; at < end; at += sizeof(uint64_t)) {
-		size_t size = MIN(sizeof(uint64_t), end - at);
-		uint32_t before[2] = {0}, after[2] = {0};
-
-		memcpy(before, footprint->before + at, size);
-		memcpy(after, footprint->after + at, size);
-
-		bool low = before[0] != after[0], high = before[1] != after[1];
-		if (low || high)
-			count += (low || !after[0]) && (high || !after[1]) ? size : size / 2;
-	}
-	return count;
-}
-
-bool footprint_covers(struct footprint *footprint, uint64_t start, uint64_t end)
+bool footprint_touches_each(struct footprint *footprint, uint64_t start, uint64_t end,
+			    uint64_t size)
 {
 	const struct region *region = &footprint->access->region;
-	uint64_t sampled = 0, changed = 0;
 
-	if (start < region->offset || end > region_end(region) || start >= end)
-		return false;
-	if (!footprint->of_changes)
-		return region_bytes(region) == region_end(region) - region->offset;
-
-	start -= region->offset;
-	end -= region->offset;
-	for (uint64_t at = start, step = (end - start) / CHUNK_SIZE / CHUNKS_SAMPLED + 1; at < end;
-	     at = (at / CHUNK_SIZE + step) * CHUNK_SIZE) {
-		size_t size = MIN(end - at, CHUNK_SIZE - at % CHUNK_SIZE);
-
-		sampled += size;
-		if (turn_to(footprint, at / CHUNK_SIZE) && !footprint->chunk_is_absent)
-			changed +=
-				count_changed(footprint, at % CHUNK_SIZE, at % CHUNK_SIZE + size);
-	}
-	return 100 * changed >= COVERING_PERCENT * sampled;
+	if (!footprint->of_changes && start >= region->offset && end <= region_end(region) &&
+	    region_bytes(region) == region_end(region) - region->offset)
+		return true;
+	for (uint64_t at = start; end - at >= size; at += size)
+		if (!can_go_on(footprint->examiner) ||
+		    footprint_next(footprint, at, at + size) == NOWHERE ||
+		    footprint->chunk_is_absent)
+			return false;
+	return end - start >= size;
 }

@@ -42,5 +42,6 @@ uint64_t footprints_meet(struct footprint *a, struct footprint *b, uint64_t from
 struct region footprint_chunk(const struct footprint *footprint);
 /* One past the last byte that changed, or 0. */
 uint64_t footprint_last_change(struct footprint *footprint);
-/* Whether it leaves so little of a range alone that any reader of the range must be affected. */
-bool footprint_covers(struct footprint *footprint, uint64_t start, uint64_t end);
+/* Whether a byte is known to be touched in every piece of `size` bytes from `start` to `end`. */
+bool footprint_touches_each(struct footprint *footprint, uint64_t start, uint64_t end,
+			    uint64_t size);

@@ -4,6 +4,7 @@
 
 #include "base/must.h"
 #include "replay/order/conduct.h"
+#include "replay/order/reads.h"
 
 #define EFFORT_AT_FIRST 100000000
 #define EFFORT_PER_USE 200
@@ -21,6 +22,7 @@ struct party {
 struct arbiter {
 	struct examiner examiner;
 	struct types *types;
+	struct reads reads;
 	struct memory memory;
 	struct party parties[2];
 	/* For the records of one verdict. */
@@ -32,12 +34,13 @@ struct arbiter *arbiter_open(struct reader *reader, struct error *err)
 	struct arbiter *arbiter = must(calloc(1, sizeof *arbiter));
 
 	arbiter->examiner = (struct examiner){reader, EFFORT_AT_FIRST, .err = err};
-	arbiter->types = types_open(reader);
+	arbiter->reads.types = arbiter->types = types_open(reader);
 	return arbiter;
 }
 
 void arbiter_close(struct arbiter *arbiter)
 {
+	reads_free(&arbiter->reads);
 	types_close(arbiter->types);
 	arena_free(&arbiter->arena);
 	free(arbiter);
@@ -144,27 +147,57 @@ static struct verdict judge_contact(struct arbiter *arbiter, const struct party 
 	return clash(atomic ? DOUBT_ATOMICS : DOUBT_NONE, offset);
 }
 
+/* A search for a byte that `writer` wrote and `user` read. */
+struct meeting {
+	struct arbiter *arbiter;
+	struct party *writer;
+	const struct party *user;
+	/* The last read that was tried, and where the two meet. */
+	struct certain_read tried;
+	uint64_t offset;
+};
+
+static bool meets_read(void *context, struct certain_read read)
+{
+	struct meeting *meeting = context;
+	struct party *writer = meeting->writer;
+	const struct party *user = meeting->user;
+	const struct argument *argument = &user->command.arguments[read.argument];
+	uint64_t base = user->access->region.offset + argument->offset;
+	struct examiner *examiner = &meeting->arbiter->examiner;
+	struct memory memory = {0};
+
+	if (!argument_is_in(argument, user->use->position) ||
+	    base + read.end <= start_of(writer->use) || end_of(writer->use) <= base + read.start ||
+	    memcmp(&read, &meeting->tried, sizeof read) == 0)
+		return false;
+	meeting->tried = read;
+	if (!read.size) {
+		examiner->failed |= reader_memory(examiner->reader, argument->memory, &memory,
+						  examiner->err) < 0;
+		read.size = memory.image.pixel_size;
+	}
+	if (!read.size || !footprint_touches_each(&writer->footprint, base + read.start,
+						  base + read.end, read.size))
+		return false;
+	meeting->offset = footprint_next(&writer->footprint, base + read.start, NOWHERE);
+	return true;
+}
+
 /* `user` is a launch that left its bytes as they were, and `writer` wrote the one at `offset`. */
 static struct verdict judge_use(struct arbiter *arbiter, struct party *writer,
 				const struct party *user, uint64_t offset)
 {
 	const struct command *launch = &user->command;
 	struct error *err = arbiter->examiner.err;
+	struct meeting meeting = {arbiter, writer, .user = user};
 
 	if (is_launch(writer) && writer->command.id < launch->id &&
 	    holds(arbiter, may_be_rewriting(arbiter->types, launch, user->use->position,
 					    &writer->command, writer->use->position, err)))
 		return clash(DOUBT_SAME_VALUES, offset);
-	for (size_t i = 0; i < launch->argument_count; i++) {
-		const struct argument *argument = &launch->arguments[i];
-		uint64_t start = user->access->region.offset + argument->offset;
-
-		if (argument_is_in(argument, user->use->position) &&
-		    footprint_covers(&writer->footprint, start, start + argument->size) &&
-		    holds(arbiter, may_use_argument(arbiter->types, launch, i, err)))
-			return clash(DOUBT_NONE,
-				     footprint_next(&writer->footprint, start, NOWHERE));
-	}
+	if (holds(arbiter, reads_search(&arbiter->reads, launch, meets_read, &meeting, err)))
+		return clash(DOUBT_NONE, meeting.offset);
 	return clash(DOUBT_BYTES_READ, offset);
 }
 
@@ -173,8 +206,8 @@ static struct verdict judge_by_digest(const struct party *launch, struct party *
 				      uint64_t offset)
 {
 	struct region chunk = footprint_chunk(&launch->footprint);
-	bool is_sure = !is_launch(other) &&
-		       footprint_covers(&other->footprint, chunk.offset, region_end(&chunk));
+	bool is_sure = !is_launch(other) && footprint_touches_each(&other->footprint, chunk.offset,
+								   region_end(&chunk), 1);
 
 	return clash(is_sure ? DOUBT_NONE : DOUBT_BYTES_WRITTEN, offset);
 }

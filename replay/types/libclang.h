@@ -33,6 +33,11 @@ typedef struct {
 	unsigned begin, end;
 } CXSourceRange;
 
+typedef struct {
+	unsigned numbers[4];
+	void *pointer;
+} CXToken;
+
 struct CXUnsavedFile {
 	const char *name, *contents;
 	unsigned long length;
@@ -48,6 +53,7 @@ enum {
 	CXCursor_DeclRefExpr = 101,
 	CXCursor_MemberRefExpr = 102,
 	CXCursor_CallExpr = 103,
+	CXCursor_IntegerLiteral = 106,
 	CXCursor_FloatingLiteral = 107,
 	CXCursor_ParenExpr = 111,
 	CXCursor_UnaryOperator = 112,
@@ -65,9 +71,14 @@ enum {
 	CXCursor_UnaryExpr = 136,
 	CXCursor_FirstStmt = 200,
 	CXCursor_CompoundStmt = 202,
+	CXCursor_IfStmt = 205,
+	CXCursor_SwitchStmt = 206,
 	CXCursor_WhileStmt = 207,
 	CXCursor_DoStmt = 208,
 	CXCursor_ForStmt = 209,
+	CXCursor_GotoStmt = 210,
+	CXCursor_ContinueStmt = 212,
+	CXCursor_BreakStmt = 213,
 	CXCursor_ReturnStmt = 214,
 	CXCursor_AsmStmt = 215,
 	CXCursor_DeclStmt = 231,
@@ -103,6 +114,8 @@ enum {
 	CXDiagnostic_Error = 3,
 	CXDiagnostic_Fatal = 4,
 	CX_SC_Static = 3,
+	CXEval_Int = 1,
+	CXEval_Float = 2,
 };
 
 /* What clang_getAddressSpace() answers. */
@@ -131,6 +144,12 @@ typedef int CXFieldVisitor(CXCursor field, void *context);
 	X(void *, getFile, void *, const char *) \
 	X(void, getExpansionLocation, CXSourceLocation, void **, unsigned *, unsigned *, \
 	  unsigned *) \
+	X(void, getFileLocation, CXSourceLocation, void **, unsigned *, unsigned *, unsigned *) \
+	X(const char *, getFileContents, void *, void *, size_t *) \
+	X(CXSourceRange, getRange, CXSourceLocation, CXSourceLocation) \
+	X(void, tokenize, void *, CXSourceRange, CXToken **, unsigned *) \
+	X(CXSourceLocation, getTokenLocation, void *, CXToken) \
+	X(CXString, getTokenSpelling, void *, CXToken) \
 	X(CXSourceLocation, getCursorLocation, CXCursor) \
 	X(CXSourceRange, getCursorExtent, CXCursor) \
 	X(CXSourceLocation, getRangeStart, CXSourceRange) \
@@ -142,7 +161,9 @@ typedef int CXFieldVisitor(CXCursor field, void *context);
 	X(unsigned, isExpression, int) \
 	X(unsigned, isStatement, int) \
 	X(void *, Cursor_Evaluate, CXCursor) \
+	X(int, EvalResult_getKind, void *) \
 	X(long long, EvalResult_getAsLongLong, void *) \
+	X(double, EvalResult_getAsDouble, void *) \
 	X(CXCursor, getCursorDefinition, CXCursor) \
 	X(CXCursor, getCursorReferenced, CXCursor) \
 	X(CXString, getCursorSpelling, CXCursor) \

@@ -116,26 +116,20 @@ static void const_proves_nothing(void **state)
 	assert_int_equal(assert_finds(DOUBT_NONE)->offset, SIZE - 4);
 }
 
-static void a_kernel_need_not_read_a_part(void **state)
+/* The kernel reads the first word. */
+static void only_the_bytes_that_a_kernel_reads_make_a_race_certain(void **state)
 {
-	begin(MODE_FULL);
-	transfer(COMMAND_WRITE, 1, 0, WORDS / 2);
-	launch(KERNEL_COPY, 2, unchanged());
-	assert_finds(DOUBT_BYTES_READ);
+	for (size_t first = 0; first < 2; first++) {
+		begin(MODE_FULL);
+		transfer(COMMAND_WRITE, 1, first, WORDS - 1);
+		launch(KERNEL_COPY, 2, unchanged());
+		assert_finds(first ? DOUBT_BYTES_READ : DOUBT_NONE);
 
-	begin(MODE_FULL);
-	launch(KERNEL_PLAIN, 1, changing(0, WORDS, 2));
-	launch(KERNEL_COPY, 2, unchanged());
-	assert_finds(DOUBT_BYTES_READ);
-}
-
-static void whole_numbered_doubles_count_as_changed(void **state)
-{
-	begin(MODE_FULL);
-	memset(contents, 0, SIZE);
-	launch(KERNEL_PLAIN, 1, changing(1, WORDS, 2));
-	launch(KERNEL_COPY, 2, unchanged());
-	assert_finds(DOUBT_NONE);
+		begin(MODE_FULL);
+		launch(KERNEL_PLAIN, 1, changing(first, WORDS, first ? 1 : 2));
+		launch(KERNEL_COPY, 2, unchanged());
+		assert_finds(first ? DOUBT_BYTES_READ : DOUBT_NONE);
+	}
 }
 
 static void a_kernel_may_ignore_an_argument(void **state)
@@ -192,7 +186,7 @@ static void atomics_may_share_bytes(void **state)
 static void a_certain_case_replaces_a_possible_one(void **state)
 {
 	begin(MODE_FULL);
-	transfer(COMMAND_WRITE, 1, 0, 1);
+	transfer(COMMAND_WRITE, 1, 1, 2);
 	launch(KERNEL_COPY, 2, unchanged());
 	transfer(COMMAND_WRITE, 1, 0, WORDS);
 	assert_int_equal(assert_finds(DOUBT_NONE)->count, 1);
@@ -301,8 +295,7 @@ int main(void)
 		cmocka_unit_test(interleaved_writers_do_not_race),
 		cmocka_unit_test(a_read_races_only_with_the_launch_that_changed_its_bytes),
 		cmocka_unit_test(const_proves_nothing),
-		cmocka_unit_test(a_kernel_need_not_read_a_part),
-		cmocka_unit_test(whole_numbered_doubles_count_as_changed),
+		cmocka_unit_test(only_the_bytes_that_a_kernel_reads_make_a_race_certain),
 		cmocka_unit_test(a_kernel_may_ignore_an_argument),
 		cmocka_unit_test(a_launch_that_repeats_another_writes_the_same_values),
 		cmocka_unit_test(a_reader_with_no_new_result_is_known_by_its_const),

@@ -1,0 +1,23 @@
+/* What a launch reads. No capture shows that, so it is worked out from the kernel's source. */
+#pragma once
+
+#include "replay/common/map.h"
+#include "replay/order/work_item.h"
+#include "replay/types/types.h"
+
+/* Set `types` and zero the rest. */
+struct reads {
+	struct types *types;
+	/* By the id of a kernel. */
+	struct map trees;
+	uint64_t steps;
+};
+
+void reads_free(struct reads *reads);
+
+/* Returns true to end the search. */
+typedef bool read_visitor(void *context, struct certain_read read);
+
+/* Visits what a sample of the work-items certainly reads. Returns 1 if ended early, 0 or -1. */
+int reads_search(struct reads *reads, const struct command *launch, read_visitor *visit,
+		 void *context, struct error *err);
