@@ -46,11 +46,14 @@ static struct computation computing(enum shape shape, const char *name, const st
 static struct side_result judged(struct computation computation, double value, const char *flags)
 {
 	static const struct device device = {
-		.extensions = "",
+		.profile = "FULL_PROFILE",
 		.single_fp_config = CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN | CL_FP_DENORM |
 				    CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT,
 	};
-	struct device embedded = {.extensions = "cles_khr_int64"};
+	struct device embedded = device;
+
+	embedded.profile = "EMBEDDED_PROFILE";
+
 	struct rules rules = rules_for(strcmp(flags, "embedded") ? &device : &embedded, flags);
 
 	return appraise(&computation, bits_of(computation.leaf, value), &rules, &class, &arena);
@@ -348,12 +351,58 @@ static void conversions_round_and_saturate_as_named(void **state)
 	}
 }
 
+static enum conformance conformance_on(const struct device *device, struct computation computation,
+				       double value)
+{
+	struct rules rules = rules_for(device, "");
+
+	return appraise(&computation, bits_of(computation.leaf, value), &rules, &class, &arena)
+		.conformance;
+}
+
+static void a_device_is_held_only_to_what_it_is_known_to_promise(void **state)
+{
+	struct device full = {.profile = "FULL_PROFILE", .single_fp_config = CL_FP_DENORM};
+	struct device with_denormal_halves = full, unknown = {.single_fp_config = CL_FP_DENORM};
+	struct computation root = computing(SHAPE_FUNCTION, "sqrt", SINGLE, NUMBERS(2.25));
+	struct computation half_sine =
+		computing(SHAPE_FUNCTION, "sin", type_scalar(TYPE_FLOAT, 2), NUMBERS(0x1p-16));
+
+	with_denormal_halves.half_fp_config = CL_FP_DENORM;
+	assert_int_equal(conformance_on(&full, root, 1.5 + 4 * 0x1p-23), CONFORMANCE_OUTSIDE);
+	assert_int_equal(conformance_on(&unknown, root, 1.5 + 4 * 0x1p-23), CONFORMANCE_WITHIN);
+	assert_int_equal(conformance_on(&unknown, root, 1.6), CONFORMANCE_OUTSIDE);
+	assert_int_not_equal(conformance_on(&with_denormal_halves, half_sine, 0),
+			     CONFORMANCE_WITHIN);
+	assert_int_equal(conformance_on(&full, half_sine, 0), CONFORMANCE_WITHIN);
+}
+
+static void clangs_relaxing_flags_count_however_they_are_passed(void **state)
+{
+	static const char *const relaxing[] = {"-ffast-math",
+					       "-DN=1 -Ofast",
+					       "-Wf,-ffast-math",
+					       "-Xclang -mreassociate",
+					       "-Wf,\"-O3,-fapprox-func\"",
+					       "-mllvm -enable-unsafe-fp-math=true"};
+	static const char *const strict[] = {"", "-fno-fast-math", "-I/opt/no-ffast-math", "-O3"};
+	struct computation root = computing(SHAPE_FUNCTION, "sqrt", SINGLE, NUMBERS(2.25));
+
+	for (size_t i = 0; i < COUNT_OF(relaxing); i++)
+		assert_int_not_equal(judged(root, 1.501, relaxing[i]).conformance,
+				     CONFORMANCE_OUTSIDE);
+	for (size_t i = 0; i < COUNT_OF(strict); i++)
+		assert_int_equal(judged(root, 1.501, strict[i]).conformance, CONFORMANCE_OUTSIDE);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(exact_results_agree_with_the_c_library),
 		cmocka_unit_test(vector_functions),
 		cmocka_unit_test(bounds_follow_type_profile_and_flags),
+		cmocka_unit_test(a_device_is_held_only_to_what_it_is_known_to_promise),
+		cmocka_unit_test(clangs_relaxing_flags_count_however_they_are_passed),
 		cmocka_unit_test(a_quotient_is_held_to_its_bound),
 		cmocka_unit_test(sums_may_be_fused_even_across_statements),
 		cmocka_unit_test(flushing_is_recognised_in_operands_and_results),

@@ -178,7 +178,8 @@ static void excuse(const struct appraisal *appraisal, mpfr_srcptr exact, struct 
 	const struct rules *rules = appraisal->rules;
 	const struct type *leaf = computation->operands->leaf;
 	bool is_floating = leaf->kind == TYPE_FLOAT;
-	bool may_flush = leaf->size == 8 ? rules->flushes_doubles : rules->flushes_floats;
+	bool may_flush = rules_allow_flushing(rules, leaf) ||
+			 (is_real(computation) && rules_allow_flushing(rules, computation->leaf));
 
 	if (is_floating && fits_fused_or_not(appraisal, FLUSH)) {
 		*class = OPERATION_DENORMAL;

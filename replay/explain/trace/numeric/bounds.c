@@ -20,32 +20,70 @@ int float_least_exponent(const struct type *leaf)
 	return leaf->size == 4 ? -126 : leaf->size == 8 ? -1022 : -14;
 }
 
+/* Flags of OpenCL, Clang, LLVM and NVIDIA, by what they permit. */
+static const char fully_relaxing[] =
+	"-cl-fast-relaxed-math -ffast-math -Ofast -ffp-model=fast -ffp-model=aggressive "
+	"--use_fast_math -use_fast_math";
+static const char regrouping[] =
+	"-cl-unsafe-math-optimizations -funsafe-math-optimizations -fassociative-math "
+	"-freciprocal-math -fapprox-func -mreassociate -menable-unsafe-fp-math "
+	"-enable-unsafe-fp-math -enable-approx-func-fp-math";
+static const char finite_only[] =
+	"-cl-finite-math-only -ffinite-math-only -fno-honor-nans -fno-honor-infinities "
+	"-menable-no-nans -menable-no-infs -enable-no-nans-fp-math -enable-no-infs-fp-math";
+static const char allowing_mad[] = "-cl-mad-enable -enable-fp-mad";
+static const char flushing[] =
+	"-cl-denorms-are-zero -fgpu-flush-denormals-to-zero -mdaz-ftz -fdenormal-fp-math "
+	"-fdenormal-fp-math-f32 -denormal-fp-math -denormal-fp-math-f32";
+
+/* Also finds a flag behind -Wf, or -Xclang, in quotes, or followed by "=VALUE". */
+static bool has_any_flag(const char *options, const char *flags)
+{
+	static const char separators[] = " \t\r\n,=\"'";
+
+	for (size_t length; *flags; flags += length + (flags[length] == ' ')) {
+		length = strcspn(flags, " ");
+		for (const char *at = options; (at = memmem(at, strlen(at), flags, length)); at++)
+			if ((at == options || strchr(separators, at[-1])) &&
+			    strchr(separators, at[length]))
+				return true;
+	}
+	return false;
+}
+
 void rules_relax_fully(struct rules *rules)
 {
 	rules->is_relaxed = rules->is_finite_only = rules->allows_mad = true;
-	rules->flushes_floats = rules->flushes_doubles = true;
+	rules->flushes_halves = rules->flushes_floats = rules->flushes_doubles = true;
 }
 
 struct rules rules_for(const struct device *device, const char *options)
 {
-	const uint64_t full_profile = CL_FP_ROUND_TO_NEAREST | CL_FP_INF_NAN;
-	bool is_relaxed = has_word(options, "-cl-unsafe-math-optimizations");
-	bool flushes = is_relaxed || has_word(options, "-cl-denorms-are-zero");
+	bool is_relaxed = has_any_flag(options, regrouping);
+	bool flushes = is_relaxed || has_any_flag(options, flushing);
+	/* An older capture lacks the profile and the halves' properties: the laxer rule holds. */
 	struct rules rules = {
-		.is_embedded = (device->single_fp_config & full_profile) != full_profile ||
-			       strstr(device->extensions, "cles_"),
+		.is_embedded = !device->profile || strcmp(device->profile, "FULL_PROFILE") != 0,
 		.is_relaxed = is_relaxed,
-		.is_finite_only = has_word(options, "-cl-finite-math-only"),
-		.allows_mad = is_relaxed || has_word(options, "-cl-mad-enable"),
+		.is_finite_only = has_any_flag(options, finite_only),
+		.allows_mad = is_relaxed || has_any_flag(options, allowing_mad),
 		.divides_correctly = has_word(options, "-cl-fp32-correctly-rounded-divide-sqrt") &&
 				     device->single_fp_config & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT,
+		.flushes_halves = flushes || !(device->half_fp_config & CL_FP_DENORM),
 		.flushes_floats = flushes || !(device->single_fp_config & CL_FP_DENORM),
 		.flushes_doubles = flushes,
 	};
 
-	if (has_word(options, "-cl-fast-relaxed-math"))
+	if (has_any_flag(options, fully_relaxing))
 		rules_relax_fully(&rules);
 	return rules;
+}
+
+bool rules_allow_flushing(const struct rules *rules, const struct type *leaf)
+{
+	return leaf->size == 8	 ? rules->flushes_doubles
+	       : leaf->size == 2 ? rules->flushes_halves
+				 : rules->flushes_floats;
 }
 
 static struct bound in_ulp(double amount)

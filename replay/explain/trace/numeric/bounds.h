@@ -13,11 +13,12 @@ struct rules {
 	 * them. */
 	bool is_relaxed, is_finite_only, allows_mad;
 	bool divides_correctly;
-	bool flushes_floats, flushes_doubles;
+	bool flushes_halves, flushes_floats, flushes_doubles;
 };
 
 struct rules rules_for(const struct device *device, const char *options);
 void rules_relax_fully(struct rules *rules);
+bool rules_allow_flushing(const struct rules *rules, const struct type *leaf);
 
 /* One use of a function. */
 struct usage {
