@@ -17,7 +17,7 @@
 /* How often the parent looks whether the work has begun, or the child has died. */
 #define GLANCE_MS 100
 
-static void isolate(pid_t parent, int output)
+static void isolate(pid_t parent, int out, int error)
 {
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
 	if (getppid() != parent)
@@ -29,14 +29,14 @@ static void isolate(pid_t parent, int output)
 	signal(SIGSEGV, SIG_DFL);
 	signal(SIGBUS, SIG_DFL);
 	__fpurge(stdout);
-	dup2(output, STDOUT_FILENO);
-	dup2(output, STDERR_FILENO);
+	dup2(out, STDOUT_FILENO);
+	dup2(error, STDERR_FILENO);
 	dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
 }
 
 int child_start(struct child *child, child_main *run, const void *context, struct error *err)
 {
-	int sockets[2] = {-1, -1}, pipes[2] = {-1, -1};
+	int sockets[2] = {-1, -1}, out[2] = {-1, -1}, error[2] = {-1, -1};
 	pid_t parent = getpid(), pid = -1;
 	void *page = mmap(NULL, sizeof *child->work_began, PROT_READ | PROT_WRITE,
 			  MAP_SHARED | MAP_ANONYMOUS, -1, 0);
@@ -45,28 +45,34 @@ int child_start(struct child *child, child_main *run, const void *context, struc
 	/* If it were ignored, as it can be by inheritance, no exit status could be had. */
 	signal(SIGCHLD, SIG_DFL);
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) == 0 &&
-	    pipe2(pipes, O_CLOEXEC) == 0)
+	    pipe2(out, O_CLOEXEC) == 0 && pipe2(error, O_CLOEXEC) == 0)
 		pid = fork();
 	if (pid == 0) {
 		close(sockets[0]);
-		close(pipes[0]);
-		isolate(parent, pipes[1]);
+		close(out[0]);
+		close(error[0]);
+		isolate(parent, out[1], error[1]);
 		run(&(struct parent_link){sockets[1], page}, context);
 		_exit(0);
 	}
 
 	int cause = errno;
 	close(sockets[1]);
-	close(pipes[1]);
+	close(out[1]);
+	close(error[1]);
 	if (pid < 0) {
 		close(sockets[0]);
-		close(pipes[0]);
+		close(out[0]);
+		close(error[0]);
 		munmap(page, sizeof *child->work_began);
 		return fail(err, "starting a process: %s", strerror(cause));
 	}
-	fcntl(pipes[0], F_SETFL, O_NONBLOCK);
-	*child = (struct child){
-		.pid = pid, .socket = sockets[0], .output = pipes[0], .work_began = page};
+	fcntl(out[0], F_SETFL, O_NONBLOCK);
+	fcntl(error[0], F_SETFL, O_NONBLOCK);
+	*child = (struct child){.pid = pid,
+				.socket = sockets[0],
+				.outputs = {out[0], error[0]},
+				.work_began = page};
 	return 0;
 }
 
@@ -99,19 +105,27 @@ static void keep_output(struct child *child, const char *text, size_t size)
 }
 
 /* Reads about one pipeful, since the writer may never stop. */
-static void drain_output(struct child *child)
+static void drain_pipe(struct child *child, int pipe, FILE *copy)
 {
 	/* A text that comes in two reads is then whole before any of it can be dropped. */
 	char text[CHILD_OUTPUT_KEPT / 2];
 
 	for (size_t total = 0; total <= KIB(64);) {
-		ssize_t got = read(child->output, text, sizeof text);
+		ssize_t got = read(pipe, text, sizeof text);
 
 		if (got <= 0)
 			return;
 		keep_output(child, text, (size_t)got);
+		if (copy && (size_t)ftell(copy) < CHILD_STDOUT_KEPT)
+			fwrite(text, 1, (size_t)got, copy);
 		total += (size_t)got;
 	}
+}
+
+static void drain_output(struct child *child)
+{
+	drain_pipe(child, child->outputs[0], child->stdout_copy);
+	drain_pipe(child, child->outputs[1], NULL);
 }
 
 static bool is_overdue(struct child *child)
@@ -149,7 +163,9 @@ static int glance(pthread_mutex_t *baton, struct pollfd *watched, nfds_t count)
 static bool await_socket(void *context, short events)
 {
 	struct child *child = context;
-	struct pollfd watched[] = {{child->socket, events, 0}, {child->output, POLLIN, 0}};
+	struct pollfd watched[] = {{child->socket, events, 0},
+				   {child->outputs[0], POLLIN, 0},
+				   {child->outputs[1], POLLIN, 0}};
 
 	for (bool died = false;; died = has_died(child)) {
 		int ready = glance(child->limits.baton, watched, COUNT_OF(watched));
@@ -158,8 +174,9 @@ static bool await_socket(void *context, short events)
 			return true;
 		if (ready > 0)
 			drain_output(child);
-		if (watched[1].revents & POLLHUP)
-			watched[1].fd = -1;
+		for (size_t i = 1; i < COUNT_OF(watched); i++)
+			if (watched[i].revents & POLLHUP)
+				watched[i].fd = -1;
 		if (died || is_overdue(child))
 			return false;
 	}
@@ -175,7 +192,8 @@ static int end_child(struct child *child)
 		continue;
 	drain_output(child);
 	close(child->socket);
-	close(child->output);
+	close(child->outputs[0]);
+	close(child->outputs[1]);
 	munmap((void *)child->work_began, sizeof *child->work_began);
 	child->pid = 0;
 	return status;

@@ -3,6 +3,7 @@
 
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <sys/types.h>
 
 #include "base/arena.h"
@@ -11,6 +12,8 @@
 
 /* Of a long output, this much is kept from the start and this much from the end. */
 #define CHILD_OUTPUT_KEPT 2048
+/* The most that `stdout_copy` takes. */
+#define CHILD_STDOUT_KEPT MIB(16)
 
 /* The child's end. */
 struct parent_link {
@@ -31,7 +34,11 @@ struct limits {
 struct child {
 	/* 0 when there is none. */
 	pid_t pid;
-	int socket, output;
+	int socket;
+	/* The pipes from its stdout and its stderr. */
+	int outputs[2];
+	/* NULL, or a stream that gets what comes from its stdout, as `printed` does. */
+	FILE *stdout_copy;
 	_Atomic uint64_t *work_began;
 	struct limits limits;
 	uint64_t asked;

@@ -128,6 +128,7 @@ struct outcome outcome_take(struct message *message, struct arena *arena)
 	outcome.log = take_optional(message, arena);
 	outcome.reported = take_optional(message, arena);
 	outcome.printed = NULL;
+	outcome.stdout_text = (struct bytes){0};
 
 	struct bytes chunks = message_take(message);
 	outcome.chunks = must(arena_copy(arena, chunks.data, chunks.size));

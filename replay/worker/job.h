@@ -108,6 +108,8 @@ struct outcome {
 	const char *log, *reported;
 	/* What the runtime and the kernel printed, or NULL. */
 	const char *printed;
+	/* The part of that which came on stdout, whole, up to CHILD_STDOUT_KEPT. */
+	struct bytes stdout_text;
 	uint64_t duration_ns;
 	/* An early job was refused, since it or the one before did not find its inputs. */
 	bool is_stale;

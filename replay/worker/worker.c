@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/must.h"
 #include "driver/describe.h"
+#include "replay/common/buffer.h"
 #include "replay/worker/executor.h"
 
 /* At an instruction that it lacks, Oclgrind prints this, drops the kernel and reports success. */
@@ -84,6 +85,7 @@ static struct outcome ask(struct worker *worker, const struct message *request,
 	struct child *child = &worker->child;
 	SCOPED_MESSAGE(reply);
 	struct outcome outcome;
+	struct buffer copy;
 	struct error err;
 
 	if (start(worker, &err) < 0)
@@ -91,12 +93,15 @@ static struct outcome ask(struct worker *worker, const struct message *request,
 					.reason = must(arena_strdup(arena, err.text))};
 	limits.baton = worker->baton;
 	child->vital = OCLGRIND_GIVES_UP;
+	child->stdout_copy = buffer_open(&copy);
 	if (child_exchange(child, request, &reply, limits))
 		outcome = outcome_take(&reply, arena);
 	else
 		outcome = (struct outcome){
 			child->timed_out ? OUTCOME_TIMED_OUT : OUTCOME_CRASHED,
 			.reason = must(arena_printf(arena, "%s %s", subject, child->ending))};
+	child->stdout_copy = NULL;
+	outcome.stdout_text = buffer_close(&copy, arena);
 	outcome.printed = child_take_output(child, arena);
 	if (outcome.kind >= OUTCOME_CRASHED)
 		worker_stop(worker);
