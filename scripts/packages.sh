@@ -36,6 +36,7 @@ python3-pyopencl      module pyopencl
 flake8                module flake8
 shellcheck            command shellcheck
 openmpi-bin?          command mpirun.openmpi
+strace                command strace
 groff-base            command groff
 clang-format-14?      command clang-format-14
 clang-tidy-14?        command clang-tidy-14

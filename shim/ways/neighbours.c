@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "shim/call.h"
+#include "shim/capture/own_files.h"
 #include "shim/capture/session.h"
 #include "shim/ways/layer.h"
 #include "shim/ways/next.h"
@@ -132,13 +132,22 @@ static bool lies_in(const void *address, const char *path)
 	return address && dladdr(address, &module) && strcmp(module.dli_fname, path) == 0;
 }
 
+/* Intel's layer exports nothing but OpenCL, and takes the loader's name. */
+static bool is_intercept_layer(const char *path)
+{
+	SCOPED_ARENA(arena);
+	struct bytes code = {0};
+
+	if (is_named_like_loader(path))
+		code.data = own_files_read(path, MIB(64), &code.size, &arena);
+	return code.data && bytes_mention(code, "CLIntercept");
+}
+
 static void note_library(const char *path, void *library)
 {
 	void *global = dlopen(NULL, RTLD_LAZY);
-	/* Intel's layer exports nothing but OpenCL, and takes the loader's name. */
-	bool is_intercept = is_named_like_loader(path) && file_mentions(path, "CLIntercept");
 
-	if (is_intercept)
+	if (is_intercept_layer(path))
 		neighbours_note(SIGHTING_INTERCEPT_LAYER, path);
 	else if (is_named_like_loader(path))
 		return;

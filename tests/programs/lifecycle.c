@@ -217,6 +217,15 @@ static void endless(void)
 		stir();
 }
 
+/* Launches once more when its input ends. */
+static void until_told(void)
+{
+	advance(1);
+	while (getchar() != EOF)
+		;
+	advance(1);
+}
+
 int main(int argc, char **argv)
 {
 	static const struct scenario scenarios[] = {
@@ -236,6 +245,7 @@ int main(int argc, char **argv)
 		{"deadly-kernel", deadly_kernel},
 		{"noise", noise},
 		{"endless", endless},
+		{"until-told", until_told},
 		{0},
 	};
 
