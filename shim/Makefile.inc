@@ -25,6 +25,7 @@ libcldiverge_so_SOURCES = \
 	shim/commands/precedence.c shim/commands/precedence.h \
 	shim/commands/sources.c shim/commands/sources.h \
 	shim/commands/transfer.c shim/commands/transfer.h \
+	shim/commands/unknown.c shim/commands/unknown.h \
 	shim/commands/unrecorded.c shim/commands/unrecorded.h \
 	shim/hooks/buffer_transfer.c \
 	shim/hooks/command_buffer.c \
@@ -37,6 +38,7 @@ libcldiverge_so_SOURCES = \
 	shim/hooks/program.c \
 	shim/hooks/queue.c \
 	shim/hooks/shared_memory.c \
+	shim/hooks/variables.c \
 	shim/objects/allocations.c shim/objects/allocations.h \
 	shim/objects/build.c shim/objects/build.h \
 	shim/objects/command_buffer.c shim/objects/command_buffer.h \
@@ -57,7 +59,7 @@ libcldiverge_so_SOURCES = \
 	shim/snapshots/staging.c shim/snapshots/staging.h \
 	shim/snapshots/workbench.c shim/snapshots/workbench.h \
 	shim/ways/entry_points.h \
-	shim/ways/extensions.c shim/ways/extensions.h \
+	shim/ways/extensions.c \
 	shim/ways/layer.c shim/ways/layer.h \
 	shim/ways/layer_list.c shim/ways/layer_list.h \
 	shim/ways/neighbours.c shim/ways/neighbours.h \

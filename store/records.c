@@ -221,7 +221,6 @@ static const struct field memory_fields[] = {
 	AS("height", INTEGER, image.height),
 	AS("depth", INTEGER, image.depth),
 	AS("row_pitch", INTEGER, image.row_pitch),
-	AS("slice_pitch", INTEGER, image.slice_pitch, SINCE(2)),
 	{0},
 };
 TABLE(memory, RECORD_MEMORY, no_lists);

@@ -219,8 +219,6 @@ enum memory_kind {
 struct image {
 	uint64_t type, channel_order, channel_type, pixel_size;
 	uint64_t width, height, depth, row_pitch;
-	/* 0 if the slices follow one another without a gap. */
-	uint64_t slice_pitch;
 };
 
 struct memory {
@@ -336,6 +334,11 @@ enum command_state {
 #define MARK_COMMAND_BUFFER 2u
 /* The host changed the source of this non-blocking write before it had waited for it. */
 #define MARK_SOURCE_CHANGED 4u
+/*
+ * It may order commands in a way that the capture does not show. On a COMMAND_WAIT: the host may
+ * have waited for any earlier command.
+ */
+#define MARK_UNSEEN_ORDER 8u
 
 struct launch {
 	/* Counts from 0; -1 in any other command. */

@@ -86,13 +86,21 @@ static int note_unseen_waits(struct pass *pass, const struct streamed_command *c
 	else if (command->state == STATE_FAILED && !command_was_refused(command))
 		suspect_unseen_wait(pass, command->id,
 				    "a command failed, and waits that fail are not recorded");
-	if (command->kind != COMMAND_OTHER)
+	if (command->kind != COMMAND_OTHER && !(command->marks & MARK_UNSEEN_ORDER))
 		return 0;
 	if (reader_command(pass->reader, command->id, &whole, &arena, pass->err) < 0)
 		return -1;
+	/* Format 1 has no mark on this call. */
 	if (strcmp(whole.call, "clEnqueueWaitSemaphoresKHR") == 0)
 		suspect_unseen_wait(pass, command->id,
 				    "the order that semaphores make is not recorded");
+	else if (command->marks & MARK_UNSEEN_ORDER)
+		suspect_unseen_wait(
+			pass, command->id,
+			must(arena_printf(&arena,
+					  "a call of %s may have waited for, or ordered, "
+					  "more than the capture shows",
+					  whole.call)));
 	return 0;
 }
 

@@ -4,11 +4,16 @@
 
 #include "shim/capture/session.h"
 
+static _Atomic uint64_t last_ids[RECORD_KINDS];
+
 uint64_t note_next_id(enum record_kind kind)
 {
-	static _Atomic uint64_t last[RECORD_KINDS];
+	return ++last_ids[kind];
+}
 
-	return ++last[kind];
+uint64_t note_last_id(enum record_kind kind)
+{
+	return last_ids[kind];
 }
 
 struct note *note_new(enum record_kind kind, const void *record)

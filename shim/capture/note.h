@@ -35,3 +35,4 @@ void note_drop(struct note *note);
 /* 0 for NULL. */
 uint64_t note_id(const struct note *note);
 uint64_t note_next_id(enum record_kind kind);
+uint64_t note_last_id(enum record_kind kind);

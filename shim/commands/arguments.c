@@ -42,14 +42,26 @@ static const char *obstacle(const struct kernel_argument *argument)
 {
 	if (!argument->memory)
 		return argument->unsupported;
-	return object_is_alive(argument->memory) ? argument->memory->unsupported
-						 : "memory that the application had released";
+	return object_is_alive(argument->memory) && object_is_alive(argument->memory->root)
+		       ? argument->memory->unsupported
+		       : "memory that the application had released";
 }
 
 static void skip_argument(struct operation *op, size_t index, const char *what)
 {
 	op->record.arguments[index] = (struct argument){.kind = ARG_OTHER};
 	operation_skip(op, arena_printf(&op->object.arena, "argument %zu is %s", index, what));
+}
+
+static void skip_if_changed(struct operation *op, const void *object, const char *what)
+{
+	const char *call = object ? ((const struct object *)object)->changed_by : NULL;
+
+	if (call)
+		operation_skip(op,
+			       arena_printf(&op->object.arena,
+					    "its %s was passed to %s, whose effect is not recorded",
+					    what, call));
 }
 
 static bool overlap(uint64_t start, uint64_t end, uint64_t other_start, uint64_t other_size)
@@ -139,7 +151,14 @@ static void add_argument(struct operation *op, const struct bound *bound, size_t
 		/* A pipe's other end, for one, may not have been launched yet. */
 		op->opaque = true;
 	} else if (given->memory) {
-		point_at(op, index, given->memory, access_for(op, bound, given->memory), 0);
+		struct memory_object *root = given->memory->root;
+
+		point_at(op, index, given->memory,
+			 memory_is_allocation(root) ? pointers_add(op, root)
+						    : access_for(op, bound, given->memory),
+			 0);
+		skip_if_changed(op, given->memory, "memory");
+		skip_if_changed(op, root, "memory");
 	} else if (given->address) {
 		HELD struct memory_object *allocation = allocation_find(given->address);
 
@@ -153,6 +172,20 @@ static void add_argument(struct operation *op, const struct bound *bound, size_t
 	} else if (given->kind == ARG_VALUE && given->size >= sizeof(uintptr_t)) {
 		pointers_follow(op, given->value, given->size);
 	}
+}
+
+static void skip_if_unsupported(struct operation *op, const struct kernel_object *kernel)
+{
+	if (kernel->has_system_svm)
+		operation_skip(op,
+			       "it may follow pointers into any of the host's memory (system SVM)");
+	if (kernel->has_device_addresses)
+		operation_skip(op, "it reaches buffers by their device addresses");
+	skip_if_changed(op, kernel, "kernel");
+	skip_if_changed(op, kernel->object.parent, "program");
+	skip_if_changed(op, op->queue, "queue");
+	skip_if_changed(op, op->queue->context, "context");
+	skip_if_changed(op, op->queue->device, "device");
 }
 
 static void doubt_host_aliases(struct operation *op)
@@ -211,8 +244,7 @@ void arguments_add(struct operation *op, struct kernel_object *kernel)
 		doubt_host_aliases(op);
 	}
 	op->follows_pointers |= kernel->indirect && allocation_bounds(&low, &high);
-	if (kernel->unsupported)
-		operation_skip(op, kernel->unsupported);
+	skip_if_unsupported(op, kernel);
 	for (size_t i = 0; i < bound.count; i++)
 		object_drop(bound.arguments[i].memory);
 }

@@ -180,6 +180,37 @@ void flights_defer(struct operation *op)
 	tracking_unlock();
 }
 
+void flights_doubt_all(void)
+{
+	struct operation *op;
+
+	tracking_lock();
+	DL_FOREACH(flights, op)
+		op->doubt = doubt_of_overlap;
+	tracking_unlock();
+}
+
+static bool uses(const struct operation *op, const struct memory_object *allocation)
+{
+	for (size_t i = 0; i + op->assumed_count < op->record.access_count; i++)
+		if (op->targets[i].memory->root == allocation)
+			return true;
+	return false;
+}
+
+struct operation *flights_find_user(const struct memory_object *allocation)
+{
+	struct operation *op;
+
+	tracking_lock();
+	DL_FOREACH(flights, op)
+		if (!op->in_hook && !op->landed && uses(op, allocation))
+			break;
+	object_hold(op);
+	tracking_unlock();
+	return op;
+}
+
 void flights_leave_hook(struct operation *op)
 {
 	landing_watch_exit();

@@ -13,6 +13,10 @@ void flights_admit(struct operation *op);
 bool flights_can_leave_alone(const struct operation *op);
 /* Makes a gate of an operation that has run out of patience, and so may be waiting for the host. */
 void flights_defer(struct operation *op);
+/* An unknown command may run beside any of them. */
+void flights_doubt_all(void);
+/* The first deferred one that is known to use an allocation, with a hold; or NULL. */
+struct operation *flights_find_user(const struct memory_object *allocation);
 void flights_leave_hook(struct operation *op);
 void flights_remove(struct operation *op);
 void flights_await_removal(const struct operation *op);

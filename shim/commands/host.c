@@ -25,21 +25,27 @@ static void publish(struct command record, struct note *needed)
 
 void host_created(struct memory_object *memory, const void *host, struct region layout)
 {
-	if (!memory || !host || memory->unsupported || memory->root != memory ||
-	    !session_records_everything())
+	if (!memory || !host || memory->unsupported || !session_records_everything())
+		return;
+	/* Of the views, only a buffer over SVM brings data: what the host alone has put there. */
+	tracking_lock();
+	bool brings_data = memory->root == memory ||
+			   (memory->root->record.kind == MEMORY_SVM && !memory->root->last_writer);
+	tracking_unlock();
+	if (!brings_data)
 		return;
 
 	struct command record = command_new(COMMAND_CREATE);
 	struct access access = {
-		.memory = memory->record.id,
+		.memory = memory->root->record.id,
 		.mode = ACCESS_WRITE,
-		.region = region_range(0, memory->record.size),
+		.region = region_range(memory->record.offset, memory->record.size),
 		.after = intake_of_host(host, layout),
 	};
 	record.blocking = true;
 	record.accesses = &access;
 	record.access_count = 1;
-	publish(record, memory->object.note);
+	publish(record, memory->root->object.note);
 }
 
 void host_made_user_event(cl_event event)
@@ -95,6 +101,31 @@ void host_await_reads(cl_uint count, const cl_event *events, bool succeeded)
 	}
 }
 
+static uint64_t publish_unseen_order(enum command_kind kind)
+{
+	struct command record = command_new(kind);
+
+	record.id = note_next_id(RECORD_COMMAND);
+	record.marks |= MARK_UNSEEN_ORDER;
+	publish(record, NULL);
+	return record.id;
+}
+
+void host_waited_unseen(void)
+{
+	/* Polling would otherwise fill the capture: one mark does until the next command. */
+	static _Atomic uint64_t last_mark;
+
+	if (!last_mark || last_mark != note_last_id(RECORD_COMMAND))
+		last_mark = publish_unseen_order(COMMAND_WAIT);
+	landing_drain(NULL);
+}
+
+uint64_t host_adds_unseen_order(void)
+{
+	return publish_unseen_order(COMMAND_OTHER);
+}
+
 void host_saw(cl_uint count, const cl_event *events)
 {
 	SCOPED_ARENA(arena);
@@ -105,8 +136,10 @@ void host_saw(cl_uint count, const cl_event *events)
 	for (cl_uint i = 0; record.waits && i < count; i++) {
 		HELD struct event_object *event = object_find(OBJECT_EVENT, events[i]);
 
-		/* Polling would otherwise fill the capture. */
-		if (event && atomic_exchange(&event->seen_by, record.thread) != record.thread)
+		/* Each thread's first look is recorded, since polling would fill the capture. */
+		if (!event)
+			host_waited_unseen();
+		else if (atomic_exchange(&event->seen_by, record.thread) != record.thread)
 			record.waits[record.wait_count++].command = event->command;
 	}
 	if (record.wait_count)

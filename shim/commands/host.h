@@ -16,6 +16,10 @@ void host_sets_user_event(cl_event event, cl_int status);
 void host_await_reads(cl_uint count, const cl_event *events, bool succeeded);
 /* The calling thread has learned that the events are complete. */
 void host_saw(cl_uint count, const cl_event *events);
+/* The calling thread may have waited for any command so far. */
+void host_waited_unseen(void);
+/* The current call may order commands from now on. Returns the id of the record that says so. */
+uint64_t host_adds_unseen_order(void);
 void host_finished(struct queue_object *queue, uint64_t up_to);
 /* Ends any call in which the host has waited. */
 void host_resumes(void);

@@ -30,6 +30,7 @@ static void read_waits(struct operation *op)
 
 		if (!event) {
 			op->opaque = true;
+			op->record.marks |= MARK_UNSEEN_ORDER;
 			continue;
 		}
 		op->record.waits[op->record.wait_count++].command = event->command;

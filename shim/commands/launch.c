@@ -1,5 +1,6 @@
 #include "shim/commands/launch.h"
 
+#include "shim/call.h"
 #include "shim/capture/journal.h"
 #include "shim/capture/session.h"
 #include "shim/commands/arguments.h"
@@ -107,17 +108,35 @@ struct operation *launch_new(cl_command_queue queue, cl_kernel handle, struct ra
 	return op;
 }
 
+static struct operation *launch_new_without_kernel(cl_command_queue queue, const char *name)
+{
+	struct operation *op = number(queue, name);
+
+	if (op && op->wanted)
+		set_kernel(op, placeholder(op, name));
+	return op;
+}
+
 struct operation *launch_new_native(cl_command_queue queue)
 {
-	static const char name[] = "(native)";
-	struct operation *op = number(queue, name);
+	struct operation *op = launch_new_without_kernel(queue, "(native)");
 
 	if (!op)
 		return NULL;
 	op->opaque = true;
 	operation_skip(op, "it is a native kernel, which is the application's own host code");
-	if (op->wanted)
-		set_kernel(op, placeholder(op, name));
+	return op;
+}
+
+struct operation *launch_new_unknown(cl_command_queue queue, cl_kernel kernel)
+{
+	struct operation *op = kernel ? launch_new(queue, kernel, (struct range){.dimensions = 1})
+				      : launch_new_without_kernel(queue, "(extension)");
+
+	if (op)
+		operation_skip(op, arena_printf(&op->object.arena,
+						"it is a call of %s, whose effect is not recorded",
+						this_call.name));
 	return op;
 }
 

@@ -26,7 +26,7 @@ static void destroy_operation(void *object)
 	struct operation *op = object;
 
 	for (size_t i = 0; i < op->record.access_count; i++)
-		object_drop(op->targets[i].memory);
+		memory_drop_for_command(op->targets[i].memory);
 	for (size_t i = 0; i < op->need_count; i++)
 		note_drop(op->needs[i]);
 	if (op->event)
@@ -39,7 +39,7 @@ static void destroy_operation(void *object)
 
 struct operation *operation_new(enum command_kind kind, cl_command_queue handle, cl_bool blocking)
 {
-	HELD struct queue_object *queue = object_find(OBJECT_QUEUE, handle);
+	HELD struct queue_object *queue = queue_get(handle);
 	struct operation *op = object_new(OBJECT_UNLISTED, sizeof *op, queue);
 
 	if (!op) {
@@ -59,11 +59,10 @@ struct operation *operation_new(enum command_kind kind, cl_command_queue handle,
 struct target *operation_touch(struct operation *op, struct memory_object *memory,
 			       struct region region, enum access_mode mode, enum keep keep)
 {
-	if (!op || !memory)
+	if (!op)
 		return NULL;
-	if (memory->unsupported || !region_within(&region, memory->record.size)) {
-		/* The driver may carry it out all the same, on bytes that other objects have too.
-		 */
+	if (!memory || memory->unsupported || !region_within(&region, memory->record.size)) {
+		/* The driver may carry it out all the same, on bytes that other objects share. */
 		if (mode != ACCESS_READ)
 			ledger_distrust();
 		return NULL;
@@ -76,8 +75,8 @@ struct target *operation_touch(struct operation *op, struct memory_object *memor
 	if (!checked(accesses) || !checked(targets))
 		return NULL;
 
-	targets[count] =
-		(struct target){.memory = object_hold(memory), .region = region, .keep = keep};
+	targets[count] = (struct target){
+		.memory = memory_hold_for_command(memory), .region = region, .keep = keep};
 	if (op->record.kind == COMMAND_LAUNCH)
 		region = region_range(region.offset, region_bytes(&region));
 	region.offset += memory->record.offset;

@@ -120,6 +120,6 @@ void pointers_drop_unreached(struct operation *op)
 
 		staging_free(&target->stagings[BEFORE]);
 		staging_free(&target->stagings[AFTER]);
-		object_drop(target->memory);
+		memory_drop_for_command(target->memory);
 	}
 }

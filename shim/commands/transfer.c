@@ -1,6 +1,7 @@
 #include "shim/commands/transfer.h"
 
-#define MAP_WRITES (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION)
+/* A bit that the shim does not know may allow writing too. */
+#define MAP_WRITES (~(cl_map_flags)CL_MAP_READ)
 
 struct place buffer_rectangle(cl_mem buffer, const size_t *origin, const size_t *size,
 			      size_t row_pitch, size_t slice_pitch)
@@ -28,10 +29,9 @@ static struct target *touch(struct operation *op, struct place place, enum acces
 			    enum keep keep)
 {
 	HELD struct memory_object *memory = object_find(OBJECT_MEMORY, place.memory);
+	bool fits = memory && (memory->record.kind == MEMORY_IMAGE) == (place.origin != NULL);
 
-	if (!memory || (memory->record.kind == MEMORY_IMAGE) != (place.origin != NULL))
-		return NULL;
-	return operation_touch(op, memory,
+	return operation_touch(op, fits ? memory : NULL,
 			       place.origin ? image_region(memory, place.origin, place.size)
 					    : place.bytes,
 			       mode, keep);
@@ -88,8 +88,8 @@ struct operation *transfer_map(cl_command_queue queue, cl_bool blocking, cl_map_
 	if (flags & CL_MAP_WRITE_INVALIDATE_REGION)
 		operation_touch(op, memory, region, ACCESS_WRITE, KEEP_NOTHING);
 	else
-		operation_touch(op, memory, region,
-				flags & CL_MAP_WRITE ? ACCESS_BOTH : ACCESS_READ, KEEP_FOUND);
+		operation_touch(op, memory, region, flags & MAP_WRITES ? ACCESS_BOTH : ACCESS_READ,
+				KEEP_FOUND);
 	return op;
 }
 

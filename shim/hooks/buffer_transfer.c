@@ -29,17 +29,25 @@ cl_int hook_clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool 
 								size, host, ORDER(order)));
 }
 
-cl_int hook_clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset,
-				size_t to_offset, size_t size, cl_uint count, const cl_event *waits,
-				cl_event *event)
+cl_int hook_clEnqueueCopyBufferP2PAMD(real_clEnqueueCopyBufferP2PAMD *real, cl_command_queue queue,
+				      cl_mem from, cl_mem to, size_t from_offset, size_t to_offset,
+				      size_t size, cl_uint count, const cl_event *waits,
+				      cl_event *event)
 {
 	struct operation *op = transfer_copy(queue, buffer_range(from, from_offset, size),
 					     buffer_range(to, to_offset, size));
 	struct order order = {count, waits, event};
 
 	operation_begin(op, &order);
-	return operation_end(op, driver()->clEnqueueCopyBuffer(queue, from, to, from_offset,
-							       to_offset, size, ORDER(order)));
+	return operation_end(op, real(queue, from, to, from_offset, to_offset, size, ORDER(order)));
+}
+
+cl_int hook_clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset,
+				size_t to_offset, size_t size, cl_uint count, const cl_event *waits,
+				cl_event *event)
+{
+	return hook_clEnqueueCopyBufferP2PAMD(driver()->clEnqueueCopyBuffer, queue, from, to,
+					      from_offset, to_offset, size, count, waits, event);
 }
 
 cl_int hook_clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pattern,

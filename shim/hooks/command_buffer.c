@@ -1,10 +1,9 @@
 /* cl_khr_command_buffer. The driver gets every command too, and so does all the checking. */
 #include "shim/objects/command_buffer.h"
 #include "shim/capture/journal.h"
-#include "shim/capture/session.h"
+#include "shim/commands/unknown.h"
 #include "shim/hooks/hooks.h"
 #include "shim/objects/kernel.h"
-#include "shim/ways/extensions.h"
 #include "shim/ways/parameters.h"
 
 #define WORD(type, index) ((type)step->words[index])
@@ -41,7 +40,7 @@ cl_int hook_clFinalizeCommandBufferKHR(real_clFinalizeCommandBufferKHR *real, vo
 	if (!buffer || status != CL_SUCCESS)
 		return status;
 	buffer->finalized = true;
-	if (extensions_have_unknown_commands())
+	if (buffer->object.changed_by)
 		buffer->unsupported = "its command buffer may hold a vendor's own commands";
 	return status;
 }
@@ -246,15 +245,16 @@ cl_int hook_clEnqueueCommandBufferKHR(real_clEnqueueCommandBufferKHR *real, cl_u
 
 	/* What it touches is not known, so nothing may count on running alone meanwhile. */
 	struct operation *op = operation_new(COMMAND_OTHER, queue, CL_FALSE);
-	if (op)
+	if (op) {
 		op->opaque = true;
+		op->record.marks |= MARK_UNSEEN_ORDER;
+	}
 	operation_begin(op, &order);
 
 	cl_int status = operation_end(op, real(queue_count, queues, handle, ORDER(order)));
 	if (status == CL_SUCCESS && buffer && buffer->unsupported)
 		skip_launches(buffer, queue);
-	else if (status == CL_SUCCESS && !buffer)
-		session_stop(
-			"the application queued a command buffer whose commands were not seen");
+	if (status == CL_SUCCESS && (!buffer || buffer->object.changed_by))
+		unknown_work_count(NULL, NULL);
 	return status;
 }

@@ -85,9 +85,14 @@ cl_int hook_clGetEventInfo(cl_event handle, cl_event_info query, size_t size, vo
 	cl_int status = driver()->clGetEventInfo(handle, query, size, value, size_out);
 	HELD struct event_object *event =
 		status == CL_SUCCESS && value ? object_find(OBJECT_EVENT, handle) : NULL;
+	bool is_complete = status == CL_SUCCESS && value &&
+			   query == CL_EVENT_COMMAND_EXECUTION_STATUS &&
+			   *(cl_int *)value == CL_COMPLETE;
 
-	if (event && query == CL_EVENT_COMMAND_EXECUTION_STATUS && *(cl_int *)value == CL_COMPLETE)
+	if (is_complete && event)
 		report_completion(event, value);
+	else if (is_complete)
+		host_saw(1, &handle);
 	if (event && query == CL_EVENT_COMMAND_TYPE && event->first_piece)
 		*(cl_command_type *)value = COMMAND_TYPE_COMMAND_BUFFER;
 	return status;
@@ -148,16 +153,60 @@ cl_int hook_clEnqueueWaitForEvents(cl_command_queue queue, cl_uint count, const 
 	return operation_end(op, driver()->clEnqueueWaitForEvents(queue, order.count, order.waits));
 }
 
+/* Semaphores and signals order commands across queues, and with work outside OpenCL. */
+static struct operation *signalling_new(cl_command_queue queue, bool waits)
+{
+	struct operation *op = operation_new(COMMAND_OTHER, queue, CL_FALSE);
+
+	if (op) {
+		op->opaque = waits;
+		op->record.marks |= MARK_UNSEEN_ORDER;
+	}
+	return op;
+}
+
 cl_int hook_clEnqueueWaitSemaphoresKHR(real_clEnqueueWaitSemaphoresKHR *real,
 				       cl_command_queue queue, cl_uint semaphore_count,
 				       const void *semaphores, const cl_ulong *payloads,
 				       cl_uint count, const cl_event *waits, cl_event *event)
 {
-	struct operation *op = operation_new(COMMAND_OTHER, queue, CL_FALSE);
+	struct operation *op = signalling_new(queue, true);
 	struct order order = {count, waits, event};
 
-	if (op)
-		op->opaque = true;
 	operation_begin(op, &order);
 	return operation_end(op, real(queue, semaphore_count, semaphores, payloads, ORDER(order)));
+}
+
+cl_int hook_clEnqueueSignalSemaphoresKHR(real_clEnqueueSignalSemaphoresKHR *real,
+					 cl_command_queue queue, cl_uint semaphore_count,
+					 const void *semaphores, const cl_ulong *payloads,
+					 cl_uint count, const cl_event *waits, cl_event *event)
+{
+	struct operation *op = signalling_new(queue, false);
+	struct order order = {count, waits, event};
+
+	operation_begin(op, &order);
+	return operation_end(op, real(queue, semaphore_count, semaphores, payloads, ORDER(order)));
+}
+
+cl_int hook_clEnqueueWaitSignalAMD(real_clEnqueueWaitSignalAMD *real, cl_command_queue queue,
+				   cl_mem memory, cl_uint value, cl_uint count,
+				   const cl_event *waits, cl_event *event)
+{
+	struct operation *op = signalling_new(queue, true);
+	struct order order = {count, waits, event};
+
+	operation_begin(op, &order);
+	return operation_end(op, real(queue, memory, value, ORDER(order)));
+}
+
+cl_int hook_clEnqueueWriteSignalAMD(real_clEnqueueWriteSignalAMD *real, cl_command_queue queue,
+				    cl_mem memory, cl_uint value, cl_ulong offset, cl_uint count,
+				    const cl_event *waits, cl_event *event)
+{
+	struct operation *op = signalling_new(queue, false);
+	struct order order = {count, waits, event};
+
+	operation_begin(op, &order);
+	return operation_end(op, real(queue, memory, value, offset, ORDER(order)));
 }

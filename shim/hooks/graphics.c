@@ -1,14 +1,18 @@
-/* Memory shared with OpenGL and EGL. It passes through, and launches that use it are skipped. */
+/* Memory shared with OpenGL, EGL and VA-API. It passes through, and its launches are skipped. */
 #include "shim/commands/operation.h"
 #include "shim/hooks/hooks.h"
 #include "shim/ways/parameters.h"
 
+static cl_mem made_shared(cl_mem memory, cl_context context)
+{
+	unsupported_memory_track(memory, context, "shared with a graphics interface");
+	return memory;
+}
+
 #define CREATES(name, ...) \
 	cl_mem hook_##name(cl_context context, PARAMETERS(__VA_ARGS__)) \
 	{ \
-		cl_mem memory = driver()->name(context, ARGUMENTS(__VA_ARGS__)); \
-		unsupported_memory_track(memory, context, "shared with a graphics interface"); \
-		return memory; \
+		return made_shared(driver()->name(context, ARGUMENTS(__VA_ARGS__)), context); \
 	}
 
 CREATES(clCreateFromGLBuffer, cl_mem_flags, cl_GLuint, cl_int *)
@@ -18,6 +22,13 @@ CREATES(clCreateFromGLTexture2D, cl_mem_flags, cl_GLenum, cl_GLint, cl_GLuint, c
 CREATES(clCreateFromGLTexture3D, cl_mem_flags, cl_GLenum, cl_GLint, cl_GLuint, cl_int *)
 CREATES(clCreateFromEGLImageKHR, CLeglDisplayKHR, CLeglImageKHR, cl_mem_flags,
 	const cl_egl_image_properties_khr *, cl_int *)
+
+cl_mem hook_clCreateFromVA_APIMediaSurfaceINTEL(real_clCreateFromVA_APIMediaSurfaceINTEL *real,
+						cl_context context, cl_mem_flags flags,
+						void *surface, cl_uint plane, cl_int *status)
+{
+	return made_shared(real(context, flags, surface, plane, status), context);
+}
 
 #define HANDS_OVER(name) \
 	cl_int hook_##name(cl_command_queue queue, cl_uint memory_count, const cl_mem *memories, \

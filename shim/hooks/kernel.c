@@ -1,13 +1,28 @@
 /* Kernels, their arguments and their launches. */
 #include "shim/objects/kernel.h"
+
+#include <sys/uio.h>
+#include <unistd.h>
+
 #include "shim/commands/launch.h"
 #include "shim/hooks/hooks.h"
 
 /* cl_kernel_exec_info values of extensions. */
+#define EXEC_INDIRECT_ACCESS 0x11bb
+#define EXEC_ARM_SVM_POINTERS 0x40b8
+#define EXEC_ARM_SYSTEM_SVM 0x40b9
+#define EXEC_ARM_BATCH_SIZE 0x41e5
+#define EXEC_ARM_BATCH_SIZE_MODIFIER 0x41e6
+#define EXEC_ARM_WARP_LIMIT 0x41e8
+#define EXEC_ARM_QUEUED_BATCHES 0x41f1
 #define EXEC_INDIRECT_HOST_ACCESS 0x4200
+#define EXEC_INDIRECT_DEVICE_ACCESS 0x4201
 #define EXEC_INDIRECT_SHARED_ACCESS 0x4202
 #define EXEC_USM_POINTERS 0x4203
 #define EXEC_DEVICE_POINTERS 0x5002
+
+/* Linux maps nothing below this. */
+#define LOWEST_ADDRESS 0x10000
 
 cl_kernel hook_clCreateKernel(cl_program handle, const char *name, cl_int *status)
 {
@@ -64,6 +79,24 @@ static bool takes_memory(const struct parameter *parameter)
 	       parameter->address_space == CL_KERNEL_ARG_ADDRESS_CONSTANT;
 }
 
+/*
+ * Whether a value is the handle of an object that is not tracked. Every handle of a driver points
+ * to the address of that driver's dispatch table, as the kernel's own does.
+ */
+static bool is_unknown_handle(const struct kernel_object *kernel, const struct parameter *parameter,
+			      void *value)
+{
+	uintptr_t address = (uintptr_t)value, stack = (uintptr_t)__builtin_frame_address(0);
+	char start[sizeof(void *)];
+
+	if (address < LOWEST_ADDRESS || address / 2 > stack || address % sizeof start ||
+	    (parameter->type_name && strstr(parameter->type_name, "long")))
+		return false;
+	return process_vm_readv(getpid(), &(struct iovec){start, sizeof start}, 1,
+				&(struct iovec){value, sizeof start}, 1, 0) > 0 &&
+	       memcmp(start, kernel->object.handle, sizeof start) == 0;
+}
+
 /* Where the driver does not say what a parameter is, a value that equals a live handle is one. */
 static void set_handle_or_value(struct kernel_object *kernel, cl_uint index, size_t size,
 				const void *value)
@@ -95,6 +128,8 @@ static void set_handle_or_value(struct kernel_object *kernel, cl_uint index, siz
 		argument = unsupported("a queue for device-side enqueue");
 	else if (handle && takes_memory(parameter))
 		argument = unsupported("memory whose creation was not seen");
+	else if (!object && is_unknown_handle(kernel, parameter, handle))
+		argument = unsupported("an object whose creation was not seen");
 	kernel_set_argument(kernel, index, argument);
 }
 
@@ -150,18 +185,35 @@ cl_int hook_clSetKernelExecInfo(cl_kernel handle, cl_kernel_exec_info what, size
 		return status;
 
 	bool is_on = value && size == sizeof(cl_bool) && *(const cl_bool *)value;
-	if (what == CL_KERNEL_EXEC_INFO_SVM_PTRS || what == EXEC_USM_POINTERS)
+	switch (what) {
+	case CL_KERNEL_EXEC_INFO_SVM_PTRS:
+	case EXEC_ARM_SVM_POINTERS:
+	case EXEC_USM_POINTERS:
 		kernel_declare_pointers(kernel, what == EXEC_USM_POINTERS,
 					(struct bytes){value, size});
-	else if (what >= EXEC_INDIRECT_HOST_ACCESS && what <= EXEC_INDIRECT_SHARED_ACCESS)
+		break;
+	case EXEC_INDIRECT_ACCESS:
+	case EXEC_INDIRECT_HOST_ACCESS:
+	case EXEC_INDIRECT_DEVICE_ACCESS:
+	case EXEC_INDIRECT_SHARED_ACCESS:
 		kernel->indirect |= is_on;
-	else if (what == CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM)
-		kernel->unsupported =
-			is_on ? "it may follow pointers into any of the host's memory "
-				"(system SVM)"
-			      : NULL;
-	else if (what == EXEC_DEVICE_POINTERS)
-		kernel->unsupported = "it reaches buffers by their device addresses";
+		break;
+	case CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM:
+	case EXEC_ARM_SYSTEM_SVM:
+		kernel->has_system_svm = is_on;
+		break;
+	case EXEC_DEVICE_POINTERS:
+		kernel->has_device_addresses = size != 0;
+		break;
+	case EXEC_ARM_BATCH_SIZE:
+	case EXEC_ARM_BATCH_SIZE_MODIFIER:
+	case EXEC_ARM_WARP_LIMIT:
+	case EXEC_ARM_QUEUED_BATCHES:
+		/* These only tune the scheduler. */
+		break;
+	default:
+		kernel->object.changed_by = "clSetKernelExecInfo with an extension's parameter";
+	}
 	return status;
 }
 

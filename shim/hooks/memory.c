@@ -7,23 +7,57 @@
 
 #define HAS_HOST_DATA (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)
 
-static cl_mem made_buffer(cl_mem handle, cl_context context, cl_mem_flags flags, size_t size,
-			  const void *host)
-{
-	HELD struct memory_object *buffer = buffer_track(handle, context, flags, size, host);
+/*
+ * The core's flags, and vendors' flags that only say where the bytes lie and how they are cached.
+ * Any other may change what host_ptr points to, or share the bytes with something else.
+ */
+#define CORE_FLAGS 0x1fff
+#define INTEL_PLACEMENT_FLAGS 0xff0000
+#define IMG_CACHING_FLAGS 0xc000000
+#define KNOWN_FLAGS ((cl_mem_flags)(CORE_FLAGS | INTEL_PLACEMENT_FLAGS | IMG_CACHING_FLAGS))
 
-	if (flags & HAS_HOST_DATA)
-		host_created(buffer, host, region_range(0, size));
-	return handle;
+/* Properties that likewise leave the bytes to OpenCL alone. Each has one value. */
+#define MEM_ALLOC_FLAGS_IMG 0x40d7
+#define MEM_ALLOC_FLAGS_INTEL 0x4195
+#define MEM_BUFFER_LOCATION_INTEL 0x419e
+#define MEM_CHANNEL_INTEL 0x4213
+#define MEM_DEVICE_PRIVATE_ADDRESS_EXT 0x5000
+#define MEM_FLAGS_INTEL 0x10001
+
+static bool is_known_property(cl_ulong name)
+{
+	return name == CL_MEM_FLAGS || name == MEM_ALLOC_FLAGS_IMG ||
+	       name == MEM_ALLOC_FLAGS_INTEL || name == MEM_BUFFER_LOCATION_INTEL ||
+	       name == MEM_CHANNEL_INTEL || name == MEM_DEVICE_PRIVATE_ADDRESS_EXT ||
+	       name == MEM_FLAGS_INTEL;
 }
 
-/* Some properties import memory that another interface can write. */
-static cl_mem with_properties(cl_mem handle, const cl_ulong *properties)
+/* Tracks memory as unsupported, and returns true, if an unknown extension has a part in it. */
+static bool track_if_unknown(cl_mem handle, cl_context context, cl_mem_flags flags,
+			     const cl_ulong *properties)
 {
-	HELD struct memory_object *memory = object_find(OBJECT_MEMORY, handle);
+	const char *reason = flags & ~KNOWN_FLAGS ? "memory made with an extension's flag" : NULL;
 
-	if (memory && properties && *properties)
-		memory->root->is_exposed = true;
+	for (const cl_ulong *at = properties; handle && !reason && at && *at; at += 2)
+		if (!is_known_property(*at))
+			reason = "memory that was imported, or made with an extension's property";
+	if (reason)
+		unsupported_memory_track(handle, context, reason);
+	return reason != NULL;
+}
+
+static cl_mem made_buffer(cl_mem handle, cl_context context, const cl_ulong *properties,
+			  cl_mem_flags flags, size_t size, const void *host)
+{
+	if (track_if_unknown(handle, context, flags, properties))
+		return handle;
+
+	HELD struct memory_object *buffer = buffer_track(handle, context, flags, size, host);
+	/* A kernel may reach such a buffer by its address, without being given it. */
+	if (buffer && properties && *properties)
+		buffer->root->is_exposed = true;
+	if (flags & HAS_HOST_DATA)
+		host_created(buffer, host, region_range(0, size));
 	return handle;
 }
 
@@ -31,7 +65,7 @@ cl_mem hook_clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, 
 			   cl_int *status)
 {
 	return made_buffer(driver()->clCreateBuffer(context, flags, size, host, status), context,
-			   flags, size, host);
+			   NULL, flags, size, host);
 }
 
 cl_mem hook_clCreateBufferWithProperties(cl_context context, const cl_mem_properties *properties,
@@ -53,14 +87,14 @@ cl_mem hook_clCreateBufferWithPropertiesINTEL(real_clCreateBufferWithPropertiesI
 	/* The flags may have come among the properties. */
 	if (buffer && properties)
 		driver()->clGetMemObjectInfo(buffer, CL_MEM_FLAGS, sizeof flags, &flags, NULL);
-	return with_properties(made_buffer(buffer, context, flags, size, host), properties);
+	return made_buffer(buffer, context, properties, flags, size, host);
 }
 
 cl_mem hook_clCreateBufferNV(real_clCreateBufferNV *real, cl_context context, cl_mem_flags flags,
 			     cl_bitfield placement, size_t size, void *host, cl_int *status)
 {
-	return made_buffer(real(context, flags, placement, size, host, status), context, flags,
-			   size, host);
+	return made_buffer(real(context, flags, placement, size, host, status), context, NULL,
+			   flags, size, host);
 }
 
 cl_mem hook_clCreateSubBuffer(cl_mem parent, cl_mem_flags flags, cl_buffer_create_type type,
@@ -68,7 +102,10 @@ cl_mem hook_clCreateSubBuffer(cl_mem parent, cl_mem_flags flags, cl_buffer_creat
 {
 	cl_mem buffer = driver()->clCreateSubBuffer(parent, flags, type, region, status);
 
-	sub_buffer_track(buffer, parent, flags, region);
+	if (type == CL_BUFFER_CREATE_TYPE_REGION && !(flags & ~KNOWN_FLAGS))
+		sub_buffer_track(buffer, parent, flags, region);
+	else
+		object_forget(buffer);
 	return buffer;
 }
 
@@ -87,10 +124,12 @@ static struct region host_layout(const struct memory_object *image,
 	return layout;
 }
 
-static cl_mem made_image(cl_mem handle, cl_context context, cl_mem_flags flags,
-			 const cl_image_format *format, const cl_image_desc *description,
-			 const void *host)
+static cl_mem made_image(cl_mem handle, cl_context context, const cl_ulong *properties,
+			 cl_mem_flags flags, const cl_image_format *format,
+			 const cl_image_desc *description, const void *host)
 {
+	if (track_if_unknown(handle, context, flags, properties))
+		return handle;
 	if (!format || !description) {
 		unsupported_memory_track(handle, context, "an image whose format was not given");
 		return handle;
@@ -108,7 +147,7 @@ cl_mem hook_clCreateImage(cl_context context, cl_mem_flags flags, const cl_image
 {
 	return made_image(
 		driver()->clCreateImage(context, flags, format, description, host, status), context,
-		flags, format, description, host);
+		NULL, flags, format, description, host);
 }
 
 cl_mem hook_clCreateImageWithProperties(cl_context context, const cl_mem_properties *properties,
@@ -119,8 +158,7 @@ cl_mem hook_clCreateImageWithProperties(cl_context context, const cl_mem_propert
 	cl_mem image = driver()->clCreateImageWithProperties(context, properties, flags, format,
 							     description, host, status);
 
-	return with_properties(made_image(image, context, flags, format, description, host),
-			       properties);
+	return made_image(image, context, properties, flags, format, description, host);
 }
 
 cl_mem hook_clCreateImage2D(cl_context context, cl_mem_flags flags, const cl_image_format *format,
@@ -132,7 +170,7 @@ cl_mem hook_clCreateImage2D(cl_context context, cl_mem_flags flags, const cl_ima
 	cl_image_desc description = {CL_MEM_OBJECT_IMAGE2D, width, height,
 				     .image_row_pitch = row_pitch};
 
-	return made_image(image, context, flags, format, &description, host);
+	return made_image(image, context, NULL, flags, format, &description, host);
 }
 
 cl_mem hook_clCreateImage3D(cl_context context, cl_mem_flags flags, const cl_image_format *format,
@@ -145,7 +183,7 @@ cl_mem hook_clCreateImage3D(cl_context context, cl_mem_flags flags, const cl_ima
 		CL_MEM_OBJECT_IMAGE3D,		 width, height, depth, .image_row_pitch = row_pitch,
 		.image_slice_pitch = slice_pitch};
 
-	return made_image(image, context, flags, format, &description, host);
+	return made_image(image, context, NULL, flags, format, &description, host);
 }
 
 cl_mem hook_clCreatePipe(cl_context context, cl_mem_flags flags, cl_uint packet_size,

@@ -116,6 +116,15 @@ cl_int hook_clCompileProgram(cl_program program, cl_uint count, const cl_device_
 	return status;
 }
 
+static void inherit_changes(cl_program linked, cl_program input)
+{
+	HELD struct object *to = object_find(OBJECT_PROGRAM, linked);
+	HELD struct object *from = object_find(OBJECT_PROGRAM, input);
+
+	if (to && from && from->changed_by)
+		to->changed_by = from->changed_by;
+}
+
 cl_program hook_clLinkProgram(cl_context context, cl_uint count, const cl_device_id *devices,
 			      const char *options, cl_uint input_count, const cl_program *inputs,
 			      program_callback *callback, void *data, cl_int *status_out)
@@ -129,6 +138,8 @@ cl_program hook_clLinkProgram(cl_context context, cl_uint count, const cl_device
 					request.callback, request.data, &status);
 
 	build_end(job, program, status);
+	for (cl_uint i = 0; program && i < input_count; i++)
+		inherit_changes(program, inputs[i]);
 	if (status_out)
 		*status_out = status;
 	return program;

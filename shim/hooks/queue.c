@@ -8,6 +8,11 @@
 #include "shim/hooks/hooks.h"
 #include "shim/ways/passage.h"
 
+#define CORE_QUEUE_PROPERTIES \
+	((cl_command_queue_properties)(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | \
+				       CL_QUEUE_PROFILING_ENABLE | CL_QUEUE_ON_DEVICE | \
+				       CL_QUEUE_ON_DEVICE_DEFAULT))
+
 /* Devices and contexts are tracked on first use, so a new one only displaces a dead one. */
 cl_int hook_clCreateSubDevices(cl_device_id device, const cl_device_partition_property *properties,
 			       cl_uint room, cl_device_id *devices, cl_uint *count_out)
@@ -45,6 +50,16 @@ cl_context hook_clCreateContextFromType(const cl_context_properties *properties,
 	return context;
 }
 
+static cl_command_queue made_queue(cl_command_queue queue, cl_context context, cl_device_id device,
+				   cl_command_queue_properties requested,
+				   const struct passage *passage)
+{
+	queue_track(queue, context, device, requested, passage->at_driver.properties);
+	if (queue && requested & ~CORE_QUEUE_PROPERTIES)
+		host_adds_unseen_order();
+	return queue;
+}
+
 cl_command_queue hook_clCreateCommandQueue(cl_context context, cl_device_id device,
 					   cl_command_queue_properties properties, cl_int *status)
 {
@@ -55,8 +70,7 @@ cl_command_queue hook_clCreateCommandQueue(cl_context context, cl_device_id devi
 	cl_command_queue queue =
 		driver()->clCreateCommandQueue(context, device, properties, status);
 	passage_end();
-	queue_track(queue, context, device, properties, passage.at_driver.properties);
-	return queue;
+	return made_queue(queue, context, device, properties, &passage);
 }
 
 cl_command_queue
@@ -71,8 +85,7 @@ hook_clCreateCommandQueueWithPropertiesKHR(real_clCreateCommandQueueWithProperti
 
 	cl_command_queue queue = real(context, device, properties, status);
 	passage_end();
-	queue_track(queue, context, device, requested, passage.at_driver.properties);
-	return queue;
+	return made_queue(queue, context, device, requested, &passage);
 }
 
 cl_command_queue hook_clCreateCommandQueueWithProperties(cl_context context, cl_device_id device,
@@ -87,16 +100,26 @@ cl_int hook_clSetCommandQueueProperty(cl_command_queue handle,
 				      cl_command_queue_properties properties, cl_bool enable,
 				      cl_command_queue_properties *old)
 {
-	cl_int status = driver()->clSetCommandQueueProperty(handle, properties, enable, old);
-	HELD struct queue_object *queue = object_find(OBJECT_QUEUE, handle);
+	HELD struct queue_object *queue = queue_get(handle);
+	bool changes_order = queue && properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE &&
+			     queue->out_of_order == !enable;
 
-	if (queue && status == CL_SUCCESS && properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
-		queue->out_of_order = enable;
+	if (changes_order)
+		sources_end_for_queue(queue);
+
+	cl_int status = driver()->clSetCommandQueueProperty(handle, properties, enable, old);
+	if (!changes_order || status != CL_SUCCESS)
+		return status;
+	/* Such a change waits for all of the queue's commands. */
+	host_finished(queue, note_next_id(RECORD_COMMAND));
+	queue_change(queue, properties, enable);
+	host_resumes();
 	return status;
 }
 
 cl_int hook_clRetainCommandQueue(cl_command_queue queue)
 {
+	object_drop(queue_get(queue));
 	object_retain(OBJECT_QUEUE, queue);
 	return driver()->clRetainCommandQueue(queue);
 }
@@ -135,7 +158,7 @@ cl_int hook_clFlush(cl_command_queue queue)
 
 cl_int hook_clFinish(cl_command_queue handle)
 {
-	HELD struct queue_object *queue = object_find(OBJECT_QUEUE, handle);
+	HELD struct queue_object *queue = queue_get(handle);
 
 	sources_end_for_queue(queue);
 	callbacks_run_here();

@@ -1,9 +1,20 @@
 /* Shared virtual memory, and Intel's unified shared memory. */
 #include "shim/capture/session.h"
+#include "shim/commands/flights.h"
+#include "shim/commands/host.h"
+#include "shim/commands/landing.h"
 #include "shim/commands/sources.h"
 #include "shim/commands/transfer.h"
 #include "shim/hooks/hooks.h"
 #include "shim/objects/allocations.h"
+
+/* From cl_khr_unified_svm. */
+#define SVM_INFO_CAPABILITIES 0x2089
+#define SVM_HOST_READS_OR_WRITES (1u << 6 | 1u << 7)
+#define SVM_CONCURRENT_ATOMICS (1u << 13)
+
+typedef cl_int svm_pointer_info(cl_context, cl_device_id, const void *, cl_uint, size_t, void *,
+				size_t *);
 
 void *hook_clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment)
 {
@@ -13,18 +24,14 @@ void *hook_clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, c
 	return pointer;
 }
 
-static cl_int free_svm(cl_context context, void *pointer)
-{
-	driver()->clSVMFree(context, pointer);
-	return CL_SUCCESS;
-}
-
 void hook_clSVMFree(cl_context context, void *pointer)
 {
-	allocation_free(free_svm, context, pointer);
+	if (!allocation_put_off_free(driver()->clSVMFree, pointer))
+		driver()->clSVMFree(context, pointer);
 }
 
-static void *find_usm_copy(cl_context context)
+/* The extension function of the context's platform, or NULL. */
+static void *find_function(cl_context context, const char *name)
 {
 	SCOPED_ARENA(arena);
 	cl_platform_id platform;
@@ -39,7 +46,41 @@ static void *find_usm_copy(cl_context context)
 	    driver()->clGetDeviceInfo(devices[0], CL_DEVICE_PLATFORM, sizeof platform, &platform,
 				      NULL) != CL_SUCCESS)
 		return NULL;
-	return driver()->clGetExtensionFunctionAddressForPlatform(platform, "clEnqueueMemcpyINTEL");
+	return driver()->clGetExtensionFunctionAddressForPlatform(platform, name);
+}
+
+void *hook_clSVMAllocARM(real_clSVMAllocARM *real, cl_context handle, cl_svm_mem_flags flags,
+			 size_t size, cl_uint alignment)
+{
+	void *pointer = real(handle, flags, size, alignment);
+	HELD struct context_object *context = pointer ? context_get(handle) : NULL;
+
+	if (context && !context->arm_svm_copy)
+		context->arm_svm_copy = find_function(handle, "clEnqueueSVMMemcpyARM");
+	allocation_track(MEMORY_SVM, handle, flags, pointer, size);
+	return pointer;
+}
+
+void *hook_clSVMAllocWithPropertiesKHR(real_clSVMAllocWithPropertiesKHR *real, cl_context context,
+				       const cl_ulong *properties, cl_uint type, size_t size,
+				       cl_int *status)
+{
+	void *pointer = real(context, properties, type, size, status);
+	svm_pointer_info *ask = pointer ? find_function(context, "clGetSVMPointerInfoKHR") : NULL;
+	/* Unless the driver says otherwise, the host may reach it at any time. */
+	cl_bitfield capabilities = SVM_HOST_READS_OR_WRITES;
+
+	if (ask)
+		ask(context, NULL, pointer, SVM_INFO_CAPABILITIES, sizeof capabilities,
+		    &capabilities, NULL);
+
+	cl_svm_mem_flags flags = CL_MEM_READ_WRITE;
+	if (capabilities & SVM_HOST_READS_OR_WRITES)
+		flags |= CL_MEM_SVM_FINE_GRAIN_BUFFER;
+	if (capabilities & SVM_CONCURRENT_ATOMICS)
+		flags |= CL_MEM_SVM_ATOMICS;
+	allocation_track(MEMORY_SVM, context, flags, pointer, size);
+	return pointer;
 }
 
 static void *made_usm(void *pointer, cl_context handle, enum usm_type type, size_t size)
@@ -47,7 +88,7 @@ static void *made_usm(void *pointer, cl_context handle, enum usm_type type, size
 	HELD struct context_object *context = pointer ? context_get(handle) : NULL;
 
 	if (context && !context->usm_copy)
-		context->usm_copy = find_usm_copy(handle);
+		context->usm_copy = find_function(handle, "clEnqueueMemcpyINTEL");
 	allocation_track(MEMORY_USM, handle, type, pointer, size);
 	return pointer;
 }
@@ -78,14 +119,50 @@ void *hook_clSharedMemAllocINTEL(real_clSharedMemAllocINTEL *real, cl_context co
 
 cl_int hook_clMemFreeINTEL(real_clMemFreeINTEL *real, cl_context context, void *pointer)
 {
-	return allocation_free(real, context, pointer);
+	return allocation_put_off_free((memory_free *)(void *)real, pointer)
+		       ? CL_SUCCESS
+		       : real(context, pointer);
+}
+
+/* For a free that waits for the allocation's commands, which the shim's reads follow. */
+static void await_users(void *pointer)
+{
+	HELD struct memory_object *allocation = allocation_holding(pointer, 1);
+	struct operation *op;
+
+	sources_end_all();
+	while (allocation && !this_call.in_callback && (op = flights_find_user(allocation))) {
+		landing_wait(op);
+		object_drop(op);
+	}
 }
 
 cl_int hook_clMemBlockingFreeINTEL(real_clMemBlockingFreeINTEL *real, cl_context context,
 				   void *pointer)
 {
-	sources_end_all();
-	return hook_clMemFreeINTEL(real, context, pointer);
+	await_users(pointer);
+
+	cl_int status = hook_clMemFreeINTEL(real, context, pointer);
+	if (pointer && status == CL_SUCCESS)
+		host_waited_unseen();
+	return status;
+}
+
+/* No flag or property is defined yet, and one might make the call wait. */
+cl_int hook_clSVMFreeWithPropertiesKHR(real_clSVMFreeWithPropertiesKHR *real, cl_context context,
+				       const cl_ulong *properties, cl_bitfield flags, void *pointer)
+{
+	bool may_wait = flags || (properties && *properties);
+
+	if (may_wait)
+		sources_end_all();
+
+	cl_int status = allocation_put_off_free(driver()->clSVMFree, pointer)
+				? CL_SUCCESS
+				: real(context, properties, flags, pointer);
+	if (may_wait)
+		host_waited_unseen();
+	return status;
 }
 
 static struct region range_at(const struct memory_object *allocation, const void *pointer,

@@ -83,15 +83,16 @@ void allocation_forget(const void *address)
 	tracking_unlock();
 }
 
-cl_int allocation_free(memory_free *real, cl_context context, void *address)
+bool allocation_put_off_free(memory_free *real, void *address)
 {
 	HELD struct memory_object *memory = allocation_find((uintptr_t)address);
 
 	allocation_forget(address);
-	if (!memory || memory->object.handle != address || memory->object.holds == 1)
-		return real(context, address);
+	if (!memory || memory->object.handle != address)
+		return false;
 	memory->free_at_end = real;
-	return CL_SUCCESS;
+	/* The last command may end at this moment. Whoever takes the function back calls it. */
+	return memory->command_count || !atomic_exchange(&memory->free_at_end, NULL);
 }
 
 struct memory_object *allocation_find(uint64_t address)

@@ -8,10 +8,11 @@ void allocation_track(enum memory_kind kind, cl_context context, uint64_t flags,
 /* Must come before the real call that frees it. */
 void allocation_forget(const void *address);
 /*
- * Makes that call. A deferred launch may have reads queued for an allocation that the application
- * knows the kernel has no use for; the call is then put off until they are done.
+ * Forgets it likewise. A deferred launch may have reads queued for an allocation that the
+ * application knows the kernel has no use for. This then returns true, and calls `real` once they
+ * are done; otherwise the caller frees it.
  */
-cl_int allocation_free(memory_free *real, cl_context context, void *address);
+bool allocation_put_off_free(memory_free *real, void *address);
 /* Returns a hold, or NULL. The address one past an allocation's end counts as inside. */
 struct memory_object *allocation_find(uint64_t address);
 /* The one that holds all `size` bytes at `pointer`, likewise. */

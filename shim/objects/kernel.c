@@ -33,7 +33,9 @@ static void copy_state(struct kernel_object *kernel, const struct kernel_object 
 	kernel_declare_pointers(kernel, false, original->declared[0]);
 	kernel_declare_pointers(kernel, true, original->declared[1]);
 	kernel->indirect = original->indirect;
-	kernel->unsupported = original->unsupported;
+	kernel->has_system_svm = original->has_system_svm;
+	kernel->has_device_addresses = original->has_device_addresses;
+	kernel->object.changed_by = original->object.changed_by;
 }
 
 void kernel_track(cl_kernel handle, struct program_object *program,

@@ -26,7 +26,8 @@ struct kernel_object {
 	struct bytes declared[2];
 	/* It may follow pointers into any allocation. */
 	bool indirect;
-	const char *unsupported;
+	/* The application has said that it reaches memory which no capture holds. */
+	bool has_system_svm, has_device_addresses;
 };
 
 /* `original` is the kernel that it is a clone of, or NULL. */

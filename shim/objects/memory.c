@@ -3,6 +3,7 @@
 #include "shim/call.h"
 #include "shim/capture/journal.h"
 #include "shim/capture/session.h"
+#include "shim/objects/allocations.h"
 
 #define HOST_CANNOT_READ (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY)
 
@@ -15,8 +16,6 @@ static void destroy_memory(void *object)
 		free(memory->mappings);
 	}
 	free(memory->ledger);
-	if (memory->free_at_end)
-		memory->free_at_end(memory->context->object.handle, memory->object.handle);
 	object_drop(memory->context);
 }
 
@@ -82,7 +81,13 @@ struct memory_object *buffer_track(cl_mem handle, cl_context context, cl_mem_fla
 {
 	struct memory_object *buffer = memory_new(handle, context, MEMORY_BUFFER, flags, size);
 
-	if (buffer && flags & CL_MEM_USE_HOST_PTR)
+	if (!buffer || !(flags & CL_MEM_USE_HOST_PTR))
+		return list(buffer);
+
+	HELD struct memory_object *allocation = allocation_holding(host, size);
+	if (allocation && allocation->context == buffer->context)
+		place_in(buffer, allocation, (uintptr_t)host - allocation->record.address);
+	else
 		buffer->record.address = (uintptr_t)host;
 	return list(buffer);
 }
@@ -133,14 +138,18 @@ static struct image image_geometry(cl_mem handle, const cl_image_format *format,
 	return image;
 }
 
+/* The layers of a 1D array count as its rows. */
 static uint64_t pitch_within(const struct memory_object *parent, cl_mem handle,
-			     const struct image *image)
+			     const struct image *image, const cl_image_desc *description)
 {
 	size_t pitch = 0;
 
 	if (parent->record.kind == MEMORY_IMAGE)
 		return MAX(parent->record.image.row_pitch, image->row_pitch);
-	if (image->type == CL_MEM_OBJECT_IMAGE2D)
+	if (image->type == CL_MEM_OBJECT_IMAGE1D_ARRAY && description->image_slice_pitch)
+		pitch = description->image_slice_pitch;
+	else if (image->type != CL_MEM_OBJECT_IMAGE1D &&
+		 image->type != CL_MEM_OBJECT_IMAGE1D_BUFFER)
 		driver()->clGetImageInfo(handle, CL_IMAGE_ROW_PITCH, sizeof pitch, &pitch, NULL);
 	return MAX(pitch, image->row_pitch);
 }
@@ -158,7 +167,7 @@ struct memory_object *image_track(cl_mem handle, cl_context context, cl_mem_flag
 	struct image *image = &memory->record.image;
 	*image = image_geometry(handle, format, description);
 	if (parent)
-		image->row_pitch = pitch_within(parent, handle, image);
+		image->row_pitch = pitch_within(parent, handle, image, description);
 	memory->record.size = image->row_pitch * image->height * image->depth;
 	memory->record.address = flags & CL_MEM_USE_HOST_PTR ? (uintptr_t)host : 0;
 	if (description->num_mip_levels > 1 || description->num_samples > 0)
@@ -167,6 +176,9 @@ struct memory_object *image_track(cl_mem handle, cl_context context, cl_mem_flag
 		memory->unsupported = "an image in a vendor's own format";
 	else if (description->buffer && !parent)
 		memory->unsupported = "an image over memory whose creation was not seen";
+	else if (parent && image->depth > 1 &&
+		 description->image_slice_pitch > image->row_pitch * image->height)
+		memory->unsupported = "an image over a buffer, with gaps between its slices";
 	if (parent)
 		place_in(memory, parent, 0);
 	return list(memory);
@@ -192,6 +204,23 @@ struct memory_object *allocation_new(enum memory_kind kind, cl_context context, 
 		describe(memory);
 	}
 	return memory;
+}
+
+struct memory_object *memory_hold_for_command(struct memory_object *memory)
+{
+	memory->root->command_count++;
+	return object_hold(memory);
+}
+
+void memory_drop_for_command(struct memory_object *memory)
+{
+	struct memory_object *root = memory->root;
+	memory_free *real =
+		--root->command_count ? NULL : atomic_exchange(&root->free_at_end, NULL);
+
+	if (real)
+		real(root->context->object.handle, root->object.handle);
+	object_drop(memory);
 }
 
 struct region memory_whole(const struct memory_object *memory)

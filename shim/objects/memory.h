@@ -3,7 +3,7 @@
 
 #include "shim/objects/queue.h"
 
-typedef cl_int memory_free(cl_context context, void *address);
+typedef void memory_free(cl_context context, void *address);
 
 struct memory_object {
 	struct object object;
@@ -19,8 +19,10 @@ struct memory_object {
 	/* Kept by ledger.c. The ids of commands; only a root has a last writer. */
 	uint64_t last_writer, last_launch;
 	_Atomic(struct ledger *) ledger;
-	/* For an allocation that the application has freed while the shim still needed it. */
-	memory_free *free_at_end;
+	/* Of a root: how many targets of unfinished commands lie in it. */
+	atomic_uint command_count;
+	/* For an allocation that the application has freed while such commands remained. */
+	_Atomic(memory_free *) free_at_end;
 	/* Mappings that the application has not ended yet. */
 	struct mapping {
 		struct mapping *next;
@@ -36,7 +38,7 @@ struct sampler_object {
 	const char *unsupported;
 };
 
-/* These two return a hold, or NULL if `handle` is NULL. */
+/* These two return a hold, or NULL if `handle` is NULL. A buffer over SVM is a view of that. */
 struct memory_object *buffer_track(cl_mem handle, cl_context context, cl_mem_flags flags,
 				   size_t size, const void *host);
 struct memory_object *image_track(cl_mem handle, cl_context context, cl_mem_flags flags,
@@ -49,6 +51,16 @@ void unsupported_memory_track(cl_mem handle, cl_context context, const char *rea
 /* Returns a hold on an object that is in no table. */
 struct memory_object *allocation_new(enum memory_kind kind, cl_context context, uint64_t flags,
 				     const void *address, size_t size);
+
+/* Whether it is an SVM or USM allocation. */
+static inline bool memory_is_allocation(const struct memory_object *memory)
+{
+	return memory->record.kind == MEMORY_SVM || memory->record.kind == MEMORY_USM;
+}
+
+/* A command's hold on its target. */
+struct memory_object *memory_hold_for_command(struct memory_object *memory);
+void memory_drop_for_command(struct memory_object *memory);
 
 /* All of an object's bytes; for an image, as rows and slices. */
 struct region memory_whole(const struct memory_object *memory);

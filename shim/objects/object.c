@@ -119,6 +119,17 @@ void *object_find(enum object_kind kind, const void *handle)
 	return object;
 }
 
+void *object_find_any(enum object_kind kind)
+{
+	tracking_lock();
+	struct object *object = table;
+	while (object && object->kind != kind)
+		object = object->hh.next;
+	object_hold(object);
+	tracking_unlock();
+	return object;
+}
+
 void *object_hold(void *object)
 {
 	if (object)

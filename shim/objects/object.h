@@ -38,6 +38,8 @@ struct object {
 	/* Stays valid as long as this one does: a sub-buffer's buffer, a kernel's program. */
 	struct object *parent;
 	struct note *note;
+	/* A function that may have changed it in a way that the capture lacks, or NULL. */
+	_Atomic(const char *) changed_by;
 	/* Lets go of what the kind's own members hold. */
 	void (*destroy)(void *object);
 	struct arena arena;
@@ -62,6 +64,8 @@ void object_list(void *object);
 void object_forget(const void *handle);
 /* Returns it with a hold, or NULL. */
 void *object_find(enum object_kind kind, const void *handle);
+/* Likewise, for the oldest live object of a kind. */
+void *object_find_any(enum object_kind kind);
 
 void *object_hold(void *object);
 void object_drop(void *object);

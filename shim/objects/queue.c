@@ -64,20 +64,21 @@ static void destroy_queue(void *object)
 	object_drop(queue->context);
 }
 
-void queue_track(cl_command_queue handle, cl_context context, cl_device_id device,
-		 cl_command_queue_properties requested, cl_command_queue_properties passed)
+static struct queue_object *queue_new(cl_command_queue handle, cl_context context,
+				      cl_device_id device, cl_command_queue_properties requested,
+				      cl_command_queue_properties passed)
 {
 	struct queue_object *queue = object_new(OBJECT_QUEUE, sizeof *queue, handle);
 	cl_command_queue_properties properties = passed;
 
 	if (!queue)
-		return;
+		return NULL;
 	queue->object.destroy = destroy_queue;
 	queue->device = device_get(device);
 	queue->context = context_get(context);
 	if (!queue->device || !queue->context) {
 		object_drop(queue);
-		return;
+		return NULL;
 	}
 	/* A tool that changed them may answer the query with what it was asked for. */
 	if (passed == requested)
@@ -95,9 +96,64 @@ void queue_track(cl_command_queue handle, cl_context context, cl_device_id devic
 	};
 	queue->object.note = note_new(RECORD_QUEUE, &record);
 	note_needs(queue->object.note, queue->device->object.note);
-	journal_publish(queue->object.note);
 	queues_made++;
+	return queue;
+}
+
+void queue_track(cl_command_queue handle, cl_context context, cl_device_id device,
+		 cl_command_queue_properties requested, cl_command_queue_properties passed)
+{
+	struct queue_object *queue = queue_new(handle, context, device, requested, passed);
+
+	if (queue)
+		journal_publish(queue->object.note);
 	object_list(queue);
+}
+
+struct queue_object *queue_get(cl_command_queue handle)
+{
+	struct queue_object *queue = object_find(OBJECT_QUEUE, handle);
+	__auto_type ask = driver()->clGetCommandQueueInfo;
+	cl_command_queue_properties properties;
+	cl_context context;
+	cl_device_id device;
+
+	if (queue || !handle)
+		return queue;
+
+	/* A handle of another kind is the application's mistake, and stays what it is. */
+	HELD struct object *other = object_find(OBJECT_ANY, handle);
+	if ((other && other->kind != OBJECT_QUEUE) ||
+	    ask(handle, CL_QUEUE_CONTEXT, sizeof context, &context, NULL) != CL_SUCCESS ||
+	    ask(handle, CL_QUEUE_DEVICE, sizeof device, &device, NULL) != CL_SUCCESS ||
+	    ask(handle, CL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL) != CL_SUCCESS)
+		return NULL;
+	queue = queue_new(handle, context, device, properties, properties);
+	return queue ? list_first(&queue->object) : NULL;
+}
+
+void queue_change(struct queue_object *queue, cl_command_queue_properties properties, bool enable)
+{
+	struct note *old = queue->object.note;
+
+	if (!old)
+		return;
+
+	struct queue record = *(struct queue *)old->record;
+	uint64_t set = enable ? properties : 0;
+	record.id = 0;
+	record.requested_properties = (record.requested_properties & ~properties) | set;
+	record.properties = (record.properties & ~properties) | set;
+
+	struct note *note = note_new(RECORD_QUEUE, &record);
+	if (!note)
+		return;
+	/* Commands in flight still refer to the old record. */
+	note_needs(note, old);
+	note_drop(old);
+	queue->object.note = note;
+	queue->out_of_order = record.properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+	queues_made++;
 }
 
 bool queue_is_the_only_order(const struct queue_object *queue)

@@ -22,8 +22,8 @@ struct device_object {
 struct context_object {
 	struct object object;
 	uint64_t id;
-	/* clEnqueueMemcpyINTEL, once the context has unified shared memory. */
-	_Atomic(void *) usm_copy;
+	/* clEnqueueMemcpyINTEL and clEnqueueSVMMemcpyARM, once the context has such memory. */
+	_Atomic(void *) usm_copy, arm_svm_copy;
 	/* Kernels can reach the default device queue without being given it. */
 	atomic_bool has_device_queue;
 };
@@ -48,8 +48,12 @@ struct queue_object {
 /* Each returns a hold. Devices and contexts are tracked when they are first asked for. */
 struct device_object *device_get(cl_device_id handle);
 struct context_object *context_get(cl_context handle);
+/* Likewise a queue that an extension has made. NULL if the driver does not know it either. */
+struct queue_object *queue_get(cl_command_queue handle);
 
 void queue_track(cl_command_queue handle, cl_context context, cl_device_id device,
 		 cl_command_queue_properties requested, cl_command_queue_properties passed);
+/* After clSetCommandQueueProperty. The queue's later commands get a new queue record. */
+void queue_change(struct queue_object *queue, cl_command_queue_properties properties, bool enable);
 /* Whether the process has only ever had one queue, and that one in order. */
 bool queue_is_the_only_order(const struct queue_object *queue);

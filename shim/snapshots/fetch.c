@@ -36,6 +36,16 @@ static struct box byte_box(const struct region *region)
 	};
 }
 
+/* The function that copies from an SVM or USM allocation. */
+static real_clEnqueueMemcpyINTEL *copier(const struct memory_object *allocation)
+{
+	void *arm_copy = allocation->context->arm_svm_copy;
+
+	if (allocation->record.kind == MEMORY_USM)
+		return (real_clEnqueueMemcpyINTEL *)allocation->context->usm_copy;
+	return arm_copy ? (real_clEnqueueMemcpyINTEL *)arm_copy : driver()->clEnqueueSVMMemcpy;
+}
+
 static cl_int read_directly(cl_command_queue queue, const struct memory_object *memory,
 			    const struct region *region, void *to, cl_bool blocking,
 			    struct order order)
@@ -45,13 +55,9 @@ static cl_int read_directly(cl_command_queue queue, const struct memory_object *
 
 	switch (memory->record.kind) {
 	case MEMORY_SVM:
-		return driver()->clEnqueueSVMMemcpy(queue, blocking, to,
-						    (char *)handle + region->offset, region->width,
-						    ORDER(order));
 	case MEMORY_USM:
-		return ((real_clEnqueueMemcpyINTEL *)memory->context->usm_copy)(
-			queue, blocking, to, (char *)handle + region->offset, region->width,
-			ORDER(order));
+		return copier(memory)(queue, blocking, to, (char *)handle + region->offset,
+				      region->width, ORDER(order));
 	case MEMORY_IMAGE:
 		box = pixel_box(&memory->record.image, region);
 		return driver()->clEnqueueReadImage(queue, handle, blocking, box.origin, box.size,
@@ -118,7 +124,7 @@ static cl_int read_through_copy(struct operation *op, const struct memory_object
 cl_int fetch(struct operation *op, const struct memory_object *memory, struct region region,
 	     void *to, cl_bool blocking, struct order order)
 {
-	if (memory->record.kind == MEMORY_USM && !memory->context->usm_copy)
+	if (memory_is_allocation(memory) && !copier(memory))
 		return CL_INVALID_OPERATION;
 	if (memory->host_can_read)
 		return read_directly(op->queue->object.handle, memory, &region, to, blocking,

@@ -4,7 +4,7 @@
 
 #include "shim/commands/flights.h"
 
-static atomic_bool distrusts, distrusts_always, forgets;
+static atomic_bool distrusts, forgets;
 /* Command ids, under the tracking lock. */
 static uint64_t trusted_from, remembered_from, last_launch;
 
@@ -23,8 +23,8 @@ static enum standing standing_of(const struct target *target)
 {
 	const struct memory_object *memory = target->memory;
 
-	if (distrusts || distrusts_always || forgets || !is_whole(target) ||
-	    is_exposed(memory->root) || memory->last_launch < MAX(trusted_from, 1) ||
+	if (distrusts || forgets || !is_whole(target) || is_exposed(memory->root) ||
+	    memory->last_launch < MAX(trusted_from, 1) ||
 	    memory->last_launch != memory->root->last_writer)
 		return STANDING_UNKNOWN;
 	return memory->last_launch == last_launch ? STANDING_UNTOUCHED : STANDING_UNNAMED;
@@ -86,11 +86,6 @@ void ledger_admit(struct operation *op)
 void ledger_distrust(void)
 {
 	distrusts = true;
-}
-
-void ledger_distrust_always(void)
-{
-	distrusts_always = true;
 }
 
 void ledger_forget(void)

@@ -22,8 +22,6 @@ void ledger_admit(struct operation *op);
 
 /* Something unseen may have changed any memory, just now. */
 void ledger_distrust(void);
-/* Or may at any time from now on. */
-void ledger_distrust_always(void);
 /* A replay will not get from the launches so far to the next: one is missing from the capture. */
 void ledger_forget(void);
 

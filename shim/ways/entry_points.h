@@ -253,8 +253,28 @@ typedef void native_function(void *);
 	HOOKED(clCreateBufferNV, cl_mem, cl_context, cl_mem_flags, cl_bitfield, size_t, void *, \
 	       cl_int *) \
 	HOOKED(clSetKernelArgDevicePointerEXT, cl_int, cl_kernel, cl_uint, cl_ulong) \
+	HOOKED(clEnqueueSignalSemaphoresKHR, cl_int, cl_command_queue, cl_uint, const void *, \
+	       const cl_ulong *, WAITS) \
 	HOOKED(clEnqueueWaitSemaphoresKHR, cl_int, cl_command_queue, cl_uint, const void *, \
 	       const cl_ulong *, WAITS) \
+	HOOKED(clEnqueueWaitSignalAMD, cl_int, cl_command_queue, cl_mem, cl_uint, WAITS) \
+	HOOKED(clEnqueueWriteSignalAMD, cl_int, cl_command_queue, cl_mem, cl_uint, cl_ulong, \
+	       WAITS) \
+	HOOKED(clEnqueueCopyBufferP2PAMD, cl_int, cl_command_queue, cl_mem, cl_mem, size_t, \
+	       size_t, size_t, WAITS) \
+	HOOKED(clCreateFromVA_APIMediaSurfaceINTEL, cl_mem, cl_context, cl_mem_flags, void *, \
+	       cl_uint, cl_int *) \
+	HOOKED(clGetDeviceGlobalVariablePointerINTEL, cl_int, cl_device_id, cl_program, \
+	       const char *, size_t *, void **) \
+	HOOKED(clEnqueueReadGlobalVariableINTEL, cl_int, cl_command_queue, cl_program, \
+	       const char *, cl_bool, size_t, size_t, void *, WAITS) \
+	HOOKED(clEnqueueWriteGlobalVariableINTEL, cl_int, cl_command_queue, cl_program, \
+	       const char *, cl_bool, size_t, size_t, const void *, WAITS) \
+	HOOKED(clSVMAllocARM, void *, cl_context, cl_svm_mem_flags, size_t, cl_uint) \
+	HOOKED(clSVMAllocWithPropertiesKHR, void *, cl_context, const cl_ulong *, cl_uint, size_t, \
+	       cl_int *) \
+	HOOKED(clSVMFreeWithPropertiesKHR, cl_int, cl_context, const cl_ulong *, cl_bitfield, \
+	       void *) \
 	HOOKED(clHostMemAllocINTEL, void *, cl_context, const cl_ulong *, size_t, cl_uint, \
 	       cl_int *) \
 	HOOKED(clDeviceMemAllocINTEL, void *, cl_context, cl_device_id, const cl_ulong *, size_t, \
@@ -283,6 +303,26 @@ typedef void native_function(void *);
 	       cl_kernel, cl_uint, const size_t *, const size_t *, const size_t *, cl_uint, \
 	       const cl_uint *, cl_uint *, void **) \
 	COMMAND_BUFFER_TRANSFERS(HOOKED)
+
+/* Extension functions that have the parameters of a core function, and are recorded by its hook. */
+#define EXTENSION_ALIASES(ALIAS) \
+	ALIAS(clEnqueueAcquireExternalMemObjectsKHR, clEnqueueAcquireGLObjects) \
+	ALIAS(clEnqueueReleaseExternalMemObjectsKHR, clEnqueueReleaseGLObjects) \
+	ALIAS(clEnqueueAcquireVA_APIMediaSurfacesINTEL, clEnqueueAcquireGLObjects) \
+	ALIAS(clEnqueueReleaseVA_APIMediaSurfacesINTEL, clEnqueueReleaseGLObjects) \
+	ALIAS(clEnqueueAcquireGrallocObjectsIMG, clEnqueueAcquireGLObjects) \
+	ALIAS(clEnqueueReleaseGrallocObjectsIMG, clEnqueueReleaseGLObjects) \
+	ALIAS(clEnqueueMigrateMemObjectEXT, clEnqueueMigrateMemObjects) \
+	ALIAS(clSetMemObjectDestructorAPPLE, clSetMemObjectDestructorCallback) \
+	ALIAS(clIcdGetFunctionAddressForPlatformKHR, clGetExtensionFunctionAddressForPlatform) \
+	ALIAS(clSVMFreeARM, clSVMFree) \
+	ALIAS(clEnqueueSVMFreeARM, clEnqueueSVMFree) \
+	ALIAS(clEnqueueSVMMemcpyARM, clEnqueueSVMMemcpy) \
+	ALIAS(clEnqueueSVMMemFillARM, clEnqueueSVMMemFill) \
+	ALIAS(clEnqueueSVMMapARM, clEnqueueSVMMap) \
+	ALIAS(clEnqueueSVMUnmapARM, clEnqueueSVMUnmap) \
+	ALIAS(clSetKernelArgSVMPointerARM, clSetKernelArgSVMPointer) \
+	ALIAS(clSetKernelExecInfoARM, clSetKernelExecInfo)
 
 #define COMMAND_BUFFER_TRANSFERS(HOOKED) \
 	HOOKED(clCommandCopyBufferKHR, cl_int, WORDS) \

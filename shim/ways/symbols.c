@@ -1,4 +1,6 @@
 /* The way in for LD_PRELOAD, and for an application that gets the shim in place of its loader. */
+#include <dlfcn.h>
+
 #include "shim/hooks/hooks.h"
 #include "shim/ways/next.h"
 #include "shim/ways/parameters.h"
@@ -45,6 +47,29 @@ EXPORT void clSVMFree(cl_context context, void *pointer)
 	} else {
 		next->clSVMFree(context, pointer);
 	}
+}
+
+/* OpenCL 3.1, for which the headers' dispatch table may have no entry. */
+EXPORT cl_int clGetKernelSuggestedLocalWorkSize(cl_command_queue queue, cl_kernel kernel,
+						cl_uint dimensions, const size_t *offset,
+						const size_t *global, size_t *local)
+{
+	const void *sibling = next_functions(__builtin_return_address(0))->clGetPlatformIDs;
+	void *function = dlsym(RTLD_NEXT, __func__);
+	Dl_info module;
+	void *loader = !function && sibling && dladdr(sibling, &module)
+			       ? dlopen(module.dli_fname, RTLD_LAZY | RTLD_NOLOAD)
+			       : NULL;
+
+	if (loader) {
+		function = dlsym(loader, __func__);
+		dlclose(loader);
+	}
+	dlerror();
+	if (!is_foreign(function))
+		return CL_INVALID_OPERATION;
+	return ((__typeof__(clGetKernelSuggestedLocalWorkSize) *)function)(
+		queue, kernel, dimensions, offset, global, local);
 }
 
 EXPORT cl_int clUnloadCompiler(void)

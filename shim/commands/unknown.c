@@ -1,0 +1,144 @@
+#include "shim/commands/unknown.h"
+
+#include <fnmatch.h>
+
+#include "shim/call.h"
+#include "shim/commands/flights.h"
+#include "shim/commands/host.h"
+#include "shim/commands/landing.h"
+#include "shim/commands/launch.h"
+#include "shim/commands/sources.h"
+#include "shim/snapshots/ledger.h"
+
+/* No vendor's error code lies below this. */
+#define LOWEST_ERROR (-9999)
+
+#define KIND(kind) (1u << (kind))
+#define INPUTS \
+	(KIND(OBJECT_PROGRAM) | KIND(OBJECT_KERNEL) | KIND(OBJECT_MEMORY) | \
+	 KIND(OBJECT_COMMAND_BUFFER))
+#define SURROUNDINGS (KIND(OBJECT_DEVICE) | KIND(OBJECT_CONTEXT) | KIND(OBJECT_QUEUE))
+
+static const char *const harmless[] = {
+	"clGet*Info*",
+	"clGetDeviceIDs*",
+	"clGetSupported*",
+	"clGetKernelSuggestedLocalWorkSize*",
+	"clGetKernelMaxConcurrentWorkGroupCountINTEL",
+	"clGetSVMSuggestedTypeIndexKHR",
+	"clIcd*",
+	"clLogMessagesTo*APPLE",
+	"clSetPerfHintQCOM",
+	"cl*Tracing*INTEL",
+	/* Only waiting for a semaphore and signalling it count, and those have hooks. */
+	"clCreateSemaphoreWithPropertiesKHR",
+	"clRe*Semaphore*KHR",
+	"clGetSemaphoreHandleForTypeKHR",
+	/* The commands of a buffer are run one after another, and mutable launches are skipped. */
+	"clCommandBarrierWithWaitListKHR",
+	"clUpdateMutableCommandsKHR",
+};
+
+/* What a call may do, by the first pattern that matches its name. */
+static const struct effect {
+	const char *pattern;
+	/* The kinds of object that it may change for good, among its first `examined` arguments. */
+	unsigned changes;
+	unsigned examined;
+	bool may_run_kernels;
+} effects[] = {
+	/* What a command writes to memory is seen by the next launch's snapshot. */
+	{"clEnqueue*", KIND(OBJECT_PROGRAM), UNKNOWN_ARGUMENTS, true},
+	{"clSet*", INPUTS | SURROUNDINGS, 2, false},
+	{"clGet*", INPUTS, 2, false},
+	{"clCreate*", INPUTS, 2, false},
+	{"clImport*", INPUTS, 2, false},
+	{"clRetain*", 0, 0, false},
+	{"clRelease*", 0, 0, false},
+	{"cl*Alloc*", 0, 0, false},
+	{"*", INPUTS, 2, true},
+};
+
+bool unknown_call_is_harmless(const char *name)
+{
+	for (size_t i = 0; i < COUNT_OF(harmless); i++)
+		if (fnmatch(harmless[i], name, 0) == 0)
+			return true;
+	return false;
+}
+
+uint64_t unknown_call_begin(void)
+{
+	sources_end_all();
+	landing_drain(NULL);
+	ledger_distrust();
+
+	uint64_t gate = host_adds_unseen_order();
+	tracking_lock();
+	gate_close(gate);
+	tracking_unlock();
+	return gate;
+}
+
+void unknown_work_count(cl_command_queue own_queue, cl_kernel kernel)
+{
+	/* A launch's record needs a queue. A process that has none cannot have run a kernel. */
+	HELD struct queue_object *queue =
+		own_queue ? queue_get(own_queue) : object_find_any(OBJECT_QUEUE);
+	struct operation *op = queue ? launch_new_unknown(queue->object.handle, kernel) : NULL;
+	struct order order = {0};
+
+	if (!op)
+		return;
+	/* The call's wait list is unknown, so its queue is held back until a marker has passed. */
+	op->opaque = own_queue != NULL;
+	operation_begin(op, &order);
+	if (own_queue)
+		driver()->clEnqueueMarker(own_queue, order.event);
+	operation_end(op, CL_SUCCESS);
+}
+
+static void *handle_among(void *const *arguments, size_t count, enum object_kind kind)
+{
+	for (size_t i = 0; i < count; i++) {
+		HELD struct object *object = object_find(kind, arguments[i]);
+
+		if (object)
+			return arguments[i];
+	}
+	return NULL;
+}
+
+static bool is_refused_command(const struct effect *effect, uintptr_t answer)
+{
+	return effect == effects && (cl_int)answer < 0 && (cl_int)answer >= LOWEST_ERROR;
+}
+
+void unknown_call_end(uint64_t gate, void *const arguments[UNKNOWN_ARGUMENTS], uintptr_t answer)
+{
+	const struct effect *effect = effects;
+
+	while (fnmatch(effect->pattern, this_call.name, 0) != 0)
+		effect++;
+	tracking_lock();
+	flights_open_gate(gate, false);
+	tracking_unlock();
+	/* After a wait, the application may free memory that the shim is still reading. */
+	landing_drain(NULL);
+	ledger_distrust();
+	if (is_refused_command(effect, answer))
+		return;
+
+	for (size_t i = 0; i < effect->examined; i++) {
+		HELD struct object *object = object_find(OBJECT_ANY, arguments[i]);
+
+		if (object && effect->changes & KIND(object->kind))
+			object->changed_by = this_call.name;
+	}
+	if (effect->may_run_kernels) {
+		flights_doubt_all();
+		unknown_work_count(handle_among(arguments, effect->examined, OBJECT_QUEUE),
+				   handle_among(arguments, effect->examined, OBJECT_KERNEL));
+	}
+	host_resumes();
+}
