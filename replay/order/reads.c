@@ -1,6 +1,7 @@
 #include "replay/order/reads.h"
 
 #include "base/must.h"
+#include "replay/order/conduct.h"
 
 /* The first work-item, the last, and others in between. */
 #define ITEMS_SAMPLED 64
@@ -80,4 +81,23 @@ int reads_search(struct reads *reads, const struct command *launch, read_visitor
 		reads->steps += work_item_follow(&item);
 	}
 	return search.has_ended;
+}
+
+int reads_guard_last_item(struct reads *reads, const struct command *launch, size_t access,
+			  struct error *err)
+{
+	SCOPED_ARENA(arena);
+	const struct kernel_tree *tree = tree_of(reads, launch, err);
+	bool *may_touch = must(arena_alloc(&arena, launch->argument_count, sizeof *may_touch));
+	uint64_t position[3];
+
+	if (!tree || !tree->function_count)
+		return tree ? 0 : -1;
+	for (size_t d = 0; d < COUNT_OF(position); d++)
+		position[d] = MAX(launch->launch.global[d], 1) - 1;
+	work_item_follow(&(struct work_item){tree, launch, position, .may_touch = may_touch});
+	for (size_t i = 0; i < launch->argument_count; i++)
+		if (may_touch[i] && argument_is_in(&launch->arguments[i], access))
+			return 0;
+	return 1;
 }

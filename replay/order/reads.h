@@ -21,3 +21,6 @@ typedef bool read_visitor(void *context, struct certain_read read);
 /* Visits what a sample of the work-items certainly reads. Returns 1 if ended early, 0 or -1. */
 int reads_search(struct reads *reads, const struct command *launch, read_visitor *visit,
 		 void *context, struct error *err);
+/* Returns 1 if a guard certainly keeps the range's last work-item from an access; else 0 or -1. */
+int reads_guard_last_item(struct reads *reads, const struct command *launch, size_t access,
+			  struct error *err);

@@ -21,16 +21,21 @@ static const char *verdict_for(struct inquiry *inquiry, enum rounding_verdict ro
 		       : "Rounding cannot explain it, and no experiment found what does.";
 }
 
+/* With source, other orders of the work-items have been tried, and have not accounted for it. */
 static void blame_noise(struct inquiry *inquiry)
 {
+	bool is_untried = !inquiry->texts.count;
 	struct finding *finding =
-		conclude(inquiry, CAUSE_EXECUTION_ORDER,
+		conclude(inquiry, is_untried ? CAUSE_EXECUTION_ORDER : CAUSE_UNEXPLAINED,
 			 "The result changes from run to run on one device, so the sides need not "
 			 "differ at all.");
 
-	finding->is_guess = true;
+	finding->is_guess = is_untried;
+	if (inquiry->doubt)
+		testify(inquiry, finding, "%s", inquiry->doubt);
 	testify_exclusions(inquiry, finding);
-	finding->remedy.text = "Look for work-items that share memory without a barrier.";
+	if (!inquiry->simulation || !simulation_is_clean(inquiry->simulation))
+		finding->remedy.text = "Look for work-items that share memory without a barrier.";
 }
 
 static void cite_simulation(struct inquiry *inquiry, struct finding *finding,

@@ -156,6 +156,7 @@ void try_unwritten_memory(struct study *study)
 	const char *obstacle = why_not(reader_run(study->reader));
 
 	ledger->study = study;
+	ledger->reads.types = lab_types(study->lab);
 	if (obstacle)
 		notes_add(&study->explanation->gaps, "never-written memory: %s", obstacle);
 	else

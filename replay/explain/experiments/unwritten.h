@@ -3,6 +3,7 @@
 
 #include "replay/common/map.h"
 #include "replay/explain/inquiry.h"
+#include "replay/order/reads.h"
 
 /* The state of a byte. */
 enum {
@@ -35,8 +36,8 @@ struct stated_number {
 		/* One stretch from the start; and one that follows the number itself. */
 		MEASURE_OF_LIST,
 		MEASURE_OF_HEADED_LIST,
-		/* Each of several stretches. */
-		MEASURE_OF_ROW,
+		/* One stretch from the start, or each of several; a scalar argument says so. */
+		MEASURE_OF_EXTENT,
 	} what;
 	uint64_t value;
 };
@@ -46,6 +47,11 @@ struct author {
 	uint64_t launch, access;
 	/* Of the argument's elements, and of the numbers in them. */
 	uint64_t element_size, value_size;
+	/* The first dimension of the range; whether there are more. */
+	uint64_t range_width;
+	bool has_rows;
+	/* The range has work-items to spare, which the kernel keeps from the buffer. */
+	bool is_guarded;
 	struct stated_number *numbers;
 	size_t number_count;
 };
@@ -69,6 +75,7 @@ struct ledger {
 	struct study *study;
 	/* Entries by memory; and by kernel, how often it was run. */
 	struct map entries, runs;
+	struct reads reads;
 	uint64_t bytes_followed;
 	struct leak leaks[MOST_LEAKS];
 	size_t leak_count;

@@ -1,6 +1,7 @@
 /*
  * Applications read unwritten bytes on purpose: a member that is not in use, the ends of padded
- * rows, or the rest of lists whose lengths they know. The launch's own numbers tell such cases.
+ * rows, the tail of a guarded range, or the rest of lists whose lengths they know. The launch's own
+ * numbers and its source tell such cases.
  */
 #include "replay/explain/experiments/unwritten.h"
 #include "replay/explain/schedule.h"
@@ -58,27 +59,52 @@ static void add_counts(struct ledger *ledger, struct author *author, struct inqu
 			bytes);
 }
 
+/* A scalar argument may give a length; two may give a width and a height. */
+static void add_scalars(struct ledger *ledger, struct author *author, const struct command *command)
+{
+	size_t first = author->number_count;
+
+	for (size_t i = 0; i < command->argument_count; i++) {
+		struct bytes value = command->arguments[i].value;
+
+		for (uint64_t at = 0; command->arguments[i].kind == ARG_VALUE &&
+				      at + COUNT_SIZE <= MIN(value.size, COUNTER_SIZE);
+		     at += COUNT_SIZE)
+			add_number(ledger, author, MEASURE_OF_EXTENT,
+				   load_word((const uint8_t *)value.data + at, COUNT_SIZE));
+	}
+	for (size_t i = first, end = author->number_count; i < end; i++)
+		for (size_t j = first; j < i; j++)
+			add_number(ledger, author, MEASURE_OF_LIST,
+				   author->numbers[i].value * author->numbers[j].value);
+}
+
 const struct author *author_describe(struct ledger *ledger, struct inquiry *inquiry, size_t access,
 				     const struct byte_source *outputs)
 {
 	const struct command *command = &inquiry->specimen.command;
 	struct author *author = must(arena_alloc(&ledger->arena, 1, sizeof *author));
 	struct subject subject = {.type = type_byte()};
+	struct error err;
+	int is_guarded = reads_guard_last_item(&ledger->reads, command, access, &err);
 
+	if (is_guarded < 0)
+		lab_fail(inquiry->lab, &err);
 	unwritten_subject(inquiry, access, &subject);
 
 	const struct type *leaf = type_uniform(subject.type);
-	*author = (struct author){(uint64_t)command->launch.number, access, subject.type->size,
-				  .value_size = leaf ? leaf->size : 1};
+	*author = (struct author){(uint64_t)command->launch.number,
+				  access,
+				  subject.type->size,
+				  .value_size = leaf ? leaf->size : 1,
+				  .range_width = command->launch.global[0],
+				  .has_rows = command->launch.dimensions > 1,
+				  .is_guarded = is_guarded > 0};
 	if (range_items(command->launch.local, command->launch.dimensions) > 1)
 		add_number(ledger, author, MEASURE_OF_ALL, range_groups(&command->launch));
 	for (size_t i = 0; i < command->access_count; i++)
 		add_counts(ledger, author, inquiry, i, &outputs[i]);
-	for (size_t i = 0; i < command->argument_count; i++)
-		if (command->arguments[i].kind == ARG_VALUE &&
-		    command->arguments[i].size >= COUNT_SIZE)
-			add_number(ledger, author, MEASURE_OF_ROW,
-				   load_word(command->arguments[i].value.data, COUNT_SIZE));
+	add_scalars(ledger, author, command);
 	return author;
 }
 
@@ -152,8 +178,28 @@ static bool describes(const struct author *author, struct stated_number number,
 	case MEASURE_OF_HEADED_LIST:
 		return is_list && counts_records(author, number.value, shape->total - COUNT_SIZE);
 	default:
-		return is_row;
+		return is_row || (is_list && counts(author, number.value, shape->total));
 	}
+}
+
+/*
+ * The guard may be a constant or a formula. But the unwritten bytes are no mere tail if a scalar
+ * argument asks for more elements than were written, or if the rows end where the range does.
+ */
+static bool is_guarded_tail(const struct author *author, const struct shape *shape, uint64_t size)
+{
+	if (!author->is_guarded || !shape->starts_written || !shape->has_alike_runs ||
+	    (shape->runs > 1 && (!author->has_rows ||
+				 shape->last_length == author->range_width * author->element_size)))
+		return false;
+	for (size_t i = 0; i < author->number_count; i++) {
+		uint64_t asked = author->numbers[i].value * author->element_size;
+
+		if (author->numbers[i].what == MEASURE_OF_EXTENT && asked > shape->last_length &&
+		    asked <= size / shape->runs)
+			return false;
+	}
+	return true;
 }
 
 bool author_meant_it(const struct author *author, const uint8_t *states, uint64_t size)
@@ -163,5 +209,6 @@ bool author_meant_it(const struct author *author, const uint8_t *states, uint64_
 	for (size_t i = 0; i < author->number_count; i++)
 		if (describes(author, author->numbers[i], &shape))
 			return true;
-	return !shape.runs || touches_every_element(author, states, size);
+	return !shape.runs || is_guarded_tail(author, &shape, size) ||
+	       touches_every_element(author, states, size);
 }

@@ -85,6 +85,7 @@ void ledger_free(struct ledger *ledger)
 		free(entry->states);
 	map_free(&ledger->entries);
 	map_free(&ledger->runs);
+	reads_free(&ledger->reads);
 	arena_free(&ledger->arena);
 }
 
