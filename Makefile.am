@@ -23,6 +23,7 @@ include replay/Makefile.inc
 include replay/audit/Makefile.inc
 include replay/types/Makefile.inc
 include replay/compare/Makefile.inc
+include replay/printf/Makefile.inc
 include replay/order/Makefile.inc
 include replay/explain/Makefile.inc
 include replay/diff/Makefile.inc

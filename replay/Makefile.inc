@@ -37,6 +37,7 @@ libreplay_a_SOURCES += \
 	replay/run/agenda.c replay/run/agenda.h \
 	replay/run/ahead.c replay/run/ahead.h \
 	replay/run/attempt.c replay/run/attempt.h \
+	replay/run/printed.c replay/run/printed.h \
 	replay/run/replayer.c replay/run/replayer.h \
 	replay/run/replayer_private.h \
 	replay/run/sequence.c \

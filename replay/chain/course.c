@@ -246,9 +246,10 @@ static void name_shadows(struct course *course, const struct judgement *judgemen
 {
 	for (size_t i = judgement->count; i--;) {
 		const struct subject *subject = &judgement->differences[i].subject;
-		struct shadow *shadow = shadow_get(course, subject->memory);
+		struct shadow *shadow =
+			subject->argument >= 0 ? shadow_get(course, subject->memory) : NULL;
 
-		if (shadow && subject->argument >= 0) {
+		if (shadow) {
 			shadow->argument = subject->argument;
 			shadow->name = subject->name;
 		}

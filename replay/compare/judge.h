@@ -30,6 +30,7 @@ struct judge {
 	/* --type and --expect, which remember whether they have matched an argument. */
 	struct rule *rules;
 	struct witness *witness;
+	bool ignores_printf;
 };
 
 /* Each takes the option's text. `arena` must last as long as the judge. */
@@ -46,9 +47,11 @@ void judge_forget_used(const struct judge *judge);
 /* After the last launch: fails if a --type or an --expect has matched no argument of any. */
 int judge_check_used(const struct judge *judge, struct error *err);
 
+#define ARGUMENT_PRINTED_TEXT (-2)
+
 /* What an argument is taken for. Types and parameter names last as long as the `types`. */
 struct subject {
-	/* -1 for memory that no argument names. */
+	/* -1 for memory that no argument names; or ARGUMENT_PRINTED_TEXT. */
 	int64_t argument;
 	/* "" if unknown. `written` is the parameter's type in the source: "real4*". */
 	const char *name, *written;
@@ -77,6 +80,14 @@ struct tolerance subject_tolerance(const struct subject *subject, const struct t
 /* The coordinates of an element; false unless the elements are pixels. */
 bool subject_pixel(const struct subject *subject, uint64_t index, uint64_t at[3]);
 
+/* How the printed texts of a launch differ. The reference comes first. */
+struct text_difference {
+	/* All lines, and those that the other side lacks. */
+	uint64_t lines[2], lone_lines[2];
+	/* The first such line, or NULL. */
+	const char *first[2];
+};
+
 struct difference {
 	struct subject subject;
 	/* VERDICT_IDENTICAL if only padding differs; VERDICT_SKIPPED if digests cannot decide. */
@@ -89,6 +100,8 @@ struct difference {
 	struct comparison comparison;
 	/* Set if a light capture lacks the bytes. The comparison has only `type` and `elements`. */
 	const struct unmeasured *unmeasured;
+	/* Set for ARGUMENT_PRINTED_TEXT. The elements of the comparison are then lines. */
+	const struct text_difference *text;
 };
 
 struct judgement {

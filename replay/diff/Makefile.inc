@@ -16,6 +16,7 @@ libreplay_a_SOURCES += \
 	replay/diff/pair.c \
 	replay/diff/panel.c replay/diff/panel.h \
 	replay/diff/pointers.c \
+	replay/diff/printed.c \
 	replay/diff/program.c replay/diff/program.h \
 	replay/diff/read.c \
 	replay/diff/recall.c replay/diff/recall.h \

@@ -167,7 +167,7 @@ static int pass_launch(struct diff *diff, uint32_t step, struct error *err)
 	if (compare_launch(diff, step, launch, node, &diff->current_arena, err) < 0)
 		return -1;
 	node->verdict = launch->result.verdict;
-	node->nearly_agrees = nearly_agrees(&launch->result);
+	node->nearly_agrees |= nearly_agrees(&launch->result);
 	node->root = launch->root;
 	for (size_t i = 0; i < launch->input_count; i++)
 		add_parents(node, &launch->inputs[i]);

@@ -173,6 +173,18 @@ int find_onset(const struct pair *pair, struct diff_launch *launch);
 /* For a launch with the same results: notes whether the host had given it other data. */
 int note_idle_uploads(const struct pair *pair);
 
+/* How the memory differs that a launch with the same results may have read. */
+struct input_changes {
+	/* The second means that the host gave other data. */
+	bool exist, are_uploaded;
+};
+
+int find_input_changes(const struct pair *pair, struct input_changes *changes);
+
+/* printed.c: for launches whose results agree. Returns 1, 0 or -1. */
+int printed_text_may_differ(struct diff *diff, const struct diff_launch *launch,
+			    struct arena *arena, struct error *err);
+
 /* launch.c: diff_inspect_launch(), which also tells what is to be kept of the launch. */
 int compare_launch(struct diff *diff, uint32_t step, struct diff_launch *launch, struct node *node,
 		   struct arena *arena, struct error *err);

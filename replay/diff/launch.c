@@ -2,6 +2,7 @@
 #include "replay/compare/rule.h"
 #include "replay/diff/diff_private.h"
 #include "replay/diff/recall.h"
+#include "replay/printf/text.h"
 
 const char diff_unmatched_reason[] = "the other capture has no such launch";
 
@@ -234,6 +235,23 @@ static int compare_steps(struct diff *diff, uint32_t step, struct diff_launch *l
 	return has_rules ? apply_expectations(&pair, launch) : 0;
 }
 
+static int compare_printing(struct diff *diff, struct diff_launch *launch, struct node *node,
+			    struct arena *arena, struct error *err)
+{
+	if (launch->result.verdict > VERDICT_CLOSE || diff->settings.judge->ignores_printf)
+		return 0;
+
+	int may_differ = printed_text_may_differ(diff, launch, arena, err);
+	if (may_differ > 0) {
+		node->nearly_agrees = true;
+		withhold_for_part(
+			launch, node,
+			"it may print other text, which no capture holds; 'replay' compares "
+			"that" IGNORE_PRINTF_HINT);
+	}
+	return MIN(may_differ, 0);
+}
+
 int compare_launch(struct diff *diff, uint32_t step, struct diff_launch *launch, struct node *node,
 		   struct arena *arena, struct error *err)
 {
@@ -254,6 +272,7 @@ int compare_launch(struct diff *diff, uint32_t step, struct diff_launch *launch,
 	launch->repeats = repeated_launch(diff, (uint32_t[]){step, launch->partner});
 	if (compare_steps(diff, launch->repeats ? launch->repeats : step, launch, node, arena,
 			  err) < 0 ||
+	    compare_printing(diff, launch, node, arena, err) < 0 ||
 	    recall_check(diff->timelines[0], err) < 0)
 		return -1;
 	return recall_check(diff->timelines[1], err);

@@ -211,6 +211,25 @@ int find_onset(const struct pair *pair, struct diff_launch *launch)
 	return 0;
 }
 
+int find_input_changes(const struct pair *pair, struct input_changes *changes)
+{
+	*changes = (struct input_changes){0};
+	for (size_t i = 0; i < pair->slot_count; i++) {
+		const struct slot *slot = &pair->slots[i];
+		struct discrepancy input = {0};
+		int ignored = input_may_differ(pair, slot)
+				      ? is_no_input(pair, slot, &(struct judgement){0})
+				      : 1;
+
+		if (ignored < 0 || (!ignored && examine(pair, slot, &input) < 0))
+			return -1;
+		changes->exist |= discrepancy_exists(&input) || input.unwritten_bytes;
+		for (size_t j = 0; j < input.trail_count; j++)
+			changes->are_uploaded |= input.trails[j].onset == ONSET_UPLOADED;
+	}
+	return 0;
+}
+
 int note_idle_uploads(const struct pair *pair)
 {
 	struct diff *diff = pair->diff;

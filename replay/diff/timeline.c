@@ -29,6 +29,7 @@ void timeline_close(struct timeline *timeline)
 	if (!timeline)
 		return;
 	recall_free(timeline->recall);
+	printings_free(&timeline->printings);
 	types_close(timeline->types);
 	reader_close(timeline->reader);
 	HASH_CLEAR(hh, timeline->stores);

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "replay/common/hash.h"
+#include "replay/printf/printing.h"
 #include "replay/types/types.h"
 
 enum role {
@@ -75,6 +76,7 @@ struct store {
 struct timeline {
 	struct reader *reader;
 	struct types *types;
+	struct printings printings;
 	/* Indexed from 1 to `step_count`. */
 	struct step *steps;
 	uint32_t step_count;

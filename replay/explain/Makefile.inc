@@ -14,6 +14,7 @@ libreplay_a_SOURCES += \
 	replay/explain/lab_private.h \
 	replay/explain/lab_program.c \
 	replay/explain/lab_station.c \
+	replay/explain/printed.c replay/explain/printed.h \
 	replay/explain/remedy.c replay/explain/remedy.h \
 	replay/explain/roster.c replay/explain/roster.h \
 	replay/explain/schedule.c replay/explain/schedule.h \

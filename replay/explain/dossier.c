@@ -1,5 +1,7 @@
 #include "replay/explain/dossier.h"
 
+#include "replay/explain/printed.h"
+
 static uint64_t shape_of(const struct command *command)
 {
 	uint64_t shape = checksum_add(0, command->launch.global, sizeof command->launch.global);
@@ -88,9 +90,12 @@ static void file_result(struct dossier *dossier, struct inquiry *inquiry,
 			describe_worst(dossier, inquiry);
 		return;
 	}
-	if (result->failure || reference->failure)
-		skip(inquiry->study, dossier,
-		     result->failure ? result->failure : reference->failure, result->log);
+
+	const char *gap = result->failure ? result->failure : reference->failure;
+	if (!gap)
+		gap = inquiry_doubts_text(inquiry, result);
+	if (gap)
+		skip(inquiry->study, dossier, gap, result->log);
 	else
 		dossier->coverage->compared++;
 	if (result->outputs || reference->setup.target != inquiry->parties[OTHER].setup.target)
@@ -123,7 +128,7 @@ bool dossier_compare(struct study *study, struct dossier *dossier, uint64_t laun
 void dossier_take_replayed(struct study *study, struct dossier *dossier,
 			   const struct launch_result *result)
 {
-	if (result->verdict == VERDICT_DIVERGED)
+	if (result->verdict == VERDICT_DIVERGED && !result->judgement.differences->text)
 		add_suspect(study, dossier, &result->command, result->judgement.differences);
 	else if (result->verdict == VERDICT_IDENTICAL || result->verdict == VERDICT_CLOSE)
 		dossier->coverage->compared++;

@@ -40,8 +40,10 @@ int explain(struct reader *reader, const struct explain_settings *settings,
 
 void explanation_free(struct explanation *explanation)
 {
-	if (explanation->study)
+	if (explanation->study) {
+		printings_free(&explanation->study->printings);
 		study_close(explanation->study);
+	}
 	free(explanation->study);
 	arena_free(&explanation->notes.arena);
 	arena_free(&explanation->gaps.arena);

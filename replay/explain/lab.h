@@ -102,6 +102,8 @@ struct lab_result {
 	const struct trespass *trespasses;
 	/* A program's first run may include the generation of code. */
 	uint64_t duration_ns;
+	/* As in struct outcome. */
+	struct bytes stdout_text;
 };
 
 /* A kernel of our own, named PROBE_KERNEL, with one buffer as its argument. */

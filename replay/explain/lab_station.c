@@ -113,6 +113,7 @@ static struct lab_result attempt(struct lab *lab, struct station *station, struc
 	struct lab_result result = {outcome.reason,  outcome.kind,
 				    was_built,	     outcome.log,
 				    outcome.printed, .duration_ns = outcome.duration_ns};
+	result.stdout_text = outcome.stdout_text;
 	if (outcome.kind == OUTCOME_DONE)
 		layout_collect(layout, &station->stage, &result, arena);
 	return result;

@@ -3,6 +3,7 @@
 
 #include "replay/explain/explain.h"
 #include "replay/explain/supply.h"
+#include "replay/printf/printing.h"
 
 /* What Oclgrind is made to offer, so that it takes what real devices do. */
 #define SIMULATOR_LOCAL_MEMORY MIB(4)
@@ -18,6 +19,7 @@ struct study {
 	struct lab *lab;
 	struct supply supply;
 	struct order_report order;
+	struct printings printings;
 
 	/* The devices that --device and --icd choose from, and those with all the others. */
 	struct catalog offered, catalog;

@@ -95,8 +95,8 @@ static const struct kernel_record *find_precedent(struct replayer *replayer,
 	const struct target *target = record->recipe->name.target;
 	const struct worker *worker = &replayer->workers[target->index];
 	const struct ahead *ahead = &replayer->ahead;
-	/* What Oclgrind prints must be put down to the right launch. */
-	if (device_is_from(&target->device, PLATFORM_OCLGRIND) ||
+	/* What Oclgrind or a kernel prints must be put down to the right launch. */
+	if (record->may_print || device_is_from(&target->device, PLATFORM_OCLGRIND) ||
 	    !worker_has_program(worker, record->recipe->key) ||
 	    (ahead->answered < ahead->sent && worker != ahead->worker) ||
 	    globals_are_stale(&replayer->globals, record->history, (uint64_t)command->launch.number,

@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/opencl.h"
 #include "replay/device/drivers.h"
+#include "replay/printf/text.h"
 
 /* Without --timeout a kernel gets this, and a multiple of its recorded time. */
 #define BASE_LIMIT_NS (30 * NS_PER_S)
@@ -100,23 +101,6 @@ static void note_oclgrind_report(struct trial *trial)
 	notes_add(&trial->replayer->notes, "Oclgrind on launch %" PRId64 " (%s): %s",
 		  trial->result->command.launch.number, trial->result->kernel->name,
 		  line_around(text, at, trial->arena));
-}
-
-static bool may_print(const struct recipe *recipe)
-{
-	bool may = bytes_mention(recipe->code, "printf");
-
-	for (size_t i = 0; !may && i < recipe->used->input_count; i++)
-		may = bytes_mention(recipe->used->inputs[i].data, "printf");
-	/* These have no text of their own to tell by. */
-	return may || recipe->form == FORM_LINKED || recipe->form == FORM_IL;
-}
-
-/* Else a kernel whose only result is text would pass for identical without a word. */
-static void note_printing(struct trial *trial)
-{
-	if (trial->outcome.printed && may_print(trial->result->recipe))
-		notes_add(&trial->replayer->notes, "what kernels print is not compared");
 }
 
 static enum verdict compare_digests(const struct launch_result *result)
@@ -232,7 +216,6 @@ static void update_record(struct trial *trial)
 	record->recorded = trial->result->recorded;
 	record->history = trial->history;
 	note_oclgrind_report(trial);
-	note_printing(trial);
 }
 
 int attempt(struct trial *trial, struct worker *worker, struct error *err)
@@ -242,7 +225,7 @@ int attempt(struct trial *trial, struct worker *worker, struct error *err)
 		must(arena_alloc(trial->arena, result->command.access_count, sizeof *outputs));
 	bool has_run = take_early_run(trial, outputs);
 
-	result->reason = result->log = NULL;
+	result->reason = result->log = result->printed = NULL;
 	result->outputs = NULL;
 	result->judgement = (struct judgement){0};
 	if (!has_run && load(trial, worker, err) < 0)
@@ -260,5 +243,7 @@ int attempt(struct trial *trial, struct worker *worker, struct error *err)
 		return 0;
 	}
 	result->outputs = outputs;
+	if (trial->record->may_print)
+		result->printed = printed_text(trial->outcome.stdout_text, trial->arena);
 	return judge_outputs(trial, err);
 }

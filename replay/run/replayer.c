@@ -114,6 +114,7 @@ struct replayer *replayer_open_bare(struct reader *reader, const struct replay_s
 	types_set_fallback(replayer->types, ask_driver_for_types, replayer);
 	replayer->recipes = (struct recipes){reader, &replayer->edits, .notes = &replayer->notes};
 	replayer->globals = (struct globals){replayer->types, .survey = &replayer->survey};
+	replayer->side_adds_printf = side_adds_printf(settings->side);
 	replayer->agenda.reader = reader;
 	replayer->agenda.selection = settings->selection;
 	return replayer;
@@ -178,6 +179,7 @@ void replayer_close(struct replayer *replayer)
 		worker_stop(&replayer->workers[i]);
 	slots_clear(&replayer->slots, 0);
 	stage_free(&replayer->stage);
+	printed_free(&replayer->printed);
 	light_close(replayer->light);
 	course_close(replayer->course);
 	agenda_free(&replayer->agenda);
@@ -228,6 +230,13 @@ int replayer_run(struct replayer *replayer, struct launch_result *result, struct
 	    !(recipe = recipes_get(&replayer->recipes, build->id, result->target, err)) ||
 	    !(history = globals_history(&replayer->globals, recipe, err)))
 		return -1;
+
+	const struct printing *printing =
+		printing_of(&replayer->printed.printings, replayer->reader, result->kernel, err);
+	if (!printing)
+		return -1;
+	kernel_record_of(replayer, result->kernel->id)->may_print =
+		printing->program_may_print || replayer->side_adds_printf;
 	result->recorded = reader_device(replayer->reader, build->device, err);
 	result->recipe = replayer->recipe_in_hand = recipe;
 	result->range = command->launch;

@@ -44,6 +44,8 @@ struct launch_result {
 	/* If it ran to its end: what it left in each access. Valid until the next launch. */
 	const struct byte_source *outputs;
 	uint64_t duration_ns;
+	/* What the kernel printed, or NULL. */
+	const char *printed;
 	/* The geometry that it was given. */
 	struct launch range;
 

@@ -4,6 +4,7 @@
 #include "replay/compare/gravity.h"
 #include "replay/program/globals.h"
 #include "replay/run/ahead.h"
+#include "replay/run/printed.h"
 #include "replay/run/replayer.h"
 
 struct replayer {
@@ -20,6 +21,8 @@ struct replayer {
 	struct slots slots;
 	struct agenda agenda;
 	struct ahead ahead;
+	struct printed printed;
+	bool side_adds_printf;
 	/* The first for a chain or a light capture, the second for the latter; else NULL. */
 	struct course *course;
 	struct light *light;
@@ -48,6 +51,8 @@ struct kernel_record {
 	/* In a row. */
 	unsigned crashes, timeouts;
 	bool was_reported_by_oclgrind;
+	/* What a worker writes to stdout during its launches is taken for the kernel's text. */
+	bool may_print;
 	/* How its last launch was set up. There is no recipe unless that ran to its end. */
 	const struct recipe *recipe;
 	const struct device *recorded;

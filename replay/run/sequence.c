@@ -16,7 +16,8 @@ static int run(struct replayer *replayer, struct appointment *item, struct launc
 	struct ahead *ahead = &replayer->ahead;
 
 	replayer->judge = item->is_selected ? replayer->settings.judge : NULL;
-	if (replayer_run(replayer, result, item->early, arena, err) < 0)
+	if (replayer_run(replayer, result, item->early, arena, err) < 0 ||
+	    printed_judge(replayer, &item->command, result, arena, err) < 0)
 		return -1;
 	/* It was skipped after all, and its answer must not be taken for the next one's. */
 	if (item->early && item->early->is_pending)

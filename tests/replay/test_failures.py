@@ -101,25 +101,6 @@ def test_a_pointer_kept_in_a_variable_accuses_nobody(tmp_path, intel):
     assert second["verdict"] == "identical" or "pointer" in second["reason"]
 
 
-def test_what_a_kernel_prints_stays_out_of_the_output(tmp_path):
-    source = PRELUDE + ("kernel void talk(global uint *a) "
-                        '{ printf("item %d\\n", (int)I); }')
-    capture = record_kernels(tmp_path, source, "talk*50")
-    result = cldiverge("replay", capture, "--json")
-    assert_identical(result.json, 50)
-    assert result.stderr == ""
-    assert result.json["notes"] == ["what kernels print is not compared"]
-
-
-@pytest.mark.long
-def test_printing_from_a_header_is_noted_too(tmp_path):
-    (tmp_path / "say.h").write_text('#define SAY printf("here\\n")\n')
-    capture = record_kernels(
-        tmp_path, '#include "say.h"\nkernel void k(global uint *a) { SAY; }',
-        f"=-I {tmp_path}", "k")
-    assert replay(capture)["notes"] == ["what kernels print is not compared"]
-
-
 def test_oclgrind_reports_are_noted(mixed, oclgrind):
     report = replay(mixed, "--icd", oclgrind.icd, "--add-flags", "-DCRASH")
     (note,) = report["notes"]

@@ -32,6 +32,9 @@ int take_judge_option(struct judge *judge, int option, const char *value, struct
 		return taken(judge_add_type(judge, value, arena, err));
 	case OPTION_EXPECT:
 		return taken(judge_add_expect(judge, value, arena, err));
+	case OPTION_IGNORE_PRINTF:
+		judge->ignores_printf = true;
+		return 1;
 	default:
 		return 0;
 	}

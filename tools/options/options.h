@@ -15,6 +15,7 @@ enum {
 	OPTION_ABS,
 	OPTION_TYPE,
 	OPTION_EXPECT,
+	OPTION_IGNORE_PRINTF,
 };
 
 /* clang-format off */
@@ -29,7 +30,8 @@ enum {
 	{"rel", required_argument, NULL, OPTION_REL}, \
 	{"abs", required_argument, NULL, OPTION_ABS}, \
 	TYPE_OPTION, \
-	{"expect", required_argument, NULL, OPTION_EXPECT}
+	{"expect", required_argument, NULL, OPTION_EXPECT}, \
+	{"ignore-printf", no_argument, NULL, OPTION_IGNORE_PRINTF}
 /* clang-format on */
 
 #define SELECT_HELP \
@@ -43,7 +45,8 @@ enum {
 	"  --ulp N                 accept floats that are at most N ULP apart\n" \
 	"  --rel X                 accept floats with a relative error of at most X\n" \
 	"  --abs X                 accept numbers that are at most X apart\n" TYPE_HELP \
-	"  --expect ARG=FILE       compare an argument with a .npy, text or raw file instead\n"
+	"  --expect ARG=FILE       compare an argument with a .npy, text or raw file instead\n" \
+	"  --ignore-printf         compare memory alone, not what kernels print\n"
 
 /* These return 1 if they took the option, 0 if it is not theirs, and -1 for a bad value. */
 int take_select_option(struct selection *selection, int option, const char *value,

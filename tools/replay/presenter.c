@@ -70,7 +70,8 @@ static void take_launch(struct presenter *presenter, const struct portion *porti
 {
 	const struct request *request = presenter->request;
 	const struct launch_result *result = &event->result;
-	bool is_remarkable = result->verdict != VERDICT_IDENTICAL || result->judgement.count;
+	bool is_remarkable =
+		result->verdict != VERDICT_IDENTICAL || result->judgement.count || result->printed;
 
 	if (request->as_json) {
 		json_report_launch(&presenter->json, request, portion, result);

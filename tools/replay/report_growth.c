@@ -18,6 +18,8 @@ static void print_label(FILE *out, const char *label)
 
 static const char *magnitude_text(const struct magnitude *error, struct arena *arena)
 {
+	if (error->argument == ARGUMENT_PRINTED_TEXT)
+		return "other lines";
 	if (!error->is_measured)
 		return "other bits, not measured";
 	if (error->new_nan || error->new_inf)
@@ -36,7 +38,9 @@ static const char *magnitude_text(const struct magnitude *error, struct arena *a
 
 static void print_argument(FILE *out, int64_t argument, const char *name)
 {
-	if (argument < 0) {
+	if (argument == ARGUMENT_PRINTED_TEXT) {
+		fputs("printed text", out);
+	} else if (argument < 0) {
 		fputs("memory that no argument names", out);
 	} else if (*name) {
 		print_line(out, name);

@@ -87,6 +87,8 @@ void json_report_launch(struct json_report *json, const struct request *request,
 		json_set(object, "reason", json_text(result->reason));
 	if (result->judgement.count)
 		json_set(object, "differences", differences_json(&result->judgement));
+	if (result->printed)
+		json_set(object, "printed", json_text(result->printed));
 	if (result->lost)
 		json_set(object, "not_regenerated", json_text(result->lost));
 	add_growth_and_noise(object, request, result);

@@ -36,6 +36,10 @@ void print_launch_result(FILE *out, const struct launch_result *result)
 	print_log(out, result->log, SIZE_MAX);
 	for (size_t i = 0; i < result->judgement.count; i++)
 		print_difference(out, "  ", &result->judgement.differences[i], replay_side_names);
+	if (result->printed) {
+		fputs("  the replay printed:\n", out);
+		print_log(out, result->printed, SIZE_MAX);
+	}
 	if (result->spread.runs)
 		print_spread(out, &result->spread);
 }

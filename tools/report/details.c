@@ -7,6 +7,7 @@
 
 /* For one launch, without its maps. */
 #define MOST_BYTES KIB(96)
+#define MOST_PRINTED KIB(8)
 #define FAVOURED 3
 
 json_t *details_json(const struct launch_result *result, const struct gallery *gallery)
@@ -27,6 +28,9 @@ json_t *details_json(const struct launch_result *result, const struct gallery *g
 		"kernel", json_text(result->kernel->name), "verdict",
 		verdict_names[result->verdict], "reason", json_text(result->reason), "log",
 		json_text(result->log), "differences", differences, "maps", maps, "story"));
+	if (result->printed)
+		json_set(details, "printed",
+			 json_text_sized(result->printed, strnlen(result->printed, MOST_PRINTED)));
 	details_tell(details, "Range", geometry_text(&gallery->launch->launch, &arena));
 	return details;
 }

@@ -88,6 +88,14 @@ static void code_unmeasured(struct codec *codec, struct unmeasured *unmeasured)
 		CODE_NUMBERS(codec, &unmeasured->ranges[i].offset, &unmeasured->ranges[i].size);
 }
 
+static void code_text_difference(struct codec *codec, struct text_difference *text)
+{
+	for (int side = 0; side < 2; side++) {
+		CODE_NUMBERS(codec, &text->lines[side], &text->lone_lines[side]);
+		code_text(codec, &text->first[side]);
+	}
+}
+
 static void code_difference(struct codec *codec, struct difference *difference)
 {
 	struct unmeasured *unmeasured =
@@ -95,6 +103,10 @@ static void code_difference(struct codec *codec, struct difference *difference)
 
 	if ((difference->unmeasured = unmeasured))
 		code_unmeasured(codec, unmeasured);
+
+	struct text_difference *text = code_optional(codec, difference->text, sizeof *text);
+	if ((difference->text = text))
+		code_text_difference(codec, text);
 	code_subject(codec, &difference->subject);
 	CODE_AT_MOST(codec, difference->verdict, VERDICTS - 1);
 	code_text(codec, &difference->expected);
@@ -152,6 +164,7 @@ void code_result(struct codec *codec, struct launch_result *result, const char *
 	code_text(codec, &result->reason);
 	code_text(codec, &result->log);
 	code_text(codec, &result->lost);
+	code_text(codec, &result->printed);
 	CODE(codec, result->has_drift);
 	code_spread(codec, &result->spread);
 	CODE_AT_MOST(codec, judgement->verdict, VERDICTS - 1);

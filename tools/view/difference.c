@@ -25,6 +25,10 @@ void print_subject(FILE *out, const struct subject *subject)
 	const char *guessed = type_is_guessed(subject->origin) ? ", guessed" : "";
 	SCOPED_ARENA(arena);
 
+	if (subject->argument == ARGUMENT_PRINTED_TEXT) {
+		fputs("printed text", out);
+		return;
+	}
 	if (subject->argument < 0)
 		fprintf(out, "memory %" PRIu64 " outside the arguments", subject->memory);
 	else
@@ -169,6 +173,14 @@ static void print_ranges(const struct page *page, const struct unmeasured *unmea
 	row(page, "values", "unknown, since a light capture holds only their digests");
 }
 
+static void print_lone_lines(const struct page *page, const struct text_difference *text)
+{
+	for (int side = 0; side < 2; side++)
+		if (text->first[side])
+			row(page, side ? page->names.other : page->names.reference, "%s",
+			    text->first[side]);
+}
+
 static void print_notes(const struct page *page)
 {
 	const struct difference *difference = page->difference;
@@ -212,6 +224,10 @@ void print_difference(FILE *out, const char *indent, const struct difference *di
 	fputs(indent, out);
 	print_subject(out, &difference->subject);
 	fprintf(out, ": %s\n", difference_severity(difference, &arena));
+	if (difference->text) {
+		print_lone_lines(&page, difference->text);
+		return;
+	}
 	if (difference->unmeasured)
 		print_ranges(&page, difference->unmeasured);
 	if (c->differing) {

@@ -104,6 +104,20 @@ static void add_ranges(json_t *object, const struct unmeasured *unmeasured)
 	json_object_set_new(object, "unmeasured", ranges);
 }
 
+static void add_text(json_t *object, const struct difference *difference)
+{
+	const struct text_difference *text = difference->text;
+	json_t *sides = must(json_object());
+
+	for (int side = 0; side < 2; side++)
+		json_set(sides, side ? "other" : "reference",
+			 json_pack("{so so so}", "lines", json_unsigned(text->lines[side]),
+				   "lone_lines", json_unsigned(text->lone_lines[side]), "first",
+				   json_text(text->first[side])));
+	json_set(object, "differing", json_unsigned(difference->comparison.differing_exact));
+	json_set(object, "text", sides);
+}
+
 json_t *subject_json(const struct subject *subject)
 {
 	return must(json_pack(
@@ -129,6 +143,8 @@ json_t *difference_json(const struct difference *difference)
 	add_numbers(object, c);
 	if (difference->unmeasured)
 		add_ranges(object, difference->unmeasured);
+	if (difference->text)
+		add_text(object, difference);
 	json_object_set_new(object, "first", sample_json(subject, &c->first));
 	json_object_set_new(object, "worst", sample_json(subject, &c->worst));
 	json_object_set_new(object, "worst_ulp", sample_json(subject, &c->worst_ulp));

@@ -89,11 +89,27 @@ static const char *float_severity(const struct comparison *c, struct arena *aren
 	return must(arena_printf(arena, "small: up to %s", of_peak));
 }
 
+static const char *text_severity(const struct difference *difference, struct arena *arena)
+{
+	const struct text_difference *text = difference->text;
+	uint64_t differing = difference->comparison.differing_exact;
+
+	if (!text->lines[0] || !text->lines[1])
+		return must(arena_printf(arena, "%s printed line%s on one side only",
+					 number_grouped(differing).text,
+					 differing == 1 ? "" : "s"));
+	return must(arena_printf(
+		arena, "%s of %s printed lines differ%s", number_grouped(differing).text,
+		number_grouped(difference->comparison.elements).text, differing == 1 ? "s" : ""));
+}
+
 const char *difference_severity(const struct difference *difference, struct arena *arena)
 {
 	const struct comparison *c = &difference->comparison;
 	const char *special = special_severity(c, arena);
 
+	if (difference->text)
+		return text_severity(difference, arena);
 	if (difference->unmeasured)
 		return must(arena_printf(arena, "%s within %s of %s; not measured",
 					 difference->unmeasured->is_certain ? "bits differ"

@@ -74,7 +74,7 @@ void print_divergence(FILE *out, const char *title, const struct launch_result *
 	fputs("  ", out);
 	print_subject(out, &difference->subject);
 	fprintf(out, ": %s", difference_severity(difference, &arena));
-	if (!difference->unmeasured)
+	if (!difference->unmeasured && !difference->text)
 		fprintf(out, "; %s of %s differ",
 			number_grouped(difference->comparison.differing).text,
 			number_grouped(difference->comparison.elements).text);

@@ -47,11 +47,13 @@ const countsText = counts => joined(WORST_FIRST.filter(verdict => counts[verdict
 	el(`span.badge.${verdict}`, `${grouped(counts[verdict])} ${verdict}`)), ', ');
 
 function subjectText(difference) {
+	if (difference.text)
+		return 'the printed text';
 	if (difference.arg === null)
 		return `memory ${difference.memory}, reached through a pointer`;
 	return [`argument ${difference.arg}`, difference.name && [' ', code(difference.name)]];
 }
 
 const extentText = difference => difference.unmeasured ? 'how many elements differ is not known'
-	: `${grouped(difference.differing)} of ${counted(difference.elements, 'element')} ` +
+	: `${grouped(difference.differing)} of ${counted(difference.elements, difference.text ? 'line' : 'element')} ` +
 	  `${difference.differing === 1 ? 'differs' : 'differ'}`;

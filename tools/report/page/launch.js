@@ -68,6 +68,11 @@ function differenceView(details, index) {
 	const difference = details.differences[index], map = details.maps?.[index];
 	const names = difference.expected ? ['expected', details.judged ?? sideNames[1]] : sideNames;
 
+	if (difference.text)
+		return table(['Side', '#Lines', '#Only on this side', 'The first of those'],
+			[difference.text.reference, difference.text.other], side =>
+				[capital(names[+(side === difference.text.other)]), grouped(side.lines),
+					grouped(side.lone_lines), side.first !== null && code(side.first)]);
 	if (difference.unmeasured)
 		return [el('p', 'A light capture has only digests of these bytes. They differ in:'),
 			table(['#From byte', '#Bytes'], difference.unmeasured, range =>
@@ -92,7 +97,8 @@ function detailsView(details) {
 		details.differences.map((difference, i) => folded(
 			[badge(difference.verdict), ' ', el('b', subjectText(difference)),
 				`: ${difference.severity}; ${extentText(difference)}`],
-			() => differenceView(details, i), i === 0))];
+			() => differenceView(details, i), i === 0)),
+		details.printed && [el('h4', 'The start of what the replay printed'), block(details.printed)]];
 }
 
 function rowView(row) {
