@@ -17,6 +17,31 @@ static bool has_extension(const char *path, const char *extension)
 	return dot && strcasecmp(dot + 1, extension) == 0;
 }
 
+/* What the file is, if it holds arrays in a form that would be mistaken for raw data; or NULL. */
+static const char *container_name(struct bytes file)
+{
+	static const struct {
+		const char *magic, *name;
+	} containers[] = {
+		{"PK\x03\x04", "an .npz or another ZIP archive"},
+		{"PK\x05\x06", "an empty .npz or ZIP archive"},
+		{"\x1f\x8b\x08", "compressed with gzip"},
+		{"\x28\xb5\x2f\xfd", "compressed with zstd"},
+		{"\3757zXZ", "compressed with xz"},
+		{"\x89HDF\r\n", "an HDF5 file"},
+		{"MATLAB ", "a MATLAB file"},
+		{"\x80\x04\x95", "a Python pickle"},
+		{"\x80\x05\x95", "a Python pickle"},
+		{"\x89PNG\r\n", "a PNG image"},
+	};
+
+	for (size_t i = 0; i < COUNT_OF(containers); i++)
+		if (file.size >= strlen(containers[i].magic) &&
+		    memcmp(file.data, containers[i].magic, strlen(containers[i].magic)) == 0)
+			return containers[i].name;
+	return NULL;
+}
+
 const struct expectation *expectation_load(const char *path, struct arena *arena, struct error *err)
 {
 	struct expectation *expectation = must(arena_alloc(arena, 1, sizeof *expectation));
@@ -36,10 +61,19 @@ const struct expectation *expectation_load(const char *path, struct arena *arena
 	if (is_npy)
 		return expectation;
 
+	bool named_raw = has_extension(path, "bin") || has_extension(path, "raw");
+	const char *container = named_raw ? NULL : container_name(file);
+	if (container) {
+		error_set(err,
+			  "%s is %s, which is not read; save the array with numpy.save(), or name "
+			  "the file .bin if it is raw data",
+			  path, container);
+		return NULL;
+	}
+
 	bool named_text = has_extension(path, "txt") || has_extension(path, "csv") ||
 			  has_extension(path, "tsv");
-	bool is_text = !has_extension(path, "bin") && !has_extension(path, "raw") &&
-		       text_load(expectation, file, arena);
+	bool is_text = !named_raw && text_load(expectation, file, arena);
 	if (!named_text)
 		expectation->raw = file;
 	if (!named_text || expectation->reading_count)

@@ -1,6 +1,8 @@
 """--expect, with files as people save them."""
 
+import gzip
 import io
+import pickle
 
 import numpy as np
 import pytest
@@ -12,9 +14,9 @@ RESULT = np.array([1.5, -2.25, 1000.125, 0.1, 0, 7], np.float32)
 LINES = "1.5\n-2.25\n1000.125\n0.1\n0\n7\n"
 
 
-def npy(array):
+def npy(array, save=np.save):
     out = io.BytesIO()
-    np.save(out, array)
+    save(out, array)
     return out.getvalue()
 
 
@@ -74,6 +76,12 @@ UNFIT = {
     "cut.npy": (npy(RESULT)[:-1], "promises 6"),
     "fortran.npy": (npy(RESULT.reshape(2, 3).T), "Fortran"),
     "words.npy": (npy(np.array(["a"] * 6)), "<U1"),
+    "saved.npz": (npy(RESULT, np.savez), "an .npz"),
+    "packed": (npy(RESULT, np.savez_compressed), "an .npz"),
+    "lines.txt.gz": (gzip.compress(LINES.encode()), "gzip"),
+    "array.pkl": (pickle.dumps(RESULT, 4), "pickle"),
+    # As long as the argument, so that it would pass for its bytes.
+    "small.h5": (b"\x89HDF\r\n\x1a\n".ljust(24, b"\0"), "HDF5"),
 }
 
 
