@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* Returns an errno value. */
@@ -56,6 +58,24 @@ bool file_mentions(const char *path, const char *text)
 	const char *code = file_read(path, MIB(64), &size, &arena, &ignored);
 
 	return code && memmem(code, size, text, strlen(text));
+}
+
+bool file_holds_nothing(const char *path)
+{
+	struct stat info;
+
+	if (stat(path, &info) == 0)
+		return S_ISREG(info.st_mode) && !info.st_size;
+	return errno == ENOENT && lstat(path, &info) == 0;
+}
+
+uint64_t file_size_limit(void)
+{
+	struct rlimit limit;
+
+	return getrlimit(RLIMIT_FSIZE, &limit) < 0 || limit.rlim_cur == RLIM_INFINITY
+		       ? UINT64_MAX
+		       : limit.rlim_cur;
 }
 
 bool file_write_all(int fd, const void *data, size_t size)

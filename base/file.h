@@ -1,6 +1,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #include "base/arena.h"
 #include "base/error.h"
@@ -10,6 +11,10 @@ char *file_read(const char *path, size_t limit, size_t *size, struct arena *aren
 		struct error *err);
 /* Whether a library or a program has a text in it. */
 bool file_mentions(const char *path, const char *text);
+/* Whether a name is that of an empty file, or of a link that leads nowhere. */
+bool file_holds_nothing(const char *path);
+/* The largest file that this process may write (`ulimit -f`), or UINT64_MAX. */
+uint64_t file_size_limit(void);
 /* False, with errno set, unless every byte was written. */
 bool file_write_all(int fd, const void *data, size_t size);
 /*

@@ -3,6 +3,7 @@ libdriver_a_SOURCES = \
 	driver/describe.c driver/describe.h \
 	driver/digester.c driver/digester.h \
 	driver/process.c driver/process.h \
+	driver/recording.c driver/recording.h \
 	driver/settings.c driver/settings.h \
 	driver/sightings.c driver/sightings.h \
 	driver/status.c driver/status.h

@@ -10,6 +10,8 @@
 #include "base/number.h"
 
 static const char *const relevant[] = {
+	"AMD_COMGR_DRIVER_OPTIONS_APPEND",
+	"AMD_GPU_FORCE_SINGLE_FP_DENORM",
 	"AMD_OCL_*",
 	"CLI_[A-Z][a-z]*",
 	"CLI_OpenCL*",
@@ -18,15 +20,21 @@ static const char *const relevant[] = {
 	"CUDA_CACHE_DISABLE",
 	"CUDA_VISIBLE_DEVICES",
 	"GPU_DEVICE_ORDINAL",
+	"GPU_ENABLE_WAVE32_MODE",
+	"GPU_ENABLE_WGP_MODE",
+	"GPU_MAX_WORKGROUP_SIZE",
 	"IGC_*",
 	"Inject*BuildOptions",
 	"LD_PRELOAD",
 	"NEOReadDebugKeys",
+	"NEO_*",
 	"OCLGRIND_*",
 	"OCL_ICD_*",
 	"OPENCL_LAYERS",
+	"OPENCL_LAYER_PATH",
 	"OPENCL_VENDOR_PATH",
 	"OPENCV_OPENCL_*",
+	"OverrideDefaultFP64Settings",
 	"POCL_*",
 	"PYOPENCL_*",
 	"RUSTICL_*",
@@ -95,6 +103,46 @@ bool describe_process(struct run *run, struct arena *arena)
 	return !arena->failed;
 }
 
+static char **remembered;
+
+void process_remember_environment(void)
+{
+	static struct arena arena;
+	size_t count = 0;
+
+	while (environ && environ[count])
+		count++;
+	/* The strings too, since a server may write its title over them. */
+	remembered = arena_alloc(&arena, count + 1, sizeof *remembered);
+	for (size_t i = 0; remembered && i < count; i++)
+		remembered[i] = arena_strdup(&arena, environ[i]);
+}
+
+const char *process_variable(const char *name)
+{
+	const char *value = getenv(name);
+	size_t length = strlen(name);
+
+	for (char **entry = remembered; !value && entry && *entry; entry++)
+		if (strncmp(*entry, name, length) == 0 && (*entry)[length] == '=')
+			value = *entry + length + 1;
+	return value;
+}
+
+bool process_began_with(uint64_t pid, const char *prefix)
+{
+	SCOPED_ARENA(arena);
+	const char *path = arena_printf(&arena, "/proc/%ju/environ", (uintmax_t)pid);
+	struct error ignored;
+	size_t size;
+	const char *block = path ? file_read(path, MIB(4), &size, &arena, &ignored) : NULL;
+
+	for (size_t at = 0; block && at < size; at += strlen(block + at) + 1)
+		if (strncmp(block + at, prefix, strlen(prefix)) == 0)
+			return true;
+	return false;
+}
+
 int64_t process_rank(void)
 {
 	static const char *const names[] = {
@@ -103,7 +151,7 @@ int64_t process_rank(void)
 	};
 
 	for (size_t i = 0; i < COUNT_OF(names); i++) {
-		const char *text = getenv(names[i]);
+		const char *text = process_variable(names[i]);
 		uint64_t rank;
 
 		if (text && number_parse(text, &rank) && rank <= INT32_MAX)

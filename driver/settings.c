@@ -6,6 +6,7 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/number.h"
 #include "driver/process.h"
 
@@ -18,7 +19,7 @@ const struct binary_cache binary_caches[] = {
 
 static const char *setting(const char *name, struct arena *arena)
 {
-	const char *value = getenv(name);
+	const char *value = process_variable(name);
 
 	return value && *value ? arena_strdup(arena, value) : NULL;
 }
@@ -26,7 +27,7 @@ static const char *setting(const char *name, struct arena *arena)
 static bool is_on(const char *name)
 {
 	static const char *const off[] = {"", "0", "no", "off", "false"};
-	const char *value = getenv(name);
+	const char *value = process_variable(name);
 
 	for (size_t i = 0; value && i < COUNT_OF(off); i++)
 		if (strcasecmp(value, off[i]) == 0)
@@ -49,6 +50,7 @@ int settings_read(struct settings *settings, bool as_options, struct arena *aren
 {
 	const char *max_size = setting(SETTING_MAX_SIZE, arena);
 	const char *output = setting(SETTING_OUTPUT, arena);
+	const char *recording = setting(SETTING_RECORDING, arena);
 
 	*settings = (struct settings){
 		.output = output ? output : DEFAULT_OUTPUT,
@@ -60,6 +62,8 @@ int settings_read(struct settings *settings, bool as_options, struct arena *aren
 		.keep_caches = is_on(SETTING_KEEP_CACHES),
 		.no_probe = is_on(SETTING_NO_PROBE),
 	};
+	if (recording && !number_parse(recording, &settings->recording))
+		settings->recording = 0;
 	if (max_size && read_max_size(settings, max_size, err) < 0)
 		return fail(err, "%s: %s", as_options ? "--max-size" : SETTING_MAX_SIZE, err->text);
 	if (settings->launches &&
@@ -69,6 +73,17 @@ int settings_read(struct settings *settings, bool as_options, struct arena *aren
 	    selection_add_kernels(&settings->selection, settings->kernels, arena, err) < 0)
 		return fail(err, "%s: %s", as_options ? "--kernel" : SETTING_KERNEL, err->text);
 	return arena->failed ? fail_no_memory(err) : 0;
+}
+
+int capture_size_limit(uint64_t wanted, uint64_t *limit, struct error *err)
+{
+	uint64_t allowed = file_size_limit();
+
+	*limit = allowed == UINT64_MAX || (wanted && wanted < allowed) ? wanted : allowed;
+	if (allowed < LEAST_MAX_SIZE)
+		return fail(err,
+			    "the limit on file sizes (ulimit -f) leaves no room for a capture");
+	return 0;
 }
 
 static const char *expansion(char letter, const char *pid, struct arena *arena)

@@ -18,6 +18,8 @@
 #define SETTING_LOADER "CLDIVERGE_LOADER"
 /* OPENCL_LAYERS as `record` set it. */
 #define SETTING_LAYERS "CLDIVERGE_LAYERS"
+/* When `record` began, in nanoseconds since 1970. It is also the id of the recording. */
+#define SETTING_RECORDING "CLDIVERGE_RECORDING"
 /* A file to which each process appends the name of its capture. */
 #define SETTING_ROSTER "CLDIVERGE_ROSTER"
 
@@ -28,13 +30,17 @@
 struct settings {
 	const char *output, *launches, *kernels;
 	struct selection selection;
-	uint64_t max_size;
+	/* Each is 0 if there is none. */
+	uint64_t max_size, recording;
 	bool force, light, sync, keep_caches, no_probe;
 };
 
 /* Reads and checks the variables. Messages name the `record` option if `as_options`. */
 int settings_read(struct settings *settings, bool as_options, struct arena *arena,
 		  struct error *err);
+
+/* The size at which a capture must stop, or 0. Fails if `ulimit -f` leaves no room for one. */
+int capture_size_limit(uint64_t wanted, uint64_t *limit, struct error *err);
 
 /* Expands %h, %r and %%, and %p to `pid`. NULL when memory runs out. */
 char *output_expand(const char *pattern, const char *pid, struct arena *arena);

@@ -10,6 +10,7 @@ libreplay_a_SOURCES += \
 	replay/common/buffer.h \
 	replay/common/hash.h \
 	replay/common/hashing.c replay/common/hashing.h \
+	replay/common/destination.c replay/common/destination.h \
 	replay/common/map.c replay/common/map.h \
 	replay/common/notes.c replay/common/notes.h \
 	replay/common/scratch.c replay/common/scratch.h \

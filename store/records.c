@@ -92,6 +92,8 @@ static const struct field run_fields[] = {
 	INTEGER(command_count),
 	INTEGER(failed_call_count, SINCE(2)),
 	INTEGER(recording, SINCE(2)),
+	INTEGER(process, SINCE(2)),
+	INTEGER(later_launchers, SINCE(2)),
 	{0},
 };
 static const struct list run_lists[] = {LIST(variable_table, variables, variable_count, 4096), {0}};

@@ -78,6 +78,10 @@ struct run {
 	uint64_t launch_count, command_count, failed_call_count;
 	/* Shared by all processes of one recording; 0 if unknown. */
 	uint64_t recording;
+	/* The number in the capture's name: 1 for run.db, 2 for run.2.db; 0 if unknown. */
+	uint64_t process;
+	/* In run.db: how many of the numbered captures had launches when `record` ended. */
+	uint64_t later_launchers;
 	/* Those that bear on OpenCL. */
 	struct variable *variables;
 	size_t variable_count;

@@ -116,6 +116,15 @@ static int read_header(const char *path, struct file_header *header, struct erro
 	return result;
 }
 
+bool schema_is_capture(const char *path)
+{
+	struct file_header header = {0};
+	struct error ignored;
+
+	return read_header(path, &header, &ignored) == 0 &&
+	       be32toh(header.application_id) == FORMAT_APPLICATION_ID;
+}
+
 int schema_identify(const char *path, struct error *err)
 {
 	struct file_header header = {0};

@@ -25,5 +25,7 @@ struct file_header {
 int schema_create(struct database *database, unsigned format, struct error *err);
 /* Tells a capture that this build can read from any other file, by its first bytes. */
 int schema_identify(const char *path, struct error *err);
+/* Whether a file begins as a capture does, even a damaged one or one of a later format. */
+bool schema_is_capture(const char *path);
 /* Learns the capture's format, and refuses any table, index, view or trigger not of that format. */
 int schema_verify(struct database *database, struct error *err);

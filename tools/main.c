@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
@@ -77,10 +78,26 @@ static int dispatch(int argc, char **argv)
 	return EXIT_SAME;
 }
 
+static void do_nothing(int number)
+{
+	(void)number;
+}
+
+/*
+ * Writing beyond `ulimit -f` is then an error that can be reported. Unlike SIG_IGN, a handler is
+ * not passed on to the application that `record` runs.
+ */
+static void survive_file_size_limit(void)
+{
+	if (signal(SIGXFSZ, do_nothing) == SIG_IGN)
+		signal(SIGXFSZ, SIG_IGN);
+}
+
 int main(int argc, char **argv)
 {
-	int status = dispatch(argc, argv);
+	survive_file_size_limit();
 
+	int status = dispatch(argc, argv);
 	if (fflush(stdout) != 0 || ferror(stdout))
 		return trouble("writing the output: %s", strerror(errno));
 	return status;

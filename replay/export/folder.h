@@ -1,18 +1,25 @@
 /*
  * The folder that an export fills. Nothing is written outside it, whatever the names are and
- * whatever links it already holds. It is made with its first file.
+ * whatever links it already holds. It is made with its first file. In a folder that is not empty,
+ * the new files wait in a hidden folder until all are written, and replace only those of an export.
  */
 #pragma once
 
+#include "base/arena.h"
 #include "base/error.h"
 #include "store/records.h"
 
 struct folder {
 	const char *path;
 	uint64_t files, bytes;
+	/* The hidden folder, or NULL; and the names of its files, which are numbered there. */
+	char *staging, **names;
+	struct arena arena;
 };
 
 /* Fails if `path` is taken by other than an empty folder; with `force`, by other than a folder. */
 int folder_claim(struct folder *folder, const char *path, bool force, struct error *err);
-/* `name` is relative, and the folders in it are made. A file of that name is replaced. */
+/* `name` is relative, and the folders in it are made. */
 int folder_put(struct folder *folder, const char *name, struct bytes bytes, struct error *err);
+/* Puts the files in place, if the export `is_whole`. The counts stay valid. */
+int folder_close(struct folder *folder, bool is_whole, struct error *err);

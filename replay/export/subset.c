@@ -6,7 +6,7 @@ struct subset {
 	struct output_options options;
 	struct picker *picker;
 	struct reader *reader;
-	struct writer *writer;
+	struct output_file file;
 	/* The keys of what the new capture has. */
 	struct map copied;
 	/* Builds whose own references have yet to be followed. */
@@ -42,8 +42,10 @@ static int create(struct subset *subset, struct error *err)
 	/* This is how readers know that transfers and waits are absent. */
 	if (!run_is_selective(&run))
 		run.selected_launches = "0-";
-	subset->writer = output_create_writer(options, subset->reader, &run, err);
-	return subset->writer ? 0 : -1;
+	/* The copy stands alone, whichever process it is of. */
+	run.process = 1;
+	run.later_launchers = 0;
+	return output_file_open(&subset->file, options, subset->reader, &run, err);
 }
 
 static bool is_new(struct subset *subset, struct digest key)
@@ -61,7 +63,7 @@ static bool is_new_record(struct subset *subset, enum record_kind kind, uint64_t
 /* `record` is NULL if it could not be read. */
 static int put(struct subset *subset, enum record_kind kind, const void *record, struct error *err)
 {
-	return record ? writer_put(subset->writer, kind, record, err) : -1;
+	return record ? writer_put(subset->file.writer, kind, record, err) : -1;
 }
 
 static int copy_device(struct subset *subset, uint64_t id, struct error *err)
@@ -120,7 +122,7 @@ static int copy_content(struct subset *subset, const struct content *content, st
 {
 	if (!content_known(content) || !is_new(subset, content->digest))
 		return 0;
-	return output_store(subset->writer,
+	return output_store(subset->file.writer,
 			    &(struct byte_source){*content, .reader = subset->reader}, err);
 }
 
@@ -128,7 +130,7 @@ int subset_add(struct subset *subset, const struct pick *pick, struct error *err
 {
 	struct command command = pick->command;
 
-	if ((!subset->writer && create(subset, err) < 0) ||
+	if ((!subset->file.writer && create(subset, err) < 0) ||
 	    copy_kernel(subset, pick->kernel, err) < 0 ||
 	    copy_queue(subset, command.queue, err) < 0)
 		return -1;
@@ -144,9 +146,11 @@ int subset_add(struct subset *subset, const struct pick *pick, struct error *err
 	return put(subset, RECORD_COMMAND, &command, err);
 }
 
-int subset_close(struct subset *subset, const char *stop_reason, struct error *err)
+int subset_close(struct subset *subset, const char *stop_reason, bool has_failed, struct error *err)
 {
-	int status = subset->writer ? writer_close(subset->writer, stop_reason, err) : 0;
+	int status = subset->file.writer
+			     ? output_file_close(&subset->file, stop_reason, has_failed, err)
+			     : 0;
 
 	map_free(&subset->copied);
 	arena_free(&subset->arena);

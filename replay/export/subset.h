@@ -14,5 +14,6 @@ struct subset;
 struct subset *subset_open(const struct output_options *options, struct picker *picker,
 			   struct error *err);
 int subset_add(struct subset *subset, const struct pick *pick, struct error *err);
-/* Frees it. `stop_reason` says why launches are missing, or is NULL. */
-int subset_close(struct subset *subset, const char *stop_reason, struct error *err);
+/* Frees it. `stop_reason` says why launches are missing, or is NULL. See output_file_close(). */
+int subset_close(struct subset *subset, const char *stop_reason, bool has_failed,
+		 struct error *err);

@@ -1,16 +1,17 @@
 #include "replay/result/output.h"
 
-#include <errno.h>
 #include <sys/stat.h>
 
 #include "base/clock.h"
 #include "driver/process.h"
+#include "driver/settings.h"
+#include "replay/common/destination.h"
 
 #define RECENT 1024
 #define COMMIT_INTERVAL_NS NS_PER_S
 
 struct output {
-	struct writer *writer;
+	struct output_file file;
 	struct reader *reader;
 	const struct builder *builder;
 	/* By address: the id that something of the replay has in the output. */
@@ -25,29 +26,43 @@ struct output {
 int output_check_path(const struct output_options *options, const struct reader *reader,
 		      struct error *err)
 {
-	struct stat old, link, input;
+	struct stat old, input;
 
-	if (lstat(options->path, &link) != 0)
-		return 0;
 	if (stat(options->path, &old) == 0 && stat(reader_path(reader), &input) == 0 &&
 	    old.st_dev == input.st_dev && old.st_ino == input.st_ino)
 		return fail(err, "%s is the capture being read", options->path);
-	if (!S_ISREG(link.st_mode) && !S_ISLNK(link.st_mode))
-		return fail(err, "%s exists and is not a regular file", options->path);
-	return options->force ? 0
-			      : fail(err, "%s exists; give --force to replace it", options->path);
+	return destination_check(options->path, &capture_kind, options->force, err);
 }
 
-struct writer *output_create_writer(const struct output_options *options,
-				    const struct reader *reader, const struct run *run,
-				    struct error *err)
+int output_file_open(struct output_file *file, const struct output_options *options,
+		     const struct reader *reader, const struct run *run, struct error *err)
 {
-	if (output_check_path(options, reader, err) < 0)
-		return NULL;
-	if (!options->force || unlink(options->path) == 0 || errno == ENOENT)
-		return writer_create(options->path, run, (struct writer_options){0}, err);
-	error_set(err, "%s: %s", options->path, strerror(errno));
-	return NULL;
+	struct writer_options limits = {0};
+
+	if (output_check_path(options, reader, err) < 0 ||
+	    capture_size_limit(0, &limits.max_size, err) < 0)
+		return -1;
+	*file = (struct output_file){.path = options->path};
+	file->draft = destination_draft(file->path, &file->arena);
+	if ((file->writer = writer_create(file->draft, run, limits, err)))
+		return 0;
+	arena_free(&file->arena);
+	return -1;
+}
+
+int output_file_close(struct output_file *file, const char *stop_reason, bool has_failed,
+		      struct error *err)
+{
+	int status = writer_close(file->writer, stop_reason, err);
+	bool is_whole = status == 0 && !has_failed;
+
+	/* SQLite would apply the journal of the earlier capture to the new one. */
+	if (is_whole)
+		unlink(must(arena_printf(&file->arena, "%s-journal", file->path)));
+	if (destination_commit(file->path, file->draft, is_whole, err) < 0)
+		status = -1;
+	arena_free(&file->arena);
+	return status;
 }
 
 struct output *output_create(const struct output_options *options, struct reader *reader,
@@ -63,14 +78,14 @@ struct output *output_create(const struct output_options *options, struct reader
 			options->kernels ? options->kernels : recorded->selected_kernels,
 		.launches_made = recorded->launches_made,
 	};
-	struct writer *writer;
+	struct output_file file;
 
 	must_succeed(describe_process(&run, &arena));
-	if (!(writer = output_create_writer(options, reader, &run, err)))
+	if (output_file_open(&file, options, reader, &run, err) < 0)
 		return NULL;
 
 	struct output *output = must(calloc(1, sizeof *output));
-	output->writer = writer;
+	output->file = file;
 	output->reader = reader;
 	output->builder = builder;
 	output->began = output->committed = clock_ns();
@@ -98,9 +113,9 @@ static int put_device(struct output *output, const struct target *target, struct
 	if (id_of(output, target))
 		return 0;
 	device.id = new_id(output, RECORD_DEVICE, target);
-	if (writer_put(output->writer, RECORD_DEVICE, &device, err) < 0)
+	if (writer_put(output->file.writer, RECORD_DEVICE, &device, err) < 0)
 		return -1;
-	return writer_put(output->writer, RECORD_QUEUE,
+	return writer_put(output->file.writer, RECORD_QUEUE,
 			  &(struct queue){device.id, .context = 1, .device = device.id}, err);
 }
 
@@ -116,7 +131,7 @@ static int put_foreign_device(struct output *output, struct build *build, struct
 
 	struct device device = *recorded;
 	build->device = device.id = new_id(output, RECORD_DEVICE, recorded);
-	return writer_put(output->writer, RECORD_DEVICE, &device, err);
+	return writer_put(output->file.writer, RECORD_DEVICE, &device, err);
 }
 
 static int put_build(struct output *output, const struct recipe *recipe, struct error *err)
@@ -159,7 +174,7 @@ static int put_build(struct output *output, const struct recipe *recipe, struct 
 	else if (put_foreign_device(output, &build, err) < 0)
 		return -1;
 	build.id = new_id(output, RECORD_BUILD, recipe);
-	return writer_put(output->writer, RECORD_BUILD, &build, err);
+	return writer_put(output->file.writer, RECORD_BUILD, &build, err);
 }
 
 static int put_kernel(struct output *output, const struct launch_result *result, struct error *err)
@@ -173,7 +188,7 @@ static int put_kernel(struct output *output, const struct launch_result *result,
 		return -1;
 	kernel.id = new_id(output, RECORD_KERNEL, result->kernel);
 	kernel.build = id_of(output, result->recipe);
-	return writer_put(output->writer, RECORD_KERNEL, &kernel, err);
+	return writer_put(output->file.writer, RECORD_KERNEL, &kernel, err);
 }
 
 static int put_memory(struct output *output, uint64_t id, struct error *err)
@@ -185,7 +200,7 @@ static int put_memory(struct output *output, uint64_t id, struct error *err)
 	output->recent_memory[id % RECENT] = id;
 	if (reader_memory(output->reader, id, &memory, err) < 0)
 		return -1;
-	return writer_put(output->writer, RECORD_MEMORY, &memory, err);
+	return writer_put(output->file.writer, RECORD_MEMORY, &memory, err);
 }
 
 int output_store(struct writer *writer, const struct byte_source *source, struct error *err)
@@ -216,7 +231,7 @@ static int put_content(struct output *output, const struct byte_source *source, 
 	if (content_equal(recent, content))
 		return 0;
 	*recent = *content;
-	return output_store(output->writer, source, err);
+	return output_store(output->file.writer, source, err);
 }
 
 /* A launch that did not run to its end keeps its memory objects, but none of their contents. */
@@ -267,20 +282,22 @@ int output_add(struct output *output, const struct launch_result *result, struct
 		.access_count = recorded->access_count,
 	};
 	command.launch.kernel = id_of(output, result->kernel);
-	if (writer_put(output->writer, RECORD_COMMAND, &command, err) < 0)
+	if (writer_put(output->file.writer, RECORD_COMMAND, &command, err) < 0)
 		return -1;
 	if (clock_ns() - output->committed < COMMIT_INTERVAL_NS)
 		return 0;
 	output->committed = clock_ns();
-	return writer_commit(output->writer, err);
+	return writer_commit(output->file.writer, err);
 }
 
 int output_close(struct output *output, const char *stop_reason, struct error *err)
 {
+	bool has_failed = stop_reason != NULL;
+
 	if (!stop_reason && reader_run(output->reader)->state != RUN_SEALED)
 		stop_reason = "the capture that was replayed is incomplete";
 
-	int status = writer_close(output->writer, stop_reason, err);
+	int status = output_file_close(&output->file, stop_reason, has_failed, err);
 	map_free(&output->ids);
 	free(output);
 	return status;

@@ -14,10 +14,20 @@ struct output_options {
 /* Fails if the path is taken and may not be replaced. */
 int output_check_path(const struct output_options *options, const struct reader *reader,
 		      struct error *err);
-/* Makes a capture there, with the same check. NULL on failure. */
-struct writer *output_create_writer(const struct output_options *options,
-				    const struct reader *reader, const struct run *run,
-				    struct error *err);
+
+/* A capture that is being written, beside the file that it replaces if there is one. */
+struct output_file {
+	struct writer *writer;
+	const char *path, *draft;
+	struct arena arena;
+};
+
+/* Makes the same check. */
+int output_file_open(struct output_file *file, const struct output_options *options,
+		     const struct reader *reader, const struct run *run, struct error *err);
+/* As writer_close(). If the work `has_failed`, an earlier file stays. */
+int output_file_close(struct output_file *file, const char *stop_reason, bool has_failed,
+		      struct error *err);
 /* Stores all chunks of a source, without holding them all in memory. */
 int output_store(struct writer *writer, const struct byte_source *source, struct error *err);
 

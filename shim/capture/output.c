@@ -3,17 +3,32 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/number.h"
+#include "driver/process.h"
+#include "driver/recording.h"
 
 /* Fields of /proc/PID/stat, counted from the one after the command's name. */
 #define STAT_PARENT 1
 #define STAT_START_TICKS 19
+
+/* How long another process may take to remove an earlier recording. */
+#define REMOVAL_TIME_NS (10 * NS_PER_S)
+
+static const char *first_directory;
+
+/* A daemon may clear its environment and leave its directory before its first OpenCL call. */
+__attribute__((constructor)) static void remember_start(void)
+{
+	static struct arena arena;
+
+	process_remember_environment();
+	first_directory = process_directory(&arena);
+}
 
 static uint64_t stat_field(uint64_t pid, int field, struct arena *arena)
 {
@@ -29,19 +44,6 @@ static uint64_t stat_field(uint64_t pid, int field, struct arena *arena)
 	return at && at++ && number_scan(&at, &value) ? value : 0;
 }
 
-static bool was_started_with_force(uint64_t pid, struct arena *arena)
-{
-	const char *path = arena_printf(arena, "/proc/%ju/environ", (uintmax_t)pid);
-	struct error ignored;
-	size_t size;
-	const char *block = path ? file_read(path, MIB(4), &size, arena, &ignored) : NULL;
-
-	for (size_t at = 0; block && at < size; at += strlen(block + at) + 1)
-		if (strncmp(block + at, SETTING_FORCE "=", sizeof SETTING_FORCE) == 0)
-			return true;
-	return false;
-}
-
 /*
  * Every process of a run inherits CLDIVERGE_FORCE, and none may overwrite another's capture. So
  * only files from before the outermost such process count as old. Returns nanoseconds since 1970.
@@ -52,7 +54,7 @@ static uint64_t start_of_run(struct arena *arena)
 	struct timespec now, uptime;
 
 	while ((parent = stat_field(pid, STAT_PARENT, arena)) &&
-	       was_started_with_force(parent, arena))
+	       process_began_with(parent, SETTING_FORCE "="))
 		pid = parent;
 	clock_gettime(CLOCK_REALTIME, &now);
 	clock_gettime(CLOCK_BOOTTIME, &uptime);
@@ -61,13 +63,38 @@ static uint64_t start_of_run(struct arena *arena)
 		       (uint64_t)sysconf(_SC_CLK_TCK);
 }
 
-static bool is_free(const char *path, uint64_t overwrite_before, struct arena *arena)
+/* The processes of a run take turns, or one could remove the capture that another has just made. */
+static int remove_earlier(const char *first, uint64_t began, struct arena *arena, struct error *err)
+{
+	const char *lock = arena_printf(arena, "%s-replacing", first);
+	uint64_t deadline = clock_ns() + REMOVAL_TIME_NS;
+	struct recording earlier;
+	int status = 0;
+
+	if (!recording_find_earlier(&earlier, first, began, arena))
+		return fail_no_memory(err);
+	if (!earlier.count)
+		return 0;
+	while (mkdir(lock, 0700) < 0 && clock_ns() < deadline) {
+		if (errno != EEXIST)
+			return fail(err, "%s: %s", first, strerror(errno));
+		usleep(1000);
+	}
+	if (!recording_find_earlier(&earlier, first, began, arena))
+		status = fail_no_memory(err);
+	for (size_t i = 0; status == 0 && i < earlier.count; i++)
+		if (unlink(earlier.paths[i]) < 0 && errno != ENOENT)
+			status = fail(err, "cannot replace %s: %s", earlier.paths[i],
+				      strerror(errno));
+	rmdir(lock);
+	return status;
+}
+
+static bool is_free(const char *path, struct arena *arena)
 {
 	struct stat info;
 
-	if (lstat(path, &info) == 0 &&
-	    (!S_ISREG(info.st_mode) || clock_nanoseconds(info.st_mtim) >= overwrite_before ||
-	     unlink(path) < 0))
+	if (lstat(path, &info) == 0)
 		return false;
 
 	/* SQLite would apply the journal of a capture that is gone to the new one. */
@@ -79,7 +106,7 @@ static bool is_free(const char *path, uint64_t overwrite_before, struct arena *a
 
 static void join_roster(const char *path)
 {
-	const char *roster = getenv(SETTING_ROSTER);
+	const char *roster = process_variable(SETTING_ROSTER);
 	int fd = roster ? open(roster, O_WRONLY | O_APPEND | O_CLOEXEC) : -1;
 
 	if (fd >= 0) {
@@ -88,46 +115,48 @@ static void join_roster(const char *path)
 	}
 }
 
-/* Writing past RLIMIT_FSIZE would raise SIGXFSZ. */
-static uint64_t size_limit(uint64_t wanted)
+/* NULL when memory runs out. */
+static const char *first_path(const char *pattern, const struct run *run, struct arena *arena)
 {
-	struct rlimit limit;
+	const char *pid = arena_printf(arena, "%ju", (uintmax_t)run->pid);
+	const char *name = pid ? output_expand(pattern, pid, arena) : NULL;
+	bool is_daemon = strcmp(run->directory, "/") == 0 && first_directory;
 
-	if (getrlimit(RLIMIT_FSIZE, &limit) < 0 || limit.rlim_cur == RLIM_INFINITY)
-		return wanted;
-	return MIN(MAX(limit.rlim_cur, 1), wanted ? wanted : UINT64_MAX);
+	if (!name || name[0] == '/')
+		return name;
+	return arena_printf(arena, "%s/%s", is_daemon ? first_directory : run->directory, name);
 }
 
 struct writer *output_create(const struct settings *settings, const struct run *run,
 			     const char **path, struct arena *arena, struct error *err)
 {
-	struct writer_options options = {.max_size = size_limit(settings->max_size)};
-	uint64_t overwrite_before = settings->force ? start_of_run(arena) : 0;
-	const char *pid = arena_printf(arena, "%ju", (uintmax_t)run->pid);
-	const char *first = pid ? output_expand(settings->output, pid, arena) : NULL;
+	const char *first = first_path(settings->output, run, arena);
+	struct writer_options options = {0};
+	struct run numbered = *run;
 	struct stat info;
 
-	if (first && first[0] != '/')
-		first = arena_printf(arena, "%s/%s", run->directory, first);
-	if (options.max_size && options.max_size < LEAST_MAX_SIZE) {
-		error_set(err, "the limit on file sizes leaves no room for a capture");
+	if (capture_size_limit(settings->max_size, &options.max_size, err) < 0)
 		return NULL;
-	}
 	if (first && stat(first, &info) == 0 && !S_ISREG(info.st_mode)) {
 		error_set(err, "%s: exists and is not a file", first);
 		return NULL;
 	}
+	if (first && settings->force &&
+	    remove_earlier(first, settings->recording ? settings->recording : start_of_run(arena),
+			   arena, err) < 0)
+		return NULL;
+	numbered.recording = settings->recording;
 	*path = first;
-	for (unsigned next = 2; *path; next++) {
-		if (is_free(*path, overwrite_before, arena)) {
-			struct writer *writer = writer_create(*path, run, options, err);
+	for (numbered.process = 1; *path;) {
+		if (is_free(*path, arena)) {
+			struct writer *writer = writer_create(*path, &numbered, options, err);
 
 			if (writer)
 				join_roster(*path);
 			if (writer || errno != EEXIST)
 				return writer;
 		}
-		*path = output_numbered(first, next, arena);
+		*path = output_numbered(first, (unsigned)++numbered.process, arena);
 	}
 	error_set(err, "out of memory");
 	return NULL;

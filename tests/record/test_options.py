@@ -67,7 +67,7 @@ def test_force_replaces_a_whole_earlier_run(tmp_path, path):
 
 
 def test_force_and_sync_as_variables(path):
-    path.write_text("worthless")
+    harness.record(path, *plain(1))
     harness.run_preloaded(path, *plain(2), env={"CLDIVERGE_FORCE": 1,
                                                 "CLDIVERGE_SYNC": 1})
     assert Capture(path).value("SELECT sync FROM run") == 1

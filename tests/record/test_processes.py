@@ -1,6 +1,7 @@
 """How the shim gets into a process, and how processes begin and end."""
 
 import re
+import subprocess
 
 import pytest
 
@@ -136,6 +137,31 @@ def test_a_relative_name_survives_a_change_of_directory(tmp_path):
     harness.run_recorded("run.db", "sh", "-c", 'cd /; "$0" plain 1',
                          program("lifecycle"), cwd=tmp_path)
     assert Capture(tmp_path / "run.db").launches() == [0]
+
+
+@only_on("oclgrind")
+def test_an_application_that_clears_its_environment(tmp_path, runtime):
+    harness.run_recorded("mine.db", program("detaching"), "clearenv",
+                         program("libmodule.so"), flags=["--sync"],
+                         cwd=tmp_path, on=runtime)
+    assert names_in(tmp_path) == ["mine.db"]
+    capture = Capture(tmp_path / "mine.db", runtime)
+    assert capture.value("SELECT sync FROM run") == 1
+    capture.assert_replays(1)
+
+
+@pytest.mark.parametrize("way", ["record", "preload"])
+def test_a_daemon_that_outlives_the_command(tmp_path, way):
+    command = program("detaching"), "daemon", program("libmodule.so")
+    env = {"LD_PRELOAD": harness.preload(SHIM)}
+    if way == "record":
+        command, env = (harness.CLDIVERGE, "record", "--", *command), {}
+    with harness.start(*command, env=env, cwd=tmp_path, on="oclgrind",
+                       stdin=subprocess.PIPE) as process:
+        assert process.wait(harness.TIME_LIMIT) == 0
+        _, errors = process.communicate("go", harness.TIME_LIMIT)
+    assert ("still recorded" in errors) == (way == "record")
+    Capture(tmp_path / "run.db", "oclgrind").assert_replays(1)
 
 
 @everywhere

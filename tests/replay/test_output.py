@@ -43,12 +43,12 @@ def test_a_failed_launch_has_no_result_in_it(mixed, tmp_path):
 
 def test_an_existing_file_needs_force(mixed, tmp_path):
     output = tmp_path / "other.db"
-    output.write_text("precious")
+    shutil.copy(mixed, output)
     assert_trouble(cldiverge("replay", mixed, "-o", output, status=2),
                    output, "--force")
     cldiverge("replay", mixed, "-o", output, "--force", "--device", "abacus",
               status=2)
-    assert output.read_text() == "precious"
+    assert output.read_bytes() == mixed.read_bytes()
     replay(mixed, "-o", output, "--force")
     assert_identical(replay(output), 6)
 

@@ -149,16 +149,18 @@ def test_bad_usage(tmp_path, arguments, words):
 
 def test_only_force_replaces_a_file_and_never_a_capture(tmp_path):
     page, copy = tmp_path / "page.html", tmp_path / "copy.db"
-    page.write_text("old")
     shutil.copy(capture(), copy)
     command = "report", capture(), capture(), "-o"
+    cldiverge(*command, page, **ON)
+    old = page.read_text() + "old"
+    page.write_text(old)
     assert_trouble(cldiverge(*command, page, status=2, **ON), "--force")
     assert_trouble(cldiverge(*command, copy, "--force", status=2, **ON),
                    "is a capture")
-    assert page.read_text() == "old"
+    assert page.read_text() == old
     assert copy.read_bytes() == capture().read_bytes()
     assert "Wrote" in cldiverge(*command, page, "--force", **ON).stdout
-    assert page.read_text().startswith("<!DOCTYPE html>")
+    assert not page.read_text().endswith("old")
 
 
 @pytest.mark.long

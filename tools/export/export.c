@@ -16,7 +16,7 @@ static const char help[] =
 	"  capture  a capture that holds only those launches\n\n"
 	"Options:\n" SELECT_HELP "  --format c|npy|capture  what to make of them\n"
 	"  -o, --output PATH       the folder or file to make\n"
-	"  --force                 replace files that exist\n"
+	"  --force                 replace the files of an earlier export\n"
 	"  --device INDEX|NAME     where to replay a light capture whose device is absent\n"
 	"  --icd FILE              replay a light capture with this driver only\n"
 	"  --json                  print one JSON object\n\n"
@@ -179,7 +179,10 @@ static int run_export(int argc, char **argv)
 		return trouble("%s", err.text);
 
 	struct exporter exporter = {&request, .launches = must(json_array())};
-	int status = export_all(&exporter, reader, &err) < 0 ? trouble("%s", err.text) : EXIT_SAME;
+	bool is_whole = export_all(&exporter, reader, &err) == 0;
+	int status = folder_close(&exporter.folder, is_whole, &err) < 0 || !is_whole
+			     ? trouble("%s", err.text)
+			     : EXIT_SAME;
 	if (status == EXIT_SAME)
 		report_print(&exporter);
 	picker_close(&exporter.picker);

@@ -45,7 +45,8 @@ static int close_capture(struct exporter *exporter, bool has_failed, struct erro
 	struct stat file;
 
 	if (subset_close(exporter->state,
-			 has_failed ? "the export failed" : why_incomplete(exporter), err) < 0)
+			 has_failed ? "the export failed" : why_incomplete(exporter), has_failed,
+			 err) < 0)
 		return -1;
 	if (exporter->exported && stat(exporter->request->output.path, &file) == 0)
 		exporter->folder = (struct folder){.files = 1, .bytes = (uint64_t)file.st_size};

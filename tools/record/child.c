@@ -8,7 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static const int passed_on[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM};
+#include "tools/record/signals.h"
 
 /* Returns the errno of a failed exec, or 0. */
 static int start(char **command, const sigset_t *mask, sighandler_t on_child, pid_t *pid)
@@ -50,27 +50,18 @@ static const char *why_not_run(const char *name, int cause)
 int child_run(char **command, struct ending *ending, struct error *err)
 {
 	sighandler_t on_child = signal(SIGCHLD, SIG_DFL);
-	sigset_t watched, before;
+	struct relay relay;
+	sigset_t before;
+	int cause = relay_open(&relay, command, &before);
 
-	/* They stay blocked afterwards: a second Ctrl-C must not cut short the tidying up. */
-	sigemptyset(&watched);
-	sigaddset(&watched, SIGCHLD);
-	for (size_t i = 0; i < COUNT_OF(passed_on); i++)
-		sigaddset(&watched, passed_on[i]);
-	sigprocmask(SIG_BLOCK, &watched, &before);
-
-	int cause = start(command, &before, on_child, &ending->pid);
 	if (cause)
-		return fail(err, "cannot run %s: %s", command[0], why_not_run(command[0], cause));
-	while (waitpid(ending->pid, &ending->status, WNOHANG) == 0) {
-		siginfo_t info;
-
-		/* What the terminal sends reaches the command by itself. */
-		if (sigwaitinfo(&watched, &info) > 0 && info.si_signo != SIGCHLD &&
-		    info.si_code != SI_KERNEL && info.si_pid != ending->pid)
-			kill(ending->pid, info.si_signo);
-	}
-	return 0;
+		return fail(err, "starting a process: %s", strerror(cause));
+	cause = start(command, &before, on_child, &ending->pid);
+	while (!cause && waitpid(ending->pid, &ending->status, WNOHANG) == 0)
+		relay_next(&relay, ending->pid);
+	relay_close(&relay);
+	return cause ? fail(err, "cannot run %s: %s", command[0], why_not_run(command[0], cause))
+		     : 0;
 }
 
 int ending_exit_status(struct ending ending)

@@ -4,30 +4,14 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/must.h"
 #include "driver/process.h"
-#include "driver/settings.h"
-#include "store/schema.h"
-
-static int clear(const char *path, bool force, struct arena *arena, struct error *err)
-{
-	struct stat info;
-
-	if (lstat(path, &info) < 0)
-		return errno == ENOENT ? 0
-				       : fail(err, "cannot write %s: %s", path, strerror(errno));
-	if (stat(path, &info) == 0 && !S_ISREG(info.st_mode))
-		return fail(err, "cannot write %s: it is a %s", path,
-			    S_ISDIR(info.st_mode) ? "directory" : "special file");
-	if (!force)
-		return fail(err, "%s exists; use --force to overwrite it, or -o for another name",
-			    path);
-	if (unlink(path) < 0)
-		return fail(err, "cannot overwrite %s: %s", path, strerror(errno));
-	unlink(must(arena_printf(arena, "%s-journal", path)));
-	return 1;
-}
+#include "driver/recording.h"
+#include "replay/common/destination.h"
+#include "store/reader.h"
+#include "store/writer.h"
 
 /* Permission bits do not tell: root passes them, and /proc refuses whatever they say. */
 static int try_writing(const char *path, struct arena *arena, struct error *err)
@@ -41,26 +25,39 @@ static int try_writing(const char *path, struct arena *arena, struct error *err)
 	return 0;
 }
 
-int files_make_way(const char *pattern, bool force, struct arena *arena, struct error *err)
+/* A file server's clock may be ahead of ours, and what is there must still count as earlier. */
+static uint64_t time_after(const struct recording *earlier)
 {
-	const char *first = must(output_expand(pattern, "%p", arena));
+	struct timespec now;
+	struct stat info;
 
-	if (try_writing(first, arena, err) < 0)
+	clock_gettime(CLOCK_REALTIME, &now);
+
+	uint64_t time = clock_nanoseconds(now);
+	for (size_t i = 0; i < earlier->count; i++)
+		if (lstat(earlier->paths[i], &info) == 0)
+			time = MAX(time, clock_nanoseconds(info.st_mtim) + 1);
+	return time;
+}
+
+int files_prepare(struct settings *settings, struct arena *arena, struct error *err)
+{
+	const char *first = must(output_expand(settings->output, "%p", arena));
+	struct recording earlier = {0};
+	uint64_t limit;
+
+	if (capture_size_limit(0, &limit, err) < 0 || try_writing(first, arena, err) < 0)
 		return -1;
 	/* Names with a process id are new each time. */
-	if (strcmp(first, must(output_expand(pattern, "", arena))) != 0)
-		return 0;
-
-	int found = clear(first, force, arena, err);
-	for (unsigned number = 2; found > 0 || (found == 0 && number == 2); number++) {
-		const char *path = must(output_numbered(first, number, arena));
-
-		/* Any other file by such a name is the user's own, and the shim passes it by. */
-		if (access(path, F_OK) < 0)
-			break;
-		found = schema_identify(path, err) == 0 ? clear(path, force, arena, err) : 1;
+	if (strcmp(first, must(output_expand(settings->output, "", arena))) == 0) {
+		if (destination_check(first, &capture_kind, settings->force, err) < 0)
+			return -1;
+		must_succeed(recording_find_earlier(&earlier, first, UINT64_MAX, arena));
 	}
-	return found < 0 ? -1 : 0;
+	if (earlier.count && !settings->force)
+		return destination_check(earlier.paths[0], &capture_kind, false, err);
+	settings->recording = time_after(&earlier);
+	return 0;
 }
 
 const char *files_absolute_pattern(const char *pattern, struct arena *arena)
@@ -94,4 +91,28 @@ struct paths files_written(const char *roster, struct arena *arena)
 			strncmp(path, here, strlen(here)) == 0 ? path + strlen(here) : path;
 	}
 	return paths;
+}
+
+void files_note_launchers(struct paths captures)
+{
+	for (size_t i = 0; captures.count > 1 && i < captures.count; i++) {
+		SCOPED_ARENA(arena);
+		struct recording recording;
+		struct error ignored;
+
+		must_succeed(recording_find(&recording, captures.items[i], &arena));
+
+		struct reader *reader =
+			recording.launchers ? reader_open(captures.items[i], &ignored) : NULL;
+		const struct run *run = reader ? reader_run(reader) : NULL;
+		bool has_ended = run && (run->state != RUN_OPEN || run->ending);
+		reader_close(reader);
+
+		struct writer *writer =
+			has_ended ? writer_reopen(captures.items[i], &ignored) : NULL;
+		if (writer) {
+			writer_run(writer)->later_launchers = recording.launchers;
+			writer_close(writer, NULL, &ignored);
+		}
+	}
 }

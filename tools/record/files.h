@@ -1,10 +1,7 @@
-/* The files of a recording: making way for them, and finding out which were written. */
+/* The files of a recording: checking their names, and finding out which were written. */
 #pragma once
 
-#include <stdbool.h>
-
-#include "base/arena.h"
-#include "base/error.h"
+#include "driver/settings.h"
 
 struct paths {
 	const char **items;
@@ -12,11 +9,13 @@ struct paths {
 };
 
 /*
- * Checks that captures can be written under an output pattern, and that none of an earlier
- * recording would be mixed in with them. With `force` those are removed.
+ * Checks that captures can be written, and that an earlier recording of that name may be replaced.
+ * The shim removes that when it makes the first capture. Sets `settings->recording`.
  */
-int files_make_way(const char *pattern, bool force, struct arena *arena, struct error *err);
+int files_prepare(struct settings *settings, struct arena *arena, struct error *err);
 /* The pattern for the shim, which holds wherever the command changes its directory to. */
 const char *files_absolute_pattern(const char *pattern, struct arena *arena);
 /* The captures that joined the roster, relative to the working directory if they lie in it. */
 struct paths files_written(const char *roster, struct arena *arena);
+/* Notes in a first capture how many others have launches, so that their loss is noticed. */
+void files_note_launchers(struct paths captures);

@@ -1,11 +1,13 @@
 /* cldiverge record */
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/file.h"
 #include "base/must.h"
 #include "replay/common/scratch.h"
+#include "tools/record/background.h"
 #include "tools/record/binaries.h"
 #include "tools/record/preload.h"
 #include "tools/record/probes.h"
@@ -21,7 +23,7 @@ static const char help[] =
 	"\n"
 	"  -o, --output FILE     instead of run.db; %p, %h and %r become the process id, the host\n"
 	"                        and the MPI rank\n"
-	"      --force           overwrite the captures of an earlier recording\n"
+	"      --force           replace the captures of an earlier recording\n"
 	"      --light           keep only digests of what kernels write; replay makes the rest\n"
 	"      --sync            commit each launch's inputs before it starts, so that a launch "
 	"that\n"
@@ -90,7 +92,7 @@ static bool switch_off_caches(void)
 	return any;
 }
 
-static int record_in(const char *scratch, char **command, const struct settings *settings,
+static int record_in(const char *scratch, char **command, struct settings *settings,
 		     struct ending *ending, struct arena *arena)
 {
 	const char *roster = must(arena_printf(arena, "%s/roster", scratch));
@@ -100,27 +102,36 @@ static int record_in(const char *scratch, char **command, const struct settings 
 	if (!file_publish(roster, "", 0))
 		return trouble("%s: %s", roster, strerror(errno));
 	if (preload_prepare(command, scratch, arena, &err) < 0 ||
-	    files_make_way(settings->output, settings->force, arena, &err) < 0)
+	    files_prepare(settings, arena, &err) < 0)
 		return trouble("%s", err.text);
 	setenv(SETTING_ROSTER, roster, 1);
 	setenv(SETTING_OUTPUT, files_absolute_pattern(settings->output, arena), 1);
-	unsetenv(SETTING_FORCE);
+	setenv(SETTING_RECORDING, must(arena_printf(arena, "%" PRIu64, settings->recording)), 1);
 	if (child_run(command, ending, &err) < 0)
 		return trouble("%s", err.text);
 
 	int status = ending_exit_status(*ending);
+	pid_t survivor = background_process(settings->recording);
 	struct paths captures = files_written(roster, arena);
-	if (!captures.count) {
+	bool has_matched = false;
+
+	if (captures.count) {
+		binaries_link(captures);
+		if (!settings->no_probe)
+			probes_add(captures);
+		has_matched = summary_conclude(captures, *ending, settings, switched_off);
+		files_note_launchers(captures);
+	} else if (!survivor) {
 		remark("nothing was recorded: %s made no OpenCL call that could be seen, or found "
 		       "no device (see 'cldiverge devices')",
 		       command[0]);
-		return status ? status : EXIT_TROUBLE;
 	}
-	binaries_link(captures);
-	if (!settings->no_probe)
-		probes_add(captures);
-	return summary_conclude(captures, *ending, settings, switched_off) || status ? status
-										     : EXIT_TROUBLE;
+	if (!captures.count && access(must(output_expand(settings->output, "", arena)), F_OK) == 0)
+		remark("the earlier recording has not been replaced");
+	if (survivor)
+		remark("%s%s left process %d running; what that does with OpenCL is still recorded",
+		       captures.count ? "" : "no capture yet: ", command[0], (int)survivor);
+	return status || has_matched || survivor ? status : EXIT_TROUBLE;
 }
 
 static int run_record(int argc, char **argv)

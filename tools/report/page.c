@@ -1,36 +1,26 @@
 #include "tools/report/page.h"
 
 #include <errno.h>
-#include <sys/stat.h>
 
 #include "base/file.h"
 #include "base/number.h"
+#include "replay/common/destination.h"
 #include "tools/report/fit.h"
 
-static bool is_capture(const char *path)
+static bool is_page(const char *path)
 {
-	struct error ignored;
-	struct reader *reader = reader_open(path, &ignored);
-	bool opens = reader != NULL;
-
-	reader_close(reader);
-	return opens;
+	return file_head_has(path, " – cldiverge</title>");
 }
+
+static const struct output_kind page_kind = {"a page of cldiverge", is_page};
 
 int page_check_path(const char *path, bool force, struct error *err)
 {
 	SCOPED_ARENA(arena);
-	struct stat old;
 
 	if (access(must(path_directory(path, &arena)), W_OK | X_OK) != 0)
 		return fail(err, "%s: %s", path, strerror(errno));
-	if (lstat(path, &old) != 0)
-		return errno == ENOENT ? 0 : fail(err, "%s: %s", path, strerror(errno));
-	if (!S_ISREG(old.st_mode))
-		return fail(err, "%s exists and is not a regular file", path);
-	if (is_capture(path))
-		return fail(err, "%s is a capture; -o takes the name of the page", path);
-	return force ? 0 : fail(err, "%s exists; give --force to replace it", path);
+	return destination_check(path, &page_kind, force, err);
 }
 
 /* These two are all that a reader without scripts gets. They hold no text from a capture. */
@@ -88,9 +78,13 @@ int page_write(const char *path, bool force, const struct dossier *dossier, size
 	put_page(buffer_open(&buffer), dossier);
 
 	struct bytes page = buffer_close(&buffer, &arena);
+	const char *draft = destination_draft(path, &arena);
+
 	*size = page.size;
-	if ((force && unlink(path) != 0 && errno != ENOENT) ||
-	    !file_publish(path, page.data, page.size))
+	/* Once more, since minutes may have passed. */
+	if (page_check_path(path, force, err) < 0)
+		return -1;
+	if (!file_publish(draft, page.data, page.size))
 		return fail(err, "%s: %s", path, strerror(errno));
-	return 0;
+	return destination_commit(path, draft, true, err);
 }

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <sys/stat.h>
 
+#include "replay/common/destination.h"
 #include "tools/subcommand.h"
 #include "tools/terminal.h"
 #include "tools/view/verdicts.h"
@@ -172,12 +173,9 @@ void junit_add_error(struct junit *junit, const char *text)
 static bool holds_other_data(const char *path)
 {
 	struct stat status;
-	FILE *old = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
-	int first = old ? fgetc(old) : EOF;
 
-	if (old)
-		fclose(old);
-	return first != EOF && first != '<';
+	return stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size &&
+	       !file_head_has(path, "<testsuite");
 }
 
 int junit_open(struct junit *junit, const char *path, const char *subcommand, struct error *err)
@@ -186,7 +184,7 @@ int junit_open(struct junit *junit, const char *path, const char *subcommand, st
 	if (!path)
 		return 0;
 	if (holds_other_data(path))
-		return fail(err, "--junit: %s exists, and is not XML", path);
+		return fail(err, "--junit: %s exists, and is not XML with test results", path);
 	if (!(junit->file = fopen(path, "we")))
 		return fail(err, "--junit: %s: %s", path, strerror(errno));
 	buffer_open(&junit->suites);

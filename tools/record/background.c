@@ -1,0 +1,48 @@
+#include "tools/record/background.h"
+
+#include <dirent.h>
+#include <inttypes.h>
+
+#include "base/clock.h"
+#include "base/must.h"
+#include "base/number.h"
+#include "driver/process.h"
+#include "driver/settings.h"
+
+/* Helpers such as Python's resource tracker end just after their parent. */
+#define PATIENCE_NS NS_PER_S
+#define PAUSE_NS (5 * NS_PER_MS)
+
+static pid_t find_process(const char *assignment)
+{
+	DIR *processes = opendir("/proc");
+	pid_t found = 0;
+
+	for (struct dirent *entry; processes && !found && (entry = readdir(processes));) {
+		uint64_t pid;
+
+		if (number_parse(entry->d_name, &pid) && process_began_with(pid, assignment))
+			found = (pid_t)pid;
+	}
+	if (processes)
+		closedir(processes);
+	return found;
+}
+
+pid_t background_process(uint64_t recording)
+{
+	SCOPED_ARENA(arena);
+	const char *assignment =
+		must(arena_printf(&arena, SETTING_RECORDING "=%" PRIu64, recording));
+	struct timespec pause = clock_timespec(PAUSE_NS);
+	uint64_t deadline = clock_ns() + PATIENCE_NS;
+
+	/* One search can miss a process that is in the middle of a fork or an exec. */
+	for (int misses = 0;; nanosleep(&pause, NULL)) {
+		pid_t pid = find_process(assignment);
+
+		misses = pid ? 0 : misses + 1;
+		if (misses == 2 || (pid && clock_ns() > deadline))
+			return pid;
+	}
+}
