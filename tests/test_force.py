@@ -41,9 +41,9 @@ def limited_to(size):
 
 @pytest.fixture(scope="module")
 def noise():
-    """Two launches, each with 1 MiB that cannot be compressed."""
+    """Eight launches, each with 1 MiB that cannot be compressed."""
     return harness.record(harness.new_folder() / "noise.db",
-                          program("lifecycle"), "noise", 2)
+                          program("lifecycle"), "noise", 8)
 
 
 def writer(name, capture):
@@ -76,7 +76,7 @@ def test_an_empty_file_from_mktemp_is_replaced(tmp_path):
 
 
 @pytest.mark.parametrize("name, limit", [
-    ("replay", 2600), ("capture", 500), ("npy", 500), ("c", 500),
+    ("replay", 6000), ("capture", 500), ("npy", 500), ("c", 500),
     ("report", 20)])
 def test_an_output_that_cannot_be_finished_replaces_nothing(tmp_path, noise,
                                                             name, limit):
