@@ -6,6 +6,7 @@ libreplay_a_SOURCES += \
 	replay/diff/diff.c replay/diff/diff.h \
 	replay/diff/diff_private.h \
 	replay/diff/discrepancy.c \
+	replay/diff/garbage.c replay/diff/garbage.h \
 	replay/diff/history.c replay/diff/history.h \
 	replay/diff/launch.c \
 	replay/diff/likeness.c \

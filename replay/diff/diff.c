@@ -51,6 +51,7 @@ void diff_close(struct diff *diff)
 	if (!diff)
 		return;
 	map_free(&diff->known_changes);
+	map_free(&diff->garbage);
 	summary_free(&diff->outcome.summary);
 	arena_free(&diff->outcome.notes.arena);
 	arena_free(&diff->current_arena);
@@ -122,15 +123,8 @@ static int pass_read(struct diff *diff, uint32_t step, struct error *err)
 	for (size_t i = 0; i < read.found.trail_count; i++)
 		if (read.found.trails[i].onset == ONSET_INHERITED)
 			mark_seen(diff, read.found.trails[i].step, step);
-	if (!selection_is_everything(diff->settings.selection))
-		return 0;
-
-	/* A map for writing shows garbage as a matter of course. */
-	bool saw_garbage = read.found.unwritten_bytes && !own->is_incidental;
-	node->is_remarkable = read.verdict != VERDICT_IDENTICAL || saw_garbage;
-	count_read(diff, step, read.verdict);
-	if (saw_garbage && !diff->outcome.unwritten_reads++)
-		diff->outcome.first_unwritten_read = step;
+	if (selection_is_everything(diff->settings.selection))
+		count_read(diff, step, read.verdict);
 	return 0;
 }
 
@@ -283,8 +277,10 @@ uint32_t diff_next_unmatched(const struct diff *diff, int side, uint32_t step)
 
 uint32_t diff_next_read(const struct diff *diff, uint32_t step)
 {
-	while (++step <= diff->timelines[0]->step_count)
-		if (diff->nodes[step].is_remarkable)
+	while (selection_is_everything(diff->settings.selection) &&
+	       ++step <= diff->timelines[0]->step_count)
+		if (diff->timelines[0]->steps[step].role == ROLE_READ &&
+		    diff->nodes[step].verdict != VERDICT_IDENTICAL)
 			return step;
 	return 0;
 }

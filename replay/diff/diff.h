@@ -36,6 +36,8 @@ enum onset {
 extern const char *const onset_names[ONSETS];
 /* The reason for skipping a launch that has no partner. */
 extern const char diff_unmatched_reason[];
+/* The reason for skipping a read in which only garbage differs. */
+extern const char diff_garbage_reason[];
 
 /* Who wrote bytes that differ. */
 struct trail {
@@ -84,7 +86,7 @@ struct diff_launch {
 	uint32_t repeats;
 };
 
-/* A read or a map that is not identical, or that saw never-written bytes differ. */
+/* A read or a map that is not identical. */
 struct diff_read {
 	uint32_t step, partner;
 	enum verdict verdict;
@@ -116,9 +118,8 @@ struct diff_outcome {
 	uint64_t unmatched[2], unmatched_reads[2];
 	/* The reads that have one. Under a selection, reads are followed but not counted. */
 	struct verdict_counts reads;
-	uint64_t unwritten_reads;
-	/* The first read of each verdict; the first with never-written bytes. 0 for none. */
-	uint32_t first_reads[VERDICTS], first_unwritten_read;
+	/* The first read of each verdict; 0 for none. */
+	uint32_t first_reads[VERDICTS];
 	struct notes notes;
 };
 
@@ -151,7 +152,7 @@ enum verdict diff_verdict(const struct diff *diff, uint32_t step);
 uint32_t diff_first_read(const struct diff *diff, uint32_t step);
 /* The next launch or read after `step` that counts and has no partner, or 0. */
 uint32_t diff_next_unmatched(const struct diff *diff, int side, uint32_t step);
-/* The next read after `step` that has a partner and of which there is something to say, or 0. */
+/* The next read after `step` that has a partner and is not identical, or 0. */
 uint32_t diff_next_read(const struct diff *diff, uint32_t step);
 
 /* These look again at a step that diff_next() has passed. */

@@ -21,8 +21,8 @@ struct node {
 	bool is_partly_tolerated : 1;
 	/* Of a launch: its results are tolerated, or differ only slightly. */
 	bool nearly_agrees : 1;
-	/* Of a read: there is something to say. */
-	bool is_remarkable : 1;
+	/* Of a launch: some of what it stored is garbage from its inputs. */
+	bool passes_garbage : 1;
 	/* The launches whose differences it took in, the worst first. */
 	uint32_t parents[MAX_PARENTS];
 	uint32_t root, first_read;
@@ -40,6 +40,9 @@ struct diff {
 	struct map known_changes;
 	/* By store of the first capture: it has been searched for uploads without effect. */
 	bool *searched_stores;
+	/* See garbage.h. By a pair of words: the step that first passed it on. */
+	struct map garbage;
+	uint64_t garbage_count;
 	uint32_t step;
 	struct diff_launch current;
 	struct arena current_arena;
@@ -65,6 +68,8 @@ struct slot {
 	/* Whether another slot stands for these bytes too. */
 	bool is_repeated;
 	struct stretch sides[2];
+	/* Set by find_onset() for an input whose garbage differs; else 0. */
+	uint64_t garbage_element_size;
 };
 
 /* Two launches side by side. */
@@ -132,21 +137,13 @@ struct outputs {
 	bool has_excess;
 	/* Only digests differ, and those of memory that differed before as well. */
 	bool may_be_garbage;
+	/* Values were left out since they come from garbage in the inputs. */
+	bool passes_garbage;
 };
 
 int judge_outputs(const struct pair *pair, struct outputs *outputs);
 
 /* discrepancy.c */
-/* Answers for one side whether bytes have never been written; the fastest if asked in order. */
-struct prober {
-	const struct stretch *stretch;
-	/* The version of its bytes that is asked about. */
-	const struct content *content;
-	uint64_t start;
-	struct ground ground;
-};
-
-bool is_unwritten(struct prober *prober, uint64_t offset, uint64_t size);
 /* Compares what launches found or reads gave. `found->difference.subject` must be there. */
 int find_discrepancy(struct diff *diff, const struct stretch sides[2],
 		     const struct tolerance *tolerance, struct discrepancy *found,
@@ -157,6 +154,13 @@ int find_discrepancy(struct diff *diff, const struct stretch sides[2],
  */
 int find_stray_trail(struct diff *diff, const struct stretch sides[2], struct discrepancy *found,
 		     struct error *err);
+
+/*
+ * Whether a read passes the tolerance, garbage included: 1, 0 or -1. A launch seems to write
+ * nothing where a recycled allocation already holds the same results.
+ */
+int passes_as_results(struct diff *diff, const struct stretch sides[2],
+		      const struct subject *subject, struct error *err);
 
 static inline bool discrepancy_exists(const struct discrepancy *found)
 {

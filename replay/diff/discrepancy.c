@@ -1,21 +1,20 @@
 /* Compares memory as launches find it and as the host reads it, leaving out garbage. */
 #include "replay/compare/unmeasured.h"
-#include "replay/diff/diff_private.h"
+#include "replay/diff/garbage.h"
 #include "replay/diff/recall.h"
 
 /* Differing values whose writers are looked for: how many at most, and how far apart at least. */
 #define SAMPLES 16
 #define SAMPLE_DISTANCE 256
+/* Unrelated garbage passes an absolute tolerance by being tiny, but not this relative one. */
+#define LIKE_VALUES 0.5
 
 struct snapshot_sieve {
 	struct sieve sieve;
 	struct diff *diff;
 	const struct subject *subject;
 	const struct stretch *sides;
-	const struct content *contents[2];
-	struct prober probers[2];
-	/* Whether every write to this memory is on record. */
-	bool is_watched;
+	struct garbage_test garbage;
 	uint64_t unwritten_bytes;
 	/* Values that count, the last of all among them. */
 	struct byte_range samples[SAMPLES + 2];
@@ -25,54 +24,22 @@ struct snapshot_sieve {
 	struct trail stray;
 };
 
-bool is_unwritten(struct prober *prober, uint64_t offset, uint64_t size)
-{
-	const struct stretch *stretch = prober->stretch;
-	struct ground *ground = &prober->ground;
-
-	for (uint64_t at = stretch->offset + offset, end = at + size, length; at < end;
-	     at += length) {
-		uint64_t now = 0, first = 0;
-
-		if (at - prober->start >= ground->run) {
-			uint64_t run = UINT64_MAX;
-
-			*ground = history_ground(stretch->timeline,
-						 history_place(&stretch->access, at, &run),
-						 stretch->step);
-			ground->run = MIN(ground->run, run);
-			prober->start = at;
-		}
-		length = MIN(end - at, ground->run - (at - prober->start));
-		if (ground->is_written)
-			return false;
-		if (!content_known(&ground->first_seen))
-			continue;
-		length = MIN(length, sizeof now);
-		if (!(recall_bytes(stretch->timeline, prober->content, at, &now, length) &&
-		      recall_bytes(stretch->timeline, &ground->first_seen,
-				   ground->offset + at - prober->start, &first, length) &&
-		      now == first))
-			return false;
-	}
-	return true;
-}
-
 static bool holds_pointers_only(const struct snapshot_sieve *own, uint64_t offset)
 {
 	uint32_t steps[2] = {own->sides[0].step, own->sides[1].step};
 	uint64_t words[2];
 
-	return read_words(own->sides, own->contents, offset, words) &&
+	return read_words(own->sides, own->garbage.contents, offset, words) &&
 	       (pointers_agree(own->diff, steps, words) ||
 		are_host_pointers(own->diff, steps, own->subject, offset, words));
 }
 
 static bool is_data(struct snapshot_sieve *own, uint64_t offset, uint64_t size)
 {
-	if (own->is_watched && is_unwritten(&own->probers[0], offset, size) &&
-	    is_unwritten(&own->probers[1], offset, size)) {
+	if (is_garbage(&own->garbage, offset, size)) {
 		own->unwritten_bytes += size;
+		if (own->sides->timeline->steps[own->sides->step].role == ROLE_READ)
+			garbage_pass_on(own->diff, own->sides, offset, size);
 		return false;
 	}
 	return size > sizeof(uint64_t) || !holds_pointers_only(own, offset);
@@ -98,7 +65,7 @@ static bool byte_differs(const struct snapshot_sieve *own, uint64_t offset)
 	uint8_t bytes[2];
 
 	for (int side = 0; side < 2; side++)
-		if (!recall_bytes(own->sides[side].timeline, own->contents[side],
+		if (!recall_bytes(own->sides[side].timeline, own->garbage.contents[side],
 				  own->sides[side].offset + offset, &bytes[side], 1))
 			return false;
 	return bytes[0] != bytes[1];
@@ -138,12 +105,6 @@ static void add_trail(struct discrepancy *found, struct trail trail)
 		found->trails[found->trail_count++] = trail;
 }
 
-static bool is_watched(const struct stretch *stretch)
-{
-	return stretch->timeline->has_transfers &&
-	       !timeline_store(stretch->timeline, stretch->access.memory)->is_host_visible;
-}
-
 static int measure(struct snapshot_sieve *own, const struct tolerance *tolerance,
 		   struct difference *difference, struct arena *arena, struct error *err)
 {
@@ -155,7 +116,7 @@ static int measure(struct snapshot_sieve *own, const struct tolerance *tolerance
 
 	own->subject = subject;
 	for (int side = 0; side < 2; side++) {
-		sources[side] = (struct byte_source){*own->contents[side], NULL,
+		sources[side] = (struct byte_source){*own->garbage.contents[side], NULL,
 						     own->sides[side].timeline->reader};
 		compared[side] = (struct compared_side){&sources[side], own->sides[side].offset};
 	}
@@ -178,14 +139,9 @@ static int measure(struct snapshot_sieve *own, const struct tolerance *tolerance
 static void set_up(struct snapshot_sieve *own, struct sieve sieve, struct diff *diff,
 		   const struct stretch sides[2])
 {
-	*own = (struct snapshot_sieve){sieve, diff, .sides = sides,
-				       .is_watched = is_watched(&sides[0]) && is_watched(&sides[1]),
-				       .distance =
-					       MAX(common_size(sides) / SAMPLES, SAMPLE_DISTANCE)};
-	for (int side = 0; side < 2; side++) {
-		own->contents[side] = stretch_as_seen(&sides[side]);
-		own->probers[side] = (struct prober){&sides[side], .content = own->contents[side]};
-	}
+	*own = (struct snapshot_sieve){
+		sieve, diff, .sides = sides, .garbage = garbage_test_of(diff, sides),
+		.distance = MAX(common_size(sides) / SAMPLES, SAMPLE_DISTANCE)};
 }
 
 int find_discrepancy(struct diff *diff, const struct stretch sides[2],
@@ -207,6 +163,28 @@ int find_discrepancy(struct diff *diff, const struct stretch sides[2],
 	for (size_t i = 0; i < own.sample_count; i++)
 		add_trail(found, follow_value(&own, own.samples[i]));
 	return 0;
+}
+
+static bool is_no_pointer(struct sieve *sieve, uint64_t offset, uint64_t size)
+{
+	return size > sizeof(uint64_t) ||
+	       !holds_pointers_only((struct snapshot_sieve *)sieve, offset);
+}
+
+int passes_as_results(struct diff *diff, const struct stretch sides[2],
+		      const struct subject *subject, struct error *err)
+{
+	SCOPED_ARENA(arena);
+	const struct tolerance *tolerance = &diff->settings.judge->tolerance;
+	struct difference whole = {.subject = *subject};
+	struct snapshot_sieve own;
+
+	if (!tolerance_is_given(tolerance))
+		return 0;
+	set_up(&own, (struct sieve){is_no_pointer}, diff, sides);
+	if (measure(&own, tolerance, &whole, &arena, err) < 0)
+		return -1;
+	return whole.verdict == VERDICT_CLOSE && whole.comparison.max_rel < LIKE_VALUES;
 }
 
 static bool seek_stray(struct sieve *sieve, uint64_t offset, uint64_t size)

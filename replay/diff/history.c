@@ -45,7 +45,7 @@ static bool adds_to_ground(const struct timeline *timeline, const struct marks *
 		if (earlier->role == ROLE_COPY)
 			return true;
 		if (!old->has_gaps && old->start <= mark.start && mark.end <= old->end &&
-		    (is_sighting(step) || !is_sighting(earlier)))
+		    (is_sighting(step) || step->may_write_back || !is_sighting(earlier)))
 			return false;
 	}
 	return true;

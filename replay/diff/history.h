@@ -18,7 +18,8 @@ struct place history_place(const struct access *access, uint64_t offset, uint64_
 
 /*
  * What is known of a run of bytes. They have never been written if no transfer wrote them and they
- * are still as they were first seen. This needs no look at the launches in between.
+ * are still as they were first seen. This needs no look at the launches in between, nor at uploads
+ * that may only write back what the host had read.
  */
 struct ground {
 	uint64_t run;

@@ -104,6 +104,27 @@ static void withhold_for_part(struct diff_launch *launch, struct node *node, con
 	withhold(launch, VERDICT_SKIPPED, reason);
 }
 
+/* Only a launch whose results differ has its inputs examined, so garbage takes a second pass. */
+static int judge_with_inputs(const struct pair *pair, struct diff_launch *launch,
+			     struct outputs *outputs)
+{
+	if (judge_outputs(pair, outputs) < 0)
+		return -1;
+	launch->result.judgement = outputs->judgement;
+	if (outputs->judgement.verdict == VERDICT_IDENTICAL)
+		return 0;
+	if (find_onset(pair, launch) < 0)
+		return -1;
+	if (outputs->judgement.verdict != VERDICT_DIVERGED || launch->unwritten_argument < 0)
+		return 0;
+	if (judge_outputs(pair, outputs) < 0)
+		return -1;
+	launch->result.judgement = outputs->judgement;
+	if (outputs->judgement.verdict == VERDICT_IDENTICAL)
+		launch->onset = ONSET_NONE;
+	return outputs->passes_garbage && launch->onset ? find_onset(pair, launch) : 0;
+}
+
 static int compare_pair(const struct pair *pair, struct diff_launch *launch, struct node *node)
 {
 	struct launch_result *result = &launch->result;
@@ -111,18 +132,16 @@ static int compare_pair(const struct pair *pair, struct diff_launch *launch, str
 		pair->commands[0].doubt ? pair->commands[0].doubt : pair->commands[1].doubt;
 	struct outputs outputs;
 
-	if (judge_outputs(pair, &outputs) < 0)
+	if (judge_with_inputs(pair, launch, &outputs) < 0)
 		return -1;
-	result->judgement = outputs.judgement;
 	withhold(launch, outputs.judgement.verdict,
 		 outputs.judgement.verdict == VERDICT_SKIPPED ? outputs.judgement.reason : NULL);
 	node->has_other_layout = outputs.has_other_layout;
 	node->is_doubtful = doubt;
+	node->passes_garbage = outputs.passes_garbage;
 	for (size_t i = 0; i < result->judgement.count; i++)
 		node->has_other_padding |=
 			result->judgement.differences[i].comparison.differing_padding != 0;
-	if (result->verdict != VERDICT_IDENTICAL && find_onset(pair, launch) < 0)
-		return -1;
 	if (result->verdict == VERDICT_IDENTICAL && diff_selects(pair->diff, launch->step) &&
 	    note_idle_uploads(pair) < 0)
 		return -1;
@@ -139,6 +158,10 @@ static int compare_pair(const struct pair *pair, struct diff_launch *launch, str
 		withhold(launch, VERDICT_SKIPPED,
 			 "its digests differ, but a light capture cannot show whether in more than "
 			 "pointers and never-written bytes");
+	else if (result->verdict <= VERDICT_CLOSE && outputs.passes_garbage)
+		withhold_for_part(
+			launch, node,
+			"it passes on never-written bytes that differ, and the rest agrees");
 	else if (result->verdict <= VERDICT_CLOSE && pair->has_lone_output)
 		withhold_for_part(launch, node,
 				  "it writes to memory that it has in only one of the runs");

@@ -194,6 +194,7 @@ static void add_read(struct loader *loader, const struct command *command, struc
 	struct step *step = add_transfer(loader, command, ROLE_READ);
 
 	step->link = store->last_launch;
+	store->has_been_read = true;
 	step->is_incidental = command->accesses->mode != ACCESS_READ;
 	if (step->is_incidental)
 		store->last_map = loader->timeline->step_count;
@@ -208,6 +209,7 @@ static void add_upload(struct loader *loader, const struct command *command, str
 	const uint32_t *echo = MAP_FIND(&loader->reads, step->result);
 
 	timeline->uses[step->first_use].producer = echo ? *echo : 0;
+	step->may_write_back = store->has_been_read && command->kind == COMMAND_WRITE;
 	if (command->kind == COMMAND_UNMAP)
 		step->link = store->last_map;
 }

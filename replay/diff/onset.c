@@ -146,8 +146,10 @@ static int by_relevance(const void *left, const void *right)
 
 static int gather_inputs(const struct pair *pair, struct diff_launch *launch)
 {
+	launch->inputs = NULL;
+	launch->input_count = 0;
 	for (size_t i = 0; i < pair->slot_count; i++) {
-		const struct slot *slot = &pair->slots[i];
+		struct slot *slot = &pair->slots[i];
 		struct discrepancy input;
 
 		if (!input_may_differ(pair, slot))
@@ -162,6 +164,10 @@ static int gather_inputs(const struct pair *pair, struct diff_launch *launch)
 		if (input.unwritten_bytes &&
 		    (launch->unwritten_argument < 0 || !slot_is_changed(slot)))
 			launch->unwritten_argument = slot->argument;
+		/* Without source, the garbage in an output is more likely overwritten than read. */
+		if (input.unwritten_bytes &&
+		    (!slot_is_changed(slot) || input.difference.subject.origin == FROM_SOURCE))
+			slot->garbage_element_size = input.difference.subject.type->size;
 		if (!discrepancy_exists(&input) ||
 		    is_others_business(slot, &input, &launch->result.judgement))
 			continue;
@@ -194,6 +200,7 @@ static bool has_other_values(const struct changes *changes)
 
 int find_onset(const struct pair *pair, struct diff_launch *launch)
 {
+	launch->changes = (struct changes){0};
 	if (gather_inputs(pair, launch) < 0 || pair_changes(pair, &launch->changes) < 0)
 		return -1;
 

@@ -1,5 +1,5 @@
 /* Judges what two launches wrote. What neither of them changed is not their doing. */
-#include "replay/diff/diff_private.h"
+#include "replay/diff/garbage.h"
 #include "replay/diff/recall.h"
 
 /* How many steps after a launch are searched for the read of its results. */
@@ -16,12 +16,16 @@ struct output_sieve {
 	struct prober probers[2];
 	/* How far each side wrote, if there is a reason for that to differ; else 0. */
 	uint64_t ends[2];
-	/* With such a reason: what the host of each side goes on to read of the memory. */
+	/* With such a reason, or a flow: what the host of each side goes on to read of the memory.
+	 */
 	struct region reads[2];
 	/* Bytes that count, where both sides wrote; and that were left to one side's padding. */
 	uint64_t differing_bytes, excess_bytes;
 	/* Something counted that had been the same before. */
 	bool has_new_difference;
+	/* NULL unless the inputs are known to have garbage; whether a value came from that. */
+	struct garbage_flow *flow;
+	bool passes_garbage;
 };
 
 struct output_opponent {
@@ -106,6 +110,11 @@ static bool output_counts(struct sieve *sieve, uint64_t offset, uint64_t size)
 	}
 	if (is_pointer_pair(own, offset))
 		return false;
+	if (own->flow &&
+	    garbage_flow_explains(own->flow, offset, size, is_read_by_both(own, offset))) {
+		own->passes_garbage = true;
+		return false;
+	}
 	for (int side = 0; own->has_other_range && side < 2; side++)
 		if (own->ends[side] && !has_changed(&own->sides[side], offset, size) &&
 		    !is_read_by_both(own, offset) &&
@@ -151,7 +160,8 @@ static bool narrow(struct stretch sides[2], const struct subject *subject)
 	return true;
 }
 
-static struct output_sieve *new_sieve(const struct pair *pair, const struct stretch sides[2])
+static struct output_sieve *new_sieve(const struct pair *pair, const struct stretch sides[2],
+				      const struct type *type)
 {
 	const struct launch *a = &pair->commands[0].launch, *b = &pair->commands[1].launch;
 	struct output_sieve *own = must(arena_alloc(pair->arena, 1, sizeof *own));
@@ -166,11 +176,13 @@ static struct output_sieve *new_sieve(const struct pair *pair, const struct stre
 
 	bool has_other_shape = own->has_other_range || sides[0].size != sides[1].size ||
 			       memcmp(a->local, b->local, sizeof a->local) != 0;
+	own->flow = garbage_flow_into(pair, own->sides, type->size);
+	for (int side = 0; (has_other_shape || own->flow) && side < 2; side++)
+		own->reads[side] = next_read(&own->sides[side]);
 	for (int side = 0; has_other_shape && side < 2; side++) {
 		const struct stretch *stretch = &own->sides[side];
 
 		own->probers[side] = (struct prober){stretch, .content = &stretch->access.before};
-		own->reads[side] = next_read(stretch);
 		own->ends[side] =
 			recall_change_end(stretch->timeline, &stretch->access.before,
 					  &stretch->access.after, stretch->offset, stretch->size);
@@ -193,7 +205,7 @@ static int locate(struct opponent *opponent, struct subject *subject, struct com
 			return 0;
 		if (pair_reconcile(own->pair, subject) < 0)
 			return -1;
-		own->sieves[i] = new_sieve(own->pair, slot.sides);
+		own->sieves[i] = new_sieve(own->pair, slot.sides, subject->type);
 		subject->size = common_size(slot.sides);
 		*other = (struct compared_side){&own->sieves[i]->other, slot.sides[1].offset};
 		*sieve = &own->sieves[i]->sieve;
@@ -276,7 +288,9 @@ int judge_outputs(const struct pair *pair, struct outputs *outputs)
 			  &opponent.opponent, &outputs->judgement, pair->arena, pair->err) < 0)
 		return -1;
 	review(&opponent, outputs);
-	for (size_t i = 0; i < pair->slot_count; i++)
+	for (size_t i = 0; i < pair->slot_count; i++) {
 		outputs->has_excess |= wrote_beyond_the_other(opponent.sieves[i]);
+		outputs->passes_garbage |= opponent.sieves[i] && opponent.sieves[i]->passes_garbage;
+	}
 	return 0;
 }

@@ -85,11 +85,9 @@ static void add_arguments(struct pair *pair, bool *const is_paired[2])
 		if (!b || !a->memory || !b->memory)
 			continue;
 
-		struct slot slot = {(int64_t)i,
-				    a->access,
-				    false,
-				    {stretch_of(pair, 0, a->access, a->offset, a->size),
-				     stretch_of(pair, 1, b->access, b->offset, b->size)}};
+		struct slot slot = {(int64_t)i, a->access, false,
+				    .sides = {stretch_of(pair, 0, a->access, a->offset, a->size),
+					      stretch_of(pair, 1, b->access, b->offset, b->size)}};
 		add_slot(pair, slot);
 		if (!is_paired[0][a->access])
 			add_whole(pair, (uint64_t[]){a->access, b->access},

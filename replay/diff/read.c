@@ -1,8 +1,10 @@
 /* The verdict on what the host read in the two runs. */
 #include "replay/compare/subject.h"
-#include "replay/diff/diff_private.h"
+#include "replay/diff/garbage.h"
 #include "replay/diff/recall.h"
 #include "replay/order/conduct.h"
+
+const char diff_garbage_reason[] = "it gets bytes that differ but were never written";
 
 /* Whether a read takes whole elements of an argument, from its own memory or from a copy. */
 static bool fits(const struct subject *subject, const struct command *launch,
@@ -161,6 +163,30 @@ static int make_sure(struct diff *diff, const struct stretch sides[2], struct di
 	return MIN(is_sure, 0);
 }
 
+/* A map for writing shows garbage as a matter of course, unless it is of a launch's memory. */
+static bool fetches_results(const struct stretch *read)
+{
+	const struct timeline *timeline = read->timeline;
+	const struct step *step = &timeline->steps[read->step];
+	uint32_t producer = step_uses(timeline, step)->producer;
+
+	return !step->is_incidental ||
+	       (producer ? timeline->steps[producer].role != ROLE_UPLOAD : step->link != 0);
+}
+
+static int weigh_garbage(struct diff *diff, const struct stretch sides[2], struct diff_read *read,
+			 struct error *err)
+{
+	if (read->verdict > VERDICT_CLOSE || !read->found.unwritten_bytes ||
+	    !fetches_results(sides))
+		return 0;
+
+	int passes = passes_as_results(diff, sides, &read->found.difference.subject, err);
+	read->verdict = passes > 0 ? VERDICT_CLOSE : VERDICT_SKIPPED;
+	read->reason = passes > 0 ? NULL : diff_garbage_reason;
+	return MIN(passes, 0);
+}
+
 /* Whether the longer read has more than never-written bytes beyond the end of the shorter. */
 static bool has_written_excess(const struct stretch sides[2])
 {
@@ -202,7 +228,7 @@ int diff_inspect_read(struct diff *diff, uint32_t step, struct diff_read *read, 
 			     err) < 0)
 		return -1;
 	decide(diff, sides, read);
-	if (make_sure(diff, sides, read, err) < 0)
+	if (make_sure(diff, sides, read, err) < 0 || weigh_garbage(diff, sides, read, err) < 0)
 		return -1;
 	if (read->verdict <= VERDICT_CLOSE && has_written_excess(sides)) {
 		read->verdict = VERDICT_SKIPPED;

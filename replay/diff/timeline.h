@@ -40,6 +40,8 @@ struct step {
 	enum role role : 8;
 	/* A map for writing, whose data the host may never look at. */
 	bool is_incidental : 1;
+	/* An upload to memory that the host has read, and so perhaps of what it got from there. */
+	bool may_write_back : 1;
 };
 
 /* A kernel record, or one of the roles other than ROLE_LAUNCH. */
@@ -68,6 +70,7 @@ struct store {
 	uint32_t index, first_step, last_launch, last_map;
 	/* The host can change it without any command. */
 	bool is_host_visible;
+	bool has_been_read;
 	/* The steps that changed it; and those that tell whether a byte was ever written. */
 	struct marks changes, ground;
 	UT_hash_handle hh;

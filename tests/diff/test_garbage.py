@@ -1,4 +1,4 @@
-"""What no launch wrote makes no difference, and hides none."""
+"""What nothing wrote is no numerical error, and hides none."""
 
 import pytest
 
@@ -10,14 +10,53 @@ REDUCE = ("new a 64; new s {0}; new t 1; write a 1; run sums {1} s a {2};"
           "run sums 1 t s {1}; read t;")
 
 
-def test_never_written_bytes_are_mentioned_but_are_no_difference():
+def test_runs_whose_hosts_get_other_garbage_are_not_the_same():
     script = PADDED + "new c 96; copy b c; map c; read b;"
     files = captures(script, script)
-    report = diff(*files, status=0)
-    assert_identical(report, 1)
-    assert [read["unwritten_bytes"] for read in report["reads"]] == [128] * 2
+    report = diff(*files, status=2)
+    assert column(report, "verdict") == ["identical"]
+    assert [(read["verdict"], read["unwritten_bytes"])
+            for read in report["reads"]] == [("skipped", 128)] * 2
     assert "128 bytes that differ but were never written" in text(
-        *files, status=0)
+        *files, status=2)
+    diff(*files, "--abs", 1, status=2)
+    assert_identical(diff(files[0], files[0], status=0), 1)
+
+
+def test_garbage_that_the_host_does_not_get_is_no_difference():
+    script = ("new a 96; new b 96; edit a 0 5; run relay 1 b a; edit a 0 6;"
+              "read b 1;")
+    assert_identical(compare(script, script, status=0), 1)
+
+
+def test_a_map_for_writing_can_fetch_results():
+    script = PADDED + "edit b 0 5;"
+    [read] = compare(script, script, status=2)["reads"]
+    assert read["unwritten_bytes"] == 128
+
+
+@pytest.mark.parametrize("target, shift", [("b", 0), ("c", 0), ("c", 40)])
+def test_garbage_stays_garbage_on_a_round_trip(target, shift):
+    def script(value):
+        return (PADDED + "new c 96; new d 96; write c 0; write d 0;"
+                f"amend b {target} {value} {shift}; read {target};"
+                f"run relay_too 96 d {target}; read d;")
+
+    report = compare(script(1), script(1), status=2)
+    assert column(report, "verdict") == ["identical", "skipped"]
+    assert [read["unwritten_bytes"] for read in report["reads"]] == [128] * 3
+    first = compare(script(1), script(2), status=1)["first_divergence"]
+    assert (first["origin"], first["differing"]) == ("uploaded", 1)
+
+
+def test_a_result_of_garbage_counts_only_if_the_host_gets_it():
+    script = PADDED + ("new c 96; new d 96; run scale 96 c b 3;"
+                       "run scale 96 d c 3; read d {};")
+    report = compare(script.format(64), script.format(64), status=2)
+    assert column(report, "verdict") == ["identical", "skipped", "skipped"]
+    assert report["reads"] == []
+    report = compare(script.format(96), script.format(96), status=1)
+    assert report["first_divergence"]["unwritten_arg"] == 1
 
 
 def test_garbage_hides_no_difference():
@@ -42,7 +81,7 @@ def test_a_kernel_that_reads_garbage_diverges():
 @pytest.mark.long
 def test_a_map_for_writing_writes_only_what_the_host_changes():
     script = "new a 64; new b 8; edit a 0 5; run relay 1 b a; read a;"
-    assert compare(script, script, status=0)["reads"][0]["unwritten_bytes"]
+    assert compare(script, script, status=2)["reads"][0]["unwritten_bytes"]
     report = compare(script, script.replace("0 5", "0 6"), status=1)
     [source] = report["first_divergence"]["inputs"][0]["sources"]
     assert source["call"] == "clEnqueueUnmapMemObject"

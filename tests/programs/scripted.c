@@ -11,6 +11,7 @@
  *   poke a INDEX VALUE   writes one element; `edit` does the same through a map of all
  *   copy a b             from a to b; `paint` does the same by way of an image
  *   echo a b             likewise by way of the host
+ *   amend a b VALUE [SHIFT]  likewise, with VALUE in the first element and the rest rotated
  *   read a [COUNT]       `map` does the same through a map
  *   run KERNEL GLOBAL[/LOCAL] ARGUMENT...
  *   loop COUNT           repeats the rest
@@ -168,6 +169,18 @@ static void do_echo(char **words)
 	free(values);
 }
 
+static void do_amend(char **words)
+{
+	size_t count = BUFFER(words[0]).count, shift = words[3] ? count_in(words[3]) : 0;
+	float *values = get(words[0], count);
+
+	values[0] = strtof(words[2], NULL);
+	put(words[1], shift, count - shift, values);
+	if (shift)
+		put(words[1], 0, shift, values + count - shift);
+	free(values);
+}
+
 static void do_read(char **words)
 {
 	free(get(words[0], words[1] ? count_in(words[1]) : BUFFER(words[0]).count));
@@ -206,7 +219,7 @@ static void obey(const char *statement)
 		{"build", do_build}, {"new", do_new},	{"part", do_part},   {"write", do_write},
 		{"poke", do_poke},   {"edit", do_map},	{"map", do_map},     {"copy", do_copy},
 		{"paint", do_paint}, {"echo", do_echo}, {"read", do_read},   {"run", do_run},
-		{"loop", do_loop},   {"over", do_over}, {"touch", do_touch},
+		{"loop", do_loop},   {"over", do_over}, {"touch", do_touch}, {"amend", do_amend},
 	};
 	char text[256], *words[MAX_WORDS + 1] = {0}, *rest = text;
 	size_t verb = 0;

@@ -88,8 +88,7 @@ static int print_read(FILE *out, const struct telling *telling, uint32_t step, u
 static int print_reads(FILE *out, const struct telling *telling, bool verbose, struct error *err)
 {
 	const struct diff_outcome *outcome = diff_outcome(telling->diff);
-	uint32_t diverged = outcome->first_reads[VERDICT_DIVERGED],
-		 unwritten = outcome->first_unwritten_read;
+	uint32_t diverged = outcome->first_reads[VERDICT_DIVERGED];
 
 	for (uint32_t step = 0; verbose && (step = diff_next_read(telling->diff, step));)
 		if (print_read(out, telling, step, 1, err) < 0)
@@ -99,13 +98,10 @@ static int print_reads(FILE *out, const struct telling *telling, bool verbose, s
 	for (enum highlight i = HIGHLIGHT_FIRST; i <= HIGHLIGHT_LARGE; i++)
 		if (diff_first_read(telling->diff, outcome->highlights[i].step) == diverged)
 			diverged = 0;
-	if (diff_verdict(telling->diff, unwritten) != VERDICT_IDENTICAL)
-		unwritten = 0;
-	if (print_read(out, telling, diverged, outcome->reads.of[VERDICT_DIVERGED], err) < 0 ||
-	    print_read(out, telling, outcome->first_reads[VERDICT_SKIPPED],
-		       outcome->reads.of[VERDICT_SKIPPED], err) < 0)
+	if (print_read(out, telling, diverged, outcome->reads.of[VERDICT_DIVERGED], err) < 0)
 		return -1;
-	return print_read(out, telling, unwritten, outcome->unwritten_reads, err);
+	return print_read(out, telling, outcome->first_reads[VERDICT_SKIPPED],
+			  outcome->reads.of[VERDICT_SKIPPED], err);
 }
 
 static void print_gaps(FILE *out, const struct telling *telling, bool verbose)

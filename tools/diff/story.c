@@ -117,9 +117,9 @@ const char *read_text(const struct telling *telling, uint32_t step, struct error
 
 	if (diff_inspect_read(telling->diff, step, &read, telling->arena, err) < 0)
 		return NULL;
-	if (read.reason)
+	if (read.reason && read.reason != diff_garbage_reason)
 		return say(telling, "%s is not compared: %s", name, read.reason);
-	if (read.verdict == VERDICT_IDENTICAL)
+	if (read.reason || !read.found.trail_count)
 		return say(telling, "%s gets %s bytes that differ but were never written", name,
 			   number_grouped(read.found.unwritten_bytes).text);
 	return say(telling, "%s: %s; %s", name, seen_text(telling, &read),
