@@ -37,6 +37,7 @@ flake8                module flake8
 shellcheck            command shellcheck
 openmpi-bin?          command mpirun.openmpi
 strace                command strace
+mesa-opencl-icd?      file /etc/OpenCL/vendors/rusticl.icd
 groff-base            command groff
 clang-format-14?      command clang-format-14
 clang-tidy-14?        command clang-tidy-14

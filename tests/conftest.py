@@ -84,6 +84,7 @@ pocl = _runtime_fixture("pocl")
 oclgrind = _runtime_fixture("oclgrind")
 intel = _runtime_fixture("intel")
 pocl7 = _runtime_fixture("pocl7")
+rusticl = _runtime_fixture("rusticl")
 nvidia = _runtime_fixture("nvidia")
 
 

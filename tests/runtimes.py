@@ -13,6 +13,7 @@ LIBRARIES = {
     "oclgrind": "liboclgrind-rt-icd",
     "intel": "libintelocl",
     "pocl7": "libpocl",
+    "rusticl": "libRusticlOpenCL",
     "nvidia": "libnvidia-opencl",
 }
 # A second PoCL cannot share the system's folder with the first.
@@ -31,7 +32,9 @@ class Runtime:
     @property
     def env(self):
         """Variables under which a loader shows this runtime alone."""
-        return {"OCL_ICD_VENDORS": f"{self.icd.parent}/"}
+        return {"OCL_ICD_VENDORS": f"{self.icd.parent}/",
+                # Else rusticl has no device, here or through --icd.
+                "RUSTICL_ENABLE": "llvmpipe"}
 
 
 def variable(name):

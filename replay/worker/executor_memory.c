@@ -242,8 +242,11 @@ static cl_int read_block(struct launch_memory *memory, size_t index)
 		return cl->clEnqueueReadBuffer(queue, object, CL_FALSE, 0, block->size,
 					       staged(memory, block), 0, NULL, NULL);
 
-	/* The runtime may have worked on a copy, which mapping brings back. */
-	void *mapped = cl->clEnqueueMapBuffer(queue, object, CL_FALSE, CL_MAP_READ, 0, block->size,
+	/*
+	 * The runtime may have worked on a copy, which mapping brings back. rusticl refuses to
+	 * unmap before the map has run, so the map blocks.
+	 */
+	void *mapped = cl->clEnqueueMapBuffer(queue, object, CL_TRUE, CL_MAP_READ, 0, block->size,
 					      0, NULL, NULL, &status);
 	return mapped ? cl->clEnqueueUnmapMemObject(queue, object, mapped, 0, NULL, NULL) : status;
 }

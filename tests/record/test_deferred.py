@@ -105,7 +105,9 @@ def test_a_blocking_write_that_returns_early(scenario):
 
 
 @everywhere
-def test_a_destructor_callback_enqueues(scenario):
+def test_a_destructor_callback_enqueues(scenario, runtime):
+    if runtime == "rusticl":
+        pytest.skip("the application hangs on rusticl even when not recorded")
     capture = scenario("deferred", "destructor-enqueues",
                        env={"POCL_MAX_PTHREAD_COUNT": 1})
     capture.assert_replays(1)

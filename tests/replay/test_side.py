@@ -71,7 +71,7 @@ def test_presets_suit_every_runtime(flagged, any_runtime, preset):
     assert_identical(report)
     flags = report["programs"][0]["flags"].split()
     assert ("-cl-opt-disable" in flags) == (preset == "debugger")
-    assert ("-g" in flags) == (any_runtime.name != "oclgrind")
+    assert ("-g" in flags) == (any_runtime.name not in ("oclgrind", "rusticl"))
 
 
 def test_injected_flags_are_replayed_and_can_be_dropped(tmp_path, pocl):
