@@ -52,6 +52,7 @@ libreplay_a_SOURCES += \
 	replay/worker/executor_memory.c replay/worker/executor_memory.h \
 	replay/worker/executor_program.c \
 	replay/worker/executor_resident.c replay/worker/executor_resident.h \
+	replay/worker/free_memory.c replay/worker/free_memory.h \
 	replay/worker/job.c replay/worker/job.h \
 	replay/worker/relocate.c replay/worker/relocate.h \
 	replay/worker/stage.c replay/worker/stage.h \

@@ -6,8 +6,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "base/number.h"
+#include "replay/worker/free_memory.h"
 
 /*
  * Kernels on a CPU work on the stage itself. One that strays a little got away with it in the
@@ -21,30 +21,6 @@
 #ifndef MADV_POPULATE_WRITE
 #define MADV_POPULATE_WRITE 23
 #endif
-
-/* The number after `label` in a small file; UINT64_MAX if there is none. */
-static uint64_t number_in_file(const char *path, const char *label)
-{
-	SCOPED_ARENA(arena);
-	struct error ignored;
-	size_t size;
-	uint64_t number;
-	const char *text = file_read(path, MIB(1), &size, &arena, &ignored);
-
-	if (!text || !(text = strstr(text, label)))
-		return UINT64_MAX;
-	text += strlen(label);
-	text += strspn(text, " ");
-	return number_scan(&text, &number) ? number : UINT64_MAX;
-}
-
-static uint64_t memory_available(void)
-{
-	uint64_t kibibytes = number_in_file("/proc/meminfo", "MemAvailable:");
-	uint64_t container = number_in_file("/sys/fs/cgroup/memory.max", "");
-
-	return kibibytes == UINT64_MAX ? container : MIN(KIB(kibibytes), container);
-}
 
 static void unmap(struct stage *stage)
 {
@@ -80,7 +56,7 @@ int stage_reserve(struct stage *stage, uint64_t size, struct error *err)
 		return 0;
 
 	/* The runtime may need a copy of its own. */
-	uint64_t spare = memory_available() / 2;
+	uint64_t spare = free_memory("") / 2;
 	size = (size / MIB(1) + 1) * MIB(1);
 	if (size - stage->size > spare)
 		return fail(err, "only %s can be spared", number_size(spare + stage->size).text);
