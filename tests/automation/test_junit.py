@@ -79,7 +79,7 @@ def test_a_bad_option_replaces_an_earlier_pass(tmp_path):
     assert "absent.npy" in cases["whole run"].text
 
 
-@pytest.mark.parametrize("command", ["replay", "combine"])
+@pytest.mark.parametrize("command", ["replay", "combine", "diff"])
 @pytest.mark.parametrize("words", [["--ulps"], ["-cl-fast-relaxed-math"],
                                    ["--ulp", "few"], ["-xo"]])
 def test_a_misspelt_option_replaces_an_earlier_pass(tmp_path, command, words):

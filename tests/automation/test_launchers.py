@@ -97,3 +97,28 @@ def test_a_gap_in_the_ranks_is_named_in_every_form(tmp_path, oclgrind):
 def test_shards_cannot_share_a_file(steps, words):
     assert_trouble(cldiverge("replay", steps, *words, env=RANK_1, status=2),
                    words[0], "%r")
+
+
+@pytest.mark.parametrize("launcher, job", [
+    ("OMPI_COMM_WORLD_RANK OMPI_COMM_WORLD_SIZE", "PMIX_NAMESPACE"),
+    long("SLURM_PROCID SLURM_STEP_NUM_TASKS", "SLURM_STEP_ID"),
+])
+def test_an_earlier_jobs_results_are_refused(steps, tmp_path, launcher, job):
+    parts = [tmp_path / f"part.{rank}" for rank in range(2)]
+
+    def run_rank(rank, number):
+        env = {"SLURM_JOB_ID": 40, job: number,
+               **dict(zip(launcher.split(), (rank, 2)))}
+        cldiverge("replay", steps, "--results", tmp_path / "part.%r", env=env)
+
+    run_rank(0, 1)
+    run_rank(1, 1)
+    cldiverge("combine", *parts)
+    run_rank(0, 2)
+    assert_trouble(cldiverge("combine", *parts, status=2), "another job")
+    # A shard may be made up for by hand, but not with other flags.
+    by_hand = ("replay", steps, "--shard", "1/2", "--results", parts[1])
+    cldiverge(*by_hand)
+    cldiverge("combine", *parts)
+    cldiverge(*by_hand, env={"POCL_EXTRA_BUILD_FLAGS": "-DUNUSED"})
+    assert_trouble(cldiverge("combine", *parts, status=2), "injected flags")

@@ -46,23 +46,30 @@ static const struct option options[] = {
 	{0},
 };
 
+/* Goes on after a bad option or value, since the JUnit file must not keep an earlier pass. */
 static int parse(struct session *session, int argc, char **argv, struct error *err)
 {
+	struct error bad_value;
+
+	*err = (struct error){""};
 	for (int option;
-	     (option = next_option(&diff_subcommand, argc, argv, "v", options)) != -1;) {
+	     (option = next_good_option(&diff_subcommand, argc, argv, "v", options, err)) != -1;) {
 		session->verbose |= option == 'v';
 		session->as_json |= option == 'j';
 		session->junit_path = option == 'u' ? optarg : session->junit_path;
-		if (take_select_option(&session->selection, option, optarg, &session->arena, err) <
-			    0 ||
-		    take_judge_option(&session->judge, option, optarg, &session->arena, err) < 0)
-			return -1;
+		if (!*err->text && (take_select_option(&session->selection, option, optarg,
+						       &session->arena, &bad_value) < 0 ||
+				    take_judge_option(&session->judge, option, optarg,
+						      &session->arena, &bad_value) < 0))
+			*err = bad_value;
 	}
+	if (junit_open(&session->junit, session->junit_path, "diff", err) < 0 || *err->text)
+		return -1;
 	if (argc - optind < 2)
 		return fail(err, "diff: two captures are needed; see 'cldiverge diff --help'");
 	if (argc - optind > MAX_CAPTURES)
 		return fail(err, "diff: at most %d captures can be compared at once", MAX_CAPTURES);
-	return junit_open(&session->junit, session->junit_path, "diff", err);
+	return 0;
 }
 
 static void begin_json(struct session *session)

@@ -47,6 +47,7 @@ void code_request(struct codec *codec, struct request *request)
 	CODE_AT_MOST(codec, shard->count, MOST_SHARDS);
 	CODE(codec, shard->index);
 	code_require(codec, shard->index < shard->count);
+	CODE(codec, request->sharding.job);
 	CODE(codec, request->file_count);
 	code_side(codec, &request->side);
 	code_judge(codec, &request->judge);
@@ -119,6 +120,8 @@ void code_device(struct codec *codec, struct device *device)
 
 	for (size_t i = 0; i < COUNT_OF(names); i++)
 		code_name(codec, names[i]);
+	code_text(codec, &device->uuid);
+	code_text(codec, &device->pci_address);
 	CODE_NUMBERS(codec, &device->id, &device->type, &device->images, &device->svm,
 		     &device->double_fp_config);
 }

@@ -12,7 +12,7 @@ static const char *why_foreign(const struct transcript *a, const struct transcri
 	if (!digest_equal(a->split.identity, b->split.identity) || a->split.count != b->split.count)
 		return "other captures";
 	if (!digest_equal(a->options, b->options))
-		return "other options";
+		return "other options or injected flags";
 	return shard_of(a).count != shard_of(b).count ? "another number of shards" : NULL;
 }
 
@@ -41,6 +41,23 @@ static int check_numbers(struct transcript **shards, size_t count, struct error 
 			    first_missing, wanted, wanted - count - 1);
 	if (wanted > count)
 		return fail(err, "shard %" PRIu64 "/%" PRIu64 " is missing", first_missing, wanted);
+	return 0;
+}
+
+/* A rank that never started has left its file of an earlier job in place. */
+static int check_jobs(struct transcript **shards, size_t count, struct error *err)
+{
+	const struct transcript *first = NULL;
+
+	for (size_t i = 0; i < count; i++) {
+		uint64_t job = shards[i]->request.sharding.job;
+
+		if (job && !first)
+			first = shards[i];
+		else if (job && job != first->request.sharding.job)
+			return fail(err, "%s is from another job than %s", shards[i]->path,
+				    first->path);
+	}
 	return 0;
 }
 
@@ -122,7 +139,7 @@ int muster_shards(struct transcript **shards, size_t count, struct error *err)
 				    shards[i]->path, shards[0]->path, why);
 	}
 	qsort(shards, count, sizeof(struct transcript *), by_index);
-	if (check_numbers(shards, count, err) < 0)
+	if (check_numbers(shards, count, err) < 0 || check_jobs(shards, count, err) < 0)
 		return -1;
 	for (size_t i = 0; i < shards[0]->split.count; i++)
 		if (check_cover(shards, count, i, err) < 0)

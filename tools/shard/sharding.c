@@ -49,17 +49,33 @@ static bool is_slurm_task(struct shard shard)
 		(read_variable("SLURM_STEP_ID", &step) && step < SLURM_SPECIAL_STEPS));
 }
 
+static uint64_t identify_job(const char *const variables[2])
+{
+	struct digest digest = {0};
+	uint64_t job = 0;
+
+	for (size_t i = 0; i < 2 && variables[i] && getenv(variables[i]); i++)
+		digest_fold_text(&digest, getenv(variables[i]));
+	memcpy(&job, digest.bytes, sizeof job);
+	return job;
+}
+
 struct sharding sharding_detect(void)
 {
 	/* Slurm comes last: in a job, MPI's ranks inherit its variables for MPI's daemons. */
 	static const struct {
 		const char *name, *rank, *size;
+		/* Variables that together name one call of the launcher. */
+		const char *job[2];
 	} launchers[] = {
-		{"Open MPI", "OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
-		{"MPI", "PMI_RANK", "PMI_SIZE"},
-		{"MVAPICH", "MV2_COMM_WORLD_RANK", "MV2_COMM_WORLD_SIZE"},
-		{"Slurm", "SLURM_PROCID", "SLURM_STEP_NUM_TASKS"},
-		{"Slurm", "SLURM_PROCID", "SLURM_NTASKS"},
+		{"Open MPI", "OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", {"PMIX_NAMESPACE"}},
+		{"MPI", "PMI_RANK", "PMI_SIZE", {NULL}},
+		{"MVAPICH", "MV2_COMM_WORLD_RANK", "MV2_COMM_WORLD_SIZE", {NULL}},
+		{"Slurm",
+		 "SLURM_PROCID",
+		 "SLURM_STEP_NUM_TASKS",
+		 {"SLURM_JOB_ID", "SLURM_STEP_ID"}},
+		{"Slurm", "SLURM_PROCID", "SLURM_NTASKS", {"SLURM_JOB_ID", "SLURM_STEP_ID"}},
 	};
 
 	for (size_t i = 0; i < COUNT_OF(launchers); i++) {
@@ -70,7 +86,8 @@ struct sharding sharding_detect(void)
 		if (shard.count == 1)
 			break;
 		if (strcmp(launchers[i].name, "Slurm") != 0 || is_slurm_task(shard))
-			return (struct sharding){shard, launchers[i].name};
+			return (struct sharding){shard, launchers[i].name,
+						 identify_job(launchers[i].job)};
 		remark("replaying all launches: this is a Slurm job's shell, not a task of srun");
 		break;
 	}

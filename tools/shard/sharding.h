@@ -8,6 +8,8 @@ struct sharding {
 	struct shard shard;
 	/* Such as "Open MPI" or "Slurm" if that is where it came from, else NULL. */
 	const char *launcher;
+	/* Equal for all ranks that one call of the launcher started; 0 if unknown. */
+	uint64_t job;
 };
 
 int sharding_parse(struct sharding *sharding, const char *text, struct error *err);

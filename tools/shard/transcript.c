@@ -6,13 +6,14 @@
 #include "replay/common/buffer.h"
 #include "replay/compare/expect.h"
 #include "replay/compare/rule.h"
+#include "replay/device/drivers.h"
 #include "tools/shard/code_result.h"
 #include "tools/shard/code_setting.h"
 #include "tools/subcommand.h"
 
 /* The file is these two, the heading, the events, and the digest of all that. */
 #define MAGIC "cldiverge results\n"
-#define EDITION PACKAGE_VERSION ", layout 2\n"
+#define EDITION PACKAGE_VERSION ", layout 3\n"
 #define LARGEST_FILE GIB(16)
 
 struct transcriber {
@@ -65,6 +66,8 @@ static struct digest digest_of_options(const struct request *request)
 	for (const struct rule *rule = request->judge.rules; rule; rule = rule->next)
 		if (rule->expectation)
 			digest_fold(&digest, &rule->expectation->digest, sizeof digest);
+	for (const struct flag_variable *variable = flag_variables; variable->name; variable++)
+		digest_fold_text(&digest, getenv(variable->name));
 	digest_fold_text(&digest, request->output.launches);
 	digest_fold_text(&digest, request->output.kernels);
 	return digest;
