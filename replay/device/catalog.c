@@ -49,6 +49,7 @@ static void probe(const struct parent_link *parent, const void *context)
 	runtime_load(&runtime, probing->library, &arena, &err);
 	message_put_text(&reply, err.text);
 	message_put_text(&reply, runtime.path);
+	message_put_number(&reply, runtime.answered);
 	message_put_number(&reply, runtime.device_count);
 	for (size_t i = 0; i < runtime.device_count; i++) {
 		struct device device = {0};
@@ -68,8 +69,10 @@ static void add_targets(struct catalog *catalog, struct icd *icd, struct child *
 {
 	const char *problem = message_take_text(reply);
 	const char *path = must(arena_strdup(arena, message_take_text(reply)));
-	uint64_t count = message_take_number(reply);
 
+	icd->answered = message_take_number(reply);
+
+	uint64_t count = message_take_number(reply);
 	if (*problem)
 		icd->problem = must(arena_strdup(arena, problem));
 	for (size_t i = 0; i < catalog->count; i++)
@@ -130,7 +133,7 @@ int catalog_load_keeping(struct catalog *catalog, const char *icd, child_main *s
 	struct icds icds = icd ? icds_from(icd, arena) : icds_find(arena);
 	struct child *children = must(arena_alloc(arena, icds.count, sizeof *children));
 
-	*catalog = (struct catalog){.icds = icds};
+	*catalog = (struct catalog){.icds = icds, .allows_any_platform = icd};
 	lend_pocl_a_cache();
 	for (size_t i = 0; i < icds.count; i++)
 		if (icds.items[i].library &&
@@ -154,6 +157,9 @@ int catalog_load_keeping(struct catalog *catalog, const char *icd, child_main *s
 	}
 	if (icd && !catalog->count)
 		return fail(err, "--icd %s: %s", icd, icds.items[0].problem);
+	for (size_t i = 0; i < icds.count; i++)
+		if (icds.items[i].is_guess)
+			icds.items[i].problem = NULL;
 	return 0;
 }
 

@@ -23,6 +23,8 @@ struct catalog {
 	size_t count;
 	/* All that were tried; those that gave no device have a problem. */
 	struct icds icds;
+	/* Whether the only device is the default, whatever was recorded; as after --icd. */
+	bool allows_any_platform;
 };
 
 /* Asks each driver in a process of its own. With `icd`, asks only that one, which must work. */
@@ -35,9 +37,11 @@ int catalog_load_keeping(struct catalog *catalog, const char *icd, child_main *s
 			 struct arena *arena, struct error *err);
 void catalog_dismiss(struct catalog *catalog);
 
-/* By its index, or by part of its own or its platform's name. NULL on failure. */
+/* By its index, UUID or PCI address, or part of its platform's or its own name; else NULL. */
 const struct target *catalog_find(const struct catalog *catalog, const char *wanted,
 				  struct error *err);
+/* The recorded model under the recorded driver, and of several the recorded card; else NULL. */
+const struct target *catalog_recorded(const struct catalog *catalog, const struct device *recorded);
 /* Where launches that ran on `recorded` go if nobody says. NULL on failure. */
 const struct target *catalog_default(const struct catalog *catalog, const struct device *recorded,
 				     struct error *err);
@@ -47,3 +51,5 @@ const char *catalog_short_name(const struct catalog *catalog, const struct targe
 
 /* The same model under the same version of the same driver. */
 bool device_is_same(const struct device *a, const struct device *b);
+/* Whether their UUIDs or PCI addresses are known to differ. */
+bool device_is_another_card(const struct device *a, const struct device *b);

@@ -133,6 +133,11 @@ static void add_oclgrind(struct search *search)
 	}
 }
 
+static struct icd guess(const char *library)
+{
+	return (struct icd){library, library, .registered = true, .is_guess = true};
+}
+
 struct icds icds_find(struct arena *arena)
 {
 	struct search search = {.registered = true, .arena = arena};
@@ -142,6 +147,11 @@ struct icds icds_find(struct arena *arena)
 	search.registered = false;
 	if (conda)
 		add_folder(&search, must(arena_printf(arena, "%s/etc/OpenCL/vendors", conda)));
+	/* Some boards have no .icd file, since their libOpenCL is the driver and not a loader. */
+	if (!search.found.count) {
+		*APPEND(arena, search.found.items, search.found.count) = guess("libOpenCL.so.1");
+		*APPEND(arena, search.found.items, search.found.count) = guess("libOpenCL.so");
+	}
 	add_oclgrind(&search);
 	return search.found;
 }

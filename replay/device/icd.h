@@ -14,6 +14,10 @@ struct icd {
 	const char *problem;
 	/* Whether an application's loader would find it too. */
 	bool registered;
+	/* Whether the library loaded and said what it has, even if that is nothing. */
+	bool answered;
+	/* Tried on the off chance, so that a problem is not worth showing. */
+	bool is_guess;
 };
 
 struct icds {

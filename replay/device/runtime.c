@@ -7,28 +7,61 @@
 
 #include "base/must.h"
 #include "driver/describe.h"
+#include "shim/ways/entry_points.h"
 
 #define MOST 64
 
-typedef cl_int(CL_API_CALL *list_platforms)(cl_uint, cl_platform_id *, cl_uint *);
+/* cl_khr_icd 2.0 puts this into a dispatch table that must not be called through. */
+#define ICD2_TAG (sizeof(intptr_t) == 8 ? (intptr_t)0x4F50454E434C3331 : (intptr_t)0x434C3331)
 
-static list_platforms find_entry(void *library)
+typedef cl_int(CL_API_CALL *list_platforms)(cl_uint, cl_platform_id *, cl_uint *);
+/* Gives the function of that name, or NULL. `owner` is a platform or a library. */
+typedef void *(CL_API_CALL *function_finder)(void *owner, const char *name);
+
+static void *find_icd_function(void *library, const char *name)
 {
-	static const char name[] = "clIcdGetPlatformIDsKHR";
 	void *(CL_API_CALL * look_up)(const char *);
-	list_platforms entry = NULL;
 
 	*(void **)&look_up = dlsym(library, "clGetExtensionFunctionAddress");
-	if (look_up)
-		*(void **)&entry = look_up(name);
-	if (!entry)
-		*(void **)&entry = dlsym(library, name);
-	return entry;
+
+	void *function = look_up ? look_up(name) : NULL;
+	return function ? function : dlsym(library, name);
 }
 
-static void add_devices(struct runtime *runtime, cl_platform_id platform, struct arena *arena)
+static cl_icd_dispatch *make_dispatch(function_finder find, void *owner)
 {
-	const cl_icd_dispatch *cl = *(const cl_icd_dispatch **)platform;
+	/* The driver may keep the pointer, so the table lives as long as the process. */
+	cl_icd_dispatch *table = must(calloc(1, sizeof *table));
+
+#define FIND(name, ...) *(void **)&table->name = find(owner, #name);
+	ENTRY_POINTS(FIND, FIND)
+	FIND(clSVMFree)
+#undef FIND
+	return table;
+}
+
+/* NULL if the driver announces cl_khr_icd 2.0 but lacks its functions. */
+static const cl_icd_dispatch *icd_dispatch(void *library, cl_platform_id platform)
+{
+	const cl_icd_dispatch *own = *(const cl_icd_dispatch **)platform;
+	cl_int(CL_API_CALL * set_data)(cl_platform_id, void *);
+	function_finder find;
+
+	if ((intptr_t)own->clGetPlatformIDs != ICD2_TAG)
+		return own;
+	*(void **)&find = find_icd_function(library, "clIcdGetFunctionAddressForPlatformKHR");
+	*(void **)&set_data = find_icd_function(library, "clIcdSetPlatformDispatchDataKHR");
+	if (!find || !set_data)
+		return NULL;
+
+	cl_icd_dispatch *table = make_dispatch(find, platform);
+	set_data(platform, table);
+	return table;
+}
+
+static void add_devices(struct runtime *runtime, const cl_icd_dispatch *cl, cl_platform_id platform,
+			struct arena *arena)
+{
 	cl_device_id ids[MOST];
 	cl_uint count = 0;
 	char version[1024] = "";
@@ -60,15 +93,24 @@ int runtime_load(struct runtime *runtime, const char *library, struct arena *are
 		return fail(err, "%s", dlerror());
 	runtime->path = real_path(handle, library, arena);
 
-	list_platforms entry = find_entry(handle);
+	/* A driver that is no ICD exports the API itself, as a loader does. */
+	void *icd_entry = find_icd_function(handle, "clIcdGetPlatformIDsKHR");
+	list_platforms entry;
 	cl_platform_id platforms[MOST];
 	cl_uint count = 0;
+	*(void **)&entry = icd_entry ? icd_entry : dlsym(handle, "clGetPlatformIDs");
 	if (!entry)
 		return fail(err, "it is not an OpenCL driver");
+	runtime->answered = true;
 	if (entry(0, NULL, &count) != CL_SUCCESS || !count ||
 	    entry(MIN(count, MOST), platforms, NULL) != CL_SUCCESS)
 		return fail(err, "it offers no platform");
-	for (cl_uint i = 0; i < MIN(count, MOST); i++)
-		add_devices(runtime, platforms[i], arena);
+	for (cl_uint i = 0; i < MIN(count, MOST); i++) {
+		const cl_icd_dispatch *cl = icd_entry ? icd_dispatch(handle, platforms[i])
+						      : make_dispatch(dlsym, handle);
+
+		if (cl)
+			add_devices(runtime, cl, platforms[i], arena);
+	}
 	return runtime->device_count ? 0 : fail(err, "it offers no device");
 }

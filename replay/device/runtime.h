@@ -4,6 +4,8 @@
  */
 #pragma once
 
+#include <stdbool.h>
+
 #include "base/arena.h"
 #include "base/error.h"
 #include "base/opencl.h"
@@ -19,6 +21,8 @@ struct runtime_device {
 struct runtime {
 	/* The library's real path. */
 	const char *path;
+	/* Whether it is a driver that could be asked for its devices, even if it has none. */
+	bool answered;
 	/* Of all its platforms; at least one. */
 	struct runtime_device *devices;
 	size_t device_count;

@@ -64,10 +64,7 @@ static void find_simulator(struct study *study)
 
 const struct target *study_recorded_target(const struct study *study, const struct device *recorded)
 {
-	for (size_t i = 0; i < study->catalog.count; i++)
-		if (device_is_same(&study->catalog.targets[i].device, recorded))
-			return &study->catalog.targets[i];
-	return NULL;
+	return catalog_recorded(&study->catalog, recorded);
 }
 
 const struct target *study_other_target(const struct study *study, const struct device *recorded,

@@ -10,9 +10,12 @@ int picker_open(struct picker *picker, struct reader *reader, const struct selec
 	*picker = (struct picker){reader, .types = types_open(reader)};
 	if (survey_take(&picker->survey, reader, selection, err) < 0)
 		return -1;
-	if ((is_light && catalog_load(&picker->catalog, icd, &picker->arena, err) < 0) ||
-	    restoration_begin(&picker->restoration, reader, &picker->catalog, device, selection,
-			      err) < 0)
+
+	bool is_loaded = !is_light || catalog_load(&picker->catalog, icd, &picker->arena, err) == 0;
+	/* Any device may restore the bytes, since their recorded digests are checked. */
+	picker->catalog.allows_any_platform = true;
+	if (!is_loaded || restoration_begin(&picker->restoration, reader, &picker->catalog, device,
+					    selection, err) < 0)
 		return fail(err, "a light capture must be replayed to be exported: %s", err->text);
 	return 0;
 }

@@ -1,6 +1,9 @@
 """Finding drivers, and choosing among their devices."""
 
 import shutil
+from pathlib import Path
+
+import pytest
 
 from harness import (assert_identical, assert_trouble, cldiverge, program,
                      replay)
@@ -103,17 +106,31 @@ def test_the_default_is_the_recorded_device(tmp_path, pocl, oclgrind):
     assert replay(capture, on=pocl)["device"]["platform"] == "Oclgrind"
 
 
-def test_otherwise_it_is_the_only_device(mixed, oclgrind):
-    result = cldiverge("replay", mixed, on=oclgrind)
-    assert "Replayed  Oclgrind" in result.stdout
+@pytest.mark.parametrize("command", ["replay", "explain",
+                                     "report -o page.html"])
+@pytest.mark.parametrize("library", [None, "libm.so.6"],
+                         ids=["absent", "broken"])
+def test_no_other_platform_stands_in(tmp_path, pocl, oclgrind, command,
+                                     library):
+    capture = record_kernels(tmp_path, KERNELS, "steady", on=pocl)
+    shutil.copy(oclgrind.icd, tmp_path)
+    if library:
+        (tmp_path / "broken.icd").write_text(library)
+    result = cldiverge(*command.split(), capture, cwd=tmp_path, status=2,
+                       env={"OCL_ICD_VENDORS": tmp_path})
+    assert_trouble(result, "is not here", "--device",
+                   "broken.icd" if library else "Oclgrind")
 
 
-def test_the_simulator_does_not_stand_in_for_a_broken_driver(
-        mixed, oclgrind, tmp_path):
-    (tmp_path / "broken.icd").write_text("libm.so.6\n")
-    result = cldiverge("replay", mixed, env={"OCL_ICD_VENDORS": tmp_path},
-                       status=2)
-    assert_trouble(result, "is not here", "broken.icd", "--device")
+def test_a_driver_may_be_libopencl_itself(mixed, oclgrind, tmp_path):
+    driver = Path(oclgrind.library).with_name("liboclgrind-rt.so")
+    assert_identical(replay(mixed, "--icd", driver))
+    (tmp_path / "libOpenCL.so.1").symlink_to(driver)
+    env = {"OCL_ICD_VENDORS": tmp_path, "LD_LIBRARY_PATH": tmp_path}
+    listing = devices(env=env)
+    assert listing["devices"][0]["library"] == str(driver.resolve())
+    assert not listing["unusable"]
+    assert_identical(replay(mixed, "--device", 0, env=env))
 
 
 def test_pocl_works_where_it_cannot_write_its_cache(mixed, pocl):

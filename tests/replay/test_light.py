@@ -8,6 +8,7 @@ from kernels import record_kernels
 from replaying import contents, run_suggestion, verdicts
 
 OTHER = ("--add-flags", "-DFACTOR=5")
+SIMULATOR = ("--device", "oclgrind")
 
 
 @pytest.mark.parametrize("scenario", ["buffers", long("images"), long("svm")])
@@ -50,7 +51,7 @@ def on_pocl(tmp_path_factory, pocl):
 
 
 def test_digests_alone_find_the_first_divergence(on_pocl, oclgrind):
-    report = replay(on_pocl, on=oclgrind, status=1)
+    report = replay(on_pocl, *SIMULATOR, on=oclgrind, status=1)
     found = report["first_divergence"]
     assert verdicts(report) == ["identical", "diverged"] + 2 * ["skipped"]
     assert (found["launch"], found["arg"], found["elements"]) == (1, 0, 256)
@@ -63,17 +64,17 @@ def test_digests_alone_find_the_first_divergence(on_pocl, oclgrind):
 @pytest.mark.long
 def test_the_suggested_recording_gets_the_rest(on_pocl, pocl, oclgrind,
                                                tmp_path):
-    result = cldiverge("replay", on_pocl, on=oclgrind, status=1)
+    result = cldiverge("replay", on_pocl, *SIMULATOR, on=oclgrind, status=1)
     assert "somewhere in elements 0-255" in result.stdout
     run_suggestion(result, on=pocl, cwd=tmp_path)
-    report = replay(tmp_path / "full.db", on=oclgrind, status=1)
+    report = replay(tmp_path / "full.db", *SIMULATOR, on=oclgrind, status=1)
     assert verdicts(report) == ["diverged"] + 2 * ["identical"]
     assert report["first_divergence"]["max_abs"] == 5
 
 
 @pytest.mark.long
 def test_a_chain_goes_on_by_digests(on_pocl, oclgrind):
-    report = replay(on_pocl, "--chain", on=oclgrind, status=1)
+    report = replay(on_pocl, "--chain", *SIMULATOR, on=oclgrind, status=1)
     assert verdicts(report) == ["identical"] + 3 * ["diverged"]
     # The host read the last result, so that one can be measured.
     assert not report["growth"]["first_difference"]["error"]["measured"]
@@ -81,7 +82,7 @@ def test_a_chain_goes_on_by_digests(on_pocl, oclgrind):
 
 
 def test_digests_cannot_apply_a_tolerance(on_pocl, oclgrind):
-    report = replay(on_pocl, "--abs", 10, on=oclgrind, status=2)
+    report = replay(on_pocl, "--abs", 10, *SIMULATOR, on=oclgrind, status=2)
     assert verdicts(report) == ["identical"] + 3 * ["skipped"]
     assert "tolerance" in report["launches"][1]["reason"]
 
@@ -113,7 +114,7 @@ def test_random_runs_are_regenerated(tmp_path, seed):
 def test_a_chain_never_runs_on_bytes_that_were_lost(pocl, oclgrind, tmp_path):
     command = program("chains"), "buffers", "-DFACTOR=__OPENCL_C_VERSION__"
     light = record(tmp_path / "light.db", *command, flags=["--light"], on=pocl)
-    report = replay(light, "--chain", on=oclgrind, status=1)
+    report = replay(light, "--chain", *SIMULATOR, on=oclgrind, status=1)
     causes = {reset["cause"] for reset in report["growth"]["resets"]}
     assert "lost" in causes and "unrecorded" not in causes
     # It takes a copy of what launch 6 left in a sub-buffer.

@@ -8,7 +8,7 @@
 static const char help[] =
 	"Usage: cldiverge devices [--icd FILE] [--json]\n\n"
 	"Lists the OpenCL devices that a capture can be replayed on. --device takes the number,\n"
-	"or any part of the device's or its platform's name.\n\n"
+	"the UUID or PCI address, or any part of the platform's or the device's name.\n\n"
 	"  --icd FILE  list only the devices of this driver: an .icd file or a library\n"
 	"  --json      print one JSON object\n\n"
 	"The exit status is 0 if there is a device, and else 2.\n\n"
@@ -30,6 +30,10 @@ static void print_target(const struct target *target, struct arena *arena)
 	       number_size(device->global_memory).text, number_grouped(device->max_work_group).text,
 	       device->double_fp_config ? ", double" : "", device->images ? ", images" : "",
 	       device->svm ? ", SVM" : "");
+	if (device->uuid)
+		printf("UUID %s\n   ", device->uuid);
+	if (device->pci_address)
+		printf("PCI %s\n   ", device->pci_address);
 	print_line(stdout, target->path);
 	puts(target->registered ? "" : " (not registered)");
 }

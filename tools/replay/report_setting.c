@@ -41,8 +41,13 @@ static void print_routes(FILE *out, const struct report *report, struct arena *a
 		const char *more = i + 1 == shown && shown < count ? ", and others" : "";
 
 		if (device_is_same(route->recorded, &route->target->device)) {
+			const char *which =
+				device_is_another_card(route->recorded, &route->target->device)
+					? "another card than recorded"
+					: "as recorded";
+
 			print_row(out, "Device",
-				  arena_printf(arena, "%s, as recorded%s", target, more));
+				  arena_printf(arena, "%s, %s%s", target, which, more));
 		} else {
 			print_row(out, "Recorded", device_text(route->recorded, arena));
 			print_row(out, "Replayed", arena_printf(arena, "%s%s", target, more));

@@ -6,12 +6,13 @@
 
 json_t *device_json(const struct device *device)
 {
-	return must(json_pack("{so so so so so so so}", "device", json_unsigned(device->id), "name",
-			      json_text(device->name), "vendor", json_text(device->vendor),
+	return must(json_pack("{so so so so so so so so so}", "device", json_unsigned(device->id),
+			      "name", json_text(device->name), "vendor", json_text(device->vendor),
 			      "version", json_text(device->version), "driver",
 			      json_text(device->driver_version), "platform",
 			      json_text(device->platform), "platform_version",
-			      json_text(device->platform_version)));
+			      json_text(device->platform_version), "uuid", json_text(device->uuid),
+			      "pci_address", json_text(device->pci_address)));
 }
 
 json_t *build_json(const struct run *run, const struct device *device, const struct build *build)
