@@ -27,6 +27,14 @@ libcldiverge_so_SOURCES = \
 	shim/commands/transfer.c shim/commands/transfer.h \
 	shim/commands/unknown.c shim/commands/unknown.h \
 	shim/commands/unrecorded.c shim/commands/unrecorded.h \
+	shim/failures/causes.c shim/failures/causes.h \
+	shim/failures/entries.c shim/failures/entries.h \
+	shim/failures/failures.c shim/failures/failures.h \
+	shim/failures/functions.c shim/failures/functions.h \
+	shim/failures/launch_causes.c \
+	shim/failures/observers.c shim/failures/observers.h \
+	shim/failures/recovery.c shim/failures/recovery.h \
+	shim/failures/values.c shim/failures/values.h \
 	shim/hooks/buffer_transfer.c \
 	shim/hooks/command_buffer.c \
 	shim/hooks/event.c \

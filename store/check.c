@@ -252,9 +252,6 @@ static int check_all(struct checker *checker, struct error *err)
 		if (more < 0)
 			return -1;
 	}
-	for (uint64_t id = 1; id <= reader->run->failed_call_count; id++)
-		if (require(checker, RECORD_FAILED_CALL, id, err) < 0)
-			return -1;
 	return 0;
 }
 

@@ -7,18 +7,18 @@
 
 /* What the application did about the error. */
 enum recovery {
-	/* It never got what the call should have done. */
+	/* The application used what the call should have made, or went no further. */
 	RECOVERY_NONE,
-	/* A later call did the same job, with other arguments or by other means. */
-	RECOVERY_RETRIED,
-	/* The call only asks, searches or releases, so no result depends on its success. */
+	/* A later call did the same job, or the application went on without the call's result. */
+	RECOVERY_RECOVERED,
+	/* The call only asks, searches or releases, or was for zero bytes or work-items. */
 	RECOVERY_NEEDLESS,
 };
 
 struct call_argument {
 	/* A name: that of the specification. */
 	const char *name;
-	/* For people: "4096", "{64, 64}", "kernel scale", "NULL". */
+	/* For people: "4096", "{64, 64}", "buffer 2 (64 bytes)", "NULL". */
 	const char *value;
 };
 
@@ -27,6 +27,7 @@ struct failed_call {
 	uint64_t id;
 	/* The OpenCL function; a name. */
 	const char *call;
+	/* 0 if the function has no error code, and returned NULL. */
 	int64_t status;
 	/* The kernel that the call was about, if any. */
 	const char *kernel;
@@ -34,12 +35,18 @@ struct failed_call {
 	const char *cause;
 	enum recovery recovery;
 	uint64_t count;
-	/* Of the first failure: how many launches came before it, and the last command before it.
-	 */
-	uint64_t launches_before, after_command;
+	/* How many launches came before the first failure. */
+	uint64_t launches_before;
 	uint64_t thread, site;
+	/* None if the record counts failures with many different arguments. */
 	struct call_argument *arguments;
 	size_t argument_count;
+};
+
+/* In the order of their first failures. */
+struct failed_calls {
+	const struct failed_call *items;
+	size_t count;
 };
 
 extern const char *const recovery_names[];

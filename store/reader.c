@@ -48,11 +48,27 @@ static const void *kept(struct reader *reader, enum record_kind kind, uint64_t i
 	return record;
 }
 
+static int load_failed_calls(struct reader *reader, struct error *err)
+{
+	struct arena *arena = &reader->rows.lasting;
+	struct failed_call *items = NULL;
+
+	for (size_t i = 0; i < reader->run->failed_call_count; i++) {
+		if (!(items = arena_grow(arena, items, i, sizeof *items)))
+			return fail_no_memory(err);
+		if (reader_load(reader, RECORD_FAILED_CALL, i + 1, &items[i], arena, err) < 0)
+			return -1;
+	}
+	reader->failed_calls = (struct failed_calls){items, reader->run->failed_call_count};
+	return 0;
+}
+
 static int begin_reading(struct reader *reader, const char *path, struct error *err)
 {
 	reader->rows.database = reader->chunks.database = &reader->database;
 	if (guard_open(&reader->database, path, err) < 0 ||
-	    !(reader->run = kept(reader, RECORD_RUN, 1, err)) || census_take(reader, err) < 0)
+	    !(reader->run = kept(reader, RECORD_RUN, 1, err)) || census_take(reader, err) < 0 ||
+	    load_failed_calls(reader, err) < 0)
 		return -1;
 	/* One long transaction is faster, but would hold up a writer that is still at work. */
 	reader->chunks.keep_packs_open = reader->run->state != RUN_OPEN;
@@ -120,9 +136,9 @@ const struct kernel *reader_kernel(struct reader *reader, uint64_t id, struct er
 	return kept(reader, RECORD_KERNEL, id, err);
 }
 
-const struct failed_call *reader_failed_call(struct reader *reader, uint64_t id, struct error *err)
+struct failed_calls reader_failed_calls(const struct reader *reader)
 {
-	return kept(reader, RECORD_FAILED_CALL, id, err);
+	return reader->failed_calls;
 }
 
 int reader_memory(struct reader *reader, uint64_t id, struct memory *memory, struct error *err)

@@ -7,7 +7,7 @@
 
 #include "base/arena.h"
 #include "base/error.h"
-#include "store/records.h"
+#include "store/failed_call.h"
 
 struct reader;
 
@@ -24,8 +24,7 @@ const struct queue *reader_queue(struct reader *reader, uint64_t id, struct erro
 const struct build *reader_build(struct reader *reader, uint64_t id, struct error *err);
 const struct binary *reader_binary(struct reader *reader, uint64_t id, struct error *err);
 const struct kernel *reader_kernel(struct reader *reader, uint64_t id, struct error *err);
-/* The ids run from 1 to run.failed_call_count. */
-const struct failed_call *reader_failed_call(struct reader *reader, uint64_t id, struct error *err);
+struct failed_calls reader_failed_calls(const struct reader *reader);
 
 /* There can be millions of these, so they go into the caller's memory. */
 int reader_memory(struct reader *reader, uint64_t id, struct memory *memory, struct error *err);

@@ -12,6 +12,7 @@ struct reader {
 	struct rows rows;
 	struct chunk_reader chunks;
 	const struct run *run;
+	struct failed_calls failed_calls;
 	sqlite3_stmt *next_launch, *next_id[RECORD_KINDS];
 	struct kept_record *kept[RECORD_KINDS];
 	uint64_t counts[COMMAND_KINDS];

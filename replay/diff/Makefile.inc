@@ -7,6 +7,7 @@ libreplay_a_SOURCES += \
 	replay/diff/diff_private.h \
 	replay/diff/discrepancy.c \
 	replay/diff/garbage.c replay/diff/garbage.h \
+	replay/diff/failed_calls.c replay/diff/failed_calls.h \
 	replay/diff/history.c replay/diff/history.h \
 	replay/diff/launch.c \
 	replay/diff/likeness.c \

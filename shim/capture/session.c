@@ -18,6 +18,7 @@
 #include "shim/commands/callbacks.h"
 #include "shim/commands/flights.h"
 #include "shim/commands/sources.h"
+#include "shim/failures/failures.h"
 #include "shim/objects/object.h"
 #include "shim/ways/neighbours.h"
 
@@ -56,6 +57,7 @@ static void after_fork_in_child(void)
 	callbacks_forget();
 	crew_forget();
 	sources_forget();
+	failures_forget();
 	session.started = session.reported = session.has_unprinted_report = false;
 	session.launches = 0;
 	tracking_unlock();

@@ -5,6 +5,14 @@
 #include "shim/capture/session.h"
 #include "shim/objects/build.h"
 
+/* If the driver accepts a launch all the same, the argument was set behind the shim's back. */
+static const char not_set[] = "set in a way that cannot be recorded";
+
+bool kernel_argument_is_unset(const struct kernel_argument *argument)
+{
+	return argument->unsupported == not_set;
+}
+
 static void destroy_kernel(void *object)
 {
 	struct kernel_object *kernel = object;
@@ -56,8 +64,8 @@ void kernel_track(cl_kernel handle, struct program_object *program,
 	if (!checked(kernel->arguments))
 		return;
 	for (size_t i = 0; i < kernel->record.parameter_count; i++)
-		kernel->arguments[i] = (struct kernel_argument){
-			.kind = ARG_OTHER, .unsupported = "set in a way that cannot be recorded"};
+		kernel->arguments[i] =
+			(struct kernel_argument){.kind = ARG_OTHER, .unsupported = not_set};
 	if (original)
 		copy_state(kernel, original);
 	object_set_parent(kernel, program);

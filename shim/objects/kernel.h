@@ -33,6 +33,7 @@ struct kernel_object {
 /* `original` is the kernel that it is a clone of, or NULL. */
 void kernel_track(cl_kernel handle, struct program_object *program,
 		  const struct kernel_object *original);
+bool kernel_argument_is_unset(const struct kernel_argument *argument);
 /* Copies the value and holds the memory. */
 void kernel_set_argument(struct kernel_object *kernel, cl_uint index,
 			 struct kernel_argument argument);

@@ -2,8 +2,8 @@
  * The one list of entry points. It drives the exported symbols, the layer's table, the look-up of
  * the real functions and the declarations of the hooks.
  *
- * Each line gives a name, the result and the parameters' types. A PASSED function is exported only
- * so that the shim can stand in for a loader.
+ * Each line gives a name, the result and the parameters' types. A PASSED function has no hook: only
+ * its failures are recorded.
  */
 #pragma once
 

@@ -12,7 +12,7 @@
 
 #include "shim/capture/session.h"
 #include "shim/commands/unknown.h"
-#include "shim/hooks/hooks.h"
+#include "shim/failures/observers.h"
 #include "shim/objects/object.h"
 #include "shim/ways/parameters.h"
 
@@ -73,11 +73,11 @@ static any_function *const thunks[ROUTE_COUNT] = {ROUTES(LIST_THUNK)};
 		return answer; \
 	}
 #define CORE_WRAPPER(name, result, ...) \
-	WRAPPER(name, result, hook_##name(ARGUMENTS(__VA_ARGS__)), __VA_ARGS__)
+	WRAPPER(name, result, observe_##name(ARGUMENTS(__VA_ARGS__)), __VA_ARGS__)
 #define EXTENSION_WRAPPER(name, result, ...) \
-	WRAPPER(name, result, hook_##name(real, ARGUMENTS(__VA_ARGS__)), __VA_ARGS__)
+	WRAPPER(name, result, observe_##name(real, ARGUMENTS(__VA_ARGS__)), __VA_ARGS__)
 
-ENTRY_POINTS(CORE_WRAPPER, DECLARE_NOTHING)
+ENTRY_POINTS(CORE_WRAPPER, CORE_WRAPPER)
 EXTENSION_POINTS(EXTENSION_WRAPPER)
 
 static void wrap_clSVMFree(cl_context context, void *pointer)
@@ -111,7 +111,7 @@ static uintptr_t wrap_unknown(ANY(AS_PARAMETER))
 
 struct known_function {
 	const char *name;
-	/* NULL for a core function that needs no hook. */
+	/* NULL for a function that needs none. */
 	void *wrapper;
 	/* Where a core function lies in the dispatch table; else -1. */
 	ptrdiff_t offset;
@@ -119,14 +119,13 @@ struct known_function {
 
 #define ALIAS(name, core) {#name, wrap_##core, offsetof(cl_icd_dispatch, core)},
 #define CORE(name, ...) ALIAS(name, name)
-#define PASSED(name, ...) {#name, NULL, -1},
 #define EXTENSION(name, ...) {#name, wrap_##name, -1},
 
 /* clang-format off */
 static const struct known_function known_functions[] = {
-	ENTRY_POINTS(CORE, PASSED)
+	ENTRY_POINTS(CORE, CORE)
 	CORE(clSVMFree, )
-	PASSED(clUnloadCompiler, )
+	{"clUnloadCompiler", NULL, -1},
 	EXTENSION_POINTS(EXTENSION)
 	EXTENSION_ALIASES(ALIAS)
 };

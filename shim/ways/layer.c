@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "shim/capture/session.h"
-#include "shim/hooks/hooks.h"
+#include "shim/failures/observers.h"
 #include "shim/ways/layer_list.h"
 #include "shim/ways/parameters.h"
 #include "shim/ways/passage.h"
@@ -47,12 +47,12 @@ static cl_icd_dispatch below[2], tables[2];
 	  passage_note_queue(at, queue_properties_in(a2)), cl_context, cl_device_id, \
 	  const cl_queue_properties *, cl_int *)
 
-#define HOOKED(at, name, result, ...) \
+#define OBSERVED(at, name, result, ...) \
 	static result at##_##name(PARAMETERS(__VA_ARGS__)) \
 	{ \
 		if (!call_enter(&below[at], #name, true)) \
 			return below[at].name(ARGUMENTS(__VA_ARGS__)); \
-		result answer = hook_##name(ARGUMENTS(__VA_ARGS__)); \
+		result answer = observe_##name(ARGUMENTS(__VA_ARGS__)); \
 		call_leave(); \
 		return answer; \
 	}
@@ -62,11 +62,11 @@ static cl_icd_dispatch below[2], tables[2];
 		note; \
 		return at##_##name(ARGUMENTS(__VA_ARGS__)); \
 	}
-#define OUTER_HOOKED(...) HOOKED(OUTER, __VA_ARGS__)
-#define INNER_HOOKED(...) HOOKED(INNER, __VA_ARGS__)
+#define OUTER_OBSERVED(...) OBSERVED(OUTER, __VA_ARGS__)
+#define INNER_OBSERVED(...) OBSERVED(INNER, __VA_ARGS__)
 
-ENTRY_POINTS(OUTER_HOOKED, DECLARE_NOTHING)
-ENTRY_POINTS(INNER_HOOKED, DECLARE_NOTHING)
+ENTRY_POINTS(OUTER_OBSERVED, OUTER_OBSERVED)
+ENTRY_POINTS(INNER_OBSERVED, INNER_OBSERVED)
 WATCHED(WATCHER, OUTER)
 WATCHED(WATCHER, INNER)
 
@@ -98,12 +98,12 @@ static void fill_table(enum position at)
 #define LIST(name, ...) own[OUTER].name = OUTER_##name, own[INNER].name = INNER_##name;
 #define LIST_WATCHER(at, name, ...) own[at].name = at##_watch_##name;
 #define INSTALL(name, ...) tables[at].name = below[at].name ? own[at].name : NULL;
-	ENTRY_POINTS(LIST, DECLARE_NOTHING)
+	ENTRY_POINTS(LIST, LIST)
 	LIST(clSVMFree, )
 	WATCHED(LIST_WATCHER, OUTER)
 	WATCHED(LIST_WATCHER, INNER)
 	tables[at] = below[at];
-	ENTRY_POINTS(INSTALL, DECLARE_NOTHING)
+	ENTRY_POINTS(INSTALL, INSTALL)
 	INSTALL(clSVMFree, )
 }
 

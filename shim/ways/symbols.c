@@ -1,7 +1,7 @@
 /* The way in for LD_PRELOAD, and for an application that gets the shim in place of its loader. */
 #include <dlfcn.h>
 
-#include "shim/hooks/hooks.h"
+#include "shim/failures/observers.h"
 #include "shim/ways/next.h"
 #include "shim/ways/parameters.h"
 
@@ -18,7 +18,7 @@ static void refuse(cl_int *status)
 		*status = CL_INVALID_OPERATION;
 }
 
-#define SYMBOL(name, result, function, ...) \
+#define SYMBOL(name, result, ...) \
 	EXPORT result name(PARAMETERS(__VA_ARGS__)) \
 	{ \
 		const cl_icd_dispatch *next = next_functions(__builtin_return_address(0)); \
@@ -26,14 +26,12 @@ static void refuse(cl_int *status)
 			return MISSING(result); \
 		if (!call_enter(next, #name, false)) \
 			return next->name(ARGUMENTS(__VA_ARGS__)); \
-		result answer = function(ARGUMENTS(__VA_ARGS__)); \
+		result answer = observe_##name(ARGUMENTS(__VA_ARGS__)); \
 		call_leave(); \
 		return answer; \
 	}
-#define HOOKED(name, result, ...) SYMBOL(name, result, hook_##name, __VA_ARGS__)
-#define PASSED(name, result, ...) SYMBOL(name, result, next->name, __VA_ARGS__)
 
-ENTRY_POINTS(HOOKED, PASSED)
+ENTRY_POINTS(SYMBOL, SYMBOL)
 
 EXPORT void clSVMFree(cl_context context, void *pointer)
 {

@@ -1,6 +1,7 @@
 #include "tools/diff/report.h"
 #include "tools/diff/words.h"
 #include "tools/json.h"
+#include "tools/view/failed_calls.h"
 #include "tools/view/order.h"
 #include "tools/view/record_json.h"
 #include "tools/view/verdicts.h"
@@ -226,11 +227,12 @@ static int put_files(const struct diff_report *report, struct error *err)
 		if (timeline_device(timeline, &device, err) < 0)
 			return -1;
 		json_list_item(
-			json_pack("{so so so so so}", "file", file_json(timeline), "launches",
+			json_pack("{so so so so so so}", "file", file_json(timeline), "launches",
 				  json_unsigned(timeline->launch_count), "incomplete",
 				  json_text(run_incompleteness(reader_run(timeline->reader))),
 				  "device", device ? device_json(device) : json_null(), "order",
-				  order_json(&report->orders[i])));
+				  order_json(&report->orders[i]), "failed_calls",
+				  failed_calls_json(reader_failed_calls(timeline->reader))));
 	}
 	return 0;
 }

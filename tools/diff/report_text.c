@@ -6,6 +6,7 @@
 #include "tools/diff/report.h"
 #include "tools/diff/story.h"
 #include "tools/terminal.h"
+#include "tools/view/failed_calls.h"
 #include "tools/view/field.h"
 #include "tools/view/order.h"
 #include "tools/view/verdicts.h"
@@ -254,6 +255,10 @@ static int print_body(FILE *out, const struct diff_report *report, enum detail d
 	    print_reads(out, &telling, report->verbose, err) < 0)
 		return -1;
 	print_gaps(out, &telling, report->verbose);
+	for (size_t i = 0; i < report->panel->count; i++)
+		print_failed_calls(out, say(&telling, "Errors %s", capture_letter(i, &arena)),
+				   reader_failed_calls(report->panel->timelines[i]->reader),
+				   report->verbose);
 	if (kernels && summary_worst(summary) &&
 	    (report->verbose || HASH_COUNT(summary->kernels) > 1))
 		print_kernels(out, summary, kernels);

@@ -4,6 +4,7 @@
 #include "tools/explain/report.h"
 #include "tools/json.h"
 #include "tools/view/difference.h"
+#include "tools/view/failed_calls.h"
 #include "tools/view/order.h"
 #include "tools/view/record_json.h"
 
@@ -98,6 +99,7 @@ void print_explanation_json(const struct explanation *explanation, const struct 
 	json_list_end();
 	json_member("complete", json_boolean(explanation_is_complete(explanation)));
 	json_member("incomplete", json_text(run_incompleteness(reader_run(reader))));
+	json_member("failed_calls", failed_calls_json(reader_failed_calls(reader)));
 	json_member("out_of_time", json_boolean(explanation->is_out_of_time));
 	json_member("recorded_device", device_json(explanation->recorded));
 	json_member("recorded_device_present", json_boolean(explanation->has_recorded_device));

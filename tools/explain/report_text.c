@@ -11,6 +11,7 @@
 #include "tools/explain/report.h"
 #include "tools/terminal.h"
 #include "tools/view/difference.h"
+#include "tools/view/failed_calls.h"
 #include "tools/view/field.h"
 #include "tools/view/order.h"
 #include "tools/view/verdicts.h"
@@ -341,6 +342,7 @@ void print_explanation(const struct explanation *explanation, const struct reade
 		print_findings(&page, &explanation->findings);
 	else
 		print_nothing_found(explanation);
+	print_failed_calls(stdout, "Errors", reader_failed_calls(reader), in_full);
 	print_field("Recorded", "%s%s", device_text(explanation->recorded, &page.arena),
 		    explanation->has_recorded_device ? "" : ": not here");
 	if (!device_is_same(explanation->recorded, explanation->other))

@@ -9,6 +9,7 @@
 #include "store/reader.h"
 #include "store/writer.h"
 #include "tools/subcommand.h"
+#include "tools/view/failed_calls.h"
 
 #define CAPTURES_LISTED 5
 
@@ -16,6 +17,9 @@ struct findings {
 	uint64_t launches;
 	bool crashed;
 	const char *caches_off;
+	/* Of the first capture with a failed call that matters; how many captures have one. */
+	const char *failure, *failure_path;
+	size_t captures_with_failures;
 	struct arena arena;
 };
 
@@ -78,6 +82,12 @@ static void conclude_one(const char *path, struct ending ending, bool listed,
 	if (run.caches_off)
 		findings->caches_off = must(arena_strdup(&findings->arena, run.caches_off));
 	findings->launches += run.launch_count;
+
+	const char *failure = failed_calls_summary(reader_failed_calls(reader), &findings->arena);
+	if (failure && !findings->captures_with_failures++) {
+		findings->failure = failure;
+		findings->failure_path = path;
+	}
 	bool selected = run_is_selective(&run);
 	reader_close(reader);
 	if (run.state == RUN_OPEN &&
@@ -117,6 +127,12 @@ bool summary_conclude(struct paths captures, struct ending ending, const struct 
 	if (findings.crashed && !settings->sync)
 		remark("the last moments may be missing; with --sync, a launch that kills the "
 		       "application is kept and can be replayed");
+	if (findings.failure && captures.count == 1)
+		remark("%s", findings.failure);
+	else if (findings.failure)
+		remark("calls failed in %zu of the %zu captures; in %s, %s",
+		       findings.captures_with_failures, captures.count, findings.failure_path,
+		       findings.failure);
 	arena_free(&findings.arena);
 	return matched;
 }

@@ -4,6 +4,7 @@
 #include "tools/shard/transcript.h"
 #include "tools/subcommand.h"
 #include "tools/terminal.h"
+#include "tools/view/failed_calls.h"
 
 /* What the replays of all captures share. */
 struct session {
@@ -85,6 +86,7 @@ static int begin_pass(struct pass *pass, struct session *session, struct error *
 	}
 	if (!(pass->reader = reader_open(portion->path, err)) || load_catalog(session, err) < 0)
 		return -1;
+	remark_failed_calls(pass->reader);
 	settings.installed = find_installed(session, pass->reader);
 	if (!(pass->replayer = replayer_open(pass->reader, &settings, err)))
 		return -1;

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "tools/audit/report.h"
+#include "tools/view/failed_calls.h"
 #include "tools/view/field.h"
 #include "tools/view/order.h"
 
@@ -63,6 +64,19 @@ static int add_order(struct dossier *dossier, struct reader *reader, struct erro
 	return status;
 }
 
+/* Those that the application did not recover from. */
+static void add_failed_calls(struct dossier *dossier, const char *side, struct failed_calls calls)
+{
+	for (size_t i = 0; i < calls.count; i++) {
+		if (calls.items[i].recovery != RECOVERY_NONE)
+			continue;
+
+		json_t *call = failed_call_json(&calls.items[i]);
+		json_set(call, "side", json_string(side));
+		dossier_add(dossier, PART_FAILED_CALLS, call);
+	}
+}
+
 int add_background(struct dossier *dossier, struct reader *const *readers, const char *const *names,
 		   size_t count, struct error *err)
 {
@@ -80,6 +94,7 @@ int add_background(struct dossier *dossier, struct reader *const *readers, const
 			baseline = baseline_compare(&audits[i], audits, &arena);
 		dossier_add(dossier, PART_AUDITS, audit_json(&audits[i], i ? &baseline : NULL));
 		add_gaps(dossier, readers[i]);
+		add_failed_calls(dossier, names[i], reader_failed_calls(readers[i]));
 		for (size_t b = 0; b < audits[i].build_count; b++) {
 			const struct build *build = audits[i].builds[b].build;
 

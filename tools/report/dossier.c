@@ -30,6 +30,7 @@ static const struct {
 	[PART_AUDITS] = {"audits", KIB(512)},
 	[PART_LOGS] = {"logs", KIB(512)},
 	[PART_ORDERS] = {"orders", KIB(128)},
+	[PART_FAILED_CALLS] = {"failed_calls", KIB(64)},
 	[PART_WORDS] = {"words", KIB(256)},
 };
 

@@ -6,6 +6,7 @@
 #include "driver/sightings.h"
 #include "tools/json.h"
 #include "tools/show/show.h"
+#include "tools/view/failed_calls.h"
 #include "tools/view/record_json.h"
 
 static void put_process(const struct run *run)
@@ -101,6 +102,7 @@ int put_run_json(struct overview *overview, struct error *err)
 	    put_records(reader, "builds", RECORD_BUILD, err) < 0)
 		return -1;
 	put_commands(reader);
+	json_member("failed_calls", failed_calls_json(reader_failed_calls(reader)));
 	json_list_begin("kernels");
 	for (const struct kernel_group *group = overview->groups; group; group = group->hh.next)
 		if (group->launches)

@@ -7,6 +7,7 @@
 #include "replay/program/sources.h"
 #include "tools/show/show.h"
 #include "tools/terminal.h"
+#include "tools/view/failed_calls.h"
 #include "tools/view/field.h"
 
 /* What fits a screen. */
@@ -249,6 +250,9 @@ int print_run(struct overview *overview, const struct order_report *order, bool 
 		return -1;
 	print_transfers(&page);
 	print_launch_count(&page);
+	print_failed_calls(stdout, "Errors", reader_failed_calls(page.reader), all);
+	if (!all)
+		print_recovered_call_count(reader_failed_calls(page.reader));
 	print_order("Order", order, all);
 	if (!overview->selected)
 		return 0;

@@ -1,6 +1,7 @@
 cldiverge_SOURCES += \
 	tools/view/difference.c tools/view/difference.h \
 	tools/view/difference_json.c \
+	tools/view/failed_calls.c tools/view/failed_calls.h \
 	tools/view/field.c tools/view/field.h \
 	tools/view/junit.c tools/view/junit.h \
 	tools/view/order.h \

@@ -1,4 +1,4 @@
-// What was not compared, what the host read, and what the application left unordered.
+// What was not compared, which calls failed, what the host read, and what the application left unordered.
 
 function showGaps() {
 	const {reasons, gaps} = report;
@@ -11,6 +11,20 @@ function showGaps() {
 			[badge(group.verdict), grouped(group.launches), launchLink(group.first_launch),
 				[group.reason, group.log && folded('Log', () => block(group.log), group === reasons[0])]]),
 		list(gaps.map(stopped)), cutNote('reasons', 'gaps')).classList.add('toned', 'skipped');
+}
+
+const failedCallText = call => report.mode === 'diff' ? `In ${call.side}, ${call.text}` : call.text;
+
+function showFailedCalls() {
+	const argumentsText = call => Object.entries(call.arguments)
+		.map(([name, value]) => `${name} = ${value}`).join(', ');
+
+	if (report.failed_calls.length)
+		section('failed-calls', 'Failed calls',
+			el('p', 'The driver refused these calls, and the application did not make up for them.'),
+			stack(report.failed_calls, call =>
+				el('div', el('p', stopped(failedCallText(call))), el('p.small.dim', argumentsText(call)))),
+			cutNote('failed_calls')).classList.add('toned', 'failed');
 }
 
 function showReads() {

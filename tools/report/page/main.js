@@ -1,7 +1,7 @@
 // Puts the page together.
 
-const SECTIONS = [showVerdict, showFindings, showGaps, showTimeline, showChosenLaunch, showSource,
-	showReads, showAudit, showLogs, showOrder];
+const SECTIONS = [showVerdict, showFindings, showFailedCalls, showGaps, showTimeline,
+	showChosenLaunch, showSource, showReads, showAudit, showLogs, showOrder];
 
 // An address that ends in #launch-12 opens the page at that launch.
 function followAddress() {

@@ -57,7 +57,8 @@ function warningAnswers() {
 	const why = group => `${grouped(group.launches)} of ${launchCount(report.summary.launches)}: ` +
 		group.reason;
 
-	return [...fewOf('Failed', 'gaps', failures('failed').map(why)),
+	return [...fewOf('Failed call', 'failed-calls', report.failed_calls.map(failedCallText)),
+		...fewOf('Failed', 'gaps', failures('failed').map(why)),
 		...fewOf('Not compared', 'gaps', [...failures('skipped').map(why), ...report.gaps]),
 		...fewOf('Injected', 'audit', report.audits.flatMap(injectionTexts)),
 		['Unordered access', races > 0 &&

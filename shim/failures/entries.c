@@ -1,0 +1,164 @@
+#include "shim/failures/entries.h"
+
+#include "shim/call.h"
+#include "shim/capture/journal.h"
+#include "shim/capture/session.h"
+#include "shim/failures/causes.h"
+#include "shim/failures/values.h"
+#include "shim/objects/kernel.h"
+
+/* So many lists of arguments are kept for one function, status and kernel; then one for the rest.
+ */
+#define MAX_VARIANTS 64
+/* A probe and its recovery can alternate for ever, so only so many commits are waited for. */
+#define MAX_COMMITS 64
+
+struct failure_entry {
+	struct digest key;
+	struct failed_call record;
+	bool is_needless;
+	int64_t unrecovered;
+	/* Of the entry that counts the rest: how many entries have arguments of their own. */
+	unsigned variants;
+	/* The latest note after the first. The first is always written, so that ids have no gaps.
+	 */
+	struct note *update;
+	struct arena arena;
+	UT_hash_handle hh;
+};
+
+/* Under the tracking lock. */
+static struct failure_entry *entries;
+static uint64_t last_id;
+static unsigned commits;
+static _Thread_local bool has_news;
+
+static void publish(struct failure_entry *entry)
+{
+	bool is_first = !entry->record.id;
+
+	if (is_first)
+		entry->record.id = ++last_id;
+	entry->record.recovery = entry->is_needless   ? RECOVERY_NEEDLESS
+				 : entry->unrecovered ? RECOVERY_NONE
+						      : RECOVERY_RECOVERED;
+
+	struct note *note = note_new(RECORD_FAILED_CALL, &entry->record);
+	journal_publish(note);
+	if (entry->update && note)
+		entry->update->superseded = true;
+	note_drop(is_first ? note : entry->update);
+	entry->update = is_first ? NULL : note;
+}
+
+/* An entry that is new has a count of 0, and no record yet. */
+static struct failure_entry *find_or_add(struct digest key)
+{
+	struct failure_entry *entry;
+
+	HASH_FIND(hh, entries, &key, sizeof key, entry);
+	if (entry || !(entry = checked(calloc(1, sizeof *entry))))
+		return entry;
+	entry->key = key;
+	HASH_ADD(hh, entries, key, sizeof key, entry);
+	if (had_memory(entry->hh.tbl != NULL))
+		return entry;
+	free(entry);
+	return NULL;
+}
+
+/* Clears the record's arguments if they are to be counted among the rest. */
+static struct failure_entry *choose_entry(struct failed_call *record, bool is_needless)
+{
+	struct digest key = {0};
+	struct failure_entry *entry;
+
+	digest_fold_text(&key, record->call);
+	digest_fold_text(&key, record->kernel);
+	digest_fold(&key, (int64_t[]){record->status, is_needless}, 2 * sizeof(int64_t));
+
+	struct failure_entry *rest = find_or_add(key);
+	digest_fold_text(&key, record->cause);
+	for (size_t i = 0; i < record->argument_count; i++)
+		digest_fold_text(&key, record->arguments[i].value);
+	HASH_FIND(hh, entries, &key, sizeof key, entry);
+	if (entry || !rest)
+		return entry;
+	if (rest->variants < MAX_VARIANTS) {
+		rest->variants++;
+		return find_or_add(key);
+	}
+	record->argument_count = 0;
+	record->cause = NULL;
+	return rest;
+}
+
+struct failure_entry *entry_count(const struct finished_call *call, bool is_needless)
+{
+	SCOPED_ARENA(arena);
+	HELD struct kernel_object *kernel =
+		object_find(OBJECT_KERNEL, call_pointer(call, "kernel"));
+	struct failed_call record = {
+		.call = this_call.name,
+		.status = call->status,
+		.kernel = kernel ? kernel->record.name : NULL,
+		.cause = is_needless ? NULL : cause_of_failure(call, &arena),
+		.launches_before = session_launches_made(),
+		.thread = thread_number(),
+	};
+
+	describe_arguments(call, &record, &arena);
+	if (!had_memory(!arena.failed))
+		return NULL;
+	tracking_lock();
+	struct failure_entry *entry = choose_entry(&record, is_needless);
+	if (entry && !entry->record.count) {
+		const struct failed_call *copy =
+			checked(record_copy(RECORD_FAILED_CALL, &record, &entry->arena));
+
+		if (copy)
+			entry->record = *copy;
+		else
+			entry = NULL;
+	}
+	if (entry) {
+		entry->is_needless = is_needless;
+		entry->record.count++;
+		/* Any other entry is published when recovery.c has judged the failure. */
+		if (is_needless)
+			publish(entry);
+	}
+	tracking_unlock();
+	return entry;
+}
+
+void entry_add_unrecovered(struct failure_entry *entry, int change)
+{
+	if (!entry->unrecovered && change > 0 && commits < MAX_COMMITS) {
+		commits++;
+		has_news = true;
+	}
+	entry->unrecovered += change;
+	publish(entry);
+}
+
+void entries_commit_news(void)
+{
+	if (has_news)
+		journal_sync();
+	has_news = false;
+}
+
+void entries_forget(void)
+{
+	struct failure_entry *entry = entries;
+
+	HASH_CLEAR(hh, entries);
+	for (struct failure_entry *next; entry; entry = next) {
+		next = entry->hh.next;
+		note_drop(entry->update);
+		arena_free(&entry->arena);
+		free(entry);
+	}
+	last_id = commits = 0;
+}

@@ -1,0 +1,17 @@
+/* The capture's list of failed calls: one entry for each distinct failure. */
+#pragma once
+
+#include "shim/failures/failures.h"
+
+struct failure_entry;
+
+/* Counts a failure, in a new entry or in an equal one. NULL if memory runs out. */
+struct failure_entry *entry_count(const struct finished_call *call, bool is_needless);
+/*
+ * Changes the number of the entry's failures that the application has not recovered from. The
+ * tracking lock is held.
+ */
+void entry_add_unrecovered(struct failure_entry *entry, int change);
+/* Waits until a first unrecovered failure is on disk, since a crash often follows one. */
+void entries_commit_news(void);
+void entries_forget(void);

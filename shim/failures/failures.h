@@ -1,0 +1,49 @@
+/*
+ * Records every OpenCL call that returns an error.
+ *
+ * observers.c  stands between each way in and each hook, and sees the status of every call.
+ * functions.c  knows what each function is for, and the names of its parameters.
+ * values.c     turns a failed call's arguments into text.
+ * causes.c     names the rule or the device's limit that the call broke.
+ * entries.c    keeps one record for each distinct failure, and counts the repeats.
+ * recovery.c   follows the calls after a failure, to tell probing from lost work.
+ *
+ * Until a call fails, all of this costs one comparison and one load for each call.
+ */
+#pragma once
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/arena.h"
+#include "shim/failures/functions.h"
+
+/* One argument of any type. */
+struct call_value {
+	uint64_t bits;
+	bool is_pointer;
+};
+
+/* A call that has just returned. What its pointers point to is still valid. */
+struct finished_call {
+	const struct function *function;
+	bool failed;
+	/* 0 for a failure that has no error code, such as clSVMAlloc's. */
+	int32_t status;
+	const struct call_value *values;
+	size_t value_count;
+};
+
+/* The argument of that name; 0 or NULL if the function has no such parameter. */
+bool call_has(const struct finished_call *call, const char *parameter);
+uint64_t call_number(const struct finished_call *call, const char *parameter);
+void *call_pointer(const struct finished_call *call, const char *parameter);
+
+/* Whether successful calls are of interest too, since they may settle an earlier failure. */
+extern atomic_bool failures_are_pending;
+
+void failures_observe(const struct finished_call *call);
+/* In a forked child, which gets a capture of its own. The tracking lock is held. */
+void failures_forget(void);

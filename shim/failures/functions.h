@@ -1,0 +1,39 @@
+/* What each OpenCL function is for, and what the specification calls its parameters. */
+#pragma once
+
+enum purpose {
+	/* It asks, retains, releases or hints: no result depends on its success. */
+	PURPOSE_INCIDENTAL,
+	/* These make an object. Building counts as making a program. */
+	PURPOSE_CONTEXT,
+	PURPOSE_QUEUE,
+	PURPOSE_MEMORY,
+	PURPOSE_SAMPLER,
+	PURPOSE_PROGRAM,
+	PURPOSE_KERNEL,
+	PURPOSE_ARGUMENT,
+	PURPOSE_LAUNCH,
+	PURPOSE_READ,
+	/* Also a fill, and an unmap. */
+	PURPOSE_WRITE,
+	PURPOSE_MAP,
+	PURPOSE_COPY,
+	PURPOSE_WAIT,
+	PURPOSE_OTHER,
+};
+
+#define MAX_PARAMETERS 14
+
+struct function {
+	/* For fnmatch(). */
+	const char *pattern;
+	enum purpose purpose;
+	/*
+	 * Ends in NULL. The parameters after the last name, which are outputs or callbacks, are not
+	 * recorded. With no name at all, every parameter is recorded under its position.
+	 */
+	const char *parameters[MAX_PARAMETERS + 1];
+};
+
+/* Never NULL. */
+const struct function *function_find(const char *name);

@@ -1,0 +1,61 @@
+#include "shim/failures/observers.h"
+
+#include <string.h>
+
+#include "shim/failures/failures.h"
+#include "shim/ways/parameters.h"
+
+/* clang-format off */
+#define IS_POINTER(value) _Generic(value, int: false, unsigned: false, unsigned long: false, \
+				   unsigned long long: false, default: true)
+#define AS_VALUE(type, name) {(uint64_t)(intptr_t)(name), IS_POINTER(name)}
+/* Where the last parameter is errcode_ret, the address of that argument; else NULL. */
+#define ERRCODE_ARGUMENT _Generic(LAST_ARGUMENT, cl_int *: &LAST_ARGUMENT, default: NULL)
+/* clang-format on */
+
+/* `answer` is what the function returned: a status, or else an object or NULL. */
+static void report(const char *name, _Atomic(const struct function *) *cached,
+		   struct call_value answer, cl_int *const *errcode, struct finished_call call)
+{
+	cl_int code = errcode ? **errcode : CL_SUCCESS;
+
+	/* A link that fails may still return its program, for the log. */
+	call.failed = answer.is_pointer ? !answer.bits || code == CL_LINK_PROGRAM_FAILURE
+					: answer.bits != CL_SUCCESS;
+	call.status = !call.failed ? CL_SUCCESS : answer.is_pointer ? code : (cl_int)answer.bits;
+	if (!call.failed && !failures_are_pending)
+		return;
+	if (!*cached)
+		*cached = function_find(name);
+	call.function = *cached;
+	/* That an extension is absent is an answer, not an error. */
+	if (call.status || call.function->purpose != PURPOSE_INCIDENTAL)
+		failures_observe(&call);
+}
+
+/* An application may pass NULL for errcode_ret; the shim still wants the code. */
+#define OBSERVE(name, result, the_call, ...) \
+	static _Atomic(const struct function *) function; \
+	cl_int own_code = CL_SUCCESS, **errcode = ERRCODE_ARGUMENT; \
+	if (errcode && !*errcode) \
+		*errcode = &own_code; \
+	result answer = the_call; \
+	const struct call_value values[] = {EACH(AS_VALUE, __VA_ARGS__)}; \
+	report(#name, &function, (struct call_value)AS_VALUE(result, answer), errcode, \
+	       (struct finished_call){.values = values, .value_count = COUNT_OF(values)}); \
+	return answer;
+#define CORE(name, result, callee, ...) \
+	result observe_##name(PARAMETERS(__VA_ARGS__)) \
+	{ \
+		OBSERVE(name, result, callee(ARGUMENTS(__VA_ARGS__)), __VA_ARGS__) \
+	}
+#define HOOKED(name, result, ...) CORE(name, result, hook_##name, __VA_ARGS__)
+#define PASSED(name, result, ...) CORE(name, result, driver()->name, __VA_ARGS__)
+#define EXTENSION(name, result, ...) \
+	result observe_##name(real_##name *real, PARAMETERS(__VA_ARGS__)) \
+	{ \
+		OBSERVE(name, result, hook_##name(real, ARGUMENTS(__VA_ARGS__)), __VA_ARGS__) \
+	}
+
+ENTRY_POINTS(HOOKED, PASSED)
+EXTENSION_POINTS(EXTENSION)

@@ -1,0 +1,344 @@
+/*
+ * The shim cannot see whether an application looks at a status, so it goes by the calls that
+ * follow. A failure starts as unrecovered, and stays pending until a later call settles it for
+ * good:
+ *
+ * - A call that repeats the job, such as the same launch with a smaller work-group, recovers it.
+ * - A call that uses what the failed call should have made, such as a read of the launch's output
+ *   or a NULL handle from a failed creation, shows that the work is lost.
+ *
+ * If the application only goes on to other work, the failed call was a probe. The failure then
+ * counts as recovered, but stays pending, since a use may still come.
+ */
+#include "shim/failures/recovery.h"
+
+#include "shim/call.h"
+#include "shim/objects/allocations.h"
+#include "shim/objects/kernel.h"
+
+/* Beyond this, the oldest pending failure keeps the state that it has. */
+#define MAX_PENDING 64
+/* Of the memory objects of one launch. */
+#define MAX_OBJECTS 64
+
+/* The ids of root memory objects. */
+struct memory_set {
+	size_t count;
+	uint64_t ids[MAX_OBJECTS];
+};
+
+/* What a call did, or should have done. */
+struct job {
+	enum purpose purpose;
+	/* Equal in calls that do the same job: the kernel with its memory, an argument, an offset.
+	 */
+	uint64_t subject;
+	/* Of a launch: checksums of its arguments by value, and of its work-group's shape. */
+	uint64_t scalars, work_group;
+	const void *kernel;
+	struct memory_set reads, writes;
+	/* The kind of object that the call shows to be missing; PURPOSE_INCIDENTAL if none. */
+	enum purpose missing;
+};
+
+static struct pending {
+	struct failure_entry *entry;
+	struct job job;
+	bool is_recovered;
+} pending[MAX_PENDING];
+static size_t pending_count;
+atomic_bool failures_are_pending;
+
+static uint64_t with_number(uint64_t checksum, uint64_t number)
+{
+	return checksum_add(checksum, &number, sizeof number);
+}
+
+static void set_add(struct memory_set *set, const struct memory_object *memory)
+{
+	if (memory && set->count < MAX_OBJECTS)
+		set->ids[set->count++] = note_id(memory->root->object.note);
+}
+
+static bool set_has(const struct memory_set *set, uint64_t id)
+{
+	for (size_t i = 0; i < set->count; i++)
+		if (set->ids[i] == id)
+			return true;
+	return false;
+}
+
+static bool sets_meet(const struct memory_set *a, const struct memory_set *b)
+{
+	for (size_t i = 0; i < a->count; i++)
+		if (set_has(b, a->ids[i]))
+			return true;
+	return false;
+}
+
+/* Takes a memory object's handle, or an address inside an allocation. */
+static void set_add_argument(struct memory_set *set, const struct finished_call *call,
+			     const char *parameter)
+{
+	void *pointer = call_pointer(call, parameter);
+	HELD struct memory_object *memory = pointer ? object_find(OBJECT_MEMORY, pointer) : NULL;
+
+	if (pointer && !memory)
+		memory = allocation_find((uintptr_t)pointer);
+	set_add(set, memory);
+}
+
+static void describe_transfer(const struct finished_call *call, struct job *job)
+{
+	static const char *const own[] = {"buffer", "image", "memobj", "svm_ptr"};
+	static const char *const sources[] = {"src_buffer", "src_image", "src_ptr"};
+	static const char *const destinations[] = {"dst_buffer", "dst_image", "dst_ptr"};
+	uint64_t map_flags = call_number(call, "map_flags");
+
+	for (size_t i = 0; i < COUNT_OF(own); i++) {
+		if (job->purpose == PURPOSE_READ || map_flags & (CL_MAP_READ | CL_MAP_WRITE))
+			set_add_argument(&job->reads, call, own[i]);
+		if (job->purpose == PURPOSE_WRITE || map_flags & ~(uint64_t)CL_MAP_READ)
+			set_add_argument(&job->writes, call, own[i]);
+	}
+	for (size_t i = 0; i < COUNT_OF(sources); i++) {
+		set_add_argument(&job->reads, call, sources[i]);
+		set_add_argument(&job->writes, call, destinations[i]);
+	}
+	job->subject = call_number(call, "offset") + call_number(call, "dst_offset");
+}
+
+static bool may_write(const struct parameter *parameter, const struct memory_object *memory)
+{
+	return parameter->address_space != CL_KERNEL_ARG_ADDRESS_CONSTANT &&
+	       parameter->access != CL_KERNEL_ARG_ACCESS_READ_ONLY &&
+	       !(parameter->qualifiers & CL_KERNEL_ARG_TYPE_CONST) &&
+	       (memory->record.kind == MEMORY_USM || !(memory->record.flags & CL_MEM_READ_ONLY));
+}
+
+static void describe_argument(const struct kernel_object *kernel, size_t index, struct job *job)
+{
+	tracking_lock();
+	struct kernel_argument argument = kernel->arguments[index];
+	HELD struct memory_object *memory = object_hold(argument.memory);
+	if (argument.kind == ARG_VALUE && argument.value)
+		job->scalars = checksum_add(job->scalars, argument.value, argument.size);
+	tracking_unlock();
+
+	if (argument.kind == ARG_EMPTY)
+		job->work_group = with_number(job->work_group, argument.size);
+	if (argument.kind == ARG_POINTER && !memory)
+		memory = allocation_find(argument.address);
+	if (!memory)
+		return;
+	job->subject = with_number(job->subject, note_id(memory->object.note));
+	set_add(&job->reads, memory);
+	if (may_write(&kernel->record.parameters[index], memory))
+		set_add(&job->writes, memory);
+}
+
+static uint64_t with_sizes(uint64_t checksum, const struct finished_call *call, const char *name)
+{
+	const size_t *sizes = call_pointer(call, name);
+	uint64_t dimensions = call_number(call, "work_dim");
+
+	for (size_t i = 0; sizes && dimensions <= 3 && i < dimensions; i++)
+		checksum = with_number(checksum, sizes[i]);
+	return checksum;
+}
+
+static void describe_launch(const struct finished_call *call, struct job *job)
+{
+	HELD struct kernel_object *kernel = object_find(OBJECT_KERNEL, job->kernel);
+
+	if (!kernel)
+		return;
+	/* By name, since the application may rebuild the kernel for the new size. */
+	job->subject = checksum_add(0, kernel->record.name, strlen(kernel->record.name));
+	job->scalars = with_sizes(0, call, "global_work_offset");
+	job->work_group = with_sizes(0, call, "local_work_size");
+	for (size_t i = 0; i < kernel->record.parameter_count; i++)
+		describe_argument(kernel, i, job);
+}
+
+/* A driver accepts NULL for a buffer, which is what a failed creation returns. */
+static bool has_set_null_memory(const struct finished_call *call)
+{
+	HELD struct kernel_object *kernel =
+		object_find(OBJECT_KERNEL, call_pointer(call, "kernel"));
+	uint64_t index = call_number(call, "arg_index");
+	const void *value = call_pointer(call, "arg_value");
+
+	if (!call_has(call, "arg_size"))
+		return !value;
+	if (!kernel || index >= kernel->record.parameter_count || !value ||
+	    call_number(call, "arg_size") != sizeof(cl_mem))
+		return false;
+
+	uint64_t space = kernel->record.parameters[index].address_space;
+	return space != CL_KERNEL_ARG_ADDRESS_PRIVATE &&
+	       memcmp(value, &(cl_mem){NULL}, sizeof(cl_mem)) == 0;
+}
+
+static enum purpose missing_object(const struct finished_call *call)
+{
+	switch (call->status) {
+	case CL_INVALID_CONTEXT:
+		return PURPOSE_CONTEXT;
+	case CL_INVALID_COMMAND_QUEUE:
+		return call_pointer(call, "command_queue") ? PURPOSE_INCIDENTAL : PURPOSE_QUEUE;
+	case CL_INVALID_MEM_OBJECT:
+		return PURPOSE_MEMORY;
+	case CL_INVALID_SAMPLER:
+		return PURPOSE_SAMPLER;
+	case CL_INVALID_PROGRAM:
+	case CL_INVALID_PROGRAM_EXECUTABLE:
+		return PURPOSE_PROGRAM;
+	case CL_INVALID_KERNEL:
+		return PURPOSE_KERNEL;
+	default:
+		return !call->failed && call->function->purpose == PURPOSE_ARGUMENT &&
+				       has_set_null_memory(call)
+			       ? PURPOSE_MEMORY
+			       : PURPOSE_INCIDENTAL;
+	}
+}
+
+static bool is_creation(enum purpose purpose)
+{
+	return purpose >= PURPOSE_CONTEXT && purpose <= PURPOSE_KERNEL;
+}
+
+static bool is_transfer(enum purpose purpose)
+{
+	return purpose >= PURPOSE_READ && purpose <= PURPOSE_COPY;
+}
+
+static void describe_job(const struct finished_call *call, struct job *job)
+{
+	*job = (struct job){.purpose = call->function->purpose,
+			    .kernel = call_pointer(call, "kernel"),
+			    .missing = missing_object(call)};
+	if (job->purpose == PURPOSE_LAUNCH)
+		describe_launch(call, job);
+	else if (job->purpose == PURPOSE_ARGUMENT)
+		job->subject = with_number((uintptr_t)job->kernel, call_number(call, "arg_index"));
+	else if (is_transfer(job->purpose))
+		describe_transfer(call, job);
+	else
+		job->subject = checksum_add(0, this_call.name, strlen(this_call.name));
+}
+
+static bool repeats(const struct job *later, const struct job *failed)
+{
+	if (later->subject != failed->subject)
+		return false;
+	if (is_transfer(failed->purpose))
+		return is_transfer(later->purpose) &&
+		       (failed->writes.count ? sets_meet(&later->writes, &failed->writes)
+					     : sets_meet(&later->reads, &failed->reads));
+	/* Other scalars with the same work-group are the next step of a loop. */
+	if (failed->purpose == PURPOSE_LAUNCH)
+		return failed->subject && (later->scalars == failed->scalars ||
+					   later->work_group != failed->work_group);
+	return failed->purpose == PURPOSE_ARGUMENT || failed->purpose == PURPOSE_OTHER;
+}
+
+/* The host's use of what it should have read cannot be seen, so such a failure is no probe. */
+static bool is_for_the_host(const struct job *job)
+{
+	return job->purpose == PURPOSE_WAIT || job->purpose == PURPOSE_MAP ||
+	       (is_transfer(job->purpose) && !job->writes.count);
+}
+
+static bool uses(const struct job *later, const struct job *failed)
+{
+	if (failed->purpose == PURPOSE_ARGUMENT)
+		return later->purpose == PURPOSE_LAUNCH && later->kernel == failed->kernel;
+	if (is_for_the_host(failed))
+		return later->purpose == PURPOSE_LAUNCH;
+	return sets_meet(&later->reads, &failed->writes);
+}
+
+static bool goes_on(const struct job *later, const struct job *failed)
+{
+	return later->purpose == PURPOSE_LAUNCH ||
+	       (is_creation(failed->purpose) && later->purpose == failed->purpose);
+}
+
+static void set_recovered(struct pending *failure, bool is_recovered)
+{
+	if (failure->is_recovered != is_recovered)
+		entry_add_unrecovered(failure->entry, is_recovered ? -1 : 1);
+	failure->is_recovered = is_recovered;
+}
+
+static void settle(size_t index, bool is_recovered)
+{
+	set_recovered(&pending[index], is_recovered);
+	memmove(&pending[index], &pending[index + 1], (--pending_count - index) * sizeof *pending);
+	failures_are_pending = pending_count > 0;
+}
+
+/* The latest failed creation of that kind is the likeliest source of a bad handle. */
+static void blame_creation(enum purpose missing)
+{
+	for (size_t i = pending_count; is_creation(missing) && i--;)
+		if (pending[i].job.purpose == missing) {
+			settle(i, false);
+			return;
+		}
+}
+
+void recovery_after_success(const struct finished_call *call)
+{
+	struct job job;
+
+	describe_job(call, &job);
+	tracking_lock();
+	blame_creation(job.missing);
+	for (size_t i = pending_count; i--;) {
+		if (repeats(&job, &pending[i].job))
+			settle(i, true);
+		else if (uses(&job, &pending[i].job))
+			settle(i, false);
+		else if (goes_on(&job, &pending[i].job))
+			set_recovered(&pending[i], true);
+	}
+	tracking_unlock();
+}
+
+static bool is_same_failure(const struct pending *a, const struct pending *b)
+{
+	return a->entry == b->entry && a->job.subject == b->job.subject &&
+	       a->job.scalars == b->job.scalars;
+}
+
+void recovery_after_failure(const struct finished_call *call, struct failure_entry *entry)
+{
+	struct pending failure = {.entry = entry};
+	size_t index = 0;
+
+	if (!entry)
+		return;
+	describe_job(call, &failure.job);
+	tracking_lock();
+	blame_creation(failure.job.missing);
+	while (index < pending_count && !is_same_failure(&pending[index], &failure))
+		index++;
+	entry_add_unrecovered(entry, index == pending_count || pending[index].is_recovered);
+	if (index == MAX_PENDING) {
+		settle(0, pending[0].is_recovered);
+		index--;
+	}
+	pending[index] = failure;
+	pending_count = MAX(pending_count, index + 1);
+	failures_are_pending = true;
+	tracking_unlock();
+}
+
+void recovery_forget(void)
+{
+	pending_count = 0;
+	failures_are_pending = false;
+}

@@ -1,0 +1,147 @@
+"""Calls that return errors are recorded and named; probing is no alarm."""
+
+import re
+
+import pytest
+
+import harness
+from harness import cldiverge
+from recording import Capture, on, only_on
+
+
+def failed_calls(capture):
+    return harness.show(capture.path, status=(0, 2))["failed_calls"]
+
+
+def unrecovered(capture):
+    return [call for call in failed_calls(capture)
+            if call["recovery"] == "none"]
+
+
+def last_line(capture):
+    return capture.result.stderr.splitlines()[-1]
+
+
+@on("oclgrind", "intel")
+def test_a_refused_launch_is_named_with_the_limit(scenario):
+    capture = scenario("errors", "large-group")
+    allowed = capture.value("SELECT max_work_group FROM device")
+    cause = f"{2 * allowed} items; the device allows {allowed}"
+    call, = unrecovered(capture)
+    assert call["call"] == "clEnqueueNDRangeKernel"
+    assert call["kernel"] == "add"
+    assert call["launches_before"] == 1
+    assert call["cause"].startswith(cause)
+    assert call["arguments"]["local_work_size"] == str(2 * allowed)
+    assert cause in last_line(capture)
+    assert cause in cldiverge("show", capture.path).stdout
+    assert capture.value("SELECT cause FROM failed_calls "
+                         "WHERE recovery = 'none'") == call["cause"]
+
+
+@only_on("pocl")
+@pytest.mark.parametrize("name, function, cause", [
+    ("lost-step", "clEnqueueNDRangeKernel",
+     "global size 100 is no multiple of local size 64"),
+    ("required-group", "clEnqueueNDRangeKernel",
+     r"local size 16; the kernel requires \{8, 1, 1\}"),
+    ("unset-argument", "clEnqueueNDRangeKernel",
+     r"argument 1 \(n\) is not set"),
+    ("argument-size", "clSetKernelArg",
+     "8 bytes do not fit argument 1, uint n"),
+    ("long-write", "clEnqueueWriteBuffer",
+     "1024 bytes at offset 4; the buffer has 1024"),
+    ("long-read", "clEnqueueReadBuffer",
+     "2048 bytes at offset 0; the buffer has 1024"),
+    ("null-buffer", "clCreateBuffer",
+     r"\d+ bytes; the device allows \d+ in one allocation"),
+])
+def test_lost_work_is_named_with_its_cause(scenario, runtime, name, function,
+                                           cause):
+    capture = scenario("errors", name)
+    call, = unrecovered(capture)
+    assert call["call"] == function
+    assert re.fullmatch(cause, call["cause"])
+    assert call["text"] in last_line(capture)
+
+
+def test_the_first_failure_of_a_chain_leads(scenario):
+    capture = scenario("errors", "bad-build")
+    calls = unrecovered(capture)
+    assert [call["call"] for call in calls] == [
+        "clBuildProgram", "clCreateKernel", "clSetKernelArg"]
+    assert calls[0]["arguments"]["options"] == '"-DSIZE=4"'
+    assert re.search("clBuildProgram.*nowhere.*2 more", last_line(capture))
+
+
+@on("oclgrind", "intel")
+@pytest.mark.parametrize("name, recovery", [
+    ("smaller-group", "recovered"), ("tuning", "recovered"),
+    ("probes", "recovered"), ("questions", "needless")])
+def test_probing_is_recorded_but_no_alarm(scenario, name, recovery):
+    capture = scenario("errors", name)
+    calls = failed_calls(capture)
+    assert {call["recovery"] for call in calls} == {recovery}
+    assert "returned" not in capture.result.stderr
+    assert "Errors" not in cldiverge("show", capture.path).stdout
+    listed = cldiverge("show", capture.path, "--all").stdout
+    assert all(call["text"] in listed for call in calls)
+
+
+def test_the_shims_own_calls_are_not_the_applications(scenario):
+    assert failed_calls(scenario("errors", "none")) == []
+
+
+def test_a_failure_survives_the_crash_that_follows(tmp_path):
+    result = harness.run_recorded(tmp_path / "run.db",
+                                  harness.program("errors"), "crash",
+                                  status=None)
+    assert "the device allows" in result.stderr.splitlines()[-1]
+
+
+def test_repeats_are_counted_in_few_records(scenario):
+    capture = scenario("errors", "many")
+    calls = unrecovered(capture)
+    assert sum(call["count"] for call in calls) == 3000
+    assert len(calls) < 100
+    cldiverge("check", capture.path)
+
+
+@pytest.mark.parametrize("variable", ["LD_PRELOAD", "OPENCL_LAYERS"])
+def test_each_way_in_sees_a_failed_query_once(tmp_path, variable):
+    capture = Capture(tmp_path / "run.db")
+    library = (harness.preload(harness.SHIM) if variable == "LD_PRELOAD"
+               else harness.SHIM)
+    harness.run(harness.program("errors"), "questions",
+                env={variable: library, "CLDIVERGE_OUTPUT": capture.path})
+    query = failed_calls(capture)[0]
+    assert (query["call"], query["count"]) == ("clGetDeviceInfo", 1)
+    assert query["arguments"]["param_name"] == "0x7777"
+
+
+def test_a_selection_keeps_every_failure(scenario):
+    capture = scenario("errors", "long-write", flags=["--launches", "0"])
+    assert len(unrecovered(capture)) == 1
+
+
+@pytest.fixture(scope="module")
+def runs():
+    folder = harness.new_folder()
+    return {name: harness.record(folder / f"{name}.db",
+                                 harness.program("errors"), name)
+            for name in ("none", "large-group")}
+
+
+def test_runs_are_not_the_same_if_one_lost_a_launch(runs):
+    good, bad = runs["none"], runs["large-group"]
+    text = cldiverge("diff", good, bad, status=2).stdout
+    assert re.search("Errors B .*the device allows", text)
+    files = cldiverge("diff", bad, good, "--json", status=2).json["files"]
+    assert [len(file["failed_calls"]) for file in files] == [1, 0]
+    assert "the device allows" in cldiverge("diff", bad, bad).stdout
+
+
+@pytest.mark.parametrize("command", ["replay", "explain"])
+def test_other_commands_name_a_lost_launch(runs, command):
+    result = cldiverge(command, runs["large-group"])
+    assert "the device allows" in result.stdout + result.stderr

@@ -1,0 +1,148 @@
+#include "tools/view/failed_calls.h"
+
+#include "base/must.h"
+#include "base/number.h"
+#include "driver/status.h"
+#include "tools/json.h"
+#include "tools/subcommand.h"
+#include "tools/view/field.h"
+
+#define CALLS_SHOWN 3
+
+static const char *call_text(const struct failed_call *call, struct arena *arena)
+{
+	return must(arena_printf(
+		arena, "%s%s%s returned %s %s%s%s%s%s", call->call, call->kernel ? " of " : "",
+		call->kernel ? call->kernel : "",
+		call->status ? status_describe(call->status).text : "NULL",
+		call->count > 1 ? (char *)must(arena_printf(arena, "%s times, first ",
+							    number_grouped(call->count).text))
+				: "",
+		call->launches_before ? "after launch " : "before any launch",
+		call->launches_before ? (char *)must(arena_printf(
+						arena, "%ju", (uintmax_t)call->launches_before - 1))
+				      : "",
+		call->cause ? ": " : "", call->cause ? call->cause : ""));
+}
+
+static const char *arguments_text(const struct failed_call *call, struct arena *arena)
+{
+	const char *text = "";
+
+	for (size_t i = 0; i < call->argument_count; i++)
+		text = must(arena_printf(arena, "%s%s%s = %s", text, i ? ", " : "",
+					 call->arguments[i].name,
+					 call->arguments[i].value ? call->arguments[i].value : ""));
+	return *text ? text : "with various other arguments";
+}
+
+static size_t count_unrecovered(struct failed_calls calls)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < calls.count; i++)
+		count += calls.items[i].recovery == RECOVERY_NONE;
+	return count;
+}
+
+const char *failed_calls_summary(struct failed_calls calls, struct arena *arena)
+{
+	size_t count = count_unrecovered(calls), first = 0;
+
+	if (!count)
+		return NULL;
+	while (calls.items[first].recovery != RECOVERY_NONE)
+		first++;
+
+	const char *text = call_text(&calls.items[first], arena);
+	return count == 1 ? text
+			  : must(arena_printf(
+				    arena, "%s (and %s)", text,
+				    counted(count - 1, "more failure", "more failures", arena)));
+}
+
+void remark_failed_calls(const struct reader *reader)
+{
+	SCOPED_ARENA(arena);
+	const char *summary = failed_calls_summary(reader_failed_calls(reader), &arena);
+
+	if (summary)
+		remark("when %s was recorded, %s", reader_path(reader), summary);
+}
+
+static void print_call(FILE *out, const char *label, const struct failed_call *call,
+		       bool with_arguments)
+{
+	static const char *const remarks[] = {
+		[RECOVERY_NONE] = "",
+		[RECOVERY_RECOVERED] = "recovered: ",
+		[RECOVERY_NEEDLESS] = "harmless: ",
+	};
+	SCOPED_ARENA(arena);
+
+	print_labelled(out, label,
+		       must(arena_printf(&arena, "%s%s", remarks[call->recovery],
+					 call_text(call, &arena))));
+	if (with_arguments)
+		print_labelled(out, "",
+			       must(arena_printf(&arena, "  %s", arguments_text(call, &arena))));
+}
+
+void print_failed_calls(FILE *out, const char *label, struct failed_calls calls, bool all)
+{
+	SCOPED_ARENA(arena);
+	size_t shown = 0, unrecovered = count_unrecovered(calls);
+
+	for (size_t i = 0; i < calls.count && (all || shown < CALLS_SHOWN); i++)
+		if (calls.items[i].recovery == RECOVERY_NONE)
+			print_call(out, shown++ ? "" : label, &calls.items[i], all);
+	if (shown < unrecovered)
+		print_labelled(out, "",
+			       must(arena_printf(&arena, "and %s more",
+						 number_grouped(unrecovered - shown).text)));
+	for (size_t i = 0; all && i < calls.count; i++)
+		if (calls.items[i].recovery != RECOVERY_NONE)
+			print_call(out, shown++ ? "" : label, &calls.items[i], true);
+}
+
+void print_recovered_call_count(struct failed_calls calls)
+{
+	SCOPED_ARENA(arena);
+	uint64_t count = 0;
+
+	for (size_t i = 0; i < calls.count; i++)
+		if (calls.items[i].recovery == RECOVERY_RECOVERED)
+			count += calls.items[i].count;
+	if (count)
+		print_field("Probing", "the application recovered from %s; see --all",
+			    counted(count, "error", "errors", &arena));
+}
+
+json_t *failed_call_json(const struct failed_call *call)
+{
+	SCOPED_ARENA(arena);
+	json_t *object = must(json_object()), *arguments = must(json_object());
+
+	for (size_t i = 0; i < call->argument_count; i++)
+		json_object_set_new(arguments, call->arguments[i].name,
+				    json_text(call->arguments[i].value));
+	json_set(object, "call", json_text(call->call));
+	json_set(object, "status", json_integer(call->status));
+	json_set(object, "kernel", json_text(call->kernel));
+	json_set(object, "cause", json_text(call->cause));
+	json_set(object, "recovery", json_string(recovery_names[call->recovery]));
+	json_set(object, "count", json_unsigned(call->count));
+	json_set(object, "launches_before", json_unsigned(call->launches_before));
+	json_set(object, "arguments", arguments);
+	json_set(object, "text", json_text(call_text(call, &arena)));
+	return object;
+}
+
+json_t *failed_calls_json(struct failed_calls calls)
+{
+	json_t *list = must(json_array());
+
+	for (size_t i = 0; i < calls.count; i++)
+		json_append(list, failed_call_json(&calls.items[i]));
+	return list;
+}
