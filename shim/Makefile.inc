@@ -17,6 +17,7 @@ libcldiverge_so_SOURCES = \
 	shim/commands/flights.c shim/commands/flights.h \
 	shim/commands/gates.c shim/commands/gates.h \
 	shim/commands/host.c shim/commands/host.h \
+	shim/commands/host_pointers.c shim/commands/host_pointers.h \
 	shim/commands/issue.c \
 	shim/commands/landing.c shim/commands/landing.h \
 	shim/commands/launch.c shim/commands/launch.h \
@@ -56,6 +57,7 @@ libcldiverge_so_SOURCES = \
 	shim/objects/kernel.c shim/objects/kernel.h \
 	shim/objects/memory.c shim/objects/memory.h \
 	shim/objects/object.c shim/objects/object.h \
+	shim/objects/pointer_use.c shim/objects/pointer_use.h \
 	shim/objects/program.c shim/objects/program.h \
 	shim/objects/queue.c shim/objects/queue.h \
 	shim/snapshots/fetch.c shim/snapshots/fetch.h \

@@ -2,6 +2,7 @@
 
 #include "shim/capture/session.h"
 #include "shim/commands/flights.h"
+#include "shim/commands/host_pointers.h"
 #include "shim/commands/pointers.h"
 #include "shim/objects/allocations.h"
 
@@ -245,6 +246,7 @@ void arguments_add(struct operation *op, struct kernel_object *kernel)
 	}
 	op->follows_pointers |= kernel->indirect && allocation_bounds(&low, &high);
 	skip_if_unsupported(op, kernel);
+	host_pointers_prepare(op, kernel);
 	for (size_t i = 0; i < bound.count; i++)
 		object_drop(bound.arguments[i].memory);
 }

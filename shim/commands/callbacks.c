@@ -184,6 +184,8 @@ cl_int callbacks_register(cl_event handle, cl_int type, event_callback *function
 					    ? checked(malloc(sizeof *callback))
 					    : NULL;
 
+	if (!event)
+		host_adds_unseen_order();
 	if (!callback)
 		return driver()->clSetEventCallback(handle, type, function, data);
 	*callback = (struct callback){

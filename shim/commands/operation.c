@@ -79,6 +79,8 @@ struct target *operation_touch(struct operation *op, struct memory_object *memor
 		.memory = memory_hold_for_command(memory), .region = region, .keep = keep};
 	if (op->record.kind == COMMAND_LAUNCH)
 		region = region_range(region.offset, region_bytes(&region));
+	else if (mode != ACCESS_READ)
+		memory->root->has_host_data = true;
 	region.offset += memory->record.offset;
 	accesses[count] = (struct access){memory->root->record.id, mode, region, {0}, {0}};
 	op->record.accesses = accesses;
@@ -140,6 +142,9 @@ void operation_publish(struct operation *op)
 		record.kind = record.kind == COMMAND_LAUNCH ? COMMAND_OTHER : record.kind;
 		record.argument_count = record.access_count = 0;
 	}
+
+	for (size_t i = 0; record.state == STATE_SKIPPED && i < record.access_count; i++)
+		op->targets[i].memory->root->has_host_data = true;
 
 	struct note *note = note_new(RECORD_COMMAND, &record);
 	journal_publish(op->queue->object.note);

@@ -17,6 +17,7 @@
 #pragma once
 
 #include "shim/objects/memory.h"
+#include "shim/objects/pointer_use.h"
 #include "shim/snapshots/staging.h"
 
 /* The last three arguments of a command. operation_begin() may replace them. */
@@ -46,15 +47,6 @@ enum moment {
 	AFTER,
 };
 
-/* What has happened to a launch's target since the last launch that recorded it. */
-enum standing {
-	STANDING_UNKNOWN,
-	/* No command has named it for writing, but another kernel may have strayed into it. */
-	STANDING_UNNAMED,
-	/* No other kernel has run either. */
-	STANDING_UNTOUCHED,
-};
-
 /* The shim's side of one access. */
 struct target {
 	/* The object to read through, and the bytes within that object. */
@@ -64,9 +56,12 @@ struct target {
 	/* The same bytes in host memory, packed, once the command is complete; or NULL. */
 	const void *host;
 	struct staging stagings[AFTER + 1];
-	enum standing standing;
-	/* The id of that last launch. */
+	/* Of a launch: the id of the last launch that recorded the target. */
 	uint64_t since;
+	/* No command has named it for writing since then. Its bytes are read all the same. */
+	bool follows_launch;
+	/* All the parameters that it is given to point to numbers that cannot be addresses. */
+	bool holds_plain_numbers;
 };
 
 static inline bool target_is_due(const struct target *target, enum moment moment)
@@ -97,6 +92,8 @@ struct operation {
 	bool opaque;
 	/* It has shared memory, in which pointers to more may turn up. */
 	bool follows_pointers;
+	/* Unless POINTERS_NONE, its inputs are searched for pointers into the host's memory. */
+	enum pointer_use pointer_use;
 	/* Its accesses were not worked out, so it may have any memory. */
 	bool is_unexamined;
 	/* How many of its last accesses are there only because a pointer might lead to them. */

@@ -59,6 +59,18 @@ static const struct effect {
 	{"*", INPUTS, 2, true},
 };
 
+static atomic_bool has_unknown_pointers;
+
+void unknown_pointers_note(void)
+{
+	has_unknown_pointers = true;
+}
+
+bool unknown_pointers_exist(void)
+{
+	return has_unknown_pointers;
+}
+
 bool unknown_call_is_harmless(const char *name)
 {
 	for (size_t i = 0; i < COUNT_OF(harmless); i++)
@@ -69,6 +81,7 @@ bool unknown_call_is_harmless(const char *name)
 
 uint64_t unknown_call_begin(void)
 {
+	unknown_pointers_note();
 	sources_end_all();
 	landing_drain(NULL);
 	ledger_distrust();

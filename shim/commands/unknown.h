@@ -16,6 +16,11 @@
 /* How many arguments are examined. Beyond a function's own lie leftovers, often other handles. */
 #define UNKNOWN_ARGUMENTS 3
 
+/* A call has returned pointers that are in no allocation, and that the host may be unable to read.
+ */
+void unknown_pointers_note(void);
+bool unknown_pointers_exist(void);
+
 /* Whether the function is known to bear on neither results nor order, and so needs no wrapper. */
 bool unknown_call_is_harmless(const char *name);
 /* Around the real call. The first returns a gate, which is closed for as long as the call lasts. */

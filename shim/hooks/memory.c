@@ -56,8 +56,10 @@ static cl_mem made_buffer(cl_mem handle, cl_context context, const cl_ulong *pro
 	/* A kernel may reach such a buffer by its address, without being given it. */
 	if (buffer && properties && *properties)
 		buffer->root->is_exposed = true;
-	if (flags & HAS_HOST_DATA)
+	if (buffer && flags & HAS_HOST_DATA) {
+		buffer->root->has_host_data = true;
 		host_created(buffer, host, region_range(0, size));
+	}
 	return handle;
 }
 

@@ -13,6 +13,12 @@
 				       CL_QUEUE_PROFILING_ENABLE | CL_QUEUE_ON_DEVICE | \
 				       CL_QUEUE_ON_DEVICE_DEFAULT))
 
+/* Properties of extensions that bear only on where and how soon a queue's commands run. */
+#define QUEUE_PRIORITY_KHR 0x1096
+#define QUEUE_THROTTLE_KHR 0x1097
+#define QUEUE_FAMILY_INTEL 0x418c
+#define QUEUE_INDEX_INTEL 0x418d
+
 /* Devices and contexts are tracked on first use, so a new one only displaces a dead one. */
 cl_int hook_clCreateSubDevices(cl_device_id device, const cl_device_partition_property *properties,
 			       cl_uint room, cl_device_id *devices, cl_uint *count_out)
@@ -73,6 +79,16 @@ cl_command_queue hook_clCreateCommandQueue(cl_context context, cl_device_id devi
 	return made_queue(queue, context, device, properties, &passage);
 }
 
+static bool has_unknown_property(const cl_queue_properties *properties)
+{
+	for (const cl_queue_properties *at = properties; at && *at; at += 2)
+		if (*at != CL_QUEUE_PROPERTIES && *at != CL_QUEUE_SIZE &&
+		    *at != QUEUE_PRIORITY_KHR && *at != QUEUE_THROTTLE_KHR &&
+		    *at != QUEUE_FAMILY_INTEL && *at != QUEUE_INDEX_INTEL)
+			return true;
+	return false;
+}
+
 cl_command_queue
 hook_clCreateCommandQueueWithPropertiesKHR(real_clCreateCommandQueueWithPropertiesKHR *real,
 					   cl_context context, cl_device_id device,
@@ -85,6 +101,8 @@ hook_clCreateCommandQueueWithPropertiesKHR(real_clCreateCommandQueueWithProperti
 
 	cl_command_queue queue = real(context, device, properties, status);
 	passage_end();
+	if (queue && has_unknown_property(properties))
+		host_adds_unseen_order();
 	return made_queue(queue, context, device, requested, &passage);
 }
 

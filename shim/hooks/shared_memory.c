@@ -2,9 +2,11 @@
 #include "shim/capture/session.h"
 #include "shim/commands/flights.h"
 #include "shim/commands/host.h"
+#include "shim/commands/host_pointers.h"
 #include "shim/commands/landing.h"
 #include "shim/commands/sources.h"
 #include "shim/commands/transfer.h"
+#include "shim/commands/unknown.h"
 #include "shim/hooks/hooks.h"
 #include "shim/objects/allocations.h"
 
@@ -16,11 +18,20 @@
 typedef cl_int svm_pointer_info(cl_context, cl_device_id, const void *, cl_uint, size_t, void *,
 				size_t *);
 
+static void made_allocation(enum memory_kind kind, cl_context context, uint64_t flags,
+			    const void *pointer, size_t size)
+{
+	allocation_track(kind, context, flags, pointer, size);
+
+	HELD struct memory_object *allocation = allocation_holding(pointer, size);
+	host_pointers_note_stale(allocation);
+}
+
 void *hook_clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment)
 {
 	void *pointer = driver()->clSVMAlloc(context, flags, size, alignment);
 
-	allocation_track(MEMORY_SVM, context, flags, pointer, size);
+	made_allocation(MEMORY_SVM, context, flags, pointer, size);
 	return pointer;
 }
 
@@ -57,7 +68,7 @@ void *hook_clSVMAllocARM(real_clSVMAllocARM *real, cl_context handle, cl_svm_mem
 
 	if (context && !context->arm_svm_copy)
 		context->arm_svm_copy = find_function(handle, "clEnqueueSVMMemcpyARM");
-	allocation_track(MEMORY_SVM, handle, flags, pointer, size);
+	made_allocation(MEMORY_SVM, handle, flags, pointer, size);
 	return pointer;
 }
 
@@ -79,7 +90,7 @@ void *hook_clSVMAllocWithPropertiesKHR(real_clSVMAllocWithPropertiesKHR *real, c
 		flags |= CL_MEM_SVM_FINE_GRAIN_BUFFER;
 	if (capabilities & SVM_CONCURRENT_ATOMICS)
 		flags |= CL_MEM_SVM_ATOMICS;
-	allocation_track(MEMORY_SVM, context, flags, pointer, size);
+	made_allocation(MEMORY_SVM, context, flags, pointer, size);
 	return pointer;
 }
 
@@ -89,7 +100,7 @@ static void *made_usm(void *pointer, cl_context handle, enum usm_type type, size
 
 	if (context && !context->usm_copy)
 		context->usm_copy = find_function(handle, "clEnqueueMemcpyINTEL");
-	allocation_track(MEMORY_USM, handle, type, pointer, size);
+	made_allocation(MEMORY_USM, handle, type, pointer, size);
 	return pointer;
 }
 
@@ -171,7 +182,8 @@ static struct region range_at(const struct memory_object *allocation, const void
 	return region_range(allocation ? (uintptr_t)pointer - allocation->record.address : 0, size);
 }
 
-/* Either side may be plain host memory. */
+/* Either side may be plain host memory; if it could be a device's, the other side is read instead.
+ */
 static struct operation *describe_copy(cl_command_queue queue, cl_bool blocking, void *to,
 				       const void *from, size_t size)
 {
@@ -184,7 +196,7 @@ static struct operation *describe_copy(cl_command_queue queue, cl_bool blocking,
 
 	operation_touch(op, source, range_at(source, from, size), ACCESS_READ, keep);
 	operation_touch(op, destination, range_at(destination, to, size), ACCESS_WRITE, keep);
-	if (op && op->record.access_count == 1)
+	if (op && op->record.access_count == 1 && !unknown_pointers_exist())
 		op->targets[0].host = kind == COMMAND_READ    ? to
 				      : kind == COMMAND_WRITE ? from
 							      : NULL;

@@ -33,6 +33,7 @@ cl_int hook_clGetDeviceGlobalVariablePointerINTEL(real_clGetDeviceGlobalVariable
 	cl_int status = real(device, program, name, size, pointer);
 
 	if (status == CL_SUCCESS && pointer) {
+		unknown_pointers_note();
 		may_read(program);
 		may_write(program);
 	}

@@ -16,6 +16,11 @@ struct memory_object {
 	bool host_can_read;
 	/* Of a root: it has been mapped, or is shared with something outside OpenCL. */
 	atomic_bool is_exposed;
+	/* Of a root: a transfer or a skipped launch may have brought the host's data into it. */
+	atomic_bool has_host_data;
+	/* Kept by host_pointers.c. In order of offset. */
+	struct stale_word *stale_words;
+	size_t stale_word_count;
 	/* Kept by ledger.c. The ids of commands; only a root has a last writer. */
 	uint64_t last_writer, last_launch;
 	_Atomic(struct ledger *) ledger;

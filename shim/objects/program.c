@@ -205,8 +205,13 @@ struct note *build_note_new(struct build *record, struct device_object *device)
 void program_set_build(struct program_object *program, struct device_object *device,
 		       struct note *build)
 {
+	enum pointer_use use =
+		device->is_cpu || device->has_system_svm ? pointer_use_of(build) : POINTERS_NONE;
+
 	journal_publish(build);
 	tracking_lock();
+	if (use > program->pointer_use)
+		program->pointer_use = use;
 	struct program_target *target = target_for(program, device);
 	struct note *replaced = target ? target->build : build;
 	if (target)

@@ -1,6 +1,7 @@
 /* Programs, and their latest build for each device. */
 #pragma once
 
+#include "shim/objects/pointer_use.h"
 #include "shim/objects/queue.h"
 #include "shim/ways/passage.h"
 
@@ -23,6 +24,8 @@ struct program_object {
 	/* Kernel records made so far, so that each name has one for each build. */
 	struct note **kernels;
 	size_t kernel_count;
+	/* The greatest of its builds for devices that can reach the host's memory. */
+	_Atomic(enum pointer_use) pointer_use;
 	/* A build that may still be running. */
 	struct build_job *job;
 };

@@ -5,7 +5,10 @@
 #include "shim/capture/journal.h"
 #include "shim/capture/session.h"
 
+#define DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL 0x4194
+
 static atomic_uint queues_made;
+static atomic_bool has_cpu;
 
 /* Two threads may have described one object at once. Returns a hold on the one that counts. */
 static void *list_first(struct object *object)
@@ -25,6 +28,21 @@ static void *list_first(struct object *object)
 	return winner;
 }
 
+static bool has_system_svm(cl_device_id handle, const struct device *record)
+{
+	cl_bitfield usm = 0;
+
+	if (strstr(record->extensions, "cl_intel_unified_shared_memory"))
+		driver()->clGetDeviceInfo(handle, DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL,
+					  sizeof usm, &usm, NULL);
+	return usm || record->svm & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM;
+}
+
+bool devices_include_cpu(void)
+{
+	return has_cpu;
+}
+
 struct device_object *device_get(cl_device_id handle)
 {
 	struct device_object *device = object_find(OBJECT_DEVICE, handle);
@@ -40,6 +58,9 @@ struct device_object *device_get(cl_device_id handle)
 	device->runs_in_caller = strcmp(record.platform, "Oclgrind") == 0;
 	device->is_cpu = record.type & CL_DEVICE_TYPE_CPU && !device->runs_in_caller;
 	device->is_remote = !(record.type & CL_DEVICE_TYPE_CPU);
+	device->has_system_svm = has_system_svm(handle, &record);
+	if (device->is_cpu)
+		has_cpu = true;
 	device->object.note = note_new(RECORD_DEVICE, &record);
 	return list_first(&device->object);
 }

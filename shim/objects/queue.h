@@ -17,6 +17,8 @@ struct device_object {
 	 * gated, cannot be called from two threads, and never calls back for a completed event.
 	 */
 	bool runs_in_caller;
+	/* Its kernels may use any of the host's memory. */
+	bool has_system_svm;
 };
 
 struct context_object {
@@ -50,6 +52,9 @@ struct device_object *device_get(cl_device_id handle);
 struct context_object *context_get(cl_context handle);
 /* Likewise a queue that an extension has made. NULL if the driver does not know it either. */
 struct queue_object *queue_get(cl_command_queue handle);
+
+/* Of the devices that are tracked so far. */
+bool devices_include_cpu(void);
 
 void queue_track(cl_command_queue handle, cl_context context, cl_device_id device,
 		 cl_command_queue_properties requested, cl_command_queue_properties passed);

@@ -6,7 +6,7 @@
 
 static atomic_bool distrusts, forgets;
 /* Command ids, under the tracking lock. */
-static uint64_t trusted_from, remembered_from, last_launch;
+static uint64_t trusted_from, remembered_from;
 
 static bool is_whole(const struct target *target)
 {
@@ -19,23 +19,21 @@ static bool is_exposed(const struct memory_object *root)
 	return root->record.address || root->is_exposed;
 }
 
-static enum standing standing_of(const struct target *target)
+static bool follows_launch(const struct target *target)
 {
 	const struct memory_object *memory = target->memory;
 
-	if (distrusts || forgets || !is_whole(target) || is_exposed(memory->root) ||
-	    memory->last_launch < MAX(trusted_from, 1) ||
-	    memory->last_launch != memory->root->last_writer)
-		return STANDING_UNKNOWN;
-	return memory->last_launch == last_launch ? STANDING_UNTOUCHED : STANDING_UNNAMED;
+	return !distrusts && !forgets && is_whole(target) && !is_exposed(memory->root) &&
+	       memory->last_launch >= MAX(trusted_from, 1) &&
+	       memory->last_launch == memory->root->last_writer;
 }
 
 void ledger_appraise(struct operation *op)
 {
 	for (size_t i = 0; op->record.kind == COMMAND_LAUNCH && i < op->record.access_count; i++) {
 		/* Pointers are found by reading the memory that they lie in. */
-		op->targets[i].standing =
-			op->follows_pointers ? STANDING_UNKNOWN : standing_of(&op->targets[i]);
+		op->targets[i].follows_launch =
+			!op->follows_pointers && follows_launch(&op->targets[i]);
 		op->targets[i].since = op->targets[i].memory->last_launch;
 	}
 }
@@ -75,8 +73,6 @@ void ledger_admit(struct operation *op)
 		if (is_launch && runs_in_turn && is_whole(&op->targets[i]))
 			memory->last_launch = record->id;
 	}
-	if (is_launch)
-		last_launch = record->id;
 	if (is_launch && !op->snapshots)
 		ledger_forget();
 	else if (record->kind == COMMAND_OTHER)
@@ -120,25 +116,12 @@ struct ledger *ledger_take(const struct operation *op, const struct target *targ
 	return earlier ? NULL : take(op, target->memory);
 }
 
-void ledger_put(const struct operation *op, const struct target *target, struct ledger *ledger,
-		struct content result)
+void ledger_put(const struct operation *op, const struct target *target, struct ledger *ledger)
 {
 	if (!ledger)
 		return;
 	ledger->command = op->record.id;
-	ledger->result = result;
 	give_back(target->memory, ledger);
-}
-
-struct content ledger_recall(const struct operation *op, const struct target *target)
-{
-	struct ledger *ledger = take(op, target->memory);
-	struct content content = {0};
-
-	if (ledger && ledger->command == target->since)
-		content = ledger->result;
-	give_back(target->memory, ledger);
-	return content;
 }
 
 static bool starts_at_a_chunk(const struct target *target)
@@ -161,7 +144,7 @@ static void copy_chunks(const struct operation *op, const struct target *from,
 		       (size + (has_tail ? CHUNK_SIZE - 1 : 0)) / CHUNK_SIZE *
 			       sizeof *copy->chunks);
 	give_back(from->memory, source);
-	ledger_put(op, to, copy, (struct content){0});
+	ledger_put(op, to, copy);
 }
 
 void ledger_copy(const struct operation *op)

@@ -2,6 +2,7 @@
 
 #include "shim/call.h"
 #include "shim/capture/session.h"
+#include "shim/commands/host_pointers.h"
 #include "shim/snapshots/fetch.h"
 
 /* Each probe starts at a cache line of its own. */
@@ -18,7 +19,8 @@ static bool can_be_digested(const struct operation *op, const struct target *tar
 static bool can_be_probed(const struct operation *op, const struct target *target)
 {
 	return target->memory->record.kind == MEMORY_BUFFER && !target->host &&
-	       !op->follows_pointers && region_bytes(&target->region) == target->region.width &&
+	       !op->follows_pointers && !host_pointers_are_sought(op, target) &&
+	       region_bytes(&target->region) == target->region.width &&
 	       (target->region.width < LARGE_MEMORY || can_be_digested(op, target));
 }
 
@@ -46,7 +48,7 @@ bool probes_can_run_ahead(const struct operation *op)
 	for (size_t i = 0; i < op->record.access_count; i++) {
 		const struct target *target = &op->targets[i];
 
-		if (target->standing == STANDING_UNKNOWN || !can_be_probed(op, target))
+		if (!target->follows_launch || !can_be_probed(op, target))
 			return false;
 		total += room_for(shape_for(target));
 	}
@@ -61,7 +63,6 @@ static struct staging plan(const struct operation *op, const struct target *targ
 	struct staging shape = shape_for(target);
 
 	if (!target_is_due(target, moment) || !can_be_probed(op, target) ||
-	    (moment == BEFORE && target->standing == STANDING_UNTOUCHED) ||
 	    (shape.digested && !op->runs_ahead && memory_is_mapped(target->memory)))
 		return (struct staging){0};
 	return shape;

@@ -2,6 +2,7 @@
 
 #include "shim/call.h"
 #include "shim/capture/session.h"
+#include "shim/commands/host_pointers.h"
 #include "shim/commands/pointers.h"
 #include "shim/snapshots/fetch.h"
 
@@ -35,13 +36,15 @@ struct content reading_end(struct reading *reading, cl_int status)
 	}
 
 	struct content content = intake_end(&reading->intake);
-	ledger_put(reading->op, &reading->target, reading->ledger,
-		   reading->is_result ? content : none);
+	ledger_put(reading->op, &reading->target, reading->ledger);
 	return content;
 }
 
 static void take_in(struct reading *reading, const void *data, size_t size)
 {
+	if (!reading->is_result && host_pointers_are_sought(reading->op, &reading->target))
+		host_pointers_seek(reading->op, &reading->target, reading->intake.builder.size,
+				   (struct bytes){data, size});
 	intake_add(&reading->intake, data, size);
 	if (reading->scans)
 		pointers_follow(reading->op, data, size);

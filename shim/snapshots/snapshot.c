@@ -32,17 +32,6 @@ void snapshots_give_up(struct operation *op, cl_int status)
 					      status_describe(status).text));
 }
 
-/* Whether the launch before this one has recorded these very bytes, with nothing in between. */
-static bool recall(struct operation *op, size_t index, enum moment moment)
-{
-	const struct target *target = &op->targets[index];
-
-	if (moment != BEFORE || target->standing != STANDING_UNTOUCHED)
-		return false;
-	op->record.accesses[index].before = ledger_recall(op, target);
-	return content_known(&op->record.accesses[index].before);
-}
-
 /* From its staging if it has one, and else from the device. */
 static void read_target(struct operation *op, size_t index, enum moment moment,
 			const struct order *order)
@@ -70,8 +59,9 @@ static void take_from_host(struct operation *op, size_t index)
 void snapshots_expect(struct operation *op)
 {
 	for (size_t i = 0; i < op->record.access_count && op->snapshots; i++)
-		if (op->targets[i].keep != KEEP_NOTHING && !op->targets[i].host)
-			workbench_expect(op->queue, region_bytes(&op->targets[i].region));
+		for (enum moment moment = BEFORE; moment <= AFTER; moment++)
+			if (target_is_due(&op->targets[i], moment) && !op->targets[i].host)
+				workbench_expect(op->queue, region_bytes(&op->targets[i].region));
 }
 
 /* Where probing fails, snapshots_take() tries the plain way and reports. */
@@ -84,7 +74,7 @@ void snapshots_start(struct operation *op, enum moment moment, const struct orde
 void snapshots_take(struct operation *op, enum moment moment, const struct order *order)
 {
 	for (size_t i = 0; i < op->record.access_count && op->snapshots; i++) {
-		if (!target_is_due(&op->targets[i], moment) || recall(op, i, moment))
+		if (!target_is_due(&op->targets[i], moment))
 			continue;
 		if (op->targets[i].host)
 			take_from_host(op, i);
@@ -163,13 +153,10 @@ void snapshots_queue(struct operation *op, enum moment moment, const struct orde
 /* The ledgers must get the results of launches that ran ahead in the order of the launches. */
 static void land_ahead(struct operation *op, size_t index)
 {
-	const struct target *target = &op->targets[index];
-	HELD struct operation *earlier = flights_find(target->since);
+	HELD struct operation *earlier = flights_find(op->targets[index].since);
 
 	if (earlier)
 		landing_wait(earlier);
-	if (target->standing == STANDING_UNTOUCHED && !recall(op, index, BEFORE))
-		operation_skip(op, "its inputs came from a launch that could not be recorded");
 }
 
 void snapshots_land(struct operation *op)

@@ -377,6 +377,113 @@ static void foreign(void)
 	free(words);
 }
 
+/* The other ways in which a host address can reach a kernel. */
+static void foreign_elsewhere(void)
+{
+	static const char source[] =
+		"typedef struct { ulong count; global uint *words; } span;\n" TUNABLE(
+			kernel void by_value(span s) { s.words[get_global_id(0)] *= FACTOR; });
+	static const char casting[] = TUNABLE(
+		kernel void keep(ulong address, global ulong * kept) {
+			*kept = address;
+		} kernel void follow(global ulong * kept) {
+			((global uint *)*kept)[get_global_id(0)] *= FACTOR;
+		});
+	cl_uint *words = kind()->allocate(BYTES);
+	cl_ulong span[] = {ITEMS, (uintptr_t)words};
+	cl_kernel by_value = new_kernel(source, "by_value", "-cl-std=CL2.0");
+	cl_program program = build(new_program(casting), "-cl-std=CL2.0");
+	cl_kernel keep = CREATE(clCreateKernel, program, "keep");
+	cl_kernel follow = CREATE(clCreateKernel, program, "follow");
+	cl_mem kept = CREATE(clCreateBuffer, cl.context, 0, sizeof words, NULL);
+
+	count_from(words, ITEMS, 0);
+	CHECK(clSetKernelArg(by_value, 0, sizeof span, span));
+	launch(by_value, ITEMS);
+	SET_ARG(follow, 0,
+		CREATE(clCreateBuffer, cl.context, CL_MEM_COPY_HOST_PTR, sizeof words, &words));
+	launch(follow, ITEMS);
+	SET_ARG(keep, 0, span[1]);
+	SET_ARG(keep, 1, kept);
+	launch(keep, 1);
+	SET_ARG(follow, 0, kept);
+	launch(follow, ITEMS);
+	launch(advance_kernel(new_buffer(0, ITEMS, 0)), ITEMS);
+	print_words(words);
+}
+
+/* Host addresses that no kernel follows: in a member that only the host uses, and in old heap. */
+static void idle_addresses(void)
+{
+	static const char unused[] = "struct item { global char *label; uint count; };\n" TUNABLE(
+		kernel void count(global struct item * item) { item->count *= FACTOR; });
+	static const char linking[] = "struct link { global uint *words; };\n" TUNABLE(
+		kernel void follow(global struct link * link) { *link->words *= FACTOR; });
+	struct {
+		const char *label;
+		cl_ulong count;
+	} item = {unused, 7};
+	cl_kernel count = new_kernel(unused, "count", "-cl-std=CL2.0");
+	cl_kernel follow = new_kernel(linking, "follow", "-cl-std=CL2.0");
+	const void **old = kind()->allocate(BYTES), *addresses[BYTES / sizeof *old];
+	cl_uint *words = new_words(1);
+
+	SET_ARG(count, 0,
+		CREATE(clCreateBuffer, cl.context, CL_MEM_COPY_HOST_PTR, sizeof item, &item));
+	launch(count, 1);
+	for (size_t i = 0; i < COUNT_OF(addresses); i++)
+		addresses[i] = unused;
+	kind()->copy(old, addresses, BYTES);
+	kind()->release(old);
+
+	void *link = kind()->allocate(BYTES);
+	kind()->copy(link, &words, sizeof words);
+	kind()->set_argument(follow, 0, link);
+	launch(follow, 1);
+	print_words(words);
+}
+
+/* The operand is the source of a kernel `k`, which gets a buffer that holds a host address. */
+static void given_an_address(void)
+{
+	static cl_uint words[ITEMS];
+	cl_kernel kernel = new_kernel(operands[0], "k", NULL);
+
+	require(DEVICE_INFO(cl_device_type, CL_DEVICE_TYPE) == CL_DEVICE_TYPE_CPU,
+		"the host's memory");
+	SET_ARG(kernel, 0,
+		CREATE(clCreateBuffer, cl.context, CL_MEM_COPY_HOST_PTR, 2 * sizeof(void *),
+		       ((void *[]){words, NULL})));
+	launch(kernel, 1);
+	CHECK(clFinish(cl.queue));
+}
+
+/* Two buffers over SVM, of which one comes to point into the other. */
+static void buffers_over_svm(void)
+{
+	static const char source[] = TUNABLE(
+		kernel void tie(global ulong * link, global uint * words) {
+			*link = (ulong)(words + FACTOR);
+		} kernel void follow(global ulong * link, global uint * words) {
+			((global uint *)*link)[get_global_id(0)] *= FACTOR;
+		});
+	void *allocations[] = {new_words(0), new_words(1000)};
+	cl_program program = build(new_program(source), NULL);
+	cl_mem buffers[2];
+
+	for (size_t i = 0; i < 2; i++)
+		buffers[i] = CREATE(clCreateBuffer, cl.context, CL_MEM_USE_HOST_PTR, BYTES,
+				    allocations[i]);
+	for (size_t i = 0; i < 2; i++) {
+		cl_kernel kernel = CREATE(clCreateKernel, program, i ? "follow" : "tie");
+
+		SET_ARG(kernel, 0, buffers[0]);
+		SET_ARG(kernel, 1, i ? sub_buffer(buffers[1], BYTES / 2, BYTES / 2) : buffers[1]);
+		launch(kernel, i ? ITEMS / 2 : 1);
+	}
+	print_buffer("words", buffers[1]);
+}
+
 int main(int argc, char **argv)
 {
 	static const struct scenario scenarios[] = {
@@ -391,6 +498,10 @@ int main(int argc, char **argv)
 		{"mapped", mapped},
 		{"gated", gated},
 		{"foreign", foreign},
+		{"foreign-elsewhere", foreign_elsewhere},
+		{"given-an-address", given_an_address},
+		{"idle-addresses", idle_addresses},
+		{"buffers-over-svm", buffers_over_svm},
 		{"gated-among-others", gated_among_others},
 		{0},
 	};

@@ -102,9 +102,55 @@ def test_a_gated_launch_keeps_only_what_it_can_reach(scenario, kind):
     capture.assert_faithful(1)
 
 
-@kinds(("intel", "coarse"), USM[0])
+@kinds(("pocl", "coarse"), ("intel", "coarse"), USM[0])
 def test_a_host_pointer_inside_shared_memory_is_skipped(scenario, kind):
     capture = scenario("pointers", "foreign", kind)
     launch, = capture.replay(status=2)["launches"]
     assert launch["verdict"] == "skipped"
     assert "cannot be relocated" in launch["reason"]
+    harness.cldiverge("diff", capture.path, capture.path, status=2)
+
+
+@kinds(("intel", "system"), ("pocl7", "system"))
+def test_a_host_pointer_in_a_value_or_a_buffer_is_skipped(scenario, kind):
+    capture = scenario("pointers", "foreign-elsewhere", kind)
+    assert capture.launches("state") == ["skipped"] * 4 + ["done"]
+
+
+@kinds(SVM[0], ("intel", "fine"))
+def test_host_addresses_that_no_kernel_follows(scenario, kind):
+    scenario("pointers", "idle-addresses", kind).assert_faithful(2)
+
+
+FOLLOWING = {
+    "typedef": "typedef global int *ref;\n"
+               "kernel void k(global void *p) { *((global ref *)p)[0] = 1; }",
+    "macro": "#define REF global int *\nstruct s { REF to; };\n"
+             "kernel void k(global struct s *p) { *p->to = 1; }",
+    "two-stars": "kernel void k(global void *p) "
+                 "{ **(global int *global *)p = 1; }",
+    "union": "union __attribute__((aligned(8))) u {\n"
+             "  ulong n; global int *restrict to[1]; };\n"
+             "kernel void k(global union u *p) { *p[0].to[0] = 1; }",
+}
+NOT_FOLLOWING = {
+    "products": "/** a ** b */ struct s { int a[1 * 2], b; };\n"
+                "int f(struct s v) { int n = v.b, b = n * n; return n * b; }\n"
+                "kernel void k(global struct s *p) // int **q;\n"
+                "{ p->b = f(*p) * *p->a; }",
+    "unused-member": "struct s { global int *to; int n; };\n"
+                     "kernel void k(global struct s *p) { p->n = 1; }",
+}
+
+
+@pytest.mark.parametrize("name", [*FOLLOWING, *NOT_FOLLOWING])
+def test_which_sources_may_follow_a_host_address(scenario, name):
+    source = {**FOLLOWING, **NOT_FOLLOWING}[name]
+    capture = scenario("pointers", "given-an-address", source)
+    assert capture.launches("state") == [
+        "skipped" if name in FOLLOWING else "done"]
+
+
+@kinds(SVM[0], SVM[2])
+def test_pointers_between_buffers_over_svm(scenario, kind):
+    scenario("pointers", "buffers-over-svm", kind).assert_faithful(2)
