@@ -23,4 +23,5 @@ libreplay_a_SOURCES += \
 	replay/diff/read.c \
 	replay/diff/recall.c replay/diff/recall.h \
 	replay/diff/timeline.c replay/diff/timeline.h \
-	replay/diff/trail.c
+	replay/diff/trail.c \
+	replay/diff/variables.c

@@ -17,7 +17,7 @@ enum change_kind {
 	CHANGE_GLOBAL_SIZE,
 	CHANGE_GLOBAL_OFFSET,
 	CHANGE_LOCAL_SIZE,
-	/* An argument's value; the size or the kind of its memory. */
+	/* An argument's value; the size, kind, format or sharing of its memory. */
 	CHANGE_VALUE,
 	CHANGE_MEMORY,
 	CHANGE_KINDS,

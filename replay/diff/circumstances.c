@@ -1,5 +1,8 @@
+#include <inttypes.h>
+
 #include "base/number.h"
 #include "replay/diff/diff_private.h"
+#include "replay/order/conduct.h"
 
 /* Of two values that are passed as they are. */
 struct value_sieve {
@@ -121,6 +124,106 @@ static int add_argument(const struct pair *pair, struct changes *changes, size_t
 	return 0;
 }
 
+size_t alias_of(const struct command *launch, size_t index)
+{
+	const struct argument *own = &launch->arguments[index];
+
+	if (!own->memory || content_equal(&launch->accesses[own->access].before,
+					  &launch->accesses[own->access].after))
+		return index;
+	for (size_t i = 0; i < index; i++) {
+		const struct argument *other = &launch->arguments[i];
+
+		/* A pointer reaches to the end of its allocation, which others may be carved from.
+		 */
+		if (argument_is_in(other, own->access) &&
+		    (own->kind == ARG_POINTER ? other->offset == own->offset
+					      : other->offset < own->offset + own->size &&
+							own->offset < other->offset + other->size))
+			return i;
+	}
+	return index;
+}
+
+bool has_other_alias(const struct pair *pair, size_t index)
+{
+	const struct command *a = &pair->commands[0], *b = &pair->commands[1];
+
+	if (a->argument_count != b->argument_count || pair->arguments[index] != (int64_t)index)
+		return false;
+
+	size_t alias = alias_of(a, index);
+	return alias != alias_of(b, index) ||
+	       a->arguments[index].offset - a->arguments[alias].offset !=
+		       b->arguments[index].offset - b->arguments[alias].offset;
+}
+
+static const char *aliasing_text(const struct command *launch, size_t index, struct arena *arena)
+{
+	size_t alias = alias_of(launch, index);
+	int64_t shift =
+		(int64_t)(launch->arguments[index].offset - launch->arguments[alias].offset);
+
+	if (alias == index)
+		return "memory of its own";
+	return must(shift ? arena_printf(arena, "the memory of argument %zu, %+" PRId64 " bytes on",
+					 alias, shift)
+			  : arena_printf(arena, "the memory of argument %zu", alias));
+}
+
+/* Two images of one size in bytes may still have other shapes or formats. */
+static const char *image_text(const struct pair *pair, int side, size_t index)
+{
+	const struct argument *argument = &pair->commands[side].arguments[index];
+	struct memory memory;
+
+	if (argument->kind != ARG_IMAGE)
+		return "";
+	if (reader_memory(pair->diff->timelines[side]->reader, argument->memory, &memory,
+			  pair->err) < 0)
+		return NULL;
+	return must(arena_printf(pair->arena,
+				 "an image of %" PRIu64 "x%" PRIu64 "x%" PRIu64
+				 " in format %#" PRIx64 "/%#" PRIx64,
+				 memory.image.width, memory.image.height, memory.image.depth,
+				 memory.image.channel_order, memory.image.channel_type));
+}
+
+static int add_if_other(const struct pair *pair, struct changes *changes, size_t index,
+			const char *first, const char *second)
+{
+	if (!first || !second)
+		return -1;
+	if (strcmp(first, second) == 0)
+		return 0;
+
+	const struct signature *signature =
+		types_signature(pair->diff->timelines[0]->types, &pair->commands[0], pair->err);
+	if (!signature)
+		return -1;
+
+	struct change *change = changes_add(changes, CHANGE_MEMORY, first, second, pair->arena);
+	change->argument = (int64_t)index;
+	change->name = signature->parameters[index].name;
+	return 0;
+}
+
+static int add_memory(const struct pair *pair, struct changes *changes, size_t index)
+{
+	const struct command *first = &pair->commands[0], *second = &pair->commands[1];
+	size_t other = (size_t)pair->arguments[index];
+
+	if (has_other_alias(pair, index) &&
+	    add_if_other(pair, changes, index, aliasing_text(first, index, pair->arena),
+			 aliasing_text(second, other, pair->arena)) < 0)
+		return -1;
+	if (first->arguments[index].size != second->arguments[other].size ||
+	    first->arguments[index].kind != second->arguments[other].kind)
+		return 0;
+	return add_if_other(pair, changes, index, image_text(pair, 0, index),
+			    image_text(pair, 1, other));
+}
+
 int pair_changes(const struct pair *pair, struct changes *changes)
 {
 	const struct launch *first = &pair->commands[0].launch, *second = &pair->commands[1].launch;
@@ -131,7 +234,9 @@ int pair_changes(const struct pair *pair, struct changes *changes)
 	add_sizes(pair, changes, CHANGE_GLOBAL_OFFSET, first->offset, second->offset);
 	add_sizes(pair, changes, CHANGE_LOCAL_SIZE, first->local, second->local);
 	for (size_t i = 0; i < pair->commands[0].argument_count; i++)
-		if (pair->arguments[i] >= 0 && add_argument(pair, changes, i) < 0)
+		if (pair->arguments[i] >= 0 &&
+		    (add_argument(pair, changes, i) < 0 ||
+		     (pair->commands[0].arguments[i].memory && add_memory(pair, changes, i) < 0)))
 			return -1;
 	return 0;
 }

@@ -52,6 +52,7 @@ void diff_close(struct diff *diff)
 		return;
 	map_free(&diff->known_changes);
 	map_free(&diff->garbage);
+	map_free(&diff->variable_searches);
 	summary_free(&diff->outcome.summary);
 	arena_free(&diff->outcome.notes.arena);
 	arena_free(&diff->current_arena);

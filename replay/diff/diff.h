@@ -30,6 +30,9 @@ enum onset {
 	ONSET_REROUTED,
 	/* Its inputs differ, and the captures do not show why. */
 	ONSET_UNKNOWN,
+	/* Its inputs are the same, but an earlier launch could set a program-scope variable apart.
+	 */
+	ONSET_VARIABLE,
 	ONSETS,
 };
 
@@ -64,6 +67,14 @@ struct discrepancy {
 	bool is_overwritten;
 };
 
+/* A launch that can have left a program-scope variable different in the two runs. */
+struct variable_source {
+	int side;
+	uint32_t step;
+	/* "" if the capture has no source to tell. */
+	const char *name;
+};
+
 struct diff_launch {
 	/* Has the verdict and the judgement. Of the command, only the number is always there. */
 	struct launch_result result;
@@ -82,6 +93,10 @@ struct diff_launch {
 	/* An argument with bytes that were never written and differ, or -1. */
 	int64_t unwritten_argument;
 	struct changes changes;
+	/* With ONSET_VARIABLE. */
+	struct variable_source variable;
+	/* With ONSET_BORN: two arguments that share memory which the launch changes; else equal. */
+	size_t aliases[2];
 	/* If it left memory as an earlier launch just like it had: that one, which all is about. */
 	uint32_t repeats;
 };

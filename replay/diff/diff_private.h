@@ -38,6 +38,8 @@ struct diff {
 	bool *selected_variants;
 	/* How two kernels differ is asked for each of their launches. By their variants. */
 	struct map known_changes;
+	/* See variables.c. By a kernel of the first capture. */
+	struct map variable_searches;
 	/* By store of the first capture: it has been searched for uploads without effect. */
 	bool *searched_stores;
 	/* See garbage.h. By a pair of words: the step that first passed it on. */
@@ -128,6 +130,13 @@ bool read_words(const struct stretch sides[2], const struct content *const conte
 
 /* circumstances.c: how the launches differ apart from what their memory holds. */
 int pair_changes(const struct pair *pair, struct changes *changes);
+/* The earlier argument with which a launch's argument shares memory that it changes, or `index`. */
+size_t alias_of(const struct command *launch, size_t index);
+/* Whether the two launches differ in that respect. */
+bool has_other_alias(const struct pair *pair, size_t index);
+
+/* variables.c: returns 1 if there is such a launch before the pair, or 0, or -1. */
+int find_variable_source(const struct pair *pair, struct variable_source *source);
 
 /* outputs.c */
 struct outputs {

@@ -13,8 +13,8 @@
 #define REPLACEMENT 1000
 
 const char *const onset_names[ONSETS] = {
-	NULL,	     "born",	  "amplified", "inherited", "uploaded",
-	"arguments", "unmatched", "reordered", "rerouted",  "unknown",
+	NULL,	     "born",	  "amplified", "inherited", "uploaded", "arguments",
+	"unmatched", "reordered", "rerouted",  "unknown",   "variable",
 };
 
 static bool is_alias(const struct pair *pair, const struct slot *slot)
@@ -23,7 +23,8 @@ static bool is_alias(const struct pair *pair, const struct slot *slot)
 		if (!earlier->is_repeated && earlier->access == slot->access &&
 		    earlier->sides[0].offset == slot->sides[0].offset &&
 		    earlier->sides[0].size == slot->sides[0].size &&
-		    earlier->sides[1].access.memory == slot->sides[1].access.memory)
+		    earlier->sides[1].access.memory == slot->sides[1].access.memory &&
+		    earlier->sides[1].offset == slot->sides[1].offset)
 			return true;
 	return false;
 }
@@ -198,16 +199,45 @@ static bool has_other_values(const struct changes *changes)
 	return false;
 }
 
+static bool has_other_aliases(const struct pair *pair)
+{
+	for (size_t i = 0; i < pair->commands[0].argument_count; i++)
+		if (has_other_alias(pair, i))
+			return true;
+	return false;
+}
+
+/* With the same inputs and values, what else the captures show can set the results apart. */
+static int look_beyond_inputs(const struct pair *pair, struct diff_launch *launch)
+{
+	int has_source = find_variable_source(pair, &launch->variable);
+
+	if (has_source > 0)
+		launch->onset = ONSET_VARIABLE;
+	for (size_t i = pair->commands[0].argument_count; i-- > 0;)
+		if (alias_of(&pair->commands[0], i) != i) {
+			launch->aliases[0] = alias_of(&pair->commands[0], i);
+			launch->aliases[1] = i;
+		}
+	return MIN(has_source, 0);
+}
+
 int find_onset(const struct pair *pair, struct diff_launch *launch)
 {
 	launch->changes = (struct changes){0};
 	if (gather_inputs(pair, launch) < 0 || pair_changes(pair, &launch->changes) < 0)
 		return -1;
 
-	const struct discrepancy *worst = launch->inputs;
+	/* An input that seems overwritten is still the cause if nothing else differs. */
+	struct discrepancy *worst = launch->inputs;
+	if (launch->input_count && !launch->changes.count)
+		worst->is_overwritten = false;
+
 	bool has_input = launch->input_count && !worst->is_overwritten;
-	if (has_input && (worst->trails->onset == ONSET_REORDERED ||
-			  !is_amplified(&worst->difference, &launch->result.judgement)))
+	if (has_other_aliases(pair))
+		launch->onset = ONSET_ARGUMENTS;
+	else if (has_input && (worst->trails->onset == ONSET_REORDERED ||
+			       !is_amplified(&worst->difference, &launch->result.judgement)))
 		launch->onset = worst->trails->onset;
 	else if (has_other_values(&launch->changes))
 		launch->onset = ONSET_ARGUMENTS;
@@ -215,7 +245,7 @@ int find_onset(const struct pair *pair, struct diff_launch *launch)
 		launch->onset = has_input ? ONSET_AMPLIFIED : ONSET_BORN;
 	launch->root = launch->onset == ONSET_INHERITED ? trail_root(pair->diff, worst->trails)
 							: pair->steps[0];
-	return 0;
+	return launch->onset == ONSET_BORN ? look_beyond_inputs(pair, launch) : 0;
 }
 
 int find_input_changes(const struct pair *pair, struct input_changes *changes)

@@ -15,7 +15,7 @@ struct timeline *timeline_open(const char *path, struct error *err)
 	const struct run *run = reader_run(reader);
 	struct timeline *timeline = must(calloc(1, sizeof *timeline));
 	timeline->reader = reader;
-	timeline->types = types_open(reader);
+	timeline->reads.types = timeline->types = types_open(reader);
 	timeline->recall = recall_new();
 	timeline->has_transfers = run->origin == ORIGIN_RECORD && !run_is_selective(run);
 	if (timeline_load(timeline, err) == 0)
@@ -30,6 +30,7 @@ void timeline_close(struct timeline *timeline)
 		return;
 	recall_free(timeline->recall);
 	printings_free(&timeline->printings);
+	reads_free(&timeline->reads);
 	types_close(timeline->types);
 	reader_close(timeline->reader);
 	HASH_CLEAR(hh, timeline->stores);

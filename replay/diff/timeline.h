@@ -5,6 +5,7 @@
 #pragma once
 
 #include "replay/common/hash.h"
+#include "replay/order/reads.h"
 #include "replay/printf/printing.h"
 #include "replay/types/types.h"
 
@@ -80,6 +81,7 @@ struct timeline {
 	struct reader *reader;
 	struct types *types;
 	struct printings printings;
+	struct reads reads;
 	/* Indexed from 1 to `step_count`. */
 	struct step *steps;
 	uint32_t step_count;

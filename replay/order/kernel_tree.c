@@ -18,7 +18,7 @@ struct cursors {
 
 struct exporter {
 	void *unit;
-	const char *kernel;
+	const char *kernel, *globals;
 	struct cursors functions, variables;
 	struct arena arena;
 };
@@ -175,6 +175,19 @@ static int64_t variable_index(struct exporter *exporter, CXCursor declaration)
 		       : index_of(&exporter->variables, declaration);
 }
 
+static void note_global(struct exporter *exporter, CXCursor declaration)
+{
+	CXType type = canonical_type_of(declaration);
+
+	if (declaration.kind != CXCursor_VarDecl || clang.getAddressSpace(type) != CLANG_GLOBAL)
+		return;
+
+	const char *name = libclang_text(clang.getCursorSpelling(declaration), &exporter->arena);
+	if (!has_word(exporter->globals, name))
+		exporter->globals =
+			must(arena_printf(&exporter->arena, "%s %s", exporter->globals, name));
+}
+
 static void fold_constant(CXCursor cursor, struct tree_node *node)
 {
 	void *result = clang.Cursor_Evaluate(cursor);
@@ -199,6 +212,7 @@ static void describe(struct exporter *exporter, CXCursor cursor, struct cursors 
 		node->number = variable_index(exporter, cursor);
 		break;
 	case CXCursor_DeclRefExpr:
+		note_global(exporter, target);
 		node->number = variable_index(exporter, target);
 		if (node->number < 0)
 			fold_constant(cursor, node);
@@ -279,7 +293,7 @@ static bool has_errors(void *unit)
 
 static json_t *export_kernel(void *unit, const char *main_file, const void *kernel)
 {
-	struct exporter exporter = {unit, kernel, .functions.arena = &exporter.arena,
+	struct exporter exporter = {unit, kernel, "", .functions.arena = &exporter.arena,
 				    .variables.arena = &exporter.arena};
 	json_t *functions = must(json_array());
 
@@ -289,9 +303,12 @@ static json_t *export_kernel(void *unit, const char *main_file, const void *kern
 	for (size_t i = 0; i < exporter.functions.count; i++)
 		json_array_append_new(functions,
 				      export_node(&exporter, exporter.functions.items[i]));
+
+	json_t *answer =
+		json_pack("{so sI ss}", "functions", functions, "variables",
+			  (json_int_t)exporter.variables.count, "globals", exporter.globals);
 	arena_free(&exporter.arena);
-	return json_pack("{so sI}", "functions", functions, "variables",
-			 (json_int_t)exporter.variables.count);
+	return answer;
 }
 
 static struct tree_node *read_nodes(const json_t *list, struct arena *arena)
@@ -330,8 +347,10 @@ struct kernel_tree kernel_tree_parse(const struct run *run, const struct device 
 		.context = kernel,
 	});
 	const json_t *functions = json_object_get(answer, "functions");
+	const char *globals = json_string_value(json_object_get(answer, "globals"));
 
 	return (struct kernel_tree){
 		read_nodes(functions, arena), json_array_size(functions),
-		(size_t)json_integer_value(json_object_get(answer, "variables"))};
+		(size_t)json_integer_value(json_object_get(answer, "variables")),
+		must(arena_strdup(arena, globals ? globals : ""))};
 }

@@ -44,6 +44,9 @@ struct kernel_tree {
 	/* The kernel comes first. A function's children are its parameters and then its body. */
 	struct tree_node *functions;
 	size_t function_count, variable_count;
+	/* The program-scope and static variables in global memory that are named, between spaces.
+	 */
+	const char *globals;
 };
 
 /* Parses the source, which takes some 100 ms. No functions if libclang rejects any part of it. */

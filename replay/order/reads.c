@@ -20,9 +20,8 @@ void reads_free(struct reads *reads)
 	map_free(&reads->trees);
 }
 
-/* NULL if the capture is damaged. */
-static const struct kernel_tree *tree_of(struct reads *reads, const struct command *launch,
-					 struct error *err)
+const struct kernel_tree *reads_tree(struct reads *reads, const struct command *launch,
+				     struct error *err)
 {
 	struct reader *reader = types_reader(reads->types);
 	struct kernel_tree *tree = MAP_FIND(&reads->trees, launch->launch.kernel);
@@ -63,7 +62,7 @@ static uint64_t sample_position(uint64_t sample, uint64_t size)
 int reads_search(struct reads *reads, const struct command *launch, read_visitor *visit,
 		 void *context, struct error *err)
 {
-	const struct kernel_tree *tree = tree_of(reads, launch, err);
+	const struct kernel_tree *tree = reads_tree(reads, launch, err);
 	uint64_t position[3], limit = MIN(reads->steps + STEPS_FOR_LAUNCH, STEPS_FOR_CAPTURE);
 	struct search search = {visit, .context = context};
 	struct work_item item = {tree, launch, position, pass_on, .context = &search};
@@ -87,7 +86,7 @@ int reads_guard_last_item(struct reads *reads, const struct command *launch, siz
 			  struct error *err)
 {
 	SCOPED_ARENA(arena);
-	const struct kernel_tree *tree = tree_of(reads, launch, err);
+	const struct kernel_tree *tree = reads_tree(reads, launch, err);
 	bool *may_touch = must(arena_alloc(&arena, launch->argument_count, sizeof *may_touch));
 	uint64_t position[3];
 

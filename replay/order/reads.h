@@ -14,6 +14,9 @@ struct reads {
 };
 
 void reads_free(struct reads *reads);
+/* The launch's kernel, parsed once. NULL if the capture is damaged. */
+const struct kernel_tree *reads_tree(struct reads *reads, const struct command *launch,
+				     struct error *err);
 
 /* Returns true to end the search. */
 typedef bool read_visitor(void *context, struct certain_read read);

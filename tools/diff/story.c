@@ -41,12 +41,26 @@ static void print_garbage(FILE *out, const struct telling *telling,
 			  const struct diff_launch *launch)
 {
 	if (launch->onset == ONSET_BORN && launch->unwritten_argument >= 0 &&
-	    launch->result.judgement.count && !is_slight(gravity_of(&launch->result.judgement)))
+	    launch->result.judgement.count &&
+	    (!launch->changes.count || !is_slight(gravity_of(&launch->result.judgement))))
 		print_row(out, "garbage",
 			  say(telling,
 			      "never-written bytes of argument %" PRId64
 			      " differ, which matters if the kernel reads them",
 			      launch->unwritten_argument));
+}
+
+/* For a difference that is born although the launches are alike. */
+static const char *unchanged_text(const struct telling *telling, const struct diff_launch *launch)
+{
+	if (launch->aliases[0] != launch->aliases[1])
+		return say(
+			telling,
+			"nothing on record, but arguments %zu and %zu share memory that it writes",
+			launch->aliases[0], launch->aliases[1]);
+	return launch->unwritten_argument >= 0
+		       ? "nothing else on record"
+		       : "nothing on record, so suspect a race, atomics or uninitialised memory";
 }
 
 static void print_changes(FILE *out, const struct telling *telling,
@@ -61,8 +75,7 @@ static void print_changes(FILE *out, const struct telling *telling,
 		print_row(out, say(telling, "in %s", telling->letters[1]),
 			  say(telling, "it is launch %" PRIu64, number));
 	if (launch->onset == ONSET_BORN && !changes->count)
-		print_row(out, label,
-			  "nothing on record, so suspect a race, atomics or uninitialised memory");
+		print_row(out, label, unchanged_text(telling, launch));
 	for (size_t i = 0; i < changes->count; i++) {
 		const char *text = change_text(telling, &changes->items[i]);
 

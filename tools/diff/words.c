@@ -96,6 +96,19 @@ const char *input_text(const struct telling *telling, const struct discrepancy *
 		   input->is_overwritten ? "; overwritten" : "");
 }
 
+static const char *variable_text(const struct telling *telling,
+				 const struct variable_source *source)
+{
+	bool has_partner = diff_partner(telling->diff, source->side, source->step);
+
+	return say(telling, "%s%s, which it shares with %s; %s",
+		   *source->name ? "the program-scope variable " : "a program-scope variable",
+		   source->name, step_text(telling, source->side, source->step),
+		   has_partner ? "that launch has other inputs or another turn in each run"
+			       : say(telling, "only %s has that launch",
+				     telling->letters[source->side]));
+}
+
 const char *onset_text(const struct telling *telling, const struct diff_launch *launch)
 {
 	if (launch->repeats)
@@ -119,6 +132,8 @@ const char *onset_text(const struct telling *telling, const struct diff_launch *
 	case ONSET_REROUTED:
 		return "rerouted: earlier results agree, or nearly, but the runs take different "
 		       "ones";
+	case ONSET_VARIABLE:
+		return variable_text(telling, &launch->variable);
 	case ONSET_REORDERED:
 		return "threads took their turns in another order";
 	default:

@@ -89,8 +89,8 @@ static void print_notes(FILE *out, const struct report *report, size_t most)
 		fputc('\n', out);
 	}
 	if (report->summary->first.result.kernel && repeats_recording(report))
-		fputs("Note      no option changed anything, so suspect a race, atomics or "
-		      "uninitialised memory\n",
+		fputs("Note      no option changed anything: the launch does not repeat its own "
+		      "result\n",
 		      out);
 }
 
