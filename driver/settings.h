@@ -14,8 +14,11 @@
 #define SETTING_KERNEL "CLDIVERGE_KERNEL"
 #define SETTING_KEEP_CACHES "CLDIVERGE_KEEP_CACHES"
 #define SETTING_NO_PROBE "CLDIVERGE_NO_PROBE"
-/* The real loader, while the shim stands in for it. */
-#define SETTING_LOADER "CLDIVERGE_LOADER"
+/*
+ * In front of the name of a variable that shim/libc/exec.c puts back into a cleared environment. A
+ * value that ends in a colon goes in front of a list.
+ */
+#define SETTING_RESTORE "CLDIVERGE_RESTORE_"
 /* OPENCL_LAYERS as `record` set it. */
 #define SETTING_LAYERS "CLDIVERGE_LAYERS"
 /* When `record` began, in nanoseconds since 1970. It is also the id of the recording. */

@@ -1,6 +1,6 @@
 # A plain shared object with no version in its name: it is preloaded, never linked against.
 shimdir = $(libdir)
-shim_PROGRAMS = libcldiverge.so libcldiverge-outer.so
+shim_PROGRAMS = libcldiverge.so libcldiverge-outer.so libcldiverge-libc.so
 libcldiverge_so_SOURCES = \
 	shim/call.c shim/call.h \
 	shim/capture/crew.c shim/capture/crew.h \
@@ -72,6 +72,7 @@ libcldiverge_so_SOURCES = \
 	shim/ways/extensions.c \
 	shim/ways/layer.c shim/ways/layer.h \
 	shim/ways/layer_list.c shim/ways/layer_list.h \
+	shim/ways/lookup.c shim/ways/lookup.h \
 	shim/ways/neighbours.c shim/ways/neighbours.h \
 	shim/ways/next.c shim/ways/next.h \
 	shim/ways/overtaken.c \
@@ -80,9 +81,8 @@ libcldiverge_so_SOURCES = \
 	shim/ways/symbols.c
 libcldiverge_so_LDADD = libdriver.a $(STORE) $(SHIM_LIBS)
 # -Bsymbolic keeps two copies of the shim apart. nodelete outlasts a loader that unloads its layers.
-libcldiverge_so_LDFLAGS = -shared -Wl,-Bsymbolic -Wl,-z,nodelete -Wl,--exclude-libs,ALL \
-	-Wl,--version-script=$(srcdir)/shim/exports.map
-EXTRA_libcldiverge_so_DEPENDENCIES = shim/exports.map
+libcldiverge_so_LDFLAGS = -shared -Wl,-Bsymbolic -Wl,-z,nodelete -Wl,--exclude-libs,ALL
 libcldiverge_outer_so_SOURCES = shim/ways/outer_layer.c
 libcldiverge_outer_so_LDFLAGS = -shared -Wl,-Bsymbolic
-EXTRA_DIST += shim/exports.map
+libcldiverge_libc_so_SOURCES = shim/libc/dlsym.c shim/libc/exec.c
+libcldiverge_libc_so_LDFLAGS = -shared -Wl,-Bsymbolic

@@ -3,23 +3,46 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <link.h>
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "driver/settings.h"
 #include "shim/ways/entry_points.h"
+
+/*
+ * Without a loader in the global scope, each module has the one that it was linked to, and a Python
+ * process can hold several. The list only grows, so it needs no lock.
+ */
+struct binding {
+	/* The addresses of the calling code. */
+	uintptr_t start, size;
+	cl_icd_dispatch functions;
+	struct binding *next;
+};
+
+static _Atomic(struct binding *) bindings;
+static _Thread_local const cl_icd_dispatch *chosen;
+
+/* NULL for an address outside all modules. */
+static const void *module_of(const void *address)
+{
+	Dl_info module;
+
+	return address && dladdr(address, &module) ? module.dli_fbase : NULL;
+}
+
+bool is_own(const void *address)
+{
+	return module_of(address) == module_of(&bindings);
+}
 
 bool is_foreign(const void *address)
 {
-	static const char anchor;
-	Dl_info theirs, ours;
+	const void *module = module_of(address);
 
-	return address && dladdr(address, &theirs) && dladdr(&anchor, &ours) &&
-	       theirs.dli_fbase != ours.dli_fbase;
+	return module && module != module_of(&bindings);
 }
 
 const void *preloaded_shim(void)
@@ -67,9 +90,6 @@ static void *open_loader(const void *caller)
 		library = open_provider(module.dli_fname, RTLD_NOLOAD);
 	if (!library && dl_iterate_phdr(find_loader, loaded))
 		library = open_provider(loaded, RTLD_NOLOAD);
-	/* Global, as it would have been, for other preloaded libraries that look for it. */
-	if (!library)
-		library = open_provider(getenv(SETTING_LOADER), RTLD_GLOBAL);
 	if (!library && !dlsym(RTLD_NEXT, "clGetPlatformIDs"))
 		library = open_provider("libOpenCL.so.1", 0);
 	return library;
@@ -105,25 +125,77 @@ static void resolve(cl_icd_dispatch *table, const void *caller)
 	errno = saved_errno;
 }
 
+/* Widens a binding from the address in `start` to the segment that holds it. */
+static int find_segment(struct dl_phdr_info *module, size_t size, void *context)
+{
+	struct binding *binding = context;
+
+	(void)size;
+	for (const ElfW(Phdr) *at = module->dlpi_phdr; at < module->dlpi_phdr + module->dlpi_phnum;
+	     at++)
+		if (at->p_type == PT_LOAD &&
+		    binding->start - (module->dlpi_addr + at->p_vaddr) < at->p_memsz) {
+			binding->start = module->dlpi_addr + at->p_vaddr;
+			binding->size = at->p_memsz;
+			return 1;
+		}
+	return 0;
+}
+
+static const cl_icd_dispatch *bind_caller(const void *caller)
+{
+	static const cl_icd_dispatch nothing;
+	struct binding *binding = calloc(1, sizeof *binding);
+
+	if (!binding)
+		return &nothing;
+	*binding = (struct binding){(uintptr_t)caller, .size = 1};
+	if (look_up(RTLD_NEXT, "clGetPlatformIDs") && !bindings)
+		*binding = (struct binding){.size = UINTPTR_MAX};
+	else
+		dl_iterate_phdr(find_segment, binding);
+	resolve(&binding->functions, caller);
+	binding->next = bindings;
+	while (!atomic_compare_exchange_weak(&bindings, &binding->next, binding))
+		continue;
+	return &binding->functions;
+}
+
 const cl_icd_dispatch *next_functions(const void *caller)
 {
-	static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
-	static cl_icd_dispatch table;
-	static atomic_bool ready;
+	const cl_icd_dispatch *functions = chosen;
 
-	if (ready)
-		return &table;
+	chosen = NULL;
+	for (const struct binding *at = bindings; at && !functions; at = at->next)
+		if ((uintptr_t)caller - at->start < at->size)
+			functions = &at->functions;
+	return functions ? functions : bind_caller(caller);
+}
 
-	cl_icd_dispatch found = {0};
-	/*
-	 * Outside the mutex, since another thread may come here holding the dynamic linker's
-	 * lock.
-	 */
-	resolve(&found, caller);
-	pthread_mutex_lock(&mutex);
-	if (!ready)
-		table = found;
-	ready = true;
-	pthread_mutex_unlock(&mutex);
-	return &table;
+void next_choose(const cl_icd_dispatch *functions)
+{
+	chosen = functions;
+}
+
+const cl_icd_dispatch *next_functions_of(const char *library)
+{
+	void *handle = dlopen(library, RTLD_LAZY | RTLD_NOLOAD);
+	cl_icd_dispatch *functions = handle ? calloc(1, sizeof *functions) : NULL;
+
+	if (functions)
+		fill_gaps(functions, handle);
+	return functions;
+}
+
+bool next_is_visible(const char *name, const void *caller)
+{
+	Dl_info module;
+	void *library = caller && dladdr(caller, &module)
+				? open_provider(module.dli_fname, RTLD_NOLOAD)
+				: NULL;
+	bool is_local = library && look_up(library, name);
+
+	if (library)
+		dlclose(library);
+	return is_local || look_up(RTLD_NEXT, name);
 }

@@ -1,4 +1,4 @@
-/* The way in for LD_PRELOAD, and for an application that gets the shim in place of its loader. */
+/* The way in for LD_PRELOAD. The wrappers of lookup.c come here too. */
 #include <dlfcn.h>
 
 #include "shim/failures/observers.h"

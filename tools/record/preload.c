@@ -1,8 +1,6 @@
 #include "tools/record/preload.h"
 
-#include <dlfcn.h>
 #include <errno.h>
-#include <link.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,8 +9,7 @@
 #include "driver/settings.h"
 
 #define SHIM_NAME "libcldiverge.so"
-
-static const char *const loader_names[] = {"libOpenCL.so.1", "libOpenCL.so"};
+#define LIBC_HOOKS_NAME "libcldiverge-libc.so"
 
 static char *resolved(const char *path, struct arena *arena)
 {
@@ -62,15 +59,25 @@ static const char *find_shim(struct arena *arena, struct error *err)
 	return NULL;
 }
 
-static const char *link_in(const char *directory, const char *name, const char *target,
-			   struct arena *arena, struct error *err)
+/* LD_PRELOAD has no way to quote its separators. NULL on failure. */
+static const char *quoteless(const char *library, const char *scratch, struct arena *arena,
+			     struct error *err)
 {
-	const char *path = must(arena_printf(arena, "%s/%s", directory, name));
+	const char *link = must(arena_printf(arena, "%s/%s", scratch, basename(library)));
 
-	if (symlink(target, path) == 0)
-		return path;
-	error_set(err, "%s: %s", path, strerror(errno));
+	if (!strpbrk(library, ": "))
+		return library;
+	if (symlink(library, link) == 0)
+		return link;
+	error_set(err, "%s: %s", link, strerror(errno));
 	return NULL;
+}
+
+void preload_keep(const char *variable, const char *value)
+{
+	SCOPED_ARENA(arena);
+
+	setenv(must(arena_printf(&arena, SETTING_RESTORE "%s", variable)), value, 1);
 }
 
 static void prepend(const char *variable, const char *entry, struct arena *arena)
@@ -78,49 +85,11 @@ static void prepend(const char *variable, const char *entry, struct arena *arena
 	const char *old = getenv(variable);
 
 	setenv(variable, old && *old ? must(arena_printf(arena, "%s:%s", entry, old)) : entry, 1);
-}
-
-/* Loaders do nothing until they are called, so opening one is harmless. */
-static const char *loader_path(const char *name, struct arena *arena)
-{
-	void *library = dlopen(name, RTLD_LAZY);
-	struct link_map *map = NULL;
-
-	if (!library)
-		return NULL;
-	dlinfo(library, RTLD_DI_LINKMAP, &map);
-
-	/* Under another `record`, this is the stand-in already. */
-	const char *path =
-		map && !dlsym(library, "clInitLayer") ? resolved(map->l_name, arena) : NULL;
-	dlclose(library);
-	return path;
-}
-
-/* An application that uses dlopen and dlsym meets a loader without layers in no other way. */
-static int stand_in_if_needed(const char *shim, const char *scratch, struct arena *arena,
-			      struct error *err)
-{
-	const char *loaders[COUNT_OF(loader_names)], *real = NULL;
-	bool needed = false;
-
-	for (size_t i = 0; i < COUNT_OF(loader_names); i++) {
-		loaders[i] = loader_path(loader_names[i], arena);
-		needed |= loaders[i] && !file_mentions(loaders[i], "OPENCL_LAYERS");
-		real = real ? real : loaders[i];
-	}
-	if (!needed)
-		return 0;
-	for (size_t i = 0; i < COUNT_OF(loader_names); i++)
-		if (loaders[i] && !link_in(scratch, loader_names[i], shim, arena, err))
-			return -1;
-	setenv(SETTING_LOADER, real, 1);
-	prepend("LD_LIBRARY_PATH", scratch, arena);
-	return 0;
+	preload_keep(variable, must(arena_printf(arena, "%s:", entry)));
 }
 
 /* `env LD_PRELOAD=tool.so app` would put the tool in the shim's place. */
-static void keep_through_env(char **command, const char *shim, struct arena *arena)
+static void keep_through_env(char **command, const char *ours, struct arena *arena)
 {
 	static const char stem[] = "LD_PRELOAD=";
 	const size_t length = strlen(stem);
@@ -131,20 +100,26 @@ static void keep_through_env(char **command, const char *shim, struct arena *are
 		if (strncmp(*word, stem, length) == 0 && (*word)[length])
 			*word = must(arena_printf(
 				arena, "%s%s", stem,
-				(char *)must(preloads_led_by(shim, *word + length, arena))));
+				(char *)must(preloads_led_by(ours, *word + length, arena))));
 }
 
 int preload_prepare(char **command, const char *scratch, struct arena *arena, struct error *err)
 {
 	const char *shim = find_shim(arena, err);
+	const char *hooks = shim ? must(arena_printf(arena, "%s/" LIBC_HOOKS_NAME,
+						     (char *)must(path_directory(shim, arena))))
+				 : NULL;
 
-	/* LD_PRELOAD has no way to quote its separators. */
-	if (shim && strpbrk(shim, ": "))
-		shim = link_in(scratch, SHIM_NAME, shim, arena, err);
-	if (!shim || stand_in_if_needed(shim, scratch, arena, err) < 0)
+	if (hooks && access(hooks, R_OK) < 0)
+		return fail(err, "cannot find %s; is cldiverge installed whole?", hooks);
+	if (!shim || !(shim = quoteless(shim, scratch, arena, err)) ||
+	    !(hooks = quoteless(hooks, scratch, arena, err)))
 		return -1;
-	setenv("LD_PRELOAD", must(preloads_led_by(shim, getenv("LD_PRELOAD"), arena)), 1);
-	keep_through_env(command, shim, arena);
+
+	const char *ours = must(arena_printf(arena, "%s:%s", shim, hooks));
+	setenv("LD_PRELOAD", must(preloads_led_by(ours, getenv("LD_PRELOAD"), arena)), 1);
+	preload_keep("LD_PRELOAD", must(arena_printf(arena, "%s:", ours)));
+	keep_through_env(command, ours, arena);
 	/* Otherwise an application built with AddressSanitizer refuses to start. */
 	prepend("ASAN_OPTIONS", "verify_asan_link_order=0", arena);
 	/* The first layer is next to the driver, where it sees what all the others did. */

@@ -6,3 +6,5 @@
 
 /* `scratch` is a private directory that lasts as long as the command. */
 int preload_prepare(char **command, const char *scratch, struct arena *arena, struct error *err);
+/* Has a variable put back for a program that is started with a cleared environment. */
+void preload_keep(const char *variable, const char *value);

@@ -88,6 +88,7 @@ static bool switch_off_caches(void)
 	for (const struct binary_cache *cache = binary_caches; cache->name; cache++) {
 		any |= !getenv(cache->variable);
 		setenv(cache->variable, cache->off, 0);
+		preload_keep(cache->variable, must(getenv(cache->variable)));
 	}
 	return any;
 }

@@ -1,0 +1,51 @@
+/*
+ * Part of libcldiverge-libc.so, which `record` preloads after the shim. It shows the shim each
+ * OpenCL function that is looked up by name: see shim/ways/lookup.h.
+ *
+ * RTLD_NEXT and RTLD_DEFAULT depend on who calls, which dlsym() takes from its return address. So
+ * every other lookup is passed on by a tail call, and the hook exists only where that is certain.
+ */
+#include <dlfcn.h>
+#include <stddef.h>
+
+#include "base/macro.h"
+#include "shim/ways/lookup.h"
+
+#if defined(__x86_64__) || defined(__aarch64__)
+
+#ifdef __x86_64__
+#define DLSYM_VERSION "GLIBC_2.2.5"
+#else
+#define DLSYM_VERSION "GLIBC_2.17"
+#endif
+
+/* A sanitizer's runtime calls dlsym() before instrumented code can run. */
+#ifdef __clang__
+#define PLAIN_CODE __attribute__((no_sanitize("address", "thread", "undefined")))
+#define TAIL_CALL __attribute__((musttail))
+#else
+#define PLAIN_CODE __attribute__((no_sanitize("address", "thread", "undefined"), optimize("O2")))
+#define TAIL_CALL
+#endif
+
+#pragma weak clLookedUpCLDIVERGE
+
+EXPORT PLAIN_CODE void *dlsym(void *restrict handle, const char *restrict name)
+{
+	static void *(*_Atomic known)(void *, const char *);
+	void *(*next)(void *, const char *) = known;
+
+	if (!next)
+		known = next = dlvsym(RTLD_NEXT, "dlsym", DLSYM_VERSION);
+	if (handle != RTLD_NEXT && name[0] == 'c' && name[1] == 'l' && name[2] >= 'A' &&
+	    name[2] <= 'Z' && clLookedUpCLDIVERGE) {
+		void *found = next(handle, name);
+
+		if (found)
+			return clLookedUpCLDIVERGE(handle, name, found,
+						   __builtin_return_address(0));
+	}
+	TAIL_CALL return next(handle, name);
+}
+
+#endif
