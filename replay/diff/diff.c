@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "replay/diff/diff_private.h"
+#include "replay/diff/failed_calls.h"
 
 /* An error of this part of the peak is as large as any; a later one does not take its place. */
 #define LARGE_WEIGHT 1e-2
@@ -290,7 +291,7 @@ enum verdict diff_conclusion(const struct diff *diff)
 {
 	const struct diff_outcome *outcome = &diff->outcome;
 	struct verdict_counts all = outcome->summary.counts;
-	bool has_gaps = false;
+	bool has_gaps = failed_calls_differ(diff->timelines[0]->reader, diff->timelines[1]->reader);
 
 	for (int side = 0; side < 2; side++)
 		has_gaps |= outcome->unmatched[side] || outcome->unmatched_reads[side] ||

@@ -130,6 +130,13 @@ def racy():
 
 
 @functools.lru_cache(maxsize=None)
+def with_and_without_error():
+    """Two runs; the driver refused one more launch in the second."""
+    return [harness.record_scenario(new_folder(), "errors", name, **ON)
+            for name in ("none", "large-group")]
+
+
+@functools.lru_cache(maxsize=None)
 def hostile():
     return report(with_texts(capture(), MARKUP),
                   with_texts(capture("-DFAULT=1"), MARKUP))

@@ -11,7 +11,8 @@ import craft
 import harness
 from kernels import record_kernel
 from reporting import (MARKUP, SOURCE, STEPS, capture, explained, hostile,
-                       long_run, racy, replayed, report)
+                       long_run, racy, replayed, report,
+                       with_and_without_error)
 
 pytestmark = pytest.mark.long
 
@@ -72,6 +73,12 @@ def test_an_unfinished_finding_says_so(chromium, tmp_path, cause, tag,
     chromium.open(tmp_path / "page.html")
     assert chromium.each(".answers .tag")[0] == tag
     assert ("The time ran out" in chromium.text("#findings")) == is_said
+
+
+def test_a_failed_call_is_named_at_the_top(chromium):
+    chromium.open(report(*with_and_without_error(), status=2).path)
+    assert "In B, clEnqueueNDRangeKernel" in chromium.text(".answers")
+    assert "local_work_size = " in chromium.text("#failed-calls")
 
 
 def test_builds_are_not_called_the_same_unless_all_was_seen(chromium,
