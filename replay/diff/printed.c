@@ -23,7 +23,7 @@ static int traits_of(const struct diff *diff, int side, uint32_t step, struct er
 	/* Any kernel can leave a value in a program-scope variable for another to print. */
 	const struct build *build = reader_build(timeline->reader, kernel->build, err);
 	int has_globals = build ? build_has_globals(timeline->types, build, err) : -1;
-	return has_globals < 0 ? -1 : has_globals ? PRINTF_ANY_TRAIT : printing->traits;
+	return has_globals < 0 ? -1 : printing->traits | (has_globals ? PRINTF_IS_CALLED : 0);
 }
 
 static bool is_applications_doing(enum change_kind kind)
@@ -64,7 +64,8 @@ int printed_text_may_differ(struct diff *diff, const struct diff_launch *launch,
 		may_differ |= is_applications_doing(changes.items[i].kind);
 	if (!may_differ && diff_selects(diff, launch->step))
 		notes_add(&diff->outcome.notes,
-			  "%s has a conditional printf; 'replay' tells whether it fires",
+			  "the program of %s has a conditional printf; 'replay' tells whether it "
+			  "fires",
 			  pair.kernels[0]->name);
 	return may_differ;
 }

@@ -154,9 +154,6 @@ int printed_judge(struct replayer *replayer, const struct command *recorded,
 				  "whether it did on the recording device",
 				  result->kernel->name);
 	}
-	if (replayer->judge && result->printed)
-		notes_add(&replayer->notes,
-			  "kernels printed text; --verbose and --json show it for each launch");
 	if (has_state && !rerun.has_run)
 		run_recorded(&rerun, &(const char *){NULL}, arena);
 	return rerun.has_failed ? -1 : 0;

@@ -52,6 +52,7 @@ def test_the_text_is_shown_and_stays_out_of_the_json(capture):
         "value 0", "value 3", "value 6"]
     assert "printed" not in plain and "printed" not in guarded
     assert result.stderr == ""
+    assert "text in 4 of the launches" in cldiverge("replay", capture).stdout
     text = cldiverge("replay", capture, "-v").stdout
     assert "    value 6\n" in text and "hello" in text and "\033" not in text
 
@@ -157,3 +158,20 @@ def test_report_and_explain_do_not_pass_other_text(capture, tmp_path):
     result = cldiverge("explain", capture, *OTHER, "--launches", 0, "--json",
                        status=2)
     assert "prints other text" in str(result.json["not_examined"])
+
+
+def test_printing_is_found_in_a_header(tmp_path):
+    (tmp_path / "say.h").write_text(r'#define SAY printf("%d\n", FACTOR)')
+    source = PRELUDE + '#include "say.h"\nkernel void k(global uint *a) {SAY;}'
+    capture = record_kernels(tmp_path, source, f"=-I {tmp_path}", "k")
+    replay(capture, *OTHER, status=1)
+
+
+@pytest.mark.parametrize("statement, reason", [
+    (r'printf("%d ", (int)(FACTOR == 3 ? I : 255 - I));', "another order"),
+    (r'if (!I) printf("%p\n", a + FACTOR);', "addresses")])
+def test_text_that_may_differ_by_chance_accuses_nobody(tmp_path, statement,
+                                                       reason):
+    source = PRELUDE + "kernel void k(global uint *a) { %s }" % statement
+    report = replay(record_kernels(tmp_path, source, "k"), *OTHER, status=2)
+    assert reason in report["launches"][0]["reason"]

@@ -160,6 +160,10 @@ void print_setting(FILE *out, const struct report *report)
 	if (facts->is_light && !report->summary->lost.count)
 		print_row(out, "Capture",
 			  "is light; its data was regenerated, and matches its digests");
+	if (report->summary->printing && !is_unabridged(report))
+		print_row(out, "Printed",
+			  arena_printf(&arena, "text in %" PRIu64 " of the launches; see --verbose",
+				       report->summary->printing));
 	if (report->request->output.path)
 		print_row(out, "Written", report->request->output.path);
 }
@@ -242,7 +246,8 @@ void print_next_step(FILE *out, const struct report *report)
 	const uint64_t *counts = report->summary->counts.of;
 	bool only_skipped =
 		counts[VERDICT_SKIPPED] && !counts[VERDICT_DIVERGED] && !counts[VERDICT_FAILED];
-	bool can_explain = counts[VERDICT_DIVERGED] && !counts[VERDICT_FAILED];
+	bool can_explain = counts[VERDICT_DIVERGED] && !counts[VERDICT_FAILED] &&
+			   !report->summary->first.result.judgement.differences->text;
 	uint64_t launch;
 
 	if (report->summary->lost.count && !counts[VERDICT_FAILED]) {

@@ -99,8 +99,9 @@ static const char *text_severity(const struct difference *difference, struct are
 					 number_grouped(differing).text,
 					 differing == 1 ? "" : "s"));
 	return must(arena_printf(
-		arena, "%s of %s printed lines differ%s", number_grouped(differing).text,
-		number_grouped(difference->comparison.elements).text, differing == 1 ? "s" : ""));
+		arena, "%s of %s printed line%s differ%s", number_grouped(differing).text,
+		number_grouped(difference->comparison.elements).text,
+		difference->comparison.elements == 1 ? "" : "s", differing == 1 ? "s" : ""));
 }
 
 const char *difference_severity(const struct difference *difference, struct arena *arena)

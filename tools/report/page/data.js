@@ -47,7 +47,7 @@ function rowText(row) {
 	if (row.verdict === 'identical')
 		return 'bit for bit';
 	if (!row.differing)
-		return 'only digests could be compared';
+		return 'not measured: only digests or printed text differ';
 	return [counted(row.differing, 'element'), row.special && 'NaN or infinity changed',
 		row.ulp > 0 && `up to ${rounded(row.ulp)} ULP`,
 		row.ofPeak > 0 && ofPeak(row.ofPeak)].filter(Boolean).join(', ');
