@@ -18,7 +18,7 @@ AC_ARG_ENABLE([werror],
 AM_CONDITIONAL([WERROR], [test "x$enable_werror" = xyes])
 AM_CONDITIONAL([X86_64], [test "x$host_cpu" = xx86_64])
 
-PKG_CHECK_MODULES([SQLITE], [sqlite3 >= 3.31])
+PKG_CHECK_MODULES([SQLITE], [sqlite3 >= 3.26])
 PKG_CHECK_MODULES([ZSTD], [libzstd >= 1.4])
 PKG_CHECK_MODULES([XXHASH], [libxxhash >= 0.8])
 PKG_CHECK_MODULES([JANSSON], [jansson >= 2.12])

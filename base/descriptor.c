@@ -1,8 +1,10 @@
 #include "base/descriptor.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -97,4 +99,22 @@ bool descriptor_reopen(struct descriptor *descriptor)
 	}
 	*descriptor = again;
 	return true;
+}
+
+void descriptors_close_from(int from)
+{
+	DIR *list = opendir("/proc/thread-self/fd");
+
+	if (!list) {
+		for (long fd = from, end = sysconf(_SC_OPEN_MAX); fd < end; fd++)
+			close((int)fd);
+		return;
+	}
+	for (const struct dirent *entry; (entry = readdir(list));) {
+		int fd = (int)strtol(entry->d_name, NULL, 10);
+
+		if (fd >= from && fd != dirfd(list))
+			close(fd);
+	}
+	closedir(list);
 }

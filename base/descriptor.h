@@ -33,6 +33,9 @@ bool descriptor_reopen(struct descriptor *descriptor);
 /* Closes the number only if it is intact. */
 void descriptor_close(struct descriptor *descriptor);
 
+/* closefrom(), which glibc lacks before 2.34, for the calling thread's table. */
+void descriptors_close_from(int from);
+
 static inline bool is_same_file(const struct stat *a, const struct stat *b)
 {
 	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;

@@ -185,9 +185,8 @@ int census_take(struct reader *reader, struct error *err)
 	struct tally in_table = {0}, in_index = {.roll = &reader->roll};
 	struct scan table = {take_command, reader, err, .context = &in_table};
 
-	if (sqlite3_create_function(reader->database.db, "take", -1,
-				    SQLITE_UTF8 | SQLITE_DIRECTONLY, NULL, take_row, NULL,
-				    NULL) != SQLITE_OK)
+	if (sqlite3_create_function(reader->database.db, "take", -1, SQLITE_UTF8, NULL, take_row,
+				    NULL, NULL) != SQLITE_OK)
 		return fail_database(&reader->database, err);
 	if (run_scan(&table,
 		     "SELECT 1 FROM command NOT INDEXED WHERE take(?, launch, kernel, state,"

@@ -26,9 +26,12 @@ int database_open(struct database *database, const char *path, int flags, struct
 	sqlite3_extended_result_codes(database->db, 1);
 	sqlite3_busy_timeout(database->db, BUSY_TIMEOUT_MS);
 	sqlite3_db_config(database->db, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
-	sqlite3_db_config(database->db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
 	sqlite3_db_config(database->db, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
+#if SQLITE_VERSION_NUMBER >= 3031000
+	/* A second defence: a file whose schema is not the format's own is refused in any case. */
+	sqlite3_db_config(database->db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
 	sqlite3_db_config(database->db, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
+#endif
 	sqlite3_limit(database->db, SQLITE_LIMIT_LENGTH, (int)(VALUE_MAX_SIZE + KIB(1)));
 	sqlite3_limit(database->db, SQLITE_LIMIT_SQL_LENGTH, (int)KIB(64));
 	return 0;

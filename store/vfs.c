@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
@@ -23,8 +24,8 @@ struct file {
 	struct descriptor descriptor;
 	/* The file that a copy last replaced. */
 	struct descriptor retired;
-	/* NULL if this is the journal. */
-	const char *journal;
+	/* The path of its journal; empty if this is the journal. */
+	char journal[PATH_MAX + sizeof "-journal"];
 	struct lock lock;
 	/* When the file had last been changed, as of the start of the transaction. */
 	struct timespec changed;
@@ -118,7 +119,7 @@ static int file_write_at(sqlite3_file *base, const void *data, int size, sqlite3
 	struct file *file = (struct file *)base;
 	char header[JOURNAL_HEADER_SIZE];
 
-	if (!file->journal && !offset && size == sizeof header) {
+	if (!*file->journal && !offset && size == sizeof header) {
 		data = memcpy(header, data, sizeof header);
 		lock_sign_journal(header);
 	}
@@ -340,7 +341,7 @@ static int vfs_open(sqlite3_vfs *vfs, const char *path, sqlite3_file *base, int 
 		return system_vfs->xOpen(system_vfs, path, base, flags, got);
 	*file = (struct file){.retired.number = -1};
 	if (flags & SQLITE_OPEN_MAIN_DB)
-		file->journal = sqlite3_filename_journal(path);
+		snprintf(file->journal, sizeof file->journal, "%s-journal", path);
 	if (!(flags & SQLITE_OPEN_READWRITE) ||
 	    !descriptor_open(&file->descriptor, path, how | O_RDWR)) {
 		if (flags & SQLITE_OPEN_CREATE ||

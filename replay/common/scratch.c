@@ -12,6 +12,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/descriptor.h"
+
 /*
  * A signal handler cannot safely walk a tree, and SIGKILL runs none. So a janitor process does the
  * removal, when it is told to or when its socket closes.
@@ -37,7 +39,7 @@ static _Noreturn void be_janitor(int socket)
 	for (size_t i = 0; i < COUNT_OF(endings); i++)
 		signal(endings[i], SIG_IGN);
 	dup2(socket, STDIN_FILENO);
-	closefrom(STDOUT_FILENO);
+	descriptors_close_from(STDOUT_FILENO);
 	while (read(STDIN_FILENO, &order, 1) < 0 && errno == EINTR)
 		continue;
 	nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);

@@ -199,6 +199,22 @@ static int end_child(struct child *child)
 	return status;
 }
 
+static void describe_crash(struct child *child, int signal_number)
+{
+	static const char *const names[NSIG] = {
+		[SIGABRT] = "ABRT", [SIGBUS] = "BUS",	[SIGFPE] = "FPE",   [SIGILL] = "ILL",
+		[SIGKILL] = "KILL", [SIGSEGV] = "SEGV", [SIGSYS] = "SYS",   [SIGTERM] = "TERM",
+		[SIGTRAP] = "TRAP", [SIGXCPU] = "XCPU", [SIGXFSZ] = "XFSZ",
+	};
+
+	if (signal_number < NSIG && names[signal_number])
+		snprintf(child->ending, sizeof child->ending, "crashed with SIG%s",
+			 names[signal_number]);
+	else
+		snprintf(child->ending, sizeof child->ending, "crashed with signal %d",
+			 signal_number);
+}
+
 bool child_exchange(struct child *child, const struct message *request, struct message *reply,
 		    struct limits limits)
 {
@@ -216,9 +232,8 @@ bool child_exchange(struct child *child, const struct message *request, struct m
 	if (child->timed_out)
 		return false;
 
-	const char *name = WIFSIGNALED(status) ? sigabbrev_np(WTERMSIG(status)) : NULL;
-	if (name)
-		snprintf(child->ending, sizeof child->ending, "crashed with SIG%s", name);
+	if (WIFSIGNALED(status))
+		describe_crash(child, WTERMSIG(status));
 	else
 		snprintf(child->ending, sizeof child->ending, "ended its process with status %d",
 			 WEXITSTATUS(status));

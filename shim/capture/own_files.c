@@ -1,6 +1,5 @@
 #include "shim/capture/own_files.h"
 
-#include <dirent.h>
 #include <fenv.h>
 #include <sched.h>
 #include <stdlib.h>
@@ -47,32 +46,14 @@ __attribute__((constructor)) static void note_stderr(void)
 		first_stderr.number = -1;
 }
 
-/* Copies that stayed open would keep the application's pipes and sockets from ending. */
-static void close_copies(int from)
-{
-	DIR *list = opendir("/proc/thread-self/fd");
-
-	if (!list) {
-		for (long fd = from, end = sysconf(_SC_OPEN_MAX); fd < end; fd++)
-			close((int)fd);
-		return;
-	}
-	for (const struct dirent *entry; (entry = readdir(list));) {
-		int fd = (int)strtol(entry->d_name, NULL, 10);
-
-		if (fd >= from && fd != dirfd(list))
-			close(fd);
-	}
-	closedir(list);
-}
-
 static void unshare_table(int kept)
 {
 	/* The application may also have asked for floating-point traps. */
 	fesetenv(FE_DFL_ENV);
+	/* Copies that stayed open would keep the application's pipes and sockets from ending. */
 	if (MAY_UNSHARE && syscall(SYS_close_range, kept, ~0U, RANGE_UNSHARE) < 0 &&
 	    unshare(CLONE_FILES) == 0)
-		close_copies(kept);
+		descriptors_close_from(kept);
 }
 
 void own_files_begin(void)
