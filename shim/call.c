@@ -77,9 +77,19 @@ int thread_start(pthread_t *thread, void *(*run)(void *), void *context, const c
 	return cause;
 }
 
+void condition_init(pthread_cond_t *condition)
+{
+	pthread_condattr_t attributes;
+
+	pthread_condattr_init(&attributes);
+	pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+	pthread_cond_init(condition, &attributes);
+	pthread_condattr_destroy(&attributes);
+}
+
 bool wait_until(pthread_cond_t *condition, pthread_mutex_t *mutex, uint64_t deadline)
 {
 	struct timespec time = clock_timespec(deadline);
 
-	return pthread_cond_clockwait(condition, mutex, CLOCK_MONOTONIC, &time) != ETIMEDOUT;
+	return pthread_cond_timedwait(condition, mutex, &time) != ETIMEDOUT;
 }

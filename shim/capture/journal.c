@@ -186,6 +186,8 @@ int journal_open(capture_maker *make, void *context, struct error *err)
 	if (!known_chunks_init(&journal.known))
 		return fail_no_memory(err);
 
+	condition_init(&journal.work);
+
 	int cause = thread_start(&journal.thread, run_writer, &opening, "cldiverge");
 	if (cause)
 		return fail(err, "starting the writer thread: %s", strerror(cause));

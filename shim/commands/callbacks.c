@@ -119,7 +119,10 @@ static bool need_thread(void)
 {
 	pthread_t thread;
 
-	if (!due.has_thread && thread_start(&thread, run_thread, NULL, "cldiverge-call") == 0) {
+	if (due.has_thread)
+		return true;
+	condition_init(&due.changed);
+	if (thread_start(&thread, run_thread, NULL, "cldiverge-call") == 0) {
 		due.has_thread = true;
 		pthread_detach(thread);
 	}
