@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/number.h"
+#include "driver/describe.h"
 #include "replay/audit/meanings.h"
 #include "replay/common/scratch.h"
 #include "replay/explain/source.h"
@@ -61,6 +62,23 @@ static const char *const *variables_for(const struct simulation *plan, const cha
 	return must(arena_copy(arena, variables, sizeof variables));
 }
 
+static bool asks_for_version_3(const struct flag *flag)
+{
+	return strncmp(flag->name, "-cl-std=CL3.", strlen("-cl-std=CL3.")) == 0;
+}
+
+/* What replaces -cl-std=CL3.x. An Oclgrind that calls itself OpenCL 1.2 fails on any of those. */
+static const char *language_flag(struct inquiry *inquiry, const struct setup *setup)
+{
+	struct flags all = inquiry_flags(inquiry, setup);
+
+	for (size_t i = 0; i < all.count; i++)
+		if (asks_for_version_3(&all.items[i]) &&
+		    opencl_version(setup->target->device.version) >= 300)
+			return "-cl-std=CL3.0";
+	return "";
+}
+
 /* It rejects other vendors' flags, and those are no part of the program's meaning. */
 static const char *foreign_flags(struct inquiry *inquiry, const struct setup *setup,
 				 struct arena *arena)
@@ -71,7 +89,7 @@ static const char *foreign_flags(struct inquiry *inquiry, const struct setup *se
 		enum flag_effect effect = flag_meaning(&all.items[i])->effect;
 
 		if ((effect != EFFECT_SOURCE && effect != EFFECT_ARITHMETIC) ||
-		    strcmp(all.items[i].name, "-cl-std=CL3.0") == 0)
+		    asks_for_version_3(&all.items[i]))
 			must_succeed(flags_append(&foreign, all.items[i], arena));
 	}
 	return must(flags_join(&foreign, arena));
@@ -131,7 +149,8 @@ static struct lab_result run(struct inquiry *inquiry, struct simulation *plan,
 	const char *path = must(arena_printf(arena, "%s/oclgrind%zu.log", folder, crew_lane()));
 	variation.dropped_flags = foreign_flags(inquiry, &setup, arena);
 	variation.added_flags =
-		must(arena_printf(arena, "%s %s", plan->is_optimised ? "" : UNOPTIMISED,
+		must(arena_printf(arena, "%s %s %s", plan->is_optimised ? "" : UNOPTIMISED,
+				  language_flag(inquiry, &setup),
 				  variation.added_flags ? variation.added_flags : ""));
 	variation.texts = without_line_directives(inquiry, variation.texts, arena);
 	variation.range = &plan->whole;
