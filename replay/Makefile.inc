@@ -19,6 +19,7 @@ libreplay_a_SOURCES += \
 	replay/device/catalog.c replay/device/catalog.h \
 	replay/device/choose.c \
 	replay/device/drivers.c replay/device/drivers.h \
+	replay/device/errand.c replay/device/errand.h \
 	replay/device/icd.c replay/device/icd.h \
 	replay/device/runtime.c replay/device/runtime.h \
 	replay/plan/foreign.c replay/plan/foreign.h \

@@ -1,17 +1,11 @@
 #include "replay/audit/hidden.h"
 
 #include <float.h>
-#include <stdlib.h>
+#include <string.h>
 
-#include "base/clock.h"
 #include "base/must.h"
-#include "driver/describe.h"
-#include "replay/device/catalog.h"
 #include "replay/device/drivers.h"
-#include "replay/device/runtime.h"
-#include "replay/worker/child.h"
-
-#define PROBE_LIMIT_NS (60 * NS_PER_S)
+#include "replay/device/errand.h"
 
 static const struct known_driver {
 	const char *platform, *library;
@@ -46,18 +40,6 @@ static const char source[] = "kernel void probe(global float *signs)\n"
 			     "#endif\n"
 			     "	signs[3] *= 0.5f;\n"
 			     "}\n";
-
-enum answer {
-	/* What a missing field is taken as. */
-	ANSWER_FAILED,
-	ANSWER_ABSENT,
-	ANSWER_FOUND,
-};
-
-struct question {
-	const char *library;
-	const struct device *device;
-};
 
 static const struct known_driver *driver_of(const struct device *device)
 {
@@ -99,13 +81,13 @@ struct icds hidden_flags_suspects(const struct device *device, struct arena *are
 	return suspects;
 }
 
-/* The process ends next, so nothing is released. */
-static bool run_kernel(const struct runtime_device *on, float signs[SIGNS])
+static bool run_kernel(const struct runtime_device *on, const void *unused, void *signs)
 {
 	const cl_icd_dispatch *cl = on->cl;
-	const size_t size = SIGNS * sizeof *signs, one = 1;
+	const size_t size = SIGNS * sizeof(float), one = 1;
 	cl_context context = cl->clCreateContext(NULL, 1, &on->id, NULL, NULL, NULL);
 
+	(void)unused;
 	if (!context)
 		return false;
 
@@ -120,37 +102,6 @@ static bool run_kernel(const struct runtime_device *on, float signs[SIGNS])
 	return kernel && !cl->clSetKernelArg(kernel, 0, sizeof buffer, &buffer) &&
 	       !cl->clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &one, &one, 0, NULL, NULL) &&
 	       !cl->clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, size, signs, 0, NULL, NULL);
-}
-
-static enum answer ask_runtime(const struct question *question, float signs[SIGNS],
-			       struct arena *arena)
-{
-	struct runtime runtime;
-	struct error ignored;
-
-	runtime_load(&runtime, question->library, arena, &ignored);
-	for (size_t i = 0; i < runtime.device_count; i++) {
-		const struct runtime_device *at = &runtime.devices[i];
-		struct device device = {0};
-
-		must_succeed(describe_device(at->cl, at->id, &device, arena));
-		if (device_is_same(&device, question->device))
-			return run_kernel(at, signs) ? ANSWER_FOUND : ANSWER_FAILED;
-	}
-	return ANSWER_ABSENT;
-}
-
-static void answer(const struct parent_link *parent, const void *question)
-{
-	float signs[SIGNS] = {[SIGN_HALF_OF_LEAST] = FLT_MIN};
-	SCOPED_ARENA(arena);
-	SCOPED_MESSAGE(reply);
-
-	for (const struct flag_variable *variable = flag_variables; variable->name; variable++)
-		unsetenv(variable->name);
-	message_put_number(&reply, ask_runtime(question, signs, &arena));
-	message_put(&reply, signs, sizeof signs);
-	wire_send(parent->socket, &reply, NULL, NULL);
 }
 
 /* Fast maths accounts for the two flags that it implies. */
@@ -172,27 +123,8 @@ static const char *flags_shown_by(const float signs[SIGNS], const struct device 
 const char *hidden_flags_probe(struct icds icds, const struct device *device, struct arena *arena,
 			       struct error *err)
 {
-	error_set(err, "the recorded device and driver were not found");
-	for (size_t i = 0; i < icds.count; i++) {
-		struct question question = {icds.items[i].library, device};
-		struct child child = {0};
-		SCOPED_MESSAGE(reply);
-		float signs[SIGNS];
+	float signs[SIGNS] = {[SIGN_HALF_OF_LEAST] = FLT_MIN};
+	struct errand errand = {device, run_kernel, NULL, signs, sizeof signs};
 
-		if (!question.library || child_start(&child, answer, &question, err) < 0)
-			continue;
-
-		bool replied = child_exchange(&child, NULL, &reply,
-					      (struct limits){.preparation_ns = PROBE_LIMIT_NS});
-		uint64_t outcome = replied ? message_take_number(&reply) : ANSWER_FAILED;
-		child_stop(&child);
-		if (outcome == ANSWER_FOUND) {
-			message_take_object(&reply, signs, sizeof signs);
-			return flags_shown_by(signs, device, arena);
-		}
-		if (outcome != ANSWER_ABSENT)
-			error_set(err, "the probe of %s %s", question.library,
-				  replied ? "did not build or run" : child.ending);
-	}
-	return NULL;
+	return errand_run(&errand, icds, err) < 0 ? NULL : flags_shown_by(signs, device, arena);
 }
