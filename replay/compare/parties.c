@@ -53,7 +53,8 @@ static bool same_type(const struct subject *a, const struct subject *b)
 
 /*
  * A pointer has no length. Where one allocation is carved into arrays of several types, each ends
- * at the next, so that floats are not also judged as the integers before them.
+ * at the next, so that floats are not also judged as the integers before them. Nothing keeps the
+ * kernel from storing beyond that end, though.
  */
 static void bound_pointers(struct parties *parties)
 {
@@ -63,10 +64,14 @@ static void bound_pointers(struct parties *parties)
 		if (parties->launch->arguments[subject->argument].kind != ARG_POINTER)
 			continue;
 		for (size_t j = 0; j < parties->count; j++) {
-			const struct subject *next = &parties->items[j].difference.subject;
+			struct subject *next = &parties->items[j].difference.subject;
+			const struct type *number = type_uniform(subject->type);
 
-			if (next->offset > subject->offset && !same_type(subject, next))
-				subject->size = MIN(subject->size, next->offset - subject->offset);
+			if (next->offset <= subject->offset || same_type(subject, next))
+				continue;
+			subject->size = MIN(subject->size, next->offset - subject->offset);
+			next->takes_integers |=
+				!subject->is_const && !(number && number->kind == TYPE_FLOAT);
 		}
 	}
 }

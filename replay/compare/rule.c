@@ -81,10 +81,10 @@ int judge_add_type(struct judge *judge, const char *text, struct arena *arena, s
 	if (!name)
 		return -1;
 	rule.type = type_named(must(arena_copy(arena, name, strcspn(name, "*"))), arena);
-	if (!rule.type)
+	if (!rule.type && strcmp(name, "inferred") != 0)
 		return fail(err,
 			    "--type: unknown type '%s'; give a scalar or vector of OpenCL C, such "
-			    "as float or uchar4, or 'bytes'",
+			    "as float or uchar4, or 'bytes' or 'inferred'",
 			    name);
 	return add_rule(judge, &rule, arena);
 }

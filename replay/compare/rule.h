@@ -14,6 +14,7 @@ struct rule {
 	/* As typed; the kernel's pattern; the parameter's name, or NULL if `index` counts. */
 	const char *text, *kernel, *parameter;
 	uint64_t index;
+	/* NULL confirms the type that is inferred, whatever doubt there is. */
 	const struct type *type;
 	const struct expectation *expectation;
 	bool used;

@@ -3,6 +3,7 @@
 #include "base/must.h"
 #include "replay/compare/rule.h"
 #include "replay/types/guess.h"
+#include "replay/types/kinds.h"
 #include "replay/types/pixel.h"
 #include "replay/worker/relocate.h"
 
@@ -59,13 +60,44 @@ static int guess_from_data(struct reader *reader, const struct command *launch,
 	if (real) {
 		subject->type = real;
 		subject->origin = FROM_DATA;
-		subject->doubt = "it is a guess from the data";
+		subject->doubt = "the type is a guess from the data";
 	} else if (integer &&
 		   !(is_declared && type_is_filled(integer, excerpt.data, excerpt.size))) {
 		subject->type = integer;
 		subject->origin = FROM_CAST;
 	}
 	return 0;
+}
+
+/* For memory that is declared as bytes or as void, or whose declaration is unknown. */
+static int guess_type(struct reader *reader, const struct command *launch,
+		      const struct parameter_type *parameter, struct subject *subject,
+		      struct error *err)
+{
+	const struct type *cast = parameter->cast_to;
+
+	/* What is stored says more than what is loaded, and than the type that carries its bits. */
+	if (is_one_kind(parameter->stored) && (!cast || type_is_leaf(cast)) &&
+	    (!cast || kind_of_leaf(cast->kind, cast->size) != parameter->stored))
+		cast = type_of_kind(parameter->stored);
+	if (cast && cast->size == 1)
+		return 0;
+	if (!cast || (type_is_leaf(cast) && cast->kind != TYPE_FLOAT))
+		return guess_from_data(reader, launch, cast, subject, err);
+	subject->type = cast;
+	subject->origin = FROM_CAST;
+	return 0;
+}
+
+/* Whether each value that the kernel stores is of the kind that the type has at its place. */
+static bool stores_fit(const struct parameter_type *parameter, const struct type *type)
+{
+	const struct type *number = type_uniform(type);
+
+	/* Unions of several kinds are bytes, and pointers pass no tolerance either. */
+	if (!number || number->kind == TYPE_BYTE || number->kind == TYPE_POINTER)
+		return !parameter->misplaces;
+	return !(parameter->stored & ~kind_of_leaf(number->kind, number->size));
 }
 
 static int choose_type(struct reader *reader, const struct command *launch,
@@ -79,17 +111,23 @@ static int choose_type(struct reader *reader, const struct command *launch,
 		subject->type =
 			parameter->reinterpreted ? type_without_padding(declared, arena) : declared;
 		subject->origin = parameter->origin;
-		subject->takes_integers =
-			cast && (cast->kind == TYPE_SIGNED || cast->kind == TYPE_UNSIGNED);
 	}
-	if (declared && (declared->size > 1 || parameter->never_cast))
-		return 0;
-	if (cast && cast->size == 1)
-		return 0;
-	if (!cast || (type_is_leaf(cast) && cast->kind != TYPE_FLOAT))
-		return guess_from_data(reader, launch, cast, subject, err);
-	subject->type = cast;
-	subject->origin = FROM_CAST;
+	if ((!declared || (declared->size == 1 && !parameter->never_cast)) &&
+	    guess_type(reader, launch, parameter, subject, err) < 0)
+		return -1;
+	if (subject->origin == FROM_CAST && parameter->is_provisional)
+		subject->type = type_without_padding(subject->type, arena);
+
+	bool fits = stores_fit(parameter, subject->type);
+	subject->takes_integers =
+		parameter->may_hold_integers ||
+		(!fits && parameter->stored & (KINDS_INTEGER | KIND_DISGUISED)) ||
+		(cast && (cast->kind == TYPE_SIGNED || cast->kind == TYPE_UNSIGNED));
+	if (parameter->doubt)
+		subject_doubt(subject, parameter->doubt, arena);
+	/* Unlike other doubts, this one leaves the padding alone, since all stores are known. */
+	if (!fits && !subject->doubt && subject->origin != FROM_NOWHERE)
+		subject->doubt = "the kernel stores other kinds of number there";
 	return 0;
 }
 
@@ -98,20 +136,68 @@ static int choose_type(struct reader *reader, const struct command *launch,
  * in the allocation, and what would be the padding of further records is part of that.
  */
 static int mind_payload(struct reader *reader, const struct command *launch, uint64_t address,
-			struct subject *subject, struct arena *arena, struct error *err)
+			bool leads_on, struct subject *subject, struct arena *arena,
+			struct error *err)
 {
 	struct move own = {address + launch->accesses[subject->access].region.offset +
 				   subject->offset,
 			   .size = subject->size};
 	struct excerpt excerpt;
 
-	if (!address || !subject->type->has_pointers || !subject->type->has_padding)
+	if (!address || !subject->type->has_pointers)
 		return 0;
 	if (read_excerpt(reader, launch, subject, &excerpt, err) < 0)
 		return -1;
-	if (holds_pointers(excerpt.data, excerpt.size, &own, 1))
-		subject->type = type_without_padding(subject->type, arena);
+	if (!holds_pointers(excerpt.data, excerpt.size, &own, 1))
+		return 0;
+	subject->type = type_without_padding(subject->type, arena);
+	if (leads_on)
+		subject_doubt(subject, "its pointers lead to other data in the same allocation",
+			      arena);
 	return 0;
+}
+
+static int take_parameter(struct reader *reader, const struct command *launch,
+			  const struct signature *signature, uint64_t address,
+			  struct subject *subject, struct arena *arena, struct error *err)
+{
+	const struct parameter_type *parameter = &signature->parameters[subject->argument];
+
+	subject->written = parameter->written;
+	subject->is_const = parameter->is_const && !parameter->stored;
+	if (parameter->origin != FROM_SOURCE)
+		subject->problem = signature->problem;
+	if (choose_type(reader, launch, parameter, subject, arena, err) < 0)
+		return -1;
+	return mind_payload(reader, launch, address, parameter->leads_on, subject, arena, err);
+}
+
+/* Types the subject by what all that is known of both builds allows. */
+static int take_verified(struct types *types, const struct command *launch, uint64_t address,
+			 struct subject *subject, struct arena *arena, struct error *err)
+{
+	struct reader *reader = types_reader(types);
+	const struct signature *signatures[2];
+	struct subject replayed = *subject;
+
+	if (types_verify(types, launch, (size_t)subject->argument, signatures, err) < 0 ||
+	    take_parameter(reader, launch, signatures[0], address, subject, arena, err) < 0)
+		return -1;
+	if (!signatures[1])
+		return 0;
+	if (take_parameter(reader, launch, signatures[1], address, &replayed, arena, err) < 0)
+		return -1;
+	subject_reconcile(subject, &replayed, arena);
+	return 0;
+}
+
+/* Whether the type could let differing bytes pass. */
+static bool may_excuse(const struct judge *judge, const struct parameter_type *parameter)
+{
+	return tolerance_is_given(&judge->tolerance) ||
+	       (parameter->type &&
+		(parameter->type->has_padding || parameter->type->has_pointers)) ||
+	       (parameter->cast_to && parameter->cast_to->has_padding);
 }
 
 int subject_of_argument(const struct judge *judge, struct types *types,
@@ -144,7 +230,7 @@ int subject_of_argument(const struct judge *judge, struct types *types,
 	};
 	if (argument->kind == ARG_IMAGE)
 		subject->image = memory.image;
-	if (rule) {
+	if (rule && rule->type) {
 		subject->type = rule->type;
 		subject->origin = FROM_OPTION;
 		return 0;
@@ -156,11 +242,16 @@ int subject_of_argument(const struct judge *judge, struct types *types,
 		subject->origin = pixel ? FROM_IMAGE_FORMAT : FROM_NOWHERE;
 		return 0;
 	}
-	if (parameter->origin != FROM_SOURCE)
-		subject->problem = signature->problem;
-	if (choose_type(types_reader(types), launch, parameter, subject, arena, err) < 0)
+	if ((may_excuse(judge, parameter)
+		     ? take_verified(types, launch, memory.address, subject, arena, err)
+		     : take_parameter(types_reader(types), launch, signature, memory.address,
+				      subject, arena, err)) < 0)
 		return -1;
-	return mind_payload(types_reader(types), launch, memory.address, subject, arena, err);
+	if (rule && subject->origin != FROM_NOWHERE) {
+		subject->origin = FROM_OPTION;
+		subject->doubt = NULL;
+	}
+	return 0;
 }
 
 int subject_of_rest(struct types *types, const struct command *launch, uint64_t access,
@@ -191,8 +282,10 @@ void subject_reconcile(struct subject *subject, const struct subject *other, str
 {
 	const struct type *number = type_uniform(subject->type);
 
-	/* A run without the source says nothing against the reference's type. */
-	if (subject->origin == FROM_OPTION || other->origin == FROM_NOWHERE || other->problem)
+	/* Without the source, only another name from the driver speaks against the reference. */
+	if (subject->origin == FROM_OPTION || other->origin == FROM_NOWHERE ||
+	    (other->problem &&
+	     (other->origin != FROM_DRIVER || strcmp(other->written, subject->written) == 0)))
 		return;
 	if (other->doubt)
 		subject_doubt(subject, other->doubt, arena);
@@ -209,7 +302,8 @@ struct tolerance subject_tolerance(const struct subject *subject, const struct t
 	struct tolerance tolerance = *given;
 
 	tolerance.is_withheld = subject->doubt;
-	tolerance.suspects_integers = subject->takes_integers;
+	tolerance.suspects_integers =
+		subject->takes_integers && (subject->doubt || tolerance_is_given(given));
 	return tolerance;
 }
 

@@ -93,7 +93,7 @@ static int choose_subject(struct diff *diff, const struct stretch *read, struct 
 	subject->doubt = typed.doubt;
 	subject->takes_integers = typed.takes_integers;
 	if (typed.memory != read->access.memory || type_is_guessed(typed.origin) ||
-	    typed.takes_integers || spans_arguments(&typed, &launch, read))
+	    spans_arguments(&typed, &launch, read))
 		subject_doubt(subject, "the read may take more than the launch's results", arena);
 	return 0;
 }

@@ -176,6 +176,6 @@ json_t *describe_calls(void *translation_unit, const char *main_file, const void
 	(void)unused;
 	clang.visitChildren(clang.getTranslationUnitCursor(translation_unit), visit_declaration,
 			    functions);
-	return json_pack("{so so}", "outline", outline_of(translation_unit, main_file), "functions",
-			 functions);
+	return json_pack("{so so}", "outline", outline_of(translation_unit, main_file, NULL),
+			 "functions", functions);
 }

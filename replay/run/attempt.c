@@ -123,6 +123,7 @@ static int judge_outputs(struct trial *trial, struct error *err)
 	}
 	if (replayer->light && light_learn(replayer->light, result, err) < 0)
 		return -1;
+	types_set_recipe(replayer->types, replayer->recipe_in_hand);
 	if (!replayer->judge)
 		result->judgement.verdict = compare_digests(result);
 	else if (judge_launch(replayer->judge, replayer->types, &result->command, result->outputs,

@@ -1,5 +1,9 @@
 libreplay_a_SOURCES += \
 	replay/types/casts.c replay/types/casts.h \
+	replay/types/conditions.c replay/types/conditions.h \
+	replay/types/kinds.h \
+	replay/types/predefined.c replay/types/predefined.h \
+	replay/types/provenance.c replay/types/provenance.h \
 	replay/types/stores.c replay/types/stores.h \
 	replay/types/guess.c replay/types/guess.h \
 	replay/types/layout.c replay/types/layout.h \

@@ -1,6 +1,7 @@
 #include "replay/types/casts.h"
 
 #include "base/must.h"
+#include "replay/types/kinds.h"
 #include "replay/types/layout.h"
 
 /* How an expression, as a pointer or as a place, reaches the parameter's memory. */
@@ -8,11 +9,14 @@ enum reach {
 	REACH_NONE,
 	/* By the declared type, whose padding a store cannot fill with data. */
 	REACH_DECLARED,
+	/* By a cast of a pointer to one number, which stays clear of padding too. */
+	REACH_RECAST,
 	REACH_FOREIGN,
 };
 
 struct search {
 	json_t *declared;
+	const struct provenance *provenance;
 	/* The variables and parameters that may point into the memory. */
 	struct holder {
 		CXCursor variable;
@@ -20,6 +24,12 @@ struct search {
 	} * holders;
 	size_t holder_count, additions;
 	bool cast, reinterpreted, bytewise;
+	/* Kinds of number: those that are stored, and those whose pointers are cast. */
+	unsigned stored, recast;
+	/* A store may put one kind of number where a struct has another. */
+	bool misplaces;
+	/* A pointer to another type is loaded from the memory. */
+	bool leads_on;
 	/* The pointer went into an integer or into memory, where it cannot be followed. */
 	bool is_lost;
 	/* Any pointer to the declared type, or from an integer, is taken for it. */
@@ -37,6 +47,11 @@ struct children {
 
 static enum reach reach_of(struct search *search, CXCursor cursor);
 
+static json_int_t size_of(const json_t *type)
+{
+	return json_integer_value(json_object_get(type, "size"));
+}
+
 static bool is_pointer(CXCursor cursor)
 {
 	return canonical_type_of(cursor).kind == CXType_Pointer;
@@ -46,18 +61,6 @@ static bool points_to_bytes(CXCursor cursor)
 {
 	return is_pointer(cursor) &&
 	       clang.Type_getSizeOf(clang.getPointeeType(canonical_type_of(cursor))) <= 1;
-}
-
-static bool is_cast(CXCursor cursor)
-{
-	return cursor.kind == CXCursor_CStyleCastExpr ||
-	       (cursor.kind >= CXCursor_FirstCXXCast && cursor.kind <= CXCursor_LastCXXCast);
-}
-
-static bool is_operator(CXCursor cursor)
-{
-	return cursor.kind == CXCursor_UnaryOperator || cursor.kind == CXCursor_BinaryOperator ||
-	       cursor.kind == CXCursor_CompoundAssignOperator;
 }
 
 static struct holder *find_holder(const struct search *search, CXCursor variable)
@@ -87,10 +90,32 @@ static bool can_write_through(CXCursor pointer)
 	return !clang.isConstQualifiedType(clang.getPointeeType(canonical_type_of(pointer)));
 }
 
+static void note_store(struct search *search, CXCursor store, CXType place, enum reach reach)
+{
+	unsigned kinds = provenance_of_store(search->provenance, store, place);
+	/* Bytes have only the members that a cast gives them. */
+	unsigned fitting = reach == REACH_DECLARED || size_of(search->declared) <= 1
+				   ? layout_kinds(place)
+			   : reach == REACH_RECAST && is_one_kind(search->recast) ? search->recast
+										  : 0;
+
+	search->reinterpreted |= reach == REACH_FOREIGN;
+	search->stored |= kinds;
+	search->misplaces |= (kinds & ~fitting) != 0;
+}
+
+static void note_store_through(struct search *search, CXCursor store, CXCursor pointer,
+			       enum reach reach)
+{
+	if (is_pointer(pointer) && can_write_through(pointer))
+		note_store(search, store, clang.getPointeeType(canonical_type_of(pointer)), reach);
+}
+
 static void lose_pointer(struct search *search, CXCursor pointer, enum reach reach)
 {
 	search->is_lost = true;
-	search->reinterpreted |= reach == REACH_FOREIGN && can_write_through(pointer);
+	if (reach > REACH_DECLARED)
+		note_store_through(search, pointer, pointer, reach);
 }
 
 static int visit_child(CXCursor cursor, CXCursor parent, void *context)
@@ -98,7 +123,7 @@ static int visit_child(CXCursor cursor, CXCursor parent, void *context)
 	struct children *children = context;
 	enum reach reach = reach_of(children->search, cursor);
 
-	if (reach && (is_operator(parent) || parent.kind == CXCursor_ArraySubscriptExpr))
+	if (reach && (cursor_is_operator(parent) || parent.kind == CXCursor_ArraySubscriptExpr))
 		children->search->bytewise |= points_to_bytes(cursor);
 	if (reach && parent.kind == CXCursor_InitListExpr && is_pointer(cursor))
 		lose_pointer(children->search, cursor, reach);
@@ -109,11 +134,6 @@ static int visit_child(CXCursor cursor, CXCursor parent, void *context)
 	children->last = cursor;
 	children->reach = MAX(children->reach, reach);
 	return CXChildVisit_Continue;
-}
-
-static json_int_t size_of(const json_t *type)
-{
-	return json_integer_value(json_object_get(type, "size"));
 }
 
 /* As in `*(global int *)&p->flag`, which reaches what lies behind the member. */
@@ -134,6 +154,9 @@ static enum reach follow_cast(struct search *search, CXType from, CXType to, enu
 		else if (!json_object_get(source, "leaf") ||
 			 outgrows_member(search, source, target))
 			reach = REACH_FOREIGN;
+		else
+			reach = MAX(reach, REACH_RECAST);
+		search->recast |= reach == REACH_RECAST ? layout_kinds(from) : 0;
 		if (size_of(target) > 1)
 			json_array_append(search->targets, target);
 	}
@@ -172,7 +195,7 @@ static enum reach follow_call(struct search *search, CXCursor call)
 					   reach);
 			continue;
 		}
-		search->reinterpreted |= reach == REACH_FOREIGN && can_write_through(argument);
+		note_store_through(search, call, argument, reach);
 		search->bytewise |= points_to_bytes(argument);
 	}
 	if (news)
@@ -186,27 +209,32 @@ static enum reach follow_conversion(struct search *search, CXCursor cursor, CXCu
 {
 	CXType to = canonical_type_of(cursor), from = canonical_type_of(operand);
 
-	if (from.kind == CXType_Pointer && to.kind == CXType_Pointer)
+	if (from.kind == CXType_Pointer && to.kind == CXType_Pointer) {
+		search->leads_on |= operand.kind == CXCursor_MemberRefExpr &&
+				    reach_by_type(search, operand) != REACH_DECLARED;
 		return follow_cast(search, clang.getPointeeType(from), clang.getPointeeType(to),
 				   reach);
-	search->is_lost |= from.kind == CXType_Pointer && is_cast(cursor) && to.kind != CXType_Void;
-
-	CXType whole = from.kind == CXType_Pointer ? clang.getPointeeType(from) : from;
-	bool picks_lanes = whole.kind == CXType_ExtVector &&
-			   clang.Type_getSizeOf(to) < clang.Type_getSizeOf(whole);
-	return to.kind == CXType_Pointer || picks_lanes ? reach : REACH_NONE;
+	}
+	search->is_lost |=
+		from.kind == CXType_Pointer && cursor_is_cast(cursor) && to.kind != CXType_Void;
+	return to.kind == CXType_Pointer || types_pick_lanes(to, from) ? reach : REACH_NONE;
 }
 
 /* An operator that takes a place without loading it stores there, unless it takes its address. */
 static enum reach follow_operator(struct search *search, CXCursor cursor,
 				  const struct children *children)
 {
-	bool is_unary = cursor.kind == CXCursor_UnaryOperator;
+	CXType first = canonical_type_of(children->first);
 
 	if (!is_pointer(cursor)) {
-		search->reinterpreted |=
-			children->first_reach == REACH_FOREIGN && !is_pointer(children->first);
-		return is_unary && is_pointer(children->first) ? children->reach : REACH_NONE;
+		if (first.kind != CXType_Pointer && children->first_reach)
+			note_store(search, cursor, first, children->first_reach);
+		/* The other unary operator that takes a pointer is `!`. */
+		return cursor.kind == CXCursor_UnaryOperator && first.kind == CXType_Pointer &&
+				       layout_kinds(clang.getPointeeType(first)) ==
+					       layout_kinds(canonical_type_of(cursor))
+			       ? children->reach
+			       : REACH_NONE;
 	}
 	if (children->first.kind == CXCursor_DeclRefExpr)
 		add_holder(search, clang.getCursorReferenced(children->first), children->reach);
@@ -242,7 +270,7 @@ static bool is_open_array(CXCursor cursor)
 
 static bool is_made_from_integer(CXCursor cursor, CXCursor operand)
 {
-	return is_cast(cursor) && is_pointer(cursor) && !is_pointer(operand);
+	return cursor_is_cast(cursor) && is_pointer(cursor) && !is_pointer(operand);
 }
 
 static enum reach follow(struct search *search, CXCursor cursor)
@@ -261,9 +289,9 @@ static enum reach follow(struct search *search, CXCursor cursor)
 		return reach_by_type(search, cursor);
 	if (!children.reach)
 		return REACH_NONE;
-	if (cursor.kind == CXCursor_UnexposedExpr || is_cast(cursor))
+	if (cursor.kind == CXCursor_UnexposedExpr || cursor_is_cast(cursor))
 		return follow_conversion(search, cursor, children.last, children.reach);
-	if (is_operator(cursor))
+	if (cursor_is_operator(cursor))
 		return follow_operator(search, cursor, &children);
 	if (cursor.kind == CXCursor_VarDecl)
 		add_holder(search, cursor, children.reach);
@@ -280,34 +308,24 @@ static enum reach reach_of(struct search *search, CXCursor cursor)
 	return reach;
 }
 
-/* For a pointer that was lost. */
-static bool may_be_reinterpreted(CXCursor function, json_t *declared)
+void casts_describe(CXCursor function, CXCursor parameter, const struct provenance *provenance,
+		    json_t *description)
 {
-	struct search search = {
-		.declared = declared, .suspects_all = true, .targets = must(json_array())};
-	const struct type *type = layout_read(declared, &search.arena);
-
-	if (type && type->has_padding)
-		reach_of(&search, function);
-	json_decref(search.targets);
-	arena_free(&search.arena);
-	return search.reinterpreted;
-}
-
-void casts_describe(CXCursor function, CXCursor parameter, json_t *description)
-{
-	struct search search = {.declared = json_object_get(description, "type"),
+	struct search search = {json_object_get(description, "type"), provenance,
 				.targets = must(json_array())};
 
 	add_holder(&search, parameter, REACH_DECLARED);
 	reach_of(&search, function);
+	json_object_set_new(description, "cast_to", json_copy(search.targets));
 	if (search.is_lost) {
-		search.cast = search.bytewise = true;
-		search.reinterpreted |= may_be_reinterpreted(function, search.declared);
+		search.cast = search.bytewise = search.suspects_all = true;
+		reach_of(&search, function);
 	}
-	json_object_set_new(description, "cast", json_boolean(search.cast));
-	json_object_set_new(description, "reinterpreted", json_boolean(search.reinterpreted));
-	json_object_set_new(description, "bytewise", json_boolean(search.bytewise));
-	json_object_set_new(description, "cast_to", search.targets);
+	json_object_update_new(description,
+			       json_pack("{sb sb sb sb sb si}", "cast", search.cast,
+					 "reinterpreted", search.reinterpreted, "bytewise",
+					 search.bytewise, "misplaces", search.misplaces, "leads_on",
+					 search.leads_on, "stored", search.stored));
+	json_decref(search.targets);
 	arena_free(&search.arena);
 }

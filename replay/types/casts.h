@@ -3,12 +3,21 @@
 
 #include <jansson.h>
 
-#include "replay/types/libclang.h"
+#include "replay/types/provenance.h"
 
 /*
- * Adds to `description`: "cast", whether it is ever cast to another type; "reinterpreted", whether
- * a struct or vector behind it may be written as something else; "bytewise", whether it is used or
- * offset as bytes; "cast_to", the layouts that it is cast to, other than single bytes. A pointer
- * that goes into an integer or into memory may come back as any other, so it counts as cast.
+ * Adds to `description`:
+ *
+ *   cast           it is ever cast to another type
+ *   cast_to        the layouts that it is cast to, other than single bytes
+ *   bytewise       it is used or offset as bytes
+ *   reinterpreted  a struct or vector behind it may be written as something else
+ *   stored         the kinds of number (see kinds.h) that may be stored there
+ *   misplaces      one kind may be stored where a struct has another
+ *   leads_on       a member that points to another type is loaded from there
+ *
+ * A pointer that goes into an integer or into memory may come back as any other, so it counts as
+ * cast.
  */
-void casts_describe(CXCursor function, CXCursor parameter, json_t *description);
+void casts_describe(CXCursor function, CXCursor parameter, const struct provenance *provenance,
+		    json_t *description);

@@ -1,6 +1,7 @@
 #include "replay/types/layout.h"
 
 #include "base/must.h"
+#include "replay/types/kinds.h"
 #include "store/content.h"
 
 static int add_member(CXCursor field, void *members)
@@ -73,6 +74,38 @@ json_t *layout_describe(CXType type)
 	}
 }
 
+static int add_kinds(CXCursor field, void *kinds)
+{
+	*(unsigned *)kinds |= layout_kinds(clang.getCursorType(field));
+	return CXVisit_Continue;
+}
+
+unsigned layout_kinds(CXType type)
+{
+	unsigned kinds = 0;
+
+	type = clang.getCanonicalType(type);
+	if (leaf_kind(type.kind) >= 0)
+		return kind_of_leaf((enum type_kind)leaf_kind(type.kind),
+				    (uint64_t)MIN(clang.Type_getSizeOf(type), 8));
+	switch (type.kind) {
+	case CXType_Enum:
+		return layout_kinds(clang.getEnumDeclIntegerType(clang.getTypeDeclaration(type)));
+	case CXType_Atomic:
+		return layout_kinds(clang.Type_getValueType(type));
+	case CXType_Record:
+		clang.Type_visitFields(type, add_kinds, &kinds);
+		return kinds;
+	case CXType_ConstantArray:
+	case CXType_IncompleteArray:
+	case CXType_Vector:
+	case CXType_ExtVector:
+		return layout_kinds(clang.getElementType(type));
+	default:
+		return 0;
+	}
+}
+
 static uint64_t number_at(const json_t *object, const char *key)
 {
 	return (uint64_t)json_integer_value(json_object_get(object, key));
@@ -103,8 +136,9 @@ static struct member merge_union(const struct member *members, size_t count, str
 			pointer = type;
 		used = MAX(used, type->element ? type->count * type->element->size : type->size);
 	}
-	if (pointer && used == pointer->size)
-		leaf = pointer;
+	/* Being a copy, it is not taken for a value that is sure to be a pointer. */
+	if (!leaf && pointer && used == pointer->size)
+		leaf = must(arena_copy(arena, pointer, sizeof *pointer));
 	if (!leaf || used % leaf->size)
 		leaf = type_byte();
 	return (struct member){"", 0, type_array(leaf, used / leaf->size, arena)};

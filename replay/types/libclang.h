@@ -49,6 +49,7 @@ enum {
 	CXCursor_FunctionDecl = 8,
 	CXCursor_VarDecl = 9,
 	CXCursor_ParmDecl = 10,
+	CXCursor_TypeRef = 43,
 	CXCursor_UnexposedExpr = 100,
 	CXCursor_DeclRefExpr = 101,
 	CXCursor_MemberRefExpr = 102,
@@ -62,6 +63,7 @@ enum {
 	CXCursor_CompoundAssignOperator = 115,
 	CXCursor_ConditionalOperator = 116,
 	CXCursor_CStyleCastExpr = 117,
+	CXCursor_CompoundLiteralExpr = 118,
 	CXCursor_InitListExpr = 119,
 	CXCursor_StmtExpr = 121,
 	/* From static_cast to a cast that is written like a call. */
@@ -156,11 +158,15 @@ typedef int CXFieldVisitor(CXCursor field, void *context);
 	X(CXSourceLocation, getRangeEnd, CXSourceRange) \
 	X(unsigned, visitChildren, CXCursor, CXCursorVisitor *, void *) \
 	X(unsigned, equalCursors, CXCursor, CXCursor) \
+	X(unsigned, hashCursor, CXCursor) \
+	X(unsigned, equalLocations, CXSourceLocation, CXSourceLocation) \
+	X(CXString, getFileName, void *) \
 	X(unsigned, isCursorDefinition, CXCursor) \
 	X(unsigned, isInvalidDeclaration, CXCursor) \
 	X(unsigned, isExpression, int) \
 	X(unsigned, isStatement, int) \
 	X(void *, Cursor_Evaluate, CXCursor) \
+	X(void, EvalResult_dispose, void *) \
 	X(int, EvalResult_getKind, void *) \
 	X(long long, EvalResult_getAsLongLong, void *) \
 	X(double, EvalResult_getAsDouble, void *) \
@@ -200,4 +206,26 @@ const char *libclang_text(CXString string, struct arena *arena);
 static inline CXType canonical_type_of(CXCursor cursor)
 {
 	return clang.getCanonicalType(clang.getCursorType(cursor));
+}
+
+static inline bool cursor_is_cast(CXCursor cursor)
+{
+	return cursor.kind == CXCursor_CStyleCastExpr ||
+	       (cursor.kind >= CXCursor_FirstCXXCast && cursor.kind <= CXCursor_LastCXXCast);
+}
+
+static inline bool cursor_is_operator(CXCursor cursor)
+{
+	return cursor.kind == CXCursor_UnaryOperator || cursor.kind == CXCursor_BinaryOperator ||
+	       cursor.kind == CXCursor_CompoundAssignOperator;
+}
+
+/* Whether an unexposed expression of type `to` chooses lanes of a vector, or through a pointer. */
+static inline bool types_pick_lanes(CXType to, CXType from)
+{
+	CXType whole = from.kind == CXType_Pointer ? clang.getPointeeType(from) : from;
+
+	return whole.kind == CXType_ExtVector && to.kind != CXType_Pointer &&
+	       (to.kind != CXType_ExtVector ||
+		clang.getNumElements(to) < clang.getNumElements(whole));
 }

@@ -1,10 +1,12 @@
 #include "replay/types/outline.h"
 
 #include <ctype.h>
+#include <limits.h>
 
 #include "base/must.h"
 #include "driver/describe.h"
 #include "replay/types/casts.h"
+#include "replay/types/conditions.h"
 #include "replay/types/layout.h"
 #include "replay/types/stores.h"
 #include "replay/types/types.h"
@@ -16,6 +18,10 @@ struct place {
 
 struct survey {
 	void *main_file;
+	const struct conditions *conditions;
+	struct provenance provenance;
+	/* The functions that the program declares, and so are not built in. */
+	struct map prototypes;
 	/*
 	 * Clang takes an unknown type for int and goes on. An error is harmless to the parameters
 	 * of other functions only if it is confined to one function or variable.
@@ -78,48 +84,71 @@ static void confine_complaints(struct survey *survey, struct place start, struct
 	}
 }
 
-/* A function, and those that it calls. */
-struct calls {
-	CXCursor *functions;
+/* A declaration, and those that it uses: types, constants, variables and functions. */
+struct uses {
+	CXCursor *declarations;
 	size_t count;
-	struct arena *arena;
+	struct map seen;
+	struct arena arena;
 };
 
-static int add_callee(CXCursor cursor, CXCursor parent, void *context)
+static int add_use(CXCursor cursor, CXCursor parent, void *context)
 {
-	struct calls *calls = context;
+	struct uses *uses = context;
 
 	(void)parent;
-	if (cursor.kind != CXCursor_CallExpr)
+	if (cursor.kind != CXCursor_TypeRef && cursor.kind != CXCursor_DeclRefExpr)
 		return CXChildVisit_Recurse;
 
-	CXCursor callee = clang.getCursorDefinition(clang.getCursorReferenced(cursor));
-	bool is_new = callee.kind == CXCursor_FunctionDecl;
-	for (size_t i = 0; is_new && i < calls->count; i++)
-		is_new = !clang.equalCursors(calls->functions[i], callee);
-	if (is_new)
-		*APPEND(calls->arena, calls->functions, calls->count) = callee;
+	CXCursor used = clang.getCursorReferenced(cursor);
+	CXCursor definition = clang.getCursorDefinition(used);
+	if (definition.kind == used.kind)
+		used = definition;
+	/* Unlike the cursor's hash, the address of its declaration cannot collide. */
+	if (MAP_MARK(&uses->seen, used.data[0]))
+		*APPEND(&uses->arena, uses->declarations, uses->count) = used;
 	return CXChildVisit_Recurse;
 }
 
-/* A statement with an error is missing from the tree, with whatever it does to a parameter. */
-static bool is_clean(const struct survey *survey, CXCursor function)
+/*
+ * Adds what may make the device's compiler see a declaration otherwise than libclang does. A
+ * statement with an error is missing from the tree, with whatever it does to a parameter.
+ */
+static void describe_reliability(struct survey *survey, CXCursor declaration, json_t *description)
 {
-	SCOPED_ARENA(arena);
-	struct calls calls = {.arena = &arena};
+	struct uses uses = {0};
+	struct dependence dependence = {0};
+	bool is_clean = true;
 
-	*APPEND(&arena, calls.functions, calls.count) = function;
-	for (size_t i = 0; survey->complaint_count && i < calls.count; i++) {
-		CXSourceRange extent = clang.getCursorExtent(calls.functions[i]);
+	*APPEND(&uses.arena, uses.declarations, uses.count) = declaration;
+	for (size_t i = 0; i < uses.count; i++) {
+		CXCursor used = uses.declarations[i];
+		CXSourceRange extent = clang.getCursorExtent(used);
 		struct place start = place_of(clang.getRangeStart(extent));
 		struct place end = place_of(clang.getRangeEnd(extent));
 
-		for (size_t j = 0; j < survey->complaint_count; j++)
-			if (is_between(survey->complaints[j].place, start, end))
-				return false;
-		clang.visitChildren(calls.functions[i], add_callee, &calls);
+		if (used.kind == CXCursor_FunctionDecl && !clang.isCursorDefinition(used)) {
+			is_clean &= !MAP_FIND(&survey->prototypes, used.data[0]);
+			continue;
+		}
+		for (size_t j = 0;
+		     used.kind == CXCursor_FunctionDecl && j < survey->complaint_count; j++)
+			is_clean &= !is_between(survey->complaints[j].place, start, end);
+		if (start.file && survey->conditions)
+			conditions_apply(
+				survey->conditions,
+				start.file == survey->main_file
+					? NULL
+					: libclang_text(clang.getFileName(start.file), &uses.arena),
+				start.line, end.file == start.file ? end.line : UINT_MAX,
+				&dependence);
+		clang.visitChildren(used, add_use, &uses);
 	}
-	return true;
+	json_object_update_new(description,
+			       json_pack("{sb si ss*}", "clean", is_clean, "uncertainty",
+					 dependence.uncertainty, "macro", dependence.macro));
+	map_free(&uses.seen);
+	arena_free(&uses.arena);
 }
 
 /* "const __global real4 *restrict" becomes "real4*", as drivers spell it. */
@@ -152,7 +181,7 @@ static enum address_space space_of(CXType pointee)
 					 : SPACE_UNKNOWN;
 }
 
-static json_t *describe_parameter(CXCursor function, CXCursor parameter)
+static json_t *describe_parameter(struct survey *survey, CXCursor function, CXCursor parameter)
 {
 	SCOPED_ARENA(arena);
 	CXType type = canonical_type_of(parameter);
@@ -175,7 +204,8 @@ static json_t *describe_parameter(CXCursor function, CXCursor parameter)
 		"type", layout_describe(target));
 
 	if (description && (space == SPACE_GLOBAL || space == SPACE_CONSTANT)) {
-		casts_describe(function, parameter, description);
+		casts_describe(function, parameter, &survey->provenance, description);
+		describe_reliability(survey, parameter, description);
 		json_object_set_new(description, "output",
 				    json_boolean(is_only_stored_to(function, parameter)));
 	}
@@ -197,15 +227,17 @@ static void add_function(struct survey *survey, CXCursor function, struct place 
 			json_decref(parameters);
 			return;
 		}
-		json_array_append_new(parameters, describe_parameter(function, parameter));
+		json_array_append_new(parameters, describe_parameter(survey, function, parameter));
 	}
 
 	bool in_main = start.file == survey->main_file && end.file == start.file;
+	json_t *description =
+		json_pack("{si si so}", "first_line", in_main ? start.line : 0, "last_line",
+			  in_main ? end.line : 0, "parameters", parameters);
+	describe_reliability(survey, function, description);
 	json_object_set_new(survey->functions,
 			    libclang_text(clang.getCursorSpelling(function), &survey->arena),
-			    json_pack("{si si sb so}", "first_line", in_main ? start.line : 0,
-				      "last_line", in_main ? end.line : 0, "clean",
-				      is_clean(survey, function), "parameters", parameters));
+			    description);
 }
 
 static void note_variable(struct survey *survey, CXCursor variable)
@@ -245,6 +277,9 @@ static int visit_declaration(CXCursor cursor, CXCursor parent, void *context)
 		note_variable(survey, cursor);
 	} else if (cursor.kind == CXCursor_FunctionDecl) {
 		confine_complaints(survey, start, end, "");
+		if (strcmp(libclang_text(clang.getCursorSpelling(cursor), &survey->arena),
+			   "printf") != 0)
+			MAP_MARK(&survey->prototypes, cursor.data[0]);
 		add_function(survey, cursor, start, end);
 		clang.visitChildren(cursor, visit_inner, survey);
 	}
@@ -267,14 +302,16 @@ static const char *first_problem(struct survey *survey)
 	return NULL;
 }
 
-json_t *outline_of(void *translation_unit, const char *main_file)
+json_t *outline_of(void *translation_unit, const char *main_file, const void *conditions)
 {
 	struct survey survey = {
 		.main_file = clang.getFile(translation_unit, main_file),
+		.conditions = conditions,
 		.functions = must(json_object()),
 	};
 
 	collect_complaints(&survey, translation_unit);
+	provenance_find(&survey.provenance, translation_unit);
 	clang.visitChildren(clang.getTranslationUnitCursor(translation_unit), visit_declaration,
 			    &survey);
 
@@ -282,8 +319,11 @@ json_t *outline_of(void *translation_unit, const char *main_file)
 	const char *problem = first_problem(&survey);
 	const char *variable =
 		survey.variable || problem ? survey.variable : survey.doubtful_variable;
-	json_t *outline = json_pack("{ss* ss* so}", "problem", problem, "variable", variable,
-				    "functions", survey.functions);
+	json_t *outline =
+		json_pack("{ss* ss* sb so}", "problem", problem, "variable", variable, "integers",
+			  survey.provenance.reads_integers, "functions", survey.functions);
+	provenance_free(&survey.provenance);
+	map_free(&survey.prototypes);
 	arena_free(&survey.arena);
 	return outline;
 }

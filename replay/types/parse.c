@@ -13,9 +13,7 @@
 #include "driver/describe.h"
 #include "replay/device/drivers.h"
 #include "replay/program/mirror.h"
-#include "replay/program/sources.h"
 #include "replay/types/libclang.h"
-#include "replay/types/outline.h"
 #include "replay/types/prelude.h"
 
 #define TIME_LIMIT_S 20
@@ -64,9 +62,15 @@ static void add_build_flags(struct job *job)
 		    has_word("-D -U -I -isystem -iquote -include", flag->name)) {
 			add_word(job, flag->name);
 			add_word(job, flag->value);
-		} else if (has_word("-cl-std=CL1.1 -cl-std=CL1.2 -cl-std=CL2.0 -cl-std=CL3.0 "
-				    "-cl-std=CLC++ -cl-fast-relaxed-math "
-				    "-cl-single-precision-constant",
+		} else if (strcmp(flag->name, "-cl-std=CL3.1") == 0) {
+			/* Clang rejects a version that is newer than itself; the prelude knows this
+			 * one. */
+			add_word(job, "-cl-std=CL3.0");
+			add_word(job, "-D" PRELUDE_VERSION_3_1);
+		} else if (has_word("-cl-std=CL1.0 -cl-std=CL1.1 -cl-std=CL1.2 -cl-std=CL2.0 "
+				    "-cl-std=CL3.0 "
+				    "-cl-std=CLC++ -cl-std=CLC++1.0 -cl-std=CLC++2021 "
+				    "-cl-fast-relaxed-math -cl-single-precision-constant",
 				    flag->name)) {
 			add_word(job, flag->name);
 		}
@@ -199,24 +203,4 @@ json_t *parse_source(const struct parse_request *request)
 		return await_answer(child, ends[0]);
 	close(ends[0]);
 	return only_problem("no process could be started for libclang");
-}
-
-static json_t *describe_outline(void *unit, const char *main_file, const void *context)
-{
-	(void)context;
-	return outline_of(unit, main_file);
-}
-
-json_t *parse_build(const struct run *run, const struct device *device, const struct build *build)
-{
-	SCOPED_ARENA(arena);
-
-	return parse_source(&(struct parse_request){
-		.device = device,
-		.build = build,
-		.code = build_source(build),
-		.flags = build_flags(run, device, build, &arena),
-		.prelude = prelude_for(device, &arena),
-		.describe = describe_outline,
-	});
 }

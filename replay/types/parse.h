@@ -21,5 +21,3 @@ struct parse_request {
 
 /* Whatever goes wrong gives an object whose only member is "problem". */
 json_t *parse_source(const struct parse_request *request);
-/* The outline of a build from source; see outline.h. */
-json_t *parse_build(const struct run *run, const struct device *device, const struct build *build);

@@ -10,6 +10,10 @@ static const char declarations[] =
 	"#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
 	"#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"
 	"#define __clang__ 1\n"
+	"#ifdef " PRELUDE_VERSION_3_1 "\n"
+	"#undef __OPENCL_C_VERSION__\n#define __OPENCL_C_VERSION__ 310\n"
+	"#endif\n"
+	"#if !defined CL_VERSION_3_1\n#define CL_VERSION_3_1 310\n#endif\n"
 	"typedef unsigned char uchar; typedef unsigned short ushort;\n"
 	"typedef unsigned int uint; typedef unsigned long ulong;\n"
 	"typedef __typeof__(sizeof 0) size_t, uintptr_t;\n"
@@ -19,7 +23,15 @@ static const char declarations[] =
 	"#define NULL ((void *)0)\n"
 	"#define __kernel_exec(size, type) __kernel\n"
 	"#define kernel_exec(size, type) __kernel\n"
-	"#define CHAR_BIT 8\n#define FLT_MANT_DIG 24\n#define DBL_MANT_DIG 53\n"
+	"#define CHAR_BIT 8\n#define FLT_RADIX 2\n#define HALF_RADIX 2\n"
+	"#define HALF_DIG 3\n#define FLT_DIG 6\n#define DBL_DIG 15\n"
+	"#define HALF_MANT_DIG 11\n#define FLT_MANT_DIG 24\n#define DBL_MANT_DIG 53\n"
+	"#define HALF_MAX_EXP 16\n#define FLT_MAX_EXP 128\n#define DBL_MAX_EXP 1024\n"
+	"#define HALF_MIN_EXP (-13)\n#define FLT_MIN_EXP (-125)\n#define DBL_MIN_EXP (-1021)\n"
+	"#define HALF_MAX_10_EXP 4\n#define FLT_MAX_10_EXP 38\n#define DBL_MAX_10_EXP 308\n"
+	"#define HALF_MIN_10_EXP (-4)\n#define FLT_MIN_10_EXP (-37)\n"
+	"#define DBL_MIN_10_EXP (-307)\n"
+	"#define FP_ILOGB0 INT_MIN\n#define FP_ILOGBNAN INT_MAX\n"
 	"#define CHAR_MAX 127\n#define SCHAR_MAX 127\n#define UCHAR_MAX 255\n"
 	"#define CHAR_MIN (-128)\n#define SCHAR_MIN (-128)\n"
 	"#define SHRT_MAX 32767\n#define SHRT_MIN (-32768)\n#define USHRT_MAX 65535\n"
@@ -67,11 +79,6 @@ static const char double_constants[] =
 static const char half_constants[] =
 	"HALF_MAX HALF_MIN HALF_EPSILON M_E_H M_LOG2E_H M_LOG10E_H M_LN2_H M_LN10_H M_PI_H "
 	"M_PI_2_H M_PI_4_H M_1_PI_H M_2_PI_H M_2_SQRTPI_H M_SQRT2_H M_SQRT1_2_H";
-static const char integer_constants[] =
-	"FP_ILOGB0 FP_ILOGBNAN FLT_DIG FLT_RADIX FLT_MAX_EXP FLT_MIN_EXP FLT_MAX_10_EXP "
-	"FLT_MIN_10_EXP DBL_DIG DBL_MAX_EXP DBL_MIN_EXP DBL_MAX_10_EXP DBL_MIN_10_EXP "
-	"HALF_DIG HALF_MANT_DIG HALF_RADIX HALF_MAX_EXP HALF_MIN_EXP HALF_MAX_10_EXP "
-	"HALF_MIN_10_EXP";
 /* What the image queries answer. They may be the labels of a switch, so they must differ. */
 static const char image_formats[] =
 	"enum { CLK_R, CLK_A, CLK_RG, CLK_RA, CLK_RGB, CLK_RGBA, CLK_BGRA, CLK_ARGB, CLK_ABGR,\n"
@@ -131,7 +138,6 @@ const char *prelude_for(const struct device *device, struct arena *arena)
 	define_each(out, float_constants, "1.0f");
 	define_each(out, double_constants, "1.0");
 	define_each(out, half_constants, "1.0h");
-	define_each(out, integer_constants, "1");
 	define_each(out, device->extensions, "1");
 	fputs("#if __OPENCL_C_VERSION__ == 200\n", out);
 	define_each(out, features_of_2_0, "1");

@@ -3,6 +3,9 @@
 #include "base/arena.h"
 #include "store/records.h"
 
+/* The macro that stands in for -cl-std=CL3.1. */
+#define PRELUDE_VERSION_3_1 "__cldiverge_version_3_1"
+
 /*
  * What a device's compiler knows before the first line of a program: types, constants and the
  * device's macros. Clang's own header is not used, since it often is not installed with libclang.

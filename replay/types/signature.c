@@ -1,11 +1,12 @@
 #include "replay/types/signature.h"
 
-#include <ctype.h>
-
 #include "base/must.h"
 #include "base/opencl.h"
-#include "replay/program/sources.h"
+#include "replay/common/tokens.h"
+#include "replay/types/conditions.h"
 #include "replay/types/layout.h"
+
+#define UNSEEN_STORES "libclang could not follow the kernel's stores"
 
 static const char *text_at(const json_t *object, const char *key, struct arena *arena)
 {
@@ -17,6 +18,11 @@ static const char *text_at(const json_t *object, const char *key, struct arena *
 static bool flag_at(const json_t *object, const char *key)
 {
 	return json_is_true(json_object_get(object, key));
+}
+
+static json_int_t number_at(const json_t *object, const char *key)
+{
+	return json_integer_value(json_object_get(object, key));
 }
 
 /* A block that is cast to several kinds of number is an array of none of them. */
@@ -54,7 +60,7 @@ static struct parameter_type read_parameter(const json_t *description, bool clea
 					    struct arena *arena)
 {
 	const struct type *type = layout_read(json_object_get(description, "type"), arena);
-	json_int_t space = json_integer_value(json_object_get(description, "space"));
+	json_int_t space = number_at(description, "space");
 
 	return (struct parameter_type){
 		.name = text_at(description, "name", arena),
@@ -69,6 +75,9 @@ static struct parameter_type read_parameter(const json_t *description, bool clea
 		.never_read = clean && flag_at(description, "output"),
 		.reinterpreted = flag_at(description, "reinterpreted"),
 		.cast_to = cast_target(description, clean, arena),
+		.stored = (unsigned)number_at(description, "stored"),
+		.misplaces = flag_at(description, "misplaces"),
+		.leads_on = flag_at(description, "leads_on"),
 	};
 }
 
@@ -108,36 +117,74 @@ static bool contradicts(const struct parameter_type *parsed, const struct parame
 	       parsed->type->size != argument->value.size;
 }
 
-/* Looks for the end of one: a star, and then a closing parenthesis. */
-static bool has_pointer_cast(struct bytes text)
+/* A star ends the type of a cast, unless a typedef has given the pointer a name. */
+static void scan_idioms(struct idioms *idioms, struct scanner scanner)
 {
-	const char *letters = text.data;
-	bool follows_star = false;
+	bool follows_star = false, is_in_typedef = false;
 
-	for (size_t i = 0; i < text.size; i++) {
-		if (follows_star && letters[i] == ')')
-			return true;
-		if (!isspace((unsigned char)letters[i]))
-			follows_star = letters[i] == '*';
+	for (struct token token; (token = scan_word(&scanner)).kind;) {
+		if (token.kind == TOKEN_DIRECTIVE)
+			scan_idioms(idioms, scanner_of_directive(token));
+		idioms->casts_pointers |=
+			follows_star && (is_in_typedef || token_is_among(token, ") >"));
+		idioms->casts_bits |= token_is(token, "union") || token_begins_with(token, "as_");
+		is_in_typedef = token_is(token, "typedef") ||
+				(is_in_typedef && !token_is_among(token, "; {"));
+		follows_star = token_is(token, "*") ||
+			       (follows_star && token_is_among(token, "const volatile restrict"));
 	}
-	return false;
 }
 
-static bool casts_pointers(const struct build *build)
+void idioms_add(struct idioms *idioms, struct bytes text)
 {
-	for (size_t i = 0; i < build->input_count; i++)
-		if (has_pointer_cast(build->inputs[i].data))
-			return true;
-	return has_pointer_cast(build_source(build));
+	scan_idioms(idioms, scanner_of_file(text));
 }
 
-void signature_from_source(struct signature *signature, const json_t *function,
-			   const struct build *build, const struct kernel *kernel,
-			   const struct command *launch, struct arena *arena)
+/* For a parameter of a kernel that libclang has not seen in full. `why` is NULL if it likely has.
+ */
+static void allow_for_unseen_code(struct parameter_type *parameter, struct idioms idioms,
+				  const char *why)
+{
+	/* A pointer to void changes its type without a cast. */
+	bool may_be_cast = idioms.casts_pointers || !parameter->type;
+
+	parameter->reinterpreted |= may_be_cast || idioms.is_opaque;
+	parameter->may_hold_integers |= why && idioms.is_opaque;
+	if (!parameter->doubt && !parameter->is_const && (may_be_cast || idioms.casts_bits))
+		parameter->doubt = why;
+}
+
+static const char *blame_macro(const json_t *description, const char *what, struct arena *arena)
+{
+	if (number_at(description, "uncertainty") < UNCERTAINTY_FULL)
+		return NULL;
+	return must(arena_printf(arena, "%s on what the device's compiler makes of %s", what,
+				 text_at(description, "macro", arena)));
+}
+
+static void allow_for_macros(struct parameter_type *parameter, const json_t *description,
+			     const json_t *function, struct idioms idioms, struct arena *arena)
+{
+	if (number_at(description, "uncertainty")) {
+		parameter->is_provisional = parameter->reinterpreted = true;
+		parameter->doubt = blame_macro(description, "the type depends", arena);
+	}
+	if (number_at(function, "uncertainty")) {
+		parameter->is_provisional |=
+			idioms.casts_pointers || idioms.casts_bits || !parameter->type;
+		allow_for_unseen_code(parameter, idioms,
+				      blame_macro(function, "the kernel's stores depend", arena));
+	}
+}
+
+void signature_from_source(struct signature *signature, const json_t *outline,
+			   const json_t *function, struct idioms idioms,
+			   const struct kernel *kernel, const struct command *launch,
+			   struct arena *arena)
 {
 	const json_t *list = json_object_get(function, "parameters");
 	struct parameter_type *parsed = must(arena_alloc(arena, signature->count, sizeof *parsed));
-	bool clean = flag_at(function, "clean"), may_hide_cast = !clean && casts_pointers(build);
+	bool clean = flag_at(function, "clean");
 
 	if (json_array_size(list) != signature->count) {
 		signature->problem = "libclang sees another number of parameters than the driver";
@@ -145,8 +192,12 @@ void signature_from_source(struct signature *signature, const json_t *function,
 	}
 	for (size_t i = 0; i < signature->count; i++) {
 		parsed[i] = read_parameter(json_array_get(list, i), clean, arena);
-		parsed[i].reinterpreted |= may_hide_cast;
-		if (contradicts(&parsed[i], &kernel->parameters[i], &launch->arguments[i], arena)) {
+		parsed[i].may_hold_integers = flag_at(outline, "integers");
+		allow_for_macros(&parsed[i], json_array_get(list, i), function, idioms, arena);
+		if (!clean)
+			allow_for_unseen_code(&parsed[i], idioms, UNSEEN_STORES);
+		if (kernel->parameters &&
+		    contradicts(&parsed[i], &kernel->parameters[i], &launch->arguments[i], arena)) {
 			signature->problem = must(arena_printf(
 				arena, "libclang's view of parameter %zu does not fit the capture",
 				i));
@@ -174,7 +225,7 @@ static enum address_space space_from_driver(uint64_t qualifier)
 }
 
 bool signature_from_driver(struct signature *signature, const struct kernel *kernel,
-			   struct arena *arena)
+			   struct idioms idioms, struct arena *arena)
 {
 	bool any = false;
 
@@ -195,6 +246,7 @@ bool signature_from_driver(struct signature *signature, const struct kernel *ker
 			.type = type,
 			.origin = type ? FROM_DRIVER : FROM_NOWHERE,
 		};
+		allow_for_unseen_code(&signature->parameters[i], idioms, UNSEEN_STORES);
 	}
 	return any;
 }

@@ -5,7 +5,13 @@
 
 #include "base/must.h"
 #include "replay/common/map.h"
+#include "replay/device/catalog.h"
+#include "replay/program/recipe.h"
+#include "replay/program/sources.h"
+#include "replay/types/outline.h"
 #include "replay/types/parse.h"
+#include "replay/types/predefined.h"
+#include "replay/types/prelude.h"
 #include "replay/types/signature.h"
 
 const char *const type_origin_names[] = {
@@ -17,20 +23,49 @@ const char *const type_origin_names[] = {
 
 struct types {
 	struct reader *reader;
-	/* By the id of a build, and by that of a kernel. */
+	/* By `struct reading`. */
 	struct map outlines, signatures;
+	/* By the id of a build. */
+	struct map recipes;
+	struct predefined predefined;
 	types_fallback *fallback;
 	void *fallback_context;
 	struct arena arena;
 };
 
-/* The builds from which one was made, itself included, each once. */
-struct ancestry {
-	const struct build **builds;
+/* One way to read a build or a kernel. As the key of a map, it has no padding. */
+struct reading {
+	uint64_t id;
+	/* NULL for the program as it was recorded. */
+	const struct recipe *recipe;
+	/* Whether the device's compiler is asked about its macros. */
+	uint64_t asks_compiler;
+};
+
+/* A source text of a program, and how it is compiled. */
+struct unit {
+	const struct build *build;
+	const struct recipe *recipe;
+	const struct device *device;
+	struct bytes code;
+	struct flags flags;
+};
+
+struct units {
+	struct unit *items;
 	size_t count;
 	/* Whether some of the code has no source. */
 	bool opaque;
+	/* The ids of the builds, or the recipes, that were visited. */
+	struct map seen;
 };
+
+static void units_free(struct units *units)
+{
+	map_free(&units->seen);
+}
+
+#define SCOPED_UNITS(name) CLEANUP(units_free) struct units name = {0}
 
 struct types *types_open(struct reader *reader)
 {
@@ -48,6 +83,8 @@ void types_close(struct types *types)
 		json_decref(*outline);
 	map_free(&types->outlines);
 	map_free(&types->signatures);
+	map_free(&types->recipes);
+	predefined_free(&types->predefined);
 	arena_free(&types->arena);
 	free(types);
 }
@@ -63,53 +100,107 @@ void types_set_fallback(struct types *types, types_fallback *fallback, void *con
 	types->fallback_context = context;
 }
 
-static const json_t *outline_for(struct types *types, const struct build *build, struct error *err)
+void types_set_recipe(struct types *types, const struct recipe *recipe)
 {
-	json_t **outline = MAP_GET(&types->outlines, build->id, json_t *);
+	*MAP_GET(&types->recipes, recipe->name.build, const struct recipe *) = recipe;
+}
+
+static const json_t *outline_for(struct types *types, const struct unit *unit, bool asks_compiler)
+{
+	struct reading reading = {unit->build->id, unit->recipe, asks_compiler};
+	json_t **outline = MAP_GET(&types->outlines, reading, json_t *);
 
 	if (*outline)
 		return *outline;
 
-	const struct device *device = reader_device(types->reader, build->device, err);
-	if (device)
-		*outline = parse_build(reader_run(types->reader), device, build);
+	SCOPED_ARENA(arena);
+	const struct map *answers = NULL;
+	struct conditions conditions =
+		conditions_find(unit->build, unit->code, unit->flags, NULL, &arena);
+	if (asks_compiler) {
+		answers = predefined_ask(&types->predefined, unit->device,
+					 unit->recipe ? unit->recipe->name.target->library : NULL,
+					 unit->flags, &conditions);
+		if (!answers)
+			return outline_for(types, unit, false);
+		conditions = conditions_find(unit->build, unit->code, unit->flags, answers, &arena);
+	}
+	*outline = parse_source(&(struct parse_request){
+		.device = unit->device,
+		.build = unit->build,
+		.code = unit->code,
+		.flags = unit->flags,
+		.prelude = must(arena_printf(&arena, "%s%s", prelude_for(unit->device, &arena),
+					     conditions_prelude(&conditions, answers, &arena))),
+		.describe = outline_of,
+		.context = &conditions,
+	});
 	return *outline;
 }
 
-static int add_ancestor(struct types *types, struct ancestry *ancestry, uint64_t id,
-			struct arena *arena, struct error *err)
+/* Lists the sources from which a build was made. */
+static int find_recorded_units(struct types *types, uint64_t id, struct units *units,
+			       struct error *err)
 {
-	const struct build *build = reader_build(types->reader, id, err);
+	struct arena *arena = &units->seen.arena;
 
-	if (!build)
-		return -1;
-	for (size_t i = 0; i < ancestry->count; i++)
-		if (ancestry->builds[i]->id == id)
-			return 0;
-	*APPEND(arena, ancestry->builds, ancestry->count) = build;
+	*MAP_GET(&units->seen, id, uint64_t) = id;
+	for (const uint64_t *next = map_first(&units->seen); next; next = map_next(next)) {
+		const struct build *build = reader_build(types->reader, *next, err);
+		const struct device *device =
+			build ? reader_device(types->reader, build->device, err) : NULL;
+
+		if (!device)
+			return -1;
+		if (build->form == FORM_SOURCE)
+			*APPEND(arena, units->items, units->count) = (struct unit){
+				build, NULL, device, build_source(build),
+				build_flags(reader_run(types->reader), device, build, arena)};
+		else
+			units->opaque |= build->form != FORM_LINKED && !build->origin;
+		if (build->origin)
+			*MAP_GET(&units->seen, build->origin, uint64_t) = build->origin;
+		for (size_t i = 0; i < build->input_count; i++) {
+			uint64_t object = build->inputs[i].reference;
+
+			if (build->inputs[i].role == INPUT_OBJECT)
+				*MAP_GET(&units->seen, object, uint64_t) = object;
+		}
+	}
 	return 0;
 }
 
-static int trace_ancestry(struct types *types, uint64_t id, struct ancestry *ancestry,
-			  struct arena *arena, struct error *err)
+static void find_replayed_units(const struct recipe *recipe, struct units *units)
 {
-	*ancestry = (struct ancestry){0};
-	if (add_ancestor(types, ancestry, id, arena, err) < 0)
-		return -1;
-	for (size_t i = 0; i < ancestry->count; i++) {
-		const struct build *build = ancestry->builds[i];
+	if (!MAP_MARK(&units->seen, recipe))
+		return;
+	if (recipe->form == FORM_SOURCE)
+		*APPEND(&units->seen.arena, units->items, units->count) =
+			(struct unit){recipe->used, recipe, &recipe->name.target->device,
+				      recipe->code, recipe->flags};
+	else
+		units->opaque |= recipe->form != FORM_LINKED;
+	for (size_t i = 0; i < recipe->object_count; i++)
+		find_replayed_units(recipe->objects[i], units);
+}
 
-		ancestry->opaque |=
-			build->form != FORM_SOURCE && build->form != FORM_LINKED && !build->origin;
-		if (build->origin && add_ancestor(types, ancestry, build->origin, arena, err) < 0)
-			return -1;
-		for (size_t j = 0; j < build->input_count; j++)
-			if (build->inputs[j].role == INPUT_OBJECT &&
-			    add_ancestor(types, ancestry, build->inputs[j].reference, arena, err) <
-				    0)
-				return -1;
+static struct idioms idioms_of(const struct units *units)
+{
+	struct idioms idioms = {.is_opaque = units->opaque};
+
+	for (size_t i = 0; i < units->count; i++) {
+		const struct unit *unit = &units->items[i];
+
+		idioms_add(&idioms, unit->code);
+		for (size_t j = 0; j < unit->build->input_count; j++)
+			idioms_add(&idioms, unit->build->inputs[j].data);
+		for (size_t j = 0; j < unit->flags.count; j++) {
+			const char *text = unit->flags.items[j].value;
+
+			idioms_add(&idioms, (struct bytes){text, text ? strlen(text) : 0});
+		}
 	}
-	return 0;
+	return idioms;
 }
 
 static const char *outline_text(const json_t *outline, const char *key)
@@ -117,32 +208,33 @@ static const char *outline_text(const json_t *outline, const char *key)
 	return json_string_value(json_object_get(outline, key));
 }
 
-static int learn_from_source(struct types *types, const struct kernel *kernel,
-			     const struct command *launch, struct signature *signature,
-			     struct error *err)
+/* What a signature is made from. */
+struct evidence {
+	const struct kernel *kernel;
+	const struct command *launch;
+	const struct units *units;
+	struct idioms idioms;
+	bool asks_compiler;
+};
+
+static void learn_from_source(struct types *types, const struct evidence *evidence,
+			      struct signature *signature)
 {
-	SCOPED_ARENA(arena);
-	struct ancestry ancestry;
+	const struct units *units = evidence->units;
 
-	if (trace_ancestry(types, kernel->build, &ancestry, &arena, err) < 0)
-		return -1;
-	signature->problem = ancestry.opaque ? "the capture has no source for this kernel"
-					     : "libclang cannot make out the kernel's parameters";
-	for (size_t i = 0; i < ancestry.count; i++) {
-		if (ancestry.builds[i]->form != FORM_SOURCE)
-			continue;
-
-		const json_t *outline = outline_for(types, ancestry.builds[i], err);
-		if (!outline)
-			return -1;
-
+	signature->problem = units->opaque ? "the capture has no source for this kernel"
+					   : "libclang cannot make out the kernel's parameters";
+	for (size_t i = 0; i < units->count; i++) {
+		const json_t *outline =
+			outline_for(types, &units->items[i], evidence->asks_compiler);
 		const char *problem = outline_text(outline, "problem");
-		const json_t *function =
-			json_object_get(json_object_get(outline, "functions"), kernel->name);
+		const json_t *function = json_object_get(json_object_get(outline, "functions"),
+							 evidence->kernel->name);
+
 		if (problem)
 			signature->problem = problem;
 		if (function || !signature->build)
-			signature->build = ancestry.builds[i]->id;
+			signature->build = units->items[i].build->id;
 		if (!function)
 			continue;
 		signature->first_line =
@@ -150,70 +242,121 @@ static int learn_from_source(struct types *types, const struct kernel *kernel,
 		signature->last_line =
 			(uint64_t)json_integer_value(json_object_get(function, "last_line"));
 		if (!problem)
-			signature_from_source(signature, function, ancestry.builds[i], kernel,
-					      launch, &types->arena);
+			signature_from_source(signature, outline, function, evidence->idioms,
+					      evidence->kernel, evidence->launch, &types->arena);
 		break;
 	}
-	return 0;
 }
 
-static void learn_from_drivers(struct types *types, const struct kernel *kernel,
+static void learn_from_drivers(struct types *types, const struct evidence *evidence,
 			       struct signature *signature)
 {
 	SCOPED_ARENA(arena);
 	struct kernel answer = {0};
 
-	if (!signature_from_driver(signature, kernel, &types->arena) && types->fallback &&
-	    types->fallback(types->fallback_context, kernel, &answer, &arena) &&
+	if (!signature_from_driver(signature, evidence->kernel, evidence->idioms, &types->arena) &&
+	    types->fallback &&
+	    types->fallback(types->fallback_context, evidence->kernel, &answer, &arena) &&
 	    answer.parameter_count == signature->count)
-		signature_from_driver(signature, &answer, &types->arena);
+		signature_from_driver(signature, &answer, evidence->idioms, &types->arena);
+}
+
+static const struct signature *read_signature(struct types *types, const struct command *launch,
+					      const struct recipe *recipe, bool asks_compiler,
+					      struct error *err)
+{
+	struct reading reading = {launch->launch.kernel, recipe, asks_compiler};
+	struct signature *signature = MAP_FIND(&types->signatures, reading);
+
+	if (signature)
+		return signature;
+
+	SCOPED_UNITS(units);
+	const struct kernel *recorded = reader_kernel(types->reader, reading.id, err);
+	if (!recorded || (!recipe && find_recorded_units(types, recorded->build, &units, err) < 0))
+		return NULL;
+	if (recipe)
+		find_replayed_units(recipe, &units);
+
+	/* What the recorded driver said of the parameters does not hold for another program. */
+	struct kernel kernel = *recorded;
+	if (recipe)
+		kernel.parameters = NULL;
+
+	struct evidence evidence = {&kernel, launch, &units, idioms_of(&units), asks_compiler};
+	signature = MAP_GET(&types->signatures, reading, struct signature);
+	signature->count = kernel.parameter_count;
+	signature->parameters =
+		must(arena_alloc(&types->arena, signature->count, sizeof *signature->parameters));
+	for (size_t i = 0; i < signature->count; i++)
+		signature->parameters[i] = (struct parameter_type){.name = "", .written = ""};
+	learn_from_source(types, &evidence, signature);
+	if (signature->problem && !recipe)
+		learn_from_drivers(types, &evidence, signature);
+	return signature;
 }
 
 const struct signature *types_signature(struct types *types, const struct command *launch,
 					struct error *err)
 {
-	uint64_t id = launch->launch.kernel;
-	struct signature *known = MAP_FIND(&types->signatures, id);
+	return read_signature(types, launch, NULL, false, err);
+}
 
-	if (known)
-		return known;
+/* Whether a recipe compiles a source otherwise than it was recorded. */
+static bool changes_source(struct types *types, const struct recipe *recipe)
+{
+	SCOPED_UNITS(units);
+	struct error ignored;
 
-	const struct kernel *kernel = reader_kernel(types->reader, id, err);
+	find_replayed_units(recipe, &units);
+	for (size_t i = 0; i < units.count; i++) {
+		const struct unit *unit = &units.items[i];
+		const struct device *device =
+			reader_device(types->reader, unit->build->device, &ignored);
+
+		if (!device || !device_is_same(device, unit->device) ||
+		    strcmp(unit->recipe->options, unit->recipe->recorded_options) != 0 ||
+		    !bytes_equal(unit->code, build_source(unit->build)))
+			return true;
+	}
+	return false;
+}
+
+int types_verify(struct types *types, const struct command *launch, size_t parameter,
+		 const struct signature *signatures[2], struct error *err)
+{
+	const struct kernel *kernel = reader_kernel(types->reader, launch->launch.kernel, err);
+
 	if (!kernel)
-		return NULL;
+		return -1;
 
-	struct signature signature = {.count = kernel->parameter_count};
-	signature.parameters =
-		must(arena_alloc(&types->arena, signature.count, sizeof *signature.parameters));
-	for (size_t i = 0; i < signature.count; i++)
-		signature.parameters[i] = (struct parameter_type){.name = "", .written = ""};
-	if (learn_from_source(types, kernel, launch, &signature, err) < 0)
-		return NULL;
-	if (signature.problem)
-		learn_from_drivers(types, kernel, &signature);
-	known = MAP_GET(&types->signatures, id, struct signature);
-	*known = signature;
-	return known;
+	const struct recipe *const *recipe = MAP_FIND(&types->recipes, kernel->build);
+	const struct recipe *sides[2] = {NULL,
+					 recipe && changes_source(types, *recipe) ? *recipe : NULL};
+	signatures[1] = NULL;
+	for (int side = 0; side < (sides[1] ? 2 : 1); side++) {
+		signatures[side] = read_signature(types, launch, sides[side], false, err);
+		if (signatures[side] && signatures[side]->parameters[parameter].is_provisional)
+			signatures[side] = read_signature(types, launch, sides[side], true, err);
+		if (!signatures[side])
+			return -1;
+	}
+	return 0;
 }
 
 int types_mutable_variable(struct types *types, uint64_t build, const char **name,
 			   struct error *err)
 {
-	SCOPED_ARENA(arena);
-	struct ancestry ancestry;
+	SCOPED_UNITS(units);
 
 	*name = NULL;
-	if (trace_ancestry(types, build, &ancestry, &arena, err) < 0)
+	if (find_recorded_units(types, build, &units, err) < 0)
 		return -1;
 
-	bool certain = !ancestry.opaque;
-	for (size_t i = 0; i < ancestry.count && !*name; i++) {
-		if (ancestry.builds[i]->form != FORM_SOURCE)
-			continue;
+	bool certain = !units.opaque;
+	for (size_t i = 0; i < units.count && !*name; i++) {
+		const json_t *outline = outline_for(types, &units.items[i], false);
 
-		const json_t *outline = outline_for(types, ancestry.builds[i], err);
-		if (!outline)
-			return -1;
 		*name = outline_text(outline, "variable");
 		certain &= !outline_text(outline, "problem");
 	}

@@ -58,6 +58,18 @@ struct parameter_type {
 	bool reinterpreted;
 	/* The one kind of number, struct or 3-vector that the kernel casts it to, if any. */
 	const struct type *cast_to;
+	/* The kinds of number (see kinds.h) that the kernel is seen to store there. */
+	unsigned stored;
+	/* It may store one kind where a struct has another. */
+	bool misplaces;
+	/* It follows a pointer that it finds there to data of another type. */
+	bool leads_on;
+	/* The program may keep integers in what is declared as floats. */
+	bool may_hold_integers;
+	/* Why the type or the stores may be other than they seem, or NULL. */
+	const char *doubt;
+	/* What is said here rests on macros about which the device's compiler was not asked. */
+	bool is_provisional;
 };
 
 struct signature {
@@ -90,6 +102,18 @@ void types_set_fallback(struct types *types, types_fallback *fallback, void *con
 /* Lasts as long as `types`. NULL only if the capture is damaged. */
 const struct signature *types_signature(struct types *types, const struct command *launch,
 					struct error *err);
+
+struct recipe;
+
+/* Says how one of the builds is made for a replay. The recipe must outlive its use here. */
+void types_set_recipe(struct types *types, const struct recipe *recipe);
+/*
+ * For a verdict that is to rest on a parameter's type: the signature as recorded, and as replayed
+ * or NULL if that is no other. Where the parameter depends on macros of a device's compiler, and
+ * this machine has the device, the compiler is asked about them, which can take a second.
+ */
+int types_verify(struct types *types, const struct command *launch, size_t parameter,
+		 const struct signature *signatures[2], struct error *err);
 
 /*
  * Sets *name to a program-scope or static variable of the build that kernels can change, or to NULL

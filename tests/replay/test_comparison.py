@@ -92,7 +92,8 @@ def test_members_guesses_and_tails_are_spelled_out(bodies):
 
 
 def test_a_short_tail_passes_no_tolerance(bodies):
-    report = replay(bodies, *OTHER, "--abs", "100", status=1)
+    report = replay(bodies, *OTHER, "--abs", "100", "--type", "k:plane=float",
+                    status=1)
     plane = report["launches"][0]["differences"][1]
     assert (plane["elements"], plane["differing"]) == (3, 2)
     assert (plane["beyond_tolerance"], plane["verdict"]) == (1, "diverged")

@@ -106,6 +106,15 @@ static void a_pointer_ends_at_the_next_of_another_type(void **state)
 	nudge(31);
 	assert_int_equal(judged().verdict, VERDICT_DIVERGED);
 	assert_string_equal(judged().differences->subject.name, "a");
+
+	/* An integer that was stored beyond that end. */
+	replayed[31] = recorded[31];
+	recorded[50] = 0;
+	memcpy(&replayed[50], &(int){1}, sizeof(int));
+	open_plan((struct launch_plan){"kernel void k(global int *a, global float *b) {}",
+				       .arguments = {{ARG_POINTER}, {ARG_POINTER, .offset = 128}},
+				       .count = 2});
+	assert_int_equal(judged().verdict, VERDICT_DIVERGED);
 }
 
 static void padding_counts_only_if_the_kernel_casts(void **state)
@@ -118,6 +127,13 @@ static void padding_counts_only_if_the_kernel_casts(void **state)
 	open_plan((struct launch_plan){
 		"kernel void k(global float3 *a) { vstore3((float3)1, 2, (global float *)a); }",
 		.count = 1});
+	assert_int_equal(judged().verdict, VERDICT_DIVERGED);
+}
+
+static void padding_counts_if_there_is_no_source_to_show_the_stores(void **state)
+{
+	nudge(7);
+	open_plan((struct launch_plan){.count = 1, .parameters = {{"a", "float3*"}}});
 	assert_int_equal(judged().verdict, VERDICT_DIVERGED);
 }
 
@@ -135,6 +151,10 @@ static void a_cast_counts_in_any_alias(void **state)
 				       "((global int *)b)[7] = 1; }",
 				       .count = 2});
 	assert_done(judge_set_ulp(&judge, "1", &err));
+	assert_int_equal(judged().verdict, VERDICT_DIVERGED);
+	open_plan((struct launch_plan){"kernel void k(global float *a, global const int *b) {\n"
+				       "((global int *)b)[7] = 1; }",
+				       .count = 2});
 	assert_int_equal(judged().verdict, VERDICT_DIVERGED);
 }
 
@@ -169,7 +189,8 @@ static void integers_among_floats_are_not_rounding(void **state)
 
 		struct judgement got = judged();
 		assert_int_equal(got.verdict, VERDICT_DIVERGED);
-		assert_int_equal(got.differences->comparison.beyond_tolerance, 1);
+		assert_int_equal(got.differences->comparison.beyond_tolerance, 2);
+		assert_int_equal(got.differences->comparison.withheld, 1);
 	}
 	open_plan((struct launch_plan){
 		"kernel void k(global float *a) { *(global float4 *)a = 1; }", .count = 1});
@@ -283,6 +304,8 @@ int main(void)
 		cmocka_unit_test_setup(overlaps_and_gaps_all_count, reset),
 		cmocka_unit_test_setup(a_pointer_ends_at_the_next_of_another_type, reset),
 		cmocka_unit_test_setup(padding_counts_only_if_the_kernel_casts, reset),
+		cmocka_unit_test_setup(padding_counts_if_there_is_no_source_to_show_the_stores,
+				       reset),
 		cmocka_unit_test_setup(a_cast_counts_in_any_alias, reset),
 		cmocka_unit_test_setup(data_behind_a_header_is_no_padding, reset),
 		cmocka_unit_test_setup(integers_among_floats_are_not_rounding, reset),

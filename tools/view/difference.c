@@ -200,6 +200,12 @@ static void print_notes(const struct page *page)
 	if (subject->argument < 0)
 		row(page, "place", "counted from byte %" PRIu64 " of what the launch reaches there",
 		    subject->offset);
+	else if (page->comparison->withheld)
+		row(page, "type",
+		    "no tolerance applies, since %s; --type %s:%" PRId64
+		    "=inferred would let %s pass",
+		    subject->doubt, subject->kernel, subject->argument,
+		    number_grouped(page->comparison->withheld).text);
 	else if (subject->origin == FROM_CAST)
 		row(page, "type", "a guess from how the kernel casts its %s; --type overrides it",
 		    subject->written);

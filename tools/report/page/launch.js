@@ -42,6 +42,7 @@ function numbersView(difference) {
 			`(${share(values, difference.values)})`],
 		['Not tolerated', difference.beyond_tolerance < values &&
 			counted(difference.beyond_tolerance, 'value')],
+		['No tolerance', difference.withheld > 0 && `${difference.type_doubt}; --type confirms the type`],
 		['First', `element ${grouped(difference.first_index)}${difference.first.path}`],
 		['Largest', difference.max_ulp > 0 && `${rounded(difference.max_abs)} absolute, ` +
 			`${rounded(difference.max_rel)} relative, ${rounded(difference.max_ulp)} ULP`],

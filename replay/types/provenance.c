@@ -1,0 +1,448 @@
+/*
+ * A data-flow analysis over libclang's tree. Each expression has a set of kinds: those as which its
+ * bits were computed. Arithmetic and conversions give the kind of their own type. Copies pass the
+ * set on, and so do as_float() and its kin, unions and casts of pointers. The set of a pointer is
+ * that of the memory behind it, and all parts of a variable share one set.
+ *
+ * Calls are not told apart, and the functions are visited until no set grows. A set can thus have
+ * kinds that never occur at run time, which errs on the side of a strict comparison.
+ */
+#include "replay/types/provenance.h"
+
+#include "base/must.h"
+#include "replay/common/tokens.h"
+#include "replay/types/kinds.h"
+#include "replay/types/layout.h"
+
+/* A function counts as the variable that holds its result. */
+struct tracked_variable {
+	/* From the last assignment that is sure to have run, and from any other. */
+	unsigned latest, possible;
+	/* Of a parameter: from the calls. */
+	unsigned passed;
+	bool is_passed;
+	/* The nesting of the block that declares it; 0 at program scope. */
+	unsigned depth;
+};
+
+struct flow {
+	struct provenance *provenance;
+	CXCursor function;
+	unsigned depth;
+	bool has_grown;
+};
+
+struct value {
+	CXType type;
+	unsigned kinds;
+	/* The variable in which a place lies, or into which a pointer points; else zeroed. */
+	CXCursor root;
+	/* It has not been loaded, and so can be assigned to. */
+	bool is_place;
+	/* It is a lane, a member or an item, loaded or not. */
+	bool is_part;
+};
+
+struct operands {
+	struct flow *flow;
+	size_t count;
+	CXCursor last_cursor;
+	struct value first, last;
+	/* The first that is a pointer or an array, if `has_pointer`. */
+	struct value pointer;
+	bool has_pointer;
+	/* The kinds of a value that is put together from the operands. */
+	unsigned joined;
+};
+
+static struct value evaluate(struct flow *flow, CXCursor cursor, CXCursor parent);
+
+static bool is_indirect(CXType type)
+{
+	return type.kind == CXType_Pointer || type.kind == CXType_ConstantArray ||
+	       type.kind == CXType_IncompleteArray;
+}
+
+static CXType innermost(CXType type)
+{
+	while (is_indirect(type))
+		type = clang.getCanonicalType(type.kind == CXType_Pointer
+						      ? clang.getPointeeType(type)
+						      : clang.getElementType(type));
+	return type;
+}
+
+static unsigned declared_kinds(CXType type)
+{
+	return layout_kinds(innermost(type));
+}
+
+/* Whether any part of such a value may hold what was put into any other. */
+static bool is_uniform(CXType type)
+{
+	return is_one_kind(declared_kinds(type)) ||
+	       clang.getTypeDeclaration(innermost(type)).kind == CXCursor_UnionDecl;
+}
+
+static struct tracked_variable *variable_of(const struct flow *flow, CXCursor declaration)
+{
+	unsigned key = clang.hashCursor(declaration);
+
+	return MAP_GET(&flow->provenance->variables, key, struct tracked_variable);
+}
+
+static void grow(struct flow *flow, unsigned *kinds, unsigned more)
+{
+	flow->has_grown |= (more & ~*kinds) != 0;
+	*kinds |= more;
+}
+
+/* What a part that holds `kinds` adds to the set of the whole. */
+static unsigned kinds_in_whole(CXType whole, CXType part, unsigned kinds)
+{
+	return is_uniform(whole) ? kinds : kinds & ~declared_kinds(part) ? KIND_DISGUISED : 0;
+}
+
+/* The set of a whole, given what its parts have added. */
+static unsigned kinds_of_whole(CXType whole, unsigned added)
+{
+	return is_uniform(whole) ? added : declared_kinds(whole) | (added & KIND_DISGUISED);
+}
+
+static void store_into(struct flow *flow, struct value place, unsigned kinds)
+{
+	if (place.root.kind)
+		grow(flow, &variable_of(flow, place.root)->possible,
+		     kinds_in_whole(canonical_type_of(place.root), place.type, kinds));
+}
+
+/* What is stored through a copy of a pointer ends up where the original points. */
+static void alias(struct flow *flow, CXCursor copy, struct value original)
+{
+	if (copy.kind && original.type.kind == CXType_Pointer)
+		store_into(flow, original, variable_of(flow, copy)->possible);
+}
+
+static void note_store(struct flow *flow, CXCursor store, unsigned kinds)
+{
+	unsigned key = clang.hashCursor(store);
+
+	*MAP_GET(&flow->provenance->stores, key, unsigned) |= kinds;
+}
+
+static struct value read_variable(struct flow *flow, CXCursor declaration, CXType type)
+{
+	const struct tracked_variable *variable = variable_of(flow, declaration);
+	unsigned kinds = kinds_of_whole(type, variable->latest | variable->possible);
+
+	if (!variable->depth)
+		kinds |= declared_kinds(type);
+	return (struct value){type, kinds, declaration, .is_place = true};
+}
+
+static struct value part_of(struct value whole, CXType type)
+{
+	unsigned kinds = is_uniform(whole.type) && type.kind != CXType_Pointer
+				 ? whole.kinds
+				 : declared_kinds(type) | (whole.kinds & KIND_DISGUISED);
+
+	return (struct value){type, kinds, whole.root, whole.is_place || is_indirect(whole.type),
+			      true};
+}
+
+static struct value item_of(struct value pointer, CXType type)
+{
+	return (struct value){type, pointer.kinds, pointer.root, true, true};
+}
+
+/* A change of kind computes new bits, but leaves a zero as it is. */
+static unsigned converted(struct value value, CXType type)
+{
+	unsigned own = declared_kinds(type);
+
+	return !value.kinds || declared_kinds(value.type) == own ? value.kinds : own;
+}
+
+static int add_operand(CXCursor cursor, CXCursor parent, void *context)
+{
+	struct operands *operands = context;
+	struct value value = evaluate(operands->flow, cursor, parent);
+
+	if (!clang.isExpression(cursor.kind))
+		return CXChildVisit_Continue;
+	if (!operands->count++)
+		operands->first = value;
+	operands->last = value;
+	operands->last_cursor = cursor;
+	if (!operands->has_pointer && is_indirect(value.type)) {
+		operands->pointer = value;
+		operands->has_pointer = true;
+	}
+	if (parent.kind == CXCursor_InitListExpr ||
+	    (parent.kind == CXCursor_ConditionalOperator && operands->count > 1)) {
+		CXType whole = canonical_type_of(parent);
+
+		/* A list is shown as written, without its conversions. */
+		operands->joined |= is_one_kind(declared_kinds(whole))
+					    ? converted(value, whole)
+					    : kinds_in_whole(whole, value.type, value.kinds);
+	}
+	return CXChildVisit_Continue;
+}
+
+static struct value call_builtin(struct flow *flow, CXCursor call, const struct value *arguments,
+				 int count, struct value result)
+{
+	SCOPED_ARENA(arena);
+	struct token name = token_of(libclang_text(clang.getCursorSpelling(call), &arena));
+	bool is_atomic = token_begins_with(name, "atom");
+	int stored = token_begins_with(name, "vstore") ? 0
+		     : !is_atomic		       ? -1
+		     : token_contains(name, "cmpxchg") || token_contains(name, "compare_exchange")
+			     ? 2
+		     : token_contains(name, "xchg") || token_contains(name, "exchange") ||
+				     token_contains(name, "store") ||
+				     token_contains(name, "_min") || token_contains(name, "_max")
+			     ? 1
+			     : -1;
+
+	if (stored >= 0 && stored < count) {
+		struct value target = arguments[is_atomic ? 0 : count - 1];
+		unsigned kinds = converted(arguments[stored], target.type);
+
+		note_store(flow, call, kinds);
+		store_into(flow, target, kinds);
+	} else if (token_begins_with(name, "async_") && count > 1) {
+		note_store(flow, call, arguments[1].kinds);
+		store_into(flow, arguments[0], arguments[1].kinds);
+	} else {
+		/* Such as the second result of sincos(). */
+		for (int i = 0; i < count; i++)
+			if (arguments[i].type.kind == CXType_Pointer &&
+			    !clang.isConstQualifiedType(clang.getPointeeType(arguments[i].type)))
+				store_into(flow, arguments[i], declared_kinds(arguments[i].type));
+	}
+	if (token_begins_with(name, "vload") && count == 2)
+		result.kinds = converted(arguments[1], result.type);
+	else if (token_contains(name, "select") || token_contains(name, "shuffle") ||
+		 token_contains(name, "broadcast"))
+		for (int i = 0; i < MIN(count, 2); i++)
+			result.kinds |= converted(arguments[i], result.type);
+	return result;
+}
+
+static struct value call(struct flow *flow, CXCursor cursor, struct value result)
+{
+	SCOPED_ARENA(arena);
+	CXCursor callee = clang.getCursorDefinition(clang.getCursorReferenced(cursor));
+	int count = MAX(clang.Cursor_getNumArguments(cursor), 0);
+	struct value *arguments = must(arena_alloc(&arena, (size_t)count, sizeof *arguments));
+
+	for (int i = 0; i < count; i++)
+		arguments[i] =
+			evaluate(flow, clang.Cursor_getArgument(cursor, (unsigned)i), cursor);
+	if (callee.kind != CXCursor_FunctionDecl)
+		return call_builtin(flow, cursor, arguments, count, result);
+	for (int i = 0; i < MIN(count, clang.Cursor_getNumArguments(callee)); i++) {
+		CXCursor parameter = clang.Cursor_getArgument(callee, (unsigned)i);
+		struct tracked_variable *variable = variable_of(flow, parameter);
+
+		variable->is_passed = true;
+		grow(flow, &variable->passed, arguments[i].kinds);
+		alias(flow, parameter, arguments[i]);
+	}
+	result.kinds = variable_of(flow, callee)->possible;
+	return result;
+}
+
+static bool starts_with_operand(CXCursor cursor, CXCursor operand)
+{
+	return clang.equalLocations(clang.getRangeStart(clang.getCursorExtent(cursor)),
+				    clang.getRangeStart(clang.getCursorExtent(operand)));
+}
+
+/* Casts, and what libclang leaves unexposed: loads, conversions, lanes and as_float(). */
+static struct value convert(struct flow *flow, CXCursor cursor, const struct operands *operands,
+			    struct value result)
+{
+	struct value operand = operands->last;
+	unsigned from = declared_kinds(operand.type);
+
+	/* A designated initializer. */
+	if (result.type.kind == CXType_Void && cursor.kind == CXCursor_UnexposedExpr)
+		return operand;
+	if (result.type.kind == CXType_Pointer) {
+		/* A pointer to bytes or to void says nothing of what is there. */
+		if (is_indirect(operand.type) && (from > KIND_INT8 || from == result.kinds))
+			result.kinds = operand.kinds;
+		result.root = operand.root;
+	} else if (cursor.kind == CXCursor_UnexposedExpr &&
+		   !starts_with_operand(cursor, operands->last_cursor)) {
+		flow->provenance->reads_integers |=
+			operand.is_part && from & KINDS_REAL && result.kinds & KINDS_INTEGER;
+		result.kinds = operand.kinds;
+	} else if (types_pick_lanes(result.type, operand.type)) {
+		return part_of(operand, result.type);
+	} else if (!is_indirect(operand.type)) {
+		result.kinds = converted(operand, result.type);
+		result.is_part = operand.is_part;
+	}
+	return result;
+}
+
+/* Of the operators that give no pointer, only those that assign take a place without loading it. */
+static struct value operate(struct flow *flow, CXCursor cursor, CXCursor parent,
+			    const struct operands *operands, struct value result)
+{
+	struct value place = operands->first;
+
+	if (cursor.kind == CXCursor_UnaryOperator && place.type.kind == CXType_Pointer &&
+	    !place.is_place)
+		return result.kinds == declared_kinds(place.type) ? item_of(place, result.type)
+								  : result;
+	if (result.type.kind == CXType_Pointer &&
+	    !(cursor.kind == CXCursor_BinaryOperator && place.is_place)) {
+		struct value origin = operands->has_pointer ? operands->pointer : place;
+
+		return (struct value){result.type, origin.kinds, .root = origin.root};
+	}
+	if (!place.is_place)
+		return result;
+	if (cursor.kind == CXCursor_BinaryOperator)
+		result.kinds = operands->last.kinds;
+	note_store(flow, cursor, result.kinds);
+	alias(flow, place.root, operands->last);
+
+	/* A statement of the variable's own block replaces all that came before. */
+	struct tracked_variable *variable = place.root.kind ? variable_of(flow, place.root) : NULL;
+	if (variable && !place.is_part && parent.kind == CXCursor_CompoundStmt &&
+	    variable->depth == flow->depth)
+		variable->latest = result.kinds;
+	else
+		store_into(flow, place, result.kinds);
+	return result;
+}
+
+static void declare(struct flow *flow, CXCursor cursor, const struct operands *operands)
+{
+	struct tracked_variable *variable = variable_of(flow, cursor);
+	CXType type = canonical_type_of(cursor);
+
+	variable->depth = MAX(flow->depth, 1);
+	if (cursor.kind == CXCursor_ParmDecl) {
+		variable->latest = variable->is_passed ? variable->passed : declared_kinds(type);
+	} else if (operands->count && is_indirect(operands->last.type) == is_indirect(type)) {
+		/* The other operand that a declaration can have is the length of an array. */
+		variable->latest = operands->last.kinds;
+		alias(flow, cursor, operands->last);
+	}
+}
+
+static bool is_zero(CXCursor literal)
+{
+	void *result = clang.Cursor_Evaluate(literal);
+	bool is_zero = result && clang.EvalResult_getAsLongLong(result) == 0;
+
+	if (result)
+		clang.EvalResult_dispose(result);
+	return is_zero;
+}
+
+static struct value evaluate(struct flow *flow, CXCursor cursor, CXCursor parent)
+{
+	CXType type = canonical_type_of(cursor);
+	struct value result = {type,
+			       .kinds = clang.isExpression(cursor.kind) ? declared_kinds(type) : 0};
+	struct operands operands = {.flow = flow};
+
+	if (cursor.kind == CXCursor_CallExpr)
+		return call(flow, cursor, result);
+	flow->depth += cursor.kind == CXCursor_CompoundStmt;
+	clang.visitChildren(cursor, add_operand, &operands);
+	flow->depth -= cursor.kind == CXCursor_CompoundStmt;
+
+	if (cursor.kind == CXCursor_DeclRefExpr) {
+		CXCursor declaration = clang.getCursorReferenced(cursor);
+
+		if (declaration.kind == CXCursor_VarDecl || declaration.kind == CXCursor_ParmDecl)
+			return read_variable(flow, declaration, type);
+	} else if (cursor.kind == CXCursor_VarDecl || cursor.kind == CXCursor_ParmDecl) {
+		declare(flow, cursor, &operands);
+	} else if (cursor.kind == CXCursor_IntegerLiteral && is_zero(cursor)) {
+		result.kinds = 0;
+	}
+	if (!operands.count)
+		return result;
+	if (cursor.kind == CXCursor_UnexposedExpr || cursor_is_cast(cursor))
+		return convert(flow, cursor, &operands, result);
+	if (cursor_is_operator(cursor))
+		return operate(flow, cursor, parent, &operands, result);
+	switch (cursor.kind) {
+	case CXCursor_ParenExpr:
+	case CXCursor_CompoundLiteralExpr:
+		return operands.last;
+	case CXCursor_MemberRefExpr:
+		return part_of(operands.first, type);
+	case CXCursor_ArraySubscriptExpr:
+		return operands.has_pointer ? item_of(operands.pointer, type)
+					    : part_of(operands.first, type);
+	case CXCursor_ConditionalOperator:
+	case CXCursor_InitListExpr:
+		return (struct value){type, kinds_of_whole(type, operands.joined),
+				      .root = operands.pointer.root};
+	case CXCursor_ReturnStmt:
+		grow(flow, &variable_of(flow, flow->function)->possible, operands.last.kinds);
+		return result;
+	default:
+		return result;
+	}
+}
+
+struct functions {
+	CXCursor *items;
+	size_t count;
+	struct arena *arena;
+};
+
+static int add_function(CXCursor cursor, CXCursor parent, void *context)
+{
+	struct functions *functions = context;
+
+	(void)parent;
+	if (cursor.kind == CXCursor_FunctionDecl && clang.isCursorDefinition(cursor))
+		*APPEND(functions->arena, functions->items, functions->count) = cursor;
+	return CXChildVisit_Continue;
+}
+
+void provenance_find(struct provenance *provenance, void *translation_unit)
+{
+	SCOPED_ARENA(arena);
+	struct functions functions = {.arena = &arena};
+	struct flow flow = {.provenance = provenance};
+
+	*provenance = (struct provenance){0};
+	clang.visitChildren(clang.getTranslationUnitCursor(translation_unit), add_function,
+			    &functions);
+	/* Callers mostly follow the functions that they call, and are to be visited first. */
+	do {
+		flow.has_grown = false;
+		for (size_t i = functions.count; i-- > 0;) {
+			flow.function = functions.items[i];
+			evaluate(&flow, flow.function, flow.function);
+		}
+	} while (flow.has_grown);
+}
+
+void provenance_free(struct provenance *provenance)
+{
+	map_free(&provenance->variables);
+	map_free(&provenance->stores);
+}
+
+unsigned provenance_of_store(const struct provenance *provenance, CXCursor store, CXType place)
+{
+	unsigned key = clang.hashCursor(store);
+	const unsigned *kinds = MAP_FIND(&provenance->stores, key);
+
+	return kinds ? *kinds : layout_kinds(place);
+}

@@ -1,0 +1,132 @@
+"""No guess about a type lets differing bytes pass, in any command."""
+
+import numpy as np
+import pytest
+
+from harness import cldiverge, new_folder, replay
+from kernels import record_kernel
+
+CHOICE = """
+%s
+typedef float4 vec;
+#define SET(p) *(p) = (float4)(1, 1, 1, K)
+#else
+typedef float3 vec;
+#define SET(p) *(p) = (float3)1
+#endif
+kernel void k(global vec *p) { SET(p); }
+"""
+ROUNDED = "(K == 2 ? 1.0f : 0x1.000002p0f)"
+OTHER = ("--flags", "-DK=3")
+
+
+def two_runs(source, data=np.zeros(8, "f4"), **settings):
+    """With K as 2, and as 3."""
+    return [record_kernel(new_folder(), source, data, options=f"-DK={k}",
+                          items=1, **settings) for k in (2, 3)]
+
+
+def assert_status(runs, status, *options, **settings):
+    """Returns replay's first launch."""
+    for pair in (runs, runs[::-1]):
+        cldiverge("diff", *pair, *options, status=status, **settings)
+    return replay(runs[0], *OTHER, *options, status=status,
+                  **settings)["launches"][0]
+
+
+def other_padding(source, **settings):
+    """Runs whose buffers start with other bytes in the fourth lanes."""
+    return [record_kernel(new_folder(), source, np.float32([0, 0, 0, k] * 2),
+                          options="-DK=2", items=1, **settings)
+            for k in (2, 3)]
+
+
+@pytest.mark.parametrize("condition", [
+    "#ifdef __SIZEOF_INT__",
+    "#define BYTES __SIZEOF_INT__\n#if BYTES == 4",
+    "#ifdef POCL_DEVICE_ADDRESS_BITS",
+], ids=["defined", "value", "unreserved"])
+def test_a_lane_that_a_compilers_macro_adds_is_no_padding(pocl, condition):
+    runs = two_runs(CHOICE % condition, on=pocl)
+    assert_status(runs, 1, on=pocl)
+    # With no driver to ask.
+    cldiverge("diff", *runs, status=1,
+              env={"OCL_ICD_VENDORS": new_folder()})
+
+
+@pytest.mark.parametrize("condition", ["#ifdef WIDE", "#if __CUDA_ARCH__"])
+def test_a_macro_that_the_compiler_lacks_leaves_the_padding(condition):
+    cldiverge("diff", *other_padding(CHOICE % condition), status=0)
+
+
+def test_a_tolerance_follows_the_type_that_the_compiler_chose(pocl):
+    source = """
+        #ifdef POCL_DEVICE_ADDRESS_BITS
+        typedef %s T;
+        #else
+        typedef %s T;
+        #endif
+        kernel void k(global T *p) { *p = %s; }"""
+    integers = two_runs(source % ("int", "float", "0x3f800000 + K"), on=pocl)
+    assert_status(integers, 1, "--ulp", 4, on=pocl)
+    floats = two_runs(source % ("float", "int", ROUNDED), on=pocl)
+    assert_status(floats, 0, "--ulp", 4, on=pocl)
+
+
+def test_padding_of_one_build_may_be_data_in_the_other():
+    source = CHOICE.replace("(float3)1", "(*(p)).xyz * 0 + 1") % "#if K == 3"
+    runs = two_runs(source)
+    assert_status(runs, 1)
+
+
+@pytest.fixture(scope="module")
+def packed():
+    """An index that is too large to be told from a float by its bits."""
+    return two_runs("""kernel void k(global float4 *p) {
+        *p = (float4)(1, 2, 3, as_float(0x3f800000 + K)); }""")
+
+
+def test_an_integer_among_floats_passes_no_tolerance(packed, tmp_path):
+    found, = assert_status(packed, 1, "--ulp", 4)["differences"]
+    assert found["withheld"] == 1
+    assert "other kinds of number" in found["type_doubt"]
+    junit = tmp_path / "junit.xml"
+    text = cldiverge("replay", packed[0], *OTHER, "--ulp", 4, "--junit", junit,
+                     status=1).stdout
+    assert "--type k:0=inferred would let 1 pass" in text
+    assert "<failure" in junit.read_text()
+    cldiverge("report", *packed, "--ulp", 4, "-o", tmp_path / "page.html",
+              status=1)
+    cldiverge("export", packed[0], "--format", "c", "--ulp", 4, "-o",
+              tmp_path / "c")
+    assert ".exact = true" in (tmp_path / "c/layout.h").read_text()
+
+
+def test_the_user_may_confirm_the_type(packed):
+    assert_status(packed, 0, "--ulp", 4, "--type", "k:p=inferred")
+
+
+def test_floats_behind_a_pointer_to_bytes_keep_their_tolerance():
+    runs = two_runs("kernel void k(global uchar *p) {"
+                    f"*(global float *)(p + 4) = {ROUNDED}; }}")
+    assert assert_status(runs, 0, "--ulp", 1)["verdict"] == "close"
+
+
+def test_indices_that_a_kernel_moves_as_floats_are_not_denormals():
+    runs = two_runs("""kernel void k(global float2 *p) {
+        p[0] = p[as_int(p[K].y) ? K : 1]; }""", np.int32([0, 1, 0, 2] * 2))
+    assert_status(runs, 1, "--abs", 1e-6)
+
+
+@pytest.mark.parametrize("member, status", [
+    ("global int *host", 0),
+    ("ulong number", 1),
+    ("union { global int *host; ulong number; }", 1),
+], ids=["pointer", "integer", "union"])
+def test_only_a_declared_pointer_is_a_host_address(member, status):
+    source = ("typedef struct { long n; %s; } item;"
+              "kernel void k(global item *p) { p->n = 1; }" % member)
+    runs = [record_kernel(new_folder(), source, np.uint64([0, address]),
+                          options="-cl-std=CL2.0", items=1)
+            for address in (0x7f1234567890, 0x7f4321765430)]
+    cldiverge("diff", *runs, status=status)
