@@ -97,6 +97,16 @@ bool flag_equal(const struct flag *a, const struct flag *b)
 	return a->value && b->value ? strcmp(a->value, b->value) == 0 : a->value == b->value;
 }
 
+bool flag_takes_path(const struct flag *flag)
+{
+	static const char *const names[] = {"-I", "-isystem", "-iquote", "-include"};
+
+	for (size_t i = 0; i < COUNT_OF(names); i++)
+		if (strcmp(flag->name, names[i]) == 0)
+			return true;
+	return false;
+}
+
 char *flags_join(const struct flags *flags, struct arena *arena)
 {
 	size_t size = 1;

@@ -29,9 +29,11 @@ libreplay_a_SOURCES += \
 	replay/program/caveats.c replay/program/caveats.h \
 	replay/program/edits.c replay/program/edits.h \
 	replay/program/globals.c replay/program/globals.h \
+	replay/program/headers.c replay/program/headers.h \
 	replay/program/mirror.c replay/program/mirror.h \
 	replay/program/recipe.c replay/program/recipe.h \
 	replay/program/sources.c replay/program/sources.h \
+	replay/program/untested.c replay/program/untested.h \
 	replay/result/facts.c replay/result/facts.h \
 	replay/result/noise.c replay/result/noise.h \
 	replay/result/output.c replay/result/output.h \
@@ -44,9 +46,11 @@ libreplay_a_SOURCES += \
 	replay/run/replayer_private.h \
 	replay/run/sequence.c \
 	replay/run/trial.c \
+	replay/setting/injection.c replay/setting/injection.h \
 	replay/setting/side.c replay/setting/side.h \
 	replay/setting/split.c replay/setting/split.h \
 	replay/setting/survey.c replay/setting/survey.h \
+	replay/setting/unmatched.c replay/setting/unmatched.h \
 	replay/worker/child.c replay/worker/child.h \
 	replay/worker/executor.c replay/worker/executor.h \
 	replay/worker/executor_launch.c \

@@ -52,8 +52,6 @@ libcldiverge_so_SOURCES = \
 	shim/objects/build.c shim/objects/build.h \
 	shim/objects/command_buffer.c shim/objects/command_buffer.h \
 	shim/objects/event.c shim/objects/event.h \
-	shim/objects/include_names.c shim/objects/include_names.h \
-	shim/objects/includes.c shim/objects/includes.h \
 	shim/objects/kernel.c shim/objects/kernel.h \
 	shim/objects/memory.c shim/objects/memory.h \
 	shim/objects/object.c shim/objects/object.h \

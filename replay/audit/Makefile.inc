@@ -5,6 +5,7 @@ libreplay_a_SOURCES += \
 	replay/audit/baseline.c replay/audit/baseline.h \
 	replay/audit/constants.c replay/audit/constants.h \
 	replay/audit/coverage.c replay/audit/coverage.h \
+	replay/audit/flag_order.c replay/audit/flag_order.h \
 	replay/audit/hidden.c replay/audit/hidden.h \
 	replay/audit/meanings.c replay/audit/meanings.h \
 	replay/audit/remarks.c replay/audit/remarks.h \

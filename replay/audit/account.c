@@ -4,6 +4,7 @@
 
 #include "base/must.h"
 #include "driver/process.h"
+#include "replay/audit/flag_order.h"
 #include "replay/audit/reported.h"
 #include "replay/device/drivers.h"
 #include "replay/program/sources.h"
@@ -46,10 +47,13 @@ struct flags flags_beyond(struct flags flags, struct flags others, struct arena 
 	return beyond;
 }
 
-void flag_changes_add(struct flag_changes *changes, struct flag flag, struct agent by,
-		      struct arena *arena)
+struct flag_change *flag_changes_add(struct flag_changes *changes, struct flag flag,
+				     struct agent by, struct arena *arena)
 {
-	*APPEND(arena, changes->items, changes->count) = (struct flag_change){flag, .by = by};
+	struct flag_change *change = APPEND(arena, changes->items, changes->count);
+
+	*change = (struct flag_change){flag, .by = by};
+	return change;
 }
 
 static void inject(struct ledger *ledger, struct flags flags, struct agent by)
@@ -127,6 +131,21 @@ static void split_off_intercept_options(struct ledger *ledger)
 	requested->count -= appended.count;
 }
 
+/* A flag that a tool repeats changes the order too, but is already listed as added. */
+static void blame_reordering(struct ledger *ledger, struct agent fallback)
+{
+	struct account *account = &ledger->account;
+	struct flags moved = flags_reordered(account->effective, account->requested, ledger->arena);
+
+	for (size_t i = 0; i < account->injected.count; i++)
+		if (flags_contain(&moved, &account->injected.items[i].flag))
+			return;
+	for (size_t i = 0; i < moved.count; i++)
+		flag_changes_add(&account->injected, moved.items[i],
+				 tool_behind(ledger, &moved.items[i], fallback), ledger->arena)
+			->is_moved = true;
+}
+
 static void follow_to_layer(struct ledger *ledger)
 {
 	static const struct agent unseen = {LEVEL_UNKNOWN, "a library or layer in the process"};
@@ -141,6 +160,7 @@ static void follow_to_layer(struct ledger *ledger)
 		    flags_beyond(account->effective, account->requested, arena), unseen);
 	blame_tools(ledger, &account->removed,
 		    flags_beyond(account->requested, account->effective, arena), unseen);
+	blame_reordering(ledger, unseen);
 }
 
 static void add_variables(struct ledger *ledger)
@@ -209,6 +229,23 @@ static void add_probed(struct ledger *ledger)
 	}
 }
 
+static bool comes_from_variable(const struct account *account, const struct flag *flag)
+{
+	for (size_t i = 0; i < account->injected.count; i++)
+		if (account->injected.items[i].by.level == LEVEL_VARIABLE &&
+		    flag_equal(&account->injected.items[i].flag, flag))
+			return true;
+	return false;
+}
+
+static bool is_discarded(const struct ledger *ledger, const struct flag *flag)
+{
+	enum flag_fate fate = flag_fate(ledger->device, flag);
+
+	return fate == FATE_DISCARDED ||
+	       (fate == FATE_ONLY_BY_VARIABLE && !comes_from_variable(&ledger->account, flag));
+}
+
 static void drop_ignored(struct ledger *ledger)
 {
 	struct account *account = &ledger->account;
@@ -217,14 +254,15 @@ static void drop_ignored(struct ledger *ledger)
 
 	for (size_t i = 0; i < account->injected.count; i++)
 		account->injected.items[i].is_ignored =
-			device_ignores(ledger->device, &account->injected.items[i].flag);
+			is_discarded(ledger, &account->injected.items[i].flag);
 	for (size_t i = 0; i < account->effective.count; i++) {
 		const struct flag *flag = &account->effective.items[i];
 
-		if (!device_ignores(ledger->device, flag))
+		if (!is_discarded(ledger, flag))
 			must_succeed(flags_append(&kept, *flag, ledger->arena));
 		else if (flags_contain(&account->requested, flag))
-			flag_changes_add(&account->removed, *flag, by, ledger->arena);
+			flag_changes_add(&account->removed, *flag, by, ledger->arena)->is_ignored =
+				true;
 	}
 	account->effective = kept;
 }

@@ -6,8 +6,10 @@
 struct flag_change {
 	struct flag flag;
 	struct agent by;
-	/* Added, but the driver compiles without it. */
+	/* The driver compiles without it, whoever asks. */
 	bool is_ignored;
+	/* Not added, but put in another order among its rivals; see flag_order.h. */
+	bool is_moved;
 	/* Added to the application's own flag that is the same, or that defines the same macro. */
 	const struct flag *requested;
 };
@@ -24,8 +26,9 @@ struct account {
 
 struct account build_account(const struct run *run, const struct device *device,
 			     const struct build *build, struct arena *arena);
-void flag_changes_add(struct flag_changes *changes, struct flag flag, struct agent by,
-		      struct arena *arena);
+/* Returns the new item. */
+struct flag_change *flag_changes_add(struct flag_changes *changes, struct flag flag,
+				     struct agent by, struct arena *arena);
 /* Those of `flags` that `others` lacks. A flag given twice needs two to match it. */
 struct flags flags_beyond(struct flags flags, struct flags others, struct arena *arena);
 struct flags flags_of(const char *options, struct arena *arena);

@@ -4,6 +4,7 @@
 
 #include "base/must.h"
 #include "replay/audit/constants.h"
+#include "replay/audit/flag_order.h"
 #include "replay/common/map.h"
 #include "replay/program/sources.h"
 
@@ -103,6 +104,17 @@ static struct agent requester(const struct baseline *baseline, struct arena *are
 			      must(arena_printf(arena, "%s, or the application", tool.name))};
 }
 
+static struct agent agent_behind(const struct flag *flag, const struct flag_changes *ours,
+				 const struct flag_changes *theirs, struct agent fallback,
+				 struct arena *arena)
+{
+	const struct agent *own = agent_among(ours, flag), *base = agent_among(theirs, flag);
+
+	if (own)
+		return *own;
+	return base ? in_baseline(*base, arena) : fallback;
+}
+
 /* Flags that one side has and the other lacks; `ours` and `theirs` can explain that. */
 static struct flag_changes explain_flags(struct flags flags, struct flags others,
 					 const struct flag_changes *ours,
@@ -112,19 +124,26 @@ static struct flag_changes explain_flags(struct flags flags, struct flags others
 	struct flags beyond = flags_beyond(flags, others, arena);
 	struct flag_changes changes = {0};
 
-	for (size_t i = 0; i < beyond.count; i++) {
-		const struct agent *own = agent_among(ours, &beyond.items[i]);
-		const struct agent *base = agent_among(theirs, &beyond.items[i]);
-
-		if (flags_contain(&others, &beyond.items[i]))
-			continue;
-		flag_changes_add(&changes, beyond.items[i],
-				 own	? *own
-				 : base ? in_baseline(*base, arena)
-					: fallback,
-				 arena);
-	}
+	for (size_t i = 0; i < beyond.count; i++)
+		if (!flags_contain(&others, &beyond.items[i]))
+			flag_changes_add(
+				&changes, beyond.items[i],
+				agent_behind(&beyond.items[i], ours, theirs, fallback, arena),
+				arena);
 	return changes;
+}
+
+static void compare_order(struct build_pair *pair, struct agent fallback, struct arena *arena)
+{
+	const struct account *own = &pair->own->account, *base = &pair->base->account;
+	struct flags moved = flags_reordered(own->effective, base->effective, arena);
+
+	for (size_t i = 0; i < moved.count; i++) {
+		struct agent by = agent_behind(&moved.items[i], &own->injected, &base->injected,
+					       fallback, arena);
+
+		flag_changes_add(&pair->added, moved.items[i], by, arena)->is_moved = true;
+	}
 }
 
 static void compare_files(struct build_pair *pair, struct arena *arena)
@@ -176,6 +195,7 @@ static void compare_pair(struct build_pair *pair, struct agent fallback, struct 
 				    fallback, arena);
 	pair->dropped = explain_flags(base->effective, own->effective, &own->removed,
 				      &base->injected, fallback, arena);
+	compare_order(pair, fallback, arena);
 	compare_code(pair, fallback, arena);
 	compare_files(pair, arena);
 }

@@ -59,8 +59,9 @@ static const struct flag_meaning meanings[] = {
 	{"-i[sq]*", EFFECT_SOURCE, "adds a folder in which #include may find other files", NULL},
 	{"-include", EFFECT_SOURCE, "puts a file's text in front of the source", NULL},
 	{"-x", EFFECT_SOURCE, "chooses the input language", NULL},
-	{"-W[!alp]*", EFFECT_NONE, "chooses warnings; no effect on results", NULL},
-	{"-Wall", EFFECT_NONE, "chooses warnings; no effect on results", NULL},
+	{"-W?,*", EFFECT_UNKNOWN, "passes options on to the compiler, and may change results",
+	 NULL},
+	{"-W*", EFFECT_NONE, "chooses warnings; no effect on results", NULL},
 
 	/* Vendors' own. */
 	{"-cl-nv-verbose", EFFECT_NONE, "logs register use; no effect on results", NULL},

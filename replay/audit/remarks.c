@@ -1,27 +1,20 @@
 #include "replay/audit/remarks.h"
 
 #include "replay/audit/settings.h"
-#include "replay/device/drivers.h"
 #include "replay/program/sources.h"
 
-static void note_flags(struct notes *notes, const struct device *device,
-		       const struct recipe *recipe, const struct account *account)
+static void note_flags(struct notes *notes, const struct recipe *recipe,
+		       const struct account *account)
 {
-	const struct device *target = &recipe->name.target->device;
 	SCOPED_ARENA(arena);
 	struct flags kept = {0};
 
 	for (size_t i = 0; i < account->injected.count; i++) {
-		const struct flag_change *change = &account->injected.items[i];
+		const struct flag *flag = &account->injected.items[i].flag;
 
-		if (flags_contain(&account->requested, &change->flag))
-			continue;
-		if (flags_contain(&recipe->flags, &change->flag))
-			must_succeed(flags_append(&kept, change->flag, &arena));
-		else if (change->by.level == LEVEL_DRIVER && device_is_same(device, target) &&
-			 !flag_switch(target, &change->flag))
-			notes_add(notes, "the driver itself had added %s, and may do so again here",
-				  change->flag.text);
+		if (!flags_contain(&account->requested, flag) &&
+		    flags_contain(&recipe->flags, flag))
+			must_succeed(flags_append(&kept, *flag, &arena));
 	}
 	if (kept.count)
 		notes_add(notes, "the flags include %s, which a tool or driver had added",
@@ -57,18 +50,11 @@ static void note_settings(struct notes *notes, const struct run *run, const stru
 }
 
 void note_injections(struct notes *notes, const struct run *run, const struct device *device,
-		     const struct side *side, const struct recipe *recipe,
-		     const struct account *account)
+		     const struct recipe *recipe, const struct account *account)
 {
-	SCOPED_ARENA(arena);
-	struct agent unseen = agent_in_front(run, LEVEL_UNKNOWN, &arena);
-
 	if (recipe->form == FORM_BINARY || recipe->form == FORM_BUILTIN)
 		return;
-	note_flags(notes, device, recipe, account);
+	note_flags(notes, recipe, account);
 	note_source(notes, run, recipe);
 	note_settings(notes, run, device);
-	if (side->without_injected && unseen.name)
-		notes_add(notes, "%s had the calls before cldiverge, so what it changed may remain",
-			  unseen.name);
 }

@@ -6,5 +6,4 @@
 
 /* `account` is that of the recipe's build, which was recorded on `device`. */
 void note_injections(struct notes *notes, const struct run *run, const struct device *device,
-		     const struct side *side, const struct recipe *recipe,
-		     const struct account *account);
+		     const struct recipe *recipe, const struct account *account);

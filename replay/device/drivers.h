@@ -21,7 +21,9 @@ struct flag_variable {
 /* Ends in an entry without a name. */
 extern const struct flag_variable flag_variables[];
 
-/* The flags that the variable adds on a device when it has `value`; NULL for none. */
+/* The flags that the variable stands for when it has `value`; NULL for none. */
+const char *flag_variable_holds(const struct flag_variable *variable, const char *value);
+/* The same, but NULL too unless the device heeds the variable. */
 const char *flag_variable_adds(const struct flag_variable *variable, const struct device *device,
 			       const char *value);
 
@@ -30,7 +32,23 @@ const struct flag_variable *flag_switch(const struct device *device, const struc
 
 #define PLATFORM_POCL "Portable Computing Language"
 #define PLATFORM_OCLGRIND "Oclgrind"
+#define PLATFORM_AMD "AMD"
 
 bool device_is_from(const struct device *device, const char *platform);
-/* Whether its driver accepts the flag, and even reports it, but compiles without. */
+
+/* What becomes of a flag that a driver accepts, and even reports. */
+enum flag_fate {
+	FATE_HEEDED,
+	/* The compiler never gets it. */
+	FATE_DISCARDED,
+	/* The same if it is passed to a build, but not if a variable has it. */
+	FATE_ONLY_BY_VARIABLE,
+	/* The compiler gets it, but kernels run as they do without. */
+	FATE_NO_EFFECT,
+};
+
+enum flag_fate flag_fate(const struct device *device, const struct flag *flag);
+/* Whether the flag makes no difference there, however it is given. */
 bool device_ignores(const struct device *device, const struct flag *flag);
+/* The options to pass to a build so that the device's compiler gets these flags. */
+const char *device_options(const struct device *device, struct flags flags, struct arena *arena);

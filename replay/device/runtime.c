@@ -83,10 +83,17 @@ static const char *real_path(void *library, const char *name, struct arena *aren
 	return must(arena_strdup(arena, known ? path : name));
 }
 
+/* Intel's GPU driver would take a binary from its cache that was built under other variables. */
+static void *open_without_cache(const char *library)
+{
+	must_succeed(setenv("NEO_CACHE_PERSISTENT", "0", true) == 0);
+	return dlopen(library, RTLD_LAZY | RTLD_LOCAL);
+}
+
 int runtime_load(struct runtime *runtime, const char *library, struct arena *arena,
 		 struct error *err)
 {
-	void *handle = dlopen(library, RTLD_LAZY | RTLD_LOCAL);
+	void *handle = open_without_cache(library);
 
 	*runtime = (struct runtime){.path = library};
 	if (!handle)

@@ -2,6 +2,7 @@
 
 #include "driver/process.h"
 #include "replay/audit/constants.h"
+#include "replay/audit/flag_order.h"
 #include "replay/audit/settings.h"
 #include "replay/diff/program.h"
 #include "replay/program/sources.h"
@@ -15,7 +16,9 @@ const char *const change_names[CHANGE_KINDS] = {
 struct making {
 	const struct run *run;
 	const struct device *device;
-	struct flags flags;
+	/* Those of each build that went into it, and all of them in a row. */
+	struct flags flags[PROGRAM_MAX_BUILDS], all_flags;
+	size_t build_count;
 	/* The builds that have code of their own. */
 	struct program parts;
 };
@@ -41,9 +44,9 @@ static int gather(struct making *making, struct reader *reader, const struct ker
 	for (size_t i = 0; i < all.count; i++) {
 		struct flags flags = build_flags(making->run, making->device, all.builds[i], arena);
 
+		making->flags[making->build_count++] = flags;
 		for (size_t j = 0; j < flags.count; j++)
-			if (!flags_contain(&making->flags, &flags.items[j]))
-				must_succeed(flags_append(&making->flags, flags.items[j], arena));
+			must_succeed(flags_append(&making->all_flags, flags.items[j], arena));
 		if (build_has_own_code(all.builds[i]))
 			making->parts.builds[making->parts.count++] = all.builds[i];
 	}
@@ -87,28 +90,44 @@ static void compare_settings(struct changes *changes, const struct making making
 		}
 }
 
-static const char *flags_only_in(const struct flags *own, const struct flags *other,
-				 bool wants_defines, struct arena *arena)
+static const char *differing_text(struct flags own, struct flags other, enum change_kind kind,
+				  struct arena *arena)
 {
-	struct flags only = {0};
+	struct flags all = flags_differing(own, other, arena), of_kind = {0};
 
-	for (size_t i = 0; i < own->count; i++) {
-		const struct flag *flag = &own->items[i];
+	for (size_t i = 0; i < all.count; i++) {
+		const struct flag *flag = &all.items[i];
 		bool is_define = strcmp(flag->name, "-D") == 0 || strcmp(flag->name, "-U") == 0;
 
-		if (is_define == wants_defines && !flags_contain(other, flag))
-			must_succeed(flags_append(&only, *flag, arena));
+		if (is_define == (kind == CHANGE_DEFINES))
+			must_succeed(flags_append(&of_kind, *flag, arena));
 	}
-	return must(flags_join(&only, arena));
+	return must(flags_join(&of_kind, arena));
+}
+
+/* Returns whether they differ. */
+static bool compare_flag_lists(struct changes *changes, struct flags first, struct flags second,
+			       enum change_kind kind, struct arena *arena)
+{
+	size_t count = changes->count;
+
+	compare_texts(changes, kind, differing_text(first, second, kind, arena),
+		      differing_text(second, first, kind, arena), arena);
+	return changes->count > count;
 }
 
 static void compare_flags(struct changes *changes, const struct making makings[2],
 			  enum change_kind kind, struct arena *arena)
 {
-	const struct flags *first = &makings[0].flags, *second = &makings[1].flags;
+	const struct making *first = &makings[0], *second = &makings[1];
 
-	compare_texts(changes, kind, flags_only_in(first, second, kind == CHANGE_DEFINES, arena),
-		      flags_only_in(second, first, kind == CHANGE_DEFINES, arena), arena);
+	if (compare_flag_lists(changes, first->all_flags, second->all_flags, kind, arena) ||
+	    first->build_count != second->build_count)
+		return;
+	/* The same flags may have gone to other parts of a linked program. */
+	for (size_t i = 0; i < first->build_count; i++)
+		if (compare_flag_lists(changes, first->flags[i], second->flags[i], kind, arena))
+			return;
 }
 
 static void compare_file(struct changes *changes, const struct build_input *input,

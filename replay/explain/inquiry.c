@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "replay/program/untested.h"
+
 /* What is left of a difference is negligible if it is this much smaller. */
 #define NEGLIGIBLE 0.01
 /* No rounding is negligible above this part of the peak. */
@@ -150,9 +152,8 @@ struct lab_result inquiry_compare(struct inquiry *inquiry, struct arena *arena)
 {
 	struct study *study = inquiry->study;
 	struct party *other = &inquiry->parties[OTHER];
-	struct lab_result result =
-		inquiry_run(inquiry, &(struct setup){other->setup.target, &study->as_given}, NULL,
-			    &inquiry->scratch);
+	struct setup setup = {other->setup.target, &study->as_given};
+	struct lab_result result = inquiry_run(inquiry, &setup, NULL, &inquiry->scratch);
 	struct judgement judgement = {0};
 	struct error err;
 
@@ -165,6 +166,12 @@ struct lab_result inquiry_compare(struct inquiry *inquiry, struct arena *arena)
 	if (judgement.verdict == VERDICT_SKIPPED)
 		inquiry->parties[REFERENCE].failure = phrase(inquiry, "%s", judgement.reason);
 	inquiry->difference = worst_of(&judgement);
+
+	const struct recipe *recipe = lab_recipe(inquiry->lab, &inquiry->specimen, &setup);
+	if (recipe && recipe->untested && !inquiry->difference &&
+	    !inquiry->parties[REFERENCE].failure)
+		inquiry->parties[REFERENCE].failure =
+			phrase(inquiry, UNTESTED_MATCH, recipe->untested);
 	return result;
 }
 

@@ -4,7 +4,6 @@
 #include "base/number.h"
 #include "replay/common/hashing.h"
 #include "replay/plan/plan.h"
-#include "replay/program/caveats.h"
 
 /* Without a limit of its own a kernel gets this, and a multiple of its recorded time. */
 #define BASE_LIMIT_NS (30 * NS_PER_S)
@@ -146,8 +145,6 @@ void lab_tell_caveats(struct lab *lab, const struct side *side, struct notes *no
 {
 	struct side_recipes *own = recipes_for(lab, side);
 
-	if (own->recipes.all && !lab->is_damaged)
-		lab_check(lab, note_unused_drops(&own->recipes, &lab->damage));
 	for (size_t i = 0; i < own->caveats.count; i++)
 		notes_add(notes, "%s", own->caveats.items[i]);
 }

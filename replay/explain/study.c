@@ -5,7 +5,7 @@
 #include "base/clock.h"
 #include "base/opencl.h"
 #include "replay/device/drivers.h"
-#include "replay/explain/tampering.h"
+#include "replay/setting/injection.h"
 
 const char *device_title(const struct device *device)
 {
@@ -127,27 +127,14 @@ static void take_flags_from_variables(struct study *study)
 	study->as_given.added = added;
 }
 
-/* With no other side given, what a tool did to the builds is the difference worth knowing of. */
-static void suspect_tools(struct study *study)
-{
-	struct explanation *explanation = study->explanation;
-
-	if (side_changes_launches(&study->as_given) ||
-	    !device_is_same(explanation->recorded, explanation->other) || !was_tampered_with(study))
-		return;
-	study->as_given.without_injected = true;
-	notes_add(&explanation->notes,
-		  "a tool or a variable changed the recorded builds, so the other "
-		  "side builds as the application asked");
-}
-
 static int prepare_sides(struct study *study, struct error *err)
 {
 	const struct side *given = study->settings.side;
 
 	study->as_given = *given;
+	if (side_undo_injection(&study->as_given, study->reader, &study->survey, &study->offered))
+		notes_add(&study->explanation->notes, INJECTION_UNDONE);
 	take_flags_from_variables(study);
-	suspect_tools(study);
 	study->as_recorded = study->recorded = (struct side){.timeout_ns = given->timeout_ns};
 	study->other = study->as_given;
 	study->recorded.prefers_source = study->other.prefers_source = true;

@@ -2,26 +2,6 @@
 
 #include "replay/audit/account.h"
 
-bool was_tampered_with(const struct study *study)
-{
-	SCOPED_ARENA(arena);
-	struct error ignored;
-
-	for (const struct surveyed_build *at = study->survey.builds; at; at = at->hh.next) {
-		const struct device *device =
-			reader_device(study->reader, at->build->device, &ignored);
-
-		if (!at->selected || !device)
-			continue;
-
-		struct account account =
-			build_account(reader_run(study->reader), device, at->build, &arena);
-		if (account.injected.count || account.removed.count || at->build->swapped_code.data)
-			return true;
-	}
-	return false;
-}
-
 /* NULL if nobody is known to have done that to the flag. */
 static const char *agent_of(const struct flag_changes *changes, const struct flag *flag)
 {

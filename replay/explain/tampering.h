@@ -3,8 +3,6 @@
 
 #include "replay/explain/inquiry.h"
 
-/* Whether any changed the flags or the source of a build that has selected launches. */
-bool was_tampered_with(const struct study *study);
 /* Who added the flag to the launch's recorded build or took it out; or NULL. */
 const char *tamperer_of(struct inquiry *inquiry, const struct flag *flag);
 /* Says so, if anyone did. */

@@ -87,7 +87,7 @@ static void note_additions(const struct setting *setting, const struct build *bu
 					       build, setting->arena);
 
 	for (size_t i = 0; i < account.injected.count; i++)
-		if (!account.injected.items[i].is_ignored)
+		if (!account.injected.items[i].is_ignored && !account.injected.items[i].is_moved)
 			notes_add(setting->notes, "%s is among the options, since %s added it",
 				  account.injected.items[i].flag.text,
 				  account.injected.items[i].by.name);

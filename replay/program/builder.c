@@ -1,6 +1,7 @@
 #include "replay/program/builder.h"
 
 #include "driver/describe.h"
+#include "replay/device/drivers.h"
 
 struct build_result {
 	struct outcome outcome;
@@ -21,7 +22,7 @@ static struct program_job job_for(const struct recipe *recipe, struct arena *are
 		.form = recipe->form,
 		.code = recipe->form == FORM_SOURCE ? mirror_text(mirror, recipe->code, arena)
 						    : recipe->code,
-		.options = must(flags_join(&flags, arena)),
+		.options = device_options(&recipe->name.target->device, flags, arena),
 		.directory = mirror->directory,
 		.inputs = inputs,
 		.objects = objects,

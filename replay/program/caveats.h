@@ -5,9 +5,5 @@
 
 /* `recorded` are the flags that took effect in the recording. */
 void note_build_caveats(struct notes *notes, const struct recipe *recipe, struct flags recorded);
-/* For a build whose source is replaced: a user may have edited its headers as well. */
-void note_embedded_files(struct notes *notes, const struct build *build);
 /* Variables of this process's environment through which the target's driver takes flags. */
 void note_flag_variables(struct notes *notes, const struct target *target);
-/* Flags of --drop-flags that none of the recipes had. */
-int note_unused_drops(const struct recipes *recipes, struct error *err);

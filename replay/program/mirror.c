@@ -102,16 +102,6 @@ struct bytes mirror_text(const struct mirror *mirror, struct bytes text, struct 
 	return buffer_close(&buffer, arena);
 }
 
-static bool takes_path(const struct flag *flag)
-{
-	static const char *const names[] = {"-I", "-isystem", "-iquote", "-include"};
-
-	for (size_t i = 0; i < COUNT_OF(names); i++)
-		if (strcmp(flag->name, names[i]) == 0)
-			return true;
-	return false;
-}
-
 static const char *redirect_flag(const struct mirror *mirror, const struct flag *flag,
 				 struct arena *arena)
 {
@@ -124,7 +114,7 @@ static const char *redirect_flag(const struct mirror *mirror, const struct flag 
 		redirect_body(mirror, equals + 1, strchr(equals, '\0'), buffer.out);
 		return buffer_close(&buffer, arena).data;
 	}
-	if (!takes_path(flag) || !flag->value || flag->value[0] != '/' ||
+	if (!flag_takes_path(flag) || !flag->value || flag->value[0] != '/' ||
 	    !leads_to_embedded(mirror->build, flag->value, strlen(flag->value)))
 		return flag->text;
 

@@ -3,8 +3,11 @@
 #include <inttypes.h>
 
 #include "replay/audit/remarks.h"
+#include "replay/device/drivers.h"
 #include "replay/program/caveats.h"
+#include "replay/program/headers.h"
 #include "replay/program/sources.h"
+#include "replay/program/untested.h"
 
 /* Links of links and binaries of binaries; real programs have two or three levels. */
 #define MAX_HEIGHT 32
@@ -21,6 +24,8 @@ static void add_object(struct recipes *recipes, struct recipe *recipe, struct re
 	recipe->height = MAX(recipe->height, object->height + 1);
 	if (!recipe->obstacle)
 		recipe->obstacle = object->obstacle;
+	if (!recipe->untested)
+		recipe->untested = object->untested;
 }
 
 static int add_objects(struct recipes *recipes, struct recipe *recipe, unsigned depth,
@@ -87,6 +92,27 @@ static const char *why_not_as_it_is(const struct recipe *recipe, const struct si
 	return side_changes_flags(side) ? "flags cannot change a binary; " FOR_SOURCE : NULL;
 }
 
+/* Less those that the target would take from a variable, but not from the application. */
+static struct flags starting_flags(const struct side *side, const struct account *account,
+				   const struct device *target, struct arena *arena)
+{
+	struct flags stripped = {0};
+
+	for (size_t i = 0; i < account->requested.count; i++)
+		if (flag_fate(target, &account->requested.items[i]) == FATE_ONLY_BY_VARIABLE)
+			must_succeed(flags_append(&stripped, account->requested.items[i], arena));
+	return flags_beyond(side->without_injected ? account->requested : account->effective,
+			    stripped, arena);
+}
+
+static bool has_new_include_path(struct flags flags, struct flags recorded)
+{
+	for (size_t i = 0; i < flags.count; i++)
+		if (flag_takes_path(&flags.items[i]) && !flags_contain(&recorded, &flags.items[i]))
+			return true;
+	return false;
+}
+
 static int compose(struct recipes *recipes, struct recipe *recipe, unsigned depth,
 		   struct error *err)
 {
@@ -117,15 +143,21 @@ static int compose(struct recipes *recipes, struct recipe *recipe, unsigned dept
 	if (recipe->obstacle)
 		return 0;
 
-	recipe->flags = side_flags(side, &recipe->name.target->device, recipe->step,
-				   side->without_injected ? account.requested : account.effective,
-				   &recipes->arena);
+	const struct device *target = &recipe->name.target->device;
+	struct arena *arena = &recipes->arena;
+	struct flags start = starting_flags(side, &account, target, arena);
+
+	recipe->flags = side_flags(side, target, recipe->step, start, arena);
+	recipe->untested = untested_change(run, device, side, recipe, &account, arena);
+	if (recipe->untested)
+		notes_add(recipes->notes, "%s", recipe->untested);
 	note_build_caveats(recipes->notes, recipe, account.effective);
-	note_injections(recipes->notes, run, device, side, recipe, &account);
-	if (mirror_create(&recipe->mirror, build, &recipes->arena, err) < 0)
+	note_injections(recipes->notes, run, device, recipe, &account);
+	if (edit || (recipe->form == FORM_SOURCE && has_new_include_path(recipe->flags, start)))
+		recipe->used =
+			with_current_headers(build, edit, recipe->flags, recipes->notes, arena);
+	if (mirror_create(&recipe->mirror, recipe->used, arena, err) < 0)
 		return -1;
-	if (edit)
-		note_embedded_files(recipes->notes, build);
 	return add_objects(recipes, recipe, depth, err);
 }
 

@@ -15,6 +15,8 @@ struct recipe {
 	const struct build *recorded, *used;
 	/* Why it cannot be made as asked, or NULL. */
 	const char *obstacle;
+	/* A change that it was to have and may lack, as untested_change() gives it; or NULL. */
+	const char *untested;
 
 	enum build_step step;
 	enum build_form form;

@@ -58,52 +58,6 @@ static bool ask_driver_for_types(void *context, const struct kernel *kernel, str
 	return outcome.kind == OUTCOME_DONE && answer->parameter_count == kernel->parameter_count;
 }
 
-static void note_absent_launches(struct replayer *replayer)
-{
-	const struct selection *selection = replayer->settings.selection;
-
-	for (size_t i = 0; i < selection->range_count; i++) {
-		SCOPED_ARENA(arena);
-		uint64_t first = selection->ranges[i].first;
-		struct command next;
-		struct error ignored;
-
-		if (first > replayer->survey.last_launch)
-			notes_add(&replayer->notes,
-				  "--launches names %" PRIu64 ", but the last launch is %" PRIu64,
-				  first, replayer->survey.last_launch);
-		else if (first >= replayer->survey.first_gap &&
-			 reader_next_launch(replayer->reader, first, &next, &arena, &ignored) > 0 &&
-			 (uint64_t)next.launch.number > selection->ranges[i].last)
-			notes_add(&replayer->notes,
-				  "--launches names %" PRIu64 ", which was not recorded", first);
-	}
-}
-
-static bool has_kernel_like(struct reader *reader, const char *glob)
-{
-	struct selection alone = {.globs = &glob, .glob_count = 1};
-	struct error ignored;
-
-	for (uint64_t id = 0; reader_next_id(reader, RECORD_KERNEL, &id, &ignored) > 0;) {
-		const struct kernel *kernel = reader_kernel(reader, id, &ignored);
-
-		if (kernel && selection_has_kernel(&alone, kernel->name))
-			return true;
-	}
-	return false;
-}
-
-static void note_absent_kernels(struct replayer *replayer)
-{
-	const struct selection *selection = replayer->settings.selection;
-
-	for (size_t i = 0; i < selection->glob_count; i++)
-		if (!has_kernel_like(replayer->reader, selection->globs[i]))
-			notes_add(&replayer->notes, "--kernel %s matches no launch",
-				  selection->globs[i]);
-}
-
 struct replayer *replayer_open_bare(struct reader *reader, const struct replay_settings *settings)
 {
 	struct replayer *replayer = must(calloc(1, sizeof *replayer));
@@ -129,8 +83,6 @@ int replayer_survey(struct replayer *replayer, struct error *err)
 	    edits_resolve(&replayer->edits, settings->side, replayer->reader, &replayer->survey,
 			  &replayer->arena, err) < 0)
 		return -1;
-	note_absent_launches(replayer);
-	note_absent_kernels(replayer);
 	if (settings->share) {
 		replayer->agenda.selection = &settings->share->selection;
 		replayer->survey.selected = settings->share->launches;

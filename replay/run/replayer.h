@@ -9,7 +9,6 @@
 struct share {
 	struct selection selection;
 	uint64_t launches;
-	bool is_last;
 };
 
 /* What it points to must outlive the replayer. */

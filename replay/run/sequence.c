@@ -1,7 +1,6 @@
 /* Takes a capture's commands in turn, and decides which launches run and on which inputs. */
 #include <inttypes.h>
 
-#include "replay/program/caveats.h"
 #include "replay/run/replayer_private.h"
 
 static bool may_run_ahead(const struct replayer *replayer)
@@ -113,31 +112,6 @@ static int take(struct replayer *replayer, struct appointment *item, struct laun
 	return item->is_selected;
 }
 
-/* Only the builds of all shares together tell, so the last share looks at those. */
-static int note_drops_of_all(struct replayer *replayer, struct error *err)
-{
-	struct notes unheard = {0};
-	struct recipes all = {replayer->reader, &replayer->edits, .notes = &unheard};
-	int status = 0;
-
-	if (!replayer->settings.share->is_last || !replayer->settings.side->dropped.count)
-		return 0;
-	for (const struct surveyed_build *at = replayer->survey.builds; at && status == 0;
-	     at = at->hh.next) {
-		if (!at->selected)
-			continue;
-
-		const struct target *target = replayer_target(replayer, at->build, err);
-		status = target && recipes_get(&all, at->id, target, err) ? 0 : -1;
-	}
-	all.notes = &replayer->notes;
-	if (status == 0)
-		status = note_unused_drops(&all, err);
-	recipes_free(&all);
-	arena_free(&unheard.arena);
-	return status;
-}
-
 int replayer_next(struct replayer *replayer, struct launch_result *result, struct arena *arena,
 		  struct error *err)
 {
@@ -156,6 +130,5 @@ int replayer_next(struct replayer *replayer, struct launch_result *result, struc
 	if (replayer->launches_done < replayer->survey.selected)
 		return fail(err, "%s is damaged: its index of launches is incomplete",
 			    reader_path(replayer->reader));
-	return replayer->settings.share ? note_drops_of_all(replayer, err)
-					: note_unused_drops(&replayer->recipes, err);
+	return 0;
 }

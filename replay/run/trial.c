@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "replay/plan/foreign.h"
+#include "replay/program/untested.h"
 #include "replay/run/attempt.h"
 
 /* After so many in a row, a kernel's further launches are not worth the wait. */
@@ -200,6 +201,17 @@ static int excuse_kept_pointers(struct trial *trial, struct error *err)
 	return MIN(found, 0);
 }
 
+/* A difference is real in any case, but a match says nothing about a change that was not made. */
+static void skip_untested_match(struct trial *trial)
+{
+	struct launch_result *result = trial->result;
+
+	if (trial->replayer->judge && result->recipe->untested &&
+	    result->verdict < VERDICT_DIVERGED)
+		result_skip(result,
+			    arena_printf(trial->arena, UNTESTED_MATCH, result->recipe->untested));
+}
+
 struct kernel_record *kernel_record_of(struct replayer *replayer, uint64_t id)
 {
 	return MAP_GET(&replayer->kernels, id, struct kernel_record);
@@ -223,6 +235,7 @@ int trial_run(struct replayer *replayer, struct launch_result *result,
 	if (attempt_fairly(&trial, err) < 0 || excuse_foreign_pointers(&trial, err) < 0 ||
 	    excuse_kept_pointers(&trial, err) < 0)
 		return -1;
+	skip_untested_match(&trial);
 	if (result->has_drift || result->verdict == VERDICT_SKIPPED)
 		result->spread.standing = STANDING_UNKNOWN;
 	if (is_headline(replayer, result)) {

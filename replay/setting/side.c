@@ -8,6 +8,7 @@
 #include "base/number.h"
 #include "driver/describe.h"
 #include "replay/audit/account.h"
+#include "replay/audit/flag_order.h"
 #include "replay/common/text.h"
 #include "replay/device/drivers.h"
 
@@ -172,6 +173,23 @@ struct flags side_flags(const struct side *side, const struct device *device, en
 	return flags;
 }
 
+/* A driver puts a variable's flags last, where they would win over those that the user adds. */
+static struct flags without_overridden(const struct side *side, struct flags all,
+				       struct arena *arena)
+{
+	struct flags kept = {0};
+
+	for (size_t i = 0; i < all.count; i++) {
+		bool is_overridden = false;
+
+		for (size_t j = 0; j < side->added.count; j++)
+			is_overridden |= flag_overrides(&side->added.items[j], &all.items[i]);
+		if (!is_overridden)
+			must_succeed(flags_append(&kept, all.items[i], arena));
+	}
+	return kept;
+}
+
 static void trim_variable(const struct side *side, const struct flag_variable *variable,
 			  const char *value)
 {
@@ -181,6 +199,7 @@ static void trim_variable(const struct side *side, const struct flag_variable *v
 				    ? (struct flags){0}
 				    : without_dropped(side, all, &arena);
 
+	kept = without_overridden(side, kept, &arena);
 	if (kept.count == all.count)
 		return;
 	/* A switch that is merely unset leaves the last word to the driver's own file. */

@@ -26,6 +26,8 @@ struct side {
 	const char *device, *icd;
 	/* Starts from what the application passed, not the flags and source that took effect. */
 	bool without_injected;
+	/* Keeps side_undo_injection() from setting that. */
+	bool keeps_injected;
 	bool replaces_flags;
 	struct flags flags, added, dropped;
 	enum preset preset;
@@ -52,8 +54,8 @@ const char *side_preset_flags(const struct side *side, const struct device *devi
 struct flags side_flags(const struct side *side, const struct device *device, enum build_step step,
 			struct flags recorded, struct arena *arena);
 /*
- * Takes what the side removes out of this process's variables too, such as POCL_EXTRA_BUILD_FLAGS,
- * through which the driver would put it back.
+ * Takes what the side removes or overrides out of this process's variables too, such as
+ * POCL_EXTRA_BUILD_FLAGS, through which the driver would put it back.
  */
 void side_trim_variables(const struct side *side);
 bool side_changes_flags(const struct side *side);

@@ -2,11 +2,12 @@
 
 #include "base/file.h"
 #include "driver/describe.h"
+#include "driver/includes.h"
 #include "driver/process.h"
 #include "shim/call.h"
 #include "shim/capture/journal.h"
+#include "shim/capture/own_files.h"
 #include "shim/capture/session.h"
-#include "shim/objects/includes.h"
 #include "shim/ways/passage.h"
 
 struct build_job {
@@ -176,7 +177,7 @@ static void record_for_device(const struct build_job *job, cl_device_id handle, 
 			build_add_input(&record, header_input(job, i, &arena), &arena);
 	}
 	if (record.form == FORM_SOURCE && journal_is_open())
-		includes_embed(&record, &arena);
+		includes_embed(&record, (struct include_files){.read = own_files_read}, &arena);
 
 	struct note *note = had_memory(!arena.failed) ? build_note_new(&record, device) : NULL;
 	for (cl_uint i = 0; i < count; i++) {

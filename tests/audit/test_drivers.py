@@ -137,6 +137,32 @@ def test_record_probes_an_unknown_driver(tmp_path, secretive, flags):
     cldiverge("check", capture)
 
 
+def test_a_hidden_flag_that_cannot_be_removed_gives_no_pass(tmp_path,
+                                                            secretive):
+    env = secretive(FAST)
+    capture = record(tmp_path / "run.db", *quotients(tmp_path),
+                     env={**env, **PROBING})
+    launch, = replay(capture, "--without-injected", env=env,
+                     status=2)["launches"]
+    assert f"the driver itself had added {FAST}" in launch["reason"]
+
+
+def test_rocms_variables(tmp_path, secretive):
+    env = {**secretive(""), **PROBING,
+           "SECRET_NAME": "AMD Accelerated Parallel Processing",
+           "AMD_COMGR_DRIVER_OPTIONS_APPEND": "-DX",
+           "AMD_OCL_BUILD_OPTIONS_APPEND": "-Wf,-ffast-math",
+           "GPU_ENABLE_WAVE32_MODE": 0}
+    report = audit(record(tmp_path / "run.db",
+                          *application(tmp_path, "-g")[:-1], env=env))
+    build, = report["builds"]
+    assert [(change["flag"], change["effect"])
+            for change in build["injected"]] == [
+                ("-Wf,-ffast-math", "unknown"), ("-DX", "source")]
+    assert changes(report, "removed") == [("-g", "driver")]
+    assert report["settings"][0]["name"] == "GPU_ENABLE_WAVE32_MODE"
+
+
 def test_audit_makes_up_for_a_missing_probe(tmp_path, secretive):
     env = secretive(FAST)
     capture = record(tmp_path / "run.db", *application(tmp_path)[:-1], env=env)

@@ -106,15 +106,6 @@ def test_an_injected_flag_needs_no_other_side(tmp_path):
     assert "from adding -DGAIN=5" in finding["remedy"]["text"]
 
 
-def test_a_side_that_changes_nothing_is_pointed_out(three_kernels):
-    report = explain(three_kernels, "--drop-flags", "-DGIAN", "--add-flags",
-                     "-cl-fast-relaxed-math", "--launches", "0", status=0,
-                     **ON)
-    assert sorted(report["notes"]) == [
-        "--drop-flags changed nothing: no build had -DGIAN",
-        "Oclgrind ignores -cl-fast-relaxed-math"]
-
-
 def test_a_patch_applies_and_mends_the_kernel(tmp_path):
     case = Case("race_reduction", "oclgrind")
     patch = only(explain(record_case(tmp_path, case), **ON))["remedy"]["patch"]

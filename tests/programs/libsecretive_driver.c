@@ -1,7 +1,7 @@
 /*
  * A driver that appends the flags in SECRET_FLAGS to every build and reports none of them, as one
  * with a configuration file may. It is PoCL, named by SECRET_RUNTIME, with a changed dispatch
- * table.
+ * table. SECRET_NAME can give its platform a vendor's name.
  */
 /* link: -ldl -Wl,-Bsymbolic */
 #include <dlfcn.h>
@@ -50,7 +50,8 @@ cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info query, size_t
 			 size_t *size_out)
 {
 	if (query == CL_PLATFORM_NAME)
-		return answer("Secretive", size, value, size_out);
+		return answer(getenv("SECRET_NAME") ? getenv("SECRET_NAME") : "Secretive", size,
+			      value, size_out);
 	return real.clGetPlatformInfo(platform, query, size, value, size_out);
 }
 

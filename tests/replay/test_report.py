@@ -23,23 +23,6 @@ def test_selection(mixed, options, numbers):
     assert [launch["launch"] for launch in report["launches"]] == numbers
 
 
-def test_a_launch_that_is_not_there_is_noted(mixed):
-    assert replay(mixed, "--launches", "0,5-9,60")["notes"] == [
-        "--launches names 60, but the last launch is 5"]
-
-
-def test_a_kernel_that_is_not_there_is_noted(mixed):
-    assert replay(mixed, "--kernel", "st*,scael")["notes"] == [
-        "--kernel scael matches no launch"]
-
-
-def test_a_launch_that_was_not_recorded_is_noted(tmp_path):
-    capture = record_kernels(tmp_path, KERNELS, "steady*4",
-                             flags=["--launches", "2-3"])
-    assert replay(capture, "--launches", "0,1-2")["notes"] == [
-        "--launches names 0, which was not recorded"]
-
-
 def test_a_difference_stays_in_the_launch_where_it_is_born(mixed):
     report = replay(mixed, *CHANGE, status=1)
     assert verdicts(report) == ["identical", "diverged", "identical",
@@ -57,8 +40,7 @@ def test_a_long_run_fits_one_screen_and_points_at_the_worst(tmp_path):
     """ + "".join(f"kernel void k{i}(global uint *a) {{}}" for i in range(8))
     capture = record_kernels(tmp_path, source, "k0*9000", "slight*992",
                              "gross", *(f"k{i}" for i in range(1, 8)))
-    result = cldiverge("replay", capture, *CHANGE, "--drop-flags", "-w",
-                       status=1)
+    result = cldiverge("replay", capture, *CHANGE, status=1)
     assert len(result.stdout.splitlines()) <= 24
     for words in ("993 diverged, 9,007 identical of 10,000 launches",
                   "First divergence: launch 9000, slight",

@@ -60,11 +60,6 @@ def test_the_report_says_how_the_flags_changed(flagged, options, line):
     assert f"Flags     {line}" in result.stdout.splitlines()
 
 
-def test_dropping_an_absent_flag_is_noted(flagged):
-    result = cldiverge("replay", flagged, "--drop-flags", "-cl-mad-enable")
-    assert "no build had -cl-mad-enable" in result.stdout
-
-
 @pytest.mark.parametrize("preset", ["debugger", "profiler"])
 def test_presets_suit_every_runtime(flagged, any_runtime, preset):
     report = replay(flagged, "--as", preset, "--icd", any_runtime.icd)
@@ -101,12 +96,6 @@ def test_a_flag_variable_does_not_put_back_what_was_dropped(
                     status=int(factor != 3))
     if factor != 3:
         assert report["first_divergence"]["max_abs"] == 255 * (factor - 3)
-
-
-def test_flags_that_oclgrind_ignores_are_noted(flagged, oclgrind):
-    report = replay(flagged, "--icd", oclgrind.icd, "--add-flags",
-                    "-cl-fast-relaxed-math")
-    assert report["notes"] == ["Oclgrind ignores -cl-fast-relaxed-math"]
 
 
 def test_edited_source(mixed, tmp_path):
@@ -183,7 +172,3 @@ def test_embedded_headers_win_over_changed_files(tmp_path, any_runtime):
     assert_identical(replay(capture, "--icd", any_runtime.icd, cwd=tmp_path,
                             env={"TMPDIR": temporary}))
     assert not list(temporary.glob("cldiverge*"))
-
-    report = replay(capture, "--icd", any_runtime.icd, "--source",
-                    tmp_path / "run.cl")
-    assert "included files come from the capture" in report["notes"][0]

@@ -2,6 +2,8 @@
 #include "tests/unit/support/unit.h"
 
 #include "base/opencl.h"
+#include "replay/audit/account.h"
+#include "replay/audit/flag_order.h"
 #include "replay/device/drivers.h"
 #include "replay/program/mirror.h"
 #include "replay/program/sources.h"
@@ -23,6 +25,14 @@ static void finds_the_flags_that_took_effect(void **state)
 		 "-cl-denorms-are-zero -DS=\"a  b\""},
 		{PLATFORM_POCL, "-w", NULL, "-w -DX", {"POCL_EXTRA_BUILD_FLAGS", "-DX"}, "-w -DX"},
 		{PLATFORM_OCLGRIND, "-w", NULL, "-w", {"POCL_EXTRA_BUILD_FLAGS", "-DX"}, "-w"},
+		{PLATFORM_OCLGRIND, "-cl-no-signed-zeros -w", NULL, NULL, {"", ""}, "-w"},
+		{PLATFORM_AMD, "-g -O0", NULL, "-g -O0", {"", ""}, "-O0"},
+		{PLATFORM_AMD,
+		 "-O0",
+		 NULL,
+		 "-O0",
+		 {"AMD_OCL_BUILD_OPTIONS_APPEND", "-g"},
+		 "-O0 -g"},
 		{"Intel(R) OpenCL",
 		 NULL,
 		 NULL,
@@ -48,6 +58,46 @@ static void finds_the_flags_that_took_effect(void **state)
 		struct flags flags = build_flags(&run, &device, &build, &arena);
 
 		assert_string_equal(flags_join(&flags, &arena), cases[i].expected);
+	}
+}
+
+static void forwards_what_rocm_would_strip_or_reject(void **state)
+{
+	static const char options[] = "-g -O0 -DX=1 -isystem /a -ffast-math -cl-fast-relaxed-math";
+	SCOPED_ARENA(arena);
+	struct flags flags = flags_of(options, &arena);
+
+	assert_string_equal(
+		device_options(&(struct device){.platform = PLATFORM_AMD}, flags, &arena),
+		"-Wf,-g -O0 -DX=1 -Wf,-isystem -Wf,/a -Wf,-ffast-math -cl-fast-relaxed-math");
+	assert_string_equal(
+		device_options(&(struct device){.platform = PLATFORM_POCL}, flags, &arena),
+		options);
+}
+
+static void finds_an_order_that_matters(void **state)
+{
+	static const char *const cases[][3] = {
+		{"-DA=1 -DB=2 -w -cl-mad-enable", "-cl-mad-enable -w -DB=2 -D A=1", ""},
+		{"-DA=1 -w -DA=2", "-DA=2 -DA=1 -w", "-DA=1 -DA=2"},
+		{"-DA -UA -DAB", "-DAB -UA -DA", "-DA -UA"},
+		{"-DA=1 -DA=2 -DA=1", "-DA=1 -DA=2", "-DA=2 -DA=1"},
+		{"-DA=1 -DA=2", "-DA=2", ""},
+		{"-I a -I b", "-Ib -Ia", "-I a -I b"},
+		{"-I a -I b -I a", "-I a -I b", ""},
+		{"-cl-std=CL1.2 -cl-std=CL2.0", "-cl-std=CL2.0 -cl-std=CL1.2",
+		 "-cl-std=CL1.2 -cl-std=CL2.0"},
+		{"-O0 -O3", "-O3 -O0", "-O0 -O3"},
+		{"-ffast-math -fno-fast-math", "-fno-fast-math -ffast-math",
+		 "-ffast-math -fno-fast-math"},
+	};
+	SCOPED_ARENA(arena);
+
+	for (size_t i = 0; i < COUNT_OF(cases); i++) {
+		struct flags found = flags_reordered(flags_of(cases[i][0], &arena),
+						     flags_of(cases[i][1], &arena), &arena);
+
+		assert_string_equal(flags_join(&found, &arena), cases[i][2]);
 	}
 }
 
@@ -95,6 +145,8 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(finds_the_flags_that_took_effect),
+		cmocka_unit_test(forwards_what_rocm_would_strip_or_reject),
+		cmocka_unit_test(finds_an_order_that_matters),
 		cmocka_unit_test(redirects_paths_and_nothing_else),
 		cmocka_unit_test(redirects_flags),
 	};

@@ -71,8 +71,8 @@ static void add_row(struct page *page, struct agent by, struct row wanted)
 
 static const char *meaning_of(const struct flag_change *change, struct arena *arena)
 {
-	if (change->is_ignored)
-		return "is ignored by this driver";
+	if (change->is_moved)
+		return "now has another place among the flags that set the same thing";
 	if (!change->requested)
 		return flag_meaning(&change->flag)->text;
 	if (flag_equal(change->requested, &change->flag))
@@ -86,14 +86,17 @@ static void add_flags(struct page *page, const char *verb, const struct flag_cha
 {
 	for (size_t i = 0; i < changes->count; i++) {
 		const struct flag_change *change = &changes->items[i];
-		const char *meaning = meaning_of(change, page->arena);
+		const char *meaning = change->is_ignored ? "is ignored by this driver"
+							 : meaning_of(change, page->arena);
 		const char *flag =
 			page->verbose ? change->flag.text
 				      : abridged(change->flag.text, SUBJECT_SHOWN, page->arena);
 
 		add_row(page, change->by,
 			(struct row){
-				.subject = must(arena_printf(page->arena, "%s %s", verb, flag)),
+				.subject =
+					must(arena_printf(page->arena, "%s %s",
+							  change->is_moved ? "moved" : verb, flag)),
 				.meaning = must(arena_printf(page->arena, "which %s", meaning)),
 				.builds = group->count});
 	}

@@ -35,10 +35,11 @@ static json_t *changes_json(const struct flag_changes *changes)
 		const struct flag_meaning *meaning = flag_meaning(&change->flag);
 
 		json_append(list,
-			    with_agent(json_pack("{so ss ss sb}", "flag",
+			    with_agent(json_pack("{so ss ss sb sb}", "flag",
 						 json_text(change->flag.text), "effect",
 						 flag_effect_names[meaning->effect], "meaning",
-						 meaning->text, "ignored", change->is_ignored),
+						 meaning->text, "ignored", change->is_ignored,
+						 "moved", change->is_moved),
 				       change->by));
 	}
 	return list;

@@ -1,3 +1,4 @@
+#include "replay/setting/unmatched.h"
 #include "tools/diff/report.h"
 #include "tools/diff/story.h"
 #include "tools/json.h"
@@ -69,7 +70,8 @@ static int parse(struct session *session, int argc, char **argv, struct error *e
 		return fail(err, "diff: two captures are needed; see 'cldiverge diff --help'");
 	if (argc - optind > MAX_CAPTURES)
 		return fail(err, "diff: at most %d captures can be compared at once", MAX_CAPTURES);
-	return 0;
+	return refuse_unmatched(argv + optind, (size_t)(argc - optind), &session->selection, NULL,
+				err);
 }
 
 static void begin_json(struct session *session)

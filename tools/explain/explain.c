@@ -1,6 +1,7 @@
 #include <signal.h>
 
 #include "base/clock.h"
+#include "replay/setting/unmatched.h"
 #include "tools/explain/budget.h"
 #include "tools/explain/report.h"
 #include "tools/options/options.h"
@@ -16,7 +17,7 @@ static const char help[] =
 	"races, stray accesses and uninitialised memory whether or not they do. This runs code "
 	"from\n"
 	"the capture.\n\n"
-	"The other side (by default the same as the recording):\n" SIDE_HELP
+	"The other side (by default the recording, less what was injected):\n" SIDE_HELP
 	"\nWhat to explain:\n" SELECT_HELP
 	"\nWhat counts as a difference (by default any bit):\n" JUDGE_HELP "\nEffort and output:\n"
 	"  --budget SECONDS        stop making experiments after this time; by default 120\n"
@@ -40,7 +41,7 @@ static const struct option options[] = {
 };
 
 struct wishes {
-	const char *path;
+	char *path;
 	struct side side;
 	struct selection selection;
 	struct judge judge;
@@ -112,6 +113,7 @@ static int run_explain(int argc, char **argv)
 	struct error err;
 
 	if (parse(&wishes, argc, argv, &arena, &err) < 0 ||
+	    refuse_unmatched(&wishes.path, 1, &wishes.selection, &wishes.side, &err) < 0 ||
 	    !(reader = reader_open(wishes.path, &err)))
 		return trouble("%s", err.text);
 	/* So that a limit on file sizes gives an error that can be reported. */

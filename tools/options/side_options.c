@@ -23,7 +23,9 @@ static int take(struct side *side, int option, const char *value, struct arena *
 	case OPTION_ICD:
 		return set_name(&side->icd, "--icd", value, err);
 	case OPTION_WITHOUT_INJECTED:
-		side->without_injected = true;
+	case OPTION_WITH_INJECTED:
+		side->without_injected = option == OPTION_WITHOUT_INJECTED;
+		side->keeps_injected = !side->without_injected;
 		return 0;
 	case OPTION_FLAGS:
 		side->replaces_flags = true;

@@ -10,6 +10,7 @@ enum {
 	OPTION_DEVICE = 0x2000,
 	OPTION_ICD,
 	OPTION_WITHOUT_INJECTED,
+	OPTION_WITH_INJECTED,
 	OPTION_FLAGS,
 	OPTION_ADD_FLAGS,
 	OPTION_DROP_FLAGS,
@@ -24,6 +25,7 @@ enum {
 	{"device", required_argument, NULL, OPTION_DEVICE}, \
 	{"icd", required_argument, NULL, OPTION_ICD}, \
 	{"without-injected", no_argument, NULL, OPTION_WITHOUT_INJECTED}, \
+	{"with-injected", no_argument, NULL, OPTION_WITH_INJECTED}, \
 	{"flags", required_argument, NULL, OPTION_FLAGS}, \
 	{"add-flags", required_argument, NULL, OPTION_ADD_FLAGS}, \
 	{"drop-flags", required_argument, NULL, OPTION_DROP_FLAGS}, \
@@ -37,6 +39,7 @@ enum {
 	"  --device INDEX|NAME     one of 'cldiverge devices'; by default the recorded one\n" \
 	"  --icd FILE              use this driver: an .icd file or a library\n" \
 	"  --without-injected      build the flags and source that the application passed\n" \
+	"  --with-injected         build the flags and source that took effect\n" \
 	"  --flags STR             build with these flags instead of the recorded ones\n" \
 	"  --add-flags STR         build with these flags as well\n" \
 	"  --drop-flags STR        build without these flags\n" \

@@ -1,5 +1,6 @@
 #include <signal.h>
 
+#include "replay/setting/unmatched.h"
 #include "tools/replay/presenter.h"
 #include "tools/shard/transcript.h"
 #include "tools/subcommand.h"
@@ -62,7 +63,6 @@ static int find_share(struct pass *pass, struct session *session, struct error *
 	pass->share = (struct share){
 		{.globs = whole->globs, .glob_count = whole->glob_count},
 		portion->taken,
-		portion->before + portion->taken == portion->selected,
 	};
 	return selection_add_launches(&pass->share.selection, portion->launches, &session->arena,
 				      err);
@@ -174,6 +174,9 @@ static int replay_files(struct session *session)
 
 	/* So that a limit on file sizes gives an error that can be reported. */
 	signal(SIGXFSZ, SIG_IGN);
+	if (refuse_unmatched(request->files, request->file_count, &request->selection,
+			     &request->side, &err) < 0)
+		return refuse(request, err.text);
 	side_trim_variables(&request->side);
 	split_work(session);
 	/* Else a misspelt --expect would first print "identical". */

@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "replay/audit/text_diff.h"
 #include "replay/program/sources.h"
+#include "replay/setting/injection.h"
 #include "tools/report/background.h"
 #include "tools/report/details.h"
 #include "tools/report/report.h"
@@ -141,6 +142,22 @@ static int replay_on(struct pass *pass, const struct catalog *catalog, struct er
 	return done ? 0 : -1;
 }
 
+static int settle_side(const struct pass *pass, struct catalog *catalog, struct error *err)
+{
+	struct report_request *request = pass->request;
+	struct survey survey;
+	int status = survey_take(&survey, pass->reader, &request->selection, err);
+
+	if (status == 0 && side_undo_injection(&request->side, pass->reader, &survey, catalog)) {
+		dossier_say(pass->dossier, PART_NOTES, INJECTION_UNDONE);
+		/* The processes that listed the devices still have the variables. */
+		catalog_dismiss(catalog);
+		side_trim_variables(&request->side);
+	}
+	survey_free(&survey);
+	return status;
+}
+
 int gather_replay(struct dossier *dossier, struct report_request *request, struct error *err)
 {
 	SCOPED_ARENA(arena);
@@ -152,7 +169,7 @@ int gather_replay(struct dossier *dossier, struct report_request *request, struc
 	bool done = pass.reader &&
 		    catalog_load_keeping(&catalog, request->side.icd, worker_await_target, &arena,
 					 err) == 0 &&
-		    replay_on(&pass, &catalog, err) == 0;
+		    settle_side(&pass, &catalog, err) == 0 && replay_on(&pass, &catalog, err) == 0;
 	catalog_dismiss(&catalog);
 	if (done) {
 		json_set(dossier->root, "mode", json_string(request->chain ? "chain" : "replay"));

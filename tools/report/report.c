@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "base/number.h"
+#include "replay/setting/unmatched.h"
 #include "tools/explain/budget.h"
 #include "tools/options/options.h"
 #include "tools/options/side_options.h"
@@ -22,7 +23,8 @@ static const char help[] =
 	"capture is replayed and explained, which runs code from it. Two are compared, which "
 	"needs\n"
 	"no OpenCL device. The page holds kernel source and some of the data.\n\n"
-	"With one capture, what to change:\n" SIDE_HELP
+	"With one capture, what to change (by default only what was injected is "
+	"undone):\n" SIDE_HELP
 	"  --chain                 give launches the replay's own earlier results\n"
 	"  --budget SECONDS        stop looking for causes after this time; by default 60\n"
 	"  --no-explain            do not look for causes\n"
@@ -135,7 +137,8 @@ static void print_json(const struct dossier *dossier, const char *path, size_t s
 	json_end();
 }
 
-static void print_text(const struct dossier *dossier, const char *path, size_t size)
+static void print_text(const struct dossier *dossier, const struct report_request *request,
+		       size_t size)
 {
 	SCOPED_ARENA(arena);
 	size_t findings = json_array_size(dossier_part(dossier, PART_FINDINGS));
@@ -150,8 +153,11 @@ static void print_text(const struct dossier *dossier, const char *path, size_t s
 	}
 	if (findings)
 		printf("; %s", counted(findings, "finding", "findings", &arena));
+	if (request->side.without_injected)
+		fputs("\nThe recording was compared with a replay without what was injected",
+		      stdout);
 	fputs("\nWrote ", stdout);
-	print_line(stdout, path);
+	print_line(stdout, request->output);
 	printf(" (%s)\n", number_size(size).text);
 }
 
@@ -162,6 +168,9 @@ static int report(struct dossier *dossier, struct report_request *request)
 
 	/* So that a limit on file sizes gives an error that can be reported. */
 	signal(SIGXFSZ, SIG_IGN);
+	if (refuse_unmatched(request->files, request->file_count, &request->selection,
+			     &request->side, &err) < 0)
+		return trouble("%s", err.text);
 	dossier->selection = &request->selection;
 	if (!selection_is_everything(&request->selection))
 		dossier_say(dossier, PART_GAPS,
@@ -172,7 +181,10 @@ static int report(struct dossier *dossier, struct report_request *request)
 	progress_clear();
 	if (status < 0 || page_write(request->output, request->force, dossier, &size, &err) < 0)
 		return trouble("%s", err.text);
-	(request->as_json ? print_json : print_text)(dossier, request->output, size);
+	if (request->as_json)
+		print_json(dossier, request->output, size);
+	else
+		print_text(dossier, request, size);
 	return dossier->has_fault ? EXIT_DIFFERENT : conclusion_status(dossier->conclusion);
 }
 

@@ -3,19 +3,33 @@
 #include "replay/explain/experiments/experiments.h"
 #include "replay/explain/source.h"
 
+/* The first of the recorded texts that the edited program has otherwise, or NULL. */
+static const struct text *first_edited(struct inquiry *inquiry, const struct recipe *edited,
+				       struct bytes *replacement)
+{
+	struct texts texts = recipe_texts(edited, &inquiry->scratch);
+
+	for (size_t i = 0; i < inquiry->texts.count; i++) {
+		const struct text *text = &inquiry->texts.items[i];
+		const struct text *other = texts_find(&texts, text->build, text->name);
+
+		if (other && !bytes_equal(other->bytes, text->bytes)) {
+			*replacement = other->bytes;
+			return text;
+		}
+	}
+	return NULL;
+}
+
 void try_edited_source(struct inquiry *inquiry)
 {
 	const struct party *other = &inquiry->parties[OTHER];
 	struct setup unedited = {other->setup.target, &inquiry->study->recorded};
 	const struct recipe *edited = lab_recipe(inquiry->lab, &inquiry->specimen, &other->setup);
-	const struct text *text = source_of_kernel(inquiry);
+	struct bytes replacement;
+	const struct text *text = edited ? first_edited(inquiry, edited, &replacement) : NULL;
 
-	if (!edited || !text)
-		return;
-
-	struct texts texts = recipe_texts(edited, &inquiry->scratch);
-	const struct text *replacement = texts_find(&texts, text->build, NULL);
-	if (!replacement || bytes_equal(replacement->bytes, text->bytes))
+	if (!text)
 		return;
 
 	const struct byte_source *outputs = inquiry_outputs(inquiry, &unedited, NULL);
@@ -32,6 +46,5 @@ void try_edited_source(struct inquiry *inquiry)
 		nearness_text(
 			inquiry_nearness(inquiry, inquiry->parties[REFERENCE].outputs, outputs)));
 	finding->place = source_place(
-		inquiry, text,
-		text_diff(text->bytes, replacement->bytes, &inquiry->scratch).first_line);
+		inquiry, text, text_diff(text->bytes, replacement, &inquiry->scratch).first_line);
 }

@@ -1,4 +1,5 @@
 /* Finds the fewest of the flags in which the sides differ that give the other side's result. */
+#include "replay/audit/flag_order.h"
 #include "replay/audit/meanings.h"
 #include "replay/explain/analysis.h"
 #include "replay/explain/experiments/experiments.h"
@@ -14,18 +15,12 @@ struct search {
 	/* Those that the other side lacks, and from `removed` on those that it adds. */
 	struct flags changes;
 	size_t removed;
+	/* Those that both have in another order, which count as removed and then added. */
+	struct flags reordered;
 	bool *chosen;
 	/* Parts of an umbrella that change the result, but not as the whole does. */
 	struct sentences partial;
 };
-
-static void add_missing(struct flags *changes, const struct flags *from, const struct flags *in,
-			struct arena *arena)
-{
-	for (size_t i = 0; i < from->count; i++)
-		if (!flags_contain(in, &from->items[i]) && !flags_contain(changes, &from->items[i]))
-			must_succeed(flags_append(changes, from->items[i], arena));
-}
 
 static const char *join_chosen(const struct search *search, const bool *chosen, size_t from,
 			       size_t to)
@@ -127,8 +122,14 @@ static void name_flag(struct search *search, struct finding *finding, size_t ind
 	else if (part)
 		*flag = (struct flag){part, part, NULL};
 	sentences_add(&finding->flags, flag->text, inquiry->keep);
-	testify(inquiry, finding, "%s, which only %s has, %s", flag->text,
-		inquiry->parties[is_added ? OTHER : REFERENCE].name, flag_meaning(flag)->text);
+	if (flags_contain(&search->reordered, &given))
+		testify(inquiry, finding, "The order of flags differs: only %s has %s",
+			inquiry->parties[REFERENCE].name,
+			(char *)must(flags_join(&search->reordered, &inquiry->scratch)));
+	else
+		testify(inquiry, finding, "%s, which only %s has, %s", flag->text,
+			inquiry->parties[is_added ? OTHER : REFERENCE].name,
+			flag_meaning(flag)->text);
 	if (flag->text != given.text)
 		testify(inquiry, finding, "It is a part of %s, and alone does the same here",
 			given.text);
@@ -291,10 +292,13 @@ static void find_culprits(struct search *search)
 	struct inquiry *inquiry = search->inquiry;
 	struct flags recorded = inquiry_flags(inquiry, &search->plain.setup),
 		     other = inquiry_flags(inquiry, &inquiry->parties[OTHER].setup);
+	struct flags added = flags_differing(other, recorded, &inquiry->scratch);
 
-	add_missing(&search->changes, &recorded, &other, &inquiry->scratch);
+	search->reordered = flags_reordered(recorded, other, &inquiry->scratch);
+	search->changes = flags_differing(recorded, other, &inquiry->scratch);
 	search->removed = search->changes.count;
-	add_missing(&search->changes, &other, &recorded, &inquiry->scratch);
+	for (size_t i = 0; i < added.count; i++)
+		must_succeed(flags_append(&search->changes, added.items[i], &inquiry->scratch));
 	search->chosen = must(arena_alloc(&inquiry->scratch, search->changes.count, sizeof(bool)));
 	memset(search->chosen, true, search->changes.count);
 	subset_minimise(search->chosen, search->changes.count, reproduces, search);

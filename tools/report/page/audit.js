@@ -12,7 +12,7 @@ function changeTable(builds, kinds) {
 				const key = JSON.stringify([verb, change.flag, change.by]);
 
 				if (!changes.has(key))
-					changes.set(key, {...change, verb, builds: 0});
+					changes.set(key, {...change, verb: change.moved ? 'moved' : verb, builds: 0});
 				changes.get(key).builds += build.builds.length;
 			}
 	return changes.size > 0 && table(['Change', 'Flag', 'By', '#Builds', 'The flag'],
@@ -62,7 +62,8 @@ function injectionTexts(audit, side) {
 	const note = (by, deed) => deeds.set(by, (deeds.get(by) ?? new Set()).add(deed));
 
 	for (const build of audit.builds) {
-		build.injected.forEach(change => note(change.by, `added ${change.flag}`));
+		build.injected.forEach(change =>
+			note(change.by, `${change.moved ? 'moved' : 'added'} ${change.flag}`));
 		build.removed.forEach(change => note(change.by, `removed ${change.flag}`));
 		if (build.source)
 			note(build.source.by, 'changed the source');
@@ -119,6 +120,7 @@ function replayChangeText(programs) {
 		change[side]?.split(' ') ?? []))].join(' ').trim(), 120);
 
 	return [flags(0) && [', with ', words(flags(0))], flags(1) && [', without ', words(flags(1))],
+		changes.some(change => !change[0] && !change[1]) && ', with flags repeated or reordered',
 		programs.some(program => program.edit) && ', with another source'].filter(Boolean);
 }
 

@@ -1,4 +1,4 @@
-#include "shim/objects/include_names.h"
+#include "driver/include_names.h"
 
 #include <stdbool.h>
 #include <string.h>

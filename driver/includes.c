@@ -1,16 +1,14 @@
-#include "shim/objects/includes.h"
+#include "driver/includes.h"
 
+#include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 
 #include "base/directive.h"
 #include "base/file.h"
 #include "base/flags.h"
-#include "shim/capture/own_files.h"
-#include "shim/capture/session.h"
-#include "shim/objects/build.h"
-#include "shim/objects/include_names.h"
+#include "driver/include_names.h"
 
-#define FILE_LIMIT MIB(256)
 #define INPUT_LIMIT 16384
 
 /* An #include line that is spelled with macros. */
@@ -20,6 +18,7 @@ struct computed {
 
 struct scan {
 	struct build *build;
+	struct include_files files;
 	struct arena *arena;
 	const char **directories;
 	size_t directory_count;
@@ -38,6 +37,18 @@ static bool is_embedded(const struct build *build, enum input_role role, const c
 	return false;
 }
 
+static void add_input(struct scan *scan, struct build_input input)
+{
+	struct build *build = scan->build;
+	struct build_input *inputs =
+		arena_grow(scan->arena, build->inputs, build->input_count, sizeof input);
+
+	if (inputs) {
+		inputs[build->input_count++] = input;
+		build->inputs = inputs;
+	}
+}
+
 /* "a/../b.h" is found only if "a" exists. */
 static void embed_detours(struct scan *scan, const char *path)
 {
@@ -46,9 +57,8 @@ static void embed_detours(struct scan *scan, const char *path)
 		const char *name = prefix ? path_normalize("/", prefix, scan->arena) : NULL;
 
 		if (name && !is_embedded(scan->build, INPUT_DIRECTORY, name))
-			build_add_input(scan->build,
-					(struct build_input){.role = INPUT_DIRECTORY, .name = name},
-					scan->arena);
+			add_input(scan,
+				  (struct build_input){.role = INPUT_DIRECTORY, .name = name});
 	}
 }
 
@@ -56,19 +66,22 @@ static void try_file(struct scan *scan, const char *directory, const char *name)
 {
 	SCOPED_ARENA(scratch);
 	const char *path = name[0] == '/' ? name : arena_printf(&scratch, "%s/%s", directory, name);
+	const char *file =
+		path && scan->files.locate ? scan->files.locate(scan->files.context, path) : path;
 	struct build_input input = {.role = INPUT_FILE};
 	struct stat info;
 
-	if (!path || stat(path, &info) < 0 || !S_ISREG(info.st_mode) ||
+	if (!file || stat(file, &info) < 0 || !S_ISREG(info.st_mode) ||
 	    scan->build->input_count >= INPUT_LIMIT)
 		return;
 	embed_detours(scan, path);
 	input.name = path_normalize("/", path, scan->arena);
 	if (!input.name || is_embedded(scan->build, INPUT_FILE, input.name))
 		return;
-	input.data.data = own_files_read(path, FILE_LIMIT, &input.data.size, scan->arena);
+	input.data.data =
+		scan->files.read(file, INCLUDED_FILE_LIMIT, &input.data.size, scan->arena);
 	if (input.data.data)
-		build_add_input(scan->build, input, scan->arena);
+		add_input(scan, input);
 }
 
 /* Drivers differ in the order in which they search, so every match is kept. */
@@ -140,9 +153,9 @@ static void read_flags(struct scan *scan, const char *options)
 	}
 }
 
-void includes_embed(struct build *build, struct arena *arena)
+void includes_embed(struct build *build, struct include_files files, struct arena *arena)
 {
-	struct scan scan = {.build = build, .arena = arena, .here = build->directory};
+	struct scan scan = {build, files, arena, .here = build->directory};
 	size_t scanned = 0;
 
 	add_directory(&scan, build->directory);

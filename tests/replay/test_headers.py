@@ -1,0 +1,89 @@
+"""Included files that were edited, added or moved after the recording."""
+
+import shutil
+
+import pytest
+
+from harness import assert_identical, cldiverge, program, record, replay
+
+ON = {"on": "oclgrind"}
+FILES = {
+    "kernels/k.cl": """#include "outer.h"
+#include "sub/value.h"
+kernel void k(global uint *a) { a[get_global_id(0)] = INNER + VALUE; }
+""",
+    "include/outer.h": '#include "value.h"\n',
+    "include/value.h": "#define INNER 10\n",
+    "include/sub/value.h": "#define VALUE 200\n",
+}
+
+
+def write(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+
+
+@pytest.fixture
+def tree(tmp_path):
+    """A project that was recorded into run.db, beside it."""
+    tree = tmp_path / "project"
+    write(tree, FILES)
+    record(tmp_path / "run.db", program("launcher"), "=-I include",
+           "kernels/k.cl", "k", cwd=tree, **ON)
+    return tree
+
+
+def change(tree, *options, cwd):
+    """By how much the results differ."""
+    report = replay(tree.parent / "run.db", *options, cwd=cwd, status=1, **ON)
+    return report["first_divergence"]["max_abs"]
+
+
+@pytest.mark.parametrize("moves", [False, True], ids=["in place", "copied"])
+@pytest.mark.parametrize("name, text, expected", [
+    ("include/value.h", "#define INNER 11\n", 1),
+    ("include/sub/value.h", "#define VALUE 220\n", 20)])
+def test_source_comes_with_its_edited_headers(tree, moves, name, text,
+                                              expected):
+    if moves:
+        tree = shutil.copytree(tree, tree.with_name("checkout"))
+    source = tree / "kernels/k.cl"
+    assert_identical(replay(tree.parent / "run.db", "--source", source, **ON))
+    write(tree, {name: text})
+    assert change(tree, "--source", source, cwd="/") == expected
+    assert_identical(replay(tree.parent / "run.db", cwd=tree, **ON))
+
+
+def test_a_header_beside_a_copy_of_the_source(tree):
+    write(tree.parent, {"try/k.cl": FILES["kernels/k.cl"],
+                        "try/outer.h": "#define INNER 13\n"})
+    assert change(tree, "--source", "../try/k.cl", cwd=tree) == 3
+
+
+def test_a_new_header(tree):
+    write(tree, {"include/outer.h": '#include "new.h"\n',
+                 "include/new.h": "#define INNER 14\n"})
+    assert change(tree, "--source", "kernels/k.cl", cwd=tree) == 4
+
+
+def test_a_new_include_path(tree):
+    write(tree, {"first/outer.h": "#define INNER 15\n"})
+    assert change(tree, "--flags", "-I first -I include", cwd=tree) == 5
+
+
+def test_headers_that_are_gone_come_from_the_capture(tree):
+    shutil.rmtree(tree / "include")
+    report = replay(tree.parent / "run.db", "--source", tree / "kernels/k.cl",
+                    **ON)
+    assert_identical(report)
+    assert "outer.h is not found here" in report["notes"][0]
+
+
+def test_explain_names_the_edited_header(tree):
+    write(tree, {"include/value.h": "#define INNER 11\n"})
+    finding, = cldiverge("explain", tree.parent / "run.db", "--source",
+                         tree / "kernels/k.cl", "--json", status=1,
+                         **ON).json["findings"]
+    assert "--source" in finding["verdict"]
+    assert finding["place"]["file"] == str(tree / "include/value.h")
