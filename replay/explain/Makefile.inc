@@ -15,6 +15,7 @@ libreplay_a_SOURCES += \
 	replay/explain/lab_program.c \
 	replay/explain/lab_station.c \
 	replay/explain/printed.c replay/explain/printed.h \
+	replay/explain/patch_review.c replay/explain/patch_review.h \
 	replay/explain/remedy.c replay/explain/remedy.h \
 	replay/explain/roster.c replay/explain/roster.h \
 	replay/explain/schedule.c replay/explain/schedule.h \

@@ -6,6 +6,7 @@
 #include "replay/explain/campaign.h"
 
 #include "replay/explain/experiments/experiments.h"
+#include "replay/explain/patch_review.h"
 #include "replay/explain/sweep.h"
 
 /* As parts of the time budget. Each kernel's first launch is slow, since it has to be built. */
@@ -180,6 +181,14 @@ static void use_the_rest(struct campaign *campaign)
 	sweep_close(&sweep);
 }
 
+static void review_new_patches(struct campaign *campaign)
+{
+	for (size_t i = 0; i < campaign->roster.count; i++) {
+		review_patches(campaign->study, &campaign->dossiers[i].in_suspects);
+		review_patches(campaign->study, &campaign->dossiers[i].in_samples);
+	}
+}
+
 static void conduct(struct campaign *campaign)
 {
 	struct study *study = campaign->study;
@@ -194,7 +203,9 @@ static void conduct(struct campaign *campaign)
 	study_allow(study, UNWRITTEN_MEMORY_ENDS);
 	try_unwritten_memory(study);
 	study_allow(study, 1);
+	review_new_patches(campaign);
 	use_the_rest(campaign);
+	review_new_patches(campaign);
 	lab_tell_caveats(study->lab, &study->as_given, &study->explanation->notes);
 	for (size_t i = 0; i < campaign->roster.count; i++)
 		dossier_hand_over(study, &campaign->dossiers[i]);

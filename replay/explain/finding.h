@@ -42,13 +42,25 @@ void sentences_add(struct sentences *sentences, const char *sentence, struct are
 /* "a", "a and b", "a, b and c" */
 const char *sentences_join(const struct sentences *sentences, struct arena *arena);
 
+struct patch {
+	/* A unified diff; NULL if there is no patch. */
+	const char *diff;
+	/* Each text that it changes, whole. */
+	struct patched_text {
+		struct bytes before, after;
+	} * texts;
+	size_t text_count;
+	/* Whether it replaces the use of a macro with what that stands for in one build. */
+	bool expands_macro;
+	bool is_reviewed;
+};
+
 struct remedy {
 	/* NULL if there is none. */
 	const char *text;
 	/* It was run, and had the effect that `text` claims. */
 	bool verified;
-	/* A unified diff, or NULL. */
-	const char *patch;
+	struct patch patch;
 	/* The kernel's time without and with it, on the device named; 0 if not measured. */
 	const char *timed_on;
 	uint64_t before_ns, after_ns;

@@ -39,6 +39,8 @@ struct text {
 	/* That of the build's input; NULL for the source itself. */
 	const char *name;
 	struct bytes bytes;
+	/* Of a rewritten text: whether the use of a macro had to be spelled out. */
+	bool expands_macro;
 };
 
 struct texts {

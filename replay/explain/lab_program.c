@@ -21,12 +21,12 @@ static void collect_texts(const struct recipe *recipe, struct texts *texts, stru
 		collect_texts(recipe->objects[i], texts, arena);
 	if (recipe->form != FORM_SOURCE)
 		return;
-	add_text(texts, (struct text){build->id, NULL, recipe->code}, arena);
+	add_text(texts, (struct text){build->id, .bytes = recipe->code}, arena);
 	for (size_t i = 0; i < build->input_count; i++)
 		if (has_text(&build->inputs[i]))
 			add_text(texts,
 				 (struct text){build->id, build->inputs[i].name,
-					       build->inputs[i].data},
+					       .bytes = build->inputs[i].data},
 				 arena);
 }
 

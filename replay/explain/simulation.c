@@ -113,7 +113,7 @@ static struct texts without_line_directives(const struct inquiry *inquiry, struc
 				memset(at, '/', 2);
 			else
 				at++;
-		texts.items[i] = (struct text){own->build, own->name, {copy, bytes.size}};
+		texts.items[i] = (struct text){own->build, own->name, .bytes = {copy, bytes.size}};
 	}
 	return texts;
 }

@@ -159,10 +159,11 @@ struct place source_find_call(struct inquiry *inquiry, const char *prefix, const
 	return (struct place){0};
 }
 
-const char *source_patch(struct inquiry *inquiry, const char *preamble, struct texts changed)
+struct patch source_patch(struct inquiry *inquiry, const char *preamble, struct texts changed)
 {
 	SCOPED_ARENA(arena);
-	const char *patch = "";
+	struct patch patch = {0};
+	const char *all = "";
 
 	for (size_t i = 0; i < inquiry->texts.count; i++) {
 		const struct text *text = &inquiry->texts.items[i];
@@ -174,9 +175,15 @@ const char *source_patch(struct inquiry *inquiry, const char *preamble, struct t
 
 		struct text_diff diff = text_diff(text->bytes, after, &arena);
 		const char *name = text->name ? text->name : "program.cl";
-		if (diff.first_line)
-			patch = must(arena_printf(&arena, "%s--- %s\n+++ %s\n%s", patch, name, name,
-						  (const char *)diff.hunks.data));
+		if (!diff.first_line)
+			continue;
+		all = must(arena_printf(&arena, "%s--- %s\n+++ %s\n%s", all, name, name,
+					(const char *)diff.hunks.data));
+		after.data = must(arena_copy(inquiry->keep, after.data, after.size));
+		*APPEND(inquiry->keep, patch.texts, patch.text_count) =
+			(struct patched_text){text->bytes, after};
+		patch.expands_macro |= replacement && replacement->expands_macro;
 	}
-	return *patch ? must(arena_strdup(inquiry->keep, patch)) : NULL;
+	patch.diff = *all ? must(arena_strdup(inquiry->keep, all)) : NULL;
+	return patch;
 }

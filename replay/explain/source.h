@@ -31,5 +31,5 @@ struct place source_find(struct inquiry *inquiry, const char *identifier, bool i
  */
 struct place source_find_call(struct inquiry *inquiry, const char *prefix, const char *argument);
 
-/* A unified diff to the changed texts, with `preamble` before each source. */
-const char *source_patch(struct inquiry *inquiry, const char *preamble, struct texts changed);
+/* From the inquiry's texts to the changed ones, with `preamble` before each source. */
+struct patch source_patch(struct inquiry *inquiry, const char *preamble, struct texts changed);

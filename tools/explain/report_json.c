@@ -13,8 +13,8 @@ static json_t *remedy_json(const struct remedy *remedy)
 	json_t *object = must(json_pack("{so sb}", "text", json_text(remedy->text), "verified",
 					remedy->verified));
 
-	if (remedy->patch)
-		json_object_set_new(object, "patch", json_text(remedy->patch));
+	if (remedy->patch.diff)
+		json_object_set_new(object, "patch", json_text(remedy->patch.diff));
 	if (remedy->launches)
 		json_object_set_new(object, "launches", json_unsigned(remedy->launches));
 	if (remedy->timed_on)

@@ -132,8 +132,8 @@ static void print_remedy(struct page *page, const struct remedy *remedy)
 							 &page->arena, "(Verified on %s launches.)",
 							 number_grouped(remedy->launches).text))
 					       : "(Verified.)");
-	if (remedy->patch)
-		print_patch(page, remedy->patch);
+	if (remedy->patch.diff)
+		print_patch(page, remedy->patch.diff);
 	for (size_t i = 0; i < obstacles; i++)
 		print_field(i ? "" : "In the way", "%s", remedy->obstacles.items[i]);
 	if (remedy->timed_on)

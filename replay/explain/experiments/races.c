@@ -134,7 +134,7 @@ static bool try_barrier(struct inquiry *inquiry, struct finding *finding, const 
 		       (const char *)line.data, fence);
 	struct text changed = {
 		text->build, text->name,
-		text_splice(text->bytes, line.data, 0, statement, &inquiry->scratch)};
+		.bytes = text_splice(text->bytes, line.data, 0, statement, &inquiry->scratch)};
 	struct variation variation = {.texts = {&changed, 1}};
 	struct simulation mended = simulate_again(inquiry, &variation);
 

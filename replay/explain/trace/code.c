@@ -176,7 +176,7 @@ struct lab_result code_run(const struct code *code, const struct code_trial *tri
 {
 	struct variation variation = {
 		.dropped_flags = dropped_flags(code, trial->dropped_flags, arena),
-		.texts = {&(struct text){code->unit->used->id, NULL, trial->text}, 1},
+		.texts = {&(struct text){code->unit->used->id, .bytes = trial->text}, 1},
 		.arguments = trial->arguments,
 		.extras = &trial->buffer,
 		.extra_count = 1,

@@ -1,4 +1,6 @@
 /* Edits are worked out on the flat text, and then carried back to the application's own. */
+#include <ctype.h>
+
 #include "base/must.h"
 #include "replay/explain/trace/code_private.h"
 #include "replay/explain/trace/sites.h"
@@ -146,6 +148,38 @@ static void rewrite_tree(struct rewriter *rewriter, const struct node *node)
 		splice_insert(flat, node->end, ")");
 }
 
+static bool is_in_name(char character)
+{
+	return isalnum((unsigned char)character) || character == '_';
+}
+
+/*
+ * Finds an offset of an expansion in the macro's use, if from there on the two end alike, blanks
+ * aside. That holds for the arguments of OP(x) where OP stands for a function's name.
+ */
+static bool find_from_end(const struct flat *flat, const struct piece *piece, size_t offset,
+			  size_t *source_offset)
+{
+	const char *expansion = flat->text.data, *source = piece->source.text->bytes.data;
+	size_t at = piece->source.end;
+	size_t name_end =
+		piece->source.begin +
+		peek_word((struct scanner){source + piece->source.begin, source + at, false})
+			.length;
+
+	for (size_t i = piece->end; i > offset; i--) {
+		if (isspace((unsigned char)expansion[i - 1]))
+			continue;
+		while (at > name_end && isspace((unsigned char)source[at - 1]))
+			at--;
+		if (at <= name_end || source[--at] != expansion[i - 1])
+			return false;
+	}
+	*source_offset = at;
+	/* It must not cut a name in two, as it might where a macro pastes. */
+	return at > name_end && !(is_in_name(source[at - 1]) && is_in_name(source[at]));
+}
+
 /* False if the splice lies inside the use of a macro, which then has to be spelled out. */
 static bool find_source(const struct flat *flat, const struct splice *splice, struct span *source)
 {
@@ -161,7 +195,8 @@ static bool find_source(const struct flat *flat, const struct splice *splice, st
 		*source = landmark->source;
 	else if (!length && splice->begin == piece->end)
 		source->begin = source->end;
-	else if (length || splice->begin != piece->begin)
+	else if (length || (splice->begin != piece->begin &&
+			    !find_from_end(flat, piece, splice->begin, &source->begin)))
 		return false;
 	source->end = source->begin + length;
 	return true;
@@ -180,7 +215,8 @@ static const char *spell_out(struct rewriter *rewriter, const struct piece *piec
 	return expansion;
 }
 
-static struct splices splices_for(struct rewriter *rewriter, const struct text *text)
+static struct splices splices_for(struct rewriter *rewriter, const struct text *text,
+				  bool *expands_macro)
 {
 	const struct flat *flat = &rewriter->code->flat;
 	bool *is_opened = must(arena_alloc(rewriter->arena, flat->piece_count, sizeof *is_opened));
@@ -203,9 +239,11 @@ static struct splices splices_for(struct rewriter *rewriter, const struct text *
 	for (size_t i = 0; i < flat->piece_count; i++) {
 		const struct piece *piece = &flat->pieces[i];
 
-		if (is_opened[i] && piece->source.text == text)
-			splice_replace(&splices, piece->source.begin, piece->source.end,
-				       spell_out(rewriter, piece));
+		if (!is_opened[i] || piece->source.text != text)
+			continue;
+		splice_replace(&splices, piece->source.begin, piece->source.end,
+			       spell_out(rewriter, piece));
+		*expands_macro = true;
 	}
 	return splices;
 }
@@ -239,7 +277,8 @@ struct texts code_rewrite(const struct code *code, const struct site_edit *edits
 			rewrite_tree(&rewriter, code->syntax.routines[i].body);
 	for (size_t i = 0; i < code->texts.count; i++) {
 		struct text text = code->texts.items[i];
-		struct splices splices = splices_for(&rewriter, &code->texts.items[i]);
+		struct splices splices =
+			splices_for(&rewriter, &code->texts.items[i], &text.expands_macro);
 
 		if (!splices.count)
 			continue;
