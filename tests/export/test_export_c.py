@@ -342,9 +342,7 @@ def test_a_launch_that_never_ended_is_run_without_a_result(tmp_path, oclgrind):
         "UPDATE command SET state = 'unfinished' WHERE launch = 0")
     note, = export(capture, "c", tmp_path / "bug", "--launches", 0)["notes"]
     assert "checks only that the launch ends" in note
-    refusal = make(tmp_path / "bug", "run", on=oclgrind, status=2)
-    assert "Sample platform, is not here" in refusal.stderr
-    result = make(tmp_path / "bug", "run", "DEVICE=0", on=oclgrind)
+    result = make(tmp_path / "bug", "run", on=oclgrind)
     assert "No result was recorded" in result.stdout
     assert "PASS" not in result.stdout
 
@@ -370,6 +368,6 @@ def test_text_from_a_capture_stays_text(tmp_path, oclgrind):
     assert "false" not in (tmp_path / "c/Makefile").read_text()
     # Such options and names can crash a driver, so it must not get that far.
     (tmp_path / "c/object1.cl").unlink()
-    result = make(tmp_path / "c", "run", "DEVICE=0", on=oclgrind, status=2)
+    result = make(tmp_path / "c", "run", on=oclgrind, status=2)
     assert f"Recorded: {odd}, driver {odd}\n" in result.stdout
     assert "cannot read object1.cl" in result.stderr

@@ -57,9 +57,8 @@ static struct bytes main_text(struct draft *draft)
 		"#include \"layout.h\"\n#include \"support/%s.h\"\n\n"
 		"int main(int argc, char **argv)\n{\n",
 		draft_uses_svm(draft) ? "svm" : "support");
-	draft_line(draft, "open_device(argc, argv, %s, %s, %s);",
+	draft_line(draft, "open_device(argc, argv, %s, %s);",
 		   code_string(scene->device->name, draft->arena),
-		   code_string(scene->device->platform, draft->arena),
 		   code_string(scene->device->driver_version, draft->arena));
 	draft_program(draft);
 	draft_memory(draft);

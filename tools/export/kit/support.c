@@ -115,15 +115,7 @@ static int fit_to_wanted(const struct candidate *one, size_t index, const char *
 	return contains(one->name, wanted);
 }
 
-/* Without DEVICE: the recorded model, or else another of its platform, but no other platform. */
-static int fit_to_recorded(const struct candidate *one, const char *name, const char *platform)
-{
-	if (strcmp(one->platform, platform))
-		return 0;
-	return strcmp(one->name, name) ? 1 : 2;
-}
-
-static const struct candidate *choose(const char *wanted, const char *name, const char *platform)
+static const struct candidate *choose(const char *wanted, const char *recorded)
 {
 	static struct candidate found[MOST_DEVICES];
 	size_t count = list_devices(found), matches = 0, chosen = 0;
@@ -133,7 +125,7 @@ static const struct candidate *choose(const char *wanted, const char *name, cons
 		die("there is no OpenCL device");
 	for (size_t i = count; i-- > 0;) {
 		int fit = *wanted ? fit_to_wanted(&found[i], i, wanted)
-				  : fit_to_recorded(&found[i], name, platform);
+				  : !strcmp(found[i].name, recorded);
 
 		if (fit < best)
 			continue;
@@ -141,22 +133,19 @@ static const struct candidate *choose(const char *wanted, const char *name, cons
 		best = fit;
 		chosen = i;
 	}
-	if (matches == 1 || (matches && !*wanted))
+	if (!*wanted || matches == 1)
 		return &found[chosen];
 	for (size_t i = 0; i < count; i++)
 		printf("%zu: %s (%s)\n", i, found[i].name, found[i].platform);
-	if (!*wanted)
-		die("the recorded platform, %s, is not here; give one of these as DEVICE",
-		    platform);
 	die("'%s' matches %zu of these devices", wanted, matches);
 }
 
-void open_device(int argc, char **argv, const char *name, const char *platform, const char *driver)
+void open_device(int argc, char **argv, const char *name, const char *driver)
 {
 	if (argc > 3 || (argc > 1 && argv[1][0] == '-'))
 		die("usage: %s [DEVICE [FLAGS]]", argv[0]);
 
-	const struct candidate *chosen = choose(argc > 1 ? argv[1] : "", name, platform);
+	const struct candidate *chosen = choose(argc > 1 ? argv[1] : "", name);
 	/* What was printed must not be lost if the driver crashes. */
 	setvbuf(stdout, NULL, _IOLBF, 0);
 	printf("Device:   %s (%s), driver %s\n", chosen->name, chosen->platform, chosen->driver);

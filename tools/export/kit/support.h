@@ -25,7 +25,7 @@ void check(cl_int result, const char *call);
 void *created(void *object, const char *function);
 
 /* Takes the command line, [DEVICE [FLAGS]], and the device on which the launch was recorded. */
-void open_device(int argc, char **argv, const char *name, const char *platform, const char *driver);
+void open_device(int argc, char **argv, const char *name, const char *driver);
 /* 200 for OpenCL 2.0. */
 void require_version(int version, const char *feature);
 
