@@ -52,6 +52,18 @@ static cl_mem create_image(struct executor *executor, const struct image *image,
 	return object;
 }
 
+/* rusticl makes no image over a buffer that uses the host's memory. */
+static bool uses_stage(const struct launch_memory *memory, const struct block *block)
+{
+	const struct launch_job *job = memory->job;
+
+	for (size_t i = 0; i < job->argument_count; i++)
+		if (job->arguments[i].kind == ARG_IMAGE &&
+		    &job->blocks[job->arguments[i].block] == block)
+			return false;
+	return executor_works_in_place(memory->executor);
+}
+
 static bool allocate(struct launch_memory *memory, const struct block *block,
 		     struct allocation *allocation)
 {
@@ -72,8 +84,7 @@ static bool allocate(struct launch_memory *memory, const struct block *block,
 	} else {
 		allocation->object = executor->cl->clCreateBuffer(
 			executor->context,
-			executor_works_in_place(executor) ? CL_MEM_USE_HOST_PTR
-							  : CL_MEM_COPY_HOST_PTR,
+			uses_stage(memory, block) ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR,
 			block->size, staged(memory, block), &status);
 	}
 	return allocation->object || allocation->pointer ||
@@ -238,7 +249,7 @@ static cl_int read_block(struct launch_memory *memory, size_t index)
 	if (memory->allocations[index].is_resident)
 		return resident_fetch(memory->executor, block);
 	/* A small buffer may be read onto itself, which is one command less than a map. */
-	if (!executor_works_in_place(memory->executor) || memory->job->is_early)
+	if (!uses_stage(memory, block) || memory->job->is_early)
 		return cl->clEnqueueReadBuffer(queue, object, CL_FALSE, 0, block->size,
 					       staged(memory, block), 0, NULL, NULL);
 

@@ -40,7 +40,7 @@ def test_every_format(scenario):
     assert "diverged" in capture.verdicts("--add-flags", "-DFACTOR=5")
 
 
-@on("oclgrind", "intel")
+@on("oclgrind", "intel", "rusticl")
 @pytest.mark.parametrize("name", ["row-over-buffer", "plane-over-buffer"])
 def test_an_image_shares_the_memory_of_its_buffer(scenario, name):
     capture = scenario("images", name)
