@@ -48,6 +48,9 @@ def _setting(runtime):
         shutil.copy(harness.runtime(name).icd, vendors)
     return {"OCL_ICD_VENDORS": f"{vendors}/",
             f"{runtime.upper()}_VENDORS": harness.runtime(runtime).icd.parent,
+            # What Intel's compiler gets wrong depends on the vector width.
+            **({"CL_CONFIG_CPU_TARGET_ARCH": "core-avx2"}
+               if runtime == "intel" else {}),
             "PATH": f"{CLDIVERGE.parent}:{os.environ['PATH']}"}
 
 
@@ -73,6 +76,14 @@ def _follow(page, runtime):
             if step.runtime == runtime}
 
 
+def _description(device):
+    """Any x86 processor with AVX2 and FMA gives the same digits."""
+    features = set(Path("/proc/cpuinfo").read_text().split())
+    is_any_cpu = device["kind"] == "CPU" and {"avx2", "fma"} <= features
+    name = device["platform"] if is_any_cpu else device["name"]
+    return f"{name}, driver {device['driver']}"
+
+
 @functools.lru_cache(maxsize=None)
 def _unlisted_devices(runtime):
     """Those that are not the ones behind the pages' output."""
@@ -80,8 +91,7 @@ def _unlisted_devices(runtime):
             if line.startswith(f"| `{runtime}` |"))
     devices = harness.cldiverge("devices", "--json", on="pocl",
                                 env=_setting(runtime)).json["devices"]
-    names = [f"{device['name']}, driver {device['driver']}"
-             for device in devices
+    names = [_description(device) for device in devices
              if runtime == "pocl" or device["platform"] != "Oclgrind"]
     return [name for name in names if name not in row]
 
