@@ -29,6 +29,7 @@ static const char *const harmless[] = {
 	"clIcd*",
 	"clLogMessagesTo*APPLE",
 	"clSetPerfHintQCOM",
+	"clSetPerformanceConfigurationINTEL",
 	"cl*Tracing*INTEL",
 	/* Only waiting for a semaphore and signalling it count, and those have hooks. */
 	"clCreateSemaphoreWithPropertiesKHR",
