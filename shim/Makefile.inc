@@ -22,8 +22,10 @@ libcldiverge_so_SOURCES = \
 	shim/commands/landing.c shim/commands/landing.h \
 	shim/commands/launch.c shim/commands/launch.h \
 	shim/commands/operation.c shim/commands/operation.h \
+	shim/commands/patience.c shim/commands/patience.h \
 	shim/commands/pointers.c shim/commands/pointers.h \
 	shim/commands/precedence.c shim/commands/precedence.h \
+	shim/commands/ready.c shim/commands/ready.h \
 	shim/commands/sources.c shim/commands/sources.h \
 	shim/commands/transfer.c shim/commands/transfer.h \
 	shim/commands/unknown.c shim/commands/unknown.h \

@@ -6,19 +6,19 @@
 #include "shim/capture/journal.h"
 #include "shim/capture/session.h"
 #include "shim/commands/landing.h"
+#include "shim/commands/patience.h"
 #include "shim/commands/precedence.h"
+#include "shim/commands/ready.h"
 #include "shim/commands/unrecorded.h"
 #include "shim/snapshots/ledger.h"
 #include "shim/snapshots/probe.h"
-
-static const char outlasted[] = "the host may have changed its shared memory while it ran";
 
 /* In order of id; each held. */
 static struct operation *flights;
 static atomic_size_t flight_count;
 /* These spare a long run of deferred commands from each looking at all the others. */
-static size_t in_hook_count;
-static bool all_are_held;
+static struct operation *by_id, *in_hooks;
+static size_t unexamined_count;
 
 static bool waits_for_whole_queue(const struct operation *op)
 {
@@ -84,9 +84,10 @@ static struct operation *first_rival(const struct operation *op)
 {
 	struct operation *other;
 
-	if (!in_hook_count && op->manner != MANNER_SYNCHRONOUS)
-		return NULL;
-	DL_FOREACH(flights, other)
+	LL_FOREACH2(in_hooks, other, next_in_hook)
+	if (must_yield(op, other))
+		return other;
+	while (op->manner == MANNER_SYNCHRONOUS && (other = ready_next(other)))
 		if (must_yield(op, other))
 			return other;
 	return NULL;
@@ -95,8 +96,65 @@ static struct operation *first_rival(const struct operation *op)
 /* Whether its own queue puts it after every operation in flight. */
 static bool is_behind_all(const struct operation *op)
 {
-	return !in_hook_count && !op->queue->out_of_order &&
-	       op->queue->flight_count == flight_count;
+	return !in_hooks && !op->queue->out_of_order && op->queue->flight_count == flight_count;
+}
+
+static struct operation *find(uint64_t id)
+{
+	struct operation *op;
+
+	HASH_FIND(object.hh, by_id, &id, sizeof id, op);
+	return op;
+}
+
+/* Whether every operation in flight has only its targets for memory, and will get no more. */
+static bool all_are_known(void)
+{
+	struct operation *op;
+
+	LL_FOREACH2(in_hooks, op, next_in_hook)
+	if (op->follows_pointers)
+		return false;
+	return !unexamined_count;
+}
+
+static void order_behind_others(struct operation *op)
+{
+	for (size_t i = 0; i < op->record.wait_count; i++) {
+		struct operation *other = find(op->record.waits[i].command);
+
+		if (other)
+			precedence_await(op, other);
+	}
+	if (op->manner != MANNER_LOOSE)
+		precedence_settle(op, flights, all_are_known());
+}
+
+static void enlist(struct operation *op)
+{
+	object_hold(op);
+	DL_APPEND(flights, op);
+	HASH_ADD(object.hh, by_id, record.id, sizeof op->record.id, op);
+	had_memory(op->object.hh.tbl);
+	LL_PREPEND2(in_hooks, op, next_in_hook);
+	ready_add(op);
+	flight_count++;
+	op->queue->flight_count++;
+	unexamined_count += op->is_unexamined;
+}
+
+static void delist(struct operation *op)
+{
+	DL_DELETE(flights, op);
+	op->prev = NULL;
+	if (op->object.hh.tbl)
+		HASH_DELETE(object.hh, by_id, op);
+	if (op->in_hook)
+		LL_DELETE2(in_hooks, op, next_in_hook);
+	ready_remove(op);
+	flight_count--;
+	op->queue->flight_count--;
+	unexamined_count -= op->is_unexamined;
 }
 
 static void pass_on_gates(struct operation *op)
@@ -150,18 +208,13 @@ void flights_admit(struct operation *op)
 	op->record.id = note_next_id(RECORD_COMMAND);
 	gates_join(&op->gates, waits_for_whole_queue(op) ? &op->queue->all : &op->queue->inherited);
 	if (!is_behind_all(op))
-		precedence_settle(op, flights);
+		order_behind_others(op);
 	pass_on_gates(op);
 	ledger_admit(op);
-	if (op->manner != MANNER_LOOSE) {
-		DL_APPEND(flights, op);
-		object_hold(op);
-		flight_count++;
-		op->queue->flight_count++;
-		in_hook_count++;
-	} else if (has_memory(op) && !is_past_selection()) {
+	if (op->manner != MANNER_LOOSE)
+		enlist(op);
+	else if (has_memory(op) && !is_past_selection())
 		unrecorded_admit(op);
-	}
 	tracking_unlock();
 	if (op->snapshots && !session_records_everything() && !unrecorded_await(op))
 		op->doubt = doubt_of_overlap;
@@ -174,7 +227,7 @@ void flights_defer(struct operation *op)
 		op->manner = MANNER_DEFERRED;
 	if (!op->landed) {
 		op->opaque = true;
-		op->doubt = outlasted;
+		patience_run_out(op);
 		pass_on_gates(op);
 	}
 	tracking_unlock();
@@ -216,17 +269,21 @@ void flights_leave_hook(struct operation *op)
 	landing_watch_exit();
 	tracking_lock();
 	op->in_hook = false;
-	in_hook_count -= op->prev != NULL;
-	all_are_held &= !gates_may_be_open(&op->gates);
+	if (op->prev)
+		LL_DELETE2(in_hooks, op, next_in_hook);
 	tracking_wake();
 	tracking_unlock();
 }
 
 void flights_open_gate(uint64_t id, bool failed)
 {
-	gate_open(id, failed);
-	all_are_held = false;
-	precedence_review(flights);
+	if (failed) {
+		gate_fail(id);
+		for (struct operation *op = flights; op; op = op->next)
+			ready_reconsider(op);
+	} else {
+		ready_open_gate(id);
+	}
 	tracking_wake();
 }
 
@@ -234,13 +291,8 @@ void flights_remove(struct operation *op)
 {
 	tracking_lock();
 	bool listed = op->prev != NULL;
-	if (listed) {
-		DL_DELETE(flights, op);
-		op->prev = NULL;
-		flight_count--;
-		op->queue->flight_count--;
-		in_hook_count -= op->in_hook;
-	}
+	if (listed)
+		delist(op);
 	if (op->opaque)
 		flights_open_gate(op->record.id, false);
 	tracking_wake();
@@ -259,14 +311,8 @@ void flights_await_removal(const struct operation *op)
 
 void flights_forget(void)
 {
-	struct operation *op;
-
-	DL_FOREACH(flights, op) {
-		op->prev = NULL;
-		op->queue->flight_count = 0;
-	}
-	flights = NULL;
-	flight_count = in_hook_count = 0;
+	while (flights)
+		delist(flights);
 	landing_forget();
 	ledger_forget();
 	staging_forget();
@@ -275,31 +321,23 @@ void flights_forget(void)
 
 struct operation *flights_find(uint64_t id)
 {
-	struct operation *op;
-
 	if (!flight_count)
 		return NULL;
 	tracking_lock();
-	for (op = flights; op && op->record.id < id;)
-		op = op->next;
-	op = op && op->record.id == id && !op->in_hook ? object_hold(op) : NULL;
+	struct operation *op = find(id);
+	op = op && !op->in_hook ? object_hold(op) : NULL;
 	tracking_unlock();
 	return op;
 }
 
 struct operation *flights_next(const struct operation *previous)
 {
-	uint64_t id = previous ? previous->record.id : 0;
-
 	if (!flight_count)
 		return NULL;
 	tracking_lock();
-	struct operation *op = previous && previous->prev ? previous->next : flights;
-	if (all_are_held)
-		op = NULL;
-	while (op && (op->record.id <= id || op->in_hook || !gates_may_be_open(&op->gates)))
-		op = op->next;
-	all_are_held |= !previous && !op;
+	struct operation *op = ready_next(previous);
+	while (op && op->in_hook)
+		op = ready_next(op);
 	object_hold(op);
 	tracking_unlock();
 	return op;

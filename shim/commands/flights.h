@@ -25,7 +25,7 @@ void flights_forget(void);
 
 /* The deferred operation with that command id, with a hold; or NULL. */
 struct operation *flights_find(uint64_t id);
-/* The next deferred one that its gates may have let go, likewise. NULL starts at the oldest. */
+/* The next deferred one that its gates may have let go, likewise. NULL starts at the first. */
 struct operation *flights_next(const struct operation *previous);
 /* Whether it is certain to end without the application's help. */
 bool flights_will_end(const struct operation *op);

@@ -1,24 +1,50 @@
 #include "shim/commands/gates.h"
 
-#include "shim/capture/session.h"
-#include "shim/objects/object.h"
+#include <search.h>
+#include <stdlib.h>
 
-struct gate {
-	uint64_t id;
-	bool failed;
-	UT_hash_handle hh;
+#include "shim/capture/session.h"
+
+/* The ids from `from` to `up_to`. */
+struct span {
+	uint64_t from, up_to;
 };
 
-static struct gate *closed;
-/* How many of those have not failed. */
+struct gate {
+	/* Its own id alone. */
+	struct span span;
+	/* See gates_holding_list(). */
+	struct operation *held;
+};
+
+/* Search trees: all the closed gates, and those of them that have failed. */
+static void *closed, *failed;
+/* How many closed gates have not failed. */
 static uint64_t holding;
+
+/* Spans that overlap are equal, so a search finds any gate within a span. */
+static int compare_spans(const void *first, const void *second)
+{
+	const struct span *a = first, *b = second;
+
+	return (a->from > b->up_to) - (a->up_to < b->from);
+}
+
+static struct gate *find_within(void *tree, uint64_t from, uint64_t up_to)
+{
+	struct gate **node = tfind(&(struct span){from, up_to}, &tree, compare_spans);
+
+	return node ? *node : NULL;
+}
 
 static struct gate *find(uint64_t id)
 {
-	struct gate *gate;
+	return find_within(closed, id, id);
+}
 
-	HASH_FIND(hh, closed, &id, sizeof id, gate);
-	return gate;
+static bool has_failed(uint64_t id)
+{
+	return find_within(failed, id, id);
 }
 
 void gate_close(uint64_t id)
@@ -27,23 +53,35 @@ void gate_close(uint64_t id)
 
 	if (!gate)
 		return;
-	gate->id = id;
-	holding++;
-	HASH_ADD(hh, closed, id, sizeof id, gate);
+	gate->span = (struct span){id, id};
+	if (checked(tsearch(gate, &closed, compare_spans)))
+		holding++;
+	else
+		free(gate);
 }
 
-void gate_open(uint64_t id, bool failed)
+struct operation *gate_open(uint64_t id)
 {
 	struct gate *gate = find(id);
 
-	if (!gate || gate->failed)
+	if (!gate || has_failed(id))
+		return NULL;
+
+	struct operation *held = gate->held;
+	holding--;
+	tdelete(gate, &closed, compare_spans);
+	free(gate);
+	return held;
+}
+
+void gate_fail(uint64_t id)
+{
+	struct gate *gate = find(id);
+
+	if (!gate || has_failed(id))
 		return;
 	holding--;
-	gate->failed = failed;
-	if (!failed) {
-		HASH_DEL(closed, gate);
-		free(gate);
-	}
+	checked(tsearch(gate, &failed, compare_spans));
 }
 
 static bool lists(const struct gates *gates, uint64_t id)
@@ -54,29 +92,22 @@ static bool lists(const struct gates *gates, uint64_t id)
 	return false;
 }
 
-static bool any_in_range(const struct gates *gates, bool only_failed)
+static bool any_in_range(const struct gates *gates, void *tree)
 {
-	for (const struct gate *gate = gates->up_to ? closed : NULL; gate; gate = gate->hh.next)
-		if (gates->from <= gate->id && gate->id <= gates->up_to &&
-		    (gate->failed || !only_failed))
-			return true;
-	return false;
+	return gates->up_to && find_within(tree, gates->from, gates->up_to);
 }
 
 static bool lists_failed(const struct gates *gates)
 {
-	for (unsigned i = 0; i < gates->count; i++) {
-		const struct gate *gate = find(gates->ids[i]);
-
-		if (gate && gate->failed)
+	for (unsigned i = 0; i < gates->count; i++)
+		if (has_failed(gates->ids[i]))
 			return true;
-	}
 	return false;
 }
 
 static void widen(struct gates *gates, uint64_t from, uint64_t up_to)
 {
-	gates->from = any_in_range(gates, false) ? MIN(gates->from, from) : from;
+	gates->from = any_in_range(gates, closed) ? MIN(gates->from, from) : from;
 	gates->up_to = MAX(gates->up_to, up_to);
 }
 
@@ -105,7 +136,7 @@ void gates_join(struct gates *gates, const struct gates *more)
 {
 	for (unsigned i = 0; i < more->count; i++)
 		gates_add(gates, more->ids[i]);
-	if (any_in_range(more, false))
+	if (any_in_range(more, closed))
 		widen(gates, more->from, more->up_to);
 }
 
@@ -115,17 +146,20 @@ bool gates_are_open(const struct gates *gates)
 }
 
 /* A failure cancels a command whatever else it waits for. */
-bool gates_may_be_open(const struct gates *gates)
+struct operation **gates_holding_list(const struct gates *gates)
 {
-	struct gates listed = *gates;
+	for (unsigned i = 0; i < gates->count; i++) {
+		struct gate *gate = find(gates->ids[i]);
 
-	listed.up_to = 0;
-	return gates_are_open(&listed) || gates_may_have_failed(&listed);
+		if (gate)
+			return lists_failed(gates) ? NULL : &gate->held;
+	}
+	return NULL;
 }
 
 bool gates_may_have_failed(const struct gates *gates)
 {
-	return HASH_COUNT(closed) > holding && (lists_failed(gates) || any_in_range(gates, true));
+	return lists_failed(gates) || any_in_range(gates, failed);
 }
 
 bool gates_within(const struct gates *inner, const struct gates *outer)
@@ -133,7 +167,7 @@ bool gates_within(const struct gates *inner, const struct gates *outer)
 	for (unsigned i = 0; i < inner->count; i++)
 		if (!lists(outer, inner->ids[i]) && find(inner->ids[i]))
 			return false;
-	return !any_in_range(inner, false);
+	return !any_in_range(inner, closed);
 }
 
 bool gates_hold_commands(void)

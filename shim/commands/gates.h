@@ -12,6 +12,8 @@
 
 #define GATES_LISTED 6
 
+struct operation;
+
 /* The gates that something waits for, directly or not. */
 struct gates {
 	uint64_t ids[GATES_LISTED];
@@ -24,15 +26,21 @@ struct gates {
 
 /* Does nothing if it is closed already. */
 void gate_close(uint64_t id);
+/* Returns the gate's list of held operations, which is now the caller's. */
+struct operation *gate_open(uint64_t id);
 /* A gate that failed stays closed, since drivers differ in what becomes of its commands. */
-void gate_open(uint64_t id, bool failed);
+void gate_fail(uint64_t id);
 
 void gates_add(struct gates *gates, uint64_t id);
 void gates_join(struct gates *gates, const struct gates *more);
 
-/* The first is for certain. The two differ where gates did not fit in the list, or have failed. */
+/* For certain. */
 bool gates_are_open(const struct gates *gates);
-bool gates_may_be_open(const struct gates *gates);
+/*
+ * The head of a list for ready.c, in one of the gates that is certainly closed. NULL if they may
+ * all be open: also where the closed ones did not fit in `ids`, or one has failed.
+ */
+struct operation **gates_holding_list(const struct gates *gates);
 bool gates_may_have_failed(const struct gates *gates);
 /* Whether, for certain, all of `inner` are open by the time that all of `outer` are. */
 bool gates_within(const struct gates *inner, const struct gates *outer);

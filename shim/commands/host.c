@@ -6,6 +6,7 @@
 #include "shim/commands/callbacks.h"
 #include "shim/commands/flights.h"
 #include "shim/commands/landing.h"
+#include "shim/commands/ready.h"
 #include "shim/commands/sources.h"
 #include "shim/commands/unrecorded.h"
 #include "shim/objects/event.h"
@@ -71,7 +72,11 @@ void host_sets_user_event(cl_event handle, cl_int status)
 	if (!event || event->queue || status > CL_COMPLETE)
 		return;
 	/* What could not be queued behind the gated commands gets out of their way now. */
-	landing_drain(is_unordered);
+	tracking_lock();
+	bool any_unordered = ready_has_unordered();
+	tracking_unlock();
+	if (any_unordered)
+		landing_drain(is_unordered);
 	landing_watch_exit();
 
 	struct command record = command_new(COMMAND_SET_EVENT);

@@ -1,14 +1,21 @@
 #include "shim/commands/landing.h"
 
+#include <sched.h>
+
 #include "shim/call.h"
 #include "shim/commands/callbacks.h"
 #include "shim/commands/flights.h"
+#include "shim/commands/patience.h"
 #include "shim/snapshots/ledger.h"
 #include "shim/snapshots/snapshot.h"
 
 /* Work mostly ends in order, so a few unfinished operations in a row end the search. */
 #define POLLS_IN_VAIN 16
+/* The shortest sleep takes longer than a small launch. */
+#define SPIN_TIME (NS_PER_MS / 2)
 #define LONGEST_NAP NS_PER_MS
+/* For room, a launch that has outlasted its patience is given so many times as long. */
+#define PATIENCE_FOR_ROOM 12
 /* A kernel's first launch may have to compile it. */
 #define EXIT_PATIENCE (20 * NS_PER_S)
 
@@ -57,7 +64,10 @@ bool landing_await(struct operation *op, uint64_t patience_ns)
 			op->awaited_ns += patience_ns;
 			return false;
 		}
-		nanosleep(&nap, NULL);
+		if (waited < SPIN_TIME)
+			sched_yield();
+		else
+			nanosleep(&nap, NULL);
 	}
 	return true;
 }
@@ -105,7 +115,10 @@ static void conclude(struct operation *op)
 		record->state = op->snapshots ? STATE_DONE : STATE_SKIPPED;
 	if (record->state == STATE_FAILED)
 		record->reason = "it failed, or an event that it waited for did";
-	if (record->kind == COMMAND_LAUNCH && (record->state != STATE_DONE || op->doubt))
+	else
+		patience_learn(op);
+	if (record->kind == COMMAND_LAUNCH &&
+	    (record->state != STATE_DONE || op->doubt || op->outlasted_at))
 		ledger_forget();
 	if (record->kind == COMMAND_COPY && record->state == STATE_DONE)
 		ledger_copy(op);
@@ -202,7 +215,9 @@ static void drain(bool (*matches)(const struct operation *op), uint64_t patience
 		if (matches && !matches(op))
 			continue;
 		if (patient && op->awaited_ns < patience_ns && flights_will_end(op))
-			landing_await(op, op->patience_ns ? LANDING_PATIENCE : patience_ns);
+			landing_await(op, op->patience_ns ? MIN(patience_ns, MAX(op->patience_ns,
+										 LANDING_PATIENCE))
+							  : patience_ns);
 		if (has_ended(op))
 			landing_finish(op);
 		else if (op->awaited_ns)
@@ -214,6 +229,21 @@ static void drain(bool (*matches)(const struct operation *op), uint64_t patience
 void landing_drain(bool (*matches)(const struct operation *op))
 {
 	drain(matches, LANDING_PATIENCE);
+}
+
+/* Behind a kernel that is merely slow, the snapshots of a whole run could pile up. */
+void landing_make_room(void)
+{
+	HELD struct operation *op = this_call.in_callback ? NULL : flights_next(NULL);
+	uint64_t patience_ns = op && op->outlasted_at ? PATIENCE_FOR_ROOM * op->patience_ns : 0;
+
+	if (patience_ns && op->awaited_ns < patience_ns) {
+		if (landing_await(op, patience_ns))
+			landing_finish(op);
+		else
+			op->outlasted_at = clock_ns();
+	}
+	landing_drain(NULL);
 }
 
 /*

@@ -34,5 +34,7 @@ void landing_forget(void);
 void landing_catch_up(const struct queue_object *queue, uint64_t id);
 /* Collects, after waiting a while for each that is not behind a gate and `matches`, if given. */
 void landing_drain(bool (*matches)(const struct operation *op));
+/* The same for all, when room for snapshots is short. */
+void landing_make_room(void);
 /* Arranges for a drain when this thread ends or calls exit(). */
 void landing_watch_exit(void);

@@ -4,6 +4,7 @@
 #include "shim/capture/journal.h"
 #include "shim/capture/session.h"
 #include "shim/commands/arguments.h"
+#include "shim/commands/patience.h"
 
 /* Stands in for code that the capture does not have, so that the launch is counted and named. */
 static struct note *placeholder(struct operation *op, const char *name)
@@ -65,23 +66,6 @@ static void set_range(struct operation *op, struct range range)
 	}
 }
 
-/* Takes the note of a kernel or a build. Only source can show that it does not. */
-static bool may_enqueue(const struct note *note)
-{
-	const struct build *build = note->kind == RECORD_BUILD ? note->record : NULL;
-
-	if (build && build->form != FORM_LINKED && !build->origin &&
-	    (build->form != FORM_SOURCE || bytes_mention(build->code, "enqueue_kernel")))
-		return true;
-	for (size_t i = 0; build && i < build->input_count; i++)
-		if (bytes_mention(build->inputs[i].data, "enqueue_kernel"))
-			return true;
-	for (size_t i = 0; i < note->need_count; i++)
-		if (may_enqueue(note->needs[i]))
-			return true;
-	return false;
-}
-
 struct operation *launch_new(cl_command_queue queue, cl_kernel handle, struct range range)
 {
 	HELD struct kernel_object *kernel = object_find(OBJECT_KERNEL, handle);
@@ -94,13 +78,16 @@ struct operation *launch_new(cl_command_queue queue, cl_kernel handle, struct ra
 	struct note *note = kernel && op->wanted ? kernel_note(kernel, op->queue->device) : NULL;
 	if (kernel && (note || !op->wanted))
 		arguments_add(op, kernel);
+	if (kernel)
+		patience_assign(op, kernel, note);
 	if (!op->wanted)
 		return op;
 	if (!note) {
 		operation_skip(op,
 			       "its program was made or built in a way that cannot be recorded");
 		note = placeholder(op, name);
-	} else if (op->queue->context->has_device_queue && may_enqueue(note)) {
+	} else if (op->queue->context->has_device_queue &&
+		   kernel_may_mention(note, "enqueue_kernel")) {
 		operation_skip(op, "its program may use device-side enqueue");
 	}
 	set_kernel(op, note);

@@ -34,6 +34,7 @@ static void destroy_operation(void *object)
 	for (size_t i = 0; i < op->own_event_count; i++)
 		op->driver->clReleaseEvent(op->own_events[i]);
 	note_drop(op->draft);
+	object_drop(op->kernel);
 	object_drop(op->queue);
 }
 

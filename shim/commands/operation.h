@@ -58,6 +58,9 @@ struct target {
 	struct staging stagings[AFTER + 1];
 	/* Of a launch: the id of the last launch that recorded the target. */
 	uint64_t since;
+	/* For precedence.c: how many targets of older operations in this memory may still matter.
+	 */
+	size_t rivals_left;
 	/* No command has named it for writing since then. Its bytes are read all the same. */
 	bool follows_launch;
 	/* All the parameters that it is given to point to numbers that cannot be addresses. */
@@ -98,8 +101,11 @@ struct operation {
 	bool is_unexamined;
 	/* How many of its last accesses are there only because a pointer might lead to them. */
 	size_t assumed_count;
-	/* If not 0: the host may talk to it while it runs, so wait no longer than this. */
+	/* See patience.h. If not 0: the limit on waiting for it, and when that ran out. */
 	uint64_t patience_ns;
+	_Atomic uint64_t outlasted_at;
+	/* Held, if its patience is to be learnt. */
+	struct kernel_object *kernel;
 	_Atomic(const char *) doubt;
 	/* For sources.c: a write's bytes in host memory, if they are not packed. */
 	struct region source;
@@ -129,11 +135,17 @@ struct operation {
 	struct note *draft;
 
 	/* Kept by flights.c. */
-	struct operation *prev, *next;
+	struct operation *prev, *next, *next_in_hook;
 	bool in_hook, unordered, is_unrecorded;
 	atomic_bool landed;
 	/* How long it has been waited for in vain. */
 	_Atomic uint64_t awaited_ns;
+	/* Kept by ready.c: the list that it is on, and a count that gives the order of the ready
+	 * ones. */
+	struct operation **list, *list_prev, *list_next;
+	uint64_t turn;
+	/* For precedence.c: the id of the last operation that has it in its wait list. */
+	uint64_t awaited_by;
 };
 
 /* Whether nothing can hold it back, and the shim sees to its end. */

@@ -1,7 +1,5 @@
 #include "shim/commands/precedence.h"
 
-#include <utlist.h>
-
 #include "shim/capture/session.h"
 
 const char doubt_of_overlap[] =
@@ -46,14 +44,6 @@ static void doubt_both(struct operation *a, struct operation *b)
 	a->doubt = b->doubt = doubt_of_overlap;
 }
 
-static bool is_waited_for(const struct operation *op, const struct operation *other)
-{
-	for (size_t i = 0; i < op->record.wait_count; i++)
-		if (op->record.waits[i].command == other->record.id)
-			return true;
-	return false;
-}
-
 static void follow(struct operation *op, struct operation *other)
 {
 	struct operation **after =
@@ -65,14 +55,28 @@ static void follow(struct operation *op, struct operation *other)
 	}
 }
 
+void precedence_await(struct operation *op, struct operation *other)
+{
+	if (other->in_hook || other->awaited_by == op->record.id || in_one_line(op, other))
+		return;
+	other->awaited_by = op->record.id;
+	if (other->last_read)
+		follow(op, other);
+}
+
+/* Whether it comes after every earlier operation that it shares memory with. */
+static bool is_in_order(const struct operation *op)
+{
+	return !op->unordered && !op->doubt;
+}
+
 /* Without this, each of a long run of operations would wait for all that came before it. */
 static bool is_implied(const struct forerunners *forerunners, const struct operation *other)
 {
 	for (size_t i = 0; i < forerunners->count; i++) {
 		const struct operation *known = forerunners->known[i];
 
-		if (in_one_line(known, other) ||
-		    (!known->unordered && !known->doubt && share_memory(known, other)))
+		if (in_one_line(known, other) || (is_in_order(known) && share_memory(known, other)))
 			return true;
 	}
 	return false;
@@ -81,13 +85,18 @@ static bool is_implied(const struct forerunners *forerunners, const struct opera
 /* For two that share memory. Returns whether `op` could be made to come after `other`. */
 static bool keep_apart(struct operation *op, struct operation *other)
 {
+	/* An opaque one is a gate, which `op` may be behind by way of a barrier or a marker. */
+	bool can_follow =
+		!other->opaque ||
+		gates_within(&(struct gates){.ids = {other->record.id}, .count = 1}, &op->gates);
+
 	/* Following one that waits for more than this one does could deadlock. */
 	if (!other->opaque && !gates_within(&other->gates, &op->gates)) {
 		op->unordered = true;
 		/* There is no telling when these will start. */
 		if (op->gates.up_to || other->gates.up_to)
 			doubt_both(op, other);
-	} else if (!other->opaque && !other->in_hook) {
+	} else if (can_follow && !other->in_hook) {
 		follow(op, other);
 		return true;
 	} else if (!in_one_line(op, other) || !other->record.blocking ||
@@ -97,45 +106,97 @@ static bool keep_apart(struct operation *op, struct operation *other)
 	return false;
 }
 
-/* Returns whether that has shown something new about what `op` comes after. */
+/* Returns whether `op` comes after `other`, and adds to the forerunners if that is news. */
 static bool order_after(struct operation *op, struct operation *other,
-			const struct forerunners *forerunners)
+			struct forerunners *forerunners)
 {
-	if (!other->in_hook && in_one_line(op, other))
-		return !is_implied(forerunners, other);
-	if (!other->in_hook && is_waited_for(op, other)) {
-		if (other->last_read)
-			follow(op, other);
+	bool is_awaited = other->awaited_by == op->record.id;
+
+	if (!is_awaited && !other->in_hook && is_implied(forerunners, other))
 		return true;
-	}
-	if (op->manner == MANNER_LOOSE || !share_memory(op, other) ||
-	    (!other->in_hook && is_implied(forerunners, other)))
-		return false;
-	return keep_apart(op, other);
+
+	bool is_after = is_awaited || (!other->in_hook && in_one_line(op, other)) ||
+			(share_memory(op, other) && keep_apart(op, other));
+	if (is_after && forerunners->count < COUNT_OF(forerunners->known))
+		forerunners->known[forerunners->count++] = other;
+	return is_after;
 }
 
-void precedence_settle(struct operation *op, struct operation *flights)
+/* Whether whatever clashes with the access would clash with `other` too. */
+static bool covers(const struct operation *other, const struct access *access)
+{
+	for (size_t i = 0; i < other->record.access_count; i++) {
+		const struct access *own = &other->record.accesses[i];
+
+		if (own->memory == access->memory && own->mode != ACCESS_READ &&
+		    own->region.offset <= access->region.offset &&
+		    region_end(&access->region) <= region_end(&own->region))
+			return true;
+	}
+	return false;
+}
+
+static size_t targets_in(const struct operation *op, const struct memory_object *root)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < op->record.access_count; i++)
+		count += op->targets[i].memory->root == root;
+	return count;
+}
+
+/* Counts off the targets of `other`. Returns whether any of the older operations still matter. */
+static bool count_off(struct operation *op, const struct operation *other, bool may_cover)
+{
+	bool any = false;
+
+	for (size_t i = 0; i < op->record.access_count; i++) {
+		struct target *target = &op->targets[i];
+
+		if (may_cover && covers(other, &op->record.accesses[i]))
+			target->rivals_left = 0;
+		else if (target->rivals_left)
+			target->rivals_left -= targets_in(other, target->memory->root);
+		any |= target->rivals_left > 0;
+	}
+	return any;
+}
+
+void precedence_settle(struct operation *op, struct operation *flights, bool all_are_known)
 {
 	struct forerunners forerunners = {0};
+	bool can_count = all_are_known && !op->is_unexamined && !op->follows_pointers;
 
+	for (size_t i = 0; can_count && i < op->record.access_count; i++)
+		op->targets[i].rivals_left = op->targets[i].memory->root->command_count;
+	if (can_count && !count_off(op, op, false))
+		return;
 	for (struct operation *other = NULL; other != flights;) {
 		other = (other ? other : flights)->prev;
-		if (order_after(op, other, &forerunners) &&
-		    forerunners.count < COUNT_OF(forerunners.known))
-			forerunners.known[forerunners.count++] = other;
+
+		bool stands_in = order_after(op, other, &forerunners) && is_in_order(other);
+		/* Such an operation was put after all that came before it in its context. */
+		if (stands_in && other->follows_pointers)
+			return;
+		if (can_count && !count_off(op, other, stands_in))
+			return;
+		/* precedence_review() will see it with all that are left when its gates open. */
+		if (op->unordered && gates_holding_list(&op->gates))
+			return;
 	}
 }
 
-void precedence_review(struct operation *flights)
+/* Gates that did not fit in the list may open unnoticed; after a failure nothing runs. */
+static bool may_run(const struct operation *op)
 {
-	struct operation *op, *other;
+	return op->gates.up_to || gates_are_open(&op->gates);
+}
 
-	DL_FOREACH(flights, op) {
-		if (!op->unordered || !gates_are_open(&op->gates))
-			continue;
-		for (other = flights; other != op; other = other->next)
-			if (gates_are_open(&other->gates) && !in_one_line(op, other) &&
-			    share_memory(op, other))
-				doubt_both(op, other);
-	}
+void precedence_review(struct operation *a, struct operation *b)
+{
+	const struct operation *later = a->record.id > b->record.id ? a : b;
+
+	if (later->unordered && !in_one_line(a, b) && share_memory(a, b) && may_run(a) &&
+	    may_run(b))
+		doubt_both(a, b);
 }

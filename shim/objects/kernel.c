@@ -147,3 +147,19 @@ struct note *kernel_note(struct kernel_object *kernel, struct device_object *dev
 	note_drop(build);
 	return note;
 }
+
+bool kernel_may_mention(const struct note *note, const char *word)
+{
+	const struct build *build = note->kind == RECORD_BUILD ? note->record : NULL;
+
+	if (build && build->form != FORM_LINKED && !build->origin &&
+	    (build->form != FORM_SOURCE || bytes_mention(build->code, word)))
+		return true;
+	for (size_t i = 0; build && i < build->input_count; i++)
+		if (bytes_mention(build->inputs[i].data, word))
+			return true;
+	for (size_t i = 0; i < note->need_count; i++)
+		if (kernel_may_mention(note->needs[i], word))
+			return true;
+	return false;
+}

@@ -63,6 +63,12 @@ static inline bool memory_is_allocation(const struct memory_object *memory)
 	return memory->record.kind == MEMORY_SVM || memory->record.kind == MEMORY_USM;
 }
 
+/* The host can change such memory without a command: a CPU's mapping works on after its unmap. */
+static inline bool memory_is_exposed(const struct memory_object *root)
+{
+	return root->record.address || root->is_exposed;
+}
+
 /* A command's hold on its target. */
 struct memory_object *memory_hold_for_command(struct memory_object *memory);
 void memory_drop_for_command(struct memory_object *memory);

@@ -13,17 +13,11 @@ static bool is_whole(const struct target *target)
 	return region_bytes(&target->region) == target->memory->record.size;
 }
 
-/* The host can change such memory without a command: a CPU's mapping works on after its unmap. */
-static bool is_exposed(const struct memory_object *root)
-{
-	return root->record.address || root->is_exposed;
-}
-
 static bool follows_launch(const struct target *target)
 {
 	const struct memory_object *memory = target->memory;
 
-	return !distrusts && !forgets && is_whole(target) && !is_exposed(memory->root) &&
+	return !distrusts && !forgets && is_whole(target) && !memory_is_exposed(memory->root) &&
 	       memory->last_launch >= MAX(trusted_from, 1) &&
 	       memory->last_launch == memory->root->last_writer;
 }

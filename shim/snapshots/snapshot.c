@@ -93,7 +93,7 @@ static cl_int queue_target(struct operation *op, struct target *target, struct s
 	cl_event read;
 
 	if (staging_is_tight(size))
-		landing_drain(NULL);
+		landing_make_room();
 	if (!staging_allocate(staging, staging_shape(size, 0)))
 		return CL_OUT_OF_HOST_MEMORY;
 	order.event = &read;

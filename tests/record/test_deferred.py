@@ -121,3 +121,26 @@ def test_a_child_that_only_exits_leaves_no_capture(scenario, tmp_path):
 def test_a_refused_pattern_is_not_read(scenario):
     capture = scenario("deferred", "oversized-pattern")
     assert capture.result.stdout == "fill: -30\n"
+
+
+BACKLOGS = ["callbacks waits", "unordered chained", "unordered own-buffer",
+            "unordered two-buffers", "two-queues two-buffers",
+            "two-queues chained", "uploads", "gate-each backwards",
+            "gate-each unordered chained", "gate-each unordered own-buffer",
+            "gate-each two-queues two-buffers backwards"]
+
+
+@pytest.mark.parametrize("traits", BACKLOGS)
+def test_backlogs_of_many_shapes(scenario, traits):
+    capture = scenario("backlog", 60, *traits.split())
+    assert not any(capture.launches("doubt"))
+    capture.assert_replays(60)
+
+
+@pytest.mark.long
+@pytest.mark.unsanitized
+@pytest.mark.parametrize("traits", BACKLOGS)
+def test_a_backlog_takes_no_quadratic_time(scenario, traits):
+    # That would be many times the limit on a recording.
+    capture = scenario("backlog", 100000, *traits.split())
+    assert set(capture.launches("state")) == {"done"}

@@ -1,0 +1,119 @@
+/*
+ * Kernels that run until the host, or another command, sets a flag. OpenCL promises none of this,
+ * but it works on a CPU. Operand of each scenario: how many times.
+ */
+#include <unistd.h>
+
+#include "tests/programs/support/support.h"
+
+static const char source[] = SOURCE(kernel void poll(volatile global uint *flag) {
+	while (!flag[0])
+		;
+	flag[1]++;
+});
+
+static cl_uint host[1024] __attribute__((aligned(4096)));
+static cl_mem buffer;
+static volatile cl_uint *flag;
+
+static void set_directly(void)
+{
+	*flag = 1;
+}
+
+static void set_by_command(void)
+{
+	CHECK(clEnqueueWriteBuffer(new_queue(0), buffer, CL_TRUE, 0, sizeof(cl_uint), &(cl_uint){1},
+				   0, NULL, NULL));
+}
+
+/* An ordinary launch is queued behind each one that polls. */
+static void converse(void (*release)(void), cl_event gate)
+{
+	cl_kernel poll = new_kernel(source, "poll", NULL);
+	cl_mem plain = new_buffer(0, ITEMS, 0);
+	cl_kernel advance = advance_kernel(plain);
+
+	if (buffer)
+		SET_ARG(poll, 0, buffer);
+	else
+		CHECK(clSetKernelArgSVMPointer(poll, 0, (void *)flag));
+	for (long round = strtol(operands[0], NULL, 10); round--;) {
+		if (flag)
+			*flag = 0;
+		launch_after(cl.queue, poll, 1, gate);
+		launch(advance, ITEMS);
+		if (gate)
+			CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
+		CHECK(clFlush(cl.queue));
+		usleep(10000);
+		release();
+		CHECK(clFinish(cl.queue));
+	}
+	print_buffer("advanced", plain);
+}
+
+static void host_pointer(void)
+{
+	buffer = CREATE(clCreateBuffer, cl.context, CL_MEM_USE_HOST_PTR, sizeof host, host);
+	flag = host;
+	converse(set_directly, NULL);
+}
+
+static void mapped(void)
+{
+	buffer = new_buffer(CL_MEM_ALLOC_HOST_PTR, ITEMS, 0);
+	flag = CREATE(clEnqueueMapBuffer, cl.queue, buffer, CL_TRUE, CL_MAP_WRITE, 0, BYTES, 0,
+		      NULL, NULL);
+	converse(set_directly, NULL);
+}
+
+static void coarse_svm(void)
+{
+	require(svm_capabilities(), "SVM");
+	flag = clSVMAlloc(cl.context, CL_MEM_READ_WRITE, BYTES, 0);
+	converse(set_directly, NULL);
+}
+
+static void other_queue(void)
+{
+	buffer = new_buffer(0, ITEMS, 0);
+	converse(set_by_command, NULL);
+}
+
+static void other_queue_gated(void)
+{
+	buffer = new_buffer(0, ITEMS, 0);
+	converse(set_by_command, CREATE(clCreateUserEvent, cl.context));
+}
+
+/* The application gives up on a kernel that never ends. */
+static void watchdog(void)
+{
+	cl_kernel poll = new_kernel(source, "poll", NULL);
+
+	SET_ARG(poll, 0, new_buffer(0, ITEMS, 0));
+
+	cl_event event = launch_after(cl.queue, poll, 1, NULL);
+	CHECK(clFlush(cl.queue));
+	usleep(200000);
+	printf("ended: %d\n",
+	       !INFO(cl_int, clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS));
+	fflush(stdout);
+	_exit(0);
+}
+
+int main(int argc, char **argv)
+{
+	static const struct scenario scenarios[] = {
+		{"host-pointer", host_pointer},
+		{"mapped", mapped},
+		{"coarse-svm", coarse_svm},
+		{"other-queue", other_queue},
+		{"other-queue-gated", other_queue_gated},
+		{"watchdog", watchdog},
+		{0},
+	};
+
+	return run_scenario(argc, argv, scenarios);
+}

@@ -1,0 +1,51 @@
+"""Kernels that wait for the application, which the shim must not wait for."""
+
+import pytest
+
+import harness
+from recording import advanced, counting, digest, only_on
+
+# On a GPU such a kernel need not ever see the flag.
+on_cpu = only_on("pocl", harness.long("intel"))
+# An application that sets the flag by a command needs a second worker.
+TWO_WORKERS = {"POCL_MAX_PTHREAD_COUNT": 2}
+
+
+def assert_only_polling_is_doubted(capture, rounds, words):
+    doubts = capture.launches("doubt")
+    assert len(doubts) == 2 * rounds and capture.complete()
+    assert all(words in doubt for doubt in doubts[::2])
+    assert not any(doubts[1::2])
+    assert capture.outputs()[-1] == digest(advanced(counting(), rounds))
+
+
+@on_cpu
+def test_only_the_first_of_many_handshakes_takes_long(scenario):
+    # Five seconds for each would outlast the test.
+    capture = scenario("polling", "host-pointer", 20)
+    assert_only_polling_is_doubted(capture, 20, "the host may have changed")
+    harness.assert_identical(capture.replay("--kernel", "advance"), 20)
+
+
+@pytest.mark.long
+@on_cpu
+@pytest.mark.parametrize("memory", ["mapped", "coarse-svm"])
+def test_other_memory_that_the_host_can_write(scenario, memory):
+    assert_only_polling_is_doubted(scenario("polling", memory, 2), 2,
+                                   "the host may have changed")
+
+
+@only_on("pocl")
+@pytest.mark.parametrize("name", ["other-queue",
+                                  harness.long("other-queue-gated")])
+def test_a_flag_that_is_written_from_another_queue(scenario, name):
+    assert_only_polling_is_doubted(
+        scenario("polling", name, 1, env=TWO_WORKERS), 1, "another command")
+
+
+@pytest.mark.long
+@only_on("pocl")
+def test_an_application_gives_up_on_an_endless_kernel(scenario):
+    capture = scenario("polling", "watchdog")
+    assert capture.result.stdout == "ended: 0\n"
+    assert capture.launches("state") == ["unfinished"]
