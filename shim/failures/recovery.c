@@ -175,8 +175,9 @@ static bool has_set_null_memory(const struct finished_call *call)
 	    call_number(call, "arg_size") != sizeof(cl_mem))
 		return false;
 
+	/* Where the driver does not say what the parameter is, the zero may well be a number. */
 	uint64_t space = kernel->record.parameters[index].address_space;
-	return space != CL_KERNEL_ARG_ADDRESS_PRIVATE &&
+	return (space == CL_KERNEL_ARG_ADDRESS_GLOBAL || space == CL_KERNEL_ARG_ADDRESS_CONSTANT) &&
 	       memcmp(value, &(cl_mem){NULL}, sizeof(cl_mem)) == 0;
 }
 

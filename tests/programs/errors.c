@@ -201,6 +201,8 @@ static void probes(void)
 	SET_ARG(add, 1, (cl_uint){7});
 	refused(clEnqueueWriteBuffer(cl.queue, buffer, CL_TRUE, 0, 2 * BYTES, host, 0, NULL, NULL));
 	CHECK(clEnqueueWriteBuffer(cl.queue, buffer, CL_TRUE, 0, BYTES, host, 0, NULL, NULL));
+	/* This zero is not the buffer that could not be made. */
+	SET_ARG(new_kernel("kernel void k(ulong n) {}", "k", "-w"), 0, (cl_ulong){0});
 	conclude();
 }
 
