@@ -51,6 +51,7 @@ void diff_close(struct diff *diff)
 {
 	if (!diff)
 		return;
+	diff_close(diff->lookahead);
 	map_free(&diff->known_changes);
 	map_free(&diff->garbage);
 	map_free(&diff->variable_searches);
@@ -226,6 +227,23 @@ int diff_next(struct diff *diff, const struct diff_launch **launch, struct error
 		return status;
 	diff->step++;
 	return finish(diff, err);
+}
+
+int diff_reaches_host(struct diff *diff, uint32_t step, struct error *err)
+{
+	const struct diff_launch *launch;
+	int more = 0;
+
+	if (diff->is_lookahead)
+		return 1;
+	if (!diff->lookahead) {
+		diff->lookahead = diff_open(diff->timelines[0], diff->timelines[1], diff->settings);
+		diff->lookahead->is_lookahead = true;
+	}
+	while (!diff_first_read(diff->lookahead, step) &&
+	       (more = diff_next(diff->lookahead, &launch, err)) > 0)
+		continue;
+	return more < 0 ? -1 : diff_first_read(diff->lookahead, step) != 0;
 }
 
 const struct diff_outcome *diff_outcome(const struct diff *diff)

@@ -23,6 +23,8 @@ struct node {
 	bool nearly_agrees : 1;
 	/* Of a launch: some of what it stored is garbage from its inputs. */
 	bool passes_garbage : 1;
+	/* Of a launch: it was skipped since only garbage can account for its results. */
+	bool stems_from_garbage : 1;
 	/* The launches whose differences it took in, the worst first. */
 	uint32_t parents[MAX_PARENTS];
 	uint32_t root, first_read;
@@ -45,6 +47,9 @@ struct diff {
 	/* See garbage.h. By a pair of words: the step that first passed it on. */
 	struct map garbage;
 	uint64_t garbage_count;
+	/* NULL, or the same comparison, run ahead of this one; and whether this is such a one. */
+	struct diff *lookahead;
+	bool is_lookahead;
 	uint32_t step;
 	struct diff_launch current;
 	struct arena current_arena;
@@ -111,6 +116,9 @@ static inline uint64_t common_size(const struct stretch sides[2])
 {
 	return MIN(sides[0].size, sides[1].size);
 }
+
+/* diff.c: whether a read is traced to a launch's difference: 1, 0 or -1. Can double the cost. */
+int diff_reaches_host(struct diff *diff, uint32_t step, struct error *err);
 
 /* pair.c */
 int pair_load(struct pair *pair, struct diff *diff, uint32_t step, struct arena *arena,

@@ -125,6 +125,24 @@ static int judge_with_inputs(const struct pair *pair, struct diff_launch *launch
 	return outputs->passes_garbage && launch->onset ? find_onset(pair, launch) : 0;
 }
 
+/* Whether the launch has garbage, or what came of garbage, and nothing else differs at it. */
+static bool has_only_garbage(const struct pair *pair, const struct diff_launch *launch)
+{
+	bool has_garbage = launch->input_count;
+
+	for (size_t i = 0; i < launch->input_count; i++)
+		for (size_t j = 0; j < launch->inputs[i].trail_count; j++) {
+			const struct trail *trail = &launch->inputs[i].trails[j];
+
+			if (trail->onset != ONSET_INHERITED ||
+			    !pair->diff->nodes[trail->step].stems_from_garbage)
+				return false;
+		}
+	for (size_t i = 0; i < pair->slot_count; i++)
+		has_garbage |= pair->slots[i].garbage_element_size != 0;
+	return has_garbage && !launch->changes.count && launch->onset != ONSET_VARIABLE;
+}
+
 static int compare_pair(const struct pair *pair, struct diff_launch *launch, struct node *node)
 {
 	struct launch_result *result = &launch->result;
@@ -148,8 +166,19 @@ static int compare_pair(const struct pair *pair, struct diff_launch *launch, str
 	node->is_reordered =
 		launch->onset == ONSET_REORDERED ||
 		(launch->onset == ONSET_INHERITED && pair->diff->nodes[launch->root].is_reordered);
+
+	int counts = result->verdict == VERDICT_DIVERGED && has_only_garbage(pair, launch)
+			     ? diff_reaches_host(pair->diff, pair->steps[0], pair->err)
+			     : 1;
+	if (counts < 0)
+		return -1;
+	node->stems_from_garbage = !counts;
 	if (result->verdict == VERDICT_DIVERGED && doubt)
 		withhold(launch, VERDICT_SKIPPED, doubt);
+	else if (node->stems_from_garbage)
+		withhold(launch, VERDICT_SKIPPED,
+			 "only never-written bytes set its inputs apart, and no read by the host "
+			 "gets the results that differ");
 	else if (result->verdict == VERDICT_DIVERGED && node->is_reordered)
 		withhold(launch, VERDICT_SKIPPED,
 			 "threads took their turns at its memory in another order, so only what "

@@ -31,7 +31,7 @@ const struct kernel_tree *reads_tree(struct reads *reads, const struct command *
 	tree = MAP_GET(&reads->trees, launch->launch.kernel, struct kernel_tree);
 
 	const struct signature *signature = types_signature(reads->types, launch, err);
-	if (!signature || signature->problem)
+	if (!signature || signature->problem || signature->has_uncertain_code)
 		return signature ? tree : NULL;
 
 	const struct kernel *kernel = reader_kernel(reader, launch->launch.kernel, err);

@@ -418,8 +418,8 @@ static struct value ask_geometry(const struct work_item *item, const struct tree
 		{"get_global_id", true, range->offset[d] + item->position[d]},
 		{"get_local_size", has_groups, local},
 		{"get_num_groups", has_groups, global / MAX(local, 1)},
-		{"get_local_id", local, item->position[d] % MAX(local, 1)},
-		{"get_group_id", local, item->position[d] / MAX(local, 1)},
+		{"get_local_id", local || !item->position[d], item->position[d] % MAX(local, 1)},
+		{"get_group_id", local || !item->position[d], item->position[d] / MAX(local, 1)},
 	};
 	for (size_t i = 0; i < COUNT_OF(answers); i++)
 		if (is(call, answers[i].name) && answers[i].is_known)

@@ -190,6 +190,7 @@ void signature_from_source(struct signature *signature, const json_t *outline,
 		signature->problem = "libclang sees another number of parameters than the driver";
 		return;
 	}
+	signature->has_uncertain_code = number_at(function, "uncertainty") == UNCERTAINTY_FULL;
 	for (size_t i = 0; i < signature->count; i++) {
 		parsed[i] = read_parameter(json_array_get(list, i), clean, arena);
 		parsed[i].may_hold_integers = flag_at(outline, "integers");

@@ -78,6 +78,8 @@ struct signature {
 	size_t count;
 	/* Why the source did not give all types; NULL if it did. */
 	const char *problem;
+	/* The device's compiler may see other statements in the kernel than libclang does. */
+	bool has_uncertain_code;
 	/* The build whose source has the kernel, and its lines there; 0 if unknown. */
 	uint64_t build, first_line, last_line;
 };

@@ -59,6 +59,17 @@ def test_a_result_of_garbage_counts_only_if_the_host_gets_it():
     assert report["first_divergence"]["unwritten_arg"] == 1
 
 
+def test_a_sum_of_garbage_counts_only_if_it_reaches_the_host():
+    script = PADDED + ("new s 12; new t 12; run sums 12 s b 8;"
+                       "run relay 12 t s; read t {};")
+    report = compare(script.format(8), script.format(8), status=2)
+    assert column(report, "verdict") == ["identical", "skipped", "skipped"]
+    files = captures(script.format(12), script.format(12))
+    assert column(diff(*files, status=1), "verdict")[1:] == ["diverged"] * 2
+    report = text(*files, status=1)
+    assert "but for never-written bytes" in report and "race" not in report
+
+
 def test_garbage_hides_no_difference():
     script = PADDED + "read b;"
     report = compare(script, "build -DFAULT=100;" + script, status=1)

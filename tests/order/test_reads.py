@@ -41,6 +41,7 @@ READERS_OF_ALL = [
     (True, "out[i] = a[at[i]];"),
     (False, "out[i] = n > 4 ? a[i] : 0;"),
     (False, "out[i] = a != 0;"),
+    (False, "\n#ifndef __ACME_GPU__\n out[i] = a[i];\n#endif\n"),
 ]
 
 

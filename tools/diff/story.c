@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "base/number.h"
-#include "replay/compare/gravity.h"
 #include "tools/terminal.h"
 #include "tools/view/verdicts.h"
 
@@ -36,13 +35,10 @@ static void print_origin(FILE *out, const struct telling *telling, const struct 
 		print_row(out, "input", input_text(telling, &launch->inputs[i]));
 }
 
-/* Garbage seldom leads to a slight error, and nearly every output has some before it is written. */
 static void print_garbage(FILE *out, const struct telling *telling,
 			  const struct diff_launch *launch)
 {
-	if (launch->onset == ONSET_BORN && launch->unwritten_argument >= 0 &&
-	    launch->result.judgement.count &&
-	    (!launch->changes.count || !is_slight(gravity_of(&launch->result.judgement))))
+	if (garbage_may_matter(launch))
 		print_row(out, "garbage",
 			  say(telling,
 			      "never-written bytes of argument %" PRId64

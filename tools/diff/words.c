@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "replay/compare/gravity.h"
 #include "tools/view/difference.h"
 #include "tools/view/field.h"
 #include "tools/view/value.h"
@@ -96,6 +97,14 @@ const char *input_text(const struct telling *telling, const struct discrepancy *
 		   input->is_overwritten ? "; overwritten" : "");
 }
 
+/* Garbage seldom leads to a slight error, and nearly every output has some before it is written. */
+bool garbage_may_matter(const struct diff_launch *launch)
+{
+	return launch->onset == ONSET_BORN && launch->unwritten_argument >= 0 &&
+	       launch->result.judgement.count &&
+	       (!launch->changes.count || !is_slight(gravity_of(&launch->result.judgement)));
+}
+
 static const char *variable_text(const struct telling *telling,
 				 const struct variable_source *source)
 {
@@ -114,6 +123,8 @@ const char *onset_text(const struct telling *telling, const struct diff_launch *
 	if (launch->repeats)
 		return say(telling, "it repeats %s, and leaves what that left",
 			   step_text(telling, 0, launch->repeats));
+	if (garbage_may_matter(launch))
+		return "born here: its inputs are the same but for never-written bytes";
 	switch (launch->onset) {
 	case ONSET_BORN:
 		return launch->input_count ? "born here: only memory that it overwrote had differed"

@@ -25,6 +25,7 @@ const char *trail_text(const struct telling *telling, const struct trail *trail)
 /* "argument 1 (in), from launch 3 (scale): rounding level: at most 1 ULP" */
 const char *input_text(const struct telling *telling, const struct discrepancy *input);
 /* Why a launch differs, in one sentence. */
+bool garbage_may_matter(const struct diff_launch *launch);
 const char *onset_text(const struct telling *telling, const struct diff_launch *launch);
 /* What one side has of a change: "16x16", "-DN=4", "0.5". */
 const char *change_side_text(const struct change *change, int side, struct arena *arena);
