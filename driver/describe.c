@@ -100,7 +100,11 @@ static const char *device_pci_address(const cl_icd_dispatch *cl, cl_device_id de
 				      const char *extensions, struct arena *arena)
 {
 	/* The headers of older distributions lack these queries and their types. */
-	enum { PCI_BUS_INFO_KHR = 0x410F, TOPOLOGY_AMD = 0x4037, TOPOLOGY_TYPE_PCIE_AMD = 1 };
+	enum {
+		PCI_BUS_INFO_KHR = 0x410F,
+		TOPOLOGY_AMD = 0x4037,
+		TOPOLOGY_TYPE_PCIE_AMD = 1
+	};
 	struct {
 		cl_uint domain, bus, device, function;
 	} khr;
@@ -164,6 +168,26 @@ bool describe_device(const cl_icd_dispatch *cl, cl_device_id handle, struct devi
 	if (version >= 300)
 		device->features = device_features(cl, handle, arena);
 	return !arena->failed;
+}
+
+struct bytes describe_context(const cl_icd_dispatch *cl, cl_context context, struct arena *arena)
+{
+	cl_context_properties list[128];
+	size_t size = 0, count = 0;
+
+	if (cl->clGetContextInfo(context, CL_CONTEXT_PROPERTIES, sizeof list, list, &size))
+		return (struct bytes){0};
+
+	uint64_t pairs[COUNT_OF(list)];
+	for (size_t i = 0; i + 1 < size / sizeof *list && list[i]; i += 2) {
+		if (list[i] == CL_CONTEXT_PLATFORM)
+			continue;
+		pairs[count++] = (uint64_t)list[i];
+		pairs[count++] = (uint64_t)list[i + 1];
+	}
+
+	const void *copy = count ? arena_copy(arena, pairs, count * sizeof *pairs) : NULL;
+	return (struct bytes){copy, copy ? count * sizeof *pairs : 0};
 }
 
 static void describe_parameter(const cl_icd_dispatch *cl, cl_kernel kernel, cl_uint index,

@@ -9,6 +9,9 @@
 const char *describe_build_text(const cl_icd_dispatch *cl, cl_program program, cl_device_id device,
 				cl_program_build_info query, struct arena *arena);
 
+/* A context's properties but for its platform, as struct queue holds them. Sets arena->failed. */
+struct bytes describe_context(const cl_icd_dispatch *cl, cl_context context, struct arena *arena);
+
 /* The following leave the ids alone, and return false when memory runs out. */
 bool describe_device(const cl_icd_dispatch *cl, cl_device_id handle, struct device *device,
 		     struct arena *arena);

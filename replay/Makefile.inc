@@ -46,6 +46,7 @@ libreplay_a_SOURCES += \
 	replay/run/replayer_private.h \
 	replay/run/sequence.c \
 	replay/run/trial.c \
+	replay/setting/context.c replay/setting/context.h \
 	replay/setting/injection.c replay/setting/injection.h \
 	replay/setting/side.c replay/setting/side.h \
 	replay/setting/split.c replay/setting/split.h \

@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "base/opencl.h"
+#include "replay/setting/context.h"
 
 /* One device's workers, for one run at a time. */
 struct station {
@@ -18,12 +19,14 @@ struct station {
 void stations_open(struct lab *lab)
 {
 	size_t count = MOST_HANDS * lab->catalog->count;
+	struct context_setting context = context_setting_read(lab->reader);
 
 	lab->stations = must(arena_alloc(&lab->arena, count, sizeof *lab->stations));
 	for (size_t i = 0; i < 2 * count; i++)
 		lab->stations[i / 2].workers[i % 2] = (struct worker){
 			&lab->catalog->targets[i / 2 / MOST_HANDS], &lab->stations[i / 2].stage,
-			.profiling = i % 2, .baton = &lab->crew.baton};
+			.profiling = i % 2, .baton = &lab->crew.baton,
+			.initialized_memory = context.initialized_memory};
 }
 
 void stations_close(struct lab *lab)
@@ -124,8 +127,12 @@ static struct lab_result run_at(struct lab *lab, struct station *station,
 {
 	const struct setup *setup = order->setup;
 	bool profiling = setup->side->preset == PRESET_PROFILER;
-	struct worker own = {setup->target, &station->stage, profiling, order->variation->variables,
-			     .baton = &lab->crew.baton};
+	struct worker own = {setup->target,
+			     &station->stage,
+			     profiling,
+			     order->variation->variables,
+			     .baton = &lab->crew.baton,
+			     .initialized_memory = station->workers[0].initialized_memory};
 	struct worker *worker = order->variation->is_isolated ? &own : &station->workers[profiling];
 	bool may_be_damaged = worker->launches;
 	struct error err;

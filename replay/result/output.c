@@ -3,9 +3,11 @@
 #include <sys/stat.h>
 
 #include "base/clock.h"
+#include "driver/describe.h"
 #include "driver/process.h"
 #include "driver/settings.h"
 #include "replay/common/destination.h"
+#include "replay/setting/context.h"
 
 #define RECENT 1024
 #define COMMIT_INTERVAL_NS NS_PER_S
@@ -115,8 +117,13 @@ static int put_device(struct output *output, const struct target *target, struct
 	device.id = new_id(output, RECORD_DEVICE, target);
 	if (writer_put(output->file.writer, RECORD_DEVICE, &device, err) < 0)
 		return -1;
-	return writer_put(output->file.writer, RECORD_QUEUE,
-			  &(struct queue){device.id, .context = 1, .device = device.id}, err);
+
+	struct queue queue = {device.id, .context = 1, .device = device.id};
+	uint64_t property[] = {CL_CONTEXT_MEMORY_INITIALIZE_KHR,
+			       context_setting_read(output->reader).initialized_memory};
+	if (property[1] && has_word(device.extensions, "cl_khr_initialize_memory"))
+		queue.context_properties = (struct bytes){property, sizeof property};
+	return writer_put(output->file.writer, RECORD_QUEUE, &queue, err);
 }
 
 /* A binary that could not be used keeps its own device, or it would pass for the target's. */

@@ -4,6 +4,7 @@
 
 #include "driver/status.h"
 #include "replay/program/caveats.h"
+#include "replay/setting/context.h"
 
 const struct target *replayer_target(struct replayer *replayer, const struct build *build,
 				     struct error *err)
@@ -20,13 +21,15 @@ static int choose_targets(struct replayer *replayer, struct error *err)
 {
 	const struct catalog *catalog = replayer->settings.catalog;
 	const struct side *side = replayer->settings.side;
+	struct context_setting context = context_setting_read(replayer->reader);
 
 	replayer->workers =
 		must(arena_alloc(&replayer->arena, catalog->count, sizeof *replayer->workers));
 	for (size_t i = 0; i < catalog->count; i++)
 		replayer->workers[i] =
 			(struct worker){&catalog->targets[i], &replayer->stage,
-					.profiling = side->preset == PRESET_PROFILER};
+					.profiling = side->preset == PRESET_PROFILER,
+					.initialized_memory = context.initialized_memory};
 	if (side->device && !(replayer->chosen = catalog_find(catalog, side->device, err)))
 		return -1;
 	for (const struct surveyed_build *at = replayer->survey.builds; at; at = at->hh.next) {
@@ -37,6 +40,7 @@ static int choose_targets(struct replayer *replayer, struct error *err)
 		if (!target)
 			return -1;
 		note_flag_variables(&replayer->notes, target);
+		note_context_setting(&replayer->notes, context, &target->device);
 	}
 	return 0;
 }

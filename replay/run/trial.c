@@ -32,7 +32,8 @@ static int retry_crash(struct trial *trial, struct worker *worker, struct error 
  */
 static int attempt_afresh(struct trial *trial, struct worker *worker, struct error *err)
 {
-	struct worker fresh = {worker->target, worker->stage, .profiling = worker->profiling};
+	struct worker fresh = {worker->target, worker->stage, .profiling = worker->profiling,
+			       .initialized_memory = worker->initialized_memory};
 	int status = attempt(trial, &fresh, err);
 
 	worker_stop(&fresh);

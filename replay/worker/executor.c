@@ -24,7 +24,8 @@ bool executor_fail(struct executor *executor, enum outcome_kind kind, cl_int sta
 	return false;
 }
 
-static bool open_device(struct executor *executor, const struct target *target, bool profiling)
+static bool open_device(struct executor *executor, const struct target *target,
+			struct device_options options)
 {
 	struct runtime runtime;
 	struct error err;
@@ -37,14 +38,19 @@ static bool open_device(struct executor *executor, const struct target *target, 
 	executor->handle = runtime.devices[target->position];
 	executor->cl = executor->handle.cl;
 
-	cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
-					      (cl_context_properties)executor->handle.platform, 0};
+	cl_context_properties properties[5] = {CL_CONTEXT_PLATFORM,
+					       (cl_context_properties)executor->handle.platform};
+	if (options.initialized_memory &&
+	    has_word(target->device.extensions, "cl_khr_initialize_memory")) {
+		properties[2] = CL_CONTEXT_MEMORY_INITIALIZE_KHR;
+		properties[3] = (cl_context_properties)options.initialized_memory;
+	}
 	executor->context = executor->cl->clCreateContext(properties, 1, &executor->handle.id, NULL,
 							  NULL, &status);
 	if (executor->context)
 		executor->queue = executor->cl->clCreateCommandQueue(
 			executor->context, executor->handle.id,
-			profiling ? CL_QUEUE_PROFILING_ENABLE : 0, &status);
+			options.profiling ? CL_QUEUE_PROFILING_ENABLE : 0, &status);
 	return executor->queue ||
 	       executor_fail(executor, OUTCOME_CRASHED, status, "the device cannot be opened");
 }
@@ -79,7 +85,7 @@ static void execute(struct executor *executor, struct message *request)
 }
 
 void executor_serve(const struct parent_link *parent, const struct target *target, int stage_fd,
-		    bool profiling)
+		    struct device_options options)
 {
 	struct executor executor = {
 		.parent = parent,
@@ -90,12 +96,12 @@ void executor_serve(const struct parent_link *parent, const struct target *targe
 	SCOPED_MESSAGE(request);
 
 	/* If this fails, the first job tries again and tells why. */
-	open_device(&executor, target, profiling);
+	open_device(&executor, target, options);
 	while (wire_receive(parent->socket, &request, NULL, NULL)) {
 		SCOPED_MESSAGE(reply);
 
 		executor.outcome = (struct outcome){OUTCOME_DONE};
-		if (executor.queue || open_device(&executor, target, profiling))
+		if (executor.queue || open_device(&executor, target, options))
 			execute(&executor, &request);
 		fflush(stdout);
 		outcome_put(&reply, &executor.outcome);

@@ -8,9 +8,14 @@
 #include "replay/worker/executor_resident.h"
 #include "replay/worker/stage.h"
 
+/* How the queue and the context are made; see struct worker. */
+struct device_options {
+	uint64_t profiling, initialized_memory;
+};
+
 /* Answers jobs until the parent goes away. */
 void executor_serve(const struct parent_link *parent, const struct target *target, int stage_fd,
-		    bool profiling);
+		    struct device_options options);
 
 struct executor {
 	const struct parent_link *parent;

@@ -16,6 +16,11 @@ static void make_oclgrind_audible(void)
 	must_succeed(setenv("OCLGRIND_MAX_ERRORS", "4294967295", true) == 0);
 }
 
+static struct device_options options_of(const struct worker *worker)
+{
+	return (struct device_options){worker->profiling, worker->initialized_memory};
+}
+
 static void serve(const struct parent_link *parent, const void *context)
 {
 	const struct worker *worker = context;
@@ -23,11 +28,12 @@ static void serve(const struct parent_link *parent, const void *context)
 	make_oclgrind_audible();
 	for (const char *const *at = worker->variables; at && *at; at++)
 		must_succeed(putenv((char *)*at) == 0);
-	executor_serve(parent, worker->target, worker->stage->fd, worker->profiling);
+	executor_serve(parent, worker->target, worker->stage->fd, options_of(worker));
 }
 
 struct assignment {
-	uint64_t position, profiling;
+	uint64_t position;
+	struct device_options options;
 };
 
 void worker_await_target(const struct parent_link *parent, const void *library)
@@ -46,14 +52,14 @@ void worker_await_target(const struct parent_link *parent, const void *library)
 	struct target target = {.library = library, .position = assignment.position};
 	must_succeed(describe_device(device->cl, device->id, &target.device, &arena));
 	make_oclgrind_audible();
-	executor_serve(parent, &target, stage_fd, assignment.profiling);
+	executor_serve(parent, &target, stage_fd, assignment.options);
 }
 
 static bool take_over_prober(struct worker *worker)
 {
 	SCOPED_ARENA(arena);
 	struct child *prober = worker->target->prober;
-	struct assignment assignment = {worker->target->position, worker->profiling};
+	struct assignment assignment = {worker->target->position, options_of(worker)};
 
 	if (!prober || !prober->pid || worker->variables ||
 	    !wire_send_file(prober->socket, worker->stage->fd, &assignment, sizeof assignment))

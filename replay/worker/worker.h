@@ -19,6 +19,8 @@ struct worker {
 	uint64_t deadline_ns;
 	/* As in struct limits. */
 	pthread_mutex_t *baton;
+	/* As in struct context_setting. */
+	uint64_t initialized_memory;
 
 	struct child child;
 	/* Launches that the present process has run. */

@@ -109,12 +109,15 @@ static struct queue_object *queue_new(cl_command_queue handle, cl_context contex
 		queue->context->has_device_queue = true;
 	queue->out_of_order = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
 
+	SCOPED_ARENA(arena);
 	struct queue record = {
 		.context = queue->context->id,
 		.device = note_id(queue->device->object.note),
 		.requested_properties = requested,
 		.properties = properties,
+		.context_properties = describe_context(driver(), context, &arena),
 	};
+	had_memory(!arena.failed);
 	queue->object.note = note_new(RECORD_QUEUE, &record);
 	note_needs(queue->object.note, queue->device->object.note);
 	queues_made++;

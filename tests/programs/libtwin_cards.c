@@ -5,6 +5,8 @@
  * TWINS_EXTENSIONS are added to the cards' own, and decide how the cards can be told apart.
  * TWINS_TYPE=gpu makes them GPUs, and TWINS_DRIVER is their driver's version. With TWINS_ICD=2 the
  * functions can be had only as cl_khr_icd 2.0 says.
+ *
+ * Any context property is accepted. In a context that initialises memory, ZEROED is defined.
  */
 /* link: -ldl -Wl,-Bsymbolic */
 #include <dlfcn.h>
@@ -22,6 +24,9 @@
 
 static cl_icd_dispatch real, own;
 static cl_device_id cards[2];
+static cl_context_properties properties[16];
+static size_t properties_size;
+static bool initializes_memory;
 
 static const char *setting(const char *name)
 {
@@ -81,6 +86,28 @@ static cl_int list_devices(cl_platform_id platform, cl_device_type type, cl_uint
 	return status;
 }
 
+static cl_context create_context(const cl_context_properties *given, cl_uint count,
+				 const cl_device_id *devices, context_callback *callback,
+				 void *data, cl_int *status)
+{
+	size_t length = 0;
+
+	for (; given && given[length]; length += 2)
+		initializes_memory |= given[length] == CL_CONTEXT_MEMORY_INITIALIZE_KHR;
+	properties_size = given ? (length + 1) * sizeof *given : 0;
+	if (given)
+		memcpy(properties, given, properties_size);
+	return real.clCreateContext(NULL, count, devices, callback, data, status);
+}
+
+static cl_int context_info(cl_context context, cl_context_info query, size_t size, void *value,
+			   size_t *size_out)
+{
+	if (query == CL_CONTEXT_PROPERTIES)
+		return answer(properties, properties_size, size, value, size_out);
+	return real.clGetContextInfo(context, query, size, value, size_out);
+}
+
 static cl_int build(cl_program program, cl_uint count, const cl_device_id *devices,
 		    const char *options, program_callback *callback, void *data)
 {
@@ -88,8 +115,8 @@ static cl_int build(cl_program program, cl_uint count, const cl_device_id *devic
 	char all[4096];
 
 	real.clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof device, &device, NULL);
-	snprintf(all, sizeof all, "%s %s", options ? options : "",
-		 device == cards[1] ? "-DFACTOR=4" : "");
+	snprintf(all, sizeof all, "%s %s %s", options ? options : "",
+		 initializes_memory ? "-DZEROED" : "", device == cards[1] ? "-DFACTOR=4" : "");
 	return real.clBuildProgram(program, count, devices, all, callback, data);
 }
 
@@ -113,6 +140,8 @@ static void take_over(cl_platform_id platform)
 	real.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 2, cards, NULL);
 	own.clGetDeviceIDs = list_devices;
 	own.clGetDeviceInfo = device_info;
+	own.clCreateContext = create_context;
+	own.clGetContextInfo = context_info;
 	own.clBuildProgram = build;
 	own.clGetProgramBuildInfo = build_info;
 	*table = own;

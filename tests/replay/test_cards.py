@@ -3,7 +3,7 @@
 import pytest
 
 from harness import (assert_identical, assert_trouble, cldiverge, program,
-                     replay)
+                     record, replay)
 from kernels import record_kernels
 from replaying import KERNELS
 
@@ -52,6 +52,7 @@ def test_explain_holds_the_recorded_card_against_the_other(tmp_path, twins):
     cldiverge("explain", capture, **machine)
     result = cldiverge("explain", capture, "--device", 0, status=1, **machine)
     assert "not defined on the replay, and 4 on the recording" in result.stdout
+    assert "Other side another card" in result.stdout
 
 
 def test_the_card_is_found_after_a_driver_update(tmp_path, twins):
@@ -88,3 +89,31 @@ def test_a_maker_may_mean_the_driver_that_is_broken(mixed, tmp_path, twins):
 def test_a_driver_of_cl_khr_icd_2(tmp_path, twins):
     capture = record_kernels(tmp_path, KERNELS, "scale", "steady", **twins())
     assert_identical(replay(capture, **twins(icd=2)), 2)
+
+
+ZEROING = """
+kernel void k(global uint *a) {
+#ifdef ZEROED
+    a[get_global_id(0)] = 0;
+#endif
+}
+"""
+
+
+def test_a_context_that_initialises_memory(tmp_path, twins):
+    machine = twins(extensions="cl_khr_initialize_memory")
+    capture = record(tmp_path / "run.db", program("context_property"), 0x2030,
+                     1, ZEROING, **machine)
+    assert_identical(replay(capture, "-o", tmp_path / "again.db", **machine))
+    assert_identical(replay(tmp_path / "again.db", **machine))
+    cldiverge("explain", capture, **machine)
+    note, = replay(capture, status=1, **twins())["notes"]
+    assert "lacks cl_khr_initialize_memory" in note
+
+
+@pytest.mark.parametrize("name, is_noted", [(0x1085, False), (0x4ffe, True)])
+def test_an_unknown_context_property_is_named(tmp_path, twins, name, is_noted):
+    capture = record(tmp_path / "run.db", program("context_property"), name, 1,
+                     ZEROING, **twins())
+    notes = replay(capture, **twins())["notes"]
+    assert [hex(name) in note for note in notes] == [True] * is_noted

@@ -347,6 +347,8 @@ void print_explanation(const struct explanation *explanation, const struct reade
 		    explanation->has_recorded_device ? "" : ": not here");
 	if (!device_is_same(explanation->recorded, explanation->other))
 		print_field("Other side", "%s", device_text(explanation->other, &page.arena));
+	else if (device_is_another_card(explanation->recorded, explanation->other))
+		print_field("Other side", "another card of that model");
 	print_coverage(&page, explanation);
 	if (incompleteness)
 		print_paragraph("Incomplete", "%s", incompleteness);

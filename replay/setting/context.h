@@ -1,0 +1,19 @@
+/* The properties of the recorded contexts, as far as they bear on results. */
+#pragma once
+
+#include "replay/common/notes.h"
+#include "store/reader.h"
+
+/* A worker has one context, so this sums up all contexts of a capture. */
+struct context_setting {
+	/* CL_CONTEXT_MEMORY_INITIALIZE_KHR: whether local and private memory start as zeros. */
+	uint64_t initialized_memory;
+	/* The name of a property whose meaning is not known; 0 if there is none. */
+	uint64_t unknown_property;
+};
+
+/* Passes over a damaged queue, which is reported at the launch that uses it. */
+struct context_setting context_setting_read(struct reader *reader);
+/* Notes what a context on that device cannot reproduce. */
+void note_context_setting(struct notes *notes, struct context_setting setting,
+			  const struct device *device);
