@@ -62,7 +62,8 @@ def pytest_collect_file(file_path, parent):
 def _mostly_waits_for_a_compiler(item):
     names = [item.name, *getattr(item, "fixturenames", ())]
     module = item.path.relative_to(harness.TESTS).with_suffix("").as_posix()
-    return (any("intel" in name or "pocl7" in name for name in names)
+    return (any(slow in name for name in names
+                for slow in ("intel", "pocl7", "rusticl"))
             or module in COMPILING and "oclgrind" not in item.name)
 
 

@@ -24,6 +24,20 @@ bool executor_fail(struct executor *executor, enum outcome_kind kind, cl_int sta
 	return false;
 }
 
+/* When a card drops off the bus, the next one takes its position. */
+static bool has_target(const struct runtime *runtime, const struct target *target)
+{
+	SCOPED_ARENA(arena);
+	struct device device = {0};
+
+	if (target->position >= runtime->device_count)
+		return false;
+
+	const struct runtime_device *found = &runtime->devices[target->position];
+	must_succeed(describe_device(found->cl, found->id, &device, &arena));
+	return !device_is_another_card(&device, &target->device);
+}
+
 static bool open_device(struct executor *executor, const struct target *target,
 			struct device_options options)
 {
@@ -33,7 +47,7 @@ static bool open_device(struct executor *executor, const struct target *target,
 
 	if (runtime_load(&runtime, target->library, &executor->arena, &err) < 0)
 		return executor_fail(executor, OUTCOME_CRASHED, 0, "%s", err.text);
-	if (target->position >= runtime.device_count)
+	if (!has_target(&runtime, target))
 		return executor_fail(executor, OUTCOME_CRASHED, 0, "the device has disappeared");
 	executor->handle = runtime.devices[target->position];
 	executor->cl = executor->handle.cl;

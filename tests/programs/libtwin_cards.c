@@ -6,10 +6,12 @@
  * TWINS_TYPE=gpu makes them GPUs, and TWINS_DRIVER is their driver's version. With TWINS_ICD=2 the
  * functions can be had only as cl_khr_icd 2.0 says.
  *
+ * The first build makes the file TWINS_LOSS, and later processes then lack the first card.
  * Any context property is accepted. In a context that initialises memory, ZEROED is defined.
  */
 /* link: -ldl -Wl,-Bsymbolic */
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -80,9 +82,14 @@ static cl_int list_devices(cl_platform_id platform, cl_device_type type, cl_uint
 			   cl_device_id *devices, cl_uint *count)
 {
 	cl_int status = real.clGetDeviceIDs(platform, type, room, devices, count);
+	bool is_lost = access(setting("TWINS_LOSS"), F_OK) == 0;
 
-	if (status == CL_SUCCESS && room == 1 && *setting("TWINS_FIRST") == '1')
+	if (status != CL_SUCCESS || !devices)
+		return status;
+	if (is_lost || (room == 1 && *setting("TWINS_FIRST") == '1'))
 		devices[0] = cards[1];
+	if (is_lost && count)
+		*count = 1;
 	return status;
 }
 
@@ -114,6 +121,8 @@ static cl_int build(cl_program program, cl_uint count, const cl_device_id *devic
 	cl_device_id device = NULL;
 	char all[4096];
 
+	if (*setting("TWINS_LOSS"))
+		close(creat(setting("TWINS_LOSS"), 0600));
 	real.clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof device, &device, NULL);
 	snprintf(all, sizeof all, "%s %s %s", options ? options : "",
 		 initializes_memory ? "-DZEROED" : "", device == cards[1] ? "-DFACTOR=4" : "");

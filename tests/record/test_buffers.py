@@ -17,7 +17,7 @@ def test_sub_buffers_share_their_parents_memory(scenario):
     assert capture.inputs()[0] == digest(counting(offsets[0] // 4))
 
 
-@on("intel")
+@on("intel", "rusticl")
 @pytest.mark.parametrize("name, launches", [
     ("released-parent", 1),
     ("hidden-sub-buffer", 1),
@@ -28,7 +28,7 @@ def test_unusual_buffers(scenario, name, launches):
     scenario("buffers", name).assert_faithful(launches)
 
 
-@on("oclgrind")
+@on("oclgrind", "rusticl")
 @pytest.mark.parametrize("name, launches, accesses", [
     ("aliased", 1, 1),
     ("overlapping", 2, 2),

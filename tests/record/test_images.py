@@ -19,7 +19,7 @@ def printed(capture):
     return capture.result.stdout.splitlines()
 
 
-@on("oclgrind", "intel")
+@on("oclgrind", "intel", "rusticl")
 def test_every_type(scenario):
     capture = scenario("images", "types")
     capture.assert_faithful(len(printed(capture)))
@@ -85,7 +85,7 @@ def test_transfers_between_launches(scenario):
     assert capture.accesses("after_digest", "unmap") == [digest(mapped)]
 
 
-@on("oclgrind", "intel")
+@on("oclgrind", "intel", "rusticl")
 def test_samplers(scenario):
     capture = scenario("images", "samplers")
     capture.assert_faithful(12)

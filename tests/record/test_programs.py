@@ -119,7 +119,7 @@ def test_a_header_changes_between_two_builds(tmp_path):
     capture.assert_replays(2)
 
 
-@on("oclgrind", "intel")
+@on("oclgrind", "intel", "rusticl")
 def test_compile_and_link(scenario):
     capture = scenario("building", "linked")
     capture.assert_faithful(1)

@@ -55,6 +55,15 @@ def test_explain_holds_the_recorded_card_against_the_other(tmp_path, twins):
     assert "Other side another card" in result.stdout
 
 
+def test_no_card_stands_in_for_one_that_is_lost(tmp_path, twins):
+    card = {"extensions": "cl_khr_device_uuid"}
+    capture = record_kernels(tmp_path, KERNELS, "crash", "steady",
+                             **twins(**card))
+    report = replay(capture, "--add-flags", "-DCRASH", status=2,
+                    **twins(loss=tmp_path / "lost", **card))
+    assert "has disappeared" in report["launches"][1]["reason"]
+
+
 def test_the_card_is_found_after_a_driver_update(tmp_path, twins):
     card = {"extensions": "cl_khr_device_uuid", "first": 1}
     capture = record_kernels(tmp_path, KERNELS, "scale", **twins(**card))
