@@ -4,6 +4,7 @@ libdriver_a_SOURCES = \
 	driver/digester.c driver/digester.h \
 	driver/include_names.c driver/include_names.h \
 	driver/includes.c driver/includes.h \
+	driver/entry_points.h \
 	driver/process.c driver/process.h \
 	driver/recording.c driver/recording.h \
 	driver/settings.c driver/settings.h \

@@ -68,7 +68,6 @@ libcldiverge_so_SOURCES = \
 	shim/snapshots/snapshot.c shim/snapshots/snapshot.h \
 	shim/snapshots/staging.c shim/snapshots/staging.h \
 	shim/snapshots/workbench.c shim/snapshots/workbench.h \
-	shim/ways/entry_points.h \
 	shim/ways/extensions.c \
 	shim/ways/layer.c shim/ways/layer.h \
 	shim/ways/layer_list.c shim/ways/layer_list.h \

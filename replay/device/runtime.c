@@ -7,7 +7,7 @@
 
 #include "base/must.h"
 #include "driver/describe.h"
-#include "shim/ways/entry_points.h"
+#include "driver/entry_points.h"
 
 #define MOST 64
 

@@ -6,8 +6,8 @@
  */
 #pragma once
 
+#include "driver/entry_points.h"
 #include "shim/commands/operation.h"
-#include "shim/ways/entry_points.h"
 
 /* Stands in for clSetEventCallback. */
 cl_int callbacks_register(cl_event event, cl_int type, event_callback *function, void *data);

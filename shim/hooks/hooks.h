@@ -5,8 +5,8 @@
 #pragma once
 
 #include "base/macro.h"
+#include "driver/entry_points.h"
 #include "shim/call.h"
-#include "shim/ways/entry_points.h"
 
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define DECLARE_HOOK(name, result, ...) result hook_##name(__VA_ARGS__);

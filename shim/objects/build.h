@@ -4,8 +4,8 @@
  */
 #pragma once
 
+#include "driver/entry_points.h"
 #include "shim/objects/program.h"
-#include "shim/ways/entry_points.h"
 
 struct build_request {
 	enum build_step step;

@@ -8,9 +8,9 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "driver/entry_points.h"
 #include "shim/call.h"
 #include "shim/capture/session.h"
-#include "shim/ways/entry_points.h"
 #include "shim/ways/next.h"
 #include "shim/ways/parameters.h"
 

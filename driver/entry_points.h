@@ -1,6 +1,6 @@
 /*
  * The one list of entry points. It drives the exported symbols, the layer's table, the look-up of
- * the real functions and the declarations of the hooks.
+ * the real functions, the declarations of the hooks, and replay's table for a driver that has none.
  *
  * Each line gives a name, the result and the parameters' types. A PASSED function has no hook: only
  * its failures are recorded.
