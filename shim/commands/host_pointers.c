@@ -91,11 +91,13 @@ static int by_offset(const void *offset, const void *word)
 
 static bool is_stale(const struct memory_object *root, uint64_t offset, uintptr_t value)
 {
+	if (!memory_is_allocation(root))
+		return offset < root->host_data_start || offset >= root->host_data_end;
+
 	const struct stale_word *word =
-		root && root->stale_word_count
-			? bsearch(&offset, root->stale_words, root->stale_word_count, sizeof *word,
-				  by_offset)
-			: NULL;
+		root->stale_word_count ? bsearch(&offset, root->stale_words, root->stale_word_count,
+						 sizeof *word, by_offset)
+				       : NULL;
 
 	return word && word->value == value;
 }
@@ -111,7 +113,7 @@ static void seek(struct operation *op, const struct memory_object *root, uint64_
 		uintptr_t word;
 
 		memcpy(&word, (const char *)bytes.data + at, WORD);
-		if (!may_be_address(&space, word) || is_stale(root, offset + at, word) ||
+		if (!may_be_address(&space, word) || (root && is_stale(root, offset + at, word)) ||
 		    !is_host_address(word))
 			continue;
 		has_found_any = true;
@@ -170,7 +172,7 @@ bool host_pointers_are_sought(const struct operation *op, const struct target *t
 
 	return op->pointer_use && !target->holds_plain_numbers &&
 	       target->memory->record.kind != MEMORY_IMAGE &&
-	       (memory_is_allocation(root) || root->has_host_data);
+	       (memory_is_allocation(root) || root->host_data_end);
 }
 
 void host_pointers_seek(struct operation *op, const struct target *target, uint64_t offset,

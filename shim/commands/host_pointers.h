@@ -4,7 +4,7 @@
  * from data, and its inputs hold an address that is mapped in this process but in no allocation.
  *
  * Such a device takes its memory from the process's heap, so bytes that nothing has written are
- * full of old addresses. A buffer is therefore searched only once the host has written to it, and
+ * full of old addresses. A buffer is therefore searched only where the host has written to it, and
  * the addresses that an allocation holds from the start are remembered and passed over.
  */
 #pragma once

@@ -81,7 +81,7 @@ struct target *operation_touch(struct operation *op, struct memory_object *memor
 	if (op->record.kind == COMMAND_LAUNCH)
 		region = region_range(region.offset, region_bytes(&region));
 	else if (mode != ACCESS_READ)
-		memory->root->has_host_data = true;
+		memory_note_host_data(memory, region);
 	region.offset += memory->record.offset;
 	accesses[count] = (struct access){memory->root->record.id, mode, region, {0}, {0}};
 	op->record.accesses = accesses;
@@ -145,7 +145,7 @@ void operation_publish(struct operation *op)
 	}
 
 	for (size_t i = 0; record.state == STATE_SKIPPED && i < record.access_count; i++)
-		op->targets[i].memory->root->has_host_data = true;
+		memory_note_host_data(op->targets[i].memory, op->targets[i].region);
 
 	struct note *note = note_new(RECORD_COMMAND, &record);
 	journal_publish(op->queue->object.note);

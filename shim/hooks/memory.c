@@ -57,7 +57,7 @@ static cl_mem made_buffer(cl_mem handle, cl_context context, const cl_ulong *pro
 	if (buffer && properties && *properties)
 		buffer->root->is_exposed = true;
 	if (buffer && flags & HAS_HOST_DATA) {
-		buffer->root->has_host_data = true;
+		memory_note_host_data(buffer, region_range(0, size));
 		host_created(buffer, host, region_range(0, size));
 	}
 	return handle;

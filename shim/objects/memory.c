@@ -206,6 +206,19 @@ struct memory_object *allocation_new(enum memory_kind kind, cl_context context, 
 	return memory;
 }
 
+void memory_note_host_data(struct memory_object *memory, struct region region)
+{
+	struct memory_object *root = memory->root;
+
+	region.offset += memory->record.offset;
+	tracking_lock();
+	if (!root->host_data_end || region.offset < root->host_data_start)
+		root->host_data_start = region.offset;
+	if (region_end(&region) > root->host_data_end)
+		root->host_data_end = region_end(&region);
+	tracking_unlock();
+}
+
 struct memory_object *memory_hold_for_command(struct memory_object *memory)
 {
 	memory->root->command_count++;

@@ -16,8 +16,8 @@ struct memory_object {
 	bool host_can_read;
 	/* Of a root: it has been mapped, or is shared with something outside OpenCL. */
 	atomic_bool is_exposed;
-	/* Of a root: a transfer or a skipped launch may have brought the host's data into it. */
-	atomic_bool has_host_data;
+	/* Of a root: the bytes into which a transfer or a skipped launch may have put host data. */
+	_Atomic uint64_t host_data_start, host_data_end;
 	/* Kept by host_pointers.c. In order of offset. */
 	struct stale_word *stale_words;
 	size_t stale_word_count;
@@ -68,6 +68,9 @@ static inline bool memory_is_exposed(const struct memory_object *root)
 {
 	return root->record.address || root->is_exposed;
 }
+
+/* `region` is within `memory`. */
+void memory_note_host_data(struct memory_object *memory, struct region region);
 
 /* A command's hold on its target. */
 struct memory_object *memory_hold_for_command(struct memory_object *memory);

@@ -2,6 +2,8 @@
 
 #include <ctype.h>
 
+#define POINTERS_REMEMBERED 128
+
 struct lexer {
 	const char *at, *end;
 	/* A line break came before the last token. */
@@ -105,7 +107,47 @@ struct place {
 	bool in_typedef, in_directive, awaits_members;
 	/* Of the braces of structs and unions, and of square brackets. */
 	int members, brackets;
+	/* The latest names that followed a star or were subscripted, in a ring. */
+	struct bytes pointers[POINTERS_REMEMBERED];
+	size_t pointer_count;
 };
+
+static void remember_pointer(struct place *place, struct bytes name)
+{
+	place->pointers[place->pointer_count++ % POINTERS_REMEMBERED] = name;
+}
+
+static bool is_pointer(const struct place *place, struct bytes name)
+{
+	for (size_t i = 0; i < MIN(place->pointer_count, POINTERS_REMEMBERED); i++)
+		if (bytes_equal(place->pointers[i], name))
+			return true;
+	return false;
+}
+
+static bool is_name(struct bytes token)
+{
+	return token.size && is_name_character(*(const char *)token.data);
+}
+
+/* `lexer` stands behind a cast to a pointer. Returns whether the operand may be an integer. */
+static bool may_cast_integer(const struct place *place, struct lexer lexer)
+{
+	struct bytes first = next_token(&lexer);
+
+	while (is(first, "("))
+		first = next_token(&lexer);
+	if (!is_name(first))
+		return is(first, "*");
+
+	struct bytes second = next_token(&lexer), last = second;
+	if (is_pointer(place, first))
+		return is(second, "[") || (is(second, "-") && is(next_token(&lexer), ">"));
+	/* Another cast to a pointer is judged by itself. */
+	while (is_name(last))
+		last = next_token(&lexer);
+	return !is(last, "*") || !is(next_token(&lexer), ")");
+}
 
 static void pass_token(struct place *place, struct bytes last, struct bytes token, bool starts_line)
 {
@@ -121,6 +163,8 @@ static void pass_token(struct place *place, struct bytes last, struct bytes toke
 		place->members++;
 	else if (is(token, "}") && place->members)
 		place->members--;
+	if (is(token, "[") && is_name(last))
+		remember_pointer(place, last);
 	place->brackets += is(token, "[") - is(token, "]");
 	if (is(token, "struct") || is(token, "union") || is(token, "class"))
 		place->awaits_members = true;
@@ -129,7 +173,7 @@ static void pass_token(struct place *place, struct bytes last, struct bytes toke
 }
 
 /* `lexer` stands just behind the star. */
-static enum pointer_use judge_star(const struct build *build, const struct place *place,
+static enum pointer_use judge_star(const struct build *build, struct place *place,
 				   struct lexer lexer)
 {
 	const char *behind = lexer.at;
@@ -143,9 +187,10 @@ static enum pointer_use judge_star(const struct build *build, const struct place
 	if (ends_macro || (is(next, "*") && (is_qualified || next.data == behind)))
 		return POINTERS_DECLARED;
 	if (is(next, ")") || is(next, ">"))
-		return POINTERS_POSSIBLE;
+		return may_cast_integer(place, lexer) ? POINTERS_POSSIBLE : POINTERS_NONE;
 	if (place->brackets)
 		return POINTERS_NONE;
+	remember_pointer(place, next);
 	if (!place->members)
 		return place->in_typedef ? POINTERS_DECLARED : POINTERS_NONE;
 

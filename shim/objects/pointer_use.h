@@ -10,7 +10,7 @@
 /* In order of likelihood. */
 enum pointer_use {
 	POINTERS_NONE,
-	/* It has a cast to a pointer, whose operand might be an integer; or it has no source. */
+	/* It casts to a pointer something that is not seen to be one; or it has no source. */
 	POINTERS_POSSIBLE,
 	/* It has a pointer to a pointer, a name for a pointer type, or uses a pointer member. */
 	POINTERS_DECLARED,

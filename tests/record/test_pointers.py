@@ -3,7 +3,7 @@
 import pytest
 
 import harness
-from recording import advanced, counting, digest, digests
+from recording import advanced, counting, digest, digests, only_on
 
 DEFAULT = harness.DEFAULT_RUNTIME
 SVM = [(DEFAULT, "coarse"), (DEFAULT, "fine"), ("intel", "coarse")]
@@ -149,6 +149,18 @@ def test_which_sources_may_follow_a_host_address(scenario, name):
     capture = scenario("pointers", "given-an-address", source)
     assert capture.launches("state") == [
         "skipped" if name in FOLLOWING else "done"]
+
+
+@only_on("intel")
+@pytest.mark.parametrize("body, state", [
+    ("ulong at = p[0]; *(global int *)(at + 4) = 1;", "skipped"),
+    ("*(global int *)p[0] = 1;", "skipped"),
+    ("*(global int *)((global char *)p + 8) = *(global int *)&p[1];", "done"),
+], ids=["variable", "element", "pointers"])
+def test_with_system_svm_a_cast_of_an_integer_is_enough(scenario, body, state):
+    source = f"kernel void k(global ulong *p) {{ {body} }}"
+    capture = scenario("pointers", "given-an-address", source)
+    assert capture.launches("state") == [state]
 
 
 @kinds(SVM[0], SVM[2])
