@@ -3,6 +3,7 @@
 
 #include "replay/common/map.h"
 #include "replay/compare/gravity.h"
+#include "replay/compare/unmeasured.h"
 #include "replay/diff/diff.h"
 #include "replay/diff/history.h"
 
@@ -184,8 +185,9 @@ static inline bool discrepancy_exists(const struct discrepancy *found)
 	return found->difference.comparison.differing || found->difference.unmeasured;
 }
 
-/* trail.c: who wrote the byte at `offset` of both stretches. */
-struct trail follow_trail(struct diff *diff, const struct stretch sides[2], uint64_t offset);
+/* trail.c: who wrote a value that differs between the stretches. */
+struct trail follow_value(struct diff *diff, const struct stretch sides[2],
+			  struct byte_range value);
 /* The launch at which the difference that a trail leads to starts, or 0. */
 uint32_t trail_root(const struct diff *diff, const struct trail *trail);
 

@@ -60,41 +60,6 @@ static bool take_sample(struct sieve *sieve, uint64_t offset, uint64_t size)
 	return true;
 }
 
-static bool byte_differs(const struct snapshot_sieve *own, uint64_t offset)
-{
-	uint8_t bytes[2];
-
-	for (int side = 0; side < 2; side++)
-		if (!recall_bytes(own->sides[side].timeline, own->garbage.contents[side],
-				  own->sides[side].offset + offset, &bytes[side], 1))
-			return false;
-	return bytes[0] != bytes[1];
-}
-
-/*
- * A value's trail is that of its first byte that differs, since equal ones may have any history.
- * But rounding can account for that byte by chance, in a value that is from elsewhere.
- */
-static struct trail follow_value(const struct snapshot_sieve *own, struct byte_range value)
-{
-	uint64_t at = value.offset, end = at + MIN(value.size, sizeof(uint64_t));
-
-	while (at < end && !byte_differs(own, at))
-		at++;
-
-	struct trail first = follow_trail(own->diff, own->sides, at < end ? at : value.offset);
-	if (first.onset != ONSET_INHERITED || !own->diff->nodes[first.step].nearly_agrees)
-		return first;
-	while (++at < end) {
-		struct trail next =
-			byte_differs(own, at) ? follow_trail(own->diff, own->sides, at) : first;
-
-		if (next.onset == ONSET_REROUTED)
-			return next;
-	}
-	return first;
-}
-
 static void add_trail(struct discrepancy *found, struct trail trail)
 {
 	for (size_t i = 0; i < found->trail_count; i++)
@@ -158,10 +123,11 @@ int find_discrepancy(struct diff *diff, const struct stretch sides[2],
 		return -1;
 	found->unwritten_bytes = own.unwritten_bytes;
 	if (difference->comparison.differing)
-		add_trail(found, follow_value(&own, (struct byte_range){worst->offset,
-									worst->leaf->size}));
+		add_trail(found,
+			  follow_value(diff, sides,
+				       (struct byte_range){worst->offset, worst->leaf->size}));
 	for (size_t i = 0; i < own.sample_count; i++)
-		add_trail(found, follow_value(&own, own.samples[i]));
+		add_trail(found, follow_value(diff, sides, own.samples[i]));
 	return 0;
 }
 
@@ -194,7 +160,7 @@ static bool seek_stray(struct sieve *sieve, uint64_t offset, uint64_t size)
 	if (own->stray.onset || !is_data(own, offset, size))
 		return false;
 
-	struct trail trail = follow_value(own, (struct byte_range){offset, size});
+	struct trail trail = follow_value(own->diff, own->sides, (struct byte_range){offset, size});
 	if (trail.onset != ONSET_INHERITED || own->diff->nodes[trail.step].verdict > VERDICT_CLOSE)
 		own->stray = trail;
 	return false;

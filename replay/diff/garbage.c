@@ -89,7 +89,7 @@ void garbage_pass_on(struct diff *diff, const struct stretch sides[2], uint64_t 
 /* Garbage may be a stale copy of real results, so the value alone proves nothing. */
 static bool is_passed_on(const struct garbage_test *test, uint64_t offset, uint64_t size)
 {
-	uint64_t differing = UINT64_MAX;
+	bool is_known = false;
 
 	if (!test->diff->garbage_count || size > sizeof(uint64_t))
 		return false;
@@ -99,13 +99,13 @@ static bool is_passed_on(const struct garbage_test *test, uint64_t offset, uint6
 
 		if (pair && (!since || *since >= test->sides[0].step))
 			return false;
-		if (pair)
-			differing = at + (unsigned)__builtin_ctz((uint32_t)(pair ^ pair >> 32)) / 8;
+		is_known |= pair != 0;
 	}
-	if (differing == UINT64_MAX)
+	if (!is_known)
 		return false;
 
-	struct trail trail = follow_trail(test->diff, test->sides, differing);
+	struct trail trail =
+		follow_value(test->diff, test->sides, (struct byte_range){offset, size});
 	return trail.onset == ONSET_UPLOADED || trail.via_host ||
 	       (trail.onset == ONSET_INHERITED && test->diff->nodes[trail.step].passes_garbage);
 }

@@ -234,12 +234,12 @@ int find_onset(const struct pair *pair, struct diff_launch *launch)
 		worst->is_overwritten = false;
 
 	bool has_input = launch->input_count && !worst->is_overwritten;
-	if (has_other_aliases(pair))
-		launch->onset = ONSET_ARGUMENTS;
-	else if (has_input && (worst->trails->onset == ONSET_REORDERED ||
-			       !is_amplified(&worst->difference, &launch->result.judgement)))
+	bool shares_otherwise = has_other_aliases(pair);
+	if (has_input && !shares_otherwise &&
+	    (worst->trails->onset == ONSET_REORDERED ||
+	     !is_amplified(&worst->difference, &launch->result.judgement)))
 		launch->onset = worst->trails->onset;
-	else if (has_other_values(&launch->changes))
+	else if (shares_otherwise || has_other_values(&launch->changes))
 		launch->onset = ONSET_ARGUMENTS;
 	else
 		launch->onset = has_input ? ONSET_AMPLIFIED : ONSET_BORN;

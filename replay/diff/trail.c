@@ -168,7 +168,7 @@ static void find_writers(struct diff *diff, const struct stretch sides[2], uint6
 		writers[side] = writer_since(diff, sides, side, places[side], 0);
 }
 
-struct trail follow_trail(struct diff *diff, const struct stretch sides[2], uint64_t offset)
+static struct trail follow_byte(struct diff *diff, const struct stretch sides[2], uint64_t offset)
 {
 	struct writer_of_byte writers[2];
 
@@ -184,6 +184,41 @@ struct trail follow_trail(struct diff *diff, const struct stretch sides[2], uint
 			return (struct trail){ONSET_UNMATCHED, side, .step = writers[side].copy};
 	}
 	return blame_later_writer(diff, sides, offset, writers);
+}
+
+static bool byte_differs(const struct stretch sides[2], uint64_t offset)
+{
+	uint8_t bytes[2];
+
+	for (int side = 0; side < 2; side++)
+		if (!recall_bytes(sides[side].timeline, stretch_as_seen(&sides[side]),
+				  sides[side].offset + offset, &bytes[side], 1))
+			return false;
+	return bytes[0] != bytes[1];
+}
+
+/*
+ * A value's trail is that of its first byte that differs, since equal ones may have any history.
+ * But the writer may have left that byte as it was. And rounding can account for that byte by
+ * chance, in a value that is from elsewhere.
+ */
+struct trail follow_value(struct diff *diff, const struct stretch sides[2], struct byte_range value)
+{
+	struct trail found = {ONSET_NONE};
+
+	for (uint64_t at = value.offset; at < value.offset + MIN(value.size, sizeof(uint64_t));
+	     at++) {
+		if (!byte_differs(sides, at))
+			continue;
+
+		struct trail trail = follow_byte(diff, sides, at);
+		if (found.onset != ONSET_INHERITED || trail.onset == ONSET_REROUTED)
+			found = trail;
+		if (found.onset == ONSET_INHERITED ? !diff->nodes[found.step].nearly_agrees
+						   : found.onset != ONSET_UNKNOWN)
+			break;
+	}
+	return found.onset ? found : follow_byte(diff, sides, value.offset);
 }
 
 uint32_t trail_root(const struct diff *diff, const struct trail *trail)
