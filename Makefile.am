@@ -36,6 +36,7 @@ include tools/diff/Makefile.inc
 include tools/explain/Makefile.inc
 include tools/export/Makefile.inc
 include tools/options/Makefile.inc
+include tools/processes/Makefile.inc
 include tools/record/Makefile.inc
 include tools/replay/Makefile.inc
 include tools/report/Makefile.inc

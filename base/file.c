@@ -60,6 +60,14 @@ bool file_mentions(const char *path, const char *text)
 	return code && memmem(code, size, text, strlen(text));
 }
 
+bool file_is_same(const char *a, const char *b)
+{
+	struct stat left, right;
+
+	return stat(a, &left) == 0 && stat(b, &right) == 0 && left.st_dev == right.st_dev &&
+	       left.st_ino == right.st_ino;
+}
+
 bool file_holds_nothing(const char *path)
 {
 	struct stat info;

@@ -11,6 +11,8 @@ char *file_read(const char *path, size_t limit, size_t *size, struct arena *aren
 		struct error *err);
 /* Whether a library or a program has a text in it. */
 bool file_mentions(const char *path, const char *text);
+/* Whether two names lead to one existing file. */
+bool file_is_same(const char *a, const char *b);
 /* Whether a name is that of an empty file, or of a link that leads nowhere. */
 bool file_holds_nothing(const char *path);
 /* The largest file that this process may write (`ulimit -f`), or UINT64_MAX. */

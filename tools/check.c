@@ -1,6 +1,7 @@
 #include "store/check.h"
 #include "base/number.h"
 #include "tools/json.h"
+#include "tools/processes/names.h"
 #include "tools/subcommand.h"
 #include "tools/terminal.h"
 
@@ -77,10 +78,13 @@ static int run_check(int argc, char **argv)
 	if (optind == argc)
 		return trouble("check: no capture given; see 'cldiverge check --help'");
 
+	SCOPED_ARENA(arena);
+	struct recording all = recordings_joined(argv + optind, (size_t)(argc - optind), &arena);
+
 	if (as_json)
 		json_list_begin("files");
-	for (int i = optind; i < argc; i++)
-		sound &= check_file(argv[i], as_json);
+	for (size_t i = 0; i < all.count; i++)
+		sound &= check_file(all.paths[i], as_json);
 	if (as_json) {
 		json_list_end();
 		json_member("sound", json_boolean(sound));

@@ -16,6 +16,7 @@ libreplay_a_SOURCES += \
 	replay/diff/onset.c \
 	replay/diff/outputs.c \
 	replay/diff/pair.c \
+	replay/diff/pairing.c replay/diff/pairing.h \
 	replay/diff/panel.c replay/diff/panel.h \
 	replay/diff/pointers.c \
 	replay/diff/printed.c \

@@ -1,8 +1,7 @@
 #include "replay/result/output.h"
 
-#include <sys/stat.h>
-
 #include "base/clock.h"
+#include "base/file.h"
 #include "driver/describe.h"
 #include "driver/process.h"
 #include "driver/settings.h"
@@ -28,10 +27,7 @@ struct output {
 int output_check_path(const struct output_options *options, const struct reader *reader,
 		      struct error *err)
 {
-	struct stat old, input;
-
-	if (stat(options->path, &old) == 0 && stat(reader_path(reader), &input) == 0 &&
-	    old.st_dev == input.st_dev && old.st_ino == input.st_ino)
+	if (file_is_same(options->path, reader_path(reader)))
 		return fail(err, "%s is the capture being read", options->path);
 	return destination_check(options->path, &capture_kind, options->force, err);
 }

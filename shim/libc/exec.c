@@ -77,7 +77,7 @@ static bool needs_restoring(char *const *environment)
 
 static bool is_list(const char *entry)
 {
-	return entry[strlen(entry) - 1] == ':';
+	return !starts_with(entry, "CLDIVERGE_") && entry[strlen(entry) - 1] == ':';
 }
 
 /* The kept entry for the same variable, or NULL. */

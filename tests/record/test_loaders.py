@@ -98,8 +98,9 @@ def test_a_loader_without_layers_opened_by_its_path(tmp_path):
     "os.waitpid(os.posix_spawn(command[0], command, own), 0)",
     "os.environ.clear(); os.environ.update(own); os.system(' '.join(command))",
     "os.execvp('env', ['env', '-i', 'OCL_ICD_VENDORS=' + vendors, *command])",
-    "subprocess.run(command, env={**own, 'LD_PRELOAD': 'libm.so.6'})",
-], ids=["subprocess", "spawn", "system", "env", "own-preload"])
+    "subprocess.run(['env', '-i', 'OCL_ICD_VENDORS=' + vendors, "
+    "'LD_PRELOAD=libm.so.6', *command], env={})",
+], ids=["subprocess", "spawn", "system", "env", "twice-with-a-preload"])
 def test_a_child_with_a_cleared_environment(tmp_path, statement):
     script = ("import os, subprocess, sys\ncommand = sys.argv[1:]\n"
               "vendors = os.environ['OCL_ICD_VENDORS']\n"

@@ -120,7 +120,7 @@ def test_each_process_gets_a_file(tmp_path):
     harness.record(tmp_path / "run.db", "sh", "-ec",
                    '"$0" plain 1; ls; "$0" plain 2; "$0" plain 3',
                    program("lifecycle"))
-    for launches, name in enumerate(["run.db", "run.2.db", "run.3.db"], 1):
+    for launches, name in enumerate(["run.1.db", "run.2.db", "run.3.db"], 1):
         Capture(tmp_path / name).assert_replays(launches)
     assert len(names_in(tmp_path)) == 3
 
@@ -175,7 +175,7 @@ def test_a_forked_child_that_only_exits(scenario, tmp_path):
 # Most runtimes hang in a child that was forked and did not exec.
 @only_on("oclgrind")
 def test_a_forked_child_gets_its_own_capture(scenario, tmp_path, runtime):
-    scenario("lifecycle", "fork-working").assert_replays(2)
+    scenario("lifecycle", "fork-working").assert_replays(2 + 3)
     Capture(tmp_path / "run.2.db", runtime).assert_replays(3)
 
 
@@ -193,7 +193,7 @@ def test_the_child_of_an_opencl_process(scenario, tmp_path, layer):
 def test_a_child_that_uses_its_parents_objects(scenario, tmp_path, runtime):
     parent = scenario("lifecycle", "fork-inheriting")
     assert parent.complete()
-    parent.assert_replays(2)
+    Capture(tmp_path / "run.1.db", runtime).assert_replays(2)
     verdicts = Capture(tmp_path / "run.2.db", runtime).verdicts()
     assert verdicts in (["identical"] * 3, ["skipped"] * 3)
 

@@ -2,8 +2,10 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include "base/must.h"
 #include "tools/audit/report.h"
 #include "tools/json.h"
+#include "tools/processes/report.h"
 #include "tools/subcommand.h"
 
 static const char help[] =
@@ -54,36 +56,88 @@ static void print_json(json_t *object)
 	json_t *value;
 
 	json_object_foreach(object, key, value) json_member(key, json_incref(value));
-	json_end();
 	json_decref(object);
 }
 
-/* `base` may be NULL. */
-static int report(const struct request *request, struct audit *audit, const struct audit *base,
-		  struct arena *arena)
-{
-	struct baseline comparison =
-		base ? baseline_compare(audit, base, arena) : (struct baseline){0};
-	const struct baseline *baseline = base ? &comparison : NULL;
+struct process_audit {
+	/* The second of each is the baseline's. */
+	struct reader *readers[2];
+	struct audit audits[2];
+	struct baseline comparison;
+	/* NULL without a baseline. */
+	const struct baseline *baseline;
+	struct arena arena;
+};
 
-	if (request->as_json)
-		print_json(audit_json(audit, baseline));
-	else
-		print_audit(audit, baseline, request->verbose);
-	if (base ? baseline_differs(baseline) : audit_found_changes(audit))
+static void release(void *result)
+{
+	struct process_audit *own = result;
+
+	reader_close(own->readers[0]);
+	reader_close(own->readers[1]);
+	arena_free(&own->arena);
+	free(own);
+}
+
+static int status_of(const struct process_audit *own)
+{
+	if (own->baseline ? baseline_differs(own->baseline) : audit_found_changes(own->audits))
 		return EXIT_DIFFERENT;
-	return audit_is_complete(audit) && (!base || audit_is_complete(base)) ? EXIT_SAME
-									      : EXIT_TROUBLE;
+	return audit_is_complete(own->audits) &&
+			       (!own->baseline || audit_is_complete(&own->audits[1]))
+		       ? EXIT_SAME
+		       : EXIT_TROUBLE;
+}
+
+static void *audit_process(void *context, struct process *process, struct error *err)
+{
+	/* Without a baseline, and with one. */
+	static const char *const texts[][2] = {
+		[EXIT_SAME] = {"nothing was changed", "built alike"},
+		[EXIT_DIFFERENT] = {"something was changed", "built differently"},
+		[EXIT_TROUBLE] = {"not all could be observed", "not all could be observed"},
+	};
+	const struct request *request = context;
+	struct process_audit *own = must(calloc(1, sizeof *own));
+
+	for (size_t i = 0; i < process->count; i++)
+		if (!(own->readers[i] = reader_open(process->paths[i], err)) ||
+		    audit_capture(&own->audits[i], own->readers[i], request->options, &own->arena,
+				  err) < 0) {
+			release(own);
+			return NULL;
+		}
+	if (process->count == 2) {
+		own->comparison = baseline_compare(own->audits, &own->audits[1], &own->arena);
+		own->baseline = &own->comparison;
+	}
+	process->status = status_of(own);
+	process->text = texts[process->status][process->count == 2];
+	return own;
+}
+
+static void report(const struct request *request, const struct examination *examination)
+{
+	const struct process_audit *worst = examination->worst;
+
+	if (request->as_json) {
+		print_json(audit_json(worst->audits, worst->baseline));
+		put_processes_json(examination);
+		json_end();
+	} else {
+		print_processes(examination, request->verbose, true);
+		print_audit(worst->audits, worst->baseline, request->verbose);
+	}
 }
 
 static int run_audit(int argc, char **argv)
 {
 	struct request request = parse_options(argc, argv);
-	int count = argc - optind, done = 0;
-	struct reader *readers[2] = {0};
-	struct audit audits[2];
+	CLEANUP(examination_free)
+	struct examination examination = {audit_process, release, &request,
+					  .interest = INTEREST_BUILDS};
+	int count = argc - optind;
 	struct error err;
-	SCOPED_ARENA(arena);
 
 	if (count < 1 || count > 2)
 		return trouble("audit: %s; see 'cldiverge audit --help'",
@@ -91,16 +145,10 @@ static int run_audit(int argc, char **argv)
 				     : "no capture given");
 	if (request.options.icd && access(request.options.icd, R_OK) != 0)
 		return trouble("--icd %s: %s", request.options.icd, strerror(errno));
-	while (done < count && (readers[done] = reader_open(argv[optind + done], &err)) &&
-	       audit_capture(&audits[done], readers[done], request.options, &arena, &err) == 0)
-		done++;
-
-	int status = done < count
-			     ? trouble("%s", err.text)
-			     : report(&request, audits, count == 2 ? &audits[1] : NULL, &arena);
-	reader_close(readers[0]);
-	reader_close(readers[1]);
-	return status;
+	if (examine_recordings(&examination, argv + optind, (size_t)count, &err) < 0)
+		return trouble("%s", err.text);
+	report(&request, &examination);
+	return examination.status;
 }
 
 const struct subcommand audit_subcommand = {

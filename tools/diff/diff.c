@@ -1,8 +1,8 @@
-#include "replay/setting/unmatched.h"
 #include "tools/diff/report.h"
 #include "tools/diff/story.h"
 #include "tools/json.h"
 #include "tools/options/options.h"
+#include "tools/processes/report.h"
 #include "tools/subcommand.h"
 #include "tools/terminal.h"
 #include "tools/view/junit.h"
@@ -18,14 +18,24 @@ struct session {
 	bool as_json, verbose, has_begun, has_judged;
 	const char *junit_path;
 	struct junit junit;
+	struct examination examination;
+	/* Of all processes together. */
+	struct verdict_counts counts;
+	enum verdict conclusion;
+	bool has_compared;
+	struct arena arena;
+};
+
+/* One process, in each of the runs that have it. */
+struct process_diff {
 	struct panel panel;
 	struct order_report orders[MAX_CAPTURES];
-	struct arena arena;
 };
 
 static const char help[] =
 	"Usage: cldiverge diff FILE FILE... [OPTION...]\n\n"
-	"Compares the captures of two or more runs, and shows where their results part and why.\n"
+	"Compares two or more runs, with all their processes, and shows where results part and "
+	"why.\n"
 	"It needs no OpenCL device, and runs no code from the captures.\n\n"
 	"What to compare (launches are numbered as in the first capture):\n" SELECT_HELP
 	"\nHow to compare (by default bit for bit):\n" JUDGE_HELP "\nOutput:\n"
@@ -70,8 +80,8 @@ static int parse(struct session *session, int argc, char **argv, struct error *e
 		return fail(err, "diff: two captures are needed; see 'cldiverge diff --help'");
 	if (argc - optind > MAX_CAPTURES)
 		return fail(err, "diff: at most %d captures can be compared at once", MAX_CAPTURES);
-	return refuse_unmatched(argv + optind, (size_t)(argc - optind), &session->selection, NULL,
-				err);
+	return recordings_refuse_unmatched(argv + optind, (size_t)(argc - optind),
+					   &session->selection, NULL, err);
 }
 
 static void begin_json(struct session *session)
@@ -81,15 +91,22 @@ static void begin_json(struct session *session)
 	session->has_begun = true;
 }
 
-static void announce(struct session *session, const struct panel_launch *launch)
+static void announce(struct session *session, const struct panel *panel,
+		     const struct panel_launch *launch)
 {
 	SCOPED_ARENA(arena);
+	const char *file =
+		session->examination.has_several ? reader_path(panel->timelines[0]->reader) : NULL;
 
 	if (session->as_json) {
+		json_t *item = diff_launch_json(panel, launch);
+
+		if (file)
+			json_set(item, "file", json_text(file));
 		begin_json(session);
-		json_list_item(diff_launch_json(&session->panel, launch));
+		json_list_item(item);
 	}
-	for (size_t i = 1; i < session->panel.count; i++) {
+	for (size_t i = 1; i < panel->count; i++) {
 		const struct launch_result *result = &launch->against[i]->result;
 
 		session->has_judged |= result->verdict < VERDICT_FAILED;
@@ -97,16 +114,19 @@ static void announce(struct session *session, const struct panel_launch *launch)
 		    (result->verdict == VERDICT_IDENTICAL && !result->judgement.count))
 			continue;
 
-		struct telling telling = telling_of(&session->panel, 0, i, &arena);
+		struct telling telling = telling_of(panel, 0, i, &arena);
 		progress_clear();
+		if (file) {
+			print_line(stdout, file);
+			fputs(": ", stdout);
+		}
 		print_diff_launch(stdout, &telling, launch->against[i]);
 		putchar('\n');
 	}
 }
 
-static int compare_launches(struct session *session, struct error *err)
+static int compare_launches(struct session *session, struct panel *panel, struct error *err)
 {
-	struct panel *panel = &session->panel;
 	const struct panel_launch *launch;
 	int more;
 
@@ -114,33 +134,29 @@ static int compare_launches(struct session *session, struct error *err)
 		if (!session->as_json || !isatty(STDOUT_FILENO))
 			progress_show("Comparing", panel->counts.launches,
 				      panel->timelines[0]->launch_count);
-		announce(session, launch);
+		announce(session, panel, launch);
 	}
 	progress_clear();
-	if (more < 0 || panel->counts.launches)
-		return more;
-	if (!selection_is_everything(&session->selection))
-		return fail(err, "the selection matches no launch of %s",
-			    reader_path(panel->timelines[0]->reader));
-	for (size_t i = 1; i < panel->count; i++)
-		if (panel->timelines[i]->launch_count ||
-		    diff_outcome(panel_diff(panel, 0, i))->reads.launches)
-			return 0;
-	return fail(err, "none of the captures has a launch to compare");
+	return more;
 }
 
-static int exit_status(const struct session *session)
+static void add_to_totals(struct session *session, const struct panel *panel)
 {
-	for (size_t i = 0; i < session->panel.count; i++)
-		if (order_has_fault(&session->orders[i], &session->selection))
-			return EXIT_DIFFERENT;
-	return conclusion_status(panel_conclusion(&session->panel));
+	session->counts.launches += panel->counts.launches;
+	for (enum verdict verdict = 0; verdict < VERDICTS; verdict++)
+		session->counts.of[verdict] += panel->counts.of[verdict];
+	if (verdict_rank(panel_conclusion(panel)) > verdict_rank(session->conclusion))
+		session->conclusion = panel_conclusion(panel);
+	session->has_compared |= panel->counts.launches > 0;
+	for (size_t i = 1; i < panel->count && selection_is_everything(&session->selection); i++)
+		session->has_compared |= panel->timelines[i]->launch_count ||
+					 diff_outcome(panel_diff(panel, 0, i))->reads.launches;
 }
 
-static void add_suites(struct session *session, char **paths)
+static void add_suites(struct session *session, const struct panel *panel, char **paths)
 {
-	for (size_t i = 1; i < session->panel.count; i++) {
-		struct telling telling = telling_of(&session->panel, 0, i, &session->arena);
+	for (size_t i = 1; i < panel->count; i++) {
+		struct telling telling = telling_of(panel, 0, i, &session->arena);
 
 		junit_add_suite(&session->junit, say(&telling, "%s against %s", paths[0], paths[i]),
 				&diff_outcome(telling.diff)->summary,
@@ -148,27 +164,87 @@ static void add_suites(struct session *session, char **paths)
 	}
 }
 
-static int compare(struct session *session, char **paths, size_t count, struct error *err)
+static void release(void *result)
 {
+	struct process_diff *own = result;
+
+	for (size_t i = 0; i < own->panel.count; i++)
+		order_free(&own->orders[i]);
+	panel_close(&own->panel);
+	free(own);
+}
+
+static void *compare_process(void *context, struct process *process, struct error *err)
+{
+	struct session *session = context;
 	struct diff_settings settings = {&session->selection, .judge = &session->judge};
-	struct diff_report report = {&session->panel, session->orders, session->verbose};
+	struct process_diff *own = must(calloc(1, sizeof *own));
+	struct panel *panel = &own->panel;
+	int status = panel_open(panel, process->paths, process->count, settings, err);
+	bool has_fault = false;
 
-	if (panel_open(&session->panel, paths, count, settings, err) < 0)
-		return -1;
-	for (size_t i = 0; i < count; i++)
-		if (order_check(session->panel.timelines[i]->reader, ORDER_EVERYTHING,
-				&session->orders[i], err) < 0)
-			return -1;
+	for (size_t i = 0; status == 0 && i < panel->count; i++) {
+		status = order_check(panel->timelines[i]->reader, ORDER_EVERYTHING, &own->orders[i],
+				     err);
+		has_fault |= status == 0 && order_has_fault(&own->orders[i], &session->selection);
+	}
+	if (status < 0 || compare_launches(session, panel, err) < 0) {
+		release(own);
+		return NULL;
+	}
 
-	int status = compare_launches(session, err);
+	enum verdict conclusion = panel_conclusion(panel);
+	process->status = has_fault ? EXIT_DIFFERENT : conclusion_status(conclusion);
+	process->text = has_fault && conclusion != VERDICT_DIVERGED ? "unordered access"
+								    : diff_conclusions[conclusion];
+	process->severity = 2 * verdict_rank(conclusion) + (panel->counts.launches > 0);
+	add_to_totals(session, panel);
+	add_suites(session, panel, process->paths);
+	return own;
+}
+
+static int print_result(struct session *session, struct error *err)
+{
+	const struct examination *examination = &session->examination;
+	const struct process_diff *worst = examination->worst;
+	struct diff_report report = {&worst->panel, worst->orders, session->verbose};
+
+	if (!session->as_json) {
+		print_processes(examination, session->verbose, true);
+		return print_diff_report(&report, err);
+	}
+	if (examination->status == EXIT_TROUBLE && session->conclusion <= VERDICT_CLOSE)
+		session->conclusion = VERDICT_SKIPPED;
+	json_member("verdict", json_text(verdict_names[session->conclusion]));
+	json_member("summary", with_counts(json_object(), &session->counts));
+	put_processes_json(examination);
+	return put_diff_json(&report, err);
+}
+
+static int compare(struct session *session, char **names, size_t count, struct error *err)
+{
+	struct examination *examination = &session->examination;
+
+	*examination = (struct examination){compare_process, release, session, INTEREST_COMMANDS,
+					    .selection = &session->selection};
+
+	int status = examine_recordings(examination, names, count, err);
+	if (status == 0 && !session->has_compared &&
+	    (!examination->has_several || examination->status == EXIT_SAME))
+		status = selection_is_everything(&session->selection)
+				 ? fail(err, "none of the captures has a launch to compare")
+				 : fail(err, "the selection matches no launch of %s", names[0]);
 	if (status == 0 && session->as_json)
 		begin_json(session);
 	if (session->has_begun)
 		json_list_end();
-	if (status == 0)
-		status = session->as_json ? put_diff_json(&report, err)
-					  : print_diff_report(&report, err);
-	return status == 0 && session->has_judged ? judge_check_used(&session->judge, err) : status;
+	if (status < 0 || print_result(session, err) < 0)
+		return -1;
+	for (size_t i = 0; examination->has_several && i < examination->count; i++)
+		if (examination->processes[i].status != EXIT_SAME)
+			junit_add_error(&session->junit,
+					process_text(&examination->processes[i], &session->arena));
+	return session->has_judged ? judge_check_used(&session->judge, err) : 0;
 }
 
 static int run_diff(int argc, char **argv)
@@ -182,17 +258,12 @@ static int run_diff(int argc, char **argv)
 		json_member("error", json_text(done ? NULL : err.text));
 		json_end();
 	}
-
-	if (done)
-		add_suites(&session, argv + optind);
-	else
+	if (!done)
 		junit_add_error(&session.junit, err.text);
 
-	int status =
-		junit_close(&session.junit, done ? exit_status(&session) : trouble("%s", err.text));
-	for (size_t i = 0; i < session.panel.count; i++)
-		order_free(&session.orders[i]);
-	panel_close(&session.panel);
+	int status = junit_close(&session.junit,
+				 done ? session.examination.status : trouble("%s", err.text));
+	examination_free(&session.examination);
 	arena_free(&session.arena);
 	return status;
 }

@@ -14,9 +14,12 @@ struct diff_report {
 	bool verbose;
 };
 
+/* For what panel_conclusion() gave: "different". */
+extern const char *const diff_conclusions[VERDICTS];
+
 int print_diff_report(const struct diff_report *report, struct error *err);
 
 /* An item of the list `launches`. */
 json_t *diff_launch_json(const struct panel *panel, const struct panel_launch *launch);
-/* Writes the members that follow that list. */
+/* Writes the members that are about one process. */
 int put_diff_json(const struct diff_report *report, struct error *err);

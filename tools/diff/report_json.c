@@ -241,8 +241,6 @@ static void put_verdicts(const struct panel *panel)
 {
 	const struct diff *telling = panel_diff(panel, 0, panel_most_telling(panel));
 
-	json_member("verdict", json_text(verdict_names[panel_conclusion(panel)]));
-	json_member("summary", with_counts(json_object(), &panel->counts));
 	json_member("first_divergence", highlight_json(telling, HIGHLIGHT_FIRST));
 	json_member("large_error", highlight_json(telling, HIGHLIGHT_LARGE));
 	json_member("worst_divergence", highlight_json(telling, HIGHLIGHT_WORST));

@@ -19,7 +19,7 @@
 #define PAIRS_SHOWN 6
 #define LINES_OF_FINDING 4
 
-static const char *const conclusions[VERDICTS] = {
+const char *const diff_conclusions[VERDICTS] = {
 	[VERDICT_IDENTICAL] = "the same",
 	[VERDICT_CLOSE] = "the same within the tolerance",
 	[VERDICT_DIVERGED] = "different",
@@ -31,7 +31,7 @@ static void print_headline(FILE *out, const struct telling *telling)
 	const struct diff_outcome *outcome = diff_outcome(telling->diff);
 
 	fprintf(out, "%s%s and %s: %s.%s ", colour(COLOUR_BOLD), telling->letters[0],
-		telling->letters[1], conclusions[diff_conclusion(telling->diff)],
+		telling->letters[1], diff_conclusions[diff_conclusion(telling->diff)],
 		colour(COLOUR_OFF));
 	print_counts(out, &outcome->summary.counts);
 	fprintf(out, "%s%s", outcome->summary.counts.launches ? " of " : "",
@@ -152,7 +152,7 @@ static const char *pair_text(const struct telling *telling)
 	const struct diff_outcome *outcome = diff_outcome(telling->diff);
 	const struct diff_launch *first = &outcome->highlights[HIGHLIGHT_FIRST],
 				 *worst = &outcome->highlights[HIGHLIGHT_WORST];
-	const char *conclusion = conclusions[diff_conclusion(telling->diff)];
+	const char *conclusion = diff_conclusions[diff_conclusion(telling->diff)];
 
 	if (!first->step)
 		return conclusion;

@@ -16,3 +16,10 @@ int budget_parse(const char *text, uint64_t *budget_ns, struct error *err)
 	*budget_ns = (uint64_t)(seconds * (double)NS_PER_S);
 	return 0;
 }
+
+uint64_t budget_share(uint64_t deadline_ns, size_t count)
+{
+	uint64_t now = clock_ns();
+
+	return (deadline_ns > now ? (deadline_ns - now) / count : 0) + 1;
+}

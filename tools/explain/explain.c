@@ -1,11 +1,10 @@
-#include <signal.h>
-
 #include "base/clock.h"
-#include "replay/setting/unmatched.h"
+#include "base/must.h"
 #include "tools/explain/budget.h"
 #include "tools/explain/report.h"
 #include "tools/options/options.h"
 #include "tools/options/side_options.h"
+#include "tools/processes/report.h"
 #include "tools/subcommand.h"
 #include "tools/terminal.h"
 
@@ -49,6 +48,21 @@ struct wishes {
 	bool as_json, verbose;
 };
 
+struct session {
+	struct wishes wishes;
+	/* The processes of a recording share the budget. */
+	uint64_t deadline_ns;
+	bool has_compared, is_out_of_time;
+};
+
+struct process_explanation {
+	struct reader *reader;
+	/* A copy, since what is undone by default depends on the process. */
+	struct side side;
+	struct explain_settings settings;
+	struct explanation explanation;
+};
+
 static int take_option(struct wishes *wishes, int option, struct arena *arena, struct error *err)
 {
 	int taken;
@@ -79,49 +93,83 @@ static int parse(struct wishes *wishes, int argc, char **argv, struct arena *are
 	return 0;
 }
 
-static int explain_capture(const struct wishes *wishes, struct reader *reader)
+static void release(void *result)
 {
-	struct explain_settings settings = {&wishes->side, &wishes->selection, &wishes->judge,
-					    wishes->budget_ns, progress_show};
-	struct explanation explanation;
-	struct error err;
-	int status = EXIT_TROUBLE;
-	bool done = explain(reader, &settings, &explanation, &err) == 0 &&
-		    (!explanation.total.compared || explanation.is_out_of_time ||
-		     judge_check_used(&wishes->judge, &err) == 0);
+	struct process_explanation *own = result;
 
+	if (own->reader)
+		explanation_free(&own->explanation);
+	reader_close(own->reader);
+	free(own);
+}
+
+static void *explain_process(void *context, struct process *process, struct error *err)
+{
+	static const char *const texts[] = {[EXIT_SAME] = "nothing found",
+					    [EXIT_DIFFERENT] = "has findings",
+					    [EXIT_TROUBLE] =
+						    "nothing found, but not all was examined"};
+	struct session *session = context;
+	struct process_explanation *own = must(calloc(1, sizeof *own));
+	const struct explanation *explanation = &own->explanation;
+
+	own->side = session->wishes.side;
+	own->settings = (struct explain_settings){
+		&own->side, &session->wishes.selection, &session->wishes.judge,
+		budget_share(session->deadline_ns, process->remaining), progress_show};
+
+	bool done = (own->reader = reader_open(process->paths[0], err)) &&
+		    explain(own->reader, &own->settings, &own->explanation, err) == 0;
 	progress_clear();
-	if (!done)
-		remark("%s", err.text);
-	else if (wishes->as_json)
-		print_explanation_json(&explanation, reader);
-	else
-		print_explanation(&explanation, reader, wishes->verbose);
-	if (done && explanation.findings.count)
-		status = EXIT_DIFFERENT;
-	else if (done && explanation_is_complete(&explanation))
-		status = EXIT_SAME;
-	explanation_free(&explanation);
-	return status;
+	if (!done) {
+		release(own);
+		return NULL;
+	}
+	session->has_compared |= explanation->total.compared > 0;
+	session->is_out_of_time |= explanation->is_out_of_time;
+	if (explanation->findings.count)
+		process->status = EXIT_DIFFERENT;
+	else if (!explanation_is_complete(explanation))
+		process->status = EXIT_TROUBLE;
+	process->text = texts[process->status];
+	process->severity = explanation->total.differing > 0;
+	return own;
+}
+
+static void print_result(const struct wishes *wishes, const struct examination *examination)
+{
+	const struct process_explanation *worst = examination->worst;
+
+	if (wishes->as_json) {
+		put_processes_json(examination);
+		print_explanation_json(&worst->explanation, worst->reader);
+	} else {
+		print_processes(examination, wishes->verbose, true);
+		print_explanation(&worst->explanation, worst->reader, wishes->verbose);
+	}
 }
 
 static int run_explain(int argc, char **argv)
 {
 	SCOPED_ARENA(arena);
-	struct wishes wishes;
-	struct reader *reader;
+	struct session session = {0};
+	struct wishes *wishes = &session.wishes;
+	CLEANUP(examination_free)
+	struct examination examination = {explain_process, release, &session, INTEREST_LAUNCHES,
+					  .selection = &wishes->selection};
 	struct error err;
 
-	if (parse(&wishes, argc, argv, &arena, &err) < 0 ||
-	    refuse_unmatched(&wishes.path, 1, &wishes.selection, &wishes.side, &err) < 0 ||
-	    !(reader = reader_open(wishes.path, &err)))
+	if (parse(wishes, argc, argv, &arena, &err) < 0 ||
+	    recordings_refuse_unmatched(&wishes->path, 1, &wishes->selection, &wishes->side, &err) <
+		    0)
 		return trouble("%s", err.text);
-	/* So that a limit on file sizes gives an error that can be reported. */
-	signal(SIGXFSZ, SIG_IGN);
-
-	int status = explain_capture(&wishes, reader);
-	reader_close(reader);
-	return status;
+	session.deadline_ns = clock_ns() + wishes->budget_ns;
+	if (examine_recordings(&examination, &wishes->path, 1, &err) < 0 ||
+	    (session.has_compared && !session.is_out_of_time &&
+	     judge_check_used(&wishes->judge, &err) < 0))
+		return trouble("%s", err.text);
+	print_result(wishes, &examination);
+	return examination.status;
 }
 
 const struct subcommand explain_subcommand = {

@@ -3,7 +3,9 @@
 
 #include <inttypes.h>
 
+#include "base/file.h"
 #include "tools/options/options.h"
+#include "tools/processes/names.h"
 #include "tools/subcommand.h"
 #include "tools/terminal.h"
 
@@ -174,8 +176,20 @@ static int run_export(int argc, char **argv)
 	struct reader *reader;
 	struct error err;
 
-	if (parse_options(&request, argc, argv, &arena, &err) < 0 ||
-	    !(reader = reader_open(argv[optind], &err)))
+	if (parse_options(&request, argc, argv, &arena, &err) < 0)
+		return trouble("%s", err.text);
+
+	struct recording recording = recording_named(argv[optind], &arena);
+	for (size_t i = 1; i < recording.count; i++)
+		if (file_is_same(request.output.path, recording.paths[i]))
+			return trouble("%s is part of the recording being read",
+				       request.output.path);
+	if (recording.launchers)
+		remark("exporting from the first process of the recording; name another, such as "
+		       "%s, "
+		       "for its launches",
+		       recording.paths[1]);
+	if (!(reader = reader_open(recording.paths[0], &err)))
 		return trouble("%s", err.text);
 
 	struct exporter exporter = {&request, .launches = must(json_array())};

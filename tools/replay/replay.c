@@ -1,5 +1,3 @@
-#include <signal.h>
-
 #include "replay/setting/unmatched.h"
 #include "tools/replay/presenter.h"
 #include "tools/shard/transcript.h"
@@ -68,6 +66,16 @@ static int find_share(struct pass *pass, struct session *session, struct error *
 				      err);
 }
 
+/* -o takes one process of a recording: the first that has launches to replay. */
+static const struct portion *portion_to_write(const struct split *split)
+{
+	const struct portion *portion = split->portions;
+
+	while (portion->is_bystander && portion + 1 < split->portions + split->count)
+		portion++;
+	return portion;
+}
+
 static int begin_pass(struct pass *pass, struct session *session, struct error *err)
 {
 	const struct request *request = &session->request;
@@ -78,6 +86,11 @@ static int begin_pass(struct pass *pass, struct session *session, struct error *
 		&request->judge,   .chain = request->chain, .repeat = request->repeat,
 	};
 
+	if (portion != portion_to_write(&session->split) && output.path) {
+		remark("%s is not in %s; replay it by name to write it", portion->path,
+		       output.path);
+		output.path = NULL;
+	}
 	if (portion->launches) {
 		if (find_share(pass, session, err) < 0)
 			return -1;
@@ -148,6 +161,17 @@ static void replay_portion(struct session *session, size_t portion)
 	reader_close(pass.reader);
 }
 
+/* It may have no launch only because the driver refused them. */
+static void remark_bystander(const char *path)
+{
+	struct error ignored;
+	struct reader *reader = reader_open(path, &ignored);
+
+	if (reader)
+		remark_failed_calls(reader);
+	reader_close(reader);
+}
+
 static void split_work(struct session *session)
 {
 	struct request *request = &session->request;
@@ -172,8 +196,6 @@ static int replay_files(struct session *session)
 	const struct request *request = &session->request;
 	struct error err;
 
-	/* So that a limit on file sizes gives an error that can be reported. */
-	signal(SIGXFSZ, SIG_IGN);
 	if (refuse_unmatched(request->files, request->file_count, &request->selection,
 			     &request->side, &err) < 0)
 		return refuse(request, err.text);
@@ -190,6 +212,8 @@ static int replay_files(struct session *session)
 	for (size_t i = 0; i < session->split.count; i++)
 		if (session->split.portions[i].is_taken)
 			replay_portion(session, i);
+		else if (session->split.portions[i].is_bystander)
+			remark_bystander(session->split.portions[i].path);
 	/* What a rule does not match in one shard, it may in another. */
 	if (!session->transcriber && request->sharding.shard.count > 1)
 		split_mark_rules(&session->split, &request->selection, &request->judge);

@@ -2,9 +2,11 @@
 
 #include <inttypes.h>
 
+#include "base/file.h"
 #include "base/number.h"
 #include "tools/options/options.h"
 #include "tools/options/side_options.h"
+#include "tools/processes/names.h"
 #include "tools/subcommand.h"
 
 #define MOST_REPEATS 100000
@@ -170,6 +172,18 @@ static int check_files(const struct request *request, struct error *err)
 	return 0;
 }
 
+static int add_processes(struct request *request, struct arena *arena, struct error *err)
+{
+	struct recording all = recordings_joined(request->files, request->file_count, arena);
+
+	request->files = all.paths;
+	request->file_count = all.count;
+	for (size_t i = 0; request->output.path && i < all.count; i++)
+		if (file_is_same(request->output.path, all.paths[i]))
+			return fail(err, "%s is the capture being read", request->output.path);
+	return 0;
+}
+
 /* A name is not known without the shard's number. */
 static const char *if_known(const char *path)
 {
@@ -187,7 +201,8 @@ int request_parse(struct request *request, int argc, char **argv, struct arena *
 	request->files = argv + optind;
 	request->file_count = (size_t)(argc - optind);
 	is_good = is_good && check_files(request, err) == 0;
-	if (settle_shard(request, arena, is_good ? err : &ignored) == 0 && is_good)
+	if (settle_shard(request, arena, is_good ? err : &ignored) == 0 && is_good &&
+	    add_processes(request, arena, err) == 0)
 		return 0;
 	request->junit = if_known(request->junit);
 	request->results = if_known(request->results);

@@ -2,9 +2,12 @@
 
 #include <stdarg.h>
 
+#include "tools/processes/report.h"
 #include "tools/report/details.h"
 #include "tools/report/fit.h"
 #include "tools/report/page.h"
+#include "tools/subcommand.h"
+#include "tools/view/field.h"
 #include "tools/view/verdicts.h"
 
 #define LISTINGS_ROOM KIB(1200)
@@ -12,6 +15,9 @@
 #define MANY_CELLS ((size_t)320 * 240)
 #define FEW_CELLS ((size_t)96 * 96)
 #define SHORT_RUN 24
+/* These are added after all has been cut to size, so they must be small. */
+#define PROCESSES_NAMED 12
+#define PROCESS_WIDTH 300
 
 static const struct {
 	const char *key;
@@ -183,6 +189,28 @@ void dossier_finish(struct dossier *dossier, enum verdict conclusion)
 	dossier->details = NULL;
 	if (is_cut)
 		json_append(cut, json_string("details"));
+}
+
+void dossier_add_processes(struct dossier *dossier, const struct examination *examination)
+{
+	size_t named = 0;
+
+	if (!examination->has_several)
+		return;
+	for (const struct process *at;
+	     named < PROCESSES_NAMED && (at = process_by_rank(examination, named)); named++)
+		dossier_say(dossier, at->status == EXIT_TROUBLE ? PART_GAPS : PART_NOTES, "%s%s",
+			    process_is_reported(examination, at) ? "this page is about "
+								 : "also in the recording: ",
+			    abridged(process_text(at, &dossier->arena), PROCESS_WIDTH,
+				     &dossier->arena));
+	if (named < examination->count)
+		dossier_say(dossier, PART_NOTES, "the recording has %zu more processes, none worse",
+			    examination->count - named);
+	if (examination->status == EXIT_TROUBLE && dossier->conclusion <= VERDICT_CLOSE) {
+		dossier->conclusion = VERDICT_SKIPPED;
+		json_set(dossier->root, "verdict", json_string(verdict_names[VERDICT_SKIPPED]));
+	}
 }
 
 const char *dossier_headline(const struct dossier *dossier)

@@ -1,6 +1,7 @@
 /* All that a page says, as it is gathered. No capture can make it larger than a page may be. */
 #pragma once
 
+#include "tools/processes/examine.h"
 #include "tools/report/choice.h"
 #include "tools/report/listings.h"
 #include "tools/report/series.h"
@@ -60,5 +61,7 @@ int dossier_end_launches(struct dossier *dossier, const struct summary *summary,
 			 struct types *types, struct error *err);
 /* Cuts all to size. The readers must still be open. */
 void dossier_finish(struct dossier *dossier, enum verdict conclusion);
+/* Then: names the other processes, and takes back a pass if one of them was not compared. */
+void dossier_add_processes(struct dossier *dossier, const struct examination *examination);
 /* Then: "The results differ". It has no text from a capture. */
 const char *dossier_headline(const struct dossier *dossier);

@@ -68,7 +68,7 @@ static int add_launches(struct dossier *dossier, struct panel *panel,
 		count += first->steps[step].role == ROLE_LAUNCH &&
 			 selection_has_launch(&request->selection, first->steps[step].number) &&
 			 selection_has_kernel(&request->selection, step_name(first, step));
-	if (!count)
+	if (!count && !request->has_several_processes)
 		return fail(err, "%s has no launch%s", reader_path(first->reader),
 			    first->launch_count ? " that the selection matches" : " to compare");
 	dossier_begin_launches(dossier, count);
@@ -80,9 +80,6 @@ static int add_launches(struct dossier *dossier, struct panel *panel,
 					 err) < 0)
 			return -1;
 	}
-	if (more == 0 &&
-	    panel->counts.of[VERDICT_FAILED] + panel->counts.of[VERDICT_SKIPPED] < count)
-		return judge_check_used(&request->judge, err);
 	return more;
 }
 

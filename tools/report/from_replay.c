@@ -115,7 +115,6 @@ static int replay_on(struct pass *pass, const struct catalog *catalog, struct er
 {
 	SCOPED_ARENA(arena);
 	const struct report_request *request = pass->request;
-	const uint64_t *counts = pass->summary.counts.of;
 	struct replay_settings settings = {catalog, &request->side, &request->selection,
 					   &request->judge, .chain = request->chain};
 	struct catalog installed;
@@ -128,9 +127,6 @@ static int replay_on(struct pass *pass, const struct catalog *catalog, struct er
 	bool done = (pass->replayer = replayer_open(pass->reader, &settings, err)) &&
 		    add_background(pass->dossier, &pass->reader, names, 1, err) == 0 &&
 		    add_launches(pass, err) == 0;
-	if (done &&
-	    counts[VERDICT_FAILED] + counts[VERDICT_SKIPPED] < pass->summary.counts.launches)
-		done = judge_check_used(&request->judge, err) == 0;
 	if (done) {
 		summary_sort(&pass->summary);
 		add_setting(pass);

@@ -1,14 +1,12 @@
 /* cldiverge report */
 #include "tools/report/report.h"
 
-#include <signal.h>
-
 #include "base/clock.h"
 #include "base/number.h"
-#include "replay/setting/unmatched.h"
 #include "tools/explain/budget.h"
 #include "tools/options/options.h"
 #include "tools/options/side_options.h"
+#include "tools/processes/report.h"
 #include "tools/report/page.h"
 #include "tools/subcommand.h"
 #include "tools/terminal.h"
@@ -16,6 +14,20 @@
 #include "tools/view/verdicts.h"
 
 #define DEFAULT_BUDGET_S 60
+
+struct session {
+	struct report_request request;
+	const char *command;
+	/* What is left of the budget, which the processes of a recording share. */
+	uint64_t budget_ns;
+	bool has_judged;
+};
+
+struct process_report {
+	/* A copy, with the captures of this process. */
+	struct report_request request;
+	struct dossier *dossier;
+};
 
 static const char help[] =
 	"Usage: cldiverge report FILE [FILE] -o PAGE.html [OPTION...]\n\n"
@@ -112,9 +124,8 @@ static int parse(struct report_request *request, int argc, char **argv, struct a
 }
 
 /* Before getopt reorders the words. */
-static void add_command(struct dossier *dossier, int argc, char **argv)
+static const char *command_text(int argc, char **argv, struct arena *arena)
 {
-	SCOPED_ARENA(arena);
 	struct buffer buffer;
 	FILE *out = buffer_open(&buffer);
 
@@ -123,7 +134,7 @@ static void add_command(struct dossier *dossier, int argc, char **argv)
 		fputc(' ', out);
 		print_shell_word(out, argv[i]);
 	}
-	dossier_add(dossier, PART_COMMAND, json_text(buffer_close(&buffer, &arena).data));
+	return buffer_close(&buffer, arena).data;
 }
 
 static void print_json(const struct dossier *dossier, const char *path, size_t size)
@@ -161,46 +172,92 @@ static void print_text(const struct dossier *dossier, const struct report_reques
 	printf(" (%s)\n", number_size(size).text);
 }
 
-static int report(struct dossier *dossier, struct report_request *request)
+static void release(void *result)
 {
-	struct error err;
-	size_t size;
+	struct process_report *own = result;
 
-	/* So that a limit on file sizes gives an error that can be reported. */
-	signal(SIGXFSZ, SIG_IGN);
-	if (refuse_unmatched(request->files, request->file_count, &request->selection,
-			     &request->side, &err) < 0)
-		return trouble("%s", err.text);
+	dossier_close(own->dossier);
+	free(own);
+}
+
+static void *gather_process(void *context, struct process *process, struct error *err)
+{
+	struct session *session = context;
+	struct process_report *own = must(calloc(1, sizeof *own));
+	struct report_request *request = &own->request;
+	struct dossier *dossier = own->dossier = dossier_open();
+	const struct verdict_counts *counts = &dossier->counts;
+	uint64_t began = clock_ns();
+
+	*request = session->request;
+	request->files = process->paths;
+	request->has_several_processes = process->has_siblings;
+	if (request->budget_ns)
+		request->budget_ns = session->budget_ns / process->remaining + 1;
 	dossier->selection = &request->selection;
+	dossier_add(dossier, PART_COMMAND, json_text(session->command));
 	if (!selection_is_everything(&request->selection))
 		dossier_say(dossier, PART_GAPS,
 			    "the launches that --launches or --kernel left out");
 
-	int status =
-		(request->file_count == 1 ? gather_replay : gather_diff)(dossier, request, &err);
+	int status = (process->count == 1 ? gather_replay : gather_diff)(dossier, request, err);
 	progress_clear();
-	if (status < 0 || page_write(request->output, request->force, dossier, &size, &err) < 0)
-		return trouble("%s", err.text);
-	if (request->as_json)
-		print_json(dossier, request->output, size);
-	else
-		print_text(dossier, request, size);
-	return dossier->has_fault ? EXIT_DIFFERENT : conclusion_status(dossier->conclusion);
+	session->budget_ns -= MIN(MIN(clock_ns() - began, request->budget_ns), session->budget_ns);
+	if (status < 0) {
+		release(own);
+		return NULL;
+	}
+	session->has_judged |=
+		counts->of[VERDICT_FAILED] + counts->of[VERDICT_SKIPPED] < counts->launches;
+	process->status =
+		dossier->has_fault ? EXIT_DIFFERENT : conclusion_status(dossier->conclusion);
+	process->text = dossier_headline(dossier);
+	process->severity = 2 * verdict_rank(dossier->conclusion) + (counts->launches > 0);
+	return own;
+}
+
+static int report(struct session *session, struct error *err)
+{
+	const struct report_request *request = &session->request;
+	CLEANUP(examination_free)
+	struct examination examination = {gather_process, release, session,
+					  request->file_count == 1 ? INTEREST_LAUNCHES
+								   : INTEREST_COMMANDS,
+					  .selection = &request->selection};
+	size_t size;
+
+	session->budget_ns = request->budget_ns;
+	if (recordings_refuse_unmatched(request->files, request->file_count, &request->selection,
+					&request->side, err) < 0 ||
+	    examine_recordings(&examination, request->files, request->file_count, err) < 0 ||
+	    (session->has_judged && judge_check_used(&request->judge, err) < 0))
+		return -1;
+
+	const struct process_report *worst = examination.worst;
+	if (!worst->dossier->counts.launches && examination.status == EXIT_SAME)
+		return fail(err, "%s has no launch to compare", request->files[0]);
+	dossier_add_processes(worst->dossier, &examination);
+	if (page_write(request->output, request->force, worst->dossier, &size, err) < 0)
+		return -1;
+	if (request->as_json) {
+		put_processes_json(&examination);
+		print_json(worst->dossier, request->output, size);
+	} else {
+		print_processes(&examination, false, true);
+		print_text(worst->dossier, &worst->request, size);
+	}
+	return examination.status;
 }
 
 static int run_report(int argc, char **argv)
 {
 	SCOPED_ARENA(arena);
-	struct dossier *dossier = dossier_open();
-	struct report_request request;
+	struct session session = {.command = command_text(argc, argv, &arena)};
 	struct error err;
+	int status =
+		parse(&session.request, argc, argv, &arena, &err) < 0 ? -1 : report(&session, &err);
 
-	add_command(dossier, argc, argv);
-
-	int status = parse(&request, argc, argv, &arena, &err) < 0 ? trouble("%s", err.text)
-								   : report(dossier, &request);
-	dossier_close(dossier);
-	return status;
+	return status < 0 ? trouble("%s", err.text) : status;
 }
 
 const struct subcommand report_subcommand = {

@@ -12,6 +12,8 @@ struct report_request {
 	struct selection selection;
 	struct judge judge;
 	bool chain, force, as_json;
+	/* Then one without launches is compared too, for its reads. */
+	bool has_several_processes;
 	/* The time that explain may take; 0 leaves it out. */
 	uint64_t budget_ns;
 };

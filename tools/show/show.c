@@ -2,13 +2,17 @@
 
 #include <inttypes.h>
 
+#include "base/must.h"
 #include "base/number.h"
 #include "tools/json.h"
 #include "tools/options/options.h"
+#include "tools/processes/report.h"
 #include "tools/subcommand.h"
+#include "tools/view/field.h"
 
 #define DEFAULT_COUNT 4
 #define MAX_COUNT 1000000
+#define COMMAND_WIDTH 50
 
 /* clang-format off */
 static const char help[] =
@@ -31,10 +35,12 @@ static const char help[] =
 /* clang-format on */
 
 struct request {
-	const char *path;
+	char *path;
 	struct selection selection;
 	struct view_options view;
 	bool has_launch, all, whole_source, as_json;
+	/* In other processes of the recording. */
+	bool has_other_launches;
 	uint64_t launch;
 };
 
@@ -142,9 +148,38 @@ static int show_launch(const struct request *request, struct overview *overview,
 	return 0;
 }
 
-static int show_run(const struct request *request, struct overview *overview,
-		    const struct order_report *order, struct error *err)
+/* The result is the process's line. */
+static void *check_process(void *context, struct process *process, struct error *err)
 {
+	CLEANUP(order_free) struct order_report order = {0};
+	struct reader *reader = reader_open(process->paths[0], err);
+	char *line = NULL;
+	SCOPED_ARENA(arena);
+
+	(void)context;
+	if (reader && order_check(reader, ORDER_EVERYTHING, &order, err) == 0) {
+		const struct run *run = reader_run(reader);
+
+		must_succeed(asprintf(&line, "%s%s: %s",
+				      counted(run->launch_count, "launch", "launches", &arena),
+				      order.certain ? ", with unordered access" : "",
+				      abridged(run->command_line ? run->command_line : "",
+					       COMMAND_WIDTH, &arena)) >= 0);
+		process->text = line;
+		process->status = order.certain ? EXIT_DIFFERENT : EXIT_SAME;
+	}
+	reader_close(reader);
+	return line;
+}
+
+static int show_run(const struct request *request, struct overview *overview,
+		    const struct order_report *order, const struct examination *processes,
+		    struct error *err)
+{
+	if (request->as_json)
+		put_processes_json(processes);
+	else
+		print_processes(processes, request->all, false);
 	if (request->as_json) {
 		put_completeness(overview);
 		json_member("order", order_json(order));
@@ -154,10 +189,12 @@ static int show_run(const struct request *request, struct overview *overview,
 	} else if (print_run(overview, order, request->all, err) < 0) {
 		return -1;
 	}
-	if (order->certain)
+	if (order->certain || processes->status == EXIT_DIFFERENT)
 		return 0;
 	if (!reader_run(overview->reader)->launch_count)
-		return fail(err, "%s holds no launches", request->path);
+		return request->has_other_launches
+			       ? 0
+			       : fail(err, "%s holds no launches", request->path);
 	return overview->selected
 		       ? 0
 		       : fail(err, "the selection matches no launch of %s", request->path);
@@ -174,9 +211,18 @@ static int run_show(int argc, char **argv)
 	if (read_request(&request, argc, argv, &arena, &err) < 0)
 		return trouble("%s", err.text);
 
-	struct reader *reader = reader_open(request.path, &err);
+	struct recording recording = recording_named(request.path, &arena);
+	struct reader *reader = reader_open(recording.paths[0], &err);
 	if (!reader)
 		return trouble("%s", err.text);
+
+	CLEANUP(examination_free)
+	struct examination processes = {check_process, free, NULL, INTEREST_COMMANDS,
+					.selection = &request.selection};
+	request.has_other_launches = recording.launchers > 0;
+	/* What fails here has its line, or fails again below. */
+	if (!request.has_launch && recording.count + recording.missing > 1)
+		examine_recordings(&processes, &request.path, 1, &err);
 
 	struct types *types = types_open(reader);
 	int status = overview_take(&overview, reader, &request.selection, &err);
@@ -186,14 +232,15 @@ static int run_show(int argc, char **argv)
 							: ORDER_EVERYTHING,
 				     &order, &err);
 	if (status == 0)
-		status = request.has_launch ? show_launch(&request, &overview, &order, types, &err)
-					    : show_run(&request, &overview, &order, &err);
+		status = request.has_launch
+				 ? show_launch(&request, &overview, &order, types, &err)
+				 : show_run(&request, &overview, &order, &processes, &err);
 	overview_free(&overview);
 	types_close(types);
 	reader_close(reader);
 	if (status < 0)
 		return trouble("%s", err.text);
-	return order.certain ? EXIT_DIFFERENT : EXIT_SAME;
+	return order.certain ? EXIT_DIFFERENT : processes.status;
 }
 
 const struct subcommand show_subcommand = {

@@ -1,0 +1,183 @@
+"""A recording is all its processes, for every command."""
+
+import shlex
+import shutil
+from xml.etree import ElementTree
+
+import pytest
+
+import craft
+import harness
+from harness import assert_trouble, cldiverge, program
+
+ON = {"on": "oclgrind"}
+SOURCE = """
+kernel void step(global float *a) { a[get_global_id(0)] += 1; }
+kernel void tuned(global float *a) { a[get_global_id(0)] *= FACTOR; }
+kernel void racy(global float *a) { a[0] += get_global_id(0); }
+"""
+
+
+def runs(kernel, factor=2, size=16, before=""):
+    """A process of the suite, as a shell command."""
+    return before + shlex.join([
+        str(program("steps")), "suite.cl", f"-DFACTOR={factor}",
+        f"floats:{size}", f"run:{kernel}:{size}:auto:b0", "read:0"])
+
+
+def idle():
+    return f"{program('lifecycle')} plain 0"
+
+
+def suite(folder, name, *processes):
+    (folder / "suite.cl").write_text(SOURCE)
+    harness.run_recorded(name, "sh", "-ec", "; ".join(processes), cwd=folder,
+                         **ON)
+    return folder / name
+
+
+@pytest.fixture(scope="module")
+def base():
+    return suite(harness.new_folder(), "base.db", runs("step"), runs("tuned"),
+                 runs("step", size=32))
+
+
+@pytest.fixture(scope="module")
+def changed():
+    """Only its second process differs."""
+    return suite(harness.new_folder(), "changed.db", runs("step"),
+                 runs("tuned", 3), runs("step", size=32))
+
+
+def outcomes(report):
+    return sorted((*(file.rsplit("/", 1)[-1] for file in process["files"]),
+                   process["status"]) for process in report["processes"])
+
+
+def test_diff_finds_a_difference_in_a_later_process(base, changed, tmp_path):
+    report = cldiverge("diff", base, changed, "--json", "--junit",
+                       tmp_path / "junit.xml", status=1).json
+    assert outcomes(report) == [("base.2.db", "changed.2.db", 1),
+                                ("base.3.db", "changed.3.db", 0),
+                                ("base.db", "changed.db", 0)]
+    assert report["verdict"] == "diverged"
+    assert report["first_divergence"]["kernel"] == "tuned"
+    assert (report["summary"]["launches"], len(report["launches"])) == (3, 3)
+    junit = ElementTree.parse(tmp_path / "junit.xml")
+    failing = junit.findall(".//failure/..")
+    assert [case.get("name") for case in failing] == ["tuned", "whole run"]
+    text = cldiverge("diff", base, changed, status=1).stdout
+    assert "changed.2.db: different" in text.splitlines()[0]
+
+
+def test_processes_are_paired_by_their_work(base, tmp_path):
+    other = suite(tmp_path, "other.db", runs("step", size=32), idle(),
+                  runs("step"), runs("tuned"))
+    report = cldiverge("diff", base, other, "--kernel", "*", "--json").json
+    assert outcomes(report) == [("base.2.db", "other.4.db", 0),
+                                ("base.3.db", "other.db", 0),
+                                ("base.db", "other.3.db", 0)]
+
+
+@pytest.mark.parametrize("command", ["diff", "audit", "report"])
+def test_a_process_that_one_run_lacks_is_no_pass(base, tmp_path, command):
+    short = suite(tmp_path, "short.db", runs("step"), runs("step", size=32))
+    page = ["-o", tmp_path / "page.html", "--force"] * (command == "report")
+    for pair in (base, short), (short, base):
+        report = cldiverge(command, *pair, *page, "--json", status=2).json
+        assert ("base.2.db", 2) in outcomes(report)
+        assert command == "audit" or report["verdict"] == "skipped"
+
+
+def test_one_process_can_be_named(base, changed):
+    cldiverge("diff", base.with_name("base.1.db"),
+              changed.with_name("changed.1.db"))
+    cldiverge("diff", base.with_name("base.2.db"),
+              changed.with_name("changed.2.db"), status=1)
+    report = cldiverge("diff", base, base.with_name("base.3.db"), "--json",
+                       status=None).json
+    assert "processes" not in report
+
+
+def test_a_rule_may_match_in_any_process(base, changed, tmp_path):
+    for command in ["diff"], ["report", "-o", tmp_path / "page.html"]:
+        assert_trouble(cldiverge(*command, base, changed, "--type",
+                                 "absent:0=int", status=2), "absent")
+        cldiverge(*command, base, changed, "--type", "tuned:0=int", status=1)
+
+
+def test_replay_takes_every_process_once(base, tmp_path):
+    harness.assert_identical(harness.replay(base, **ON), 3)
+    harness.assert_identical(
+        harness.replay(*sorted(base.parent.glob("*.db")), **ON), 3)
+    report = harness.replay(base, "--add-flags", "-DFACTOR=5", "-o",
+                            tmp_path / "out.db", status=1, **ON)
+    assert report["summary"]["diverged"] == 1
+    assert harness.show(tmp_path / "out.db")["launches"][0]["kernel"] == "step"
+
+
+@pytest.mark.parametrize("command", ["replay", "export"])
+def test_no_output_replaces_a_process_of_its_input(base, command):
+    assert_trouble(cldiverge(
+        command, base, "-o", base.with_name("base.2.db"), "--force",
+        *["--format", "capture"] * (command == "export"), status=2, **ON),
+        "being read")
+
+
+def test_report_shows_the_process_that_differs(base, changed, tmp_path):
+    for words in ([changed], ["--add-flags", "-DFACTOR=5", "--no-explain"]):
+        report = cldiverge("report", base, *words, "-o", tmp_path / "page",
+                           "--force", "--json", status=1, **ON).json
+        assert report["first_divergence"]["kernel"] == "tuned"
+        assert "base.3.db" in (tmp_path / "page").read_text()
+
+
+def test_explain_finds_a_fault_in_a_later_process(tmp_path):
+    path = suite(tmp_path, "run.db", idle(), runs("step"), runs("racy"))
+    report = cldiverge("explain", path, "--json", status=1, **ON).json
+    assert report["findings"][0]["kernel"] == "racy"
+    assert outcomes(report) == [("run.2.db", 0), ("run.3.db", 1)]
+
+
+def test_audit_finds_a_flag_in_a_later_process(base, changed, tmp_path):
+    path = suite(tmp_path, "run.db", runs("step"), runs(
+        "step", before="OCLGRIND_BUILD_OPTIONS=-cl-mad-enable "))
+    assert "-cl-mad-enable" in cldiverge("audit", path, status=1, **ON).stdout
+    assert ("changed.2.db", "base.2.db", 1) in outcomes(
+        cldiverge("audit", changed, base, "--json", status=1, **ON).json)
+
+
+def test_show_lists_the_processes(base, tmp_path):
+    cldiverge("show", suite(tmp_path, "run.db", idle(), runs("step")))
+    assert len(harness.show(base)["processes"]) == 3
+    assert "base.3.db: 1 launch" in cldiverge("show", base).stdout
+
+
+@pytest.mark.parametrize("damage", ["absent", "truncated"])
+@pytest.mark.parametrize("command", ["check", "replay", "audit", "diff"])
+def test_a_lost_process_is_no_pass(base, tmp_path, command, damage):
+    for path in base.parent.glob("*.db"):
+        shutil.copy(path, tmp_path)
+    lost = tmp_path / "base.3.db"
+    if damage == "absent":
+        lost.unlink()
+    else:
+        lost.write_bytes(lost.read_bytes()[:5000])
+    first = tmp_path / "base.db"
+    result = cldiverge(command, first, *[first] * (command == "diff"),
+                       status=2, **ON)
+    assert ("base.1.db" if damage == "absent" else "base.3.db") in (
+        result.stdout + result.stderr)
+
+
+def test_another_recording_with_a_numbered_name_is_no_process(tmp_path):
+    first = suite(tmp_path, "run.db", runs("step"))
+    suite(tmp_path, "run.2.db", runs("tuned"))
+    assert len(cldiverge("check", first, "--json").json["files"]) == 1
+
+
+def test_the_processes_of_a_recording_in_format_1(tmp_path):
+    for name in "old.db", "old.2.db":
+        shutil.copy(craft.FIXTURE, tmp_path / name)
+    report = cldiverge("check", tmp_path / "old.db", "--json").json
+    assert len(report["files"]) == 2

@@ -1,0 +1,26 @@
+/* The captures that the names on a command line stand for. See driver/recording.h. */
+#pragma once
+
+#include "base/selection.h"
+#include "driver/recording.h"
+#include "replay/setting/side.h"
+
+/*
+ * The recording of each name, for a command that compares them. In `run.db run.2.db` the user
+ * compares processes, so there run.db is the first process alone.
+ */
+struct recording *recordings_named(char *const *names, size_t count, struct arena *arena);
+/*
+ * All captures of all names in one list, to which a name adds no file that is there already. An
+ * incomplete recording is reported, and adds the name of a missing file, so that opening it fails.
+ */
+struct recording recordings_joined(char *const *names, size_t count, struct arena *arena);
+/* For a command that is about single launches; the first of its paths is the capture to open. */
+struct recording recording_named(const char *name, struct arena *arena);
+
+/* refuse_unmatched() for all processes of these recordings together. */
+int recordings_refuse_unmatched(char *const *names, size_t count, const struct selection *selection,
+				const struct side *side, struct error *err);
+
+/* What to say of a recording that lacks captures. */
+const char *recording_missing_text(const struct recording *recording, struct arena *arena);
