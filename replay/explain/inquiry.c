@@ -118,6 +118,11 @@ const char *inquiry_open(struct inquiry *inquiry, struct study *study,
 	inquiry->parties[OTHER].setup = (struct setup){other, &study->other};
 	name_parties(inquiry, other);
 	choose_home(inquiry);
+
+	const struct recipe *recipe =
+		lab_recipe(study->lab, specimen, &(struct setup){other, &study->as_given});
+	if (recipe && !recipe->obstacle)
+		types_set_recipe(lab_types(study->lab), recipe);
 	return find_state(inquiry, &err);
 }
 
