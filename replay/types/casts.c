@@ -217,7 +217,8 @@ static enum reach follow_conversion(struct search *search, CXCursor cursor, CXCu
 	}
 	search->is_lost |=
 		from.kind == CXType_Pointer && cursor_is_cast(cursor) && to.kind != CXType_Void;
-	return to.kind == CXType_Pointer || types_pick_lanes(to, from) ? reach : REACH_NONE;
+	return to.kind == CXType_Pointer || cursor_picks_lanes(cursor, operand) ? reach
+										: REACH_NONE;
 }
 
 /* An operator that takes a place without loading it stores there, unless it takes its address. */

@@ -35,7 +35,7 @@ static inline bool is_one_kind(unsigned kinds)
 /* The number of one kind, signed if it is an integer; NULL if the kind is no number. */
 static inline const struct type *type_of_kind(unsigned kind)
 {
-	return kind & KINDS_REAL      ? type_scalar(TYPE_FLOAT, kind / KIND_HALF * 2)
+	return kind & KINDS_REAL      ? type_scalar(TYPE_FLOAT, (uint64_t)kind / KIND_HALF * 2)
 	       : kind & KINDS_INTEGER ? type_scalar(TYPE_SIGNED, kind / KIND_INT8)
 				      : NULL;
 }

@@ -220,12 +220,26 @@ static inline bool cursor_is_operator(CXCursor cursor)
 	       cursor.kind == CXCursor_CompoundAssignOperator;
 }
 
-/* Whether an unexposed expression of type `to` chooses lanes of a vector, or through a pointer. */
-static inline bool types_pick_lanes(CXType to, CXType from)
+static inline bool cursors_start_together(CXCursor a, CXCursor b)
 {
+	return clang.equalLocations(clang.getRangeStart(clang.getCursorExtent(a)),
+				    clang.getRangeStart(clang.getCursorExtent(b)));
+}
+
+/*
+ * Whether an unexposed expression chooses lanes of its operand, a vector or a pointer to one.
+ * Inside a macro all expressions seem to end together, and only a smaller number of lanes shows it.
+ */
+static inline bool cursor_picks_lanes(CXCursor cursor, CXCursor operand)
+{
+	CXType to = canonical_type_of(cursor), from = canonical_type_of(operand);
 	CXType whole = from.kind == CXType_Pointer ? clang.getPointeeType(from) : from;
 
-	return whole.kind == CXType_ExtVector && to.kind != CXType_Pointer &&
-	       (to.kind != CXType_ExtVector ||
-		clang.getNumElements(to) < clang.getNumElements(whole));
+	if (whole.kind != CXType_ExtVector || to.kind == CXType_Pointer ||
+	    !cursors_start_together(cursor, operand))
+		return false;
+	return to.kind != CXType_ExtVector ||
+	       clang.getNumElements(to) < clang.getNumElements(whole) ||
+	       !clang.equalLocations(clang.getRangeEnd(clang.getCursorExtent(cursor)),
+				     clang.getRangeEnd(clang.getCursorExtent(operand)));
 }

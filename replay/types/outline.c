@@ -6,7 +6,6 @@
 #include "base/must.h"
 #include "driver/describe.h"
 #include "replay/types/casts.h"
-#include "replay/types/conditions.h"
 #include "replay/types/layout.h"
 #include "replay/types/stores.h"
 #include "replay/types/types.h"
@@ -18,7 +17,9 @@ struct place {
 
 struct survey {
 	void *main_file;
-	const struct conditions *conditions;
+	const struct outline_request *request;
+	CXCursor *kernels;
+	size_t kernel_count;
 	struct provenance provenance;
 	/* The functions that the program declares, and so are not built in. */
 	struct map prototypes;
@@ -128,15 +129,16 @@ static void describe_reliability(struct survey *survey, CXCursor declaration, js
 		struct place end = place_of(clang.getRangeEnd(extent));
 
 		if (used.kind == CXCursor_FunctionDecl && !clang.isCursorDefinition(used)) {
-			is_clean &= !MAP_FIND(&survey->prototypes, used.data[0]);
+			is_clean &=
+				!survey->request || !MAP_FIND(&survey->prototypes, used.data[0]);
 			continue;
 		}
 		for (size_t j = 0;
 		     used.kind == CXCursor_FunctionDecl && j < survey->complaint_count; j++)
 			is_clean &= !is_between(survey->complaints[j].place, start, end);
-		if (start.file && survey->conditions)
+		if (start.file && survey->request)
 			conditions_apply(
-				survey->conditions,
+				survey->request->conditions,
 				start.file == survey->main_file
 					? NULL
 					: libclang_text(clang.getFileName(start.file), &uses.arena),
@@ -212,6 +214,28 @@ static json_t *describe_parameter(struct survey *survey, CXCursor function, CXCu
 	return description;
 }
 
+static bool is_kernel(const struct survey *survey, CXCursor cursor)
+{
+	SCOPED_ARENA(arena);
+
+	if (!survey->request || cursor.kind != CXCursor_FunctionDecl ||
+	    !clang.isCursorDefinition(cursor))
+		return false;
+
+	const char *name = libclang_text(clang.getCursorSpelling(cursor), &arena);
+	return map_find(survey->request->kernels, name, strlen(name));
+}
+
+static int collect_kernel(CXCursor cursor, CXCursor parent, void *context)
+{
+	struct survey *survey = context;
+
+	(void)parent;
+	if (is_kernel(survey, cursor))
+		*APPEND(&survey->arena, survey->kernels, survey->kernel_count) = cursor;
+	return CXChildVisit_Continue;
+}
+
 static void add_function(struct survey *survey, CXCursor function, struct place start,
 			 struct place end)
 {
@@ -227,14 +251,18 @@ static void add_function(struct survey *survey, CXCursor function, struct place 
 			json_decref(parameters);
 			return;
 		}
-		json_array_append_new(parameters, describe_parameter(survey, function, parameter));
+		if (is_kernel(survey, function))
+			json_array_append_new(parameters,
+					      describe_parameter(survey, function, parameter));
 	}
 
 	bool in_main = start.file == survey->main_file && end.file == start.file;
 	json_t *description =
-		json_pack("{si si so}", "first_line", in_main ? start.line : 0, "last_line",
-			  in_main ? end.line : 0, "parameters", parameters);
-	describe_reliability(survey, function, description);
+		json_pack("{sb si si so}", "clean", true, "first_line", in_main ? start.line : 0,
+			  "last_line", in_main ? end.line : 0, "parameters", parameters);
+	/* Without errors, only a kernel has anything to tell. */
+	if (survey->complaint_count || is_kernel(survey, function))
+		describe_reliability(survey, function, description);
 	json_object_set_new(survey->functions,
 			    libclang_text(clang.getCursorSpelling(function), &survey->arena),
 			    description);
@@ -302,16 +330,18 @@ static const char *first_problem(struct survey *survey)
 	return NULL;
 }
 
-json_t *outline_of(void *translation_unit, const char *main_file, const void *conditions)
+json_t *outline_of(void *translation_unit, const char *main_file, const void *request)
 {
 	struct survey survey = {
 		.main_file = clang.getFile(translation_unit, main_file),
-		.conditions = conditions,
+		.request = request,
 		.functions = must(json_object()),
 	};
 
 	collect_complaints(&survey, translation_unit);
-	provenance_find(&survey.provenance, translation_unit);
+	clang.visitChildren(clang.getTranslationUnitCursor(translation_unit), collect_kernel,
+			    &survey);
+	provenance_find(&survey.provenance, survey.kernels, survey.kernel_count);
 	clang.visitChildren(clang.getTranslationUnitCursor(translation_unit), visit_declaration,
 			    &survey);
 

@@ -27,7 +27,10 @@ struct tracked_variable {
 
 struct flow {
 	struct provenance *provenance;
-	CXCursor function;
+	/* Those found so far, callers first; and the one that is being visited. */
+	CXCursor *functions, function;
+	size_t function_count;
+	struct map found;
 	unsigned depth;
 	bool has_grown;
 };
@@ -89,6 +92,12 @@ static struct tracked_variable *variable_of(const struct flow *flow, CXCursor de
 	unsigned key = clang.hashCursor(declaration);
 
 	return MAP_GET(&flow->provenance->variables, key, struct tracked_variable);
+}
+
+static void add_function(struct flow *flow, CXCursor function)
+{
+	if (MAP_MARK(&flow->found, function.data[0]))
+		*APPEND(&flow->found.arena, flow->functions, flow->function_count) = function;
 }
 
 static void grow(struct flow *flow, unsigned *kinds, unsigned more)
@@ -243,6 +252,7 @@ static struct value call(struct flow *flow, CXCursor cursor, struct value result
 			evaluate(flow, clang.Cursor_getArgument(cursor, (unsigned)i), cursor);
 	if (callee.kind != CXCursor_FunctionDecl)
 		return call_builtin(flow, cursor, arguments, count, result);
+	add_function(flow, callee);
 	for (int i = 0; i < MIN(count, clang.Cursor_getNumArguments(callee)); i++) {
 		CXCursor parameter = clang.Cursor_getArgument(callee, (unsigned)i);
 		struct tracked_variable *variable = variable_of(flow, parameter);
@@ -253,12 +263,6 @@ static struct value call(struct flow *flow, CXCursor cursor, struct value result
 	}
 	result.kinds = variable_of(flow, callee)->possible;
 	return result;
-}
-
-static bool starts_with_operand(CXCursor cursor, CXCursor operand)
-{
-	return clang.equalLocations(clang.getRangeStart(clang.getCursorExtent(cursor)),
-				    clang.getRangeStart(clang.getCursorExtent(operand)));
 }
 
 /* Casts, and what libclang leaves unexposed: loads, conversions, lanes and as_float(). */
@@ -277,11 +281,11 @@ static struct value convert(struct flow *flow, CXCursor cursor, const struct ope
 			result.kinds = operand.kinds;
 		result.root = operand.root;
 	} else if (cursor.kind == CXCursor_UnexposedExpr &&
-		   !starts_with_operand(cursor, operands->last_cursor)) {
+		   !cursors_start_together(cursor, operands->last_cursor)) {
 		flow->provenance->reads_integers |=
 			operand.is_part && from & KINDS_REAL && result.kinds & KINDS_INTEGER;
 		result.kinds = operand.kinds;
-	} else if (types_pick_lanes(result.type, operand.type)) {
+	} else if (cursor_picks_lanes(cursor, operands->last_cursor)) {
 		return part_of(operand, result.type);
 	} else if (!is_indirect(operand.type)) {
 		result.kinds = converted(operand, result.type);
@@ -306,8 +310,12 @@ static struct value operate(struct flow *flow, CXCursor cursor, CXCursor parent,
 
 		return (struct value){result.type, origin.kinds, .root = origin.root};
 	}
-	if (!place.is_place)
+	if (!place.is_place) {
+		/* Arithmetic would have converted both operands, so this is a comma. */
+		if (result.kinds & KINDS_REAL && declared_kinds(place.type) != result.kinds)
+			result.kinds = operands->last.kinds;
 		return result;
+	}
 	if (cursor.kind == CXCursor_BinaryOperator)
 		result.kinds = operands->last.kinds;
 	note_store(flow, cursor, result.kinds);
@@ -398,39 +406,21 @@ static struct value evaluate(struct flow *flow, CXCursor cursor, CXCursor parent
 	}
 }
 
-struct functions {
-	CXCursor *items;
-	size_t count;
-	struct arena *arena;
-};
-
-static int add_function(CXCursor cursor, CXCursor parent, void *context)
+void provenance_find(struct provenance *provenance, const CXCursor *kernels, size_t count)
 {
-	struct functions *functions = context;
-
-	(void)parent;
-	if (cursor.kind == CXCursor_FunctionDecl && clang.isCursorDefinition(cursor))
-		*APPEND(functions->arena, functions->items, functions->count) = cursor;
-	return CXChildVisit_Continue;
-}
-
-void provenance_find(struct provenance *provenance, void *translation_unit)
-{
-	SCOPED_ARENA(arena);
-	struct functions functions = {.arena = &arena};
 	struct flow flow = {.provenance = provenance};
 
 	*provenance = (struct provenance){0};
-	clang.visitChildren(clang.getTranslationUnitCursor(translation_unit), add_function,
-			    &functions);
-	/* Callers mostly follow the functions that they call, and are to be visited first. */
+	for (size_t i = 0; i < count; i++)
+		add_function(&flow, kernels[i]);
 	do {
 		flow.has_grown = false;
-		for (size_t i = functions.count; i-- > 0;) {
-			flow.function = functions.items[i];
+		for (size_t i = 0; i < flow.function_count; i++) {
+			flow.function = flow.functions[i];
 			evaluate(&flow, flow.function, flow.function);
 		}
 	} while (flow.has_grown);
+	map_free(&flow.found);
 }
 
 void provenance_free(struct provenance *provenance)

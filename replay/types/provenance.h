@@ -14,7 +14,8 @@ struct provenance {
 	bool reads_integers;
 };
 
-void provenance_find(struct provenance *provenance, void *translation_unit);
+/* Looks at the kernels and at the functions that they call. */
+void provenance_find(struct provenance *provenance, const CXCursor *kernels, size_t count);
 void provenance_free(struct provenance *provenance);
 /*
  * The kinds (see kinds.h) that an operator or a call of a built-in function stores at a place of

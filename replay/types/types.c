@@ -27,6 +27,9 @@ struct types {
 	struct map outlines, signatures;
 	/* By the id of a build. */
 	struct map recipes;
+	/* The names of all kernels of the capture, and the id of the last that was read. */
+	struct map kernel_names;
+	uint64_t last_kernel;
 	struct predefined predefined;
 	types_fallback *fallback;
 	void *fallback_context;
@@ -84,6 +87,7 @@ void types_close(struct types *types)
 	map_free(&types->outlines);
 	map_free(&types->signatures);
 	map_free(&types->recipes);
+	map_free(&types->kernel_names);
 	predefined_free(&types->predefined);
 	arena_free(&types->arena);
 	free(types);
@@ -103,6 +107,21 @@ void types_set_fallback(struct types *types, types_fallback *fallback, void *con
 void types_set_recipe(struct types *types, const struct recipe *recipe)
 {
 	*MAP_GET(&types->recipes, recipe->name.build, const struct recipe *) = recipe;
+}
+
+/* Damage is reported when the kernel itself is asked for. */
+static const struct map *kernel_names(struct types *types)
+{
+	struct error ignored;
+
+	while (reader_next_id(types->reader, RECORD_KERNEL, &types->last_kernel, &ignored) > 0) {
+		const struct kernel *kernel =
+			reader_kernel(types->reader, types->last_kernel, &ignored);
+
+		if (kernel)
+			map_mark(&types->kernel_names, kernel->name, strlen(kernel->name));
+	}
+	return &types->kernel_names;
 }
 
 static const json_t *outline_for(struct types *types, const struct unit *unit, bool asks_compiler)
@@ -133,7 +152,7 @@ static const json_t *outline_for(struct types *types, const struct unit *unit, b
 		.prelude = must(arena_printf(&arena, "%s%s", prelude_for(unit->device, &arena),
 					     conditions_prelude(&conditions, answers, &arena))),
 		.describe = outline_of,
-		.context = &conditions,
+		.context = &(struct outline_request){kernel_names(types), &conditions},
 	});
 	return *outline;
 }
