@@ -17,6 +17,7 @@ EXAMPLES = "docs/examples"
 INDEX = SOURCE / "docs/stories/README.md"
 UPDATE = bool(os.environ.get("CLDIVERGE_TEST_UPDATE"))
 LONG = {"sums-pocl", "growth-pocl"}
+PROCESSOR = set(Path("/proc/cpuinfo").read_text().split())
 # No answer may depend on how busy the machine is.
 PRELUDE = """cldiverge() {
     [ "$1" != explain ] || set -- "$@" --budget 600
@@ -77,9 +78,8 @@ def _follow(page, runtime):
 
 
 def _description(device):
-    """Any x86 processor with AVX2 and FMA gives the same digits."""
-    features = set(Path("/proc/cpuinfo").read_text().split())
-    is_any_cpu = device["kind"] == "CPU" and {"avx2", "fma"} <= features
+    """With AVX2 and FMA, a CPU runtime's digits are the same on any model."""
+    is_any_cpu = device["kind"] == "CPU" and {"avx2", "fma"} <= PROCESSOR
     name = device["platform"] if is_any_cpu else device["name"]
     return f"{name}, driver {device['driver']}"
 
@@ -121,6 +121,10 @@ def test_each_command_prints_what_is_shown(session):
         return
     if others:
         pytest.skip(f"the manual's output is not from {'; '.join(others)}")
+    if "AuthenticAMD" not in PROCESSOR and any(
+            "fast-relaxed-math" in step.command for step in results):
+        pytest.skip("fast maths uses approximate instructions, and the manual "
+                    "shows AMD's digits")
     for step, result in results.items():
         assert step.shown == pages.updated(step.shown, result.stdout), (
             f"`{step.command}` in {page}; see `make update-manual`")
