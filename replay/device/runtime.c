@@ -28,11 +28,8 @@ static void *find_icd_function(void *library, const char *name)
 	return function ? function : dlsym(library, name);
 }
 
-static cl_icd_dispatch *make_dispatch(function_finder find, void *owner)
+static cl_icd_dispatch *fill_dispatch(cl_icd_dispatch *table, function_finder find, void *owner)
 {
-	/* The driver may keep the pointer, so the table lives as long as the process. */
-	cl_icd_dispatch *table = must(calloc(1, sizeof *table));
-
 #define FIND(name, ...) *(void **)&table->name = find(owner, #name);
 	ENTRY_POINTS(FIND, FIND)
 	FIND(clSVMFree)
@@ -40,8 +37,9 @@ static cl_icd_dispatch *make_dispatch(function_finder find, void *owner)
 	return table;
 }
 
-/* NULL if the driver announces cl_khr_icd 2.0 but lacks its functions. */
-static const cl_icd_dispatch *icd_dispatch(void *library, cl_platform_id platform)
+/* The platform's own table, or `table` filled as cl_khr_icd 2.0 says; NULL if that fails. */
+static const cl_icd_dispatch *icd_dispatch(void *library, cl_platform_id platform,
+					   cl_icd_dispatch *table)
 {
 	const cl_icd_dispatch *own = *(const cl_icd_dispatch **)platform;
 	cl_int(CL_API_CALL * set_data)(cl_platform_id, void *);
@@ -53,9 +51,7 @@ static const cl_icd_dispatch *icd_dispatch(void *library, cl_platform_id platfor
 	*(void **)&set_data = find_icd_function(library, "clIcdSetPlatformDispatchDataKHR");
 	if (!find || !set_data)
 		return NULL;
-
-	cl_icd_dispatch *table = make_dispatch(find, platform);
-	set_data(platform, table);
+	set_data(platform, fill_dispatch(table, find, platform));
 	return table;
 }
 
@@ -103,6 +99,8 @@ int runtime_load(struct runtime *runtime, const char *library, struct arena *are
 	/* A driver that is no ICD exports the API itself, as a loader does. */
 	void *icd_entry = find_icd_function(handle, "clIcdGetPlatformIDsKHR");
 	list_platforms entry;
+	/* These outlive the arena, as the driver does. */
+	static cl_icd_dispatch tables[MOST];
 	cl_platform_id platforms[MOST];
 	cl_uint count = 0;
 	*(void **)&entry = icd_entry ? icd_entry : dlsym(handle, "clGetPlatformIDs");
@@ -113,8 +111,9 @@ int runtime_load(struct runtime *runtime, const char *library, struct arena *are
 	    entry(MIN(count, MOST), platforms, NULL) != CL_SUCCESS)
 		return fail(err, "it offers no platform");
 	for (cl_uint i = 0; i < MIN(count, MOST); i++) {
-		const cl_icd_dispatch *cl = icd_entry ? icd_dispatch(handle, platforms[i])
-						      : make_dispatch(dlsym, handle);
+		const cl_icd_dispatch *cl = icd_entry
+						    ? icd_dispatch(handle, platforms[i], &tables[i])
+						    : fill_dispatch(&tables[i], dlsym, handle);
 
 		if (cl)
 			add_devices(runtime, cl, platforms[i], arena);
