@@ -85,17 +85,19 @@ static void *wrapped(const struct entry_point *entry, void *function, const char
 void *clLookedUpCLDIVERGE(void *handle, const char *name, void *found, const void *caller)
 {
 	const struct entry_point *entry = entry_point_named(name);
+	/* That one is exported too, but is only a query and so needs no wrapper. */
+	bool is_exported = entry || strcmp(name, "clGetKernelSuggestedLocalWorkSize") == 0;
 	int saved_errno = errno;
 	Dl_info module;
 
 	/* Loaders, and the tools and drivers inside a call, look up what comes after the shim. */
-	if (!entry || this_call.active || is_own(caller) || is_loader(caller, &module))
+	if (!is_exported || this_call.active || is_own(caller) || is_loader(caller, &module))
 		return found;
 	/* An application that asks whether OpenCL is loaded yet must not take the shim for it. */
 	if (is_own(found))
 		found = next_is_visible(name, handle == RTLD_DEFAULT ? caller : NULL) ? found
 										      : NULL;
-	else if (is_loader(found, &module))
+	else if (entry && is_loader(found, &module))
 		found = wrapped(entry, found, module.dli_fname);
 	if (found)
 		dlerror();

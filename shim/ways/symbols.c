@@ -64,7 +64,7 @@ EXPORT cl_int clGetKernelSuggestedLocalWorkSize(cl_command_queue queue, cl_kerne
 		dlclose(loader);
 	}
 	dlerror();
-	if (!is_foreign(function))
+	if (!function || !is_foreign(function))
 		return CL_INVALID_OPERATION;
 	return ((__typeof__(clGetKernelSuggestedLocalWorkSize) *)function)(
 		queue, kernel, dimensions, offset, global, local);

@@ -39,6 +39,12 @@ static void harmless(void)
 	finish_with(buffer);
 }
 
+static void ask_for_opencl_3_1(void)
+{
+	puts(dlsym(RTLD_DEFAULT, "clGetKernelSuggestedLocalWorkSize") ? "present" : "absent");
+	finish_with(new_buffer(0, ITEMS, 0));
+}
+
 static void many_arguments(void)
 {
 	printf("%zu\n",
@@ -282,6 +288,7 @@ int main(int argc, char **argv)
 {
 	static const struct scenario scenarios[] = {
 		{"harmless", harmless},
+		{"ask-for-3.1", ask_for_opencl_3_1},
 		{"many-arguments", many_arguments},
 		{"launch", unknown_launch},
 		{"gated-launch", gated_unknown_launch},

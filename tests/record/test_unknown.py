@@ -32,6 +32,11 @@ def test_fetching_a_function_or_asking_a_question_is_no_alarm(extended):
     assert harness.show(capture.path)["order"]["notes"] == []
 
 
+def test_opencl_3_1_is_found_only_if_the_loader_has_it(scenario):
+    # The fixture compares the answer with that of a bare run.
+    scenario("extended", "ask-for-3.1").assert_replays(1)
+
+
 def test_an_unknown_function_gets_all_its_arguments(extended):
     expected = 0
     for term in range(1, 18):
