@@ -5,6 +5,7 @@
 
 #include "base/must.h"
 #include "replay/audit/account.h"
+#include "replay/audit/flag_order.h"
 #include "replay/common/map.h"
 #include "replay/device/drivers.h"
 #include "replay/diff/program.h"
@@ -14,8 +15,8 @@ struct search {
 	const struct side *side;
 	/* For each range, pattern and dropped flag: whether it has matched. */
 	bool *ranges, *globs, *drops;
-	/* Whether any launch is selected, and whether one of those loses a flag. */
-	bool selects_any, drops_any;
+	/* Whether any launch is selected, and whether one of those gets other flags. */
+	bool selects_any, changes_any;
 	uint64_t last_launch;
 
 	/* For the capture in hand. The map has a struct kernel_match for each kernel's id. */
@@ -24,8 +25,14 @@ struct search {
 };
 
 struct kernel_match {
-	bool is_known, is_selected, loses_flag;
+	bool is_known, is_selected, gets_other_flags;
 };
+
+static bool adjusts_recorded_flags(const struct side *side)
+{
+	return !side->replaces_flags &&
+	       (side->dropped.count || side->added.count || side->preset == PRESET_DEBUGGER);
+}
 
 /* Returns whether any of the flags is dropped. */
 static bool match_drops(struct search *search, struct flags flags)
@@ -57,11 +64,16 @@ static int match_builds(struct search *search, const struct kernel *kernel,
 
 		struct account account =
 			build_account(reader_run(search->reader), device, build, &arena);
-		match->loses_flag |= match_drops(search, account.effective);
-		/* Dropping what a tool or the driver had removed changes nothing, unless put back.
-		 */
+		struct flags changed =
+			side_flags(search->side, device, build->step, account.effective, &arena);
+
+		match_drops(search, account.effective);
+		/* What a tool or the driver had removed can be dropped only once it is put back. */
 		if (search->side->without_injected)
-			match->loses_flag |= match_drops(search, account.requested);
+			match_drops(search, account.requested);
+		match->gets_other_flags |=
+			flags_differing(changed, account.effective, &arena).count ||
+			flags_differing(account.effective, changed, &arena).count;
 	}
 	return 0;
 }
@@ -76,9 +88,9 @@ static const struct kernel_match *match_kernel(struct search *search, uint64_t i
 		return match;
 
 	const struct kernel *kernel = reader_kernel(search->reader, id, &ignored);
-	bool drops_recorded = search->side->dropped.count && !search->side->replaces_flags;
 
-	if (!kernel || (drops_recorded && match_builds(search, kernel, match, &ignored) < 0))
+	if (!kernel || (adjusts_recorded_flags(search->side) &&
+			match_builds(search, kernel, match, &ignored) < 0))
 		return NULL;
 	for (size_t i = 0; i < selection->glob_count; i++)
 		search->globs[i] |= selection_has_kernel(
@@ -102,7 +114,7 @@ static int match_launch(void *context, const struct launch_entry *launch)
 				     launch->number <= selection->ranges[i].last;
 	if (kernel->is_selected && selection_has_launch(selection, launch->number)) {
 		search->selects_any = true;
-		search->drops_any |= kernel->loses_flag;
+		search->changes_any |= kernel->gets_other_flags;
 	}
 	search->last_launch = MAX(search->last_launch, launch->number);
 	return 0;
@@ -126,11 +138,11 @@ static bool match_capture(struct search *search, const char *path)
 /* --drop-flags also applies to --flags, and to what drivers would take from this process. */
 static void match_own_flags(struct search *search, struct arena *arena)
 {
-	search->drops_any |= match_drops(search, search->side->flags);
+	match_drops(search, search->side->flags);
 	for (const struct flag_variable *variable = flag_variables; variable->name; variable++) {
 		const char *flags = flag_variable_holds(variable, getenv(variable->name));
 
-		search->drops_any |= match_drops(search, flags_of(flags, arena));
+		search->changes_any |= match_drops(search, flags_of(flags, arena));
 	}
 }
 
@@ -142,10 +154,11 @@ static int refuse_range(const struct search *search, struct launch_range range, 
 	return fail(err, "--launches names %" PRIu64 ", which was not recorded", range.first);
 }
 
-static bool only_drops(struct side side)
+static bool only_adjusts_flags(const struct side *side)
 {
-	side.dropped = (struct flags){0};
-	return !side_changes_launches(&side) && !side.device && !side.icd;
+	return adjusts_recorded_flags(side) && side->preset != PRESET_PROFILER &&
+	       !side->without_injected && !side->edit_count && !side->local[0] && !side->device &&
+	       !side->icd;
 }
 
 static int refuse(const struct search *search, struct error *err)
@@ -163,8 +176,9 @@ static int refuse(const struct search *search, struct error *err)
 		if (!search->drops[i])
 			return fail(err, "--drop-flags: %s took effect in no build",
 				    dropped->items[i].text);
-	if (dropped->count && !search->drops_any && only_drops(*search->side))
-		return fail(err, "--drop-flags changes the build of no selected launch");
+	if (!search->changes_any && only_adjusts_flags(search->side))
+		return fail(err, "the options change the flags of no selected launch; 'cldiverge "
+				 "audit' shows those that took effect");
 	return 0;
 }
 
@@ -175,7 +189,8 @@ int refuse_unmatched(char *const *paths, size_t count, const struct selection *s
 	SCOPED_ARENA(arena);
 	struct search search = {selection, .side = side ? side : &unchanged};
 
-	if (selection_is_everything(selection) && !search.side->dropped.count)
+	if (selection_is_everything(selection) && !search.side->dropped.count &&
+	    !adjusts_recorded_flags(search.side))
 		return 0;
 	search.ranges = must(arena_alloc(&arena, selection->range_count, sizeof(bool)));
 	search.globs = must(arena_alloc(&arena, selection->glob_count, sizeof(bool)));

@@ -1,12 +1,13 @@
-/* Parts of --launches, --kernel and --drop-flags that match nothing, and so would pass untested. */
+/* Options that match or change nothing, and so would give a pass for what was not tested. */
 #pragma once
 
 #include "base/selection.h"
 #include "replay/setting/side.h"
 
 /*
- * Fails for a part that matches nothing in any of the captures. What is wrong with a capture is
- * left for its replay or comparison to find. `side` may be NULL; call this before
+ * Fails for a part of --launches, --kernel or --drop-flags that matches nothing in any of the
+ * captures, and if adding or dropping flags leaves every selected launch as it was. What is wrong
+ * with a capture is left for its replay or comparison to find. `side` may be NULL; call this before
  * side_trim_variables().
  */
 int refuse_unmatched(char *const *paths, size_t count, const struct selection *selection,

@@ -64,6 +64,16 @@ def test_a_variable_that_is_still_set_does_not_override_an_added_flag(
     assert report["first_divergence"]["max_abs"] == 255 * 2
 
 
+def test_adding_what_a_tool_had_added(tmp_path):
+    capture = record_kernels(
+        tmp_path, KERNELS, "=-DFACTOR=2", "scale", **ON,
+        env={"OCLGRIND_BUILD_OPTIONS": "-DFACTOR=4 -cl-opt-disable"})
+    for options in ("--add-flags", "-DFACTOR=4"), ("--as", "debugger"):
+        assert_trouble(cldiverge("replay", capture, *options, status=2, **ON),
+                       "no selected launch")
+    replay(capture, "--add-flags", "-DFACTOR=2", status=1, **ON)
+
+
 SELECTIONS = [
     (("--launches", "0,60"), "names 60, but the last launch is 1"),
     (("--kernel", "st*,scael"), "--kernel scael matches no launch")]
