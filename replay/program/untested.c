@@ -53,6 +53,7 @@ static const char *persisting_flag(const struct device *recorded, const struct r
 		const struct flag_change *change = &account->injected.items[i];
 
 		if (change->by.level == LEVEL_DRIVER && !change->is_ignored &&
+		    flag_meaning(&change->flag)->effect != EFFECT_NONE &&
 		    !flags_contain(&recipe->flags, &change->flag) &&
 		    !flag_switch(device, &change->flag))
 			return arena_printf(
