@@ -16,7 +16,9 @@ bool call_enter_unasked(const cl_icd_dispatch *next, const char *name)
 	this_call.driver = next;
 	this_call.name = name;
 	this_call.active = true;
+	this_call.has_waited = false;
 	this_call.saved_errno = errno;
+	call_set_cancellable(false);
 	return true;
 }
 
@@ -33,7 +35,18 @@ void call_leave(void)
 {
 	session_print_report();
 	this_call.active = false;
+	call_set_cancellable(true);
+	if (this_call.has_waited)
+		pthread_testcancel();
 	errno = this_call.saved_errno;
+}
+
+void call_set_cancellable(bool is_cancellable)
+{
+	if (is_cancellable)
+		pthread_setcancelstate(this_call.cancel_state, NULL);
+	else
+		pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &this_call.cancel_state);
 }
 
 struct call call_suspend(void)

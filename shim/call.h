@@ -38,7 +38,10 @@ struct call {
 	struct passage *passage;
 	/* MARK_ bits for the commands that this call makes. */
 	unsigned marks;
-	int saved_errno;
+	/* It has waited for the device, which the driver may have made a cancellation point. */
+	bool has_waited;
+	/* The application's. */
+	int saved_errno, cancel_state;
 };
 
 extern _Thread_local struct call this_call;
@@ -53,6 +56,11 @@ bool call_enter(const cl_icd_dispatch *next, const char *name, bool through_laye
 /* The same for work that the application has not asked for, which starts no recording. */
 bool call_enter_unasked(const cl_icd_dispatch *next, const char *name);
 void call_leave(void);
+/*
+ * A thread that is cancelled inside a hook would leave locks held and commands half-queued. So it
+ * can be cancelled only during a wait in the driver that has neither.
+ */
+void call_set_cancellable(bool is_cancellable);
 
 /* Around a callback into the application, whose OpenCL calls are then recorded like any other. */
 struct call call_suspend(void);

@@ -84,6 +84,10 @@ static void explain_failure(struct trial *trial)
 	const char *line = result->log ? telling_line(result->log, trial->arena) : "";
 	if (missing)
 		result_skip(result, arena_printf(trial->arena, "the device lacks %s", missing));
+	/* Its kernel may be polling for a write that came while it was being recorded. */
+	else if (outcome->kind == OUTCOME_TIMED_OUT && result->command.doubt)
+		result_skip(result, arena_printf(trial->arena, "%s: %s", outcome->reason,
+						 result->command.doubt));
 	else if (*line && outcome->kind != OUTCOME_TIMED_OUT)
 		result->reason = must(arena_printf(trial->arena, "%s: %s", outcome->reason, line));
 }

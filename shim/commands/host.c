@@ -175,6 +175,7 @@ void host_finished(struct queue_object *queue, uint64_t up_to)
 
 void host_resumes(void)
 {
+	this_call.has_waited = true;
 	callbacks_settle();
 	if (!this_call.in_callback)
 		journal_checkpoint();

@@ -28,6 +28,8 @@ static void read_waits(struct operation *op)
 	for (cl_uint i = 0; op->record.waits && i < count; i++) {
 		HELD struct event_object *event = object_find(OBJECT_EVENT, op->asked.waits[i]);
 
+		if (!event || (event->queue && event->queue != op->queue))
+			op->queue->depends_on_others = true;
 		if (!event) {
 			op->opaque = true;
 			op->record.marks |= MARK_UNSEEN_ORDER;

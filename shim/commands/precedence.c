@@ -1,6 +1,7 @@
 #include "shim/commands/precedence.h"
 
 #include "shim/capture/session.h"
+#include "shim/objects/kernel.h"
 
 const char doubt_of_overlap[] =
 	"another command may have used the same memory while the launch was being recorded";
@@ -82,6 +83,13 @@ static bool is_implied(const struct forerunners *forerunners, const struct opera
 	return false;
 }
 
+/* Whether `op` is a transfer that nothing puts after `other`, which may be polling for it. */
+static bool may_be_polled_for(const struct operation *op, const struct operation *other)
+{
+	return other->kernel && other->kernel->may_poll && op->record.kind != COMMAND_LAUNCH &&
+	       op->queue != other->queue && !op->queue->depends_on_others;
+}
+
 /* For two that share memory. Returns whether `op` could be made to come after `other`. */
 static bool keep_apart(struct operation *op, struct operation *other)
 {
@@ -91,10 +99,12 @@ static bool keep_apart(struct operation *op, struct operation *other)
 		gates_within(&(struct gates){.ids = {other->record.id}, .count = 1}, &op->gates);
 
 	/* Following one that waits for more than this one does could deadlock. */
-	if (!other->opaque && !gates_within(&other->gates, &op->gates)) {
+	if (!other->opaque &&
+	    (!gates_within(&other->gates, &op->gates) || may_be_polled_for(op, other))) {
 		op->unordered = true;
-		/* There is no telling when these will start. */
-		if (op->gates.up_to || other->gates.up_to)
+		/* There is no telling when these will start, or both are free to start now. */
+		if (op->gates.up_to || other->gates.up_to ||
+		    (gates_are_open(&op->gates) && gates_are_open(&other->gates)))
 			doubt_both(op, other);
 	} else if (can_follow && !other->in_hook) {
 		follow(op, other);

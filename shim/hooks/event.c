@@ -50,8 +50,10 @@ cl_int hook_clWaitForEvents(cl_uint count, const cl_event *events)
 	sources_end_for_event();
 	callbacks_run_here();
 	this_call.callbacks_welcome = true;
+	call_set_cancellable(true);
 
 	cl_int status = driver()->clWaitForEvents(count, events);
+	call_set_cancellable(false);
 	if (status == CL_SUCCESS || status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
 		host_await_reads(count, events, status == CL_SUCCESS);
 	this_call.callbacks_welcome = false;

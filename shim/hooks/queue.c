@@ -184,8 +184,10 @@ cl_int hook_clFinish(cl_command_queue handle)
 	/* Numbered first: it says nothing of what other threads queue while it waits. */
 	uint64_t id = note_next_id(RECORD_COMMAND);
 	this_call.callbacks_welcome = true;
+	call_set_cancellable(true);
 
 	cl_int status = driver()->clFinish(handle);
+	call_set_cancellable(false);
 	this_call.callbacks_welcome = false;
 	if (queue && status == CL_SUCCESS)
 		host_finished(queue, id);

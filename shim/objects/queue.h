@@ -39,6 +39,8 @@ struct queue_object {
 	_Atomic uint64_t finished_to;
 	/* What any new command must wait for, and what any command so far waits for. */
 	struct gates inherited, all;
+	/* One of its commands has had another queue's command in its wait list. */
+	atomic_bool depends_on_others;
 	/* Kept by flights.c. */
 	size_t flight_count;
 	struct workbench bench;

@@ -217,6 +217,28 @@ static void endless(void)
 		stir();
 }
 
+static void *stir_for_ever(void *unused)
+{
+	for (;; usleep(100))
+		launch(kernel, MIB(1) / sizeof(cl_uint));
+	return unused;
+}
+
+/* Recorded, the thread spends nearly all its time inside the launches. */
+static void cancelled_threads(void)
+{
+	for (int i = 0; i < 5; i++) {
+		pthread_t thread;
+
+		stir();
+		pthread_create(&thread, NULL, stir_for_ever, NULL);
+		usleep(30000);
+		pthread_cancel(thread);
+		pthread_join(thread, NULL);
+	}
+	stir();
+}
+
 /* Launches once more when its input ends. */
 static void until_told(void)
 {
@@ -245,6 +267,7 @@ int main(int argc, char **argv)
 		{"deadly-kernel", deadly_kernel},
 		{"noise", noise},
 		{"endless", endless},
+		{"cancelled-threads", cancelled_threads},
 		{"until-told", until_told},
 		{0},
 	};

@@ -87,6 +87,16 @@ static void other_queue_gated(void)
 	converse(set_by_command, CREATE(clCreateUserEvent, cl.context));
 }
 
+/* A user event that has nothing to do with either is holding a command back. */
+static void other_queue_beside_gate(void)
+{
+	cl_event gate = CREATE(clCreateUserEvent, cl.context), held;
+
+	CHECK(clEnqueueMarkerWithWaitList(new_queue(0), 1, &gate, &held));
+	other_queue();
+	CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
+}
+
 /* The application gives up on a kernel that never ends. */
 static void watchdog(void)
 {
@@ -111,6 +121,7 @@ int main(int argc, char **argv)
 		{"coarse-svm", coarse_svm},
 		{"other-queue", other_queue},
 		{"other-queue-gated", other_queue_gated},
+		{"other-queue-beside-gate", other_queue_beside_gate},
 		{"watchdog", watchdog},
 		{0},
 	};

@@ -13,7 +13,8 @@ TWO_WORKERS = {"POCL_MAX_PTHREAD_COUNT": 2}
 
 def assert_only_polling_is_doubted(capture, rounds, words):
     doubts = capture.launches("doubt")
-    assert len(doubts) == 2 * rounds and capture.complete()
+    assert len(doubts) == 2 * rounds
+    assert capture.value("SELECT state FROM run") == "sealed"
     assert all(words in doubt for doubt in doubts[::2])
     assert not any(doubts[1::2])
     assert capture.outputs()[-1] == digest(advanced(counting(), rounds))
@@ -25,6 +26,7 @@ def test_only_the_first_of_many_handshakes_takes_long(scenario):
     capture = scenario("polling", "host-pointer", 20)
     assert_only_polling_is_doubted(capture, 20, "the host may have changed")
     harness.assert_identical(capture.replay("--kernel", "advance"), 20)
+    assert capture.verdicts("--launches", 0, "--timeout", 1) == ["skipped"]
 
 
 @pytest.mark.long
@@ -36,7 +38,7 @@ def test_other_memory_that_the_host_can_write(scenario, memory):
 
 
 @only_on("pocl")
-@pytest.mark.parametrize("name", ["other-queue",
+@pytest.mark.parametrize("name", ["other-queue", "other-queue-beside-gate",
                                   harness.long("other-queue-gated")])
 def test_a_flag_that_is_written_from_another_queue(scenario, name):
     assert_only_polling_is_doubted(

@@ -219,6 +219,15 @@ def test_unusual_exits(scenario, name, launches):
     capture.assert_replays(launches)
 
 
+# ASan cannot tell that a cancelled thread's stack is free.
+@pytest.mark.unsanitized
+@only_on("pocl")
+def test_threads_are_cancelled_while_they_launch(scenario):
+    capture = scenario("lifecycle", "cancelled-threads")
+    assert capture.complete()
+    assert set(capture.launches("state")) == {"done"}
+
+
 @pytest.mark.parametrize("inside", [True, False], ids=["inside", "outside"])
 def test_the_oclgrind_launcher_on_either_side(tmp_path, inside):
     oclgrind = harness.need_command("oclgrind")
