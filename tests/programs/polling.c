@@ -97,6 +97,39 @@ static void other_queue_beside_gate(void)
 	CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
 }
 
+/*
+ * A handshake leaves a recorder with little patience for this kernel. Its next launch is merely
+ * slow, on memory that the host cannot reach, and only a barrier puts the last one after it.
+ */
+static void slow_afterwards(void)
+{
+	cl_kernel stir =
+		new_kernel(TUNABLE(kernel void stir(volatile global uint * a, uint rounds) {
+				   while (!a[0]) {
+				   }
+				   for (uint i = 0; i < rounds; i++)
+					   a[1] = a[1] * FACTOR + i;
+			   }),
+			   "stir", NULL);
+	cl_command_queue queue = new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+
+	SET_ARG(stir, 0,
+		CREATE(clCreateBuffer, cl.context, CL_MEM_USE_HOST_PTR, sizeof host, host));
+	SET_ARG(stir, 1, 0U);
+	launch(stir, 1);
+	*(volatile cl_uint *)host = 1;
+	CHECK(clFinish(cl.queue));
+
+	buffer = new_buffer(0, ITEMS, 1);
+	SET_ARG(stir, 0, buffer);
+	SET_ARG(stir, 1, 1U << 28);
+	launch_after(queue, stir, 1, NULL);
+	CHECK(clEnqueueBarrierWithWaitList(queue, 0, NULL, NULL));
+	launch_after(queue, advance_kernel(buffer), ITEMS, NULL);
+	CHECK(clFinish(queue));
+	print_buffer("stirred", buffer);
+}
+
 /* The application gives up on a kernel that never ends. */
 static void watchdog(void)
 {
@@ -122,6 +155,7 @@ int main(int argc, char **argv)
 		{"other-queue", other_queue},
 		{"other-queue-gated", other_queue_gated},
 		{"other-queue-beside-gate", other_queue_beside_gate},
+		{"slow-afterwards", slow_afterwards},
 		{"watchdog", watchdog},
 		{0},
 	};

@@ -51,3 +51,12 @@ def test_an_application_gives_up_on_an_endless_kernel(scenario):
     capture = scenario("polling", "watchdog")
     assert capture.result.stdout == "ended: 0\n"
     assert capture.launches("state") == ["unfinished"]
+
+
+@only_on("pocl")
+def test_a_launch_that_is_merely_slow_is_not_doubted(scenario):
+    capture = scenario("polling", "slow-afterwards")
+    assert not any(capture.launches("doubt")[1:])
+    assert capture.verdicts("--launches", "1-2") == ["identical"] * 2
+    assert capture.verdicts("--launches", "1-2", "--add-flags",
+                            "-DFACTOR=5") == ["diverged"] * 2
