@@ -262,8 +262,9 @@ static int settle(struct writer *writer, int result, struct error *err)
 		return result;
 	if (writer->max_size && sqlite3_errcode(writer->database.db) == SQLITE_FULL &&
 	    disk_room(writer->directory))
-		error_set(err, "%s: reached its size limit of %s", writer->database.path,
-			  number_size(writer->max_size).text);
+		error_set(err, "%s: reached its size limit of %s%s", writer->database.path,
+			  number_size(writer->max_size).text,
+			  writer->max_size == file_size_limit() ? " (ulimit -f)" : "");
 	writer->failed = true;
 	writer->failure = *err;
 	chunk_writer_abandon(&writer->chunks);

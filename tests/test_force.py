@@ -84,7 +84,7 @@ def test_an_output_that_cannot_be_finished_replaces_nothing(tmp_path, noise,
     cldiverge(*command)
     before = contents(tmp_path)
     result = cldiverge(*command, status=2, **limited_to(limit * KIB))
-    assert "size" in result.stderr or "too large" in result.stderr
+    assert "ulimit -f" in result.stderr or "too large" in result.stderr
     assert contents(tmp_path) == before
 
 

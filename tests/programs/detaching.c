@@ -19,7 +19,8 @@ int main(int argc, char **argv)
 		const char *vendors = getenv("OCL_ICD_VENDORS");
 
 		clearenv();
-		setenv("OCL_ICD_VENDORS", vendors, 1);
+		if (vendors)
+			setenv("OCL_ICD_VENDORS", vendors, 1);
 	} else if (daemon(0, 1) < 0 || read(STDIN_FILENO, &go, 1) < 0) {
 		return 1;
 	}

@@ -114,13 +114,13 @@ def test_a_child_with_a_cleared_environment(tmp_path, statement):
 
 
 def test_rtld_next_starts_after_the_caller(tmp_path):
-    counter = compiled(tmp_path / "libcounter.so", """
+    library = compiled(tmp_path / "libone_more.so", """
         #include <dlfcn.h>
-        int atoi(const char *text)
-        { return 1 + ((int (*)(const char *))dlsym(RTLD_NEXT, "atoi"))(text); }
+        int ffs(int bits)
+        { return 1 + ((int (*)(int))dlsym(RTLD_NEXT, "ffs"))(bits); }
         """, "-shared", "-fPIC", "-ldl")
     application = compiled(
         tmp_path / "application",
-        'int atoi(const char *); int main(void) { return atoi("6"); }',
-        counter)
+        "int ffs(int); int main(void) { return ffs(32); }", "-fno-builtin",
+        library)
     harness.run_recorded(tmp_path / "run.db", application, status=7)

@@ -32,6 +32,8 @@ static const char *signal_text(int number, struct arena *arena)
 		[SIGSEGV] = "SIGSEGV", [SIGPIPE] = "SIGPIPE", [SIGTERM] = "SIGTERM",
 	};
 
+	if (number == SIGXFSZ)
+		return "killed by SIGXFSZ: it wrote a file beyond the limit of ulimit -f";
 	if ((size_t)number < COUNT_OF(names) && names[number])
 		return must(arena_printf(arena, "killed by %s", names[number]));
 	return must(arena_printf(arena, "killed by signal %d", number));

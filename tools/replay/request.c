@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/number.h"
+#include "replay/common/destination.h"
 #include "tools/options/options.h"
 #include "tools/options/side_options.h"
 #include "tools/processes/names.h"
@@ -181,7 +182,9 @@ static int add_processes(struct request *request, struct arena *arena, struct er
 	for (size_t i = 0; request->output.path && i < all.count; i++)
 		if (file_is_same(request->output.path, all.paths[i]))
 			return fail(err, "%s is the capture being read", request->output.path);
-	return 0;
+	return request->output.path ? destination_check(request->output.path, &capture_kind,
+							request->output.force, err)
+				    : 0;
 }
 
 /* A name is not known without the shard's number. */
