@@ -196,7 +196,7 @@ static int check_with(enum record_kind kind, const void *record)
 	assert_done(writer_close(writer, NULL, &err));
 
 	struct reader *reader = reader_open(PATH, &err);
-	int result = check_capture(reader, &totals, NULL, NULL, &err);
+	int result = reader ? check_capture(reader, &totals, NULL, NULL, &err) : -1;
 	reader_close(reader);
 	return result;
 }
