@@ -241,6 +241,19 @@ static const struct target *find_successor(const struct catalog *catalog,
 	return found;
 }
 
+void catalog_allow_stand_in(struct catalog *catalog)
+{
+	const struct target *found;
+	bool has_driver = false;
+
+	for (size_t i = 0; i < catalog->icds.count; i++)
+		has_driver |= catalog->icds.items[i].registered;
+	/* Drivers that are registered but have no device at all are out of order too. */
+	catalog->allows_any_platform |=
+		!broken_driver(catalog) &&
+		(!has_driver || count_matches(catalog, is_not_spare_oclgrind, NULL, &found));
+}
+
 const struct target *catalog_default(const struct catalog *catalog, const struct device *recorded,
 				     struct error *err)
 {

@@ -1,20 +1,34 @@
 #include "replay/run/replayer_private.h"
 
 #include <inttypes.h>
+#include <sys/utsname.h>
 
 #include "driver/status.h"
 #include "replay/program/caveats.h"
 #include "replay/setting/context.h"
 
+static bool is_from_another_host(const struct run *run)
+{
+	struct utsname machine;
+
+	return run->host && uname(&machine) == 0 && strcmp(machine.nodename, run->host) != 0;
+}
+
 const struct target *replayer_target(struct replayer *replayer, const struct build *build,
 				     struct error *err)
 {
 	const struct device *recorded = reader_device(replayer->reader, build->device, err);
+	struct catalog catalog = *replayer->settings.catalog;
 
 	if (!recorded)
 		return NULL;
-	return replayer->chosen ? replayer->chosen
-				: catalog_default(replayer->settings.catalog, recorded, err);
+	if (replayer->chosen)
+		return replayer->chosen;
+	/* On the machine that had the recorded device, its absence is a fault to report. */
+	if (!catalog_recorded(&catalog, recorded) &&
+	    is_from_another_host(reader_run(replayer->reader)))
+		catalog_allow_stand_in(&catalog);
+	return catalog_default(&catalog, recorded, err);
 }
 
 static int choose_targets(struct replayer *replayer, struct error *err)

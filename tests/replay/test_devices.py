@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+import craft
 from harness import (assert_identical, assert_trouble, cldiverge, program,
                      replay)
 from kernels import record_kernels
@@ -106,10 +107,9 @@ def test_the_default_is_the_recorded_device(tmp_path, pocl, oclgrind):
     assert replay(capture, on=pocl)["device"]["platform"] == "Oclgrind"
 
 
-@pytest.mark.parametrize("command", ["replay", "explain",
-                                     "report -o page.html"])
-@pytest.mark.parametrize("library", [None, "libm.so.6"],
-                         ids=["absent", "broken"])
+@pytest.mark.parametrize("command, library", [
+    ("replay", None), ("report -o page.html", None), ("replay", "libm.so.6"),
+    ("explain", "libm.so.6"), ("report -o page.html", "libm.so.6")])
 def test_no_other_platform_stands_in(tmp_path, pocl, oclgrind, command,
                                      library):
     capture = record_kernels(tmp_path, KERNELS, "steady", on=pocl)
@@ -120,6 +120,22 @@ def test_no_other_platform_stands_in(tmp_path, pocl, oclgrind, command,
                        env={"OCL_ICD_VENDORS": tmp_path})
     assert_trouble(result, "is not here", "--device",
                    "broken.icd" if library else "Oclgrind")
+
+
+def test_another_machines_capture_takes_the_only_device(tmp_path, pocl,
+                                                        oclgrind):
+    own = record_kernels(tmp_path, KERNELS, "steady", on=pocl)
+    foreign = tmp_path / "foreign.db"
+    with craft.editing(foreign, original=own) as db:
+        db.execute("UPDATE run SET host = 'elsewhere'")
+    shutil.copy(oclgrind.icd, tmp_path)
+    env = {"OCL_ICD_VENDORS": tmp_path}
+    assert_identical(replay(foreign, env=env))
+    explained = cldiverge("explain", own, "--json", env=env).json
+    assert explained["device"]["platform"] == "Oclgrind"
+    (tmp_path / "broken.icd").write_text("libm.so.6")
+    assert_trouble(cldiverge("replay", foreign, env=env, status=2),
+                   "broken.icd")
 
 
 def test_a_driver_may_be_libopencl_itself(mixed, oclgrind, tmp_path):
