@@ -146,6 +146,8 @@ struct operation {
 	uint64_t turn;
 	/* For precedence.c: the id of the last operation that has it in its wait list. */
 	uint64_t awaited_by;
+	/* Likewise: it may run before an older operation on other bytes of the same buffer. */
+	bool is_out_of_line;
 };
 
 /* Whether nothing can hold it back, and the shim sees to its end. */

@@ -83,11 +83,16 @@ static bool is_implied(const struct forerunners *forerunners, const struct opera
 	return false;
 }
 
+static bool may_poll(const struct operation *op)
+{
+	return op->kernel && op->kernel->may_poll;
+}
+
 /* Whether `op` is a transfer that nothing puts after `other`, which may be polling for it. */
 static bool may_be_polled_for(const struct operation *op, const struct operation *other)
 {
-	return other->kernel && other->kernel->may_poll && op->record.kind != COMMAND_LAUNCH &&
-	       op->queue != other->queue && !op->queue->depends_on_others;
+	return may_poll(other) && op->record.kind != COMMAND_LAUNCH && op->queue != other->queue &&
+	       !op->queue->depends_on_others;
 }
 
 /* For two that share memory. Returns whether `op` could be made to come after `other`. */
@@ -116,6 +121,38 @@ static bool keep_apart(struct operation *op, struct operation *other)
 	return false;
 }
 
+static size_t targets_in(const struct operation *op, const struct memory_object *root)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < op->record.access_count; i++)
+		count += op->targets[i].memory->root == root;
+	return count;
+}
+
+/*
+ * For two that do not clash. Commands on one buffer are put in a line all the same where that is
+ * safe, so that the last of them can stand in for the rest.
+ */
+static bool line_up(struct operation *op, struct operation *other)
+{
+	bool is_on_same_buffer = false;
+
+	if (op->queue->context != other->queue->context)
+		return false;
+	for (size_t i = 0; i < op->record.access_count; i++)
+		is_on_same_buffer |= targets_in(other, op->targets[i].memory->root) > 0;
+	if (!is_on_same_buffer)
+		return false;
+	if (other->opaque || other->in_hook || may_poll(other) ||
+	    !gates_within(&other->gates, &op->gates)) {
+		op->is_out_of_line = true;
+		return false;
+	}
+	follow(op, other);
+	return true;
+}
+
 /* Returns whether `op` comes after `other`, and adds to the forerunners if that is news. */
 static bool order_after(struct operation *op, struct operation *other,
 			struct forerunners *forerunners)
@@ -126,47 +163,23 @@ static bool order_after(struct operation *op, struct operation *other,
 		return true;
 
 	bool is_after = is_awaited || (!other->in_hook && in_one_line(op, other)) ||
-			(share_memory(op, other) && keep_apart(op, other));
+			(share_memory(op, other) ? keep_apart(op, other) : line_up(op, other));
 	if (is_after && forerunners->count < COUNT_OF(forerunners->known))
 		forerunners->known[forerunners->count++] = other;
 	return is_after;
 }
 
-/* Whether whatever clashes with the access would clash with `other` too. */
-static bool covers(const struct operation *other, const struct access *access)
-{
-	for (size_t i = 0; i < other->record.access_count; i++) {
-		const struct access *own = &other->record.accesses[i];
-
-		if (own->memory == access->memory && own->mode != ACCESS_READ &&
-		    own->region.offset <= access->region.offset &&
-		    region_end(&access->region) <= region_end(&own->region))
-			return true;
-	}
-	return false;
-}
-
-static size_t targets_in(const struct operation *op, const struct memory_object *root)
-{
-	size_t count = 0;
-
-	for (size_t i = 0; i < op->record.access_count; i++)
-		count += op->targets[i].memory->root == root;
-	return count;
-}
-
 /* Counts off the targets of `other`. Returns whether any of the older operations still matter. */
-static bool count_off(struct operation *op, const struct operation *other, bool may_cover)
+static bool count_off(struct operation *op, const struct operation *other, bool stands_in)
 {
 	bool any = false;
 
 	for (size_t i = 0; i < op->record.access_count; i++) {
 		struct target *target = &op->targets[i];
+		size_t count = targets_in(other, target->memory->root);
 
-		if (may_cover && covers(other, &op->record.accesses[i]))
-			target->rivals_left = 0;
-		else if (target->rivals_left)
-			target->rivals_left -= targets_in(other, target->memory->root);
+		if (count && target->rivals_left)
+			target->rivals_left = stands_in ? 0 : target->rivals_left - count;
 		any |= target->rivals_left > 0;
 	}
 	return any;
@@ -184,7 +197,8 @@ void precedence_settle(struct operation *op, struct operation *flights, bool all
 	for (struct operation *other = NULL; other != flights;) {
 		other = (other ? other : flights)->prev;
 
-		bool stands_in = order_after(op, other, &forerunners) && is_in_order(other);
+		bool stands_in = order_after(op, other, &forerunners) && is_in_order(other) &&
+				 !other->is_out_of_line;
 		/* Such an operation was put after all that came before it in its context. */
 		if (stands_in && other->follows_pointers)
 			return;

@@ -6,12 +6,14 @@
  *   chained                 each launch waits for the one before it
  *   gate-each, backwards    each launch has a user event of its own; the last is set first
  *   two-buffers, own-buffer launches alternate between buffers, or never share one
+ *   parts                   those buffers are sub-buffers of one
  *   callbacks, waits        each launch gets a callback, or is waited for
  *   uploads                 another queue, which nothing holds back, is written to in between
  */
 #include "tests/programs/support/support.h"
 
-#define LENGTH 16
+/* As many bytes as any device wants a sub-buffer aligned to. */
+#define LENGTH 128
 
 static char **traits;
 
@@ -41,13 +43,16 @@ int main(int argc, char **argv)
 	cl_command_queue queues[] = {queue, has("two-queues") ? new_queue(0) : queue};
 	cl_event *gates = calloc(count, sizeof(cl_event)), *done = calloc(count, sizeof(cl_event));
 	cl_mem *buffers = calloc(count, sizeof(cl_mem)), uploaded = new_buffer(0, LENGTH, 0);
+	cl_mem whole = has("parts") ? new_buffer(0, count * LENGTH, 0) : NULL;
 	cl_kernel kernel = advance_kernel(NULL);
 
 	for (size_t i = 0; i < count; i++) {
 		if (i < gate_count)
 			gates[i] = CREATE(clCreateUserEvent, cl.context);
 		if (i < buffer_count)
-			buffers[i] = new_buffer(0, LENGTH, (cl_uint)i);
+			buffers[i] = whole ? sub_buffer(whole, i * LENGTH * sizeof(cl_uint),
+							LENGTH * sizeof(cl_uint))
+					   : new_buffer(0, LENGTH, (cl_uint)i);
 		SET_ARG(kernel, 0, buffers[i % buffer_count]);
 
 		bool is_chained = i && has("chained");

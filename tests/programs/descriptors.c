@@ -3,7 +3,6 @@
 #include <poll.h>
 #include <pthread.h>
 #include <stdatomic.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -101,6 +100,14 @@ static void reuse_stderr(void)
 	check_own(STDERR_FILENO);
 }
 
+static void list_open(void)
+{
+	work(1);
+	for (int fd = 0; fd < DESCRIPTORS; fd++)
+		if (fcntl(fd, F_GETFD) >= 0)
+			printf("%d is open\n", fd);
+}
+
 /* The pipe is older than the recording, and must end when its only writer closes it. */
 static void end_pipe(int ends[2])
 {
@@ -115,6 +122,7 @@ int main(int argc, char **argv)
 		{"take-all", take_all},
 		{"keep-closing", keep_closing},
 		{"reuse-stderr", reuse_stderr},
+		{"list-open", list_open},
 		{0},
 	};
 	int ends[2];

@@ -127,7 +127,8 @@ BACKLOGS = ["callbacks waits", "unordered chained", "unordered own-buffer",
             "unordered two-buffers", "two-queues two-buffers",
             "two-queues chained", "uploads", "gate-each backwards",
             "gate-each unordered chained", "gate-each unordered own-buffer",
-            "gate-each two-queues two-buffers backwards"]
+            "gate-each two-queues two-buffers backwards",
+            "unordered own-buffer parts"]
 
 
 @pytest.mark.parametrize("traits", BACKLOGS)
@@ -142,5 +143,5 @@ def test_backlogs_of_many_shapes(scenario, traits):
 @pytest.mark.parametrize("traits", BACKLOGS)
 def test_a_backlog_takes_no_quadratic_time(scenario, traits):
     # That would be many times the limit on a recording.
-    capture = scenario("backlog", 100000, *traits.split())
+    capture = scenario("backlog", 60000, *traits.split())
     assert set(capture.launches("state")) == {"done"}

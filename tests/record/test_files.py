@@ -62,6 +62,13 @@ def test_the_shim_keeps_no_pipe_open(tmp_path, runtime, system):
 
 
 @on_cpu
+@pytest.mark.parametrize("system", ["usual", "old-linux"])
+def test_the_application_sees_no_descriptor_of_ours(tmp_path, runtime, system):
+    capture = record_descriptors(tmp_path, runtime, system, "list-open")
+    assert capture.result.stdout == "0 is open\n1 is open\n2 is open\n"
+
+
+@on_cpu
 def test_no_message_goes_to_a_file_in_place_of_stderr(tmp_path, runtime):
     capture = record_descriptors(tmp_path, runtime, "usual", "reuse-stderr",
                                  flags=["--max-size", "4M"])
