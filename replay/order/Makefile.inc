@@ -4,6 +4,7 @@ libreplay_a_SOURCES += \
 	replay/order/findings.c replay/order/findings.h \
 	replay/order/footprint.c replay/order/footprint.h \
 	replay/order/graph.c replay/order/graph.h \
+	replay/order/item_value.c replay/order/item_value.h \
 	replay/order/kernel_tree.c replay/order/kernel_tree.h \
 	replay/order/ledger.c replay/order/ledger.h \
 	replay/order/mappings.c replay/order/mappings.h \

@@ -2,7 +2,6 @@
 #include "replay/order/kernel_tree.h"
 
 #include <ctype.h>
-#include <math.h>
 
 #include "base/must.h"
 #include "driver/describe.h"
@@ -57,6 +56,8 @@ static enum tree_type classify(CXType type)
 		return TREE_FLOAT;
 	case CXType_ExtVector:
 		return TREE_VECTOR;
+	case CXType_Record:
+		return TREE_RECORD;
 	case CXType_Pointer:
 		return TREE_POINTER;
 	case CXType_ConstantArray:
@@ -69,9 +70,13 @@ static enum tree_type classify(CXType type)
 
 static json_int_t size_of(CXType type)
 {
-	return classify(type) || type.kind == CXType_Record || type.kind == CXType_Half
-		       ? MAX(clang.Type_getSizeOf(type), 0)
-		       : 0;
+	return classify(type) || type.kind == CXType_Half ? MAX(clang.Type_getSizeOf(type), 0) : 0;
+}
+
+static CXType item_type_of(CXType type)
+{
+	return type.kind == CXType_Pointer ? clang.getPointeeType(type)
+					   : clang.getElementType(type);
 }
 
 static CXSourceLocation start_of(CXCursor cursor)
@@ -192,13 +197,87 @@ static void fold_constant(CXCursor cursor, struct tree_node *node)
 {
 	void *result = clang.Cursor_Evaluate(cursor);
 	int kind = result ? clang.EvalResult_getKind(result) : 0;
-	double real = kind == CXEval_Float ? clang.EvalResult_getAsDouble(result) : NAN;
 
-	if (kind == CXEval_Int || (real == trunc(real) && fabs(real) <= INT16_MAX)) {
-		node->kind = TREE_CONSTANT;
-		node->number =
-			kind == CXEval_Int ? clang.EvalResult_getAsLongLong(result) : (int64_t)real;
+	if (kind != (node->type == TREE_FLOAT ? CXEval_Float : CXEval_Int))
+		return;
+	node->kind = TREE_CONSTANT;
+	if (kind == CXEval_Int)
+		node->number = clang.EvalResult_getAsLongLong(result);
+	else
+		memcpy(&node->number, &(double){clang.EvalResult_getAsDouble(result)},
+		       sizeof(double));
+}
+
+/* Reads off the loop's head which parts it has; -1 if a macro hides that. */
+static int64_t parts_of_for(struct exporter *exporter, CXCursor loop,
+			    const struct cursors *children)
+{
+	CXToken *tokens;
+	unsigned count, depth = 1, part = FOR_START, parts = 0;
+
+	if (children->count == 4)
+		return FOR_START | FOR_CONDITION | FOR_STEP;
+	clang.tokenize(
+		exporter->unit,
+		clang.getRange(start_of(loop), start_of(children->items[children->count - 1])),
+		&tokens, &count);
+	/* The first two tokens are "for (". */
+	for (unsigned i = 2; i < count; i++) {
+		char first = *libclang_text(clang.getTokenSpelling(exporter->unit, tokens[i]),
+					    &exporter->arena);
+
+		depth += first == '(';
+		if (first == ')' && !--depth)
+			break;
+		if (first == ';')
+			part <<= 1;
+		else
+			parts |= part;
 	}
+	return !depth && part == FOR_STEP &&
+			       (size_t)__builtin_popcount(parts) + 1 == children->count
+		       ? (int64_t)parts
+		       : -1;
+}
+
+/* Lanes are taken as members of their vector. The offset is known for one of the first four. */
+static void describe_lanes(struct exporter *exporter, CXCursor cursor, struct tree_node *node)
+{
+	const char *lane = operator_before(exporter, end_of(cursor), ".x .y .z .w .s0 .s1 .s2 .s3");
+
+	node->kind = CXCursor_MemberRefExpr;
+	if (*lane)
+		node->number = size_of(canonical_type_of(cursor)) *
+			       (lane[2] ? lane[2] - '0' : (int64_t)strcspn("xyzw", lane + 1));
+}
+
+/* Unlike a conversion, as_int() and its kin begin before their operand. */
+static bool reinterprets_float(CXCursor cursor, CXCursor operand)
+{
+	return !cursors_start_together(cursor, operand) &&
+	       (classify(canonical_type_of(cursor)) == TREE_FLOAT ||
+		classify(canonical_type_of(operand)) == TREE_FLOAT);
+}
+
+static int add_field(CXCursor field, void *context)
+{
+	index_of(context, field);
+	return CXVisit_Continue;
+}
+
+/* -1 for a bit-field, and for a member of an anonymous struct, which counts from that struct. */
+static int64_t offset_of_member(struct exporter *exporter, CXCursor whole, CXCursor field)
+{
+	struct cursors fields = {.arena = &exporter->arena};
+	CXType type = canonical_type_of(whole);
+
+	clang.Type_visitFields(classify(type) >= TREE_POINTER ? item_type_of(type) : type,
+			       add_field, &fields);
+
+	int64_t own_count = (int64_t)fields.count, bits = clang.Cursor_getOffsetOfField(field);
+	return index_of(&fields, field) < own_count && bits >= 0 && !clang.Cursor_isBitField(field)
+		       ? bits / 8
+		       : -1;
 }
 
 static void describe(struct exporter *exporter, CXCursor cursor, struct cursors *children,
@@ -224,8 +303,17 @@ static void describe(struct exporter *exporter, CXCursor cursor, struct cursors 
 		children->count = 0;
 		break;
 	case CXCursor_MemberRefExpr:
-		if (clang.Cursor_getOffsetOfField(target) >= 0 && !clang.Cursor_isBitField(target))
-			node->number = clang.Cursor_getOffsetOfField(target) / 8;
+		if (children->count)
+			node->number = offset_of_member(exporter, children->items[0], target);
+		break;
+	case CXCursor_UnexposedExpr:
+		if (children->count == 1 && cursor_picks_lanes(cursor, children->items[0]))
+			describe_lanes(exporter, cursor, node);
+		else if (children->count == 1 && reinterprets_float(cursor, children->items[0]))
+			node->kind = TREE_OPAQUE;
+		break;
+	case CXCursor_ForStmt:
+		node->number = parts_of_for(exporter, cursor, children);
 		break;
 	case CXCursor_CallExpr:
 		node->word = libclang_text(clang.getCursorSpelling(cursor), &exporter->arena);
@@ -251,8 +339,7 @@ static json_t *export_node(struct exporter *exporter, CXCursor cursor)
 	struct cursors children = {.arena = &exporter->arena};
 	CXType type = canonical_type_of(cursor);
 	struct tree_node node = {cursor.kind, classify(type), .word = "", .number = -1};
-	CXType item =
-		node.type == TREE_POINTER ? clang.getPointeeType(type) : clang.getElementType(type);
+	CXType item = item_type_of(type);
 	json_t *list = must(json_array());
 
 	clang.visitChildren(cursor, add_child, &children);

@@ -4,6 +4,8 @@
  */
 #pragma once
 
+#include <string.h>
+
 #include "replay/types/libclang.h"
 #include "store/reader.h"
 
@@ -14,14 +16,26 @@ enum tree_type {
 	TREE_BOOL,
 	TREE_FLOAT,
 	TREE_VECTOR,
+	TREE_RECORD,
 	TREE_POINTER,
 	TREE_ARRAY,
 };
 
-/* Kinds of node besides libclang's: a whole number, and an increment that follows its operand. */
+/* Kinds of node besides libclang's. */
 enum {
 	TREE_CONSTANT = -1,
+	/* An increment that follows its operand. */
 	TREE_POSTFIX = -2,
+	/* An expression whose value is not followed. */
+	TREE_OPAQUE = -3,
+};
+
+/* The parts that a `for` has. libclang leaves out the others, so that these cannot be told apart.
+ */
+enum {
+	FOR_START = 1,
+	FOR_CONDITION = 2,
+	FOR_STEP = 4,
 };
 
 struct tree_node {
@@ -32,13 +46,23 @@ struct tree_node {
 	/* An operator or the name of a built-in function; "" if unknown. */
 	const char *word;
 	/*
-	 * A constant's value, a member's offset, or the index of a private variable or of a called
-	 * function. The last three are -1 where there is none.
+	 * A constant's value, or the bits of a double. Or else, and -1 if unknown: the offset of a
+	 * member or a lane, the parts of a `for`, or the index of a private variable or a function.
 	 */
 	int64_t number;
 	struct tree_node *children;
 	size_t child_count;
 };
+
+static inline bool node_is(const struct tree_node *node, const char *word)
+{
+	return strcmp(node->word, word) == 0;
+}
+
+static inline bool node_begins(const struct tree_node *node, const char *prefix)
+{
+	return strncmp(node->word, prefix, strlen(prefix)) == 0;
+}
 
 struct kernel_tree {
 	/* The kernel comes first. A function's children are its parameters and then its body. */

@@ -8,11 +8,18 @@
 #define STEPS_FOR_LAUNCH 100000
 /* Once searches have taken this many steps in all, each follows a single work-item. */
 #define STEPS_FOR_CAPTURE 100000000
+/* Likewise for loads whose values are looked up, each of which may have to unpack a chunk. */
+#define FETCHES_FOR_LAUNCH 1000
+#define FETCHES_FOR_CAPTURE 100000
 
 struct search {
+	struct reads *reads;
+	const struct command *launch;
 	read_visitor *visit;
 	void *context;
-	bool has_ended;
+	uint64_t fetch_limit;
+	bool has_ended, has_failed;
+	struct error *err;
 };
 
 void reads_free(struct reads *reads)
@@ -51,6 +58,44 @@ static void pass_on(void *context, struct certain_read read)
 	search->has_ended = search->has_ended || search->visit(search->context, read);
 }
 
+static bool fetch(void *context, size_t index, uint64_t offset, void *data, uint64_t size)
+{
+	struct search *search = context;
+	struct reader *reader = types_reader(search->reads->types);
+	const struct argument *argument = &search->launch->arguments[index];
+	const struct access *access = &search->launch->accesses[argument->access];
+
+	if (search->has_ended || search->reads->fetches >= search->fetch_limit ||
+	    offset > argument->size || size > argument->size - offset ||
+	    !content_known(&access->before) || !content_equal(&access->before, &access->after))
+		return false;
+	search->reads->fetches++;
+	offset += argument->offset;
+
+	int is_stored = reader_can_read(reader, &access->before, offset, size, search->err);
+	if (is_stored < 0 || (is_stored && reader_read(reader, &access->before, offset, data, size,
+						       search->err) < 0))
+		search->has_ended = search->has_failed = true;
+	return is_stored && !search->has_failed;
+}
+
+/* By argument. NULL if the capture is damaged. */
+static const struct image *images_of(struct reader *reader, const struct command *launch,
+				     struct arena *arena, struct error *err)
+{
+	struct image *images = must(arena_alloc(arena, launch->argument_count + 1, sizeof *images));
+
+	for (size_t i = 0; i < launch->argument_count; i++) {
+		struct memory memory = {0};
+
+		if (launch->arguments[i].kind == ARG_IMAGE &&
+		    reader_memory(reader, launch->arguments[i].memory, &memory, err) < 0)
+			return NULL;
+		images[i] = memory.image;
+	}
+	return images;
+}
+
 /* The samples lie on the diagonal of the range, and alternate between its two ends. */
 static uint64_t sample_position(uint64_t sample, uint64_t size)
 {
@@ -62,12 +107,21 @@ static uint64_t sample_position(uint64_t sample, uint64_t size)
 int reads_search(struct reads *reads, const struct command *launch, read_visitor *visit,
 		 void *context, struct error *err)
 {
+	SCOPED_ARENA(arena);
 	const struct kernel_tree *tree = reads_tree(reads, launch, err);
+	const struct image *images =
+		tree ? images_of(types_reader(reads->types), launch, &arena, err) : NULL;
 	uint64_t position[3], limit = MIN(reads->steps + STEPS_FOR_LAUNCH, STEPS_FOR_CAPTURE);
-	struct search search = {visit, .context = context};
-	struct work_item item = {tree, launch, position, pass_on, .context = &search};
+	struct search search = {reads,
+				launch,
+				visit,
+				context,
+				MIN(reads->fetches + FETCHES_FOR_LAUNCH, FETCHES_FOR_CAPTURE),
+				.err = err};
+	struct work_item item = {tree,	launch,	 position,	    images,
+				 fetch, pass_on, .context = &search};
 
-	if (!tree)
+	if (!images)
 		return -1;
 	for (uint64_t d = 0; d < launch->launch.dimensions; d++)
 		if (!launch->launch.global[d])
@@ -79,7 +133,7 @@ int reads_search(struct reads *reads, const struct command *launch, read_visitor
 			position[d] = sample_position(i, launch->launch.global[d]);
 		reads->steps += work_item_follow(&item);
 	}
-	return search.has_ended;
+	return search.has_failed ? -1 : search.has_ended;
 }
 
 int reads_guard_last_item(struct reads *reads, const struct command *launch, size_t access,

@@ -10,7 +10,7 @@ struct reads {
 	struct types *types;
 	/* By the id of a kernel. */
 	struct map trees;
-	uint64_t steps;
+	uint64_t steps, fetches;
 };
 
 void reads_free(struct reads *reads);

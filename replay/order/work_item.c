@@ -3,25 +3,15 @@
 #include <stdlib.h>
 
 #include "base/must.h"
-#include "replay/types/value.h"
+#include "replay/order/item_value.h"
 
 #define MOST_STEPS 20000
 #define MOST_DEPTH 400
-/* After so many turns, a loop is taken to go on for an unknown number. */
+/* After so many turns and so many steps in all, a loop is taken to go on for an unknown time. */
 #define MOST_TURNS 8
-
-struct value {
-	enum {
-		UNKNOWN,
-		/* A float is followed only while it is a small whole number. */
-		NUMBER,
-		/* `number` bytes into `argument`; or anywhere in it. */
-		ADDRESS,
-		ANY_ADDRESS,
-	} kind;
-	int64_t number;
-	size_t argument;
-};
+#define STEPS_FOR_TURNS 2000
+/* The largest struct that is fetched from memory. */
+#define MOST_BYTES 256
 
 struct binding {
 	struct value value;
@@ -32,7 +22,9 @@ struct binding {
 /* What an assignment or a load names: a variable, or else memory. */
 struct place {
 	struct binding *variable;
+	/* In memory; or with `is_member`, an offset in the variable. */
 	struct value address;
+	bool is_member;
 	/* For some lanes of a vector: the size of the vector, and of one lane. */
 	uint64_t vector_size, lane_size;
 };
@@ -55,31 +47,10 @@ struct machine {
 	uint64_t steps, depth;
 	/* Counts the times that a variable became less well known. */
 	uint64_t widenings;
+	struct arena *arena;
 };
 
-static const struct value unknown;
-
 static struct value evaluate(struct machine *machine, const struct tree_node *node);
-
-static struct value number(int64_t value)
-{
-	return (struct value){NUMBER, .number = value};
-}
-
-static bool is_address(struct value value)
-{
-	return value.kind >= ADDRESS;
-}
-
-static bool is(const struct tree_node *node, const char *word)
-{
-	return strcmp(node->word, word) == 0;
-}
-
-static bool begins(const struct tree_node *node, const char *prefix)
-{
-	return strncmp(node->word, prefix, strlen(prefix)) == 0;
-}
 
 /* Notes that an address is used, or goes where it cannot be followed. */
 static struct value escape(struct machine *machine, struct value value)
@@ -91,7 +62,8 @@ static struct value escape(struct machine *machine, struct value value)
 
 static struct value join(struct machine *machine, struct value a, struct value b)
 {
-	if (a.kind == b.kind && a.number == b.number && a.argument == b.argument)
+	if (a.kind == b.kind && a.number == b.number && a.argument == b.argument &&
+	    a.bytes.data == b.bytes.data)
 		return a;
 	if (is_address(a) && is_address(b) && a.argument == b.argument)
 		return (struct value){ANY_ADDRESS, .argument = a.argument};
@@ -113,26 +85,11 @@ static void assign(struct machine *machine, struct binding *variable, struct val
 
 static struct value convert(struct machine *machine, const struct tree_node *to, struct value value)
 {
-	uint64_t unused_bits = 64 - 8 * MIN(MAX(to->size, 1), 8);
-
-	if (is_address(value))
-		return to->type >= TREE_POINTER || !to->type ? value
-		       : to->type == TREE_BOOL		     ? number(1)
-							     : escape(machine, value);
-	if (value.kind != NUMBER)
-		return unknown;
-	switch (to->type) {
-	case TREE_BOOL:
-		return number(value.number != 0);
-	case TREE_SIGNED:
-		return number((int64_t)((uint64_t)value.number << unused_bits) >> unused_bits);
-	case TREE_UNSIGNED:
-		return number((int64_t)((uint64_t)value.number << unused_bits >> unused_bits));
-	case TREE_FLOAT:
-		return value.number == (int16_t)value.number ? value : unknown;
-	default:
-		return unknown;
-	}
+	if (!is_address(value))
+		return value_convert(to, value);
+	return to->type >= TREE_POINTER || !to->type ? value
+	       : to->type == TREE_BOOL		     ? number(1)
+						     : escape(machine, value);
 }
 
 static struct value advance(struct value address, struct value count, uint64_t stride)
@@ -145,64 +102,17 @@ static struct value advance(struct value address, struct value count, uint64_t s
 	return address;
 }
 
-static struct value compare(const char *word, int order)
-{
-	bool allows_equal = word[1] == '=';
-
-	if (*word == '=' || *word == '!')
-		return number((order == 0) == (*word == '='));
-	return number(order ? (order < 0) == (*word == '<') : allows_equal);
-}
-
-/* `type` is that of the left operand. The word may have the '=' of an update at its end. */
-static struct value calculate(const char *word, const struct tree_node *type, int64_t a, int64_t b)
-{
-	uint64_t x = (uint64_t)a, y = (uint64_t)b;
-	bool is_shift = word[0] == word[1] && (*word == '<' || *word == '>');
-	bool is_natural = a >= 0 && b >= 0;
-
-	if (*word && strchr("<>=!", *word) && !is_shift)
-		return compare(word,
-			       type->type == TREE_UNSIGNED ? (x > y) - (x < y) : (a > b) - (a < b));
-	if (is_shift)
-		return !is_natural || y >= 8 * type->size
-			       ? unknown
-			       : number((int64_t)(*word == '<' ? x << y : x >> y));
-	switch (type->type == TREE_FLOAT ? 0 : *word) {
-	case '+':
-		return number((int64_t)(x + y));
-	case '-':
-		return number((int64_t)(x - y));
-	case '*':
-		return number((int64_t)(x * y));
-	case '/':
-		return is_natural && b ? number(a / b) : unknown;
-	case '%':
-		return is_natural && b ? number(a % b) : unknown;
-	case '&':
-		return number(a & b);
-	case '|':
-		return number(a | b);
-	case '^':
-		return number(a ^ b);
-	default:
-		return unknown;
-	}
-}
-
 static struct value operate(struct machine *machine, const struct tree_node *node, struct value a,
 			    struct value b)
 {
 	struct value count = is_address(a) ? b : a;
 
-	if (node->type >= TREE_POINTER && (begins(node, "+") || begins(node, "-")))
+	if (node->type >= TREE_POINTER && (node_begins(node, "+") || node_begins(node, "-")))
 		return advance(is_address(a) ? a : b, count,
-			       begins(node, "+") ? node->item_size : -node->item_size);
-	if (a.kind == NUMBER && b.kind == NUMBER)
-		return convert(machine, node,
-			       calculate(node->word, node->children, a.number, b.number));
+			       node_begins(node, "+") ? node->item_size : -node->item_size);
 	escape(machine, a);
-	return escape(machine, b);
+	escape(machine, b);
+	return value_calculate(node, a, b);
 }
 
 static struct binding *variable_of(struct machine *machine, const struct tree_node *node)
@@ -210,23 +120,27 @@ static struct binding *variable_of(struct machine *machine, const struct tree_no
 	return node->number < 0 ? NULL : &machine->variables[node->number];
 }
 
-static bool picks_lanes(const struct tree_node *node)
-{
-	return node->kind == CXCursor_UnexposedExpr && node->child_count == 1 &&
-	       node->children->type == TREE_VECTOR && node->size < node->children->size;
-}
-
 static struct place locate(struct machine *machine, const struct tree_node *node);
 
 static struct place locate_member(struct machine *machine, const struct tree_node *node)
 {
 	const struct tree_node *whole = node->children;
-	struct value address = whole->type >= TREE_POINTER ? evaluate(machine, whole)
-							   : locate(machine, whole).address;
+	struct place place = whole->type >= TREE_POINTER
+				     ? (struct place){.address = evaluate(machine, whole)}
+				     : locate(machine, whole);
 
-	if (whole->type == TREE_VECTOR)
-		return (struct place){NULL, address, whole->size, whole->item_size};
-	return (struct place){.address = advance(address, number(node->number), node->number >= 0)};
+	if (place.variable) {
+		bool is_placed = node->number >= 0 && (!place.is_member || place.address.kind);
+
+		place.address = is_placed ? number(place.address.number + node->number) : unknown;
+		place.is_member = true;
+	} else if (whole->type == TREE_VECTOR && (node->number < 0 || place.lane_size)) {
+		place.vector_size = MAX(place.vector_size, whole->size);
+		place.lane_size = whole->item_size;
+	} else {
+		place.address = advance(place.address, number(node->number), node->number >= 0);
+	}
+	return place;
 }
 
 /* An expression that names no place is evaluated for what it does. */
@@ -238,9 +152,9 @@ static struct place locate(struct machine *machine, const struct tree_node *node
 		return (struct place){.variable = variable_of(machine, node)};
 	if (node->kind == CXCursor_ParenExpr)
 		return locate(machine, operands);
-	if (node->kind == CXCursor_UnaryOperator && is(node, "*"))
+	if (node->kind == CXCursor_UnaryOperator && node_is(node, "*"))
 		return (struct place){.address = evaluate(machine, operands)};
-	if ((node->kind == CXCursor_MemberRefExpr && node->child_count) || picks_lanes(node))
+	if (node->kind == CXCursor_MemberRefExpr && node->child_count)
 		return locate_member(machine, node);
 	if (node->kind != CXCursor_ArraySubscriptExpr) {
 		escape(machine, evaluate(machine, node));
@@ -273,26 +187,49 @@ static void note_read(struct machine *machine, struct value address, uint64_t sp
 			    (struct certain_read){address.argument, start, start + span, size});
 }
 
-static struct value load(struct machine *machine, const struct tree_node *node, struct place place)
-{
-	if (place.variable)
-		return place.variable->value;
-	if (node->type == TREE_ARRAY)
-		return place.address;
-	if (place.lane_size)
-		note_read(machine, place.address, place.vector_size, place.lane_size);
-	else if (node->size)
-		note_read(machine, place.address, node->size, node->size);
-	return escape(machine, place.address);
-}
-
 static struct value expose(struct machine *machine, struct place place)
 {
 	if (place.variable) {
 		assign(machine, place.variable, escape(machine, place.variable->value));
 		place.variable->is_exposed = true;
 	}
-	return place.lane_size ? escape(machine, place.address) : place.address;
+	return place.variable || place.lane_size ? escape(machine, place.address) : place.address;
+}
+
+static struct value fetch(struct machine *machine, const struct tree_node *node,
+			  struct value address)
+{
+	const struct work_item *item = machine->item;
+
+	if (!item->fetch || address.kind != ADDRESS || node->size > MOST_BYTES ||
+	    machine->may_have_left)
+		return unknown;
+
+	void *data = must(arena_alloc(machine->arena, 1, node->size));
+	return item->fetch(item->context, address.argument, (uint64_t)address.number, data,
+			   node->size)
+		       ? value_in(node, (struct bytes){data, node->size}, 0)
+		       : unknown;
+}
+
+static struct value load(struct machine *machine, const struct tree_node *node, struct place place)
+{
+	if (place.variable && !place.is_member)
+		return place.variable->value;
+	if (node->type == TREE_ARRAY)
+		return expose(machine, place);
+	if (place.variable)
+		return place.address.kind ? value_in(node, place.variable->value.bytes,
+						     (uint64_t)place.address.number)
+					  : unknown;
+	escape(machine, place.address);
+	if (place.lane_size) {
+		note_read(machine, place.address, place.vector_size, place.lane_size);
+	} else if (node->size) {
+		note_read(machine, place.address, node->size, node->size);
+		return fetch(machine, node, place.address);
+	}
+	return unknown;
 }
 
 /* Takes a path that the work-item need not take. */
@@ -311,7 +248,7 @@ static struct value test(struct machine *machine, const struct tree_node *node)
 {
 	struct value value = evaluate(machine, node);
 
-	return is_address(value) ? number(1) : value;
+	return is_address(value) ? number(1) : value.kind == REAL ? number(value.real != 0) : value;
 }
 
 /* For `if` and `?:`. */
@@ -329,7 +266,7 @@ static struct value choose(struct machine *machine, const struct tree_node *node
 
 static struct value evaluate_logic(struct machine *machine, const struct tree_node *node)
 {
-	bool decisive = is(node, "||");
+	bool decisive = node_is(node, "||");
 	struct value left = test(machine, node->children);
 
 	if (left.kind == NUMBER && (left.number != 0) == decisive)
@@ -348,19 +285,19 @@ static struct value update(struct machine *machine, const struct tree_node *node
 	struct value right =
 		node->child_count > 1 ? evaluate(machine, node->children + 1) : number(1);
 	struct place place = locate(machine, node->children);
-	struct value old = is(node, "=") ? unknown : load(machine, node->children, place);
-	struct value value = is(node, "=") ? right : operate(machine, node, old, right);
+	struct value old = node_is(node, "=") ? unknown : load(machine, node->children, place);
+	struct value value = node_is(node, "=") ? right : operate(machine, node, old, right);
 
 	escape(machine, place.address);
-	assign(machine, place.variable, value);
+	assign(machine, place.variable, place.is_member ? escape(machine, value) : value);
 	return node->kind == TREE_POSTFIX ? old : value;
 }
 
 static struct value evaluate_binary(struct machine *machine, const struct tree_node *node)
 {
-	if (is(node, "&&") || is(node, "||"))
+	if (node_is(node, "&&") || node_is(node, "||"))
 		return evaluate_logic(machine, node);
-	if (is(node, "="))
+	if (node_is(node, "="))
 		return update(machine, node);
 	if (*node->word) {
 		struct value left = evaluate(machine, node->children);
@@ -379,76 +316,44 @@ static struct value evaluate_binary(struct machine *machine, const struct tree_n
 
 static struct value evaluate_unary(struct machine *machine, const struct tree_node *node)
 {
-	if (is(node, "*"))
+	if (node_is(node, "*"))
 		return load(machine, node, locate(machine, node));
-	if (is(node, "++") || is(node, "--"))
+	if (node_is(node, "++") || node_is(node, "--"))
 		return update(machine, node);
-	if (is(node, "&"))
+	if (node_is(node, "&"))
 		return expose(machine, locate(machine, node->children));
 	if (!*node->word)
 		return escape(machine, expose(machine, locate(machine, node->children)));
 
-	struct value value = (is(node, "!") ? test : evaluate)(machine, node->children);
+	struct value value = (node_is(node, "!") ? test : evaluate)(machine, node->children);
+	if (value.kind == REAL && node_is(node, "-"))
+		return (struct value){REAL, .real = -value.real};
 	if (value.kind != NUMBER)
 		return escape(machine, value);
-	return is(node, "!")   ? number(!value.number)
-	       : is(node, "-") ? convert(machine, node, number((int64_t) - (uint64_t)value.number))
-	       : is(node, "~") ? convert(machine, node, number(~value.number))
-			       : unknown;
-}
-
-static struct value ask_geometry(const struct work_item *item, const struct tree_node *call,
-				 struct value dimension)
-{
-	const struct launch *range = &item->launch->launch;
-	uint64_t d = (uint64_t)dimension.number;
-
-	if (dimension.kind != NUMBER || d >= MIN(range->dimensions, COUNT_OF(range->global)))
-		return unknown;
-
-	uint64_t global = range->global[d], local = range->local[d];
-	bool has_groups = local && global % local == 0;
-	const struct {
-		const char *name;
-		bool is_known;
-		uint64_t value;
-	} answers[] = {
-		{"get_global_size", true, global},
-		{"get_global_offset", true, range->offset[d]},
-		{"get_global_id", true, range->offset[d] + item->position[d]},
-		{"get_local_size", has_groups, local},
-		{"get_num_groups", has_groups, global / MAX(local, 1)},
-		{"get_local_id", local || !item->position[d], item->position[d] % MAX(local, 1)},
-		{"get_group_id", local || !item->position[d], item->position[d] / MAX(local, 1)},
-	};
-	for (size_t i = 0; i < COUNT_OF(answers); i++)
-		if (is(call, answers[i].name) && answers[i].is_known)
-			return number((int64_t)answers[i].value);
-	return unknown;
-}
-
-static struct value call_arithmetic(const struct tree_node *call, const struct value values[3])
-{
-	if (values[0].kind != NUMBER || values[1].kind != NUMBER)
-		return unknown;
-	if (is(call, "min") || is(call, "max"))
-		return values[calculate("<", call, values[0].number, values[1].number).number !=
-			      is(call, "min")];
-
-	struct value product = calculate("*", call, values[0].number, values[1].number);
-	if (is(call, "mad24") && values[2].kind == NUMBER)
-		return calculate("+", call, product.number, values[2].number);
-	return is(call, "mul24") ? product : unknown;
+	return node_is(node, "!") ? number(!value.number)
+	       : node_is(node, "-")
+		       ? convert(machine, node, number((int64_t) - (uint64_t)value.number))
+	       : node_is(node, "~") ? convert(machine, node, number(~value.number))
+				    : unknown;
 }
 
 static struct value call_built_in(struct machine *machine, const struct tree_node *call,
 				  const struct value *values, size_t count)
 {
-	if (begins(call, "get_"))
-		return ask_geometry(machine->item, call, values[0]);
-	if (begins(call, "read_image"))
+	const struct work_item *item = machine->item;
+
+	if (item->images && is_address(values[0]) && node_is(call, "get_image_width"))
+		return number((int64_t)item->images[values[0].argument].width);
+	if (item->images && is_address(values[0]) && node_is(call, "get_image_height"))
+		return number((int64_t)item->images[values[0].argument].height);
+	/* The first element that is copied stands for all. */
+	if (node_begins(call, "async_work_group_") && count >= 4 && values[2].kind == NUMBER &&
+	    values[2].number > 0 && call->children[2].item_size)
+		note_read(machine, values[1], call->children[2].item_size,
+			  call->children[2].item_size);
+	if (node_begins(call, "read_image"))
 		note_read(machine, advance(values[0], unknown, 0), 0, 0);
-	if (begins(call, "vload") && !begins(call, "vloada") && count == 2) {
+	if (node_begins(call, "vload") && !node_begins(call, "vloada") && count == 2) {
 		uint64_t lane = call->children[2].item_size;
 		uint64_t lanes = strtoul(call->word + strcspn(call->word, "123456789"), NULL, 10);
 
@@ -458,7 +363,7 @@ static struct value call_built_in(struct machine *machine, const struct tree_nod
 	}
 	for (size_t i = 0; i < count; i++)
 		escape(machine, values[i]);
-	return convert(machine, call, call_arithmetic(call, values));
+	return value_of_built_in(call, values, &item->launch->launch, item->position);
 }
 
 static struct value enter(struct machine *machine, const struct tree_node *function,
@@ -530,12 +435,14 @@ static void loop_on(struct machine *machine, const struct tree_node *node, size_
 	} while (widenings != machine->widenings && !machine->left);
 }
 
-/* `step` may be NULL. Returns whether the loop has certainly ended. */
+/* `condition` and `step` may be NULL. Returns whether the loop has certainly ended. */
 static bool take_turns(struct machine *machine, const struct tree_node *condition,
 		       const struct tree_node *body, const struct tree_node *step, bool tests_first)
 {
-	for (unsigned turn = 0; turn < MOST_TURNS && !machine->left; turn++) {
-		struct value goes_on = turn || tests_first ? test(machine, condition) : number(1);
+	for (unsigned turn = 0;
+	     (turn < MOST_TURNS || machine->steps < STEPS_FOR_TURNS) && !machine->left; turn++) {
+		struct value goes_on =
+			condition && (turn || tests_first) ? test(machine, condition) : number(1);
 
 		if (goes_on.kind != NUMBER || !goes_on.number)
 			return goes_on.kind == NUMBER;
@@ -554,38 +461,79 @@ static struct value loop(struct machine *machine, const struct tree_node *node)
 {
 	const unsigned own_ways = BY_BREAK | BY_CONTINUE, outer = machine->may_have_left & own_ways;
 	const struct tree_node *parts = node->children;
-	/* libclang leaves out the missing parts of a `for`, so that the others cannot be told. */
-	bool is_whole_for = node->kind == CXCursor_ForStmt && node->child_count == 4;
-	bool has_ended = false;
+	bool is_clear_for = node->kind == CXCursor_ForStmt && node->number >= 0;
+	bool has_start = is_clear_for && node->number & FOR_START, has_ended = false;
 
-	if (is_whole_for) {
+	if (has_start)
 		evaluate(machine, parts);
-		has_ended = take_turns(machine, parts + 1, parts + 3, parts + 2, true);
+	if (is_clear_for) {
+		const struct tree_node *body = parts + node->child_count - 1;
+
+		has_ended =
+			take_turns(machine, node->number & FOR_CONDITION ? parts + has_start : NULL,
+				   body, node->number & FOR_STEP ? body - 1 : NULL, true);
 	} else if (node->kind == CXCursor_WhileStmt && node->child_count == 2) {
 		has_ended = take_turns(machine, parts, parts + 1, NULL, true);
 	} else if (node->kind == CXCursor_DoStmt) {
 		has_ended = take_turns(machine, parts + 1, parts, NULL, false);
 	}
 	if (!has_ended)
-		loop_on(machine, node, is_whole_for);
+		loop_on(machine, node, has_start);
 	machine->left &= ~own_ways;
 	machine->may_have_left = (machine->may_have_left & ~own_ways) | outer;
+	return unknown;
+}
+
+/* The statement of a switch's body that has the selector's label; SIZE_MAX if that is unknown. */
+static size_t find_case(struct machine *machine, const struct tree_node *body, int64_t selector)
+{
+	size_t fallback = body->child_count;
+
+	for (size_t i = 0; i < body->child_count; i++)
+		for (const struct tree_node *label = &body->children[i];
+		     label->kind == CXCursor_CaseStmt || label->kind == CXCursor_DefaultStmt;
+		     label = &label->children[label->child_count - 1]) {
+			if (label->kind == CXCursor_DefaultStmt) {
+				fallback = i;
+				continue;
+			}
+
+			struct value value = evaluate(machine, label->children);
+			if (value.kind != NUMBER || label->child_count != 2)
+				return SIZE_MAX;
+			if (value.number == selector)
+				return i;
+		}
+	return fallback;
+}
+
+static struct value evaluate_switch(struct machine *machine, const struct tree_node *node)
+{
+	const struct tree_node *body = node->children + node->child_count - 1;
+	unsigned outer = machine->may_have_left & BY_BREAK;
+	struct value selector = evaluate(machine, node->children);
+	size_t first = selector.kind == NUMBER && body->kind == CXCursor_CompoundStmt
+			       ? find_case(machine, body, selector.number)
+			       : SIZE_MAX;
+
+	if (first == SIZE_MAX)
+		evaluate_perhaps(machine, body);
+	for (size_t i = first; i < body->child_count; i++)
+		evaluate(machine, &body->children[i]);
+	machine->left &= ~(unsigned)BY_BREAK;
+	machine->may_have_left = (machine->may_have_left & ~(unsigned)BY_BREAK) | outer;
 	return unknown;
 }
 
 static struct value evaluate_statement(struct machine *machine, const struct tree_node *node)
 {
 	const struct tree_node *last = node->children + node->child_count - 1;
-	unsigned outer = machine->may_have_left & BY_BREAK;
 
 	switch (node->kind) {
 	case CXCursor_IfStmt:
 		return choose(machine, node);
 	case CXCursor_SwitchStmt:
-		evaluate(machine, node->children);
-		evaluate_perhaps(machine, last);
-		machine->may_have_left = (machine->may_have_left & ~(unsigned)BY_BREAK) | outer;
-		return unknown;
+		return evaluate_switch(machine, node);
 	case CXCursor_WhileStmt:
 	case CXCursor_DoStmt:
 	case CXCursor_ForStmt:
@@ -613,11 +561,32 @@ static struct value evaluate_statement(struct machine *machine, const struct tre
 	}
 }
 
+/* A vector is followed if each of its lanes is given as a known integer. */
+static struct value evaluate_list(struct machine *machine, const struct tree_node *node)
+{
+	uint8_t *data = must(arena_alloc(machine->arena, node->child_count + 1, sizeof(int64_t)));
+	bool is_known =
+		node->type == TREE_VECTOR && node->child_count * node->item_size == node->size;
+
+	for (size_t i = 0; i < node->child_count; i++) {
+		struct value lane = evaluate(machine, &node->children[i]);
+
+		escape(machine, lane);
+		is_known &= lane.kind == NUMBER;
+		if (is_known)
+			memcpy(data + i * node->item_size, &lane.number, node->item_size);
+	}
+	return is_known ? (struct value){BYTES, .bytes = {data, node->size}} : unknown;
+}
+
 static struct value evaluate_node(struct machine *machine, const struct tree_node *node)
 {
-	switch (picks_lanes(node) ? CXCursor_MemberRefExpr : node->kind) {
+	switch (node->kind) {
 	case TREE_CONSTANT:
-		return number(node->number);
+		return (struct value){node->type == TREE_FLOAT ? REAL : NUMBER,
+				      .number = node->number};
+	case CXCursor_InitListExpr:
+		return evaluate_list(machine, node);
 	case CXCursor_VarDecl:
 		assign(machine, variable_of(machine, node),
 		       node->child_count ? evaluate(machine, &node->children[node->child_count - 1])
@@ -631,6 +600,7 @@ static struct value evaluate_node(struct machine *machine, const struct tree_nod
 	case CXCursor_UnexposedExpr:
 	case CXCursor_ParenExpr:
 	case CXCursor_CStyleCastExpr:
+	case CXCursor_CompoundLiteralExpr:
 		if (node->child_count == 1)
 			return convert(machine, node, evaluate(machine, node->children));
 		/* As in `a ?: b`, not every operand need be evaluated. */
@@ -670,20 +640,10 @@ static struct value value_of_argument(struct machine *machine, const struct tree
 				      size_t index)
 {
 	const struct argument *argument = &machine->item->launch->arguments[index];
-	uint64_t size = argument->value.size;
 
 	if (argument->memory)
 		return (struct value){ADDRESS, .argument = index};
-	if (!argument->value.data || size != parameter->size || parameter->type > TREE_FLOAT ||
-	    !parameter->type || size > sizeof(uint64_t))
-		return unknown;
-
-	uint64_t bits = load_word(argument->value.data, size);
-	if (parameter->type != TREE_FLOAT)
-		return convert(machine, parameter, number((int64_t)bits));
-
-	double real = value_number(type_scalar(TYPE_FLOAT, size), bits);
-	return real == trunc(real) && fabs(real) <= INT16_MAX ? number((int64_t)real) : unknown;
+	return argument->kind == ARG_VALUE ? value_in(parameter, argument->value, 0) : unknown;
 }
 
 uint64_t work_item_follow(const struct work_item *item)
@@ -694,7 +654,8 @@ uint64_t work_item_follow(const struct work_item *item)
 	struct value *values = must(arena_alloc(&arena, count, sizeof *values));
 	struct machine machine = {item,
 				  .variables = must(arena_alloc(&arena, item->tree->variable_count,
-								sizeof *machine.variables))};
+								sizeof *machine.variables)),
+				  .arena = &arena};
 
 	for (size_t i = 0; i < MIN(count, kernel->child_count); i++)
 		values[i] = value_of_argument(&machine, &kernel->children[i], i);

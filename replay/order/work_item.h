@@ -1,8 +1,8 @@
 /*
  * Follows one work-item through a kernel's syntax tree, to learn what the work-item reads. The
- * scalar arguments and the range are known; what memory holds is not. So a value is a number, an
- * address in an argument, or unknown. Where a condition is unknown both branches are taken, and
- * nothing in them counts as certain.
+ * arguments and the range are known, and so is memory that the launch left as it was. What local
+ * memory holds, or what floating-point arithmetic gives, is not. Where a condition is unknown both
+ * branches are taken, and nothing in them counts as certain.
  */
 #pragma once
 
@@ -22,7 +22,10 @@ struct work_item {
 	const struct command *launch;
 	/* The position in the range, without the global offset. */
 	const uint64_t *position;
-	/* May be NULL. */
+	/* These three may be NULL. `images` has an entry for each argument. */
+	const struct image *images;
+	/* Returns false unless the bytes are known to be the same throughout the launch. */
+	bool (*fetch)(void *context, size_t argument, uint64_t offset, void *data, uint64_t size);
 	void (*visit)(void *context, struct certain_read read);
 	void *context;
 	/* For each argument: set if the work-item may read or write there. May be NULL. */

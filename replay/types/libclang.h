@@ -73,6 +73,8 @@ enum {
 	CXCursor_UnaryExpr = 136,
 	CXCursor_FirstStmt = 200,
 	CXCursor_CompoundStmt = 202,
+	CXCursor_CaseStmt = 203,
+	CXCursor_DefaultStmt = 204,
 	CXCursor_IfStmt = 205,
 	CXCursor_SwitchStmt = 206,
 	CXCursor_WhileStmt = 207,

@@ -10,6 +10,8 @@ HEAD = """
 #define LAST 255
 typedef struct { float near, far; } Pair;
 float pick(global const float *from, int i) { return i < 0 ? 0 : from[i]; }
+typedef struct { int zero; union { int one; float alias; }; int two; } Job;
+float second(global const float from[]) { return from[1]; }
 void clear(int *flag) { *flag = 0; }
 kernel void interior(global float *a) { a[get_global_id(0) + 4] = -1.1f; }
 """
@@ -29,6 +31,27 @@ READERS = [
     (False, "if (at[i] > 9) out[i] = a[9];"),
     (False, "for (int k = 0; k < 9; k++) { if (at[k]) break; *out = a[k]; }"),
     (False, "out[i] = a[at[i]];"),
+    (True, "out[i] = a[at[i + 1]];"),
+    (True, "for (int k = at[i]; k < at[i + 1]; k++) out[i] += a[k + 9];"),
+    (False, "out[i] = 1; if (out[i] < 1) out[i] = a[9] + 99;"),
+    (True, "if (a[0] > 0.25f) out[i] = a[9];"),
+    (False, "if (a[0] < -0.25f) out[i] = a[9];"),
+    (False, "if (as_int(a[0]) < 9) out[i] = a[9];"),
+    (True, "for (; i < n; i += 4) out[i] = a[i + 1];"),
+    (False, "for (i = 9; i < n;) out[0] = a[i++];"),
+    (True, "for (;; i++) { if (i > 20) break; if (i == 19) *out = a[i]; }"),
+    (True, "if (get_global_id(1) < n) out[i] = a[clamp(i + 9, 0, n)];"),
+    (False, "out[i] = a[clamp(i + 9, 0, n - 1)];"),
+    (True, "int2 p = (int2)(i, n); if (p.x < n) out[i] = a[p.y];"),
+    (False, "int2 p = (int2)(i, n); p.y = 0; out[i] = a[p.y];"),
+    (False, "int2 p = (int2)(i, n); out[i] = a[p.yx.y];"),
+    (True, "Job job = *(global const Job *)at; out[i] = a[job.two + 2];"),
+    (False, "Job job = *(global const Job *)at; if (!job.one) *out = a[9];"),
+    (True, "out[i] = second(a + 3);"),
+    (True, "local float t[4]; event_t e = async_work_group_copy(t, a + 4,"
+           " 4, 0); wait_group_events(1, &e); out[i] = t[i];"),
+    (True, "switch (n) { case 3: case 4: i = 9; default: *out = a[i]; }"),
+    (False, "switch (n) { case 4: break; default: out[i] = a[9]; }"),
     (False, "int on = 1; clear(&on); if (on) out[i] = a[9];"),
     (False, "switch (n) { case 9: out[i] = a[9]; }"),
     (True, "a += n; out[i] = vload2(i, a).x;"),
@@ -66,3 +89,17 @@ def test_a_race_is_certain_only_on_bytes_that_are_read(tmp_path, writer,
             for finding in findings} == {
         f"k{number}": None if is_certain else "bytes-read"
         for number, (is_certain, _) in enumerate(readers)}
+
+
+def test_a_guard_holds_whatever_work_group_size_the_runtime_chose(tmp_path):
+    source = tmp_path / "k.cl"
+    source.write_text("""
+        kernel void k(global const float *a, global float *out, float n) {
+            int i = get_group_id(0) * get_local_size(0) + get_local_id(0);
+            if (i < n) out[i] = a[i];
+        }""")
+    capture = harness.record(
+        tmp_path / "run.db", harness.program("steps"), source, "", "floats:8",
+        "floats:8", "fill:0", "queue", "run:k:8:auto:b0,b1,f7.5",
+        on="oclgrind")
+    assert harness.show(capture, status=1)["order"]["certain"] == 1
