@@ -69,10 +69,12 @@ void history_add(struct timeline *timeline, const struct command *command)
 		if (!(step->role == ROLE_UPLOAD && step->link) &&
 		    adds_to_ground(timeline, &store->ground, mark))
 			*APPEND(&timeline->arena, store->ground.items, store->ground.count) = mark;
-		if (step->role != ROLE_READ &&
-		    !(step->result && content_equal(&access->before, &access->after)))
-			*APPEND(&timeline->arena, store->changes.items, store->changes.count) =
-				mark;
+		if (step->role == ROLE_READ ||
+		    (step->result && content_equal(&access->before, &access->after)))
+			continue;
+		*APPEND(&timeline->arena, store->changes.items, store->changes.count) = mark;
+		if (step->role != ROLE_UPLOAD && !store->first_result)
+			store->first_result = mark.step;
 	}
 }
 

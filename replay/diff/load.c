@@ -212,6 +212,9 @@ static void add_upload(struct loader *loader, const struct command *command, str
 	step->may_write_back = store->has_been_read && command->kind == COMMAND_WRITE;
 	if (command->kind == COMMAND_UNMAP)
 		step->link = store->last_map;
+	step->may_be_unwritten = command->kind == COMMAND_UNMAP ? !step->link
+								: command->kind == COMMAND_CREATE &&
+									  store->is_host_visible;
 }
 
 /* Leaves out the commands that move no data. */

@@ -4,6 +4,9 @@
 #include "replay/diff/recall.h"
 #include "replay/order/conduct.h"
 
+/* How many steps before a map are searched for reads that already took its results. */
+#define STEPS_TO_RESULTS 1024
+
 const char diff_garbage_reason[] = "it gets bytes that differ but were never written";
 
 /* Whether a read takes whole elements of an argument, from its own memory or from a copy. */
@@ -98,6 +101,16 @@ static int choose_subject(struct diff *diff, const struct stretch *read, struct 
 	return 0;
 }
 
+/* The host writes some memory without a command, so its data cannot be told from garbage there. */
+static bool may_be_unwritten(const struct diff *diff, const struct trail *trail,
+			     const struct stretch *read)
+{
+	if (trail->onset == ONSET_UPLOADED)
+		return diff->timelines[trail->side]->steps[trail->step].may_be_unwritten;
+	return trail->onset == ONSET_UNKNOWN && !trail->step &&
+	       timeline_store(read->timeline, read->access.memory)->is_host_visible;
+}
+
 /* What a launch wrote is judged at that launch, where its type is known. */
 static enum verdict verdict_of_trail(const struct diff *diff, const struct trail *trail,
 				     const struct stretch sides[2],
@@ -107,9 +120,10 @@ static enum verdict verdict_of_trail(const struct diff *diff, const struct trail
 	const struct node *node = &diff->nodes[trail->step];
 	bool is_incidental = sides[0].timeline->steps[sides[0].step].is_incidental;
 
+	if (is_incidental && trail->onset == ONSET_UPLOADED)
+		return VERDICT_IDENTICAL;
 	if (trail->onset != ONSET_INHERITED)
-		return is_incidental && trail->onset == ONSET_UPLOADED ? VERDICT_IDENTICAL
-								       : VERDICT_DIVERGED;
+		return may_be_unwritten(diff, trail, sides) ? VERDICT_SKIPPED : VERDICT_DIVERGED;
 	/* If it is identical, its padding is what differs. */
 	if (node->verdict <= VERDICT_DIVERGED)
 		return node->verdict;
@@ -130,11 +144,15 @@ static void decide(const struct diff *diff, const struct stretch sides[2], struc
 		enum verdict verdict =
 			verdict_of_trail(diff, &found->trails[i], sides, &found->difference);
 
-		if (verdict_rank(verdict) > verdict_rank(read->verdict))
-			read->verdict = verdict;
+		if (verdict_rank(verdict) <= verdict_rank(read->verdict))
+			continue;
+		read->verdict = verdict;
+		read->reason = verdict != VERDICT_SKIPPED ? NULL
+			       : found->trails[i].onset == ONSET_INHERITED
+				       ? "the launch that wrote it could not be compared"
+				       : "it gets bytes that differ, which either the host wrote "
+					 "or nothing did";
 	}
-	if (read->verdict == VERDICT_SKIPPED)
-		read->reason = "the launch that wrote it could not be compared";
 	if (found->difference.verdict == VERDICT_CLOSE && read->verdict != VERDICT_IDENTICAL) {
 		read->verdict = VERDICT_CLOSE;
 		read->reason = NULL;
@@ -163,15 +181,66 @@ static int make_sure(struct diff *diff, const struct stretch sides[2], struct di
 	return MIN(is_sure, 0);
 }
 
-/* A map for writing shows garbage as a matter of course, unless it is of a launch's memory. */
+/* Where a launch's changes to a root memory object end; 0 if it made none. */
+static uint64_t end_of_changes(struct timeline *timeline, uint32_t step, uint64_t memory)
+{
+	uint64_t end = 0;
+
+	for (size_t i = 0; i < recall_command(timeline, step)->access_count; i++) {
+		struct access access = recall_access(timeline, step, i);
+
+		if (access.memory == memory && !content_equal(&access.before, &access.after))
+			end = MAX(end,
+				  access.region.offset + recall_change_end(timeline, &access.before,
+									   &access.after, 0,
+									   access.region.width));
+	}
+	return end;
+}
+
+/* Whether the host has already read all that the last launch to change the memory wrote. */
+static bool has_taken_results(const struct stretch *map, const struct store *store)
+{
+	struct timeline *timeline = map->timeline;
+	uint64_t taken = 0;
+
+	for (uint32_t index = map->step - 1; index && map->step - index < STEPS_TO_RESULTS;
+	     index--) {
+		const struct step *step = &timeline->steps[index];
+
+		for (uint32_t i = 0; i < step->use_count; i++) {
+			const struct use *use = &step_uses(timeline, step)[i];
+
+			if (use->store != store->index)
+				continue;
+			if (step->role == ROLE_COPY && i)
+				return false;
+			if (step->role == ROLE_LAUNCH && use->is_changed)
+				return end_of_changes(timeline, index, store->id) <= taken;
+
+			struct region read = step->role == ROLE_READ
+						     ? recall_access(timeline, index, 0).region
+						     : (struct region){0};
+			if (!read.offset && region_bytes(&read) == read.width)
+				taken = MAX(taken, read.width);
+		}
+	}
+	return false;
+}
+
+/* A map for writing shows garbage as a matter of course, unless the host comes for results. */
 static bool fetches_results(const struct stretch *read)
 {
 	const struct timeline *timeline = read->timeline;
 	const struct step *step = &timeline->steps[read->step];
-	uint32_t producer = step_uses(timeline, step)->producer;
+	const struct store *store = timeline_store(timeline, read->access.memory);
 
-	return !step->is_incidental ||
-	       (producer ? timeline->steps[producer].role != ROLE_UPLOAD : step->link != 0);
+	if (!step->is_incidental)
+		return true;
+	if (store->first_result && store->first_result < read->step)
+		return !has_taken_results(read, store);
+	/* A launch that was given untouched memory should have written it. */
+	return step->link && !step_uses(timeline, step)->producer;
 }
 
 static int weigh_garbage(struct diff *diff, const struct stretch sides[2], struct diff_read *read,

@@ -43,6 +43,11 @@ struct step {
 	bool is_incidental : 1;
 	/* An upload to memory that the host has read, and so perhaps of what it got from there. */
 	bool may_write_back : 1;
+	/*
+	 * An upload of whatever the memory held, written by the host or not: the creation of a
+	 * buffer over host memory, or the end of a map that invalidates.
+	 */
+	bool may_be_unwritten : 1;
 };
 
 /* A kernel record, or one of the roles other than ROLE_LAUNCH. */
@@ -72,6 +77,8 @@ struct store {
 	/* The host can change it without any command. */
 	bool is_host_visible;
 	bool has_been_read;
+	/* The first launch to change it or copy into it, or 0. */
+	uint32_t first_result;
 	/* The steps that changed it; and those that tell whether a byte was ever written. */
 	struct marks changes, ground;
 	UT_hash_handle hh;

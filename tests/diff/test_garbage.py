@@ -29,10 +29,28 @@ def test_garbage_that_the_host_does_not_get_is_no_difference():
     assert_identical(compare(script, script, status=0), 1)
 
 
-def test_a_map_for_writing_can_fetch_results():
-    script = PADDED + "edit b 0 5;"
+@pytest.mark.parametrize("between", ["", "poke b 0 1;", "read b 1;"])
+def test_a_map_for_writing_can_fetch_results(between):
+    script = PADDED + between + "edit b 0 5;"
     [read] = compare(script, script, status=2)["reads"]
     assert read["unwritten_bytes"] == 128
+
+
+def test_a_map_for_writing_fetches_no_results_that_the_host_has():
+    script = PADDED + "read b 64; edit b 0 5;"
+    assert_identical(compare(script, script, status=0), 1)
+
+
+@pytest.mark.parametrize("first, second", [
+    ("new a 64; renew a 0 5;", "new a 64; renew a 0 5;"),
+    ("over a 64; touch a 9 2;", "over a 64; touch a 9 3;"),
+], ids=["invalidated", "host-memory"])
+def test_bytes_that_the_host_need_not_have_written(first, second):
+    rest = "new b 64; run scale {} b a 3; read b 1; read a;"
+    report = compare(first + rest.format(1), second + rest.format(1), status=2)
+    assert column(report, "verdict") == ["identical"]
+    assert [read["verdict"] for read in report["reads"]] == ["skipped"]
+    compare(first + rest.format(64), second + rest.format(64), status=1)
 
 
 @pytest.mark.parametrize("target, shift", [("b", 0), ("c", 0), ("c", 40)])

@@ -9,6 +9,7 @@
  *   over a COUNT         a buffer of ones over host memory; `touch a INDEX VALUE` changes that
  *   write a FIRST        a[i] = FIRST + i
  *   poke a INDEX VALUE   writes one element; `edit` does the same through a map of all
+ *   renew a INDEX VALUE  as `edit`, through a map that invalidates
  *   copy a b             from a to b; `paint` does the same by way of an image
  *   echo a b             likewise by way of the host
  *   amend a b VALUE [SHIFT]  likewise, with VALUE in the first element and the rest rotated
@@ -128,16 +129,25 @@ static void do_poke(char **words)
 	put(words[0], count_in(words[1]), 1, &(float){strtof(words[2], NULL)});
 }
 
-static void do_map(char **words)
+static void map_with(char **words, cl_map_flags flags)
 {
 	cl_mem buffer = BUFFER(words[0]).handle;
-	float *values =
-		CREATE(clEnqueueMapBuffer, cl.queue, buffer, CL_TRUE,
-		       words[1] ? CL_MAP_WRITE : CL_MAP_READ, 0, BYTES_OF(words[0]), 0, NULL, NULL);
+	float *values = CREATE(clEnqueueMapBuffer, cl.queue, buffer, CL_TRUE, flags, 0,
+			       BYTES_OF(words[0]), 0, NULL, NULL);
 
 	if (words[1])
 		values[count_in(words[1])] = strtof(words[2], NULL);
 	CHECK(clEnqueueUnmapMemObject(cl.queue, buffer, values, 0, NULL, NULL));
+}
+
+static void do_map(char **words)
+{
+	map_with(words, words[1] ? CL_MAP_WRITE : CL_MAP_READ);
+}
+
+static void do_renew(char **words)
+{
+	map_with(words, CL_MAP_WRITE_INVALIDATE_REGION);
 }
 
 static void do_copy(char **words)
@@ -220,6 +230,7 @@ static void obey(const char *statement)
 		{"poke", do_poke},   {"edit", do_map},	{"map", do_map},     {"copy", do_copy},
 		{"paint", do_paint}, {"echo", do_echo}, {"read", do_read},   {"run", do_run},
 		{"loop", do_loop},   {"over", do_over}, {"touch", do_touch}, {"amend", do_amend},
+		{"renew", do_renew},
 	};
 	char text[256], *words[MAX_WORDS + 1] = {0}, *rest = text;
 	size_t verb = 0;
