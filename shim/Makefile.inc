@@ -4,6 +4,7 @@ shim_PROGRAMS = libcldiverge.so libcldiverge-outer.so libcldiverge-libc.so
 libcldiverge_so_SOURCES = \
 	shim/call.c shim/call.h \
 	shim/capture/crew.c shim/capture/crew.h \
+	shim/capture/ending.c shim/capture/ending.h \
 	shim/capture/journal.c shim/capture/journal.h \
 	shim/capture/known_chunks.c shim/capture/known_chunks.h \
 	shim/capture/note.c shim/capture/note.h \
@@ -83,5 +84,5 @@ libcldiverge_so_LDADD = libdriver.a $(STORE) $(SHIM_LIBS)
 libcldiverge_so_LDFLAGS = -shared -Wl,-Bsymbolic -Wl,-z,nodelete -Wl,--exclude-libs,ALL
 libcldiverge_outer_so_SOURCES = shim/ways/outer_layer.c
 libcldiverge_outer_so_LDFLAGS = -shared -Wl,-Bsymbolic
-libcldiverge_libc_so_SOURCES = shim/libc/dlsym.c shim/libc/exec.c
+libcldiverge_libc_so_SOURCES = shim/libc/dlsym.c shim/libc/exec.c shim/libc/exit.c shim/libc/exit.h
 libcldiverge_libc_so_LDFLAGS = -shared -Wl,-Bsymbolic

@@ -45,6 +45,8 @@ static struct journal {
 	_Atomic uint64_t checkpoints_ns;
 	atomic_bool open;
 	bool has_thread;
+	/* No note has come since journal_settle() found the process idle. */
+	bool is_whole;
 	const char *stop_reason;
 	struct known_chunks known;
 	struct slots slots;
@@ -90,7 +92,7 @@ static int write_item(const struct item *item, struct error *err)
 			  : scribe_put_chunk(item->digest, item->data, item->size, err);
 }
 
-static int write_batch(struct item *items, bool then_commit, struct error *err)
+static int write_batch(struct item *items, struct error *err)
 {
 	uint64_t done = 0;
 	int result = 0;
@@ -106,7 +108,7 @@ static int write_batch(struct item *items, bool then_commit, struct error *err)
 			done = 0;
 		}
 	}
-	return result == 0 && then_commit ? scribe_commit(err) : result;
+	return result;
 }
 
 static bool commit_is_due(void)
@@ -130,7 +132,7 @@ static int write_until_closed(struct error *err)
 	int result = 0;
 
 	while (result == 0 && (journal.open || journal.first)) {
-		bool due = commit_is_due();
+		bool due = commit_is_due(), is_whole = journal.is_whole;
 		uint64_t syncs = journal.syncs_asked;
 
 		if (!due && journal.open && journal.waiting < BATCH_BYTES) {
@@ -145,7 +147,9 @@ static int write_until_closed(struct error *err)
 
 		struct item *items = take_items();
 		pthread_mutex_unlock(&journal.mutex);
-		result = write_batch(items, due, err);
+		result = write_batch(items, err);
+		if (result == 0 && due)
+			result = scribe_commit(is_whole, err);
 		pthread_mutex_lock(&journal.mutex);
 		if (due)
 			journal.syncs_done = syncs;
@@ -288,7 +292,11 @@ void journal_publish(struct note *note)
 		return;
 	pthread_mutex_lock(&journal.mutex);
 	bool enough_memory = !wait_for_room() || append_note(note);
+	bool was_whole = journal.is_whole;
+	journal.is_whole = false;
 	pthread_mutex_unlock(&journal.mutex);
+	if (was_whole)
+		journal_sync();
 	had_memory(enough_memory);
 }
 
@@ -342,6 +350,14 @@ void journal_sync(void)
 	while (journal.open && journal.syncs_done < ticket)
 		pthread_cond_wait(&journal.progress, &journal.mutex);
 	pthread_mutex_unlock(&journal.mutex);
+}
+
+void journal_settle(bool is_idle)
+{
+	pthread_mutex_lock(&journal.mutex);
+	journal.is_whole = is_idle;
+	pthread_mutex_unlock(&journal.mutex);
+	journal_sync();
 }
 
 void journal_checkpoint(void)

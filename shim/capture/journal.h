@@ -34,6 +34,11 @@ void journal_sync(void);
  * a process often ends at once, and a forked one without running its exit handlers.
  */
 void journal_checkpoint(void);
+/*
+ * Commits everything, since the process may be about to end. If it `is_idle`, with no command under
+ * way, the capture then reads as complete. Should the process go on, its next note takes that back.
+ */
+void journal_settle(bool is_idle);
 
 void journal_before_fork(void);
 void journal_after_fork(bool in_child);

@@ -36,14 +36,15 @@ int scribe_put_note(const struct note *note, struct error *err)
 
 	/* Running out of room costs the open transaction, so that stays a small part of all. */
 	bool is_large = scribe.written - scribe.committed > MAX(KIB(16), scribe.committed / 8);
-	return result == 0 && is_large ? scribe_commit(err) : result;
+	return result == 0 && is_large ? scribe_commit(false, err) : result;
 }
 
-int scribe_commit(struct error *err)
+int scribe_commit(bool is_whole, struct error *err)
 {
 	scribe.committed = scribe.written;
 	pthread_mutex_lock(&mutex);
 	session_describe_progress(writer_run(scribe.writer));
+	writer_run(scribe.writer)->state = is_whole ? RUN_SEALED : RUN_OPEN;
 	int result = writer_commit(scribe.writer, err);
 	pthread_mutex_unlock(&mutex);
 	return result;

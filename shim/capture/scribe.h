@@ -13,7 +13,8 @@
 void scribe_begin(struct writer *writer);
 int scribe_put_chunk(struct digest digest, const void *data, size_t size, struct error *err);
 int scribe_put_note(const struct note *note, struct error *err);
-int scribe_commit(struct error *err);
+/* With `is_whole`, the capture reads as complete until the next commit. */
+int scribe_commit(bool is_whole, struct error *err);
 /* Closes the capture, and reports any failure. `stop_reason` is as for writer_close(). */
 void scribe_end(const char *stop_reason);
 

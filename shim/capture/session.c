@@ -12,6 +12,7 @@
 #include "base/file.h"
 #include "driver/process.h"
 #include "shim/capture/crew.h"
+#include "shim/capture/ending.h"
 #include "shim/capture/journal.h"
 #include "shim/capture/output.h"
 #include "shim/capture/own_files.h"
@@ -119,7 +120,10 @@ static int start(struct error *err)
 		.sync = settings->sync,
 		.ways = session.ways,
 	};
-	return journal_open(make_capture, &run, err);
+	if (journal_open(make_capture, &run, err) < 0)
+		return -1;
+	ending_watch();
+	return 0;
 }
 
 void session_enter(unsigned way)

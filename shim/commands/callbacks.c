@@ -227,8 +227,7 @@ void callbacks_collect_after(const struct operation *op)
 					       (void *)op->driver);
 }
 
-/* For when exit() is called by a thread that made none of the launches, and so has no drain. */
-static void take_stock_at_exit(void)
+void callbacks_take_stock(void)
 {
 	if (!due.driver || !call_enter_unasked(due.driver, "exit"))
 		return;
@@ -244,7 +243,7 @@ void callbacks_collect_soon(void)
 	if (need_thread()) {
 		/* Registered after the driver's own handlers, it runs before them. */
 		if (!due.driver)
-			atexit(take_stock_at_exit);
+			atexit(callbacks_take_stock);
 		due.driver = driver();
 		due.collect_at = clock_ns() + COLLECT_INTERVAL;
 		pthread_cond_broadcast(&due.changed);

@@ -18,6 +18,8 @@ cl_int callbacks_register(cl_event event, cl_int type, event_callback *function,
 void callbacks_collect_after(const struct operation *op);
 /* The same for any number of launches that run ahead, a little later and for less. */
 void callbacks_collect_soon(void);
+/* Collects those now, for a process that is ended by a thread that has no drain of its own. */
+void callbacks_take_stock(void);
 /* After the host has waited: lets the callbacks that are due run, if they do so promptly. */
 void callbacks_settle(void);
 /* Runs those that are due and belong to a driver that cannot be used from another thread. */

@@ -309,6 +309,11 @@ void flights_await_removal(const struct operation *op)
 	tracking_unlock();
 }
 
+bool flights_are_over(void)
+{
+	return !flight_count;
+}
+
 void flights_forget(void)
 {
 	while (flights)

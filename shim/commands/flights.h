@@ -20,6 +20,7 @@ struct operation *flights_find_user(const struct memory_object *allocation);
 void flights_leave_hook(struct operation *op);
 void flights_remove(struct operation *op);
 void flights_await_removal(const struct operation *op);
+bool flights_are_over(void);
 /* In a forked child. */
 void flights_forget(void);
 

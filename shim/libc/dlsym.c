@@ -35,8 +35,11 @@ EXPORT PLAIN_CODE void *dlsym(void *restrict handle, const char *restrict name)
 	static void *(*_Atomic known)(void *, const char *);
 	void *(*next)(void *, const char *) = known;
 
-	if (!next)
-		known = next = dlvsym(RTLD_NEXT, "dlsym", DLSYM_VERSION);
+	if (!next) {
+		/* A lookup by version passes over another tool's hook, which has none. */
+		next = dlvsym(RTLD_NEXT, "dlsym", DLSYM_VERSION);
+		known = next = next(RTLD_NEXT, "dlsym");
+	}
 	if (handle != RTLD_NEXT && name[0] == 'c' && name[1] == 'l' && name[2] >= 'A' &&
 	    name[2] <= 'Z' && clLookedUpCLDIVERGE) {
 		void *found = next(handle, name);

@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 #include "driver/settings.h"
+#include "shim/libc/exit.h"
 
 #define NEXT_FUNCTIONS(X) \
 	X(execve) X(execvpe) X(fexecve) X(posix_spawn) X(posix_spawnp) X(system) X(popen)
@@ -140,18 +141,21 @@ static char **restore(char *const *environment, char **room)
 EXPORT int execve(const char *path, char *const argv[], char *const envp[])
 {
 	envp = RESTORED(envp);
+	settle_capture(getpid());
 	return next.execve(path, argv, envp);
 }
 
 EXPORT int execvpe(const char *file, char *const argv[], char *const envp[])
 {
 	envp = RESTORED(envp);
+	settle_capture(getpid());
 	return next.execvpe(file, argv, envp);
 }
 
 EXPORT int fexecve(int fd, char *const argv[], char *const envp[])
 {
 	envp = RESTORED(envp);
+	settle_capture(getpid());
 	return next.fexecve(fd, argv, envp);
 }
 

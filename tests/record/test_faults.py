@@ -46,13 +46,13 @@ def test_a_signal_loses_nothing_older_than_a_second(tmp_path, name):
 def test_an_exit_without_handlers(tmp_path):
     harness.run_recorded(tmp_path / "run.db", program("lifecycle"),
                          "sudden-end", 0, status=7)
-    assert copied_alone(tmp_path).verdicts() == ["identical"] * 3
+    copied_alone(tmp_path).assert_replays(3)
 
 
-def test_an_exit_without_handlers_right_after_a_result(tmp_path):
-    harness.run_recorded(tmp_path / "run.db", program("lifecycle"),
-                         "result-then-exit")
-    assert copied_alone(tmp_path).verdicts() == ["identical"]
+def test_an_exit_without_handlers_under_a_plain_preload(tmp_path):
+    harness.run_preloaded(tmp_path / "run.db", program("lifecycle"),
+                          "result-then-exit")
+    assert Capture(tmp_path / "run.db").verdicts() == ["identical"]
 
 
 def test_the_exit_status_is_passed_on(scenario):

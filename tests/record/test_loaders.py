@@ -113,6 +113,25 @@ def test_a_child_with_a_cleared_environment(tmp_path, statement):
     capture.assert_replays(1)
 
 
+def test_another_tools_hook_for_dlsym_is_still_called(tmp_path):
+    tool = compiled(tmp_path / "libtool.so", """
+        #include <dlfcn.h>
+        #include <string.h>
+        void *dlsym(void *handle, const char *name)
+        {
+            void *(*real)(void *, const char *) =
+                dlvsym(RTLD_NEXT, "dlsym", "GLIBC_2.2.5");
+            if (!real)
+                real = dlvsym(RTLD_NEXT, "dlsym", "GLIBC_2.17");
+            return strcmp(name, "made_up") ? real(handle, name) : strcmp;
+        }""", "-shared", "-fPIC", "-ldl")
+    application = compiled(tmp_path / "application", """
+        #include <dlfcn.h>
+        int main(void) { return dlsym(RTLD_DEFAULT, "made_up") ? 7 : 8; }
+        """, tool, "-ldl")
+    harness.run_recorded(tmp_path / "run.db", application, status=7)
+
+
 def test_rtld_next_starts_after_the_caller(tmp_path):
     library = compiled(tmp_path / "libone_more.so", """
         #include <dlfcn.h>

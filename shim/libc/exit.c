@@ -1,0 +1,66 @@
+/*
+ * Part of libcldiverge-libc.so. The ways to end a process without its exit handlers, other than
+ * exec: see shim/capture/ending.h.
+ */
+#include "shim/libc/exit.h"
+
+#include <dlfcn.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "shim/capture/ending.h"
+
+#pragma weak clEndingCLDIVERGE
+
+static struct {
+	__typeof__(_exit) *exit, *quick_exit;
+	__typeof__(daemon) *daemon;
+	__typeof__(kill) *kill;
+} next;
+
+/* The hooks call this too, since another library's constructor may run first. */
+__attribute__((constructor)) static void prepare(void)
+{
+	if (next.kill)
+		return;
+	next.exit = dlsym(RTLD_NEXT, "_exit");
+	next.quick_exit = dlsym(RTLD_NEXT, "quick_exit");
+	next.daemon = dlsym(RTLD_NEXT, "daemon");
+	next.kill = dlsym(RTLD_NEXT, "kill");
+}
+
+void settle_capture(pid_t pid)
+{
+	if (clEndingCLDIVERGE)
+		clEndingCLDIVERGE(pid);
+}
+
+#define EXIT(name, function) \
+	EXPORT void name(int status) \
+	{ \
+		prepare(); \
+		settle_capture(getpid()); \
+		next.function(status); \
+		__builtin_unreachable(); \
+	}
+
+EXIT(_exit, exit)
+EXIT(_Exit, exit)
+EXIT(quick_exit, quick_exit)
+
+EXPORT int daemon(int nochdir, int noclose)
+{
+	prepare();
+	settle_capture(getpid());
+	return next.daemon(nochdir, noclose);
+}
+
+EXPORT int kill(pid_t pid, int sig)
+{
+	prepare();
+	/* A process that signals itself is passing on an interruption. */
+	if (sig == SIGTERM && pid > 0 && pid != getpid())
+		settle_capture(pid);
+	return next.kill(pid, sig);
+}

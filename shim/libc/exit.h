@@ -1,0 +1,6 @@
+#pragma once
+
+#include <sys/types.h>
+
+/* Before a process ends without its exit handlers. Safe in a signal handler and after vfork(). */
+void settle_capture(pid_t pid);
