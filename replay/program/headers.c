@@ -11,8 +11,10 @@
 struct search {
 	const struct build *recorded;
 	const char *working_directory;
-	/* The folder of the --source file, or NULL. */
-	const char *source_directory;
+	const char *capture;
+	/* The folder and the name of the --source file, or NULL. */
+	const char *source_directory, *source_name;
+	struct notes *notes;
 	struct arena *arena;
 };
 
@@ -46,18 +48,15 @@ static bool is_ambiguous(const struct build *build, const char *path, const char
 	return false;
 }
 
-/* The nearest folder wins, and there the longest tail. A bare name counts only in the nearest. */
-static const char *near_source(const struct search *search, const char *path)
+/* The nearest folder wins, and there the longest tail. A bare name is no tail. */
+static const char *in_source_tree(const struct search *search, const char *path)
 {
 	SCOPED_ARENA(scratch);
 
 	for (const char *folder = search->source_directory; folder && folder[0] && folder[1];
 	     folder = must(path_directory(folder, &scratch)))
-		for (const char *tail = path; tail; tail = strchr(tail + 1, '/')) {
-			bool may_match =
-				folder == search->source_directory || strchr(tail + 1, '/');
-			const char *found =
-				may_match ? file_in(folder, tail + 1, search->arena) : NULL;
+		for (const char *tail = path; strchr(tail + 1, '/'); tail = strchr(tail + 1, '/')) {
+			const char *found = file_in(folder, tail + 1, search->arena);
 
 			if (found && !is_ambiguous(search->recorded, path, tail))
 				return found;
@@ -70,13 +69,12 @@ static const char *recorded_directory(const struct build *build)
 	return build->directory ? build->directory : "/";
 }
 
-static const char *locate(void *context, const char *recorded_path)
+/* Where the application would find the file today. `path` is `recorded_path`, normalised. */
+static const char *in_its_place(const struct search *search, const char *recorded_path,
+				const char *path)
 {
-	SCOPED_ARENA(scratch);
-	const struct search *search = context;
 	const char *directory = recorded_directory(search->recorded);
-	const char *path = must(path_normalize(directory, recorded_path, &scratch));
-	const char *found = near_source(search, path);
+	const char *found = in_source_tree(search, path);
 	size_t length = strlen(directory);
 
 	/* Not yet normalised, so that "-I ../include" is relative to the working directory too. */
@@ -87,6 +85,46 @@ static const char *locate(void *context, const char *recorded_path)
 	return found ? found : file_in("/", path, search->arena);
 }
 
+static bool is_newer_than_capture(const struct search *search, const char *path)
+{
+	struct stat file, capture;
+
+	if (stat(path, &file) < 0 || stat(search->capture, &capture) < 0)
+		return false;
+	return file.st_ctim.tv_sec != capture.st_mtim.tv_sec
+		       ? file.st_ctim.tv_sec > capture.st_mtim.tv_sec
+		       : file.st_ctim.tv_nsec > capture.st_mtim.tv_nsec;
+}
+
+/* Whether a file beside the source is a version of `placed`, and does not just share its name. */
+static bool supersedes(const struct search *search, const char *neighbour, const char *placed)
+{
+	SCOPED_ARENA(scratch);
+
+	return file_in(must(path_directory(placed, &scratch)), search->source_name, &scratch) ||
+	       (is_newer_than_capture(search, neighbour) && !is_newer_than_capture(search, placed));
+}
+
+static const char *locate(void *context, const char *recorded_path)
+{
+	SCOPED_ARENA(scratch);
+	const struct search *search = context;
+	const char *path =
+		must(path_normalize(recorded_directory(search->recorded), recorded_path, &scratch));
+	const char *placed = in_its_place(search, recorded_path, path), *name = strrchr(path, '/');
+	const char *neighbour =
+		search->source_directory && !is_ambiguous(search->recorded, path, name)
+			? file_in(search->source_directory, name + 1, search->arena)
+			: NULL;
+
+	if (!neighbour)
+		return placed;
+	if (!placed || supersedes(search, neighbour, placed))
+		return neighbour;
+	notes_add(search->notes, "%s is included, not %s", placed, neighbour);
+	return placed;
+}
+
 static char *read_header(const char *file, size_t limit, size_t *size, struct arena *arena)
 {
 	struct error ignored;
@@ -94,8 +132,9 @@ static char *read_header(const char *file, size_t limit, size_t *size, struct ar
 	return file_read(file, limit, size, arena, &ignored);
 }
 
-static void refresh(struct search *search, struct build_input *input, struct notes *notes)
+static void refresh(struct search *search, struct build_input *input)
 {
+	struct notes *notes = search->notes;
 	const char *path = locate(search, input->name);
 	struct bytes text = {0};
 
@@ -110,25 +149,67 @@ static void refresh(struct search *search, struct build_input *input, struct not
 	}
 }
 
-const struct build *with_current_headers(const struct build *build, const struct source_edit *edit,
-					 struct flags flags, struct notes *notes,
-					 struct arena *arena)
+static bool includes(const struct build *build, const struct build_input *header)
 {
-	struct search search = {build, must(process_directory(arena)), .arena = arena};
+	for (size_t i = 0; i < build->input_count; i++)
+		if (is_header(&build->inputs[i]) &&
+		    strcmp(build->inputs[i].name, header->name) == 0 &&
+		    bytes_equal(build->inputs[i].data, header->data))
+			return true;
+	return false;
+}
+
+/* The edit of a program that includes the same file, or NULL. */
+static const struct source_edit *edit_sharing(const struct edits *edits,
+					      const struct build_input *header)
+{
+	for (size_t i = 0; i < edits->side->edit_count && is_header(header); i++)
+		if (edits->replaced[i] && includes(edits->replaced[i], header))
+			return &edits->side->edits[i];
+	return NULL;
+}
+
+bool shares_header_with_edit(const struct build *build, const struct edits *edits)
+{
+	for (size_t i = 0; i < build->input_count; i++)
+		if (edit_sharing(edits, &build->inputs[i]))
+			return true;
+	return false;
+}
+
+static void search_near(struct search *search, const struct source_edit *edit)
+{
+	const char *path =
+		must(path_normalize(search->working_directory, edit->path, search->arena));
+
+	search->source_directory = must(path_directory(path, search->arena));
+	search->source_name = strrchr(path, '/') + 1;
+}
+
+const struct build *with_current_headers(const struct build *build, const struct edits *edits,
+					 struct flags flags, const char *capture,
+					 struct notes *notes, struct arena *arena)
+{
+	const struct source_edit *edit = edits_find(edits, build);
+	struct search search = {build, must(process_directory(arena)), capture, .notes = notes,
+				.arena = arena};
 	struct build *current = must(arena_copy(arena, build, sizeof *build));
 	struct build scanned = {.code = edit ? edit->text : build_source(build),
 				.requested = must(flags_join(&flags, arena)),
 				.directory = recorded_directory(build)};
 
 	if (edit)
-		search.source_directory = must(path_directory(
-			must(path_normalize(search.working_directory, edit->path, arena)), arena));
+		search_near(&search, edit);
 	for (size_t i = 0; i < build->input_count; i++) {
 		struct build_input *input = APPEND(arena, scanned.inputs, scanned.input_count);
 
 		*input = build->inputs[i];
-		if (edit && is_header(input))
-			refresh(&search, input, notes);
+
+		const struct source_edit *owner = edit ? edit : edit_sharing(edits, input);
+		if (owner && is_header(input)) {
+			search_near(&search, owner);
+			refresh(&search, input);
+		}
 	}
 	includes_embed(&scanned, (struct include_files){read_header, locate, &search}, arena);
 	must_succeed(!arena->failed);

@@ -5,21 +5,29 @@
  * testing the files as they are now, and whoever adds an include path means files that the capture
  * lacks. The tree may have moved since the recording, so a file is looked for in this order:
  *
- * 1. beside the --source file, or by the end of its recorded path below a folder above that file;
+ * 1. by the end of its recorded path, below the --source file's folder or one above it;
  * 2. in the working directory, if it lay below the application's;
  * 3. at its recorded path;
- * 4. in the capture.
+ * 4. beside the --source file;
+ * 5. in the capture.
+ *
+ * The fourth may be an unrelated file that the application never included. It comes first only
+ * where it looks like the user's copy: the file that was found lies beside a source of the same
+ * name too, or only the copy was made or changed after the capture.
  */
 #pragma once
 
 #include "base/flags.h"
 #include "replay/common/notes.h"
-#include "replay/setting/side.h"
+#include "replay/program/edits.h"
+
+/* Whether `build` includes a file that an edited program includes too. */
+bool shares_header_with_edit(const struct build *build, const struct edits *edits);
 
 /*
- * A copy of `build` with the files that `edit`, or else its own source, includes under `flags`.
- * Without an edit, captured files are kept and only new ones are read.
+ * A copy of `build` with the files that its edit, or else its own source, includes under `flags`.
+ * Captured files that no edited program includes are kept. `capture` is the capture's path.
  */
-const struct build *with_current_headers(const struct build *build, const struct source_edit *edit,
-					 struct flags flags, struct notes *notes,
-					 struct arena *arena);
+const struct build *with_current_headers(const struct build *build, const struct edits *edits,
+					 struct flags flags, const char *capture,
+					 struct notes *notes, struct arena *arena);

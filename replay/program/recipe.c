@@ -153,9 +153,12 @@ static int compose(struct recipes *recipes, struct recipe *recipe, unsigned dept
 		notes_add(recipes->notes, "%s", recipe->untested);
 	note_build_caveats(recipes->notes, recipe, account.effective);
 	note_injections(recipes->notes, run, device, recipe, &account);
-	if (edit || (recipe->form == FORM_SOURCE && has_new_include_path(recipe->flags, start)))
+	if (recipe->form == FORM_SOURCE &&
+	    (edit || shares_header_with_edit(build, recipes->edits) ||
+	     has_new_include_path(recipe->flags, start)))
 		recipe->used =
-			with_current_headers(build, edit, recipe->flags, recipes->notes, arena);
+			with_current_headers(build, recipes->edits, recipe->flags,
+					     reader_path(recipes->reader), recipes->notes, arena);
 	if (mirror_create(&recipe->mirror, recipe->used, arena, err) < 0)
 		return -1;
 	return add_objects(recipes, recipe, depth, err);

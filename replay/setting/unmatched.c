@@ -15,8 +15,8 @@ struct search {
 	const struct side *side;
 	/* For each range, pattern and dropped flag: whether it has matched. */
 	bool *ranges, *globs, *drops;
-	/* Whether any launch is selected, and whether one of those gets other flags. */
-	bool selects_any, changes_any;
+	/* Of the selected launches: whether there is one, and the sum of their kernel_match. */
+	bool selects_any, changes_any, tool_was_first;
 	uint64_t last_launch;
 
 	/* For the capture in hand. The map has a struct kernel_match for each kernel's id. */
@@ -26,6 +26,8 @@ struct search {
 
 struct kernel_match {
 	bool is_known, is_selected, gets_other_flags;
+	/* The options would change the application's flags, but a tool had made that change. */
+	bool tool_was_first;
 };
 
 static bool adjusts_recorded_flags(const struct side *side)
@@ -47,6 +49,16 @@ static bool match_drops(struct search *search, struct flags flags)
 	return any;
 }
 
+static bool side_alters(const struct side *side, const struct device *device, enum build_step step,
+			struct flags flags)
+{
+	SCOPED_ARENA(arena);
+	struct flags changed = side_flags(side, device, step, flags, &arena);
+
+	return flags_differing(changed, flags, &arena).count ||
+	       flags_differing(flags, changed, &arena).count;
+}
+
 static int match_builds(struct search *search, const struct kernel *kernel,
 			struct kernel_match *match, struct error *err)
 {
@@ -64,16 +76,15 @@ static int match_builds(struct search *search, const struct kernel *kernel,
 
 		struct account account =
 			build_account(reader_run(search->reader), device, build, &arena);
-		struct flags changed =
-			side_flags(search->side, device, build->step, account.effective, &arena);
 
 		match_drops(search, account.effective);
 		/* What a tool or the driver had removed can be dropped only once it is put back. */
 		if (search->side->without_injected)
 			match_drops(search, account.requested);
-		match->gets_other_flags |=
-			flags_differing(changed, account.effective, &arena).count ||
-			flags_differing(account.effective, changed, &arena).count;
+		if (side_alters(search->side, device, build->step, account.effective))
+			match->gets_other_flags = true;
+		else if (side_alters(search->side, device, build->step, account.requested))
+			match->tool_was_first = true;
 	}
 	return 0;
 }
@@ -115,6 +126,7 @@ static int match_launch(void *context, const struct launch_entry *launch)
 	if (kernel->is_selected && selection_has_launch(selection, launch->number)) {
 		search->selects_any = true;
 		search->changes_any |= kernel->gets_other_flags;
+		search->tool_was_first |= kernel->tool_was_first;
 	}
 	search->last_launch = MAX(search->last_launch, launch->number);
 	return 0;
@@ -176,7 +188,8 @@ static int refuse(const struct search *search, struct error *err)
 		if (!search->drops[i])
 			return fail(err, "--drop-flags: %s took effect in no build",
 				    dropped->items[i].text);
-	if (!search->changes_any && only_adjusts_flags(search->side))
+	if (!search->changes_any && (search->tool_was_first || dropped->count) &&
+	    only_adjusts_flags(search->side))
 		return fail(err, "the options change the flags of no selected launch; 'cldiverge "
 				 "audit' shows those that took effect");
 	return 0;

@@ -61,6 +61,44 @@ def test_a_header_beside_a_copy_of_the_source(tree):
     assert change(tree, "--source", "../try/k.cl", cwd=tree) == 3
 
 
+@pytest.mark.parametrize("moves", [False, True], ids=["in place", "copied"])
+def test_an_unrelated_file_of_the_same_name_is_passed_over(tmp_path, moves):
+    tree = tmp_path / "project"
+    write(tree, {**FILES, "kernels/outer.h": "#define INNER 99\n"})
+    record(tmp_path / "run.db", program("launcher"), "=-I include",
+           "kernels/k.cl", "k", cwd=tree, **ON)
+    if moves:
+        tree = shutil.copytree(tree, tree.with_name("checkout"))
+    source = tree / "kernels/k.cl"
+    report = replay(tmp_path / "run.db", "--source", source, **ON)
+    assert_identical(report)
+    assert report["notes"][0].endswith(f"not {tree}/kernels/outer.h")
+    write(tree, {"include/outer.h": "#define INNER 12\n"})
+    assert change(tree, "--source", source, cwd="/") == 2
+
+
+def test_an_older_version_comes_with_its_own_header(tmp_path):
+    tree = tmp_path / "v1"
+    for folder, inner in ("v1", 10), ("v2", 17):
+        write(tmp_path / folder, {"k.cl": FILES["kernels/k.cl"],
+                                  "outer.h": f"#define INNER {inner}\n",
+                                  "sub/value.h": "#define VALUE 0\n"})
+    record(tmp_path / "run.db", program("launcher"), "=-I .", "k.cl", "k",
+           cwd=tree, **ON)
+    assert change(tree, "--source", "../v2/k.cl", cwd=tree) == 7
+
+
+def test_an_edited_header_reaches_every_program_that_includes_it(tree):
+    write(tree, {"kernels/other.cl":
+                 FILES["kernels/k.cl"].replace("void k", "void other")})
+    record(tree.parent / "two.db", program("launcher"), "=-I include",
+           "kernels/k.cl", "k", "kernels/other.cl", "other", cwd=tree, **ON)
+    write(tree, {"include/value.h": "#define INNER 11\n"})
+    report = replay(tree.parent / "two.db", "--source", tree / "kernels/k.cl",
+                    status=1, **ON)
+    assert report["summary"]["diverged"] == 2
+
+
 def test_a_new_header(tree):
     write(tree, {"include/outer.h": '#include "new.h"\n',
                  "include/new.h": "#define INNER 14\n"})

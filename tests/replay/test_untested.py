@@ -74,6 +74,13 @@ def test_adding_what_a_tool_had_added(tmp_path):
     replay(capture, "--add-flags", "-DFACTOR=2", status=1, **ON)
 
 
+def test_adding_what_the_application_had_passed(tmp_path):
+    capture = record_kernels(tmp_path, KERNELS, "=-DFACTOR=2 -cl-opt-disable",
+                             "scale", **ON)
+    for options in ("--add-flags", "-DFACTOR=2"), ("--as", "debugger"):
+        assert replay(capture, *options, **ON)["summary"]["identical"] == 1
+
+
 SELECTIONS = [
     (("--launches", "0,60"), "names 60, but the last launch is 1"),
     (("--kernel", "st*,scael"), "--kernel scael matches no launch")]
