@@ -123,6 +123,12 @@ def test_choosing_the_device(built, oclgrind):
         assert "matches 0" in result.stderr
 
 
+def test_no_other_platform_stands_in(built, pocl):
+    result = reproduce(built, on=pocl, status=2)
+    assert "no longer here" in result.stderr and "PASS" not in result.stdout
+    assert "PASS" in reproduce(built, "0", on=pocl).stdout
+
+
 def test_a_failed_build_shows_its_log(built, oclgrind):
     result = reproduce(built, "0", "-DBIAS=nonsense", on=oclgrind, status=2)
     assert "undeclared identifier 'nonsense'" in result.stdout

@@ -16,6 +16,8 @@ struct draft {
 	/* For each block, what its variable and its files are called. */
 	const char **names;
 	unsigned object_count;
+	/* The machine of the recording, or NULL. */
+	const char *host;
 	struct arena *arena;
 	/* The first failure to write a file stays, and later files are left out. */
 	bool has_failed;

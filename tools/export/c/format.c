@@ -46,6 +46,16 @@ void draft_file(struct draft *draft, const char *name, struct bytes bytes)
 			   draft->err) < 0;
 }
 
+/* As is_on_host() in kit/support.c computes it. */
+static unsigned host_hash(const char *name)
+{
+	uint32_t hash = 0;
+
+	for (const char *at = name; at && *at; at++)
+		hash = 31 * hash + (unsigned char)*at;
+	return hash;
+}
+
 static struct bytes main_text(struct draft *draft)
 {
 	const struct scene *scene = draft->scene;
@@ -57,9 +67,12 @@ static struct bytes main_text(struct draft *draft)
 		"#include \"layout.h\"\n#include \"support/%s.h\"\n\n"
 		"int main(int argc, char **argv)\n{\n",
 		draft_uses_svm(draft) ? "svm" : "support");
-	draft_line(draft, "open_device(argc, argv, %s, %s);",
+	draft_line(draft, "struct recorded_device recorded = {%s, %s, %s, 0x%llx, 0x%x};",
 		   code_string(scene->device->name, draft->arena),
-		   code_string(scene->device->driver_version, draft->arena));
+		   code_string(scene->device->platform, draft->arena),
+		   code_string(scene->device->driver_version, draft->arena),
+		   (unsigned long long)scene->device->type, host_hash(draft->host));
+	draft_line(draft, "open_device(argc, argv, recorded);");
 	draft_program(draft);
 	draft_memory(draft);
 	draft_launch(draft);
@@ -94,6 +107,7 @@ static int add_launch(struct exporter *exporter, const struct pick *pick, struct
 			      &exporter->request->judge.tolerance,
 			      &exporter->folder,
 			      "",
+			      .host = reader_run(exporter->picker.reader)->host,
 			      .arena = arena,
 			      .err = err};
 	const char *folder = ".";

@@ -8,7 +8,7 @@
 
 static const char usage[] =
 	"\nIt needs make, a C compiler and OpenCL's headers and loader.\n\n"
-	"    make run                        on the recorded device, or else the first\n"
+	"    make run                        on the recorded device\n"
 	"    make run DEVICE=NAME            on another: an index, or part of a name\n"
 	"    make run FLAGS=-cl-opt-disable  with more build options\n\n"
 	"The program's status is 0 if the result is as expected, 1 if it differs, and 2 if the\n"

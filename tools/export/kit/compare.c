@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "support.h"
+
 /* For each view. */
 #define MOST_SHOWN 8
 /* A larger distance says less than the values do. */
@@ -243,6 +245,8 @@ void compare(const struct view *views, const void *got, const void *expected)
 
 int verdict(void)
 {
+	if (!wrong_total && has_lost_device)
+		die("the recorded device is no longer here; give DEVICE=0 to accept this one");
 	if (wrong_total)
 		printf("FAIL: %zu %s from the expected result\n", wrong_total,
 		       wrong_total == 1 ? "value differs" : "values differ");

@@ -14,6 +14,7 @@ cl_device_id device;
 cl_context context;
 cl_command_queue queue;
 cl_int status;
+int has_lost_device;
 
 static const char *added_flags = "";
 
@@ -115,7 +116,36 @@ static int fit_to_wanted(const struct candidate *one, size_t index, const char *
 	return contains(one->name, wanted);
 }
 
-static const struct candidate *choose(const char *wanted, const char *recorded)
+enum {
+	FIT_NONE,
+	FIT_KIND,
+	FIT_MODEL,
+	FIT_DRIVER
+};
+
+static int fit_to_recorded(const struct candidate *one, const struct recorded_device *recorded)
+{
+	if (strcmp(one->platform, recorded->platform))
+		return FIT_NONE;
+	if (!strcmp(one->name, recorded->name))
+		return strcmp(one->driver, recorded->driver) ? FIT_MODEL : FIT_DRIVER;
+	return one->type & recorded->type & ~(cl_device_type)CL_DEVICE_TYPE_DEFAULT ? FIT_KIND
+										    : FIT_NONE;
+}
+
+/* A hash stands for the name, which need not travel with a bug report. */
+static int is_on_host(cl_uint host)
+{
+	char name[256] = "";
+	cl_uint hash = 0;
+
+	gethostname(name, sizeof name - 1);
+	for (const char *at = name; *at; at++)
+		hash = 31 * hash + (unsigned char)*at;
+	return hash == host;
+}
+
+static const struct candidate *choose(const char *wanted, const struct recorded_device *recorded)
 {
 	static struct candidate found[MOST_DEVICES];
 	size_t count = list_devices(found), matches = 0, chosen = 0;
@@ -125,7 +155,7 @@ static const struct candidate *choose(const char *wanted, const char *recorded)
 		die("there is no OpenCL device");
 	for (size_t i = count; i-- > 0;) {
 		int fit = *wanted ? fit_to_wanted(&found[i], i, wanted)
-				  : !strcmp(found[i].name, recorded);
+				  : fit_to_recorded(&found[i], recorded);
 
 		if (fit < best)
 			continue;
@@ -133,23 +163,30 @@ static const struct candidate *choose(const char *wanted, const char *recorded)
 		best = fit;
 		chosen = i;
 	}
-	if (!*wanted || matches == 1)
+	if (matches == 1 || (!*wanted && best >= FIT_MODEL))
 		return &found[chosen];
+	if (!*wanted && count == 1) {
+		has_lost_device = is_on_host(recorded->host);
+		return found;
+	}
 	for (size_t i = 0; i < count; i++)
 		printf("%zu: %s (%s)\n", i, found[i].name, found[i].platform);
+	if (!*wanted)
+		die("the recorded device, %s (%s), is not here; give one of these as DEVICE",
+		    recorded->name, recorded->platform);
 	die("'%s' matches %zu of these devices", wanted, matches);
 }
 
-void open_device(int argc, char **argv, const char *name, const char *driver)
+void open_device(int argc, char **argv, struct recorded_device recorded)
 {
 	if (argc > 3 || (argc > 1 && argv[1][0] == '-'))
 		die("usage: %s [DEVICE [FLAGS]]", argv[0]);
 
-	const struct candidate *chosen = choose(argc > 1 ? argv[1] : "", name);
+	const struct candidate *chosen = choose(argc > 1 ? argv[1] : "", &recorded);
 	/* What was printed must not be lost if the driver crashes. */
 	setvbuf(stdout, NULL, _IOLBF, 0);
 	printf("Device:   %s (%s), driver %s\n", chosen->name, chosen->platform, chosen->driver);
-	printf("Recorded: %s, driver %s\n", name, driver);
+	printf("Recorded: %s, driver %s\n", recorded.name, recorded.driver);
 	if (argc > 2 && *argv[2])
 		printf("Added:    %s\n", added_flags = argv[2]);
 	device = chosen->id;

@@ -24,8 +24,18 @@ _Noreturn void die(const char *format, ...);
 void check(cl_int result, const char *call);
 void *created(void *object, const char *function);
 
-/* Takes the command line, [DEVICE [FLAGS]], and the device on which the launch was recorded. */
-void open_device(int argc, char **argv, const char *name, const char *driver);
+struct recorded_device {
+	const char *name, *platform, *driver;
+	cl_device_type type;
+	/* A hash of the machine's name. */
+	cl_uint host;
+};
+
+/* Whether this machine made the recording, and another platform's device now stands in unasked. */
+extern int has_lost_device;
+
+/* Takes the command line, [DEVICE [FLAGS]]. */
+void open_device(int argc, char **argv, struct recorded_device recorded);
 /* 200 for OpenCL 2.0. */
 void require_version(int version, const char *feature);
 
