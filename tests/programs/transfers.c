@@ -15,6 +15,8 @@ static void second_launch(cl_event transfer)
 {
 	launch(kernel, ITEMS);
 	print_buffer("result", buffer);
+	/* rusticl may call a command complete only after later ones. */
+	wait_for(transfer);
 	print_event("transfer", transfer);
 }
 

@@ -22,6 +22,10 @@ def test_fast_math_agrees_with_two_real_runs(tmp_path):
     run(program("quotients"), flag, tmp_path / "fast")
     exact, fast = (numpy.fromfile(tmp_path / name, numpy.int32)
                    for name in ("exact", "fast"))
+    if numpy.array_equal(exact, fast):
+        # rusticl takes the flag, but divides as before.
+        assert_identical(replay(capture, "--add-flags", flag))
+        return
     first = replay(capture, "--add-flags", flag, status=1)["first_divergence"]
     assert first["differing"] == numpy.count_nonzero(exact != fast)
     assert first["first_index"] == numpy.flatnonzero(exact != fast)[0]
