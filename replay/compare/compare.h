@@ -14,6 +14,8 @@ struct tolerance {
 	double rel, abs;
 	/* Values whose bits are small integers on both sides are judged as those. */
 	bool suspects_integers;
+	/* It is withheld if only such values differ, unless each is a denormal against zero. */
+	bool doubts_denormals;
 	/* The type is in doubt: no value passes, but those that would are counted. */
 	bool is_withheld;
 };

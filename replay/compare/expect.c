@@ -28,8 +28,11 @@ static const char *container_name(struct bytes file)
 		{"\x1f\x8b\x08", "compressed with gzip"},
 		{"\x28\xb5\x2f\xfd", "compressed with zstd"},
 		{"\3757zXZ", "compressed with xz"},
+		{"BZh91AY&SY", "compressed with bzip2"},
 		{"\x89HDF\r\n", "an HDF5 file"},
 		{"MATLAB ", "a MATLAB file"},
+		{"\200\002c", "a Python pickle"},
+		{"\200\003c", "a Python pickle"},
 		{"\x80\x04\x95", "a Python pickle"},
 		{"\x80\x05\x95", "a Python pickle"},
 		{"\x89PNG\r\n", "a PNG image"},
@@ -193,6 +196,7 @@ static void adopt_declared_type(const struct expectation *expectation, struct su
 		subject->type = declared;
 		subject->origin = FROM_EXPECTED;
 		subject->doubt = NULL;
+		subject->may_be_uncomputed = false;
 	}
 }
 

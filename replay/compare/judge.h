@@ -69,6 +69,8 @@ struct subject {
 	bool is_const;
 	/* The program also takes this memory for integers. */
 	bool takes_integers;
+	/* Nothing shows that its floats are results of arithmetic. */
+	bool may_be_uncomputed;
 	/* The root memory object; the launch's access, and the bytes within that. */
 	uint64_t memory, access, offset, size;
 	/* All zeros unless it is an image. */
@@ -103,6 +105,9 @@ struct difference {
 	/* Set for ARGUMENT_PRINTED_TEXT. The elements of the comparison are then lines. */
 	const struct text_difference *text;
 };
+
+/* Why no tolerance applies to it, or NULL: the subject's doubt, or what its values show. */
+const char *difference_doubt(const struct difference *difference);
 
 struct judgement {
 	/* Identical, close or diverged; or skipped, with a reason, if digests cannot decide. */

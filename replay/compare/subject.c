@@ -123,6 +123,7 @@ static int choose_type(struct reader *reader, const struct command *launch,
 		parameter->may_hold_integers ||
 		(!fits && parameter->stored & (KINDS_INTEGER | KIND_DISGUISED)) ||
 		(cast && (cast->kind == TYPE_SIGNED || cast->kind == TYPE_UNSIGNED));
+	subject->may_be_uncomputed = parameter->may_be_uncomputed;
 	if (parameter->doubt)
 		subject_doubt(subject, parameter->doubt, arena);
 	/* Unlike other doubts, this one leaves the padding alone, since all stores are known. */
@@ -250,6 +251,7 @@ int subject_of_argument(const struct judge *judge, struct types *types,
 	if (rule && subject->origin != FROM_NOWHERE) {
 		subject->origin = FROM_OPTION;
 		subject->doubt = NULL;
+		subject->may_be_uncomputed = false;
 	}
 	return 0;
 }
@@ -295,6 +297,7 @@ void subject_reconcile(struct subject *subject, const struct subject *other, str
 		subject->type = type_without_padding(subject->type, arena);
 	}
 	subject->takes_integers |= other->takes_integers;
+	subject->may_be_uncomputed |= other->may_be_uncomputed;
 }
 
 struct tolerance subject_tolerance(const struct subject *subject, const struct tolerance *given)
@@ -304,7 +307,15 @@ struct tolerance subject_tolerance(const struct subject *subject, const struct t
 	tolerance.is_withheld = subject->doubt;
 	tolerance.suspects_integers =
 		subject->takes_integers && (subject->doubt || tolerance_is_given(given));
+	tolerance.doubts_denormals = subject->may_be_uncomputed && !subject->takes_integers;
 	return tolerance;
+}
+
+const char *difference_doubt(const struct difference *difference)
+{
+	return difference->subject.doubt || !difference->comparison.withheld
+		       ? difference->subject.doubt
+		       : "all that differs looks like integers";
 }
 
 bool subject_pixel(const struct subject *subject, uint64_t index, uint64_t at[3])

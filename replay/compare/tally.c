@@ -110,11 +110,21 @@ void tally_add(struct tally *tally, const struct spot *spot)
 {
 	struct spot seen = *spot;
 
-	if (tally->tolerance->suspects_integers && spot->leaf->kind == TYPE_FLOAT &&
-	    is_small_integer(spot->leaf, spot->reference) &&
-	    is_small_integer(spot->leaf, spot->other))
-		seen.leaf = type_scalar(TYPE_SIGNED, spot->leaf->size);
+	if (spot->leaf->kind == TYPE_FLOAT && is_small_integer(spot->leaf, spot->reference) &&
+	    is_small_integer(spot->leaf, spot->other)) {
+		tally->integer_like++;
+		tally->nonzero_integer_like += spot->reference && spot->other;
+		if (tally->tolerance->suspects_integers)
+			seen.leaf = type_scalar(TYPE_SIGNED, spot->leaf->size);
+	}
 	add_value(tally, &seen);
+}
+
+/* Rounding that reaches denormals also changes larger numbers, and flushing leaves zeros. */
+static bool looks_like_integers(const struct tally *tally)
+{
+	return tally->nonzero_integer_like &&
+	       tally->integer_like == tally->result->differing_values;
 }
 
 struct sample sample_at(const struct type *type, const struct spot *spot, struct arena *arena)
@@ -159,6 +169,10 @@ void tally_end(struct tally *tally, struct arena *arena)
 	const struct type *type = result->type;
 	const struct spot *worst = NULL;
 
+	if (tally->tolerance->doubts_denormals && looks_like_integers(tally)) {
+		result->withheld += result->differing_values - result->beyond_tolerance;
+		result->beyond_tolerance = result->differing_values;
+	}
 	for (size_t i = 0; i <= type->leaf_count; i++) {
 		const struct leaf_tally *own = &tally->leaves[i];
 

@@ -26,6 +26,8 @@ struct tally {
 	struct leaf_tally *leaves;
 	/* Where the last element with a difference ends. */
 	uint64_t element_end;
+	/* Floats whose bits are small integers on both sides; those of which neither side is 0. */
+	uint64_t integer_like, nonzero_integer_like;
 	struct spot first, worst_ulp, first_special, first_new_special;
 };
 

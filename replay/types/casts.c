@@ -26,6 +26,8 @@ struct search {
 	bool cast, reinterpreted, bytewise;
 	/* Kinds of number: those that are stored, and those whose pointers are cast. */
 	unsigned stored, recast;
+	/* Floats of an argument may be stored unchanged. */
+	bool copies;
 	/* A store may put one kind of number where a struct has another. */
 	bool misplaces;
 	/* A pointer to another type is loaded from the memory. */
@@ -92,7 +94,8 @@ static bool can_write_through(CXCursor pointer)
 
 static void note_store(struct search *search, CXCursor store, CXType place, enum reach reach)
 {
-	unsigned kinds = provenance_of_store(search->provenance, store, place);
+	unsigned found = provenance_of_store(search->provenance, store, place);
+	unsigned kinds = found & ~(unsigned)KIND_COPIED;
 	/* Bytes have only the members that a cast gives them. */
 	unsigned fitting = reach == REACH_DECLARED || size_of(search->declared) <= 1
 				   ? layout_kinds(place)
@@ -101,6 +104,7 @@ static void note_store(struct search *search, CXCursor store, CXType place, enum
 
 	search->reinterpreted |= reach == REACH_FOREIGN;
 	search->stored |= kinds;
+	search->copies |= (found & KIND_COPIED) != 0;
 	search->misplaces |= (kinds & ~fitting) != 0;
 }
 
@@ -323,10 +327,11 @@ void casts_describe(CXCursor function, CXCursor parameter, const struct provenan
 		reach_of(&search, function);
 	}
 	json_object_update_new(description,
-			       json_pack("{sb sb sb sb sb si}", "cast", search.cast,
+			       json_pack("{sb sb sb sb sb sb si}", "cast", search.cast,
 					 "reinterpreted", search.reinterpreted, "bytewise",
 					 search.bytewise, "misplaces", search.misplaces, "leads_on",
-					 search.leads_on, "stored", search.stored));
+					 search.leads_on, "copies", search.copies, "stored",
+					 search.stored));
 	json_decref(search.targets);
 	arena_free(&search.arena);
 }

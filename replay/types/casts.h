@@ -13,6 +13,7 @@
  *   bytewise       it is used or offset as bytes
  *   reinterpreted  a struct or vector behind it may be written as something else
  *   stored         the kinds of number (see kinds.h) that may be stored there
+ *   copies         floats of an argument may be stored there unchanged
  *   misplaces      one kind may be stored where a struct has another
  *   leads_on       a member that points to another type is loaded from there
  *

@@ -75,16 +75,27 @@ static bool is_extension(struct token name)
 	return token_begins_with(name, "cl_") || token_begins_with(name, "__opencl_c_");
 }
 
+/* The language reserves the first two kinds of name for compilers; drivers use the others. */
+static bool may_be_compilers(struct token name)
+{
+	static const char *const prefixes[] = {"_",	"FP_FAST_FMA", "CL_DEVICE_", "CLK_",
+					       "POCL_", "LLVM_",       "CLANG_"};
+
+	for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+		if (token_begins_with(name, prefixes[i]))
+			return !is_extension(name);
+	return false;
+}
+
 static enum uncertainty uncertainty_of(const struct scan *scan, struct token name, bool needs_value)
 {
 	const bool *is_defined =
 		scan->answers ? map_find(scan->answers, name.text, name.length) : NULL;
-	bool is_reserved = *name.text == '_' || token_begins_with(name, "FP_FAST_FMA");
 
 	if (is_defined)
 		return *is_defined && needs_value && !is_extension(name) ? UNCERTAINTY_FULL
 									 : UNCERTAINTY_NONE;
-	return is_reserved && !is_extension(name) ? UNCERTAINTY_FULL : UNCERTAINTY_SLIGHT;
+	return may_be_compilers(name) ? UNCERTAINTY_FULL : UNCERTAINTY_SLIGHT;
 }
 
 static struct dependence test_name(struct scan *scan, struct token token, bool needs_value)

@@ -14,6 +14,8 @@ enum {
 	KIND_POINTER = 1 << 7,
 	/* Some member of a struct holds the bits of another kind than it is declared as. */
 	KIND_DISGUISED = 1 << 8,
+	/* Beside a kind of float: the bits may be unchanged ones of an argument or an integer. */
+	KIND_COPIED = 1 << 9,
 
 	KINDS_INTEGER = KIND_INT8 | KIND_INT16 | KIND_INT32 | KIND_INT64,
 	KINDS_REAL = KIND_HALF | KIND_FLOAT | KIND_DOUBLE,

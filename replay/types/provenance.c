@@ -21,6 +21,8 @@ struct tracked_variable {
 	/* Of a parameter: from the calls. */
 	unsigned passed;
 	bool is_passed;
+	/* Of a function: it has a goto, so that no assignment is sure to have run. */
+	bool has_goto;
 	/* The nesting of the block that declares it; 0 at program scope. */
 	unsigned depth;
 };
@@ -44,6 +46,8 @@ struct value {
 	bool is_place;
 	/* It is a lane, a member or an item, loaded or not. */
 	bool is_part;
+	/* It is an integer constant that stands for bits of a float; see is_float_mask(). */
+	bool is_mask;
 };
 
 struct operands {
@@ -109,7 +113,9 @@ static void grow(struct flow *flow, unsigned *kinds, unsigned more)
 /* What a part that holds `kinds` adds to the set of the whole. */
 static unsigned kinds_in_whole(CXType whole, CXType part, unsigned kinds)
 {
-	return is_uniform(whole) ? kinds : kinds & ~declared_kinds(part) ? KIND_DISGUISED : 0;
+	if (is_uniform(whole))
+		return kinds;
+	return kinds & ~(declared_kinds(part) | KIND_COPIED) ? KIND_DISGUISED : 0;
 }
 
 /* The set of a whole, given what its parts have added. */
@@ -156,12 +162,12 @@ static struct value part_of(struct value whole, CXType type)
 				 : declared_kinds(type) | (whole.kinds & KIND_DISGUISED);
 
 	return (struct value){type, kinds, whole.root, whole.is_place || is_indirect(whole.type),
-			      true};
+			      .is_part = true};
 }
 
 static struct value item_of(struct value pointer, CXType type)
 {
-	return (struct value){type, pointer.kinds, pointer.root, true, true};
+	return (struct value){type, pointer.kinds, pointer.root, .is_place = true, .is_part = true};
 }
 
 /* A change of kind computes new bits, but leaves a zero as it is. */
@@ -177,7 +183,7 @@ static int add_operand(CXCursor cursor, CXCursor parent, void *context)
 	struct operands *operands = context;
 	struct value value = evaluate(operands->flow, cursor, parent);
 
-	if (!clang.isExpression(cursor.kind))
+	if (!clang.isExpression(cursor.kind) && parent.kind != CXCursor_StmtExpr)
 		return CXChildVisit_Continue;
 	if (!operands->count++)
 		operands->first = value;
@@ -221,7 +227,8 @@ static struct value call_builtin(struct flow *flow, CXCursor call, const struct 
 
 		note_store(flow, call, kinds);
 		store_into(flow, target, kinds);
-	} else if (token_begins_with(name, "async_") && count > 1) {
+	} else if (count > 1 && (token_begins_with(name, "async_") ||
+				 token_is_among(name, "__builtin_memcpy __builtin_memmove"))) {
 		note_store(flow, call, arguments[1].kinds);
 		store_into(flow, arguments[0], arguments[1].kinds);
 	} else {
@@ -279,6 +286,8 @@ static struct value convert(struct flow *flow, CXCursor cursor, const struct ope
 		/* A pointer to bytes or to void says nothing of what is there. */
 		if (is_indirect(operand.type) && (from > KIND_INT8 || from == result.kinds))
 			result.kinds = operand.kinds;
+		else if (is_one_kind(result.kinds) && result.kinds & KINDS_REAL)
+			result.kinds |= KIND_COPIED;
 		result.root = operand.root;
 	} else if (cursor.kind == CXCursor_UnexposedExpr &&
 		   !cursors_start_together(cursor, operands->last_cursor)) {
@@ -290,6 +299,7 @@ static struct value convert(struct flow *flow, CXCursor cursor, const struct ope
 	} else if (!is_indirect(operand.type)) {
 		result.kinds = converted(operand, result.type);
 		result.is_part = operand.is_part;
+		result.is_mask = operand.is_mask;
 	}
 	return result;
 }
@@ -310,10 +320,18 @@ static struct value operate(struct flow *flow, CXCursor cursor, CXCursor parent,
 
 		return (struct value){result.type, origin.kinds, .root = origin.root};
 	}
+	if (result.kinds & KINDS_REAL && (place.kinds | operands->last.kinds) & KINDS_INTEGER)
+		/* `v += (float4)(d, 0)` leaves an index in the fourth lane as it is. */
+		result.kinds |= KIND_COPIED;
 	if (!place.is_place) {
 		/* Arithmetic would have converted both operands, so this is a comma. */
-		if (result.kinds & KINDS_REAL && declared_kinds(place.type) != result.kinds)
+		if (result.kinds & KINDS_REAL &&
+		    declared_kinds(place.type) != declared_kinds(result.type))
 			result.kinds = operands->last.kinds;
+		/* `as_uint(x) & 0x7fffffff` is still a float. */
+		else if (operands->last.is_mask && result.kinds & KINDS_INTEGER &&
+			 place.kinds & KINDS_REAL)
+			result.kinds = place.kinds;
 		return result;
 	}
 	if (cursor.kind == CXCursor_BinaryOperator)
@@ -324,7 +342,7 @@ static struct value operate(struct flow *flow, CXCursor cursor, CXCursor parent,
 	/* A statement of the variable's own block replaces all that came before. */
 	struct tracked_variable *variable = place.root.kind ? variable_of(flow, place.root) : NULL;
 	if (variable && !place.is_part && parent.kind == CXCursor_CompoundStmt &&
-	    variable->depth == flow->depth)
+	    variable->depth == flow->depth && !variable_of(flow, flow->function)->has_goto)
 		variable->latest = result.kinds;
 	else
 		store_into(flow, place, result.kinds);
@@ -338,7 +356,11 @@ static void declare(struct flow *flow, CXCursor cursor, const struct operands *o
 
 	variable->depth = MAX(flow->depth, 1);
 	if (cursor.kind == CXCursor_ParmDecl) {
-		variable->latest = variable->is_passed ? variable->passed : declared_kinds(type);
+		unsigned own = declared_kinds(type);
+		bool is_float_array = is_indirect(type) && is_one_kind(own) && own & KINDS_REAL;
+
+		variable->latest = variable->is_passed ? variable->passed
+						       : own | (is_float_array ? KIND_COPIED : 0);
 	} else if (operands->count && is_indirect(operands->last.type) == is_indirect(type)) {
 		/* The other operand that a declaration can have is the length of an array. */
 		variable->latest = operands->last.kinds;
@@ -346,14 +368,35 @@ static void declare(struct flow *flow, CXCursor cursor, const struct operands *o
 	}
 }
 
-static bool is_zero(CXCursor literal)
+/* The sign bit, all bits but that, or an infinity, the usual NaN or the largest finite number. */
+static bool is_float_mask(uint64_t bits)
 {
-	void *result = clang.Cursor_Evaluate(literal);
-	bool is_zero = result && clang.EvalResult_getAsLongLong(result) == 0;
+	static const uint64_t masks[] = {
+		0x80000000,	    0x7fffffff,		0x7f800000,	    0xff800000,
+		0x7fc00000,	    0x7f7fffff,		0xff7fffff,	    0x8000000000000000,
+		0x7fffffffffffffff, 0x7ff0000000000000, 0xfff0000000000000, 0x7ff8000000000000,
+	};
 
-	if (result)
-		clang.EvalResult_dispose(result);
-	return is_zero;
+	for (size_t i = 0; i < COUNT_OF(masks); i++)
+		if (bits == masks[i])
+			return true;
+	return false;
+}
+
+/* Zero and the masks mean the same as integers and as floats, and so have no kind. */
+static struct value integer_literal(CXCursor literal, struct value result)
+{
+	void *evaluated = clang.Cursor_Evaluate(literal);
+
+	if (!evaluated)
+		return result;
+
+	uint64_t bits = (uint64_t)clang.EvalResult_getAsLongLong(evaluated);
+	clang.EvalResult_dispose(evaluated);
+	result.is_mask = is_float_mask(bits);
+	if (!bits || result.is_mask)
+		result.kinds = 0;
+	return result;
 }
 
 static struct value evaluate(struct flow *flow, CXCursor cursor, CXCursor parent)
@@ -376,8 +419,13 @@ static struct value evaluate(struct flow *flow, CXCursor cursor, CXCursor parent
 			return read_variable(flow, declaration, type);
 	} else if (cursor.kind == CXCursor_VarDecl || cursor.kind == CXCursor_ParmDecl) {
 		declare(flow, cursor, &operands);
-	} else if (cursor.kind == CXCursor_IntegerLiteral && is_zero(cursor)) {
-		result.kinds = 0;
+	} else if (cursor.kind == CXCursor_IntegerLiteral) {
+		return integer_literal(cursor, result);
+	} else if (cursor.kind == CXCursor_GotoStmt) {
+		struct tracked_variable *function = variable_of(flow, flow->function);
+
+		flow->has_grown |= !function->has_goto;
+		function->has_goto = true;
 	}
 	if (!operands.count)
 		return result;
@@ -388,6 +436,8 @@ static struct value evaluate(struct flow *flow, CXCursor cursor, CXCursor parent
 	switch (cursor.kind) {
 	case CXCursor_ParenExpr:
 	case CXCursor_CompoundLiteralExpr:
+	case CXCursor_CompoundStmt:
+	case CXCursor_StmtExpr:
 		return operands.last;
 	case CXCursor_MemberRefExpr:
 		return part_of(operands.first, type);

@@ -78,6 +78,7 @@ static struct parameter_type read_parameter(const json_t *description, bool clea
 		.stored = (unsigned)number_at(description, "stored"),
 		.misplaces = flag_at(description, "misplaces"),
 		.leads_on = flag_at(description, "leads_on"),
+		.may_be_uncomputed = flag_at(description, "copies"),
 	};
 }
 
@@ -167,6 +168,7 @@ static void allow_for_macros(struct parameter_type *parameter, const json_t *des
 {
 	if (number_at(description, "uncertainty")) {
 		parameter->is_provisional = parameter->reinterpreted = true;
+		parameter->may_be_uncomputed = true;
 		parameter->doubt = blame_macro(description, "the type depends", arena);
 	}
 	if (number_at(function, "uncertainty")) {

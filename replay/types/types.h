@@ -66,6 +66,8 @@ struct parameter_type {
 	bool leads_on;
 	/* The program may keep integers in what is declared as floats. */
 	bool may_hold_integers;
+	/* The floats there may be no results of arithmetic: they are copies, or an #if decides. */
+	bool may_be_uncomputed;
 	/* Why the type or the stores may be other than they seem, or NULL. */
 	const char *doubt;
 	/* What is said here rests on macros about which the device's compiler was not asked. */

@@ -80,6 +80,7 @@ UNFIT = {
     "packed": (npy(RESULT, np.savez_compressed), "an .npz"),
     "lines.txt.gz": (gzip.compress(LINES.encode()), "gzip"),
     "array.pkl": (pickle.dumps(RESULT, 4), "pickle"),
+    "old.pkl": (pickle.dumps(RESULT, 2), "pickle"),
     # As long as the argument, so that it would pass for its bytes.
     "small.h5": (b"\x89HDF\r\n\x1a\n".ljust(24, b"\0"), "HDF5"),
 }

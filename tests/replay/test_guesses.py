@@ -69,6 +69,8 @@ def test_a_tolerance_follows_the_type_that_the_compiler_chose(pocl):
         kernel void k(global T *p) { *p = %s; }"""
     integers = two_runs(source % ("int", "float", "0x3f800000 + K"), on=pocl)
     assert_status(integers, 1, "--ulp", 4, on=pocl)
+    cldiverge("diff", *integers, "--ulp", 4, status=1,
+              env={"OCL_ICD_VENDORS": new_folder()})
     floats = two_runs(source % ("float", "int", ROUNDED), on=pocl)
     assert_status(floats, 0, "--ulp", 4, on=pocl)
 
@@ -117,6 +119,40 @@ def test_indices_that_a_kernel_moves_as_floats_are_not_denormals():
     runs = two_runs("""kernel void k(global float2 *p) {
         p[0] = p[as_int(p[K].y) ? K : 1]; }""", np.int32([0, 1, 0, 2] * 2))
     assert_status(runs, 1, "--abs", 1e-6)
+
+
+@pytest.mark.parametrize("code, status", [
+    ("float v = as_float(7 + K); if (!p[1]) goto out; v = 1; out: *p = v;", 1),
+    ("*p = ({ int n = 0x3f800000 + K; as_float(n); });", 1),
+    ("int n = 0x3f800000 + K; __builtin_memcpy(p, &n, 4);", 1),
+    ("float2 v = (float2)(1, as_float(K)); v += (float2)(1, 0); *p = v.y;", 1),
+    (f"*p = p[1] > 0 ? as_float(0x7f800000) : {ROUNDED};", 0),
+    (f"*p = as_float(as_uint(-{ROUNDED}) & 0x7fffffff);", 0),
+], ids=["goto", "statement", "memcpy", "lane", "infinity", "mask"])
+def test_what_a_store_holds_decides_on_the_tolerance(code, status):
+    runs = two_runs("kernel void k(global float *p) { %s }" % code,
+                    on="oclgrind")
+    assert_status(runs, status, "--ulp", 4, on="oclgrind")
+
+
+def test_integers_that_are_only_copied_as_floats_pass_no_tolerance():
+    runs = two_runs("kernel void k(global float *p) { p[0] = p[K]; }",
+                    np.int32([0, 0, 70, 71]), on="oclgrind")
+    options = ("--abs", 1e-6)
+    found, = assert_status(runs, 1, *options, on="oclgrind")["differences"]
+    assert "integers" in found["type_doubt"] and found["withheld"] == 1
+    assert_status(runs, 0, *options, "--type", "k:p=inferred", on="oclgrind")
+
+
+@pytest.mark.parametrize("code, values", [
+    ("p[0] = p[K]", [0, 0, 1e-42, 0]),
+    ("p[0] = p[K]; p[1] = p[K + 2]", [0, 0, 1e-42, 2e-42, 1e-9, 2e-9]),
+    ("p[0] = p[K] * 2", [0, 0, 1e-42, 2e-42]),
+], ids=["flushed", "among_others", "computed"])
+def test_real_denormals_keep_their_tolerance(code, values):
+    runs = two_runs("kernel void k(global float *p) { %s; }" % code,
+                    np.float32(values), on="oclgrind")
+    assert_status(runs, 0, "--abs", 1e-6, on="oclgrind")
 
 
 @pytest.mark.parametrize("member, status", [

@@ -204,7 +204,7 @@ static void print_notes(const struct page *page)
 		row(page, "type",
 		    "no tolerance applies, since %s; --type %s:%" PRId64
 		    "=inferred would let %s pass",
-		    subject->doubt, subject->kernel, subject->argument,
+		    difference_doubt(page->difference), subject->kernel, subject->argument,
 		    number_grouped(page->comparison->withheld).text);
 	else if (subject->origin == FROM_CAST)
 		row(page, "type", "a guess from how the kernel casts its %s; --type overrides it",

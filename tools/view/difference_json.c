@@ -140,6 +140,7 @@ json_t *difference_json(const struct difference *difference)
 	json_object_set_new(object, "verdict", json_string(verdict_names[difference->verdict]));
 	json_object_set_new(object, "severity",
 			    json_string(difference_severity(difference, &arena)));
+	json_set(object, "type_doubt", json_text(difference_doubt(difference)));
 	add_numbers(object, c);
 	if (difference->unmeasured)
 		add_ranges(object, difference->unmeasured);
