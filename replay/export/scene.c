@@ -46,6 +46,7 @@ void scenery_close(struct scenery *scenery)
 {
 	stage_free(&scenery->stage);
 	globals_free(&scenery->globals);
+	printings_free(&scenery->printings);
 	recipes_free(&scenery->recipes);
 	arena_free(&scenery->replay_notes.arena);
 	arena_free(&scenery->arena);
@@ -253,6 +254,22 @@ static void note_if_idle(const struct setting *setting)
 		  "nothing; an earlier one of its kernel may be a better test");
 }
 
+static int note_if_printing(const struct setting *setting)
+{
+	struct scenery *scenery = setting->scenery;
+	const struct kernel *kernel =
+		reader_kernel(setting->reader, setting->command->launch.kernel, setting->err);
+	const struct printing *printing =
+		kernel ? printing_of(&scenery->printings, setting->reader, kernel, setting->err)
+		       : NULL;
+
+	if (printing && printing->traits && !scenery->judge->ignores_printf)
+		notes_add(setting->notes,
+			  "the program shows what %s prints, but checks memory alone",
+			  kernel->name);
+	return printing ? 0 : -1;
+}
+
 static int find_results(const struct setting *setting)
 {
 	const struct command *command = setting->command;
@@ -279,7 +296,7 @@ static int find_results(const struct setting *setting)
 		if (command->arguments[i].memory && apply_expectation(setting, i) < 0)
 			return -1;
 	note_if_idle(setting);
-	return 0;
+	return note_if_printing(setting);
 }
 
 int scene_set(struct scene *scene, struct scenery *scenery, const struct pick *pick,

@@ -3,6 +3,7 @@
 
 #include "replay/export/picker.h"
 #include "replay/plan/plan.h"
+#include "replay/printf/printing.h"
 #include "replay/program/globals.h"
 
 /* One block of the job. */
@@ -42,6 +43,7 @@ struct scenery {
 	struct notes replay_notes;
 	struct recipes recipes;
 	struct globals globals;
+	struct printings printings;
 	struct stand_in *stand_ins;
 	struct stage stage;
 	struct arena arena;

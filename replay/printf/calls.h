@@ -17,10 +17,7 @@
 
 enum printf_trait {
 	PRINTF_IS_CALLED = 1,
-	/*
-	 * A call is more than a diagnostic. A diagnostic stands under an `if`, and prints no float
-	 * but those in arrays and in variables that the `if` tests.
-	 */
+	/* A call is more than a diagnostic; calls.c says what that is. */
 	PRINTF_GIVES_RESULTS = 2,
 	/* A format does not end in a newline, so that work-items can share a line. */
 	PRINTF_SPLITS_LINES = 4,

@@ -97,10 +97,19 @@ static bool is_one_work_item(const struct launch *range)
 }
 
 /* Whether the texts may be the same pieces of lines, from work-items that took other turns. */
-static bool may_be_interleaved(const struct text_trial *trial, const char *const texts[2])
+static bool may_be_interleaved(const char *const texts[2], const struct launch *range, int traits)
 {
-	return !is_one_work_item(trial->range) && trial->recorded->traits & PRINTF_SPLITS_LINES &&
+	return !is_one_work_item(range) && traits & PRINTF_SPLITS_LINES &&
 	       have_same_bytes(texts, "");
+}
+
+bool text_varies(const char *first, const char *second, const struct launch *range, int traits)
+{
+	SCOPED_ARENA(arena);
+	const char *const texts[] = {first ? first : "", second ? second : ""};
+
+	return compare_texts(texts, is_one_work_item(range), &arena) &&
+	       !may_be_interleaved(texts, range, traits);
 }
 
 static bool recorded_text_varies(const struct text_trial *trial, const char *recorded)
@@ -108,19 +117,15 @@ static bool recorded_text_varies(const struct text_trial *trial, const char *rec
 	SCOPED_ARENA(arena);
 	const char *again = NULL;
 
-	if (trial->run_recorded(trial->context, &again, &arena))
-		return false;
-
-	const char *const texts[] = {recorded, again ? again : ""};
-	return compare_texts(texts, is_one_work_item(trial->range), &arena) &&
-	       !may_be_interleaved(trial, texts);
+	return !trial->run_recorded(trial->context, &again, &arena) &&
+	       text_varies(recorded, again, trial->range, trial->recorded->traits);
 }
 
 /* Why texts that differ prove no divergence, or NULL. */
 static const char *find_excuse(const struct judge *judge, const struct text_trial *trial,
 			       const char *const texts[2], const struct text_difference *found)
 {
-	if (may_be_interleaved(trial, texts))
+	if (may_be_interleaved(texts, trial->range, trial->recorded->traits))
 		return "it prints the same characters in another order, as work-items may if they "
 		       "print parts of lines";
 	if (trial->recorded->may_print_addresses &&
@@ -179,11 +184,12 @@ void judge_text(const struct judge *judge, const struct text_trial *trial,
 	SCOPED_ARENA(scratch);
 	const char *recorded = NULL;
 
-	if (judge->ignores_printf ||
-	    (!trial->text && (!trial->recorded->traits || trial->repeats_recorded_side)))
+	if (!trial->text && !trial->varies &&
+	    (!trial->recorded->traits || trial->repeats_recorded_side))
 		return;
 
-	const char *obstacle = obtain_recorded_text(trial, &recorded, &scratch);
+	const char *obstacle = trial->varies ? "the text changes from run to run"
+					     : obtain_recorded_text(trial, &recorded, &scratch);
 	if (obstacle) {
 		judgement->verdict = VERDICT_SKIPPED;
 		judgement->reason = must(arena_printf(
@@ -195,6 +201,7 @@ void judge_text(const struct judge *judge, const struct text_trial *trial,
 	const char *const texts[] = {recorded ? recorded : "", trial->text ? trial->text : ""};
 	const struct text_difference *found =
 		compare_texts(texts, is_one_work_item(trial->range), arena);
-	if (found && !(trial->repeats_recorded_side && may_be_interleaved(trial, texts)))
+	if (found && !(trial->repeats_recorded_side &&
+		       may_be_interleaved(texts, trial->range, trial->recorded->traits)))
 		add_difference(judgement, found, find_excuse(judge, trial, texts, found), arena);
 }

@@ -17,6 +17,9 @@
 /* What a worker wrote to stdout during a launch, as a string; NULL if it wrote nothing. */
 const char *printed_text(struct bytes output, struct arena *arena);
 
+/* Whether two runs of one side, either of which may be NULL for silence, printed other text. */
+bool text_varies(const char *first, const char *second, const struct launch *range, int traits);
+
 struct text_trial {
 	const struct printing *recorded;
 	/* What the other side printed, or NULL. */
@@ -30,6 +33,8 @@ struct text_trial {
 	 */
 	const char *(*run_recorded)(void *context, const char **text, struct arena *arena);
 	void *context;
+	/* Repeated runs of the other side printed different text. */
+	bool varies;
 };
 
 /* Adds to the judgement of a launch whose memory is identical or close. */

@@ -125,7 +125,8 @@ int printed_judge(struct replayer *replayer, const struct command *recorded,
 
 	const struct printing *printing =
 		printing_of(&replayer->printed.printings, replayer->reader, result->kernel, err);
-	if (!printing || (!printing->program_may_print && !result->printed))
+	if (!printing ||
+	    (!printing->program_may_print && !result->printed && !result->has_varying_text))
 		return printing ? 0 : -1;
 
 	int has_state = printing->program_may_print ? replayer_has_state(replayer, result, err) : 0;
@@ -142,7 +143,8 @@ int printed_judge(struct replayer *replayer, const struct command *recorded,
 				   device_is_same(&rerun.target->device, result->recorded),
 				   repeats_recorded_side(&rerun, result),
 				   run_recorded,
-				   &rerun};
+				   &rerun,
+				   result->has_varying_text};
 	if (replayer->judge && result->verdict <= VERDICT_CLOSE) {
 		judge_text(judge, &trial, &result->judgement, arena);
 		result->verdict = result->judgement.verdict;

@@ -45,6 +45,8 @@ struct launch_result {
 	uint64_t duration_ns;
 	/* What the kernel printed, or NULL. */
 	const char *printed;
+	/* If it was repeated: whether two of the runs printed other lines. */
+	bool has_varying_text;
 	/* The geometry that it was given. */
 	struct launch range;
 

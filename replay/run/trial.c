@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "replay/plan/foreign.h"
+#include "replay/printf/text.h"
 #include "replay/program/untested.h"
 #include "replay/run/attempt.h"
 
@@ -90,12 +91,18 @@ static int repeat(struct trial *trial, struct worker *worker, struct error *err)
 	struct sampling sampling = {replayer->judge, replayer->types, &result->command,
 				    .arena = &replayer->copies};
 	uint64_t runs = replayer->settings.repeat;
-	int status = sampling_add(&sampling, result->outputs, &result->judgement, err);
+	const struct printing *printing =
+		printing_of(&replayer->printed.printings, replayer->reader, result->kernel, err);
+	int status =
+		printing ? sampling_add(&sampling, result->outputs, &result->judgement, err) : -1;
+	bool has_varying_text = false;
 
 	worst.outputs = sampling.first;
 	while (status == 0 && sampling.spread.runs < runs &&
 	       (status = attempt(trial, worker, err)) == 0 && result->outputs) {
 		status = sampling_add(&sampling, result->outputs, &result->judgement, err);
+		has_varying_text |= text_varies(worst.printed, result->printed, &result->range,
+						printing->traits);
 		if (is_worse(result, &worst)) {
 			worst = *result;
 			worst.outputs = sampling_keep(&sampling, result->outputs);
@@ -113,6 +120,7 @@ static int repeat(struct trial *trial, struct worker *worker, struct error *err)
 			  result->command.launch.number, result->reason);
 	*result = worst;
 	result->spread = spread;
+	result->has_varying_text = has_varying_text;
 	return status;
 }
 

@@ -103,7 +103,7 @@ def test_without_the_recording_device_only_silence_passes(capture, tmp_path):
     assert "recording device is absent" in report["reasons"][0]["reason"]
 
 
-@pytest.mark.parametrize("name", ["oclgrind", long("intel")])
+@pytest.mark.parametrize("name", ["oclgrind", "rusticl", long("intel")])
 def test_another_driver_is_compared_with_the_recording_one(capture, name):
     elsewhere = ("--icd", runtime(name).icd)
     assert_identical(replay(capture, *elsewhere), 6)
@@ -137,6 +137,24 @@ def test_the_recorded_side_keeps_program_scope_variables(tmp_path, pocl):
     report = replay(capture, *OTHER, on=pocl, status=1)
     text = report["first_divergence"]["text"]
     assert (text["reference"]["first"], text["other"]["first"]) == ("9", "15")
+
+
+def test_a_reproducer_says_that_it_checks_no_text(capture, tmp_path):
+    for kernel in ("talk", "plain"):
+        result = cldiverge("export", capture, "--kernel", kernel, "--format",
+                           "c", "-o", tmp_path / kernel)
+        assert ("checks memory alone" in result.stdout) == (kernel == "talk")
+
+
+def test_repeated_runs_must_print_the_same(capture, tmp_path, pocl):
+    assert_identical(replay(capture, "--repeat", 3), 6)
+    # The clock is all that differs between two runs on one processor.
+    source = PRELUDE + r"""kernel void k(global uint *a) {
+        if (!I) printf("%d\n", (int)(__builtin_readcyclecounter() >> 8) & 1);
+    }"""
+    report = replay(record_kernels(tmp_path, source, "k", on=pocl),
+                    "--repeat", 40, on=pocl, status=2)
+    assert "the text changes from run" in report["launches"][0]["reason"]
 
 
 def test_shards_carry_the_text(capture, tmp_path):
