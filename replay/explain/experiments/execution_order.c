@@ -68,6 +68,8 @@ static void blame_race(struct inquiry *inquiry, const struct reordering *reorder
 		"The result depends on the order of the work-items, though none uses an atomic "
 		"operation.");
 
+	/* A result that varies anyway changes with another order too, whatever the cause. */
+	finding->is_guess = inquiry->noise;
 	describe(inquiry, finding, reordering);
 	finding->remedy.text =
 		"Look for memory that one work-item writes and another uses, with no "
