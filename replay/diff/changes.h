@@ -40,6 +40,8 @@ struct change {
 	uint64_t sizes[2][3], dimensions[2];
 	/* Of a source that both have as text. */
 	struct text_diff source;
+	/* Of memory: the kernel gets other values from it, even if the bytes are the same. */
+	bool alters_input;
 };
 
 struct changes {

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "replay/diff/diff_private.h"
 #include "replay/order/conduct.h"
+#include "replay/types/pixel.h"
 
 /* Of two values that are passed as they are. */
 struct value_sieve {
@@ -38,7 +39,9 @@ static int add_kernels(const struct pair *pair, struct changes *changes)
 static void add_sizes(const struct pair *pair, struct changes *changes, enum change_kind kind,
 		      const uint64_t *first, const uint64_t *second)
 {
-	if (memcmp(first, second, sizeof pair->commands->launch.global) == 0)
+	if (memcmp(first, second, sizeof pair->commands->launch.global) == 0 &&
+	    (kind != CHANGE_GLOBAL_SIZE ||
+	     pair->commands[0].launch.dimensions == pair->commands[1].launch.dimensions))
 		return;
 
 	struct change *change = changes_add(changes, kind, NULL, NULL, pair->arena);
@@ -118,6 +121,7 @@ static int add_argument(const struct pair *pair, struct changes *changes, size_t
 	} else {
 		change = changes_add(changes, CHANGE_MEMORY, memory_text(a, pair->arena),
 				     memory_text(b, pair->arena), pair->arena);
+		change->alters_input = !a->memory != !b->memory;
 	}
 	change->argument = (int64_t)index;
 	change->name = parameter->name;
@@ -128,10 +132,7 @@ size_t alias_of(const struct command *launch, size_t index)
 {
 	const struct argument *own = &launch->arguments[index];
 
-	if (!own->memory || content_equal(&launch->accesses[own->access].before,
-					  &launch->accesses[own->access].after))
-		return index;
-	for (size_t i = 0; i < index; i++) {
+	for (size_t i = 0; own->memory && i < index; i++) {
 		const struct argument *other = &launch->arguments[i];
 
 		/* A pointer reaches to the end of its allocation, which others may be carved from.
@@ -145,11 +146,20 @@ size_t alias_of(const struct command *launch, size_t index)
 	return index;
 }
 
-bool has_other_alias(const struct pair *pair, size_t index)
+bool changes_argument(const struct command *launch, size_t index)
+{
+	const struct argument *own = &launch->arguments[index];
+
+	return own->memory && !content_equal(&launch->accesses[own->access].before,
+					     &launch->accesses[own->access].after);
+}
+
+static bool has_other_alias(const struct pair *pair, size_t index)
 {
 	const struct command *a = &pair->commands[0], *b = &pair->commands[1];
 
-	if (a->argument_count != b->argument_count || pair->arguments[index] != (int64_t)index)
+	if (a->argument_count != b->argument_count || pair->arguments[index] != (int64_t)index ||
+	    !(changes_argument(a, index) || changes_argument(b, index)))
 		return false;
 
 	size_t alias = alias_of(a, index);
@@ -182,11 +192,15 @@ static const char *image_text(const struct pair *pair, int side, size_t index)
 	if (reader_memory(pair->diff->timelines[side]->reader, argument->memory, &memory,
 			  pair->err) < 0)
 		return NULL;
+
+	const struct image *image = &memory.image;
+	const struct type *pixel = type_of_pixel(image, pair->arena);
+	const char *format = pixel ? pixel->name
+				   : must(arena_printf(pair->arena, "%#" PRIx64 "/%#" PRIx64,
+						       image->channel_order, image->channel_type));
 	return must(arena_printf(pair->arena,
-				 "an image of %" PRIu64 "x%" PRIu64 "x%" PRIu64
-				 " in format %#" PRIx64 "/%#" PRIx64,
-				 memory.image.width, memory.image.height, memory.image.depth,
-				 memory.image.channel_order, memory.image.channel_type));
+				 "an image of %" PRIu64 "x%" PRIu64 "x%" PRIu64 " in format %s",
+				 image->width, image->height, image->depth, format));
 }
 
 static int add_if_other(const struct pair *pair, struct changes *changes, size_t index,
@@ -205,6 +219,7 @@ static int add_if_other(const struct pair *pair, struct changes *changes, size_t
 	struct change *change = changes_add(changes, CHANGE_MEMORY, first, second, pair->arena);
 	change->argument = (int64_t)index;
 	change->name = signature->parameters[index].name;
+	change->alters_input = true;
 	return 0;
 }
 

@@ -139,10 +139,9 @@ bool read_words(const struct stretch sides[2], const struct content *const conte
 
 /* circumstances.c: how the launches differ apart from what their memory holds. */
 int pair_changes(const struct pair *pair, struct changes *changes);
-/* The earlier argument with which a launch's argument shares memory that it changes, or `index`. */
+/* The earlier argument with which a launch's argument shares memory, or `index`. */
 size_t alias_of(const struct command *launch, size_t index);
-/* Whether the two launches differ in that respect. */
-bool has_other_alias(const struct pair *pair, size_t index);
+bool changes_argument(const struct command *launch, size_t index);
 
 /* variables.c: returns 1 if there is such a launch before the pair, or 0, or -1. */
 int find_variable_source(const struct pair *pair, struct variable_source *source);

@@ -143,6 +143,20 @@ static bool has_only_garbage(const struct pair *pair, const struct diff_launch *
 	return has_garbage && !launch->changes.count && launch->onset != ONSET_VARIABLE;
 }
 
+/* The host needs no command to read such memory. */
+static bool differs_in_host_memory(const struct pair *pair, const struct judgement *results)
+{
+	for (size_t i = 0; i < results->count; i++) {
+		const struct difference *result = &results->differences[i];
+		uint64_t memory = pair->commands[0].accesses[result->subject.access].memory;
+
+		if (result->verdict == VERDICT_DIVERGED &&
+		    timeline_store(pair->diff->timelines[0], memory)->is_host_visible)
+			return true;
+	}
+	return false;
+}
+
 static int compare_pair(const struct pair *pair, struct diff_launch *launch, struct node *node)
 {
 	struct launch_result *result = &launch->result;
@@ -167,7 +181,8 @@ static int compare_pair(const struct pair *pair, struct diff_launch *launch, str
 		launch->onset == ONSET_REORDERED ||
 		(launch->onset == ONSET_INHERITED && pair->diff->nodes[launch->root].is_reordered);
 
-	int counts = result->verdict == VERDICT_DIVERGED && has_only_garbage(pair, launch)
+	int counts = result->verdict == VERDICT_DIVERGED && has_only_garbage(pair, launch) &&
+				     !differs_in_host_memory(pair, &result->judgement)
 			     ? diff_reaches_host(pair->diff, pair->steps[0], pair->err)
 			     : 1;
 	if (counts < 0)

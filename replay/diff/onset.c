@@ -199,10 +199,10 @@ static bool has_other_values(const struct changes *changes)
 	return false;
 }
 
-static bool has_other_aliases(const struct pair *pair)
+static bool has_altered_input(const struct changes *changes)
 {
-	for (size_t i = 0; i < pair->commands[0].argument_count; i++)
-		if (has_other_alias(pair, i))
+	for (size_t i = 0; i < changes->count; i++)
+		if (changes->items[i].alters_input)
 			return true;
 	return false;
 }
@@ -215,7 +215,8 @@ static int look_beyond_inputs(const struct pair *pair, struct diff_launch *launc
 	if (has_source > 0)
 		launch->onset = ONSET_VARIABLE;
 	for (size_t i = pair->commands[0].argument_count; i-- > 0;)
-		if (alias_of(&pair->commands[0], i) != i) {
+		if (changes_argument(&pair->commands[0], i) &&
+		    alias_of(&pair->commands[0], i) != i) {
 			launch->aliases[0] = alias_of(&pair->commands[0], i);
 			launch->aliases[1] = i;
 		}
@@ -234,12 +235,12 @@ int find_onset(const struct pair *pair, struct diff_launch *launch)
 		worst->is_overwritten = false;
 
 	bool has_input = launch->input_count && !worst->is_overwritten;
-	bool shares_otherwise = has_other_aliases(pair);
-	if (has_input && !shares_otherwise &&
+	bool is_altered = has_altered_input(&launch->changes);
+	if (has_input && !is_altered &&
 	    (worst->trails->onset == ONSET_REORDERED ||
 	     !is_amplified(&worst->difference, &launch->result.judgement)))
 		launch->onset = worst->trails->onset;
-	else if (shares_otherwise || has_other_values(&launch->changes))
+	else if (is_altered || has_other_values(&launch->changes))
 		launch->onset = ONSET_ARGUMENTS;
 	else
 		launch->onset = has_input ? ONSET_AMPLIFIED : ONSET_BORN;

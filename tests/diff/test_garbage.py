@@ -88,6 +88,11 @@ def test_a_sum_of_garbage_counts_only_if_it_reaches_the_host():
     assert "but for never-written bytes" in report and "race" not in report
 
 
+def test_the_host_gets_a_sum_of_garbage_in_its_own_memory_without_a_read():
+    script = PADDED + "over s 12; run sums 12 s b 8;"
+    compare(script, script, status=1)
+
+
 def test_garbage_hides_no_difference():
     script = PADDED + "read b;"
     report = compare(script, "build -DFAULT=100;" + script, status=1)

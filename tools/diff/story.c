@@ -54,9 +54,9 @@ static const char *unchanged_text(const struct telling *telling, const struct di
 			telling,
 			"nothing on record, but arguments %zu and %zu share memory that it writes",
 			launch->aliases[0], launch->aliases[1]);
-	return launch->unwritten_argument >= 0
-		       ? "nothing else on record"
-		       : "nothing on record, so suspect a race, atomics or uninitialised memory";
+	return launch->unwritten_argument >= 0 ? "nothing else on record"
+					       : "nothing on record, so suspect a race, atomics, "
+						 "uninitialised memory or a read out of bounds";
 }
 
 static void print_changes(FILE *out, const struct telling *telling,
