@@ -13,7 +13,7 @@ def test_installed_command_finds_its_shim_after_a_move(tmp_path):
     if (ROOT / "Makefile").exists():
         run(need_command("make"), "-C", ROOT, "install", f"DESTDIR={staged}")
     else:
-        for path in CLDIVERGE, SHIM:
+        for path in CLDIVERGE, *SHIM.parent.glob("libcldiverge*.so"):
             copy = staged / path.relative_to(ROOT)
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(path, copy)

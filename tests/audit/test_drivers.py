@@ -115,10 +115,13 @@ def test_intels_configuration_file(tmp_path, intel):
 
 
 @pytest.fixture(scope="module")
-def secretive(pocl):
+def secretive(pocl, tmp_path_factory):
     """Variables for a driver that adds flags and does not say so."""
+    vendors = tmp_path_factory.mktemp("vendors")
+    (vendors / "secret.icd").write_text(str(program("libsecretive_driver.so")))
+
     def variables(flags):
-        return {"OCL_ICD_VENDORS": program("libsecretive_driver.so"),
+        return {"OCL_ICD_VENDORS": f"{vendors}/",
                 "SECRET_RUNTIME": pocl.library, "SECRET_FLAGS": flags}
     return variables
 

@@ -23,7 +23,7 @@ def test_fast_math_agrees_with_two_real_runs(tmp_path):
     exact, fast = (numpy.fromfile(tmp_path / name, numpy.int32)
                    for name in ("exact", "fast"))
     if numpy.array_equal(exact, fast):
-        # rusticl takes the flag, but divides as before.
+        # rusticl and NVIDIA take the flag, but divide as before.
         assert_identical(replay(capture, "--add-flags", flag))
         return
     first = replay(capture, "--add-flags", flag, status=1)["first_divergence"]
