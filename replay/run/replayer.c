@@ -1,17 +1,28 @@
 #include "replay/run/replayer_private.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <sys/utsname.h>
 
+#include "driver/process.h"
 #include "driver/status.h"
 #include "replay/program/caveats.h"
 #include "replay/setting/context.h"
 
-static bool is_from_another_host(const struct run *run)
+static bool has_changed(const struct run *run, const char *variable)
+{
+	const char *then = run_variable(run, variable), *now = getenv(variable);
+
+	return strcmp(then ? then : "", now ? now : "") != 0;
+}
+
+/* On another machine, or one that the user has pointed at other drivers. */
+static bool expects_other_devices(const struct run *run)
 {
 	struct utsname machine;
 
-	return run->host && uname(&machine) == 0 && strcmp(machine.nodename, run->host) != 0;
+	return (run->host && uname(&machine) == 0 && strcmp(machine.nodename, run->host) != 0) ||
+	       has_changed(run, "OCL_ICD_VENDORS") || has_changed(run, "OCL_ICD_FILENAMES");
 }
 
 const struct target *replayer_target(struct replayer *replayer, const struct build *build,
@@ -24,9 +35,9 @@ const struct target *replayer_target(struct replayer *replayer, const struct bui
 		return NULL;
 	if (replayer->chosen)
 		return replayer->chosen;
-	/* On the machine that had the recorded device, its absence is a fault to report. */
+	/* Otherwise the recorded device has gone missing, which is a fault to report. */
 	if (!catalog_recorded(&catalog, recorded) &&
-	    is_from_another_host(reader_run(replayer->reader)))
+	    expects_other_devices(reader_run(replayer->reader)))
 		catalog_allow_stand_in(&catalog);
 	return catalog_default(&catalog, recorded, err);
 }

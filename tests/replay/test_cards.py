@@ -21,7 +21,7 @@ def twins(tmp_path, pocl):
         env = {f"TWINS_{name.upper()}": value
                for name, value in settings.items()}
         return {"on": pocl, "env": {
-            "OCL_ICD_VENDORS": vendors, "TWINS_RUNTIME": pocl.library,
+            "OCL_ICD_VENDORS": f"{vendors}/", "TWINS_RUNTIME": pocl.library,
             "POCL_DEVICES": "pthread pthread", **env}}
 
     return options
@@ -77,7 +77,7 @@ def test_the_card_is_found_after_a_driver_update(tmp_path, twins):
 
 def test_a_platforms_cpu_does_not_stand_in_for_its_gpu(tmp_path, twins, pocl):
     capture = record_kernels(tmp_path, KERNELS, "scale", **twins(type="gpu"))
-    assert_trouble(cldiverge("replay", capture, on=pocl, status=2),
+    assert_trouble(cldiverge("replay", capture, status=2, **twins()),
                    "is not here")
 
 

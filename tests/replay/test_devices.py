@@ -112,24 +112,30 @@ def test_the_default_is_the_recorded_device(tmp_path, pocl, oclgrind):
     ("explain", "libm.so.6"), ("report -o page.html", "libm.so.6")])
 def test_no_other_platform_stands_in(tmp_path, pocl, oclgrind, command,
                                      library):
-    capture = record_kernels(tmp_path, KERNELS, "steady", on=pocl)
+    env = {"OCL_ICD_VENDORS": f"{tmp_path}/"}
+    driver = Path(shutil.copy(pocl.icd, tmp_path))
+    capture = record_kernels(tmp_path, KERNELS, "steady", env=env)
+    driver.unlink()
     shutil.copy(oclgrind.icd, tmp_path)
     if library:
         (tmp_path / "broken.icd").write_text(library)
     result = cldiverge(*command.split(), capture, cwd=tmp_path, status=2,
-                       env={"OCL_ICD_VENDORS": tmp_path})
+                       env=env)
     assert_trouble(result, "is not here", "--device",
                    "broken.icd" if library else "Oclgrind")
 
 
-def test_another_machines_capture_takes_the_only_device(tmp_path, pocl,
-                                                        oclgrind):
-    own = record_kernels(tmp_path, KERNELS, "steady", on=pocl)
+def test_the_only_device_serves_where_another_is_expected(tmp_path, pocl,
+                                                          oclgrind):
+    env = {"OCL_ICD_VENDORS": f"{tmp_path}/"}
+    driver = Path(shutil.copy(pocl.icd, tmp_path))
+    own = record_kernels(tmp_path, KERNELS, "steady", env=env)
+    driver.unlink()
+    assert_identical(replay(own, on=oclgrind))
     foreign = tmp_path / "foreign.db"
     with craft.editing(foreign, original=own) as db:
         db.execute("UPDATE run SET host = 'elsewhere'")
     shutil.copy(oclgrind.icd, tmp_path)
-    env = {"OCL_ICD_VENDORS": tmp_path}
     assert_identical(replay(foreign, env=env))
     explained = cldiverge("explain", own, "--json", env=env).json
     assert explained["device"]["platform"] == "Oclgrind"
