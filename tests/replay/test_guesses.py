@@ -79,7 +79,7 @@ def test_padding_of_one_build_may_be_data_in_the_other():
     source = CHOICE.replace("(float3)1", "(*(p)).xyz * 0 + 1") % "#if K == 3"
     runs = two_runs(source)
     assert_status(runs, 1)
-    cldiverge("explain", runs[0], *OTHER, "--budget", 1, status=1)
+    cldiverge("explain", runs[0], *OTHER, status=1)
 
 
 @pytest.fixture(scope="module")
