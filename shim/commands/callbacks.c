@@ -23,7 +23,7 @@ struct callback {
 	event_callback *function;
 	void *data;
 	cl_int status;
-	bool stays_with_caller;
+	bool stays_with_caller, comes_under_lock;
 };
 
 static struct {
@@ -40,6 +40,8 @@ static struct {
 } due;
 
 static _Thread_local bool on_callback_thread;
+/* The callback that this thread is passing to clSetEventCallback, which holds no lock for it. */
+static _Thread_local const struct callback *registering;
 
 static void run(struct callback *callback)
 {
@@ -151,6 +153,9 @@ static void on_event(cl_event event, cl_int status, void *data)
 
 	(void)event;
 	callback->status = status;
+	/* To run it is to ask for the status of events, this one among them. */
+	if (callback->comes_under_lock && callback != registering && put_off(callback))
+		return;
 	if (this_call.callbacks_welcome || !put_off(callback))
 		run(callback);
 }
@@ -175,7 +180,9 @@ static cl_int watch(const struct event_object *event, cl_int type, struct callba
 		return CL_SUCCESS;
 	}
 	this_call.callbacks_welcome = expected;
+	registering = callback;
 	cl_int status = driver()->clSetEventCallback(watched, type, on_event, callback);
+	registering = NULL;
 	this_call.callbacks_welcome = false;
 	return status;
 }
@@ -197,6 +204,7 @@ cl_int callbacks_register(cl_event handle, cl_int type, event_callback *function
 		.function = function,
 		.data = data,
 		.stays_with_caller = event->queue && event->queue->device->runs_in_caller,
+		.comes_under_lock = event->queue && event->queue->device->locks_event_in_callback,
 	};
 	landing_watch_exit();
 	driver()->clRetainEvent(handle);

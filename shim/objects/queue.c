@@ -56,6 +56,7 @@ struct device_object *device_get(cl_device_id handle)
 		return NULL;
 	device->version = opencl_version(record.platform_version);
 	device->runs_in_caller = strcmp(record.platform, "Oclgrind") == 0;
+	device->locks_event_in_callback = strcmp(record.platform, "rusticl") == 0;
 	device->is_cpu = record.type & CL_DEVICE_TYPE_CPU && !device->runs_in_caller;
 	device->is_remote = !(record.type & CL_DEVICE_TYPE_CPU);
 	device->has_system_svm = has_system_svm(handle, &record);

@@ -17,6 +17,8 @@ struct device_object {
 	 * gated, cannot be called from two threads, and never calls back for a completed event.
 	 */
 	bool runs_in_caller;
+	/* rusticl 22 may call back in a thread that waits, and with the event's lock held. */
+	bool locks_event_in_callback;
 	/* Its kernels may use any of the host's memory. */
 	bool has_system_svm;
 };

@@ -7,7 +7,7 @@ moment. Each scenario sets one such trap.
 import pytest
 
 from recording import (DEFERRED, advanced, counting, digest, digests,
-                       everywhere, on)
+                       everywhere, on, only_on)
 
 # Oclgrind runs commands inside the calls that wait, and on one thread only.
 threaded = on("intel", "pocl7")
@@ -179,6 +179,12 @@ def test_host_memory_taken_away_after_the_kernel(scenario):
 ])
 def test_event_callbacks(scenario, name, launches, gated):
     scenario("observing", name, *gated).assert_replays(launches)
+
+
+@only_on("rusticl")
+def test_callbacks_that_come_while_the_driver_locks_their_events(scenario):
+    capture = scenario("backlog", 500, "callbacks", "waits")
+    assert capture.launches("state") == ["done"] * 500
 
 
 @threaded
