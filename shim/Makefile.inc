@@ -61,6 +61,7 @@ libcldiverge_so_SOURCES = \
 	shim/objects/pointer_use.c shim/objects/pointer_use.h \
 	shim/objects/program.c shim/objects/program.h \
 	shim/objects/queue.c shim/objects/queue.h \
+	shim/objects/tokens.c shim/objects/tokens.h \
 	shim/snapshots/fetch.c shim/snapshots/fetch.h \
 	shim/snapshots/intake.c shim/snapshots/intake.h \
 	shim/snapshots/ledger.c shim/snapshots/ledger.h \

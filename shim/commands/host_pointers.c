@@ -107,14 +107,17 @@ static void seek(struct operation *op, const struct memory_object *root, uint64_
 		 struct bytes bytes)
 {
 	/* Low addresses are also ordinary numbers, so they need the stronger evidence. */
-	struct address_space space = address_space(op->pointer_use == POINTERS_DECLARED);
+	bool is_scalar = !root && bytes.size == WORD;
+	struct address_space space = address_space(
+		op->pointer_use & (POINTERS_FROM_INTEGERS | (is_scalar ? 0 : POINTERS_IN_TYPES)));
+	size_t step = op->pointer_use & POINTERS_UNALIGNED ? 1 : WORD;
 
-	for (size_t at = 0; at + WORD <= bytes.size && op->snapshots; at += WORD) {
+	for (size_t at = 0; at + WORD <= bytes.size && op->snapshots; at += step) {
 		uintptr_t word;
 
 		memcpy(&word, (const char *)bytes.data + at, WORD);
-		if (!may_be_address(&space, word) || (root && is_stale(root, offset + at, word)) ||
-		    !is_host_address(word))
+		if (!may_be_address(&space, word) || (at % WORD && word < space.high_start) ||
+		    (root && is_stale(root, offset + at, word)) || !is_host_address(word))
 			continue;
 		has_found_any = true;
 		operation_skip(op, "its data holds a pointer outside every SVM and USM allocation, "
@@ -147,7 +150,7 @@ void host_pointers_prepare(struct operation *op, const struct kernel_object *ker
 	enum pointer_use use = ((const struct program_object *)kernel->object.parent)->pointer_use;
 
 	if (!op->snapshots || !use ||
-	    !(device->has_system_svm || (device->is_cpu && use == POINTERS_DECLARED)))
+	    !(device->has_system_svm || (device->is_cpu && use != POINTERS_NO_SOURCE)))
 		return;
 	op->pointer_use = use;
 	for (size_t i = 0; i < op->record.argument_count; i++) {

@@ -210,8 +210,7 @@ void program_set_build(struct program_object *program, struct device_object *dev
 
 	journal_publish(build);
 	tracking_lock();
-	if (use > program->pointer_use)
-		program->pointer_use = use;
+	program->pointer_use |= use;
 	struct program_target *target = target_for(program, device);
 	struct note *replaced = target ? target->build : build;
 	if (target)

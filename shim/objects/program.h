@@ -24,7 +24,7 @@ struct program_object {
 	/* Kernel records made so far, so that each name has one for each build. */
 	struct note **kernels;
 	size_t kernel_count;
-	/* The greatest of its builds for devices that can reach the host's memory. */
+	/* Of all its builds for devices that can reach the host's memory. */
 	_Atomic(enum pointer_use) pointer_use;
 	/* A build that may still be running. */
 	struct build_job *job;

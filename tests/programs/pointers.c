@@ -366,7 +366,7 @@ static void foreign(void)
 		"the host's memory");
 
 	cl_uint *words = malloc(BYTES), **link = kind()->allocate(sizeof words);
-	cl_kernel kernel = new_kernel(source, "follow", "-cl-std=CL2.0");
+	cl_kernel kernel = new_kernel(source, "follow", NULL);
 
 	count_from(words, ITEMS, 0);
 	kind()->copy(link, &words, sizeof words);
@@ -423,8 +423,8 @@ static void idle_addresses(void)
 		const char *label;
 		cl_ulong count;
 	} item = {unused, 7};
-	cl_kernel count = new_kernel(unused, "count", "-cl-std=CL2.0");
-	cl_kernel follow = new_kernel(linking, "follow", "-cl-std=CL2.0");
+	cl_kernel count = new_kernel(unused, "count", NULL);
+	cl_kernel follow = new_kernel(linking, "follow", NULL);
 	const void **old = kind()->allocate(BYTES), *addresses[BYTES / sizeof *old];
 	cl_uint *words = new_words(1);
 
@@ -448,12 +448,14 @@ static void given_an_address(void)
 {
 	static cl_uint words[ITEMS];
 	cl_kernel kernel = new_kernel(operands[0], "k", NULL);
+	char data[2 * sizeof(void *)] = {0};
 
 	require(DEVICE_INFO(cl_device_type, CL_DEVICE_TYPE) == CL_DEVICE_TYPE_CPU,
 		"the host's memory");
+	memcpy(data + (operands[1] ? strtoul(operands[1], NULL, 10) : 0), &(void *){words},
+	       sizeof(void *));
 	SET_ARG(kernel, 0,
-		CREATE(clCreateBuffer, cl.context, CL_MEM_COPY_HOST_PTR, 2 * sizeof(void *),
-		       ((void *[]){words, NULL})));
+		CREATE(clCreateBuffer, cl.context, CL_MEM_COPY_HOST_PTR, sizeof data, data));
 	launch(kernel, 1);
 	CHECK(clFinish(cl.queue));
 }

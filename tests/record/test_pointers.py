@@ -132,6 +132,23 @@ FOLLOWING = {
     "union": "union __attribute__((aligned(8))) u {\n"
              "  ulong n; global int *restrict to[1]; };\n"
              "kernel void k(global union u *p) { *p[0].to[0] = 1; }",
+    "integer": "kernel void k(global ulong *p) { *(global int *)p[0] = 1; }",
+    "integer-member": "typedef size_t address; struct s { address at; };\n"
+                      "kernel void k(global struct s *p) "
+                      "{ *(global int *)(p->at + 4) = 1; }",
+    "attribute": "typedef struct { global int *to __attribute__((aligned(8)));"
+                 " } s;\n#define G global\n"
+                 "kernel void k(G s *p) { *p->to = 1; }",
+    "rows": "struct s { global int (*to)[4]; };\n"
+            "kernel void k(struct s global *p) { p->to[1][0] = 1; }",
+    "member-macro": "#define FIELD(name) global int *name;\n"
+                    "struct s { FIELD(to) };\n"
+                    "kernel void k(global struct s *p) { *p->to = 1; }",
+    "beside-c++": "#ifdef __cplusplus\nclass c;\n#else\n"
+                  "struct s { global int *to; };\n#endif\n"
+                  "kernel void k(global struct s *p) { *p->to = 1; }",
+    "nested": "typedef struct { global int *to; } s; struct t { s one; };\n"
+              "kernel void k(global struct t *p) { *p->one.to = 1; }",
 }
 NOT_FOLLOWING = {
     "products": "/** a ** b */ struct s { int a[1 * 2], b; };\n"
@@ -140,6 +157,19 @@ NOT_FOLLOWING = {
                 "{ p->b = f(*p) * *p->a; }",
     "unused-member": "struct s { global int *to; int n; };\n"
                      "kernel void k(global struct s *p) { p->n = 1; }",
+    "private-struct": "typedef struct View { global long *at; } View;\n"
+                      "void clear(const View *v) { v->at[1] = 0; }\n"
+                      "kernel void k(global long *p) "
+                      "{ View v = {p}; clear(&v); }",
+    "parameter-type": "typedef global long *ref;\n"
+                      "#define REF(type) global type *\n"
+                      "void clear(REF(long) p) { p[1] = 0; }\n"
+                      "kernel void k(ref p) { ref q = p; clear(q); }",
+    "for-c++": "#ifndef __cplusplus\n#if 1\n#endif\n#else\n"
+               "typedef T *iterator; iterator *begin();\n#endif\n"
+               "kernel void k(global long *p) { p[1] = 0; }",
+    "pointer-casts": "kernel void k(global ulong *p) { *(global int *)"
+                     "((global char *)p + 8) = *(global int *)&p[1]; }",
 }
 
 
@@ -149,6 +179,13 @@ def test_which_sources_may_follow_a_host_address(scenario, name):
     capture = scenario("pointers", "given-an-address", source)
     assert capture.launches("state") == [
         "skipped" if name in FOLLOWING else "done"]
+
+
+def test_a_host_address_in_a_packed_struct(scenario):
+    source = ("struct __attribute__((packed)) s { char c; global int *to; };"
+              "kernel void k(global struct s *p) { *p->to = 1; }")
+    capture = scenario("pointers", "given-an-address", source, 1)
+    assert capture.launches("state") == ["skipped"]
 
 
 @only_on("intel")
