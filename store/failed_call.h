@@ -1,6 +1,7 @@
 /* An OpenCL call that returned an error. The conventions are those of store/records.h. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "store/records.h"
@@ -47,6 +48,8 @@ struct failed_call {
 struct failed_calls {
 	const struct failed_call *items;
 	size_t count;
+	/* False for a replay, which makes none of the application's calls, and for format 1. */
+	bool is_known;
 };
 
 extern const char *const recovery_names[];

@@ -59,7 +59,10 @@ static int load_failed_calls(struct reader *reader, struct error *err)
 		if (reader_load(reader, RECORD_FAILED_CALL, i + 1, &items[i], arena, err) < 0)
 			return -1;
 	}
-	reader->failed_calls = (struct failed_calls){items, reader->run->failed_call_count};
+	reader->failed_calls = (struct failed_calls){
+		items, reader->run->failed_call_count,
+		.is_known = tables[RECORD_FAILED_CALL]->since <= reader->database.format &&
+			    reader->run->origin != ORIGIN_REPLAY};
 	return 0;
 }
 

@@ -18,8 +18,7 @@ static bool has_more(const struct reader *reader, const struct reader *other)
 {
 	struct failed_calls calls = reader_failed_calls(reader);
 
-	/* A replay makes none of the application's calls. */
-	if (reader_run(other)->origin == ORIGIN_REPLAY)
+	if (!reader_failed_calls(other).is_known)
 		return false;
 	for (size_t i = 0; i < calls.count; i++)
 		if (calls.items[i].recovery == RECOVERY_NONE &&

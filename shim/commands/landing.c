@@ -6,6 +6,7 @@
 #include "shim/commands/callbacks.h"
 #include "shim/commands/flights.h"
 #include "shim/commands/patience.h"
+#include "shim/failures/failures.h"
 #include "shim/snapshots/ledger.h"
 #include "shim/snapshots/snapshot.h"
 
@@ -93,6 +94,27 @@ static cl_int outcome(const struct operation *op)
 	return status;
 }
 
+static const char *kernel_name(const struct operation *op)
+{
+	for (size_t i = 0; i < op->need_count; i++)
+		if (op->needs[i] && op->needs[i]->kind == RECORD_KERNEL)
+			return ((const struct kernel *)op->needs[i]->record)->name;
+	return NULL;
+}
+
+/* A command that the application has cancelled through a user event is no failure of a call. */
+static void note_failure(struct operation *op)
+{
+	tracking_lock();
+	bool is_cancelled = gates_may_have_failed(&op->gates);
+	tracking_unlock();
+
+	op->record.reason = "it failed, or an event that it waited for did";
+	if (!is_cancelled && op->record.status != CL_INVALID_EVENT &&
+	    op->record.status != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
+		failures_observe_command(&op->record, kernel_name(op));
+}
+
 static void conclude(struct operation *op)
 {
 	struct command *record = &op->record;
@@ -114,7 +136,7 @@ static void conclude(struct operation *op)
 	else
 		record->state = op->snapshots ? STATE_DONE : STATE_SKIPPED;
 	if (record->state == STATE_FAILED)
-		record->reason = "it failed, or an event that it waited for did";
+		note_failure(op);
 	else
 		patience_learn(op);
 	if (record->kind == COMMAND_LAUNCH &&

@@ -8,6 +8,7 @@
 #include "shim/commands/landing.h"
 #include "shim/commands/launch.h"
 #include "shim/commands/sources.h"
+#include "shim/failures/failures.h"
 #include "shim/snapshots/ledger.h"
 
 /* No vendor's error code lies below this. */
@@ -47,17 +48,19 @@ static const struct effect {
 	unsigned changes;
 	unsigned examined;
 	bool may_run_kernels;
+	/* It returns a status for certain, and has done nothing if that is an error. */
+	bool can_be_refused;
 } effects[] = {
 	/* What a command writes to memory is seen by the next launch's snapshot. */
-	{"clEnqueue*", KIND(OBJECT_PROGRAM), UNKNOWN_ARGUMENTS, true},
-	{"clSet*", INPUTS | SURROUNDINGS, 2, false},
-	{"clGet*", INPUTS, 2, false},
-	{"clCreate*", INPUTS, 2, false},
-	{"clImport*", INPUTS, 2, false},
-	{"clRetain*", 0, 0, false},
-	{"clRelease*", 0, 0, false},
-	{"cl*Alloc*", 0, 0, false},
-	{"*", INPUTS, 2, true},
+	{"clEnqueue*", KIND(OBJECT_PROGRAM), UNKNOWN_ARGUMENTS, true, true},
+	{"clSet*", INPUTS | SURROUNDINGS, 2, false, true},
+	{"clGet*", INPUTS, 2, false, false},
+	{"clCreate*", INPUTS, 2, false, false},
+	{"clImport*", INPUTS, 2, false, false},
+	{"clRetain*", 0, 0, false, false},
+	{"clRelease*", 0, 0, false, false},
+	{"cl*Alloc*", 0, 0, false, false},
+	{"*", INPUTS, 2, true, false},
 };
 
 static atomic_bool has_unknown_pointers;
@@ -123,9 +126,13 @@ static void *handle_among(void *const *arguments, size_t count, enum object_kind
 	return NULL;
 }
 
-static bool is_refused_command(const struct effect *effect, uintptr_t answer)
+/* CL_SUCCESS unless the answer is an error code, as opposed to the lower half of a pointer. */
+static cl_int status_in(const struct effect *effect, uint64_t answer)
 {
-	return effect == effects && (cl_int)answer < 0 && (cl_int)answer >= LOWEST_ERROR;
+	cl_int status = (cl_int)answer;
+	bool is_status = effect->can_be_refused || answer >> 32 == 0 || answer >> 32 == UINT32_MAX;
+
+	return is_status && status < 0 && status >= LOWEST_ERROR ? status : CL_SUCCESS;
 }
 
 void unknown_call_end(uint64_t gate, void *const arguments[UNKNOWN_ARGUMENTS], uintptr_t answer)
@@ -140,7 +147,10 @@ void unknown_call_end(uint64_t gate, void *const arguments[UNKNOWN_ARGUMENTS], u
 	/* After a wait, the application may free memory that the shim is still reading. */
 	landing_drain(NULL);
 	ledger_distrust();
-	if (is_refused_command(effect, answer))
+
+	cl_int status = status_in(effect, answer);
+	failures_observe_unknown(arguments, MAX(effect->examined, 1), status);
+	if (status != CL_SUCCESS && effect->can_be_refused)
 		return;
 
 	for (size_t i = 0; i < effect->examined; i++) {

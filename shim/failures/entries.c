@@ -99,7 +99,7 @@ struct failure_entry *entry_count(const struct finished_call *call, bool is_need
 	HELD struct kernel_object *kernel =
 		object_find(OBJECT_KERNEL, call_pointer(call, "kernel"));
 	struct failed_call record = {
-		.call = this_call.name,
+		.call = call->name,
 		.status = call->status,
 		.kernel = kernel ? kernel->record.name : NULL,
 		.cause = is_needless ? NULL : cause_of_failure(call, &arena),
@@ -108,8 +108,11 @@ struct failure_entry *entry_count(const struct finished_call *call, bool is_need
 	};
 
 	describe_arguments(call, &record, &arena);
-	if (!had_memory(!arena.failed))
-		return NULL;
+	return had_memory(!arena.failed) ? entry_count_record(record, is_needless) : NULL;
+}
+
+struct failure_entry *entry_count_record(struct failed_call record, bool is_needless)
+{
 	tracking_lock();
 	struct failure_entry *entry = choose_entry(&record, is_needless);
 	if (entry && !entry->record.count) {

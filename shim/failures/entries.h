@@ -2,11 +2,14 @@
 #pragma once
 
 #include "shim/failures/failures.h"
+#include "store/failed_call.h"
 
 struct failure_entry;
 
 /* Counts a failure, in a new entry or in an equal one. NULL if memory runs out. */
 struct failure_entry *entry_count(const struct finished_call *call, bool is_needless);
+/* The same for a failure that is described already. */
+struct failure_entry *entry_count_record(struct failed_call record, bool is_needless);
 /*
  * Changes the number of the entry's failures that the application has not recovered from. The
  * tracking lock is held.

@@ -2,10 +2,12 @@
 
 #include <string.h>
 
-#include "base/opencl.h"
+#include "shim/call.h"
 #include "shim/capture/journal.h"
+#include "shim/capture/session.h"
 #include "shim/failures/entries.h"
 #include "shim/failures/recovery.h"
+#include "shim/objects/object.h"
 
 static const struct call_value *find_value(const struct finished_call *call, const char *parameter)
 {
@@ -62,13 +64,76 @@ void failures_observe(const struct finished_call *call)
 	if (!journal_is_open())
 		return;
 	if (!call->failed) {
-		recovery_after_success(call);
+		/* The outcome of a build with a callback comes by failures_observe_build(). */
+		if (failures_are_pending && !call_pointer(call, "pfn_notify"))
+			recovery_after_success(call);
 	} else if (is_needless(call)) {
 		entry_count(call, true);
 	} else {
 		recovery_after_failure(call, entry_count(call, false));
 	}
 	entries_commit_news();
+}
+
+void failures_observe_build(const char *name, cl_program program, const char *options,
+			    cl_int status)
+{
+	static const struct function build = {NULL, PURPOSE_PROGRAM, {"program", "options"}};
+	const struct call_value values[] = {{(uintptr_t)program, true}, {(uintptr_t)options, true}};
+
+	failures_observe(&(struct finished_call){name, &build, status != CL_SUCCESS, status, values,
+						 COUNT_OF(values)});
+}
+
+void failures_observe_unknown(void *const *arguments, size_t count, cl_int status)
+{
+	static const char *const parameters[] = {
+		[OBJECT_DEVICE] = "device",	  [OBJECT_CONTEXT] = "context",
+		[OBJECT_QUEUE] = "command_queue", [OBJECT_MEMORY] = "memobj",
+		[OBJECT_PROGRAM] = "program",	  [OBJECT_KERNEL] = "kernel"};
+	struct function function = {.purpose = PURPOSE_OTHER};
+	struct call_value values[MAX_PARAMETERS];
+	struct finished_call call = {this_call.name, &function, status != CL_SUCCESS, status,
+				     .values = values};
+
+	for (size_t i = 0; i < MIN(count, MAX_PARAMETERS); i++) {
+		HELD struct object *object = object_find(OBJECT_ANY, arguments[i]);
+		const char *name = object && object->kind < COUNT_OF(parameters)
+					   ? parameters[object->kind]
+					   : NULL;
+
+		if (name && !call_has(&call, name)) {
+			function.parameters[call.value_count] = name;
+			values[call.value_count++] =
+				(struct call_value){(uintptr_t)arguments[i], true};
+		}
+	}
+	if (function_find(call.name)->purpose == PURPOSE_INCIDENTAL)
+		function.purpose = PURPOSE_INCIDENTAL;
+	else if (call_has(&call, "command_queue") && call_has(&call, "kernel"))
+		function.purpose = PURPOSE_LAUNCH;
+	else if (call_has(&call, "command_queue") && call_has(&call, "memobj"))
+		function.purpose = PURPOSE_WRITE;
+	failures_observe(&call);
+}
+
+void failures_observe_command(const struct command *command, const char *kernel)
+{
+	struct failed_call record = {
+		.call = command->call,
+		.status = command->status,
+		.kernel = kernel,
+		.cause = "the command was accepted, and its event ended with this status",
+		.launches_before = command->launch.number < 0 ? session_launches_made()
+							      : (uint64_t)command->launch.number,
+		.thread = command->thread,
+	};
+	struct failure_entry *entry = journal_is_open() ? entry_count_record(record, false) : NULL;
+
+	tracking_lock();
+	if (entry)
+		entry_add_unrecovered(entry, 1);
+	tracking_unlock();
 }
 
 void failures_forget(void)

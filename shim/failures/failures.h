@@ -1,5 +1,5 @@
 /*
- * Records every OpenCL call that returns an error.
+ * Records every OpenCL call that returns an error, or whose work later ends in one.
  *
  * observers.c  stands between each way in and each hook, and sees the status of every call.
  * functions.c  knows what each function is for, and the names of its parameters.
@@ -18,7 +18,9 @@
 #include <stdint.h>
 
 #include "base/arena.h"
+#include "base/opencl.h"
 #include "shim/failures/functions.h"
+#include "store/records.h"
 
 /* One argument of any type. */
 struct call_value {
@@ -28,6 +30,7 @@ struct call_value {
 
 /* A call that has just returned. What its pointers point to is still valid. */
 struct finished_call {
+	const char *name;
 	const struct function *function;
 	bool failed;
 	/* 0 for a failure that has no error code, such as clSVMAlloc's. */
@@ -45,5 +48,13 @@ void *call_pointer(const struct finished_call *call, const char *parameter);
 extern atomic_bool failures_are_pending;
 
 void failures_observe(const struct finished_call *call);
+/* A build with a callback has ended, after its call had returned CL_SUCCESS. */
+void failures_observe_build(const char *name, cl_program program, const char *options,
+			    cl_int status);
+/* A call of an extension function without a hook. Only the known handles among `arguments` count.
+ */
+void failures_observe_unknown(void *const *arguments, size_t count, cl_int status);
+/* A command that the driver had accepted has ended in an error. `kernel` may be NULL. */
+void failures_observe_command(const struct command *command, const char *kernel);
 /* In a forked child, which gets a capture of its own. The tracking lock is held. */
 void failures_forget(void);

@@ -29,7 +29,7 @@ struct function {
 	const char *pattern;
 	enum purpose purpose;
 	/*
-	 * Ends in NULL. The parameters after the last name, which are outputs or callbacks, are not
+	 * Ends in NULL. The parameters after the last name, such as outputs, are not
 	 * recorded. With no name at all, every parameter is recorded under its position.
 	 */
 	const char *parameters[MAX_PARAMETERS + 1];

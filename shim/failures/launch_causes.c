@@ -136,9 +136,10 @@ const char *cause_of_refused_launch(const struct finished_call *call, struct are
 		object_find(OBJECT_KERNEL, call_pointer(call, "kernel"));
 	HELD struct queue_object *queue =
 		object_find(OBJECT_QUEUE, call_pointer(call, "command_queue"));
-	bool is_task = !call_has(call, "work_dim");
+	bool is_task = strcmp(call->name, "clEnqueueTask") == 0;
 
-	if (!kernel || !queue || !queue->device->object.note)
+	if (!kernel || !queue || !queue->device->object.note ||
+	    (!is_task && !call_has(call, "work_dim")))
 		return NULL;
 
 	struct refused_launch launch = {

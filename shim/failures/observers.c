@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "shim/call.h"
 #include "shim/failures/failures.h"
 #include "shim/ways/parameters.h"
 
@@ -27,6 +28,7 @@ static void report(const char *name, _Atomic(const struct function *) *cached,
 		return;
 	if (!*cached)
 		*cached = function_find(name);
+	call.name = this_call.name;
 	call.function = *cached;
 	/* That an extension is absent is an answer, not an error. */
 	if (call.status || call.function->purpose != PURPOSE_INCIDENTAL)

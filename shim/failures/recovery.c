@@ -15,6 +15,7 @@
 #include "shim/call.h"
 #include "shim/objects/allocations.h"
 #include "shim/objects/kernel.h"
+#include "shim/objects/tokens.h"
 
 /* Beyond this, the oldest pending failure keeps the state that it has. */
 #define MAX_PENDING 64
@@ -161,6 +162,39 @@ static void describe_launch(const struct finished_call *call, struct job *job)
 		describe_argument(kernel, i, job);
 }
 
+/* Whether the function that `lexer` stands just inside has a star in its parameter `index`. */
+static bool declares_pointer(struct lexer lexer, size_t index)
+{
+	size_t position = 0, depth = 1;
+
+	for (struct bytes token;
+	     depth && (token = next_token(&lexer)).size && !token_is(token, "#");) {
+		depth += token_is(token, "(");
+		depth -= token_is(token, ")");
+		position += depth == 1 && token_is(token, ",");
+		if (depth == 1 && position == index && token_is(token, "*"))
+			return true;
+	}
+	return false;
+}
+
+/* Where the driver does not say what a parameter is, the kernel's source may. */
+static bool takes_buffer(const struct kernel_object *kernel, size_t index)
+{
+	const struct program_object *program = (const struct program_object *)kernel->object.parent;
+	uint64_t space = kernel->record.parameters[index].address_space;
+
+	if (space || program->form != FORM_SOURCE)
+		return space == CL_KERNEL_ARG_ADDRESS_GLOBAL ||
+		       space == CL_KERNEL_ARG_ADDRESS_CONSTANT;
+
+	struct lexer lexer = lexer_of(program->code);
+	for (struct bytes last = {0}, token; (token = next_token(&lexer)).size; last = token)
+		if (token_is(last, kernel->record.name) && token_is(token, "("))
+			return declares_pointer(lexer, index);
+	return false;
+}
+
 /* A driver accepts NULL for a buffer, which is what a failed creation returns. */
 static bool has_set_null_memory(const struct finished_call *call)
 {
@@ -174,11 +208,18 @@ static bool has_set_null_memory(const struct finished_call *call)
 	if (!kernel || index >= kernel->record.parameter_count || !value ||
 	    call_number(call, "arg_size") != sizeof(cl_mem))
 		return false;
+	return memcmp(value, &(cl_mem){NULL}, sizeof(cl_mem)) == 0 && takes_buffer(kernel, index);
+}
 
-	/* Where the driver does not say what the parameter is, the zero may well be a number. */
-	uint64_t space = kernel->record.parameters[index].address_space;
-	return (space == CL_KERNEL_ARG_ADDRESS_GLOBAL || space == CL_KERNEL_ARG_ADDRESS_CONSTANT) &&
-	       memcmp(value, &(cl_mem){NULL}, sizeof(cl_mem)) == 0;
+static bool is_pending(enum purpose purpose)
+{
+	bool found = false;
+
+	tracking_lock();
+	for (size_t i = 0; i < pending_count; i++)
+		found |= pending[i].job.purpose == purpose;
+	tracking_unlock();
+	return found;
 }
 
 static enum purpose missing_object(const struct finished_call *call)
@@ -199,7 +240,7 @@ static enum purpose missing_object(const struct finished_call *call)
 		return PURPOSE_KERNEL;
 	default:
 		return !call->failed && call->function->purpose == PURPOSE_ARGUMENT &&
-				       has_set_null_memory(call)
+				       is_pending(PURPOSE_MEMORY) && has_set_null_memory(call)
 			       ? PURPOSE_MEMORY
 			       : PURPOSE_INCIDENTAL;
 	}
@@ -227,7 +268,7 @@ static void describe_job(const struct finished_call *call, struct job *job)
 	else if (is_transfer(job->purpose))
 		describe_transfer(call, job);
 	else
-		job->subject = checksum_add(0, this_call.name, strlen(this_call.name));
+		job->subject = checksum_add(0, call->name, strlen(call->name));
 }
 
 static bool repeats(const struct job *later, const struct job *failed)

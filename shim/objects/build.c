@@ -8,6 +8,7 @@
 #include "shim/capture/journal.h"
 #include "shim/capture/own_files.h"
 #include "shim/capture/session.h"
+#include "shim/failures/failures.h"
 #include "shim/ways/passage.h"
 
 struct build_job {
@@ -15,6 +16,10 @@ struct build_job {
 	struct object object;
 	pthread_mutex_t mutex;
 	bool recorded;
+	/* The function, while the outcome is owed for a call with a callback that has succeeded. */
+	const char *unreported_call;
+	/* The first error among the devices' builds. */
+	cl_int outcome;
 	const cl_icd_dispatch *driver;
 	struct build_request request;
 	struct program_object *program, **inputs;
@@ -150,7 +155,7 @@ static struct build_input header_input(const struct build_job *job, cl_uint inde
 	return input;
 }
 
-static void record_for_device(const struct build_job *job, cl_device_id handle, cl_int status)
+static void record_for_device(struct build_job *job, cl_device_id handle, cl_int status)
 {
 	HELD struct device_object *device = device_get(handle);
 	cl_uint count = job->request.input_count;
@@ -163,6 +168,8 @@ static void record_for_device(const struct build_job *job, cl_device_id handle, 
 
 	struct build record = program_describe(job->program, device, &arena);
 	describe_result(job, device, status, &record, &arena);
+	if (!job->outcome)
+		job->outcome = (cl_int)record.status;
 	for (cl_uint i = 0; i < count; i++) {
 		struct program_object *input = job->inputs[i];
 
@@ -199,7 +206,7 @@ static void set_job(struct program_object *program, struct build_job *from, stru
 }
 
 /* False if it is still running on some device, and `must` is not set. */
-static bool record_devices(const struct build_job *job, cl_int status, bool must)
+static bool record_devices(struct build_job *job, cl_int status, bool must)
 {
 	cl_program program = job->program->object.handle;
 	const cl_device_id *devices = job->request.devices;
@@ -227,7 +234,13 @@ static void conclude(struct build_job *job, cl_program program, cl_int status, b
 		job->recorded = !was_attempted(status) || record_devices(job, status, is_over);
 	if (job->program && job->recorded)
 		set_job(job->program, job, NULL);
+
+	const char *call = job->recorded ? job->unreported_call : NULL;
+	if (call)
+		job->unreported_call = NULL;
 	pthread_mutex_unlock(&job->mutex);
+	if (call)
+		failures_observe_build(call, program, job->request.options, job->outcome);
 }
 
 static void on_built(cl_program program, void *data)
@@ -303,6 +316,10 @@ void build_end(struct build_job *job, cl_program program, cl_int status)
 		return;
 	if (job->request.callback && job->request.step != STEP_LINK)
 		set_job(job->program, NULL, job);
+	pthread_mutex_lock(&job->mutex);
+	if (job->request.callback && status == CL_SUCCESS)
+		job->unreported_call = this_call.name;
+	pthread_mutex_unlock(&job->mutex);
 	conclude(job, program, status, !job->request.callback || status != CL_SUCCESS);
 	object_drop(job);
 }

@@ -1,5 +1,7 @@
 /* Calls that return errors: some that the application overlooks, and some that it recovers from. */
 #include <signal.h>
+#include <stdatomic.h>
+#include <unistd.h>
 
 #include "tests/programs/support/support.h"
 
@@ -140,9 +142,62 @@ static void null_buffer(void)
 	SET_ARG(add, 0, huge);
 }
 
+/* With other options than -cl-kernel-arg-info, PoCL does not say what a parameter is. */
+static void null_buffer_undescribed(void)
+{
+	cl_mem huge = try_huge_buffer();
+
+	prepare();
+	conclude();
+	SET_ARG(new_kernel("kernel void k(ulong n, global uint *a) {}", "k", "-w"), 1, huge);
+}
+
+static const char bad_source[] = "kernel void bad(global int *a) { a[0] = nowhere; }";
+
+static void on_built(cl_program built, void *is_built)
+{
+	*(atomic_bool *)is_built = true;
+}
+
+static void build_with_callback(cl_program unbuilt)
+{
+	atomic_bool is_built = false;
+
+	clBuildProgram(unbuilt, 0, NULL, NULL, on_built, &is_built);
+	while (!is_built)
+		usleep(1000);
+}
+
+static void bad_build_with_callback(void)
+{
+	prepare();
+	conclude();
+	build_with_callback(new_program(bad_source));
+}
+
+static void second_build_with_callback(void)
+{
+	cl_program good = new_program(source);
+
+	build_with_callback(new_program(bad_source));
+	build_with_callback(good);
+}
+
+static void cancelled_launch(void)
+{
+	cl_event gate = CREATE(clCreateUserEvent, cl.context);
+
+	prepare();
+	conclude();
+	CHECK(clEnqueueNDRangeKernel(cl.queue, add, 1, NULL, &(size_t){ITEMS}, NULL, 1, &gate,
+				     NULL));
+	CHECK(clSetUserEventStatus(gate, CL_OUT_OF_RESOURCES));
+	clFinish(cl.queue);
+}
+
 static cl_program try_bad_build(void)
 {
-	cl_program bad = new_program("kernel void bad(global int *a) { a[0] = nowhere; }");
+	cl_program bad = new_program(bad_source);
 
 	refused(clBuildProgram(bad, 0, NULL, "-DSIZE=4", NULL, NULL));
 	return bad;
@@ -155,6 +210,11 @@ static void bad_build(void)
 	prepare();
 	conclude();
 	refused(clSetKernelArg(clCreateKernel(bad, "bad", NULL), 0, sizeof buffer, &buffer));
+}
+
+static void no_launch(void)
+{
+	try_bad_build();
 }
 
 static void crash(void)
@@ -227,6 +287,11 @@ int main(int argc, char **argv)
 		{"long-read", long_read},
 		{"null-buffer", null_buffer},
 		{"bad-build", bad_build},
+		{"null-buffer-undescribed", null_buffer_undescribed},
+		{"bad-build-with-callback", bad_build_with_callback},
+		{"second-build-with-callback", second_build_with_callback},
+		{"cancelled-launch", cancelled_launch},
+		{"no-launch", no_launch},
 		{"crash", crash},
 		{"many", many},
 		{"smaller-group", smaller_group},

@@ -60,6 +60,37 @@ static void unknown_launch(void)
 	finish_with(buffer);
 }
 
+/* With an operand, the application falls back to an ordinary launch. */
+static void refused_unknown_launch(void)
+{
+	cl_mem buffer = new_buffer(0, ITEMS, 0);
+	cl_kernel kernel = advance_kernel(buffer);
+
+	printf("%d\n", ACME(clEnqueueRunACME)(cl.queue, kernel, 2 * ITEMS, NULL));
+	if (operands[0])
+		launch(kernel, ITEMS);
+	finish_with(buffer);
+}
+
+static void refused_unknown_setter(void)
+{
+	cl_mem buffer = new_buffer(0, ITEMS, 0);
+	cl_kernel kernel = advance_kernel(buffer);
+
+	printf("%d\n", ACME(clSetKernelArgACME)(kernel, 9, buffer));
+	launch(kernel, ITEMS);
+	finish_with(buffer);
+}
+
+static void faulting_launch(void)
+{
+	cl_mem buffer = new_buffer(0, ITEMS, 0);
+
+	advance(buffer);
+	launch(advance_kernel(buffer), FAULTING_ITEMS_ACME);
+	finish_with(buffer);
+}
+
 /* Waiting for the second launch inside its call would deadlock. */
 static void gated_unknown_launch(void)
 {
@@ -291,6 +322,9 @@ int main(int argc, char **argv)
 		{"ask-for-3.1", ask_for_opencl_3_1},
 		{"many-arguments", many_arguments},
 		{"launch", unknown_launch},
+		{"refused-launch", refused_unknown_launch},
+		{"refused-setter", refused_unknown_setter},
+		{"faulting-launch", faulting_launch},
 		{"gated-launch", gated_unknown_launch},
 		{"write", unknown_write},
 		{"setter", unknown_setter},

@@ -7,6 +7,8 @@
 
 static cl_int run(cl_command_queue queue, cl_kernel kernel, size_t items, cl_event after)
 {
+	if (items > ITEMS)
+		return CL_INVALID_GLOBAL_WORK_SIZE;
 	return DISPATCH(queue)->clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &items, NULL,
 						       after != NULL, after ? &after : NULL, NULL);
 }
@@ -118,6 +120,31 @@ cl_int clSetKernelExecInfo(cl_kernel kernel, cl_kernel_exec_info name, size_t si
 			   const void *value)
 {
 	return CL_SUCCESS;
+}
+
+static cl_event faulted;
+
+cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+			      const size_t *offset, const size_t *global, const size_t *local,
+			      cl_uint count, const cl_event *waits, cl_event *event)
+{
+	cl_int status = DISPATCH(queue)->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset,
+								global, local, count, waits, event);
+
+	if (status == CL_SUCCESS && event && *global == FAULTING_ITEMS_ACME)
+		DISPATCH(queue)->clRetainEvent(faulted = *event);
+	return status;
+}
+
+cl_int clGetEventInfo(cl_event event, cl_event_info query, size_t size, void *value,
+		      size_t *size_out)
+{
+	cl_int status = DISPATCH(event)->clGetEventInfo(event, query, size, value, size_out);
+
+	if (event == faulted && query == CL_EVENT_COMMAND_EXECUTION_STATUS &&
+	    *(cl_int *)value == CL_COMPLETE)
+		*(cl_int *)value = CL_OUT_OF_RESOURCES;
+	return status;
 }
 
 /* Running commands in order is one way of running them out of order. */

@@ -1,5 +1,6 @@
 """Calls that return errors are recorded and named; probing is no alarm."""
 
+import pathlib
 import re
 
 import pytest
@@ -55,6 +56,7 @@ def test_a_refused_launch_is_named_with_the_limit(scenario):
      "2048 bytes at offset 0; the buffer has 1024"),
     ("null-buffer", "clCreateBuffer",
      r"\d+ bytes; the device allows \d+ in one allocation"),
+    ("null-buffer-undescribed", "clCreateBuffer", ".* in one allocation"),
 ])
 def test_lost_work_is_named_with_its_cause(scenario, runtime, name, function,
                                            cause):
@@ -72,6 +74,31 @@ def test_the_first_failure_of_a_chain_leads(scenario):
         "clBuildProgram", "clCreateKernel", "clSetKernelArg"]
     assert calls[0]["arguments"]["options"] == '"-DSIZE=4"'
     assert re.search("clBuildProgram.*nowhere.*2 more", last_line(capture))
+
+
+@on("intel")
+@pytest.mark.parametrize("name, recovery", [
+    ("bad-build-with-callback", "none"),
+    ("second-build-with-callback", "recovered")])
+def test_a_build_with_a_callback_fails_once(scenario, name, recovery):
+    call, = failed_calls(scenario("errors", name))
+    assert (call["call"], call["count"]) == ("clBuildProgram", 1)
+    assert "nowhere" in call["cause"]
+    assert call["recovery"] == recovery
+
+
+def test_a_launch_that_the_application_cancels_is_no_error(scenario):
+    capture = scenario("errors", "cancelled-launch")
+    assert capture.launches("state") == ["done", "failed"]
+    assert failed_calls(capture) == []
+
+
+def test_a_capture_without_launches_says_why(scenario, tmp_path):
+    path = scenario("errors", "no-launch").path
+    for words in (["show"], ["replay"], ["explain"], ["diff", path],
+                  ["report", "-o", tmp_path / "page.html"]):
+        result = cldiverge(*words, path, status=2)
+        assert "nowhere" in result.stdout + result.stderr, words
 
 
 @on("oclgrind", "intel")
@@ -107,8 +134,16 @@ def test_repeats_are_counted_in_few_records(scenario):
     cldiverge("check", capture.path)
 
 
+def loader_has_layers():
+    libraries = harness.run("ldd", harness.program("errors")).stdout
+    loader = re.search(r"libOpenCL\S* => (\S+)", libraries)[1]
+    return b"OPENCL_LAYERS" in pathlib.Path(loader).read_bytes()
+
+
 @pytest.mark.parametrize("variable", ["LD_PRELOAD", "OPENCL_LAYERS"])
 def test_each_way_in_sees_a_failed_query_once(tmp_path, variable):
+    if variable == "OPENCL_LAYERS" and not loader_has_layers():
+        pytest.skip("the loader has no layers")
     capture = Capture(tmp_path / "run.db")
     library = (harness.preload(harness.SHIM) if variable == "LD_PRELOAD"
                else harness.SHIM)

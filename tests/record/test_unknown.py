@@ -67,6 +67,25 @@ def test_only_the_launch_that_is_touched_is_skipped(extended, name, reason):
     assert report["verdict"] == "skipped"
 
 
+@pytest.mark.parametrize("words, call, recovery, launches", [
+    (["refused-launch"], "clEnqueueRunACME", "none", 1),
+    (["refused-launch", "retry"], "clEnqueueRunACME", "recovered", 2),
+    (["refused-setter"], "clSetKernelArgACME", "recovered", 2)])
+def test_a_refused_call_is_named_and_touches_nothing(extended, words, call,
+                                                     recovery, launches):
+    capture = extended(*words)
+    failed, = harness.show(capture.path)["failed_calls"]
+    assert (failed["call"], failed["recovery"]) == (call, recovery)
+    assert failed["arguments"]["kernel"] == "advance"
+    capture.assert_replays(launches)
+
+
+def test_a_launch_whose_event_ends_in_an_error_is_named(extended):
+    last_line = extended("faulting-launch").result.stderr.splitlines()[-1]
+    assert "of advance returned CL_OUT_OF_RESOURCES" in last_line
+    assert "after launch 0: the command was accepted" in last_line
+
+
 def test_memory_that_an_unknown_command_wrote_is_not_unwritten(extended):
     report = harness.cldiverge("explain", extended("write").path, "--json",
                                status=(0, 2)).json

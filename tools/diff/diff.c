@@ -5,6 +5,7 @@
 #include "tools/processes/report.h"
 #include "tools/subcommand.h"
 #include "tools/terminal.h"
+#include "tools/view/failed_calls.h"
 #include "tools/view/junit.h"
 #include "tools/view/order.h"
 #include "tools/view/verdicts.h"
@@ -221,6 +222,14 @@ static int print_result(struct session *session, struct error *err)
 	return put_diff_json(&report, err);
 }
 
+static int fail_without_launches(const struct examination *examination, struct error *err)
+{
+	for (size_t i = 0; i < examination->count; i++)
+		for (size_t side = 0; side < examination->processes[i].count; side++)
+			remark_failed_calls_in(examination->processes[i].paths[side]);
+	return fail(err, "none of the captures has a launch to compare");
+}
+
 static int compare(struct session *session, char **names, size_t count, struct error *err)
 {
 	struct examination *examination = &session->examination;
@@ -232,7 +241,7 @@ static int compare(struct session *session, char **names, size_t count, struct e
 	if (status == 0 && !session->has_compared &&
 	    (!examination->has_several || examination->status == EXIT_SAME))
 		status = selection_is_everything(&session->selection)
-				 ? fail(err, "none of the captures has a launch to compare")
+				 ? fail_without_launches(examination, err)
 				 : fail(err, "the selection matches no launch of %s", names[0]);
 	if (status == 0 && session->as_json)
 		begin_json(session);

@@ -36,20 +36,21 @@ static bool has_work(const struct examination *examination, struct reader *reade
 	return may_have_launch(reader, examination->selection);
 }
 
+/* If the captures have nothing to examine, this names their failed calls, which may be why. */
 static bool matters(const struct examination *examination, char *const *paths, size_t count)
 {
 	bool found = false;
+	struct error ignored;
 
 	for (size_t i = 0; !found && i < count; i++) {
-		struct error ignored;
 		struct reader *reader = reader_open(paths[i], &ignored);
 
 		found = !reader || run_incompleteness(reader_run(reader)) ||
 			has_work(examination, reader);
-		if (!found)
-			remark_failed_calls(reader);
 		reader_close(reader);
 	}
+	for (size_t i = 0; !found && i < count; i++)
+		remark_failed_calls_in(paths[i]);
 	return found;
 }
 
@@ -130,6 +131,8 @@ static size_t list_processes(struct examination *examination, const struct recor
 		return kept;
 	for (processes->count = 0; processes->count < count; processes->count++)
 		processes->paths[processes->count] = recordings[processes->count].paths[0];
+	if (!examination->has_several)
+		matters(examination, processes->paths, count);
 	return 1;
 }
 

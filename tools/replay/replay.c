@@ -161,17 +161,6 @@ static void replay_portion(struct session *session, size_t portion)
 	reader_close(pass.reader);
 }
 
-/* It may have no launch only because the driver refused them. */
-static void remark_bystander(const char *path)
-{
-	struct error ignored;
-	struct reader *reader = reader_open(path, &ignored);
-
-	if (reader)
-		remark_failed_calls(reader);
-	reader_close(reader);
-}
-
 static void split_work(struct session *session)
 {
 	struct request *request = &session->request;
@@ -213,7 +202,7 @@ static int replay_files(struct session *session)
 		if (session->split.portions[i].is_taken)
 			replay_portion(session, i);
 		else if (session->split.portions[i].is_bystander)
-			remark_bystander(session->split.portions[i].path);
+			remark_failed_calls_in(session->split.portions[i].path);
 	/* What a rule does not match in one shard, it may in another. */
 	if (!session->transcriber && request->sharding.shard.count > 1)
 		split_mark_rules(&session->split, &request->selection, &request->judge);

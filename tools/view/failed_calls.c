@@ -70,6 +70,16 @@ void remark_failed_calls(const struct reader *reader)
 		remark("when %s was recorded, %s", reader_path(reader), summary);
 }
 
+void remark_failed_calls_in(const char *path)
+{
+	struct error ignored;
+	struct reader *reader = reader_open(path, &ignored);
+
+	if (reader)
+		remark_failed_calls(reader);
+	reader_close(reader);
+}
+
 static void print_call(FILE *out, const char *label, const struct failed_call *call,
 		       bool with_arguments)
 {

@@ -8,6 +8,9 @@
 /* Serves as a property of memory and of queues, and for clSetKernelExecInfo. */
 #define CL_MODE_ACME 0x7a01
 
+/* A launch of so many work-items is accepted and run, but its event reports an error. */
+#define FAULTING_ITEMS_ACME 13
+
 typedef cl_int clEnqueueRunACME_fn(cl_command_queue, cl_kernel, size_t items, cl_event after);
 typedef cl_int clEnqueueClearACME_fn(cl_command_queue, cl_mem);
 typedef cl_int clEnqueueFenceACME_fn(cl_command_queue, cl_event *done);
