@@ -194,14 +194,8 @@ uint32_t trail_root(const struct diff *diff, const struct trail *trail);
 int find_onset(const struct pair *pair, struct diff_launch *launch);
 /* For a launch with the same results: notes whether the host had given it other data. */
 int note_idle_uploads(const struct pair *pair);
-
-/* How the memory differs that a launch with the same results may have read. */
-struct input_changes {
-	/* The second means that the host gave other data. */
-	bool exist, are_uploaded;
-};
-
-int find_input_changes(const struct pair *pair, struct input_changes *changes);
+/* Whether memory differs that a launch with the same results may have read; or -1. */
+int inputs_differ(const struct pair *pair);
 
 /* printed.c: for launches whose results agree. Returns 1, 0 or -1. */
 int printed_text_may_differ(struct diff *diff, const struct diff_launch *launch,

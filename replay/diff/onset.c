@@ -249,9 +249,8 @@ int find_onset(const struct pair *pair, struct diff_launch *launch)
 	return launch->onset == ONSET_BORN ? look_beyond_inputs(pair, launch) : 0;
 }
 
-int find_input_changes(const struct pair *pair, struct input_changes *changes)
+int inputs_differ(const struct pair *pair)
 {
-	*changes = (struct input_changes){0};
 	for (size_t i = 0; i < pair->slot_count; i++) {
 		const struct slot *slot = &pair->slots[i];
 		struct discrepancy input = {0};
@@ -261,9 +260,8 @@ int find_input_changes(const struct pair *pair, struct input_changes *changes)
 
 		if (ignored < 0 || (!ignored && examine(pair, slot, &input) < 0))
 			return -1;
-		changes->exist |= discrepancy_exists(&input) || input.unwritten_bytes;
-		for (size_t j = 0; j < input.trail_count; j++)
-			changes->are_uploaded |= input.trails[j].onset == ONSET_UPLOADED;
+		if (discrepancy_exists(&input) || input.unwritten_bytes)
+			return 1;
 	}
 	return 0;
 }

@@ -17,11 +17,9 @@
 
 enum printf_trait {
 	PRINTF_IS_CALLED = 1,
-	/* A call is more than a diagnostic; calls.c says what that is. */
-	PRINTF_GIVES_RESULTS = 2,
 	/* A format does not end in a newline, so that work-items can share a line. */
-	PRINTF_SPLITS_LINES = 4,
-	PRINTF_ANY_TRAIT = 7,
+	PRINTF_SPLITS_LINES = 2,
+	PRINTF_ANY_TRAIT = 3,
 };
 
 /* For struct parse_request. */

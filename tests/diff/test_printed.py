@@ -37,7 +37,7 @@ def record(folder, body, options="-DK=2", n=1, first=0):
 
 @pytest.mark.parametrize("body, passing", [
     (RESULT, {"nothing"}), (ONLY_TEXT, {"nothing"}),
-    (DIAGNOSTIC, {"nothing", "flag"}), (DISABLED, set(CHANGES)),
+    (DIAGNOSTIC, {"nothing"}), (DISABLED, set(CHANGES)),
 ], ids=["result", "only_text", "diagnostic", "disabled"])
 def test_a_launch_that_may_print_other_text_is_skipped(tmp_path, body,
                                                        passing):
@@ -49,16 +49,3 @@ def test_a_launch_that_may_print_other_text_is_skipped(tmp_path, body,
         assert all(("print" in launch.get("reason", "")) != (name in passing)
                    for launch in report["launches"]), name
         cldiverge("diff", first, second, "--kernel", "k", "--ignore-printf")
-
-
-@pytest.mark.parametrize("statement, status", [
-    (r'int i = I; if (i == 0) printf("%d\n", __OPENCL_VERSION__);', 2),
-    (r'int steps = x / 3; if (I < n) printf("%d\n", steps);', 2),
-    (r'float t[2] = {x / 3}; if (in[I] > 0) printf("%f\n", t[0]);', 2),
-    (r'int i = I; if (i >= n + 8) printf("item %d of %d\n", i, n);', 0),
-    (r'int j = I / 2; if (in[j] < 0) printf("%d: %f\n", j, in[j]);', 0),
-], ids=["index", "guarded_count", "private_array", "range", "data"])
-def test_only_an_assertion_is_a_diagnostic(tmp_path, statement, status):
-    cldiverge("diff", *(
-        record(tmp_path / name, STORE + statement, **CHANGES[name])
-        for name in ("nothing", "flag")), status=status)
