@@ -112,11 +112,12 @@ static bool publish_whole(const char *path, const void *data, size_t size)
 	SCOPED_ARENA(arena);
 	const char *directory = path_directory(path, &arena);
 	int fd = directory ? open(directory, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600) : -1;
-	char unnamed[32];
+	char unnamed[48];
 
 	if (fd < 0)
 		return false;
-	snprintf(unnamed, sizeof unnamed, "/proc/self/fd/%d", fd);
+	/* The shim's threads have their own descriptors; /proc/self shows the application's. */
+	snprintf(unnamed, sizeof unnamed, "/proc/thread-self/fd/%d", fd);
 	return close_after(fd,
 			   file_write_all(fd, data, size) && linkat(AT_FDCWD, unnamed, AT_FDCWD,
 								    path, AT_SYMLINK_FOLLOW) == 0);

@@ -53,3 +53,12 @@ def test_a_process_that_goes_on_and_is_killed_is_incomplete(
         tmp_path, f"work()\n{survival}\nwork(); os.kill(os.getpid(), 9)", 137)
     capture = Capture(path, "oclgrind")
     assert len(capture.launches()) >= 5 and not capture.complete()
+
+
+def test_a_file_on_standard_input_is_left_alone(tmp_path):
+    path = tmp_path / "input"
+    path.write_text("data" * 100)
+    with open(path) as stdin:
+        harness.run_recorded(tmp_path / "run.db", harness.program("lifecycle"),
+                             "plain", 1, stdin=stdin, **ON)
+    assert path.read_text() == "data" * 100
