@@ -60,7 +60,8 @@ static const struct effect {
 	{"clRetain*", 0, 0, false, false},
 	{"clRelease*", 0, 0, false, false},
 	{"cl*Alloc*", 0, 0, false, false},
-	{"*", INPUTS, 2, true, false},
+	/* One that is given a queue most likely waits or submits. */
+	{"*", INPUTS | KIND(OBJECT_DEVICE) | KIND(OBJECT_CONTEXT), 2, true, false},
 };
 
 static atomic_bool has_unknown_pointers;

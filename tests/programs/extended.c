@@ -229,6 +229,56 @@ static void arm_svm(void)
 	LIKE(clSVMFree, "clSVMFreeARM")(cl.context, words);
 }
 
+static void unified_svm(void)
+{
+	require(svm_capabilities(), "SVM");
+
+	void *words = CREATE(((svm_alloc_fn *)extension_function("clSVMAllocWithPropertiesKHR")),
+			     cl.context, NULL, 0, BYTES);
+	cl_kernel kernel = advance_kernel(NULL);
+
+	count_from(host, ITEMS, 0);
+	CHECK(clEnqueueSVMMemcpy(cl.queue, CL_TRUE, words, host, BYTES, 0, NULL, NULL));
+	CHECK(clSetKernelArgSVMPointer(kernel, 0, words));
+	launch(kernel, ITEMS);
+	finish_with(new_buffer(0, ITEMS, 0));
+	CHECK(((svm_free_fn *)extension_function("clSVMFreeWithPropertiesKHR"))(cl.context, NULL, 0,
+										words));
+}
+
+static void peer_copy(void)
+{
+	cl_mem buffer = new_buffer(0, ITEMS, 7);
+
+	CHECK(LIKE(clEnqueueCopyBuffer, "clEnqueueCopyBufferP2PAMD")(
+		cl.queue, new_buffer(0, ITEMS, 0), buffer, 0, 0, BYTES, 0, NULL, NULL));
+	advance(buffer);
+	finish_with(buffer);
+}
+
+/* Calls the function that the operand names between two launches of one program. */
+static void variable_between_launches(void)
+{
+	cl_program program = build(new_program(advance_source), NULL);
+	cl_kernel kernel = CREATE(clCreateKernel, program, "advance");
+	variable_fn *transfer = extension_function(operands[0]);
+
+	SET_ARG(kernel, 0, new_buffer(0, ITEMS, 0));
+	launch(kernel, ITEMS);
+	CHECK(transfer(cl.queue, program, "stride", CL_TRUE, 4, 0, host, 0, NULL, NULL));
+	launch(kernel, ITEMS);
+	CHECK(clFinish(cl.queue));
+}
+
+static void changed_context(void)
+{
+	cl_mem buffer = new_buffer(0, ITEMS, 0);
+
+	advance(buffer);
+	CHECK(ACME(clEnableTurboACME)(cl.context, 1));
+	finish_with(buffer);
+}
+
 static void write_past_the_shim(void)
 {
 	cl_mem buffer = new_buffer(0, ITEMS, 0);
@@ -261,6 +311,13 @@ static void ordered_by(void)
 	if (strcmp(way, "external") == 0)
 		CHECK(LIKE(clEnqueueReleaseGLObjects, "clEnqueueReleaseExternalMemObjectsKHR")(
 			cl.queue, 1, &buffer, 0, NULL, &done));
+	if (strcmp(way, "semaphore") == 0) {
+		semaphores_fn *signal = extension_function("clEnqueueSignalSemaphoresKHR");
+		semaphores_fn *await = extension_function("clEnqueueWaitSemaphoresKHR");
+
+		CHECK(signal(cl.queue, 1, host, NULL, 0, NULL, NULL));
+		CHECK(await(other, 1, host, NULL, 0, NULL, NULL));
+	}
 	if (strcmp(way, "query") == 0)
 		CHECK(ACME(clGetFanInfoACME)(cl.device, host));
 	CHECK(clFlush(cl.queue));
@@ -337,6 +394,10 @@ int main(int argc, char **argv)
 		{"queue", unknown_queue},
 		{"core-pointers", core_pointers},
 		{"arm-svm", arm_svm},
+		{"unified-svm", unified_svm},
+		{"peer-copy", peer_copy},
+		{"variable", variable_between_launches},
+		{"changed-context", changed_context},
 		{"write-past-the-shim", write_past_the_shim},
 		{"ordered-by", ordered_by},
 		{"read-then-wait", read_then_unknown_wait},

@@ -51,6 +51,39 @@ static cl_int fan_info(cl_device_id device, cl_uint *speed)
 	return CL_SUCCESS;
 }
 
+static cl_int enable_turbo(cl_context context, cl_uint level)
+{
+	return CL_SUCCESS;
+}
+
+static cl_int semaphores(cl_command_queue queue, cl_uint semaphore_count, const void *handles,
+			 const cl_ulong *payloads, cl_uint count, const cl_event *waits,
+			 cl_event *event)
+{
+	return DISPATCH(queue)->clEnqueueMarkerWithWaitList(queue, count, waits, event);
+}
+
+static cl_int variable(cl_command_queue queue, cl_program program, const char *name,
+		       cl_bool blocking, size_t size, size_t offset, void *host, cl_uint count,
+		       const cl_event *waits, cl_event *event)
+{
+	return DISPATCH(queue)->clEnqueueMarkerWithWaitList(queue, count, waits, event);
+}
+
+static void *svm_alloc(cl_context context, const cl_ulong *properties, cl_uint type, size_t size,
+		       cl_int *status)
+{
+	*status = CL_SUCCESS;
+	return DISPATCH(context)->clSVMAlloc(context, CL_MEM_READ_WRITE, size, 0);
+}
+
+static cl_int svm_free(cl_context context, const cl_ulong *properties, cl_bitfield flags,
+		       void *pointer)
+{
+	DISPATCH(context)->clSVMFree(context, pointer);
+	return CL_SUCCESS;
+}
+
 static size_t sum(int a, double b, size_t c, size_t d, size_t e, size_t f, size_t g, size_t h,
 		  float i, size_t j, size_t k, size_t l, size_t m, size_t n, size_t o, size_t p,
 		  char q)
@@ -81,6 +114,14 @@ void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const ch
 		{"clGetFanInfoACME", fan_info},
 		{"clRetainSumACME", sum},
 		{"clEnqueueReleaseExternalMemObjectsKHR", hand_over},
+		{"clEnableTurboACME", enable_turbo},
+		{"clEnqueueSignalSemaphoresKHR", semaphores},
+		{"clEnqueueWaitSemaphoresKHR", semaphores},
+		{"clEnqueueReadGlobalVariableINTEL", variable},
+		{"clEnqueueWriteGlobalVariableINTEL", variable},
+		{"clEnqueueCopyBufferP2PAMD", core->clEnqueueCopyBuffer},
+		{"clSVMAllocWithPropertiesKHR", svm_alloc},
+		{"clSVMFreeWithPropertiesKHR", svm_free},
 		{"clSVMAllocARM", core->clSVMAlloc},
 		{"clSVMFreeARM", core->clSVMFree},
 		{"clEnqueueSVMMemcpyARM", core->clEnqueueSVMMemcpy},

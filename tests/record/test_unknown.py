@@ -92,13 +92,25 @@ def test_memory_that_an_unknown_command_wrote_is_not_unwritten(extended):
     assert report["findings"] == []
 
 
+@pytest.mark.parametrize("words, verdicts", [
+    (["changed-context"], ["identical", "skipped", "skipped"]),
+    (["variable", "clEnqueueWriteGlobalVariableINTEL"],
+     ["identical", "skipped"]),
+    (["variable", "clEnqueueReadGlobalVariableINTEL"],
+     ["identical", "skipped", "identical"])], ids=["context", "write", "read"])
+def test_a_call_between_launches(extended, words, verdicts):
+    assert extended(*words).verdicts() == verdicts
+
+
 def test_an_unknown_command_may_wait_for_the_host(extended):
     assert extended("gated-launch").verdicts() == ["skipped", "identical"]
 
 
 @pytest.mark.parametrize("name, first", [
     ("queue", digest(counting())), ("core-pointers", ZEROS),
-    ("arm-svm", digest(counting()))], ids=["queue", "core", "arm-svm"])
+    ("arm-svm", digest(counting())), ("unified-svm", digest(counting())),
+    ("peer-copy", digest(counting()))],
+    ids=["queue", "core", "arm-svm", "unified-svm", "peer-copy"])
 def test_what_is_recorded_like_the_core(extended, name, first):
     capture = extended(name)
     assert capture.inputs()[0] == first
@@ -113,7 +125,7 @@ def test_a_write_that_bypasses_the_shim(scenario, flags):
     capture.assert_replays(2)
 
 
-@pytest.mark.parametrize("way", ["event", "wait", "property"])
+@pytest.mark.parametrize("way", ["event", "wait", "property", "semaphore"])
 def test_unknown_order_makes_a_race_only_possible(extended, way):
     assert doubts(extended("ordered-by", way)) == [
         ("race", False, "unseen-wait")]
