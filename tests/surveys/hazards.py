@@ -103,7 +103,8 @@ HAZARDS = [
     Hazard("host-overwrite", "the host waits for the kernel, then overwrites",
            [NO_WAIT_FOR_READS,
             commands("precedence.c", "if (a->queue->context != "
-                     "b->queue->context)", "if (true)")],
+                     "b->queue->context)", "if (true)"),
+            commands("precedence.c", "if (!is_on_same_buffer)", "if (true)")],
            cases("deferred:the_host_overwrites_as_soon_as_it_has_waited")),
     Hazard("unmap-waiting", "host memory goes away after clWaitForEvents",
            [NO_WAIT_FOR_READS], taken_away("waiting")),
