@@ -270,5 +270,5 @@ bool audit_is_complete(const struct audit *audit)
 	for (enum level level = 0; level < LEVELS; level++)
 		if (!audit->levels[level].observed)
 			return false;
-	return audit->builds_in_all && !run_incompleteness(&audit->run);
+	return audit->builds_in_all && !audit->opaque_binaries && !run_incompleteness(&audit->run);
 }

@@ -7,7 +7,7 @@ import pytest
 import craft
 from auditing import application, audit, changes, record_under, unobserved
 from harness import (assert_identical, cldiverge, need_command, program,
-                     record, replay)
+                     record, replay, run)
 
 FAST = "-cl-fast-relaxed-math"
 SWITCH = "CL_CONFIG_USE_FAST_RELAXED_MATH"
@@ -194,3 +194,11 @@ def test_nothing_shows_on_nvidia(tmp_path, nvidia):
                      on=nvidia, env=PROBING)
     assert "probe" in audit(capture, on=nvidia,
                             status=0)["levels"]["driver"]["text"]
+
+
+def test_a_binary_from_an_earlier_run_may_hide_any_flag(tmp_path):
+    binary = tmp_path / "binary"
+    run(program("binaries"), "save", binary)
+    capture = record(tmp_path / "run.db", program("binaries"), "load", binary)
+    report = audit(capture, status=2)
+    assert report["opaque_binaries"] and not report["complete"]

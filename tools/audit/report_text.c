@@ -36,7 +36,7 @@ static const char *changes_text(const struct audit *audit, struct arena *arena)
 					 builds));
 	if (!audit->builds_in_all)
 		return "no build was recorded, so there is nothing to audit";
-	if (audit->opaque_binaries && audit_is_complete(audit))
+	if (audit->opaque_binaries)
 		return must(arena_printf(arena, "no change to %s was seen, but %s", builds,
 					 "not how the application's binaries were made"));
 	return must(arena_printf(
