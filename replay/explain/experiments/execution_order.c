@@ -39,7 +39,7 @@ static void describe(struct inquiry *inquiry, struct finding *finding,
 }
 
 static void blame_atomics(struct inquiry *inquiry, const struct reordering *reordering,
-			  const struct difference *effect)
+			  const struct difference *effect, bool is_checked)
 {
 	struct finding *finding =
 		(accounts_for_difference(inquiry, effect) ? conclude : conclude_latent)(
@@ -47,6 +47,9 @@ static void blame_atomics(struct inquiry *inquiry, const struct reordering *reor
 			"The result depends on the order in which work-items reach an atomic "
 			"operation, and no device promises one.");
 
+	/* Unless Oclgrind has checked the launch, a fault can be what makes a result vary that
+	 * much. */
+	finding->is_guess = !is_checked && inquiry->noise && difference_is_large(effect);
 	describe(inquiry, finding, reordering);
 	finding->place = find_atomic(inquiry, effect);
 	if (!finding->difference) {
@@ -110,7 +113,7 @@ void try_execution_order(struct inquiry *inquiry)
 	if (!effect || difference_size(inquiry->noise) > difference_size(effect))
 		effect = inquiry->noise;
 	if (has_atomics && effect)
-		blame_atomics(inquiry, &reordering, effect);
+		blame_atomics(inquiry, &reordering, effect, is_checked);
 	else if (difference_is_large(reordering.difference))
 		blame_race(inquiry, &reordering);
 	else if (reordering.obstacle)
