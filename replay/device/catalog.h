@@ -45,8 +45,9 @@ const struct target *catalog_recorded(const struct catalog *catalog, const struc
 /* Where launches that ran on `recorded` go if nobody says. NULL on failure. */
 const struct target *catalog_default(const struct catalog *catalog, const struct device *recorded,
 				     struct error *err);
-/* Sets `allows_any_platform`, unless the recorded device may be behind a driver that is broken. */
-void catalog_allow_stand_in(struct catalog *catalog);
+/* Sets `allows_any_platform`, unless the run's device should be here, or its driver may be broken.
+ */
+void catalog_allow_stand_in(struct catalog *catalog, const struct run *run);
 /* A word for which catalog_find() gives the target: its index if no name will do. */
 const char *catalog_short_name(const struct catalog *catalog, const struct target *target,
 			       struct arena *arena);

@@ -1,12 +1,16 @@
 /*
  * Chooses a device: by the user's word, or by its likeness to the recorded one. A replay that
- * passes on a device which nobody asked for has tested nothing, so no driver stands in for another.
+ * passes on a device which nobody asked for has tested nothing, so no driver stands in for one
+ * that is broken or has gone missing.
  */
 #include <ctype.h>
+#include <stdlib.h>
+#include <sys/utsname.h>
 
 #include "base/must.h"
 #include "base/number.h"
 #include "base/opencl.h"
+#include "driver/process.h"
 #include "replay/device/catalog.h"
 #include "replay/device/drivers.h"
 
@@ -241,7 +245,23 @@ static const struct target *find_successor(const struct catalog *catalog,
 	return found;
 }
 
-void catalog_allow_stand_in(struct catalog *catalog)
+static bool has_changed(const struct run *run, const char *variable)
+{
+	const char *then = run_variable(run, variable), *now = getenv(variable);
+
+	return strcmp(then ? then : "", now ? now : "") != 0;
+}
+
+/* On another machine, or one that the user has pointed at other drivers. */
+static bool expects_other_devices(const struct run *run)
+{
+	struct utsname machine;
+
+	return (run->host && uname(&machine) == 0 && strcmp(machine.nodename, run->host) != 0) ||
+	       has_changed(run, "OCL_ICD_VENDORS") || has_changed(run, "OCL_ICD_FILENAMES");
+}
+
+void catalog_allow_stand_in(struct catalog *catalog, const struct run *run)
 {
 	const struct target *found;
 	bool has_driver = false;
@@ -250,7 +270,7 @@ void catalog_allow_stand_in(struct catalog *catalog)
 		has_driver |= catalog->icds.items[i].registered;
 	/* Drivers that are registered but have no device at all are out of order too. */
 	catalog->allows_any_platform |=
-		!broken_driver(catalog) &&
+		expects_other_devices(run) && !broken_driver(catalog) &&
 		(!has_driver || count_matches(catalog, is_not_spare_oclgrind, NULL, &found));
 }
 

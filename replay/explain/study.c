@@ -32,7 +32,7 @@ static int load_catalogs(struct study *study, struct error *err)
 
 	if (catalog_load(&study->offered, icd, arena, err) < 0)
 		return -1;
-	catalog_allow_stand_in(&study->offered);
+	catalog_allow_stand_in(&study->offered, reader_run(study->reader));
 	*all = study->offered;
 	if (!icd)
 		return 0;

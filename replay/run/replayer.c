@@ -1,29 +1,10 @@
 #include "replay/run/replayer_private.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
-#include <sys/utsname.h>
 
-#include "driver/process.h"
 #include "driver/status.h"
 #include "replay/program/caveats.h"
 #include "replay/setting/context.h"
-
-static bool has_changed(const struct run *run, const char *variable)
-{
-	const char *then = run_variable(run, variable), *now = getenv(variable);
-
-	return strcmp(then ? then : "", now ? now : "") != 0;
-}
-
-/* On another machine, or one that the user has pointed at other drivers. */
-static bool expects_other_devices(const struct run *run)
-{
-	struct utsname machine;
-
-	return (run->host && uname(&machine) == 0 && strcmp(machine.nodename, run->host) != 0) ||
-	       has_changed(run, "OCL_ICD_VENDORS") || has_changed(run, "OCL_ICD_FILENAMES");
-}
 
 const struct target *replayer_target(struct replayer *replayer, const struct build *build,
 				     struct error *err)
@@ -35,10 +16,8 @@ const struct target *replayer_target(struct replayer *replayer, const struct bui
 		return NULL;
 	if (replayer->chosen)
 		return replayer->chosen;
-	/* Otherwise the recorded device has gone missing, which is a fault to report. */
-	if (!catalog_recorded(&catalog, recorded) &&
-	    expects_other_devices(reader_run(replayer->reader)))
-		catalog_allow_stand_in(&catalog);
+	if (!catalog_recorded(&catalog, recorded))
+		catalog_allow_stand_in(&catalog, reader_run(replayer->reader));
 	return catalog_default(&catalog, recorded, err);
 }
 

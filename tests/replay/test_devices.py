@@ -107,9 +107,10 @@ def test_the_default_is_the_recorded_device(tmp_path, pocl, oclgrind):
     assert replay(capture, on=pocl)["device"]["platform"] == "Oclgrind"
 
 
-@pytest.mark.parametrize("command, library", [
-    ("replay", None), ("report -o page.html", None), ("replay", "libm.so.6"),
-    ("explain", "libm.so.6"), ("report -o page.html", "libm.so.6")])
+@pytest.mark.parametrize("command", ["replay", "explain",
+                                     "report -o page.html"])
+@pytest.mark.parametrize("library", [None, "libm.so.6"],
+                         ids=["absent", "broken"])
 def test_no_other_platform_stands_in(tmp_path, pocl, oclgrind, command,
                                      library):
     env = {"OCL_ICD_VENDORS": f"{tmp_path}/"}
@@ -137,7 +138,7 @@ def test_the_only_device_serves_where_another_is_expected(tmp_path, pocl,
         db.execute("UPDATE run SET host = 'elsewhere'")
     shutil.copy(oclgrind.icd, tmp_path)
     assert_identical(replay(foreign, env=env))
-    explained = cldiverge("explain", own, "--json", env=env).json
+    explained = cldiverge("explain", foreign, "--json", env=env).json
     assert explained["device"]["platform"] == "Oclgrind"
     (tmp_path / "broken.icd").write_text("libm.so.6")
     assert_trouble(cldiverge("replay", foreign, env=env, status=2),
