@@ -24,7 +24,10 @@
 #define PLAIN_CODE __attribute__((no_sanitize("address", "thread", "undefined")))
 #define TAIL_CALL __attribute__((musttail))
 #else
-#define PLAIN_CODE __attribute__((no_sanitize("address", "thread", "undefined"), optimize("O2")))
+/* The tail call must survive any CFLAGS. */
+#define PLAIN_CODE \
+	__attribute__((no_sanitize("address", "thread", "undefined"), no_instrument_function, \
+		       no_profile_instrument_function, optimize("O2", "optimize-sibling-calls")))
 #define TAIL_CALL
 #endif
 
