@@ -19,6 +19,15 @@ static inline uint64_t clock_ns(void)
 	return clock_nanoseconds(now);
 }
 
+/* Since 1970. */
+static inline uint64_t clock_wall_ns(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_REALTIME, &now);
+	return clock_nanoseconds(now);
+}
+
 static inline struct timespec clock_timespec(uint64_t ns)
 {
 	return (struct timespec){(time_t)(ns / NS_PER_S), (long)(ns % NS_PER_S)};

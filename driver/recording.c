@@ -38,14 +38,15 @@ static bool looks_numbered(const struct run *first, const struct run *other, uin
 /* Whether `other`, which has `number` in its name, is of the same recording as `first`. */
 static bool is_member(const struct run *first, const struct run *other, uint64_t number)
 {
-	if (other->origin != ORIGIN_RECORD ||
+	if (other->origin != first->origin ||
 	    (other->process != number && !looks_numbered(first, other, number)))
 		return false;
 	if (first->recording && first->recording == other->recording)
 		return true;
 
 	/* Under `mpirun cldiverge record`, each rank has an id of its own. */
-	bool are_ranks = first->rank >= 0 && other->rank >= 0 && first->rank != other->rank;
+	bool are_ranks = first->origin == ORIGIN_RECORD && first->rank >= 0 && other->rank >= 0 &&
+			 first->rank != other->rank;
 	return (are_ranks || first->recording == other->recording) &&
 	       other->started + START_SLACK_S >= first->started;
 }
@@ -147,7 +148,7 @@ bool recording_find(struct recording *recording, const char *name, struct arena 
 
 	*recording = (struct recording){0};
 	add_path(recording, alone ? alone : name, arena);
-	if (!run || run->origin != ORIGIN_RECORD || run->process > 1)
+	if (!run || (run->origin != ORIGIN_RECORD && !run->recording) || run->process > 1)
 		return !arena->failed;
 	add_members(recording, name, run, arena);
 	/* As with latest.db, a link to monday/run.db. */

@@ -5,7 +5,7 @@
  * or be the user's own name for another, as with `-o run.%r.db`. So a capture holds the number that
  * the shim put into its name (run.process) and the id that `record` gave all its processes
  * (run.recording). A plain preload gives no id, and format 1 has neither; then the times of start,
- * the ranks and the options must fit.
+ * the ranks and the options must fit. `replay -o` of several processes writes such a row too.
  */
 #pragma once
 

@@ -23,7 +23,7 @@
 #define SETTING_LAYERS "CLDIVERGE_LAYERS"
 /* When `record` began, in nanoseconds since 1970. It is also the id of the recording. */
 #define SETTING_RECORDING "CLDIVERGE_RECORDING"
-/* A file to which each process appends the name of its capture. */
+/* A file to which each process appends the name of its capture; "" if it could make none. */
 #define SETTING_ROSTER "CLDIVERGE_ROSTER"
 
 #define DEFAULT_OUTPUT "run.db"

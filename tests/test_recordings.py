@@ -14,6 +14,7 @@ ON = {"on": "oclgrind"}
 SOURCE = """
 kernel void step(global float *a) { a[get_global_id(0)] += 1; }
 kernel void tuned(global float *a) { a[get_global_id(0)] *= FACTOR; }
+kernel void add(global float *a, float b) { a[get_global_id(0)] += b; }
 kernel void racy(global float *a) { a[0] += get_global_id(0); }
 """
 
@@ -116,6 +117,46 @@ def test_replay_takes_every_process_once(base, tmp_path):
     assert harness.show(tmp_path / "out.db")["launches"][0]["kernel"] == "step"
 
 
+def test_a_saved_replay_has_every_process(tmp_path):
+    path = suite(tmp_path, "run.db", idle(), runs("step"), runs("tuned"))
+    same, other = tmp_path / "same.db", tmp_path / "other.db"
+    harness.replay(path, "-o", same, **ON)
+    harness.replay(path, "-o", other, "--add-flags", "-DFACTOR=5", status=1,
+                   **ON)
+    assert outcomes(cldiverge("diff", same, other, "--json", status=1).json
+                    ) == [("same.2.db", "other.2.db", 1),
+                          ("same.db", "other.db", 0)]
+    cldiverge("diff", path, same, "--kernel", "*")
+    (tmp_path / "same.2.db").unlink()
+    cldiverge("check", same, status=2)
+
+    own = suite(tmp_path, "same.2.db", runs("racy"))
+    harness.replay(path, "-o", same, "--force", status=2, **ON)
+    assert harness.show(own)["launches"][0]["kernel"] == "racy"
+
+
+def test_a_launch_is_taken_from_the_process_that_has_it(tmp_path):
+    path = suite(tmp_path, "run.db", idle(), runs("step"), runs("tuned"))
+    cldiverge("export", path, "--kernel", "tuned", "--format", "capture",
+              "-o", tmp_path / "small.db")
+    assert "tuned" in cldiverge("show", tmp_path / "small.db", 0).stdout
+    assert "step" in cldiverge("show", path, 0).stdout
+
+
+def test_workers_that_took_other_tasks_are_not_accused(tmp_path):
+    def worker(*tasks):
+        words = ["zeros:4"] * len(tasks) + [
+            f"run:add:4:auto:b{at},f{task}" for at, task in enumerate(tasks)]
+        return shlex.join([str(program("steps")), "suite.cl", "-DFACTOR=2",
+                           *words])
+
+    one = suite(tmp_path, "one.db", worker(4, 8), worker(12, 16))
+    two = suite(tmp_path, "two.db", worker(4, 16), worker(12, 8))
+    assert "divide the work" in cldiverge("diff", one, two, status=2).stderr
+    wrong = suite(tmp_path, "wrong.db", worker(4, 16), worker(12, 9))
+    cldiverge("diff", one, wrong, status=1)
+
+
 @pytest.mark.parametrize("command", ["replay", "export"])
 def test_no_output_replaces_a_process_of_its_input(base, command):
     assert_trouble(cldiverge(
@@ -181,3 +222,16 @@ def test_the_processes_of_a_recording_in_format_1(tmp_path):
         shutil.copy(craft.FIXTURE, tmp_path / name)
     report = cldiverge("check", tmp_path / "old.db", "--json").json
     assert len(report["files"]) == 2
+
+
+def test_a_process_that_could_write_no_capture_is_no_pass(tmp_path):
+    path = suite(tmp_path, "run.db", runs("step"), runs(
+        "tuned", before="CLDIVERGE_OUTPUT=absent/run.db "))
+    assert "lacks 1 other" in cldiverge("replay", path, status=2, **ON).stderr
+
+
+def test_a_background_process_does_not_excuse_a_stale_recording(tmp_path):
+    path = suite(tmp_path, "run.db", runs("step"))
+    result = cldiverge("record", "--force", "-o", path, "sh", "-c",
+                       "sleep 5 >/dev/null 2>&1 &", status=2)
+    assert "has not been replaced" in result.stderr

@@ -19,6 +19,8 @@ struct profile {
 	/* Without the folder of the program, which differs between two builds. */
 	const char *command;
 	struct hashes kernels, inputs;
+	/* Not for pairing: the sum of the hashes of its launches and reads, results included. */
+	uint64_t results;
 };
 
 struct candidate {
@@ -63,19 +65,29 @@ static void add_work(struct profile *profile, const struct timeline *timeline, s
 	for (uint32_t i = 1; i <= timeline->step_count; i++) {
 		const struct step *step = &timeline->steps[i];
 		const char *name = step_name(timeline, i);
+		uint64_t kernel = checksum_add(0, name, strlen(name));
 
+		if (step->role == ROLE_LAUNCH || step->role == ROLE_READ)
+			profile->results += hash_mix(hash_mix(kernel, step->scalars), step->result);
 		if (step->role == ROLE_UPLOAD)
 			*APPEND(&scratch, inputs.items, inputs.count) = step->result;
 		if (step->role != ROLE_LAUNCH)
 			continue;
 
-		uint64_t kernel = checksum_add(0, name, strlen(name));
 		uint64_t code = hash_mix(timeline->variants[step->variant].code,
 					 timeline->variants[step->variant].options);
 		*APPEND(&scratch, kernels.items, kernels.count) = kernel;
 		*APPEND(&scratch, inputs.items, inputs.count) = hash_mix(kernel, code);
 		*APPEND(&scratch, inputs.items, inputs.count) =
 			hash_mix(hash_mix(kernel, step->scalars), step->range);
+		/* The capture of a replay has no uploads, but shows their data here. */
+		for (uint32_t at = 0; at < step->use_count; at++) {
+			const struct use *use = &step_uses(timeline, step)[at];
+
+			if (!use->producer || timeline->steps[use->producer].role == ROLE_UPLOAD)
+				*APPEND(&scratch, inputs.items, inputs.count) =
+					hash_mix(kernel, use->content);
+		}
 	}
 	*APPEND(&scratch, inputs.items, inputs.count) = hash_mix(0, timeline->launch_count);
 	profile->kernels = sample_of(kernels, arena);
@@ -148,8 +160,28 @@ static int best_first(const void *left, const void *right)
 	return a->first + a->second < b->first + b->second ? -1 : 1;
 }
 
+static bool unpair_redistributed(const struct profile *a, size_t a_count, const struct profile *b,
+				 size_t b_count, size_t *partners)
+{
+	uint64_t balance = 0;
+	bool is_redistributed = false;
+
+	for (size_t i = 0; i < a_count; i++)
+		balance += a[i].results;
+	for (size_t i = 0; i < b_count; i++)
+		balance -= b[i].results;
+	/* A rank's work is its own. */
+	for (size_t i = 0; balance == 0 && i < a_count; i++)
+		if (partners[i] != NO_PARTNER && a[i].rank < 0 &&
+		    a[i].results != b[partners[i]].results) {
+			partners[i] = NO_PARTNER;
+			is_redistributed = true;
+		}
+	return is_redistributed;
+}
+
 size_t *pair_processes(const struct recording *first, const struct recording *second,
-		       struct arena *arena)
+		       bool *is_redistributed, struct arena *arena)
 {
 	SCOPED_ARENA(scratch);
 	size_t *partners = must(arena_alloc(arena, first->count, sizeof *partners));
@@ -183,5 +215,8 @@ size_t *pair_processes(const struct recording *first, const struct recording *se
 			is_taken[candidate->second] = true;
 		}
 	}
+	if (is_redistributed)
+		*is_redistributed |=
+			unpair_redistributed(a, first->count, b, second->count, partners);
 	return partners;
 }

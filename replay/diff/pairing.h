@@ -10,6 +10,12 @@
 
 #define NO_PARTNER SIZE_MAX
 
-/* For each capture of `first`, the index of its partner in `second`, or NO_PARTNER. */
+/*
+ * For each capture of `first`, the index of its partner in `second`, or NO_PARTNER.
+ *
+ * The workers of a pool take other tasks in each run, so two that are paired would seem to differ.
+ * With `is_redistributed`, if both runs have the very same results all together, partners whose
+ * results differ are parted again, and that flag is set.
+ */
 size_t *pair_processes(const struct recording *first, const struct recording *second,
-		       struct arena *arena);
+		       bool *is_redistributed, struct arena *arena);

@@ -24,11 +24,24 @@ struct output {
 	uint64_t began, committed;
 };
 
+/* Whether there is a capture whose name has that number only by chance. */
+static bool is_named_by_user(const char *path, uint64_t number)
+{
+	struct error ignored;
+	struct reader *reader = reader_open(path, &ignored);
+	bool is_other = reader && reader_run(reader)->process != number;
+
+	reader_close(reader);
+	return is_other;
+}
+
 int output_check_path(const struct output_options *options, const struct reader *reader,
 		      struct error *err)
 {
 	if (file_is_same(options->path, reader_path(reader)))
 		return fail(err, "%s is the capture being read", options->path);
+	if (options->process > 1 && is_named_by_user(options->path, options->process))
+		return fail(err, "%s is another capture, and is in the way", options->path);
 	return destination_check(options->path, &capture_kind, options->force, err);
 }
 
@@ -75,10 +88,15 @@ struct output *output_create(const struct output_options *options, struct reader
 		.selected_kernels =
 			options->kernels ? options->kernels : recorded->selected_kernels,
 		.launches_made = recorded->launches_made,
+		.recording = options->recording,
+		.process = options->process,
+		.later_launchers = options->later_launchers,
 	};
 	struct output_file file;
 
 	must_succeed(describe_process(&run, &arena));
+	if (options->recording)
+		run.rank = recorded->rank;
 	if (output_file_open(&file, options, reader, &run, err) < 0)
 		return NULL;
 

@@ -9,6 +9,8 @@ struct output_options {
 	bool force;
 	/* The SELECT options as typed, or NULL. */
 	const char *launches, *kernels;
+	/* For one of several processes, as in struct run; else 0. `path` then has the number. */
+	uint64_t recording, process, later_launchers;
 };
 
 /* Fails if the path is taken and may not be replaced. */

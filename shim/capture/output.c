@@ -127,7 +127,7 @@ static const char *first_path(const char *pattern, const struct run *run, struct
 	return arena_printf(arena, "%s/%s", is_daemon ? first_directory : run->directory, name);
 }
 
-struct writer *output_create(const struct settings *settings, const struct run *run,
+static struct writer *create(const struct settings *settings, const struct run *run,
 			     const char **path, struct arena *arena, struct error *err)
 {
 	const char *first = first_path(settings->output, run, arena);
@@ -151,8 +151,6 @@ struct writer *output_create(const struct settings *settings, const struct run *
 		if (is_free(*path, arena)) {
 			struct writer *writer = writer_create(*path, &numbered, options, err);
 
-			if (writer)
-				join_roster(*path);
 			if (writer || errno != EEXIST)
 				return writer;
 		}
@@ -160,4 +158,13 @@ struct writer *output_create(const struct settings *settings, const struct run *
 	}
 	error_set(err, "out of memory");
 	return NULL;
+}
+
+struct writer *output_create(const struct settings *settings, const struct run *run,
+			     const char **path, struct arena *arena, struct error *err)
+{
+	struct writer *writer = create(settings, run, path, arena, err);
+
+	join_roster(writer ? *path : "");
+	return writer;
 }

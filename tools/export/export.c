@@ -180,16 +180,16 @@ static int run_export(int argc, char **argv)
 		return trouble("%s", err.text);
 
 	struct recording recording = recording_named(argv[optind], &arena);
-	for (size_t i = 1; i < recording.count; i++)
+	for (size_t i = 0; recording.count > 1 && i < recording.count; i++)
 		if (file_is_same(request.output.path, recording.paths[i]))
 			return trouble("%s is part of the recording being read",
 				       request.output.path);
-	if (recording.launchers)
-		remark("exporting from the first process of the recording; name another, such as "
-		       "%s, "
-		       "for its launches",
-		       recording.paths[1]);
-	if (!(reader = reader_open(recording.paths[0], &err)))
+	if (request.answers) {
+		struct recording answers = recording_named(request.answers, &arena);
+
+		request.answers = recording_capture_with(&answers, &request.selection);
+	}
+	if (!(reader = reader_open(recording_capture_with(&recording, &request.selection), &err)))
 		return trouble("%s", err.text);
 
 	struct exporter exporter = {&request, .launches = must(json_array())};

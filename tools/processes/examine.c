@@ -2,24 +2,11 @@
 
 #include "base/must.h"
 #include "replay/diff/pairing.h"
-#include "replay/run/agenda.h"
 #include "tools/subcommand.h"
 #include "tools/view/failed_calls.h"
 #include "tools/view/field.h"
 
 #define COMMAND_WIDTH 60
-
-/* Not by a survey, which skips the checksums, so that damage could hide a launch. */
-static bool may_have_launch(struct reader *reader, const struct selection *selection)
-{
-	struct agenda agenda = {reader, .selection = selection};
-	struct appointment *first;
-	struct error ignored;
-	int found = agenda_take(&agenda, &first, &ignored);
-
-	agenda_free(&agenda);
-	return found != 0;
-}
 
 static bool has_work(const struct examination *examination, struct reader *reader)
 {
@@ -83,7 +70,11 @@ static void add_unpaired(struct examination *examination, char **path)
 
 	struct reader *reader = reader_open(*path, &err);
 	const char *command = reader ? reader_run(reader)->command_line : NULL;
-	if (reader)
+	if (reader && examination->is_work_redistributed)
+		error_set(&err,
+			  "not compared, since the runs divide the work among their processes "
+			  "differently; all together have the same results");
+	else if (reader)
 		error_set(&err, "not compared, since another run has no such process: %s",
 			  abridged(command ? command : "", COMMAND_WIDTH, &examination->arena));
 	reader_close(reader);
@@ -95,7 +86,10 @@ static void add_partners(struct examination *examination, struct process *proces
 			 const struct recording *first, const struct recording *other)
 {
 	SCOPED_ARENA(arena);
-	const size_t *partners = pair_processes(first, other, &arena);
+	bool compares_results = examination->interest != INTEREST_BUILDS;
+	const size_t *partners = pair_processes(
+		first, other, compares_results ? &examination->is_work_redistributed : NULL,
+		&arena);
 	bool *is_paired = must(arena_alloc(&arena, other->count, sizeof *is_paired));
 
 	for (size_t i = 0; i < first->count; i++)

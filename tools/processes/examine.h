@@ -43,6 +43,8 @@ struct examination {
 
 	/* Whether any recording has, or should have, more than one process. */
 	bool has_several;
+	/* See pair_processes(). */
+	bool is_work_redistributed;
 	struct process *processes;
 	size_t count;
 	/* The result that was kept, and where its process is in the list. */

@@ -5,6 +5,7 @@
 #include "base/must.h"
 #include "driver/settings.h"
 #include "replay/common/map.h"
+#include "replay/run/agenda.h"
 #include "replay/setting/unmatched.h"
 #include "tools/subcommand.h"
 #include "tools/view/field.h"
@@ -15,6 +16,40 @@ struct recording recording_named(const char *name, struct arena *arena)
 
 	must_succeed(recording_find(&recording, name, arena));
 	return recording;
+}
+
+bool may_have_launch(struct reader *reader, const struct selection *selection)
+{
+	struct agenda agenda = {reader, .selection = selection};
+	struct appointment *first;
+	struct error ignored;
+	int found = agenda_take(&agenda, &first, &ignored);
+
+	agenda_free(&agenda);
+	return found != 0;
+}
+
+const char *recording_capture_with(const struct recording *recording,
+				   const struct selection *selection)
+{
+	const char *first = NULL;
+
+	for (size_t i = 0; recording->count > 1 && i < recording->count; i++) {
+		struct error ignored;
+		struct reader *reader = reader_open(recording->paths[i], &ignored);
+		bool has_launch = !reader || may_have_launch(reader, selection);
+
+		reader_close(reader);
+		if (has_launch && first) {
+			remark("taking launches from %s; name another process, such as %s, for its "
+			       "own",
+			       first, recording->paths[i]);
+			break;
+		}
+		if (has_launch)
+			first = recording->paths[i];
+	}
+	return first ? first : recording->paths[0];
 }
 
 /* Returns whether the file is new to the set, under any name. */

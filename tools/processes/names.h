@@ -4,6 +4,7 @@
 #include "base/selection.h"
 #include "driver/recording.h"
 #include "replay/setting/side.h"
+#include "store/reader.h"
 
 /*
  * The recording of each name, for a command that compares them. In `run.db run.2.db` the user
@@ -15,8 +16,15 @@ struct recording *recordings_named(char *const *names, size_t count, struct aren
  * incomplete recording is reported, and adds the name of a missing file, so that opening it fails.
  */
 struct recording recordings_joined(char *const *names, size_t count, struct arena *arena);
-/* For a command that is about single launches; the first of its paths is the capture to open. */
 struct recording recording_named(const char *name, struct arena *arena);
+/*
+ * For a command that is about single launches: the first capture that has a selected launch, or
+ * else the first of all. Remarks if another has one too.
+ */
+const char *recording_capture_with(const struct recording *recording,
+				   const struct selection *selection);
+/* Also true if the capture is too damaged to tell, which a survey would not notice. */
+bool may_have_launch(struct reader *reader, const struct selection *selection);
 
 /* refuse_unmatched() for all processes of these recordings together. */
 int recordings_refuse_unmatched(char *const *names, size_t count, const struct selection *selection,

@@ -28,12 +28,9 @@ static int try_writing(const char *path, struct arena *arena, struct error *err)
 /* A file server's clock may be ahead of ours, and what is there must still count as earlier. */
 static uint64_t time_after(const struct recording *earlier)
 {
-	struct timespec now;
+	uint64_t time = clock_wall_ns();
 	struct stat info;
 
-	clock_gettime(CLOCK_REALTIME, &now);
-
-	uint64_t time = clock_nanoseconds(now);
 	for (size_t i = 0; i < earlier->count; i++)
 		if (lstat(earlier->paths[i], &info) == 0)
 			time = MAX(time, clock_nanoseconds(info.st_mtim) + 1);
@@ -86,6 +83,10 @@ struct paths files_written(const char *roster, struct arena *arena)
 	for (size_t at = 0; names && at < size; at += strlen(names + at) + 1) {
 		const char *path = names + at;
 
+		if (!*path) {
+			paths.failures++;
+			continue;
+		}
 		paths.items = must(arena_grow(arena, paths.items, paths.count, sizeof path));
 		paths.items[paths.count++] =
 			strncmp(path, here, strlen(here)) == 0 ? path + strlen(here) : path;
@@ -95,15 +96,15 @@ struct paths files_written(const char *roster, struct arena *arena)
 
 void files_note_launchers(struct paths captures)
 {
-	for (size_t i = 0; captures.count > 1 && i < captures.count; i++) {
+	for (size_t i = 0; captures.count + captures.failures > 1 && i < captures.count; i++) {
 		SCOPED_ARENA(arena);
 		struct recording recording;
 		struct error ignored;
 
 		must_succeed(recording_find(&recording, captures.items[i], &arena));
 
-		struct reader *reader =
-			recording.launchers ? reader_open(captures.items[i], &ignored) : NULL;
+		uint64_t launchers = recording.launchers + (i == 0 ? captures.failures : 0);
+		struct reader *reader = launchers ? reader_open(captures.items[i], &ignored) : NULL;
 		const struct run *run = reader ? reader_run(reader) : NULL;
 		bool has_ended = run && (run->state != RUN_OPEN || run->ending);
 		reader_close(reader);
@@ -111,7 +112,7 @@ void files_note_launchers(struct paths captures)
 		struct writer *writer =
 			has_ended ? writer_reopen(captures.items[i], &ignored) : NULL;
 		if (writer) {
-			writer_run(writer)->later_launchers = recording.launchers;
+			writer_run(writer)->later_launchers = launchers;
 			writer_close(writer, NULL, &ignored);
 		}
 	}

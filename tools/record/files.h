@@ -6,6 +6,8 @@
 struct paths {
 	const char **items;
 	size_t count;
+	/* Processes that used OpenCL and could make no capture. */
+	size_t failures;
 };
 
 /*
@@ -17,5 +19,8 @@ int files_prepare(struct settings *settings, struct arena *arena, struct error *
 const char *files_absolute_pattern(const char *pattern, struct arena *arena);
 /* The captures that joined the roster, relative to the working directory if they lie in it. */
 struct paths files_written(const char *roster, struct arena *arena);
-/* Notes in a first capture how many others have launches, so that their loss is noticed. */
+/*
+ * Notes in a first capture how many others have launches, so that their loss is noticed.
+ * A process without a capture counts as such a loss.
+ */
 void files_note_launchers(struct paths captures);

@@ -124,17 +124,23 @@ static int record_in(const char *scratch, char **command, struct settings *setti
 			probes_add(captures);
 		has_matched = summary_conclude(captures, *ending, settings, switched_off);
 		files_note_launchers(captures);
-	} else if (!survivor) {
+	} else if (!survivor && !captures.failures) {
 		remark("nothing was recorded: %s made no OpenCL call that could be seen, or found "
 		       "no device (see 'cldiverge devices')",
 		       command[0]);
 	}
-	if (!captures.count && access(must(output_expand(settings->output, "", arena)), F_OK) == 0)
+	if (captures.failures)
+		remark("%zu of the processes that used OpenCL could not write a capture",
+		       captures.failures);
+
+	bool is_stale = !captures.count &&
+			access(must(output_expand(settings->output, "", arena)), F_OK) == 0;
+	if (is_stale)
 		remark("the earlier recording has not been replaced");
 	if (survivor)
 		remark("%s%s left process %d running; what that does with OpenCL is still recorded",
 		       captures.count ? "" : "no capture yet: ", command[0], (int)survivor);
-	return status || has_matched || survivor ? status : EXIT_TROUBLE;
+	return status || has_matched || (survivor && !is_stale) ? status : EXIT_TROUBLE;
 }
 
 static int run_record(int argc, char **argv)

@@ -1,3 +1,5 @@
+#include "base/clock.h"
+#include "driver/settings.h"
 #include "replay/setting/unmatched.h"
 #include "tools/replay/presenter.h"
 #include "tools/shard/transcript.h"
@@ -16,6 +18,8 @@ struct session {
 	struct presenter presenter;
 	struct transcriber *transcriber;
 	uint64_t launches_done;
+	/* In nanoseconds since 1970. */
+	uint64_t began;
 	struct arena arena;
 };
 
@@ -66,31 +70,41 @@ static int find_share(struct pass *pass, struct session *session, struct error *
 				      err);
 }
 
-/* -o takes one process of a recording: the first that has launches to replay. */
-static const struct portion *portion_to_write(const struct split *split)
+/* With -o, several processes make a recording: out.db, out.2.db and so on. */
+static struct output_options output_for(const struct pass *pass, struct session *session)
 {
-	const struct portion *portion = split->portions;
+	struct output_options output = session->request.output;
+	uint64_t earlier = 0, later = 0, later_launchers = 0;
 
-	while (portion->is_bystander && portion + 1 < split->portions + split->count)
-		portion++;
-	return portion;
+	for (size_t i = 0; i < session->split.count; i++) {
+		const struct portion *portion = &session->split.portions[i];
+
+		earlier += i < pass->portion && portion->is_taken;
+		later += i > pass->portion && portion->is_taken;
+		later_launchers += i > pass->portion && portion->taken;
+	}
+	if (!output.path || !(earlier || later))
+		return output;
+	output.recording = session->began;
+	output.process = earlier + 1;
+	if (earlier)
+		output.path = must(
+			output_numbered(output.path, (unsigned)output.process, &session->arena));
+	else
+		output.later_launchers = later_launchers;
+	return output;
 }
 
 static int begin_pass(struct pass *pass, struct session *session, struct error *err)
 {
 	const struct request *request = &session->request;
 	const struct portion *portion = &session->split.portions[pass->portion];
-	struct output_options output = request->output;
+	struct output_options output = output_for(pass, session);
 	struct replay_settings settings = {
 		&session->catalog, &request->side,	    &request->selection,
 		&request->judge,   .chain = request->chain, .repeat = request->repeat,
 	};
 
-	if (portion != portion_to_write(&session->split) && output.path) {
-		remark("%s is not in %s; replay it by name to write it", portion->path,
-		       output.path);
-		output.path = NULL;
-	}
 	if (portion->launches) {
 		if (find_share(pass, session, err) < 0)
 			return -1;
@@ -222,7 +236,7 @@ static int replay_files(struct session *session)
 
 static int run_replay(int argc, char **argv)
 {
-	struct session session = {0};
+	struct session session = {.began = clock_wall_ns()};
 	struct error err;
 	int status = request_parse(&session.request, argc, argv, &session.arena, &err) < 0
 			     ? refuse(&session.request, err.text)

@@ -212,7 +212,12 @@ static int run_show(int argc, char **argv)
 		return trouble("%s", err.text);
 
 	struct recording recording = recording_named(request.path, &arena);
-	struct reader *reader = reader_open(recording.paths[0], &err);
+	struct selection launch = {.ranges = &(struct launch_range){request.launch, request.launch},
+				   .range_count = 1};
+	struct reader *reader =
+		reader_open(request.has_launch ? recording_capture_with(&recording, &launch)
+					       : recording.paths[0],
+			    &err);
 	if (!reader)
 		return trouble("%s", err.text);
 
