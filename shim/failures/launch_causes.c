@@ -41,24 +41,35 @@ static const char *required_size(const struct refused_launch *launch)
 			    sizes_text(required, 3, launch->arena));
 }
 
-static const char *too_many_items(const struct refused_launch *launch)
+/* UINT64_MAX if there are even more. */
+static uint64_t group_items(const struct refused_launch *launch)
 {
-	uint64_t items = 1, allowed = launch->device->max_work_group;
-	size_t kernel_allows = 0;
+	uint64_t items = 1;
 
 	for (size_t i = 0; i < launch->dimensions; i++)
 		if (__builtin_mul_overflow(items, launch->local[i], &items))
-			return NULL;
-	ask_kernel(launch, CL_KERNEL_WORK_GROUP_SIZE, &kernel_allows, sizeof kernel_allows);
-	if (kernel_allows && kernel_allows < allowed && items > kernel_allows)
-		return arena_printf(launch->arena,
-				    "%" PRIu64 " items; the device allows %" PRIu64
-				    ", and %zu for this kernel",
-				    items, allowed, kernel_allows);
-	if (items <= allowed)
+			return UINT64_MAX;
+	return items;
+}
+
+static const char *too_many_for_device(const struct refused_launch *launch)
+{
+	if (group_items(launch) <= launch->device->max_work_group)
 		return NULL;
-	return arena_printf(launch->arena, "%" PRIu64 " items; the device allows %" PRIu64, items,
-			    allowed);
+	return arena_printf(launch->arena, "%" PRIu64 " items; the device allows %" PRIu64,
+			    group_items(launch), launch->device->max_work_group);
+}
+
+static const char *too_many_for_kernel(const struct refused_launch *launch)
+{
+	size_t allowed = 0;
+
+	ask_kernel(launch, CL_KERNEL_WORK_GROUP_SIZE, &allowed, sizeof allowed);
+	if (!allowed || group_items(launch) <= allowed)
+		return NULL;
+	return arena_printf(launch->arena,
+			    "%" PRIu64 " items; the device allows %zu for this kernel",
+			    group_items(launch), allowed);
 }
 
 static const char *too_long_in_a_dimension(const struct refused_launch *launch)
@@ -91,10 +102,20 @@ static const char *bad_work_group(const struct refused_launch *launch)
 	const char *cause = required_size(launch);
 
 	if (!cause && launch->local)
-		cause = too_many_items(launch);
+		cause = too_many_for_device(launch);
 	if (!cause && launch->local)
 		cause = too_long_in_a_dimension(launch);
-	return cause || !launch->local ? cause : uneven_range(launch);
+	if (cause || !launch->local)
+		return cause;
+
+	/*
+	 * Neither of these is sure to be the reason: some devices take uneven ranges, and NVIDIA's
+	 * driver takes more items than it reports for a kernel. So if both hold, both are named.
+	 */
+	const char *uneven = uneven_range(launch), *too_many = too_many_for_kernel(launch);
+	if (uneven && too_many)
+		return arena_printf(launch->arena, "%s. Also %s", uneven, too_many);
+	return uneven ? uneven : too_many;
 }
 
 static const char *too_much_local_memory(const struct refused_launch *launch)
@@ -164,7 +185,7 @@ const char *cause_of_refused_launch(const struct finished_call *call, struct are
 	/* NVIDIA's status for a work-group that needs too many registers. */
 	case CL_OUT_OF_RESOURCES:
 		cause = too_much_local_memory(&launch);
-		return cause || !launch.local ? cause : too_many_items(&launch);
+		return cause || !launch.local ? cause : too_many_for_kernel(&launch);
 	default:
 		return NULL;
 	}
