@@ -147,7 +147,7 @@ def run_noise_preloaded(path, **options):
 def test_max_size(scenario, size):
     capture = scenario("lifecycle", "noise", 24,
                        flags=["--max-size", f"{size}M"])
-    assert "size limit" in capture.result.stderr
+    assert "size limit" in capture.result.stderr.splitlines()[-1]
     assert capture.path.stat().st_size <= size * MIB
     assert capture.value("SELECT state FROM run") == "stopped"
     assert "identical" in capture.verdicts()

@@ -55,8 +55,11 @@ static const char *shortfall(const struct run *run, struct ending ending, struct
 {
 	bool is_command = run->pid == (uint64_t)ending.pid;
 
-	if (run->state != RUN_OPEN)
-		return run->state == RUN_STOPPED ? "recording stopped early" : NULL;
+	if (run->state == RUN_SEALED)
+		return NULL;
+	if (run->state == RUN_STOPPED)
+		return must(arena_printf(&findings->arena, "recording stopped early: %s",
+					 run_incompleteness(run)));
 	if (!is_command && kill((pid_t)run->pid, 0) == 0)
 		return "its process is still running";
 
