@@ -343,6 +343,8 @@ enum command_state {
  * have waited for any earlier command.
  */
 #define MARK_UNSEEN_ORDER 8u
+/* A map with CL_MAP_READ. Format 1 lacks this mark. */
+#define MARK_MAP_READS 16u
 
 struct launch {
 	/* Counts from 0; -1 in any other command. */

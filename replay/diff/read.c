@@ -238,7 +238,8 @@ static bool fetches_results(const struct stretch *read)
 	if (!step->is_incidental)
 		return true;
 	if (store->first_result && store->first_result < read->step)
-		return !has_taken_results(read, store);
+		return recall_command(read->timeline, read->step)->marks & MARK_MAP_READS ||
+		       !has_taken_results(read, store);
 	/* A launch that was given untouched memory should have written it. */
 	return step->link && !step_uses(timeline, step)->producer;
 }
@@ -247,7 +248,7 @@ static int weigh_garbage(struct diff *diff, const struct stretch sides[2], struc
 			 struct error *err)
 {
 	if (read->verdict > VERDICT_CLOSE || !read->found.unwritten_bytes ||
-	    !fetches_results(sides))
+	    !(fetches_results(&sides[0]) || fetches_results(&sides[1])))
 		return 0;
 
 	int passes = passes_as_results(diff, sides, &read->found.difference.subject, err);

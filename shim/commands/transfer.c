@@ -85,6 +85,8 @@ struct operation *transfer_map(cl_command_queue queue, cl_bool blocking, cl_map_
 {
 	struct operation *op = operation_new(COMMAND_MAP, queue, blocking);
 
+	if (op && flags & CL_MAP_READ)
+		op->record.marks |= MARK_MAP_READS;
 	if (flags & CL_MAP_WRITE_INVALIDATE_REGION)
 		operation_touch(op, memory, region, ACCESS_WRITE, KEEP_NOTHING);
 	else

@@ -36,6 +36,17 @@ def test_a_map_for_writing_can_fetch_results(between):
     assert read["unwritten_bytes"] == 128
 
 
+def test_a_map_that_also_reads_fetches_results_again():
+    script = PADDED + "read b 64; revise b 0 5;"
+    [read] = compare(script, script, status=2)["reads"]
+    assert read["unwritten_bytes"] == 128
+
+
+def test_a_map_that_fills_a_new_buffer_fetches_nothing():
+    script = "new a 96; new b 1; revise a 0 5; run relay 1 b a; read b;"
+    assert_identical(compare(script, script, status=0), 1)
+
+
 def test_a_map_for_writing_fetches_no_results_that_the_host_has():
     script = PADDED + "read b 64; edit b 0 5;"
     assert_identical(compare(script, script, status=0), 1)

@@ -9,6 +9,7 @@
  *   over a COUNT         a buffer of ones over host memory; `touch a INDEX VALUE` changes that
  *   write a FIRST        a[i] = FIRST + i
  *   poke a INDEX VALUE   writes one element; `edit` does the same through a map of all
+ *   revise a INDEX VALUE as `edit`, through a map for reading and writing
  *   renew a INDEX VALUE  as `edit`, through a map that invalidates
  *   copy a b             from a to b; `paint` does the same by way of an image
  *   echo a b             likewise by way of the host
@@ -145,6 +146,11 @@ static void do_map(char **words)
 	map_with(words, words[1] ? CL_MAP_WRITE : CL_MAP_READ);
 }
 
+static void do_revise(char **words)
+{
+	map_with(words, CL_MAP_READ | CL_MAP_WRITE);
+}
+
 static void do_renew(char **words)
 {
 	map_with(words, CL_MAP_WRITE_INVALIDATE_REGION);
@@ -226,11 +232,12 @@ static void obey(const char *statement)
 		const char *name;
 		void (*run)(char **words);
 	} verbs[] = {
-		{"build", do_build}, {"new", do_new},	{"part", do_part},   {"write", do_write},
-		{"poke", do_poke},   {"edit", do_map},	{"map", do_map},     {"copy", do_copy},
-		{"paint", do_paint}, {"echo", do_echo}, {"read", do_read},   {"run", do_run},
-		{"loop", do_loop},   {"over", do_over}, {"touch", do_touch}, {"amend", do_amend},
-		{"renew", do_renew},
+		{"build", do_build}, {"new", do_new},	  {"part", do_part},
+		{"write", do_write}, {"poke", do_poke},	  {"edit", do_map},
+		{"map", do_map},     {"copy", do_copy},	  {"paint", do_paint},
+		{"echo", do_echo},   {"read", do_read},	  {"run", do_run},
+		{"loop", do_loop},   {"over", do_over},	  {"touch", do_touch},
+		{"amend", do_amend}, {"renew", do_renew}, {"revise", do_revise},
 	};
 	char text[256], *words[MAX_WORDS + 1] = {0}, *rest = text;
 	size_t verb = 0;
