@@ -1,4 +1,5 @@
 libreplay_a_SOURCES += \
+	replay/compare/addresses.c replay/compare/addresses.h \
 	replay/compare/compare.c replay/compare/compare.h \
 	replay/compare/expect.c replay/compare/expect.h \
 	replay/compare/expect_npy.c \

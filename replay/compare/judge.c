@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "base/must.h"
+#include "replay/compare/addresses.h"
 #include "replay/compare/expect.h"
 #include "replay/compare/parties.h"
 #include "replay/compare/subject.h"
@@ -76,11 +77,38 @@ static void add_unmeasured(struct judging *judging, struct difference *differenc
 			 "needs";
 	else if (type->has_padding)
 		reason = "its bits differ, but a light capture cannot show whether only in padding";
+	else if (type->has_pointers)
+		reason = "its bits differ, but a light capture cannot show whether only in "
+			 "addresses";
 	difference->verdict = reason ? VERDICT_SKIPPED : VERDICT_DIVERGED;
 	difference->comparison = (struct comparison){
 		.type = type, .elements = (difference->subject.size + type->size - 1) / type->size};
 	difference->unmeasured = must(arena_copy(judging->arena, found, sizeof *found));
 	judgement_add(judging->judgement, difference, reason, judging->arena);
+}
+
+/* Addresses of buffers are in the comparison only if nothing else is beyond the tolerance. */
+static int measure(struct judging *judging, struct difference *difference,
+		   const struct compared_side sides[2], const struct tolerance *tolerance,
+		   struct sieve *sieve)
+{
+	const struct subject *subject = &difference->subject;
+	struct address_sieve addresses = {.inner = sieve, subject->type, sides};
+	bool has_pointers = subject->type->has_pointers && !difference->expected;
+
+	if (has_pointers && address_sieve_init(&addresses, types_reader(judging->types),
+					       judging->launch, judging->arena, judging->err) < 0)
+		return -1;
+	if (compare_sieved(subject->type, sides[0], sides[1], subject->size, tolerance,
+			   has_pointers ? &addresses.sieve : sieve, &difference->comparison,
+			   judging->arena, judging->err) < 0 ||
+	    addresses.has_failed)
+		return -1;
+	if (!addresses.has_set_aside || difference->comparison.beyond_tolerance)
+		return 0;
+	difference->has_only_addresses = true;
+	return compare_sieved(subject->type, sides[0], sides[1], subject->size, tolerance, sieve,
+			      &difference->comparison, judging->arena, judging->err);
 }
 
 static int compare_subject(struct judging *judging, struct difference *difference,
@@ -106,23 +134,27 @@ static int compare_subject(struct judging *judging, struct difference *differenc
 		add_unmeasured(judging, difference, &unmeasured, &tolerance);
 	if (found)
 		return MIN(found, 0);
-	if (compare_sieved(subject->type, reference, other, subject->size, &tolerance, sieve,
-			   &difference->comparison, judging->arena, judging->err) < 0)
+
+	const struct compared_side sides[2] = {reference, other};
+	if (measure(judging, difference, sides, &tolerance, sieve) < 0)
 		return -1;
 	if (!comparison->differing && !comparison->differing_padding)
 		return 0;
 	if (discount_garbage(judging, difference) < 0)
 		return -1;
-	difference->verdict = comparison->beyond_tolerance ? VERDICT_DIVERGED
-			      : comparison->differing	   ? VERDICT_CLOSE
-							   : VERDICT_IDENTICAL;
-	judgement_add(judging->judgement, difference, NULL, judging->arena);
+	difference->verdict = difference->has_only_addresses ? VERDICT_SKIPPED
+			      : comparison->beyond_tolerance ? VERDICT_DIVERGED
+			      : comparison->differing	     ? VERDICT_CLOSE
+							     : VERDICT_IDENTICAL;
+	judgement_add(
+		judging->judgement, difference,
+		difference->has_only_addresses
+			? "it stores addresses of buffers, which cannot be compared between runs"
+			: NULL,
+		judging->arena);
 
 	struct witness *witness = judging->judge->witness;
-	return witness ? witness->see(witness, difference,
-				      (struct compared_side[]){reference, other}, sieve,
-				      judging->err)
-		       : 0;
+	return witness ? witness->see(witness, difference, sides, sieve, judging->err) : 0;
 }
 
 static int compare_with_recorded(struct judging *judging, struct difference *difference)

@@ -92,8 +92,10 @@ struct text_difference {
 
 struct difference {
 	struct subject subject;
-	/* VERDICT_IDENTICAL if only padding differs; VERDICT_SKIPPED if digests cannot decide. */
+	/* VERDICT_IDENTICAL if only padding differs; VERDICT_SKIPPED if the bytes cannot decide. */
 	enum verdict verdict;
+	/* It is skipped since all that counts is addresses of buffers; see addresses.h. */
+	bool has_only_addresses;
 	/* The file of --expect, if that was the reference. */
 	const char *expected;
 	/* Further arguments that are the same bytes. */
@@ -110,7 +112,7 @@ struct difference {
 const char *difference_doubt(const struct difference *difference);
 
 struct judgement {
-	/* Identical, close or diverged; or skipped, with a reason, if digests cannot decide. */
+	/* Identical, close or diverged; or skipped, with a reason, if the bytes cannot decide. */
 	enum verdict verdict;
 	const char *reason;
 	/* Worst first. An identical launch has those whose padding differs. */

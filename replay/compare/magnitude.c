@@ -28,7 +28,8 @@ struct magnitude magnitude_of_worst(const struct judgement *judgement)
 	for (size_t i = 0; i < judgement->count; i++) {
 		struct magnitude own = magnitude_of(&judgement->differences[i]);
 
-		if (magnitude_exceeds(&own, &worst))
+		if (!judgement->differences[i].has_only_addresses &&
+		    magnitude_exceeds(&own, &worst))
 			worst = own;
 	}
 	return worst;

@@ -171,9 +171,12 @@ static int compare_pair(const struct pair *pair, struct diff_launch *launch, str
 	node->has_other_layout = outputs.has_other_layout;
 	node->is_doubtful = doubt;
 	node->passes_garbage = outputs.passes_garbage;
-	for (size_t i = 0; i < result->judgement.count; i++)
-		node->has_other_padding |=
-			result->judgement.differences[i].comparison.differing_padding != 0;
+	for (size_t i = 0; i < result->judgement.count; i++) {
+		const struct difference *difference = &result->judgement.differences[i];
+
+		node->has_other_padding |= difference->comparison.differing_padding != 0;
+		node->is_doubtful |= difference->has_only_addresses;
+	}
 	if (result->verdict == VERDICT_IDENTICAL && diff_selects(pair->diff, launch->step) &&
 	    note_idle_uploads(pair) < 0)
 		return -1;

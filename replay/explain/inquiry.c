@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "replay/plan/foreign.h"
 #include "replay/program/untested.h"
 
 /* What is left of a difference is negligible if it is this much smaller. */
@@ -109,6 +110,10 @@ const char *inquiry_open(struct inquiry *inquiry, struct study *study,
 	if (specimen_load(specimen, study->reader, command, &err) < 0 ||
 	    !(inquiry->signature = types_signature(lab_types(study->lab), command, &err)))
 		return lab_fail(study->lab, &err);
+
+	int foreign = has_only_foreign_pointers(command, lab_types(study->lab), &err);
+	if (foreign)
+		return foreign < 0 ? lab_fail(study->lab, &err) : FOREIGN_POINTER_REASON;
 	if (!(other = study_other_target(study, specimen->recorded, &err)))
 		return phrase(inquiry, "%s", err.text);
 	inquiry->parties[REFERENCE] = (struct party){

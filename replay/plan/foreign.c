@@ -52,13 +52,31 @@ static int search_argument(const struct plan *plan, struct types *types, size_t 
 
 int has_foreign_pointer(const struct plan *plan, struct types *types, struct error *err)
 {
-	int found = 0;
+	const struct signature *signature = types_signature(types, plan->command, err);
+	int found = signature ? 0 : -1;
 
-	for (size_t i = 0; !found && i < plan->command->argument_count; i++)
-		if (plan->command->arguments[i].kind == ARG_POINTER &&
-		    plan->command->arguments[i].memory)
+	for (size_t i = 0; !found && i < plan->command->argument_count; i++) {
+		const struct argument *argument = &plan->command->arguments[i];
+
+		if (argument->memory &&
+		    (argument->kind == ARG_POINTER || signature->parameters[i].loads_pointers))
 			found = search_argument(plan, types, i, err);
+	}
 	return found;
+}
+
+int has_only_foreign_pointers(const struct command *launch, struct types *types, struct error *err)
+{
+	for (size_t i = 0; i < launch->access_count; i++) {
+		struct memory memory;
+
+		if (reader_memory(types_reader(types), launch->accesses[i].memory, &memory, err) <
+		    0)
+			return -1;
+		if (memory.kind == MEMORY_SVM || memory.kind == MEMORY_USM)
+			return 0;
+	}
+	return has_foreign_pointer(&(struct plan){.command = launch}, types, err);
 }
 
 static bool is_named(const struct command *launch, size_t access)

@@ -173,21 +173,24 @@ static int attempt_fairly(struct trial *trial, struct error *err)
 }
 
 /*
- * Asked only after a crash, which is what following such a pointer leads to. Unused bytes of an
- * allocation can look like one too, and must not explain away a difference.
+ * Following such a pointer mostly leads to a crash. Unused bytes of an allocation can look like one
+ * too, so it explains a difference only where the kernel has no other pointers to follow.
  */
 static int excuse_foreign_pointers(struct trial *trial, struct error *err)
 {
-	if (trial->outcome.kind != OUTCOME_CRASHED)
+	struct launch_result *result = trial->result;
+	struct types *types = trial->replayer->types;
+	bool has_crashed = trial->outcome.kind == OUTCOME_CRASHED;
+
+	if (!has_crashed && result->verdict != VERDICT_DIVERGED)
 		return 0;
 
-	int found = has_foreign_pointer(&trial->plan, trial->replayer->types, err);
+	int found = has_crashed ? has_foreign_pointer(&trial->plan, types, err)
+				: has_only_foreign_pointers(&result->command, types, err);
 	if (found > 0)
-		result_skip(trial->result,
-			    arena_printf(trial->arena,
-					 "its data holds a pointer outside every SVM and USM "
-					 "allocation, which cannot be relocated (%s)",
-					 trial->result->reason));
+		result_skip(result,
+			    arena_printf(trial->arena, FOREIGN_POINTER_REASON " (%s)",
+					 has_crashed ? result->reason : "its results differ"));
 	return MIN(found, 0);
 }
 

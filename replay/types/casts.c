@@ -32,6 +32,8 @@ struct search {
 	bool misplaces;
 	/* A pointer to another type is loaded from the memory. */
 	bool leads_on;
+	/* Any pointer may be, alone or within a struct. */
+	bool loads_pointers;
 	/* The pointer went into an integer or into memory, where it cannot be followed. */
 	bool is_lost;
 	/* Any pointer to the declared type, or from an integer, is taken for it. */
@@ -207,12 +209,20 @@ static enum reach follow_call(struct search *search, CXCursor call)
 	return any && is_pointer(call) ? reach_by_type(search, call) : REACH_NONE;
 }
 
+static bool may_be_place(CXCursor cursor)
+{
+	return cursor.kind == CXCursor_MemberRefExpr ||
+	       cursor.kind == CXCursor_ArraySubscriptExpr || cursor.kind == CXCursor_ParenExpr;
+}
+
 /* Implicit conversions, the loading of a value and the choice of lanes are all unexposed. */
 static enum reach follow_conversion(struct search *search, CXCursor cursor, CXCursor operand,
 				    enum reach reach)
 {
 	CXType to = canonical_type_of(cursor), from = canonical_type_of(operand);
 
+	search->loads_pointers |= from.kind == CXType_Record ||
+				  (from.kind == CXType_Pointer && may_be_place(operand));
 	if (from.kind == CXType_Pointer && to.kind == CXType_Pointer) {
 		search->leads_on |= operand.kind == CXCursor_MemberRefExpr &&
 				    reach_by_type(search, operand) != REACH_DECLARED;
@@ -327,11 +337,11 @@ void casts_describe(CXCursor function, CXCursor parameter, const struct provenan
 		reach_of(&search, function);
 	}
 	json_object_update_new(description,
-			       json_pack("{sb sb sb sb sb sb si}", "cast", search.cast,
+			       json_pack("{sb sb sb sb sb sb sb si}", "cast", search.cast,
 					 "reinterpreted", search.reinterpreted, "bytewise",
 					 search.bytewise, "misplaces", search.misplaces, "leads_on",
-					 search.leads_on, "copies", search.copies, "stored",
-					 search.stored));
+					 search.leads_on, "loads_pointers", search.loads_pointers,
+					 "copies", search.copies, "stored", search.stored));
 	json_decref(search.targets);
 	arena_free(&search.arena);
 }

@@ -78,6 +78,7 @@ static struct parameter_type read_parameter(const json_t *description, bool clea
 		.stored = (unsigned)number_at(description, "stored"),
 		.misplaces = flag_at(description, "misplaces"),
 		.leads_on = flag_at(description, "leads_on"),
+		.loads_pointers = flag_at(description, "loads_pointers"),
 		.may_be_uncomputed = flag_at(description, "copies"),
 	};
 }

@@ -64,6 +64,8 @@ struct parameter_type {
 	bool misplaces;
 	/* It follows a pointer that it finds there to data of another type. */
 	bool leads_on;
+	/* It may load a pointer from there, alone or within a struct. */
+	bool loads_pointers;
 	/* The program may keep integers in what is declared as floats. */
 	bool may_hold_integers;
 	/* The floats there may be no results of arithmetic: they are copies, or an #if decides. */

@@ -460,6 +460,42 @@ static void given_an_address(void)
 	CHECK(clFinish(cl.queue));
 }
 
+/*
+ * One kernel stores the address of a plain buffer in another, a second ignores it, and a third
+ * follows it. The second operand is build options.
+ */
+static void buffer_address(void)
+{
+	static const char source[] = TUNABLE(
+		struct link {
+			global uint *to;
+			ulong count;
+		};
+		kernel void tie(global struct link * link, global uint * words) {
+			link->to = FACTOR ? words : 0;
+			link->count = FACTOR == 5;
+		} kernel void ignore(global struct link * link, global uint * words) {
+			link->count = FACTOR;
+		} kernel void follow(global struct link * link, global uint * words) {
+			link->to[0] = 7;
+		});
+	static const char *const names[] = {"tie", "ignore", "follow"};
+	cl_program program = build(new_program(source), operands[1]);
+	cl_mem link = CREATE(clCreateBuffer, cl.context, 0, 2 * sizeof(cl_ulong), NULL);
+	cl_mem words = new_buffer(0, ITEMS, 0);
+	cl_ulong seen[2];
+
+	for (size_t i = 0; i < COUNT_OF(names); i++) {
+		cl_kernel kernel = CREATE(clCreateKernel, program, names[i]);
+
+		SET_ARG(kernel, 0, link);
+		SET_ARG(kernel, 1, words);
+		launch(kernel, 1);
+	}
+	CHECK(clEnqueueReadBuffer(cl.queue, link, CL_TRUE, 0, sizeof seen, seen, 0, NULL, NULL));
+	print_buffer("words", words);
+}
+
 /* Two buffers over SVM, of which one comes to point into the other. */
 static void buffers_over_svm(void)
 {
@@ -502,6 +538,7 @@ int main(int argc, char **argv)
 		{"foreign", foreign},
 		{"foreign-elsewhere", foreign_elsewhere},
 		{"given-an-address", given_an_address},
+		{"buffer-address", buffer_address},
 		{"idle-addresses", idle_addresses},
 		{"buffers-over-svm", buffers_over_svm},
 		{"gated-among-others", gated_among_others},

@@ -3,7 +3,8 @@
 import pytest
 
 import harness
-from recording import advanced, counting, digest, digests, only_on
+from recording import (advanced, counting, digest, digests, only_on,
+                       record_unnoticed)
 
 DEFAULT = harness.DEFAULT_RUNTIME
 SVM = [(DEFAULT, "coarse"), (DEFAULT, "fine"), ("intel", "coarse")]
@@ -120,6 +121,32 @@ def test_a_host_pointer_in_a_value_or_a_buffer_is_skipped(scenario, kind):
 @kinds(SVM[0], ("intel", "fine"))
 def test_host_addresses_that_no_kernel_follows(scenario, kind):
     scenario("pointers", "idle-addresses", kind).assert_faithful(2)
+
+
+@only_on("pocl")
+def test_the_address_of_a_buffer_cannot_be_compared(tmp_path, runtime):
+    def record(name, *options):
+        return record_unnoticed(tmp_path / name, harness.program("pointers"),
+                                "buffer-address", "coarse", *options,
+                                runtime=runtime)
+
+    def diff(other, status):
+        report = harness.cldiverge("diff", capture.path, other.path, "--json",
+                                   status=status).json
+        return [launch["verdict"] for launch in report["launches"]]
+
+    capture = record("a.db")
+    tie, ignore, follow = capture.replay(status=2)["launches"]
+    assert "addresses of buffers" in tie["reason"]
+    assert ignore["verdict"] == "identical"
+    assert "cannot be relocated" in follow["reason"]
+    harness.cldiverge("explain", capture.path, "--kernel", "follow",
+                      on=runtime, status=2)
+    for factor in 5, 0:
+        assert capture.verdicts("--add-flags", f"-DFACTOR={factor}") == [
+            "diverged", "diverged", "skipped"]
+    assert diff(record("b.db"), 2) == ["skipped", "identical", "identical"]
+    assert diff(record("c.db", "-DFACTOR=5"), 1)[:2] == ["diverged"] * 2
 
 
 FOLLOWING = {
