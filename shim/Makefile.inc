@@ -25,6 +25,7 @@ libcldiverge_so_SOURCES = \
 	shim/commands/operation.c shim/commands/operation.h \
 	shim/commands/patience.c shim/commands/patience.h \
 	shim/commands/pointers.c shim/commands/pointers.h \
+	shim/commands/pollers.c shim/commands/pollers.h \
 	shim/commands/precedence.c shim/commands/precedence.h \
 	shim/commands/ready.c shim/commands/ready.h \
 	shim/commands/sources.c shim/commands/sources.h \
@@ -70,6 +71,7 @@ libcldiverge_so_SOURCES = \
 	shim/snapshots/snapshot.c shim/snapshots/snapshot.h \
 	shim/snapshots/staging.c shim/snapshots/staging.h \
 	shim/snapshots/workbench.c shim/snapshots/workbench.h \
+	shim/threads.c shim/threads.h \
 	shim/ways/extensions.c \
 	shim/ways/layer.c shim/ways/layer.h \
 	shim/ways/layer_list.c shim/ways/layer_list.h \

@@ -1,7 +1,6 @@
 #include "shim/call.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdatomic.h>
 
 #include "base/clock.h"
@@ -70,24 +69,6 @@ uint64_t thread_number(void)
 	if (!number)
 		number = ++threads;
 	return number;
-}
-
-int thread_start(pthread_t *thread, void *(*run)(void *), void *context, const char *name)
-{
-	sigset_t all, before;
-
-	/* Faults stay open: an application's callback may run here, and has handlers for them. */
-	sigfillset(&all);
-	sigdelset(&all, SIGSEGV);
-	sigdelset(&all, SIGBUS);
-	sigdelset(&all, SIGFPE);
-	sigdelset(&all, SIGILL);
-	pthread_sigmask(SIG_SETMASK, &all, &before);
-	int cause = pthread_create(thread, NULL, run, context);
-	pthread_sigmask(SIG_SETMASK, &before, NULL);
-	if (!cause)
-		pthread_setname_np(*thread, name);
-	return cause;
 }
 
 void condition_init(pthread_cond_t *condition)

@@ -68,8 +68,6 @@ void call_resume(struct call outer);
 
 /* Counts from 1. */
 uint64_t thread_number(void);
-/* Starts a thread that takes no signals. Returns an errno value. */
-int thread_start(pthread_t *thread, void *(*run)(void *), void *context, const char *name);
 /* Makes a condition fit for wait_until(). No thread may be waiting on it. */
 void condition_init(pthread_cond_t *condition);
 /* Waits until `deadline` by clock_ns(). False if that has passed. */

@@ -2,10 +2,11 @@
 
 #include <sched.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <string.h>
 
 #include "base/macro.h"
-#include "shim/call.h"
+#include "shim/threads.h"
 
 #define MOST_HELPERS 5
 /* So many indices are taken at a time, and it takes so many to be worth waking anybody. */

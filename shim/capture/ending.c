@@ -17,6 +17,7 @@
 #include "shim/capture/own_files.h"
 #include "shim/commands/callbacks.h"
 #include "shim/commands/flights.h"
+#include "shim/threads.h"
 
 /* For a process that is stopped, or a signal handler whose thread holds a lock. */
 #define PATIENCE_S 5

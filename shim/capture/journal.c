@@ -9,6 +9,7 @@
 #include "shim/capture/scribe.h"
 #include "shim/capture/session.h"
 #include "shim/capture/slots.h"
+#include "shim/threads.h"
 
 #define COMMIT_INTERVAL (100 * NS_PER_MS)
 /* A commit rewrites much of the index of chunks, so a long run makes fewer of them. */

@@ -9,7 +9,7 @@
 
 #include "base/descriptor.h"
 #include "base/file.h"
-#include "shim/call.h"
+#include "shim/threads.h"
 
 /* As in Linux 5.9, on every architecture but Alpha. */
 #ifndef SYS_close_range

@@ -21,6 +21,7 @@
 #include "shim/commands/sources.h"
 #include "shim/failures/failures.h"
 #include "shim/objects/object.h"
+#include "shim/threads.h"
 #include "shim/ways/neighbours.h"
 
 static struct {
@@ -57,6 +58,7 @@ static void after_fork_in_child(void)
 	flights_forget();
 	callbacks_forget();
 	crew_forget();
+	threads_forget();
 	sources_forget();
 	failures_forget();
 	session.started = session.reported = session.has_unprinted_report = false;
@@ -109,6 +111,7 @@ static int start(struct error *err)
 	const struct settings *settings = &session.settings;
 
 	session.start_ns = clock_ns();
+	threads_watch_caller();
 	if (settings_read(&session.settings, false, &session.arena, err) < 0)
 		return -1;
 

@@ -8,6 +8,7 @@
 #include "shim/commands/host.h"
 #include "shim/commands/landing.h"
 #include "shim/objects/event.h"
+#include "shim/threads.h"
 
 /* Halved whenever it runs out, as it will every time if the caller holds a callback's lock. */
 #define SETTLE_PATIENCE NS_PER_S

@@ -26,6 +26,11 @@ static bool waits_for_whole_queue(const struct operation *op)
 	       !op->asked.count;
 }
 
+static bool holds_up_queue(const struct operation *op)
+{
+	return !op->queue->out_of_order || op->record.kind == COMMAND_BARRIER;
+}
+
 static bool is_past_selection(void)
 {
 	return !journal_is_open() || selection_next_launch(&session_settings()->selection,
@@ -167,8 +172,20 @@ static void pass_on_gates(struct operation *op)
 		gates_add(&gates, op->record.id);
 	}
 	gates_join(&queue->all, &gates);
-	if (!queue->out_of_order || op->record.kind == COMMAND_BARRIER)
+	if (holds_up_queue(op))
 		gates_join(&queue->inherited, &gates);
+}
+
+static void pass_on_pollers(struct operation *op)
+{
+	struct queue_object *queue = op->queue;
+
+	if (patience_may_poll(op))
+		pollers_add(&op->pollers,
+			    (struct poller){op->record.id, queue->out_of_order ? NULL : queue});
+	pollers_join(&queue->all_pollers, &op->pollers);
+	if (holds_up_queue(op))
+		pollers_join(&queue->inherited_pollers, &op->pollers);
 }
 
 static void let_finish(struct operation *op)
@@ -207,9 +224,12 @@ void flights_admit(struct operation *op)
 
 	op->record.id = note_next_id(RECORD_COMMAND);
 	gates_join(&op->gates, waits_for_whole_queue(op) ? &op->queue->all : &op->queue->inherited);
+	pollers_join(&op->pollers, waits_for_whole_queue(op) ? &op->queue->all_pollers
+							     : &op->queue->inherited_pollers);
 	if (!is_behind_all(op))
 		order_behind_others(op);
 	pass_on_gates(op);
+	pass_on_pollers(op);
 	ledger_admit(op);
 	if (op->manner != MANNER_LOOSE)
 		enlist(op);
@@ -322,6 +342,11 @@ void flights_forget(void)
 	ledger_forget();
 	staging_forget();
 	unrecorded_forget();
+}
+
+bool flights_include(uint64_t id)
+{
+	return find(id);
 }
 
 struct operation *flights_find(uint64_t id)

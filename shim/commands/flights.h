@@ -24,6 +24,8 @@ bool flights_are_over(void);
 /* In a forked child. */
 void flights_forget(void);
 
+/* Whether the command with that id is in flight. Needs the lock. */
+bool flights_include(uint64_t id);
 /* The deferred operation with that command id, with a hold; or NULL. */
 struct operation *flights_find(uint64_t id);
 /* The next deferred one that its gates may have let go, likewise. NULL starts at the first. */

@@ -6,6 +6,7 @@
 #include "shim/commands/callbacks.h"
 #include "shim/commands/flights.h"
 #include "shim/commands/landing.h"
+#include "shim/commands/patience.h"
 #include "shim/commands/ready.h"
 #include "shim/commands/sources.h"
 #include "shim/commands/unrecorded.h"
@@ -56,7 +57,8 @@ void host_made_user_event(cl_event event)
 	if (!event)
 		return;
 	record.id = note_next_id(RECORD_COMMAND);
-	event_track(event, record.id, NULL, (struct gates){.ids = {record.id}, .count = 1});
+	event_track(event, record.id, NULL, (struct gates){.ids = {record.id}, .count = 1},
+		    (struct pollers){0});
 	publish(record, NULL);
 }
 
@@ -65,12 +67,12 @@ static bool is_unordered(const struct operation *op)
 	return op->unordered;
 }
 
-void host_sets_user_event(cl_event handle, cl_int status)
+struct operation *host_sets_user_event(cl_event handle, cl_int status)
 {
 	HELD struct event_object *event = object_find(OBJECT_EVENT, handle);
 
 	if (!event || event->queue || status > CL_COMPLETE)
-		return;
+		return NULL;
 	/* What could not be queued behind the gated commands gets out of their way now. */
 	tracking_lock();
 	bool any_unordered = ready_has_unordered();
@@ -89,8 +91,14 @@ void host_sets_user_event(cl_event handle, cl_int status)
 		event->gates.count = 0;
 	else if (event->gates.count)
 		gate_close(event->command);
+
+	struct operation *op = ready_last(), *watched = NULL, **end = &watched;
 	flights_open_gate(event->command, status != CL_COMPLETE);
+	while ((op = ready_next(op)))
+		if (!op->in_hook)
+			end = patience_watch(op, end);
 	tracking_unlock();
+	return watched;
 }
 
 void host_await_reads(cl_uint count, const cl_event *events, bool succeeded)

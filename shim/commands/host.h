@@ -6,8 +6,8 @@
 /* `layout` says where the object's bytes lie in host memory. */
 void host_created(struct memory_object *memory, const void *host, struct region layout);
 void host_made_user_event(cl_event event);
-/* Must come before the real call. */
-void host_sets_user_event(cl_event event, cl_int status);
+/* Must come before the real call. Returns a list for patience_await(). */
+struct operation *host_sets_user_event(cl_event event, cl_int status);
 
 /*
  * Waits for the reads that the shim has queued behind these events, which have ended. Unless all

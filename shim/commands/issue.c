@@ -7,6 +7,7 @@
 #include "shim/commands/flights.h"
 #include "shim/commands/host.h"
 #include "shim/commands/landing.h"
+#include "shim/commands/patience.h"
 #include "shim/commands/sources.h"
 #include "shim/commands/unrecorded.h"
 #include "shim/objects/event.h"
@@ -28,8 +29,6 @@ static void read_waits(struct operation *op)
 	for (cl_uint i = 0; op->record.waits && i < count; i++) {
 		HELD struct event_object *event = object_find(OBJECT_EVENT, op->asked.waits[i]);
 
-		if (!event || (event->queue && event->queue != op->queue))
-			op->queue->depends_on_others = true;
 		if (!event) {
 			op->opaque = true;
 			op->record.marks |= MARK_UNSEEN_ORDER;
@@ -43,6 +42,7 @@ static void read_waits(struct operation *op)
 		if (!event->queue && event->gates.count)
 			gate_close(event->command);
 		gates_join(&op->gates, &event->gates);
+		pollers_join(&op->pollers, &event->pollers);
 		tracking_unlock();
 	}
 }
@@ -128,7 +128,7 @@ static void hand_over_event(struct operation *op, cl_int status)
 	tracking_lock();
 	gates_add(&gates, op->record.id);
 	tracking_unlock();
-	event_track(*wanted, op->record.id, op->queue, gates);
+	event_track(*wanted, op->record.id, op->queue, gates, op->pollers);
 }
 
 static void refuse(struct operation *op, cl_int status)
@@ -171,8 +171,14 @@ static void leave_in_flight(struct operation *op)
 	if (op->event)
 		snapshots_queue(op, AFTER, &(struct order){1, &op->event, NULL});
 	operation_publish(op);
+
+	struct operation *watched = NULL;
+	tracking_lock();
+	patience_watch(op, &watched);
+	tracking_unlock();
 	flights_leave_hook(op);
 	callbacks_collect_after(op);
+	patience_await(watched);
 }
 
 cl_int operation_end(struct operation *op, cl_int status)

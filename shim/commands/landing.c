@@ -138,7 +138,7 @@ static void conclude(struct operation *op)
 	if (record->state == STATE_FAILED)
 		note_failure(op);
 	else
-		patience_learn(op);
+		patience_conclude(op);
 	if (record->kind == COMMAND_LAUNCH &&
 	    (record->state != STATE_DONE || op->doubt || op->outlasted_at))
 		ledger_forget();

@@ -106,6 +106,9 @@ struct operation {
 	_Atomic uint64_t outlasted_at;
 	/* Held, if its patience is to be learnt. */
 	struct kernel_object *kernel;
+	/* Deferred, but the shim has held the application back since it was free to start. */
+	atomic_bool is_watched;
+	struct operation *next_watched;
 	_Atomic(const char *) doubt;
 	/* For sources.c: a write's bytes in host memory, if they are not packed. */
 	struct region source;
@@ -120,6 +123,8 @@ struct operation {
 	uint64_t remembers_from;
 	struct order asked;
 	struct gates gates;
+	/* Those that it comes after, and itself if it is one. */
+	struct pollers pollers;
 	/* Deferred operations whose reads it must wait for; held. */
 	struct operation **after;
 	size_t after_count;

@@ -1,7 +1,7 @@
 #include "shim/commands/precedence.h"
 
 #include "shim/capture/session.h"
-#include "shim/objects/kernel.h"
+#include "shim/commands/flights.h"
 
 const char doubt_of_overlap[] =
 	"another command may have used the same memory while the launch was being recorded";
@@ -83,16 +83,16 @@ static bool is_implied(const struct forerunners *forerunners, const struct opera
 	return false;
 }
 
-static bool may_poll(const struct operation *op)
-{
-	return op->kernel && op->kernel->may_poll;
-}
-
-/* Whether `op` is a transfer that nothing puts after `other`, which may be polling for it. */
+/* Whether `other` is, or waits for, a kernel that may be polling for `op`. */
 static bool may_be_polled_for(const struct operation *op, const struct operation *other)
 {
-	return may_poll(other) && op->record.kind != COMMAND_LAUNCH && op->queue != other->queue &&
-	       !op->queue->depends_on_others;
+	for (unsigned i = 0; i < other->pollers.count; i++) {
+		struct poller poller = other->pollers.listed[i];
+
+		if (!pollers_include(&op->pollers, poller) && flights_include(poller.id))
+			return true;
+	}
+	return false;
 }
 
 /* For two that share memory. Returns whether `op` could be made to come after `other`. */
@@ -144,7 +144,7 @@ static bool line_up(struct operation *op, struct operation *other)
 		is_on_same_buffer |= targets_in(other, op->targets[i].memory->root) > 0;
 	if (!is_on_same_buffer)
 		return false;
-	if (other->opaque || other->in_hook || may_poll(other) ||
+	if (other->opaque || other->in_hook || may_be_polled_for(op, other) ||
 	    !gates_within(&other->gates, &op->gates)) {
 		op->is_out_of_line = true;
 		return false;

@@ -66,6 +66,11 @@ struct operation *ready_next(const struct operation *previous)
 	return op;
 }
 
+struct operation *ready_last(void)
+{
+	return ready ? ready->list_prev : NULL;
+}
+
 bool ready_has_unordered(void)
 {
 	return unordered_count > 0;

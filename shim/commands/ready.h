@@ -17,3 +17,5 @@ void ready_reconsider(struct operation *op);
 /* In the order in which they became ready. `previous` is NULL, or was ready when last returned. */
 struct operation *ready_next(const struct operation *previous);
 bool ready_has_unordered(void);
+/* NULL if there is none. */
+struct operation *ready_last(void);

@@ -4,6 +4,7 @@
 #include "shim/commands/flights.h"
 #include "shim/commands/host.h"
 #include "shim/commands/landing.h"
+#include "shim/commands/patience.h"
 #include "shim/commands/sources.h"
 #include "shim/hooks/hooks.h"
 
@@ -32,11 +33,12 @@ cl_event hook_clCreateUserEvent(cl_context context, cl_int *status)
 
 cl_int hook_clSetUserEventStatus(cl_event event, cl_int execution_status)
 {
-	host_sets_user_event(event, execution_status);
+	struct operation *watched = host_sets_user_event(event, execution_status);
 	this_call.callbacks_welcome = true;
 
 	cl_int status = driver()->clSetUserEventStatus(event, execution_status);
 	this_call.callbacks_welcome = false;
+	patience_await(watched);
 	return status;
 }
 

@@ -11,7 +11,8 @@ static void destroy_event(void *object)
 	object_drop(event->queue);
 }
 
-void event_track(cl_event handle, uint64_t command, struct queue_object *queue, struct gates gates)
+void event_track(cl_event handle, uint64_t command, struct queue_object *queue, struct gates gates,
+		 struct pollers pollers)
 {
 	struct event_object *event = object_new(OBJECT_EVENT, sizeof *event, handle);
 
@@ -21,6 +22,7 @@ void event_track(cl_event handle, uint64_t command, struct queue_object *queue, 
 	event->command = command;
 	event->queue = object_hold(queue);
 	event->gates = gates;
+	event->pollers = pollers;
 	object_list(event);
 }
 

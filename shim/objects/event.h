@@ -10,6 +10,7 @@ struct event_object {
 	/* NULL for a user event. */
 	struct queue_object *queue;
 	struct gates gates;
+	struct pollers pollers;
 	/* The thread that last learned of its completion; 0 if none has. */
 	_Atomic uint64_t seen_by;
 	/*
@@ -18,6 +19,7 @@ struct event_object {
 	cl_event first_piece;
 };
 
-void event_track(cl_event handle, uint64_t command, struct queue_object *queue, struct gates gates);
+void event_track(cl_event handle, uint64_t command, struct queue_object *queue, struct gates gates,
+		 struct pollers pollers);
 /* Whether the application has reason to expect that the event is complete, if it is. */
 bool event_completion_is_expected(const struct event_object *event);

@@ -3,6 +3,7 @@
 
 #include "base/opencl.h"
 #include "shim/commands/gates.h"
+#include "shim/commands/pollers.h"
 #include "shim/objects/object.h"
 #include "shim/snapshots/workbench.h"
 
@@ -41,8 +42,8 @@ struct queue_object {
 	_Atomic uint64_t finished_to;
 	/* What any new command must wait for, and what any command so far waits for. */
 	struct gates inherited, all;
-	/* One of its commands has had another queue's command in its wait list. */
-	atomic_bool depends_on_others;
+	/* The same for pollers. */
+	struct pollers inherited_pollers, all_pollers;
 	/* Kept by flights.c. */
 	size_t flight_count;
 	struct workbench bench;

@@ -133,6 +133,27 @@ static void exit_from_thread(void)
 	pthread_join(thread, NULL);
 }
 
+static void *outlive(void *main_thread)
+{
+	pthread_join(*(pthread_t *)main_thread, NULL);
+	usleep(300000);
+	printf("outlived main\n");
+	return NULL;
+}
+
+/* The process ends with its last thread, if the driver has none. */
+static void main_thread_exits(void)
+{
+	static pthread_t main_thread;
+	pthread_t thread;
+
+	advance(3);
+	main_thread = pthread_self();
+	pthread_create(&thread, NULL, outlive, &main_thread);
+	pthread_detach(thread);
+	pthread_exit(NULL);
+}
+
 /* As the destructor of a static object in C++ does. */
 static void launch_at_exit(void)
 {
@@ -260,6 +281,7 @@ int main(int argc, char **argv)
 		{"pending", pending},
 		{"pending-gated", pending_gated},
 		{"exit-from-thread", exit_from_thread},
+		{"main-thread-exits", main_thread_exits},
 		{"launch-at-exit", launch_at_exit},
 		{"exit-status", exit_status},
 		{"sudden-end", sudden_end},

@@ -6,11 +6,12 @@
 
 #include "tests/programs/support/support.h"
 
-static const char source[] = SOURCE(kernel void poll(volatile global uint *flag) {
-	while (!flag[0])
-		;
-	flag[1]++;
-});
+static const char source[] = SOURCE(
+	kernel void poll(volatile global uint *flag) {
+		while (!flag[0])
+			;
+		flag[1]++;
+	} kernel void set(global uint *flag) { flag[0] = 1; });
 
 static cl_uint host[1024] __attribute__((aligned(4096)));
 static cl_mem buffer;
@@ -60,6 +61,13 @@ static void host_pointer(void)
 	converse(set_directly, NULL);
 }
 
+static void host_pointer_gated(void)
+{
+	buffer = CREATE(clCreateBuffer, cl.context, CL_MEM_USE_HOST_PTR, sizeof host, host);
+	flag = host;
+	converse(set_directly, CREATE(clCreateUserEvent, cl.context));
+}
+
 static void mapped(void)
 {
 	buffer = new_buffer(CL_MEM_ALLOC_HOST_PTR, ITEMS, 0);
@@ -95,6 +103,66 @@ static void other_queue_beside_gate(void)
 	CHECK(clEnqueueMarkerWithWaitList(new_queue(0), 1, &gate, &held));
 	other_queue();
 	CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
+}
+
+static void host_pointer_beside_gate(void)
+{
+	cl_event gate = CREATE(clCreateUserEvent, cl.context), held;
+
+	CHECK(clEnqueueMarkerWithWaitList(new_queue(0), 1, &gate, &held));
+	host_pointer();
+	CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
+}
+
+/*
+ * The kernel and the command that sets its flag are behind one user event. Operands: "kernel" or
+ * "write"; and "same" for one out-of-order queue, "other" for two queues, or "read" for two with a
+ * read behind the kernel.
+ */
+static void released_behind_gate(void)
+{
+	static const cl_uint one = 1;
+	bool is_same = strcmp(operands[1], "same") == 0;
+	cl_command_queue first = new_queue(is_same ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0);
+	cl_command_queue second = is_same ? first : new_queue(0);
+	cl_kernel poll = new_kernel(source, "poll", NULL), set = new_kernel(source, "set", NULL);
+	cl_event gate = CREATE(clCreateUserEvent, cl.context);
+
+	buffer = new_buffer(0, ITEMS, 0);
+	SET_ARG(poll, 0, buffer);
+	SET_ARG(set, 0, buffer);
+	launch_after(first, poll, 1, gate);
+	if (strcmp(operands[1], "read") == 0)
+		CHECK(clEnqueueReadBuffer(first, buffer, CL_FALSE, 0, BYTES, host, 0, NULL, NULL));
+	if (strcmp(operands[0], "kernel") == 0)
+		launch_after(second, set, 1, gate);
+	else
+		CHECK(clEnqueueWriteBuffer(second, buffer, CL_FALSE, 0, sizeof one, &one, 1, &gate,
+					   NULL));
+	CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
+	CHECK(clFinish(second));
+	CHECK(clFinish(first));
+	print_buffer("flag", buffer);
+}
+
+/* Launches that look as if they could poll the host's memory, put in order only by barriers. */
+static void gated_atomics(void)
+{
+	cl_kernel count =
+		new_kernel(TUNABLE(kernel void count(global uint * a) { atomic_add(a, FACTOR); }),
+			   "count", NULL);
+	cl_command_queue queue = new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+	cl_event gate = CREATE(clCreateUserEvent, cl.context);
+
+	buffer = CREATE(clCreateBuffer, cl.context, CL_MEM_USE_HOST_PTR, sizeof host, host);
+	SET_ARG(count, 0, buffer);
+	for (long round = strtol(operands[0], NULL, 10); round--;) {
+		launch_after(queue, count, ITEMS, gate);
+		CHECK(clEnqueueBarrierWithWaitList(queue, 0, NULL, NULL));
+	}
+	CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
+	CHECK(clFinish(queue));
+	print_buffer("counted", buffer);
 }
 
 /*
@@ -150,6 +218,10 @@ int main(int argc, char **argv)
 {
 	static const struct scenario scenarios[] = {
 		{"host-pointer", host_pointer},
+		{"host-pointer-gated", host_pointer_gated},
+		{"host-pointer-beside-gate", host_pointer_beside_gate},
+		{"released-behind-gate", released_behind_gate},
+		{"gated-atomics", gated_atomics},
 		{"mapped", mapped},
 		{"coarse-svm", coarse_svm},
 		{"other-queue", other_queue},

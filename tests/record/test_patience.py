@@ -60,3 +60,29 @@ def test_a_launch_that_is_merely_slow_is_not_doubted(scenario):
     assert capture.verdicts("--launches", "1-2") == ["identical"] * 2
     assert capture.verdicts("--launches", "1-2", "--add-flags",
                             "-DFACTOR=5") == ["diverged"] * 2
+
+
+@only_on("pocl")
+@pytest.mark.parametrize("name", ["host-pointer-gated",
+                                  harness.long("host-pointer-beside-gate")])
+def test_a_deferred_launch_polls_the_hosts_memory(scenario, name):
+    capture = scenario("polling", name, 1)
+    assert_only_polling_is_doubted(capture, 1, "the host may have changed")
+    assert capture.verdicts("--timeout", 1) == ["skipped", "identical"]
+
+
+@only_on("pocl")
+@pytest.mark.parametrize("command, queue", [
+    ("kernel", "other"), ("kernel", "same"), ("write", "same"),
+    ("write", "read")])
+def test_a_deferred_launch_polls_for_another_command(scenario, command, queue):
+    capture = scenario("polling", "released-behind-gate", command, queue,
+                       env=TWO_WORKERS)
+    assert "another command" in capture.launches("doubt")[0]
+
+
+@only_on("pocl")
+def test_deferred_launches_that_do_not_poll_are_not_doubted(scenario):
+    capture = scenario("polling", "gated-atomics", 10)
+    assert not any(capture.launches("doubt"))
+    capture.assert_faithful(10)

@@ -219,6 +219,15 @@ def test_unusual_exits(scenario, name, launches):
     capture.assert_replays(launches)
 
 
+# The other runtimes have threads of their own, which never end.
+@only_on("oclgrind")
+def test_the_process_ends_with_the_applications_last_thread(scenario):
+    capture = scenario("lifecycle", "main-thread-exits")
+    assert capture.result.stdout.endswith("outlived main\n")
+    assert capture.complete()
+    capture.assert_replays(3)
+
+
 # ASan cannot tell that a cancelled thread's stack is free.
 @pytest.mark.unsanitized
 @only_on("pocl")

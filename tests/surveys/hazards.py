@@ -92,7 +92,7 @@ HAZARDS = [
            cases("patience:a_flag_that_is_written_from_another_queue",
                  "other-queue-pocl")),
     Hazard("polled-write", "or for a write that is queued behind the kernel",
-           [commands("precedence.c", "op->kernel->may_poll", "false")],
+           [commands("flights.c", "patience_may_poll(op)", "false")],
            cases("patience:a_flag_that_is_written_from_another_queue",
                  "other-queue-beside-gate-pocl")),
     Hazard("overwrite", "a command that follows the kernel overtakes our read",

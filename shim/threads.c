@@ -1,0 +1,111 @@
+#include "shim/threads.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+
+#define LOOK_INTERVAL (100 * NS_PER_MS)
+
+struct start {
+	void *(*run)(void *);
+	void *context;
+};
+
+/* A thread that is starting or ending is not counted, and so passes for the application's. */
+static pthread_mutex_t counting = PTHREAD_MUTEX_INITIALIZER;
+static nlink_t own_count;
+
+static void *run_counted(void *context)
+{
+	struct start start = *(struct start *)context;
+
+	free(context);
+	pthread_mutex_lock(&counting);
+	own_count++;
+	pthread_mutex_unlock(&counting);
+	start.run(start.context);
+	pthread_mutex_lock(&counting);
+	own_count--;
+	pthread_mutex_unlock(&counting);
+	return NULL;
+}
+
+int thread_start(pthread_t *thread, void *(*run)(void *), void *context, const char *name)
+{
+	struct start *start = malloc(sizeof *start);
+	sigset_t all, before;
+
+	if (!start)
+		return ENOMEM;
+	*start = (struct start){run, context};
+	/* Faults stay open: an application's callback may run here, and has handlers for them. */
+	sigfillset(&all);
+	sigdelset(&all, SIGSEGV);
+	sigdelset(&all, SIGBUS);
+	sigdelset(&all, SIGFPE);
+	sigdelset(&all, SIGILL);
+	pthread_sigmask(SIG_SETMASK, &all, &before);
+	int cause = pthread_create(thread, NULL, run_counted, start);
+	pthread_sigmask(SIG_SETMASK, &before, NULL);
+	if (cause)
+		free(start);
+	else
+		pthread_setname_np(*thread, name);
+	return cause;
+}
+
+/* Opens no descriptor, since the table is the application's. */
+static bool are_only_own_left(void)
+{
+	struct stat tasks;
+	char first;
+
+	/* That link goes with the main thread, which stays among the tasks as a zombie. */
+	if (readlink("/proc/self/exe", &first, 1) >= 0 || errno != ENOENT)
+		return false;
+	pthread_mutex_lock(&counting);
+	/* The folder has two links, and one for each task. */
+	bool are_alone = stat("/proc/self/task", &tasks) == 0 && tasks.st_nlink == own_count + 3;
+	pthread_mutex_unlock(&counting);
+	return are_alone;
+}
+
+static void *exit_when_alone(void *unused)
+{
+	struct timespec nap = clock_timespec(LOOK_INTERVAL);
+
+	(void)unused;
+	while (!are_only_own_left())
+		nanosleep(&nap, NULL);
+	exit(0);
+}
+
+static void on_thread_end(void *unused)
+{
+	pthread_t thread;
+
+	(void)unused;
+	if (thread_start(&thread, exit_when_alone, NULL, "cldiverge-last") == 0)
+		pthread_detach(thread);
+}
+
+void threads_watch_caller(void)
+{
+	static pthread_key_t key;
+	static bool has_key;
+
+	has_key = has_key || pthread_key_create(&key, on_thread_end) == 0;
+	if (has_key)
+		pthread_setspecific(key, &key);
+}
+
+void threads_forget(void)
+{
+	counting = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+	own_count = 0;
+}
