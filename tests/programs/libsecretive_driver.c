@@ -49,9 +49,10 @@ static cl_int build_info(cl_program program, cl_device_id device, cl_program_bui
 cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info query, size_t size, void *value,
 			 size_t *size_out)
 {
+	const char *name = getenv("SECRET_NAME");
+
 	if (query == CL_PLATFORM_NAME)
-		return answer(getenv("SECRET_NAME") ? getenv("SECRET_NAME") : "Secretive", size,
-			      value, size_out);
+		return answer(name ? name : "Secretive", size, value, size_out);
 	return real.clGetPlatformInfo(platform, query, size, value, size_out);
 }
 

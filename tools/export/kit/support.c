@@ -125,7 +125,7 @@ enum {
 
 static int fit_to_recorded(const struct candidate *one, const struct recorded_device *recorded)
 {
-	if (strcmp(one->platform, recorded->platform))
+	if (strcmp(one->platform, recorded->platform) != 0)
 		return FIT_NONE;
 	if (!strcmp(one->name, recorded->name))
 		return strcmp(one->driver, recorded->driver) ? FIT_MODEL : FIT_DRIVER;
