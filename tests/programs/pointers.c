@@ -481,6 +481,11 @@ static void buffer_address(void)
 		});
 	static const char *const names[] = {"tie", "ignore", "follow"};
 	cl_program program = build(new_program(source), operands[1]);
+
+	/* Moves the next buffers, even where the heap is the same in every run. */
+	if (operands[1])
+		new_buffer(0, ITEMS, 0);
+
 	cl_mem link = CREATE(clCreateBuffer, cl.context, 0, 2 * sizeof(cl_ulong), NULL);
 	cl_mem words = new_buffer(0, ITEMS, 0);
 	cl_ulong seen[2];

@@ -145,7 +145,8 @@ def test_the_address_of_a_buffer_cannot_be_compared(tmp_path, runtime):
     for factor in 5, 0:
         assert capture.verdicts("--add-flags", f"-DFACTOR={factor}") == [
             "diverged", "diverged", "skipped"]
-    assert diff(record("b.db"), 2) == ["skipped", "identical", "identical"]
+    assert diff(record("b.db", "-DFACTOR=3"), 2) == [
+        "skipped", "identical", "identical"]
     assert diff(record("c.db", "-DFACTOR=5"), 1)[:2] == ["diverged"] * 2
 
 
