@@ -114,8 +114,8 @@ static int run_combine(int argc, char **argv)
 	struct error err = {""};
 	int status;
 
-	for (int option;
-	     (option = next_good_option(&combine_subcommand, argc, argv, "v", options, &err)) != -1;)
+	for (int option; (option = next_good_option(&combine_subcommand, argc, argv, "v", options,
+						    &err)) != -1;)
 		take_report_option(&own, option, optarg);
 	if (*err.text || read_shards(&all, argv + optind, (size_t)(argc - optind), &err) < 0) {
 		status = junit_refuse(own.junit, "replay", err.text);
