@@ -90,7 +90,8 @@ def test_a_build_with_a_callback_fails_once(scenario, name, recovery):
 def test_a_launch_that_the_application_cancels_is_no_error(scenario):
     capture = scenario("errors", "cancelled-launch")
     assert capture.launches("state") == ["done", "failed"]
-    assert failed_calls(capture) == []
+    # NVIDIA's clFinish returns an error of its own afterwards.
+    assert {call["call"] for call in failed_calls(capture)} <= {"clFinish"}
 
 
 def test_a_capture_without_launches_says_why(scenario, tmp_path):
