@@ -17,6 +17,7 @@ RECORDINGS = {
     "images": ([], "images transfers", 4),
     "svm": ([], "pointers list-listed coarse", 2),
     "deferred": ([], "user_events launches", 3),
+    "errors": ([], "errors large-group", 1),
 }
 FIXTURES = sorted(harness.TESTS.glob("fixtures/format*/*.db.gz"))
 
@@ -49,6 +50,12 @@ def test_an_old_capture_opens_and_checks(old):
     assert len(shown["launches"]) == launches
     cldiverge("check", old)
     cldiverge("audit", old)
+
+
+def test_an_old_capture_keeps_its_failed_calls(old):
+    causes = [call["cause"] for call in harness.show(old)["failed_calls"]]
+    assert causes == (["8192 items; the device allows 4096"]
+                      if kind_of(old) == "errors" else [])
 
 
 def test_an_old_capture_replays(old, pocl):
