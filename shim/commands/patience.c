@@ -13,13 +13,15 @@
 static const char doubt_of_host_write[] =
 	"the host may have changed its shared memory while it ran";
 
-/* Without one of these, a compiler may move the load out of a loop that polls. */
+/* Polling takes a loop, and one of these words, or a compiler may move the load out of it. */
 static bool may_poll(const struct note *note)
 {
 	static const char *const words[] = {"volatile", "atomic_", "atom_", "_fence",
 					    "CLK_GLOBAL_MEM_FENCE"};
+	bool may_loop = kernel_may_mention(note, "while") || kernel_may_mention(note, "for") ||
+			kernel_may_mention(note, "goto");
 
-	for (size_t i = 0; i < COUNT_OF(words); i++)
+	for (size_t i = 0; may_loop && i < COUNT_OF(words); i++)
 		if (kernel_may_mention(note, words[i]))
 			return true;
 	return false;
