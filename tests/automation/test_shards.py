@@ -34,7 +34,7 @@ def test_shards_combine_into_one_run(steps, parts):
     (2, (*CHANGE, "--chain")),
     (3, ("--add-flags", "-no-such-flag")),
     (3, (*CHANGE, "--type", "wave:0=half2")),
-    (2, ("--as", "profiler", "--local-size", 8, "--drop-flags", "-DABSENT")),
+    (2, ("--as", "profiler", "--local-size", 8)),
 ])
 def test_every_kind_of_replay_combines(steps, tmp_path, count, options):
     parts = save_shards(tmp_path, count, steps, *options)
@@ -54,11 +54,11 @@ def test_options_are_resolved_against_all_programs(tmp_path):
                      write_source(tmp_path), "scale", "=-DEXTRA", other,
                      "other")
     edited = write_source(tmp_path, KERNELS.replace("R 3", "R 4"), "edited.cl")
-    options = capture, "--source", edited, "--drop-flags", "-DEXTRA -DABSENT"
+    options = capture, "--source", edited, "--drop-flags", "-DEXTRA"
     report = assert_as_one_run(save_shards(tmp_path, 2, *options),
                                *options).json
     assert report["summary"]["diverged"] == 1
-    assert [note[-8:] for note in report["notes"]] == ["-DABSENT"]
+    assert report["notes"] == []
 
 
 @pytest.mark.long

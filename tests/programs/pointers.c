@@ -391,8 +391,8 @@ static void foreign_elsewhere(void)
 		});
 	cl_uint *words = kind()->allocate(BYTES);
 	cl_ulong span[] = {ITEMS, (uintptr_t)words};
-	cl_kernel by_value = new_kernel(source, "by_value", "-cl-std=CL2.0");
-	cl_program program = build(new_program(casting), "-cl-std=CL2.0");
+	cl_kernel by_value = new_kernel(source, "by_value", "-cl-std=CL3.0");
+	cl_program program = build(new_program(casting), "-cl-std=CL3.0");
 	cl_kernel keep = CREATE(clCreateKernel, program, "keep");
 	cl_kernel follow = CREATE(clCreateKernel, program, "follow");
 	cl_mem kept = CREATE(clCreateBuffer, cl.context, 0, sizeof words, NULL);
