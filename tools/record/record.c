@@ -110,6 +110,9 @@ static int record_in(const char *scratch, char **command, struct settings *setti
 	setenv(SETTING_ROSTER, roster, 1);
 	setenv(SETTING_OUTPUT, files_absolute_pattern(settings->output, arena), 1);
 	setenv(SETTING_RECORDING, must(arena_printf(arena, "%" PRIu64, settings->recording)), 1);
+
+	/* Afterwards, a daemon may have made the file just now. */
+	bool had_earlier = access(must(output_expand(settings->output, "", arena)), F_OK) == 0;
 	if (child_run(command, ending, &err) < 0)
 		return trouble("%s", err.text);
 
@@ -133,8 +136,7 @@ static int record_in(const char *scratch, char **command, struct settings *setti
 		remark("%zu of the processes that used OpenCL could not write a capture",
 		       captures.failures);
 
-	bool is_stale = !captures.count &&
-			access(must(output_expand(settings->output, "", arena)), F_OK) == 0;
+	bool is_stale = had_earlier && !captures.count;
 	if (is_stale)
 		remark("the earlier recording has not been replaced");
 	if (survivor)
