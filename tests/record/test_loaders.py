@@ -116,18 +116,18 @@ def test_a_child_with_a_cleared_environment(tmp_path, statement):
 def test_another_tools_hook_for_dlsym_is_still_called(tmp_path):
     tool = compiled(tmp_path / "libtool.so", """
         #include <dlfcn.h>
-        #include <string.h>
         void *dlsym(void *handle, const char *name)
         {
             void *(*real)(void *, const char *) =
                 dlvsym(RTLD_NEXT, "dlsym", "GLIBC_2.2.5");
             if (!real)
                 real = dlvsym(RTLD_NEXT, "dlsym", "GLIBC_2.17");
-            return strcmp(name, "made_up") ? real(handle, name) : strcmp;
+            /* No strcmp: ASan comes here before its own is ready. */
+            return name[0] == '?' ? (void *)real : real(handle, name);
         }""", "-shared", "-fPIC", "-ldl")
     application = compiled(tmp_path / "application", """
         #include <dlfcn.h>
-        int main(void) { return dlsym(RTLD_DEFAULT, "made_up") ? 7 : 8; }
+        int main(void) { return dlsym(RTLD_DEFAULT, "?") ? 7 : 8; }
         """, tool, "-ldl")
     harness.run_recorded(tmp_path / "run.db", application, status=7)
 
