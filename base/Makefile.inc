@@ -7,6 +7,7 @@ libbase_a_SOURCES = \
 	base/error.c base/error.h \
 	base/file.c base/file.h \
 	base/flags.c base/flags.h \
+	base/host.h \
 	base/macro.h \
 	base/must.h \
 	base/number.c base/number.h \

@@ -1,12 +1,12 @@
 #include "driver/process.h"
 
 #include <fnmatch.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/host.h"
 #include "base/number.h"
 
 static const char *const relevant[] = {
@@ -89,13 +89,10 @@ static const char *command_line(struct arena *arena)
 
 bool describe_process(struct run *run, struct arena *arena)
 {
-	char host[HOST_NAME_MAX + 1] = "";
-
-	gethostname(host, sizeof host - 1);
 	run->tool_version = PACKAGE_VERSION;
 	run->command_line = command_line(arena);
 	run->directory = process_directory(arena);
-	run->host = arena_strdup(arena, host);
+	run->host = arena_strdup(arena, host_name().text);
 	run->pid = (uint64_t)getpid();
 	run->rank = process_rank();
 	run->started = (uint64_t)time(NULL);

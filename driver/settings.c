@@ -1,12 +1,12 @@
 #include "driver/settings.h"
 
 #include <inttypes.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <strings.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/host.h"
 #include "base/number.h"
 #include "driver/process.h"
 
@@ -88,14 +88,11 @@ int capture_size_limit(uint64_t wanted, uint64_t *limit, struct error *err)
 
 static const char *expansion(char letter, const char *pid, struct arena *arena)
 {
-	char host[HOST_NAME_MAX + 1] = "";
-
 	switch (letter) {
 	case 'p':
 		return pid;
 	case 'h':
-		gethostname(host, sizeof host - 1);
-		return arena_strdup(arena, host);
+		return arena_strdup(arena, host_name().text);
 	case 'r':
 		return arena_printf(arena, "%" PRId64, MAX(process_rank(), 0));
 	default:

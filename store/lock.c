@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "base/descriptor.h"
+#include "base/host.h"
 
 /* SQLite's lock-byte page. */
 #define PENDING_BYTE 0x40000000
@@ -30,7 +31,7 @@ struct signature {
 	char magic[12];
 	/* Big-endian. */
 	uint32_t pid;
-	char host[HOST_NAME_MAX + 1];
+	struct host_name host;
 };
 
 /* False only if another connection holds the range. */
@@ -118,10 +119,7 @@ void lock_retire(struct lock *lock, int fd)
 
 static struct signature own_signature(void)
 {
-	struct signature signature = {SIGNATURE_MAGIC, htobe32((uint32_t)getpid()), ""};
-
-	gethostname(signature.host, sizeof signature.host - 1);
-	return signature;
+	return (struct signature){SIGNATURE_MAGIC, htobe32((uint32_t)getpid()), host_name()};
 }
 
 void lock_sign_journal(char header[JOURNAL_HEADER_SIZE])
@@ -146,7 +144,7 @@ bool lock_has_unseen_writer(const struct lock *lock, const char *journal)
 		return false;
 
 	struct signature own = own_signature();
-	if (memcmp(found.host, own.host, sizeof own.host) != 0)
+	if (memcmp(found.host.text, own.host.text, sizeof own.host.text) != 0)
 		return llabs(time(NULL) - file.status.st_mtime) < SILENCE_S;
 
 	pid_t pid = (pid_t)be32toh(found.pid);

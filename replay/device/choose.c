@@ -5,8 +5,8 @@
  */
 #include <ctype.h>
 #include <stdlib.h>
-#include <sys/utsname.h>
 
+#include "base/host.h"
 #include "base/must.h"
 #include "base/number.h"
 #include "base/opencl.h"
@@ -255,9 +255,7 @@ static bool has_changed(const struct run *run, const char *variable)
 /* On another machine, or one that the user has pointed at other drivers. */
 static bool expects_other_devices(const struct run *run)
 {
-	struct utsname machine;
-
-	return (run->host && uname(&machine) == 0 && strcmp(machine.nodename, run->host) != 0) ||
+	return (run->host && strcmp(host_name().text, run->host) != 0) ||
 	       has_changed(run, "OCL_ICD_VENDORS") || has_changed(run, "OCL_ICD_FILENAMES");
 }
 

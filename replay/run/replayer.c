@@ -10,15 +10,11 @@ const struct target *replayer_target(struct replayer *replayer, const struct bui
 				     struct error *err)
 {
 	const struct device *recorded = reader_device(replayer->reader, build->device, err);
-	struct catalog catalog = *replayer->settings.catalog;
 
 	if (!recorded)
 		return NULL;
-	if (replayer->chosen)
-		return replayer->chosen;
-	if (!catalog_recorded(&catalog, recorded))
-		catalog_allow_stand_in(&catalog, reader_run(replayer->reader));
-	return catalog_default(&catalog, recorded, err);
+	return replayer->chosen ? replayer->chosen
+				: catalog_default(&replayer->offered, recorded, err);
 }
 
 static int choose_targets(struct replayer *replayer, struct error *err)
@@ -27,6 +23,8 @@ static int choose_targets(struct replayer *replayer, struct error *err)
 	const struct side *side = replayer->settings.side;
 	struct context_setting context = context_setting_read(replayer->reader);
 
+	replayer->offered = *catalog;
+	catalog_allow_stand_in(&replayer->offered, reader_run(replayer->reader));
 	replayer->workers =
 		must(arena_alloc(&replayer->arena, catalog->count, sizeof *replayer->workers));
 	for (size_t i = 0; i < catalog->count; i++)

@@ -26,6 +26,8 @@ struct replayer {
 	/* The first for a chain or a light capture, the second for the latter; else NULL. */
 	struct course *course;
 	struct light *light;
+	/* The settings' catalog, with a stand-in allowed if this capture may have one. */
+	struct catalog offered;
 	/* That of --device, if given. */
 	const struct target *chosen;
 	/* One for each target of the catalog. */
