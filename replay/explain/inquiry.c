@@ -4,6 +4,7 @@
 
 #include "replay/plan/foreign.h"
 #include "replay/program/untested.h"
+#include "replay/setting/context.h"
 
 /* What is left of a difference is negligible if it is this much smaller. */
 #define NEGLIGIBLE 0.01
@@ -175,7 +176,14 @@ struct lab_result inquiry_compare(struct inquiry *inquiry, struct arena *arena)
 		lab_fail(study->lab, &err);
 	if (judgement.verdict == VERDICT_SKIPPED)
 		inquiry->parties[REFERENCE].failure = phrase(inquiry, "%s", judgement.reason);
-	inquiry->difference = worst_of(&judgement);
+
+	const char *doubt = judgement.verdict == VERDICT_DIVERGED
+				    ? context_doubt(study->reader, &inquiry->specimen.command,
+						    &setup.target->device, &inquiry->scratch)
+				    : NULL;
+	if (doubt)
+		inquiry->parties[REFERENCE].failure = phrase(inquiry, "%s", doubt);
+	inquiry->difference = doubt ? NULL : worst_of(&judgement);
 
 	const struct recipe *recipe = lab_recipe(inquiry->lab, &inquiry->specimen, &setup);
 	if (recipe && recipe->untested && !inquiry->difference &&

@@ -6,6 +6,7 @@
 #include "base/opencl.h"
 #include "replay/device/drivers.h"
 #include "replay/printf/text.h"
+#include "replay/setting/context.h"
 
 /* Without --timeout a kernel gets this, and a multiple of its recorded time. */
 #define BASE_LIMIT_NS (30 * NS_PER_S)
@@ -135,8 +136,15 @@ static int judge_outputs(struct trial *trial, struct error *err)
 		return -1;
 	result->verdict = result->judgement.verdict;
 	result->reason = result->judgement.reason;
-	if (result->verdict == VERDICT_DIVERGED && result->command.doubt)
-		result_skip(result, result->command.doubt);
+	if (result->verdict != VERDICT_DIVERGED)
+		return 0;
+
+	const char *doubt = result->command.doubt;
+	if (!doubt)
+		doubt = context_doubt(replayer->reader, &result->command, &result->target->device,
+				      trial->arena);
+	if (doubt)
+		result_skip(result, doubt);
 	return 0;
 }
 

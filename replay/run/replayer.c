@@ -42,7 +42,6 @@ static int choose_targets(struct replayer *replayer, struct error *err)
 		if (!target)
 			return -1;
 		note_flag_variables(&replayer->notes, target);
-		note_context_setting(&replayer->notes, context, &target->device);
 	}
 	return 0;
 }

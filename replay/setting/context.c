@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/must.h"
 #include "base/opencl.h"
 #include "driver/describe.h"
 
@@ -57,18 +58,22 @@ struct context_setting context_setting_read(struct reader *reader)
 	return setting;
 }
 
-void note_context_setting(struct notes *notes, struct context_setting setting,
-			  const struct device *device)
+const char *context_doubt(struct reader *reader, const struct command *launch,
+			  const struct device *device, struct arena *arena)
 {
-	if (setting.initialized_memory && !has_word(device->extensions, "cl_khr_initialize_memory"))
-		notes_add(
-			notes,
-			"the application had local or private memory start as zeros, but %s lacks "
-			"cl_khr_initialize_memory",
-			device->name);
+	struct context_setting setting = {0};
+	struct error ignored;
+	const struct queue *queue = reader_queue(reader, launch->queue, &ignored);
+
+	if (queue)
+		add_properties(&setting, queue->context_properties);
 	if (setting.unknown_property)
-		notes_add(notes,
-			  "the application's context had the unknown property 0x%" PRIx64
-			  ", and the replay's has not",
-			  setting.unknown_property);
+		return must(arena_printf(arena,
+					 "its results differ, but its context had the unknown "
+					 "property 0x%" PRIx64 ", which is not replayed",
+					 setting.unknown_property));
+	if (setting.initialized_memory && !has_word(device->extensions, "cl_khr_initialize_memory"))
+		return "its results differ, but its context had local or private memory start as "
+		       "zeros, and the device lacks cl_khr_initialize_memory";
+	return NULL;
 }

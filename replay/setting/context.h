@@ -1,7 +1,6 @@
 /* The properties of the recorded contexts, as far as they bear on results. */
 #pragma once
 
-#include "replay/common/notes.h"
 #include "store/reader.h"
 
 /* A worker has one context, so this sums up all contexts of a capture. */
@@ -14,6 +13,9 @@ struct context_setting {
 
 /* Passes over a damaged queue, which is reported at the launch that uses it. */
 struct context_setting context_setting_read(struct reader *reader);
-/* Notes what a context on that device cannot reproduce. */
-void note_context_setting(struct notes *notes, struct context_setting setting,
-			  const struct device *device);
+/*
+ * The reason for skipping a launch that differs on `device`, if the launch's own context had a
+ * property that the replay's lacks; else NULL.
+ */
+const char *context_doubt(struct reader *reader, const struct command *launch,
+			  const struct device *device, struct arena *arena);

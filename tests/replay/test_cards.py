@@ -116,13 +116,21 @@ def test_a_context_that_initialises_memory(tmp_path, twins):
     assert_identical(replay(capture, "-o", tmp_path / "again.db", **machine))
     assert_identical(replay(tmp_path / "again.db", **machine))
     cldiverge("explain", capture, **machine)
-    note, = replay(capture, status=1, **twins())["notes"]
-    assert "lacks cl_khr_initialize_memory" in note
+    launch, = replay(capture, status=2, **twins())["launches"]
+    assert launch["verdict"] == "skipped"
+    assert "lacks cl_khr_initialize_memory" in launch["reason"]
+    cldiverge("explain", capture, status=2, **twins())
 
 
-@pytest.mark.parametrize("name, is_noted", [(0x1085, False), (0x4ffe, True)])
-def test_an_unknown_context_property_is_named(tmp_path, twins, name, is_noted):
+@pytest.mark.parametrize("name, verdict, status", [
+    (0x1085, "diverged", 1), (0x4ffe, "skipped", 2)], ids=["known", "unknown"])
+def test_a_difference_under_a_context_property(tmp_path, twins, name, verdict,
+                                               status):
     capture = record(tmp_path / "run.db", program("context_property"), name, 1,
                      ZEROING, **twins())
-    notes = replay(capture, **twins())["notes"]
-    assert [hex(name) in note for note in notes] == [True] * is_noted
+    assert_identical(replay(capture, **twins()))
+    change = ("--add-flags", "-DZEROED")
+    launch, = replay(capture, *change, status=status, **twins())["launches"]
+    assert launch["verdict"] == verdict
+    assert (hex(name) in launch.get("reason", "")) == (verdict == "skipped")
+    cldiverge("explain", capture, *change, status=status, **twins())
