@@ -14,6 +14,11 @@ struct search {
 	const char *capture;
 	/* The folder and the name of the --source file, or NULL. */
 	const char *source_directory, *source_name;
+	/* Files beside the --source file that have the name of a header found elsewhere. */
+	struct rival {
+		const char *path, *header;
+	} * rivals;
+	size_t rival_count;
 	struct notes *notes;
 	struct arena *arena;
 };
@@ -108,20 +113,21 @@ static bool supersedes(const struct search *search, const char *neighbour, const
 static const char *locate(void *context, const char *recorded_path)
 {
 	SCOPED_ARENA(scratch);
-	const struct search *search = context;
+	struct search *search = context;
 	const char *path =
 		must(path_normalize(recorded_directory(search->recorded), recorded_path, &scratch));
 	const char *placed = in_its_place(search, recorded_path, path), *name = strrchr(path, '/');
-	const char *neighbour =
-		search->source_directory && !is_ambiguous(search->recorded, path, name)
-			? file_in(search->source_directory, name + 1, search->arena)
-			: NULL;
+	const char *neighbour = search->source_directory
+					? file_in(search->source_directory, name + 1, search->arena)
+					: NULL;
 
 	if (!neighbour)
 		return placed;
-	if (!placed || supersedes(search, neighbour, placed))
+	if (!is_ambiguous(search->recorded, path, name) &&
+	    (!placed || supersedes(search, neighbour, placed)))
 		return neighbour;
-	notes_add(search->notes, "%s is included, not %s", placed, neighbour);
+	*APPEND(search->arena, search->rivals, search->rival_count) = (struct rival){
+		neighbour, placed ? placed : must(arena_strdup(search->arena, path))};
 	return placed;
 }
 
@@ -177,6 +183,31 @@ bool shares_header_with_edit(const struct build *build, const struct edits *edit
 	return false;
 }
 
+static bool has_header_text(const struct build *build, struct bytes text)
+{
+	for (size_t i = 0; i < build->input_count; i++)
+		if (is_header(&build->inputs[i]) && bytes_equal(build->inputs[i].data, text))
+			return true;
+	return false;
+}
+
+/* A rival with the text of a header, as recorded or as built now, holds no edit to be missed. */
+static const char *missed_edit(const struct search *search, const struct build *current)
+{
+	for (size_t i = 0; i < search->rival_count; i++) {
+		SCOPED_ARENA(scratch);
+		const struct rival *rival = &search->rivals[i];
+		struct bytes text = {0};
+
+		text.data = read_header(rival->path, INCLUDED_FILE_LIMIT, &text.size, &scratch);
+		if (!text.data ||
+		    !(has_header_text(search->recorded, text) || has_header_text(current, text)))
+			return must(arena_printf(search->arena, "%s is included, not %s",
+						 rival->header, rival->path));
+	}
+	return NULL;
+}
+
 static void search_near(struct search *search, const struct source_edit *edit)
 {
 	const char *path =
@@ -188,7 +219,8 @@ static void search_near(struct search *search, const struct source_edit *edit)
 
 const struct build *with_current_headers(const struct build *build, const struct edits *edits,
 					 struct flags flags, const char *capture,
-					 struct notes *notes, struct arena *arena)
+					 const char **untested, struct notes *notes,
+					 struct arena *arena)
 {
 	const struct source_edit *edit = edits_find(edits, build);
 	struct search search = {build, must(process_directory(arena)), capture, .notes = notes,
@@ -215,5 +247,11 @@ const struct build *with_current_headers(const struct build *build, const struct
 	must_succeed(!arena->failed);
 	current->inputs = scanned.inputs;
 	current->input_count = scanned.input_count;
+
+	const char *missed = missed_edit(&search, current);
+	if (missed) {
+		notes_add(notes, "%s", missed);
+		*untested = missed;
+	}
 	return current;
 }

@@ -13,7 +13,8 @@
  *
  * The fourth may be an unrelated file that the application never included. It comes first only
  * where it looks like the user's copy: the file that was found lies beside a source of the same
- * name too, or only the copy was made or changed after the capture.
+ * name too, or only the copy was made or changed after the capture. Otherwise nothing tells
+ * which file the user means, so a launch that matches has not tested the edit.
  */
 #pragma once
 
@@ -27,7 +28,9 @@ bool shares_header_with_edit(const struct build *build, const struct edits *edit
 /*
  * A copy of `build` with the files that its edit, or else its own source, includes under `flags`.
  * Captured files that no edited program includes are kept. `capture` is the capture's path.
+ * Sets *untested if a file that may be the user's edited copy was passed over.
  */
 const struct build *with_current_headers(const struct build *build, const struct edits *edits,
 					 struct flags flags, const char *capture,
-					 struct notes *notes, struct arena *arena);
+					 const char **untested, struct notes *notes,
+					 struct arena *arena);

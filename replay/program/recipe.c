@@ -156,9 +156,9 @@ static int compose(struct recipes *recipes, struct recipe *recipe, unsigned dept
 	if (recipe->form == FORM_SOURCE &&
 	    (edit || shares_header_with_edit(build, recipes->edits) ||
 	     has_new_include_path(recipe->flags, start)))
-		recipe->used =
-			with_current_headers(build, recipes->edits, recipe->flags,
-					     reader_path(recipes->reader), recipes->notes, arena);
+		recipe->used = with_current_headers(build, recipes->edits, recipe->flags,
+						    reader_path(recipes->reader), &recipe->untested,
+						    recipes->notes, arena);
 	if (mirror_create(&recipe->mirror, recipe->used, arena, err) < 0)
 		return -1;
 	return add_objects(recipes, recipe, depth, err);

@@ -61,8 +61,37 @@ def test_a_header_beside_a_copy_of_the_source(tree):
     assert change(tree, "--source", "../try/k.cl", cwd=tree) == 3
 
 
+def assert_passed_over(report, path):
+    launch, = report["launches"]
+    assert launch["verdict"] == "skipped"
+    assert launch["reason"].endswith(f"not {path}")
+
+
+def test_a_copy_that_is_older_than_the_recording(tree):
+    write(tree.parent, {"try/k.cl": FILES["kernels/k.cl"],
+                        "try/outer.h": "#define INNER 13\n"})
+    capture = record(tree.parent / "later.db", program("launcher"),
+                     "=-I include", "kernels/k.cl", "k", cwd=tree, **ON)
+    words = (capture, "--source", tree.parent / "try/k.cl")
+    copy = tree.parent / "try/outer.h"
+    assert_passed_over(replay(*words, status=2, **ON), copy)
+    cldiverge("explain", *words, status=2, **ON)
+    write(tree.parent, {"try/outer.h": "#define INNER 13\n"})
+    replay(*words, status=1, **ON)
+
+
+def test_a_copy_that_may_stand_for_either_of_two_headers(tree):
+    write(tree.parent, {"try/k.cl": FILES["kernels/k.cl"],
+                        "try/value.h": FILES["include/value.h"]})
+    words = (tree.parent / "run.db", "--source", tree.parent / "try/k.cl")
+    assert_identical(replay(*words, **ON))
+    write(tree.parent, {"try/value.h": "#define INNER 11\n"})
+    assert_passed_over(replay(*words, status=2, **ON),
+                       tree.parent / "try/value.h")
+
+
 @pytest.mark.parametrize("moves", [False, True], ids=["in place", "copied"])
-def test_an_unrelated_file_of_the_same_name_is_passed_over(tmp_path, moves):
+def test_a_namesake_that_is_passed_over_is_no_pass(tmp_path, moves):
     tree = tmp_path / "project"
     write(tree, {**FILES, "kernels/outer.h": "#define INNER 99\n"})
     record(tmp_path / "run.db", program("launcher"), "=-I include",
@@ -70,9 +99,8 @@ def test_an_unrelated_file_of_the_same_name_is_passed_over(tmp_path, moves):
     if moves:
         tree = shutil.copytree(tree, tree.with_name("checkout"))
     source = tree / "kernels/k.cl"
-    report = replay(tmp_path / "run.db", "--source", source, **ON)
-    assert_identical(report)
-    assert report["notes"][0].endswith(f"not {tree}/kernels/outer.h")
+    report = replay(tmp_path / "run.db", "--source", source, status=2, **ON)
+    assert_passed_over(report, tree / "kernels/outer.h")
     write(tree, {"include/outer.h": "#define INNER 12\n"})
     assert change(tree, "--source", source, cwd="/") == 2
 
