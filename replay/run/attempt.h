@@ -15,6 +15,8 @@ struct trial {
 	/* Whether the plan has its place on the stage. */
 	bool is_placed;
 	struct outcome outcome;
+	/* Why a match would prove nothing, apart from the recipe's reason; or NULL. */
+	const char *untested;
 	struct arena *arena;
 };
 

@@ -14,17 +14,13 @@
 #define CONFIRMATIONS 3
 #define MOST_RECHECKS 8
 
-static int retry_crash(struct trial *trial, struct worker *worker, struct error *err)
+static void note_passing_crash(struct trial *trial)
 {
-	if (attempt(trial, worker, err) < 0)
-		return -1;
-	if (trial->outcome.kind == OUTCOME_DONE)
-		notes_add(&trial->replayer->notes,
-			  "launch %" PRId64
-			  " crashed, then ran well in a fresh process: an earlier "
-			  "kernel may write out of bounds",
-			  trial->result->command.launch.number);
-	return 0;
+	trial->untested = "it crashed before it ran well in a fresh process";
+	notes_add(&trial->replayer->notes,
+		  "launch %" PRId64 " crashed, then ran well in a fresh process: it is not "
+		  "deterministic, or an earlier kernel wrote out of bounds",
+		  trial->result->command.launch.number);
 }
 
 /*
@@ -132,9 +128,11 @@ static int repeat_if_asked(struct trial *trial, struct worker *worker, struct er
 		return 0;
 
 	int has_state = globals_exist(&replayer->globals, trial->history, err);
-	if (has_state > 0)
+	if (has_state > 0) {
+		trial->untested = "it was not repeated";
 		notes_add(&replayer->notes, "kernels whose program has program-scope variables "
 					    "are not repeated, since a run changes those");
+	}
 	return has_state ? MIN(has_state, 0) : repeat(trial, worker, err);
 }
 
@@ -159,8 +157,10 @@ static int attempt_fairly(struct trial *trial, struct error *err)
 		return -1;
 	if (may_be_damaged && trial->outcome.kind == OUTCOME_CRASHED) {
 		can = can_start_afresh(trial, err);
-		if (can < 0 || (can && retry_crash(trial, worker, err) < 0))
+		if (can < 0 || (can && attempt(trial, worker, err) < 0))
 			return -1;
+		if (trial->outcome.kind == OUTCOME_DONE)
+			note_passing_crash(trial);
 		may_be_damaged = false;
 	}
 	if (repeat_if_asked(trial, worker, err) < 0)
@@ -217,11 +217,11 @@ static int excuse_kept_pointers(struct trial *trial, struct error *err)
 static void skip_untested_match(struct trial *trial)
 {
 	struct launch_result *result = trial->result;
+	const char *untested =
+		result->recipe->untested ? result->recipe->untested : trial->untested;
 
-	if (trial->replayer->judge && result->recipe->untested &&
-	    result->verdict < VERDICT_DIVERGED)
-		result_skip(result,
-			    arena_printf(trial->arena, UNTESTED_MATCH, result->recipe->untested));
+	if (trial->replayer->judge && untested && result->verdict < VERDICT_DIVERGED)
+		result_skip(result, arena_printf(trial->arena, UNTESTED_MATCH, untested));
 }
 
 struct kernel_record *kernel_record_of(struct replayer *replayer, uint64_t id)

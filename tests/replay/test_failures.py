@@ -71,9 +71,21 @@ def replay_damaging(capture, folder, damage, *arguments, **options):
 
 
 def test_an_inherited_crash_is_not_blamed(twice, tmp_path):
-    report = replay_damaging(twice, tmp_path, "a[(size_t)1 << 44] = 1")
-    assert_identical(report, 2)
+    report = replay_damaging(twice, tmp_path, "a[(size_t)1 << 44] = 1",
+                             status=2)
+    assert verdicts(report) == ["identical", "skipped"]
     assert "launch 1 crashed" in report["notes"][0]
+
+
+def test_a_launch_that_cannot_be_repeated_is_no_pass(tmp_path):
+    capture = record_kernels(tmp_path, PRELUDE + """
+        global uint runs;
+        kernel void count(global uint *a) { if (I == 0) a[0] = ++runs; }
+        """, f"={flag_for_globals()}", "count")
+    assert_identical(replay(capture))
+    launch, = replay(capture, "--repeat", 3, status=2)["launches"]
+    assert launch["verdict"] == "skipped"
+    assert "not repeated" in launch["reason"]
 
 
 def test_an_inherited_difference_is_not_blamed(twice, tmp_path):
