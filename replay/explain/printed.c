@@ -5,8 +5,7 @@
 static const char *run_recorded(void *context, const char **text, struct arena *arena)
 {
 	struct inquiry *inquiry = context;
-	const struct target *recorded = inquiry->parties[REFERENCE].setup.target;
-	struct setup setup = {recorded ? recorded : inquiry->parties[OTHER].setup.target,
+	struct setup setup = {inquiry->parties[REFERENCE].setup.target,
 			      &inquiry->study->as_recorded};
 	struct lab_result result = inquiry_run(inquiry, &setup, NULL, arena);
 

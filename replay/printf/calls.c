@@ -8,6 +8,7 @@
 /* More of libclang's kinds of cursor. */
 enum {
 	CURSOR_STRING_LITERAL = 109,
+	CURSOR_CONDITIONAL = 116,
 	CURSOR_IF = 205,
 };
 
@@ -68,15 +69,15 @@ static void add_printf(struct function *function, CXCursor call)
 		function->printfs |= PRINTF_SPLITS_LINES;
 }
 
-/* As in `if (DEBUG) printf(...);` where DEBUG is 0. */
-static bool is_always_false(CXCursor condition)
+/* 1 or 0 if the condition is constant, as in `if (DEBUG) printf(...);`; else -1. */
+static int constant_truth(CXCursor condition)
 {
 	int kind = canonical_type_of(condition).kind;
 	void *value = kind >= CXType_Bool && kind <= CXType_LongLong
 			      ? clang.Cursor_Evaluate(condition)
 			      : NULL;
 
-	return value && clang.EvalResult_getAsLongLong(value) == 0;
+	return value ? clang.EvalResult_getAsLongLong(value) != 0 : -1;
 }
 
 static int visit_code(CXCursor cursor, CXCursor parent, void *context);
@@ -87,22 +88,28 @@ static void visit_tree(CXCursor root, struct function *function)
 		clang.visitChildren(root, visit_code, function);
 }
 
-static void visit_if(const struct children *parts, struct function *function)
+/* For `if` and `?:`, whose parts are the condition and one or two branches. */
+static void visit_choice(const struct children *parts, struct function *function)
 {
-	for (size_t i = 0; i < parts->count; i++)
-		if (i != 1 || !is_always_false(parts->items[0]))
-			visit_tree(parts->items[i], function);
+	int truth = constant_truth(parts->items[0]);
+
+	visit_tree(parts->items[0], function);
+	if (parts->count > 1 && truth != 0)
+		visit_tree(parts->items[1], function);
+	if (parts->count > 2 && truth != 1)
+		visit_tree(parts->items[2], function);
 }
 
 static int visit_code(CXCursor cursor, CXCursor parent, void *context)
 {
 	struct function *function = context;
-	struct children parts =
-		cursor.kind == CURSOR_IF ? children_of(cursor) : (struct children){0};
+	struct children parts = cursor.kind == CURSOR_IF || cursor.kind == CURSOR_CONDITIONAL
+					? children_of(cursor)
+					: (struct children){0};
 
 	(void)parent;
 	if (parts.count && parts.count <= COUNT_OF(parts.items)) {
-		visit_if(&parts, function);
+		visit_choice(&parts, function);
 		return CXChildVisit_Continue;
 	}
 	if (cursor.kind == CXCursor_DeclRefExpr)

@@ -163,18 +163,14 @@ static void add_difference(struct judgement *judgement, const struct text_differ
 static const char *obtain_recorded_text(const struct text_trial *trial, const char **text,
 					struct arena *arena)
 {
-	static const char absent[] = "a capture holds no text, and the recording device is absent";
-
 	if (!trial->recorded->program_may_print)
 		return NULL;
-	if (trial->text && !trial->has_recording_device)
-		return absent;
+	if (!trial->has_recording_device)
+		return "a capture holds no text, and the recording device is absent";
 
 	const char *obstacle = trial->run_recorded(trial->context, text, arena);
 	if (obstacle)
 		return must(arena_printf(arena, "the recorded side does not run: %s", obstacle));
-	if (*text && !trial->has_recording_device)
-		return absent;
 	return *text && strstr(*text, CUT_MARK) ? "the text is too long" : NULL;
 }
 

@@ -25,7 +25,7 @@ struct text_trial {
 	/* What the other side printed, or NULL. */
 	const char *text;
 	const struct launch *range;
-	/* If not, run_recorded() uses another device, which can only show that nothing prints. */
+	/* If not, run_recorded() is not called: silence on another device would prove nothing. */
 	bool has_recording_device;
 	/* The other side had the device, the build and the inputs that run_recorded() has. */
 	bool repeats_recorded_side;

@@ -25,7 +25,7 @@ static const struct target *find_device(const struct catalog *catalog, const str
 	return target && device_is_same(&target->device, device) ? target : NULL;
 }
 
-/* Takes the recording device, wherever it is installed, or else the replay's own. */
+/* Finds the recording device, wherever it is installed. The target is NULL if it is absent. */
 static void choose_device(struct rerun *rerun, const struct launch_result *result)
 {
 	const struct replay_settings *settings = &rerun->replayer->settings;
@@ -42,8 +42,6 @@ static void choose_device(struct rerun *rerun, const struct launch_result *resul
 		if ((rerun->target = find_device(&printed->installed, result->recorded)))
 			rerun->catalog = &printed->installed;
 	}
-	if (!rerun->target)
-		rerun->target = result->target;
 }
 
 /*
@@ -140,7 +138,7 @@ int printed_judge(struct replayer *replayer, const struct command *recorded,
 	struct text_trial trial = {printing,
 				   result->printed,
 				   &result->range,
-				   device_is_same(&rerun.target->device, result->recorded),
+				   rerun.target != NULL,
 				   repeats_recorded_side(&rerun, result),
 				   run_recorded,
 				   &rerun,
@@ -149,14 +147,8 @@ int printed_judge(struct replayer *replayer, const struct command *recorded,
 		judge_text(judge, &trial, &result->judgement, arena);
 		result->verdict = result->judgement.verdict;
 		result->reason = result->judgement.reason;
-		if (result->verdict <= VERDICT_CLOSE && printing->traits &&
-		    !trial.has_recording_device)
-			notes_add(&replayer->notes,
-				  "%s has a printf that did not fire here; a capture does not tell "
-				  "whether it did on the recording device",
-				  result->kernel->name);
 	}
-	if (has_state && !rerun.has_run)
+	if (has_state && rerun.target && !rerun.has_run)
 		run_recorded(&rerun, &(const char *){NULL}, arena);
 	return rerun.has_failed ? -1 : 0;
 }

@@ -96,11 +96,28 @@ def test_printing_can_be_ignored_but_not_tolerated(capture):
     assert "tolerance" in report["launches"][0]["reason"]
 
 
-def test_without_the_recording_device_only_silence_passes(capture, tmp_path):
-    report = replay(on_an_absent_device(capture, tmp_path), "--launches",
-                    "0-3", "--add-flags", "-DQUIET", status=2)
-    assert verdicts(report) == ["skipped", "identical", "identical", "skipped"]
-    assert "recording device is absent" in report["reasons"][0]["reason"]
+@pytest.mark.parametrize("flags", [(), ("--add-flags", "-DQUIET")])
+def test_without_the_recording_device_silence_proves_nothing(capture, tmp_path,
+                                                             flags):
+    old = on_an_absent_device(capture, tmp_path)
+    report = replay(old, "--launches", "0-3", *flags, status=2)
+    assert verdicts(report) == ["skipped", "identical", "skipped", "skipped"]
+    assert "recording device is absent" in report["launches"][2]["reason"]
+    assert_identical(replay(old, *flags, "--ignore-printf"), 6)
+
+
+def test_a_printf_that_is_compiled_out_needs_no_recording_device(tmp_path):
+    bodies = ["\n#ifdef VERBOSE\nSAY;\n#endif\n", "if (DEBUG) SAY;",
+              "if (DEBUG && !I) SAY;", "if (!I && DEBUG > 1) SAY;",
+              "if (!DEBUG) a[I]++; else SAY;", "DEBUG ? SAY : 0;",
+              "/* printf */", "if (DEBUG) a[I]++; else if (a[I] > 999) SAY;"]
+    source = PRELUDE + '#define DEBUG 0\n#define SAY printf("x")\n' + "".join(
+        f"kernel void k{i}(global uint *a) {{ a[I]++; {body} }}\n"
+        for i, body in enumerate(bodies))
+    capture = record_kernels(tmp_path, source,
+                             *(f"k{i}" for i in range(len(bodies))))
+    report = replay(on_an_absent_device(capture, tmp_path), status=2)
+    assert verdicts(report) == ["identical"] * 7 + ["skipped"]
 
 
 @pytest.mark.parametrize("name", ["oclgrind", "rusticl", long("intel")])
