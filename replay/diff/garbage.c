@@ -5,6 +5,8 @@
 #define WORD sizeof(uint32_t)
 /* Distinct pairs of words that are remembered. Further ones count as differences. */
 #define MOST_PAIRS 1000000
+/* For so many of them, the unaligned words in between are remembered too. */
+#define MOST_STRADDLED_PAIRS (MOST_PAIRS / 4)
 
 bool is_unwritten(struct prober *prober, uint64_t offset, uint64_t size)
 {
@@ -70,6 +72,15 @@ static uint64_t word_pair(const struct stretch sides[2], const struct content *c
 	return words[0] == words[1] ? 0 : (uint64_t)words[0] << 32 | words[1];
 }
 
+/* Returns whether the pair is new. */
+static bool remember(struct diff *diff, uint64_t pair, uint32_t step)
+{
+	if (!pair || MAP_FIND(&diff->garbage, pair))
+		return false;
+	*MAP_GET(&diff->garbage, pair, uint32_t) = step;
+	return true;
+}
+
 void garbage_pass_on(struct diff *diff, const struct stretch sides[2], uint64_t offset,
 		     uint64_t size)
 {
@@ -77,29 +88,49 @@ void garbage_pass_on(struct diff *diff, const struct stretch sides[2], uint64_t 
 
 	for (uint64_t at = offset - offset % WORD;
 	     at < offset + size && diff->garbage_count < MOST_PAIRS; at += WORD) {
-		uint64_t pair = word_pair(sides, contents, at);
+		diff->garbage_count +=
+			remember(diff, word_pair(sides, contents, at), sides[0].step);
+		if (!at || diff->garbage_count > MOST_STRADDLED_PAIRS)
+			continue;
 
-		if (pair && !MAP_FIND(&diff->garbage, pair)) {
-			*MAP_GET(&diff->garbage, pair, uint32_t) = sides[0].step;
-			diff->garbage_count++;
-		}
+		/* The host may cut a run of garbage in the middle of a word. */
+		uint64_t previous = word_pair(sides, contents, at - WORD);
+		for (uint64_t back = 1; back < WORD && MAP_FIND(&diff->garbage, previous); back++)
+			remember(diff, word_pair(sides, contents, at - back), sides[0].step);
 	}
+}
+
+/* Whether a byte lies in a word of known garbage, which the host may have moved by any distance. */
+static bool is_in_known_word(const struct garbage_test *test, uint64_t offset)
+{
+	for (uint64_t back = 0; back < WORD && back <= offset; back++) {
+		uint64_t pair = word_pair(test->sides, test->contents, offset - back);
+		const uint32_t *since = MAP_FIND(&test->diff->garbage, pair);
+
+		if (since && *since < test->sides[0].step)
+			return true;
+	}
+	return false;
 }
 
 /* Garbage may be a stale copy of real results, so the value alone proves nothing. */
 static bool is_passed_on(const struct garbage_test *test, uint64_t offset, uint64_t size)
 {
+	uint8_t values[2][sizeof(uint64_t)];
 	bool is_known = false;
 
-	if (!test->diff->garbage_count || size > sizeof(uint64_t))
+	if (!test->diff->garbage_count || size > sizeof *values)
 		return false;
-	for (uint64_t at = offset - offset % WORD; at < offset + size; at += WORD) {
-		uint64_t pair = word_pair(test->sides, test->contents, at);
-		const uint32_t *since = MAP_FIND(&test->diff->garbage, pair);
-
-		if (pair && (!since || *since >= test->sides[0].step))
+	for (int side = 0; side < 2; side++)
+		if (!recall_bytes(test->sides[side].timeline, test->contents[side],
+				  test->sides[side].offset + offset, values[side], size))
 			return false;
-		is_known |= pair != 0;
+	for (uint64_t i = 0; i < size; i++) {
+		if (values[0][i] == values[1][i])
+			continue;
+		if (!is_in_known_word(test, offset + i))
+			return false;
+		is_known = true;
 	}
 	if (!is_known)
 		return false;

@@ -5,7 +5,7 @@
  *
  * Bytes that stay where they were allocated, or that only copies move, are known by their history.
  * The host and kernels can move garbage anywhere, so what they pass on is known by value: as a pair
- * of words, one from each run.
+ * of words, one from each run, at any alignment.
  */
 #pragma once
 

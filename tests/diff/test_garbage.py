@@ -78,6 +78,16 @@ def test_garbage_stays_garbage_on_a_round_trip(target, shift):
     assert (first["origin"], first["differing"]) == ("uploaded", 1)
 
 
+@pytest.mark.parametrize("distance", [1, 2, 7, -3])
+def test_garbage_stays_garbage_if_shifted_by_bytes(distance):
+    script = PADDED + ("new c 96; new d 96; write d 0;"
+                       f"shift b c {distance}; run relay_too 96 d c; read d;")
+    report = compare(script, script, status=2)
+    assert column(report, "verdict") == ["identical", "skipped"]
+    report = compare(script, "build -DFAULT=100;" + script, status=1)
+    assert column(report, "verdict") == ["diverged", "diverged"]
+
+
 def test_a_result_of_garbage_counts_only_if_the_host_gets_it():
     script = PADDED + ("new c 96; new d 96; run scale 96 c b 3;"
                        "run scale 96 d c 3; read d {};")

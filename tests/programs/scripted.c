@@ -14,6 +14,7 @@
  *   copy a b             from a to b; `paint` does the same by way of an image
  *   echo a b             likewise by way of the host
  *   amend a b VALUE [SHIFT]  likewise, with VALUE in the first element and the rest rotated
+ *   shift a b BYTES      likewise, moved up by so many bytes, or down if negative
  *   read a [COUNT]       `map` does the same through a map
  *   run KERNEL GLOBAL[/LOCAL] ARGUMENT...
  *   loop COUNT           repeats the rest
@@ -197,6 +198,20 @@ static void do_amend(char **words)
 	free(values);
 }
 
+static void do_shift(char **words)
+{
+	size_t count = BUFFER(words[0]).count, size = count * sizeof(float);
+	size_t distance = (size_t)strtol(words[2], NULL, 10);
+	float *values = get(words[0], count), *shifted = calloc(count, sizeof(float));
+
+	for (size_t i = 0; i < size; i++)
+		if (i + distance < size)
+			((char *)shifted)[i + distance] = ((char *)values)[i];
+	put(words[1], 0, count, shifted);
+	free(values);
+	free(shifted);
+}
+
 static void do_read(char **words)
 {
 	free(get(words[0], words[1] ? count_in(words[1]) : BUFFER(words[0]).count));
@@ -238,6 +253,7 @@ static void obey(const char *statement)
 		{"echo", do_echo},   {"read", do_read},	  {"run", do_run},
 		{"loop", do_loop},   {"over", do_over},	  {"touch", do_touch},
 		{"amend", do_amend}, {"renew", do_renew}, {"revise", do_revise},
+		{"shift", do_shift},
 	};
 	char text[256], *words[MAX_WORDS + 1] = {0}, *rest = text;
 	size_t verb = 0;
