@@ -15,6 +15,9 @@ SOURCE = """
 kernel void step(global float *a) { a[get_global_id(0)] += 1; }
 kernel void tuned(global float *a) { a[get_global_id(0)] *= FACTOR; }
 kernel void add(global float *a, float b) { a[get_global_id(0)] += b; }
+kernel void flawed(global float *a, float b) {
+    a[get_global_id(0)] = b + (b == FACTOR);
+}
 kernel void racy(global float *a) { a[0] += get_global_id(0); }
 """
 
@@ -155,6 +158,43 @@ def test_workers_that_took_other_tasks_are_not_accused(tmp_path):
     assert "divide the work" in cldiverge("diff", one, two, status=2).stderr
     wrong = suite(tmp_path, "wrong.db", worker(4, 16), worker(12, 9))
     cldiverge("diff", one, wrong, status=1)
+
+
+def test_tasks_that_moved_are_not_blamed_on_uploads(tmp_path):
+    def worker(fault, *tasks):
+        return shlex.join([
+            str(program("scripted")), f"build -DFAULT={fault}", "new a 64",
+            "new b 64", *(statement for task in tasks for statement in (
+                f"write a {task}", "write b 0", "run relay 64 b a",
+                "run relay_too 64 a b", "read a"))])
+
+    one = suite(tmp_path, "one.db", worker(0, 1, 20, 3), worker(0, 4, 50, 6))
+    two = suite(tmp_path, "two.db", worker(1, 1, 50, 3), worker(1, 4, 20, 6))
+    launches = cldiverge("diff", one, two, "--json", status=1).json["launches"]
+    assert [launch.get("origin") for launch in launches] == [
+        "born", "inherited", None, None, "born", "inherited"] * 2
+    assert "another task" in launches[2]["reason"]
+    for command in ["diff"], ["report", "-o", tmp_path / "page.html"]:
+        cldiverge(*command, one, two, "--abs", 2, status=2)
+
+
+@pytest.mark.parametrize("faulty", [10, 20, 50])
+def test_the_one_task_that_differs_is_found_in_any_worker(tmp_path, faulty):
+    def worker(factor, *tasks):
+        return shlex.join([
+            str(program("steps")), "suite.cl", f"-DFACTOR={factor}",
+            *["zeros:4"] * len(tasks),
+            *(f"run:flawed:4:auto:b{at},f{task}"
+              for at, task in enumerate(tasks))])
+
+    one = suite(tmp_path, "one.db", worker(0, 10, 20, 30),
+                worker(0, 40, 50, 60))
+    two = suite(tmp_path, "two.db", worker(faulty, 10, 30, 50),
+                worker(faulty, 40, 20, 60))
+    report = cldiverge("diff", one, two, "--json", status=1).json
+    assert report["summary"]["diverged"] == 1
+    first = report["first_divergence"]
+    assert (first["origin"], first["max_abs"]) == ("born", 1)
 
 
 @pytest.mark.parametrize("command", ["replay", "export"])

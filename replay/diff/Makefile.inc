@@ -23,6 +23,7 @@ libreplay_a_SOURCES += \
 	replay/diff/program.c replay/diff/program.h \
 	replay/diff/read.c \
 	replay/diff/recall.c replay/diff/recall.h \
+	replay/diff/tasks.c replay/diff/tasks.h \
 	replay/diff/timeline.c replay/diff/timeline.h \
 	replay/diff/trail.c \
 	replay/diff/variables.c

@@ -39,6 +39,8 @@ enum onset {
 extern const char *const onset_names[ONSETS];
 /* The reason for skipping a launch that has no partner. */
 extern const char diff_unmatched_reason[];
+/* The reason for skipping a launch or a read because of `has_other_tasks`. */
+extern const char diff_other_task_reason[];
 /* The reason for skipping a read in which only garbage differs. */
 extern const char diff_garbage_reason[];
 
@@ -143,6 +145,8 @@ struct diff_settings {
 	const struct judge *judge;
 	/* If launch numbers are those of a third capture: its diff with this one's first. */
 	const struct diff *numbering;
+	/* The captures are of workers that took other tasks, so other inputs prove nothing. */
+	bool has_other_tasks;
 };
 
 struct diff;

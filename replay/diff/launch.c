@@ -5,6 +5,8 @@
 #include "replay/printf/text.h"
 
 const char diff_unmatched_reason[] = "the other capture has no such launch";
+const char diff_other_task_reason[] = "the runs divide the work among their processes differently, "
+				      "so its counterpart may belong to another task";
 
 bool diff_selects(const struct diff *diff, uint32_t step)
 {
@@ -157,6 +159,15 @@ static bool differs_in_host_memory(const struct pair *pair, const struct judgeme
 	return false;
 }
 
+/* Among workers with other tasks, only a difference that starts from the same inputs counts. */
+static bool may_be_other_task(const struct diff *diff, const struct diff_launch *launch)
+{
+	return diff->settings.has_other_tasks && launch->result.verdict == VERDICT_DIVERGED &&
+	       launch->onset != ONSET_BORN &&
+	       (launch->onset != ONSET_INHERITED ||
+		diff->nodes[launch->root].verdict != VERDICT_DIVERGED);
+}
+
 static int compare_pair(const struct pair *pair, struct diff_launch *launch, struct node *node)
 {
 	struct launch_result *result = &launch->result;
@@ -180,6 +191,12 @@ static int compare_pair(const struct pair *pair, struct diff_launch *launch, str
 	if (result->verdict == VERDICT_IDENTICAL && diff_selects(pair->diff, launch->step) &&
 	    note_idle_uploads(pair) < 0)
 		return -1;
+	if (may_be_other_task(pair->diff, launch)) {
+		withhold(launch, VERDICT_SKIPPED, diff_other_task_reason);
+		launch->onset = ONSET_NONE;
+		node->is_doubtful = true;
+		return 0;
+	}
 	node->is_reordered =
 		launch->onset == ONSET_REORDERED ||
 		(launch->onset == ONSET_INHERITED && pair->diff->nodes[launch->root].is_reordered);

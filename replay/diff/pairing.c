@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/number.h"
-#include "replay/diff/timeline.h"
+#include "replay/diff/tasks.h"
 
 /* Of a set of hashes only the least are kept. Two such samples overlap about as the sets do. */
 #define SAMPLE_SIZE 256u
@@ -101,7 +101,8 @@ static const char *without_folder(const char *command_line)
 	return slash ? slash + 1 : command_line;
 }
 
-static struct profile *profiles_of(const struct recording *recording, struct arena *arena)
+static struct profile *profiles_of(const struct recording *recording, struct tasks *tasks, int side,
+				   struct arena *arena)
 {
 	struct profile *profiles = must(arena_alloc(arena, recording->count, sizeof *profiles));
 
@@ -116,6 +117,9 @@ static struct profile *profiles_of(const struct recording *recording, struct are
 				must(arena_strdup(arena, without_folder(run->command_line)));
 		if (timeline)
 			add_work(&profiles[i], timeline, arena);
+		/* A rank's work is its own. */
+		if (timeline && tasks && profiles[i].rank < 0)
+			tasks_add(tasks, side, i, timeline);
 		timeline_close(timeline);
 	}
 	return profiles;
@@ -161,7 +165,7 @@ static int best_first(const void *left, const void *right)
 }
 
 static bool unpair_redistributed(const struct profile *a, size_t a_count, const struct profile *b,
-				 size_t b_count, size_t *partners)
+				 size_t b_count, struct partner *partners)
 {
 	uint64_t balance = 0;
 	bool is_redistributed = false;
@@ -172,24 +176,27 @@ static bool unpair_redistributed(const struct profile *a, size_t a_count, const 
 		balance -= b[i].results;
 	/* A rank's work is its own. */
 	for (size_t i = 0; balance == 0 && i < a_count; i++)
-		if (partners[i] != NO_PARTNER && a[i].rank < 0 &&
-		    a[i].results != b[partners[i]].results) {
-			partners[i] = NO_PARTNER;
+		if (partners[i].index != NO_PARTNER && a[i].rank < 0 &&
+		    a[i].results != b[partners[i].index].results) {
+			partners[i].index = NO_PARTNER;
 			is_redistributed = true;
 		}
 	return is_redistributed;
 }
 
-size_t *pair_processes(const struct recording *first, const struct recording *second,
-		       bool *is_redistributed, struct arena *arena)
+struct partner *pair_processes(const struct recording *first, const struct recording *second,
+			       bool *is_redistributed, struct arena *arena)
 {
 	SCOPED_ARENA(scratch);
-	size_t *partners = must(arena_alloc(arena, first->count, sizeof *partners));
+	struct partner *partners = must(arena_alloc(arena, first->count, sizeof *partners));
 
 	if (first->count == 1 && second->count == 1)
 		return partners;
 
-	const struct profile *a = profiles_of(first, &scratch), *b = profiles_of(second, &scratch);
+	struct tasks tasks = {0};
+	const struct profile *a = profiles_of(first, is_redistributed ? &tasks : NULL, 0, &scratch);
+	const struct profile *b =
+		profiles_of(second, is_redistributed ? &tasks : NULL, 1, &scratch);
 	bool are_sole =
 		count_launchers(a, first->count) == 1 && count_launchers(b, second->count) == 1;
 	bool *is_taken = must(arena_alloc(&scratch, second->count, sizeof *is_taken));
@@ -197,7 +204,7 @@ size_t *pair_processes(const struct recording *first, const struct recording *se
 	size_t count = 0;
 
 	for (size_t i = 0; i < first->count; i++) {
-		partners[i] = NO_PARTNER;
+		partners[i].index = NO_PARTNER;
 		for (size_t j = 0; j < second->count; j++) {
 			struct candidate candidate = {.first = i, .second = j};
 
@@ -210,13 +217,16 @@ size_t *pair_processes(const struct recording *first, const struct recording *se
 	for (size_t i = 0; i < count; i++) {
 		const struct candidate *candidate = &candidates[i];
 
-		if (partners[candidate->first] == NO_PARTNER && !is_taken[candidate->second]) {
-			partners[candidate->first] = candidate->second;
+		if (partners[candidate->first].index == NO_PARTNER &&
+		    !is_taken[candidate->second]) {
+			partners[candidate->first].index = candidate->second;
 			is_taken[candidate->second] = true;
 		}
 	}
-	if (is_redistributed)
-		*is_redistributed |=
-			unpair_redistributed(a, first->count, b, second->count, partners);
+	if (is_redistributed && unpair_redistributed(a, first->count, b, second->count, partners))
+		*is_redistributed = true;
+	else
+		tasks_mark_workers(&tasks, partners, first->count);
+	tasks_free(&tasks);
 	return partners;
 }

@@ -123,7 +123,9 @@ static enum verdict verdict_of_trail(const struct diff *diff, const struct trail
 	if (is_incidental && trail->onset == ONSET_UPLOADED)
 		return VERDICT_IDENTICAL;
 	if (trail->onset != ONSET_INHERITED)
-		return may_be_unwritten(diff, trail, sides) ? VERDICT_SKIPPED : VERDICT_DIVERGED;
+		return diff->settings.has_other_tasks || may_be_unwritten(diff, trail, sides)
+			       ? VERDICT_SKIPPED
+			       : VERDICT_DIVERGED;
 	/* If it is identical, its padding is what differs. */
 	if (node->verdict <= VERDICT_DIVERGED)
 		return node->verdict;
@@ -150,6 +152,8 @@ static void decide(const struct diff *diff, const struct stretch sides[2], struc
 		read->reason = verdict != VERDICT_SKIPPED ? NULL
 			       : found->trails[i].onset == ONSET_INHERITED
 				       ? "the launch that wrote it could not be compared"
+			       : diff->settings.has_other_tasks
+				       ? diff_other_task_reason
 				       : "it gets bytes that differ, which either the host wrote "
 					 "or nothing did";
 	}

@@ -178,7 +178,8 @@ static void release(void *result)
 static void *compare_process(void *context, struct process *process, struct error *err)
 {
 	struct session *session = context;
-	struct diff_settings settings = {&session->selection, .judge = &session->judge};
+	struct diff_settings settings = {&session->selection, .judge = &session->judge,
+					 .has_other_tasks = process->has_other_tasks};
 	struct process_diff *own = must(calloc(1, sizeof *own));
 	struct panel *panel = &own->panel;
 	int status = panel_open(panel, process->paths, process->count, settings, err);

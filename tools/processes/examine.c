@@ -87,15 +87,16 @@ static void add_partners(struct examination *examination, struct process *proces
 {
 	SCOPED_ARENA(arena);
 	bool compares_results = examination->interest != INTEREST_BUILDS;
-	const size_t *partners = pair_processes(
+	const struct partner *partners = pair_processes(
 		first, other, compares_results ? &examination->is_work_redistributed : NULL,
 		&arena);
 	bool *is_paired = must(arena_alloc(&arena, other->count, sizeof *is_paired));
 
 	for (size_t i = 0; i < first->count; i++)
-		if (partners[i] != NO_PARTNER) {
-			processes[i].paths[processes[i].count++] = other->paths[partners[i]];
-			is_paired[partners[i]] = true;
+		if (partners[i].index != NO_PARTNER) {
+			processes[i].paths[processes[i].count++] = other->paths[partners[i].index];
+			processes[i].has_other_tasks |= partners[i].has_other_tasks;
+			is_paired[partners[i].index] = true;
 		}
 	for (size_t i = 0; i < other->count; i++)
 		if (!is_paired[i])

@@ -17,6 +17,8 @@ struct process {
 	/* How many processes remain to be examined, this one included. */
 	size_t remaining;
 	bool has_siblings;
+	/* A worker of a pool that took other tasks in each run; see struct partner. */
+	bool has_other_tasks;
 
 	/* The examiner sets these: an exit status, and a few words such as "different". */
 	int status;

@@ -146,7 +146,8 @@ static int add_outcome(struct dossier *dossier, const struct panel *panel, struc
 
 int gather_diff(struct dossier *dossier, struct report_request *request, struct error *err)
 {
-	struct diff_settings settings = {&request->selection, .judge = &request->judge};
+	struct diff_settings settings = {&request->selection, .judge = &request->judge,
+					 .has_other_tasks = request->has_other_tasks};
 	struct panel panel = {0};
 	bool done = panel_open(&panel, request->files, 2, settings, err) == 0 &&
 		    add_launches(dossier, &panel, request, err) == 0 &&

@@ -192,6 +192,7 @@ static void *gather_process(void *context, struct process *process, struct error
 	*request = session->request;
 	request->files = process->paths;
 	request->has_several_processes = process->has_siblings;
+	request->has_other_tasks = process->has_other_tasks;
 	if (request->budget_ns)
 		request->budget_ns = session->budget_ns / process->remaining + 1;
 	dossier->selection = &request->selection;

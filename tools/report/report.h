@@ -14,6 +14,8 @@ struct report_request {
 	bool chain, force, as_json;
 	/* Then one without launches is compared too, for its reads. */
 	bool has_several_processes;
+	/* See struct diff_settings. */
+	bool has_other_tasks;
 	/* The time that explain may take; 0 leaves it out. */
 	uint64_t budget_ns;
 };
