@@ -38,6 +38,7 @@ libcldiverge_so_SOURCES = \
 	shim/failures/functions.c shim/failures/functions.h \
 	shim/failures/launch_causes.c \
 	shim/failures/observers.c shim/failures/observers.h \
+	shim/failures/parameter_use.c shim/failures/parameter_use.h \
 	shim/failures/recovery.c shim/failures/recovery.h \
 	shim/failures/values.c shim/failures/values.h \
 	shim/hooks/buffer_transfer.c \

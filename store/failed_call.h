@@ -14,7 +14,14 @@ enum recovery {
 	RECOVERY_RECOVERED,
 	/* The call only asks, searches or releases, or was for zero bytes or work-items. */
 	RECOVERY_NEEDLESS,
+	/* Another kernel then wrote the launch's memory, as a fallback or as the next stage. */
+	RECOVERY_UNCERTAIN,
 };
+
+static inline bool may_have_lost_work(enum recovery recovery)
+{
+	return recovery == RECOVERY_NONE || recovery == RECOVERY_UNCERTAIN;
+}
 
 struct call_argument {
 	/* A name: that of the specification. */

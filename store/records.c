@@ -26,7 +26,7 @@ const char *const command_kind_names[] = {
 	"marker", "barrier", "other", "user-event", "set-event", "wait", "finish", NULL,
 };
 const char *const command_state_names[] = {"unfinished", "done", "failed", "skipped", NULL};
-const char *const recovery_names[] = {"none", "recovered", "needless", NULL};
+const char *const recovery_names[] = {"none", "recovered", "needless", "uncertain", NULL};
 const char *const fact_answer_names[] = {"unmeasured", "no", "yes", NULL};
 
 /* clang-format off */

@@ -2,7 +2,8 @@
 
 static bool is_same_failure(const struct failed_call *a, const struct failed_call *b)
 {
-	return a->recovery == b->recovery && strcmp(a->call, b->call) == 0 &&
+	return may_have_lost_work(a->recovery) == may_have_lost_work(b->recovery) &&
+	       strcmp(a->call, b->call) == 0 &&
 	       strcmp(a->kernel ? a->kernel : "", b->kernel ? b->kernel : "") == 0;
 }
 
@@ -21,7 +22,7 @@ static bool has_more(const struct reader *reader, const struct reader *other)
 	if (!reader_failed_calls(other).is_known)
 		return false;
 	for (size_t i = 0; i < calls.count; i++)
-		if (calls.items[i].recovery == RECOVERY_NONE &&
+		if (may_have_lost_work(calls.items[i].recovery) &&
 		    !has_failure(reader_failed_calls(other), &calls.items[i]))
 			return true;
 	return false;

@@ -7,7 +7,9 @@
 #include "shim/failures/values.h"
 #include "shim/objects/kernel.h"
 
-/* So many lists of arguments are kept for one function, status and kernel; then one for the rest.
+/*
+ * So many lists of arguments are kept for one function, status and kernel. Further failures are
+ * counted in an overflow entry, which has no arguments.
  */
 #define MAX_VARIANTS 64
 /* A probe and its recovery can alternate for ever, so only so many commits are waited for. */
@@ -17,8 +19,8 @@ struct failure_entry {
 	struct digest key;
 	struct failed_call record;
 	bool is_needless;
-	int64_t unrecovered;
-	/* Of the entry that counts the rest: how many entries have arguments of their own. */
+	int64_t unrecovered, uncertain;
+	/* Of an overflow entry: how many entries have arguments of their own. */
 	unsigned variants;
 	/* The latest note after the first. The first is always written, so that ids have no gaps.
 	 */
@@ -31,7 +33,17 @@ struct failure_entry {
 static struct failure_entry *entries;
 static uint64_t last_id;
 static unsigned commits;
-static _Thread_local bool has_news;
+static _Thread_local bool needs_commit;
+
+/* The worst among the entry's failures. */
+static enum recovery recovery_of(const struct failure_entry *entry)
+{
+	if (entry->is_needless)
+		return RECOVERY_NEEDLESS;
+	if (entry->unrecovered > entry->uncertain)
+		return RECOVERY_NONE;
+	return entry->uncertain ? RECOVERY_UNCERTAIN : RECOVERY_RECOVERED;
+}
 
 static void publish(struct failure_entry *entry)
 {
@@ -39,9 +51,7 @@ static void publish(struct failure_entry *entry)
 
 	if (is_first)
 		entry->record.id = ++last_id;
-	entry->record.recovery = entry->is_needless   ? RECOVERY_NEEDLESS
-				 : entry->unrecovered ? RECOVERY_NONE
-						      : RECOVERY_RECOVERED;
+	entry->record.recovery = recovery_of(entry);
 
 	struct note *note = note_new(RECORD_FAILED_CALL, &entry->record);
 	journal_publish(note);
@@ -67,7 +77,7 @@ static struct failure_entry *find_or_add(struct digest key)
 	return NULL;
 }
 
-/* Clears the record's arguments if they are to be counted among the rest. */
+/* Clears the record's arguments if the failure goes to the overflow entry. */
 static struct failure_entry *choose_entry(struct failed_call *record, bool is_needless)
 {
 	struct digest key = {0};
@@ -77,20 +87,20 @@ static struct failure_entry *choose_entry(struct failed_call *record, bool is_ne
 	digest_fold_text(&key, record->kernel);
 	digest_fold(&key, (int64_t[]){record->status, is_needless}, 2 * sizeof(int64_t));
 
-	struct failure_entry *rest = find_or_add(key);
+	struct failure_entry *overflow = find_or_add(key);
 	digest_fold_text(&key, record->cause);
 	for (size_t i = 0; i < record->argument_count; i++)
 		digest_fold_text(&key, record->arguments[i].value);
 	HASH_FIND(hh, entries, &key, sizeof key, entry);
-	if (entry || !rest)
+	if (entry || !overflow)
 		return entry;
-	if (rest->variants < MAX_VARIANTS) {
-		rest->variants++;
+	if (overflow->variants < MAX_VARIANTS) {
+		overflow->variants++;
 		return find_or_add(key);
 	}
 	record->argument_count = 0;
 	record->cause = NULL;
-	return rest;
+	return overflow;
 }
 
 struct failure_entry *entry_count(const struct finished_call *call, bool is_needless)
@@ -139,17 +149,23 @@ void entry_add_unrecovered(struct failure_entry *entry, int change)
 {
 	if (!entry->unrecovered && change > 0 && commits < MAX_COMMITS) {
 		commits++;
-		has_news = true;
+		needs_commit = true;
 	}
 	entry->unrecovered += change;
 	publish(entry);
 }
 
-void entries_commit_news(void)
+void entry_mark_uncertain(struct failure_entry *entry)
 {
-	if (has_news)
+	entry->uncertain++;
+	publish(entry);
+}
+
+void entries_commit_unrecovered(void)
+{
+	if (needs_commit)
 		journal_sync();
-	has_news = false;
+	needs_commit = false;
 }
 
 void entries_forget(void)

@@ -15,6 +15,8 @@ struct failure_entry *entry_count_record(struct failed_call record, bool is_need
  * tracking lock is held.
  */
 void entry_add_unrecovered(struct failure_entry *entry, int change);
+/* One of the entry's unrecovered failures may have had a fallback. The tracking lock is held. */
+void entry_mark_uncertain(struct failure_entry *entry);
 /* Waits until a first unrecovered failure is on disk, since a crash often follows one. */
-void entries_commit_news(void);
+void entries_commit_unrecovered(void);
 void entries_forget(void);

@@ -72,7 +72,7 @@ void failures_observe(const struct finished_call *call)
 	} else {
 		recovery_after_failure(call, entry_count(call, false));
 	}
-	entries_commit_news();
+	entries_commit_unrecovered();
 }
 
 void failures_observe_build(const char *name, cl_program program, const char *options,

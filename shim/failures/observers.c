@@ -15,17 +15,18 @@
 /* clang-format on */
 
 /* `answer` is what the function returned: a status, or else an object or NULL. */
-static void report(const char *name, _Atomic(const struct function *) *cached,
-		   struct call_value answer, cl_int *const *errcode, struct finished_call call)
+static inline bool has_failed(struct call_value answer, cl_int code)
 {
-	cl_int code = errcode ? **errcode : CL_SUCCESS;
-
 	/* A link that fails may still return its program, for the log. */
-	call.failed = answer.is_pointer ? !answer.bits || code == CL_LINK_PROGRAM_FAILURE
-					: answer.bits != CL_SUCCESS;
+	return answer.is_pointer ? !answer.bits || code == CL_LINK_PROGRAM_FAILURE
+				 : answer.bits != CL_SUCCESS;
+}
+
+static void report(const char *name, _Atomic(const struct function *) *cached,
+		   struct call_value answer, cl_int code, struct finished_call call)
+{
+	call.failed = has_failed(answer, code);
 	call.status = !call.failed ? CL_SUCCESS : answer.is_pointer ? code : (cl_int)answer.bits;
-	if (!call.failed && !failures_are_pending)
-		return;
 	if (!*cached)
 		*cached = function_find(name);
 	call.name = this_call.name;
@@ -42,8 +43,12 @@ static void report(const char *name, _Atomic(const struct function *) *cached,
 	if (errcode && !*errcode) \
 		*errcode = &own_code; \
 	result answer = the_call; \
+	const struct call_value answer_value = AS_VALUE(result, answer); \
+	cl_int code = errcode ? **errcode : CL_SUCCESS; \
+	if (!has_failed(answer_value, code) && !failures_are_pending) \
+		return answer; \
 	const struct call_value values[] = {EACH(AS_VALUE, __VA_ARGS__)}; \
-	report(#name, &function, (struct call_value)AS_VALUE(result, answer), errcode, \
+	report(#name, &function, answer_value, code, \
 	       (struct finished_call){.values = values, .value_count = COUNT_OF(values)}); \
 	return answer;
 #define CORE(name, result, callee, ...) \

@@ -6,6 +6,8 @@
  * - A call that repeats the job, such as the same launch with a smaller work-group, recovers it.
  * - A call that uses what the failed call should have made, such as a read of the launch's output
  *   or a NULL handle from a failed creation, shows that the work is lost.
+ * - Another kernel that writes a refused launch's output may be a fallback or the next stage. See
+ *   judge_successor().
  *
  * If the application only goes on to other work, the failed call was a probe. The failure then
  * counts as recovered, but stays pending, since a use may still come.
@@ -13,6 +15,7 @@
 #include "shim/failures/recovery.h"
 
 #include "shim/call.h"
+#include "shim/failures/parameter_use.h"
 #include "shim/objects/allocations.h"
 #include "shim/objects/kernel.h"
 #include "shim/objects/tokens.h"
@@ -36,8 +39,17 @@ struct job {
 	uint64_t subject;
 	/* Of a launch: checksums of its arguments by value, and of its work-group's shape. */
 	uint64_t scalars, work_group;
+	/* Of a launch: its kernel's name as a checksum, and its work-items. */
+	uint64_t kernel_name, items;
+	/* The fewest work-items that would round up to the launch's range. */
+	uint64_t least_items;
 	const void *kernel;
 	struct memory_set reads, writes;
+	/*
+	 * Of a launch, if its source was read: memory whose earlier content it loads; that it
+	 * stores to and never loads; and of the latter, what it fills.
+	 */
+	struct memory_set loads, outputs, fills;
 	/* The kind of object that the call shows to be missing; PURPOSE_INCIDENTAL if none. */
 	enum purpose missing;
 };
@@ -75,6 +87,14 @@ static bool sets_meet(const struct memory_set *a, const struct memory_set *b)
 		if (set_has(b, a->ids[i]))
 			return true;
 	return false;
+}
+
+static bool set_includes(const struct memory_set *whole, const struct memory_set *part)
+{
+	for (size_t i = 0; i < part->count; i++)
+		if (!set_has(whole, part->ids[i]))
+			return false;
+	return true;
 }
 
 /* Takes a memory object's handle, or an address inside an allocation. */
@@ -117,7 +137,8 @@ static bool may_write(const struct parameter *parameter, const struct memory_obj
 	       (memory->record.kind == MEMORY_USM || !(memory->record.flags & CL_MEM_READ_ONLY));
 }
 
-static void describe_argument(const struct kernel_object *kernel, size_t index, struct job *job)
+static void describe_argument(const struct kernel_object *kernel, size_t index, bool reads_source,
+			      struct job *job)
 {
 	tracking_lock();
 	struct kernel_argument argument = kernel->arguments[index];
@@ -134,8 +155,33 @@ static void describe_argument(const struct kernel_object *kernel, size_t index, 
 		return;
 	job->subject = with_number(job->subject, note_id(memory->object.note));
 	set_add(&job->reads, memory);
-	if (may_write(&kernel->record.parameters[index], memory))
+
+	enum parameter_use use = reads_source ? parameter_use(kernel, index) : USE_UNKNOWN;
+	if (use != USE_NONE && !may_write(&kernel->record.parameters[index], memory))
+		use = USE_READS;
+	if (use != USE_READS && use != USE_NONE)
 		set_add(&job->writes, memory);
+	if (use == USE_READS || use == USE_UPDATES)
+		set_add(&job->loads, memory);
+	if (use == USE_STORES_SOME || use == USE_STORES_ALL)
+		set_add(&job->outputs, memory);
+	if (use == USE_STORES_ALL && memory == memory->root)
+		set_add(&job->fills, memory);
+}
+
+static void count_items(const struct finished_call *call, struct job *job)
+{
+	const size_t *global = call_pointer(call, "global_work_size");
+	const size_t *local = call_pointer(call, "local_work_size");
+	uint64_t dimensions = call_number(call, "work_dim");
+
+	job->items = job->least_items = 1;
+	for (size_t i = 0; global && dimensions <= 3 && i < dimensions; i++) {
+		bool is_rounded = local && local[i] && global[i] % local[i] == 0;
+
+		job->items *= global[i];
+		job->least_items *= is_rounded ? global[i] - local[i] + 1 : global[i];
+	}
 }
 
 static uint64_t with_sizes(uint64_t checksum, const struct finished_call *call, const char *name)
@@ -148,7 +194,7 @@ static uint64_t with_sizes(uint64_t checksum, const struct finished_call *call, 
 	return checksum;
 }
 
-static void describe_launch(const struct finished_call *call, struct job *job)
+static void describe_launch(const struct finished_call *call, bool reads_source, struct job *job)
 {
 	HELD struct kernel_object *kernel = object_find(OBJECT_KERNEL, job->kernel);
 
@@ -156,10 +202,12 @@ static void describe_launch(const struct finished_call *call, struct job *job)
 		return;
 	/* By name, since the application may rebuild the kernel for the new size. */
 	job->subject = checksum_add(0, kernel->record.name, strlen(kernel->record.name));
+	job->kernel_name = job->subject;
+	count_items(call, job);
 	job->scalars = with_sizes(0, call, "global_work_offset");
 	job->work_group = with_sizes(0, call, "local_work_size");
 	for (size_t i = 0; i < kernel->record.parameter_count; i++)
-		describe_argument(kernel, i, job);
+		describe_argument(kernel, i, reads_source, job);
 }
 
 /* Whether the function that `lexer` stands just inside has a star in its parameter `index`. */
@@ -256,13 +304,13 @@ static bool is_transfer(enum purpose purpose)
 	return purpose >= PURPOSE_READ && purpose <= PURPOSE_COPY;
 }
 
-static void describe_job(const struct finished_call *call, struct job *job)
+static void describe_job(const struct finished_call *call, bool reads_source, struct job *job)
 {
 	*job = (struct job){.purpose = call->function->purpose,
 			    .kernel = call_pointer(call, "kernel"),
 			    .missing = missing_object(call)};
 	if (job->purpose == PURPOSE_LAUNCH)
-		describe_launch(call, job);
+		describe_launch(call, reads_source, job);
 	else if (job->purpose == PURPOSE_ARGUMENT)
 		job->subject = with_number((uintptr_t)job->kernel, call_number(call, "arg_index"));
 	else if (is_transfer(job->purpose))
@@ -302,6 +350,36 @@ static bool uses(const struct job *later, const struct job *failed)
 	return sets_meet(&later->reads, &failed->writes);
 }
 
+/* Whether `later` is another kernel on memory that a refused launch should have written. */
+static bool is_successor(const struct job *later, const struct job *failed)
+{
+	return failed->purpose == PURPOSE_LAUNCH && later->purpose == PURPOSE_LAUNCH &&
+	       later->kernel_name != failed->kernel_name && uses(later, failed);
+}
+
+/*
+ * A successor that makes the whole output anew from the same inputs is a fallback. A successor
+ * that needs what the refused launch should have made is the next stage. Two kernels that both
+ * work in place, for example, can be either.
+ */
+static enum recovery judge_successor(const struct job *later, const struct job *failed)
+{
+	if (!sets_meet(&later->writes, &failed->writes) ||
+	    sets_meet(&later->loads, &failed->outputs))
+		return RECOVERY_NONE;
+	/* A fallback would take the inputs too. */
+	if (sets_meet(&later->loads, &failed->writes) && failed->loads.count &&
+	    !set_includes(&failed->writes, &failed->loads) &&
+	    set_includes(&failed->writes, &later->reads))
+		return RECOVERY_NONE;
+	if (set_includes(&later->fills, &failed->writes) &&
+	    set_includes(&later->reads, &failed->reads) &&
+	    !sets_meet(&later->loads, &later->writes) && later->scalars == failed->scalars &&
+	    later->items >= failed->least_items)
+		return RECOVERY_RECOVERED;
+	return RECOVERY_UNCERTAIN;
+}
+
 static bool goes_on(const struct job *later, const struct job *failed)
 {
 	return later->purpose == PURPOSE_LAUNCH ||
@@ -332,20 +410,50 @@ static void blame_creation(enum purpose missing)
 		}
 }
 
+static void settle_by_successor(size_t index, const struct job *later)
+{
+	struct failure_entry *entry = pending[index].entry;
+	enum recovery recovery = judge_successor(later, &pending[index].job);
+
+	settle(index, recovery == RECOVERY_RECOVERED);
+	if (recovery == RECOVERY_UNCERTAIN)
+		entry_mark_uncertain(entry);
+}
+
+static bool is_any_successor(const struct job *job)
+{
+	bool found = false;
+
+	tracking_lock();
+	for (size_t i = 0; i < pending_count; i++)
+		found |= is_successor(job, &pending[i].job);
+	tracking_unlock();
+	return found;
+}
+
 void recovery_after_success(const struct finished_call *call)
 {
 	struct job job;
 
-	describe_job(call, &job);
+	/* Reading the source is too slow for every launch. */
+	describe_job(call, false, &job);
+	if (is_any_successor(&job))
+		describe_job(call, true, &job);
 	tracking_lock();
 	blame_creation(job.missing);
 	for (size_t i = pending_count; i--;) {
 		if (repeats(&job, &pending[i].job))
 			settle(i, true);
+		else if (is_successor(&job, &pending[i].job))
+			settle_by_successor(i, &job);
 		else if (uses(&job, &pending[i].job))
 			settle(i, false);
 		else if (goes_on(&job, &pending[i].job))
 			set_recovered(&pending[i], true);
+		/* The application may clear the output for a fallback that accumulates. */
+		else if (is_transfer(job.purpose) &&
+			 sets_meet(&job.writes, &pending[i].job.outputs))
+			pending[i].job.outputs.count = 0;
 	}
 	tracking_unlock();
 }
@@ -363,7 +471,7 @@ void recovery_after_failure(const struct finished_call *call, struct failure_ent
 
 	if (!entry)
 		return;
-	describe_job(call, &failure.job);
+	describe_job(call, true, &failure.job);
 	tracking_lock();
 	blame_creation(failure.job.missing);
 	while (index < pending_count && !is_same_failure(&pending[index], &failure))

@@ -252,6 +252,33 @@ static void tuning(void)
 	conclude();
 }
 
+#define STAGE(name, body) \
+	"kernel void " name "(global uint *in, global uint *out, uint n) {" \
+	"uint i = get_global_id(0); " body "}"
+
+/* The kernel with the body $FIRST is refused, and one with the body $SECOND gets its arguments. */
+static void successor(void)
+{
+	cl_mem in = new_buffer(0, ITEMS, 1), out = new_buffer(0, ITEMS, 0);
+	char text[512];
+
+	for (int stage = 0; stage < 2; stage++) {
+		const char *name = stage ? "SECOND" : "FIRST";
+
+		snprintf(text, sizeof text, STAGE("%s", "%s"), name, getenv(name));
+
+		cl_kernel kernel = new_kernel(text, name, "-w");
+		SET_ARG(kernel, 0, in);
+		SET_ARG(kernel, 1, out);
+		SET_ARG(kernel, 2, (cl_uint){ITEMS});
+		if (stage)
+			launch(kernel, ITEMS);
+		else
+			refused(try_launch(kernel, too_many_items(), too_many_items()));
+	}
+	print_buffer("result", out);
+}
+
 static void probes(void)
 {
 	try_huge_buffer();
@@ -296,6 +323,7 @@ int main(int argc, char **argv)
 		{"many", many},
 		{"smaller-group", smaller_group},
 		{"tuning", tuning},
+		{"successor", successor},
 		{"probes", probes},
 		{"questions", questions},
 		{0},

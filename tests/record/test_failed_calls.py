@@ -116,6 +116,36 @@ def test_probing_is_recorded_but_no_alarm(scenario, name, recovery):
     assert all(call["text"] in listed for call in calls)
 
 
+COPY = "if (i < n) out[i] = in[i];"
+
+
+@only_on("pocl")
+@pytest.mark.parametrize("first, second, recovery", [
+    (COPY, "out[i] = in[i];", "recovered"),
+    (COPY, "if (i >= n) return; out[i] = in[i];", "recovered"),
+    ("vstore2((uint2)in[i], i, out);", COPY, "recovered"),
+    ("vstore2((uint2)7, i, in);", COPY, "none"),
+    (COPY, "out[i] = out[i] * 2;", "none"),
+    (COPY, "out[i] += in[i];", "none"),
+    (COPY, "in[i] = out[i];", "none"),
+    ("vstore2(vload2(i, out), i, in);", COPY, "uncertain"),
+    (COPY, "if (i == 0) out[i] = in[i];", "uncertain"),
+    (COPY, "out[i / 2 * 2] = in[i / 2];", "uncertain"),
+    (COPY, "out[i] = 0; out[i] += in[i];", "uncertain"),
+    ("in[i]++; out[i] = in[i];", COPY, "uncertain"),
+    ("out[i] += in[i];", "out[i] *= in[i];", "uncertain")])
+def test_a_fallback_is_told_from_a_next_stage(scenario, first, second,
+                                              recovery):
+    capture = scenario("errors", "successor",
+                       env={"FIRST": first, "SECOND": second})
+    call, = failed_calls(capture)
+    assert call["recovery"] == recovery
+    assert ("may be a fallback" in call["text"]) == (recovery == "uncertain")
+    is_named = recovery != "recovered"
+    assert (call["text"] in last_line(capture)) == is_named
+    assert ("Errors" in cldiverge("show", capture.path).stdout) == is_named
+
+
 def test_the_shims_own_calls_are_not_the_applications(scenario):
     assert failed_calls(scenario("errors", "none")) == []
 

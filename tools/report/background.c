@@ -64,11 +64,11 @@ static int add_order(struct dossier *dossier, struct reader *reader, struct erro
 	return status;
 }
 
-/* Those that the application did not recover from. */
+/* Those that the application is not known to have recovered from. */
 static void add_failed_calls(struct dossier *dossier, const char *side, struct failed_calls calls)
 {
 	for (size_t i = 0; i < calls.count; i++) {
-		if (calls.items[i].recovery != RECOVERY_NONE)
+		if (!may_have_lost_work(calls.items[i].recovery))
 			continue;
 
 		json_t *call = failed_call_json(&calls.items[i]);

@@ -9,20 +9,43 @@
 
 #define CALLS_SHOWN 3
 
+/* "clEnqueueNDRangeKernel of add" */
+static const char *subject_text(const struct failed_call *call, struct arena *arena)
+{
+	if (!call->kernel)
+		return call->call;
+	return must(arena_printf(arena, "%s of %s", call->call, call->kernel));
+}
+
+/* "3 times, first after launch 7" */
+static const char *occasion_text(const struct failed_call *call, struct arena *arena)
+{
+	const char *first = "before any launch";
+
+	if (call->launches_before)
+		first = must(arena_printf(arena, "after launch %ju",
+					  (uintmax_t)call->launches_before - 1));
+	if (call->count <= 1)
+		return first;
+	return must(
+		arena_printf(arena, "%s times, first %s", number_grouped(call->count).text, first));
+}
+
 static const char *call_text(const struct failed_call *call, struct arena *arena)
 {
-	return must(arena_printf(
-		arena, "%s%s%s returned %s %s%s%s%s%s", call->call, call->kernel ? " of " : "",
-		call->kernel ? call->kernel : "",
-		call->status ? status_describe(call->status).text : "NULL",
-		call->count > 1 ? (char *)must(arena_printf(arena, "%s times, first ",
-							    number_grouped(call->count).text))
-				: "",
-		call->launches_before ? "after launch " : "before any launch",
-		call->launches_before ? (char *)must(arena_printf(
-						arena, "%ju", (uintmax_t)call->launches_before - 1))
-				      : "",
-		call->cause ? ": " : "", call->cause ? call->cause : ""));
+	const char *text =
+		must(arena_printf(arena, "%s returned %s %s", subject_text(call, arena),
+				  call->status ? status_describe(call->status).text : "NULL",
+				  occasion_text(call, arena)));
+
+	if (call->cause)
+		text = must(arena_printf(arena, "%s: %s", text, call->cause));
+	if (call->recovery == RECOVERY_UNCERTAIN)
+		text = must(arena_printf(
+			arena,
+			"%s; another kernel then wrote the same memory, and may be a fallback",
+			text));
+	return text;
 }
 
 static const char *arguments_text(const struct failed_call *call, struct arena *arena)
@@ -41,7 +64,7 @@ static size_t count_unrecovered(struct failed_calls calls)
 	size_t count = 0;
 
 	for (size_t i = 0; i < calls.count; i++)
-		count += calls.items[i].recovery == RECOVERY_NONE;
+		count += may_have_lost_work(calls.items[i].recovery);
 	return count;
 }
 
@@ -51,8 +74,12 @@ const char *failed_calls_summary(struct failed_calls calls, struct arena *arena)
 
 	if (!count)
 		return NULL;
-	while (calls.items[first].recovery != RECOVERY_NONE)
+	/* A certain loss leads. */
+	while (first < calls.count && calls.items[first].recovery != RECOVERY_NONE)
 		first++;
+	if (first == calls.count)
+		for (first = 0; calls.items[first].recovery != RECOVERY_UNCERTAIN;)
+			first++;
 
 	const char *text = call_text(&calls.items[first], arena);
 	return count == 1 ? text
@@ -87,6 +114,7 @@ static void print_call(FILE *out, const char *label, const struct failed_call *c
 		[RECOVERY_NONE] = "",
 		[RECOVERY_RECOVERED] = "recovered: ",
 		[RECOVERY_NEEDLESS] = "harmless: ",
+		[RECOVERY_UNCERTAIN] = "",
 	};
 	SCOPED_ARENA(arena);
 
@@ -104,14 +132,14 @@ void print_failed_calls(FILE *out, const char *label, struct failed_calls calls,
 	size_t shown = 0, unrecovered = count_unrecovered(calls);
 
 	for (size_t i = 0; i < calls.count && (all || shown < CALLS_SHOWN); i++)
-		if (calls.items[i].recovery == RECOVERY_NONE)
+		if (may_have_lost_work(calls.items[i].recovery))
 			print_call(out, shown++ ? "" : label, &calls.items[i], all);
 	if (shown < unrecovered)
 		print_labelled(out, "",
 			       must(arena_printf(&arena, "and %s more",
 						 number_grouped(unrecovered - shown).text)));
 	for (size_t i = 0; all && i < calls.count; i++)
-		if (calls.items[i].recovery != RECOVERY_NONE)
+		if (!may_have_lost_work(calls.items[i].recovery))
 			print_call(out, shown++ ? "" : label, &calls.items[i], true);
 }
 

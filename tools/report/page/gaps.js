@@ -21,7 +21,7 @@ function showFailedCalls() {
 
 	if (report.failed_calls.length)
 		section('failed-calls', 'Failed calls',
-			el('p', 'The driver refused these calls, and the application did not make up for them.'),
+			el('p', 'The driver refused these calls, and the application was not seen to make up for them.'),
 			stack(report.failed_calls, call =>
 				el('div', el('p', stopped(failedCallText(call))), el('p.small.dim', argumentsText(call)))),
 			cutNote('failed_calls')).classList.add('toned', 'failed');

@@ -1,0 +1,199 @@
+/*
+ * Reads the tokens of the kernel's body, without a preprocessor. Only `name[...]` is understood.
+ * Any other mention of the parameter, such as in a call or a macro, makes the use unknown.
+ */
+#include "shim/failures/parameter_use.h"
+
+#include <string.h>
+
+#include "shim/objects/tokens.h"
+
+struct accesses {
+	bool loads, stores, loads_first, is_partial, is_unknown;
+};
+
+/* Moves the lexer past `expected`, a string of one-character tokens, if those come next. */
+static bool accept_tokens(struct lexer *lexer, const char *expected)
+{
+	struct lexer ahead = *lexer;
+
+	for (; *expected; expected++)
+		if (!bytes_equal(next_token(&ahead), (struct bytes){expected, 1}))
+			return false;
+	*lexer = ahead;
+	return true;
+}
+
+static bool comes_next(struct lexer lexer, const char *expected)
+{
+	return accept_tokens(&lexer, expected);
+}
+
+/*
+ * Moves the lexer past the bracket that closes the open one. Returns whether there were only names,
+ * calls such as get_global_id(0), and `operators` on the way.
+ */
+static bool skip_plain_expression(struct lexer *lexer, const char *operators)
+{
+	bool is_plain = true;
+	size_t depth = 1;
+
+	for (struct bytes last = {0}, token; (token = next_token(lexer)).size; last = token) {
+		depth += token_is_among(token, "( [");
+		depth -= token_is_among(token, ") ]");
+		if (!depth)
+			break;
+		is_plain &= token_is_name(token) || token_is_among(token, "( )") ||
+			    token_is_among(token, operators) ||
+			    (token_is(last, "(") && comes_next(*lexer, ")"));
+	}
+	return is_plain;
+}
+
+/* After `if (`: whether the condition is like `i < n`, or like `i >= n` before a return. */
+static bool is_bounds_check(struct lexer lexer)
+{
+	struct lexer inverted = lexer;
+
+	if (skip_plain_expression(&lexer, "< &"))
+		return true;
+
+	struct lexer start = inverted;
+	if (!skip_plain_expression(&inverted, "> = |") ||
+	    memmem(start.at, (size_t)(inverted.at - start.at), "==", 2))
+		return false;
+	accept_tokens(&inverted, "{");
+	return token_is(next_token(&inverted), "return");
+}
+
+static bool is_update(struct lexer lexer)
+{
+	static const char *const operators[] = {
+		"+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "++", "--"};
+
+	for (size_t i = 0; i < COUNT_OF(operators); i++)
+		if (comes_next(lexer, operators[i]))
+			return true;
+	return false;
+}
+
+/* The lexer stands after a mention of the parameter; `before` has the two tokens before that. */
+static void note_access(struct lexer lexer, const struct bytes before[2], bool has_macros,
+			struct accesses *accesses)
+{
+	if (!accept_tokens(&lexer, "[") || token_is(before[1], "&") ||
+	    (token_is_among(before[1], "+ -") && bytes_equal(before[0], before[1]))) {
+		accesses->is_unknown = true;
+		return;
+	}
+
+	bool is_whole = skip_plain_expression(&lexer, "+ *");
+	for (; accept_tokens(&lexer, "."); is_whole = false)
+		next_token(&lexer);
+	if (comes_next(lexer, "=") && !comes_next(lexer, "==")) {
+		accesses->stores = true;
+		accesses->is_partial |= !is_whole;
+		return;
+	}
+	accesses->loads = true;
+	accesses->stores |= is_update(lexer);
+	/* A macro may assign to its argument. */
+	accesses->is_unknown |= comes_next(lexer, "[") || comes_next(lexer, "->") ||
+				(has_macros && token_is_among(before[1], "( ,") &&
+				 (comes_next(lexer, ")") || comes_next(lexer, ",")));
+}
+
+static struct accesses scan_body(struct lexer lexer, struct bytes name, bool has_macros)
+{
+	struct accesses accesses = {0};
+	struct bytes before[2] = {0}, token;
+	bool has_stored = false;
+
+	for (size_t depth = 1; depth && (token = next_token(&lexer)).size;) {
+		depth += token_is(token, "{");
+		depth -= token_is(token, "}");
+		if (bytes_equal(token, name) && !token_is(before[1], "."))
+			note_access(lexer, before, has_macros, &accesses);
+		accesses.loads_first |= accesses.loads && !has_stored;
+		has_stored |= accesses.stores && token_is(token, ";");
+		accesses.is_partial |= token_is_among(token, "else switch goto") ||
+				       (token_is(before[1], "if") && !is_bounds_check(lexer));
+		before[0] = before[1];
+		before[1] = token;
+	}
+	return accesses;
+}
+
+/* Moves the lexer from the start of a list of parameters past its end. */
+static struct bytes parameter_name(struct lexer *lexer, size_t index, bool *points_to_const)
+{
+	struct bytes name = {0}, token;
+	bool is_const = false;
+
+	for (size_t position = 0, depth = 1; depth && (token = next_token(lexer)).size;) {
+		depth += token_is(token, "(");
+		depth -= token_is(token, ")");
+		position += depth == 1 && token_is(token, ",");
+		if (depth != 1 || position != index)
+			continue;
+		if (token_is_name(token))
+			name = token;
+		is_const |= token_is_among(token, "const constant __constant");
+		if (token_is(token, "*"))
+			*points_to_const = is_const;
+	}
+	return name;
+}
+
+/* Whether a directive has the token `word`; with an empty `word`, whether there is a directive. */
+static bool is_in_directive(struct lexer lexer, struct bytes word)
+{
+	bool is_directive = false;
+
+	for (struct bytes token; (token = next_token(&lexer)).size;) {
+		is_directive = token_is(token, "#") || (is_directive && !lexer.starts_line);
+		if (is_directive && (!word.size || bytes_equal(token, word)))
+			return true;
+	}
+	return false;
+}
+
+enum parameter_use parameter_use(const struct kernel_object *kernel, size_t index)
+{
+	const struct program_object *program = (const struct program_object *)kernel->object.parent;
+	struct bytes name = {0};
+	size_t definitions = 0;
+	bool points_to_const = false;
+
+	if (program->form != FORM_SOURCE)
+		return USE_UNKNOWN;
+
+	struct lexer start = lexer_of(program->code), lexer = start, body = start;
+	for (struct bytes token; (token = next_token(&lexer)).size;) {
+		if (!token_is(token, kernel->record.name) || !accept_tokens(&lexer, "("))
+			continue;
+
+		struct bytes candidate = parameter_name(&lexer, index, &points_to_const);
+		if (accept_tokens(&lexer, "{")) {
+			definitions++;
+			name = candidate;
+			body = lexer;
+		}
+	}
+	if (definitions == 1 && points_to_const)
+		return USE_READS;
+	if (definitions != 1 || !name.size || is_in_directive(start, name))
+		return USE_UNKNOWN;
+
+	bool has_macros = is_in_directive(start, (struct bytes){0});
+	struct accesses accesses = scan_body(body, name, has_macros);
+	if (accesses.is_unknown)
+		return USE_UNKNOWN;
+	if (!accesses.stores && !accesses.loads)
+		return has_macros ? USE_UNKNOWN : USE_NONE;
+	if (!accesses.stores)
+		return USE_READS;
+	if (accesses.loads)
+		return accesses.loads_first ? USE_UPDATES : USE_UNKNOWN;
+	return accesses.is_partial ? USE_STORES_SOME : USE_STORES_ALL;
+}
