@@ -2,7 +2,8 @@
 
 #include "replay/common/hash.h"
 
-#define MOST_GROUPS 1000
+/* Certain faults decide the status, so as many again are kept for them alone. */
+#define MOST_GROUPS 1000u
 /* Where a further case could turn out certain, it is worth looking at more. */
 #define CASES_EXAMINED 100
 #define DOUBTFUL_CASES_EXAMINED 1000
@@ -133,7 +134,8 @@ static int convict(struct findings *findings, struct suspect *suspect, struct ve
 {
 	bool is_new = !suspect->group;
 
-	if (is_new && HASH_COUNT(findings->groups) == MOST_GROUPS) {
+	if (is_new &&
+	    HASH_COUNT(findings->groups) >= (verdict.doubt ? MOST_GROUPS : 2 * MOST_GROUPS)) {
 		findings->overflowed = true;
 		return 0;
 	}

@@ -4,6 +4,7 @@
  */
 #include "tests/unit/support/unit.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "tests/unit/support/script.h"
@@ -147,6 +148,35 @@ static void a_queue_where_all_race_with_all(void **state)
 	assert_int_equal(report->findings[0].count, length - 1);
 }
 
+/* Each kernel's race with the other thread's write is a finding of its own, which a lock excuses.
+ */
+static void possible_races_do_not_crowd_out_a_certain_one(void **state)
+{
+	struct access input =
+		script_change(script_memory((struct memory){.size = 4}), "old", "old", 4);
+
+	script_queue(false);
+	script_queue(false);
+	for (int i = 0; i < 1100; i++) {
+		uint64_t output = script_memory((struct memory){.size = 4});
+		char name[32];
+
+		snprintf(name, sizeof name, "kernel%d", i);
+		script_thread = 1;
+		await(script_transfer(COMMAND_WRITE, 1, output, region_range(0, 4), 0));
+		script_thread = 2;
+		script_launch((enum script_kernel)script_new_kernel(name), 2, input,
+			      script_change(output, "old", "new", 4), 0);
+	}
+	script_transfer(COMMAND_WRITE, 1, memory, slice(0), 0);
+	script_transfer(COMMAND_FILL, 2, memory, slice(0), 0);
+
+	const struct order_report *report = script_check(ORDER_EVERYTHING);
+	assert_int_equal(report->count, 1001);
+	assert_int_equal(report->certain, 1);
+	assert_int_equal(report->findings[0].memory, memory);
+}
+
 int main(int argc, char **argv)
 {
 	const char *asked = getenv("CLDIVERGE_TEST_COMMANDS");
@@ -158,6 +188,7 @@ int main(int argc, char **argv)
 		cmocka_unit_test_setup(launches_on_two_queues, begin),
 		cmocka_unit_test_setup(a_race_that_repeats_is_one_finding, begin),
 		cmocka_unit_test_setup(a_queue_where_all_race_with_all, begin),
+		cmocka_unit_test_setup(possible_races_do_not_crowd_out_a_certain_one, begin),
 	};
 
 	if (asked)

@@ -83,6 +83,13 @@ uint64_t script_memory(struct memory memory)
 	return put(RECORD_MEMORY, &memory);
 }
 
+uint64_t script_new_kernel(const char *name)
+{
+	struct parameter unnamed[2] = {{"", ""}, {"", ""}};
+
+	return put(RECORD_KERNEL, &(struct kernel){0, 1, name, unnamed, COUNT_OF(unnamed)});
+}
+
 uint64_t script_command(struct command command)
 {
 	command.call = command.call ? command.call : command_kind_names[command.kind];

@@ -18,6 +18,8 @@ void script_begin(enum run_mode mode);
 /* These return ids. */
 uint64_t script_queue(bool out_of_order);
 uint64_t script_memory(struct memory memory);
+/* A kernel that the sources lack. */
+uint64_t script_new_kernel(const char *name);
 /* It fills in the id, call and thread; and the state, unless there is a status or a reason. */
 uint64_t script_command(struct command command);
 /* `after` is an event to wait for, or 0. */
