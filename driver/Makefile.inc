@@ -5,6 +5,7 @@ libdriver_a_SOURCES = \
 	driver/include_names.c driver/include_names.h \
 	driver/includes.c driver/includes.h \
 	driver/entry_points.h \
+	driver/loss_socket.c driver/loss_socket.h \
 	driver/process.c driver/process.h \
 	driver/recording.c driver/recording.h \
 	driver/settings.c driver/settings.h \

@@ -9,8 +9,10 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/number.h"
+#include "driver/loss_socket.h"
 #include "driver/process.h"
 #include "driver/recording.h"
+#include "shim/capture/own_files.h"
 
 /* Fields of /proc/PID/stat, counted from the one after the command's name. */
 #define STAT_PARENT 1
@@ -104,15 +106,16 @@ static bool is_free(const char *path, struct arena *arena)
 	return true;
 }
 
-static void join_roster(const char *path)
+/* `path` is empty if the process has no capture. */
+static bool join_roster(const char *path)
 {
 	const char *roster = process_variable(SETTING_ROSTER);
 	int fd = roster ? open(roster, O_WRONLY | O_APPEND | O_CLOEXEC) : -1;
+	bool has_joined = fd >= 0 && file_write_all(fd, path, strlen(path) + 1);
 
-	if (fd >= 0) {
-		file_write_all(fd, path, strlen(path) + 1);
+	if (fd >= 0)
 		close(fd);
-	}
+	return has_joined;
 }
 
 /* NULL when memory runs out. */
@@ -165,6 +168,20 @@ struct writer *output_create(const struct settings *settings, const struct run *
 {
 	struct writer *writer = create(settings, run, path, arena, err);
 
-	join_roster(writer ? *path : "");
+	if (writer)
+		join_roster(*path);
 	return writer;
+}
+
+static void report_loss(void *recording)
+{
+	const char *roster = process_variable(SETTING_ROSTER);
+
+	if (roster && !join_roster(""))
+		loss_socket_send(roster, *(uint64_t *)recording);
+}
+
+void output_report_loss(uint64_t recording)
+{
+	own_files_run(report_loss, &recording);
 }

@@ -7,3 +7,5 @@
 /* Sets *path to the absolute name. NULL on failure. */
 struct writer *output_create(const struct settings *settings, const struct run *run,
 			     const char **path, struct arena *arena, struct error *err);
+/* Tells `record` that this process uses OpenCL and has no capture. */
+void output_report_loss(uint64_t recording);

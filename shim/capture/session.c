@@ -142,8 +142,10 @@ void session_enter(unsigned way)
 	if (!watches_forks)
 		pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
 	watches_forks = true;
-	if (!session.started && start(&err) < 0)
+	if (!session.started && start(&err) < 0) {
 		session_report(err.text);
+		output_report_loss(session.settings.recording);
+	}
 	session.started = true;
 	pthread_mutex_unlock(&session.starting);
 }

@@ -17,6 +17,35 @@ def names_in(folder):
     return sorted(path.name for path in folder.iterdir() if path.is_file())
 
 
+def off_the_roster(command):
+    """Shell text for a process that cannot open the roster, like another
+    user's."""
+    return ('mv "$CLDIVERGE_ROSTER" "$CLDIVERGE_ROSTER.hidden"; '
+            f'{command}; mv "$CLDIVERGE_ROSTER.hidden" "$CLDIVERGE_ROSTER"')
+
+
+WRITES = '"$0" plain 1'
+CANNOT_WRITE = f"CLDIVERGE_OUTPUT=/dev/null/run.db {WRITES}"
+
+
+@pytest.mark.parametrize("script, status", [
+    (f"{WRITES}; {CANNOT_WRITE}", 2),
+    (f"{WRITES}; {off_the_roster(CANNOT_WRITE)}", 2),
+    (off_the_roster(f"{CANNOT_WRITE}; {WRITES}"), 2),
+    (off_the_roster(WRITES), 0),
+    (f"{WRITES}; CLDIVERGE_MAX_SIZE=large {WRITES}", 2)],
+    ids=["same-user", "other-user", "only-others", "other-user-writes",
+         "bad-setting"])
+def test_a_process_without_a_capture_is_missed(tmp_path, script, status):
+    path = tmp_path / "run.db"
+    result = harness.run_recorded(path, "sh", "-c", script,
+                                  program("lifecycle"))
+    assert "recorded 1 launch" in result.stderr
+    assert ("could not write a capture" in result.stderr) == bool(status)
+    harness.cldiverge("replay", path, status=status)
+    harness.cldiverge("diff", path, path, status=status)
+
+
 @everywhere
 def test_a_linked_application(scenario, tmp_path):
     capture = scenario("lifecycle", "plain", 3)

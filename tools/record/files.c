@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/clock.h"
+#include "base/descriptor.h"
 #include "base/file.h"
 #include "base/must.h"
 #include "driver/process.h"
@@ -94,6 +95,46 @@ struct paths files_written(const char *roster, struct arena *arena)
 	return paths;
 }
 
+static bool is_listed(const struct paths *captures, const char *path)
+{
+	struct stat info, other;
+
+	if (stat(path, &info) < 0)
+		return false;
+	for (size_t i = 0; i < captures->count; i++)
+		if (stat(captures->items[i], &other) == 0 && is_same_file(&info, &other))
+			return true;
+	return false;
+}
+
+static bool is_of_recording(const char *path, uint64_t recording)
+{
+	struct error ignored;
+	struct reader *reader = reader_open(path, &ignored);
+	bool matches = reader && reader_run(reader)->recording == recording;
+
+	reader_close(reader);
+	return matches;
+}
+
+void files_add_unlisted(struct paths *captures, const struct settings *settings,
+			struct arena *arena)
+{
+	struct recording found;
+
+	must_succeed(
+		recording_find(&found, must(output_expand(settings->output, "%p", arena)), arena));
+	for (size_t i = 0; i < found.count; i++) {
+		const char *path = found.paths[i];
+
+		if (is_listed(captures, path) || !is_of_recording(path, settings->recording))
+			continue;
+		captures->items =
+			must(arena_grow(arena, captures->items, captures->count, sizeof path));
+		captures->items[captures->count++] = path;
+	}
+}
+
 void files_note_launchers(struct paths captures)
 {
 	for (size_t i = 0; captures.count + captures.failures > 1 && i < captures.count; i++) {
@@ -103,16 +144,20 @@ void files_note_launchers(struct paths captures)
 
 		must_succeed(recording_find(&recording, captures.items[i], &arena));
 
-		uint64_t launchers = recording.launchers + (i == 0 ? captures.failures : 0);
-		struct reader *reader = launchers ? reader_open(captures.items[i], &ignored) : NULL;
+		bool has_others = recording.launchers || captures.failures;
+		struct reader *reader =
+			has_others ? reader_open(captures.items[i], &ignored) : NULL;
 		const struct run *run = reader ? reader_run(reader) : NULL;
-		bool has_ended = run && (run->state != RUN_OPEN || run->ending);
+		/* Processes join the roster in any order. */
+		bool takes_note =
+			run && run->process <= 1 && (run->state != RUN_OPEN || run->ending);
 		reader_close(reader);
 
 		struct writer *writer =
-			has_ended ? writer_reopen(captures.items[i], &ignored) : NULL;
+			takes_note ? writer_reopen(captures.items[i], &ignored) : NULL;
 		if (writer) {
-			writer_run(writer)->later_launchers = launchers;
+			writer_run(writer)->later_launchers =
+				recording.launchers + captures.failures;
 			writer_close(writer, NULL, &ignored);
 		}
 	}

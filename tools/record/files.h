@@ -19,6 +19,9 @@ int files_prepare(struct settings *settings, struct arena *arena, struct error *
 const char *files_absolute_pattern(const char *pattern, struct arena *arena);
 /* The captures that joined the roster, relative to the working directory if they lie in it. */
 struct paths files_written(const char *roster, struct arena *arena);
+/* Adds the captures of the recording that are not on the roster, which only its owner can write. */
+void files_add_unlisted(struct paths *captures, const struct settings *settings,
+			struct arena *arena);
 /*
  * Notes in a first capture how many others have launches, so that their loss is noticed.
  * A process without a capture counts as such a loss.

@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "base/must.h"
+#include "driver/loss_socket.h"
 #include "replay/common/scratch.h"
 #include "tools/record/background.h"
 #include "tools/record/binaries.h"
@@ -113,6 +114,9 @@ static int record_in(const char *scratch, char **command, struct settings *setti
 
 	/* Afterwards, a daemon may have made the file just now. */
 	bool had_earlier = access(must(output_expand(settings->output, "", arena)), F_OK) == 0;
+	int listener = loss_socket_listen(roster);
+	if (listener < 0)
+		return trouble("making a socket: %s", strerror(errno));
 	if (child_run(command, ending, &err) < 0)
 		return trouble("%s", err.text);
 
@@ -121,10 +125,13 @@ static int record_in(const char *scratch, char **command, struct settings *setti
 	struct paths captures = files_written(roster, arena);
 	bool has_matched = false;
 
+	captures.failures += loss_socket_finish(listener, settings->recording);
+	/* A probe loads the drivers that a capture names, so other users' captures get none. */
+	if (!settings->no_probe)
+		probes_add(captures);
+	files_add_unlisted(&captures, settings, arena);
 	if (captures.count) {
 		binaries_link(captures);
-		if (!settings->no_probe)
-			probes_add(captures);
 		has_matched = summary_conclude(captures, *ending, settings, switched_off);
 		files_note_launchers(captures);
 	} else if (!survivor && !captures.failures) {
