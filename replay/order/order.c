@@ -142,7 +142,8 @@ static void note_count(struct pass *pass, uint64_t count, const char *one, const
 			  count == 1 ? one : several, rest);
 }
 
-static void note_limits(struct pass *pass)
+/* Returns whether the check was cut short. */
+static bool note_limits(struct pass *pass)
 {
 	uint64_t cut = ledger_first_cut(pass->ledger);
 
@@ -163,6 +164,7 @@ static void note_limits(struct pass *pass)
 		   "no record of what was written");
 	note_count(pass, pass->findings.apart, "unordered pair writes", "unordered pairs write",
 		   "different parts of one buffer; which parts a kernel reads is not recorded");
+	return pass->tangled_at || cut;
 }
 
 static int follow_all_commands(struct reader *reader, int64_t launch, struct order_report *report,
@@ -181,7 +183,7 @@ static int follow_all_commands(struct reader *reader, int64_t launch, struct ord
 	int result = stream_commands(reader, 0, take_issued, &pass, err) < 0
 			     ? -1
 			     : report_open_reads(&pass);
-	note_limits(&pass);
+	report->is_cut_short = note_limits(&pass);
 	findings_end(&pass.findings);
 	mappings_free(&pass.mappings);
 	ledger_close(pass.ledger);

@@ -77,6 +77,8 @@ struct order_report {
 	size_t count, certain;
 	/* What could not be looked at, and so may hide more. */
 	struct notes gaps;
+	/* Whether the check ran into its own limits, so that a certain fault may be missing. */
+	bool is_cut_short;
 	struct arena arena;
 };
 

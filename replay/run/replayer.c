@@ -102,10 +102,6 @@ static int open_course(struct replayer *replayer, struct error *err)
 
 	if (!is_light && !replayer->settings.chain)
 		return 0;
-	if (replayer->settings.chain && (run->origin == ORIGIN_REPLAY || run_is_selective(run)))
-		notes_add(&replayer->notes,
-			  "the capture holds only part of the run's commands, and the "
-			  "chain cannot carry drift through the others");
 	replayer->agenda.takes_all = true;
 	if (!(replayer->course = course_open(replayer->reader, err)) ||
 	    (is_light && !(replayer->light = light_open(replayer, err))))

@@ -47,6 +47,19 @@ static void note_stand_in(struct replayer *replayer, const struct launch_result 
 		  result->command.launch.number, result->kernel->name, result->reason);
 }
 
+/* What the missing commands left is taken as recorded, which is wrong once a result differs. */
+static void note_missing_commands(struct replayer *replayer, const struct launch_result *result)
+{
+	const struct run *run = reader_run(replayer->reader);
+
+	if (result->verdict == VERDICT_IDENTICAL ||
+	    (run->origin != ORIGIN_REPLAY && !run_is_selective(run)))
+		return;
+	replayer->has_stand_in = true;
+	notes_add(&replayer->notes, "the capture holds only part of the run's commands, and the "
+				    "chain cannot carry drift through the others");
+}
+
 static int run_on_course(struct replayer *replayer, struct appointment *item,
 			 struct launch_result *result, struct arena *arena, struct error *err)
 {
@@ -66,6 +79,8 @@ static int run_on_course(struct replayer *replayer, struct appointment *item,
 		departure.outputs = result->outputs;
 	else if (is_chained)
 		note_stand_in(replayer, result);
+	if (is_chained)
+		note_missing_commands(replayer, result);
 	if (light)
 		departure.loss = light_end(light, result, &replayer->notes);
 	course_leave(course, &item->command, &departure);

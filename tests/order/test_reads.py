@@ -103,3 +103,16 @@ def test_a_guard_holds_whatever_work_group_size_the_runtime_chose(tmp_path):
         "floats:8", "fill:0", "queue", "run:k:8:auto:b0,b1,f7.5",
         on="oclgrind")
     assert harness.show(capture, status=1)["order"]["certain"] == 1
+
+
+@pytest.mark.parametrize("launches, status", [(100, 0), (4200, 2)])
+def test_a_search_that_forgot_a_launch_is_no_pass(tmp_path, launches, status):
+    source = tmp_path / "k.cl"
+    source.write_text(HEAD + "kernel void k(global float *a) { a[0] += 1; }")
+    capture = harness.record(
+        tmp_path / "run.db", harness.program("steps"), source, "",
+        "floats:256", *launches * ["run:k:1:1:b0"], "queue",
+        "run:interior:248:auto:b0", on="oclgrind")
+    order = harness.show(capture, status=status)["order"]
+    assert order["certain"] == 0
+    assert any("too many" in note for note in order["notes"]) == bool(status)

@@ -3,6 +3,7 @@
 import pytest
 
 from harness import assert_identical, cldiverge, long, replay
+from kernels import record_kernels
 from replaying import contents, run_suggestion, verdicts
 
 OTHER = ("--add-flags", "-DFACTOR=5")
@@ -123,4 +124,17 @@ def test_a_capture_without_transfers_says_so(chains, tmp_path):
     replay(chains("buffers"), "-o", tmp_path / "launches.db")
     report = replay(tmp_path / "launches.db", "--chain")
     assert_identical(report, 9)
-    assert "cannot carry drift" in report["notes"][0]
+    report = replay(tmp_path / "launches.db", "--chain", *OTHER, status=1)
+    assert any("cannot carry drift" in note for note in report["notes"])
+
+
+@pytest.mark.parametrize("flags, status", [
+    ((), 0), (("--launches", "0,2"), 2)])
+def test_drift_past_missing_launches_is_no_pass(tmp_path, flags, status):
+    capture = record_kernels(
+        tmp_path, "#ifndef STEP\n#define STEP 1\n#endif\n"
+        "kernel void k(global uint *a) { a[get_global_id(0)] += STEP; }",
+        "k*3", flags=flags, on="oclgrind")
+    assert_identical(replay(capture, "--chain", on="oclgrind"))
+    replay(capture, "--chain", "--add-flags", "-DSTEP=2", "--abs", "9",
+           on="oclgrind", status=status)

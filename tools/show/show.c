@@ -19,7 +19,7 @@ static const char help[] =
 	"Usage: cldiverge show FILE [LAUNCH] [OPTION...]\n\n"
 	"Describes a capture, finds unordered accesses in it and lists its launches; or shows one\n"
 	"launch with its arguments, values, flags and source. Runs no code from the capture. The\n"
-	"status is 1 if an unordered access is certain.\n\n"
+	"status is 1 if an unordered access is certain, and 2 if the search ran out of room.\n\n"
 	"For the whole capture:\n"
 	"  --all                   list every build, unordered access, kernel and launch\n"
 	SELECT_HELP
@@ -148,6 +148,13 @@ static int show_launch(const struct request *request, struct overview *overview,
 	return 0;
 }
 
+static int order_status(const struct order_report *order)
+{
+	if (order->certain)
+		return EXIT_DIFFERENT;
+	return order->is_cut_short ? EXIT_TROUBLE : EXIT_SAME;
+}
+
 /* The result is the process's line. */
 static void *check_process(void *context, struct process *process, struct error *err)
 {
@@ -166,7 +173,7 @@ static void *check_process(void *context, struct process *process, struct error 
 				      abridged(run->command_line ? run->command_line : "",
 					       COMMAND_WIDTH, &arena)) >= 0);
 		process->text = line;
-		process->status = order.certain ? EXIT_DIFFERENT : EXIT_SAME;
+		process->status = order_status(&order);
 	}
 	reader_close(reader);
 	return line;
@@ -245,7 +252,9 @@ static int run_show(int argc, char **argv)
 	reader_close(reader);
 	if (status < 0)
 		return trouble("%s", err.text);
-	return order.certain ? EXIT_DIFFERENT : processes.status;
+	if (processes.status == EXIT_DIFFERENT || order_status(&order) == EXIT_SAME)
+		return processes.status;
+	return order_status(&order);
 }
 
 const struct subcommand show_subcommand = {
