@@ -22,7 +22,8 @@ struct judging {
 	struct judgement *judgement;
 	struct arena *arena;
 	struct error *err;
-	bool heeds_expectations;
+	/* `other` is a run on the launch's own inputs, held against the recording or --expect. */
+	bool is_replay;
 };
 
 /* Whether `value` is too small beside the peak even to be what rounding has left of that. */
@@ -159,6 +160,10 @@ static int compare_subject(struct judging *judging, struct difference *differenc
 
 static int compare_with_recorded(struct judging *judging, struct difference *difference)
 {
+	if (judging->is_replay &&
+	    subject_check_gaps(&difference->subject, types_reader(judging->types), judging->launch,
+			       judging->other, judging->arena, judging->err) < 0)
+		return -1;
 	return compare_subject(
 		judging, difference,
 		(struct compared_side){&judging->recorded, difference->subject.offset});
@@ -215,8 +220,7 @@ static int judge_access(struct judging *judging)
 				  .access = judging->access};
 	int differs = may_differ(judging);
 
-	if (differs < 0 ||
-	    parties_find(&parties, judging->heeds_expectations, &scratch, judging->err) < 0)
+	if (differs < 0 || parties_find(&parties, judging->is_replay, &scratch, judging->err) < 0)
 		return -1;
 	if (!differs && !parties.has_expectation)
 		return 0;
@@ -240,7 +244,7 @@ static int judge_accesses(struct judging model, const struct byte_source *refere
 {
 	*model.judgement = (struct judgement){.verdict = VERDICT_IDENTICAL};
 
-	model.heeds_expectations = !references && !model.opponent;
+	model.is_replay = !references && !model.opponent;
 	for (size_t i = 0; i < model.launch->access_count; i++) {
 		struct judging judging = model;
 

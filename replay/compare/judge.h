@@ -71,6 +71,8 @@ struct subject {
 	bool takes_integers;
 	/* Nothing shows that its floats are results of arithmetic. */
 	bool may_be_uncomputed;
+	/* A change in the gaps of its structs would be a store past a member. */
+	bool may_overrun;
 	/* The root memory object; the launch's access, and the bytes within that. */
 	uint64_t memory, access, offset, size;
 	/* All zeros unless it is an image. */

@@ -124,6 +124,7 @@ static int choose_type(struct reader *reader, const struct command *launch,
 		(!fits && parameter->stored & (KINDS_INTEGER | KIND_DISGUISED)) ||
 		(cast && (cast->kind == TYPE_SIGNED || cast->kind == TYPE_UNSIGNED));
 	subject->may_be_uncomputed = parameter->may_be_uncomputed;
+	subject->may_overrun = parameter->may_overrun;
 	if (parameter->doubt)
 		subject_doubt(subject, parameter->doubt, arena);
 	/* Unlike other doubts, this one leaves the padding alone, since all stores are known. */
@@ -201,6 +202,22 @@ static bool may_excuse(const struct judge *judge, const struct parameter_type *p
 	       (parameter->cast_to && parameter->cast_to->has_padding);
 }
 
+/* The launch is read anew, since the caller's may have been given other inputs, as in a chain. */
+static int check_recorded_gaps(struct subject *subject, struct reader *reader, uint64_t id,
+			       struct arena *arena, struct error *err)
+{
+	SCOPED_ARENA(scratch);
+	struct command launch;
+
+	if (!subject->may_overrun || !subject->type->has_padding)
+		return 0;
+	if (reader_command(reader, id, &launch, &scratch, err) < 0)
+		return -1;
+
+	struct byte_source after = {launch.accesses[subject->access].after, NULL, reader};
+	return subject_check_gaps(subject, reader, &launch, &after, arena, err);
+}
+
 int subject_of_argument(const struct judge *judge, struct types *types,
 			const struct command *launch, size_t index, struct subject *subject,
 			struct arena *arena, struct error *err)
@@ -253,6 +270,50 @@ int subject_of_argument(const struct judge *judge, struct types *types,
 		subject->doubt = NULL;
 		subject->may_be_uncomputed = false;
 	}
+	return check_recorded_gaps(subject, types_reader(types), launch->id, arena, err);
+}
+
+/* A pointer has no length, and what is stored through the next argument is no overrun. */
+static uint64_t size_before_next_argument(const struct subject *subject,
+					  const struct command *launch)
+{
+	uint64_t size = subject->size;
+
+	for (size_t i = 0; i < launch->argument_count; i++) {
+		const struct argument *next = &launch->arguments[i];
+
+		if (next->memory && next->access == subject->access &&
+		    next->offset > subject->offset)
+			size = MIN(size, next->offset - subject->offset);
+	}
+	return size;
+}
+
+int subject_check_gaps(struct subject *subject, struct reader *reader, const struct command *launch,
+		       const struct byte_source *after, struct arena *arena, struct error *err)
+{
+	SCOPED_ARENA(scratch);
+	struct byte_source before = {launch->accesses[subject->access].before, NULL, reader};
+	/* A store of a 3-vector may leave anything in the fourth lane. */
+	const struct type *type = type_with_whole_vectors(subject->type, &scratch);
+	uint64_t size = size_before_next_argument(subject, launch);
+	struct comparison changes;
+
+	if (!subject->may_overrun || !type->has_padding || !content_known(&before.content) ||
+	    !(after->data || content_known(&after->content)) || sources_known_equal(&before, after))
+		return 0;
+
+	int readable = source_can_read(&before, subject->offset, size, err);
+	if (readable > 0)
+		readable = source_can_read(after, subject->offset, size, err);
+	if (readable <= 0)
+		return readable;
+	if (compare_bytes(type, (struct compared_side){&before, subject->offset},
+			  (struct compared_side){after, subject->offset}, size,
+			  &(struct tolerance){0}, &changes, &scratch, err) < 0)
+		return -1;
+	if (changes.differing_padding)
+		subject->type = type_without_padding(subject->type, arena);
 	return 0;
 }
 
@@ -292,12 +353,14 @@ void subject_reconcile(struct subject *subject, const struct subject *other, str
 	if (other->doubt)
 		subject_doubt(subject, other->doubt, arena);
 	if (!type_equal(subject->type, other->type)) {
-		if (!number || number != type_uniform(other->type))
-			subject_doubt(subject, "the other run has another type there", arena);
 		subject->type = type_without_padding(subject->type, arena);
+		if ((!number || number != type_uniform(other->type)) &&
+		    !type_equal(subject->type, type_without_padding(other->type, arena)))
+			subject_doubt(subject, "the other run has another type there", arena);
 	}
 	subject->takes_integers |= other->takes_integers;
 	subject->may_be_uncomputed |= other->may_be_uncomputed;
+	subject->may_overrun |= other->may_overrun;
 }
 
 struct tolerance subject_tolerance(const struct subject *subject, const struct tolerance *given)

@@ -14,3 +14,9 @@ int subject_of_rest(struct types *types, const struct command *launch, uint64_t 
 void subject_doubt(struct subject *subject, const char *why, struct arena *arena);
 /* Keeps of the subject's padding and tolerance what its counterpart in another run allows too. */
 void subject_reconcile(struct subject *subject, const struct subject *other, struct arena *arena);
+/*
+ * Makes the padding count if a run of the launch, which left `after` in the subject's access, has
+ * stored past a member into a gap.
+ */
+int subject_check_gaps(struct subject *subject, struct reader *reader, const struct command *launch,
+		       const struct byte_source *after, struct arena *arena, struct error *err);

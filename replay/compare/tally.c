@@ -106,15 +106,32 @@ static void add_value(struct tally *tally, const struct spot *spot)
 	result->withheld += passes && tally->tolerance->is_withheld;
 }
 
+/* The same after negation, fabs() or copysign(). A sign alone, as of a zero, shows nothing. */
+static bool are_integers_but_for_signs(const struct spot *spot)
+{
+	const struct type *leaf = spot->leaf;
+	uint64_t sign = value_sign_bit(leaf);
+
+	return (spot->reference ^ spot->other) != sign &&
+	       (is_small_integer(leaf, spot->reference) ||
+		is_small_integer(leaf, spot->reference ^ sign)) &&
+	       (is_small_integer(leaf, spot->other) || is_small_integer(leaf, spot->other ^ sign));
+}
+
 void tally_add(struct tally *tally, const struct spot *spot)
 {
 	struct spot seen = *spot;
+	bool is_float = spot->leaf->kind == TYPE_FLOAT;
+	bool are_integers = is_float && is_small_integer(spot->leaf, spot->reference) &&
+			    is_small_integer(spot->leaf, spot->other);
 
-	if (spot->leaf->kind == TYPE_FLOAT && is_small_integer(spot->leaf, spot->reference) &&
-	    is_small_integer(spot->leaf, spot->other)) {
+	if (are_integers || (is_float && are_integers_but_for_signs(spot))) {
+		bool are_nonzero = value_magnitude(spot->leaf, spot->reference) &&
+				   value_magnitude(spot->leaf, spot->other);
+
 		tally->integer_like++;
-		tally->nonzero_integer_like += spot->reference && spot->other;
-		if (tally->tolerance->suspects_integers)
+		tally->nonzero_integer_like += are_nonzero;
+		if (tally->tolerance->suspects_integers && (are_integers || are_nonzero))
 			seen.leaf = type_scalar(TYPE_SIGNED, spot->leaf->size);
 	}
 	add_value(tally, &seen);

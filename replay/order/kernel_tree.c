@@ -9,12 +9,6 @@
 #include "replay/types/parse.h"
 #include "replay/types/prelude.h"
 
-struct cursors {
-	CXCursor *items;
-	size_t count;
-	struct arena *arena;
-};
-
 struct exporter {
 	void *unit;
 	const char *kernel, *globals;
@@ -31,15 +25,21 @@ static int64_t index_of(struct cursors *cursors, CXCursor cursor)
 	return (int64_t)cursors->count - 1;
 }
 
-static int add_child(CXCursor cursor, CXCursor parent, void *context)
+/* The children without references to types, attributes and the like. */
+static struct cursors code_children(CXCursor cursor, struct arena *arena)
 {
-	struct cursors *children = context;
+	struct cursors children = cursor_children(cursor, arena);
+	size_t kept = 0;
 
-	(void)parent;
-	if (clang.isExpression(cursor.kind) || clang.isStatement(cursor.kind) ||
-	    cursor.kind == CXCursor_VarDecl || cursor.kind == CXCursor_ParmDecl)
-		*APPEND(children->arena, children->items, children->count) = cursor;
-	return CXChildVisit_Continue;
+	for (size_t i = 0; i < children.count; i++) {
+		int kind = children.items[i].kind;
+
+		if (clang.isExpression(kind) || clang.isStatement(kind) ||
+		    kind == CXCursor_VarDecl || kind == CXCursor_ParmDecl)
+			children.items[kept++] = children.items[i];
+	}
+	children.count = kept;
+	return children;
 }
 
 static enum tree_type classify(CXType type)
@@ -336,13 +336,12 @@ static void describe(struct exporter *exporter, CXCursor cursor, struct cursors 
 
 static json_t *export_node(struct exporter *exporter, CXCursor cursor)
 {
-	struct cursors children = {.arena = &exporter->arena};
+	struct cursors children = code_children(cursor, &exporter->arena);
 	CXType type = canonical_type_of(cursor);
 	struct tree_node node = {cursor.kind, classify(type), .word = "", .number = -1};
 	CXType item = item_type_of(type);
 	json_t *list = must(json_array());
 
-	clang.visitChildren(cursor, add_child, &children);
 	describe(exporter, cursor, &children, &node);
 	for (size_t i = 0; i < children.count; i++)
 		json_array_append_new(list, export_node(exporter, children.items[i]));

@@ -18,41 +18,6 @@ struct function {
 	struct arena arena;
 };
 
-/* An `if` has the most children that are looked at. */
-struct children {
-	CXCursor items[3];
-	size_t count;
-};
-
-static int add_child(CXCursor cursor, CXCursor parent, void *context)
-{
-	struct children *children = context;
-
-	(void)parent;
-	if (children->count < COUNT_OF(children->items))
-		children->items[children->count] = cursor;
-	children->count++;
-	return CXChildVisit_Continue;
-}
-
-static struct children children_of(CXCursor cursor)
-{
-	struct children children = {0};
-
-	clang.visitChildren(cursor, add_child, &children);
-	return children;
-}
-
-/* The expression without parentheses and implicit conversions. */
-static CXCursor unwrapped(CXCursor cursor)
-{
-	if (cursor.kind != CXCursor_UnexposedExpr && cursor.kind != CXCursor_ParenExpr)
-		return cursor;
-
-	struct children children = children_of(cursor);
-	return children.count == 1 ? unwrapped(children.items[0]) : cursor;
-}
-
 static const char *spelling(CXCursor cursor, struct arena *arena)
 {
 	return libclang_text(clang.getCursorSpelling(cursor), arena);
@@ -60,7 +25,7 @@ static const char *spelling(CXCursor cursor, struct arena *arena)
 
 static void add_printf(struct function *function, CXCursor call)
 {
-	CXCursor format = unwrapped(clang.Cursor_getArgument(call, 0));
+	CXCursor format = cursor_unwrapped(clang.Cursor_getArgument(call, 0));
 	const char *literal =
 		format.kind == CURSOR_STRING_LITERAL ? spelling(format, &function->arena) : "";
 
@@ -89,7 +54,7 @@ static void visit_tree(CXCursor root, struct function *function)
 }
 
 /* For `if` and `?:`, whose parts are the condition and one or two branches. */
-static void visit_choice(const struct children *parts, struct function *function)
+static void visit_choice(const struct cursors *parts, struct function *function)
 {
 	int truth = constant_truth(parts->items[0]);
 
@@ -103,12 +68,12 @@ static void visit_choice(const struct children *parts, struct function *function
 static int visit_code(CXCursor cursor, CXCursor parent, void *context)
 {
 	struct function *function = context;
-	struct children parts = cursor.kind == CURSOR_IF || cursor.kind == CURSOR_CONDITIONAL
-					? children_of(cursor)
-					: (struct children){0};
+	struct cursors parts = cursor.kind == CURSOR_IF || cursor.kind == CURSOR_CONDITIONAL
+				       ? cursor_children(cursor, &function->arena)
+				       : (struct cursors){0};
 
 	(void)parent;
-	if (parts.count && parts.count <= COUNT_OF(parts.items)) {
+	if (parts.count && parts.count <= 3) {
 		visit_choice(&parts, function);
 		return CXChildVisit_Continue;
 	}

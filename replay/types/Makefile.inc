@@ -1,4 +1,5 @@
 libreplay_a_SOURCES += \
+	replay/types/bounds.c replay/types/bounds.h \
 	replay/types/casts.c replay/types/casts.h \
 	replay/types/conditions.c replay/types/conditions.h \
 	replay/types/kinds.h \

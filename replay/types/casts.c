@@ -1,6 +1,8 @@
 #include "replay/types/casts.h"
 
 #include "base/must.h"
+#include "replay/common/tokens.h"
+#include "replay/types/bounds.h"
 #include "replay/types/kinds.h"
 #include "replay/types/layout.h"
 
@@ -9,7 +11,11 @@ enum reach {
 	REACH_NONE,
 	/* By the declared type, whose padding a store cannot fill with data. */
 	REACH_DECLARED,
-	/* By a cast of a pointer to one number, which stays clear of padding too. */
+	/* The same, at a member that a gap follows; and at an unknown distance from such a member.
+	 */
+	REACH_BEFORE_GAP,
+	REACH_PAST_MEMBER,
+	/* By a cast of a pointer to one number, which is taken to stay within its member. */
 	REACH_RECAST,
 	REACH_FOREIGN,
 };
@@ -38,13 +44,15 @@ struct search {
 	bool is_lost;
 	/* Any pointer to the declared type, or from an integer, is taken for it. */
 	bool suspects_all;
+	/* There is a store: any; of a whole struct with padding; with REACH_PAST_MEMBER. */
+	bool stores, stores_padding, stores_past_member;
+	/* Of the loops around the expression that is being followed. */
+	const struct counter *counters;
 	json_t *targets;
 	struct arena arena;
 };
 
-struct children {
-	struct search *search;
-	size_t count;
+struct operands {
 	CXCursor first, last;
 	enum reach first_reach, reach;
 };
@@ -94,17 +102,32 @@ static bool can_write_through(CXCursor pointer)
 	return !clang.isConstQualifiedType(clang.getPointeeType(canonical_type_of(pointer)));
 }
 
+static bool is_padded_struct(CXType type)
+{
+	SCOPED_ARENA(arena);
+
+	if (clang.getCanonicalType(type).kind != CXType_Record)
+		return false;
+
+	json_auto_t *layout = layout_describe(type);
+	const struct type *read = layout_read(layout, &arena);
+	return !read || read->has_padding;
+}
+
 static void note_store(struct search *search, CXCursor store, CXType place, enum reach reach)
 {
 	unsigned found = provenance_of_store(search->provenance, store, place);
 	unsigned kinds = found & ~(unsigned)KIND_COPIED;
 	/* Bytes have only the members that a cast gives them. */
-	unsigned fitting = reach == REACH_DECLARED || size_of(search->declared) <= 1
+	unsigned fitting = reach < REACH_RECAST || size_of(search->declared) <= 1
 				   ? layout_kinds(place)
 			   : reach == REACH_RECAST && is_one_kind(search->recast) ? search->recast
 										  : 0;
 
 	search->reinterpreted |= reach == REACH_FOREIGN;
+	search->stores = true;
+	search->stores_padding |= is_padded_struct(place);
+	search->stores_past_member |= reach == REACH_PAST_MEMBER;
 	search->stored |= kinds;
 	search->copies |= (found & KIND_COPIED) != 0;
 	search->misplaces |= (kinds & ~fitting) != 0;
@@ -120,26 +143,19 @@ static void note_store_through(struct search *search, CXCursor store, CXCursor p
 static void lose_pointer(struct search *search, CXCursor pointer, enum reach reach)
 {
 	search->is_lost = true;
-	if (reach > REACH_DECLARED)
+	if (reach >= REACH_RECAST)
 		note_store_through(search, pointer, pointer, reach);
 }
 
-static int visit_child(CXCursor cursor, CXCursor parent, void *context)
+static enum reach follow_operand(struct search *search, CXCursor cursor, CXCursor parent)
 {
-	struct children *children = context;
-	enum reach reach = reach_of(children->search, cursor);
+	enum reach reach = reach_of(search, cursor);
 
 	if (reach && (cursor_is_operator(parent) || parent.kind == CXCursor_ArraySubscriptExpr))
-		children->search->bytewise |= points_to_bytes(cursor);
+		search->bytewise |= points_to_bytes(cursor);
 	if (reach && parent.kind == CXCursor_InitListExpr && is_pointer(cursor))
-		lose_pointer(children->search, cursor, reach);
-	if (!children->count++) {
-		children->first = cursor;
-		children->first_reach = reach;
-	}
-	children->last = cursor;
-	children->reach = MAX(children->reach, reach);
-	return CXChildVisit_Continue;
+		lose_pointer(search, cursor, reach);
+	return reach;
 }
 
 /* As in `*(global int *)&p->flag`, which reaches what lies behind the member. */
@@ -180,6 +196,20 @@ static enum reach reach_by_type(const struct search *search, CXCursor pointer)
 	return is_declared ? REACH_DECLARED : REACH_FOREIGN;
 }
 
+/* The reach after an offset of unknown size. */
+static enum reach moved(enum reach reach)
+{
+	return reach == REACH_BEFORE_GAP ? REACH_PAST_MEMBER : reach;
+}
+
+static bool is_vstore(CXCursor call)
+{
+	SCOPED_ARENA(arena);
+
+	return token_begins_with(token_of(libclang_text(clang.getCursorSpelling(call), &arena)),
+				 "vstore");
+}
+
 static enum reach follow_call(struct search *search, CXCursor call)
 {
 	CXCursor callee = clang.getCursorDefinition(clang.getCursorReferenced(call));
@@ -196,12 +226,14 @@ static enum reach follow_call(struct search *search, CXCursor call)
 		if (!reach)
 			continue;
 		any = true;
+		/* In C++, a struct is assigned by a call. */
+		search->stores_padding |= is_padded_struct(canonical_type_of(argument));
 		if (i < parameters) {
 			news |= add_holder(search, clang.Cursor_getArgument(callee, (unsigned)i),
 					   reach);
 			continue;
 		}
-		note_store_through(search, call, argument, reach);
+		note_store_through(search, call, argument, is_vstore(call) ? moved(reach) : reach);
 		search->bytewise |= points_to_bytes(argument);
 	}
 	if (news)
@@ -237,41 +269,62 @@ static enum reach follow_conversion(struct search *search, CXCursor cursor, CXCu
 
 /* An operator that takes a place without loading it stores there, unless it takes its address. */
 static enum reach follow_operator(struct search *search, CXCursor cursor,
-				  const struct children *children)
+				  const struct operands *operands)
 {
-	CXType first = canonical_type_of(children->first);
+	CXType first = canonical_type_of(operands->first);
 
 	if (!is_pointer(cursor)) {
-		if (first.kind != CXType_Pointer && children->first_reach)
-			note_store(search, cursor, first, children->first_reach);
+		if (first.kind != CXType_Pointer && operands->first_reach)
+			note_store(search, cursor, first, operands->first_reach);
 		/* The other unary operator that takes a pointer is `!`. */
 		return cursor.kind == CXCursor_UnaryOperator && first.kind == CXType_Pointer &&
 				       layout_kinds(clang.getPointeeType(first)) ==
 					       layout_kinds(canonical_type_of(cursor))
-			       ? children->reach
+			       ? operands->reach
 			       : REACH_NONE;
 	}
-	if (children->first.kind == CXCursor_DeclRefExpr)
-		add_holder(search, clang.getCursorReferenced(children->first), children->reach);
-	else if (!children->first_reach && is_pointer(children->first))
-		lose_pointer(search, cursor, children->reach);
-	return children->reach;
+
+	/* Taking an address or assigning leaves a pointer where it is; other operators move it. */
+	bool keeps_place = cursor.kind == CXCursor_UnaryOperator
+				   ? !is_pointer(operands->first)
+				   : is_pointer(operands->first) && is_pointer(operands->last);
+	enum reach reach = keeps_place ? operands->reach : moved(operands->reach);
+	if (operands->first.kind == CXCursor_DeclRefExpr)
+		add_holder(search, clang.getCursorReferenced(operands->first), reach);
+	else if (!operands->first_reach && is_pointer(operands->first))
+		lose_pointer(search, cursor, reach);
+	return reach;
 }
 
 /* A later pass of a loop sees the pointers that an earlier one has set. */
-static struct children visit_children(struct search *search, CXCursor cursor)
+static struct operands follow_operands(struct search *search, CXCursor cursor)
 {
+	SCOPED_ARENA(arena);
+	struct cursors cursors = cursor_children(cursor, &arena);
+	struct counter counter = counter_of_loop(cursor, search->counters);
 	bool is_loop = cursor.kind == CXCursor_ForStmt || cursor.kind == CXCursor_WhileStmt ||
 		       cursor.kind == CXCursor_DoStmt;
+	struct operands operands;
+	size_t additions;
 
-	for (;;) {
-		struct children children = {.search = search};
-		size_t additions = search->additions;
+	if (counter.variable.kind)
+		search->counters = &counter;
+	do {
+		operands = (struct operands){0};
+		additions = search->additions;
+		for (size_t i = 0; i < cursors.count; i++) {
+			enum reach reach = follow_operand(search, cursors.items[i], cursor);
 
-		clang.visitChildren(cursor, visit_child, &children);
-		if (!is_loop || additions == search->additions)
-			return children;
-	}
+			if (!i) {
+				operands.first = cursors.items[i];
+				operands.first_reach = reach;
+			}
+			operands.last = cursors.items[i];
+			operands.reach = MAX(operands.reach, reach);
+		}
+	} while (is_loop && additions != search->additions);
+	search->counters = counter.outer;
+	return operands;
 }
 
 /* A member such as `int data[1]` is the old way to say that any number of items follow. */
@@ -299,18 +352,26 @@ static enum reach follow(struct search *search, CXCursor cursor)
 	if (cursor.kind == CXCursor_CallExpr)
 		return follow_call(search, cursor);
 
-	struct children children = visit_children(search, cursor);
-	if (search->suspects_all && is_made_from_integer(cursor, children.last))
+	struct operands operands = follow_operands(search, cursor);
+	if (search->suspects_all && is_made_from_integer(cursor, operands.last))
 		return reach_by_type(search, cursor);
-	if (!children.reach)
+	if (!operands.reach)
 		return REACH_NONE;
 	if (cursor.kind == CXCursor_UnexposedExpr || cursor_is_cast(cursor))
-		return follow_conversion(search, cursor, children.last, children.reach);
+		return follow_conversion(search, cursor, operands.last, operands.reach);
 	if (cursor_is_operator(cursor))
-		return follow_operator(search, cursor, &children);
+		return follow_operator(search, cursor, &operands);
 	if (cursor.kind == CXCursor_VarDecl)
-		add_holder(search, cursor, children.reach);
-	return is_open_array(cursor) ? REACH_FOREIGN : children.reach;
+		add_holder(search, cursor, operands.reach);
+	if (is_open_array(cursor))
+		return REACH_FOREIGN;
+	if (cursor.kind == CXCursor_MemberRefExpr && operands.reach < REACH_PAST_MEMBER)
+		return !is_pointer(cursor) && member_precedes_gap(cursor) ? REACH_BEFORE_GAP
+									  : REACH_DECLARED;
+	if (cursor.kind == CXCursor_ArraySubscriptExpr && operands.reach == REACH_BEFORE_GAP &&
+	    !subscript_is_in_bounds(cursor, search->counters))
+		return REACH_PAST_MEMBER;
+	return operands.reach;
 }
 
 static enum reach reach_of(struct search *search, CXCursor cursor)
@@ -342,6 +403,9 @@ void casts_describe(CXCursor function, CXCursor parameter, const struct provenan
 					 search.bytewise, "misplaces", search.misplaces, "leads_on",
 					 search.leads_on, "loads_pointers", search.loads_pointers,
 					 "copies", search.copies, "stored", search.stored));
+	json_object_set_new(
+		description, "may_overrun",
+		json_boolean(search.stores_padding ? search.stores_past_member : search.stores));
 	json_decref(search.targets);
 	arena_free(&search.arena);
 }

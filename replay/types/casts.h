@@ -12,6 +12,8 @@
  *   cast_to        the layouts that it is cast to, other than single bytes
  *   bytewise       it is used or offset as bytes
  *   reinterpreted  a struct or vector behind it may be written as something else
+ *   may_overrun    a change in a struct's gaps is a store past a member: the kernel stores no whole
+ *                  struct there, or it also stores at an unknown offset from a member before a gap
  *   stored         the kinds of number (see kinds.h) that may be stored there
  *   copies         floats of an argument may be stored there unchanged
  *   misplaces      one kind may be stored where a struct has another

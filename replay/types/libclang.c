@@ -54,3 +54,31 @@ const char *libclang_text(CXString string, struct arena *arena)
 	clang.disposeString(string);
 	return text;
 }
+
+static int add_child(CXCursor cursor, CXCursor parent, void *context)
+{
+	struct cursors *children = context;
+
+	(void)parent;
+	*APPEND(children->arena, children->items, children->count) = cursor;
+	return CXChildVisit_Continue;
+}
+
+struct cursors cursor_children(CXCursor cursor, struct arena *arena)
+{
+	struct cursors children = {.arena = arena};
+
+	clang.visitChildren(cursor, add_child, &children);
+	return children;
+}
+
+CXCursor cursor_unwrapped(CXCursor cursor)
+{
+	SCOPED_ARENA(arena);
+
+	if (cursor.kind != CXCursor_UnexposedExpr && cursor.kind != CXCursor_ParenExpr)
+		return cursor;
+
+	struct cursors children = cursor_children(cursor, &arena);
+	return children.count == 1 ? cursor_unwrapped(children.items[0]) : cursor;
+}

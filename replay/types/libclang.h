@@ -152,6 +152,7 @@ typedef int CXFieldVisitor(CXCursor field, void *context);
 	X(const char *, getFileContents, void *, void *, size_t *) \
 	X(CXSourceRange, getRange, CXSourceLocation, CXSourceLocation) \
 	X(void, tokenize, void *, CXSourceRange, CXToken **, unsigned *) \
+	X(void, disposeTokens, void *, CXToken *, unsigned) \
 	X(CXSourceLocation, getTokenLocation, void *, CXToken) \
 	X(CXString, getTokenSpelling, void *, CXToken) \
 	X(CXSourceLocation, getCursorLocation, CXCursor) \
@@ -174,6 +175,8 @@ typedef int CXFieldVisitor(CXCursor field, void *context);
 	X(double, EvalResult_getAsDouble, void *) \
 	X(CXCursor, getCursorDefinition, CXCursor) \
 	X(CXCursor, getCursorReferenced, CXCursor) \
+	X(CXCursor, getCursorSemanticParent, CXCursor) \
+	X(void *, Cursor_getTranslationUnit, CXCursor) \
 	X(CXString, getCursorSpelling, CXCursor) \
 	X(CXType, getCursorType, CXCursor) \
 	X(CXType, getCursorResultType, CXCursor) \
@@ -204,6 +207,17 @@ extern struct libclang {
 bool libclang_load(void);
 /* Takes over the string. */
 const char *libclang_text(CXString string, struct arena *arena);
+
+struct cursors {
+	CXCursor *items;
+	size_t count;
+	/* Holds the items. */
+	struct arena *arena;
+};
+
+struct cursors cursor_children(CXCursor cursor, struct arena *arena);
+/* The expression without parentheses and implicit conversions. */
+CXCursor cursor_unwrapped(CXCursor cursor);
 
 static inline CXType canonical_type_of(CXCursor cursor)
 {

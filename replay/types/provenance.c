@@ -1,7 +1,8 @@
 /*
  * A data-flow analysis over libclang's tree. Each expression has a set of kinds: those as which its
  * bits were computed. Arithmetic and conversions give the kind of their own type. Copies pass the
- * set on, and so do as_float() and its kin, unions and casts of pointers. The set of a pointer is
+ * set on, and so do as_float() and its kin, unions, casts of pointers, and what only chooses
+ * among floats or changes their sign, such as fmin() and negation. The set of a pointer is
  * that of the memory behind it, and all parts of a variable share one set.
  *
  * Calls are not told apart, and the functions are visited until no set grows. A set can thus have
@@ -205,6 +206,23 @@ static int add_operand(CXCursor cursor, CXCursor parent, void *context)
 	return CXChildVisit_Continue;
 }
 
+/* How many of its first arguments a built-in function may return, with at most another sign. */
+static int arguments_passed_on(struct token name, CXType result)
+{
+	if (token_contains(name, "select") || token_contains(name, "shuffle") ||
+	    token_contains(name, "broadcast"))
+		return 2;
+	if (!(declared_kinds(result) & KINDS_REAL))
+		return 0;
+	if (token_is_among(name, "fmin fmax min max minmag maxmag clamp"))
+		return 3;
+	return token_is_among(name, "fabs copysign") || token_begins_with(name, "convert_") ||
+	       token_begins_with(name, "atom") ||
+	       (token_contains(name, "group_") &&
+		(token_contains(name, "_min") || token_contains(name, "_max") ||
+		 token_contains(name, "rotate")));
+}
+
 static struct value call_builtin(struct flow *flow, CXCursor call, const struct value *arguments,
 				 int count, struct value result)
 {
@@ -240,10 +258,10 @@ static struct value call_builtin(struct flow *flow, CXCursor call, const struct 
 	}
 	if (token_begins_with(name, "vload") && count == 2)
 		result.kinds = converted(arguments[1], result.type);
-	else if (token_contains(name, "select") || token_contains(name, "shuffle") ||
-		 token_contains(name, "broadcast"))
-		for (int i = 0; i < MIN(count, 2); i++)
-			result.kinds |= converted(arguments[i], result.type);
+	else if (token_is(name, "read_imagef"))
+		result.kinds |= KIND_COPIED;
+	for (int i = 0; i < MIN(count, arguments_passed_on(name, result.type)); i++)
+		result.kinds |= converted(arguments[i], result.type);
 	return result;
 }
 
@@ -328,6 +346,9 @@ static struct value operate(struct flow *flow, CXCursor cursor, CXCursor parent,
 		if (result.kinds & KINDS_REAL &&
 		    declared_kinds(place.type) != declared_kinds(result.type))
 			result.kinds = operands->last.kinds;
+		/* A sign leaves the other bits as they are. */
+		else if (result.kinds & KINDS_REAL && cursor.kind == CXCursor_UnaryOperator)
+			result.kinds |= place.kinds;
 		/* `as_uint(x) & 0x7fffffff` is still a float. */
 		else if (operands->last.is_mask && result.kinds & KINDS_INTEGER &&
 			 place.kinds & KINDS_REAL)

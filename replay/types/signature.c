@@ -74,6 +74,7 @@ static struct parameter_type read_parameter(const json_t *description, bool clea
 		.never_cast = clean && !flag_at(description, "cast"),
 		.never_read = clean && flag_at(description, "output"),
 		.reinterpreted = flag_at(description, "reinterpreted"),
+		.may_overrun = flag_at(description, "may_overrun"),
 		.cast_to = cast_target(description, clean, arena),
 		.stored = (unsigned)number_at(description, "stored"),
 		.misplaces = flag_at(description, "misplaces"),

@@ -109,7 +109,9 @@ const struct type *type_named(const char *name, struct arena *arena)
 	return NULL;
 }
 
-static const struct type *struct_without_padding(const struct type *type, struct arena *arena)
+static const struct type *fill(const struct type *type, bool fills_gaps, struct arena *arena);
+
+static const struct type *fill_struct(const struct type *type, bool fills_gaps, struct arena *arena)
 {
 	struct member *members = must(arena_alloc(arena, 2 * type->count + 1, sizeof *members));
 	size_t count = 0;
@@ -118,27 +120,37 @@ static const struct type *struct_without_padding(const struct type *type, struct
 	for (size_t i = 0; i <= type->count; i++) {
 		uint64_t next = i < type->count ? type->members[i].offset : type->size;
 
-		if (next > end)
+		if (fills_gaps && next > end)
 			members[count++] = (struct member){
 				"(padding)", end, type_array(type_byte(), next - end, arena)};
 		if (i == type->count)
 			break;
 		members[count] = type->members[i];
-		members[count].type = type_without_padding(type->members[i].type, arena);
+		members[count].type = fill(type->members[i].type, fills_gaps, arena);
 		end = next + members[count++].type->size;
 	}
 	return type_struct(type->name, type->size, members, count, arena);
 }
 
-const struct type *type_without_padding(const struct type *type, struct arena *arena)
+static const struct type *fill(const struct type *type, bool fills_gaps, struct arena *arena)
 {
 	if (!type->has_padding)
 		return type;
 	if (type->kind == TYPE_VECTOR)
 		return type_vector(type->element, 4, arena);
 	if (type->kind == TYPE_ARRAY)
-		return type_array(type_without_padding(type->element, arena), type->count, arena);
-	return struct_without_padding(type, arena);
+		return type_array(fill(type->element, fills_gaps, arena), type->count, arena);
+	return fill_struct(type, fills_gaps, arena);
+}
+
+const struct type *type_without_padding(const struct type *type, struct arena *arena)
+{
+	return fill(type, true, arena);
+}
+
+const struct type *type_with_whole_vectors(const struct type *type, struct arena *arena)
+{
+	return fill(type, false, arena);
 }
 
 bool type_equal(const struct type *a, const struct type *b)

@@ -66,6 +66,8 @@ const struct type *type_struct(const char *name, uint64_t size, const struct mem
 const struct type *type_named(const char *name, struct arena *arena);
 /* The same layout with every padding byte made into a value. */
 const struct type *type_without_padding(const struct type *type, struct arena *arena);
+/* The same for the fourth lanes of 3-vectors only, which leaves the gaps in structs. */
+const struct type *type_with_whole_vectors(const struct type *type, struct arena *arena);
 /* Whether two types have the same numbers at the same places, and the same shape. */
 bool type_equal(const struct type *a, const struct type *b);
 /* The one number of which the type consists, or NULL if it has several kinds. */

@@ -56,6 +56,8 @@ struct parameter_type {
 	bool never_read;
 	/* The kernel may store there through a cast pointer, so padding may hold data. */
 	bool reinterpreted;
+	/* If the gaps in a struct change, a store has run past a member; see casts.h. */
+	bool may_overrun;
 	/* The one kind of number, struct or 3-vector that the kernel casts it to, if any. */
 	const struct type *cast_to;
 	/* The kinds of number (see kinds.h) that the kernel is seen to store there. */

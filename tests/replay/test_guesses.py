@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from harness import cldiverge, new_folder, replay
-from kernels import record_kernel
+from kernels import record_kernel, record_kernels
 
 CHOICE = """
 %s
@@ -142,6 +142,77 @@ def test_integers_that_are_only_copied_as_floats_pass_no_tolerance():
     found, = assert_status(runs, 1, *options, on="oclgrind")["differences"]
     assert "integers" in found["type_doubt"] and found["withheld"] == 1
     assert_status(runs, 0, *options, "--type", "k:p=inferred", on="oclgrind")
+
+
+MOVES = ["fmin(%s, 2.0f)", "fmax(-1.0f, %s)", "clamp(0.0f, %s, 2.0f)", "-%s",
+         "fabs(%s)", "copysign(%s, -1.0f)", "convert_float(%s)"]
+
+
+@pytest.mark.parametrize("move", MOVES)
+@pytest.mark.parametrize("value", ["p[K]", "as_float(0x3f800000 + K)"])
+def test_integers_whose_bits_are_only_moved_pass_no_tolerance(move, value):
+    runs = two_runs("kernel void k(global float *p) { *p = %s; }"
+                    % (move % value), np.int32([0, 0, 70, 71]), on="oclgrind")
+    cldiverge("diff", *runs, "--ulp", 4, status=1)
+
+
+def test_floats_whose_bits_are_only_moved_keep_their_tolerance():
+    stores = "".join(f"p[{4 + i}] = {move % 'p[K]'};"
+                     for i, move in enumerate(MOVES))
+    runs = two_runs("kernel void k(global float *p) { %s }" % stores,
+                    np.float32([0, 0, 1, 1.0000001] + [0] * len(MOVES)),
+                    on="oclgrind")
+    assert_status(runs, 0, "--ulp", 4, on="oclgrind")
+
+
+NAMED = """
+    typedef struct { char name[5]; int n; float3 v; char last; } item;
+    void put(global char *text, int at) { text[at] = K; }
+    kernel void k(global item *p) { int n = get_global_id(0) + 5; %s; }"""
+
+
+@pytest.mark.parametrize("code", [
+    "p->name[n] = K",
+    "if (K == 3) p->name[n] = K",
+    "put(&p->last, n)",
+    "((global uchar *)p->name)[n] = K",
+    "p[0] = p[1]; for (int k = 0; k <= 5; k++) p->name[k] = k / 5 * K",
+    "p[0] = p[1]; put(p->name, n)",
+    "p[0] = p[1]; *(&p->last + 1) = K",
+    "p[0] = p[1]; vstore2((char2)(0, K), 2, p->name)",
+])
+def test_a_store_past_a_member_is_no_padding(pocl, code):
+    runs = two_runs(NAMED % code, np.zeros(96, "u1"), on=pocl)
+    assert_status(runs, 1, on=pocl)
+
+
+@pytest.mark.parametrize("code", [
+    "p->name[n - 1] = 1; p->v = p[1].v + 1; put(&p->last, n - 5)",
+    "p[0] = p[1]; for (int k = 0; k < 5; k++) p->name[k] = k",
+    "p[0] = p[1]; p->name[4] = 1; p->last = p->name[n - 1]",
+])
+def test_stores_within_members_leave_the_padding(pocl, code):
+    runs = []
+    for garbage in (10, 20):
+        items = np.uint8([[garbage] * 48, [garbage + 1] * 48])
+        for begin, end in ((0, 5), (8, 12), (16, 28), (32, 33)):
+            items[:, begin:end] = 0
+        runs.append(record_kernel(new_folder(), NAMED % code, items.ravel(),
+                                  options="-DK=2", items=1, on=pocl))
+    cldiverge("diff", *runs, status=0, on=pocl)
+
+
+def test_padding_that_a_chain_carries_is_no_store_past_a_member(pocl):
+    path = record_kernels(new_folder(), """
+        typedef struct { char kind; int n; } item;
+        kernel void copy(global item *p) {
+            union { item whole; int2 bits; } made;
+            made.bits = (int2)(K << 8, 0);
+            if (get_global_id(0) == 0) p[0] = made.whole; }
+        kernel void set(global item *p) { p[0].n = 7; }
+        """, "=-DK=2", "copy", "set", on=pocl)
+    found = replay(path, *OTHER, "--chain", status=0, on=pocl)["launches"]
+    assert found[1]["differences"][0]["differing_padding"] == 1
 
 
 @pytest.mark.parametrize("code, values", [

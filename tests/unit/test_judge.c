@@ -161,7 +161,8 @@ static void a_cast_counts_in_any_alias(void **state)
 static void data_behind_a_header_is_no_padding(void **state)
 {
 	struct launch_plan plan = {"struct header { global float *data; int count; };\n"
-				   "kernel void k(global struct header *h) { h->data[3] = 1; }",
+				   "kernel void k(global struct header *h) {\n"
+				   "h->data[3] = 1; h[1] = h[0]; }",
 				   .arguments = {{ARG_POINTER}}, .count = 1, .address = 1 << 20};
 
 	nudge(7);

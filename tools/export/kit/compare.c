@@ -165,6 +165,18 @@ static void print_place(const struct view *view, size_t offset, const struct ste
 	print_path(path);
 }
 
+/* Negation leaves an integer's other bits. Zeros, and a change of sign alone, show nothing. */
+static bool are_integers(const struct type *integer, uint64_t a, uint64_t b)
+{
+	uint64_t sign = UINT64_C(1) << (8 * integer->size - 1);
+
+	if (is_small(integer, a) && is_small(integer, b))
+		return true;
+	return a & ~sign && b & ~sign && (a ^ b) != sign &&
+	       (is_small(integer, a) || is_small(integer, a ^ sign)) &&
+	       (is_small(integer, b) || is_small(integer, b ^ sign));
+}
+
 static void compare_number(struct walk *walk, const struct type *type, size_t offset,
 			   const struct step *path)
 {
@@ -174,8 +186,8 @@ static void compare_number(struct walk *walk, const struct type *type, size_t of
 
 	if (got == expected || (walk->is_second && offset != walk->worst_at))
 		return;
-	if (walk->view->has_integers && type->kind == FLOAT && is_small(&integer, got) &&
-	    is_small(&integer, expected))
+	if (walk->view->has_integers && type->kind == FLOAT &&
+	    are_integers(&integer, got, expected))
 		type = &integer;
 	if (!walk->view->exact && is_tolerated(type, got, expected)) {
 		tolerated_total++;
