@@ -1,6 +1,6 @@
 AC_PREREQ([2.69])
 AC_INIT([cldiverge], [0.2.0])
-AC_CONFIG_SRCDIR([store/records.h])
+AC_CONFIG_SRCDIR([lib/store/records.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_HEADERS([config.h])
 AM_INIT_AUTOMAKE([1.15 foreign subdir-objects tar-ustar -Wall -Wno-portability])

@@ -1,66 +1,81 @@
-noinst_LIBRARIES += libreplay.a
-libreplay_a_SOURCES += \
-	replay/chain/course.c replay/chain/course.h \
-	replay/chain/growth.c replay/chain/growth.h \
-	replay/chain/light.c replay/chain/light.h \
-	replay/chain/pool.c replay/chain/pool.h \
-	replay/chain/restore.c replay/chain/restore.h \
-	replay/chain/shadow.c replay/chain/shadow.h \
-	replay/chain/version.c replay/chain/version.h \
-	replay/common/buffer.h \
-	replay/common/hash.h \
-	replay/common/hashing.c replay/common/hashing.h \
-	replay/common/destination.c replay/common/destination.h \
-	replay/common/map.c replay/common/map.h \
-	replay/common/notes.c replay/common/notes.h \
-	replay/common/scratch.c replay/common/scratch.h \
-	replay/common/text.c replay/common/text.h \
-	replay/common/tokens.c replay/common/tokens.h \
-	replay/device/catalog.c replay/device/catalog.h \
-	replay/device/choose.c \
-	replay/device/drivers.c replay/device/drivers.h \
-	replay/device/errand.c replay/device/errand.h \
-	replay/device/icd.c replay/device/icd.h \
-	replay/device/runtime.c replay/device/runtime.h \
-	replay/plan/foreign.c replay/plan/foreign.h \
-	replay/plan/plan.c replay/plan/plan.h \
-	replay/plan/slots.c replay/plan/slots.h \
-	replay/program/builder.c replay/program/builder.h \
-	replay/program/caveats.c replay/program/caveats.h \
-	replay/program/edits.c replay/program/edits.h \
-	replay/program/globals.c replay/program/globals.h \
-	replay/program/headers.c replay/program/headers.h \
-	replay/program/mirror.c replay/program/mirror.h \
-	replay/program/recipe.c replay/program/recipe.h \
-	replay/program/sources.c replay/program/sources.h \
-	replay/program/untested.c replay/program/untested.h \
-	replay/result/facts.c replay/result/facts.h \
-	replay/result/noise.c replay/result/noise.h \
-	replay/result/output.c replay/result/output.h \
-	replay/result/summary.c replay/result/summary.h \
-	replay/run/agenda.c replay/run/agenda.h \
-	replay/run/ahead.c replay/run/ahead.h \
-	replay/run/attempt.c replay/run/attempt.h \
-	replay/run/printed.c replay/run/printed.h \
-	replay/run/replayer.c replay/run/replayer.h \
-	replay/run/replayer_private.h \
-	replay/run/sequence.c \
-	replay/run/trial.c \
-	replay/setting/context.c replay/setting/context.h \
-	replay/setting/injection.c replay/setting/injection.h \
-	replay/setting/side.c replay/setting/side.h \
-	replay/setting/split.c replay/setting/split.h \
-	replay/setting/survey.c replay/setting/survey.h \
-	replay/setting/unmatched.c replay/setting/unmatched.h \
-	replay/worker/child.c replay/worker/child.h \
-	replay/worker/executor.c replay/worker/executor.h \
-	replay/worker/executor_launch.c \
-	replay/worker/executor_memory.c replay/worker/executor_memory.h \
-	replay/worker/executor_program.c \
-	replay/worker/executor_resident.c replay/worker/executor_resident.h \
-	replay/worker/free_memory.c replay/worker/free_memory.h \
-	replay/worker/job.c replay/worker/job.h \
-	replay/worker/relocate.c replay/worker/relocate.h \
-	replay/worker/stage.c replay/worker/stage.h \
-	replay/worker/wire.c replay/worker/wire.h \
-	replay/worker/worker.c replay/worker/worker.h
+libengine_a_SOURCES += \
+	replay/export/answer.c \
+	replay/export/folder.c \
+	replay/export/npy.c \
+	replay/export/picker.c \
+	replay/export/reproducer/code.c \
+	replay/export/reproducer/launch.c \
+	replay/export/reproducer/layout.c \
+	replay/export/reproducer/memory.c \
+	replay/export/reproducer/program.c \
+	replay/export/reproducer/readme.c \
+	replay/export/scene.c \
+	replay/export/subset.c \
+	replay/runner/attempt.c \
+	replay/runner/build/builder.c \
+	replay/runner/build/caveats.c \
+	replay/runner/build/edits.c \
+	replay/runner/build/globals.c \
+	replay/runner/build/headers.c \
+	replay/runner/build/recipe.c \
+	replay/runner/build/remarks.c \
+	replay/runner/build/untested.c \
+	replay/runner/context.c \
+	replay/runner/device/catalog.c \
+	replay/runner/device/choose.c \
+	replay/runner/device/errand.c \
+	replay/runner/device/icd.c \
+	replay/runner/device/runtime.c \
+	replay/runner/lab/lab.c \
+	replay/runner/lab/lab_layout.c \
+	replay/runner/lab/lab_program.c \
+	replay/runner/lab/lab_station.c \
+	replay/runner/plan/foreign.c \
+	replay/runner/plan/plan.c \
+	replay/runner/plan/slots.c \
+	replay/runner/side.c \
+	replay/runner/survey.c \
+	replay/runner/trial.c \
+	replay/runner/worker/executor.c \
+	replay/runner/worker/executor_launch.c \
+	replay/runner/worker/executor_memory.c \
+	replay/runner/worker/executor_program.c \
+	replay/runner/worker/executor_resident.c \
+	replay/runner/worker/job.c \
+	replay/runner/worker/stage.c \
+	replay/runner/worker/worker.c \
+	replay/sequence/agenda.c \
+	replay/sequence/ahead.c \
+	replay/sequence/chain/course.c \
+	replay/sequence/chain/growth.c \
+	replay/sequence/chain/light.c \
+	replay/sequence/chain/pool.c \
+	replay/sequence/chain/restore.c \
+	replay/sequence/chain/shadow.c \
+	replay/sequence/chain/version.c \
+	replay/sequence/injection.c \
+	replay/sequence/printed.c \
+	replay/sequence/replayer.c \
+	replay/sequence/result/facts.c \
+	replay/sequence/result/noise.c \
+	replay/sequence/result/output.c \
+	replay/sequence/result/summary.c \
+	replay/sequence/sequence.c \
+	replay/sequence/split.c \
+	replay/sequence/unmatched.c
+
+# The files that every reproducer gets are compiled in as bytes, each named after its file.
+export_kit = $(call in_tree,replay/export/kit/*.[ch] replay/export/kit/*.mk)
+
+replay/export/kit.o: $(export_kit) config.h
+	@$(MKDIR_P) $(@D)
+	$(AM_V_CC){ echo '#include "lib/store/records.h"'; for file in $(export_kit); do \
+		name=kit_$$(basename $$file | tr . _); \
+		echo "static const unsigned char $${name}_data[] = {"; \
+		od -An -v -tu1 $(srcdir)/$$file | sed 's/[0-9][0-9]*/&,/g'; \
+		echo "}; const struct bytes $$name = {$${name}_data, sizeof $${name}_data};"; \
+	done; } | $(COMPILE) -x c -c -o $@ -
+
+libengine_a_LIBADD = replay/export/kit.o
+CLEANFILES += replay/export/kit.o
+EXTRA_DIST += $(export_kit)

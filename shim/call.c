@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <stdatomic.h>
 
-#include "base/clock.h"
+#include "lib/base/clock.h"
 #include "shim/capture/session.h"
 
 _Thread_local struct call this_call;

@@ -18,7 +18,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "base/opencl.h"
+#include "lib/base/opencl.h"
 
 struct call {
 	/* Where this call goes next, and the shim's own calls with it. */

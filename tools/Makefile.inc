@@ -1,9 +1,109 @@
 bin_PROGRAMS += cldiverge
 cldiverge_SOURCES = \
-	tools/main.c \
+	tools/audit/audit.c \
+	tools/audit/changes.c \
+	tools/audit/report_json.c \
+	tools/audit/report_text.c \
 	tools/check.c \
-	tools/json.c tools/json.h \
-	tools/subcommand.c tools/subcommand.h \
-	tools/terminal.c tools/terminal.h
-cldiverge_LDADD = libreplay.a libdriver.a $(STORE) $(JANSSON_LIBS) $(MPFR_LIBS) \
+	tools/diff/diff.c \
+	tools/diff/report_json.c \
+	tools/diff/report_text.c \
+	tools/diff/story.c \
+	tools/diff/words.c \
+	tools/explain/budget.c \
+	tools/explain/explain.c \
+	tools/explain/operation.c \
+	tools/explain/precision.c \
+	tools/explain/report_json.c \
+	tools/explain/report_text.c \
+	tools/export/export.c \
+	tools/export/format_c.c \
+	tools/export/format_capture.c \
+	tools/export/format_npy.c \
+	tools/export/report.c \
+	tools/json.c \
+	tools/main.c \
+	tools/options/options.c \
+	tools/options/side_options.c \
+	tools/processes/examine.c \
+	tools/processes/names.c \
+	tools/processes/report.c \
+	tools/record/background.c \
+	tools/record/binaries.c \
+	tools/record/child.c \
+	tools/record/files.c \
+	tools/record/preload.c \
+	tools/record/probes.c \
+	tools/record/record.c \
+	tools/record/signals.c \
+	tools/record/summary.c \
+	tools/replay/devices.c \
+	tools/replay/growth_json.c \
+	tools/replay/presenter.c \
+	tools/replay/replay.c \
+	tools/replay/report_growth.c \
+	tools/replay/report_json.c \
+	tools/replay/report_overview.c \
+	tools/replay/report_setting.c \
+	tools/replay/report_text.c \
+	tools/replay/request.c \
+	tools/replay/target_json.c \
+	tools/report/background.c \
+	tools/report/choice.c \
+	tools/report/details.c \
+	tools/report/dossier.c \
+	tools/report/findings.c \
+	tools/report/fit.c \
+	tools/report/from_diff.c \
+	tools/report/from_replay.c \
+	tools/report/listings.c \
+	tools/report/page.c \
+	tools/report/picture_json.c \
+	tools/report/report.c \
+	tools/report/series.c \
+	tools/shard/code_result.c \
+	tools/shard/code_setting.c \
+	tools/shard/codec.c \
+	tools/shard/combine.c \
+	tools/shard/muster.c \
+	tools/shard/sharding.c \
+	tools/shard/transcript.c \
+	tools/show/launch_json.c \
+	tools/show/launch_text.c \
+	tools/show/launch_view.c \
+	tools/show/overview.c \
+	tools/show/run_json.c \
+	tools/show/run_text.c \
+	tools/show/show.c \
+	tools/subcommand.c \
+	tools/terminal.c \
+	tools/view/difference.c \
+	tools/view/difference_json.c \
+	tools/view/failed_calls.c \
+	tools/view/field.c \
+	tools/view/junit.c \
+	tools/view/order_json.c \
+	tools/view/order_text.c \
+	tools/view/record_json.c \
+	tools/view/severity.c \
+	tools/view/value.c \
+	tools/view/verdicts.c
+cldiverge_LDADD = libengine.a libdriver.a $(STORE) $(JANSSON_LIBS) $(MPFR_LIBS) \
 	$(SQLITE_LIBS) $(ZSTD_LIBS)
+
+# The way from the command to the shim, so that an installed tree can be moved.
+AM_CPPFLAGS += -DINSTALLED_BINDIR='"$(bindir)"' -DINSTALLED_LIBDIR='"$(libdir)"'
+
+nodist_cldiverge_SOURCES = tools/report/template.c
+
+# The scripts become one, in this order.
+report_scripts = dom format data canvas verdict findings gaps timeline kernels picture launch \
+	source audit logs main
+report_parts = $(addprefix $(srcdir)/tools/report/page/,page.html page.css $(report_scripts:=.js))
+
+tools/report/template.c: $(srcdir)/tools/report/embed.sh $(report_parts)
+	@$(MKDIR_P) $(@D)
+	$(AM_V_GEN)$(SHELL) $(srcdir)/tools/report/embed.sh $(report_parts) >$@.new && mv $@.new $@
+
+CLEANFILES += tools/report/template.c
+EXTRA_DIST += $(call in_tree,tools/report/embed.sh tools/report/page/*)

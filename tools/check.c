@@ -1,5 +1,5 @@
-#include "store/check.h"
-#include "base/number.h"
+#include "lib/store/check.h"
+#include "lib/base/number.h"
 #include "tools/json.h"
 #include "tools/processes/names.h"
 #include "tools/subcommand.h"

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "replay/common/buffer.h"
+#include "lib/util/buffer.h"
 #include "tools/terminal.h"
 
 void remark(const char *format, ...)

@@ -3,7 +3,7 @@
 
 #include <getopt.h>
 
-#include "base/error.h"
+#include "lib/base/error.h"
 
 enum exit_status {
 	EXIT_SAME = 0,

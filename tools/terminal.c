@@ -5,9 +5,9 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "base/clock.h"
-#include "base/macro.h"
-#include "base/number.h"
+#include "lib/base/clock.h"
+#include "lib/base/macro.h"
+#include "lib/base/number.h"
 
 #define BAR_WIDTH 20
 

@@ -7,9 +7,9 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "base/file.h"
-#include "base/must.h"
-#include "replay/common/destination.h"
+#include "lib/base/file.h"
+#include "lib/base/must.h"
+#include "lib/store/destination.h"
 
 static bool is_dots(const char *name)
 {

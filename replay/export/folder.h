@@ -5,9 +5,9 @@
  */
 #pragma once
 
-#include "base/arena.h"
-#include "base/error.h"
-#include "store/records.h"
+#include "lib/base/arena.h"
+#include "lib/base/error.h"
+#include "lib/store/records.h"
 
 struct folder {
 	const char *path;

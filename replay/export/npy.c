@@ -3,9 +3,9 @@
 #include <ctype.h>
 #include <inttypes.h>
 
-#include "base/opencl.h"
-#include "replay/common/buffer.h"
-#include "replay/types/value.h"
+#include "lib/base/opencl.h"
+#include "lib/clc/types/value.h"
+#include "lib/util/buffer.h"
 
 #define MAGIC "\x93NUMPY\x01\x00"
 #define MAGIC_SIZE (sizeof MAGIC - 1)

@@ -1,6 +1,6 @@
 #include "replay/export/picker.h"
 
-#include "base/number.h"
+#include "lib/base/number.h"
 
 int picker_open(struct picker *picker, struct reader *reader, const struct selection *selection,
 		const char *device, const char *icd, struct error *err)

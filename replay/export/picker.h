@@ -1,7 +1,7 @@
 /* The selected launches of a capture, one at a time, with their bytes ready to be read. */
 #pragma once
 
-#include "replay/chain/restore.h"
+#include "replay/sequence/chain/restore.h"
 
 /* It must not move, and picker_close() must follow picker_open() in any case. */
 struct picker {

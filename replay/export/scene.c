@@ -1,12 +1,12 @@
 #include "replay/export/scene.h"
 
-#include "replay/audit/account.h"
-#include "replay/audit/settings.h"
-#include "replay/compare/expect.h"
-#include "replay/compare/rule.h"
-#include "replay/compare/subject.h"
+#include "lib/compare/expect.h"
+#include "lib/compare/rule.h"
+#include "lib/compare/subject.h"
+#include "lib/program/account.h"
+#include "lib/program/settings.h"
 #include "replay/export/answer.h"
-#include "replay/plan/foreign.h"
+#include "replay/runner/plan/foreign.h"
 
 /* Libraries of libraries can name an object any number of times. */
 #define MOST_BUILD_STEPS 4096

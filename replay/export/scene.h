@@ -1,10 +1,10 @@
 /* All that a program of its own needs to make a recorded launch again and check the result. */
 #pragma once
 
+#include "lib/clc/printf/printing.h"
 #include "replay/export/picker.h"
-#include "replay/plan/plan.h"
-#include "replay/printf/printing.h"
-#include "replay/program/globals.h"
+#include "replay/runner/build/globals.h"
+#include "replay/runner/plan/plan.h"
 
 /* One block of the job. */
 struct scene_block {

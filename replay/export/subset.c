@@ -1,6 +1,6 @@
 #include "replay/export/subset.h"
 
-#include "store/writer.h"
+#include "lib/store/writer.h"
 
 struct subset {
 	struct output_options options;

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "replay/export/picker.h"
-#include "replay/result/output.h"
+#include "replay/sequence/result/output.h"
 
 struct subset;
 

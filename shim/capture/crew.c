@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-#include "base/macro.h"
+#include "lib/base/macro.h"
 #include "shim/threads.h"
 
 #define MOST_HELPERS 5

@@ -9,9 +9,9 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "base/file.h"
-#include "driver/process.h"
-#include "driver/settings.h"
+#include "lib/base/file.h"
+#include "lib/driver/process.h"
+#include "lib/driver/settings.h"
 #include "shim/call.h"
 #include "shim/capture/journal.h"
 #include "shim/capture/own_files.h"

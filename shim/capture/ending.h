@@ -11,7 +11,7 @@
 
 #include <sys/types.h>
 
-#include "base/macro.h"
+#include "lib/base/macro.h"
 
 /* Starts that thread. A forked child that records calls this again. */
 void ending_watch(void);

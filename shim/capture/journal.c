@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/clock.h"
+#include "lib/base/clock.h"
 #include "shim/call.h"
 #include "shim/capture/known_chunks.h"
 #include "shim/capture/own_files.h"

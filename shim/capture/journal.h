@@ -5,8 +5,8 @@
  */
 #pragma once
 
+#include "lib/store/writer.h"
 #include "shim/capture/note.h"
-#include "store/writer.h"
 
 /* Returns the new capture, or NULL. */
 typedef struct writer *capture_maker(void *context, struct error *err);

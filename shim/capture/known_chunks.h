@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "store/digest.h"
+#include "lib/store/digest.h"
 
 struct known_chunks {
 	struct known_bucket *buckets;

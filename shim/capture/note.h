@@ -6,8 +6,8 @@
 
 #include <stdatomic.h>
 
-#include "base/arena.h"
-#include "store/records.h"
+#include "lib/base/arena.h"
+#include "lib/store/records.h"
 
 struct note {
 	atomic_uint references;

@@ -6,12 +6,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/clock.h"
-#include "base/file.h"
-#include "base/number.h"
-#include "driver/loss_socket.h"
-#include "driver/process.h"
-#include "driver/recording.h"
+#include "lib/base/clock.h"
+#include "lib/base/file.h"
+#include "lib/base/number.h"
+#include "lib/driver/loss_socket.h"
+#include "lib/driver/process.h"
+#include "lib/driver/recording.h"
 #include "shim/capture/own_files.h"
 
 /* Fields of /proc/PID/stat, counted from the one after the command's name. */

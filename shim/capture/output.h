@@ -1,8 +1,8 @@
 /* Chooses this process's file: run.db for the first to use OpenCL, then run.2.db and so on. */
 #pragma once
 
-#include "driver/settings.h"
-#include "store/writer.h"
+#include "lib/driver/settings.h"
+#include "lib/store/writer.h"
 
 /* Sets *path to the absolute name. NULL on failure. */
 struct writer *output_create(const struct settings *settings, const struct run *run,

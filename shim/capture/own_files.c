@@ -7,8 +7,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "base/descriptor.h"
-#include "base/file.h"
+#include "lib/base/descriptor.h"
+#include "lib/base/file.h"
 #include "shim/threads.h"
 
 /* As in Linux 5.9, on every architecture but Alpha. */

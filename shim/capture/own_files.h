@@ -3,13 +3,13 @@
  * So the shim uses files only on threads that have a table of descriptors to themselves.
  *
  * Where the system refuses that, the table stays shared. The capture is then protected by the
- * checks of base/descriptor.h, and other files are open only for a moment.
+ * checks of lib/base/descriptor.h, and other files are open only for a moment.
  */
 #pragma once
 
 #include <stddef.h>
 
-#include "base/arena.h"
+#include "lib/base/arena.h"
 
 /* Gives the calling thread a table of its own, with none of the application's files in it. */
 void own_files_begin(void);

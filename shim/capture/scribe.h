@@ -4,8 +4,8 @@
  */
 #pragma once
 
+#include "lib/store/writer.h"
 #include "shim/capture/note.h"
-#include "store/writer.h"
 
 /* What a note counts for, where bytes are counted. */
 #define NOTE_BYTES KIB(1)

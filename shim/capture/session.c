@@ -8,9 +8,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/clock.h"
-#include "base/file.h"
-#include "driver/process.h"
+#include "lib/base/clock.h"
+#include "lib/base/file.h"
+#include "lib/driver/process.h"
 #include "shim/capture/crew.h"
 #include "shim/capture/ending.h"
 #include "shim/capture/journal.h"

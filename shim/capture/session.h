@@ -1,8 +1,8 @@
 /* One process's recording: it starts at the first OpenCL call and is sealed at exit. */
 #pragma once
 
-#include "driver/settings.h"
-#include "store/records.h"
+#include "lib/driver/settings.h"
+#include "lib/store/records.h"
 
 /* Starts the recording unless that has been tried. `way` is a WAY_ bit. */
 void session_enter(unsigned way);

@@ -6,7 +6,7 @@
 
 #include <stdbool.h>
 
-#include "store/content.h"
+#include "lib/store/content.h"
 
 #define SLOTS_SIZE MIB(64)
 

@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "driver/entry_points.h"
+#include "lib/driver/entry_points.h"
 #include "shim/commands/operation.h"
 
 /* Stands in for clSetEventCallback. */

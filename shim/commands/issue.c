@@ -1,5 +1,5 @@
 /* operation_begin() and operation_end(): what happens around the real call of a command. */
-#include "base/clock.h"
+#include "lib/base/clock.h"
 #include "shim/call.h"
 #include "shim/capture/journal.h"
 #include "shim/capture/session.h"

@@ -1,7 +1,7 @@
 /* Finds out that operations are complete, and completes their records. */
 #pragma once
 
-#include "base/clock.h"
+#include "lib/base/clock.h"
 #include "shim/commands/operation.h"
 
 /* How long to wait for a deferred operation that ought to end by itself, but is not certain to. */

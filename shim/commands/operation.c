@@ -1,10 +1,10 @@
 #include "shim/commands/operation.h"
 
+#include "lib/store/bounds.h"
 #include "shim/call.h"
 #include "shim/capture/journal.h"
 #include "shim/capture/session.h"
 #include "shim/snapshots/ledger.h"
-#include "store/bounds.h"
 
 /* The driver has yet to refuse a larger one, whose size may be more than there is to read. */
 #define LARGEST_PATTERN 128

@@ -1,6 +1,6 @@
 #include "shim/commands/patience.h"
 
-#include "base/clock.h"
+#include "lib/base/clock.h"
 #include "shim/call.h"
 #include "shim/commands/flights.h"
 #include "shim/commands/landing.h"

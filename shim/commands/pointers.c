@@ -1,6 +1,6 @@
 #include "shim/commands/pointers.h"
 
-#include "base/clock.h"
+#include "lib/base/clock.h"
 #include "shim/objects/allocations.h"
 
 /* How long a kernel may run before the shim supposes that it is waiting for the host. */

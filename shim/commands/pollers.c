@@ -1,6 +1,6 @@
 #include "shim/commands/pollers.h"
 
-#include "base/macro.h"
+#include "lib/base/macro.h"
 
 static bool stands_for(struct poller a, struct poller b)
 {

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "driver/describe.h"
+#include "lib/driver/describe.h"
 #include "shim/call.h"
 #include "shim/failures/values.h"
 #include "shim/objects/kernel.h"

@@ -1,8 +1,8 @@
 /* The capture's list of failed calls: one entry for each distinct failure. */
 #pragma once
 
+#include "lib/store/failed_call.h"
 #include "shim/failures/failures.h"
-#include "store/failed_call.h"
 
 struct failure_entry;
 

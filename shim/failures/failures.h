@@ -17,10 +17,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "base/arena.h"
-#include "base/opencl.h"
+#include "lib/base/arena.h"
+#include "lib/base/opencl.h"
+#include "lib/store/records.h"
 #include "shim/failures/functions.h"
-#include "store/records.h"
 
 /* One argument of any type. */
 struct call_value {

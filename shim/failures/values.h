@@ -1,8 +1,8 @@
 /* A failed call's arguments, as text. */
 #pragma once
 
+#include "lib/store/failed_call.h"
 #include "shim/failures/failures.h"
-#include "store/failed_call.h"
 
 /* Fills in the record's arguments. Host addresses are left out: they differ from run to run. */
 void describe_arguments(const struct finished_call *call, struct failed_call *record,

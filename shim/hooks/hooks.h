@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "base/macro.h"
-#include "driver/entry_points.h"
+#include "lib/base/macro.h"
+#include "lib/driver/entry_points.h"
 #include "shim/call.h"
 
 /* NOLINTBEGIN(bugprone-macro-parentheses) */

@@ -8,7 +8,7 @@
 #include <dlfcn.h>
 #include <stddef.h>
 
-#include "base/macro.h"
+#include "lib/base/macro.h"
 #include "shim/ways/lookup.h"
 
 #if defined(__x86_64__) || defined(__aarch64__)

@@ -13,7 +13,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "driver/settings.h"
+#include "lib/driver/settings.h"
 #include "shim/libc/exit.h"
 
 #define NEXT_FUNCTIONS(X) \

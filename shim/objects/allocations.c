@@ -1,7 +1,7 @@
 #include "shim/objects/allocations.h"
 
+#include "lib/store/bounds.h"
 #include "shim/capture/session.h"
-#include "store/bounds.h"
 
 /* In order of address. */
 static struct memory_object **allocations;

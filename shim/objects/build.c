@@ -1,9 +1,9 @@
 #include "shim/objects/build.h"
 
-#include "base/file.h"
-#include "driver/describe.h"
-#include "driver/includes.h"
-#include "driver/process.h"
+#include "lib/base/file.h"
+#include "lib/driver/describe.h"
+#include "lib/driver/includes.h"
+#include "lib/driver/process.h"
 #include "shim/call.h"
 #include "shim/capture/journal.h"
 #include "shim/capture/own_files.h"

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "driver/entry_points.h"
+#include "lib/driver/entry_points.h"
 #include "shim/objects/program.h"
 
 struct build_request {

@@ -1,6 +1,6 @@
 #include "shim/objects/kernel.h"
 
-#include "driver/describe.h"
+#include "lib/driver/describe.h"
 #include "shim/call.h"
 #include "shim/capture/session.h"
 #include "shim/objects/build.h"

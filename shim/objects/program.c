@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "driver/process.h"
+#include "lib/driver/process.h"
 #include "shim/capture/journal.h"
 #include "shim/capture/session.h"
 #include "shim/objects/build.h"

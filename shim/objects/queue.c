@@ -1,6 +1,6 @@
 #include "shim/objects/queue.h"
 
-#include "driver/describe.h"
+#include "lib/driver/describe.h"
 #include "shim/call.h"
 #include "shim/capture/journal.h"
 #include "shim/capture/session.h"

@@ -1,7 +1,7 @@
 /* Devices, contexts and command queues. */
 #pragma once
 
-#include "base/opencl.h"
+#include "lib/base/opencl.h"
 #include "shim/commands/gates.h"
 #include "shim/commands/pollers.h"
 #include "shim/objects/object.h"

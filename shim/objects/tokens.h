@@ -1,7 +1,7 @@
 /* Splits OpenCL C into tokens, for the shim, in whose process no compiler can run. */
 #pragma once
 
-#include "store/records.h"
+#include "lib/store/records.h"
 
 struct lexer {
 	const char *at, *end;

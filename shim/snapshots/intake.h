@@ -1,7 +1,7 @@
 /* Cuts bytes into chunks, stores those that the capture needs, and makes a content of them. */
 #pragma once
 
-#include "store/records.h"
+#include "lib/store/records.h"
 
 struct intake {
 	/* If not, only digests are kept. */

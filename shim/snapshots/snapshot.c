@@ -1,6 +1,6 @@
 #include "shim/snapshots/snapshot.h"
 
-#include "driver/status.h"
+#include "lib/driver/status.h"
 #include "shim/commands/flights.h"
 #include "shim/commands/landing.h"
 #include "shim/commands/pointers.h"

@@ -8,7 +8,7 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-#include "base/descriptor.h"
+#include "lib/base/descriptor.h"
 #include "shim/capture/own_files.h"
 #include "shim/capture/session.h"
 

@@ -10,7 +10,7 @@
 
 #include <stdatomic.h>
 
-#include "driver/digester.h"
+#include "lib/driver/digester.h"
 
 /* Large memory is read so much at a time; a multiple of CHUNK_SIZE. */
 #define PIECE_SIZE MIB(4)

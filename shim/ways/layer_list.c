@@ -6,8 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/file.h"
-#include "driver/settings.h"
+#include "lib/base/file.h"
+#include "lib/driver/settings.h"
 #include "shim/ways/layer.h"
 #include "shim/ways/next.h"
 

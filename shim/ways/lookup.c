@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
-#include "driver/entry_points.h"
+#include "lib/base/file.h"
+#include "lib/driver/entry_points.h"
 #include "shim/call.h"
 #include "shim/capture/session.h"
 #include "shim/ways/next.h"

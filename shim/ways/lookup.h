@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "base/macro.h"
+#include "lib/base/macro.h"
 
 /* What dlsym(handle, name) should give the code at `caller`, when the real one has given `found`.
  */

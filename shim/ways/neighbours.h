@@ -1,7 +1,7 @@
-/* The other tools in the process, and what was seen of them. See driver/sightings.h. */
+/* The other tools in the process, and what was seen of them. See lib/driver/sightings.h. */
 #pragma once
 
-#include "driver/sightings.h"
+#include "lib/driver/sightings.h"
 
 /* The functions whose arguments `audit` follows. Ends in an entry without a name. */
 extern const struct watched_function {

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "driver/entry_points.h"
+#include "lib/driver/entry_points.h"
 
 /*
  * Without a loader in the global scope, each module has the one that it was linked to, and a Python

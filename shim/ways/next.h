@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "base/opencl.h"
+#include "lib/base/opencl.h"
 
 /* Whether an address lies in some module other than the shim. */
 bool is_foreign(const void *address);

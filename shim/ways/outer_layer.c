@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/opencl.h"
-#include "driver/settings.h"
+#include "lib/base/opencl.h"
+#include "lib/driver/settings.h"
 #include "shim/ways/layer.h"
 
 /* NULL unless the shim has been loaded. */

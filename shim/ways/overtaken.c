@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "driver/settings.h"
+#include "lib/driver/settings.h"
 #include "shim/ways/neighbours.h"
 #include "shim/ways/next.h"
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/flags.h"
+#include "lib/base/flags.h"
 #include "shim/call.h"
 #include "shim/capture/session.h"
 #include "shim/objects/program.h"

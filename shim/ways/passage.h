@@ -1,9 +1,9 @@
 /* What became of a call's arguments between the hook that records it and the driver. */
 #pragma once
 
-#include "base/arena.h"
-#include "base/opencl.h"
-#include "store/records.h"
+#include "lib/base/arena.h"
+#include "lib/base/opencl.h"
+#include "lib/store/records.h"
 
 enum cargo_kind {
 	CARGO_OPTIONS,

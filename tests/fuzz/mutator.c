@@ -5,7 +5,7 @@
 #include <sqlite3.h>
 #include <stdlib.h>
 
-#include "store/table.h"
+#include "lib/store/table.h"
 
 #define PICK(array) ((array)[below(COUNT_OF(array))])
 #define PATCH_SIZE 64

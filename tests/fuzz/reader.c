@@ -1,13 +1,13 @@
-/* A libFuzzer target that reads all of a capture, and holds the reader to store/validate.h. */
+/* A libFuzzer target that reads all of a capture, and holds the reader to lib/store/validate.h. */
 #include <assert.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/file.h"
-#include "store/check.h"
-#include "store/stream.h"
+#include "lib/base/file.h"
+#include "lib/store/check.h"
+#include "lib/store/stream.h"
 
 /* A few chunks can stand for a terabyte, so contents are read at both ends and in the middle. */
 #define WINDOW 100

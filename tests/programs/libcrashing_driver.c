@@ -2,7 +2,7 @@
 /* link: */
 #include <stdlib.h>
 
-#include "base/opencl.h"
+#include "lib/base/opencl.h"
 
 cl_int CL_API_CALL clIcdGetPlatformIDsKHR(cl_uint room, cl_platform_id *platforms, cl_uint *count)
 {

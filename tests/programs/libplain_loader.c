@@ -6,7 +6,7 @@
 #include <dlfcn.h>
 #include <stdlib.h>
 
-#include "base/opencl.h"
+#include "lib/base/opencl.h"
 
 #define DISPATCH(object) (*(cl_icd_dispatch *const *)(object))
 

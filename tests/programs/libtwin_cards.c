@@ -20,7 +20,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "driver/entry_points.h"
+#include "lib/driver/entry_points.h"
 
 #define ICD2_TAG ((void *)0x4F50454E434C3331)
 

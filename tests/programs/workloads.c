@@ -5,7 +5,7 @@
  * must: it waits for each launch, and on a CPU it passes once over the launch's buffers. With
  * "held" a CPU runs nothing until all is queued, so that queueing can be timed by itself.
  */
-#include "base/clock.h"
+#include "lib/base/clock.h"
 #include "tests/programs/support/support.h"
 
 static const char source[] = SOURCE(

@@ -74,7 +74,7 @@ HAZARDS = [
            cases("files:the_application_sees_no_descriptor_of_ours",
                  "usual-pocl")),
     Hazard("taken", "or takes them, where the table cannot be the shim's own",
-           [Edit("base/descriptor.c",
+           [Edit("lib/base/descriptor.c",
                  " || !is_same_file(&status, &descriptor->status)", "")],
            cases("files:the_application_takes_every_descriptor",
                  "dup2-old-container-pocl")),

@@ -7,11 +7,11 @@
  */
 #include <string.h>
 
-#include "replay/explain/trace/follow/watch.h"
-#include "replay/explain/trace/rounding.h"
-#include "replay/explain/trace/shake.h"
-#include "replay/explain/trace/trace.h"
-#include "replay/explain/trace/wide/widen.h"
+#include "analysis/instrument/follow/watch.h"
+#include "analysis/instrument/rounding.h"
+#include "analysis/instrument/shake.h"
+#include "analysis/instrument/trace.h"
+#include "analysis/instrument/wide/widen.h"
 #include "tools/explain/operation.h"
 #include "tools/explain/precision.h"
 #include "tools/json.h"

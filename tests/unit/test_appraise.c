@@ -1,9 +1,9 @@
 /* Exact results against the C library's, and bounds against the specification's tables. */
 #include "tests/unit/support/unit.h"
 
-#include "base/opencl.h"
-#include "replay/explain/trace/numeric/appraise.h"
-#include "replay/types/value.h"
+#include "analysis/instrument/numeric/appraise.h"
+#include "lib/base/opencl.h"
+#include "lib/clc/types/value.h"
 
 #define SINGLE type_scalar(TYPE_FLOAT, 4)
 #define WIDE type_scalar(TYPE_FLOAT, 8)

@@ -4,10 +4,10 @@
 #include <stdalign.h>
 #include <string.h>
 
-#include "base/directive.h"
-#include "base/file.h"
-#include "base/flags.h"
-#include "base/selection.h"
+#include "lib/base/directive.h"
+#include "lib/base/file.h"
+#include "lib/base/flags.h"
+#include "lib/base/selection.h"
 
 static struct error err;
 

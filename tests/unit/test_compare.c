@@ -5,8 +5,8 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "replay/compare/compare.h"
-#include "replay/types/value.h"
+#include "lib/clc/types/value.h"
+#include "lib/compare/compare.h"
 
 #define ROOM (3 * CHUNK_SIZE + 64)
 

@@ -1,7 +1,7 @@
 /* The changes that wrong numerical code makes, and that a weak digest would miss. */
 #include <stdlib.h>
 
-#include "store/content.h"
+#include "lib/store/content.h"
 #include "tests/unit/support/unit.h"
 
 #define WORDS (CHUNK_SIZE / sizeof(uint32_t))

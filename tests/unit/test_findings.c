@@ -1,7 +1,7 @@
 /* Which of explain's findings leads, and what counts as a slight effect. */
 #include "tests/unit/support/unit.h"
 
-#include "replay/explain/finding.h"
+#include "analysis/explain/finding.h"
 
 static const struct type single = {.kind = TYPE_FLOAT, .size = 4},
 			 half = {.kind = TYPE_FLOAT, .size = 2},

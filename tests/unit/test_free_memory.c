@@ -4,8 +4,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "base/macro.h"
-#include "replay/worker/free_memory.h"
+#include "lib/base/macro.h"
+#include "lib/util/free_memory.h"
 
 static void put(const char *path, const char *text)
 {

@@ -3,8 +3,8 @@
 
 #include <math.h>
 
-#include "base/opencl.h"
-#include "replay/types/guess.h"
+#include "lib/base/opencl.h"
+#include "lib/clc/types/guess.h"
 #include "tests/unit/support/one_launch.h"
 #include "tools/view/difference.h"
 

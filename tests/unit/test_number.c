@@ -1,7 +1,7 @@
 #include "tests/unit/support/unit.h"
 
-#include "base/macro.h"
-#include "base/number.h"
+#include "lib/base/macro.h"
+#include "lib/base/number.h"
 
 static void parses_whole_decimals_only(void **state)
 {

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "base/opencl.h"
+#include "lib/base/opencl.h"
 #include "tests/unit/support/script.h"
 
 #define WORDS (2 * CHUNK_SIZE / 4)

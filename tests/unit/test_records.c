@@ -1,10 +1,10 @@
 /* Records come back from a capture as they went in. */
 #include "tests/unit/support/capture.h"
 
-#include "store/annotations.h"
-#include "store/failed_call.h"
-#include "store/reader_private.h"
-#include "store/schema.h"
+#include "lib/store/annotations.h"
+#include "lib/store/failed_call.h"
+#include "lib/store/reader_private.h"
+#include "lib/store/schema.h"
 
 #define PATH "records.db"
 

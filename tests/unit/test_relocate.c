@@ -1,7 +1,7 @@
 #include "tests/unit/support/unit.h"
 
-#include "base/macro.h"
-#include "replay/worker/relocate.h"
+#include "lib/base/macro.h"
+#include "lib/util/relocate.h"
 
 /* The first two are neighbours. */
 static const struct move recorded[] = {

@@ -1,7 +1,7 @@
 /* Captures that no recording here would give: the sample, amended, on the default device. */
 #include "tests/unit/support/capture.h"
 
-#include "replay/run/replayer.h"
+#include "replay/sequence/replayer.h"
 
 #define PATH "amended.db"
 #define LAUNCH_0 2

@@ -1,12 +1,12 @@
 /* What a build compiled: its flags, and its text as the mirror redirects it. */
 #include "tests/unit/support/unit.h"
 
-#include "base/opencl.h"
-#include "replay/audit/account.h"
-#include "replay/audit/flag_order.h"
-#include "replay/device/drivers.h"
-#include "replay/program/mirror.h"
-#include "replay/program/sources.h"
+#include "lib/base/opencl.h"
+#include "lib/program/account.h"
+#include "lib/program/drivers.h"
+#include "lib/program/flag_order.h"
+#include "lib/program/mirror.h"
+#include "lib/program/sources.h"
 
 static void finds_the_flags_that_took_effect(void **state)
 {

@@ -1,7 +1,7 @@
 /* The search for printf in SPIR-V, on a module that is assembled by hand. */
 #include "tests/unit/support/unit.h"
 
-#include "replay/printf/spirv.h"
+#include "lib/clc/printf/spirv.h"
 
 #define INSTRUCTION(opcode, words) ((words) << 16 | (opcode))
 

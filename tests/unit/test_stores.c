@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/opencl.h"
+#include "lib/base/opencl.h"
 #include "tests/unit/support/one_launch.h"
 
 #define COUNT 64

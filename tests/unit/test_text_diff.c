@@ -1,8 +1,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/must.h"
-#include "replay/audit/text_diff.h"
+#include "lib/base/must.h"
+#include "lib/util/text_diff.h"
 #include "tests/unit/support/unit.h"
 
 #define LINES_MAX 40

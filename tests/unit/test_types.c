@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/opencl.h"
-#include "replay/types/pixel.h"
+#include "lib/base/opencl.h"
+#include "lib/clc/types/pixel.h"
 #include "tests/unit/support/one_launch.h"
 
 static struct one_launch *launch;

@@ -6,7 +6,7 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 
-#include "store/database.h"
+#include "lib/store/database.h"
 
 #define PATH "writer.db"
 #define SIZE KIB(200)

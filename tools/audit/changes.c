@@ -1,9 +1,9 @@
 /* Each change once, however many builds it was made to. */
 #include <inttypes.h>
 
-#include "base/number.h"
-#include "replay/audit/meanings.h"
-#include "replay/common/hash.h"
+#include "lib/base/number.h"
+#include "lib/program/meanings.h"
+#include "lib/util/hash.h"
 #include "tools/audit/report.h"
 #include "tools/terminal.h"
 #include "tools/view/field.h"

@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "replay/audit/baseline.h"
+#include "analysis/audit/baseline.h"
 
 /* `baseline` may be NULL in all of these. */
 void print_audit(const struct audit *audit, const struct baseline *baseline, bool verbose);

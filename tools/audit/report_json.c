@@ -1,5 +1,5 @@
-#include "base/must.h"
-#include "replay/audit/meanings.h"
+#include "lib/base/must.h"
+#include "lib/program/meanings.h"
 #include "tools/audit/report.h"
 #include "tools/json.h"
 

@@ -1,9 +1,9 @@
 #include <inttypes.h>
 
-#include "base/must.h"
-#include "base/number.h"
-#include "replay/common/buffer.h"
-#include "replay/common/hash.h"
+#include "lib/base/must.h"
+#include "lib/base/number.h"
+#include "lib/util/buffer.h"
+#include "lib/util/hash.h"
 #include "tools/audit/report.h"
 #include "tools/terminal.h"
 #include "tools/view/field.h"

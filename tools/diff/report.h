@@ -3,8 +3,8 @@
 
 #include <jansson.h>
 
-#include "replay/diff/panel.h"
-#include "replay/order/order.h"
+#include "analysis/diff/panel.h"
+#include "analysis/order/order.h"
 
 /* A panel that has come to its end. */
 struct diff_report {

@@ -1,8 +1,8 @@
 #include <inttypes.h>
 
-#include "base/number.h"
-#include "replay/common/buffer.h"
-#include "replay/compare/gravity.h"
+#include "lib/base/number.h"
+#include "lib/compare/gravity.h"
+#include "lib/util/buffer.h"
 #include "tools/diff/report.h"
 #include "tools/diff/story.h"
 #include "tools/terminal.h"

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "base/number.h"
+#include "lib/base/number.h"
 #include "tools/terminal.h"
 #include "tools/view/verdicts.h"
 

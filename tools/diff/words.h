@@ -1,7 +1,7 @@
 /* The parts of a diff in words. None of the texts is escaped yet. */
 #pragma once
 
-#include "replay/diff/panel.h"
+#include "analysis/diff/panel.h"
 
 /* A diff, and what its sides are called. */
 struct telling {

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/clock.h"
+#include "lib/base/clock.h"
 
 #define MOST_BUDGET_S 1e6
 

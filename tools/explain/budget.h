@@ -3,7 +3,7 @@
 
 #include <stddef.h>
 
-#include "base/error.h"
+#include "lib/base/error.h"
 
 int budget_parse(const char *text, uint64_t *budget_ns, struct error *err);
 /* An equal part of the time up to `deadline_ns` for each of `count` processes; never 0. */

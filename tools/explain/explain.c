@@ -1,5 +1,5 @@
-#include "base/clock.h"
-#include "base/must.h"
+#include "lib/base/clock.h"
+#include "lib/base/must.h"
 #include "tools/explain/budget.h"
 #include "tools/explain/report.h"
 #include "tools/options/options.h"

@@ -4,8 +4,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/must.h"
-#include "base/number.h"
+#include "lib/base/must.h"
+#include "lib/base/number.h"
 #include "tools/json.h"
 #include "tools/terminal.h"
 #include "tools/view/value.h"

@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "replay/explain/trace/operation.h"
+#include "analysis/instrument/operation.h"
 
 /* `sides` names the reference and the other side. Each line gets the indent. */
 void print_operation(const struct operation *operation, const char *const sides[2],

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "base/must.h"
-#include "base/number.h"
-#include "replay/explain/study.h"
+#include "analysis/explain/study.h"
+#include "lib/base/must.h"
+#include "lib/base/number.h"
 #include "tools/json.h"
 #include "tools/view/field.h"
 #include "tools/view/record_json.h"

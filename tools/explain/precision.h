@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "replay/explain/finding.h"
+#include "analysis/explain/finding.h"
 
 /* These are for a finding that has a `precision`; the first two, without an obstacle. */
 const char *precision_conclusion(const struct finding *finding, struct arena *arena);

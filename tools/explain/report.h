@@ -3,8 +3,8 @@
 
 #include <jansson.h>
 
-#include "replay/explain/explain.h"
-#include "store/reader.h"
+#include "analysis/explain/explain.h"
+#include "lib/store/reader.h"
 
 void print_explanation(const struct explanation *explanation, const struct reader *reader,
 		       bool in_full);

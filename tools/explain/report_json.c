@@ -1,4 +1,4 @@
-#include "base/must.h"
+#include "lib/base/must.h"
 #include "tools/explain/operation.h"
 #include "tools/explain/precision.h"
 #include "tools/explain/report.h"

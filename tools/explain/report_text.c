@@ -2,10 +2,10 @@
 #include <stdarg.h>
 #include <string.h>
 
-#include "base/clock.h"
-#include "base/must.h"
-#include "base/number.h"
-#include "replay/common/buffer.h"
+#include "lib/base/clock.h"
+#include "lib/base/must.h"
+#include "lib/base/number.h"
+#include "lib/util/buffer.h"
 #include "tools/explain/operation.h"
 #include "tools/explain/precision.h"
 #include "tools/explain/report.h"

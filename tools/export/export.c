@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "base/file.h"
+#include "lib/base/file.h"
 #include "tools/options/options.h"
 #include "tools/processes/names.h"
 #include "tools/subcommand.h"

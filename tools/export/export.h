@@ -3,7 +3,7 @@
 
 #include "replay/export/folder.h"
 #include "replay/export/picker.h"
-#include "replay/result/output.h"
+#include "replay/sequence/result/output.h"
 #include "tools/json.h"
 
 struct request {

@@ -1,9 +1,9 @@
 /* export --format npy */
 #include <inttypes.h>
 
-#include "replay/compare/subject.h"
+#include "lib/compare/subject.h"
 #include "replay/export/npy.h"
-#include "tools/export/c/code.h"
+#include "replay/export/reproducer/code.h"
 #include "tools/export/export.h"
 
 struct writing {

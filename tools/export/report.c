@@ -1,7 +1,7 @@
 /* What `export` says when it is done. */
 #include <inttypes.h>
 
-#include "base/number.h"
+#include "lib/base/number.h"
 #include "tools/export/export.h"
 #include "tools/subcommand.h"
 #include "tools/terminal.h"

@@ -3,8 +3,8 @@
 
 #include <getopt.h>
 
-#include "base/selection.h"
-#include "replay/compare/judge.h"
+#include "lib/base/selection.h"
+#include "lib/compare/judge.h"
 
 /* Above the values that subcommands use for options of their own. */
 enum {

@@ -3,7 +3,7 @@
 
 #include <getopt.h>
 
-#include "replay/setting/side.h"
+#include "replay/runner/side.h"
 
 /* Above those of tools/options/options.h. */
 enum {

@@ -1,7 +1,7 @@
 #include "tools/processes/examine.h"
 
-#include "base/must.h"
-#include "replay/diff/pairing.h"
+#include "analysis/diff/pairing.h"
+#include "lib/base/must.h"
 #include "tools/subcommand.h"
 #include "tools/view/failed_calls.h"
 #include "tools/view/field.h"

@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "base/selection.h"
+#include "lib/base/selection.h"
 #include "tools/processes/names.h"
 
 struct process {

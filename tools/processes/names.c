@@ -2,11 +2,11 @@
 
 #include <sys/stat.h>
 
-#include "base/must.h"
-#include "driver/settings.h"
-#include "replay/common/map.h"
-#include "replay/run/agenda.h"
-#include "replay/setting/unmatched.h"
+#include "lib/base/must.h"
+#include "lib/driver/settings.h"
+#include "lib/util/map.h"
+#include "replay/sequence/agenda.h"
+#include "replay/sequence/unmatched.h"
 #include "tools/subcommand.h"
 #include "tools/view/field.h"
 

@@ -1,10 +1,10 @@
-/* The captures that the names on a command line stand for. See driver/recording.h. */
+/* The captures that the names on a command line stand for. See lib/driver/recording.h. */
 #pragma once
 
-#include "base/selection.h"
-#include "driver/recording.h"
-#include "replay/setting/side.h"
-#include "store/reader.h"
+#include "lib/base/selection.h"
+#include "lib/driver/recording.h"
+#include "lib/store/reader.h"
+#include "replay/runner/side.h"
 
 /*
  * The recording of each name, for a command that compares them. In `run.db run.2.db` the user

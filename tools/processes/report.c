@@ -1,6 +1,6 @@
 #include "tools/processes/report.h"
 
-#include "base/must.h"
+#include "lib/base/must.h"
 #include "tools/json.h"
 #include "tools/subcommand.h"
 #include "tools/terminal.h"

@@ -3,11 +3,11 @@
 #include <dirent.h>
 #include <inttypes.h>
 
-#include "base/clock.h"
-#include "base/must.h"
-#include "base/number.h"
-#include "driver/process.h"
-#include "driver/settings.h"
+#include "lib/base/clock.h"
+#include "lib/base/must.h"
+#include "lib/base/number.h"
+#include "lib/driver/process.h"
+#include "lib/driver/settings.h"
 
 /* Helpers such as Python's resource tracker end just after their parent. */
 #define PATIENCE_NS NS_PER_S

@@ -2,9 +2,9 @@
 
 #include <uthash.h>
 
-#include "base/must.h"
-#include "store/reader.h"
-#include "store/writer.h"
+#include "lib/base/must.h"
+#include "lib/store/reader.h"
+#include "lib/store/writer.h"
 
 /* Where the source of a binary is. */
 struct source {

@@ -3,7 +3,7 @@
 
 #include <sys/types.h>
 
-#include "base/error.h"
+#include "lib/base/error.h"
 
 struct ending {
 	/* As from waitpid(). */

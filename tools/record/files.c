@@ -4,15 +4,15 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "base/clock.h"
-#include "base/descriptor.h"
-#include "base/file.h"
-#include "base/must.h"
-#include "driver/process.h"
-#include "driver/recording.h"
-#include "replay/common/destination.h"
-#include "store/reader.h"
-#include "store/writer.h"
+#include "lib/base/clock.h"
+#include "lib/base/descriptor.h"
+#include "lib/base/file.h"
+#include "lib/base/must.h"
+#include "lib/driver/process.h"
+#include "lib/driver/recording.h"
+#include "lib/store/destination.h"
+#include "lib/store/reader.h"
+#include "lib/store/writer.h"
 
 /* Permission bits do not tell: root passes them, and /proc refuses whatever they say. */
 static int try_writing(const char *path, struct arena *arena, struct error *err)

@@ -1,7 +1,7 @@
 /* The files of a recording: checking their names, and finding out which were written. */
 #pragma once
 
-#include "driver/settings.h"
+#include "lib/driver/settings.h"
 
 struct paths {
 	const char **items;

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
-#include "base/must.h"
-#include "driver/settings.h"
+#include "lib/base/file.h"
+#include "lib/base/must.h"
+#include "lib/driver/settings.h"
 
 #define SHIM_NAME "libcldiverge.so"
 #define LIBC_HOOKS_NAME "libcldiverge-libc.so"

@@ -1,8 +1,8 @@
 /* Sets up the environment so that a command meets the shim, however it reaches OpenCL. */
 #pragma once
 
-#include "base/arena.h"
-#include "base/error.h"
+#include "lib/base/arena.h"
+#include "lib/base/error.h"
 
 /* `scratch` is a private directory that lasts as long as the command. */
 int preload_prepare(char **command, const char *scratch, struct arena *arena, struct error *err);

@@ -5,13 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/must.h"
-#include "driver/process.h"
-#include "driver/sightings.h"
-#include "replay/audit/hidden.h"
-#include "replay/device/catalog.h"
-#include "store/reader.h"
-#include "store/writer.h"
+#include "analysis/audit/hidden.h"
+#include "lib/base/must.h"
+#include "lib/driver/process.h"
+#include "lib/driver/sightings.h"
+#include "lib/store/reader.h"
+#include "lib/store/writer.h"
+#include "replay/runner/device/catalog.h"
 
 /* The processes of a run mostly share their device. */
 struct answer {

@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file.h"
-#include "base/must.h"
-#include "driver/loss_socket.h"
-#include "replay/common/scratch.h"
+#include "lib/base/file.h"
+#include "lib/base/must.h"
+#include "lib/driver/loss_socket.h"
+#include "lib/util/scratch.h"
 #include "tools/record/background.h"
 #include "tools/record/binaries.h"
 #include "tools/record/preload.h"

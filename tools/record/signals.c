@@ -10,8 +10,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/clock.h"
-#include "base/macro.h"
+#include "lib/base/clock.h"
+#include "lib/base/macro.h"
 
 /* For a sender that goes from process to process, as `pkill`, `timeout` and Slurm do. */
 #define SENDER_TIME_NS (20 * NS_PER_MS)

@@ -4,10 +4,10 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 
-#include "base/must.h"
-#include "base/number.h"
-#include "store/reader.h"
-#include "store/writer.h"
+#include "lib/base/must.h"
+#include "lib/base/number.h"
+#include "lib/store/reader.h"
+#include "lib/store/writer.h"
 #include "tools/subcommand.h"
 #include "tools/view/failed_calls.h"
 

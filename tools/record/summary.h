@@ -1,7 +1,7 @@
 /* What `record` does and says once the command has ended. */
 #pragma once
 
-#include "driver/settings.h"
+#include "lib/driver/settings.h"
 #include "tools/record/child.h"
 #include "tools/record/files.h"
 

@@ -1,5 +1,5 @@
-#include "base/must.h"
-#include "base/number.h"
+#include "lib/base/must.h"
+#include "lib/base/number.h"
 #include "tools/json.h"
 #include "tools/replay/target_json.h"
 #include "tools/subcommand.h"

@@ -1,8 +1,8 @@
 /* A replay as a series of events, which can be shown at once, or saved and shown later. */
 #pragma once
 
-#include "replay/result/facts.h"
-#include "replay/setting/split.h"
+#include "replay/sequence/result/facts.h"
+#include "replay/sequence/split.h"
 
 enum event_kind {
 	EVENT_LAUNCH,

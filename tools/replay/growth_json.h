@@ -3,8 +3,8 @@
 
 #include <jansson.h>
 
-#include "replay/chain/growth.h"
-#include "replay/result/noise.h"
+#include "replay/sequence/chain/growth.h"
+#include "replay/sequence/result/noise.h"
 
 /* null for no difference. */
 json_t *magnitude_json(const struct magnitude *error);

@@ -3,10 +3,10 @@
 
 #include <jansson.h>
 
-#include "replay/chain/growth.h"
-#include "replay/result/facts.h"
-#include "replay/result/noise.h"
-#include "replay/result/summary.h"
+#include "replay/sequence/chain/growth.h"
+#include "replay/sequence/result/facts.h"
+#include "replay/sequence/result/noise.h"
+#include "replay/sequence/result/summary.h"
 #include "tools/replay/request.h"
 
 /* The replay of one capture. */

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "base/number.h"
+#include "lib/base/number.h"
 #include "tools/replay/report.h"
 #include "tools/terminal.h"
 #include "tools/view/field.h"

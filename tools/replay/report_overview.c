@@ -1,7 +1,7 @@
 /* The lines above a report: on several captures, and on the shard. */
 #include <inttypes.h>
 
-#include "base/number.h"
+#include "lib/base/number.h"
 #include "tools/replay/report.h"
 #include "tools/subcommand.h"
 #include "tools/terminal.h"

@@ -1,6 +1,6 @@
 #include <inttypes.h>
 
-#include "base/number.h"
+#include "lib/base/number.h"
 #include "tools/replay/report.h"
 #include "tools/terminal.h"
 #include "tools/view/verdicts.h"

@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
-#include "base/file.h"
-#include "base/number.h"
-#include "replay/common/destination.h"
+#include "lib/base/file.h"
+#include "lib/base/number.h"
+#include "lib/store/destination.h"
 #include "tools/options/options.h"
 #include "tools/options/side_options.h"
 #include "tools/processes/names.h"

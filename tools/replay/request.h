@@ -1,7 +1,7 @@
 /* The command line of `replay`. */
 #pragma once
 
-#include "replay/result/output.h"
+#include "replay/sequence/result/output.h"
 #include "tools/shard/sharding.h"
 #include "tools/view/junit.h"
 

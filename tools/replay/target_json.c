@@ -1,8 +1,8 @@
 #include "tools/replay/target_json.h"
 
-#include "base/must.h"
-#include "base/opencl.h"
-#include "replay/device/drivers.h"
+#include "lib/base/must.h"
+#include "lib/base/opencl.h"
+#include "lib/program/drivers.h"
 #include "tools/json.h"
 #include "tools/view/record_json.h"
 

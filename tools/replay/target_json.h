@@ -2,7 +2,7 @@
 
 #include <jansson.h>
 
-#include "replay/device/catalog.h"
+#include "replay/runner/device/catalog.h"
 
 /* A device, what it can do, and where it is on this machine. */
 json_t *target_json(const struct target *target);

@@ -1,6 +1,6 @@
 #include "tools/report/background.h"
 
-#include "base/number.h"
+#include "lib/base/number.h"
 #include "tools/audit/report.h"
 #include "tools/view/failed_calls.h"
 #include "tools/view/field.h"

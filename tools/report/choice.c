@@ -1,6 +1,6 @@
 #include "tools/report/choice.h"
 
-#include "replay/compare/gravity.h"
+#include "lib/compare/gravity.h"
 
 /* Shares no factor with the number of stretches, so that any first few samples span the run. */
 #define STRIDE 59

@@ -1,7 +1,7 @@
 /* Decides, as the launches go by, which of them get details on the page. */
 #pragma once
 
-#include "replay/result/summary.h"
+#include "replay/sequence/result/summary.h"
 #include "tools/json.h"
 
 #define CHOICE_KERNELS 50

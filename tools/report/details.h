@@ -1,8 +1,8 @@
 /* All that the page says about a chosen launch. */
 #pragma once
 
-#include "replay/picture/gallery.h"
-#include "replay/run/replayer.h"
+#include "lib/compare/picture/gallery.h"
+#include "replay/sequence/replayer.h"
 #include "tools/json.h"
 
 /* Has `launch`, and the lists `maps`, one for each picture, and `story`, for details_tell(). */

@@ -1,5 +1,5 @@
 /* What explain has to say, for the dossier. */
-#include "base/number.h"
+#include "lib/base/number.h"
 #include "tools/explain/report.h"
 #include "tools/report/background.h"
 #include "tools/report/report.h"

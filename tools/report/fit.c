@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "base/macro.h"
-#include "base/must.h"
+#include "lib/base/macro.h"
+#include "lib/base/must.h"
 
 #define ESCAPED "\\u003c"
 /* Names and the words of the page's own are shorter. */

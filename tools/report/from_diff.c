@@ -1,7 +1,7 @@
 /* The dossier of two captures, from their diff. */
 #include <inttypes.h>
 
-#include "base/number.h"
+#include "lib/base/number.h"
 #include "tools/diff/story.h"
 #include "tools/report/background.h"
 #include "tools/report/details.h"

@@ -1,8 +1,8 @@
 /* The dossier of one capture, from its replay. */
-#include "base/number.h"
-#include "replay/audit/text_diff.h"
-#include "replay/program/sources.h"
-#include "replay/setting/injection.h"
+#include "lib/base/number.h"
+#include "lib/program/sources.h"
+#include "lib/util/text_diff.h"
+#include "replay/sequence/injection.h"
 #include "tools/report/background.h"
 #include "tools/report/details.h"
 #include "tools/report/report.h"

@@ -1,7 +1,7 @@
 #include "tools/report/listings.h"
 
-#include "base/must.h"
-#include "replay/program/sources.h"
+#include "lib/base/must.h"
+#include "lib/program/sources.h"
 #include "tools/report/fit.h"
 #include "tools/view/field.h"
 

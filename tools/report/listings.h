@@ -1,7 +1,7 @@
 /* The source texts that the page shows: those that its findings and its launches point into. */
 #pragma once
 
-#include "replay/types/types.h"
+#include "lib/clc/types/types.h"
 #include "tools/json.h"
 
 struct listing {

@@ -2,9 +2,9 @@
 
 #include <errno.h>
 
-#include "base/file.h"
-#include "base/number.h"
-#include "replay/common/destination.h"
+#include "lib/base/file.h"
+#include "lib/base/number.h"
+#include "lib/store/destination.h"
 #include "tools/report/fit.h"
 
 static bool is_page(const char *path)

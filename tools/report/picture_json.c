@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "base/must.h"
-#include "replay/types/value.h"
+#include "lib/base/must.h"
+#include "lib/clc/types/value.h"
 #include "tools/view/value.h"
 
 #define LEVELS_PER_DECADE 12

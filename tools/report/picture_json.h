@@ -1,7 +1,7 @@
 /* A picture for the page. */
 #pragma once
 
-#include "replay/picture/picture.h"
+#include "lib/compare/picture/picture.h"
 #include "tools/json.h"
 
 /*

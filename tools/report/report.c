@@ -1,8 +1,8 @@
 /* cldiverge report */
 #include "tools/report/report.h"
 
-#include "base/clock.h"
-#include "base/number.h"
+#include "lib/base/clock.h"
+#include "lib/base/number.h"
 #include "tools/explain/budget.h"
 #include "tools/options/options.h"
 #include "tools/options/side_options.h"

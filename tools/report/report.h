@@ -1,7 +1,7 @@
 /* The command line of `report`, and the ways in which it gathers a dossier. */
 #pragma once
 
-#include "replay/setting/side.h"
+#include "replay/runner/side.h"
 #include "tools/report/dossier.h"
 
 struct report_request {

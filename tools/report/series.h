@@ -1,9 +1,9 @@
 /* A few numbers for every launch: what the page's strip and its curve of errors are drawn from. */
 #pragma once
 
-#include "replay/common/buffer.h"
-#include "replay/compare/magnitude.h"
-#include "replay/result/summary.h"
+#include "lib/compare/magnitude.h"
+#include "lib/util/buffer.h"
+#include "replay/sequence/result/summary.h"
 #include "tools/json.h"
 
 /* With more launches, each stretch of them keeps only its worst launch of each verdict. */

@@ -1,7 +1,7 @@
 /* As much of a launch's result as a report shows, but for its devices. */
 #pragma once
 
-#include "replay/run/replayer.h"
+#include "replay/sequence/replayer.h"
 #include "tools/shard/codec.h"
 
 /* A result that is read back has its kernel's name in `*kernel`, and no `kernel` of its own. */

@@ -1,6 +1,6 @@
 #include "tools/shard/code_setting.h"
 
-#include "replay/compare/rule.h"
+#include "lib/compare/rule.h"
 
 static void code_flags(struct codec *codec, struct flags *flags)
 {

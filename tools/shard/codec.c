@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/must.h"
+#include "lib/base/must.h"
 
 /* Seven bits to a byte, the lowest first. */
 #define MORE 0x80u

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-#include "base/arena.h"
+#include "lib/base/arena.h"
 
 /* Set `out` to write. To read, set the next three; texts then point into the input. */
 struct codec {

@@ -1,4 +1,4 @@
-#include "replay/compare/rule.h"
+#include "lib/compare/rule.h"
 #include "tools/replay/presenter.h"
 #include "tools/shard/muster.h"
 #include "tools/subcommand.h"

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "base/number.h"
+#include "lib/base/number.h"
 #include "tools/subcommand.h"
 
 /* Slurm numbers its batch, external and interactive steps from here on. */

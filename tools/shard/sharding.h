@@ -1,7 +1,7 @@
 /* Which shard this process is: from --shard, or from the launcher that started it. */
 #pragma once
 
-#include "replay/setting/split.h"
+#include "replay/sequence/split.h"
 
 struct sharding {
 	/* 0/1 for a whole replay. */

@@ -2,11 +2,11 @@
 
 #include <errno.h>
 
-#include "base/file.h"
-#include "replay/common/buffer.h"
-#include "replay/compare/expect.h"
-#include "replay/compare/rule.h"
-#include "replay/device/drivers.h"
+#include "lib/base/file.h"
+#include "lib/compare/expect.h"
+#include "lib/compare/rule.h"
+#include "lib/program/drivers.h"
+#include "lib/util/buffer.h"
 #include "tools/shard/code_result.h"
 #include "tools/shard/code_setting.h"
 #include "tools/subcommand.h"

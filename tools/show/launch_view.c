@@ -1,10 +1,10 @@
 #include "tools/show/launch_view.h"
 
-#include "base/must.h"
-#include "base/opencl.h"
-#include "replay/compare/subject.h"
-#include "replay/compare/unmeasured.h"
-#include "replay/program/sources.h"
+#include "lib/base/must.h"
+#include "lib/base/opencl.h"
+#include "lib/compare/subject.h"
+#include "lib/compare/unmeasured.h"
+#include "lib/program/sources.h"
 
 /* Of one argument on one side. */
 #define MOST_BYTES_LISTED MIB(16)

@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-#include "base/must.h"
-#include "base/number.h"
+#include "lib/base/must.h"
+#include "lib/base/number.h"
 
 struct kernel_entry {
 	uint64_t id;

@@ -3,8 +3,8 @@
 
 #include <uthash.h>
 
-#include "base/selection.h"
-#include "store/reader.h"
+#include "lib/base/selection.h"
+#include "lib/store/reader.h"
 
 /* All kernel objects of one name. */
 struct kernel_group {

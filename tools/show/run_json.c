@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/must.h"
-#include "driver/sightings.h"
+#include "lib/base/must.h"
+#include "lib/driver/sightings.h"
 #include "tools/json.h"
 #include "tools/show/show.h"
 #include "tools/view/failed_calls.h"

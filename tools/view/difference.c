@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <stdarg.h>
 
-#include "base/must.h"
-#include "base/number.h"
+#include "lib/base/must.h"
+#include "lib/base/number.h"
 #include "tools/terminal.h"
 #include "tools/view/value.h"
 

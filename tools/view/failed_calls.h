@@ -4,8 +4,8 @@
 #include <jansson.h>
 #include <stdio.h>
 
-#include "base/arena.h"
-#include "store/reader.h"
+#include "lib/base/arena.h"
+#include "lib/store/reader.h"
 
 /*
  * The first failure that the application did not recover from, and how many more there are; NULL

@@ -3,8 +3,8 @@
 
 #include <stdio.h>
 
-#include "base/arena.h"
-#include "store/records.h"
+#include "lib/base/arena.h"
+#include "lib/store/records.h"
 
 /* The text is escaped. */
 void print_labelled(FILE *out, const char *label, const char *text);

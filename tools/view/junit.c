@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <sys/stat.h>
 
-#include "replay/common/destination.h"
+#include "lib/store/destination.h"
 #include "tools/subcommand.h"
 #include "tools/terminal.h"
 #include "tools/view/verdicts.h"

@@ -1,10 +1,10 @@
-/* The report of replay/order/order.h, for `show` and the commands that repeat it. */
+/* The report of analysis/order/order.h, for `show` and the commands that repeat it. */
 #pragma once
 
 #include <jansson.h>
 
-#include "base/selection.h"
-#include "replay/order/order.h"
+#include "analysis/order/order.h"
+#include "lib/base/selection.h"
 
 /*
  * A field with that label, which also says when nothing was found or could be checked. Unless `all`

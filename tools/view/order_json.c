@@ -1,4 +1,4 @@
-#include "base/must.h"
+#include "lib/base/must.h"
 #include "tools/json.h"
 #include "tools/view/order.h"
 

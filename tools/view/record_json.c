@@ -1,7 +1,7 @@
 #include "tools/view/record_json.h"
 
-#include "base/must.h"
-#include "replay/program/sources.h"
+#include "lib/base/must.h"
+#include "lib/program/sources.h"
 #include "tools/json.h"
 
 json_t *device_json(const struct device *device)

@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "store/records.h"
+#include "lib/store/records.h"
 
 json_t *device_json(const struct device *device);
 /* Without its code. */

@@ -1,8 +1,8 @@
 /* Says in a few words how bad a difference is. */
 #include <float.h>
 
-#include "base/must.h"
-#include "base/number.h"
+#include "lib/base/must.h"
+#include "lib/base/number.h"
 #include "tools/view/difference.h"
 
 /* Of the peak. */

@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "replay/types/type.h"
+#include "lib/clc/types/type.h"
 
 struct value_text {
 	char text[40];

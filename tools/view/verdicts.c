@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "base/number.h"
+#include "lib/base/number.h"
 #include "tools/json.h"
 #include "tools/subcommand.h"
 #include "tools/terminal.h"

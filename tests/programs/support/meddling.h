@@ -16,7 +16,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/opencl.h"
+#include "lib/base/opencl.h"
 
 #define OPTIONS_MAX 4096
 

@@ -9,8 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/macro.h"
-#include "base/opencl.h"
+#include "lib/base/macro.h"
+#include "lib/base/opencl.h"
 
 /* The status of a program whose device lacks a feature; its last line of output says which. */
 #define EXIT_SKIP 77

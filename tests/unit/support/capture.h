@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "store/check.h"
+#include "lib/store/check.h"
 #include "tests/unit/support/sample.h"
 
 static struct error err;

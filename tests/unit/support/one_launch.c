@@ -1,6 +1,6 @@
 #include "tests/unit/support/one_launch.h"
 
-#include "base/opencl.h"
+#include "lib/base/opencl.h"
 #include "tests/unit/support/capture.h"
 
 #define PATH "launch.db"

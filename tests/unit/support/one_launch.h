@@ -1,7 +1,7 @@
 /* A capture with one launch of a kernel `k`, all of whose memory is one access. */
 #pragma once
 
-#include "replay/compare/judge.h"
+#include "lib/compare/judge.h"
 
 #define MOST_ARGUMENTS 32
 

@@ -1,6 +1,6 @@
 #include "tests/unit/support/sample.h"
 
-#include "base/opencl.h"
+#include "lib/base/opencl.h"
 
 /* clang-format off */
 #define TEXT(text) {text, sizeof(text) - 1}

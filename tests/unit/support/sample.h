@@ -1,7 +1,7 @@
 /* A small capture made by hand, with every kind of record and list that format 1 had. */
 #pragma once
 
-#include "store/writer.h"
+#include "lib/store/writer.h"
 
 #define SAMPLE_LAUNCHES 3
 

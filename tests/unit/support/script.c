@@ -1,6 +1,6 @@
 #include "tests/unit/support/script.h"
 
-#include "base/opencl.h"
+#include "lib/base/opencl.h"
 #include "tests/unit/support/capture.h"
 
 static const char *const sources[] = {

@@ -1,7 +1,7 @@
 /* Writes a capture command by command, for the tests of order. */
 #pragma once
 
-#include "replay/order/order.h"
+#include "analysis/order/order.h"
 
 enum script_kernel {
 	/* Each takes two buffers. The first of `copy` is const, and `idle` ignores it. */

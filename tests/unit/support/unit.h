@@ -8,7 +8,7 @@
 
 #include <cmocka.h>
 
-/* base/error.h has a fail() of its own. cmocka's fail_msg() would expand to that one. */
+/* lib/base/error.h has a fail() of its own. cmocka's fail_msg() would expand to that one. */
 #undef fail
 #undef fail_msg
 #define fail_msg(format, ...) \

@@ -1,0 +1,325 @@
+#include "analysis/audit/baseline.h"
+
+#include <inttypes.h>
+
+#include "lib/base/must.h"
+#include "lib/program/constants.h"
+#include "lib/program/flag_order.h"
+#include "lib/program/sources.h"
+#include "lib/util/map.h"
+
+/* Ways to tell that two builds are the same one, from the surest on. */
+enum likeness {
+	LIKE_CODE_AND_FLAGS,
+	LIKE_CODE,
+	/* Also pairs a cached binary with a build from source. */
+	LIKE_KERNELS,
+	LIKE_STEP,
+	LIKENESSES,
+};
+
+/* The baseline's unpaired builds that have one key, in order. */
+struct bucket {
+	size_t *builds, count, taken;
+};
+
+/* False if the build has nothing to go by. */
+static bool key_for(const struct audited_build *group, enum likeness likeness, struct digest *key)
+{
+	SCOPED_ARENA(arena);
+	const struct build *build = group->build;
+	const struct flags *flags = &group->account.requested;
+
+	*key = (struct digest){0};
+	if (likeness == LIKE_KERNELS) {
+		for (size_t i = 0; i < group->kernel_count; i++)
+			digest_fold_text(key, group->kernels[i]);
+		return group->kernel_count;
+	}
+	digest_fold(key, &build->step, sizeof build->step);
+	digest_fold(key, &build->form, sizeof build->form);
+	if (likeness == LIKE_STEP)
+		return !group->kernel_count;
+	digest_fold(key, build->code.data, build->code.size);
+	if (likeness == LIKE_CODE)
+		return true;
+	for (size_t i = 0; i < flags->count; i++)
+		digest_fold_text(key, flags->items[i].text);
+	digest_fold_text(key, constants_text(build, &arena));
+	return true;
+}
+
+static void pair_by(struct baseline *baseline, enum likeness likeness, bool *is_paired)
+{
+	struct map buckets = {0};
+	struct bucket *bucket;
+	struct digest key;
+
+	for (size_t i = 0; i < baseline->base->build_count; i++) {
+		if (is_paired[i] || !key_for(&baseline->base->builds[i], likeness, &key))
+			continue;
+		bucket = MAP_GET(&buckets, key, struct bucket);
+		*APPEND(&buckets.arena, bucket->builds, bucket->count) = i;
+	}
+	for (size_t i = 0; i < baseline->own->build_count; i++) {
+		struct build_pair *pair = &baseline->pairs[i];
+
+		if (pair->base || !key_for(pair->own, likeness, &key))
+			continue;
+		bucket = MAP_FIND(&buckets, key);
+		if (bucket && bucket->taken < bucket->count) {
+			is_paired[bucket->builds[bucket->taken]] = true;
+			pair->base = &baseline->base->builds[bucket->builds[bucket->taken++]];
+		}
+	}
+	map_free(&buckets);
+}
+
+static const struct agent *agent_among(const struct flag_changes *changes, const struct flag *flag)
+{
+	for (size_t i = 0; i < changes->count; i++)
+		if (flag_equal(&changes->items[i].flag, flag))
+			return &changes->items[i].by;
+	return NULL;
+}
+
+static struct agent in_baseline(struct agent agent, struct arena *arena)
+{
+	return (struct agent){agent.level,
+			      must(arena_printf(arena, "%s in the baseline", agent.name))};
+}
+
+/* What a tool did before the shim had the call looks like the application's own doing. */
+static struct agent requester(const struct baseline *baseline, struct arena *arena)
+{
+	struct agent own = agent_in_front(&baseline->own->run, LEVEL_UNKNOWN, arena);
+	struct agent base = agent_in_front(&baseline->base->run, LEVEL_UNKNOWN, arena);
+	bool has_replay = baseline->own->run.origin == ORIGIN_REPLAY ||
+			  baseline->base->run.origin == ORIGIN_REPLAY;
+	struct agent tool = own.name || !base.name ? own : in_baseline(base, arena);
+
+	if (!tool.name)
+		return (struct agent){LEVEL_UNKNOWN, has_replay ? "the replay" : "the application"};
+	return (struct agent){tool.level,
+			      must(arena_printf(arena, "%s, or the application", tool.name))};
+}
+
+static struct agent agent_behind(const struct flag *flag, const struct flag_changes *ours,
+				 const struct flag_changes *theirs, struct agent fallback,
+				 struct arena *arena)
+{
+	const struct agent *own = agent_among(ours, flag), *base = agent_among(theirs, flag);
+
+	if (own)
+		return *own;
+	return base ? in_baseline(*base, arena) : fallback;
+}
+
+/* Flags that one side has and the other lacks; `ours` and `theirs` can explain that. */
+static struct flag_changes explain_flags(struct flags flags, struct flags others,
+					 const struct flag_changes *ours,
+					 const struct flag_changes *theirs, struct agent fallback,
+					 struct arena *arena)
+{
+	struct flags beyond = flags_beyond(flags, others, arena);
+	struct flag_changes changes = {0};
+
+	for (size_t i = 0; i < beyond.count; i++)
+		if (!flags_contain(&others, &beyond.items[i]))
+			flag_changes_add(
+				&changes, beyond.items[i],
+				agent_behind(&beyond.items[i], ours, theirs, fallback, arena),
+				arena);
+	return changes;
+}
+
+static void compare_order(struct build_pair *pair, struct agent fallback, struct arena *arena)
+{
+	const struct account *own = &pair->own->account, *base = &pair->base->account;
+	struct flags moved = flags_reordered(own->effective, base->effective, arena);
+
+	for (size_t i = 0; i < moved.count; i++) {
+		struct agent by = agent_behind(&moved.items[i], &own->injected, &base->injected,
+					       fallback, arena);
+
+		flag_changes_add(&pair->added, moved.items[i], by, arena)->is_moved = true;
+	}
+}
+
+static void compare_files(struct build_pair *pair, struct arena *arena)
+{
+	const struct build *own = pair->own->build;
+
+	for (size_t i = 0; i < own->input_count; i++)
+		if (changed_namesake(&own->inputs[i], pair->base->build))
+			*APPEND(arena, pair->changed_files, pair->changed_file_count) =
+				own->inputs[i].name;
+}
+
+/* A tool is not to blame for what differed before it had the code. */
+static struct agent code_changer(const struct build_pair *pair, struct agent fallback,
+				 struct arena *arena)
+{
+	struct agent own = pair->own->source_by, base = pair->base->source_by;
+	struct agent tool = own.name || !base.name ? own : in_baseline(base, arena);
+
+	if (!tool.name)
+		return fallback;
+	if (bytes_equal(pair->own->build->code, pair->base->build->code))
+		return tool;
+	if (own.name && base.name && strcmp(own.name, base.name) == 0)
+		return fallback;
+	return (struct agent){LEVEL_UNKNOWN,
+			      must(arena_printf(arena, "%s and %s", tool.name, fallback.name))};
+}
+
+static void compare_code(struct build_pair *pair, struct agent fallback, struct arena *arena)
+{
+	const struct audited_build *own = pair->own, *base = pair->base;
+	struct bytes code = build_source(own->build), base_code = build_source(base->build);
+
+	if (own->build->form == base->build->form && !own->replaced_by == !base->replaced_by &&
+	    bytes_equal(code, base_code))
+		return;
+	if (own->build->form == FORM_SOURCE && base->build->form == FORM_SOURCE &&
+	    !own->replaced_by && !base->replaced_by)
+		pair->source_diff = text_diff(base_code, code, arena);
+	pair->source_by = code_changer(pair, fallback, arena);
+}
+
+static void compare_pair(struct build_pair *pair, struct agent fallback, struct arena *arena)
+{
+	const struct account *own = &pair->own->account, *base = &pair->base->account;
+
+	pair->added = explain_flags(own->effective, base->effective, &own->injected, &base->removed,
+				    fallback, arena);
+	pair->dropped = explain_flags(base->effective, own->effective, &own->removed,
+				      &base->injected, fallback, arena);
+	compare_order(pair, fallback, arena);
+	compare_code(pair, fallback, arena);
+	compare_files(pair, arena);
+}
+
+static void contrast(struct baseline *baseline, struct contrast item, struct arena *arena)
+{
+	if (item.own && item.base ? strcmp(item.own, item.base) != 0 : item.own != item.base)
+		*APPEND(arena, baseline->contrasts, baseline->contrast_count) = item;
+}
+
+static void contrast_devices(struct baseline *baseline, struct arena *arena)
+{
+	for (size_t i = 0; i < baseline->own->build_count; i++) {
+		const struct build_pair *pair = &baseline->pairs[i];
+		const struct device *own = pair->own->device;
+		const struct device *base = pair->base ? pair->base->device : own;
+
+		contrast(baseline,
+			 (struct contrast){"platform", own->platform, base->platform, NULL}, arena);
+		contrast(baseline, (struct contrast){"device", own->name, base->name, NULL}, arena);
+		contrast(baseline,
+			 (struct contrast){"driver", own->driver_version, base->driver_version,
+					   NULL},
+			 arena);
+		if (baseline->contrast_count)
+			return;
+	}
+}
+
+static void contrast_constants(struct baseline *baseline, const struct build_pair *pair,
+			       struct arena *arena)
+{
+	const struct build *own = pair->own->build, *base = pair->base->build;
+
+	if (own->form == FORM_IL && base->form == FORM_IL)
+		contrast(baseline,
+			 (struct contrast){
+				 must(arena_printf(arena, "the specialisation of build %" PRIu64,
+						   own->id)),
+				 constants_text(own, arena), constants_text(base, arena), NULL},
+			 arena);
+}
+
+static const char *setting_value(const struct audit *audit, const char *name)
+{
+	for (size_t i = 0; i < audit->setting_count; i++)
+		if (strcmp(audit->settings[i].name, name) == 0)
+			return audit->settings[i].value;
+	return NULL;
+}
+
+static void contrast_settings(struct baseline *baseline, struct arena *arena)
+{
+	const struct audit *own = baseline->own, *base = baseline->base;
+
+	for (size_t i = 0; i < own->setting_count; i++) {
+		struct setting at = own->settings[i];
+
+		contrast(baseline,
+			 (struct contrast){at.name, at.value, setting_value(base, at.name),
+					   at.meaning},
+			 arena);
+	}
+	for (size_t i = 0; i < base->setting_count; i++) {
+		struct setting at = base->settings[i];
+
+		if (!setting_value(own, at.name))
+			contrast(baseline, (struct contrast){at.name, NULL, at.value, at.meaning},
+				 arena);
+	}
+}
+
+static void contrast_queues(struct baseline *baseline, struct arena *arena)
+{
+	for (const struct queue_property *at = queue_properties; at->name; at++) {
+		bool own = baseline->own->queue_properties & at->bit;
+		bool base = baseline->base->queue_properties & at->bit;
+
+		contrast(baseline,
+			 (struct contrast){at->name, own ? "on" : "off", base ? "on" : "off",
+					   own ? at->if_added : at->if_removed},
+			 arena);
+	}
+}
+
+struct baseline baseline_compare(const struct audit *own, const struct audit *base,
+				 struct arena *arena)
+{
+	struct baseline baseline = {
+		own, base,
+		.pairs = must(arena_alloc(arena, own->build_count + 1, sizeof *baseline.pairs))};
+	bool *is_paired = must(arena_alloc(arena, base->build_count + 1, sizeof *is_paired));
+	struct agent fallback = requester(&baseline, arena);
+
+	for (size_t i = 0; i < own->build_count; i++)
+		baseline.pairs[i].own = &own->builds[i];
+	for (enum likeness likeness = 0; likeness < LIKENESSES; likeness++)
+		pair_by(&baseline, likeness, is_paired);
+	for (size_t i = 0; i < own->build_count; i++)
+		if (baseline.pairs[i].base)
+			compare_pair(&baseline.pairs[i], fallback, arena);
+	for (size_t i = 0; i < base->build_count; i++)
+		if (!is_paired[i])
+			*APPEND(arena, baseline.unpaired, baseline.unpaired_count) =
+				&base->builds[i];
+	contrast_devices(&baseline, arena);
+	for (size_t i = 0; i < own->build_count; i++)
+		if (baseline.pairs[i].base)
+			contrast_constants(&baseline, &baseline.pairs[i], arena);
+	contrast_queues(&baseline, arena);
+	contrast_settings(&baseline, arena);
+	return baseline;
+}
+
+bool pair_differs(const struct build_pair *pair)
+{
+	return !pair->base || pair->added.count || pair->dropped.count || pair->source_by.name ||
+	       pair->changed_file_count;
+}
+
+bool baseline_differs(const struct baseline *baseline)
+{
+	for (size_t i = 0; i < baseline->own->build_count; i++)
+		if (pair_differs(&baseline->pairs[i]))
+			return true;
+	return baseline->unpaired_count || baseline->contrast_count;
+}

@@ -1,0 +1,146 @@
+#include "analysis/audit/coverage.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "analysis/audit/hidden.h"
+#include "lib/base/must.h"
+#include "lib/driver/process.h"
+#include "lib/program/drivers.h"
+#include "replay/runner/device/catalog.h"
+
+/* Each can take a second, and a capture can list any number of devices. */
+#define PROBES_MAX 8
+
+static struct observation unobserved(const char *why, struct arena *arena)
+{
+	return (struct observation){false,
+				    must(arena_printf(arena, "could not be observed: %s", why))};
+}
+
+static struct observation probed(const char *flags, const char *when, struct arena *arena)
+{
+	return (struct observation){true,
+				    must(arena_printf(arena, "a probe build %s found %s", when,
+						      *flags ? flags : "no hidden maths flag"))};
+}
+
+static bool is_recording_machine(const struct run *run)
+{
+	SCOPED_ARENA(arena);
+	struct run here = {0};
+
+	must_succeed(describe_process(&here, &arena));
+	return run->host && strcmp(run->host, here.host) == 0;
+}
+
+static struct observation probe_now(struct audit *audit, const struct device *device,
+				    struct audit_options options, struct arena *arena)
+{
+	struct error err;
+
+	if (!options.may_probe)
+		return unobserved("the driver was not probed; 'cldiverge audit' may do that",
+				  arena);
+	if (!is_recording_machine(&audit->run))
+		return unobserved(
+			"the driver was not probed, which only an audit on the machine of "
+			"the recording can make up for",
+			arena);
+
+	struct icds icds = options.icd ? icds_from(options.icd, arena) : icds_find(arena);
+	const char *flags = hidden_flags_probe(icds, device, arena, &err);
+	if (!flags)
+		return unobserved(must(arena_printf(arena, "%s%s", err.text,
+						    options.icd ? "" : "; --icd names a driver")),
+				  arena);
+	must_succeed(sighting_add(&audit->run, SIGHTING_PROBE,
+				  must(arena_printf(arena, "%" PRIu64 " %s", device->id, flags)),
+				  arena));
+	return probed(flags, "made now, not during the recording,", arena);
+}
+
+void cover_driver(struct audit *audit, struct audit_options options, struct arena *arena)
+{
+	struct observation *all = &audit->levels[LEVEL_DRIVER];
+	size_t probes = 0;
+
+	*all = (struct observation){true, "no device was used"};
+	for (size_t i = 0; i < audit->device_count; i++) {
+		const struct device *device = audit->devices[i];
+		const char *flags = sighting_numbered(&audit->run, SIGHTING_PROBE, device->id);
+		struct observation own = {true, hidden_flags_ruled_out(device)};
+
+		if (flags)
+			own = probed(flags, "at the end of the recording", arena);
+		else if (!own.text && probes++ < PROBES_MAX)
+			own = probe_now(audit, device, options, arena);
+		else if (!own.text)
+			own = unobserved("there are too many devices to probe", arena);
+
+		/* Of several devices, the one with most to say speaks. */
+		flags = sighting_numbered(&audit->run, SIGHTING_PROBE, device->id);
+		if (!i || (all->observed && (!own.observed || (flags && *flags))))
+			*all = own;
+	}
+}
+
+/* The driver's report stands in for the shim's layer, but says nothing sure of a link. */
+static bool has_unwatched_link(const struct audit *audit)
+{
+	for (size_t i = 0; i < audit->build_count; i++)
+		if (audit->builds[i].build->step == STEP_LINK && !audit->builds[i].build->passed)
+			return true;
+	return false;
+}
+
+static struct observation cover_tools(const struct audit *audit, enum level level,
+				      struct arena *arena)
+{
+	static const char *const remedies[] = {
+		[LEVEL_LIBRARY] = "compare with a baseline that was recorded without it",
+		[LEVEL_LAYER] = "use 'cldiverge record', or compare with a baseline",
+	};
+	const char *in_front = agent_in_front(&audit->run, level, arena).name;
+	const char *present = agents_present(&audit->run, level, arena);
+
+	if (in_front)
+		return unobserved(must(arena_printf(arena, "%s had the calls before cldiverge; %s",
+						    in_front, remedies[level])),
+				  arena);
+	if (present && has_unwatched_link(audit))
+		return unobserved(must(arena_printf(arena,
+						    "what %s did to links, since cldiverge was not "
+						    "loaded as a layer",
+						    present)),
+				  arena);
+	if (!present && level == LEVEL_LIBRARY && is_under_oclgrind_launcher(&audit->run))
+		present = "the oclgrind launcher, which brings its own driver";
+	return (struct observation){true, present ? present : "none"};
+}
+
+static const char *flag_variables_set(const struct audit *audit, struct arena *arena)
+{
+	const char *names = NULL;
+
+	for (const struct flag_variable *variable = flag_variables; variable->name; variable++) {
+		const char *value = run_variable(&audit->run, variable->name);
+		bool applies = false;
+
+		for (size_t i = 0; !applies && i < audit->device_count; i++)
+			applies = flag_variable_adds(variable, audit->devices[i], value);
+		if (applies)
+			names = names ? must(arena_printf(arena, "%s and %s", names,
+							  variable->name))
+				      : variable->name;
+	}
+	return names ? names : "none that is known to add flags";
+}
+
+void cover_process(struct audit *audit, struct arena *arena)
+{
+	audit->levels[LEVEL_LIBRARY] = cover_tools(audit, LEVEL_LIBRARY, arena);
+	audit->levels[LEVEL_LAYER] = cover_tools(audit, LEVEL_LAYER, arena);
+	audit->levels[LEVEL_VARIABLE] =
+		(struct observation){true, flag_variables_set(audit, arena)};
+}

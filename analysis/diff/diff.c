@@ -1,0 +1,320 @@
+#include <stdlib.h>
+
+#include "analysis/diff/diff_private.h"
+#include "analysis/diff/failed_calls.h"
+
+/* An error of this part of the peak is as large as any; a later one does not take its place. */
+#define LARGE_WEIGHT 1e-2
+
+static bool compares_reads(const struct diff *diff)
+{
+	return diff->timelines[0]->has_transfers && diff->timelines[1]->has_transfers;
+}
+
+static void note_limits(struct diff *diff, const struct timeline *timeline)
+{
+	const struct run *run = reader_run(timeline->reader);
+	const char *path = reader_path(timeline->reader);
+
+	if (run_incompleteness(run))
+		notes_add(&diff->outcome.notes, "%s is incomplete: %s", path,
+			  run_incompleteness(run));
+	if (!timeline->has_transfers)
+		notes_add(&diff->outcome.notes,
+			  "%s is %s, without transfers: uploads and reads are not compared", path,
+			  run->origin == ORIGIN_REPLAY ? "a replay" : "a selection of launches");
+}
+
+struct diff *diff_open(struct timeline *first, struct timeline *second,
+		       struct diff_settings settings)
+{
+	struct diff *diff = must(calloc(1, sizeof *diff));
+	struct arena *arena = &diff->arena;
+
+	diff->timelines[0] = first;
+	diff->timelines[1] = second;
+	diff->settings = settings;
+	diff->alignment = align_steps(diff->timelines, arena);
+	diff->nodes = must(arena_alloc(arena, (size_t)first->step_count + 1, sizeof *diff->nodes));
+	diff->searched_stores =
+		must(arena_alloc(arena, (size_t)first->store_count + 1, sizeof(bool)));
+	diff->selected_variants = must(arena_alloc(arena, first->variant_count, sizeof(bool)));
+	for (uint32_t i = 0; i < first->variant_count; i++)
+		diff->selected_variants[i] =
+			selection_has_kernel(settings.selection, first->variants[i].name);
+	note_limits(diff, first);
+	note_limits(diff, second);
+	return diff;
+}
+
+void diff_close(struct diff *diff)
+{
+	if (!diff)
+		return;
+	diff_close(diff->lookahead);
+	map_free(&diff->known_changes);
+	map_free(&diff->garbage);
+	map_free(&diff->variable_searches);
+	summary_free(&diff->outcome.summary);
+	arena_free(&diff->outcome.notes.arena);
+	arena_free(&diff->current_arena);
+	arena_free(&diff->arena);
+	free(diff);
+}
+
+static void add_parents(struct node *node, const struct discrepancy *found)
+{
+	for (size_t i = 0; i < found->trail_count && !found->is_overwritten; i++) {
+		const struct trail *trail = &found->trails[i];
+
+		for (size_t at = 0; trail->onset == ONSET_INHERITED && at < MAX_PARENTS; at++)
+			if (!node->parents[at] || node->parents[at] == trail->step) {
+				node->parents[at] = trail->step;
+				break;
+			}
+	}
+}
+
+/* Each launch is marked once, so all reads together take time in proportion to the launches. */
+static void mark_seen(struct diff *diff, uint32_t launch, uint32_t read)
+{
+	SCOPED_ARENA(arena);
+	struct pending {
+		uint32_t step;
+		struct pending *next;
+	} *pending = &(struct pending){launch, NULL};
+
+	while (pending) {
+		struct node *node = &diff->nodes[pending->step];
+
+		pending = pending->next;
+		if (node->first_read)
+			continue;
+		node->first_read = read;
+		for (size_t i = 0; i < MAX_PARENTS && node->parents[i]; i++)
+			pending = must(arena_copy(&arena,
+						  &(struct pending){node->parents[i], pending},
+						  sizeof *pending));
+	}
+}
+
+static void count_read(struct diff *diff, uint32_t step, enum verdict verdict)
+{
+	struct diff_outcome *outcome = &diff->outcome;
+
+	outcome->reads.launches++;
+	outcome->reads.of[verdict]++;
+	if (!outcome->first_reads[verdict])
+		outcome->first_reads[verdict] = step;
+}
+
+static int pass_read(struct diff *diff, uint32_t step, struct error *err)
+{
+	SCOPED_ARENA(arena);
+	const struct step *own = &diff->timelines[0]->steps[step];
+	uint32_t partner = diff->alignment.steps[0][step];
+	struct node *node = &diff->nodes[step];
+	struct diff_read read = {0};
+
+	if (!partner)
+		return 0;
+	if ((!own->result || own->result != diff->timelines[1]->steps[partner].result) &&
+	    diff_inspect_read(diff, step, &read, &arena, err) < 0)
+		return -1;
+	node->verdict = read.verdict;
+	add_parents(node, &read.found);
+	for (size_t i = 0; i < read.found.trail_count; i++)
+		if (read.found.trails[i].onset == ONSET_INHERITED)
+			mark_seen(diff, read.found.trails[i].step, step);
+	if (selection_is_everything(diff->settings.selection))
+		count_read(diff, step, read.verdict);
+	return 0;
+}
+
+static void weigh_for_highlights(struct diff *diff, const struct diff_launch *launch)
+{
+	struct diff_launch *highlights = diff->outcome.highlights;
+	struct gravity gravity = gravity_of(&launch->result.judgement);
+	bool has_large = highlights[HIGHLIGHT_LARGE].step &&
+			 (diff->gravest.breaks_down || diff->gravest.weight >= LARGE_WEIGHT);
+
+	if (!highlights[HIGHLIGHT_FIRST].step)
+		highlights[HIGHLIGHT_FIRST].step = launch->step;
+	else if (launch->onset != ONSET_INHERITED && !has_large && !is_slight(gravity) &&
+		 is_far_worse(gravity, diff->gravest))
+		highlights[HIGHLIGHT_LARGE].step = launch->step;
+	else
+		return;
+	diff->gravest = gravity;
+}
+
+static bool nearly_agrees(const struct launch_result *result)
+{
+	return result->verdict <= VERDICT_CLOSE ||
+	       (result->verdict == VERDICT_DIVERGED && !result->judgement.differences->unmeasured &&
+		is_slight(gravity_of(&result->judgement)));
+}
+
+static int pass_launch(struct diff *diff, uint32_t step, struct error *err)
+{
+	struct diff_launch *launch = &diff->current;
+	struct node *node = &diff->nodes[step];
+
+	arena_free(&diff->current_arena);
+	if (compare_launch(diff, step, launch, node, &diff->current_arena, err) < 0)
+		return -1;
+	node->verdict = launch->result.verdict;
+	node->nearly_agrees |= nearly_agrees(&launch->result);
+	node->root = launch->root;
+	for (size_t i = 0; i < launch->input_count; i++)
+		add_parents(node, &launch->inputs[i]);
+	if (!diff_selects(diff, step))
+		return 0;
+	if (node->verdict == VERDICT_DIVERGED) {
+		diff->outcome.onsets[launch->onset]++;
+		weigh_for_highlights(diff, launch);
+	}
+	summary_add(&diff->outcome.summary, &launch->result, &diff->current_arena);
+	return 1;
+}
+
+static uint32_t step_of_command(const struct timeline *timeline, uint64_t command)
+{
+	uint32_t step = timeline->step_count;
+
+	while (timeline->steps[step].command != command)
+		step--;
+	return step;
+}
+
+static int finish(struct diff *diff, struct error *err)
+{
+	struct diff_outcome *outcome = &diff->outcome;
+
+	for (int side = 0; side < 2; side++)
+		for (uint32_t step = 0; (step = diff_next_unmatched(diff, side, step));)
+			if (diff->timelines[side]->steps[step].role == ROLE_LAUNCH)
+				outcome->unmatched[side]++;
+			else
+				outcome->unmatched_reads[side]++;
+	summary_sort(&outcome->summary);
+
+	const struct launch_result *worst = summary_worst(&outcome->summary);
+	if (worst)
+		outcome->highlights[HIGHLIGHT_WORST].step =
+			step_of_command(diff->timelines[0], worst->command.id);
+	for (struct diff_launch *at = outcome->highlights; at < outcome->highlights + HIGHLIGHTS;
+	     at++)
+		if (at->step && diff_inspect_launch(diff, at->step, at, &diff->arena, err) < 0)
+			return -1;
+	return 0;
+}
+
+int diff_next(struct diff *diff, const struct diff_launch **launch, struct error *err)
+{
+	const struct timeline *timeline = diff->timelines[0];
+	int status = 0;
+
+	*launch = &diff->current;
+	while (!status && diff->step < timeline->step_count) {
+		enum role role = timeline->steps[++diff->step].role;
+
+		status = role == ROLE_LAUNCH ? pass_launch(diff, diff->step, err)
+			 : role == ROLE_READ ? pass_read(diff, diff->step, err)
+					     : 0;
+	}
+	if (status || diff->step > timeline->step_count)
+		return status;
+	diff->step++;
+	return finish(diff, err);
+}
+
+int diff_reaches_host(struct diff *diff, uint32_t step, struct error *err)
+{
+	const struct diff_launch *launch;
+	int more = 0;
+
+	if (diff->is_lookahead)
+		return 1;
+	if (!diff->lookahead) {
+		diff->lookahead = diff_open(diff->timelines[0], diff->timelines[1], diff->settings);
+		diff->lookahead->is_lookahead = true;
+	}
+	while (!diff_first_read(diff->lookahead, step) &&
+	       (more = diff_next(diff->lookahead, &launch, err)) > 0)
+		continue;
+	return more < 0 ? -1 : diff_first_read(diff->lookahead, step) != 0;
+}
+
+const struct diff_outcome *diff_outcome(const struct diff *diff)
+{
+	return &diff->outcome;
+}
+
+struct timeline *diff_timeline(const struct diff *diff, int side)
+{
+	return diff->timelines[side];
+}
+
+uint32_t diff_partner(const struct diff *diff, int side, uint32_t step)
+{
+	return diff->alignment.steps[side][step];
+}
+
+enum verdict diff_verdict(const struct diff *diff, uint32_t step)
+{
+	return diff->nodes[step].verdict;
+}
+
+uint32_t diff_first_read(const struct diff *diff, uint32_t step)
+{
+	return diff->nodes[step].first_read;
+}
+
+/* Launch numbers are the first capture's, so they select nothing that only the second has. */
+static bool counts_if_unmatched(const struct diff *diff, int side, uint32_t index)
+{
+	const struct selection *selection = diff->settings.selection;
+	const struct step *step = &diff->timelines[side]->steps[index];
+
+	if (step->role == ROLE_READ)
+		return !step->is_incidental && compares_reads(diff) &&
+		       selection_is_everything(selection);
+	if (step->role != ROLE_LAUNCH)
+		return false;
+	return side ? !selection->range_count &&
+			       selection_has_kernel(selection, step_name(diff->timelines[1], index))
+		    : diff_selects(diff, index);
+}
+
+uint32_t diff_next_unmatched(const struct diff *diff, int side, uint32_t step)
+{
+	while (++step <= diff->timelines[side]->step_count)
+		if (!diff->alignment.steps[side][step] && counts_if_unmatched(diff, side, step))
+			return step;
+	return 0;
+}
+
+uint32_t diff_next_read(const struct diff *diff, uint32_t step)
+{
+	while (selection_is_everything(diff->settings.selection) &&
+	       ++step <= diff->timelines[0]->step_count)
+		if (diff->timelines[0]->steps[step].role == ROLE_READ &&
+		    diff->nodes[step].verdict != VERDICT_IDENTICAL)
+			return step;
+	return 0;
+}
+
+enum verdict diff_conclusion(const struct diff *diff)
+{
+	const struct diff_outcome *outcome = &diff->outcome;
+	struct verdict_counts all = outcome->summary.counts;
+	bool has_gaps = failed_calls_differ(diff->timelines[0]->reader, diff->timelines[1]->reader);
+
+	for (int side = 0; side < 2; side++)
+		has_gaps |= outcome->unmatched[side] || outcome->unmatched_reads[side] ||
+			    run_incompleteness(reader_run(diff->timelines[side]->reader));
+	for (enum verdict verdict = 0; verdict < VERDICTS; verdict++)
+		all.of[verdict] += outcome->reads.of[verdict];
+	return counts_conclusion(&all, has_gaps);
+}

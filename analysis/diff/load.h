@@ -1,0 +1,6 @@
+/* Makes a timeline's steps, uses and stores from the commands of its capture. */
+#pragma once
+
+#include "analysis/diff/timeline.h"
+
+int timeline_load(struct timeline *timeline, struct error *err);

@@ -1,0 +1,98 @@
+/* Allocations have other addresses in each run, and so the pointers that data holds differ. */
+#include "analysis/diff/diff_private.h"
+#include "analysis/diff/recall.h"
+
+/* Freed allocations can hide a live one that starts below them. */
+#define ADDRESSES_TRIED 16
+
+/* Where Linux puts the heap, the mappings and the stack of a process. */
+#define LOWEST_ADDRESS UINT64_C(0x550000000000)
+#define ADDRESS_LIMIT UINT64_C(0x1000000000000)
+
+/* How many allocations start below an address, or at it and were in use by a step. */
+static size_t count_up_to(const struct timeline *timeline, uint64_t address, uint32_t step)
+{
+	size_t low = 0;
+
+	for (size_t high = timeline->allocation_count; low < high;) {
+		size_t middle = low + (high - low) / 2;
+		const struct store *store = timeline->allocations[middle];
+
+		if (store->address < address ||
+		    (store->address == address && store->first_step <= step))
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+/* Of those that hold the address or end at it, the last to come into use by a step. */
+static const struct store *allocation_at(const struct timeline *timeline, uint64_t address,
+					 uint32_t step)
+{
+	const struct store *found = NULL;
+	uint64_t limit = address;
+
+	for (int tries = 0; tries < ADDRESSES_TRIED && limit; tries++) {
+		size_t count = count_up_to(timeline, limit, step);
+
+		if (!count)
+			break;
+
+		const struct store *store = timeline->allocations[count - 1];
+		if (store->first_step > step) {
+			limit = store->address;
+			continue;
+		}
+		if (address - store->address <= store->size &&
+		    (!found || (store->first_step > found->first_step &&
+				address - store->address < store->size)))
+			found = store;
+		limit = store->address - (store->address != 0);
+	}
+	return found;
+}
+
+bool are_host_pointers(const struct diff *diff, const uint32_t steps[2],
+		       const struct subject *subject, uint64_t offset, const uint64_t words[2])
+{
+	if (subject->doubt || !subject->type->has_pointers ||
+	    type_leaf_at(subject->type, offset) != type_scalar(TYPE_POINTER, sizeof *words))
+		return false;
+	for (int side = 0; side < 2; side++)
+		if (words[side] < LOWEST_ADDRESS || words[side] >= ADDRESS_LIMIT ||
+		    allocation_at(diff->timelines[side], words[side], steps[side]))
+			return false;
+	return true;
+}
+
+bool pointers_agree(const struct diff *diff, const uint32_t steps[2], const uint64_t words[2])
+{
+	const struct store *first = allocation_at(diff->timelines[0], words[0], steps[0]);
+	const struct store *second =
+		first ? allocation_at(diff->timelines[1], words[1], steps[1]) : NULL;
+
+	if (!second || words[0] - first->address != words[1] - second->address)
+		return false;
+
+	uint32_t partner = diff->alignment.stores[0][first->index];
+	if (partner || diff->alignment.stores[1][second->index])
+		return partner == second->index;
+
+	uint32_t first_use = diff->alignment.steps[0][first->first_step];
+	return first->size == second->size && (!first_use || first_use == second->first_step);
+}
+
+bool read_words(const struct stretch sides[2], const struct content *const contents[2],
+		uint64_t offset, uint64_t words[2])
+{
+	for (int side = 0; side < 2; side++) {
+		uint64_t at = sides[side].offset + offset;
+
+		if (!recall_bytes(sides[side].timeline, contents[side], at - at % sizeof *words,
+				  &words[side], sizeof *words))
+			return false;
+	}
+	return true;
+}

@@ -1,0 +1,314 @@
+/* The verdict on what the host read in the two runs. */
+#include "analysis/diff/garbage.h"
+#include "analysis/diff/recall.h"
+#include "analysis/order/conduct.h"
+#include "lib/compare/subject.h"
+
+/* How many steps before a map are searched for reads that already took its results. */
+#define STEPS_TO_RESULTS 1024
+
+const char diff_garbage_reason[] = "it gets bytes that differ but were never written";
+
+/* Whether a read takes whole elements of an argument, from its own memory or from a copy. */
+static bool fits(const struct subject *subject, const struct command *launch,
+		 const struct stretch *read)
+{
+	const struct region *region = &read->access.region;
+	uint64_t start = launch->accesses[subject->access].region.offset + subject->offset;
+
+	if (subject->memory != read->access.memory)
+		return region->width % subject->type->size == 0;
+	return start <= region->offset && region_end(region) <= start + subject->size &&
+	       (region->offset - start) % subject->type->size == 0;
+}
+
+/* The argument that has the read's memory, else the launch's only output; or -1. */
+static int64_t argument_for(const struct command *launch, const struct stretch *read)
+{
+	int64_t output = -1, own = -1;
+	size_t outputs = 0;
+
+	for (size_t i = 0; i < launch->argument_count; i++) {
+		const struct argument *argument = &launch->arguments[i];
+		const struct access *access =
+			argument->memory ? &launch->accesses[argument->access] : NULL;
+
+		if (access && !content_equal(&access->before, &access->after)) {
+			output = (int64_t)i;
+			outputs++;
+		}
+		if (access && access->memory == read->access.memory &&
+		    (own < 0 ||
+		     access->region.offset + argument->offset <= read->access.region.offset))
+			own = (int64_t)i;
+	}
+	return own < 0 && outputs == 1 ? output : own;
+}
+
+/* Whether another argument starts inside the read, and so may give its end another type. */
+static bool spans_arguments(const struct subject *subject, const struct command *launch,
+			    const struct stretch *read)
+{
+	const struct region *region = &read->access.region;
+
+	for (size_t i = 0; i < launch->argument_count; i++) {
+		const struct argument *argument = &launch->arguments[i];
+		uint64_t start = launch->accesses[subject->access].region.offset + argument->offset;
+
+		if (argument_is_in(argument, subject->access) && start > region->offset &&
+		    start < region_end(region))
+			return true;
+	}
+	return false;
+}
+
+/*
+ * A read has the type that the last launch gave its data. Where that type is known only for what
+ * the launch stored, it is in doubt, and the launches that wrote the values decide.
+ */
+static int choose_subject(struct diff *diff, const struct stretch *read, struct subject *subject,
+			  struct arena *arena, struct error *err)
+{
+	const struct timeline *timeline = read->timeline;
+	uint32_t last = timeline->steps[read->step].link;
+	struct command launch;
+	struct subject typed;
+
+	*subject = (struct subject){-1, "", "", type_byte(), .memory = read->access.memory};
+	if (!last)
+		return 0;
+	if (reader_command(timeline->reader, timeline->steps[last].command, &launch, arena, err) <
+	    0)
+		return -1;
+
+	int64_t argument = argument_for(&launch, read);
+	if (argument < 0)
+		return 0;
+	if (subject_of_argument(diff->settings.judge, timeline->types, &launch, (size_t)argument,
+				&typed, arena, err) < 0)
+		return -1;
+	if (!fits(&typed, &launch, read))
+		return 0;
+	subject->name = typed.name;
+	subject->type = typed.type;
+	subject->origin = typed.origin;
+	subject->problem = typed.problem;
+	subject->doubt = typed.doubt;
+	subject->takes_integers = typed.takes_integers;
+	if (typed.memory != read->access.memory || type_is_guessed(typed.origin) ||
+	    spans_arguments(&typed, &launch, read))
+		subject_doubt(subject, "the read may take more than the launch's results", arena);
+	return 0;
+}
+
+/* The host writes some memory without a command, so its data cannot be told from garbage there. */
+static bool may_be_unwritten(const struct diff *diff, const struct trail *trail,
+			     const struct stretch *read)
+{
+	if (trail->onset == ONSET_UPLOADED)
+		return diff->timelines[trail->side]->steps[trail->step].may_be_unwritten;
+	return trail->onset == ONSET_UNKNOWN && !trail->step &&
+	       timeline_store(read->timeline, read->access.memory)->is_host_visible;
+}
+
+/* What a launch wrote is judged at that launch, where its type is known. */
+static enum verdict verdict_of_trail(const struct diff *diff, const struct trail *trail,
+				     const struct stretch sides[2],
+				     const struct difference *difference)
+{
+	const struct comparison *comparison = &difference->comparison;
+	const struct node *node = &diff->nodes[trail->step];
+	bool is_incidental = sides[0].timeline->steps[sides[0].step].is_incidental;
+
+	if (is_incidental && trail->onset == ONSET_UPLOADED)
+		return VERDICT_IDENTICAL;
+	if (trail->onset != ONSET_INHERITED)
+		return diff->settings.has_other_tasks || may_be_unwritten(diff, trail, sides)
+			       ? VERDICT_SKIPPED
+			       : VERDICT_DIVERGED;
+	/* If it is identical, its padding is what differs. */
+	if (node->verdict <= VERDICT_DIVERGED)
+		return node->verdict;
+	if (node->has_other_layout)
+		return sides[0].size != sides[1].size ? VERDICT_SKIPPED : VERDICT_DIVERGED;
+	/* Without a certain type, what was tolerated cannot be told from what was not compared. */
+	if (node->is_partly_tolerated && (difference->subject.origin == FROM_NOWHERE ||
+					  comparison->withheld == comparison->beyond_tolerance))
+		return VERDICT_SKIPPED;
+	return node->is_doubtful ? VERDICT_SKIPPED : VERDICT_DIVERGED;
+}
+
+static void decide(const struct diff *diff, const struct stretch sides[2], struct diff_read *read)
+{
+	const struct discrepancy *found = &read->found;
+
+	for (size_t i = 0; i < found->trail_count; i++) {
+		enum verdict verdict =
+			verdict_of_trail(diff, &found->trails[i], sides, &found->difference);
+
+		if (verdict_rank(verdict) <= verdict_rank(read->verdict))
+			continue;
+		read->verdict = verdict;
+		read->reason = verdict != VERDICT_SKIPPED ? NULL
+			       : found->trails[i].onset == ONSET_INHERITED
+				       ? "the launch that wrote it could not be compared"
+			       : diff->settings.has_other_tasks
+				       ? diff_other_task_reason
+				       : "it gets bytes that differ, which either the host wrote "
+					 "or nothing did";
+	}
+	if (found->difference.verdict == VERDICT_CLOSE && read->verdict != VERDICT_IDENTICAL) {
+		read->verdict = VERDICT_CLOSE;
+		read->reason = NULL;
+	}
+	if (found->trail_count)
+		read->root = trail_root(diff, found->trails);
+}
+
+/* A few samples cannot clear a read that does not pass by its own values. */
+static int make_sure(struct diff *diff, const struct stretch sides[2], struct diff_read *read,
+		     struct error *err)
+{
+	struct discrepancy *found = &read->found;
+
+	if (read->verdict > VERDICT_CLOSE || found->difference.verdict != VERDICT_DIVERGED ||
+	    found->trails->onset != ONSET_INHERITED)
+		return 0;
+
+	int is_sure = find_stray_trail(diff, sides, found, err);
+	if (is_sure > 0) {
+		decide(diff, sides, read);
+	} else if (!is_sure) {
+		read->verdict = VERDICT_SKIPPED;
+		read->reason = "not all that differs in it could be traced to launches that agree";
+	}
+	return MIN(is_sure, 0);
+}
+
+/* Where a launch's changes to a root memory object end; 0 if it made none. */
+static uint64_t end_of_changes(struct timeline *timeline, uint32_t step, uint64_t memory)
+{
+	uint64_t end = 0;
+
+	for (size_t i = 0; i < recall_command(timeline, step)->access_count; i++) {
+		struct access access = recall_access(timeline, step, i);
+
+		if (access.memory == memory && !content_equal(&access.before, &access.after))
+			end = MAX(end,
+				  access.region.offset + recall_change_end(timeline, &access.before,
+									   &access.after, 0,
+									   access.region.width));
+	}
+	return end;
+}
+
+/* Whether the host has already read all that the last launch to change the memory wrote. */
+static bool has_taken_results(const struct stretch *map, const struct store *store)
+{
+	struct timeline *timeline = map->timeline;
+	uint64_t taken = 0;
+
+	for (uint32_t index = map->step - 1; index && map->step - index < STEPS_TO_RESULTS;
+	     index--) {
+		const struct step *step = &timeline->steps[index];
+
+		for (uint32_t i = 0; i < step->use_count; i++) {
+			const struct use *use = &step_uses(timeline, step)[i];
+
+			if (use->store != store->index)
+				continue;
+			if (step->role == ROLE_COPY && i)
+				return false;
+			if (step->role == ROLE_LAUNCH && use->is_changed)
+				return end_of_changes(timeline, index, store->id) <= taken;
+
+			struct region read = step->role == ROLE_READ
+						     ? recall_access(timeline, index, 0).region
+						     : (struct region){0};
+			if (!read.offset && region_bytes(&read) == read.width)
+				taken = MAX(taken, read.width);
+		}
+	}
+	return false;
+}
+
+/* A map for writing shows garbage as a matter of course, unless the host comes for results. */
+static bool fetches_results(const struct stretch *read)
+{
+	const struct timeline *timeline = read->timeline;
+	const struct step *step = &timeline->steps[read->step];
+	const struct store *store = timeline_store(timeline, read->access.memory);
+
+	if (!step->is_incidental)
+		return true;
+	if (store->first_result && store->first_result < read->step)
+		return recall_command(read->timeline, read->step)->marks & MARK_MAP_READS ||
+		       !has_taken_results(read, store);
+	/* A launch that was given untouched memory should have written it. */
+	return step->link && !step_uses(timeline, step)->producer;
+}
+
+static int weigh_garbage(struct diff *diff, const struct stretch sides[2], struct diff_read *read,
+			 struct error *err)
+{
+	if (read->verdict > VERDICT_CLOSE || !read->found.unwritten_bytes ||
+	    !(fetches_results(&sides[0]) || fetches_results(&sides[1])))
+		return 0;
+
+	int passes = passes_as_results(diff, sides, &read->found.difference.subject, err);
+	read->verdict = passes > 0 ? VERDICT_CLOSE : VERDICT_SKIPPED;
+	read->reason = passes > 0 ? NULL : diff_garbage_reason;
+	return MIN(passes, 0);
+}
+
+/* Whether the longer read has more than never-written bytes beyond the end of the shorter. */
+static bool has_written_excess(const struct stretch sides[2])
+{
+	const struct stretch *longer = &sides[sides[1].size > sides[0].size];
+	struct prober prober = {longer, .content = &longer->access.after};
+
+	return !is_unwritten(&prober, common_size(sides), longer->size - common_size(sides));
+}
+
+int diff_inspect_read(struct diff *diff, uint32_t step, struct diff_read *read, struct arena *arena,
+		      struct error *err)
+{
+	struct stretch sides[2];
+
+	*read = (struct diff_read){step, diff->alignment.steps[0][step],
+				   .verdict = VERDICT_IDENTICAL};
+	for (int side = 0; side < 2; side++) {
+		uint32_t own = side ? read->partner : step;
+		struct access access = recall_access(diff->timelines[side], own, 0);
+
+		sides[side] =
+			(struct stretch){diff->timelines[side], own, access, 0, access.after.size};
+		if (recall_check(diff->timelines[side], err) < 0)
+			return -1;
+	}
+	read->size = sides[0].size;
+	if (!content_known(&sides[0].access.after) || !content_known(&sides[1].access.after)) {
+		read->verdict = VERDICT_SKIPPED;
+		read->reason = "its data was not recorded";
+		return 0;
+	}
+
+	struct subject *subject = &read->found.difference.subject, other;
+	if (choose_subject(diff, &sides[0], subject, arena, err) < 0 ||
+	    choose_subject(diff, &sides[1], &other, arena, err) < 0)
+		return -1;
+	subject_reconcile(subject, &other, arena);
+	if (find_discrepancy(diff, sides, &diff->settings.judge->tolerance, &read->found, arena,
+			     err) < 0)
+		return -1;
+	decide(diff, sides, read);
+	if (make_sure(diff, sides, read, err) < 0 || weigh_garbage(diff, sides, read, err) < 0)
+		return -1;
+	if (read->verdict <= VERDICT_CLOSE && has_written_excess(sides)) {
+		read->verdict = VERDICT_SKIPPED;
+		read->reason =
+			"it takes more in one run than in the other, and the common part agrees";
+	}
+	return recall_check(diff->timelines[0], err) < 0 ? -1
+							 : recall_check(diff->timelines[1], err);
+}

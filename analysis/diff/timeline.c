@@ -1,0 +1,62 @@
+#include "analysis/diff/timeline.h"
+
+#include <stdlib.h>
+
+#include "analysis/diff/load.h"
+#include "analysis/diff/recall.h"
+
+struct timeline *timeline_open(const char *path, struct error *err)
+{
+	struct reader *reader = reader_open(path, err);
+
+	if (!reader)
+		return NULL;
+
+	const struct run *run = reader_run(reader);
+	struct timeline *timeline = must(calloc(1, sizeof *timeline));
+	timeline->reader = reader;
+	timeline->reads.types = timeline->types = types_open(reader);
+	timeline->recall = recall_new();
+	timeline->has_transfers = run->origin == ORIGIN_RECORD && !run_is_selective(run);
+	if (timeline_load(timeline, err) == 0)
+		return timeline;
+	timeline_close(timeline);
+	return NULL;
+}
+
+void timeline_close(struct timeline *timeline)
+{
+	if (!timeline)
+		return;
+	recall_free(timeline->recall);
+	printings_free(&timeline->printings);
+	reads_free(&timeline->reads);
+	types_close(timeline->types);
+	reader_close(timeline->reader);
+	HASH_CLEAR(hh, timeline->stores);
+	arena_free(&timeline->arena);
+	free(timeline->steps);
+	free(timeline->uses);
+	free(timeline->variants);
+	free(timeline->allocations);
+	free(timeline);
+}
+
+struct store *timeline_store(const struct timeline *timeline, uint64_t memory)
+{
+	struct store *store;
+
+	HASH_FIND(hh, timeline->stores, &memory, sizeof memory, store);
+	return store;
+}
+
+int timeline_device(const struct timeline *timeline, const struct device **device,
+		    struct error *err)
+{
+	const struct kernel *kernel = timeline->variants[timeline->variant_count - 1].kernel;
+	const struct build *build =
+		kernel ? reader_build(timeline->reader, kernel->build, err) : NULL;
+
+	*device = build ? reader_device(timeline->reader, build->device, err) : NULL;
+	return kernel && !*device ? -1 : 0;
+}

@@ -1,0 +1,27 @@
+/* native_, half_ and fast_ functions are as coarse as a device likes, or nearly. */
+#include "analysis/explain/experiments/levers.h"
+
+static bool fits(const struct operation *operation)
+{
+	static const char *const prefixes[] = {"native_", "half_", "fast_"};
+
+	for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+		if (strncmp(operation->name, prefixes[i], strlen(prefixes[i])) == 0)
+			return operation->class == OPERATION_ACCURACY;
+	return false;
+}
+
+static void offer(struct options *options)
+{
+	offer_edits(options, 0, SITE_APPROXIMATE, TREAT_PRECISE);
+	offer_edits(options, 1, SITE_APPROXIMATE, TREAT_WIDEN);
+	options->surest = options->ways[1].count ? 1 : 0;
+}
+
+const struct lever approximations_lever = {
+	CAUSE_MATH_ACCURACY,
+	"The accuracy of native_ and half_ functions",
+	"The kernel calls a function that trades accuracy for speed, as each device sees fit.",
+	fits,
+	.offer = offer,
+};

@@ -1,0 +1,360 @@
+/*
+ * Runs a launch with several patterns in the bytes that nothing has written. A byte that keeps
+ * every pattern is still unwritten; any other that changes with the pattern depends on those.
+ */
+#include "analysis/explain/experiments/unwritten.h"
+#include "lib/compare/subject.h"
+
+enum pattern {
+	PATTERN_ZERO,
+	PATTERN_NAN,
+	PATTERN_LARGE,
+	PATTERNS,
+};
+
+#define ALL_ACCESSES SIZE_MAX
+
+struct filling {
+	struct ledger *ledger;
+	struct inquiry inquiry;
+	const struct command *command;
+	/* For each access: the states of its bytes before the launch; NULL if all are written. */
+	uint8_t **states;
+	/* With those: the bits of tainted bytes that are written. */
+	uint8_t **sound;
+	struct lab_result results[PATTERNS];
+	uint64_t limit_ns;
+};
+
+/* Tainted bytes get another large number, or a copy of them would pass for bytes left alone. */
+static uint8_t fill_for(const struct filling *filling, enum pattern pattern, size_t access,
+			uint64_t at)
+{
+	static const uint8_t unwritten[PATTERNS] = {0x00, 0xff, 0x4b},
+			     tainted[PATTERNS] = {0x00, 0xff, 0x4c};
+
+	if (filling->states[access][at] == BYTE_UNWRITTEN)
+		return unwritten[pattern];
+
+	const uint8_t *recorded = filling->inquiry.specimen.inputs[access].data;
+	uint8_t sound = filling->sound[access][at];
+	return (uint8_t)((recorded[at] & sound) | (tainted[pattern] & ~sound));
+}
+
+/* The pattern goes into one access, or all; the others get zeros. */
+static struct lab_result run_filled(struct filling *filling, enum pattern pattern, size_t only)
+{
+	SCOPED_ARENA(arena);
+	struct inquiry *inquiry = &filling->inquiry;
+	size_t count = filling->command->access_count;
+	struct bytes *inputs = must(arena_alloc(&arena, count, sizeof *inputs));
+
+	for (size_t i = 0; i < count; i++) {
+		const struct bytes *recorded = &inquiry->specimen.inputs[i];
+
+		if (!filling->states[i])
+			continue;
+
+		enum pattern own = only == ALL_ACCESSES || only == i ? pattern : PATTERN_ZERO;
+		uint8_t *bytes = must(arena_copy(&arena, recorded->data, recorded->size));
+		for (uint64_t at = 0; at < recorded->size; at++)
+			if (filling->states[i][at] != BYTE_WRITTEN)
+				bytes[at] = fill_for(filling, own, i, at);
+		inputs[i] = (struct bytes){bytes, recorded->size};
+	}
+	return inquiry_run(inquiry, &inquiry->home.setup,
+			   &(struct variation){.inputs = inputs, .limit_ns = filling->limit_ns},
+			   &inquiry->scratch);
+}
+
+static uint8_t byte_of(const struct lab_result *result, size_t access, uint64_t at)
+{
+	return ((const uint8_t *)result->outputs[access].data)[at];
+}
+
+static bool keeps(const struct filling *filling, enum pattern pattern, size_t access, uint64_t at)
+{
+	const uint8_t *states = filling->states[access];
+
+	return states && states[at] != BYTE_WRITTEN &&
+	       byte_of(&filling->results[pattern], access, at) ==
+		       fill_for(filling, pattern, access, at);
+}
+
+static bool is_kept(const struct filling *filling, size_t access, uint64_t at)
+{
+	for (enum pattern pattern = 0; pattern < PATTERNS; pattern++)
+		if (!keeps(filling, pattern, access, at))
+			return false;
+	return true;
+}
+
+/* The bits that the launch has set, if it has left each other one alone; else 0. */
+static uint8_t bits_set(const struct filling *filling, size_t access, uint64_t at)
+{
+	unsigned varying = 0, changed = 0;
+
+	if (!filling->states[access] || filling->states[access][at] == BYTE_WRITTEN)
+		return 0;
+	for (enum pattern pattern = 0; pattern < PATTERNS; pattern++) {
+		uint8_t byte = byte_of(&filling->results[pattern], access, at);
+
+		varying |= byte ^ byte_of(filling->results, access, at);
+		changed |= byte ^ fill_for(filling, pattern, access, at);
+	}
+	return varying & changed ? 0 : (uint8_t)~varying;
+}
+
+static bool depends(const struct filling *filling, size_t access, uint64_t at)
+{
+	for (size_t i = 1; i < PATTERNS; i++)
+		if (byte_of(&filling->results[i], access, at) !=
+		    byte_of(filling->results, access, at))
+			return !is_kept(filling, access, at);
+	return false;
+}
+
+bool unwritten_subject(struct inquiry *inquiry, size_t access, struct subject *subject)
+{
+	const struct command *command = &inquiry->specimen.command;
+	struct error err;
+
+	for (size_t i = 0; i < command->argument_count; i++) {
+		if (!command->arguments[i].memory || command->arguments[i].access != access)
+			continue;
+		if (subject_of_argument(inquiry->study->settings.judge, lab_types(inquiry->lab),
+					command, i, subject, &inquiry->scratch, &err) == 0)
+			return true;
+		lab_fail(inquiry->lab, &err);
+	}
+	return false;
+}
+
+static void mark_value(void *is_padding, const struct value_run *run)
+{
+	memset((uint8_t *)is_padding + run->offset, false, run->count * run->leaf->size);
+}
+
+/* For each byte of an access, whether it is padding; NULL if none is. */
+static const uint8_t *find_padding(struct filling *filling, size_t access)
+{
+	struct inquiry *inquiry = &filling->inquiry;
+	struct subject subject;
+
+	if (!unwritten_subject(inquiry, access, &subject) || !subject.type->has_padding)
+		return NULL;
+
+	uint8_t *is_padding =
+		must(arena_alloc(&inquiry->scratch, inquiry->specimen.inputs[access].size, 1));
+	uint64_t whole = subject.size / subject.type->size * subject.type->size;
+	memset(is_padding + subject.offset, true, whole);
+	type_walk(subject.type, 0, whole, mark_value, is_padding + subject.offset);
+	return is_padding;
+}
+
+/* For each access and byte: whether it is a value that depends on the patterns. NULL for none. */
+static uint8_t **find_dependents(struct filling *filling, uint64_t *total)
+{
+	struct arena *arena = &filling->inquiry.scratch;
+	uint8_t **marks = must(arena_alloc(arena, filling->command->access_count, sizeof *marks));
+
+	for (size_t i = 0; i < filling->command->access_count; i++) {
+		const struct content *plain = &filling->results[0].outputs[i].content;
+		bool is_constant = true;
+
+		for (size_t p = 1; p < PATTERNS; p++)
+			is_constant &=
+				content_equal(plain, &filling->results[p].outputs[i].content);
+		if (is_constant)
+			continue;
+
+		const uint8_t *is_padding = find_padding(filling, i);
+		marks[i] = must(arena_alloc(arena, plain->size, 1));
+		for (uint64_t at = 0; at < plain->size; at++)
+			*total += marks[i][at] =
+				depends(filling, i, at) && !(is_padding && is_padding[at]);
+	}
+	return marks;
+}
+
+static bool changes_marked(const struct filling *filling, uint8_t *const *marks,
+			   const struct lab_result *a, const struct lab_result *b)
+{
+	if (!a->outputs || !b->outputs)
+		return a->outputs != b->outputs;
+	for (size_t i = 0; marks && i < filling->command->access_count; i++)
+		for (uint64_t at = 0; marks[i] && at < a->outputs[i].content.size; at++)
+			if (marks[i][at] && byte_of(a, i, at) != byte_of(b, i, at))
+				return true;
+	return false;
+}
+
+/*
+ * Takes the mark from bytes that also change between runs with one pattern, as sums of atomics do,
+ * unless a NaN has taken them over. Returns whether any stays.
+ */
+static bool discount_noise(struct filling *filling, uint8_t **marks)
+{
+	bool is_noisy = false, any = false;
+
+	for (unsigned i = 0; i < 2 * PATTERNS && !is_noisy; i++) {
+		struct lab_result again = run_filled(filling, i % PATTERNS, ALL_ACCESSES);
+
+		is_noisy = changes_marked(filling, marks, &filling->results[i % PATTERNS], &again);
+	}
+	for (size_t i = 0; i < filling->command->access_count; i++)
+		for (uint64_t at = 0; marks[i] && at < filling->results->outputs[i].content.size;
+		     at++) {
+			bool is_overrun = at % 4 == 3 && keeps(filling, PATTERN_NAN, i, at) &&
+					  keeps(filling, PATTERN_LARGE, i, at);
+
+			any |= marks[i][at] &= !is_noisy || is_overrun;
+		}
+	return any;
+}
+
+/* The access whose pattern alone changes a marked byte, or makes the launch fail. */
+static size_t find_culprit(struct filling *filling, uint8_t *const *marks)
+{
+	size_t last = 0;
+
+	for (size_t i = 0; i < filling->command->access_count; i++) {
+		for (enum pattern p = PATTERN_NAN; filling->states[i] && p < PATTERNS; p++) {
+			struct lab_result result = run_filled(filling, p, last = i);
+
+			if (changes_marked(filling, marks, filling->results, &result))
+				return i;
+		}
+	}
+	return last;
+}
+
+/* Returns the state for what depends on the access. A leak that goes on is the same leak. */
+static uint8_t taint_from(struct filling *filling, size_t access, uint64_t tainted)
+{
+	struct ledger *ledger = filling->ledger;
+	const uint8_t *states = filling->states[access];
+	uint64_t size = filling->inquiry.specimen.inputs[access].size, from = 0, to;
+
+	for (uint64_t at = 0; at < size; at++)
+		if (states[at] >= BYTE_TAINTED)
+			return states[at];
+	if (ledger->leak_count == MOST_LEAKS)
+		return BYTE_WRITTEN;
+	while (states[from] == BYTE_WRITTEN)
+		from++;
+	for (to = from; to < size && states[to] != BYTE_WRITTEN;)
+		to++;
+	ledger->leaks[ledger->leak_count] =
+		(struct leak){(uint64_t)filling->command->launch.number,
+			      access,
+			      from,
+			      to,
+			      tainted,
+			      .has_more = memchr(states + to, BYTE_UNWRITTEN, size - to)};
+	return (uint8_t)(BYTE_TAINTED + ledger->leak_count++);
+}
+
+static void update_states(struct filling *filling, size_t access, const uint8_t *marks,
+			  uint8_t taint)
+{
+	const struct access *range = &filling->command->accesses[access];
+	struct ledger_entry *entry = marks && taint != BYTE_WRITTEN
+					     ? ledger_reopen(filling->ledger, range->memory)
+					     : ledger_find(filling->ledger, range->memory);
+	bool has_written = false, has_left = false;
+
+	if (!entry)
+		return;
+
+	const uint8_t *is_padding = find_padding(filling, access);
+	uint8_t *states = entry->states + range->region.offset;
+	for (uint64_t at = 0; at < range->region.width; at++) {
+		if (is_kept(filling, access, at) && !(is_padding && is_padding[at])) {
+			has_left = true;
+			continue;
+		}
+		has_written |= states[at] == BYTE_UNWRITTEN && !(is_padding && is_padding[at]);
+		states[at] = marks && marks[at] ? taint : BYTE_WRITTEN;
+		if (states[at] != BYTE_WRITTEN)
+			entry->sound[range->region.offset + at] = bits_set(filling, access, at);
+	}
+	if (has_written && has_left)
+		entry->author = author_describe(filling->ledger, &filling->inquiry, access,
+						filling->results->outputs);
+	ledger_tidy(filling->ledger, entry);
+}
+
+static void blame_failure(struct filling *filling, const struct lab_result *result)
+{
+	uint8_t taint = taint_from(filling, find_culprit(filling, NULL), 0);
+
+	if (taint >= BYTE_TAINTED && lab_time_left(filling->inquiry.lab))
+		filling->ledger->leaks[taint - BYTE_TAINTED].consequence =
+			phrase(&filling->inquiry, "With other contents there, %s", result->failure);
+}
+
+static bool run_patterns(struct filling *filling)
+{
+	for (enum pattern i = 0; i < PATTERNS; i++) {
+		struct lab_result *result = &filling->results[i];
+
+		*result = run_filled(filling, i, ALL_ACCESSES);
+		if (i && result->kind >= OUTCOME_CRASHED && lab_time_left(filling->inquiry.lab))
+			blame_failure(filling, result);
+		if (result->failure)
+			return false;
+		/* A pattern can make a loop endless. */
+		if (!i)
+			filling->limit_ns = patience_for(result->duration_ns);
+	}
+	return true;
+}
+
+static void follow(struct filling *filling)
+{
+	uint64_t tainted = 0;
+	uint8_t **marks = find_dependents(filling, &tainted), taint = BYTE_WRITTEN;
+
+	if (tainted && discount_noise(filling, marks))
+		taint = taint_from(filling, find_culprit(filling, marks), tainted);
+	for (size_t i = 0; i < filling->command->access_count; i++)
+		update_states(filling, i, marks[i], taint);
+}
+
+static void copy_states(struct filling *filling)
+{
+	const struct command *command = filling->command;
+	struct arena *arena = &filling->inquiry.scratch;
+
+	filling->states = must(arena_alloc(arena, command->access_count, sizeof(uint8_t *)));
+	filling->sound = must(arena_alloc(arena, command->access_count, sizeof(uint8_t *)));
+	for (size_t i = 0; i < command->access_count; i++) {
+		const struct access *access = &command->accesses[i];
+		const struct region *region = &access->region;
+
+		if (!ledger_is_open(filling->ledger, access))
+			continue;
+
+		const struct ledger_entry *entry = ledger_find(filling->ledger, access->memory);
+		filling->states[i] =
+			must(arena_copy(arena, entry->states + region->offset, region->width));
+		filling->sound[i] =
+			must(arena_copy(arena, entry->sound + region->offset, region->width));
+	}
+}
+
+void ledger_follow_launch(struct ledger *ledger, const struct command *command)
+{
+	struct filling filling = {ledger, .command = command};
+	struct inquiry *inquiry = &filling.inquiry;
+	bool can_run = !inquiry_open(inquiry, ledger->study, command);
+
+	if (can_run)
+		copy_states(&filling);
+	if (can_run && run_patterns(&filling))
+		follow(&filling);
+	else
+		ledger_assume_launch(ledger, command);
+	inquiry_close(inquiry);
+}

@@ -1,0 +1,153 @@
+#include "analysis/explain/finding.h"
+
+#include <string.h>
+
+#include "lib/base/must.h"
+
+const char *const cause_names[CAUSES] = {
+	[CAUSE_MISSING_SYNC] = "missing-sync",
+	[CAUSE_OUT_OF_BOUNDS] = "out-of-bounds",
+	[CAUSE_DATA_RACE] = "data-race",
+	[CAUSE_UNINITIALIZED_MEMORY] = "uninitialized-memory",
+	[CAUSE_STALE_BINARY] = "stale-binary",
+	[CAUSE_MISCOMPILE] = "miscompile",
+	[CAUSE_WORK_GROUP_SIZE] = "work-group-size",
+	[CAUSE_DEVICE_MACRO] = "device-macro",
+	[CAUSE_BUILD_FLAG] = "build-flag",
+	[CAUSE_EXECUTION_ORDER] = "execution-order",
+	[CAUSE_DENORMALS] = "denormals",
+	[CAUSE_CONTRACTION] = "contraction",
+	[CAUSE_MATH_ACCURACY] = "math-accuracy",
+	[CAUSE_UNEXPLAINED] = "unexplained",
+};
+
+void sentences_add(struct sentences *sentences, const char *sentence, struct arena *arena)
+{
+	for (size_t i = 0; i < sentences->count; i++)
+		if (strcmp(sentences->items[i], sentence) == 0)
+			return;
+	*APPEND(arena, sentences->items, sentences->count) = must(arena_strdup(arena, sentence));
+}
+
+const char *sentences_join(const struct sentences *sentences, struct arena *arena)
+{
+	const char *text = "";
+
+	for (size_t i = 0; i < sentences->count; i++) {
+		const char *separator = !i ? "" : i + 1 < sentences->count ? ", " : " and ";
+
+		text = must(arena_printf(arena, "%s%s%s", text, separator, sentences->items[i]));
+	}
+	return text;
+}
+
+static bool is_same(const struct finding *a, const struct finding *b)
+{
+	return a->cause == b->cause && a->kernel && b->kernel &&
+	       strcmp(a->kernel, b->kernel) == 0 &&
+	       (a->place.line == b->place.line || !a->place.line || !b->place.line) &&
+	       a->cause != CAUSE_MISSING_SYNC;
+}
+
+/* Of two that are the same, the one that shows more speaks for both. */
+static bool shows_more(const struct finding *a, const struct finding *b)
+{
+	if (a->is_latent != b->is_latent)
+		return b->is_latent;
+	if (a->is_incidental != b->is_incidental)
+		return b->is_incidental;
+	if (a->is_unfinished != b->is_unfinished)
+		return b->is_unfinished;
+	if (a->is_guess != b->is_guess)
+		return b->is_guess;
+	return a->launch < b->launch && (a->place.line || !b->place.line);
+}
+
+void findings_append(struct findings *findings, struct finding *finding, struct arena *arena)
+{
+	*APPEND(arena, findings->items, findings->count) = finding;
+}
+
+void findings_add(struct findings *findings, struct finding *finding, struct arena *arena)
+{
+	for (size_t i = 0; i < findings->count; i++) {
+		struct finding *known = findings->items[i];
+
+		if (!is_same(known, finding))
+			continue;
+
+		uint64_t launches = known->launches + finding->launches;
+		if (shows_more(finding, known))
+			findings->items[i] = finding;
+		findings->items[i]->launches = launches;
+		return;
+	}
+	findings_append(findings, finding, arena);
+}
+
+/* One grave effect raises all findings of its cause, so that the earliest of them leads. */
+static bool has_grave_effect(const struct findings *findings, enum cause cause)
+{
+	for (size_t i = 0; i < findings->count; i++)
+		if (findings->items[i]->cause == cause && !findings->items[i]->is_latent &&
+		    !difference_is_slight(findings->items[i]->difference))
+			return true;
+	return false;
+}
+
+enum rank {
+	RANK_UNORDERED,
+	RANK_FAULT,
+	RANK_LESSER_FAULT,
+	RANK_GRAVE,
+	RANK_GRAVE_IN_DOUBT,
+	RANK_SLIGHT,
+	RANK_SLIGHT_IN_DOUBT,
+	RANK_LATENT,
+};
+
+static enum rank rank_of(const struct finding *finding, const bool is_grave[CAUSES])
+{
+	bool is_in_doubt = finding->is_guess || finding->cause == CAUSE_UNEXPLAINED;
+
+	if (finding->is_latent)
+		return RANK_LATENT;
+	if (finding->cause == CAUSE_MISSING_SYNC)
+		return RANK_UNORDERED;
+	if (cause_is_fault(finding->cause) && is_in_doubt)
+		return RANK_GRAVE_IN_DOUBT;
+	if (cause_is_fault(finding->cause))
+		return finding->is_incidental || difference_is_slight(finding->difference)
+			       ? RANK_LESSER_FAULT
+			       : RANK_FAULT;
+	if (is_in_doubt)
+		return difference_is_slight(finding->difference) ? RANK_SLIGHT_IN_DOUBT
+								 : RANK_GRAVE_IN_DOUBT;
+	return is_grave[finding->cause] ? RANK_GRAVE : RANK_SLIGHT;
+}
+
+/* Within a rank the earlier launch comes first, since the later may only inherit from it. */
+static bool comes_before(const struct finding *a, const struct finding *b,
+			 const bool is_grave[CAUSES])
+{
+	enum rank first = rank_of(a, is_grave), second = rank_of(b, is_grave);
+
+	return first != second ? first < second : first != RANK_UNORDERED && a->launch < b->launch;
+}
+
+/* By insertion, which keeps the order that one launch's experiments gave. */
+void findings_sort(struct findings *findings)
+{
+	bool is_grave[CAUSES];
+
+	for (enum cause cause = 0; cause < CAUSES; cause++)
+		is_grave[cause] = has_grave_effect(findings, cause);
+	for (size_t i = 1; i < findings->count; i++) {
+		struct finding *finding = findings->items[i];
+		size_t at = i;
+
+		for (; at && comes_before(finding, findings->items[at - 1], is_grave); at--)
+			findings->items[at] = findings->items[at - 1];
+		findings->items[at] = finding;
+	}
+}

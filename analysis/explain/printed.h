@@ -1,0 +1,8 @@
+/* Keeps `explain`, whose experiments are about memory, from passing a launch that prints otherwise.
+ */
+#pragma once
+
+#include "analysis/explain/inquiry.h"
+
+/* For a launch whose memory agrees: why its text is not known to agree, or NULL. */
+const char *inquiry_doubts_text(struct inquiry *inquiry, const struct lab_result *other);

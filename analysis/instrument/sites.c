@@ -1,0 +1,101 @@
+#include "analysis/instrument/sites.h"
+
+#include "analysis/instrument/code_private.h"
+#include "lib/base/must.h"
+
+/* SITE_KINDS if it is no site. */
+static enum site_kind kind_of(const struct formula *formula)
+{
+	const struct function *function = formula->function;
+
+	if (formula_is_fusable(formula))
+		return SITE_FUSABLE;
+	if (!function || !function_is_loose(function))
+		return SITE_KINDS;
+	if (formula->approximation)
+		return SITE_APPROXIMATE;
+	return function_is(function, "mad")    ? SITE_MAD
+	       : function_is(function, "/")    ? SITE_DIVISION
+	       : function_is(function, "sqrt") ? SITE_SQRT
+					       : SITE_FUNCTION;
+}
+
+void code_find_sites(struct code *code, struct arena *arena)
+{
+	for (size_t i = 0; i < code->syntax.node_count; i++) {
+		const struct node *node = code->syntax.nodes[i];
+		struct formula formula = formula_of(&code->syntax, node);
+		enum site_kind kind = kind_of(&formula);
+
+		if (kind == SITE_KINDS)
+			continue;
+		*APPEND(arena, code->sites, code->site_count) = (struct site){
+			.kind = kind,
+			.name = formula_name(&formula, arena),
+			.type = node_type_name(node, arena),
+			.place = code_place_of(code, node, arena),
+			.node = node,
+		};
+	}
+}
+
+const struct site *code_sites(const struct code *code, size_t *count)
+{
+	*count = code->site_count;
+	return code->sites;
+}
+
+static bool works_on_reals(const struct syntax *syntax, const struct node *node)
+{
+	bool is_operation = node->kind == CXCursor_CallExpr ||
+			    node->kind == CXCursor_UnaryOperator ||
+			    node->kind == CXCursor_BinaryOperator ||
+			    node->kind == CXCursor_CompoundAssignOperator;
+
+	for (size_t i = 0; is_operation && i < node->child_count; i++)
+		if (node_is_real(node->children[i]))
+			return !token_is(node_word(syntax, node), "=");
+	return false;
+}
+
+struct place code_sole_arithmetic(const struct code *code, struct arena *arena)
+{
+	struct place sole = {0};
+
+	for (size_t i = 0; i < code->syntax.node_count && !code->syntax.error; i++) {
+		if (!works_on_reals(&code->syntax, code->syntax.nodes[i]))
+			continue;
+
+		struct place place = code_place_of(code, code->syntax.nodes[i], arena);
+		if (sole.line && (place.line != sole.line || place.file != sole.file))
+			return (struct place){0};
+		sole = place;
+	}
+	return sole;
+}
+
+/* Not with a pointer among the arguments, nor for an update whose types would not match. */
+static bool can_widen(const struct node *node)
+{
+	bool is_update = node->kind == CXCursor_CompoundAssignOperator;
+
+	for (size_t i = 1; i < node->child_count; i++)
+		if (!node->children[i]->leaf)
+			return false;
+	return node_is_real(node) && node->leaf->size == 4 && !(is_update && node->lanes > 1);
+}
+
+bool treatment_applies(const struct site *site, enum treatment treatment)
+{
+	switch (treatment) {
+	case TREAT_SPLIT:
+		return site->kind == SITE_FUSABLE || site->kind == SITE_MAD;
+	case TREAT_FUSE:
+		return site->kind == SITE_MAD;
+	case TREAT_PRECISE:
+		return site->kind == SITE_APPROXIMATE;
+	default:
+		return site->kind != SITE_FUSABLE && site->kind != SITE_MAD &&
+		       can_widen(site->node);
+	}
+}

@@ -1,0 +1,141 @@
+#include "analysis/instrument/wide/distance.h"
+
+#include "lib/clc/types/value.h"
+
+/* A side is called nearer if its errors are at most this part of the other's. */
+#define CLEARLY 0.9
+/* What the rounding of double itself can leave of an error of float, with room to spare. */
+#define NEGLIGIBLE 0x1p-16
+
+struct walk {
+	const struct difference *difference;
+	void (*visit)(struct walk *walk, const struct type *leaf, uint64_t offset);
+	const struct wide_result *wides[2];
+
+	const uint8_t *const *sides;
+	struct precision *precision;
+	long double squares[2];
+	double gap;
+};
+
+static void visit_run(void *context, const struct value_run *run)
+{
+	struct walk *walk = context;
+
+	if (run->leaf->kind == TYPE_BYTE || run->leaf->kind == TYPE_POINTER)
+		return;
+	for (uint64_t i = 0, at = run->offset;
+	     i < run->count && at + run->leaf->size <= walk->difference->subject.size;
+	     i++, at += run->leaf->size)
+		walk->visit(walk, run->leaf, at);
+}
+
+static void walk_values(struct walk *walk)
+{
+	type_walk(walk->difference->comparison.type, 0, walk->difference->subject.size, visit_run,
+		  walk);
+}
+
+static double number_at(const struct type *leaf, const uint8_t *at)
+{
+	return value_number(leaf, value_load(leaf, at));
+}
+
+static double wide_number(const struct difference *difference, const struct wide_result *wide,
+			  const struct type *leaf, uint64_t offset)
+{
+	double stored = number_at(leaf, wide->bytes + offset);
+
+	if (!wide->shadow || leaf->kind != TYPE_FLOAT || leaf->size != sizeof(float))
+		return stored;
+
+	double number = wide->shadow[(difference->subject.offset + offset) / sizeof(float)];
+	return (float)number == stored ? number : stored;
+}
+
+static bool are_equal(double a, double b)
+{
+	return a == b || (isnan(a) && isnan(b));
+}
+
+static double error_of(double value, double rounded, double wide)
+{
+	if (isfinite(value) && isfinite(rounded))
+		return fabs(value - wide);
+	return are_equal(value, rounded) ? 0 : INFINITY;
+}
+
+static void measure_value(struct walk *walk, const struct type *leaf, uint64_t offset)
+{
+	struct precision *precision = walk->precision;
+	double rounded = number_at(leaf, walk->wides[0]->bytes + offset);
+	double wide = wide_number(walk->difference, walk->wides[0], leaf, offset), errors[2];
+	bool is_off[2];
+
+	precision->values++;
+	if (isfinite(rounded))
+		precision->peak = fmax(precision->peak, fabs(wide));
+	for (size_t side = 0; side < 2; side++) {
+		struct distance *distance = &precision->sides[side];
+		double value = number_at(leaf, walk->sides[side] + offset);
+		double error = errors[side] = error_of(value, rounded, wide);
+
+		distance->off += is_off[side] = !are_equal(value, rounded);
+		distance->not_finite += isinf(error) != 0;
+		if (isinf(error))
+			continue;
+		walk->squares[side] += (long double)error * error;
+		if (error > distance->max_abs) {
+			distance->max_abs = error;
+			distance->worst = offset / walk->difference->comparison.type->size;
+		}
+	}
+	if (errors[0] != errors[1])
+		precision->sides[errors[1] < errors[0]].nearer++;
+	if (is_off[0] && !(errors[0] <= NEGLIGIBLE * errors[1] && isfinite(errors[1])))
+		precision->is_reference = false;
+}
+
+/*
+ * The sum of squares is ruled by the largest values, so the count has to bear it out. And between
+ * two nearly perfect results, it is mostly that of the last rounding, which neither can avoid.
+ */
+static bool is_clearly_nearer(const struct distance *side, const struct distance *other)
+{
+	if (side->nearer <= other->nearer || side->not_finite > other->not_finite)
+		return false;
+	return side->not_finite < other->not_finite || side->rms < CLEARLY * other->rms ||
+	       (side->rms <= other->rms && 2 * side->off <= other->off);
+}
+
+void distances_measure(struct precision *precision, const struct difference *difference,
+		       const struct wide_result *wide, const uint8_t *const sides[2])
+{
+	struct walk walk = {difference, measure_value, {wide}, sides, .precision = precision};
+	struct distance *distances = precision->sides;
+
+	precision->is_reference = true;
+	walk_values(&walk);
+	for (size_t side = 0; side < 2; side++)
+		distances[side].rms = (double)sqrtl(walk.squares[side] / MAX(precision->values, 1));
+	precision->nearer = is_clearly_nearer(&distances[0], &distances[1])   ? 0
+			    : is_clearly_nearer(&distances[1], &distances[0]) ? 1
+									      : -1;
+}
+
+static void compare_value(struct walk *walk, const struct type *leaf, uint64_t offset)
+{
+	double a = wide_number(walk->difference, walk->wides[0], leaf, offset),
+	       b = wide_number(walk->difference, walk->wides[1], leaf, offset);
+
+	walk->gap = fmax(walk->gap, error_of(a, b, b));
+}
+
+double wide_results_gap(const struct difference *difference, const struct wide_result *a,
+			const struct wide_result *b)
+{
+	struct walk walk = {difference, compare_value, .wides = {a, b}};
+
+	walk_values(&walk);
+	return walk.gap;
+}

@@ -1,0 +1,245 @@
+/*
+ * libclang does not say where a type is spelled, so this goes by words. Names that follow each
+ * other are the beginning of a declaration or a cast; their type becomes wide unless one of them is
+ * `global` or `constant`. A typedef or a struct may be needed both ways, and so gets a twin.
+ */
+#include "analysis/instrument/wide/widen_private.h"
+
+#define FLOAT_TYPES "float float2 float3 float4 float8 float16"
+#define NARROW_SPACES "global __global constant __constant"
+
+struct stretch {
+	size_t begin, end;
+};
+
+struct renamer {
+	const struct syntax *syntax;
+	/* The typedefs and tags that have twins. */
+	struct twin {
+		struct token name;
+		bool is_tag;
+	} * twins;
+	size_t twin_count;
+	/* The typedefs and the definitions of structs, in the order of the text. */
+	struct stretch *definitions;
+	size_t definition_count;
+	/* For each offset of the text: whether a type there may change. */
+	bool *is_open;
+	struct arena *arena;
+};
+
+static bool is_tag_keyword(struct token token)
+{
+	return token_is_among(token, "struct union");
+}
+
+static bool has_twin(const struct renamer *renamer, struct token name, bool is_tag)
+{
+	for (const struct twin *at = renamer->twins; at < renamer->twins + renamer->twin_count;
+	     at++)
+		if (at->is_tag == is_tag && tokens_are_equal(at->name, name))
+			return true;
+	return false;
+}
+
+static void skip_group(struct scanner *scanner, const char *open, const char *close)
+{
+	long depth = 0;
+
+	for (struct token token; (token = scan_word(scanner)).kind;)
+		if (!(depth += token_is(token, open) - token_is(token, close)))
+			return;
+}
+
+static struct token next_word(struct scanner *scanner)
+{
+	struct token token;
+
+	while (token_is_among(token = scan_word(scanner), "__attribute__ __attribute"))
+		skip_group(scanner, "(", ")");
+	return token;
+}
+
+static struct token peek_next(struct scanner scanner)
+{
+	return next_word(&scanner);
+}
+
+static void rename_word(const struct renamer *renamer, struct splices *splices, struct token word)
+{
+	const char *prefix = TWIN;
+	size_t dropped = 0;
+
+	if (token_is_among(word, FLOAT_TYPES)) {
+		prefix = "cld_wide";
+		dropped = strlen("float");
+	}
+	splice_word(renamer->syntax, splices, word,
+		    arena_printf(renamer->arena, "%s%.*s", prefix, (int)(word.length - dropped),
+				 word.text + dropped));
+}
+
+/* Reads names for as long as they come. Returns the one to change; of length 0 if there is none. */
+static struct token read_specifiers(const struct renamer *renamer, struct scanner *scanner)
+{
+	struct token type = {0}, before = {0};
+	bool is_narrow = false;
+
+	while (peek_next(*scanner).kind == TOKEN_NAME) {
+		struct token word = next_word(scanner);
+
+		is_narrow |= token_is_among(word, NARROW_SPACES);
+		if (!type.length && (token_is_among(word, FLOAT_TYPES) ||
+				     has_twin(renamer, word, is_tag_keyword(before))))
+			type = word;
+		before = word;
+	}
+	return is_narrow ? (struct token){0} : type;
+}
+
+/* Without `is_open`, all of the stretch may change. */
+static void rename_types(const struct renamer *renamer, struct stretch stretch, const bool *is_open,
+			 struct splices *splices)
+{
+	struct scanner scanner = syntax_scan(renamer->syntax, stretch.begin, stretch.end);
+
+	for (;;) {
+		struct token type = read_specifiers(renamer, &scanner), next = next_word(&scanner);
+
+		if (type.length && (!is_open || is_open[syntax_offset(renamer->syntax, type.text)]))
+			rename_word(renamer, splices, type);
+		if (!next.kind)
+			return;
+		if (token_is_among(next, ". ->"))
+			next_word(&scanner);
+	}
+}
+
+/* The scanner is just past `first`. Steps over the semicolon if a definition begins there. */
+static bool skip_definition(struct scanner *scanner, struct token first)
+{
+	struct scanner ahead = *scanner;
+
+	if (is_tag_keyword(first)) {
+		if (next_word(&ahead).kind != TOKEN_NAME)
+			return false;
+		if (token_is(peek_next(ahead), "{"))
+			skip_group(&ahead, "{", "}");
+		if (!token_is(peek_next(ahead), ";"))
+			return false;
+	} else if (!token_is(first, "typedef")) {
+		return false;
+	}
+	for (struct token token; (token = peek_word(ahead)).kind && !token_is(token, ";");)
+		skip_group(&ahead, "{", "}");
+	scan_word(&ahead);
+	*scanner = ahead;
+	return true;
+}
+
+static void find_definitions(struct renamer *renamer)
+{
+	const struct syntax *syntax = renamer->syntax;
+	struct scanner scanner = scanner_of_file(syntax->text);
+
+	for (struct token token; (token = scan_word(&scanner)).kind;) {
+		if (!skip_definition(&scanner, token))
+			continue;
+		*APPEND(renamer->arena, renamer->definitions, renamer->definition_count) =
+			(struct stretch){syntax_offset(syntax, token.text),
+					 syntax_offset(syntax, scanner.at)};
+	}
+}
+
+/* Adds the names that a definition declares to the twins, and changes them in `splices`. */
+static void rename_declared(struct renamer *renamer, struct stretch definition,
+			    struct splices *splices)
+{
+	struct scanner scanner = syntax_scan(renamer->syntax, definition.begin, definition.end);
+	struct token before = {0};
+	long braces = 0, brackets = 0;
+
+	for (struct token word; (word = next_word(&scanner)).kind; before = word) {
+		struct token after = peek_next(scanner);
+		bool is_tag = is_tag_keyword(before);
+
+		braces += token_is(word, "{") - token_is(word, "}");
+		brackets += token_is(word, "[") - token_is(word, "]");
+		if (word.kind != TOKEN_NAME || is_tag_keyword(word) ||
+		    !(is_tag ? token_is(after, "{")
+			     : !braces && !brackets && token_is_among(after, "; , [ )")))
+			continue;
+		rename_word(renamer, splices, word);
+		if (has_twin(renamer, word, is_tag))
+			continue;
+		*APPEND(renamer->arena, renamer->twins, renamer->twin_count) =
+			(struct twin){word, is_tag};
+	}
+}
+
+/* NULL if the definition has no float that could change. */
+static const char *twin_text(struct renamer *renamer, struct stretch definition)
+{
+	struct splices splices = {renamer->arena, NULL, 0};
+
+	rename_types(renamer, definition, NULL, &splices);
+	if (!splices.count)
+		return NULL;
+	rename_declared(renamer, definition, &splices);
+	return splices_apply(&splices, renamer->syntax->text, definition.begin, definition.end)
+		.data;
+}
+
+static void set_open(struct renamer *renamer, size_t begin, size_t end, bool is_open)
+{
+	memset(renamer->is_open + begin, is_open, MAX(begin, end) - begin);
+}
+
+/* A typedef may name a struct before that is defined, hence the rounds. */
+static void declare_twins(struct renamer *renamer, struct splices *splices)
+{
+	for (size_t known = SIZE_MAX; known != renamer->twin_count;) {
+		known = renamer->twin_count;
+		for (size_t i = 0; i < renamer->definition_count; i++)
+			twin_text(renamer, renamer->definitions[i]);
+	}
+	for (size_t i = 0; i < renamer->definition_count; i++) {
+		struct stretch definition = renamer->definitions[i];
+		const char *twin = twin_text(renamer, definition);
+
+		set_open(renamer, definition.begin, definition.end, false);
+		if (twin)
+			splice_insert(splices, definition.end, twin);
+	}
+}
+
+static void open_routine(struct renamer *renamer, const struct routine *routine)
+{
+	bool is_kernel = strcmp(routine->name, renamer->syntax->kernel->name) == 0;
+
+	set_open(renamer, routine->begin, routine->end, routine->is_reached);
+	for (size_t i = 0; is_kernel && i < routine->parameter_count; i++)
+		if (!routine->parameters[i].is_pointer)
+			set_open(renamer, routine->parameters[i].begin, routine->parameters[i].end,
+				 false);
+}
+
+void widen_type_names(struct widener *widener)
+{
+	const struct syntax *syntax = widener->syntax;
+	struct renamer renamer = {
+		syntax,
+		.is_open = must(arena_alloc(widener->arena, syntax->text.size + 1, sizeof(bool))),
+		.arena = widener->arena};
+
+	for (size_t i = 0; i < syntax->routine_count; i++)
+		open_routine(&renamer, &syntax->routines[i]);
+	/* A variable may have the name of a type. */
+	for (size_t i = 0; i < syntax->node_count; i++)
+		if (syntax->nodes[i]->is_static || syntax->nodes[i]->kind == CXCursor_DeclRefExpr)
+			set_open(&renamer, syntax->nodes[i]->begin, syntax->nodes[i]->end, false);
+	find_definitions(&renamer);
+	declare_twins(&renamer, widener->splices);
+	rename_types(&renamer, (struct stretch){0, syntax->text.size}, renamer.is_open,
+		     widener->splices);
+}

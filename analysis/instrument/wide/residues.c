@@ -1,0 +1,173 @@
+/*
+ * With t = a + b, the expression t - a is b but for rounding, so whoever writes it wants that
+ * rounding: to compensate a sum, to split a number, or to round to an integer. In double it would
+ * come out as something else. Operands are compared by their spelling, within one function.
+ */
+#include "analysis/instrument/wide/widen_private.h"
+
+struct signed_text {
+	const char *text;
+	int sign;
+};
+
+/* `result` is the sum of one or two terms. */
+struct equation {
+	const char *result;
+	struct signed_text terms[2];
+	size_t count;
+	/* Of a sum; NULL for an assignment, which only passes a sum's terms on. */
+	const struct node *node;
+};
+
+struct search {
+	const struct syntax *syntax;
+	struct equation *equations;
+	size_t count;
+	struct arena arena;
+};
+
+static const struct node *without_conversions(const struct node *node)
+{
+	while (node->child_count &&
+	       (node->kind == CXCursor_ParenExpr || node->kind == CXCursor_CStyleCastExpr ||
+		node_is_implicit(node)) &&
+	       node_is_real(node->children[node->child_count - 1]))
+		node = node->children[node->child_count - 1];
+	return node;
+}
+
+static struct signed_text term_of(struct search *search, const struct node *node, int sign);
+
+static struct signed_text product_of(struct search *search, const struct node *a,
+				     const struct node *b, int sign)
+{
+	struct signed_text x = term_of(search, a, sign), y = term_of(search, b, 1);
+	bool is_sorted = strcmp(x.text, y.text) <= 0;
+
+	return (struct signed_text){
+		must(arena_printf(&search->arena, "%s*%s", is_sorted ? x.text : y.text,
+				  is_sorted ? y.text : x.text)),
+		x.sign * y.sign};
+}
+
+static struct signed_text term_of(struct search *search, const struct node *node, int sign)
+{
+	node = without_conversions(node);
+
+	struct token word = node_word(search->syntax, node);
+	if (node->kind == CXCursor_UnaryOperator && token_is(word, "-"))
+		return term_of(search, node->children[0], -sign);
+	if (node->kind == CXCursor_BinaryOperator && token_is(word, "*"))
+		return product_of(search, node->children[0], node->children[1], sign);
+	return (struct signed_text){node_text(search->syntax, node, &search->arena), sign};
+}
+
+/* Without a result. Anything but a sum is a single term. */
+static struct equation terms_of(struct search *search, const struct node *node)
+{
+	node = without_conversions(node);
+
+	struct token word = node_word(search->syntax, node);
+	struct node *const *operands = node->children;
+	if (node->kind == CXCursor_CallExpr && token_is_among(word, "fma mad") &&
+	    node->child_count == 4)
+		return (struct equation){.terms = {product_of(search, operands[1], operands[2], 1),
+						   term_of(search, operands[3], 1)},
+					 .count = 2};
+	if (node->child_count == 2 && token_is_among(word, "+ - += -="))
+		return (struct equation){
+			.terms = {term_of(search, operands[0], 1),
+				  term_of(search, operands[1], *word.text == '-' ? -1 : 1)},
+			.count = 2};
+
+	struct equation single = {.count = 1};
+	single.terms[0] = term_of(search, node, 1);
+	return single;
+}
+
+/* The last name before the '=' of a declaration. */
+static const char *declared_name(struct search *search, const struct node *node)
+{
+	struct scanner scanner = syntax_scan(search->syntax, node->begin,
+					     node->children[node->child_count - 1]->begin);
+	struct token name = token_of("");
+
+	for (struct token token; (token = scan_word(&scanner)).kind;)
+		if (token.kind == TOKEN_NAME)
+			name = token;
+	return must(arena_copy(&search->arena, name.text, name.length));
+}
+
+static void add_equation(struct search *search, const struct node *node)
+{
+	struct token word = node_word(search->syntax, node);
+	bool is_declaration = node->kind == CXCursor_VarDecl && node->child_count;
+	struct equation equation;
+
+	if (is_declaration || token_is(word, "=")) {
+		equation = terms_of(search, node->children[node->child_count - 1]);
+		equation.result = is_declaration ? declared_name(search, node)
+						 : term_of(search, node->children[0], 1).text;
+		/* A copy is not rounded, unless it is one of a double. */
+		if (equation.count == 1 && !strchr(equation.terms[0].text, '*') &&
+		    node_is_float(without_conversions(node->children[node->child_count - 1])))
+			return;
+	} else if (token_is_among(word, "+ - += -= fma mad") && node->child_count > 1) {
+		equation = terms_of(search, node);
+		equation.node = node;
+		equation.result = node->kind == CXCursor_CompoundAssignOperator
+					  ? equation.terms[0].text
+					  : term_of(search, node, 1).text;
+	} else {
+		return;
+	}
+	*APPEND(&search->arena, search->equations, search->count) = equation;
+}
+
+static void collect(struct search *search, const struct node *node)
+{
+	for (size_t i = 0; i < node->child_count; i++)
+		collect(search, node->children[i]);
+	if (node_is_real(node))
+		add_equation(search, node);
+}
+
+/* Whether `result` and `other` are added so that a term of the earlier equation cancels. */
+static bool undoes(const struct equation *earlier, struct signed_text result,
+		   struct signed_text other)
+{
+	for (size_t i = 0; strcmp(earlier->result, result.text) == 0 && i < earlier->count; i++)
+		if (strcmp(earlier->terms[i].text, other.text) == 0 &&
+		    strcmp(other.text, result.text) != 0 &&
+		    result.sign * earlier->terms[i].sign == -other.sign)
+			return true;
+	return false;
+}
+
+static const struct node *search_body(const struct syntax *syntax, const struct node *body)
+{
+	struct search search = {.syntax = syntax};
+	const struct node *found = NULL;
+
+	collect(&search, body);
+	for (size_t i = 0; i < search.count && !found; i++) {
+		const struct equation *sum = &search.equations[i];
+
+		for (size_t j = 0; sum->node && sum->count == 2 && j < i && !found; j++)
+			if (undoes(&search.equations[j], sum->terms[0], sum->terms[1]) ||
+			    undoes(&search.equations[j], sum->terms[1], sum->terms[0]))
+				found = sum->node;
+	}
+	arena_free(&search.arena);
+	return found;
+}
+
+const struct node *find_residue(const struct syntax *syntax)
+{
+	const struct node *found = NULL;
+
+	for (size_t i = 0; i < syntax->routine_count && !found; i++)
+		if (syntax->routines[i].body)
+			found = search_body(syntax, syntax->routines[i].body);
+	return found;
+}

@@ -1,0 +1,156 @@
+#include "analysis/order/reads.h"
+
+#include "analysis/order/conduct.h"
+#include "lib/base/must.h"
+
+/* The first work-item, the last, and others in between. */
+#define ITEMS_SAMPLED 64
+#define STEPS_FOR_LAUNCH 100000
+/* Once searches have taken this many steps in all, each follows a single work-item. */
+#define STEPS_FOR_CAPTURE 100000000
+/* Likewise for loads whose values are looked up, each of which may have to unpack a chunk. */
+#define FETCHES_FOR_LAUNCH 1000
+#define FETCHES_FOR_CAPTURE 100000
+
+struct search {
+	struct reads *reads;
+	const struct command *launch;
+	read_visitor *visit;
+	void *context;
+	uint64_t fetch_limit;
+	bool has_ended, has_failed;
+	struct error *err;
+};
+
+void reads_free(struct reads *reads)
+{
+	map_free(&reads->trees);
+}
+
+const struct kernel_tree *reads_tree(struct reads *reads, const struct command *launch,
+				     struct error *err)
+{
+	struct reader *reader = types_reader(reads->types);
+	struct kernel_tree *tree = MAP_FIND(&reads->trees, launch->launch.kernel);
+
+	if (tree)
+		return tree;
+	tree = MAP_GET(&reads->trees, launch->launch.kernel, struct kernel_tree);
+
+	const struct signature *signature = types_signature(reads->types, launch, err);
+	if (!signature || signature->problem || signature->has_uncertain_code)
+		return signature ? tree : NULL;
+
+	const struct kernel *kernel = reader_kernel(reader, launch->launch.kernel, err);
+	const struct build *build = kernel ? reader_build(reader, signature->build, err) : NULL;
+	const struct device *device = build ? reader_device(reader, build->device, err) : NULL;
+	if (!device)
+		return NULL;
+	*tree = kernel_tree_parse(reader_run(reader), device, build, kernel->name,
+				  &reads->trees.arena);
+	return tree;
+}
+
+static void pass_on(void *context, struct certain_read read)
+{
+	struct search *search = context;
+
+	search->has_ended = search->has_ended || search->visit(search->context, read);
+}
+
+static bool fetch(void *context, size_t index, uint64_t offset, void *data, uint64_t size)
+{
+	struct search *search = context;
+	struct reader *reader = types_reader(search->reads->types);
+	const struct argument *argument = &search->launch->arguments[index];
+	const struct access *access = &search->launch->accesses[argument->access];
+
+	if (search->has_ended || search->reads->fetches >= search->fetch_limit ||
+	    offset > argument->size || size > argument->size - offset ||
+	    !content_known(&access->before) || !content_equal(&access->before, &access->after))
+		return false;
+	search->reads->fetches++;
+	offset += argument->offset;
+
+	int is_stored = reader_can_read(reader, &access->before, offset, size, search->err);
+	if (is_stored < 0 || (is_stored && reader_read(reader, &access->before, offset, data, size,
+						       search->err) < 0))
+		search->has_ended = search->has_failed = true;
+	return is_stored && !search->has_failed;
+}
+
+/* By argument. NULL if the capture is damaged. */
+static const struct image *images_of(struct reader *reader, const struct command *launch,
+				     struct arena *arena, struct error *err)
+{
+	struct image *images = must(arena_alloc(arena, launch->argument_count + 1, sizeof *images));
+
+	for (size_t i = 0; i < launch->argument_count; i++) {
+		struct memory memory = {0};
+
+		if (launch->arguments[i].kind == ARG_IMAGE &&
+		    reader_memory(reader, launch->arguments[i].memory, &memory, err) < 0)
+			return NULL;
+		images[i] = memory.image;
+	}
+	return images;
+}
+
+/* The samples lie on the diagonal of the range, and alternate between its two ends. */
+static uint64_t sample_position(uint64_t sample, uint64_t size)
+{
+	uint64_t from_end = sample / 2 * MAX(size / ITEMS_SAMPLED, 1) % MAX(size, 1);
+
+	return sample % 2 ? size - 1 - from_end : from_end;
+}
+
+int reads_search(struct reads *reads, const struct command *launch, read_visitor *visit,
+		 void *context, struct error *err)
+{
+	SCOPED_ARENA(arena);
+	const struct kernel_tree *tree = reads_tree(reads, launch, err);
+	const struct image *images =
+		tree ? images_of(types_reader(reads->types), launch, &arena, err) : NULL;
+	uint64_t position[3], limit = MIN(reads->steps + STEPS_FOR_LAUNCH, STEPS_FOR_CAPTURE);
+	struct search search = {reads,
+				launch,
+				visit,
+				context,
+				MIN(reads->fetches + FETCHES_FOR_LAUNCH, FETCHES_FOR_CAPTURE),
+				.err = err};
+	struct work_item item = {tree,	launch,	 position,	    images,
+				 fetch, pass_on, .context = &search};
+
+	if (!images)
+		return -1;
+	for (uint64_t d = 0; d < launch->launch.dimensions; d++)
+		if (!launch->launch.global[d])
+			return 0;
+	for (uint64_t i = 0; tree->function_count && i < ITEMS_SAMPLED && !search.has_ended &&
+			     (!i || reads->steps < limit);
+	     i++) {
+		for (size_t d = 0; d < COUNT_OF(position); d++)
+			position[d] = sample_position(i, launch->launch.global[d]);
+		reads->steps += work_item_follow(&item);
+	}
+	return search.has_failed ? -1 : search.has_ended;
+}
+
+int reads_guard_last_item(struct reads *reads, const struct command *launch, size_t access,
+			  struct error *err)
+{
+	SCOPED_ARENA(arena);
+	const struct kernel_tree *tree = reads_tree(reads, launch, err);
+	bool *may_touch = must(arena_alloc(&arena, launch->argument_count, sizeof *may_touch));
+	uint64_t position[3];
+
+	if (!tree || !tree->function_count)
+		return tree ? 0 : -1;
+	for (size_t d = 0; d < COUNT_OF(position); d++)
+		position[d] = MAX(launch->launch.global[d], 1) - 1;
+	work_item_follow(&(struct work_item){tree, launch, position, .may_touch = may_touch});
+	for (size_t i = 0; i < launch->argument_count; i++)
+		if (may_touch[i] && argument_is_in(&launch->arguments[i], access))
+			return 0;
+	return 1;
+}

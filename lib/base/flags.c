@@ -1,0 +1,121 @@
+#include "lib/base/flags.h"
+
+#include <string.h>
+
+#define SPACE " \t\r\n\v\f"
+
+static const struct {
+	const char *name;
+	bool may_be_joined;
+} with_operand[] = {
+	{"-D", true},	     {"-U", true},  {"-I", true},  {"-isystem", true}, {"-iquote", true},
+	{"-include", false}, {"-x", false}, {"-s", false}, {"-Xclang", false}, {"-mllvm", false},
+};
+
+/* A quote that is never closed is an ordinary character. */
+static const char *closing_quote(const char *at)
+{
+	if (*at != '"' && *at != '\'')
+		return NULL;
+	for (const char *end = at + 1; *end; end += end[0] == '\\' && end[1] ? 2 : 1)
+		if (*end == *at)
+			return end;
+	return NULL;
+}
+
+static const char *word_end(const char *at)
+{
+	while (*at && !strchr(SPACE, *at)) {
+		const char *close = closing_quote(at);
+
+		at = close ? close + 1 : at + (at[0] == '\\' && at[1] ? 2 : 1);
+	}
+	return at;
+}
+
+/* Quotes inside a word, as in -DNAME="text", belong to its value and stay. */
+static char *unquoted(const char *start, const char *end, struct arena *arena)
+{
+	if (closing_quote(start) == end - 1)
+		return arena_copy(arena, start + 1, (size_t)(end - start) - 2);
+	return arena_copy(arena, start, (size_t)(end - start));
+}
+
+static const char *scan_flag(const char *start, struct flag *flag, struct arena *arena)
+{
+	const char *end = word_end(start);
+
+	*flag = (struct flag){0};
+	for (size_t i = 0; i < COUNT_OF(with_operand) && !flag->name; i++) {
+		size_t length = strlen(with_operand[i].name);
+
+		if (strncmp(start, with_operand[i].name, length) != 0)
+			continue;
+		const char *operand = start + length;
+		if (operand != end && !with_operand[i].may_be_joined)
+			continue;
+		operand += strspn(operand, SPACE);
+		if (!*operand)
+			break;
+		end = word_end(operand);
+		flag->name = with_operand[i].name;
+		flag->value = unquoted(operand, end, arena);
+	}
+	flag->text = arena_copy(arena, start, (size_t)(end - start));
+	if (!flag->name)
+		flag->name = flag->text;
+	return end;
+}
+
+bool flags_parse(struct flags *flags, const char *options, struct arena *arena)
+{
+	for (const char *at = options; at && *(at += strspn(at, SPACE));) {
+		struct flag flag;
+
+		at = scan_flag(at, &flag, arena);
+		if (arena->failed || !flags_append(flags, flag, arena))
+			return false;
+	}
+	return true;
+}
+
+bool flags_append(struct flags *flags, struct flag flag, struct arena *arena)
+{
+	struct flag *items = arena_grow(arena, flags->items, flags->count, sizeof flag);
+
+	if (!items)
+		return false;
+	items[flags->count++] = flag;
+	flags->items = items;
+	return true;
+}
+
+bool flag_equal(const struct flag *a, const struct flag *b)
+{
+	if (strcmp(a->name, b->name) != 0)
+		return false;
+	return a->value && b->value ? strcmp(a->value, b->value) == 0 : a->value == b->value;
+}
+
+bool flag_takes_path(const struct flag *flag)
+{
+	static const char *const names[] = {"-I", "-isystem", "-iquote", "-include"};
+
+	for (size_t i = 0; i < COUNT_OF(names); i++)
+		if (strcmp(flag->name, names[i]) == 0)
+			return true;
+	return false;
+}
+
+char *flags_join(const struct flags *flags, struct arena *arena)
+{
+	size_t size = 1;
+
+	for (size_t i = 0; i < flags->count; i++)
+		size += strlen(flags->items[i].text) + 1;
+
+	char *joined = arena_alloc(arena, size, 1), *end = joined;
+	for (size_t i = 0; joined && i < flags->count; i++)
+		end = stpcpy(stpcpy(end, i ? " " : ""), flags->items[i].text);
+	return joined;
+}

@@ -1,0 +1,336 @@
+/*
+ * Nothing is evaluated or expanded here. A group of lines depends on the macros that its conditions
+ * name. A macro depends on the groups that define it and on the macros in its body, and a line of
+ * code on its group and on the macros in it. The texts are scanned until no dependence grows.
+ */
+#include "lib/clc/conditions.h"
+
+#include "lib/base/must.h"
+#include "lib/clc/tokens.h"
+#include "lib/util/buffer.h"
+
+struct uncertain_lines {
+	const char *file;
+	unsigned first, last;
+	struct dependence dependence;
+};
+
+struct name {
+	const char *text;
+	/* The program or its flags have defined or undefined it, under no condition. */
+	bool is_own;
+	/* A condition may expand it. */
+	bool is_tested;
+	bool is_listed;
+	/* Of its definition; and of the names in its body, which a condition takes for macros. */
+	struct dependence in_code, in_condition;
+};
+
+struct group {
+	struct dependence dependence;
+	/* It or a group around it is more than an include guard. */
+	bool is_conditional;
+};
+
+struct scan {
+	struct conditions *conditions;
+	const struct map *answers;
+	struct map names;
+	/* The first stands for the file, and the last is the innermost. */
+	struct group *groups;
+	size_t group_count;
+	bool has_grown;
+	struct arena *arena;
+};
+
+static bool raise_to(struct dependence *dependence, struct dependence other)
+{
+	if (other.uncertainty <= dependence->uncertainty)
+		return false;
+	*dependence = other;
+	return true;
+}
+
+static struct name *name_of(struct scan *scan, struct token token)
+{
+	struct name *name = map_get(&scan->names, token.text, token.length, sizeof *name);
+
+	if (!name->text)
+		name->text = must(arena_copy(scan->arena, token.text, token.length));
+	return name;
+}
+
+/* The specification derives these from the flags, or from what a capture has of the device. */
+static bool is_specified(struct token name)
+{
+	return token_begins_with(name, "CL_VERSION_") ||
+	       token_is_among(name, "defined __OPENCL_VERSION__ __OPENCL_C_VERSION__ __cplusplus "
+				    "__OPENCL_CPP_VERSION__ __ENDIAN_LITTLE__ __IMAGE_SUPPORT__ "
+				    "__FAST_RELAXED_MATH__ cl_khr_fp64 cl_khr_fp16 __VA_ARGS__");
+}
+
+/* Such a macro is 1, and compilers mostly define those that the device lists. */
+static bool is_extension(struct token name)
+{
+	return token_begins_with(name, "cl_") || token_begins_with(name, "__opencl_c_");
+}
+
+/* The language reserves the first two kinds of name for compilers; drivers use the others. */
+static bool may_be_compilers(struct token name)
+{
+	static const char *const prefixes[] = {"_",	"FP_FAST_FMA", "CL_DEVICE_", "CLK_",
+					       "POCL_", "LLVM_",       "CLANG_"};
+
+	for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+		if (token_begins_with(name, prefixes[i]))
+			return !is_extension(name);
+	return false;
+}
+
+static enum uncertainty uncertainty_of(const struct scan *scan, struct token name, bool needs_value)
+{
+	const bool *is_defined =
+		scan->answers ? map_find(scan->answers, name.text, name.length) : NULL;
+
+	if (is_defined)
+		return *is_defined && needs_value && !is_extension(name) ? UNCERTAINTY_FULL
+									 : UNCERTAINTY_NONE;
+	return may_be_compilers(name) ? UNCERTAINTY_FULL : UNCERTAINTY_SLIGHT;
+}
+
+static struct dependence test_name(struct scan *scan, struct token token, bool needs_value)
+{
+	struct conditions *conditions = scan->conditions;
+	struct name *name = name_of(scan, token);
+	struct dependence dependence = name->in_code;
+
+	if (needs_value) {
+		scan->has_grown |= !name->is_tested;
+		name->is_tested = true;
+		raise_to(&dependence, name->in_condition);
+	}
+	if (name->is_own || is_specified(token))
+		return dependence;
+	if (!name->is_listed)
+		*APPEND(scan->arena, conditions->unknown, conditions->unknown_count) = name->text;
+	name->is_listed = true;
+	raise_to(&dependence,
+		 (struct dependence){uncertainty_of(scan, token, needs_value), name->text});
+	return dependence;
+}
+
+static struct dependence test_expression(struct scan *scan, struct scanner line, bool needs_value)
+{
+	struct dependence dependence = {0};
+
+	for (struct token token; (token = scan_word(&line)).kind;) {
+		if (token.kind != TOKEN_NAME)
+			continue;
+		raise_to(&dependence, test_name(scan, token, needs_value));
+		needs_value = !token_is(token, "defined");
+	}
+	return dependence;
+}
+
+static struct dependence dependence_in_code(const struct scan *scan, struct token token)
+{
+	const struct name *name =
+		token.kind == TOKEN_NAME ? map_find(&scan->names, token.text, token.length) : NULL;
+
+	return name ? name->in_code : (struct dependence){0};
+}
+
+static struct dependence dependence_of_rest(const struct scan *scan, struct scanner line)
+{
+	struct dependence dependence = scan->groups[scan->group_count - 1].dependence;
+
+	for (struct token token; (token = scan_word(&line)).kind;)
+		raise_to(&dependence, dependence_in_code(scan, token));
+	return dependence;
+}
+
+static void define(struct scan *scan, struct scanner line)
+{
+	struct token token = scan_word(&line);
+
+	if (token.kind != TOKEN_NAME)
+		return;
+
+	struct name *name = name_of(scan, token);
+	name->is_own |= !scan->groups[scan->group_count - 1].is_conditional;
+	scan->has_grown |= raise_to(&name->in_code, dependence_of_rest(scan, line));
+	if (name->is_tested)
+		scan->has_grown |= raise_to(&name->in_condition, test_expression(scan, line, true));
+}
+
+/* Reads the verb of the file's next directive; the token is empty if code comes first. */
+static struct token next_verb(struct scanner *file, struct scanner *line)
+{
+	struct token token = scan_word(file);
+
+	if (token.kind != TOKEN_DIRECTIVE)
+		return token_of("");
+	*line = scanner_of_directive(token);
+	return scan_word(line);
+}
+
+/* `#ifndef X` or `#if !defined(X)`, then `#define X`, and then more than the end of the group. */
+static bool is_include_guard(struct token verb, struct scanner line, struct scanner file)
+{
+	struct token name = scan_word(&line);
+
+	if (token_is(verb, "if") && token_is(name, "!") && token_is(scan_word(&line), "defined")) {
+		name = scan_word(&line);
+		if (token_is(name, "(")) {
+			name = scan_word(&line);
+			scan_word(&line);
+		}
+	} else if (!token_is(verb, "ifndef")) {
+		return false;
+	}
+	if (scan_word(&line).kind || !token_is(next_verb(&file, &line), "define") ||
+	    !tokens_are_equal(scan_word(&line), name))
+		return false;
+
+	struct token value = scan_word(&line);
+	return (!value.kind || token_is(value, "1")) &&
+	       !token_is_among(next_verb(&file, &line), "else elif endif");
+}
+
+static void scan_directive(struct scan *scan, struct token directive, struct scanner file)
+{
+	struct scanner line = scanner_of_directive(directive);
+	struct token verb = scan_word(&line);
+
+	if (token_is_among(verb, "if ifdef ifndef")) {
+		struct group outer = scan->groups[scan->group_count - 1];
+
+		*APPEND(scan->arena, scan->groups, scan->group_count) = outer;
+		if (is_include_guard(verb, line, file))
+			return;
+	}
+
+	struct group *group = &scan->groups[scan->group_count - 1];
+	if (token_is_among(verb, "if ifdef ifndef elif elifdef elifndef")) {
+		group->is_conditional = true;
+		raise_to(&group->dependence,
+			 test_expression(scan, line, token_is_among(verb, "if elif")));
+	} else if (token_is(verb, "endif")) {
+		scan->group_count -= scan->group_count > 1;
+	} else if (token_is_among(verb, "define undef")) {
+		define(scan, line);
+	} else if (token_is(verb, "include") ||
+		   (token_is(verb, "pragma") && token_is(peek_word(line), "pack"))) {
+		raise_to(&scan->conditions->overall, dependence_of_rest(scan, line));
+	}
+}
+
+static void add_line(struct scan *scan, const char *file, unsigned line,
+		     struct dependence dependence)
+{
+	struct conditions *conditions = scan->conditions;
+	struct uncertain_lines *last =
+		conditions->line_count ? &conditions->lines[conditions->line_count - 1] : NULL;
+
+	if (last && last->file == file && line - last->last <= 1 &&
+	    last->dependence.uncertainty == dependence.uncertainty)
+		last->last = line;
+	else
+		*APPEND(scan->arena, conditions->lines, conditions->line_count) =
+			(struct uncertain_lines){file, line, line, dependence};
+}
+
+static void scan_text(struct scan *scan, const char *file, struct bytes text)
+{
+	struct scanner scanner = scanner_of_file(text);
+	unsigned line = 1;
+
+	scan->groups = NULL;
+	scan->group_count = 0;
+	*APPEND(scan->arena, scan->groups, scan->group_count) = (struct group){0};
+	for (struct token token; (token = scan_token(&scanner)).kind;) {
+		struct dependence dependence = scan->groups[scan->group_count - 1].dependence;
+
+		raise_to(&dependence, dependence_in_code(scan, token));
+		if (token.kind == TOKEN_DIRECTIVE)
+			scan_directive(scan, token, scanner);
+		else if (dependence.uncertainty && token.kind >= TOKEN_NAME)
+			add_line(scan, file, line, dependence);
+		for (size_t i = 0; i < token.length; i++)
+			line += token.text[i] == '\n';
+	}
+}
+
+/* The "=" that stays in a body does no harm. */
+static struct bytes flags_as_text(struct flags flags, struct arena *arena)
+{
+	struct buffer buffer;
+	FILE *out = buffer_open(&buffer);
+
+	for (const struct flag *flag = flags.items; flag && flag < flags.items + flags.count;
+	     flag++)
+		if (flag->value && token_is_among(token_of(flag->name), "-D -U"))
+			fprintf(out, "#define %s\n", flag->value);
+	return buffer_close(&buffer, arena);
+}
+
+struct conditions conditions_find(const struct build *build, struct bytes code, struct flags flags,
+				  const struct map *answers, struct arena *arena)
+{
+	struct conditions conditions = {0};
+	struct scan scan = {&conditions, answers, .arena = arena};
+	struct bytes definitions = flags_as_text(flags, arena);
+
+	do {
+		scan.has_grown = false;
+		conditions.lines = NULL;
+		conditions.line_count = 0;
+		for (struct name *name = map_first(&scan.names); name; name = map_next(name))
+			name->is_own = false;
+		scan_text(&scan, NULL, definitions);
+		for (size_t i = 0; i < build->input_count; i++) {
+			const struct build_input *input = &build->inputs[i];
+
+			if (input->name &&
+			    (input->role == INPUT_FILE || input->role == INPUT_HEADER))
+				scan_text(&scan, basename(input->name), input->data);
+		}
+		scan_text(&scan, NULL, code);
+	} while (scan.has_grown);
+	map_free(&scan.names);
+	return conditions;
+}
+
+void conditions_apply(const struct conditions *conditions, const char *file, unsigned first_line,
+		      unsigned last_line, struct dependence *dependence)
+{
+	raise_to(dependence, conditions->overall);
+	for (size_t i = 0; i < conditions->line_count; i++) {
+		const struct uncertain_lines *lines = &conditions->lines[i];
+
+		if (lines->first <= last_line && first_line <= lines->last &&
+		    (file && lines->file ? strcmp(basename(file), lines->file) == 0
+					 : file == lines->file))
+			raise_to(dependence, lines->dependence);
+	}
+}
+
+const char *conditions_prelude(const struct conditions *conditions, const struct map *answers,
+			       struct arena *arena)
+{
+	struct buffer buffer;
+	FILE *out = buffer_open(&buffer);
+
+	for (size_t i = 0; answers && i < conditions->unknown_count; i++) {
+		const char *name = conditions->unknown[i];
+		const bool *is_defined = map_find(answers, name, strlen(name));
+
+		/* Standing for itself, a macro leaves a built-in function of its name usable. */
+		if (is_defined && *is_defined)
+			fprintf(out, "#ifndef %1$s\n#define %1$s %2$s\n#endif\n", name,
+				is_extension(token_of(name)) ? "1" : name);
+		else if (is_defined)
+			fprintf(out, "#undef %s\n", name);
+	}
+	return buffer_close(&buffer, arena).data;
+}

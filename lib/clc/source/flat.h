@@ -1,0 +1,55 @@
+/*
+ * A program as one text, with its includes read, its macros expanded, its dead branches gone and
+ * its comments blank, and the way back from there to what the application passed.
+ */
+#pragma once
+
+#include "lib/clc/source/macros.h"
+
+/* A stretch of one of the program's texts. */
+struct span {
+	const struct text *text;
+	size_t begin, end;
+};
+
+struct piece {
+	struct span source;
+	/* It is the use of a macro; otherwise the flat text has it byte for byte. */
+	bool is_expanded;
+	/* In the flat text. */
+	size_t begin, end;
+};
+
+/* An operator or a function's name that came out of a macro, and where it was spelled. */
+struct landmark {
+	struct span source;
+	/* The macro in whose definition it stands; of length 0 if it was an argument. */
+	struct token macro;
+	size_t offset;
+};
+
+struct flat {
+	struct bytes text;
+	/* Both in the order of the flat text. */
+	struct piece *pieces;
+	size_t piece_count;
+	struct landmark *landmarks;
+	size_t landmark_count;
+};
+
+struct flat_request {
+	const struct device *device;
+	const struct recipe *recipe;
+	/* The recipe's source, and then its other texts. They must outlive the result. */
+	struct texts texts;
+	const struct macros *macros;
+	/* From macros_predefined(). */
+	const char *predefined;
+};
+
+/* Returns what stood in the way, or NULL. */
+const char *flat_make(struct flat *flat, const struct flat_request *request, struct arena *arena);
+
+const struct piece *flat_piece_at(const struct flat *flat, size_t offset);
+/* The first in the same piece that is not before `offset`, or NULL. */
+const struct landmark *flat_landmark_from(const struct flat *flat, size_t offset);

@@ -1,0 +1,84 @@
+/* What an expression computes, and from which operands. */
+#pragma once
+
+#include "lib/clc/functions.h"
+#include "lib/clc/source/syntax.h"
+
+#define MAX_FORMULA_OPERANDS 4
+
+enum shape {
+	/* No operation of its own: a variable, a call of the program's function, a choice. */
+	SHAPE_NONE,
+	/* A floating-point sum or difference, with the products that could be fused into it. */
+	SHAPE_SUM,
+	/* One in functions.h, which includes products and quotients. */
+	SHAPE_FUNCTION,
+	SHAPE_INTEGER,
+	SHAPE_COMPARISON,
+	/* From floating point to an integer. */
+	SHAPE_CONVERSION,
+	/* A value from memory that is not private, or from another work-item. */
+	SHAPE_READ,
+	SHAPE_IMAGE,
+	/* A work-item function. */
+	SHAPE_GEOMETRY,
+	/* Another function that the text does not define. */
+	SHAPE_BUILTIN,
+};
+
+struct term {
+	bool is_negated;
+	/* Then it takes two operands. */
+	const struct node *product;
+};
+
+struct formula {
+	enum shape shape;
+	/* The function's name, or the operator as it is written. */
+	struct token name;
+	/* It has the form x += y, and x is its first operand. */
+	bool is_update;
+	const struct function *function;
+	enum approximation approximation;
+	struct term terms[2];
+	const struct node *operands[MAX_FORMULA_OPERANDS];
+	size_t operand_count;
+};
+
+struct formula formula_of(const struct syntax *syntax, const struct node *node);
+/* "sin", "/", "a+b*c" */
+const char *formula_name(const struct formula *formula, struct arena *arena);
+
+/* The operator without the '=' of an update. */
+static inline struct token formula_operator(const struct formula *formula)
+{
+	return (struct token){formula->name.kind, formula->name.text,
+			      formula->name.length - formula->is_update};
+}
+
+static inline bool formula_is_fusable(const struct formula *formula)
+{
+	return formula->terms[0].product || formula->terms[1].product;
+}
+
+static inline bool node_is_real(const struct node *node)
+{
+	return node->leaf && node->leaf->kind == TYPE_FLOAT;
+}
+
+/* What is left without parentheses and without conversions that change no number. */
+const struct node *node_core(const struct node *node);
+bool node_is_implicit(const struct node *node);
+/* The first word after the first child of an operator; the name of a call; else of length 0. */
+struct token node_word(const struct syntax *syntax, const struct node *node);
+/* Whether it names a place in memory that is not private. */
+bool node_is_shared_place(const struct node *node);
+/* Whether evaluating it a second time would change nothing. */
+bool node_is_pure(const struct syntax *syntax, const struct node *node);
+/* "float4" */
+const char *node_type_name(const struct node *node, struct arena *arena);
+/* Its text on one line. */
+const char *node_text(const struct syntax *syntax, const struct node *node, struct arena *arena);
+
+/* Whether a built-in function waits for other work-items or takes values from them. */
+bool name_is_collective(struct token name);

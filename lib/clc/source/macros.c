@@ -1,0 +1,218 @@
+#include "lib/clc/source/macros.h"
+
+#include "lib/util/buffer.h"
+#include "lib/util/hash.h"
+
+/* Room for a name and its value. */
+#define ANSWER_SIZE 256
+
+struct macro {
+	struct token name;
+	bool is_defined, is_from_flag, is_used_by_directive;
+	/* What follows the name in each of its definitions. */
+	struct scanner *bodies;
+	size_t body_count;
+	UT_hash_handle hh;
+};
+
+/* The names that directives use, whose bodies have yet to be looked through. */
+struct collector {
+	struct macros macros;
+	struct macro **pending;
+	size_t pending_count;
+	struct arena *arena;
+};
+
+static struct macro *find(const struct macros *macros, struct token name)
+{
+	struct macro *macro;
+
+	HASH_FIND(hh, macros->table, name.text, name.length, macro);
+	return macro;
+}
+
+static struct macro *find_or_add(struct collector *collector, struct token name)
+{
+	struct macro *macro = find(&collector->macros, name);
+
+	if (!macro) {
+		macro = must(arena_alloc(collector->arena, 1, sizeof *macro));
+		macro->name = name;
+		HASH_ADD_KEYPTR(hh, collector->macros.table, name.text, name.length, macro);
+	}
+	return macro;
+}
+
+static void add_definition(struct collector *collector, struct scanner scanner, bool is_from_flag)
+{
+	struct token name = scan_word(&scanner);
+
+	if (name.kind != TOKEN_NAME)
+		return;
+
+	struct macro *macro = find_or_add(collector, name);
+	macro->is_defined = true;
+	macro->is_from_flag |= is_from_flag;
+	*APPEND(collector->arena, macro->bodies, macro->body_count) = scanner;
+}
+
+static void add_uses(struct collector *collector, struct scanner scanner)
+{
+	for (struct token token; (token = scan_word(&scanner)).kind;) {
+		struct macro *macro =
+			token.kind == TOKEN_NAME ? find_or_add(collector, token) : NULL;
+
+		if (!macro || macro->is_used_by_directive)
+			continue;
+		macro->is_used_by_directive = true;
+		*APPEND(collector->arena, collector->pending, collector->pending_count) = macro;
+	}
+}
+
+static void add_text(struct collector *collector, struct bytes text)
+{
+	struct scanner file = scanner_of_file(text);
+
+	for (struct token token; (token = scan_word(&file)).kind;) {
+		if (token.kind != TOKEN_DIRECTIVE)
+			continue;
+
+		struct scanner line = scanner_of_directive(token);
+		struct token verb = scan_word(&line);
+		if (token_is(verb, "define"))
+			add_definition(collector, line, false);
+		else if (token_is_among(verb, "if elif ifdef ifndef elifdef elifndef") ||
+			 (token_is(verb, "include") && peek_word(line).kind == TOKEN_NAME))
+			add_uses(collector, line);
+	}
+}
+
+struct macros macros_collect(struct texts texts, const struct flags *flags, struct arena *arena)
+{
+	struct collector collector = {.arena = arena};
+
+	for (size_t i = 0; i < flags->count; i++) {
+		const char *value = flags->items[i].value;
+
+		if (value && strcmp(flags->items[i].name, "-D") == 0)
+			add_definition(&collector, (struct scanner){value, strchr(value, 0), false},
+				       true);
+	}
+	for (size_t i = 0; i < texts.count; i++)
+		add_text(&collector, texts.items[i].bytes);
+	for (size_t i = 0; i < collector.pending_count; i++)
+		for (size_t j = 0; j < collector.pending[i]->body_count; j++)
+			add_uses(&collector, collector.pending[i]->bodies[j]);
+	return collector.macros;
+}
+
+void macros_free(struct macros *macros)
+{
+	HASH_CLEAR(hh, macros->table);
+}
+
+bool macros_has(const struct macros *macros, struct token name)
+{
+	const struct macro *macro = find(macros, name);
+
+	return macro && macro->is_defined;
+}
+
+bool macros_is_used_by_directive(const struct macros *macros, struct token name)
+{
+	const struct macro *macro = find(macros, name);
+
+	return macro && macro->is_used_by_directive;
+}
+
+static void put_undefinition(const struct macro *macro, FILE *out)
+{
+	fprintf(out, "#undef %.*s\n", (int)macro->name.length, macro->name.text);
+}
+
+void macros_put_undefinitions(const struct macros *macros, FILE *out)
+{
+	for (const struct macro *macro = macros->table; macro; macro = macro->hh.next)
+		if (macro->is_from_flag)
+			put_undefinition(macro, out);
+}
+
+static bool is_asked(const struct macro *macro)
+{
+	static const char builtin[] = "defined _Pragma __VA_ARGS__ __VA_OPT__ __LINE__ __FILE__ "
+				      "__COUNTER__ __has_include __has_builtin __has_attribute "
+				      "__has_feature __has_extension __has_warning";
+
+	return macro->is_used_by_directive && !macro->is_from_flag &&
+	       !token_is_among(macro->name, builtin);
+}
+
+/* The probe writes "NAME (VALUE);" for each name that is defined. */
+static struct probe probe_for(const struct macros *macros, struct arena *arena)
+{
+	struct buffer buffer;
+	FILE *out = buffer_open(&buffer);
+	size_t size = 0;
+
+	fputs("#define CLD_QUOTE(x) #x\n#define CLD_VALUE(x) CLD_QUOTE(x)\n"
+	      "__constant char cld_answer[] = \"\"\n",
+	      out);
+	for (const struct macro *macro = macros->table; macro; macro = macro->hh.next) {
+		if (!is_asked(macro))
+			continue;
+		fprintf(out, "#ifdef %2$.*1$s\n\"%2$.*1$s \" CLD_VALUE((%2$.*1$s)) \";\"\n#endif\n",
+			(int)macro->name.length, macro->name.text);
+		size += ANSWER_SIZE;
+	}
+	fprintf(out,
+		";\n__kernel void " PROBE_KERNEL "(__global char *cld_out)\n"
+		"{ for (uint cld_i = 0; cld_i < sizeof cld_answer && cld_i < %zu; cld_i++)\n"
+		"  cld_out[cld_i] = cld_answer[cld_i]; }\n",
+		size);
+	return (struct probe){
+		.source = buffer_close(&buffer, arena).data, .data.size = size, .work_items = 1};
+}
+
+/* A value with names in it belongs to that compiler's headers, so the macro stands for itself. */
+static void put_definitions(struct scanner answer, FILE *out)
+{
+	for (struct token name; (name = scan_word(&answer)).kind == TOKEN_NAME;) {
+		struct token open = scan_word(&answer), token;
+		bool has_names = false;
+
+		while ((token = scan_word(&answer)).kind && !token_is(token, ";"))
+			has_names |= token.kind == TOKEN_NAME;
+		if (!token.kind || token.text - open.text < 2)
+			return;
+
+		struct token value = {TOKEN_LITERAL, open.text + 1,
+				      (size_t)(token.text - open.text) - 2};
+		if (has_names)
+			value = name;
+		fprintf(out, "#define %.*s %.*s\n", (int)name.length, name.text, (int)value.length,
+			value.text);
+	}
+}
+
+const char *macros_predefined(const struct macros *macros, struct lab *lab,
+			      const struct specimen *specimen, const struct setup *setup,
+			      struct arena *arena)
+{
+	struct probe probe = probe_for(macros, arena);
+
+	if (!probe.data.size)
+		return "";
+
+	struct lab_result result = lab_probe(lab, specimen, setup, NULL, &probe, arena);
+	if (result.failure)
+		return NULL;
+
+	struct buffer buffer;
+	FILE *out = buffer_open(&buffer);
+	for (const struct macro *macro = macros->table; macro; macro = macro->hh.next)
+		if (is_asked(macro))
+			put_undefinition(macro, out);
+	put_definitions(scanner_of_file((struct bytes){result.outputs->data, probe.data.size}),
+			out);
+	return buffer_close(&buffer, arena).data;
+}

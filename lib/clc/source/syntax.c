@@ -1,0 +1,171 @@
+#include "lib/clc/source/syntax.h"
+
+#include "lib/base/must.h"
+#include "lib/clc/parse.h"
+#include "lib/clc/prelude.h"
+#include "lib/clc/source/trees.h"
+#include "lib/clc/types/layout.h"
+
+struct reading {
+	struct syntax *syntax;
+	/* For each offset: how many parentheses are open before it. */
+	int *depths;
+	struct arena *arena;
+};
+
+static int *count_depths(const struct syntax *syntax, struct arena *arena)
+{
+	int *depths = must(arena_alloc(arena, syntax->text.size + 1, sizeof *depths)), depth = 0;
+	struct scanner scanner = syntax_scan(syntax, 0, syntax->text.size);
+
+	for (struct token token; (token = scan_token(&scanner)).kind;) {
+		depth += token_is(token, "(") - token_is(token, ")");
+		for (size_t i = 1; i <= token.length; i++)
+			depths[syntax_offset(syntax, token.text) + i] = depth;
+	}
+	return depths;
+}
+
+static size_t offset_at(const struct reading *reading, const json_t *array, size_t index)
+{
+	return MIN((size_t)json_integer_value(json_array_get(array, index)),
+		   reading->syntax->text.size);
+}
+
+static bool has_effect(const struct node *node)
+{
+	return node->kind == CXCursor_CallExpr || node->kind == CXCursor_VarDecl ||
+	       node->kind == CXCursor_StmtExpr || node->kind >= CXCursor_FirstStmt;
+}
+
+static struct node read_node(const struct reading *reading, const json_t *tree)
+{
+	const struct type *type = layout_read(json_array_get(tree, 3), reading->arena);
+	const struct type *record = type && type->kind == TYPE_STRUCT ? type : NULL;
+	const struct type *number = record ? NULL : type;
+	json_int_t traits = json_integer_value(json_array_get(tree, 4));
+	struct node node = {
+		.kind = (int)json_integer_value(json_array_get(tree, 0)),
+		.begin = offset_at(reading, tree, 1),
+		.end = offset_at(reading, tree, 2),
+		.leaf = number && number->element ? number->element : number,
+		.lanes = number && number->element ? (unsigned)number->count : 1,
+		.is_bool = traits & TRAIT_BOOL,
+		.is_static = traits & TRAIT_STATIC,
+		.is_pointer = traits & TRAIT_POINTER,
+		.nature = (enum nature)json_integer_value(json_array_get(tree, 6)),
+		.record = record,
+		.value = (size_t)json_integer_value(json_array_get(tree, 7)),
+	};
+
+	/* To Clang, (float4)(x) ends before its last parenthesis. */
+	while (node.end < reading->syntax->text.size &&
+	       reading->depths[node.end] > reading->depths[node.begin])
+		node.end++;
+	node.is_constant = !(traits & TRAIT_VARIES) && !has_effect(&node);
+	return node;
+}
+
+static struct node *read_tree(const struct reading *reading, const json_t *tree,
+			      struct node *parent)
+{
+	struct node *node = must(arena_alloc(reading->arena, 1, sizeof *node));
+	const json_t *children = json_array_get(tree, 5);
+	struct syntax *syntax = reading->syntax;
+
+	*node = read_node(reading, tree);
+	node->number = syntax->node_count;
+	*APPEND(reading->arena, syntax->nodes, syntax->node_count) = node;
+	node->parent = parent;
+	node->child_count = json_array_size(children);
+	node->children = must(arena_alloc(reading->arena, node->child_count, sizeof node));
+	for (size_t i = 0; i < node->child_count; i++) {
+		node->children[i] = read_tree(reading, json_array_get(children, i), node);
+		node->is_constant &= node->children[i]->is_constant;
+	}
+	node->is_constant |= node->kind == CXCursor_UnaryExpr;
+	return node;
+}
+
+static struct node *read_parameters(const struct reading *reading, const json_t *trees)
+{
+	struct node *nodes =
+		must(arena_alloc(reading->arena, json_array_size(trees), sizeof *nodes));
+
+	for (size_t i = 0; i < json_array_size(trees); i++)
+		nodes[i] = read_node(reading, json_array_get(trees, i));
+	return nodes;
+}
+
+static void read_routines(struct syntax *syntax, const json_t *routines, struct arena *arena)
+{
+	SCOPED_ARENA(scratch);
+	struct reading reading = {syntax, count_depths(syntax, &scratch), arena};
+
+	syntax->routine_count = json_array_size(routines);
+	syntax->routines =
+		must(arena_alloc(arena, syntax->routine_count, sizeof *syntax->routines));
+	for (size_t i = 0; i < syntax->routine_count; i++) {
+		const json_t *routine = json_array_get(routines, i);
+		const json_t *tree = json_array_get(routine, 6);
+
+		syntax->routines[i] = (struct routine){
+			.name = must(
+				arena_strdup(arena, json_string_value(json_array_get(routine, 0)))),
+			.begin = offset_at(&reading, routine, 1),
+			.end = offset_at(&reading, routine, 2),
+			.name_offset = offset_at(&reading, routine, 3),
+			.body_begin = offset_at(&reading, routine, 4),
+			.parameters = read_parameters(&reading, json_array_get(routine, 7)),
+			.parameter_count = json_array_size(json_array_get(routine, 7)),
+			.is_reached = json_is_true(json_array_get(routine, 5)),
+			.body = json_is_array(tree) ? read_tree(&reading, tree, NULL) : NULL,
+		};
+	}
+}
+
+/* The text needs no macros and no files any more. */
+static struct flags language_flags(struct flags flags, const struct device *device,
+				   struct arena *arena)
+{
+	struct flags kept = {0};
+
+	for (size_t i = 0; i < flags.count; i++)
+		if (!flags.items[i].value)
+			must_succeed(flags_append(&kept, flags.items[i], arena));
+	if (!device->double_fp_config)
+		must_succeed(flags_parse(&kept, "-cl-single-precision-constant", arena));
+	return kept;
+}
+
+const char *syntax_parse(struct syntax *syntax, struct bytes text, const char *kernel,
+			 const struct device *device, struct flags flags, struct arena *arena)
+{
+	json_auto_t *answer = parse_source(&(struct parse_request){
+		.device = device,
+		.build = &(struct build){0},
+		.code = text,
+		.flags = language_flags(flags, device, arena),
+		.prelude = must(arena_printf(arena, "%s%s", prelude_for(device, arena),
+					     prelude_for_expressions(arena))),
+		.describe = trees_describe,
+		.context = &(struct trees_request){text, kernel},
+	});
+	const char *problem = json_string_value(json_object_get(answer, "problem"));
+
+	*syntax = (struct syntax){.text = text};
+	if (problem)
+		return must(arena_strdup(arena, problem));
+	syntax->error = arena_strdup(arena, json_string_value(json_object_get(answer, "error")));
+	read_routines(syntax, json_object_get(answer, "routines"), arena);
+	syntax->kernel = syntax_routine_named(syntax, token_of(kernel));
+	return syntax->kernel ? NULL : "libclang does not find the kernel in its source";
+}
+
+const struct routine *syntax_routine_named(const struct syntax *syntax, struct token name)
+{
+	for (size_t i = 0; i < syntax->routine_count; i++)
+		if (syntax->routines[i].body && token_is(name, syntax->routines[i].name))
+			return &syntax->routines[i];
+	return NULL;
+}

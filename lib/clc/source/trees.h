@@ -1,0 +1,26 @@
+/*
+ * The part of syntax.h that runs in libclang's process. It answers with its "error" and its
+ * "routines", each an array of name, begin, end, name offset, body offset, whether it is reached,
+ * the body's tree and the parameters' trees. A tree is an array of kind, begin, end, layout,
+ * traits, children, nature and value.
+ */
+#pragma once
+
+#include <jansson.h>
+
+#include "lib/store/records.h"
+
+enum trait {
+	TRAIT_BOOL = 1,
+	TRAIT_POINTER = 2,
+	/* It names a variable whose value is not known when compiling. */
+	TRAIT_VARIES = 4,
+	TRAIT_STATIC = 8,
+};
+
+struct trees_request {
+	struct bytes text;
+	const char *kernel;
+};
+
+json_t *trees_describe(void *unit, const char *main_file, const void *request);

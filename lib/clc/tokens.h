@@ -1,0 +1,81 @@
+/* Just enough of C's lexical rules to tell names from comments, strings and directives. */
+#pragma once
+
+#include <stdbool.h>
+#include <string.h>
+
+#include "lib/store/records.h"
+
+enum token_kind {
+	TOKEN_END,
+	TOKEN_SPACE,
+	TOKEN_COMMENT,
+	TOKEN_NAME,
+	/* A number, a string or a character. */
+	TOKEN_LITERAL,
+	TOKEN_PUNCTUATOR,
+	/* From its '#' to the end of its line, continuations included. */
+	TOKEN_DIRECTIVE,
+};
+
+struct token {
+	enum token_kind kind;
+	const char *text;
+	size_t length;
+};
+
+static inline struct token token_of(const char *name)
+{
+	return (struct token){TOKEN_NAME, name, strlen(name)};
+}
+
+struct scanner {
+	const char *at, *end;
+	/* Whether a '#' here would begin a directive. */
+	bool at_line_start;
+};
+
+static inline struct scanner scanner_of_file(struct bytes text)
+{
+	const char *start = text.data ? text.data : "";
+
+	return (struct scanner){start, start + text.size, true};
+}
+
+/* Reads what follows the '#'. */
+static inline struct scanner scanner_of_directive(struct token directive)
+{
+	return (struct scanner){directive.text + 1, directive.text + directive.length, false};
+}
+
+struct token scan_token(struct scanner *scanner);
+/* Passes over spaces and comments. */
+struct token scan_word(struct scanner *scanner);
+
+static inline struct token peek_word(struct scanner scanner)
+{
+	return scan_word(&scanner);
+}
+
+static inline bool token_is(struct token token, const char *text)
+{
+	return token.length == strlen(text) && memcmp(token.text, text, token.length) == 0;
+}
+
+static inline bool tokens_are_equal(struct token a, struct token b)
+{
+	return a.length == b.length && memcmp(a.text, b.text, a.length) == 0;
+}
+
+/* Whether it is one of some words that are separated by spaces. */
+bool token_is_among(struct token token, const char *words);
+
+static inline bool token_begins_with(struct token token, const char *prefix)
+{
+	return token.length >= strlen(prefix) && memcmp(token.text, prefix, strlen(prefix)) == 0;
+}
+
+static inline bool token_contains(struct token token, const char *part)
+{
+	return memmem(token.text, token.length, part, strlen(part));
+}

@@ -1,0 +1,18 @@
+/* What the source alone shows about a store that could run from a member into padding. */
+#pragma once
+
+#include "lib/clc/libclang.h"
+
+/* The variable of a loop such as `for (int k = 0; k < 5; k++)`, within the loop. */
+struct counter {
+	CXCursor variable;
+	long long limit;
+	const struct counter *outer;
+};
+
+/* `variable` is zeroed unless the statement is such a loop. */
+struct counter counter_of_loop(CXCursor statement, const struct counter *outer);
+/* Whether a subscript of an array, or one of zero, is sure to stay within what it starts from. */
+bool subscript_is_in_bounds(CXCursor subscript, const struct counter *counters);
+/* Whether the member that an expression names is directly followed by a gap in its struct. */
+bool member_precedes_gap(CXCursor member);

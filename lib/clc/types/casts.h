@@ -1,0 +1,27 @@
+/* Follows a pointer parameter through variables and calls, to see what else it is used as. */
+#pragma once
+
+#include <jansson.h>
+
+#include "lib/clc/types/provenance.h"
+
+/*
+ * Adds to `description`:
+ *
+ *   cast           it is ever cast to another type
+ *   cast_to        the layouts that it is cast to, other than single bytes
+ *   bytewise       it is used or offset as bytes
+ *   reinterpreted  a struct or vector behind it may be written as something else
+ *   may_overrun    a change in a struct's gaps is a store past a member: the kernel stores no whole
+ *                  struct there, or it also stores at an unknown offset from a member before a gap
+ *   stored         the kinds of number (see kinds.h) that may be stored there
+ *   copies         floats of an argument may be stored there unchanged
+ *   misplaces      one kind may be stored where a struct has another
+ *   leads_on       a member that points to another type is loaded from there
+ *   loads_pointers any pointer, or a whole struct, may be loaded from there
+ *
+ * A pointer that goes into an integer or into memory may come back as any other, so it counts as
+ * cast.
+ */
+void casts_describe(CXCursor function, CXCursor parameter, const struct provenance *provenance,
+		    json_t *description);

@@ -1,0 +1,62 @@
+#include "lib/clc/types/guess.h"
+
+#include "lib/clc/types/value.h"
+
+/* Numbers that programs commonly hold. A random word has one chance in four to be among them. */
+#define SMALLEST_PLAUSIBLE 1e-10
+#define LARGEST_PLAUSIBLE 1e10
+#define LEAST_EVIDENCE 8
+
+static bool is_plausible(const struct type *leaf, uint64_t bits)
+{
+	double magnitude = fabs(value_number(leaf, bits));
+
+	return magnitude >= SMALLEST_PLAUSIBLE && magnitude <= LARGEST_PLAUSIBLE;
+}
+
+/*
+ * Grey pixels near 0x40 or 0xc0 make plausible floats too, but then they do so wherever one starts
+ * reading. Real floats are plausible only at their own alignment.
+ */
+static bool looks_like(const struct type *leaf, const uint8_t *data, size_t size)
+{
+	size_t nonzero = 0, aligned = 0, shifted = 0;
+
+	for (size_t at = 0; at + leaf->size <= size; at += leaf->size) {
+		uint64_t bits = value_load(leaf, data + at);
+		uint64_t rotated =
+			(bits << leaf->bits / 2 | bits >> leaf->bits / 2) & value_mask(leaf);
+
+		if (!value_magnitude(leaf, bits))
+			continue;
+		nonzero++;
+		aligned += is_plausible(leaf, bits);
+		/* The low half of a double may pass for a float by chance, but not as a rule. */
+		shifted += is_plausible(type_scalar(TYPE_FLOAT, 4), rotated >> (leaf->bits - 32));
+	}
+	return nonzero >= LEAST_EVIDENCE && 20 * aligned >= 19 * nonzero &&
+	       5 * shifted < 3 * nonzero;
+}
+
+/* Doubles that are whole numbers would pass for floats with zeros between them. */
+const struct type *type_guess(const uint8_t *data, size_t size)
+{
+	const struct type *wide = type_scalar(TYPE_FLOAT, 8), *single = type_scalar(TYPE_FLOAT, 4);
+
+	return looks_like(wide, data, size) ? wide : looks_like(single, data, size) ? single : NULL;
+}
+
+bool type_is_filled(const struct type *integer, const uint8_t *data, size_t size)
+{
+	size_t nonzero = 0, filled = 0;
+
+	if (integer->size < sizeof(uint32_t))
+		return false;
+	for (size_t at = 0; at + integer->size <= size; at += integer->size) {
+		uint64_t magnitude = value_magnitude(integer, value_load(integer, data + at));
+
+		nonzero += magnitude != 0;
+		filled += magnitude >> (integer->bits - 8) != 0;
+	}
+	return nonzero >= LEAST_EVIDENCE && 10 * filled >= 9 * nonzero;
+}

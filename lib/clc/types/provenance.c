@@ -1,0 +1,509 @@
+/*
+ * A data-flow analysis over libclang's tree. Each expression has a set of kinds: those as which its
+ * bits were computed. Arithmetic and conversions give the kind of their own type. Copies pass the
+ * set on, and so do as_float() and its kin, unions, casts of pointers, and what only chooses
+ * among floats or changes their sign, such as fmin() and negation. The set of a pointer is
+ * that of the memory behind it, and all parts of a variable share one set.
+ *
+ * Calls are not told apart, and the functions are visited until no set grows. A set can thus have
+ * kinds that never occur at run time, which errs on the side of a strict comparison.
+ */
+#include "lib/clc/types/provenance.h"
+
+#include "lib/base/must.h"
+#include "lib/clc/tokens.h"
+#include "lib/clc/types/kinds.h"
+#include "lib/clc/types/layout.h"
+
+/* A function counts as the variable that holds its result. */
+struct tracked_variable {
+	/* From the last assignment that is sure to have run, and from any other. */
+	unsigned latest, possible;
+	/* Of a parameter: from the calls. */
+	unsigned passed;
+	bool is_passed;
+	/* Of a function: it has a goto, so that no assignment is sure to have run. */
+	bool has_goto;
+	/* The nesting of the block that declares it; 0 at program scope. */
+	unsigned depth;
+};
+
+struct flow {
+	struct provenance *provenance;
+	/* Those found so far, callers first; and the one that is being visited. */
+	CXCursor *functions, function;
+	size_t function_count;
+	struct map found;
+	unsigned depth;
+	bool has_grown;
+};
+
+struct value {
+	CXType type;
+	unsigned kinds;
+	/* The variable in which a place lies, or into which a pointer points; else zeroed. */
+	CXCursor root;
+	/* It has not been loaded, and so can be assigned to. */
+	bool is_place;
+	/* It is a lane, a member or an item, loaded or not. */
+	bool is_part;
+	/* It is an integer constant that stands for bits of a float; see is_float_mask(). */
+	bool is_mask;
+};
+
+struct operands {
+	struct flow *flow;
+	size_t count;
+	CXCursor last_cursor;
+	struct value first, last;
+	/* The first that is a pointer or an array, if `has_pointer`. */
+	struct value pointer;
+	bool has_pointer;
+	/* The kinds of a value that is put together from the operands. */
+	unsigned joined;
+};
+
+static struct value evaluate(struct flow *flow, CXCursor cursor, CXCursor parent);
+
+static bool is_indirect(CXType type)
+{
+	return type.kind == CXType_Pointer || type.kind == CXType_ConstantArray ||
+	       type.kind == CXType_IncompleteArray;
+}
+
+static CXType innermost(CXType type)
+{
+	while (is_indirect(type))
+		type = clang.getCanonicalType(type.kind == CXType_Pointer
+						      ? clang.getPointeeType(type)
+						      : clang.getElementType(type));
+	return type;
+}
+
+static unsigned declared_kinds(CXType type)
+{
+	return layout_kinds(innermost(type));
+}
+
+/* Whether any part of such a value may hold what was put into any other. */
+static bool is_uniform(CXType type)
+{
+	return is_one_kind(declared_kinds(type)) ||
+	       clang.getTypeDeclaration(innermost(type)).kind == CXCursor_UnionDecl;
+}
+
+static struct tracked_variable *variable_of(const struct flow *flow, CXCursor declaration)
+{
+	unsigned key = clang.hashCursor(declaration);
+
+	return MAP_GET(&flow->provenance->variables, key, struct tracked_variable);
+}
+
+static void add_function(struct flow *flow, CXCursor function)
+{
+	if (MAP_MARK(&flow->found, function.data[0]))
+		*APPEND(&flow->found.arena, flow->functions, flow->function_count) = function;
+}
+
+static void grow(struct flow *flow, unsigned *kinds, unsigned more)
+{
+	flow->has_grown |= (more & ~*kinds) != 0;
+	*kinds |= more;
+}
+
+/* What a part that holds `kinds` adds to the set of the whole. */
+static unsigned kinds_in_whole(CXType whole, CXType part, unsigned kinds)
+{
+	if (is_uniform(whole))
+		return kinds;
+	return kinds & ~(declared_kinds(part) | KIND_COPIED) ? KIND_DISGUISED : 0;
+}
+
+/* The set of a whole, given what its parts have added. */
+static unsigned kinds_of_whole(CXType whole, unsigned added)
+{
+	return is_uniform(whole) ? added : declared_kinds(whole) | (added & KIND_DISGUISED);
+}
+
+static void store_into(struct flow *flow, struct value place, unsigned kinds)
+{
+	if (place.root.kind)
+		grow(flow, &variable_of(flow, place.root)->possible,
+		     kinds_in_whole(canonical_type_of(place.root), place.type, kinds));
+}
+
+/* What is stored through a copy of a pointer ends up where the original points. */
+static void alias(struct flow *flow, CXCursor copy, struct value original)
+{
+	if (copy.kind && original.type.kind == CXType_Pointer)
+		store_into(flow, original, variable_of(flow, copy)->possible);
+}
+
+static void note_store(struct flow *flow, CXCursor store, unsigned kinds)
+{
+	unsigned key = clang.hashCursor(store);
+
+	*MAP_GET(&flow->provenance->stores, key, unsigned) |= kinds;
+}
+
+static struct value read_variable(struct flow *flow, CXCursor declaration, CXType type)
+{
+	const struct tracked_variable *variable = variable_of(flow, declaration);
+	unsigned kinds = kinds_of_whole(type, variable->latest | variable->possible);
+
+	if (!variable->depth)
+		kinds |= declared_kinds(type);
+	return (struct value){type, kinds, declaration, .is_place = true};
+}
+
+static struct value part_of(struct value whole, CXType type)
+{
+	unsigned kinds = is_uniform(whole.type) && type.kind != CXType_Pointer
+				 ? whole.kinds
+				 : declared_kinds(type) | (whole.kinds & KIND_DISGUISED);
+
+	return (struct value){type, kinds, whole.root, whole.is_place || is_indirect(whole.type),
+			      .is_part = true};
+}
+
+static struct value item_of(struct value pointer, CXType type)
+{
+	return (struct value){type, pointer.kinds, pointer.root, .is_place = true, .is_part = true};
+}
+
+/* A change of kind computes new bits, but leaves a zero as it is. */
+static unsigned converted(struct value value, CXType type)
+{
+	unsigned own = declared_kinds(type);
+
+	return !value.kinds || declared_kinds(value.type) == own ? value.kinds : own;
+}
+
+static int add_operand(CXCursor cursor, CXCursor parent, void *context)
+{
+	struct operands *operands = context;
+	struct value value = evaluate(operands->flow, cursor, parent);
+
+	if (!clang.isExpression(cursor.kind) && parent.kind != CXCursor_StmtExpr)
+		return CXChildVisit_Continue;
+	if (!operands->count++)
+		operands->first = value;
+	operands->last = value;
+	operands->last_cursor = cursor;
+	if (!operands->has_pointer && is_indirect(value.type)) {
+		operands->pointer = value;
+		operands->has_pointer = true;
+	}
+	if (parent.kind == CXCursor_InitListExpr ||
+	    (parent.kind == CXCursor_ConditionalOperator && operands->count > 1)) {
+		CXType whole = canonical_type_of(parent);
+
+		/* A list is shown as written, without its conversions. */
+		operands->joined |= is_one_kind(declared_kinds(whole))
+					    ? converted(value, whole)
+					    : kinds_in_whole(whole, value.type, value.kinds);
+	}
+	return CXChildVisit_Continue;
+}
+
+/* How many of its first arguments a built-in function may return, with at most another sign. */
+static int arguments_passed_on(struct token name, CXType result)
+{
+	if (token_contains(name, "select") || token_contains(name, "shuffle") ||
+	    token_contains(name, "broadcast"))
+		return 2;
+	if (!(declared_kinds(result) & KINDS_REAL))
+		return 0;
+	if (token_is_among(name, "fmin fmax min max minmag maxmag clamp"))
+		return 3;
+	return token_is_among(name, "fabs copysign") || token_begins_with(name, "convert_") ||
+	       token_begins_with(name, "atom") ||
+	       (token_contains(name, "group_") &&
+		(token_contains(name, "_min") || token_contains(name, "_max") ||
+		 token_contains(name, "rotate")));
+}
+
+static struct value call_builtin(struct flow *flow, CXCursor call, const struct value *arguments,
+				 int count, struct value result)
+{
+	SCOPED_ARENA(arena);
+	struct token name = token_of(libclang_text(clang.getCursorSpelling(call), &arena));
+	bool is_atomic = token_begins_with(name, "atom");
+	int stored = token_begins_with(name, "vstore") ? 0
+		     : !is_atomic		       ? -1
+		     : token_contains(name, "cmpxchg") || token_contains(name, "compare_exchange")
+			     ? 2
+		     : token_contains(name, "xchg") || token_contains(name, "exchange") ||
+				     token_contains(name, "store") ||
+				     token_contains(name, "_min") || token_contains(name, "_max")
+			     ? 1
+			     : -1;
+
+	if (stored >= 0 && stored < count) {
+		struct value target = arguments[is_atomic ? 0 : count - 1];
+		unsigned kinds = converted(arguments[stored], target.type);
+
+		note_store(flow, call, kinds);
+		store_into(flow, target, kinds);
+	} else if (count > 1 && (token_begins_with(name, "async_") ||
+				 token_is_among(name, "__builtin_memcpy __builtin_memmove"))) {
+		note_store(flow, call, arguments[1].kinds);
+		store_into(flow, arguments[0], arguments[1].kinds);
+	} else {
+		/* Such as the second result of sincos(). */
+		for (int i = 0; i < count; i++)
+			if (arguments[i].type.kind == CXType_Pointer &&
+			    !clang.isConstQualifiedType(clang.getPointeeType(arguments[i].type)))
+				store_into(flow, arguments[i], declared_kinds(arguments[i].type));
+	}
+	if (token_begins_with(name, "vload") && count == 2)
+		result.kinds = converted(arguments[1], result.type);
+	else if (token_is(name, "read_imagef"))
+		result.kinds |= KIND_COPIED;
+	for (int i = 0; i < MIN(count, arguments_passed_on(name, result.type)); i++)
+		result.kinds |= converted(arguments[i], result.type);
+	return result;
+}
+
+static struct value call(struct flow *flow, CXCursor cursor, struct value result)
+{
+	SCOPED_ARENA(arena);
+	CXCursor callee = clang.getCursorDefinition(clang.getCursorReferenced(cursor));
+	int count = MAX(clang.Cursor_getNumArguments(cursor), 0);
+	struct value *arguments = must(arena_alloc(&arena, (size_t)count, sizeof *arguments));
+
+	for (int i = 0; i < count; i++)
+		arguments[i] =
+			evaluate(flow, clang.Cursor_getArgument(cursor, (unsigned)i), cursor);
+	if (callee.kind != CXCursor_FunctionDecl)
+		return call_builtin(flow, cursor, arguments, count, result);
+	add_function(flow, callee);
+	for (int i = 0; i < MIN(count, clang.Cursor_getNumArguments(callee)); i++) {
+		CXCursor parameter = clang.Cursor_getArgument(callee, (unsigned)i);
+		struct tracked_variable *variable = variable_of(flow, parameter);
+
+		variable->is_passed = true;
+		grow(flow, &variable->passed, arguments[i].kinds);
+		alias(flow, parameter, arguments[i]);
+	}
+	result.kinds = variable_of(flow, callee)->possible;
+	return result;
+}
+
+/* Casts, and what libclang leaves unexposed: loads, conversions, lanes and as_float(). */
+static struct value convert(struct flow *flow, CXCursor cursor, const struct operands *operands,
+			    struct value result)
+{
+	struct value operand = operands->last;
+	unsigned from = declared_kinds(operand.type);
+
+	/* A designated initializer. */
+	if (result.type.kind == CXType_Void && cursor.kind == CXCursor_UnexposedExpr)
+		return operand;
+	if (result.type.kind == CXType_Pointer) {
+		/* A pointer to bytes or to void says nothing of what is there. */
+		if (is_indirect(operand.type) && (from > KIND_INT8 || from == result.kinds))
+			result.kinds = operand.kinds;
+		else if (is_one_kind(result.kinds) && result.kinds & KINDS_REAL)
+			result.kinds |= KIND_COPIED;
+		result.root = operand.root;
+	} else if (cursor.kind == CXCursor_UnexposedExpr &&
+		   !cursors_start_together(cursor, operands->last_cursor)) {
+		flow->provenance->reads_integers |=
+			operand.is_part && from & KINDS_REAL && result.kinds & KINDS_INTEGER;
+		result.kinds = operand.kinds;
+	} else if (cursor_picks_lanes(cursor, operands->last_cursor)) {
+		return part_of(operand, result.type);
+	} else if (!is_indirect(operand.type)) {
+		result.kinds = converted(operand, result.type);
+		result.is_part = operand.is_part;
+		result.is_mask = operand.is_mask;
+	}
+	return result;
+}
+
+/* Of the operators that give no pointer, only those that assign take a place without loading it. */
+static struct value operate(struct flow *flow, CXCursor cursor, CXCursor parent,
+			    const struct operands *operands, struct value result)
+{
+	struct value place = operands->first;
+
+	if (cursor.kind == CXCursor_UnaryOperator && place.type.kind == CXType_Pointer &&
+	    !place.is_place)
+		return result.kinds == declared_kinds(place.type) ? item_of(place, result.type)
+								  : result;
+	if (result.type.kind == CXType_Pointer &&
+	    !(cursor.kind == CXCursor_BinaryOperator && place.is_place)) {
+		struct value origin = operands->has_pointer ? operands->pointer : place;
+
+		return (struct value){result.type, origin.kinds, .root = origin.root};
+	}
+	if (result.kinds & KINDS_REAL && (place.kinds | operands->last.kinds) & KINDS_INTEGER)
+		/* `v += (float4)(d, 0)` leaves an index in the fourth lane as it is. */
+		result.kinds |= KIND_COPIED;
+	if (!place.is_place) {
+		/* Arithmetic would have converted both operands, so this is a comma. */
+		if (result.kinds & KINDS_REAL &&
+		    declared_kinds(place.type) != declared_kinds(result.type))
+			result.kinds = operands->last.kinds;
+		/* A sign leaves the other bits as they are. */
+		else if (result.kinds & KINDS_REAL && cursor.kind == CXCursor_UnaryOperator)
+			result.kinds |= place.kinds;
+		/* `as_uint(x) & 0x7fffffff` is still a float. */
+		else if (operands->last.is_mask && result.kinds & KINDS_INTEGER &&
+			 place.kinds & KINDS_REAL)
+			result.kinds = place.kinds;
+		return result;
+	}
+	if (cursor.kind == CXCursor_BinaryOperator)
+		result.kinds = operands->last.kinds;
+	note_store(flow, cursor, result.kinds);
+	alias(flow, place.root, operands->last);
+
+	/* A statement of the variable's own block replaces all that came before. */
+	struct tracked_variable *variable = place.root.kind ? variable_of(flow, place.root) : NULL;
+	if (variable && !place.is_part && parent.kind == CXCursor_CompoundStmt &&
+	    variable->depth == flow->depth && !variable_of(flow, flow->function)->has_goto)
+		variable->latest = result.kinds;
+	else
+		store_into(flow, place, result.kinds);
+	return result;
+}
+
+static void declare(struct flow *flow, CXCursor cursor, const struct operands *operands)
+{
+	struct tracked_variable *variable = variable_of(flow, cursor);
+	CXType type = canonical_type_of(cursor);
+
+	variable->depth = MAX(flow->depth, 1);
+	if (cursor.kind == CXCursor_ParmDecl) {
+		unsigned own = declared_kinds(type);
+		bool is_float_array = is_indirect(type) && is_one_kind(own) && own & KINDS_REAL;
+
+		variable->latest = variable->is_passed ? variable->passed
+						       : own | (is_float_array ? KIND_COPIED : 0);
+	} else if (operands->count && is_indirect(operands->last.type) == is_indirect(type)) {
+		/* The other operand that a declaration can have is the length of an array. */
+		variable->latest = operands->last.kinds;
+		alias(flow, cursor, operands->last);
+	}
+}
+
+/* The sign bit, all bits but that, or an infinity, the usual NaN or the largest finite number. */
+static bool is_float_mask(uint64_t bits)
+{
+	static const uint64_t masks[] = {
+		0x80000000,	    0x7fffffff,		0x7f800000,	    0xff800000,
+		0x7fc00000,	    0x7f7fffff,		0xff7fffff,	    0x8000000000000000,
+		0x7fffffffffffffff, 0x7ff0000000000000, 0xfff0000000000000, 0x7ff8000000000000,
+	};
+
+	for (size_t i = 0; i < COUNT_OF(masks); i++)
+		if (bits == masks[i])
+			return true;
+	return false;
+}
+
+/* Zero and the masks mean the same as integers and as floats, and so have no kind. */
+static struct value integer_literal(CXCursor literal, struct value result)
+{
+	void *evaluated = clang.Cursor_Evaluate(literal);
+
+	if (!evaluated)
+		return result;
+
+	uint64_t bits = (uint64_t)clang.EvalResult_getAsLongLong(evaluated);
+	clang.EvalResult_dispose(evaluated);
+	result.is_mask = is_float_mask(bits);
+	if (!bits || result.is_mask)
+		result.kinds = 0;
+	return result;
+}
+
+static struct value evaluate(struct flow *flow, CXCursor cursor, CXCursor parent)
+{
+	CXType type = canonical_type_of(cursor);
+	struct value result = {type,
+			       .kinds = clang.isExpression(cursor.kind) ? declared_kinds(type) : 0};
+	struct operands operands = {.flow = flow};
+
+	if (cursor.kind == CXCursor_CallExpr)
+		return call(flow, cursor, result);
+	flow->depth += cursor.kind == CXCursor_CompoundStmt;
+	clang.visitChildren(cursor, add_operand, &operands);
+	flow->depth -= cursor.kind == CXCursor_CompoundStmt;
+
+	if (cursor.kind == CXCursor_DeclRefExpr) {
+		CXCursor declaration = clang.getCursorReferenced(cursor);
+
+		if (declaration.kind == CXCursor_VarDecl || declaration.kind == CXCursor_ParmDecl)
+			return read_variable(flow, declaration, type);
+	} else if (cursor.kind == CXCursor_VarDecl || cursor.kind == CXCursor_ParmDecl) {
+		declare(flow, cursor, &operands);
+	} else if (cursor.kind == CXCursor_IntegerLiteral) {
+		return integer_literal(cursor, result);
+	} else if (cursor.kind == CXCursor_GotoStmt) {
+		struct tracked_variable *function = variable_of(flow, flow->function);
+
+		flow->has_grown |= !function->has_goto;
+		function->has_goto = true;
+	}
+	if (!operands.count)
+		return result;
+	if (cursor.kind == CXCursor_UnexposedExpr || cursor_is_cast(cursor))
+		return convert(flow, cursor, &operands, result);
+	if (cursor_is_operator(cursor))
+		return operate(flow, cursor, parent, &operands, result);
+	switch (cursor.kind) {
+	case CXCursor_ParenExpr:
+	case CXCursor_CompoundLiteralExpr:
+	case CXCursor_CompoundStmt:
+	case CXCursor_StmtExpr:
+		return operands.last;
+	case CXCursor_MemberRefExpr:
+		return part_of(operands.first, type);
+	case CXCursor_ArraySubscriptExpr:
+		return operands.has_pointer ? item_of(operands.pointer, type)
+					    : part_of(operands.first, type);
+	case CXCursor_ConditionalOperator:
+	case CXCursor_InitListExpr:
+		return (struct value){type, kinds_of_whole(type, operands.joined),
+				      .root = operands.pointer.root};
+	case CXCursor_ReturnStmt:
+		grow(flow, &variable_of(flow, flow->function)->possible, operands.last.kinds);
+		return result;
+	default:
+		return result;
+	}
+}
+
+void provenance_find(struct provenance *provenance, const CXCursor *kernels, size_t count)
+{
+	struct flow flow = {.provenance = provenance};
+
+	*provenance = (struct provenance){0};
+	for (size_t i = 0; i < count; i++)
+		add_function(&flow, kernels[i]);
+	do {
+		flow.has_grown = false;
+		for (size_t i = 0; i < flow.function_count; i++) {
+			flow.function = flow.functions[i];
+			evaluate(&flow, flow.function, flow.function);
+		}
+	} while (flow.has_grown);
+	map_free(&flow.found);
+}
+
+void provenance_free(struct provenance *provenance)
+{
+	map_free(&provenance->variables);
+	map_free(&provenance->stores);
+}
+
+unsigned provenance_of_store(const struct provenance *provenance, CXCursor store, CXType place)
+{
+	unsigned key = clang.hashCursor(store);
+	const unsigned *kinds = MAP_FIND(&provenance->stores, key);
+
+	return kinds ? *kinds : layout_kinds(place);
+}

@@ -1,0 +1,257 @@
+#include "lib/clc/types/signature.h"
+
+#include "lib/base/must.h"
+#include "lib/base/opencl.h"
+#include "lib/clc/conditions.h"
+#include "lib/clc/tokens.h"
+#include "lib/clc/types/layout.h"
+
+#define UNSEEN_STORES "libclang could not follow the kernel's stores"
+
+static const char *text_at(const json_t *object, const char *key, struct arena *arena)
+{
+	const char *text = json_string_value(json_object_get(object, key));
+
+	return must(arena_strdup(arena, text ? text : ""));
+}
+
+static bool flag_at(const json_t *object, const char *key)
+{
+	return json_is_true(json_object_get(object, key));
+}
+
+static json_int_t number_at(const json_t *object, const char *key)
+{
+	return json_integer_value(json_object_get(object, key));
+}
+
+/* A block that is cast to several kinds of number is an array of none of them. */
+static const struct type *common_target(const json_t *targets, struct arena *arena)
+{
+	const struct type *common = NULL;
+
+	for (size_t i = 0; i < json_array_size(targets); i++) {
+		const struct type *target = layout_read(json_array_get(targets, i), arena);
+		const struct type *leaf = target ? type_uniform(target) : NULL;
+
+		if (!leaf || (common && leaf != common))
+			return NULL;
+		common = leaf;
+	}
+	return common;
+}
+
+/* Members and padding can be placed only if the block is an array of them from its first byte. */
+static const struct type *cast_target(const json_t *description, bool clean, struct arena *arena)
+{
+	const json_t *targets = json_object_get(description, "cast_to");
+	const json_t *first = json_array_get(targets, 0);
+	bool is_sole = clean && !flag_at(description, "bytewise");
+
+	for (size_t i = 1; i < json_array_size(targets); i++)
+		is_sole &= json_equal(first, json_array_get(targets, i));
+
+	const struct type *sole = is_sole ? layout_read(first, arena) : NULL;
+	return sole && (sole->has_padding || !type_uniform(sole)) ? sole
+								  : common_target(targets, arena);
+}
+
+static struct parameter_type read_parameter(const json_t *description, bool clean,
+					    struct arena *arena)
+{
+	const struct type *type = layout_read(json_object_get(description, "type"), arena);
+	json_int_t space = number_at(description, "space");
+
+	return (struct parameter_type){
+		.name = text_at(description, "name", arena),
+		.written = text_at(description, "written", arena),
+		.space = space > 0 && space <= SPACE_LOCAL ? (enum address_space)space
+							   : SPACE_UNKNOWN,
+		.is_pointer = flag_at(description, "pointer"),
+		.is_const = flag_at(description, "const"),
+		.type = type,
+		.origin = type ? FROM_SOURCE : FROM_NOWHERE,
+		.never_cast = clean && !flag_at(description, "cast"),
+		.never_read = clean && flag_at(description, "output"),
+		.reinterpreted = flag_at(description, "reinterpreted"),
+		.may_overrun = flag_at(description, "may_overrun"),
+		.cast_to = cast_target(description, clean, arena),
+		.stored = (unsigned)number_at(description, "stored"),
+		.misplaces = flag_at(description, "misplaces"),
+		.leads_on = flag_at(description, "leads_on"),
+		.loads_pointers = flag_at(description, "loads_pointers"),
+		.may_be_uncomputed = flag_at(description, "copies"),
+	};
+}
+
+/* Drivers leave typedefs unresolved, so only the language's own names say anything. */
+static const struct type *type_from_driver(const char *name, struct arena *arena)
+{
+	const char *star = strchr(name, '*');
+	size_t length = strcspn(name, "* ");
+	const struct type *type = type_named(must(arena_copy(arena, name, length)), arena);
+
+	if (!type || type == type_byte() || strrchr(name, '*') != star ||
+	    name[length + strspn(name + length, "* ")])
+		return NULL;
+	return type;
+}
+
+/* PoCL's headers rename each built-in function by a macro, and so a parameter such as `step`. */
+const char *parameter_name(const struct parameter *parameter)
+{
+	static const char prefix[] = "_cl_";
+	size_t length = strlen(prefix);
+
+	return parameter->name + (strncmp(parameter->name, prefix, length) == 0 ? length : 0);
+}
+
+/* Macros that only the real compiler has can make it see another program than libclang does. */
+static bool contradicts(const struct parameter_type *parsed, const struct parameter *recorded,
+			const struct argument *argument, struct arena *arena)
+{
+	const struct type *named = type_from_driver(recorded->type_name, arena);
+
+	if (*recorded->name && strcmp(parameter_name(recorded), parsed->name) != 0)
+		return true;
+	if (named)
+		return !parsed->type || strcmp(named->name, parsed->type->name) != 0;
+	return argument->kind == ARG_VALUE && !parsed->is_pointer && parsed->type &&
+	       parsed->type->size != argument->value.size;
+}
+
+/* A star ends the type of a cast, unless a typedef has given the pointer a name. */
+static void scan_idioms(struct idioms *idioms, struct scanner scanner)
+{
+	bool follows_star = false, is_in_typedef = false;
+
+	for (struct token token; (token = scan_word(&scanner)).kind;) {
+		if (token.kind == TOKEN_DIRECTIVE)
+			scan_idioms(idioms, scanner_of_directive(token));
+		idioms->casts_pointers |=
+			follows_star && (is_in_typedef || token_is_among(token, ") >"));
+		idioms->casts_bits |= token_is(token, "union") || token_begins_with(token, "as_");
+		is_in_typedef = token_is(token, "typedef") ||
+				(is_in_typedef && !token_is_among(token, "; {"));
+		follows_star = token_is(token, "*") ||
+			       (follows_star && token_is_among(token, "const volatile restrict"));
+	}
+}
+
+void idioms_add(struct idioms *idioms, struct bytes text)
+{
+	scan_idioms(idioms, scanner_of_file(text));
+}
+
+/* For a parameter of a kernel that libclang has not seen in full. `why` is NULL if it likely has.
+ */
+static void allow_for_unseen_code(struct parameter_type *parameter, struct idioms idioms,
+				  const char *why)
+{
+	/* A pointer to void changes its type without a cast. */
+	bool may_be_cast = idioms.casts_pointers || !parameter->type;
+
+	parameter->reinterpreted |= may_be_cast || idioms.is_opaque;
+	parameter->may_hold_integers |= why && idioms.is_opaque;
+	if (!parameter->doubt && !parameter->is_const && (may_be_cast || idioms.casts_bits))
+		parameter->doubt = why;
+}
+
+static const char *blame_macro(const json_t *description, const char *what, struct arena *arena)
+{
+	if (number_at(description, "uncertainty") < UNCERTAINTY_FULL)
+		return NULL;
+	return must(arena_printf(arena, "%s on what the device's compiler makes of %s", what,
+				 text_at(description, "macro", arena)));
+}
+
+static void allow_for_macros(struct parameter_type *parameter, const json_t *description,
+			     const json_t *function, struct idioms idioms, struct arena *arena)
+{
+	if (number_at(description, "uncertainty")) {
+		parameter->is_provisional = parameter->reinterpreted = true;
+		parameter->may_be_uncomputed = true;
+		parameter->doubt = blame_macro(description, "the type depends", arena);
+	}
+	if (number_at(function, "uncertainty")) {
+		parameter->is_provisional |=
+			idioms.casts_pointers || idioms.casts_bits || !parameter->type;
+		allow_for_unseen_code(parameter, idioms,
+				      blame_macro(function, "the kernel's stores depend", arena));
+	}
+}
+
+void signature_from_source(struct signature *signature, const json_t *outline,
+			   const json_t *function, struct idioms idioms,
+			   const struct kernel *kernel, const struct command *launch,
+			   struct arena *arena)
+{
+	const json_t *list = json_object_get(function, "parameters");
+	struct parameter_type *parsed = must(arena_alloc(arena, signature->count, sizeof *parsed));
+	bool clean = flag_at(function, "clean");
+
+	if (json_array_size(list) != signature->count) {
+		signature->problem = "libclang sees another number of parameters than the driver";
+		return;
+	}
+	signature->has_uncertain_code = number_at(function, "uncertainty") == UNCERTAINTY_FULL;
+	for (size_t i = 0; i < signature->count; i++) {
+		parsed[i] = read_parameter(json_array_get(list, i), clean, arena);
+		parsed[i].may_hold_integers = flag_at(outline, "integers");
+		allow_for_macros(&parsed[i], json_array_get(list, i), function, idioms, arena);
+		if (!clean)
+			allow_for_unseen_code(&parsed[i], idioms, UNSEEN_STORES);
+		if (kernel->parameters &&
+		    contradicts(&parsed[i], &kernel->parameters[i], &launch->arguments[i], arena)) {
+			signature->problem = must(arena_printf(
+				arena, "libclang's view of parameter %zu does not fit the capture",
+				i));
+			return;
+		}
+	}
+	signature->parameters = parsed;
+	signature->problem = NULL;
+}
+
+static enum address_space space_from_driver(uint64_t qualifier)
+{
+	switch (qualifier) {
+	case CL_KERNEL_ARG_ADDRESS_GLOBAL:
+		return SPACE_GLOBAL;
+	case CL_KERNEL_ARG_ADDRESS_CONSTANT:
+		return SPACE_CONSTANT;
+	case CL_KERNEL_ARG_ADDRESS_LOCAL:
+		return SPACE_LOCAL;
+	case CL_KERNEL_ARG_ADDRESS_PRIVATE:
+		return SPACE_PRIVATE;
+	default:
+		return SPACE_UNKNOWN;
+	}
+}
+
+bool signature_from_driver(struct signature *signature, const struct kernel *kernel,
+			   struct idioms idioms, struct arena *arena)
+{
+	bool any = false;
+
+	for (size_t i = 0; i < MIN(signature->count, kernel->parameter_count); i++) {
+		const struct parameter *recorded = &kernel->parameters[i];
+
+		if (!*recorded->type_name)
+			continue;
+		any = true;
+
+		const struct type *type = type_from_driver(recorded->type_name, arena);
+		signature->parameters[i] = (struct parameter_type){
+			.name = must(arena_strdup(arena, parameter_name(recorded))),
+			.written = must(arena_strdup(arena, recorded->type_name)),
+			.space = space_from_driver(recorded->address_space),
+			.is_pointer = strchr(recorded->type_name, '*'),
+			.is_const = recorded->qualifiers & CL_KERNEL_ARG_TYPE_CONST,
+			.type = type,
+			.origin = type ? FROM_DRIVER : FROM_NOWHERE,
+		};
+		allow_for_unseen_code(&signature->parameters[i], idioms, UNSEEN_STORES);
+	}
+	return any;
+}

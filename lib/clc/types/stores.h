@@ -1,0 +1,10 @@
+/* Tells the parameters that are pure outputs. */
+#pragma once
+
+#include "lib/clc/libclang.h"
+
+/*
+ * Whether the function does nothing with a pointer parameter but store through it, and advance it.
+ * Any other mention, even a harmless one, makes this false.
+ */
+bool is_only_stored_to(CXCursor function, CXCursor parameter);

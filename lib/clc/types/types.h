@@ -1,0 +1,135 @@
+/*
+ * The parameter types of a capture's kernels. The first question about a build parses its source in
+ * a forked child, which takes some 100 ms: ask only when the answer matters, and never in a process
+ * that has loaded an OpenCL runtime.
+ */
+#pragma once
+
+#include "lib/clc/types/type.h"
+#include "lib/store/reader.h"
+
+enum type_origin {
+	/* Nothing is known: bytes. */
+	FROM_NOWHERE,
+	FROM_OPTION,
+	FROM_SOURCE,
+	/* clGetKernelArgInfo, when recording or when replaying. */
+	FROM_DRIVER,
+	FROM_IMAGE_FORMAT,
+	/* The .npy file of --expect. */
+	FROM_EXPECTED,
+	/* Guesses for a pointer to bytes: from the kernel's casts, and from the data. */
+	FROM_CAST,
+	FROM_DATA,
+};
+
+extern const char *const type_origin_names[];
+
+static inline bool type_is_guessed(enum type_origin origin)
+{
+	return origin == FROM_CAST || origin == FROM_DATA;
+}
+
+enum address_space {
+	SPACE_UNKNOWN,
+	/* Passed by value. */
+	SPACE_PRIVATE,
+	SPACE_GLOBAL,
+	SPACE_CONSTANT,
+	SPACE_LOCAL,
+};
+
+struct parameter_type {
+	/* "" if unknown. `written` is as in the source, without qualifiers: "real4*". */
+	const char *name, *written;
+	enum address_space space;
+	/* False also if unknown. Images and samplers are no pointers. */
+	bool is_pointer;
+	/* Declared const or constant, which proves nothing. */
+	bool is_const;
+	/* What it points to, or the value's own type. NULL if unknown, and for void. */
+	const struct type *type;
+	enum type_origin origin;
+	/* The source shows that the memory is never reached as another type. */
+	bool never_cast;
+	/* The source shows that the kernel at most stores through it. */
+	bool never_read;
+	/* The kernel may store there through a cast pointer, so padding may hold data. */
+	bool reinterpreted;
+	/* If the gaps in a struct change, a store has run past a member; see casts.h. */
+	bool may_overrun;
+	/* The one kind of number, struct or 3-vector that the kernel casts it to, if any. */
+	const struct type *cast_to;
+	/* The kinds of number (see kinds.h) that the kernel is seen to store there. */
+	unsigned stored;
+	/* It may store one kind where a struct has another. */
+	bool misplaces;
+	/* It follows a pointer that it finds there to data of another type. */
+	bool leads_on;
+	/* It may load a pointer from there, alone or within a struct. */
+	bool loads_pointers;
+	/* The program may keep integers in what is declared as floats. */
+	bool may_hold_integers;
+	/* The floats there may be no results of arithmetic: they are copies, or an #if decides. */
+	bool may_be_uncomputed;
+	/* Why the type or the stores may be other than they seem, or NULL. */
+	const char *doubt;
+	/* What is said here rests on macros about which the device's compiler was not asked. */
+	bool is_provisional;
+};
+
+struct signature {
+	/* One for each argument of the launch. */
+	struct parameter_type *parameters;
+	size_t count;
+	/* Why the source did not give all types; NULL if it did. */
+	const char *problem;
+	/* The device's compiler may see other statements in the kernel than libclang does. */
+	bool has_uncertain_code;
+	/* The build whose source has the kernel, and its lines there; 0 if unknown. */
+	uint64_t build, first_line, last_line;
+};
+
+/* The name in the source, given the one that the driver reported. */
+const char *parameter_name(const struct parameter *parameter);
+
+struct types;
+
+struct types *types_open(struct reader *reader);
+void types_close(struct types *types);
+struct reader *types_reader(const struct types *types);
+
+/*
+ * Asked, at most once for a kernel, when neither the source nor the capture has its types. Fills in
+ * `answer` as describe_kernel() does, or returns false.
+ */
+typedef bool types_fallback(void *context, const struct kernel *kernel, struct kernel *answer,
+			    struct arena *arena);
+void types_set_fallback(struct types *types, types_fallback *fallback, void *context);
+
+/* Lasts as long as `types`. NULL only if the capture is damaged. */
+const struct signature *types_signature(struct types *types, const struct command *launch,
+					struct error *err);
+
+struct recipe;
+
+/* Says how one of the builds is made for a replay. The recipe must outlive its use here. */
+void types_set_recipe(struct types *types, const struct recipe *recipe);
+/*
+ * For a verdict that is to rest on a parameter's type: the signature as recorded, and as replayed
+ * or NULL if that is no other. Where the parameter depends on macros of a device's compiler, and
+ * this machine has the device, the compiler is asked about them, which can take a second.
+ */
+int types_verify(struct types *types, const struct command *launch, size_t parameter,
+		 const struct signature *signatures[2], struct error *err);
+
+/*
+ * Sets *name to a program-scope or static variable of the build that kernels can change, or to NULL
+ * if there is none. Returns 1, or 0 if the source cannot tell, or -1.
+ */
+int types_mutable_variable(struct types *types, uint64_t build, const char **name,
+			   struct error *err);
+
+/* Visits the offset of each whole pointer in `size` bytes filled with elements of `type`. */
+void type_each_pointer(const struct type *type, uint64_t size,
+		       void (*visit)(void *context, uint64_t offset), void *context);

@@ -1,0 +1,25 @@
+/*
+ * A kernel can store the address of a buffer in a pointer member. No capture says where the device
+ * had that buffer, so two such addresses can be called neither the same nor different. Null
+ * pointers, and pointers into SVM and USM allocations, are compared like any other value.
+ */
+#pragma once
+
+#include "lib/compare/judge.h"
+
+/* Sets those addresses aside. Fill in the members up to `sides`, then call address_sieve_init(). */
+struct address_sieve {
+	struct sieve sieve;
+	/* Is asked first; may be NULL. */
+	struct sieve *inner;
+	const struct type *type;
+	const struct compared_side *sides;
+	/* The launch's SVM and USM allocations, by their recorded addresses. */
+	struct byte_range *allocations;
+	size_t allocation_count;
+	bool has_set_aside, has_failed;
+	struct error *err;
+};
+
+int address_sieve_init(struct address_sieve *own, struct reader *reader,
+		       const struct command *launch, struct arena *arena, struct error *err);

@@ -1,0 +1,44 @@
+/* The file of --expect: the user's own result for an argument. */
+#pragma once
+
+#include "lib/compare/judge.h"
+
+/* Enough for any 64-bit integer and any double. */
+typedef long double exact_number;
+
+/* One way to read a file as numbers. */
+struct reading {
+	exact_number *numbers;
+	size_t count;
+	/* Of a text: how it was read, and what was seen, for messages. */
+	const char *manner, *shape;
+};
+
+struct expectation {
+	const char *path;
+	struct digest digest;
+	/* Set if the file may be the memory itself. */
+	struct bytes raw;
+	/* The type that a .npy file declares. */
+	const struct type *declared;
+	/* A text can have several; the number of values that is needed decides. */
+	struct reading *readings;
+	size_t reading_count;
+	/* Why there is no reading, if the file looks like text. */
+	const char *problem;
+};
+
+/* NULL on failure. */
+const struct expectation *expectation_load(const char *path, struct arena *arena,
+					   struct error *err);
+/*
+ * Turns the subject's bytes, as the other side has them, into the expected ones. A subject whose
+ * type is not known for sure takes the file's.
+ */
+int expectation_apply(const struct expectation *expectation, struct subject *subject,
+		      uint8_t *bytes, struct error *err);
+
+/* The formats. Each returns 1 if the file is of its kind, else 0, or -1. */
+int npy_load(struct expectation *expectation, struct bytes file, struct arena *arena,
+	     struct error *err);
+int text_load(struct expectation *expectation, struct bytes file, struct arena *arena);

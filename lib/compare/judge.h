@@ -1,0 +1,173 @@
+/* The verdict on a launch, from what it left in memory on two sides. */
+#pragma once
+
+#include "lib/clc/types/types.h"
+#include "lib/compare/unmeasured.h"
+
+enum verdict {
+	VERDICT_IDENTICAL,
+	VERDICT_CLOSE,
+	VERDICT_DIVERGED,
+	VERDICT_FAILED,
+	VERDICT_SKIPPED,
+	VERDICTS,
+};
+
+extern const char *const verdict_names[VERDICTS];
+
+struct difference;
+
+/* Is shown the bytes behind each difference that was measured, while they are at hand. */
+struct witness {
+	/* The sieve may be NULL. Asking it again can spoil the judgement that is being made. */
+	int (*see)(struct witness *witness, const struct difference *difference,
+		   const struct compared_side sides[2], struct sieve *sieve, struct error *err);
+};
+
+/* The JUDGE options. Zeroed, it asks for equal bits. */
+struct judge {
+	struct tolerance tolerance;
+	/* --type and --expect, which remember whether they have matched an argument. */
+	struct rule *rules;
+	struct witness *witness;
+	bool ignores_printf;
+};
+
+/* Each takes the option's text. `arena` must last as long as the judge. */
+int judge_set_ulp(struct judge *judge, const char *text, struct error *err);
+int judge_set_rel(struct judge *judge, const char *text, struct error *err);
+int judge_set_abs(struct judge *judge, const char *text, struct error *err);
+int judge_add_type(struct judge *judge, const char *text, struct arena *arena, struct error *err);
+int judge_add_expect(struct judge *judge, const char *text, struct arena *arena, struct error *err);
+
+/* For a launch that another process judges: counts the rules that may name it as used. */
+int judge_mark_used(const struct judge *judge, struct types *types, const struct command *launch,
+		    struct error *err);
+void judge_forget_used(const struct judge *judge);
+/* After the last launch: fails if a --type or an --expect has matched no argument of any. */
+int judge_check_used(const struct judge *judge, struct error *err);
+
+#define ARGUMENT_PRINTED_TEXT (-2)
+
+/* What an argument is taken for. Types and parameter names last as long as the `types`. */
+struct subject {
+	/* -1 for memory that no argument names; or ARGUMENT_PRINTED_TEXT. */
+	int64_t argument;
+	/* "" if unknown. `written` is the parameter's type in the source: "real4*". */
+	const char *name, *written;
+	const struct type *type;
+	enum type_origin origin;
+	/* Why the source did not give the type, if it did not. */
+	const char *problem;
+	/*
+	 * Why some bytes may be of another type, or NULL. A type in doubt only words a difference:
+	 * it has no padding, and no tolerance applies to it.
+	 */
+	const char *doubt;
+	/* The kernel's name, for advice on --type. NULL where no argument names the memory. */
+	const char *kernel;
+	bool is_const;
+	/* The program also takes this memory for integers. */
+	bool takes_integers;
+	/* Nothing shows that its floats are results of arithmetic. */
+	bool may_be_uncomputed;
+	/* A change in the gaps of its structs would be a store past a member. */
+	bool may_overrun;
+	/* The root memory object; the launch's access, and the bytes within that. */
+	uint64_t memory, access, offset, size;
+	/* All zeros unless it is an image. */
+	struct image image;
+};
+
+/* What is left of the user's tolerance for this subject. */
+struct tolerance subject_tolerance(const struct subject *subject, const struct tolerance *given);
+/* The coordinates of an element; false unless the elements are pixels. */
+bool subject_pixel(const struct subject *subject, uint64_t index, uint64_t at[3]);
+
+/* How the printed texts of a launch differ. The reference comes first. */
+struct text_difference {
+	/* All lines, and those that the other side lacks. */
+	uint64_t lines[2], lone_lines[2];
+	/* The first such line, or NULL. */
+	const char *first[2];
+};
+
+struct difference {
+	struct subject subject;
+	/* VERDICT_IDENTICAL if only padding differs; VERDICT_SKIPPED if the bytes cannot decide. */
+	enum verdict verdict;
+	/* It is skipped since all that counts is addresses of buffers; see addresses.h. */
+	bool has_only_addresses;
+	/* The file of --expect, if that was the reference. */
+	const char *expected;
+	/* Further arguments that are the same bytes. */
+	uint64_t *aliases;
+	size_t alias_count;
+	struct comparison comparison;
+	/* Set if a light capture lacks the bytes. The comparison has only `type` and `elements`. */
+	const struct unmeasured *unmeasured;
+	/* Set for ARGUMENT_PRINTED_TEXT. The elements of the comparison are then lines. */
+	const struct text_difference *text;
+};
+
+/* Why no tolerance applies to it, or NULL: the subject's doubt, or what its values show. */
+const char *difference_doubt(const struct difference *difference);
+
+struct judgement {
+	/* Identical, close or diverged; or skipped, with a reason, if the bytes cannot decide. */
+	enum verdict verdict;
+	const char *reason;
+	/* Worst first. An identical launch has those whose padding differs. */
+	struct difference *differences;
+	size_t count;
+};
+
+/*
+ * Judges a launch in STATE_DONE of the capture behind `types`. `others` has the other side's bytes
+ * for each of its accesses. Fails if a capture is damaged or a file of --expect does not fit.
+ */
+int judge_launch(const struct judge *judge, struct types *types, const struct command *launch,
+		 const struct byte_source *others, struct judgement *judgement, struct arena *arena,
+		 struct error *err);
+/* The same for two runs of the launch, neither of which need be the recorded one. No --expect. */
+int judge_runs(const struct judge *judge, struct types *types, const struct command *launch,
+	       const struct byte_source *references, const struct byte_source *others,
+	       struct judgement *judgement, struct arena *arena, struct error *err);
+
+/* The other side of a launch, where that has its memory laid out in a way of its own. */
+struct opponent {
+	/* Whether there is anything to compare in an access; if not, its types are not learned. */
+	bool (*may_differ)(struct opponent *opponent, uint64_t access);
+	/*
+	 * Finds the subject's bytes, and shortens it if the other side has fewer. Returns 1, or 0
+	 * if they are not to be compared, or -1.
+	 */
+	int (*locate)(struct opponent *opponent, struct subject *subject,
+		      struct compared_side *other, struct sieve **sieve, struct error *err);
+};
+
+/* As judge_launch(), but without --expect. */
+int judge_against(const struct judge *judge, struct types *types, const struct command *launch,
+		  struct opponent *opponent, struct judgement *judgement, struct arena *arena,
+		  struct error *err);
+
+/* How bad a judgement's verdict is: a known divergence outweighs an open question. */
+static inline int verdict_rank(enum verdict verdict)
+{
+	return verdict == VERDICT_DIVERGED ? VERDICTS : (int)verdict;
+}
+
+/* What the specification allows most built-in functions. */
+#define ROUNDING_ULP 16
+
+/* The error as a part of the peak, with a floor for errors that no rounding can cause. */
+double comparison_weight(const struct comparison *comparison);
+/* Whether rounding can explain all that is not a new NaN or Inf. */
+bool comparison_is_rounding(const struct comparison *comparison);
+/* Negative if `a` is worse than `b`, as for qsort(). */
+int difference_order(const struct difference *a, const struct difference *b);
+/* Worsens the verdict to the difference's, if that is worse; `reason` goes with it. */
+void judgement_add(struct judgement *judgement, const struct difference *difference,
+		   const char *reason, struct arena *arena);
+/* Puts the worst difference first. */
+void judgement_sort(struct judgement *judgement);

@@ -1,0 +1,69 @@
+/* Gathers differences into a judgement, the worst first. */
+#include <stdlib.h>
+
+#include "lib/base/must.h"
+#include "lib/compare/judge.h"
+
+/* A wrong integer or a lost NaN ranks at least as an error of this much of the peak. */
+#define EXACT_WEIGHT 1e-3
+
+#define LARGER_FIRST(a, b) (((a) < (b)) - ((a) > (b)))
+
+const char *const verdict_names[VERDICTS] = {"identical", "close", "diverged", "failed", "skipped"};
+
+double comparison_weight(const struct comparison *comparison)
+{
+	bool is_exact = comparison->differing_exact || comparison->lost_nan || comparison->lost_inf;
+
+	return MAX(comparison->max_of_peak, is_exact ? EXACT_WEIGHT : 0);
+}
+
+bool comparison_is_rounding(const struct comparison *comparison)
+{
+	return comparison->max_ulp <= ROUNDING_ULP && comparison_weight(comparison) < EXACT_WEIGHT;
+}
+
+int difference_order(const struct difference *a, const struct difference *b)
+{
+	const struct comparison *x = &a->comparison, *y = &b->comparison;
+	const int orders[] = {
+		LARGER_FIRST(verdict_rank(a->verdict), verdict_rank(b->verdict)),
+		LARGER_FIRST(x->new_nan || x->new_inf, y->new_nan || y->new_inf),
+		LARGER_FIRST(x->lost_nan || x->lost_inf, y->lost_nan || y->lost_inf),
+		LARGER_FIRST(comparison_weight(x), comparison_weight(y)),
+		LARGER_FIRST(!a->subject.is_const, !b->subject.is_const),
+		LARGER_FIRST(x->max_ulp, y->max_ulp),
+	};
+
+	for (size_t i = 0; i < COUNT_OF(orders); i++)
+		if (orders[i])
+			return orders[i];
+	return 0;
+}
+
+void judgement_add(struct judgement *judgement, const struct difference *difference,
+		   const char *reason, struct arena *arena)
+{
+	if (verdict_rank(difference->verdict) > verdict_rank(judgement->verdict)) {
+		judgement->verdict = difference->verdict;
+		judgement->reason = reason;
+	}
+	*APPEND(arena, judgement->differences, judgement->count) = *difference;
+}
+
+static int by_severity(const void *first, const void *second)
+{
+	const struct difference *a = first, *b = second;
+	int order = difference_order(a, b);
+
+	/* As unsigned, memory without an argument comes last. */
+	return order ? order
+		     : LARGER_FIRST((uint64_t)b->subject.argument, (uint64_t)a->subject.argument);
+}
+
+void judgement_sort(struct judgement *judgement)
+{
+	if (judgement->count)
+		qsort(judgement->differences, judgement->count, sizeof *judgement->differences,
+		      by_severity);
+}

@@ -1,0 +1,50 @@
+#include "lib/compare/magnitude.h"
+
+struct magnitude magnitude_of(const struct difference *difference)
+{
+	const struct comparison *c = &difference->comparison;
+
+	if (difference->verdict == VERDICT_IDENTICAL)
+		return (struct magnitude){0};
+	return (struct magnitude){
+		.differs = true,
+		.is_measured = !difference->unmeasured,
+		.argument = difference->subject.argument,
+		.name = difference->subject.name,
+		.differing = c->differing,
+		.max_ulp = c->max_ulp,
+		.max_abs = c->max_abs,
+		.max_of_peak = c->max_of_peak,
+		.new_nan = c->new_nan,
+		.new_inf = c->new_inf,
+		.lost = c->lost_nan + c->lost_inf,
+	};
+}
+
+struct magnitude magnitude_of_worst(const struct judgement *judgement)
+{
+	struct magnitude worst = {0};
+
+	for (size_t i = 0; i < judgement->count; i++) {
+		struct magnitude own = magnitude_of(&judgement->differences[i]);
+
+		if (!judgement->differences[i].has_only_addresses &&
+		    magnitude_exceeds(&own, &worst))
+			worst = own;
+	}
+	return worst;
+}
+
+static int grade(const struct magnitude *m)
+{
+	return m->new_nan ? 5 : m->new_inf ? 4 : m->lost ? 3 : m->is_measured ? 2 : m->differs;
+}
+
+bool magnitude_exceeds(const struct magnitude *a, const struct magnitude *b)
+{
+	if (grade(a) != grade(b))
+		return grade(a) > grade(b);
+	if (a->max_of_peak != b->max_of_peak)
+		return a->max_of_peak > b->max_of_peak;
+	return a->max_ulp > b->max_ulp;
+}

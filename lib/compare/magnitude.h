@@ -1,0 +1,22 @@
+/* The size of a launch's worst difference, in numbers that need no memory of their own. */
+#pragma once
+
+#include "lib/compare/judge.h"
+
+/* Zeroed, it is no difference. */
+struct magnitude {
+	bool differs;
+	/* False if only digests could be compared; the numbers below are then 0. */
+	bool is_measured;
+	/* As in struct subject. */
+	int64_t argument;
+	const char *name;
+	uint64_t differing, max_ulp;
+	double max_abs, max_of_peak;
+	/* Values that became NaN or infinite, and that ceased to be. */
+	uint64_t new_nan, new_inf, lost;
+};
+
+struct magnitude magnitude_of(const struct difference *difference);
+struct magnitude magnitude_of_worst(const struct judgement *judgement);
+bool magnitude_exceeds(const struct magnitude *a, const struct magnitude *b);

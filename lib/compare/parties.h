@@ -1,0 +1,33 @@
+/* Which arguments of a launch own which bytes of one of its accesses. */
+#pragma once
+
+#include "lib/compare/judge.h"
+
+/* An argument that lies in the access. */
+struct party {
+	/* Only its subject and its aliases are filled in here. */
+	struct difference difference;
+	const struct expectation *expectation;
+	/* Another party stands for the same bytes. */
+	bool is_alias;
+};
+
+/* Set the first four and zero the rest. */
+struct parties {
+	const struct judge *judge;
+	struct types *types;
+	const struct command *launch;
+	uint64_t access;
+
+	struct party *items;
+	size_t count;
+	bool has_expectation;
+};
+
+/* Also marks the rules as used, which needs no types unless they name parameters. */
+int parties_find(struct parties *parties, bool heeds_expectations, struct arena *arena,
+		 struct error *err);
+/* Gives each its type, its bytes and its aliases. This is what can be slow. */
+int parties_divide(struct parties *parties, struct arena *arena, struct error *err);
+/* Advances a zeroed range to the next bytes that no party has. False after the last. */
+bool parties_next_gap(const struct parties *parties, struct byte_range *gap);

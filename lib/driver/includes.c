@@ -1,0 +1,183 @@
+#include "lib/driver/includes.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "lib/base/directive.h"
+#include "lib/base/file.h"
+#include "lib/base/flags.h"
+#include "lib/driver/include_names.h"
+
+#define INPUT_LIMIT 16384
+
+/* An #include line that is spelled with macros. */
+struct computed {
+	const char *directory, *operand;
+};
+
+struct scan {
+	struct build *build;
+	struct include_files files;
+	struct arena *arena;
+	const char **directories;
+	size_t directory_count;
+	struct macros macros;
+	struct computed *computed;
+	size_t computed_count;
+	/* The directory of the file whose #include is being followed. */
+	const char *here;
+};
+
+static bool is_embedded(const struct build *build, enum input_role role, const char *path)
+{
+	for (size_t i = 0; i < build->input_count; i++)
+		if (build->inputs[i].role == role && strcmp(build->inputs[i].name, path) == 0)
+			return true;
+	return false;
+}
+
+static void add_input(struct scan *scan, struct build_input input)
+{
+	struct build *build = scan->build;
+	struct build_input *inputs =
+		arena_grow(scan->arena, build->inputs, build->input_count, sizeof input);
+
+	if (inputs) {
+		inputs[build->input_count++] = input;
+		build->inputs = inputs;
+	}
+}
+
+/* "a/../b.h" is found only if "a" exists. */
+static void embed_detours(struct scan *scan, const char *path)
+{
+	for (const char *at = path; (at = strstr(at, "/../")); at++) {
+		const char *prefix = arena_copy(scan->arena, path, (size_t)(at - path));
+		const char *name = prefix ? path_normalize("/", prefix, scan->arena) : NULL;
+
+		if (name && !is_embedded(scan->build, INPUT_DIRECTORY, name))
+			add_input(scan,
+				  (struct build_input){.role = INPUT_DIRECTORY, .name = name});
+	}
+}
+
+static void try_file(struct scan *scan, const char *directory, const char *name)
+{
+	SCOPED_ARENA(scratch);
+	const char *path = name[0] == '/' ? name : arena_printf(&scratch, "%s/%s", directory, name);
+	const char *file =
+		path && scan->files.locate ? scan->files.locate(scan->files.context, path) : path;
+	struct build_input input = {.role = INPUT_FILE};
+	struct stat info;
+
+	if (!file || stat(file, &info) < 0 || !S_ISREG(info.st_mode) ||
+	    scan->build->input_count >= INPUT_LIMIT)
+		return;
+	embed_detours(scan, path);
+	input.name = path_normalize("/", path, scan->arena);
+	if (!input.name || is_embedded(scan->build, INPUT_FILE, input.name))
+		return;
+	input.data.data =
+		scan->files.read(file, INCLUDED_FILE_LIMIT, &input.data.size, scan->arena);
+	if (input.data.data)
+		add_input(scan, input);
+}
+
+/* Drivers differ in the order in which they search, so every match is kept. */
+static void follow(void *context, const char *name)
+{
+	struct scan *scan = context;
+
+	try_file(scan, scan->here, name);
+	for (size_t i = 0; name[0] != '/' && i < scan->directory_count; i++)
+		try_file(scan, scan->directories[i], name);
+}
+
+static void scan_text(struct scan *scan, struct bytes text, const char *directory)
+{
+	const char *cursor = text.data, *end = cursor + text.size;
+	struct directive directive;
+
+	while (text.data && directory && !scan->arena->failed &&
+	       directive_next(&cursor, end, &directive)) {
+		const char *operand = arena_copy(scan->arena, directive.operand, directive.length);
+
+		scan->here = directory;
+		if (!operand)
+			return;
+		if (directive.kind == DIRECTIVE_DEFINE) {
+			macros_define(&scan->macros, operand, scan->arena);
+		} else if (operand[0] == '"' || operand[0] == '<') {
+			include_names(&scan->macros, operand, follow, scan);
+		} else if ((scan->computed =
+				    arena_grow(scan->arena, scan->computed, scan->computed_count,
+					       sizeof *scan->computed))) {
+			scan->computed[scan->computed_count++] =
+				(struct computed){directory, operand};
+		}
+	}
+}
+
+static void add_directory(struct scan *scan, const char *path)
+{
+	const char *absolute =
+		path[0] == '/' ? path
+			       : arena_printf(scan->arena, "%s/%s", scan->build->directory, path);
+
+	for (size_t i = 0; absolute && i < scan->directory_count; i++)
+		if (strcmp(scan->directories[i], absolute) == 0)
+			return;
+	scan->directories =
+		arena_grow(scan->arena, scan->directories, scan->directory_count, sizeof absolute);
+	if (scan->directories)
+		scan->directories[scan->directory_count++] = absolute;
+}
+
+static void read_flags(struct scan *scan, const char *options)
+{
+	struct flags flags = {0};
+
+	flags_parse(&flags, options, scan->arena);
+	for (size_t i = 0; i < flags.count && !scan->arena->failed; i++) {
+		const struct flag *flag = &flags.items[i];
+
+		if (!flag->value)
+			continue;
+		if (strcmp(flag->name, "-D") == 0)
+			macros_define(&scan->macros, flag->value, scan->arena);
+		else if (strcmp(flag->name, "-include") == 0)
+			follow(scan, flag->value);
+		else if (strcmp(flag->name, "-I") == 0 || strncmp(flag->name, "-i", 2) == 0)
+			add_directory(scan, flag->value);
+	}
+}
+
+void includes_embed(struct build *build, struct include_files files, struct arena *arena)
+{
+	struct scan scan = {build, files, arena, .here = build->directory};
+	size_t scanned = 0;
+
+	add_directory(&scan, build->directory);
+	read_flags(&scan, build->requested);
+	read_flags(&scan, build->passed);
+	read_flags(&scan, build->reported);
+	read_flags(&scan, getenv("OCLGRIND_BUILD_OPTIONS"));
+	scan_text(&scan, build->code, build->directory);
+	if (build->swapped_code.data)
+		scan_text(&scan, build->swapped_code, build->directory);
+	do {
+		for (; scanned < build->input_count; scanned++) {
+			struct build_input input = build->inputs[scanned];
+
+			scan_text(&scan, input.data,
+				  input.role == INPUT_FILE ? path_directory(input.name, arena)
+							   : build->directory);
+		}
+		/* The files just read may have defined the macros in these. */
+		for (size_t i = 0; i < scan.computed_count && !arena->failed; i++) {
+			scan.here = scan.computed[i].directory;
+			include_names(&scan.macros, scan.computed[i].operand, follow, &scan);
+		}
+	} while (scanned < build->input_count);
+}

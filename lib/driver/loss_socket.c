@@ -1,0 +1,53 @@
+#include "lib/driver/loss_socket.h"
+
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#define SOCKET_TYPE (SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC)
+
+/* Of a long path, the end is kept, since the random name of the folder is there. */
+static struct sockaddr_un address_of(const char *roster)
+{
+	struct sockaddr_un address = {.sun_family = AF_UNIX};
+	size_t length = strlen(roster), kept = strnlen(roster, sizeof address.sun_path - 1);
+
+	memcpy(address.sun_path + 1, roster + length - kept, kept);
+	return address;
+}
+
+int loss_socket_listen(const char *roster)
+{
+	struct sockaddr_un address = address_of(roster);
+	int fd = socket(AF_UNIX, SOCKET_TYPE, 0);
+
+	if (fd < 0 || bind(fd, (struct sockaddr *)&address, sizeof address) == 0)
+		return fd;
+	close(fd);
+	return -1;
+}
+
+void loss_socket_send(const char *roster, uint64_t recording)
+{
+	struct sockaddr_un address = address_of(roster);
+	int fd = socket(AF_UNIX, SOCKET_TYPE, 0);
+
+	if (fd < 0)
+		return;
+	sendto(fd, &recording, sizeof recording, MSG_NOSIGNAL, (struct sockaddr *)&address,
+	       sizeof address);
+	close(fd);
+}
+
+size_t loss_socket_finish(int listener, uint64_t recording)
+{
+	size_t count = 0;
+	ssize_t size;
+
+	shutdown(listener, SHUT_RD);
+	for (uint64_t id; (size = recv(listener, &id, sizeof id, 0)) > 0;)
+		count += size == sizeof id && id == recording;
+	close(listener);
+	return count;
+}

@@ -1,0 +1,54 @@
+/* What is known of particular drivers: their names, and how they take or ignore flags. */
+#pragma once
+
+#include "lib/base/flags.h"
+#include "lib/store/records.h"
+
+/* An environment variable through which a driver takes build flags. */
+struct flag_variable {
+	/* Part of the platform's name, and the kinds of device there that heed it. */
+	const char *platform;
+	uint64_t device_types;
+	const char *name;
+	/* A bit for each build_step that it applies to. */
+	unsigned steps;
+	/* For a switch, the flag that it turns on. NULL if the value holds the flags. */
+	const char *flag;
+	/* For a switch, the driver's file in which it can be set as well. */
+	const char *file;
+};
+
+/* Ends in an entry without a name. */
+extern const struct flag_variable flag_variables[];
+
+/* The flags that the variable stands for when it has `value`; NULL for none. */
+const char *flag_variable_holds(const struct flag_variable *variable, const char *value);
+/* The same, but NULL too unless the device heeds the variable. */
+const char *flag_variable_adds(const struct flag_variable *variable, const struct device *device,
+			       const char *value);
+
+/* The switch that turns a flag on for a device, or NULL. */
+const struct flag_variable *flag_switch(const struct device *device, const struct flag *flag);
+
+#define PLATFORM_POCL "Portable Computing Language"
+#define PLATFORM_OCLGRIND "Oclgrind"
+#define PLATFORM_AMD "AMD"
+
+bool device_is_from(const struct device *device, const char *platform);
+
+/* What becomes of a flag that a driver accepts, and even reports. */
+enum flag_fate {
+	FATE_HEEDED,
+	/* The compiler never gets it. */
+	FATE_DISCARDED,
+	/* The same if it is passed to a build, but not if a variable has it. */
+	FATE_ONLY_BY_VARIABLE,
+	/* The compiler gets it, but kernels run as they do without. */
+	FATE_NO_EFFECT,
+};
+
+enum flag_fate flag_fate(const struct device *device, const struct flag *flag);
+/* Whether the flag makes no difference there, however it is given. */
+bool device_ignores(const struct device *device, const struct flag *flag);
+/* The options to pass to a build so that the device's compiler gets these flags. */
+const char *device_options(const struct device *device, struct flags flags, struct arena *arena);

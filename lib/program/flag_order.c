@@ -1,0 +1,118 @@
+#include "lib/program/flag_order.h"
+
+#include "lib/base/must.h"
+#include "lib/driver/describe.h"
+#include "lib/program/meanings.h"
+#include "lib/store/digest.h"
+#include "lib/util/map.h"
+
+/* Where a flag counts in each of two lists, from 1. 0 if the list lacks it. */
+struct positions {
+	size_t in[2];
+};
+
+struct rivalry {
+	/* The position in the second list of the rival that was seen last. */
+	size_t last;
+	bool is_reordered;
+};
+
+static bool is_macro(const struct flag *flag)
+{
+	return flag->value && has_word("-D -U", flag->name);
+}
+
+static bool is_optimisation_level(const struct flag *flag)
+{
+	return strncmp(flag->name, "-O", 2) == 0 || strcmp(flag->name, "-cl-opt-disable") == 0;
+}
+
+/* Equal for flags that are known to set the same thing. */
+static struct digest subject_of(const struct flag *flag)
+{
+	if (is_macro(flag))
+		return digest_of(flag->value, strcspn(flag->value, "=("));
+	if (is_optimisation_level(flag))
+		return digest_of("-O", 2);
+	return digest_of(flag->name, strcspn(flag->name, "="));
+}
+
+/* Equal for rivals. Clang's -f flags undo one another under other names. */
+static struct digest rivalry_of(const struct flag *flag)
+{
+	if (flag_meaning(flag)->effect == EFFECT_UNKNOWN || strncmp(flag->name, "-f", 2) == 0)
+		return (struct digest){0};
+	return subject_of(flag);
+}
+
+bool flag_overrides(const struct flag *later, const struct flag *earlier)
+{
+	return !flag_equal(later, earlier) && (is_macro(later) || !later->value) &&
+	       digest_equal(subject_of(later), subject_of(earlier));
+}
+
+static struct positions *positions_of(struct map *positions, const struct flag *flag)
+{
+	struct digest key = digest_of(flag->name, strlen(flag->name));
+
+	digest_fold_text(&key, flag->value);
+	return MAP_GET(positions, key, struct positions);
+}
+
+static void find_positions(struct map *positions, struct flags flags, size_t list)
+{
+	for (size_t i = 0; i < flags.count; i++) {
+		size_t *position = &positions_of(positions, &flags.items[i])->in[list];
+
+		/* A path that is repeated changes nothing; of other flags, the last counts. */
+		if (!*position || !flag_takes_path(&flags.items[i]))
+			*position = i + 1;
+	}
+}
+
+static struct rivalry *find_rivalry(struct map *rivalries, const struct flag *flag)
+{
+	struct digest key = rivalry_of(flag);
+
+	return MAP_GET(rivalries, key, struct rivalry);
+}
+
+static struct flags compare(struct flags flags, struct flags others, bool with_missing,
+			    struct arena *arena)
+{
+	struct map positions = {0}, rivalries = {0};
+	struct flags found = {0};
+
+	find_positions(&positions, flags, 0);
+	find_positions(&positions, others, 1);
+	for (size_t i = 0; i < flags.count; i++) {
+		const struct positions *own = positions_of(&positions, &flags.items[i]);
+		struct rivalry *rivalry = find_rivalry(&rivalries, &flags.items[i]);
+
+		if (own->in[0] != i + 1 || !own->in[1])
+			continue;
+		rivalry->is_reordered |= own->in[1] < rivalry->last;
+		rivalry->last = own->in[1];
+	}
+	for (size_t i = 0; i < flags.count; i++) {
+		const struct flag *flag = &flags.items[i];
+		const struct positions *own = positions_of(&positions, flag);
+
+		if (own->in[0] == i + 1 &&
+		    (own->in[1] ? find_rivalry(&rivalries, flag)->is_reordered : with_missing))
+			must_succeed(flags_append(&found, *flag, arena));
+	}
+	map_free(&positions);
+	map_free(&rivalries);
+	return found;
+}
+
+struct flags flags_reordered(struct flags flags, struct flags others, struct arena *arena)
+{
+	return compare(flags, others, false, arena);
+}
+
+struct flags flags_differing(struct flags flags, struct flags others, struct arena *arena)
+{
+	return compare(flags, others, true, arena);
+}

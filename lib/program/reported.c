@@ -1,0 +1,84 @@
+#include "lib/program/reported.h"
+
+#include <string.h>
+
+#include "lib/base/must.h"
+#include "lib/driver/describe.h"
+#include "lib/program/account.h"
+#include "lib/program/drivers.h"
+#include "lib/program/sources.h"
+
+/* PoCL reports what it hands to Clang. */
+static const struct {
+	const char *clang, *opencl;
+} translations[] = {
+	{"-fdenormal-fp-math=positive-zero", "-cl-denorms-are-zero"},
+	{"-debug-info-kind=limited", "-g"},
+};
+
+/* Those that it reports if and only if it got them. It swallows some others, and adds some. */
+static const char faithful[] =
+	"-D -I -g -w -Werror -cl-opt-disable -cl-fast-relaxed-math -cl-mad-enable "
+	"-cl-no-signed-zeros -cl-finite-math-only -cl-unsafe-math-optimizations "
+	"-cl-single-precision-constant -cl-fp32-correctly-rounded-divide-sqrt -cl-denorms-are-zero";
+
+static struct flag translated(struct flag flag)
+{
+	for (size_t i = 0; i < COUNT_OF(translations); i++)
+		if (strcmp(flag.name, translations[i].clang) == 0)
+			flag.text = flag.name = translations[i].opencl;
+	return flag;
+}
+
+static bool is_quoted(const struct flag *flag)
+{
+	return strpbrk(flag->text, "\"'\\");
+}
+
+/* Whether it may be a quoted flag that PoCL has respaced, or a piece of one. */
+static bool is_mangled(const struct flag *flag, struct flags known)
+{
+	size_t stem = flag->value && strcmp(flag->name, "-D") == 0 ? strcspn(flag->value, "=") : 0;
+
+	for (const struct flag *at = known.items; at && at < known.items + known.count; at++)
+		if (is_quoted(at) &&
+		    (strstr(at->text, flag->text) ||
+		     (flag->value && at->value && strcmp(at->name, flag->name) == 0 &&
+		      strncmp(at->value, flag->value, stem) == 0)))
+			return true;
+	return false;
+}
+
+static bool is_news_from_pocl(const struct flag *flag, struct flags known)
+{
+	return (has_word(faithful, flag->name) ||
+		strncmp(flag->name, "-cl-", strlen("-cl-")) == 0) &&
+	       !is_mangled(flag, known);
+}
+
+struct report_gap report_gap(const struct device *device, const struct build *build,
+			     struct flags known, struct arena *arena)
+{
+	bool is_pocl = device_is_from(device, PLATFORM_POCL);
+	struct flags reported = flags_of(build->reported, arena);
+	struct report_gap gap = {0};
+
+	for (size_t i = 0; is_pocl && i < reported.count; i++)
+		reported.items[i] = translated(reported.items[i]);
+
+	struct flags extra = flags_beyond(reported, known, arena);
+	for (const struct flag *at = extra.items; at && at < extra.items + extra.count; at++)
+		if (!flags_contain(&known, at) && !flags_contain(&gap.extra, at) &&
+		    (!is_pocl || is_news_from_pocl(at, known)))
+			must_succeed(flags_append(&gap.extra, *at, arena));
+
+	/* After a failure the report may be empty. */
+	struct flags missing = build->status || !build->reported
+				       ? (struct flags){0}
+				       : flags_beyond(known, reported, arena);
+	for (const struct flag *at = missing.items; at && at < missing.items + missing.count; at++)
+		if (!flags_contain(&reported, at) &&
+		    (!is_pocl || (has_word(faithful, at->name) && !is_quoted(at))))
+			must_succeed(flags_append(&gap.missing, *at, arena));
+	return gap;
+}

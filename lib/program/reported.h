@@ -1,0 +1,14 @@
+/* Reads CL_PROGRAM_BUILD_OPTIONS, allowing for the way in which PoCL rewrites it. */
+#pragma once
+
+#include "lib/base/flags.h"
+#include "lib/store/records.h"
+
+struct report_gap {
+	/* Reported but not known, spelled as an application would; and known but not reported. */
+	struct flags extra, missing;
+};
+
+/* How the driver's report of a build departs from the flags that it is known to have had. */
+struct report_gap report_gap(const struct device *device, const struct build *build,
+			     struct flags known, struct arena *arena);

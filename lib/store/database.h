@@ -1,0 +1,64 @@
+/* An SQLite connection to a capture, and the small helpers that all of the store uses. */
+#pragma once
+
+#include <sqlite3.h>
+
+#include "lib/base/error.h"
+#include "lib/store/digest.h"
+
+/* The largest source, binary or other single value. */
+#define VALUE_MAX_SIZE MIB(512)
+
+struct database {
+	sqlite3 *db;
+	/* As the user gave it, for messages. */
+	char *path;
+	/* Set by lib/store/schema.h, once the tables have been made or verified. */
+	unsigned format;
+	/* Of the file, when that was last looked at. */
+	uint64_t known_size;
+	/* Counted by lib/store/guard.c, and cleared at each step of a query. */
+	uint64_t instructions;
+};
+
+/* `flags` are SQLITE_OPEN_ bits. Call database_close() even after a failure. */
+int database_open(struct database *database, const char *path, int flags, struct error *err);
+/* Also finalizes every statement. */
+void database_close(struct database *database);
+
+sqlite3_file *database_file(struct database *database);
+/* Whether the file, which may be growing, has at least this many bytes. */
+bool database_could_hold(struct database *database, uint64_t bytes);
+
+int database_exec(struct database *database, const char *sql, struct error *err);
+/* Prepares *stmt unless that has been done. */
+int database_prepare(struct database *database, sqlite3_stmt **stmt, const char *sql,
+		     struct error *err);
+/* Returns 1 for a row, 0 at the end, or -1. */
+int database_step(struct database *database, sqlite3_stmt *stmt, struct error *err);
+/* Steps a statement that gives no rows, and resets it. */
+int database_run(struct database *database, sqlite3_stmt *stmt, struct error *err);
+/* The first column of the first row. */
+int database_integer(struct database *database, const char *sql, int64_t *value, struct error *err);
+
+/* Describes the connection's last failure. */
+void database_describe(struct database *database, struct error *err);
+void database_describe_damage(struct database *database, struct error *err, const char *format, ...)
+	PRINTF(3, 4);
+
+#define fail_database(database, err) (database_describe(database, err), -1)
+#define fail_damaged(database, err, ...) (database_describe_damage(database, err, __VA_ARGS__), -1)
+
+void bind_digest(sqlite3_stmt *stmt, int index, const struct digest *digest);
+/* False if the column holds neither a digest nor NULL. */
+bool column_digest(sqlite3_stmt *stmt, int column, struct digest *digest);
+
+static inline void finalize_statement(sqlite3_stmt **stmt)
+{
+	sqlite3_finalize(*stmt);
+}
+
+static inline void reset_statement(sqlite3_stmt **stmt)
+{
+	sqlite3_reset(*stmt);
+}

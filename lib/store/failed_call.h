@@ -1,0 +1,62 @@
+/* An OpenCL call that returned an error. The conventions are those of lib/store/records.h. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "lib/store/records.h"
+
+/* What the application did about the error. */
+enum recovery {
+	/* The application used what the call should have made, or went no further. */
+	RECOVERY_NONE,
+	/* A later call did the same job, or the application went on without the call's result. */
+	RECOVERY_RECOVERED,
+	/* The call only asks, searches or releases, or was for zero bytes or work-items. */
+	RECOVERY_NEEDLESS,
+	/* Another kernel then wrote the launch's memory, as a fallback or as the next stage. */
+	RECOVERY_UNCERTAIN,
+};
+
+static inline bool may_have_lost_work(enum recovery recovery)
+{
+	return recovery == RECOVERY_NONE || recovery == RECOVERY_UNCERTAIN;
+}
+
+struct call_argument {
+	/* A name: that of the specification. */
+	const char *name;
+	/* For people: "4096", "{64, 64}", "buffer 2 (64 bytes)", "NULL". */
+	const char *value;
+};
+
+/* Stands for all failures that have the same call, status and arguments. */
+struct failed_call {
+	uint64_t id;
+	/* The OpenCL function; a name. */
+	const char *call;
+	/* 0 if the function has no error code, and returned NULL. */
+	int64_t status;
+	/* The kernel that the call was about, if any. */
+	const char *kernel;
+	/* The rule or limit that was broken, if known: "8192 items; the device allows 4096". */
+	const char *cause;
+	enum recovery recovery;
+	uint64_t count;
+	/* How many launches came before the first failure. */
+	uint64_t launches_before;
+	uint64_t thread, site;
+	/* None if the record counts failures with many different arguments. */
+	struct call_argument *arguments;
+	size_t argument_count;
+};
+
+/* In the order of their first failures. */
+struct failed_calls {
+	const struct failed_call *items;
+	size_t count;
+	/* False for a replay, which makes none of the application's calls, and for format 1. */
+	bool is_known;
+};
+
+extern const char *const recovery_names[];

@@ -1,0 +1,9 @@
+/* Hashes large memory on several cores. No thread outlives the call, so forking stays safe. */
+#pragma once
+
+#include "lib/store/content.h"
+
+/* As content_hash_chunks(). */
+void hash_in_parallel(const void *data, uint64_t size, struct digest *chunks);
+/* Those that this process may run on. */
+uint64_t usable_cores(void);

@@ -1,0 +1,27 @@
+/* The inside of a reader, for the rest of the store. */
+#pragma once
+
+#include "lib/store/census.h"
+#include "lib/store/chunk_reader.h"
+#include "lib/store/reader.h"
+#include "lib/store/rows.h"
+#include "lib/store/stream.h"
+
+struct reader {
+	struct database database;
+	struct rows rows;
+	struct chunk_reader chunks;
+	const struct run *run;
+	struct failed_calls failed_calls;
+	sqlite3_stmt *next_launch, *next_id[RECORD_KINDS];
+	struct kept_record *kept[RECORD_KINDS];
+	uint64_t counts[COMMAND_KINDS];
+	struct roll roll;
+	struct traffic traffic;
+	/* Recently read memory objects, by id. */
+	struct memory memories[256];
+};
+
+/* Reads and validates any record, bypassing the caches. */
+int reader_load(struct reader *reader, enum record_kind kind, uint64_t id, void *record,
+		struct arena *arena, struct error *err);

@@ -1,0 +1,456 @@
+/*
+ * What a capture holds. Ids count from 1 within each kind of record, and 0 means none. OpenCL
+ * constants keep their values. Strings may be NULL unless they are marked as names; a name is free
+ * of control characters, while any other text can hold anything and is escaped for display.
+ */
+#pragma once
+
+#include "lib/store/content.h"
+
+/* `data` is NULL when absent. What the reader hands out has a NUL after it. */
+struct bytes {
+	const void *data;
+	size_t size;
+};
+
+static inline bool bytes_equal(struct bytes a, struct bytes b)
+{
+	return a.size == b.size && (!a.size || memcmp(a.data, b.data, a.size) == 0);
+}
+
+static inline bool bytes_mention(struct bytes text, const char *word)
+{
+	return text.data && memmem(text.data, text.size, word, strlen(word));
+}
+
+enum run_origin {
+	ORIGIN_RECORD,
+	ORIGIN_REPLAY,
+};
+
+enum run_mode {
+	/* Every content can be read. */
+	MODE_FULL,
+	/* What kernels wrote is known by its digests only. */
+	MODE_LIGHT,
+};
+
+enum run_state {
+	/* Still being written, or the process ended without running its exit handlers. */
+	RUN_OPEN,
+	/* Recording gave up early; `stop_reason` says why. */
+	RUN_STOPPED,
+	RUN_SEALED,
+};
+
+/* Bits of run.ways: the positions at which the shim saw calls. */
+#define WAY_SYMBOLS 1u
+#define WAY_LAYER 2u
+
+struct variable {
+	const char *name, *value;
+};
+
+/* The process; there is one, with id 1. */
+struct run {
+	uint64_t id;
+	const char *tool_version;
+	enum run_origin origin;
+	enum run_mode mode;
+	enum run_state state;
+	const char *stop_reason;
+	/* How `record` saw the process end, if not normally: "killed by SIGSEGV". */
+	const char *ending;
+	const char *command_line, *directory, *host;
+	uint64_t pid;
+	/* The MPI rank, or -1. */
+	int64_t rank;
+	/* Seconds since 1970. */
+	uint64_t started;
+	/* The SELECT options of the recording. Launches outside them have no record. */
+	const char *selected_launches, *selected_kernels;
+	/* Libraries in the process whose binary caches `record` had switched off. */
+	const char *caches_off;
+	uint64_t sync, ways;
+	/* Launches that the process made, selected or not. */
+	uint64_t launches_made;
+	/* Kept by the writer, so that lost rows are noticed. */
+	uint64_t launch_count, command_count, failed_call_count;
+	/* Shared by all processes of one recording; 0 if unknown. */
+	uint64_t recording;
+	/* The number in the capture's name: 1 for run.db, 2 for run.2.db; 0 if unknown. */
+	uint64_t process;
+	/* In run.db: how many of the numbered captures had launches when `record` ended. */
+	uint64_t later_launchers;
+	/* Those that bear on OpenCL. */
+	struct variable *variables;
+	size_t variable_count;
+};
+
+struct device {
+	uint64_t id;
+	/* All names. */
+	const char *name, *vendor, *version, *driver_version, *c_version;
+	const char *platform, *platform_version;
+	/* Separated by spaces; `features` are OpenCL C 3.0's __opencl_c_ macros. */
+	const char *extensions, *features;
+	uint64_t type, address_bits, little_endian, images, svm;
+	uint64_t compute_units, max_work_group, local_memory, global_memory, max_allocation;
+	/* In bytes. */
+	uint64_t base_alignment;
+	uint64_t single_fp_config, double_fp_config, half_fp_config;
+	/* CL_DEVICE_PROFILE; NULL if unknown, and `half_fp_config` is then unknown too. */
+	const char *profile;
+	/* These tell two cards of one model apart, where the driver has them. */
+	const char *uuid, *pci_address;
+};
+
+struct queue {
+	uint64_t id, context, device;
+	/* cl_command_queue_properties as asked for, and as the driver reports them. */
+	uint64_t requested_properties, properties;
+	/* Those of its context, as pairs of uint64_t: a name and a value. */
+	struct bytes context_properties;
+};
+
+enum build_step {
+	/* clBuildProgram */
+	STEP_BUILD,
+	/* clCompileProgram */
+	STEP_COMPILE,
+	/* clLinkProgram */
+	STEP_LINK,
+	/* A binary that was linked or run without being built. */
+	STEP_LOAD,
+};
+
+/* What build.code is. */
+enum build_form {
+	FORM_SOURCE,
+	FORM_IL,
+	FORM_BINARY,
+	/* Names of built-in kernels. */
+	FORM_BUILTIN,
+	/* No code: the inputs are linked. */
+	FORM_LINKED,
+};
+
+enum input_role {
+	/* A file that #include may reach: `name` is its normalized absolute path. */
+	INPUT_FILE,
+	/* A directory that must exist for some path with ".." to resolve; named likewise. */
+	INPUT_DIRECTORY,
+	/* A header passed to clCompileProgram, under the `name` given there. */
+	INPUT_HEADER,
+	/* An object or library passed to clLinkProgram: `reference` is an earlier build. */
+	INPUT_OBJECT,
+	/* A specialisation constant: `reference` is its id. */
+	INPUT_CONSTANT,
+};
+
+struct build_input {
+	enum input_role role;
+	const char *name;
+	uint64_t reference;
+	struct bytes data;
+};
+
+/* One build, compile or link of one program for one device. */
+struct build {
+	uint64_t id;
+	/* Counts the application's program objects from 1. */
+	uint64_t program;
+	uint64_t device;
+	enum build_step step;
+	enum build_form form;
+	/* As the application passed it; several source strings are joined. */
+	struct bytes code;
+	/* The source that the driver holds, if something in between changed it. */
+	struct bytes swapped_code;
+	/* The options that the application passed; NULL if it passed NULL. */
+	const char *requested;
+	/* The options that went past the shim's loader layer; NULL if that saw nothing. */
+	const char *passed;
+	/* CL_PROGRAM_BUILD_OPTIONS */
+	const char *reported;
+	/* 0, or the OpenCL error. */
+	int64_t status;
+	const char *log;
+	/* The working directory, normalized. */
+	const char *directory;
+	/* CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE, where the device has it. */
+	uint64_t globals_size;
+	/* For a binary: the build that produced it, if that was seen. */
+	uint64_t origin;
+	uint64_t site;
+	struct build_input *inputs;
+	size_t input_count;
+};
+
+/* A binary that the application fetched from the driver. */
+struct binary {
+	uint64_t id, build;
+	struct digest digest;
+};
+
+/* From clGetKernelArgInfo. Where the driver would not say, the names are empty. */
+struct parameter {
+	const char *name, *type_name;
+	uint64_t address_space, access, qualifiers;
+};
+
+struct kernel {
+	uint64_t id, build;
+	/* A name. */
+	const char *name;
+	struct parameter *parameters;
+	size_t parameter_count;
+};
+
+enum memory_kind {
+	MEMORY_BUFFER,
+	MEMORY_IMAGE,
+	MEMORY_SVM,
+	MEMORY_USM,
+	/* A pipe, or memory shared with a graphics interface. */
+	MEMORY_OTHER,
+};
+
+/*
+ * An image's bytes are its pixels row by row and slice by slice. Unused dimensions are 1, and the
+ * layers of an array are its last dimension. Rows are packed unless the image lies in a buffer.
+ */
+struct image {
+	uint64_t type, channel_order, channel_type, pixel_size;
+	uint64_t width, height, depth, row_pitch;
+};
+
+struct memory {
+	uint64_t id, context;
+	enum memory_kind kind;
+	/* cl_mem_flags or cl_svm_mem_flags; for USM, cl_unified_shared_memory_type_intel. */
+	uint64_t flags;
+	uint64_t size;
+	/* For a sub-buffer or an image over other memory: the object that owns the bytes. */
+	uint64_t root, offset;
+	/* Of an SVM or USM allocation, or of the host memory behind CL_MEM_USE_HOST_PTR. */
+	uint64_t address;
+	struct image image;
+};
+
+enum access_mode {
+	ACCESS_READ,
+	ACCESS_WRITE,
+	/* A launch, whatever its qualifiers promise, or a map for writing. */
+	ACCESS_BOTH,
+};
+
+/* `depth` slices of `height` rows of `width` bytes. A plain range has one row. */
+struct region {
+	uint64_t offset, width, height, depth, row_pitch, slice_pitch;
+};
+
+/*
+ * Bytes of a root memory object that a command touches. A launch's accesses are plain ranges that
+ * do not overlap, with both contents. A transfer has only `after`: the bytes that it carried,
+ * packed; for a fill, the pattern; for a copy, nothing.
+ */
+struct access {
+	uint64_t memory;
+	enum access_mode mode;
+	struct region region;
+	struct content before, after;
+};
+
+enum argument_kind {
+	/* `value` holds the bytes. A NULL buffer passed as a zero handle is one of these. */
+	ARG_VALUE,
+	/* `size` and a NULL value: local memory, or a NULL buffer. */
+	ARG_EMPTY,
+	ARG_BUFFER,
+	ARG_IMAGE,
+	/* An SVM or USM pointer; NULL if `memory` is 0. */
+	ARG_POINTER,
+	/* `value` is a struct sampler. */
+	ARG_SAMPLER,
+	/* Cannot be replayed; the launch is skipped. */
+	ARG_OTHER,
+};
+
+struct sampler {
+	uint32_t normalized, addressing, filter;
+};
+
+struct argument {
+	enum argument_kind kind;
+	/* With `memory`: the bytes from `offset` to the end of that object. */
+	uint64_t size;
+	struct bytes value;
+	/* The object passed, which may be a sub-buffer or an image over a buffer. */
+	uint64_t memory;
+	/* With `memory`: which of the command's accesses holds it, and where in that access. */
+	uint64_t access, offset;
+};
+
+/* An event is known by the command that made it. */
+struct wait {
+	uint64_t command;
+};
+
+enum command_kind {
+	COMMAND_LAUNCH,
+	/* A memory object made with the host's data in it. */
+	COMMAND_CREATE,
+	COMMAND_WRITE,
+	COMMAND_READ,
+	COMMAND_COPY,
+	COMMAND_FILL,
+	COMMAND_MAP,
+	COMMAND_UNMAP,
+	COMMAND_MARKER,
+	COMMAND_BARRIER,
+	/* Any other queued command: a migration, an acquire, an SVM free. */
+	COMMAND_OTHER,
+	COMMAND_USER_EVENT,
+	/* The host set the user event in `waits`. */
+	COMMAND_SET_EVENT,
+	/* The host learned that `waits` are complete, by waiting, polling or a callback. */
+	COMMAND_WAIT,
+	COMMAND_FINISH,
+};
+
+#define COMMAND_KINDS (COMMAND_FINISH + 1)
+
+enum command_state {
+	/* The capture ends before its result. A launch may still have its inputs. */
+	STATE_UNFINISHED,
+	STATE_DONE,
+	/* Refused by the driver, or ended with an error. */
+	STATE_FAILED,
+	/* It went to the driver without its memory being recorded. */
+	STATE_SKIPPED,
+};
+
+/* Bits of command.marks. */
+/* Recorded without waiting for it, since waiting could have deadlocked. */
+#define MARK_DEFERRED 1u
+/* Part of a command buffer. */
+#define MARK_COMMAND_BUFFER 2u
+/* The host changed the source of this non-blocking write before it had waited for it. */
+#define MARK_SOURCE_CHANGED 4u
+/*
+ * It may order commands in a way that the capture does not show. On a COMMAND_WAIT: the host may
+ * have waited for any earlier command.
+ */
+#define MARK_UNSEEN_ORDER 8u
+/* A map with CL_MAP_READ. Format 1 lacks this mark. */
+#define MARK_MAP_READS 16u
+
+struct launch {
+	/* Counts from 0; -1 in any other command. */
+	int64_t number;
+	uint64_t kernel, dimensions;
+	/* `local` is all zeros if the runtime chose it. */
+	uint64_t offset[3], global[3], local[3];
+};
+
+/* Ids give the order in which commands were issued. */
+struct command {
+	uint64_t id;
+	enum command_kind kind;
+	/* The OpenCL function; a name. */
+	const char *call;
+	/* Threads count from 1 in the order of their first command. */
+	uint64_t thread, queue, blocking, marks;
+	enum command_state state;
+	/* 0, or the OpenCL error. */
+	int64_t status;
+	/* Why it is not STATE_DONE, if that is known. */
+	const char *reason;
+	/*
+	 * Set if the recorded memory may not be the launch's doing alone: a difference proves
+	 * nothing.
+	 */
+	const char *doubt;
+	/* Since the start of the run; and as the host saw it, 0 if deferred. */
+	uint64_t start_ns, duration_ns;
+	uint64_t site;
+	struct launch launch;
+	struct argument *arguments;
+	size_t argument_count;
+	/* A launch also has those that it reaches through pointers, which no argument names. */
+	struct access *accesses;
+	size_t access_count;
+	struct wait *waits;
+	size_t wait_count;
+};
+
+enum record_kind {
+	RECORD_RUN,
+	RECORD_DEVICE,
+	RECORD_QUEUE,
+	RECORD_BUILD,
+	RECORD_BINARY,
+	RECORD_KERNEL,
+	RECORD_MEMORY,
+	RECORD_COMMAND,
+	/* See lib/store/failed_call.h. */
+	RECORD_FAILED_CALL,
+	/* See lib/store/annotations.h. */
+	RECORD_SITE,
+	RECORD_SAMPLE,
+	RECORD_FACT,
+	RECORD_KINDS,
+};
+
+/* The words that stand for the enumerations, in the file and in output. Each list ends in NULL. */
+extern const char *const run_origin_names[];
+extern const char *const run_mode_names[];
+extern const char *const run_state_names[];
+extern const char *const build_step_names[];
+extern const char *const build_form_names[];
+extern const char *const input_role_names[];
+extern const char *const memory_kind_names[];
+extern const char *const access_mode_names[];
+extern const char *const argument_kind_names[];
+extern const char *const command_kind_names[];
+extern const char *const command_state_names[];
+
+static inline struct region region_range(uint64_t offset, uint64_t size)
+{
+	return (struct region){offset, size, 1, 1, size, size};
+}
+
+/* The bytes in a region, gaps left out. */
+static inline uint64_t region_bytes(const struct region *region)
+{
+	return region->width * region->height * region->depth;
+}
+
+/* One past its last byte. */
+static inline uint64_t region_end(const struct region *region)
+{
+	return region->offset + (region->depth - 1) * region->slice_pitch +
+	       (region->height - 1) * region->row_pitch + region->width;
+}
+
+/* Whether it was made with --launches or --kernel, and so holds no transfers or waits. */
+static inline bool run_is_selective(const struct run *run)
+{
+	return run->selected_launches || run->selected_kernels;
+}
+
+/* Why the capture ends before the run did; NULL if the recording went on to the end. */
+static inline const char *run_incompleteness(const struct run *run)
+{
+	if (run->state == RUN_SEALED)
+		return NULL;
+	if (run->stop_reason)
+		return run->stop_reason;
+	return run->ending ? run->ending : "still being written, or its process ended abruptly";
+}
+
+struct arena;
+
+/* A copy that shares nothing with the original; NULL when memory runs out. */
+void *record_copy(enum record_kind kind, const void *record, struct arena *arena);

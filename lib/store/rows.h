@@ -1,0 +1,27 @@
+/* Moves records in and out of their tables, as lib/store/table.h describes them. */
+#pragma once
+
+#include "lib/store/database.h"
+#include "lib/store/table.h"
+
+struct rows {
+	struct database *database;
+	sqlite3_stmt *insert[TABLE_COUNT], *erase[TABLE_COUNT], *select[TABLE_COUNT];
+	sqlite3_stmt *insert_file, *select_file;
+	/* Files are read once, since many builds share them. */
+	struct loaded_file *files;
+	/* For the files, and for records that are read once and kept. */
+	struct arena lasting;
+	/* The bytes copied into that arena, and into any other for the latest record. */
+	uint64_t lasting_bytes, record_bytes;
+};
+
+/* The statements go with the database. */
+void rows_free(struct rows *rows);
+
+int rows_insert(struct rows *rows, const struct table *table, const void *record,
+		struct error *err);
+int rows_erase(struct rows *rows, const struct table *table, uint64_t id, struct error *err);
+/* Verifies types and the checksum. Returns 1, or 0 if there is no such record, or -1. */
+int rows_select(struct rows *rows, const struct table *table, uint64_t id, void *record,
+		struct arena *arena, struct error *err);

@@ -1,0 +1,31 @@
+/* The identity, version and SQL schema of a capture. */
+#pragma once
+
+#include "lib/store/database.h"
+
+/* "CLDV" */
+#define FORMAT_APPLICATION_ID 0x434c4456
+#define FORMAT_OLDEST 1
+#define FORMAT_CURRENT 2
+
+enum codec {
+	CODEC_RAW,
+	CODEC_ZSTD,
+};
+
+/* The start of every SQLite file. Numbers are big-endian. */
+struct file_header {
+	char magic[16];
+	uint16_t page_size;
+	uint8_t write_version, read_version, layout[8];
+	uint32_t page_count, other[7], user_version, incremental_vacuum, application_id;
+};
+
+/* Fills an empty database with the tables of a format. */
+int schema_create(struct database *database, unsigned format, struct error *err);
+/* Tells a capture that this build can read from any other file, by its first bytes. */
+int schema_identify(const char *path, struct error *err);
+/* Whether a file begins as a capture does, even a damaged one or one of a later format. */
+bool schema_is_capture(const char *path);
+/* Learns the capture's format, and refuses any table, index, view or trigger not of that format. */
+int schema_verify(struct database *database, struct error *err);

@@ -1,0 +1,419 @@
+#include "lib/store/writer.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+#include "lib/base/descriptor.h"
+#include "lib/base/file.h"
+#include "lib/base/number.h"
+#include "lib/store/chunk_writer.h"
+#include "lib/store/rows.h"
+#include "lib/store/schema.h"
+#include "lib/store/vfs.h"
+
+/*
+ * Large pages write several times as fast, but every table takes at least one. So a capture starts
+ * with small pages, and is rebuilt once with large ones when it reaches this size, unless it has
+ * less room than SMALL_BUDGET.
+ */
+#define REBUILD_SIZE MIB(4)
+#define LARGE_PAGE "65536"
+#define SMALL_BUDGET MIB(64)
+#define LEAST_CACHE MIB(3)
+#define MOST_CACHE MIB(48)
+#define CACHE_PER_CHUNK 96
+
+struct writer {
+	struct database database;
+	struct rows rows;
+	struct chunk_writer chunks;
+	sqlite3_stmt *find_command;
+	struct arena arena;
+	struct run run;
+	/* The counts as of the last commit. */
+	uint64_t launch_count, command_count, failed_call_count;
+	uint64_t max_size, cache_size;
+	/* Bytes put since the disk was last looked at. */
+	uint64_t unchecked;
+	const char *directory;
+	bool reopened, failed, wants_large_pages;
+	struct error failure;
+};
+
+/* What may still be written without crowding out the application or the system. */
+static uint64_t disk_room(const char *directory)
+{
+	struct statvfs disk;
+
+	if (statvfs(directory, &disk) < 0 || !disk.f_blocks)
+		return UINT64_MAX;
+
+	uint64_t available = (uint64_t)disk.f_bavail * disk.f_frsize;
+	uint64_t reserve = MIN(MIB(256), (uint64_t)disk.f_blocks * disk.f_frsize / 10);
+	return available > reserve ? available - reserve : 0;
+}
+
+static int write_run(struct rows *rows, const struct run *run, struct error *err)
+{
+	if (rows_erase(rows, tables[RECORD_RUN], run->id, err) < 0)
+		return -1;
+	return rows_insert(rows, tables[RECORD_RUN], run, err);
+}
+
+/*
+ * The page cache outlives a process, so only a run that must outlive the machine waits for the
+ * disk. A commit is the removal of the journal, which only EXTRA syncs.
+ */
+static int set_durability(struct database *database, const struct run *run, struct error *err)
+{
+	return database_exec(database,
+			     run->sync ? "PRAGMA synchronous = EXTRA" : "PRAGMA synchronous = OFF",
+			     err);
+}
+
+/* `path` names the capture in messages. */
+static int write_empty(const char *file, const char *path, const struct run *run, struct error *err)
+{
+	CLEANUP(database_close) struct database database = {0};
+	struct rows rows = {.database = &database};
+
+	if (database_open(&database, file, SQLITE_OPEN_READWRITE, err) < 0)
+		return -1;
+	free(database.path);
+	if (!(database.path = strdup(path)))
+		return fail_no_memory(err);
+	if (set_durability(&database, run, err) < 0 ||
+	    database_exec(&database, "PRAGMA journal_mode = MEMORY", err) < 0 ||
+	    schema_create(&database, FORMAT_CURRENT, err) < 0)
+		return -1;
+	return write_run(&rows, run, err);
+}
+
+/* Makes a capture of no commands under a hidden name, and renames it. Returns an errno value. */
+static int publish_empty(const char *path, const char *directory, const struct run *run,
+			 struct error *err)
+{
+	SCOPED_ARENA(arena);
+	struct descriptor hidden;
+	int cause = descriptor_open_hidden(&hidden, directory, &arena) ? 0 : errno;
+
+	if (!cause) {
+		descriptor_close(&hidden);
+		if (write_empty(hidden.path, path, run, err) < 0) {
+			unlink(hidden.path);
+			return EIO;
+		}
+		if (file_rename_to_new(hidden.path, path))
+			return 0;
+		cause = errno;
+		unlink(hidden.path);
+	}
+	error_set(err, "%s: %s", path, strerror(cause));
+	return cause;
+}
+
+/* Pages on their way out should stay in the processor's cache, and the index of chunks in this. */
+static int fit_cache(struct writer *writer, struct error *err)
+{
+	uint64_t size = MIN(LEAST_CACHE + writer->chunks.chunk_count * CACHE_PER_CHUNK, MOST_CACHE);
+	char sql[64];
+
+	if (size < writer->cache_size + KIB(256))
+		return 0;
+	writer->cache_size = size;
+	sqlite3_snprintf(sizeof sql, sql, "PRAGMA cache_size = -%d", (int)(size / 1024));
+	return database_exec(&writer->database, sql, err);
+}
+
+static int attach(struct writer *writer, const char *path, struct error *err)
+{
+	struct database *database = &writer->database;
+	char *absolute = realpath(path, NULL);
+
+	/* The application may change its directory. */
+	writer->directory = path_directory(absolute ? absolute : path, &writer->arena);
+	free(absolute);
+	if (!writer->directory)
+		return fail_no_memory(err);
+	writer->rows.database = database;
+	if (database_open(database, path, SQLITE_OPEN_READWRITE, err) < 0 ||
+	    database_exec(database, "PRAGMA secure_delete = OFF; PRAGMA temp_store = MEMORY", err) <
+		    0 ||
+	    fit_cache(writer, err) < 0)
+		return -1;
+	database->format = FORMAT_CURRENT;
+	return chunk_writer_init(&writer->chunks, database, err);
+}
+
+/* With 0, allows the few more pages that the closing note may need. */
+static int limit_size(struct writer *writer, uint64_t max_size, struct error *err)
+{
+	int64_t page_size;
+	char sql[64];
+
+	if (database_integer(&writer->database, "PRAGMA page_size", &page_size, err) < 0)
+		return -1;
+
+	int64_t pages = (int64_t)(max_size / (uint64_t)page_size);
+	sqlite3_snprintf(sizeof sql, sql, "PRAGMA max_page_count = %lld",
+			 max_size ? (long long)MIN(MAX(pages - 2, 1), INT32_MAX) : INT32_MAX);
+	return database_exec(&writer->database, sql, err);
+}
+
+static void destroy(struct writer *writer)
+{
+	chunk_writer_free(&writer->chunks);
+	rows_free(&writer->rows);
+	database_close(&writer->database);
+	arena_free(&writer->arena);
+	free(writer);
+}
+
+struct writer *writer_create(const char *path, const struct run *run, struct writer_options options,
+			     struct error *err)
+{
+	struct writer *writer = calloc(1, sizeof *writer);
+	struct run *copy = writer ? record_copy(RECORD_RUN, run, &writer->arena) : NULL;
+	const char *directory = copy ? path_directory(path, &writer->arena) : NULL;
+	int cause = directory ? 0 : fail_no_memory(err);
+
+	if (!cause) {
+		uint64_t budget =
+			MIN(disk_room(directory), options.max_size ? options.max_size : UINT64_MAX);
+
+		writer->run = *copy;
+		writer->run.id = 1;
+		writer->run.state = RUN_OPEN;
+		writer->run.launch_count = writer->run.command_count =
+			writer->run.failed_call_count = 0;
+		writer->max_size = options.max_size;
+		writer->wants_large_pages = budget >= SMALL_BUDGET;
+		cause = publish_empty(path, directory, &writer->run, err);
+	}
+	if (!cause && attach(writer, path, err) == 0 &&
+	    set_durability(&writer->database, run, err) == 0 &&
+	    limit_size(writer, options.max_size, err) == 0)
+		return writer;
+	if (writer)
+		destroy(writer);
+	errno = cause > 0 ? cause : EIO;
+	return NULL;
+}
+
+static void remember_counts(struct writer *writer)
+{
+	writer->launch_count = writer->run.launch_count;
+	writer->command_count = writer->run.command_count;
+	writer->failed_call_count = writer->run.failed_call_count;
+}
+
+static int load_run(struct writer *writer, struct error *err)
+{
+	if (writer->database.format != FORMAT_CURRENT)
+		return fail(err, "%s: a capture of format %u is never changed",
+			    writer->database.path, writer->database.format);
+
+	int found = rows_select(&writer->rows, tables[RECORD_RUN], 1, &writer->run, &writer->arena,
+				err);
+
+	remember_counts(writer);
+	return found ? found : fail_damaged(&writer->database, err, "the run is missing");
+}
+
+struct writer *writer_reopen(const char *path, struct error *err)
+{
+	struct writer *writer = calloc(1, sizeof *writer);
+
+	if (!writer) {
+		error_set(err, "out of memory");
+		return NULL;
+	}
+	writer->reopened = true;
+	if (schema_identify(path, err) < 0 || attach(writer, path, err) < 0 ||
+	    schema_verify(&writer->database, err) < 0 || load_run(writer, err) < 0 ||
+	    set_durability(&writer->database, &writer->run, err) < 0) {
+		destroy(writer);
+		return NULL;
+	}
+	return writer;
+}
+
+void writer_disown(struct writer *writer)
+{
+	vfs_disown(database_file(&writer->database));
+}
+
+struct run *writer_run(struct writer *writer)
+{
+	return &writer->run;
+}
+
+static bool in_transaction(const struct writer *writer)
+{
+	return !sqlite3_get_autocommit(writer->database.db);
+}
+
+/* Passes on a result, and takes back the open transaction if it is a failure. */
+static int settle(struct writer *writer, int result, struct error *err)
+{
+	if (result >= 0 || writer->failed)
+		return result;
+	if (writer->max_size && sqlite3_errcode(writer->database.db) == SQLITE_FULL &&
+	    disk_room(writer->directory))
+		error_set(err, "%s: reached its size limit of %s%s", writer->database.path,
+			  number_size(writer->max_size).text,
+			  writer->max_size == file_size_limit() ? " (ulimit -f)" : "");
+	writer->failed = true;
+	writer->failure = *err;
+	chunk_writer_abandon(&writer->chunks);
+	if (in_transaction(writer))
+		sqlite3_exec(writer->database.db, "ROLLBACK", NULL, NULL, NULL);
+	writer->run.launch_count = writer->launch_count;
+	writer->run.command_count = writer->command_count;
+	writer->run.failed_call_count = writer->failed_call_count;
+	return -1;
+}
+
+static int commit(struct writer *writer, struct error *err)
+{
+	if ((!in_transaction(writer) &&
+	     database_exec(&writer->database, "BEGIN IMMEDIATE", err) < 0) ||
+	    chunk_writer_flush(&writer->chunks, err) < 0 ||
+	    write_run(&writer->rows, &writer->run, err) < 0 ||
+	    database_exec(&writer->database, "COMMIT", err) < 0)
+		return -1;
+	remember_counts(writer);
+	return fit_cache(writer, err);
+}
+
+static int enlarge_pages_if_due(struct writer *writer, struct error *err)
+{
+	struct database *database = &writer->database;
+	int64_t pages, page_size;
+
+	if (!writer->wants_large_pages)
+		return 0;
+	if (database_integer(database, "PRAGMA page_count", &pages, err) < 0 ||
+	    database_integer(database, "PRAGMA page_size", &page_size, err) < 0)
+		return -1;
+	if ((uint64_t)(pages * page_size) < REBUILD_SIZE)
+		return 0;
+	writer->wants_large_pages = false;
+	if (commit(writer, err) < 0 ||
+	    database_exec(database, "PRAGMA page_size = " LARGE_PAGE "; VACUUM", err) < 0)
+		return -1;
+	/* SQLite keeps both limits as numbers of pages. */
+	writer->cache_size = 0;
+	return fit_cache(writer, err) < 0 ? -1 : limit_size(writer, writer->max_size, err);
+}
+
+static int begin(struct writer *writer, size_t size, struct error *err)
+{
+	if (writer_status(writer, err) < 0)
+		return -1;
+	writer->unchecked += size;
+	if (in_transaction(writer) && writer->unchecked < PACK_SIZE)
+		return 0;
+	writer->unchecked = 0;
+	if (!disk_room(writer->directory))
+		return fail(err, "%s: the disk is nearly full", writer->database.path);
+	if (enlarge_pages_if_due(writer, err) < 0)
+		return -1;
+	return in_transaction(writer) ? 0
+				      : database_exec(&writer->database, "BEGIN IMMEDIATE", err);
+}
+
+/* Counts a command, and takes out any that it replaces. */
+static int account_for(struct writer *writer, const struct command *command, struct error *err)
+{
+	if (database_prepare(&writer->database, &writer->find_command,
+			     "SELECT launch >= 0 FROM command WHERE id = ?", err) < 0)
+		return -1;
+	sqlite3_bind_int64(writer->find_command, 1, (int64_t)command->id);
+
+	int found = database_step(&writer->database, writer->find_command, err);
+	if (found > 0 && sqlite3_column_int(writer->find_command, 0))
+		writer->run.launch_count--;
+	sqlite3_reset(writer->find_command);
+	writer->run.command_count += !found;
+	writer->run.launch_count += command->launch.number >= 0;
+	return found > 0 ? rows_erase(&writer->rows, tables[RECORD_COMMAND], command->id, err)
+			 : found;
+}
+
+static int put(struct writer *writer, enum record_kind kind, const void *record, struct error *err)
+{
+	if (begin(writer, KIB(1), err) < 0)
+		return -1;
+	if ((kind == RECORD_COMMAND
+		     ? account_for(writer, record, err)
+		     : rows_erase(&writer->rows, tables[kind], record_id(record), err)) < 0)
+		return -1;
+	/* Failed calls are numbered without gaps, and each is put before the next. */
+	if (kind == RECORD_FAILED_CALL)
+		writer->run.failed_call_count =
+			MAX(writer->run.failed_call_count, record_id(record));
+	return rows_insert(&writer->rows, tables[kind], record, err);
+}
+
+int writer_put(struct writer *writer, enum record_kind kind, const void *record, struct error *err)
+{
+	return settle(writer, put(writer, kind, record, err), err);
+}
+
+int writer_put_chunk(struct writer *writer, struct digest digest, const void *data, size_t size,
+		     struct error *err)
+{
+	int result = begin(writer, size, err);
+
+	if (result == 0)
+		result = chunk_writer_put(&writer->chunks, digest, data, size, err);
+	return settle(writer, result, err);
+}
+
+struct digest writer_sink(void *writer, const void *chunk, size_t size)
+{
+	struct digest digest = digest_of(chunk, size);
+	struct error remembered;
+
+	writer_put_chunk(writer, digest, chunk, size, &remembered);
+	return digest;
+}
+
+int writer_status(const struct writer *writer, struct error *err)
+{
+	return writer->failed ? fail(err, "%s", writer->failure.text) : 0;
+}
+
+int writer_commit(struct writer *writer, struct error *err)
+{
+	return writer_status(writer, err) < 0 ? -1 : settle(writer, commit(writer, err), err);
+}
+
+int writer_close(struct writer *writer, const char *stop_reason, struct error *err)
+{
+	if (!writer->reopened) {
+		writer->run.state = stop_reason ? RUN_STOPPED : RUN_SEALED;
+		writer->run.stop_reason = stop_reason;
+	}
+
+	int result = writer_commit(writer, err);
+	if (result < 0 && !writer->reopened) {
+		/* If even this fails the run stays open, which also reads as incomplete. */
+		struct error ignored;
+		size_t prefix = strlen(writer->database.path) + strlen(": ");
+		const char *text = writer->failure.text;
+
+		writer->run.state = RUN_STOPPED;
+		writer->run.stop_reason = strncmp(text, writer->database.path, prefix - 2) == 0 &&
+							  strlen(text) > prefix
+						  ? text + prefix
+						  : text;
+		if (limit_size(writer, 0, &ignored) == 0)
+			commit(writer, &ignored);
+	}
+	destroy(writer);
+	return result;
+}

@@ -1,0 +1,8 @@
+/* Text files as editors and Windows save them. */
+#pragma once
+
+#include "lib/base/arena.h"
+#include "lib/store/records.h"
+
+/* Takes bytes with a NUL after them. Returns UTF-8 without a byte order mark; NULL for no text. */
+const char *text_decode(struct bytes file, struct arena *arena);

@@ -1,0 +1,214 @@
+/* E. Myers, "An O(ND) Difference Algorithm and Its Variations" (1986), the basic form. */
+#include "lib/util/text_diff.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+#include "lib/util/buffer.h"
+
+#define CONTEXT ((size_t)3)
+/* Memory grows with the square of this. */
+#define CHANGES_MAX 2000
+/* Texts made of a few lines repeated can cost their length for each change. */
+#define COMPARISONS_MAX 200000000
+
+struct line {
+	/* With its line break, if it has one. */
+	const char *start;
+	uint32_t size;
+	bool changed;
+};
+
+struct lines {
+	struct line *items;
+	size_t count;
+};
+
+/* Line numbers in both texts, from 0. */
+struct place {
+	size_t before, after;
+};
+
+static const char *line_end(const char *at, const char *end)
+{
+	const char *line_break = memchr(at, '\n', MIN((size_t)(end - at), UINT32_MAX - 1));
+
+	return line_break ? line_break + 1 : at + MIN((size_t)(end - at), UINT32_MAX);
+}
+
+static struct lines split(struct bytes text, struct arena *arena)
+{
+	const char *start = text.data ? text.data : "", *end = start + (text.data ? text.size : 0);
+	struct lines lines = {0};
+
+	for (const char *at = start; at < end; at = line_end(at, end))
+		lines.count++;
+	lines.items = must(arena_alloc(arena, lines.count + 1, sizeof *lines.items));
+	for (size_t i = 0; i < lines.count; start += lines.items[i++].size)
+		lines.items[i] =
+			(struct line){start, (uint32_t)(line_end(start, end) - start), false};
+	return lines;
+}
+
+static bool equal(const struct line *a, const struct line *b)
+{
+	return a->size == b->size && memcmp(a->start, b->start, a->size) == 0;
+}
+
+/*
+ * Row d of the search holds, for each number of removals among d changes, how many lines of the
+ * first text a path with those changes gets through. Whether the best such path ends in an
+ * addition:
+ */
+static bool ends_in_addition(const size_t *previous, size_t changes, size_t removals)
+{
+	return removals == 0 || (removals < changes && previous[removals - 1] < previous[removals]);
+}
+
+static void mark_path(size_t *const *rows, size_t changes, size_t removals, struct lines a,
+		      struct lines b)
+{
+	for (; changes; changes--) {
+		const size_t *previous = rows[changes - 1];
+
+		if (ends_in_addition(previous, changes, removals))
+			b.items[previous[removals] + changes - 1 - 2 * removals].changed = true;
+		else
+			a.items[previous[--removals]].changed = true;
+	}
+}
+
+/* False if it would take too long. */
+static bool mark_fewest(struct lines a, struct lines b, struct arena *arena)
+{
+	size_t **rows = must(arena_alloc(arena, CHANGES_MAX, sizeof *rows)), comparisons = 0;
+
+	for (size_t d = 0; d < CHANGES_MAX && comparisons < COMPARISONS_MAX; d++) {
+		rows[d] = must(arena_alloc(arena, d + 1, sizeof **rows));
+		for (size_t removals = 0; removals <= d; removals++) {
+			size_t x = 0;
+
+			if (d && ends_in_addition(rows[d - 1], d, removals))
+				x = rows[d - 1][removals];
+			else if (d)
+				x = rows[d - 1][removals - 1] + 1;
+
+			size_t y = x + d - 2 * removals;
+			for (; x < a.count && y < b.count && equal(&a.items[x], &b.items[y]);
+			     x++, y++)
+				comparisons++;
+			rows[d][removals] = x;
+			if (x == a.count && y == b.count) {
+				mark_path(rows, d, removals, a, b);
+				return true;
+			}
+		}
+	}
+	return false;
+}
+
+static void mark_changes(struct lines a, struct lines b, struct arena *arena)
+{
+	for (; a.count && b.count && equal(a.items, b.items); a.count--, b.count--)
+		a.items++, b.items++;
+	while (a.count && b.count && equal(&a.items[a.count - 1], &b.items[b.count - 1]))
+		a.count--, b.count--;
+	if (a.count && b.count && mark_fewest(a, b, arena))
+		return;
+	for (size_t i = 0; i < a.count; i++)
+		a.items[i].changed = true;
+	for (size_t i = 0; i < b.count; i++)
+		b.items[i].changed = true;
+}
+
+/* How many lines from `at` on are common to both. The spare line at each end is unchanged. */
+static size_t common_run(struct lines a, struct lines b, struct place at)
+{
+	size_t run = 0;
+
+	while (at.before + run < a.count && !a.items[at.before + run].changed &&
+	       !b.items[at.after + run].changed)
+		run++;
+	return run;
+}
+
+static bool is_end(struct lines a, struct lines b, struct place at)
+{
+	return at.before == a.count && at.after == b.count;
+}
+
+static struct place advanced(struct place at, size_t lines)
+{
+	return (struct place){at.before + lines, at.after + lines};
+}
+
+/* Past the context that follows the last change of the hunk whose first change is `at`. */
+static struct place hunk_end(struct lines a, struct lines b, struct place at)
+{
+	for (;;) {
+		while (a.items[at.before].changed)
+			at.before++;
+		while (b.items[at.after].changed)
+			at.after++;
+
+		size_t run = common_run(a, b, at);
+		if (run > 2 * CONTEXT || is_end(a, b, advanced(at, run)))
+			return advanced(at, MIN(run, CONTEXT));
+		at = advanced(at, run);
+	}
+}
+
+static void put_line(FILE *out, char sign, const struct line *line)
+{
+	fputc(sign, out);
+	fwrite(line->start, 1, line->size, out);
+	if (line->start[line->size - 1] != '\n')
+		fputs("\n\\ No newline at end of file\n", out);
+}
+
+static void put_hunk(FILE *out, struct lines a, struct lines b, struct place at, struct place end,
+		     struct text_diff *diff)
+{
+	size_t before = end.before - at.before, after = end.after - at.after;
+
+	fprintf(out, "@@ -%zu,%zu +%zu,%zu @@\n", at.before + (before > 0), before,
+		at.after + (after > 0), after);
+	while (at.before < end.before || at.after < end.after) {
+		if (a.items[at.before].changed) {
+			put_line(out, '-', &a.items[at.before++]);
+			diff->removed++;
+		} else if (b.items[at.after].changed) {
+			put_line(out, '+', &b.items[at.after++]);
+			diff->added++;
+		} else {
+			put_line(out, ' ', &a.items[at.before]);
+			at = advanced(at, 1);
+		}
+	}
+}
+
+struct text_diff text_diff(struct bytes before, struct bytes after, struct arena *arena)
+{
+	SCOPED_ARENA(scratch);
+	struct lines a = split(before, &scratch), b = split(after, &scratch);
+	struct text_diff diff = {0};
+	struct buffer hunks;
+	FILE *out = buffer_open(&hunks);
+
+	mark_changes(a, b, &scratch);
+	for (struct place at = {0};;) {
+		size_t run = common_run(a, b, at);
+		struct place change = advanced(at, run);
+
+		if (is_end(a, b, change))
+			break;
+		if (!diff.first_line)
+			diff.first_line = change.before + 1;
+
+		struct place end = hunk_end(a, b, change);
+		put_hunk(out, a, b, advanced(at, run - MIN(run, CONTEXT)), end, &diff);
+		at = end;
+	}
+	diff.hunks = buffer_close(&hunks, arena);
+	return diff;
+}

@@ -1,8 +1,0 @@
-/* The specialisation constants of a build from SPIR-V. */
-#pragma once
-
-#include "base/arena.h"
-#include "store/records.h"
-
-/* "1=0x00000009 4=0x01", in the order of their ids; or "none". */
-const char *constants_text(const struct build *build, struct arena *arena);

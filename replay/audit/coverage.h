@@ -1,9 +1,0 @@
-/* Fills in an audit's `levels`. */
-#pragma once
-
-#include "replay/audit/audit.h"
-
-/* Needs the devices. May probe them, and so comes before the builds. */
-void cover_driver(struct audit *audit, struct audit_options options, struct arena *arena);
-/* The other levels. Needs the builds. */
-void cover_process(struct audit *audit, struct arena *arena);

@@ -1,8 +1,0 @@
-/* uthash, ending the process as the rest of the command does when memory runs out. */
-#pragma once
-
-#include "base/must.h"
-
-#define uthash_fatal(message) must_succeed(0)
-
-#include <uthash.h>

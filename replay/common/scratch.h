@@ -1,7 +1,0 @@
-/* A private temporary folder, which is removed however the process ends. */
-#pragma once
-
-#include "base/error.h"
-
-/* The first call makes it. Its path needs no quoting in build options. NULL on failure. */
-const char *scratch_folder(struct error *err);

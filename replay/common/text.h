@@ -1,8 +1,0 @@
-/* Text files as editors and Windows save them. */
-#pragma once
-
-#include "base/arena.h"
-#include "store/records.h"
-
-/* Takes bytes with a NUL after them. Returns UTF-8 without a byte order mark; NULL for no text. */
-const char *text_decode(struct bytes file, struct arena *arena);

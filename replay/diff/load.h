@@ -1,6 +1,0 @@
-/* Makes a timeline's steps, uses and stores from the commands of its capture. */
-#pragma once
-
-#include "replay/diff/timeline.h"
-
-int timeline_load(struct timeline *timeline, struct error *err);

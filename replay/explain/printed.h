@@ -1,8 +1,0 @@
-/* Keeps `explain`, whose experiments are about memory, from passing a launch that prints otherwise.
- */
-#pragma once
-
-#include "replay/explain/inquiry.h"
-
-/* For a launch whose memory agrees: why its text is not known to agree, or NULL. */
-const char *inquiry_doubts_text(struct inquiry *inquiry, const struct lab_result *other);

@@ -1,0 +1,121 @@
+#include "replay/runner/build/builder.h"
+
+#include "lib/driver/describe.h"
+#include "lib/program/drivers.h"
+
+struct build_result {
+	struct outcome outcome;
+	/* Whether another try would be pointless. */
+	bool is_hopeless;
+};
+
+static struct program_job job_for(const struct recipe *recipe, struct arena *arena)
+{
+	const struct mirror *mirror = &recipe->mirror;
+	const struct build *build = recipe->used;
+	struct flags flags = mirror_flags(mirror, recipe->flags, arena);
+	struct build_input *inputs = must(arena_alloc(arena, build->input_count, sizeof *inputs));
+	struct digest *objects = must(arena_alloc(arena, recipe->object_count, sizeof *objects));
+	struct program_job job = {
+		.key = recipe->key,
+		.step = recipe->step,
+		.form = recipe->form,
+		.code = recipe->form == FORM_SOURCE ? mirror_text(mirror, recipe->code, arena)
+						    : recipe->code,
+		.options = device_options(&recipe->name.target->device, flags, arena),
+		.directory = mirror->directory,
+		.inputs = inputs,
+		.objects = objects,
+		.object_count = recipe->object_count,
+	};
+
+	for (size_t i = 0; i < recipe->object_count; i++)
+		objects[i] = recipe->objects[i]->key;
+	for (size_t i = 0; i < build->input_count; i++) {
+		struct build_input input = build->inputs[i];
+
+		if (input.role == INPUT_HEADER)
+			input.data = mirror_text(mirror, input.data, arena);
+		if (input.role == INPUT_HEADER ||
+		    (input.role == INPUT_CONSTANT && recipe->form == FORM_IL))
+			inputs[job.input_count++] = input;
+	}
+	return job;
+}
+
+struct outcome builder_build(struct builder *builder, struct worker *worker,
+			     const struct recipe *recipe, uint64_t limit_ns)
+{
+	struct build_result *result = MAP_FIND(&builder->results, recipe->key);
+	SCOPED_ARENA(arena);
+
+	if (result && (result->is_hopeless || worker_has_program(worker, recipe->key)))
+		return result->outcome;
+	for (size_t i = 0; i < recipe->object_count; i++) {
+		struct outcome outcome =
+			builder_build(builder, worker, recipe->objects[i], limit_ns);
+
+		if (outcome.kind != OUTCOME_DONE)
+			return outcome;
+	}
+
+	struct arena *lasting = &builder->results.arena;
+	struct program_job job = job_for(recipe, &arena);
+	bool may_be_damaged = worker->launches;
+	struct outcome outcome = worker_build(worker, &job, limit_ns, lasting);
+
+	if (outcome.log)
+		outcome.log = mirror_restore(&recipe->mirror, outcome.log, lasting);
+	if (outcome.reported)
+		outcome.reported = mirror_restore(&recipe->mirror, outcome.reported, lasting);
+	/* If it has been built before, a failure says something of this worker only. */
+	if (!result || result->outcome.kind != OUTCOME_DONE)
+		*MAP_GET(&builder->results, recipe->key, struct build_result) =
+			(struct build_result){outcome, outcome.kind != OUTCOME_DONE &&
+							       !(outcome.kind == OUTCOME_CRASHED &&
+								 may_be_damaged)};
+	return outcome;
+}
+
+const struct outcome *builder_outcome(const struct builder *builder, const struct recipe *recipe)
+{
+	const struct build_result *result = MAP_FIND(&builder->results, recipe->key);
+
+	return result ? &result->outcome : NULL;
+}
+
+void builder_free(struct builder *builder)
+{
+	map_free(&builder->results);
+}
+
+/* A mere warning about an extension must not excuse some other error. */
+static bool is_in_an_error(const char *log, const char *word)
+{
+	for (const char *at = log; (at = strcasestr(at, "error"));) {
+		size_t length = strcspn(at, "\n");
+
+		if (memmem(at, length, word, strlen(word)))
+			return true;
+		at += length;
+	}
+	return false;
+}
+
+const char *missing_extension(const char *log, const struct device *recorded,
+			      const struct device *target, struct arena *arena)
+{
+	char *names = must(arena_printf(arena, "%s %s", recorded->extensions, recorded->features));
+
+	for (const char *name; (name = strsep(&names, " "));)
+		if (*name && is_in_an_error(log, name) && !has_word(target->extensions, name) &&
+		    !has_word(target->features, name))
+			return name;
+	if (recorded->double_fp_config && !target->double_fp_config &&
+	    is_in_an_error(log, "double"))
+		return "cl_khr_fp64";
+	if (has_word(recorded->extensions, "cl_khr_fp16") &&
+	    !has_word(target->extensions, "cl_khr_fp16") && is_in_an_error(log, "half"))
+		return "cl_khr_fp16";
+	return NULL;
+}

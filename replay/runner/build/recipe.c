@@ -1,0 +1,254 @@
+#include "replay/runner/build/recipe.h"
+
+#include <inttypes.h>
+
+#include "lib/program/drivers.h"
+#include "lib/program/sources.h"
+#include "replay/runner/build/caveats.h"
+#include "replay/runner/build/headers.h"
+#include "replay/runner/build/remarks.h"
+#include "replay/runner/build/untested.h"
+
+/* Links of links and binaries of binaries; real programs have two or three levels. */
+#define MAX_HEIGHT 32
+
+#define FOR_SOURCE \
+	"record with the application's binary cache emptied or switched off, or give --source"
+
+static struct recipe *get(struct recipes *recipes, uint64_t id, const struct target *target,
+			  unsigned depth, struct error *err);
+
+static void add_object(struct recipes *recipes, struct recipe *recipe, struct recipe *object)
+{
+	*APPEND(&recipes->arena, recipe->objects, recipe->object_count) = object;
+	recipe->height = MAX(recipe->height, object->height + 1);
+	if (!recipe->obstacle)
+		recipe->obstacle = object->obstacle;
+	if (!recipe->untested)
+		recipe->untested = object->untested;
+}
+
+static int add_objects(struct recipes *recipes, struct recipe *recipe, unsigned depth,
+		       struct error *err)
+{
+	for (size_t i = 0; i < recipe->used->input_count; i++) {
+		const struct build_input *input = &recipe->used->inputs[i];
+
+		if (input->role != INPUT_OBJECT)
+			continue;
+
+		struct recipe *object =
+			get(recipes, input->reference, recipe->name.target, depth + 1, err);
+		if (!object)
+			return -1;
+		add_object(recipes, recipe, object);
+	}
+	return 0;
+}
+
+static bool is_executable(const struct recipe *recipe)
+{
+	return recipe->step != STEP_COMPILE && !strstr(recipe->options, "-create-library");
+}
+
+static int take_origin(struct recipes *recipes, struct recipe *recipe, unsigned depth,
+		       struct error *err)
+{
+	struct recipe *origin =
+		get(recipes, recipe->recorded->origin, recipe->name.target, depth + 1, err);
+
+	if (!origin)
+		return -1;
+	if (!origin->obstacle)
+		notes_add(recipes->notes, "where the application loaded a binary, the source that "
+					  "it came from was built instead");
+	if (recipe->step == STEP_BUILD && !is_executable(origin)) {
+		recipe->step = STEP_LINK;
+		recipe->form = FORM_LINKED;
+		recipe->code = (struct bytes){0};
+		recipe->flags = (struct flags){0};
+		add_object(recipes, recipe, origin);
+		return 0;
+	}
+
+	struct recipe own = *recipe;
+	*recipe = *origin;
+	recipe->name = own.name;
+	recipe->recorded = own.recorded;
+	recipe->hh = own.hh;
+	recipe->height++;
+	return 0;
+}
+
+static const char *why_not_as_it_is(const struct recipe *recipe, const struct side *side,
+				    const struct device *recorded)
+{
+	if (recipe->form == FORM_BUILTIN && side_changes_flags(side))
+		return "flags cannot change a built-in kernel";
+	if (recipe->form != FORM_BINARY)
+		return NULL;
+	if (!device_is_same(recorded, &recipe->name.target->device))
+		return "the program is a binary for another device or driver; " FOR_SOURCE;
+	return side_changes_flags(side) ? "flags cannot change a binary; " FOR_SOURCE : NULL;
+}
+
+/* Less those that the target would take from a variable, but not from the application. */
+static struct flags starting_flags(const struct side *side, const struct account *account,
+				   const struct device *target, struct arena *arena)
+{
+	struct flags stripped = {0};
+
+	for (size_t i = 0; i < account->requested.count; i++)
+		if (flag_fate(target, &account->requested.items[i]) == FATE_ONLY_BY_VARIABLE)
+			must_succeed(flags_append(&stripped, account->requested.items[i], arena));
+	return flags_beyond(side->without_injected ? account->requested : account->effective,
+			    stripped, arena);
+}
+
+static bool has_new_include_path(struct flags flags, struct flags recorded)
+{
+	for (size_t i = 0; i < flags.count; i++)
+		if (flag_takes_path(&flags.items[i]) && !flags_contain(&recorded, &flags.items[i]))
+			return true;
+	return false;
+}
+
+static int compose(struct recipes *recipes, struct recipe *recipe, unsigned depth,
+		   struct error *err)
+{
+	const struct build *build = recipe->recorded;
+	const struct run *run = reader_run(recipes->reader);
+	const struct side *side = recipes->edits->side;
+	const struct source_edit *edit = edits_find(recipes->edits, build);
+	const struct device *device = reader_device(recipes->reader, build->device, err);
+
+	if (!device)
+		return -1;
+	recipe->used = build;
+	recipe->step = edit && build->step == STEP_LOAD ? STEP_BUILD : build->step;
+	recipe->form = edit ? FORM_SOURCE : build->form;
+	recipe->code = edit			? edit->text
+		       : side->without_injected ? build->code
+						: build_source(build);
+
+	struct account account = build_account(run, device, build, &recipes->arena);
+	recipe->flags = account.effective;
+	recipe->recorded_options = must(flags_join(&recipe->flags, &recipes->arena));
+	recipe->obstacle = why_not_as_it_is(recipe, side, device);
+	if (build->origin && !edit &&
+	    (recipe->obstacle || side->edit_count || side->prefers_source)) {
+		recipe->obstacle = NULL;
+		return take_origin(recipes, recipe, depth, err);
+	}
+	if (recipe->obstacle)
+		return 0;
+
+	const struct device *target = &recipe->name.target->device;
+	struct arena *arena = &recipes->arena;
+	struct flags start = starting_flags(side, &account, target, arena);
+
+	recipe->flags = side_flags(side, target, recipe->step, start, arena);
+	recipe->untested = untested_change(run, device, side, recipe, &account, arena);
+	if (recipe->untested)
+		notes_add(recipes->notes, "%s", recipe->untested);
+	note_build_caveats(recipes->notes, recipe, account.effective);
+	note_injections(recipes->notes, run, device, recipe, &account);
+	if (recipe->form == FORM_SOURCE &&
+	    (edit || shares_header_with_edit(build, recipes->edits) ||
+	     has_new_include_path(recipe->flags, start)))
+		recipe->used = with_current_headers(build, recipes->edits, recipe->flags,
+						    reader_path(recipes->reader), &recipe->untested,
+						    recipes->notes, arena);
+	if (mirror_create(&recipe->mirror, recipe->used, arena, err) < 0)
+		return -1;
+	return add_objects(recipes, recipe, depth, err);
+}
+
+static struct digest key_of(const struct recipe *recipe)
+{
+	uint64_t kind[] = {recipe->step, recipe->form, recipe->name.target->index};
+	struct digest key = digest_of(kind, sizeof kind);
+
+	digest_fold(&key, recipe->code.data, recipe->code.size);
+	digest_fold_text(&key, recipe->options);
+	digest_fold_text(&key, recipe->mirror.directory);
+	for (size_t i = 0; i < recipe->object_count; i++)
+		digest_fold(&key, &recipe->objects[i]->key, sizeof key);
+	for (size_t i = 0; i < recipe->used->input_count; i++) {
+		const struct build_input *input = &recipe->used->inputs[i];
+
+		if (input->role != INPUT_HEADER && input->role != INPUT_CONSTANT)
+			continue;
+		digest_fold_text(&key, input->name);
+		digest_fold(&key, &input->reference, sizeof input->reference);
+		digest_fold(&key, input->data.data, input->data.size);
+	}
+	return key;
+}
+
+void recipe_seal(struct recipe *recipe, struct arena *arena)
+{
+	recipe->options = must(flags_join(&recipe->flags, arena));
+	recipe->key = key_of(recipe);
+}
+
+static struct recipe *refuse_tangle(struct recipes *recipes, uint64_t id, struct error *err)
+{
+	error_set(err, "%s is damaged: build %" PRIu64 " is made from itself, or nested too deeply",
+		  reader_path(recipes->reader), id);
+	return NULL;
+}
+
+static struct recipe *get(struct recipes *recipes, uint64_t id, const struct target *target,
+			  unsigned depth, struct error *err)
+{
+	struct recipe_name name;
+	struct recipe *recipe;
+
+	memset(&name, 0, sizeof name);
+	name.build = id;
+	name.target = target;
+	HASH_FIND(hh, recipes->all, &name, sizeof name, recipe);
+	if (recipe && recipe->is_complete)
+		return recipe;
+	if (recipe || depth > MAX_HEIGHT)
+		return refuse_tangle(recipes, id, err);
+
+	recipe = must(arena_alloc(&recipes->arena, 1, sizeof *recipe));
+	memcpy(&recipe->name, &name, sizeof name);
+	HASH_ADD(hh, recipes->all, name, sizeof name, recipe);
+	recipe->recorded = reader_build(recipes->reader, id, err);
+	if (!recipe->recorded || compose(recipes, recipe, depth, err) < 0)
+		return NULL;
+	if (recipe->height > MAX_HEIGHT)
+		return refuse_tangle(recipes, id, err);
+	recipe_seal(recipe, &recipes->arena);
+	recipe->is_complete = true;
+	return recipe;
+}
+
+struct recipe *recipes_get(struct recipes *recipes, uint64_t build, const struct target *target,
+			   struct error *err)
+{
+	return get(recipes, build, target, 0, err);
+}
+
+struct recipe recipe_with_argument_info(const struct recipe *recipe, struct arena *arena)
+{
+	struct recipe informative = *recipe;
+
+	/* Some runtimes reject the flag in a link. */
+	if (recipe->step != STEP_BUILD)
+		return informative;
+	informative.options = must(arena_printf(arena, "%s -cl-kernel-arg-info", recipe->options));
+	informative.flags = (struct flags){0};
+	must_succeed(flags_parse(&informative.flags, informative.options, arena));
+	informative.key = key_of(&informative);
+	return informative;
+}
+
+void recipes_free(struct recipes *recipes)
+{
+	HASH_CLEAR(hh, recipes->all);
+	arena_free(&recipes->arena);
+}

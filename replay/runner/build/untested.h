@@ -1,0 +1,14 @@
+/* Changes that the SIDE options ask for and a build does not get, so that a match proves nothing.
+ */
+#pragma once
+
+#include "lib/program/account.h"
+#include "replay/runner/build/recipe.h"
+
+/* The reason for skipping a launch, given its recipe's `untested`. */
+#define UNTESTED_MATCH "its results match, which proves nothing: %s"
+
+/* "Oclgrind ignores -cl-fast-relaxed-math", or NULL. `recorded` is the device of the recording. */
+const char *untested_change(const struct run *run, const struct device *recorded,
+			    const struct side *side, const struct recipe *recipe,
+			    const struct account *account, struct arena *arena);

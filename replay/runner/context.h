@@ -1,0 +1,21 @@
+/* The properties of the recorded contexts, as far as they bear on results. */
+#pragma once
+
+#include "lib/store/reader.h"
+
+/* A worker has one context, so this sums up all contexts of a capture. */
+struct context_setting {
+	/* CL_CONTEXT_MEMORY_INITIALIZE_KHR: whether local and private memory start as zeros. */
+	uint64_t initialized_memory;
+	/* The name of a property whose meaning is not known; 0 if there is none. */
+	uint64_t unknown_property;
+};
+
+/* Passes over a damaged queue, which is reported at the launch that uses it. */
+struct context_setting context_setting_read(struct reader *reader);
+/*
+ * The reason for skipping a launch that differs on `device`, if the launch's own context had a
+ * property that the replay's lacks; else NULL.
+ */
+const char *context_doubt(struct reader *reader, const struct command *launch,
+			  const struct device *device, struct arena *arena);

@@ -1,0 +1,175 @@
+#include "replay/runner/device/catalog.h"
+
+#include <errno.h>
+#include <stddef.h>
+#include <stdlib.h>
+
+#include "lib/base/clock.h"
+#include "lib/base/file.h"
+#include "lib/base/must.h"
+#include "lib/driver/describe.h"
+#include "lib/util/scratch.h"
+#include "replay/runner/device/runtime.h"
+
+#define PROBE_LIMIT_NS (30 * NS_PER_S)
+
+static const size_t device_texts[] = {
+	offsetof(struct device, name),
+	offsetof(struct device, vendor),
+	offsetof(struct device, version),
+	offsetof(struct device, driver_version),
+	offsetof(struct device, c_version),
+	offsetof(struct device, platform),
+	offsetof(struct device, platform_version),
+	offsetof(struct device, extensions),
+	offsetof(struct device, features),
+	offsetof(struct device, profile),
+	offsetof(struct device, uuid),
+	offsetof(struct device, pci_address),
+};
+
+static const char **device_text(struct device *device, size_t index)
+{
+	return (const char **)((char *)device + device_texts[index]);
+}
+
+struct probing {
+	const char *library;
+	child_main *sequel;
+};
+
+static void probe(const struct parent_link *parent, const void *context)
+{
+	const struct probing *probing = context;
+	SCOPED_ARENA(arena);
+	SCOPED_MESSAGE(reply);
+	struct runtime runtime;
+	struct error err = {""};
+
+	runtime_load(&runtime, probing->library, &arena, &err);
+	message_put_text(&reply, err.text);
+	message_put_text(&reply, runtime.path);
+	message_put_number(&reply, runtime.answered);
+	message_put_number(&reply, runtime.device_count);
+	for (size_t i = 0; i < runtime.device_count; i++) {
+		struct device device = {0};
+
+		must_succeed(describe_device(runtime.devices[i].cl, runtime.devices[i].id, &device,
+					     &arena));
+		message_put(&reply, &device, sizeof device);
+		for (size_t text = 0; text < COUNT_OF(device_texts); text++)
+			message_put_text(&reply, *device_text(&device, text));
+	}
+	if (wire_send(parent->socket, &reply, NULL, NULL) && probing->sequel)
+		probing->sequel(parent, probing->library);
+}
+
+static void add_targets(struct catalog *catalog, struct icd *icd, struct child *prober,
+			struct message *reply, struct arena *arena)
+{
+	const char *problem = message_take_text(reply);
+	const char *path = must(arena_strdup(arena, message_take_text(reply)));
+
+	icd->answered = message_take_number(reply);
+
+	uint64_t count = message_take_number(reply);
+	if (*problem)
+		icd->problem = must(arena_strdup(arena, problem));
+	for (size_t i = 0; i < catalog->count; i++)
+		if (strcmp(catalog->targets[i].path, path) == 0)
+			return;
+	for (size_t position = 0; position < count; position++) {
+		struct target target = {catalog->count,
+					icd->library,
+					path,
+					position,
+					.registered = icd->registered,
+					.prober = prober};
+
+		message_take_object(reply, &target.device, sizeof target.device);
+		for (size_t text = 0; text < COUNT_OF(device_texts); text++)
+			*device_text(&target.device, text) =
+				must(arena_strdup(arena, message_take_text(reply)));
+		/* A message does not tell NULL from an empty text. */
+		if (!*target.device.uuid)
+			target.device.uuid = NULL;
+		if (!*target.device.pci_address)
+			target.device.pci_address = NULL;
+		*APPEND(arena, catalog->targets, catalog->count) = target;
+	}
+}
+
+/* Whether a folder can be written, or made below the nearest that exists. */
+static bool can_write_in(const char *folder, struct arena *arena)
+{
+	while (access(folder, W_OK) != 0) {
+		if (errno != ENOENT || !strchr(folder, '/'))
+			return false;
+		folder = must(path_directory(folder, arena));
+	}
+	return true;
+}
+
+/* PoCL offers no device to a user whose cache it cannot write, as in many containers. */
+static void lend_pocl_a_cache(void)
+{
+	SCOPED_ARENA(arena);
+	const char *caches = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+	struct error ignored;
+
+	if (!caches || !*caches)
+		caches = home && *home ? must(arena_printf(&arena, "%s/.cache", home)) : "/tmp";
+	if (can_write_in(must(arena_printf(&arena, "%s/pocl/kcache", caches)), &arena))
+		return;
+
+	const char *scratch = scratch_folder(&ignored);
+	if (scratch)
+		setenv("POCL_CACHE_DIR", must(arena_printf(&arena, "%s/pocl", scratch)), false);
+}
+
+int catalog_load_keeping(struct catalog *catalog, const char *icd, child_main *sequel,
+			 struct arena *arena, struct error *err)
+{
+	struct icds icds = icd ? icds_from(icd, arena) : icds_find(arena);
+	struct child *children = must(arena_alloc(arena, icds.count, sizeof *children));
+
+	*catalog = (struct catalog){.icds = icds, .allows_any_platform = icd};
+	lend_pocl_a_cache();
+	for (size_t i = 0; i < icds.count; i++)
+		if (icds.items[i].library &&
+		    child_start(&children[i], probe,
+				&(struct probing){icds.items[i].library, sequel}, err) < 0)
+			icds.items[i].problem = must(arena_strdup(arena, err->text));
+	for (size_t i = 0; i < icds.count; i++) {
+		SCOPED_MESSAGE(reply);
+		size_t known = catalog->count;
+
+		if (!children[i].pid)
+			continue;
+		if (child_exchange(&children[i], NULL, &reply,
+				   (struct limits){.preparation_ns = PROBE_LIMIT_NS}))
+			add_targets(catalog, &icds.items[i], &children[i], &reply, arena);
+		else
+			icds.items[i].problem =
+				must(arena_printf(arena, "it %s", children[i].ending));
+		if (!sequel || catalog->count == known)
+			child_stop(&children[i]);
+	}
+	if (icd && !catalog->count)
+		return fail(err, "--icd %s: %s", icd, icds.items[0].problem);
+	for (size_t i = 0; i < icds.count; i++)
+		if (icds.items[i].is_guess)
+			icds.items[i].problem = NULL;
+	return 0;
+}
+
+int catalog_load(struct catalog *catalog, const char *icd, struct arena *arena, struct error *err)
+{
+	return catalog_load_keeping(catalog, icd, NULL, arena, err);
+}
+
+void catalog_dismiss(struct catalog *catalog)
+{
+	for (size_t i = 0; i < catalog->count; i++)
+		child_stop(catalog->targets[i].prober);
+}

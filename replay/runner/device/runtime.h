@@ -1,0 +1,32 @@
+/*
+ * Loads a vendor's library without an ICD loader. Only children do this, once each: runtimes do
+ * not get along in one process, and do not survive fork().
+ */
+#pragma once
+
+#include <stdbool.h>
+
+#include "lib/base/arena.h"
+#include "lib/base/error.h"
+#include "lib/base/opencl.h"
+
+struct runtime_device {
+	const cl_icd_dispatch *cl;
+	cl_platform_id platform;
+	cl_device_id id;
+	/* The platform's, from opencl_version(). */
+	unsigned version;
+};
+
+struct runtime {
+	/* The library's real path. */
+	const char *path;
+	/* Whether it is a driver that could be asked for its devices, even if it has none. */
+	bool answered;
+	/* Of all its platforms; at least one. */
+	struct runtime_device *devices;
+	size_t device_count;
+};
+
+int runtime_load(struct runtime *runtime, const char *library, struct arena *arena,
+		 struct error *err);

@@ -1,0 +1,63 @@
+/* The SIDE options: how a replay is to differ from the recording. */
+#pragma once
+
+#include "lib/base/error.h"
+#include "lib/base/flags.h"
+#include "lib/store/records.h"
+
+enum preset {
+	PRESET_NONE,
+	PRESET_DEBUGGER,
+	PRESET_PROFILER,
+};
+
+extern const char *const preset_names[];
+
+/* One --source. */
+struct source_edit {
+	const char *path;
+	/* 0 if the user did not say. */
+	uint64_t program;
+	struct bytes text;
+};
+
+/* Zeroed, it changes nothing. */
+struct side {
+	const char *device, *icd;
+	/* Starts from what the application passed, not the flags and source that took effect. */
+	bool without_injected;
+	/* Keeps side_undo_injection() from setting that. */
+	bool keeps_injected;
+	bool replaces_flags;
+	struct flags flags, added, dropped;
+	enum preset preset;
+	struct source_edit *edits;
+	size_t edit_count;
+	/* Builds the source that a binary came from, even where the binary would do. */
+	bool prefers_source;
+	/* All zeros, or all three at least 1. */
+	uint64_t local[3];
+	uint64_t timeout_ns;
+};
+
+/* Each takes the option's text. */
+int side_set_preset(struct side *side, const char *text, struct error *err);
+int side_add_source(struct side *side, const char *text, struct arena *arena, struct error *err);
+int side_set_local_size(struct side *side, const char *text, struct error *err);
+int side_set_timeout(struct side *side, const char *text, struct error *err);
+
+/* Whether a flag of --drop-flags stands for `flag`: "-D N" does for "-DN=4". */
+bool flag_is_dropped_by(const struct flag *flag, const struct flag *dropped);
+/* What the preset adds on a device. */
+const char *side_preset_flags(const struct side *side, const struct device *device);
+/* The flags for one step of a build on `device`, given those that were recorded. */
+struct flags side_flags(const struct side *side, const struct device *device, enum build_step step,
+			struct flags recorded, struct arena *arena);
+/*
+ * Takes what the side removes or overrides out of this process's variables too, such as
+ * POCL_EXTRA_BUILD_FLAGS, through which the driver would put it back.
+ */
+void side_trim_variables(const struct side *side);
+bool side_changes_flags(const struct side *side);
+/* Whether it changes anything but the device and the time limit. */
+bool side_changes_launches(const struct side *side);

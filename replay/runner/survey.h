@@ -1,0 +1,37 @@
+/* A quick look over a capture's launches, so that mistakes are found before any work is done. */
+#pragma once
+
+#include "lib/base/selection.h"
+#include "lib/store/reader.h"
+#include "lib/util/hash.h"
+
+/* A build whose kernels were launched. */
+struct surveyed_build {
+	uint64_t id;
+	const struct build *build;
+	/* The kernel of its first selected launch; NULL if none is selected. */
+	const struct kernel *selected;
+	/* Its first launch that is not selected; UINT64_MAX if there is none. */
+	uint64_t first_omitted;
+	UT_hash_handle hh;
+};
+
+struct survey {
+	uint64_t launches, selected;
+	/* The first launch number that has no record. */
+	uint64_t first_gap;
+	uint64_t first_selected, last_launch;
+	/* Follow hh.next for all of them. */
+	struct surveyed_build *builds;
+	struct arena arena;
+};
+
+/* Fails if no launch is selected. survey_free() must follow in any case. */
+int survey_take(struct survey *survey, struct reader *reader, const struct selection *selection,
+		struct error *err);
+
+/* Whether a launch of the build may have come before launch `number` without being selected. */
+bool survey_omits_earlier(const struct survey *survey, uint64_t build, uint64_t number);
+/* For a replay that runs every launch from `number` on, selected or not. */
+void survey_omit_none_from(struct survey *survey, uint64_t number);
+void survey_free(struct survey *survey);

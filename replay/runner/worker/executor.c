@@ -1,0 +1,125 @@
+#include "replay/runner/worker/executor.h"
+
+#include <fcntl.h>
+#include <stdarg.h>
+
+#include "lib/base/must.h"
+#include "lib/driver/describe.h"
+#include "lib/driver/status.h"
+
+bool executor_fail(struct executor *executor, enum outcome_kind kind, cl_int status,
+		   const char *format, ...)
+{
+	struct error reason;
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(reason.text, sizeof reason.text, format, args);
+	va_end(args);
+	if (status)
+		error_set(&reason, "%s: %s", reason.text, status_describe(status).text);
+	executor->outcome.kind = kind;
+	executor->outcome.status = status;
+	executor->outcome.reason = must(arena_strdup(&executor->arena, reason.text));
+	return false;
+}
+
+/* When a card drops off the bus, the next one takes its position. */
+static bool has_target(const struct runtime *runtime, const struct target *target)
+{
+	SCOPED_ARENA(arena);
+	struct device device = {0};
+
+	if (target->position >= runtime->device_count)
+		return false;
+
+	const struct runtime_device *found = &runtime->devices[target->position];
+	must_succeed(describe_device(found->cl, found->id, &device, &arena));
+	return !device_is_another_card(&device, &target->device);
+}
+
+static bool open_device(struct executor *executor, const struct target *target,
+			struct device_options options)
+{
+	struct runtime runtime;
+	struct error err;
+	cl_int status;
+
+	if (runtime_load(&runtime, target->library, &executor->arena, &err) < 0)
+		return executor_fail(executor, OUTCOME_CRASHED, 0, "%s", err.text);
+	if (!has_target(&runtime, target))
+		return executor_fail(executor, OUTCOME_CRASHED, 0, "the device has disappeared");
+	executor->handle = runtime.devices[target->position];
+	executor->cl = executor->handle.cl;
+
+	cl_context_properties properties[5] = {CL_CONTEXT_PLATFORM,
+					       (cl_context_properties)executor->handle.platform};
+	if (options.initialized_memory &&
+	    has_word(target->device.extensions, "cl_khr_initialize_memory")) {
+		properties[2] = CL_CONTEXT_MEMORY_INITIALIZE_KHR;
+		properties[3] = (cl_context_properties)options.initialized_memory;
+	}
+	executor->context = executor->cl->clCreateContext(properties, 1, &executor->handle.id, NULL,
+							  NULL, &status);
+	if (executor->context)
+		executor->queue = executor->cl->clCreateCommandQueue(
+			executor->context, executor->handle.id,
+			options.profiling ? CL_QUEUE_PROFILING_ENABLE : 0, &status);
+	return executor->queue ||
+	       executor_fail(executor, OUTCOME_CRASHED, status, "the device cannot be opened");
+}
+
+static void describe(struct executor *executor, struct message *request)
+{
+	struct digest program;
+
+	message_take_object(request, &program, sizeof program);
+
+	cl_kernel kernel = executor_kernel(executor, program, message_take_text(request));
+	if (kernel)
+		must_succeed(describe_kernel(executor->cl, kernel, executor->handle.version,
+					     &executor->outcome.kernel, &executor->arena));
+}
+
+static void execute(struct executor *executor, struct message *request)
+{
+	uint64_t kind = message_take_number(request);
+
+	if (kind == JOB_DESCRIBE) {
+		describe(executor, request);
+	} else if (kind == JOB_PROGRAM) {
+		struct program_job job = program_job_take(request, &executor->arena);
+
+		executor_build(executor, &job);
+	} else {
+		struct launch_job job = launch_job_take(request, &executor->arena);
+
+		executor_launch(executor, &job);
+	}
+}
+
+void executor_serve(const struct parent_link *parent, const struct target *target, int stage_fd,
+		    struct device_options options)
+{
+	struct executor executor = {
+		.parent = parent,
+		.device = &target->device,
+		.stage.fd = stage_fd,
+		.home = open(".", O_PATH | O_CLOEXEC),
+	};
+	SCOPED_MESSAGE(request);
+
+	/* If this fails, the first job tries again and tells why. */
+	open_device(&executor, target, options);
+	while (wire_receive(parent->socket, &request, NULL, NULL)) {
+		SCOPED_MESSAGE(reply);
+
+		executor.outcome = (struct outcome){OUTCOME_DONE};
+		if (executor.queue || open_device(&executor, target, options))
+			execute(&executor, &request);
+		fflush(stdout);
+		outcome_put(&reply, &executor.outcome);
+		wire_send(parent->socket, &reply, NULL, NULL);
+		arena_free(&executor.arena);
+	}
+}

@@ -1,0 +1,262 @@
+#include "replay/sequence/replayer_private.h"
+
+#include <inttypes.h>
+
+#include "lib/driver/status.h"
+#include "replay/runner/build/caveats.h"
+#include "replay/runner/context.h"
+
+const struct target *replayer_target(struct replayer *replayer, const struct build *build,
+				     struct error *err)
+{
+	const struct device *recorded = reader_device(replayer->reader, build->device, err);
+
+	if (!recorded)
+		return NULL;
+	return replayer->chosen ? replayer->chosen
+				: catalog_default(&replayer->offered, recorded, err);
+}
+
+static int choose_targets(struct replayer *replayer, struct error *err)
+{
+	const struct catalog *catalog = replayer->settings.catalog;
+	const struct side *side = replayer->settings.side;
+	struct context_setting context = context_setting_read(replayer->reader);
+
+	replayer->offered = *catalog;
+	catalog_allow_stand_in(&replayer->offered, reader_run(replayer->reader));
+	replayer->workers =
+		must(arena_alloc(&replayer->arena, catalog->count, sizeof *replayer->workers));
+	for (size_t i = 0; i < catalog->count; i++)
+		replayer->workers[i] =
+			(struct worker){&catalog->targets[i], &replayer->stage,
+					.profiling = side->preset == PRESET_PROFILER,
+					.initialized_memory = context.initialized_memory};
+	if (side->device && !(replayer->chosen = catalog_find(catalog, side->device, err)))
+		return -1;
+	for (const struct surveyed_build *at = replayer->survey.builds; at; at = at->hh.next) {
+		if (!at->selected)
+			continue;
+
+		const struct target *target = replayer_target(replayer, at->build, err);
+		if (!target)
+			return -1;
+		note_flag_variables(&replayer->notes, target);
+	}
+	return 0;
+}
+
+/* Only ever asked about a kernel that has just run, so its target and recipe are at hand. */
+static bool ask_driver_for_types(void *context, const struct kernel *kernel, struct kernel *answer,
+				 struct arena *arena)
+{
+	struct replayer *replayer = context;
+	struct recipe recipe = recipe_with_argument_info(replayer->recipe_in_hand, arena);
+	struct worker *worker = &replayer->workers[recipe.name.target->index];
+
+	ahead_settle(&replayer->ahead);
+	if (builder_build(&replayer->builder, worker, &recipe, 0).kind != OUTCOME_DONE)
+		return false;
+
+	struct outcome outcome = worker_describe(worker, recipe.key, kernel->name, arena);
+	*answer = outcome.kernel;
+	return outcome.kind == OUTCOME_DONE && answer->parameter_count == kernel->parameter_count;
+}
+
+struct replayer *replayer_open_bare(struct reader *reader, const struct replay_settings *settings)
+{
+	struct replayer *replayer = must(calloc(1, sizeof *replayer));
+
+	replayer->reader = reader;
+	replayer->settings = *settings;
+	replayer->types = types_open(reader);
+	types_set_fallback(replayer->types, ask_driver_for_types, replayer);
+	replayer->recipes = (struct recipes){reader, &replayer->edits, .notes = &replayer->notes};
+	replayer->globals = (struct globals){replayer->types, .survey = &replayer->survey};
+	replayer->side_adds_printf = side_adds_printf(settings->side);
+	replayer->agenda.reader = reader;
+	replayer->agenda.selection = settings->selection;
+	return replayer;
+}
+
+int replayer_survey(struct replayer *replayer, struct error *err)
+{
+	const struct replay_settings *settings = &replayer->settings;
+
+	if (survey_take(&replayer->survey, replayer->reader, settings->selection, err) < 0 ||
+	    choose_targets(replayer, err) < 0 ||
+	    edits_resolve(&replayer->edits, settings->side, replayer->reader, &replayer->survey,
+			  &replayer->arena, err) < 0)
+		return -1;
+	if (settings->share) {
+		replayer->agenda.selection = &settings->share->selection;
+		replayer->survey.selected = settings->share->launches;
+	}
+	return 0;
+}
+
+static int open_course(struct replayer *replayer, struct error *err)
+{
+	const struct run *run = reader_run(replayer->reader);
+	bool is_light = run->mode == MODE_LIGHT;
+
+	if (!is_light && !replayer->settings.chain)
+		return 0;
+	replayer->agenda.takes_all = true;
+	if (!(replayer->course = course_open(replayer->reader, err)) ||
+	    (is_light && !(replayer->light = light_open(replayer, err))))
+		return -1;
+	if (is_light && replayer->light->is_own_reference)
+		survey_omit_none_from(&replayer->survey, 0);
+	else if (replayer->settings.chain)
+		survey_omit_none_from(&replayer->survey, replayer->survey.first_selected);
+	return 0;
+}
+
+struct replayer *replayer_open(struct reader *reader, const struct replay_settings *settings,
+			       struct error *err)
+{
+	struct replayer *replayer = replayer_open_bare(reader, settings);
+
+	if (replayer_survey(replayer, err) == 0 && open_course(replayer, err) == 0)
+		return replayer;
+	replayer_close(replayer);
+	return NULL;
+}
+
+void replayer_close(struct replayer *replayer)
+{
+	if (!replayer)
+		return;
+	for (size_t i = 0; replayer->workers && i < replayer->settings.catalog->count; i++)
+		worker_stop(&replayer->workers[i]);
+	slots_clear(&replayer->slots, 0);
+	stage_free(&replayer->stage);
+	printed_free(&replayer->printed);
+	light_close(replayer->light);
+	course_close(replayer->course);
+	agenda_free(&replayer->agenda);
+	map_free(&replayer->kernels);
+	globals_free(&replayer->globals);
+	builder_free(&replayer->builder);
+	recipes_free(&replayer->recipes);
+	types_close(replayer->types);
+	survey_free(&replayer->survey);
+	arena_free(&replayer->notes.arena);
+	arena_free(&replayer->copies);
+	arena_free(&replayer->arena);
+	free(replayer);
+}
+
+static bool has_inputs(const struct command *command)
+{
+	for (size_t i = 0; i < command->access_count; i++)
+		if (!content_known(&command->accesses[i].before))
+			return false;
+	return true;
+}
+
+const char *why_not_replayable(const struct command *command, struct arena *arena)
+{
+	if (command->state == STATE_DONE ||
+	    (command->state == STATE_UNFINISHED && has_inputs(command)))
+		return NULL;
+	if (command->state == STATE_UNFINISHED)
+		return "the capture ends before its inputs were saved; record with --sync";
+	if (command->state == STATE_SKIPPED)
+		return command->reason ? command->reason : "its memory was not recorded";
+	return must(arena_printf(arena, "it failed in the application too: %s",
+				 command->status || !command->reason
+					 ? status_describe(command->status).text
+					 : command->reason));
+}
+
+int replayer_run(struct replayer *replayer, struct launch_result *result, struct early_run *early,
+		 struct arena *arena, struct error *err)
+{
+	const struct command *command = &result->command;
+	const struct build *build = reader_build(replayer->reader, result->kernel->build, err);
+	struct build_history *history;
+	struct recipe *recipe;
+
+	if (!build || !(result->target = replayer_target(replayer, build, err)) ||
+	    !(recipe = recipes_get(&replayer->recipes, build->id, result->target, err)) ||
+	    !(history = globals_history(&replayer->globals, recipe, err)))
+		return -1;
+
+	const struct printing *printing =
+		printing_of(&replayer->printed.printings, replayer->reader, result->kernel, err);
+	if (!printing)
+		return -1;
+	kernel_record_of(replayer, result->kernel->id)->may_print =
+		printing->program_may_print || replayer->side_adds_printf;
+	result->recorded = reader_device(replayer->reader, build->device, err);
+	result->recipe = replayer->recipe_in_hand = recipe;
+	result->range = command->launch;
+	result->verdict = VERDICT_SKIPPED;
+	history->has_gap |=
+		history->has_run &&
+		!worker_has_program(&replayer->workers[result->target->index], recipe->key);
+
+	result->reason = why_not_replayable(command, arena);
+	if (!result->reason)
+		result->reason = recipe->obstacle;
+	if (!result->reason && replayer->light)
+		result->reason = course_lacks_inputs(replayer->course, command);
+	if (!result->reason) {
+		int stale = globals_are_stale(&replayer->globals, history,
+					      (uint64_t)command->launch.number, err);
+
+		if (stale)
+			result->reason = "its program-scope variables depend on earlier launches "
+					 "that were not replayed";
+		if (stale < 0 ||
+		    (!stale && trial_run(replayer, result, history, early, arena, err) < 0))
+			return -1;
+	}
+	history->has_run |= result->outputs != NULL;
+	history->has_gap |= !result->outputs && command->state != STATE_FAILED;
+	return 0;
+}
+
+int replayer_has_state(struct replayer *replayer, const struct launch_result *result,
+		       struct error *err)
+{
+	return globals_exist(&replayer->globals,
+			     kernel_record_of(replayer, result->kernel->id)->history, err);
+}
+
+uint64_t replayer_launch_count(const struct replayer *replayer)
+{
+	return replayer->survey.selected;
+}
+
+const struct notes *replayer_notes(const struct replayer *replayer)
+{
+	return &replayer->notes;
+}
+
+struct types *replayer_types(const struct replayer *replayer)
+{
+	return replayer->types;
+}
+
+const struct builder *replayer_builder(const struct replayer *replayer)
+{
+	return &replayer->builder;
+}
+
+const struct recipe *replayer_recipes(const struct replayer *replayer)
+{
+	return replayer->recipes.all;
+}
+
+bool replayer_has_globals(const struct replayer *replayer)
+{
+	return replayer->globals.any_found;
+}
+
+bool replayer_has_stand_in(const struct replayer *replayer)
+{
+	return replayer->has_stand_in;
+}

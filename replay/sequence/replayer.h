@@ -1,0 +1,89 @@
+/* Replays the selected launches of one capture, and judges them. */
+#pragma once
+
+#include "lib/compare/spread.h"
+#include "replay/runner/build/builder.h"
+#include "replay/sequence/chain/course.h"
+
+/* A stretch of the selected launches. Others replay the rest, on the same terms. */
+struct share {
+	struct selection selection;
+	uint64_t launches;
+};
+
+/* What it points to must outlive the replayer. */
+struct replay_settings {
+	const struct catalog *catalog;
+	const struct side *side;
+	const struct selection *selection;
+	/* If NULL, verdicts go by digests alone and have no differences. */
+	const struct judge *judge;
+	/* Launches take the replay's own earlier results rather than their recorded inputs. */
+	bool chain;
+	/* How often to run each; 0 is once. */
+	uint64_t repeat;
+	/* Where to look for a light capture's recording device, if not in `catalog`. */
+	const struct catalog *installed;
+	/* NULL for all. Not for a chain, a light capture or program-scope variables. */
+	const struct share *share;
+};
+
+struct launch_result {
+	/* In a chain, its `before` contents are those that it was given. */
+	struct command command;
+	const struct kernel *kernel;
+	const struct device *recorded;
+	const struct target *target;
+	const struct recipe *recipe;
+
+	enum verdict verdict;
+	/* If it failed or was skipped: why, in one line; and any build log or other output. */
+	const char *reason, *log;
+	struct judgement judgement;
+	/* If it ran to its end: what it left in each access. Valid until the next launch. */
+	const struct byte_source *outputs;
+	uint64_t duration_ns;
+	/* What the kernel printed, or NULL. */
+	const char *printed;
+	/* If it was repeated: whether two of the runs printed other lines. */
+	bool has_varying_text;
+	/* The geometry that it was given. */
+	struct launch range;
+
+	/* In a chain: whether its inputs were not the recorded ones; the resets since the last. */
+	bool has_drift;
+	const struct reset *resets;
+	size_t reset_count;
+	/* Of no runs unless it was repeated. */
+	struct spread spread;
+	/* Of a light capture: why its inputs or results could not be regenerated, or NULL. */
+	const char *lost;
+};
+
+/* Why the capture does not allow a launch to be made again; NULL if it does. */
+const char *why_not_replayable(const struct command *command, struct arena *arena);
+
+struct replayer;
+
+/* Finds whatever is wrong with the settings for this capture. NULL on failure. */
+struct replayer *replayer_open(struct reader *reader, const struct replay_settings *settings,
+			       struct error *err);
+void replayer_close(struct replayer *replayer);
+
+uint64_t replayer_launch_count(const struct replayer *replayer);
+/*
+ * Returns 1, or 0 after the last launch, or -1. The result needs both `arena` and the replayer.
+ * Until the next call, the reader also has what was chained or regenerated for its command.
+ */
+int replayer_next(struct replayer *replayer, struct launch_result *result, struct arena *arena,
+		  struct error *err);
+
+const struct notes *replayer_notes(const struct replayer *replayer);
+struct types *replayer_types(const struct replayer *replayer);
+const struct builder *replayer_builder(const struct replayer *replayer);
+/* The first of the recipes that launches have needed. */
+const struct recipe *replayer_recipes(const struct replayer *replayer);
+/* Whether a program with program-scope variables has come to light. */
+bool replayer_has_globals(const struct replayer *replayer);
+/* Whether a chain has had to take the recorded results of a launch, selected or not. */
+bool replayer_has_stand_in(const struct replayer *replayer);

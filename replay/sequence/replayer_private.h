@@ -1,0 +1,83 @@
+#pragma once
+
+#include "lib/compare/gravity.h"
+#include "replay/runner/build/globals.h"
+#include "replay/sequence/ahead.h"
+#include "replay/sequence/chain/light.h"
+#include "replay/sequence/printed.h"
+#include "replay/sequence/replayer.h"
+
+struct replayer {
+	struct reader *reader;
+	struct replay_settings settings;
+	struct survey survey;
+	struct notes notes;
+	struct types *types;
+	struct edits edits;
+	struct recipes recipes;
+	struct builder builder;
+	struct globals globals;
+	struct stage stage;
+	struct slots slots;
+	struct agenda agenda;
+	struct ahead ahead;
+	struct printed printed;
+	bool side_adds_printf;
+	/* The first for a chain or a light capture, the second for the latter; else NULL. */
+	struct course *course;
+	struct light *light;
+	/* The settings' catalog, with a stand-in allowed if this capture may have one. */
+	struct catalog offered;
+	/* That of --device, if given. */
+	const struct target *chosen;
+	/* One for each target of the catalog. */
+	struct worker *workers;
+	/* Of struct kernel_record, by id. */
+	struct map kernels;
+	/* For the launch in hand. It has no judge if it runs only for the sake of later ones. */
+	const struct recipe *recipe_in_hand;
+	const struct judge *judge;
+	/* Its outputs, where those on the stage are another run's. */
+	struct arena copies;
+	uint64_t launches_done;
+	bool has_stand_in;
+	/* The last divergence that the report may single out, and how many were looked at twice. */
+	bool has_headline;
+	unsigned rechecks;
+	struct gravity headline;
+	struct arena arena;
+};
+
+/* How a kernel has behaved so far. */
+struct kernel_record {
+	/* In a row. */
+	unsigned crashes, timeouts;
+	bool was_reported_by_oclgrind;
+	/* What a worker writes to stdout during its launches is taken for the kernel's text. */
+	bool may_print;
+	/* How its last launch was set up. There is no recipe unless that ran to its end. */
+	const struct recipe *recipe;
+	const struct device *recorded;
+	const struct build_history *history;
+};
+
+/* replayer_open() in two steps, for one that is only ever handed launches by replayer_run(). */
+struct replayer *replayer_open_bare(struct reader *reader, const struct replay_settings *settings);
+int replayer_survey(struct replayer *replayer, struct error *err);
+/* NULL on failure. */
+const struct target *replayer_target(struct replayer *replayer, const struct build *build,
+				     struct error *err);
+/* Takes a result with its command and kernel, and fills in the rest. `early` may be NULL. */
+int replayer_run(struct replayer *replayer, struct launch_result *result, struct early_run *early,
+		 struct arena *arena, struct error *err);
+/* Whether the program of a launch that has run has program-scope variables: 1, 0, or -1. */
+int replayer_has_state(struct replayer *replayer, const struct launch_result *result,
+		       struct error *err);
+
+struct kernel_record *kernel_record_of(struct replayer *replayer, uint64_t id);
+uint64_t trial_time_limit(const struct side *side, const struct command *launch,
+			  const struct device *target);
+/* Runs and judges a launch that has its inputs, filling in the second half of the result. */
+int trial_run(struct replayer *replayer, struct launch_result *result,
+	      const struct build_history *history, struct early_run *early, struct arena *arena,
+	      struct error *err);

@@ -1,0 +1,19 @@
+#include "replay/sequence/result/noise.h"
+
+void noise_add(struct noise *noise, const struct launch_result *result)
+{
+	const struct spread *spread = &result->spread;
+	struct noisy_launch own = {result->kernel->name, (uint64_t)result->command.launch.number,
+				   *spread};
+
+	if (!spread->runs)
+		return;
+	noise->repeated++;
+	noise->standings[spread->standing]++;
+	if (spread->results > 1 && !noise->varying++)
+		noise->first_varying = own;
+	if (magnitude_exceeds(&spread->width, &noise->widest.spread.width))
+		noise->widest = own;
+	if (spread->standing == STANDING_BEYOND && !noise->first_beyond.kernel)
+		noise->first_beyond = own;
+}

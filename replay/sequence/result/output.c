@@ -1,0 +1,325 @@
+#include "replay/sequence/result/output.h"
+
+#include "lib/base/clock.h"
+#include "lib/base/file.h"
+#include "lib/driver/describe.h"
+#include "lib/driver/process.h"
+#include "lib/driver/settings.h"
+#include "lib/store/destination.h"
+#include "replay/runner/context.h"
+
+#define RECENT 1024
+#define COMMIT_INTERVAL_NS NS_PER_S
+
+struct output {
+	struct output_file file;
+	struct reader *reader;
+	const struct builder *builder;
+	/* By address: the id that something of the replay has in the output. */
+	struct map ids;
+	uint64_t counts[RECORD_KINDS];
+	/* Storing these again would only waste time. */
+	uint64_t recent_memory[RECENT];
+	struct content recent_contents[RECENT];
+	uint64_t began, committed;
+};
+
+/* Whether there is a capture whose name has that number only by chance. */
+static bool is_named_by_user(const char *path, uint64_t number)
+{
+	struct error ignored;
+	struct reader *reader = reader_open(path, &ignored);
+	bool is_other = reader && reader_run(reader)->process != number;
+
+	reader_close(reader);
+	return is_other;
+}
+
+int output_check_path(const struct output_options *options, const struct reader *reader,
+		      struct error *err)
+{
+	if (file_is_same(options->path, reader_path(reader)))
+		return fail(err, "%s is the capture being read", options->path);
+	if (options->process > 1 && is_named_by_user(options->path, options->process))
+		return fail(err, "%s is another capture, and is in the way", options->path);
+	return destination_check(options->path, &capture_kind, options->force, err);
+}
+
+int output_file_open(struct output_file *file, const struct output_options *options,
+		     const struct reader *reader, const struct run *run, struct error *err)
+{
+	struct writer_options limits = {0};
+
+	if (output_check_path(options, reader, err) < 0 ||
+	    capture_size_limit(0, &limits.max_size, err) < 0)
+		return -1;
+	*file = (struct output_file){.path = options->path};
+	file->draft = destination_draft(file->path, &file->arena);
+	if ((file->writer = writer_create(file->draft, run, limits, err)))
+		return 0;
+	arena_free(&file->arena);
+	return -1;
+}
+
+int output_file_close(struct output_file *file, const char *stop_reason, bool has_failed,
+		      struct error *err)
+{
+	int status = writer_close(file->writer, stop_reason, err);
+	bool is_whole = status == 0 && !has_failed;
+
+	/* SQLite would apply the journal of the earlier capture to the new one. */
+	if (is_whole)
+		unlink(must(arena_printf(&file->arena, "%s-journal", file->path)));
+	if (destination_commit(file->path, file->draft, is_whole, err) < 0)
+		status = -1;
+	arena_free(&file->arena);
+	return status;
+}
+
+struct output *output_create(const struct output_options *options, struct reader *reader,
+			     const struct builder *builder, struct error *err)
+{
+	SCOPED_ARENA(arena);
+	const struct run *recorded = reader_run(reader);
+	struct run run = {
+		.origin = ORIGIN_REPLAY,
+		.selected_launches =
+			options->launches ? options->launches : recorded->selected_launches,
+		.selected_kernels =
+			options->kernels ? options->kernels : recorded->selected_kernels,
+		.launches_made = recorded->launches_made,
+		.recording = options->recording,
+		.process = options->process,
+		.later_launchers = options->later_launchers,
+	};
+	struct output_file file;
+
+	must_succeed(describe_process(&run, &arena));
+	if (options->recording)
+		run.rank = recorded->rank;
+	if (output_file_open(&file, options, reader, &run, err) < 0)
+		return NULL;
+
+	struct output *output = must(calloc(1, sizeof *output));
+	output->file = file;
+	output->reader = reader;
+	output->builder = builder;
+	output->began = output->committed = clock_ns();
+	return output;
+}
+
+/* 0 if it has not been written. */
+static uint64_t id_of(const struct output *output, const void *object)
+{
+	const uint64_t *id = MAP_FIND(&output->ids, object);
+
+	return id ? *id : 0;
+}
+
+static uint64_t new_id(struct output *output, enum record_kind kind, const void *object)
+{
+	return *MAP_GET(&output->ids, object, uint64_t) = ++output->counts[kind];
+}
+
+/* Each device has one in-order queue, with the same id. */
+static int put_device(struct output *output, const struct target *target, struct error *err)
+{
+	struct device device = target->device;
+
+	if (id_of(output, target))
+		return 0;
+	device.id = new_id(output, RECORD_DEVICE, target);
+	if (writer_put(output->file.writer, RECORD_DEVICE, &device, err) < 0)
+		return -1;
+
+	struct queue queue = {device.id, .context = 1, .device = device.id};
+	uint64_t property[] = {CL_CONTEXT_MEMORY_INITIALIZE_KHR,
+			       context_setting_read(output->reader).initialized_memory};
+	if (property[1] && has_word(device.extensions, "cl_khr_initialize_memory"))
+		queue.context_properties = (struct bytes){property, sizeof property};
+	return writer_put(output->file.writer, RECORD_QUEUE, &queue, err);
+}
+
+/* A binary that could not be used keeps its own device, or it would pass for the target's. */
+static int put_foreign_device(struct output *output, struct build *build, struct error *err)
+{
+	const struct device *recorded = reader_device(output->reader, build->device, err);
+
+	if (!recorded)
+		return -1;
+	if ((build->device = id_of(output, recorded)))
+		return 0;
+
+	struct device device = *recorded;
+	build->device = device.id = new_id(output, RECORD_DEVICE, recorded);
+	return writer_put(output->file.writer, RECORD_DEVICE, &device, err);
+}
+
+static int put_build(struct output *output, const struct recipe *recipe, struct error *err)
+{
+	if (id_of(output, recipe))
+		return 0;
+
+	SCOPED_ARENA(arena);
+	const struct outcome *outcome = builder_outcome(output->builder, recipe);
+	const struct build *used = recipe->used;
+	struct build build = {
+		.program = recipe->recorded->program,
+		.device = used->device,
+		.step = recipe->step,
+		.form = recipe->form,
+		.code = recipe->code,
+		.requested = recipe->options,
+		.passed = recipe->options,
+		.reported = outcome ? outcome->reported : NULL,
+		.status = outcome ? outcome->status : 0,
+		.log = outcome ? outcome->log : NULL,
+		.directory = used->directory,
+		.globals_size = recipe->recorded->globals_size,
+	};
+
+	build.inputs = must(arena_alloc(&arena, used->input_count + recipe->object_count,
+					sizeof *build.inputs));
+
+	for (size_t i = 0; i < used->input_count; i++)
+		if (used->inputs[i].role != INPUT_OBJECT)
+			build.inputs[build.input_count++] = used->inputs[i];
+	for (size_t i = 0; i < recipe->object_count; i++) {
+		if (put_build(output, recipe->objects[i], err) < 0)
+			return -1;
+		build.inputs[build.input_count++] = (struct build_input){
+			INPUT_OBJECT, .reference = id_of(output, recipe->objects[i])};
+	}
+	if (recipe->form != FORM_BINARY || !recipe->obstacle)
+		build.device = id_of(output, recipe->name.target);
+	else if (put_foreign_device(output, &build, err) < 0)
+		return -1;
+	build.id = new_id(output, RECORD_BUILD, recipe);
+	return writer_put(output->file.writer, RECORD_BUILD, &build, err);
+}
+
+static int put_kernel(struct output *output, const struct launch_result *result, struct error *err)
+{
+	struct kernel kernel = *result->kernel;
+
+	if (id_of(output, result->kernel))
+		return 0;
+	if (put_device(output, result->target, err) < 0 ||
+	    put_build(output, result->recipe, err) < 0)
+		return -1;
+	kernel.id = new_id(output, RECORD_KERNEL, result->kernel);
+	kernel.build = id_of(output, result->recipe);
+	return writer_put(output->file.writer, RECORD_KERNEL, &kernel, err);
+}
+
+static int put_memory(struct output *output, uint64_t id, struct error *err)
+{
+	struct memory memory;
+
+	if (!id || output->recent_memory[id % RECENT] == id)
+		return 0;
+	output->recent_memory[id % RECENT] = id;
+	if (reader_memory(output->reader, id, &memory, err) < 0)
+		return -1;
+	return writer_put(output->file.writer, RECORD_MEMORY, &memory, err);
+}
+
+int output_store(struct writer *writer, const struct byte_source *source, struct error *err)
+{
+	struct content_builder builder;
+	char chunk[CHUNK_SIZE];
+
+	content_begin(&builder, writer_sink, writer);
+	for (uint64_t at = 0; at < source->content.size && writer_status(writer, err) == 0;
+	     at += CHUNK_SIZE) {
+		uint64_t size = MIN(CHUNK_SIZE, source->content.size - at);
+
+		if (source_read(source, at, chunk, size, err) < 0)
+			return -1;
+		content_add(&builder, chunk, size);
+	}
+	content_end(&builder);
+	return writer_status(writer, err);
+}
+
+static int put_content(struct output *output, const struct byte_source *source, struct error *err)
+{
+	const struct content *content = &source->content;
+	struct content *recent = &output->recent_contents[(content->digest.bytes[0] << 8 |
+							   content->digest.bytes[1]) %
+							  RECENT];
+
+	if (content_equal(recent, content))
+		return 0;
+	*recent = *content;
+	return output_store(output->file.writer, source, err);
+}
+
+/* A launch that did not run to its end keeps its memory objects, but none of their contents. */
+static int put_accesses(struct output *output, struct command *command,
+			const struct byte_source *outputs, struct error *err)
+{
+	for (size_t i = 0; i < command->argument_count; i++)
+		if (put_memory(output, command->arguments[i].memory, err) < 0)
+			return -1;
+	for (size_t i = 0; i < command->access_count; i++) {
+		struct access *access = &command->accesses[i];
+		struct byte_source input = {access->before, .reader = output->reader};
+
+		if (put_memory(output, access->memory, err) < 0 ||
+		    (outputs && (put_content(output, &input, err) < 0 ||
+				 put_content(output, &outputs[i], err) < 0)))
+			return -1;
+		access->before = outputs ? access->before : (struct content){0};
+		access->after = outputs ? outputs[i].content : (struct content){0};
+	}
+	return 0;
+}
+
+int output_add(struct output *output, const struct launch_result *result, struct error *err)
+{
+	SCOPED_ARENA(arena);
+	struct command *recorded = must(record_copy(RECORD_COMMAND, &result->command, &arena));
+	enum command_state unrun = result->verdict == VERDICT_FAILED ? STATE_FAILED : STATE_SKIPPED;
+
+	if (put_kernel(output, result, err) < 0 ||
+	    put_accesses(output, recorded, result->outputs, err) < 0)
+		return -1;
+
+	struct command command = {
+		.id = ++output->counts[RECORD_COMMAND],
+		.kind = COMMAND_LAUNCH,
+		.call = "clEnqueueNDRangeKernel",
+		.thread = 1,
+		.queue = id_of(output, result->target),
+		.state = result->outputs ? STATE_DONE : unrun,
+		.reason = result->outputs ? NULL : result->reason,
+		.start_ns = clock_ns() - output->began - result->duration_ns,
+		.duration_ns = result->duration_ns,
+		.launch = result->range,
+		.arguments = recorded->arguments,
+		.argument_count = recorded->argument_count,
+		.accesses = recorded->accesses,
+		.access_count = recorded->access_count,
+	};
+	command.launch.kernel = id_of(output, result->kernel);
+	if (writer_put(output->file.writer, RECORD_COMMAND, &command, err) < 0)
+		return -1;
+	if (clock_ns() - output->committed < COMMIT_INTERVAL_NS)
+		return 0;
+	output->committed = clock_ns();
+	return writer_commit(output->file.writer, err);
+}
+
+int output_close(struct output *output, const char *stop_reason, struct error *err)
+{
+	bool has_failed = stop_reason != NULL;
+
+	if (!stop_reason && reader_run(output->reader)->state != RUN_SEALED)
+		stop_reason = "the capture that was replayed is incomplete";
+
+	int status = output_file_close(&output->file, stop_reason, has_failed, err);
+	map_free(&output->ids);
+	free(output);
+	return status;
+}

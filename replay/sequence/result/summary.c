@@ -1,0 +1,179 @@
+#include "replay/sequence/result/summary.h"
+
+#include "lib/compare/gravity.h"
+
+static void count(struct verdict_counts *counts, enum verdict verdict)
+{
+	counts->launches++;
+	counts->of[verdict]++;
+}
+
+static void add_to_span(struct launch_span *span, uint64_t launch)
+{
+	span->first = span->count++ ? MIN(span->first, launch) : launch;
+	span->last = MAX(span->last, launch);
+}
+
+static struct kernel_summary *kernel_named(struct summary *summary, const char *name)
+{
+	struct kernel_summary *kernel;
+
+	HASH_FIND_STR(summary->kernels, name, kernel);
+	if (!kernel) {
+		kernel = must(arena_alloc(&summary->arena, 1, sizeof *kernel));
+		kernel->name = name;
+		HASH_ADD_KEYPTR(hh, summary->kernels, name, strlen(name), kernel);
+	}
+	return kernel;
+}
+
+static void add_route(struct summary *summary, const struct launch_result *result)
+{
+	for (size_t i = 0; i < summary->route_count; i++)
+		if (summary->routes[i].target == result->target &&
+		    (summary->routes[i].recorded == result->recorded ||
+		     device_is_same(summary->routes[i].recorded, result->recorded)))
+			return;
+	if (summary->route_count < SUMMARY_MAX_ROUTES)
+		summary->routes[summary->route_count++] =
+			(struct route){result->recorded, result->target};
+}
+
+static void add_reason(struct summary *summary, const struct launch_result *result)
+{
+	/* The last two groups take the failed and the skipped launches that no other has. */
+	bool is_full = summary->reason_count >= SUMMARY_MAX_REASONS - 2;
+	const char *reason = result->reason;
+
+	for (int pass = 0; pass <= is_full; pass++) {
+		reason = pass ? "for other reasons" : reason;
+		for (size_t i = 0; i < summary->reason_count; i++) {
+			struct reason_group *group = &summary->reasons[i];
+
+			if (group->verdict == result->verdict &&
+			    strcmp(group->reason, reason) == 0) {
+				group->launches++;
+				return;
+			}
+		}
+	}
+	summary->reasons[summary->reason_count++] = (struct reason_group){
+		result->verdict,
+		must(arena_strdup(&summary->arena, reason)),
+		1,
+		(uint64_t)result->command.launch.number,
+		result->kernel->name,
+		result->log ? must(arena_strdup(&summary->arena, result->log)) : NULL,
+	};
+}
+
+/* Negative if `a` is worse; both are close or diverged. */
+static int result_order(const struct launch_result *a, const struct launch_result *b)
+{
+	if (a->verdict != b->verdict)
+		return a->verdict == VERDICT_DIVERGED ? -1 : 1;
+	return difference_order(a->judgement.differences, b->judgement.differences);
+}
+
+static void keep(struct kept_result *kept, const struct launch_result *result, struct arena *arena)
+{
+	arena_free(&kept->arena);
+	*kept = (struct kept_result){*result, *arena};
+	*arena = (struct arena){0};
+}
+
+void summary_add(struct summary *summary, const struct launch_result *result, struct arena *arena)
+{
+	struct kernel_summary *kernel = kernel_named(summary, result->kernel->name);
+
+	if (!kernel->counts.of[result->verdict])
+		kernel->first[result->verdict] =
+			(struct first_of_verdict){(uint64_t)result->command.launch.number,
+						  arena_strdup(&summary->arena, result->reason),
+						  arena_strdup(&summary->arena, result->log)};
+	must_succeed(!summary->arena.failed);
+	count(&summary->counts, result->verdict);
+	count(&kernel->counts, result->verdict);
+	add_route(summary, result);
+	summary->printing += result->printed != NULL;
+	if (result->lost)
+		add_to_span(&summary->lost, (uint64_t)result->command.launch.number);
+	if (result->verdict >= VERDICT_FAILED)
+		add_reason(summary, result);
+	if (result->verdict != VERDICT_CLOSE && result->verdict != VERDICT_DIVERGED)
+		return;
+	/* The first is never replaced, so its kernel can share the memory. */
+	if (result->verdict == VERDICT_DIVERGED && !summary->first.result.kernel)
+		keep(&summary->first, result, arena);
+	if (!kernel->worst.result.kernel || result_order(result, &kernel->worst.result) < 0)
+		keep(&kernel->worst, result, arena);
+}
+
+static int kernel_order(const struct kernel_summary *a, const struct kernel_summary *b)
+{
+	static const enum verdict by_weight[] = {VERDICT_DIVERGED, VERDICT_FAILED, VERDICT_SKIPPED,
+						 VERDICT_CLOSE};
+
+	for (size_t i = 0; i < COUNT_OF(by_weight); i++) {
+		bool in_a = a->counts.of[by_weight[i]], in_b = b->counts.of[by_weight[i]];
+
+		if (in_a != in_b)
+			return in_a ? -1 : 1;
+		if (in_a && by_weight[i] < VERDICT_FAILED)
+			return result_order(&a->worst.result, &b->worst.result);
+	}
+	return 0;
+}
+
+static int reason_order(const void *left, const void *right)
+{
+	const struct reason_group *a = left, *b = right;
+
+	if (a->verdict != b->verdict)
+		return a->verdict == VERDICT_FAILED ? -1 : 1;
+	return (a->first > b->first) - (a->first < b->first);
+}
+
+void summary_sort(struct summary *summary)
+{
+	HASH_SORT(summary->kernels, kernel_order);
+	qsort(summary->reasons, summary->reason_count, sizeof *summary->reasons, reason_order);
+}
+
+const struct launch_result *summary_worst(const struct summary *summary)
+{
+	for (const struct kernel_summary *at = summary->kernels; at; at = at->hh.next)
+		if (at->worst.result.kernel)
+			return &at->worst.result;
+	return NULL;
+}
+
+const struct launch_result *summary_far_worse(const struct summary *summary)
+{
+	const struct launch_result *worst = summary_worst(summary);
+
+	if (!worst || !summary->first.result.kernel)
+		return NULL;
+	return is_far_worse(gravity_of(&worst->judgement),
+			    gravity_of(&summary->first.result.judgement))
+		       ? worst
+		       : NULL;
+}
+
+void summary_free(struct summary *summary)
+{
+	for (struct kernel_summary *at = summary->kernels; at; at = at->hh.next)
+		arena_free(&at->worst.arena);
+	HASH_CLEAR(hh, summary->kernels);
+	arena_free(&summary->first.arena);
+	arena_free(&summary->arena);
+}
+
+enum verdict counts_conclusion(const struct verdict_counts *counts, bool has_gaps)
+{
+	if (counts->of[VERDICT_DIVERGED])
+		return VERDICT_DIVERGED;
+	if (counts->of[VERDICT_FAILED] || counts->of[VERDICT_SKIPPED] || has_gaps)
+		return VERDICT_SKIPPED;
+	return counts->of[VERDICT_CLOSE] ? VERDICT_CLOSE : VERDICT_IDENTICAL;
+}

@@ -1,0 +1,241 @@
+#include "replay/sequence/split.h"
+
+#include <inttypes.h>
+
+#include "replay/runner/build/globals.h"
+#include "replay/sequence/agenda.h"
+
+struct entry {
+	struct portion portion;
+	size_t position;
+	struct digest identity;
+};
+
+static struct digest identity_of(const struct run *run)
+{
+	const uint64_t numbers[] = {run->origin,  run->pid,	     (uint64_t)run->rank,
+				    run->started, run->launch_count, run->command_count};
+	struct digest identity = digest_of(numbers, sizeof numbers);
+
+	digest_fold_text(&identity, run->host);
+	digest_fold_text(&identity, run->command_line);
+	return identity;
+}
+
+/* The survey skips the checksums, so damage could hide a selected launch from it. */
+static bool surely_selects_none(struct reader *reader, const struct selection *selection)
+{
+	struct agenda agenda = {reader, .selection = selection};
+	struct appointment *first;
+	struct error ignored;
+	int found = agenda_take(&agenda, &first, &ignored);
+
+	agenda_free(&agenda);
+	return found == 0;
+}
+
+static void look_at(struct entry *entry, const struct selection *selection, bool has_company)
+{
+	struct error ignored;
+	struct survey survey;
+	struct reader *reader = reader_open(entry->portion.path, &ignored);
+
+	if (!reader)
+		return;
+
+	const struct run *run = reader_run(reader);
+	entry->portion.rank = run->rank;
+	entry->identity = identity_of(run);
+	if (survey_take(&survey, reader, selection, &ignored) == 0)
+		entry->portion.selected = survey.selected;
+	else
+		/* Not every process of a run launches kernels, let alone the selected ones. */
+		entry->portion.is_bystander = has_company && !run_incompleteness(run) &&
+					      surely_selects_none(reader, selection);
+	survey_free(&survey);
+	reader_close(reader);
+}
+
+static int by_rank(const void *left, const void *right)
+{
+	const struct entry *a = left, *b = right;
+
+	if (a->portion.rank != b->portion.rank)
+		return a->portion.rank < b->portion.rank ? -1 : 1;
+	return a->position < b->position ? -1 : 1;
+}
+
+static bool has_state(struct reader *reader, const struct selection *selection)
+{
+	struct types *types = types_open(reader);
+	struct error ignored;
+	struct survey survey;
+	bool found = survey_take(&survey, reader, selection, &ignored) < 0;
+
+	for (const struct surveyed_build *at = survey.builds; at && !found; at = at->hh.next)
+		found = at->selected && build_has_globals(types, at->build, &ignored) != 0;
+	survey_free(&survey);
+	types_close(types);
+	return found;
+}
+
+static const char *why_uncut(struct reader *reader, const struct split_settings *settings)
+{
+	if (settings->chain)
+		return "a chain needs all earlier results";
+	if (reader_run(reader)->mode == MODE_LIGHT)
+		return "a light capture's data is regenerated from its start";
+	if (has_state(reader, settings->selection))
+		return "program-scope variables need all earlier launches";
+	return NULL;
+}
+
+struct search {
+	struct reader *reader;
+	const struct selection *selection;
+	const struct portion *portion;
+	uint64_t seen;
+	struct launch_range found;
+};
+
+static int find_ends(void *context, const struct launch_entry *entry)
+{
+	struct search *search = context;
+	struct error ignored;
+	const struct kernel *kernel = reader_kernel(search->reader, entry->kernel, &ignored);
+
+	if (!kernel || !selection_has_launch(search->selection, entry->number) ||
+	    !selection_has_kernel(search->selection, kernel->name))
+		return 0;
+	if (search->seen++ == search->portion->before)
+		search->found.first = entry->number;
+	search->found.last = entry->number;
+	return search->seen == search->portion->before + search->portion->taken;
+}
+
+static const char *list_launches(struct reader *reader, const struct selection *selection,
+				 const struct portion *portion, struct arena *arena)
+{
+	struct search search = {reader, selection, .portion = portion};
+	struct error ignored;
+	const char *list = "";
+
+	reader_scan_launches(reader, find_ends, &search, &ignored);
+	for (size_t i = 0; i < MAX(selection->range_count, 1); i++) {
+		struct launch_range range = selection->ranges ? selection->ranges[i] : search.found;
+
+		range.first = MAX(range.first, search.found.first);
+		range.last = MIN(range.last, search.found.last);
+		if (range.first <= range.last)
+			list = must(arena_printf(arena, "%s%s%" PRIu64 "-%" PRIu64, list,
+						 *list ? "," : "", range.first, range.last));
+	}
+	return list;
+}
+
+/* The first place in a row of `length` that goes to shard `index` or a later one. */
+static uint64_t stretch_start(uint64_t length, uint64_t index, uint64_t count)
+{
+	return length / count * index + (length % count * index + count - 1) / count;
+}
+
+/* A capture that is not cut goes to the shard that has its first place. */
+static void allot(struct portion *portion, uint64_t start, uint64_t length,
+		  const struct split_settings *settings, struct arena *arena)
+{
+	struct shard shard = settings->shard;
+	uint64_t from = stretch_start(length, shard.index, shard.count);
+	uint64_t to = stretch_start(length, shard.index + 1, shard.count);
+	uint64_t end = start + portion->selected;
+	bool is_last = shard.index + 1 == shard.count;
+	bool has_first = start >= from && (start < to || is_last);
+	bool is_cut = MAX(from, start) < MIN(to, end) && (from > start || to < end);
+	struct error ignored;
+	struct reader *reader = is_cut ? reader_open(portion->path, &ignored) : NULL;
+
+	if (reader && !(portion->uncut = why_uncut(reader, settings))) {
+		portion->is_taken = true;
+		portion->before = MAX(from, start) - start;
+		portion->taken = MIN(to, end) - MAX(from, start);
+		portion->launches = list_launches(reader, settings->selection, portion, arena);
+	} else if (has_first && !portion->is_bystander) {
+		portion->is_taken = true;
+		portion->taken = portion->selected;
+	}
+	reader_close(reader);
+}
+
+struct split split_captures(char *const *paths, size_t count, struct split_settings settings,
+			    struct arena *arena)
+{
+	struct entry *entries = must(arena_alloc(arena, count, sizeof *entries));
+	struct split split = {must(arena_alloc(arena, count, sizeof *split.portions)), count,
+			      .has_ranks = true};
+	uint64_t start = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		entries[i] = (struct entry){{paths[i], .rank = -1}, .position = i};
+		look_at(&entries[i], settings.selection, count > 1);
+		split.has_ranks &= entries[i].portion.rank >= 0;
+		split.selected += entries[i].portion.selected;
+	}
+	if (split.has_ranks)
+		qsort(entries, count, sizeof *entries, by_rank);
+	for (size_t i = 0; i < count; i++) {
+		struct portion *portion = &split.portions[i];
+
+		*portion = entries[i].portion;
+		digest_fold(&split.identity, &entries[i].identity, sizeof entries[i].identity);
+		allot(portion, start, split.selected, &settings, arena);
+		start += portion->selected;
+		split.taken += portion->taken;
+	}
+	return split;
+}
+
+/* Returns whether it could see the arguments of all the launches that it needed, and of some. */
+static bool mark_rules(const char *path, const struct selection *selection,
+		       const struct judge *judge)
+{
+	struct error ignored;
+	struct reader *reader = reader_open(path, &ignored);
+
+	if (!reader)
+		return false;
+
+	struct types *types = types_open(reader);
+	struct agenda agenda = {reader, .selection = selection};
+	struct appointment *item;
+	bool has_seen_any = false, has_missed = false;
+	int more = 0;
+	while (judge_check_used(judge, &ignored) < 0 &&
+	       (more = agenda_take(&agenda, &item, &ignored)) > 0) {
+		has_seen_any = true;
+		has_missed |= judge_mark_used(judge, types, &item->command, &ignored) < 0 ||
+			      item->command.state != STATE_DONE;
+	}
+	agenda_free(&agenda);
+	types_close(types);
+	reader_close(reader);
+	return has_seen_any && !has_missed && more >= 0;
+}
+
+bool split_mark_rules(const struct split *split, const struct selection *selection,
+		      const struct judge *judge)
+{
+	struct error ignored;
+	bool is_sure = true;
+
+	for (size_t i = 0; i < split->count && judge_check_used(judge, &ignored) < 0; i++)
+		is_sure &= mark_rules(split->portions[i].path, selection, judge);
+	return is_sure;
+}
+
+int split_check_rules(const struct split *split, const struct selection *selection,
+		      const struct judge *judge, struct error *err)
+{
+	int status = split_mark_rules(split, selection, judge) ? judge_check_used(judge, err) : 0;
+
+	judge_forget_used(judge);
+	return status;
+}

@@ -1,7 +1,0 @@
-#pragma once
-
-#include "replay/types/type.h"
-#include "store/records.h"
-
-/* An image's pixel, with a member for each channel. NULL for a format that is not known. */
-const struct type *type_of_pixel(const struct image *image, struct arena *arena);
