@@ -27,4 +27,4 @@ include shim/Makefile.inc
 include docs/Makefile.inc
 include packaging/Makefile.inc
 include tests/Makefile.inc
-include tests/trace/Makefile.inc
+include tests/analysis/instrument/Makefile.inc

@@ -1,7 +1,7 @@
 # Tests are found by name, so adding one edits no list. See docs/testing.md.
 
-unit_tests = $(basename $(call in_tree,tests/unit/test_*.c))
-unit_support = $(patsubst %.c,%.o,$(call in_tree,tests/unit/support/*.c))
+unit_tests = $(basename $(call in_tree,tests/*/test_*.c tests/*/*/test_*.c))
+unit_support = $(patsubst %.c,%.o,$(call in_tree,tests/support/*.c))
 test_libraries = $(patsubst %.c,%.so,$(call in_tree,tests/programs/lib*.c))
 test_programs = $(filter-out tests/programs/lib%,$(basename $(call in_tree,tests/programs/*.c)))
 program_support = $(patsubst %.c,%.o,$(call in_tree,tests/programs/support/*.c))
@@ -20,14 +20,14 @@ $(test_objects): %.o: %.c config.h
 
 # Archives, so that a test takes only what it uses.
 tests/programs/support.a: $(program_support)
-tests/unit/support.a: $(unit_support)
-tests/unit/tools.a: $(filter-out tools/main.o,$(cldiverge_OBJECTS))
-tests/programs/support.a tests/unit/support.a tests/unit/tools.a:
+tests/support.a: $(unit_support)
+tests/tools.a: $(filter-out tools/main.o,$(cldiverge_OBJECTS))
+tests/programs/support.a tests/support.a tests/tools.a:
 	@$(MKDIR_P) $(@D)
 	$(AM_V_AR)rm -f $@ && $(AR) crs $@ $^
 
-$(unit_tests): %: %.o tests/unit/support.a tests/unit/tools.a $(cldiverge_DEPENDENCIES)
-	$(AM_V_CCLD)$(TEST_LINK) -o $@ $< tests/unit/support.a tests/unit/tools.a \
+$(unit_tests): %: %.o tests/support.a tests/tools.a $(cldiverge_DEPENDENCIES)
+	$(AM_V_CCLD)$(TEST_LINK) -o $@ $< tests/support.a tests/tools.a \
 		$(cldiverge_LDADD) $(CMOCKA_LIBS) $(LIBS)
 
 $(test_programs): %: %.o tests/programs/support.a
@@ -95,7 +95,7 @@ fuzz: tests/fuzz/reader
 
 CLEANFILES += tests/fuzz/reader
 CLEANFILES += $(unit_tests) $(test_programs) $(test_libraries) $(test_objects) \
-	$(test_objects:.o=.d) tests/programs/support.a tests/unit/support.a tests/unit/tools.a
-EXTRA_DIST += $(call in_tree,tests/*.py tests/*/*.py tests/*.ini tests/*.supp tests/fixtures \
-	$(foreach folder,fuzz unit unit/support programs programs/support,tests/$(folder)/*.[ch]) \
-	tests/programs/*.cl tests/apps/*.c* tests/apps/packages tests/explain/cases/*)
+	$(test_objects:.o=.d) tests/programs/support.a tests/support.a tests/tools.a
+EXTRA_DIST += $(call in_tree,tests/*.ini tests/*.supp tests/fixtures \
+	$(foreach suffix,py c cl cpp h,tests/*.$(suffix) tests/*/*.$(suffix) tests/*/*/*.$(suffix)) \
+	tests/apps/packages tests/analysis/explain/cases/*)

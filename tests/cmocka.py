@@ -21,8 +21,9 @@ class Program(pytest.File):
     @functools.cached_property
     def result(self):
         """The program runs once, in an empty folder."""
-        binary = harness.ROOT / "tests" / "unit" / self.path.stem
-        if not binary.parent.exists():
+        binary = harness.ROOT / self.path.relative_to(
+            harness.SOURCE).with_suffix("")
+        if not (harness.ROOT / "Makefile").exists():
             pytest.skip("an installed prefix has no unit tests")
         folder = harness.scratch / self.path.stem
         folder.mkdir()

@@ -16,12 +16,15 @@ import runtimes  # noqa: E402
 SHARED = "CLDIVERGE_TEST_SHARED"
 # These load LLVM in many processes, which is slow under ASan.
 COMPILING = {
-    *(f"record/test_{name}" for name in (
+    *(f"shim/test_{name}" for name in (
         "buffers", "deferred", "faults", "images", "options", "order",
         "pointers", "processes", "programs", "shortcuts")),
-    *(f"replay/test_{name}" for name in (
-        "chain", "comparison", "failures", "report", "side")),
-    "test_setup",
+    "lib/compare/test_comparison",
+    "project/test_setup",
+    "replay/runner/test_failures",
+    "replay/runner/test_side",
+    "replay/sequence/test_chain",
+    "replay/sequence/test_report",
 }
 
 
@@ -54,7 +57,7 @@ def pytest_unconfigure(config):
 
 
 def pytest_collect_file(file_path, parent):
-    if file_path.match("unit/test_*.c"):
+    if file_path.match("test_*.c"):
         return cmocka.Program.from_parent(parent, path=file_path)
     return None
 

@@ -1,4 +1,4 @@
-"""Runs `explain` on each case of tests/explain/cases; prints the hit rate.
+"""Runs `explain` on each case of tests/analysis/explain/cases; prints the hit rate.
 
 Usage: causes.py [GLOB...]   with the variables of docs/testing.md
 
@@ -16,7 +16,7 @@ import time
 from pathlib import Path
 
 TESTS = Path(__file__).resolve().parents[1]
-sys.path[:0] = [str(TESTS), str(TESTS / "explain")]
+sys.path[:0] = [str(TESTS), str(TESTS / "analysis/explain")]
 
 import explaining  # noqa: E402
 import harness  # noqa: E402

@@ -20,7 +20,7 @@ SOURCE = Path(__file__).resolve().parents[2]
 NOT_COPIED = shutil.ignore_patterns(".git", "build", "build-scripts", "*.[ao]",
                                     "*.so", "config.status", "autom4te.cache")
 # Many of the failures are deadlocks.
-SHORT_LIMIT = Edit("tests/record/recording.py", "TIME_LIMIT = 60",
+SHORT_LIMIT = Edit("tests/shim/recording.py", "TIME_LIMIT = 60",
                    "TIME_LIMIT = 15")
 
 
@@ -63,7 +63,7 @@ def outcomes(tree, tests):
     result = subprocess.run(
         [sys.executable, "-B", "-m", "pytest", f"--junitxml={report}",
          "-m", "", *tests],
-        cwd=tree / "tests/record", capture_output=True, text=True,
+        cwd=tree / "tests/shim", capture_output=True, text=True,
         env={**os.environ, "CLDIVERGE_TEST_DIR": str(tree / "build")})
     if result.returncode not in (0, 1):
         sys.exit(result.stdout + result.stderr)

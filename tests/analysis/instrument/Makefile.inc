@@ -1,0 +1,10 @@
+tracer = tests/analysis/instrument/tracer
+
+$(tracer): $(tracer).c tests/tools.a $(cldiverge_DEPENDENCIES)
+	@$(MKDIR_P) $(@D)
+	$(AM_V_CCLD)$(COMPILE) $(TEST_WARNINGS) $(LDFLAGS) -o $@ $< tests/tools.a \
+		$(cldiverge_LDADD) $(LIBS)
+
+test-programs: $(tracer)
+
+CLEANFILES += $(tracer)
