@@ -43,6 +43,11 @@ clang-format-14?      command clang-format-14
 clang-tidy-14?        command clang-tidy-14
 '
 
+# shellcheck disable=SC2034
+BROWSER_PACKAGES='
+chromium?             command chromium
+'
+
 # The first python3 on the path may be a private one that does not see the system's modules.
 if [ -z "${PYTHON:-}" ]; then
 	PYTHON=python3

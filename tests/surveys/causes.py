@@ -1,4 +1,4 @@
-"""Runs `explain` on each case of tests/analysis/explain/cases; prints the hit rate.
+"""Runs `explain` on each labelled case, and prints the hit rate.
 
 Usage: causes.py [GLOB...]   with the variables of docs/testing.md
 

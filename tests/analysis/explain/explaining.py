@@ -1,4 +1,4 @@
-"""The cases of tests/analysis/explain/cases, and how one is recorded and judged.
+"""The labelled programs in cases/, and how one is recorded and judged.
 
 A case is a kernel that tests/programs/steps.c runs, or a pyopencl application
 with its kernels in one string. Its first comments are its data:
@@ -13,7 +13,7 @@ with its kernels in one string. Its first comments are its data:
     flags     what the finding's flags must be; | separates choices
     verified  the remedy must have been verified
     says      words that the verdict must have
-    missed    why explain may miss it; the survey counts it, but it is no test
+    missed    why explain may miss it; its test fails only on an accusation
     place     FILE:LINE, for a line in a header
 
 A line that ends in "// <-" is a right one to name.
@@ -33,7 +33,7 @@ FOLDER = Path(__file__).resolve().parent / "cases"
 DEFAULTS = {"steps": "empty:256 floats:256 run:k:256:64:b0,b1 read:0",
             "sides": "pocl oclgrind intel", "build": "", "options": "",
             "setting": ""}
-# So that a busy machine changes no verdict.
+# So that a busy machine changes no verdict. The cases keep the default budget.
 AMPLE = ("--budget", 600)
 # The causes that blame the program or a compiler.
 ACCUSATIONS = {"uninitialized-memory", "out-of-bounds", "data-race",
@@ -109,8 +109,8 @@ def explain_case(folder, case):
     if other:
         options += ["--icd", other[0].icd]
     env = dict(pair.split("=") for pair in case.data["setting"].split())
-    return explain(record_case(folder, case), *options, on=on, env=env,
-                   status=None)
+    return cldiverge("explain", record_case(folder, case), *options, "--json",
+                     on=on, env=env, status=None).json
 
 
 def wrong_causes(expected, found):

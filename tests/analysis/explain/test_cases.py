@@ -28,8 +28,10 @@ def marked(case):
                         marks=[pytest.mark.long] if is_long else [])
 
 
-@pytest.mark.parametrize("case", [marked(case) for case in all_cases()
-                                  if "missed" not in case.data])
+@pytest.mark.parametrize("case", [marked(case) for case in all_cases()])
 def test_case(tmp_path, case):
     report = explain_case(tmp_path, case)
-    assert miss(case, report) is None, report
+    wrong = miss(case, report)
+    if wrong and "missed" in case.data and "accusation" not in wrong:
+        pytest.xfail(case.data["missed"])
+    assert wrong is None, report

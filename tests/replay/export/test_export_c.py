@@ -295,7 +295,8 @@ def test_spirv(tmp_path, spirv, intel, oclgrind, name):
 
 
 def record_butterfly(folder, on):
-    source = (TESTS / "analysis/explain/cases/miscompile_butterfly.cl").read_text()
+    cases = TESTS / "analysis/explain/cases"
+    source = (cases / "miscompile_butterfly.cl").read_text()
     numbers = np.random.default_rng(1).uniform(1, 2, 192)
     return record_kernel(folder, source, numbers[:128], numbers[128:],
                          items="64/64", on=on)
