@@ -8,7 +8,7 @@
 
 _Thread_local struct call this_call;
 
-bool call_enter_unasked(const cl_icd_dispatch *next, const char *name)
+bool call_enter_internal(const cl_icd_dispatch *next, const char *name)
 {
 	if (this_call.active)
 		return false;
@@ -23,7 +23,7 @@ bool call_enter_unasked(const cl_icd_dispatch *next, const char *name)
 
 bool call_enter(const cl_icd_dispatch *next, const char *name, bool through_layer)
 {
-	if (!call_enter_unasked(next, name))
+	if (!call_enter_internal(next, name))
 		return false;
 	this_call.through_layer = through_layer;
 	session_enter(through_layer ? WAY_LAYER : WAY_SYMBOLS);
@@ -32,7 +32,7 @@ bool call_enter(const cl_icd_dispatch *next, const char *name, bool through_laye
 
 void call_leave(void)
 {
-	session_print_report();
+	session_print_message();
 	this_call.active = false;
 	call_set_cancellable(true);
 	if (this_call.has_waited)

@@ -33,9 +33,9 @@ struct call {
 	/* The thread may be the driver's own, and so must not wait for the driver. */
 	bool in_callback;
 	/* An event callback now would be no surprise to the application. */
-	bool callbacks_welcome;
+	bool callbacks_expected;
 	/* Where the layers note what became of the call's options, source or properties. */
-	struct passage *passage;
+	struct forwarding *forwarding;
 	/* MARK_ bits for the commands that this call makes. */
 	unsigned marks;
 	/* It has waited for the device, which the driver may have made a cancellation point. */
@@ -54,7 +54,7 @@ static inline const cl_icd_dispatch *driver(void)
 /* False if the thread is inside a hook already: then go straight to `next`, and do not leave. */
 bool call_enter(const cl_icd_dispatch *next, const char *name, bool through_layer);
 /* The same for work that the application has not asked for, which starts no recording. */
-bool call_enter_unasked(const cl_icd_dispatch *next, const char *name);
+bool call_enter_internal(const cl_icd_dispatch *next, const char *name);
 void call_leave(void);
 /*
  * A thread that is cancelled inside a hook would leave locks held and commands half-queued. So it

@@ -9,40 +9,40 @@
 
 #include "lib/base/clock.h"
 
-#define LOOK_INTERVAL (100 * NS_PER_MS)
+#define POLL_INTERVAL (100 * NS_PER_MS)
 
-struct start {
+struct thread_entry {
 	void *(*run)(void *);
 	void *context;
 };
 
 /* A thread that is starting or ending is not counted, and so passes for the application's. */
-static pthread_mutex_t counting = PTHREAD_MUTEX_INITIALIZER;
+static pthread_mutex_t count_mutex = PTHREAD_MUTEX_INITIALIZER;
 static nlink_t own_count;
 
 static void *run_counted(void *context)
 {
-	struct start start = *(struct start *)context;
+	struct thread_entry start = *(struct thread_entry *)context;
 
 	free(context);
-	pthread_mutex_lock(&counting);
+	pthread_mutex_lock(&count_mutex);
 	own_count++;
-	pthread_mutex_unlock(&counting);
+	pthread_mutex_unlock(&count_mutex);
 	start.run(start.context);
-	pthread_mutex_lock(&counting);
+	pthread_mutex_lock(&count_mutex);
 	own_count--;
-	pthread_mutex_unlock(&counting);
+	pthread_mutex_unlock(&count_mutex);
 	return NULL;
 }
 
 int thread_start(pthread_t *thread, void *(*run)(void *), void *context, const char *name)
 {
-	struct start *start = malloc(sizeof *start);
+	struct thread_entry *start = malloc(sizeof *start);
 	sigset_t all, before;
 
 	if (!start)
 		return ENOMEM;
-	*start = (struct start){run, context};
+	*start = (struct thread_entry){run, context};
 	/* Faults stay open: an application's callback may run here, and has handlers for them. */
 	sigfillset(&all);
 	sigdelset(&all, SIGSEGV);
@@ -60,7 +60,7 @@ int thread_start(pthread_t *thread, void *(*run)(void *), void *context, const c
 }
 
 /* Opens no descriptor, since the table is the application's. */
-static bool are_only_own_left(void)
+static bool are_only_own_threads_left(void)
 {
 	struct stat tasks;
 	char first;
@@ -68,20 +68,20 @@ static bool are_only_own_left(void)
 	/* That link goes with the main thread, which stays among the tasks as a zombie. */
 	if (readlink("/proc/self/exe", &first, 1) >= 0 || errno != ENOENT)
 		return false;
-	pthread_mutex_lock(&counting);
+	pthread_mutex_lock(&count_mutex);
 	/* The folder has two links, and one for each task. */
 	bool are_alone = stat("/proc/self/task", &tasks) == 0 && tasks.st_nlink == own_count + 3;
-	pthread_mutex_unlock(&counting);
+	pthread_mutex_unlock(&count_mutex);
 	return are_alone;
 }
 
 static void *exit_when_alone(void *unused)
 {
-	struct timespec nap = clock_timespec(LOOK_INTERVAL);
+	struct timespec interval = clock_timespec(POLL_INTERVAL);
 
 	(void)unused;
-	while (!are_only_own_left())
-		nanosleep(&nap, NULL);
+	while (!are_only_own_threads_left())
+		nanosleep(&interval, NULL);
 	exit(0);
 }
 
@@ -104,8 +104,8 @@ void threads_watch_caller(void)
 		pthread_setspecific(key, &key);
 }
 
-void threads_forget(void)
+void threads_reset_in_child(void)
 {
-	counting = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+	count_mutex = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
 	own_count = 0;
 }

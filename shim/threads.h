@@ -11,4 +11,4 @@ int thread_start(pthread_t *thread, void *(*run)(void *), void *context, const c
 /* For one of the application's threads. Nothing is looked for until that thread has ended. */
 void threads_watch_caller(void);
 /* In a forked child. */
-void threads_forget(void);
+void threads_reset_in_child(void);

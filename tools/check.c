@@ -29,9 +29,9 @@ static void print_sound(const char *path, const struct run *run, const struct ch
 	       colour(COLOUR_GOOD), colour(COLOUR_OFF), number_grouped(run->launch_count).text,
 	       run->launch_count == 1 ? "" : "es", number_grouped(totals->records).text,
 	       number_size(totals->bytes).text, number_size(totals->stored_bytes).text);
-	if (run_incompleteness(run)) {
+	if (run_incomplete_reason(run)) {
 		printf("  %sbut incomplete%s: ", colour(COLOUR_WARNING), colour(COLOUR_OFF));
-		print_line(stdout, run_incompleteness(run));
+		print_line(stdout, run_incomplete_reason(run));
 		putchar('\n');
 	}
 }
@@ -41,7 +41,7 @@ static json_t *describe_sound(const char *path, const struct run *run,
 {
 	return json_pack(
 		"{so sb ss so so so so so so}", "file", json_text(path), "sound", true, "state",
-		run_state_names[run->state], "incomplete", json_text(run_incompleteness(run)),
+		run_state_names[run->state], "incomplete", json_text(run_incomplete_reason(run)),
 		"launches", json_unsigned(run->launch_count), "records",
 		json_unsigned(totals->records), "chunks", json_unsigned(totals->chunks), "bytes",
 		json_unsigned(totals->bytes), "stored_bytes", json_unsigned(totals->stored_bytes));
@@ -56,7 +56,7 @@ static bool check_file(const char *path, bool as_json)
 
 	progress_clear();
 	if (!sound)
-		remark("%s", err.text);
+		print_diagnostic("%s", err.text);
 	if (as_json && sound)
 		json_list_item(describe_sound(path, reader_run(reader), &totals));
 	else if (as_json)

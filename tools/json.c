@@ -70,7 +70,7 @@ void json_append(json_t *array, json_t *value)
 	must_succeed(json_array_append_new(array, value) == 0);
 }
 
-char *json_printed(json_t *value)
+char *json_to_text(json_t *value)
 {
 	char *text = must(json_dumps(must(value), JSON_ENCODE_ANY | JSON_ENSURE_ASCII));
 
@@ -80,7 +80,7 @@ char *json_printed(json_t *value)
 
 static void put_value(json_t *value)
 {
-	char *text = json_printed(value);
+	char *text = json_to_text(value);
 
 	fputs(text, stdout);
 	free(text);

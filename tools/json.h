@@ -20,7 +20,7 @@ json_t *json_double(double value);
 void json_set(json_t *object, const char *key, json_t *value);
 void json_append(json_t *array, json_t *value);
 /* The value as it is printed. It takes over the value, and the caller frees the text. */
-char *json_printed(json_t *value);
+char *json_to_text(json_t *value);
 
 /*
  * The object is written member by member, so that a list of a million launches need not be held in

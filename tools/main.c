@@ -13,7 +13,7 @@ static const struct subcommand *const subcommands[] = {
 	&export_subcommand,  &report_subcommand,  &check_subcommand,
 };
 
-static const struct subcommand *find(const char *name)
+static const struct subcommand *find_subcommand(const char *name)
 {
 	for (size_t i = 0; i < COUNT_OF(subcommands); i++)
 		if (strcmp(subcommands[i]->name, name) == 0)
@@ -52,7 +52,7 @@ static int unknown_command(const char *name)
 	return trouble("unknown command '%s'; see 'cldiverge --help'", name);
 }
 
-static int dispatch(int argc, char **argv)
+static int run_subcommand(int argc, char **argv)
 {
 	if (argc < 2)
 		return trouble("no command given; see 'cldiverge --help'");
@@ -69,7 +69,7 @@ static int dispatch(int argc, char **argv)
 	}
 
 	const char *name = argv[1 + wants_help];
-	const struct subcommand *subcommand = find(name);
+	const struct subcommand *subcommand = find_subcommand(name);
 	if (!subcommand)
 		return unknown_command(name);
 	if (!wants_help)
@@ -97,7 +97,7 @@ int main(int argc, char **argv)
 {
 	survive_file_size_limit();
 
-	int status = dispatch(argc, argv);
+	int status = run_subcommand(argc, argv);
 	if (fflush(stdout) != 0 || ferror(stdout))
 		return trouble("writing the output: %s", strerror(errno));
 	return status;

@@ -8,10 +8,10 @@
 #include "lib/util/buffer.h"
 #include "tools/terminal.h"
 
-void remark(const char *format, ...)
+void print_diagnostic(const char *format, ...)
 {
 	SCOPED_ARENA(arena);
-	struct buffer line;
+	struct text_buffer line;
 	char text[4096];
 	va_list args;
 
@@ -20,11 +20,11 @@ void remark(const char *format, ...)
 	va_end(args);
 	progress_clear();
 	fflush(stdout);
-	fputs("cldiverge: ", buffer_open(&line));
+	fputs("cldiverge: ", text_buffer_open(&line));
 	print_line(line.out, text);
 	fputc('\n', line.out);
 	/* In one write, since the ranks of a job share a terminal. */
-	fputs(buffer_close(&line, &arena).data, stderr);
+	fputs(text_buffer_close(&line, &arena).data, stderr);
 }
 
 /* `before` is optind before getopt_long() gave '?' or ':'. Exits if the option asks for help. */

@@ -39,6 +39,6 @@ int next_good_option(const struct subcommand *subcommand, int argc, char **argv,
 		     const char *letters, const struct option *options, struct error *err);
 
 /* Prints "cldiverge: ..." as one escaped line on stderr. */
-void remark(const char *format, ...) PRINTF(1, 2);
+void print_diagnostic(const char *format, ...) PRINTF(1, 2);
 /* The same, for what ends a subcommand. */
-#define trouble(...) (remark(__VA_ARGS__), EXIT_TROUBLE)
+#define trouble(...) (print_diagnostic(__VA_ARGS__), EXIT_TROUBLE)

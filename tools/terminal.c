@@ -103,9 +103,9 @@ const char *colour(enum colour colour)
 	static int wanted = -1;
 
 	if (wanted < 0) {
-		const char *refusal = getenv("NO_COLOR");
+		const char *no_color = getenv("NO_COLOR");
 
-		wanted = is_terminal(STDOUT_FILENO) && !(refusal && *refusal);
+		wanted = is_terminal(STDOUT_FILENO) && !(no_color && *no_color);
 	}
 	return wanted ? sequences[colour] : "";
 }

@@ -26,12 +26,12 @@ struct auditor {
 	struct error *err;
 };
 
-static const size_t *find(const struct auditor *auditor, struct digest key)
+static const size_t *find_group(const struct auditor *auditor, struct digest key)
 {
 	return MAP_FIND(&auditor->groups, key);
 }
 
-static const size_t *enter(struct auditor *auditor, struct digest key, size_t group)
+static const size_t *set_group(struct auditor *auditor, struct digest key, size_t group)
 {
 	size_t *entry = MAP_GET(&auditor->groups, key, size_t);
 
@@ -59,7 +59,7 @@ static struct digest group_key(const struct auditor *auditor, const struct build
 	for (size_t i = 0; i < build->input_count; i++) {
 		const struct build_input *input = &build->inputs[i];
 		const size_t *object = input->role == INPUT_OBJECT
-					       ? find(auditor, id_key(input->reference))
+					       ? find_group(auditor, id_key(input->reference))
 					       : NULL;
 
 		if (input->role == INPUT_CONSTANT)
@@ -72,11 +72,13 @@ static struct digest group_key(const struct auditor *auditor, const struct build
 	return key;
 }
 
-static struct agent changer_of(const struct auditor *auditor, enum sighting taker, const char *what)
+static struct modifier modifier_of(const struct auditor *auditor, enum detection_kind hook_kind,
+				   const char *what)
 {
-	struct agent agent = agent_in_process(&auditor->audit->run, taker, what, auditor->arena);
+	struct modifier modifier =
+		modifier_in_process(&auditor->audit->run, hook_kind, what, auditor->arena);
 
-	return agent.name ? agent : agent_below(&auditor->audit->run, auditor->arena);
+	return modifier.name ? modifier : modifier_below(&auditor->audit->run, auditor->arena);
 }
 
 static int add_group(struct auditor *auditor, const struct build *build, const char *replaced_by)
@@ -91,13 +93,13 @@ static int add_group(struct auditor *auditor, const struct build *build, const c
 	*group = (struct audited_build){
 		build,
 		device,
-		.account = build_account(&audit->run, device, build, auditor->arena),
+		.flag_history = flag_history_of(&audit->run, device, build, auditor->arena),
 		.replaced_by = replaced_by,
 	};
 	if (build->swapped_code.data && !replaced_by)
 		group->source_diff = text_diff(build->code, build->swapped_code, auditor->arena);
 	if (group->source_diff.first_line || replaced_by)
-		group->source_by = changer_of(auditor, SIGHTING_TAKES_SOURCE, CHANGED_SOURCE);
+		group->source_by = modifier_of(auditor, DETECTED_SOURCE_HOOK, CHANGED_SOURCE);
 	return 0;
 }
 
@@ -109,14 +111,15 @@ static int add_build(struct auditor *auditor, uint64_t id)
 	if (!build)
 		return -1;
 
-	const char *replaced_by = sighting_numbered(&audit->run, SIGHTING_REPLACED, build->program);
+	const char *replaced_by =
+		detection_for_id(&audit->run, DETECTED_REPLACED_SOURCE, build->program);
 	struct digest key = group_key(auditor, build, replaced_by);
-	const size_t *entry = find(auditor, key);
+	const size_t *entry = find_group(auditor, key);
 	if (!entry && add_group(auditor, build, replaced_by) < 0)
 		return -1;
 	if (!entry)
-		entry = enter(auditor, key, audit->build_count - 1);
-	enter(auditor, id_key(id), *entry);
+		entry = set_group(auditor, key, audit->build_count - 1);
+	set_group(auditor, id_key(id), *entry);
 
 	struct audited_build *group = &audit->builds[*entry];
 	*APPEND(auditor->arena, group->ids, group->count) = id;
@@ -133,7 +136,7 @@ static int add_kernel(struct auditor *auditor, uint64_t id)
 	if (!kernel)
 		return -1;
 
-	const size_t *entry = find(auditor, id_key(kernel->build));
+	const size_t *entry = find_group(auditor, id_key(kernel->build));
 	if (!entry)
 		return 0;
 
@@ -141,8 +144,8 @@ static int add_kernel(struct auditor *auditor, uint64_t id)
 	struct digest key = id_key(*entry);
 
 	digest_fold_text(&key, kernel->name);
-	if (!find(auditor, key)) {
-		enter(auditor, key, *entry);
+	if (!find_group(auditor, key)) {
+		set_group(auditor, key, *entry);
 		*APPEND(auditor->arena, group->kernels, group->kernel_count) = kernel->name;
 	}
 	return 0;
@@ -162,7 +165,7 @@ static struct queue_change *queue_change_for(struct auditor *auditor,
 		APPEND(auditor->arena, audit->queue_changes, audit->queue_change_count);
 	*change = (struct queue_change){
 		property->name, added ? property->if_added : property->if_removed, added,
-		.by = changer_of(auditor, SIGHTING_TAKES_QUEUES, CHANGED_QUEUE)};
+		.by = modifier_of(auditor, DETECTED_QUEUE_HOOK, CHANGED_QUEUE)};
 	return change;
 }
 
@@ -219,26 +222,27 @@ static void add_settings(struct audit *audit, struct arena *arena)
 		const char *meaning = NULL;
 
 		for (size_t j = 0; variable->value && !meaning && j < audit->device_count; j++)
-			meaning = setting_meaning(&audit->run, audit->devices[j], variable->name);
+			meaning = driver_setting_meaning(&audit->run, audit->devices[j],
+							 variable->name);
 		if (meaning)
 			*APPEND(arena, audit->settings, audit->setting_count) =
-				(struct setting){variable->name, variable->value, meaning};
+				(struct audited_setting){variable->name, variable->value, meaning};
 	}
 }
 
-static int gather(struct auditor *auditor, struct audit_options options)
+static int gather_audit(struct auditor *auditor, struct audit_options options)
 {
 	struct audit *audit = auditor->audit;
 
 	if (add_each(auditor, RECORD_DEVICE, add_device) < 0)
 		return -1;
-	cover_driver(audit, options, auditor->arena);
+	coverage_of_driver(audit, options, auditor->arena);
 	if (add_each(auditor, RECORD_BUILD, add_build) < 0 ||
 	    add_each(auditor, RECORD_KERNEL, add_kernel) < 0 ||
 	    add_each(auditor, RECORD_QUEUE, add_queue) < 0)
 		return -1;
 	add_settings(audit, auditor->arena);
-	cover_process(audit, auditor->arena);
+	coverage_of_process(audit, auditor->arena);
 	return 0;
 }
 
@@ -249,14 +253,14 @@ int audit_capture(struct audit *audit, struct reader *reader, struct audit_optio
 
 	*audit = (struct audit){.path = reader_path(reader), .run = *reader_run(reader)};
 
-	int status = gather(&auditor, options);
+	int status = gather_audit(&auditor, options);
 	map_free(&auditor.groups);
 	return status;
 }
 
 bool build_was_changed(const struct audited_build *build)
 {
-	return build->account.injected.count || build->account.removed.count ||
+	return build->flag_history.injected.count || build->flag_history.removed.count ||
 	       build->source_by.name;
 }
 
@@ -267,8 +271,9 @@ bool audit_found_changes(const struct audit *audit)
 
 bool audit_is_complete(const struct audit *audit)
 {
-	for (enum level level = 0; level < LEVELS; level++)
+	for (enum modifier_level level = 0; level < LEVEL_COUNT; level++)
 		if (!audit->levels[level].observed)
 			return false;
-	return audit->builds_in_all && !audit->opaque_binaries && !run_incompleteness(&audit->run);
+	return audit->builds_in_all && !audit->opaque_binaries &&
+	       !run_incomplete_reason(&audit->run);
 }

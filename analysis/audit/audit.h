@@ -16,9 +16,9 @@ struct audited_build {
 	const char **kernels;
 	size_t kernel_count;
 
-	struct account account;
+	struct flag_history flag_history;
 	/* Who changed the source; without a name if nobody did. */
-	struct agent source_by;
+	struct modifier source_by;
 	/* Empty if the source was replaced by another form, which `replaced_by` then names. */
 	struct text_diff source_diff;
 	const char *replaced_by;
@@ -29,16 +29,16 @@ struct queue_change {
 	/* "profiling"; and what gaining or losing it may do. */
 	const char *property, *meaning;
 	bool added;
-	struct agent by;
+	struct modifier by;
 	uint64_t *ids;
 	size_t count;
 };
 
-struct setting {
+struct audited_setting {
 	const char *name, *value, *meaning;
 };
 
-struct observation {
+struct level_coverage {
 	bool observed;
 	/* What is there, or why it could not be observed. */
 	const char *text;
@@ -54,9 +54,9 @@ struct audit {
 	size_t build_count;
 	struct queue_change *queue_changes;
 	size_t queue_change_count;
-	struct setting *settings;
+	struct audited_setting *settings;
 	size_t setting_count;
-	struct observation levels[LEVELS];
+	struct level_coverage levels[LEVEL_COUNT];
 
 	/* Builds before grouping; those that were changed; binaries whose making was not seen. */
 	uint64_t builds_in_all, builds_changed, opaque_binaries;

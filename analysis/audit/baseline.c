@@ -9,13 +9,13 @@
 #include "lib/util/map.h"
 
 /* Ways to tell that two builds are the same one, from the surest on. */
-enum likeness {
-	LIKE_CODE_AND_FLAGS,
-	LIKE_CODE,
+enum pairing_rule {
+	BY_CODE_AND_FLAGS,
+	BY_CODE,
 	/* Also pairs a cached binary with a build from source. */
-	LIKE_KERNELS,
-	LIKE_STEP,
-	LIKENESSES,
+	BY_KERNELS,
+	BY_STEP,
+	PAIRING_RULES,
 };
 
 /* The baseline's unpaired builds that have one key, in order. */
@@ -24,39 +24,39 @@ struct bucket {
 };
 
 /* False if the build has nothing to go by. */
-static bool key_for(const struct audited_build *group, enum likeness likeness, struct digest *key)
+static bool key_for(const struct audited_build *group, enum pairing_rule rule, struct digest *key)
 {
 	SCOPED_ARENA(arena);
 	const struct build *build = group->build;
-	const struct flags *flags = &group->account.requested;
+	const struct flags *flags = &group->flag_history.requested;
 
 	*key = (struct digest){0};
-	if (likeness == LIKE_KERNELS) {
+	if (rule == BY_KERNELS) {
 		for (size_t i = 0; i < group->kernel_count; i++)
 			digest_fold_text(key, group->kernels[i]);
 		return group->kernel_count;
 	}
 	digest_fold(key, &build->step, sizeof build->step);
 	digest_fold(key, &build->form, sizeof build->form);
-	if (likeness == LIKE_STEP)
+	if (rule == BY_STEP)
 		return !group->kernel_count;
 	digest_fold(key, build->code.data, build->code.size);
-	if (likeness == LIKE_CODE)
+	if (rule == BY_CODE)
 		return true;
 	for (size_t i = 0; i < flags->count; i++)
 		digest_fold_text(key, flags->items[i].text);
-	digest_fold_text(key, constants_text(build, &arena));
+	digest_fold_text(key, spec_constants_text(build, &arena));
 	return true;
 }
 
-static void pair_by(struct baseline *baseline, enum likeness likeness, bool *is_paired)
+static void pair_by(struct baseline *baseline, enum pairing_rule rule, bool *is_paired)
 {
 	struct map buckets = {0};
 	struct bucket *bucket;
 	struct digest key;
 
 	for (size_t i = 0; i < baseline->base->build_count; i++) {
-		if (is_paired[i] || !key_for(&baseline->base->builds[i], likeness, &key))
+		if (is_paired[i] || !key_for(&baseline->base->builds[i], rule, &key))
 			continue;
 		bucket = MAP_GET(&buckets, key, struct bucket);
 		*APPEND(&buckets.arena, bucket->builds, bucket->count) = i;
@@ -64,7 +64,7 @@ static void pair_by(struct baseline *baseline, enum likeness likeness, bool *is_
 	for (size_t i = 0; i < baseline->own->build_count; i++) {
 		struct build_pair *pair = &baseline->pairs[i];
 
-		if (pair->base || !key_for(pair->own, likeness, &key))
+		if (pair->base || !key_for(pair->own, rule, &key))
 			continue;
 		bucket = MAP_FIND(&buckets, key);
 		if (bucket && bucket->taken < bucket->count) {
@@ -75,7 +75,8 @@ static void pair_by(struct baseline *baseline, enum likeness likeness, bool *is_
 	map_free(&buckets);
 }
 
-static const struct agent *agent_among(const struct flag_changes *changes, const struct flag *flag)
+static const struct modifier *agent_among(const struct flag_changes *changes,
+					  const struct flag *flag)
 {
 	for (size_t i = 0; i < changes->count; i++)
 		if (flag_equal(&changes->items[i].flag, flag))
@@ -83,32 +84,33 @@ static const struct agent *agent_among(const struct flag_changes *changes, const
 	return NULL;
 }
 
-static struct agent in_baseline(struct agent agent, struct arena *arena)
+static struct modifier in_baseline(struct modifier modifier, struct arena *arena)
 {
-	return (struct agent){agent.level,
-			      must(arena_printf(arena, "%s in the baseline", agent.name))};
+	return (struct modifier){modifier.level,
+				 must(arena_printf(arena, "%s in the baseline", modifier.name))};
 }
 
 /* What a tool did before the shim had the call looks like the application's own doing. */
-static struct agent requester(const struct baseline *baseline, struct arena *arena)
+static struct modifier default_modifier(const struct baseline *baseline, struct arena *arena)
 {
-	struct agent own = agent_in_front(&baseline->own->run, LEVEL_UNKNOWN, arena);
-	struct agent base = agent_in_front(&baseline->base->run, LEVEL_UNKNOWN, arena);
-	bool has_replay = baseline->own->run.origin == ORIGIN_REPLAY ||
-			  baseline->base->run.origin == ORIGIN_REPLAY;
-	struct agent tool = own.name || !base.name ? own : in_baseline(base, arena);
+	struct modifier own = modifier_in_front(&baseline->own->run, LEVEL_UNKNOWN, arena);
+	struct modifier base = modifier_in_front(&baseline->base->run, LEVEL_UNKNOWN, arena);
+	bool has_replay = baseline->own->run.origin == RUN_ORIGIN_REPLAY ||
+			  baseline->base->run.origin == RUN_ORIGIN_REPLAY;
+	struct modifier tool = own.name || !base.name ? own : in_baseline(base, arena);
 
 	if (!tool.name)
-		return (struct agent){LEVEL_UNKNOWN, has_replay ? "the replay" : "the application"};
-	return (struct agent){tool.level,
-			      must(arena_printf(arena, "%s, or the application", tool.name))};
+		return (struct modifier){LEVEL_UNKNOWN,
+					 has_replay ? "the replay" : "the application"};
+	return (struct modifier){tool.level,
+				 must(arena_printf(arena, "%s, or the application", tool.name))};
 }
 
-static struct agent agent_behind(const struct flag *flag, const struct flag_changes *ours,
-				 const struct flag_changes *theirs, struct agent fallback,
-				 struct arena *arena)
+static struct modifier agent_behind(const struct flag *flag, const struct flag_changes *ours,
+				    const struct flag_changes *theirs, struct modifier fallback,
+				    struct arena *arena)
 {
-	const struct agent *own = agent_among(ours, flag), *base = agent_among(theirs, flag);
+	const struct modifier *own = agent_among(ours, flag), *base = agent_among(theirs, flag);
 
 	if (own)
 		return *own;
@@ -116,12 +118,12 @@ static struct agent agent_behind(const struct flag *flag, const struct flag_chan
 }
 
 /* Flags that one side has and the other lacks; `ours` and `theirs` can explain that. */
-static struct flag_changes explain_flags(struct flags flags, struct flags others,
-					 const struct flag_changes *ours,
-					 const struct flag_changes *theirs, struct agent fallback,
-					 struct arena *arena)
+static struct flag_changes attribute_flags(struct flags flags, struct flags others,
+					   const struct flag_changes *ours,
+					   const struct flag_changes *theirs,
+					   struct modifier fallback, struct arena *arena)
 {
-	struct flags beyond = flags_beyond(flags, others, arena);
+	struct flags beyond = flags_subtract(flags, others, arena);
 	struct flag_changes changes = {0};
 
 	for (size_t i = 0; i < beyond.count; i++)
@@ -133,14 +135,15 @@ static struct flag_changes explain_flags(struct flags flags, struct flags others
 	return changes;
 }
 
-static void compare_order(struct build_pair *pair, struct agent fallback, struct arena *arena)
+static void compare_order(struct build_pair *pair, struct modifier fallback, struct arena *arena)
 {
-	const struct account *own = &pair->own->account, *base = &pair->base->account;
+	const struct flag_history *own = &pair->own->flag_history,
+				  *base = &pair->base->flag_history;
 	struct flags moved = flags_reordered(own->effective, base->effective, arena);
 
 	for (size_t i = 0; i < moved.count; i++) {
-		struct agent by = agent_behind(&moved.items[i], &own->injected, &base->injected,
-					       fallback, arena);
+		struct modifier by = agent_behind(&moved.items[i], &own->injected, &base->injected,
+						  fallback, arena);
 
 		flag_changes_add(&pair->added, moved.items[i], by, arena)->is_moved = true;
 	}
@@ -151,17 +154,17 @@ static void compare_files(struct build_pair *pair, struct arena *arena)
 	const struct build *own = pair->own->build;
 
 	for (size_t i = 0; i < own->input_count; i++)
-		if (changed_namesake(&own->inputs[i], pair->base->build))
+		if (find_changed_include(&own->inputs[i], pair->base->build))
 			*APPEND(arena, pair->changed_files, pair->changed_file_count) =
 				own->inputs[i].name;
 }
 
 /* A tool is not to blame for what differed before it had the code. */
-static struct agent code_changer(const struct build_pair *pair, struct agent fallback,
-				 struct arena *arena)
+static struct modifier code_modifier(const struct build_pair *pair, struct modifier fallback,
+				     struct arena *arena)
 {
-	struct agent own = pair->own->source_by, base = pair->base->source_by;
-	struct agent tool = own.name || !base.name ? own : in_baseline(base, arena);
+	struct modifier own = pair->own->source_by, base = pair->base->source_by;
+	struct modifier tool = own.name || !base.name ? own : in_baseline(base, arena);
 
 	if (!tool.name)
 		return fallback;
@@ -169,11 +172,11 @@ static struct agent code_changer(const struct build_pair *pair, struct agent fal
 		return tool;
 	if (own.name && base.name && strcmp(own.name, base.name) == 0)
 		return fallback;
-	return (struct agent){LEVEL_UNKNOWN,
-			      must(arena_printf(arena, "%s and %s", tool.name, fallback.name))};
+	return (struct modifier){LEVEL_UNKNOWN,
+				 must(arena_printf(arena, "%s and %s", tool.name, fallback.name))};
 }
 
-static void compare_code(struct build_pair *pair, struct agent fallback, struct arena *arena)
+static void compare_code(struct build_pair *pair, struct modifier fallback, struct arena *arena)
 {
 	const struct audited_build *own = pair->own, *base = pair->base;
 	struct bytes code = build_source(own->build), base_code = build_source(base->build);
@@ -184,59 +187,67 @@ static void compare_code(struct build_pair *pair, struct agent fallback, struct 
 	if (own->build->form == FORM_SOURCE && base->build->form == FORM_SOURCE &&
 	    !own->replaced_by && !base->replaced_by)
 		pair->source_diff = text_diff(base_code, code, arena);
-	pair->source_by = code_changer(pair, fallback, arena);
+	pair->source_by = code_modifier(pair, fallback, arena);
 }
 
-static void compare_pair(struct build_pair *pair, struct agent fallback, struct arena *arena)
+static void compare_pair(struct build_pair *pair, struct modifier fallback, struct arena *arena)
 {
-	const struct account *own = &pair->own->account, *base = &pair->base->account;
+	const struct flag_history *own = &pair->own->flag_history,
+				  *base = &pair->base->flag_history;
 
-	pair->added = explain_flags(own->effective, base->effective, &own->injected, &base->removed,
-				    fallback, arena);
-	pair->dropped = explain_flags(base->effective, own->effective, &own->removed,
-				      &base->injected, fallback, arena);
+	pair->added = attribute_flags(own->effective, base->effective, &own->injected,
+				      &base->removed, fallback, arena);
+	pair->dropped = attribute_flags(base->effective, own->effective, &own->removed,
+					&base->injected, fallback, arena);
 	compare_order(pair, fallback, arena);
 	compare_code(pair, fallback, arena);
 	compare_files(pair, arena);
 }
 
-static void contrast(struct baseline *baseline, struct contrast item, struct arena *arena)
+static void add_if_different(struct baseline *baseline, struct baseline_mismatch item,
+			     struct arena *arena)
 {
 	if (item.own && item.base ? strcmp(item.own, item.base) != 0 : item.own != item.base)
-		*APPEND(arena, baseline->contrasts, baseline->contrast_count) = item;
+		*APPEND(arena, baseline->mismatches, baseline->mismatch_count) = item;
 }
 
-static void contrast_devices(struct baseline *baseline, struct arena *arena)
+static void compare_devices(struct baseline *baseline, struct arena *arena)
 {
 	for (size_t i = 0; i < baseline->own->build_count; i++) {
 		const struct build_pair *pair = &baseline->pairs[i];
 		const struct device *own = pair->own->device;
 		const struct device *base = pair->base ? pair->base->device : own;
 
-		contrast(baseline,
-			 (struct contrast){"platform", own->platform, base->platform, NULL}, arena);
-		contrast(baseline, (struct contrast){"device", own->name, base->name, NULL}, arena);
-		contrast(baseline,
-			 (struct contrast){"driver", own->driver_version, base->driver_version,
-					   NULL},
-			 arena);
-		if (baseline->contrast_count)
+		add_if_different(
+			baseline,
+			(struct baseline_mismatch){"platform", own->platform, base->platform, NULL},
+			arena);
+		add_if_different(baseline,
+				 (struct baseline_mismatch){"device", own->name, base->name, NULL},
+				 arena);
+		add_if_different(baseline,
+				 (struct baseline_mismatch){"driver", own->driver_version,
+							    base->driver_version, NULL},
+				 arena);
+		if (baseline->mismatch_count)
 			return;
 	}
 }
 
-static void contrast_constants(struct baseline *baseline, const struct build_pair *pair,
-			       struct arena *arena)
+static void compare_constants(struct baseline *baseline, const struct build_pair *pair,
+			      struct arena *arena)
 {
 	const struct build *own = pair->own->build, *base = pair->base->build;
 
 	if (own->form == FORM_IL && base->form == FORM_IL)
-		contrast(baseline,
-			 (struct contrast){
-				 must(arena_printf(arena, "the specialisation of build %" PRIu64,
-						   own->id)),
-				 constants_text(own, arena), constants_text(base, arena), NULL},
-			 arena);
+		add_if_different(
+			baseline,
+			(struct baseline_mismatch){
+				must(arena_printf(arena, "the specialisation of build %" PRIu64,
+						  own->id)),
+				spec_constants_text(own, arena), spec_constants_text(base, arena),
+				NULL},
+			arena);
 }
 
 static const char *setting_value(const struct audit *audit, const char *name)
@@ -247,37 +258,41 @@ static const char *setting_value(const struct audit *audit, const char *name)
 	return NULL;
 }
 
-static void contrast_settings(struct baseline *baseline, struct arena *arena)
+static void compare_settings(struct baseline *baseline, struct arena *arena)
 {
 	const struct audit *own = baseline->own, *base = baseline->base;
 
 	for (size_t i = 0; i < own->setting_count; i++) {
-		struct setting at = own->settings[i];
+		struct audited_setting at = own->settings[i];
 
-		contrast(baseline,
-			 (struct contrast){at.name, at.value, setting_value(base, at.name),
-					   at.meaning},
-			 arena);
+		add_if_different(baseline,
+				 (struct baseline_mismatch){at.name, at.value,
+							    setting_value(base, at.name),
+							    at.meaning},
+				 arena);
 	}
 	for (size_t i = 0; i < base->setting_count; i++) {
-		struct setting at = base->settings[i];
+		struct audited_setting at = base->settings[i];
 
 		if (!setting_value(own, at.name))
-			contrast(baseline, (struct contrast){at.name, NULL, at.value, at.meaning},
-				 arena);
+			add_if_different(
+				baseline,
+				(struct baseline_mismatch){at.name, NULL, at.value, at.meaning},
+				arena);
 	}
 }
 
-static void contrast_queues(struct baseline *baseline, struct arena *arena)
+static void compare_queues(struct baseline *baseline, struct arena *arena)
 {
 	for (const struct queue_property *at = queue_properties; at->name; at++) {
 		bool own = baseline->own->queue_properties & at->bit;
 		bool base = baseline->base->queue_properties & at->bit;
 
-		contrast(baseline,
-			 (struct contrast){at->name, own ? "on" : "off", base ? "on" : "off",
-					   own ? at->if_added : at->if_removed},
-			 arena);
+		add_if_different(baseline,
+				 (struct baseline_mismatch){at->name, own ? "on" : "off",
+							    base ? "on" : "off",
+							    own ? at->if_added : at->if_removed},
+				 arena);
 	}
 }
 
@@ -288,12 +303,12 @@ struct baseline baseline_compare(const struct audit *own, const struct audit *ba
 		own, base,
 		.pairs = must(arena_alloc(arena, own->build_count + 1, sizeof *baseline.pairs))};
 	bool *is_paired = must(arena_alloc(arena, base->build_count + 1, sizeof *is_paired));
-	struct agent fallback = requester(&baseline, arena);
+	struct modifier fallback = default_modifier(&baseline, arena);
 
 	for (size_t i = 0; i < own->build_count; i++)
 		baseline.pairs[i].own = &own->builds[i];
-	for (enum likeness likeness = 0; likeness < LIKENESSES; likeness++)
-		pair_by(&baseline, likeness, is_paired);
+	for (enum pairing_rule rule = 0; rule < PAIRING_RULES; rule++)
+		pair_by(&baseline, rule, is_paired);
 	for (size_t i = 0; i < own->build_count; i++)
 		if (baseline.pairs[i].base)
 			compare_pair(&baseline.pairs[i], fallback, arena);
@@ -301,16 +316,16 @@ struct baseline baseline_compare(const struct audit *own, const struct audit *ba
 		if (!is_paired[i])
 			*APPEND(arena, baseline.unpaired, baseline.unpaired_count) =
 				&base->builds[i];
-	contrast_devices(&baseline, arena);
+	compare_devices(&baseline, arena);
 	for (size_t i = 0; i < own->build_count; i++)
 		if (baseline.pairs[i].base)
-			contrast_constants(&baseline, &baseline.pairs[i], arena);
-	contrast_queues(&baseline, arena);
-	contrast_settings(&baseline, arena);
+			compare_constants(&baseline, &baseline.pairs[i], arena);
+	compare_queues(&baseline, arena);
+	compare_settings(&baseline, arena);
 	return baseline;
 }
 
-bool pair_differs(const struct build_pair *pair)
+bool build_pair_differs(const struct build_pair *pair)
 {
 	return !pair->base || pair->added.count || pair->dropped.count || pair->source_by.name ||
 	       pair->changed_file_count;
@@ -319,7 +334,7 @@ bool pair_differs(const struct build_pair *pair)
 bool baseline_differs(const struct baseline *baseline)
 {
 	for (size_t i = 0; i < baseline->own->build_count; i++)
-		if (pair_differs(&baseline->pairs[i]))
+		if (build_pair_differs(&baseline->pairs[i]))
 			return true;
-	return baseline->unpaired_count || baseline->contrast_count;
+	return baseline->unpaired_count || baseline->mismatch_count;
 }

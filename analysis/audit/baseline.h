@@ -11,14 +11,14 @@ struct build_pair {
 	/* From the baseline's source to the run's, as they took effect. */
 	struct text_diff source_diff;
 	/* Without a name if the code is the same. */
-	struct agent source_by;
+	struct modifier source_by;
 	/* The names of included files and headers that both have, with other contents. */
 	const char **changed_files;
 	size_t changed_file_count;
 };
 
 /* Something other than flags or code that differs. A value is NULL where it is absent. */
-struct contrast {
+struct baseline_mismatch {
 	const char *subject, *own, *base;
 	/* What that may do, or NULL. */
 	const char *meaning;
@@ -31,11 +31,11 @@ struct baseline {
 	/* The baseline's builds that are in no pair. */
 	const struct audited_build **unpaired;
 	size_t unpaired_count;
-	struct contrast *contrasts;
-	size_t contrast_count;
+	struct baseline_mismatch *mismatches;
+	size_t mismatch_count;
 };
 
 struct baseline baseline_compare(const struct audit *own, const struct audit *base,
 				 struct arena *arena);
-bool pair_differs(const struct build_pair *pair);
+bool build_pair_differs(const struct build_pair *pair);
 bool baseline_differs(const struct baseline *baseline);

@@ -10,19 +10,19 @@
 #include "replay/runner/device/catalog.h"
 
 /* Each can take a second, and a capture can list any number of devices. */
-#define PROBES_MAX 8
+#define MAX_PROBES 8
 
-static struct observation unobserved(const char *why, struct arena *arena)
+static struct level_coverage unobserved(const char *reason, struct arena *arena)
 {
-	return (struct observation){false,
-				    must(arena_printf(arena, "could not be observed: %s", why))};
+	return (struct level_coverage){
+		false, must(arena_printf(arena, "could not be observed: %s", reason))};
 }
 
-static struct observation probed(const char *flags, const char *when, struct arena *arena)
+static struct level_coverage probed(const char *flags, const char *when, struct arena *arena)
 {
-	return (struct observation){true,
-				    must(arena_printf(arena, "a probe build %s found %s", when,
-						      *flags ? flags : "no hidden maths flag"))};
+	return (struct level_coverage){true,
+				       must(arena_printf(arena, "a probe build %s found %s", when,
+							 *flags ? flags : "no hidden maths flag"))};
 }
 
 static bool is_recording_machine(const struct run *run)
@@ -34,8 +34,8 @@ static bool is_recording_machine(const struct run *run)
 	return run->host && strcmp(run->host, here.host) == 0;
 }
 
-static struct observation probe_now(struct audit *audit, const struct device *device,
-				    struct audit_options options, struct arena *arena)
+static struct level_coverage probe_now(struct audit *audit, const struct device *device,
+				       struct audit_options options, struct arena *arena)
 {
 	struct error err;
 
@@ -54,32 +54,33 @@ static struct observation probe_now(struct audit *audit, const struct device *de
 		return unobserved(must(arena_printf(arena, "%s%s", err.text,
 						    options.icd ? "" : "; --icd names a driver")),
 				  arena);
-	must_succeed(sighting_add(&audit->run, SIGHTING_PROBE,
-				  must(arena_printf(arena, "%" PRIu64 " %s", device->id, flags)),
-				  arena));
+	must_succeed(detection_add(&audit->run, DETECTED_PROBED_FLAGS,
+				   must(arena_printf(arena, "%" PRIu64 " %s", device->id, flags)),
+				   arena));
 	return probed(flags, "made now, not during the recording,", arena);
 }
 
-void cover_driver(struct audit *audit, struct audit_options options, struct arena *arena)
+void coverage_of_driver(struct audit *audit, struct audit_options options, struct arena *arena)
 {
-	struct observation *all = &audit->levels[LEVEL_DRIVER];
+	struct level_coverage *all = &audit->levels[LEVEL_DRIVER];
 	size_t probes = 0;
 
-	*all = (struct observation){true, "no device was used"};
+	*all = (struct level_coverage){true, "no device was used"};
 	for (size_t i = 0; i < audit->device_count; i++) {
 		const struct device *device = audit->devices[i];
-		const char *flags = sighting_numbered(&audit->run, SIGHTING_PROBE, device->id);
-		struct observation own = {true, hidden_flags_ruled_out(device)};
+		const char *flags =
+			detection_for_id(&audit->run, DETECTED_PROBED_FLAGS, device->id);
+		struct level_coverage own = {true, hidden_flags_ruled_out(device)};
 
 		if (flags)
 			own = probed(flags, "at the end of the recording", arena);
-		else if (!own.text && probes++ < PROBES_MAX)
+		else if (!own.text && probes++ < MAX_PROBES)
 			own = probe_now(audit, device, options, arena);
 		else if (!own.text)
 			own = unobserved("there are too many devices to probe", arena);
 
 		/* Of several devices, the one with most to say speaks. */
-		flags = sighting_numbered(&audit->run, SIGHTING_PROBE, device->id);
+		flags = detection_for_id(&audit->run, DETECTED_PROBED_FLAGS, device->id);
 		if (!i || (all->observed && (!own.observed || (flags && *flags))))
 			*all = own;
 	}
@@ -94,19 +95,19 @@ static bool has_unwatched_link(const struct audit *audit)
 	return false;
 }
 
-static struct observation cover_tools(const struct audit *audit, enum level level,
-				      struct arena *arena)
+static struct level_coverage coverage_of_tools(const struct audit *audit, enum modifier_level level,
+					       struct arena *arena)
 {
-	static const char *const remedies[] = {
+	static const char *const advice[] = {
 		[LEVEL_LIBRARY] = "compare with a baseline that was recorded without it",
 		[LEVEL_LAYER] = "use 'cldiverge record', or compare with a baseline",
 	};
-	const char *in_front = agent_in_front(&audit->run, level, arena).name;
-	const char *present = agents_present(&audit->run, level, arena);
+	const char *in_front = modifier_in_front(&audit->run, level, arena).name;
+	const char *present = modifiers_present(&audit->run, level, arena);
 
 	if (in_front)
 		return unobserved(must(arena_printf(arena, "%s had the calls before cldiverge; %s",
-						    in_front, remedies[level])),
+						    in_front, advice[level])),
 				  arena);
 	if (present && has_unwatched_link(audit))
 		return unobserved(must(arena_printf(arena,
@@ -116,7 +117,7 @@ static struct observation cover_tools(const struct audit *audit, enum level leve
 				  arena);
 	if (!present && level == LEVEL_LIBRARY && is_under_oclgrind_launcher(&audit->run))
 		present = "the oclgrind launcher, which brings its own driver";
-	return (struct observation){true, present ? present : "none"};
+	return (struct level_coverage){true, present ? present : "none"};
 }
 
 static const char *flag_variables_set(const struct audit *audit, struct arena *arena)
@@ -128,7 +129,7 @@ static const char *flag_variables_set(const struct audit *audit, struct arena *a
 		bool applies = false;
 
 		for (size_t i = 0; !applies && i < audit->device_count; i++)
-			applies = flag_variable_adds(variable, audit->devices[i], value);
+			applies = flag_variable_options_for(variable, audit->devices[i], value);
 		if (applies)
 			names = names ? must(arena_printf(arena, "%s and %s", names,
 							  variable->name))
@@ -137,10 +138,10 @@ static const char *flag_variables_set(const struct audit *audit, struct arena *a
 	return names ? names : "none that is known to add flags";
 }
 
-void cover_process(struct audit *audit, struct arena *arena)
+void coverage_of_process(struct audit *audit, struct arena *arena)
 {
-	audit->levels[LEVEL_LIBRARY] = cover_tools(audit, LEVEL_LIBRARY, arena);
-	audit->levels[LEVEL_LAYER] = cover_tools(audit, LEVEL_LAYER, arena);
+	audit->levels[LEVEL_LIBRARY] = coverage_of_tools(audit, LEVEL_LIBRARY, arena);
+	audit->levels[LEVEL_LAYER] = coverage_of_tools(audit, LEVEL_LAYER, arena);
 	audit->levels[LEVEL_VARIABLE] =
-		(struct observation){true, flag_variables_set(audit, arena)};
+		(struct level_coverage){true, flag_variables_set(audit, arena)};
 }

@@ -64,9 +64,9 @@ const char *hidden_flags_ruled_out(const struct device *device)
 	return driver ? driver->hides_nothing : NULL;
 }
 
-struct icds hidden_flags_suspects(const struct device *device, struct arena *arena)
+struct icds hidden_flags_candidates(const struct device *device, struct arena *arena)
 {
-	struct icds all = icds_find(arena), suspects = {all.items, 0};
+	struct icds all = icds_find(arena), candidates = {all.items, 0};
 
 	for (size_t i = 0; i < all.count; i++) {
 		struct icd icd = all.items[i];
@@ -74,14 +74,14 @@ struct icds hidden_flags_suspects(const struct device *device, struct arena *are
 		if (!icd.registered || !icd.library)
 			continue;
 		if (!driver_in(icd.library))
-			suspects.items[suspects.count++] = icd;
+			candidates.items[candidates.count++] = icd;
 		else if (driver_in(icd.library) == driver_of(device))
 			return (struct icds){0};
 	}
-	return suspects;
+	return candidates;
 }
 
-static bool run_kernel(const struct runtime_device *on, const void *unused, void *signs)
+static bool run_kernel(const struct driver_device *on, const void *unused, void *signs)
 {
 	const cl_icd_dispatch *cl = on->cl;
 	const size_t size = SIGNS * sizeof(float), one = 1;

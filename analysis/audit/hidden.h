@@ -11,7 +11,7 @@
 /* Why a device's driver needs no probe, or NULL if it does. */
 const char *hidden_flags_ruled_out(const struct device *device);
 /* The registered drivers that `device` may be from, unless no setting is known to hide there. */
-struct icds hidden_flags_suspects(const struct device *device, struct arena *arena);
+struct icds hidden_flags_candidates(const struct device *device, struct arena *arena);
 /*
  * Probes the first of `icds` that has the device, under the same version of its driver. Returns the
  * flags, which may be "", or NULL on failure.

@@ -6,7 +6,7 @@
 /* The two captures are sides 0 and 1. */
 struct alignment {
 	/* By step, and by store: its counterpart on the other side, or 0. */
-	uint32_t *steps[2], *stores[2];
+	uint32_t *steps[2], *objects[2];
 };
 
 struct alignment align_steps(struct timeline *const timelines[2], struct arena *arena);

@@ -6,8 +6,8 @@
 
 #define FLOW_KEYS 4
 /* How many steps of a key are taken after the place that the thread has reached; from its start. */
-#define NEAR 2
-#define EARLY 2
+#define TAKEN_NEAR_CURSOR 2
+#define TAKEN_FROM_START 2
 
 enum key_kind {
 	KEY_INPUTS,
@@ -20,7 +20,8 @@ enum key_kind {
 };
 
 #define MAX_KEYS (KEY_FLOW + FLOW_KEYS)
-_Static_assert(MAX_KEYS *(NEAR + EARLY) <= MAX_CANDIDATES, "candidates must fit");
+_Static_assert(MAX_KEYS *(TAKEN_NEAR_CURSOR + TAKEN_FROM_START) <= MAX_CANDIDATES,
+	       "candidates must fit");
 
 struct keys {
 	uint32_t family, items[MAX_KEYS];
@@ -36,7 +37,7 @@ static void add_key(struct keys *keys, unsigned kind, uint64_t value)
 }
 
 /* What a launch overwrites is often garbage, so that counts only if there is nothing else. */
-static uint64_t hash_inputs(const struct step *step, const struct use *uses)
+static uint64_t hash_inputs(const struct timeline_step *step, const struct step_use *uses)
 {
 	uint64_t all = step->scalars, kept = step->scalars;
 
@@ -50,108 +51,108 @@ static uint64_t hash_inputs(const struct step *step, const struct use *uses)
 /* The keys under which the step is filed; or else those under which its partner would be. */
 static struct keys keys_of(const struct matcher *matcher, int side, uint32_t index, bool of_partner)
 {
-	const struct flank *flank = &matcher->flanks[side];
-	const struct step *step = &flank->timeline->steps[index];
-	const struct variant *variant = &flank->timeline->variants[step->variant];
-	const struct use *uses = step_uses(flank->timeline, step);
-	const struct step *reached =
-		&matcher->flanks[!side].timeline->steps[flank->cursors[step->thread]];
+	const struct align_side *half = &matcher->sides[side];
+	const struct timeline_step *step = &half->timeline->steps[index];
+	const struct step_class *step_class = &half->timeline->step_classes[step->step_class];
+	const struct step_use *uses = step_uses(half->timeline, step);
+	const struct timeline_step *reached =
+		&matcher->sides[!side].timeline->steps[half->cursors[step->thread]];
 	uint64_t shape = (uint64_t)step->scalars << 32 | step->range;
-	struct keys keys = {family_of(flank, index), .count = 0};
+	struct keys keys = {family_of(half, index), .count = 0};
 
 	add_key(&keys, KEY_THREAD, of_partner ? reached->thread : step->thread);
 	for (uint32_t i = 0, taken = 0; i < step->use_count && taken < FLOW_KEYS; i++) {
 		uint32_t producer =
-			of_partner ? flank->partners[uses[i].producer] : uses[i].producer;
+			of_partner ? half->partners[uses[i].producer] : uses[i].producer;
 
 		if (producer)
 			add_key(&keys, KEY_FLOW + i, producer);
 		taken += uses[i].producer != 0;
 	}
 	add_key(&keys, KEY_INPUTS, hash_inputs(step, uses));
-	if (flank->ranks[index])
-		add_key(&keys, KEY_RANK, flank->ranks[index]);
+	if (half->ranks[index])
+		add_key(&keys, KEY_RANK, half->ranks[index]);
 	add_key(&keys, KEY_SHAPE, shape);
-	if (variant->kernel)
+	if (step_class->kernel)
 		add_key(&keys, KEY_PROGRAM,
-			hash_mix(hash_mix(variant->code, variant->options), shape));
+			hash_mix(hash_mix(step_class->code, step_class->options), shape));
 	add_key(&keys, KEY_FAMILY, 0);
 	return keys;
 }
 
-static uint32_t key_at(const struct flank *flank, size_t at)
+static uint32_t key_at(const struct align_side *half, size_t at)
 {
-	return (uint32_t)(flank->entries[at] >> 32);
+	return (uint32_t)(half->entries[at] >> 32);
 }
 
-static size_t shelf_of(const struct flank *flank, uint32_t key)
+static size_t bucket_of(const struct align_side *half, uint32_t key)
 {
-	return (uint64_t)key * flank->shelf_count >> 32;
+	return (uint64_t)key * half->bucket_count >> 32;
 }
 
-/* Counts each shelf's entries; or, once there is room and `shelves` has their ends, files them. */
-static void file_steps(struct matcher *matcher, int side)
+/* Counts each shelf's entries; or, once there is room and `buckets` has their ends, files them. */
+static void index_steps(struct matcher *matcher, int side)
 {
-	struct flank *flank = &matcher->flanks[side];
+	struct align_side *half = &matcher->sides[side];
 
-	for (uint32_t step = flank->timeline->step_count; step; step--) {
-		if (flank->partners[step])
+	for (uint32_t step = half->timeline->step_count; step; step--) {
+		if (half->partners[step])
 			continue;
 
 		struct keys keys = keys_of(matcher, side, step, false);
 		for (size_t i = 0; i < keys.count; i++) {
-			uint32_t *shelf = &flank->shelves[shelf_of(flank, keys.items[i])];
+			uint32_t *bucket = &half->buckets[bucket_of(half, keys.items[i])];
 
-			if (flank->entries)
-				flank->entries[--*shelf] = (uint64_t)keys.items[i] << 32 | step;
+			if (half->entries)
+				half->entries[--*bucket] = (uint64_t)keys.items[i] << 32 | step;
 			else
-				++*shelf;
+				++*bucket;
 		}
 	}
 }
 
 /* The steps of each key are in order already. */
-static void sort_shelf(uint64_t *entries, size_t count)
+static void sort_bucket(uint64_t *entries, size_t count)
 {
 	for (size_t i = 1; i < count; i++)
 		if (entries[i] < entries[i - 1]) {
-			qsort(entries, count, sizeof *entries, number_order);
+			qsort(entries, count, sizeof *entries, compare_uint64);
 			return;
 		}
 }
 
 static void build_index(struct matcher *matcher, int side)
 {
-	struct flank *flank = &matcher->flanks[side];
+	struct align_side *half = &matcher->sides[side];
 	struct arena *arena = &matcher->arena;
 
-	flank->shelf_count = (size_t)flank->timeline->step_count + 1;
-	flank->shelves = must(arena_alloc(arena, flank->shelf_count + 1, sizeof *flank->shelves));
-	file_steps(matcher, side);
-	for (size_t i = 0; i <= flank->shelf_count; i++) {
-		flank->entry_count += flank->shelves[i];
-		flank->shelves[i] = (uint32_t)flank->entry_count;
+	half->bucket_count = (size_t)half->timeline->step_count + 1;
+	half->buckets = must(arena_alloc(arena, half->bucket_count + 1, sizeof *half->buckets));
+	index_steps(matcher, side);
+	for (size_t i = 0; i <= half->bucket_count; i++) {
+		half->entry_count += half->buckets[i];
+		half->buckets[i] = (uint32_t)half->entry_count;
 	}
-	must_succeed(flank->entry_count < UINT32_MAX);
-	flank->entries = must(arena_alloc(arena, flank->entry_count + 1, sizeof *flank->entries));
-	flank->skips = must(arena_alloc(arena, flank->entry_count + 1, sizeof *flank->skips));
-	file_steps(matcher, side);
-	for (size_t i = 0; i < flank->shelf_count; i++)
-		sort_shelf(flank->entries + flank->shelves[i],
-			   flank->shelves[i + 1] - flank->shelves[i]);
+	must_succeed(half->entry_count < UINT32_MAX);
+	half->entries = must(arena_alloc(arena, half->entry_count + 1, sizeof *half->entries));
+	half->skips = must(arena_alloc(arena, half->entry_count + 1, sizeof *half->skips));
+	index_steps(matcher, side);
+	for (size_t i = 0; i < half->bucket_count; i++)
+		sort_bucket(half->entries + half->buckets[i],
+			    half->buckets[i + 1] - half->buckets[i]);
 }
 
 /* The first entry that is not below a key and a step. */
-static size_t seek(const struct flank *flank, uint32_t key, uint32_t step)
+static size_t lower_bound(const struct align_side *half, uint32_t key, uint32_t step)
 {
 	uint64_t wanted = (uint64_t)key << 32 | step;
-	const uint32_t *shelf = &flank->shelves[shelf_of(flank, key)];
-	size_t low = shelf[0];
+	const uint32_t *bucket = &half->buckets[bucket_of(half, key)];
+	size_t low = bucket[0];
 
-	for (size_t high = shelf[1]; low < high;) {
+	for (size_t high = bucket[1]; low < high;) {
 		size_t middle = low + (high - low) / 2;
 
-		if (flank->entries[middle] < wanted)
+		if (half->entries[middle] < wanted)
 			low = middle + 1;
 		else
 			high = middle;
@@ -160,73 +161,76 @@ static size_t seek(const struct flank *flank, uint32_t key, uint32_t step)
 }
 
 /* The entries of one key. */
-struct bucket {
+struct key_span {
 	size_t start, end;
 	bool has_one_thread;
 };
 
-static struct bucket bucket_from(const struct flank *flank, size_t from, uint32_t key)
+static struct key_span key_span_from(const struct align_side *half, size_t from, uint32_t key)
 {
-	const struct step *steps = flank->timeline->steps;
-	struct bucket bucket = {from, .has_one_thread = true};
+	const struct timeline_step *steps = half->timeline->steps;
+	struct key_span span = {from, .has_one_thread = true};
 
-	while (bucket.start < flank->entry_count && key_at(flank, bucket.start) < key)
-		bucket.start++;
-	for (bucket.end = bucket.start;
-	     bucket.end < flank->entry_count && key_at(flank, bucket.end) == key; bucket.end++)
-		bucket.has_one_thread &= steps[(uint32_t)flank->entries[bucket.end]].thread ==
-					 steps[(uint32_t)flank->entries[bucket.start]].thread;
-	return bucket;
+	while (span.start < half->entry_count && key_at(half, span.start) < key)
+		span.start++;
+	for (span.end = span.start; span.end < half->entry_count && key_at(half, span.end) == key;
+	     span.end++)
+		span.has_one_thread &= steps[(uint32_t)half->entries[span.end]].thread ==
+				       steps[(uint32_t)half->entries[span.start]].thread;
+	return span;
 }
 
-static void take_census(struct flank *own, const struct flank *other)
+static void compute_peer_stats(struct align_side *own, const struct align_side *other)
 {
-	struct bucket near = {0}, far = {0};
+	struct key_span own_span = {0}, other_span = {0};
 
-	while (near.end < own->entry_count) {
-		uint32_t key = key_at(own, near.end);
+	while (own_span.end < own->entry_count) {
+		uint32_t key = key_at(own, own_span.end);
 
-		near = bucket_from(own, near.end, key);
+		own_span = key_span_from(own, own_span.end, key);
 		if (key % 4 > KEY_SHAPE)
 			continue;
-		far = bucket_from(other, far.end, key);
-		for (size_t at = near.start;
-		     near.end - near.start == far.end - far.start && at < near.end; at++) {
-			struct census *census = &own->censuses[(uint32_t)own->entries[at]];
+		other_span = key_span_from(other, other_span.end, key);
+		for (size_t at = own_span.start;
+		     own_span.end - own_span.start == other_span.end - other_span.start &&
+		     at < own_span.end;
+		     at++) {
+			struct peer_stats *stats = &own->peer_stats[(uint32_t)own->entries[at]];
 
-			census->has_even_inputs |= key % 4 == KEY_INPUTS;
-			census->has_even_shape |= key % 4 == KEY_SHAPE;
-			if (key % 4 == KEY_SHAPE && near.has_one_thread && far.has_one_thread)
-				census->turn = (at - near.start + 1) & INT32_MAX >> 1;
+			stats->same_count_by_inputs |= key % 4 == KEY_INPUTS;
+			stats->same_count_by_shape |= key % 4 == KEY_SHAPE;
+			if (key % 4 == KEY_SHAPE && own_span.has_one_thread &&
+			    other_span.has_one_thread)
+				stats->turn = (at - own_span.start + 1) & INT32_MAX >> 1;
 		}
 	}
 }
 
 /* The first entry from `from` on whose step is unmatched. Shortens the way for the next time. */
-static size_t next_open(struct flank *flank, size_t from)
+static size_t next_unmatched(struct align_side *half, size_t from)
 {
 	size_t at = from;
 
-	while (at < flank->entry_count && flank->partners[(uint32_t)flank->entries[at]])
-		at = MAX(at + 1, flank->skips[at]);
+	while (at < half->entry_count && half->partners[(uint32_t)half->entries[at]])
+		at = MAX(at + 1, half->skips[at]);
 	for (size_t next; from < at; from = next) {
-		next = MAX(from + 1, flank->skips[from]);
-		flank->skips[from] = (uint32_t)at;
+		next = MAX(from + 1, half->skips[from]);
+		half->skips[from] = (uint32_t)at;
 	}
 	return at;
 }
 
 /* Adds to a list of `count` steps, and returns its new length. */
-static size_t take(struct flank *flank, uint32_t key, uint32_t from, size_t most,
-		   uint32_t *candidates, size_t count)
+static size_t add_candidates(struct align_side *half, uint32_t key, uint32_t from, size_t limit,
+			     uint32_t *candidates, size_t count)
 {
-	for (size_t at = seek(flank, key, from); most--; at++) {
+	for (size_t at = lower_bound(half, key, from); limit--; at++) {
 		size_t i = 0;
 
-		at = next_open(flank, at);
-		if (at == flank->entry_count || key_at(flank, at) != key)
+		at = next_unmatched(half, at);
+		if (at == half->entry_count || key_at(half, at) != key)
 			break;
-		candidates[count] = (uint32_t)flank->entries[at];
+		candidates[count] = (uint32_t)half->entries[at];
 		while (candidates[i] != candidates[count])
 			i++;
 		count += i == count;
@@ -237,7 +241,7 @@ static size_t take(struct flank *flank, uint32_t key, uint32_t from, size_t most
 size_t find_candidates(struct matcher *matcher, int side, uint32_t step,
 		       uint32_t candidates[MAX_CANDIDATES])
 {
-	struct flank *own = &matcher->flanks[side], *other = &matcher->flanks[!side];
+	struct align_side *own = &matcher->sides[side], *other = &matcher->sides[!side];
 	uint32_t reached = own->cursors[own->timeline->steps[step].thread];
 	struct keys keys = keys_of(matcher, side, step, true);
 	size_t count = 0;
@@ -245,12 +249,14 @@ size_t find_candidates(struct matcher *matcher, int side, uint32_t step,
 	if (!own->entries) {
 		build_index(matcher, 0);
 		build_index(matcher, 1);
-		take_census(own, other);
-		take_census(other, own);
+		compute_peer_stats(own, other);
+		compute_peer_stats(other, own);
 	}
 	for (size_t i = 0; reached && i < keys.count; i++)
-		count = take(other, keys.items[i], reached, NEAR, candidates, count);
+		count = add_candidates(other, keys.items[i], reached, TAKEN_NEAR_CURSOR, candidates,
+				       count);
 	for (size_t i = 0; i < keys.count; i++)
-		count = take(other, keys.items[i], 0, EARLY, candidates, count);
+		count = add_candidates(other, keys.items[i], 0, TAKEN_FROM_START, candidates,
+				       count);
 	return count;
 }

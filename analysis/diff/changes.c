@@ -13,11 +13,11 @@ const char *const change_names[CHANGE_KINDS] = {
 };
 
 /* All that went into one side's kernel. */
-struct making {
+struct build_info {
 	const struct run *run;
 	const struct device *device;
 	/* Those of each build that went into it, and all of them in a row. */
-	struct flags flags[PROGRAM_MAX_BUILDS], all_flags;
+	struct flags flags[MAX_PROGRAM_BUILDS], all_flags;
 	size_t build_count;
 	/* The builds that have code of their own. */
 	struct program parts;
@@ -32,23 +32,23 @@ struct change *changes_add(struct changes *changes, enum change_kind kind, const
 	return change;
 }
 
-static int gather(struct making *making, struct reader *reader, const struct kernel *kernel,
-		  struct arena *arena, struct error *err)
+static int gather_build_info(struct build_info *info, struct reader *reader,
+			     const struct kernel *kernel, struct arena *arena, struct error *err)
 {
 	struct program all;
 
-	*making = (struct making){.run = reader_run(reader)};
-	if (program_gather(&all, reader, kernel, err) < 0 ||
-	    !(making->device = reader_device(reader, all.builds[0]->device, err)))
+	*info = (struct build_info){.run = reader_run(reader)};
+	if (program_of_kernel(&all, reader, kernel, err) < 0 ||
+	    !(info->device = reader_device(reader, all.builds[0]->device, err)))
 		return -1;
 	for (size_t i = 0; i < all.count; i++) {
-		struct flags flags = build_flags(making->run, making->device, all.builds[i], arena);
+		struct flags flags = build_flags(info->run, info->device, all.builds[i], arena);
 
-		making->flags[making->build_count++] = flags;
+		info->flags[info->build_count++] = flags;
 		for (size_t j = 0; j < flags.count; j++)
-			must_succeed(flags_append(&making->all_flags, flags.items[j], arena));
+			must_succeed(flags_append(&info->all_flags, flags.items[j], arena));
 		if (build_has_own_code(all.builds[i]))
-			making->parts.builds[making->parts.count++] = all.builds[i];
+			info->parts.builds[info->parts.count++] = all.builds[i];
 	}
 	return 0;
 }
@@ -66,20 +66,20 @@ static const char *driver_text(const struct device *device, struct arena *arena)
 }
 
 /* NULL unless the variable is set, and bears on that side's results. */
-static const char *setting_of(const struct making *making, const char *name)
+static const char *setting_of(const struct build_info *info, const char *name)
 {
-	return setting_meaning(making->run, making->device, name) ? run_variable(making->run, name)
-								  : NULL;
+	return driver_setting_meaning(info->run, info->device, name) ? run_variable(info->run, name)
+								     : NULL;
 }
 
-static void compare_settings(struct changes *changes, const struct making makings[2],
+static void compare_settings(struct changes *changes, const struct build_info infos[2],
 			     struct arena *arena)
 {
 	for (int side = 0; side < 2; side++)
-		for (size_t i = 0; i < makings[side].run->variable_count; i++) {
-			const char *name = makings[side].run->variables[i].name;
-			const char *first = setting_of(&makings[0], name);
-			const char *second = setting_of(&makings[1], name);
+		for (size_t i = 0; i < infos[side].run->variable_count; i++) {
+			const char *name = infos[side].run->variables[i].name;
+			const char *first = setting_of(&infos[0], name);
+			const char *second = setting_of(&infos[1], name);
 			bool differs = side ? second && !first
 					    : first && (!second || strcmp(first, second) != 0);
 
@@ -116,10 +116,10 @@ static bool compare_flag_lists(struct changes *changes, struct flags first, stru
 	return changes->count > count;
 }
 
-static void compare_flags(struct changes *changes, const struct making makings[2],
+static void compare_flags(struct changes *changes, const struct build_info infos[2],
 			  enum change_kind kind, struct arena *arena)
 {
-	const struct making *first = &makings[0], *second = &makings[1];
+	const struct build_info *first = &infos[0], *second = &infos[1];
 
 	if (compare_flag_lists(changes, first->all_flags, second->all_flags, kind, arena) ||
 	    first->build_count != second->build_count)
@@ -133,14 +133,14 @@ static void compare_flags(struct changes *changes, const struct making makings[2
 static void compare_file(struct changes *changes, const struct build_input *input,
 			 const struct build *other, struct arena *arena)
 {
-	const struct build_input *namesake = changed_namesake(input, other);
+	const struct build_input *counterpart = find_changed_include(input, other);
 
-	if (!namesake)
+	if (!counterpart)
 		return;
 
 	struct change *change = changes_add(changes, CHANGE_SOURCE, "source", "source", arena);
 	change->name = basename(input->name);
-	change->source = text_diff(input->data, namesake->data, arena);
+	change->source = text_diff(input->data, counterpart->data, arena);
 }
 
 static void compare_code(struct changes *changes, const struct build *first,
@@ -158,28 +158,28 @@ static void compare_code(struct changes *changes, const struct build *first,
 	}
 	for (size_t i = 0; i < first->input_count; i++)
 		compare_file(changes, &first->inputs[i], second, arena);
-	compare_texts(changes, CHANGE_CONSTANTS, constants_text(first, arena),
-		      constants_text(second, arena), arena);
+	compare_texts(changes, CHANGE_CONSTANTS, spec_constants_text(first, arena),
+		      spec_constants_text(second, arena), arena);
 }
 
 int changes_of_kernels(struct changes *changes, struct timeline *const timelines[2],
 		       const struct kernel *const kernels[2], struct arena *arena,
 		       struct error *err)
 {
-	struct making makings[2];
-	const struct program *first = &makings[0].parts, *second = &makings[1].parts;
+	struct build_info infos[2];
+	const struct program *first = &infos[0].parts, *second = &infos[1].parts;
 
 	for (int side = 0; side < 2; side++)
-		if (gather(&makings[side], timelines[side]->reader, kernels[side], arena, err) < 0)
+		if (gather_build_info(&infos[side], timelines[side]->reader, kernels[side], arena,
+				      err) < 0)
 			return -1;
 	compare_texts(changes, CHANGE_KERNEL, kernels[0]->name, kernels[1]->name, arena);
-	compare_texts(changes, CHANGE_DEVICE, makings[0].device->name, makings[1].device->name,
-		      arena);
-	compare_texts(changes, CHANGE_DRIVER, driver_text(makings[0].device, arena),
-		      driver_text(makings[1].device, arena), arena);
-	compare_settings(changes, makings, arena);
-	compare_flags(changes, makings, CHANGE_FLAGS, arena);
-	compare_flags(changes, makings, CHANGE_DEFINES, arena);
+	compare_texts(changes, CHANGE_DEVICE, infos[0].device->name, infos[1].device->name, arena);
+	compare_texts(changes, CHANGE_DRIVER, driver_text(infos[0].device, arena),
+		      driver_text(infos[1].device, arena), arena);
+	compare_settings(changes, infos, arena);
+	compare_flags(changes, infos, CHANGE_FLAGS, arena);
+	compare_flags(changes, infos, CHANGE_DEFINES, arena);
 	compare_texts(changes, CHANGE_SOURCE, must(arena_printf(arena, "%zu parts", first->count)),
 		      must(arena_printf(arena, "%zu parts", second->count)), arena);
 	for (size_t i = 0; first->count == second->count && i < first->count; i++)

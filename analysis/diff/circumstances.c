@@ -6,23 +6,23 @@
 #include "lib/clc/types/pixel.h"
 
 /* Of two values that are passed as they are. */
-struct value_sieve {
-	struct sieve sieve;
-	const struct pair *pair;
+struct value_filter {
+	struct difference_filter filter;
+	const struct launch_pair *pair;
 	const struct bytes *values;
 };
 
-static const char *const memory_words[] = {
+static const char *const argument_kind_texts[] = {
 	[ARG_VALUE] = "a value",   [ARG_EMPTY] = "local memory", [ARG_BUFFER] = "a buffer",
 	[ARG_IMAGE] = "an image",  [ARG_POINTER] = "a pointer",	 [ARG_SAMPLER] = "a sampler",
 	[ARG_OTHER] = "an object",
 };
 
-static int add_kernels(const struct pair *pair, struct changes *changes)
+static int add_kernel_changes(const struct launch_pair *pair, struct changes *changes)
 {
 	struct diff *diff = pair->diff;
-	uint64_t key = (uint64_t)diff->timelines[0]->steps[pair->steps[0]].variant << 32 |
-		       diff->timelines[1]->steps[pair->steps[1]].variant;
+	uint64_t key = (uint64_t)diff->timelines[0]->steps[pair->steps[0]].step_class << 32 |
+		       diff->timelines[1]->steps[pair->steps[1]].step_class;
 	struct changes *known = MAP_FIND(&diff->known_changes, key);
 
 	if (!known) {
@@ -36,8 +36,8 @@ static int add_kernels(const struct pair *pair, struct changes *changes)
 	return 0;
 }
 
-static void add_sizes(const struct pair *pair, struct changes *changes, enum change_kind kind,
-		      const uint64_t *first, const uint64_t *second)
+static void add_size_change(const struct launch_pair *pair, struct changes *changes,
+			    enum change_kind kind, const uint64_t *first, const uint64_t *second)
 {
 	if (memcmp(first, second, sizeof pair->commands->launch.global) == 0 &&
 	    (kind != CHANGE_GLOBAL_SIZE ||
@@ -51,9 +51,9 @@ static void add_sizes(const struct pair *pair, struct changes *changes, enum cha
 	}
 }
 
-static bool value_counts(struct sieve *sieve, uint64_t offset, uint64_t size)
+static bool value_counts(struct difference_filter *filter, uint64_t offset, uint64_t size)
 {
-	const struct value_sieve *own = (struct value_sieve *)sieve;
+	const struct value_filter *own = (struct value_filter *)filter;
 	uint64_t words[2], start = offset - offset % sizeof *words;
 
 	(void)size;
@@ -65,30 +65,31 @@ static bool value_counts(struct sieve *sieve, uint64_t offset, uint64_t size)
 }
 
 /* A struct's padding and its pointers differ from run to run. */
-static int values_differ(const struct pair *pair, const struct type *type,
+static int values_differ(const struct launch_pair *pair, const struct type *type,
 			 const struct bytes values[2])
 {
 	struct byte_source first = {.data = values[0].data}, second = {.data = values[1].data};
-	struct value_sieve sieve = {{value_counts}, pair, values};
+	struct value_filter filter = {{value_counts}, pair, values};
 	struct comparison comparison;
 
 	if (values[0].size != values[1].size)
 		return 1;
-	if (compare_sieved(type, (struct compared_side){&first, 0},
-			   (struct compared_side){&second, 0}, values[0].size,
-			   &(struct tolerance){0}, &sieve.sieve, &comparison, pair->arena,
-			   pair->err) < 0)
+	if (compare_filtered(type, (struct compared_side){&first, 0},
+			     (struct compared_side){&second, 0}, values[0].size,
+			     &(struct tolerance){0}, &filter.filter, &comparison, pair->arena,
+			     pair->err) < 0)
 		return -1;
 	return comparison.differing != 0;
 }
 
 static const char *memory_text(const struct argument *argument, struct arena *arena)
 {
-	return must(arena_printf(arena, "%s of %s bytes", memory_words[argument->kind],
+	return must(arena_printf(arena, "%s of %s bytes", argument_kind_texts[argument->kind],
 				 number_grouped(argument->size).text));
 }
 
-static int add_argument(const struct pair *pair, struct changes *changes, size_t index)
+static int add_argument_change(const struct launch_pair *pair, struct changes *changes,
+			       size_t index)
 {
 	const struct argument *a = &pair->commands[0].arguments[index];
 	const struct argument *b = &pair->commands[1].arguments[pair->arguments[index]];
@@ -128,7 +129,7 @@ static int add_argument(const struct pair *pair, struct changes *changes, size_t
 	return 0;
 }
 
-size_t alias_of(const struct command *launch, size_t index)
+size_t argument_alias(const struct command *launch, size_t index)
 {
 	const struct argument *own = &launch->arguments[index];
 
@@ -137,7 +138,7 @@ size_t alias_of(const struct command *launch, size_t index)
 
 		/* A pointer reaches to the end of its allocation, which others may be carved from.
 		 */
-		if (argument_is_in(other, own->access) &&
+		if (argument_is_in_access(other, own->access) &&
 		    (own->kind == ARG_POINTER ? other->offset == own->offset
 					      : other->offset < own->offset + own->size &&
 							own->offset < other->offset + other->size))
@@ -146,7 +147,7 @@ size_t alias_of(const struct command *launch, size_t index)
 	return index;
 }
 
-bool changes_argument(const struct command *launch, size_t index)
+bool launch_changes_argument(const struct command *launch, size_t index)
 {
 	const struct argument *own = &launch->arguments[index];
 
@@ -154,23 +155,23 @@ bool changes_argument(const struct command *launch, size_t index)
 					     &launch->accesses[own->access].after);
 }
 
-static bool has_other_alias(const struct pair *pair, size_t index)
+static bool has_other_alias(const struct launch_pair *pair, size_t index)
 {
 	const struct command *a = &pair->commands[0], *b = &pair->commands[1];
 
 	if (a->argument_count != b->argument_count || pair->arguments[index] != (int64_t)index ||
-	    !(changes_argument(a, index) || changes_argument(b, index)))
+	    !(launch_changes_argument(a, index) || launch_changes_argument(b, index)))
 		return false;
 
-	size_t alias = alias_of(a, index);
-	return alias != alias_of(b, index) ||
+	size_t alias = argument_alias(a, index);
+	return alias != argument_alias(b, index) ||
 	       a->arguments[index].offset - a->arguments[alias].offset !=
 		       b->arguments[index].offset - b->arguments[alias].offset;
 }
 
 static const char *aliasing_text(const struct command *launch, size_t index, struct arena *arena)
 {
-	size_t alias = alias_of(launch, index);
+	size_t alias = argument_alias(launch, index);
 	int64_t shift =
 		(int64_t)(launch->arguments[index].offset - launch->arguments[alias].offset);
 
@@ -182,7 +183,7 @@ static const char *aliasing_text(const struct command *launch, size_t index, str
 }
 
 /* Two images of one size in bytes may still have other shapes or formats. */
-static const char *image_text(const struct pair *pair, int side, size_t index)
+static const char *image_text(const struct launch_pair *pair, int side, size_t index)
 {
 	const struct argument *argument = &pair->commands[side].arguments[index];
 	struct memory memory;
@@ -203,8 +204,8 @@ static const char *image_text(const struct pair *pair, int side, size_t index)
 				 image->width, image->height, image->depth, format));
 }
 
-static int add_if_other(const struct pair *pair, struct changes *changes, size_t index,
-			const char *first, const char *second)
+static int add_memory_change_if_different(const struct launch_pair *pair, struct changes *changes,
+					  size_t index, const char *first, const char *second)
 {
 	if (!first || !second)
 		return -1;
@@ -223,35 +224,36 @@ static int add_if_other(const struct pair *pair, struct changes *changes, size_t
 	return 0;
 }
 
-static int add_memory(const struct pair *pair, struct changes *changes, size_t index)
+static int add_memory_changes(const struct launch_pair *pair, struct changes *changes, size_t index)
 {
 	const struct command *first = &pair->commands[0], *second = &pair->commands[1];
 	size_t other = (size_t)pair->arguments[index];
 
 	if (has_other_alias(pair, index) &&
-	    add_if_other(pair, changes, index, aliasing_text(first, index, pair->arena),
-			 aliasing_text(second, other, pair->arena)) < 0)
+	    add_memory_change_if_different(pair, changes, index,
+					   aliasing_text(first, index, pair->arena),
+					   aliasing_text(second, other, pair->arena)) < 0)
 		return -1;
 	if (first->arguments[index].size != second->arguments[other].size ||
 	    first->arguments[index].kind != second->arguments[other].kind)
 		return 0;
-	return add_if_other(pair, changes, index, image_text(pair, 0, index),
-			    image_text(pair, 1, other));
+	return add_memory_change_if_different(pair, changes, index, image_text(pair, 0, index),
+					      image_text(pair, 1, other));
 }
 
-int pair_changes(const struct pair *pair, struct changes *changes)
+int launch_pair_changes(const struct launch_pair *pair, struct changes *changes)
 {
 	const struct launch *first = &pair->commands[0].launch, *second = &pair->commands[1].launch;
 
-	if (add_kernels(pair, changes) < 0)
+	if (add_kernel_changes(pair, changes) < 0)
 		return -1;
-	add_sizes(pair, changes, CHANGE_GLOBAL_SIZE, first->global, second->global);
-	add_sizes(pair, changes, CHANGE_GLOBAL_OFFSET, first->offset, second->offset);
-	add_sizes(pair, changes, CHANGE_LOCAL_SIZE, first->local, second->local);
+	add_size_change(pair, changes, CHANGE_GLOBAL_SIZE, first->global, second->global);
+	add_size_change(pair, changes, CHANGE_GLOBAL_OFFSET, first->offset, second->offset);
+	add_size_change(pair, changes, CHANGE_LOCAL_SIZE, first->local, second->local);
 	for (size_t i = 0; i < pair->commands[0].argument_count; i++)
-		if (pair->arguments[i] >= 0 &&
-		    (add_argument(pair, changes, i) < 0 ||
-		     (pair->commands[0].arguments[i].memory && add_memory(pair, changes, i) < 0)))
+		if (pair->arguments[i] >= 0 && (add_argument_change(pair, changes, i) < 0 ||
+						(pair->commands[0].arguments[i].memory &&
+						 add_memory_changes(pair, changes, i) < 0)))
 			return -1;
 	return 0;
 }

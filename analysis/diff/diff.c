@@ -16,13 +16,14 @@ static void note_limits(struct diff *diff, const struct timeline *timeline)
 	const struct run *run = reader_run(timeline->reader);
 	const char *path = reader_path(timeline->reader);
 
-	if (run_incompleteness(run))
+	if (run_incomplete_reason(run))
 		notes_add(&diff->outcome.notes, "%s is incomplete: %s", path,
-			  run_incompleteness(run));
+			  run_incomplete_reason(run));
 	if (!timeline->has_transfers)
 		notes_add(&diff->outcome.notes,
 			  "%s is %s, without transfers: uploads and reads are not compared", path,
-			  run->origin == ORIGIN_REPLAY ? "a replay" : "a selection of launches");
+			  run->origin == RUN_ORIGIN_REPLAY ? "a replay"
+							   : "a selection of launches");
 }
 
 struct diff *diff_open(struct timeline *first, struct timeline *second,
@@ -35,13 +36,14 @@ struct diff *diff_open(struct timeline *first, struct timeline *second,
 	diff->timelines[1] = second;
 	diff->settings = settings;
 	diff->alignment = align_steps(diff->timelines, arena);
-	diff->nodes = must(arena_alloc(arena, (size_t)first->step_count + 1, sizeof *diff->nodes));
-	diff->searched_stores =
-		must(arena_alloc(arena, (size_t)first->store_count + 1, sizeof(bool)));
-	diff->selected_variants = must(arena_alloc(arena, first->variant_count, sizeof(bool)));
-	for (uint32_t i = 0; i < first->variant_count; i++)
-		diff->selected_variants[i] =
-			selection_has_kernel(settings.selection, first->variants[i].name);
+	diff->states =
+		must(arena_alloc(arena, (size_t)first->step_count + 1, sizeof *diff->states));
+	diff->searched_objects =
+		must(arena_alloc(arena, (size_t)first->object_count + 1, sizeof(bool)));
+	diff->selected_classes = must(arena_alloc(arena, first->class_count, sizeof(bool)));
+	for (uint32_t i = 0; i < first->class_count; i++)
+		diff->selected_classes[i] =
+			selection_has_kernel(settings.selection, first->step_classes[i].name);
 	note_limits(diff, first);
 	note_limits(diff, second);
 	return diff;
@@ -53,7 +55,7 @@ void diff_close(struct diff *diff)
 		return;
 	diff_close(diff->lookahead);
 	map_free(&diff->known_changes);
-	map_free(&diff->garbage);
+	map_free(&diff->uninit);
 	map_free(&diff->variable_searches);
 	summary_free(&diff->outcome.summary);
 	arena_free(&diff->outcome.notes.arena);
@@ -62,21 +64,21 @@ void diff_close(struct diff *diff)
 	free(diff);
 }
 
-static void add_parents(struct node *node, const struct discrepancy *found)
+static void add_parents(struct step_state *state, const struct traced_difference *found)
 {
-	for (size_t i = 0; i < found->trail_count && !found->is_overwritten; i++) {
-		const struct trail *trail = &found->trails[i];
+	for (size_t i = 0; i < found->lineage_count && !found->is_overwritten; i++) {
+		const struct lineage *lineage = &found->lineages[i];
 
-		for (size_t at = 0; trail->onset == ONSET_INHERITED && at < MAX_PARENTS; at++)
-			if (!node->parents[at] || node->parents[at] == trail->step) {
-				node->parents[at] = trail->step;
+		for (size_t at = 0; lineage->origin == ORIGIN_INHERITED && at < MAX_PARENTS; at++)
+			if (!state->parents[at] || state->parents[at] == lineage->step) {
+				state->parents[at] = lineage->step;
 				break;
 			}
 	}
 }
 
 /* Each launch is marked once, so all reads together take time in proportion to the launches. */
-static void mark_seen(struct diff *diff, uint32_t launch, uint32_t read)
+static void mark_read_by_host(struct diff *diff, uint32_t launch, uint32_t read)
 {
 	SCOPED_ARENA(arena);
 	struct pending {
@@ -85,15 +87,15 @@ static void mark_seen(struct diff *diff, uint32_t launch, uint32_t read)
 	} *pending = &(struct pending){launch, NULL};
 
 	while (pending) {
-		struct node *node = &diff->nodes[pending->step];
+		struct step_state *state = &diff->states[pending->step];
 
 		pending = pending->next;
-		if (node->first_read)
+		if (state->first_read)
 			continue;
-		node->first_read = read;
-		for (size_t i = 0; i < MAX_PARENTS && node->parents[i]; i++)
+		state->first_read = read;
+		for (size_t i = 0; i < MAX_PARENTS && state->parents[i]; i++)
 			pending = must(arena_copy(&arena,
-						  &(struct pending){node->parents[i], pending},
+						  &(struct pending){state->parents[i], pending},
 						  sizeof *pending));
 	}
 }
@@ -108,12 +110,12 @@ static void count_read(struct diff *diff, uint32_t step, enum verdict verdict)
 		outcome->first_reads[verdict] = step;
 }
 
-static int pass_read(struct diff *diff, uint32_t step, struct error *err)
+static int process_read(struct diff *diff, uint32_t step, struct error *err)
 {
 	SCOPED_ARENA(arena);
-	const struct step *own = &diff->timelines[0]->steps[step];
+	const struct timeline_step *own = &diff->timelines[0]->steps[step];
 	uint32_t partner = diff->alignment.steps[0][step];
-	struct node *node = &diff->nodes[step];
+	struct step_state *state = &diff->states[step];
 	struct diff_read read = {0};
 
 	if (!partner)
@@ -121,58 +123,60 @@ static int pass_read(struct diff *diff, uint32_t step, struct error *err)
 	if ((!own->result || own->result != diff->timelines[1]->steps[partner].result) &&
 	    diff_inspect_read(diff, step, &read, &arena, err) < 0)
 		return -1;
-	node->verdict = read.verdict;
-	add_parents(node, &read.found);
-	for (size_t i = 0; i < read.found.trail_count; i++)
-		if (read.found.trails[i].onset == ONSET_INHERITED)
-			mark_seen(diff, read.found.trails[i].step, step);
+	state->verdict = read.verdict;
+	add_parents(state, &read.found);
+	for (size_t i = 0; i < read.found.lineage_count; i++)
+		if (read.found.lineages[i].origin == ORIGIN_INHERITED)
+			mark_read_by_host(diff, read.found.lineages[i].step, step);
 	if (selection_is_everything(diff->settings.selection))
 		count_read(diff, step, read.verdict);
 	return 0;
 }
 
-static void weigh_for_highlights(struct diff *diff, const struct diff_launch *launch)
+static void update_highlights(struct diff *diff, const struct diff_launch *launch)
 {
 	struct diff_launch *highlights = diff->outcome.highlights;
-	struct gravity gravity = gravity_of(&launch->result.judgement);
+	struct severity severity = judgement_severity(&launch->result.judgement);
 	bool has_large = highlights[HIGHLIGHT_LARGE].step &&
-			 (diff->gravest.breaks_down || diff->gravest.weight >= LARGE_WEIGHT);
+			 (diff->highlight_severity.has_new_nonfinite ||
+			  diff->highlight_severity.error >= LARGE_WEIGHT);
 
 	if (!highlights[HIGHLIGHT_FIRST].step)
 		highlights[HIGHLIGHT_FIRST].step = launch->step;
-	else if (launch->onset != ONSET_INHERITED && !has_large && !is_slight(gravity) &&
-		 is_far_worse(gravity, diff->gravest))
+	else if (launch->origin != ORIGIN_INHERITED && !has_large &&
+		 !severity_is_slight(severity) &&
+		 severity_is_far_worse(severity, diff->highlight_severity))
 		highlights[HIGHLIGHT_LARGE].step = launch->step;
 	else
 		return;
-	diff->gravest = gravity;
+	diff->highlight_severity = severity;
 }
 
 static bool nearly_agrees(const struct launch_result *result)
 {
 	return result->verdict <= VERDICT_CLOSE ||
 	       (result->verdict == VERDICT_DIVERGED && !result->judgement.differences->unmeasured &&
-		is_slight(gravity_of(&result->judgement)));
+		severity_is_slight(judgement_severity(&result->judgement)));
 }
 
-static int pass_launch(struct diff *diff, uint32_t step, struct error *err)
+static int process_launch(struct diff *diff, uint32_t step, struct error *err)
 {
 	struct diff_launch *launch = &diff->current;
-	struct node *node = &diff->nodes[step];
+	struct step_state *state = &diff->states[step];
 
 	arena_free(&diff->current_arena);
-	if (compare_launch(diff, step, launch, node, &diff->current_arena, err) < 0)
+	if (compare_launch(diff, step, launch, state, &diff->current_arena, err) < 0)
 		return -1;
-	node->verdict = launch->result.verdict;
-	node->nearly_agrees |= nearly_agrees(&launch->result);
-	node->root = launch->root;
+	state->verdict = launch->result.verdict;
+	state->nearly_agrees |= nearly_agrees(&launch->result);
+	state->root = launch->root;
 	for (size_t i = 0; i < launch->input_count; i++)
-		add_parents(node, &launch->inputs[i]);
+		add_parents(state, &launch->inputs[i]);
 	if (!diff_selects(diff, step))
 		return 0;
-	if (node->verdict == VERDICT_DIVERGED) {
-		diff->outcome.onsets[launch->onset]++;
-		weigh_for_highlights(diff, launch);
+	if (state->verdict == VERDICT_DIVERGED) {
+		diff->outcome.origin_counts[launch->origin]++;
+		update_highlights(diff, launch);
 	}
 	summary_add(&diff->outcome.summary, &launch->result, &diff->current_arena);
 	return 1;
@@ -187,7 +191,7 @@ static uint32_t step_of_command(const struct timeline *timeline, uint64_t comman
 	return step;
 }
 
-static int finish(struct diff *diff, struct error *err)
+static int finish_outcome(struct diff *diff, struct error *err)
 {
 	struct diff_outcome *outcome = &diff->outcome;
 
@@ -217,16 +221,16 @@ int diff_next(struct diff *diff, const struct diff_launch **launch, struct error
 
 	*launch = &diff->current;
 	while (!status && diff->step < timeline->step_count) {
-		enum role role = timeline->steps[++diff->step].role;
+		enum step_role role = timeline->steps[++diff->step].role;
 
-		status = role == ROLE_LAUNCH ? pass_launch(diff, diff->step, err)
-			 : role == ROLE_READ ? pass_read(diff, diff->step, err)
+		status = role == ROLE_LAUNCH ? process_launch(diff, diff->step, err)
+			 : role == ROLE_READ ? process_read(diff, diff->step, err)
 					     : 0;
 	}
 	if (status || diff->step > timeline->step_count)
 		return status;
 	diff->step++;
-	return finish(diff, err);
+	return finish_outcome(diff, err);
 }
 
 int diff_reaches_host(struct diff *diff, uint32_t step, struct error *err)
@@ -263,22 +267,22 @@ uint32_t diff_partner(const struct diff *diff, int side, uint32_t step)
 
 enum verdict diff_verdict(const struct diff *diff, uint32_t step)
 {
-	return diff->nodes[step].verdict;
+	return diff->states[step].verdict;
 }
 
 uint32_t diff_first_read(const struct diff *diff, uint32_t step)
 {
-	return diff->nodes[step].first_read;
+	return diff->states[step].first_read;
 }
 
 /* Launch numbers are the first capture's, so they select nothing that only the second has. */
 static bool counts_if_unmatched(const struct diff *diff, int side, uint32_t index)
 {
 	const struct selection *selection = diff->settings.selection;
-	const struct step *step = &diff->timelines[side]->steps[index];
+	const struct timeline_step *step = &diff->timelines[side]->steps[index];
 
 	if (step->role == ROLE_READ)
-		return !step->is_incidental && compares_reads(diff) &&
+		return !step->is_write_map && compares_reads(diff) &&
 		       selection_is_everything(selection);
 	if (step->role != ROLE_LAUNCH)
 		return false;
@@ -300,7 +304,7 @@ uint32_t diff_next_read(const struct diff *diff, uint32_t step)
 	while (selection_is_everything(diff->settings.selection) &&
 	       ++step <= diff->timelines[0]->step_count)
 		if (diff->timelines[0]->steps[step].role == ROLE_READ &&
-		    diff->nodes[step].verdict != VERDICT_IDENTICAL)
+		    diff->states[step].verdict != VERDICT_IDENTICAL)
 			return step;
 	return 0;
 }
@@ -313,8 +317,8 @@ enum verdict diff_conclusion(const struct diff *diff)
 
 	for (int side = 0; side < 2; side++)
 		has_gaps |= outcome->unmatched[side] || outcome->unmatched_reads[side] ||
-			    run_incompleteness(reader_run(diff->timelines[side]->reader));
+			    run_incomplete_reason(reader_run(diff->timelines[side]->reader));
 	for (enum verdict verdict = 0; verdict < VERDICTS; verdict++)
 		all.of[verdict] += outcome->reads.of[verdict];
-	return counts_conclusion(&all, has_gaps);
+	return overall_verdict(&all, has_gaps);
 }

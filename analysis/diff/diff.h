@@ -11,43 +11,43 @@
 #include "replay/sequence/result/summary.h"
 
 /* Why a launch's results differ. */
-enum onset {
-	ONSET_NONE,
+enum diff_origin {
+	ORIGIN_NONE,
 	/* Its inputs are the same. */
-	ONSET_BORN,
+	ORIGIN_BORN,
 	/* They differ, but far less than its results. */
-	ONSET_AMPLIFIED,
+	ORIGIN_AMPLIFIED,
 	/* They differ, as an earlier launch left them; as the host gave them. */
-	ONSET_INHERITED,
-	ONSET_UPLOADED,
+	ORIGIN_INHERITED,
+	ORIGIN_UPLOADED,
 	/* It was passed other values. */
-	ONSET_ARGUMENTS,
+	ORIGIN_ARGUMENTS,
 	/* A launch or a copy that only one capture has wrote its inputs. */
-	ONSET_UNMATCHED,
+	ORIGIN_UNMATCHED,
 	/* Another thread wrote its inputs before it in one run, and after it in the other. */
-	ONSET_REORDERED,
+	ORIGIN_REORDERED,
 	/* Its inputs are results on which the runs nearly agree, from another place or moment. */
-	ONSET_REROUTED,
+	ORIGIN_REROUTED,
 	/* Its inputs differ, and the captures do not show why. */
-	ONSET_UNKNOWN,
+	ORIGIN_UNKNOWN,
 	/* Its inputs are the same, but an earlier launch could set a program-scope variable apart.
 	 */
-	ONSET_VARIABLE,
-	ONSETS,
+	ORIGIN_VARIABLE,
+	DIFF_ORIGINS,
 };
 
-extern const char *const onset_names[ONSETS];
+extern const char *const diff_origin_names[DIFF_ORIGINS];
 /* The reason for skipping a launch that has no partner. */
 extern const char diff_unmatched_reason[];
 /* The reason for skipping a launch or a read because of `has_other_tasks`. */
 extern const char diff_other_task_reason[];
 /* The reason for skipping a read in which only garbage differs. */
-extern const char diff_garbage_reason[];
+extern const char diff_uninit_reason[];
 
 /* Who wrote bytes that differ. */
-struct trail {
+struct lineage {
 	/* Inherited, uploaded, unmatched, reordered, rerouted or unknown. */
-	enum onset onset;
+	enum diff_origin origin;
 	/* The launch or the transfer, or 0. What is inherited is always from side 0. */
 	int side;
 	uint32_t step;
@@ -55,16 +55,16 @@ struct trail {
 	bool via_copy, via_host;
 };
 
-#define MAX_TRAILS 8
+#define MAX_LINEAGES 8
 
 /* How memory differs as a launch finds it, or as the host reads it. */
-struct discrepancy {
+struct traced_difference {
 	/* Bytes that were never written on either side are left out. */
 	struct difference difference;
-	uint64_t unwritten_bytes;
+	uint64_t uninit_bytes;
 	/* From samples of the differing values, the worst first. */
-	struct trail trails[MAX_TRAILS];
-	size_t trail_count;
+	struct lineage lineages[MAX_LINEAGES];
+	size_t lineage_count;
 	/* Of an input: the launch replaced it with something far less different. */
 	bool is_overwritten;
 };
@@ -86,18 +86,19 @@ struct diff_launch {
 	int expected_side;
 
 	/* The rest is for launches whose results differ between the captures. */
-	enum onset onset;
+	enum diff_origin origin;
 	/* The launch at which the difference starts, which may be this one. */
 	uint32_t root;
 	/* Worst first, but those that were overwritten last. */
-	struct discrepancy *inputs;
+	struct traced_difference *inputs;
 	size_t input_count;
 	/* An argument with bytes that were never written and differ, or -1. */
-	int64_t unwritten_argument;
+	int64_t uninit_argument;
 	struct changes changes;
-	/* With ONSET_VARIABLE. */
+	/* With ORIGIN_VARIABLE. */
 	struct variable_source variable;
-	/* With ONSET_BORN: two arguments that share memory which the launch changes; else equal. */
+	/* With ORIGIN_BORN: two arguments that share memory which the launch changes; else equal.
+	 */
 	size_t aliases[2];
 	/* If it left memory as an earlier launch just like it had: that one, which all is about. */
 	uint32_t repeats;
@@ -110,12 +111,12 @@ struct diff_read {
 	/* If it was skipped. */
 	const char *reason;
 	uint64_t size;
-	struct discrepancy found;
+	struct traced_difference found;
 	/* The launch at which the worst of it starts, or 0. */
 	uint32_t root;
 };
 
-enum highlight {
+enum diff_highlight {
 	/* The first launch that diverged. */
 	HIGHLIGHT_FIRST,
 	/* Where a far larger error than that starts. */
@@ -128,7 +129,7 @@ enum highlight {
 /* What has come out so far. Highlights and the order of the summary wait for the end. */
 struct diff_outcome {
 	struct summary summary;
-	uint64_t onsets[ONSETS];
+	uint64_t origin_counts[DIFF_ORIGINS];
 	/* Those that there are have a step. */
 	struct diff_launch highlights[HIGHLIGHTS];
 	/* The selected launches of each side that have no partner; likewise the reads. */
@@ -142,7 +143,7 @@ struct diff_outcome {
 
 struct diff_settings {
 	const struct selection *selection;
-	const struct judge *judge;
+	const struct compare_options *compare_options;
 	/* If launch numbers are those of a third capture: its diff with this one's first. */
 	const struct diff *numbering;
 	/* The captures are of workers that took other tasks, so other inputs prove nothing. */
@@ -180,5 +181,5 @@ int diff_inspect_launch(struct diff *diff, uint32_t step, struct diff_launch *la
 int diff_inspect_read(struct diff *diff, uint32_t step, struct diff_read *read, struct arena *arena,
 		      struct error *err);
 
-/* At the end: counts_conclusion() of the launches and the reads together. */
+/* At the end: overall_verdict() of the launches and the reads together. */
 enum verdict diff_conclusion(const struct diff *diff);

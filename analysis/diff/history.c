@@ -3,8 +3,8 @@
 #include "analysis/diff/recall.h"
 
 /* How many marks are looked at for a producer or a duplicate, and for a byte's ground. */
-#define NEAR_MARKS 16
-#define GROUND_MARKS 4096
+#define RECENT_ENTRIES 16
+#define MAX_INITIAL_ENTRIES 4096
 /* In units of passing one mark: the cost of reading its command, and what searches may spend. */
 #define READING_COST 256
 #define SEARCH_ALLOWANCE (UINT64_C(16) * READING_COST)
@@ -14,11 +14,11 @@
 /* A walk back through the marks of a byte, which moves to the source of each copy that it meets. */
 struct walk {
 	struct timeline *timeline;
-	struct place place;
-	bool wants_ground;
-	const struct marks *marks;
+	struct byte_address address;
+	bool wants_initial_state;
+	const struct history_list *list;
 	size_t left;
-	/* How many bytes from `place` on have had the same history so far. */
+	/* How many bytes from `address` on have had the same history so far. */
 	uint64_t run;
 	/* The mark that was reached; where the byte is in its data, if it covers that. */
 	uint32_t step, copy, access_index;
@@ -27,25 +27,25 @@ struct walk {
 };
 
 /* Whether it shows bytes as they were, rather than writing them. */
-static bool is_sighting(const struct step *step)
+static bool only_observes(const struct timeline_step *step)
 {
-	return step->result && (step->role != ROLE_UPLOAD || step->link);
+	return step->result && (step->role != ROLE_UPLOAD || step->linked_step);
 }
 
-static bool adds_to_ground(const struct timeline *timeline, const struct marks *ground,
-			   struct mark mark)
+static bool is_first_touch(const struct timeline *timeline, const struct history_list *initial,
+			   struct history_entry entry)
 {
-	const struct step *step = &timeline->steps[mark.step];
+	const struct timeline_step *step = &timeline->steps[entry.step];
 
-	for (size_t i = ground->count;
-	     step->role != ROLE_COPY && i && ground->count - i < NEAR_MARKS;) {
-		const struct mark *old = &ground->items[--i];
-		const struct step *earlier = &timeline->steps[old->step];
+	for (size_t i = initial->count;
+	     step->role != ROLE_COPY && i && initial->count - i < RECENT_ENTRIES;) {
+		const struct history_entry *old = &initial->items[--i];
+		const struct timeline_step *earlier = &timeline->steps[old->step];
 
 		if (earlier->role == ROLE_COPY)
 			return true;
-		if (!old->has_gaps && old->start <= mark.start && mark.end <= old->end &&
-		    (is_sighting(step) || step->may_write_back || !is_sighting(earlier)))
+		if (!old->has_gaps && old->start <= entry.start && entry.end <= old->end &&
+		    (only_observes(step) || step->may_write_back || !only_observes(earlier)))
 			return false;
 	}
 	return true;
@@ -53,56 +53,58 @@ static bool adds_to_ground(const struct timeline *timeline, const struct marks *
 
 void history_add(struct timeline *timeline, const struct command *command)
 {
-	const struct step *step = &timeline->steps[timeline->step_count];
+	const struct timeline_step *step = &timeline->steps[timeline->step_count];
 
 	for (size_t i = 0; i < command->access_count; i++) {
 		const struct access *access = &command->accesses[i];
 		const struct region *region = &access->region;
-		struct store *store = timeline_store(timeline, access->memory);
-		struct mark mark = {region->offset, region_end(region), timeline->step_count,
-				    i & INT32_MAX,
-				    region_end(region) - region->offset != region_bytes(region)};
+		struct root_object *object = timeline_object(timeline, access->memory);
+		struct history_entry entry = {
+			region->offset, region_end(region), timeline->step_count, i & INT32_MAX,
+			region_end(region) - region->offset != region_bytes(region)};
 
 		if (access->mode == ACCESS_READ && step->role != ROLE_LAUNCH)
 			continue;
 		/* Of an unmap, only what the host has changed since the map counts as written. */
-		if (!(step->role == ROLE_UPLOAD && step->link) &&
-		    adds_to_ground(timeline, &store->ground, mark))
-			*APPEND(&timeline->arena, store->ground.items, store->ground.count) = mark;
+		if (!(step->role == ROLE_UPLOAD && step->linked_step) &&
+		    is_first_touch(timeline, &object->initial, entry))
+			*APPEND(&timeline->arena, object->initial.items, object->initial.count) =
+				entry;
 		if (step->role == ROLE_READ ||
 		    (step->result && content_equal(&access->before, &access->after)))
 			continue;
-		*APPEND(&timeline->arena, store->changes.items, store->changes.count) = mark;
-		if (step->role != ROLE_UPLOAD && !store->first_result)
-			store->first_result = mark.step;
+		*APPEND(&timeline->arena, object->changes.items, object->changes.count) = entry;
+		if (step->role != ROLE_UPLOAD && !object->first_result)
+			object->first_result = entry.step;
 	}
 }
 
-uint32_t history_last_change(const struct store *store, const struct region *region)
+uint32_t history_last_change(const struct root_object *object, const struct region *region)
 {
-	const struct marks *changes = &store->changes;
+	const struct history_list *changes = &object->changes;
 
-	for (size_t i = changes->count; i && changes->count - i < NEAR_MARKS;) {
-		const struct mark *mark = &changes->items[--i];
+	for (size_t i = changes->count; i && changes->count - i < RECENT_ENTRIES;) {
+		const struct history_entry *entry = &changes->items[--i];
 
-		if (mark->start < region_end(region) && region->offset < mark->end)
-			return mark->step;
+		if (entry->start < region_end(region) && region->offset < entry->end)
+			return entry->step;
 	}
 	return 0;
 }
 
-struct place history_place(const struct access *access, uint64_t offset, uint64_t *run)
+struct byte_address history_byte_address(const struct access *access, uint64_t offset,
+					 uint64_t *run)
 {
 	const struct region *region = &access->region;
 
 	if (offset >= region_bytes(region))
-		return (struct place){0};
+		return (struct byte_address){0};
 
 	uint64_t row = offset / region->width, column = offset % region->width;
 	*run = MIN(*run, region->width - column);
-	return (struct place){access->memory,
-			      region->offset + row / region->height * region->slice_pitch +
-				      row % region->height * region->row_pitch + column};
+	return (struct byte_address){access->memory,
+				     region->offset + row / region->height * region->slice_pitch +
+					     row % region->height * region->row_pitch + column};
 }
 
 /* The other way round, for a byte within the region's bounds. False if it lies in a gap. */
@@ -124,17 +126,19 @@ static bool find_in_region(const struct region *region, uint64_t at, uint64_t *o
 	return is_inside;
 }
 
-static void walk_from(struct walk *walk, struct place place, uint32_t before)
+static void walk_from(struct walk *walk, struct byte_address address, uint32_t before)
 {
-	const struct store *store = timeline_store(walk->timeline, place.memory);
+	const struct root_object *object = timeline_object(walk->timeline, address.memory);
 	size_t low = 0;
 
-	walk->place = place;
-	walk->marks = !store ? NULL : walk->wants_ground ? &store->ground : &store->changes;
-	for (size_t high = store ? walk->marks->count : 0; low < high;) {
+	walk->address = address;
+	walk->list = !object			 ? NULL
+		     : walk->wants_initial_state ? &object->initial
+						 : &object->changes;
+	for (size_t high = object ? walk->list->count : 0; low < high;) {
 		size_t middle = low + (high - low) / 2;
 
-		if (walk->marks->items[middle].step < before)
+		if (walk->list->items[middle].step < before)
 			low = middle + 1;
 		else
 			high = middle;
@@ -143,90 +147,93 @@ static void walk_from(struct walk *walk, struct place place, uint32_t before)
 }
 
 /* Passes one mark, of which there must be one. True if that is no copy, and covers the byte. */
-static bool walk_on(struct walk *walk)
+static bool walk_back(struct walk *walk)
 {
-	const struct mark *mark = &walk->marks->items[--walk->left];
-	uint64_t at = walk->place.offset;
+	const struct history_entry *entry = &walk->list->items[--walk->left];
+	uint64_t at = walk->address.offset;
 
 	walk->cost++;
-	walk->step = mark->step;
-	if (at < mark->start)
-		walk->run = MIN(walk->run, mark->start - at);
-	if (at < mark->start || at >= mark->end)
+	walk->step = entry->step;
+	if (at < entry->start)
+		walk->run = MIN(walk->run, entry->start - at);
+	if (at < entry->start || at >= entry->end)
 		return false;
 	walk->cost += READING_COST;
-	walk->access_index = mark->access;
-	walk->access = recall_access(walk->timeline, mark->step, mark->access);
+	walk->access_index = entry->access;
+	walk->access = read_cache_access(walk->timeline, entry->step, entry->access);
 	if (!find_in_region(&walk->access.region, at, &walk->offset, &walk->run))
 		return false;
-	if (walk->timeline->steps[mark->step].role != ROLE_COPY)
+	if (walk->timeline->steps[entry->step].role != ROLE_COPY)
 		return true;
 
-	struct access source = recall_access(walk->timeline, mark->step, 0);
-	walk->copy = walk->copy ? walk->copy : mark->step;
-	walk_from(walk, history_place(&source, walk->offset, &walk->run), mark->step);
+	struct access source = read_cache_access(walk->timeline, entry->step, 0);
+	walk->copy = walk->copy ? walk->copy : entry->step;
+	walk_from(walk, history_byte_address(&source, walk->offset, &walk->run), entry->step);
 	return false;
 }
 
-struct ground history_ground(struct timeline *timeline, struct place place, uint32_t before)
+struct initial_state history_initial_state(struct timeline *timeline, struct byte_address address,
+					   uint32_t before)
 {
-	struct walk walk = {timeline, .wants_ground = true, .run = UINT64_MAX};
-	struct ground ground = {0};
+	struct walk walk = {timeline, .wants_initial_state = true, .run = UINT64_MAX};
+	struct initial_state initial = {0};
 
-	walk_from(&walk, place, before);
-	for (size_t passed = 0; walk.left && !ground.is_written; passed++) {
+	walk_from(&walk, address, before);
+	for (size_t passed = 0; walk.left && !initial.is_written; passed++) {
 		/* In doubt a difference counts. */
-		ground.is_written = passed == GROUND_MARKS;
-		if (!walk_on(&walk))
+		initial.is_written = passed == MAX_INITIAL_ENTRIES;
+		if (!walk_back(&walk))
 			continue;
 
-		const struct step *step = &timeline->steps[walk.step];
-		ground.is_written |= !is_sighting(step);
-		ground.first_seen =
+		const struct timeline_step *step = &timeline->steps[walk.step];
+		initial.is_written |= !only_observes(step);
+		initial.first_seen =
 			step->role == ROLE_LAUNCH ? walk.access.before : walk.access.after;
-		ground.offset = walk.offset;
+		initial.offset = walk.offset;
 	}
-	ground.run = MAX(walk.run, 1);
-	return ground;
+	initial.run = MAX(walk.run, 1);
+	return initial;
 }
 
-static bool has_written(const struct walk *walk)
+static bool step_wrote_byte(const struct walk *walk)
 {
-	const struct step *step = &walk->timeline->steps[walk->step];
+	const struct timeline_step *step = &walk->timeline->steps[walk->step];
 	struct content before = walk->access.before;
 
-	if (step->role == ROLE_UPLOAD && step->link) {
-		struct access map = recall_access(walk->timeline, step->link, 0);
+	if (step->role == ROLE_UPLOAD && step->linked_step) {
+		struct access map = read_cache_access(walk->timeline, step->linked_step, 0);
 
 		if (map.region.offset == walk->access.region.offset)
 			before = map.after;
 	}
-	return recall_changed(walk->timeline, &before, &walk->access.after, walk->offset, 1);
+	return read_cache_bytes_differ(walk->timeline, &before, &walk->access.after, walk->offset,
+				       1);
 }
 
-uint32_t history_previous_change(struct timeline *timeline, struct place place, uint32_t before)
+uint32_t history_previous_change(struct timeline *timeline, struct byte_address address,
+				 uint32_t before)
 {
 	struct walk walk = {.timeline = timeline};
 
-	walk_from(&walk, place, before);
-	return walk.left ? walk.marks->items[walk.left - 1].step : 0;
+	walk_from(&walk, address, before);
+	return walk.left ? walk.list->items[walk.left - 1].step : 0;
 }
 
-struct writer_of_byte history_writer(struct timeline *timeline, struct history_search *search,
-				     struct place place, uint32_t since, uint32_t before)
+struct byte_writer history_writer(struct timeline *timeline, struct history_search *search,
+				  struct byte_address address, uint32_t since, uint32_t before)
 {
-	struct memo *memo =
-		&search->memos[hash_mix(hash_mix(0, place.memory), place.offset) % HISTORY_MEMOS];
-	bool has_memo = memo->place.memory == place.memory && memo->place.offset == place.offset &&
-			memo->before <= before;
+	struct memo *memo = &search->memos[hash_mix(hash_mix(0, address.memory), address.offset) %
+					   HISTORY_MEMOS];
+	bool has_memo = memo->address.memory == address.memory &&
+			memo->address.offset == address.offset && memo->before <= before;
 	uint64_t allowed = FIRST_ALLOWANCE + timeline->step_count * STEP_ALLOWANCE +
 			   ++search->searches * SEARCH_ALLOWANCE;
 	struct walk walk = {timeline, .run = UINT64_MAX};
-	struct writer_of_byte writer = {0};
+	struct byte_writer writer = {0};
 
-	walk_from(&walk, place, before);
+	walk_from(&walk, address, before);
 	while (walk.left) {
-		uint32_t next = walk.marks->items[walk.left - 1].step;
+		uint32_t next = walk.list->items[walk.left - 1].step;
 
 		if (search->spent + walk.cost >= allowed) {
 			search->given_up++;
@@ -240,15 +247,15 @@ struct writer_of_byte history_writer(struct timeline *timeline, struct history_s
 			writer = memo->writer;
 			break;
 		}
-		if (walk_on(&walk) && has_written(&walk)) {
-			writer = (struct writer_of_byte){walk.step, walk.copy, walk.access_index,
-							 .offset = walk.offset};
-			writer.has_value = recall_bytes(timeline, &walk.access.after, walk.offset,
-							&writer.value, 1);
+		if (walk_back(&walk) && step_wrote_byte(&walk)) {
+			writer = (struct byte_writer){walk.step, walk.copy, walk.access_index,
+						      .offset = walk.offset};
+			writer.has_value = read_cache_bytes(timeline, &walk.access.after,
+							    walk.offset, &writer.value, 1);
 			break;
 		}
 	}
 	search->spent += walk.cost;
-	*memo = (struct memo){place, before, writer};
+	*memo = (struct memo){address, before, writer};
 	return writer;
 }

@@ -6,22 +6,23 @@
 /* Enters the timeline's latest step, which was made from `command`, in its stores. */
 void history_add(struct timeline *timeline, const struct command *command);
 /* While the timeline is being loaded: the last step to change part of a region, or 0. */
-uint32_t history_last_change(const struct store *store, const struct region *region);
+uint32_t history_last_change(const struct root_object *object, const struct region *region);
 
 /* A byte of a root memory object. */
-struct place {
+struct byte_address {
 	uint64_t memory, offset;
 };
 
 /* The place of a byte of an access's data. Shortens *run to the bytes that follow it there. */
-struct place history_place(const struct access *access, uint64_t offset, uint64_t *run);
+struct byte_address history_byte_address(const struct access *access, uint64_t offset,
+					 uint64_t *run);
 
 /*
  * What is known of a run of bytes. They have never been written if no transfer wrote them and they
  * are still as they were first seen. This needs no look at the launches in between, nor at uploads
  * that may only write back what the host had read.
  */
-struct ground {
+struct initial_state {
 	uint64_t run;
 	bool is_written;
 	/* Unknown if they have not been seen before. */
@@ -29,9 +30,10 @@ struct ground {
 	uint64_t offset;
 };
 
-struct ground history_ground(struct timeline *timeline, struct place place, uint32_t before);
+struct initial_state history_initial_state(struct timeline *timeline, struct byte_address address,
+					   uint32_t before);
 
-struct writer_of_byte {
+struct byte_writer {
 	/* A launch or an upload; 0 if there is none, or if the search was given up. */
 	uint32_t step;
 	/* The last copy that carried the byte since, or 0. */
@@ -49,14 +51,15 @@ struct writer_of_byte {
 struct history_search {
 	uint64_t spent, searches, given_up;
 	struct memo {
-		struct place place;
+		struct byte_address address;
 		uint32_t before;
-		struct writer_of_byte writer;
+		struct byte_writer writer;
 	} memos[HISTORY_MEMOS];
 };
 
 /* The last step before `before` to change anything in the place's memory, or 0. */
-uint32_t history_previous_change(struct timeline *timeline, struct place place, uint32_t before);
+uint32_t history_previous_change(struct timeline *timeline, struct byte_address address,
+				 uint32_t before);
 /* Looks no further back than the step `since`, unless a copy leads there. */
-struct writer_of_byte history_writer(struct timeline *timeline, struct history_search *search,
-				     struct place place, uint32_t since, uint32_t before);
+struct byte_writer history_writer(struct timeline *timeline, struct history_search *search,
+				  struct byte_address address, uint32_t since, uint32_t before);

@@ -9,7 +9,7 @@
 
 #define MAX_ITEMS (UINT32_MAX / 2)
 /* Fewer bytes than this are equal too often to show that the host passed them on. */
-#define ECHO_MIN_SIZE 16
+#define ROUND_TRIP_MIN_SIZE 16
 
 struct loader {
 	struct timeline *timeline;
@@ -20,7 +20,7 @@ struct loader {
 };
 
 /* As arena_grow(), but for arrays too large to leave their earlier copies lying about. */
-static void *grown(void *items, size_t count, size_t size)
+static void *grow_array(void *items, size_t count, size_t size)
 {
 	return count & (count - 1) ? items : must(reallocarray(items, 2 * count + 1, size));
 }
@@ -30,36 +30,37 @@ static uint64_t hash_content(uint64_t hash, const struct content *content)
 	return checksum_add(hash, &content->digest, sizeof content->digest);
 }
 
-static uint32_t add_variant(struct timeline *timeline, struct variant variant)
+static uint32_t add_class(struct timeline *timeline, struct step_class step_class)
 {
-	timeline->variants = grown(timeline->variants, timeline->variant_count, sizeof variant);
-	timeline->variants[timeline->variant_count] = variant;
-	return timeline->variant_count++;
+	timeline->step_classes =
+		grow_array(timeline->step_classes, timeline->class_count, sizeof step_class);
+	timeline->step_classes[timeline->class_count] = step_class;
+	return timeline->class_count++;
 }
 
-static int find_variant(struct loader *loader, uint64_t id, uint32_t *index)
+static int find_kernel_class(struct loader *loader, uint64_t id, uint32_t *index)
 {
 	struct reader *reader = loader->timeline->reader;
 	uint32_t *known = MAP_GET(&loader->kernels, id, uint32_t);
-	struct variant variant = {0};
+	struct step_class step_class = {0};
 	struct program program;
 
 	if ((*index = *known))
 		return 0;
-	if (!(variant.kernel = reader_kernel(reader, id, loader->err)) ||
-	    program_gather(&program, reader, variant.kernel, loader->err) < 0)
+	if (!(step_class.kernel = reader_kernel(reader, id, loader->err)) ||
+	    program_of_kernel(&program, reader, step_class.kernel, loader->err) < 0)
 		return -1;
-	variant.name = variant.kernel->name;
+	step_class.name = step_class.kernel->name;
 	for (size_t i = 0; i < program.count; i++) {
 		const struct build *build = program.builds[i];
 		const char *options = build->requested ? build->requested : "";
 
 		if (!build_has_own_code(build))
 			continue;
-		variant.code = checksum_add(variant.code, build->code.data, build->code.size);
-		variant.options = checksum_add(variant.options, options, strlen(options));
+		step_class.code = checksum_add(step_class.code, build->code.data, build->code.size);
+		step_class.options = checksum_add(step_class.options, options, strlen(options));
 	}
-	*index = *known = add_variant(loader->timeline, variant);
+	*index = *known = add_class(loader->timeline, step_class);
 	return 0;
 }
 
@@ -71,43 +72,46 @@ static bool is_host_visible(const struct memory *memory)
 	       (memory->kind == MEMORY_SVM ? CL_MEM_SVM_FINE_GRAIN_BUFFER : CL_MEM_USE_HOST_PTR);
 }
 
-static int add_store(struct timeline *timeline, uint64_t id, struct error *err)
+static int add_object(struct timeline *timeline, uint64_t id, struct error *err)
 {
 	struct memory memory;
 
-	if (timeline_store(timeline, id))
+	if (timeline_object(timeline, id))
 		return 0;
 	if (reader_memory(timeline->reader, id, &memory, err) < 0)
 		return -1;
 
-	struct store *store = must(arena_alloc(&timeline->arena, 1, sizeof *store));
-	*store = (struct store){id,
-				memory.address,
-				memory.size,
-				.index = ++timeline->store_count,
-				.first_step = timeline->step_count + 1,
-				.is_host_visible = is_host_visible(&memory)};
-	HASH_ADD(hh, timeline->stores, id, sizeof id, store);
+	struct root_object *object = must(arena_alloc(&timeline->arena, 1, sizeof *object));
+	*object = (struct root_object){id,
+				       memory.address,
+				       memory.size,
+				       .index = ++timeline->object_count,
+				       .first_step = timeline->step_count + 1,
+				       .is_host_visible = is_host_visible(&memory)};
+	HASH_ADD(hh, timeline->objects, id, sizeof id, object);
 	if (memory.kind == MEMORY_SVM || memory.kind == MEMORY_USM) {
-		timeline->allocations = grown(timeline->allocations, timeline->allocation_count,
-					      sizeof(struct store *));
-		timeline->allocations[timeline->allocation_count++] = store;
+		timeline->allocations =
+			grow_array(timeline->allocations, timeline->allocation_count,
+				   sizeof(struct root_object *));
+		timeline->allocations[timeline->allocation_count++] = object;
 	}
 	return 0;
 }
 
-static struct step *add_step(struct loader *loader, const struct command *command, enum role role)
+static struct timeline_step *add_step(struct loader *loader, const struct command *command,
+				      enum step_role role)
 {
 	struct timeline *timeline = loader->timeline;
 	uint32_t *thread = MAP_GET(&loader->threads, command->thread, uint32_t);
 
 	if (!*thread)
 		*thread = ++timeline->thread_count;
-	timeline->steps = grown(timeline->steps, ++timeline->step_count, sizeof(struct step));
-	timeline->steps[timeline->step_count] = (struct step){
+	timeline->steps =
+		grow_array(timeline->steps, ++timeline->step_count, sizeof(struct timeline_step));
+	timeline->steps[timeline->step_count] = (struct timeline_step){
 		.command = command->id,
 		.number = loader->launches_passed,
-		.variant = role,
+		.step_class = role,
 		.thread = *thread,
 		.first_use = timeline->use_count,
 		.role = role,
@@ -115,15 +119,15 @@ static struct step *add_step(struct loader *loader, const struct command *comman
 	return &timeline->steps[timeline->step_count];
 }
 
-static struct use *add_use(struct timeline *timeline, const struct access *access, uint64_t content,
-			   uint64_t size)
+static struct step_use *add_use(struct timeline *timeline, const struct access *access,
+				uint64_t content, uint64_t size)
 {
-	const struct store *store = timeline_store(timeline, access->memory);
+	const struct root_object *object = timeline_object(timeline, access->memory);
 
-	timeline->uses = grown(timeline->uses, timeline->use_count, sizeof(struct use));
-	timeline->uses[timeline->use_count] = (struct use){
-		.store = store->index,
-		.producer = history_last_change(store, &access->region),
+	timeline->uses = grow_array(timeline->uses, timeline->use_count, sizeof(struct step_use));
+	timeline->uses[timeline->use_count] = (struct step_use){
+		.object = object->index,
+		.producer = history_last_change(object, &access->region),
 		.content = (uint32_t)content,
 		.size = hash_mix(0, size) & INT32_MAX,
 	};
@@ -134,8 +138,8 @@ static struct use *add_use(struct timeline *timeline, const struct access *acces
 static void add_argument(struct timeline *timeline, const struct command *command, size_t index)
 {
 	const struct argument *argument = &command->arguments[index];
-	struct step *step = &timeline->steps[timeline->step_count];
-	uint64_t place[] = {index, argument->access, argument->offset, argument->size};
+	struct timeline_step *step = &timeline->steps[timeline->step_count];
+	uint64_t position[] = {index, argument->access, argument->offset, argument->size};
 
 	if (argument->value.data)
 		step->scalars = (uint32_t)checksum_add(step->scalars, argument->value.data,
@@ -146,14 +150,14 @@ static void add_argument(struct timeline *timeline, const struct command *comman
 	const struct access *access = &command->accesses[argument->access];
 	add_use(timeline, access, hash_content(argument->offset, &access->before), argument->size)
 		->is_changed = !content_equal(&access->before, &access->after);
-	step->result = checksum_add(step->result, place, sizeof place);
+	step->result = checksum_add(step->result, position, sizeof position);
 }
 
 static int add_launch(struct loader *loader, const struct command *command)
 {
 	struct timeline *timeline = loader->timeline;
 	const struct launch *launch = &command->launch;
-	struct step *step = add_step(loader, command, ROLE_LAUNCH);
+	struct timeline_step *step = add_step(loader, command, ROLE_LAUNCH);
 
 	step->number = (uint64_t)launch->number;
 	loader->launches_passed = step->number + 1;
@@ -165,17 +169,17 @@ static int add_launch(struct loader *loader, const struct command *command)
 		add_argument(timeline, command, i);
 	for (size_t i = 0; i < command->access_count; i++) {
 		step->result = hash_content(step->result, &command->accesses[i].after);
-		timeline_store(timeline, command->accesses[i].memory)->last_launch =
+		timeline_object(timeline, command->accesses[i].memory)->last_launch =
 			timeline->step_count;
 	}
 	step->result = command->state == STATE_DONE ? step->result | 1 : 0;
-	return find_variant(loader, launch->kernel, &step->variant);
+	return find_kernel_class(loader, launch->kernel, &step->step_class);
 }
 
-static struct step *add_transfer(struct loader *loader, const struct command *command,
-				 enum role role)
+static struct timeline_step *add_transfer(struct loader *loader, const struct command *command,
+					  enum step_role role)
 {
-	struct step *step = add_step(loader, command, role);
+	struct timeline_step *step = add_step(loader, command, role);
 
 	for (size_t i = 0; i < command->access_count; i++) {
 		const struct access *access = &command->accesses[i];
@@ -189,52 +193,54 @@ static struct step *add_transfer(struct loader *loader, const struct command *co
 	return step;
 }
 
-static void add_read(struct loader *loader, const struct command *command, struct store *store)
+static void add_read(struct loader *loader, const struct command *command,
+		     struct root_object *object)
 {
-	struct step *step = add_transfer(loader, command, ROLE_READ);
+	struct timeline_step *step = add_transfer(loader, command, ROLE_READ);
 
-	step->link = store->last_launch;
-	store->has_been_read = true;
-	step->is_incidental = command->accesses->mode != ACCESS_READ;
-	if (step->is_incidental)
-		store->last_map = loader->timeline->step_count;
-	if (step->result && command->accesses->after.size >= ECHO_MIN_SIZE)
+	step->linked_step = object->last_launch;
+	object->has_been_read = true;
+	step->is_write_map = command->accesses->mode != ACCESS_READ;
+	if (step->is_write_map)
+		object->last_map = loader->timeline->step_count;
+	if (step->result && command->accesses->after.size >= ROUND_TRIP_MIN_SIZE)
 		*MAP_GET(&loader->reads, step->result, uint32_t) = loader->timeline->step_count;
 }
 
-static void add_upload(struct loader *loader, const struct command *command, struct store *store)
+static void add_upload(struct loader *loader, const struct command *command,
+		       struct root_object *object)
 {
 	struct timeline *timeline = loader->timeline;
-	struct step *step = add_transfer(loader, command, ROLE_UPLOAD);
-	const uint32_t *echo = MAP_FIND(&loader->reads, step->result);
+	struct timeline_step *step = add_transfer(loader, command, ROLE_UPLOAD);
+	const uint32_t *source_read = MAP_FIND(&loader->reads, step->result);
 
-	timeline->uses[step->first_use].producer = echo ? *echo : 0;
-	step->may_write_back = store->has_been_read && command->kind == COMMAND_WRITE;
+	timeline->uses[step->first_use].producer = source_read ? *source_read : 0;
+	step->may_write_back = object->has_been_read && command->kind == COMMAND_WRITE;
 	if (command->kind == COMMAND_UNMAP)
-		step->link = store->last_map;
-	step->may_be_unwritten = command->kind == COMMAND_UNMAP ? !step->link
-								: command->kind == COMMAND_CREATE &&
-									  store->is_host_visible;
+		step->linked_step = object->last_map;
+	step->may_be_uninit = command->kind == COMMAND_UNMAP
+				      ? !step->linked_step
+				      : command->kind == COMMAND_CREATE && object->is_host_visible;
 }
 
 /* Leaves out the commands that move no data. */
-static void add_other(struct loader *loader, const struct command *command)
+static void add_non_launch(struct loader *loader, const struct command *command)
 {
 	const struct access *access = command->accesses;
-	struct store *store = timeline_store(loader->timeline, access->memory);
-	bool gets = command->kind == COMMAND_READ || command->kind == COMMAND_MAP;
+	struct root_object *object = timeline_object(loader->timeline, access->memory);
+	bool host_gets_data = command->kind == COMMAND_READ || command->kind == COMMAND_MAP;
 
 	if (command->kind == COMMAND_COPY && command->access_count == 2) {
 		add_transfer(loader, command, ROLE_COPY);
-		if (store->last_launch)
-			timeline_store(loader->timeline, access[1].memory)->last_launch =
-				store->last_launch;
-	} else if (gets && access->mode == ACCESS_WRITE) {
-		store->last_map = 0;
-	} else if (gets) {
-		add_read(loader, command, store);
+		if (object->last_launch)
+			timeline_object(loader->timeline, access[1].memory)->last_launch =
+				object->last_launch;
+	} else if (host_gets_data && access->mode == ACCESS_WRITE) {
+		object->last_map = 0;
+	} else if (host_gets_data) {
+		add_read(loader, command, object);
 	} else if (access->mode != ACCESS_READ) {
-		add_upload(loader, command, store);
+		add_upload(loader, command, object);
 	}
 }
 
@@ -251,12 +257,12 @@ static int add_command(struct loader *loader, uint64_t id)
 		return fail(loader->err, "%s has too many commands to compare",
 			    reader_path(timeline->reader));
 	for (size_t i = 0; i < command.access_count; i++)
-		if (add_store(timeline, command.accesses[i].memory, loader->err) < 0)
+		if (add_object(timeline, command.accesses[i].memory, loader->err) < 0)
 			return -1;
 	if (command.kind == COMMAND_LAUNCH && add_launch(loader, &command) < 0)
 		return -1;
 	if (command.kind != COMMAND_LAUNCH && command.access_count && command.state != STATE_FAILED)
-		add_other(loader, &command);
+		add_non_launch(loader, &command);
 	if (timeline->step_count != before)
 		history_add(timeline, &command);
 	return 0;
@@ -264,7 +270,8 @@ static int add_command(struct loader *loader, uint64_t id)
 
 static int by_address(const void *left, const void *right)
 {
-	const struct store *a = *(struct store *const *)left, *b = *(struct store *const *)right;
+	const struct root_object *a = *(struct root_object *const *)left,
+				 *b = *(struct root_object *const *)right;
 
 	if (a->address != b->address)
 		return a->address < b->address ? -1 : 1;
@@ -279,15 +286,15 @@ int timeline_load(struct timeline *timeline, struct error *err)
 	int more;
 
 	for (size_t i = 0; i < COUNT_OF(roles); i++)
-		add_variant(timeline, (struct variant){.name = roles[i]});
-	timeline->steps = must(calloc(1, sizeof(struct step)));
-	timeline->uses = must(calloc(1, sizeof(struct use)));
+		add_class(timeline, (struct step_class){.name = roles[i]});
+	timeline->steps = must(calloc(1, sizeof(struct timeline_step)));
+	timeline->uses = must(calloc(1, sizeof(struct step_use)));
 	while ((more = reader_next_id(timeline->reader, RECORD_COMMAND, &id, err)) > 0 &&
 	       (more = add_command(&loader, id)) == 0)
 		continue;
 	if (timeline->allocation_count)
-		qsort(timeline->allocations, timeline->allocation_count, sizeof(struct store *),
-		      by_address);
+		qsort(timeline->allocations, timeline->allocation_count,
+		      sizeof(struct root_object *), by_address);
 	map_free(&loader.kernels);
 	map_free(&loader.threads);
 	map_free(&loader.reads);

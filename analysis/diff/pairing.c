@@ -14,7 +14,7 @@ struct hashes {
 };
 
 /* What a process was asked to do. All is empty if its capture cannot be read. */
-struct profile {
+struct process_profile {
 	int64_t rank;
 	/* Without the folder of the program, which differs between two builds. */
 	const char *command;
@@ -23,7 +23,7 @@ struct profile {
 	uint64_t results;
 };
 
-struct candidate {
+struct process_candidate {
 	size_t first, second;
 	/* The earlier a criterion, the more it counts. Higher is better. */
 	double criteria[4];
@@ -35,7 +35,7 @@ static struct hashes sample_of(struct hashes all, struct arena *arena)
 		must(arena_alloc(arena, MIN(all.count, SAMPLE_SIZE) + 1, sizeof *all.items)), 0};
 
 	if (all.count)
-		qsort(all.items, all.count, sizeof *all.items, number_order);
+		qsort(all.items, all.count, sizeof *all.items, compare_uint64);
 	for (size_t i = 0; i < all.count && sample.count < SAMPLE_SIZE; i++)
 		if (!i || all.items[i] != all.items[i - 1])
 			sample.items[sample.count++] = all.items[i];
@@ -57,13 +57,14 @@ static double overlap(struct hashes a, struct hashes b)
 	return shared ? (double)shared / (double)(a.count + b.count - shared) : 0;
 }
 
-static void add_work(struct profile *profile, const struct timeline *timeline, struct arena *arena)
+static void profile_work(struct process_profile *profile, const struct timeline *timeline,
+			 struct arena *arena)
 {
 	SCOPED_ARENA(scratch);
 	struct hashes kernels = {0}, inputs = {0};
 
 	for (uint32_t i = 1; i <= timeline->step_count; i++) {
-		const struct step *step = &timeline->steps[i];
+		const struct timeline_step *step = &timeline->steps[i];
 		const char *name = step_name(timeline, i);
 		uint64_t kernel = checksum_add(0, name, strlen(name));
 
@@ -74,15 +75,15 @@ static void add_work(struct profile *profile, const struct timeline *timeline, s
 		if (step->role != ROLE_LAUNCH)
 			continue;
 
-		uint64_t code = hash_mix(timeline->variants[step->variant].code,
-					 timeline->variants[step->variant].options);
+		uint64_t code = hash_mix(timeline->step_classes[step->step_class].code,
+					 timeline->step_classes[step->step_class].options);
 		*APPEND(&scratch, kernels.items, kernels.count) = kernel;
 		*APPEND(&scratch, inputs.items, inputs.count) = hash_mix(kernel, code);
 		*APPEND(&scratch, inputs.items, inputs.count) =
 			hash_mix(hash_mix(kernel, step->scalars), step->range);
 		/* The capture of a replay has no uploads, but shows their data here. */
 		for (uint32_t at = 0; at < step->use_count; at++) {
-			const struct use *use = &step_uses(timeline, step)[at];
+			const struct step_use *use = &step_uses(timeline, step)[at];
 
 			if (!use->producer || timeline->steps[use->producer].role == ROLE_UPLOAD)
 				*APPEND(&scratch, inputs.items, inputs.count) =
@@ -101,10 +102,12 @@ static const char *without_folder(const char *command_line)
 	return slash ? slash + 1 : command_line;
 }
 
-static struct profile *profiles_of(const struct recording *recording, struct tasks *tasks, int side,
-				   struct arena *arena)
+static struct process_profile *profiles_of(const struct recording *recording,
+					   struct process_tasks *tasks, int side,
+					   struct arena *arena)
 {
-	struct profile *profiles = must(arena_alloc(arena, recording->count, sizeof *profiles));
+	struct process_profile *profiles =
+		must(arena_alloc(arena, recording->count, sizeof *profiles));
 
 	for (size_t i = 0; i < recording->count; i++) {
 		struct error ignored;
@@ -116,16 +119,16 @@ static struct profile *profiles_of(const struct recording *recording, struct tas
 			profiles[i].command =
 				must(arena_strdup(arena, without_folder(run->command_line)));
 		if (timeline)
-			add_work(&profiles[i], timeline, arena);
+			profile_work(&profiles[i], timeline, arena);
 		/* A rank's work is its own. */
 		if (timeline && tasks && profiles[i].rank < 0)
-			tasks_add(tasks, side, i, timeline);
+			process_tasks_add(tasks, side, i, timeline);
 		timeline_close(timeline);
 	}
 	return profiles;
 }
 
-static size_t count_launchers(const struct profile *profiles, size_t count)
+static size_t count_launchers(const struct process_profile *profiles, size_t count)
 {
 	size_t launchers = 0;
 
@@ -135,8 +138,8 @@ static size_t count_launchers(const struct profile *profiles, size_t count)
 }
 
 /* False if the two are not the same process. `are_sole`: no other process launches anything. */
-static bool weigh(struct candidate *candidate, const struct profile *a, const struct profile *b,
-		  bool are_sole)
+static bool score_candidate(struct process_candidate *candidate, const struct process_profile *a,
+			    const struct process_profile *b, bool are_sole)
 {
 	bool has_same_command = a->command && b->command && strcmp(a->command, b->command) == 0;
 	bool both_launch = a->kernels.count && b->kernels.count;
@@ -156,7 +159,7 @@ static bool weigh(struct candidate *candidate, const struct profile *a, const st
 
 static int best_first(const void *left, const void *right)
 {
-	const struct candidate *a = left, *b = right;
+	const struct process_candidate *a = left, *b = right;
 
 	for (size_t i = 0; i < COUNT_OF(a->criteria); i++)
 		if (a->criteria[i] != b->criteria[i])
@@ -164,8 +167,9 @@ static int best_first(const void *left, const void *right)
 	return a->first + a->second < b->first + b->second ? -1 : 1;
 }
 
-static bool unpair_redistributed(const struct profile *a, size_t a_count, const struct profile *b,
-				 size_t b_count, struct partner *partners)
+static bool unpair_redistributed(const struct process_profile *a, size_t a_count,
+				 const struct process_profile *b, size_t b_count,
+				 struct partner *partners)
 {
 	uint64_t balance = 0;
 	bool is_redistributed = false;
@@ -193,29 +197,30 @@ struct partner *pair_processes(const struct recording *first, const struct recor
 	if (first->count == 1 && second->count == 1)
 		return partners;
 
-	struct tasks tasks = {0};
-	const struct profile *a = profiles_of(first, is_redistributed ? &tasks : NULL, 0, &scratch);
-	const struct profile *b =
+	struct process_tasks tasks = {0};
+	const struct process_profile *a =
+		profiles_of(first, is_redistributed ? &tasks : NULL, 0, &scratch);
+	const struct process_profile *b =
 		profiles_of(second, is_redistributed ? &tasks : NULL, 1, &scratch);
 	bool are_sole =
 		count_launchers(a, first->count) == 1 && count_launchers(b, second->count) == 1;
 	bool *is_taken = must(arena_alloc(&scratch, second->count, sizeof *is_taken));
-	struct candidate *candidates = NULL;
+	struct process_candidate *candidates = NULL;
 	size_t count = 0;
 
 	for (size_t i = 0; i < first->count; i++) {
 		partners[i].index = NO_PARTNER;
 		for (size_t j = 0; j < second->count; j++) {
-			struct candidate candidate = {.first = i, .second = j};
+			struct process_candidate candidate = {.first = i, .second = j};
 
-			if (weigh(&candidate, &a[i], &b[j], are_sole))
+			if (score_candidate(&candidate, &a[i], &b[j], are_sole))
 				*APPEND(&scratch, candidates, count) = candidate;
 		}
 	}
 	if (count)
 		qsort(candidates, count, sizeof *candidates, best_first);
 	for (size_t i = 0; i < count; i++) {
-		const struct candidate *candidate = &candidates[i];
+		const struct process_candidate *candidate = &candidates[i];
 
 		if (partners[candidate->first].index == NO_PARTNER &&
 		    !is_taken[candidate->second]) {
@@ -226,7 +231,7 @@ struct partner *pair_processes(const struct recording *first, const struct recor
 	if (is_redistributed && unpair_redistributed(a, first->count, b, second->count, partners))
 		*is_redistributed = true;
 	else
-		tasks_mark_workers(&tasks, partners, first->count);
-	tasks_free(&tasks);
+		process_tasks_mark_moved(&tasks, partners, first->count);
+	process_tasks_free(&tasks);
 	return partners;
 }

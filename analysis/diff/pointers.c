@@ -16,10 +16,10 @@ static size_t count_up_to(const struct timeline *timeline, uint64_t address, uin
 
 	for (size_t high = timeline->allocation_count; low < high;) {
 		size_t middle = low + (high - low) / 2;
-		const struct store *store = timeline->allocations[middle];
+		const struct root_object *object = timeline->allocations[middle];
 
-		if (store->address < address ||
-		    (store->address == address && store->first_step <= step))
+		if (object->address < address ||
+		    (object->address == address && object->first_step <= step))
 			low = middle + 1;
 		else
 			high = middle;
@@ -28,10 +28,10 @@ static size_t count_up_to(const struct timeline *timeline, uint64_t address, uin
 }
 
 /* Of those that hold the address or end at it, the last to come into use by a step. */
-static const struct store *allocation_at(const struct timeline *timeline, uint64_t address,
-					 uint32_t step)
+static const struct root_object *allocation_at(const struct timeline *timeline, uint64_t address,
+					       uint32_t step)
 {
-	const struct store *found = NULL;
+	const struct root_object *found = NULL;
 	uint64_t limit = address;
 
 	for (int tries = 0; tries < ADDRESSES_TRIED && limit; tries++) {
@@ -40,25 +40,25 @@ static const struct store *allocation_at(const struct timeline *timeline, uint64
 		if (!count)
 			break;
 
-		const struct store *store = timeline->allocations[count - 1];
-		if (store->first_step > step) {
-			limit = store->address;
+		const struct root_object *object = timeline->allocations[count - 1];
+		if (object->first_step > step) {
+			limit = object->address;
 			continue;
 		}
-		if (address - store->address <= store->size &&
-		    (!found || (store->first_step > found->first_step &&
-				address - store->address < store->size)))
-			found = store;
-		limit = store->address - (store->address != 0);
+		if (address - object->address <= object->size &&
+		    (!found || (object->first_step > found->first_step &&
+				address - object->address < object->size)))
+			found = object;
+		limit = object->address - (object->address != 0);
 	}
 	return found;
 }
 
 bool are_host_pointers(const struct diff *diff, const uint32_t steps[2],
-		       const struct subject *subject, uint64_t offset, const uint64_t words[2])
+		       const struct typed_arg *typed_arg, uint64_t offset, const uint64_t words[2])
 {
-	if (subject->doubt || !subject->type->has_pointers ||
-	    type_leaf_at(subject->type, offset) != type_scalar(TYPE_POINTER, sizeof *words))
+	if (typed_arg->doubt || !typed_arg->type->has_pointers ||
+	    type_leaf_at(typed_arg->type, offset) != type_scalar(TYPE_POINTER, sizeof *words))
 		return false;
 	for (int side = 0; side < 2; side++)
 		if (words[side] < LOWEST_ADDRESS || words[side] >= ADDRESS_LIMIT ||
@@ -69,29 +69,29 @@ bool are_host_pointers(const struct diff *diff, const uint32_t steps[2],
 
 bool pointers_agree(const struct diff *diff, const uint32_t steps[2], const uint64_t words[2])
 {
-	const struct store *first = allocation_at(diff->timelines[0], words[0], steps[0]);
-	const struct store *second =
+	const struct root_object *first = allocation_at(diff->timelines[0], words[0], steps[0]);
+	const struct root_object *second =
 		first ? allocation_at(diff->timelines[1], words[1], steps[1]) : NULL;
 
 	if (!second || words[0] - first->address != words[1] - second->address)
 		return false;
 
-	uint32_t partner = diff->alignment.stores[0][first->index];
-	if (partner || diff->alignment.stores[1][second->index])
+	uint32_t partner = diff->alignment.objects[0][first->index];
+	if (partner || diff->alignment.objects[1][second->index])
 		return partner == second->index;
 
 	uint32_t first_use = diff->alignment.steps[0][first->first_step];
 	return first->size == second->size && (!first_use || first_use == second->first_step);
 }
 
-bool read_words(const struct stretch sides[2], const struct content *const contents[2],
+bool read_words(const struct access_range sides[2], const struct content *const contents[2],
 		uint64_t offset, uint64_t words[2])
 {
 	for (int side = 0; side < 2; side++) {
 		uint64_t at = sides[side].offset + offset;
 
-		if (!recall_bytes(sides[side].timeline, contents[side], at - at % sizeof *words,
-				  &words[side], sizeof *words))
+		if (!read_cache_bytes(sides[side].timeline, contents[side], at - at % sizeof *words,
+				      &words[side], sizeof *words))
 			return false;
 	}
 	return true;

@@ -9,31 +9,32 @@
 static int traits_of(const struct diff *diff, int side, uint32_t step, struct error *err)
 {
 	struct timeline *timeline = diff->timelines[side];
-	const struct kernel *kernel = timeline->variants[timeline->steps[step].variant].kernel;
-	const struct printing *printing =
-		printing_of(&timeline->printings, timeline->reader, kernel, err);
+	const struct kernel *kernel =
+		timeline->step_classes[timeline->steps[step].step_class].kernel;
+	const struct printf_usage *usage =
+		printf_usage_of(&timeline->printf_cache, timeline->reader, kernel, err);
 
-	if (!printing || !printing->program_may_print)
-		return printing ? 0 : -1;
+	if (!usage || !usage->program_may_print)
+		return usage ? 0 : -1;
 
 	/* Any kernel can leave a value in a program-scope variable for another to print. */
 	const struct build *build = reader_build(timeline->reader, kernel->build, err);
 	int has_globals = build ? build_has_globals(timeline->types, build, err) : -1;
-	return has_globals < 0 ? -1 : printing->traits | (has_globals ? PRINTF_IS_CALLED : 0);
+	return has_globals < 0 ? -1 : usage->traits | (has_globals ? PRINTF_IS_CALLED : 0);
 }
 
 int printed_text_may_differ(struct diff *diff, const struct diff_launch *launch,
 			    struct arena *arena, struct error *err)
 {
 	struct changes changes = {0};
-	struct pair pair;
+	struct launch_pair pair;
 	int first = traits_of(diff, 0, launch->step, err);
 	int second = first < 0 ? -1 : traits_of(diff, 1, launch->partner, err);
 
 	if (second < 0 || !(first | second))
 		return MIN(second, 0);
-	if (pair_load(&pair, diff, launch->step, arena, err) < 0 ||
-	    pair_changes(&pair, &changes) < 0)
+	if (launch_pair_load(&pair, diff, launch->step, arena, err) < 0 ||
+	    launch_pair_changes(&pair, &changes) < 0)
 		return -1;
 	return changes.count ? 1 : inputs_differ(&pair);
 }

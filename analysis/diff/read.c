@@ -7,23 +7,23 @@
 /* How many steps before a map are searched for reads that already took its results. */
 #define STEPS_TO_RESULTS 1024
 
-const char diff_garbage_reason[] = "it gets bytes that differ but were never written";
+const char diff_uninit_reason[] = "it gets bytes that differ but were never written";
 
 /* Whether a read takes whole elements of an argument, from its own memory or from a copy. */
-static bool fits(const struct subject *subject, const struct command *launch,
-		 const struct stretch *read)
+static bool takes_whole_elements(const struct typed_arg *typed_arg, const struct command *launch,
+				 const struct access_range *read)
 {
 	const struct region *region = &read->access.region;
-	uint64_t start = launch->accesses[subject->access].region.offset + subject->offset;
+	uint64_t start = launch->accesses[typed_arg->access].region.offset + typed_arg->offset;
 
-	if (subject->memory != read->access.memory)
-		return region->width % subject->type->size == 0;
-	return start <= region->offset && region_end(region) <= start + subject->size &&
-	       (region->offset - start) % subject->type->size == 0;
+	if (typed_arg->memory != read->access.memory)
+		return region->width % typed_arg->type->size == 0;
+	return start <= region->offset && region_end(region) <= start + typed_arg->size &&
+	       (region->offset - start) % typed_arg->type->size == 0;
 }
 
 /* The argument that has the read's memory, else the launch's only output; or -1. */
-static int64_t argument_for(const struct command *launch, const struct stretch *read)
+static int64_t argument_for(const struct command *launch, const struct access_range *read)
 {
 	int64_t output = -1, own = -1;
 	size_t outputs = 0;
@@ -46,16 +46,17 @@ static int64_t argument_for(const struct command *launch, const struct stretch *
 }
 
 /* Whether another argument starts inside the read, and so may give its end another type. */
-static bool spans_arguments(const struct subject *subject, const struct command *launch,
-			    const struct stretch *read)
+static bool spans_arguments(const struct typed_arg *typed_arg, const struct command *launch,
+			    const struct access_range *read)
 {
 	const struct region *region = &read->access.region;
 
 	for (size_t i = 0; i < launch->argument_count; i++) {
 		const struct argument *argument = &launch->arguments[i];
-		uint64_t start = launch->accesses[subject->access].region.offset + argument->offset;
+		uint64_t start =
+			launch->accesses[typed_arg->access].region.offset + argument->offset;
 
-		if (argument_is_in(argument, subject->access) && start > region->offset &&
+		if (argument_is_in_access(argument, typed_arg->access) && start > region->offset &&
 		    start < region_end(region))
 			return true;
 	}
@@ -66,15 +67,15 @@ static bool spans_arguments(const struct subject *subject, const struct command 
  * A read has the type that the last launch gave its data. Where that type is known only for what
  * the launch stored, it is in doubt, and the launches that wrote the values decide.
  */
-static int choose_subject(struct diff *diff, const struct stretch *read, struct subject *subject,
-			  struct arena *arena, struct error *err)
+static int choose_read_type(struct diff *diff, const struct access_range *read,
+			    struct typed_arg *typed_arg, struct arena *arena, struct error *err)
 {
 	const struct timeline *timeline = read->timeline;
-	uint32_t last = timeline->steps[read->step].link;
+	uint32_t last = timeline->steps[read->step].linked_step;
 	struct command launch;
-	struct subject typed;
+	struct typed_arg typed;
 
-	*subject = (struct subject){-1, "", "", type_byte(), .memory = read->access.memory};
+	*typed_arg = (struct typed_arg){-1, "", "", type_byte(), .memory = read->access.memory};
 	if (!last)
 		return 0;
 	if (reader_command(timeline->reader, timeline->steps[last].command, &launch, arena, err) <
@@ -84,73 +85,75 @@ static int choose_subject(struct diff *diff, const struct stretch *read, struct 
 	int64_t argument = argument_for(&launch, read);
 	if (argument < 0)
 		return 0;
-	if (subject_of_argument(diff->settings.judge, timeline->types, &launch, (size_t)argument,
-				&typed, arena, err) < 0)
+	if (typed_arg_init(diff->settings.compare_options, timeline->types, &launch,
+			   (size_t)argument, &typed, arena, err) < 0)
 		return -1;
-	if (!fits(&typed, &launch, read))
+	if (!takes_whole_elements(&typed, &launch, read))
 		return 0;
-	subject->name = typed.name;
-	subject->type = typed.type;
-	subject->origin = typed.origin;
-	subject->problem = typed.problem;
-	subject->doubt = typed.doubt;
-	subject->takes_integers = typed.takes_integers;
+	typed_arg->name = typed.name;
+	typed_arg->type = typed.type;
+	typed_arg->origin = typed.origin;
+	typed_arg->reason = typed.reason;
+	typed_arg->doubt = typed.doubt;
+	typed_arg->takes_integers = typed.takes_integers;
 	if (typed.memory != read->access.memory || type_is_guessed(typed.origin) ||
 	    spans_arguments(&typed, &launch, read))
-		subject_doubt(subject, "the read may take more than the launch's results", arena);
+		typed_arg_set_doubt(typed_arg, "the read may take more than the launch's results",
+				    arena);
 	return 0;
 }
 
 /* The host writes some memory without a command, so its data cannot be told from garbage there. */
-static bool may_be_unwritten(const struct diff *diff, const struct trail *trail,
-			     const struct stretch *read)
+static bool may_be_uninit(const struct diff *diff, const struct lineage *lineage,
+			  const struct access_range *read)
 {
-	if (trail->onset == ONSET_UPLOADED)
-		return diff->timelines[trail->side]->steps[trail->step].may_be_unwritten;
-	return trail->onset == ONSET_UNKNOWN && !trail->step &&
-	       timeline_store(read->timeline, read->access.memory)->is_host_visible;
+	if (lineage->origin == ORIGIN_UPLOADED)
+		return diff->timelines[lineage->side]->steps[lineage->step].may_be_uninit;
+	return lineage->origin == ORIGIN_UNKNOWN && !lineage->step &&
+	       timeline_object(read->timeline, read->access.memory)->is_host_visible;
 }
 
 /* What a launch wrote is judged at that launch, where its type is known. */
-static enum verdict verdict_of_trail(const struct diff *diff, const struct trail *trail,
-				     const struct stretch sides[2],
-				     const struct difference *difference)
+static enum verdict verdict_of_lineage(const struct diff *diff, const struct lineage *lineage,
+				       const struct access_range sides[2],
+				       const struct difference *difference)
 {
 	const struct comparison *comparison = &difference->comparison;
-	const struct node *node = &diff->nodes[trail->step];
-	bool is_incidental = sides[0].timeline->steps[sides[0].step].is_incidental;
+	const struct step_state *state = &diff->states[lineage->step];
+	bool is_write_map = sides[0].timeline->steps[sides[0].step].is_write_map;
 
-	if (is_incidental && trail->onset == ONSET_UPLOADED)
+	if (is_write_map && lineage->origin == ORIGIN_UPLOADED)
 		return VERDICT_IDENTICAL;
-	if (trail->onset != ONSET_INHERITED)
-		return diff->settings.has_other_tasks || may_be_unwritten(diff, trail, sides)
+	if (lineage->origin != ORIGIN_INHERITED)
+		return diff->settings.has_other_tasks || may_be_uninit(diff, lineage, sides)
 			       ? VERDICT_SKIPPED
 			       : VERDICT_DIVERGED;
 	/* If it is identical, its padding is what differs. */
-	if (node->verdict <= VERDICT_DIVERGED)
-		return node->verdict;
-	if (node->has_other_layout)
+	if (state->verdict <= VERDICT_DIVERGED)
+		return state->verdict;
+	if (state->has_other_layout)
 		return sides[0].size != sides[1].size ? VERDICT_SKIPPED : VERDICT_DIVERGED;
 	/* Without a certain type, what was tolerated cannot be told from what was not compared. */
-	if (node->is_partly_tolerated && (difference->subject.origin == FROM_NOWHERE ||
-					  comparison->withheld == comparison->beyond_tolerance))
+	if (state->is_partly_tolerated && (difference->typed_arg.origin == FROM_NOWHERE ||
+					   comparison->withheld == comparison->beyond_tolerance))
 		return VERDICT_SKIPPED;
-	return node->is_doubtful ? VERDICT_SKIPPED : VERDICT_DIVERGED;
+	return state->is_doubtful ? VERDICT_SKIPPED : VERDICT_DIVERGED;
 }
 
-static void decide(const struct diff *diff, const struct stretch sides[2], struct diff_read *read)
+static void verdict_from_lineages(const struct diff *diff, const struct access_range sides[2],
+				  struct diff_read *read)
 {
-	const struct discrepancy *found = &read->found;
+	const struct traced_difference *found = &read->found;
 
-	for (size_t i = 0; i < found->trail_count; i++) {
+	for (size_t i = 0; i < found->lineage_count; i++) {
 		enum verdict verdict =
-			verdict_of_trail(diff, &found->trails[i], sides, &found->difference);
+			verdict_of_lineage(diff, &found->lineages[i], sides, &found->difference);
 
 		if (verdict_rank(verdict) <= verdict_rank(read->verdict))
 			continue;
 		read->verdict = verdict;
 		read->reason = verdict != VERDICT_SKIPPED ? NULL
-			       : found->trails[i].onset == ONSET_INHERITED
+			       : found->lineages[i].origin == ORIGIN_INHERITED
 				       ? "the launch that wrote it could not be compared"
 			       : diff->settings.has_other_tasks
 				       ? diff_other_task_reason
@@ -161,23 +164,23 @@ static void decide(const struct diff *diff, const struct stretch sides[2], struc
 		read->verdict = VERDICT_CLOSE;
 		read->reason = NULL;
 	}
-	if (found->trail_count)
-		read->root = trail_root(diff, found->trails);
+	if (found->lineage_count)
+		read->root = lineage_root(diff, found->lineages);
 }
 
 /* A few samples cannot clear a read that does not pass by its own values. */
-static int make_sure(struct diff *diff, const struct stretch sides[2], struct diff_read *read,
-		     struct error *err)
+static int confirm_agreement(struct diff *diff, const struct access_range sides[2],
+			     struct diff_read *read, struct error *err)
 {
-	struct discrepancy *found = &read->found;
+	struct traced_difference *found = &read->found;
 
 	if (read->verdict > VERDICT_CLOSE || found->difference.verdict != VERDICT_DIVERGED ||
-	    found->trails->onset != ONSET_INHERITED)
+	    found->lineages->origin != ORIGIN_INHERITED)
 		return 0;
 
-	int is_sure = find_stray_trail(diff, sides, found, err);
+	int is_sure = find_unexcused_lineage(diff, sides, found, err);
 	if (is_sure > 0) {
-		decide(diff, sides, read);
+		verdict_from_lineages(diff, sides, read);
 	} else if (!is_sure) {
 		read->verdict = VERDICT_SKIPPED;
 		read->reason = "not all that differs in it could be traced to launches that agree";
@@ -190,40 +193,40 @@ static uint64_t end_of_changes(struct timeline *timeline, uint32_t step, uint64_
 {
 	uint64_t end = 0;
 
-	for (size_t i = 0; i < recall_command(timeline, step)->access_count; i++) {
-		struct access access = recall_access(timeline, step, i);
+	for (size_t i = 0; i < read_cache_command(timeline, step)->access_count; i++) {
+		struct access access = read_cache_access(timeline, step, i);
 
 		if (access.memory == memory && !content_equal(&access.before, &access.after))
-			end = MAX(end,
-				  access.region.offset + recall_change_end(timeline, &access.before,
-									   &access.after, 0,
-									   access.region.width));
+			end = MAX(end, access.region.offset +
+					       read_cache_change_end(timeline, &access.before,
+								     &access.after, 0,
+								     access.region.width));
 	}
 	return end;
 }
 
 /* Whether the host has already read all that the last launch to change the memory wrote. */
-static bool has_taken_results(const struct stretch *map, const struct store *store)
+static bool has_taken_results(const struct access_range *map, const struct root_object *object)
 {
 	struct timeline *timeline = map->timeline;
 	uint64_t taken = 0;
 
 	for (uint32_t index = map->step - 1; index && map->step - index < STEPS_TO_RESULTS;
 	     index--) {
-		const struct step *step = &timeline->steps[index];
+		const struct timeline_step *step = &timeline->steps[index];
 
 		for (uint32_t i = 0; i < step->use_count; i++) {
-			const struct use *use = &step_uses(timeline, step)[i];
+			const struct step_use *use = &step_uses(timeline, step)[i];
 
-			if (use->store != store->index)
+			if (use->object != object->index)
 				continue;
 			if (step->role == ROLE_COPY && i)
 				return false;
 			if (step->role == ROLE_LAUNCH && use->is_changed)
-				return end_of_changes(timeline, index, store->id) <= taken;
+				return end_of_changes(timeline, index, object->id) <= taken;
 
 			struct region read = step->role == ROLE_READ
-						     ? recall_access(timeline, index, 0).region
+						     ? read_cache_access(timeline, index, 0).region
 						     : (struct region){0};
 			if (!read.offset && region_bytes(&read) == read.width)
 				taken = MAX(taken, read.width);
@@ -233,57 +236,57 @@ static bool has_taken_results(const struct stretch *map, const struct store *sto
 }
 
 /* A map for writing shows garbage as a matter of course, unless the host comes for results. */
-static bool fetches_results(const struct stretch *read)
+static bool fetches_results(const struct access_range *read)
 {
 	const struct timeline *timeline = read->timeline;
-	const struct step *step = &timeline->steps[read->step];
-	const struct store *store = timeline_store(timeline, read->access.memory);
+	const struct timeline_step *step = &timeline->steps[read->step];
+	const struct root_object *object = timeline_object(timeline, read->access.memory);
 
-	if (!step->is_incidental)
+	if (!step->is_write_map)
 		return true;
-	if (store->first_result && store->first_result < read->step)
-		return recall_command(read->timeline, read->step)->marks & MARK_MAP_READS ||
-		       !has_taken_results(read, store);
+	if (object->first_result && object->first_result < read->step)
+		return read_cache_command(read->timeline, read->step)->marks & MARK_MAP_READS ||
+		       !has_taken_results(read, object);
 	/* A launch that was given untouched memory should have written it. */
-	return step->link && !step_uses(timeline, step)->producer;
+	return step->linked_step && !step_uses(timeline, step)->producer;
 }
 
-static int weigh_garbage(struct diff *diff, const struct stretch sides[2], struct diff_read *read,
-			 struct error *err)
+static int account_for_uninit(struct diff *diff, const struct access_range sides[2],
+			      struct diff_read *read, struct error *err)
 {
-	if (read->verdict > VERDICT_CLOSE || !read->found.unwritten_bytes ||
+	if (read->verdict > VERDICT_CLOSE || !read->found.uninit_bytes ||
 	    !(fetches_results(&sides[0]) || fetches_results(&sides[1])))
 		return 0;
 
-	int passes = passes_as_results(diff, sides, &read->found.difference.subject, err);
+	int passes = read_passes_with_uninit(diff, sides, &read->found.difference.typed_arg, err);
 	read->verdict = passes > 0 ? VERDICT_CLOSE : VERDICT_SKIPPED;
-	read->reason = passes > 0 ? NULL : diff_garbage_reason;
+	read->reason = passes > 0 ? NULL : diff_uninit_reason;
 	return MIN(passes, 0);
 }
 
 /* Whether the longer read has more than never-written bytes beyond the end of the shorter. */
-static bool has_written_excess(const struct stretch sides[2])
+static bool has_written_excess(const struct access_range sides[2])
 {
-	const struct stretch *longer = &sides[sides[1].size > sides[0].size];
-	struct prober prober = {longer, .content = &longer->access.after};
+	const struct access_range *longer = &sides[sides[1].size > sides[0].size];
+	struct uninit_cursor cursor = {longer, .content = &longer->access.after};
 
-	return !is_unwritten(&prober, common_size(sides), longer->size - common_size(sides));
+	return !uninit_cursor_test(&cursor, common_size(sides), longer->size - common_size(sides));
 }
 
 int diff_inspect_read(struct diff *diff, uint32_t step, struct diff_read *read, struct arena *arena,
 		      struct error *err)
 {
-	struct stretch sides[2];
+	struct access_range sides[2];
 
 	*read = (struct diff_read){step, diff->alignment.steps[0][step],
 				   .verdict = VERDICT_IDENTICAL};
 	for (int side = 0; side < 2; side++) {
 		uint32_t own = side ? read->partner : step;
-		struct access access = recall_access(diff->timelines[side], own, 0);
+		struct access access = read_cache_access(diff->timelines[side], own, 0);
 
-		sides[side] =
-			(struct stretch){diff->timelines[side], own, access, 0, access.after.size};
-		if (recall_check(diff->timelines[side], err) < 0)
+		sides[side] = (struct access_range){diff->timelines[side], own, access, 0,
+						    access.after.size};
+		if (read_cache_check(diff->timelines[side], err) < 0)
 			return -1;
 	}
 	read->size = sides[0].size;
@@ -293,22 +296,24 @@ int diff_inspect_read(struct diff *diff, uint32_t step, struct diff_read *read, 
 		return 0;
 	}
 
-	struct subject *subject = &read->found.difference.subject, other;
-	if (choose_subject(diff, &sides[0], subject, arena, err) < 0 ||
-	    choose_subject(diff, &sides[1], &other, arena, err) < 0)
+	struct typed_arg *typed_arg = &read->found.difference.typed_arg, other;
+	if (choose_read_type(diff, &sides[0], typed_arg, arena, err) < 0 ||
+	    choose_read_type(diff, &sides[1], &other, arena, err) < 0)
 		return -1;
-	subject_reconcile(subject, &other, arena);
-	if (find_discrepancy(diff, sides, &diff->settings.judge->tolerance, &read->found, arena,
-			     err) < 0)
+	typed_arg_reconcile(typed_arg, &other, arena);
+	if (compare_and_trace(diff, sides, &diff->settings.compare_options->tolerance, &read->found,
+			      arena, err) < 0)
 		return -1;
-	decide(diff, sides, read);
-	if (make_sure(diff, sides, read, err) < 0 || weigh_garbage(diff, sides, read, err) < 0)
+	verdict_from_lineages(diff, sides, read);
+	if (confirm_agreement(diff, sides, read, err) < 0 ||
+	    account_for_uninit(diff, sides, read, err) < 0)
 		return -1;
 	if (read->verdict <= VERDICT_CLOSE && has_written_excess(sides)) {
 		read->verdict = VERDICT_SKIPPED;
 		read->reason =
 			"it takes more in one run than in the other, and the common part agrees";
 	}
-	return recall_check(diff->timelines[0], err) < 0 ? -1
-							 : recall_check(diff->timelines[1], err);
+	return read_cache_check(diff->timelines[0], err) < 0
+		       ? -1
+		       : read_cache_check(diff->timelines[1], err);
 }

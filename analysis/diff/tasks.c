@@ -8,7 +8,7 @@ struct task {
 
 static uint64_t request_of(const struct timeline *timeline, uint32_t launch)
 {
-	const struct step *step = &timeline->steps[launch];
+	const struct timeline_step *step = &timeline->steps[launch];
 	const char *name = step_name(timeline, launch);
 	uint64_t hash =
 		hash_mix(hash_mix(checksum_add(0, name, strlen(name)), step->scalars), step->range);
@@ -22,7 +22,8 @@ static uint64_t request_of(const struct timeline *timeline, uint32_t launch)
 	return hash;
 }
 
-void tasks_add(struct tasks *tasks, int side, size_t process, const struct timeline *timeline)
+void process_tasks_add(struct process_tasks *tasks, int side, size_t process,
+		       const struct timeline *timeline)
 {
 	for (uint32_t i = 1; i <= timeline->step_count; i++) {
 		if (timeline->steps[i].role != ROLE_LAUNCH)
@@ -50,7 +51,8 @@ static bool has_moved(const struct task *task, const struct partner *partners)
 }
 
 /* A task whose results differ, if possible one that has not moved; or NULL. */
-static const struct task *find_differing(const struct tasks *tasks, const struct partner *partners)
+static const struct task *find_differing(const struct process_tasks *tasks,
+					 const struct partner *partners)
 {
 	const struct task *found = NULL;
 
@@ -65,7 +67,7 @@ static const struct task *find_differing(const struct tasks *tasks, const struct
 }
 
 /* Whether each run has a task that the other lacks: then the hosts did give other data. */
-static bool have_other_requests(const struct tasks *tasks)
+static bool have_other_requests(const struct process_tasks *tasks)
 {
 	bool lacks[2] = {false, false};
 
@@ -75,7 +77,7 @@ static bool have_other_requests(const struct tasks *tasks)
 	return lacks[0] && lacks[1];
 }
 
-static void pair_up(const struct task *task, struct partner *partners, size_t count)
+static void make_partners(const struct task *task, struct partner *partners, size_t count)
 {
 	for (size_t i = 0; i < count; i++)
 		if (partners[i].index == task->processes[1])
@@ -83,12 +85,13 @@ static void pair_up(const struct task *task, struct partner *partners, size_t co
 	partners[task->processes[0]].index = task->processes[1];
 }
 
-void tasks_mark_workers(const struct tasks *tasks, struct partner *partners, size_t count)
+void process_tasks_mark_moved(const struct process_tasks *tasks, struct partner *partners,
+			      size_t count)
 {
 	const struct task *differing = find_differing(tasks, partners);
 
 	if (differing)
-		pair_up(differing, partners, count);
+		make_partners(differing, partners, count);
 	else if (have_other_requests(tasks))
 		return;
 	for (const struct task *task = map_first(&tasks->by_request); task; task = map_next(task)) {
@@ -100,7 +103,7 @@ void tasks_mark_workers(const struct tasks *tasks, struct partner *partners, siz
 	}
 }
 
-void tasks_free(struct tasks *tasks)
+void process_tasks_free(struct process_tasks *tasks)
 {
 	map_free(&tasks->by_request);
 }

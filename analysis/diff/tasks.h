@@ -11,15 +11,17 @@
 #include "analysis/diff/timeline.h"
 
 /* Zeroed, it is empty. */
-struct tasks {
+struct process_tasks {
 	struct map by_request;
 };
 
 /* Adds the launches of a process, which is given by its index in the recording of that side. */
-void tasks_add(struct tasks *tasks, int side, size_t process, const struct timeline *timeline);
+void process_tasks_add(struct process_tasks *tasks, int side, size_t process,
+		       const struct timeline *timeline);
 /*
  * Sets `has_other_tasks` for the processes between which tasks have moved. If only tasks that have
  * moved have other results, the two processes that did the first of these are made partners.
  */
-void tasks_mark_workers(const struct tasks *tasks, struct partner *partners, size_t count);
-void tasks_free(struct tasks *tasks);
+void process_tasks_mark_moved(const struct process_tasks *tasks, struct partner *partners,
+			      size_t count);
+void process_tasks_free(struct process_tasks *tasks);

@@ -16,8 +16,8 @@ struct timeline *timeline_open(const char *path, struct error *err)
 	struct timeline *timeline = must(calloc(1, sizeof *timeline));
 	timeline->reader = reader;
 	timeline->reads.types = timeline->types = types_open(reader);
-	timeline->recall = recall_new();
-	timeline->has_transfers = run->origin == ORIGIN_RECORD && !run_is_selective(run);
+	timeline->cache = read_cache_new();
+	timeline->has_transfers = run->origin == RUN_ORIGIN_RECORD && !run_is_selective(run);
 	if (timeline_load(timeline, err) == 0)
 		return timeline;
 	timeline_close(timeline);
@@ -28,32 +28,32 @@ void timeline_close(struct timeline *timeline)
 {
 	if (!timeline)
 		return;
-	recall_free(timeline->recall);
-	printings_free(&timeline->printings);
-	reads_free(&timeline->reads);
+	read_cache_free(timeline->cache);
+	printf_cache_free(&timeline->printf_cache);
+	read_analysis_free(&timeline->reads);
 	types_close(timeline->types);
 	reader_close(timeline->reader);
-	HASH_CLEAR(hh, timeline->stores);
+	HASH_CLEAR(hh, timeline->objects);
 	arena_free(&timeline->arena);
 	free(timeline->steps);
 	free(timeline->uses);
-	free(timeline->variants);
+	free(timeline->step_classes);
 	free(timeline->allocations);
 	free(timeline);
 }
 
-struct store *timeline_store(const struct timeline *timeline, uint64_t memory)
+struct root_object *timeline_object(const struct timeline *timeline, uint64_t memory)
 {
-	struct store *store;
+	struct root_object *object;
 
-	HASH_FIND(hh, timeline->stores, &memory, sizeof memory, store);
-	return store;
+	HASH_FIND(hh, timeline->objects, &memory, sizeof memory, object);
+	return object;
 }
 
 int timeline_device(const struct timeline *timeline, const struct device **device,
 		    struct error *err)
 {
-	const struct kernel *kernel = timeline->variants[timeline->variant_count - 1].kernel;
+	const struct kernel *kernel = timeline->step_classes[timeline->class_count - 1].kernel;
 	const struct build *build =
 		kernel ? reader_build(timeline->reader, kernel->build, err) : NULL;
 

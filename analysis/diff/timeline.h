@@ -9,7 +9,7 @@
 #include "lib/clc/types/types.h"
 #include "lib/util/hash.h"
 
-enum role {
+enum step_role {
 	ROLE_LAUNCH,
 	/* The host gives data: a write, a fill, an unmap, or memory that is created with data. */
 	ROLE_UPLOAD,
@@ -19,15 +19,15 @@ enum role {
 };
 
 /* Memory that a step reaches: one for each of a launch's arguments that has some. */
-struct use {
+struct step_use {
 	/* Its store's index; the last step to change it, or the read whose data is uploaded. */
-	uint32_t store, producer;
+	uint32_t object, producer;
 	/* A hash of what a launch found there, or of what a transfer carried. */
 	uint32_t content;
 	uint32_t size : 31, is_changed : 1;
 };
 
-struct step {
+struct timeline_step {
 	uint64_t command;
 	/* Of a launch: its own number. Of a transfer: how many launches came before it. */
 	uint64_t number;
@@ -35,23 +35,23 @@ struct step {
 	uint64_t result;
 	/* Hashes of the arguments that are no memory, and of the global range. */
 	uint32_t scalars, range;
-	uint32_t variant, thread, first_use, use_count;
+	uint32_t step_class, thread, first_use, use_count;
 	/* Of a read: the last launch to be given its data. Of an unmap: the map that showed it. */
-	uint32_t link;
-	enum role role : 8;
+	uint32_t linked_step;
+	enum step_role role : 8;
 	/* A map for writing, whose data the host may never look at. */
-	bool is_incidental : 1;
+	bool is_write_map : 1;
 	/* An upload to memory that the host has read, and so perhaps of what it got from there. */
 	bool may_write_back : 1;
 	/*
 	 * An upload of whatever the memory held, written by the host or not: the creation of a
 	 * buffer over host memory, or the end of a map that invalidates.
 	 */
-	bool may_be_unwritten : 1;
+	bool may_be_uninit : 1;
 };
 
 /* A kernel record, or one of the roles other than ROLE_LAUNCH. */
-struct variant {
+struct step_class {
 	/* NULL for a transfer. */
 	const struct kernel *kernel;
 	const char *name;
@@ -60,18 +60,18 @@ struct variant {
 };
 
 /* A step's access, and the bytes of the store that it lies within. */
-struct mark {
+struct history_entry {
 	uint64_t start, end;
 	uint32_t step, access : 31, has_gaps : 1;
 };
 
-struct marks {
-	struct mark *items;
+struct history_list {
+	struct history_entry *items;
 	size_t count;
 };
 
 /* A root memory object. */
-struct store {
+struct root_object {
 	uint64_t id, address, size;
 	uint32_t index, first_step, last_launch, last_map;
 	/* The host can change it without any command. */
@@ -80,30 +80,30 @@ struct store {
 	/* The first launch to change it or copy into it, or 0. */
 	uint32_t first_result;
 	/* The steps that changed it; and those that tell whether a byte was ever written. */
-	struct marks changes, ground;
+	struct history_list changes, initial;
 	UT_hash_handle hh;
 };
 
 struct timeline {
 	struct reader *reader;
 	struct types *types;
-	struct printings printings;
-	struct reads reads;
+	struct printf_cache printf_cache;
+	struct read_analysis reads;
 	/* Indexed from 1 to `step_count`. */
-	struct step *steps;
+	struct timeline_step *steps;
 	uint32_t step_count;
-	struct use *uses;
-	struct variant *variants;
-	uint32_t use_count, variant_count, store_count, thread_count;
+	struct step_use *uses;
+	struct step_class *step_classes;
+	uint32_t use_count, class_count, object_count, thread_count;
 	uint64_t launch_count;
 	/* False for the capture of a replay or of a selection. */
 	bool has_transfers;
-	struct store *stores;
+	struct root_object *objects;
 	/* The SVM and USM allocations, by address and then by first step. */
-	struct store **allocations;
+	struct root_object **allocations;
 	size_t allocation_count;
 	/* See analysis/diff/recall.h. */
-	struct recall *recall;
+	struct read_cache *cache;
 	struct arena arena;
 };
 
@@ -115,16 +115,17 @@ void timeline_close(struct timeline *timeline);
 int timeline_device(const struct timeline *timeline, const struct device **device,
 		    struct error *err);
 /* NULL if no step touches that root memory object. */
-struct store *timeline_store(const struct timeline *timeline, uint64_t memory);
+struct root_object *timeline_object(const struct timeline *timeline, uint64_t memory);
 
-static inline const struct use *step_uses(const struct timeline *timeline, const struct step *step)
+static inline const struct step_use *step_uses(const struct timeline *timeline,
+					       const struct timeline_step *step)
 {
 	return &timeline->uses[step->first_use];
 }
 
 static inline const char *step_name(const struct timeline *timeline, uint32_t step)
 {
-	return timeline->variants[timeline->steps[step].variant].name;
+	return timeline->step_classes[timeline->steps[step].step_class].name;
 }
 
 static inline uint64_t hash_mix(uint64_t hash, uint64_t value)

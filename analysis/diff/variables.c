@@ -15,22 +15,22 @@ struct variable_search {
 
 static const struct kernel *kernel_of(const struct timeline *timeline, uint32_t step)
 {
-	return timeline->variants[timeline->steps[step].variant].kernel;
+	return timeline->step_classes[timeline->steps[step].step_class].kernel;
 }
 
 /* Whether the other run lacks an earlier launch, has it too late, or gave it other values. */
-static bool is_unlike_partner(const struct pair *pair, int side, uint32_t step)
+static bool is_unlike_partner(const struct launch_pair *pair, int side, uint32_t step)
 {
 	struct timeline *const *timelines = pair->diff->timelines;
 	uint32_t partner = pair->diff->alignment.steps[side][step];
-	const struct step *a = &timelines[side]->steps[step],
-			  *b = &timelines[!side]->steps[partner];
+	const struct timeline_step *a = &timelines[side]->steps[step],
+				   *b = &timelines[!side]->steps[partner];
 
 	if (!partner || partner > pair->steps[!side] || a->scalars != b->scalars ||
 	    a->range != b->range || a->use_count != b->use_count)
 		return true;
 	for (uint32_t i = 0; i < a->use_count; i++) {
-		const struct use *own = &step_uses(timelines[side], a)[i];
+		const struct step_use *own = &step_uses(timelines[side], a)[i];
 
 		if (own->producer && own->content != step_uses(timelines[!side], b)[i].content)
 			return true;
@@ -39,15 +39,17 @@ static bool is_unlike_partner(const struct pair *pair, int side, uint32_t step)
 }
 
 /* Sets *name to a variable that both launches use, or to "" without source. Returns 1, 0 or -1. */
-static int find_shared_variable(const struct pair *pair, int side, uint32_t step, const char **name)
+static int find_shared_variable(const struct launch_pair *pair, int side, uint32_t step,
+				const char **name)
 {
 	struct timeline *timeline = pair->diff->timelines[side];
 	const struct kernel_tree *own =
-		reads_tree(&timeline->reads, &pair->commands[side], pair->err);
-	const struct command *earlier = recall_command(timeline, step);
-	const struct kernel_tree *other = own && recall_check(timeline, pair->err) == 0
-						  ? reads_tree(&timeline->reads, earlier, pair->err)
-						  : NULL;
+		read_analysis_tree(&timeline->reads, &pair->commands[side], pair->err);
+	const struct command *earlier = read_cache_command(timeline, step);
+	const struct kernel_tree *other =
+		own && read_cache_check(timeline, pair->err) == 0
+			? read_analysis_tree(&timeline->reads, earlier, pair->err)
+			: NULL;
 
 	if (!other)
 		return -1;
@@ -62,7 +64,7 @@ static int find_shared_variable(const struct pair *pair, int side, uint32_t step
 	return 0;
 }
 
-static int search_side(const struct pair *pair, int side, struct variable_search *search)
+static int search_side(const struct launch_pair *pair, int side, struct variable_search *search)
 {
 	const struct timeline *timeline = pair->diff->timelines[side];
 	const struct build *build =
@@ -86,7 +88,7 @@ static int search_side(const struct pair *pair, int side, struct variable_search
 	return 0;
 }
 
-int find_variable_source(const struct pair *pair, struct variable_source *source)
+int find_variable_source(const struct launch_pair *pair, struct variable_source *source)
 {
 	struct variable_search *search = MAP_GET(&pair->diff->variable_searches,
 						 pair->kernels[0]->id, struct variable_search);

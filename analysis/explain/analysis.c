@@ -2,115 +2,120 @@
 
 #include <inttypes.h>
 
-struct analysis *analysis_open(struct inquiry *inquiry, const struct party *reference,
-			       const struct party *other, const struct difference *difference)
+struct source_facts *source_facts_open(struct launch_analysis *analysis,
+				       const struct side_result *reference,
+				       const struct side_result *other,
+				       const struct difference *difference)
 {
-	struct analysis *analysis = must(arena_alloc(&inquiry->scratch, 1, sizeof *analysis));
+	struct source_facts *facts = must(arena_alloc(&analysis->scratch, 1, sizeof *facts));
 
-	*analysis = (struct analysis){
-		inquiry,
+	*facts = (struct source_facts){
+		analysis,
 		{*reference, *other},
 		{.outputs = {reference->outputs, other->outputs}, .difference = difference},
-		.obstacle = "no side can be run"};
-	for (size_t i = 0; i < PARTIES; i++)
-		if (analysis->parties[i].setup.target)
-			analysis->dispute.codes[i] = code_open(
-				inquiry->lab, &inquiry->specimen, &analysis->parties[i].setup,
-				inquiry->has_state, &analysis->obstacle, inquiry->keep);
-	if (analysis_code(analysis))
-		analysis->obstacle = NULL;
+		.reason = "no side can be run"};
+	for (size_t i = 0; i < SIDE_COUNT; i++)
+		if (facts->sides[i].setup.target)
+			facts->pair.codes[i] =
+				code_open(analysis->runner, &analysis->launch,
+					  &facts->sides[i].setup, analysis->has_program_variables,
+					  &facts->reason, analysis->result_arena);
+	if (source_facts_code(facts))
+		facts->reason = NULL;
 	else
-		admit_gap(inquiry, "reading the source", analysis->obstacle);
-	return analysis;
+		note_skipped(analysis, "reading the source", facts->reason);
+	return facts;
 }
 
-struct analysis *inquiry_analysis(struct inquiry *inquiry)
+struct source_facts *analysis_source_facts(struct launch_analysis *analysis)
 {
-	if (!inquiry->analysis)
-		inquiry->analysis = analysis_open(inquiry, &inquiry->parties[REFERENCE],
-						  &inquiry->parties[OTHER], inquiry->difference);
-	return inquiry->analysis;
+	if (!analysis->facts)
+		analysis->facts = source_facts_open(analysis, &analysis->sides[REFERENCE],
+						    &analysis->sides[OTHER], analysis->difference);
+	return analysis->facts;
 }
 
-const struct code *analysis_code(const struct analysis *analysis)
+const struct code *source_facts_code(const struct source_facts *facts)
 {
-	const struct code *const *codes = analysis->dispute.codes;
+	const struct code *const *codes = facts->pair.codes;
 
 	return codes[OTHER] ? codes[OTHER] : codes[REFERENCE];
 }
 
-const struct site *analysis_sites(const struct analysis *analysis, size_t *count)
+const struct site *source_facts_sites(const struct source_facts *facts, size_t *count)
 {
 	*count = 0;
-	return analysis_code(analysis) ? code_sites(analysis_code(analysis), count) : NULL;
+	return source_facts_code(facts) ? code_sites(source_facts_code(facts), count) : NULL;
 }
 
-static const char *why_not(const struct analysis *analysis)
+static const char *no_values_reason(const struct source_facts *facts)
 {
-	if (analysis->obstacle)
-		return analysis->obstacle;
-	if (!analysis->dispute.difference)
+	if (facts->reason)
+		return facts->reason;
+	if (!facts->pair.difference)
 		return "one side gave no result";
-	return analysis->dispute.difference->unmeasured ? "the capture lacks the recorded values"
-							: NULL;
+	return facts->pair.difference->unmeasured ? "the capture lacks the recorded values" : NULL;
 }
 
-const struct trace *analysis_trace(struct analysis *analysis)
+const struct trace *source_facts_trace(struct source_facts *facts)
 {
-	struct inquiry *inquiry = analysis->inquiry;
-	struct trace trace = {.obstacle = why_not(analysis)};
+	struct launch_analysis *analysis = facts->analysis;
+	struct trace trace = {.reason = no_values_reason(facts)};
 
-	if (analysis->trace)
-		return analysis->trace;
-	study_report(inquiry->study, inquiry->specimen.kernel->name, "tracing");
-	if (!trace.obstacle)
-		trace = trace_difference(&analysis->dispute, inquiry->keep);
-	return analysis->trace = must(arena_copy(&inquiry->scratch, &trace, sizeof trace));
+	if (facts->trace)
+		return facts->trace;
+	explainer_show_progress(analysis->explainer, analysis->launch.kernel->name, "tracing");
+	if (!trace.reason)
+		trace = trace_difference(&facts->pair, analysis->result_arena);
+	return facts->trace = must(arena_copy(&analysis->scratch, &trace, sizeof trace));
 }
 
-const struct rounding *analysis_rounding(struct analysis *analysis)
+const struct rounding *source_facts_rounding(struct source_facts *facts)
 {
-	struct inquiry *inquiry = analysis->inquiry;
+	struct launch_analysis *analysis = facts->analysis;
 	struct rounding rounding = {ROUNDING_UNKNOWN, NULL};
 
-	if (analysis->rounding)
-		return analysis->rounding;
-	study_report(inquiry->study, inquiry->specimen.kernel->name, "rounding otherwise");
-	if (why_not(analysis))
-		rounding.text = phrase(inquiry, "Whether rounding can do this is not known: %s",
-				       why_not(analysis));
+	if (facts->rounding)
+		return facts->rounding;
+	explainer_show_progress(analysis->explainer, analysis->launch.kernel->name,
+				"rounding otherwise");
+	if (no_values_reason(facts))
+		rounding.text =
+			analysis_printf(analysis, "Whether rounding can do this is not known: %s",
+					no_values_reason(facts));
 	else
-		rounding = rounding_explains(&analysis->dispute, inquiry->keep);
-	rounding.text = capitalised(inquiry, rounding.text);
-	return analysis->rounding = must(arena_copy(&inquiry->scratch, &rounding, sizeof rounding));
+		rounding = rounding_explains(&facts->pair, analysis->result_arena);
+	rounding.text = capitalised(analysis, rounding.text);
+	return facts->rounding = must(arena_copy(&analysis->scratch, &rounding, sizeof rounding));
 }
 
-void analysis_cite(struct analysis *analysis, struct finding *finding,
-		   const struct operation *operation)
+void source_facts_cite_operation(struct source_facts *facts, struct finding *finding,
+				 const struct traced_operation *operation)
 {
-	const struct trace *trace = analysis_trace(analysis);
-	struct inquiry *inquiry = analysis->inquiry;
+	const struct trace *trace = source_facts_trace(facts);
+	struct launch_analysis *analysis = facts->analysis;
 
-	if (!operation && trace->sensitive) {
-		finding->place = *trace->sensitive;
-		testify(inquiry, finding, "The difference goes when line %" PRIu64 " is watched",
-			trace->sensitive->line);
+	if (!operation && trace->log_sensitive) {
+		finding->location = *trace->log_sensitive;
+		add_evidence(analysis, finding,
+			     "The difference goes when line %" PRIu64 " is watched",
+			     trace->log_sensitive->line);
 	}
 	if (!operation && trace->retyped) {
-		finding->place = *trace->retyped;
-		testify(inquiry, finding,
-			"The sides part at line %" PRIu64
-			", which they compute in different precisions",
-			trace->retyped->line);
+		finding->location = *trace->retyped;
+		add_evidence(analysis, finding,
+			     "The sides part at line %" PRIu64
+			     ", which they compute in different precisions",
+			     trace->retyped->line);
 	}
 	if (!operation)
 		return;
-	finding->place = operation->place;
+	finding->location = operation->location;
 	finding->operation = operation;
-	for (size_t i = 0; i < PARTIES; i++)
-		finding->sides[i] = analysis->parties[i].name;
+	for (size_t i = 0; i < SIDE_COUNT; i++)
+		finding->sides[i] = facts->sides[i].name;
 	if (trace->amplifier && trace->amplifier != operation && operation == trace->first)
-		testify(inquiry, finding,
-			"It grows at line %" PRIu64 ", where %s comes out otherwise",
-			trace->amplifier->place.line, trace->amplifier->expression);
+		add_evidence(analysis, finding,
+			     "It grows at line %" PRIu64 ", where %s comes out otherwise",
+			     trace->amplifier->location.line, trace->amplifier->expression);
 }

@@ -11,231 +11,240 @@
 
 /* As parts of the time budget. Each kernel's first launch is slow, since it has to be built. */
 #define FIRST_LAUNCHES_END 0.5
-#define COMPARING_TAKES 0.15
-#define FIRST_INQUIRIES_END 0.8
-#define UNWRITTEN_MEMORY_ENDS 0.92
+#define SAMPLING_SHARE 0.15
+#define FIRST_ANALYSES_END 0.8
+#define UNINIT_BUFFERS_END 0.92
 
 /* Beyond so many launches, the sweep's builds pay for themselves. */
-#define MOST_SAMPLED 1024
+#define MAX_SAMPLED 1024
 
 /* A kernel that does not differ gets at most this many even shares of the time that is left. */
-#define MOST_SHARES 3
+#define MAX_SHARES 3
 
-struct campaign {
-	struct study *study;
-	struct roster roster;
-	struct dossier *dossiers;
+struct scheduler {
+	struct explainer *explainer;
+	struct launch_sampler sampler;
+	struct kernel_state *states;
 };
 
 /* One step for each of some kernels, several at once. */
-struct tour {
-	struct campaign *campaign;
-	void (*visit)(struct tour *tour, struct dossier *dossier);
-	struct dossier **stops;
-	size_t count, begun, width;
+struct kernel_batch {
+	struct scheduler *scheduler;
+	void (*visit)(struct kernel_batch *batch, struct kernel_state *state);
+	struct kernel_state **kernels;
+	size_t count, started, width;
 	struct arena arena;
 };
 
-static void add_stop(struct tour *tour, struct dossier *dossier)
+static void batch_add(struct kernel_batch *batch, struct kernel_state *state)
 {
-	*APPEND(&tour->arena, tour->stops, tour->count) = dossier;
+	*APPEND(&batch->arena, batch->kernels, batch->count) = state;
 }
 
-static void visit_stop(void *context, size_t index)
+static void batch_task(void *context, size_t index)
 {
-	struct tour *tour = context;
+	struct kernel_batch *batch = context;
 
-	tour->begun = index;
-	tour->visit(tour, tour->stops[index]);
-	tour->campaign->study->done++;
+	batch->started = index;
+	batch->visit(batch, batch->kernels[index]);
+	batch->scheduler->explainer->done++;
 }
 
 /* `are_kept` says whether it is only about launches that dossiers have picked. */
-static void make_tour(struct tour *tour, bool are_kept)
+static void batch_run(struct kernel_batch *batch, bool are_kept)
 {
-	struct study *study = tour->campaign->study;
-	struct explanation *explanation = study->explanation;
+	struct explainer *explainer = batch->scheduler->explainer;
+	struct explanation *explanation = explainer->explanation;
 	size_t notes = explanation->notes.count, gaps = explanation->gaps.count;
 
-	tour->width = supply_allows_several(&study->supply, are_kept) ? lab_width(study->lab) : 1;
-	study->done = 0;
-	study->total = tour->count;
-	lab_share(study->lab, tour->count, tour->width, visit_stop, tour);
+	batch->width = input_restorer_allows_parallel(&explainer->restorer, are_kept)
+			       ? runner_max_parallel(explainer->runner)
+			       : 1;
+	explainer->done = 0;
+	explainer->total = batch->count;
+	runner_run_tasks(explainer->runner, batch->count, batch->width, batch_task, batch);
 	/* Which kernel was done first is chance. */
 	notes_sort(&explanation->notes, notes);
 	notes_sort(&explanation->gaps, gaps);
-	arena_free(&tour->arena);
+	arena_free(&batch->arena);
 }
 
-static void compare(struct campaign *campaign, struct dossier *dossier, uint64_t launch)
+static void compare_launch(struct scheduler *scheduler, struct kernel_state *state, uint64_t launch)
 {
-	study_report(campaign->study, dossier->entry->name, "comparing");
-	if (dossier_compare(campaign->study, dossier, launch))
-		roster_tick_off(&campaign->roster, launch);
+	explainer_show_progress(scheduler->explainer, state->sampled->name, "comparing");
+	if (kernel_state_compare(scheduler->explainer, state, launch))
+		launch_sampler_mark_compared(&scheduler->sampler, launch);
 }
 
-static void visit_first_launch(struct tour *tour, struct dossier *dossier)
+static void visit_first_launch(struct kernel_batch *batch, struct kernel_state *state)
 {
-	compare(tour->campaign, dossier, dossier->entry->launches[0]);
+	compare_launch(batch->scheduler, state, state->sampled->launches[0]);
 }
 
-static void compare_first_launches(struct campaign *campaign)
+static void compare_first_launches(struct scheduler *scheduler)
 {
-	struct study *study = campaign->study;
-	struct tour tour = {campaign, .visit = visit_first_launch};
+	struct explainer *explainer = scheduler->explainer;
+	struct kernel_batch batch = {scheduler, .visit = visit_first_launch};
 
-	for (size_t i = 0; i < campaign->roster.count; i++) {
+	for (size_t i = 0; i < scheduler->sampler.count; i++) {
 		SCOPED_ARENA(arena);
-		struct dossier *dossier = &campaign->dossiers[i];
+		struct kernel_state *state = &scheduler->states[i];
 		struct command command;
 		struct error ignored;
 
-		if (dossier->coverage->compared || dossier->coverage->skipped ||
-		    !study_read_launch(study, dossier->entry->launches[0], &command, &arena))
+		if (state->coverage->compared || state->coverage->skipped ||
+		    !explainer_read_launch(explainer, state->sampled->launches[0], &command,
+					   &arena))
 			continue;
 		/* So that the lab knows how many of them it can take at once. */
-		lab_make_room(study->lab, &command, &ignored);
-		add_stop(&tour, dossier);
+		runner_reserve_memory(explainer->runner, &command, &ignored);
+		batch_add(&batch, state);
 	}
-	make_tour(&tour, false);
+	batch_run(&batch, false);
 }
 
-static void compare_in_turn(struct campaign *campaign)
+static void compare_sampled(struct scheduler *scheduler)
 {
-	struct study *study = campaign->study;
-	const struct roster_turn *turn;
+	struct explainer *explainer = scheduler->explainer;
+	const struct sampled_launch *next;
 
-	study->total = study->survey.selected;
-	while (study_can_go_on(study) && campaign->roster.met_count < MOST_SAMPLED &&
-	       (turn = roster_next(&campaign->roster))) {
-		study->done = campaign->roster.met_count;
-		compare(campaign, &campaign->dossiers[turn->entry->index], turn->launch);
+	explainer->total = explainer->survey.selected;
+	while (explainer_can_continue(explainer) &&
+	       scheduler->sampler.compared_count < MAX_SAMPLED &&
+	       (next = launch_sampler_next(&scheduler->sampler))) {
+		explainer->done = scheduler->sampler.compared_count;
+		compare_launch(scheduler, &scheduler->states[next->sampled->index], next->launch);
 	}
 }
 
-static void visit_suspects(struct tour *tour, struct dossier *dossier)
+static void visit_differing(struct kernel_batch *batch, struct kernel_state *state)
 {
-	dossier_examine_suspects(tour->campaign->study, dossier);
+	kernel_state_examine_differing(batch->scheduler->explainer, state);
 }
 
-static void visit_sample(struct tour *tour, struct dossier *dossier)
+static void visit_agreeing(struct kernel_batch *batch, struct kernel_state *state)
 {
-	struct study *study = tour->campaign->study;
-	uint64_t left = lab_time_left(study->lab), now = clock_ns();
-	uint64_t share = left / (tour->count - tour->begun) * tour->width * MOST_SHARES;
+	struct explainer *explainer = batch->scheduler->explainer;
+	uint64_t left = runner_time_left(explainer->runner), now = clock_ns();
+	uint64_t share = left / (batch->count - batch->started) * batch->width * MAX_SHARES;
 
-	lab_set_deadline(study->lab, now + MIN(share, left));
-	dossier_examine_sample(study, dossier);
-	lab_set_deadline(study->lab, now + left);
+	runner_set_deadline(explainer->runner, now + MIN(share, left));
+	kernel_state_examine_agreeing(explainer, state);
+	runner_set_deadline(explainer->runner, now + left);
 }
 
 /* One more launch of each kernel; or only of those that have had no inquiry yet. */
-static void examine_samples(struct campaign *campaign, bool only_unexamined)
+static void examine_agreeing(struct scheduler *scheduler, bool only_unexamined)
 {
-	struct tour tour = {campaign, .visit = visit_sample};
+	struct kernel_batch batch = {scheduler, .visit = visit_agreeing};
 
-	for (size_t i = 0; i < campaign->roster.count; i++) {
-		struct dossier *dossier = &campaign->dossiers[i];
+	for (size_t i = 0; i < scheduler->sampler.count; i++) {
+		struct kernel_state *state = &scheduler->states[i];
 
-		if (dossier->samples_done < dossier->sample_count &&
-		    !(only_unexamined && dossier->coverage->examined))
-			add_stop(&tour, dossier);
+		if (state->agreeing_done < state->agreeing_count &&
+		    !(only_unexamined && state->coverage->examined))
+			batch_add(&batch, state);
 	}
-	make_tour(&tour, true);
+	batch_run(&batch, true);
 }
 
-static void examine_kernels(struct campaign *campaign)
+static void examine_kernels(struct scheduler *scheduler)
 {
-	struct tour tour = {campaign, .visit = visit_suspects};
-	size_t count = campaign->roster.count;
+	struct kernel_batch batch = {scheduler, .visit = visit_differing};
+	size_t count = scheduler->sampler.count;
 
 	/* Rounding can wait until the gross differences have had their time. */
 	for (size_t i = 0; i < 2 * count; i++) {
-		struct dossier *dossier = &campaign->dossiers[i % count];
+		struct kernel_state *state = &scheduler->states[i % count];
 
-		if (dossier->has_open_suspects &&
-		    difference_is_slight(dossier->worst_difference) == (i >= count))
-			add_stop(&tour, dossier);
+		if (state->has_pending_differing &&
+		    difference_is_slight(state->worst_difference) == (i >= count))
+			batch_add(&batch, state);
 	}
-	make_tour(&tour, true);
-	examine_samples(campaign, true);
+	batch_run(&batch, true);
+	examine_agreeing(scheduler, true);
 }
 
 /* The sweep gets half of the time at each turn, so that what it finds can still be examined. */
-static void use_the_rest(struct campaign *campaign)
+static void use_remaining_time(struct scheduler *scheduler)
 {
-	struct study *study = campaign->study;
-	struct sweep sweep = {0};
+	struct explainer *explainer = scheduler->explainer;
+	struct bulk_compare bulk = {0};
 
-	compare_first_launches(campaign);
-	examine_kernels(campaign);
-	sweep.is_over = campaign->roster.met_count == study->survey.selected;
-	for (size_t round = 0; study_can_go_on(study) && (round < MOST_SAMPLES || !sweep.is_over);
+	compare_first_launches(scheduler);
+	examine_kernels(scheduler);
+	bulk.is_over = scheduler->sampler.compared_count == explainer->survey.selected;
+	for (size_t round = 0;
+	     explainer_can_continue(explainer) && (round < MAX_AGREEING || !bulk.is_over);
 	     round++) {
-		lab_set_deadline(study->lab, clock_ns() + lab_time_left(study->lab) / 2);
-		sweep_on(&sweep, study, &campaign->roster, campaign->dossiers);
-		study_allow(study, 1);
-		examine_kernels(campaign);
-		examine_samples(campaign, false);
+		runner_set_deadline(explainer->runner,
+				    clock_ns() + runner_time_left(explainer->runner) / 2);
+		bulk_compare_continue(&bulk, explainer, &scheduler->sampler, scheduler->states);
+		explainer_set_deadline(explainer, 1);
+		examine_kernels(scheduler);
+		examine_agreeing(scheduler, false);
 	}
-	sweep_close(&sweep);
+	bulk_compare_close(&bulk);
 }
 
-static void review_new_patches(struct campaign *campaign)
+static void review_new_patches(struct scheduler *scheduler)
 {
-	for (size_t i = 0; i < campaign->roster.count; i++) {
-		review_patches(campaign->study, &campaign->dossiers[i].in_suspects);
-		review_patches(campaign->study, &campaign->dossiers[i].in_samples);
+	for (size_t i = 0; i < scheduler->sampler.count; i++) {
+		review_patches(scheduler->explainer, &scheduler->states[i].in_differing);
+		review_patches(scheduler->explainer, &scheduler->states[i].in_agreeing);
 	}
 }
 
-static void conduct(struct campaign *campaign)
+static void run_phases(struct scheduler *scheduler)
 {
-	struct study *study = campaign->study;
+	struct explainer *explainer = scheduler->explainer;
 
-	try_command_order(study);
-	study_allow(study, FIRST_LAUNCHES_END);
-	compare_first_launches(campaign);
-	study_allow_more(study, COMPARING_TAKES);
-	compare_in_turn(campaign);
-	study_allow(study, FIRST_INQUIRIES_END);
-	examine_kernels(campaign);
-	study_allow(study, UNWRITTEN_MEMORY_ENDS);
-	try_unwritten_memory(study);
-	study_allow(study, 1);
-	review_new_patches(campaign);
-	use_the_rest(campaign);
-	review_new_patches(campaign);
-	lab_tell_caveats(study->lab, &study->as_given, &study->explanation->notes);
-	for (size_t i = 0; i < campaign->roster.count; i++)
-		dossier_hand_over(study, &campaign->dossiers[i]);
+	try_command_order(explainer);
+	explainer_set_deadline(explainer, FIRST_LAUNCHES_END);
+	compare_first_launches(scheduler);
+	explainer_set_deadline_from_now(explainer, SAMPLING_SHARE);
+	compare_sampled(scheduler);
+	explainer_set_deadline(explainer, FIRST_ANALYSES_END);
+	examine_kernels(scheduler);
+	explainer_set_deadline(explainer, UNINIT_BUFFERS_END);
+	try_uninit_buffers(explainer);
+	explainer_set_deadline(explainer, 1);
+	review_new_patches(scheduler);
+	use_remaining_time(scheduler);
+	review_new_patches(scheduler);
+	runner_copy_notes(explainer->runner, &explainer->as_given, &explainer->explanation->notes);
+	for (size_t i = 0; i < scheduler->sampler.count; i++)
+		kernel_state_report(explainer, &scheduler->states[i]);
 }
 
-static void open_dossiers(struct campaign *campaign)
+static void open_kernel_states(struct scheduler *scheduler)
 {
-	struct explanation *explanation = campaign->study->explanation;
-	size_t count = campaign->roster.count, i = 0;
+	struct explanation *explanation = scheduler->explainer->explanation;
+	size_t count = scheduler->sampler.count, i = 0;
 
-	campaign->dossiers = must(arena_alloc(&explanation->arena, count, sizeof(struct dossier)));
+	scheduler->states =
+		must(arena_alloc(&explanation->arena, count, sizeof(struct kernel_state)));
 	explanation->kernels =
 		must(arena_alloc(&explanation->arena, count, sizeof(struct coverage)));
 	explanation->kernel_count = count;
-	for (const struct roster_entry *at = map_first(&campaign->roster.entries); at;
+	for (const struct sampled_kernel *at = map_first(&scheduler->sampler.by_code); at;
 	     at = map_next(at), i++) {
 		explanation->kernels[i] = (struct coverage){at->name, .launches = at->count};
-		campaign->dossiers[i] = (struct dossier){at, .coverage = &explanation->kernels[i]};
+		scheduler->states[i] =
+			(struct kernel_state){at, .coverage = &explanation->kernels[i]};
 	}
 }
 
-int campaign_conduct(struct study *study, struct error *err)
+int scheduler_run(struct explainer *explainer, struct error *err)
 {
-	struct campaign campaign = {.study = study};
-	int result = roster_take(&campaign.roster, study->reader, study->settings.selection, err);
+	struct scheduler scheduler = {.explainer = explainer};
+	int result = launch_sampler_open(&scheduler.sampler, explainer->reader,
+					 explainer->settings.selection, err);
 
 	if (result == 0) {
-		open_dossiers(&campaign);
-		conduct(&campaign);
+		open_kernel_states(&scheduler);
+		run_phases(&scheduler);
 	}
-	roster_free(&campaign.roster);
+	launch_sampler_free(&scheduler.sampler);
 	return result;
 }

@@ -4,4 +4,4 @@
 #include "analysis/explain/study.h"
 
 /* Fills in the explanation's kernels and findings. */
-int campaign_conduct(struct study *study, struct error *err);
+int scheduler_run(struct explainer *explainer, struct error *err);

@@ -2,136 +2,140 @@
 
 #include "analysis/explain/printed.h"
 
-static uint64_t shape_of(const struct command *command)
+static uint64_t parameters_hash(const struct command *command)
 {
-	uint64_t shape = checksum_add(0, command->launch.global, sizeof command->launch.global);
+	uint64_t hash = checksum_add(0, command->launch.global, sizeof command->launch.global);
 
-	shape = checksum_add(shape, command->launch.local, sizeof command->launch.local);
-	shape = checksum_add(shape, command->launch.offset, sizeof command->launch.offset);
+	hash = checksum_add(hash, command->launch.local, sizeof command->launch.local);
+	hash = checksum_add(hash, command->launch.offset, sizeof command->launch.offset);
 	for (size_t i = 0; i < command->argument_count; i++) {
 		const struct argument *argument = &command->arguments[i];
-		uint64_t place[] = {argument->size, argument->access, argument->offset};
+		uint64_t layout[] = {argument->size, argument->access, argument->offset};
 
-		shape = checksum_add(shape, place, sizeof place);
-		shape = checksum_add(shape, argument->value.data, argument->value.size);
+		hash = checksum_add(hash, layout, sizeof layout);
+		hash = checksum_add(hash, argument->value.data, argument->value.size);
 	}
-	return shape;
+	return hash;
 }
 
 /* The last launch is taken in any case, since its data may have drifted from the first one's. */
-static void add_sample(struct study *study, struct dossier *dossier, const struct command *command)
+static void add_agreeing(struct explainer *explainer, struct kernel_state *state,
+			 const struct command *command)
 {
-	uint64_t shape = shape_of(command);
+	uint64_t hash = parameters_hash(command);
 
-	for (size_t i = 0; i < dossier->sample_count && dossier->coverage->compared > 2; i++)
-		if (dossier->shapes[i] == shape)
+	for (size_t i = 0; i < state->agreeing_count && state->coverage->compared > 2; i++)
+		if (state->agreeing_hashes[i] == hash)
 			return;
-	if (dossier->sample_count == MOST_SAMPLES)
+	if (state->agreeing_count == MAX_AGREEING)
 		return;
-	dossier->shapes[dossier->sample_count] = shape;
-	dossier->samples[dossier->sample_count++] = (uint64_t)command->launch.number;
-	supply_keep(&study->supply, command);
+	state->agreeing_hashes[state->agreeing_count] = hash;
+	state->agreeing[state->agreeing_count++] = (uint64_t)command->launch.number;
+	input_restorer_keep(&explainer->restorer, command);
 }
 
 /* Returns whether it is now the worst. */
-static bool add_suspect(struct study *study, struct dossier *dossier, const struct command *command,
-			const struct difference *difference)
+static bool add_differing(struct explainer *explainer, struct kernel_state *state,
+			  const struct command *command, const struct difference *difference)
 {
 	uint64_t number = (uint64_t)command->launch.number;
-	struct gravity gravity = difference ? gravity_of_comparison(&difference->comparison)
-					    : (struct gravity){1, .breaks_down = true};
-	bool is_first = !dossier->coverage->differing++;
-	bool is_earliest = is_first || number < dossier->earliest;
-	bool is_worst = is_first || is_far_worse(gravity, dossier->worst_gravity);
+	struct severity severity = difference ? comparison_severity(&difference->comparison)
+					      : (struct severity){1, .has_new_nonfinite = true};
+	bool is_first = !state->coverage->differing++;
+	bool is_earliest = is_first || number < state->earliest;
+	bool is_worst = is_first || severity_is_far_worse(severity, state->worst_severity);
 
-	dossier->coverage->compared++;
-	if (is_earliest || is_worst || dossier->other_count < MOST_CURE_TRIALS)
-		supply_keep(&study->supply, command);
+	state->coverage->compared++;
+	if (is_earliest || is_worst || state->other_count < MAX_FIX_LAUNCHES)
+		input_restorer_keep(&explainer->restorer, command);
 	if (is_earliest) {
-		dossier->earliest = number;
-		dossier->earliest_gravity = gravity;
+		state->earliest = number;
+		state->earliest_severity = severity;
 	}
 	if (is_worst) {
-		dossier->worst = number;
-		dossier->worst_gravity = gravity;
-		dossier->worst_difference = NULL;
-		dossier->has_open_suspects = true;
+		state->worst = number;
+		state->worst_severity = severity;
+		state->worst_difference = NULL;
+		state->has_pending_differing = true;
 	}
-	if (dossier->other_count < MOST_CURE_TRIALS)
-		dossier->others[dossier->other_count++] = number;
+	if (state->other_count < MAX_FIX_LAUNCHES)
+		state->others[state->other_count++] = number;
 	return is_worst;
 }
 
-static void describe_worst(struct dossier *dossier, struct inquiry *inquiry)
+static void describe_worst(struct kernel_state *state, struct launch_analysis *analysis)
 {
-	dossier->worst_difference = inquiry_difference(inquiry, inquiry->parties[REFERENCE].outputs,
-						       inquiry->parties[OTHER].outputs);
-	for (size_t i = 0; i < PARTIES; i++)
-		dossier->sides[i] = inquiry->parties[i].name;
+	state->worst_difference = analysis_difference(analysis, analysis->sides[REFERENCE].outputs,
+						      analysis->sides[OTHER].outputs);
+	for (size_t i = 0; i < SIDE_COUNT; i++)
+		state->sides[i] = analysis->sides[i].name;
 }
 
-static void skip(struct study *study, struct dossier *dossier, const char *why, const char *log)
+static void count_skipped(struct explainer *explainer, struct kernel_state *state,
+			  const char *reason, const char *log)
 {
 	const char *error = log ? strstr(log, "error") : NULL;
 
-	dossier->coverage->skipped++;
-	notes_add(&study->explanation->gaps, "%s: %s%s%.*s", dossier->entry->name, why,
+	state->coverage->skipped++;
+	notes_add(&explainer->explanation->gaps, "%s: %s%s%.*s", state->sampled->name, reason,
 		  error ? ": " : "", error ? (int)strcspn(error, "\n") : 0, error ? error : "");
 }
 
-static void file_result(struct dossier *dossier, struct inquiry *inquiry,
-			const struct lab_result *result)
+static void count_result(struct kernel_state *state, struct launch_analysis *analysis,
+			 const struct execution *result)
 {
-	const struct party *reference = &inquiry->parties[REFERENCE];
+	const struct side_result *reference = &analysis->sides[REFERENCE];
 
-	if (inquiry->difference || has_broken_down(result)) {
-		if (add_suspect(inquiry->study, dossier, &inquiry->specimen.command,
-				inquiry->difference))
-			describe_worst(dossier, inquiry);
+	if (analysis->difference || crashed_or_hung(result)) {
+		if (add_differing(analysis->explainer, state, &analysis->launch.command,
+				  analysis->difference))
+			describe_worst(state, analysis);
 		return;
 	}
 
-	const char *gap = result->failure ? result->failure : reference->failure;
-	if (!gap)
-		gap = inquiry_doubts_text(inquiry, result);
-	if (gap)
-		skip(inquiry->study, dossier, gap, result->log);
+	const char *reason = result->reason ? result->reason : reference->reason;
+	if (!reason)
+		reason = printf_check(analysis, result);
+	if (reason)
+		count_skipped(analysis->explainer, state, reason, result->log);
 	else
-		dossier->coverage->compared++;
-	if (result->outputs || reference->setup.target != inquiry->parties[OTHER].setup.target)
-		add_sample(inquiry->study, dossier, &inquiry->specimen.command);
+		state->coverage->compared++;
+	if (result->outputs || reference->setup.target != analysis->sides[OTHER].setup.target)
+		add_agreeing(analysis->explainer, state, &analysis->launch.command);
 }
 
-bool dossier_compare(struct study *study, struct dossier *dossier, uint64_t launch)
+bool kernel_state_compare(struct explainer *explainer, struct kernel_state *state, uint64_t launch)
 {
 	SCOPED_ARENA(arena);
 	struct command command;
-	struct inquiry inquiry;
-	struct lab_result result = {0};
+	struct launch_analysis analysis;
+	struct execution result = {0};
 
-	if (!study_can_go_on(study) || !study_read_launch(study, launch, &command, &arena))
+	if (!explainer_can_continue(explainer) ||
+	    !explainer_read_launch(explainer, launch, &command, &arena))
 		return false;
 
-	const char *obstacle = inquiry_open(&inquiry, study, &command);
-	if (!obstacle)
-		result = inquiry_compare(&inquiry, &inquiry.scratch);
+	const char *reason = analysis_open(&analysis, explainer, &command);
+	if (!reason)
+		result = analysis_compare(&analysis, &analysis.scratch);
 
-	bool is_done = study_can_go_on(study) || (!obstacle && result.kind != OUTCOME_TIMED_OUT);
-	if (is_done && obstacle)
-		skip(study, dossier, obstacle, NULL);
+	bool is_done =
+		explainer_can_continue(explainer) || (!reason && result.kind != OUTCOME_TIMED_OUT);
+	if (is_done && reason)
+		count_skipped(explainer, state, reason, NULL);
 	else if (is_done)
-		file_result(dossier, &inquiry, &result);
-	inquiry_close(&inquiry);
+		count_result(state, &analysis, &result);
+	analysis_close(&analysis);
 	return is_done;
 }
 
-void dossier_take_replayed(struct study *study, struct dossier *dossier,
-			   const struct launch_result *result)
+void kernel_state_add_replayed(struct explainer *explainer, struct kernel_state *state,
+			       const struct launch_result *result)
 {
 	if (result->verdict == VERDICT_DIVERGED && !result->judgement.differences->text)
-		add_suspect(study, dossier, &result->command, result->judgement.differences);
+		add_differing(explainer, state, &result->command, result->judgement.differences);
 	else if (result->verdict == VERDICT_IDENTICAL || result->verdict == VERDICT_CLOSE)
-		dossier->coverage->compared++;
+		state->coverage->compared++;
 	else
-		dossier_compare(study, dossier, (uint64_t)result->command.launch.number);
+		kernel_state_compare(explainer, state, (uint64_t)result->command.launch.number);
 }

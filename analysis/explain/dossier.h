@@ -5,44 +5,44 @@
 #include "analysis/explain/roster.h"
 #include "lib/compare/gravity.h"
 
-#define MOST_SAMPLES 6
-#define MOST_CURE_TRIALS 32
+#define MAX_AGREEING 6
+#define MAX_FIX_LAUNCHES 32
 
-struct dossier {
-	const struct roster_entry *entry;
+struct kernel_state {
+	const struct sampled_kernel *sampled;
 	struct coverage *coverage;
 	/* Launches that differ: the earliest, one that is far worse, and some others. */
-	uint64_t earliest, worst, others[MOST_CURE_TRIALS];
-	struct gravity earliest_gravity, worst_gravity;
+	uint64_t earliest, worst, others[MAX_FIX_LAUNCHES];
+	struct severity earliest_severity, worst_severity;
 	size_t other_count;
 	/* How the worst differs, or NULL; and what the sides are called. */
 	const struct difference *worst_difference;
-	const char *sides[PARTIES];
+	const char *sides[SIDE_COUNT];
 	/* Whether the experiments have yet to get through those. */
-	bool has_open_suspects;
+	bool has_pending_differing;
 	/* Launches that do not, each with another geometry or other sizes or values. */
-	uint64_t samples[MOST_SAMPLES], shapes[MOST_SAMPLES];
-	size_t sample_count, samples_done;
+	uint64_t agreeing[MAX_AGREEING], agreeing_hashes[MAX_AGREEING];
+	size_t agreeing_count, agreeing_done;
 	/* What was found in each of the two kinds. */
-	struct findings in_suspects, in_samples;
+	struct findings in_differing, in_agreeing;
 	/* The suspects' part of the coverage, which another go at them replaces. */
-	struct coverage suspects_tally;
+	struct coverage differing_coverage;
 };
 
 /* False if the time ended first, so that the launch is still to be compared. */
-bool dossier_compare(struct study *study, struct dossier *dossier, uint64_t launch);
+bool kernel_state_compare(struct explainer *explainer, struct kernel_state *state, uint64_t launch);
 /* Takes a replay's word for a launch. One that failed or was skipped there is compared here. */
-void dossier_take_replayed(struct study *study, struct dossier *dossier,
-			   const struct launch_result *result);
+void kernel_state_add_replayed(struct explainer *explainer, struct kernel_state *state,
+			       const struct launch_result *result);
 
-void dossier_examine_suspects(struct study *study, struct dossier *dossier);
+void kernel_state_examine_differing(struct explainer *explainer, struct kernel_state *state);
 /* Takes the next sample. It stays the next if the time ends first. */
-void dossier_examine_sample(struct study *study, struct dossier *dossier);
+void kernel_state_examine_agreeing(struct explainer *explainer, struct kernel_state *state);
 /* Gives the findings to the explanation. */
-void dossier_hand_over(struct study *study, const struct dossier *dossier);
+void kernel_state_report(struct explainer *explainer, const struct kernel_state *state);
 
 /* Whether the kernel itself crashed or never ended. */
-static inline bool has_broken_down(const struct lab_result *result)
+static inline bool crashed_or_hung(const struct execution *result)
 {
 	return result->was_built && result->kind >= OUTCOME_CRASHED;
 }

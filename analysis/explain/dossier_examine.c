@@ -5,159 +5,162 @@
 #include "analysis/explain/simulation.h"
 
 /* The inquiries into the differences of one kernel. */
-#define MOST_SUSPECTS 3
+#define MAX_DIFFERING_ANALYSES 3
 
 /* A series of inquiries into one kernel. */
-struct sitting {
-	struct study *study;
+struct kernel_pass {
+	struct explainer *explainer;
 	struct coverage *coverage;
 	struct findings *findings;
-	unsigned inquiries_left;
+	unsigned analyses_left;
 	/* For launches that were seen to differ: how, if that is known. */
-	const struct difference *seen;
+	const struct difference *known_difference;
 	/* What mended an earlier launch, or NULL. */
-	const struct cure *cure;
+	const struct fix *fix;
 };
 
 /* A launch that the other side cannot run is still searched for faults. False if the time is up. */
-static bool prepare(struct inquiry *inquiry)
+static bool run_other_side(struct launch_analysis *analysis)
 {
-	struct lab_result result = inquiry_compare(inquiry, inquiry->keep);
+	struct execution result = analysis_compare(analysis, analysis->result_arena);
 
-	if (result.failure && !has_broken_down(&result)) {
-		struct party *other = &inquiry->parties[OTHER];
+	if (result.reason && !crashed_or_hung(&result)) {
+		struct side_result *other = &analysis->sides[OTHER];
 
-		*other = inquiry->home;
-		if (!(other->outputs = inquiry_outputs(inquiry, &other->setup, NULL)))
+		*other = analysis->check_side;
+		if (!(other->outputs = analysis_outputs(analysis, &other->setup, NULL)))
 			return false;
 	}
-	return lab_time_left(inquiry->lab);
+	return runner_time_left(analysis->runner);
 }
 
-static void inquire(struct sitting *sitting, struct inquiry *inquiry)
+static void analyse(struct kernel_pass *pass, struct launch_analysis *analysis)
 {
-	sitting->inquiries_left--;
+	pass->analyses_left--;
 	/* A launch that differed before and does not now has shown that it varies. */
-	if (!inquiry->difference && inquiry->parties[OTHER].outputs)
-		inquiry->noise = sitting->seen;
-	inquiry_experiment(inquiry);
+	if (!analysis->difference && analysis->sides[OTHER].outputs)
+		analysis->noise = pass->known_difference;
+	run_experiments(analysis);
 
-	bool is_cut_short = !lab_time_left(inquiry->lab);
-	for (size_t i = 0; i < inquiry->findings.count; i++) {
-		inquiry->findings.items[i]->is_unfinished = is_cut_short;
-		findings_append(sitting->findings, inquiry->findings.items[i], inquiry->keep);
+	bool is_cut_short = !runner_time_left(analysis->runner);
+	for (size_t i = 0; i < analysis->findings.count; i++) {
+		analysis->findings.items[i]->is_unfinished = is_cut_short;
+		findings_append(pass->findings, analysis->findings.items[i],
+				analysis->result_arena);
 	}
-	if (!is_cut_short || inquiry->findings.count) {
-		sitting->coverage->examined++;
-		sitting->coverage->simulated +=
-			inquiry->simulation && !inquiry->simulation->obstacle;
+	if (!is_cut_short || analysis->findings.count) {
+		pass->coverage->examined++;
+		pass->coverage->simulated += analysis->oclgrind && !analysis->oclgrind->reason;
 	}
-	if (inquiry->cure)
-		sitting->cure = inquiry->cure;
+	if (analysis->fix)
+		pass->fix = analysis->fix;
 }
 
 /* A launch that an earlier one's remedy mends has that one's cause, and needs no inquiry. */
-static void examine(struct sitting *sitting, uint64_t number)
+static void examine_launch(struct kernel_pass *pass, uint64_t number)
 {
 	SCOPED_ARENA(arena);
-	const struct cure *cure = sitting->cure;
+	const struct fix *fix = pass->fix;
 	struct command command;
-	struct inquiry inquiry;
+	struct launch_analysis analysis;
 
-	if (!study_can_go_on(sitting->study) ||
-	    !study_read_launch(sitting->study, number, &command, &arena))
+	if (!explainer_can_continue(pass->explainer) ||
+	    !explainer_read_launch(pass->explainer, number, &command, &arena))
 		return;
-	if (!inquiry_open(&inquiry, sitting->study, &command) && prepare(&inquiry)) {
-		if (cure && inquiry.difference && remedy_try_cure(&inquiry, cure).nearness != FAR) {
-			cure->finding->remedy.launches++;
-			cure->finding->launches++;
-		} else if (sitting->inquiries_left && study_can_go_on(sitting->study)) {
-			inquire(sitting, &inquiry);
+	if (!analysis_open(&analysis, pass->explainer, &command) && run_other_side(&analysis)) {
+		if (fix && analysis.difference &&
+		    fix_try(&analysis, fix).agreement != AGREEMENT_NONE) {
+			fix->finding->remedy.launches++;
+			fix->finding->launches++;
+		} else if (pass->analyses_left && explainer_can_continue(pass->explainer)) {
+			analyse(pass, &analysis);
 		}
 	}
-	inquiry_close(&inquiry);
+	analysis_close(&analysis);
 }
 
-void dossier_examine_suspects(struct study *study, struct dossier *dossier)
+void kernel_state_examine_differing(struct explainer *explainer, struct kernel_state *state)
 {
 	struct findings findings = {0};
-	struct coverage tally = {0};
-	struct sitting sitting = {study, &tally, &findings, MOST_SUSPECTS,
-				  .seen = dossier->worst_difference};
-	bool has_worse = is_far_worse(dossier->worst_gravity, dossier->earliest_gravity);
+	struct coverage coverage = {0};
+	struct kernel_pass pass = {explainer, &coverage, &findings, MAX_DIFFERING_ANALYSES,
+				   .known_difference = state->worst_difference};
+	bool has_worse = severity_is_far_worse(state->worst_severity, state->earliest_severity);
 
-	examine(&sitting, dossier->earliest);
+	examine_launch(&pass, state->earliest);
 	if (has_worse)
-		examine(&sitting, dossier->worst);
-	dossier->has_open_suspects = !study_can_go_on(study);
-	for (size_t i = 0; sitting.cure && i < dossier->other_count; i++)
-		if (dossier->others[i] != dossier->earliest &&
-		    !(has_worse && dossier->others[i] == dossier->worst))
-			examine(&sitting, dossier->others[i]);
+		examine_launch(&pass, state->worst);
+	state->has_pending_differing = !explainer_can_continue(explainer);
+	for (size_t i = 0; pass.fix && i < state->other_count; i++)
+		if (state->others[i] != state->earliest &&
+		    !(has_worse && state->others[i] == state->worst))
+			examine_launch(&pass, state->others[i]);
 	/* A second try that gets no further than the first must not undo it. */
-	if (dossier->has_open_suspects && dossier->in_suspects.count &&
+	if (state->has_pending_differing && state->in_differing.count &&
 	    (!findings.count || findings.items[0]->is_unfinished))
 		return;
-	dossier->in_suspects = findings;
-	dossier->coverage->examined += tally.examined - dossier->suspects_tally.examined;
-	dossier->coverage->simulated += tally.simulated - dossier->suspects_tally.simulated;
-	dossier->suspects_tally = tally;
+	state->in_differing = findings;
+	state->coverage->examined += coverage.examined - state->differing_coverage.examined;
+	state->coverage->simulated += coverage.simulated - state->differing_coverage.simulated;
+	state->differing_coverage = coverage;
 }
 
-void dossier_examine_sample(struct study *study, struct dossier *dossier)
+void kernel_state_examine_agreeing(struct explainer *explainer, struct kernel_state *state)
 {
-	struct sitting sitting = {study, dossier->coverage, &dossier->in_samples,
-				  .inquiries_left = 1};
-	uint64_t examined = dossier->coverage->examined;
+	struct kernel_pass pass = {explainer, state->coverage, &state->in_agreeing,
+				   .analyses_left = 1};
+	uint64_t examined = state->coverage->examined;
 
-	examine(&sitting, dossier->samples[dossier->samples_done]);
-	dossier->samples_done += study_can_go_on(study) || dossier->coverage->examined > examined;
+	examine_launch(&pass, state->agreeing[state->agreeing_done]);
+	state->agreeing_done +=
+		explainer_can_continue(explainer) || state->coverage->examined > examined;
 }
 
 /* A difference that is known stays a finding, also when no time was left to look into it. */
-static struct finding *report_unexamined(const struct dossier *dossier, struct arena *arena)
+static struct finding *unexamined_finding(const struct kernel_state *state, struct arena *arena)
 {
 	struct finding finding = {
 		CAUSE_UNEXPLAINED,
-		(int64_t)dossier->worst,
-		dossier->entry->name,
-		dossier->has_open_suspects
+		(int64_t)state->worst,
+		state->sampled->name,
+		state->has_pending_differing
 			? "The launch differs, and no time was left to find out why."
 			: "The launch differs, but its cause was not found.",
-		.is_unfinished = dossier->has_open_suspects,
-		.difference = dossier->worst_difference,
-		.sides = {dossier->sides[REFERENCE], dossier->sides[OTHER]},
-		.launches = dossier->coverage->differing,
+		.is_unfinished = state->has_pending_differing,
+		.difference = state->worst_difference,
+		.sides = {state->sides[REFERENCE], state->sides[OTHER]},
+		.launches = state->coverage->differing,
 	};
 
-	if (dossier->has_open_suspects)
+	if (state->has_pending_differing)
 		finding.remedy.text = "Give more time with --budget, or select this launch alone.";
-	sentences_add(&finding.evidence,
-		      dossier->has_open_suspects ? "The time ran out"
-						 : "It differed in one run, and not in later ones",
-		      arena);
+	string_set_add(&finding.evidence,
+		       state->has_pending_differing
+			       ? "The time ran out"
+			       : "It differed in one run, and not in later ones",
+		       arena);
 	return must(arena_copy(arena, &finding, sizeof finding));
 }
 
-void dossier_hand_over(struct study *study, const struct dossier *dossier)
+void kernel_state_report(struct explainer *explainer, const struct kernel_state *state)
 {
-	struct explanation *explanation = study->explanation;
-	const struct findings *kinds[] = {&dossier->in_suspects, &dossier->in_samples};
+	struct explanation *explanation = explainer->explanation;
+	const struct findings *kinds[] = {&state->in_differing, &state->in_agreeing};
 	struct findings own = {0};
-	bool is_accounted_for = !dossier->coverage->differing;
+	bool is_accounted_for = !state->coverage->differing;
 
 	for (size_t kind = 0; kind < COUNT_OF(kinds); kind++)
 		for (size_t i = 0; i < kinds[kind]->count; i++) {
 			is_accounted_for |= !kinds[kind]->items[i]->is_latent;
-			findings_add(&own, kinds[kind]->items[i], &explanation->arena);
+			findings_merge(&own, kinds[kind]->items[i], &explanation->arena);
 		}
 	if (!is_accounted_for)
-		findings_append(&own, report_unexamined(dossier, &explanation->arena),
+		findings_append(&own, unexamined_finding(state, &explanation->arena),
 				&explanation->arena);
 	/* Kernels of different programs may share a name, so these are not joined with others. */
 	for (size_t i = 0; i < own.count; i++)
 		findings_append(&explanation->findings, own.items[i], &explanation->arena);
 	explanation->is_out_of_time |=
-		dossier->has_open_suspects ||
-		(!dossier->coverage->examined && dossier->samples_done < dossier->sample_count);
+		state->has_pending_differing ||
+		(!state->coverage->examined && state->agreeing_done < state->agreeing_count);
 }

@@ -4,7 +4,7 @@
 
 #include "analysis/explain/campaign.h"
 
-static void sum_up(struct explanation *explanation)
+static void sum_coverage(struct explanation *explanation)
 {
 	struct coverage *total = &explanation->total;
 
@@ -27,24 +27,25 @@ static void sum_up(struct explanation *explanation)
 int explain(struct reader *reader, const struct explain_settings *settings,
 	    struct explanation *explanation, struct error *err)
 {
-	*explanation = (struct explanation){.study = must(calloc(1, sizeof(struct study)))};
+	*explanation = (struct explanation){.explainer = must(calloc(1, sizeof(struct explainer)))};
 
-	struct study *study = explanation->study;
+	struct explainer *explainer = explanation->explainer;
 
-	*study = (struct study){reader, *settings, .explanation = explanation};
-	if (study_open(study, err) < 0 || campaign_conduct(study, err) < 0)
+	*explainer = (struct explainer){reader, *settings, .explanation = explanation};
+	if (explainer_open(explainer, err) < 0 || scheduler_run(explainer, err) < 0)
 		return -1;
-	sum_up(explanation);
-	return lab_damage(study->lab) ? fail(err, "%s", lab_damage(study->lab)) : 0;
+	sum_coverage(explanation);
+	return runner_error(explainer->runner) ? fail(err, "%s", runner_error(explainer->runner))
+					       : 0;
 }
 
 void explanation_free(struct explanation *explanation)
 {
-	if (explanation->study) {
-		printings_free(&explanation->study->printings);
-		study_close(explanation->study);
+	if (explanation->explainer) {
+		printf_cache_free(&explanation->explainer->printf_cache);
+		explainer_close(explanation->explainer);
 	}
-	free(explanation->study);
+	free(explanation->explainer);
 	arena_free(&explanation->notes.arena);
 	arena_free(&explanation->gaps.arena);
 	arena_free(&explanation->arena);
@@ -53,5 +54,5 @@ void explanation_free(struct explanation *explanation)
 bool explanation_is_complete(const struct explanation *explanation)
 {
 	return !explanation->is_out_of_time && !explanation->total.skipped &&
-	       !run_incompleteness(reader_run(explanation->study->reader));
+	       !run_incomplete_reason(reader_run(explanation->explainer->reader));
 }

@@ -10,7 +10,7 @@
 struct explain_settings {
 	const struct side *side;
 	const struct selection *selection;
-	const struct judge *judge;
+	const struct compare_options *compare_options;
 	uint64_t budget_ns;
 	/* Told what is being done, and how far the work has got. */
 	void (*progress)(const char *activity, uint64_t done, uint64_t total);
@@ -40,7 +40,7 @@ struct explanation {
 	struct notes notes, gaps;
 	bool is_out_of_time;
 
-	struct study *study;
+	struct explainer *explainer;
 	struct arena arena;
 };
 

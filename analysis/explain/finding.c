@@ -21,7 +21,7 @@ const char *const cause_names[CAUSES] = {
 	[CAUSE_UNEXPLAINED] = "unexplained",
 };
 
-void sentences_add(struct sentences *sentences, const char *sentence, struct arena *arena)
+void string_set_add(struct string_set *sentences, const char *sentence, struct arena *arena)
 {
 	for (size_t i = 0; i < sentences->count; i++)
 		if (strcmp(sentences->items[i], sentence) == 0)
@@ -29,7 +29,7 @@ void sentences_add(struct sentences *sentences, const char *sentence, struct are
 	*APPEND(arena, sentences->items, sentences->count) = must(arena_strdup(arena, sentence));
 }
 
-const char *sentences_join(const struct sentences *sentences, struct arena *arena)
+const char *string_set_join(const struct string_set *sentences, struct arena *arena)
 {
 	const char *text = "";
 
@@ -41,26 +41,26 @@ const char *sentences_join(const struct sentences *sentences, struct arena *aren
 	return text;
 }
 
-static bool is_same(const struct finding *a, const struct finding *b)
+static bool are_duplicates(const struct finding *a, const struct finding *b)
 {
 	return a->cause == b->cause && a->kernel && b->kernel &&
 	       strcmp(a->kernel, b->kernel) == 0 &&
-	       (a->place.line == b->place.line || !a->place.line || !b->place.line) &&
+	       (a->location.line == b->location.line || !a->location.line || !b->location.line) &&
 	       a->cause != CAUSE_MISSING_SYNC;
 }
 
 /* Of two that are the same, the one that shows more speaks for both. */
-static bool shows_more(const struct finding *a, const struct finding *b)
+static bool is_stronger(const struct finding *a, const struct finding *b)
 {
 	if (a->is_latent != b->is_latent)
 		return b->is_latent;
-	if (a->is_incidental != b->is_incidental)
-		return b->is_incidental;
+	if (a->sides_agree != b->sides_agree)
+		return b->sides_agree;
 	if (a->is_unfinished != b->is_unfinished)
 		return b->is_unfinished;
 	if (a->is_guess != b->is_guess)
 		return b->is_guess;
-	return a->launch < b->launch && (a->place.line || !b->place.line);
+	return a->launch < b->launch && (a->location.line || !b->location.line);
 }
 
 void findings_append(struct findings *findings, struct finding *finding, struct arena *arena)
@@ -68,16 +68,16 @@ void findings_append(struct findings *findings, struct finding *finding, struct 
 	*APPEND(arena, findings->items, findings->count) = finding;
 }
 
-void findings_add(struct findings *findings, struct finding *finding, struct arena *arena)
+void findings_merge(struct findings *findings, struct finding *finding, struct arena *arena)
 {
 	for (size_t i = 0; i < findings->count; i++) {
 		struct finding *known = findings->items[i];
 
-		if (!is_same(known, finding))
+		if (!are_duplicates(known, finding))
 			continue;
 
 		uint64_t launches = known->launches + finding->launches;
-		if (shows_more(finding, known))
+		if (is_stronger(finding, known))
 			findings->items[i] = finding;
 		findings->items[i]->launches = launches;
 		return;
@@ -86,7 +86,7 @@ void findings_add(struct findings *findings, struct finding *finding, struct are
 }
 
 /* One grave effect raises all findings of its cause, so that the earliest of them leads. */
-static bool has_grave_effect(const struct findings *findings, enum cause cause)
+static bool has_severe_difference(const struct findings *findings, enum cause cause)
 {
 	for (size_t i = 0; i < findings->count; i++)
 		if (findings->items[i]->cause == cause && !findings->items[i]->is_latent &&
@@ -96,57 +96,58 @@ static bool has_grave_effect(const struct findings *findings, enum cause cause)
 }
 
 enum rank {
-	RANK_UNORDERED,
+	RANK_MISSING_SYNC,
 	RANK_FAULT,
 	RANK_LESSER_FAULT,
-	RANK_GRAVE,
-	RANK_GRAVE_IN_DOUBT,
+	RANK_SEVERE,
+	RANK_SEVERE_UNPROVEN,
 	RANK_SLIGHT,
-	RANK_SLIGHT_IN_DOUBT,
+	RANK_SLIGHT_UNPROVEN,
 	RANK_LATENT,
 };
 
-static enum rank rank_of(const struct finding *finding, const bool is_grave[CAUSES])
+static enum rank rank_of(const struct finding *finding, const bool is_severe[CAUSES])
 {
-	bool is_in_doubt = finding->is_guess || finding->cause == CAUSE_UNEXPLAINED;
+	bool is_unproven = finding->is_guess || finding->cause == CAUSE_UNEXPLAINED;
 
 	if (finding->is_latent)
 		return RANK_LATENT;
 	if (finding->cause == CAUSE_MISSING_SYNC)
-		return RANK_UNORDERED;
-	if (cause_is_fault(finding->cause) && is_in_doubt)
-		return RANK_GRAVE_IN_DOUBT;
+		return RANK_MISSING_SYNC;
+	if (cause_is_fault(finding->cause) && is_unproven)
+		return RANK_SEVERE_UNPROVEN;
 	if (cause_is_fault(finding->cause))
-		return finding->is_incidental || difference_is_slight(finding->difference)
+		return finding->sides_agree || difference_is_slight(finding->difference)
 			       ? RANK_LESSER_FAULT
 			       : RANK_FAULT;
-	if (is_in_doubt)
-		return difference_is_slight(finding->difference) ? RANK_SLIGHT_IN_DOUBT
-								 : RANK_GRAVE_IN_DOUBT;
-	return is_grave[finding->cause] ? RANK_GRAVE : RANK_SLIGHT;
+	if (is_unproven)
+		return difference_is_slight(finding->difference) ? RANK_SLIGHT_UNPROVEN
+								 : RANK_SEVERE_UNPROVEN;
+	return is_severe[finding->cause] ? RANK_SEVERE : RANK_SLIGHT;
 }
 
 /* Within a rank the earlier launch comes first, since the later may only inherit from it. */
 static bool comes_before(const struct finding *a, const struct finding *b,
-			 const bool is_grave[CAUSES])
+			 const bool is_severe[CAUSES])
 {
-	enum rank first = rank_of(a, is_grave), second = rank_of(b, is_grave);
+	enum rank first = rank_of(a, is_severe), second = rank_of(b, is_severe);
 
-	return first != second ? first < second : first != RANK_UNORDERED && a->launch < b->launch;
+	return first != second ? first < second
+			       : first != RANK_MISSING_SYNC && a->launch < b->launch;
 }
 
 /* By insertion, which keeps the order that one launch's experiments gave. */
 void findings_sort(struct findings *findings)
 {
-	bool is_grave[CAUSES];
+	bool is_severe[CAUSES];
 
 	for (enum cause cause = 0; cause < CAUSES; cause++)
-		is_grave[cause] = has_grave_effect(findings, cause);
+		is_severe[cause] = has_severe_difference(findings, cause);
 	for (size_t i = 1; i < findings->count; i++) {
 		struct finding *finding = findings->items[i];
 		size_t at = i;
 
-		for (; at && comes_before(finding, findings->items[at - 1], is_grave); at--)
+		for (; at && comes_before(finding, findings->items[at - 1], is_severe); at--)
 			findings->items[at] = findings->items[at - 1];
 		findings->items[at] = finding;
 	}

@@ -33,14 +33,14 @@ static inline bool cause_is_fault(enum cause cause)
 	return cause < CAUSE_BUILD_FLAG;
 }
 
-struct sentences {
+struct string_set {
 	const char **items;
 	size_t count;
 };
 
-void sentences_add(struct sentences *sentences, const char *sentence, struct arena *arena);
+void string_set_add(struct string_set *sentences, const char *sentence, struct arena *arena);
 /* "a", "a and b", "a, b and c" */
-const char *sentences_join(const struct sentences *sentences, struct arena *arena);
+const char *string_set_join(const struct string_set *sentences, struct arena *arena);
 
 struct patch {
 	/* A unified diff; NULL if there is no patch. */
@@ -67,7 +67,7 @@ struct remedy {
 	/* The launches on which it made the sides agree. */
 	uint64_t launches;
 	/* Where no remedy was found: the operations in the way. */
-	struct sentences obstacles;
+	struct string_set obstacles;
 };
 
 struct finding {
@@ -82,23 +82,23 @@ struct finding {
 	/* A fault that did not change the result of the launch. */
 	bool is_latent;
 	/* It was found in a launch on which the sides agree. */
-	bool is_incidental;
+	bool sides_agree;
 	/* The time ended before all experiments were made. */
 	bool is_unfinished;
 	/* Its line is 0 if there is none. */
-	struct place place;
-	struct sentences evidence, flags;
+	struct source_location location;
+	struct string_set evidence, flags;
 	struct remedy remedy;
 	/* Each may be NULL: what it accounts for, where the sides part, and a build log. */
 	const struct difference *difference;
-	const struct operation *operation;
+	const struct traced_operation *operation;
 	const char *log;
 	/* How far the sides of `difference` are from the launch in double, or NULL. */
 	const struct precision *precision;
 	/* For missing-sync: the two commands, which are the first piece of evidence. */
 	const struct order_finding *order;
 	/* If the recording is miscompiled: a SIDE option and value that give the right result. */
-	const char *right_side[2];
+	const char *correct_side[2];
 	/* What the two sides of `difference` and `operation` are called. */
 	const char *sides[2];
 	/* The kernel's launches that were shown to have it. */
@@ -112,7 +112,7 @@ struct findings {
 
 void findings_append(struct findings *findings, struct finding *finding, struct arena *arena);
 /* Joins it to an earlier one with the same kernel, cause and line, if there is one. */
-void findings_add(struct findings *findings, struct finding *finding, struct arena *arena);
+void findings_merge(struct findings *findings, struct finding *finding, struct arena *arena);
 /*
  * Faults that part the sides, other faults, grave effects and then slight ones; in each case what
  * is proven before a guess.

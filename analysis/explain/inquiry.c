@@ -9,7 +9,7 @@
 /* What is left of a difference is negligible if it is this much smaller. */
 #define NEGLIGIBLE 0.01
 /* No rounding is negligible above this part of the peak. */
-#define MOST_ROUNDING 1e-3
+#define MAX_ROUNDING 1e-3
 
 static const char *why_not_recorded(const struct command *command)
 {
@@ -23,135 +23,142 @@ static const char *why_not_recorded(const struct command *command)
 	return NULL;
 }
 
-static void name_parties(struct inquiry *inquiry, const struct target *other)
+static void name_sides(struct launch_analysis *analysis, const struct target *other)
 {
-	const struct device *devices[PARTIES] = {inquiry->specimen.recorded, &other->device};
-	const char *titles[PARTIES] = {device_title(devices[REFERENCE]),
-				       device_title(devices[OTHER])};
-	const char *roles[PARTIES] = {"the recording", inquiry->study->as_given.without_injected
-							       ? "the build as asked"
-							       : "the replay"};
+	const struct device *devices[SIDE_COUNT] = {analysis->launch.recorded, &other->device};
+	const char *titles[SIDE_COUNT] = {device_title(devices[REFERENCE]),
+					  device_title(devices[OTHER])};
+	const char *roles[SIDE_COUNT] = {"the recording",
+					 analysis->explainer->as_given.without_injected
+						 ? "the build as asked"
+						 : "the replay"};
 
-	for (size_t i = 0; i < PARTIES; i++)
+	for (size_t i = 0; i < SIDE_COUNT; i++)
 		if (strcmp(titles[REFERENCE], titles[OTHER]) != 0)
-			inquiry->parties[i].name = titles[i];
+			analysis->sides[i].name = titles[i];
 		else if (strcmp(devices[REFERENCE]->driver_version,
 				devices[OTHER]->driver_version) != 0)
-			inquiry->parties[i].name =
-				phrase(inquiry, "%s %s", titles[i], devices[i]->driver_version);
+			analysis->sides[i].name = analysis_printf(analysis, "%s %s", titles[i],
+								  devices[i]->driver_version);
 		else
-			inquiry->parties[i].name = roles[i];
+			analysis->sides[i].name = roles[i];
 }
 
 /* Only the user's --source can stand in for a binary whose source the capture lacks. */
-static void choose_home(struct inquiry *inquiry)
+static void choose_check_side(struct launch_analysis *analysis)
 {
-	struct study *study = inquiry->study;
-	const struct target *recorded = inquiry->parties[REFERENCE].setup.target,
-			    *other = inquiry->parties[OTHER].setup.target;
-	struct setup choices[] = {{recorded ? recorded : other, &study->recorded},
-				  {other, &study->other}};
+	struct explainer *explainer = analysis->explainer;
+	const struct target *recorded = analysis->sides[REFERENCE].setup.target,
+			    *other = analysis->sides[OTHER].setup.target;
+	struct setup choices[] = {{recorded ? recorded : other, &explainer->recorded},
+				  {other, &explainer->other}};
 
-	inquiry->home.setup = choices[0];
-	for (size_t i = 0; i < COUNT_OF(choices) && !inquiry->texts.count; i++) {
+	analysis->check_side.setup = choices[0];
+	for (size_t i = 0; i < COUNT_OF(choices) && !analysis->texts.count; i++) {
 		const struct recipe *recipe =
-			lab_recipe(inquiry->lab, &inquiry->specimen, &choices[i]);
+			runner_recipe(analysis->runner, &analysis->launch, &choices[i]);
 
-		if (recipe && !recipe->obstacle)
-			inquiry->texts = recipe_texts(recipe, &inquiry->scratch);
-		if (inquiry->texts.count)
-			inquiry->home.setup = choices[i];
+		if (recipe && !recipe->reason)
+			analysis->texts = recipe_texts(recipe, &analysis->scratch);
+		if (analysis->texts.count)
+			analysis->check_side.setup = choices[i];
 	}
-	inquiry->home.name = device_title(&inquiry->home.setup.target->device);
+	analysis->check_side.name = device_title(&analysis->check_side.setup.target->device);
 }
 
 /* Whether it gives the recorded result with the variables as the build leaves them. */
-static bool stands_alone(struct inquiry *inquiry)
+static bool reproduces_in_isolation(struct launch_analysis *analysis)
 {
 	SCOPED_ARENA(arena);
-	const struct party *reference = &inquiry->parties[REFERENCE];
-	struct setup setup = {reference->setup.target, &inquiry->study->as_recorded};
+	const struct side_result *reference = &analysis->sides[REFERENCE];
+	struct setup setup = {reference->setup.target, &analysis->explainer->as_recorded};
 
-	return inquiry_same(inquiry, reference->outputs,
-			    inquiry_run(inquiry, &setup, NULL, &arena).outputs);
+	return analysis_same(analysis, reference->outputs,
+			     analysis_execute(analysis, &setup, NULL, &arena).outputs);
 }
 
-static const char *find_state(struct inquiry *inquiry, struct error *err)
+static const char *check_program_variables(struct launch_analysis *analysis, struct error *err)
 {
-	struct study *study = inquiry->study;
-	const struct specimen *specimen = &inquiry->specimen;
-	const struct build *build = reader_build(study->reader, specimen->kernel->build, err);
+	struct explainer *explainer = analysis->explainer;
+	const struct prepared_launch *launch = &analysis->launch;
+	const struct build *build = reader_build(explainer->reader, launch->kernel->build, err);
 	const char *name = NULL;
-	int known =
-		build ? types_mutable_variable(lab_types(study->lab), build->id, &name, err) : -1;
+	int known = build ? types_mutable_variable(runner_types(explainer->runner), build->id,
+						   &name, err)
+			  : -1;
 
 	if (known < 0)
-		return lab_fail(study->lab, err);
-	inquiry->has_state = known ? name != NULL : build->globals_size > 0;
-	if (inquiry->has_state && !study_is_first_of_build(study, &specimen->command) &&
-	    !stands_alone(inquiry))
+		return runner_fail(explainer->runner, err);
+	analysis->has_program_variables = known ? name != NULL : build->globals_size > 0;
+	if (analysis->has_program_variables &&
+	    !explainer_is_first_of_build(explainer, &launch->command) &&
+	    !reproduces_in_isolation(analysis))
 		return "its program-scope variables depend on earlier launches";
 	return NULL;
 }
 
-const char *inquiry_open(struct inquiry *inquiry, struct study *study,
-			 const struct command *command)
+const char *analysis_open(struct launch_analysis *analysis, struct explainer *explainer,
+			  const struct command *command)
 {
-	struct specimen *specimen = &inquiry->specimen;
-	const char *obstacle = why_not_recorded(command);
+	struct prepared_launch *launch = &analysis->launch;
+	const char *reason = why_not_recorded(command);
 	const struct target *other;
 	struct error err;
 
-	*inquiry = (struct inquiry){study, study->lab, .keep = &study->explanation->arena};
-	if (obstacle)
-		return obstacle;
-	if (lab_make_room(study->lab, command, &err) < 0 ||
-	    supply_reach(&study->supply, command, study->lab, &err) < 0)
-		return phrase(inquiry, "%s", err.text);
-	if (specimen_load(specimen, study->reader, command, &err) < 0 ||
-	    !(inquiry->signature = types_signature(lab_types(study->lab), command, &err)))
-		return lab_fail(study->lab, &err);
+	*analysis = (struct launch_analysis){explainer, explainer->runner,
+					     .result_arena = &explainer->explanation->arena};
+	if (reason)
+		return reason;
+	if (runner_reserve_memory(explainer->runner, command, &err) < 0 ||
+	    input_restorer_seek(&explainer->restorer, command, explainer->runner, &err) < 0)
+		return analysis_printf(analysis, "%s", err.text);
+	if (prepared_launch_load(launch, explainer->reader, command, &err) < 0 ||
+	    !(analysis->signature =
+		      types_signature(runner_types(explainer->runner), command, &err)))
+		return runner_fail(explainer->runner, &err);
 
-	int foreign = has_only_foreign_pointers(command, lab_types(study->lab), &err);
+	int foreign = has_only_foreign_pointers(command, runner_types(explainer->runner), &err);
 	if (foreign)
-		return foreign < 0 ? lab_fail(study->lab, &err) : FOREIGN_POINTER_REASON;
-	if (!(other = study_other_target(study, specimen->recorded, &err)))
-		return phrase(inquiry, "%s", err.text);
-	inquiry->parties[REFERENCE] = (struct party){
-		.setup = {study_recorded_target(study, specimen->recorded), &study->recorded},
-		.outputs = command->doubt ? NULL : specimen->outputs,
-		.failure = specimen->outputs ? command->doubt : "the capture has no result for it"};
-	inquiry->parties[OTHER].setup = (struct setup){other, &study->other};
-	name_parties(inquiry, other);
-	choose_home(inquiry);
+		return foreign < 0 ? runner_fail(explainer->runner, &err) : FOREIGN_POINTER_REASON;
+	if (!(other = explainer_other_target(explainer, launch->recorded, &err)))
+		return analysis_printf(analysis, "%s", err.text);
+	analysis->sides[REFERENCE] = (struct side_result){
+		.setup = {explainer_recorded_target(explainer, launch->recorded),
+			  &explainer->recorded},
+		.outputs = command->doubt ? NULL : launch->outputs,
+		.reason = launch->outputs ? command->doubt : "the capture has no result for it"};
+	analysis->sides[OTHER].setup = (struct setup){other, &explainer->other};
+	name_sides(analysis, other);
+	choose_check_side(analysis);
 
-	const struct recipe *recipe =
-		lab_recipe(study->lab, specimen, &(struct setup){other, &study->as_given});
-	if (recipe && !recipe->obstacle)
-		types_set_recipe(lab_types(study->lab), recipe);
-	return find_state(inquiry, &err);
+	const struct recipe *recipe = runner_recipe(explainer->runner, launch,
+						    &(struct setup){other, &explainer->as_given});
+	if (recipe && !recipe->reason)
+		types_set_recipe(runner_types(explainer->runner), recipe);
+	return check_program_variables(analysis, &err);
 }
 
-void inquiry_close(struct inquiry *inquiry)
+void analysis_close(struct launch_analysis *analysis)
 {
-	lab_move_on(inquiry->lab);
-	specimen_free(&inquiry->specimen);
-	arena_free(&inquiry->scratch);
+	runner_release_workers(analysis->runner);
+	prepared_launch_free(&analysis->launch);
+	arena_free(&analysis->scratch);
 }
 
-struct lab_result inquiry_run(struct inquiry *inquiry, const struct setup *setup,
-			      const struct variation *given, struct arena *arena)
+struct execution analysis_execute(struct launch_analysis *analysis, const struct setup *setup,
+				  const struct variation *given, struct arena *arena)
 {
 	struct variation variation = given ? *given : (struct variation){0};
 
-	variation.is_isolated |= inquiry->has_state;
-	return lab_run(inquiry->lab, &inquiry->specimen, setup, &variation, arena);
+	variation.is_isolated |= analysis->has_program_variables;
+	return runner_execute(analysis->runner, &analysis->launch, setup, &variation, arena);
 }
 
-const struct byte_source *inquiry_outputs(struct inquiry *inquiry, const struct setup *setup,
-					  const struct variation *variation)
+const struct byte_source *analysis_outputs(struct launch_analysis *analysis,
+					   const struct setup *setup,
+					   const struct variation *variation)
 {
-	return inquiry_run(inquiry, setup, variation, &inquiry->scratch).outputs;
+	return analysis_execute(analysis, setup, variation, &analysis->scratch).outputs;
 }
 
 static struct difference *worst_of(const struct judgement *judgement)
@@ -159,105 +166,110 @@ static struct difference *worst_of(const struct judgement *judgement)
 	return judgement->verdict == VERDICT_DIVERGED ? judgement->differences : NULL;
 }
 
-struct lab_result inquiry_compare(struct inquiry *inquiry, struct arena *arena)
+struct execution analysis_compare(struct launch_analysis *analysis, struct arena *arena)
 {
-	struct study *study = inquiry->study;
-	struct party *other = &inquiry->parties[OTHER];
-	struct setup setup = {other->setup.target, &study->as_given};
-	struct lab_result result = inquiry_run(inquiry, &setup, NULL, &inquiry->scratch);
+	struct explainer *explainer = analysis->explainer;
+	struct side_result *other = &analysis->sides[OTHER];
+	struct setup setup = {other->setup.target, &explainer->as_given};
+	struct execution result = analysis_execute(analysis, &setup, NULL, &analysis->scratch);
 	struct judgement judgement = {0};
 	struct error err;
 
 	other->outputs = result.outputs;
-	other->failure = result.failure;
-	if (result.outputs && inquiry->parties[REFERENCE].outputs &&
-	    judge_launch(study->settings.judge, lab_types(study->lab), &inquiry->specimen.command,
-			 result.outputs, &judgement, arena, &err) < 0)
-		lab_fail(study->lab, &err);
+	other->reason = result.reason;
+	if (result.outputs && analysis->sides[REFERENCE].outputs &&
+	    launch_compare(explainer->settings.compare_options, runner_types(explainer->runner),
+			   &analysis->launch.command, result.outputs, &judgement, arena, &err) < 0)
+		runner_fail(explainer->runner, &err);
 	if (judgement.verdict == VERDICT_SKIPPED)
-		inquiry->parties[REFERENCE].failure = phrase(inquiry, "%s", judgement.reason);
+		analysis->sides[REFERENCE].reason =
+			analysis_printf(analysis, "%s", judgement.reason);
 
 	const char *doubt = judgement.verdict == VERDICT_DIVERGED
-				    ? context_doubt(study->reader, &inquiry->specimen.command,
-						    &setup.target->device, &inquiry->scratch)
+				    ? context_doubt(explainer->reader, &analysis->launch.command,
+						    &setup.target->device, &analysis->scratch)
 				    : NULL;
 	if (doubt)
-		inquiry->parties[REFERENCE].failure = phrase(inquiry, "%s", doubt);
-	inquiry->difference = doubt ? NULL : worst_of(&judgement);
+		analysis->sides[REFERENCE].reason = analysis_printf(analysis, "%s", doubt);
+	analysis->difference = doubt ? NULL : worst_of(&judgement);
 
-	const struct recipe *recipe = lab_recipe(inquiry->lab, &inquiry->specimen, &setup);
-	if (recipe && recipe->untested && !inquiry->difference &&
-	    !inquiry->parties[REFERENCE].failure)
-		inquiry->parties[REFERENCE].failure =
-			phrase(inquiry, UNTESTED_MATCH, recipe->untested);
+	const struct recipe *recipe = runner_recipe(analysis->runner, &analysis->launch, &setup);
+	if (recipe && recipe->untested && !analysis->difference &&
+	    !analysis->sides[REFERENCE].reason)
+		analysis->sides[REFERENCE].reason =
+			analysis_printf(analysis, UNTESTED_MATCH, recipe->untested);
 	return result;
 }
 
-void inquiry_narrow(struct inquiry *inquiry, struct setup setup, const struct byte_source *outputs)
+void analysis_replace_other_side(struct launch_analysis *analysis, struct setup setup,
+				 const struct byte_source *outputs)
 {
-	struct party *other = &inquiry->parties[OTHER];
-	const char *expected = inquiry->difference ? inquiry->difference->expected : NULL;
+	struct side_result *other = &analysis->sides[OTHER];
+	const char *expected = analysis->difference ? analysis->difference->expected : NULL;
 	struct difference *difference =
-		inquiry_difference(inquiry, inquiry->parties[REFERENCE].outputs, outputs);
+		analysis_difference(analysis, analysis->sides[REFERENCE].outputs, outputs);
 
-	*other = (struct party){other->name, setup, .outputs = outputs};
+	*other = (struct side_result){other->name, setup, .outputs = outputs};
 	if (difference)
 		difference->expected = expected;
-	inquiry->difference = difference;
-	inquiry->is_settled = !inquiry->difference;
-	inquiry->ranges[OTHER] = NULL;
-	inquiry->analysis = NULL;
+	analysis->difference = difference;
+	analysis->is_explained = !analysis->difference;
+	analysis->ranges[OTHER] = NULL;
+	analysis->facts = NULL;
 }
 
-struct difference *inquiry_difference(struct inquiry *inquiry, const struct byte_source *a,
-				      const struct byte_source *b)
+struct difference *analysis_difference(struct launch_analysis *analysis,
+				       const struct byte_source *a, const struct byte_source *b)
 {
 	if (!a || !b)
 		return NULL;
 
 	struct judgement judgement =
-		lab_judge(inquiry->lab, &inquiry->specimen, a, b, inquiry->keep);
+		runner_compare(analysis->runner, &analysis->launch, a, b, analysis->result_arena);
 	return worst_of(&judgement);
 }
 
-enum nearness inquiry_nearness(struct inquiry *inquiry, const struct byte_source *a,
-			       const struct byte_source *b)
+enum agreement analysis_agreement(struct launch_analysis *analysis, const struct byte_source *a,
+				  const struct byte_source *b)
 {
 	SCOPED_ARENA(arena);
 
 	if (!a || !b)
-		return FAR;
+		return AGREEMENT_NONE;
 
-	struct judgement judgement = lab_judge(inquiry->lab, &inquiry->specimen, a, b, &arena);
+	struct judgement judgement =
+		runner_compare(analysis->runner, &analysis->launch, a, b, &arena);
 	if (judgement.verdict != VERDICT_DIVERGED)
-		return judgement.verdict == VERDICT_IDENTICAL ? SAME
-		       : judgement.verdict == VERDICT_CLOSE   ? AGREED
-							      : FAR;
+		return judgement.verdict == VERDICT_IDENTICAL ? AGREEMENT_EXACT
+		       : judgement.verdict == VERDICT_CLOSE   ? AGREEMENT_TOLERANCE
+							      : AGREEMENT_NONE;
 
-	double left = difference_size(judgement.differences);
-	if (!inquiry->difference)
-		return difference_is_large(judgement.differences) ? FAR : NEAR;
-	return difference_is_large(inquiry->difference) && left < MOST_ROUNDING &&
-			       left <= NEGLIGIBLE * difference_size(inquiry->difference)
-		       ? NEAR
-		       : FAR;
+	double left = difference_error(judgement.differences);
+	if (!analysis->difference)
+		return difference_is_beyond_rounding(judgement.differences) ? AGREEMENT_NONE
+									    : AGREEMENT_ROUNDING;
+	return difference_is_beyond_rounding(analysis->difference) && left < MAX_ROUNDING &&
+			       left <= NEGLIGIBLE * difference_error(analysis->difference)
+		       ? AGREEMENT_ROUNDING
+		       : AGREEMENT_NONE;
 }
 
-bool inquiry_same(struct inquiry *inquiry, const struct byte_source *a, const struct byte_source *b)
+bool analysis_same(struct launch_analysis *analysis, const struct byte_source *a,
+		   const struct byte_source *b)
 {
-	return lab_same(inquiry->lab, &inquiry->specimen, a, b);
+	return runner_same_outputs(analysis->runner, &analysis->launch, a, b);
 }
 
-const char *nearness_text(enum nearness nearness)
+const char *agreement_text(enum agreement agreement)
 {
 	static const char *const texts[] = {
-		[FAR] = "differ",
-		[NEAR] = "agree but for rounding",
-		[AGREED] = "agree within the tolerance",
-		[SAME] = "agree bit for bit",
+		[AGREEMENT_NONE] = "differ",
+		[AGREEMENT_ROUNDING] = "agree but for rounding",
+		[AGREEMENT_TOLERANCE] = "agree within the tolerance",
+		[AGREEMENT_EXACT] = "agree bit for bit",
 	};
 
-	return texts[nearness];
+	return texts[agreement];
 }
 
 static const struct recipe *find_recipe(const struct recipe *recipe, uint64_t build)
@@ -271,38 +283,38 @@ static const struct recipe *find_recipe(const struct recipe *recipe, uint64_t bu
 	return recipe->form != FORM_LINKED && (!build || recipe->used->id == build) ? recipe : NULL;
 }
 
-struct flags inquiry_flags(struct inquiry *inquiry, const struct setup *setup)
+struct flags analysis_flags(struct launch_analysis *analysis, const struct setup *setup)
 {
-	const struct recipe *program = lab_recipe(inquiry->lab, &inquiry->specimen, setup);
+	const struct recipe *program = runner_recipe(analysis->runner, &analysis->launch, setup);
 	const struct recipe *recipe =
-		program ? find_recipe(program, inquiry->signature->build) : NULL;
+		program ? find_recipe(program, analysis->signature->build) : NULL;
 
 	if (program && !recipe)
 		recipe = find_recipe(program, 0);
 	return recipe ? recipe->flags : (struct flags){0};
 }
 
-const char *inquiry_build_log(struct inquiry *inquiry, size_t party)
+const char *analysis_build_log(struct launch_analysis *analysis, size_t side)
 {
 	const struct recipe *recipe =
-		lab_recipe(inquiry->lab, &inquiry->specimen, &inquiry->parties[OTHER].setup);
-	const char *log = !recipe	       ? NULL
-			  : party == REFERENCE ? recipe->used->log
-					       : lab_build_log(inquiry->lab, recipe);
+		runner_recipe(analysis->runner, &analysis->launch, &analysis->sides[OTHER].setup);
+	const char *log = !recipe	      ? NULL
+			  : side == REFERENCE ? recipe->used->log
+					      : runner_build_log(analysis->runner, recipe);
 
 	return log && strstr(log, "warning") ? log : NULL;
 }
 
-const char *inquiry_argument(struct inquiry *inquiry, uint64_t access)
+const char *analysis_argument_text(struct launch_analysis *analysis, uint64_t access)
 {
-	const struct command *command = &inquiry->specimen.command;
+	const struct command *command = &analysis->launch.command;
 
 	for (size_t i = 0; i < command->argument_count; i++) {
-		const char *name = inquiry->signature->parameters[i].name;
+		const char *name = analysis->signature->parameters[i].name;
 
 		if (command->arguments[i].memory && command->arguments[i].access == access)
-			return *name ? phrase(inquiry, "argument %zu (%s)", i, name)
-				     : phrase(inquiry, "argument %zu", i);
+			return *name ? analysis_printf(analysis, "argument %zu (%s)", i, name)
+				     : analysis_printf(analysis, "argument %zu", i);
 	}
-	return phrase(inquiry, "memory %" PRIu64, command->accesses[access].memory);
+	return analysis_printf(analysis, "memory %" PRIu64, command->accesses[access].memory);
 }

@@ -5,84 +5,89 @@
 
 #include "analysis/explain/inquiry.h"
 
-static const char *vphrase(struct inquiry *inquiry, const char *format, va_list args)
+static const char *analysis_vprintf(struct launch_analysis *analysis, const char *format,
+				    va_list args)
 {
 	char text[1024];
 
 	vsnprintf(text, sizeof text, format, args);
-	return must(arena_strdup(inquiry->keep, text));
+	return must(arena_strdup(analysis->result_arena, text));
 }
 
 /* Declares `text`. */
-#define PHRASE_FROM_ARGUMENTS(inquiry, format) \
+#define FORMAT_ARGUMENTS(analysis, format) \
 	va_list args; \
 	va_start(args, format); \
-	const char *text = vphrase(inquiry, format, args); \
+	const char *text = analysis_vprintf(analysis, format, args); \
 	va_end(args)
 
-const char *phrase(struct inquiry *inquiry, const char *format, ...)
+const char *analysis_printf(struct launch_analysis *analysis, const char *format, ...)
 {
-	PHRASE_FROM_ARGUMENTS(inquiry, format);
+	FORMAT_ARGUMENTS(analysis, format);
 	return text;
 }
 
-const char *capitalised(struct inquiry *inquiry, const char *text)
+const char *capitalised(struct launch_analysis *analysis, const char *text)
 {
-	return *text ? phrase(inquiry, "%c%s", toupper((unsigned char)*text), text + 1) : text;
+	return *text ? analysis_printf(analysis, "%c%s", toupper((unsigned char)*text), text + 1)
+		     : text;
 }
 
-struct finding *conclude_latent(struct inquiry *inquiry, enum cause cause, const char *verdict)
+struct finding *add_latent_finding(struct launch_analysis *analysis, enum cause cause,
+				   const char *verdict)
 {
-	struct finding *finding = must(arena_alloc(inquiry->keep, 1, sizeof *finding));
+	struct finding *finding = must(arena_alloc(analysis->result_arena, 1, sizeof *finding));
 
 	*finding = (struct finding){
 		cause,
-		inquiry->specimen.command.launch.number,
-		inquiry->specimen.kernel->name,
+		analysis->launch.command.launch.number,
+		analysis->launch.kernel->name,
 		verdict,
 		.is_latent = true,
-		.is_incidental = !inquiry->difference && !inquiry->parties[OTHER].failure,
-		.sides = {inquiry->parties[REFERENCE].name, inquiry->parties[OTHER].name},
+		.sides_agree = !analysis->difference && !analysis->sides[OTHER].reason,
+		.sides = {analysis->sides[REFERENCE].name, analysis->sides[OTHER].name},
 		.launches = 1,
 	};
-	findings_append(&inquiry->findings, finding, &inquiry->scratch);
+	findings_append(&analysis->findings, finding, &analysis->scratch);
 	return finding;
 }
 
-struct finding *conclude(struct inquiry *inquiry, enum cause cause, const char *verdict)
+struct finding *add_finding(struct launch_analysis *analysis, enum cause cause, const char *verdict)
 {
-	struct finding *finding = conclude_latent(inquiry, cause, verdict);
+	struct finding *finding = add_latent_finding(analysis, cause, verdict);
 
 	finding->is_latent = false;
-	finding->difference = inquiry->difference;
-	inquiry->is_settled = true;
+	finding->difference = analysis->difference;
+	analysis->is_explained = true;
 	return finding;
 }
 
-bool inquiry_has_fault(const struct inquiry *inquiry)
+bool analysis_has_fault(const struct launch_analysis *analysis)
 {
-	for (size_t i = 0; i < inquiry->findings.count; i++)
-		if (inquiry->findings.items[i]->cause <= CAUSE_UNINITIALIZED_MEMORY)
+	for (size_t i = 0; i < analysis->findings.count; i++)
+		if (analysis->findings.items[i]->cause <= CAUSE_UNINITIALIZED_MEMORY)
 			return true;
 	return false;
 }
 
-void testify(struct inquiry *inquiry, struct finding *finding, const char *format, ...)
+void add_evidence(struct launch_analysis *analysis, struct finding *finding, const char *format,
+		  ...)
 {
-	PHRASE_FROM_ARGUMENTS(inquiry, format);
-	sentences_add(&finding->evidence, text, inquiry->keep);
+	FORMAT_ARGUMENTS(analysis, format);
+	string_set_add(&finding->evidence, text, analysis->result_arena);
 }
 
-void exclude(struct inquiry *inquiry, const char *format, ...)
+void add_ruled_out(struct launch_analysis *analysis, const char *format, ...)
 {
-	PHRASE_FROM_ARGUMENTS(inquiry, format);
-	sentences_add(&inquiry->excluded, text, &inquiry->scratch);
+	FORMAT_ARGUMENTS(analysis, format);
+	string_set_add(&analysis->ruled_out, text, &analysis->scratch);
 }
 
-void testify_exclusions(struct inquiry *inquiry, struct finding *finding)
+void add_ruled_out_as_evidence(struct launch_analysis *analysis, struct finding *finding)
 {
-	for (size_t i = 0; i < inquiry->excluded.count; i++)
-		sentences_add(&finding->evidence, inquiry->excluded.items[i], inquiry->keep);
+	for (size_t i = 0; i < analysis->ruled_out.count; i++)
+		string_set_add(&finding->evidence, analysis->ruled_out.items[i],
+			       analysis->result_arena);
 }
 
 static bool is_noted(const struct notes *notes, const char *start, const char *text)
@@ -95,22 +100,22 @@ static bool is_noted(const struct notes *notes, const char *start, const char *t
 }
 
 /* Programs share kernel names, so it takes a launch to say whose lines are meant. */
-void raise_doubt(struct inquiry *inquiry, const char *text)
+void note_possible_ub(struct launch_analysis *analysis, const char *text)
 {
-	struct notes *notes = &inquiry->study->explanation->notes;
-	const char *start = phrase(inquiry, "%s, launch ", inquiry->specimen.kernel->name);
+	struct notes *notes = &analysis->explainer->explanation->notes;
+	const char *start = analysis_printf(analysis, "%s, launch ", analysis->launch.kernel->name);
 
-	if (!inquiry->doubt)
-		inquiry->doubt = text;
+	if (!analysis->possible_ub)
+		analysis->possible_ub = text;
 	if (!is_noted(notes, start, text))
-		notes_add(notes, "%s%" PRId64 ": %s", start,
-			  inquiry->specimen.command.launch.number, text);
+		notes_add(notes, "%s%" PRId64 ": %s", start, analysis->launch.command.launch.number,
+			  text);
 }
 
-void admit_gap(struct inquiry *inquiry, const char *what, const char *why)
+void note_skipped(struct launch_analysis *analysis, const char *what, const char *why)
 {
 	/* That the time ran out is said once, for all that it kept from being done. */
-	if (lab_time_left(inquiry->lab))
-		notes_add(&inquiry->study->explanation->gaps, "%s of %s: %s", what,
-			  inquiry->specimen.kernel->name, why);
+	if (runner_time_left(analysis->runner))
+		notes_add(&analysis->explainer->explanation->gaps, "%s of %s: %s", what,
+			  analysis->launch.kernel->name, why);
 }

@@ -10,20 +10,20 @@
 #define LINES_QUOTED 4
 
 /* Builds that compile the same text with the same flags. */
-struct variant {
+struct build_group {
 	const char *flags;
 	bool is_own, was_tried;
 };
 
 struct review {
-	struct study *study;
+	struct explainer *explainer;
 	struct finding *finding;
-	/* Of struct variant, by a digest of text and flags; and the kernels that were met. */
-	struct map variants, kernels;
+	/* Of struct build_group, by a digest of text and flags; and the kernels that were met. */
+	struct map groups, kernels;
 	/* The first launch of each kernel of the other variants. */
-	struct variant_launch {
+	struct group_launch {
 		uint64_t number;
-		const struct variant *variant;
+		const struct build_group *group;
 	} * launches;
 	size_t launch_count;
 	/* What the patch would do to another build: "break launch 3". Or NULL. */
@@ -36,8 +36,8 @@ struct review {
  * Applications often put generated lines around a kernel's text. So the patch also applies to a
  * text that has the kernel's name and the lines that change. Without data if it does not apply.
  */
-static struct bytes apply_to(struct patched_text patched, const char *kernel, struct bytes text,
-			     struct arena *arena)
+static struct bytes apply_to_text(struct patched_text patched, const char *kernel,
+				  struct bytes text, struct arena *arena)
 {
 	const char *before = patched.before.data, *after = patched.after.data;
 	size_t shorter = MIN(patched.before.size, patched.after.size), head = 0, tail = 0;
@@ -67,13 +67,14 @@ static struct bytes apply_to(struct patched_text patched, const char *kernel, st
 			   arena);
 }
 
-static struct bytes apply(const struct finding *finding, struct bytes text, struct arena *arena)
+static struct bytes apply_patch(const struct finding *finding, struct bytes text,
+				struct arena *arena)
 {
 	const struct patch *patch = &finding->remedy.patch;
 	struct bytes patched = {0};
 
 	for (size_t i = 0; i < patch->text_count && !patched.data; i++)
-		patched = apply_to(patch->texts[i], finding->kernel, text, arena);
+		patched = apply_to_text(patch->texts[i], finding->kernel, text, arena);
 	return patched;
 }
 
@@ -84,16 +85,16 @@ static bool is_affected(const struct finding *finding, const struct build *build
 	if (build->form != FORM_SOURCE || build->status)
 		return false;
 	for (size_t i = 0; i < build->input_count; i++)
-		if (apply(finding, build->inputs[i].data, &arena).data)
+		if (apply_patch(finding, build->inputs[i].data, &arena).data)
 			return true;
-	return apply(finding, build_source(build), &arena).data;
+	return apply_patch(finding, build_source(build), &arena).data;
 }
 
 /* NULL if the patch leaves the build alone. */
-static struct variant *variant_of(struct review *review, const struct build *build)
+static struct build_group *group_of_build(struct review *review, const struct build *build)
 {
-	struct reader *reader = review->study->reader;
-	struct arena *arena = &review->variants.arena;
+	struct reader *reader = review->explainer->reader;
+	struct arena *arena = &review->groups.arena;
 	struct error ignored;
 	const struct device *device = build ? reader_device(reader, build->device, &ignored) : NULL;
 
@@ -108,126 +109,130 @@ static struct variant *variant_of(struct review *review, const struct build *bui
 	for (size_t i = 0; i < build->input_count; i++)
 		digest_fold(&key, build->inputs[i].data.data, build->inputs[i].data.size);
 
-	struct variant *variant = MAP_GET(&review->variants, key, struct variant);
-	variant->flags = *options ? options : "no flags";
-	return variant;
+	struct build_group *group = MAP_GET(&review->groups, key, struct build_group);
+	group->flags = *options ? options : "no flags";
+	return group;
 }
 
 /* Returns how many variants went into the kernel. */
-static size_t variants_of(struct review *review, uint64_t kernel_id,
-			  struct variant *variants[PROGRAM_MAX_BUILDS])
+static size_t groups_of_kernel(struct review *review, uint64_t kernel_id,
+			       struct build_group *groups[MAX_PROGRAM_BUILDS])
 {
 	struct error ignored;
-	const struct kernel *kernel = reader_kernel(review->study->reader, kernel_id, &ignored);
+	const struct kernel *kernel = reader_kernel(review->explainer->reader, kernel_id, &ignored);
 	struct program program;
 	size_t count = 0;
 
-	if (!kernel || program_gather(&program, review->study->reader, kernel, &ignored) < 0)
+	if (!kernel || program_of_kernel(&program, review->explainer->reader, kernel, &ignored) < 0)
 		return 0;
 	for (size_t i = 0; i < program.count; i++)
-		if ((variants[count] = variant_of(review, program.builds[i])))
+		if ((groups[count] = group_of_build(review, program.builds[i])))
 			count++;
 	return count;
 }
 
-static struct variation patched_variation(const struct finding *finding, struct inquiry *inquiry)
+static struct variation patched_variation(const struct finding *finding,
+					  struct launch_analysis *analysis)
 {
-	struct texts texts = {0};
+	struct program_texts texts = {0};
 
-	for (size_t i = 0; i < inquiry->texts.count; i++) {
-		struct text text = inquiry->texts.items[i];
+	for (size_t i = 0; i < analysis->texts.count; i++) {
+		struct program_text text = analysis->texts.items[i];
 
-		text.bytes = apply(finding, text.bytes, &inquiry->scratch);
+		text.bytes = apply_patch(finding, text.bytes, &analysis->scratch);
 		if (text.bytes.data)
-			*APPEND(&inquiry->scratch, texts.items, texts.count) = text;
+			*APPEND(&analysis->scratch, texts.items, texts.count) = text;
 	}
 	return (struct variation){.texts = texts};
 }
 
-static bool misses_barrier(const struct simulation *simulation)
+static bool misses_barrier(const struct oclgrind_run *oclgrind)
 {
-	return simulation_find(simulation, REPORT_DIVERGENCE, REPORT_DIVERGENCE);
+	return oclgrind_find_report(oclgrind, REPORT_DIVERGENCE, REPORT_DIVERGENCE);
 }
 
 /* Where the sides differ already, a side may move by rounding, or towards the other side. */
-static bool is_acceptable(struct inquiry *inquiry, size_t party, const struct byte_source *patched)
+static bool is_acceptable(struct launch_analysis *analysis, size_t side,
+			  const struct byte_source *patched)
 {
-	const struct byte_source *own = inquiry->parties[party].outputs,
-				 *other = inquiry->parties[party == OTHER ? REFERENCE : OTHER]
-						  .outputs;
+	const struct byte_source *own = analysis->sides[side].outputs,
+				 *other =
+					 analysis->sides[side == OTHER ? REFERENCE : OTHER].outputs;
 
-	if (!inquiry->difference)
-		return inquiry_nearness(inquiry, own, patched) >= AGREED;
-	return !difference_is_large(inquiry_difference(inquiry, own, patched)) ||
-	       !difference_is_large(inquiry_difference(inquiry, other, patched));
+	if (!analysis->difference)
+		return analysis_agreement(analysis, own, patched) >= AGREEMENT_TOLERANCE;
+	return !difference_is_beyond_rounding(analysis_difference(analysis, own, patched)) ||
+	       !difference_is_beyond_rounding(analysis_difference(analysis, other, patched));
 }
 
 /* What the patch does to the inquiry's launch, as a verb; NULL if it does no harm. */
-static const char *harm_to(struct inquiry *inquiry, const struct finding *finding)
+static const char *harm_of_patch(struct launch_analysis *analysis, const struct finding *finding)
 {
-	struct variation variation = patched_variation(finding, inquiry);
+	struct variation variation = patched_variation(finding, analysis);
 	/* The other build may have the same fault, and is then meant to give other results. */
 	bool mends_fault =
 		finding->cause == CAUSE_DATA_RACE || finding->cause == CAUSE_UNINITIALIZED_MEMORY;
 
-	if (finding->cause == CAUSE_DATA_RACE && !inquiry_simulation(inquiry)->obstacle &&
-	    !misses_barrier(inquiry->simulation)) {
-		struct simulation patched = simulate_again(inquiry, &variation);
+	if (finding->cause == CAUSE_DATA_RACE && !analysis_oclgrind_run(analysis)->reason &&
+	    !misses_barrier(analysis->oclgrind)) {
+		struct oclgrind_run patched = oclgrind_rerun(analysis, &variation);
 
 		if (misses_barrier(&patched))
 			return "let some work-items miss a barrier in";
 	}
-	for (size_t i = 0; i < PARTIES; i++) {
-		const struct party *party = &inquiry->parties[i];
+	for (size_t i = 0; i < SIDE_COUNT; i++) {
+		const struct side_result *side = &analysis->sides[i];
 
-		if (!party->setup.target || !party->outputs)
+		if (!side->setup.target || !side->outputs)
 			continue;
 
 		const struct byte_source *outputs =
-			inquiry_outputs(inquiry, &party->setup, &variation);
+			analysis_outputs(analysis, &side->setup, &variation);
 		if (!outputs)
 			return "break";
-		if (!mends_fault && !is_acceptable(inquiry, i, outputs))
+		if (!mends_fault && !is_acceptable(analysis, i, outputs))
 			return "change the results of";
 	}
 	return NULL;
 }
 
-static void try_launch(struct review *review, uint64_t number, const struct variant *variant)
+static void try_launch(struct review *review, uint64_t number, const struct build_group *group)
 {
 	SCOPED_ARENA(arena);
-	struct study *study = review->study;
+	struct explainer *explainer = review->explainer;
 	struct command command;
-	struct inquiry inquiry;
+	struct launch_analysis analysis;
 
-	if (!study_can_go_on(study) || !study_read_launch(study, number, &command, &arena)) {
-		review->untried = variant->flags;
+	if (!explainer_can_continue(explainer) ||
+	    !explainer_read_launch(explainer, number, &command, &arena)) {
+		review->untried = group->flags;
 		return;
 	}
 
-	bool can_run = !inquiry_open(&inquiry, study, &command) &&
-		       inquiry_compare(&inquiry, &inquiry.scratch).outputs;
-	const char *harm = can_run ? harm_to(&inquiry, review->finding) : NULL;
+	bool can_run = !analysis_open(&analysis, explainer, &command) &&
+		       analysis_compare(&analysis, &analysis.scratch).outputs;
+	const char *harm = can_run ? harm_of_patch(&analysis, review->finding) : NULL;
 
-	if (!can_run || !study_can_go_on(study))
-		review->untried = variant->flags;
+	if (!can_run || !explainer_can_continue(explainer))
+		review->untried = group->flags;
 	else if (harm)
-		review->harm = phrase(&inquiry, "%s launch %" PRIu64 ", whose build has %s", harm,
-				      number, variant->flags);
-	inquiry_close(&inquiry);
+		review->harm =
+			analysis_printf(&analysis, "%s launch %" PRIu64 ", whose build has %s",
+					harm, number, group->flags);
+	analysis_close(&analysis);
 }
 
 static int visit_launch(void *context, const struct launch_entry *launch)
 {
 	struct review *review = context;
-	struct variant *variants[PROGRAM_MAX_BUILDS], *other = NULL;
+	struct build_group *groups[MAX_PROGRAM_BUILDS], *other = NULL;
 	struct error ignored;
 
 	if (!MAP_MARK(&review->kernels, launch->kernel))
 		return 0;
-	for (size_t i = variants_of(review, launch->kernel, variants); i--;) {
-		variants[i]->was_tried = true;
-		other = variants[i]->is_own ? other : variants[i];
+	for (size_t i = groups_of_kernel(review, launch->kernel, groups); i--;) {
+		groups[i]->was_tried = true;
+		other = groups[i]->is_own ? other : groups[i];
 	}
 	if (!other)
 		return 0;
@@ -235,43 +240,44 @@ static int visit_launch(void *context, const struct launch_entry *launch)
 	/* Some applications make a new kernel object for each launch. */
 	struct digest key = digest_of(&other, sizeof other);
 	digest_fold_text(&key,
-			 reader_kernel(review->study->reader, launch->kernel, &ignored)->name);
+			 reader_kernel(review->explainer->reader, launch->kernel, &ignored)->name);
 	if (MAP_MARK(&review->kernels, key))
 		*APPEND(&review->kernels.arena, review->launches, review->launch_count) =
-			(struct variant_launch){launch->number, other};
+			(struct group_launch){launch->number, other};
 	return 0;
 }
 
 static void try_other_builds(struct review *review)
 {
 	SCOPED_ARENA(arena);
-	struct reader *reader = review->study->reader;
-	struct variant *own[PROGRAM_MAX_BUILDS];
+	struct reader *reader = review->explainer->reader;
+	struct build_group *own[MAX_PROGRAM_BUILDS];
 	struct command command;
 	struct error ignored;
 	bool has_others = false;
 
-	if (!study_read_launch(review->study, (uint64_t)review->finding->launch, &command, &arena))
+	if (!explainer_read_launch(review->explainer, (uint64_t)review->finding->launch, &command,
+				   &arena))
 		return;
-	for (size_t i = variants_of(review, command.launch.kernel, own); i--;)
+	for (size_t i = groups_of_kernel(review, command.launch.kernel, own); i--;)
 		own[i]->is_own = own[i]->was_tried = true;
 	for (uint64_t id = 0; reader_next_id(reader, RECORD_BUILD, &id, &ignored) > 0;) {
-		const struct variant *variant =
-			variant_of(review, reader_build(reader, id, &ignored));
+		const struct build_group *group =
+			group_of_build(review, reader_build(reader, id, &ignored));
 
-		has_others |= variant && !variant->is_own;
+		has_others |= group && !group->is_own;
 	}
 	if (has_others)
 		reader_scan_launches(reader, visit_launch, review, &ignored);
 	for (size_t i = 0; i < review->launch_count && !review->harm; i++)
-		try_launch(review, review->launches[i].number, review->launches[i].variant);
-	for (const struct variant *at = map_first(&review->variants); at; at = map_next(at))
+		try_launch(review, review->launches[i].number, review->launches[i].group);
+	for (const struct build_group *at = map_first(&review->groups); at; at = map_next(at))
 		if (!at->was_tried)
 			review->untried = at->flags;
 }
 
 /* The change is still worth knowing, so the text keeps its new lines. */
-static void withdraw(struct finding *finding, const char *harm, struct arena *arena)
+static void withdraw_patch(struct finding *finding, const char *harm, struct arena *arena)
 {
 	struct remedy *remedy = &finding->remedy;
 	char *lines = must(arena_strdup(arena, remedy->patch.diff));
@@ -290,11 +296,11 @@ static void withdraw(struct finding *finding, const char *harm, struct arena *ar
 			harm, quoted, count > LINES_QUOTED ? " ..." : ""))};
 }
 
-static void review_patch(struct study *study, struct finding *finding)
+static void review_patch(struct explainer *explainer, struct finding *finding)
 {
-	struct arena *arena = &study->explanation->arena;
+	struct arena *arena = &explainer->explanation->arena;
 	struct remedy *remedy = &finding->remedy;
-	struct review review = {study, .finding = finding};
+	struct review review = {explainer, .finding = finding};
 
 	remedy->patch.is_reviewed = true;
 	if (remedy->patch.expands_macro)
@@ -302,23 +308,23 @@ static void review_patch(struct study *study, struct finding *finding)
 	else
 		try_other_builds(&review);
 	if (review.harm) {
-		withdraw(finding, review.harm, arena);
+		withdraw_patch(finding, review.harm, arena);
 	} else if (review.untried) {
 		remedy->verified = false;
 		remedy->text = must(arena_printf(
 			arena, "%s It could not be tried on another build of this source, with %s.",
 			remedy->text, review.untried));
 	}
-	map_free(&review.variants);
+	map_free(&review.groups);
 	map_free(&review.kernels);
 }
 
-void review_patches(struct study *study, const struct findings *findings)
+void review_patches(struct explainer *explainer, const struct findings *findings)
 {
 	for (size_t i = 0; i < findings->count; i++) {
 		const struct patch *patch = &findings->items[i]->remedy.patch;
 
 		if (patch->diff && !patch->is_reviewed)
-			review_patch(study, findings->items[i]);
+			review_patch(explainer, findings->items[i]);
 	}
 }

@@ -11,4 +11,4 @@
  * each kernel. A patch that harms one, or spells out a macro, is withdrawn. One that cannot be
  * tried on all stays, but is no longer verified.
  */
-void review_patches(struct study *study, const struct findings *findings);
+void review_patches(struct explainer *explainer, const struct findings *findings);

@@ -4,39 +4,39 @@
 
 static const char *run_recorded(void *context, const char **text, struct arena *arena)
 {
-	struct inquiry *inquiry = context;
-	struct setup setup = {inquiry->parties[REFERENCE].setup.target,
-			      &inquiry->study->as_recorded};
-	struct lab_result result = inquiry_run(inquiry, &setup, NULL, arena);
+	struct launch_analysis *analysis = context;
+	struct setup setup = {analysis->sides[REFERENCE].setup.target,
+			      &analysis->explainer->as_recorded};
+	struct execution result = analysis_execute(analysis, &setup, NULL, arena);
 
 	*text = printed_text(result.stdout_text, arena);
-	return result.failure;
+	return result.reason;
 }
 
-const char *inquiry_doubts_text(struct inquiry *inquiry, const struct lab_result *other)
+const char *printf_check(struct launch_analysis *analysis, const struct execution *other)
 {
-	struct study *study = inquiry->study;
-	const struct target *recorded = inquiry->parties[REFERENCE].setup.target;
+	struct explainer *explainer = analysis->explainer;
+	const struct target *recorded = analysis->sides[REFERENCE].setup.target;
 	struct judgement judgement = {0};
 	struct error err;
 
-	if (recorded == inquiry->parties[OTHER].setup.target &&
-	    !side_changes_launches(&study->as_given))
+	if (recorded == analysis->sides[OTHER].setup.target &&
+	    !side_changes_launches(&explainer->as_given))
 		return NULL;
 
-	const struct printing *printing =
-		printing_of(&study->printings, study->reader, inquiry->specimen.kernel, &err);
-	if (!printing)
-		return lab_fail(study->lab, &err);
-	if (!printing->program_may_print && !side_adds_printf(&study->as_given))
+	const struct printf_usage *usage = printf_usage_of(
+		&explainer->printf_cache, explainer->reader, analysis->launch.kernel, &err);
+	if (!usage)
+		return runner_fail(explainer->runner, &err);
+	if (!usage->program_may_print && !side_adds_printf(&explainer->as_given))
 		return NULL;
-	judge_text(study->settings.judge,
-		   &(struct text_trial){printing,
-					printed_text(other->stdout_text, &inquiry->scratch),
-					&inquiry->specimen.command.launch,
-					.has_recording_device = recorded != NULL,
-					.run_recorded = run_recorded, .context = inquiry},
-		   &judgement, &inquiry->scratch);
+	compare_printed_text(explainer->settings.compare_options,
+			     &(struct text_comparison){
+				     usage, printed_text(other->stdout_text, &analysis->scratch),
+				     &analysis->launch.command.launch,
+				     .has_recording_device = recorded != NULL,
+				     .run_recorded = run_recorded, .context = analysis},
+			     &judgement, &analysis->scratch);
 	return judgement.verdict == VERDICT_DIVERGED ? "it prints other text, which 'replay' shows"
 						     : judgement.reason;
 }

@@ -5,4 +5,4 @@
 #include "analysis/explain/inquiry.h"
 
 /* For a launch whose memory agrees: why its text is not known to agree, or NULL. */
-const char *inquiry_doubts_text(struct inquiry *inquiry, const struct lab_result *other);
+const char *printf_check(struct launch_analysis *analysis, const struct execution *other);

@@ -3,83 +3,83 @@
 #include "analysis/explain/source.h"
 #include "lib/base/clock.h"
 
-#define LEAST_TIMINGS 2
-#define MOST_TIMINGS 15
-#define TIMING_PATIENCE_NS (300 * NS_PER_MS)
+#define MIN_TIMINGS 2
+#define MAX_TIMINGS 15
+#define TIMING_BUDGET_NS (300 * NS_PER_MS)
 
-struct trial_runs {
-	struct inquiry *inquiry;
-	const struct cure *cure;
-	struct lab_result results[PARTIES];
+struct fix_executions {
+	struct launch_analysis *analysis;
+	const struct fix *fix;
+	struct execution results[SIDE_COUNT];
 	struct arena *arena;
 };
 
-static void run_party(void *context, size_t index)
+static void execute_side(void *context, size_t index)
 {
-	struct trial_runs *runs = context;
-	size_t party = index ? REFERENCE : OTHER;
+	struct fix_executions *runs = context;
+	size_t side = index ? REFERENCE : OTHER;
 
-	if (runs->cure->setups[party].target && !runs->results[OTHER].failure)
-		runs->results[party] = inquiry_run(runs->inquiry, &runs->cure->setups[party],
-						   &runs->cure->variations[party], runs->arena);
+	if (runs->fix->setups[side].target && !runs->results[OTHER].reason)
+		runs->results[side] = analysis_execute(runs->analysis, &runs->fix->setups[side],
+						       &runs->fix->variations[side], runs->arena);
 }
 
-struct trial remedy_try_cure(struct inquiry *inquiry, const struct cure *cure)
+struct tested_fix fix_try(struct launch_analysis *analysis, const struct fix *fix)
 {
 	SCOPED_ARENA(arena);
-	struct trial_runs runs = {inquiry, cure, .arena = &arena};
-	struct trial trial = {FAR, .residue = 1, .cure = *cure};
-	const struct byte_source *outputs[PARTIES];
+	struct fix_executions runs = {analysis, fix, .arena = &arena};
+	struct tested_fix tested = {AGREEMENT_NONE, .remaining = 1, .fix = *fix};
+	const struct byte_source *outputs[SIDE_COUNT];
 
-	lab_run_together(inquiry->lab, PARTIES, run_party, &runs);
-	for (size_t i = PARTIES; i--;) {
-		const struct lab_result *result = &runs.results[i];
+	runner_run_subtasks(analysis->runner, SIDE_COUNT, execute_side, &runs);
+	for (size_t i = SIDE_COUNT; i--;) {
+		const struct execution *result = &runs.results[i];
 
-		outputs[i] = inquiry->parties[i].outputs;
-		if (result->failure) {
-			trial.failure = phrase(inquiry, "on %s, %s", inquiry->parties[i].name,
-					       result->failure);
-			return trial;
+		outputs[i] = analysis->sides[i].outputs;
+		if (result->reason) {
+			tested.reason = analysis_printf(analysis, "on %s, %s",
+							analysis->sides[i].name, result->reason);
+			return tested;
 		}
 		if (!result->outputs)
 			continue;
-		trial.has_effect[i] = !inquiry_same(inquiry, outputs[i], result->outputs);
+		tested.has_effect[i] = !analysis_same(analysis, outputs[i], result->outputs);
 		outputs[i] = result->outputs;
 	}
 	if (!outputs[REFERENCE] || !outputs[OTHER])
-		return trial;
+		return tested;
 
 	struct judgement judgement =
-		lab_judge(inquiry->lab, &inquiry->specimen, outputs[0], outputs[1], &arena);
-	trial.nearness = inquiry_nearness(inquiry, outputs[0], outputs[1]);
-	trial.residue = difference_size(judgement.differences);
-	return trial;
+		runner_compare(analysis->runner, &analysis->launch, outputs[0], outputs[1], &arena);
+	tested.agreement = analysis_agreement(analysis, outputs[0], outputs[1]);
+	tested.remaining = difference_error(judgement.differences);
+	return tested;
 }
 
-struct trial remedy_try(struct inquiry *inquiry, const struct variation *variation)
+struct tested_fix fix_try_on_both(struct launch_analysis *analysis,
+				  const struct variation *variation)
 {
-	return remedy_try_cure(inquiry, &(struct cure){.setups = {inquiry->parties[REFERENCE].setup,
-								  inquiry->parties[OTHER].setup},
-						       .variations = {*variation, *variation}});
+	return fix_try(analysis, &(struct fix){.setups = {analysis->sides[REFERENCE].setup,
+							  analysis->sides[OTHER].setup},
+					       .variations = {*variation, *variation}});
 }
 
 /* The least of several runs, since the first may generate code and any may be disturbed. */
-static uint64_t best_time(struct inquiry *inquiry, const struct setup *setup,
+static uint64_t best_time(struct launch_analysis *analysis, const struct setup *setup,
 			  const struct variation *given)
 {
 	struct variation variation = given ? *given : (struct variation){0};
 	uint64_t best = UINT64_MAX, began = clock_ns();
 
 	for (unsigned i = 0;
-	     i < LEAST_TIMINGS || (i < MOST_TIMINGS && clock_ns() - began < TIMING_PATIENCE_NS);
-	     i++) {
+	     i < MIN_TIMINGS || (i < MAX_TIMINGS && clock_ns() - began < TIMING_BUDGET_NS); i++) {
 		SCOPED_ARENA(arena);
-		struct lab_result result = inquiry_run(inquiry, setup, &variation, &arena);
+		struct execution result = analysis_execute(analysis, setup, &variation, &arena);
 
-		if (result.failure)
+		if (result.reason)
 			return 0;
 		/* The first runs may have waited for a build, and for the other lanes. */
-		if (i < LEAST_TIMINGS)
+		if (i < MIN_TIMINGS)
 			began = clock_ns();
 		variation.is_timed = true;
 		best = MIN(best, result.duration_ns);
@@ -87,11 +87,12 @@ static uint64_t best_time(struct inquiry *inquiry, const struct setup *setup,
 	return best;
 }
 
-void remedy_time(struct inquiry *inquiry, struct remedy *remedy, const struct setup *before,
-		 const struct setup *after, const struct variation *variation)
+void remedy_measure_cost(struct launch_analysis *analysis, struct remedy *remedy,
+			 const struct setup *before, const struct setup *after,
+			 const struct variation *variation)
 {
-	uint64_t before_ns = best_time(inquiry, before, NULL);
-	uint64_t after_ns = before_ns ? best_time(inquiry, after, variation) : 0;
+	uint64_t before_ns = best_time(analysis, before, NULL);
+	uint64_t after_ns = before_ns ? best_time(analysis, after, variation) : 0;
 
 	if (!after_ns)
 		return;
@@ -101,45 +102,49 @@ void remedy_time(struct inquiry *inquiry, struct remedy *remedy, const struct se
 }
 
 /* The side that pays for it; a simulator's time means little. */
-static size_t party_to_time(const struct inquiry *inquiry, const struct trial *trial)
+static size_t side_to_time(const struct launch_analysis *analysis, const struct tested_fix *tested)
 {
-	const struct target *simulator = inquiry->study->simulator,
-			    *reference = trial->cure.setups[REFERENCE].target,
-			    *other = trial->cure.setups[OTHER].target;
+	const struct target *oclgrind_target = analysis->explainer->oclgrind_target,
+			    *reference = tested->fix.setups[REFERENCE].target,
+			    *other = tested->fix.setups[OTHER].target;
 
 	if (!reference || !other)
 		return other ? OTHER : REFERENCE;
-	if (simulator && (other->index == simulator->index || reference->index == simulator->index))
-		return other->index == simulator->index ? REFERENCE : OTHER;
-	return trial->has_effect[OTHER] ? OTHER : REFERENCE;
+	if (oclgrind_target &&
+	    (other->index == oclgrind_target->index || reference->index == oclgrind_target->index))
+		return other->index == oclgrind_target->index ? REFERENCE : OTHER;
+	return tested->has_effect[OTHER] ? OTHER : REFERENCE;
 }
 
-void remedy_adopt(struct inquiry *inquiry, struct finding *finding, const struct trial *trial,
-		  const char *action)
+void remedy_from_fix(struct launch_analysis *analysis, struct finding *finding,
+		     const struct tested_fix *tested, const char *action)
 {
-	size_t party = party_to_time(inquiry, trial);
-	const struct variation *variation = &trial->cure.variations[party];
+	size_t side = side_to_time(analysis, tested);
+	const struct variation *variation = &tested->fix.variations[side];
 
 	finding->remedy = (struct remedy){
-		phrase(inquiry, "%s. The sides then %s.", action, nearness_text(trial->nearness)),
-		true, source_patch(inquiry, variation->preamble, variation->texts), .launches = 1};
-	remedy_time(inquiry, &finding->remedy, &inquiry->parties[party].setup,
-		    &trial->cure.setups[party], variation);
+		analysis_printf(analysis, "%s. The sides then %s.", action,
+				agreement_text(tested->agreement)),
+		true, source_patch(analysis, variation->preamble, variation->texts), .launches = 1};
+	remedy_measure_cost(analysis, &finding->remedy, &analysis->sides[side].setup,
+			    &tested->fix.setups[side], variation);
 	/* A geometry fits one launch only. */
-	if (variation->range || inquiry->cure)
+	if (variation->range || analysis->fix)
 		return;
-	inquiry->cure = must(arena_copy(inquiry->keep, &trial->cure, sizeof trial->cure));
-	inquiry->cure->finding = finding;
+	analysis->fix = must(arena_copy(analysis->result_arena, &tested->fix, sizeof tested->fix));
+	analysis->fix->finding = finding;
 }
 
-const char *rebuilding_text(struct inquiry *inquiry, const char *with, const char *without)
+const char *flag_change_text(struct launch_analysis *analysis, const char *with,
+			     const char *without)
 {
 	if (with && without)
-		return phrase(inquiry, "build with %s in place of %s", with, without);
-	return phrase(inquiry, "build %s %s", with ? "with" : "without", with ? with : without);
+		return analysis_printf(analysis, "build with %s in place of %s", with, without);
+	return analysis_printf(analysis, "build %s %s", with ? "with" : "without",
+			       with ? with : without);
 }
 
-struct minimising {
+struct subset_search {
 	bool *chosen;
 	size_t left;
 	bool (*passes)(void *context, const bool *chosen);
@@ -147,7 +152,7 @@ struct minimising {
 };
 
 /* Drops all of the members if it can, and else what it can of each half. */
-static void drop_some(struct minimising *work, const size_t *members, size_t count)
+static void drop_unneeded(struct subset_search *work, const size_t *members, size_t count)
 {
 	if (count < work->left) {
 		for (size_t i = 0; i < count; i++)
@@ -160,8 +165,8 @@ static void drop_some(struct minimising *work, const size_t *members, size_t cou
 			work->chosen[members[i]] = true;
 	}
 	if (count > 1) {
-		drop_some(work, members + count / 2, count - count / 2);
-		drop_some(work, members, count / 2);
+		drop_unneeded(work, members + count / 2, count - count / 2);
+		drop_unneeded(work, members, count / 2);
 	}
 }
 
@@ -170,10 +175,10 @@ void subset_minimise(bool *chosen, size_t count, bool (*passes)(void *context, c
 {
 	SCOPED_ARENA(arena);
 	size_t *members = must(arena_alloc(&arena, count, sizeof *members));
-	struct minimising work = {chosen, 0, passes, context};
+	struct subset_search work = {chosen, 0, passes, context};
 
 	for (size_t i = 0; i < count; i++)
 		if (chosen[i])
 			members[work.left++] = i;
-	drop_some(&work, members, work.left);
+	drop_unneeded(&work, members, work.left);
 }

@@ -3,32 +3,35 @@
 
 #include "analysis/explain/inquiry.h"
 
-struct trial {
-	enum nearness nearness;
+struct tested_fix {
+	enum agreement agreement;
 	/* Why a side could not be run, or NULL. */
-	const char *failure;
-	/* What is left, as difference_size() measures it. */
-	double residue;
+	const char *reason;
+	/* What is left, as difference_error() measures it. */
+	double remaining;
 	/* Whether it changed each side's result. */
-	bool has_effect[PARTIES];
-	struct cure cure;
+	bool has_effect[SIDE_COUNT];
+	struct fix fix;
 };
 
 /*
  * Varies both sides, or the other alone if the reference cannot be run. What the variation points
  * to must last as long as the explanation if the trial is to be adopted.
  */
-struct trial remedy_try(struct inquiry *inquiry, const struct variation *variation);
+struct tested_fix fix_try_on_both(struct launch_analysis *analysis,
+				  const struct variation *variation);
 /* A setup without a target keeps that side's outputs as they are. */
-struct trial remedy_try_cure(struct inquiry *inquiry, const struct cure *cure);
+struct tested_fix fix_try(struct launch_analysis *analysis, const struct fix *fix);
 /* Makes a trial that succeeded the finding's remedy. `action` is a sentence without its stop. */
-void remedy_adopt(struct inquiry *inquiry, struct finding *finding, const struct trial *trial,
-		  const char *action);
+void remedy_from_fix(struct launch_analysis *analysis, struct finding *finding,
+		     const struct tested_fix *tested, const char *action);
 /* "build with A in place of B". Either may be NULL, but not both. */
-const char *rebuilding_text(struct inquiry *inquiry, const char *with, const char *without);
+const char *flag_change_text(struct launch_analysis *analysis, const char *with,
+			     const char *without);
 /* Times the kernel in one setup, and varied in another. */
-void remedy_time(struct inquiry *inquiry, struct remedy *remedy, const struct setup *before,
-		 const struct setup *after, const struct variation *variation);
+void remedy_measure_cost(struct launch_analysis *analysis, struct remedy *remedy,
+			 const struct setup *before, const struct setup *after,
+			 const struct variation *variation);
 
 /*
  * `chosen` marks a set that passes the test. Leaves a subset that does, and from which no single

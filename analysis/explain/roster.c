@@ -8,8 +8,8 @@
 /* Each round through a light capture costs a replay of it, so there must be few. */
 #define LIGHT_GROWTH 32
 
-struct taking {
-	struct roster *roster;
+struct launch_scan {
+	struct launch_sampler *sampler;
 	struct reader *reader;
 	const struct selection *selection;
 	struct error *err;
@@ -28,70 +28,71 @@ static struct digest key_of(const struct kernel *kernel, const struct build *bui
 	return digest_of(parts, sizeof parts);
 }
 
-static int meet(struct taking *taking, uint64_t id)
+static int add_kernel(struct launch_scan *launch_scan, uint64_t id)
 {
-	struct roster *roster = taking->roster;
-	const struct kernel *kernel = reader_kernel(taking->reader, id, taking->err);
+	struct launch_sampler *sampler = launch_scan->sampler;
+	const struct kernel *kernel = reader_kernel(launch_scan->reader, id, launch_scan->err);
 	const struct build *build =
-		kernel ? reader_build(taking->reader, kernel->build, taking->err) : NULL;
-	struct roster_entry **entry = MAP_GET(&roster->kernels, id, struct roster_entry *);
+		kernel ? reader_build(launch_scan->reader, kernel->build, launch_scan->err) : NULL;
+	struct sampled_kernel **sampled = MAP_GET(&sampler->kernels, id, struct sampled_kernel *);
 
 	if (!build)
 		return -1;
-	if (!selection_has_kernel(taking->selection, kernel->name))
+	if (!selection_has_kernel(launch_scan->selection, kernel->name))
 		return 0;
 
 	struct digest key = key_of(kernel, build);
-	*entry = MAP_GET(&roster->entries, key, struct roster_entry);
-	if (!(*entry)->name)
-		**entry = (struct roster_entry){kernel->name, .index = roster->count++};
+	*sampled = MAP_GET(&sampler->by_code, key, struct sampled_kernel);
+	if (!(*sampled)->name)
+		**sampled = (struct sampled_kernel){kernel->name, .index = sampler->count++};
 	return 0;
 }
 
-static int enlist(void *context, const struct launch_entry *launch)
+static int add_launch(void *context, const struct launch_entry *launch)
 {
-	struct taking *taking = context;
+	struct launch_scan *launch_scan = context;
 
-	if (!selection_has_launch(taking->selection, launch->number))
+	if (!selection_has_launch(launch_scan->selection, launch->number))
 		return 0;
-	if (!MAP_FIND(&taking->roster->kernels, launch->kernel) && meet(taking, launch->kernel) < 0)
+	if (!MAP_FIND(&launch_scan->sampler->kernels, launch->kernel) &&
+	    add_kernel(launch_scan, launch->kernel) < 0)
 		return -1;
 
-	struct roster_entry *entry =
-		*MAP_GET(&taking->roster->kernels, launch->kernel, struct roster_entry *);
-	if (entry)
-		*APPEND(&taking->roster->entries.arena, entry->launches, entry->count) =
+	struct sampled_kernel *sampled =
+		*MAP_GET(&launch_scan->sampler->kernels, launch->kernel, struct sampled_kernel *);
+	if (sampled)
+		*APPEND(&launch_scan->sampler->by_code.arena, sampled->launches, sampled->count) =
 			launch->number;
 	return 0;
 }
 
-int roster_take(struct roster *roster, struct reader *reader, const struct selection *selection,
-		struct error *err)
+int launch_sampler_open(struct launch_sampler *sampler, struct reader *reader,
+			const struct selection *selection, struct error *err)
 {
-	struct taking taking = {roster, reader, selection, .err = err};
+	struct launch_scan launch_scan = {sampler, reader, selection, .err = err};
 
-	*roster = (struct roster){.growth = reader_run(reader)->mode == MODE_LIGHT ? LIGHT_GROWTH
-										   : 1};
-	return reader_scan_launches(reader, enlist, &taking, err);
+	*sampler = (struct launch_sampler){
+		.growth = reader_run(reader)->mode == MODE_LIGHT ? LIGHT_GROWTH : 1};
+	return reader_scan_launches(reader, add_launch, &launch_scan, err);
 }
 
-void roster_free(struct roster *roster)
+void launch_sampler_free(struct launch_sampler *sampler)
 {
-	free(roster->round);
-	map_free(&roster->entries);
-	map_free(&roster->kernels);
-	map_free(&roster->met);
+	free(sampler->round);
+	map_free(&sampler->by_code);
+	map_free(&sampler->kernels);
+	map_free(&sampler->compared);
 }
 
 /* Counting with the bits reversed halves the gaps again and again. */
-static size_t next_index(size_t count, size_t *turn)
+static size_t next_index(size_t count, size_t *cursor)
 {
 	unsigned bits = 0;
 
 	while (((size_t)1 << bits) < count)
 		bits++;
 	for (;;) {
-		size_t own = (*turn)++, index = 0;
+		size_t own = (*cursor)++, index = 0;
 
 		if (own < 2)
 			return own ? count - 1 : 0;
@@ -104,56 +105,59 @@ static size_t next_index(size_t count, size_t *turn)
 
 static int by_launch(const void *a, const void *b)
 {
-	uint64_t first = ((const struct roster_turn *)a)->launch,
-		 second = ((const struct roster_turn *)b)->launch;
+	uint64_t first = ((const struct sampled_launch *)a)->launch,
+		 second = ((const struct sampled_launch *)b)->launch;
 
 	return (first > second) - (first < second);
 }
 
-static size_t share_of(const struct roster *roster, const struct roster_entry *entry)
+static size_t round_share(const struct launch_sampler *sampler,
+			  const struct sampled_kernel *sampled)
 {
-	return MIN(roster->batch, entry->count - entry->lined_up);
+	return MIN(sampler->per_round, sampled->count - sampled->queued);
 }
 
-static void line_up(struct roster *roster)
+static void start_round(struct launch_sampler *sampler)
 {
 	size_t size = 0;
 
-	roster->batch = roster->batch ? MIN(roster->batch * roster->growth, UINT32_MAX) : 1;
-	for (const struct roster_entry *at = map_first(&roster->entries); at; at = map_next(at))
-		size += share_of(roster, at);
-	roster->round = must(reallocarray(roster->round, size + 1, sizeof *roster->round));
-	roster->round_size = roster->position = 0;
-	for (struct roster_entry *at = map_first(&roster->entries); at; at = map_next(at))
-		for (size_t left = share_of(roster, at); left; left--, at->lined_up++)
-			roster->round[roster->round_size++] = (struct roster_turn){
-				at->launches[next_index(at->count, &at->turn)], at};
-	qsort(roster->round, roster->round_size, sizeof *roster->round, by_launch);
+	sampler->per_round =
+		sampler->per_round ? MIN(sampler->per_round * sampler->growth, UINT32_MAX) : 1;
+	for (const struct sampled_kernel *at = map_first(&sampler->by_code); at; at = map_next(at))
+		size += round_share(sampler, at);
+	sampler->round = must(reallocarray(sampler->round, size + 1, sizeof *sampler->round));
+	sampler->round_size = sampler->position = 0;
+	for (struct sampled_kernel *at = map_first(&sampler->by_code); at; at = map_next(at))
+		for (size_t left = round_share(sampler, at); left; left--, at->queued++)
+			sampler->round[sampler->round_size++] = (struct sampled_launch){
+				at->launches[next_index(at->count, &at->cursor)], at};
+	qsort(sampler->round, sampler->round_size, sizeof *sampler->round, by_launch);
 }
 
-const struct roster_turn *roster_next(struct roster *roster)
+const struct sampled_launch *launch_sampler_next(struct launch_sampler *sampler)
 {
 	for (;;) {
-		if (roster->position == roster->round_size)
-			line_up(roster);
-		if (!roster->round_size)
+		if (sampler->position == sampler->round_size)
+			start_round(sampler);
+		if (!sampler->round_size)
 			return NULL;
 
-		const struct roster_turn *turn = &roster->round[roster->position++];
-		if (!MAP_FIND(&roster->met, turn->launch))
-			return turn;
+		const struct sampled_launch *cursor = &sampler->round[sampler->position++];
+		if (!MAP_FIND(&sampler->compared, cursor->launch))
+			return cursor;
 	}
 }
 
-void roster_tick_off(struct roster *roster, uint64_t launch)
+void launch_sampler_mark_compared(struct launch_sampler *sampler, uint64_t launch)
 {
-	roster->met_count += MAP_MARK(&roster->met, launch);
+	sampler->compared_count += MAP_MARK(&sampler->compared, launch);
 }
 
-const struct roster_entry *roster_awaits(const struct roster *roster, const struct launch *launch)
+const struct sampled_kernel *launch_sampler_pending(const struct launch_sampler *sampler,
+						    const struct launch *launch)
 {
 	uint64_t number = (uint64_t)launch->number;
-	struct roster_entry *const *entry = MAP_FIND(&roster->kernels, launch->kernel);
+	struct sampled_kernel *const *sampled = MAP_FIND(&sampler->kernels, launch->kernel);
 
-	return entry && !MAP_FIND(&roster->met, number) ? *entry : NULL;
+	return sampled && !MAP_FIND(&sampler->compared, number) ? *sampled : NULL;
 }

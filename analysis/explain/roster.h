@@ -6,46 +6,47 @@
 #include "lib/util/map.h"
 
 /* The launches of one kernel, however often its program was built. */
-struct roster_entry {
+struct sampled_kernel {
 	const char *name;
 	uint64_t *launches;
 	size_t count;
 	/* Its place among the entries. */
 	size_t index;
 	/* How many of the launches have been put in line, and the state of that choice. */
-	size_t lined_up, turn;
+	size_t queued, cursor;
 };
 
-struct roster_turn {
+struct sampled_launch {
 	uint64_t launch;
-	const struct roster_entry *entry;
+	const struct sampled_kernel *sampled;
 };
 
-struct roster {
+struct launch_sampler {
 	/* In the order of their first launches. */
-	struct map entries;
+	struct map by_code;
 	size_t count;
 	/* By a kernel's id: its entry, or NULL if it is not selected. */
 	struct map kernels;
 	/* The numbers of the launches that were ticked off. */
-	struct map met;
-	uint64_t met_count;
+	struct map compared;
+	uint64_t compared_count;
 	/* The present round, how far it has got, and how many launches of a kernel it may have. */
-	struct roster_turn *round;
-	size_t round_size, position, batch;
+	struct sampled_launch *round;
+	size_t round_size, position, per_round;
 	/* By how much the batch grows from round to round. */
 	size_t growth;
 };
 
-/* roster_free() must follow in any case. */
-int roster_take(struct roster *roster, struct reader *reader, const struct selection *selection,
-		struct error *err);
-void roster_free(struct roster *roster);
+/* launch_sampler_free() must follow in any case. */
+int launch_sampler_open(struct launch_sampler *sampler, struct reader *reader,
+			const struct selection *selection, struct error *err);
+void launch_sampler_free(struct launch_sampler *sampler);
 /*
  * NULL after the last. Each kernel gives its first launch, its last, and then ever more in between,
  * but none that was ticked off.
  */
-const struct roster_turn *roster_next(struct roster *roster);
-void roster_tick_off(struct roster *roster, uint64_t launch);
+const struct sampled_launch *launch_sampler_next(struct launch_sampler *sampler);
+void launch_sampler_mark_compared(struct launch_sampler *sampler, uint64_t launch);
 /* The entry of a selected launch; NULL if it was ticked off. */
-const struct roster_entry *roster_awaits(const struct roster *roster, const struct launch *launch);
+const struct sampled_kernel *launch_sampler_pending(const struct launch_sampler *sampler,
+						    const struct launch *launch);

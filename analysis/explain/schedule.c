@@ -6,7 +6,7 @@
 #include "lib/base/number.h"
 
 /* The real offset is the schedule plus four times the first group of a window. */
-static const char macros[] =
+static const char remap_source[] =
 	"#if __OPENCL_C_VERSION__ >= 120\n"
 	"#define CLD_SIZE static inline size_t\n"
 	"#else\n"
@@ -51,10 +51,10 @@ static const char size_probe[] =
 	"}\n";
 
 /* Functions that reveal the real place of a work-item in its group. */
-static const char *const revealing[] = {
+static const char *const id_revealing_names[] = {
 	"sub_group", "work_group_scan", "work_group_broadcast", "asm(", "asm ", "asm__"};
 
-uint64_t range_items(const uint64_t sizes[3], uint64_t dimensions)
+uint64_t ndrange_items(const uint64_t sizes[3], uint64_t dimensions)
 {
 	uint64_t items = 1;
 
@@ -64,20 +64,20 @@ uint64_t range_items(const uint64_t sizes[3], uint64_t dimensions)
 	return items;
 }
 
-uint64_t range_groups_along(const struct launch *range, size_t d)
+uint64_t ndrange_groups_along(const struct launch *range, size_t d)
 {
 	return d < range->dimensions && range->local[d] ? range->global[d] / range->local[d] : 1;
 }
 
-uint64_t range_groups(const struct launch *range)
+uint64_t ndrange_groups(const struct launch *range)
 {
-	uint64_t groups[] = {range_groups_along(range, 0), range_groups_along(range, 1),
-			     range_groups_along(range, 2)};
+	uint64_t groups[] = {ndrange_groups_along(range, 0), ndrange_groups_along(range, 1),
+			     ndrange_groups_along(range, 2)};
 
-	return range_items(groups, COUNT_OF(groups));
+	return ndrange_items(groups, COUNT_OF(groups));
 }
 
-const char *range_text(const uint64_t sizes[3], uint64_t dimensions, struct arena *arena)
+const char *ndrange_text(const uint64_t sizes[3], uint64_t dimensions, struct arena *arena)
 {
 	const char *text = must(arena_printf(arena, "%" PRIu64, sizes[0]));
 
@@ -86,30 +86,30 @@ const char *range_text(const uint64_t sizes[3], uint64_t dimensions, struct aren
 	return text;
 }
 
-struct launch range_sample(const struct launch *whole, uint64_t groups)
+struct launch ndrange_sample(const struct launch *whole, uint64_t groups)
 {
 	struct launch part = *whole;
 
-	while (range_groups(&part) > MAX(groups, 1)) {
+	while (ndrange_groups(&part) > MAX(groups, 1)) {
 		size_t longest = 0;
 
 		for (size_t d = 1; d < part.dimensions; d++)
-			if (range_groups_along(&part, d) > range_groups_along(&part, longest))
+			if (ndrange_groups_along(&part, d) > ndrange_groups_along(&part, longest))
 				longest = d;
 		part.global[longest] =
-			(range_groups_along(&part, longest) + 1) / 2 * part.local[longest];
+			(ndrange_groups_along(&part, longest) + 1) / 2 * part.local[longest];
 	}
 	return part;
 }
 
-bool looks_at_groups(const struct inquiry *inquiry)
+bool kernel_may_use_groups(const struct launch_analysis *analysis)
 {
-	return !inquiry->texts.count || source_mentions(inquiry, "local") ||
-	       source_mentions(inquiry, "group") || source_mentions(inquiry, "barrier");
+	return !analysis->texts.count || source_mentions(analysis, "local") ||
+	       source_mentions(analysis, "group") || source_mentions(analysis, "barrier");
 }
 
-static void ask_for_local_size(struct inquiry *inquiry, const struct setup *setup,
-			       struct launch *range)
+static void probe_local_size(struct launch_analysis *analysis, const struct setup *setup,
+			     struct launch *range)
 {
 	SCOPED_ARENA(arena);
 	uint32_t sizes[3];
@@ -117,9 +117,10 @@ static void ask_for_local_size(struct inquiry *inquiry, const struct setup *setu
 
 	memset(from_zero.offset, 0, sizeof from_zero.offset);
 
-	struct lab_result result = lab_probe(
-		inquiry->lab, &inquiry->specimen, setup, &(struct variation){.range = &from_zero},
-		&(struct probe){size_probe, .data.size = sizeof sizes}, &arena);
+	struct execution result =
+		runner_probe(analysis->runner, &analysis->launch, setup,
+			     &(struct variation){.range = &from_zero},
+			     &(struct probe){size_probe, .data.size = sizeof sizes}, &arena);
 	if (!result.outputs)
 		return;
 	memcpy(sizes, result.outputs->data, sizeof sizes);
@@ -127,31 +128,32 @@ static void ask_for_local_size(struct inquiry *inquiry, const struct setup *setu
 		range->local[d] = sizes[d];
 }
 
-const struct launch *inquiry_range(struct inquiry *inquiry, size_t party)
+const struct launch *analysis_range(struct launch_analysis *analysis, size_t side)
 {
-	const struct setup *setup = &inquiry->parties[party].setup;
+	const struct setup *setup = &analysis->sides[side].setup;
 
-	if (inquiry->ranges[party])
-		return inquiry->ranges[party];
+	if (analysis->ranges[side])
+		return analysis->ranges[side];
 
-	struct launch *range =
-		must(arena_copy(inquiry->keep, &inquiry->specimen.command.launch, sizeof *range));
+	struct launch *range = must(arena_copy(analysis->result_arena,
+					       &analysis->launch.command.launch, sizeof *range));
 	if (setup->side->local[0])
 		memcpy(range->local, setup->side->local, range->dimensions * sizeof *range->local);
-	if (!range->local[0] && looks_at_groups(inquiry))
-		ask_for_local_size(inquiry, setup, range);
-	return inquiry->ranges[party] = range;
+	if (!range->local[0] && kernel_may_use_groups(analysis))
+		probe_local_size(analysis, setup, range);
+	return analysis->ranges[side] = range;
 }
 
-enum schedule schedule_boldest(const struct inquiry *inquiry, const struct launch *whole)
+enum remap_order id_remap_strongest_order(const struct launch_analysis *analysis,
+					  const struct launch *whole)
 {
 	for (size_t d = 0; d < whole->dimensions; d++)
 		if (whole->local[d] && whole->global[d] % whole->local[d])
 			return 0;
-	for (size_t i = 0; i < COUNT_OF(revealing); i++)
-		if (source_mentions(inquiry, revealing[i]))
-			return SCHEDULE_GROUPS_REVERSED;
-	return SCHEDULE_ALL_REVERSED;
+	for (size_t i = 0; i < COUNT_OF(id_revealing_names); i++)
+		if (source_mentions(analysis, id_revealing_names[i]))
+			return REMAP_GROUPS_REVERSED;
+	return REMAP_ALL_REVERSED;
 }
 
 static const char *table_macro(const char *name, const uint64_t values[3], struct arena *arena)
@@ -163,11 +165,11 @@ static const char *table_macro(const char *name, const uint64_t values[3], struc
 }
 
 /* Each half of a part moves as far as it must to hold its end of the focus. */
-uint64_t schedule_group(const struct launch *whole, const struct launch *part,
-			const struct focus *focus, size_t d, uint64_t id)
+uint64_t id_remap_group(const struct launch *whole, const struct launch *part,
+			const struct group_focus *focus, size_t d, uint64_t id)
 {
-	uint64_t running = range_groups_along(part, d), half = (running + 1) / 2;
-	uint64_t left_out = range_groups_along(whole, d) - running;
+	uint64_t running = ndrange_groups_along(part, d), half = (running + 1) / 2;
+	uint64_t left_out = ndrange_groups_along(whole, d) - running;
 	uint64_t low = focus ? MIN(focus->first[d], focus->last[d]) : 0;
 	uint64_t high = focus ? MAX(focus->first[d], focus->last[d]) : UINT64_MAX;
 	uint64_t shift = MIN(low - MIN(low, half - 1), left_out);
@@ -179,13 +181,13 @@ uint64_t schedule_group(const struct launch *whole, const struct launch *part,
  * Oclgrind's race detector tells a work-item's group from its linear id. That is right only if the
  * groups are stacked along the last dimension; else it misses races between some of them.
  */
-static const char *line_up(struct launch *range, bool is_wanted, struct arena *arena)
+static const char *stack_groups(struct launch *range, bool is_wanted, struct arena *arena)
 {
 	uint64_t running[3] = {0}, strides[3] = {0}, groups = 1;
 
 	for (size_t d = 0; is_wanted && d < range->dimensions; d++) {
 		strides[d] = groups;
-		groups *= running[d] = range_groups_along(range, d);
+		groups *= running[d] = ndrange_groups_along(range, d);
 		range->global[d] = range->local[d];
 	}
 	if (is_wanted)
@@ -194,39 +196,39 @@ static const char *line_up(struct launch *range, bool is_wanted, struct arena *a
 				 table_macro("CLD_STRIDE", strides, arena)));
 }
 
-void schedule_apply(struct variation *variation, enum schedule schedule, const struct launch *whole,
-		    const struct launch *part, const struct focus *focus, struct arena *arena)
+void id_remap_apply(struct variation *variation, enum remap_order order, const struct launch *whole,
+		    const struct launch *part, const struct group_focus *focus, struct arena *arena)
 {
 	struct launch *range = must(arena_copy(arena, part, sizeof *part));
 	uint64_t groups[3] = {0}, first[3] = {0}, last[3] = {0}, offset[3] = {0};
 
 	for (size_t d = 0; d < whole->dimensions; d++) {
-		uint64_t end = range_groups_along(part, d) - 1;
+		uint64_t end = ndrange_groups_along(part, d) - 1;
 
-		first[d] = schedule_group(whole, part, focus, d, 0);
-		last[d] = schedule_group(whole, part, focus, d, end) - end;
-		groups[d] = whole->local[d] ? range_groups_along(whole, d) : 0;
+		first[d] = id_remap_group(whole, part, focus, d, 0);
+		last[d] = id_remap_group(whole, part, focus, d, end) - end;
+		groups[d] = whole->local[d] ? ndrange_groups_along(whole, d) : 0;
 		offset[d] = whole->offset[d];
-		range->offset[d] = d ? 0 : schedule;
+		range->offset[d] = d ? 0 : order;
 	}
 	variation->range = range;
 	variation->dropped_flags = must(arena_printf(
 		arena, "-Werror %s", variation->dropped_flags ? variation->dropped_flags : ""));
-	variation->preamble = must(arena_printf(arena, "%s%s%s%s%s%s%s",
-						variation->preamble ? variation->preamble : "",
-						line_up(range, schedule == SCHEDULE_NONE, arena),
-						table_macro("CLD_GROUPS", groups, arena),
-						table_macro("CLD_FIRST_SHIFT", first, arena),
-						table_macro("CLD_LAST_SHIFT", last, arena),
-						table_macro("CLD_OFFSET", offset, arena), macros));
+	variation->preamble = must(arena_printf(
+		arena, "%s%s%s%s%s%s%s", variation->preamble ? variation->preamble : "",
+		stack_groups(range, order == REMAP_STACKED, arena),
+		table_macro("CLD_GROUPS", groups, arena),
+		table_macro("CLD_FIRST_SHIFT", first, arena),
+		table_macro("CLD_LAST_SHIFT", last, arena),
+		table_macro("CLD_OFFSET", offset, arena), remap_source));
 }
 
-void schedule_window(struct variation *variation, const struct launch *whole,
+void id_remap_window(struct variation *variation, const struct launch *whole,
 		     const uint64_t from[3], const uint64_t counts[3], struct arena *arena)
 {
 	struct launch *range = must(arena_copy(arena, whole, sizeof *range));
 
-	schedule_apply(variation, SCHEDULE_USUAL, whole, whole, NULL, arena);
+	id_remap_apply(variation, REMAP_USUAL, whole, whole, NULL, arena);
 	for (size_t d = 0; d < whole->dimensions; d++) {
 		range->offset[d] = variation->range->offset[d] + 4 * from[d];
 		range->global[d] = counts[d] * whole->local[d];
@@ -234,46 +236,47 @@ void schedule_window(struct variation *variation, const struct launch *whole,
 	variation->range = range;
 }
 
-struct reordering reorder_at_home(struct inquiry *inquiry, struct variation base)
+struct reordering reorder_on_check_side(struct launch_analysis *analysis, struct variation base)
 {
 	SCOPED_ARENA(arena);
-	const struct launch *range = &inquiry->specimen.command.launch;
-	enum schedule boldest = schedule_boldest(inquiry, range);
-	struct reordering reordering = {.device = inquiry->home.name};
+	const struct launch *range = &analysis->launch.command.launch;
+	enum remap_order strongest = id_remap_strongest_order(analysis, range);
+	struct reordering reordering = {.device = analysis->check_side.name};
 	const struct byte_source *usual = NULL;
 
-	if (range_items(range->global, range->dimensions) == 1)
+	if (ndrange_items(range->global, range->dimensions) == 1)
 		return reordering;
-	if (!boldest)
-		reordering.obstacle = "its work-groups are not all of one size";
-	for (enum schedule at = SCHEDULE_USUAL; at <= boldest && !reordering.difference; at++) {
+	if (!strongest)
+		reordering.reason = "its work-groups are not all of one size";
+	for (enum remap_order at = REMAP_USUAL; at <= strongest && !reordering.difference; at++) {
 		struct variation variation = base;
 
-		schedule_apply(&variation, at, range, range, NULL, &arena);
+		id_remap_apply(&variation, at, range, range, NULL, &arena);
 
-		struct lab_result result =
-			inquiry_run(inquiry, &inquiry->home.setup, &variation, &arena);
-		if (result.failure) {
-			reordering.obstacle = phrase(inquiry, "%s", result.failure);
+		struct execution result =
+			analysis_execute(analysis, &analysis->check_side.setup, &variation, &arena);
+		if (result.reason) {
+			reordering.reason = analysis_printf(analysis, "%s", result.reason);
 			break;
 		}
 		if (usual)
-			reordering.difference = inquiry_difference(inquiry, usual, result.outputs);
+			reordering.difference =
+				analysis_difference(analysis, usual, result.outputs);
 		else
 			usual = result.outputs;
 		/* Work-groups that wait for earlier ones never end when those come last. */
-		base.limit_ns = patience_for(result.duration_ns);
+		base.limit_ns = time_limit_after(result.duration_ns);
 	}
 	return reordering;
 }
 
-void testify_reordering(struct inquiry *inquiry, struct finding *finding,
-			const struct reordering *reordering)
+void add_reordering_evidence(struct launch_analysis *analysis, struct finding *finding,
+			     const struct reordering *reordering)
 {
 	const struct comparison *comparison = &reordering->difference->comparison;
 
-	testify(inquiry, finding,
-		"With the work-items in reverse order, %s of %s values change on %s",
-		number_grouped(comparison->differing_values).text,
-		number_grouped(comparison->values).text, reordering->device);
+	add_evidence(analysis, finding,
+		     "With the work-items in reverse order, %s of %s values change on %s",
+		     number_grouped(comparison->differing_values).text,
+		     number_grouped(comparison->values).text, reordering->device);
 }

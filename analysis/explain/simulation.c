@@ -24,33 +24,34 @@
 #define RUNS_IN_BUDGET 60
 #define RUNS_IN_BUDGET_IF_DIFFERENT 20
 /* The race detector needs some 50 bytes for each byte of a buffer. */
-#define MOST_BYTES_FOR_RACES MIB(20)
-#define MOST_REPORTS 20000
-#define MOST_LOG_BYTES MIB(256)
+#define MAX_BYTES_FOR_RACES MIB(20)
+#define MAX_REPORTS 20000
+#define MAX_LOG_BYTES MIB(256)
 
-static uint64_t allowance(const struct inquiry *inquiry)
+static uint64_t target_duration(const struct launch_analysis *analysis)
 {
-	uint64_t runs = difference_is_large(inquiry->difference) ? RUNS_IN_BUDGET_IF_DIFFERENT
-								 : RUNS_IN_BUDGET;
+	uint64_t runs = difference_is_beyond_rounding(analysis->difference)
+				? RUNS_IN_BUDGET_IF_DIFFERENT
+				: RUNS_IN_BUDGET;
 
-	return MAX(inquiry->study->settings.budget_ns / runs, NS_PER_S);
+	return MAX(analysis->explainer->settings.budget_ns / runs, NS_PER_S);
 }
 
 /* Each run has a process of its own, since Oclgrind reads these once. */
-static const char *const *variables_for(const struct simulation *plan, const char *log,
-					struct arena *arena)
+static const char *const *oclgrind_environment(const struct oclgrind_run *oclgrind, const char *log,
+					       struct arena *arena)
 {
 	const char *variables[] = {
-		must(arena_printf(arena, "OCLGRIND_DATA_RACES=%d", plan->checks_races)),
-		must(arena_printf(arena, "OCLGRIND_UNINITIALIZED=%d", plan->checks_values)),
+		must(arena_printf(arena, "OCLGRIND_DATA_RACES=%d", oclgrind->checks_races)),
+		must(arena_printf(arena, "OCLGRIND_UNINITIALIZED=%d", oclgrind->checks_uninit)),
 		must(arena_printf(arena, "OCLGRIND_LOG=%s", log)),
-		must(arena_printf(arena, "OCLGRIND_MAX_ERRORS=%d", MOST_REPORTS)),
+		must(arena_printf(arena, "OCLGRIND_MAX_ERRORS=%d", MAX_REPORTS)),
 		must(arena_printf(arena, "OCLGRIND_LOCAL_MEM_SIZE=%" PRIu64,
-				  SIMULATOR_LOCAL_MEMORY)),
+				  OCLGRIND_LOCAL_MEMORY)),
 		must(arena_printf(arena, "OCLGRIND_GLOBAL_MEM_SIZE=%" PRIu64,
-				  SIMULATOR_GLOBAL_MEMORY)),
+				  OCLGRIND_GLOBAL_MEMORY)),
 		must(arena_printf(arena, "OCLGRIND_CONSTANT_MEM_SIZE=%" PRIu64,
-				  SIMULATOR_GLOBAL_MEMORY)),
+				  OCLGRIND_GLOBAL_MEMORY)),
 		"OCLGRIND_MAX_WGSIZE=65536",
 		"OCLGRIND_NUM_THREADS=1",
 		"OCLGRIND_QUICK=0",
@@ -68,9 +69,9 @@ static bool asks_for_version_3(const struct flag *flag)
 }
 
 /* What replaces -cl-std=CL3.x. An Oclgrind that calls itself OpenCL 1.2 fails on any of those. */
-static const char *language_flag(struct inquiry *inquiry, const struct setup *setup)
+static const char *language_flag(struct launch_analysis *analysis, const struct setup *setup)
 {
-	struct flags all = inquiry_flags(inquiry, setup);
+	struct flags all = analysis_flags(analysis, setup);
 
 	for (size_t i = 0; i < all.count; i++)
 		if (asks_for_version_3(&all.items[i]) &&
@@ -80,10 +81,10 @@ static const char *language_flag(struct inquiry *inquiry, const struct setup *se
 }
 
 /* It rejects other vendors' flags, and those are no part of the program's meaning. */
-static const char *foreign_flags(struct inquiry *inquiry, const struct setup *setup,
+static const char *foreign_flags(struct launch_analysis *analysis, const struct setup *setup,
 				 struct arena *arena)
 {
-	struct flags all = inquiry_flags(inquiry, setup), foreign = {0};
+	struct flags all = analysis_flags(analysis, setup), foreign = {0};
 
 	for (size_t i = 0; i < all.count; i++) {
 		enum flag_effect effect = flag_meaning(&all.items[i])->effect;
@@ -96,15 +97,17 @@ static const char *foreign_flags(struct inquiry *inquiry, const struct setup *se
 }
 
 /* Reports must count the lines as the application passed them. */
-static struct texts without_line_directives(const struct inquiry *inquiry, struct texts changed,
-					    struct arena *arena)
+static struct program_texts without_line_directives(const struct launch_analysis *analysis,
+						    struct program_texts changed,
+						    struct arena *arena)
 {
-	struct texts texts = {.count = inquiry->texts.count};
+	struct program_texts texts = {.count = analysis->texts.count};
 
 	texts.items = must(arena_alloc(arena, texts.count, sizeof *texts.items));
 	for (size_t i = 0; i < texts.count; i++) {
-		const struct text *own = &inquiry->texts.items[i];
-		const struct text *replacement = texts_find(&changed, own->build, own->name);
+		const struct program_text *own = &analysis->texts.items[i];
+		const struct program_text *replacement =
+			program_texts_find(&changed, own->build, own->name);
 		struct bytes bytes = replacement ? replacement->bytes : own->bytes;
 		char *copy = must(arena_copy(arena, bytes.data, bytes.size));
 
@@ -113,252 +116,270 @@ static struct texts without_line_directives(const struct inquiry *inquiry, struc
 				memset(at, '/', 2);
 			else
 				at++;
-		texts.items[i] = (struct text){own->build, own->name, .bytes = {copy, bytes.size}};
+		texts.items[i] =
+			(struct program_text){own->build, own->name, .bytes = {copy, bytes.size}};
 	}
 	return texts;
 }
 
-static const char *why_it_failed(const struct lab_result *result, const struct simulation *run,
-				 struct arena *arena)
+static const char *failure_reason(const struct execution *result,
+				  const struct oclgrind_run *execute, struct arena *arena)
 {
-	const struct report *fatal = simulation_find(run, REPORT_FATAL, REPORT_FATAL);
+	const struct oclgrind_report *fatal =
+		oclgrind_find_report(execute, REPORT_FATAL, REPORT_FATAL);
 
 	if (fatal)
 		return must(arena_printf(arena, "Oclgrind gave up: %s", fatal->title));
-	if (result->failure && result->kind == OUTCOME_TIMED_OUT)
+	if (result->reason && result->kind == OUTCOME_TIMED_OUT)
 		return "it is too slow under Oclgrind";
-	return result->failure ? must(arena_printf(arena, "under Oclgrind, %s", result->failure))
-			       : NULL;
+	return result->reason ? must(arena_printf(arena, "under Oclgrind, %s", result->reason))
+			      : NULL;
 }
 
-static struct lab_result run(struct inquiry *inquiry, struct simulation *plan,
-			     const struct variation *given, enum schedule schedule,
-			     uint64_t limit_ns)
+static struct execution execute(struct launch_analysis *analysis, struct oclgrind_run *oclgrind,
+				const struct variation *given, enum remap_order order,
+				uint64_t limit_ns)
 {
-	struct arena *arena = &inquiry->scratch;
-	struct setup setup = {inquiry->study->simulator, inquiry->home.setup.side};
+	struct arena *arena = &analysis->scratch;
+	struct setup setup = {analysis->explainer->oclgrind_target,
+			      analysis->check_side.setup.side};
 	struct variation variation = given ? *given : (struct variation){0};
 	struct error err;
 	const char *folder = scratch_folder(&err);
 
 	if (!folder) {
-		plan->obstacle = phrase(inquiry, "%s", err.text);
-		return (struct lab_result){plan->obstacle, .kind = OUTCOME_UNSUPPORTED};
+		oclgrind->reason = analysis_printf(analysis, "%s", err.text);
+		return (struct execution){oclgrind->reason, .kind = OUTCOME_UNSUPPORTED};
 	}
 
-	const char *path = must(arena_printf(arena, "%s/oclgrind%zu.log", folder, crew_lane()));
-	variation.dropped_flags = foreign_flags(inquiry, &setup, arena);
+	const char *path =
+		must(arena_printf(arena, "%s/oclgrind%zu.log", folder, task_pool_lane()));
+	variation.dropped_flags = foreign_flags(analysis, &setup, arena);
 	variation.added_flags =
-		must(arena_printf(arena, "%s %s %s", plan->is_optimised ? "" : UNOPTIMISED,
-				  language_flag(inquiry, &setup),
+		must(arena_printf(arena, "%s %s %s", oclgrind->is_optimised ? "" : OPT_DISABLE,
+				  language_flag(analysis, &setup),
 				  variation.added_flags ? variation.added_flags : ""));
-	variation.texts = without_line_directives(inquiry, variation.texts, arena);
-	variation.range = &plan->whole;
-	if (plan->preamble)
+	variation.texts = without_line_directives(analysis, variation.texts, arena);
+	variation.range = &oclgrind->whole;
+	if (oclgrind->preamble)
 		variation.preamble =
-			must(arena_printf(arena, "%s%s", plan->preamble,
+			must(arena_printf(arena, "%s%s", oclgrind->preamble,
 					  variation.preamble ? variation.preamble : ""));
-	if (schedule || !simulation_is_whole(plan))
-		schedule_apply(&variation, schedule, &plan->whole, &plan->part, plan->focus, arena);
+	if (order || !oclgrind_ran_all_groups(oclgrind))
+		id_remap_apply(&variation, order, &oclgrind->whole, &oclgrind->part,
+			       oclgrind->focus, arena);
 	variation.is_isolated = true;
-	variation.variables = variables_for(plan, path, arena);
+	variation.variables = oclgrind_environment(oclgrind, path, arena);
 	variation.limit_ns = limit_ns;
 	unlink(path);
 
-	struct lab_result result = inquiry_run(inquiry, &setup, &variation, arena);
+	struct execution result = analysis_execute(analysis, &setup, &variation, arena);
 	size_t size;
-	plan->reports = reports_parse(file_read(path, MOST_LOG_BYTES, &size, arena, &err), arena);
-	plan->obstacle = why_it_failed(&result, plan, arena);
-	plan->outputs = plan->obstacle ? NULL : result.outputs;
-	plan->duration_ns = result.duration_ns;
+	oclgrind->reports =
+		oclgrind_parse_log(file_read(path, MAX_LOG_BYTES, &size, arena, &err), arena);
+	oclgrind->reason = failure_reason(&result, oclgrind, arena);
+	oclgrind->outputs = oclgrind->reason ? NULL : result.outputs;
+	oclgrind->duration_ns = result.duration_ns;
 	return result;
 }
 
 /* Oclgrind fails on some kernels only with the check of values, or only unoptimised. */
-static struct lab_result run_as_it_can(struct inquiry *inquiry, struct simulation *plan)
+static struct execution execute_with_fallbacks(struct launch_analysis *analysis,
+					       struct oclgrind_run *oclgrind)
 {
 	for (;;) {
-		struct lab_result result = run(inquiry, plan, NULL, 0, 2 * allowance(inquiry));
+		struct execution result =
+			execute(analysis, oclgrind, NULL, 0, 2 * target_duration(analysis));
 
-		if (!plan->obstacle || !result.was_built || result.kind == OUTCOME_TIMED_OUT ||
-		    plan->is_optimised || simulation_find(plan, REPORT_BAD_READ, REPORT_BAD_WRITE))
+		if (!oclgrind->reason || !result.was_built || result.kind == OUTCOME_TIMED_OUT ||
+		    oclgrind->is_optimised ||
+		    oclgrind_find_report(oclgrind, REPORT_BAD_READ, REPORT_BAD_WRITE))
 			return result;
-		plan->is_optimised = !plan->checks_values;
-		plan->checks_values = false;
+		oclgrind->is_optimised = !oclgrind->checks_uninit;
+		oclgrind->checks_uninit = false;
 	}
 }
 
 /* Reports are of more use from a run that ends, since following them up takes several more. */
-static void simulate_less(struct inquiry *inquiry, struct simulation *plan)
+static void execute_smaller_sample(struct launch_analysis *analysis, struct oclgrind_run *oclgrind)
 {
-	struct simulation smaller = *plan;
+	struct oclgrind_run smaller = *oclgrind;
 
 	/* The check of values slows down with the square of a group's size. */
-	smaller.checks_values &=
-		range_items(plan->whole.local, plan->whole.dimensions) <= SAMPLE_ITEMS;
-	smaller.part = range_sample(&plan->whole, range_groups(&plan->part) > 2 ? 2 : 1);
-	if (smaller.checks_values == plan->checks_values && range_groups(&plan->part) == 1)
+	smaller.checks_uninit &=
+		ndrange_items(oclgrind->whole.local, oclgrind->whole.dimensions) <= SAMPLE_ITEMS;
+	smaller.part =
+		ndrange_sample(&oclgrind->whole, ndrange_groups(&oclgrind->part) > 2 ? 2 : 1);
+	if (smaller.checks_uninit == oclgrind->checks_uninit &&
+	    ndrange_groups(&oclgrind->part) == 1)
 		return;
-	run_as_it_can(inquiry, &smaller);
-	if (smaller.reports.count || !plan->reports.count)
-		*plan = smaller;
+	execute_with_fallbacks(analysis, &smaller);
+	if (smaller.reports.count || !oclgrind->reports.count)
+		*oclgrind = smaller;
 }
 
-static void simulate_enough(struct inquiry *inquiry, struct simulation *plan)
+static void execute_largest_sample(struct launch_analysis *analysis, struct oclgrind_run *oclgrind)
 {
-	const struct launch *whole = &plan->whole;
-	uint64_t size = range_items(whole->local, whole->dimensions);
-	bool can_sample = schedule_boldest(inquiry, whole);
+	const struct launch *whole = &oclgrind->whole;
+	uint64_t size = ndrange_items(whole->local, whole->dimensions);
+	bool can_sample = id_remap_strongest_order(analysis, whole);
 
-	plan->part = *whole;
-	if (can_sample && range_items(whole->global, whole->dimensions) > SMALL_LAUNCH)
-		plan->part = range_sample(whole, MAX(SAMPLE_ITEMS / size, SAMPLE_GROUPS));
-	if (run_as_it_can(inquiry, plan).kind == OUTCOME_TIMED_OUT && can_sample) {
-		simulate_less(inquiry, plan);
+	oclgrind->part = *whole;
+	if (can_sample && ndrange_items(whole->global, whole->dimensions) > SMALL_LAUNCH)
+		oclgrind->part = ndrange_sample(whole, MAX(SAMPLE_ITEMS / size, SAMPLE_GROUPS));
+	if (execute_with_fallbacks(analysis, oclgrind).kind == OUTCOME_TIMED_OUT && can_sample) {
+		execute_smaller_sample(analysis, oclgrind);
 		return;
 	}
-	if (plan->obstacle || plan->reports.count || simulation_is_whole(plan))
+	if (oclgrind->reason || oclgrind->reports.count || oclgrind_ran_all_groups(oclgrind))
 		return;
 
-	struct simulation larger = *plan;
-	uint64_t groups = range_groups(&plan->part);
-	larger.part = range_sample(whole, groups * allowance(inquiry) / MAX(plan->duration_ns, 1));
-	if (range_groups(&larger.part) <= groups)
+	struct oclgrind_run larger = *oclgrind;
+	uint64_t groups = ndrange_groups(&oclgrind->part);
+	larger.part = ndrange_sample(whole, groups * target_duration(analysis) /
+						    MAX(oclgrind->duration_ns, 1));
+	if (ndrange_groups(&larger.part) <= groups)
 		return;
-	run(inquiry, &larger, NULL, 0, 2 * allowance(inquiry));
-	if (!larger.obstacle || larger.reports.count)
-		*plan = larger;
+	execute(analysis, &larger, NULL, 0, 2 * target_duration(analysis));
+	if (!larger.reason || larger.reports.count)
+		*oclgrind = larger;
 }
 
 /* The recorded size; else the other side's; or 1 if the kernel cannot tell, which is faster. */
-static struct launch range_at_home(struct inquiry *inquiry)
+static struct launch range_to_check(struct launch_analysis *analysis)
 {
-	struct launch range = *inquiry_range(inquiry, REFERENCE);
+	struct launch range = *analysis_range(analysis, REFERENCE);
 
-	if (!range.local[0] && !inquiry->parties[REFERENCE].setup.target)
-		range = *inquiry_range(inquiry, OTHER);
+	if (!range.local[0] && !analysis->sides[REFERENCE].setup.target)
+		range = *analysis_range(analysis, OTHER);
 
-	bool is_needlessly_large = range_items(range.local, range.dimensions) > SAMPLE_ITEMS &&
-				   !looks_at_groups(inquiry);
+	bool is_needlessly_large = ndrange_items(range.local, range.dimensions) > SAMPLE_ITEMS &&
+				   !kernel_may_use_groups(analysis);
 	for (size_t d = 0; d < range.dimensions; d++)
 		range.local[d] = is_needlessly_large ? 1 : MAX(range.local[d], 1);
 	return range;
 }
 
-static void admit_limits(struct inquiry *inquiry, const struct simulation *simulation)
+static void note_limits(struct launch_analysis *analysis, const struct oclgrind_run *oclgrind)
 {
-	if (simulation->obstacle && !simulation->reports.count)
-		admit_gap(inquiry, "Oclgrind's checks", simulation->obstacle);
-	if (simulation->obstacle)
+	if (oclgrind->reason && !oclgrind->reports.count)
+		note_skipped(analysis, "Oclgrind's checks", oclgrind->reason);
+	if (oclgrind->reason)
 		return;
-	if (!simulation->checks_races)
-		admit_gap(inquiry, "Oclgrind's check for races", "its buffers are too large");
-	if (!simulation->checks_values)
-		admit_gap(inquiry, "Oclgrind's check for uninitialised values",
-			  "it fails there, or takes too long");
-	if (!simulation_is_whole(simulation))
-		notes_add(&inquiry->study->explanation->gaps,
+	if (!oclgrind->checks_races)
+		note_skipped(analysis, "Oclgrind's check for races", "its buffers are too large");
+	if (!oclgrind->checks_uninit)
+		note_skipped(analysis, "Oclgrind's check for uninitialised values",
+			     "it fails there, or takes too long");
+	if (!oclgrind_ran_all_groups(oclgrind))
+		notes_add(&analysis->explainer->explanation->gaps,
 			  "Oclgrind's checks of all work-groups: of large launches it ran only "
 			  "some from each end");
-	if (simulation->reports.count)
+	if (oclgrind->reports.count)
 		return;
-	if (simulation_is_whole(simulation))
-		exclude(inquiry, "Oclgrind finds no %s",
-			simulation_is_clean(simulation)
+	if (oclgrind_ran_all_groups(oclgrind))
+		add_ruled_out(
+			analysis, "Oclgrind finds no %s",
+			oclgrind_is_clean(oclgrind)
 				? "race, bad access or uninitialised value in the whole launch"
 				: "fault, but could not make all its checks");
 	else
-		exclude(inquiry, "Oclgrind finds no fault in %s of the %s work-groups",
-			number_grouped(range_groups(&simulation->part)).text,
-			number_grouped(range_groups(&simulation->whole)).text);
+		add_ruled_out(analysis, "Oclgrind finds no fault in %s of the %s work-groups",
+			      number_grouped(ndrange_groups(&oclgrind->part)).text,
+			      number_grouped(ndrange_groups(&oclgrind->whole)).text);
 }
 
-const struct simulation *inquiry_simulation(struct inquiry *inquiry)
+const struct oclgrind_run *analysis_oclgrind_run(struct launch_analysis *analysis)
 {
-	if (inquiry->simulation)
-		return inquiry->simulation;
+	if (analysis->oclgrind)
+		return analysis->oclgrind;
 
-	struct simulation *plan = must(arena_alloc(&inquiry->scratch, 1, sizeof *plan));
+	struct oclgrind_run *oclgrind = must(arena_alloc(&analysis->scratch, 1, sizeof *oclgrind));
 	uint64_t bytes = 0;
 
-	inquiry->simulation = plan;
-	if (!inquiry->study->simulator || !inquiry->texts.count) {
-		plan->obstacle = inquiry->texts.count
-					 ? "Oclgrind is not installed"
-					 : "the capture has no source for some kernels";
-		notes_add(&inquiry->study->explanation->gaps,
+	analysis->oclgrind = oclgrind;
+	if (!analysis->explainer->oclgrind_target || !analysis->texts.count) {
+		oclgrind->reason = analysis->texts.count
+					   ? "Oclgrind is not installed"
+					   : "the capture has no source for some kernels";
+		notes_add(&analysis->explainer->explanation->gaps,
 			  "the checks that give the line of a race, bad access or uninitialised "
 			  "value: %s",
-			  plan->obstacle);
-		return plan;
+			  oclgrind->reason);
+		return oclgrind;
 	}
-	for (size_t i = 0; i < inquiry->specimen.command.access_count; i++)
-		bytes += inquiry->specimen.inputs[i].size;
-	*plan = (struct simulation){.whole = range_at_home(inquiry),
-				    .checks_races = bytes <= MOST_BYTES_FOR_RACES,
-				    .checks_values = true};
-	simulate_enough(inquiry, plan);
-	admit_limits(inquiry, plan);
-	return plan;
+	for (size_t i = 0; i < analysis->launch.command.access_count; i++)
+		bytes += analysis->launch.inputs[i].size;
+	*oclgrind = (struct oclgrind_run){.whole = range_to_check(analysis),
+					  .checks_races = bytes <= MAX_BYTES_FOR_RACES,
+					  .checks_uninit = true};
+	execute_largest_sample(analysis, oclgrind);
+	note_limits(analysis, oclgrind);
+	return oclgrind;
 }
 
-static struct simulation repeat(struct inquiry *inquiry, struct simulation plan,
-				const struct variation *variation, enum schedule schedule)
+static struct oclgrind_run rerun(struct launch_analysis *analysis, struct oclgrind_run oclgrind,
+				 const struct variation *variation, enum remap_order order)
 {
-	if (plan.whole.dimensions && (!plan.obstacle || plan.reports.count))
-		run(inquiry, &plan, variation, schedule, 4 * allowance(inquiry));
-	return plan;
+	if (oclgrind.whole.dimensions && (!oclgrind.reason || oclgrind.reports.count))
+		execute(analysis, &oclgrind, variation, order, 4 * target_duration(analysis));
+	return oclgrind;
 }
 
-struct simulation simulate_around(struct inquiry *inquiry, const struct focus *focus)
+struct oclgrind_run oclgrind_rerun_focused(struct launch_analysis *analysis,
+					   const struct group_focus *focus)
 {
-	struct simulation plan = *inquiry_simulation(inquiry);
+	struct oclgrind_run oclgrind = *analysis_oclgrind_run(analysis);
 
-	plan.part = range_sample(&plan.whole, MIN(range_groups(&plan.part), FOCUS_GROUPS));
-	plan.focus = focus;
-	return repeat(inquiry, plan, NULL, 0);
+	oclgrind.part =
+		ndrange_sample(&oclgrind.whole, MIN(ndrange_groups(&oclgrind.part), FOCUS_GROUPS));
+	oclgrind.focus = focus;
+	return rerun(analysis, oclgrind, NULL, 0);
 }
 
-struct simulation simulate_again(struct inquiry *inquiry, const struct variation *variation)
+struct oclgrind_run oclgrind_rerun(struct launch_analysis *analysis,
+				   const struct variation *variation)
 {
-	return repeat(inquiry, *inquiry_simulation(inquiry), variation, 0);
+	return rerun(analysis, *analysis_oclgrind_run(analysis), variation, 0);
 }
 
-struct simulation simulate_plainly(struct inquiry *inquiry, const struct variation *variation,
-				   enum schedule schedule)
+struct oclgrind_run oclgrind_rerun_unchecked(struct launch_analysis *analysis,
+					     const struct variation *variation,
+					     enum remap_order order)
 {
-	struct simulation plan = *inquiry_simulation(inquiry);
+	struct oclgrind_run oclgrind = *analysis_oclgrind_run(analysis);
 
-	plan.checks_races = plan.checks_values = false;
-	return repeat(inquiry, plan, variation, schedule);
+	oclgrind.checks_races = oclgrind.checks_uninit = false;
+	return rerun(analysis, oclgrind, variation, order);
 }
 
-struct simulation simulate_optimised(struct inquiry *inquiry, const char *flags)
+struct oclgrind_run oclgrind_rerun_optimised(struct launch_analysis *analysis, const char *flags)
 {
-	struct simulation plan = *inquiry_simulation(inquiry);
+	struct oclgrind_run oclgrind = *analysis_oclgrind_run(analysis);
 
-	plan.checks_races = plan.checks_values = false;
-	plan.is_optimised = true;
-	return repeat(inquiry, plan, &(struct variation){.added_flags = flags}, 0);
+	oclgrind.checks_races = oclgrind.checks_uninit = false;
+	oclgrind.is_optimised = true;
+	return rerun(analysis, oclgrind, &(struct variation){.added_flags = flags}, 0);
 }
 
-bool simulation_is_whole(const struct simulation *simulation)
+bool oclgrind_ran_all_groups(const struct oclgrind_run *oclgrind)
 {
-	return range_groups(&simulation->part) == range_groups(&simulation->whole);
+	return ndrange_groups(&oclgrind->part) == ndrange_groups(&oclgrind->whole);
 }
 
-bool simulation_is_clean(const struct simulation *simulation)
+bool oclgrind_is_clean(const struct oclgrind_run *oclgrind)
 {
-	return !simulation->obstacle && !simulation->reports.count && simulation->checks_races &&
-	       simulation->checks_values && simulation_is_whole(simulation);
+	return !oclgrind->reason && !oclgrind->reports.count && oclgrind->checks_races &&
+	       oclgrind->checks_uninit && oclgrind_ran_all_groups(oclgrind);
 }
 
-const struct report *simulation_find(const struct simulation *simulation, enum report_kind first,
-				     enum report_kind last)
+const struct oclgrind_report *oclgrind_find_report(const struct oclgrind_run *oclgrind,
+						   enum oclgrind_report_kind first,
+						   enum oclgrind_report_kind last)
 {
-	for (size_t i = 0; i < simulation->reports.count; i++)
-		if (simulation->reports.items[i].kind >= first &&
-		    simulation->reports.items[i].kind <= last)
-			return &simulation->reports.items[i];
+	for (size_t i = 0; i < oclgrind->reports.count; i++)
+		if (oclgrind->reports.items[i].kind >= first &&
+		    oclgrind->reports.items[i].kind <= last)
+			return &oclgrind->reports.items[i];
 	return NULL;
 }

@@ -20,85 +20,89 @@ static size_t common_ending(const char *a, const char *b)
 }
 
 /* A header's path is that of its copy, which ends as the recorded one does. */
-const struct text *report_text(const struct inquiry *inquiry, const struct report_site *site)
+const struct program_text *oclgrind_entity_text(const struct launch_analysis *analysis,
+						const struct oclgrind_entity *entity)
 {
-	const struct text *best = NULL;
+	const struct program_text *best = NULL;
 
-	if (!site->file)
+	if (!entity->file)
 		return NULL;
-	if (strcmp(site->file, "input.cl") == 0)
-		return source_of_kernel(inquiry);
-	for (size_t i = 0; i < inquiry->texts.count; i++) {
-		const struct text *text = &inquiry->texts.items[i];
+	if (strcmp(entity->file, "input.cl") == 0)
+		return source_of_kernel(analysis);
+	for (size_t i = 0; i < analysis->texts.count; i++) {
+		const struct program_text *text = &analysis->texts.items[i];
 
-		if (text->name && strcmp(base_name(text->name), base_name(site->file)) == 0 &&
-		    (!best ||
-		     common_ending(text->name, site->file) > common_ending(best->name, site->file)))
+		if (text->name && strcmp(base_name(text->name), base_name(entity->file)) == 0 &&
+		    (!best || common_ending(text->name, entity->file) >
+				      common_ending(best->name, entity->file)))
 			best = text;
 	}
 	return best;
 }
 
-struct place report_place(struct inquiry *inquiry, const struct report_site *site)
+struct source_location oclgrind_entity_location(struct launch_analysis *analysis,
+						const struct oclgrind_entity *entity)
 {
-	return source_place(inquiry, report_text(inquiry, site), site->line);
+	return source_line_location(analysis, oclgrind_entity_text(analysis, entity), entity->line);
 }
 
-bool report_group(const struct simulation *simulation, const struct report_site *site,
-		  uint64_t group[3])
+bool oclgrind_entity_group(const struct oclgrind_run *oclgrind,
+			   const struct oclgrind_entity *entity, uint64_t group[3])
 {
-	const char *at = site->group ? site->group + strlen("Group") : "";
-	uint64_t place = 0, stride = 1, id;
+	const char *at = entity->group ? entity->group + strlen("Group") : "";
+	uint64_t location = 0, stride = 1, id;
 
 	/* The groups of a part run in one stack. */
-	for (size_t d = 0; d < 3; stride *= range_groups_along(&simulation->part, d++)) {
+	for (size_t d = 0; d < 3; stride *= ndrange_groups_along(&oclgrind->part, d++)) {
 		if (!*at++ || !number_scan(&at, &id))
 			return false;
-		place += id * (simulation_is_whole(simulation) ? stride : 1);
+		location += id * (oclgrind_ran_all_groups(oclgrind) ? stride : 1);
 	}
 	for (size_t d = 0; d < 3; d++) {
-		uint64_t running = range_groups_along(&simulation->part, d);
+		uint64_t running = ndrange_groups_along(&oclgrind->part, d);
 
-		group[d] = schedule_group(&simulation->whole, &simulation->part, simulation->focus,
-					  d, place % running);
-		place /= running;
+		group[d] = id_remap_group(&oclgrind->whole, &oclgrind->part, oclgrind->focus, d,
+					  location % running);
+		location /= running;
 	}
 	return true;
 }
 
-bool report_is_atomic(const struct report_site *site)
+bool oclgrind_entity_is_atomic(const struct oclgrind_entity *entity)
 {
-	return site->instruction && strstr(site->instruction, "call ") &&
-	       strstr(site->instruction, "atom");
+	return entity->instruction && strstr(entity->instruction, "call ") &&
+	       strstr(entity->instruction, "atom");
 }
 
-struct reordering reorder_simulated(struct inquiry *inquiry, const struct variation *variation)
+struct reordering reorder_on_oclgrind(struct launch_analysis *analysis,
+				      const struct variation *variation)
 {
-	enum schedule boldest = schedule_boldest(inquiry, &inquiry_simulation(inquiry)->whole);
+	enum remap_order strongest =
+		id_remap_strongest_order(analysis, &analysis_oclgrind_run(analysis)->whole);
 	struct reordering reordering = {.device = "Oclgrind"};
 
-	if (!boldest) {
-		reordering.obstacle = "its work-groups are not all of one size";
+	if (!strongest) {
+		reordering.reason = "its work-groups are not all of one size";
 		return reordering;
 	}
 
-	struct simulation usual = simulate_plainly(inquiry, variation, SCHEDULE_USUAL);
-	reordering.obstacle = usual.obstacle;
-	for (enum schedule at = boldest;
-	     at > SCHEDULE_USUAL && !reordering.obstacle && !reordering.difference; at--) {
-		struct simulation other = simulate_plainly(inquiry, variation, at);
+	struct oclgrind_run usual = oclgrind_rerun_unchecked(analysis, variation, REMAP_USUAL);
+	reordering.reason = usual.reason;
+	for (enum remap_order at = strongest;
+	     at > REMAP_USUAL && !reordering.reason && !reordering.difference; at--) {
+		struct oclgrind_run other = oclgrind_rerun_unchecked(analysis, variation, at);
 
-		reordering.obstacle = other.obstacle;
-		reordering.difference = inquiry_difference(inquiry, usual.outputs, other.outputs);
+		reordering.reason = other.reason;
+		reordering.difference = analysis_difference(analysis, usual.outputs, other.outputs);
 	}
 	return reordering;
 }
 
 /* With the buffer cut to one byte, Oclgrind reports every use of it. */
-static struct simulation simulate_uses(struct inquiry *inquiry, uint64_t access)
+static struct oclgrind_run report_every_use(struct launch_analysis *analysis, uint64_t access)
 {
-	const struct command *command = &inquiry->specimen.command;
-	struct arena *arena = &inquiry->scratch;
+	const struct command *command = &analysis->launch.command;
+	struct arena *arena = &analysis->scratch;
 	struct bytes *inputs = must(arena_alloc(arena, command->access_count, sizeof *inputs));
 	struct argument *arguments = must(
 		arena_copy(arena, command->arguments, command->argument_count * sizeof *arguments));
@@ -108,51 +112,55 @@ static struct simulation simulate_uses(struct inquiry *inquiry, uint64_t access)
 		if (!arguments[i].memory || arguments[i].access != access)
 			continue;
 		if (arguments[i].kind == ARG_IMAGE)
-			return (struct simulation){0};
+			return (struct oclgrind_run){0};
 		arguments[i].offset = 0;
 		arguments[i].size = 1;
 	}
-	return simulate_plainly(inquiry,
-				&(struct variation){.inputs = inputs, .arguments = arguments}, 0);
+	return oclgrind_rerun_unchecked(
+		analysis, &(struct variation){.inputs = inputs, .arguments = arguments}, 0);
 }
 
-struct place simulate_atomic(struct inquiry *inquiry, uint64_t access)
+struct source_location oclgrind_locate_atomic(struct launch_analysis *analysis, uint64_t access)
 {
-	struct simulation cut = simulate_uses(inquiry, access);
+	struct oclgrind_run truncated = report_every_use(analysis, access);
 
-	for (size_t i = 0; i < cut.reports.count; i++)
-		if (report_is_atomic(cut.reports.items[i].sites))
-			return report_place(inquiry, cut.reports.items[i].sites);
-	return (struct place){0};
+	for (size_t i = 0; i < truncated.reports.count; i++)
+		if (oclgrind_entity_is_atomic(truncated.reports.items[i].entities))
+			return oclgrind_entity_location(analysis,
+							truncated.reports.items[i].entities);
+	return (struct source_location){0};
 }
 
 /* An image cannot be cut so that each use strays. */
-static struct place find_image_call(struct inquiry *inquiry, uint64_t access, enum report_kind kind)
+static struct source_location find_image_call(struct launch_analysis *analysis, uint64_t access,
+					      enum oclgrind_report_kind kind)
 {
-	const struct command *command = &inquiry->specimen.command;
-	struct place place = {0};
+	const struct command *command = &analysis->launch.command;
+	struct source_location location = {0};
 
-	for (size_t i = 0; i < command->argument_count && !place.line; i++)
+	for (size_t i = 0; i < command->argument_count && !location.line; i++)
 		if (command->arguments[i].kind == ARG_IMAGE &&
 		    command->arguments[i].access == access)
-			place = source_find_call(
-				inquiry, kind == REPORT_BAD_READ ? "read_image" : "write_image",
-				inquiry->signature->parameters[i].name);
-	return place;
+			location = source_find_call(
+				analysis, kind == REPORT_BAD_READ ? "read_image" : "write_image",
+				analysis->signature->parameters[i].name);
+	return location;
 }
 
-struct place simulate_access(struct inquiry *inquiry, uint64_t access, enum report_kind kind,
-			     uint64_t from, uint64_t to)
+struct source_location oclgrind_locate_access(struct launch_analysis *analysis, uint64_t access,
+					      enum oclgrind_report_kind kind, uint64_t from,
+					      uint64_t to)
 {
-	struct simulation cut = simulate_uses(inquiry, access);
-	const struct report *best = simulation_find(&cut, kind, kind);
+	struct oclgrind_run truncated = report_every_use(analysis, access);
+	const struct oclgrind_report *best = oclgrind_find_report(&truncated, kind, kind);
 
-	for (size_t i = cut.reports.count; i--;) {
-		const struct report *report = &cut.reports.items[i];
+	for (size_t i = truncated.reports.count; i--;) {
+		const struct oclgrind_report *report = &truncated.reports.items[i];
 
 		if (report->kind == kind && (uint64_t)report->offset >= from &&
 		    (uint64_t)report->offset < to)
 			best = report;
 	}
-	return best ? report_place(inquiry, best->sites) : find_image_call(inquiry, access, kind);
+	return best ? oclgrind_entity_location(analysis, best->entities)
+		    : find_image_call(analysis, access, kind);
 }

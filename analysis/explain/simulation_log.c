@@ -11,7 +11,7 @@
 /* The first match counts. */
 static const struct {
 	const char *words;
-	enum report_kind kind;
+	enum oclgrind_report_kind kind;
 } titles[] = {
 	{"Invalid read of size", REPORT_BAD_READ},
 	{"Invalid write of size", REPORT_BAD_WRITE},
@@ -19,10 +19,10 @@ static const struct {
 	{"Read-write data race", REPORT_READ_WRITE_RACE},
 	{"Write-write data race", REPORT_WRITE_WRITE_RACE},
 	{"Work-group divergence detected", REPORT_DIVERGENCE},
-	{"Uninitialized value written", REPORT_UNSET_STORED},
-	{"Uninitialized address", REPORT_UNSET_DECIDES},
-	{"depends on uninitialized", REPORT_UNSET_DECIDES},
-	{"uninitialized index", REPORT_UNSET_DECIDES},
+	{"Uninitialized value written", REPORT_UNINIT_STORED},
+	{"Uninitialized address", REPORT_UNINIT_DECIDES},
+	{"depends on uninitialized", REPORT_UNINIT_DECIDES},
+	{"uninitialized index", REPORT_UNINIT_DECIDES},
 	{"FATAL ERROR", REPORT_FATAL},
 	{"not aligned", REPORT_OTHER},
 	{"Unaligned address", REPORT_OTHER},
@@ -32,7 +32,7 @@ static const struct {
 
 static const char *const spaces[] = {"global", "local", "private", "constant"};
 
-static bool read_title(char *line, struct report *report)
+static bool parse_title(char *line, struct oclgrind_report *report)
 {
 	char *address = strstr(line, " address 0x");
 	size_t i = 0;
@@ -41,7 +41,7 @@ static bool read_title(char *line, struct report *report)
 		i++;
 	if (i == COUNT_OF(titles))
 		return false;
-	*report = (struct report){titles[i].kind, line, .space = ""};
+	*report = (struct oclgrind_report){titles[i].kind, line, .space = ""};
 	for (size_t space = 0; space < COUNT_OF(spaces); space++)
 		if (strstr(line, spaces[space]))
 			report->space = spaces[space];
@@ -57,38 +57,38 @@ static bool read_title(char *line, struct report *report)
 }
 
 /* Returns whether the line ends the site. */
-static bool read_detail(char *line, struct report_site *site)
+static bool parse_detail(char *line, struct oclgrind_entity *entity)
 {
 	const char *group = strstr(line, " Group("), *rest = line + strlen("\tAt line ");
 	char *file = strstr(line, ") of ");
 
-	if (strncmp(line, "\t  ", 3) == 0 && !site->instruction && site->group)
-		site->instruction = line + 3;
-	else if (group && !site->group)
-		site->group = group + 1;
+	if (strncmp(line, "\t  ", 3) == 0 && !entity->instruction && entity->group)
+		entity->instruction = line + 3;
+	else if (group && !entity->group)
+		entity->group = group + 1;
 	else if (strncmp(line, "\tAt line ", strlen("\tAt line ")) == 0 && file) {
-		number_scan(&rest, &site->line);
+		number_scan(&rest, &entity->line);
 		line[strlen(line) - 1] = '\0';
-		site->file = file + strlen(") of ");
+		entity->file = file + strlen(") of ");
 		return true;
 	}
 	return strstr(line, "Debugging information not available");
 }
 
-struct reports reports_parse(char *log, struct arena *arena)
+struct oclgrind_reports oclgrind_parse_log(char *log, struct arena *arena)
 {
-	struct reports reports = {0};
-	struct report report, *open = NULL;
-	size_t site = 0;
+	struct oclgrind_reports reports = {0};
+	struct oclgrind_report report, *open = NULL;
+	size_t entity = 0;
 
 	for (char *line; (line = strsep(&log, "\n"));) {
 		if (*line == '\t') {
-			if (open && site < COUNT_OF(open->sites))
-				site += read_detail(line, &open->sites[site]);
-		} else if (read_title(line, &report)) {
+			if (open && entity < COUNT_OF(open->entities))
+				entity += parse_detail(line, &open->entities[entity]);
+		} else if (parse_title(line, &report)) {
 			open = APPEND(arena, reports.items, reports.count);
 			*open = report;
-			site = 0;
+			entity = 0;
 		} else if (*line && open && open->kind == REPORT_FATAL) {
 			open->title = line;
 			open = NULL;

@@ -1,30 +1,30 @@
 #include "analysis/explain/supply.h"
 
-#define MOST_KEPT MIB(512)
+#define MAX_KEPT MIB(512)
 
-void supply_open(struct supply *supply, struct reader *reader, const struct catalog *catalog,
-		 const char *device)
+void input_restorer_open(struct input_restorer *restorer, struct reader *reader,
+			 const struct catalog *catalog, const char *device)
 {
-	*supply = (struct supply){reader, catalog, .device = device};
-	pool_open(&supply->kept, reader);
+	*restorer = (struct input_restorer){reader, catalog, .device = device};
+	chunk_pool_open(&restorer->kept, reader);
 }
 
-static void stop_replay(struct supply *supply)
+static void stop_replay(struct input_restorer *restorer)
 {
-	restoration_close(&supply->restoration);
-	supply->restoration = (struct restoration){0};
-	supply->position = 0;
+	launch_restorer_close(&restorer->replay);
+	restorer->replay = (struct launch_restorer){0};
+	restorer->position = 0;
 }
 
-void supply_close(struct supply *supply)
+void input_restorer_close(struct input_restorer *restorer)
 {
-	stop_replay(supply);
-	pool_close(&supply->kept);
+	stop_replay(restorer);
+	chunk_pool_close(&restorer->kept);
 }
 
-static bool is_light(const struct supply *supply)
+static bool is_light(const struct input_restorer *restorer)
 {
-	return reader_run(supply->reader)->mode == MODE_LIGHT;
+	return reader_run(restorer->reader)->mode == MODE_LIGHT;
 }
 
 /* Each access has two. */
@@ -48,71 +48,72 @@ static int is_readable(struct reader *reader, const struct command *launch, stru
 	return readable;
 }
 
-static int advance(struct supply *supply, struct error *err)
+static int replay_next_launch(struct input_restorer *restorer, struct error *err)
 {
 	static const struct selection everything;
 	SCOPED_ARENA(arena);
 	struct command launch;
 
-	if (!supply->position &&
-	    restoration_begin(&supply->restoration, supply->reader, supply->catalog, supply->device,
-			      &everything, err) < 0)
+	if (!restorer->position &&
+	    launch_restorer_begin(&restorer->replay, restorer->reader, restorer->catalog,
+				  restorer->device, &everything, err) < 0)
 		return -1;
 
-	int found = restoration_next(&supply->restoration, &launch, &arena, err);
+	int found = launch_restorer_next(&restorer->replay, &launch, &arena, err);
 	if (found <= 0)
 		return found ? -1 : fail(err, "the replay of the light capture ended before it");
-	supply->position = launch.id;
+	restorer->position = launch.id;
 	return 0;
 }
 
-int supply_reach(struct supply *supply, const struct command *launch, const struct lab *lab,
-		 struct error *err)
+int input_restorer_seek(struct input_restorer *restorer, const struct command *launch,
+			const struct runner *runner, struct error *err)
 {
-	int readable = is_light(supply) ? is_readable(supply->reader, launch, err) : 1;
+	int readable = is_light(restorer) ? is_readable(restorer->reader, launch, err) : 1;
 
 	if (readable)
 		return MIN(readable, 0);
-	if (supply->position > launch->id)
-		stop_replay(supply);
-	while (supply->position < launch->id) {
-		if (!lab_time_left(lab))
+	if (restorer->position > launch->id)
+		stop_replay(restorer);
+	while (restorer->position < launch->id) {
+		if (!runner_time_left(runner))
 			return fail(err, "the time was up");
-		if (advance(supply, err) < 0) {
-			stop_replay(supply);
+		if (replay_next_launch(restorer, err) < 0) {
+			stop_replay(restorer);
 			return -1;
 		}
 	}
-	return supply->restoration.inputs_lost ? fail(err, "%s", supply->restoration.inputs_lost)
-					       : 0;
+	return restorer->replay.no_inputs_reason
+		       ? fail(err, "%s", restorer->replay.no_inputs_reason)
+		       : 0;
 }
 
 /* What cannot be read is left out, and missed when the launch is next asked for. */
-static void keep_content(struct supply *supply, const struct content *content)
+static void keep_content(struct input_restorer *restorer, const struct content *content)
 {
 	char chunk[CHUNK_SIZE];
 	struct digest digest;
 	struct error ignored;
 
-	for (size_t i = 0; i < content_chunk_count(content->size) && supply->kept.bytes < MOST_KEPT;
-	     i++) {
+	for (size_t i = 0;
+	     i < content_chunk_count(content->size) && restorer->kept.bytes < MAX_KEPT; i++) {
 		uint64_t at = i * CHUNK_SIZE, size = content_leaf_size(content->size, i);
 
-		if (reader_chunk_digest(supply->reader, content, at, &digest, &ignored) == 0 &&
-		    !pool_has(&supply->kept, digest) &&
-		    reader_read(supply->reader, content, at, chunk, size, &ignored) == 0)
-			pool_offer(&supply->kept, digest, chunk, size);
+		if (reader_chunk_digest(restorer->reader, content, at, &digest, &ignored) == 0 &&
+		    !chunk_pool_has(&restorer->kept, digest) &&
+		    reader_read(restorer->reader, content, at, chunk, size, &ignored) == 0)
+			chunk_pool_add(&restorer->kept, digest, chunk, size);
 	}
 }
 
-void supply_keep(struct supply *supply, const struct command *launch)
+void input_restorer_keep(struct input_restorer *restorer, const struct command *launch)
 {
-	for (size_t i = 0; is_light(supply) && i < 2 * launch->access_count; i++)
+	for (size_t i = 0; is_light(restorer) && i < 2 * launch->access_count; i++)
 		if (content_known(content_at(launch, i)))
-			keep_content(supply, content_at(launch, i));
+			keep_content(restorer, content_at(launch, i));
 }
 
-bool supply_allows_several(const struct supply *supply, bool are_kept)
+bool input_restorer_allows_parallel(const struct input_restorer *restorer, bool are_kept)
 {
-	return !is_light(supply) || (are_kept && supply->kept.bytes < MOST_KEPT);
+	return !is_light(restorer) || (are_kept && restorer->kept.bytes < MAX_KEPT);
 }

@@ -4,28 +4,28 @@
 #include "replay/runner/lab/lab.h"
 #include "replay/sequence/chain/restore.h"
 
-struct supply {
+struct input_restorer {
 	struct reader *reader;
 	const struct catalog *catalog;
 	/* As --device gives it, or NULL. */
 	const char *device;
 	/* The replay, and the id of the launch at which it stands; 0 if there is no replay. */
-	struct restoration restoration;
+	struct launch_restorer replay;
 	uint64_t position;
-	struct pool kept;
+	struct chunk_pool kept;
 };
 
-/* It must not move, and supply_close() must follow. */
-void supply_open(struct supply *supply, struct reader *reader, const struct catalog *catalog,
-		 const char *device);
-void supply_close(struct supply *supply);
+/* It must not move, and input_restorer_close() must follow. */
+void input_restorer_open(struct input_restorer *restorer, struct reader *reader,
+			 const struct catalog *catalog, const char *device);
+void input_restorer_close(struct input_restorer *restorer);
 /*
  * Makes the launch readable until the next call, unless the lab's time ends first. Going forward
  * continues the replay; going back starts it again.
  */
-int supply_reach(struct supply *supply, const struct command *launch, const struct lab *lab,
-		 struct error *err);
+int input_restorer_seek(struct input_restorer *restorer, const struct command *launch,
+			const struct runner *runner, struct error *err);
 /* Keeps the launch that was just reached readable for good, as far as there is room. */
-void supply_keep(struct supply *supply, const struct command *launch);
+void input_restorer_keep(struct input_restorer *restorer, const struct command *launch);
 /* Whether several launches can be in hand at once: any, or only those that were kept. */
-bool supply_allows_several(const struct supply *supply, bool are_kept);
+bool input_restorer_allows_parallel(const struct input_restorer *restorer, bool are_kept);

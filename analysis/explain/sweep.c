@@ -1,52 +1,53 @@
 #include "analysis/explain/sweep.h"
 
-static int begin(struct sweep *sweep, struct study *study, struct error *err)
+static int open_replayer(struct bulk_compare *bulk, struct explainer *explainer, struct error *err)
 {
-	struct replay_settings settings = {&study->offered, &study->as_given,
-					   study->settings.selection, study->settings.judge,
-					   .installed = &study->catalog};
+	struct replay_settings settings = {
+		&explainer->selectable, &explainer->as_given, explainer->settings.selection,
+		explainer->settings.compare_options, .installed = &explainer->catalog};
 
-	sweep->replayer = replayer_open(study->reader, &settings, err);
-	return sweep->replayer ? 1 : -1;
+	bulk->replayer = replayer_open(explainer->reader, &settings, err);
+	return bulk->replayer ? 1 : -1;
 }
 
 /* Returns 1, or 0 after the last launch, or -1. */
-static int step(struct sweep *sweep, struct study *study, const struct roster *roster,
-		struct dossier *dossiers, struct error *err)
+static int replay_next(struct bulk_compare *bulk, struct explainer *explainer,
+		       const struct launch_sampler *sampler, struct kernel_state *states,
+		       struct error *err)
 {
 	SCOPED_ARENA(arena);
 	struct launch_result result;
-	int more = replayer_next(sweep->replayer, &result, &arena, err);
-	const struct roster_entry *entry =
-		more > 0 ? roster_awaits(roster, &result.command.launch) : NULL;
+	int more = replayer_next(bulk->replayer, &result, &arena, err);
+	const struct sampled_kernel *sampled =
+		more > 0 ? launch_sampler_pending(sampler, &result.command.launch) : NULL;
 
-	if (!entry)
+	if (!sampled)
 		return more;
-	study->done = (uint64_t)result.command.launch.number;
-	study_report(study, entry->name, "comparing");
-	dossier_take_replayed(study, &dossiers[entry->index], &result);
+	explainer->done = (uint64_t)result.command.launch.number;
+	explainer_show_progress(explainer, sampled->name, "comparing");
+	kernel_state_add_replayed(explainer, &states[sampled->index], &result);
 	return more;
 }
 
-void sweep_on(struct sweep *sweep, struct study *study, const struct roster *roster,
-	      struct dossier *dossiers)
+void bulk_compare_continue(struct bulk_compare *bulk, struct explainer *explainer,
+			   const struct launch_sampler *sampler, struct kernel_state *states)
 {
 	struct error err;
 
-	study->total = study->survey.last_launch + 1;
-	while (!sweep->is_over && study_can_go_on(study)) {
-		int more = sweep->replayer ? step(sweep, study, roster, dossiers, &err)
-					   : begin(sweep, study, &err);
+	explainer->total = explainer->survey.last_launch + 1;
+	while (!bulk->is_over && explainer_can_continue(explainer)) {
+		int more = bulk->replayer ? replay_next(bulk, explainer, sampler, states, &err)
+					  : open_replayer(bulk, explainer, &err);
 
 		if (more < 0)
-			lab_fail(study->lab, &err);
+			runner_fail(explainer->runner, &err);
 		if (more <= 0)
-			sweep_close(sweep);
+			bulk_compare_close(bulk);
 	}
 }
 
-void sweep_close(struct sweep *sweep)
+void bulk_compare_close(struct bulk_compare *bulk)
 {
-	replayer_close(sweep->replayer);
-	*sweep = (struct sweep){.is_over = true};
+	replayer_close(bulk->replayer);
+	*bulk = (struct bulk_compare){.is_over = true};
 }

@@ -7,12 +7,12 @@
 #include "analysis/explain/dossier.h"
 
 /* Zeroed, it has not begun. */
-struct sweep {
+struct bulk_compare {
 	struct replayer *replayer;
 	bool is_over;
 };
 
-/* Goes on until the lab's time ends. `dossiers` has one for each entry of the roster. */
-void sweep_on(struct sweep *sweep, struct study *study, const struct roster *roster,
-	      struct dossier *dossiers);
-void sweep_close(struct sweep *sweep);
+/* Goes on until the lab's time ends. `states` has one for each entry of the roster. */
+void bulk_compare_continue(struct bulk_compare *bulk, struct explainer *explainer,
+			   const struct launch_sampler *sampler, struct kernel_state *states);
+void bulk_compare_close(struct bulk_compare *bulk);

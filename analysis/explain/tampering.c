@@ -3,7 +3,7 @@
 #include "lib/program/account.h"
 
 /* NULL if nobody is known to have done that to the flag. */
-static const char *agent_of(const struct flag_changes *changes, const struct flag *flag)
+static const char *modifier_of(const struct flag_changes *changes, const struct flag *flag)
 {
 	for (size_t i = 0; i < changes->count; i++)
 		if (flag_equal(&changes->items[i].flag, flag))
@@ -12,34 +12,36 @@ static const char *agent_of(const struct flag_changes *changes, const struct fla
 }
 
 /* Empty if the capture is damaged. */
-static struct account account_of(const struct inquiry *inquiry, struct arena *arena)
+static struct flag_history recorded_history(const struct launch_analysis *analysis,
+					    struct arena *arena)
 {
-	struct reader *reader = inquiry->study->reader;
+	struct reader *reader = analysis->explainer->reader;
 	struct error ignored;
-	const struct build *build = reader_build(reader, inquiry->specimen.kernel->build, &ignored);
+	const struct build *build = reader_build(reader, analysis->launch.kernel->build, &ignored);
 
-	return build ? build_account(reader_run(reader), inquiry->specimen.recorded, build, arena)
-		     : (struct account){0};
+	return build ? flag_history_of(reader_run(reader), analysis->launch.recorded, build, arena)
+		     : (struct flag_history){0};
 }
 
-const char *tamperer_of(struct inquiry *inquiry, const struct flag *flag)
+const char *flag_modifier_name(struct launch_analysis *analysis, const struct flag *flag)
 {
-	struct account account = account_of(inquiry, &inquiry->scratch);
-	const char *adder = agent_of(&account.injected, flag);
+	struct flag_history flag_history = recorded_history(analysis, &analysis->scratch);
+	const char *adder = modifier_of(&flag_history.injected, flag);
 
-	return adder ? adder : agent_of(&account.removed, flag);
+	return adder ? adder : modifier_of(&flag_history.removed, flag);
 }
 
-void testify_tampering(struct inquiry *inquiry, struct finding *finding, const struct flag *flag)
+void add_flag_modifier_evidence(struct launch_analysis *analysis, struct finding *finding,
+				const struct flag *flag)
 {
-	struct account account = account_of(inquiry, &inquiry->scratch);
-	const char *adder = agent_of(&account.injected, flag),
-		   *remover = agent_of(&account.removed, flag);
+	struct flag_history flag_history = recorded_history(analysis, &analysis->scratch);
+	const char *adder = modifier_of(&flag_history.injected, flag),
+		   *remover = modifier_of(&flag_history.removed, flag);
 	if (adder)
-		testify(inquiry, finding,
-			"In the recording, %s added %s to the application's flags", adder,
-			flag->text);
+		add_evidence(analysis, finding,
+			     "In the recording, %s added %s to the application's flags", adder,
+			     flag->text);
 	if (remover)
-		testify(inquiry, finding, "The application asked for %s, and %s removed it",
-			flag->text, remover);
+		add_evidence(analysis, finding, "The application asked for %s, and %s removed it",
+			     flag->text, remover);
 }

@@ -4,6 +4,7 @@
 #include "analysis/explain/inquiry.h"
 
 /* Who added the flag to the launch's recorded build or took it out; or NULL. */
-const char *tamperer_of(struct inquiry *inquiry, const struct flag *flag);
+const char *flag_modifier_name(struct launch_analysis *analysis, const struct flag *flag);
 /* Says so, if anyone did. */
-void testify_tampering(struct inquiry *inquiry, struct finding *finding, const struct flag *flag);
+void add_flag_modifier_evidence(struct launch_analysis *analysis, struct finding *finding,
+				const struct flag *flag);

@@ -3,20 +3,20 @@
 #include "analysis/instrument/code_private.h"
 #include "lib/base/must.h"
 
-static bool is_blank(const struct node *node)
+static bool lacks_initialiser(const struct syntax_node *node)
 {
 	return node->kind == CXCursor_VarDecl &&
 	       !(node->child_count && node->children[node->child_count - 1]->end == node->end);
 }
 
 /* The last name outside brackets, since a declaration may begin with its neighbours'. */
-static struct token declared_name(const struct syntax *syntax, const struct node *node)
+static struct token declared_name(const struct syntax *syntax, const struct syntax_node *node)
 {
 	struct scanner scanner = syntax_scan(syntax, node->begin, node->end);
 	struct token name = token_of("");
 	int depth = 0;
 
-	for (struct token token; (token = scan_word(&scanner)).kind;) {
+	for (struct token token; (token = scan_nonblank(&scanner)).kind;) {
 		depth += token_is_among(token, "[ (") - token_is_among(token, "] )");
 		if (!depth && token.kind == TOKEN_NAME)
 			name = token;
@@ -24,31 +24,33 @@ static struct token declared_name(const struct syntax *syntax, const struct node
 	return name;
 }
 
-static struct blank describe(const struct code *code, const struct node *node, struct arena *arena)
+static struct uninit_var describe_variable(const struct code *code, const struct syntax_node *node,
+					   struct arena *arena)
 {
 	struct token name = declared_name(&code->syntax, node);
-	const struct piece *piece = flat_piece_at(&code->flat, node->end - 1);
-	struct blank blank = {
+	const struct piece *piece = preprocessed_piece_at(&code->preprocessed, node->end - 1);
+	struct uninit_var variable = {
 		must(arena_copy(arena, name.text, name.length)),
-		code_place(code, node->end - 1, arena),
+		code_location(code, node->end - 1, arena),
 		.initialiser = node->leaf ? " = 0" : " = {0}",
 	};
 
-	if (!piece->is_expanded && !(node->nature & NATURE_LOCAL)) {
-		blank.text = piece->source.text;
-		blank.offset = piece->source.begin + node->end - piece->begin;
+	if (!piece->is_expanded && !(node->type_flags & TYPE_FLAG_LOCAL)) {
+		variable.text = piece->source.text;
+		variable.offset = piece->source.begin + node->end - piece->begin;
 	}
-	return blank;
+	return variable;
 }
 
-const struct blank *code_blanks(const struct code *code, size_t *count, struct arena *arena)
+const struct uninit_var *code_uninit_vars(const struct code *code, size_t *count,
+					  struct arena *arena)
 {
-	struct blank *blanks = NULL;
+	struct uninit_var *variables = NULL;
 
 	*count = 0;
 	for (size_t i = 0; i < code->syntax.node_count; i++)
-		if (is_blank(code->syntax.nodes[i]))
-			*APPEND(arena, blanks, *count) =
-				describe(code, code->syntax.nodes[i], arena);
-	return blanks;
+		if (lacks_initialiser(code->syntax.nodes[i]))
+			*APPEND(arena, variables, *count) =
+				describe_variable(code, code->syntax.nodes[i], arena);
+	return variables;
 }

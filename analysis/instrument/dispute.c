@@ -2,23 +2,24 @@
 #include "lib/base/must.h"
 #include "lib/compare/expect.h"
 
-const uint8_t *dispute_bytes(const struct dispute *dispute, size_t side,
-			     const struct byte_source *outputs, struct arena *arena)
+const uint8_t *result_pair_bytes(const struct result_pair *pair, size_t side,
+				 const struct byte_source *outputs, struct arena *arena)
 {
-	struct subject subject = dispute->difference->subject;
-	const char *path = side ? NULL : dispute->difference->expected;
-	uint8_t *bytes = must(arena_alloc(arena, subject.size, 1));
+	struct typed_arg typed_arg = pair->difference->typed_arg;
+	const char *path = side ? NULL : pair->difference->expected;
+	uint8_t *bytes = must(arena_alloc(arena, typed_arg.size, 1));
 	struct error err;
 
 	/* A file need not have a number for every byte. */
 	if (path)
-		outputs = dispute->outputs[1];
-	if (source_read(&outputs[subject.access], subject.offset, bytes, subject.size, &err) < 0)
+		outputs = pair->outputs[1];
+	if (byte_source_read(&outputs[typed_arg.access], typed_arg.offset, bytes, typed_arg.size,
+			     &err) < 0)
 		return NULL;
 	if (!path)
 		return bytes;
 
 	const struct expectation *expectation = expectation_load(path, arena, &err);
-	return expectation && expectation_apply(expectation, &subject, bytes, &err) == 0 ? bytes
-											 : NULL;
+	return expectation && expectation_apply(expectation, &typed_arg, bytes, &err) == 0 ? bytes
+											   : NULL;
 }

@@ -6,7 +6,7 @@
 
 #define MAX_OPERANDS 8
 
-struct number {
+struct typed_number {
 	/* NULL if there is no such number. */
 	const struct type *leaf;
 	uint64_t bits;
@@ -20,9 +20,9 @@ enum conformance {
 };
 
 /* What one side made of an operation. */
-struct side_result {
+struct operation_result {
 	/* Absent if that side could not be run. */
-	struct number value;
+	struct typed_number value;
 	/* From the exact result, if that is known. */
 	double error_ulp;
 	/* What the specification allows there: "2.5 ULP", "implementation-defined". */
@@ -51,19 +51,19 @@ enum operation_class {
 	OPERATION_EXACT,
 };
 
-struct operation {
+struct traced_operation {
 	enum operation_class class;
-	struct place place;
+	struct source_location location;
 	/* "/", "sin", "a*b+c"; and the expression as it stands once macros are expanded. */
 	const char *name, *expression;
 	/* The global id, and how often the work-item had been there before; 0 if unknown. */
 	uint64_t work_item[3], repetition;
 	/* The component of a vector; -1 for a scalar. */
 	int lane;
-	struct number operands[MAX_OPERANDS];
+	struct typed_number operands[MAX_OPERANDS];
 	size_t operand_count;
 	/* In decimal, with more digits than the type has; NULL if unknown. */
 	const char *exact;
 	/* The reference, then the other side. */
-	struct side_result sides[2];
+	struct operation_result sides[2];
 };

@@ -20,4 +20,4 @@ struct rounding {
 };
 
 /* Takes one build, on the reference if that is present, and some dozens of runs. */
-struct rounding rounding_explains(const struct dispute *dispute, struct arena *arena);
+struct rounding rounding_explains(const struct result_pair *pair, struct arena *arena);

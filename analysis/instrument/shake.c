@@ -9,7 +9,7 @@
 /* For sums over a work-group and for the conversion of pixels. */
 #define BUILTIN_ULP 16
 
-/* cld_direction() has the numbers of enum shake_mode in it. */
+/* cld_direction() has the numbers of enum perturb_mode in it. */
 static const char runtime[] =
 	"typedef struct { __global uint *buffer; uint mode, has_rounded; } cld_state;\n"
 	"void cld_begin(cld_state *s, __global uint *buffer) {\n"
@@ -25,7 +25,7 @@ static const char runtime[] =
 	"}\n";
 
 /* For one real type and the integer of its size. A zero has no last place to move in. */
-static const char shake_scalar[] = APART
+static const char perturb_scalar[] = NOINLINE
 	"%1$s cld_shake_%1$s(cld_state *s, uint site, %1$s r, %1$s error, int ulp,\n"
 	"    %1$s slack) {\n"
 	"  %2$s bits = as_%2$s(r), size = as_%2$s(fabs(r));\n"
@@ -38,14 +38,14 @@ static const char shake_scalar[] = APART
 	"}\n";
 
 /* The operands are a, b and c, their plain result is r, and `eps` is one ULP of 1. */
-struct imitation {
+struct wrapper_spec {
 	const char *name, *word, *result;
 	/* Not zero if r may be inexact; and an absolute error beyond that in ULP. */
 	const char *error, *slack;
 };
 
 #define PRODUCT_ERROR "fabs(fma(a, b, -(a * b))) + fabs(r - a * b - c) + fabs(r - c - a * b)"
-static const struct imitation rows[] = {
+static const struct wrapper_spec wrappers[] = {
 	{"+", "add", "a + b", "(a - (r - (r - a))) + (b - (r - a))", "0"},
 	{"-", "subtract", "a - b", "(a - (r - (r - a))) - (b + (r - a))", "0"},
 	{"*", "multiply", "a * b", "fma(a, b, -r)", "0"},
@@ -61,7 +61,7 @@ static const struct imitation rows[] = {
 };
 
 /* The approximate and relaxed forms of these have absolute errors, which grow with the angle. */
-static const struct imitation coarse_rows[] = {
+static const struct wrapper_spec coarse_wrappers[] = {
 	{"sin", "coarse_sin", "sin(a)", "1", "4096 * eps + 4 * eps * fabs(a)"},
 	{"cos", "coarse_cos", "cos(a)", "1", "4096 * eps + 4 * eps * fabs(a)"},
 	{"tan", "coarse_tan", "tan(a)", "1", "(4096 * eps + 4 * eps * fabs(a)) * (1 + r * r)"},
@@ -74,26 +74,26 @@ static const struct imitation coarse_rows[] = {
 	{"expm1", "coarse_expm1", "expm1(a)", "1", "4 * eps"},
 };
 
-static const struct imitation any_result = {"", "result", "a", "1", "0"};
+static const struct wrapper_spec any_result = {"", "result", "a", "1", "0"};
 
-struct shaker {
+struct perturber {
 	const struct syntax *syntax;
-	const struct rules *rules;
-	struct weave weave;
+	const struct fp_rules *rules;
+	struct instrumenter instrumenter;
 	const char *gap;
 };
 
-static void define_shake(struct shaker *shaker, const struct node *like)
+static void define_perturb(struct perturber *perturber, const struct syntax_node *like)
 {
-	struct weave *weave = &shaker->weave;
+	struct instrumenter *instrumenter = &perturber->instrumenter;
 	const struct type *leaf = like->leaf;
-	const char *type = node_type_name(like, weave->arena);
-	FILE *out = weave->definitions.out;
+	const char *type = node_type_name(like, instrumenter->arena);
+	FILE *out = instrumenter->definitions.out;
 
-	if (weave_needs(weave, leaf->name))
-		fprintf(out, shake_scalar, leaf->name, type_scalar(TYPE_SIGNED, leaf->size)->name,
+	if (instrumenter_must_define(instrumenter, leaf->name))
+		fprintf(out, perturb_scalar, leaf->name, type_scalar(TYPE_SIGNED, leaf->size)->name,
 			leaf->bits / 2);
-	if (!weave_needs(weave, type))
+	if (!instrumenter_must_define(instrumenter, type))
 		return;
 	fprintf(out,
 		"%1$s cld_shake_%1$s(cld_state *s, uint site, %1$s r, %1$s error, int ulp,\n"
@@ -102,7 +102,7 @@ static void define_shake(struct shaker *shaker, const struct node *like)
 	for (unsigned lane = 0; lane < like->lanes; lane++)
 		fprintf(out,
 			"  r%1$s = cld_shake_%2$s(s, site, r%1$s, error%1$s, ulp, slack%1$s);\n",
-			weave_lane(weave, lane, like->lanes), leaf->name);
+			instrumenter_lane(instrumenter, lane, like->lanes), leaf->name);
 	fputs("  return r;\n}\n", out);
 }
 
@@ -110,13 +110,14 @@ static void define_shake(struct shaker *shaker, const struct node *like)
  * The start of a call, up to its operands, of a function that does as the row says. `letters` names
  * the operands in the order in which they are passed.
  */
-static const char *calling(struct shaker *shaker, const struct imitation *row,
-			   const struct node *result, const struct node *const *operands,
-			   const char *letters, int ulp)
+static const char *wrapper_call(struct perturber *perturber, const struct wrapper_spec *spec,
+				const struct syntax_node *result,
+				const struct syntax_node *const *operands, const char *letters,
+				int ulp)
 {
-	struct arena *arena = shaker->weave.arena;
+	struct arena *arena = perturber->instrumenter.arena;
 	const char *type = node_type_name(result, arena), *parameters = "";
-	const char *name = must(arena_printf(arena, "cld_%s_%s_%s", row->word, letters, type));
+	const char *name = must(arena_printf(arena, "cld_%s_%s_%s", spec->word, letters, type));
 
 	for (size_t i = 0; letters[i]; i++) {
 		const char *operand = node_type_name(operands[i], arena);
@@ -125,44 +126,44 @@ static const char *calling(struct shaker *shaker, const struct imitation *row,
 		parameters =
 			must(arena_printf(arena, "%s, %s %c", parameters, operand, letters[i]));
 	}
-	define_shake(shaker, result);
-	if (weave_needs(&shaker->weave, name))
-		fprintf(shaker->weave.definitions.out,
-			APART
+	define_perturb(perturber, result);
+	if (instrumenter_must_define(&perturber->instrumenter, name))
+		fprintf(perturber->instrumenter.definitions.out,
+			NOINLINE
 			"%1$s %2$s(cld_state *s, uint site, int ulp%3$s) {\n"
 			"#pragma OPENCL FP_CONTRACT OFF\n"
 			"  typedef %1$s T;\n"
 			"  T r = %4$s, eps = (%5$s)0x1p-%6$df;\n"
 			"  return cld_shake_%1$s(s, site, r, (T)(%7$s), ulp, (T)(%8$s));\n}\n",
-			type, name, parameters, row->result, result->leaf->name,
-			float_precision(result->leaf) - 1, row->error, row->slack);
+			type, name, parameters, spec->result, result->leaf->name,
+			float_precision(result->leaf) - 1, spec->error, spec->slack);
 	return must(arena_printf(arena, " %s(cld_s, %zu, %d, ", name, result->number, ulp));
 }
 
 /* The larger of the two sides' bounds, for operands of ordinary size. */
-static int allowed_ulp(const struct shaker *shaker, const struct formula *formula,
-		       const struct node *node)
+static int allowed_ulp(const struct perturber *perturber, const struct formula *formula,
+		       const struct syntax_node *node)
 {
-	struct usage usage = {formula->function, formula->approximation,
-			      node->leaf,	 formula->operands[0]->lanes,
-			      .x = 16,		 .y = 1,
-			      .largest = 1};
+	struct function_call call = {formula->function, formula->approximation,
+				     node->leaf,	formula->operands[0]->lanes,
+				     .x = 16,		.y = 1,
+				     .largest = 1};
 	double most = 1;
 
 	for (size_t side = 0; formula->function && side < 2; side++) {
-		struct bound bound = bound_for(&usage, &shaker->rules[side]);
-		bool is_coarse = formula->approximation || shaker->rules[side].is_relaxed;
+		struct error_bound bound = error_bound_for(&call, &perturber->rules[side]);
+		bool is_coarse = formula->approximation || perturber->rules[side].is_relaxed;
 
 		if (bound.kind == BOUND_ULP)
 			most = fmax(most, bound.amount);
-		else if (!bound.kind && !function_is(formula->function, "mad"))
+		else if (!bound.kind && !math_function_is(formula->function, "mad"))
 			most = fmax(most, is_coarse ? UNBOUNDED_ULP : BUILTIN_ULP);
 	}
 	return (int)ceil(most);
 }
 
-static const struct imitation *find_row(const struct imitation *table, size_t count,
-					struct token name)
+static const struct wrapper_spec *find_wrapper(const struct wrapper_spec *table, size_t count,
+					       struct token name)
 {
 	for (size_t i = 0; i < count; i++)
 		if (token_is(name, table[i].name))
@@ -170,102 +171,111 @@ static const struct imitation *find_row(const struct imitation *table, size_t co
 	return NULL;
 }
 
-static const struct imitation *row_for(const struct shaker *shaker, const struct formula *formula)
+static const struct wrapper_spec *wrapper_for(const struct perturber *perturber,
+					      const struct formula *formula)
 {
 	struct token name = formula_operator(formula);
-	bool is_coarse = formula->approximation || shaker->rules[0].is_relaxed ||
-			 shaker->rules[1].is_relaxed;
+	bool is_coarse = formula->approximation || perturber->rules[0].is_relaxed ||
+			 perturber->rules[1].is_relaxed;
 
 	if (formula->function)
 		name = token_of(formula->function->name);
 
-	const struct imitation *row = find_row(rows, COUNT_OF(rows), name);
-	return row || !is_coarse ? row : find_row(coarse_rows, COUNT_OF(coarse_rows), name);
+	const struct wrapper_spec *spec = find_wrapper(wrappers, COUNT_OF(wrappers), name);
+	return spec || !is_coarse ? spec
+				  : find_wrapper(coarse_wrappers, COUNT_OF(coarse_wrappers), name);
 }
 
-static const char *wrap(struct shaker *shaker, const struct node *node, int ulp)
+static const char *perturb_result(struct perturber *perturber, const struct syntax_node *node,
+				  int ulp)
 {
-	splice_insert(&shaker->weave.splices, node->begin,
-		      calling(shaker, &any_result, node, &node, "a", ulp));
+	splice_insert(&perturber->instrumenter.splices, node->begin,
+		      wrapper_call(perturber, &any_result, node, &node, "a", ulp));
 	return ")";
 }
 
 /* These return what is to follow the node. */
-static const char *shake_operator(struct shaker *shaker, const struct node *node,
-				  const struct formula *formula)
+static const char *perturb_operator(struct perturber *perturber, const struct syntax_node *node,
+				    const struct formula *formula)
 {
-	const struct node *left = node->children[0], *right = node->children[1];
-	struct splices *splices = &shaker->weave.splices;
-	struct node wide = *node;
+	const struct syntax_node *left = node->children[0], *right = node->children[1];
+	struct splices *splices = &perturber->instrumenter.splices;
+	struct syntax_node wide = *node;
 
 	wide.leaf = right->leaf;
 	wide.is_bool = false;
 
 	/* The right side of an update may change the left, so it comes first. */
-	const char *call = calling(
-		shaker, row_for(shaker, formula), &wide, (const struct node *[]){&wide, &wide},
-		formula->is_update ? "ba" : "ab", allowed_ulp(shaker, formula, &wide));
+	const char *call = wrapper_call(perturber, wrapper_for(perturber, formula), &wide,
+					(const struct syntax_node *[]){&wide, &wide},
+					formula->is_update ? "ba" : "ab",
+					allowed_ulp(perturber, formula, &wide));
 	if (!formula->is_update) {
 		splice_insert(splices, node->begin, call);
-		splice_word(shaker->syntax, splices, formula->name, ",");
+		splice_token(perturber->syntax, splices, formula->name, ",");
 		return ")";
 	}
-	if (node_is_pure(shaker->syntax, left)) {
-		splice_word(shaker->syntax, splices, formula->name,
-			    arena_printf(splices->arena, "=%s", call));
+	if (node_is_pure(perturber->syntax, left)) {
+		splice_token(perturber->syntax, splices, formula->name,
+			     arena_printf(splices->arena, "=%s", call));
 		return must(arena_printf(splices->arena, ", %s)",
-					 node_text(shaker->syntax, left, splices->arena)));
+					 node_text(perturber->syntax, left, splices->arena)));
 	}
 	/* A place such as a[i++] must be worked out only once. */
 	splice_insert(splices, node->begin, "({ __auto_type cld_place = &(");
-	splice_word(shaker->syntax, splices, formula->name,
-		    arena_printf(splices->arena, "); *cld_place =%s", call));
+	splice_token(perturber->syntax, splices, formula->name,
+		     arena_printf(splices->arena, "); *cld_place =%s", call));
 	return ", *cld_place); })";
 }
 
 /* The cosine goes through a pointer. */
-static const char *shake_sincos(struct shaker *shaker, const struct node *node, int ulp)
+static const char *perturb_sincos(struct perturber *perturber, const struct syntax_node *node,
+				  int ulp)
 {
-	struct arena *arena = shaker->weave.arena;
-	const char *call = calling(shaker, &any_result, node, &node, "a", ulp);
+	struct arena *arena = perturber->instrumenter.arena;
+	const char *call = wrapper_call(perturber, &any_result, node, &node, "a", ulp);
 
-	if (!node_is_pure(shaker->syntax, node->children[2]))
-		return wrap(shaker, node, ulp);
-	splice_insert(&shaker->weave.splices, node->begin,
+	if (!node_is_pure(perturber->syntax, node->children[2]))
+		return perturb_result(perturber, node, ulp);
+	splice_insert(&perturber->instrumenter.splices, node->begin,
 		      arena_printf(arena, "({ %s cld_sine =%s", node_type_name(node, arena), call));
 	return arena_printf(arena, "); *(%1$s) =%2$s*(%1$s)); cld_sine; })",
-			    node_text(shaker->syntax, node->children[2], arena), call);
+			    node_text(perturber->syntax, node->children[2], arena), call);
 }
 
-static const char *shake_call(struct shaker *shaker, const struct node *node,
-			      const struct formula *formula)
+static const char *perturb_call(struct perturber *perturber, const struct syntax_node *node,
+				const struct formula *formula)
 {
-	const struct imitation *row = row_for(shaker, formula);
-	int ulp = allowed_ulp(shaker, formula, node);
+	const struct wrapper_spec *spec = wrapper_for(perturber, formula);
+	int ulp = allowed_ulp(perturber, formula, node);
 
-	if (function_is(formula->function, "sincos"))
-		return shake_sincos(shaker, node, ulp);
-	if (!row)
-		return function_is_loose(formula->function) ? wrap(shaker, node, ulp) : "";
+	if (math_function_is(formula->function, "sincos"))
+		return perturb_sincos(perturber, node, ulp);
+	if (!spec)
+		return math_function_is_loose(formula->function)
+			       ? perturb_result(perturber, node, ulp)
+			       : "";
 
 	struct token open =
-		peek_word(syntax_scan(shaker->syntax, node->children[0]->end, node->end));
-	splice_replace(&shaker->weave.splices, node->begin,
-		       syntax_offset(shaker->syntax, open.text) + 1,
-		       calling(shaker, row, node, (const struct node *const *)node->children + 1,
-			       node->child_count == 2	? "a"
-			       : node->child_count == 3 ? "ab"
-							: "abc",
-			       ulp));
+		peek_nonblank(syntax_scan(perturber->syntax, node->children[0]->end, node->end));
+	splice_replace(&perturber->instrumenter.splices, node->begin,
+		       syntax_offset(perturber->syntax, open.text) + 1,
+		       wrapper_call(perturber, spec, node,
+				    (const struct syntax_node *const *)node->children + 1,
+				    node->child_count == 2   ? "a"
+				    : node->child_count == 3 ? "ab"
+							     : "abc",
+				    ulp));
 	return "";
 }
 
 /* Conversions round alike everywhere, but not in the user's own calculation. */
-static const char *shake_conversion(struct shaker *shaker, const struct node *node,
-				    struct token name)
+static const char *perturb_conversion(struct perturber *perturber, const struct syntax_node *node,
+				      struct token name)
 {
-	const struct node *from = node->child_count ? node->children[node->child_count - 1] : NULL;
-	struct arena *arena = shaker->weave.arena;
+	const struct syntax_node *from =
+		node->child_count ? node->children[node->child_count - 1] : NULL;
+	struct arena *arena = perturber->instrumenter.arena;
 	bool is_cast = node->kind == CXCursor_CStyleCastExpr || node_is_implicit(node);
 	bool is_call = token_begins_with(name, "convert_") && !token_contains(name, "_rt");
 
@@ -274,78 +284,80 @@ static const char *shake_conversion(struct shaker *shaker, const struct node *no
 		return "";
 
 	const char *type = node_type_name(node, arena);
-	struct imitation row = {
+	struct wrapper_spec spec = {
 		.word = "convert",
 		.result = must(arena_printf(arena, "convert_%s(a)", type)),
 		.error = must(arena_printf(arena, "convert_%s(convert_%s(r) != a)", type,
 					   node_type_name(from, arena))),
 		.slack = "0",
 	};
-	splice_insert(&shaker->weave.splices, from->begin,
-		      calling(shaker, &row, node, &from, "a", 1));
+	splice_insert(&perturber->instrumenter.splices, from->begin,
+		      wrapper_call(perturber, &spec, node, &from, "a", 1));
 	return ")";
 }
 
-static void find_gap(struct shaker *shaker, const struct node *node, const struct formula *formula)
+static void find_unmodelled(struct perturber *perturber, const struct syntax_node *node,
+			    const struct formula *formula)
 {
 	struct token name = formula->name;
 
-	if (formula->shape == SHAPE_IMAGE && node_is_real(node) && formula->operand_count &&
+	if (formula->kind == FORMULA_IMAGE && node_is_real(node) && formula->operand_count &&
 	    node_is_real(formula->operands[0]))
-		shaker->gap = "the filtering of images has no fixed precision";
-	for (size_t i = 0; node->kind == CXCursor_CallExpr && i < shaker->syntax->routine_count;
+		perturber->gap = "the filtering of images has no fixed precision";
+	for (size_t i = 0; node->kind == CXCursor_CallExpr && i < perturber->syntax->function_count;
 	     i++)
-		if (token_is(name, shaker->syntax->routines[i].name) &&
-		    !syntax_routine_named(shaker->syntax, name))
-			shaker->gap = "the kernel calls a function of another program";
+		if (token_is(name, perturber->syntax->functions[i].name) &&
+		    !syntax_function_named(perturber->syntax, name))
+			perturber->gap = "the kernel calls a function of another program";
 	if (token_begins_with(name, "atom") && node_is_real(node) && !token_contains(name, "xchg"))
-		shaker->gap = "the kernel has floating-point atomics";
+		perturber->gap = "the kernel has floating-point atomics";
 }
 
-static const char *shake_node(struct shaker *shaker, const struct node *node)
+static const char *perturb_node(struct perturber *perturber, const struct syntax_node *node)
 {
-	struct formula formula = formula_of(shaker->syntax, node);
+	struct formula formula = formula_of(perturber->syntax, node);
 	bool is_call = node->kind == CXCursor_CallExpr;
 
-	find_gap(shaker, node, &formula);
+	find_unmodelled(perturber, node, &formula);
 	if (node->kind == CXCursor_UnaryOperator)
 		return "";
-	if (formula.shape == SHAPE_SUM || formula.shape == SHAPE_FUNCTION)
-		return is_call ? shake_call(shaker, node, &formula)
-			       : shake_operator(shaker, node, &formula);
+	if (formula.kind == FORMULA_SUM || formula.kind == FORMULA_FUNCTION)
+		return is_call ? perturb_call(perturber, node, &formula)
+			       : perturb_operator(perturber, node, &formula);
 	if (!node_is_real(node))
 		return "";
-	if (formula.shape == SHAPE_IMAGE)
-		return wrap(shaker, node, 2);
+	if (formula.kind == FORMULA_IMAGE)
+		return perturb_result(perturber, node, 2);
 	if (is_call && name_is_collective(formula.name) &&
 	    (token_contains(formula.name, "_add") || token_contains(formula.name, "_mul")))
-		return wrap(shaker, node, BUILTIN_ULP);
-	return shake_conversion(shaker, node, formula.name);
+		return perturb_result(perturber, node, BUILTIN_ULP);
+	return perturb_conversion(perturber, node, formula.name);
 }
 
-static void shake_tree(struct shaker *shaker, const struct node *node)
+static void perturb_tree(struct perturber *perturber, const struct syntax_node *node)
 {
 	if (node->is_constant || node->kind == CXCursor_AsmStmt)
 		return;
 
-	const char *closing = shake_node(shaker, node);
+	const char *closing = perturb_node(perturber, node);
 	for (size_t i = 0; i < node->child_count; i++)
-		shake_tree(shaker, node->children[i]);
+		perturb_tree(perturber, node->children[i]);
 	if (*closing)
-		splice_insert(&shaker->weave.splices, node->end, closing);
+		splice_insert(&perturber->instrumenter.splices, node->end, closing);
 }
 
-struct shaken shake_text(const struct code *code, const struct rules rules[2], struct arena *arena)
+struct perturbed_source perturb_source(const struct code *code, const struct fp_rules rules[2],
+				       struct arena *arena)
 {
-	struct shaker shaker = {&code->syntax, rules, .gap = NULL};
+	struct perturber perturber = {&code->syntax, rules, .gap = NULL};
 
 	if (code->syntax.error)
-		shaker.gap = must(
+		perturber.gap = must(
 			arena_printf(arena, "libclang does not understand all of the kernel (%s)",
 				     code->syntax.error));
-	weave_begin(&shaker.weave, code, runtime, arena);
-	for (size_t i = 0; i < code->syntax.routine_count; i++)
-		if (code->syntax.routines[i].body)
-			shake_tree(&shaker, code->syntax.routines[i].body);
-	return (struct shaken){weave_end(&shaker.weave), shaker.gap};
+	instrumenter_begin(&perturber.instrumenter, code, runtime, arena);
+	for (size_t i = 0; i < code->syntax.function_count; i++)
+		if (code->syntax.functions[i].body)
+			perturb_tree(&perturber, code->syntax.functions[i].body);
+	return (struct perturbed_source){instrumenter_end(&perturber.instrumenter), perturber.gap};
 }

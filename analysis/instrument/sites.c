@@ -6,24 +6,24 @@
 /* SITE_KINDS if it is no site. */
 static enum site_kind kind_of(const struct formula *formula)
 {
-	const struct function *function = formula->function;
+	const struct math_function *function = formula->function;
 
 	if (formula_is_fusable(formula))
 		return SITE_FUSABLE;
-	if (!function || !function_is_loose(function))
+	if (!function || !math_function_is_loose(function))
 		return SITE_KINDS;
 	if (formula->approximation)
 		return SITE_APPROXIMATE;
-	return function_is(function, "mad")    ? SITE_MAD
-	       : function_is(function, "/")    ? SITE_DIVISION
-	       : function_is(function, "sqrt") ? SITE_SQRT
-					       : SITE_FUNCTION;
+	return math_function_is(function, "mad")    ? SITE_MAD
+	       : math_function_is(function, "/")    ? SITE_DIVISION
+	       : math_function_is(function, "sqrt") ? SITE_SQRT
+						    : SITE_FUNCTION;
 }
 
 void code_find_sites(struct code *code, struct arena *arena)
 {
 	for (size_t i = 0; i < code->syntax.node_count; i++) {
-		const struct node *node = code->syntax.nodes[i];
+		const struct syntax_node *node = code->syntax.nodes[i];
 		struct formula formula = formula_of(&code->syntax, node);
 		enum site_kind kind = kind_of(&formula);
 
@@ -33,7 +33,7 @@ void code_find_sites(struct code *code, struct arena *arena)
 			.kind = kind,
 			.name = formula_name(&formula, arena),
 			.type = node_type_name(node, arena),
-			.place = code_place_of(code, node, arena),
+			.location = code_node_location(code, node, arena),
 			.node = node,
 		};
 	}
@@ -45,7 +45,7 @@ const struct site *code_sites(const struct code *code, size_t *count)
 	return code->sites;
 }
 
-static bool works_on_reals(const struct syntax *syntax, const struct node *node)
+static bool works_on_reals(const struct syntax *syntax, const struct syntax_node *node)
 {
 	bool is_operation = node->kind == CXCursor_CallExpr ||
 			    node->kind == CXCursor_UnaryOperator ||
@@ -54,28 +54,29 @@ static bool works_on_reals(const struct syntax *syntax, const struct node *node)
 
 	for (size_t i = 0; is_operation && i < node->child_count; i++)
 		if (node_is_real(node->children[i]))
-			return !token_is(node_word(syntax, node), "=");
+			return !token_is(node_token(syntax, node), "=");
 	return false;
 }
 
-struct place code_sole_arithmetic(const struct code *code, struct arena *arena)
+struct source_location code_only_arithmetic_line(const struct code *code, struct arena *arena)
 {
-	struct place sole = {0};
+	struct source_location sole = {0};
 
 	for (size_t i = 0; i < code->syntax.node_count && !code->syntax.error; i++) {
 		if (!works_on_reals(&code->syntax, code->syntax.nodes[i]))
 			continue;
 
-		struct place place = code_place_of(code, code->syntax.nodes[i], arena);
-		if (sole.line && (place.line != sole.line || place.file != sole.file))
-			return (struct place){0};
-		sole = place;
+		struct source_location location =
+			code_node_location(code, code->syntax.nodes[i], arena);
+		if (sole.line && (location.line != sole.line || location.file != sole.file))
+			return (struct source_location){0};
+		sole = location;
 	}
 	return sole;
 }
 
 /* Not with a pointer among the arguments, nor for an update whose types would not match. */
-static bool can_widen(const struct node *node)
+static bool can_widen(const struct syntax_node *node)
 {
 	bool is_update = node->kind == CXCursor_CompoundAssignOperator;
 
@@ -85,14 +86,14 @@ static bool can_widen(const struct node *node)
 	return node_is_real(node) && node->leaf->size == 4 && !(is_update && node->lanes > 1);
 }
 
-bool treatment_applies(const struct site *site, enum treatment treatment)
+bool site_edit_applies(const struct site *site, enum edit_kind edit_kind)
 {
-	switch (treatment) {
-	case TREAT_SPLIT:
+	switch (edit_kind) {
+	case EDIT_SPLIT:
 		return site->kind == SITE_FUSABLE || site->kind == SITE_MAD;
-	case TREAT_FUSE:
+	case EDIT_FUSE:
 		return site->kind == SITE_MAD;
-	case TREAT_PRECISE:
+	case EDIT_PRECISE:
 		return site->kind == SITE_APPROXIMATE;
 	default:
 		return site->kind != SITE_FUSABLE && site->kind != SITE_MAD &&

@@ -20,35 +20,35 @@ struct site {
 	enum site_kind kind;
 	/* "/", "a*b+c", "native_sqrt"; and the type of the result: "float4". */
 	const char *name, *type;
-	struct place place;
+	struct source_location location;
 	/* Its operation in the code. */
-	const struct node *node;
+	const struct syntax_node *node;
 };
 
-enum treatment {
+enum edit_kind {
 	/* SITE_FUSABLE and SITE_MAD: round the product, then the sum. */
-	TREAT_SPLIT,
+	EDIT_SPLIT,
 	/* SITE_MAD: call fma(). */
-	TREAT_FUSE,
+	EDIT_FUSE,
 	/* SITE_APPROXIMATE: call the ordinary function. */
-	TREAT_PRECISE,
+	EDIT_PRECISE,
 	/* Divisions and calls in float: compute in double and round once. */
-	TREAT_WIDEN,
+	EDIT_WIDEN,
 };
 
 struct site_edit {
 	const struct site *site;
-	enum treatment treatment;
+	enum edit_kind edit_kind;
 };
 
 /* Those that the kernel reaches in live branches, in source order. They last as long as `code`. */
 const struct site *code_sites(const struct code *code, size_t *count);
 /* The line that has all of its floating-point operations. Its number is 0 if no one line does. */
-struct place code_sole_arithmetic(const struct code *code, struct arena *arena);
-bool treatment_applies(const struct site *site, enum treatment treatment);
+struct source_location code_only_arithmetic_line(const struct code *code, struct arena *arena);
+bool site_edit_applies(const struct site *site, enum edit_kind edit_kind);
 /*
  * Those of the application's texts that the edits change, at most one to a site. Lines keep their
  * numbers. A function that is renamed inside a macro's definition changes for all uses of that.
  */
-struct texts code_rewrite(const struct code *code, const struct site_edit *edits, size_t count,
-			  struct arena *arena);
+struct program_texts code_edit_sites(const struct code *code, const struct site_edit *edits,
+				     size_t count, struct arena *arena);

@@ -10,14 +10,14 @@
 
 /* Begins a function of ours; OpenCL C 1.1 has no `static`. Inlined at every operation, they keep
  * PoCL's compiler busy for minutes. */
-#define APART "__attribute__((noinline)) "
+#define NOINLINE "__attribute__((noinline)) "
 
-struct weave {
+struct instrumenter {
 	const struct syntax *syntax;
 	/* Insertions round a node must be made from the outside in, and then back out. */
 	struct splices splices;
 	/* Our functions, which go before the program's. */
-	struct buffer definitions;
+	struct text_buffer definitions;
 	const char **defined;
 	size_t defined_count, start;
 	/* Where statements can be inserted that the kernel is to begin with. */
@@ -26,11 +26,12 @@ struct weave {
 };
 
 /* `runtime` defines cld_state, cld_begin(cld_state *, __global uint *) and cld_end(cld_state *). */
-void weave_begin(struct weave *weave, const struct code *code, const char *runtime,
-		 struct arena *arena);
+void instrumenter_begin(struct instrumenter *instrumenter, const struct code *code,
+			const char *runtime, struct arena *arena);
 /* True the first time for a name: the caller then writes that function to `definitions`. */
-bool weave_needs(struct weave *weave, const char *name);
-struct bytes weave_end(struct weave *weave);
+bool instrumenter_must_define(struct instrumenter *instrumenter, const char *name);
+struct bytes instrumenter_end(struct instrumenter *instrumenter);
 
 /* ".s3"; "" for a scalar. */
-const char *weave_lane(const struct weave *weave, unsigned lane, unsigned lanes);
+const char *instrumenter_lane(const struct instrumenter *instrumenter, unsigned lane,
+			      unsigned lanes);

@@ -11,24 +11,24 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-struct clock;
+struct vclock;
 
 /* A command's place. Times count from 1. */
 struct stamp {
 	uint32_t chain, time;
 };
 
-struct clock *clock_hold(struct clock *clock);
-void clock_drop(struct clock *clock);
+struct vclock *vclock_ref(struct vclock *clock);
+void vclock_unref(struct vclock *clock);
 
-bool clock_has(const struct clock *clock, struct stamp stamp);
+bool vclock_has(const struct vclock *clock, struct stamp stamp);
 
 /* These two replace *clock, and leave other holders of it alone. */
 
 /* Turns all that a command comes after into its past, which includes itself. */
-void clock_add(struct clock **clock, struct stamp stamp);
+void vclock_add(struct vclock **clock, struct stamp stamp);
 /*
  * `known` is NULL or a clock that was joined into *clock earlier, which saves time if it is much
  * like `other`. Returns the number of steps taken.
  */
-uint64_t clock_join(struct clock **clock, struct clock *other, const struct clock *known);
+uint64_t vclock_join(struct vclock **clock, struct vclock *other, const struct vclock *known);

@@ -4,9 +4,9 @@
 #include "lib/program/sources.h"
 
 /* Of those that one program is linked or loaded from. */
-#define BUILDS_SEARCHED 64
+#define MAX_BUILDS_SEARCHED 64
 
-static bool changed(const struct access *access)
+static bool may_have_changed(const struct access *access)
 {
 	return !content_known(&access->before) || !content_equal(&access->before, &access->after);
 }
@@ -25,7 +25,7 @@ static int is_input(struct types *types, const struct command *launch, size_t ac
 	for (size_t i = 0; i < launch->argument_count; i++) {
 		struct memory memory;
 
-		if (!argument_is_in(&launch->arguments[i], access))
+		if (!argument_is_in_access(&launch->arguments[i], access))
 			continue;
 		if (reader_memory(reader, launch->arguments[i].memory, &memory, err) < 0)
 			return -1;
@@ -38,21 +38,21 @@ static int is_input(struct types *types, const struct command *launch, size_t ac
 	return named;
 }
 
-int conduct_of(struct types *types, const struct command *command, size_t position,
-	       enum conduct *conduct, struct error *err)
+int access_kind_of(struct types *types, const struct command *command, size_t position,
+		   enum access_kind *access_kind, struct error *err)
 {
 	const struct access *access = &command->accesses[position];
 
 	if (command->kind != COMMAND_LAUNCH) {
-		*conduct = access->mode == ACCESS_READ ? CONDUCT_READS : CONDUCT_WRITES;
-	} else if (!changed(access)) {
-		*conduct = CONDUCT_USES;
+		*access_kind = access->mode == ACCESS_READ ? ACCESS_KIND_READ : ACCESS_KIND_WRITE;
+	} else if (!may_have_changed(access)) {
+		*access_kind = ACCESS_KIND_UNCHANGED;
 	} else if (command->state == STATE_DONE && !command->doubt) {
-		*conduct = CONDUCT_CHANGES;
+		*access_kind = ACCESS_KIND_CHANGED;
 	} else {
 		int input = is_input(types, command, position, err);
 
-		*conduct = input ? CONDUCT_USES : CONDUCT_UNKNOWN;
+		*access_kind = input ? ACCESS_KIND_UNCHANGED : ACCESS_KIND_UNKNOWN;
 		return MIN(input, 0);
 	}
 	return 0;
@@ -66,17 +66,18 @@ int64_t argument_holding(const struct command *command, size_t access, uint64_t 
 	for (size_t i = 0; i < command->argument_count; i++) {
 		const struct argument *argument = &command->arguments[i];
 
-		if (argument_is_in(argument, access) && offset - argument->offset < argument->size)
+		if (argument_is_in_access(argument, access) &&
+		    offset - argument->offset < argument->size)
 			return (int64_t)i;
-		if (argument_is_in(argument, access))
+		if (argument_is_in_access(argument, access))
 			any = (int64_t)i;
 	}
 	return any;
 }
 
 /* Whether both launches have the two accesses as the same argument of the same kernel. */
-static int plays_same_part(struct reader *reader, const struct command *a, size_t of_a,
-			   const struct command *b, size_t of_b, struct error *err)
+static int is_same_kernel_argument(struct reader *reader, const struct command *a, size_t of_a,
+				   const struct command *b, size_t of_b, struct error *err)
 {
 	const struct kernel *first = reader_kernel(reader, a->launch.kernel, err);
 	const struct kernel *second = first ? reader_kernel(reader, b->launch.kernel, err) : NULL;
@@ -84,22 +85,23 @@ static int plays_same_part(struct reader *reader, const struct command *a, size_
 	if (!second)
 		return -1;
 	for (size_t i = 0; i < MIN(a->argument_count, b->argument_count); i++)
-		if (argument_is_in(&a->arguments[i], of_a) &&
-		    argument_is_in(&b->arguments[i], of_b))
+		if (argument_is_in_access(&a->arguments[i], of_a) &&
+		    argument_is_in_access(&b->arguments[i], of_b))
 			return strcmp(first->name, second->name) == 0;
 	return 0;
 }
 
-int may_be_rewriting(struct types *types, const struct command *launch, size_t access,
-		     const struct command *writer, size_t written, struct error *err)
+int launch_may_rewrite(struct types *types, const struct command *launch, size_t access,
+		       const struct command *writer, size_t written, struct error *err)
 {
-	int same = plays_same_part(types_reader(types), launch, access, writer, written, err);
+	int same =
+		is_same_kernel_argument(types_reader(types), launch, access, writer, written, err);
 
 	if (same)
 		return same;
 	/* A launch with a result elsewhere has had the bytes as its input. */
 	for (size_t i = 0; i < launch->access_count; i++)
-		if (changed(&launch->accesses[i]))
+		if (may_have_changed(&launch->accesses[i]))
 			return 0;
 
 	int input = is_input(types, launch, access, err);
@@ -108,7 +110,7 @@ int may_be_rewriting(struct types *types, const struct command *launch, size_t a
 
 static bool mentions_atomics(struct bytes text)
 {
-	return bytes_mention(text, "atomic_") || bytes_mention(text, "atom_");
+	return bytes_contain(text, "atomic_") || bytes_contain(text, "atom_");
 }
 
 static int build_may_use_atomics(struct reader *reader, uint64_t id, unsigned *builds_left,
@@ -139,11 +141,11 @@ static int build_may_use_atomics(struct reader *reader, uint64_t id, unsigned *b
 	return 0;
 }
 
-int may_use_atomics(struct reader *reader, const struct command *launch, struct error *err)
+int launch_may_use_atomics(struct reader *reader, const struct command *launch, struct error *err)
 {
 	const struct kernel *kernel = reader_kernel(reader, launch->launch.kernel, err);
 
-	return kernel ? build_may_use_atomics(reader, kernel->build, &(unsigned){BUILDS_SEARCHED},
-					      err)
+	return kernel ? build_may_use_atomics(reader, kernel->build,
+					      &(unsigned){MAX_BUILDS_SEARCHED}, err)
 		      : -1;
 }

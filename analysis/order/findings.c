@@ -3,29 +3,29 @@
 #include "lib/util/hash.h"
 
 /* Certain faults decide the status, so as many again are kept for them alone. */
-#define MOST_GROUPS 1000u
+#define MAX_FAULTS 1000u
 /* Where a further case could turn out certain, it is worth looking at more. */
 #define CASES_EXAMINED 100
 #define DOUBTFUL_CASES_EXAMINED 1000
 
 /* A fault is known by its kind and, on each side, by a kernel's access or a kind of command. */
-struct group_key {
-	uint64_t kind, sides[2];
+struct fault_key {
+	uint64_t kind, participants[2];
 };
 
-struct group {
-	struct group_key key;
+struct fault {
+	struct fault_key key;
 	/* Until it has a case, its count is 0. */
 	struct order_finding finding;
 	uint64_t last_counted;
 	UT_hash_handle hh;
 };
 
-void findings_begin(struct findings *findings, struct reader *reader, int64_t launch,
-		    struct order_report *report, struct error *err)
+void collector_begin(struct collector *findings, struct reader *reader, int64_t launch,
+		     struct order_report *report, struct error *err)
 {
-	*findings = (struct findings){reader, arbiter_open(reader, err), launch, .report = report,
-				      .err = err};
+	*findings = (struct collector){reader, conflict_checker_open(reader, err), launch,
+				       .report = report, .err = err};
 }
 
 static uint64_t last_command(const struct order_finding *finding)
@@ -33,7 +33,7 @@ static uint64_t last_command(const struct order_finding *finding)
 	return MAX(finding->first.command, finding->second.command);
 }
 
-static int certain_first(const struct group *left, const struct group *right)
+static int certain_first(const struct fault *left, const struct fault *right)
 {
 	const struct order_finding *a = &left->finding, *b = &right->finding;
 
@@ -42,144 +42,148 @@ static int certain_first(const struct group *left, const struct group *right)
 	return (last_command(a) > last_command(b)) - (last_command(a) < last_command(b));
 }
 
-void findings_end(struct findings *findings)
+void collector_end(struct collector *findings)
 {
 	struct order_report *report = findings->report;
 
-	HASH_SORT(findings->groups, certain_first);
-	report->findings = must(arena_alloc(&report->arena, HASH_COUNT(findings->groups),
+	HASH_SORT(findings->faults, certain_first);
+	report->findings = must(arena_alloc(&report->arena, HASH_COUNT(findings->faults),
 					    sizeof *report->findings));
-	for (const struct group *group = findings->groups; group; group = group->hh.next) {
-		report->findings[report->count++] = group->finding;
-		report->certain += !group->finding.doubt;
+	for (const struct fault *fault = findings->faults; fault; fault = fault->hh.next) {
+		report->findings[report->count++] = fault->finding;
+		report->certain += !fault->finding.doubt;
 	}
-	HASH_CLEAR(hh, findings->groups);
-	arbiter_close(findings->arbiter);
+	HASH_CLEAR(hh, findings->faults);
+	conflict_checker_close(findings->checker);
 }
 
-static int name_side(struct findings *findings, const struct use *use, uint64_t *side)
+static int hash_participant(struct collector *findings, const struct stamped_access *stamped,
+			    uint64_t *hash)
 {
-	*side = use ? use->kind : 0;
-	if (!use || use->kind != COMMAND_LAUNCH)
+	*hash = stamped ? stamped->kind : 0;
+	if (!stamped || stamped->kind != COMMAND_LAUNCH)
 		return 0;
 
-	const struct kernel *kernel = reader_kernel(findings->reader, use->kernel, findings->err);
+	const struct kernel *kernel =
+		reader_kernel(findings->reader, stamped->kernel, findings->err);
 	if (!kernel)
 		return -1;
-	*side = checksum_add(use->position, kernel->name, strlen(kernel->name));
+	*hash = checksum_add(stamped->position, kernel->name, strlen(kernel->name));
 	return 0;
 }
 
 /* Two uses that may make a finding; `second` is NULL where that takes only one. */
-struct suspect {
+struct candidate {
 	enum order_kind kind;
-	const struct use *first, *second;
-	struct group_key key;
+	const struct stamped_access *first, *second;
+	struct fault_key key;
 	/* NULL while there is no case of the fault. */
-	struct group *group;
+	struct fault *fault;
 };
 
 /* Returns 1, or 0 if it is not asked for, or -1. */
-static int look_up(struct findings *findings, struct suspect *suspect)
+static int find_fault(struct collector *findings, struct candidate *candidate)
 {
 	uint64_t a, b;
 
-	if (findings->launch != ORDER_EVERYTHING && findings->launch != suspect->first->launch &&
-	    (!suspect->second || findings->launch != suspect->second->launch))
+	if (findings->launch != ORDER_EVERYTHING && findings->launch != candidate->first->launch &&
+	    (!candidate->second || findings->launch != candidate->second->launch))
 		return 0;
-	if (name_side(findings, suspect->first, &a) < 0 ||
-	    name_side(findings, suspect->second, &b) < 0)
+	if (hash_participant(findings, candidate->first, &a) < 0 ||
+	    hash_participant(findings, candidate->second, &b) < 0)
 		return -1;
-	suspect->key = (struct group_key){suspect->kind, {MIN(a, b), MAX(a, b)}};
-	HASH_FIND(hh, findings->groups, &suspect->key, sizeof suspect->key, suspect->group);
+	candidate->key = (struct fault_key){candidate->kind, {MIN(a, b), MAX(a, b)}};
+	HASH_FIND(hh, findings->faults, &candidate->key, sizeof candidate->key, candidate->fault);
 	return 1;
 }
 
-static void count(const struct suspect *suspect)
+static void count(const struct candidate *candidate)
 {
-	uint64_t command = (suspect->second ? suspect->second : suspect->first)->command;
+	uint64_t command = (candidate->second ? candidate->second : candidate->first)->command;
 
-	suspect->group->finding.count += suspect->group->last_counted != command;
-	suspect->group->last_counted = command;
+	candidate->fault->finding.count += candidate->fault->last_counted != command;
+	candidate->fault->last_counted = command;
 }
 
-static int describe(struct findings *findings, const struct suspect *suspect,
-		    struct verdict verdict)
+static int describe_case(struct collector *findings, const struct candidate *candidate,
+			 struct conflict conflict)
 {
-	struct order_finding *finding = &suspect->group->finding;
+	struct order_finding *finding = &candidate->fault->finding;
 	struct arena *arena = &findings->report->arena;
 	struct memory memory;
 
-	if (reader_memory(findings->reader, suspect->first->access.memory, &memory, findings->err) <
-	    0)
+	if (reader_memory(findings->reader, candidate->first->access.memory, &memory,
+			  findings->err) < 0)
 		return -1;
 	*finding = (struct order_finding){
-		.kind = suspect->kind,
-		.doubt = verdict.doubt,
+		.kind = candidate->kind,
+		.doubt = conflict.doubt,
 		.second = {.launch = -1, .arg = -1, .after_launch = -1},
 		.memory = memory.id,
-		.offset = verdict.offset,
+		.offset = conflict.offset,
 		.memory_kind = memory.kind,
 	};
-	if (arbiter_describe(findings->arbiter, suspect->first, verdict.offset, &finding->first,
-			     arena) < 0)
+	if (conflict_describe(findings->checker, candidate->first, conflict.offset, &finding->first,
+			      arena) < 0)
 		return -1;
-	return suspect->second ? arbiter_describe(findings->arbiter, suspect->second,
-						  verdict.offset, &finding->second, arena)
-			       : 0;
+	return candidate->second ? conflict_describe(findings->checker, candidate->second,
+						     conflict.offset, &finding->second, arena)
+				 : 0;
 }
 
 /* A certain case takes the place of any that were only possible. */
-static int convict(struct findings *findings, struct suspect *suspect, struct verdict verdict)
+static int add_case(struct collector *findings, struct candidate *candidate,
+		    struct conflict conflict)
 {
-	bool is_new = !suspect->group;
+	bool is_new = !candidate->fault;
 
 	if (is_new &&
-	    HASH_COUNT(findings->groups) >= (verdict.doubt ? MOST_GROUPS : 2 * MOST_GROUPS)) {
+	    HASH_COUNT(findings->faults) >= (conflict.doubt ? MAX_FAULTS : 2 * MAX_FAULTS)) {
 		findings->overflowed = true;
 		return 0;
 	}
 	if (is_new) {
-		suspect->group =
-			must(arena_alloc(&findings->report->arena, 1, sizeof *suspect->group));
-		suspect->group->key = suspect->key;
-		HASH_ADD(hh, findings->groups, key, sizeof suspect->key, suspect->group);
+		candidate->fault =
+			must(arena_alloc(&findings->report->arena, 1, sizeof *candidate->fault));
+		candidate->fault->key = candidate->key;
+		HASH_ADD(hh, findings->faults, key, sizeof candidate->key, candidate->fault);
 	}
-	if (is_new || (suspect->group->finding.doubt && !verdict.doubt)) {
-		suspect->group->last_counted = 0;
-		if (describe(findings, suspect, verdict) < 0)
+	if (is_new || (candidate->fault->finding.doubt && !conflict.doubt)) {
+		candidate->fault->last_counted = 0;
+		if (describe_case(findings, candidate, conflict) < 0)
 			return -1;
 	}
-	if (!verdict.doubt == !suspect->group->finding.doubt)
-		count(suspect);
+	if (!conflict.doubt == !candidate->fault->finding.doubt)
+		count(candidate);
 	return 0;
 }
 
-static enum clash_answer answer(struct findings *findings, struct suspect *suspect,
-				struct verdict verdict)
+static enum pair_result add_conflict(struct collector *findings, struct candidate *candidate,
+				     struct conflict conflict)
 {
-	switch (verdict.outcome) {
-	case OUTCOME_FAILED:
-		return CLASH_FAILED;
-	case OUTCOME_NO_TIME:
-		return CLASH_NO_TIME;
-	case OUTCOME_APART:
-		findings->apart++;
-		return CLASH_HARMLESS;
-	case OUTCOME_NONE:
-		return CLASH_HARMLESS;
-	case OUTCOME_CLASH:
+	switch (conflict.kind) {
+	case CONFLICT_FAILED:
+		return PAIR_FAILED;
+	case CONFLICT_OVER_BUDGET:
+		return PAIR_OVER_BUDGET;
+	case CONFLICT_DISJOINT:
+		findings->disjoint++;
+		return PAIR_HARMLESS;
+	case CONFLICT_NONE:
+		return PAIR_HARMLESS;
+	case CONFLICT_FOUND:
 		break;
 	}
-	return convict(findings, suspect, verdict) < 0 ? CLASH_FAILED : CLASH_FOUND;
+	return add_case(findings, candidate, conflict) < 0 ? PAIR_FAILED : PAIR_CONFLICTS;
 }
 
 /* Why two uses with no proven order may yet have one. */
-static enum order_doubt excuse_for(const struct findings *findings, const struct use *earlier,
-				   const struct use *later, bool excusable)
+static enum order_doubt doubt_about_order(const struct collector *findings,
+					  const struct stamped_access *earlier,
+					  const struct stamped_access *later, bool possibly_ordered)
 {
-	if (excusable)
-		return earlier->may_be_late && earlier->thread == later->thread
+	if (possibly_ordered)
+		return earlier->may_complete_late && earlier->thread == later->thread
 			       ? DOUBT_BLOCKING_WRITE
 			       : DOUBT_THREADS;
 	return findings->unseen_wait &&
@@ -189,60 +193,62 @@ static enum order_doubt excuse_for(const struct findings *findings, const struct
 }
 
 /* Whether a fault has been shown so often that further cases are counted unexamined. */
-static bool is_established(const struct suspect *suspect, bool excusable)
+static bool is_established(const struct candidate *candidate, bool possibly_ordered)
 {
-	const struct group *group = suspect->group;
+	const struct fault *fault = candidate->fault;
 
-	return group && group->finding.count >= (excusable || !group->finding.doubt
+	return fault && fault->finding.count >= (possibly_ordered || !fault->finding.doubt
 							 ? CASES_EXAMINED
 							 : DOUBTFUL_CASES_EXAMINED);
 }
 
-enum clash_answer findings_add_race(void *context, struct use *earlier, struct use *later,
-				    bool excusable)
+enum pair_result collector_add_race(void *context, struct stamped_access *earlier,
+				    struct stamped_access *later, bool possibly_ordered)
 {
-	struct findings *findings = context;
-	struct suspect suspect = {.kind = ORDER_RACE, .first = earlier, .second = later};
-	enum order_doubt excuse = excuse_for(findings, earlier, later, excusable);
-	int wanted = look_up(findings, &suspect);
+	struct collector *findings = context;
+	struct candidate candidate = {.kind = ORDER_RACE, .first = earlier, .second = later};
+	enum order_doubt order_doubt =
+		doubt_about_order(findings, earlier, later, possibly_ordered);
+	int wanted = find_fault(findings, &candidate);
 
 	if (wanted <= 0)
-		return wanted ? CLASH_FAILED : CLASH_HARMLESS;
-	if (is_established(&suspect, excuse)) {
-		if (!excuse || suspect.group->finding.doubt)
-			count(&suspect);
-		return CLASH_FOUND;
+		return wanted ? PAIR_FAILED : PAIR_HARMLESS;
+	if (is_established(&candidate, order_doubt)) {
+		if (!order_doubt || candidate.fault->finding.doubt)
+			count(&candidate);
+		return PAIR_CONFLICTS;
 	}
 
-	struct verdict verdict = arbiter_judge(findings->arbiter, earlier, later);
-	if (excuse && verdict.outcome == OUTCOME_APART)
-		return CLASH_HARMLESS;
-	verdict.doubt = excuse ? excuse : verdict.doubt;
-	return answer(findings, &suspect, verdict);
+	struct conflict conflict = conflict_check(findings->checker, earlier, later);
+	if (order_doubt && conflict.kind == CONFLICT_DISJOINT)
+		return PAIR_HARMLESS;
+	conflict.doubt = order_doubt ? order_doubt : conflict.doubt;
+	return add_conflict(findings, &candidate, conflict);
 }
 
-enum clash_answer findings_add_mapped(struct findings *findings, struct use *map,
-				      struct use *launch)
+enum pair_result collector_add_mapped(struct collector *findings, struct stamped_access *map,
+				      struct stamped_access *launch)
 {
-	struct suspect suspect = {.kind = ORDER_STILL_MAPPED, .first = map, .second = launch};
-	int wanted = look_up(findings, &suspect);
+	struct candidate candidate = {.kind = ORDER_STILL_MAPPED, .first = map, .second = launch};
+	int wanted = find_fault(findings, &candidate);
 
 	if (wanted <= 0)
-		return wanted ? CLASH_FAILED : CLASH_HARMLESS;
-	if (!is_established(&suspect, false))
-		return answer(findings, &suspect,
-			      arbiter_judge_mapped(findings->arbiter, map, launch));
-	count(&suspect);
-	return CLASH_FOUND;
+		return wanted ? PAIR_FAILED : PAIR_HARMLESS;
+	if (!is_established(&candidate, false))
+		return add_conflict(findings, &candidate,
+				    conflict_check_mapped(findings->checker, map, launch));
+	count(&candidate);
+	return PAIR_CONFLICTS;
 }
 
-int findings_add_single(struct findings *findings, enum order_kind kind, const struct use *use)
+int collector_add_single(struct collector *findings, enum order_kind kind,
+			 const struct stamped_access *stamped)
 {
-	struct suspect suspect = {.kind = kind, .first = use};
-	struct verdict verdict = {OUTCOME_CLASH, DOUBT_NONE, use->access.region.offset};
-	int wanted = look_up(findings, &suspect);
+	struct candidate candidate = {.kind = kind, .first = stamped};
+	struct conflict conflict = {CONFLICT_FOUND, DOUBT_NONE, stamped->access.region.offset};
+	int wanted = find_fault(findings, &candidate);
 
 	if (kind == ORDER_NEVER_AWAITED && findings->unseen_wait)
-		verdict.doubt = DOUBT_UNSEEN_WAIT;
-	return wanted <= 0 ? wanted : convict(findings, &suspect, verdict);
+		conflict.doubt = DOUBT_UNSEEN_WAIT;
+	return wanted <= 0 ? wanted : add_case(findings, &candidate, conflict);
 }

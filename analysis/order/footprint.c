@@ -3,19 +3,19 @@
 #define EFFORT_OF_DIGESTS 50
 #define BYTES_PER_EFFORT 8
 
-void footprint_begin(struct footprint *footprint, struct examiner *examiner,
-		     const struct access *access, bool of_changes)
+void footprint_begin(struct footprint *footprint, struct metered_reader *metered,
+		     const struct access *access, bool changes_only)
 {
-	footprint->examiner = examiner;
+	footprint->metered = metered;
 	footprint->access = access;
-	footprint->of_changes = of_changes;
+	footprint->changes_only = changes_only;
 	footprint->chunk = 0;
 	footprint->chunk_is_absent = false;
 }
 
-static bool can_go_on(const struct examiner *examiner)
+static bool has_budget(const struct metered_reader *metered)
 {
-	return examiner->effort_left > 0 && !examiner->failed;
+	return metered->effort_left > 0 && !metered->failed;
 }
 
 static size_t chunk_size(const struct footprint *footprint, uint64_t index)
@@ -27,37 +27,37 @@ static int read_chunk(struct footprint *footprint, uint64_t index)
 {
 	const struct content *before = &footprint->access->before,
 			     *after = &footprint->access->after;
-	struct examiner *examiner = footprint->examiner;
-	struct reader *reader = examiner->reader;
+	struct metered_reader *metered = footprint->metered;
+	struct reader *reader = metered->reader;
 	uint64_t at = index * CHUNK_SIZE, size = chunk_size(footprint, index);
-	struct digest was, is;
+	struct digest digest_before, digest_after;
 
-	examiner->effort_left -= EFFORT_OF_DIGESTS;
+	metered->effort_left -= EFFORT_OF_DIGESTS;
 	footprint->chunk_is_absent = false;
-	if (reader_chunk_digest(reader, before, at, &was, examiner->err) < 0 ||
-	    reader_chunk_digest(reader, after, at, &is, examiner->err) < 0)
+	if (reader_chunk_digest(reader, before, at, &digest_before, metered->err) < 0 ||
+	    reader_chunk_digest(reader, after, at, &digest_after, metered->err) < 0)
 		return -1;
-	footprint->chunk_changed = !digest_equal(was, is);
+	footprint->chunk_changed = !digest_equal(digest_before, digest_after);
 	if (!footprint->chunk_changed)
 		return 0;
 
-	int stored = reader_can_read(reader, before, at, size, examiner->err);
+	int stored = reader_can_read(reader, before, at, size, metered->err);
 	if (stored > 0)
-		stored = reader_can_read(reader, after, at, size, examiner->err);
+		stored = reader_can_read(reader, after, at, size, metered->err);
 	footprint->chunk_is_absent = !stored;
 	if (stored <= 0)
 		return stored;
-	examiner->effort_left -= (int64_t)size / BYTES_PER_EFFORT;
-	return reader_read(reader, before, at, footprint->before, size, examiner->err) < 0
+	metered->effort_left -= (int64_t)size / BYTES_PER_EFFORT;
+	return reader_read(reader, before, at, footprint->before, size, metered->err) < 0
 		       ? -1
-		       : reader_read(reader, after, at, footprint->after, size, examiner->err);
+		       : reader_read(reader, after, at, footprint->after, size, metered->err);
 }
 
 /* Whether the chunk changed. */
-static bool turn_to(struct footprint *footprint, uint64_t index)
+static bool load_chunk(struct footprint *footprint, uint64_t index)
 {
 	if (footprint->chunk != index + 1 && read_chunk(footprint, index) < 0) {
-		footprint->examiner->failed = true;
+		footprint->metered->failed = true;
 		footprint->chunk_changed = false;
 	}
 	footprint->chunk = index + 1;
@@ -81,14 +81,14 @@ static uint64_t next_change(struct footprint *footprint, uint64_t from, uint64_t
 {
 	uint64_t base = footprint->access->region.offset;
 
-	for (uint64_t at = from - base; at < end - base && can_go_on(footprint->examiner);) {
+	for (uint64_t at = from - base; at < end - base && has_budget(footprint->metered);) {
 		uint64_t index = at / CHUNK_SIZE, stop = MIN(end - base, (index + 1) * CHUNK_SIZE);
 
-		for (at = turn_to(footprint, index) ? at : stop; at < stop; at++)
+		for (at = load_chunk(footprint, index) ? at : stop; at < stop; at++)
 			if (differs(footprint, at % CHUNK_SIZE))
 				return base + at;
 	}
-	return NOWHERE;
+	return NO_OFFSET;
 }
 
 static uint64_t next_in_region(const struct region *region, uint64_t from)
@@ -107,7 +107,7 @@ static uint64_t next_in_region(const struct region *region, uint64_t from)
 	}
 
 	uint64_t next = region->offset + slice * region->slice_pitch + row * region->row_pitch;
-	return slice < region->depth && next > from ? next : NOWHERE;
+	return slice < region->depth && next > from ? next : NO_OFFSET;
 }
 
 uint64_t footprint_next(struct footprint *footprint, uint64_t from, uint64_t end)
@@ -117,33 +117,34 @@ uint64_t footprint_next(struct footprint *footprint, uint64_t from, uint64_t end
 	from = MAX(from, region->offset);
 	end = MIN(end, region_end(region));
 	if (from >= end)
-		return NOWHERE;
-	footprint->examiner->effort_left--;
+		return NO_OFFSET;
+	footprint->metered->effort_left--;
 
-	uint64_t next = footprint->of_changes ? next_change(footprint, from, end)
-					      : next_in_region(region, from);
-	return next < end ? next : NOWHERE;
+	uint64_t next = footprint->changes_only ? next_change(footprint, from, end)
+						: next_in_region(region, from);
+	return next < end ? next : NO_OFFSET;
 }
 
-uint64_t footprints_meet(struct footprint *a, struct footprint *b, uint64_t from, uint64_t end)
+uint64_t footprints_first_common(struct footprint *a, struct footprint *b, uint64_t from,
+				 uint64_t end)
 {
-	while (from != NOWHERE && can_go_on(a->examiner)) {
+	while (from != NO_OFFSET && has_budget(a->metered)) {
 		uint64_t in_a = footprint_next(a, from, end);
 
 		from = footprint_next(b, in_a, end);
 		if (from == in_a)
 			return from;
 	}
-	return NOWHERE;
+	return NO_OFFSET;
 }
 
-uint64_t footprint_last_change(struct footprint *footprint)
+uint64_t footprint_end_of_changes(struct footprint *footprint)
 {
 	const struct region *region = &footprint->access->region;
 
 	for (uint64_t index = content_chunk_count(region->width);
-	     index-- && can_go_on(footprint->examiner);)
-		for (size_t at = turn_to(footprint, index) ? chunk_size(footprint, index) : 0;
+	     index-- && has_budget(footprint->metered);)
+		for (size_t at = load_chunk(footprint, index) ? chunk_size(footprint, index) : 0;
 		     at--;)
 			if (differs(footprint, at))
 				return region->offset + index * CHUNK_SIZE + at + 1;
@@ -155,12 +156,12 @@ bool footprint_touches_each(struct footprint *footprint, uint64_t start, uint64_
 {
 	const struct region *region = &footprint->access->region;
 
-	if (!footprint->of_changes && start >= region->offset && end <= region_end(region) &&
+	if (!footprint->changes_only && start >= region->offset && end <= region_end(region) &&
 	    region_bytes(region) == region_end(region) - region->offset)
 		return true;
 	for (uint64_t at = start; end - at >= size; at += size)
-		if (!can_go_on(footprint->examiner) ||
-		    footprint_next(footprint, at, at + size) == NOWHERE ||
+		if (!has_budget(footprint->metered) ||
+		    footprint_next(footprint, at, at + size) == NO_OFFSET ||
 		    footprint->chunk_is_absent)
 			return false;
 	return end - start >= size;

@@ -6,10 +6,10 @@
 
 #include "lib/store/reader.h"
 
-#define NOWHERE UINT64_MAX
+#define NO_OFFSET UINT64_MAX
 
 /* Reads for footprints, and keeps count of the work. */
-struct examiner {
+struct metered_reader {
 	struct reader *reader;
 	/* In steps of about 10 ns. A search that uses it up ends with NOWHERE. */
 	int64_t effort_left;
@@ -19,9 +19,9 @@ struct examiner {
 };
 
 struct footprint {
-	struct examiner *examiner;
+	struct metered_reader *metered;
 	const struct access *access;
-	bool of_changes;
+	bool changes_only;
 	/* Which chunk of the access is at hand, counting from 1, and whether it changed. */
 	uint64_t chunk;
 	bool chunk_changed;
@@ -30,18 +30,19 @@ struct footprint {
 	uint8_t before[CHUNK_SIZE], after[CHUNK_SIZE];
 };
 
-/* `of_changes` needs both contents of the access. */
-void footprint_begin(struct footprint *footprint, struct examiner *examiner,
-		     const struct access *access, bool of_changes);
+/* `changes_only` needs both contents of the access. */
+void footprint_begin(struct footprint *footprint, struct metered_reader *metered,
+		     const struct access *access, bool changes_only);
 
 /* The first byte from `from` to before `end`, or NOWHERE. */
 uint64_t footprint_next(struct footprint *footprint, uint64_t from, uint64_t end);
 /* The same, for a byte that is in both. */
-uint64_t footprints_meet(struct footprint *a, struct footprint *b, uint64_t from, uint64_t end);
+uint64_t footprints_first_common(struct footprint *a, struct footprint *b, uint64_t from,
+				 uint64_t end);
 /* Where the chunk at hand lies. */
 struct region footprint_chunk(const struct footprint *footprint);
 /* One past the last byte that changed, or 0. */
-uint64_t footprint_last_change(struct footprint *footprint);
+uint64_t footprint_end_of_changes(struct footprint *footprint);
 /* Whether a byte is known to be touched in every piece of `size` bytes from `start` to `end`. */
 bool footprint_touches_each(struct footprint *footprint, uint64_t start, uint64_t end,
 			    uint64_t size);

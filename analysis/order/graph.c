@@ -6,41 +6,41 @@
 #include "lib/util/hash.h"
 
 /* What the joining of clocks may cost. */
-#define STEPS_AT_FIRST 20000000
+#define INITIAL_STEPS 20000000
 #define STEPS_PER_COMMAND 2048
 
 struct thread {
 	uint64_t id;
-	struct clock *seen;
+	struct vclock *seen;
 	UT_hash_handle hh;
 };
 
 /* A queue. */
-struct line {
+struct queue_state {
 	uint64_t id;
 	bool out_of_order;
 	/* What any new command waits for. */
-	struct node *barrier;
+	struct graph_node *barrier;
 	/* If it is out of order: follows all its commands, and is released when one is needed. */
-	struct node *all;
+	struct graph_node *all;
 	struct chains chains;
 	UT_hash_handle hh;
 };
 
 /* Kept for as long as later commands name it. */
 struct event {
-	uint64_t id, uses;
-	struct node *node;
+	uint64_t id, waiters;
+	struct graph_node *node;
 	/* A user event that has yet to be set. */
-	bool unset;
+	bool is_pending;
 	UT_hash_handle hh;
 };
 
 struct graph {
 	struct reader *reader;
-	struct nodes nodes;
+	struct node_set nodes;
 	struct thread *threads;
-	struct line *lines;
+	struct queue_state *queue_states;
 	struct event *events;
 	/* As stream_waited_ids() gives them. */
 	uint64_t *waited;
@@ -70,15 +70,15 @@ void graph_close(struct graph *graph)
 
 	struct event *events = graph->events;
 	for (struct thread *thread = graph->threads; thread; thread = thread->hh.next)
-		clock_drop(thread->seen);
+		vclock_unref(thread->seen);
 	HASH_CLEAR(hh, graph->threads);
-	HASH_CLEAR(hh, graph->lines);
+	HASH_CLEAR(hh, graph->queue_states);
 	HASH_CLEAR(hh, graph->events);
 	for (struct event *next; events; events = next) {
 		next = events->hh.next;
 		free(events);
 	}
-	nodes_free(&graph->nodes);
+	node_set_free(&graph->nodes);
 	free(graph->waited);
 	free(graph);
 }
@@ -96,49 +96,50 @@ static struct thread *thread_of(struct graph *graph, uint64_t id)
 	return thread;
 }
 
-static struct node *new_gathering(struct graph *graph)
+static struct graph_node *new_join_node(struct graph *graph)
 {
-	struct node *node = node_new(&graph->nodes, NULL);
+	struct graph_node *node = graph_node_new(&graph->nodes, NULL);
 
-	node->gathers = true;
+	node->is_join = true;
 	return node;
 }
 
-static struct line *line_of(struct graph *graph, uint64_t id)
+static struct queue_state *queue_state_of(struct graph *graph, uint64_t id)
 {
-	struct line *line;
+	struct queue_state *queue_state;
 
-	HASH_FIND(hh, graph->lines, &id, sizeof id, line);
-	if (line)
-		return line;
+	HASH_FIND(hh, graph->queue_states, &id, sizeof id, queue_state);
+	if (queue_state)
+		return queue_state;
 
 	const struct queue *queue = reader_queue(graph->reader, id, graph->err);
 	if (!queue)
 		return NULL;
-	line = must(arena_alloc(&graph->nodes.arena, 1, sizeof *line));
-	*line = (struct line){.id = id, .out_of_order = queue_is_out_of_order(queue)};
-	line->all = line->out_of_order ? new_gathering(graph) : NULL;
-	HASH_ADD(hh, graph->lines, id, sizeof id, line);
-	return line;
+	queue_state = must(arena_alloc(&graph->nodes.arena, 1, sizeof *queue_state));
+	*queue_state = (struct queue_state){.id = id, .out_of_order = queue_is_out_of_order(queue)};
+	queue_state->all = queue_state->out_of_order ? new_join_node(graph) : NULL;
+	HASH_ADD(hh, graph->queue_states, id, sizeof id, queue_state);
+	return queue_state;
 }
 
 /* How many later commands wait for this one. */
-static uint64_t count_uses(struct graph *graph, uint64_t id)
+static uint64_t count_waiters(struct graph *graph, uint64_t id)
 {
-	uint64_t uses = 0;
+	uint64_t waiters = 0;
 
 	while (graph->next_waited < graph->waited_count && graph->waited[graph->next_waited] <= id)
-		uses += graph->waited[graph->next_waited++] == id;
-	return uses;
+		waiters += graph->waited[graph->next_waited++] == id;
+	return waiters;
 }
 
-static void add_event(struct graph *graph, const struct streamed_command *command, uint64_t uses,
-		      struct node *node)
+static void add_event(struct graph *graph, const struct streamed_command *command, uint64_t waiters,
+		      struct graph_node *node)
 {
 	struct event *event = must(malloc(sizeof *event));
 
-	*event = (struct event){command->id, uses, .unset = command->kind == COMMAND_USER_EVENT};
-	node_assign(&graph->nodes, &event->node, node);
+	*event = (struct event){command->id, waiters,
+				.is_pending = command->kind == COMMAND_USER_EVENT};
+	graph_node_assign(&graph->nodes, &event->node, node);
 	HASH_ADD(hh, graph->events, id, sizeof event->id, event);
 }
 
@@ -150,24 +151,24 @@ static struct event *find_event(const struct graph *graph, uint64_t id)
 	return event;
 }
 
-static void use_up(struct graph *graph, struct event *event)
+static void drop_waiter(struct graph *graph, struct event *event)
 {
-	if (--event->uses)
+	if (--event->waiters)
 		return;
-	node_assign(&graph->nodes, &event->node, NULL);
+	graph_node_assign(&graph->nodes, &event->node, NULL);
 	HASH_DEL(graph->events, event);
 	free(event);
 }
 
-static void follow_waits(struct graph *graph, struct node *node,
+static void follow_waits(struct graph *graph, struct graph_node *node,
 			 const struct streamed_command *command)
 {
 	for (size_t i = 0; i < command->wait_count; i++) {
 		struct event *event = find_event(graph, command->waits[i]);
 
 		if (event) {
-			node_follow(&graph->nodes, node, event->node);
-			use_up(graph, event);
+			graph_node_depend_on(&graph->nodes, node, event->node);
+			drop_waiter(graph, event);
 		}
 	}
 }
@@ -175,29 +176,30 @@ static void follow_waits(struct graph *graph, struct node *node,
 static int set_event(struct graph *graph, const struct streamed_command *command)
 {
 	struct event *event = command->wait_count ? find_event(graph, command->waits[0]) : NULL;
-	struct node *node = event && event->unset ? event->node : NULL;
+	struct graph_node *node = event && event->is_pending ? event->node : NULL;
 
 	if (event) {
-		event->unset = false;
-		use_up(graph, event);
+		event->is_pending = false;
+		drop_waiter(graph, event);
 	}
 	if (!node)
 		return 0;
-	node_learn(&graph->nodes, node, thread_of(graph, command->thread)->seen);
-	return node_release(&graph->nodes, node);
+	graph_node_add_seen(&graph->nodes, node, thread_of(graph, command->thread)->seen);
+	return graph_node_release(&graph->nodes, node);
 }
 
-static int follow_whole_queue(struct graph *graph, struct node *node, struct line *line)
+static int follow_whole_queue(struct graph *graph, struct graph_node *node,
+			      struct queue_state *queue_state)
 {
-	struct node *so_far = line->all;
+	struct graph_node *so_far = queue_state->all;
 
-	line->all = new_gathering(graph);
-	node_follow(&graph->nodes, line->all, so_far);
-	node_follow(&graph->nodes, node, so_far);
-	return node_release(&graph->nodes, so_far);
+	queue_state->all = new_join_node(graph);
+	graph_node_depend_on(&graph->nodes, queue_state->all, so_far);
+	graph_node_depend_on(&graph->nodes, node, so_far);
+	return graph_node_release(&graph->nodes, so_far);
 }
 
-static int join_queue(struct graph *graph, struct node *node, struct line *line,
+static int join_queue(struct graph *graph, struct graph_node *node, struct queue_state *queue_state,
 		      const struct streamed_command *command)
 {
 	enum command_kind kind = command->kind;
@@ -205,20 +207,21 @@ static int join_queue(struct graph *graph, struct node *node, struct line *line,
 		kind == COMMAND_FINISH ||
 		((kind == COMMAND_MARKER || kind == COMMAND_BARRIER) && !command->wait_count);
 
-	node_follow(&graph->nodes, node, line->barrier);
-	if (line->out_of_order && after_all && follow_whole_queue(graph, node, line) < 0)
+	graph_node_depend_on(&graph->nodes, node, queue_state->barrier);
+	if (queue_state->out_of_order && after_all &&
+	    follow_whole_queue(graph, node, queue_state) < 0)
 		return -1;
 	if (kind == COMMAND_FINISH)
 		return 0;
-	if (line->out_of_order)
-		node_follow(&graph->nodes, line->all, node);
-	if (!line->out_of_order || kind == COMMAND_BARRIER)
-		node_assign(&graph->nodes, &line->barrier, node);
+	if (queue_state->out_of_order)
+		graph_node_depend_on(&graph->nodes, queue_state->all, node);
+	if (!queue_state->out_of_order || kind == COMMAND_BARRIER)
+		graph_node_assign(&graph->nodes, &queue_state->barrier, node);
 	return 0;
 }
 
 /* Returns 1, 0 or -1. A blocking copy to SVM or USM is complete when it returns. */
-static int may_be_late(struct graph *graph, const struct streamed_command *command)
+static int may_complete_late(struct graph *graph, const struct streamed_command *command)
 {
 	struct memory memory;
 
@@ -230,62 +233,63 @@ static int may_be_late(struct graph *graph, const struct streamed_command *comma
 	return memory.kind == MEMORY_BUFFER || memory.kind == MEMORY_IMAGE;
 }
 
-static int add_node(struct graph *graph, const struct streamed_command *command, uint64_t uses)
+static int add_node(struct graph *graph, const struct streamed_command *command, uint64_t waiters)
 {
 	struct thread *thread = thread_of(graph, command->thread);
-	struct line *line = NULL;
-	int late = may_be_late(graph, command);
+	struct queue_state *queue_state = NULL;
+	int late = may_complete_late(graph, command);
 
-	if (late < 0 || (command->queue && !(line = line_of(graph, command->queue))))
+	if (late < 0 || (command->queue && !(queue_state = queue_state_of(graph, command->queue))))
 		return -1;
 
-	struct node *node = node_new(
-		&graph->nodes, line && command->kind != COMMAND_FINISH ? &line->chains : NULL);
+	struct graph_node *node = graph_node_new(
+		&graph->nodes,
+		queue_state && command->kind != COMMAND_FINISH ? &queue_state->chains : NULL);
 	if (command->access_count && command->state != STATE_FAILED)
 		node->command = command;
 	node->after_launch = graph->last_launch;
-	node->may_be_late = late;
+	node->may_complete_late = late;
 	if (command->blocking || command->kind == COMMAND_WAIT)
 		node->waiter = &thread->seen;
-	if (line && join_queue(graph, node, line, command) < 0)
+	if (queue_state && join_queue(graph, node, queue_state, command) < 0)
 		return -1;
 	follow_waits(graph, node, command);
-	node_learn(&graph->nodes, node, thread->seen);
-	if (uses)
-		add_event(graph, command, uses, node);
-	return node_release(&graph->nodes, node);
+	graph_node_add_seen(&graph->nodes, node, thread->seen);
+	if (waiters)
+		add_event(graph, command, waiters, node);
+	return graph_node_release(&graph->nodes, node);
 }
 
 int graph_add(struct graph *graph, const struct streamed_command *command)
 {
-	uint64_t uses = count_uses(graph, command->id);
+	uint64_t waiters = count_waiters(graph, command->id);
 	int result = 0;
 
 	if (++graph->commands == UINT32_MAX ||
-	    graph->nodes.steps > STEPS_AT_FIRST + graph->commands * STEPS_PER_COMMAND)
+	    graph->nodes.steps > INITIAL_STEPS + graph->commands * STEPS_PER_COMMAND)
 		return 1;
 	/* Nothing can race with a creation, since nothing has the handle yet. */
-	if (command->kind == COMMAND_CREATE || (command_was_refused(command) && !uses))
+	if (command->kind == COMMAND_CREATE || (command_was_refused(command) && !waiters))
 		return 0;
 	if (command->kind == COMMAND_SET_EVENT)
 		result = set_event(graph, command);
 	else if (command->kind != COMMAND_USER_EVENT)
-		result = add_node(graph, command, uses);
-	else if (uses)
-		add_event(graph, command, uses, node_new(&graph->nodes, NULL));
+		result = add_node(graph, command, waiters);
+	else if (waiters)
+		add_event(graph, command, waiters, graph_node_new(&graph->nodes, NULL));
 	if (command->kind == COMMAND_LAUNCH)
 		graph->last_launch = command->launch;
 	return result;
 }
 
-const struct clock *graph_seen(const struct graph *graph)
+const struct vclock *graph_seen_complete(const struct graph *graph)
 {
 	return graph->nodes.seen;
 }
 
-uint64_t graph_held(const struct graph *graph)
+uint64_t graph_blocked_count(const struct graph *graph)
 {
-	return graph->nodes.held;
+	return graph->nodes.blocked;
 }
 
 bool graph_has_waits(const struct graph *graph, const struct streamed_command *command)

@@ -13,26 +13,26 @@
  * Threads can tell each other what they have waited for, and the capture does not show it. And most
  * drivers complete a blocking write before they return, but OpenCL 1.2 only has them copy its data.
  */
-enum view {
+enum past_kind {
 	/* No thread tells another anything, and such a write is not yet complete. */
-	VIEW_PROVEN,
+	PAST_PROVEN,
 	/* It is, and all threads know at once what any of them has learned. */
-	VIEW_POSSIBLE,
-	VIEWS,
+	PAST_POSSIBLE,
+	PAST_KINDS,
 };
 
-struct placed_command {
+struct ordered_command {
 	const struct streamed_command *command;
 	/* The number of the last launch issued before it, or -1. */
 	int64_t after_launch;
 	/* It is a blocking write to a buffer or an image. */
-	bool may_be_late;
+	bool may_complete_late;
 	struct stamp stamp;
 	/* Itself, and what is complete before it starts. */
-	struct clock *const *past;
+	struct vclock *const *past;
 };
 
-typedef int graph_visitor(void *context, const struct placed_command *placed);
+typedef int graph_visitor(void *context, const struct ordered_command *ordered);
 
 struct graph;
 
@@ -48,9 +48,9 @@ void graph_close(struct graph *graph);
 int graph_add(struct graph *graph, const struct streamed_command *command);
 
 /* What some thread has seen complete so far. */
-const struct clock *graph_seen(const struct graph *graph);
+const struct vclock *graph_seen_complete(const struct graph *graph);
 /* The number of queued commands that are still waiting for a user event. */
-uint64_t graph_held(const struct graph *graph);
+uint64_t graph_blocked_count(const struct graph *graph);
 /* For the command that is added next: whether the capture has all those that it waits for. */
 bool graph_has_waits(const struct graph *graph, const struct streamed_command *command);
 

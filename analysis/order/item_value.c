@@ -5,28 +5,28 @@
 #include "lib/clc/types/value.h"
 
 /* Devices differ on denormals, and fast maths on what is not finite. */
-static struct value real(double value)
+static struct item_value real(double value)
 {
 	return !value || (fabs(value) >= FLT_MIN && fabs(value) <= FLT_MAX)
-		       ? (struct value){REAL, .real = value}
+		       ? (struct item_value){VALUE_FLOAT, .real = value}
 		       : unknown;
 }
 
-struct value value_in(const struct tree_node *type, struct bytes bytes, uint64_t offset)
+struct item_value item_value_read(const struct tree_node *type, struct bytes bytes, uint64_t offset)
 {
 	if (!bytes.data || !type->size || offset > bytes.size || type->size > bytes.size - offset)
 		return unknown;
 
 	const uint8_t *at = (const uint8_t *)bytes.data + offset;
 	if (type->type == TREE_VECTOR || type->type == TREE_RECORD)
-		return (struct value){BYTES, .bytes = {at, type->size}};
+		return (struct item_value){VALUE_BYTES, .bytes = {at, type->size}};
 	if (type->type == TREE_FLOAT)
 		return real(value_number(type_scalar(TYPE_FLOAT, type->size),
 					 load_word(at, type->size)));
-	return value_convert(type, number((int64_t)load_word(at, type->size)));
+	return item_value_convert(type, number((int64_t)load_word(at, type->size)));
 }
 
-static struct value convert_real(const struct tree_node *to, double value)
+static struct item_value convert_real(const struct tree_node *to, double value)
 {
 	if (to->type == TREE_FLOAT)
 		return real(to->size == sizeof(float) ? (double)(float)value : value);
@@ -36,19 +36,19 @@ static struct value convert_real(const struct tree_node *to, double value)
 		return unknown;
 
 	/* A float that does not fit the integer gives any value. */
-	struct value whole = value_convert(to, number((int64_t)value));
+	struct item_value whole = item_value_convert(to, number((int64_t)value));
 	return whole.number == (int64_t)value ? whole : unknown;
 }
 
-struct value value_convert(const struct tree_node *to, struct value value)
+struct item_value item_value_convert(const struct tree_node *to, struct item_value value)
 {
 	uint64_t unused_bits = 64 - 8 * MIN(MAX(to->size, 1), 8);
 
-	if (value.kind == BYTES)
+	if (value.kind == VALUE_BYTES)
 		return value.bytes.size == to->size ? value : unknown;
-	if (value.kind == REAL)
+	if (value.kind == VALUE_FLOAT)
 		return real(value.real).kind ? convert_real(to, value.real) : unknown;
-	if (value.kind != NUMBER)
+	if (value.kind != VALUE_INTEGER)
 		return unknown;
 	switch (to->type) {
 	case TREE_BOOL:
@@ -74,7 +74,7 @@ static bool is_comparison(const char *word)
 	return *word && strchr("<>=!", *word) && !is_shift(word);
 }
 
-static struct value compare(const char *word, int order)
+static struct item_value compare(const char *word, int order)
 {
 	bool allows_equal = word[1] == '=';
 
@@ -84,7 +84,8 @@ static struct value compare(const char *word, int order)
 }
 
 /* `type` is that of the left operand. The word may have the '=' of an update at its end. */
-static struct value calculate(const char *word, const struct tree_node *type, int64_t a, int64_t b)
+static struct item_value calculate(const char *word, const struct tree_node *type, int64_t a,
+				   int64_t b)
 {
 	uint64_t x = (uint64_t)a, y = (uint64_t)b;
 	bool is_unsigned = type->type == TREE_UNSIGNED;
@@ -119,28 +120,31 @@ static struct value calculate(const char *word, const struct tree_node *type, in
 	}
 }
 
-static bool is_zero(struct value value)
+static bool is_zero(struct item_value value)
 {
-	return value.kind == NUMBER && !value.number;
+	return value.kind == VALUE_INTEGER && !value.number;
 }
 
-struct value value_calculate(const struct tree_node *node, struct value a, struct value b)
+struct item_value item_value_calculate(const struct tree_node *node, struct item_value a,
+				       struct item_value b)
 {
-	if (a.kind == REAL && b.kind == REAL && is_comparison(node->word))
+	if (a.kind == VALUE_FLOAT && b.kind == VALUE_FLOAT && is_comparison(node->word))
 		return compare(node->word, (a.real > b.real) - (a.real < b.real));
-	if (a.kind == NUMBER && b.kind == NUMBER)
-		return value_convert(node,
-				     calculate(node->word, node->children, a.number, b.number));
+	if (a.kind == VALUE_INTEGER && b.kind == VALUE_INTEGER)
+		return item_value_convert(
+			node, calculate(node->word, node->children, a.number, b.number));
 	/* The first work-group starts at 0, whatever size the runtime chose. */
-	return node_is(node, "*") && (is_zero(a) || is_zero(b)) ? number(0) : unknown;
+	return tree_node_is(node, "*") && (is_zero(a) || is_zero(b)) ? number(0) : unknown;
 }
 
-static struct value ask_geometry(const struct tree_node *call, struct value dimension,
-				 const struct launch *range, const uint64_t *position)
+static struct item_value call_work_item_function(const struct tree_node *call,
+						 struct item_value dimension,
+						 const struct launch *range,
+						 const uint64_t *position)
 {
 	uint64_t d = (uint64_t)dimension.number;
 
-	if (dimension.kind != NUMBER)
+	if (dimension.kind != VALUE_INTEGER)
 		return unknown;
 
 	bool is_used = d < MIN(range->dimensions, COUNT_OF(range->global));
@@ -161,45 +165,48 @@ static struct value ask_geometry(const struct tree_node *call, struct value dime
 		{"get_group_id", local || !at, at / MAX(local, 1)},
 	};
 	for (size_t i = 0; i < COUNT_OF(answers); i++)
-		if (node_is(call, answers[i].name) && answers[i].is_known)
+		if (tree_node_is(call, answers[i].name) && answers[i].is_known)
 			return number((int64_t)answers[i].value);
 	return unknown;
 }
 
-static struct value extreme(const char *word, const struct tree_node *call, struct value a,
-			    struct value b)
+static struct item_value pick_if(const char *word, const struct tree_node *call,
+				 struct item_value a, struct item_value b)
 {
 	return calculate(word, call, a.number, b.number).number ? a : b;
 }
 
-static struct value call_arithmetic(const struct tree_node *call, const struct value values[3])
+static struct item_value call_arithmetic(const struct tree_node *call,
+					 const struct item_value values[3])
 {
-	if (values[0].kind != NUMBER)
+	if (values[0].kind != VALUE_INTEGER)
 		return unknown;
-	if (node_is(call, "abs") && call->children[1].type == TREE_SIGNED)
+	if (tree_node_is(call, "abs") && call->children[1].type == TREE_SIGNED)
 		return values[0].number < 0 ? calculate("-", call, 0, values[0].number) : values[0];
-	if (node_begins(call, "convert_") && !strstr(call->word, "_sat"))
+	if (tree_node_begins(call, "convert_") && !strstr(call->word, "_sat"))
 		return values[0];
-	if (values[1].kind != NUMBER)
+	if (values[1].kind != VALUE_INTEGER)
 		return unknown;
-	if (node_is(call, "min") || node_is(call, "max"))
-		return extreme(node_is(call, "min") ? "<" : ">", call, values[0], values[1]);
+	if (tree_node_is(call, "min") || tree_node_is(call, "max"))
+		return pick_if(tree_node_is(call, "min") ? "<" : ">", call, values[0], values[1]);
 
-	struct value product = calculate("*", call, values[0].number, values[1].number);
-	if (values[2].kind != NUMBER)
-		return node_is(call, "mul24") ? product : unknown;
-	if (node_is(call, "clamp"))
-		return extreme("<", call, extreme(">", call, values[0], values[1]), values[2]);
-	if (node_is(call, "select"))
+	struct item_value product = calculate("*", call, values[0].number, values[1].number);
+	if (values[2].kind != VALUE_INTEGER)
+		return tree_node_is(call, "mul24") ? product : unknown;
+	if (tree_node_is(call, "clamp"))
+		return pick_if("<", call, pick_if(">", call, values[0], values[1]), values[2]);
+	if (tree_node_is(call, "select"))
 		return values[values[2].number != 0];
-	return node_is(call, "mad24") ? calculate("+", call, product.number, values[2].number)
-				      : unknown;
+	return tree_node_is(call, "mad24") ? calculate("+", call, product.number, values[2].number)
+					   : unknown;
 }
 
-struct value value_of_built_in(const struct tree_node *call, const struct value values[3],
-			       const struct launch *range, const uint64_t *position)
+struct item_value item_value_of_builtin(const struct tree_node *call,
+					const struct item_value values[3],
+					const struct launch *range, const uint64_t *position)
 {
-	return value_convert(call, node_begins(call, "get_")
-					   ? ask_geometry(call, values[0], range, position)
-					   : call_arithmetic(call, values));
+	return item_value_convert(
+		call, tree_node_begins(call, "get_")
+			      ? call_work_item_function(call, values[0], range, position)
+			      : call_arithmetic(call, values));
 }

@@ -3,17 +3,17 @@
 
 #include "lib/clc/kernel_tree.h"
 
-struct value {
+struct item_value {
 	enum {
-		UNKNOWN,
-		NUMBER,
+		VALUE_UNKNOWN,
+		VALUE_INTEGER,
 		/* A float. It is only compared and converted, since devices round differently. */
-		REAL,
+		VALUE_FLOAT,
 		/* A struct or a vector. */
-		BYTES,
+		VALUE_BYTES,
 		/* `number` bytes into `argument`; or anywhere in it. */
-		ADDRESS,
-		ANY_ADDRESS,
+		VALUE_ADDRESS,
+		VALUE_ANY_ADDRESS,
 	} kind;
 	union {
 		int64_t number;
@@ -23,24 +23,27 @@ struct value {
 	struct bytes bytes;
 };
 
-static const struct value unknown;
+static const struct item_value unknown;
 
-static inline struct value number(int64_t value)
+static inline struct item_value number(int64_t value)
 {
-	return (struct value){NUMBER, .number = value};
+	return (struct item_value){VALUE_INTEGER, .number = value};
 }
 
-static inline bool is_address(struct value value)
+static inline bool is_address(struct item_value value)
 {
-	return value.kind >= ADDRESS;
+	return value.kind >= VALUE_ADDRESS;
 }
 
 /* The value of `type` that starts `offset` bytes into `bytes`, which must outlive that value. */
-struct value value_in(const struct tree_node *type, struct bytes bytes, uint64_t offset);
+struct item_value item_value_read(const struct tree_node *type, struct bytes bytes,
+				  uint64_t offset);
 /* For any value but an address. */
-struct value value_convert(const struct tree_node *to, struct value value);
+struct item_value item_value_convert(const struct tree_node *to, struct item_value value);
 /* Applies a binary operator, or the operator of an update. */
-struct value value_calculate(const struct tree_node *node, struct value a, struct value b);
+struct item_value item_value_calculate(const struct tree_node *node, struct item_value a,
+				       struct item_value b);
 /* The result of a built-in function, for the work-item at `position` of the range. */
-struct value value_of_built_in(const struct tree_node *call, const struct value values[3],
-			       const struct launch *range, const uint64_t *position);
+struct item_value item_value_of_builtin(const struct tree_node *call,
+					const struct item_value values[3],
+					const struct launch *range, const uint64_t *position);

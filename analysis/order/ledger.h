@@ -7,42 +7,43 @@
 #include "analysis/order/graph.h"
 
 /* One access of a command. */
-struct use {
+struct stamped_access {
 	uint64_t command, thread, kernel;
 	int64_t launch, after_launch;
 	enum command_kind kind;
 	uint32_t position;
-	bool may_be_late;
+	bool may_complete_late;
 	struct streamed_access access;
 	struct stamp stamp;
 	/* All that a launch changed lies in this range; `changed_end` is 0 until that is known. */
 	uint64_t changed_start, changed_end;
 };
 
-struct use use_of(const struct placed_command *placed, size_t position);
+struct stamped_access stamped_access_of(const struct ordered_command *ordered, size_t position);
 
-enum clash_answer {
-	CLASH_FAILED = -1,
+enum pair_result {
+	PAIR_FAILED = -1,
 	/* Show the uses that lie further back, too. */
-	CLASH_HARMLESS,
-	CLASH_FOUND,
-	CLASH_NO_TIME,
+	PAIR_HARMLESS,
+	PAIR_CONFLICTS,
+	PAIR_OVER_BUDGET,
 };
 
 /*
- * For two uses whose outlines overlap, one writing, with no proven order. `excusable` if there is
- * an order in VIEW_POSSIBLE.
+ * For two uses whose outlines overlap, one writing, with no proven order. `possibly_ordered` if
+ * there is an order in PAST_POSSIBLE.
  */
-typedef enum clash_answer clash_visitor(void *context, struct use *earlier, struct use *later,
-					bool excusable);
+typedef enum pair_result pair_visitor(void *context, struct stamped_access *earlier,
+				      struct stamped_access *later, bool possibly_ordered);
 
-struct ledger;
+struct access_history;
 
-struct ledger *ledger_open(bool several_threads, clash_visitor *visit, void *context);
-void ledger_close(struct ledger *ledger);
+struct access_history *access_history_open(bool several_threads, pair_visitor *visit,
+					   void *context);
+void access_history_close(struct access_history *history);
 
-/* Visits what each access clashes with, and then enters it. `seen` is graph_seen(). */
-int ledger_add(struct ledger *ledger, const struct placed_command *placed,
-	       const struct clock *seen);
+/* Visits what each access clashes with, and then enters it. `seen` is graph_seen_complete(). */
+int access_history_add(struct access_history *history, const struct ordered_command *ordered,
+		       const struct vclock *seen);
 /* The first command that was not compared with all that it should have been; or 0. */
-uint64_t ledger_first_cut(const struct ledger *ledger);
+uint64_t access_history_first_incomplete(const struct access_history *history);

@@ -5,106 +5,107 @@
 #include "analysis/order/ranges.h"
 #include "lib/util/hash.h"
 
-#define STEPS_AT_FIRST 1000000
+#define INITIAL_STEPS 1000000
 #define STEPS_PER_COMMAND 64
 
 struct mapping {
-	struct range range;
-	struct use map;
+	struct interval interval;
+	struct stamped_access map;
 };
 
 struct mapped_memory {
 	uint64_t id;
-	struct range *mappings;
+	struct interval *mappings;
 	UT_hash_handle hh;
 };
 
 /* A search among the mappings of one memory object. */
 struct search {
 	struct mappings *mappings;
-	const struct placed_command *placed;
-	struct use use;
+	const struct ordered_command *ordered;
+	struct stamped_access stamped;
 	/* For an unmap: the mapping that it ends. */
 	const struct mapping *ended;
 	bool failed;
 };
 
-static bool is_out_of_time(struct search *search)
+static bool is_over_budget(struct search *search)
 {
 	struct mappings *mappings = search->mappings;
 
 	return ++mappings->steps >
-	       STEPS_AT_FIRST + (uint64_t)search->use.stamp.time * STEPS_PER_COMMAND;
+	       INITIAL_STEPS + (uint64_t)search->stamped.stamp.time * STEPS_PER_COMMAND;
 }
 
-static enum range_fate give_up(struct search *search)
+static enum interval_action give_up(struct search *search)
 {
-	if (!search->mappings->first_cut)
-		search->mappings->first_cut = search->use.command;
-	return RANGE_LAST;
+	if (!search->mappings->first_incomplete)
+		search->mappings->first_incomplete = search->stamped.command;
+	return INTERVAL_STOP;
 }
 
-static enum range_fate check_launch(void *context, struct range *range)
+static enum interval_action check_launch(void *context, struct interval *interval)
 {
 	struct search *search = context;
-	struct use *map = &((struct mapping *)range)->map;
+	struct stamped_access *map = &((struct mapping *)interval)->map;
 
-	if (is_out_of_time(search))
+	if (is_over_budget(search))
 		return give_up(search);
 	/* A launch that may come before the map races with it, which the ledger finds. */
-	if ((!map->access.writes && !search->use.access.writes) ||
-	    !clock_has(search->placed->past[VIEW_POSSIBLE], map->stamp))
-		return RANGE_KEPT;
+	if ((!map->access.writes && !search->stamped.access.writes) ||
+	    !vclock_has(search->ordered->past[PAST_POSSIBLE], map->stamp))
+		return INTERVAL_KEEP;
 
-	enum clash_answer answer =
-		findings_add_mapped(search->mappings->findings, map, &search->use);
-	search->failed = answer == CLASH_FAILED;
-	if (answer == CLASH_NO_TIME)
+	enum pair_result answer =
+		collector_add_mapped(search->mappings->collector, map, &search->stamped);
+	search->failed = answer == PAIR_FAILED;
+	if (answer == PAIR_OVER_BUDGET)
 		return give_up(search);
-	return answer == CLASH_HARMLESS ? RANGE_KEPT : RANGE_LAST;
+	return answer == PAIR_HARMLESS ? INTERVAL_KEEP : INTERVAL_STOP;
 }
 
 /* An unmap has the region of its map. Of several such, it takes one that is alike in mode. */
-static enum range_fate find_ended(void *context, struct range *range)
+static enum interval_action find_ended(void *context, struct interval *interval)
 {
 	struct search *search = context;
-	const struct mapping *mapping = (struct mapping *)range;
-	const struct streamed_access *map = &mapping->map.access, *unmap = &search->use.access;
+	const struct mapping *mapping = (struct mapping *)interval;
+	const struct streamed_access *map = &mapping->map.access, *unmap = &search->stamped.access;
 
-	if (is_out_of_time(search))
+	if (is_over_budget(search))
 		return give_up(search);
 	if (memcmp(&map->region, &unmap->region, sizeof map->region) != 0)
-		return RANGE_KEPT;
+		return INTERVAL_KEEP;
 	search->ended = mapping;
-	return map->writes == unmap->writes ? RANGE_LAST : RANGE_KEPT;
+	return map->writes == unmap->writes ? INTERVAL_STOP : INTERVAL_KEEP;
 }
 
-static enum range_fate end_mapping(void *context, struct range *range)
+static enum interval_action end_mapping(void *context, struct interval *interval)
 {
 	struct search *search = context;
 
 	if (!search->ended)
-		return RANGE_LAST;
-	if (range != &search->ended->range)
-		return RANGE_KEPT;
+		return INTERVAL_STOP;
+	if (interval != &search->ended->interval)
+		return INTERVAL_KEEP;
 	search->ended = NULL;
-	return RANGE_FREED;
+	return INTERVAL_FREE;
 }
 
-static enum range_fate end_any_mapping(void *context, struct range *range)
+static enum interval_action end_any_mapping(void *context, struct interval *interval)
 {
 	(void)context;
-	(void)range;
-	return RANGE_FREED;
+	(void)interval;
+	return INTERVAL_FREE;
 }
 
 static void free_memory(struct mapped_memory *memory)
 {
-	ranges_search(&memory->mappings, 0, UINT64_MAX, end_any_mapping, NULL);
+	intervals_search(&memory->mappings, 0, UINT64_MAX, end_any_mapping, NULL);
 	free(memory);
 }
 
-static void add_map(struct mappings *mappings, struct mapped_memory *memory, const struct use *map)
+static void add_map(struct mappings *mappings, struct mapped_memory *memory,
+		    const struct stamped_access *map)
 {
 	const struct region *region = &map->access.region;
 	struct mapping *mapping = must(malloc(sizeof *mapping));
@@ -116,17 +117,17 @@ static void add_map(struct mappings *mappings, struct mapped_memory *memory, con
 	}
 	*mapping = (struct mapping){
 		{.start = region->offset, .end = region_end(region), .tag = map->command}, *map};
-	ranges_add(&memory->mappings, &mapping->range);
+	intervals_add(&memory->mappings, &mapping->interval);
 }
 
 static void add_unmap(struct mapped_memory *memory, struct search *search)
 {
-	uint64_t start = search->use.access.region.offset;
+	uint64_t start = search->stamped.access.region.offset;
 
-	ranges_search(&memory->mappings, start, start + 1, find_ended, search);
+	intervals_search(&memory->mappings, start, start + 1, find_ended, search);
 
 	bool found = search->ended != NULL;
-	ranges_search(&memory->mappings, start, start + 1, end_mapping, search);
+	intervals_search(&memory->mappings, start, start + 1, end_mapping, search);
 	/* Where it is not clear which mappings are left, no launch is accused. */
 	if (!found || !memory->mappings) {
 		HASH_DEL(search->mappings->memories, memory);
@@ -134,25 +135,26 @@ static void add_unmap(struct mapped_memory *memory, struct search *search)
 	}
 }
 
-int mappings_add(struct mappings *mappings, const struct placed_command *placed)
+int mappings_add(struct mappings *mappings, const struct ordered_command *ordered)
 {
-	const struct streamed_command *command = placed->command;
+	const struct streamed_command *command = ordered->command;
 
 	if (!mappings->memories && command->kind != COMMAND_MAP)
 		return 0;
 	for (size_t i = 0; i < command->access_count; i++) {
-		struct search search = {.mappings = mappings, placed, use_of(placed, i)};
+		struct search search = {
+			.mappings = mappings, ordered, stamped_access_of(ordered, i)};
 		const struct streamed_access *access = &command->accesses[i];
 		struct mapped_memory *memory;
 
 		HASH_FIND(hh, mappings->memories, &access->memory, sizeof access->memory, memory);
 		if (command->kind == COMMAND_MAP)
-			add_map(mappings, memory, &search.use);
+			add_map(mappings, memory, &search.stamped);
 		else if (memory && command->kind == COMMAND_UNMAP)
 			add_unmap(memory, &search);
 		else if (memory && command->kind == COMMAND_LAUNCH)
-			ranges_search(&memory->mappings, access->region.offset,
-				      region_end(&access->region), check_launch, &search);
+			intervals_search(&memory->mappings, access->region.offset,
+					 region_end(&access->region), check_launch, &search);
 		if (search.failed)
 			return -1;
 	}

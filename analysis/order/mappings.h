@@ -5,13 +5,13 @@
 
 /* Zeroed but for its findings, it is empty. */
 struct mappings {
-	struct findings *findings;
+	struct collector *collector;
 	struct mapped_memory *memories;
 	uint64_t steps;
-	/* As ledger_first_cut(). */
-	uint64_t first_cut;
+	/* As access_history_first_incomplete(). */
+	uint64_t first_incomplete;
 };
 
 /* Takes every command that touches memory. */
-int mappings_add(struct mappings *mappings, const struct placed_command *placed);
+int mappings_add(struct mappings *mappings, const struct ordered_command *ordered);
 void mappings_free(struct mappings *mappings);

@@ -9,94 +9,97 @@
 /* How many of its queue's chains a command tries to continue before it starts one. */
 #define CHAINS_TRIED 3
 
-struct follower {
-	struct node *node;
-	struct follower *next;
+struct successor {
+	struct graph_node *node;
+	struct successor *next;
 };
 
-static void free_node(struct nodes *nodes, struct node *node)
+static void free_node(struct node_set *nodes, struct graph_node *node)
 {
-	struct follower *follower, *next;
+	struct successor *successor, *next;
 
-	LL_FOREACH_SAFE(node->followers, follower, next)
-		free(follower);
-	for (size_t view = 0; view < VIEWS; view++) {
-		clock_drop(node->past[view]);
-		clock_drop(node->absorbed[view]);
+	LL_FOREACH_SAFE(node->successors, successor, next)
+		free(successor);
+	for (size_t kind = 0; kind < PAST_KINDS; kind++) {
+		vclock_unref(node->past[kind]);
+		vclock_unref(node->last_joined[kind]);
 	}
 	DL_DELETE(nodes->all, node);
 	free(node->copy);
 	free(node);
 }
 
-void nodes_free(struct nodes *nodes)
+void node_set_free(struct node_set *nodes)
 {
-	struct node *node, *next;
+	struct graph_node *node, *next;
 
 	DL_FOREACH_SAFE(nodes->all, node, next)
 		free_node(nodes, node);
-	clock_drop(nodes->seen);
+	vclock_unref(nodes->seen);
 	arena_free(&nodes->arena);
 }
 
-struct node *node_new(struct nodes *nodes, struct chains *chains)
+struct graph_node *graph_node_new(struct node_set *nodes, struct chains *chains)
 {
-	struct node *node = must(malloc(sizeof *node));
+	struct graph_node *node = must(malloc(sizeof *node));
 
-	*node = (struct node){.holds = 1, .pending = 1, .chains = chains};
-	nodes->held += chains != NULL;
+	*node = (struct graph_node){.references = 1, .pending = 1, .chains = chains};
+	nodes->blocked += chains != NULL;
 	DL_APPEND(nodes->all, node);
 	return node;
 }
 
-void node_assign(struct nodes *nodes, struct node **place, struct node *node)
+void graph_node_assign(struct node_set *nodes, struct graph_node **stamp_and_visit,
+		       struct graph_node *node)
 {
 	if (node)
-		node->holds++;
-	if (*place && !--(*place)->holds)
-		free_node(nodes, *place);
-	*place = node;
+		node->references++;
+	if (*stamp_and_visit && !--(*stamp_and_visit)->references)
+		free_node(nodes, *stamp_and_visit);
+	*stamp_and_visit = node;
 }
 
-static bool ends_chain(const struct nodes *nodes, struct stamp stamp)
+static bool ends_chain(const struct node_set *nodes, struct stamp stamp)
 {
 	return stamp.time && nodes->ends[stamp.chain] == stamp.time;
 }
 
-static void absorb(struct nodes *nodes, struct node *node, const struct node *earlier)
+static void join_past(struct node_set *nodes, struct graph_node *node,
+		      const struct graph_node *earlier)
 {
-	for (size_t view = 0; view < VIEWS; view++) {
-		nodes->steps +=
-			clock_join(&node->past[view], earlier->past[view], node->absorbed[view]);
-		if (node->gathers) {
-			clock_drop(node->absorbed[view]);
-			node->absorbed[view] = clock_hold(earlier->past[view]);
+	for (size_t kind = 0; kind < PAST_KINDS; kind++) {
+		nodes->steps += vclock_join(&node->past[kind], earlier->past[kind],
+					    node->last_joined[kind]);
+		if (node->is_join) {
+			vclock_unref(node->last_joined[kind]);
+			node->last_joined[kind] = vclock_ref(earlier->past[kind]);
 		}
 	}
 	if (earlier->chains == node->chains && ends_chain(nodes, earlier->stamp))
 		node->stamp = earlier->stamp;
 }
 
-void node_follow(struct nodes *nodes, struct node *node, struct node *earlier)
+void graph_node_depend_on(struct node_set *nodes, struct graph_node *node,
+			  struct graph_node *earlier)
 {
 	if (earlier && earlier->pending) {
-		struct follower *follower = must(malloc(sizeof *follower));
+		struct successor *successor = must(malloc(sizeof *successor));
 
-		follower->node = node;
-		LL_PREPEND(earlier->followers, follower);
+		successor->node = node;
+		LL_PREPEND(earlier->successors, successor);
 		node->pending++;
 	} else if (earlier) {
-		absorb(nodes, node, earlier);
+		join_past(nodes, node, earlier);
 	}
 }
 
-void node_learn(struct nodes *nodes, struct node *node, struct clock *seen)
+void graph_node_add_seen(struct node_set *nodes, struct graph_node *node, struct vclock *seen)
 {
-	nodes->steps += clock_join(&node->past[VIEW_PROVEN], seen, NULL) +
-			clock_join(&node->past[VIEW_POSSIBLE], nodes->seen, NULL);
+	nodes->steps += vclock_join(&node->past[PAST_PROVEN], seen, NULL) +
+			vclock_join(&node->past[PAST_POSSIBLE], nodes->seen, NULL);
 }
 
-static uint32_t choose_chain(struct nodes *nodes, const struct node *node)
+static uint32_t choose_chain(struct node_set *nodes, const struct graph_node *node)
 {
 	struct chains *chains = node->chains;
 
@@ -105,7 +108,7 @@ static uint32_t choose_chain(struct nodes *nodes, const struct node *node)
 	for (size_t i = 0; i < MIN(chains->count, CHAINS_TRIED); i++) {
 		uint32_t chain = chains->numbers[chains->next_tried++ % chains->count];
 
-		if (clock_has(node->past[VIEW_PROVEN], (struct stamp){chain, nodes->ends[chain]}))
+		if (vclock_has(node->past[PAST_PROVEN], (struct stamp){chain, nodes->ends[chain]}))
 			return chain;
 	}
 	nodes->ends = must(
@@ -115,41 +118,43 @@ static uint32_t choose_chain(struct nodes *nodes, const struct node *node)
 	return chains->numbers[chains->count++] = nodes->chain_count++;
 }
 
-static int place(struct nodes *nodes, struct node *node)
+static int stamp_and_visit(struct node_set *nodes, struct graph_node *node)
 {
 	node->stamp = (struct stamp){choose_chain(nodes, node), ++nodes->time};
 	nodes->ends[node->stamp.chain] = node->stamp.time;
-	nodes->held--;
-	if (node->may_be_late)
-		nodes->steps += clock_join(node->waiter, node->past[VIEW_PROVEN], NULL);
-	for (size_t view = 0; view < VIEWS; view++)
-		clock_add(&node->past[view], node->stamp);
+	nodes->blocked--;
+	if (node->may_complete_late)
+		nodes->steps += vclock_join(node->waiter, node->past[PAST_PROVEN], NULL);
+	for (size_t kind = 0; kind < PAST_KINDS; kind++)
+		vclock_add(&node->past[kind], node->stamp);
 	if (!node->command)
 		return 0;
 	return nodes->visit(nodes->context,
-			    &(struct placed_command){node->command, node->after_launch,
-						     node->may_be_late, node->stamp, node->past});
+			    &(struct ordered_command){node->command, node->after_launch,
+						      node->may_complete_late, node->stamp,
+						      node->past});
 }
 
 /* Adds the followers that this sets free to `ready`, the earliest in front. */
-static void pass_on(struct nodes *nodes, struct node *node, struct node **ready)
+static void notify_successors(struct node_set *nodes, struct graph_node *node,
+			      struct graph_node **ready)
 {
-	struct follower *follower, *next;
+	struct successor *successor, *next;
 
-	if (node->waiter && !node->may_be_late)
-		nodes->steps += clock_join(node->waiter, node->past[VIEW_PROVEN], NULL);
+	if (node->waiter && !node->may_complete_late)
+		nodes->steps += vclock_join(node->waiter, node->past[PAST_PROVEN], NULL);
 	if (node->waiter)
-		nodes->steps += clock_join(&nodes->seen, node->past[VIEW_POSSIBLE], NULL);
-	LL_FOREACH_SAFE(node->followers, follower, next) {
-		absorb(nodes, follower->node, node);
-		if (!--follower->node->pending)
-			LL_PREPEND2(*ready, follower->node, next_ready);
-		free(follower);
+		nodes->steps += vclock_join(&nodes->seen, node->past[PAST_POSSIBLE], NULL);
+	LL_FOREACH_SAFE(node->successors, successor, next) {
+		join_past(nodes, successor->node, node);
+		if (!--successor->node->pending)
+			LL_PREPEND2(*ready, successor->node, next_ready);
+		free(successor);
 	}
-	node->followers = NULL;
+	node->successors = NULL;
 }
 
-static void keep_command(struct node *node)
+static void copy_command(struct graph_node *node)
 {
 	const struct streamed_command *command = node->command;
 	size_t size = command->access_count * sizeof *command->accesses;
@@ -161,19 +166,19 @@ static void keep_command(struct node *node)
 	node->command = node->copy;
 }
 
-int node_release(struct nodes *nodes, struct node *node)
+int graph_node_release(struct node_set *nodes, struct graph_node *node)
 {
-	struct node *ready = --node->pending ? NULL : node;
+	struct graph_node *ready = --node->pending ? NULL : node;
 
 	if (!ready && node->command)
-		keep_command(node);
+		copy_command(node);
 	while (ready) {
 		node = ready;
 		ready = node->next_ready;
-		if (node->chains && place(nodes, node) < 0)
+		if (node->chains && stamp_and_visit(nodes, node) < 0)
 			return -1;
-		pass_on(nodes, node, &ready);
-		node_assign(nodes, &node, NULL);
+		notify_successors(nodes, node, &ready);
+		graph_node_assign(nodes, &node, NULL);
 	}
 	return 0;
 }

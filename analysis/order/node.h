@@ -11,16 +11,16 @@ struct chains {
 };
 
 /* A command, a user event, or all that an out-of-order queue has been given. */
-struct node {
-	struct node *prev, *next, *next_ready;
-	size_t holds;
+struct graph_node {
+	struct graph_node *prev, *next, *next_ready;
+	size_t references;
 	/* How many things it still waits for. At 0, `past` is final. */
 	size_t pending;
-	struct follower *followers;
-	struct clock *past[VIEWS];
-	/* If it `gathers` many clocks: those that it took in last. */
-	bool gathers;
-	struct clock *absorbed[VIEWS];
+	struct successor *successors;
+	struct vclock *past[PAST_KINDS];
+	/* If it `is_join` many clocks: those that it took in last. */
+	bool is_join;
+	struct vclock *last_joined[PAST_KINDS];
 	/* Of its queue, if it is a queued command. */
 	struct chains *chains;
 	/* While it is pending, the end of a chain that it might continue. */
@@ -29,37 +29,38 @@ struct node {
 	const struct streamed_command *command;
 	struct streamed_command *copy;
 	int64_t after_launch;
-	bool may_be_late;
+	bool may_complete_late;
 	/* What a thread has seen, if that thread waits for this. */
-	struct clock **waiter;
+	struct vclock **waiter;
 };
 
 /* Zeroed but for its visitor, it is empty. */
-struct nodes {
+struct node_set {
 	graph_visitor *visit;
 	void *context;
-	struct node *all;
+	struct graph_node *all;
 	/* What any thread has seen. */
-	struct clock *seen;
+	struct vclock *seen;
 	/* For each chain, the time of its last command. */
 	uint32_t *ends;
 	uint32_t chain_count, time;
 	/* Queued commands that are pending. */
-	uint64_t held;
+	uint64_t blocked;
 	uint64_t steps;
 	struct arena arena;
 };
 
-void nodes_free(struct nodes *nodes);
+void node_set_free(struct node_set *nodes);
 
-/* It is pending until node_release(), and lasts that long without a hold. */
-struct node *node_new(struct nodes *nodes, struct chains *chains);
+/* It is pending until graph_node_release(), and lasts that long without a hold. */
+struct graph_node *graph_node_new(struct node_set *nodes, struct chains *chains);
 /* Makes *place a hold on `node`, in place of the one that it was. Either may be NULL. */
-void node_assign(struct nodes *nodes, struct node **place, struct node *node);
+void graph_node_assign(struct node_set *nodes, struct graph_node **place, struct graph_node *node);
 
 /* `earlier` may be NULL. */
-void node_follow(struct nodes *nodes, struct node *node, struct node *earlier);
+void graph_node_depend_on(struct node_set *nodes, struct graph_node *node,
+			  struct graph_node *earlier);
 /* It comes after what a thread has `seen`. */
-void node_learn(struct nodes *nodes, struct node *node, struct clock *seen);
+void graph_node_add_seen(struct node_set *nodes, struct graph_node *node, struct vclock *seen);
 /* It waits for nothing more. Visits whatever that sets free, and returns -1 if a visit does. */
-int node_release(struct nodes *nodes, struct node *node);
+int graph_node_release(struct node_set *nodes, struct graph_node *node);

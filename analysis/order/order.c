@@ -17,16 +17,16 @@ const char *const order_doubt_names[] = {
 struct pass {
 	struct reader *reader;
 	struct graph *graph;
-	struct ledger *ledger;
+	struct access_history *history;
 	struct mappings mappings;
-	struct findings findings;
+	struct collector collector;
 	/* Reads that did not block, and that the host may not have seen complete yet. */
-	struct use *reads;
+	struct stamped_access *reads;
 	size_t read_count, read_room;
 	/* The command at which the graph gave up, or 0. */
-	uint64_t tangled_at;
+	uint64_t gave_up_at;
 	/* Launches whose memory is not all known. */
-	uint64_t blind_launches;
+	uint64_t unrecorded_launches;
 	struct notes *gaps;
 	struct error *err;
 };
@@ -36,12 +36,12 @@ static void forget_awaited_reads(struct pass *pass)
 	size_t count = 0;
 
 	for (size_t i = 0; i < pass->read_count; i++)
-		if (!clock_has(graph_seen(pass->graph), pass->reads[i].stamp))
+		if (!vclock_has(graph_seen_complete(pass->graph), pass->reads[i].stamp))
 			pass->reads[count++] = pass->reads[i];
 	pass->read_count = count;
 }
 
-static void add_open_read(struct pass *pass, struct use read)
+static void add_open_read(struct pass *pass, struct stamped_access read)
 {
 	if (pass->read_count == pass->read_room) {
 		forget_awaited_reads(pass);
@@ -51,85 +51,86 @@ static void add_open_read(struct pass *pass, struct use read)
 	pass->reads[pass->read_count++] = read;
 }
 
-static int take_placed(void *context, const struct placed_command *placed)
+static int visit_ordered(void *context, const struct ordered_command *ordered)
 {
 	struct pass *pass = context;
-	const struct streamed_command *command = placed->command;
-	struct use use = use_of(placed, 0);
+	const struct streamed_command *command = ordered->command;
+	struct stamped_access stamped = stamped_access_of(ordered, 0);
 
-	arbiter_credit(pass->findings.arbiter);
+	conflict_checker_add_budget(pass->collector.checker);
 	if (command->kind == COMMAND_READ && !command->blocking)
-		add_open_read(pass, use);
+		add_open_read(pass, stamped);
 	if (command->kind == COMMAND_WRITE && command->marks & MARK_SOURCE_CHANGED &&
-	    findings_add_single(&pass->findings, ORDER_SOURCE_CHANGED, &use) < 0)
+	    collector_add_single(&pass->collector, ORDER_SOURCE_CHANGED, &stamped) < 0)
 		return -1;
-	if (mappings_add(&pass->mappings, placed) < 0)
+	if (mappings_add(&pass->mappings, ordered) < 0)
 		return -1;
-	return ledger_add(pass->ledger, placed, graph_seen(pass->graph));
+	return access_history_add(pass->history, ordered, graph_seen_complete(pass->graph));
 }
 
-static void suspect_unseen_wait(struct pass *pass, uint64_t command, const char *why)
+static void note_possible_wait(struct pass *pass, uint64_t command, const char *reason)
 {
-	if (!pass->findings.unseen_wait)
-		pass->findings.unseen_wait = command;
-	notes_add(pass->gaps, "%s", why);
+	if (!pass->collector.unseen_wait)
+		pass->collector.unseen_wait = command;
+	notes_add(pass->gaps, "%s", reason);
 }
 
 static int note_unseen_waits(struct pass *pass, const struct streamed_command *command)
 {
 	SCOPED_ARENA(arena);
-	struct command whole;
+	struct command full_command;
 
 	if (command->status < 0 && command->kind == COMMAND_SET_EVENT)
-		suspect_unseen_wait(pass, command->id,
-				    "a user event failed, and waits that fail are not recorded");
+		note_possible_wait(pass, command->id,
+				   "a user event failed, and waits that fail are not recorded");
 	else if (command->state == STATE_FAILED && !command_was_refused(command))
-		suspect_unseen_wait(pass, command->id,
-				    "a command failed, and waits that fail are not recorded");
+		note_possible_wait(pass, command->id,
+				   "a command failed, and waits that fail are not recorded");
 	if (command->kind != COMMAND_OTHER && !(command->marks & MARK_UNSEEN_ORDER))
 		return 0;
-	if (reader_command(pass->reader, command->id, &whole, &arena, pass->err) < 0)
+	if (reader_command(pass->reader, command->id, &full_command, &arena, pass->err) < 0)
 		return -1;
 	/* Format 1 has no mark on this call. */
-	if (strcmp(whole.call, "clEnqueueWaitSemaphoresKHR") == 0)
-		suspect_unseen_wait(pass, command->id,
-				    "the order that semaphores make is not recorded");
+	if (strcmp(full_command.call, "clEnqueueWaitSemaphoresKHR") == 0)
+		note_possible_wait(pass, command->id,
+				   "the order that semaphores make is not recorded");
 	else if (command->marks & MARK_UNSEEN_ORDER)
-		suspect_unseen_wait(
+		note_possible_wait(
 			pass, command->id,
 			must(arena_printf(&arena,
 					  "a call of %s may have waited for, or ordered, "
 					  "more than the capture shows",
-					  whole.call)));
+					  full_command.call)));
 	return 0;
 }
 
-static int take_issued(void *context, const struct streamed_command *command)
+static int visit_issued(void *context, const struct streamed_command *command)
 {
 	struct pass *pass = context;
 
 	if (note_unseen_waits(pass, command) < 0)
 		return -1;
 	if (!graph_has_waits(pass->graph, command))
-		suspect_unseen_wait(pass, command->id,
-				    "a command waits for one that the capture lacks");
-	pass->blind_launches +=
+		note_possible_wait(pass, command->id,
+				   "a command waits for one that the capture lacks");
+	pass->unrecorded_launches +=
 		command->kind == COMMAND_LAUNCH &&
 		(command->state == STATE_SKIPPED || command->state == STATE_UNFINISHED);
 
 	int result = graph_add(pass->graph, command);
 	if (result > 0)
-		pass->tangled_at = command->id;
+		pass->gave_up_at = command->id;
 	return result;
 }
 
 static int report_open_reads(struct pass *pass)
 {
-	if (pass->tangled_at || reader_run(pass->reader)->state != RUN_SEALED)
+	if (pass->gave_up_at || reader_run(pass->reader)->state != RUN_SEALED)
 		return 0;
 	forget_awaited_reads(pass);
 	for (size_t i = 0; i < pass->read_count; i++)
-		if (findings_add_single(&pass->findings, ORDER_NEVER_AWAITED, &pass->reads[i]) < 0)
+		if (collector_add_single(&pass->collector, ORDER_NEVER_AWAITED, &pass->reads[i]) <
+		    0)
 			return -1;
 	return 0;
 }
@@ -145,26 +146,26 @@ static void note_count(struct pass *pass, uint64_t count, const char *one, const
 /* Returns whether the check was cut short. */
 static bool note_limits(struct pass *pass)
 {
-	uint64_t cut = ledger_first_cut(pass->ledger);
+	uint64_t cut = access_history_first_incomplete(pass->history);
 
-	if (!cut || (pass->mappings.first_cut && pass->mappings.first_cut < cut))
-		cut = pass->mappings.first_cut;
-	if (pass->tangled_at)
+	if (!cut || (pass->mappings.first_incomplete && pass->mappings.first_incomplete < cut))
+		cut = pass->mappings.first_incomplete;
+	if (pass->gave_up_at)
 		notes_add(pass->gaps, "the order is too tangled to follow past command %" PRIu64,
-			  pass->tangled_at);
+			  pass->gave_up_at);
 	if (cut)
 		notes_add(pass->gaps,
 			  "from command %" PRIu64 " on, there were too many pairs to compare all",
 			  cut);
-	if (pass->findings.overflowed)
+	if (pass->collector.overflowed)
 		notes_add(pass->gaps, "there are more findings than are listed");
-	note_count(pass, graph_held(pass->graph), "command waits", "commands wait",
+	note_count(pass, graph_blocked_count(pass->graph), "command waits", "commands wait",
 		   "for a user event that was never set");
-	note_count(pass, pass->blind_launches, "launch has", "launches have",
+	note_count(pass, pass->unrecorded_launches, "launch has", "launches have",
 		   "no record of what was written");
-	note_count(pass, pass->findings.apart, "unordered pair writes", "unordered pairs write",
+	note_count(pass, pass->collector.disjoint, "unordered pair writes", "unordered pairs write",
 		   "different parts of one buffer; which parts a kernel reads is not recorded");
-	return pass->tangled_at || cut;
+	return pass->gave_up_at || cut;
 }
 
 static int follow_all_commands(struct reader *reader, int64_t launch, struct order_report *report,
@@ -172,21 +173,21 @@ static int follow_all_commands(struct reader *reader, int64_t launch, struct ord
 {
 	struct pass pass = {.reader = reader, .gaps = &report->gaps, .err = err};
 
-	pass.graph = graph_open(reader, take_placed, &pass, err);
+	pass.graph = graph_open(reader, visit_ordered, &pass, err);
 	if (!pass.graph)
 		return -1;
-	findings_begin(&pass.findings, reader, launch, report, err);
-	pass.mappings.findings = &pass.findings;
-	pass.ledger = ledger_open(stream_traffic(reader)->several_threads, findings_add_race,
-				  &pass.findings);
+	collector_begin(&pass.collector, reader, launch, report, err);
+	pass.mappings.collector = &pass.collector;
+	pass.history = access_history_open(reader_command_stats(reader)->several_threads,
+					   collector_add_race, &pass.collector);
 
-	int result = stream_commands(reader, 0, take_issued, &pass, err) < 0
+	int result = stream_commands(reader, 0, visit_issued, &pass, err) < 0
 			     ? -1
 			     : report_open_reads(&pass);
 	report->is_cut_short = note_limits(&pass);
-	findings_end(&pass.findings);
+	collector_end(&pass.collector);
 	mappings_free(&pass.mappings);
-	ledger_close(pass.ledger);
+	access_history_close(pass.history);
 	graph_close(pass.graph);
 	free(pass.reads);
 	return result;
@@ -206,18 +207,18 @@ static int awaits_read(void *context, const struct streamed_command *command)
  * One queue in order has no races, and most applications have no more. Returns 1 if that settles
  * the rest too, without a pass over all commands; or 0; or -1.
  */
-static int is_plainly_sound(struct reader *reader, struct error *err)
+static int is_trivially_ordered(struct reader *reader, struct error *err)
 {
-	const struct traffic *traffic = stream_traffic(reader);
-	uint64_t read = traffic->last_open_read;
+	const struct command_stats *stats = reader_command_stats(reader);
+	uint64_t read = stats->last_nonblocking_read;
 
-	if (!traffic->only_queue)
+	if (!stats->only_queue)
 		return 1;
-	if (traffic->only_queue == SEVERAL_QUEUES || traffic->launched_while_mapped ||
-	    traffic->write_marks & MARK_SOURCE_CHANGED)
+	if (stats->only_queue == SEVERAL_QUEUES || stats->launched_while_mapped ||
+	    stats->write_marks & MARK_SOURCE_CHANGED)
 		return 0;
 
-	const struct queue *queue = reader_queue(reader, traffic->only_queue, err);
+	const struct queue *queue = reader_queue(reader, stats->only_queue, err);
 	if (!queue)
 		return -1;
 	if (queue_is_out_of_order(queue) || (read && reader_count(reader, COMMAND_USER_EVENT)))
@@ -245,9 +246,9 @@ static int note_changed_queues(struct reader *reader, struct notes *gaps, struct
 	return found;
 }
 
-static const char *why_unchecked(const struct run *run)
+static const char *unchecked_reason(const struct run *run)
 {
-	if (run->origin == ORIGIN_REPLAY)
+	if (run->origin == RUN_ORIGIN_REPLAY)
 		return "a replay holds only launches";
 	if (run_is_selective(run))
 		return "a recording with --launches or --kernel holds no transfers or waits";
@@ -259,18 +260,18 @@ int order_check(struct reader *reader, int64_t launch, struct order_report *repo
 {
 	const struct run *run = reader_run(reader);
 
-	*report = (struct order_report){.checked = !why_unchecked(run)};
+	*report = (struct order_report){.checked = !unchecked_reason(run)};
 	if (!report->checked) {
-		notes_add(&report->gaps, "%s", why_unchecked(run));
+		notes_add(&report->gaps, "%s", unchecked_reason(run));
 		return 0;
 	}
 	if (run->state != RUN_SEALED)
 		notes_add(&report->gaps, "the capture ends before the run did");
 
-	int sound = note_changed_queues(reader, &report->gaps, err) < 0
-			    ? -1
-			    : is_plainly_sound(reader, err);
-	return sound ? MIN(sound, 0) : follow_all_commands(reader, launch, report, err);
+	int trivial = note_changed_queues(reader, &report->gaps, err) < 0
+			      ? -1
+			      : is_trivially_ordered(reader, err);
+	return trivial ? MIN(trivial, 0) : follow_all_commands(reader, launch, report, err);
 }
 
 void order_free(struct order_report *report)

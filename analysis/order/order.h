@@ -42,7 +42,7 @@ extern const char *const order_kind_names[];
 extern const char *const order_doubt_names[];
 
 /* One command of a finding. */
-struct order_party {
+struct order_participant {
 	/* 0 if there is no such party. */
 	uint64_t command;
 	enum command_kind kind;
@@ -61,7 +61,7 @@ struct order_finding {
 	enum order_kind kind;
 	enum order_doubt doubt;
 	/* In the order in which they were recorded to run. */
-	struct order_party first, second;
+	struct order_participant first, second;
 	/* The object that owns the bytes, and the first byte at issue. */
 	uint64_t memory, offset;
 	enum memory_kind memory_kind;

@@ -7,12 +7,12 @@
 
 struct search {
 	uint64_t start, end;
-	range_visitor *visit;
+	interval_visitor *visit;
 	void *context;
 	bool ended;
 };
 
-static int compare(const struct range *a, const struct range *b)
+static int compare(const struct interval *a, const struct interval *b)
 {
 	if (a->start != b->start)
 		return a->start < b->start ? -1 : 1;
@@ -21,81 +21,81 @@ static int compare(const struct range *a, const struct range *b)
 	return (a->tag > b->tag) - (a->tag < b->tag);
 }
 
-struct range *ranges_find(struct range *set, const struct range *key)
+struct interval *intervals_find(struct interval *set, const struct interval *key)
 {
 	for (int order; set && (order = compare(key, set));)
 		set = order < 0 ? set->left : set->right;
 	return set;
 }
 
-static struct range *measured(struct range *range)
+static struct interval *update_max_end(struct interval *interval)
 {
-	range->reach = MAX(range->end, MAX(range->left ? range->left->reach : 0,
-					   range->right ? range->right->reach : 0));
-	return range;
+	interval->max_end = MAX(interval->end, MAX(interval->left ? interval->left->max_end : 0,
+						   interval->right ? interval->right->max_end : 0));
+	return interval;
 }
 
 /* All of `low` come before all of `high`. */
-static struct range *merged(struct range *low, struct range *high)
+static struct interval *merge(struct interval *low, struct interval *high)
 {
 	if (!low || !high)
 		return low ? low : high;
 	if (low->priority > high->priority) {
-		low->right = merged(low->right, high);
-		return measured(low);
+		low->right = merge(low->right, high);
+		return update_max_end(low);
 	}
-	high->left = merged(low, high->left);
-	return measured(high);
+	high->left = merge(low, high->left);
+	return update_max_end(high);
 }
 
-static void split(struct range *set, const struct range *key, struct range **low,
-		  struct range **high)
+static void split(struct interval *set, const struct interval *key, struct interval **low,
+		  struct interval **high)
 {
 	if (!set) {
 		*low = *high = NULL;
 	} else if (compare(set, key) < 0) {
 		split(set->right, key, &set->right, high);
-		*low = measured(set);
+		*low = update_max_end(set);
 	} else {
 		split(set->left, key, low, &set->left);
-		*high = measured(set);
+		*high = update_max_end(set);
 	}
 }
 
-void ranges_add(struct range **set, struct range *range)
+void intervals_add(struct interval **set, struct interval *interval)
 {
-	struct range *low, *high;
+	struct interval *low, *high;
 
 	/* By address, which a crafted capture cannot choose so as to make the tree deep. */
-	range->priority = checksum_add(0, &range, sizeof range);
-	range->left = range->right = NULL;
-	split(*set, range, &low, &high);
-	*set = merged(merged(low, measured(range)), high);
+	interval->priority = checksum_add(0, &interval, sizeof interval);
+	interval->left = interval->right = NULL;
+	split(*set, interval, &low, &high);
+	*set = merge(merge(low, update_max_end(interval)), high);
 }
 
-static struct range *searched(struct range *set, struct search *search)
+static struct interval *search_subtree(struct interval *set, struct search *search)
 {
-	enum range_fate fate = RANGE_KEPT;
+	enum interval_action action = INTERVAL_KEEP;
 
-	if (!set || set->reach <= search->start || search->ended)
+	if (!set || set->max_end <= search->start || search->ended)
 		return set;
-	set->left = searched(set->left, search);
+	set->left = search_subtree(set->left, search);
 	if (set->start < search->end && !search->ended) {
 		if (set->end > search->start)
-			fate = search->visit(search->context, set);
-		search->ended = fate == RANGE_LAST;
-		set->right = searched(set->right, search);
+			action = search->visit(search->context, set);
+		search->ended = action == INTERVAL_STOP;
+		set->right = search_subtree(set->right, search);
 	}
-	if (fate != RANGE_FREED)
-		return measured(set);
+	if (action != INTERVAL_FREE)
+		return update_max_end(set);
 
-	struct range *rest = merged(set->left, set->right);
+	struct interval *rest = merge(set->left, set->right);
 	free(set);
 	return rest;
 }
 
-void ranges_search(struct range **set, uint64_t start, uint64_t end, range_visitor *visit,
-		   void *context)
+void intervals_search(struct interval **set, uint64_t start, uint64_t end, interval_visitor *visit,
+		      void *context)
 {
-	*set = searched(*set, &(struct search){start, end, visit, context, false});
+	*set = search_subtree(*set, &(struct search){start, end, visit, context, false});
 }

@@ -5,29 +5,29 @@
 #include <stdint.h>
 
 /* The first member of whatever the caller keeps in the set. */
-struct range {
+struct interval {
 	uint64_t start, end;
 	/* Tells equal ranges apart. */
 	uint64_t tag;
 	/* A treap, in which each knows how far those under it reach. */
-	struct range *left, *right;
-	uint64_t priority, reach;
+	struct interval *left, *right;
+	uint64_t priority, max_end;
 };
 
 /* The member with the same start, end and tag, or NULL. */
-struct range *ranges_find(struct range *set, const struct range *key);
-void ranges_add(struct range **set, struct range *range);
+struct interval *intervals_find(struct interval *set, const struct interval *key);
+void intervals_add(struct interval **set, struct interval *interval);
 
-enum range_fate {
-	RANGE_KEPT,
+enum interval_action {
+	INTERVAL_KEEP,
 	/* It is taken out of the set and passed to free(). */
-	RANGE_FREED,
+	INTERVAL_FREE,
 	/* It is kept, and the search ends. */
-	RANGE_LAST,
+	INTERVAL_STOP,
 };
 
-typedef enum range_fate range_visitor(void *context, struct range *range);
+typedef enum interval_action interval_visitor(void *context, struct interval *interval);
 
 /* Visits those that overlap the bytes from `start` to before `end`, in order. */
-void ranges_search(struct range **set, uint64_t start, uint64_t end, range_visitor *visit,
-		   void *context);
+void intervals_search(struct interval **set, uint64_t start, uint64_t end, interval_visitor *visit,
+		      void *context);

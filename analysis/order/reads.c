@@ -13,7 +13,7 @@
 #define FETCHES_FOR_CAPTURE 100000
 
 struct search {
-	struct reads *reads;
+	struct read_analysis *analysis;
 	const struct command *launch;
 	read_visitor *visit;
 	void *context;
@@ -22,23 +22,23 @@ struct search {
 	struct error *err;
 };
 
-void reads_free(struct reads *reads)
+void read_analysis_free(struct read_analysis *analysis)
 {
-	map_free(&reads->trees);
+	map_free(&analysis->trees);
 }
 
-const struct kernel_tree *reads_tree(struct reads *reads, const struct command *launch,
-				     struct error *err)
+const struct kernel_tree *read_analysis_tree(struct read_analysis *analysis,
+					     const struct command *launch, struct error *err)
 {
-	struct reader *reader = types_reader(reads->types);
-	struct kernel_tree *tree = MAP_FIND(&reads->trees, launch->launch.kernel);
+	struct reader *reader = types_reader(analysis->types);
+	struct kernel_tree *tree = MAP_FIND(&analysis->trees, launch->launch.kernel);
 
 	if (tree)
 		return tree;
-	tree = MAP_GET(&reads->trees, launch->launch.kernel, struct kernel_tree);
+	tree = MAP_GET(&analysis->trees, launch->launch.kernel, struct kernel_tree);
 
-	const struct signature *signature = types_signature(reads->types, launch, err);
-	if (!signature || signature->problem || signature->has_uncertain_code)
+	const struct signature *signature = types_signature(analysis->types, launch, err);
+	if (!signature || signature->reason || signature->has_uncertain_code)
 		return signature ? tree : NULL;
 
 	const struct kernel *kernel = reader_kernel(reader, launch->launch.kernel, err);
@@ -47,29 +47,29 @@ const struct kernel_tree *reads_tree(struct reads *reads, const struct command *
 	if (!device)
 		return NULL;
 	*tree = kernel_tree_parse(reader_run(reader), device, build, kernel->name,
-				  &reads->trees.arena);
+				  &analysis->trees.arena);
 	return tree;
 }
 
-static void pass_on(void *context, struct certain_read read)
+static void forward_read(void *context, struct certain_read read)
 {
 	struct search *search = context;
 
 	search->has_ended = search->has_ended || search->visit(search->context, read);
 }
 
-static bool fetch(void *context, size_t index, uint64_t offset, void *data, uint64_t size)
+static bool fetch_argument(void *context, size_t index, uint64_t offset, void *data, uint64_t size)
 {
 	struct search *search = context;
-	struct reader *reader = types_reader(search->reads->types);
+	struct reader *reader = types_reader(search->analysis->types);
 	const struct argument *argument = &search->launch->arguments[index];
 	const struct access *access = &search->launch->accesses[argument->access];
 
-	if (search->has_ended || search->reads->fetches >= search->fetch_limit ||
+	if (search->has_ended || search->analysis->fetches >= search->fetch_limit ||
 	    offset > argument->size || size > argument->size - offset ||
 	    !content_known(&access->before) || !content_equal(&access->before, &access->after))
 		return false;
-	search->reads->fetches++;
+	search->analysis->fetches++;
 	offset += argument->offset;
 
 	int is_stored = reader_can_read(reader, &access->before, offset, size, search->err);
@@ -104,22 +104,22 @@ static uint64_t sample_position(uint64_t sample, uint64_t size)
 	return sample % 2 ? size - 1 - from_end : from_end;
 }
 
-int reads_search(struct reads *reads, const struct command *launch, read_visitor *visit,
-		 void *context, struct error *err)
+int read_analysis_search(struct read_analysis *analysis, const struct command *launch,
+			 read_visitor *visit, void *context, struct error *err)
 {
 	SCOPED_ARENA(arena);
-	const struct kernel_tree *tree = reads_tree(reads, launch, err);
+	const struct kernel_tree *tree = read_analysis_tree(analysis, launch, err);
 	const struct image *images =
-		tree ? images_of(types_reader(reads->types), launch, &arena, err) : NULL;
-	uint64_t position[3], limit = MIN(reads->steps + STEPS_FOR_LAUNCH, STEPS_FOR_CAPTURE);
-	struct search search = {reads,
+		tree ? images_of(types_reader(analysis->types), launch, &arena, err) : NULL;
+	uint64_t position[3], limit = MIN(analysis->steps + STEPS_FOR_LAUNCH, STEPS_FOR_CAPTURE);
+	struct search search = {analysis,
 				launch,
 				visit,
 				context,
-				MIN(reads->fetches + FETCHES_FOR_LAUNCH, FETCHES_FOR_CAPTURE),
+				MIN(analysis->fetches + FETCHES_FOR_LAUNCH, FETCHES_FOR_CAPTURE),
 				.err = err};
-	struct work_item item = {tree,	launch,	 position,	    images,
-				 fetch, pass_on, .context = &search};
+	struct work_item item = {tree,		 launch,       position,	  images,
+				 fetch_argument, forward_read, .context = &search};
 
 	if (!images)
 		return -1;
@@ -127,20 +127,20 @@ int reads_search(struct reads *reads, const struct command *launch, read_visitor
 		if (!launch->launch.global[d])
 			return 0;
 	for (uint64_t i = 0; tree->function_count && i < ITEMS_SAMPLED && !search.has_ended &&
-			     (!i || reads->steps < limit);
+			     (!i || analysis->steps < limit);
 	     i++) {
 		for (size_t d = 0; d < COUNT_OF(position); d++)
 			position[d] = sample_position(i, launch->launch.global[d]);
-		reads->steps += work_item_follow(&item);
+		analysis->steps += work_item_follow(&item);
 	}
 	return search.has_failed ? -1 : search.has_ended;
 }
 
-int reads_guard_last_item(struct reads *reads, const struct command *launch, size_t access,
-			  struct error *err)
+int read_analysis_guards_last_item(struct read_analysis *analysis, const struct command *launch,
+				   size_t access, struct error *err)
 {
 	SCOPED_ARENA(arena);
-	const struct kernel_tree *tree = reads_tree(reads, launch, err);
+	const struct kernel_tree *tree = read_analysis_tree(analysis, launch, err);
 	bool *may_touch = must(arena_alloc(&arena, launch->argument_count, sizeof *may_touch));
 	uint64_t position[3];
 
@@ -150,7 +150,7 @@ int reads_guard_last_item(struct reads *reads, const struct command *launch, siz
 		position[d] = MAX(launch->launch.global[d], 1) - 1;
 	work_item_follow(&(struct work_item){tree, launch, position, .may_touch = may_touch});
 	for (size_t i = 0; i < launch->argument_count; i++)
-		if (may_touch[i] && argument_is_in(&launch->arguments[i], access))
+		if (may_touch[i] && argument_is_in_access(&launch->arguments[i], access))
 			return 0;
 	return 1;
 }

@@ -6,121 +6,123 @@
 #include "analysis/order/reads.h"
 #include "lib/base/must.h"
 
-#define EFFORT_AT_FIRST 100000000
-#define EFFORT_PER_USE 200
+#define INITIAL_EFFORT 100000000
+#define EFFORT_PER_ACCESS 200
 #define EFFORT_OF_RECORD 300
 
 /* One of the two uses, with its record. */
-struct party {
-	struct use *use;
+struct participant {
+	struct stamped_access *stamped;
 	struct command command;
 	const struct access *access;
-	enum conduct conduct;
+	enum access_kind access_kind;
 	struct footprint footprint;
 };
 
-struct arbiter {
-	struct examiner examiner;
+struct conflict_checker {
+	struct metered_reader metered;
 	struct types *types;
-	struct reads reads;
+	struct read_analysis reads;
 	struct memory memory;
-	struct party parties[2];
+	struct participant participants[2];
 	/* For the records of one verdict. */
 	struct arena arena;
 };
 
-struct arbiter *arbiter_open(struct reader *reader, struct error *err)
+struct conflict_checker *conflict_checker_open(struct reader *reader, struct error *err)
 {
-	struct arbiter *arbiter = must(calloc(1, sizeof *arbiter));
+	struct conflict_checker *checker = must(calloc(1, sizeof *checker));
 
-	arbiter->examiner = (struct examiner){reader, EFFORT_AT_FIRST, .err = err};
-	arbiter->reads.types = arbiter->types = types_open(reader);
-	return arbiter;
+	checker->metered = (struct metered_reader){reader, INITIAL_EFFORT, .err = err};
+	checker->reads.types = checker->types = types_open(reader);
+	return checker;
 }
 
-void arbiter_close(struct arbiter *arbiter)
+void conflict_checker_close(struct conflict_checker *checker)
 {
-	reads_free(&arbiter->reads);
-	types_close(arbiter->types);
-	arena_free(&arbiter->arena);
-	free(arbiter);
+	read_analysis_free(&checker->reads);
+	types_close(checker->types);
+	arena_free(&checker->arena);
+	free(checker);
 }
 
-void arbiter_credit(struct arbiter *arbiter)
+void conflict_checker_add_budget(struct conflict_checker *checker)
 {
-	arbiter->examiner.effort_left += EFFORT_PER_USE;
+	checker->metered.effort_left += EFFORT_PER_ACCESS;
 }
 
-static int read_use(struct arbiter *arbiter, const struct use *use, struct command *command)
+static int read_command(struct conflict_checker *checker, const struct stamped_access *stamped,
+			struct command *command)
 {
-	struct examiner *examiner = &arbiter->examiner;
+	struct metered_reader *metered = &checker->metered;
 
-	if (reader_command(examiner->reader, use->command, command, &arbiter->arena,
-			   examiner->err) < 0)
+	if (reader_command(metered->reader, stamped->command, command, &checker->arena,
+			   metered->err) < 0)
 		return -1;
-	examiner->effort_left -=
+	metered->effort_left -=
 		EFFORT_OF_RECORD * (int64_t)(2 + command->access_count + command->argument_count);
-	if (use->position >= command->access_count)
-		return fail(examiner->err, "%s changed while it was read",
-			    reader_path(examiner->reader));
+	if (stamped->position >= command->access_count)
+		return fail(metered->err, "%s changed while it was read",
+			    reader_path(metered->reader));
 	return 0;
 }
 
-static int take_party(struct arbiter *arbiter, struct party *party, struct use *use)
+static int load_participant(struct conflict_checker *checker, struct participant *participant,
+			    struct stamped_access *stamped)
 {
-	if (read_use(arbiter, use, &party->command) < 0)
+	if (read_command(checker, stamped, &participant->command) < 0)
 		return -1;
-	party->use = use;
-	party->access = &party->command.accesses[use->position];
-	if (conduct_of(arbiter->types, &party->command, use->position, &party->conduct,
-		       arbiter->examiner.err) < 0)
+	participant->stamped = stamped;
+	participant->access = &participant->command.accesses[stamped->position];
+	if (access_kind_of(checker->types, &participant->command, stamped->position,
+			   &participant->access_kind, checker->metered.err) < 0)
 		return -1;
-	footprint_begin(&party->footprint, &arbiter->examiner, party->access,
-			party->conduct == CONDUCT_CHANGES);
+	footprint_begin(&participant->footprint, &checker->metered, participant->access,
+			participant->access_kind == ACCESS_KIND_CHANGED);
 	return 0;
 }
 
 /* Finds where the changes of a launch begin and end, once. */
-static void outline_changes(struct party *party)
+static void find_changed_range(struct participant *participant)
 {
-	struct use *use = party->use;
+	struct stamped_access *stamped = participant->stamped;
 
-	if (party->conduct != CONDUCT_CHANGES || use->changed_end)
+	if (participant->access_kind != ACCESS_KIND_CHANGED || stamped->changed_end)
 		return;
-	use->changed_start = footprint_next(&party->footprint, 0, NOWHERE);
-	if (use->changed_start != NOWHERE)
-		use->changed_end = footprint_last_change(&party->footprint);
+	stamped->changed_start = footprint_next(&participant->footprint, 0, NO_OFFSET);
+	if (stamped->changed_start != NO_OFFSET)
+		stamped->changed_end = footprint_end_of_changes(&participant->footprint);
 }
 
-static uint64_t start_of(const struct use *use)
+static uint64_t start_of(const struct stamped_access *stamped)
 {
-	return use->changed_end ? use->changed_start : use->access.region.offset;
+	return stamped->changed_end ? stamped->changed_start : stamped->access.region.offset;
 }
 
-static uint64_t end_of(const struct use *use)
+static uint64_t end_of(const struct stamped_access *stamped)
 {
-	return use->changed_end ? use->changed_end : region_end(&use->access.region);
+	return stamped->changed_end ? stamped->changed_end : region_end(&stamped->access.region);
 }
 
-static struct verdict clash(enum order_doubt doubt, uint64_t offset)
+static struct conflict conflict_at(enum order_doubt doubt, uint64_t offset)
 {
-	return (struct verdict){OUTCOME_CLASH, doubt, offset};
+	return (struct conflict){CONFLICT_FOUND, doubt, offset};
 }
 
-static bool is_launch(const struct party *party)
+static bool is_launch(const struct participant *participant)
 {
-	return party->command.kind == COMMAND_LAUNCH;
+	return participant->command.kind == COMMAND_LAUNCH;
 }
 
-static bool same_region(const struct party *a, const struct party *b)
+static bool same_region(const struct participant *a, const struct participant *b)
 {
 	return memcmp(&a->access->region, &b->access->region, sizeof a->access->region) == 0;
 }
 
 /* Whether `later` is a transfer that left the bytes as they were when `earlier` had run. */
-static bool rewrites(const struct party *earlier, const struct party *later)
+static bool rewrites(const struct participant *earlier, const struct participant *later)
 {
-	return later->conduct == CONDUCT_WRITES && later->command.kind != COMMAND_MAP &&
+	return later->access_kind == ACCESS_KIND_WRITE && later->command.kind != COMMAND_MAP &&
 	       later->command.id > earlier->command.id && content_known(&later->access->after) &&
 	       content_equal(&earlier->access->after, &later->access->after) &&
 	       (same_region(earlier, later) ||
@@ -128,158 +130,166 @@ static bool rewrites(const struct party *earlier, const struct party *later)
 }
 
 /* Passes on an answer of 1, 0 or -1, and notes the last as a failure. */
-static bool holds(struct arbiter *arbiter, int answer)
+static bool is_true(struct conflict_checker *checker, int answer)
 {
-	arbiter->examiner.failed |= answer < 0;
+	checker->metered.failed |= answer < 0;
 	return answer > 0;
 }
 
 /* Both are known to have touched the byte at `offset`. */
-static struct verdict judge_contact(struct arbiter *arbiter, const struct party *a,
-				    const struct party *b, uint64_t offset)
+static struct conflict check_common_byte(struct conflict_checker *checker,
+					 const struct participant *a, const struct participant *b,
+					 uint64_t offset)
 {
-	struct reader *reader = arbiter->examiner.reader;
-	struct error *err = arbiter->examiner.err;
+	struct reader *reader = checker->metered.reader;
+	struct error *err = checker->metered.err;
 	bool atomic = is_launch(a) && is_launch(b) &&
-		      holds(arbiter, may_use_atomics(reader, &a->command, err)) &&
-		      holds(arbiter, may_use_atomics(reader, &b->command, err));
+		      is_true(checker, launch_may_use_atomics(reader, &a->command, err)) &&
+		      is_true(checker, launch_may_use_atomics(reader, &b->command, err));
 
-	return clash(atomic ? DOUBT_ATOMICS : DOUBT_NONE, offset);
+	return conflict_at(atomic ? DOUBT_ATOMICS : DOUBT_NONE, offset);
 }
 
 /* A search for a byte that `writer` wrote and `user` read. */
-struct meeting {
-	struct arbiter *arbiter;
-	struct party *writer;
-	const struct party *user;
+struct read_overlap {
+	struct conflict_checker *checker;
+	struct participant *writer;
+	const struct participant *user;
 	/* The last read that was tried, and where the two meet. */
 	struct certain_read tried;
 	uint64_t offset;
 };
 
-static bool meets_read(void *context, struct certain_read read)
+static bool overlaps_read(void *context, struct certain_read read)
 {
-	struct meeting *meeting = context;
-	struct party *writer = meeting->writer;
-	const struct party *user = meeting->user;
+	struct read_overlap *overlap = context;
+	struct participant *writer = overlap->writer;
+	const struct participant *user = overlap->user;
 	const struct argument *argument = &user->command.arguments[read.argument];
 	uint64_t base = user->access->region.offset + argument->offset;
-	struct examiner *examiner = &meeting->arbiter->examiner;
+	struct metered_reader *metered = &overlap->checker->metered;
 	struct memory memory = {0};
 
-	if (!argument_is_in(argument, user->use->position) ||
-	    base + read.end <= start_of(writer->use) || end_of(writer->use) <= base + read.start ||
-	    memcmp(&read, &meeting->tried, sizeof read) == 0)
+	if (!argument_is_in_access(argument, user->stamped->position) ||
+	    base + read.end <= start_of(writer->stamped) ||
+	    end_of(writer->stamped) <= base + read.start ||
+	    memcmp(&read, &overlap->tried, sizeof read) == 0)
 		return false;
-	meeting->tried = read;
+	overlap->tried = read;
 	if (!read.size) {
-		examiner->failed |= reader_memory(examiner->reader, argument->memory, &memory,
-						  examiner->err) < 0;
+		metered->failed |=
+			reader_memory(metered->reader, argument->memory, &memory, metered->err) < 0;
 		read.size = memory.image.pixel_size;
 	}
 	if (!read.size || !footprint_touches_each(&writer->footprint, base + read.start,
 						  base + read.end, read.size))
 		return false;
-	meeting->offset = footprint_next(&writer->footprint, base + read.start, NOWHERE);
+	overlap->offset = footprint_next(&writer->footprint, base + read.start, NO_OFFSET);
 	return true;
 }
 
 /* `user` is a launch that left its bytes as they were, and `writer` wrote the one at `offset`. */
-static struct verdict judge_use(struct arbiter *arbiter, struct party *writer,
-				const struct party *user, uint64_t offset)
+static struct conflict check_unchanged_launch(struct conflict_checker *checker,
+					      struct participant *writer,
+					      const struct participant *user, uint64_t offset)
 {
 	const struct command *launch = &user->command;
-	struct error *err = arbiter->examiner.err;
-	struct meeting meeting = {arbiter, writer, .user = user};
+	struct error *err = checker->metered.err;
+	struct read_overlap overlap = {checker, writer, .user = user};
 
 	if (is_launch(writer) && writer->command.id < launch->id &&
-	    holds(arbiter, may_be_rewriting(arbiter->types, launch, user->use->position,
-					    &writer->command, writer->use->position, err)))
-		return clash(DOUBT_SAME_VALUES, offset);
-	if (holds(arbiter, reads_search(&arbiter->reads, launch, meets_read, &meeting, err)))
-		return clash(DOUBT_NONE, meeting.offset);
-	return clash(DOUBT_BYTES_READ, offset);
+	    is_true(checker, launch_may_rewrite(checker->types, launch, user->stamped->position,
+						&writer->command, writer->stamped->position, err)))
+		return conflict_at(DOUBT_SAME_VALUES, offset);
+	if (is_true(checker,
+		    read_analysis_search(&checker->reads, launch, overlaps_read, &overlap, err)))
+		return conflict_at(DOUBT_NONE, overlap.offset);
+	return conflict_at(DOUBT_BYTES_READ, offset);
 }
 
 /* Of `launch` it is only known that it changed some byte of the chunk that holds `offset`. */
-static struct verdict judge_by_digest(const struct party *launch, struct party *other,
-				      uint64_t offset)
+static struct conflict check_by_digest(const struct participant *launch, struct participant *other,
+				       uint64_t offset)
 {
 	struct region chunk = footprint_chunk(&launch->footprint);
 	bool is_sure = !is_launch(other) && footprint_touches_each(&other->footprint, chunk.offset,
 								   region_end(&chunk), 1);
 
-	return clash(is_sure ? DOUBT_NONE : DOUBT_BYTES_WRITTEN, offset);
+	return conflict_at(is_sure ? DOUBT_NONE : DOUBT_BYTES_WRITTEN, offset);
 }
 
 /* For two that are not known to have a byte in common. */
-static struct verdict judge_apart(const struct use *a, const struct use *b)
+static struct conflict check_disjoint(const struct stamped_access *a,
+				      const struct stamped_access *b)
 {
 	bool may_have_read =
 		(a->changed_end && b->access.writes) || (b->changed_end && a->access.writes);
 
-	return (struct verdict){.outcome = may_have_read ? OUTCOME_APART : OUTCOME_NONE};
+	return (struct conflict){.kind = may_have_read ? CONFLICT_DISJOINT : CONFLICT_NONE};
 }
 
-static struct verdict judge_parties(struct arbiter *arbiter, struct party *a, struct party *b)
+static struct conflict check_participants(struct conflict_checker *checker, struct participant *a,
+					  struct participant *b)
 {
-	if (!conduct_writes(a->conduct) && !conduct_writes(b->conduct))
-		return (struct verdict){.outcome = OUTCOME_NONE};
-	outline_changes(a);
-	outline_changes(b);
+	if (!access_kind_writes(a->access_kind) && !access_kind_writes(b->access_kind))
+		return (struct conflict){.kind = CONFLICT_NONE};
+	find_changed_range(a);
+	find_changed_range(b);
 
-	uint64_t offset = footprints_meet(&a->footprint, &b->footprint,
-					  MAX(start_of(a->use), start_of(b->use)),
-					  MIN(end_of(a->use), end_of(b->use)));
-	if (offset == NOWHERE)
-		return judge_apart(a->use, b->use);
+	uint64_t offset = footprints_first_common(&a->footprint, &b->footprint,
+						  MAX(start_of(a->stamped), start_of(b->stamped)),
+						  MIN(end_of(a->stamped), end_of(b->stamped)));
+	if (offset == NO_OFFSET)
+		return check_disjoint(a->stamped, b->stamped);
 	if (rewrites(a, b) || rewrites(b, a))
-		return clash(DOUBT_SAME_VALUES, offset);
-	if (a->conduct == CONDUCT_UNKNOWN || b->conduct == CONDUCT_UNKNOWN)
-		return clash(DOUBT_BYTES_WRITTEN, offset);
+		return conflict_at(DOUBT_SAME_VALUES, offset);
+	if (a->access_kind == ACCESS_KIND_UNKNOWN || b->access_kind == ACCESS_KIND_UNKNOWN)
+		return conflict_at(DOUBT_BYTES_WRITTEN, offset);
 	if (a->footprint.chunk_is_absent)
-		return judge_by_digest(a, b, offset);
+		return check_by_digest(a, b, offset);
 	if (b->footprint.chunk_is_absent)
-		return judge_by_digest(b, a, offset);
-	if (a->conduct == CONDUCT_USES)
-		return judge_use(arbiter, b, a, offset);
-	if (b->conduct == CONDUCT_USES)
-		return judge_use(arbiter, a, b, offset);
-	return judge_contact(arbiter, a, b, offset);
+		return check_by_digest(b, a, offset);
+	if (a->access_kind == ACCESS_KIND_UNCHANGED)
+		return check_unchanged_launch(checker, b, a, offset);
+	if (b->access_kind == ACCESS_KIND_UNCHANGED)
+		return check_unchanged_launch(checker, a, b, offset);
+	return check_common_byte(checker, a, b, offset);
 }
 
-static bool is_mapping(const struct use *use)
+static bool is_mapping(const struct stamped_access *stamped)
 {
-	return use->kind == COMMAND_MAP || use->kind == COMMAND_UNMAP;
+	return stamped->kind == COMMAND_MAP || stamped->kind == COMMAND_UNMAP;
 }
 
-static bool ends_reading(const struct use *use)
+static bool ends_read_mapping(const struct stamped_access *stamped)
 {
-	return use->kind == COMMAND_UNMAP && !use->access.writes;
+	return stamped->kind == COMMAND_UNMAP && !stamped->access.writes;
 }
 
 /* Returns 1 if the parties are ready to be judged, and otherwise 0 or -1. */
-static int take_parties(struct arbiter *arbiter, struct use *a, struct use *b)
+static int load_participants(struct conflict_checker *checker, struct stamped_access *a,
+			     struct stamped_access *b)
 {
-	struct examiner *examiner = &arbiter->examiner;
+	struct metered_reader *metered = &checker->metered;
 
-	arena_free(&arbiter->arena);
-	if (examiner->effort_left <= 0)
+	arena_free(&checker->arena);
+	if (metered->effort_left <= 0)
 		return 0;
-	examiner->failed = reader_memory(examiner->reader, a->access.memory, &arbiter->memory,
-					 examiner->err) < 0 ||
-			   take_party(arbiter, &arbiter->parties[0], a) < 0 ||
-			   take_party(arbiter, &arbiter->parties[1], b) < 0;
-	return examiner->failed ? -1 : 1;
+	metered->failed = reader_memory(metered->reader, a->access.memory, &checker->memory,
+					metered->err) < 0 ||
+			  load_participant(checker, &checker->participants[0], a) < 0 ||
+			  load_participant(checker, &checker->participants[1], b) < 0;
+	return metered->failed ? -1 : 1;
 }
 
-static struct verdict concluded(const struct arbiter *arbiter, struct verdict verdict)
+static struct conflict with_reader_status(const struct conflict_checker *checker,
+					  struct conflict conflict)
 {
-	if (arbiter->examiner.failed)
-		verdict.outcome = OUTCOME_FAILED;
-	else if (arbiter->examiner.effort_left <= 0 && verdict.outcome != OUTCOME_CLASH)
-		verdict.outcome = OUTCOME_NO_TIME;
-	return verdict;
+	if (checker->metered.failed)
+		conflict.kind = CONFLICT_FAILED;
+	else if (checker->metered.effort_left <= 0 && conflict.kind != CONFLICT_FOUND)
+		conflict.kind = CONFLICT_OVER_BUDGET;
+	return conflict;
 }
 
 static bool has_svm_flag(const struct memory *memory, uint64_t flag)
@@ -293,67 +303,72 @@ static bool needs_no_mapping(const struct memory *memory)
 	return memory->kind == MEMORY_USM || has_svm_flag(memory, CL_MEM_SVM_FINE_GRAIN_BUFFER);
 }
 
-struct verdict arbiter_judge(struct arbiter *arbiter, struct use *earlier, struct use *later)
+struct conflict conflict_check(struct conflict_checker *checker, struct stamped_access *earlier,
+			       struct stamped_access *later)
 {
-	struct verdict verdict = {.outcome = OUTCOME_NONE};
+	struct conflict conflict = {.kind = CONFLICT_NONE};
 
 	if (end_of(earlier) <= start_of(later) || end_of(later) <= start_of(earlier))
-		return judge_apart(earlier, later);
-	if (take_parties(arbiter, earlier, later) > 0 &&
-	    !(needs_no_mapping(&arbiter->memory) && (is_mapping(earlier) || is_mapping(later))))
-		verdict = judge_parties(arbiter, &arbiter->parties[0], &arbiter->parties[1]);
-	if (!verdict.doubt && (ends_reading(earlier) || ends_reading(later)))
-		verdict.doubt = DOUBT_READ_MAPPING;
-	if (!verdict.doubt && has_svm_flag(&arbiter->memory, CL_MEM_SVM_ATOMICS))
-		verdict.doubt = DOUBT_ATOMICS;
-	return concluded(arbiter, verdict);
+		return check_disjoint(earlier, later);
+	if (load_participants(checker, earlier, later) > 0 &&
+	    !(needs_no_mapping(&checker->memory) && (is_mapping(earlier) || is_mapping(later))))
+		conflict = check_participants(checker, &checker->participants[0],
+					      &checker->participants[1]);
+	if (!conflict.doubt && (ends_read_mapping(earlier) || ends_read_mapping(later)))
+		conflict.doubt = DOUBT_READ_MAPPING;
+	if (!conflict.doubt && has_svm_flag(&checker->memory, CL_MEM_SVM_ATOMICS))
+		conflict.doubt = DOUBT_ATOMICS;
+	return with_reader_status(checker, conflict);
 }
 
-struct verdict arbiter_judge_mapped(struct arbiter *arbiter, struct use *map, struct use *launch)
+struct conflict conflict_check_mapped(struct conflict_checker *checker, struct stamped_access *map,
+				      struct stamped_access *launch)
 {
-	struct verdict verdict = {.outcome = OUTCOME_NONE};
+	struct conflict conflict = {.kind = CONFLICT_NONE};
 
-	if (take_parties(arbiter, map, launch) <= 0 || needs_no_mapping(&arbiter->memory))
-		return concluded(arbiter, verdict);
-	verdict = judge_parties(arbiter, &arbiter->parties[0], &arbiter->parties[1]);
+	if (load_participants(checker, map, launch) <= 0 || needs_no_mapping(&checker->memory))
+		return with_reader_status(checker, conflict);
+	conflict =
+		check_participants(checker, &checker->participants[0], &checker->participants[1]);
 	/* OpenCL forbids any use of a buffer or image that is mapped for writing. */
-	if (map->access.writes && arbiter->memory.kind != MEMORY_SVM &&
-	    (verdict.outcome != OUTCOME_CLASH || verdict.doubt))
-		verdict = clash(DOUBT_NONE,
-				MAX(map->access.region.offset, launch->access.region.offset));
-	return concluded(arbiter, verdict);
+	if (map->access.writes && checker->memory.kind != MEMORY_SVM &&
+	    (conflict.kind != CONFLICT_FOUND || conflict.doubt))
+		conflict = conflict_at(
+			DOUBT_NONE, MAX(map->access.region.offset, launch->access.region.offset));
+	return with_reader_status(checker, conflict);
 }
 
-int arbiter_describe(struct arbiter *arbiter, const struct use *use, uint64_t offset,
-		     struct order_party *party, struct arena *arena)
+int conflict_describe(struct conflict_checker *checker, const struct stamped_access *stamped,
+		      uint64_t offset, struct order_participant *participant, struct arena *arena)
 {
-	struct error *err = arbiter->examiner.err;
+	struct error *err = checker->metered.err;
 	struct command command;
 
-	if (read_use(arbiter, use, &command) < 0)
+	if (read_command(checker, stamped, &command) < 0)
 		return -1;
-	*party = (struct order_party){
+	*participant = (struct order_participant){
 		.command = command.id,
 		.kind = command.kind,
 		.call = must(arena_strdup(arena, command.call)),
 		.queue = command.queue,
 		.thread = command.thread,
 		.launch = command.launch.number,
-		.arg = argument_holding(&command, use->position, offset),
-		.after_launch = command.kind == COMMAND_LAUNCH ? -1 : use->after_launch,
-		.writes = use->access.writes,
+		.arg = argument_holding(&command, stamped->position, offset),
+		.after_launch = command.kind == COMMAND_LAUNCH ? -1 : stamped->after_launch,
+		.writes = stamped->access.writes,
 	};
 	if (command.kind != COMMAND_LAUNCH)
 		return 0;
 
 	const struct kernel *kernel =
-		reader_kernel(arbiter->examiner.reader, command.launch.kernel, err);
+		reader_kernel(checker->metered.reader, command.launch.kernel, err);
 	const struct signature *signature =
-		kernel ? types_signature(arbiter->types, &command, err) : NULL;
+		kernel ? types_signature(checker->types, &command, err) : NULL;
 	if (!signature)
 		return -1;
-	party->kernel = must(arena_strdup(arena, kernel->name));
-	if (party->arg >= 0 && *signature->parameters[party->arg].name)
-		party->arg_name = must(arena_strdup(arena, signature->parameters[party->arg].name));
+	participant->kernel = must(arena_strdup(arena, kernel->name));
+	if (participant->arg >= 0 && *signature->parameters[participant->arg].name)
+		participant->arg_name =
+			must(arena_strdup(arena, signature->parameters[participant->arg].name));
 	return 0;
 }

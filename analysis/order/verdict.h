@@ -10,34 +10,36 @@
 #include "analysis/order/order.h"
 #include "lib/clc/types/types.h"
 
-enum outcome {
-	OUTCOME_FAILED = -1,
+enum conflict_kind {
+	CONFLICT_FAILED = -1,
 	/* They have no byte in common, or neither writes. */
-	OUTCOME_NONE,
+	CONFLICT_NONE,
 	/* A launch changed other bytes than the other command's, but may have read those. */
-	OUTCOME_APART,
-	OUTCOME_CLASH,
-	OUTCOME_NO_TIME,
+	CONFLICT_DISJOINT,
+	CONFLICT_FOUND,
+	CONFLICT_OVER_BUDGET,
 };
 
-struct verdict {
-	enum outcome outcome;
+struct conflict {
+	enum conflict_kind kind;
 	enum order_doubt doubt;
 	uint64_t offset;
 };
 
-struct arbiter;
+struct conflict_checker;
 
-struct arbiter *arbiter_open(struct reader *reader, struct error *err);
-void arbiter_close(struct arbiter *arbiter);
+struct conflict_checker *conflict_checker_open(struct reader *reader, struct error *err);
+void conflict_checker_close(struct conflict_checker *checker);
 /* Allows the work that one more use has earned. */
-void arbiter_credit(struct arbiter *arbiter);
+void conflict_checker_add_budget(struct conflict_checker *checker);
 
 /* They are of one memory object. It notes in them what it learns about their changes. */
-struct verdict arbiter_judge(struct arbiter *arbiter, struct use *earlier, struct use *later);
+struct conflict conflict_check(struct conflict_checker *checker, struct stamped_access *earlier,
+			       struct stamped_access *later);
 /* For a launch on memory that is mapped. */
-struct verdict arbiter_judge_mapped(struct arbiter *arbiter, struct use *map, struct use *launch);
+struct conflict conflict_check_mapped(struct conflict_checker *checker, struct stamped_access *map,
+				      struct stamped_access *launch);
 
 /* Names a use; of several arguments, the one that holds the byte at `offset`. */
-int arbiter_describe(struct arbiter *arbiter, const struct use *use, uint64_t offset,
-		     struct order_party *party, struct arena *arena);
+int conflict_describe(struct conflict_checker *checker, const struct stamped_access *stamped,
+		      uint64_t offset, struct order_participant *participant, struct arena *arena);

@@ -54,7 +54,7 @@ int main(int argc, char **argv)
 	cl_mem sums = make_buffer(&example, sizeof device_sums, device_sums);
 
 	launch(&example, "add_blocks", BLOCKS,
-	       (struct argument[]){
+	       (struct kernel_arg[]){
 		       {sizeof frame, &frame}, {sizeof width, &width}, {sizeof sums, &sums}, {0}});
 	read_buffer(&example, sums, sizeof device_sums, device_sums);
 	for (int i = 0; i < BLOCKS; i++)

@@ -15,7 +15,7 @@ int main(void)
 
 	cl_mem x = make_buffer(&example, sizeof values, values);
 	cl_mem y = make_buffer(&example, sizeof values, values);
-	struct argument arguments[] = {{sizeof x, &x}, {sizeof y, &y}, {0}};
+	struct kernel_arg arguments[] = {{sizeof x, &x}, {sizeof y, &y}, {0}};
 
 	launch(&example, "reciprocals", COUNT, arguments);
 	read_buffer(&example, y, sizeof values, values);

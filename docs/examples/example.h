@@ -15,7 +15,7 @@ struct example {
 	size_t group;
 };
 
-struct argument {
+struct kernel_arg {
 	size_t size;
 	const void *value;
 };
@@ -126,7 +126,7 @@ static inline void read_buffer(struct example *example, cl_mem buffer, size_t si
 
 /* The last argument has no value. */
 static inline void launch(struct example *example, const char *name, size_t items,
-			  const struct argument *arguments)
+			  const struct kernel_arg *arguments)
 {
 	cl_int status;
 	cl_kernel kernel = clCreateKernel(example->program, name, &status);

@@ -36,12 +36,12 @@ int main(void)
 	cl_mem terms = make_buffer(&example, count * sizeof(float), NULL);
 	cl_mem sums = make_buffer(&example, BLOCKS * sizeof(float), NULL);
 
-	launch(&example, "make_terms", count, (struct argument[]){{sizeof terms, &terms}, {0}});
+	launch(&example, "make_terms", count, (struct kernel_arg[]){{sizeof terms, &terms}, {0}});
 	launch(&example, "kahan_sum", BLOCKS,
-	       (struct argument[]){{sizeof terms, &terms},
-				   {sizeof length, &length},
-				   {sizeof sums, &sums},
-				   {0}});
+	       (struct kernel_arg[]){{sizeof terms, &terms},
+				     {sizeof length, &length},
+				     {sizeof sums, &sums},
+				     {0}});
 
 	float results[BLOCKS];
 	double total = 0;

@@ -46,7 +46,7 @@ int main(int argc, char **argv)
 
 	cl_mem position = make_buffer(&example, sizeof stars, stars);
 	cl_mem velocity = make_buffer(&example, sizeof at_rest, at_rest);
-	struct argument arguments[] = {
+	struct kernel_arg arguments[] = {
 		{sizeof position, &position}, {sizeof velocity, &velocity}, {sizeof dt, &dt}, {0}};
 	for (long step = 0; step < steps; step++) {
 		launch(&example, "kick", STARS, arguments);

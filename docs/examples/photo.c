@@ -21,10 +21,10 @@ int main(int argc, char **argv)
 
 	cl_mem colour = make_buffer(&example, sizeof picture, picture);
 	cl_mem grey = make_buffer(&example, sizeof bits, bits);
-	struct argument in_place[] = {{sizeof grey, &grey}, {0}};
+	struct kernel_arg in_place[] = {{sizeof grey, &grey}, {0}};
 
 	launch(&example, "to_grey", PIXELS,
-	       (struct argument[]){{sizeof colour, &colour}, {sizeof grey, &grey}, {0}});
+	       (struct kernel_arg[]){{sizeof colour, &colour}, {sizeof grey, &grey}, {0}});
 	launch(&example, "stretch", PIXELS, in_place);
 	launch(&example, "brighten", PIXELS, in_place);
 	read_buffer(&example, grey, sizeof bits, bits);

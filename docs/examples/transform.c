@@ -28,7 +28,7 @@ int main(void)
 	example.group = PAIRS;
 	for (int i = 0; i < ROUNDS * KERNELS; i++)
 		launch(&example, kernels[i % KERNELS], PAIRS,
-		       (struct argument[]){{sizeof pairs, &pairs}, {sizeof table, &table}, {0}});
+		       (struct kernel_arg[]){{sizeof pairs, &pairs}, {sizeof table, &table}, {0}});
 	read_buffer(&example, pairs, sizeof values, values);
 	for (int i = 0; i < 2 * PAIRS; i++)
 		total += values[i];

@@ -33,9 +33,9 @@ int main(int argc, char **argv)
 	cl_mem x = make_buffer(&example, sizeof heights, heights);
 	cl_mem height = make_buffer(&example, sizeof heights, heights);
 
-	launch(&example, "place", POINTS, (struct argument[]){{sizeof x, &x}, {0}});
+	launch(&example, "place", POINTS, (struct kernel_arg[]){{sizeof x, &x}, {0}});
 	launch(&example, "superpose", POINTS,
-	       (struct argument[]){{sizeof x, &x}, {sizeof height, &height}, {0}});
+	       (struct kernel_arg[]){{sizeof x, &x}, {sizeof height, &height}, {0}});
 	read_buffer(&example, height, sizeof heights, heights);
 	for (int i = 0; i < POINTS; i++)
 		total += heights[i];

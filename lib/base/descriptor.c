@@ -14,7 +14,7 @@
 /* Most processes may have 1,024 descriptors. */
 #define HIGH_NUMBER 768
 /* Another thread can close a descriptor before it has been moved up. */
-#define MOST_TRIES 100
+#define MAX_OPEN_TRIES 100
 
 bool descriptor_is_intact(struct descriptor *descriptor)
 {
@@ -33,7 +33,7 @@ void descriptor_close(struct descriptor *descriptor)
 	descriptor->number = -1;
 }
 
-static void move_up(struct descriptor *descriptor)
+static void move_to_high_number(struct descriptor *descriptor)
 {
 	struct rlimit limit = {0};
 
@@ -50,7 +50,7 @@ static void move_up(struct descriptor *descriptor)
 bool descriptor_open(struct descriptor *descriptor, const char *path, int flags)
 {
 	*descriptor = (struct descriptor){.path = path, .flags = flags & ~(O_CREAT | O_EXCL)};
-	for (unsigned i = 0; i < MOST_TRIES; i++) {
+	for (unsigned i = 0; i < MAX_OPEN_TRIES; i++) {
 		/* Without O_NONBLOCK, a FIFO in the file's place would never open. */
 		descriptor->number = open(path, flags | O_CLOEXEC | O_NOCTTY | O_NONBLOCK, 0600);
 		if (descriptor->number < 0)
@@ -60,7 +60,7 @@ bool descriptor_open(struct descriptor *descriptor, const char *path, int flags)
 		    fstat(descriptor->number, &descriptor->status) < 0)
 			continue;
 		if (descriptor_is_intact(descriptor))
-			move_up(descriptor);
+			move_to_high_number(descriptor);
 		if (descriptor_is_intact(descriptor))
 			return true;
 	}

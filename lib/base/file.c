@@ -39,18 +39,18 @@ char *file_read(const char *path, size_t limit, size_t *size, struct arena *aren
 	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
 
 	*size = 0;
-	int cause = fd < 0 ? errno : read_to_end(fd, limit, &data, size);
-	if (!cause)
+	int error_number = fd < 0 ? errno : read_to_end(fd, limit, &data, size);
+	if (!error_number)
 		copy = arena_copy(arena, data, *size);
 	if (!copy)
-		error_set(err, "%s: %s", path, strerror(cause ? cause : ENOMEM));
+		error_set(err, "%s: %s", path, strerror(error_number ? error_number : ENOMEM));
 	if (fd >= 0)
 		close(fd);
 	free(data);
 	return copy;
 }
 
-bool file_mentions(const char *path, const char *text)
+bool file_contains(const char *path, const char *text)
 {
 	SCOPED_ARENA(arena);
 	struct error ignored;
@@ -68,7 +68,7 @@ bool file_is_same(const char *a, const char *b)
 	       left.st_ino == right.st_ino;
 }
 
-bool file_holds_nothing(const char *path)
+bool file_is_empty_or_dangling(const char *path)
 {
 	struct stat info;
 
@@ -98,16 +98,16 @@ bool file_write_all(int fd, const void *data, size_t size)
 	return true;
 }
 
-static bool close_after(int fd, bool done)
+static bool close_keeping_errno(int fd, bool done)
 {
-	int cause = errno;
+	int error_number = errno;
 
 	close(fd);
-	errno = cause;
+	errno = error_number;
 	return done;
 }
 
-static bool publish_whole(const char *path, const void *data, size_t size)
+static bool publish_atomically(const char *path, const void *data, size_t size)
 {
 	SCOPED_ARENA(arena);
 	const char *directory = path_directory(path, &arena);
@@ -118,14 +118,14 @@ static bool publish_whole(const char *path, const void *data, size_t size)
 		return false;
 	/* The shim's threads have their own descriptors; /proc/self shows the application's. */
 	snprintf(unnamed, sizeof unnamed, "/proc/thread-self/fd/%d", fd);
-	return close_after(fd,
-			   file_write_all(fd, data, size) && linkat(AT_FDCWD, unnamed, AT_FDCWD,
-								    path, AT_SYMLINK_FOLLOW) == 0);
+	return close_keeping_errno(
+		fd, file_write_all(fd, data, size) &&
+			    linkat(AT_FDCWD, unnamed, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0);
 }
 
 bool file_publish(const char *path, const void *data, size_t size)
 {
-	if (publish_whole(path, data, size))
+	if (publish_atomically(path, data, size))
 		return true;
 
 	int fd = open(path, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0600);
@@ -135,10 +135,10 @@ bool file_publish(const char *path, const void *data, size_t size)
 	bool done = file_write_all(fd, data, size);
 	if (!done)
 		unlink(path);
-	return close_after(fd, done);
+	return close_keeping_errno(fd, done);
 }
 
-bool file_rename_to_new(const char *from, const char *to)
+bool file_rename_noreplace(const char *from, const char *to)
 {
 	/* NFS can only do it the second way, and FAT only the first. */
 	return renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0 ||

@@ -10,11 +10,11 @@
 char *file_read(const char *path, size_t limit, size_t *size, struct arena *arena,
 		struct error *err);
 /* Whether a library or a program has a text in it. */
-bool file_mentions(const char *path, const char *text);
+bool file_contains(const char *path, const char *text);
 /* Whether two names lead to one existing file. */
 bool file_is_same(const char *a, const char *b);
 /* Whether a name is that of an empty file, or of a link that leads nowhere. */
-bool file_holds_nothing(const char *path);
+bool file_is_empty_or_dangling(const char *path);
 /* The largest file that this process may write (`ulimit -f`), or UINT64_MAX. */
 uint64_t file_size_limit(void);
 /* False, with errno set, unless every byte was written. */
@@ -25,7 +25,7 @@ bool file_write_all(int fd, const void *data, size_t size);
  */
 bool file_publish(const char *path, const void *data, size_t size);
 /* Renames a file unless `to` exists. False, with errno set, on failure. */
-bool file_rename_to_new(const char *from, const char *to);
+bool file_rename_noreplace(const char *from, const char *to);
 
 /*
  * `path` made absolute against `directory`, without ".", ".." or doubled slashes. The file system

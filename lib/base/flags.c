@@ -7,7 +7,7 @@
 static const struct {
 	const char *name;
 	bool may_be_joined;
-} with_operand[] = {
+} flags_with_operand[] = {
 	{"-D", true},	     {"-U", true},  {"-I", true},  {"-isystem", true}, {"-iquote", true},
 	{"-include", false}, {"-x", false}, {"-s", false}, {"-Xclang", false}, {"-mllvm", false},
 };
@@ -46,19 +46,19 @@ static const char *scan_flag(const char *start, struct flag *flag, struct arena 
 	const char *end = word_end(start);
 
 	*flag = (struct flag){0};
-	for (size_t i = 0; i < COUNT_OF(with_operand) && !flag->name; i++) {
-		size_t length = strlen(with_operand[i].name);
+	for (size_t i = 0; i < COUNT_OF(flags_with_operand) && !flag->name; i++) {
+		size_t length = strlen(flags_with_operand[i].name);
 
-		if (strncmp(start, with_operand[i].name, length) != 0)
+		if (strncmp(start, flags_with_operand[i].name, length) != 0)
 			continue;
 		const char *operand = start + length;
-		if (operand != end && !with_operand[i].may_be_joined)
+		if (operand != end && !flags_with_operand[i].may_be_joined)
 			continue;
 		operand += strspn(operand, SPACE);
 		if (!*operand)
 			break;
 		end = word_end(operand);
-		flag->name = with_operand[i].name;
+		flag->name = flags_with_operand[i].name;
 		flag->value = unquoted(operand, end, arena);
 	}
 	flag->text = arena_copy(arena, start, (size_t)(end - start));

@@ -69,7 +69,7 @@ struct number_text number_size(uint64_t bytes)
 	return result;
 }
 
-int number_order(const void *left, const void *right)
+int compare_uint64(const void *left, const void *right)
 {
 	uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
 

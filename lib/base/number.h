@@ -12,7 +12,7 @@ bool number_parse(const char *text, uint64_t *value);
 bool number_parse_size(const char *text, uint64_t *bytes);
 
 /* For qsort() of uint64_t, the least first. */
-int number_order(const void *left, const void *right);
+int compare_uint64(const void *left, const void *right);
 
 struct number_text {
 	char text[32];

@@ -12,22 +12,22 @@
 struct uncertain_lines {
 	const char *file;
 	unsigned first, last;
-	struct dependence dependence;
+	struct macro_dependence dependence;
 };
 
 struct name {
 	const char *text;
 	/* The program or its flags have defined or undefined it, under no condition. */
-	bool is_own;
+	bool is_set_by_program;
 	/* A condition may expand it. */
 	bool is_tested;
 	bool is_listed;
 	/* Of its definition; and of the names in its body, which a condition takes for macros. */
-	struct dependence in_code, in_condition;
+	struct macro_dependence in_code, in_condition;
 };
 
 struct group {
-	struct dependence dependence;
+	struct macro_dependence dependence;
 	/* It or a group around it is more than an include guard. */
 	bool is_conditional;
 };
@@ -43,7 +43,7 @@ struct scan {
 	struct arena *arena;
 };
 
-static bool raise_to(struct dependence *dependence, struct dependence other)
+static bool raise_to(struct macro_dependence *dependence, struct macro_dependence other)
 {
 	if (other.uncertainty <= dependence->uncertainty)
 		return false;
@@ -76,7 +76,7 @@ static bool is_extension(struct token name)
 }
 
 /* The language reserves the first two kinds of name for compilers; drivers use the others. */
-static bool may_be_compilers(struct token name)
+static bool may_be_predefined(struct token name)
 {
 	static const char *const prefixes[] = {"_",	"FP_FAST_FMA", "CL_DEVICE_", "CLK_",
 					       "POCL_", "LLVM_",       "CLANG_"};
@@ -95,138 +95,142 @@ static enum uncertainty uncertainty_of(const struct scan *scan, struct token nam
 	if (is_defined)
 		return *is_defined && needs_value && !is_extension(name) ? UNCERTAINTY_FULL
 									 : UNCERTAINTY_NONE;
-	return may_be_compilers(name) ? UNCERTAINTY_FULL : UNCERTAINTY_SLIGHT;
+	return may_be_predefined(name) ? UNCERTAINTY_FULL : UNCERTAINTY_SLIGHT;
 }
 
-static struct dependence test_name(struct scan *scan, struct token token, bool needs_value)
+static struct macro_dependence dependence_of_name(struct scan *scan, struct token token,
+						  bool needs_value)
 {
 	struct conditions *conditions = scan->conditions;
 	struct name *name = name_of(scan, token);
-	struct dependence dependence = name->in_code;
+	struct macro_dependence dependence = name->in_code;
 
 	if (needs_value) {
 		scan->has_grown |= !name->is_tested;
 		name->is_tested = true;
 		raise_to(&dependence, name->in_condition);
 	}
-	if (name->is_own || is_specified(token))
+	if (name->is_set_by_program || is_specified(token))
 		return dependence;
 	if (!name->is_listed)
 		*APPEND(scan->arena, conditions->unknown, conditions->unknown_count) = name->text;
 	name->is_listed = true;
 	raise_to(&dependence,
-		 (struct dependence){uncertainty_of(scan, token, needs_value), name->text});
+		 (struct macro_dependence){uncertainty_of(scan, token, needs_value), name->text});
 	return dependence;
 }
 
-static struct dependence test_expression(struct scan *scan, struct scanner line, bool needs_value)
+static struct macro_dependence dependence_of_condition(struct scan *scan, struct scanner line,
+						       bool needs_value)
 {
-	struct dependence dependence = {0};
+	struct macro_dependence dependence = {0};
 
-	for (struct token token; (token = scan_word(&line)).kind;) {
+	for (struct token token; (token = scan_nonblank(&line)).kind;) {
 		if (token.kind != TOKEN_NAME)
 			continue;
-		raise_to(&dependence, test_name(scan, token, needs_value));
+		raise_to(&dependence, dependence_of_name(scan, token, needs_value));
 		needs_value = !token_is(token, "defined");
 	}
 	return dependence;
 }
 
-static struct dependence dependence_in_code(const struct scan *scan, struct token token)
+static struct macro_dependence dependence_in_code(const struct scan *scan, struct token token)
 {
 	const struct name *name =
 		token.kind == TOKEN_NAME ? map_find(&scan->names, token.text, token.length) : NULL;
 
-	return name ? name->in_code : (struct dependence){0};
+	return name ? name->in_code : (struct macro_dependence){0};
 }
 
-static struct dependence dependence_of_rest(const struct scan *scan, struct scanner line)
+static struct macro_dependence dependence_of_rest(const struct scan *scan, struct scanner line)
 {
-	struct dependence dependence = scan->groups[scan->group_count - 1].dependence;
+	struct macro_dependence dependence = scan->groups[scan->group_count - 1].dependence;
 
-	for (struct token token; (token = scan_word(&line)).kind;)
+	for (struct token token; (token = scan_nonblank(&line)).kind;)
 		raise_to(&dependence, dependence_in_code(scan, token));
 	return dependence;
 }
 
-static void define(struct scan *scan, struct scanner line)
+static void scan_definition(struct scan *scan, struct scanner line)
 {
-	struct token token = scan_word(&line);
+	struct token token = scan_nonblank(&line);
 
 	if (token.kind != TOKEN_NAME)
 		return;
 
 	struct name *name = name_of(scan, token);
-	name->is_own |= !scan->groups[scan->group_count - 1].is_conditional;
+	name->is_set_by_program |= !scan->groups[scan->group_count - 1].is_conditional;
 	scan->has_grown |= raise_to(&name->in_code, dependence_of_rest(scan, line));
 	if (name->is_tested)
-		scan->has_grown |= raise_to(&name->in_condition, test_expression(scan, line, true));
+		scan->has_grown |=
+			raise_to(&name->in_condition, dependence_of_condition(scan, line, true));
 }
 
 /* Reads the verb of the file's next directive; the token is empty if code comes first. */
-static struct token next_verb(struct scanner *file, struct scanner *line)
+static struct token next_directive(struct scanner *file, struct scanner *line)
 {
-	struct token token = scan_word(file);
+	struct token token = scan_nonblank(file);
 
 	if (token.kind != TOKEN_DIRECTIVE)
 		return token_of("");
 	*line = scanner_of_directive(token);
-	return scan_word(line);
+	return scan_nonblank(line);
 }
 
 /* `#ifndef X` or `#if !defined(X)`, then `#define X`, and then more than the end of the group. */
-static bool is_include_guard(struct token verb, struct scanner line, struct scanner file)
+static bool is_include_guard(struct token keyword, struct scanner line, struct scanner file)
 {
-	struct token name = scan_word(&line);
+	struct token name = scan_nonblank(&line);
 
-	if (token_is(verb, "if") && token_is(name, "!") && token_is(scan_word(&line), "defined")) {
-		name = scan_word(&line);
+	if (token_is(keyword, "if") && token_is(name, "!") &&
+	    token_is(scan_nonblank(&line), "defined")) {
+		name = scan_nonblank(&line);
 		if (token_is(name, "(")) {
-			name = scan_word(&line);
-			scan_word(&line);
+			name = scan_nonblank(&line);
+			scan_nonblank(&line);
 		}
-	} else if (!token_is(verb, "ifndef")) {
+	} else if (!token_is(keyword, "ifndef")) {
 		return false;
 	}
-	if (scan_word(&line).kind || !token_is(next_verb(&file, &line), "define") ||
-	    !tokens_are_equal(scan_word(&line), name))
+	if (scan_nonblank(&line).kind || !token_is(next_directive(&file, &line), "define") ||
+	    !tokens_are_equal(scan_nonblank(&line), name))
 		return false;
 
-	struct token value = scan_word(&line);
+	struct token value = scan_nonblank(&line);
 	return (!value.kind || token_is(value, "1")) &&
-	       !token_is_among(next_verb(&file, &line), "else elif endif");
+	       !token_is_among(next_directive(&file, &line), "else elif endif");
 }
 
 static void scan_directive(struct scan *scan, struct token directive, struct scanner file)
 {
 	struct scanner line = scanner_of_directive(directive);
-	struct token verb = scan_word(&line);
+	struct token keyword = scan_nonblank(&line);
 
-	if (token_is_among(verb, "if ifdef ifndef")) {
+	if (token_is_among(keyword, "if ifdef ifndef")) {
 		struct group outer = scan->groups[scan->group_count - 1];
 
 		*APPEND(scan->arena, scan->groups, scan->group_count) = outer;
-		if (is_include_guard(verb, line, file))
+		if (is_include_guard(keyword, line, file))
 			return;
 	}
 
 	struct group *group = &scan->groups[scan->group_count - 1];
-	if (token_is_among(verb, "if ifdef ifndef elif elifdef elifndef")) {
+	if (token_is_among(keyword, "if ifdef ifndef elif elifdef elifndef")) {
 		group->is_conditional = true;
 		raise_to(&group->dependence,
-			 test_expression(scan, line, token_is_among(verb, "if elif")));
-	} else if (token_is(verb, "endif")) {
+			 dependence_of_condition(scan, line, token_is_among(keyword, "if elif")));
+	} else if (token_is(keyword, "endif")) {
 		scan->group_count -= scan->group_count > 1;
-	} else if (token_is_among(verb, "define undef")) {
-		define(scan, line);
-	} else if (token_is(verb, "include") ||
-		   (token_is(verb, "pragma") && token_is(peek_word(line), "pack"))) {
+	} else if (token_is_among(keyword, "define undef")) {
+		scan_definition(scan, line);
+	} else if (token_is(keyword, "include") ||
+		   (token_is(keyword, "pragma") && token_is(peek_nonblank(line), "pack"))) {
 		raise_to(&scan->conditions->overall, dependence_of_rest(scan, line));
 	}
 }
 
 static void add_line(struct scan *scan, const char *file, unsigned line,
-		     struct dependence dependence)
+		     struct macro_dependence dependence)
 {
 	struct conditions *conditions = scan->conditions;
 	struct uncertain_lines *last =
@@ -249,7 +253,7 @@ static void scan_text(struct scan *scan, const char *file, struct bytes text)
 	scan->group_count = 0;
 	*APPEND(scan->arena, scan->groups, scan->group_count) = (struct group){0};
 	for (struct token token; (token = scan_token(&scanner)).kind;) {
-		struct dependence dependence = scan->groups[scan->group_count - 1].dependence;
+		struct macro_dependence dependence = scan->groups[scan->group_count - 1].dependence;
 
 		raise_to(&dependence, dependence_in_code(scan, token));
 		if (token.kind == TOKEN_DIRECTIVE)
@@ -264,14 +268,14 @@ static void scan_text(struct scan *scan, const char *file, struct bytes text)
 /* The "=" that stays in a body does no harm. */
 static struct bytes flags_as_text(struct flags flags, struct arena *arena)
 {
-	struct buffer buffer;
-	FILE *out = buffer_open(&buffer);
+	struct text_buffer buffer;
+	FILE *out = text_buffer_open(&buffer);
 
 	for (const struct flag *flag = flags.items; flag && flag < flags.items + flags.count;
 	     flag++)
 		if (flag->value && token_is_among(token_of(flag->name), "-D -U"))
 			fprintf(out, "#define %s\n", flag->value);
-	return buffer_close(&buffer, arena);
+	return text_buffer_close(&buffer, arena);
 }
 
 struct conditions conditions_find(const struct build *build, struct bytes code, struct flags flags,
@@ -286,7 +290,7 @@ struct conditions conditions_find(const struct build *build, struct bytes code, 
 		conditions.lines = NULL;
 		conditions.line_count = 0;
 		for (struct name *name = map_first(&scan.names); name; name = map_next(name))
-			name->is_own = false;
+			name->is_set_by_program = false;
 		scan_text(&scan, NULL, definitions);
 		for (size_t i = 0; i < build->input_count; i++) {
 			const struct build_input *input = &build->inputs[i];
@@ -302,7 +306,7 @@ struct conditions conditions_find(const struct build *build, struct bytes code, 
 }
 
 void conditions_apply(const struct conditions *conditions, const char *file, unsigned first_line,
-		      unsigned last_line, struct dependence *dependence)
+		      unsigned last_line, struct macro_dependence *dependence)
 {
 	raise_to(dependence, conditions->overall);
 	for (size_t i = 0; i < conditions->line_count; i++) {
@@ -318,8 +322,8 @@ void conditions_apply(const struct conditions *conditions, const char *file, uns
 const char *conditions_prelude(const struct conditions *conditions, const struct map *answers,
 			       struct arena *arena)
 {
-	struct buffer buffer;
-	FILE *out = buffer_open(&buffer);
+	struct text_buffer buffer;
+	FILE *out = text_buffer_open(&buffer);
 
 	for (size_t i = 0; answers && i < conditions->unknown_count; i++) {
 		const char *name = conditions->unknown[i];
@@ -332,5 +336,5 @@ const char *conditions_prelude(const struct conditions *conditions, const struct
 		else if (is_defined)
 			fprintf(out, "#undef %s\n", name);
 	}
-	return buffer_close(&buffer, arena).data;
+	return text_buffer_close(&buffer, arena).data;
 }

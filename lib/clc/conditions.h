@@ -15,7 +15,7 @@ enum uncertainty {
 	UNCERTAINTY_FULL,
 };
 
-struct dependence {
+struct macro_dependence {
 	enum uncertainty uncertainty;
 	/* The macro behind it; NULL if there is none. */
 	const char *macro;
@@ -29,7 +29,7 @@ struct conditions {
 	struct uncertain_lines *lines;
 	size_t line_count;
 	/* Of the whole program, as after an #include that may or may not happen. */
-	struct dependence overall;
+	struct macro_dependence overall;
 };
 
 /* `answers` is NULL, or says by name, as a bool, which macros the compiler defines. */
@@ -37,7 +37,7 @@ struct conditions conditions_find(const struct build *build, struct bytes code, 
 				  const struct map *answers, struct arena *arena);
 /* Raises `dependence` to that of some lines. `file` is NULL for the program's own source. */
 void conditions_apply(const struct conditions *conditions, const char *file, unsigned first_line,
-		      unsigned last_line, struct dependence *dependence);
+		      unsigned last_line, struct macro_dependence *dependence);
 /* Lines that make libclang's macros agree with the answers about the unknown ones. */
 const char *conditions_prelude(const struct conditions *conditions, const struct map *answers,
 			       struct arena *arena);

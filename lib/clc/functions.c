@@ -14,14 +14,14 @@ static void clear(mpfr_t *number)
 }
 
 /* MPFR has some of these from version 4.2 on only. At our precision two steps lose nothing. */
-#define OF_HALF_TURNS(name, function) \
+#define WITH_OPERAND_TIMES_PI(name, function) \
 	static int name(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t mode) \
 	{ \
 		mpfr_const_pi(result, mode); \
 		mpfr_mul(result, result, x, mode); \
 		return function(result, result, mode); \
 	}
-#define IN_HALF_TURNS(name, function) \
+#define WITH_RESULT_OVER_PI(name, function) \
 	static int name(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t mode) \
 	{ \
 		function(result, x, mode); \
@@ -46,14 +46,14 @@ static int multiply_by_180(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t mode)
 	return mpfr_mul_ui(result, x, 180, mode);
 }
 
-OF_HALF_TURNS(exact_sinpi, mpfr_sin)
-OF_HALF_TURNS(exact_cospi, mpfr_cos)
-OF_HALF_TURNS(exact_tanpi, mpfr_tan)
-OF_HALF_TURNS(exact_radians, divide_by_180)
-IN_HALF_TURNS(exact_asinpi, mpfr_asin)
-IN_HALF_TURNS(exact_acospi, mpfr_acos)
-IN_HALF_TURNS(exact_atanpi, mpfr_atan)
-IN_HALF_TURNS(exact_degrees, multiply_by_180)
+WITH_OPERAND_TIMES_PI(exact_sinpi, mpfr_sin)
+WITH_OPERAND_TIMES_PI(exact_cospi, mpfr_cos)
+WITH_OPERAND_TIMES_PI(exact_tanpi, mpfr_tan)
+WITH_OPERAND_TIMES_PI(exact_radians, divide_by_180)
+WITH_RESULT_OVER_PI(exact_asinpi, mpfr_asin)
+WITH_RESULT_OVER_PI(exact_acospi, mpfr_acos)
+WITH_RESULT_OVER_PI(exact_atanpi, mpfr_atan)
+WITH_RESULT_OVER_PI(exact_degrees, multiply_by_180)
 
 static int exact_atan2pi(mpfr_ptr result, mpfr_srcptr y, mpfr_srcptr x, mpfr_rnd_t mode)
 {
@@ -129,10 +129,10 @@ static int exact_smoothstep(mpfr_ptr result, mpfr_srcptr low, mpfr_srcptr high, 
 	{ \
 		0, 0, 0, 0, 0 \
 	}
-#define NONE UNBOUNDED
+#define NONE ULP_UNBOUNDED
 
 /* From "Relative Error as ULPs". Where a bound depends on the operands, bounds.c has it. */
-static const struct function functions[] = {
+static const struct math_function functions[] = {
 	{"*", CORRECT, .binary = mpfr_mul},
 	{"/", {2.5F, 3, 0, 1, 1}, .binary = mpfr_div, .relaxation = RELAX_DIVISION},
 	{"acos", {4, 4, 4, 2, 3}, mpfr_acos, .relaxation = RELAX_TO_4096},
@@ -219,13 +219,13 @@ static bool begins_with(const char *name, size_t length, const char *prefix)
 enum approximation approximation_named(const char *name, size_t length)
 {
 	if (begins_with(name, length, "native_"))
-		return APPROXIMATE_NATIVELY;
+		return APPROXIMATION_NATIVE;
 	return begins_with(name, length, "half_") || begins_with(name, length, "fast_")
-		       ? APPROXIMATE_COARSELY
-		       : APPROXIMATE_NOT;
+		       ? APPROXIMATION_COARSE
+		       : APPROXIMATION_NONE;
 }
 
-const struct function *function_named(const char *name, size_t length)
+const struct math_function *math_function_named(const char *name, size_t length)
 {
 	if (approximation_named(name, length)) {
 		const char *plain = (const char *)memchr(name, '_', length) + 1;
@@ -233,7 +233,7 @@ const struct function *function_named(const char *name, size_t length)
 		length -= (size_t)(plain - name);
 		name = plain;
 		if (begins_with(name, length, "divide"))
-			return function_named("/", 1);
+			return math_function_named("/", 1);
 	}
 	for (size_t i = 0; i < COUNT_OF(functions); i++)
 		if (strlen(functions[i].name) == length &&
@@ -242,12 +242,12 @@ const struct function *function_named(const char *name, size_t length)
 	return NULL;
 }
 
-bool function_is(const struct function *function, const char *name)
+bool math_function_is(const struct math_function *function, const char *name)
 {
 	return function && strcmp(function->name, name) == 0;
 }
 
-bool function_is_loose(const struct function *function)
+bool math_function_is_loose(const struct math_function *function)
 {
 	return function->ulp[ULP_FLOAT_EMBEDDED] != 0;
 }

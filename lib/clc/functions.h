@@ -8,11 +8,11 @@
 #include <mpfr.h>
 
 /* Bounds in ULP. 0 asks for the correctly rounded result. */
-#define UNBOUNDED (-1)
+#define ULP_UNBOUNDED (-1)
 
 /* How -cl-unsafe-math-optimizations loosens the bound in single precision. */
 enum relaxation {
-	RELAX_NOT,
+	RELAX_NONE,
 	RELAX_DIVISION,
 	RELAX_TO_4096,
 	RELAX_SINE,
@@ -42,7 +42,7 @@ enum accuracy_column {
 	ULP_COLUMNS,
 };
 
-struct function {
+struct math_function {
 	/* "*", "/" and "negation" are here too. */
 	const char *name;
 	float ulp[ULP_COLUMNS];
@@ -57,15 +57,15 @@ struct function {
 };
 
 enum approximation {
-	APPROXIMATE_NOT,
+	APPROXIMATION_NONE,
 	/* half_ and fast_ */
-	APPROXIMATE_COARSELY,
-	APPROXIMATE_NATIVELY,
+	APPROXIMATION_COARSE,
+	APPROXIMATION_NATIVE,
 };
 
 /* native_sqrt gives sqrt, and half_divide gives "/". NULL if there is no such function. */
-const struct function *function_named(const char *name, size_t length);
+const struct math_function *math_function_named(const char *name, size_t length);
 enum approximation approximation_named(const char *name, size_t length);
-bool function_is(const struct function *function, const char *name);
+bool math_function_is(const struct math_function *function, const char *name);
 /* Whether devices may round it differently in some type. */
-bool function_is_loose(const struct function *function);
+bool math_function_is_loose(const struct math_function *function);

@@ -54,12 +54,12 @@ struct tree_node {
 	size_t child_count;
 };
 
-static inline bool node_is(const struct tree_node *node, const char *word)
+static inline bool tree_node_is(const struct tree_node *node, const char *word)
 {
 	return strcmp(node->word, word) == 0;
 }
 
-static inline bool node_begins(const struct tree_node *node, const char *prefix)
+static inline bool tree_node_begins(const struct tree_node *node, const char *prefix)
 {
 	return strncmp(node->word, prefix, strlen(prefix)) == 0;
 }

@@ -14,12 +14,12 @@ struct libclang clang;
 static bool load(const char *path)
 {
 	void *library = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
-	bool whole = library;
+	bool is_complete = library;
 
 #define AS_LOOKUP(result, name, ...) \
-	whole = whole && (*(void **)&clang.name = dlsym(library, "clang_" #name));
+	is_complete = is_complete && (*(void **)&clang.name = dlsym(library, "clang_" #name));
 	LIBCLANG_FUNCTIONS(AS_LOOKUP)
-	return whole;
+	return is_complete;
 }
 
 bool libclang_load(void)

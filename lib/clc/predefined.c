@@ -15,7 +15,7 @@ struct compiler {
 	bool has_failed;
 };
 
-struct question {
+struct probe_program {
 	const char *options, *source;
 	const char **names;
 	size_t count;
@@ -37,34 +37,34 @@ static const char *options_from(struct flags flags, struct arena *arena)
 	return must(flags_join(&kept, arena));
 }
 
-static const char *source_for(const struct question *question, struct arena *arena)
+static const char *source_for(const struct probe_program *probe, struct arena *arena)
 {
-	struct buffer buffer;
-	FILE *out = buffer_open(&buffer);
+	struct text_buffer buffer;
+	FILE *out = text_buffer_open(&buffer);
 
 	/* Some drivers reject a program without kernels. */
 	fputs("__kernel void " KERNEL_PREFIX "(__global int *unused) {}\n", out);
-	for (size_t i = 0; i < question->count; i++)
+	for (size_t i = 0; i < probe->count; i++)
 		fprintf(out,
 			"#ifdef %s\n__kernel void " KERNEL_PREFIX
 			"%zu(__global int *unused) {}\n#endif\n",
-			question->names[i], i);
-	return buffer_close(&buffer, arena).data;
+			probe->names[i], i);
+	return text_buffer_close(&buffer, arena).data;
 }
 
-static bool build_question(const struct runtime_device *on, const void *context, void *answers)
+static bool build_probe(const struct driver_device *on, const void *context, void *answers)
 {
-	const struct question *question = context;
-	const char *source = question->source;
+	const struct probe_program *probe = context;
+	const char *source = probe->source;
 	const cl_icd_dispatch *cl = on->cl;
 	cl_context own = cl->clCreateContext(NULL, 1, &on->id, NULL, NULL, NULL);
 	cl_program program =
 		own ? cl->clCreateProgramWithSource(own, 1, &source, NULL, NULL) : NULL;
 
-	if (!program || cl->clBuildProgram(program, 0, NULL, question->options, NULL, NULL) ||
+	if (!program || cl->clBuildProgram(program, 0, NULL, probe->options, NULL, NULL) ||
 	    !cl->clCreateKernel(program, KERNEL_PREFIX, NULL))
 		return false;
-	for (size_t i = 0; i < question->count; i++) {
+	for (size_t i = 0; i < probe->count; i++) {
 		char name[64];
 
 		snprintf(name, sizeof name, KERNEL_PREFIX "%zu", i);
@@ -78,24 +78,23 @@ const struct map *predefined_ask(struct predefined *predefined, const struct dev
 				 const struct conditions *conditions)
 {
 	SCOPED_ARENA(arena);
-	struct question question = {.options = options_from(flags, &arena)};
-	const char *key =
-		must(arena_printf(&arena, "%s\n%s\n%s\n%s", device->platform, device->name,
-				  device->driver_version, question.options));
+	struct probe_program probe = {.options = options_from(flags, &arena)};
+	const char *key = must(arena_printf(&arena, "%s\n%s\n%s\n%s", device->platform,
+					    device->name, device->driver_version, probe.options));
 	struct compiler *compiler =
 		map_get(&predefined->compilers, key, strlen(key), sizeof *compiler);
 
 	for (size_t i = 0; i < conditions->unknown_count; i++)
 		if (!map_find(&compiler->answers, conditions->unknown[i],
 			      strlen(conditions->unknown[i])))
-			*APPEND(&arena, question.names, question.count) = conditions->unknown[i];
-	if (!question.count)
+			*APPEND(&arena, probe.names, probe.count) = conditions->unknown[i];
+	if (!probe.count)
 		return &compiler->answers;
-	question.source = source_for(&question, &arena);
+	probe.source = source_for(&probe, &arena);
 
-	bool *answers = must(arena_alloc(&arena, question.count, sizeof *answers));
-	struct errand errand = {device, build_question, &question, answers,
-				question.count * sizeof *answers};
+	bool *answers = must(arena_alloc(&arena, probe.count, sizeof *answers));
+	struct errand errand = {device, build_probe, &probe, answers,
+				probe.count * sizeof *answers};
 	struct error ignored;
 	compiler->has_failed =
 		compiler->has_failed ||
@@ -103,8 +102,8 @@ const struct map *predefined_ask(struct predefined *predefined, const struct dev
 			   &ignored) < 0;
 	if (compiler->has_failed)
 		return NULL;
-	for (size_t i = 0; i < question.count; i++)
-		*(bool *)map_get(&compiler->answers, question.names[i], strlen(question.names[i]),
+	for (size_t i = 0; i < probe.count; i++)
+		*(bool *)map_get(&compiler->answers, probe.names[i], strlen(probe.names[i]),
 				 sizeof *answers) = answers[i];
 	return &compiler->answers;
 }

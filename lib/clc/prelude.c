@@ -90,14 +90,14 @@ static const char image_formats[] =
 	"  CLK_SIGNED_INT16, CLK_SIGNED_INT32, CLK_UNSIGNED_INT8, CLK_UNSIGNED_INT16,\n"
 	"  CLK_UNSIGNED_INT32, CLK_HALF_FLOAT, CLK_FLOAT };\n";
 
-static const char *const lanes[] = {"char", "uchar", "short", "ushort", "int",	 "uint",
-				    "long", "ulong", "half",  "float",	"double"};
+static const char *const lane_types[] = {"char", "uchar", "short", "ushort", "int",   "uint",
+					 "long", "ulong", "half",  "float",  "double"};
 static const char *const widths[] = {"", "2", "3", "4", "8", "16"};
-#define NUMBER_TYPES (COUNT_OF(lanes) * COUNT_OF(widths))
+#define NUMBER_TYPES (COUNT_OF(lane_types) * COUNT_OF(widths))
 
 static const struct type *number_type(size_t index, struct arena *arena)
 {
-	return type_named(must(arena_printf(arena, "%s%s", lanes[index / COUNT_OF(widths)],
+	return type_named(must(arena_printf(arena, "%s%s", lane_types[index / COUNT_OF(widths)],
 					    widths[index % COUNT_OF(widths)])),
 			  arena);
 }
@@ -129,8 +129,8 @@ static void define_each(FILE *out, const char *words, const char *value)
 
 const char *prelude_for(const struct device *device, struct arena *arena)
 {
-	struct buffer buffer;
-	FILE *out = buffer_open(&buffer);
+	struct text_buffer buffer;
+	FILE *out = text_buffer_open(&buffer);
 
 	fputs(declarations, out);
 	fputs(image_formats, out);
@@ -149,15 +149,15 @@ const char *prelude_for(const struct device *device, struct arena *arena)
 		define_each(out, "__IMAGE_SUPPORT__", "1");
 	if (device->little_endian)
 		define_each(out, "__ENDIAN_LITTLE__", "1");
-	return buffer_close(&buffer, arena).data;
+	return text_buffer_close(&buffer, arena).data;
 }
 
 const char *prelude_for_expressions(struct arena *arena)
 {
 	SCOPED_ARENA(scratch);
 	const struct type *types[NUMBER_TYPES];
-	struct buffer buffer;
-	FILE *out = buffer_open(&buffer);
+	struct text_buffer buffer;
+	FILE *out = text_buffer_open(&buffer);
 
 	for (size_t i = 0; i < NUMBER_TYPES; i++)
 		types[i] = number_type(i, &scratch);
@@ -168,5 +168,5 @@ const char *prelude_for_expressions(struct arena *arena)
 				fprintf(out, "%1$s __attribute__((overloadable)) as_%1$s(%2$s);\n",
 					types[i]->name, types[j]->name);
 	}
-	return buffer_close(&buffer, arena).data;
+	return text_buffer_close(&buffer, arena).data;
 }

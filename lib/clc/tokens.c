@@ -32,7 +32,7 @@ static bool skip_continuation(struct scanner *scanner)
 	return true;
 }
 
-static bool is_line_over(const struct scanner *scanner)
+static bool is_at_line_end(const struct scanner *scanner)
 {
 	return scanner->at == scanner->end || *scanner->at == '\n';
 }
@@ -46,7 +46,7 @@ static bool skip_comment(struct scanner *scanner)
 	}
 	if (!skip(scanner, "//"))
 		return false;
-	while (!is_line_over(scanner))
+	while (!is_at_line_end(scanner))
 		if (!skip_continuation(scanner))
 			scanner->at++;
 	return true;
@@ -57,14 +57,14 @@ static void skip_quoted(struct scanner *scanner)
 {
 	char quote = *scanner->at++;
 
-	while (!is_line_over(scanner)) {
+	while (!is_at_line_end(scanner)) {
 		if (skip_continuation(scanner))
 			continue;
 
 		char next = *scanner->at++;
 		if (next == quote)
 			return;
-		scanner->at += next == '\\' && !is_line_over(scanner);
+		scanner->at += next == '\\' && !is_at_line_end(scanner);
 	}
 }
 
@@ -106,7 +106,7 @@ static void skip_punctuator(struct scanner *scanner)
 }
 
 /* Anything but a directive. */
-static enum token_kind skip_simple(struct scanner *scanner)
+static enum token_kind skip_token(struct scanner *scanner)
 {
 	char first = *scanner->at;
 
@@ -143,10 +143,10 @@ struct token scan_token(struct scanner *scanner)
 		return token;
 	if (scanner->at_line_start && *scanner->at == '#') {
 		token.kind = TOKEN_DIRECTIVE;
-		while (!is_line_over(scanner))
-			skip_simple(scanner);
+		while (!is_at_line_end(scanner))
+			skip_token(scanner);
 	} else {
-		token.kind = skip_simple(scanner);
+		token.kind = skip_token(scanner);
 	}
 	token.length = (size_t)(scanner->at - token.text);
 	if (token.kind != TOKEN_SPACE && token.kind != TOKEN_COMMENT)
@@ -155,7 +155,7 @@ struct token scan_token(struct scanner *scanner)
 	return token;
 }
 
-struct token scan_word(struct scanner *scanner)
+struct token scan_nonblank(struct scanner *scanner)
 {
 	struct token token;
 

@@ -50,11 +50,11 @@ static inline struct scanner scanner_of_directive(struct token directive)
 
 struct token scan_token(struct scanner *scanner);
 /* Passes over spaces and comments. */
-struct token scan_word(struct scanner *scanner);
+struct token scan_nonblank(struct scanner *scanner);
 
-static inline struct token peek_word(struct scanner scanner)
+static inline struct token peek_nonblank(struct scanner scanner)
 {
-	return scan_word(&scanner);
+	return scan_nonblank(&scanner);
 }
 
 static inline bool token_is(struct token token, const char *text)

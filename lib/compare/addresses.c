@@ -5,7 +5,7 @@
 /* Smaller values are null, tags, or offsets in local memory. */
 #define LOWEST_ADDRESS KIB(64)
 
-static bool is_in_allocation(const struct address_sieve *own, uint64_t address)
+static bool is_in_allocation(const struct address_filter *own, uint64_t address)
 {
 	for (size_t i = 0; i < own->allocation_count; i++)
 		if (address - own->allocations[i].offset <= own->allocations[i].size)
@@ -13,9 +13,9 @@ static bool is_in_allocation(const struct address_sieve *own, uint64_t address)
 	return false;
 }
 
-static bool counts(struct sieve *sieve, uint64_t offset, uint64_t size)
+static bool counts(struct difference_filter *filter, uint64_t offset, uint64_t size)
 {
-	struct address_sieve *own = (struct address_sieve *)sieve;
+	struct address_filter *own = (struct address_filter *)filter;
 	const struct type *leaf = type_leaf_at(own->type, offset);
 	uint64_t values[2] = {0};
 
@@ -25,18 +25,18 @@ static bool counts(struct sieve *sieve, uint64_t offset, uint64_t size)
 		return true;
 	for (int side = 0; side < 2 && !own->has_failed; side++)
 		own->has_failed =
-			source_read(own->sides[side].source, own->sides[side].offset + offset,
-				    &values[side], size, own->err) < 0;
+			byte_source_read(own->sides[side].source, own->sides[side].offset + offset,
+					 &values[side], size, own->err) < 0;
 	if (MIN(values[0], values[1]) < LOWEST_ADDRESS || is_in_allocation(own, values[0]))
 		return true;
-	own->has_set_aside = true;
+	own->has_excluded_address = true;
 	return false;
 }
 
-int address_sieve_init(struct address_sieve *own, struct reader *reader,
-		       const struct command *launch, struct arena *arena, struct error *err)
+int address_filter_init(struct address_filter *own, struct reader *reader,
+			const struct command *launch, struct arena *arena, struct error *err)
 {
-	own->sieve.counts = counts;
+	own->filter.counts = counts;
 	own->err = err;
 	for (size_t i = 0; i < launch->access_count; i++) {
 		struct memory memory;

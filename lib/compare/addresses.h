@@ -7,19 +7,20 @@
 
 #include "lib/compare/judge.h"
 
-/* Sets those addresses aside. Fill in the members up to `sides`, then call address_sieve_init(). */
-struct address_sieve {
-	struct sieve sieve;
+/* Sets those addresses aside. Fill in the members up to `sides`, then call address_filter_init().
+ */
+struct address_filter {
+	struct difference_filter filter;
 	/* Is asked first; may be NULL. */
-	struct sieve *inner;
+	struct difference_filter *inner;
 	const struct type *type;
 	const struct compared_side *sides;
 	/* The launch's SVM and USM allocations, by their recorded addresses. */
 	struct byte_range *allocations;
 	size_t allocation_count;
-	bool has_set_aside, has_failed;
+	bool has_excluded_address, has_failed;
 	struct error *err;
 };
 
-int address_sieve_init(struct address_sieve *own, struct reader *reader,
-		       const struct command *launch, struct arena *arena, struct error *err);
+int address_filter_init(struct address_filter *own, struct reader *reader,
+			const struct command *launch, struct arena *arena, struct error *err);

@@ -9,8 +9,8 @@
 #define CARRY UINT64_C(8)
 
 struct window {
-	struct tally tally;
-	struct sieve *sieve;
+	struct accumulator accumulator;
+	struct difference_filter *filter;
 	uint64_t size;
 	/* The offset of the bytes that follow the carry. */
 	uint64_t start;
@@ -22,7 +22,7 @@ struct window {
 static void scan_values(struct window *window, const struct value_run *run)
 {
 	const struct type leaf = *run->leaf;
-	struct leaf_tally *own = &window->tally.leaves[run->leaf_index];
+	struct leaf_stats *own = &window->accumulator.leaves[run->leaf_index];
 	uint64_t at = run->offset + CARRY - window->start, peak = own->peak;
 	uint64_t largest = leaf.kind == TYPE_FLOAT ? value_infinity(&leaf) - 1 : UINT64_MAX;
 
@@ -39,15 +39,16 @@ static void scan_values(struct window *window, const struct value_run *run)
 		if (other == reference)
 			continue;
 
-		struct spot spot = {run->leaf, run->leaf_index, run->offset + i * leaf.size,
-				    reference, other};
-		if (!window->sieve || window->sieve->counts(window->sieve, spot.offset, leaf.size))
-			tally_add(&window->tally, &spot);
+		struct value_pair pair = {run->leaf, run->leaf_index, run->offset + i * leaf.size,
+					  reference, other};
+		if (!window->filter ||
+		    window->filter->counts(window->filter, pair.offset, leaf.size))
+			accumulator_add(&window->accumulator, &pair);
 		value_store(&leaf, window->other + at, reference);
 	}
 	own->leaf = run->leaf;
 	own->peak = peak;
-	window->tally.result->values += run->count;
+	window->accumulator.result->values += run->count;
 }
 
 static void scan_run(void *context, const struct value_run *run)
@@ -64,13 +65,14 @@ static void scan_run(void *context, const struct value_run *run)
 	struct value_run whole = *run;
 	whole.count--;
 	scan_values(window, &whole);
-	scan_values(window, &(struct value_run){type_byte(), window->tally.result->type->leaf_count,
-						last, window->size - last});
+	scan_values(window,
+		    &(struct value_run){type_byte(), window->accumulator.result->type->leaf_count,
+					last, window->size - last});
 }
 
 static void scan_window(struct window *window, uint64_t length)
 {
-	struct comparison *result = window->tally.result;
+	struct comparison *result = window->accumulator.result;
 	uint64_t begin = window->start - MIN(window->start, CARRY), end = window->start + length;
 
 	if (end < window->size)
@@ -85,18 +87,18 @@ static void scan_window(struct window *window, uint64_t length)
 	window->start += length;
 }
 
-int compare_sieved(const struct type *type, struct compared_side reference,
-		   struct compared_side other, uint64_t size, const struct tolerance *tolerance,
-		   struct sieve *sieve, struct comparison *result, struct arena *arena,
-		   struct error *err)
+int compare_filtered(const struct type *type, struct compared_side reference,
+		     struct compared_side other, uint64_t size, const struct tolerance *tolerance,
+		     struct difference_filter *filter, struct comparison *result,
+		     struct arena *arena, struct error *err)
 {
 	SCOPED_ARENA(scratch);
 	size_t room = CARRY + MIN(size, CHUNK_SIZE);
-	struct leaf_tally *leaves =
+	struct leaf_stats *leaves =
 		must(arena_alloc(&scratch, type->leaf_count + 1, sizeof *leaves));
 	struct window window = {
-		.tally = {.result = result, .tolerance = tolerance, .leaves = leaves},
-		.sieve = sieve,
+		.accumulator = {.result = result, .tolerance = tolerance, .leaves = leaves},
+		.filter = filter,
 		.size = size,
 		.reference = must(arena_alloc(&scratch, room, 1)),
 		.other = must(arena_alloc(&scratch, room, 1)),
@@ -109,14 +111,14 @@ int compare_sieved(const struct type *type, struct compared_side reference,
 		uint64_t length = MIN(size - window.start, CHUNK_SIZE - at % CHUNK_SIZE);
 		uint8_t *fresh = window.other + CARRY;
 
-		if (source_read(other.source, other.offset + window.start, fresh, length, err) <
-			    0 ||
-		    source_read_like(reference.source, at, window.reference + CARRY, length, fresh,
-				     err) < 0)
+		if (byte_source_read(other.source, other.offset + window.start, fresh, length,
+				     err) < 0 ||
+		    byte_source_read_hinted(reference.source, at, window.reference + CARRY, length,
+					    fresh, err) < 0)
 			return -1;
 		scan_window(&window, length);
 	}
-	tally_end(&window.tally, arena);
+	accumulator_finish(&window.accumulator, arena);
 	return 0;
 }
 
@@ -124,5 +126,5 @@ int compare_bytes(const struct type *type, struct compared_side reference,
 		  struct compared_side other, uint64_t size, const struct tolerance *tolerance,
 		  struct comparison *result, struct arena *arena, struct error *err)
 {
-	return compare_sieved(type, reference, other, size, tolerance, NULL, result, arena, err);
+	return compare_filtered(type, reference, other, size, tolerance, NULL, result, arena, err);
 }

@@ -79,12 +79,12 @@ struct comparison {
 };
 
 /* Tells the differences that count from those that do not, such as garbage on both sides. */
-struct sieve {
+struct difference_filter {
 	/*
 	 * Asked about each value that differs, or each chunk if only digests can be compared.
 	 * `offset` counts from the first compared byte.
 	 */
-	bool (*counts)(struct sieve *sieve, uint64_t offset, uint64_t size);
+	bool (*counts)(struct difference_filter *filter, uint64_t offset, uint64_t size);
 };
 
 /* Where the compared bytes start in a source. */
@@ -97,7 +97,7 @@ int compare_bytes(const struct type *type, struct compared_side reference,
 		  struct compared_side other, uint64_t size, const struct tolerance *tolerance,
 		  struct comparison *result, struct arena *arena, struct error *err);
 /* The same, but values that the sieve rejects pass for equal. It may be NULL. */
-int compare_sieved(const struct type *type, struct compared_side reference,
-		   struct compared_side other, uint64_t size, const struct tolerance *tolerance,
-		   struct sieve *sieve, struct comparison *result, struct arena *arena,
-		   struct error *err);
+int compare_filtered(const struct type *type, struct compared_side reference,
+		     struct compared_side other, uint64_t size, const struct tolerance *tolerance,
+		     struct difference_filter *filter, struct comparison *result,
+		     struct arena *arena, struct error *err);

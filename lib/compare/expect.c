@@ -56,7 +56,8 @@ const struct expectation *expectation_load(const char *path, struct arena *arena
 		return NULL;
 	expectation->digest = digest_of(file.data, file.size);
 
-	int is_npy = file.size ? npy_load(expectation, file, arena, err) : fail(err, "it is empty");
+	int is_npy = file.size ? expectation_load_npy(expectation, file, arena, err)
+			       : fail(err, "it is empty");
 	if (is_npy < 0) {
 		error_set(err, "%s: %s", path, err->text);
 		return NULL;
@@ -76,33 +77,33 @@ const struct expectation *expectation_load(const char *path, struct arena *arena
 
 	bool named_text = has_extension(path, "txt") || has_extension(path, "csv") ||
 			  has_extension(path, "tsv");
-	bool is_text = !named_raw && text_load(expectation, file, arena);
+	bool is_text = !named_raw && expectation_load_text(expectation, file, arena);
 	if (!named_text)
 		expectation->raw = file;
-	if (!named_text || expectation->reading_count)
+	if (!named_text || expectation->list_count)
 		return expectation;
-	error_set(err, "%s: %s", path, is_text ? expectation->problem : "it is not text");
+	error_set(err, "%s: %s", path, is_text ? expectation->reason : "it is not text");
 	return NULL;
 }
 
-struct filling {
-	const struct reading *reading;
+struct value_filler {
+	const struct number_list *list;
 	uint8_t *bytes;
 	uint64_t size, count;
 	/* The first number that its place cannot hold. */
-	const struct type *misfit_leaf;
-	uint64_t misfit;
+	const struct type *unfit_leaf;
+	uint64_t unfit_index;
 };
 
-static void fill_value(struct filling *filling, const struct type *leaf, uint8_t *at)
+static void fill_value(struct value_filler *filler, const struct type *leaf, uint8_t *at)
 {
-	exact_number number = filling->reading->numbers[filling->count];
+	exact_number number = filler->list->numbers[filler->count];
 	uint64_t bits;
 
 	if (!value_from_number(leaf, number, &bits)) {
-		if (!filling->misfit_leaf) {
-			filling->misfit_leaf = leaf;
-			filling->misfit = filling->count;
+		if (!filler->unfit_leaf) {
+			filler->unfit_leaf = leaf;
+			filler->unfit_index = filler->count;
 		}
 		return;
 	}
@@ -117,27 +118,27 @@ static void fill_value(struct filling *filling, const struct type *leaf, uint8_t
 /* Without a reading, it only counts. */
 static void fill_run(void *context, const struct value_run *run)
 {
-	struct filling *filling = context;
+	struct value_filler *filler = context;
 
-	for (uint64_t i = 0; i < run->count; i++, filling->count++) {
+	for (uint64_t i = 0; i < run->count; i++, filler->count++) {
 		uint64_t offset = run->offset + i * run->leaf->size;
 
-		if (offset + run->leaf->size > filling->size)
+		if (offset + run->leaf->size > filler->size)
 			break;
-		if (filling->reading)
-			fill_value(filling, run->leaf, filling->bytes + offset);
+		if (filler->list)
+			fill_value(filler, run->leaf, filler->bytes + offset);
 	}
 }
 
 static uint64_t count_values(const struct type *type, uint64_t size)
 {
-	struct filling counting = {.size = size % type->size};
+	struct value_filler counting = {.size = size % type->size};
 
 	type_walk(type, 0, counting.size, fill_run, &counting);
 	return size / type->size * type_value_count(type) + counting.count;
 }
 
-static bool same_numbers(const struct reading *a, const struct reading *b)
+static bool same_numbers(const struct number_list *a, const struct number_list *b)
 {
 	for (size_t i = 0; i < a->count; i++)
 		if (a->numbers[i] != b->numbers[i] &&
@@ -147,95 +148,95 @@ static bool same_numbers(const struct reading *a, const struct reading *b)
 }
 
 /* Sets *chosen to the reading with `count` numbers, or to NULL. Fails if two disagree. */
-static int choose_reading(const struct expectation *expectation, uint64_t count,
-			  const struct reading **chosen, struct error *err)
+static int choose_list(const struct expectation *expectation, uint64_t count,
+		       const struct number_list **chosen, struct error *err)
 {
 	*chosen = NULL;
-	for (size_t i = 0; i < expectation->reading_count; i++) {
-		const struct reading *reading = &expectation->readings[i];
+	for (size_t i = 0; i < expectation->list_count; i++) {
+		const struct number_list *list = &expectation->lists[i];
 
-		if (reading->count != count)
+		if (list->count != count)
 			continue;
-		if (*chosen && !same_numbers(*chosen, reading))
+		if (*chosen && !same_numbers(*chosen, list))
 			return fail(
 				err,
 				"%s is ambiguous: it can be read %s or %s; save it with decimal "
 				"points and nothing but the values",
-				expectation->path, (*chosen)->manner, reading->manner);
-		*chosen = *chosen ? *chosen : reading;
+				expectation->path, (*chosen)->interpretation, list->interpretation);
+		*chosen = *chosen ? *chosen : list;
 	}
 	return 0;
 }
 
-static int explain_misfit(const struct expectation *expectation, const struct subject *subject,
-			  struct error *err)
+static int fail_with_mismatch(const struct expectation *expectation,
+			      const struct typed_arg *typed_arg, struct error *err)
 {
-	const struct reading *reading = expectation->readings;
+	const struct number_list *list = expectation->lists;
 
-	if (expectation->reading_count)
+	if (expectation->list_count)
 		return fail(err, "%s has %s values%s, but the argument has %s (%s of %s)%s",
-			    expectation->path, number_grouped(reading->count).text, reading->shape,
-			    number_grouped(count_values(subject->type, subject->size)).text,
-			    number_size(subject->size).text, subject->type->name,
-			    subject->origin == FROM_NOWHERE
+			    expectation->path, number_grouped(list->count).text, list->shape,
+			    number_grouped(count_values(typed_arg->type, typed_arg->size)).text,
+			    number_size(typed_arg->size).text, typed_arg->type->name,
+			    typed_arg->origin == FROM_NOWHERE
 				    ? "; give its type with --type"
 				    : "; --launches and --kernel choose what to compare");
-	if (expectation->problem)
-		return fail(err, "%s: %s", expectation->path, expectation->problem);
+	if (expectation->reason)
+		return fail(err, "%s: %s", expectation->path, expectation->reason);
 	return fail(err, "%s has %s bytes of raw data, but the argument has %s", expectation->path,
-		    number_grouped(expectation->raw.size).text, number_grouped(subject->size).text);
+		    number_grouped(expectation->raw.size).text,
+		    number_grouped(typed_arg->size).text);
 }
 
-static void adopt_declared_type(const struct expectation *expectation, struct subject *subject)
+static void adopt_declared_type(const struct expectation *expectation, struct typed_arg *typed_arg)
 {
 	const struct type *declared = expectation->declared;
-	bool unsure = subject->origin == FROM_NOWHERE || type_is_guessed(subject->origin) ||
-		      (subject->type->size == 1 && subject->origin != FROM_OPTION);
+	bool unsure = typed_arg->origin == FROM_NOWHERE || type_is_guessed(typed_arg->origin) ||
+		      (typed_arg->type->size == 1 && typed_arg->origin != FROM_OPTION);
 
-	if (unsure && declared && declared->size * expectation->readings->count == subject->size) {
-		subject->type = declared;
-		subject->origin = FROM_EXPECTED;
-		subject->doubt = NULL;
-		subject->may_be_uncomputed = false;
+	if (unsure && declared && declared->size * expectation->lists->count == typed_arg->size) {
+		typed_arg->type = declared;
+		typed_arg->origin = FROM_EXPECTED;
+		typed_arg->doubt = NULL;
+		typed_arg->may_be_copied = false;
 	}
 }
 
-int expectation_apply(const struct expectation *expectation, struct subject *subject,
+int expectation_apply(const struct expectation *expectation, struct typed_arg *typed_arg,
 		      uint8_t *bytes, struct error *err)
 {
 	SCOPED_ARENA(arena);
-	struct filling filling = {.bytes = bytes, .size = subject->size};
+	struct value_filler filler = {.bytes = bytes, .size = typed_arg->size};
 
-	adopt_declared_type(expectation, subject);
+	adopt_declared_type(expectation, typed_arg);
 
 	/* Hosts keep 3-vectors with three numbers each, or with four. */
-	const struct type *type = subject->type;
-	if (choose_reading(expectation, count_values(type, subject->size), &filling.reading, err) <
-	    0)
+	const struct type *type = typed_arg->type;
+	if (choose_list(expectation, count_values(type, typed_arg->size), &filler.list, err) < 0)
 		return -1;
-	if (!filling.reading && type->kind == TYPE_VECTOR) {
+	if (!filler.list && type->kind == TYPE_VECTOR) {
 		type = type_without_padding(type, &arena);
-		if (choose_reading(expectation, count_values(type, subject->size), &filling.reading,
-				   err) < 0)
+		if (choose_list(expectation, count_values(type, typed_arg->size), &filler.list,
+				err) < 0)
 			return -1;
 	}
 
-	bool fits_raw = expectation->raw.data && expectation->raw.size == subject->size;
-	if (fits_raw && filling.reading)
+	bool fits_raw = expectation->raw.data && expectation->raw.size == typed_arg->size;
+	if (fits_raw && filler.list)
 		return fail(err,
 			    "%s is ambiguous: it fits both as text and as raw bytes; name it .txt "
 			    "or .bin",
 			    expectation->path);
-	if (fits_raw && !expectation->reading_count) {
-		memcpy(bytes, expectation->raw.data, subject->size);
+	if (fits_raw && !expectation->list_count) {
+		memcpy(bytes, expectation->raw.data, typed_arg->size);
 		return 0;
 	}
-	if (!filling.reading)
-		return explain_misfit(expectation, subject, err);
-	type_walk(type, 0, subject->size, fill_run, &filling);
-	if (filling.misfit_leaf)
+	if (!filler.list)
+		return fail_with_mismatch(expectation, typed_arg, err);
+	type_walk(type, 0, typed_arg->size, fill_run, &filler);
+	if (filler.unfit_leaf)
 		return fail(err, "%s: value %" PRIu64 " is %.17Lg, which no %s can hold",
-			    expectation->path, filling.misfit,
-			    filling.reading->numbers[filling.misfit], filling.misfit_leaf->name);
+			    expectation->path, filler.unfit_index,
+			    filler.list->numbers[filler.unfit_index], filler.unfit_leaf->name);
 	return 0;
 }

@@ -7,11 +7,11 @@
 typedef long double exact_number;
 
 /* One way to read a file as numbers. */
-struct reading {
+struct number_list {
 	exact_number *numbers;
 	size_t count;
 	/* Of a text: how it was read, and what was seen, for messages. */
-	const char *manner, *shape;
+	const char *interpretation, *shape;
 };
 
 struct expectation {
@@ -22,10 +22,10 @@ struct expectation {
 	/* The type that a .npy file declares. */
 	const struct type *declared;
 	/* A text can have several; the number of values that is needed decides. */
-	struct reading *readings;
-	size_t reading_count;
+	struct number_list *lists;
+	size_t list_count;
 	/* Why there is no reading, if the file looks like text. */
-	const char *problem;
+	const char *reason;
 };
 
 /* NULL on failure. */
@@ -35,10 +35,10 @@ const struct expectation *expectation_load(const char *path, struct arena *arena
  * Turns the subject's bytes, as the other side has them, into the expected ones. A subject whose
  * type is not known for sure takes the file's.
  */
-int expectation_apply(const struct expectation *expectation, struct subject *subject,
+int expectation_apply(const struct expectation *expectation, struct typed_arg *typed_arg,
 		      uint8_t *bytes, struct error *err);
 
 /* The formats. Each returns 1 if the file is of its kind, else 0, or -1. */
-int npy_load(struct expectation *expectation, struct bytes file, struct arena *arena,
-	     struct error *err);
-int text_load(struct expectation *expectation, struct bytes file, struct arena *arena);
+int expectation_load_npy(struct expectation *expectation, struct bytes file, struct arena *arena,
+			 struct error *err);
+int expectation_load_text(struct expectation *expectation, struct bytes file, struct arena *arena);

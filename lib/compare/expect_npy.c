@@ -9,7 +9,7 @@
 #define LENGTH_AT 8
 
 /* What follows the key and its colon; "" if it is missing. */
-static const char *field(const char *header, const char *key)
+static const char *header_field(const char *header, const char *key)
 {
 	const char *at = strstr(header, key);
 
@@ -57,25 +57,25 @@ static void read_numbers(struct expectation *expectation, struct bytes data, boo
 			 struct arena *arena)
 {
 	const struct type *leaf = expectation->declared;
-	struct reading reading = {.count = data.size / leaf->size, .shape = ""};
+	struct number_list list = {.count = data.size / leaf->size, .shape = ""};
 
-	reading.numbers = must(arena_alloc(arena, reading.count, sizeof *reading.numbers));
-	for (size_t i = 0; i < reading.count; i++) {
+	list.numbers = must(arena_alloc(arena, list.count, sizeof *list.numbers));
+	for (size_t i = 0; i < list.count; i++) {
 		uint64_t bits = value_load(leaf, (const uint8_t *)data.data + i * leaf->size);
 
 		if (big_endian)
 			bits = __builtin_bswap64(bits) >> (64 - leaf->bits);
-		reading.numbers[i] = leaf->kind == TYPE_FLOAT ? value_number(leaf, bits)
-				     : leaf->kind == TYPE_SIGNED
-					     ? (exact_number)value_signed(leaf, bits)
-					     : (exact_number)bits;
+		list.numbers[i] = leaf->kind == TYPE_FLOAT ? value_number(leaf, bits)
+				  : leaf->kind == TYPE_SIGNED
+					  ? (exact_number)value_signed(leaf, bits)
+					  : (exact_number)bits;
 	}
-	expectation->readings = must(arena_copy(arena, &reading, sizeof reading));
-	expectation->reading_count = 1;
+	expectation->lists = must(arena_copy(arena, &list, sizeof list));
+	expectation->list_count = 1;
 }
 
-int npy_load(struct expectation *expectation, struct bytes file, struct arena *arena,
-	     struct error *err)
+int expectation_load_npy(struct expectation *expectation, struct bytes file, struct arena *arena,
+			 struct error *err)
 {
 	const uint8_t *bytes = file.data;
 
@@ -88,12 +88,12 @@ int npy_load(struct expectation *expectation, struct bytes file, struct arena *a
 		return fail(err, "its .npy header is cut short");
 
 	const char *header = must(arena_copy(arena, bytes + start, length));
-	const char *dtype = field(header, "'descr");
+	const char *dtype = header_field(header, "'descr");
 	struct bytes data = {bytes + start + length, file.size - start - length};
 	unsigned dimensions;
-	if (!read_shape(field(header, "'shape"), &count, &dimensions))
+	if (!read_shape(header_field(header, "'shape"), &count, &dimensions))
 		return fail(err, "its .npy header has no valid shape");
-	if (dimensions > 1 && *field(header, "'fortran_order") == 'T')
+	if (dimensions > 1 && *header_field(header, "'fortran_order") == 'T')
 		return fail(err,
 			    "the array is in Fortran order, so its order in the buffer is unclear; "
 			    "save a.ravel() or a.ravel(order='F')");

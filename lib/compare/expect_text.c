@@ -12,10 +12,10 @@
 
 #define SEPARATORS " \t;|[](){}"
 #define DIGITS "0123456789"
-#define LONGEST_NUMBER 512
+#define MAX_NUMBER_LENGTH 512
 
 static const struct dialect {
-	const char *manner, *separators;
+	const char *interpretation, *separators;
 	char point, grouping;
 } dialects[] = {
 	{"with decimal points", SEPARATORS ",", '.', ','},
@@ -59,7 +59,7 @@ static bool groups_thousands(const char *word, const char *at)
 static bool parse_number(const struct dialect *dialect, const char *word, exact_number *number)
 {
 	static const char minus_sign[] = "\xe2\x88\x92";
-	char plain[LONGEST_NUMBER + 1], *out = plain, *end;
+	char plain[MAX_NUMBER_LENGTH + 1], *out = plain, *end;
 	bool after_point = false;
 
 	for (const char *at = word; *at; at++) {
@@ -93,7 +93,7 @@ static const char *read_line(struct table *table, const char *line, const char *
 	while (at < end && *at != '#') {
 		bool quoted = *at == '"';
 		const char *start = at + quoted, *stop = start;
-		char word[LONGEST_NUMBER + 1] = "";
+		char word[MAX_NUMBER_LENGTH + 1] = "";
 		exact_number number;
 
 		while (stop < end && (quoted ? *stop != '"' : !strchr(separators, *stop)))
@@ -108,8 +108,9 @@ static const char *read_line(struct table *table, const char *line, const char *
 		/* Spreadsheets write negative amounts so. */
 		if (start > line && start[-1] == '(' && *stop == ')')
 			start--, stop++;
-		memcpy(word, start, MIN((size_t)(stop - start), LONGEST_NUMBER));
-		if (stop - start > LONGEST_NUMBER || !parse_number(table->dialect, word, &number))
+		memcpy(word, start, MIN((size_t)(stop - start), MAX_NUMBER_LENGTH));
+		if (stop - start > MAX_NUMBER_LENGTH ||
+		    !parse_number(table->dialect, word, &number))
 			return must(arena_printf(table->arena, "%.40s", word));
 		commas |= strchr(word, ',') != NULL;
 		*APPEND(table->arena, table->numbers, count) = number;
@@ -126,7 +127,7 @@ static const char *read_line(struct table *table, const char *line, const char *
 }
 
 /* pandas numbers the columns that have no names, and leaves that of its row numbers empty. */
-static bool numbers_columns(const char *line)
+static bool is_pandas_header(const char *line)
 {
 	return strncmp(line, ",0", 2) == 0 && strchr(",\r\n", line[2]);
 }
@@ -135,7 +136,7 @@ static void read_table(struct table *table, const char *text)
 {
 	for (size_t line = 1; *text; line++) {
 		size_t length = strcspn(text, "\r\n");
-		const char *word = line == 1 && numbers_columns(text)
+		const char *word = line == 1 && is_pandas_header(text)
 					   ? ",0"
 					   : read_line(table, text, text + length);
 
@@ -170,32 +171,33 @@ static bool has_row_numbers(const struct table *table)
 	return true;
 }
 
-static void add_readings(struct expectation *expectation, const struct table *table)
+static void add_lists(struct expectation *expectation, const struct table *table)
 {
 	struct arena *arena = table->arena;
-	struct reading reading = {table->numbers, table->count, table->dialect->manner, ""};
+	struct number_list list = {table->numbers, table->count, table->dialect->interpretation,
+				   ""};
 
 	if (table->columns > 1)
-		reading.shape = must(
+		list.shape = must(
 			arena_printf(arena, " in %zu rows of %zu", table->rows, table->columns));
 	if (table->header_line)
-		reading.shape =
+		list.shape =
 			must(arena_printf(arena, "%s after line %zu, whose '%s' makes it a header",
-					  reading.shape, table->header_line, table->header_word));
-	*APPEND(arena, expectation->readings, expectation->reading_count) = reading;
+					  list.shape, table->header_line, table->header_word));
+	*APPEND(arena, expectation->lists, expectation->list_count) = list;
 	if (!has_row_numbers(table))
 		return;
-	reading.manner = "with row numbers in its first column";
-	reading.numbers = must(arena_alloc(arena, table->count, sizeof *reading.numbers));
-	reading.count = 0;
+	list.interpretation = "with row numbers in its first column";
+	list.numbers = must(arena_alloc(arena, table->count, sizeof *list.numbers));
+	list.count = 0;
 	for (size_t i = 0; i < table->count; i++)
 		if (i % table->columns)
-			reading.numbers[reading.count++] = table->numbers[i];
-	*APPEND(arena, expectation->readings, expectation->reading_count) = reading;
+			list.numbers[list.count++] = table->numbers[i];
+	*APPEND(arena, expectation->lists, expectation->list_count) = list;
 }
 
 /* Keeps a file from fitting by accident, as "1,5;2,5" would fit four values. */
-static bool is_likely(const struct table *table)
+static bool is_plausible(const struct table *table)
 {
 	bool commas_divide = strchr(table->dialect->separators, ',');
 
@@ -204,23 +206,23 @@ static bool is_likely(const struct table *table)
 	return table->dialect == dialects || table->numbers_have_commas;
 }
 
-int text_load(struct expectation *expectation, struct bytes file, struct arena *arena)
+int expectation_load_text(struct expectation *expectation, struct bytes file, struct arena *arena)
 {
 	const char *text = text_decode(file, arena);
 	size_t furthest = 0;
 
 	if (!text)
 		return 0;
-	expectation->problem = "it has no rows of plain numbers";
+	expectation->reason = "it has no rows of plain numbers";
 	for (size_t i = 0; i < COUNT_OF(dialects) && (!i || strchr(text, ',')); i++) {
 		struct table table = {.dialect = &dialects[i], .arena = arena};
 
 		read_table(&table, text);
-		if (!table.bad_line && table.count && is_likely(&table))
-			add_readings(expectation, &table);
+		if (!table.bad_line && table.count && is_plausible(&table))
+			add_lists(expectation, &table);
 		if (table.bad_line > furthest) {
 			furthest = table.bad_line;
-			expectation->problem = must(arena_printf(
+			expectation->reason = must(arena_printf(
 				arena, "line %zu: '%s' is not a number", furthest, table.bad_word));
 		}
 	}

@@ -3,32 +3,33 @@
 
 #include "lib/compare/judge.h"
 
-struct gravity {
-	double weight;
+struct severity {
+	double error;
 	bool is_rounding;
 	/* Whether a NaN or an infinity is new. */
-	bool breaks_down;
+	bool has_new_nonfinite;
 };
 
-static inline struct gravity gravity_of_comparison(const struct comparison *comparison)
+static inline struct severity comparison_severity(const struct comparison *comparison)
 {
-	return (struct gravity){comparison_weight(comparison), comparison_is_rounding(comparison),
-				comparison->new_nan || comparison->new_inf};
+	return (struct severity){comparison_error(comparison), comparison_is_rounding(comparison),
+				 comparison->new_nan || comparison->new_inf};
 }
 
 /* For a judgement that is close or diverged. */
-static inline struct gravity gravity_of(const struct judgement *judgement)
+static inline struct severity judgement_severity(const struct judgement *judgement)
 {
-	return gravity_of_comparison(&judgement->differences->comparison);
+	return comparison_severity(&judgement->differences->comparison);
 }
 
 /* Whether it is no more than rounding commonly adds up to in a kernel. */
-static inline bool is_slight(struct gravity gravity)
+static inline bool severity_is_slight(struct severity severity)
 {
-	return !gravity.breaks_down && (gravity.is_rounding || gravity.weight < 1e-4);
+	return !severity.has_new_nonfinite && (severity.is_rounding || severity.error < 1e-4);
 }
 
-static inline bool is_far_worse(struct gravity a, struct gravity b)
+static inline bool severity_is_far_worse(struct severity a, struct severity b)
 {
-	return (a.breaks_down && !b.breaks_down) || (!a.is_rounding && a.weight > 10 * b.weight);
+	return (a.has_new_nonfinite && !b.has_new_nonfinite) ||
+	       (!a.is_rounding && a.error > 10 * b.error);
 }

@@ -18,39 +18,42 @@ extern const char *const verdict_names[VERDICTS];
 struct difference;
 
 /* Is shown the bytes behind each difference that was measured, while they are at hand. */
-struct witness {
+struct difference_observer {
 	/* The sieve may be NULL. Asking it again can spoil the judgement that is being made. */
-	int (*see)(struct witness *witness, const struct difference *difference,
-		   const struct compared_side sides[2], struct sieve *sieve, struct error *err);
+	int (*observe)(struct difference_observer *observer, const struct difference *difference,
+		       const struct compared_side sides[2], struct difference_filter *filter,
+		       struct error *err);
 };
 
 /* The JUDGE options. Zeroed, it asks for equal bits. */
-struct judge {
+struct compare_options {
 	struct tolerance tolerance;
 	/* --type and --expect, which remember whether they have matched an argument. */
 	struct rule *rules;
-	struct witness *witness;
+	struct difference_observer *observer;
 	bool ignores_printf;
 };
 
 /* Each takes the option's text. `arena` must last as long as the judge. */
-int judge_set_ulp(struct judge *judge, const char *text, struct error *err);
-int judge_set_rel(struct judge *judge, const char *text, struct error *err);
-int judge_set_abs(struct judge *judge, const char *text, struct error *err);
-int judge_add_type(struct judge *judge, const char *text, struct arena *arena, struct error *err);
-int judge_add_expect(struct judge *judge, const char *text, struct arena *arena, struct error *err);
+int compare_options_set_ulp(struct compare_options *options, const char *text, struct error *err);
+int compare_options_set_rel(struct compare_options *options, const char *text, struct error *err);
+int compare_options_set_abs(struct compare_options *options, const char *text, struct error *err);
+int compare_options_add_type(struct compare_options *options, const char *text, struct arena *arena,
+			     struct error *err);
+int compare_options_add_expect(struct compare_options *options, const char *text,
+			       struct arena *arena, struct error *err);
 
 /* For a launch that another process judges: counts the rules that may name it as used. */
-int judge_mark_used(const struct judge *judge, struct types *types, const struct command *launch,
-		    struct error *err);
-void judge_forget_used(const struct judge *judge);
+int compare_options_mark_used(const struct compare_options *options, struct types *types,
+			      const struct command *launch, struct error *err);
+void compare_options_forget_used(const struct compare_options *options);
 /* After the last launch: fails if a --type or an --expect has matched no argument of any. */
-int judge_check_used(const struct judge *judge, struct error *err);
+int compare_options_check_used(const struct compare_options *options, struct error *err);
 
 #define ARGUMENT_PRINTED_TEXT (-2)
 
 /* What an argument is taken for. Types and parameter names last as long as the `types`. */
-struct subject {
+struct typed_arg {
 	/* -1 for memory that no argument names; or ARGUMENT_PRINTED_TEXT. */
 	int64_t argument;
 	/* "" if unknown. `written` is the parameter's type in the source: "real4*". */
@@ -58,7 +61,7 @@ struct subject {
 	const struct type *type;
 	enum type_origin origin;
 	/* Why the source did not give the type, if it did not. */
-	const char *problem;
+	const char *reason;
 	/*
 	 * Why some bytes may be of another type, or NULL. A type in doubt only words a difference:
 	 * it has no padding, and no tolerance applies to it.
@@ -70,7 +73,7 @@ struct subject {
 	/* The program also takes this memory for integers. */
 	bool takes_integers;
 	/* Nothing shows that its floats are results of arithmetic. */
-	bool may_be_uncomputed;
+	bool may_be_copied;
 	/* A change in the gaps of its structs would be a store past a member. */
 	bool may_overrun;
 	/* The root memory object; the launch's access, and the bytes within that. */
@@ -80,9 +83,10 @@ struct subject {
 };
 
 /* What is left of the user's tolerance for this subject. */
-struct tolerance subject_tolerance(const struct subject *subject, const struct tolerance *given);
+struct tolerance typed_arg_tolerance(const struct typed_arg *typed_arg,
+				     const struct tolerance *given);
 /* The coordinates of an element; false unless the elements are pixels. */
-bool subject_pixel(const struct subject *subject, uint64_t index, uint64_t at[3]);
+bool typed_arg_pixel(const struct typed_arg *typed_arg, uint64_t index, uint64_t at[3]);
 
 /* How the printed texts of a launch differ. The reference comes first. */
 struct text_difference {
@@ -93,7 +97,7 @@ struct text_difference {
 };
 
 struct difference {
-	struct subject subject;
+	struct typed_arg typed_arg;
 	/* VERDICT_IDENTICAL if only padding differs; VERDICT_SKIPPED if the bytes cannot decide. */
 	enum verdict verdict;
 	/* It is skipped since all that counts is addresses of buffers; see addresses.h. */
@@ -126,30 +130,33 @@ struct judgement {
  * Judges a launch in STATE_DONE of the capture behind `types`. `others` has the other side's bytes
  * for each of its accesses. Fails if a capture is damaged or a file of --expect does not fit.
  */
-int judge_launch(const struct judge *judge, struct types *types, const struct command *launch,
-		 const struct byte_source *others, struct judgement *judgement, struct arena *arena,
-		 struct error *err);
+int launch_compare(const struct compare_options *options, struct types *types,
+		   const struct command *launch, const struct byte_source *others,
+		   struct judgement *judgement, struct arena *arena, struct error *err);
 /* The same for two runs of the launch, neither of which need be the recorded one. No --expect. */
-int judge_runs(const struct judge *judge, struct types *types, const struct command *launch,
-	       const struct byte_source *references, const struct byte_source *others,
-	       struct judgement *judgement, struct arena *arena, struct error *err);
+int launch_compare_executions(const struct compare_options *options, struct types *types,
+			      const struct command *launch, const struct byte_source *references,
+			      const struct byte_source *others, struct judgement *judgement,
+			      struct arena *arena, struct error *err);
 
 /* The other side of a launch, where that has its memory laid out in a way of its own. */
-struct opponent {
+struct side_locator {
 	/* Whether there is anything to compare in an access; if not, its types are not learned. */
-	bool (*may_differ)(struct opponent *opponent, uint64_t access);
+	bool (*may_differ)(struct side_locator *locator, uint64_t access);
 	/*
 	 * Finds the subject's bytes, and shortens it if the other side has fewer. Returns 1, or 0
 	 * if they are not to be compared, or -1.
 	 */
-	int (*locate)(struct opponent *opponent, struct subject *subject,
-		      struct compared_side *other, struct sieve **sieve, struct error *err);
+	int (*locate)(struct side_locator *locator, struct typed_arg *typed_arg,
+		      struct compared_side *other, struct difference_filter **filter,
+		      struct error *err);
 };
 
-/* As judge_launch(), but without --expect. */
-int judge_against(const struct judge *judge, struct types *types, const struct command *launch,
-		  struct opponent *opponent, struct judgement *judgement, struct arena *arena,
-		  struct error *err);
+/* As launch_compare(), but without --expect. */
+int launch_compare_with_locator(const struct compare_options *options, struct types *types,
+				const struct command *launch, struct side_locator *locator,
+				struct judgement *judgement, struct arena *arena,
+				struct error *err);
 
 /* How bad a judgement's verdict is: a known divergence outweighs an open question. */
 static inline int verdict_rank(enum verdict verdict)
@@ -161,7 +168,7 @@ static inline int verdict_rank(enum verdict verdict)
 #define ROUNDING_ULP 16
 
 /* The error as a part of the peak, with a floor for errors that no rounding can cause. */
-double comparison_weight(const struct comparison *comparison);
+double comparison_error(const struct comparison *comparison);
 /* Whether rounding can explain all that is not a new NaN or Inf. */
 bool comparison_is_rounding(const struct comparison *comparison);
 /* Negative if `a` is worse than `b`, as for qsort(). */

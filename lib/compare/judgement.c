@@ -11,7 +11,7 @@
 
 const char *const verdict_names[VERDICTS] = {"identical", "close", "diverged", "failed", "skipped"};
 
-double comparison_weight(const struct comparison *comparison)
+double comparison_error(const struct comparison *comparison)
 {
 	bool is_exact = comparison->differing_exact || comparison->lost_nan || comparison->lost_inf;
 
@@ -20,7 +20,7 @@ double comparison_weight(const struct comparison *comparison)
 
 bool comparison_is_rounding(const struct comparison *comparison)
 {
-	return comparison->max_ulp <= ROUNDING_ULP && comparison_weight(comparison) < EXACT_WEIGHT;
+	return comparison->max_ulp <= ROUNDING_ULP && comparison_error(comparison) < EXACT_WEIGHT;
 }
 
 int difference_order(const struct difference *a, const struct difference *b)
@@ -30,8 +30,8 @@ int difference_order(const struct difference *a, const struct difference *b)
 		LARGER_FIRST(verdict_rank(a->verdict), verdict_rank(b->verdict)),
 		LARGER_FIRST(x->new_nan || x->new_inf, y->new_nan || y->new_inf),
 		LARGER_FIRST(x->lost_nan || x->lost_inf, y->lost_nan || y->lost_inf),
-		LARGER_FIRST(comparison_weight(x), comparison_weight(y)),
-		LARGER_FIRST(!a->subject.is_const, !b->subject.is_const),
+		LARGER_FIRST(comparison_error(x), comparison_error(y)),
+		LARGER_FIRST(!a->typed_arg.is_const, !b->typed_arg.is_const),
 		LARGER_FIRST(x->max_ulp, y->max_ulp),
 	};
 
@@ -58,7 +58,8 @@ static int by_severity(const void *first, const void *second)
 
 	/* As unsigned, memory without an argument comes last. */
 	return order ? order
-		     : LARGER_FIRST((uint64_t)b->subject.argument, (uint64_t)a->subject.argument);
+		     : LARGER_FIRST((uint64_t)b->typed_arg.argument,
+				    (uint64_t)a->typed_arg.argument);
 }
 
 void judgement_sort(struct judgement *judgement)

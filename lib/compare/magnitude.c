@@ -1,16 +1,16 @@
 #include "lib/compare/magnitude.h"
 
-struct magnitude magnitude_of(const struct difference *difference)
+struct difference_stats difference_stats_of(const struct difference *difference)
 {
 	const struct comparison *c = &difference->comparison;
 
 	if (difference->verdict == VERDICT_IDENTICAL)
-		return (struct magnitude){0};
-	return (struct magnitude){
+		return (struct difference_stats){0};
+	return (struct difference_stats){
 		.differs = true,
 		.is_measured = !difference->unmeasured,
-		.argument = difference->subject.argument,
-		.name = difference->subject.name,
+		.argument = difference->typed_arg.argument,
+		.name = difference->typed_arg.name,
 		.differing = c->differing,
 		.max_ulp = c->max_ulp,
 		.max_abs = c->max_abs,
@@ -21,26 +21,26 @@ struct magnitude magnitude_of(const struct difference *difference)
 	};
 }
 
-struct magnitude magnitude_of_worst(const struct judgement *judgement)
+struct difference_stats difference_stats_of_worst(const struct judgement *judgement)
 {
-	struct magnitude worst = {0};
+	struct difference_stats worst = {0};
 
 	for (size_t i = 0; i < judgement->count; i++) {
-		struct magnitude own = magnitude_of(&judgement->differences[i]);
+		struct difference_stats own = difference_stats_of(&judgement->differences[i]);
 
 		if (!judgement->differences[i].has_only_addresses &&
-		    magnitude_exceeds(&own, &worst))
+		    difference_stats_exceed(&own, &worst))
 			worst = own;
 	}
 	return worst;
 }
 
-static int grade(const struct magnitude *m)
+static int grade(const struct difference_stats *m)
 {
 	return m->new_nan ? 5 : m->new_inf ? 4 : m->lost ? 3 : m->is_measured ? 2 : m->differs;
 }
 
-bool magnitude_exceeds(const struct magnitude *a, const struct magnitude *b)
+bool difference_stats_exceed(const struct difference_stats *a, const struct difference_stats *b)
 {
 	if (grade(a) != grade(b))
 		return grade(a) > grade(b);

@@ -4,11 +4,11 @@
 #include "lib/compare/judge.h"
 
 /* Zeroed, it is no difference. */
-struct magnitude {
+struct difference_stats {
 	bool differs;
 	/* False if only digests could be compared; the numbers below are then 0. */
 	bool is_measured;
-	/* As in struct subject. */
+	/* As in struct typed_arg. */
 	int64_t argument;
 	const char *name;
 	uint64_t differing, max_ulp;
@@ -17,6 +17,6 @@ struct magnitude {
 	uint64_t new_nan, new_inf, lost;
 };
 
-struct magnitude magnitude_of(const struct difference *difference);
-struct magnitude magnitude_of_worst(const struct judgement *judgement);
-bool magnitude_exceeds(const struct magnitude *a, const struct magnitude *b);
+struct difference_stats difference_stats_of(const struct difference *difference);
+struct difference_stats difference_stats_of_worst(const struct judgement *judgement);
+bool difference_stats_exceed(const struct difference_stats *a, const struct difference_stats *b);

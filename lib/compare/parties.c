@@ -4,49 +4,49 @@
 #include "lib/compare/rule.h"
 #include "lib/compare/subject.h"
 
-static bool is_in_access(const struct parties *parties, size_t argument)
+static bool is_in_access(const struct argument_ranges *ranges, size_t argument)
 {
-	return parties->launch->arguments[argument].memory &&
-	       parties->launch->arguments[argument].access == parties->access;
+	return ranges->launch->arguments[argument].memory &&
+	       ranges->launch->arguments[argument].access == ranges->access;
 }
 
-int parties_find(struct parties *parties, bool heeds_expectations, struct arena *arena,
-		 struct error *err)
+int argument_ranges_find(struct argument_ranges *ranges, bool uses_expectations,
+			 struct arena *arena, struct error *err)
 {
-	for (size_t i = 0; i < parties->launch->argument_count; i++) {
+	for (size_t i = 0; i < ranges->launch->argument_count; i++) {
 		const struct rule *type, *expect;
 
-		if (!is_in_access(parties, i))
+		if (!is_in_access(ranges, i))
 			continue;
-		if (rule_find(parties->judge, RULE_TYPE, parties->types, parties->launch, i, &type,
+		if (rule_find(ranges->options, RULE_TYPE, ranges->types, ranges->launch, i, &type,
 			      err) < 0 ||
-		    rule_find(parties->judge, RULE_EXPECT, parties->types, parties->launch, i,
+		    rule_find(ranges->options, RULE_EXPECT, ranges->types, ranges->launch, i,
 			      &expect, err) < 0)
 			return -1;
-		if (!heeds_expectations)
+		if (!uses_expectations)
 			expect = NULL;
-		*APPEND(arena, parties->items, parties->count) = (struct party){
-			.difference.subject.argument = (int64_t)i,
+		*APPEND(arena, ranges->items, ranges->count) = (struct argument_range){
+			.difference.typed_arg.argument = (int64_t)i,
 			.expectation = expect ? expect->expectation : NULL,
 		};
-		parties->has_expectation |= expect != NULL;
+		ranges->has_expectation |= expect != NULL;
 	}
 	return 0;
 }
 
-static int type_parties(struct parties *parties, struct arena *arena, struct error *err)
+static int assign_types(struct argument_ranges *ranges, struct arena *arena, struct error *err)
 {
-	for (size_t i = 0; i < parties->count; i++) {
-		struct subject *subject = &parties->items[i].difference.subject;
+	for (size_t i = 0; i < ranges->count; i++) {
+		struct typed_arg *typed_arg = &ranges->items[i].difference.typed_arg;
 
-		if (subject_of_argument(parties->judge, parties->types, parties->launch,
-					(size_t)subject->argument, subject, arena, err) < 0)
+		if (typed_arg_init(ranges->options, ranges->types, ranges->launch,
+				   (size_t)typed_arg->argument, typed_arg, arena, err) < 0)
 			return -1;
 	}
 	return 0;
 }
 
-static bool same_type(const struct subject *a, const struct subject *b)
+static bool same_type(const struct typed_arg *a, const struct typed_arg *b)
 {
 	return a->type->size == b->type->size && strcmp(a->type->name, b->type->name) == 0;
 }
@@ -56,96 +56,97 @@ static bool same_type(const struct subject *a, const struct subject *b)
  * at the next, so that floats are not also judged as the integers before them. Nothing keeps the
  * kernel from storing beyond that end, though.
  */
-static void bound_pointers(struct parties *parties)
+static void bound_pointers(struct argument_ranges *ranges)
 {
-	for (size_t i = 0; i < parties->count; i++) {
-		struct subject *subject = &parties->items[i].difference.subject;
+	for (size_t i = 0; i < ranges->count; i++) {
+		struct typed_arg *typed_arg = &ranges->items[i].difference.typed_arg;
 
-		if (parties->launch->arguments[subject->argument].kind != ARG_POINTER)
+		if (ranges->launch->arguments[typed_arg->argument].kind != ARG_POINTER)
 			continue;
-		for (size_t j = 0; j < parties->count; j++) {
-			struct subject *next = &parties->items[j].difference.subject;
-			const struct type *number = type_uniform(subject->type);
+		for (size_t j = 0; j < ranges->count; j++) {
+			struct typed_arg *next = &ranges->items[j].difference.typed_arg;
+			const struct type *number = type_uniform(typed_arg->type);
 
-			if (next->offset <= subject->offset || same_type(subject, next))
+			if (next->offset <= typed_arg->offset || same_type(typed_arg, next))
 				continue;
-			subject->size = MIN(subject->size, next->offset - subject->offset);
+			typed_arg->size = MIN(typed_arg->size, next->offset - typed_arg->offset);
 			next->takes_integers |=
-				!subject->is_const && !(number && number->kind == TYPE_FLOAT);
+				!typed_arg->is_const && !(number && number->kind == TYPE_FLOAT);
 		}
 	}
 }
 
 /* Of arguments that are the same bytes, the one with the highest claim is reported. */
-static int claim(const struct party *party)
+static int alias_priority(const struct argument_range *range)
 {
-	const struct subject *subject = &party->difference.subject;
+	const struct typed_arg *typed_arg = &range->difference.typed_arg;
 
-	return party->expectation ? 3 : subject->origin == FROM_OPTION ? 2 : !subject->is_const;
+	return range->expectation ? 3 : typed_arg->origin == FROM_OPTION ? 2 : !typed_arg->is_const;
 }
 
 /* Casts can make a difference count in one argument and not in another of its type. */
-static bool are_judged_alike(const struct subject *a, const struct subject *b)
+static bool are_compared_alike(const struct typed_arg *a, const struct typed_arg *b)
 {
 	return same_type(a, b) && a->type->has_padding == b->type->has_padding &&
 	       a->takes_integers == b->takes_integers && !a->doubt == !b->doubt;
 }
 
 /* An alias of another type is judged as that too, unless it is an input or the user has spoken. */
-static bool stands_for(const struct party *party, const struct party *other)
+static bool represents(const struct argument_range *range, const struct argument_range *other)
 {
-	const struct subject *a = &party->difference.subject, *b = &other->difference.subject;
+	const struct typed_arg *a = &range->difference.typed_arg, *b = &other->difference.typed_arg;
 
-	if (party->is_alias || other->is_alias || other->expectation || a->offset != b->offset ||
+	if (range->is_alias || other->is_alias || other->expectation || a->offset != b->offset ||
 	    a->size != b->size)
 		return false;
-	if (claim(party) == claim(other))
-		return party < other && are_judged_alike(a, b);
-	return claim(party) > claim(other) &&
-	       (claim(party) > 1 || are_judged_alike(a, b) || !a->type->has_padding);
+	if (alias_priority(range) == alias_priority(other))
+		return range < other && are_compared_alike(a, b);
+	return alias_priority(range) > alias_priority(other) &&
+	       (alias_priority(range) > 1 || are_compared_alike(a, b) || !a->type->has_padding);
 }
 
-static void merge_aliases(struct parties *parties, struct arena *arena)
+static void merge_aliases(struct argument_ranges *ranges, struct arena *arena)
 {
 	for (int rank = 3; rank >= 0; rank--)
-		for (size_t i = 0; i < parties->count; i++) {
-			struct party *party = &parties->items[i];
-			struct difference *own = &party->difference;
+		for (size_t i = 0; i < ranges->count; i++) {
+			struct argument_range *range = &ranges->items[i];
+			struct difference *own = &range->difference;
 
-			for (size_t j = 0; claim(party) == rank && j < parties->count; j++) {
-				if (!stands_for(party, &parties->items[j]))
+			for (size_t j = 0; alias_priority(range) == rank && j < ranges->count;
+			     j++) {
+				if (!represents(range, &ranges->items[j]))
 					continue;
-				parties->items[j].is_alias = true;
+				ranges->items[j].is_alias = true;
 				*APPEND(arena, own->aliases, own->alias_count) =
-					(uint64_t)parties->items[j].difference.subject.argument;
+					(uint64_t)ranges->items[j].difference.typed_arg.argument;
 			}
 		}
 }
 
-int parties_divide(struct parties *parties, struct arena *arena, struct error *err)
+int argument_ranges_resolve(struct argument_ranges *ranges, struct arena *arena, struct error *err)
 {
-	if (type_parties(parties, arena, err) < 0)
+	if (assign_types(ranges, arena, err) < 0)
 		return -1;
-	bound_pointers(parties);
-	merge_aliases(parties, arena);
+	bound_pointers(ranges);
+	merge_aliases(ranges, arena);
 	return 0;
 }
 
-bool parties_next_gap(const struct parties *parties, struct byte_range *gap)
+bool argument_ranges_next_gap(const struct argument_ranges *ranges, struct byte_range *gap)
 {
-	uint64_t size = parties->launch->accesses[parties->access].region.width;
+	uint64_t size = ranges->launch->accesses[ranges->access].region.width;
 
 	for (uint64_t at = gap->offset + gap->size, covered; at < size; at = covered) {
 		uint64_t end = size;
 
 		covered = at;
-		for (size_t i = 0; i < parties->count; i++) {
-			const struct subject *subject = &parties->items[i].difference.subject;
+		for (size_t i = 0; i < ranges->count; i++) {
+			const struct typed_arg *typed_arg = &ranges->items[i].difference.typed_arg;
 
-			if (subject->offset <= at)
-				covered = MAX(covered, subject->offset + subject->size);
+			if (typed_arg->offset <= at)
+				covered = MAX(covered, typed_arg->offset + typed_arg->size);
 			else
-				end = MIN(end, subject->offset);
+				end = MIN(end, typed_arg->offset);
 		}
 		if (covered == at) {
 			*gap = (struct byte_range){at, end - at};

@@ -16,11 +16,11 @@ static const struct {
 	[RULE_EXPECT] = {"--expect", "ARG=FILE"},
 };
 
-int judge_set_ulp(struct judge *judge, const char *text, struct error *err)
+int compare_options_set_ulp(struct compare_options *options, const char *text, struct error *err)
 {
-	if (!number_parse(text, &judge->tolerance.ulp))
+	if (!number_parse(text, &options->tolerance.ulp))
 		return fail(err, "--ulp takes a whole number from 0 up, not '%s'", text);
-	judge->tolerance.has_ulp = true;
+	options->tolerance.has_ulp = true;
 	return 0;
 }
 
@@ -37,18 +37,20 @@ static int parse_bound(const char *option, const char *text, double *bound, bool
 	return 0;
 }
 
-int judge_set_rel(struct judge *judge, const char *text, struct error *err)
+int compare_options_set_rel(struct compare_options *options, const char *text, struct error *err)
 {
-	return parse_bound("--rel", text, &judge->tolerance.rel, &judge->tolerance.has_rel, err);
+	return parse_bound("--rel", text, &options->tolerance.rel, &options->tolerance.has_rel,
+			   err);
 }
 
-int judge_set_abs(struct judge *judge, const char *text, struct error *err)
+int compare_options_set_abs(struct compare_options *options, const char *text, struct error *err)
 {
-	return parse_bound("--abs", text, &judge->tolerance.abs, &judge->tolerance.has_abs, err);
+	return parse_bound("--abs", text, &options->tolerance.abs, &options->tolerance.has_abs,
+			   err);
 }
 
 /* Reads "[KERNEL:]ARG=" and returns what follows it, or NULL. */
-static const char *parse_target(struct rule *rule, struct arena *arena, struct error *err)
+static const char *parse_argument_spec(struct rule *rule, struct arena *arena, struct error *err)
 {
 	size_t length = strcspn(rule->text, "=");
 	char *target = must(arena_copy(arena, rule->text, length)), *colon = strrchr(target, ':');
@@ -66,17 +68,18 @@ static const char *parse_target(struct rule *rule, struct arena *arena, struct e
 	return rule->text + length + 1;
 }
 
-static int add_rule(struct judge *judge, struct rule *rule, struct arena *arena)
+static int add_rule(struct compare_options *options, struct rule *rule, struct arena *arena)
 {
-	rule->next = judge->rules;
-	judge->rules = must(arena_copy(arena, rule, sizeof *rule));
+	rule->next = options->rules;
+	options->rules = must(arena_copy(arena, rule, sizeof *rule));
 	return 0;
 }
 
-int judge_add_type(struct judge *judge, const char *text, struct arena *arena, struct error *err)
+int compare_options_add_type(struct compare_options *options, const char *text, struct arena *arena,
+			     struct error *err)
 {
 	struct rule rule = {.kind = RULE_TYPE, .text = must(arena_strdup(arena, text))};
-	const char *name = parse_target(&rule, arena, err);
+	const char *name = parse_argument_spec(&rule, arena, err);
 
 	if (!name)
 		return -1;
@@ -86,28 +89,29 @@ int judge_add_type(struct judge *judge, const char *text, struct arena *arena, s
 			    "--type: unknown type '%s'; give a scalar or vector of OpenCL C, such "
 			    "as float or uchar4, or 'bytes' or 'inferred'",
 			    name);
-	return add_rule(judge, &rule, arena);
+	return add_rule(options, &rule, arena);
 }
 
-int judge_add_expect(struct judge *judge, const char *text, struct arena *arena, struct error *err)
+int compare_options_add_expect(struct compare_options *options, const char *text,
+			       struct arena *arena, struct error *err)
 {
 	struct rule rule = {.kind = RULE_EXPECT, .text = must(arena_strdup(arena, text))};
-	const char *path = parse_target(&rule, arena, err);
+	const char *path = parse_argument_spec(&rule, arena, err);
 
 	if (!path || !(rule.expectation = expectation_load(path, arena, err)))
 		return -1;
-	return add_rule(judge, &rule, arena);
+	return add_rule(options, &rule, arena);
 }
 
-void judge_forget_used(const struct judge *judge)
+void compare_options_forget_used(const struct compare_options *options)
 {
-	for (struct rule *rule = judge->rules; rule; rule = rule->next)
+	for (struct rule *rule = options->rules; rule; rule = rule->next)
 		rule->used = false;
 }
 
-int judge_check_used(const struct judge *judge, struct error *err)
+int compare_options_check_used(const struct compare_options *options, struct error *err)
 {
-	for (const struct rule *rule = judge->rules; rule; rule = rule->next)
+	for (const struct rule *rule = options->rules; rule; rule = rule->next)
 		if (!rule->used)
 			return fail(err,
 				    "%s %s matches no buffer or image of the launches looked at",
@@ -140,12 +144,12 @@ static int rule_matches(const struct rule *rule, struct types *types, const stru
 	return *name ? strcmp(name, rule->parameter) == 0 : if_nameless;
 }
 
-int rule_find(const struct judge *judge, enum rule_kind kind, struct types *types,
+int rule_find(const struct compare_options *options, enum rule_kind kind, struct types *types,
 	      const struct command *launch, size_t argument, const struct rule **found,
 	      struct error *err)
 {
 	*found = NULL;
-	for (struct rule *rule = judge->rules; rule; rule = rule->next) {
+	for (struct rule *rule = options->rules; rule; rule = rule->next) {
 		int matches = rule->kind == kind
 				      ? rule_matches(rule, types, launch, argument, false, err)
 				      : 0;
@@ -159,10 +163,10 @@ int rule_find(const struct judge *judge, enum rule_kind kind, struct types *type
 	return 0;
 }
 
-int judge_mark_used(const struct judge *judge, struct types *types, const struct command *launch,
-		    struct error *err)
+int compare_options_mark_used(const struct compare_options *options, struct types *types,
+			      const struct command *launch, struct error *err)
 {
-	for (struct rule *rule = judge->rules; rule; rule = rule->next)
+	for (struct rule *rule = options->rules; rule; rule = rule->next)
 		for (size_t i = 0; !rule->used && i < launch->argument_count; i++) {
 			/* A driver may tell the process that builds the kernel a missing name. */
 			int matches = launch->arguments[i].memory

@@ -24,6 +24,6 @@ struct rule {
  * Sets *found to the last rule of a kind that names an argument, or to NULL. All that name it count
  * as used. Types are learned only for a rule that gives the parameter by its name.
  */
-int rule_find(const struct judge *judge, enum rule_kind kind, struct types *types,
+int rule_find(const struct compare_options *options, enum rule_kind kind, struct types *types,
 	      const struct command *launch, size_t argument, const struct rule **found,
 	      struct error *err);

@@ -11,15 +11,15 @@ struct byte_source {
 	struct reader *reader;
 };
 
-int source_read(const struct byte_source *source, uint64_t offset, void *data, uint64_t size,
-		struct error *err);
+int byte_source_read(const struct byte_source *source, uint64_t offset, void *data, uint64_t size,
+		     struct error *err);
 /* The same, but copies `likely` instead if a digest shows that those are the bytes. */
-int source_read_like(const struct byte_source *source, uint64_t offset, void *data, uint64_t size,
-		     const void *likely, struct error *err);
+int byte_source_read_hinted(const struct byte_source *source, uint64_t offset, void *data,
+			    uint64_t size, const void *likely, struct error *err);
 /* Returns 1, or 0 if a light capture lacks some of the bytes, or -1. */
-int source_can_read(const struct byte_source *source, uint64_t offset, uint64_t size,
-		    struct error *err);
+int byte_source_can_read(const struct byte_source *source, uint64_t offset, uint64_t size,
+			 struct error *err);
 /* Whether the digests alone show that both have the same bytes. */
-bool sources_known_equal(const struct byte_source *a, const struct byte_source *b);
+bool byte_sources_known_equal(const struct byte_source *a, const struct byte_source *b);
 /* Stands for the contents of several. */
-struct digest sources_digest(const struct byte_source *sources, size_t count);
+struct digest byte_sources_digest(const struct byte_source *sources, size_t count);

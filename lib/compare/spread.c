@@ -5,9 +5,9 @@
 #include "lib/base/must.h"
 
 /* The width is taken from the first run, so two runs can be this many times as far apart. */
-#define REACH 2
+#define WIDTH_FACTOR 2
 
-const char *const standing_names[STANDINGS] = {"unknown", "same", "within", "beyond"};
+const char *const spread_position_names[SPREAD_POSITIONS] = {"unknown", "same", "within", "beyond"};
 
 struct argument_spread {
 	/* The most that a run is from the first, and the least that one is from the recording. */
@@ -17,118 +17,116 @@ struct argument_spread {
 	bool varies, is_unmeasured;
 };
 
-const struct byte_source *sampling_keep(struct sampling *sampling,
-					const struct byte_source *outputs)
+const struct byte_source *spread_meter_copy_outputs(struct spread_meter *meter,
+						    const struct byte_source *outputs)
 {
-	const struct command *launch = sampling->launch;
+	const struct command *launch = meter->launch;
 	struct byte_source *copies =
-		must(arena_alloc(sampling->arena, launch->access_count, sizeof *copies));
+		must(arena_alloc(meter->arena, launch->access_count, sizeof *copies));
 
 	for (size_t i = 0; i < launch->access_count; i++) {
 		copies[i].content = outputs[i].content;
 		if (content_equal(&outputs[i].content, &launch->accesses[i].before))
-			copies[i].reader = types_reader(sampling->types);
+			copies[i].reader = types_reader(meter->types);
 		else
-			copies[i].data = must(arena_copy(sampling->arena, outputs[i].data,
-							 outputs[i].content.size));
+			copies[i].data = must(
+				arena_copy(meter->arena, outputs[i].data, outputs[i].content.size));
 	}
 	return copies;
 }
 
-static bool is_new(struct sampling *sampling, const struct byte_source *outputs)
+static bool is_new_result(struct spread_meter *meter, const struct byte_source *outputs)
 {
-	struct digest digest = sources_digest(outputs, sampling->launch->access_count);
+	struct digest digest = byte_sources_digest(outputs, meter->launch->access_count);
 
-	return MAP_MARK(&sampling->seen, digest);
+	return MAP_MARK(&meter->seen, digest);
 }
 
-static double extent(const struct magnitude *magnitude)
+static double absolute_error(const struct difference_stats *stats)
 {
-	return magnitude->new_nan || magnitude->new_inf || magnitude->lost ? INFINITY
-									   : magnitude->max_abs;
+	return stats->new_nan || stats->new_inf || stats->lost ? INFINITY : stats->max_abs;
 }
 
-static int add_variation(struct sampling *sampling, const struct byte_source *outputs,
-			 struct error *err)
+static int add_to_width(struct spread_meter *meter, const struct byte_source *outputs,
+			struct error *err)
 {
 	SCOPED_ARENA(arena);
-	struct spread *spread = &sampling->spread;
+	struct spread *spread = &meter->spread;
 	struct judgement judgement;
 
-	if (judge_runs(sampling->judge, sampling->types, sampling->launch, sampling->first, outputs,
-		       &judgement, &arena, err) < 0)
+	if (launch_compare_executions(meter->options, meter->types, meter->launch, meter->first,
+				      outputs, &judgement, &arena, err) < 0)
 		return -1;
 	spread->results += judgement.verdict != VERDICT_IDENTICAL;
 	for (size_t i = 0; i < judgement.count; i++) {
-		struct magnitude own = magnitude_of(&judgement.differences[i]);
-		struct argument_spread *argument = &sampling->arguments[own.argument + 1];
+		struct difference_stats own = difference_stats_of(&judgement.differences[i]);
+		struct argument_spread *argument = &meter->arguments[own.argument + 1];
 
 		argument->varies |= own.differs;
-		argument->width = MAX(argument->width, extent(&own));
-		if (magnitude_exceeds(&own, &spread->width))
+		argument->width = MAX(argument->width, absolute_error(&own));
+		if (difference_stats_exceed(&own, &spread->width))
 			spread->width = own;
 	}
 	return 0;
 }
 
-static void add_distance(struct sampling *sampling, const struct judgement *judgement)
+static void add_to_distance(struct spread_meter *meter, const struct judgement *judgement)
 {
-	struct magnitude worst = magnitude_of_worst(judgement);
+	struct difference_stats worst = difference_stats_of_worst(judgement);
 
-	if (!sampling->spread.runs || magnitude_exceeds(&sampling->spread.distance, &worst))
-		sampling->spread.distance = worst;
-	sampling->any_differs |= worst.differs;
+	if (!meter->spread.runs || difference_stats_exceed(&meter->spread.distance, &worst))
+		meter->spread.distance = worst;
+	meter->any_differs |= worst.differs;
 	for (size_t i = 0; i < judgement->count; i++) {
-		struct magnitude own = magnitude_of(&judgement->differences[i]);
-		struct argument_spread *argument = &sampling->arguments[own.argument + 1];
+		struct difference_stats own = difference_stats_of(&judgement->differences[i]);
+		struct argument_spread *argument = &meter->arguments[own.argument + 1];
 
 		if (!own.differs)
 			continue;
 		argument->distance = argument->differing_runs++
-					     ? MIN(argument->distance, extent(&own))
-					     : extent(&own);
+					     ? MIN(argument->distance, absolute_error(&own))
+					     : absolute_error(&own);
 		argument->is_unmeasured |= !own.is_measured;
 	}
 }
 
-int sampling_add(struct sampling *sampling, const struct byte_source *outputs,
-		 const struct judgement *judgement, struct error *err)
+int spread_meter_add(struct spread_meter *meter, const struct byte_source *outputs,
+		     const struct judgement *judgement, struct error *err)
 {
-	bool is_first = !sampling->first;
+	bool is_first = !meter->first;
 
 	if (is_first) {
-		sampling->first = sampling_keep(sampling, outputs);
-		sampling->arguments =
-			must(arena_alloc(sampling->arena, sampling->launch->argument_count + 1,
-					 sizeof *sampling->arguments));
-		sampling->spread.results = 1;
+		meter->first = spread_meter_copy_outputs(meter, outputs);
+		meter->arguments = must(arena_alloc(meter->arena, meter->launch->argument_count + 1,
+						    sizeof *meter->arguments));
+		meter->spread.results = 1;
 	}
-	add_distance(sampling, judgement);
-	sampling->spread.runs++;
-	return is_new(sampling, outputs) && !is_first ? add_variation(sampling, outputs, err) : 0;
+	add_to_distance(meter, judgement);
+	meter->spread.runs++;
+	return is_new_result(meter, outputs) && !is_first ? add_to_width(meter, outputs, err) : 0;
 }
 
-static enum standing find_standing(const struct sampling *sampling)
+static enum spread_position find_position(const struct spread_meter *meter)
 {
-	enum standing standing = sampling->any_differs ? STANDING_WITHIN : STANDING_SAME;
+	enum spread_position position = meter->any_differs ? SPREAD_WITHIN : SPREAD_SAME;
 
-	for (size_t i = 0; i <= sampling->launch->argument_count; i++) {
-		const struct argument_spread *argument = &sampling->arguments[i];
+	for (size_t i = 0; i <= meter->launch->argument_count; i++) {
+		const struct argument_spread *argument = &meter->arguments[i];
 
-		if (argument->differing_runs < sampling->spread.runs)
+		if (argument->differing_runs < meter->spread.runs)
 			continue;
-		if (!argument->varies || argument->distance > REACH * argument->width)
-			return STANDING_BEYOND;
+		if (!argument->varies || argument->distance > WIDTH_FACTOR * argument->width)
+			return SPREAD_BEYOND;
 		if (argument->is_unmeasured)
-			standing = STANDING_UNKNOWN;
+			position = SPREAD_UNKNOWN;
 	}
-	return standing;
+	return position;
 }
 
-struct spread sampling_end(struct sampling *sampling)
+struct spread spread_meter_finish(struct spread_meter *meter)
 {
-	map_free(&sampling->seen);
-	if (sampling->spread.runs)
-		sampling->spread.standing = find_standing(sampling);
-	return sampling->spread;
+	map_free(&meter->seen);
+	if (meter->spread.runs)
+		meter->spread.position = find_position(meter);
+	return meter->spread;
 }

@@ -5,29 +5,29 @@
 #include "lib/util/map.h"
 
 /* Where the recorded result lies. */
-enum standing {
+enum spread_position {
 	/* Not measured, or the inputs were not the recorded ones. */
-	STANDING_UNKNOWN,
+	SPREAD_UNKNOWN,
 	/* No run differs from it. */
-	STANDING_SAME,
-	STANDING_WITHIN,
-	STANDING_BEYOND,
-	STANDINGS,
+	SPREAD_SAME,
+	SPREAD_WITHIN,
+	SPREAD_BEYOND,
+	SPREAD_POSITIONS,
 };
 
-extern const char *const standing_names[STANDINGS];
+extern const char *const spread_position_names[SPREAD_POSITIONS];
 
 struct spread {
 	/* How many runs there were, and how many different results they gave, padding aside. */
 	uint64_t runs, results;
 	/* The largest difference of a run from the first; the smallest from the recording. */
-	struct magnitude width, distance;
-	enum standing standing;
+	struct difference_stats width, distance;
+	enum spread_position position;
 };
 
 /* Set the first four and zero the rest. */
-struct sampling {
-	const struct judge *judge;
+struct spread_meter {
+	const struct compare_options *options;
 	struct types *types;
 	const struct command *launch;
 	/* For as long as copies of outputs are needed. */
@@ -43,9 +43,9 @@ struct sampling {
 };
 
 /* A copy of a run's outputs that outlasts the next run. */
-const struct byte_source *sampling_keep(struct sampling *sampling,
-					const struct byte_source *outputs);
+const struct byte_source *spread_meter_copy_outputs(struct spread_meter *meter,
+						    const struct byte_source *outputs);
 /* `judgement` is that of the run against the recording. */
-int sampling_add(struct sampling *sampling, const struct byte_source *outputs,
-		 const struct judgement *judgement, struct error *err);
-struct spread sampling_end(struct sampling *sampling);
+int spread_meter_add(struct spread_meter *meter, const struct byte_source *outputs,
+		     const struct judgement *judgement, struct error *err);
+struct spread spread_meter_finish(struct spread_meter *meter);

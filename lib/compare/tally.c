@@ -8,64 +8,66 @@
 const uint64_t ulp_bucket_limits[ULP_BUCKETS] = {0, 1, 2, 4, 16, 256, 65536, UINT64_MAX};
 
 /* For values of which at least one is NaN or infinite. Returns whether they pass. */
-static bool add_special(struct tally *tally, const struct spot *spot, double reference,
-			double other)
+static bool add_special(struct accumulator *accumulator, const struct value_pair *pair,
+			double reference, double other)
 {
-	struct comparison *result = tally->result;
+	struct comparison *result = accumulator->result;
 
 	if (isnan(reference) && isnan(other)) {
 		result->nan_payloads++;
-		return tolerance_is_given(tally->tolerance);
+		return tolerance_is_given(accumulator->tolerance);
 	}
 	if (isfinite(other)) {
 		++*(isnan(reference) ? &result->lost_nan : &result->lost_inf);
 	} else {
 		++*(isnan(other) ? &result->new_nan : &result->new_inf);
-		if (!tally->first_new_special.leaf)
-			tally->first_new_special = *spot;
+		if (!accumulator->first_new_special.leaf)
+			accumulator->first_new_special = *pair;
 	}
-	if (!tally->first_special.leaf)
-		tally->first_special = *spot;
+	if (!accumulator->first_special.leaf)
+		accumulator->first_special = *pair;
 	return false;
 }
 
-static void add_float_steps(struct comparison *result, const struct spot *spot, uint64_t steps)
+static void add_float_steps(struct comparison *result, const struct value_pair *pair,
+			    uint64_t steps)
 {
-	uint64_t a = value_magnitude(spot->leaf, spot->reference);
-	uint64_t b = value_magnitude(spot->leaf, spot->other);
+	uint64_t a = value_magnitude(pair->leaf, pair->reference);
+	uint64_t b = value_magnitude(pair->leaf, pair->other);
 	size_t bucket = 0;
 
 	while (steps > ulp_bucket_limits[bucket])
 		bucket++;
 	result->histogram[bucket]++;
 	result->zero_signs += !steps;
-	result->flushed += steps && !(a && b) && a + b < value_smallest_normal(spot->leaf);
+	result->flushed += steps && !(a && b) && a + b < value_smallest_normal(pair->leaf);
 }
 
-static bool add_finite(struct tally *tally, const struct spot *spot, double reference, double other)
+static bool add_finite(struct accumulator *accumulator, const struct value_pair *pair,
+		       double reference, double other)
 {
-	struct comparison *result = tally->result;
-	const struct type *leaf = spot->leaf;
-	struct leaf_tally *own = &tally->leaves[spot->leaf_index];
-	uint64_t steps = value_steps(leaf, spot->reference, spot->other);
+	struct comparison *result = accumulator->result;
+	const struct type *leaf = pair->leaf;
+	struct leaf_stats *own = &accumulator->leaves[pair->leaf_index];
+	uint64_t steps = value_steps(leaf, pair->reference, pair->other);
 	bool is_float = leaf->kind == TYPE_FLOAT;
 	/* Long integers that are neighbours can be equal as doubles. */
 	double abs = is_float ? fabs(other - reference) : (double)steps * value_unit(leaf);
 	double rel = abs ? abs / fabs(reference) : 0;
 
 	if (is_float)
-		add_float_steps(result, spot, steps);
-	if (!tally->worst_ulp.leaf || steps > result->max_ulp) {
-		tally->worst_ulp = *spot;
+		add_float_steps(result, pair, steps);
+	if (!accumulator->worst_ulp.leaf || steps > result->max_ulp) {
+		accumulator->worst_ulp = *pair;
 		result->max_ulp = steps;
 	}
 	if (!own->worst.leaf || abs > own->max_abs) {
-		own->worst = *spot;
+		own->worst = *pair;
 		own->max_abs = abs;
 	}
 	result->max_rel = MAX(result->max_rel, rel);
 
-	const struct tolerance *allowed = tally->tolerance;
+	const struct tolerance *allowed = accumulator->tolerance;
 	bool is_real = is_float || leaf->normalized;
 	bool is_number = leaf->kind != TYPE_BYTE && leaf->kind != TYPE_POINTER;
 	return (is_real && allowed->has_ulp && steps <= allowed->ulp) ||
@@ -81,97 +83,99 @@ static bool is_small_integer(const struct type *leaf, uint64_t bits)
 	return value > -bound && value < bound;
 }
 
-static void add_value(struct tally *tally, const struct spot *spot)
+static void add_value(struct accumulator *accumulator, const struct value_pair *pair)
 {
-	struct comparison *result = tally->result;
-	double reference = value_number(spot->leaf, spot->reference);
-	double other = value_number(spot->leaf, spot->other);
+	struct comparison *result = accumulator->result;
+	double reference = value_number(pair->leaf, pair->reference);
+	double other = value_number(pair->leaf, pair->other);
 
 	if (!result->differing_values++)
-		tally->first = *spot;
-	if (spot->offset >= tally->element_end) {
+		accumulator->first = *pair;
+	if (pair->offset >= accumulator->element_end) {
 		result->differing++;
-		tally->element_end = (spot->offset / result->type->size + 1) * result->type->size;
+		accumulator->element_end =
+			(pair->offset / result->type->size + 1) * result->type->size;
 	}
 	if (isfinite(reference))
 		result->differing_peak = MAX(result->differing_peak, fabs(reference));
-	tally->leaves[spot->leaf_index].differing++;
-	result->differing_floats += spot->leaf->kind == TYPE_FLOAT;
-	result->differing_exact += spot->leaf->kind != TYPE_FLOAT && !spot->leaf->normalized;
+	accumulator->leaves[pair->leaf_index].differing++;
+	result->differing_floats += pair->leaf->kind == TYPE_FLOAT;
+	result->differing_exact += pair->leaf->kind != TYPE_FLOAT && !pair->leaf->normalized;
 
 	bool passes = isfinite(reference) && isfinite(other)
-			      ? add_finite(tally, spot, reference, other)
-			      : add_special(tally, spot, reference, other);
-	result->beyond_tolerance += !passes || tally->tolerance->is_withheld;
-	result->withheld += passes && tally->tolerance->is_withheld;
+			      ? add_finite(accumulator, pair, reference, other)
+			      : add_special(accumulator, pair, reference, other);
+	result->beyond_tolerance += !passes || accumulator->tolerance->is_withheld;
+	result->withheld += passes && accumulator->tolerance->is_withheld;
 }
 
 /* The same after negation, fabs() or copysign(). A sign alone, as of a zero, shows nothing. */
-static bool are_integers_but_for_signs(const struct spot *spot)
+static bool are_integers_but_for_signs(const struct value_pair *pair)
 {
-	const struct type *leaf = spot->leaf;
+	const struct type *leaf = pair->leaf;
 	uint64_t sign = value_sign_bit(leaf);
 
-	return (spot->reference ^ spot->other) != sign &&
-	       (is_small_integer(leaf, spot->reference) ||
-		is_small_integer(leaf, spot->reference ^ sign)) &&
-	       (is_small_integer(leaf, spot->other) || is_small_integer(leaf, spot->other ^ sign));
+	return (pair->reference ^ pair->other) != sign &&
+	       (is_small_integer(leaf, pair->reference) ||
+		is_small_integer(leaf, pair->reference ^ sign)) &&
+	       (is_small_integer(leaf, pair->other) || is_small_integer(leaf, pair->other ^ sign));
 }
 
-void tally_add(struct tally *tally, const struct spot *spot)
+void accumulator_add(struct accumulator *accumulator, const struct value_pair *pair)
 {
-	struct spot seen = *spot;
-	bool is_float = spot->leaf->kind == TYPE_FLOAT;
-	bool are_integers = is_float && is_small_integer(spot->leaf, spot->reference) &&
-			    is_small_integer(spot->leaf, spot->other);
+	struct value_pair seen = *pair;
+	bool is_float = pair->leaf->kind == TYPE_FLOAT;
+	bool are_integers = is_float && is_small_integer(pair->leaf, pair->reference) &&
+			    is_small_integer(pair->leaf, pair->other);
 
-	if (are_integers || (is_float && are_integers_but_for_signs(spot))) {
-		bool are_nonzero = value_magnitude(spot->leaf, spot->reference) &&
-				   value_magnitude(spot->leaf, spot->other);
+	if (are_integers || (is_float && are_integers_but_for_signs(pair))) {
+		bool are_nonzero = value_magnitude(pair->leaf, pair->reference) &&
+				   value_magnitude(pair->leaf, pair->other);
 
-		tally->integer_like++;
-		tally->nonzero_integer_like += are_nonzero;
-		if (tally->tolerance->suspects_integers && (are_integers || are_nonzero))
-			seen.leaf = type_scalar(TYPE_SIGNED, spot->leaf->size);
+		accumulator->integer_like++;
+		accumulator->nonzero_integer_like += are_nonzero;
+		if (accumulator->tolerance->suspects_integers && (are_integers || are_nonzero))
+			seen.leaf = type_scalar(TYPE_SIGNED, pair->leaf->size);
 	}
-	add_value(tally, &seen);
+	add_value(accumulator, &seen);
 }
 
 /* Rounding that reaches denormals also changes larger numbers, and flushing leaves zeros. */
-static bool looks_like_integers(const struct tally *tally)
+static bool looks_like_integers(const struct accumulator *accumulator)
 {
-	return tally->nonzero_integer_like &&
-	       tally->integer_like == tally->result->differing_values;
+	return accumulator->nonzero_integer_like &&
+	       accumulator->integer_like == accumulator->result->differing_values;
 }
 
-struct sample sample_at(const struct type *type, const struct spot *spot, struct arena *arena)
+struct sample sample_of_pair(const struct type *type, const struct value_pair *pair,
+			     struct arena *arena)
 {
-	if (!spot->leaf)
+	if (!pair->leaf)
 		return (struct sample){0};
 
-	uint64_t inside = spot->offset % type->size;
-	const char *path = spot->leaf_index < type->leaf_count
-				   ? type_path(type, spot->leaf_index, inside, arena)
+	uint64_t inside = pair->offset % type->size;
+	const char *path = pair->leaf_index < type->leaf_count
+				   ? type_path(type, pair->leaf_index, inside, arena)
 				   : must(arena_printf(arena, ".(byte %" PRIu64 ")", inside));
-	return (struct sample){spot->leaf,  spot->offset / type->size,
-			       path,	    spot->reference,
-			       spot->other, spot->offset};
+	return (struct sample){pair->leaf,  pair->offset / type->size,
+			       path,	    pair->reference,
+			       pair->other, pair->offset};
 }
 
-static double peak_of(const struct leaf_tally *own)
+static double peak_of(const struct leaf_stats *own)
 {
 	return own->leaf->kind == TYPE_FLOAT ? value_number(own->leaf, own->peak)
 					     : (double)own->peak * value_unit(own->leaf);
 }
 
-static void list_members(struct tally *tally, struct arena *arena)
+static void list_members(struct accumulator *accumulator, struct arena *arena)
 {
-	struct comparison *result = tally->result;
+	struct comparison *result = accumulator->result;
 	const struct type *type = result->type;
 
 	result->members = must(arena_alloc(arena, type->leaf_count, sizeof *result->members));
 	for (size_t i = 0; i < type->leaf_count; i++) {
-		const struct leaf_tally *own = &tally->leaves[i];
+		const struct leaf_stats *own = &accumulator->leaves[i];
 
 		if (own->differing)
 			result->members[result->member_count++] = (struct member_difference){
@@ -180,18 +184,18 @@ static void list_members(struct tally *tally, struct arena *arena)
 	}
 }
 
-void tally_end(struct tally *tally, struct arena *arena)
+void accumulator_finish(struct accumulator *accumulator, struct arena *arena)
 {
-	struct comparison *result = tally->result;
+	struct comparison *result = accumulator->result;
 	const struct type *type = result->type;
-	const struct spot *worst = NULL;
+	const struct value_pair *worst = NULL;
 
-	if (tally->tolerance->doubts_denormals && looks_like_integers(tally)) {
+	if (accumulator->tolerance->doubts_denormals && looks_like_integers(accumulator)) {
 		result->withheld += result->differing_values - result->beyond_tolerance;
 		result->beyond_tolerance = result->differing_values;
 	}
 	for (size_t i = 0; i <= type->leaf_count; i++) {
-		const struct leaf_tally *own = &tally->leaves[i];
+		const struct leaf_stats *own = &accumulator->leaves[i];
 
 		if (own->differing && !worst)
 			result->peak = peak_of(own);
@@ -206,12 +210,12 @@ void tally_end(struct tally *tally, struct arena *arena)
 			result->peak = peak_of(own);
 		}
 	}
-	if (tally->first_special.leaf)
-		worst = tally->first_new_special.leaf ? &tally->first_new_special
-						      : &tally->first_special;
-	result->first = sample_at(type, &tally->first, arena);
-	result->worst = sample_at(type, worst ? worst : &tally->first, arena);
-	result->worst_ulp = sample_at(type, &tally->worst_ulp, arena);
+	if (accumulator->first_special.leaf)
+		worst = accumulator->first_new_special.leaf ? &accumulator->first_new_special
+							    : &accumulator->first_special;
+	result->first = sample_of_pair(type, &accumulator->first, arena);
+	result->worst = sample_of_pair(type, worst ? worst : &accumulator->first, arena);
+	result->worst_ulp = sample_of_pair(type, &accumulator->worst_ulp, arena);
 	if (type->leaf_count > 1)
-		list_members(tally, arena);
+		list_members(accumulator, arena);
 }

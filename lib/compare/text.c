@@ -4,8 +4,8 @@
 #include "lib/util/child.h"
 
 /* The least CL_DEVICE_PRINTF_BUFFER_SIZE of the full profile. A device may drop what exceeds it. */
-#define LEAST_PRINTF_BUFFER MIB(1)
-#define LONGEST_QUOTE 400
+#define MIN_PRINTF_BUFFER MIB(1)
+#define MAX_QUOTE_LENGTH 400
 #define CUT_MARK "\n[cldiverge: the rest of the text was dropped]\n"
 
 static size_t line_length(const char *at, const char *end)
@@ -21,8 +21,8 @@ const char *printed_text(struct bytes output, struct arena *arena)
 		return NULL;
 
 	const char *bytes = output.data;
-	struct buffer buffer;
-	FILE *out = buffer_open(&buffer);
+	struct text_buffer buffer;
+	FILE *out = text_buffer_open(&buffer);
 
 	for (size_t i = 0; i < output.size; i++)
 		if (bytes[i])
@@ -31,7 +31,7 @@ const char *printed_text(struct bytes output, struct arena *arena)
 			fputs("\\x00", out);
 	if (output.size >= CHILD_STDOUT_KEPT)
 		fputs(CUT_MARK, out);
-	return buffer_close(&buffer, arena).data;
+	return text_buffer_close(&buffer, arena).data;
 }
 
 /* Finds the lines of one side's text that the other lacks, at the same position if `in_order`. */
@@ -57,7 +57,7 @@ static void find_lone_lines(const char *const texts[2], int side, bool in_order,
 			  memcmp(own, other, length) != 0) &&
 			 !found->lone_lines[side]++)
 			found->first[side] = must(
-				arena_copy(arena, own, MIN(strcspn(own, "\n"), LONGEST_QUOTE)));
+				arena_copy(arena, own, MIN(strcspn(own, "\n"), MAX_QUOTE_LENGTH)));
 	}
 	map_free(&unmatched);
 }
@@ -112,41 +112,43 @@ bool text_varies(const char *first, const char *second, const struct launch *ran
 	       !may_be_interleaved(texts, range, traits);
 }
 
-static bool recorded_text_varies(const struct text_trial *trial, const char *recorded)
+static bool recorded_text_varies(const struct text_comparison *comparison, const char *recorded)
 {
 	SCOPED_ARENA(arena);
 	const char *again = NULL;
 
-	return !trial->run_recorded(trial->context, &again, &arena) &&
-	       text_varies(recorded, again, trial->range, trial->recorded->traits);
+	return !comparison->run_recorded(comparison->context, &again, &arena) &&
+	       text_varies(recorded, again, comparison->range, comparison->recorded->traits);
 }
 
 /* Why texts that differ prove no divergence, or NULL. */
-static const char *find_excuse(const struct judge *judge, const struct text_trial *trial,
-			       const char *const texts[2], const struct text_difference *found)
+static const char *inconclusive_reason(const struct compare_options *options,
+				       const struct text_comparison *comparison,
+				       const char *const texts[2],
+				       const struct text_difference *found)
 {
-	if (may_be_interleaved(texts, trial->range, trial->recorded->traits))
+	if (may_be_interleaved(texts, comparison->range, comparison->recorded->traits))
 		return "it prints the same characters in another order, as work-items may if they "
 		       "print parts of lines";
-	if (trial->recorded->may_print_addresses &&
+	if (comparison->recorded->may_print_addresses &&
 	    have_same_bytes(texts, "0123456789abcdefABCDEFx "))
 		return "it may print addresses, which differ from run to run";
-	if (tolerance_is_given(&judge->tolerance) && have_same_bytes(texts, "0123456789+-.eE "))
+	if (tolerance_is_given(&options->tolerance) && have_same_bytes(texts, "0123456789+-.eE "))
 		return "it prints other numbers, and a tolerance cannot be applied to text";
 	if (*texts[0] && *texts[1] && found->lines[0] != found->lines[1] &&
-	    MAX(strlen(texts[0]), strlen(texts[1])) > LEAST_PRINTF_BUFFER)
+	    MAX(strlen(texts[0]), strlen(texts[1])) > MIN_PRINTF_BUFFER)
 		return "it prints more than a device has to keep";
-	if (trial->repeats_recorded_side || recorded_text_varies(trial, texts[0]))
+	if (comparison->repeats_recorded_side || recorded_text_varies(comparison, texts[0]))
 		return "what it prints changes from run to run";
 	return NULL;
 }
 
 static void add_difference(struct judgement *judgement, const struct text_difference *found,
-			   const char *excuse, struct arena *arena)
+			   const char *reason, struct arena *arena)
 {
 	struct difference difference = {
-		.subject = {ARGUMENT_PRINTED_TEXT, "printf", "", .type = type_byte()},
-		.verdict = excuse ? VERDICT_SKIPPED : VERDICT_DIVERGED,
+		.typed_arg = {ARGUMENT_PRINTED_TEXT, "printf", "", .type = type_byte()},
+		.verdict = reason ? VERDICT_SKIPPED : VERDICT_DIVERGED,
 		.comparison = {.type = type_byte(),
 			       .elements = MAX(found->lines[0], found->lines[1]),
 			       .differing_exact = MAX(found->lone_lines[0], found->lone_lines[1])},
@@ -154,50 +156,53 @@ static void add_difference(struct judgement *judgement, const struct text_differ
 	};
 
 	judgement_add(judgement, &difference,
-		      excuse ? must(arena_printf(arena, "%s" IGNORE_PRINTF_HINT, excuse)) : NULL,
+		      reason ? must(arena_printf(arena, "%s" IGNORE_PRINTF_HINT, reason)) : NULL,
 		      arena);
 	judgement_sort(judgement);
 }
 
 /* Sets *text to the recorded side's. Returns NULL, or why there is nothing to compare. */
-static const char *obtain_recorded_text(const struct text_trial *trial, const char **text,
+static const char *obtain_recorded_text(const struct text_comparison *comparison, const char **text,
 					struct arena *arena)
 {
-	if (!trial->recorded->program_may_print)
+	if (!comparison->recorded->program_may_print)
 		return NULL;
-	if (!trial->has_recording_device)
+	if (!comparison->has_recording_device)
 		return "a capture holds no text, and the recording device is absent";
 
-	const char *obstacle = trial->run_recorded(trial->context, text, arena);
-	if (obstacle)
-		return must(arena_printf(arena, "the recorded side does not run: %s", obstacle));
+	const char *reason = comparison->run_recorded(comparison->context, text, arena);
+	if (reason)
+		return must(arena_printf(arena, "the recorded side does not run: %s", reason));
 	return *text && strstr(*text, CUT_MARK) ? "the text is too long" : NULL;
 }
 
-void judge_text(const struct judge *judge, const struct text_trial *trial,
-		struct judgement *judgement, struct arena *arena)
+void compare_printed_text(const struct compare_options *options,
+			  const struct text_comparison *comparison, struct judgement *judgement,
+			  struct arena *arena)
 {
 	SCOPED_ARENA(scratch);
 	const char *recorded = NULL;
 
-	if (!trial->text && !trial->varies &&
-	    (!trial->recorded->traits || trial->repeats_recorded_side))
+	if (!comparison->text && !comparison->varies &&
+	    (!comparison->recorded->traits || comparison->repeats_recorded_side))
 		return;
 
-	const char *obstacle = trial->varies ? "the text changes from run to run"
-					     : obtain_recorded_text(trial, &recorded, &scratch);
-	if (obstacle) {
+	const char *reason = comparison->varies
+				     ? "the text changes from run to run"
+				     : obtain_recorded_text(comparison, &recorded, &scratch);
+	if (reason) {
 		judgement->verdict = VERDICT_SKIPPED;
 		judgement->reason = must(arena_printf(
-			arena, "what it prints cannot be compared: %s" IGNORE_PRINTF_HINT,
-			obstacle));
+			arena, "what it prints cannot be compared: %s" IGNORE_PRINTF_HINT, reason));
 		return;
 	}
 
-	const char *const texts[] = {recorded ? recorded : "", trial->text ? trial->text : ""};
+	const char *const texts[] = {recorded ? recorded : "",
+				     comparison->text ? comparison->text : ""};
 	const struct text_difference *found =
-		compare_texts(texts, is_one_work_item(trial->range), arena);
-	if (found && !(trial->repeats_recorded_side &&
-		       may_be_interleaved(texts, trial->range, trial->recorded->traits)))
-		add_difference(judgement, found, find_excuse(judge, trial, texts, found), arena);
+		compare_texts(texts, is_one_work_item(comparison->range), arena);
+	if (found && !(comparison->repeats_recorded_side &&
+		       may_be_interleaved(texts, comparison->range, comparison->recorded->traits)))
+		add_difference(judgement, found,
+			       inconclusive_reason(options, comparison, texts, found), arena);
 }

@@ -20,8 +20,8 @@ const char *printed_text(struct bytes output, struct arena *arena);
 /* Whether two runs of one side, either of which may be NULL for silence, printed other text. */
 bool text_varies(const char *first, const char *second, const struct launch *range, int traits);
 
-struct text_trial {
-	const struct printing *recorded;
+struct text_comparison {
+	const struct printf_usage *recorded;
 	/* What the other side printed, or NULL. */
 	const char *text;
 	const struct launch *range;
@@ -38,5 +38,6 @@ struct text_trial {
 };
 
 /* Adds to the judgement of a launch whose memory is identical or close. */
-void judge_text(const struct judge *judge, const struct text_trial *trial,
-		struct judgement *judgement, struct arena *arena);
+void compare_printed_text(const struct compare_options *options,
+			  const struct text_comparison *comparison, struct judgement *judgement,
+			  struct arena *arena);

@@ -31,13 +31,13 @@ static void add_range(struct unmeasured *result, uint64_t offset, uint64_t size,
 }
 
 int compare_unmeasured(struct compared_side reference, struct compared_side other, uint64_t size,
-		       struct sieve *sieve, struct unmeasured *result, struct arena *arena,
-		       struct error *err)
+		       struct difference_filter *filter, struct unmeasured *result,
+		       struct arena *arena, struct error *err)
 {
-	int readable = source_can_read(reference.source, reference.offset, size, err);
+	int readable = byte_source_can_read(reference.source, reference.offset, size, err);
 
 	if (readable > 0)
-		readable = source_can_read(other.source, other.offset, size, err);
+		readable = byte_source_can_read(other.source, other.offset, size, err);
 	if (readable)
 		return MIN(readable, 0);
 	*result = (struct unmeasured){0};
@@ -51,7 +51,7 @@ int compare_unmeasured(struct compared_side reference, struct compared_side othe
 		length = MIN(size - at, CHUNK_SIZE - (reference.offset + at) % CHUNK_SIZE);
 		if (chunk_of(reference, at, &a, err) < 0 || chunk_of(other, at, &b, err) < 0)
 			return -1;
-		if (content_equal(&a, &b) || (sieve && !sieve->counts(sieve, at, length)))
+		if (content_equal(&a, &b) || (filter && !filter->counts(filter, at, length)))
 			continue;
 		add_range(result, at, length, arena);
 		result->is_certain |= a.size == b.size &&

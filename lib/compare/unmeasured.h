@@ -17,5 +17,5 @@ struct unmeasured {
 
 /* Returns 0 if both sides can be read, and so can be measured. Else fills `result`: 1, or -1. */
 int compare_unmeasured(struct compared_side reference, struct compared_side other, uint64_t size,
-		       struct sieve *sieve, struct unmeasured *result, struct arena *arena,
-		       struct error *err);
+		       struct difference_filter *filter, struct unmeasured *result,
+		       struct arena *arena, struct error *err);

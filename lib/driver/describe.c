@@ -3,7 +3,7 @@
 #include <ctype.h>
 
 /* Drivers pad names with spaces, and a record's names hold no control characters. */
-static const char *as_name(char *text)
+static const char *clean_name(char *text)
 {
 	if (!text)
 		return NULL;
@@ -36,16 +36,16 @@ const char *describe_build_text(const cl_icd_dispatch *cl, cl_program program, c
 	return QUERY_TEXT(arena, cl->clGetProgramBuildInfo, program, device, query);
 }
 
-static const char *device_name(const cl_icd_dispatch *cl, cl_device_id device, cl_device_info query,
+static const char *device_text(const cl_icd_dispatch *cl, cl_device_id device, cl_device_info query,
 			       struct arena *arena)
 {
-	return as_name(QUERY_TEXT(arena, cl->clGetDeviceInfo, device, query));
+	return clean_name(QUERY_TEXT(arena, cl->clGetDeviceInfo, device, query));
 }
 
-static const char *platform_name(const cl_icd_dispatch *cl, cl_platform_id platform,
+static const char *platform_text(const cl_icd_dispatch *cl, cl_platform_id platform,
 				 cl_platform_info query, struct arena *arena)
 {
-	return as_name(QUERY_TEXT(arena, cl->clGetPlatformInfo, platform, query));
+	return clean_name(QUERY_TEXT(arena, cl->clGetPlatformInfo, platform, query));
 }
 
 static uint64_t device_number(const cl_icd_dispatch *cl, cl_device_id device, cl_device_info query)
@@ -75,8 +75,8 @@ static const char *device_features(const cl_icd_dispatch *cl, cl_device_id devic
 	    cl->clGetDeviceInfo(device, CL_DEVICE_OPENCL_C_FEATURES, size, features, NULL))
 		return list;
 	for (size_t i = 0; list && i < size / sizeof *features; i++)
-		list = as_name(arena_printf(arena, "%s %.*s", list, CL_NAME_VERSION_MAX_NAME_SIZE,
-					    features[i].name));
+		list = clean_name(arena_printf(arena, "%s %.*s", list,
+					       CL_NAME_VERSION_MAX_NAME_SIZE, features[i].name));
 	return list;
 }
 
@@ -132,14 +132,14 @@ bool describe_device(const cl_icd_dispatch *cl, cl_device_id handle, struct devi
 	cl->clGetDeviceInfo(handle, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL);
 	*device = (struct device){
 		.id = device->id,
-		.name = device_name(cl, handle, CL_DEVICE_NAME, arena),
-		.vendor = device_name(cl, handle, CL_DEVICE_VENDOR, arena),
-		.version = device_name(cl, handle, CL_DEVICE_VERSION, arena),
-		.driver_version = device_name(cl, handle, CL_DRIVER_VERSION, arena),
-		.c_version = device_name(cl, handle, CL_DEVICE_OPENCL_C_VERSION, arena),
-		.platform = platform_name(cl, platform, CL_PLATFORM_NAME, arena),
-		.platform_version = platform_name(cl, platform, CL_PLATFORM_VERSION, arena),
-		.extensions = device_name(cl, handle, CL_DEVICE_EXTENSIONS, arena),
+		.name = device_text(cl, handle, CL_DEVICE_NAME, arena),
+		.vendor = device_text(cl, handle, CL_DEVICE_VENDOR, arena),
+		.version = device_text(cl, handle, CL_DEVICE_VERSION, arena),
+		.driver_version = device_text(cl, handle, CL_DRIVER_VERSION, arena),
+		.c_version = device_text(cl, handle, CL_DEVICE_OPENCL_C_VERSION, arena),
+		.platform = platform_text(cl, platform, CL_PLATFORM_NAME, arena),
+		.platform_version = platform_text(cl, platform, CL_PLATFORM_VERSION, arena),
+		.extensions = device_text(cl, handle, CL_DEVICE_EXTENSIONS, arena),
 		.features = "",
 		.type = device_number(cl, handle, CL_DEVICE_TYPE),
 		.address_bits = device_number(cl, handle, CL_DEVICE_ADDRESS_BITS),
@@ -153,7 +153,7 @@ bool describe_device(const cl_icd_dispatch *cl, cl_device_id handle, struct devi
 		.base_alignment = device_number(cl, handle, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8,
 		.single_fp_config = device_number(cl, handle, CL_DEVICE_SINGLE_FP_CONFIG),
 		.double_fp_config = device_number(cl, handle, CL_DEVICE_DOUBLE_FP_CONFIG),
-		.profile = device_name(cl, handle, CL_DEVICE_PROFILE, arena),
+		.profile = device_text(cl, handle, CL_DEVICE_PROFILE, arena),
 	};
 	if (arena->failed)
 		return false;
@@ -205,10 +205,10 @@ static void describe_parameter(const cl_icd_dispatch *cl, cl_kernel kernel, cl_u
 	cl->clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifiers,
 			       &qualifiers, NULL);
 	*parameter = (struct parameter){
-		as_name(QUERY_TEXT(arena, cl->clGetKernelArgInfo, kernel, index,
-				   CL_KERNEL_ARG_NAME)),
-		as_name(QUERY_TEXT(arena, cl->clGetKernelArgInfo, kernel, index,
-				   CL_KERNEL_ARG_TYPE_NAME)),
+		clean_name(QUERY_TEXT(arena, cl->clGetKernelArgInfo, kernel, index,
+				      CL_KERNEL_ARG_NAME)),
+		clean_name(QUERY_TEXT(arena, cl->clGetKernelArgInfo, kernel, index,
+				      CL_KERNEL_ARG_TYPE_NAME)),
 		address_space,
 		access,
 		qualifiers,
@@ -222,7 +222,7 @@ bool describe_kernel(const cl_icd_dispatch *cl, cl_kernel handle, unsigned versi
 
 	cl->clGetKernelInfo(handle, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL);
 	kernel->name =
-		as_name(QUERY_TEXT(arena, cl->clGetKernelInfo, handle, CL_KERNEL_FUNCTION_NAME));
+		clean_name(QUERY_TEXT(arena, cl->clGetKernelInfo, handle, CL_KERNEL_FUNCTION_NAME));
 	kernel->parameters = arena_alloc(arena, count, sizeof *kernel->parameters);
 	kernel->parameter_count = count;
 	for (cl_uint i = 0; kernel->parameters && i < count; i++) {

@@ -4,9 +4,9 @@
 
 #include "lib/store/digest_xxh3.h"
 
-#define CHUNKS_AT_ONCE 16384
-#define LARGEST_GROUP 256
-#define TRIAL_CHUNKS 2
+#define MAX_CHUNKS_PER_LAUNCH 16384
+#define MAX_GROUP_SIZE 256
+#define SELF_TEST_CHUNKS 2
 
 /*
  * XXH3-128 of 64 KiB, one work-group for each chunk. The hash sums each KiB into eight lanes and
@@ -80,46 +80,47 @@ static struct keys make_keys(void)
 	return keys;
 }
 
-static cl_kernel build(const cl_icd_dispatch *driver, cl_context context, cl_device_id device)
+static cl_kernel build_kernel(const cl_icd_dispatch *cl, cl_context context, cl_device_id device)
 {
 	const char *text = source;
-	cl_program program = driver->clCreateProgramWithSource(context, 1, &text, NULL, NULL);
+	cl_program program = cl->clCreateProgramWithSource(context, 1, &text, NULL, NULL);
 	cl_kernel kernel = NULL;
 
 	if (!program)
 		return NULL;
-	if (driver->clBuildProgram(program, 1, &device, "-w", NULL, NULL) == CL_SUCCESS)
-		kernel = driver->clCreateKernel(program, "cldiverge_digest", NULL);
-	driver->clReleaseProgram(program);
+	if (cl->clBuildProgram(program, 1, &device, "-w", NULL, NULL) == CL_SUCCESS)
+		kernel = cl->clCreateKernel(program, "cldiverge_digest", NULL);
+	cl->clReleaseProgram(program);
 	return kernel;
 }
 
-static bool prepare(struct digester *digester, cl_context context, cl_device_id device)
+static bool create_objects(struct digester *digester, cl_context context, cl_device_id device)
 {
-	const cl_icd_dispatch *driver = digester->driver;
+	const cl_icd_dispatch *cl = digester->cl;
 	struct keys keys = make_keys();
 
-	digester->kernel = build(driver, context, device);
-	digester->keys = driver->clCreateBuffer(context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
-						sizeof keys, &keys, NULL);
-	digester->results = driver->clCreateBuffer(
-		context, CL_MEM_WRITE_ONLY, CHUNKS_AT_ONCE * sizeof(struct digest), NULL, NULL);
+	digester->kernel = build_kernel(cl, context, device);
+	digester->keys = cl->clCreateBuffer(context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
+					    sizeof keys, &keys, NULL);
+	digester->results =
+		cl->clCreateBuffer(context, CL_MEM_WRITE_ONLY,
+				   MAX_CHUNKS_PER_LAUNCH * sizeof(struct digest), NULL, NULL);
 	if (!digester->kernel || !digester->keys || !digester->results ||
-	    driver->clSetKernelArg(digester->kernel, 2, sizeof(cl_mem), &digester->keys) ||
-	    driver->clSetKernelArg(digester->kernel, 3, sizeof(cl_mem), &digester->results) ||
-	    driver->clGetKernelWorkGroupInfo(digester->kernel, device, CL_KERNEL_WORK_GROUP_SIZE,
-					     sizeof(size_t), &digester->group_size, NULL))
+	    cl->clSetKernelArg(digester->kernel, 2, sizeof(cl_mem), &digester->keys) ||
+	    cl->clSetKernelArg(digester->kernel, 3, sizeof(cl_mem), &digester->results) ||
+	    cl->clGetKernelWorkGroupInfo(digester->kernel, device, CL_KERNEL_WORK_GROUP_SIZE,
+					 sizeof(size_t), &digester->group_size, NULL))
 		return false;
-	digester->group_size = MIN(digester->group_size, LARGEST_GROUP);
+	digester->group_size = MIN(digester->group_size, MAX_GROUP_SIZE);
 	return true;
 }
 
 /* This is a tool for finding compilers' mistakes, so it does not take one on trust. */
-static bool passes_trial(const struct digester *digester, cl_context context,
-			 cl_command_queue queue)
+static bool passes_self_test(const struct digester *digester, cl_context context,
+			     cl_command_queue queue)
 {
-	size_t size = DIGESTER_ALIGNMENT + TRIAL_CHUNKS * CHUNK_SIZE;
-	struct digest digests[TRIAL_CHUNKS];
+	size_t size = DIGESTER_ALIGNMENT + SELF_TEST_CHUNKS * CHUNK_SIZE;
+	struct digest digests[SELF_TEST_CHUNKS];
 	uint64_t *words = malloc(size);
 
 	if (!words)
@@ -128,32 +129,32 @@ static bool passes_trial(const struct digester *digester, cl_context context,
 		words[i] = checksum_add(0, &i, sizeof i);
 
 	/* Results often lie in such buffers, which no kernel is promised to be able to read. */
-	cl_mem buffer = digester->driver->clCreateBuffer(
+	cl_mem buffer = digester->cl->clCreateBuffer(
 		context, CL_MEM_WRITE_ONLY | CL_MEM_COPY_HOST_PTR, size, words, NULL);
 	struct digester_request request = {
 		.queue = queue,
 		.buffer = buffer,
 		.offset = DIGESTER_ALIGNMENT,
-		.chunk_count = TRIAL_CHUNKS,
+		.chunk_count = SELF_TEST_CHUNKS,
 		.digests = digests,
 		.blocking = CL_TRUE,
 	};
 	bool passes = buffer && digester_run(digester, request) == CL_SUCCESS;
-	for (size_t i = 0; passes && i < TRIAL_CHUNKS; i++)
+	for (size_t i = 0; passes && i < SELF_TEST_CHUNKS; i++)
 		passes = digest_equal(
 			digests[i],
 			digest_of((char *)words + request.offset + i * CHUNK_SIZE, CHUNK_SIZE));
 	if (buffer)
-		digester->driver->clReleaseMemObject(buffer);
+		digester->cl->clReleaseMemObject(buffer);
 	free(words);
 	return passes;
 }
 
-bool digester_open(struct digester *digester, const cl_icd_dispatch *driver, cl_context context,
+bool digester_open(struct digester *digester, const cl_icd_dispatch *cl, cl_context context,
 		   cl_device_id device, cl_command_queue queue)
 {
-	*digester = (struct digester){.driver = driver};
-	if (prepare(digester, context, device) && passes_trial(digester, context, queue))
+	*digester = (struct digester){.cl = cl};
+	if (create_objects(digester, context, device) && passes_self_test(digester, context, queue))
 		return true;
 	digester_close(digester);
 	return false;
@@ -162,51 +163,52 @@ bool digester_open(struct digester *digester, const cl_icd_dispatch *driver, cl_
 void digester_close(struct digester *digester)
 {
 	if (digester->kernel)
-		digester->driver->clReleaseKernel(digester->kernel);
+		digester->cl->clReleaseKernel(digester->kernel);
 	if (digester->keys)
-		digester->driver->clReleaseMemObject(digester->keys);
+		digester->cl->clReleaseMemObject(digester->keys);
 	if (digester->results)
-		digester->driver->clReleaseMemObject(digester->results);
+		digester->cl->clReleaseMemObject(digester->results);
 	*digester = (struct digester){0};
 }
 
 static cl_int run_part(const struct digester *digester, const struct digester_request *part)
 {
-	const cl_icd_dispatch *driver = digester->driver;
+	const cl_icd_dispatch *cl = digester->cl;
 	cl_ulong first = part->offset / DIGESTER_ALIGNMENT;
 	size_t items = part->chunk_count * digester->group_size;
 	cl_event ran = NULL;
-	cl_int status = driver->clSetKernelArg(digester->kernel, 0, sizeof(cl_mem), &part->buffer);
+	cl_int status = cl->clSetKernelArg(digester->kernel, 0, sizeof(cl_mem), &part->buffer);
 
 	if (status == CL_SUCCESS)
-		status = driver->clSetKernelArg(digester->kernel, 1, sizeof first, &first);
+		status = cl->clSetKernelArg(digester->kernel, 1, sizeof first, &first);
 	if (status == CL_SUCCESS)
-		status = driver->clEnqueueNDRangeKernel(
-			part->queue, digester->kernel, 1, NULL, &items, &digester->group_size,
-			part->wait_count, part->waits, part->blocking ? &ran : NULL);
+		status = cl->clEnqueueNDRangeKernel(part->queue, digester->kernel, 1, NULL, &items,
+						    &digester->group_size, part->wait_count,
+						    part->waits, part->blocking ? &ran : NULL);
 	if (status == CL_SUCCESS)
-		status = driver->clEnqueueReadBuffer(part->queue, digester->results, part->blocking,
-						     0, part->chunk_count * sizeof(struct digest),
-						     part->digests, ran != NULL, ran ? &ran : NULL,
-						     part->event);
+		status = cl->clEnqueueReadBuffer(part->queue, digester->results, part->blocking, 0,
+						 part->chunk_count * sizeof(struct digest),
+						 part->digests, ran != NULL, ran ? &ran : NULL,
+						 part->event);
 	if (ran)
-		driver->clReleaseEvent(ran);
+		cl->clReleaseEvent(ran);
 	return status;
 }
 
 cl_int digester_run(const struct digester *digester, struct digester_request request)
 {
-	for (; request.chunk_count > CHUNKS_AT_ONCE; request.chunk_count -= CHUNKS_AT_ONCE) {
+	for (; request.chunk_count > MAX_CHUNKS_PER_LAUNCH;
+	     request.chunk_count -= MAX_CHUNKS_PER_LAUNCH) {
 		struct digester_request part = request;
 
-		part.chunk_count = CHUNKS_AT_ONCE;
+		part.chunk_count = MAX_CHUNKS_PER_LAUNCH;
 		part.event = NULL;
 
 		cl_int status = run_part(digester, &part);
 		if (status != CL_SUCCESS)
 			return status;
-		request.offset += CHUNKS_AT_ONCE * CHUNK_SIZE;
-		request.digests += CHUNKS_AT_ONCE;
+		request.offset += MAX_CHUNKS_PER_LAUNCH * CHUNK_SIZE;
+		request.digests += MAX_CHUNKS_PER_LAUNCH;
 	}
 	return run_part(digester, &request);
 }

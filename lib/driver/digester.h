@@ -9,7 +9,7 @@
 
 /* For one thread and one queue at a time. Zeroed, it is closed. */
 struct digester {
-	const cl_icd_dispatch *driver;
+	const cl_icd_dispatch *cl;
 	cl_kernel kernel;
 	cl_mem keys, results;
 	size_t group_size;
@@ -33,7 +33,7 @@ struct digester_request {
  * Builds the kernel and tries it on the queue. False if the device cannot run it, has no memory to
  * spare, or gets a digest wrong. It takes 256 KiB of the device's memory.
  */
-bool digester_open(struct digester *digester, const cl_icd_dispatch *driver, cl_context context,
+bool digester_open(struct digester *digester, const cl_icd_dispatch *cl, cl_context context,
 		   cl_device_id device, cl_command_queue queue);
 void digester_close(struct digester *digester);
 cl_int digester_run(const struct digester *digester, struct digester_request request);

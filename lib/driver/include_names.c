@@ -5,12 +5,12 @@
 
 #define IDENTIFIER "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
 #define BLANK " \t\r\n"
-#define SUBSTITUTION_LIMIT 2000
-#define DEPTH_LIMIT 48
-#define TEXT_LIMIT 8192
+#define MAX_SUBSTITUTIONS 2000
+#define MAX_DEPTH 48
+#define MAX_TEXT_SIZE 8192
 
 struct expansion {
-	const struct macros *macros;
+	const struct include_macros *macros;
 	void (*found)(void *context, const char *name);
 	void *context;
 	unsigned substitutions;
@@ -22,9 +22,10 @@ struct span {
 	size_t length;
 };
 
-void macros_define(struct macros *macros, const char *definition, struct arena *arena)
+void include_macros_add(struct include_macros *macros, const char *definition, struct arena *arena)
 {
-	struct macro macro = {.name = definition, .name_length = strspn(definition, IDENTIFIER)};
+	struct macro_definition macro = {.name = definition,
+					 .name_length = strspn(definition, IDENTIFIER)};
 	const char *at = definition + macro.name_length;
 
 	if (*at == '(') {
@@ -35,7 +36,8 @@ void macros_define(struct macros *macros, const char *definition, struct arena *
 	macro.body = at + (*at == '=');
 	macro.body += strspn(macro.body, BLANK);
 
-	struct macro *items = arena_grow(arena, macros->items, macros->count, sizeof macro);
+	struct macro_definition *items =
+		arena_grow(arena, macros->items, macros->count, sizeof macro);
 	if (items) {
 		items[macros->count++] = macro;
 		macros->items = items;
@@ -63,7 +65,8 @@ static struct span list_item(const char *open, size_t index, const char **end)
 	return item;
 }
 
-static struct span argument_for(const struct macro *macro, struct span word, const char *arguments)
+static struct span argument_for(const struct macro_definition *macro, struct span word,
+				const char *arguments)
 {
 	const char *end;
 	struct span parameter;
@@ -76,9 +79,10 @@ static struct span argument_for(const struct macro *macro, struct span word, con
 }
 
 /* A macro's body with its arguments put in, and without comments. */
-static const char *fill_in(const struct macro *macro, const char *arguments, struct arena *arena)
+static const char *body_with_arguments(const struct macro_definition *macro, const char *arguments,
+				       struct arena *arena)
 {
-	char *text = arena_alloc(arena, TEXT_LIMIT + 1, 1);
+	char *text = arena_alloc(arena, MAX_TEXT_SIZE + 1, 1);
 	size_t used = 0;
 
 	for (const char *at = macro->body; text && *at;) {
@@ -90,7 +94,7 @@ static const char *fill_in(const struct macro *macro, const char *arguments, str
 		at += word.length;
 		if (macro->parameters)
 			word = argument_for(macro, word, arguments);
-		if (used + word.length > TEXT_LIMIT)
+		if (used + word.length > MAX_TEXT_SIZE)
 			return NULL;
 		if (word.length)
 			memcpy(text + used, word.start, word.length);
@@ -100,7 +104,7 @@ static const char *fill_in(const struct macro *macro, const char *arguments, str
 }
 
 /* Drops what stringifying and pasting would have consumed, and the quotes around the name. */
-static void offer(struct expansion *expansion, const char *text)
+static void report_name(struct expansion *expansion, const char *text)
 {
 	char *name = arena_strdup(&expansion->arena, text), *end = name;
 	bool quoted = false;
@@ -122,23 +126,23 @@ static void substitute(struct expansion *expansion, const char *text, struct spa
 		       unsigned depth)
 {
 	for (size_t i = 0; i < expansion->macros->count; i++) {
-		const struct macro *macro = &expansion->macros->items[i];
+		const struct macro_definition *macro = &expansion->macros->items[i];
 		const char *rest = word.start + word.length, *open = rest + strspn(rest, BLANK);
 		size_t at = (size_t)(word.start - text);
 
 		if (macro->name_length != word.length ||
 		    memcmp(macro->name, word.start, word.length) != 0 ||
 		    (macro->parameters && *open != '(') ||
-		    ++expansion->substitutions > SUBSTITUTION_LIMIT)
+		    ++expansion->substitutions > MAX_SUBSTITUTIONS)
 			continue;
 		if (macro->parameters)
 			list_item(open, 0, &rest);
 
 		SCOPED_ARENA(scratch);
-		const char *body = fill_in(macro, open, &scratch);
+		const char *body = body_with_arguments(macro, open, &scratch);
 		const char *next =
 			body ? arena_printf(&scratch, "%.*s%s%s", (int)at, text, body, rest) : NULL;
-		if (next && strlen(next) <= TEXT_LIMIT)
+		if (next && strlen(next) <= MAX_TEXT_SIZE)
 			expand(expansion, next, at, depth + 1);
 	}
 }
@@ -146,7 +150,7 @@ static void substitute(struct expansion *expansion, const char *text, struct spa
 /* Each word from `from` on is tried as each macro of that name, and as itself. */
 static void expand(struct expansion *expansion, const char *text, size_t from, unsigned depth)
 {
-	for (const char *at = text + from; *at && depth < DEPTH_LIMIT;) {
+	for (const char *at = text + from; *at && depth < MAX_DEPTH;) {
 		size_t length = strspn(at, IDENTIFIER);
 
 		if (length)
@@ -154,10 +158,10 @@ static void expand(struct expansion *expansion, const char *text, size_t from, u
 		at += MAX(length, 1);
 	}
 	if (!strchr(text, '('))
-		offer(expansion, text);
+		report_name(expansion, text);
 }
 
-void include_names(const struct macros *macros, const char *operand,
+void include_names(const struct include_macros *macros, const char *operand,
 		   void (*found)(void *context, const char *name), void *context)
 {
 	struct expansion expansion = {.macros = macros, .found = found, .context = context};
@@ -168,7 +172,8 @@ void include_names(const struct macros *macros, const char *operand,
 				  strcspn(operand + 1, operand[0] == '"' ? "\"" : ">"));
 		if (text)
 			found(context, text);
-	} else if ((text = fill_in(&(struct macro){.body = operand}, NULL, &expansion.arena))) {
+	} else if ((text = body_with_arguments(&(struct macro_definition){.body = operand}, NULL,
+					       &expansion.arena))) {
 		expand(&expansion, text, 0, 0);
 	}
 	arena_free(&expansion.arena);

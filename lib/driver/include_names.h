@@ -7,8 +7,8 @@
 
 #include "lib/base/arena.h"
 
-struct macros {
-	struct macro {
+struct include_macros {
+	struct macro_definition {
 		const char *name;
 		size_t name_length;
 		/* Points at the '(' of a macro that takes arguments; otherwise NULL. */
@@ -19,6 +19,6 @@ struct macros {
 };
 
 /* Takes "NAME body", "NAME(a, b) body" or "NAME=body". The text must last. */
-void macros_define(struct macros *macros, const char *definition, struct arena *arena);
-void include_names(const struct macros *macros, const char *operand,
+void include_macros_add(struct include_macros *macros, const char *definition, struct arena *arena);
+void include_names(const struct include_macros *macros, const char *operand,
 		   void (*found)(void *context, const char *name), void *context);

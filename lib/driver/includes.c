@@ -9,24 +9,24 @@
 #include "lib/base/flags.h"
 #include "lib/driver/include_names.h"
 
-#define INPUT_LIMIT 16384
+#define MAX_INPUTS 16384
 
 /* An #include line that is spelled with macros. */
-struct computed {
+struct computed_include {
 	const char *directory, *operand;
 };
 
-struct scan {
+struct include_scan {
 	struct build *build;
 	struct include_files files;
 	struct arena *arena;
 	const char **directories;
 	size_t directory_count;
-	struct macros macros;
-	struct computed *computed;
+	struct include_macros macros;
+	struct computed_include *computed;
 	size_t computed_count;
 	/* The directory of the file whose #include is being followed. */
-	const char *here;
+	const char *current_directory;
 };
 
 static bool is_embedded(const struct build *build, enum input_role role, const char *path)
@@ -37,7 +37,7 @@ static bool is_embedded(const struct build *build, enum input_role role, const c
 	return false;
 }
 
-static void add_input(struct scan *scan, struct build_input input)
+static void add_input(struct include_scan *scan, struct build_input input)
 {
 	struct build *build = scan->build;
 	struct build_input *inputs =
@@ -50,7 +50,7 @@ static void add_input(struct scan *scan, struct build_input input)
 }
 
 /* "a/../b.h" is found only if "a" exists. */
-static void embed_detours(struct scan *scan, const char *path)
+static void embed_directories_before_dotdot(struct include_scan *scan, const char *path)
 {
 	for (const char *at = path; (at = strstr(at, "/../")); at++) {
 		const char *prefix = arena_copy(scan->arena, path, (size_t)(at - path));
@@ -62,7 +62,8 @@ static void embed_detours(struct scan *scan, const char *path)
 	}
 }
 
-static void try_file(struct scan *scan, const char *directory, const char *name)
+static void embed_file_if_present(struct include_scan *scan, const char *directory,
+				  const char *name)
 {
 	SCOPED_ARENA(scratch);
 	const char *path = name[0] == '/' ? name : arena_printf(&scratch, "%s/%s", directory, name);
@@ -72,29 +73,29 @@ static void try_file(struct scan *scan, const char *directory, const char *name)
 	struct stat info;
 
 	if (!file || stat(file, &info) < 0 || !S_ISREG(info.st_mode) ||
-	    scan->build->input_count >= INPUT_LIMIT)
+	    scan->build->input_count >= MAX_INPUTS)
 		return;
-	embed_detours(scan, path);
+	embed_directories_before_dotdot(scan, path);
 	input.name = path_normalize("/", path, scan->arena);
 	if (!input.name || is_embedded(scan->build, INPUT_FILE, input.name))
 		return;
 	input.data.data =
-		scan->files.read(file, INCLUDED_FILE_LIMIT, &input.data.size, scan->arena);
+		scan->files.read(file, MAX_INCLUDED_FILE_SIZE, &input.data.size, scan->arena);
 	if (input.data.data)
 		add_input(scan, input);
 }
 
 /* Drivers differ in the order in which they search, so every match is kept. */
-static void follow(void *context, const char *name)
+static void embed_all_matches(void *context, const char *name)
 {
-	struct scan *scan = context;
+	struct include_scan *scan = context;
 
-	try_file(scan, scan->here, name);
+	embed_file_if_present(scan, scan->current_directory, name);
 	for (size_t i = 0; name[0] != '/' && i < scan->directory_count; i++)
-		try_file(scan, scan->directories[i], name);
+		embed_file_if_present(scan, scan->directories[i], name);
 }
 
-static void scan_text(struct scan *scan, struct bytes text, const char *directory)
+static void scan_text(struct include_scan *scan, struct bytes text, const char *directory)
 {
 	const char *cursor = text.data, *end = cursor + text.size;
 	struct directive directive;
@@ -103,23 +104,23 @@ static void scan_text(struct scan *scan, struct bytes text, const char *director
 	       directive_next(&cursor, end, &directive)) {
 		const char *operand = arena_copy(scan->arena, directive.operand, directive.length);
 
-		scan->here = directory;
+		scan->current_directory = directory;
 		if (!operand)
 			return;
 		if (directive.kind == DIRECTIVE_DEFINE) {
-			macros_define(&scan->macros, operand, scan->arena);
+			include_macros_add(&scan->macros, operand, scan->arena);
 		} else if (operand[0] == '"' || operand[0] == '<') {
-			include_names(&scan->macros, operand, follow, scan);
+			include_names(&scan->macros, operand, embed_all_matches, scan);
 		} else if ((scan->computed =
 				    arena_grow(scan->arena, scan->computed, scan->computed_count,
 					       sizeof *scan->computed))) {
 			scan->computed[scan->computed_count++] =
-				(struct computed){directory, operand};
+				(struct computed_include){directory, operand};
 		}
 	}
 }
 
-static void add_directory(struct scan *scan, const char *path)
+static void add_directory(struct include_scan *scan, const char *path)
 {
 	const char *absolute =
 		path[0] == '/' ? path
@@ -134,7 +135,7 @@ static void add_directory(struct scan *scan, const char *path)
 		scan->directories[scan->directory_count++] = absolute;
 }
 
-static void read_flags(struct scan *scan, const char *options)
+static void read_flags(struct include_scan *scan, const char *options)
 {
 	struct flags flags = {0};
 
@@ -145,9 +146,9 @@ static void read_flags(struct scan *scan, const char *options)
 		if (!flag->value)
 			continue;
 		if (strcmp(flag->name, "-D") == 0)
-			macros_define(&scan->macros, flag->value, scan->arena);
+			include_macros_add(&scan->macros, flag->value, scan->arena);
 		else if (strcmp(flag->name, "-include") == 0)
-			follow(scan, flag->value);
+			embed_all_matches(scan, flag->value);
 		else if (strcmp(flag->name, "-I") == 0 || strncmp(flag->name, "-i", 2) == 0)
 			add_directory(scan, flag->value);
 	}
@@ -155,7 +156,7 @@ static void read_flags(struct scan *scan, const char *options)
 
 void includes_embed(struct build *build, struct include_files files, struct arena *arena)
 {
-	struct scan scan = {build, files, arena, .here = build->directory};
+	struct include_scan scan = {build, files, arena, .current_directory = build->directory};
 	size_t scanned = 0;
 
 	add_directory(&scan, build->directory);
@@ -176,8 +177,9 @@ void includes_embed(struct build *build, struct include_files files, struct aren
 		}
 		/* The files just read may have defined the macros in these. */
 		for (size_t i = 0; i < scan.computed_count && !arena->failed; i++) {
-			scan.here = scan.computed[i].directory;
-			include_names(&scan.macros, scan.computed[i].operand, follow, &scan);
+			scan.current_directory = scan.computed[i].directory;
+			include_names(&scan.macros, scan.computed[i].operand, embed_all_matches,
+				      &scan);
 		}
 	} while (scanned < build->input_count);
 }

@@ -7,7 +7,7 @@
 #include "lib/base/arena.h"
 #include "lib/store/records.h"
 
-#define INCLUDED_FILE_LIMIT MIB(256)
+#define MAX_INCLUDED_FILE_SIZE MIB(256)
 
 /* How included files are found and read. */
 struct include_files {

@@ -8,18 +8,19 @@
 #define SOCKET_TYPE (SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC)
 
 /* Of a long path, the end is kept, since the random name of the folder is there. */
-static struct sockaddr_un address_of(const char *roster)
+static struct sockaddr_un address_of(const char *capture_list)
 {
 	struct sockaddr_un address = {.sun_family = AF_UNIX};
-	size_t length = strlen(roster), kept = strnlen(roster, sizeof address.sun_path - 1);
+	size_t length = strlen(capture_list),
+	       kept = strnlen(capture_list, sizeof address.sun_path - 1);
 
-	memcpy(address.sun_path + 1, roster + length - kept, kept);
+	memcpy(address.sun_path + 1, capture_list + length - kept, kept);
 	return address;
 }
 
-int loss_socket_listen(const char *roster)
+int lost_capture_listen(const char *capture_list)
 {
-	struct sockaddr_un address = address_of(roster);
+	struct sockaddr_un address = address_of(capture_list);
 	int fd = socket(AF_UNIX, SOCKET_TYPE, 0);
 
 	if (fd < 0 || bind(fd, (struct sockaddr *)&address, sizeof address) == 0)
@@ -28,9 +29,9 @@ int loss_socket_listen(const char *roster)
 	return -1;
 }
 
-void loss_socket_send(const char *roster, uint64_t recording)
+void lost_capture_report(const char *capture_list, uint64_t recording)
 {
-	struct sockaddr_un address = address_of(roster);
+	struct sockaddr_un address = address_of(capture_list);
 	int fd = socket(AF_UNIX, SOCKET_TYPE, 0);
 
 	if (fd < 0)
@@ -40,7 +41,7 @@ void loss_socket_send(const char *roster, uint64_t recording)
 	close(fd);
 }
 
-size_t loss_socket_finish(int listener, uint64_t recording)
+size_t lost_capture_count(int listener, uint64_t recording)
 {
 	size_t count = 0;
 	ssize_t size;

@@ -9,8 +9,8 @@
 #include <stdint.h>
 
 /* Returns the descriptor of a socket that is named after the roster, or -1 with errno set. */
-int loss_socket_listen(const char *roster);
+int lost_capture_listen(const char *capture_list);
 /* Never blocks. */
-void loss_socket_send(const char *roster, uint64_t recording);
+void lost_capture_report(const char *capture_list, uint64_t recording);
 /* Counts the messages and closes the socket. The system queues at least ten. */
-size_t loss_socket_finish(int listener, uint64_t recording);
+size_t lost_capture_count(int listener, uint64_t recording);

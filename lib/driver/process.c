@@ -9,7 +9,7 @@
 #include "lib/base/host.h"
 #include "lib/base/number.h"
 
-static const char *const relevant[] = {
+static const char *const opencl_variables[] = {
 	"AMD_COMGR_DRIVER_OPTIONS_APPEND",
 	"AMD_GPU_FORCE_SINGLE_FP_DENORM",
 	"AMD_OCL_*",
@@ -41,9 +41,10 @@ static const char *const relevant[] = {
 };
 
 /* A prefix proves little, and a capture is meant to be passed around. */
-static const char *const secret[] = {"*TOKEN*", "*SECRET*", "*PASSW*", "*CREDENTIAL*", "*_KEY"};
+static const char *const secret_variables[] = {"*TOKEN*", "*SECRET*", "*PASSW*", "*CREDENTIAL*",
+					       "*_KEY"};
 
-static bool matches(const char *const *patterns, size_t count, const char *name, int flags)
+static bool matches_any(const char *const *patterns, size_t count, const char *name, int flags)
 {
 	for (size_t i = 0; i < count; i++)
 		if (fnmatch(patterns[i], name, flags) == 0)
@@ -63,8 +64,8 @@ static void describe_environment(struct run *run, struct arena *arena)
 		if ((*entry)[length] != '=' || length >= sizeof name)
 			continue;
 		*(char *)mempcpy(name, *entry, length) = '\0';
-		if (!matches(relevant, COUNT_OF(relevant), name, 0) ||
-		    matches(secret, COUNT_OF(secret), name, FNM_CASEFOLD))
+		if (!matches_any(opencl_variables, COUNT_OF(opencl_variables), name, 0) ||
+		    matches_any(secret_variables, COUNT_OF(secret_variables), name, FNM_CASEFOLD))
 			continue;
 		run->variables = arena_grow(arena, run->variables, run->variable_count,
 					    sizeof *run->variables);
@@ -100,7 +101,7 @@ bool describe_process(struct run *run, struct arena *arena)
 	return !arena->failed;
 }
 
-static char **remembered;
+static char **initial_environment;
 
 void process_remember_environment(void)
 {
@@ -110,9 +111,9 @@ void process_remember_environment(void)
 	while (environ && environ[count])
 		count++;
 	/* The strings too, since a server may write its title over them. */
-	remembered = arena_alloc(&arena, count + 1, sizeof *remembered);
-	for (size_t i = 0; remembered && i < count; i++)
-		remembered[i] = arena_strdup(&arena, environ[i]);
+	initial_environment = arena_alloc(&arena, count + 1, sizeof *initial_environment);
+	for (size_t i = 0; initial_environment && i < count; i++)
+		initial_environment[i] = arena_strdup(&arena, environ[i]);
 }
 
 const char *process_variable(const char *name)
@@ -120,13 +121,13 @@ const char *process_variable(const char *name)
 	const char *value = getenv(name);
 	size_t length = strlen(name);
 
-	for (char **entry = remembered; !value && entry && *entry; entry++)
+	for (char **entry = initial_environment; !value && entry && *entry; entry++)
 		if (strncmp(*entry, name, length) == 0 && (*entry)[length] == '=')
 			value = *entry + length + 1;
 	return value;
 }
 
-bool process_began_with(uint64_t pid, const char *prefix)
+bool process_started_with_variable(uint64_t pid, const char *prefix)
 {
 	SCOPED_ARENA(arena);
 	const char *path = arena_printf(&arena, "/proc/%ju/environ", (uintmax_t)pid);

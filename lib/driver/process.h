@@ -17,7 +17,7 @@ void process_remember_environment(void);
 /* As getenv(). */
 const char *process_variable(const char *name);
 /* Whether the environment that another process started with has an entry that begins thus. */
-bool process_began_with(uint64_t pid, const char *prefix);
+bool process_started_with_variable(uint64_t pid, const char *prefix);
 /* The rank given by an MPI launcher or by Slurm, or -1. */
 int64_t process_rank(void);
 /* The working directory, normalized; "/" if it is gone. NULL when memory runs out. */

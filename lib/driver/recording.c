@@ -45,14 +45,14 @@ static bool is_member(const struct run *first, const struct run *other, uint64_t
 		return true;
 
 	/* Under `mpirun cldiverge record`, each rank has an id of its own. */
-	bool are_ranks = first->origin == ORIGIN_RECORD && first->rank >= 0 && other->rank >= 0 &&
-			 first->rank != other->rank;
+	bool are_ranks = first->origin == RUN_ORIGIN_RECORD && first->rank >= 0 &&
+			 other->rank >= 0 && first->rank != other->rank;
 	return (are_ranks || first->recording == other->recording) &&
 	       other->started + START_SLACK_S >= first->started;
 }
 
 /* The number that output_numbered() would need to make `name` from `first`, or 0. */
-static uint64_t number_in(const char *name, const char *first)
+static uint64_t capture_number_in(const char *name, const char *first)
 {
 	SCOPED_ARENA(arena);
 
@@ -77,7 +77,7 @@ static size_t list_numbers(const char *first, uint64_t **numbers, struct arena *
 
 	*numbers = NULL;
 	for (struct dirent *entry; entries && !arena->failed && (entry = readdir(entries));) {
-		uint64_t number = number_in(entry->d_name, basename(first));
+		uint64_t number = capture_number_in(entry->d_name, basename(first));
 
 		if (number >= 2 &&
 		    (*numbers = arena_grow(arena, *numbers, count, sizeof **numbers)))
@@ -87,7 +87,7 @@ static size_t list_numbers(const char *first, uint64_t **numbers, struct arena *
 		closedir(entries);
 	if (!*numbers)
 		return 0;
-	qsort(*numbers, count, sizeof **numbers, number_order);
+	qsort(*numbers, count, sizeof **numbers, compare_uint64);
 	return count;
 }
 
@@ -124,7 +124,7 @@ static void add_members(struct recording *recording, const char *first, const st
 }
 
 /* run.db for run.1.db, if only the former exists; else NULL. */
-static char *first_named_alone(const char *name, struct arena *arena)
+static char *path_of_first_process(const char *name, struct arena *arena)
 {
 	struct stat info;
 
@@ -133,7 +133,7 @@ static char *first_named_alone(const char *name, struct arena *arena)
 	for (const char *at = basename(name); (at = strstr(at, ".1")); at++) {
 		char *first = arena_printf(arena, "%.*s%s", (int)(at - name), name, at + 2);
 
-		if (first && number_in(name, first) == 1 && access(first, F_OK) == 0)
+		if (first && capture_number_in(name, first) == 1 && access(first, F_OK) == 0)
 			return first;
 	}
 	return NULL;
@@ -141,14 +141,14 @@ static char *first_named_alone(const char *name, struct arena *arena)
 
 bool recording_find(struct recording *recording, const char *name, struct arena *arena)
 {
-	const char *alone = first_named_alone(name, arena);
+	const char *alone = path_of_first_process(name, arena);
 	const struct run *run = alone ? NULL : read_run(name, arena);
 	char target[PATH_MAX];
 	struct stat info;
 
 	*recording = (struct recording){0};
 	add_path(recording, alone ? alone : name, arena);
-	if (!run || (run->origin != ORIGIN_RECORD && !run->recording) || run->process > 1)
+	if (!run || (run->origin != RUN_ORIGIN_RECORD && !run->recording) || run->process > 1)
 		return !arena->failed;
 	add_members(recording, name, run, arena);
 	/* As with latest.db, a link to monday/run.db. */
@@ -167,10 +167,10 @@ static bool is_older(const char *path, uint64_t time_ns)
 	return lstat(path, &info) == 0 && clock_nanoseconds(info.st_mtim) < time_ns;
 }
 
-bool recording_find_earlier(struct recording *earlier, const char *first, uint64_t began,
+bool recording_find_earlier(struct recording *earlier, const char *first, uint64_t start_ns,
 			    struct arena *arena)
 {
-	bool is_old = is_older(first, began);
+	bool is_old = is_older(first, start_ns);
 	const struct run *run = is_old ? read_run(first, arena) : NULL;
 	uint64_t *numbers;
 	size_t count = list_numbers(first, &numbers, arena);
@@ -180,15 +180,15 @@ bool recording_find_earlier(struct recording *earlier, const char *first, uint64
 		SCOPED_ARENA(scratch);
 		const char *path = output_numbered(first, (unsigned)numbers[i], &scratch);
 		const struct run *other =
-			path && is_older(path, began) ? read_run(path, &scratch) : NULL;
+			path && is_older(path, start_ns) ? read_run(path, &scratch) : NULL;
 
 		/* A file server's clock can make a capture of the new recording seem older. */
-		if (other && other->recording != began &&
+		if (other && other->recording != start_ns &&
 		    (other->process == numbers[i] || (run && is_member(run, other, numbers[i]))))
 			add_path(earlier, path, arena);
 	}
-	if (is_old &&
-	    (run ? run->recording != began : schema_is_capture(first) || file_holds_nothing(first)))
+	if (is_old && (run ? run->recording != start_ns
+			   : schema_is_capture(first) || file_is_empty_or_dangling(first)))
 		add_path(earlier, first, arena);
 	return !arena->failed;
 }

@@ -32,8 +32,8 @@ bool recording_find(struct recording *recording, const char *name, struct arena 
 
 /*
  * The files that a new recording into `first` replaces, with `first` last: captures that the shim
- * gave these names, other than those of the new recording itself. `began` is when that began, in
+ * gave these names, other than those of the new recording itself. `start_ns` is when that began, in
  * nanoseconds since 1970. False when memory runs out.
  */
-bool recording_find_earlier(struct recording *earlier, const char *first, uint64_t began,
+bool recording_find_earlier(struct recording *earlier, const char *first, uint64_t start_ns,
 			    struct arena *arena);

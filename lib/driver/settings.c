@@ -17,14 +17,14 @@ const struct binary_cache binary_caches[] = {
 	{0},
 };
 
-static const char *setting(const char *name, struct arena *arena)
+static const char *read_variable(const char *name, struct arena *arena)
 {
 	const char *value = process_variable(name);
 
 	return value && *value ? arena_strdup(arena, value) : NULL;
 }
 
-static bool is_on(const char *name)
+static bool variable_is_on(const char *name)
 {
 	static const char *const off[] = {"", "0", "no", "off", "false"};
 	const char *value = process_variable(name);
@@ -35,32 +35,32 @@ static bool is_on(const char *name)
 	return value != NULL;
 }
 
-static int read_max_size(struct settings *settings, const char *text, struct error *err)
+static int read_max_size(struct shim_settings *settings, const char *text, struct error *err)
 {
 	if (!number_parse_size(text, &settings->max_size))
 		return fail(err, "'%s' is not a size such as 500M or 2G", text);
-	if (settings->max_size < LEAST_MAX_SIZE)
+	if (settings->max_size < MIN_SIZE_LIMIT)
 		return fail(err, "'%s' is too small; a capture needs at least %s", text,
-			    number_size(LEAST_MAX_SIZE).text);
+			    number_size(MIN_SIZE_LIMIT).text);
 	return 0;
 }
 
-int settings_read(struct settings *settings, bool as_options, struct arena *arena,
-		  struct error *err)
+int shim_settings_read(struct shim_settings *settings, bool as_options, struct arena *arena,
+		       struct error *err)
 {
-	const char *max_size = setting(SETTING_MAX_SIZE, arena);
-	const char *output = setting(SETTING_OUTPUT, arena);
-	const char *recording = setting(SETTING_RECORDING, arena);
+	const char *max_size = read_variable(SETTING_MAX_SIZE, arena);
+	const char *output = read_variable(SETTING_OUTPUT, arena);
+	const char *recording = read_variable(SETTING_RECORDING, arena);
 
-	*settings = (struct settings){
+	*settings = (struct shim_settings){
 		.output = output ? output : DEFAULT_OUTPUT,
-		.launches = setting(SETTING_LAUNCHES, arena),
-		.kernels = setting(SETTING_KERNEL, arena),
-		.force = is_on(SETTING_FORCE),
-		.light = is_on(SETTING_LIGHT),
-		.sync = is_on(SETTING_SYNC),
-		.keep_caches = is_on(SETTING_KEEP_CACHES),
-		.no_probe = is_on(SETTING_NO_PROBE),
+		.launches = read_variable(SETTING_LAUNCHES, arena),
+		.kernels = read_variable(SETTING_KERNEL, arena),
+		.force = variable_is_on(SETTING_FORCE),
+		.light = variable_is_on(SETTING_LIGHT),
+		.sync = variable_is_on(SETTING_SYNC),
+		.keep_caches = variable_is_on(SETTING_KEEP_CACHES),
+		.no_probe = variable_is_on(SETTING_NO_PROBE),
 	};
 	if (recording && !number_parse(recording, &settings->recording))
 		settings->recording = 0;
@@ -80,13 +80,13 @@ int capture_size_limit(uint64_t wanted, uint64_t *limit, struct error *err)
 	uint64_t allowed = file_size_limit();
 
 	*limit = allowed == UINT64_MAX || (wanted && wanted < allowed) ? wanted : allowed;
-	if (allowed < LEAST_MAX_SIZE)
+	if (allowed < MIN_SIZE_LIMIT)
 		return fail(err,
 			    "the limit on file sizes (ulimit -f) leaves no room for a capture");
 	return 0;
 }
 
-static const char *expansion(char letter, const char *pid, struct arena *arena)
+static const char *placeholder_value(char letter, const char *pid, struct arena *arena)
 {
 	switch (letter) {
 	case 'p':
@@ -106,7 +106,7 @@ char *output_expand(const char *pattern, const char *pid, struct arena *arena)
 
 	while (path && *pattern) {
 		size_t plain = strcspn(pattern, "%");
-		const char *value = plain ? NULL : expansion(pattern[1], pid, arena);
+		const char *value = plain ? NULL : placeholder_value(pattern[1], pid, arena);
 
 		if (value)
 			path = arena_printf(arena, "%s%s", path, value);
@@ -127,7 +127,7 @@ char *output_numbered(const char *path, unsigned number, struct arena *arena)
 	return arena_printf(arena, "%.*s.%u%s", (int)(dot - path), path, number, dot);
 }
 
-const char *preloads_led_by(const char *shim, const char *old, struct arena *arena)
+const char *preload_list_with_shim(const char *shim, const char *old, struct arena *arena)
 {
 	const char *list = shim;
 	char *entries = arena_strdup(arena, old ? old : ""), *rest;

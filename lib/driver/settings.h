@@ -24,13 +24,13 @@
 /* When `record` began, in nanoseconds since 1970. It is also the id of the recording. */
 #define SETTING_RECORDING "CLDIVERGE_RECORDING"
 /* A file to which each process appends the name of its capture; "" if it could make none. */
-#define SETTING_ROSTER "CLDIVERGE_ROSTER"
+#define SETTING_CAPTURE_LIST "CLDIVERGE_ROSTER"
 
 #define DEFAULT_OUTPUT "run.db"
 /* An empty capture, and a little more. */
-#define LEAST_MAX_SIZE KIB(100)
+#define MIN_SIZE_LIMIT KIB(100)
 
-struct settings {
+struct shim_settings {
 	const char *output, *launches, *kernels;
 	struct selection selection;
 	/* Each is 0 if there is none. */
@@ -39,8 +39,8 @@ struct settings {
 };
 
 /* Reads and checks the variables. Messages name the `record` option if `as_options`. */
-int settings_read(struct settings *settings, bool as_options, struct arena *arena,
-		  struct error *err);
+int shim_settings_read(struct shim_settings *settings, bool as_options, struct arena *arena,
+		       struct error *err);
 
 /* The size at which a capture must stop, or 0. Fails if `ulimit -f` leaves no room for one. */
 int capture_size_limit(uint64_t wanted, uint64_t *limit, struct error *err);
@@ -54,7 +54,7 @@ char *output_numbered(const char *path, unsigned number, struct arena *arena);
  * A value for LD_PRELOAD with `shim` first, but for a sanitizer's runtime, which insists on that
  * place. `old` may be NULL. NULL when memory runs out.
  */
-const char *preloads_led_by(const char *shim, const char *old, struct arena *arena);
+const char *preload_list_with_shim(const char *shim, const char *old, struct arena *arena);
 
 /* A library that loads kernels from its own cache of binaries unless a variable says otherwise. */
 struct binary_cache {

@@ -9,11 +9,11 @@
 #include "lib/program/reported.h"
 #include "lib/program/sources.h"
 
-struct ledger {
+struct history_builder {
 	const struct run *run;
 	const struct device *device;
 	const struct build *build;
-	struct account account;
+	struct flag_history history;
 	struct arena *arena;
 };
 
@@ -25,7 +25,7 @@ struct flags flags_of(const char *options, struct arena *arena)
 	return flags;
 }
 
-struct flags flags_beyond(struct flags flags, struct flags others, struct arena *arena)
+struct flags flags_subtract(struct flags flags, struct flags others, struct arena *arena)
 {
 	bool *matched = must(arena_alloc(arena, others.count + 1, sizeof *matched));
 	struct flags beyond = {0};
@@ -48,7 +48,7 @@ struct flags flags_beyond(struct flags flags, struct flags others, struct arena 
 }
 
 struct flag_change *flag_changes_add(struct flag_changes *changes, struct flag flag,
-				     struct agent by, struct arena *arena)
+				     struct modifier by, struct arena *arena)
 {
 	struct flag_change *change = APPEND(arena, changes->items, changes->count);
 
@@ -56,73 +56,74 @@ struct flag_change *flag_changes_add(struct flag_changes *changes, struct flag f
 	return change;
 }
 
-static void inject(struct ledger *ledger, struct flags flags, struct agent by)
+static void add_injected(struct history_builder *builder, struct flags flags, struct modifier by)
 {
 	for (size_t i = 0; i < flags.count; i++) {
-		flag_changes_add(&ledger->account.injected, flags.items[i], by, ledger->arena);
+		flag_changes_add(&builder->history.injected, flags.items[i], by, builder->arena);
 		must_succeed(
-			flags_append(&ledger->account.effective, flags.items[i], ledger->arena));
+			flags_append(&builder->history.effective, flags.items[i], builder->arena));
 	}
 }
 
-static const char *intercept_variable(const struct ledger *ledger)
+static const char *intercept_variable(const struct history_builder *builder)
 {
-	return ledger->build->step == STEP_LINK ? "CLI_AppendLinkOptions"
-						: "CLI_AppendBuildOptions";
+	return builder->build->step == STEP_LINK ? "CLI_AppendLinkOptions"
+						 : "CLI_AppendBuildOptions";
 }
 
 /* NULL unless the Intercept Layer is there, and has been told to append something. */
-static const char *intercept_options(const struct ledger *ledger)
+static const char *intercept_options(const struct history_builder *builder)
 {
-	const char *options = run_variable(ledger->run, intercept_variable(ledger));
+	const char *options = run_variable(builder->run, intercept_variable(builder));
 
-	return options && *options && sighting_exists(ledger->run, SIGHTING_INTERCEPT_LAYER, NULL)
+	return options && *options && detection_exists(builder->run, DETECTED_INTERCEPT_LAYER, NULL)
 		       ? options
 		       : NULL;
 }
 
-static struct agent intercept_agent(const struct ledger *ledger)
+static struct modifier intercept_modifier(const struct history_builder *builder)
 {
-	return (struct agent){LEVEL_LIBRARY,
-			      must(arena_printf(ledger->arena, INTERCEPT_LAYER " (%s)",
-						intercept_variable(ledger)))};
+	return (struct modifier){LEVEL_LIBRARY,
+				 must(arena_printf(builder->arena, INTERCEPT_LAYER " (%s)",
+						   intercept_variable(builder)))};
 }
 
 /* A tool in the process if one was seen, else `fallback`. */
-static struct agent tool_behind(const struct ledger *ledger, const struct flag *flag,
-				struct agent fallback)
+static struct modifier modifier_of_flag(const struct history_builder *builder,
+					const struct flag *flag, struct modifier fallback)
 {
-	struct flags appended = flags_of(intercept_options(ledger), ledger->arena);
+	struct flags appended = flags_of(intercept_options(builder), builder->arena);
 
 	if (flags_contain(&appended, flag))
-		return intercept_agent(ledger);
+		return intercept_modifier(builder);
 
-	struct agent agent =
-		agent_in_process(ledger->run, SIGHTING_TAKES_OPTIONS, flag->text, ledger->arena);
-	return agent.name ? agent : fallback;
+	struct modifier modifier = modifier_in_process(builder->run, DETECTED_OPTIONS_HOOK,
+						       flag->text, builder->arena);
+	return modifier.name ? modifier : fallback;
 }
 
-static void blame_tools(struct ledger *ledger, struct flag_changes *changes, struct flags flags,
-			struct agent fallback)
+static void attribute_changes(struct history_builder *builder, struct flag_changes *changes,
+			      struct flags flags, struct modifier fallback)
 {
 	for (size_t i = 0; i < flags.count; i++)
 		flag_changes_add(changes, flags.items[i],
-				 tool_behind(ledger, &flags.items[i], fallback), ledger->arena);
+				 modifier_of_flag(builder, &flags.items[i], fallback),
+				 builder->arena);
 }
 
 /* An application that opens its loader by name gets the Intercept Layer ahead of the shim. */
-static void split_off_intercept_options(struct ledger *ledger)
+static void split_off_intercept_options(struct history_builder *builder)
 {
 	size_t cursor = 0;
-	const char *path = sighting_next(ledger->run, SIGHTING_INTERCEPT_LAYER, &cursor);
-	struct flags *requested = &ledger->account.requested;
-	struct flags appended = flags_of(intercept_options(ledger), ledger->arena);
-	const char *passed = ledger->build->passed;
+	const char *path = detection_next(builder->run, DETECTED_INTERCEPT_LAYER, &cursor);
+	struct flags *requested = &builder->history.requested;
+	struct flags appended = flags_of(intercept_options(builder), builder->arena);
+	const char *passed = builder->build->passed;
 
-	if (!path || !sighting_exists(ledger->run, SIGHTING_IN_FRONT, path) || !appended.count ||
+	if (!path || !detection_exists(builder->run, DETECTED_IN_FRONT, path) || !appended.count ||
 	    appended.count > requested->count ||
 	    (passed &&
-	     flags_beyond(flags_of(passed, ledger->arena), *requested, ledger->arena).count >=
+	     flags_subtract(flags_of(passed, builder->arena), *requested, builder->arena).count >=
 		     appended.count))
 		return;
 	for (size_t i = 0, first = requested->count - appended.count; i < appended.count; i++)
@@ -132,139 +133,146 @@ static void split_off_intercept_options(struct ledger *ledger)
 }
 
 /* A flag that a tool repeats changes the order too, but is already listed as added. */
-static void blame_reordering(struct ledger *ledger, struct agent fallback)
+static void attribute_reordering(struct history_builder *builder, struct modifier fallback)
 {
-	struct account *account = &ledger->account;
-	struct flags moved = flags_reordered(account->effective, account->requested, ledger->arena);
+	struct flag_history *history = &builder->history;
+	struct flags moved =
+		flags_reordered(history->effective, history->requested, builder->arena);
 
-	for (size_t i = 0; i < account->injected.count; i++)
-		if (flags_contain(&moved, &account->injected.items[i].flag))
+	for (size_t i = 0; i < history->injected.count; i++)
+		if (flags_contain(&moved, &history->injected.items[i].flag))
 			return;
 	for (size_t i = 0; i < moved.count; i++)
-		flag_changes_add(&account->injected, moved.items[i],
-				 tool_behind(ledger, &moved.items[i], fallback), ledger->arena)
+		flag_changes_add(&history->injected, moved.items[i],
+				 modifier_of_flag(builder, &moved.items[i], fallback),
+				 builder->arena)
 			->is_moved = true;
 }
 
-static void follow_to_layer(struct ledger *ledger)
+static void compare_passed_flags(struct history_builder *builder)
 {
-	static const struct agent unseen = {LEVEL_UNKNOWN, "a library or layer in the process"};
-	const struct build *build = ledger->build;
-	struct account *account = &ledger->account;
-	struct arena *arena = ledger->arena;
+	static const struct modifier unseen = {LEVEL_UNKNOWN, "a library or layer in the process"};
+	const struct build *build = builder->build;
+	struct flag_history *history = &builder->history;
+	struct arena *arena = builder->arena;
 
-	account->requested = flags_of(build->requested, arena);
-	account->effective = flags_of(build->passed ? build->passed : build->requested, arena);
-	split_off_intercept_options(ledger);
-	blame_tools(ledger, &account->injected,
-		    flags_beyond(account->effective, account->requested, arena), unseen);
-	blame_tools(ledger, &account->removed,
-		    flags_beyond(account->requested, account->effective, arena), unseen);
-	blame_reordering(ledger, unseen);
+	history->requested = flags_of(build->requested, arena);
+	history->effective = flags_of(build->passed ? build->passed : build->requested, arena);
+	split_off_intercept_options(builder);
+	attribute_changes(builder, &history->injected,
+			  flags_subtract(history->effective, history->requested, arena), unseen);
+	attribute_changes(builder, &history->removed,
+			  flags_subtract(history->requested, history->effective, arena), unseen);
+	attribute_reordering(builder, unseen);
 }
 
-static void add_variables(struct ledger *ledger)
+static void add_variable_flags(struct history_builder *builder)
 {
 	for (const struct flag_variable *variable = flag_variables; variable->name; variable++) {
-		const char *options = flag_variable_adds(variable, ledger->device,
-							 run_variable(ledger->run, variable->name));
-		struct agent by = {LEVEL_VARIABLE, variable->name};
+		const char *options = flag_variable_options_for(
+			variable, builder->device, run_variable(builder->run, variable->name));
+		struct modifier by = {LEVEL_VARIABLE, variable->name};
 
-		if (!options || !(variable->steps & 1u << ledger->build->step))
+		if (!options || !(variable->steps & 1u << builder->build->step))
 			continue;
-		if (is_under_oclgrind_launcher(ledger->run))
-			by.name = must(arena_printf(ledger->arena,
+		if (is_under_oclgrind_launcher(builder->run))
+			by.name = must(arena_printf(builder->arena,
 						    "%s (the oclgrind launcher's --build-options)",
 						    by.name));
-		inject(ledger, flags_of(options, ledger->arena), by);
+		add_injected(builder, flags_of(options, builder->arena), by);
 	}
 }
 
 /* Without the shim's layer, only the driver's report shows what tools did. */
-static void compare_report(struct ledger *ledger)
+static void compare_reported_flags(struct history_builder *builder)
 {
-	struct account *account = &ledger->account;
-	struct arena *arena = ledger->arena;
-	struct report_gap gap =
-		report_gap(ledger->device, ledger->build, account->effective, arena);
-	struct agent below = agent_below(ledger->run, arena);
-	bool passed_unseen = !ledger->build->passed;
+	struct flag_history *history = &builder->history;
+	struct arena *arena = builder->arena;
+	struct reported_flags_diff diff =
+		reported_flags_diff(builder->device, builder->build, history->effective, arena);
+	struct modifier below = modifier_below(builder->run, arena);
+	bool passed_is_unknown = !builder->build->passed;
 
-	for (size_t i = 0; i < gap.extra.count; i++)
-		inject(ledger, (struct flags){&gap.extra.items[i], 1},
-		       passed_unseen ? tool_behind(ledger, &gap.extra.items[i], below) : below);
+	for (size_t i = 0; i < diff.extra.count; i++)
+		add_injected(builder, (struct flags){&diff.extra.items[i], 1},
+			     passed_is_unknown
+				     ? modifier_of_flag(builder, &diff.extra.items[i], below)
+				     : below);
 
 	/* Drivers leave out flags of their own accord, so this needs a suspect. */
-	struct agent by = passed_unseen
-				  ? agent_in_process(ledger->run, SIGHTING_TAKES_OPTIONS, "", arena)
-				  : below;
+	struct modifier by =
+		passed_is_unknown
+			? modifier_in_process(builder->run, DETECTED_OPTIONS_HOOK, "", arena)
+			: below;
 	struct flags lost = {0};
 	if (!by.name || by.level == LEVEL_DRIVER)
 		return;
-	for (size_t i = 0; i < gap.missing.count; i++) {
-		if (!flags_contain(&account->requested, &gap.missing.items[i]))
+	for (size_t i = 0; i < diff.missing.count; i++) {
+		if (!flags_contain(&history->requested, &diff.missing.items[i]))
 			continue;
-		flag_changes_add(&account->removed, gap.missing.items[i], by, arena);
-		must_succeed(flags_append(&lost, gap.missing.items[i], arena));
+		flag_changes_add(&history->removed, diff.missing.items[i], by, arena);
+		must_succeed(flags_append(&lost, diff.missing.items[i], arena));
 	}
-	account->effective = flags_beyond(account->effective, lost, arena);
+	history->effective = flags_subtract(history->effective, lost, arena);
 }
 
 /* The probe runs without the variables, and a variable overrides the driver's own files. */
-static void add_probed(struct ledger *ledger)
+static void add_probed_flags(struct history_builder *builder)
 {
-	struct flags found = flags_of(
-		sighting_numbered(ledger->run, SIGHTING_PROBE, ledger->device->id), ledger->arena);
+	struct flags found =
+		flags_of(detection_for_id(builder->run, DETECTED_PROBED_FLAGS, builder->device->id),
+			 builder->arena);
 
 	for (size_t i = 0; i < found.count; i++) {
-		const struct flag_variable *variable = flag_switch(ledger->device, &found.items[i]);
-		struct agent by = {LEVEL_DRIVER, "a setting that the driver does not report"};
+		const struct flag_variable *variable =
+			flag_variable_for_switch(builder->device, &found.items[i]);
+		struct modifier by = {LEVEL_DRIVER, "a setting that the driver does not report"};
 
-		if (variable && run_variable(ledger->run, variable->name))
+		if (variable && run_variable(builder->run, variable->name))
 			continue;
 		if (variable)
-			by.name = must(arena_printf(ledger->arena, "%s (such as %s in its %s)",
+			by.name = must(arena_printf(builder->arena, "%s (such as %s in its %s)",
 						    by.name, variable->name, variable->file));
-		inject(ledger, (struct flags){&found.items[i], 1}, by);
+		add_injected(builder, (struct flags){&found.items[i], 1}, by);
 	}
 }
 
-static bool comes_from_variable(const struct account *account, const struct flag *flag)
+static bool comes_from_variable(const struct flag_history *history, const struct flag *flag)
 {
-	for (size_t i = 0; i < account->injected.count; i++)
-		if (account->injected.items[i].by.level == LEVEL_VARIABLE &&
-		    flag_equal(&account->injected.items[i].flag, flag))
+	for (size_t i = 0; i < history->injected.count; i++)
+		if (history->injected.items[i].by.level == LEVEL_VARIABLE &&
+		    flag_equal(&history->injected.items[i].flag, flag))
 			return true;
 	return false;
 }
 
-static bool is_discarded(const struct ledger *ledger, const struct flag *flag)
+static bool is_discarded(const struct history_builder *builder, const struct flag *flag)
 {
-	enum flag_fate fate = flag_fate(ledger->device, flag);
+	enum flag_handling handling = flag_handling(builder->device, flag);
 
-	return fate == FATE_DISCARDED ||
-	       (fate == FATE_ONLY_BY_VARIABLE && !comes_from_variable(&ledger->account, flag));
+	return handling == HANDLING_DISCARDED || (handling == HANDLING_ONLY_BY_VARIABLE &&
+						  !comes_from_variable(&builder->history, flag));
 }
 
-static void drop_ignored(struct ledger *ledger)
+static void drop_ignored(struct history_builder *builder)
 {
-	struct account *account = &ledger->account;
-	struct agent by = {LEVEL_DRIVER, ledger->device->platform};
+	struct flag_history *history = &builder->history;
+	struct modifier by = {LEVEL_DRIVER, builder->device->platform};
 	struct flags kept = {0};
 
-	for (size_t i = 0; i < account->injected.count; i++)
-		account->injected.items[i].is_ignored =
-			is_discarded(ledger, &account->injected.items[i].flag);
-	for (size_t i = 0; i < account->effective.count; i++) {
-		const struct flag *flag = &account->effective.items[i];
+	for (size_t i = 0; i < history->injected.count; i++)
+		history->injected.items[i].is_ignored =
+			is_discarded(builder, &history->injected.items[i].flag);
+	for (size_t i = 0; i < history->effective.count; i++) {
+		const struct flag *flag = &history->effective.items[i];
 
-		if (!is_discarded(ledger, flag))
-			must_succeed(flags_append(&kept, *flag, ledger->arena));
-		else if (flags_contain(&account->requested, flag))
-			flag_changes_add(&account->removed, *flag, by, ledger->arena)->is_ignored =
+		if (!is_discarded(builder, flag))
+			must_succeed(flags_append(&kept, *flag, builder->arena));
+		else if (flags_contain(&history->requested, flag))
+			flag_changes_add(&history->removed, *flag, by, builder->arena)->is_ignored =
 				true;
 	}
-	account->effective = kept;
+	history->effective = kept;
 }
 
 static bool define_same_macro(const struct flag *a, const struct flag *b)
@@ -276,30 +284,30 @@ static bool define_same_macro(const struct flag *a, const struct flag *b)
 	return length == strcspn(b->value, "=(") && strncmp(a->value, b->value, length) == 0;
 }
 
-static void find_requested(const struct account *account, struct flag_change *change)
+static void find_requested(const struct flag_history *history, struct flag_change *change)
 {
-	for (size_t i = 0; i < account->requested.count; i++) {
-		const struct flag *own = &account->requested.items[i];
+	for (size_t i = 0; i < history->requested.count; i++) {
+		const struct flag *own = &history->requested.items[i];
 
 		if (flag_equal(own, &change->flag) || define_same_macro(own, &change->flag))
 			change->requested = own;
 	}
 }
 
-struct account build_account(const struct run *run, const struct device *device,
-			     const struct build *build, struct arena *arena)
+struct flag_history flag_history_of(const struct run *run, const struct device *device,
+				    const struct build *build, struct arena *arena)
 {
-	struct ledger ledger = {run, device, build, .arena = arena};
+	struct history_builder builder = {run, device, build, .arena = arena};
 
-	follow_to_layer(&ledger);
-	add_variables(&ledger);
+	compare_passed_flags(&builder);
+	add_variable_flags(&builder);
 	/* For a link or a binary, drivers report the flags of earlier steps as well. */
 	if (build->form == FORM_SOURCE || build->form == FORM_IL) {
-		compare_report(&ledger);
-		add_probed(&ledger);
-		drop_ignored(&ledger);
+		compare_reported_flags(&builder);
+		add_probed_flags(&builder);
+		drop_ignored(&builder);
 	}
-	for (size_t i = 0; i < ledger.account.injected.count; i++)
-		find_requested(&ledger.account, &ledger.account.injected.items[i]);
-	return ledger.account;
+	for (size_t i = 0; i < builder.history.injected.count; i++)
+		find_requested(&builder.history, &builder.history.injected.items[i]);
+	return builder.history;
 }

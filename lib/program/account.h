@@ -5,7 +5,7 @@
 
 struct flag_change {
 	struct flag flag;
-	struct agent by;
+	struct modifier by;
 	/* The driver compiles without it, whoever asks. */
 	bool is_ignored;
 	/* Not added, but put in another order among its rivals; see flag_order.h. */
@@ -19,16 +19,16 @@ struct flag_changes {
 	size_t count;
 };
 
-struct account {
+struct flag_history {
 	struct flags requested, effective;
 	struct flag_changes injected, removed;
 };
 
-struct account build_account(const struct run *run, const struct device *device,
-			     const struct build *build, struct arena *arena);
+struct flag_history flag_history_of(const struct run *run, const struct device *device,
+				    const struct build *build, struct arena *arena);
 /* Returns the new item. */
 struct flag_change *flag_changes_add(struct flag_changes *changes, struct flag flag,
-				     struct agent by, struct arena *arena);
+				     struct modifier by, struct arena *arena);
 /* Those of `flags` that `others` lacks. A flag given twice needs two to match it. */
-struct flags flags_beyond(struct flags flags, struct flags others, struct arena *arena);
+struct flags flags_subtract(struct flags flags, struct flags others, struct arena *arena);
 struct flags flags_of(const char *options, struct arena *arena);

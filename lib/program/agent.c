@@ -5,17 +5,17 @@
 #include "lib/base/must.h"
 
 /* A capture can name thousands. */
-#define SUSPECTS_MAX 8
+#define MAX_CANDIDATES 8
 
-const char *const level_names[] = {"library", "layer", "variable", "driver", "unknown"};
+const char *const modifier_level_names[] = {"library", "layer", "variable", "driver", "unknown"};
 
-static const enum sighting takers[] = {SIGHTING_TAKES_OPTIONS, SIGHTING_TAKES_SOURCE,
-				       SIGHTING_TAKES_QUEUES};
+static const enum detection_kind hook_kinds[] = {DETECTED_OPTIONS_HOOK, DETECTED_SOURCE_HOOK,
+						 DETECTED_QUEUE_HOOK};
 
-struct suspects {
+struct candidates {
 	const struct run *run;
-	struct agent agent;
-	const char *paths[SUSPECTS_MAX];
+	struct modifier modifier;
+	const char *paths[MAX_CANDIDATES];
 	size_t count;
 	const char *separator;
 	struct arena *arena;
@@ -30,95 +30,101 @@ bool is_under_oclgrind_launcher(const struct run *run)
 {
 	size_t cursor = 0;
 
-	for (const char *path; (path = sighting_next(run, SIGHTING_TAKES_OPTIONS, &cursor));)
+	for (const char *path; (path = detection_next(run, DETECTED_OPTIONS_HOOK, &cursor));)
 		if (is_oclgrind(path))
 			return true;
 	return false;
 }
 
-static const char *name_of(const struct suspects *suspects, enum level level, const char *path)
+static const char *name_of(const struct candidates *candidates, enum modifier_level level,
+			   const char *path)
 {
-	if (sighting_exists(suspects->run, SIGHTING_INTERCEPT_LAYER, path))
+	if (detection_exists(candidates->run, DETECTED_INTERCEPT_LAYER, path))
 		return INTERCEPT_LAYER;
-	return must(arena_printf(suspects->arena, "the %s %s",
+	return must(arena_printf(candidates->arena, "the %s %s",
 				 level == LEVEL_LAYER ? "loader layer" : "preloaded library",
 				 path));
 }
 
-static void add(struct suspects *suspects, enum level level, const char *path)
+static void add_candidate(struct candidates *candidates, enum modifier_level level,
+			  const char *path)
 {
-	struct agent *agent = &suspects->agent;
+	struct modifier *modifier = &candidates->modifier;
 
-	for (size_t i = 0; i < suspects->count; i++)
-		if (strcmp(suspects->paths[i], path) == 0)
+	for (size_t i = 0; i < candidates->count; i++)
+		if (strcmp(candidates->paths[i], path) == 0)
 			return;
 
-	const char *name = name_of(suspects, level, path);
-	if (suspects->count++)
-		*agent = (struct agent){agent->level == level ? level : LEVEL_UNKNOWN,
-					must(arena_printf(suspects->arena, "%s %s %s", agent->name,
-							  suspects->separator, name))};
+	const char *name = name_of(candidates, level, path);
+	if (candidates->count++)
+		*modifier = (struct modifier){
+			modifier->level == level ? level : LEVEL_UNKNOWN,
+			must(arena_printf(candidates->arena, "%s %s %s", modifier->name,
+					  candidates->separator, name))};
 	else
-		*agent = (struct agent){level, name};
-	suspects->paths[suspects->count - 1] = path;
+		*modifier = (struct modifier){level, name};
+	candidates->paths[candidates->count - 1] = path;
 }
 
 /* Oclgrind's library is the driver, and passes nothing on. */
-static void add_all(struct suspects *suspects, enum sighting kind, bool only_in_front)
+static void add_detected(struct candidates *candidates, enum detection_kind kind,
+			 bool only_in_front)
 {
-	enum level level = kind == SIGHTING_LAYER || kind == SIGHTING_LAYER_BELOW ? LEVEL_LAYER
-										  : LEVEL_LIBRARY;
+	enum modifier_level level = kind == DETECTED_LAYER || kind == DETECTED_LAYER_BELOW
+					    ? LEVEL_LAYER
+					    : LEVEL_LIBRARY;
 	size_t cursor = 0;
 
-	for (const char *path; suspects->count < SUSPECTS_MAX &&
-			       (path = sighting_next(suspects->run, kind, &cursor));)
+	for (const char *path; candidates->count < MAX_CANDIDATES &&
+			       (path = detection_next(candidates->run, kind, &cursor));)
 		if (!is_oclgrind(path) &&
-		    (!only_in_front || sighting_exists(suspects->run, SIGHTING_IN_FRONT, path)))
-			add(suspects, level, path);
+		    (!only_in_front || detection_exists(candidates->run, DETECTED_IN_FRONT, path)))
+			add_candidate(candidates, level, path);
 }
 
-static void add_level(struct suspects *suspects, enum level level, bool only_in_front)
+static void add_level(struct candidates *candidates, enum modifier_level level, bool only_in_front)
 {
 	if (level != LEVEL_LIBRARY)
-		add_all(suspects, SIGHTING_LAYER, only_in_front);
-	for (size_t i = 0; level != LEVEL_LAYER && i < COUNT_OF(takers); i++)
-		add_all(suspects, takers[i], only_in_front);
+		add_detected(candidates, DETECTED_LAYER, only_in_front);
+	for (size_t i = 0; level != LEVEL_LAYER && i < COUNT_OF(hook_kinds); i++)
+		add_detected(candidates, hook_kinds[i], only_in_front);
 }
 
-struct agent agent_in_process(const struct run *run, enum sighting taker, const char *what,
-			      struct arena *arena)
+struct modifier modifier_in_process(const struct run *run, enum detection_kind hook_kind,
+				    const char *what, struct arena *arena)
 {
-	struct suspects suspects = {run, .separator = "or", .arena = arena};
-	bool by_layers = sighting_exists(run, SIGHTING_LAYERS_CHANGED, what);
+	struct candidates candidates = {run, .separator = "or", .arena = arena};
+	bool by_layers = detection_exists(run, DETECTED_LAYERS_CHANGED, what);
 
 	if (!by_layers)
-		add_all(&suspects, taker, false);
-	if (by_layers || !sighting_exists(run, SIGHTING_LAYERS_ENCLOSED, NULL))
-		add_all(&suspects, SIGHTING_LAYER, false);
-	return suspects.agent;
+		add_detected(&candidates, hook_kind, false);
+	if (by_layers || !detection_exists(run, DETECTED_LAYERS_ENCLOSED, NULL))
+		add_detected(&candidates, DETECTED_LAYER, false);
+	return candidates.modifier;
 }
 
-struct agent agent_below(const struct run *run, struct arena *arena)
+struct modifier modifier_below(const struct run *run, struct arena *arena)
 {
-	struct suspects suspects = {
+	struct candidates candidates = {
 		run, {LEVEL_DRIVER, "the driver"}, .separator = "or", .arena = arena};
 
-	add_all(&suspects, SIGHTING_LAYER_BELOW, false);
-	return suspects.agent;
+	add_detected(&candidates, DETECTED_LAYER_BELOW, false);
+	return candidates.modifier;
 }
 
-struct agent agent_in_front(const struct run *run, enum level level, struct arena *arena)
+struct modifier modifier_in_front(const struct run *run, enum modifier_level level,
+				  struct arena *arena)
 {
-	struct suspects suspects = {run, .separator = "or", .arena = arena};
+	struct candidates candidates = {run, .separator = "or", .arena = arena};
 
-	add_level(&suspects, level, true);
-	return suspects.agent;
+	add_level(&candidates, level, true);
+	return candidates.modifier;
 }
 
-const char *agents_present(const struct run *run, enum level level, struct arena *arena)
+const char *modifiers_present(const struct run *run, enum modifier_level level, struct arena *arena)
 {
-	struct suspects suspects = {run, .separator = "and", .arena = arena};
+	struct candidates candidates = {run, .separator = "and", .arena = arena};
 
-	add_level(&suspects, level, false);
-	return suspects.agent.name;
+	add_level(&candidates, level, false);
+	return candidates.modifier.name;
 }

@@ -4,7 +4,7 @@
 #include "lib/base/flags.h"
 #include "lib/driver/sightings.h"
 
-enum level {
+enum modifier_level {
 	/* A preloaded library, or the launcher that preloads it. */
 	LEVEL_LIBRARY,
 	LEVEL_LAYER,
@@ -12,31 +12,33 @@ enum level {
 	LEVEL_VARIABLE,
 	/* The driver itself, or a setting that it does not report. */
 	LEVEL_DRIVER,
-	LEVELS,
+	LEVEL_COUNT,
 	/* One of the first two. */
-	LEVEL_UNKNOWN = LEVELS,
+	LEVEL_UNKNOWN = LEVEL_COUNT,
 };
 
-extern const char *const level_names[];
+extern const char *const modifier_level_names[];
 
-struct agent {
-	enum level level;
+struct modifier {
+	enum modifier_level level;
 	/* "POCL_EXTRA_BUILD_FLAGS"; or "A or B" where several could have done it. */
 	const char *name;
 };
 
 /*
- * Whoever can have changed something on its way to the driver. `taker` says of which kind it is,
- * and `what` is its value for SIGHTING_LAYERS_CHANGED. Without a name if no tool was seen.
+ * Whoever can have changed something on its way to the driver. `hook_kind` says of which kind it
+ * is, and `what` is its value for DETECTED_LAYERS_CHANGED. Without a name if no tool was seen.
  */
-struct agent agent_in_process(const struct run *run, enum sighting taker, const char *what,
-			      struct arena *arena);
+struct modifier modifier_in_process(const struct run *run, enum detection_kind hook_kind,
+				    const char *what, struct arena *arena);
 /* Whoever lies beyond the shim's inner layer. */
-struct agent agent_below(const struct run *run, struct arena *arena);
+struct modifier modifier_below(const struct run *run, struct arena *arena);
 /* The tools that may have had calls before the shim did. Without a name if there are none. */
-struct agent agent_in_front(const struct run *run, enum level level, struct arena *arena);
+struct modifier modifier_in_front(const struct run *run, enum modifier_level level,
+				  struct arena *arena);
 /* All of a level that were seen; NULL if none was. */
-const char *agents_present(const struct run *run, enum level level, struct arena *arena);
+const char *modifiers_present(const struct run *run, enum modifier_level level,
+			      struct arena *arena);
 
 /* Whether Oclgrind ran as a preloaded library, as its launcher has it. */
 bool is_under_oclgrind_launcher(const struct run *run);

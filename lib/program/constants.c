@@ -11,12 +11,12 @@ static int by_id(const void *left, const void *right)
 	return (a->reference > b->reference) - (a->reference < b->reference);
 }
 
-const char *constants_text(const struct build *build, struct arena *arena)
+const char *spec_constants_text(const struct build *build, struct arena *arena)
 {
 	SCOPED_ARENA(scratch);
 	struct build_input *constants = NULL;
 	size_t count = 0;
-	struct buffer text;
+	struct text_buffer text;
 
 	for (size_t i = 0; i < build->input_count; i++)
 		if (build->inputs[i].role == INPUT_CONSTANT)
@@ -25,11 +25,11 @@ const char *constants_text(const struct build *build, struct arena *arena)
 		return "none";
 	qsort(constants, count, sizeof *constants, by_id);
 
-	FILE *out = buffer_open(&text);
+	FILE *out = text_buffer_open(&text);
 	for (size_t i = 0; i < count; i++) {
 		fprintf(out, "%s%" PRIu64 "=0x", i ? " " : "", constants[i].reference);
 		for (size_t at = constants[i].data.size; at--;)
 			fprintf(out, "%02x", ((const uint8_t *)constants[i].data.data)[at]);
 	}
-	return buffer_close(&text, arena).data;
+	return text_buffer_close(&text, arena).data;
 }

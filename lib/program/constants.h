@@ -5,4 +5,4 @@
 #include "lib/store/records.h"
 
 /* "1=0x00000009 4=0x01", in the order of their ids; or "none". */
-const char *constants_text(const struct build *build, struct arena *arena);
+const char *spec_constants_text(const struct build *build, struct arena *arena);

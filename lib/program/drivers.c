@@ -30,15 +30,15 @@ const struct flag_variable flag_variables[] = {
 
 static const struct {
 	const char *platform, *flags;
-	enum flag_fate fate;
-} unheeded[] = {
+	enum flag_handling handling;
+} ignored_flags[] = {
 	{PLATFORM_OCLGRIND,
 	 "-cl-fast-relaxed-math -cl-finite-math-only -cl-unsafe-math-optimizations "
 	 "-cl-single-precision-constant -cl-no-signed-zeros",
-	 FATE_DISCARDED},
-	{PLATFORM_OCLGRIND, "-cl-denorms-are-zero", FATE_NO_EFFECT},
-	{"rusticl", "-cl-denorms-are-zero", FATE_NO_EFFECT},
-	{PLATFORM_AMD, "-g", FATE_ONLY_BY_VARIABLE},
+	 HANDLING_DISCARDED},
+	{PLATFORM_OCLGRIND, "-cl-denorms-are-zero", HANDLING_NO_EFFECT},
+	{"rusticl", "-cl-denorms-are-zero", HANDLING_NO_EFFECT},
+	{PLATFORM_AMD, "-g", HANDLING_ONLY_BY_VARIABLE},
 };
 
 bool device_is_from(const struct device *device, const char *platform)
@@ -46,19 +46,19 @@ bool device_is_from(const struct device *device, const char *platform)
 	return strstr(device->platform, platform);
 }
 
-enum flag_fate flag_fate(const struct device *device, const struct flag *flag)
+enum flag_handling flag_handling(const struct device *device, const struct flag *flag)
 {
-	for (size_t i = 0; i < COUNT_OF(unheeded); i++)
-		if (device_is_from(device, unheeded[i].platform) &&
-		    has_word(unheeded[i].flags, flag->name))
-			return unheeded[i].fate;
-	return FATE_HEEDED;
+	for (size_t i = 0; i < COUNT_OF(ignored_flags); i++)
+		if (device_is_from(device, ignored_flags[i].platform) &&
+		    has_word(ignored_flags[i].flags, flag->name))
+			return ignored_flags[i].handling;
+	return HANDLING_NORMAL;
 }
 
-bool device_ignores(const struct device *device, const struct flag *flag)
+bool device_ignores_flag(const struct device *device, const struct flag *flag)
 {
-	return flag_fate(device, flag) == FATE_DISCARDED ||
-	       flag_fate(device, flag) == FATE_NO_EFFECT;
+	return flag_handling(device, flag) == HANDLING_DISCARDED ||
+	       flag_handling(device, flag) == HANDLING_NO_EFFECT;
 }
 
 /* ROCm removes -g from a build's options and rejects the rest, but passes on what follows -Wf,. */
@@ -71,7 +71,7 @@ static bool needs_forwarding(const struct device *device, const struct flag *fla
 	       fnmatch(clang_only, flag->name, FNM_EXTMATCH) == 0;
 }
 
-const char *device_options(const struct device *device, struct flags flags, struct arena *arena)
+const char *options_for_device(const struct device *device, struct flags flags, struct arena *arena)
 {
 	struct flags spelled = {0};
 
@@ -97,7 +97,7 @@ static bool is_switched_off(const char *value)
 	return false;
 }
 
-const char *flag_variable_holds(const struct flag_variable *variable, const char *value)
+const char *flag_variable_options(const struct flag_variable *variable, const char *value)
 {
 	if (!value || !*value)
 		return NULL;
@@ -106,18 +106,19 @@ const char *flag_variable_holds(const struct flag_variable *variable, const char
 	return is_switched_off(value) ? NULL : variable->flag;
 }
 
-const char *flag_variable_adds(const struct flag_variable *variable, const struct device *device,
-			       const char *value)
+const char *flag_variable_options_for(const struct flag_variable *variable,
+				      const struct device *device, const char *value)
 {
 	if (!device_is_from(device, variable->platform) || !(device->type & variable->device_types))
 		return NULL;
-	return flag_variable_holds(variable, value);
+	return flag_variable_options(variable, value);
 }
 
-const struct flag_variable *flag_switch(const struct device *device, const struct flag *flag)
+const struct flag_variable *flag_variable_for_switch(const struct device *device,
+						     const struct flag *flag)
 {
 	for (const struct flag_variable *variable = flag_variables; variable->name; variable++)
-		if (variable->flag && flag_variable_adds(variable, device, "1") &&
+		if (variable->flag && flag_variable_options_for(variable, device, "1") &&
 		    strcmp(variable->flag, flag->name) == 0)
 			return variable;
 	return NULL;

@@ -22,13 +22,14 @@ struct flag_variable {
 extern const struct flag_variable flag_variables[];
 
 /* The flags that the variable stands for when it has `value`; NULL for none. */
-const char *flag_variable_holds(const struct flag_variable *variable, const char *value);
+const char *flag_variable_options(const struct flag_variable *variable, const char *value);
 /* The same, but NULL too unless the device heeds the variable. */
-const char *flag_variable_adds(const struct flag_variable *variable, const struct device *device,
-			       const char *value);
+const char *flag_variable_options_for(const struct flag_variable *variable,
+				      const struct device *device, const char *value);
 
 /* The switch that turns a flag on for a device, or NULL. */
-const struct flag_variable *flag_switch(const struct device *device, const struct flag *flag);
+const struct flag_variable *flag_variable_for_switch(const struct device *device,
+						     const struct flag *flag);
 
 #define PLATFORM_POCL "Portable Computing Language"
 #define PLATFORM_OCLGRIND "Oclgrind"
@@ -37,18 +38,19 @@ const struct flag_variable *flag_switch(const struct device *device, const struc
 bool device_is_from(const struct device *device, const char *platform);
 
 /* What becomes of a flag that a driver accepts, and even reports. */
-enum flag_fate {
-	FATE_HEEDED,
+enum flag_handling {
+	HANDLING_NORMAL,
 	/* The compiler never gets it. */
-	FATE_DISCARDED,
+	HANDLING_DISCARDED,
 	/* The same if it is passed to a build, but not if a variable has it. */
-	FATE_ONLY_BY_VARIABLE,
+	HANDLING_ONLY_BY_VARIABLE,
 	/* The compiler gets it, but kernels run as they do without. */
-	FATE_NO_EFFECT,
+	HANDLING_NO_EFFECT,
 };
 
-enum flag_fate flag_fate(const struct device *device, const struct flag *flag);
+enum flag_handling flag_handling(const struct device *device, const struct flag *flag);
 /* Whether the flag makes no difference there, however it is given. */
-bool device_ignores(const struct device *device, const struct flag *flag);
+bool device_ignores_flag(const struct device *device, const struct flag *flag);
 /* The options to pass to a build so that the device's compiler gets these flags. */
-const char *device_options(const struct device *device, struct flags flags, struct arena *arena);
+const char *options_for_device(const struct device *device, struct flags flags,
+			       struct arena *arena);

@@ -11,7 +11,7 @@ struct positions {
 	size_t in[2];
 };
 
-struct rivalry {
+struct flag_group {
 	/* The position in the second list of the rival that was seen last. */
 	size_t last;
 	bool is_reordered;
@@ -28,7 +28,7 @@ static bool is_optimisation_level(const struct flag *flag)
 }
 
 /* Equal for flags that are known to set the same thing. */
-static struct digest subject_of(const struct flag *flag)
+static struct digest option_key(const struct flag *flag)
 {
 	if (is_macro(flag))
 		return digest_of(flag->value, strcspn(flag->value, "=("));
@@ -38,17 +38,17 @@ static struct digest subject_of(const struct flag *flag)
 }
 
 /* Equal for rivals. Clang's -f flags undo one another under other names. */
-static struct digest rivalry_of(const struct flag *flag)
+static struct digest group_key(const struct flag *flag)
 {
 	if (flag_meaning(flag)->effect == EFFECT_UNKNOWN || strncmp(flag->name, "-f", 2) == 0)
 		return (struct digest){0};
-	return subject_of(flag);
+	return option_key(flag);
 }
 
 bool flag_overrides(const struct flag *later, const struct flag *earlier)
 {
 	return !flag_equal(later, earlier) && (is_macro(later) || !later->value) &&
-	       digest_equal(subject_of(later), subject_of(earlier));
+	       digest_equal(option_key(later), option_key(earlier));
 }
 
 static struct positions *positions_of(struct map *positions, const struct flag *flag)
@@ -70,49 +70,49 @@ static void find_positions(struct map *positions, struct flags flags, size_t lis
 	}
 }
 
-static struct rivalry *find_rivalry(struct map *rivalries, const struct flag *flag)
+static struct flag_group *find_group(struct map *groups, const struct flag *flag)
 {
-	struct digest key = rivalry_of(flag);
+	struct digest key = group_key(flag);
 
-	return MAP_GET(rivalries, key, struct rivalry);
+	return MAP_GET(groups, key, struct flag_group);
 }
 
-static struct flags compare(struct flags flags, struct flags others, bool with_missing,
-			    struct arena *arena)
+static struct flags compare_order(struct flags flags, struct flags others, bool with_missing,
+				  struct arena *arena)
 {
-	struct map positions = {0}, rivalries = {0};
+	struct map positions = {0}, groups = {0};
 	struct flags found = {0};
 
 	find_positions(&positions, flags, 0);
 	find_positions(&positions, others, 1);
 	for (size_t i = 0; i < flags.count; i++) {
 		const struct positions *own = positions_of(&positions, &flags.items[i]);
-		struct rivalry *rivalry = find_rivalry(&rivalries, &flags.items[i]);
+		struct flag_group *group = find_group(&groups, &flags.items[i]);
 
 		if (own->in[0] != i + 1 || !own->in[1])
 			continue;
-		rivalry->is_reordered |= own->in[1] < rivalry->last;
-		rivalry->last = own->in[1];
+		group->is_reordered |= own->in[1] < group->last;
+		group->last = own->in[1];
 	}
 	for (size_t i = 0; i < flags.count; i++) {
 		const struct flag *flag = &flags.items[i];
 		const struct positions *own = positions_of(&positions, flag);
 
 		if (own->in[0] == i + 1 &&
-		    (own->in[1] ? find_rivalry(&rivalries, flag)->is_reordered : with_missing))
+		    (own->in[1] ? find_group(&groups, flag)->is_reordered : with_missing))
 			must_succeed(flags_append(&found, *flag, arena));
 	}
 	map_free(&positions);
-	map_free(&rivalries);
+	map_free(&groups);
 	return found;
 }
 
 struct flags flags_reordered(struct flags flags, struct flags others, struct arena *arena)
 {
-	return compare(flags, others, false, arena);
+	return compare_order(flags, others, false, arena);
 }
 
 struct flags flags_differing(struct flags flags, struct flags others, struct arena *arena)
 {
-	return compare(flags, others, true, arena);
+	return compare_order(flags, others, true, arena);
 }

@@ -88,12 +88,13 @@ const struct flag_meaning *flag_meaning(const struct flag *flag)
 	return meaning;
 }
 
-struct flags flag_parts(const struct flag *flag, struct arena *arena)
+struct flags flag_implied(const struct flag *flag, struct arena *arena)
 {
-	struct flags parts = {0};
+	struct flags implied = {0};
 
-	must_succeed(flags_parse(&parts, flag_meaning(flag)->parts, arena));
-	for (size_t i = 0; i < parts.count; i++)
-		must_succeed(flags_parse(&parts, flag_meaning(&parts.items[i])->parts, arena));
-	return parts;
+	must_succeed(flags_parse(&implied, flag_meaning(flag)->implied, arena));
+	for (size_t i = 0; i < implied.count; i++)
+		must_succeed(
+			flags_parse(&implied, flag_meaning(&implied.items[i])->implied, arena));
+	return implied;
 }

@@ -24,7 +24,7 @@ struct flag_meaning {
 	/* A few words that can follow the flag's name: "flushes denormals to zero". */
 	const char *text;
 	/* The flags that it implies, or NULL. */
-	const char *parts;
+	const char *implied;
 };
 
 /* Never NULL. */
@@ -33,4 +33,4 @@ const struct flag_meaning *flag_meaning(const struct flag *flag);
  * All that an umbrella flag implies, each umbrella among them before its own parts; none for any
  * other flag. An umbrella allows more than its parts together, such as coarser built-in functions.
  */
-struct flags flag_parts(const struct flag *flag, struct arena *arena);
+struct flags flag_implied(const struct flag *flag, struct arena *arena);

@@ -58,13 +58,14 @@ static size_t path_length(const char *body, const char *at, const char *end)
 }
 
 /* Copies the body of a macro, or what follows #include. */
-static void redirect_body(const struct mirror *mirror, const char *body, const char *end, FILE *out)
+static void redirect_body(const struct include_tree *tree, const char *body, const char *end,
+			  FILE *out)
 {
 	for (const char *at = body; at < end;) {
 		size_t length = *at == '/' ? path_length(body, at, end) : 0;
 
-		if (length && leads_to_embedded(mirror->build, at, length))
-			fputs(mirror->root, out);
+		if (length && leads_to_embedded(tree->build, at, length))
+			fputs(tree->root, out);
 		at += fwrite(at, 1, MAX(length, 1), out);
 		must_succeed(!ferror(out));
 	}
@@ -83,76 +84,79 @@ static const char *directive_body(const struct directive *directive)
 	return close ? close + 1 : at;
 }
 
-struct bytes mirror_text(const struct mirror *mirror, struct bytes text, struct arena *arena)
+struct bytes include_tree_redirect_text(const struct include_tree *tree, struct bytes text,
+					struct arena *arena)
 {
-	if (!mirror->root || !text.size)
+	if (!tree->root || !text.size)
 		return text;
 
 	const char *copied = text.data, *cursor = copied, *end = copied + text.size;
-	struct buffer buffer;
-	FILE *out = buffer_open(&buffer);
+	struct text_buffer buffer;
+	FILE *out = text_buffer_open(&buffer);
 	for (struct directive directive; directive_next(&cursor, end, &directive);
 	     copied = cursor) {
 		const char *body = directive_body(&directive);
 
 		fwrite(copied, 1, (size_t)(body - copied), out);
-		redirect_body(mirror, body, cursor, out);
+		redirect_body(tree, body, cursor, out);
 	}
 	fwrite(copied, 1, (size_t)(end - copied), out);
-	return buffer_close(&buffer, arena);
+	return text_buffer_close(&buffer, arena);
 }
 
-static const char *redirect_flag(const struct mirror *mirror, const struct flag *flag,
+static const char *redirect_flag(const struct include_tree *tree, const struct flag *flag,
 				 struct arena *arena)
 {
 	const char *equals = strchr(flag->text, '=');
 
 	if (strcmp(flag->name, "-D") == 0 && equals) {
-		struct buffer buffer;
+		struct text_buffer buffer;
 
-		fwrite(flag->text, 1, (size_t)(equals + 1 - flag->text), buffer_open(&buffer));
-		redirect_body(mirror, equals + 1, strchr(equals, '\0'), buffer.out);
-		return buffer_close(&buffer, arena).data;
+		fwrite(flag->text, 1, (size_t)(equals + 1 - flag->text), text_buffer_open(&buffer));
+		redirect_body(tree, equals + 1, strchr(equals, '\0'), buffer.out);
+		return text_buffer_close(&buffer, arena).data;
 	}
 	if (!flag_takes_path(flag) || !flag->value || flag->value[0] != '/' ||
-	    !leads_to_embedded(mirror->build, flag->value, strlen(flag->value)))
+	    !leads_to_embedded(tree->build, flag->value, strlen(flag->value)))
 		return flag->text;
 
 	/* PoCL 3 takes no quotes, so there are none unless the path needs them. */
 	const char *quote = strpbrk(flag->value, " \t") ? "\"" : "";
-	return must(arena_printf(arena, "%s %s%s%s%s", flag->name, quote, mirror->root, flag->value,
+	return must(arena_printf(arena, "%s %s%s%s%s", flag->name, quote, tree->root, flag->value,
 				 quote));
 }
 
-struct flags mirror_flags(const struct mirror *mirror, struct flags flags, struct arena *arena)
+struct flags include_tree_redirect_flags(const struct include_tree *tree, struct flags flags,
+					 struct arena *arena)
 {
 	struct flags redirected = {0};
 
-	if (!mirror->root)
+	if (!tree->root)
 		return flags;
 	for (size_t i = 0; i < flags.count; i++)
-		must_succeed(flags_parse(&redirected, redirect_flag(mirror, &flags.items[i], arena),
+		must_succeed(flags_parse(&redirected, redirect_flag(tree, &flags.items[i], arena),
 					 arena));
 	return redirected;
 }
 
-const char *mirror_restore(const struct mirror *mirror, const char *log, struct arena *arena)
+const char *include_tree_restore_paths(const struct include_tree *tree, const char *log,
+				       struct arena *arena)
 {
-	if (!mirror->root)
+	if (!tree->root)
 		return log;
 
-	struct buffer buffer;
-	FILE *out = buffer_open(&buffer);
-	for (const char *at; (at = strstr(log, mirror->root)); log = at + strlen(mirror->root))
+	struct text_buffer buffer;
+	FILE *out = text_buffer_open(&buffer);
+	for (const char *at; (at = strstr(log, tree->root)); log = at + strlen(tree->root))
 		fwrite(log, 1, (size_t)(at - log), out);
 	fputs(log, out);
-	return buffer_close(&buffer, arena).data;
+	return text_buffer_close(&buffer, arena).data;
 }
 
 /* Makes each folder of `path` that a slash follows. */
-static bool make_folders(const struct mirror *mirror, char *path)
+static bool make_folders(const struct include_tree *tree, char *path)
 {
-	for (char *slash = path + strlen(mirror->root); (slash = strchr(slash, '/'));) {
+	for (char *slash = path + strlen(tree->root); (slash = strchr(slash, '/'));) {
 		*slash = '\0';
 		bool made = mkdir(path, 0700) == 0 || errno == EEXIST;
 		*slash++ = '/';
@@ -163,28 +167,28 @@ static bool make_folders(const struct mirror *mirror, char *path)
 }
 
 /* `text` is NULL for a folder. */
-static int write_entry(const struct mirror *mirror, const char *name, const struct bytes *text,
+static int write_entry(const struct include_tree *tree, const char *name, const struct bytes *text,
 		       struct error *err)
 {
 	SCOPED_ARENA(arena);
-	char *path = must(arena_printf(&arena, "%s%s%s", mirror->root, name, text ? "" : "/"));
-	bool done = make_folders(mirror, path);
+	char *path = must(arena_printf(&arena, "%s%s%s", tree->root, name, text ? "" : "/"));
+	bool done = make_folders(tree, path);
 
 	if (done && text && access(path, F_OK) != 0) {
-		struct bytes redirected = mirror_text(mirror, *text, &arena);
+		struct bytes redirected = include_tree_redirect_text(tree, *text, &arena);
 
 		done = file_publish(path, redirected.data, redirected.size);
 	}
 	return done ? 0 : fail(err, "unpacking %s: %s", name, strerror(errno));
 }
 
-int mirror_create(struct mirror *mirror, const struct build *build, struct arena *arena,
-		  struct error *err)
+int include_tree_unpack(struct include_tree *tree, const struct build *build, struct arena *arena,
+			struct error *err)
 {
 	uint64_t checksum = 0;
 	bool any = false;
 
-	*mirror = (struct mirror){.build = build};
+	*tree = (struct include_tree){.build = build};
 	for (size_t i = 0; i < build->input_count; i++) {
 		const struct build_input *input = &build->inputs[i];
 
@@ -203,15 +207,15 @@ int mirror_create(struct mirror *mirror, const struct build *build, struct arena
 
 	const char *directory =
 		must(path_normalize("/", build->directory ? build->directory : "/", arena));
-	mirror->root = must(arena_printf(arena, "%s/m%016" PRIx64, scratch, checksum));
-	mirror->directory = must(arena_printf(arena, "%s%s", mirror->root, directory));
+	tree->root = must(arena_printf(arena, "%s/m%016" PRIx64, scratch, checksum));
+	tree->directory = must(arena_printf(arena, "%s%s", tree->root, directory));
 	for (size_t i = 0; i < build->input_count; i++) {
 		const struct build_input *input = &build->inputs[i];
 
 		if (is_embedded(input) &&
-		    write_entry(mirror, input->name,
-				input->role == INPUT_FILE ? &input->data : NULL, err) < 0)
+		    write_entry(tree, input->name, input->role == INPUT_FILE ? &input->data : NULL,
+				err) < 0)
 			return -1;
 	}
-	return write_entry(mirror, directory, NULL, err);
+	return write_entry(tree, directory, NULL, err);
 }

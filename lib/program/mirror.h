@@ -8,17 +8,20 @@
 #include "lib/base/flags.h"
 #include "lib/store/records.h"
 
-struct mirror {
+struct include_tree {
 	const struct build *build;
 	/* What stands for "/", and where the compiler must run. NULL if nothing is embedded. */
 	const char *root, *directory;
 };
 
 /* Builds that embed the same files share a folder, which lasts until the process ends. */
-int mirror_create(struct mirror *mirror, const struct build *build, struct arena *arena,
-		  struct error *err);
+int include_tree_unpack(struct include_tree *tree, const struct build *build, struct arena *arena,
+			struct error *err);
 /* A source or header with its #include and #define lines redirected. Line numbers stay. */
-struct bytes mirror_text(const struct mirror *mirror, struct bytes text, struct arena *arena);
-struct flags mirror_flags(const struct mirror *mirror, struct flags flags, struct arena *arena);
+struct bytes include_tree_redirect_text(const struct include_tree *tree, struct bytes text,
+					struct arena *arena);
+struct flags include_tree_redirect_flags(const struct include_tree *tree, struct flags flags,
+					 struct arena *arena);
 /* A compiler's messages with the recorded paths in them again. */
-const char *mirror_restore(const struct mirror *mirror, const char *log, struct arena *arena);
+const char *include_tree_restore_paths(const struct include_tree *tree, const char *log,
+				       struct arena *arena);

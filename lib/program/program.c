@@ -5,7 +5,7 @@ static int add_build(struct program *program, struct reader *reader, uint64_t id
 	for (size_t i = 0; i < program->count; i++)
 		if (program->builds[i]->id == id)
 			return 0;
-	if (program->count == PROGRAM_MAX_BUILDS)
+	if (program->count == MAX_PROGRAM_BUILDS)
 		return 0;
 
 	const struct build *build = reader_build(reader, id, err);
@@ -15,8 +15,8 @@ static int add_build(struct program *program, struct reader *reader, uint64_t id
 	return 0;
 }
 
-int program_gather(struct program *program, struct reader *reader, const struct kernel *kernel,
-		   struct error *err)
+int program_of_kernel(struct program *program, struct reader *reader, const struct kernel *kernel,
+		      struct error *err)
 {
 	program->count = 0;
 	if (add_build(program, reader, kernel->build, err) < 0)

@@ -3,16 +3,16 @@
 
 #include "lib/store/reader.h"
 
-#define PROGRAM_MAX_BUILDS 64
+#define MAX_PROGRAM_BUILDS 64
 
 /* The kernel's own build comes first. */
 struct program {
-	const struct build *builds[PROGRAM_MAX_BUILDS];
+	const struct build *builds[MAX_PROGRAM_BUILDS];
 	size_t count;
 };
 
-int program_gather(struct program *program, struct reader *reader, const struct kernel *kernel,
-		   struct error *err);
+int program_of_kernel(struct program *program, struct reader *reader, const struct kernel *kernel,
+		      struct error *err);
 
 /* Whether a build brings code of its own, rather than that of other builds. */
 static inline bool build_has_own_code(const struct build *build)

@@ -17,7 +17,7 @@ static const struct {
 };
 
 /* Those that it reports if and only if it got them. It swallows some others, and adds some. */
-static const char faithful[] =
+static const char reliably_reported[] =
 	"-D -I -g -w -Werror -cl-opt-disable -cl-fast-relaxed-math -cl-mad-enable "
 	"-cl-no-signed-zeros -cl-finite-math-only -cl-unsafe-math-optimizations "
 	"-cl-single-precision-constant -cl-fp32-correctly-rounded-divide-sqrt -cl-denorms-are-zero";
@@ -49,36 +49,37 @@ static bool is_mangled(const struct flag *flag, struct flags known)
 	return false;
 }
 
-static bool is_news_from_pocl(const struct flag *flag, struct flags known)
+static bool is_added_flag_on_pocl(const struct flag *flag, struct flags known)
 {
-	return (has_word(faithful, flag->name) ||
+	return (has_word(reliably_reported, flag->name) ||
 		strncmp(flag->name, "-cl-", strlen("-cl-")) == 0) &&
 	       !is_mangled(flag, known);
 }
 
-struct report_gap report_gap(const struct device *device, const struct build *build,
-			     struct flags known, struct arena *arena)
+struct reported_flags_diff reported_flags_diff(const struct device *device,
+					       const struct build *build, struct flags known,
+					       struct arena *arena)
 {
 	bool is_pocl = device_is_from(device, PLATFORM_POCL);
 	struct flags reported = flags_of(build->reported, arena);
-	struct report_gap gap = {0};
+	struct reported_flags_diff diff = {0};
 
 	for (size_t i = 0; is_pocl && i < reported.count; i++)
 		reported.items[i] = translated(reported.items[i]);
 
-	struct flags extra = flags_beyond(reported, known, arena);
+	struct flags extra = flags_subtract(reported, known, arena);
 	for (const struct flag *at = extra.items; at && at < extra.items + extra.count; at++)
-		if (!flags_contain(&known, at) && !flags_contain(&gap.extra, at) &&
-		    (!is_pocl || is_news_from_pocl(at, known)))
-			must_succeed(flags_append(&gap.extra, *at, arena));
+		if (!flags_contain(&known, at) && !flags_contain(&diff.extra, at) &&
+		    (!is_pocl || is_added_flag_on_pocl(at, known)))
+			must_succeed(flags_append(&diff.extra, *at, arena));
 
 	/* After a failure the report may be empty. */
 	struct flags missing = build->status || !build->reported
 				       ? (struct flags){0}
-				       : flags_beyond(known, reported, arena);
+				       : flags_subtract(known, reported, arena);
 	for (const struct flag *at = missing.items; at && at < missing.items + missing.count; at++)
 		if (!flags_contain(&reported, at) &&
-		    (!is_pocl || (has_word(faithful, at->name) && !is_quoted(at))))
-			must_succeed(flags_append(&gap.missing, *at, arena));
-	return gap;
+		    (!is_pocl || (has_word(reliably_reported, at->name) && !is_quoted(at))))
+			must_succeed(flags_append(&diff.missing, *at, arena));
+	return diff;
 }

@@ -42,12 +42,13 @@ static const struct {
 	{NULL, "CLI_FlushAfterEnqueue*", "starts commands earlier"},
 };
 
-const char *setting_meaning(const struct run *run, const struct device *device, const char *name)
+const char *driver_setting_meaning(const struct run *run, const struct device *device,
+				   const char *name)
 {
 	for (size_t i = 0; i < COUNT_OF(settings); i++)
 		if (fnmatch(settings[i].pattern, name, 0) == 0 &&
 		    (settings[i].platform ? device_is_from(device, settings[i].platform)
-					  : sighting_exists(run, SIGHTING_INTERCEPT_LAYER, NULL)))
+					  : detection_exists(run, DETECTED_INTERCEPT_LAYER, NULL)))
 			return settings[i].meaning;
 	return NULL;
 }

@@ -6,4 +6,5 @@
 #include "lib/store/records.h"
 
 /* What a variable does, in a few words; NULL if it has no such effect in this run on `device`. */
-const char *setting_meaning(const struct run *run, const struct device *device, const char *name);
+const char *driver_setting_meaning(const struct run *run, const struct device *device,
+				   const char *name);

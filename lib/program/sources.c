@@ -15,10 +15,10 @@ static const char *file_name(const struct build_input *input)
 									: NULL;
 }
 
-const struct build_input *changed_namesake(const struct build_input *input,
-					   const struct build *other)
+const struct build_input *find_changed_include(const struct build_input *input,
+					       const struct build *other)
 {
-	const struct build_input *namesake = NULL;
+	const struct build_input *changed = NULL;
 	const char *name = file_name(input);
 
 	for (size_t i = 0; name && i < other->input_count; i++) {
@@ -28,9 +28,9 @@ const struct build_input *changed_namesake(const struct build_input *input,
 			continue;
 		if (bytes_equal(input->data, candidate->data))
 			return NULL;
-		namesake = candidate;
+		changed = candidate;
 	}
-	return namesake;
+	return changed;
 }
 
 bool flags_contain(const struct flags *flags, const struct flag *flag)
@@ -44,5 +44,5 @@ bool flags_contain(const struct flags *flags, const struct flag *flag)
 struct flags build_flags(const struct run *run, const struct device *device,
 			 const struct build *build, struct arena *arena)
 {
-	return build_account(run, device, build, arena).effective;
+	return flag_history_of(run, device, build, arena).effective;
 }

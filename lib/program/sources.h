@@ -10,8 +10,8 @@ struct bytes build_source(const struct build *build);
  * The included file of `other` that has the name of `input` but not its contents, or NULL. Files go
  * by their own names, since runs often build in folders of their own.
  */
-const struct build_input *changed_namesake(const struct build_input *input,
-					   const struct build *other);
+const struct build_input *find_changed_include(const struct build_input *input,
+					       const struct build *other);
 /* The flags that took effect. lib/program/account.h says where each came from. */
 struct flags build_flags(const struct run *run, const struct device *device,
 			 const struct build *build, struct arena *arena);

@@ -3,7 +3,7 @@
 
 #include "lib/store/records.h"
 
-static inline bool within(uint64_t offset, uint64_t size, uint64_t limit)
+static inline bool range_within(uint64_t offset, uint64_t size, uint64_t limit)
 {
 	return offset <= limit && size <= limit - offset;
 }
@@ -18,7 +18,7 @@ static inline bool product_within(uint64_t a, uint64_t b, uint64_t limit)
 static inline bool region_within(const struct region *region, uint64_t limit)
 {
 	return region->width && region->height && region->depth &&
-	       within(region->offset, region->width, limit) &&
+	       range_within(region->offset, region->width, limit) &&
 	       product_within(region->height - 1, region->row_pitch, limit) &&
 	       product_within(region->depth - 1, region->slice_pitch, limit) &&
 	       product_within(region->width, region->height, limit) &&

@@ -5,27 +5,29 @@
 
 #include "lib/store/reader_private.h"
 
-#define LONGEST_ROLL (1 << 21)
-#define STATES (STATE_SKIPPED + 1)
+#define MAX_CACHED_LAUNCHES (1 << 21)
+#define STATE_COUNT (STATE_SKIPPED + 1)
 
 /* The launches as the table or the index has them. The sum does not depend on their order. */
-struct tally {
+struct launch_totals {
 	uint64_t count, sum;
 	/* Where to note them, if anywhere. */
-	struct roll *roll;
+	struct launch_cache *launch_cache;
 };
 
 static int add_launch(void *context, const struct launch_entry *entry)
 {
 	const uint64_t fields[] = {entry->number, entry->kernel, entry->state};
-	struct tally *tally = context;
-	struct roll *roll = tally->roll;
+	struct launch_totals *totals = context;
+	struct launch_cache *launch_cache = totals->launch_cache;
 
-	if (roll && roll->count == entry->number && roll->count < roll->room &&
-	    entry->kernel < UINT32_MAX / STATES)
-		roll->entries[roll->count++] = (uint32_t)(entry->kernel * STATES + entry->state);
-	tally->count++;
-	tally->sum += checksum_add(0, fields, sizeof fields);
+	if (launch_cache && launch_cache->count == entry->number &&
+	    launch_cache->count < launch_cache->capacity &&
+	    entry->kernel < UINT32_MAX / STATE_COUNT)
+		launch_cache->entries[launch_cache->count++] =
+			(uint32_t)(entry->kernel * STATE_COUNT + entry->state);
+	totals->count++;
+	totals->sum += checksum_add(0, fields, sizeof fields);
 	return 0;
 }
 
@@ -35,7 +37,7 @@ static int add_launch(void *context, const struct launch_entry *entry)
  */
 struct scan {
 	/* A result other than 0 ends the scan. */
-	int (*take)(struct scan *scan, sqlite3_value **row);
+	int (*on_row)(struct scan *scan, sqlite3_value **row);
 	struct reader *reader;
 	struct error *err;
 	int result;
@@ -59,11 +61,11 @@ enum column {
 	MARKS
 };
 
-static void take_row(sqlite3_context *call, int count, sqlite3_value **values)
+static void sql_visit_row(sqlite3_context *call, int count, sqlite3_value **values)
 {
 	struct scan *scan = count ? sqlite3_value_pointer(values[0], "scan") : NULL;
 
-	if (scan && (scan->result = scan->take(scan, values + 1)))
+	if (scan && (scan->result = scan->on_row(scan, values + 1)))
 		sqlite3_result_int(call, 1);
 }
 
@@ -78,14 +80,14 @@ static int run_scan(struct scan *scan, const char *sql)
 	return database_step(database, stmt, scan->err) < 0 ? -1 : scan->result;
 }
 
-static uint64_t number_in(sqlite3_value **row, enum column column)
+static uint64_t row_number(sqlite3_value **row, enum column column)
 {
 	return (uint64_t)sqlite3_value_int64(row[column]);
 }
 
 /* It tries the `usual` word first. */
-static unsigned word_in(sqlite3_value **row, enum column column, const char *const *words,
-			unsigned usual)
+static unsigned row_enum(sqlite3_value **row, enum column column, const char *const *words,
+			 unsigned usual)
 {
 	const char *word = (const char *)sqlite3_value_text(row[column]);
 
@@ -96,14 +98,14 @@ static unsigned word_in(sqlite3_value **row, enum column column, const char *con
 static bool read_entry(sqlite3_value **row, struct launch_entry *entry)
 {
 	*entry = (struct launch_entry){
-		.number = number_in(row, LAUNCH),
-		.kernel = number_in(row, KERNEL),
-		.state = word_in(row, STATE, command_state_names, STATE_DONE),
+		.number = row_number(row, LAUNCH),
+		.kernel = row_number(row, KERNEL),
+		.state = row_enum(row, STATE, command_state_names, STATE_DONE),
 	};
 	return command_state_names[entry->state] != NULL;
 }
 
-static int take_launch(struct scan *scan, sqlite3_value **row)
+static int on_launch_row(struct scan *scan, sqlite3_value **row)
 {
 	struct launch_entry entry;
 
@@ -114,14 +116,16 @@ static int take_launch(struct scan *scan, sqlite3_value **row)
 	return scan->visit(scan->context, &entry);
 }
 
-static int call_roll(const struct roll *roll,
-		     int (*visit)(void *context, const struct launch_entry *entry), void *context)
+static int visit_cached_launches(const struct launch_cache *launch_cache,
+				 int (*visit)(void *context, const struct launch_entry *entry),
+				 void *context)
 {
 	int result = 0;
 
-	for (size_t i = 0; roll->entries && i < roll->count && !result; i++)
-		result = visit(context, &(struct launch_entry){i, roll->entries[i] / STATES,
-							       roll->entries[i] % STATES});
+	for (size_t i = 0; launch_cache->entries && i < launch_cache->count && !result; i++)
+		result = visit(context,
+			       &(struct launch_entry){i, launch_cache->entries[i] / STATE_COUNT,
+						      launch_cache->entries[i] % STATE_COUNT});
 	return result;
 }
 
@@ -129,38 +133,38 @@ int reader_scan_launches(struct reader *reader,
 			 int (*visit)(void *context, const struct launch_entry *entry),
 			 void *context, struct error *err)
 {
-	const struct roll *roll = &reader->roll;
+	const struct launch_cache *launch_cache = &reader->launch_cache;
 
-	if (roll->count && roll->count == reader->run->launch_count)
-		return call_roll(roll, visit, context);
-	return run_scan(&(struct scan){take_launch, reader, err, .previous = -1, visit, context},
+	if (launch_cache->count && launch_cache->count == reader->run->launch_count)
+		return visit_cached_launches(launch_cache, visit, context);
+	return run_scan(&(struct scan){on_launch_row, reader, err, .previous = -1, visit, context},
 			"SELECT 1 FROM command INDEXED BY launch_order"
 			" WHERE launch >= 0 AND take(?, launch, kernel, state) ORDER BY launch");
 }
 
-static void add_traffic(struct reader *reader, sqlite3_value **row, enum command_kind kind)
+static void add_to_stats(struct reader *reader, sqlite3_value **row, enum command_kind kind)
 {
-	struct traffic *traffic = &reader->traffic;
-	uint64_t queue = number_in(row, QUEUE);
+	struct command_stats *stats = &reader->stats;
+	uint64_t queue = row_number(row, QUEUE);
 
-	if (queue && queue != traffic->only_queue)
-		traffic->only_queue = traffic->only_queue ? SEVERAL_QUEUES : queue;
-	traffic->several_threads |= number_in(row, THREAD) > 1;
+	if (queue && queue != stats->only_queue)
+		stats->only_queue = stats->only_queue ? SEVERAL_QUEUES : queue;
+	stats->several_threads |= row_number(row, THREAD) > 1;
 	if (kind == COMMAND_LAUNCH)
-		traffic->launched_while_mapped |=
+		stats->launched_while_mapped |=
 			reader->counts[COMMAND_MAP] > reader->counts[COMMAND_UNMAP];
 	else if (kind == COMMAND_WRITE)
-		traffic->write_marks |= number_in(row, MARKS);
-	else if (kind == COMMAND_READ && !number_in(row, BLOCKING))
-		traffic->last_open_read = number_in(row, ID);
+		stats->write_marks |= row_number(row, MARKS);
+	else if (kind == COMMAND_READ && !row_number(row, BLOCKING))
+		stats->last_nonblocking_read = row_number(row, ID);
 }
 
 /* The context is a tally of the launches. */
-static int take_command(struct scan *scan, sqlite3_value **row)
+static int on_command_row(struct scan *scan, sqlite3_value **row)
 {
 	struct reader *reader = scan->reader;
-	unsigned kind = word_in(row, KIND, command_kind_names, COMMAND_LAUNCH);
-	int64_t id = (int64_t)number_in(row, ID);
+	unsigned kind = row_enum(row, KIND, command_kind_names, COMMAND_LAUNCH);
+	int64_t id = (int64_t)row_number(row, ID);
 	struct launch_entry entry;
 
 	if (id <= scan->previous)
@@ -175,18 +179,18 @@ static int take_command(struct scan *scan, sqlite3_value **row)
 	if (kind == COMMAND_LAUNCH)
 		add_launch(scan->context, &entry);
 	reader->counts[kind] += kind == COMMAND_LAUNCH || entry.state != STATE_FAILED;
-	add_traffic(reader, row, kind);
+	add_to_stats(reader, row, kind);
 	return 0;
 }
 
-int census_take(struct reader *reader, struct error *err)
+int command_scan_run(struct reader *reader, struct error *err)
 {
 	const struct run *run = reader->run;
-	struct tally in_table = {0}, in_index = {.roll = &reader->roll};
-	struct scan table = {take_command, reader, err, .context = &in_table};
+	struct launch_totals in_table = {0}, in_index = {.launch_cache = &reader->launch_cache};
+	struct scan table = {on_command_row, reader, err, .context = &in_table};
 
-	if (sqlite3_create_function(reader->database.db, "take", -1, SQLITE_UTF8, NULL, take_row,
-				    NULL, NULL) != SQLITE_OK)
+	if (sqlite3_create_function(reader->database.db, "take", -1, SQLITE_UTF8, NULL,
+				    sql_visit_row, NULL, NULL) != SQLITE_OK)
 		return fail_database(&reader->database, err);
 	if (run_scan(&table,
 		     "SELECT 1 FROM command NOT INDEXED WHERE take(?, launch, kernel, state,"
@@ -198,9 +202,10 @@ int census_take(struct reader *reader, struct error *err)
 				    " of %" PRIu64 " launches",
 				    table.rows, run->command_count, in_table.count,
 				    run->launch_count);
-	if (run->launch_count && run->launch_count <= LONGEST_ROLL &&
-	    (reader->roll.entries = calloc(run->launch_count, sizeof *reader->roll.entries)))
-		reader->roll.room = run->launch_count;
+	if (run->launch_count && run->launch_count <= MAX_CACHED_LAUNCHES &&
+	    (reader->launch_cache.entries =
+		     calloc(run->launch_count, sizeof *reader->launch_cache.entries)))
+		reader->launch_cache.capacity = run->launch_count;
 	if (reader_scan_launches(reader, add_launch, &in_index, err) < 0)
 		return -1;
 	if (in_index.count != in_table.count || in_index.sum != in_table.sum)

@@ -7,10 +7,10 @@
 #include "lib/store/reader.h"
 
 /* The kernel and state of launches 0, 1 and so on. If it has them all, it saves later scans. */
-struct roll {
+struct launch_cache {
 	uint32_t *entries;
-	size_t count, room;
+	size_t count, capacity;
 };
 
 /* Fills in the reader's counts, roll and traffic. */
-int census_take(struct reader *reader, struct error *err);
+int command_scan_run(struct reader *reader, struct error *err);

@@ -29,7 +29,7 @@ struct checker {
 	char chunk[CHUNK_SIZE];
 };
 
-static void advance(struct checker *checker, uint64_t *counter)
+static void count_progress(struct checker *checker, uint64_t *counter)
 {
 	++*counter;
 	if (checker->progress)
@@ -75,7 +75,7 @@ static int check_chunks(struct checker *checker, struct error *err)
 			return -1;
 		checker->totals->bytes += size;
 		checker->totals->stored_bytes += (uint64_t)sqlite3_column_int64(stmt, 2);
-		advance(checker, &checker->totals->chunks);
+		count_progress(checker, &checker->totals->chunks);
 	}
 	return more;
 }
@@ -92,7 +92,7 @@ static int check_files(struct database *database, struct error *err)
 		size_t size = data ? (size_t)sqlite3_column_bytes(stmt, 1) : 0;
 		struct digest digest;
 
-		if (!column_digest(stmt, 0, &digest) || !digest_confirms(digest, data, size))
+		if (!column_digest(stmt, 0, &digest) || !digest_matches(digest, data, size))
 			return fail_damaged(database, err, "a stored file does not match its hash");
 	}
 	return more;
@@ -140,7 +140,8 @@ static int check_content(struct checker *checker, const struct content *content,
 }
 
 /* Reads a record that another refers to, unless `id` is 0. */
-static int require(struct checker *checker, enum record_kind kind, uint64_t id, struct error *err)
+static int require_record(struct checker *checker, enum record_kind kind, uint64_t id,
+			  struct error *err)
 {
 	SCOPED_ARENA(arena);
 
@@ -163,7 +164,7 @@ static int check_command(struct checker *checker, const struct command *command,
 		if (check_content(checker, &command->accesses[i].before, needs_data, err) < 0 ||
 		    check_content(checker, &command->accesses[i].after, needs_data, err) < 0)
 			return -1;
-	return require(checker, RECORD_SITE, command->site, err);
+	return require_record(checker, RECORD_SITE, command->site, err);
 }
 
 static int check_sample(struct checker *checker, const struct run_sample *sample, struct error *err)
@@ -171,9 +172,9 @@ static int check_sample(struct checker *checker, const struct run_sample *sample
 	for (size_t i = 0; i < sample->checkpoint_count; i++)
 		if (check_content(checker, &sample->checkpoints[i].content, true, err) < 0)
 			return -1;
-	if (require(checker, RECORD_COMMAND, sample->first_command, err) < 0)
+	if (require_record(checker, RECORD_COMMAND, sample->first_command, err) < 0)
 		return -1;
-	return require(checker, RECORD_COMMAND, sample->last_command, err);
+	return require_record(checker, RECORD_COMMAND, sample->last_command, err);
 }
 
 static int require_build(struct checker *checker, uint64_t id, struct error *err)
@@ -187,7 +188,7 @@ static int check_build(struct checker *checker, const struct build *build, struc
 		if (build->inputs[i].role == INPUT_OBJECT &&
 		    require_build(checker, build->inputs[i].reference, err) < 0)
 			return -1;
-	if (require(checker, RECORD_SITE, build->site, err) < 0)
+	if (require_record(checker, RECORD_SITE, build->site, err) < 0)
 		return -1;
 	return build->origin ? require_build(checker, build->origin, err) : 0;
 }
@@ -209,7 +210,7 @@ static int check_record(struct checker *checker, enum record_kind kind, uint64_t
 		return fail_no_memory(err);
 	if (reader_load(checker->reader, kind, id, record, &arena, err) < 0)
 		return -1;
-	advance(checker, &checker->totals->records);
+	count_progress(checker, &checker->totals->records);
 	switch (kind) {
 	case RECORD_BUILD:
 		return check_build(checker, record, err);
@@ -222,11 +223,13 @@ static int check_record(struct checker *checker, enum record_kind kind, uint64_t
 	case RECORD_COMMAND:
 		return check_command(checker, record, err);
 	case RECORD_FAILED_CALL:
-		return require(checker, RECORD_SITE, ((struct failed_call *)record)->site, err);
+		return require_record(checker, RECORD_SITE, ((struct failed_call *)record)->site,
+				      err);
 	case RECORD_SAMPLE:
 		return check_sample(checker, record, err);
 	case RECORD_FACT:
-		return require(checker, RECORD_COMMAND, ((struct fact *)record)->command, err);
+		return require_record(checker, RECORD_COMMAND, ((struct fact *)record)->command,
+				      err);
 	default:
 		return 0;
 	}

@@ -6,7 +6,7 @@
 #include "lib/store/reader.h"
 #include "lib/store/schema.h"
 
-struct location {
+struct chunk_location {
 	int64_t codec, pack, start, stored_size;
 };
 
@@ -24,8 +24,8 @@ void chunk_reader_free(struct chunk_reader *reader)
 	ZSTD_freeDCtx(reader->zstd);
 }
 
-static int locate(struct chunk_reader *reader, struct digest digest, size_t size,
-		  struct location *at, struct error *err)
+static int locate_chunk(struct chunk_reader *reader, struct digest digest, size_t size,
+			struct chunk_location *at, struct error *err)
 {
 	if (database_prepare(reader->database, &reader->select,
 			     "SELECT size, codec, pack, start, stored_size FROM chunk"
@@ -40,8 +40,8 @@ static int locate(struct chunk_reader *reader, struct digest digest, size_t size
 		return found ? -1
 			     : fail_damaged(reader->database, err, "a chunk of data is missing");
 
-	*at = (struct location){sqlite3_column_int64(stmt, 1), sqlite3_column_int64(stmt, 2),
-				sqlite3_column_int64(stmt, 3), sqlite3_column_int64(stmt, 4)};
+	*at = (struct chunk_location){sqlite3_column_int64(stmt, 1), sqlite3_column_int64(stmt, 2),
+				      sqlite3_column_int64(stmt, 3), sqlite3_column_int64(stmt, 4)};
 	if (size > CHUNK_SIZE || sqlite3_column_int64(stmt, 0) != (int64_t)size || at->start < 0 ||
 	    at->start > INT_MAX / 2 || at->stored_size <= 0 || at->stored_size > (int64_t)size ||
 	    (at->codec != CODEC_ZSTD &&
@@ -64,9 +64,9 @@ int chunk_is_stored(struct chunk_reader *reader, struct digest digest, struct er
 
 int chunk_require(struct chunk_reader *reader, struct digest digest, size_t size, struct error *err)
 {
-	struct location at;
+	struct chunk_location at;
 
-	return locate(reader, digest, size, &at, err);
+	return locate_chunk(reader, digest, size, &at, err);
 }
 
 /* SQLite finds a place in a blob by walking its pages, and remembers the way while it is open. */
@@ -83,7 +83,7 @@ static sqlite3_blob *open_pack(struct chunk_reader *reader, int64_t id)
 	return pack->blob;
 }
 
-static int read_stored(struct chunk_reader *reader, const struct location *at, void *data,
+static int read_stored(struct chunk_reader *reader, const struct chunk_location *at, void *data,
 		       struct error *err)
 {
 	sqlite3_blob *blob = open_pack(reader, at->pack);
@@ -98,26 +98,27 @@ static int read_stored(struct chunk_reader *reader, const struct location *at, v
 	return result;
 }
 
-static const void *borrow(const struct chunk_reader *reader, struct digest digest, size_t size)
+static const void *find_provided_chunk(const struct chunk_reader *reader, struct digest digest,
+				       size_t size)
 {
-	const void *lent = NULL;
+	const void *provided = NULL;
 
-	for (struct chunk_lender *at = reader->lenders; at && !lent; at = at->next)
-		lent = at->find(at, digest, size);
-	return lent;
+	for (struct chunk_provider *at = reader->providers; at && !provided; at = at->next)
+		provided = at->find(at, digest, size);
+	return provided;
 }
 
 int chunk_read(struct chunk_reader *reader, struct digest digest, void *data, size_t size,
 	       struct error *err)
 {
-	const void *lent = borrow(reader, digest, size);
-	struct location at;
+	const void *provided = find_provided_chunk(reader, digest, size);
+	struct chunk_location at;
 
-	if (lent) {
-		memcpy(data, lent, size);
+	if (provided) {
+		memcpy(data, provided, size);
 		return 0;
 	}
-	if (locate(reader, digest, size, &at, err) < 0 ||
+	if (locate_chunk(reader, digest, size, &at, err) < 0 ||
 	    read_stored(reader, &at, at.codec == CODEC_RAW ? data : reader->stored, err) < 0)
 		return -1;
 	if (at.codec == CODEC_ZSTD) {
@@ -128,7 +129,7 @@ int chunk_read(struct chunk_reader *reader, struct digest digest, void *data, si
 			return fail_damaged(reader->database, err,
 					    "a chunk does not expand to its stated size");
 	}
-	if (!digest_confirms(digest, data, size))
+	if (!digest_matches(digest, data, size))
 		return fail_damaged(reader->database, err,
 				    "a chunk of data does not match its hash");
 	return 0;
@@ -153,7 +154,7 @@ static int check_range(struct chunk_reader *reader, const struct content *conten
 		       uint64_t size, struct error *err)
 {
 	if (!content_known(content) || content->size > CONTENT_MAX_SIZE ||
-	    !within(offset, size, content->size))
+	    !range_within(offset, size, content->size))
 		return fail(err, "%s: the bytes asked for were not recorded",
 			    reader->database->path);
 	return 0;
@@ -189,7 +190,7 @@ int content_can_read(struct chunk_reader *reader, const struct content *content,
 
 		if (content_chunk_digest(reader, content, i * CHUNK_SIZE, &digest, err) < 0)
 			return -1;
-		if (!borrow(reader, digest, content_leaf_size(content->size, i)))
+		if (!find_provided_chunk(reader, digest, content_leaf_size(content->size, i)))
 			found = chunk_is_stored(reader, digest, err);
 	}
 	return found;

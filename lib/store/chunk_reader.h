@@ -11,7 +11,7 @@
 
 struct chunk_reader {
 	struct database *database;
-	struct chunk_lender *lenders;
+	struct chunk_provider *providers;
 	sqlite3_stmt *select, *exists;
 	ZSTD_DCtx *zstd;
 	/* An open pack holds a lock, which would stall the writer of a live capture. */

@@ -7,15 +7,15 @@
 
 #define SAMPLE_SIZE KIB(1)
 /* A direct pack may stay partly empty, which a small capture would feel. */
-#define WORTH_DIRECT MIB(8)
-#define PACK_ROOM (PACK_SIZE + CHUNK_SIZE)
+#define MIN_BYTES_BEFORE_DIRECT MIB(8)
+#define PACK_CAPACITY (PACK_SIZE + CHUNK_SIZE)
 
 int chunk_writer_init(struct chunk_writer *writer, struct database *database, struct error *err)
 {
 	*writer = (struct chunk_writer){
 		.database = database,
 		.zstd = ZSTD_createCCtx(),
-		.data = malloc(PACK_ROOM),
+		.data = malloc(PACK_CAPACITY),
 	};
 	if (!writer->zstd || !writer->data)
 		return fail_no_memory(err);
@@ -38,17 +38,18 @@ void chunk_writer_free(struct chunk_writer *writer)
 }
 
 /* Compresses to the end of the pack. Returns the new size, or `size` if that is no less. */
-static size_t squeeze(struct chunk_writer *writer, const void *data, size_t size, int level)
+static size_t compress_into_pack(struct chunk_writer *writer, const void *data, size_t size,
+				 int level)
 {
-	size_t squeezed = ZSTD_compressCCtx(writer->zstd, writer->data + writer->buffered.used,
-					    size, data, size, level);
+	size_t compressed = ZSTD_compressCCtx(writer->zstd, writer->data + writer->buffered.used,
+					      size, data, size, level);
 
-	return ZSTD_isError(squeezed) ? size : squeezed;
+	return ZSTD_isError(compressed) ? size : compressed;
 }
 
-static bool saves_a_quarter(size_t size, size_t squeezed)
+static bool saves_a_quarter(size_t size, size_t compressed)
 {
-	return squeezed < size - size / 4;
+	return compressed < size - size / 4;
 }
 
 /* 256 times the logarithm to base 2, by straight lines between the powers of two. */
@@ -81,8 +82,8 @@ static bool looks_compressible(struct chunk_writer *writer, const uint8_t *sampl
 	size_t coded = entropy_size(sample);
 
 	return saves_a_quarter(SAMPLE_SIZE, coded) ||
-	       saves_a_quarter(SAMPLE_SIZE,
-			       squeeze(writer, sample, SAMPLE_SIZE, -1) * coded / SAMPLE_SIZE);
+	       saves_a_quarter(SAMPLE_SIZE, compress_into_pack(writer, sample, SAMPLE_SIZE, -1) *
+						    coded / SAMPLE_SIZE);
 }
 
 /* Returns the new size, or 0. */
@@ -91,11 +92,11 @@ static size_t compress_if_worthwhile(struct chunk_writer *writer, const uint8_t 
 	if (size > 2 * SAMPLE_SIZE && !looks_compressible(writer, data + size / 2))
 		return 0;
 
-	size_t squeezed = squeeze(writer, data, size, 1);
-	return saves_a_quarter(size, squeezed) ? squeezed : 0;
+	size_t compressed = compress_into_pack(writer, data, size, 1);
+	return saves_a_quarter(size, compressed) ? compressed : 0;
 }
 
-static int find(struct chunk_writer *writer, struct digest digest, struct error *err)
+static int chunk_exists(struct chunk_writer *writer, struct digest digest, struct error *err)
 {
 	CLEANUP(reset_statement) sqlite3_stmt *stmt = writer->find_chunk;
 
@@ -113,7 +114,7 @@ static int close_blob(struct chunk_writer *writer, struct error *err)
 
 static int write_direct(struct chunk_writer *writer, const void *data, struct error *err)
 {
-	struct pack_place *pack = &writer->direct;
+	struct pack_cursor *pack = &writer->direct;
 
 	if (!pack->used) {
 		sqlite3_bind_int64(writer->insert_pack, 1, pack->id);
@@ -131,7 +132,7 @@ static int write_direct(struct chunk_writer *writer, const void *data, struct er
 
 static int write_buffered(struct chunk_writer *writer, struct error *err)
 {
-	struct pack_place *pack = &writer->buffered;
+	struct pack_cursor *pack = &writer->buffered;
 
 	if (!pack->used)
 		return 0;
@@ -144,22 +145,23 @@ static int write_buffered(struct chunk_writer *writer, struct error *err)
 int chunk_writer_put(struct chunk_writer *writer, struct digest digest, const void *data,
 		     size_t size, struct error *err)
 {
-	int found = find(writer, digest, err);
+	int found = chunk_exists(writer, digest, err);
 
 	if (found)
 		return found < 0 ? -1 : 0;
 
 	sqlite3_stmt *stmt = writer->insert_chunk;
-	size_t squeezed = compress_if_worthwhile(writer, data, size);
-	size_t stored = squeezed ? squeezed : size;
-	bool is_direct = stored == CHUNK_SIZE && (writer->bulk_bytes += stored) > WORTH_DIRECT;
-	struct pack_place *pack = is_direct ? &writer->direct : &writer->buffered;
+	size_t compressed = compress_if_worthwhile(writer, data, size);
+	size_t stored = compressed ? compressed : size;
+	bool is_direct =
+		stored == CHUNK_SIZE && (writer->bulk_bytes += stored) > MIN_BYTES_BEFORE_DIRECT;
+	struct pack_cursor *pack = is_direct ? &writer->direct : &writer->buffered;
 
 	if (!pack->used)
 		pack->id = writer->next_pack++;
 	bind_digest(stmt, 1, &digest);
 	sqlite3_bind_int64(stmt, 2, (int64_t)size);
-	sqlite3_bind_int(stmt, 3, squeezed ? CODEC_ZSTD : CODEC_RAW);
+	sqlite3_bind_int(stmt, 3, compressed ? CODEC_ZSTD : CODEC_RAW);
 	sqlite3_bind_int64(stmt, 4, pack->id);
 	sqlite3_bind_int64(stmt, 5, (int64_t)pack->used);
 	sqlite3_bind_int64(stmt, 6, (int64_t)stored);
@@ -168,7 +170,7 @@ int chunk_writer_put(struct chunk_writer *writer, struct digest digest, const vo
 	writer->chunk_count++;
 	if (is_direct)
 		return write_direct(writer, data, err);
-	if (!squeezed)
+	if (!compressed)
 		memcpy(writer->data + pack->used, data, size);
 	pack->used += stored;
 	return pack->used < PACK_SIZE ? 0 : write_buffered(writer, err);

@@ -7,7 +7,7 @@
 
 #define PACK_SIZE MIB(1)
 
-struct pack_place {
+struct pack_cursor {
 	int64_t id;
 	size_t used;
 };
@@ -18,10 +18,10 @@ struct chunk_writer {
 	ZSTD_CCtx *zstd;
 	int64_t next_pack;
 	/* The pack being filled in memory. */
-	struct pack_place buffered;
+	struct pack_cursor buffered;
 	char *data;
 	/* Bulk data that does not compress goes straight into a row, which saves two copies. */
-	struct pack_place direct;
+	struct pack_cursor direct;
 	sqlite3_blob *blob;
 	uint64_t chunk_count, bulk_bytes;
 };

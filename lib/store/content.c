@@ -16,7 +16,7 @@ size_t content_chunk_size(unsigned level, uint64_t size)
 	return ((size - 1) / content_span(level - 1) + 1) * sizeof(struct digest);
 }
 
-static struct digest keep(struct content_builder *builder, const void *chunk, size_t size)
+static struct digest emit_chunk(struct content_builder *builder, const void *chunk, size_t size)
 {
 	return builder->sink ? builder->sink(builder->context, chunk, size)
 			     : digest_of(chunk, size);
@@ -27,17 +27,17 @@ static struct digest close_list(struct content_builder *builder, unsigned level)
 	size_t count = builder->counts[level];
 
 	builder->counts[level] = 0;
-	return keep(builder, builder->lists[level], count * sizeof(struct digest));
+	return emit_chunk(builder, builder->lists[level], count * sizeof(struct digest));
 }
 
 /* A full list stays open until more comes, since it may turn out to be the root. */
-static void append(struct content_builder *builder, unsigned level, struct digest digest)
+static void append_digest(struct content_builder *builder, unsigned level, struct digest digest)
 {
 	if (builder->counts[level] == CONTENT_FANOUT) {
 		struct digest list = close_list(builder, level);
 
 		if (level + 1 < CONTENT_MAX_DEPTH)
-			append(builder, level + 1, list);
+			append_digest(builder, level + 1, list);
 	}
 	builder->lists[level][builder->counts[level]++] = digest;
 }
@@ -52,7 +52,7 @@ void content_begin(struct content_builder *builder, content_sink *sink, void *co
 
 void content_add_digest(struct content_builder *builder, struct digest digest, size_t size)
 {
-	append(builder, 0, digest);
+	append_digest(builder, 0, digest);
 	builder->size += size;
 }
 
@@ -61,7 +61,8 @@ void content_add(struct content_builder *builder, const void *data, uint64_t siz
 	for (uint64_t at = 0; at < size; at += CHUNK_SIZE) {
 		size_t length = MIN(CHUNK_SIZE, size - at);
 
-		content_add_digest(builder, keep(builder, (const char *)data + at, length), length);
+		content_add_digest(builder, emit_chunk(builder, (const char *)data + at, length),
+				   length);
 	}
 }
 
@@ -74,7 +75,7 @@ struct content content_end(struct content_builder *builder)
 	if (!depth)
 		return (struct content){builder->size, builder->lists[0][0]};
 	for (unsigned level = 0; level + 1 < depth; level++)
-		append(builder, level + 1, close_list(builder, level));
+		append_digest(builder, level + 1, close_list(builder, level));
 	return (struct content){builder->size, close_list(builder, depth - 1)};
 }
 

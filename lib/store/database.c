@@ -54,7 +54,7 @@ sqlite3_file *database_file(struct database *database)
 	return file;
 }
 
-bool database_could_hold(struct database *database, uint64_t bytes)
+bool database_size_at_least(struct database *database, uint64_t bytes)
 {
 	if (bytes > database->known_size) {
 		sqlite3_file *file = database_file(database);
@@ -115,36 +115,36 @@ int database_integer(struct database *database, const char *sql, int64_t *value,
 }
 
 /* SQLite keeps the errno of a failed commit only with the file. */
-static int system_error(struct database *database)
+static int last_errno_of(struct database *database)
 {
-	int cause = database->db ? sqlite3_system_errno(database->db) : 0;
+	int error_number = database->db ? sqlite3_system_errno(database->db) : 0;
 
-	if (database->db && !cause && (sqlite3_errcode(database->db) & 0xff) == SQLITE_IOERR)
-		sqlite3_file_control(database->db, "main", SQLITE_FCNTL_LAST_ERRNO, &cause);
-	return cause;
+	if (database->db && !error_number && (sqlite3_errcode(database->db) & 0xff) == SQLITE_IOERR)
+		sqlite3_file_control(database->db, "main", SQLITE_FCNTL_LAST_ERRNO, &error_number);
+	return error_number;
 }
 
-void database_describe(struct database *database, struct error *err)
+void database_last_error(struct database *database, struct error *err)
 {
 	int code = sqlite3_errcode(database->db) & 0xff;
-	int cause = system_error(database);
+	int error_number = last_errno_of(database);
 
 	if (code == SQLITE_CORRUPT || code == SQLITE_ERROR || code == SQLITE_NOTADB ||
 	    code == SQLITE_TOOBIG)
-		database_describe_damage(database, err, "%s", sqlite3_errmsg(database->db));
+		database_damage_error(database, err, "%s", sqlite3_errmsg(database->db));
 	else if (code == SQLITE_INTERRUPT)
-		database_describe_damage(database, err, "a table has impossibly many rows");
+		database_damage_error(database, err, "a table has impossibly many rows");
 	else if (code == SQLITE_BUSY)
 		error_set(err, "%s: another process is writing it; try again", database->path);
 	else if (code == SQLITE_FULL)
 		error_set(err, "%s: the disk is full", database->path);
-	else if (cause && (code == SQLITE_IOERR || code == SQLITE_CANTOPEN))
-		error_set(err, "%s: %s", database->path, strerror(cause));
+	else if (error_number && (code == SQLITE_IOERR || code == SQLITE_CANTOPEN))
+		error_set(err, "%s: %s", database->path, strerror(error_number));
 	else
 		error_set(err, "%s: %s", database->path, sqlite3_errmsg(database->db));
 }
 
-void database_describe_damage(struct database *database, struct error *err, const char *format, ...)
+void database_damage_error(struct database *database, struct error *err, const char *format, ...)
 {
 	char detail[sizeof err->text];
 	va_list args;

@@ -28,7 +28,7 @@ void database_close(struct database *database);
 
 sqlite3_file *database_file(struct database *database);
 /* Whether the file, which may be growing, has at least this many bytes. */
-bool database_could_hold(struct database *database, uint64_t bytes);
+bool database_size_at_least(struct database *database, uint64_t bytes);
 
 int database_exec(struct database *database, const char *sql, struct error *err);
 /* Prepares *stmt unless that has been done. */
@@ -42,12 +42,12 @@ int database_run(struct database *database, sqlite3_stmt *stmt, struct error *er
 int database_integer(struct database *database, const char *sql, int64_t *value, struct error *err);
 
 /* Describes the connection's last failure. */
-void database_describe(struct database *database, struct error *err);
-void database_describe_damage(struct database *database, struct error *err, const char *format, ...)
+void database_last_error(struct database *database, struct error *err);
+void database_damage_error(struct database *database, struct error *err, const char *format, ...)
 	PRINTF(3, 4);
 
-#define fail_database(database, err) (database_describe(database, err), -1)
-#define fail_damaged(database, err, ...) (database_describe_damage(database, err, __VA_ARGS__), -1)
+#define fail_database(database, err) (database_last_error(database, err), -1)
+#define fail_damaged(database, err, ...) (database_damage_error(database, err, __VA_ARGS__), -1)
 
 void bind_digest(sqlite3_stmt *stmt, int index, const struct digest *digest);
 /* False if the column holds neither a digest nor NULL. */

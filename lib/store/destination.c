@@ -31,7 +31,7 @@ int destination_check(const char *path, const struct output_kind *kind, bool for
 		return errno == ENOENT ? 0 : fail(err, "%s: %s", path, strerror(errno));
 	if (stat(path, &info) == 0 && !S_ISREG(info.st_mode))
 		return fail(err, "%s exists and is not a regular file", path);
-	if (!file_holds_nothing(path) && !kind->matches(path))
+	if (!file_is_empty_or_dangling(path) && !kind->matches(path))
 		return fail(err, "%s %s %s, so not even --force replaces it; choose another name",
 			    path,
 			    schema_is_capture(path) ? "is a capture, not" : "exists and is not",
@@ -39,7 +39,7 @@ int destination_check(const char *path, const struct output_kind *kind, bool for
 	return force ? 0 : fail(err, "%s exists; give --force to replace it", path);
 }
 
-const char *destination_draft(const char *path, struct arena *arena)
+const char *destination_temp_path(const char *path, struct arena *arena)
 {
 	struct stat info;
 
@@ -48,12 +48,12 @@ const char *destination_draft(const char *path, struct arena *arena)
 	return must(arena_printf(arena, "%s.%d.new", path, (int)getpid()));
 }
 
-int destination_commit(const char *path, const char *draft, bool is_whole, struct error *err)
+int destination_commit(const char *path, const char *temp_path, bool is_whole, struct error *err)
 {
-	if (strcmp(path, draft) == 0 || (is_whole && rename(draft, path) == 0))
+	if (strcmp(path, temp_path) == 0 || (is_whole && rename(temp_path, path) == 0))
 		return 0;
 
 	int status = is_whole ? fail(err, "cannot replace %s: %s", path, strerror(errno)) : 0;
-	unlink(draft);
+	unlink(temp_path);
 	return status;
 }

@@ -24,6 +24,6 @@ bool file_head_has(const char *path, const char *text);
 int destination_check(const char *path, const struct output_kind *kind, bool force,
 		      struct error *err);
 /* The name to write to: `path` itself if that is free, else a new name beside it. */
-const char *destination_draft(const char *path, struct arena *arena);
+const char *destination_temp_path(const char *path, struct arena *arena);
 /* Puts the draft in the place of `path` if it is whole, and else removes it. */
-int destination_commit(const char *path, const char *draft, bool is_whole, struct error *err);
+int destination_commit(const char *path, const char *temp_path, bool is_whole, struct error *err);

@@ -47,7 +47,7 @@ static inline void digest_fold_text(struct digest *key, const char *text)
 #define HASHES_ARE_CHECKED true
 #endif
 
-static inline bool digest_confirms(struct digest digest, const void *data, size_t size)
+static inline bool digest_matches(struct digest digest, const void *data, size_t size)
 {
 	return !HASHES_ARE_CHECKED || digest_equal(digest, digest_of(data, size));
 }

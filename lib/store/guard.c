@@ -11,24 +11,24 @@
 
 /* SQLite's own integrity check, the costliest query, needs about two instructions for each byte. */
 #define INSTRUCTIONS_PER_BYTE 16
-#define INSTRUCTIONS_PER_LOOK 1000000
+#define INSTRUCTIONS_PER_CHECK 1000000
 /* Loading and comparing the format's own schema takes a few hundred. */
 #define INSTRUCTIONS_FOR_SCHEMA 10000
 
-static int give_up(void *context)
+static int interrupt_query(void *context)
 {
 	(void)context;
 	return 1;
 }
 
 /* A b-tree whose branches share their pages has astronomically many rows in a few kilobytes. */
-static int is_runaway(void *context)
+static int query_is_runaway(void *context)
 {
 	struct database *database = context;
 
-	database->instructions += INSTRUCTIONS_PER_LOOK;
-	return !database_could_hold(database, (database->instructions - INSTRUCTIONS_PER_LOOK) /
-						      INSTRUCTIONS_PER_BYTE);
+	database->instructions += INSTRUCTIONS_PER_CHECK;
+	return !database_size_at_least(database, (database->instructions - INSTRUCTIONS_PER_CHECK) /
+							 INSTRUCTIONS_PER_BYTE);
 }
 
 /* A journal that ends in its magic number names a further file, which a rollback would delete. */
@@ -50,7 +50,7 @@ static bool journal_is_plain(const char *path)
 }
 
 /* SQLite acts on these files at the first query. */
-static int check_companions(struct database *database, struct error *err)
+static int check_journal_and_wal(struct database *database, struct error *err)
 {
 	SCOPED_ARENA(arena);
 	const char *name = sqlite3_db_filename(database->db, "main");
@@ -73,14 +73,14 @@ static int check_companions(struct database *database, struct error *err)
 static int check_length(struct database *database, struct error *err)
 {
 	sqlite3_file *file = database_file(database);
-	struct file_header header;
+	struct sqlite_header header;
 
 	if (file->pMethods->xRead(file, &header, sizeof header, 0) != SQLITE_OK)
 		return fail_damaged(database, err, "the file is cut short");
 
 	uint64_t page_size = be16toh(header.page_size) == 1 ? 65536 : be16toh(header.page_size);
 	uint64_t stated = page_size * be32toh(header.page_count);
-	if (!database_could_hold(database, stated))
+	if (!database_size_at_least(database, stated))
 		return fail_damaged(database, err,
 				    "the file is cut short: it has %" PRIu64 " of %" PRIu64
 				    " bytes",
@@ -92,13 +92,13 @@ static int check_length(struct database *database, struct error *err)
  * Only a connection that may write can roll back the journal of a writer that was killed. SQLite
  * falls back to reading where the file is protected.
  */
-int guard_open(struct database *database, const char *path, struct error *err)
+int untrusted_open(struct database *database, const char *path, struct error *err)
 {
 	if (schema_identify(path, err) < 0 ||
 	    database_open(database, path, SQLITE_OPEN_READWRITE, err) < 0 ||
-	    check_companions(database, err) < 0)
+	    check_journal_and_wal(database, err) < 0)
 		return -1;
-	sqlite3_progress_handler(database->db, INSTRUCTIONS_FOR_SCHEMA, give_up, NULL);
+	sqlite3_progress_handler(database->db, INSTRUCTIONS_FOR_SCHEMA, interrupt_query, NULL);
 
 	int result = database_exec(
 		database,
@@ -107,7 +107,7 @@ int guard_open(struct database *database, const char *path, struct error *err)
 		err);
 	if (result == 0)
 		result = schema_verify(database, err);
-	sqlite3_progress_handler(database->db, INSTRUCTIONS_PER_LOOK, is_runaway, database);
+	sqlite3_progress_handler(database->db, INSTRUCTIONS_PER_CHECK, query_is_runaway, database);
 
 	int code = result < 0 ? sqlite3_extended_errcode(database->db) : SQLITE_OK;
 	if (code == SQLITE_READONLY_ROLLBACK)

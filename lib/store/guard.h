@@ -7,4 +7,4 @@
  * Leaves the connection in a read transaction on a whole capture of a known format. Call
  * database_close() even after a failure.
  */
-int guard_open(struct database *database, const char *path, struct error *err);
+int untrusted_open(struct database *database, const char *path, struct error *err);

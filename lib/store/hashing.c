@@ -5,24 +5,24 @@
 #include <stdatomic.h>
 
 /* More would only wait for memory. */
-#define MOST_THREADS 8
-#define PIECE MIB(1)
-#define LEAST_FOR_A_THREAD MIB(4)
+#define MAX_THREADS 8
+#define PIECE_SIZE MIB(1)
+#define MIN_BYTES_PER_THREAD MIB(4)
 
-struct hashing {
+struct hash_work {
 	const char *data;
 	uint64_t size;
 	struct digest *chunks;
-	_Atomic uint64_t taken;
+	_Atomic uint64_t next_offset;
 };
 
 static void *hash_pieces(void *context)
 {
-	struct hashing *hashing = context;
+	struct hash_work *work = context;
 
-	for (uint64_t at; (at = atomic_fetch_add(&hashing->taken, PIECE)) < hashing->size;)
-		content_hash_chunks(hashing->data + at, MIN(PIECE, hashing->size - at),
-				    hashing->chunks + at / CHUNK_SIZE);
+	for (uint64_t at; (at = atomic_fetch_add(&work->next_offset, PIECE_SIZE)) < work->size;)
+		content_hash_chunks(work->data + at, MIN(PIECE_SIZE, work->size - at),
+				    work->chunks + at / CHUNK_SIZE);
 	return NULL;
 }
 
@@ -31,22 +31,22 @@ uint64_t usable_cores(void)
 	cpu_set_t cores;
 
 	return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint64_t)CPU_COUNT(&cores)
-							       : MOST_THREADS;
+							       : MAX_THREADS;
 }
 
-void hash_in_parallel(const void *data, uint64_t size, struct digest *chunks)
+void parallel_hash_chunks(const void *data, uint64_t size, struct digest *chunks)
 {
-	struct hashing hashing = {.data = data, .size = size};
-	uint64_t wanted = MIN(size / LEAST_FOR_A_THREAD, MOST_THREADS), started = 0;
-	pthread_t helpers[MOST_THREADS];
+	struct hash_work work = {.data = data, .size = size};
+	uint64_t wanted = MIN(size / MIN_BYTES_PER_THREAD, MAX_THREADS), started = 0;
+	pthread_t threads[MAX_THREADS];
 
-	hashing.chunks = chunks;
+	work.chunks = chunks;
 	if (wanted > 1)
 		wanted = MIN(wanted, usable_cores());
 	while (started + 1 < wanted &&
-	       pthread_create(&helpers[started], NULL, hash_pieces, &hashing) == 0)
+	       pthread_create(&threads[started], NULL, hash_pieces, &work) == 0)
 		started++;
-	hash_pieces(&hashing);
+	hash_pieces(&work);
 	while (started)
-		pthread_join(helpers[--started], NULL);
+		pthread_join(threads[--started], NULL);
 }

@@ -4,6 +4,6 @@
 #include "lib/store/content.h"
 
 /* As content_hash_chunks(). */
-void hash_in_parallel(const void *data, uint64_t size, struct digest *chunks);
+void parallel_hash_chunks(const void *data, uint64_t size, struct digest *chunks);
 /* Those that this process may run on. */
 uint64_t usable_cores(void);

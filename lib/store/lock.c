@@ -22,7 +22,7 @@
 #define SHARED_SIZE 510
 
 /* A writer on another host counts as dead once its journal has not changed for so long. */
-#define SILENCE_S 20
+#define STALE_JOURNAL_S 20
 
 #define SIGNATURE_MAGIC "cldiverge"
 #define SIGNATURE_OFFSET 256
@@ -35,7 +35,7 @@ struct signature {
 };
 
 /* False only if another connection holds the range. */
-static bool control(struct lock *lock, int fd, int command, struct flock *range)
+static bool lock_fcntl(struct lock *lock, int fd, int command, struct flock *range)
 {
 	if (lock->is_unsupported || fcntl(fd, command, range) == 0)
 		return true;
@@ -47,28 +47,28 @@ static bool control(struct lock *lock, int fd, int command, struct flock *range)
 	return true;
 }
 
-static bool set(struct lock *lock, int fd, short type, off_t start, off_t length)
+static bool set_range(struct lock *lock, int fd, short type, off_t start, off_t length)
 {
-	return control(lock, fd, F_OFD_SETLK,
-		       &(struct flock){.l_type = type, .l_start = start, .l_len = length});
+	return lock_fcntl(lock, fd, F_OFD_SETLK,
+			  &(struct flock){.l_type = type, .l_start = start, .l_len = length});
 }
 
-static bool share(struct lock *lock, int fd)
+static bool take_shared(struct lock *lock, int fd)
 {
 	/* A writer that holds the pending byte admits no new reader. */
-	bool is_shared = set(lock, fd, F_RDLCK, PENDING_BYTE, 1) &&
-			 set(lock, fd, F_RDLCK, SHARED_FIRST, SHARED_SIZE);
+	bool is_shared = set_range(lock, fd, F_RDLCK, PENDING_BYTE, 1) &&
+			 set_range(lock, fd, F_RDLCK, SHARED_FIRST, SHARED_SIZE);
 
-	set(lock, fd, F_UNLCK, PENDING_BYTE, 1);
+	set_range(lock, fd, F_UNLCK, PENDING_BYTE, 1);
 	return is_shared;
 }
 
-static bool exclude(struct lock *lock, int fd)
+static bool take_exclusive(struct lock *lock, int fd)
 {
-	if (!set(lock, fd, F_WRLCK, PENDING_BYTE, 1))
+	if (!set_range(lock, fd, F_WRLCK, PENDING_BYTE, 1))
 		return false;
 	lock->level = SQLITE_LOCK_PENDING;
-	return set(lock, fd, F_WRLCK, SHARED_FIRST, SHARED_SIZE);
+	return set_range(lock, fd, F_WRLCK, SHARED_FIRST, SHARED_SIZE);
 }
 
 bool lock_raise(struct lock *lock, int fd, int level)
@@ -76,9 +76,10 @@ bool lock_raise(struct lock *lock, int fd, int level)
 	if (level <= lock->level)
 		return true;
 
-	bool is_granted = level == SQLITE_LOCK_SHARED	  ? share(lock, fd)
-			  : level == SQLITE_LOCK_RESERVED ? set(lock, fd, F_WRLCK, RESERVED_BYTE, 1)
-							  : exclude(lock, fd);
+	bool is_granted = level == SQLITE_LOCK_SHARED ? take_shared(lock, fd)
+			  : level == SQLITE_LOCK_RESERVED
+				  ? set_range(lock, fd, F_WRLCK, RESERVED_BYTE, 1)
+				  : take_exclusive(lock, fd);
 	if (is_granted)
 		lock->level = level;
 	return is_granted;
@@ -88,33 +89,34 @@ void lock_lower(struct lock *lock, int fd, int level)
 {
 	if (level >= lock->level)
 		return;
-	set(lock, fd, level == SQLITE_LOCK_SHARED ? F_RDLCK : F_UNLCK, SHARED_FIRST, SHARED_SIZE);
+	set_range(lock, fd, level == SQLITE_LOCK_SHARED ? F_RDLCK : F_UNLCK, SHARED_FIRST,
+		  SHARED_SIZE);
 	if (lock->level > SQLITE_LOCK_SHARED)
-		set(lock, fd, F_UNLCK, PENDING_BYTE, 2);
+		set_range(lock, fd, F_UNLCK, PENDING_BYTE, 2);
 	lock->level = level;
 }
 
 void lock_restore(struct lock *lock, int fd)
 {
 	if (lock->level >= SQLITE_LOCK_SHARED)
-		share(lock, fd);
+		take_shared(lock, fd);
 	if (lock->level >= SQLITE_LOCK_RESERVED)
-		set(lock, fd, F_WRLCK, RESERVED_BYTE, 1);
+		set_range(lock, fd, F_WRLCK, RESERVED_BYTE, 1);
 	if (lock->level == SQLITE_LOCK_EXCLUSIVE)
-		exclude(&(struct lock){0}, fd);
+		take_exclusive(&(struct lock){0}, fd);
 }
 
 bool lock_is_reserved(struct lock *lock, int fd)
 {
 	struct flock range = {.l_type = F_WRLCK, .l_start = RESERVED_BYTE, .l_len = 1};
 
-	control(lock, fd, F_OFD_GETLK, &range);
+	lock_fcntl(lock, fd, F_OFD_GETLK, &range);
 	return !lock->is_unsupported && range.l_type != F_UNLCK;
 }
 
 void lock_retire(struct lock *lock, int fd)
 {
-	set(lock, fd, F_UNLCK, PENDING_BYTE, 1);
+	set_range(lock, fd, F_UNLCK, PENDING_BYTE, 1);
 }
 
 static struct signature own_signature(void)
@@ -145,7 +147,7 @@ bool lock_has_unseen_writer(const struct lock *lock, const char *journal)
 
 	struct signature own = own_signature();
 	if (memcmp(found.host.text, own.host.text, sizeof own.host.text) != 0)
-		return llabs(time(NULL) - file.status.st_mtime) < SILENCE_S;
+		return llabs(time(NULL) - file.status.st_mtime) < STALE_JOURNAL_S;
 
 	pid_t pid = (pid_t)be32toh(found.pid);
 	return lock->is_unsupported && pid > 0 && (kill(pid, 0) == 0 || errno == EPERM);

@@ -9,7 +9,7 @@
 #include "lib/store/guard.h"
 #include "lib/store/validate.h"
 
-struct kept_record {
+struct cached_record {
 	uint64_t id;
 	void *record;
 	UT_hash_handle hh;
@@ -29,28 +29,28 @@ int reader_load(struct reader *reader, enum record_kind kind, uint64_t id, void 
 static const void *kept(struct reader *reader, enum record_kind kind, uint64_t id,
 			struct error *err)
 {
-	struct kept_record *entry;
+	struct cached_record *entry;
 
 	HASH_FIND(hh, reader->kept[kind], &id, sizeof id, entry);
 	if (entry)
 		return entry->record;
 
-	entry = arena_alloc(&reader->rows.lasting, 1, sizeof *entry);
-	void *record = arena_alloc(&reader->rows.lasting, 1, tables[kind]->record_size);
+	entry = arena_alloc(&reader->rows.reader_arena, 1, sizeof *entry);
+	void *record = arena_alloc(&reader->rows.reader_arena, 1, tables[kind]->record_size);
 	if (!entry || !record) {
 		error_set(err, "out of memory");
 		return NULL;
 	}
-	if (reader_load(reader, kind, id, record, &reader->rows.lasting, err) < 0)
+	if (reader_load(reader, kind, id, record, &reader->rows.reader_arena, err) < 0)
 		return NULL;
-	*entry = (struct kept_record){.id = id, .record = record};
+	*entry = (struct cached_record){.id = id, .record = record};
 	HASH_ADD(hh, reader->kept[kind], id, sizeof id, entry);
 	return record;
 }
 
 static int load_failed_calls(struct reader *reader, struct error *err)
 {
-	struct arena *arena = &reader->rows.lasting;
+	struct arena *arena = &reader->rows.reader_arena;
 	struct failed_call *items = NULL;
 
 	for (size_t i = 0; i < reader->run->failed_call_count; i++) {
@@ -62,16 +62,16 @@ static int load_failed_calls(struct reader *reader, struct error *err)
 	reader->failed_calls = (struct failed_calls){
 		items, reader->run->failed_call_count,
 		.is_known = tables[RECORD_FAILED_CALL]->since <= reader->database.format &&
-			    reader->run->origin != ORIGIN_REPLAY};
+			    reader->run->origin != RUN_ORIGIN_REPLAY};
 	return 0;
 }
 
 static int begin_reading(struct reader *reader, const char *path, struct error *err)
 {
 	reader->rows.database = reader->chunks.database = &reader->database;
-	if (guard_open(&reader->database, path, err) < 0 ||
-	    !(reader->run = kept(reader, RECORD_RUN, 1, err)) || census_take(reader, err) < 0 ||
-	    load_failed_calls(reader, err) < 0)
+	if (untrusted_open(&reader->database, path, err) < 0 ||
+	    !(reader->run = kept(reader, RECORD_RUN, 1, err)) ||
+	    command_scan_run(reader, err) < 0 || load_failed_calls(reader, err) < 0)
 		return -1;
 	/* One long transaction is faster, but would hold up a writer that is still at work. */
 	reader->chunks.keep_packs_open = reader->run->state != RUN_OPEN;
@@ -99,7 +99,7 @@ void reader_close(struct reader *reader)
 		HASH_CLEAR(hh, reader->kept[kind]);
 	chunk_reader_free(&reader->chunks);
 	rows_free(&reader->rows);
-	free(reader->roll.entries);
+	free(reader->launch_cache.entries);
 	database_close(&reader->database);
 	free(reader);
 }
@@ -152,7 +152,7 @@ int reader_memory(struct reader *reader, uint64_t id, struct memory *memory, str
 		*memory = *cached;
 		return 0;
 	}
-	if (reader_load(reader, RECORD_MEMORY, id, memory, &reader->rows.lasting, err) < 0)
+	if (reader_load(reader, RECORD_MEMORY, id, memory, &reader->rows.reader_arena, err) < 0)
 		return -1;
 	*cached = *memory;
 	return 0;
@@ -232,19 +232,19 @@ int reader_chunk_digest(struct reader *reader, const struct content *content, ui
 	return content_chunk_digest(&reader->chunks, content, offset, digest, err);
 }
 
-void reader_add_lender(struct reader *reader, struct chunk_lender *lender)
+void reader_add_chunk_provider(struct reader *reader, struct chunk_provider *provider)
 {
-	lender->next = reader->chunks.lenders;
-	reader->chunks.lenders = lender;
+	provider->next = reader->chunks.providers;
+	reader->chunks.providers = provider;
 }
 
-void reader_remove_lender(struct reader *reader, struct chunk_lender *lender)
+void reader_remove_chunk_provider(struct reader *reader, struct chunk_provider *provider)
 {
-	struct chunk_lender **link = &reader->chunks.lenders;
+	struct chunk_provider **link = &reader->chunks.providers;
 
-	while (*link != lender)
+	while (*link != provider)
 		link = &(*link)->next;
-	*link = lender->next;
+	*link = provider->next;
 }
 
 int reader_can_read(struct reader *reader, const struct content *content, uint64_t offset,
@@ -271,7 +271,7 @@ int reader_scan_accesses(struct reader *reader,
 		return -1;
 	/* Each row takes room in the file, unless the branches of its tree share their pages. */
 	for (uint64_t rows = 1; (more = database_step(&reader->database, stmt, err)) > 0; rows++) {
-		if (!database_could_hold(&reader->database, rows))
+		if (!database_size_at_least(&reader->database, rows))
 			return fail_damaged(&reader->database, err, "it has too many accesses");
 		visit(context, (uint64_t)sqlite3_column_int64(stmt, 0),
 		      (uint64_t)sqlite3_column_int64(stmt, 1));

@@ -61,15 +61,15 @@ int reader_chunk_digest(struct reader *reader, const struct content *content, ui
 			struct digest *digest, struct error *err);
 
 /* Chunks from elsewhere, such as those that a light capture lacks. They are taken on trust. */
-struct chunk_lender {
+struct chunk_provider {
 	/* NULL if it has no such chunk. */
-	const void *(*find)(struct chunk_lender *lender, struct digest digest, size_t size);
-	struct chunk_lender *next;
+	const void *(*find)(struct chunk_provider *provider, struct digest digest, size_t size);
+	struct chunk_provider *next;
 };
 
 /* From now on the reader asks the lender before it asks the file. */
-void reader_add_lender(struct reader *reader, struct chunk_lender *lender);
-void reader_remove_lender(struct reader *reader, struct chunk_lender *lender);
+void reader_add_chunk_provider(struct reader *reader, struct chunk_provider *provider);
+void reader_remove_chunk_provider(struct reader *reader, struct chunk_provider *provider);
 /* Whether reader_read() has the bytes: 1, 0, or -1. Only a light capture gives 0. */
 int reader_can_read(struct reader *reader, const struct content *content, uint64_t offset,
 		    uint64_t size, struct error *err);

@@ -14,10 +14,10 @@ struct reader {
 	const struct run *run;
 	struct failed_calls failed_calls;
 	sqlite3_stmt *next_launch, *next_id[RECORD_KINDS];
-	struct kept_record *kept[RECORD_KINDS];
+	struct cached_record *kept[RECORD_KINDS];
 	uint64_t counts[COMMAND_KINDS];
-	struct roll roll;
-	struct traffic traffic;
+	struct launch_cache launch_cache;
+	struct command_stats stats;
 	/* Recently read memory objects, by id. */
 	struct memory memories[256];
 };

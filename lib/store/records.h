@@ -18,14 +18,14 @@ static inline bool bytes_equal(struct bytes a, struct bytes b)
 	return a.size == b.size && (!a.size || memcmp(a.data, b.data, a.size) == 0);
 }
 
-static inline bool bytes_mention(struct bytes text, const char *word)
+static inline bool bytes_contain(struct bytes text, const char *word)
 {
 	return text.data && memmem(text.data, text.size, word, strlen(word));
 }
 
 enum run_origin {
-	ORIGIN_RECORD,
-	ORIGIN_REPLAY,
+	RUN_ORIGIN_RECORD,
+	RUN_ORIGIN_REPLAY,
 };
 
 enum run_mode {
@@ -441,7 +441,7 @@ static inline bool run_is_selective(const struct run *run)
 }
 
 /* Why the capture ends before the run did; NULL if the recording went on to the end. */
-static inline const char *run_incompleteness(const struct run *run)
+static inline const char *run_incomplete_reason(const struct run *run)
 {
 	if (run->state == RUN_SEALED)
 		return NULL;

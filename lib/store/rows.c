@@ -14,7 +14,7 @@ struct loaded_file {
 void rows_free(struct rows *rows)
 {
 	HASH_CLEAR(hh, rows->files);
-	arena_free(&rows->lasting);
+	arena_free(&rows->reader_arena);
 }
 
 static const char *key_column(const struct table *table)
@@ -22,7 +22,7 @@ static const char *key_column(const struct table *table)
 	return table_is_list(table) ? "owner" : "id";
 }
 
-static int prepare_built(struct rows *rows, sqlite3_stmt **stmt, char *sql, struct error *err)
+static int prepare_and_free(struct rows *rows, sqlite3_stmt **stmt, char *sql, struct error *err)
 {
 	int result = database_prepare(rows->database, stmt, sql, err);
 
@@ -98,7 +98,7 @@ static int insert_row(struct rows *rows, const struct table *table, const void *
 	sqlite3_stmt **stmt = &rows->insert[table->index];
 	int index = 1;
 
-	if (!*stmt && prepare_built(rows, stmt, insert_sql(rows, table), err) < 0)
+	if (!*stmt && prepare_and_free(rows, stmt, insert_sql(rows, table), err) < 0)
 		return -1;
 	if (table_is_list(table)) {
 		sqlite3_bind_int64(*stmt, index++, (int64_t)owner);
@@ -129,10 +129,10 @@ int rows_erase(struct rows *rows, const struct table *table, uint64_t id, struct
 {
 	sqlite3_stmt **stmt = &rows->erase[table->index];
 
-	if (!*stmt && prepare_built(rows, stmt,
-				    sqlite3_mprintf("DELETE FROM %s WHERE %s = ?", table->name,
-						    key_column(table)),
-				    err) < 0)
+	if (!*stmt && prepare_and_free(rows, stmt,
+				       sqlite3_mprintf("DELETE FROM %s WHERE %s = ?", table->name,
+						       key_column(table)),
+				       err) < 0)
 		return -1;
 	sqlite3_bind_int64(*stmt, 1, (int64_t)id);
 	if (database_run(rows->database, *stmt, err) < 0)
@@ -149,10 +149,11 @@ static int copy_column(struct rows *rows, sqlite3_stmt *stmt, int column, struct
 {
 	const void *data = sqlite3_column_blob(stmt, column);
 	size_t size = data ? (size_t)sqlite3_column_bytes(stmt, column) : 0;
-	uint64_t *copied = arena == &rows->lasting ? &rows->lasting_bytes : &rows->record_bytes;
+	uint64_t *copied =
+		arena == &rows->reader_arena ? &rows->reader_arena_bytes : &rows->record_bytes;
 
 	*copied += size;
-	if (!database_could_hold(rows->database, *copied))
+	if (!database_size_at_least(rows->database, *copied))
 		return fail_damaged(rows->database, err, "its records are larger than the file");
 	*bytes = (struct bytes){arena_copy(arena, data, size), size};
 	return bytes->data ? 0 : fail_no_memory(err);
@@ -179,12 +180,12 @@ static int load_file(struct rows *rows, struct digest digest, struct bytes *byte
 		return found ? -1
 			     : fail_damaged(rows->database, err, "a program's code is missing");
 
-	if (copy_column(rows, stmt, 0, bytes, &rows->lasting, err) < 0)
+	if (copy_column(rows, stmt, 0, bytes, &rows->reader_arena, err) < 0)
 		return -1;
-	file = arena_alloc(&rows->lasting, 1, sizeof *file);
+	file = arena_alloc(&rows->reader_arena, 1, sizeof *file);
 	if (!file)
 		return fail_no_memory(err);
-	if (!digest_confirms(digest, bytes->data, bytes->size))
+	if (!digest_matches(digest, bytes->data, bytes->size))
 		return fail_damaged(rows->database, err,
 				    "a program's code does not match its hash");
 	*file = (struct loaded_file){.digest = digest, .bytes = *bytes};
@@ -269,11 +270,11 @@ static sqlite3_stmt *begin_select(struct rows *rows, const struct table *table, 
 	sqlite3_stmt **stmt = &rows->select[table->index];
 
 	if (!*stmt &&
-	    prepare_built(rows, stmt,
-			  sqlite3_mprintf("SELECT * FROM %s WHERE %s = ?%s", table->name,
-					  key_column(table),
-					  table_is_list(table) ? " ORDER BY position" : ""),
-			  err) < 0)
+	    prepare_and_free(rows, stmt,
+			     sqlite3_mprintf("SELECT * FROM %s WHERE %s = ?%s", table->name,
+					     key_column(table),
+					     table_is_list(table) ? " ORDER BY position" : ""),
+			     err) < 0)
 		return NULL;
 	sqlite3_bind_int64(*stmt, 1, (int64_t)id);
 	return *stmt;

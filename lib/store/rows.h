@@ -11,9 +11,9 @@ struct rows {
 	/* Files are read once, since many builds share them. */
 	struct loaded_file *files;
 	/* For the files, and for records that are read once and kept. */
-	struct arena lasting;
+	struct arena reader_arena;
 	/* The bytes copied into that arena, and into any other for the latest record. */
-	uint64_t lasting_bytes, record_bytes;
+	uint64_t reader_arena_bytes, record_bytes;
 };
 
 /* The statements go with the database. */

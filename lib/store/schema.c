@@ -98,7 +98,7 @@ int schema_create(struct database *database, unsigned format, struct error *err)
 	return database_exec(database, "COMMIT", err);
 }
 
-static int read_header(const char *path, struct file_header *header, struct error *err)
+static int read_header(const char *path, struct sqlite_header *header, struct error *err)
 {
 	struct stat info;
 	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY), result = 0;
@@ -118,7 +118,7 @@ static int read_header(const char *path, struct file_header *header, struct erro
 
 bool schema_is_capture(const char *path)
 {
-	struct file_header header = {0};
+	struct sqlite_header header = {0};
 	struct error ignored;
 
 	return read_header(path, &header, &ignored) == 0 &&
@@ -127,7 +127,7 @@ bool schema_is_capture(const char *path)
 
 int schema_identify(const char *path, struct error *err)
 {
-	struct file_header header = {0};
+	struct sqlite_header header = {0};
 
 	if (read_header(path, &header, err) < 0)
 		return -1;
@@ -159,18 +159,18 @@ static bool same_text(sqlite3_stmt *a, sqlite3_stmt *b, int column)
 	return left && right ? strcmp(left, right) == 0 : left == right;
 }
 
-static int compare_schemas(struct database *database, struct database *model, struct error *err)
+static int compare_schemas(struct database *database, struct database *expected, struct error *err)
 {
 	static const char sql[] = "SELECT type, name, sql FROM sqlite_master ORDER BY name";
 	CLEANUP(finalize_statement) sqlite3_stmt *found = NULL;
 	CLEANUP(finalize_statement) sqlite3_stmt *wanted = NULL;
 
 	if (database_prepare(database, &found, sql, err) < 0 ||
-	    database_prepare(model, &wanted, sql, err) < 0)
+	    database_prepare(expected, &wanted, sql, err) < 0)
 		return -1;
 	for (;;) {
 		int has = database_step(database, found, err);
-		int should = has < 0 ? -1 : database_step(model, wanted, err);
+		int should = has < 0 ? -1 : database_step(expected, wanted, err);
 
 		if (should < 0 || (!has && !should))
 			return should;
@@ -179,11 +179,11 @@ static int compare_schemas(struct database *database, struct database *model, st
 			continue;
 
 		const char *name = has ? (const char *)sqlite3_column_text(found, 1) : NULL;
-		const char *model_name =
+		const char *expected_name =
 			should ? (const char *)sqlite3_column_text(wanted, 1) : NULL;
-		if (model_name && (!has || (name && strcmp(model_name, name) < 0)))
+		if (expected_name && (!has || (name && strcmp(expected_name, name) < 0)))
 			return fail_damaged(database, err, "the %s '%s' is missing",
-					    sqlite3_column_text(wanted, 0), model_name);
+					    sqlite3_column_text(wanted, 0), expected_name);
 		return fail_damaged(database, err, "the %s '%s' is not part of the format",
 				    sqlite3_column_text(found, 0), name);
 	}
@@ -191,7 +191,7 @@ static int compare_schemas(struct database *database, struct database *model, st
 
 int schema_verify(struct database *database, struct error *err)
 {
-	struct database model;
+	struct database expected;
 	int64_t format;
 
 	if (database_integer(database, "PRAGMA user_version", &format, err) < 0)
@@ -201,13 +201,13 @@ int schema_verify(struct database *database, struct error *err)
 		return fail_damaged(database, err, "there is no format %" PRId64, format);
 	database->format = (unsigned)format;
 
-	int result = database_open(&model, database->path,
+	int result = database_open(&expected, database->path,
 				   SQLITE_OPEN_MEMORY | SQLITE_OPEN_READWRITE, err);
 
 	if (result == 0)
-		result = schema_create(&model, database->format, err);
+		result = schema_create(&expected, database->format, err);
 	if (result == 0)
-		result = compare_schemas(database, &model, err);
-	database_close(&model);
+		result = compare_schemas(database, &expected, err);
+	database_close(&expected);
 	return result;
 }

@@ -8,13 +8,13 @@
 #define FORMAT_OLDEST 1
 #define FORMAT_CURRENT 2
 
-enum codec {
+enum chunk_codec {
 	CODEC_RAW,
 	CODEC_ZSTD,
 };
 
 /* The start of every SQLite file. Numbers are big-endian. */
-struct file_header {
+struct sqlite_header {
 	char magic[16];
 	uint16_t page_size;
 	uint8_t write_version, read_version, layout[8];

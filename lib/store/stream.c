@@ -19,7 +19,7 @@ struct stream {
 	sqlite3_stmt *commands;
 	struct cursor accesses, waits;
 	struct streamed_command command;
-	size_t access_room, wait_room;
+	size_t access_capacity, wait_capacity;
 	struct error *err;
 };
 
@@ -29,23 +29,23 @@ static uint64_t column_unsigned(sqlite3_stmt *stmt, int column)
 }
 
 /* Crafted rows can share their pages, so the file's size limits what is believed. */
-static int make_room(struct database *database, void *items, size_t count, size_t *room,
+static int grow_list(struct database *database, void *items, size_t count, size_t *capacity,
 		     size_t size, struct error *err)
 {
-	if (count < *room)
+	if (count < *capacity)
 		return 0;
-	if (!database_could_hold(database, count))
+	if (!database_size_at_least(database, count))
 		return fail_damaged(database, err, "its records are larger than the file");
 
 	void *larger = reallocarray(*(void **)items, 2 * count + 16, size);
 	if (!larger)
 		return fail_no_memory(err);
 	*(void **)items = larger;
-	*room = 2 * count + 16;
+	*capacity = 2 * count + 16;
 	return 0;
 }
 
-static int advance(struct stream *stream, struct cursor *cursor)
+static int advance_cursor(struct stream *stream, struct cursor *cursor)
 {
 	int64_t previous = cursor->owner;
 	int found = database_step(stream->database, cursor->stmt, stream->err);
@@ -56,7 +56,7 @@ static int advance(struct stream *stream, struct cursor *cursor)
 	return found;
 }
 
-static int take_access(struct stream *stream, sqlite3_stmt *stmt)
+static int read_access(struct stream *stream, sqlite3_stmt *stmt)
 {
 	struct streamed_command *command = &stream->command;
 	struct streamed_access access = {.memory = column_unsigned(stmt, 1)};
@@ -75,37 +75,37 @@ static int take_access(struct stream *stream, sqlite3_stmt *stmt)
 		return fail_damaged(stream->database, stream->err,
 				    "command %" PRIu64 ": it reaches outside its memory",
 				    command->id);
-	if (make_room(stream->database, &command->accesses, command->access_count,
-		      &stream->access_room, sizeof access, stream->err) < 0)
+	if (grow_list(stream->database, &command->accesses, command->access_count,
+		      &stream->access_capacity, sizeof access, stream->err) < 0)
 		return -1;
 	command->accesses[command->access_count++] = access;
 	return 0;
 }
 
-static int take_wait(struct stream *stream, sqlite3_stmt *stmt)
+static int read_wait(struct stream *stream, sqlite3_stmt *stmt)
 {
 	struct streamed_command *command = &stream->command;
 
-	if (make_room(stream->database, &command->waits, command->wait_count, &stream->wait_room,
-		      sizeof *command->waits, stream->err) < 0)
+	if (grow_list(stream->database, &command->waits, command->wait_count,
+		      &stream->wait_capacity, sizeof *command->waits, stream->err) < 0)
 		return -1;
 	command->waits[command->wait_count++] = column_unsigned(stmt, 1);
 	return 0;
 }
 
-static int take_list(struct stream *stream, struct cursor *cursor,
-		     int (*take)(struct stream *stream, sqlite3_stmt *stmt))
+static int read_list(struct stream *stream, struct cursor *cursor,
+		     int (*read_item)(struct stream *stream, sqlite3_stmt *stmt))
 {
 	int64_t id = (int64_t)stream->command.id;
 
 	while (cursor->owner <= id && cursor->owner != INT64_MAX)
-		if ((cursor->owner == id && take(stream, cursor->stmt) < 0) ||
-		    advance(stream, cursor) < 0)
+		if ((cursor->owner == id && read_item(stream, cursor->stmt) < 0) ||
+		    advance_cursor(stream, cursor) < 0)
 			return -1;
 	return 0;
 }
 
-static int take_command(struct stream *stream)
+static int read_command(struct stream *stream)
 {
 	struct streamed_command *command = &stream->command;
 	sqlite3_stmt *stmt = stream->commands;
@@ -129,9 +129,9 @@ static int take_command(struct stream *stream)
 	if (!command_kind_names[command->kind] || !command_state_names[command->state])
 		return fail_damaged(stream->database, stream->err,
 				    "command %" PRId64 " has an impossible kind or state", id);
-	return take_list(stream, &stream->accesses, take_access) < 0
+	return read_list(stream, &stream->accesses, read_access) < 0
 		       ? -1
-		       : take_list(stream, &stream->waits, take_wait);
+		       : read_list(stream, &stream->waits, read_wait);
 }
 
 static int begin_query(struct stream *stream, sqlite3_stmt **stmt, const char *sql, uint64_t from)
@@ -161,11 +161,11 @@ static int run_stream(struct stream *stream, uint64_t from, stream_visitor *visi
 		return -1;
 	/* An open query keeps a live file at one version, so the commands go first. */
 	more = database_step(stream->database, stream->commands, stream->err);
-	if (more > 0 &&
-	    (advance(stream, &stream->accesses) < 0 || advance(stream, &stream->waits) < 0))
+	if (more > 0 && (advance_cursor(stream, &stream->accesses) < 0 ||
+			 advance_cursor(stream, &stream->waits) < 0))
 		return -1;
 	for (; more > 0; more = database_step(stream->database, stream->commands, stream->err)) {
-		int result = take_command(stream) < 0 ? -1 : visit(context, &stream->command);
+		int result = read_command(stream) < 0 ? -1 : visit(context, &stream->command);
 
 		if (result)
 			return result;
@@ -190,7 +190,7 @@ int stream_commands(struct reader *reader, uint64_t from, stream_visitor *visit,
 int stream_waited_ids(struct reader *reader, uint64_t **ids, size_t *count, struct error *err)
 {
 	CLEANUP(finalize_statement) sqlite3_stmt *stmt = NULL;
-	size_t room = 0;
+	size_t capacity = 0;
 	int more;
 
 	*ids = NULL;
@@ -198,16 +198,16 @@ int stream_waited_ids(struct reader *reader, uint64_t **ids, size_t *count, stru
 	if (database_prepare(&reader->database, &stmt, "SELECT command FROM wait", err) < 0)
 		return -1;
 	while ((more = database_step(&reader->database, stmt, err)) > 0) {
-		if (make_room(&reader->database, ids, *count, &room, sizeof **ids, err) < 0)
+		if (grow_list(&reader->database, ids, *count, &capacity, sizeof **ids, err) < 0)
 			return -1;
 		(*ids)[(*count)++] = column_unsigned(stmt, 0);
 	}
 	if (*count)
-		qsort(*ids, *count, sizeof **ids, number_order);
+		qsort(*ids, *count, sizeof **ids, compare_uint64);
 	return more;
 }
 
-const struct traffic *stream_traffic(const struct reader *reader)
+const struct command_stats *reader_command_stats(const struct reader *reader)
 {
-	return &reader->traffic;
+	return &reader->stats;
 }

@@ -40,16 +40,16 @@ int stream_waited_ids(struct reader *reader, uint64_t **ids, size_t *count, stru
 #define SEVERAL_QUEUES UINT64_MAX
 
 /* What opening the capture has shown about its commands. */
-struct traffic {
+struct command_stats {
 	/* The queue of every queued command, or SEVERAL_QUEUES; 0 if there is none. */
 	uint64_t only_queue;
 	bool several_threads;
 	/* The MARK_ bits of all writes. */
 	uint64_t write_marks;
 	/* The last read that did not block; 0 if there is none. */
-	uint64_t last_open_read;
+	uint64_t last_nonblocking_read;
 	/* Whether some launch came after more maps than unmaps. */
 	bool launched_while_mapped;
 };
 
-const struct traffic *stream_traffic(const struct reader *reader);
+const struct command_stats *reader_command_stats(const struct reader *reader);

@@ -57,7 +57,7 @@ uint64_t table_checksum(const struct table *table, const void *record, unsigned 
 }
 
 /* Replaces all that `record` points to with copies. */
-static void detach(const struct table *table, void *record, struct arena *arena)
+static void copy_members(const struct table *table, void *record, struct arena *arena)
 {
 	for (const struct field *field = table->fields; field->column; field++) {
 		if (field->type == FIELD_TEXT || field->type == FIELD_NAME) {
@@ -77,7 +77,7 @@ static void detach(const struct table *table, void *record, struct arena *arena)
 
 		*items = count ? arena_copy(arena, *items, count * list->table->record_size) : NULL;
 		for (size_t i = 0; *items && i < count; i++)
-			detach(list->table, list_item(list, record, i), arena);
+			copy_members(list->table, list_item(list, record, i), arena);
 	}
 }
 
@@ -86,7 +86,7 @@ void *record_copy(enum record_kind kind, const void *record, struct arena *arena
 	void *copy = arena_copy(arena, record, tables[kind]->record_size);
 
 	if (copy)
-		detach(tables[kind], copy, arena);
+		copy_members(tables[kind], copy, arena);
 	return arena->failed ? NULL : copy;
 }
 

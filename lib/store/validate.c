@@ -40,7 +40,7 @@ static const char *check_input(const struct build *build, const struct build_inp
 
 static const char *check_build(const struct build *build)
 {
-	const char *fault = NULL;
+	const char *reason = NULL;
 
 	if ((build->form == FORM_LINKED) != (build->step == STEP_LINK) ||
 	    (build->form == FORM_LINKED) == (build->code.data != NULL))
@@ -49,17 +49,18 @@ static const char *check_build(const struct build *build)
 		return "it has an origin but is no binary";
 	if (!build->directory || !path_is_normal(build->directory))
 		return "its directory is not absolute, or has '..' in it";
-	for (size_t i = 0; i < build->input_count && !fault; i++)
-		fault = check_input(build, &build->inputs[i]);
-	return fault;
+	for (size_t i = 0; i < build->input_count && !reason; i++)
+		reason = check_input(build, &build->inputs[i]);
+	return reason;
 }
 
 static const char *check_memory(const struct memory *memory)
 {
 	const struct image *image = &memory->image;
 
-	if (!within(memory->offset, memory->size, CONTENT_MAX_SIZE) || memory->root >= memory->id ||
-	    !within(memory->address, memory->size, UINT64_MAX) ||
+	if (!range_within(memory->offset, memory->size, CONTENT_MAX_SIZE) ||
+	    memory->root >= memory->id ||
+	    !range_within(memory->address, memory->size, UINT64_MAX) ||
 	    (!memory->size && memory->kind != MEMORY_OTHER) || (!memory->root && memory->offset))
 		return "its size or place is impossible";
 	if (memory->kind != MEMORY_IMAGE)
@@ -135,7 +136,7 @@ static const char *check_argument(struct reader *reader, const struct command *c
 
 	const struct access *access = &command->accesses[argument->access];
 	if (access->memory != (memory.root ? memory.root : memory.id) ||
-	    !within(argument->offset, argument->size, access->region.width))
+	    !range_within(argument->offset, argument->size, access->region.width))
 		return "an argument lies outside its memory";
 	return NULL;
 }
@@ -144,7 +145,7 @@ static const char *check_launch(struct reader *reader, const struct command *com
 				struct error *err)
 {
 	const struct kernel *kernel = reader_kernel(reader, command->launch.kernel, err);
-	const char *fault = NULL;
+	const char *reason = NULL;
 
 	if (!kernel || !reader_queue(reader, command->queue, err))
 		return unreadable;
@@ -152,22 +153,22 @@ static const char *check_launch(struct reader *reader, const struct command *com
 		return "it has an impossible number of dimensions";
 	if (command->argument_count != kernel->parameter_count)
 		return "its arguments are not those of its kernel";
-	for (size_t i = 0; i < command->argument_count && !fault; i++)
-		fault = check_argument(reader, command, &command->arguments[i], err);
-	return fault;
+	for (size_t i = 0; i < command->argument_count && !reason; i++)
+		reason = check_argument(reader, command, &command->arguments[i], err);
+	return reason;
 }
 
 static const char *check_command(struct reader *reader, const struct command *command,
 				 struct error *err)
 {
 	bool is_launch = command->kind == COMMAND_LAUNCH;
-	const char *fault = NULL;
+	const char *reason = NULL;
 
 	if (is_launch != (command->launch.number >= 0) || (!is_launch && command->argument_count))
 		return "it is and is not a launch";
-	for (size_t i = 0; i < command->access_count && !fault; i++)
-		fault = check_access(reader, command, &command->accesses[i], err);
-	return fault || !is_launch ? fault : check_launch(reader, command, err);
+	for (size_t i = 0; i < command->access_count && !reason; i++)
+		reason = check_access(reader, command, &command->accesses[i], err);
+	return reason || !is_launch ? reason : check_launch(reader, command, err);
 }
 
 static const char *check_sample(struct reader *reader, const struct run_sample *sample,
@@ -182,14 +183,14 @@ static const char *check_sample(struct reader *reader, const struct run_sample *
 		if (reader_memory(reader, checkpoint->memory, &memory, err) < 0)
 			return unreadable;
 		if (memory.root || !content_known(&checkpoint->content) ||
-		    !within(checkpoint->offset, checkpoint->content.size, memory.size))
+		    !range_within(checkpoint->offset, checkpoint->content.size, memory.size))
 			return "a checkpoint does not fit its memory";
 	}
 	return NULL;
 }
 
-static const char *check(struct reader *reader, enum record_kind kind, const void *record,
-			 struct error *err)
+static const char *check_record(struct reader *reader, enum record_kind kind, const void *record,
+				struct error *err)
 {
 	if ((int64_t)record_id(record) <= 0)
 		return "its id is impossible";
@@ -220,10 +221,10 @@ static const char *check(struct reader *reader, enum record_kind kind, const voi
 int validate_record(struct reader *reader, enum record_kind kind, const void *record,
 		    struct error *err)
 {
-	const char *fault = check(reader, kind, record, err);
+	const char *reason = check_record(reader, kind, record, err);
 
-	if (fault && fault != unreadable)
+	if (reason && reason != unreadable)
 		return fail_damaged(&reader->database, err, "%s %" PRIu64 ": %s",
-				    tables[kind]->name, record_id(record), fault);
-	return fault ? -1 : 0;
+				    tables[kind]->name, record_id(record), reason);
+	return reason ? -1 : 0;
 }

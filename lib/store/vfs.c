@@ -19,7 +19,7 @@
 #define READER_GRACE_NS (200 * NS_PER_MS)
 #define READER_POLL_NS (2 * NS_PER_MS)
 
-struct file {
+struct vfs_file {
 	sqlite3_file base;
 	struct descriptor descriptor;
 	/* The file that a copy last replaced. */
@@ -31,14 +31,14 @@ struct file {
 	struct timespec changed;
 	bool was_synced;
 	/* No copy could be made, so the readers of the moment are ignored. */
-	bool overrules_readers;
+	bool ignores_readers;
 	int last_errno;
 };
 
 static sqlite3_vfs *system_vfs, own_vfs;
 
 /* -1, with errno set, if the file is lost. */
-static int number_of(struct file *file)
+static int live_descriptor(struct vfs_file *file)
 {
 	if (descriptor_is_intact(&file->descriptor))
 		return file->descriptor.number;
@@ -49,13 +49,13 @@ static int number_of(struct file *file)
 }
 
 /* After a failed system call: whether a signal, or the loss of the descriptor, was the cause. */
-static bool is_worth_retrying(struct file *file)
+static bool is_worth_retrying(struct vfs_file *file)
 {
-	int cause = errno;
-	bool is_lost = cause == EBADF && !descriptor_is_intact(&file->descriptor);
+	int error_number = errno;
+	bool is_lost = error_number == EBADF && !descriptor_is_intact(&file->descriptor);
 
-	errno = cause;
-	return is_lost || cause == EINTR;
+	errno = error_number;
+	return is_lost || error_number == EINTR;
 }
 
 /* Makes a system call on the descriptor `fd`, and gives its result. */
@@ -64,12 +64,12 @@ static bool is_worth_retrying(struct file *file)
 		int fd; \
 		ssize_t result; \
 		do \
-			result = (fd = number_of(file)) < 0 ? -1 : (call); \
+			result = (fd = live_descriptor(file)) < 0 ? -1 : (call); \
 		while (result < 0 && fd >= 0 && is_worth_retrying(file)); \
 		result; \
 	})
 
-static int failure(struct file *file, int code)
+static int io_error(struct vfs_file *file, int code)
 {
 	file->last_errno = errno;
 	return errno == ENOSPC ? SQLITE_FULL : code;
@@ -77,7 +77,7 @@ static int failure(struct file *file, int code)
 
 static int file_close(sqlite3_file *base)
 {
-	struct file *file = (struct file *)base;
+	struct vfs_file *file = (struct vfs_file *)base;
 
 	descriptor_close(&file->descriptor);
 	descriptor_close(&file->retired);
@@ -91,13 +91,13 @@ void vfs_disown(sqlite3_file *file)
 
 static int file_read_at(sqlite3_file *base, void *data, int size, sqlite3_int64 offset)
 {
-	struct file *file = (struct file *)base;
+	struct vfs_file *file = (struct vfs_file *)base;
 
 	for (char *at = data, *end = at + size; at < end;) {
 		ssize_t got = ON_DESCRIPTOR(file, pread(fd, at, (size_t)(end - at), offset));
 
 		if (got < 0)
-			return failure(file, SQLITE_IOERR_READ);
+			return io_error(file, SQLITE_IOERR_READ);
 		if (!got) {
 			memset(at, 0, (size_t)(end - at));
 			return SQLITE_IOERR_SHORT_READ;
@@ -108,15 +108,16 @@ static int file_read_at(sqlite3_file *base, void *data, int size, sqlite3_int64 
 
 	/* Without locks nothing keeps a writer out, and a half-written page would pass for damage.
 	 */
-	bool is_overtaken = file->lock.is_unsupported && file->lock.level == SQLITE_LOCK_SHARED &&
-			    clock_nanoseconds(file->changed) !=
-				    clock_nanoseconds(file->descriptor.status.st_mtim);
-	return is_overtaken ? SQLITE_BUSY : SQLITE_OK;
+	bool changed_meanwhile = file->lock.is_unsupported &&
+				 file->lock.level == SQLITE_LOCK_SHARED &&
+				 clock_nanoseconds(file->changed) !=
+					 clock_nanoseconds(file->descriptor.status.st_mtim);
+	return changed_meanwhile ? SQLITE_BUSY : SQLITE_OK;
 }
 
 static int file_write_at(sqlite3_file *base, const void *data, int size, sqlite3_int64 offset)
 {
-	struct file *file = (struct file *)base;
+	struct vfs_file *file = (struct vfs_file *)base;
 	char header[JOURNAL_HEADER_SIZE];
 
 	if (!*file->journal && !offset && size == sizeof header) {
@@ -127,7 +128,7 @@ static int file_write_at(sqlite3_file *base, const void *data, int size, sqlite3
 		ssize_t wrote = ON_DESCRIPTOR(file, pwrite(fd, at, (size_t)(end - at), offset));
 
 		if (wrote <= 0)
-			return wrote ? failure(file, SQLITE_IOERR_WRITE) : SQLITE_FULL;
+			return wrote ? io_error(file, SQLITE_IOERR_WRITE) : SQLITE_FULL;
 		at += wrote;
 		offset += wrote;
 	}
@@ -136,9 +137,9 @@ static int file_write_at(sqlite3_file *base, const void *data, int size, sqlite3
 
 static int file_truncate(sqlite3_file *base, sqlite3_int64 size)
 {
-	struct file *file = (struct file *)base;
+	struct vfs_file *file = (struct vfs_file *)base;
 
-	return ON_DESCRIPTOR(file, ftruncate(fd, size)) < 0 ? failure(file, SQLITE_IOERR_TRUNCATE)
+	return ON_DESCRIPTOR(file, ftruncate(fd, size)) < 0 ? io_error(file, SQLITE_IOERR_TRUNCATE)
 							    : SQLITE_OK;
 }
 
@@ -157,11 +158,11 @@ static void sync_directory(const char *path)
 
 static int file_sync(sqlite3_file *base, int flags)
 {
-	struct file *file = (struct file *)base;
+	struct vfs_file *file = (struct vfs_file *)base;
 
 	(void)flags;
 	if (ON_DESCRIPTOR(file, fdatasync(fd)) < 0 && errno != EINVAL)
-		return failure(file, SQLITE_IOERR_FSYNC);
+		return io_error(file, SQLITE_IOERR_FSYNC);
 	if (!file->was_synced)
 		sync_directory(file->descriptor.path);
 	file->was_synced = true;
@@ -170,16 +171,16 @@ static int file_sync(sqlite3_file *base, int flags)
 
 static int file_size(sqlite3_file *base, sqlite3_int64 *size)
 {
-	struct file *file = (struct file *)base;
+	struct vfs_file *file = (struct vfs_file *)base;
 
-	if (number_of(file) < 0)
-		return failure(file, SQLITE_IOERR_FSTAT);
+	if (live_descriptor(file) < 0)
+		return io_error(file, SQLITE_IOERR_FSTAT);
 	*size = file->descriptor.status.st_size;
 	return SQLITE_OK;
 }
 
 /* Whether the name now stands for another file, whose journal is none of this one's business. */
-static bool was_replaced(const struct file *file)
+static bool was_replaced(const struct vfs_file *file)
 {
 	struct stat named;
 
@@ -187,7 +188,7 @@ static bool was_replaced(const struct file *file)
 	       !is_same_file(&named, &file->descriptor.status);
 }
 
-static bool copy_into(struct file *file, struct descriptor *copy)
+static bool copy_into(struct vfs_file *file, struct descriptor *copy)
 {
 	off_t size = file->descriptor.status.st_size;
 	struct statvfs disk;
@@ -204,7 +205,7 @@ static bool copy_into(struct file *file, struct descriptor *copy)
 }
 
 /* The transaction has not changed the file yet, so the copy is the capture as last committed. */
-static bool move_to_copy(struct file *file)
+static bool move_to_copy(struct vfs_file *file)
 {
 	const char *path = file->descriptor.path;
 	SCOPED_ARENA(arena);
@@ -230,32 +231,32 @@ static bool move_to_copy(struct file *file)
 }
 
 /* Always succeeds: a query's answer is worth less than the recording. */
-static void get_past_readers(struct file *file)
+static void lock_despite_readers(struct vfs_file *file)
 {
 	uint64_t deadline =
 		clock_ns() + READER_GRACE_NS + (uint64_t)file->descriptor.status.st_size;
 	struct timespec pause = clock_timespec(READER_POLL_NS);
 
-	while (!lock_raise(&file->lock, number_of(file), SQLITE_LOCK_EXCLUSIVE)) {
-		if (file->overrules_readers || clock_ns() >= deadline) {
-			file->overrules_readers = file->overrules_readers || !move_to_copy(file);
+	while (!lock_raise(&file->lock, live_descriptor(file), SQLITE_LOCK_EXCLUSIVE)) {
+		if (file->ignores_readers || clock_ns() >= deadline) {
+			file->ignores_readers = file->ignores_readers || !move_to_copy(file);
 			file->lock.level = SQLITE_LOCK_EXCLUSIVE;
 			return;
 		}
 		nanosleep(&pause, NULL);
 	}
-	file->overrules_readers = false;
+	file->ignores_readers = false;
 }
 
 static int file_lock(sqlite3_file *base, int level)
 {
-	struct file *file = (struct file *)base;
+	struct vfs_file *file = (struct vfs_file *)base;
 	int held = file->lock.level;
 
-	if (number_of(file) < 0)
-		return failure(file, SQLITE_IOERR_LOCK);
+	if (live_descriptor(file) < 0)
+		return io_error(file, SQLITE_IOERR_LOCK);
 	if (level == SQLITE_LOCK_EXCLUSIVE && held == SQLITE_LOCK_RESERVED) {
-		get_past_readers(file);
+		lock_despite_readers(file);
 		return SQLITE_OK;
 	}
 	if (!lock_raise(&file->lock, file->descriptor.number, level))
@@ -276,26 +277,26 @@ static int file_lock(sqlite3_file *base, int level)
 
 static int file_unlock(sqlite3_file *base, int level)
 {
-	struct file *file = (struct file *)base;
+	struct vfs_file *file = (struct vfs_file *)base;
 
-	lock_lower(&file->lock, number_of(file), level);
+	lock_lower(&file->lock, live_descriptor(file), level);
 	file->changed = file->descriptor.status.st_mtim;
 	return SQLITE_OK;
 }
 
 static int file_is_reserved(sqlite3_file *base, int *is_reserved)
 {
-	struct file *file = (struct file *)base;
+	struct vfs_file *file = (struct vfs_file *)base;
 
 	*is_reserved = file->lock.level >= SQLITE_LOCK_RESERVED ||
-		       lock_is_reserved(&file->lock, number_of(file)) || was_replaced(file) ||
+		       lock_is_reserved(&file->lock, live_descriptor(file)) || was_replaced(file) ||
 		       lock_has_unseen_writer(&file->lock, file->journal);
 	return SQLITE_OK;
 }
 
 static int file_control(sqlite3_file *base, int request, void *answer)
 {
-	struct file *file = (struct file *)base;
+	struct vfs_file *file = (struct vfs_file *)base;
 
 	if (request != SQLITE_FCNTL_LAST_ERRNO && request != SQLITE_FCNTL_HAS_MOVED)
 		return SQLITE_NOTFOUND;
@@ -333,13 +334,13 @@ static const sqlite3_io_methods methods = {
 
 static int vfs_open(sqlite3_vfs *vfs, const char *path, sqlite3_file *base, int flags, int *got)
 {
-	struct file *file = (struct file *)base;
+	struct vfs_file *file = (struct vfs_file *)base;
 	int how = O_NOFOLLOW | (flags & SQLITE_OPEN_CREATE ? O_CREAT : 0);
 
 	(void)vfs;
 	if (!path || !(flags & (SQLITE_OPEN_MAIN_DB | SQLITE_OPEN_MAIN_JOURNAL)))
 		return system_vfs->xOpen(system_vfs, path, base, flags, got);
-	*file = (struct file){.retired.number = -1};
+	*file = (struct vfs_file){.retired.number = -1};
 	if (flags & SQLITE_OPEN_MAIN_DB)
 		snprintf(file->journal, sizeof file->journal, "%s-journal", path);
 	if (!(flags & SQLITE_OPEN_READWRITE) ||
@@ -371,7 +372,7 @@ static void register_vfs(void)
 	if (!system_vfs)
 		return;
 	own_vfs = *system_vfs;
-	own_vfs.szOsFile = MAX(system_vfs->szOsFile, (int)sizeof(struct file));
+	own_vfs.szOsFile = MAX(system_vfs->szOsFile, (int)sizeof(struct vfs_file));
 	own_vfs.zName = "cldiverge";
 	own_vfs.xOpen = vfs_open;
 	own_vfs.xDelete = vfs_delete;

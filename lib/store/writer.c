@@ -16,13 +16,13 @@
 /*
  * Large pages write several times as fast, but every table takes at least one. So a capture starts
  * with small pages, and is rebuilt once with large ones when it reaches this size, unless it has
- * less room than SMALL_BUDGET.
+ * less room than MIN_SPACE_FOR_LARGE_PAGES.
  */
 #define REBUILD_SIZE MIB(4)
 #define LARGE_PAGE "65536"
-#define SMALL_BUDGET MIB(64)
-#define LEAST_CACHE MIB(3)
-#define MOST_CACHE MIB(48)
+#define MIN_SPACE_FOR_LARGE_PAGES MIB(64)
+#define MIN_CACHE_SIZE MIB(3)
+#define MAX_CACHE_SIZE MIB(48)
 #define CACHE_PER_CHUNK 96
 
 struct writer {
@@ -36,14 +36,14 @@ struct writer {
 	uint64_t launch_count, command_count, failed_call_count;
 	uint64_t max_size, cache_size;
 	/* Bytes put since the disk was last looked at. */
-	uint64_t unchecked;
+	uint64_t bytes_since_disk_check;
 	const char *directory;
 	bool reopened, failed, wants_large_pages;
-	struct error failure;
+	struct error first_error;
 };
 
 /* What may still be written without crowding out the application or the system. */
-static uint64_t disk_room(const char *directory)
+static uint64_t usable_disk_space(const char *directory)
 {
 	struct statvfs disk;
 
@@ -97,27 +97,28 @@ static int publish_empty(const char *path, const char *directory, const struct r
 {
 	SCOPED_ARENA(arena);
 	struct descriptor hidden;
-	int cause = descriptor_open_hidden(&hidden, directory, &arena) ? 0 : errno;
+	int error_number = descriptor_open_hidden(&hidden, directory, &arena) ? 0 : errno;
 
-	if (!cause) {
+	if (!error_number) {
 		descriptor_close(&hidden);
 		if (write_empty(hidden.path, path, run, err) < 0) {
 			unlink(hidden.path);
 			return EIO;
 		}
-		if (file_rename_to_new(hidden.path, path))
+		if (file_rename_noreplace(hidden.path, path))
 			return 0;
-		cause = errno;
+		error_number = errno;
 		unlink(hidden.path);
 	}
-	error_set(err, "%s: %s", path, strerror(cause));
-	return cause;
+	error_set(err, "%s: %s", path, strerror(error_number));
+	return error_number;
 }
 
 /* Pages on their way out should stay in the processor's cache, and the index of chunks in this. */
-static int fit_cache(struct writer *writer, struct error *err)
+static int resize_cache(struct writer *writer, struct error *err)
 {
-	uint64_t size = MIN(LEAST_CACHE + writer->chunks.chunk_count * CACHE_PER_CHUNK, MOST_CACHE);
+	uint64_t size =
+		MIN(MIN_CACHE_SIZE + writer->chunks.chunk_count * CACHE_PER_CHUNK, MAX_CACHE_SIZE);
 	char sql[64];
 
 	if (size < writer->cache_size + KIB(256))
@@ -127,7 +128,7 @@ static int fit_cache(struct writer *writer, struct error *err)
 	return database_exec(&writer->database, sql, err);
 }
 
-static int attach(struct writer *writer, const char *path, struct error *err)
+static int open_database(struct writer *writer, const char *path, struct error *err)
 {
 	struct database *database = &writer->database;
 	char *absolute = realpath(path, NULL);
@@ -141,7 +142,7 @@ static int attach(struct writer *writer, const char *path, struct error *err)
 	if (database_open(database, path, SQLITE_OPEN_READWRITE, err) < 0 ||
 	    database_exec(database, "PRAGMA secure_delete = OFF; PRAGMA temp_store = MEMORY", err) <
 		    0 ||
-	    fit_cache(writer, err) < 0)
+	    resize_cache(writer, err) < 0)
 		return -1;
 	database->format = FORMAT_CURRENT;
 	return chunk_writer_init(&writer->chunks, database, err);
@@ -162,7 +163,7 @@ static int limit_size(struct writer *writer, uint64_t max_size, struct error *er
 	return database_exec(&writer->database, sql, err);
 }
 
-static void destroy(struct writer *writer)
+static void free_writer(struct writer *writer)
 {
 	chunk_writer_free(&writer->chunks);
 	rows_free(&writer->rows);
@@ -177,11 +178,11 @@ struct writer *writer_create(const char *path, const struct run *run, struct wri
 	struct writer *writer = calloc(1, sizeof *writer);
 	struct run *copy = writer ? record_copy(RECORD_RUN, run, &writer->arena) : NULL;
 	const char *directory = copy ? path_directory(path, &writer->arena) : NULL;
-	int cause = directory ? 0 : fail_no_memory(err);
+	int error_number = directory ? 0 : fail_no_memory(err);
 
-	if (!cause) {
-		uint64_t budget =
-			MIN(disk_room(directory), options.max_size ? options.max_size : UINT64_MAX);
+	if (!error_number) {
+		uint64_t budget = MIN(usable_disk_space(directory),
+				      options.max_size ? options.max_size : UINT64_MAX);
 
 		writer->run = *copy;
 		writer->run.id = 1;
@@ -189,16 +190,16 @@ struct writer *writer_create(const char *path, const struct run *run, struct wri
 		writer->run.launch_count = writer->run.command_count =
 			writer->run.failed_call_count = 0;
 		writer->max_size = options.max_size;
-		writer->wants_large_pages = budget >= SMALL_BUDGET;
-		cause = publish_empty(path, directory, &writer->run, err);
+		writer->wants_large_pages = budget >= MIN_SPACE_FOR_LARGE_PAGES;
+		error_number = publish_empty(path, directory, &writer->run, err);
 	}
-	if (!cause && attach(writer, path, err) == 0 &&
+	if (!error_number && open_database(writer, path, err) == 0 &&
 	    set_durability(&writer->database, run, err) == 0 &&
 	    limit_size(writer, options.max_size, err) == 0)
 		return writer;
 	if (writer)
-		destroy(writer);
-	errno = cause > 0 ? cause : EIO;
+		free_writer(writer);
+	errno = error_number > 0 ? error_number : EIO;
 	return NULL;
 }
 
@@ -231,10 +232,10 @@ struct writer *writer_reopen(const char *path, struct error *err)
 		return NULL;
 	}
 	writer->reopened = true;
-	if (schema_identify(path, err) < 0 || attach(writer, path, err) < 0 ||
+	if (schema_identify(path, err) < 0 || open_database(writer, path, err) < 0 ||
 	    schema_verify(&writer->database, err) < 0 || load_run(writer, err) < 0 ||
 	    set_durability(&writer->database, &writer->run, err) < 0) {
-		destroy(writer);
+		free_writer(writer);
 		return NULL;
 	}
 	return writer;
@@ -256,17 +257,17 @@ static bool in_transaction(const struct writer *writer)
 }
 
 /* Passes on a result, and takes back the open transaction if it is a failure. */
-static int settle(struct writer *writer, int result, struct error *err)
+static int roll_back_on_error(struct writer *writer, int result, struct error *err)
 {
 	if (result >= 0 || writer->failed)
 		return result;
 	if (writer->max_size && sqlite3_errcode(writer->database.db) == SQLITE_FULL &&
-	    disk_room(writer->directory))
+	    usable_disk_space(writer->directory))
 		error_set(err, "%s: reached its size limit of %s%s", writer->database.path,
 			  number_size(writer->max_size).text,
 			  writer->max_size == file_size_limit() ? " (ulimit -f)" : "");
 	writer->failed = true;
-	writer->failure = *err;
+	writer->first_error = *err;
 	chunk_writer_abandon(&writer->chunks);
 	if (in_transaction(writer))
 		sqlite3_exec(writer->database.db, "ROLLBACK", NULL, NULL, NULL);
@@ -285,7 +286,7 @@ static int commit(struct writer *writer, struct error *err)
 	    database_exec(&writer->database, "COMMIT", err) < 0)
 		return -1;
 	remember_counts(writer);
-	return fit_cache(writer, err);
+	return resize_cache(writer, err);
 }
 
 static int enlarge_pages_if_due(struct writer *writer, struct error *err)
@@ -306,18 +307,18 @@ static int enlarge_pages_if_due(struct writer *writer, struct error *err)
 		return -1;
 	/* SQLite keeps both limits as numbers of pages. */
 	writer->cache_size = 0;
-	return fit_cache(writer, err) < 0 ? -1 : limit_size(writer, writer->max_size, err);
+	return resize_cache(writer, err) < 0 ? -1 : limit_size(writer, writer->max_size, err);
 }
 
-static int begin(struct writer *writer, size_t size, struct error *err)
+static int begin_write(struct writer *writer, size_t size, struct error *err)
 {
 	if (writer_status(writer, err) < 0)
 		return -1;
-	writer->unchecked += size;
-	if (in_transaction(writer) && writer->unchecked < PACK_SIZE)
+	writer->bytes_since_disk_check += size;
+	if (in_transaction(writer) && writer->bytes_since_disk_check < PACK_SIZE)
 		return 0;
-	writer->unchecked = 0;
-	if (!disk_room(writer->directory))
+	writer->bytes_since_disk_check = 0;
+	if (!usable_disk_space(writer->directory))
 		return fail(err, "%s: the disk is nearly full", writer->database.path);
 	if (enlarge_pages_if_due(writer, err) < 0)
 		return -1;
@@ -326,7 +327,7 @@ static int begin(struct writer *writer, size_t size, struct error *err)
 }
 
 /* Counts a command, and takes out any that it replaces. */
-static int account_for(struct writer *writer, const struct command *command, struct error *err)
+static int count_command(struct writer *writer, const struct command *command, struct error *err)
 {
 	if (database_prepare(&writer->database, &writer->find_command,
 			     "SELECT launch >= 0 FROM command WHERE id = ?", err) < 0)
@@ -343,12 +344,13 @@ static int account_for(struct writer *writer, const struct command *command, str
 			 : found;
 }
 
-static int put(struct writer *writer, enum record_kind kind, const void *record, struct error *err)
+static int put_record(struct writer *writer, enum record_kind kind, const void *record,
+		      struct error *err)
 {
-	if (begin(writer, KIB(1), err) < 0)
+	if (begin_write(writer, KIB(1), err) < 0)
 		return -1;
 	if ((kind == RECORD_COMMAND
-		     ? account_for(writer, record, err)
+		     ? count_command(writer, record, err)
 		     : rows_erase(&writer->rows, tables[kind], record_id(record), err)) < 0)
 		return -1;
 	/* Failed calls are numbered without gaps, and each is put before the next. */
@@ -360,17 +362,17 @@ static int put(struct writer *writer, enum record_kind kind, const void *record,
 
 int writer_put(struct writer *writer, enum record_kind kind, const void *record, struct error *err)
 {
-	return settle(writer, put(writer, kind, record, err), err);
+	return roll_back_on_error(writer, put_record(writer, kind, record, err), err);
 }
 
 int writer_put_chunk(struct writer *writer, struct digest digest, const void *data, size_t size,
 		     struct error *err)
 {
-	int result = begin(writer, size, err);
+	int result = begin_write(writer, size, err);
 
 	if (result == 0)
 		result = chunk_writer_put(&writer->chunks, digest, data, size, err);
-	return settle(writer, result, err);
+	return roll_back_on_error(writer, result, err);
 }
 
 struct digest writer_sink(void *writer, const void *chunk, size_t size)
@@ -384,12 +386,14 @@ struct digest writer_sink(void *writer, const void *chunk, size_t size)
 
 int writer_status(const struct writer *writer, struct error *err)
 {
-	return writer->failed ? fail(err, "%s", writer->failure.text) : 0;
+	return writer->failed ? fail(err, "%s", writer->first_error.text) : 0;
 }
 
 int writer_commit(struct writer *writer, struct error *err)
 {
-	return writer_status(writer, err) < 0 ? -1 : settle(writer, commit(writer, err), err);
+	return writer_status(writer, err) < 0
+		       ? -1
+		       : roll_back_on_error(writer, commit(writer, err), err);
 }
 
 int writer_close(struct writer *writer, const char *stop_reason, struct error *err)
@@ -404,7 +408,7 @@ int writer_close(struct writer *writer, const char *stop_reason, struct error *e
 		/* If even this fails the run stays open, which also reads as incomplete. */
 		struct error ignored;
 		size_t prefix = strlen(writer->database.path) + strlen(": ");
-		const char *text = writer->failure.text;
+		const char *text = writer->first_error.text;
 
 		writer->run.state = RUN_STOPPED;
 		writer->run.stop_reason = strncmp(text, writer->database.path, prefix - 2) == 0 &&
@@ -414,6 +418,6 @@ int writer_close(struct writer *writer, const char *stop_reason, struct error *e
 		if (limit_size(writer, 0, &ignored) == 0)
 			commit(writer, &ignored);
 	}
-	destroy(writer);
+	free_writer(writer);
 	return result;
 }

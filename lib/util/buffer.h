@@ -7,19 +7,19 @@
 #include "lib/base/must.h"
 #include "lib/store/records.h"
 
-struct buffer {
+struct text_buffer {
 	FILE *out;
 	char *data;
 	size_t size;
 };
 
-static inline FILE *buffer_open(struct buffer *buffer)
+static inline FILE *text_buffer_open(struct text_buffer *buffer)
 {
 	return buffer->out = must(open_memstream(&buffer->data, &buffer->size));
 }
 
 /* A NUL follows the bytes. */
-static inline struct bytes buffer_close(struct buffer *buffer, struct arena *arena)
+static inline struct bytes text_buffer_close(struct text_buffer *buffer, struct arena *arena)
 {
 	must_succeed(fclose(buffer->out) == 0);
 

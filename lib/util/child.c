@@ -15,9 +15,9 @@
 #include "lib/base/must.h"
 
 /* How often the parent looks whether the work has begun, or the child has died. */
-#define GLANCE_MS 100
+#define POLL_MS 100
 
-static void isolate(pid_t parent, int out, int error)
+static void set_up_child(pid_t parent, int out, int error)
 {
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
 	if (getppid() != parent)
@@ -51,12 +51,12 @@ int child_start(struct child *child, child_main *run, const void *context, struc
 		close(sockets[0]);
 		close(out[0]);
 		close(error[0]);
-		isolate(parent, out[1], error[1]);
+		set_up_child(parent, out[1], error[1]);
 		run(&(struct parent_link){sockets[1], page}, context);
 		_exit(0);
 	}
 
-	int cause = errno;
+	int error_number = errno;
 	close(sockets[1]);
 	close(out[1]);
 	close(error[1]);
@@ -65,7 +65,7 @@ int child_start(struct child *child, child_main *run, const void *context, struc
 		close(out[0]);
 		close(error[0]);
 		munmap(page, sizeof *child->work_began);
-		return fail(err, "starting a process: %s", strerror(cause));
+		return fail(err, "starting a process: %s", strerror(error_number));
 	}
 	fcntl(out[0], F_SETFL, O_NONBLOCK);
 	fcntl(error[0], F_SETFL, O_NONBLOCK);
@@ -77,14 +77,15 @@ int child_start(struct child *child, child_main *run, const void *context, struc
 }
 
 /* How much may be dropped from the start of the second half. */
-static size_t spare_in_tail(const struct child *child)
+static size_t droppable_bytes(const struct child *child)
 {
 	const char *tail = child->printed + CHILD_OUTPUT_KEPT;
-	const char *vital = child->vital ? memmem(child->printed, child->printed_size, child->vital,
-						  strlen(child->vital))
-					 : NULL;
+	const char *must_keep = child->must_keep
+					? memmem(child->printed, child->printed_size,
+						 child->must_keep, strlen(child->must_keep))
+					: NULL;
 
-	return vital ? (size_t)(MAX(vital, tail) - tail) : SIZE_MAX;
+	return must_keep ? (size_t)(MAX(must_keep, tail) - tail) : SIZE_MAX;
 }
 
 static void keep_output(struct child *child, const char *text, size_t size)
@@ -93,11 +94,11 @@ static void keep_output(struct child *child, const char *text, size_t size)
 
 	if (size > room) {
 		char *tail = child->printed + CHILD_OUTPUT_KEPT;
-		size_t lost = MIN(size - room, spare_in_tail(child));
+		size_t lost = MIN(size - room, droppable_bytes(child));
 
 		child->printed_size -= lost;
 		memmove(tail, tail + lost, child->printed_size - CHILD_OUTPUT_KEPT);
-		child->printed_more |= lost > 0;
+		child->printed_has_gap |= lost > 0;
 		size = room + lost;
 	}
 	memcpy(child->printed + child->printed_size, text, size);
@@ -134,9 +135,9 @@ static bool is_overdue(struct child *child)
 	uint64_t limit = began ? child->limits.work_ns : child->limits.preparation_ns;
 
 	/* Work that was posted earlier may have been waiting for its output to be read. */
-	if (clock_ns() - MAX(began, child->asked) < limit)
+	if (clock_ns() - MAX(began, child->request_time_ns) < limit)
 		return false;
-	snprintf(child->ending, sizeof child->ending, "timed out after %.3g s",
+	snprintf(child->end_reason, sizeof child->end_reason, "timed out after %.3g s",
 		 (double)limit / (double)NS_PER_S);
 	return child->timed_out = true;
 }
@@ -150,13 +151,13 @@ static bool has_died(const struct child *child)
 }
 
 /* Getting the baton back can take a while, so it looks again afterwards. */
-static int glance(pthread_mutex_t *baton, struct pollfd *watched, nfds_t count)
+static int poll_unlocked(pthread_mutex_t *pool_lock, struct pollfd *watched, nfds_t count)
 {
-	if (!baton)
-		return poll(watched, count, GLANCE_MS);
-	pthread_mutex_unlock(baton);
-	poll(watched, count, GLANCE_MS);
-	pthread_mutex_lock(baton);
+	if (!pool_lock)
+		return poll(watched, count, POLL_MS);
+	pthread_mutex_unlock(pool_lock);
+	poll(watched, count, POLL_MS);
+	pthread_mutex_lock(pool_lock);
 	return poll(watched, count, 0);
 }
 
@@ -168,7 +169,7 @@ static bool await_socket(void *context, short events)
 				   {child->outputs[1], POLLIN, 0}};
 
 	for (bool died = false;; died = has_died(child)) {
-		int ready = glance(child->limits.baton, watched, COUNT_OF(watched));
+		int ready = poll_unlocked(child->limits.pool_lock, watched, COUNT_OF(watched));
 
 		if (ready > 0 && watched[0].revents)
 			return true;
@@ -182,7 +183,7 @@ static bool await_socket(void *context, short events)
 	}
 }
 
-static int end_child(struct child *child)
+static int kill_and_reap(struct child *child)
 {
 	int status = 0;
 
@@ -208,18 +209,18 @@ static void describe_crash(struct child *child, int signal_number)
 	};
 
 	if (signal_number < NSIG && names[signal_number])
-		snprintf(child->ending, sizeof child->ending, "crashed with SIG%s",
+		snprintf(child->end_reason, sizeof child->end_reason, "crashed with SIG%s",
 			 names[signal_number]);
 	else
-		snprintf(child->ending, sizeof child->ending, "crashed with signal %d",
+		snprintf(child->end_reason, sizeof child->end_reason, "crashed with signal %d",
 			 signal_number);
 }
 
 bool child_exchange(struct child *child, const struct message *request, struct message *reply,
-		    struct limits limits)
+		    struct child_limits limits)
 {
 	child->limits = limits;
-	child->asked = clock_ns();
+	child->request_time_ns = clock_ns();
 	if (request)
 		atomic_store(child->work_began, 0);
 	if ((!request || wire_send(child->socket, request, await_socket, child)) &&
@@ -228,15 +229,15 @@ bool child_exchange(struct child *child, const struct message *request, struct m
 		return true;
 	}
 
-	int status = end_child(child);
+	int status = kill_and_reap(child);
 	if (child->timed_out)
 		return false;
 
 	if (WIFSIGNALED(status))
 		describe_crash(child, WTERMSIG(status));
 	else
-		snprintf(child->ending, sizeof child->ending, "ended its process with status %d",
-			 WEXITSTATUS(status));
+		snprintf(child->end_reason, sizeof child->end_reason,
+			 "ended its process with status %d", WEXITSTATUS(status));
 	return false;
 }
 
@@ -253,10 +254,10 @@ bool child_has_reply(const struct child *child)
 const char *child_take_output(struct child *child, struct arena *arena)
 {
 	int size = (int)child->printed_size, head = MIN(size, CHILD_OUTPUT_KEPT);
-	const char *gap = child->printed_more ? "\n[...]\n" : "";
+	const char *gap = child->printed_has_gap ? "\n[...]\n" : "";
 
 	child->printed_size = 0;
-	child->printed_more = false;
+	child->printed_has_gap = false;
 	if (!size)
 		return NULL;
 	return must(arena_printf(arena, "%.*s%s%.*s", head, child->printed, gap, size - head,
@@ -266,5 +267,5 @@ const char *child_take_output(struct child *child, struct arena *arena)
 void child_stop(struct child *child)
 {
 	if (child->pid)
-		end_child(child);
+		kill_and_reap(child);
 }

@@ -22,13 +22,13 @@ struct parent_link {
 	_Atomic uint64_t *work_began;
 };
 
-struct limits {
+struct child_limits {
 	/* For the whole exchange, until the child says that the work proper has begun. */
 	uint64_t preparation_ns;
 	/* From then on. */
 	uint64_t work_ns;
 	/* NULL, or a lock that the caller holds and others may have while it waits. */
-	pthread_mutex_t *baton;
+	pthread_mutex_t *pool_lock;
 };
 
 struct child {
@@ -40,16 +40,16 @@ struct child {
 	/* NULL, or a stream that gets what comes from its stdout, as `printed` does. */
 	FILE *stdout_copy;
 	_Atomic uint64_t *work_began;
-	struct limits limits;
-	uint64_t asked;
+	struct child_limits limits;
+	uint64_t request_time_ns;
 	/* Why the last exchange failed: "crashed with SIGSEGV". */
-	char ending[64];
+	char end_reason[64];
 	bool timed_out;
 	char printed[2 * CHILD_OUTPUT_KEPT];
 	size_t printed_size;
-	bool printed_more;
+	bool printed_has_gap;
 	/* NULL, or a text that later output must not push out of `printed`. */
-	const char *vital;
+	const char *must_keep;
 };
 
 typedef void child_main(const struct parent_link *parent, const void *context);
@@ -57,7 +57,7 @@ typedef void child_main(const struct parent_link *parent, const void *context);
 int child_start(struct child *child, child_main *run, const void *context, struct error *err);
 /* Sends `request`, if any, and waits for a reply. On failure the child has been stopped. */
 bool child_exchange(struct child *child, const struct message *request, struct message *reply,
-		    struct limits limits);
+		    struct child_limits limits);
 /* Sends a request that fits into the socket. A later exchange without one gets the reply. */
 bool child_post(struct child *child, const struct message *request);
 bool child_has_reply(const struct child *child);

@@ -5,135 +5,139 @@
 /* A worker runs a driver's compiler on the stack of the thread that forked it. */
 #define STACK_SIZE MIB(64)
 
-struct chore {
-	crew_task *task;
+struct task_batch {
+	task_function *task;
 	void *context;
 	size_t count, width;
-	/* The lane of all its tasks; MOST_HANDS if each hand uses its own. */
+	/* The lane of all its tasks; MAX_POOL_THREADS if each hand uses its own. */
 	size_t lane;
-	size_t begun, running;
-	struct chore *next;
+	size_t started, running;
+	struct task_batch *next;
 };
 
-static _Thread_local size_t own_hand, own_lane;
+static _Thread_local size_t own_thread, own_lane;
 
-size_t crew_lane(void)
+size_t task_pool_lane(void)
 {
 	return own_lane;
 }
 
-void crew_wait(struct crew *crew)
+void task_pool_wait(struct task_pool *pool)
 {
-	pthread_cond_wait(&crew->news, &crew->baton);
+	pthread_cond_wait(&pool->changed, &pool->pool_lock);
 }
 
-void crew_tell(struct crew *crew)
+void task_pool_notify(struct task_pool *pool)
 {
-	pthread_cond_broadcast(&crew->news);
+	pthread_cond_broadcast(&pool->changed);
 }
 
-static bool has_room(const struct chore *chore)
+static bool can_start_task(const struct task_batch *batch)
 {
-	return chore->begun < chore->count && chore->running < chore->width;
+	return batch->started < batch->count && batch->running < batch->width;
 }
 
-static void do_next(struct crew *crew, struct chore *chore)
+static void run_next_task(struct task_pool *pool, struct task_batch *batch)
 {
 	size_t lane = own_lane;
 
-	own_lane = chore->lane < MOST_HANDS ? chore->lane : own_hand;
-	chore->running++;
-	chore->task(chore->context, chore->begun++);
-	chore->running--;
+	own_lane = batch->lane < MAX_POOL_THREADS ? batch->lane : own_thread;
+	batch->running++;
+	batch->task(batch->context, batch->started++);
+	batch->running--;
 	own_lane = lane;
-	crew_tell(crew);
+	task_pool_notify(pool);
 }
 
 /* Whole pieces of work come before parts, which their owner will do in any case. */
-static void help(struct crew *crew)
+static void run_any_task_or_wait(struct task_pool *pool)
 {
-	struct chore *oldest = NULL;
+	struct task_batch *oldest = NULL;
 
-	for (struct chore *chore = crew->chores; chore; chore = chore->next)
-		if (has_room(chore))
-			oldest = chore;
+	for (struct task_batch *batch = pool->batches; batch; batch = batch->next)
+		if (can_start_task(batch))
+			oldest = batch;
 	if (oldest)
-		do_next(crew, oldest);
+		run_next_task(pool, oldest);
 	else
-		crew_wait(crew);
+		task_pool_wait(pool);
 }
 
-static void *serve(void *context)
+static void *thread_main(void *context)
 {
-	struct crew *crew = context;
+	struct task_pool *pool = context;
 
-	pthread_mutex_lock(&crew->baton);
-	own_hand = crew->hands_ready++;
-	crew_tell(crew);
-	while (!crew->is_dismissed)
-		help(crew);
-	pthread_mutex_unlock(&crew->baton);
+	pthread_mutex_lock(&pool->pool_lock);
+	own_thread = pool->ready_count++;
+	task_pool_notify(pool);
+	while (!pool->is_closing)
+		run_any_task_or_wait(pool);
+	pthread_mutex_unlock(&pool->pool_lock);
 	return NULL;
 }
 
 /* A thread that is starting may hold the allocator's locks, so nobody runs until it is ready. */
-static void hire(struct crew *crew, size_t hands)
+static void start_threads(struct task_pool *pool, size_t thread_count)
 {
 	pthread_attr_t attributes;
 
 	pthread_attr_init(&attributes);
 	pthread_attr_setstacksize(&attributes, STACK_SIZE);
-	while (crew->hands < MIN(hands, MOST_HANDS) &&
-	       pthread_create(&crew->threads[crew->hands], &attributes, serve, crew) == 0)
-		crew->hands++;
+	while (pool->thread_count < MIN(thread_count, MAX_POOL_THREADS) &&
+	       pthread_create(&pool->threads[pool->thread_count], &attributes, thread_main, pool) ==
+		       0)
+		pool->thread_count++;
 	pthread_attr_destroy(&attributes);
-	while (crew->hands_ready < crew->hands)
-		crew_wait(crew);
+	while (pool->ready_count < pool->thread_count)
+		task_pool_wait(pool);
 }
 
-static void see_through(struct crew *crew, struct chore *chore)
+static void run_batch(struct task_pool *pool, struct task_batch *batch)
 {
-	struct chore **link = &crew->chores;
+	struct task_batch **link = &pool->batches;
 
-	if (!crew->chores)
-		hire(crew, chore->width);
-	chore->next = crew->chores;
-	crew->chores = chore;
-	crew_tell(crew);
-	while (chore->begun < chore->count || chore->running)
-		if (has_room(chore))
-			do_next(crew, chore);
-		else if (chore->lane == MOST_HANDS)
-			help(crew);
+	if (!pool->batches)
+		start_threads(pool, batch->width);
+	batch->next = pool->batches;
+	pool->batches = batch;
+	task_pool_notify(pool);
+	while (batch->started < batch->count || batch->running)
+		if (can_start_task(batch))
+			run_next_task(pool, batch);
+		else if (batch->lane == MAX_POOL_THREADS)
+			run_any_task_or_wait(pool);
 		else
-			crew_wait(crew);
-	while (*link != chore)
+			task_pool_wait(pool);
+	while (*link != batch)
 		link = &(*link)->next;
-	*link = chore->next;
+	*link = batch->next;
 }
 
-void crew_share(struct crew *crew, size_t count, size_t width, crew_task *task, void *context)
+void task_pool_run(struct task_pool *pool, size_t count, size_t width, task_function *task,
+		   void *context)
 {
-	see_through(crew, &(struct chore){task, context, count, width, .lane = MOST_HANDS});
+	run_batch(pool,
+		  &(struct task_batch){task, context, count, width, .lane = MAX_POOL_THREADS});
 }
 
-void crew_split(struct crew *crew, size_t count, size_t width, crew_task *task, void *context)
+void task_pool_run_subtasks(struct task_pool *pool, size_t count, size_t width, task_function *task,
+			    void *context)
 {
-	see_through(crew, &(struct chore){task, context, count, width, .lane = own_lane});
+	run_batch(pool, &(struct task_batch){task, context, count, width, .lane = own_lane});
 }
 
-void crew_open(struct crew *crew)
+void task_pool_open(struct task_pool *pool)
 {
-	*crew = (struct crew){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, .hands = 1,
-			      .hands_ready = 1};
-	pthread_mutex_lock(&crew->baton);
+	*pool = (struct task_pool){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
+				   .thread_count = 1, .ready_count = 1};
+	pthread_mutex_lock(&pool->pool_lock);
 }
 
-void crew_close(struct crew *crew)
+void task_pool_close(struct task_pool *pool)
 {
-	crew->is_dismissed = true;
-	crew_tell(crew);
-	pthread_mutex_unlock(&crew->baton);
-	for (size_t i = 1; i < crew->hands; i++)
-		pthread_join(crew->threads[i], NULL);
+	pool->is_closing = true;
+	task_pool_notify(pool);
+	pthread_mutex_unlock(&pool->pool_lock);
+	for (size_t i = 1; i < pool->thread_count; i++)
+		pthread_join(pool->threads[i], NULL);
 }

@@ -25,7 +25,7 @@ void *map_find(const struct map *map, const void *key, size_t key_size)
 	return value_of(entry);
 }
 
-static void *add(struct map *map, const void *key, size_t key_size, size_t size)
+static void *add_entry(struct map *map, const void *key, size_t key_size, size_t size)
 {
 	struct map_entry *entry =
 		must(arena_alloc(&map->arena, 1, sizeof *entry + size + key_size));
@@ -39,12 +39,12 @@ void *map_get(struct map *map, const void *key, size_t key_size, size_t size)
 {
 	void *value = map_find(map, key, key_size);
 
-	return value ? value : add(map, key, key_size, size);
+	return value ? value : add_entry(map, key, key_size, size);
 }
 
 bool map_mark(struct map *map, const void *key, size_t key_size)
 {
-	return !map_find(map, key, key_size) && add(map, key, key_size, 0);
+	return !map_find(map, key, key_size) && add_entry(map, key, key_size, 0);
 }
 
 void *map_first(const struct map *map)

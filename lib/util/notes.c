@@ -7,20 +7,20 @@
 
 #include "lib/base/must.h"
 
-static bool would_take(const struct notes *notes, const char *text)
+static bool is_new_and_fits(const struct notes *notes, const char *text)
 {
 	for (size_t i = 0; i < notes->count; i++)
 		if (strcmp(notes->items[i], text) == 0)
 			return false;
-	return notes->count < NOTES_MAX;
+	return notes->count < MAX_NOTES;
 }
 
-void notes_borrow(struct notes *notes, const char *text)
+void notes_add_static(struct notes *notes, const char *text)
 {
-	if (!would_take(notes, text))
+	if (!is_new_and_fits(notes, text))
 		return;
 	notes->items[notes->count] =
-		notes->count + 1 < NOTES_MAX ? text : "further notes are left out";
+		notes->count + 1 < MAX_NOTES ? text : "further notes are left out";
 	notes->count++;
 }
 
@@ -32,8 +32,8 @@ void notes_add(struct notes *notes, const char *format, ...)
 	va_start(args, format);
 	vsnprintf(text, sizeof text, format, args);
 	va_end(args);
-	if (would_take(notes, text))
-		notes_borrow(notes, must(arena_strdup(&notes->arena, text)));
+	if (is_new_and_fits(notes, text))
+		notes_add_static(notes, must(arena_strdup(&notes->arena, text)));
 }
 
 static int by_text(const void *a, const void *b)

@@ -4,62 +4,65 @@
 #include <string.h>
 
 /* Where one allocation ends just as the next begins, the address belongs to the next. */
-static const struct move *find(uint64_t word, const struct move *moves, size_t count)
+static const struct relocation *find_relocation(uint64_t word, const struct relocation *relocations,
+						size_t count)
 {
-	if (!count || word < moves[0].from)
+	if (!count || word < relocations[0].from)
 		return NULL;
 	while (count > 1) {
 		size_t half = count / 2;
 
-		if (moves[half].from <= word)
-			moves += half;
+		if (relocations[half].from <= word)
+			relocations += half;
 		count -= half;
 	}
-	return word - moves->from <= moves->size ? moves : NULL;
+	return word - relocations->from <= relocations->size ? relocations : NULL;
 }
 
-bool holds_pointers(const void *data, uint64_t size, const struct move *moves, size_t count)
+bool holds_pointers(const void *data, uint64_t size, const struct relocation *relocations,
+		    size_t count)
 {
 	uint64_t word;
 
 	for (uint64_t at = 0; count && at + sizeof word <= size; at += sizeof word) {
 		memcpy(&word, (const char *)data + at, sizeof word);
-		if (find(word, moves, count))
+		if (find_relocation(word, relocations, count))
 			return true;
 	}
 	return false;
 }
 
-void relocate(void *data, uint64_t size, const struct move *moves, size_t count)
+void relocate(void *data, uint64_t size, const struct relocation *relocations, size_t count)
 {
 	uint64_t word;
 
 	for (uint64_t at = 0; count && at + sizeof word <= size; at += sizeof word) {
 		memcpy(&word, (char *)data + at, sizeof word);
 
-		const struct move *move = find(word, moves, count);
-		if (move)
-			memcpy((char *)data + at, &(uint64_t){word - move->from + move->to},
-			       sizeof word);
+		const struct relocation *relocation = find_relocation(word, relocations, count);
+		if (relocation)
+			memcpy((char *)data + at,
+			       &(uint64_t){word - relocation->from + relocation->to}, sizeof word);
 	}
 }
 
 static int by_origin(const void *a, const void *b)
 {
-	const struct move *left = a, *right = b;
+	const struct relocation *left = a, *right = b;
 
 	return (left->from > right->from) - (left->from < right->from);
 }
 
-void moves_sort(struct move *moves, size_t count)
+void relocations_sort(struct relocation *relocations, size_t count)
 {
 	if (count)
-		qsort(moves, count, sizeof *moves, by_origin);
+		qsort(relocations, count, sizeof *relocations, by_origin);
 }
 
-void moves_reverse(struct move *moves, size_t count)
+void relocations_reverse(struct relocation *relocations, size_t count)
 {
 	for (size_t i = 0; i < count; i++)
-		moves[i] = (struct move){moves[i].to, moves[i].from, moves[i].size};
-	moves_sort(moves, count);
+		relocations[i] = (struct relocation){relocations[i].to, relocations[i].from,
+						     relocations[i].size};
+	relocations_sort(relocations, count);
 }

@@ -6,13 +6,14 @@
 #include <stdint.h>
 
 /* An allocation that was at `from` and is now at `to`. One past its end counts as inside. */
-struct move {
+struct relocation {
 	uint64_t from, to, size;
 };
 
-bool holds_pointers(const void *data, uint64_t size, const struct move *moves, size_t count);
-void relocate(void *data, uint64_t size, const struct move *moves, size_t count);
+bool holds_pointers(const void *data, uint64_t size, const struct relocation *relocations,
+		    size_t count);
+void relocate(void *data, uint64_t size, const struct relocation *relocations, size_t count);
 /* The functions above need their moves sorted. */
-void moves_sort(struct move *moves, size_t count);
+void relocations_sort(struct relocation *relocations, size_t count);
 /* Turns sorted moves into the sorted way back. */
-void moves_reverse(struct move *moves, size_t count);
+void relocations_reverse(struct relocation *relocations, size_t count);

@@ -19,25 +19,25 @@
  * removal, when it is told to or when its socket closes.
  */
 static char folder[PATH_MAX];
-static pid_t owner, janitor;
-static int janitor_socket = -1;
+static pid_t owner, cleaner;
+static int cleaner_socket = -1;
 
-static const int endings[] = {SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGTERM};
+static const int fatal_signals[] = {SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGTERM};
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *position)
 {
-	(void)status, (void)type, (void)place;
+	(void)status, (void)type, (void)position;
 	remove(path);
 	return 0;
 }
 
-static _Noreturn void be_janitor(int socket)
+static _Noreturn void cleaner_main(int socket)
 {
 	char order;
 
 	setsid();
-	for (size_t i = 0; i < COUNT_OF(endings); i++)
-		signal(endings[i], SIG_IGN);
+	for (size_t i = 0; i < COUNT_OF(fatal_signals); i++)
+		signal(fatal_signals[i], SIG_IGN);
 	dup2(socket, STDIN_FILENO);
 	descriptors_close_from(STDOUT_FILENO);
 	while (read(STDIN_FILENO, &order, 1) < 0 && errno == EINTR)
@@ -48,41 +48,41 @@ static _Noreturn void be_janitor(int socket)
 
 static void remove_folder(void)
 {
-	if (getpid() == owner && send(janitor_socket, "", 1, MSG_NOSIGNAL) == 1)
-		waitpid(janitor, NULL, 0);
+	if (getpid() == owner && send(cleaner_socket, "", 1, MSG_NOSIGNAL) == 1)
+		waitpid(cleaner, NULL, 0);
 }
 
-static void remove_and_end(int number)
+static void on_fatal_signal(int number)
 {
 	remove_folder();
 	raise(number);
 }
 
-static void catch_endings(void)
+static void remove_on_exit(void)
 {
-	struct sigaction action = {.sa_handler = remove_and_end, .sa_flags = (int)SA_RESETHAND},
+	struct sigaction action = {.sa_handler = on_fatal_signal, .sa_flags = (int)SA_RESETHAND},
 			 old;
 
 	atexit(remove_folder);
-	for (size_t i = 0; i < COUNT_OF(endings); i++)
-		if (sigaction(endings[i], NULL, &old) == 0 && old.sa_handler == SIG_DFL)
-			sigaction(endings[i], &action, NULL);
+	for (size_t i = 0; i < COUNT_OF(fatal_signals); i++)
+		if (sigaction(fatal_signals[i], NULL, &old) == 0 && old.sa_handler == SIG_DFL)
+			sigaction(fatal_signals[i], &action, NULL);
 }
 
-static int start_janitor(void)
+static int start_cleaner(void)
 {
 	int ends[2];
 
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
 		return -1;
-	janitor = fork();
-	if (janitor == 0) {
+	cleaner = fork();
+	if (cleaner == 0) {
 		close(ends[0]);
-		be_janitor(ends[1]);
+		cleaner_main(ends[1]);
 	}
 	close(ends[1]);
-	janitor_socket = ends[0];
-	return janitor < 0 ? -1 : 0;
+	cleaner_socket = ends[0];
+	return cleaner < 0 ? -1 : 0;
 }
 
 static const char *parent_folder(void)
@@ -107,12 +107,12 @@ const char *scratch_folder(struct error *err)
 		error_set(err, "making a temporary folder in %s: %s", parent, strerror(errno));
 		return NULL;
 	}
-	if (start_janitor() != 0) {
+	if (start_cleaner() != 0) {
 		error_set(err, "starting a process: %s", strerror(errno));
 		rmdir(folder);
 		return NULL;
 	}
 	owner = getpid();
-	catch_endings();
+	remove_on_exit();
 	return folder;
 }

@@ -6,11 +6,11 @@
 
 #include "lib/util/buffer.h"
 
-#define CONTEXT ((size_t)3)
+#define CONTEXT_LINES ((size_t)3)
 /* Memory grows with the square of this. */
-#define CHANGES_MAX 2000
+#define MAX_CHANGES 2000
 /* Texts made of a few lines repeated can cost their length for each change. */
-#define COMPARISONS_MAX 200000000
+#define MAX_COMPARISONS 200000000
 
 struct line {
 	/* With its line break, if it has one. */
@@ -25,7 +25,7 @@ struct lines {
 };
 
 /* Line numbers in both texts, from 0. */
-struct place {
+struct line_pair {
 	size_t before, after;
 };
 
@@ -36,7 +36,7 @@ static const char *line_end(const char *at, const char *end)
 	return line_break ? line_break + 1 : at + MIN((size_t)(end - at), UINT32_MAX);
 }
 
-static struct lines split(struct bytes text, struct arena *arena)
+static struct lines split_lines(struct bytes text, struct arena *arena)
 {
 	const char *start = text.data ? text.data : "", *end = start + (text.data ? text.size : 0);
 	struct lines lines = {0};
@@ -50,7 +50,7 @@ static struct lines split(struct bytes text, struct arena *arena)
 	return lines;
 }
 
-static bool equal(const struct line *a, const struct line *b)
+static bool lines_equal(const struct line *a, const struct line *b)
 {
 	return a->size == b->size && memcmp(a->start, b->start, a->size) == 0;
 }
@@ -79,11 +79,11 @@ static void mark_path(size_t *const *rows, size_t changes, size_t removals, stru
 }
 
 /* False if it would take too long. */
-static bool mark_fewest(struct lines a, struct lines b, struct arena *arena)
+static bool mark_shortest_edit(struct lines a, struct lines b, struct arena *arena)
 {
-	size_t **rows = must(arena_alloc(arena, CHANGES_MAX, sizeof *rows)), comparisons = 0;
+	size_t **rows = must(arena_alloc(arena, MAX_CHANGES, sizeof *rows)), comparisons = 0;
 
-	for (size_t d = 0; d < CHANGES_MAX && comparisons < COMPARISONS_MAX; d++) {
+	for (size_t d = 0; d < MAX_CHANGES && comparisons < MAX_COMPARISONS; d++) {
 		rows[d] = must(arena_alloc(arena, d + 1, sizeof **rows));
 		for (size_t removals = 0; removals <= d; removals++) {
 			size_t x = 0;
@@ -94,7 +94,7 @@ static bool mark_fewest(struct lines a, struct lines b, struct arena *arena)
 				x = rows[d - 1][removals - 1] + 1;
 
 			size_t y = x + d - 2 * removals;
-			for (; x < a.count && y < b.count && equal(&a.items[x], &b.items[y]);
+			for (; x < a.count && y < b.count && lines_equal(&a.items[x], &b.items[y]);
 			     x++, y++)
 				comparisons++;
 			rows[d][removals] = x;
@@ -109,11 +109,11 @@ static bool mark_fewest(struct lines a, struct lines b, struct arena *arena)
 
 static void mark_changes(struct lines a, struct lines b, struct arena *arena)
 {
-	for (; a.count && b.count && equal(a.items, b.items); a.count--, b.count--)
+	for (; a.count && b.count && lines_equal(a.items, b.items); a.count--, b.count--)
 		a.items++, b.items++;
-	while (a.count && b.count && equal(&a.items[a.count - 1], &b.items[b.count - 1]))
+	while (a.count && b.count && lines_equal(&a.items[a.count - 1], &b.items[b.count - 1]))
 		a.count--, b.count--;
-	if (a.count && b.count && mark_fewest(a, b, arena))
+	if (a.count && b.count && mark_shortest_edit(a, b, arena))
 		return;
 	for (size_t i = 0; i < a.count; i++)
 		a.items[i].changed = true;
@@ -122,7 +122,7 @@ static void mark_changes(struct lines a, struct lines b, struct arena *arena)
 }
 
 /* How many lines from `at` on are common to both. The spare line at each end is unchanged. */
-static size_t common_run(struct lines a, struct lines b, struct place at)
+static size_t common_run(struct lines a, struct lines b, struct line_pair at)
 {
 	size_t run = 0;
 
@@ -132,18 +132,18 @@ static size_t common_run(struct lines a, struct lines b, struct place at)
 	return run;
 }
 
-static bool is_end(struct lines a, struct lines b, struct place at)
+static bool is_end(struct lines a, struct lines b, struct line_pair at)
 {
 	return at.before == a.count && at.after == b.count;
 }
 
-static struct place advanced(struct place at, size_t lines)
+static struct line_pair advanced(struct line_pair at, size_t lines)
 {
-	return (struct place){at.before + lines, at.after + lines};
+	return (struct line_pair){at.before + lines, at.after + lines};
 }
 
 /* Past the context that follows the last change of the hunk whose first change is `at`. */
-static struct place hunk_end(struct lines a, struct lines b, struct place at)
+static struct line_pair hunk_end(struct lines a, struct lines b, struct line_pair at)
 {
 	for (;;) {
 		while (a.items[at.before].changed)
@@ -152,8 +152,8 @@ static struct place hunk_end(struct lines a, struct lines b, struct place at)
 			at.after++;
 
 		size_t run = common_run(a, b, at);
-		if (run > 2 * CONTEXT || is_end(a, b, advanced(at, run)))
-			return advanced(at, MIN(run, CONTEXT));
+		if (run > 2 * CONTEXT_LINES || is_end(a, b, advanced(at, run)))
+			return advanced(at, MIN(run, CONTEXT_LINES));
 		at = advanced(at, run);
 	}
 }
@@ -166,8 +166,8 @@ static void put_line(FILE *out, char sign, const struct line *line)
 		fputs("\n\\ No newline at end of file\n", out);
 }
 
-static void put_hunk(FILE *out, struct lines a, struct lines b, struct place at, struct place end,
-		     struct text_diff *diff)
+static void put_hunk(FILE *out, struct lines a, struct lines b, struct line_pair at,
+		     struct line_pair end, struct text_diff *diff)
 {
 	size_t before = end.before - at.before, after = end.after - at.after;
 
@@ -190,25 +190,25 @@ static void put_hunk(FILE *out, struct lines a, struct lines b, struct place at,
 struct text_diff text_diff(struct bytes before, struct bytes after, struct arena *arena)
 {
 	SCOPED_ARENA(scratch);
-	struct lines a = split(before, &scratch), b = split(after, &scratch);
+	struct lines a = split_lines(before, &scratch), b = split_lines(after, &scratch);
 	struct text_diff diff = {0};
-	struct buffer hunks;
-	FILE *out = buffer_open(&hunks);
+	struct text_buffer hunks;
+	FILE *out = text_buffer_open(&hunks);
 
 	mark_changes(a, b, &scratch);
-	for (struct place at = {0};;) {
+	for (struct line_pair at = {0};;) {
 		size_t run = common_run(a, b, at);
-		struct place change = advanced(at, run);
+		struct line_pair change = advanced(at, run);
 
 		if (is_end(a, b, change))
 			break;
 		if (!diff.first_line)
 			diff.first_line = change.before + 1;
 
-		struct place end = hunk_end(a, b, change);
-		put_hunk(out, a, b, advanced(at, run - MIN(run, CONTEXT)), end, &diff);
+		struct line_pair end = hunk_end(a, b, change);
+		put_hunk(out, a, b, advanced(at, run - MIN(run, CONTEXT_LINES)), end, &diff);
 		at = end;
 	}
-	diff.hunks = buffer_close(&hunks, arena);
+	diff.hunks = text_buffer_close(&hunks, arena);
 	return diff;
 }

@@ -8,14 +8,14 @@
 
 #include "lib/base/must.h"
 
-#define MESSAGE_MAX_SIZE GIB(4)
+#define MAX_MESSAGE_SIZE GIB(4)
 
 /* A message starts with its size, and so does each field. */
-#define HEADER sizeof(uint64_t)
+#define HEADER_SIZE sizeof(uint64_t)
 
 static size_t padded(size_t size)
 {
-	return (size + HEADER) / HEADER * HEADER;
+	return (size + HEADER_SIZE) / HEADER_SIZE * HEADER_SIZE;
 }
 
 static void reserve(struct message *message, size_t size)
@@ -28,15 +28,15 @@ static void reserve(struct message *message, size_t size)
 
 void message_put(struct message *message, const void *data, size_t size)
 {
-	size_t start = MAX(message->size, HEADER);
+	size_t start = MAX(message->size, HEADER_SIZE);
 
-	message->size = start + HEADER + padded(size);
+	message->size = start + HEADER_SIZE + padded(size);
 	reserve(message, message->size);
-	memset(message->data + message->size - HEADER, 0, HEADER);
-	memcpy(message->data, &(uint64_t){message->size}, HEADER);
-	memcpy(message->data + start, &(uint64_t){size}, HEADER);
+	memset(message->data + message->size - HEADER_SIZE, 0, HEADER_SIZE);
+	memcpy(message->data, &(uint64_t){message->size}, HEADER_SIZE);
+	memcpy(message->data + start, &(uint64_t){size}, HEADER_SIZE);
 	if (size)
-		memcpy(message->data + start + HEADER, data, size);
+		memcpy(message->data + start + HEADER_SIZE, data, size);
 }
 
 void message_put_number(struct message *message, uint64_t number)
@@ -51,12 +51,12 @@ void message_put_text(struct message *message, const char *text)
 
 struct bytes message_take(struct message *message)
 {
-	size_t start = message->cursor + HEADER;
+	size_t start = message->cursor + HEADER_SIZE;
 	uint64_t size;
 
 	if (start >= message->size)
 		return (struct bytes){"", 0};
-	memcpy(&size, message->data + message->cursor, HEADER);
+	memcpy(&size, message->data + message->cursor, HEADER_SIZE);
 	if (size >= message->size - start)
 		return (struct bytes){"", 0};
 	message->cursor = start + padded(size);
@@ -122,50 +122,51 @@ bool wire_receive(int socket, struct message *message, wire_wait *wait, void *co
 	uint64_t size = 0;
 
 	message->size = 0;
-	message->cursor = HEADER;
-	if (!transfer(socket, POLLIN, (char *)&size, HEADER, wait, context) || size < HEADER ||
-	    size > MESSAGE_MAX_SIZE)
+	message->cursor = HEADER_SIZE;
+	if (!transfer(socket, POLLIN, (char *)&size, HEADER_SIZE, wait, context) ||
+	    size < HEADER_SIZE || size > MAX_MESSAGE_SIZE)
 		return false;
 	reserve(message, size);
-	if (!transfer(socket, POLLIN, message->data + HEADER, size - HEADER, wait, context))
+	if (!transfer(socket, POLLIN, message->data + HEADER_SIZE, size - HEADER_SIZE, wait,
+		      context))
 		return false;
 	message->size = size;
 	return true;
 }
 
-struct envelope {
+struct fd_message {
 	struct msghdr header;
 	struct iovec object;
 	alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))];
 };
 
-static struct cmsghdr *open_envelope(struct envelope *envelope, void *object, size_t size)
+static struct cmsghdr *init_fd_message(struct fd_message *fd_message, void *object, size_t size)
 {
-	*envelope = (struct envelope){.object = {object, size}};
-	envelope->header = (struct msghdr){.msg_iov = &envelope->object,
-					   .msg_iovlen = 1,
-					   .msg_control = envelope->control,
-					   .msg_controllen = sizeof envelope->control};
-	return (struct cmsghdr *)envelope->control;
+	*fd_message = (struct fd_message){.object = {object, size}};
+	fd_message->header = (struct msghdr){.msg_iov = &fd_message->object,
+					     .msg_iovlen = 1,
+					     .msg_control = fd_message->control,
+					     .msg_controllen = sizeof fd_message->control};
+	return (struct cmsghdr *)fd_message->control;
 }
 
 bool wire_send_file(int socket, int file, void *object, size_t size)
 {
-	struct envelope envelope;
-	struct cmsghdr *control = open_envelope(&envelope, object, size);
+	struct fd_message fd_message;
+	struct cmsghdr *control = init_fd_message(&fd_message, object, size);
 
 	control->cmsg_len = CMSG_LEN(sizeof file);
 	control->cmsg_level = SOL_SOCKET;
 	control->cmsg_type = SCM_RIGHTS;
 	memcpy(CMSG_DATA(control), &file, sizeof file);
-	return sendmsg(socket, &envelope.header, MSG_NOSIGNAL) == (ssize_t)size;
+	return sendmsg(socket, &fd_message.header, MSG_NOSIGNAL) == (ssize_t)size;
 }
 
 int wire_receive_file(int socket, void *object, size_t size)
 {
-	struct envelope envelope;
-	struct cmsghdr *control = open_envelope(&envelope, object, size);
-	ssize_t got = TEMP_FAILURE_RETRY(recvmsg(socket, &envelope.header, MSG_CMSG_CLOEXEC));
+	struct fd_message fd_message;
+	struct cmsghdr *control = init_fd_message(&fd_message, object, size);
+	ssize_t got = TEMP_FAILURE_RETRY(recvmsg(socket, &fd_message.header, MSG_CMSG_CLOEXEC));
 	int file = -1;
 
 	if (got == (ssize_t)size && control->cmsg_type == SCM_RIGHTS)

@@ -21,11 +21,12 @@ static bool have_same_inputs(const struct command *a, const struct command *b)
 	return true;
 }
 
-int answer_find(struct answer *answer, struct reader *reader, const struct pick *pick,
-		struct arena *arena, struct error *err)
+int expected_result_find(struct expected_result *expected, struct reader *reader,
+			 const struct selected_launch *selected, struct arena *arena,
+			 struct error *err)
 {
-	struct command *command = &answer->command;
-	int64_t number = pick->command.launch.number;
+	struct command *command = &expected->command;
+	int64_t number = selected->command.launch.number;
 	int found = reader_next_launch(reader, (uint64_t)number, command, arena, err);
 	const struct kernel *kernel;
 	const struct build *build;
@@ -38,10 +39,10 @@ int answer_find(struct answer *answer, struct reader *reader, const struct pick 
 			    number);
 	if (!(kernel = reader_kernel(reader, command->launch.kernel, err)) ||
 	    !(build = reader_build(reader, kernel->build, err)) ||
-	    !(answer->device = reader_device(reader, build->device, err)))
+	    !(expected->device = reader_device(reader, build->device, err)))
 		return -1;
-	if (strcmp(kernel->name, pick->kernel->name) != 0 ||
-	    !have_same_inputs(command, &pick->command))
+	if (strcmp(kernel->name, selected->kernel->name) != 0 ||
+	    !have_same_inputs(command, &selected->command))
 		return fail(err,
 			    "launch %" PRId64 " of %s has another kernel or other inputs; make "
 			    "that capture with 'cldiverge replay -o'",

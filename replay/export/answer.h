@@ -3,11 +3,12 @@
 
 #include "replay/export/picker.h"
 
-struct answer {
+struct expected_result {
 	struct command command;
 	const struct device *device;
 };
 
 /* Fails unless the capture has the result of a launch with that number and the same inputs. */
-int answer_find(struct answer *answer, struct reader *reader, const struct pick *pick,
-		struct arena *arena, struct error *err);
+int expected_result_find(struct expected_result *expected, struct reader *reader,
+			 const struct selected_launch *selected, struct arena *arena,
+			 struct error *err);

@@ -136,21 +136,22 @@ static int check_name(const struct folder *folder, const char *name, struct erro
 	const char *path = must(arena_printf(&arena, "%s/%s", folder->path, name));
 	struct stat info;
 
-	if (lstat(path, &info) < 0 || S_ISLNK(info.st_mode) || file_holds_nothing(path) ||
+	if (lstat(path, &info) < 0 || S_ISLNK(info.st_mode) || file_is_empty_or_dangling(path) ||
 	    (S_ISREG(info.st_mode) && is_exported(folder, name, &arena)))
 		return 0;
 	return fail(err, "%s is not from an export, so not even --force replaces it", path);
 }
 
-/* With `is_trial`, only makes the folders on the way. */
-static int move_file(const struct folder *folder, uint64_t index, bool is_trial, struct error *err)
+/* With `is_dry_run`, only makes the folders on the way. */
+static int move_file(const struct folder *folder, uint64_t index, bool is_dry_run,
+		     struct error *err)
 {
 	SCOPED_ARENA(arena);
 	const char *name = folder->names[index];
 	int parent = open_parent(folder->path, name);
 	bool is_done =
-		parent >= 0 && (is_trial || renameat(AT_FDCWD, staged_path(folder, index, &arena),
-						     parent, basename(name)) == 0);
+		parent >= 0 && (is_dry_run || renameat(AT_FDCWD, staged_path(folder, index, &arena),
+						       parent, basename(name)) == 0);
 
 	if (parent >= 0)
 		close_keeping_errno(parent);

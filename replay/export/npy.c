@@ -11,8 +11,8 @@
 #define MAGIC_SIZE (sizeof MAGIC - 1)
 #define ALIGNMENT 64
 /* numpy.load() refuses a header of more than 10,000 bytes, and an array of more than 32 axes. */
-#define MOST_DESCRIPTION 9000
-#define MOST_TYPE_AXES 28
+#define MAX_DESCRIPTION 9000
+#define MAX_TYPE_AXES 28
 
 static void add_axis(struct npy *npy, uint64_t length)
 {
@@ -34,7 +34,7 @@ static void print_shape(FILE *out, const struct npy *npy)
 static const struct type *add_type_axes(struct npy *npy, const struct type *type,
 					bool keeps_padding)
 {
-	for (; type->element && npy->axes < MOST_TYPE_AXES; type = type->element)
+	for (; type->element && npy->axes < MAX_TYPE_AXES; type = type->element)
 		add_axis(npy, keeps_padding ? type->size / type->element->size : type->count);
 	return type;
 }
@@ -57,7 +57,7 @@ static void print_gap(FILE *out, uint64_t from, uint64_t to)
 static void print_dtype(FILE *out, const struct type *type);
 
 /* Returns where its field ends. */
-static uint64_t print_member(FILE *out, const struct member *member)
+static uint64_t print_member(FILE *out, const struct type_member *member)
 {
 	bool is_vector = member->type->kind == TYPE_VECTOR;
 	struct npy field = {0};
@@ -91,7 +91,7 @@ static void print_dtype(FILE *out, const struct type *type)
 		return;
 	}
 	fputc('[', out);
-	for (const struct member *at = type->members; at < type->members + type->count; at++) {
+	for (const struct type_member *at = type->members; at < type->members + type->count; at++) {
 		/* Bit-fields share their bytes. */
 		if (at->offset < end)
 			continue;
@@ -104,10 +104,10 @@ static void print_dtype(FILE *out, const struct type *type)
 
 static struct bytes dtype_text(const struct type *item, struct arena *arena)
 {
-	struct buffer buffer;
+	struct text_buffer buffer;
 
-	print_dtype(buffer_open(&buffer), item);
-	return buffer_close(&buffer, arena);
+	print_dtype(text_buffer_open(&buffer), item);
+	return text_buffer_close(&buffer, arena);
 }
 
 static const char *dtype_name(const struct type *item, struct arena *arena)
@@ -124,8 +124,8 @@ static const char *dtype_name(const struct type *item, struct arena *arena)
 /* Makes the file, and returns the room that is left in it for the items. */
 static uint8_t *begin_file(struct npy *npy, const struct type *item, struct arena *arena)
 {
-	struct buffer buffer;
-	FILE *out = buffer_open(&buffer);
+	struct text_buffer buffer;
+	FILE *out = text_buffer_open(&buffer);
 	uint64_t size = item->size;
 
 	fprintf(out, "{'descr': %s, 'fortran_order': False, 'shape': ",
@@ -138,7 +138,7 @@ static uint8_t *begin_file(struct npy *npy, const struct type *item, struct aren
 	for (size_t i = 0; i < npy->axes; i++)
 		size *= npy->shape[i];
 
-	struct bytes header = buffer_close(&buffer, arena);
+	struct bytes header = text_buffer_close(&buffer, arena);
 	size_t start = MAGIC_SIZE + sizeof(uint16_t) + header.size;
 	uint8_t *file = must(arena_alloc(arena, start + size, 1));
 	memcpy(file, MAGIC, MAGIC_SIZE);
@@ -151,28 +151,28 @@ static uint8_t *begin_file(struct npy *npy, const struct type *item, struct aren
 }
 
 /* Copies numbers, and leaves out the padding between them. */
-struct packing {
+struct value_packer {
 	const uint8_t *from;
 	uint8_t *to;
 };
 
 static void pack_run(void *context, const struct value_run *run)
 {
-	struct packing *packing = context;
+	struct value_packer *value_packer = context;
 	const struct type *leaf = run->leaf;
-	const uint8_t *from = packing->from + run->offset;
+	const uint8_t *from = value_packer->from + run->offset;
 
 	if (leaf->bits == 8 * leaf->size)
-		memcpy(packing->to, from, run->count * leaf->size);
+		memcpy(value_packer->to, from, run->count * leaf->size);
 	else
 		for (uint64_t i = 0; i < run->count; i++)
-			memcpy(packing->to + i * leaf->size,
+			memcpy(value_packer->to + i * leaf->size,
 			       &(uint64_t){value_load(leaf, from + i * leaf->size)}, leaf->size);
-	packing->to += run->count * leaf->size;
+	value_packer->to += run->count * leaf->size;
 }
 
-static struct npy of_image(const struct image *image, const struct type *pixel,
-			   const uint8_t *bytes, struct arena *arena)
+static struct npy npy_of_image(const struct image *image, const struct type *pixel,
+			       const uint8_t *bytes, struct arena *arena)
 {
 	char *channels = must(arena_alloc(arena, pixel->count + 1, 1));
 	struct npy npy = {.channels = channels};
@@ -190,42 +190,43 @@ static struct npy of_image(const struct image *image, const struct type *pixel,
 	for (size_t i = 0; i < pixel->count; i++)
 		channels[i] = pixel->members[i].name[0];
 
-	struct packing packing = {.to = begin_file(&npy, pixel->members[0].type, arena)};
+	struct value_packer value_packer = {.to = begin_file(&npy, pixel->members[0].type, arena)};
 	for (uint64_t row = 0; row < rows; row++) {
-		packing.from = bytes + row * image->row_pitch;
-		type_walk(pixel, 0, image->width * pixel->size, pack_run, &packing);
+		value_packer.from = bytes + row * image->row_pitch;
+		type_walk(pixel, 0, image->width * pixel->size, pack_run, &value_packer);
 	}
 	return npy;
 }
 
 /* `npy` has the axes that lead to the elements. */
-static struct npy of_elements(struct npy npy, const struct type *type, const uint8_t *bytes,
-			      uint64_t size, struct arena *arena)
+static struct npy npy_of_elements(struct npy npy, const struct type *type, const uint8_t *bytes,
+				  uint64_t size, struct arena *arena)
 {
-	if (dtype_text(type, arena).size > MOST_DESCRIPTION)
+	if (dtype_text(type, arena).size > MAX_DESCRIPTION)
 		type = type_array(type_byte(), type->size, arena);
 
 	const struct type *item = add_type_axes(&npy, type, false);
 	uint8_t *items = begin_file(&npy, item, arena);
 	if (type_is_leaf(item))
-		type_walk(type, 0, size, pack_run, &(struct packing){bytes, items});
+		type_walk(type, 0, size, pack_run, &(struct value_packer){bytes, items});
 	else
 		memcpy(items, bytes, size);
 	return npy;
 }
 
-struct npy npy_of_memory(const struct subject *subject, const uint8_t *bytes, struct arena *arena)
+struct npy npy_of_memory(const struct typed_arg *typed_arg, const uint8_t *bytes,
+			 struct arena *arena)
 {
-	const struct type *type = subject->type;
-	struct npy npy = {.leftover = subject->size % type->size};
+	const struct type *type = typed_arg->type;
+	struct npy npy = {.leftover = typed_arg->size % type->size};
 
-	if (subject->origin == FROM_IMAGE_FORMAT)
-		return of_image(&subject->image, type, bytes, arena);
-	add_axis(&npy, subject->size / type->size);
-	return of_elements(npy, type, bytes, subject->size - npy.leftover, arena);
+	if (typed_arg->origin == FROM_IMAGE_FORMAT)
+		return npy_of_image(&typed_arg->image, type, bytes, arena);
+	add_axis(&npy, typed_arg->size / type->size);
+	return npy_of_elements(npy, type, bytes, typed_arg->size - npy.leftover, arena);
 }
 
 struct npy npy_of_value(const struct type *type, const uint8_t *bytes, struct arena *arena)
 {
-	return of_elements((struct npy){0}, type, bytes, type->size, arena);
+	return npy_of_elements((struct npy){0}, type, bytes, type->size, arena);
 }

@@ -22,6 +22,7 @@ struct npy {
  * An array of the subject's elements, whose bytes are given. Vectors and arrays add an axis; an
  * image has its slices, rows, pixels and channels as axes.
  */
-struct npy npy_of_memory(const struct subject *subject, const uint8_t *bytes, struct arena *arena);
+struct npy npy_of_memory(const struct typed_arg *typed_arg, const uint8_t *bytes,
+			 struct arena *arena);
 /* One element, without an axis of its own. */
 struct npy npy_of_value(const struct type *type, const uint8_t *bytes, struct arena *arena);

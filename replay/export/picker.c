@@ -2,83 +2,89 @@
 
 #include "lib/base/number.h"
 
-int picker_open(struct picker *picker, struct reader *reader, const struct selection *selection,
-		const char *device, const char *icd, struct error *err)
+int launch_iter_open(struct launch_iter *iter, struct reader *reader,
+		     const struct selection *selection, const char *device, const char *icd,
+		     struct error *err)
 {
 	bool is_light = reader_run(reader)->mode == MODE_LIGHT;
 
-	*picker = (struct picker){reader, .types = types_open(reader)};
-	if (survey_take(&picker->survey, reader, selection, err) < 0)
+	*iter = (struct launch_iter){reader, .types = types_open(reader)};
+	if (survey_launches(&iter->survey, reader, selection, err) < 0)
 		return -1;
 
-	bool is_loaded = !is_light || catalog_load(&picker->catalog, icd, &picker->arena, err) == 0;
+	bool is_loaded = !is_light || catalog_load(&iter->catalog, icd, &iter->arena, err) == 0;
 	/* Any device may restore the bytes, since their recorded digests are checked. */
-	picker->catalog.allows_any_platform = true;
-	if (!is_loaded || restoration_begin(&picker->restoration, reader, &picker->catalog, device,
-					    selection, err) < 0)
+	iter->catalog.allows_any_platform = true;
+	if (!is_loaded || launch_restorer_begin(&iter->restorer, reader, &iter->catalog, device,
+						selection, err) < 0)
 		return fail(err, "a light capture must be replayed to be exported: %s", err->text);
 	return 0;
 }
 
-int picker_next(struct picker *picker, struct pick *pick, struct arena *arena, struct error *err)
+int launch_iter_next(struct launch_iter *iter, struct selected_launch *selected,
+		     struct arena *arena, struct error *err)
 {
-	struct command *command = &pick->command;
-	int found = restoration_next(&picker->restoration, command, arena, err);
+	struct command *command = &selected->command;
+	int found = launch_restorer_next(&iter->restorer, command, arena, err);
 
 	if (found <= 0)
 		return found;
-	if (!(pick->kernel = reader_kernel(picker->reader, command->launch.kernel, err)))
+	if (!(selected->kernel = reader_kernel(iter->reader, command->launch.kernel, err)))
 		return -1;
-	pick->no_inputs = why_not_replayable(command, arena);
-	if (!pick->no_inputs)
-		pick->no_inputs = picker->restoration.inputs_lost;
-	pick->no_results = command->state == STATE_DONE ? picker->restoration.outputs_lost
-							: "the capture ends before its result";
+	selected->no_inputs_reason = why_not_replayable(command, arena);
+	if (!selected->no_inputs_reason)
+		selected->no_inputs_reason = iter->restorer.no_inputs_reason;
+	selected->no_results_reason = command->state == STATE_DONE
+					      ? iter->restorer.no_outputs_reason
+					      : "the capture ends before its result";
 	return 1;
 }
 
-void picker_close(struct picker *picker)
+void launch_iter_close(struct launch_iter *iter)
 {
-	restoration_close(&picker->restoration);
-	survey_free(&picker->survey);
-	types_close(picker->types);
-	arena_free(&picker->arena);
+	launch_restorer_close(&iter->restorer);
+	survey_free(&iter->survey);
+	types_close(iter->types);
+	arena_free(&iter->arena);
 }
 
 /* An opponent that looks at each subject, and then has nothing to compare. */
-struct onlooker {
-	struct opponent opponent;
-	void (*visit)(void *context, const struct subject *subject);
+struct memory_visitor {
+	struct side_locator locator;
+	void (*visit)(void *context, const struct typed_arg *typed_arg);
 	void *context;
 };
 
-static bool any_access(struct opponent *opponent, uint64_t access)
+static bool any_access(struct side_locator *locator, uint64_t access)
 {
-	(void)opponent;
+	(void)locator;
 	(void)access;
 	return true;
 }
 
-static int look_on(struct opponent *opponent, struct subject *subject, struct compared_side *other,
-		   struct sieve **sieve, struct error *err)
+static int visit_and_skip(struct side_locator *locator, struct typed_arg *typed_arg,
+			  struct compared_side *other, struct difference_filter **filter,
+			  struct error *err)
 {
-	const struct onlooker *onlooker = (struct onlooker *)opponent;
+	const struct memory_visitor *memory_visitor = (struct memory_visitor *)locator;
 
 	(void)other;
-	(void)sieve;
+	(void)filter;
 	(void)err;
-	onlooker->visit(onlooker->context, subject);
+	memory_visitor->visit(memory_visitor->context, typed_arg);
 	return 0;
 }
 
-int pick_each_subject(const struct pick *pick, const struct judge *judge, struct types *types,
-		      void (*visit)(void *context, const struct subject *subject), void *context,
-		      struct arena *arena, struct error *err)
+int selected_launch_visit_memory(const struct selected_launch *selected,
+				 const struct compare_options *compare_options, struct types *types,
+				 void (*visit)(void *context, const struct typed_arg *typed_arg),
+				 void *context, struct arena *arena, struct error *err)
 {
-	struct onlooker onlooker = {{any_access, look_on}, visit, context};
+	struct memory_visitor memory_visitor = {{any_access, visit_and_skip}, visit, context};
 	struct judgement unused;
 
-	return judge_against(judge, types, &pick->command, &onlooker.opponent, &unused, arena, err);
+	return launch_compare_with_locator(compare_options, types, &selected->command,
+					   &memory_visitor.locator, &unused, arena, err);
 }
 
 uint8_t *content_copy(struct reader *reader, const struct content *content, uint64_t offset,

@@ -9,17 +9,17 @@
 #include "replay/runner/plan/foreign.h"
 
 /* Libraries of libraries can name an object any number of times. */
-#define MOST_BUILD_STEPS 4096
+#define MAX_BUILD_STEPS 4096
 
 /* A recorded device as the target of recipes, whether or not this machine has it. */
-struct stand_in {
+struct recorded_target {
 	struct target target;
-	struct stand_in *next;
+	struct recorded_target *next;
 };
 
-struct setting {
-	struct scene *scene;
-	struct scenery *scenery;
+struct spec_builder {
+	struct repro_spec *spec;
+	struct repro_context *shared;
 	const struct command *command;
 	struct reader *reader;
 	struct types *types;
@@ -28,99 +28,101 @@ struct setting {
 	struct error *err;
 };
 
-void scenery_open(struct scenery *scenery, struct picker *picker, const struct judge *judge,
-		  struct reader *answers)
+void repro_context_open(struct repro_context *shared, struct launch_iter *iter,
+			const struct compare_options *compare_options, struct reader *expect_from)
 {
-	*scenery = (struct scenery){
-		picker,
-		judge,
-		answers,
+	*shared = (struct repro_context){
+		iter,
+		compare_options,
+		expect_from,
 		.side.prefers_source = true,
-		.edits.side = &scenery->side,
-		.recipes = {picker->reader, &scenery->edits, .notes = &scenery->replay_notes},
-		.globals = {picker->types, .survey = &picker->survey},
+		.edits.side = &shared->side,
+		.recipes = {iter->reader, &shared->edits, .notes = &shared->replay_notes},
+		.globals = {iter->types, .survey = &iter->survey},
 	};
 }
 
-void scenery_close(struct scenery *scenery)
+void repro_context_close(struct repro_context *shared)
 {
-	stage_free(&scenery->stage);
-	globals_free(&scenery->globals);
-	printings_free(&scenery->printings);
-	recipes_free(&scenery->recipes);
-	arena_free(&scenery->replay_notes.arena);
-	arena_free(&scenery->arena);
+	staging_free(&shared->staging);
+	globals_free(&shared->globals);
+	printf_cache_free(&shared->printf_cache);
+	recipes_free(&shared->recipes);
+	arena_free(&shared->replay_notes.arena);
+	arena_free(&shared->arena);
 }
 
-static const struct target *target_for(struct scenery *scenery, const struct device *device)
+static const struct target *target_for(struct repro_context *shared, const struct device *device)
 {
-	struct stand_in *stand_in = scenery->stand_ins;
+	struct recorded_target *recorded_target = shared->recorded_targets;
 
-	while (stand_in && stand_in->target.device.id != device->id)
-		stand_in = stand_in->next;
-	if (!stand_in) {
-		stand_in = must(arena_alloc(&scenery->arena, 1, sizeof *stand_in));
-		*stand_in = (struct stand_in){{device->id, .device = *device}, scenery->stand_ins};
-		scenery->stand_ins = stand_in;
+	while (recorded_target && recorded_target->target.device.id != device->id)
+		recorded_target = recorded_target->next;
+	if (!recorded_target) {
+		recorded_target = must(arena_alloc(&shared->arena, 1, sizeof *recorded_target));
+		*recorded_target = (struct recorded_target){{device->id, .device = *device},
+							    shared->recorded_targets};
+		shared->recorded_targets = recorded_target;
 	}
-	return &stand_in->target;
+	return &recorded_target->target;
 }
 
 /* Whether earlier launches may have changed program-scope variables: 1, 0, or -1. */
-static int depends_on_earlier(const struct setting *setting, struct recipe *recipe)
+static int depends_on_earlier_launches(const struct spec_builder *builder, struct recipe *recipe)
 {
-	struct globals *globals = &setting->scenery->globals;
-	struct build_history *history = globals_history(globals, recipe, setting->err);
+	struct globals *globals = &builder->shared->globals;
+	struct build_history *history = globals_history(globals, recipe, builder->err);
 
 	if (!history)
 		return -1;
 
-	int stale = globals_are_stale(globals, history, (uint64_t)setting->command->launch.number,
-				      setting->err);
+	int stale = globals_are_stale(globals, history, (uint64_t)builder->command->launch.number,
+				      builder->err);
 	/* Each reproducer runs alone, so to later ones this launch is left out. */
 	history->has_gap = true;
 	return stale;
 }
 
-static void note_additions(const struct setting *setting, const struct build *build)
+static void note_additions(const struct spec_builder *builder, const struct build *build)
 {
-	struct account account = build_account(reader_run(setting->reader), setting->scene->device,
-					       build, setting->arena);
+	struct flag_history history = flag_history_of(reader_run(builder->reader),
+						      builder->spec->device, build, builder->arena);
 
-	for (size_t i = 0; i < account.injected.count; i++)
-		if (!account.injected.items[i].is_ignored && !account.injected.items[i].is_moved)
-			notes_add(setting->notes, "%s is among the options, since %s added it",
-				  account.injected.items[i].flag.text,
-				  account.injected.items[i].by.name);
+	for (size_t i = 0; i < history.injected.count; i++)
+		if (!history.injected.items[i].is_ignored && !history.injected.items[i].is_moved)
+			notes_add(builder->notes, "%s is among the options, since %s added it",
+				  history.injected.items[i].flag.text,
+				  history.injected.items[i].by.name);
 	if (build->swapped_code.data)
-		notes_add(setting->notes, "the source is what a tool made of the application's");
+		notes_add(builder->notes, "the source is what a tool made of the application's");
 }
 
-static void note_settings(const struct setting *setting)
+static void note_settings(const struct spec_builder *builder)
 {
-	const struct run *run = reader_run(setting->reader);
+	const struct run *run = reader_run(builder->reader);
 
 	for (size_t i = 0; i < run->variable_count; i++) {
 		const struct variable *variable = &run->variables[i];
-		const char *meaning = setting_meaning(run, setting->scene->device, variable->name);
+		const char *meaning =
+			driver_setting_meaning(run, builder->spec->device, variable->name);
 
 		if (meaning)
-			notes_add(setting->notes, "it was recorded with %s=%s, which %s",
+			notes_add(builder->notes, "it was recorded with %s=%s, which %s",
 				  variable->name, variable->value ? variable->value : "", meaning);
 	}
 }
 
-static void note_builds(const struct setting *setting, const struct recipe *recipe)
+static void note_builds(const struct spec_builder *builder, const struct recipe *recipe)
 {
 	if (recipe->form == FORM_BINARY)
-		notes_add(setting->notes, "the program is a binary of unknown source, which only "
+		notes_add(builder->notes, "the program is a binary of unknown source, which only "
 					  "the recorded device and driver will load");
 	else if (recipe->recorded->form == FORM_BINARY)
-		notes_add(setting->notes, "the application loaded a binary; this builds the source "
+		notes_add(builder->notes, "the application loaded a binary; this builds the source "
 					  "that it came from");
-	note_additions(setting, recipe->used);
+	note_additions(builder, recipe->used);
 	for (size_t i = 0; i < recipe->object_count; i++)
-		note_builds(setting, recipe->objects[i]);
+		note_builds(builder, recipe->objects[i]);
 }
 
 /* Counts the steps of a build as a program would make them, giving up beyond `most`. */
@@ -133,194 +135,198 @@ static size_t count_steps(const struct recipe *recipe, size_t most)
 	return count;
 }
 
-static int find_program(const struct setting *setting)
+static int find_program(const struct spec_builder *builder)
 {
-	struct scene *scene = setting->scene;
+	struct repro_spec *spec = builder->spec;
 	const struct build *build =
-		reader_build(setting->reader, scene->pick->kernel->build, setting->err);
+		reader_build(builder->reader, spec->selected->kernel->build, builder->err);
 	struct recipe *recipe;
 
 	if (!build ||
-	    !(scene->device = reader_device(setting->reader, build->device, setting->err)) ||
-	    !(recipe = recipes_get(&setting->scenery->recipes, build->id,
-				   target_for(setting->scenery, scene->device), setting->err)))
+	    !(spec->device = reader_device(builder->reader, build->device, builder->err)) ||
+	    !(recipe = recipes_get(&builder->shared->recipes, build->id,
+				   target_for(builder->shared, spec->device), builder->err)))
 		return -1;
-	scene->recipe = recipe;
-	if (!scene->obstacle)
-		scene->obstacle = recipe->obstacle;
-	if (count_steps(recipe, MOST_BUILD_STEPS) > MOST_BUILD_STEPS)
-		scene->obstacle = "its program is linked from too many parts";
+	spec->recipe = recipe;
+	if (!spec->reason)
+		spec->reason = recipe->reason;
+	if (count_steps(recipe, MAX_BUILD_STEPS) > MAX_BUILD_STEPS)
+		spec->reason = "its program is linked from too many parts";
 
-	int stale = depends_on_earlier(setting, recipe);
-	if (stale > 0 && !scene->obstacle)
-		scene->obstacle = "its program-scope variables depend on earlier launches; export "
-				  "those with it, as a capture";
-	if (!scene->obstacle) {
-		note_builds(setting, recipe);
-		note_settings(setting);
+	int stale = depends_on_earlier_launches(builder, recipe);
+	if (stale > 0 && !spec->reason)
+		spec->reason = "its program-scope variables depend on earlier launches; export "
+			       "those with it, as a capture";
+	if (!spec->reason) {
+		note_builds(builder, recipe);
+		note_settings(builder);
 	}
 	return MIN(stale, 0);
 }
 
-static int note_memory(const struct setting *setting, const struct plan *plan)
+static int note_memory(const struct spec_builder *builder, const struct plan *plan)
 {
-	int foreign = has_foreign_pointer(plan, setting->types, setting->err);
+	int foreign = has_foreign_pointer(plan, builder->types, builder->err);
 
 	if (foreign > 0)
-		notes_add(setting->notes, "its data seems to hold a pointer to memory that was not "
+		notes_add(builder->notes, "its data seems to hold a pointer to memory that was not "
 					  "recorded; if the kernel follows that, it will crash");
 	for (size_t i = 0; foreign >= 0 && i < plan->job.block_count; i++) {
 		struct memory memory;
 
-		if (reader_memory(setting->reader, plan->job.blocks[i].name.memory, &memory,
-				  setting->err) < 0)
+		if (reader_memory(builder->reader, plan->job.blocks[i].name.memory, &memory,
+				  builder->err) < 0)
 			return -1;
 		if (memory.kind == MEMORY_USM)
-			notes_add(setting->notes, "%s stands in for unified shared memory",
+			notes_add(builder->notes, "%s stands in for unified shared memory",
 				  plan->job.blocks[i].kind == BLOCK_SVM ? "SVM" : "a buffer");
 	}
 	return MIN(foreign, 0);
 }
 
-static int find_inputs(const struct setting *setting)
+static int find_inputs(const struct spec_builder *builder)
 {
-	struct scenery *scenery = setting->scenery;
-	struct scene *scene = setting->scene;
-	struct planner planner = {setting->reader, &scenery->side,  scene->device,
-				  scene->device,   &scenery->stage, NULL};
+	struct repro_context *shared = builder->shared;
+	struct repro_spec *spec = builder->spec;
+	struct planner planner = {builder->reader, &shared->side,    spec->device,
+				  spec->device,	   &shared->staging, NULL};
 	struct plan plan;
 
-	if (plan_launch(&plan, &planner, setting->command, setting->arena, setting->err) < 0)
+	if (plan_launch(&plan, &planner, builder->command, builder->arena, builder->err) < 0)
 		return -1;
-	scene->obstacle = scene->device->little_endian ? plan.obstacle : "its device is big-endian";
-	if (scene->obstacle)
+	spec->reason = spec->device->little_endian ? plan.reason : "its device is big-endian";
+	if (spec->reason)
 		return 0;
-	scene->job = plan.job;
-	scene->blocks =
-		must(arena_alloc(setting->arena, plan.job.block_count, sizeof *scene->blocks));
+	spec->job = plan.job;
+	spec->blocks =
+		must(arena_alloc(builder->arena, plan.job.block_count, sizeof *spec->blocks));
 	for (size_t i = 0; i < plan.job.block_count; i++)
-		scene->blocks[i].before = (struct bytes){
-			scenery->stage.data + plan.job.blocks[i].place, plan.job.blocks[i].size};
-	return note_memory(setting, &plan);
+		spec->blocks[i].before = (struct bytes){
+			shared->staging.data + plan.job.blocks[i].offset, plan.job.blocks[i].size};
+	return note_memory(builder, &plan);
 }
 
-static void keep_subject(void *context, const struct subject *subject)
+static void keep_subject(void *context, const struct typed_arg *typed_arg)
 {
-	const struct setting *setting = context;
-	struct scene_block *block = &setting->scene->blocks[subject->access];
+	const struct spec_builder *builder = context;
+	struct repro_block *block = &builder->spec->blocks[typed_arg->access];
 
-	*APPEND(setting->arena, block->subjects, block->subject_count) = *subject;
+	*APPEND(builder->arena, block->typed_args, block->typed_arg_count) = *typed_arg;
 }
 
-static int apply_expectation(const struct setting *setting, size_t index)
+static int apply_expectation(const struct spec_builder *builder, size_t index)
 {
-	const struct judge *judge = setting->scenery->judge;
-	const struct command *command = setting->command;
-	struct error *err = setting->err;
+	const struct compare_options *compare_options = builder->shared->compare_options;
+	const struct command *command = builder->command;
+	struct error *err = builder->err;
 	const struct rule *rule;
-	struct subject subject;
+	struct typed_arg typed_arg;
 
-	if (rule_find(judge, RULE_EXPECT, setting->types, command, index, &rule, err) < 0)
+	if (rule_find(compare_options, RULE_EXPECT, builder->types, command, index, &rule, err) < 0)
 		return -1;
 	if (!rule)
 		return 0;
-	if (subject_of_argument(judge, setting->types, command, index, &subject, setting->arena,
-				err) < 0)
+	if (typed_arg_init(compare_options, builder->types, command, index, &typed_arg,
+			   builder->arena, err) < 0)
 		return -1;
 
-	struct scene_block *block = &setting->scene->blocks[subject.access];
-	if (expectation_apply(rule->expectation, &subject,
-			      (uint8_t *)block->after.data + subject.offset, err) < 0)
+	struct repro_block *block = &builder->spec->blocks[typed_arg.access];
+	if (expectation_apply(rule->expectation, &typed_arg,
+			      (uint8_t *)block->after.data + typed_arg.offset, err) < 0)
 		return fail(err, "--expect %s: %s", rule->text, err->text);
 	/* The file may have told the type. */
-	for (size_t i = 0; i < block->subject_count; i++)
-		if (block->subjects[i].offset == subject.offset &&
-		    block->subjects[i].size == subject.size)
-			block->subjects[i] = subject;
-	setting->scene->has_expectation = true;
+	for (size_t i = 0; i < block->typed_arg_count; i++)
+		if (block->typed_args[i].offset == typed_arg.offset &&
+		    block->typed_args[i].size == typed_arg.size)
+			block->typed_args[i] = typed_arg;
+	builder->spec->has_expectation = true;
 	return 0;
 }
 
 /* A kernel that writes what is there already cannot be told from one that does not run. */
-static void note_if_idle(const struct setting *setting)
+static void note_if_unchanged(const struct spec_builder *builder)
 {
-	const struct scene *scene = setting->scene;
+	const struct repro_spec *spec = builder->spec;
 
-	for (size_t i = 0; i < scene->job.block_count; i++)
-		if (!bytes_equal(scene->blocks[i].before, scene->blocks[i].after))
+	for (size_t i = 0; i < spec->job.block_count; i++)
+		if (!bytes_equal(spec->blocks[i].before, spec->blocks[i].after))
 			return;
-	notes_add(setting->notes,
+	notes_add(builder->notes,
 		  "a launch that left its memory as it was also passes on a device that writes "
 		  "nothing; an earlier one of its kernel may be a better test");
 }
 
-static int note_if_printing(const struct setting *setting)
+static int note_if_printing(const struct spec_builder *builder)
 {
-	struct scenery *scenery = setting->scenery;
+	struct repro_context *shared = builder->shared;
 	const struct kernel *kernel =
-		reader_kernel(setting->reader, setting->command->launch.kernel, setting->err);
-	const struct printing *printing =
-		kernel ? printing_of(&scenery->printings, setting->reader, kernel, setting->err)
+		reader_kernel(builder->reader, builder->command->launch.kernel, builder->err);
+	const struct printf_usage *usage =
+		kernel ? printf_usage_of(&shared->printf_cache, builder->reader, kernel,
+					 builder->err)
 		       : NULL;
 
-	if (printing && printing->traits && !scenery->judge->ignores_printf)
-		notes_add(setting->notes,
+	if (usage && usage->traits && !shared->compare_options->ignores_printf)
+		notes_add(builder->notes,
 			  "the program shows what %s prints, but checks memory alone",
 			  kernel->name);
-	return printing ? 0 : -1;
+	return usage ? 0 : -1;
 }
 
-static int find_results(const struct setting *setting)
+static int find_results(const struct spec_builder *builder)
 {
-	const struct command *command = setting->command;
-	struct reader *answers = setting->scenery->answers;
-	struct answer answer = {*command, setting->scene->device};
+	const struct command *command = builder->command;
+	struct reader *expect_from = builder->shared->expect_from;
+	struct expected_result expected = {*command, builder->spec->device};
 
-	if (answers &&
-	    answer_find(&answer, answers, setting->scene->pick, setting->arena, setting->err) < 0)
+	if (expect_from && expected_result_find(&expected, expect_from, builder->spec->selected,
+						builder->arena, builder->err) < 0)
 		return -1;
-	setting->scene->authority = answer.device;
+	builder->spec->expected_device = expected.device;
 	for (size_t i = 0; i < command->access_count; i++) {
-		const struct content *after = &answer.command.accesses[i].after;
-		uint8_t *bytes = content_copy(answers ? answers : setting->reader, after, 0,
-					      after->size, setting->arena, setting->err);
+		const struct content *after = &expected.command.accesses[i].after;
+		uint8_t *bytes = content_copy(expect_from ? expect_from : builder->reader, after, 0,
+					      after->size, builder->arena, builder->err);
 
 		if (!bytes)
 			return -1;
-		setting->scene->blocks[i].after = (struct bytes){bytes, after->size};
+		builder->spec->blocks[i].after = (struct bytes){bytes, after->size};
 	}
-	if (pick_each_subject(setting->scene->pick, setting->scenery->judge, setting->types,
-			      keep_subject, (void *)setting, setting->arena, setting->err) < 0)
+	if (selected_launch_visit_memory(builder->spec->selected, builder->shared->compare_options,
+					 builder->types, keep_subject, (void *)builder,
+					 builder->arena, builder->err) < 0)
 		return -1;
 	for (size_t i = 0; i < command->argument_count; i++)
-		if (command->arguments[i].memory && apply_expectation(setting, i) < 0)
+		if (command->arguments[i].memory && apply_expectation(builder, i) < 0)
 			return -1;
-	note_if_idle(setting);
-	return note_if_printing(setting);
+	note_if_unchanged(builder);
+	return note_if_printing(builder);
 }
 
-int scene_set(struct scene *scene, struct scenery *scenery, const struct pick *pick,
-	      struct notes *notes, struct arena *arena, struct error *err)
+int repro_spec_make(struct repro_spec *spec, struct repro_context *shared,
+		    const struct selected_launch *selected, struct notes *notes,
+		    struct arena *arena, struct error *err)
 {
-	const struct command *command = &pick->command;
-	struct setting setting = {
-		scene, scenery, command, scenery->picker->reader, scenery->picker->types,
-		notes, arena,	err};
+	const struct command *command = &selected->command;
+	struct spec_builder builder = {
+		spec,  shared, command, shared->iter->reader, shared->iter->types,
+		notes, arena,  err};
 
-	*scene = (struct scene){pick, .obstacle = pick->no_inputs};
+	*spec = (struct repro_spec){selected, .reason = selected->no_inputs_reason};
 	/* A launch that never ended is worth having without a result: it may crash or hang. */
-	if (!scene->obstacle && command->state == STATE_DONE)
-		scene->obstacle = pick->no_results;
-	if (find_program(&setting) < 0)
+	if (!spec->reason && command->state == STATE_DONE)
+		spec->reason = selected->no_results_reason;
+	if (find_program(&builder) < 0)
 		return -1;
-	if (!scene->obstacle && find_inputs(&setting) < 0)
+	if (!spec->reason && find_inputs(&builder) < 0)
 		return -1;
-	if (scene->obstacle)
+	if (spec->reason)
 		return 0;
-	if (!(scene->signature = types_signature(setting.types, command, err)))
+	if (!(spec->signature = types_signature(builder.types, command, err)))
 		return -1;
-	if (!pick->no_results)
-		return find_results(&setting);
-	notes_add(notes, "%s, so the program checks only that the launch ends", pick->no_results);
+	if (!selected->no_results_reason)
+		return find_results(&builder);
+	notes_add(notes, "%s, so the program checks only that the launch ends",
+		  selected->no_results_reason);
 	return 0;
 }

@@ -7,52 +7,53 @@
 #include "replay/runner/plan/plan.h"
 
 /* One block of the job. */
-struct scene_block {
+struct repro_block {
 	/* `after` is what is expected. It has no data if the scene has no result. */
 	struct bytes before, after;
 	/* What a replay would compare; together they cover the block. */
-	struct subject *subjects;
-	size_t subject_count;
+	struct typed_arg *typed_args;
+	size_t typed_arg_count;
 };
 
-struct scene {
-	const struct pick *pick;
+struct repro_spec {
+	const struct selected_launch *selected;
 	/* Why there can be no such program, or NULL. Then nothing below is set. */
-	const char *obstacle;
+	const char *reason;
 	/* On which it was recorded. */
 	const struct device *device;
 	const struct recipe *recipe;
 	const struct signature *signature;
 	struct launch_job job;
-	struct scene_block *blocks;
+	struct repro_block *blocks;
 	/* The device whose results are expected: that one, unless another capture gave them. */
-	const struct device *authority;
+	const struct device *expected_device;
 	/* Whether --expect has replaced any of the recorded result. */
 	bool has_expectation;
 };
 
-/* scenery_close() must follow. It must not move. */
-struct scenery {
-	struct picker *picker;
-	const struct judge *judge;
+/* repro_context_close() must follow. It must not move. */
+struct repro_context {
+	struct launch_iter *iter;
+	const struct compare_options *compare_options;
 	/* The capture that has the results to expect, or NULL for the launch's own. */
-	struct reader *answers;
+	struct reader *expect_from;
 
 	struct side side;
 	struct edits edits;
 	struct notes replay_notes;
 	struct recipes recipes;
 	struct globals globals;
-	struct printings printings;
-	struct stand_in *stand_ins;
-	struct stage stage;
+	struct printf_cache printf_cache;
+	struct recorded_target *recorded_targets;
+	struct staging_buffer staging;
 	struct arena arena;
 };
 
-void scenery_open(struct scenery *scenery, struct picker *picker, const struct judge *judge,
-		  struct reader *answers);
-void scenery_close(struct scenery *scenery);
+void repro_context_open(struct repro_context *shared, struct launch_iter *iter,
+			const struct compare_options *compare_options, struct reader *expect_from);
+void repro_context_close(struct repro_context *shared);
 
 /* The scene lasts until the next is set. What its reader should know is added to `notes`. */
-int scene_set(struct scene *scene, struct scenery *scenery, const struct pick *pick,
-	      struct notes *notes, struct arena *arena, struct error *err);
+int repro_spec_make(struct repro_spec *spec, struct repro_context *shared,
+		    const struct selected_launch *selected, struct notes *notes,
+		    struct arena *arena, struct error *err);

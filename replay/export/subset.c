@@ -4,7 +4,7 @@
 
 struct subset {
 	struct output_options options;
-	struct picker *picker;
+	struct launch_iter *iter;
 	struct reader *reader;
 	struct output_file file;
 	/* The keys of what the new capture has. */
@@ -15,20 +15,20 @@ struct subset {
 	struct arena arena;
 };
 
-struct subset *subset_open(const struct output_options *options, struct picker *picker,
+struct subset *subset_open(const struct output_options *options, struct launch_iter *iter,
 			   struct error *err)
 {
-	if (output_check_path(options, picker->reader, err) < 0)
+	if (output_check_path(options, iter->reader, err) < 0)
 		return NULL;
 
 	struct subset *subset = must(calloc(1, sizeof *subset));
 	subset->options = *options;
-	subset->picker = picker;
-	subset->reader = picker->reader;
+	subset->iter = iter;
+	subset->reader = iter->reader;
 	return subset;
 }
 
-static int create(struct subset *subset, struct error *err)
+static int create_file(struct subset *subset, struct error *err)
 {
 	const struct output_options *options = &subset->options;
 	struct run run = *reader_run(subset->reader);
@@ -61,7 +61,8 @@ static bool is_new_record(struct subset *subset, enum record_kind kind, uint64_t
 }
 
 /* `record` is NULL if it could not be read. */
-static int put(struct subset *subset, enum record_kind kind, const void *record, struct error *err)
+static int put_record(struct subset *subset, enum record_kind kind, const void *record,
+		      struct error *err)
 {
 	return record ? writer_put(subset->file.writer, kind, record, err) : -1;
 }
@@ -69,7 +70,8 @@ static int put(struct subset *subset, enum record_kind kind, const void *record,
 static int copy_device(struct subset *subset, uint64_t id, struct error *err)
 {
 	return is_new_record(subset, RECORD_DEVICE, id)
-		       ? put(subset, RECORD_DEVICE, reader_device(subset->reader, id, err), err)
+		       ? put_record(subset, RECORD_DEVICE, reader_device(subset->reader, id, err),
+				    err)
 		       : 0;
 }
 
@@ -79,8 +81,9 @@ static int copy_queue(struct subset *subset, uint64_t id, struct error *err)
 		return 0;
 
 	const struct queue *queue = reader_queue(subset->reader, id, err);
-	return put(subset, RECORD_QUEUE, queue, err) < 0 ? -1
-							 : copy_device(subset, queue->device, err);
+	return put_record(subset, RECORD_QUEUE, queue, err) < 0
+		       ? -1
+		       : copy_device(subset, queue->device, err);
 }
 
 static void want_build(struct subset *subset, uint64_t id)
@@ -98,7 +101,7 @@ static int copy_kernel(struct subset *subset, const struct kernel *kernel, struc
 		const struct build *build =
 			reader_build(subset->reader, subset->builds[subset->builds_done++], err);
 
-		if (put(subset, RECORD_BUILD, build, err) < 0 ||
+		if (put_record(subset, RECORD_BUILD, build, err) < 0 ||
 		    copy_device(subset, build->device, err) < 0)
 			return -1;
 		want_build(subset, build->origin);
@@ -106,14 +109,14 @@ static int copy_kernel(struct subset *subset, const struct kernel *kernel, struc
 			if (build->inputs[i].role == INPUT_OBJECT)
 				want_build(subset, build->inputs[i].reference);
 	}
-	return put(subset, RECORD_KERNEL, kernel, err);
+	return put_record(subset, RECORD_KERNEL, kernel, err);
 }
 
 static int copy_memory(struct subset *subset, uint64_t id, struct error *err)
 {
 	for (struct memory memory; is_new_record(subset, RECORD_MEMORY, id); id = memory.root)
 		if (reader_memory(subset->reader, id, &memory, err) < 0 ||
-		    put(subset, RECORD_MEMORY, &memory, err) < 0)
+		    put_record(subset, RECORD_MEMORY, &memory, err) < 0)
 			return -1;
 	return 0;
 }
@@ -126,12 +129,12 @@ static int copy_content(struct subset *subset, const struct content *content, st
 			    &(struct byte_source){*content, .reader = subset->reader}, err);
 }
 
-int subset_add(struct subset *subset, const struct pick *pick, struct error *err)
+int subset_add(struct subset *subset, const struct selected_launch *selected, struct error *err)
 {
-	struct command command = pick->command;
+	struct command command = selected->command;
 
-	if ((!subset->file.writer && create(subset, err) < 0) ||
-	    copy_kernel(subset, pick->kernel, err) < 0 ||
+	if ((!subset->file.writer && create_file(subset, err) < 0) ||
+	    copy_kernel(subset, selected->kernel, err) < 0 ||
 	    copy_queue(subset, command.queue, err) < 0)
 		return -1;
 	for (size_t i = 0; i < command.argument_count; i++)
@@ -143,7 +146,7 @@ int subset_add(struct subset *subset, const struct pick *pick, struct error *err
 		    copy_content(subset, &command.accesses[i].after, err) < 0)
 			return -1;
 	command.wait_count = 0;
-	return put(subset, RECORD_COMMAND, &command, err);
+	return put_record(subset, RECORD_COMMAND, &command, err);
 }
 
 int subset_close(struct subset *subset, const char *stop_reason, bool has_failed, struct error *err)

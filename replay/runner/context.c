@@ -29,7 +29,7 @@ static bool has_no_effect_on_results(uint64_t property)
 	return false;
 }
 
-static void add_properties(struct context_setting *setting, struct bytes properties)
+static void add_properties(struct context_properties *summary, struct bytes properties)
 {
 	struct {
 		uint64_t name, value;
@@ -38,41 +38,41 @@ static void add_properties(struct context_setting *setting, struct bytes propert
 	for (size_t at = 0; at + sizeof pair <= properties.size; at += sizeof pair) {
 		memcpy(&pair, (const char *)properties.data + at, sizeof pair);
 		if (pair.name == CL_CONTEXT_MEMORY_INITIALIZE_KHR)
-			setting->initialized_memory |= pair.value;
+			summary->initialized_memory |= pair.value;
 		else if (!has_no_effect_on_results(pair.name))
-			setting->unknown_property = pair.name;
+			summary->unknown_property = pair.name;
 	}
 }
 
-struct context_setting context_setting_read(struct reader *reader)
+struct context_properties context_properties_read(struct reader *reader)
 {
-	struct context_setting setting = {0};
+	struct context_properties summary = {0};
 	struct error ignored;
 
 	for (uint64_t id = 0; reader_next_id(reader, RECORD_QUEUE, &id, &ignored) > 0;) {
 		const struct queue *queue = reader_queue(reader, id, &ignored);
 
 		if (queue)
-			add_properties(&setting, queue->context_properties);
+			add_properties(&summary, queue->context_properties);
 	}
-	return setting;
+	return summary;
 }
 
 const char *context_doubt(struct reader *reader, const struct command *launch,
 			  const struct device *device, struct arena *arena)
 {
-	struct context_setting setting = {0};
+	struct context_properties summary = {0};
 	struct error ignored;
 	const struct queue *queue = reader_queue(reader, launch->queue, &ignored);
 
 	if (queue)
-		add_properties(&setting, queue->context_properties);
-	if (setting.unknown_property)
+		add_properties(&summary, queue->context_properties);
+	if (summary.unknown_property)
 		return must(arena_printf(arena,
 					 "its results differ, but its context had the unknown "
 					 "property 0x%" PRIx64 ", which is not replayed",
-					 setting.unknown_property));
-	if (setting.initialized_memory && !has_word(device->extensions, "cl_khr_initialize_memory"))
+					 summary.unknown_property));
+	if (summary.initialized_memory && !has_word(device->extensions, "cl_khr_initialize_memory"))
 		return "its results differ, but its context had local or private memory start as "
 		       "zeros, and the device lacks cl_khr_initialize_memory";
 	return NULL;

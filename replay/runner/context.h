@@ -4,7 +4,7 @@
 #include "lib/store/reader.h"
 
 /* A worker has one context, so this sums up all contexts of a capture. */
-struct context_setting {
+struct context_properties {
 	/* CL_CONTEXT_MEMORY_INITIALIZE_KHR: whether local and private memory start as zeros. */
 	uint64_t initialized_memory;
 	/* The name of a property whose meaning is not known; 0 if there is none. */
@@ -12,7 +12,7 @@ struct context_setting {
 };
 
 /* Passes over a damaged queue, which is reported at the launch that uses it. */
-struct context_setting context_setting_read(struct reader *reader);
+struct context_properties context_properties_read(struct reader *reader);
 /*
  * The reason for skipping a launch that differs on `device`, if the launch's own context had a
  * property that the replay's lacks; else NULL.

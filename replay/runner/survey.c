@@ -48,8 +48,8 @@ static int visit(void *context, const struct launch_entry *entry)
 	return 0;
 }
 
-int survey_take(struct survey *survey, struct reader *reader, const struct selection *selection,
-		struct error *err)
+int survey_launches(struct survey *survey, struct reader *reader, const struct selection *selection,
+		    struct error *err)
 {
 	const char *path = reader_path(reader);
 	const struct run *run = reader_run(reader);

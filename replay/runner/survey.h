@@ -27,8 +27,8 @@ struct survey {
 };
 
 /* Fails if no launch is selected. survey_free() must follow in any case. */
-int survey_take(struct survey *survey, struct reader *reader, const struct selection *selection,
-		struct error *err);
+int survey_launches(struct survey *survey, struct reader *reader, const struct selection *selection,
+		    struct error *err);
 
 /* Whether a launch of the build may have come before launch `number` without being selected. */
 bool survey_omits_earlier(const struct survey *survey, uint64_t build, uint64_t number);

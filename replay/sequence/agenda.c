@@ -1,88 +1,88 @@
 #include "replay/sequence/agenda.h"
 
-static struct appointment *item_at(struct agenda *agenda, size_t index)
+static struct upcoming_command *item_at(struct lookahead *lookahead, size_t index)
 {
-	return &agenda->items[(agenda->first + index) % AGENDA_SIZE];
+	return &lookahead->items[(lookahead->first + index) % LOOKAHEAD_SIZE];
 }
 
-static int read_command(struct agenda *agenda, struct appointment *item, uint64_t *position,
-			struct error *err)
+static int read_command(struct lookahead *lookahead, struct upcoming_command *item,
+			uint64_t *position, struct error *err)
 {
 	struct command *command = &item->command;
 	int found;
 
-	if (agenda->takes_all) {
-		found = reader_next_id(agenda->reader, RECORD_COMMAND, position, err);
+	if (lookahead->takes_all) {
+		found = reader_next_id(lookahead->reader, RECORD_COMMAND, position, err);
 		if (found > 0 &&
-		    reader_command(agenda->reader, *position, command, &item->arena, err) < 0)
+		    reader_command(lookahead->reader, *position, command, &item->arena, err) < 0)
 			return -1;
 		return found;
 	}
-	found = reader_next_launch(agenda->reader,
-				   selection_next_launch(agenda->selection, *position), command,
+	found = reader_next_launch(lookahead->reader,
+				   selection_next_launch(lookahead->selection, *position), command,
 				   &item->arena, err);
 	*position = (uint64_t)command->launch.number + 1;
 	return found;
 }
 
-static int read_item(struct agenda *agenda, struct appointment *item, struct error *err)
+static int read_item(struct lookahead *lookahead, struct upcoming_command *item, struct error *err)
 {
 	const struct launch *launch = &item->command.launch;
-	uint64_t position = agenda->position;
+	uint64_t position = lookahead->position;
 
 	arena_free(&item->arena);
-	*item = (struct appointment){0};
+	*item = (struct upcoming_command){0};
 
-	int found = read_command(agenda, item, &position, err);
+	int found = read_command(lookahead, item, &position, err);
 	if (found <= 0)
 		return found;
 	if (item->command.kind == COMMAND_LAUNCH) {
-		if (!(item->kernel = reader_kernel(agenda->reader, launch->kernel, err)))
+		if (!(item->kernel = reader_kernel(lookahead->reader, launch->kernel, err)))
 			return -1;
 		item->is_selected =
-			selection_has_launch(agenda->selection, (uint64_t)launch->number) &&
-			selection_has_kernel(agenda->selection, item->kernel->name);
+			selection_has_launch(lookahead->selection, (uint64_t)launch->number) &&
+			selection_has_kernel(lookahead->selection, item->kernel->name);
 	}
-	agenda->position = position;
+	lookahead->position = position;
 	return 1;
 }
 
-static int extend(struct agenda *agenda, struct error *err)
+static int read_ahead(struct lookahead *lookahead, struct error *err)
 {
-	struct appointment *item = item_at(agenda, agenda->count);
+	struct upcoming_command *item = item_at(lookahead, lookahead->count);
 	int found;
 
 	do
-		found = read_item(agenda, item, err);
-	while (found > 0 && !agenda->takes_all && !item->is_selected);
-	agenda->count += found > 0;
+		found = read_item(lookahead, item, err);
+	while (found > 0 && !lookahead->takes_all && !item->is_selected);
+	lookahead->count += found > 0;
 	return found;
 }
 
-int agenda_take(struct agenda *agenda, struct appointment **taken, struct error *err)
+int lookahead_take(struct lookahead *lookahead, struct upcoming_command **taken, struct error *err)
 {
-	int found = agenda->count ? 1 : extend(agenda, err);
+	int found = lookahead->count ? 1 : read_ahead(lookahead, err);
 
 	if (found <= 0)
 		return found;
-	*taken = item_at(agenda, 0);
-	agenda->first++;
-	agenda->count--;
+	*taken = item_at(lookahead, 0);
+	lookahead->first++;
+	lookahead->count--;
 	return 1;
 }
 
-struct appointment *agenda_peek(struct agenda *agenda, size_t index)
+struct upcoming_command *lookahead_peek(struct lookahead *lookahead, size_t index)
 {
 	struct error ignored;
 
-	while (index >= agenda->count)
-		if (agenda->count == AGENDA_SIZE - 1 || extend(agenda, &ignored) <= 0)
+	while (index >= lookahead->count)
+		if (lookahead->count == LOOKAHEAD_SIZE - 1 || read_ahead(lookahead, &ignored) <= 0)
 			return NULL;
-	return item_at(agenda, index);
+	return item_at(lookahead, index);
 }
 
-void agenda_free(struct agenda *agenda)
+void lookahead_free(struct lookahead *lookahead)
 {
-	for (size_t i = 0; i < AGENDA_SIZE; i++)
-		arena_free(&agenda->items[i].arena);
+	for (size_t i = 0; i < LOOKAHEAD_SIZE; i++)
+		arena_free(&lookahead->items[i].arena);
 }

@@ -4,20 +4,20 @@
 #include "lib/base/selection.h"
 #include "lib/store/reader.h"
 
-#define AGENDA_SIZE 64
+#define LOOKAHEAD_SIZE 64
 
-struct appointment {
+struct upcoming_command {
 	struct command command;
 	/* NULL unless it is a launch. */
 	const struct kernel *kernel;
 	bool is_selected;
 	/* Set if it was sent to a worker ahead of its turn. */
-	struct early_run *early;
+	struct pipelined_launch *pipelined;
 	struct arena arena;
 };
 
 /* Set the first three and zero the rest. */
-struct agenda {
+struct lookahead {
 	struct reader *reader;
 	const struct selection *selection;
 	/* Every command in the order of issue, rather than the selected launches by number. */
@@ -26,12 +26,12 @@ struct agenda {
 	/* The last command's id, or the next launch's number. */
 	uint64_t position;
 	/* A ring. The one before `first` is the one in hand. */
-	struct appointment items[AGENDA_SIZE];
+	struct upcoming_command items[LOOKAHEAD_SIZE];
 	size_t first, count;
 };
 
 /* Returns 1, or 0 after the last, or -1. It stays valid until the next is taken. */
-int agenda_take(struct agenda *agenda, struct appointment **taken, struct error *err);
+int lookahead_take(struct lookahead *lookahead, struct upcoming_command **taken, struct error *err);
 /* NULL if there is none in sight. A failure to read it is reported when its turn comes. */
-struct appointment *agenda_peek(struct agenda *agenda, size_t index);
-void agenda_free(struct agenda *agenda);
+struct upcoming_command *lookahead_peek(struct lookahead *lookahead, size_t index);
+void lookahead_free(struct lookahead *lookahead);

@@ -5,35 +5,35 @@
 #include "lib/program/drivers.h"
 #include "replay/sequence/replayer_private.h"
 
-#define LEAST_STREAK 8
-#define ROOM KIB(256)
+#define MIN_STREAK 8
+#define AREA_SIZE KIB(256)
 /* A room is not used again while a launch that may copy from it is pending. */
-#define ROOMS (UINT64_C(2) * AHEAD_MOST)
+#define AREA_COUNT (UINT64_C(2) * PIPELINE_DEPTH)
 /* Well below what a socket holds, so that sending never waits. */
-#define MOST_BYTES_PENDING KIB(48)
-#define MOST_ARGUMENTS 64
-/* Less than half of AHEAD_MOST launches take. */
-#define NAP_NS 200000
+#define MAX_BYTES_PENDING KIB(48)
+#define MAX_ARGUMENTS 64
+/* Less than half of PIPELINE_DEPTH launches take. */
+#define BATCH_WAIT_NS 200000
 
-static void collect_one(struct ahead *ahead)
+static void collect_one(struct pipeline *pipeline)
 {
-	struct early_run *run = ahead->pending[ahead->answered++ % AHEAD_MOST];
+	struct pipelined_launch *run = pipeline->pending[pipeline->answered++ % PIPELINE_DEPTH];
 
-	ahead->bytes_pending -= run->message_size;
+	pipeline->bytes_pending -= run->message_size;
 	run->is_pending = false;
-	run->has_outcome = ahead->worker->child.pid;
+	run->has_outcome = pipeline->worker->child.pid;
 	if (run->has_outcome)
-		run->outcome = worker_collect(ahead->worker, run->limit_ns, run->arena);
+		run->outcome = worker_collect(pipeline->worker, run->limit_ns, run->arena);
 }
 
-void ahead_settle(struct ahead *ahead)
+void pipeline_drain(struct pipeline *pipeline)
 {
-	while (ahead->answered < ahead->sent)
-		collect_one(ahead);
+	while (pipeline->answered < pipeline->sent)
+		collect_one(pipeline);
 }
 
 /* The copies are safe from the kernels that are running meanwhile. */
-static bool copy_outputs(const struct stage *stage, const struct early_run *run,
+static bool copy_outputs(const struct staging_buffer *staging, const struct pipelined_launch *run,
 			 struct byte_source *outputs, struct arena *arena)
 {
 	const struct launch_job *job = &run->plan.job;
@@ -46,7 +46,8 @@ static bool copy_outputs(const struct stage *stage, const struct early_run *run,
 			return false;
 
 		struct content expected = content_of_digests(reported, block->size, NULL, NULL);
-		outputs[i].data = must(arena_copy(arena, stage->data + block->place, block->size));
+		outputs[i].data =
+			must(arena_copy(arena, staging->data + block->offset, block->size));
 		outputs[i].content = content_of(outputs[i].data, block->size, NULL, NULL);
 		if (!content_equal(&outputs[i].content, &expected))
 			return false;
@@ -54,39 +55,39 @@ static bool copy_outputs(const struct stage *stage, const struct early_run *run,
 	return true;
 }
 
-bool ahead_collect(struct ahead *ahead, struct early_run *run, struct byte_source *outputs,
-		   struct arena *arena)
+bool pipeline_collect(struct pipeline *pipeline, struct pipelined_launch *run,
+		      struct byte_source *outputs, struct arena *arena)
 {
 	/* Waking this process for each answer would slow the worker down. */
-	if (run->is_pending && ahead->sent - ahead->answered > AHEAD_MOST / 2 &&
-	    !child_has_reply(&ahead->worker->child))
-		nanosleep(&(struct timespec){.tv_nsec = NAP_NS}, NULL);
+	if (run->is_pending && pipeline->sent - pipeline->answered > PIPELINE_DEPTH / 2 &&
+	    !child_has_reply(&pipeline->worker->child))
+		nanosleep(&(struct timespec){.tv_nsec = BATCH_WAIT_NS}, NULL);
 	while (run->is_pending)
-		collect_one(ahead);
+		collect_one(pipeline);
 	if (run->has_outcome && !run->outcome.is_stale &&
 	    (run->outcome.kind != OUTCOME_DONE ||
-	     copy_outputs(ahead->worker->stage, run, outputs, arena)))
+	     copy_outputs(pipeline->worker->staging, run, outputs, arena)))
 		return true;
-	ahead->streak = ahead->matches = 0;
+	pipeline->streak = pipeline->matches = 0;
 	return false;
 }
 
 static bool is_small(const struct command *command)
 {
-	uint64_t room = STAGE_ALIGNMENT, values = 0;
+	uint64_t room = STAGING_ALIGNMENT, values = 0;
 
 	for (size_t i = 0; i < command->access_count; i++)
-		room += stage_room(command->accesses[i].region.width);
+		room += staging_span(command->accesses[i].region.width);
 	for (size_t i = 0; i < command->argument_count; i++)
 		values += command->arguments[i].value.size;
-	return room <= ROOM && values <= KIB(4) && command->argument_count <= MOST_ARGUMENTS;
+	return room <= AREA_SIZE && values <= KIB(4) && command->argument_count <= MAX_ARGUMENTS;
 }
 
 /* The kernel's last launch, if it ran well and the next would be set up in the same way. */
-static const struct kernel_record *find_precedent(struct replayer *replayer,
-						  const struct command *command)
+static const struct kernel_history *find_previous_launch(struct replayer *replayer,
+							 const struct command *command)
 {
-	const struct kernel_record *record = kernel_record_of(replayer, command->launch.kernel);
+	const struct kernel_history *record = kernel_history_of(replayer, command->launch.kernel);
 	struct error ignored;
 
 	if (command->state != STATE_DONE || !record->recipe || !is_small(command))
@@ -94,26 +95,26 @@ static const struct kernel_record *find_precedent(struct replayer *replayer,
 
 	const struct target *target = record->recipe->name.target;
 	const struct worker *worker = &replayer->workers[target->index];
-	const struct ahead *ahead = &replayer->ahead;
+	const struct pipeline *pipeline = &replayer->pipeline;
 	/* What Oclgrind or a kernel prints must be put down to the right launch. */
 	if (record->may_print || device_is_from(&target->device, PLATFORM_OCLGRIND) ||
 	    !worker_has_program(worker, record->recipe->key) ||
-	    (ahead->answered < ahead->sent && worker != ahead->worker) ||
+	    (pipeline->answered < pipeline->sent && worker != pipeline->worker) ||
 	    globals_are_stale(&replayer->globals, record->history, (uint64_t)command->launch.number,
 			      &ignored))
 		return NULL;
 	return record;
 }
 
-static struct forecast *forecast_for(struct ahead *ahead, const struct content *content)
+static struct forecast *forecast_for(struct pipeline *pipeline, const struct content *content)
 {
-	return &ahead->forecasts[content->digest.bytes[0] % AHEAD_REMEMBERED];
+	return &pipeline->forecasts[content->digest.bytes[0] % PIPELINE_FORECASTS];
 }
 
 static bool load_block(struct replayer *replayer, struct block *block, const struct content *input,
 		       struct arena *arena)
 {
-	const struct forecast *forecast = forecast_for(&replayer->ahead, input);
+	const struct forecast *forecast = forecast_for(&replayer->pipeline, input);
 	size_t count = content_chunk_count(block->size);
 	struct digest *chunks = must(arena_alloc(arena, count, sizeof *chunks));
 	struct error ignored;
@@ -124,36 +125,36 @@ static bool load_block(struct replayer *replayer, struct block *block, const str
 					&ignored) < 0)
 			return false;
 	/* One that fails holds up all that follow, but a light capture has no other inputs. */
-	if ((replayer->light || replayer->ahead.matches >= AHEAD_MOST) &&
+	if ((replayer->regenerator || replayer->pipeline.matches >= PIPELINE_DEPTH) &&
 	    content_equal(&forecast->content, input) &&
-	    replayer->ahead.sent - forecast->serial < AHEAD_MOST) {
-		block->source = forecast->place;
+	    replayer->pipeline.sent - forecast->serial < PIPELINE_DEPTH) {
+		block->source = forecast->offset;
 		return true;
 	}
-	return reader_read(replayer->reader, input, 0, replayer->stage.data + block->place,
+	return reader_read(replayer->reader, input, 0, replayer->staging.data + block->offset,
 			   block->size, &ignored) == 0;
 }
 
 /* Whatever goes wrong here goes wrong again, and is reported, at the launch's turn. */
-static bool prepare(struct replayer *replayer, struct early_run *run, const struct command *command,
-		    const struct kernel_record *precedent)
+static bool prepare(struct replayer *replayer, struct pipelined_launch *run,
+		    const struct command *command, const struct kernel_history *previous)
 {
-	const struct device *target = &precedent->recipe->name.target->device;
-	struct planner planner = {replayer->reader, replayer->settings.side, precedent->recorded,
-				  target,	    &replayer->stage,	     NULL};
+	const struct device *target = &previous->recipe->name.target->device;
+	struct planner planner = {replayer->reader, replayer->settings.side, previous->recorded,
+				  target,	    &replayer->staging,	     NULL};
 	struct launch_job *job = &run->plan.job;
 	struct error ignored;
 
 	if (plan_outline(&run->plan, &planner, command, run->arena, &ignored) < 0 ||
-	    run->plan.obstacle)
+	    run->plan.reason)
 		return false;
-	job->program = precedent->recipe->key;
-	job->is_tracked = job->is_early = true;
+	job->program = previous->recipe->key;
+	job->is_tracked = job->is_pipelined = true;
 	run->limit_ns = trial_time_limit(replayer->settings.side, command, target);
 	for (size_t i = 0; i < job->block_count; i++) {
 		struct block *block = &job->blocks[i];
 
-		block->place += replayer->ahead.sent % ROOMS * ROOM;
+		block->offset += replayer->pipeline.sent % AREA_COUNT * AREA_SIZE;
 		if (block->address ||
 		    !load_block(replayer, block, &command->accesses[i].before, run->arena))
 			return false;
@@ -161,48 +162,48 @@ static bool prepare(struct replayer *replayer, struct early_run *run, const stru
 	return true;
 }
 
-static bool send_early(struct replayer *replayer, struct appointment *item)
+static bool send_pipelined(struct replayer *replayer, struct upcoming_command *item)
 {
 	const struct command *command = &item->command;
-	const struct kernel_record *precedent = find_precedent(replayer, command);
-	struct ahead *ahead = &replayer->ahead;
+	const struct kernel_history *previous = find_previous_launch(replayer, command);
+	struct pipeline *pipeline = &replayer->pipeline;
 	struct error ignored;
 
-	if (!precedent || stage_reserve(&replayer->stage, ROOMS * ROOM, &ignored) < 0)
+	if (!previous || staging_reserve(&replayer->staging, AREA_COUNT * AREA_SIZE, &ignored) < 0)
 		return false;
-	if (!replayer->slots.floor)
-		slots_clear(&replayer->slots, ROOMS * ROOM);
+	if (!replayer->input_cache.floor)
+		input_cache_clear(&replayer->input_cache, AREA_COUNT * AREA_SIZE);
 
-	struct early_run *run = must(arena_alloc(&item->arena, 1, sizeof *run));
+	struct pipelined_launch *run = must(arena_alloc(&item->arena, 1, sizeof *run));
 	run->arena = &item->arena;
-	ahead->worker = &replayer->workers[precedent->recipe->name.target->index];
-	if (!prepare(replayer, run, command, precedent) ||
-	    !(run->message_size = worker_send(ahead->worker, &run->plan.job)))
+	pipeline->worker = &replayer->workers[previous->recipe->name.target->index];
+	if (!prepare(replayer, run, command, previous) ||
+	    !(run->message_size = worker_send(pipeline->worker, &run->plan.job)))
 		return false;
-	slots_expose(&replayer->slots, NULL, &ahead->worker->target->device);
+	input_cache_invalidate(&replayer->input_cache, NULL, &pipeline->worker->target->device);
 	for (size_t i = 0; i < command->access_count; i++)
-		*forecast_for(ahead, &command->accesses[i].after) = (struct forecast){
-			command->accesses[i].after, run->plan.job.blocks[i].place, ahead->sent};
+		*forecast_for(pipeline, &command->accesses[i].after) = (struct forecast){
+			command->accesses[i].after, run->plan.job.blocks[i].offset, pipeline->sent};
 	run->is_pending = true;
-	ahead->bytes_pending += run->message_size;
-	ahead->pending[ahead->sent++ % AHEAD_MOST] = item->early = run;
+	pipeline->bytes_pending += run->message_size;
+	pipeline->pending[pipeline->sent++ % PIPELINE_DEPTH] = item->pipelined = run;
 	return true;
 }
 
-void ahead_send(struct replayer *replayer)
+void pipeline_fill(struct replayer *replayer)
 {
-	struct ahead *ahead = &replayer->ahead;
-	struct appointment *item;
+	struct pipeline *pipeline = &replayer->pipeline;
+	struct upcoming_command *item;
 
-	for (size_t i = 0;
-	     ahead->streak >= LEAST_STREAK && ahead->sent - ahead->answered < AHEAD_MOST &&
-	     ahead->bytes_pending < MOST_BYTES_PENDING &&
-	     (item = agenda_peek(&replayer->agenda, i));
+	for (size_t i = 0; pipeline->streak >= MIN_STREAK &&
+			   pipeline->sent - pipeline->answered < PIPELINE_DEPTH &&
+			   pipeline->bytes_pending < MAX_BYTES_PENDING &&
+			   (item = lookahead_peek(&replayer->lookahead, i));
 	     i++) {
-		if (!item->kernel || (item->early && item->early->is_pending))
+		if (!item->kernel || (item->pipelined && item->pipelined->is_pending))
 			continue;
 		/* Launches run in their order, and one with an answer may yet have to run again. */
-		if (item->early || !send_early(replayer, item))
+		if (item->pipelined || !send_pipelined(replayer, item))
 			return;
 	}
 }

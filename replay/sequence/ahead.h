@@ -11,39 +11,39 @@
 #include "replay/runner/worker/worker.h"
 #include "replay/sequence/agenda.h"
 
-#define AHEAD_MOST 32
-#define AHEAD_REMEMBERED 256
+#define PIPELINE_DEPTH 32
+#define PIPELINE_FORECASTS 256
 
-struct early_run {
+struct pipelined_launch {
 	struct plan plan;
 	uint64_t limit_ns, message_size;
 	/* Neither is set if it was lost with its worker. */
 	bool is_pending, has_outcome;
-	struct outcome outcome;
+	struct job_outcome outcome;
 	struct arena *arena;
 };
 
 /* Zeroed, nothing is under way. */
-struct ahead {
+struct pipeline {
 	struct worker *worker;
 	/* A ring, counted by launches sent and answered. */
-	struct early_run *pending[AHEAD_MOST];
+	struct pipelined_launch *pending[PIPELINE_DEPTH];
 	uint64_t sent, answered, bytes_pending;
 	/* Launches in a row that gave no reason to be careful, and that left the recorded bytes. */
 	uint64_t streak, matches;
 	/* What recent launches should leave in their rooms, for later ones to start from. */
 	struct forecast {
 		struct content content;
-		uint64_t place, serial;
-	} forecasts[AHEAD_REMEMBERED];
+		uint64_t offset, serial;
+	} forecasts[PIPELINE_FORECASTS];
 };
 
 struct replayer;
 
 /* Sends as many of the next launches as can go. */
-void ahead_send(struct replayer *replayer);
+void pipeline_fill(struct replayer *replayer);
 /* Collects all answers. This must come before any other use of a worker or the stage. */
-void ahead_settle(struct ahead *ahead);
+void pipeline_drain(struct pipeline *pipeline);
 /* Waits for a run. False if it is of no use; else, if it is done, `outputs` has copies. */
-bool ahead_collect(struct ahead *ahead, struct early_run *run, struct byte_source *outputs,
-		   struct arena *arena);
+bool pipeline_collect(struct pipeline *pipeline, struct pipelined_launch *run,
+		      struct byte_source *outputs, struct arena *arena);

@@ -20,14 +20,15 @@ static bool was_changed(struct reader *reader, const struct device *device,
 	struct program program;
 	struct error ignored;
 
-	if (program_gather(&program, reader, kernel, &ignored) < 0)
+	if (program_of_kernel(&program, reader, kernel, &ignored) < 0)
 		return false;
 	for (size_t i = 0; i < program.count; i++) {
 		SCOPED_ARENA(arena);
 		const struct build *build = program.builds[i];
-		struct account account = build_account(reader_run(reader), device, build, &arena);
+		struct flag_history history =
+			flag_history_of(reader_run(reader), device, build, &arena);
 
-		if (may_change_results(&account.injected) || may_change_results(&account.removed) ||
+		if (may_change_results(&history.injected) || may_change_results(&history.removed) ||
 		    build->swapped_code.data)
 			return true;
 	}

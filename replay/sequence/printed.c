@@ -29,7 +29,7 @@ static const struct target *find_device(const struct catalog *catalog, const str
 static void choose_device(struct rerun *rerun, const struct launch_result *result)
 {
 	const struct replay_settings *settings = &rerun->replayer->settings;
-	struct printed *printed = &rerun->replayer->printed;
+	struct printf_replay *printed = &rerun->replayer->printed;
 	struct error ignored;
 
 	rerun->catalog = settings->catalog;
@@ -68,7 +68,8 @@ static struct replayer *open_reference(const struct rerun *rerun)
 	struct replayer *replayer = rerun->replayer;
 	struct arena *arena = &replayer->printed.arena;
 	struct side *side = must(arena_alloc(arena, 1, sizeof *side));
-	struct replay_settings settings = {rerun->catalog, side, &everything, .judge = NULL};
+	struct replay_settings settings = {rerun->catalog, side, &everything,
+					   .compare_options = NULL};
 
 	side->device = must(arena_printf(arena, "%zu", rerun->target->index));
 	side->timeout_ns = replayer->settings.side->timeout_ns;
@@ -86,7 +87,7 @@ static struct replayer *open_reference(const struct rerun *rerun)
 static const char *run_recorded(void *context, const char **text, struct arena *arena)
 {
 	struct rerun *rerun = context;
-	struct printed *printed = &rerun->replayer->printed;
+	struct printf_replay *printed = &rerun->replayer->printed;
 	struct replayer **reference = &printed->references[rerun->catalog == &printed->installed];
 	struct launch_result run = {*rerun->command, .kernel = rerun->kernel};
 
@@ -113,21 +114,21 @@ static bool repeats_recorded_side(const struct rerun *rerun, const struct launch
 	       !side_changes_launches(rerun->replayer->settings.side) && !neutral_variables(&arena);
 }
 
-int printed_judge(struct replayer *replayer, const struct command *recorded,
-		  struct launch_result *result, struct arena *arena, struct error *err)
+int printf_replay_judge(struct replayer *replayer, const struct command *recorded,
+			struct launch_result *result, struct arena *arena, struct error *err)
 {
-	const struct judge *judge = replayer->settings.judge;
+	const struct compare_options *compare_options = replayer->settings.compare_options;
 
-	if (!judge || judge->ignores_printf || !result->outputs)
+	if (!compare_options || compare_options->ignores_printf || !result->outputs)
 		return 0;
 
-	const struct printing *printing =
-		printing_of(&replayer->printed.printings, replayer->reader, result->kernel, err);
-	if (!printing ||
-	    (!printing->program_may_print && !result->printed && !result->has_varying_text))
-		return printing ? 0 : -1;
+	const struct printf_usage *usage = printf_usage_of(&replayer->printed.printf_cache,
+							   replayer->reader, result->kernel, err);
+	if (!usage || (!usage->program_may_print && !result->printed && !result->has_varying_text))
+		return usage ? 0 : -1;
 
-	int has_state = printing->program_may_print ? replayer_has_state(replayer, result, err) : 0;
+	int has_state =
+		usage->program_may_print ? replayer_launch_has_globals(replayer, result, err) : 0;
 	if (has_state < 0)
 		return -1;
 
@@ -135,16 +136,16 @@ int printed_judge(struct replayer *replayer, const struct command *recorded,
 			      .err = err};
 	choose_device(&rerun, result);
 
-	struct text_trial trial = {printing,
-				   result->printed,
-				   &result->range,
-				   rerun.target != NULL,
-				   repeats_recorded_side(&rerun, result),
-				   run_recorded,
-				   &rerun,
-				   result->has_varying_text};
-	if (replayer->judge && result->verdict <= VERDICT_CLOSE) {
-		judge_text(judge, &trial, &result->judgement, arena);
+	struct text_comparison trial = {usage,
+					result->printed,
+					&result->range,
+					rerun.target != NULL,
+					repeats_recorded_side(&rerun, result),
+					run_recorded,
+					&rerun,
+					result->has_varying_text};
+	if (replayer->compare_options && result->verdict <= VERDICT_CLOSE) {
+		compare_printed_text(compare_options, &trial, &result->judgement, arena);
 		result->verdict = result->judgement.verdict;
 		result->reason = result->judgement.reason;
 	}
@@ -153,10 +154,10 @@ int printed_judge(struct replayer *replayer, const struct command *recorded,
 	return rerun.has_failed ? -1 : 0;
 }
 
-void printed_free(struct printed *printed)
+void printf_replay_free(struct printf_replay *printed)
 {
 	for (size_t i = 0; i < COUNT_OF(printed->references); i++)
 		replayer_close(printed->references[i]);
-	printings_free(&printed->printings);
+	printf_cache_free(&printed->printf_cache);
 	arena_free(&printed->arena);
 }

@@ -8,8 +8,8 @@
 #include "replay/sequence/replayer.h"
 
 /* Zeroed, nothing has been opened yet. */
-struct printed {
-	struct printings printings;
+struct printf_replay {
+	struct printf_cache printf_cache;
 	/* All drivers, if --icd hides the recording device. */
 	struct catalog installed;
 	bool has_looked_for_installed;
@@ -23,6 +23,6 @@ struct printed {
  * launch that has run must come here, since a program-scope variable may need it on the recorded
  * side too.
  */
-int printed_judge(struct replayer *replayer, const struct command *recorded,
-		  struct launch_result *result, struct arena *arena, struct error *err);
-void printed_free(struct printed *printed);
+int printf_replay_judge(struct replayer *replayer, const struct command *recorded,
+			struct launch_result *result, struct arena *arena, struct error *err);
+void printf_replay_free(struct printf_replay *printed);

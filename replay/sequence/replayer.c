@@ -21,15 +21,15 @@ static int choose_targets(struct replayer *replayer, struct error *err)
 {
 	const struct catalog *catalog = replayer->settings.catalog;
 	const struct side *side = replayer->settings.side;
-	struct context_setting context = context_setting_read(replayer->reader);
+	struct context_properties context = context_properties_read(replayer->reader);
 
 	replayer->offered = *catalog;
-	catalog_allow_stand_in(&replayer->offered, reader_run(replayer->reader));
+	catalog_allow_substitute(&replayer->offered, reader_run(replayer->reader));
 	replayer->workers =
 		must(arena_alloc(&replayer->arena, catalog->count, sizeof *replayer->workers));
 	for (size_t i = 0; i < catalog->count; i++)
 		replayer->workers[i] =
-			(struct worker){&catalog->targets[i], &replayer->stage,
+			(struct worker){&catalog->targets[i], &replayer->staging,
 					.profiling = side->preset == PRESET_PROFILER,
 					.initialized_memory = context.initialized_memory};
 	if (side->device && !(replayer->chosen = catalog_find(catalog, side->device, err)))
@@ -51,14 +51,14 @@ static bool ask_driver_for_types(void *context, const struct kernel *kernel, str
 				 struct arena *arena)
 {
 	struct replayer *replayer = context;
-	struct recipe recipe = recipe_with_argument_info(replayer->recipe_in_hand, arena);
+	struct recipe recipe = recipe_with_argument_info(replayer->current_recipe, arena);
 	struct worker *worker = &replayer->workers[recipe.name.target->index];
 
-	ahead_settle(&replayer->ahead);
+	pipeline_drain(&replayer->pipeline);
 	if (builder_build(&replayer->builder, worker, &recipe, 0).kind != OUTCOME_DONE)
 		return false;
 
-	struct outcome outcome = worker_describe(worker, recipe.key, kernel->name, arena);
+	struct job_outcome outcome = worker_describe(worker, recipe.key, kernel->name, arena);
 	*answer = outcome.kernel;
 	return outcome.kind == OUTCOME_DONE && answer->parameter_count == kernel->parameter_count;
 }
@@ -74,8 +74,8 @@ struct replayer *replayer_open_bare(struct reader *reader, const struct replay_s
 	replayer->recipes = (struct recipes){reader, &replayer->edits, .notes = &replayer->notes};
 	replayer->globals = (struct globals){replayer->types, .survey = &replayer->survey};
 	replayer->side_adds_printf = side_adds_printf(settings->side);
-	replayer->agenda.reader = reader;
-	replayer->agenda.selection = settings->selection;
+	replayer->lookahead.reader = reader;
+	replayer->lookahead.selection = settings->selection;
 	return replayer;
 }
 
@@ -83,13 +83,13 @@ int replayer_survey(struct replayer *replayer, struct error *err)
 {
 	const struct replay_settings *settings = &replayer->settings;
 
-	if (survey_take(&replayer->survey, replayer->reader, settings->selection, err) < 0 ||
+	if (survey_launches(&replayer->survey, replayer->reader, settings->selection, err) < 0 ||
 	    choose_targets(replayer, err) < 0 ||
 	    edits_resolve(&replayer->edits, settings->side, replayer->reader, &replayer->survey,
 			  &replayer->arena, err) < 0)
 		return -1;
 	if (settings->share) {
-		replayer->agenda.selection = &settings->share->selection;
+		replayer->lookahead.selection = &settings->share->selection;
 		replayer->survey.selected = settings->share->launches;
 	}
 	return 0;
@@ -102,11 +102,11 @@ static int open_course(struct replayer *replayer, struct error *err)
 
 	if (!is_light && !replayer->settings.chain)
 		return 0;
-	replayer->agenda.takes_all = true;
-	if (!(replayer->course = course_open(replayer->reader, err)) ||
-	    (is_light && !(replayer->light = light_open(replayer, err))))
+	replayer->lookahead.takes_all = true;
+	if (!(replayer->tracker = memory_tracker_open(replayer->reader, err)) ||
+	    (is_light && !(replayer->regenerator = regenerator_open(replayer, err))))
 		return -1;
-	if (is_light && replayer->light->is_own_reference)
+	if (is_light && replayer->regenerator->replay_is_reference)
 		survey_omit_none_from(&replayer->survey, 0);
 	else if (replayer->settings.chain)
 		survey_omit_none_from(&replayer->survey, replayer->survey.first_selected);
@@ -130,12 +130,12 @@ void replayer_close(struct replayer *replayer)
 		return;
 	for (size_t i = 0; replayer->workers && i < replayer->settings.catalog->count; i++)
 		worker_stop(&replayer->workers[i]);
-	slots_clear(&replayer->slots, 0);
-	stage_free(&replayer->stage);
-	printed_free(&replayer->printed);
-	light_close(replayer->light);
-	course_close(replayer->course);
-	agenda_free(&replayer->agenda);
+	input_cache_clear(&replayer->input_cache, 0);
+	staging_free(&replayer->staging);
+	printf_replay_free(&replayer->printed);
+	regenerator_close(replayer->regenerator);
+	memory_tracker_close(replayer->tracker);
+	lookahead_free(&replayer->lookahead);
 	map_free(&replayer->kernels);
 	globals_free(&replayer->globals);
 	builder_free(&replayer->builder);
@@ -171,8 +171,8 @@ const char *why_not_replayable(const struct command *command, struct arena *aren
 					 : command->reason));
 }
 
-int replayer_run(struct replayer *replayer, struct launch_result *result, struct early_run *early,
-		 struct arena *arena, struct error *err)
+int replayer_run(struct replayer *replayer, struct launch_result *result,
+		 struct pipelined_launch *pipelined, struct arena *arena, struct error *err)
 {
 	const struct command *command = &result->command;
 	const struct build *build = reader_build(replayer->reader, result->kernel->build, err);
@@ -184,14 +184,14 @@ int replayer_run(struct replayer *replayer, struct launch_result *result, struct
 	    !(history = globals_history(&replayer->globals, recipe, err)))
 		return -1;
 
-	const struct printing *printing =
-		printing_of(&replayer->printed.printings, replayer->reader, result->kernel, err);
-	if (!printing)
+	const struct printf_usage *usage = printf_usage_of(&replayer->printed.printf_cache,
+							   replayer->reader, result->kernel, err);
+	if (!usage)
 		return -1;
-	kernel_record_of(replayer, result->kernel->id)->may_print =
-		printing->program_may_print || replayer->side_adds_printf;
+	kernel_history_of(replayer, result->kernel->id)->may_print =
+		usage->program_may_print || replayer->side_adds_printf;
 	result->recorded = reader_device(replayer->reader, build->device, err);
-	result->recipe = replayer->recipe_in_hand = recipe;
+	result->recipe = replayer->current_recipe = recipe;
 	result->range = command->launch;
 	result->verdict = VERDICT_SKIPPED;
 	history->has_gap |=
@@ -200,9 +200,9 @@ int replayer_run(struct replayer *replayer, struct launch_result *result, struct
 
 	result->reason = why_not_replayable(command, arena);
 	if (!result->reason)
-		result->reason = recipe->obstacle;
-	if (!result->reason && replayer->light)
-		result->reason = course_lacks_inputs(replayer->course, command);
+		result->reason = recipe->reason;
+	if (!result->reason && replayer->regenerator)
+		result->reason = memory_tracker_why_no_inputs(replayer->tracker, command);
 	if (!result->reason) {
 		int stale = globals_are_stale(&replayer->globals, history,
 					      (uint64_t)command->launch.number, err);
@@ -210,8 +210,8 @@ int replayer_run(struct replayer *replayer, struct launch_result *result, struct
 		if (stale)
 			result->reason = "its program-scope variables depend on earlier launches "
 					 "that were not replayed";
-		if (stale < 0 ||
-		    (!stale && trial_run(replayer, result, history, early, arena, err) < 0))
+		if (stale < 0 || (!stale && launch_replay_run(replayer, result, history, pipelined,
+							      arena, err) < 0))
 			return -1;
 	}
 	history->has_run |= result->outputs != NULL;
@@ -219,11 +219,11 @@ int replayer_run(struct replayer *replayer, struct launch_result *result, struct
 	return 0;
 }
 
-int replayer_has_state(struct replayer *replayer, const struct launch_result *result,
-		       struct error *err)
+int replayer_launch_has_globals(struct replayer *replayer, const struct launch_result *result,
+				struct error *err)
 {
 	return globals_exist(&replayer->globals,
-			     kernel_record_of(replayer, result->kernel->id)->history, err);
+			     kernel_history_of(replayer, result->kernel->id)->history, err);
 }
 
 uint64_t replayer_launch_count(const struct replayer *replayer)
@@ -256,7 +256,7 @@ bool replayer_has_globals(const struct replayer *replayer)
 	return replayer->globals.any_found;
 }
 
-bool replayer_has_stand_in(const struct replayer *replayer)
+bool replayer_took_recorded_results(const struct replayer *replayer)
 {
-	return replayer->has_stand_in;
+	return replayer->took_recorded_results;
 }

@@ -17,7 +17,7 @@ struct replay_settings {
 	const struct side *side;
 	const struct selection *selection;
 	/* If NULL, verdicts go by digests alone and have no differences. */
-	const struct judge *judge;
+	const struct compare_options *compare_options;
 	/* Launches take the replay's own earlier results rather than their recorded inputs. */
 	bool chain;
 	/* How often to run each; 0 is once. */
@@ -52,7 +52,7 @@ struct launch_result {
 
 	/* In a chain: whether its inputs were not the recorded ones; the resets since the last. */
 	bool has_drift;
-	const struct reset *resets;
+	const struct drift_reset *resets;
 	size_t reset_count;
 	/* Of no runs unless it was repeated. */
 	struct spread spread;
@@ -86,4 +86,4 @@ const struct recipe *replayer_recipes(const struct replayer *replayer);
 /* Whether a program with program-scope variables has come to light. */
 bool replayer_has_globals(const struct replayer *replayer);
 /* Whether a chain has had to take the recorded results of a launch, selected or not. */
-bool replayer_has_stand_in(const struct replayer *replayer);
+bool replayer_took_recorded_results(const struct replayer *replayer);

@@ -17,39 +17,39 @@ struct replayer {
 	struct recipes recipes;
 	struct builder builder;
 	struct globals globals;
-	struct stage stage;
-	struct slots slots;
-	struct agenda agenda;
-	struct ahead ahead;
-	struct printed printed;
+	struct staging_buffer staging;
+	struct input_cache input_cache;
+	struct lookahead lookahead;
+	struct pipeline pipeline;
+	struct printf_replay printed;
 	bool side_adds_printf;
 	/* The first for a chain or a light capture, the second for the latter; else NULL. */
-	struct course *course;
-	struct light *light;
+	struct memory_tracker *tracker;
+	struct regenerator *regenerator;
 	/* The settings' catalog, with a stand-in allowed if this capture may have one. */
 	struct catalog offered;
 	/* That of --device, if given. */
 	const struct target *chosen;
 	/* One for each target of the catalog. */
 	struct worker *workers;
-	/* Of struct kernel_record, by id. */
+	/* Of struct kernel_history, by id. */
 	struct map kernels;
 	/* For the launch in hand. It has no judge if it runs only for the sake of later ones. */
-	const struct recipe *recipe_in_hand;
-	const struct judge *judge;
+	const struct recipe *current_recipe;
+	const struct compare_options *compare_options;
 	/* Its outputs, where those on the stage are another run's. */
 	struct arena copies;
 	uint64_t launches_done;
-	bool has_stand_in;
+	bool took_recorded_results;
 	/* The last divergence that the report may single out, and how many were looked at twice. */
 	bool has_headline;
 	unsigned rechecks;
-	struct gravity headline;
+	struct severity headline;
 	struct arena arena;
 };
 
 /* How a kernel has behaved so far. */
-struct kernel_record {
+struct kernel_history {
 	/* In a row. */
 	unsigned crashes, timeouts;
 	bool was_reported_by_oclgrind;
@@ -67,17 +67,17 @@ int replayer_survey(struct replayer *replayer, struct error *err);
 /* NULL on failure. */
 const struct target *replayer_target(struct replayer *replayer, const struct build *build,
 				     struct error *err);
-/* Takes a result with its command and kernel, and fills in the rest. `early` may be NULL. */
-int replayer_run(struct replayer *replayer, struct launch_result *result, struct early_run *early,
-		 struct arena *arena, struct error *err);
+/* Takes a result with its command and kernel, and fills in the rest. `pipelined` may be NULL. */
+int replayer_run(struct replayer *replayer, struct launch_result *result,
+		 struct pipelined_launch *pipelined, struct arena *arena, struct error *err);
 /* Whether the program of a launch that has run has program-scope variables: 1, 0, or -1. */
-int replayer_has_state(struct replayer *replayer, const struct launch_result *result,
-		       struct error *err);
+int replayer_launch_has_globals(struct replayer *replayer, const struct launch_result *result,
+				struct error *err);
 
-struct kernel_record *kernel_record_of(struct replayer *replayer, uint64_t id);
+struct kernel_history *kernel_history_of(struct replayer *replayer, uint64_t id);
 uint64_t trial_time_limit(const struct side *side, const struct command *launch,
 			  const struct device *target);
 /* Runs and judges a launch that has its inputs, filling in the second half of the result. */
-int trial_run(struct replayer *replayer, struct launch_result *result,
-	      const struct build_history *history, struct early_run *early, struct arena *arena,
-	      struct error *err);
+int launch_replay_run(struct replayer *replayer, struct launch_result *result,
+		      const struct build_history *history, struct pipelined_launch *pipelined,
+		      struct arena *arena, struct error *err);

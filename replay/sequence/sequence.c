@@ -3,30 +3,30 @@
 
 #include "replay/sequence/replayer_private.h"
 
-static bool may_run_ahead(const struct replayer *replayer)
+static bool may_pipeline(const struct replayer *replayer)
 {
 	return !replayer->settings.chain && replayer->settings.repeat < 2 &&
-	       (!replayer->light || replayer->light->is_own_reference);
+	       (!replayer->regenerator || replayer->regenerator->replay_is_reference);
 }
 
-static int run(struct replayer *replayer, struct appointment *item, struct launch_result *result,
-	       struct arena *arena, struct error *err)
+static int run(struct replayer *replayer, struct upcoming_command *item,
+	       struct launch_result *result, struct arena *arena, struct error *err)
 {
-	struct ahead *ahead = &replayer->ahead;
+	struct pipeline *pipeline = &replayer->pipeline;
 
-	replayer->judge = item->is_selected ? replayer->settings.judge : NULL;
-	if (replayer_run(replayer, result, item->early, arena, err) < 0 ||
-	    printed_judge(replayer, &item->command, result, arena, err) < 0)
+	replayer->compare_options = item->is_selected ? replayer->settings.compare_options : NULL;
+	if (replayer_run(replayer, result, item->pipelined, arena, err) < 0 ||
+	    printf_replay_judge(replayer, &item->command, result, arena, err) < 0)
 		return -1;
 	/* It was skipped after all, and its answer must not be taken for the next one's. */
-	if (item->early && item->early->is_pending)
-		ahead_settle(ahead);
+	if (item->pipelined && item->pipelined->is_pending)
+		pipeline_drain(pipeline);
 
 	bool matches = result->verdict == VERDICT_IDENTICAL && !result->judgement.count;
 	/* After a difference, the inputs that a light capture lacks are no longer on the stage. */
-	bool went_well = replayer->light ? matches : result->outputs != NULL;
-	ahead->matches = matches ? ahead->matches + 1 : 0;
-	ahead->streak = went_well && may_run_ahead(replayer) ? ahead->streak + 1 : 0;
+	bool went_well = replayer->regenerator ? matches : result->outputs != NULL;
+	pipeline->matches = matches ? pipeline->matches + 1 : 0;
+	pipeline->streak = went_well && may_pipeline(replayer) ? pipeline->streak + 1 : 0;
 	return 0;
 }
 
@@ -38,9 +38,9 @@ static bool is_worth_carrying(const struct launch_result *result)
 
 static void note_stand_in(struct replayer *replayer, const struct launch_result *result)
 {
-	if (replayer->has_stand_in || result->command.state == STATE_FAILED)
+	if (replayer->took_recorded_results || result->command.state == STATE_FAILED)
 		return;
-	replayer->has_stand_in = true;
+	replayer->took_recorded_results = true;
 	notes_add(&replayer->notes,
 		  "the chain goes on from the recorded results of launch %" PRId64
 		  " (%s), and of any other that failed or was skipped: %s",
@@ -53,52 +53,55 @@ static void note_missing_commands(struct replayer *replayer, const struct launch
 	const struct run *run = reader_run(replayer->reader);
 
 	if (result->verdict == VERDICT_IDENTICAL ||
-	    (run->origin != ORIGIN_REPLAY && !run_is_selective(run)))
+	    (run->origin != RUN_ORIGIN_REPLAY && !run_is_selective(run)))
 		return;
-	replayer->has_stand_in = true;
+	replayer->took_recorded_results = true;
 	notes_add(&replayer->notes, "the capture holds only part of the run's commands, and the "
 				    "chain cannot carry drift through the others");
 }
 
-static int run_on_course(struct replayer *replayer, struct appointment *item,
+static int run_on_course(struct replayer *replayer, struct upcoming_command *item,
 			 struct launch_result *result, struct arena *arena, struct error *err)
 {
-	struct course *course = replayer->course;
-	struct light *light = replayer->light;
+	struct memory_tracker *tracker = replayer->tracker;
+	struct regenerator *regenerator = replayer->regenerator;
 	bool is_chained =
 		replayer->settings.chain && (item->is_selected || replayer->launches_done);
-	struct departure departure = {.judgement = &result->judgement};
+	struct launch_end end = {.judgement = &result->judgement};
 
-	if (light && light_begin(light, &item->command, item->kernel, err) < 0)
+	if (regenerator &&
+	    regenerator_begin_launch(regenerator, &item->command, item->kernel, err) < 0)
 		return -1;
-	result->has_drift = is_chained && course_carry(course, &result->command);
-	if ((item->is_selected || is_chained || (light && light->is_own_reference)) &&
-	    (pool_check(&course->pool, err) < 0 || run(replayer, item, result, arena, err) < 0))
+	result->has_drift = is_chained && memory_tracker_carry_drift(tracker, &result->command);
+	if ((item->is_selected || is_chained ||
+	     (regenerator && regenerator->replay_is_reference)) &&
+	    (chunk_pool_check(&tracker->pool, err) < 0 ||
+	     run(replayer, item, result, arena, err) < 0))
 		return -1;
 	if (is_chained && is_worth_carrying(result))
-		departure.outputs = result->outputs;
+		end.outputs = result->outputs;
 	else if (is_chained)
 		note_stand_in(replayer, result);
 	if (is_chained)
 		note_missing_commands(replayer, result);
-	if (light)
-		departure.loss = light_end(light, result, &replayer->notes);
-	course_leave(course, &item->command, &departure);
+	if (regenerator)
+		end.lost_reason = regenerator_end_launch(regenerator, result, &replayer->notes);
+	memory_tracker_end_launch(tracker, &item->command, &end);
 	if (item->is_selected)
-		result->reset_count = course_take_resets(course, &result->resets, arena);
-	return pool_check(&course->pool, err);
+		result->reset_count = memory_tracker_take_resets(tracker, &result->resets, arena);
+	return chunk_pool_check(&tracker->pool, err);
 }
 
-static int take_launch(struct replayer *replayer, struct appointment *item,
+static int take_launch(struct replayer *replayer, struct upcoming_command *item,
 		       struct launch_result *result, struct arena *arena, struct error *err)
 {
 	*result = (struct launch_result){
 		*(struct command *)must(record_copy(RECORD_COMMAND, &item->command, arena)),
 		.kernel = item->kernel};
-	if ((replayer->course ? run_on_course : run)(replayer, item, result, arena, err) < 0)
+	if ((replayer->tracker ? run_on_course : run)(replayer, item, result, arena, err) < 0)
 		return -1;
 	/* These may lie in the agenda's memory. */
-	if (item->early) {
+	if (item->pipelined) {
 		result->reason = arena_strdup(arena, result->reason);
 		result->log = arena_strdup(arena, result->log);
 		must_succeed(!arena->failed);
@@ -107,17 +110,17 @@ static int take_launch(struct replayer *replayer, struct appointment *item,
 }
 
 /* Returns 1 if it gave a result, else 0, or -1. */
-static int take(struct replayer *replayer, struct appointment *item, struct launch_result *result,
-		struct arena *arena, struct error *err)
+static int take_command(struct replayer *replayer, struct upcoming_command *item,
+			struct launch_result *result, struct arena *arena, struct error *err)
 {
 	SCOPED_ARENA(passing);
 
 	/* A full capture has all that the first launch of a chain needs. */
-	if (!item->is_selected && !replayer->light && !replayer->launches_done)
+	if (!item->is_selected && !replayer->regenerator && !replayer->launches_done)
 		return 0;
-	if (replayer->course) {
-		course_follow(replayer->course, &item->command);
-		if (pool_check(&replayer->course->pool, err) < 0)
+	if (replayer->tracker) {
+		memory_tracker_follow(replayer->tracker, &item->command);
+		if (chunk_pool_check(&replayer->tracker->pool, err) < 0)
 			return -1;
 	}
 	if (item->kernel &&
@@ -131,15 +134,15 @@ int replayer_next(struct replayer *replayer, struct launch_result *result, struc
 		  struct error *err)
 {
 	*result = (struct launch_result){0};
-	while (!replayer->course || replayer->launches_done < replayer->survey.selected) {
-		struct appointment *item;
+	while (!replayer->tracker || replayer->launches_done < replayer->survey.selected) {
+		struct upcoming_command *item;
 
-		ahead_send(replayer);
+		pipeline_fill(replayer);
 
-		int found = agenda_take(&replayer->agenda, &item, err);
+		int found = lookahead_take(&replayer->lookahead, &item, err);
 		if (!found)
 			break;
-		if (found < 0 || (found = take(replayer, item, result, arena, err)))
+		if (found < 0 || (found = take_command(replayer, item, result, arena, err)))
 			return found;
 	}
 	if (replayer->launches_done < replayer->survey.selected)

@@ -5,7 +5,7 @@
 #include "replay/runner/build/globals.h"
 #include "replay/sequence/agenda.h"
 
-struct entry {
+struct surveyed_capture {
 	struct portion portion;
 	size_t position;
 	struct digest identity;
@@ -25,16 +25,17 @@ static struct digest identity_of(const struct run *run)
 /* The survey skips the checksums, so damage could hide a selected launch from it. */
 static bool surely_selects_none(struct reader *reader, const struct selection *selection)
 {
-	struct agenda agenda = {reader, .selection = selection};
-	struct appointment *first;
+	struct lookahead lookahead = {reader, .selection = selection};
+	struct upcoming_command *first;
 	struct error ignored;
-	int found = agenda_take(&agenda, &first, &ignored);
+	int found = lookahead_take(&lookahead, &first, &ignored);
 
-	agenda_free(&agenda);
+	lookahead_free(&lookahead);
 	return found == 0;
 }
 
-static void look_at(struct entry *entry, const struct selection *selection, bool has_company)
+static void survey_capture(struct surveyed_capture *entry, const struct selection *selection,
+			   bool is_one_of_several)
 {
 	struct error ignored;
 	struct survey survey;
@@ -46,31 +47,31 @@ static void look_at(struct entry *entry, const struct selection *selection, bool
 	const struct run *run = reader_run(reader);
 	entry->portion.rank = run->rank;
 	entry->identity = identity_of(run);
-	if (survey_take(&survey, reader, selection, &ignored) == 0)
+	if (survey_launches(&survey, reader, selection, &ignored) == 0)
 		entry->portion.selected = survey.selected;
 	else
 		/* Not every process of a run launches kernels, let alone the selected ones. */
-		entry->portion.is_bystander = has_company && !run_incompleteness(run) &&
-					      surely_selects_none(reader, selection);
+		entry->portion.selects_nothing = is_one_of_several && !run_incomplete_reason(run) &&
+						 surely_selects_none(reader, selection);
 	survey_free(&survey);
 	reader_close(reader);
 }
 
 static int by_rank(const void *left, const void *right)
 {
-	const struct entry *a = left, *b = right;
+	const struct surveyed_capture *a = left, *b = right;
 
 	if (a->portion.rank != b->portion.rank)
 		return a->portion.rank < b->portion.rank ? -1 : 1;
 	return a->position < b->position ? -1 : 1;
 }
 
-static bool has_state(struct reader *reader, const struct selection *selection)
+static bool may_have_globals(struct reader *reader, const struct selection *selection)
 {
 	struct types *types = types_open(reader);
 	struct error ignored;
 	struct survey survey;
-	bool found = survey_take(&survey, reader, selection, &ignored) < 0;
+	bool found = survey_launches(&survey, reader, selection, &ignored) < 0;
 
 	for (const struct surveyed_build *at = survey.builds; at && !found; at = at->hh.next)
 		found = at->selected && build_has_globals(types, at->build, &ignored) != 0;
@@ -85,12 +86,12 @@ static const char *why_uncut(struct reader *reader, const struct split_settings 
 		return "a chain needs all earlier results";
 	if (reader_run(reader)->mode == MODE_LIGHT)
 		return "a light capture's data is regenerated from its start";
-	if (has_state(reader, settings->selection))
+	if (may_have_globals(reader, settings->selection))
 		return "program-scope variables need all earlier launches";
 	return NULL;
 }
 
-struct search {
+struct range_search {
 	struct reader *reader;
 	const struct selection *selection;
 	const struct portion *portion;
@@ -98,9 +99,9 @@ struct search {
 	struct launch_range found;
 };
 
-static int find_ends(void *context, const struct launch_entry *entry)
+static int extend_range(void *context, const struct launch_entry *entry)
 {
-	struct search *search = context;
+	struct range_search *search = context;
 	struct error ignored;
 	const struct kernel *kernel = reader_kernel(search->reader, entry->kernel, &ignored);
 
@@ -116,11 +117,11 @@ static int find_ends(void *context, const struct launch_entry *entry)
 static const char *list_launches(struct reader *reader, const struct selection *selection,
 				 const struct portion *portion, struct arena *arena)
 {
-	struct search search = {reader, selection, .portion = portion};
+	struct range_search search = {reader, selection, .portion = portion};
 	struct error ignored;
 	const char *list = "";
 
-	reader_scan_launches(reader, find_ends, &search, &ignored);
+	reader_scan_launches(reader, extend_range, &search, &ignored);
 	for (size_t i = 0; i < MAX(selection->range_count, 1); i++) {
 		struct launch_range range = selection->ranges ? selection->ranges[i] : search.found;
 
@@ -134,18 +135,18 @@ static const char *list_launches(struct reader *reader, const struct selection *
 }
 
 /* The first place in a row of `length` that goes to shard `index` or a later one. */
-static uint64_t stretch_start(uint64_t length, uint64_t index, uint64_t count)
+static uint64_t shard_start(uint64_t length, uint64_t index, uint64_t count)
 {
 	return length / count * index + (length % count * index + count - 1) / count;
 }
 
 /* A capture that is not cut goes to the shard that has its first place. */
-static void allot(struct portion *portion, uint64_t start, uint64_t length,
-		  const struct split_settings *settings, struct arena *arena)
+static void assign_portion(struct portion *portion, uint64_t start, uint64_t length,
+			   const struct split_settings *settings, struct arena *arena)
 {
 	struct shard shard = settings->shard;
-	uint64_t from = stretch_start(length, shard.index, shard.count);
-	uint64_t to = stretch_start(length, shard.index + 1, shard.count);
+	uint64_t from = shard_start(length, shard.index, shard.count);
+	uint64_t to = shard_start(length, shard.index + 1, shard.count);
 	uint64_t end = start + portion->selected;
 	bool is_last = shard.index + 1 == shard.count;
 	bool has_first = start >= from && (start < to || is_last);
@@ -153,12 +154,12 @@ static void allot(struct portion *portion, uint64_t start, uint64_t length,
 	struct error ignored;
 	struct reader *reader = is_cut ? reader_open(portion->path, &ignored) : NULL;
 
-	if (reader && !(portion->uncut = why_uncut(reader, settings))) {
+	if (reader && !(portion->uncut_reason = why_uncut(reader, settings))) {
 		portion->is_taken = true;
 		portion->before = MAX(from, start) - start;
 		portion->taken = MIN(to, end) - MAX(from, start);
 		portion->launches = list_launches(reader, settings->selection, portion, arena);
-	} else if (has_first && !portion->is_bystander) {
+	} else if (has_first && !portion->selects_nothing) {
 		portion->is_taken = true;
 		portion->taken = portion->selected;
 	}
@@ -168,14 +169,14 @@ static void allot(struct portion *portion, uint64_t start, uint64_t length,
 struct split split_captures(char *const *paths, size_t count, struct split_settings settings,
 			    struct arena *arena)
 {
-	struct entry *entries = must(arena_alloc(arena, count, sizeof *entries));
+	struct surveyed_capture *entries = must(arena_alloc(arena, count, sizeof *entries));
 	struct split split = {must(arena_alloc(arena, count, sizeof *split.portions)), count,
 			      .has_ranks = true};
 	uint64_t start = 0;
 
 	for (size_t i = 0; i < count; i++) {
-		entries[i] = (struct entry){{paths[i], .rank = -1}, .position = i};
-		look_at(&entries[i], settings.selection, count > 1);
+		entries[i] = (struct surveyed_capture){{paths[i], .rank = -1}, .position = i};
+		survey_capture(&entries[i], settings.selection, count > 1);
 		split.has_ranks &= entries[i].portion.rank >= 0;
 		split.selected += entries[i].portion.selected;
 	}
@@ -186,7 +187,7 @@ struct split split_captures(char *const *paths, size_t count, struct split_setti
 
 		*portion = entries[i].portion;
 		digest_fold(&split.identity, &entries[i].identity, sizeof entries[i].identity);
-		allot(portion, start, split.selected, &settings, arena);
+		assign_portion(portion, start, split.selected, &settings, arena);
 		start += portion->selected;
 		split.taken += portion->taken;
 	}
@@ -195,7 +196,7 @@ struct split split_captures(char *const *paths, size_t count, struct split_setti
 
 /* Returns whether it could see the arguments of all the launches that it needed, and of some. */
 static bool mark_rules(const char *path, const struct selection *selection,
-		       const struct judge *judge)
+		       const struct compare_options *compare_options)
 {
 	struct error ignored;
 	struct reader *reader = reader_open(path, &ignored);
@@ -204,38 +205,42 @@ static bool mark_rules(const char *path, const struct selection *selection,
 		return false;
 
 	struct types *types = types_open(reader);
-	struct agenda agenda = {reader, .selection = selection};
-	struct appointment *item;
+	struct lookahead lookahead = {reader, .selection = selection};
+	struct upcoming_command *item;
 	bool has_seen_any = false, has_missed = false;
 	int more = 0;
-	while (judge_check_used(judge, &ignored) < 0 &&
-	       (more = agenda_take(&agenda, &item, &ignored)) > 0) {
+	while (compare_options_check_used(compare_options, &ignored) < 0 &&
+	       (more = lookahead_take(&lookahead, &item, &ignored)) > 0) {
 		has_seen_any = true;
-		has_missed |= judge_mark_used(judge, types, &item->command, &ignored) < 0 ||
+		has_missed |= compare_options_mark_used(compare_options, types, &item->command,
+							&ignored) < 0 ||
 			      item->command.state != STATE_DONE;
 	}
-	agenda_free(&agenda);
+	lookahead_free(&lookahead);
 	types_close(types);
 	reader_close(reader);
 	return has_seen_any && !has_missed && more >= 0;
 }
 
 bool split_mark_rules(const struct split *split, const struct selection *selection,
-		      const struct judge *judge)
+		      const struct compare_options *compare_options)
 {
 	struct error ignored;
 	bool is_sure = true;
 
-	for (size_t i = 0; i < split->count && judge_check_used(judge, &ignored) < 0; i++)
-		is_sure &= mark_rules(split->portions[i].path, selection, judge);
+	for (size_t i = 0;
+	     i < split->count && compare_options_check_used(compare_options, &ignored) < 0; i++)
+		is_sure &= mark_rules(split->portions[i].path, selection, compare_options);
 	return is_sure;
 }
 
 int split_check_rules(const struct split *split, const struct selection *selection,
-		      const struct judge *judge, struct error *err)
+		      const struct compare_options *compare_options, struct error *err)
 {
-	int status = split_mark_rules(split, selection, judge) ? judge_check_used(judge, err) : 0;
+	int status = split_mark_rules(split, selection, compare_options)
+			     ? compare_options_check_used(compare_options, err)
+			     : 0;
 
-	judge_forget_used(judge);
+	compare_options_forget_used(compare_options);
 	return status;
 }

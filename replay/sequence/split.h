@@ -6,7 +6,7 @@
 
 #include "replay/sequence/replayer.h"
 
-#define MOST_SHARDS 1000000
+#define MAX_SHARDS 1000000
 
 struct shard {
 	uint64_t index, count;
@@ -17,7 +17,7 @@ struct portion {
 	/* The MPI rank, or -1. */
 	int64_t rank;
 	/* One of several captures, complete and without a selected launch. Nobody takes it. */
-	bool is_bystander;
+	bool selects_nothing;
 	/* Its selected launches; how many of them earlier shards take; how many this one does. */
 	uint64_t selected, before, taken;
 	/* Also true, in one shard, of a capture that will only give an error. */
@@ -25,7 +25,7 @@ struct portion {
 	/* The launches that are taken, as for --launches. NULL if they are all. */
 	const char *launches;
 	/* Why it was not cut where it should have been, or NULL. */
-	const char *uncut;
+	const char *uncut_reason;
 };
 
 struct split {
@@ -52,7 +52,7 @@ struct split split_captures(char *const *paths, size_t count, struct split_setti
  * arguments are not known.
  */
 bool split_mark_rules(const struct split *split, const struct selection *selection,
-		      const struct judge *judge);
+		      const struct compare_options *compare_options);
 /* Before a replay: fails for a rule that is sure to match nothing. */
 int split_check_rules(const struct split *split, const struct selection *selection,
-		      const struct judge *judge, struct error *err);
+		      const struct compare_options *compare_options, struct error *err);

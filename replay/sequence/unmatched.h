@@ -10,5 +10,5 @@
  * application itself had passed the added flags. What is wrong with a capture is left for its
  * replay or comparison to find. `side` may be NULL; call this before side_trim_variables().
  */
-int refuse_unmatched(char *const *paths, size_t count, const struct selection *selection,
-		     const struct side *side, struct error *err);
+int check_options_match(char *const *paths, size_t count, const struct selection *selection,
+			const struct side *side, struct error *err);

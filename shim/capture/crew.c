@@ -8,13 +8,13 @@
 #include "lib/base/macro.h"
 #include "shim/threads.h"
 
-#define MOST_HELPERS 5
+#define MAX_HELPERS 5
 /* So many indices are taken at a time, and it takes so many to be worth waking anybody. */
-#define SHARE 4
-#define WORTH_SHARING 32
+#define TASKS_PER_CLAIM 4
+#define MIN_SHARED_TASKS 32
 
-struct job {
-	crew_task *task;
+struct task_batch {
+	hash_pool_task *task;
 	void *context;
 	size_t count;
 	atomic_size_t next;
@@ -22,83 +22,84 @@ struct job {
 
 static struct {
 	pthread_mutex_t mutex;
-	pthread_cond_t posted, left;
-	struct job *job;
+	pthread_cond_t posted, helpers_done;
+	struct task_batch *batch;
 	unsigned serial, working;
-	bool is_hired, is_taken;
-} crew;
+	bool has_helpers, is_busy;
+} pool;
 
-static void work(struct job *job)
+static void run_tasks(struct task_batch *batch)
 {
-	for (size_t first; (first = atomic_fetch_add(&job->next, SHARE)) < job->count;)
-		for (size_t i = first; i < MIN(first + SHARE, job->count); i++)
-			job->task(job->context, i);
+	for (size_t first;
+	     (first = atomic_fetch_add(&batch->next, TASKS_PER_CLAIM)) < batch->count;)
+		for (size_t i = first; i < MIN(first + TASKS_PER_CLAIM, batch->count); i++)
+			batch->task(batch->context, i);
 }
 
 static void *run_helper(void *unused)
 {
-	pthread_mutex_lock(&crew.mutex);
+	pthread_mutex_lock(&pool.mutex);
 	for (unsigned seen = 0;;) {
-		while (!crew.job || seen == crew.serial)
-			pthread_cond_wait(&crew.posted, &crew.mutex);
+		while (!pool.batch || seen == pool.serial)
+			pthread_cond_wait(&pool.posted, &pool.mutex);
 
-		struct job *job = crew.job;
-		seen = crew.serial;
-		crew.working++;
-		pthread_mutex_unlock(&crew.mutex);
-		work(job);
-		pthread_mutex_lock(&crew.mutex);
-		if (!--crew.working)
-			pthread_cond_signal(&crew.left);
+		struct task_batch *batch = pool.batch;
+		seen = pool.serial;
+		pool.working++;
+		pthread_mutex_unlock(&pool.mutex);
+		run_tasks(batch);
+		pthread_mutex_lock(&pool.mutex);
+		if (!--pool.working)
+			pthread_cond_signal(&pool.helpers_done);
 	}
 	return unused;
 }
 
-static void hire(void)
+static void start_helpers(void)
 {
 	cpu_set_t cpus;
 	int helpers = sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? CPU_COUNT(&cpus) - 1 : 0;
 	pthread_t thread;
 
-	crew.is_hired = true;
-	for (int i = 0; i < MIN(helpers, MOST_HELPERS); i++)
+	pool.has_helpers = true;
+	for (int i = 0; i < MIN(helpers, MAX_HELPERS); i++)
 		if (thread_start(&thread, run_helper, NULL, "cldiverge-hash") == 0)
 			pthread_detach(thread);
 }
 
-static bool post(struct job *job)
+static bool post_batch(struct task_batch *batch)
 {
-	pthread_mutex_lock(&crew.mutex);
-	bool is_free = !crew.is_taken;
+	pthread_mutex_lock(&pool.mutex);
+	bool is_free = !pool.is_busy;
 	if (is_free) {
-		if (!crew.is_hired)
-			hire();
-		crew.is_taken = true;
-		crew.job = job;
-		crew.serial++;
-		pthread_cond_broadcast(&crew.posted);
+		if (!pool.has_helpers)
+			start_helpers();
+		pool.is_busy = true;
+		pool.batch = batch;
+		pool.serial++;
+		pthread_cond_broadcast(&pool.posted);
 	}
-	pthread_mutex_unlock(&crew.mutex);
+	pthread_mutex_unlock(&pool.mutex);
 	return is_free;
 }
 
-void crew_run(crew_task *task, void *context, size_t count)
+void hash_pool_run(hash_pool_task *task, void *context, size_t count)
 {
-	struct job job = {task, context, count, 0};
-	bool is_shared = count >= WORTH_SHARING && post(&job);
+	struct task_batch batch = {task, context, count, 0};
+	bool is_shared = count >= MIN_SHARED_TASKS && post_batch(&batch);
 
-	work(&job);
+	run_tasks(&batch);
 	if (!is_shared)
 		return;
-	pthread_mutex_lock(&crew.mutex);
-	crew.job = NULL;
-	while (crew.working)
-		pthread_cond_wait(&crew.left, &crew.mutex);
-	crew.is_taken = false;
-	pthread_mutex_unlock(&crew.mutex);
+	pthread_mutex_lock(&pool.mutex);
+	pool.batch = NULL;
+	while (pool.working)
+		pthread_cond_wait(&pool.helpers_done, &pool.mutex);
+	pool.is_busy = false;
+	pthread_mutex_unlock(&pool.mutex);
 }
 
-void crew_forget(void)
+void hash_pool_reset_in_child(void)
 {
-	memset(&crew, 0, sizeof crew);
+	memset(&pool, 0, sizeof pool);
 }

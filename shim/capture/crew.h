@@ -3,9 +3,9 @@
 
 #include <stddef.h>
 
-typedef void crew_task(void *context, size_t index);
+typedef void hash_pool_task(void *context, size_t index);
 
 /* Runs the task for every index below `count`, in any order; alone if that is few, or must. */
-void crew_run(crew_task *task, void *context, size_t count);
+void hash_pool_run(hash_pool_task *task, void *context, size_t count);
 /* In a forked child. */
-void crew_forget(void);
+void hash_pool_reset_in_child(void);

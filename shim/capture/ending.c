@@ -20,7 +20,7 @@
 #include "shim/threads.h"
 
 /* For a process that is stopped, or a signal handler whose thread holds a lock. */
-#define PATIENCE_S 5
+#define WAIT_LIMIT_S 5
 
 struct mailbox {
 	sem_t asked, answered;
@@ -28,15 +28,15 @@ struct mailbox {
 	_Atomic pid_t thread;
 };
 
-static struct mailbox *own;
+static struct mailbox *own_mailbox;
 /* The child of a fork() or vfork() sees its parent's mailbox. */
-static pid_t owner;
+static pid_t mailbox_owner;
 
-static bool name_mailbox(char path[PATH_MAX], pid_t pid)
+static bool mailbox_path(char path[PATH_MAX], pid_t pid)
 {
-	const char *roster = process_variable(SETTING_ROSTER);
+	const char *capture_list = process_variable(SETTING_CAPTURE_LIST);
 
-	return roster && snprintf(path, PATH_MAX, "%s.%d", roster, (int)pid) < PATH_MAX;
+	return capture_list && snprintf(path, PATH_MAX, "%s.%d", capture_list, (int)pid) < PATH_MAX;
 }
 
 /* NULL on failure. */
@@ -47,7 +47,7 @@ static struct mailbox *map_mailbox(const char *path)
 	if (fd < 0)
 		return NULL;
 
-	void *mailbox = mmap(NULL, sizeof *own, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+	void *mailbox = mmap(NULL, sizeof *own_mailbox, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
 	close(fd);
 	return mailbox == MAP_FAILED ? NULL : mailbox;
 }
@@ -58,41 +58,43 @@ static void make_mailbox(void *path)
 	static struct mailbox unshared;
 
 	unlink(path);
-	own = file_publish(path, &(struct mailbox){0}, sizeof *own) ? map_mailbox(path) : NULL;
-	if (!own)
-		own = &unshared;
-	sem_init(&own->asked, true, 0);
-	sem_init(&own->answered, true, 0);
+	own_mailbox = file_publish(path, &(struct mailbox){0}, sizeof *own_mailbox)
+			      ? map_mailbox(path)
+			      : NULL;
+	if (!own_mailbox)
+		own_mailbox = &unshared;
+	sem_init(&own_mailbox->asked, true, 0);
+	sem_init(&own_mailbox->answered, true, 0);
 }
 
-static void *serve(void *unused)
+static void *serve_requests(void *unused)
 {
-	own->thread = (pid_t)syscall(SYS_gettid);
+	own_mailbox->thread = (pid_t)syscall(SYS_gettid);
 	for (;;) {
-		if (sem_wait(&own->asked) != 0)
+		if (sem_wait(&own_mailbox->asked) != 0)
 			continue;
-		callbacks_take_stock();
-		journal_settle(flights_are_over());
-		sem_post(&own->answered);
+		callbacks_collect_now();
+		journal_commit_for_exit(pending_is_empty());
+		sem_post(&own_mailbox->answered);
 	}
 	return unused;
 }
 
-void ending_watch(void)
+void exit_commit_start(void)
 {
 	char path[PATH_MAX];
 	pthread_t thread;
 
-	if (!name_mailbox(path, getpid()))
+	if (!mailbox_path(path, getpid()))
 		return;
-	own_files_run(make_mailbox, path);
-	if (own && thread_start(&thread, serve, NULL, "cldiverge-end") == 0) {
+	private_fds_run(make_mailbox, path);
+	if (own_mailbox && thread_start(&thread, serve_requests, NULL, "cldiverge-end") == 0) {
 		pthread_detach(thread);
-		owner = getpid();
+		mailbox_owner = getpid();
 	}
 }
 
-static void ask(struct mailbox *mailbox)
+static void request_commit(struct mailbox *mailbox)
 {
 	struct timespec limit;
 
@@ -101,36 +103,36 @@ static void ask(struct mailbox *mailbox)
 		continue;
 	sem_post(&mailbox->asked);
 	clock_gettime(CLOCK_REALTIME, &limit);
-	limit.tv_sec += PATIENCE_S;
+	limit.tv_sec += WAIT_LIMIT_S;
 	while (sem_timedwait(&mailbox->answered, &limit) != 0 && errno == EINTR)
 		continue;
 }
 
-static void ask_other(pid_t pid)
+static void request_commit_of_other(pid_t pid)
 {
 	char path[PATH_MAX];
-	struct mailbox *mailbox = name_mailbox(path, pid) ? map_mailbox(path) : NULL;
+	struct mailbox *mailbox = mailbox_path(path, pid) ? map_mailbox(path) : NULL;
 
 	if (!mailbox)
 		return;
 	/* The file outlasts the thread, when the process ends or calls exec. */
 	if (syscall(SYS_tgkill, pid, mailbox->thread, 0) == 0)
-		ask(mailbox);
+		request_commit(mailbox);
 	munmap(mailbox, sizeof *mailbox);
 }
 
-void clEndingCLDIVERGE(pid_t pid)
+void clCommitCaptureCLDIVERGE(pid_t pid)
 {
 	int saved_errno = errno, cancel_state;
 
 	/* Inside a hook, the caller is a signal handler that has interrupted an OpenCL call. */
-	if (pid == getpid() && (pid != owner || this_call.active))
+	if (pid == getpid() && (pid != mailbox_owner || this_call.active))
 		return;
 	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
 	if (pid == getpid())
-		ask(own);
+		request_commit(own_mailbox);
 	else
-		ask_other(pid);
+		request_commit_of_other(pid);
 	pthread_setcancelstate(cancel_state, NULL);
 	errno = saved_errno;
 }

@@ -1,7 +1,7 @@
 /*
  * A healthy process may end without its exit handlers: a forked worker calls _exit(), a launcher
  * calls exec, and a pool ends its idle workers with SIGTERM. Just before each of these,
- * libcldiverge-libc.so asks the process to settle its capture: see journal_settle().
+ * libcldiverge-libc.so asks the process to settle its capture: see journal_commit_for_exit().
  *
  * The request may come from a signal handler or from another process. So a thread of the shim's
  * does the work, and is reached through two semaphores in a file, named by the process id, in
@@ -14,7 +14,7 @@
 #include "lib/base/macro.h"
 
 /* Starts that thread. A forked child that records calls this again. */
-void ending_watch(void);
+void exit_commit_start(void);
 
 /* Settles the capture of a process, if it has one. Waits only for a while, and keeps errno. */
-EXPORT void clEndingCLDIVERGE(pid_t pid);
+EXPORT void clCommitCaptureCLDIVERGE(pid_t pid);

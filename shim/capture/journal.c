@@ -16,22 +16,22 @@
 #define LONGEST_INTERVAL (300 * NS_PER_MS)
 /* The thread is woken early for this much, and the application waits at the limit. */
 #define BATCH_BYTES MIB(1)
-#define QUEUE_LIMIT (SLOTS_SIZE - BATCH_BYTES)
+#define QUEUE_LIMIT (CHUNK_BUFFERS_SIZE - BATCH_BYTES)
 /* Checkpoints may take this long, and one part in so many of the run beyond it. */
 #define CHECKPOINT_ALLOWANCE (20 * NS_PER_MS)
 #define CHECKPOINT_SHARE 100
 
-#define EXIT_PATIENCE_S 2
+#define EXIT_WAIT_LIMIT_S 2
 
 /* A note, or else a chunk. */
 struct item {
 	struct item *next;
-	struct note *note;
+	struct record_ref *ref;
 	struct digest digest;
 	size_t size;
-	/* In a slot, or else in `own`. */
+	/* In a slot, or else in `inline_data`. */
 	char *data;
-	char own[];
+	char inline_data[];
 };
 
 static struct journal {
@@ -46,51 +46,51 @@ static struct journal {
 	_Atomic uint64_t checkpoints_ns;
 	atomic_bool open;
 	bool has_thread;
-	/* No note has come since journal_settle() found the process idle. */
-	bool is_whole;
+	/* No note has come since journal_commit_for_exit() found the process idle. */
+	bool is_complete;
 	const char *stop_reason;
 	struct known_chunks known;
-	struct slots slots;
+	struct chunk_buffers pool;
 	pthread_t thread;
 } journal;
 
 /* What journal_open() asks of the thread. */
-struct opening {
+struct open_request {
 	capture_maker *make;
 	void *context;
 	struct error *err;
-	bool is_over;
+	bool is_done;
 };
 
 static unsigned generation;
 
-static size_t cost(const struct item *item)
+static size_t item_bytes(const struct item *item)
 {
-	return item->note ? NOTE_BYTES : sizeof *item + item->size;
+	return item->ref ? RECORD_BYTES : sizeof *item + item->size;
 }
 
 /* Lets go of the items before `end`, and of their room. */
-static void discard(struct item *items, const struct item *end)
+static void discard_items(struct item *items, const struct item *end)
 {
 	pthread_mutex_lock(&journal.mutex);
 	for (struct item *item = items; item != end; item = item->next) {
-		journal.queued -= cost(item);
-		if (item->data && item->data != item->own)
-			slots_return(&journal.slots, item->data);
+		journal.queued -= item_bytes(item);
+		if (item->data && item->data != item->inline_data)
+			chunk_buffers_return(&journal.pool, item->data);
 	}
 	pthread_cond_broadcast(&journal.progress);
 	pthread_mutex_unlock(&journal.mutex);
 	for (struct item *next; items != end; items = next) {
 		next = items->next;
-		note_drop(items->note);
+		record_ref_drop(items->ref);
 		free(items);
 	}
 }
 
 static int write_item(const struct item *item, struct error *err)
 {
-	return item->note ? scribe_put_note(item->note, err)
-			  : scribe_put_chunk(item->digest, item->data, item->size, err);
+	return item->ref ? db_writer_put_record(item->ref, err)
+			 : db_writer_put_chunk(item->digest, item->data, item->size, err);
 }
 
 static int write_batch(struct item *items, struct error *err)
@@ -101,10 +101,10 @@ static int write_batch(struct item *items, struct error *err)
 	for (struct item *item = items; item;) {
 		if (result == 0)
 			result = write_item(item, err);
-		done += cost(item);
+		done += item_bytes(item);
 		item = item->next;
 		if (done >= BATCH_BYTES || !item) {
-			discard(items, item);
+			discard_items(items, item);
 			items = item;
 			done = 0;
 		}
@@ -133,7 +133,7 @@ static int write_until_closed(struct error *err)
 	int result = 0;
 
 	while (result == 0 && (journal.open || journal.first)) {
-		bool due = commit_is_due(), is_whole = journal.is_whole;
+		bool due = commit_is_due(), is_complete = journal.is_complete;
 		uint64_t syncs = journal.syncs_asked;
 
 		if (!due && journal.open && journal.waiting < BATCH_BYTES) {
@@ -150,7 +150,7 @@ static int write_until_closed(struct error *err)
 		pthread_mutex_unlock(&journal.mutex);
 		result = write_batch(items, err);
 		if (result == 0 && due)
-			result = scribe_commit(is_whole, err);
+			result = db_writer_commit(is_complete, err);
 		pthread_mutex_lock(&journal.mutex);
 		if (due)
 			journal.syncs_done = syncs;
@@ -161,31 +161,31 @@ static int write_until_closed(struct error *err)
 
 static void *run_writer(void *context)
 {
-	struct opening *opening = context;
+	struct open_request *request = context;
 	struct error err;
 
-	own_files_begin();
+	private_fds_unshare();
 
-	struct writer *writer = opening->make(opening->context, opening->err);
-	scribe_begin(writer);
+	struct writer *writer = request->make(request->context, request->err);
+	db_writer_begin(writer);
 	pthread_mutex_lock(&journal.mutex);
 	journal.open = journal.has_thread = writer != NULL;
-	opening->is_over = true;
+	request->is_done = true;
 	pthread_cond_broadcast(&journal.progress);
 	write_until_closed(&err);
 	journal.open = false;
 	struct item *left = take_items();
 	const char *stop_reason = journal.stop_reason;
 	pthread_mutex_unlock(&journal.mutex);
-	discard(left, NULL);
+	discard_items(left, NULL);
 	if (writer)
-		scribe_end(stop_reason);
+		db_writer_end(stop_reason);
 	return NULL;
 }
 
 int journal_open(capture_maker *make, void *context, struct error *err)
 {
-	struct opening opening = {make, context, err, false};
+	struct open_request request = {make, context, err, false};
 
 	generation++;
 	if (!known_chunks_init(&journal.known))
@@ -193,11 +193,11 @@ int journal_open(capture_maker *make, void *context, struct error *err)
 
 	condition_init(&journal.work);
 
-	int cause = thread_start(&journal.thread, run_writer, &opening, "cldiverge");
+	int cause = thread_start(&journal.thread, run_writer, &request, "cldiverge");
 	if (cause)
 		return fail(err, "starting the writer thread: %s", strerror(cause));
 	pthread_mutex_lock(&journal.mutex);
-	while (!opening.is_over)
+	while (!request.is_done)
 		pthread_cond_wait(&journal.progress, &journal.mutex);
 	pthread_mutex_unlock(&journal.mutex);
 	if (journal.has_thread)
@@ -211,7 +211,7 @@ bool journal_is_open(void)
 	return journal.open;
 }
 
-static void refuse_more(const char *reason)
+static void stop_accepting(const char *reason)
 {
 	if (journal.open)
 		journal.stop_reason = reason;
@@ -223,7 +223,7 @@ static void refuse_more(const char *reason)
 void journal_stop(const char *reason)
 {
 	pthread_mutex_lock(&journal.mutex);
-	refuse_more(reason);
+	stop_accepting(reason);
 	pthread_mutex_unlock(&journal.mutex);
 }
 
@@ -241,21 +241,21 @@ void journal_close(void)
 	/* A signal handler has called exit() in the middle of a hook, which may hold any lock. */
 	struct timespec limit;
 	clock_gettime(CLOCK_REALTIME, &limit);
-	limit.tv_sec += EXIT_PATIENCE_S;
+	limit.tv_sec += EXIT_WAIT_LIMIT_S;
 	if (pthread_mutex_timedlock(&journal.mutex, &limit) != 0)
 		return;
-	refuse_more("the application exited during an OpenCL call");
+	stop_accepting("the application exited during an OpenCL call");
 	pthread_mutex_unlock(&journal.mutex);
 	pthread_timedjoin_np(journal.thread, NULL, &limit);
 }
 
-static void append(struct item *item)
+static void append_item(struct item *item)
 {
 	item->next = NULL;
 	*(journal.last ? &journal.last->next : &journal.first) = item;
 	journal.last = item;
-	journal.waiting += cost(item);
-	journal.queued += cost(item);
+	journal.waiting += item_bytes(item);
+	journal.queued += item_bytes(item);
 	if (!journal.deadline || journal.waiting >= BATCH_BYTES)
 		pthread_cond_signal(&journal.work);
 	if (!journal.deadline)
@@ -270,35 +270,35 @@ static bool wait_for_room(void)
 	return journal.open;
 }
 
-static bool append_note(struct note *note)
+static bool append_record(struct record_ref *ref)
 {
-	if (note->generation == generation)
+	if (ref->generation == generation)
 		return true;
-	for (size_t i = 0; i < note->need_count; i++)
-		if (!append_note(note->needs[i]))
+	for (size_t i = 0; i < ref->dependency_count; i++)
+		if (!append_record(ref->dependencies[i]))
 			return false;
 
 	struct item *item = calloc(1, sizeof *item);
 	if (!item)
 		return false;
-	note->generation = generation;
-	item->note = note_hold(note);
-	append(item);
+	ref->generation = generation;
+	item->ref = record_ref_hold(ref);
+	append_item(item);
 	return true;
 }
 
-void journal_publish(struct note *note)
+void journal_publish(struct record_ref *ref)
 {
-	if (!note || !journal.open)
+	if (!ref || !journal.open)
 		return;
 	pthread_mutex_lock(&journal.mutex);
-	bool enough_memory = !wait_for_room() || append_note(note);
-	bool was_whole = journal.is_whole;
-	journal.is_whole = false;
+	bool enough_memory = !wait_for_room() || append_record(ref);
+	bool was_complete = journal.is_complete;
+	journal.is_complete = false;
 	pthread_mutex_unlock(&journal.mutex);
-	if (was_whole)
+	if (was_complete)
 		journal_sync();
-	had_memory(enough_memory);
+	oom_check(enough_memory);
 }
 
 bool journal_has_chunk(struct digest digest)
@@ -313,13 +313,13 @@ struct digest journal_add_chunk(struct digest digest, const void *data, size_t s
 {
 	pthread_mutex_lock(&journal.mutex);
 	bool has_room = wait_for_room();
-	char *slot = has_room && size == CHUNK_SIZE ? slots_take(&journal.slots) : NULL;
+	char *slot = has_room && size == CHUNK_SIZE ? chunk_buffers_take(&journal.pool) : NULL;
 	pthread_mutex_unlock(&journal.mutex);
 
-	struct item *item = has_room ? checked(malloc(sizeof *item + (slot ? 0 : size))) : NULL;
+	struct item *item = has_room ? oom_checked(malloc(sizeof *item + (slot ? 0 : size))) : NULL;
 	if (!item)
 		return digest;
-	*item = (struct item){.size = size, .data = slot ? slot : item->own};
+	*item = (struct item){.size = size, .data = slot ? slot : item->inline_data};
 	/* The copy is hashed again, since another thread may be changing the original. */
 	memcpy(item->data, data, size);
 	item->digest = digest = digest_of(item->data, size);
@@ -327,7 +327,7 @@ struct digest journal_add_chunk(struct digest digest, const void *data, size_t s
 	pthread_mutex_lock(&journal.mutex);
 	if (journal.open) {
 		known_chunks_add(&journal.known, digest);
-		append(item);
+		append_item(item);
 	} else {
 		free(item);
 	}
@@ -335,7 +335,7 @@ struct digest journal_add_chunk(struct digest digest, const void *data, size_t s
 	return digest;
 }
 
-struct digest journal_chunk(void *unused, const void *data, size_t size)
+struct digest journal_sink_chunk(void *unused, const void *data, size_t size)
 {
 	struct digest digest = digest_of(data, size);
 
@@ -353,10 +353,10 @@ void journal_sync(void)
 	pthread_mutex_unlock(&journal.mutex);
 }
 
-void journal_settle(bool is_idle)
+void journal_commit_for_exit(bool is_idle)
 {
 	pthread_mutex_lock(&journal.mutex);
-	journal.is_whole = is_idle;
+	journal.is_complete = is_idle;
 	pthread_mutex_unlock(&journal.mutex);
 	journal_sync();
 }
@@ -374,17 +374,17 @@ void journal_checkpoint(void)
 
 void journal_before_fork(void)
 {
-	scribe_before_fork();
+	db_writer_before_fork();
 	pthread_mutex_lock(&journal.mutex);
 }
 
 void journal_after_fork(bool in_child)
 {
 	pthread_mutex_unlock(&journal.mutex);
-	scribe_after_fork(in_child);
+	db_writer_after_fork(in_child);
 	if (in_child) {
 		known_chunks_free(&journal.known);
-		slots_free(&journal.slots);
+		chunk_buffers_free(&journal.pool);
 		memset(&journal, 0, sizeof journal);
 	}
 }

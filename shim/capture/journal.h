@@ -20,13 +20,13 @@ void journal_stop(const char *reason);
 void journal_close(void);
 
 /* Queues a note, after those that it needs, unless it is in this journal already. */
-void journal_publish(struct note *note);
+void journal_publish(struct record_ref *ref);
 /* It may have forgotten a chunk, which is then stored only once all the same. */
 bool journal_has_chunk(struct digest digest);
 /* Waits while too much is queued. Returns the digest of the bytes as they were when copied. */
 struct digest journal_add_chunk(struct digest digest, const void *data, size_t size);
 /* Those two as a content_sink. */
-struct digest journal_chunk(void *unused, const void *data, size_t size);
+struct digest journal_sink_chunk(void *unused, const void *data, size_t size);
 /* Returns once everything so far is committed. */
 void journal_sync(void);
 /*
@@ -38,7 +38,7 @@ void journal_checkpoint(void);
  * Commits everything, since the process may be about to end. If it `is_idle`, with no command under
  * way, the capture then reads as complete. Should the process go on, its next note takes that back.
  */
-void journal_settle(bool is_idle);
+void journal_commit_for_exit(bool is_idle);
 
 void journal_before_fork(void);
 void journal_after_fork(bool in_child);

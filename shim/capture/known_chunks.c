@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 /* It starts small, since touching each page of the largest costs more than a short run does. */
-#define FEWEST_BUCKETS (1u << 10)
-#define MOST_BUCKETS (1u << 17)
+#define MIN_BUCKETS (1u << 10)
+#define MAX_BUCKETS (1u << 17)
 #define BUCKET_SIZE 8
 
 /* Newest first. */
@@ -14,8 +14,7 @@ struct known_bucket {
 
 bool known_chunks_init(struct known_chunks *known)
 {
-	*known = (struct known_chunks){calloc(FEWEST_BUCKETS, sizeof *known->buckets),
-				       FEWEST_BUCKETS, 0};
+	*known = (struct known_chunks){calloc(MIN_BUCKETS, sizeof *known->buckets), MIN_BUCKETS, 0};
 	return known->buckets != NULL;
 }
 
@@ -70,7 +69,7 @@ static void grow(struct known_chunks *known)
 void known_chunks_add(struct known_chunks *known, struct digest digest)
 {
 	if (++known->added > known->bucket_count * BUCKET_SIZE / 4 &&
-	    known->bucket_count < MOST_BUCKETS)
+	    known->bucket_count < MAX_BUCKETS)
 		grow(known);
 	insert(known, digest);
 }

@@ -6,65 +6,65 @@
 
 static _Atomic uint64_t last_ids[RECORD_KINDS];
 
-uint64_t note_next_id(enum record_kind kind)
+uint64_t record_next_id(enum record_kind kind)
 {
 	return ++last_ids[kind];
 }
 
-uint64_t note_last_id(enum record_kind kind)
+uint64_t record_last_id(enum record_kind kind)
 {
 	return last_ids[kind];
 }
 
-struct note *note_new(enum record_kind kind, const void *record)
+struct record_ref *record_ref_new(enum record_kind kind, const void *record)
 {
-	struct note *note = checked(calloc(1, sizeof *note));
+	struct record_ref *ref = oom_checked(calloc(1, sizeof *ref));
 
-	if (!note)
+	if (!ref)
 		return NULL;
-	note->references = 1;
-	note->kind = kind;
-	note->record = checked(record_copy(kind, record, &note->arena));
-	if (!note->record) {
-		note_drop(note);
+	ref->references = 1;
+	ref->kind = kind;
+	ref->record = oom_checked(record_copy(kind, record, &ref->arena));
+	if (!ref->record) {
+		record_ref_drop(ref);
 		return NULL;
 	}
-	if (!note_id(note))
-		*(uint64_t *)note->record = note_next_id(kind);
-	return note;
+	if (!record_ref_id(ref))
+		*(uint64_t *)ref->record = record_next_id(kind);
+	return ref;
 }
 
-void note_needs(struct note *note, struct note *needed)
+void record_ref_add_dependency(struct record_ref *ref, struct record_ref *needed)
 {
-	if (!note || !needed)
+	if (!ref || !needed)
 		return;
 
-	struct note **needs =
-		checked(arena_grow(&note->arena, note->needs, note->need_count, sizeof needed));
-	if (needs) {
-		needs[note->need_count++] = note_hold(needed);
-		note->needs = needs;
+	struct record_ref **dependencies = oom_checked(
+		arena_grow(&ref->arena, ref->dependencies, ref->dependency_count, sizeof needed));
+	if (dependencies) {
+		dependencies[ref->dependency_count++] = record_ref_hold(needed);
+		ref->dependencies = dependencies;
 	}
 }
 
-struct note *note_hold(struct note *note)
+struct record_ref *record_ref_hold(struct record_ref *ref)
 {
-	if (note)
-		note->references++;
-	return note;
+	if (ref)
+		ref->references++;
+	return ref;
 }
 
-void note_drop(struct note *note)
+void record_ref_drop(struct record_ref *ref)
 {
-	if (!note || --note->references)
+	if (!ref || --ref->references)
 		return;
-	for (size_t i = 0; i < note->need_count; i++)
-		note_drop(note->needs[i]);
-	arena_free(&note->arena);
-	free(note);
+	for (size_t i = 0; i < ref->dependency_count; i++)
+		record_ref_drop(ref->dependencies[i]);
+	arena_free(&ref->arena);
+	free(ref);
 }
 
-uint64_t note_id(const struct note *note)
+uint64_t record_ref_id(const struct record_ref *ref)
 {
-	return note ? *(const uint64_t *)note->record : 0;
+	return ref ? *(const uint64_t *)ref->record : 0;
 }

@@ -9,13 +9,13 @@
 #include "lib/base/arena.h"
 #include "lib/store/records.h"
 
-struct note {
+struct record_ref {
 	atomic_uint references;
 	enum record_kind kind;
 	void *record;
 	/* The notes that the record refers to, which go into the capture first. */
-	struct note **needs;
-	size_t need_count;
+	struct record_ref **dependencies;
+	size_t dependency_count;
 	/* The journal that it was last published in. */
 	unsigned generation;
 	/* A later note has the same record further on, so this one need not be written. */
@@ -27,12 +27,12 @@ struct note {
  * Copies a record, and gives it the next id of its kind if it has none. When memory runs out, it
  * stops the recording and returns NULL; the functions below accept that.
  */
-struct note *note_new(enum record_kind kind, const void *record);
-void note_needs(struct note *note, struct note *needed);
-struct note *note_hold(struct note *note);
-void note_drop(struct note *note);
+struct record_ref *record_ref_new(enum record_kind kind, const void *record);
+void record_ref_add_dependency(struct record_ref *ref, struct record_ref *needed);
+struct record_ref *record_ref_hold(struct record_ref *ref);
+void record_ref_drop(struct record_ref *ref);
 
 /* 0 for NULL. */
-uint64_t note_id(const struct note *note);
-uint64_t note_next_id(enum record_kind kind);
-uint64_t note_last_id(enum record_kind kind);
+uint64_t record_ref_id(const struct record_ref *ref);
+uint64_t record_next_id(enum record_kind kind);
+uint64_t record_last_id(enum record_kind kind);

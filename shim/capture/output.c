@@ -56,7 +56,7 @@ static uint64_t start_of_run(struct arena *arena)
 	struct timespec now, uptime;
 
 	while ((parent = stat_field(pid, STAT_PARENT, arena)) &&
-	       process_began_with(parent, SETTING_FORCE "="))
+	       process_started_with_variable(parent, SETTING_FORCE "="))
 		pid = parent;
 	clock_gettime(CLOCK_REALTIME, &now);
 	clock_gettime(CLOCK_BOOTTIME, &uptime);
@@ -66,7 +66,8 @@ static uint64_t start_of_run(struct arena *arena)
 }
 
 /* The processes of a run take turns, or one could remove the capture that another has just made. */
-static int remove_earlier(const char *first, uint64_t began, struct arena *arena, struct error *err)
+static int remove_earlier_recording(const char *first, uint64_t began, struct arena *arena,
+				    struct error *err)
 {
 	const char *lock = arena_printf(arena, "%s-replacing", first);
 	uint64_t deadline = clock_ns() + REMOVAL_TIME_NS;
@@ -92,7 +93,7 @@ static int remove_earlier(const char *first, uint64_t began, struct arena *arena
 	return status;
 }
 
-static bool is_free(const char *path, struct arena *arena)
+static bool is_path_free(const char *path, struct arena *arena)
 {
 	struct stat info;
 
@@ -107,10 +108,10 @@ static bool is_free(const char *path, struct arena *arena)
 }
 
 /* `path` is empty if the process has no capture. */
-static bool join_roster(const char *path)
+static bool add_to_capture_list(const char *path)
 {
-	const char *roster = process_variable(SETTING_ROSTER);
-	int fd = roster ? open(roster, O_WRONLY | O_APPEND | O_CLOEXEC) : -1;
+	const char *capture_list = process_variable(SETTING_CAPTURE_LIST);
+	int fd = capture_list ? open(capture_list, O_WRONLY | O_APPEND | O_CLOEXEC) : -1;
 	bool has_joined = fd >= 0 && file_write_all(fd, path, strlen(path) + 1);
 
 	if (fd >= 0)
@@ -130,8 +131,8 @@ static const char *first_path(const char *pattern, const struct run *run, struct
 	return arena_printf(arena, "%s/%s", is_daemon ? first_directory : run->directory, name);
 }
 
-static struct writer *create(const struct settings *settings, const struct run *run,
-			     const char **path, struct arena *arena, struct error *err)
+static struct writer *create_writer(const struct shim_settings *settings, const struct run *run,
+				    const char **path, struct arena *arena, struct error *err)
 {
 	const char *first = first_path(settings->output, run, arena);
 	struct writer_options options = {0};
@@ -145,13 +146,14 @@ static struct writer *create(const struct settings *settings, const struct run *
 		return NULL;
 	}
 	if (first && settings->force &&
-	    remove_earlier(first, settings->recording ? settings->recording : start_of_run(arena),
-			   arena, err) < 0)
+	    remove_earlier_recording(
+		    first, settings->recording ? settings->recording : start_of_run(arena), arena,
+		    err) < 0)
 		return NULL;
 	numbered.recording = settings->recording;
 	*path = first;
 	for (numbered.process = 1; *path;) {
-		if (is_free(*path, arena)) {
+		if (is_path_free(*path, arena)) {
 			struct writer *writer = writer_create(*path, &numbered, options, err);
 
 			if (writer || errno != EEXIST)
@@ -163,25 +165,25 @@ static struct writer *create(const struct settings *settings, const struct run *
 	return NULL;
 }
 
-struct writer *output_create(const struct settings *settings, const struct run *run,
-			     const char **path, struct arena *arena, struct error *err)
+struct writer *capture_file_create(const struct shim_settings *settings, const struct run *run,
+				   const char **path, struct arena *arena, struct error *err)
 {
-	struct writer *writer = create(settings, run, path, arena, err);
+	struct writer *writer = create_writer(settings, run, path, arena, err);
 
 	if (writer)
-		join_roster(*path);
+		add_to_capture_list(*path);
 	return writer;
 }
 
-static void report_loss(void *recording)
+static void report_missing(void *recording)
 {
-	const char *roster = process_variable(SETTING_ROSTER);
+	const char *capture_list = process_variable(SETTING_CAPTURE_LIST);
 
-	if (roster && !join_roster(""))
-		loss_socket_send(roster, *(uint64_t *)recording);
+	if (capture_list && !add_to_capture_list(""))
+		lost_capture_report(capture_list, *(uint64_t *)recording);
 }
 
-void output_report_loss(uint64_t recording)
+void capture_file_report_missing(uint64_t recording)
 {
-	own_files_run(report_loss, &recording);
+	private_fds_run(report_missing, &recording);
 }

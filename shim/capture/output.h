@@ -5,7 +5,7 @@
 #include "lib/store/writer.h"
 
 /* Sets *path to the absolute name. NULL on failure. */
-struct writer *output_create(const struct settings *settings, const struct run *run,
-			     const char **path, struct arena *arena, struct error *err);
+struct writer *capture_file_create(const struct shim_settings *settings, const struct run *run,
+				   const char **path, struct arena *arena, struct error *err);
 /* Tells `record` that this process uses OpenCL and has no capture. */
-void output_report_loss(uint64_t recording);
+void capture_file_report_missing(uint64_t recording);

@@ -31,7 +31,7 @@ struct task {
 	int kept;
 };
 
-struct reading {
+struct file_request {
 	const char *path;
 	size_t limit, *size;
 	struct arena *arena;
@@ -40,7 +40,7 @@ struct reading {
 
 static struct descriptor first_stderr = {.number = STDERR_FILENO};
 
-__attribute__((constructor)) static void note_stderr(void)
+__attribute__((constructor)) static void remember_stderr(void)
 {
 	if (fstat(STDERR_FILENO, &first_stderr.status) < 0)
 		first_stderr.number = -1;
@@ -56,7 +56,7 @@ static void unshare_table(int kept)
 		descriptors_close_from(kept);
 }
 
-void own_files_begin(void)
+void private_fds_unshare(void)
 {
 	unshare_table(0);
 }
@@ -80,26 +80,26 @@ static void run_and_wait(struct task task)
 		task.work(task.context);
 }
 
-void own_files_run(void (*work)(void *context), void *context)
+void private_fds_run(void (*work)(void *context), void *context)
 {
 	run_and_wait((struct task){work, context, 0});
 }
 
 static void read_file(void *context)
 {
-	struct reading *reading = context;
+	struct file_request *request = context;
 	struct error ignored;
 
-	reading->data =
-		file_read(reading->path, reading->limit, reading->size, reading->arena, &ignored);
+	request->data =
+		file_read(request->path, request->limit, request->size, request->arena, &ignored);
 }
 
-char *own_files_read(const char *path, size_t limit, size_t *size, struct arena *arena)
+char *private_fds_read_file(const char *path, size_t limit, size_t *size, struct arena *arena)
 {
-	struct reading reading = {path, limit, size, arena, NULL};
+	struct file_request request = {path, limit, size, arena, NULL};
 
-	own_files_run(read_file, &reading);
-	return reading.data;
+	private_fds_run(read_file, &request);
+	return request.data;
 }
 
 /* Not through stdio, whose locks and buffers are the application's. SIGPIPE is blocked here. */
@@ -109,7 +109,7 @@ static void write_stderr(void *text)
 		file_write_all(STDERR_FILENO, text, strlen(text));
 }
 
-void own_files_write_stderr(const char *text)
+void private_fds_write_stderr(const char *text)
 {
 	run_and_wait((struct task){write_stderr, (void *)text, STDERR_FILENO + 1});
 }

@@ -12,13 +12,13 @@
 #include "lib/base/arena.h"
 
 /* Gives the calling thread a table of its own, with none of the application's files in it. */
-void own_files_begin(void);
+void private_fds_unshare(void);
 /* Runs `work` on such a thread, and waits for it. */
-void own_files_run(void (*work)(void *context), void *context);
+void private_fds_run(void (*work)(void *context), void *context);
 /* file_read() on such a thread. */
-char *own_files_read(const char *path, size_t limit, size_t *size, struct arena *arena);
+char *private_fds_read_file(const char *path, size_t limit, size_t *size, struct arena *arena);
 /*
  * Writes to descriptor 2, unless that is no longer the file that the process was started with. The
  * caller must have the application's table.
  */
-void own_files_write_stderr(const char *text);
+void private_fds_write_stderr(const char *text);

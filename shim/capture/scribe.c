@@ -6,73 +6,74 @@
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 
-static struct scribe {
+static struct db_writer {
 	struct writer *writer;
 	uint64_t written, committed;
-} scribe;
+} db_writer;
 
-void scribe_begin(struct writer *writer)
+void db_writer_begin(struct writer *writer)
 {
-	scribe = (struct scribe){.writer = writer};
+	db_writer = (struct db_writer){.writer = writer};
 }
 
-int scribe_put_chunk(struct digest digest, const void *data, size_t size, struct error *err)
+int db_writer_put_chunk(struct digest digest, const void *data, size_t size, struct error *err)
 {
-	scribe.written += size;
+	db_writer.written += size;
 	pthread_mutex_lock(&mutex);
-	int result = writer_put_chunk(scribe.writer, digest, data, size, err);
+	int result = writer_put_chunk(db_writer.writer, digest, data, size, err);
 	pthread_mutex_unlock(&mutex);
 	return result;
 }
 
-int scribe_put_note(const struct note *note, struct error *err)
+int db_writer_put_record(const struct record_ref *ref, struct error *err)
 {
-	scribe.written += NOTE_BYTES;
-	if (note->superseded)
+	db_writer.written += RECORD_BYTES;
+	if (ref->superseded)
 		return 0;
 	pthread_mutex_lock(&mutex);
-	int result = writer_put(scribe.writer, note->kind, note->record, err);
+	int result = writer_put(db_writer.writer, ref->kind, ref->record, err);
 	pthread_mutex_unlock(&mutex);
 
 	/* Running out of room costs the open transaction, so that stays a small part of all. */
-	bool is_large = scribe.written - scribe.committed > MAX(KIB(16), scribe.committed / 8);
-	return result == 0 && is_large ? scribe_commit(false, err) : result;
+	bool is_large =
+		db_writer.written - db_writer.committed > MAX(KIB(16), db_writer.committed / 8);
+	return result == 0 && is_large ? db_writer_commit(false, err) : result;
 }
 
-int scribe_commit(bool is_whole, struct error *err)
+int db_writer_commit(bool is_complete, struct error *err)
 {
-	scribe.committed = scribe.written;
+	db_writer.committed = db_writer.written;
 	pthread_mutex_lock(&mutex);
-	session_describe_progress(writer_run(scribe.writer));
-	writer_run(scribe.writer)->state = is_whole ? RUN_SEALED : RUN_OPEN;
-	int result = writer_commit(scribe.writer, err);
+	session_update_run(writer_run(db_writer.writer));
+	writer_run(db_writer.writer)->state = is_complete ? RUN_SEALED : RUN_OPEN;
+	int result = writer_commit(db_writer.writer, err);
 	pthread_mutex_unlock(&mutex);
 	return result;
 }
 
-void scribe_end(const char *stop_reason)
+void db_writer_end(const char *stop_reason)
 {
 	struct error err;
 
 	pthread_mutex_lock(&mutex);
-	session_describe_progress(writer_run(scribe.writer));
-	if (writer_close(scribe.writer, stop_reason, &err) < 0)
-		session_report(err.text);
-	scribe.writer = NULL;
+	session_update_run(writer_run(db_writer.writer));
+	if (writer_close(db_writer.writer, stop_reason, &err) < 0)
+		session_set_message(err.text);
+	db_writer.writer = NULL;
 	pthread_mutex_unlock(&mutex);
 }
 
-void scribe_before_fork(void)
+void db_writer_before_fork(void)
 {
 	pthread_mutex_lock(&mutex);
 }
 
 /* The child abandons the parent's connection: even closing it would harm its file. */
-void scribe_after_fork(bool in_child)
+void db_writer_after_fork(bool in_child)
 {
-	if (in_child && scribe.writer) {
-		writer_disown(scribe.writer);
-		scribe.writer = NULL;
+	if (in_child && db_writer.writer) {
+		writer_disown(db_writer.writer);
+		db_writer.writer = NULL;
 	}
 	pthread_mutex_unlock(&mutex);
 }

@@ -26,13 +26,13 @@
 
 static struct {
 	pthread_mutex_t starting;
-	atomic_bool started, reported, has_unprinted_report;
-	char report[sizeof(struct error) + 64];
+	atomic_bool started, has_message, has_unprinted_message;
+	char message[sizeof(struct error) + 64];
 	atomic_uint ways;
 	_Atomic uint64_t launches;
 	uint64_t start_ns;
 	const char *directory;
-	struct settings settings;
+	struct shim_settings settings;
 	struct arena arena;
 } session = {.starting = PTHREAD_MUTEX_INITIALIZER};
 
@@ -54,14 +54,14 @@ static void after_fork_in_parent(void)
 static void after_fork_in_child(void)
 {
 	journal_after_fork(true);
-	tracking_forget_waiters();
-	flights_forget();
-	callbacks_forget();
-	crew_forget();
-	threads_forget();
-	sources_forget();
-	failures_forget();
-	session.started = session.reported = session.has_unprinted_report = false;
+	tracking_reset_in_child();
+	pending_reset_in_child();
+	callbacks_reset_in_child();
+	hash_pool_reset_in_child();
+	threads_reset_in_child();
+	upload_watch_reset_in_child();
+	failures_reset_in_child();
+	session.started = session.has_message = session.has_unprinted_message = false;
 	session.launches = 0;
 	tracking_unlock();
 	pthread_mutex_unlock(&session.starting);
@@ -99,20 +99,20 @@ static struct writer *make_capture(void *run, struct error *err)
 		return NULL;
 	}
 
-	struct writer *writer = output_create(&session.settings, run, &path, &scratch, err);
+	struct writer *writer = capture_file_create(&session.settings, run, &path, &scratch, err);
 	if (writer)
 		session.directory = path_directory(path, &session.arena);
 	return writer;
 }
 
-static int start(struct error *err)
+static int start_recording(struct error *err)
 {
 	SCOPED_ARENA(scratch);
-	const struct settings *settings = &session.settings;
+	const struct shim_settings *settings = &session.settings;
 
 	session.start_ns = clock_ns();
 	threads_watch_caller();
-	if (settings_read(&session.settings, false, &session.arena, err) < 0)
+	if (shim_settings_read(&session.settings, false, &session.arena, err) < 0)
 		return -1;
 
 	struct run run = {
@@ -125,7 +125,7 @@ static int start(struct error *err)
 	};
 	if (journal_open(make_capture, &run, err) < 0)
 		return -1;
-	ending_watch();
+	exit_commit_start();
 	return 0;
 }
 
@@ -142,31 +142,31 @@ void session_enter(unsigned way)
 	if (!watches_forks)
 		pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
 	watches_forks = true;
-	if (!session.started && start(&err) < 0) {
-		session_report(err.text);
-		output_report_loss(session.settings.recording);
+	if (!session.started && start_recording(&err) < 0) {
+		session_set_message(err.text);
+		capture_file_report_missing(session.settings.recording);
 	}
 	session.started = true;
 	pthread_mutex_unlock(&session.starting);
 }
 
 /* The driver may be gone by now, so it is not called. */
-static void seal(int status, void *unused)
+static void seal_capture(int status, void *unused)
 {
 	(void)status;
 	(void)unused;
 	journal_close();
-	session_print_report();
+	session_print_message();
 }
 
 /* Other libraries' destructors come after this one. A handler registered now comes after them. */
 __attribute__((destructor)) static void session_end(void)
 {
-	if (!session.started || on_exit(seal, NULL) != 0)
-		seal(0, NULL);
+	if (!session.started || on_exit(seal_capture, NULL) != 0)
+		seal_capture(0, NULL);
 }
 
-const struct settings *session_settings(void)
+const struct shim_settings *session_settings(void)
 {
 	return &session.settings;
 }
@@ -181,25 +181,25 @@ uint64_t session_elapsed_ns(void)
 	return clock_ns() - session.start_ns;
 }
 
-void session_report(const char *problem)
+void session_set_message(const char *reason)
 {
-	if (atomic_exchange(&session.reported, true))
+	if (atomic_exchange(&session.has_message, true))
 		return;
-	snprintf(session.report, sizeof session.report, "cldiverge: recording stopped: %s\n",
-		 problem);
-	session.has_unprinted_report = true;
+	snprintf(session.message, sizeof session.message, "cldiverge: recording stopped: %s\n",
+		 reason);
+	session.has_unprinted_message = true;
 }
 
-void session_print_report(void)
+void session_print_message(void)
 {
-	if (session.has_unprinted_report && atomic_exchange(&session.has_unprinted_report, false))
-		own_files_write_stderr(session.report);
+	if (session.has_unprinted_message && atomic_exchange(&session.has_unprinted_message, false))
+		private_fds_write_stderr(session.message);
 }
 
 void session_stop(const char *reason)
 {
 	if (journal_is_open())
-		session_report(reason);
+		session_set_message(reason);
 	journal_stop(reason);
 }
 
@@ -220,11 +220,11 @@ uint64_t session_launches_made(void)
 	return session.launches;
 }
 
-void session_describe_progress(struct run *run)
+void session_update_run(struct run *run)
 {
 	run->ways = session.ways;
 	run->launches_made = session.launches;
-	neighbours_describe(run);
+	other_tools_update_run(run);
 }
 
 bool session_records_everything(void)

@@ -6,7 +6,7 @@
 
 /* Starts the recording unless that has been tried. `way` is a WAY_ bit. */
 void session_enter(unsigned way);
-const struct settings *session_settings(void);
+const struct shim_settings *session_settings(void);
 /* False once recording has stopped, and if only some launches are selected. */
 bool session_records_everything(void);
 /* Where the capture is; NULL if there is none. */
@@ -16,12 +16,12 @@ uint64_t session_elapsed_ns(void);
 /* Gives up recording, with one line on stderr. The application carries on. */
 void session_stop(const char *reason);
 /* Only the line, and only the first time. The writer thread has no stderr, so the line waits. */
-void session_report(const char *problem);
+void session_set_message(const char *reason);
 /* Prints a line that is waiting. */
-void session_print_report(void);
+void session_print_message(void);
 
 /* Stops the recording unless something that can only fail for lack of memory has succeeded. */
-static inline bool had_memory(bool succeeded)
+static inline bool oom_check(bool succeeded)
 {
 	if (!succeeded)
 		session_stop("out of memory");
@@ -29,9 +29,9 @@ static inline bool had_memory(bool succeeded)
 }
 
 /* Likewise, and passes on what an allocation returned. */
-static inline void *checked(const void *allocated)
+static inline void *oom_checked(const void *allocated)
 {
-	had_memory(allocated != NULL);
+	oom_check(allocated != NULL);
 	return (void *)allocated;
 }
 
@@ -40,4 +40,4 @@ uint64_t session_take_launch_number(void);
 void session_return_launch_number(uint64_t number);
 uint64_t session_launches_made(void);
 /* Brings the run up to date before a commit. */
-void session_describe_progress(struct run *run);
+void session_update_run(struct run *run);

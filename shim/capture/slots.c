@@ -4,40 +4,40 @@
 
 static char *map_area(void)
 {
-	char *area =
-		mmap(NULL, SLOTS_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	char *area = mmap(NULL, CHUNK_BUFFERS_SIZE, PROT_READ | PROT_WRITE,
+			  MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
 	if (area == MAP_FAILED)
 		return NULL;
-	madvise(area, SLOTS_SIZE, MADV_HUGEPAGE);
+	madvise(area, CHUNK_BUFFERS_SIZE, MADV_HUGEPAGE);
 	return area;
 }
 
-void *slots_take(struct slots *slots)
+void *chunk_buffers_take(struct chunk_buffers *pool)
 {
-	void *slot = slots->returned;
+	void *slot = pool->returned;
 
 	if (slot) {
-		memcpy(&slots->returned, slot, sizeof slots->returned);
+		memcpy(&pool->returned, slot, sizeof pool->returned);
 		return slot;
 	}
-	if (!slots->area)
-		slots->area = map_area();
-	if (!slots->area || slots->fresh == SLOTS_SIZE)
+	if (!pool->area)
+		pool->area = map_area();
+	if (!pool->area || pool->fresh == CHUNK_BUFFERS_SIZE)
 		return NULL;
-	slots->fresh += CHUNK_SIZE;
-	return slots->area + slots->fresh - CHUNK_SIZE;
+	pool->fresh += CHUNK_SIZE;
+	return pool->area + pool->fresh - CHUNK_SIZE;
 }
 
-void slots_return(struct slots *slots, void *slot)
+void chunk_buffers_return(struct chunk_buffers *pool, void *slot)
 {
-	memcpy(slot, &slots->returned, sizeof slots->returned);
-	slots->returned = slot;
+	memcpy(slot, &pool->returned, sizeof pool->returned);
+	pool->returned = slot;
 }
 
-void slots_free(struct slots *slots)
+void chunk_buffers_free(struct chunk_buffers *pool)
 {
-	if (slots->area)
-		munmap(slots->area, SLOTS_SIZE);
-	*slots = (struct slots){0};
+	if (pool->area)
+		munmap(pool->area, CHUNK_BUFFERS_SIZE);
+	*pool = (struct chunk_buffers){0};
 }

@@ -8,16 +8,16 @@
 
 #include "lib/store/content.h"
 
-#define SLOTS_SIZE MIB(64)
+#define CHUNK_BUFFERS_SIZE MIB(64)
 
 /* Zeroed, it has none as yet. */
-struct slots {
+struct chunk_buffers {
 	char *area;
 	size_t fresh;
 	void *returned;
 };
 
 /* CHUNK_SIZE bytes, or NULL if all are taken. */
-void *slots_take(struct slots *slots);
-void slots_return(struct slots *slots, void *slot);
-void slots_free(struct slots *slots);
+void *chunk_buffers_take(struct chunk_buffers *pool);
+void chunk_buffers_return(struct chunk_buffers *pool, void *slot);
+void chunk_buffers_free(struct chunk_buffers *pool);

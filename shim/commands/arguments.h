@@ -5,4 +5,4 @@
 #include "shim/objects/kernel.h"
 
 /* Skips the launch if one of them cannot be recorded. */
-void arguments_add(struct operation *op, struct kernel_object *kernel);
+void launch_arguments_add(struct command_object *cmd, struct kernel_object *kernel);

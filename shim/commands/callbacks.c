@@ -11,8 +11,8 @@
 #include "shim/threads.h"
 
 /* Halved whenever it runs out, as it will every time if the caller holds a callback's lock. */
-#define SETTLE_PATIENCE NS_PER_S
-#define MOST_HALVINGS 10
+#define CALLBACK_WAIT_LIMIT NS_PER_S
+#define MAX_HALVINGS 10
 #define COLLECT_INTERVAL (100 * NS_PER_MS)
 
 struct callback {
@@ -24,7 +24,7 @@ struct callback {
 	event_callback *function;
 	void *data;
 	cl_int status;
-	bool stays_with_caller, comes_under_lock;
+	bool runs_on_caller, comes_under_lock;
 };
 
 static struct {
@@ -32,7 +32,7 @@ static struct {
 	pthread_cond_t changed;
 	struct callback *for_thread, *for_caller;
 	/* Callbacks handed to the thread, those that have returned, and one that would not. */
-	uint64_t handed, returned, stuck;
+	uint64_t queued, returned, stuck;
 	unsigned halvings;
 	bool has_thread;
 	/* When the thread is to look for launches that ran ahead, or 0; and by way of what. */
@@ -44,14 +44,14 @@ static _Thread_local bool on_callback_thread;
 /* The callback that this thread is passing to clSetEventCallback, which holds no lock for it. */
 static _Thread_local const struct callback *registering;
 
-static void run(struct callback *callback)
+static void run_callback(struct callback *callback)
 {
 	struct call outer = call_suspend();
 
 	this_call.in_callback = !on_callback_thread;
-	call_enter_unasked(callback->driver, "clSetEventCallback");
+	call_enter_internal(callback->driver, "clSetEventCallback");
 	if (callback->status == CL_COMPLETE)
-		host_saw(1, &callback->event);
+		host_record_wait(1, &callback->event);
 	call_leave();
 	callback->function(callback->event, callback->status, callback->data);
 	this_call.active = true;
@@ -60,15 +60,15 @@ static void run(struct callback *callback)
 	free(callback);
 }
 
-static void collect(struct callback *callback)
+static void run_collector(struct callback *callback)
 {
-	call_enter_unasked(callback->driver, "clSetEventCallback");
-	landing_collect();
+	call_enter_internal(callback->driver, "clSetEventCallback");
+	completion_collect();
 	call_leave();
 	free(callback);
 }
 
-static struct callback *take(struct callback **list)
+static struct callback *take_first(struct callback **list)
 {
 	struct callback *callback = *list;
 
@@ -78,7 +78,7 @@ static struct callback *take(struct callback **list)
 }
 
 /* Holds the mutex, except while waiting and collecting. */
-static void idle(void)
+static void wait_or_collect(void)
 {
 	if (!due.collect_at) {
 		pthread_cond_wait(&due.changed, &due.mutex);
@@ -88,8 +88,8 @@ static void idle(void)
 		return;
 	due.collect_at = 0;
 	pthread_mutex_unlock(&due.mutex);
-	call_enter_unasked(due.driver, "clEnqueueNDRangeKernel");
-	if (landing_take_stock())
+	call_enter_internal(due.driver, "clEnqueueNDRangeKernel");
+	if (completion_publish_running_ahead())
 		callbacks_collect_soon();
 	call_leave();
 	pthread_mutex_lock(&due.mutex);
@@ -100,17 +100,17 @@ static void *run_thread(void *unused)
 	on_callback_thread = true;
 	pthread_mutex_lock(&due.mutex);
 	for (;;) {
-		struct callback *callback = take(&due.for_thread);
+		struct callback *callback = take_first(&due.for_thread);
 
 		if (!callback) {
-			idle();
+			wait_or_collect();
 			continue;
 		}
 		pthread_mutex_unlock(&due.mutex);
 		if (callback->function)
-			run(callback);
+			run_callback(callback);
 		else
-			collect(callback);
+			run_collector(callback);
 		pthread_mutex_lock(&due.mutex);
 		due.returned++;
 		pthread_cond_broadcast(&due.changed);
@@ -118,7 +118,7 @@ static void *run_thread(void *unused)
 	return unused;
 }
 
-static bool need_thread(void)
+static bool ensure_thread(void)
 {
 	pthread_t thread;
 
@@ -132,16 +132,16 @@ static bool need_thread(void)
 	return due.has_thread;
 }
 
-static bool put_off(struct callback *callback)
+static bool defer_callback(struct callback *callback)
 {
 	pthread_mutex_lock(&due.mutex);
 
-	bool accepted = callback->stays_with_caller || need_thread();
-	if (callback->stays_with_caller) {
+	bool accepted = callback->runs_on_caller || ensure_thread();
+	if (callback->runs_on_caller) {
 		DL_APPEND(due.for_caller, callback);
 	} else if (accepted) {
 		DL_APPEND(due.for_thread, callback);
-		due.handed++;
+		due.queued++;
 		pthread_cond_broadcast(&due.changed);
 	}
 	pthread_mutex_unlock(&due.mutex);
@@ -155,10 +155,10 @@ static void on_event(cl_event event, cl_int status, void *data)
 	(void)event;
 	callback->status = status;
 	/* To run it is to ask for the status of events, this one among them. */
-	if (callback->comes_under_lock && callback != registering && put_off(callback))
+	if (callback->comes_under_lock && callback != registering && defer_callback(callback))
 		return;
-	if (this_call.callbacks_welcome || !put_off(callback))
-		run(callback);
+	if (this_call.callbacks_expected || !defer_callback(callback))
+		run_callback(callback);
 }
 
 static bool is_complete(cl_event event)
@@ -170,21 +170,22 @@ static bool is_complete(cl_event event)
 	return status == CL_COMPLETE;
 }
 
-static cl_int watch(const struct event_object *event, cl_int type, struct callback *callback)
+static cl_int register_with_driver(const struct event_object *event, cl_int type,
+				   struct callback *callback)
 {
-	HELD struct operation *op = type == CL_COMPLETE ? flights_find(event->command) : NULL;
-	cl_event watched = op ? landing_event(op) : callback->event;
+	HELD struct command_object *cmd = type == CL_COMPLETE ? pending_find(event->command) : NULL;
+	cl_event watched = cmd ? completion_event(cmd) : callback->event;
 	bool expected = event_completion_is_expected(event);
 
-	if (callback->stays_with_caller && !expected && is_complete(watched)) {
+	if (callback->runs_on_caller && !expected && is_complete(watched)) {
 		on_event(watched, CL_COMPLETE, callback);
 		return CL_SUCCESS;
 	}
-	this_call.callbacks_welcome = expected;
+	this_call.callbacks_expected = expected;
 	registering = callback;
 	cl_int status = driver()->clSetEventCallback(watched, type, on_event, callback);
 	registering = NULL;
-	this_call.callbacks_welcome = false;
+	this_call.callbacks_expected = false;
 	return status;
 }
 
@@ -192,11 +193,11 @@ cl_int callbacks_register(cl_event handle, cl_int type, event_callback *function
 {
 	HELD struct event_object *event = object_find(OBJECT_EVENT, handle);
 	struct callback *callback = event && function && type >= CL_COMPLETE && type <= CL_SUBMITTED
-					    ? checked(malloc(sizeof *callback))
+					    ? oom_checked(malloc(sizeof *callback))
 					    : NULL;
 
 	if (!event)
-		host_adds_unseen_order();
+		host_record_unseen_order();
 	if (!callback)
 		return driver()->clSetEventCallback(handle, type, function, data);
 	*callback = (struct callback){
@@ -204,13 +205,13 @@ cl_int callbacks_register(cl_event handle, cl_int type, event_callback *function
 		.event = handle,
 		.function = function,
 		.data = data,
-		.stays_with_caller = event->queue && event->queue->device->runs_in_caller,
+		.runs_on_caller = event->queue && event->queue->device->runs_in_caller,
 		.comes_under_lock = event->queue && event->queue->device->locks_event_in_callback,
 	};
-	landing_watch_exit();
+	completion_drain_at_exit();
 	driver()->clRetainEvent(handle);
 
-	cl_int status = watch(event, type, callback);
+	cl_int status = register_with_driver(event, type, callback);
 	if (status != CL_SUCCESS) {
 		driver()->clReleaseEvent(handle);
 		free(callback);
@@ -225,22 +226,22 @@ static void on_ended(cl_event event, cl_int status, void *table)
 	(void)event;
 	if (callback)
 		*callback = (struct callback){.driver = table, .status = status};
-	if (callback && !put_off(callback))
+	if (callback && !defer_callback(callback))
 		free(callback);
 }
 
-void callbacks_collect_after(const struct operation *op)
+void callbacks_collect_after(const struct command_object *cmd)
 {
-	if (!op->queue->device->runs_in_caller && op->queue->device->version >= 110)
-		op->driver->clSetEventCallback(landing_event(op), CL_COMPLETE, on_ended,
-					       (void *)op->driver);
+	if (!cmd->queue->device->runs_in_caller && cmd->queue->device->version >= 110)
+		cmd->driver->clSetEventCallback(completion_event(cmd), CL_COMPLETE, on_ended,
+						(void *)cmd->driver);
 }
 
-void callbacks_take_stock(void)
+void callbacks_collect_now(void)
 {
-	if (!due.driver || !call_enter_unasked(due.driver, "exit"))
+	if (!due.driver || !call_enter_internal(due.driver, "exit"))
 		return;
-	landing_take_stock();
+	completion_publish_running_ahead();
 	call_leave();
 }
 
@@ -249,10 +250,10 @@ void callbacks_collect_soon(void)
 	if (due.collect_at)
 		return;
 	pthread_mutex_lock(&due.mutex);
-	if (need_thread()) {
+	if (ensure_thread()) {
 		/* Registered after the driver's own handlers, it runs before them. */
 		if (!due.driver)
-			atexit(callbacks_take_stock);
+			atexit(callbacks_collect_now);
 		due.driver = driver();
 		due.collect_at = clock_ns() + COLLECT_INTERVAL;
 		pthread_cond_broadcast(&due.changed);
@@ -260,37 +261,37 @@ void callbacks_collect_soon(void)
 	pthread_mutex_unlock(&due.mutex);
 }
 
-void callbacks_run_here(void)
+void callbacks_run_on_caller(void)
 {
 	for (;;) {
 		pthread_mutex_lock(&due.mutex);
-		struct callback *callback = take(&due.for_caller);
+		struct callback *callback = take_first(&due.for_caller);
 		pthread_mutex_unlock(&due.mutex);
 		if (!callback)
 			return;
-		run(callback);
+		run_callback(callback);
 	}
 }
 
 /* OpenCL does not promise it, but applications expect callbacks to have run after clFinish. */
-void callbacks_settle(void)
+void callbacks_await_due(void)
 {
-	callbacks_run_here();
+	callbacks_run_on_caller();
 	if (on_callback_thread || this_call.in_callback)
 		return;
 
 	pthread_mutex_lock(&due.mutex);
-	uint64_t handed = due.handed, deadline = clock_ns() + (SETTLE_PATIENCE >> due.halvings);
-	while (due.returned < handed && due.stuck != due.returned + 1) {
+	uint64_t queued = due.queued, deadline = clock_ns() + (CALLBACK_WAIT_LIMIT >> due.halvings);
+	while (due.returned < queued && due.stuck != due.returned + 1) {
 		if (wait_until(&due.changed, &due.mutex, deadline))
 			continue;
 		due.stuck = due.returned + 1;
-		due.halvings += due.halvings < MOST_HALVINGS;
+		due.halvings += due.halvings < MAX_HALVINGS;
 	}
 	pthread_mutex_unlock(&due.mutex);
 }
 
-void callbacks_forget(void)
+void callbacks_reset_in_child(void)
 {
 	memset(&due, 0, sizeof due);
 }

@@ -15,14 +15,14 @@ cl_int callbacks_register(cl_event event, cl_int type, event_callback *function,
  * Has that thread collect a deferred operation when it ends. The host may make no further call for
  * now, and be waiting for the destructor of a buffer that the operation's events keep alive.
  */
-void callbacks_collect_after(const struct operation *op);
+void callbacks_collect_after(const struct command_object *cmd);
 /* The same for any number of launches that run ahead, a little later and for less. */
 void callbacks_collect_soon(void);
 /* Collects those now, for a process that is ended by a thread that has no drain of its own. */
-void callbacks_take_stock(void);
+void callbacks_collect_now(void);
 /* After the host has waited: lets the callbacks that are due run, if they do so promptly. */
-void callbacks_settle(void);
+void callbacks_await_due(void);
 /* Runs those that are due and belong to a driver that cannot be used from another thread. */
-void callbacks_run_here(void);
+void callbacks_run_on_caller(void);
 /* In a forked child. */
-void callbacks_forget(void);
+void callbacks_reset_in_child(void);

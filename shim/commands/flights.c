@@ -14,21 +14,21 @@
 #include "shim/snapshots/probe.h"
 
 /* In order of id; each held. */
-static struct operation *flights;
-static atomic_size_t flight_count;
+static struct command_object *pending;
+static atomic_size_t pending_count;
 /* These spare a long run of deferred commands from each looking at all the others. */
-static struct operation *by_id, *in_hooks;
-static size_t unexamined_count;
+static struct command_object *by_id, *in_hooks;
+static size_t unknown_access_count;
 
-static bool waits_for_whole_queue(const struct operation *op)
+static bool waits_for_whole_queue(const struct command_object *cmd)
 {
-	return (op->record.kind == COMMAND_MARKER || op->record.kind == COMMAND_BARRIER) &&
-	       !op->asked.count;
+	return (cmd->record.kind == COMMAND_MARKER || cmd->record.kind == COMMAND_BARRIER) &&
+	       !cmd->requested_events.count;
 }
 
-static bool holds_up_queue(const struct operation *op)
+static bool blocks_queue(const struct command_object *cmd)
 {
-	return !op->queue->out_of_order || op->record.kind == COMMAND_BARRIER;
+	return !cmd->queue->out_of_order || cmd->record.kind == COMMAND_BARRIER;
 }
 
 static bool is_past_selection(void)
@@ -37,346 +37,351 @@ static bool is_past_selection(void)
 							   session_launches_made()) == UINT64_MAX;
 }
 
-static bool has_memory(const struct operation *op)
+static bool has_memory(const struct command_object *cmd)
 {
-	return op->record.access_count || op->record.kind == COMMAND_LAUNCH;
+	return cmd->record.access_count || cmd->record.kind == COMMAND_LAUNCH;
 }
 
-static bool could_be_held_back(const struct operation *op)
+static bool could_be_blocked(const struct command_object *cmd)
 {
-	struct gates gates = op->gates;
+	struct gates gates = cmd->gates;
 
 	/* Drivers run queues in order, and queues in turn, where they are free not to. */
-	gates_join(&gates, &op->queue->all);
-	return this_call.in_callback || gates_hold_commands() || !gates_are_open(&gates);
+	gates_join(&gates, &cmd->queue->all);
+	return this_call.in_callback || gates_block_any_command() || !gates_are_open(&gates);
 }
 
 /* One that is not recorded matters only if it could overlap with one that is. */
-bool flights_can_leave_alone(const struct operation *op)
+bool pending_can_pass_through(const struct command_object *cmd)
 {
-	return !op->wanted && !flights &&
-	       (queue_is_the_only_order(op->queue) || !could_be_held_back(op) ||
+	return !cmd->is_recorded && !pending &&
+	       (queue_is_sole_and_in_order(cmd->queue) || !could_be_blocked(cmd) ||
 		is_past_selection());
 }
 
-static enum manner choose_manner(const struct operation *op)
+static enum issue_mode choose_issue_mode(const struct command_object *cmd)
 {
-	if (op->opaque)
-		return MANNER_DEFERRED;
-	if (!has_memory(op) || flights_can_leave_alone(op))
-		return MANNER_LOOSE;
-	return could_be_held_back(op) ? MANNER_DEFERRED : MANNER_SYNCHRONOUS;
+	if (cmd->is_gate)
+		return ISSUE_DEFERRED;
+	if (!has_memory(cmd) || pending_can_pass_through(cmd))
+		return ISSUE_PASS_THROUGH;
+	return could_be_blocked(cmd) ? ISSUE_DEFERRED : ISSUE_SYNCHRONOUS;
 }
 
-/* Whether `op` has to let `other` finish, or at least leave its hook, before it goes on. */
-static bool must_yield(const struct operation *op, const struct operation *other)
+/* Whether `cmd` has to let `other` finish, or at least leave its hook, before it goes on. */
+static bool must_yield(const struct command_object *cmd, const struct command_object *other)
 {
 	if (this_call.in_callback)
 		return false;
 	if (!other->in_hook)
-		return op->manner == MANNER_SYNCHRONOUS && gates_are_open(&other->gates) &&
-		       (op->queue == other->queue || other->patience_ns || share_memory(op, other));
+		return cmd->issue_mode == ISSUE_SYNCHRONOUS && gates_are_open(&other->gates) &&
+		       (cmd->queue == other->queue || other->wait_limit_ns ||
+			commands_conflict(cmd, other));
 	/* A blocking call behind a gate may be waiting for this very thread. */
-	if (other->manner == MANNER_DEFERRED && other->record.blocking && gates_hold_commands())
+	if (other->issue_mode == ISSUE_DEFERRED && other->record.blocking &&
+	    gates_block_any_command())
 		return false;
-	if (op->manner == MANNER_LOOSE)
-		return op->queue == other->queue;
-	return op->queue == other->queue || share_memory(op, other) ||
-	       (!operation_is_free(op) && operation_is_free(other));
+	if (cmd->issue_mode == ISSUE_PASS_THROUGH)
+		return cmd->queue == other->queue;
+	return cmd->queue == other->queue || commands_conflict(cmd, other) ||
+	       (!command_is_unblocked(cmd) && command_is_unblocked(other));
 }
 
-static struct operation *first_rival(const struct operation *op)
+static struct command_object *first_conflict(const struct command_object *cmd)
 {
-	struct operation *other;
+	struct command_object *other;
 
 	LL_FOREACH2(in_hooks, other, next_in_hook)
-	if (must_yield(op, other))
+	if (must_yield(cmd, other))
 		return other;
-	while (op->manner == MANNER_SYNCHRONOUS && (other = ready_next(other)))
-		if (must_yield(op, other))
+	while (cmd->issue_mode == ISSUE_SYNCHRONOUS && (other = ready_next(other)))
+		if (must_yield(cmd, other))
 			return other;
 	return NULL;
 }
 
 /* Whether its own queue puts it after every operation in flight. */
-static bool is_behind_all(const struct operation *op)
+static bool is_behind_all(const struct command_object *cmd)
 {
-	return !in_hooks && !op->queue->out_of_order && op->queue->flight_count == flight_count;
+	return !in_hooks && !cmd->queue->out_of_order && cmd->queue->pending_count == pending_count;
 }
 
-static struct operation *find(uint64_t id)
+static struct command_object *find_by_id(uint64_t id)
 {
-	struct operation *op;
+	struct command_object *cmd;
 
-	HASH_FIND(object.hh, by_id, &id, sizeof id, op);
-	return op;
+	HASH_FIND(object.hh, by_id, &id, sizeof id, cmd);
+	return cmd;
 }
 
 /* Whether every operation in flight has only its targets for memory, and will get no more. */
-static bool all_are_known(void)
+static bool all_accesses_are_known(void)
 {
-	struct operation *op;
+	struct command_object *cmd;
 
-	LL_FOREACH2(in_hooks, op, next_in_hook)
-	if (op->follows_pointers)
+	LL_FOREACH2(in_hooks, cmd, next_in_hook)
+	if (cmd->follows_pointers)
 		return false;
-	return !unexamined_count;
+	return !unknown_access_count;
 }
 
-static void order_behind_others(struct operation *op)
+static void order_behind_others(struct command_object *cmd)
 {
-	for (size_t i = 0; i < op->record.wait_count; i++) {
-		struct operation *other = find(op->record.waits[i].command);
+	for (size_t i = 0; i < cmd->record.wait_count; i++) {
+		struct command_object *other = find_by_id(cmd->record.waits[i].command);
 
 		if (other)
-			precedence_await(op, other);
+			precedence_follow_awaited(cmd, other);
 	}
-	if (op->manner != MANNER_LOOSE)
-		precedence_settle(op, flights, all_are_known());
+	if (cmd->issue_mode != ISSUE_PASS_THROUGH)
+		precedence_order(cmd, pending, all_accesses_are_known());
 }
 
-static void enlist(struct operation *op)
+static void add_pending(struct command_object *cmd)
 {
-	object_hold(op);
-	DL_APPEND(flights, op);
-	HASH_ADD(object.hh, by_id, record.id, sizeof op->record.id, op);
-	had_memory(op->object.hh.tbl);
-	LL_PREPEND2(in_hooks, op, next_in_hook);
-	ready_add(op);
-	flight_count++;
-	op->queue->flight_count++;
-	unexamined_count += op->is_unexamined;
+	object_hold(cmd);
+	DL_APPEND(pending, cmd);
+	HASH_ADD(object.hh, by_id, record.id, sizeof cmd->record.id, cmd);
+	oom_check(cmd->object.hh.tbl);
+	LL_PREPEND2(in_hooks, cmd, next_in_hook);
+	ready_add(cmd);
+	pending_count++;
+	cmd->queue->pending_count++;
+	unknown_access_count += cmd->has_unknown_accesses;
 }
 
-static void delist(struct operation *op)
+static void remove_pending(struct command_object *cmd)
 {
-	DL_DELETE(flights, op);
-	op->prev = NULL;
-	if (op->object.hh.tbl)
-		HASH_DELETE(object.hh, by_id, op);
-	if (op->in_hook)
-		LL_DELETE2(in_hooks, op, next_in_hook);
-	ready_remove(op);
-	flight_count--;
-	op->queue->flight_count--;
-	unexamined_count -= op->is_unexamined;
+	DL_DELETE(pending, cmd);
+	cmd->prev = NULL;
+	if (cmd->object.hh.tbl)
+		HASH_DELETE(object.hh, by_id, cmd);
+	if (cmd->in_hook)
+		LL_DELETE2(in_hooks, cmd, next_in_hook);
+	ready_remove(cmd);
+	pending_count--;
+	cmd->queue->pending_count--;
+	unknown_access_count -= cmd->has_unknown_accesses;
 }
 
-static void pass_on_gates(struct operation *op)
+static void propagate_gates(struct command_object *cmd)
 {
-	struct queue_object *queue = op->queue;
-	struct gates gates = op->gates;
+	struct queue_object *queue = cmd->queue;
+	struct gates gates = cmd->gates;
 
-	if (op->opaque) {
-		gate_close(op->record.id);
-		gates_add(&gates, op->record.id);
+	if (cmd->is_gate) {
+		gate_close(cmd->record.id);
+		gates_add(&gates, cmd->record.id);
 	}
 	gates_join(&queue->all, &gates);
-	if (holds_up_queue(op))
+	if (blocks_queue(cmd))
 		gates_join(&queue->inherited, &gates);
 }
 
-static void pass_on_pollers(struct operation *op)
+static void propagate_pollers(struct command_object *cmd)
 {
-	struct queue_object *queue = op->queue;
+	struct queue_object *queue = cmd->queue;
 
-	if (patience_may_poll(op))
-		pollers_add(&op->pollers,
-			    (struct poller){op->record.id, queue->out_of_order ? NULL : queue});
-	pollers_join(&queue->all_pollers, &op->pollers);
-	if (holds_up_queue(op))
-		pollers_join(&queue->inherited_pollers, &op->pollers);
+	if (launch_may_poll(cmd))
+		pollers_add(&cmd->pollers,
+			    (struct poller){cmd->record.id, queue->out_of_order ? NULL : queue});
+	pollers_join(&queue->all_pollers, &cmd->pollers);
+	if (blocks_queue(cmd))
+		pollers_join(&queue->inherited_pollers, &cmd->pollers);
 }
 
-static void let_finish(struct operation *op)
+static void wait_for_conflict(struct command_object *cmd)
 {
-	if (op->patience_ns && !landing_await(op, op->patience_ns))
-		flights_defer(op);
+	if (cmd->wait_limit_ns && !completion_await_for(cmd, cmd->wait_limit_ns))
+		pending_defer_timed_out(cmd);
 	else
-		landing_wait(op);
+		completion_wait_and_finish(cmd);
 }
 
-void flights_admit(struct operation *op)
+void pending_admit(struct command_object *cmd)
 {
-	struct operation *other;
+	struct command_object *other;
 
 	tracking_lock();
-	op->in_hook = true;
+	cmd->in_hook = true;
 	for (;;) {
-		ledger_appraise(op);
-		op->manner = choose_manner(op);
-		op->runs_ahead = op->manner == MANNER_SYNCHRONOUS && probes_can_run_ahead(op);
-		if (op->runs_ahead)
-			op->manner = MANNER_DEFERRED;
-		other = first_rival(op);
+		digest_cache_check_inputs(cmd);
+		cmd->issue_mode = choose_issue_mode(cmd);
+		cmd->runs_ahead =
+			cmd->issue_mode == ISSUE_SYNCHRONOUS && batched_read_can_run_ahead(cmd);
+		if (cmd->runs_ahead)
+			cmd->issue_mode = ISSUE_DEFERRED;
+		other = first_conflict(cmd);
 		if (!other)
 			break;
-		if (other->in_hook || other->landed) {
+		if (other->in_hook || other->is_finished) {
 			tracking_wait();
 			continue;
 		}
 		object_hold(other);
 		tracking_unlock();
-		let_finish(other);
+		wait_for_conflict(other);
 		object_drop(other);
 		tracking_lock();
 	}
 
-	op->record.id = note_next_id(RECORD_COMMAND);
-	gates_join(&op->gates, waits_for_whole_queue(op) ? &op->queue->all : &op->queue->inherited);
-	pollers_join(&op->pollers, waits_for_whole_queue(op) ? &op->queue->all_pollers
-							     : &op->queue->inherited_pollers);
-	if (!is_behind_all(op))
-		order_behind_others(op);
-	pass_on_gates(op);
-	pass_on_pollers(op);
-	ledger_admit(op);
-	if (op->manner != MANNER_LOOSE)
-		enlist(op);
-	else if (has_memory(op) && !is_past_selection())
-		unrecorded_admit(op);
+	cmd->record.id = record_next_id(RECORD_COMMAND);
+	gates_join(&cmd->gates,
+		   waits_for_whole_queue(cmd) ? &cmd->queue->all : &cmd->queue->inherited);
+	pollers_join(&cmd->pollers, waits_for_whole_queue(cmd) ? &cmd->queue->all_pollers
+							       : &cmd->queue->inherited_pollers);
+	if (!is_behind_all(cmd))
+		order_behind_others(cmd);
+	propagate_gates(cmd);
+	propagate_pollers(cmd);
+	digest_cache_admit(cmd);
+	if (cmd->issue_mode != ISSUE_PASS_THROUGH)
+		add_pending(cmd);
+	else if (has_memory(cmd) && !is_past_selection())
+		unrecorded_admit(cmd);
 	tracking_unlock();
-	if (op->snapshots && !session_records_everything() && !unrecorded_await(op))
-		op->doubt = doubt_of_overlap;
+	if (cmd->takes_snapshots && !session_records_everything() && !unrecorded_await(cmd))
+		cmd->doubt = doubt_of_overlap;
 }
 
-void flights_defer(struct operation *op)
+void pending_defer_timed_out(struct command_object *cmd)
 {
 	tracking_lock();
-	if (op->in_hook)
-		op->manner = MANNER_DEFERRED;
-	if (!op->landed) {
-		op->opaque = true;
-		patience_run_out(op);
-		pass_on_gates(op);
+	if (cmd->in_hook)
+		cmd->issue_mode = ISSUE_DEFERRED;
+	if (!cmd->is_finished) {
+		cmd->is_gate = true;
+		wait_limit_expire(cmd);
+		propagate_gates(cmd);
 	}
 	tracking_unlock();
 }
 
-void flights_doubt_all(void)
+void pending_doubt_all(void)
 {
-	struct operation *op;
+	struct command_object *cmd;
 
 	tracking_lock();
-	DL_FOREACH(flights, op)
-		op->doubt = doubt_of_overlap;
+	DL_FOREACH(pending, cmd)
+		cmd->doubt = doubt_of_overlap;
 	tracking_unlock();
 }
 
-static bool uses(const struct operation *op, const struct memory_object *allocation)
+static bool uses_allocation(const struct command_object *cmd,
+			    const struct memory_object *allocation)
 {
-	for (size_t i = 0; i + op->assumed_count < op->record.access_count; i++)
-		if (op->targets[i].memory->root == allocation)
+	for (size_t i = 0; i + cmd->assumed_count < cmd->record.access_count; i++)
+		if (cmd->targets[i].memory->root == allocation)
 			return true;
 	return false;
 }
 
-struct operation *flights_find_user(const struct memory_object *allocation)
+struct command_object *pending_find_user(const struct memory_object *allocation)
 {
-	struct operation *op;
+	struct command_object *cmd;
 
 	tracking_lock();
-	DL_FOREACH(flights, op)
-		if (!op->in_hook && !op->landed && uses(op, allocation))
+	DL_FOREACH(pending, cmd)
+		if (!cmd->in_hook && !cmd->is_finished && uses_allocation(cmd, allocation))
 			break;
-	object_hold(op);
+	object_hold(cmd);
 	tracking_unlock();
-	return op;
+	return cmd;
 }
 
-void flights_leave_hook(struct operation *op)
+void pending_leave_hook(struct command_object *cmd)
 {
-	landing_watch_exit();
+	completion_drain_at_exit();
 	tracking_lock();
-	op->in_hook = false;
-	if (op->prev)
-		LL_DELETE2(in_hooks, op, next_in_hook);
+	cmd->in_hook = false;
+	if (cmd->prev)
+		LL_DELETE2(in_hooks, cmd, next_in_hook);
 	tracking_wake();
 	tracking_unlock();
 }
 
-void flights_open_gate(uint64_t id, bool failed)
+void pending_open_gate(uint64_t id, bool failed)
 {
 	if (failed) {
 		gate_fail(id);
-		for (struct operation *op = flights; op; op = op->next)
-			ready_reconsider(op);
+		for (struct command_object *cmd = pending; cmd; cmd = cmd->next)
+			ready_reconsider(cmd);
 	} else {
 		ready_open_gate(id);
 	}
 	tracking_wake();
 }
 
-void flights_remove(struct operation *op)
+void pending_remove(struct command_object *cmd)
 {
 	tracking_lock();
-	bool listed = op->prev != NULL;
+	bool listed = cmd->prev != NULL;
 	if (listed)
-		delist(op);
-	if (op->opaque)
-		flights_open_gate(op->record.id, false);
+		remove_pending(cmd);
+	if (cmd->is_gate)
+		pending_open_gate(cmd->record.id, false);
 	tracking_wake();
 	tracking_unlock();
 	if (listed)
-		object_drop(op);
+		object_drop(cmd);
 }
 
-void flights_await_removal(const struct operation *op)
+void pending_await_removal(const struct command_object *cmd)
 {
 	tracking_lock();
-	while (op->prev)
+	while (cmd->prev)
 		tracking_wait();
 	tracking_unlock();
 }
 
-bool flights_are_over(void)
+bool pending_is_empty(void)
 {
-	return !flight_count;
+	return !pending_count;
 }
 
-void flights_forget(void)
+void pending_reset_in_child(void)
 {
-	while (flights)
-		delist(flights);
-	landing_forget();
-	ledger_forget();
-	staging_forget();
-	unrecorded_forget();
+	while (pending)
+		remove_pending(pending);
+	completion_reset_in_child();
+	digest_cache_invalidate();
+	staging_reset_in_child();
+	unrecorded_reset_in_child();
 }
 
-bool flights_include(uint64_t id)
+bool pending_contains(uint64_t id)
 {
-	return find(id);
+	return find_by_id(id);
 }
 
-struct operation *flights_find(uint64_t id)
+struct command_object *pending_find(uint64_t id)
 {
-	if (!flight_count)
+	if (!pending_count)
 		return NULL;
 	tracking_lock();
-	struct operation *op = find(id);
-	op = op && !op->in_hook ? object_hold(op) : NULL;
+	struct command_object *cmd = find_by_id(id);
+	cmd = cmd && !cmd->in_hook ? object_hold(cmd) : NULL;
 	tracking_unlock();
-	return op;
+	return cmd;
 }
 
-struct operation *flights_next(const struct operation *previous)
+struct command_object *pending_next_ready(const struct command_object *previous)
 {
-	if (!flight_count)
+	if (!pending_count)
 		return NULL;
 	tracking_lock();
-	struct operation *op = ready_next(previous);
-	while (op && op->in_hook)
-		op = ready_next(op);
-	object_hold(op);
+	struct command_object *cmd = ready_next(previous);
+	while (cmd && cmd->in_hook)
+		cmd = ready_next(cmd);
+	object_hold(cmd);
 	tracking_unlock();
-	return op;
+	return cmd;
 }
 
-bool flights_will_end(const struct operation *op)
+bool pending_will_end(const struct command_object *cmd)
 {
 	tracking_lock();
-	bool will_end = !op->opaque && gates_are_open(&op->gates);
+	bool will_end = !cmd->is_gate && gates_are_open(&cmd->gates);
 	tracking_unlock();
 	return will_end;
 }

@@ -13,14 +13,14 @@ struct span {
 struct gate {
 	/* Its own id alone. */
 	struct span span;
-	/* See gates_holding_list(). */
-	struct operation *held;
+	/* See gates_blocked_list(). */
+	struct command_object *blocked;
 };
 
 /* Search trees: all the closed gates, and those of them that have failed. */
 static void *closed, *failed;
 /* How many closed gates have not failed. */
-static uint64_t holding;
+static uint64_t blocking_count;
 
 /* Spans that overlap are equal, so a search finds any gate within a span. */
 static int compare_spans(const void *first, const void *second)
@@ -37,7 +37,7 @@ static struct gate *find_within(void *tree, uint64_t from, uint64_t up_to)
 	return node ? *node : NULL;
 }
 
-static struct gate *find(uint64_t id)
+static struct gate *find_closed(uint64_t id)
 {
 	return find_within(closed, id, id);
 }
@@ -49,42 +49,42 @@ static bool has_failed(uint64_t id)
 
 void gate_close(uint64_t id)
 {
-	struct gate *gate = find(id) ? NULL : checked(calloc(1, sizeof *gate));
+	struct gate *gate = find_closed(id) ? NULL : oom_checked(calloc(1, sizeof *gate));
 
 	if (!gate)
 		return;
 	gate->span = (struct span){id, id};
-	if (checked(tsearch(gate, &closed, compare_spans)))
-		holding++;
+	if (oom_checked(tsearch(gate, &closed, compare_spans)))
+		blocking_count++;
 	else
 		free(gate);
 }
 
-struct operation *gate_open(uint64_t id)
+struct command_object *gate_open(uint64_t id)
 {
-	struct gate *gate = find(id);
+	struct gate *gate = find_closed(id);
 
 	if (!gate || has_failed(id))
 		return NULL;
 
-	struct operation *held = gate->held;
-	holding--;
+	struct command_object *blocked = gate->blocked;
+	blocking_count--;
 	tdelete(gate, &closed, compare_spans);
 	free(gate);
-	return held;
+	return blocked;
 }
 
 void gate_fail(uint64_t id)
 {
-	struct gate *gate = find(id);
+	struct gate *gate = find_closed(id);
 
 	if (!gate || has_failed(id))
 		return;
-	holding--;
-	checked(tsearch(gate, &failed, compare_spans));
+	blocking_count--;
+	oom_checked(tsearch(gate, &failed, compare_spans));
 }
 
-static bool lists(const struct gates *gates, uint64_t id)
+static bool is_listed(const struct gates *gates, uint64_t id)
 {
 	for (unsigned i = 0; i < gates->count; i++)
 		if (gates->ids[i] == id)
@@ -97,7 +97,7 @@ static bool any_in_range(const struct gates *gates, void *tree)
 	return gates->up_to && find_within(tree, gates->from, gates->up_to);
 }
 
-static bool lists_failed(const struct gates *gates)
+static bool lists_failed_gate(const struct gates *gates)
 {
 	for (unsigned i = 0; i < gates->count; i++)
 		if (has_failed(gates->ids[i]))
@@ -105,7 +105,7 @@ static bool lists_failed(const struct gates *gates)
 	return false;
 }
 
-static void widen(struct gates *gates, uint64_t from, uint64_t up_to)
+static void widen_range(struct gates *gates, uint64_t from, uint64_t up_to)
 {
 	gates->from = any_in_range(gates, closed) ? MIN(gates->from, from) : from;
 	gates->up_to = MAX(gates->up_to, up_to);
@@ -116,20 +116,20 @@ static void drop_open(struct gates *gates)
 	unsigned kept = 0;
 
 	for (unsigned i = 0; i < gates->count; i++)
-		if (find(gates->ids[i]))
+		if (find_closed(gates->ids[i]))
 			gates->ids[kept++] = gates->ids[i];
 	gates->count = kept;
 }
 
 void gates_add(struct gates *gates, uint64_t id)
 {
-	if (lists(gates, id) || !find(id))
+	if (is_listed(gates, id) || !find_closed(id))
 		return;
 	drop_open(gates);
 	if (gates->count < GATES_LISTED)
 		gates->ids[gates->count++] = id;
 	else
-		widen(gates, id, id);
+		widen_range(gates, id, id);
 }
 
 void gates_join(struct gates *gates, const struct gates *more)
@@ -137,40 +137,40 @@ void gates_join(struct gates *gates, const struct gates *more)
 	for (unsigned i = 0; i < more->count; i++)
 		gates_add(gates, more->ids[i]);
 	if (any_in_range(more, closed))
-		widen(gates, more->from, more->up_to);
+		widen_range(gates, more->from, more->up_to);
 }
 
 bool gates_are_open(const struct gates *gates)
 {
-	return gates_within(gates, &(struct gates){0});
+	return gates_are_implied_by(gates, &(struct gates){0});
 }
 
 /* A failure cancels a command whatever else it waits for. */
-struct operation **gates_holding_list(const struct gates *gates)
+struct command_object **gates_blocked_list(const struct gates *gates)
 {
 	for (unsigned i = 0; i < gates->count; i++) {
-		struct gate *gate = find(gates->ids[i]);
+		struct gate *gate = find_closed(gates->ids[i]);
 
 		if (gate)
-			return lists_failed(gates) ? NULL : &gate->held;
+			return lists_failed_gate(gates) ? NULL : &gate->blocked;
 	}
 	return NULL;
 }
 
 bool gates_may_have_failed(const struct gates *gates)
 {
-	return lists_failed(gates) || any_in_range(gates, failed);
+	return lists_failed_gate(gates) || any_in_range(gates, failed);
 }
 
-bool gates_within(const struct gates *inner, const struct gates *outer)
+bool gates_are_implied_by(const struct gates *inner, const struct gates *outer)
 {
 	for (unsigned i = 0; i < inner->count; i++)
-		if (!lists(outer, inner->ids[i]) && find(inner->ids[i]))
+		if (!is_listed(outer, inner->ids[i]) && find_closed(inner->ids[i]))
 			return false;
 	return !any_in_range(inner, closed);
 }
 
-bool gates_hold_commands(void)
+bool gates_block_any_command(void)
 {
-	return holding > 0;
+	return blocking_count > 0;
 }

@@ -12,7 +12,7 @@
 
 #define GATES_LISTED 6
 
-struct operation;
+struct command_object;
 
 /* The gates that something waits for, directly or not. */
 struct gates {
@@ -27,7 +27,7 @@ struct gates {
 /* Does nothing if it is closed already. */
 void gate_close(uint64_t id);
 /* Returns the gate's list of held operations, which is now the caller's. */
-struct operation *gate_open(uint64_t id);
+struct command_object *gate_open(uint64_t id);
 /* A gate that failed stays closed, since drivers differ in what becomes of its commands. */
 void gate_fail(uint64_t id);
 
@@ -40,10 +40,10 @@ bool gates_are_open(const struct gates *gates);
  * The head of a list for ready.c, in one of the gates that is certainly closed. NULL if they may
  * all be open: also where the closed ones did not fit in `ids`, or one has failed.
  */
-struct operation **gates_holding_list(const struct gates *gates);
+struct command_object **gates_blocked_list(const struct gates *gates);
 bool gates_may_have_failed(const struct gates *gates);
 /* Whether, for certain, all of `inner` are open by the time that all of `outer` are. */
-bool gates_within(const struct gates *inner, const struct gates *outer);
+bool gates_are_implied_by(const struct gates *inner, const struct gates *outer);
 
 /* Whether any command in the process waits for a gate that may yet open. */
-bool gates_hold_commands(void);
+bool gates_block_any_command(void);

@@ -13,19 +13,19 @@
 #include "shim/objects/event.h"
 #include "shim/snapshots/intake.h"
 
-static void publish(struct command record, struct note *needed)
+static void publish_host_command(struct command record, struct record_ref *needed)
 {
 	if (!session_records_everything())
 		return;
 	record.state = STATE_DONE;
 
-	struct note *note = note_new(RECORD_COMMAND, &record);
+	struct record_ref *ref = record_ref_new(RECORD_COMMAND, &record);
 	journal_publish(needed);
-	journal_publish(note);
-	note_drop(note);
+	journal_publish(ref);
+	record_ref_drop(ref);
 }
 
-void host_created(struct memory_object *memory, const void *host, struct region layout)
+void host_record_creation(struct memory_object *memory, const void *host, struct region layout)
 {
 	if (!memory || !host || memory->unsupported || !session_records_everything())
 		return;
@@ -37,37 +37,37 @@ void host_created(struct memory_object *memory, const void *host, struct region 
 	if (!brings_data)
 		return;
 
-	struct command record = command_new(COMMAND_CREATE);
+	struct command record = command_record_new(COMMAND_CREATE);
 	struct access access = {
 		.memory = memory->root->record.id,
 		.mode = ACCESS_WRITE,
 		.region = region_range(memory->record.offset, memory->record.size),
-		.after = intake_of_host(host, layout),
+		.after = chunker_store_host_region(host, layout),
 	};
 	record.blocking = true;
 	record.accesses = &access;
 	record.access_count = 1;
-	publish(record, memory->root->object.note);
+	publish_host_command(record, memory->root->object.ref);
 }
 
-void host_made_user_event(cl_event event)
+void host_record_user_event(cl_event event)
 {
-	struct command record = command_new(COMMAND_USER_EVENT);
+	struct command record = command_record_new(COMMAND_USER_EVENT);
 
 	if (!event)
 		return;
-	record.id = note_next_id(RECORD_COMMAND);
+	record.id = record_next_id(RECORD_COMMAND);
 	event_track(event, record.id, NULL, (struct gates){.ids = {record.id}, .count = 1},
 		    (struct pollers){0});
-	publish(record, NULL);
+	publish_host_command(record, NULL);
 }
 
-static bool is_unordered(const struct operation *op)
+static bool is_unordered_command(const struct command_object *cmd)
 {
-	return op->unordered;
+	return cmd->is_unordered;
 }
 
-struct operation *host_sets_user_event(cl_event handle, cl_int status)
+struct command_object *host_record_set_user_event(cl_event handle, cl_int status)
 {
 	HELD struct event_object *event = object_find(OBJECT_EVENT, handle);
 
@@ -78,123 +78,125 @@ struct operation *host_sets_user_event(cl_event handle, cl_int status)
 	bool any_unordered = ready_has_unordered();
 	tracking_unlock();
 	if (any_unordered)
-		landing_drain(is_unordered);
-	landing_watch_exit();
+		completion_drain(is_unordered_command);
+	completion_drain_at_exit();
 
-	struct command record = command_new(COMMAND_SET_EVENT);
+	struct command record = command_record_new(COMMAND_SET_EVENT);
 	record.status = status;
 	record.waits = &(struct wait){event->command};
 	record.wait_count = 1;
-	publish(record, NULL);
+	publish_host_command(record, NULL);
 	tracking_lock();
 	if (status == CL_COMPLETE)
 		event->gates.count = 0;
 	else if (event->gates.count)
 		gate_close(event->command);
 
-	struct operation *op = ready_last(), *watched = NULL, **end = &watched;
-	flights_open_gate(event->command, status != CL_COMPLETE);
-	while ((op = ready_next(op)))
-		if (!op->in_hook)
-			end = patience_watch(op, end);
+	struct command_object *cmd = ready_last(), *supervised = NULL, **end = &supervised;
+	pending_open_gate(event->command, status != CL_COMPLETE);
+	while ((cmd = ready_next(cmd)))
+		if (!cmd->in_hook)
+			end = wait_limit_supervise(cmd, end);
 	tracking_unlock();
-	return watched;
+	return supervised;
 }
 
 void host_await_reads(cl_uint count, const cl_event *events, bool succeeded)
 {
 	for (cl_uint i = 0; i < count; i++) {
 		HELD struct event_object *event = object_find(OBJECT_EVENT, events[i]);
-		HELD struct operation *op = event ? flights_find(event->command) : NULL;
+		HELD struct command_object *cmd = event ? pending_find(event->command) : NULL;
 
-		if (op && succeeded)
-			landing_wait(op);
-		else if (op && !op->awaited_ns && landing_status(op, op->event) <= CL_COMPLETE)
-			landing_await(op, LANDING_PATIENCE);
+		if (cmd && succeeded)
+			completion_wait_and_finish(cmd);
+		else if (cmd && !cmd->waited_in_vain_ns &&
+			 completion_event_status(cmd, cmd->event) <= CL_COMPLETE)
+			completion_await_for(cmd, COMPLETION_WAIT_LIMIT);
 	}
 }
 
 static uint64_t publish_unseen_order(enum command_kind kind)
 {
-	struct command record = command_new(kind);
+	struct command record = command_record_new(kind);
 
-	record.id = note_next_id(RECORD_COMMAND);
+	record.id = record_next_id(RECORD_COMMAND);
 	record.marks |= MARK_UNSEEN_ORDER;
-	publish(record, NULL);
+	publish_host_command(record, NULL);
 	return record.id;
 }
 
-void host_waited_unseen(void)
+void host_record_unseen_wait(void)
 {
 	/* Polling would otherwise fill the capture: one mark does until the next command. */
 	static _Atomic uint64_t last_mark;
 
-	if (!last_mark || last_mark != note_last_id(RECORD_COMMAND))
+	if (!last_mark || last_mark != record_last_id(RECORD_COMMAND))
 		last_mark = publish_unseen_order(COMMAND_WAIT);
-	landing_drain(NULL);
+	completion_drain(NULL);
 }
 
-uint64_t host_adds_unseen_order(void)
+uint64_t host_record_unseen_order(void)
 {
 	return publish_unseen_order(COMMAND_OTHER);
 }
 
-void host_saw(cl_uint count, const cl_event *events)
+void host_record_wait(cl_uint count, const cl_event *events)
 {
 	SCOPED_ARENA(arena);
-	struct command record = command_new(COMMAND_WAIT);
+	struct command record = command_record_new(COMMAND_WAIT);
 
-	sources_end_for_event();
-	record.waits = checked(arena_alloc(&arena, count, sizeof *record.waits));
+	upload_watch_end_for_event();
+	record.waits = oom_checked(arena_alloc(&arena, count, sizeof *record.waits));
 	for (cl_uint i = 0; record.waits && i < count; i++) {
 		HELD struct event_object *event = object_find(OBJECT_EVENT, events[i]);
 
 		/* Each thread's first look is recorded, since polling would fill the capture. */
 		if (!event)
-			host_waited_unseen();
+			host_record_unseen_wait();
 		else if (atomic_exchange(&event->seen_by, record.thread) != record.thread)
 			record.waits[record.wait_count++].command = event->command;
 	}
 	if (record.wait_count)
-		publish(record, NULL);
-	landing_collect();
+		publish_host_command(record, NULL);
+	completion_collect();
 }
 
-void host_finished(struct queue_object *queue, uint64_t up_to)
+void host_record_finish(struct queue_object *queue, uint64_t up_to)
 {
-	struct command record = command_new(COMMAND_FINISH);
+	struct command record = command_record_new(COMMAND_FINISH);
 
 	record.id = up_to;
-	record.queue = note_id(queue->object.note);
+	record.queue = record_ref_id(queue->object.ref);
 	record.blocking = true;
 	queue->finished_to = up_to;
 	unrecorded_finished(queue, up_to);
-	publish(record, queue->object.note);
-	landing_collect();
+	publish_host_command(record, queue->object.ref);
+	completion_collect();
 
 	/*
 	 * Nothing waits for a failed gate any more, unless another thread has added to the queue.
 	 */
 	tracking_lock();
-	if (!gates_hold_commands())
+	if (!gates_block_any_command())
 		queue->all = queue->inherited = (struct gates){0};
 	tracking_unlock();
 }
 
-void host_resumes(void)
+void host_after_wait(void)
 {
 	this_call.has_waited = true;
-	callbacks_settle();
+	callbacks_await_due();
 	if (!this_call.in_callback)
 		journal_checkpoint();
 }
 
-void host_blocked(struct operation *op)
+void host_after_blocking_command(struct command_object *cmd)
 {
-	if (!op->queue->out_of_order)
-		op->queue->finished_to = op->record.id;
-	if (!op->landed && !this_call.in_callback && landing_await(op, LANDING_PATIENCE))
-		landing_finish(op);
-	landing_collect();
-	host_resumes();
+	if (!cmd->queue->out_of_order)
+		cmd->queue->finished_to = cmd->record.id;
+	if (!cmd->is_finished && !this_call.in_callback &&
+	    completion_await_for(cmd, COMPLETION_WAIT_LIMIT))
+		completion_finish(cmd);
+	completion_collect();
+	host_after_wait();
 }

@@ -60,7 +60,7 @@ static void add_stale(struct memory_object *allocation, struct stale_word word)
 	}
 }
 
-void host_pointers_note_stale(struct memory_object *allocation)
+void host_pointers_remember_stale(struct memory_object *allocation)
 {
 	if (!allocation || !devices_include_cpu() || has_found_any ||
 	    allocation->record.size > LARGEST_RECYCLED)
@@ -103,16 +103,16 @@ static bool is_stale(const struct memory_object *root, uint64_t offset, uintptr_
 }
 
 /* The bytes lie at `offset` in `root`, unless that is NULL. */
-static void seek(struct operation *op, const struct memory_object *root, uint64_t offset,
-		 struct bytes bytes)
+static void search_bytes(struct command_object *cmd, const struct memory_object *root,
+			 uint64_t offset, struct bytes bytes)
 {
 	/* Low addresses are also ordinary numbers, so they need the stronger evidence. */
 	bool is_scalar = !root && bytes.size == WORD;
 	struct address_space space = address_space(
-		op->pointer_use & (POINTERS_FROM_INTEGERS | (is_scalar ? 0 : POINTERS_IN_TYPES)));
-	size_t step = op->pointer_use & POINTERS_UNALIGNED ? 1 : WORD;
+		cmd->pointer_use & (POINTERS_FROM_INTEGERS | (is_scalar ? 0 : POINTERS_IN_TYPES)));
+	size_t step = cmd->pointer_use & POINTERS_UNALIGNED ? 1 : WORD;
 
-	for (size_t at = 0; at + WORD <= bytes.size && op->snapshots; at += step) {
+	for (size_t at = 0; at + WORD <= bytes.size && cmd->takes_snapshots; at += step) {
 		uintptr_t word;
 
 		memcpy(&word, (const char *)bytes.data + at, WORD);
@@ -120,8 +120,8 @@ static void seek(struct operation *op, const struct memory_object *root, uint64_
 		    (root && is_stale(root, offset + at, word)) || !is_host_address(word))
 			continue;
 		has_found_any = true;
-		operation_skip(op, "its data holds a pointer outside every SVM and USM allocation, "
-				   "which cannot be relocated");
+		command_skip(cmd, "its data holds a pointer outside every SVM and USM allocation, "
+				  "which cannot be relocated");
 	}
 }
 
@@ -144,43 +144,44 @@ static bool takes_plain_numbers(const struct parameter *parameter)
 	return false;
 }
 
-void host_pointers_prepare(struct operation *op, const struct kernel_object *kernel)
+void host_pointers_prepare(struct command_object *cmd, const struct kernel_object *kernel)
 {
-	const struct device_object *device = op->queue->device;
+	const struct device_object *device = cmd->queue->device;
 	enum pointer_use use = ((const struct program_object *)kernel->object.parent)->pointer_use;
 
-	if (!op->snapshots || !use ||
+	if (!cmd->takes_snapshots || !use ||
 	    !(device->has_system_svm || (device->is_cpu && use != POINTERS_NO_SOURCE)))
 		return;
-	op->pointer_use = use;
-	for (size_t i = 0; i < op->record.argument_count; i++) {
-		const struct argument *argument = &op->record.arguments[i];
+	cmd->pointer_use = use;
+	for (size_t i = 0; i < cmd->record.argument_count; i++) {
+		const struct argument *argument = &cmd->record.arguments[i];
 		bool is_plain = takes_plain_numbers(&kernel->record.parameters[i]);
 
 		if (argument->kind == ARG_VALUE && !is_plain)
-			seek(op, NULL, 0, argument->value);
+			search_bytes(cmd, NULL, 0, argument->value);
 		else if (argument->memory && is_plain)
-			op->targets[argument->access].holds_plain_numbers = true;
+			cmd->targets[argument->access].holds_plain_numbers = true;
 	}
 	/* One allocation may hold both, as a pool does. */
-	for (size_t i = 0; i < op->record.argument_count; i++)
-		if (op->record.arguments[i].memory &&
+	for (size_t i = 0; i < cmd->record.argument_count; i++)
+		if (cmd->record.arguments[i].memory &&
 		    !takes_plain_numbers(&kernel->record.parameters[i]))
-			op->targets[op->record.arguments[i].access].holds_plain_numbers = false;
+			cmd->targets[cmd->record.arguments[i].access].holds_plain_numbers = false;
 }
 
-bool host_pointers_are_sought(const struct operation *op, const struct target *target)
+bool host_pointers_must_search(const struct command_object *cmd,
+			       const struct tracked_access *target)
 {
 	const struct memory_object *root = target->memory->root;
 
-	return op->pointer_use && !target->holds_plain_numbers &&
+	return cmd->pointer_use && !target->holds_plain_numbers &&
 	       target->memory->record.kind != MEMORY_IMAGE &&
 	       (memory_is_allocation(root) || root->host_data_end);
 }
 
-void host_pointers_seek(struct operation *op, const struct target *target, uint64_t offset,
-			struct bytes piece)
+void host_pointers_search(struct command_object *cmd, const struct tracked_access *target,
+			  uint64_t offset, struct bytes piece)
 {
-	seek(op, target->memory->root,
-	     target->memory->record.offset + target->region.offset + offset, piece);
+	search_bytes(cmd, target->memory->root,
+		     target->memory->record.offset + target->region.offset + offset, piece);
 }

@@ -13,11 +13,12 @@
 #include "shim/objects/kernel.h"
 
 /* For a new SVM or USM allocation. */
-void host_pointers_note_stale(struct memory_object *allocation);
+void host_pointers_remember_stale(struct memory_object *allocation);
 
 /* For a launch that has its arguments: searches their values, and decides on its memory. */
-void host_pointers_prepare(struct operation *op, const struct kernel_object *kernel);
-bool host_pointers_are_sought(const struct operation *op, const struct target *target);
+void host_pointers_prepare(struct command_object *cmd, const struct kernel_object *kernel);
+bool host_pointers_must_search(const struct command_object *cmd,
+			       const struct tracked_access *target);
 /* Searches a piece of the target's input, which starts `offset` bytes into the target. */
-void host_pointers_seek(struct operation *op, const struct target *target, uint64_t offset,
-			struct bytes piece);
+void host_pointers_search(struct command_object *cmd, const struct tracked_access *target,
+			  uint64_t offset, struct bytes piece);

@@ -1,4 +1,4 @@
-/* operation_begin() and operation_end(): what happens around the real call of a command. */
+/* command_begin() and command_end(): what happens around the real call of a command. */
 #include "lib/base/clock.h"
 #include "shim/call.h"
 #include "shim/capture/journal.h"
@@ -15,198 +15,201 @@
 #include "shim/snapshots/snapshot.h"
 
 /* A count without a list, or the reverse, is an error that the driver must get to see. */
-static bool is_well_formed(const struct order *order)
+static bool is_well_formed(const struct event_args *events)
 {
-	return !order->count == !order->waits;
+	return !events->count == !events->waits;
 }
 
-static void read_waits(struct operation *op)
+static void record_wait_list(struct command_object *cmd)
 {
-	cl_uint count = op->asked.waits ? op->asked.count : 0;
+	cl_uint count = cmd->requested_events.waits ? cmd->requested_events.count : 0;
 
-	op->record.waits =
-		count ? checked(arena_alloc(&op->object.arena, count, sizeof(struct wait))) : NULL;
-	for (cl_uint i = 0; op->record.waits && i < count; i++) {
-		HELD struct event_object *event = object_find(OBJECT_EVENT, op->asked.waits[i]);
+	cmd->record.waits =
+		count ? oom_checked(arena_alloc(&cmd->object.arena, count, sizeof(struct wait)))
+		      : NULL;
+	for (cl_uint i = 0; cmd->record.waits && i < count; i++) {
+		HELD struct event_object *event =
+			object_find(OBJECT_EVENT, cmd->requested_events.waits[i]);
 
 		if (!event) {
-			op->opaque = true;
-			op->record.marks |= MARK_UNSEEN_ORDER;
+			cmd->is_gate = true;
+			cmd->record.marks |= MARK_UNSEEN_ORDER;
 			continue;
 		}
-		op->record.waits[op->record.wait_count++].command = event->command;
+		cmd->record.waits[cmd->record.wait_count++].command = event->command;
 		/* The application may mean to flush that queue later, but the shim waits now. */
-		if (event->queue != op->queue && !event_completion_is_expected(event))
-			landing_flush(op, event->queue);
+		if (event->queue != cmd->queue && !event_completion_is_expected(event))
+			completion_flush_queue(cmd, event->queue);
 		tracking_lock();
 		if (!event->queue && event->gates.count)
 			gate_close(event->command);
-		gates_join(&op->gates, &event->gates);
-		pollers_join(&op->pollers, &event->pollers);
+		gates_join(&cmd->gates, &event->gates);
+		pollers_join(&cmd->pollers, &event->pollers);
 		tracking_unlock();
 	}
 }
 
 /* The application's list, the reads that it must not overtake, and room for one more. */
-static void extend_waits(struct operation *op, struct order *order)
+static void extend_wait_list(struct command_object *cmd, struct event_args *events)
 {
 	cl_event *waits =
-		is_well_formed(order)
-			? checked(arena_alloc(&op->object.arena, order->count + op->after_count + 1,
-					      sizeof *waits))
+		is_well_formed(events)
+			? oom_checked(arena_alloc(&cmd->object.arena,
+						  events->count + cmd->predecessor_count + 1,
+						  sizeof *waits))
 			: NULL;
 
 	if (!waits)
 		return;
-	if (order->count)
-		memcpy(waits, order->waits, order->count * sizeof *waits);
-	for (size_t i = 0; i < op->after_count; i++) {
-		if (op->after[i]->queue != op->queue)
-			landing_flush(op, op->after[i]->queue);
-		waits[order->count++] = landing_event(op->after[i]);
+	if (events->count)
+		memcpy(waits, events->waits, events->count * sizeof *waits);
+	for (size_t i = 0; i < cmd->predecessor_count; i++) {
+		if (cmd->predecessors[i]->queue != cmd->queue)
+			completion_flush_queue(cmd, cmd->predecessors[i]->queue);
+		waits[events->count++] = completion_event(cmd->predecessors[i]);
 	}
-	order->waits = order->count ? waits : NULL;
-	if (op->manner != MANNER_DEFERRED)
+	events->waits = events->count ? waits : NULL;
+	if (cmd->issue_mode != ISSUE_DEFERRED)
 		return;
 
 	/* The application's own events stay in the list: a failure does not pass through a read. */
-	snapshots_queue(op, BEFORE, order);
-	if (op->last_read && op->queue->out_of_order) {
-		waits[order->count++] = op->last_read;
-		order->waits = waits;
+	snapshots_enqueue(cmd, BEFORE, events);
+	if (cmd->last_read && cmd->queue->out_of_order) {
+		waits[events->count++] = cmd->last_read;
+		events->waits = waits;
 	}
 }
 
-void operation_begin(struct operation *op, struct order *order)
+void command_begin(struct command_object *cmd, struct event_args *events)
 {
-	if (!op)
+	if (!cmd)
 		return;
-	op->asked = *order;
-	if (!is_well_formed(order))
-		op->snapshots = false;
+	cmd->requested_events = *events;
+	if (!is_well_formed(events))
+		cmd->takes_snapshots = false;
 	/* Launches that run ahead are landed in batches, which saves polling them. */
-	if (op->record.kind != COMMAND_LAUNCH || !session_settings()->light ||
-	    !op->queue->bench.is_pinned)
-		landing_collect();
-	read_waits(op);
-	sources_before(op);
-	flights_admit(op);
-	if (op->manner == MANNER_DEFERRED || op->after_count)
-		extend_waits(op, order);
-	if (op->manner == MANNER_LOOSE)
+	if (cmd->record.kind != COMMAND_LAUNCH || !session_settings()->light ||
+	    !cmd->queue->resources.is_pinned)
+		completion_collect();
+	record_wait_list(cmd);
+	upload_watch_before_command(cmd);
+	pending_admit(cmd);
+	if (cmd->issue_mode == ISSUE_DEFERRED || cmd->predecessor_count)
+		extend_wait_list(cmd, events);
+	if (cmd->issue_mode == ISSUE_PASS_THROUGH)
 		return;
 
-	if (op->manner == MANNER_SYNCHRONOUS) {
-		snapshots_expect(op);
-		snapshots_start(op, BEFORE, order);
-		snapshots_take(op, BEFORE, order);
+	if (cmd->issue_mode == ISSUE_SYNCHRONOUS) {
+		snapshots_prepare(cmd);
+		snapshots_prefetch(cmd, BEFORE, events);
+		snapshots_take(cmd, BEFORE, events);
 	}
 	/* The probe behind a launch that runs ahead has an event, which says as much. */
-	if (order->event || !op->runs_ahead)
-		order->event = &op->event;
-	if (op->record.kind == COMMAND_LAUNCH && op->wanted && !op->runs_ahead) {
-		operation_publish(op);
+	if (events->event || !cmd->runs_ahead)
+		events->event = &cmd->event;
+	if (cmd->record.kind == COMMAND_LAUNCH && cmd->is_recorded && !cmd->runs_ahead) {
+		command_publish(cmd);
 		if (session_settings()->sync)
 			journal_sync();
 	}
-	op->record.start_ns = session_elapsed_ns();
+	cmd->record.start_ns = session_elapsed_ns();
 }
 
-static void hand_over_event(struct operation *op, cl_int status)
+static void return_event(struct command_object *cmd, cl_int status)
 {
-	cl_event *wanted = op->asked.event;
+	cl_event *is_recorded = cmd->requested_events.event;
 
-	if (wanted && op->event) {
+	if (is_recorded && cmd->event) {
 		/* Our own reference ends with the operation. */
-		driver()->clRetainEvent(op->event);
-		*wanted = op->event;
+		driver()->clRetainEvent(cmd->event);
+		*is_recorded = cmd->event;
 	}
-	if (!wanted || (status != CL_SUCCESS && !op->event))
+	if (!is_recorded || (status != CL_SUCCESS && !cmd->event))
 		return;
 
-	struct gates gates = op->gates;
+	struct gates gates = cmd->gates;
 	tracking_lock();
-	gates_add(&gates, op->record.id);
+	gates_add(&gates, cmd->record.id);
 	tracking_unlock();
-	event_track(*wanted, op->record.id, op->queue, gates, op->pollers);
+	event_track(*is_recorded, cmd->record.id, cmd->queue, gates, cmd->pollers);
 }
 
-static void refuse(struct operation *op, cl_int status)
+static void mark_refused(struct command_object *cmd, cl_int status)
 {
-	if (op->record.kind == COMMAND_LAUNCH && op->record.launch.number >= 0)
-		session_return_launch_number((uint64_t)op->record.launch.number);
-	op->record.launch.number = -1;
-	op->record.state = STATE_FAILED;
-	op->record.status = status;
-	op->snapshots = false;
-	ledger_distrust();
+	if (cmd->record.kind == COMMAND_LAUNCH && cmd->record.launch.number >= 0)
+		session_return_launch_number((uint64_t)cmd->record.launch.number);
+	cmd->record.launch.number = -1;
+	cmd->record.state = STATE_FAILED;
+	cmd->record.status = status;
+	cmd->takes_snapshots = false;
+	digest_cache_distrust();
 }
 
 /* False if the command is still running, and has become a deferred one. */
-static bool complete_now(struct operation *op)
+static bool complete_now(struct command_object *cmd)
 {
-	if (op->patience_ns && !landing_await(op, op->patience_ns)) {
-		flights_defer(op);
+	if (cmd->wait_limit_ns && !completion_await_for(cmd, cmd->wait_limit_ns)) {
+		pending_defer_timed_out(cmd);
 		return false;
 	}
-	snapshots_start(op, AFTER,
-			op->queue->out_of_order ? &(struct order){1, &op->event, NULL}
-						: &(struct order){0});
+	snapshots_prefetch(cmd, AFTER,
+			   cmd->queue->out_of_order ? &(struct event_args){1, &cmd->event, NULL}
+						    : &(struct event_args){0});
 	/* Also after a blocking call, which may return before its event is complete. */
-	driver()->clWaitForEvents(1, &op->event);
-	op->record.duration_ns = session_elapsed_ns() - op->record.start_ns;
-	if (landing_status(op, op->event) == CL_COMPLETE)
-		snapshots_take(op, AFTER, &(struct order){0});
+	driver()->clWaitForEvents(1, &cmd->event);
+	cmd->record.duration_ns = session_elapsed_ns() - cmd->record.start_ns;
+	if (completion_event_status(cmd, cmd->event) == CL_COMPLETE)
+		snapshots_take(cmd, AFTER, &(struct event_args){0});
 	return true;
 }
 
-static void leave_in_flight(struct operation *op)
+static void leave_pending(struct command_object *cmd)
 {
-	op->record.marks |= MARK_DEFERRED;
-	if (op->runs_ahead) {
-		flights_leave_hook(op);
+	cmd->record.marks |= MARK_DEFERRED;
+	if (cmd->runs_ahead) {
+		pending_leave_hook(cmd);
 		callbacks_collect_soon();
 		return;
 	}
-	if (op->event)
-		snapshots_queue(op, AFTER, &(struct order){1, &op->event, NULL});
-	operation_publish(op);
+	if (cmd->event)
+		snapshots_enqueue(cmd, AFTER, &(struct event_args){1, &cmd->event, NULL});
+	command_publish(cmd);
 
-	struct operation *watched = NULL;
+	struct command_object *supervised = NULL;
 	tracking_lock();
-	patience_watch(op, &watched);
+	wait_limit_supervise(cmd, &supervised);
 	tracking_unlock();
-	flights_leave_hook(op);
-	callbacks_collect_after(op);
-	patience_await(watched);
+	pending_leave_hook(cmd);
+	callbacks_collect_after(cmd);
+	wait_limit_await_supervised(supervised);
 }
 
-cl_int operation_end(struct operation *op, cl_int status)
+cl_int command_end(struct command_object *cmd, cl_int status)
 {
-	if (!op)
+	if (!cmd)
 		return status;
-	for (size_t i = 0; i < op->after_count; i++)
-		object_drop(op->after[i]);
-	op->after_count = 0;
-	unrecorded_leave_hook(op);
+	for (size_t i = 0; i < cmd->predecessor_count; i++)
+		object_drop(cmd->predecessors[i]);
+	cmd->predecessor_count = 0;
+	unrecorded_leave_hook(cmd);
 	if (status != CL_SUCCESS)
-		refuse(op, status);
-	else if (op->runs_ahead)
-		snapshots_queue(op, AFTER, &(struct order){0});
+		mark_refused(cmd, status);
+	else if (cmd->runs_ahead)
+		snapshots_enqueue(cmd, AFTER, &(struct event_args){0});
 
 	/* Without an event there is nothing to wait for, but for reads that were queued ahead. */
-	bool in_flight = op->manner == MANNER_DEFERRED && landing_event(op);
-	if (op->manner == MANNER_SYNCHRONOUS && status == CL_SUCCESS && op->event)
-		in_flight = !complete_now(op);
-	hand_over_event(op, status);
-	if (in_flight)
-		leave_in_flight(op);
-	else if (op->wanted || op->manner != MANNER_LOOSE)
-		landing_finish(op);
+	bool stays_pending = cmd->issue_mode == ISSUE_DEFERRED && completion_event(cmd);
+	if (cmd->issue_mode == ISSUE_SYNCHRONOUS && status == CL_SUCCESS && cmd->event)
+		stays_pending = !complete_now(cmd);
+	return_event(cmd, status);
+	if (stays_pending)
+		leave_pending(cmd);
+	else if (cmd->is_recorded || cmd->issue_mode != ISSUE_PASS_THROUGH)
+		completion_finish(cmd);
 
-	sources_after(op);
-	if (op->record.blocking && status == CL_SUCCESS)
-		host_blocked(op);
-	object_drop(op);
+	upload_watch_after_command(cmd);
+	if (cmd->record.blocking && status == CL_SUCCESS)
+		host_after_blocking_command(cmd);
+	object_drop(cmd);
 	return status;
 }

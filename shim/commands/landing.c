@@ -11,261 +11,266 @@
 #include "shim/snapshots/snapshot.h"
 
 /* Work mostly ends in order, so a few unfinished operations in a row end the search. */
-#define POLLS_IN_VAIN 16
+#define MAX_UNFINISHED_POLLS 16
 /* The shortest sleep takes longer than a small launch. */
 #define SPIN_TIME (NS_PER_MS / 2)
-#define LONGEST_NAP NS_PER_MS
+#define MAX_SLEEP NS_PER_MS
 /* For room, a launch that has outlasted its patience is given so many times as long. */
-#define PATIENCE_FOR_ROOM 12
+#define WAIT_FACTOR_FOR_ROOM 12
 /* A kernel's first launch may have to compile it. */
-#define EXIT_PATIENCE (20 * NS_PER_S)
+#define EXIT_WAIT_LIMIT (20 * NS_PER_S)
 
 /* Held while a draft is made of a launch that ran ahead, which must not land meanwhile. */
-static pthread_mutex_t drafting = PTHREAD_MUTEX_INITIALIZER;
+static pthread_mutex_t draft_mutex = PTHREAD_MUTEX_INITIALIZER;
 
 extern void *__dso_handle;
 int __cxa_thread_atexit_impl(void (*destructor)(void *), void *argument, void *module);
 
-cl_int landing_status(const struct operation *op, cl_event event)
+cl_int completion_event_status(const struct command_object *cmd, cl_event event)
 {
 	cl_int status = CL_COMPLETE;
 
-	if (event && op->driver->clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS,
-						sizeof status, &status, NULL) != CL_SUCCESS)
+	if (event && cmd->driver->clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS,
+						 sizeof status, &status, NULL) != CL_SUCCESS)
 		return CL_INVALID_EVENT;
 	return status;
 }
 
-static bool has_ended(const struct operation *op)
+static bool has_ended(const struct command_object *cmd)
 {
-	return landing_status(op, landing_event(op)) <= CL_COMPLETE ||
-	       landing_status(op, op->event) < CL_COMPLETE;
+	return completion_event_status(cmd, completion_event(cmd)) <= CL_COMPLETE ||
+	       completion_event_status(cmd, cmd->event) < CL_COMPLETE;
 }
 
-void landing_flush(const struct operation *op, const struct queue_object *queue)
+void completion_flush_queue(const struct command_object *cmd, const struct queue_object *queue)
 {
 	tracking_lock();
-	bool would_hang = queue->device->runs_in_caller && gates_hold_commands();
+	bool would_hang = queue->device->runs_in_caller && gates_block_any_command();
 	tracking_unlock();
 	/* Releasing a queue has flushed it. */
 	if (!would_hang && object_is_alive(queue))
-		op->driver->clFlush(queue->object.handle);
+		cmd->driver->clFlush(queue->object.handle);
 }
 
-bool landing_await(struct operation *op, uint64_t patience_ns)
+bool completion_await_for(struct command_object *cmd, uint64_t wait_limit_ns)
 {
 	uint64_t start = clock_ns();
 
-	landing_flush(op, op->queue);
-	while (!has_ended(op)) {
+	completion_flush_queue(cmd, cmd->queue);
+	while (!has_ended(cmd)) {
 		uint64_t waited = clock_ns() - start;
-		struct timespec nap = clock_timespec(MIN(waited / 8, LONGEST_NAP));
+		struct timespec pause = clock_timespec(MIN(waited / 8, MAX_SLEEP));
 
-		if (waited >= patience_ns || op->queue->device->runs_in_caller) {
-			op->awaited_ns += patience_ns;
+		if (waited >= wait_limit_ns || cmd->queue->device->runs_in_caller) {
+			cmd->waited_in_vain_ns += wait_limit_ns;
 			return false;
 		}
 		if (waited < SPIN_TIME)
 			sched_yield();
 		else
-			nanosleep(&nap, NULL);
+			nanosleep(&pause, NULL);
 	}
 	return true;
 }
 
-static bool reads_have_ended(const struct operation *op)
+static bool reads_have_ended(const struct command_object *cmd)
 {
-	for (size_t i = 0; i < op->own_event_count; i++)
-		if (landing_status(op, op->own_events[i]) > CL_COMPLETE)
+	for (size_t i = 0; i < cmd->own_event_count; i++)
+		if (completion_event_status(cmd, cmd->own_events[i]) > CL_COMPLETE)
 			return false;
 	return true;
 }
 
-static cl_int outcome(const struct operation *op)
+static cl_int final_status(const struct command_object *cmd)
 {
-	cl_int status = landing_status(op, op->event);
+	cl_int status = completion_event_status(cmd, cmd->event);
 
 	/* Intel's runtime calls a cancelled command complete. */
 	tracking_lock();
-	if (status == CL_COMPLETE && op->manner != MANNER_LOOSE &&
-	    gates_may_have_failed(&op->gates))
+	if (status == CL_COMPLETE && cmd->issue_mode != ISSUE_PASS_THROUGH &&
+	    gates_may_have_failed(&cmd->gates))
 		status = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
 	tracking_unlock();
 	return status;
 }
 
-static const char *kernel_name(const struct operation *op)
+static const char *kernel_name(const struct command_object *cmd)
 {
-	for (size_t i = 0; i < op->need_count; i++)
-		if (op->needs[i] && op->needs[i]->kind == RECORD_KERNEL)
-			return ((const struct kernel *)op->needs[i]->record)->name;
+	for (size_t i = 0; i < cmd->dependency_count; i++)
+		if (cmd->dependencies[i] && cmd->dependencies[i]->kind == RECORD_KERNEL)
+			return ((const struct kernel *)cmd->dependencies[i]->record)->name;
 	return NULL;
 }
 
 /* A command that the application has cancelled through a user event is no failure of a call. */
-static void note_failure(struct operation *op)
+static void record_failure(struct command_object *cmd)
 {
 	tracking_lock();
-	bool is_cancelled = gates_may_have_failed(&op->gates);
+	bool is_cancelled = gates_may_have_failed(&cmd->gates);
 	tracking_unlock();
 
-	op->record.reason = "it failed, or an event that it waited for did";
-	if (!is_cancelled && op->record.status != CL_INVALID_EVENT &&
-	    op->record.status != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
-		failures_observe_command(&op->record, kernel_name(op));
+	cmd->record.reason = "it failed, or an event that it waited for did";
+	if (!is_cancelled && cmd->record.status != CL_INVALID_EVENT &&
+	    cmd->record.status != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
+		failures_observe_command(&cmd->record, kernel_name(cmd));
 }
 
-static void conclude(struct operation *op)
+static void complete_record(struct command_object *cmd)
 {
-	struct command *record = &op->record;
-	cl_int status = outcome(op);
-	bool arrived = status >= CL_COMPLETE && landing_status(op, op->last_read) == CL_COMPLETE;
+	struct command *record = &cmd->record;
+	cl_int status = final_status(cmd);
+	bool arrived = status >= CL_COMPLETE &&
+		       completion_event_status(cmd, cmd->last_read) == CL_COMPLETE;
 
 	if (!arrived)
-		snapshots_give_up(op, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+		snapshots_give_up(cmd, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
 	/* After a failure a read may yet be running, and so keeps its memory and its event. */
-	if (arrived || reads_have_ended(op))
-		snapshots_land(op);
+	if (arrived || reads_have_ended(cmd))
+		snapshots_store(cmd);
 	if (!arrived)
-		op->own_event_count = 0;
+		cmd->own_event_count = 0;
 	if (record->state == STATE_FAILED)
 		return;
 	record->status = MIN(status, CL_COMPLETE);
 	if (record->status)
 		record->state = STATE_FAILED;
 	else
-		record->state = op->snapshots ? STATE_DONE : STATE_SKIPPED;
+		record->state = cmd->takes_snapshots ? STATE_DONE : STATE_SKIPPED;
 	if (record->state == STATE_FAILED)
-		note_failure(op);
+		record_failure(cmd);
 	else
-		patience_conclude(op);
+		wait_limit_adapt(cmd);
 	if (record->kind == COMMAND_LAUNCH &&
-	    (record->state != STATE_DONE || op->doubt || op->outlasted_at))
-		ledger_forget();
+	    (record->state != STATE_DONE || cmd->doubt || cmd->timed_out_at))
+		digest_cache_invalidate();
 	if (record->kind == COMMAND_COPY && record->state == STATE_DONE)
-		ledger_copy(op);
+		digest_cache_copy(cmd);
 }
 
-void landing_finish(struct operation *op)
+void completion_finish(struct command_object *cmd)
 {
 	/* That takes waiting for the launches before it. */
-	if (op->runs_ahead && this_call.in_callback)
+	if (cmd->runs_ahead && this_call.in_callback)
 		return;
 	/* The process may be about to exit, so another thread's record must be out too. */
-	if (atomic_exchange(&op->landed, true)) {
+	if (atomic_exchange(&cmd->is_finished, true)) {
 		if (!this_call.in_callback)
-			flights_await_removal(op);
+			pending_await_removal(cmd);
 		return;
 	}
-	if (op->runs_ahead) {
-		pthread_mutex_lock(&drafting);
-		pthread_mutex_unlock(&drafting);
+	if (cmd->runs_ahead) {
+		pthread_mutex_lock(&draft_mutex);
+		pthread_mutex_unlock(&draft_mutex);
 	}
-	conclude(op);
-	operation_publish(op);
-	flights_remove(op);
+	complete_record(cmd);
+	command_publish(cmd);
+	pending_remove(cmd);
 }
 
-void landing_wait(struct operation *op)
+void completion_wait_and_finish(struct command_object *cmd)
 {
-	cl_event event = landing_event(op);
+	cl_event event = completion_event(cmd);
 
-	op->driver->clWaitForEvents(1, &event);
-	landing_finish(op);
+	cmd->driver->clWaitForEvents(1, &event);
+	completion_finish(cmd);
 }
 
-void landing_collect(void)
+void completion_collect(void)
 {
-	struct operation *next = flights_next(NULL);
+	struct command_object *next = pending_next_ready(NULL);
 
-	for (unsigned in_vain = 0; next && in_vain < POLLS_IN_VAIN;) {
-		HELD struct operation *op = next;
+	for (unsigned unfinished = 0; next && unfinished < MAX_UNFINISHED_POLLS;) {
+		HELD struct command_object *cmd = next;
 
-		next = flights_next(op);
-		in_vain = has_ended(op) ? 0 : in_vain + 1;
-		if (!in_vain)
-			landing_finish(op);
+		next = pending_next_ready(cmd);
+		unfinished = has_ended(cmd) ? 0 : unfinished + 1;
+		if (!unfinished)
+			completion_finish(cmd);
 	}
 	object_drop(next);
 }
 
-bool landing_take_stock(void)
+bool completion_publish_running_ahead(void)
 {
 	bool any = false;
 
-	landing_collect();
-	for (struct operation *next = flights_next(NULL); next;) {
-		HELD struct operation *op = next;
+	completion_collect();
+	for (struct command_object *next = pending_next_ready(NULL); next;) {
+		HELD struct command_object *cmd = next;
 
-		next = flights_next(op);
-		any |= op->runs_ahead;
-		pthread_mutex_lock(&drafting);
-		if (op->runs_ahead && !op->landed && !op->draft)
-			operation_publish(op);
-		pthread_mutex_unlock(&drafting);
+		next = pending_next_ready(cmd);
+		any |= cmd->runs_ahead;
+		pthread_mutex_lock(&draft_mutex);
+		if (cmd->runs_ahead && !cmd->is_finished && !cmd->draft)
+			command_publish(cmd);
+		pthread_mutex_unlock(&draft_mutex);
 	}
 	return any;
 }
 
-void landing_forget(void)
+void completion_reset_in_child(void)
 {
-	drafting = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+	draft_mutex = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
 }
 
-void landing_catch_up(const struct queue_object *queue, uint64_t id)
+void completion_finish_running_ahead(const struct queue_object *queue, uint64_t id)
 {
-	struct operation *next = flights_next(NULL);
+	struct command_object *next = pending_next_ready(NULL);
 
 	while (next && next->record.id <= id) {
-		HELD struct operation *op = next;
+		HELD struct command_object *cmd = next;
 
-		next = flights_next(op);
-		if (op->runs_ahead && op->queue == queue)
-			landing_wait(op);
+		next = pending_next_ready(cmd);
+		if (cmd->runs_ahead && cmd->queue == queue)
+			completion_wait_and_finish(cmd);
 	}
 	object_drop(next);
 }
 
-static void drain(bool (*matches)(const struct operation *op), uint64_t patience_ns)
+static void drain(bool (*matches)(const struct command_object *cmd), uint64_t wait_limit_ns)
 {
-	bool patient = !this_call.in_callback;
+	bool keeps_waiting = !this_call.in_callback;
 
-	for (struct operation *next = flights_next(NULL); next;) {
-		HELD struct operation *op = next;
+	for (struct command_object *next = pending_next_ready(NULL); next;) {
+		HELD struct command_object *cmd = next;
 
-		next = flights_next(op);
-		if (matches && !matches(op))
+		next = pending_next_ready(cmd);
+		if (matches && !matches(cmd))
 			continue;
-		if (patient && op->awaited_ns < patience_ns && flights_will_end(op))
-			landing_await(op, op->patience_ns ? MIN(patience_ns, MAX(op->patience_ns,
-										 LANDING_PATIENCE))
-							  : patience_ns);
-		if (has_ended(op))
-			landing_finish(op);
-		else if (op->awaited_ns)
-			patient = false;
+		if (keeps_waiting && cmd->waited_in_vain_ns < wait_limit_ns &&
+		    pending_will_end(cmd))
+			completion_await_for(
+				cmd, cmd->wait_limit_ns
+					     ? MIN(wait_limit_ns,
+						   MAX(cmd->wait_limit_ns, COMPLETION_WAIT_LIMIT))
+					     : wait_limit_ns);
+		if (has_ended(cmd))
+			completion_finish(cmd);
+		else if (cmd->waited_in_vain_ns)
+			keeps_waiting = false;
 	}
-	landing_collect();
+	completion_collect();
 }
 
-void landing_drain(bool (*matches)(const struct operation *op))
+void completion_drain(bool (*matches)(const struct command_object *cmd))
 {
-	drain(matches, LANDING_PATIENCE);
+	drain(matches, COMPLETION_WAIT_LIMIT);
 }
 
 /* Behind a kernel that is merely slow, the snapshots of a whole run could pile up. */
-void landing_make_room(void)
+void completion_make_room(void)
 {
-	HELD struct operation *op = this_call.in_callback ? NULL : flights_next(NULL);
-	uint64_t patience_ns = op && op->outlasted_at ? PATIENCE_FOR_ROOM * op->patience_ns : 0;
+	HELD struct command_object *cmd = this_call.in_callback ? NULL : pending_next_ready(NULL);
+	uint64_t wait_limit_ns =
+		cmd && cmd->timed_out_at ? WAIT_FACTOR_FOR_ROOM * cmd->wait_limit_ns : 0;
 
-	if (patience_ns && op->awaited_ns < patience_ns) {
-		if (landing_await(op, patience_ns))
-			landing_finish(op);
+	if (wait_limit_ns && cmd->waited_in_vain_ns < wait_limit_ns) {
+		if (completion_await_for(cmd, wait_limit_ns))
+			completion_finish(cmd);
 		else
-			op->outlasted_at = clock_ns();
+			cmd->timed_out_at = clock_ns();
 	}
-	landing_drain(NULL);
+	completion_drain(NULL);
 }
 
 /*
@@ -274,15 +279,15 @@ void landing_make_room(void)
  */
 static void drain_at_exit(void *table)
 {
-	if (!call_enter_unasked(table, "exit"))
+	if (!call_enter_internal(table, "exit"))
 		return;
-	callbacks_settle();
-	drain(NULL, EXIT_PATIENCE);
-	callbacks_settle();
+	callbacks_await_due();
+	drain(NULL, EXIT_WAIT_LIMIT);
+	callbacks_await_due();
 	call_leave();
 }
 
-void landing_watch_exit(void)
+void completion_drain_at_exit(void)
 {
 	static _Thread_local bool watching;
 

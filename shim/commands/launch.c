@@ -7,53 +7,54 @@
 #include "shim/commands/patience.h"
 
 /* Stands in for code that the capture does not have, so that the launch is counted and named. */
-static struct note *placeholder(struct operation *op, const char *name)
+static struct record_ref *placeholder_kernel(struct command_object *cmd, const char *name)
 {
-	struct device_object *device = op->queue->device;
+	struct device_object *device = cmd->queue->device;
 	struct build build = {
-		.device = note_id(device->object.note),
+		.device = record_ref_id(device->object.ref),
 		.step = STEP_LOAD,
 		.form = FORM_BUILTIN,
 		.code = {name, strlen(name)},
 		.directory = "/",
 	};
-	struct note *build_note = build_note_new(&build, device);
-	struct note *note = note_new(RECORD_KERNEL,
-				     &(struct kernel){.build = note_id(build_note), .name = name});
+	struct record_ref *build_ref = build_ref_new(&build, device);
+	struct record_ref *ref = record_ref_new(
+		RECORD_KERNEL, &(struct kernel){.build = record_ref_id(build_ref), .name = name});
 
-	note_needs(note, build_note);
-	note_drop(build_note);
-	return note;
+	record_ref_add_dependency(ref, build_ref);
+	record_ref_drop(build_ref);
+	return ref;
 }
 
-static struct operation *number(cl_command_queue queue, const char *name)
+static struct command_object *new_numbered_launch(cl_command_queue queue, const char *name)
 {
 	const struct selection *selection = &session_settings()->selection;
-	struct operation *op = operation_new(COMMAND_LAUNCH, queue, CL_FALSE);
+	struct command_object *cmd = command_new(COMMAND_LAUNCH, queue, CL_FALSE);
 
-	if (!op)
+	if (!cmd)
 		return NULL;
 
 	uint64_t launch = session_take_launch_number();
-	op->record.launch = (struct launch){(int64_t)launch, 0, 1, {0}, {1, 1, 1}, {0}};
-	op->wanted = op->snapshots = journal_is_open() && selection_has_launch(selection, launch) &&
-				     selection_has_kernel(selection, name);
-	return op;
+	cmd->record.launch = (struct launch){(int64_t)launch, 0, 1, {0}, {1, 1, 1}, {0}};
+	cmd->is_recorded = cmd->takes_snapshots = journal_is_open() &&
+						  selection_has_launch(selection, launch) &&
+						  selection_has_kernel(selection, name);
+	return cmd;
 }
 
-static void set_kernel(struct operation *op, struct note *note)
+static void set_kernel(struct command_object *cmd, struct record_ref *ref)
 {
-	op->record.launch.kernel = note_id(note);
-	operation_needs(op, note);
-	note_drop(note);
+	cmd->record.launch.kernel = record_ref_id(ref);
+	command_add_dependency(cmd, ref);
+	record_ref_drop(ref);
 }
 
-static void set_range(struct operation *op, struct range range)
+static void set_range(struct command_object *cmd, struct ndrange range)
 {
-	struct launch *launch = &op->record.launch;
+	struct launch *launch = &cmd->record.launch;
 
 	if (range.dimensions < 1 || range.dimensions > 3) {
-		operation_skip(op, "it has more than three dimensions");
+		command_skip(cmd, "it has more than three dimensions");
 		return;
 	}
 	launch->dimensions = range.dimensions;
@@ -66,74 +67,75 @@ static void set_range(struct operation *op, struct range range)
 	}
 }
 
-struct operation *launch_new(cl_command_queue queue, cl_kernel handle, struct range range)
+struct command_object *launch_new(cl_command_queue queue, cl_kernel handle, struct ndrange range)
 {
 	HELD struct kernel_object *kernel = object_find(OBJECT_KERNEL, handle);
 	const char *name = kernel ? kernel->record.name : "(unknown)";
-	struct operation *op = number(queue, name);
+	struct command_object *cmd = new_numbered_launch(queue, name);
 
-	if (!op)
+	if (!cmd)
 		return NULL;
 
-	struct note *note = kernel && op->wanted ? kernel_note(kernel, op->queue->device) : NULL;
-	if (kernel && (note || !op->wanted))
-		arguments_add(op, kernel);
+	struct record_ref *ref =
+		kernel && cmd->is_recorded ? kernel_ref(kernel, cmd->queue->device) : NULL;
+	if (kernel && (ref || !cmd->is_recorded))
+		launch_arguments_add(cmd, kernel);
 	if (kernel)
-		patience_assign(op, kernel, note);
-	if (!op->wanted)
-		return op;
-	if (!note) {
-		operation_skip(op,
-			       "its program was made or built in a way that cannot be recorded");
-		note = placeholder(op, name);
-	} else if (op->queue->context->has_device_queue &&
-		   kernel_may_mention(note, "enqueue_kernel")) {
-		operation_skip(op, "its program may use device-side enqueue");
+		wait_limit_assign(cmd, kernel, ref);
+	if (!cmd->is_recorded)
+		return cmd;
+	if (!ref) {
+		command_skip(cmd, "its program was made or built in a way that cannot be recorded");
+		ref = placeholder_kernel(cmd, name);
+	} else if (cmd->queue->context->has_device_queue &&
+		   kernel_may_mention(ref, "enqueue_kernel")) {
+		command_skip(cmd, "its program may use device-side enqueue");
 	}
-	set_kernel(op, note);
-	set_range(op, range);
-	return op;
+	set_kernel(cmd, ref);
+	set_range(cmd, range);
+	return cmd;
 }
 
-static struct operation *launch_new_without_kernel(cl_command_queue queue, const char *name)
+static struct command_object *launch_new_without_kernel(cl_command_queue queue, const char *name)
 {
-	struct operation *op = number(queue, name);
+	struct command_object *cmd = new_numbered_launch(queue, name);
 
-	if (op && op->wanted)
-		set_kernel(op, placeholder(op, name));
-	return op;
+	if (cmd && cmd->is_recorded)
+		set_kernel(cmd, placeholder_kernel(cmd, name));
+	return cmd;
 }
 
-struct operation *launch_new_native(cl_command_queue queue)
+struct command_object *launch_new_native(cl_command_queue queue)
 {
-	struct operation *op = launch_new_without_kernel(queue, "(native)");
+	struct command_object *cmd = launch_new_without_kernel(queue, "(native)");
 
-	if (!op)
+	if (!cmd)
 		return NULL;
-	op->opaque = true;
-	operation_skip(op, "it is a native kernel, which is the application's own host code");
-	return op;
+	cmd->is_gate = true;
+	command_skip(cmd, "it is a native kernel, which is the application's own host code");
+	return cmd;
 }
 
-struct operation *launch_new_unknown(cl_command_queue queue, cl_kernel kernel)
+struct command_object *launch_new_unknown(cl_command_queue queue, cl_kernel kernel)
 {
-	struct operation *op = kernel ? launch_new(queue, kernel, (struct range){.dimensions = 1})
-				      : launch_new_without_kernel(queue, "(extension)");
+	struct command_object *cmd =
+		kernel ? launch_new(queue, kernel, (struct ndrange){.dimensions = 1})
+		       : launch_new_without_kernel(queue, "(extension)");
 
-	if (op)
-		operation_skip(op, arena_printf(&op->object.arena,
-						"it is a call of %s, whose effect is not recorded",
-						this_call.name));
-	return op;
+	if (cmd)
+		command_skip(cmd, arena_printf(&cmd->object.arena,
+					       "it is a call of %s, whose effect is not recorded",
+					       this_call.name));
+	return cmd;
 }
 
-void launch_skip(cl_command_queue queue, cl_kernel kernel, struct range range, const char *reason)
+void launch_skip(cl_command_queue queue, cl_kernel kernel, struct ndrange range, const char *reason)
 {
-	HELD struct operation *op = launch_new(queue, kernel, range);
+	HELD struct command_object *cmd = launch_new(queue, kernel, range);
 
-	if (!op)
+	if (!cmd)
 		return;
-	operation_skip(op, reason);
-	op->record.state = STATE_SKIPPED;
-	operation_publish(op);
+	command_skip(cmd, reason);
+	cmd->record.state = STATE_SKIPPED;
+	command_publish(cmd);
 }

@@ -3,16 +3,17 @@
 
 #include "shim/commands/operation.h"
 
-struct range {
+struct ndrange {
 	cl_uint dimensions;
 	const size_t *offset, *global, *local;
 };
 
-/* Ready for operation_begin(). May be NULL. */
-struct operation *launch_new(cl_command_queue queue, cl_kernel kernel, struct range range);
+/* Ready for command_begin(). May be NULL. */
+struct command_object *launch_new(cl_command_queue queue, cl_kernel kernel, struct ndrange range);
 /* A launch of host code, which is counted and named but cannot be replayed. */
-struct operation *launch_new_native(cl_command_queue queue);
+struct command_object *launch_new_native(cl_command_queue queue);
 /* Stands for whatever the current call has done. The kernel may be NULL. */
-struct operation *launch_new_unknown(cl_command_queue queue, cl_kernel kernel);
+struct command_object *launch_new_unknown(cl_command_queue queue, cl_kernel kernel);
 /* Counts and names a launch that has gone to the driver inside something else. */
-void launch_skip(cl_command_queue queue, cl_kernel kernel, struct range range, const char *reason);
+void launch_skip(cl_command_queue queue, cl_kernel kernel, struct ndrange range,
+		 const char *reason);

@@ -9,7 +9,7 @@
 /* The driver has yet to refuse a larger one, whose size may be more than there is to read. */
 #define LARGEST_PATTERN 128
 
-struct command command_new(enum command_kind kind)
+struct command command_record_new(enum command_kind kind)
 {
 	return (struct command){
 		.kind = kind,
@@ -21,120 +21,122 @@ struct command command_new(enum command_kind kind)
 	};
 }
 
-static void destroy_operation(void *object)
+static void destroy_command(void *object)
 {
-	struct operation *op = object;
+	struct command_object *cmd = object;
 
-	for (size_t i = 0; i < op->record.access_count; i++)
-		memory_drop_for_command(op->targets[i].memory);
-	for (size_t i = 0; i < op->need_count; i++)
-		note_drop(op->needs[i]);
-	if (op->event)
-		op->driver->clReleaseEvent(op->event);
-	for (size_t i = 0; i < op->own_event_count; i++)
-		op->driver->clReleaseEvent(op->own_events[i]);
-	note_drop(op->draft);
-	object_drop(op->kernel);
-	object_drop(op->queue);
+	for (size_t i = 0; i < cmd->record.access_count; i++)
+		memory_drop_for_command(cmd->targets[i].memory);
+	for (size_t i = 0; i < cmd->dependency_count; i++)
+		record_ref_drop(cmd->dependencies[i]);
+	if (cmd->event)
+		cmd->driver->clReleaseEvent(cmd->event);
+	for (size_t i = 0; i < cmd->own_event_count; i++)
+		cmd->driver->clReleaseEvent(cmd->own_events[i]);
+	record_ref_drop(cmd->draft);
+	object_drop(cmd->kernel);
+	object_drop(cmd->queue);
 }
 
-struct operation *operation_new(enum command_kind kind, cl_command_queue handle, cl_bool blocking)
+struct command_object *command_new(enum command_kind kind, cl_command_queue handle,
+				   cl_bool blocking)
 {
 	HELD struct queue_object *queue = queue_get(handle);
-	struct operation *op = object_new(OBJECT_UNLISTED, sizeof *op, queue);
+	struct command_object *cmd = object_new(OBJECT_INTERNAL, sizeof *cmd, queue);
 
-	if (!op) {
-		ledger_distrust();
+	if (!cmd) {
+		digest_cache_distrust();
 		return NULL;
 	}
-	op->object.destroy = destroy_operation;
-	op->queue = object_hold(queue);
-	op->driver = driver();
-	op->record = command_new(kind);
-	op->record.queue = note_id(queue->object.note);
-	op->record.blocking = blocking != CL_FALSE;
-	op->wanted = op->snapshots = session_records_everything();
-	return op;
+	cmd->object.destroy = destroy_command;
+	cmd->queue = object_hold(queue);
+	cmd->driver = driver();
+	cmd->record = command_record_new(kind);
+	cmd->record.queue = record_ref_id(queue->object.ref);
+	cmd->record.blocking = blocking != CL_FALSE;
+	cmd->is_recorded = cmd->takes_snapshots = session_records_everything();
+	return cmd;
 }
 
-struct target *operation_touch(struct operation *op, struct memory_object *memory,
-			       struct region region, enum access_mode mode, enum keep keep)
+struct tracked_access *command_add_access(struct command_object *cmd, struct memory_object *memory,
+					  struct region region, enum access_mode mode,
+					  enum keep_policy keep)
 {
-	if (!op)
+	if (!cmd)
 		return NULL;
 	if (!memory || memory->unsupported || !region_within(&region, memory->record.size)) {
 		/* The driver may carry it out all the same, on bytes that other objects share. */
 		if (mode != ACCESS_READ)
-			ledger_distrust();
+			digest_cache_distrust();
 		return NULL;
 	}
 
-	struct arena *arena = &op->object.arena;
-	size_t count = op->record.access_count;
-	struct access *accesses = arena_grow(arena, op->record.accesses, count, sizeof *accesses);
-	struct target *targets = arena_grow(arena, op->targets, count, sizeof *targets);
-	if (!checked(accesses) || !checked(targets))
+	struct arena *arena = &cmd->object.arena;
+	size_t count = cmd->record.access_count;
+	struct access *accesses = arena_grow(arena, cmd->record.accesses, count, sizeof *accesses);
+	struct tracked_access *targets = arena_grow(arena, cmd->targets, count, sizeof *targets);
+	if (!oom_checked(accesses) || !oom_checked(targets))
 		return NULL;
 
-	targets[count] = (struct target){
+	targets[count] = (struct tracked_access){
 		.memory = memory_hold_for_command(memory), .region = region, .keep = keep};
-	if (op->record.kind == COMMAND_LAUNCH)
+	if (cmd->record.kind == COMMAND_LAUNCH)
 		region = region_range(region.offset, region_bytes(&region));
 	else if (mode != ACCESS_READ)
-		memory_note_host_data(memory, region);
+		memory_mark_host_data(memory, region);
 	region.offset += memory->record.offset;
 	accesses[count] = (struct access){memory->root->record.id, mode, region, {0}, {0}};
-	op->record.accesses = accesses;
-	op->targets = targets;
-	return &targets[op->record.access_count++];
+	cmd->record.accesses = accesses;
+	cmd->targets = targets;
+	return &targets[cmd->record.access_count++];
 }
 
-void operation_carries(struct operation *op, const void *data, size_t size)
+void command_set_pattern(struct command_object *cmd, const void *data, size_t size)
 {
-	struct access *access = &op->record.accesses[op->record.access_count - 1];
+	struct access *access = &cmd->record.accesses[cmd->record.access_count - 1];
 
-	if (op->snapshots && data && size && size <= LARGEST_PATTERN &&
+	if (cmd->takes_snapshots && data && size && size <= LARGEST_PATTERN &&
 	    region_bytes(&access->region) % size == 0)
-		access->after = content_of(data, size, journal_chunk, NULL);
+		access->after = content_of(data, size, journal_sink_chunk, NULL);
 }
 
-void operation_needs(struct operation *op, struct note *note)
+void command_add_dependency(struct command_object *cmd, struct record_ref *ref)
 {
-	struct note **needs =
-		checked(arena_grow(&op->object.arena, op->needs, op->need_count, sizeof note));
+	struct record_ref **dependencies = oom_checked(arena_grow(
+		&cmd->object.arena, cmd->dependencies, cmd->dependency_count, sizeof ref));
 
-	if (needs) {
-		needs[op->need_count++] = note_hold(note);
-		op->needs = needs;
+	if (dependencies) {
+		dependencies[cmd->dependency_count++] = record_ref_hold(ref);
+		cmd->dependencies = dependencies;
 	}
 }
 
-void operation_keep_event(struct operation *op, cl_event event)
+void command_keep_event(struct command_object *cmd, cl_event event)
 {
-	cl_event *events = checked(
-		arena_grow(&op->object.arena, op->own_events, op->own_event_count, sizeof event));
+	cl_event *events = oom_checked(arena_grow(&cmd->object.arena, cmd->own_events,
+						  cmd->own_event_count, sizeof event));
 
 	if (events) {
-		events[op->own_event_count++] = event;
-		op->own_events = events;
+		events[cmd->own_event_count++] = event;
+		cmd->own_events = events;
 	}
 }
 
-void operation_skip(struct operation *op, const char *reason)
+void command_skip(struct command_object *cmd, const char *reason)
 {
-	op->snapshots = false;
-	if (!op->record.reason)
-		op->record.reason = checked(reason);
+	cmd->takes_snapshots = false;
+	if (!cmd->record.reason)
+		cmd->record.reason = oom_checked(reason);
 }
 
-void operation_publish(struct operation *op)
+void command_publish(struct command_object *cmd)
 {
-	struct command record = op->record;
+	struct command record = cmd->record;
 
-	if (!op->wanted)
+	if (!cmd->is_recorded)
 		return;
-	record.doubt = op->doubt;
-	if (record.state == STATE_UNFINISHED && !record.reason && op->manner == MANNER_DEFERRED)
+	record.doubt = cmd->doubt;
+	if (record.state == STATE_UNFINISHED && !record.reason && cmd->issue_mode == ISSUE_DEFERRED)
 		record.reason =
 			"it was still waiting for a user event, or running, when the capture "
 			"ended";
@@ -145,17 +147,17 @@ void operation_publish(struct operation *op)
 	}
 
 	for (size_t i = 0; record.state == STATE_SKIPPED && i < record.access_count; i++)
-		memory_note_host_data(op->targets[i].memory, op->targets[i].region);
+		memory_mark_host_data(cmd->targets[i].memory, cmd->targets[i].region);
 
-	struct note *note = note_new(RECORD_COMMAND, &record);
-	journal_publish(op->queue->object.note);
+	struct record_ref *ref = record_ref_new(RECORD_COMMAND, &record);
+	journal_publish(cmd->queue->object.ref);
 	for (size_t i = 0; i < record.access_count; i++)
-		journal_publish(op->targets[i].memory->root->object.note);
-	for (size_t i = 0; i < op->need_count; i++)
-		journal_publish(op->needs[i]);
-	journal_publish(note);
-	if (op->draft)
-		op->draft->superseded = true;
-	note_drop(op->draft);
-	op->draft = note;
+		journal_publish(cmd->targets[i].memory->root->object.ref);
+	for (size_t i = 0; i < cmd->dependency_count; i++)
+		journal_publish(cmd->dependencies[i]);
+	journal_publish(ref);
+	if (cmd->draft)
+		cmd->draft->superseded = true;
+	record_ref_drop(cmd->draft);
+	cmd->draft = ref;
 }

@@ -16,17 +16,19 @@
 #include "shim/commands/operation.h"
 #include "shim/objects/kernel.h"
 
-/* `note` is the kernel's record, or NULL if the launch is not recorded. */
-void patience_assign(struct operation *op, struct kernel_object *kernel, const struct note *note);
+/* `ref` is the kernel's record, or NULL if the launch is not recorded. */
+void wait_limit_assign(struct command_object *cmd, struct kernel_object *kernel,
+		       const struct record_ref *ref);
 /* Notes that the shim has stopped waiting for the launch. */
-void patience_run_out(struct operation *op);
-bool patience_may_poll(const struct operation *op);
+void wait_limit_expire(struct command_object *cmd);
+bool launch_may_poll(const struct command_object *cmd);
 /*
  * Appends a deferred operation to a list, with a hold, if it is to be watched now. Takes and
  * returns the end of the list. Needs the lock.
  */
-struct operation **patience_watch(struct operation *op, struct operation **end);
+struct command_object **wait_limit_supervise(struct command_object *cmd,
+					     struct command_object **end);
 /* Waits for the operations of such a list, and lets go of them. */
-void patience_await(struct operation *watched);
+void wait_limit_await_supervised(struct command_object *supervised);
 /* For an operation that has completed. */
-void patience_conclude(struct operation *op);
+void wait_limit_adapt(struct command_object *cmd);

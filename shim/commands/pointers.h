@@ -7,10 +7,10 @@
 #include "shim/commands/operation.h"
 
 /* Adds one, unless the launch has it. Returns its access, or SIZE_MAX. */
-size_t pointers_add(struct operation *op, struct memory_object *allocation);
+size_t reachable_add(struct command_object *cmd, struct memory_object *allocation);
 /* Adds those that aligned words of `data` point into. */
-void pointers_follow(struct operation *op, const void *data, size_t size);
+void reachable_add_pointees(struct command_object *cmd, const void *data, size_t size);
 /* Adds all of the context's, for a launch whose memory cannot be looked at beforehand. */
-void pointers_assume_all(struct operation *op);
+void reachable_assume_all(struct command_object *cmd);
 /* Once its inputs have arrived, takes out those again that no pointer in them leads to. */
-void pointers_drop_unreached(struct operation *op);
+void reachable_drop_unreached(struct command_object *cmd);

@@ -2,15 +2,16 @@
 
 #include "lib/base/macro.h"
 
-static bool stands_for(struct poller a, struct poller b)
+static bool covers(struct poller a, struct poller b)
 {
-	return a.id == b.id || (a.line && a.line == b.line && a.id > b.id);
+	return a.id == b.id ||
+	       (a.in_order_queue && a.in_order_queue == b.in_order_queue && a.id > b.id);
 }
 
 bool pollers_include(const struct pollers *pollers, struct poller poller)
 {
 	for (unsigned i = 0; i < pollers->count; i++)
-		if (stands_for(pollers->listed[i], poller))
+		if (covers(pollers->listed[i], poller))
 			return true;
 	return poller.id <= pollers->up_to;
 }
@@ -24,7 +25,7 @@ void pollers_add(struct pollers *pollers, struct poller poller)
 	for (unsigned i = 0; i < pollers->count; i++) {
 		struct poller *listed = &pollers->listed[i];
 
-		if (stands_for(poller, *listed)) {
+		if (covers(poller, *listed)) {
 			*listed = poller;
 			return;
 		}

@@ -17,7 +17,7 @@ struct poller {
 	uint64_t id;
 	/* Its queue if that runs in order, so that it stands for the earlier ones there; or NULL.
 	 */
-	const void *line;
+	const void *in_order_queue;
 };
 
 struct pollers {

@@ -4,69 +4,69 @@
 
 #include "shim/commands/precedence.h"
 
-static struct operation *ready;
-static uint64_t last_turn;
+static struct command_object *ready;
+static uint64_t last_ready_order;
 static size_t unordered_count;
 
-void ready_add(struct operation *op)
+void ready_add(struct command_object *cmd)
 {
-	op->list = gates_holding_list(&op->gates);
-	if (!op->list) {
-		op->list = &ready;
-		op->turn = ++last_turn;
-		unordered_count += op->unordered;
+	cmd->list = gates_blocked_list(&cmd->gates);
+	if (!cmd->list) {
+		cmd->list = &ready;
+		cmd->ready_order = ++last_ready_order;
+		unordered_count += cmd->is_unordered;
 	}
-	DL_APPEND2(*op->list, op, list_prev, list_next);
+	DL_APPEND2(*cmd->list, cmd, list_prev, list_next);
 }
 
-void ready_remove(struct operation *op)
+void ready_remove(struct command_object *cmd)
 {
-	unordered_count -= op->list == &ready && op->unordered;
-	DL_DELETE2(*op->list, op, list_prev, list_next);
-	op->list = NULL;
+	unordered_count -= cmd->list == &ready && cmd->is_unordered;
+	DL_DELETE2(*cmd->list, cmd, list_prev, list_next);
+	cmd->list = NULL;
 }
 
-static void release(struct operation *op)
+static void unblock(struct command_object *cmd)
 {
-	ready_add(op);
-	if (op->list != &ready || !unordered_count)
+	ready_add(cmd);
+	if (cmd->list != &ready || !unordered_count)
 		return;
-	for (struct operation *other = ready; other != op; other = other->list_next)
-		precedence_review(op, other);
+	for (struct command_object *other = ready; other != cmd; other = other->list_next)
+		precedence_check_released(cmd, other);
 }
 
-static int by_id(const struct operation *a, const struct operation *b)
+static int by_id(const struct command_object *a, const struct command_object *b)
 {
 	return a->record.id < b->record.id ? -1 : 1;
 }
 
 void ready_open_gate(uint64_t id)
 {
-	struct operation *held = gate_open(id), *op, *next;
+	struct command_object *blocked = gate_open(id), *cmd, *next;
 
-	DL_SORT2(held, by_id, list_prev, list_next);
-	DL_FOREACH_SAFE2(held, op, next, list_next)
-	release(op);
+	DL_SORT2(blocked, by_id, list_prev, list_next);
+	DL_FOREACH_SAFE2(blocked, cmd, next, list_next)
+	unblock(cmd);
 }
 
-void ready_reconsider(struct operation *op)
+void ready_reconsider(struct command_object *cmd)
 {
-	if (op->list != &ready && !gates_holding_list(&op->gates)) {
-		ready_remove(op);
-		release(op);
+	if (cmd->list != &ready && !gates_blocked_list(&cmd->gates)) {
+		ready_remove(cmd);
+		unblock(cmd);
 	}
 }
 
-struct operation *ready_next(const struct operation *previous)
+struct command_object *ready_next(const struct command_object *previous)
 {
-	struct operation *op = previous && previous->list ? previous->list_next : ready;
+	struct command_object *cmd = previous && previous->list ? previous->list_next : ready;
 
-	while (op && previous && op->turn <= previous->turn)
-		op = op->list_next;
-	return op;
+	while (cmd && previous && cmd->ready_order <= previous->ready_order)
+		cmd = cmd->list_next;
+	return cmd;
 }
 
-struct operation *ready_last(void)
+struct command_object *ready_last(void)
 {
 	return ready ? ready->list_prev : NULL;
 }

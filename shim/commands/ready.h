@@ -7,15 +7,15 @@
 
 #include "shim/commands/operation.h"
 
-void ready_add(struct operation *op);
-void ready_remove(struct operation *op);
+void ready_add(struct command_object *cmd);
+void ready_remove(struct command_object *cmd);
 /* Opens a gate, and casts doubt on operations that may now run at the same time. */
 void ready_open_gate(uint64_t id);
 /* For a gate that has failed, which cancels an operation whichever list that is on. */
-void ready_reconsider(struct operation *op);
+void ready_reconsider(struct command_object *cmd);
 
 /* In the order in which they became ready. `previous` is NULL, or was ready when last returned. */
-struct operation *ready_next(const struct operation *previous);
+struct command_object *ready_next(const struct command_object *previous);
 bool ready_has_unordered(void);
 /* NULL if there is none. */
-struct operation *ready_last(void);
+struct command_object *ready_last(void);

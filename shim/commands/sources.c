@@ -9,7 +9,7 @@
 #include "shim/capture/journal.h"
 
 /* With more writes under way, the oldest watch ends early. */
-#define MOST_WATCHES 64
+#define MAX_WATCHES 64
 /* A larger source is sampled, in pieces that are spread evenly from its first to its last. */
 #define PIECES 64
 #define READ_SIZE 4096
@@ -22,15 +22,15 @@ struct watch {
 	/* The application has an event that may come after the write. */
 	bool has_event;
 	/* A copy of the write's record, which is published only to mark it. */
-	struct note *note;
+	struct record_ref *ref;
 };
 
 /* The mutex is held while looking, so that no other thread goes on to change a source by right. */
 static struct {
 	pthread_mutex_t mutex;
-	struct watch watches[MOST_WATCHES];
+	struct watch watches[MAX_WATCHES];
 	atomic_size_t count;
-} sources;
+} uploads;
 
 static char sample[PIECES * READ_SIZE];
 
@@ -79,114 +79,116 @@ static bool has_changed(const struct watch *watch)
 
 static void end_watch(size_t index)
 {
-	struct watch *watch = &sources.watches[index];
+	struct watch *watch = &uploads.watches[index];
 
 	if (has_changed(watch)) {
-		((struct command *)watch->note->record)->marks |= MARK_SOURCE_CHANGED;
-		journal_publish(watch->note);
+		((struct command *)watch->ref->record)->marks |= MARK_SOURCE_CHANGED;
+		journal_publish(watch->ref);
 	}
-	note_drop(watch->note);
-	memmove(watch, watch + 1, (sources.count - index - 1) * sizeof *watch);
-	sources.count--;
+	record_ref_drop(watch->ref);
+	memmove(watch, watch + 1, (uploads.count - index - 1) * sizeof *watch);
+	uploads.count--;
 }
 
 /* The watches that end: those that meet any of these. */
-struct ending {
+struct watch_filter {
 	bool with_event;
 	uint64_t queue;
 	/* Addresses. */
 	uint64_t start, end;
 };
 
-static void end_watches(struct ending ending)
+static void end_watches(struct watch_filter filter)
 {
-	if (!sources.count)
+	if (!uploads.count)
 		return;
-	pthread_mutex_lock(&sources.mutex);
-	for (size_t i = sources.count; i--;) {
-		const struct watch *watch = &sources.watches[i];
+	pthread_mutex_lock(&uploads.mutex);
+	for (size_t i = uploads.count; i--;) {
+		const struct watch *watch = &uploads.watches[i];
 
-		if ((ending.with_event && watch->has_event) || watch->queue == ending.queue ||
-		    (ending.start < region_end(&watch->source) &&
-		     watch->source.offset < ending.end))
+		if ((filter.with_event && watch->has_event) || watch->queue == filter.queue ||
+		    (filter.start < region_end(&watch->source) &&
+		     watch->source.offset < filter.end))
 			end_watch(i);
 	}
-	pthread_mutex_unlock(&sources.mutex);
+	pthread_mutex_unlock(&uploads.mutex);
 }
 
-void sources_end_for_event(void)
+void upload_watch_end_for_event(void)
 {
-	end_watches((struct ending){.with_event = true});
+	end_watches((struct watch_filter){.with_event = true});
 }
 
-void sources_end_for_queue(const struct queue_object *queue)
+void upload_watch_end_for_queue(const struct queue_object *queue)
 {
-	end_watches((struct ending){.with_event = true,
-				    .queue = queue ? note_id(queue->object.note) : 0});
+	end_watches((struct watch_filter){.with_event = true,
+					  .queue = queue ? record_ref_id(queue->object.ref) : 0});
 }
 
-void sources_end_all(void)
+void upload_watch_end_all(void)
 {
-	end_watches((struct ending){.end = UINT64_MAX});
+	end_watches((struct watch_filter){.end = UINT64_MAX});
 }
 
-static bool may_write_anywhere(const struct operation *op)
+static bool may_write_anywhere(const struct command_object *cmd)
 {
-	enum command_kind kind = op->record.kind;
+	enum command_kind kind = cmd->record.kind;
 
-	return op->opaque || op->follows_pointers || kind == COMMAND_OTHER ||
+	return cmd->is_gate || cmd->follows_pointers || kind == COMMAND_OTHER ||
 	       kind == COMMAND_UNMAP ||
-	       (kind == COMMAND_READ && (!op->record.access_count || !op->targets[0].host));
+	       (kind == COMMAND_READ && (!cmd->record.access_count || !cmd->targets[0].host));
 }
 
 static void end_for_range(uint64_t start, uint64_t size)
 {
 	if (start)
-		end_watches((struct ending){.start = start, .end = start + size});
+		end_watches((struct watch_filter){.start = start, .end = start + size});
 }
 
-static void note_event(uint64_t queue)
+static void mark_queue_has_event(uint64_t queue)
 {
-	pthread_mutex_lock(&sources.mutex);
-	for (size_t i = 0; i < sources.count; i++)
-		sources.watches[i].has_event |= sources.watches[i].queue == queue;
-	pthread_mutex_unlock(&sources.mutex);
+	pthread_mutex_lock(&uploads.mutex);
+	for (size_t i = 0; i < uploads.count; i++)
+		uploads.watches[i].has_event |= uploads.watches[i].queue == queue;
+	pthread_mutex_unlock(&uploads.mutex);
 }
 
-void sources_before(const struct operation *op)
+void upload_watch_before_command(const struct command_object *cmd)
 {
-	if (!sources.count)
+	if (!uploads.count)
 		return;
-	if (may_write_anywhere(op)) {
-		sources_end_all();
+	if (may_write_anywhere(cmd)) {
+		upload_watch_end_all();
 		return;
 	}
-	if (op->record.blocking)
-		sources_end_for_queue(op->queue);
-	if (op->record.kind == COMMAND_READ)
-		end_for_range((uintptr_t)op->targets[0].host, region_bytes(&op->targets[0].region));
-	for (size_t i = 0; i < op->record.access_count; i++) {
-		const struct memory *memory = &op->targets[i].memory->root->record;
+	if (cmd->record.blocking)
+		upload_watch_end_for_queue(cmd->queue);
+	if (cmd->record.kind == COMMAND_READ)
+		end_for_range((uintptr_t)cmd->targets[0].host,
+			      region_bytes(&cmd->targets[0].region));
+	for (size_t i = 0; i < cmd->record.access_count; i++) {
+		const struct memory *memory = &cmd->targets[i].memory->root->record;
 
 		end_for_range(memory->address, memory->size);
 	}
-	if (op->asked.event)
-		note_event(op->record.queue);
+	if (cmd->requested_events.event)
+		mark_queue_has_event(cmd->record.queue);
 }
 
-void sources_describe(struct operation *op, uintptr_t start, size_t row_pitch, size_t slice_pitch)
+void upload_watch_set_source(struct command_object *cmd, uintptr_t start, size_t row_pitch,
+			     size_t slice_pitch)
 {
-	if (!op || !op->record.access_count)
+	if (!cmd || !cmd->record.access_count)
 		return;
 
-	const struct target *target = &op->targets[0];
+	const struct tracked_access *target = &cmd->targets[0];
 	if (target->memory->record.image.type == CL_MEM_OBJECT_IMAGE1D_ARRAY && slice_pitch)
 		row_pitch = slice_pitch;
-	op->source = target->region;
-	op->source.offset = start;
-	op->source.row_pitch = row_pitch ? row_pitch : op->source.width;
-	op->source.slice_pitch =
-		slice_pitch ? slice_pitch : op->source.row_pitch * op->source.height;
+	cmd->source = target->region;
+	cmd->source.offset = start;
+	cmd->source.row_pitch = row_pitch ? row_pitch : cmd->source.width;
+	cmd->source.slice_pitch =
+		slice_pitch ? slice_pitch : cmd->source.row_pitch * cmd->source.height;
 }
 
 /* Inside the write's own call the memory is sure to be there. */
@@ -201,35 +203,35 @@ static struct digest digest_of_source(const struct region *source)
 	return digest_of(sample, size);
 }
 
-void sources_after(const struct operation *op)
+void upload_watch_after_command(const struct command_object *cmd)
 {
 	/* The source of a deferred write may yet be filled, by the host or by an earlier command.
 	 */
-	if (op->record.kind != COMMAND_WRITE || op->record.blocking || !op->wanted ||
-	    op->manner != MANNER_SYNCHRONOUS || !op->landed || op->record.state != STATE_DONE ||
-	    !op->record.access_count)
+	if (cmd->record.kind != COMMAND_WRITE || cmd->record.blocking || !cmd->is_recorded ||
+	    cmd->issue_mode != ISSUE_SYNCHRONOUS || !cmd->is_finished ||
+	    cmd->record.state != STATE_DONE || !cmd->record.access_count)
 		return;
 
-	const struct target *target = &op->targets[0];
+	const struct tracked_access *target = &cmd->targets[0];
 	struct watch watch = {
 		.source = target->host ? region_range((uintptr_t)target->host,
 						      region_bytes(&target->region))
-				       : op->source,
-		.queue = op->record.queue,
-		.has_event = op->asked.event != NULL,
+				       : cmd->source,
+		.queue = cmd->record.queue,
+		.has_event = cmd->requested_events.event != NULL,
 	};
-	if (!watch.source.offset || !(watch.note = note_new(RECORD_COMMAND, &op->record)))
+	if (!watch.source.offset || !(watch.ref = record_ref_new(RECORD_COMMAND, &cmd->record)))
 		return;
-	pthread_mutex_lock(&sources.mutex);
-	if (sources.count == MOST_WATCHES)
+	pthread_mutex_lock(&uploads.mutex);
+	if (uploads.count == MAX_WATCHES)
 		end_watch(0);
 	watch.digest = digest_of_source(&watch.source);
-	sources.watches[sources.count] = watch;
-	sources.count++;
-	pthread_mutex_unlock(&sources.mutex);
+	uploads.watches[uploads.count] = watch;
+	uploads.count++;
+	pthread_mutex_unlock(&uploads.mutex);
 }
 
-void sources_forget(void)
+void upload_watch_reset_in_child(void)
 {
-	memset(&sources, 0, sizeof sources);
+	memset(&uploads, 0, sizeof uploads);
 }

@@ -11,15 +11,16 @@
 #include "shim/commands/operation.h"
 
 /* For a write whose source is not packed: where it starts, and its pitches or 0. */
-void sources_describe(struct operation *op, uintptr_t start, size_t row_pitch, size_t slice_pitch);
+void upload_watch_set_source(struct command_object *cmd, uintptr_t start, size_t row_pitch,
+			     size_t slice_pitch);
 /* Every command passes these, before the real call and once it has ended. */
-void sources_before(const struct operation *op);
-void sources_after(const struct operation *op);
+void upload_watch_before_command(const struct command_object *cmd);
+void upload_watch_after_command(const struct command_object *cmd);
 
 /* The application is about to learn of an event, or of all commands of a queue or of any. */
-void sources_end_for_event(void);
-void sources_end_for_queue(const struct queue_object *queue);
-void sources_end_all(void);
+void upload_watch_end_for_event(void);
+void upload_watch_end_for_queue(const struct queue_object *queue);
+void upload_watch_end_all(void);
 
 /* In the child of a fork. */
-void sources_forget(void);
+void upload_watch_reset_in_child(void);

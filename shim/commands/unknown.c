@@ -42,7 +42,7 @@ static const char *const harmless[] = {
 };
 
 /* What a call may do, by the first pattern that matches its name. */
-static const struct effect {
+static const struct call_rule {
 	const char *pattern;
 	/* The kinds of object that it may change for good, among its first `examined` arguments. */
 	unsigned changes;
@@ -50,7 +50,7 @@ static const struct effect {
 	bool may_run_kernels;
 	/* It returns a status for certain, and has done nothing if that is an error. */
 	bool can_be_refused;
-} effects[] = {
+} rules[] = {
 	/* What a command writes to memory is seen by the next launch's snapshot. */
 	{"clEnqueue*", KIND(OBJECT_PROGRAM), UNKNOWN_ARGUMENTS, true, true},
 	{"clSet*", INPUTS | SURROUNDINGS, 2, false, true},
@@ -66,7 +66,7 @@ static const struct effect {
 
 static atomic_bool has_unknown_pointers;
 
-void unknown_pointers_note(void)
+void unknown_pointers_mark(void)
 {
 	has_unknown_pointers = true;
 }
@@ -86,34 +86,35 @@ bool unknown_call_is_harmless(const char *name)
 
 uint64_t unknown_call_begin(void)
 {
-	unknown_pointers_note();
-	sources_end_all();
-	landing_drain(NULL);
-	ledger_distrust();
+	unknown_pointers_mark();
+	upload_watch_end_all();
+	completion_drain(NULL);
+	digest_cache_distrust();
 
-	uint64_t gate = host_adds_unseen_order();
+	uint64_t gate = host_record_unseen_order();
 	tracking_lock();
 	gate_close(gate);
 	tracking_unlock();
 	return gate;
 }
 
-void unknown_work_count(cl_command_queue own_queue, cl_kernel kernel)
+void unknown_work_record(cl_command_queue own_queue, cl_kernel kernel)
 {
 	/* A launch's record needs a queue. A process that has none cannot have run a kernel. */
 	HELD struct queue_object *queue =
 		own_queue ? queue_get(own_queue) : object_find_any(OBJECT_QUEUE);
-	struct operation *op = queue ? launch_new_unknown(queue->object.handle, kernel) : NULL;
-	struct order order = {0};
+	struct command_object *cmd =
+		queue ? launch_new_unknown(queue->object.handle, kernel) : NULL;
+	struct event_args events = {0};
 
-	if (!op)
+	if (!cmd)
 		return;
 	/* The call's wait list is unknown, so its queue is held back until a marker has passed. */
-	op->opaque = own_queue != NULL;
-	operation_begin(op, &order);
+	cmd->is_gate = own_queue != NULL;
+	command_begin(cmd, &events);
 	if (own_queue)
-		driver()->clEnqueueMarker(own_queue, order.event);
-	operation_end(op, CL_SUCCESS);
+		driver()->clEnqueueMarker(own_queue, events.event);
+	command_end(cmd, CL_SUCCESS);
 }
 
 static void *handle_among(void *const *arguments, size_t count, enum object_kind kind)
@@ -128,42 +129,43 @@ static void *handle_among(void *const *arguments, size_t count, enum object_kind
 }
 
 /* CL_SUCCESS unless the answer is an error code, as opposed to the lower half of a pointer. */
-static cl_int status_in(const struct effect *effect, uint64_t answer)
+static cl_int status_in(const struct call_rule *rule, uint64_t returned)
 {
-	cl_int status = (cl_int)answer;
-	bool is_status = effect->can_be_refused || answer >> 32 == 0 || answer >> 32 == UINT32_MAX;
+	cl_int status = (cl_int)returned;
+	bool is_status =
+		rule->can_be_refused || returned >> 32 == 0 || returned >> 32 == UINT32_MAX;
 
 	return is_status && status < 0 && status >= LOWEST_ERROR ? status : CL_SUCCESS;
 }
 
-void unknown_call_end(uint64_t gate, void *const arguments[UNKNOWN_ARGUMENTS], uintptr_t answer)
+void unknown_call_end(uint64_t gate, void *const arguments[UNKNOWN_ARGUMENTS], uintptr_t returned)
 {
-	const struct effect *effect = effects;
+	const struct call_rule *rule = rules;
 
-	while (fnmatch(effect->pattern, this_call.name, 0) != 0)
-		effect++;
+	while (fnmatch(rule->pattern, this_call.name, 0) != 0)
+		rule++;
 	tracking_lock();
-	flights_open_gate(gate, false);
+	pending_open_gate(gate, false);
 	tracking_unlock();
 	/* After a wait, the application may free memory that the shim is still reading. */
-	landing_drain(NULL);
-	ledger_distrust();
+	completion_drain(NULL);
+	digest_cache_distrust();
 
-	cl_int status = status_in(effect, answer);
-	failures_observe_unknown(arguments, MAX(effect->examined, 1), status);
-	if (status != CL_SUCCESS && effect->can_be_refused)
+	cl_int status = status_in(rule, returned);
+	failures_observe_unknown(arguments, MAX(rule->examined, 1), status);
+	if (status != CL_SUCCESS && rule->can_be_refused)
 		return;
 
-	for (size_t i = 0; i < effect->examined; i++) {
+	for (size_t i = 0; i < rule->examined; i++) {
 		HELD struct object *object = object_find(OBJECT_ANY, arguments[i]);
 
-		if (object && effect->changes & KIND(object->kind))
+		if (object && rule->changes & KIND(object->kind))
 			object->changed_by = this_call.name;
 	}
-	if (effect->may_run_kernels) {
-		flights_doubt_all();
-		unknown_work_count(handle_among(arguments, effect->examined, OBJECT_QUEUE),
-				   handle_among(arguments, effect->examined, OBJECT_KERNEL));
+	if (rule->may_run_kernels) {
+		pending_doubt_all();
+		unknown_work_record(handle_among(arguments, rule->examined, OBJECT_QUEUE),
+				    handle_among(arguments, rule->examined, OBJECT_KERNEL));
 	}
-	host_resumes();
+	host_after_wait();
 }

@@ -18,17 +18,17 @@
 
 /* A call has returned pointers that are in no allocation, and that the host may be unable to read.
  */
-void unknown_pointers_note(void);
+void unknown_pointers_mark(void);
 bool unknown_pointers_exist(void);
 
 /* Whether the function is known to bear on neither results nor order, and so needs no wrapper. */
 bool unknown_call_is_harmless(const char *name);
 /* Around the real call. The first returns a gate, which is closed for as long as the call lasts. */
 uint64_t unknown_call_begin(void);
-void unknown_call_end(uint64_t gate, void *const arguments[UNKNOWN_ARGUMENTS], uintptr_t answer);
+void unknown_call_end(uint64_t gate, void *const arguments[UNKNOWN_ARGUMENTS], uintptr_t returned);
 
 /*
  * Counts the current call as a skipped launch, since it has done or shown work that the capture
  * lacks. Pass the call's queue and kernel, or NULL.
  */
-void unknown_work_count(cl_command_queue queue, cl_kernel kernel);
+void unknown_work_record(cl_command_queue queue, cl_kernel kernel);

@@ -6,7 +6,7 @@
 #include "shim/commands/landing.h"
 
 /* They end by themselves, unless one is waiting for the host through shared memory. */
-#define PATIENCE (60 * NS_PER_S)
+#define WAIT_LIMIT (60 * NS_PER_S)
 
 /* Those with such commands, each held. Under the tracking lock. */
 static struct queue_object *queues;
@@ -15,25 +15,25 @@ static unsigned in_hooks[2];
 /* A queue was released with work that could not be waited for. */
 static atomic_bool lost_some;
 
-void unrecorded_admit(struct operation *op)
+void unrecorded_admit(struct command_object *cmd)
 {
-	struct queue_object *queue = op->queue;
+	struct queue_object *queue = cmd->queue;
 
 	if (!queue->last_unrecorded) {
 		object_hold(queue);
 		LL_PREPEND2(queues, queue, next_unrecorded);
 	}
-	queue->last_unrecorded = op->record.id;
-	op->is_unrecorded = op->record.kind != COMMAND_READ;
-	in_hooks[op->record.blocking] += op->is_unrecorded;
+	queue->last_unrecorded = cmd->record.id;
+	cmd->is_unrecorded_writer = cmd->record.kind != COMMAND_READ;
+	in_hooks[cmd->record.blocking] += cmd->is_unrecorded_writer;
 }
 
-void unrecorded_leave_hook(struct operation *op)
+void unrecorded_leave_hook(struct command_object *cmd)
 {
-	if (!op->is_unrecorded)
+	if (!cmd->is_unrecorded_writer)
 		return;
 	tracking_lock();
-	if (!--in_hooks[op->record.blocking])
+	if (!--in_hooks[cmd->record.blocking])
 		tracking_wake();
 	tracking_unlock();
 }
@@ -53,7 +53,7 @@ void unrecorded_finished(struct queue_object *queue, uint64_t up_to)
 
 static bool can_wait_for(const struct queue_object *queue)
 {
-	return !this_call.in_callback && object_is_alive(queue) && !gates_hold_commands() &&
+	return !this_call.in_callback && object_is_alive(queue) && !gates_block_any_command() &&
 	       gates_are_open(&queue->all);
 }
 
@@ -61,7 +61,7 @@ static bool can_wait_for(const struct queue_object *queue)
 static bool await_hooks(void)
 {
 	while (!this_call.in_callback &&
-	       (in_hooks[false] || (in_hooks[true] && !gates_hold_commands())))
+	       (in_hooks[false] || (in_hooks[true] && !gates_block_any_command())))
 		tracking_wait();
 	return !in_hooks[false] && !in_hooks[true];
 }
@@ -79,34 +79,34 @@ static bool await_queue(struct queue_object *queue)
 	if (!up_to)
 		return true;
 
-	struct operation marker = {.queue = queue, .driver = driver()};
+	struct command_object marker = {.queue = queue, .driver = driver()};
 	if (!can_wait || driver()->clEnqueueMarker(queue->object.handle, &marker.event))
 		return false;
 	if (queue->device->runs_in_caller)
 		driver()->clWaitForEvents(1, &marker.event);
 
-	bool has_ended = landing_await(&marker, PATIENCE);
+	bool has_ended = completion_await_for(&marker, WAIT_LIMIT);
 	driver()->clReleaseEvent(marker.event);
 	if (has_ended)
 		unrecorded_finished(queue, up_to);
 	return has_ended;
 }
 
-static struct queue_object *find_rival(const struct operation *op)
+static struct queue_object *find_conflicting_queue(const struct command_object *cmd)
 {
 	struct queue_object *queue;
 
 	tracking_lock();
 	for (queue = queues; queue; queue = queue->next_unrecorded)
-		if (queue->context == op->queue->context &&
-		    (queue != op->queue || queue->out_of_order))
+		if (queue->context == cmd->queue->context &&
+		    (queue != cmd->queue || queue->out_of_order))
 			break;
 	object_hold(queue);
 	tracking_unlock();
 	return queue;
 }
 
-bool unrecorded_await(const struct operation *op)
+bool unrecorded_await(const struct command_object *cmd)
 {
 	/* Even in the launch's own queue, one could still get between it and its snapshots. */
 	tracking_lock();
@@ -114,7 +114,7 @@ bool unrecorded_await(const struct operation *op)
 	tracking_unlock();
 
 	for (;;) {
-		HELD struct queue_object *queue = find_rival(op);
+		HELD struct queue_object *queue = find_conflicting_queue(cmd);
 
 		if (!queue)
 			return are_queued && !lost_some;
@@ -130,7 +130,7 @@ void unrecorded_release(struct queue_object *queue)
 	unrecorded_finished(queue, UINT64_MAX);
 }
 
-void unrecorded_forget(void)
+void unrecorded_reset_in_child(void)
 {
 	for (; queues; queues = queues->next_unrecorded)
 		queues->last_unrecorded = 0;

@@ -7,14 +7,14 @@
 #include "shim/commands/operation.h"
 
 /* For a command that has memory and is passed on loose. The first needs the tracking lock. */
-void unrecorded_admit(struct operation *op);
-void unrecorded_leave_hook(struct operation *op);
+void unrecorded_admit(struct command_object *cmd);
+void unrecorded_leave_hook(struct command_object *cmd);
 
 /* For an admitted launch. False if such a command may still be running when it starts. */
-bool unrecorded_await(const struct operation *op);
+bool unrecorded_await(const struct command_object *cmd);
 /* The host has seen the queue's commands complete, up to an id. */
 void unrecorded_finished(struct queue_object *queue, uint64_t up_to);
 /* Before the application's last release, after which nothing could be waited for. */
 void unrecorded_release(struct queue_object *queue);
 /* In a forked child. */
-void unrecorded_forget(void);
+void unrecorded_reset_in_child(void);

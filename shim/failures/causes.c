@@ -57,7 +57,7 @@ static const char *allocation_too_large(const struct finished_call *call, struct
 
 static const char *image_too_large(const struct finished_call *call, struct arena *arena)
 {
-	static const char *const sides[] = {"wide", "high", "deep"};
+	static const char *const adjectives[] = {"wide", "high", "deep"};
 	static const cl_device_info limits[][3] = {
 		{CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE2D_MAX_HEIGHT},
 		{CL_DEVICE_IMAGE3D_MAX_WIDTH, CL_DEVICE_IMAGE3D_MAX_HEIGHT,
@@ -80,7 +80,7 @@ static const char *image_too_large(const struct finished_call *call, struct aren
 		if (allowed && size[i] > allowed)
 			return arena_printf(arena,
 					    "%" PRIu64 " pixels %s; the device allows %" PRIu64,
-					    size[i], sides[i], allowed);
+					    size[i], adjectives[i], allowed);
 	}
 	return NULL;
 }

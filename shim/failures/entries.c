@@ -11,7 +11,7 @@
  * So many lists of arguments are kept for one function, status and kernel. Further failures are
  * counted in an overflow entry, which has no arguments.
  */
-#define MAX_VARIANTS 64
+#define MAX_ARGUMENT_LISTS 64
 /* A probe and its recovery can alternate for ever, so only so many commits are waited for. */
 #define MAX_COMMITS 64
 
@@ -21,10 +21,10 @@ struct failure_entry {
 	bool is_needless;
 	int64_t unrecovered, uncertain;
 	/* Of an overflow entry: how many entries have arguments of their own. */
-	unsigned variants;
+	unsigned argument_lists;
 	/* The latest note after the first. The first is always written, so that ids have no gaps.
 	 */
-	struct note *update;
+	struct record_ref *update;
 	struct arena arena;
 	UT_hash_handle hh;
 };
@@ -45,7 +45,7 @@ static enum recovery recovery_of(const struct failure_entry *entry)
 	return entry->uncertain ? RECOVERY_UNCERTAIN : RECOVERY_RECOVERED;
 }
 
-static void publish(struct failure_entry *entry)
+static void publish_entry(struct failure_entry *entry)
 {
 	bool is_first = !entry->record.id;
 
@@ -53,12 +53,12 @@ static void publish(struct failure_entry *entry)
 		entry->record.id = ++last_id;
 	entry->record.recovery = recovery_of(entry);
 
-	struct note *note = note_new(RECORD_FAILED_CALL, &entry->record);
-	journal_publish(note);
-	if (entry->update && note)
+	struct record_ref *ref = record_ref_new(RECORD_FAILED_CALL, &entry->record);
+	journal_publish(ref);
+	if (entry->update && ref)
 		entry->update->superseded = true;
-	note_drop(is_first ? note : entry->update);
-	entry->update = is_first ? NULL : note;
+	record_ref_drop(is_first ? ref : entry->update);
+	entry->update = is_first ? NULL : ref;
 }
 
 /* An entry that is new has a count of 0, and no record yet. */
@@ -67,11 +67,11 @@ static struct failure_entry *find_or_add(struct digest key)
 	struct failure_entry *entry;
 
 	HASH_FIND(hh, entries, &key, sizeof key, entry);
-	if (entry || !(entry = checked(calloc(1, sizeof *entry))))
+	if (entry || !(entry = oom_checked(calloc(1, sizeof *entry))))
 		return entry;
 	entry->key = key;
 	HASH_ADD(hh, entries, key, sizeof key, entry);
-	if (had_memory(entry->hh.tbl != NULL))
+	if (oom_check(entry->hh.tbl != NULL))
 		return entry;
 	free(entry);
 	return NULL;
@@ -94,8 +94,8 @@ static struct failure_entry *choose_entry(struct failed_call *record, bool is_ne
 	HASH_FIND(hh, entries, &key, sizeof key, entry);
 	if (entry || !overflow)
 		return entry;
-	if (overflow->variants < MAX_VARIANTS) {
-		overflow->variants++;
+	if (overflow->argument_lists < MAX_ARGUMENT_LISTS) {
+		overflow->argument_lists++;
 		return find_or_add(key);
 	}
 	record->argument_count = 0;
@@ -117,8 +117,8 @@ struct failure_entry *entry_count(const struct finished_call *call, bool is_need
 		.thread = thread_number(),
 	};
 
-	describe_arguments(call, &record, &arena);
-	return had_memory(!arena.failed) ? entry_count_record(record, is_needless) : NULL;
+	argument_text_fill(call, &record, &arena);
+	return oom_check(!arena.failed) ? entry_count_record(record, is_needless) : NULL;
 }
 
 struct failure_entry *entry_count_record(struct failed_call record, bool is_needless)
@@ -127,7 +127,7 @@ struct failure_entry *entry_count_record(struct failed_call record, bool is_need
 	struct failure_entry *entry = choose_entry(&record, is_needless);
 	if (entry && !entry->record.count) {
 		const struct failed_call *copy =
-			checked(record_copy(RECORD_FAILED_CALL, &record, &entry->arena));
+			oom_checked(record_copy(RECORD_FAILED_CALL, &record, &entry->arena));
 
 		if (copy)
 			entry->record = *copy;
@@ -139,7 +139,7 @@ struct failure_entry *entry_count_record(struct failed_call record, bool is_need
 		entry->record.count++;
 		/* Any other entry is published when recovery.c has judged the failure. */
 		if (is_needless)
-			publish(entry);
+			publish_entry(entry);
 	}
 	tracking_unlock();
 	return entry;
@@ -152,13 +152,13 @@ void entry_add_unrecovered(struct failure_entry *entry, int change)
 		needs_commit = true;
 	}
 	entry->unrecovered += change;
-	publish(entry);
+	publish_entry(entry);
 }
 
 void entry_mark_uncertain(struct failure_entry *entry)
 {
 	entry->uncertain++;
-	publish(entry);
+	publish_entry(entry);
 }
 
 void entries_commit_unrecovered(void)
@@ -168,14 +168,14 @@ void entries_commit_unrecovered(void)
 	needs_commit = false;
 }
 
-void entries_forget(void)
+void entries_reset_in_child(void)
 {
 	struct failure_entry *entry = entries;
 
 	HASH_CLEAR(hh, entries);
 	for (struct failure_entry *next; entry; entry = next) {
 		next = entry->hh.next;
-		note_drop(entry->update);
+		record_ref_drop(entry->update);
 		arena_free(&entry->arena);
 		free(entry);
 	}

@@ -19,4 +19,4 @@ void entry_add_unrecovered(struct failure_entry *entry, int change);
 void entry_mark_uncertain(struct failure_entry *entry);
 /* Waits until a first unrecovered failure is on disk, since a crash often follows one. */
 void entries_commit_unrecovered(void);
-void entries_forget(void);
+void entries_reset_in_child(void);

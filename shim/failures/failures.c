@@ -65,7 +65,7 @@ void failures_observe(const struct finished_call *call)
 		return;
 	if (!call->failed) {
 		/* The outcome of a build with a callback comes by failures_observe_build(). */
-		if (failures_are_pending && !call_pointer(call, "pfn_notify"))
+		if (failures_are_unresolved && !call_pointer(call, "pfn_notify"))
 			recovery_after_success(call);
 	} else if (is_needless(call)) {
 		entry_count(call, true);
@@ -78,7 +78,7 @@ void failures_observe(const struct finished_call *call)
 void failures_observe_build(const char *name, cl_program program, const char *options,
 			    cl_int status)
 {
-	static const struct function build = {NULL, PURPOSE_PROGRAM, {"program", "options"}};
+	static const struct function_info build = {NULL, PURPOSE_PROGRAM, {"program", "options"}};
 	const struct call_value values[] = {{(uintptr_t)program, true}, {(uintptr_t)options, true}};
 
 	failures_observe(&(struct finished_call){name, &build, status != CL_SUCCESS, status, values,
@@ -91,7 +91,7 @@ void failures_observe_unknown(void *const *arguments, size_t count, cl_int statu
 		[OBJECT_DEVICE] = "device",	  [OBJECT_CONTEXT] = "context",
 		[OBJECT_QUEUE] = "command_queue", [OBJECT_MEMORY] = "memobj",
 		[OBJECT_PROGRAM] = "program",	  [OBJECT_KERNEL] = "kernel"};
-	struct function function = {.purpose = PURPOSE_OTHER};
+	struct function_info function = {.purpose = PURPOSE_OTHER};
 	struct call_value values[MAX_PARAMETERS];
 	struct finished_call call = {this_call.name, &function, status != CL_SUCCESS, status,
 				     .values = values};
@@ -108,7 +108,7 @@ void failures_observe_unknown(void *const *arguments, size_t count, cl_int statu
 				(struct call_value){(uintptr_t)arguments[i], true};
 		}
 	}
-	if (function_find(call.name)->purpose == PURPOSE_INCIDENTAL)
+	if (function_info_find(call.name)->purpose == PURPOSE_INCIDENTAL)
 		function.purpose = PURPOSE_INCIDENTAL;
 	else if (call_has(&call, "command_queue") && call_has(&call, "kernel"))
 		function.purpose = PURPOSE_LAUNCH;
@@ -136,8 +136,8 @@ void failures_observe_command(const struct command *command, const char *kernel)
 	tracking_unlock();
 }
 
-void failures_forget(void)
+void failures_reset_in_child(void)
 {
-	recovery_forget();
-	entries_forget();
+	recovery_reset_in_child();
+	entries_reset_in_child();
 }

@@ -31,7 +31,7 @@ struct call_value {
 /* A call that has just returned. What its pointers point to is still valid. */
 struct finished_call {
 	const char *name;
-	const struct function *function;
+	const struct function_info *function;
 	bool failed;
 	/* 0 for a failure that has no error code, such as clSVMAlloc's. */
 	int32_t status;
@@ -45,7 +45,7 @@ uint64_t call_number(const struct finished_call *call, const char *parameter);
 void *call_pointer(const struct finished_call *call, const char *parameter);
 
 /* Whether successful calls are of interest too, since they may settle an earlier failure. */
-extern atomic_bool failures_are_pending;
+extern atomic_bool failures_are_unresolved;
 
 void failures_observe(const struct finished_call *call);
 /* A build with a callback has ended, after its call had returned CL_SUCCESS. */
@@ -57,4 +57,4 @@ void failures_observe_unknown(void *const *arguments, size_t count, cl_int statu
 /* A command that the driver had accepted has ended in an error. `kernel` may be NULL. */
 void failures_observe_command(const struct command *command, const char *kernel);
 /* In a forked child, which gets a capture of its own. The tracking lock is held. */
-void failures_forget(void);
+void failures_reset_in_child(void);

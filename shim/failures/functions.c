@@ -20,7 +20,7 @@
 
 /* The first match counts. */
 /* clang-format off */
-static const struct function functions[] = {
+static const struct function_info functions[] = {
 	F("clGetPlatformIDs", INCIDENTAL, "num_entries"),
 	F("clGetDeviceIDs", INCIDENTAL, "platform", "device_type", "num_entries"),
 	F("clGetKernelArgInfo", INCIDENTAL, "kernel", "arg_index", QUERY),
@@ -140,9 +140,9 @@ static const struct function functions[] = {
 };
 /* clang-format on */
 
-const struct function *function_find(const char *name)
+const struct function_info *function_info_find(const char *name)
 {
-	const struct function *function = functions;
+	const struct function_info *function = functions;
 
 	while (fnmatch(function->pattern, name, 0) != 0)
 		function++;

@@ -24,7 +24,7 @@ enum purpose {
 
 #define MAX_PARAMETERS 14
 
-struct function {
+struct function_info {
 	/* For fnmatch(). */
 	const char *pattern;
 	enum purpose purpose;
@@ -36,4 +36,4 @@ struct function {
 };
 
 /* Never NULL. */
-const struct function *function_find(const char *name);
+const struct function_info *function_info_find(const char *name);

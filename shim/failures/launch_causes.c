@@ -19,8 +19,8 @@ struct refused_launch {
 };
 
 /* `value` stays as it is if the driver will not say. */
-static void ask_kernel(const struct refused_launch *launch, cl_kernel_work_group_info query,
-		       void *value, size_t size)
+static void query_kernel(const struct refused_launch *launch, cl_kernel_work_group_info query,
+			 void *value, size_t size)
 {
 	driver()->clGetKernelWorkGroupInfo(launch->kernel->object.handle, launch->device_handle,
 					   query, size, value, NULL);
@@ -30,7 +30,7 @@ static const char *required_size(const struct refused_launch *launch)
 {
 	size_t required[3] = {0};
 
-	ask_kernel(launch, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, required, sizeof required);
+	query_kernel(launch, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, required, sizeof required);
 	if (!required[0] || (launch->local && memcmp(required, launch->local,
 						     launch->dimensions * sizeof *required) == 0))
 		return NULL;
@@ -64,7 +64,7 @@ static const char *too_many_for_kernel(const struct refused_launch *launch)
 {
 	size_t allowed = 0;
 
-	ask_kernel(launch, CL_KERNEL_WORK_GROUP_SIZE, &allowed, sizeof allowed);
+	query_kernel(launch, CL_KERNEL_WORK_GROUP_SIZE, &allowed, sizeof allowed);
 	if (!allowed || group_items(launch) <= allowed)
 		return NULL;
 	return arena_printf(launch->arena,
@@ -124,7 +124,7 @@ static const char *too_much_local_memory(const struct refused_launch *launch)
 
 	/* The answer should include the arguments' local memory, but some drivers leave that out.
 	 */
-	ask_kernel(launch, CL_KERNEL_LOCAL_MEM_SIZE, &needed, sizeof needed);
+	query_kernel(launch, CL_KERNEL_LOCAL_MEM_SIZE, &needed, sizeof needed);
 	for (size_t i = 0; i < launch->kernel->record.parameter_count; i++)
 		if (launch->kernel->arguments[i].kind == ARG_EMPTY)
 			in_arguments += launch->kernel->arguments[i].size;
@@ -136,14 +136,14 @@ static const char *too_much_local_memory(const struct refused_launch *launch)
 			    (uint64_t)needed, launch->device->local_memory);
 }
 
-static const char *unset_argument(const struct refused_launch *launch)
+static const char *missing_argument(const struct refused_launch *launch)
 {
 	const struct kernel *record = &launch->kernel->record;
 
 	for (size_t i = 0; i < record->parameter_count; i++) {
 		const char *name = record->parameters[i].name;
 
-		if (kernel_argument_is_unset(&launch->kernel->arguments[i]))
+		if (kernel_argument_is_missing(&launch->kernel->arguments[i]))
 			return arena_printf(launch->arena, "argument %zu%s%s%s is not set", i,
 					    *name ? " (" : "", name, *name ? ")" : "");
 	}
@@ -159,13 +159,13 @@ const char *cause_of_refused_launch(const struct finished_call *call, struct are
 		object_find(OBJECT_QUEUE, call_pointer(call, "command_queue"));
 	bool is_task = strcmp(call->name, "clEnqueueTask") == 0;
 
-	if (!kernel || !queue || !queue->device->object.note ||
+	if (!kernel || !queue || !queue->device->object.ref ||
 	    (!is_task && !call_has(call, "work_dim")))
 		return NULL;
 
 	struct refused_launch launch = {
 		.kernel = kernel,
-		.device = queue->device->object.note->record,
+		.device = queue->device->object.ref->record,
 		.device_handle = queue->device->object.handle,
 		.dimensions = is_task ? 1 : call_number(call, "work_dim"),
 		.global = is_task ? &one : call_pointer(call, "global_work_size"),
@@ -178,7 +178,7 @@ const char *cause_of_refused_launch(const struct finished_call *call, struct are
 	const char *cause;
 	switch (call->status) {
 	case CL_INVALID_KERNEL_ARGS:
-		return unset_argument(&launch);
+		return missing_argument(&launch);
 	case CL_INVALID_WORK_GROUP_SIZE:
 	case CL_INVALID_WORK_ITEM_SIZE:
 		return bad_work_group(&launch);

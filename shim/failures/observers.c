@@ -22,13 +22,13 @@ static inline bool has_failed(struct call_value answer, cl_int code)
 				 : answer.bits != CL_SUCCESS;
 }
 
-static void report(const char *name, _Atomic(const struct function *) *cached,
-		   struct call_value answer, cl_int code, struct finished_call call)
+static void report_call(const char *name, _Atomic(const struct function_info *) *cached,
+			struct call_value answer, cl_int code, struct finished_call call)
 {
 	call.failed = has_failed(answer, code);
 	call.status = !call.failed ? CL_SUCCESS : answer.is_pointer ? code : (cl_int)answer.bits;
 	if (!*cached)
-		*cached = function_find(name);
+		*cached = function_info_find(name);
 	call.name = this_call.name;
 	call.function = *cached;
 	/* That an extension is absent is an answer, not an error. */
@@ -38,18 +38,18 @@ static void report(const char *name, _Atomic(const struct function *) *cached,
 
 /* An application may pass NULL for errcode_ret; the shim still wants the code. */
 #define OBSERVE(name, result, the_call, ...) \
-	static _Atomic(const struct function *) function; \
+	static _Atomic(const struct function_info *) function; \
 	cl_int own_code = CL_SUCCESS, **errcode = ERRCODE_ARGUMENT; \
 	if (errcode && !*errcode) \
 		*errcode = &own_code; \
 	result answer = the_call; \
 	const struct call_value answer_value = AS_VALUE(result, answer); \
 	cl_int code = errcode ? **errcode : CL_SUCCESS; \
-	if (!has_failed(answer_value, code) && !failures_are_pending) \
+	if (!has_failed(answer_value, code) && !failures_are_unresolved) \
 		return answer; \
 	const struct call_value values[] = {EACH(AS_VALUE, __VA_ARGS__)}; \
-	report(#name, &function, answer_value, code, \
-	       (struct finished_call){.values = values, .value_count = COUNT_OF(values)}); \
+	report_call(#name, &function, answer_value, code, \
+		    (struct finished_call){.values = values, .value_count = COUNT_OF(values)}); \
 	return answer;
 #define CORE(name, result, callee, ...) \
 	result observe_##name(PARAMETERS(__VA_ARGS__)) \

@@ -8,116 +8,118 @@
 
 #include "shim/objects/tokens.h"
 
-struct accesses {
+struct parameter_accesses {
 	bool loads, stores, loads_first, is_partial, is_unknown;
 };
 
 /* Moves the lexer past `expected`, a string of one-character tokens, if those come next. */
-static bool accept_tokens(struct lexer *lexer, const char *expected)
+static bool accept_tokens(struct tokenizer *tokenizer, const char *expected)
 {
-	struct lexer ahead = *lexer;
+	struct tokenizer ahead = *tokenizer;
 
 	for (; *expected; expected++)
-		if (!bytes_equal(next_token(&ahead), (struct bytes){expected, 1}))
+		if (!bytes_equal(tokenizer_next(&ahead), (struct bytes){expected, 1}))
 			return false;
-	*lexer = ahead;
+	*tokenizer = ahead;
 	return true;
 }
 
-static bool comes_next(struct lexer lexer, const char *expected)
+static bool comes_next(struct tokenizer tokenizer, const char *expected)
 {
-	return accept_tokens(&lexer, expected);
+	return accept_tokens(&tokenizer, expected);
 }
 
 /*
  * Moves the lexer past the bracket that closes the open one. Returns whether there were only names,
  * calls such as get_global_id(0), and `operators` on the way.
  */
-static bool skip_plain_expression(struct lexer *lexer, const char *operators)
+static bool skip_plain_expression(struct tokenizer *tokenizer, const char *operators)
 {
 	bool is_plain = true;
 	size_t depth = 1;
 
-	for (struct bytes last = {0}, token; (token = next_token(lexer)).size; last = token) {
+	for (struct bytes last = {0}, token; (token = tokenizer_next(tokenizer)).size;
+	     last = token) {
 		depth += token_is_among(token, "( [");
 		depth -= token_is_among(token, ") ]");
 		if (!depth)
 			break;
 		is_plain &= token_is_name(token) || token_is_among(token, "( )") ||
 			    token_is_among(token, operators) ||
-			    (token_is(last, "(") && comes_next(*lexer, ")"));
+			    (token_is(last, "(") && comes_next(*tokenizer, ")"));
 	}
 	return is_plain;
 }
 
 /* After `if (`: whether the condition is like `i < n`, or like `i >= n` before a return. */
-static bool is_bounds_check(struct lexer lexer)
+static bool is_bounds_check(struct tokenizer tokenizer)
 {
-	struct lexer inverted = lexer;
+	struct tokenizer inverted = tokenizer;
 
-	if (skip_plain_expression(&lexer, "< &"))
+	if (skip_plain_expression(&tokenizer, "< &"))
 		return true;
 
-	struct lexer start = inverted;
+	struct tokenizer start = inverted;
 	if (!skip_plain_expression(&inverted, "> = |") ||
 	    memmem(start.at, (size_t)(inverted.at - start.at), "==", 2))
 		return false;
 	accept_tokens(&inverted, "{");
-	return token_is(next_token(&inverted), "return");
+	return token_is(tokenizer_next(&inverted), "return");
 }
 
-static bool is_update(struct lexer lexer)
+static bool is_update(struct tokenizer tokenizer)
 {
 	static const char *const operators[] = {
 		"+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "++", "--"};
 
 	for (size_t i = 0; i < COUNT_OF(operators); i++)
-		if (comes_next(lexer, operators[i]))
+		if (comes_next(tokenizer, operators[i]))
 			return true;
 	return false;
 }
 
 /* The lexer stands after a mention of the parameter; `before` has the two tokens before that. */
-static void note_access(struct lexer lexer, const struct bytes before[2], bool has_macros,
-			struct accesses *accesses)
+static void classify_access(struct tokenizer tokenizer, const struct bytes before[2],
+			    bool has_macros, struct parameter_accesses *accesses)
 {
-	if (!accept_tokens(&lexer, "[") || token_is(before[1], "&") ||
+	if (!accept_tokens(&tokenizer, "[") || token_is(before[1], "&") ||
 	    (token_is_among(before[1], "+ -") && bytes_equal(before[0], before[1]))) {
 		accesses->is_unknown = true;
 		return;
 	}
 
-	bool is_whole = skip_plain_expression(&lexer, "+ *");
-	for (; accept_tokens(&lexer, "."); is_whole = false)
-		next_token(&lexer);
-	if (comes_next(lexer, "=") && !comes_next(lexer, "==")) {
+	bool is_whole = skip_plain_expression(&tokenizer, "+ *");
+	for (; accept_tokens(&tokenizer, "."); is_whole = false)
+		tokenizer_next(&tokenizer);
+	if (comes_next(tokenizer, "=") && !comes_next(tokenizer, "==")) {
 		accesses->stores = true;
 		accesses->is_partial |= !is_whole;
 		return;
 	}
 	accesses->loads = true;
-	accesses->stores |= is_update(lexer);
+	accesses->stores |= is_update(tokenizer);
 	/* A macro may assign to its argument. */
-	accesses->is_unknown |= comes_next(lexer, "[") || comes_next(lexer, "->") ||
+	accesses->is_unknown |= comes_next(tokenizer, "[") || comes_next(tokenizer, "->") ||
 				(has_macros && token_is_among(before[1], "( ,") &&
-				 (comes_next(lexer, ")") || comes_next(lexer, ",")));
+				 (comes_next(tokenizer, ")") || comes_next(tokenizer, ",")));
 }
 
-static struct accesses scan_body(struct lexer lexer, struct bytes name, bool has_macros)
+static struct parameter_accesses scan_body(struct tokenizer tokenizer, struct bytes name,
+					   bool has_macros)
 {
-	struct accesses accesses = {0};
+	struct parameter_accesses accesses = {0};
 	struct bytes before[2] = {0}, token;
 	bool has_stored = false;
 
-	for (size_t depth = 1; depth && (token = next_token(&lexer)).size;) {
+	for (size_t depth = 1; depth && (token = tokenizer_next(&tokenizer)).size;) {
 		depth += token_is(token, "{");
 		depth -= token_is(token, "}");
 		if (bytes_equal(token, name) && !token_is(before[1], "."))
-			note_access(lexer, before, has_macros, &accesses);
+			classify_access(tokenizer, before, has_macros, &accesses);
 		accesses.loads_first |= accesses.loads && !has_stored;
 		has_stored |= accesses.stores && token_is(token, ";");
 		accesses.is_partial |= token_is_among(token, "else switch goto") ||
-				       (token_is(before[1], "if") && !is_bounds_check(lexer));
+				       (token_is(before[1], "if") && !is_bounds_check(tokenizer));
 		before[0] = before[1];
 		before[1] = token;
 	}
@@ -125,12 +127,12 @@ static struct accesses scan_body(struct lexer lexer, struct bytes name, bool has
 }
 
 /* Moves the lexer from the start of a list of parameters past its end. */
-static struct bytes parameter_name(struct lexer *lexer, size_t index, bool *points_to_const)
+static struct bytes parameter_name(struct tokenizer *tokenizer, size_t index, bool *points_to_const)
 {
 	struct bytes name = {0}, token;
 	bool is_const = false;
 
-	for (size_t position = 0, depth = 1; depth && (token = next_token(lexer)).size;) {
+	for (size_t position = 0, depth = 1; depth && (token = tokenizer_next(tokenizer)).size;) {
 		depth += token_is(token, "(");
 		depth -= token_is(token, ")");
 		position += depth == 1 && token_is(token, ",");
@@ -146,12 +148,12 @@ static struct bytes parameter_name(struct lexer *lexer, size_t index, bool *poin
 }
 
 /* Whether a directive has the token `word`; with an empty `word`, whether there is a directive. */
-static bool is_in_directive(struct lexer lexer, struct bytes word)
+static bool is_in_directive(struct tokenizer tokenizer, struct bytes word)
 {
 	bool is_directive = false;
 
-	for (struct bytes token; (token = next_token(&lexer)).size;) {
-		is_directive = token_is(token, "#") || (is_directive && !lexer.starts_line);
+	for (struct bytes token; (token = tokenizer_next(&tokenizer)).size;) {
+		is_directive = token_is(token, "#") || (is_directive && !tokenizer.starts_line);
 		if (is_directive && (!word.size || bytes_equal(token, word)))
 			return true;
 	}
@@ -168,16 +170,16 @@ enum parameter_use parameter_use(const struct kernel_object *kernel, size_t inde
 	if (program->form != FORM_SOURCE)
 		return USE_UNKNOWN;
 
-	struct lexer start = lexer_of(program->code), lexer = start, body = start;
-	for (struct bytes token; (token = next_token(&lexer)).size;) {
-		if (!token_is(token, kernel->record.name) || !accept_tokens(&lexer, "("))
+	struct tokenizer start = tokenizer_new(program->code), tokenizer = start, body = start;
+	for (struct bytes token; (token = tokenizer_next(&tokenizer)).size;) {
+		if (!token_is(token, kernel->record.name) || !accept_tokens(&tokenizer, "("))
 			continue;
 
-		struct bytes candidate = parameter_name(&lexer, index, &points_to_const);
-		if (accept_tokens(&lexer, "{")) {
+		struct bytes candidate = parameter_name(&tokenizer, index, &points_to_const);
+		if (accept_tokens(&tokenizer, "{")) {
 			definitions++;
 			name = candidate;
-			body = lexer;
+			body = tokenizer;
 		}
 	}
 	if (definitions == 1 && points_to_const)
@@ -186,7 +188,7 @@ enum parameter_use parameter_use(const struct kernel_object *kernel, size_t inde
 		return USE_UNKNOWN;
 
 	bool has_macros = is_in_directive(start, (struct bytes){0});
-	struct accesses accesses = scan_body(body, name, has_macros);
+	struct parameter_accesses accesses = scan_body(body, name, has_macros);
 	if (accesses.is_unknown)
 		return USE_UNKNOWN;
 	if (!accesses.stores && !accesses.loads)

@@ -7,7 +7,7 @@
  * - A call that uses what the failed call should have made, such as a read of the launch's output
  *   or a NULL handle from a failed creation, shows that the work is lost.
  * - Another kernel that writes a refused launch's output may be a fallback or the next stage. See
- *   judge_successor().
+ *   classify_successor().
  *
  * If the application only goes on to other work, the failed call was a probe. The failure then
  * counts as recovered, but stays pending, since a use may still come.
@@ -21,7 +21,7 @@
 #include "shim/objects/tokens.h"
 
 /* Beyond this, the oldest pending failure keeps the state that it has. */
-#define MAX_PENDING 64
+#define MAX_UNRESOLVED 64
 /* Of the memory objects of one launch. */
 #define MAX_OBJECTS 64
 
@@ -32,17 +32,17 @@ struct memory_set {
 };
 
 /* What a call did, or should have done. */
-struct job {
+struct work {
 	enum purpose purpose;
 	/* Equal in calls that do the same job: the kernel with its memory, an argument, an offset.
 	 */
-	uint64_t subject;
+	uint64_t identity;
 	/* Of a launch: checksums of its arguments by value, and of its work-group's shape. */
 	uint64_t scalars, work_group;
 	/* Of a launch: its kernel's name as a checksum, and its work-items. */
 	uint64_t kernel_name, items;
 	/* The fewest work-items that would round up to the launch's range. */
-	uint64_t least_items;
+	uint64_t min_items;
 	const void *kernel;
 	struct memory_set reads, writes;
 	/*
@@ -54,13 +54,13 @@ struct job {
 	enum purpose missing;
 };
 
-static struct pending {
+static struct unresolved_failure {
 	struct failure_entry *entry;
-	struct job job;
+	struct work work;
 	bool is_recovered;
-} pending[MAX_PENDING];
-static size_t pending_count;
-atomic_bool failures_are_pending;
+} unresolved[MAX_UNRESOLVED];
+static size_t unresolved_count;
+atomic_bool failures_are_unresolved;
 
 static uint64_t with_number(uint64_t checksum, uint64_t number)
 {
@@ -70,7 +70,7 @@ static uint64_t with_number(uint64_t checksum, uint64_t number)
 static void set_add(struct memory_set *set, const struct memory_object *memory)
 {
 	if (memory && set->count < MAX_OBJECTS)
-		set->ids[set->count++] = note_id(memory->root->object.note);
+		set->ids[set->count++] = record_ref_id(memory->root->object.ref);
 }
 
 static bool set_has(const struct memory_set *set, uint64_t id)
@@ -81,7 +81,7 @@ static bool set_has(const struct memory_set *set, uint64_t id)
 	return false;
 }
 
-static bool sets_meet(const struct memory_set *a, const struct memory_set *b)
+static bool sets_intersect(const struct memory_set *a, const struct memory_set *b)
 {
 	for (size_t i = 0; i < a->count; i++)
 		if (set_has(b, a->ids[i]))
@@ -109,7 +109,7 @@ static void set_add_argument(struct memory_set *set, const struct finished_call 
 	set_add(set, memory);
 }
 
-static void describe_transfer(const struct finished_call *call, struct job *job)
+static void describe_transfer(const struct finished_call *call, struct work *work)
 {
 	static const char *const own[] = {"buffer", "image", "memobj", "svm_ptr"};
 	static const char *const sources[] = {"src_buffer", "src_image", "src_ptr"};
@@ -117,16 +117,16 @@ static void describe_transfer(const struct finished_call *call, struct job *job)
 	uint64_t map_flags = call_number(call, "map_flags");
 
 	for (size_t i = 0; i < COUNT_OF(own); i++) {
-		if (job->purpose == PURPOSE_READ || map_flags & (CL_MAP_READ | CL_MAP_WRITE))
-			set_add_argument(&job->reads, call, own[i]);
-		if (job->purpose == PURPOSE_WRITE || map_flags & ~(uint64_t)CL_MAP_READ)
-			set_add_argument(&job->writes, call, own[i]);
+		if (work->purpose == PURPOSE_READ || map_flags & (CL_MAP_READ | CL_MAP_WRITE))
+			set_add_argument(&work->reads, call, own[i]);
+		if (work->purpose == PURPOSE_WRITE || map_flags & ~(uint64_t)CL_MAP_READ)
+			set_add_argument(&work->writes, call, own[i]);
 	}
 	for (size_t i = 0; i < COUNT_OF(sources); i++) {
-		set_add_argument(&job->reads, call, sources[i]);
-		set_add_argument(&job->writes, call, destinations[i]);
+		set_add_argument(&work->reads, call, sources[i]);
+		set_add_argument(&work->writes, call, destinations[i]);
 	}
-	job->subject = call_number(call, "offset") + call_number(call, "dst_offset");
+	work->identity = call_number(call, "offset") + call_number(call, "dst_offset");
 }
 
 static bool may_write(const struct parameter *parameter, const struct memory_object *memory)
@@ -138,49 +138,49 @@ static bool may_write(const struct parameter *parameter, const struct memory_obj
 }
 
 static void describe_argument(const struct kernel_object *kernel, size_t index, bool reads_source,
-			      struct job *job)
+			      struct work *work)
 {
 	tracking_lock();
 	struct kernel_argument argument = kernel->arguments[index];
 	HELD struct memory_object *memory = object_hold(argument.memory);
 	if (argument.kind == ARG_VALUE && argument.value)
-		job->scalars = checksum_add(job->scalars, argument.value, argument.size);
+		work->scalars = checksum_add(work->scalars, argument.value, argument.size);
 	tracking_unlock();
 
 	if (argument.kind == ARG_EMPTY)
-		job->work_group = with_number(job->work_group, argument.size);
+		work->work_group = with_number(work->work_group, argument.size);
 	if (argument.kind == ARG_POINTER && !memory)
 		memory = allocation_find(argument.address);
 	if (!memory)
 		return;
-	job->subject = with_number(job->subject, note_id(memory->object.note));
-	set_add(&job->reads, memory);
+	work->identity = with_number(work->identity, record_ref_id(memory->object.ref));
+	set_add(&work->reads, memory);
 
 	enum parameter_use use = reads_source ? parameter_use(kernel, index) : USE_UNKNOWN;
 	if (use != USE_NONE && !may_write(&kernel->record.parameters[index], memory))
 		use = USE_READS;
 	if (use != USE_READS && use != USE_NONE)
-		set_add(&job->writes, memory);
+		set_add(&work->writes, memory);
 	if (use == USE_READS || use == USE_UPDATES)
-		set_add(&job->loads, memory);
+		set_add(&work->loads, memory);
 	if (use == USE_STORES_SOME || use == USE_STORES_ALL)
-		set_add(&job->outputs, memory);
+		set_add(&work->outputs, memory);
 	if (use == USE_STORES_ALL && memory == memory->root)
-		set_add(&job->fills, memory);
+		set_add(&work->fills, memory);
 }
 
-static void count_items(const struct finished_call *call, struct job *job)
+static void count_items(const struct finished_call *call, struct work *work)
 {
 	const size_t *global = call_pointer(call, "global_work_size");
 	const size_t *local = call_pointer(call, "local_work_size");
 	uint64_t dimensions = call_number(call, "work_dim");
 
-	job->items = job->least_items = 1;
+	work->items = work->min_items = 1;
 	for (size_t i = 0; global && dimensions <= 3 && i < dimensions; i++) {
 		bool is_rounded = local && local[i] && global[i] % local[i] == 0;
 
-		job->items *= global[i];
-		job->least_items *= is_rounded ? global[i] - local[i] + 1 : global[i];
+		work->items *= global[i];
+		work->min_items *= is_rounded ? global[i] - local[i] + 1 : global[i];
 	}
 }
 
@@ -194,29 +194,29 @@ static uint64_t with_sizes(uint64_t checksum, const struct finished_call *call, 
 	return checksum;
 }
 
-static void describe_launch(const struct finished_call *call, bool reads_source, struct job *job)
+static void describe_launch(const struct finished_call *call, bool reads_source, struct work *work)
 {
-	HELD struct kernel_object *kernel = object_find(OBJECT_KERNEL, job->kernel);
+	HELD struct kernel_object *kernel = object_find(OBJECT_KERNEL, work->kernel);
 
 	if (!kernel)
 		return;
 	/* By name, since the application may rebuild the kernel for the new size. */
-	job->subject = checksum_add(0, kernel->record.name, strlen(kernel->record.name));
-	job->kernel_name = job->subject;
-	count_items(call, job);
-	job->scalars = with_sizes(0, call, "global_work_offset");
-	job->work_group = with_sizes(0, call, "local_work_size");
+	work->identity = checksum_add(0, kernel->record.name, strlen(kernel->record.name));
+	work->kernel_name = work->identity;
+	count_items(call, work);
+	work->scalars = with_sizes(0, call, "global_work_offset");
+	work->work_group = with_sizes(0, call, "local_work_size");
 	for (size_t i = 0; i < kernel->record.parameter_count; i++)
-		describe_argument(kernel, i, reads_source, job);
+		describe_argument(kernel, i, reads_source, work);
 }
 
-/* Whether the function that `lexer` stands just inside has a star in its parameter `index`. */
-static bool declares_pointer(struct lexer lexer, size_t index)
+/* Whether the function that `tokenizer` stands just inside has a star in its parameter `index`. */
+static bool declares_pointer(struct tokenizer tokenizer, size_t index)
 {
 	size_t position = 0, depth = 1;
 
 	for (struct bytes token;
-	     depth && (token = next_token(&lexer)).size && !token_is(token, "#");) {
+	     depth && (token = tokenizer_next(&tokenizer)).size && !token_is(token, "#");) {
 		depth += token_is(token, "(");
 		depth -= token_is(token, ")");
 		position += depth == 1 && token_is(token, ",");
@@ -236,10 +236,11 @@ static bool takes_buffer(const struct kernel_object *kernel, size_t index)
 		return space == CL_KERNEL_ARG_ADDRESS_GLOBAL ||
 		       space == CL_KERNEL_ARG_ADDRESS_CONSTANT;
 
-	struct lexer lexer = lexer_of(program->code);
-	for (struct bytes last = {0}, token; (token = next_token(&lexer)).size; last = token)
+	struct tokenizer tokenizer = tokenizer_new(program->code);
+	for (struct bytes last = {0}, token; (token = tokenizer_next(&tokenizer)).size;
+	     last = token)
 		if (token_is(last, kernel->record.name) && token_is(token, "("))
-			return declares_pointer(lexer, index);
+			return declares_pointer(tokenizer, index);
 	return false;
 }
 
@@ -259,13 +260,13 @@ static bool has_set_null_memory(const struct finished_call *call)
 	return memcmp(value, &(cl_mem){NULL}, sizeof(cl_mem)) == 0 && takes_buffer(kernel, index);
 }
 
-static bool is_pending(enum purpose purpose)
+static bool has_unresolved(enum purpose purpose)
 {
 	bool found = false;
 
 	tracking_lock();
-	for (size_t i = 0; i < pending_count; i++)
-		found |= pending[i].job.purpose == purpose;
+	for (size_t i = 0; i < unresolved_count; i++)
+		found |= unresolved[i].work.purpose == purpose;
 	tracking_unlock();
 	return found;
 }
@@ -288,7 +289,7 @@ static enum purpose missing_object(const struct finished_call *call)
 		return PURPOSE_KERNEL;
 	default:
 		return !call->failed && call->function->purpose == PURPOSE_ARGUMENT &&
-				       is_pending(PURPOSE_MEMORY) && has_set_null_memory(call)
+				       has_unresolved(PURPOSE_MEMORY) && has_set_null_memory(call)
 			       ? PURPOSE_MEMORY
 			       : PURPOSE_INCIDENTAL;
 	}
@@ -304,57 +305,58 @@ static bool is_transfer(enum purpose purpose)
 	return purpose >= PURPOSE_READ && purpose <= PURPOSE_COPY;
 }
 
-static void describe_job(const struct finished_call *call, bool reads_source, struct job *job)
+static void describe_work(const struct finished_call *call, bool reads_source, struct work *work)
 {
-	*job = (struct job){.purpose = call->function->purpose,
-			    .kernel = call_pointer(call, "kernel"),
-			    .missing = missing_object(call)};
-	if (job->purpose == PURPOSE_LAUNCH)
-		describe_launch(call, reads_source, job);
-	else if (job->purpose == PURPOSE_ARGUMENT)
-		job->subject = with_number((uintptr_t)job->kernel, call_number(call, "arg_index"));
-	else if (is_transfer(job->purpose))
-		describe_transfer(call, job);
+	*work = (struct work){.purpose = call->function->purpose,
+			      .kernel = call_pointer(call, "kernel"),
+			      .missing = missing_object(call)};
+	if (work->purpose == PURPOSE_LAUNCH)
+		describe_launch(call, reads_source, work);
+	else if (work->purpose == PURPOSE_ARGUMENT)
+		work->identity =
+			with_number((uintptr_t)work->kernel, call_number(call, "arg_index"));
+	else if (is_transfer(work->purpose))
+		describe_transfer(call, work);
 	else
-		job->subject = checksum_add(0, call->name, strlen(call->name));
+		work->identity = checksum_add(0, call->name, strlen(call->name));
 }
 
-static bool repeats(const struct job *later, const struct job *failed)
+static bool repeats(const struct work *later, const struct work *failed)
 {
-	if (later->subject != failed->subject)
+	if (later->identity != failed->identity)
 		return false;
 	if (is_transfer(failed->purpose))
 		return is_transfer(later->purpose) &&
-		       (failed->writes.count ? sets_meet(&later->writes, &failed->writes)
-					     : sets_meet(&later->reads, &failed->reads));
+		       (failed->writes.count ? sets_intersect(&later->writes, &failed->writes)
+					     : sets_intersect(&later->reads, &failed->reads));
 	/* Other scalars with the same work-group are the next step of a loop. */
 	if (failed->purpose == PURPOSE_LAUNCH)
-		return failed->subject && (later->scalars == failed->scalars ||
-					   later->work_group != failed->work_group);
+		return failed->identity && (later->scalars == failed->scalars ||
+					    later->work_group != failed->work_group);
 	return failed->purpose == PURPOSE_ARGUMENT || failed->purpose == PURPOSE_OTHER;
 }
 
 /* The host's use of what it should have read cannot be seen, so such a failure is no probe. */
-static bool is_for_the_host(const struct job *job)
+static bool is_for_the_host(const struct work *work)
 {
-	return job->purpose == PURPOSE_WAIT || job->purpose == PURPOSE_MAP ||
-	       (is_transfer(job->purpose) && !job->writes.count);
+	return work->purpose == PURPOSE_WAIT || work->purpose == PURPOSE_MAP ||
+	       (is_transfer(work->purpose) && !work->writes.count);
 }
 
-static bool uses(const struct job *later, const struct job *failed)
+static bool uses_result_of(const struct work *later, const struct work *failed)
 {
 	if (failed->purpose == PURPOSE_ARGUMENT)
 		return later->purpose == PURPOSE_LAUNCH && later->kernel == failed->kernel;
 	if (is_for_the_host(failed))
 		return later->purpose == PURPOSE_LAUNCH;
-	return sets_meet(&later->reads, &failed->writes);
+	return sets_intersect(&later->reads, &failed->writes);
 }
 
 /* Whether `later` is another kernel on memory that a refused launch should have written. */
-static bool is_successor(const struct job *later, const struct job *failed)
+static bool is_successor(const struct work *later, const struct work *failed)
 {
 	return failed->purpose == PURPOSE_LAUNCH && later->purpose == PURPOSE_LAUNCH &&
-	       later->kernel_name != failed->kernel_name && uses(later, failed);
+	       later->kernel_name != failed->kernel_name && uses_result_of(later, failed);
 }
 
 /*
@@ -362,133 +364,134 @@ static bool is_successor(const struct job *later, const struct job *failed)
  * that needs what the refused launch should have made is the next stage. Two kernels that both
  * work in place, for example, can be either.
  */
-static enum recovery judge_successor(const struct job *later, const struct job *failed)
+static enum recovery classify_successor(const struct work *later, const struct work *failed)
 {
-	if (!sets_meet(&later->writes, &failed->writes) ||
-	    sets_meet(&later->loads, &failed->outputs))
+	if (!sets_intersect(&later->writes, &failed->writes) ||
+	    sets_intersect(&later->loads, &failed->outputs))
 		return RECOVERY_NONE;
 	/* A fallback would take the inputs too. */
-	if (sets_meet(&later->loads, &failed->writes) && failed->loads.count &&
+	if (sets_intersect(&later->loads, &failed->writes) && failed->loads.count &&
 	    !set_includes(&failed->writes, &failed->loads) &&
 	    set_includes(&failed->writes, &later->reads))
 		return RECOVERY_NONE;
 	if (set_includes(&later->fills, &failed->writes) &&
 	    set_includes(&later->reads, &failed->reads) &&
-	    !sets_meet(&later->loads, &later->writes) && later->scalars == failed->scalars &&
-	    later->items >= failed->least_items)
+	    !sets_intersect(&later->loads, &later->writes) && later->scalars == failed->scalars &&
+	    later->items >= failed->min_items)
 		return RECOVERY_RECOVERED;
 	return RECOVERY_UNCERTAIN;
 }
 
-static bool goes_on(const struct job *later, const struct job *failed)
+static bool moves_on_from(const struct work *later, const struct work *failed)
 {
 	return later->purpose == PURPOSE_LAUNCH ||
 	       (is_creation(failed->purpose) && later->purpose == failed->purpose);
 }
 
-static void set_recovered(struct pending *failure, bool is_recovered)
+static void set_recovered(struct unresolved_failure *failure, bool is_recovered)
 {
 	if (failure->is_recovered != is_recovered)
 		entry_add_unrecovered(failure->entry, is_recovered ? -1 : 1);
 	failure->is_recovered = is_recovered;
 }
 
-static void settle(size_t index, bool is_recovered)
+static void resolve(size_t index, bool is_recovered)
 {
-	set_recovered(&pending[index], is_recovered);
-	memmove(&pending[index], &pending[index + 1], (--pending_count - index) * sizeof *pending);
-	failures_are_pending = pending_count > 0;
+	set_recovered(&unresolved[index], is_recovered);
+	memmove(&unresolved[index], &unresolved[index + 1],
+		(--unresolved_count - index) * sizeof *unresolved);
+	failures_are_unresolved = unresolved_count > 0;
 }
 
 /* The latest failed creation of that kind is the likeliest source of a bad handle. */
 static void blame_creation(enum purpose missing)
 {
-	for (size_t i = pending_count; is_creation(missing) && i--;)
-		if (pending[i].job.purpose == missing) {
-			settle(i, false);
+	for (size_t i = unresolved_count; is_creation(missing) && i--;)
+		if (unresolved[i].work.purpose == missing) {
+			resolve(i, false);
 			return;
 		}
 }
 
-static void settle_by_successor(size_t index, const struct job *later)
+static void resolve_by_successor(size_t index, const struct work *later)
 {
-	struct failure_entry *entry = pending[index].entry;
-	enum recovery recovery = judge_successor(later, &pending[index].job);
+	struct failure_entry *entry = unresolved[index].entry;
+	enum recovery recovery = classify_successor(later, &unresolved[index].work);
 
-	settle(index, recovery == RECOVERY_RECOVERED);
+	resolve(index, recovery == RECOVERY_RECOVERED);
 	if (recovery == RECOVERY_UNCERTAIN)
 		entry_mark_uncertain(entry);
 }
 
-static bool is_any_successor(const struct job *job)
+static bool is_any_successor(const struct work *work)
 {
 	bool found = false;
 
 	tracking_lock();
-	for (size_t i = 0; i < pending_count; i++)
-		found |= is_successor(job, &pending[i].job);
+	for (size_t i = 0; i < unresolved_count; i++)
+		found |= is_successor(work, &unresolved[i].work);
 	tracking_unlock();
 	return found;
 }
 
 void recovery_after_success(const struct finished_call *call)
 {
-	struct job job;
+	struct work work;
 
 	/* Reading the source is too slow for every launch. */
-	describe_job(call, false, &job);
-	if (is_any_successor(&job))
-		describe_job(call, true, &job);
+	describe_work(call, false, &work);
+	if (is_any_successor(&work))
+		describe_work(call, true, &work);
 	tracking_lock();
-	blame_creation(job.missing);
-	for (size_t i = pending_count; i--;) {
-		if (repeats(&job, &pending[i].job))
-			settle(i, true);
-		else if (is_successor(&job, &pending[i].job))
-			settle_by_successor(i, &job);
-		else if (uses(&job, &pending[i].job))
-			settle(i, false);
-		else if (goes_on(&job, &pending[i].job))
-			set_recovered(&pending[i], true);
+	blame_creation(work.missing);
+	for (size_t i = unresolved_count; i--;) {
+		if (repeats(&work, &unresolved[i].work))
+			resolve(i, true);
+		else if (is_successor(&work, &unresolved[i].work))
+			resolve_by_successor(i, &work);
+		else if (uses_result_of(&work, &unresolved[i].work))
+			resolve(i, false);
+		else if (moves_on_from(&work, &unresolved[i].work))
+			set_recovered(&unresolved[i], true);
 		/* The application may clear the output for a fallback that accumulates. */
-		else if (is_transfer(job.purpose) &&
-			 sets_meet(&job.writes, &pending[i].job.outputs))
-			pending[i].job.outputs.count = 0;
+		else if (is_transfer(work.purpose) &&
+			 sets_intersect(&work.writes, &unresolved[i].work.outputs))
+			unresolved[i].work.outputs.count = 0;
 	}
 	tracking_unlock();
 }
 
-static bool is_same_failure(const struct pending *a, const struct pending *b)
+static bool is_same_failure(const struct unresolved_failure *a, const struct unresolved_failure *b)
 {
-	return a->entry == b->entry && a->job.subject == b->job.subject &&
-	       a->job.scalars == b->job.scalars;
+	return a->entry == b->entry && a->work.identity == b->work.identity &&
+	       a->work.scalars == b->work.scalars;
 }
 
 void recovery_after_failure(const struct finished_call *call, struct failure_entry *entry)
 {
-	struct pending failure = {.entry = entry};
+	struct unresolved_failure failure = {.entry = entry};
 	size_t index = 0;
 
 	if (!entry)
 		return;
-	describe_job(call, true, &failure.job);
+	describe_work(call, true, &failure.work);
 	tracking_lock();
-	blame_creation(failure.job.missing);
-	while (index < pending_count && !is_same_failure(&pending[index], &failure))
+	blame_creation(failure.work.missing);
+	while (index < unresolved_count && !is_same_failure(&unresolved[index], &failure))
 		index++;
-	entry_add_unrecovered(entry, index == pending_count || pending[index].is_recovered);
-	if (index == MAX_PENDING) {
-		settle(0, pending[0].is_recovered);
+	entry_add_unrecovered(entry, index == unresolved_count || unresolved[index].is_recovered);
+	if (index == MAX_UNRESOLVED) {
+		resolve(0, unresolved[0].is_recovered);
 		index--;
 	}
-	pending[index] = failure;
-	pending_count = MAX(pending_count, index + 1);
-	failures_are_pending = true;
+	unresolved[index] = failure;
+	unresolved_count = MAX(unresolved_count, index + 1);
+	failures_are_unresolved = true;
 	tracking_unlock();
 }
 
-void recovery_forget(void)
+void recovery_reset_in_child(void)
 {
-	pending_count = 0;
-	failures_are_pending = false;
+	unresolved_count = 0;
+	failures_are_unresolved = false;
 }

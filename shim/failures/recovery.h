@@ -5,4 +5,4 @@
 
 void recovery_after_failure(const struct finished_call *call, struct failure_entry *entry);
 void recovery_after_success(const struct finished_call *call);
-void recovery_forget(void);
+void recovery_reset_in_child(void);

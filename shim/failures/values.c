@@ -17,7 +17,7 @@ const char *sizes_text(const size_t *sizes, size_t count, struct arena *arena)
 static const char *memory_text(const struct memory_object *memory, struct arena *arena)
 {
 	const struct image *image = &memory->record.image;
-	uint64_t id = note_id(memory->object.note);
+	uint64_t id = record_ref_id(memory->object.ref);
 
 	if (memory->record.kind == MEMORY_IMAGE)
 		return arena_printf(arena,
@@ -33,14 +33,14 @@ static const char *handle_text(const void *handle, struct arena *arena)
 
 	switch (object ? object->kind : OBJECT_ANY) {
 	case OBJECT_DEVICE:
-		return object->note
-			       ? arena_strdup(arena, ((struct device *)object->note->record)->name)
+		return object->ref
+			       ? arena_strdup(arena, ((struct device *)object->ref->record)->name)
 			       : NULL;
 	case OBJECT_CONTEXT:
 		return arena_printf(arena, "context %" PRIu64,
 				    ((struct context_object *)object)->id);
 	case OBJECT_QUEUE:
-		return arena_printf(arena, "queue %" PRIu64, note_id(object->note));
+		return arena_printf(arena, "queue %" PRIu64, record_ref_id(object->ref));
 	case OBJECT_MEMORY:
 		return memory_text((struct memory_object *)object, arena);
 	case OBJECT_PROGRAM:
@@ -104,7 +104,7 @@ static const char *value_text(const struct finished_call *call, const char *name
 	return arena_printf(arena, "%" PRId64, (int64_t)value.bits);
 }
 
-void describe_arguments(const struct finished_call *call, struct failed_call *record,
+void argument_text_fill(const struct finished_call *call, struct failed_call *record,
 			struct arena *arena)
 {
 	const char *const *names = call->function->parameters;

@@ -5,7 +5,7 @@
 #include "shim/failures/failures.h"
 
 /* Fills in the record's arguments. Host addresses are left out: they differ from run to run. */
-void describe_arguments(const struct finished_call *call, struct failed_call *record,
+void argument_text_fill(const struct finished_call *call, struct failed_call *record,
 			struct arena *arena);
 /* "64", or "{16, 4}"; `count` is 1 to 3. NULL when memory runs out. */
 const char *sizes_text(const size_t *sizes, size_t count, struct arena *arena);

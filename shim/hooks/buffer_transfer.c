@@ -7,26 +7,26 @@ cl_int hook_clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool b
 				size_t offset, size_t size, void *host, cl_uint count,
 				const cl_event *waits, cl_event *event)
 {
-	struct operation *op =
+	struct command_object *cmd =
 		transfer_read(queue, blocking, buffer_range(buffer, offset, size), host);
-	struct order order = {count, waits, event};
+	struct event_args events = {count, waits, event};
 
-	operation_begin(op, &order);
-	return operation_end(op, driver()->clEnqueueReadBuffer(queue, buffer, blocking, offset,
-							       size, host, ORDER(order)));
+	command_begin(cmd, &events);
+	return command_end(cmd, driver()->clEnqueueReadBuffer(queue, buffer, blocking, offset, size,
+							      host, EVENT_ARGS(events)));
 }
 
 cl_int hook_clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
 				 size_t offset, size_t size, const void *host, cl_uint count,
 				 const cl_event *waits, cl_event *event)
 {
-	struct operation *op =
+	struct command_object *cmd =
 		transfer_write(queue, blocking, buffer_range(buffer, offset, size), host);
-	struct order order = {count, waits, event};
+	struct event_args events = {count, waits, event};
 
-	operation_begin(op, &order);
-	return operation_end(op, driver()->clEnqueueWriteBuffer(queue, buffer, blocking, offset,
-								size, host, ORDER(order)));
+	command_begin(cmd, &events);
+	return command_end(cmd, driver()->clEnqueueWriteBuffer(queue, buffer, blocking, offset,
+							       size, host, EVENT_ARGS(events)));
 }
 
 cl_int hook_clEnqueueCopyBufferP2PAMD(real_clEnqueueCopyBufferP2PAMD *real, cl_command_queue queue,
@@ -34,12 +34,13 @@ cl_int hook_clEnqueueCopyBufferP2PAMD(real_clEnqueueCopyBufferP2PAMD *real, cl_c
 				      size_t size, cl_uint count, const cl_event *waits,
 				      cl_event *event)
 {
-	struct operation *op = transfer_copy(queue, buffer_range(from, from_offset, size),
-					     buffer_range(to, to_offset, size));
-	struct order order = {count, waits, event};
+	struct command_object *cmd = transfer_copy(queue, buffer_range(from, from_offset, size),
+						   buffer_range(to, to_offset, size));
+	struct event_args events = {count, waits, event};
 
-	operation_begin(op, &order);
-	return operation_end(op, real(queue, from, to, from_offset, to_offset, size, ORDER(order)));
+	command_begin(cmd, &events);
+	return command_end(cmd,
+			   real(queue, from, to, from_offset, to_offset, size, EVENT_ARGS(events)));
 }
 
 cl_int hook_clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset,
@@ -54,13 +55,13 @@ cl_int hook_clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const voi
 				size_t pattern_size, size_t offset, size_t size, cl_uint count,
 				const cl_event *waits, cl_event *event)
 {
-	struct operation *op =
+	struct command_object *cmd =
 		transfer_fill(queue, buffer_range(buffer, offset, size), pattern, pattern_size);
-	struct order order = {count, waits, event};
+	struct event_args events = {count, waits, event};
 
-	operation_begin(op, &order);
-	return operation_end(op, driver()->clEnqueueFillBuffer(queue, buffer, pattern, pattern_size,
-							       offset, size, ORDER(order)));
+	command_begin(cmd, &events);
+	return command_end(cmd, driver()->clEnqueueFillBuffer(queue, buffer, pattern, pattern_size,
+							      offset, size, EVENT_ARGS(events)));
 }
 
 cl_int hook_clEnqueueReadBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
@@ -69,14 +70,14 @@ cl_int hook_clEnqueueReadBufferRect(cl_command_queue queue, cl_mem buffer, cl_bo
 				    size_t host_slice, void *host, cl_uint count,
 				    const cl_event *waits, cl_event *event)
 {
-	struct operation *op = transfer_read(
+	struct command_object *cmd = transfer_read(
 		queue, blocking, buffer_rectangle(buffer, origin, size, row, slice), NULL);
-	struct order order = {count, waits, event};
+	struct event_args events = {count, waits, event};
 
-	operation_begin(op, &order);
-	return operation_end(op, driver()->clEnqueueReadBufferRect(
-					 queue, buffer, blocking, origin, host_origin, size, row,
-					 slice, host_row, host_slice, host, ORDER(order)));
+	command_begin(cmd, &events);
+	return command_end(cmd, driver()->clEnqueueReadBufferRect(
+					queue, buffer, blocking, origin, host_origin, size, row,
+					slice, host_row, host_slice, host, EVENT_ARGS(events)));
 }
 
 cl_int hook_clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
@@ -85,16 +86,16 @@ cl_int hook_clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffer, cl_b
 				     size_t host_slice, const void *host, cl_uint count,
 				     const cl_event *waits, cl_event *event)
 {
-	struct operation *op = transfer_write(
+	struct command_object *cmd = transfer_write(
 		queue, blocking, buffer_rectangle(buffer, origin, size, row, slice), NULL);
-	struct place from = buffer_rectangle(NULL, host_origin, size, host_row, host_slice);
-	struct order order = {count, waits, event};
+	struct transfer_end from = buffer_rectangle(NULL, host_origin, size, host_row, host_slice);
+	struct event_args events = {count, waits, event};
 
-	sources_describe(op, (uintptr_t)host + from.bytes.offset, host_row, host_slice);
-	operation_begin(op, &order);
-	return operation_end(op, driver()->clEnqueueWriteBufferRect(
-					 queue, buffer, blocking, origin, host_origin, size, row,
-					 slice, host_row, host_slice, host, ORDER(order)));
+	upload_watch_set_source(cmd, (uintptr_t)host + from.bytes.offset, host_row, host_slice);
+	command_begin(cmd, &events);
+	return command_end(cmd, driver()->clEnqueueWriteBufferRect(
+					queue, buffer, blocking, origin, host_origin, size, row,
+					slice, host_row, host_slice, host, EVENT_ARGS(events)));
 }
 
 cl_int hook_clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem from, cl_mem to,
@@ -103,15 +104,15 @@ cl_int hook_clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem from, cl_mem 
 				    size_t to_row, size_t to_slice, cl_uint count,
 				    const cl_event *waits, cl_event *event)
 {
-	struct operation *op = transfer_copy(
+	struct command_object *cmd = transfer_copy(
 		queue, buffer_rectangle(from, from_origin, size, from_row, from_slice),
 		buffer_rectangle(to, to_origin, size, to_row, to_slice));
-	struct order order = {count, waits, event};
+	struct event_args events = {count, waits, event};
 
-	operation_begin(op, &order);
-	return operation_end(op, driver()->clEnqueueCopyBufferRect(
-					 queue, from, to, from_origin, to_origin, size, from_row,
-					 from_slice, to_row, to_slice, ORDER(order)));
+	command_begin(cmd, &events);
+	return command_end(cmd, driver()->clEnqueueCopyBufferRect(
+					queue, from, to, from_origin, to_origin, size, from_row,
+					from_slice, to_row, to_slice, EVENT_ARGS(events)));
 }
 
 void *hook_clEnqueueMapBuffer(cl_command_queue queue, cl_mem handle, cl_bool blocking,
@@ -119,18 +120,18 @@ void *hook_clEnqueueMapBuffer(cl_command_queue queue, cl_mem handle, cl_bool blo
 			      const cl_event *waits, cl_event *event, cl_int *status_out)
 {
 	HELD struct memory_object *buffer = object_find(OBJECT_MEMORY, handle);
-	struct operation *op =
+	struct command_object *cmd =
 		transfer_map(queue, blocking, flags,
 			     buffer && buffer->record.kind == MEMORY_BUFFER ? buffer : NULL,
 			     region_range(offset, size));
-	struct order order = {count, waits, event};
+	struct event_args events = {count, waits, event};
 	cl_int own_status, *status = status_out ? status_out : &own_status;
 
-	operation_begin(op, &order);
+	command_begin(cmd, &events);
 
 	void *pointer = driver()->clEnqueueMapBuffer(queue, handle, blocking, flags, offset, size,
-						     ORDER(order), status);
-	transfer_mapped(op, *status, flags, pointer);
+						     EVENT_ARGS(events), status);
+	transfer_map_end(cmd, *status, flags, pointer);
 	return pointer;
 }
 
@@ -138,23 +139,23 @@ cl_int hook_clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem handle, void 
 				    cl_uint count, const cl_event *waits, cl_event *event)
 {
 	HELD struct memory_object *memory = object_find(OBJECT_MEMORY, handle);
-	struct operation *op = transfer_unmap(queue, memory, pointer);
-	struct order order = {count, waits, event};
+	struct command_object *cmd = transfer_unmap(queue, memory, pointer);
+	struct event_args events = {count, waits, event};
 
-	operation_begin(op, &order);
-	return transfer_unmapped(
-		op, driver()->clEnqueueUnmapMemObject(queue, handle, pointer, ORDER(order)), memory,
-		pointer);
+	command_begin(cmd, &events);
+	return transfer_unmap_end(
+		cmd, driver()->clEnqueueUnmapMemObject(queue, handle, pointer, EVENT_ARGS(events)),
+		memory, pointer);
 }
 
 cl_int hook_clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint memory_count,
 				       const cl_mem *memories, cl_mem_migration_flags flags,
 				       cl_uint count, const cl_event *waits, cl_event *event)
 {
-	struct operation *op = operation_new(COMMAND_OTHER, queue, CL_FALSE);
-	struct order order = {count, waits, event};
+	struct command_object *cmd = command_new(COMMAND_OTHER, queue, CL_FALSE);
+	struct event_args events = {count, waits, event};
 
-	operation_begin(op, &order);
-	return operation_end(op, driver()->clEnqueueMigrateMemObjects(queue, memory_count, memories,
-								      flags, ORDER(order)));
+	command_begin(cmd, &events);
+	return command_end(cmd, driver()->clEnqueueMigrateMemObjects(queue, memory_count, memories,
+								     flags, EVENT_ARGS(events)));
 }

@@ -6,7 +6,7 @@
 #include "shim/objects/kernel.h"
 #include "shim/ways/parameters.h"
 
-#define WORD(type, index) ((type)step->words[index])
+#define WORD(type, index) ((type)buffered->words[index])
 #define MEMORY(index) WORD(cl_mem, index)
 #define ARRAY(index) WORD(const size_t *, index)
 
@@ -45,20 +45,21 @@ cl_int hook_clFinalizeCommandBufferKHR(real_clFinalizeCommandBufferKHR *real, vo
 	return status;
 }
 
-static struct range range_of(const struct step *step)
+static struct ndrange range_of(const struct buffered_command *buffered)
 {
-	return (struct range){WORD(cl_uint, 0), ARRAY(1), ARRAY(2), ARRAY(3)};
+	return (struct ndrange){WORD(cl_uint, 0), ARRAY(1), ARRAY(2), ARRAY(3)};
 }
 
-static cl_int run_launch(const struct step *step, cl_command_queue queue, struct order order)
+static cl_int run_launch(const struct buffered_command *buffered, cl_command_queue queue,
+			 struct event_args events)
 {
-	struct range range = range_of(step);
+	struct ndrange range = range_of(buffered);
 
-	return hook_clEnqueueNDRangeKernel(queue, step->kernel, range.dimensions, range.offset,
-					   range.global, range.local, ORDER(order));
+	return hook_clEnqueueNDRangeKernel(queue, buffered->kernel, range.dimensions, range.offset,
+					   range.global, range.local, EVENT_ARGS(events));
 }
 
-static void keep_arguments(struct command_buffer_object *buffer, cl_kernel handle)
+static void retain_arguments(struct command_buffer_object *buffer, cl_kernel handle)
 {
 	HELD struct kernel_object *kernel = object_find(OBJECT_KERNEL, handle);
 
@@ -66,7 +67,7 @@ static void keep_arguments(struct command_buffer_object *buffer, cl_kernel handl
 		const struct memory_object *memory = kernel->arguments[i].memory;
 
 		if (memory && object_is_alive(memory))
-			command_buffer_keeps(buffer, memory->object.handle);
+			command_buffer_retain_memory(buffer, memory->object.handle);
 	}
 }
 
@@ -85,7 +86,7 @@ cl_int hook_clCommandNDRangeKernelKHR(real_clCommandNDRangeKernelKHR *real, void
 	if (!buffer || status != CL_SUCCESS)
 		return status;
 
-	struct step step = {
+	struct buffered_command buffered = {
 		run_launch,
 		{dimensions, command_buffer_copy(buffer, offset, size),
 		 command_buffer_copy(buffer, global, size),
@@ -94,75 +95,75 @@ cl_int hook_clCommandNDRangeKernelKHR(real_clCommandNDRangeKernelKHR *real, void
 	};
 	if (mutable_handle)
 		buffer->unsupported = "its command buffer can be changed after it is finalized";
-	if (!step.kernel)
+	if (!buffered.kernel)
 		buffer->unsupported = "a kernel of its command buffer could not be cloned";
-	keep_arguments(buffer, step.kernel);
-	command_buffer_add(buffer, step);
+	retain_arguments(buffer, buffered.kernel);
+	command_buffer_add(buffer, buffered);
 	return status;
 }
 
-static cl_int run_clCommandCopyBufferKHR(const struct step *step, cl_command_queue queue,
-					 struct order order)
+static cl_int run_clCommandCopyBufferKHR(const struct buffered_command *buffered,
+					 cl_command_queue queue, struct event_args events)
 {
-	return hook_clEnqueueCopyBuffer(queue, MEMORY(0), MEMORY(1), step->words[2], step->words[3],
-					step->words[4], ORDER(order));
+	return hook_clEnqueueCopyBuffer(queue, MEMORY(0), MEMORY(1), buffered->words[2],
+					buffered->words[3], buffered->words[4], EVENT_ARGS(events));
 }
 
-static cl_int run_clCommandCopyBufferRectKHR(const struct step *step, cl_command_queue queue,
-					     struct order order)
+static cl_int run_clCommandCopyBufferRectKHR(const struct buffered_command *buffered,
+					     cl_command_queue queue, struct event_args events)
 {
-	return hook_clEnqueueCopyBufferRect(queue, MEMORY(0), MEMORY(1), ARRAY(2), ARRAY(3),
-					    ARRAY(4), step->words[5], step->words[6],
-					    step->words[7], step->words[8], ORDER(order));
+	return hook_clEnqueueCopyBufferRect(
+		queue, MEMORY(0), MEMORY(1), ARRAY(2), ARRAY(3), ARRAY(4), buffered->words[5],
+		buffered->words[6], buffered->words[7], buffered->words[8], EVENT_ARGS(events));
 }
 
-static cl_int run_clCommandCopyBufferToImageKHR(const struct step *step, cl_command_queue queue,
-						struct order order)
+static cl_int run_clCommandCopyBufferToImageKHR(const struct buffered_command *buffered,
+						cl_command_queue queue, struct event_args events)
 {
-	return hook_clEnqueueCopyBufferToImage(queue, MEMORY(0), MEMORY(1), step->words[2],
-					       ARRAY(3), ARRAY(4), ORDER(order));
+	return hook_clEnqueueCopyBufferToImage(queue, MEMORY(0), MEMORY(1), buffered->words[2],
+					       ARRAY(3), ARRAY(4), EVENT_ARGS(events));
 }
 
-static cl_int run_clCommandCopyImageKHR(const struct step *step, cl_command_queue queue,
-					struct order order)
+static cl_int run_clCommandCopyImageKHR(const struct buffered_command *buffered,
+					cl_command_queue queue, struct event_args events)
 {
 	return hook_clEnqueueCopyImage(queue, MEMORY(0), MEMORY(1), ARRAY(2), ARRAY(3), ARRAY(4),
-				       ORDER(order));
+				       EVENT_ARGS(events));
 }
 
-static cl_int run_clCommandCopyImageToBufferKHR(const struct step *step, cl_command_queue queue,
-						struct order order)
+static cl_int run_clCommandCopyImageToBufferKHR(const struct buffered_command *buffered,
+						cl_command_queue queue, struct event_args events)
 {
 	return hook_clEnqueueCopyImageToBuffer(queue, MEMORY(0), MEMORY(1), ARRAY(2), ARRAY(3),
-					       step->words[4], ORDER(order));
+					       buffered->words[4], EVENT_ARGS(events));
 }
 
-static cl_int run_clCommandFillBufferKHR(const struct step *step, cl_command_queue queue,
-					 struct order order)
+static cl_int run_clCommandFillBufferKHR(const struct buffered_command *buffered,
+					 cl_command_queue queue, struct event_args events)
 {
-	return hook_clEnqueueFillBuffer(queue, MEMORY(0), WORD(void *, 1), step->words[2],
-					step->words[3], step->words[4], ORDER(order));
+	return hook_clEnqueueFillBuffer(queue, MEMORY(0), WORD(void *, 1), buffered->words[2],
+					buffered->words[3], buffered->words[4], EVENT_ARGS(events));
 }
 
-static cl_int run_clCommandFillImageKHR(const struct step *step, cl_command_queue queue,
-					struct order order)
+static cl_int run_clCommandFillImageKHR(const struct buffered_command *buffered,
+					cl_command_queue queue, struct event_args events)
 {
 	return hook_clEnqueueFillImage(queue, MEMORY(0), WORD(void *, 1), ARRAY(2), ARRAY(3),
-				       ORDER(order));
+				       EVENT_ARGS(events));
 }
 
-static cl_int run_clCommandSVMMemcpyKHR(const struct step *step, cl_command_queue queue,
-					struct order order)
+static cl_int run_clCommandSVMMemcpyKHR(const struct buffered_command *buffered,
+					cl_command_queue queue, struct event_args events)
 {
 	return hook_clEnqueueSVMMemcpy(queue, CL_FALSE, WORD(void *, 0), WORD(void *, 1),
-				       step->words[2], ORDER(order));
+				       buffered->words[2], EVENT_ARGS(events));
 }
 
-static cl_int run_clCommandSVMMemFillKHR(const struct step *step, cl_command_queue queue,
-					 struct order order)
+static cl_int run_clCommandSVMMemFillKHR(const struct buffered_command *buffered,
+					 cl_command_queue queue, struct event_args events)
 {
-	return hook_clEnqueueSVMMemFill(queue, WORD(void *, 0), WORD(void *, 1), step->words[2],
-					step->words[3], ORDER(order));
+	return hook_clEnqueueSVMMemFill(queue, WORD(void *, 0), WORD(void *, 1), buffered->words[2],
+					buffered->words[3], EVENT_ARGS(events));
 }
 
 /*
@@ -187,7 +188,8 @@ static size_t colour_size(cl_mem handle)
 								      : sizeof(cl_float4);
 }
 
-static void add_transfer(const uintptr_t *words, const char *shape, struct step step)
+static void add_transfer(const uintptr_t *words, const char *shape,
+			 struct buffered_command buffered)
 {
 	HELD struct command_buffer_object *buffer =
 		object_find(OBJECT_COMMAND_BUFFER, (void *)words[0]);
@@ -201,12 +203,12 @@ static void add_transfer(const uintptr_t *words, const char *shape, struct step 
 			      : shape[i] == 'C' ? colour_size((cl_mem)words[0])
 						: 0;
 
-		step.words[i] =
+		buffered.words[i] =
 			size ? command_buffer_copy(buffer, (void *)words[i], size) : words[i];
 		if (shape[i] == 'M')
-			command_buffer_keeps(buffer, (cl_mem)words[i]);
+			command_buffer_retain_memory(buffer, (cl_mem)words[i]);
 	}
-	command_buffer_add(buffer, step);
+	command_buffer_add(buffer, buffered);
 }
 
 #define TRANSFER_HOOK(name, result, ...) \
@@ -215,7 +217,7 @@ static void add_transfer(const uintptr_t *words, const char *shape, struct step 
 		result status = real(ARGUMENTS(__VA_ARGS__)); \
 		if (status == CL_SUCCESS) \
 			add_transfer((const uintptr_t[]){ARGUMENTS(__VA_ARGS__)}, SHAPE_##name, \
-				     (struct step){.run = run_##name}); \
+				     (struct buffered_command){.run = run_##name}); \
 		return status; \
 	}
 
@@ -223,11 +225,12 @@ COMMAND_BUFFER_TRANSFERS(TRANSFER_HOOK)
 
 static void skip_launches(const struct command_buffer_object *buffer, cl_command_queue queue)
 {
-	for (size_t i = 0; i < buffer->step_count; i++) {
-		const struct step *step = &buffer->steps[i];
+	for (size_t i = 0; i < buffer->command_count; i++) {
+		const struct buffered_command *buffered = &buffer->commands[i];
 
-		if (step->run == run_launch)
-			launch_skip(queue, step->kernel, range_of(step), buffer->unsupported);
+		if (buffered->run == run_launch)
+			launch_skip(queue, buffered->kernel, range_of(buffered),
+				    buffer->unsupported);
 	}
 }
 
@@ -237,24 +240,24 @@ cl_int hook_clEnqueueCommandBufferKHR(real_clEnqueueCommandBufferKHR *real, cl_u
 {
 	HELD struct command_buffer_object *buffer = object_find(OBJECT_COMMAND_BUFFER, handle);
 	cl_command_queue queue = queue_count && queues ? queues[0] : buffer ? buffer->queue : NULL;
-	struct order order = {count, waits, event};
+	struct event_args events = {count, waits, event};
 
-	if (buffer && buffer->finalized && !buffer->unsupported && buffer->step_count &&
+	if (buffer && buffer->finalized && !buffer->unsupported && buffer->command_count &&
 	    queue_count == (queues ? 1 : 0) && journal_is_open())
-		return command_buffer_run(buffer, queue, order);
+		return command_buffer_run(buffer, queue, events);
 
 	/* What it touches is not known, so nothing may count on running alone meanwhile. */
-	struct operation *op = operation_new(COMMAND_OTHER, queue, CL_FALSE);
-	if (op) {
-		op->opaque = true;
-		op->record.marks |= MARK_UNSEEN_ORDER;
+	struct command_object *cmd = command_new(COMMAND_OTHER, queue, CL_FALSE);
+	if (cmd) {
+		cmd->is_gate = true;
+		cmd->record.marks |= MARK_UNSEEN_ORDER;
 	}
-	operation_begin(op, &order);
+	command_begin(cmd, &events);
 
-	cl_int status = operation_end(op, real(queue_count, queues, handle, ORDER(order)));
+	cl_int status = command_end(cmd, real(queue_count, queues, handle, EVENT_ARGS(events)));
 	if (status == CL_SUCCESS && buffer && buffer->unsupported)
 		skip_launches(buffer, queue);
 	if (status == CL_SUCCESS && (!buffer || buffer->object.changed_by))
-		unknown_work_count(NULL, NULL);
+		unknown_work_record(NULL, NULL);
 	return status;
 }

@@ -27,18 +27,18 @@ cl_event hook_clCreateUserEvent(cl_context context, cl_int *status)
 {
 	cl_event event = driver()->clCreateUserEvent(context, status);
 
-	host_made_user_event(event);
+	host_record_user_event(event);
 	return event;
 }
 
 cl_int hook_clSetUserEventStatus(cl_event event, cl_int execution_status)
 {
-	struct operation *watched = host_sets_user_event(event, execution_status);
-	this_call.callbacks_welcome = true;
+	struct command_object *supervised = host_record_set_user_event(event, execution_status);
+	this_call.callbacks_expected = true;
 
 	cl_int status = driver()->clSetUserEventStatus(event, execution_status);
-	this_call.callbacks_welcome = false;
-	patience_await(watched);
+	this_call.callbacks_expected = false;
+	wait_limit_await_supervised(supervised);
 	return status;
 }
 
@@ -49,38 +49,38 @@ cl_int hook_clSetEventCallback(cl_event event, cl_int type, event_callback *func
 
 cl_int hook_clWaitForEvents(cl_uint count, const cl_event *events)
 {
-	sources_end_for_event();
-	callbacks_run_here();
-	this_call.callbacks_welcome = true;
+	upload_watch_end_for_event();
+	callbacks_run_on_caller();
+	this_call.callbacks_expected = true;
 	call_set_cancellable(true);
 
 	cl_int status = driver()->clWaitForEvents(count, events);
 	call_set_cancellable(false);
 	if (status == CL_SUCCESS || status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
 		host_await_reads(count, events, status == CL_SUCCESS);
-	this_call.callbacks_welcome = false;
+	this_call.callbacks_expected = false;
 	if (status == CL_SUCCESS)
-		host_saw(count, events);
+		host_record_wait(count, events);
 	else
-		landing_collect();
-	host_resumes();
+		completion_collect();
+	host_after_wait();
 	return status;
 }
 
 /* The application may free or overwrite the memory as soon as it sees the command complete. */
 static void report_completion(const struct event_object *event, cl_int *status)
 {
-	HELD struct operation *op = flights_find(event->command);
+	HELD struct command_object *cmd = pending_find(event->command);
 	cl_event handle = event->object.handle;
 
-	if (op && !landing_await(op, 0)) {
+	if (cmd && !completion_await_for(cmd, 0)) {
 		*status = CL_RUNNING;
 		return;
 	}
-	if (op)
-		landing_finish(op);
-	host_saw(1, &handle);
-	callbacks_run_here();
+	if (cmd)
+		completion_finish(cmd);
+	host_record_wait(1, &handle);
+	callbacks_run_on_caller();
 }
 
 cl_int hook_clGetEventInfo(cl_event handle, cl_event_info query, size_t size, void *value,
@@ -96,8 +96,8 @@ cl_int hook_clGetEventInfo(cl_event handle, cl_event_info query, size_t size, vo
 	if (is_complete && event)
 		report_completion(event, value);
 	else if (is_complete)
-		host_saw(1, &handle);
-	if (event && query == CL_EVENT_COMMAND_TYPE && event->first_piece)
+		host_record_wait(1, &handle);
+	if (event && query == CL_EVENT_COMMAND_TYPE && event->first_command_event)
 		*(cl_command_type *)value = COMMAND_TYPE_COMMAND_BUFFER;
 	return status;
 }
@@ -107,66 +107,67 @@ cl_int hook_clGetEventProfilingInfo(cl_event handle, cl_profiling_info query, si
 {
 	HELD struct event_object *event = object_find(OBJECT_EVENT, handle);
 
-	if (event && event->first_piece && query < CL_PROFILING_COMMAND_END)
-		handle = event->first_piece;
+	if (event && event->first_command_event && query < CL_PROFILING_COMMAND_END)
+		handle = event->first_command_event;
 	return driver()->clGetEventProfilingInfo(handle, query, size, value, size_out);
 }
 
 cl_int hook_clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint count,
 					const cl_event *waits, cl_event *event)
 {
-	struct operation *op = operation_new(COMMAND_MARKER, queue, CL_FALSE);
-	struct order order = {count, waits, event};
+	struct command_object *cmd = command_new(COMMAND_MARKER, queue, CL_FALSE);
+	struct event_args events = {count, waits, event};
 
-	operation_begin(op, &order);
-	return operation_end(op, driver()->clEnqueueMarkerWithWaitList(queue, ORDER(order)));
+	command_begin(cmd, &events);
+	return command_end(cmd, driver()->clEnqueueMarkerWithWaitList(queue, EVENT_ARGS(events)));
 }
 
 cl_int hook_clEnqueueBarrierWithWaitList(cl_command_queue queue, cl_uint count,
 					 const cl_event *waits, cl_event *event)
 {
-	struct operation *op = operation_new(COMMAND_BARRIER, queue, CL_FALSE);
-	struct order order = {count, waits, event};
+	struct command_object *cmd = command_new(COMMAND_BARRIER, queue, CL_FALSE);
+	struct event_args events = {count, waits, event};
 
-	operation_begin(op, &order);
-	return operation_end(op, driver()->clEnqueueBarrierWithWaitList(queue, ORDER(order)));
+	command_begin(cmd, &events);
+	return command_end(cmd, driver()->clEnqueueBarrierWithWaitList(queue, EVENT_ARGS(events)));
 }
 
 cl_int hook_clEnqueueMarker(cl_command_queue queue, cl_event *event)
 {
-	struct operation *op = operation_new(COMMAND_MARKER, queue, CL_FALSE);
+	struct command_object *cmd = command_new(COMMAND_MARKER, queue, CL_FALSE);
 
-	operation_begin(op, &(struct order){.event = event});
-	return operation_end(op, driver()->clEnqueueMarker(queue, event));
+	command_begin(cmd, &(struct event_args){.event = event});
+	return command_end(cmd, driver()->clEnqueueMarker(queue, event));
 }
 
 cl_int hook_clEnqueueBarrier(cl_command_queue queue)
 {
-	struct operation *op = operation_new(COMMAND_BARRIER, queue, CL_FALSE);
+	struct command_object *cmd = command_new(COMMAND_BARRIER, queue, CL_FALSE);
 
-	operation_begin(op, &(struct order){0});
-	return operation_end(op, driver()->clEnqueueBarrier(queue));
+	command_begin(cmd, &(struct event_args){0});
+	return command_end(cmd, driver()->clEnqueueBarrier(queue));
 }
 
 cl_int hook_clEnqueueWaitForEvents(cl_command_queue queue, cl_uint count, const cl_event *waits)
 {
-	struct operation *op = operation_new(COMMAND_BARRIER, queue, CL_FALSE);
-	struct order order = {count, waits, NULL};
+	struct command_object *cmd = command_new(COMMAND_BARRIER, queue, CL_FALSE);
+	struct event_args events = {count, waits, NULL};
 
-	operation_begin(op, &order);
-	return operation_end(op, driver()->clEnqueueWaitForEvents(queue, order.count, order.waits));
+	command_begin(cmd, &events);
+	return command_end(cmd,
+			   driver()->clEnqueueWaitForEvents(queue, events.count, events.waits));
 }
 
 /* Semaphores and signals order commands across queues, and with work outside OpenCL. */
-static struct operation *signalling_new(cl_command_queue queue, bool waits)
+static struct command_object *signalling_new(cl_command_queue queue, bool waits)
 {
-	struct operation *op = operation_new(COMMAND_OTHER, queue, CL_FALSE);
+	struct command_object *cmd = command_new(COMMAND_OTHER, queue, CL_FALSE);
 
-	if (op) {
-		op->opaque = waits;
-		op->record.marks |= MARK_UNSEEN_ORDER;
+	if (cmd) {
+		cmd->is_gate = waits;
+		cmd->record.marks |= MARK_UNSEEN_ORDER;
 	}
-	return op;
+	return cmd;
 }
 
 cl_int hook_clEnqueueWaitSemaphoresKHR(real_clEnqueueWaitSemaphoresKHR *real,
@@ -174,11 +175,12 @@ cl_int hook_clEnqueueWaitSemaphoresKHR(real_clEnqueueWaitSemaphoresKHR *real,
 				       const void *semaphores, const cl_ulong *payloads,
 				       cl_uint count, const cl_event *waits, cl_event *event)
 {
-	struct operation *op = signalling_new(queue, true);
-	struct order order = {count, waits, event};
+	struct command_object *cmd = signalling_new(queue, true);
+	struct event_args events = {count, waits, event};
 
-	operation_begin(op, &order);
-	return operation_end(op, real(queue, semaphore_count, semaphores, payloads, ORDER(order)));
+	command_begin(cmd, &events);
+	return command_end(cmd,
+			   real(queue, semaphore_count, semaphores, payloads, EVENT_ARGS(events)));
 }
 
 cl_int hook_clEnqueueSignalSemaphoresKHR(real_clEnqueueSignalSemaphoresKHR *real,
@@ -186,31 +188,32 @@ cl_int hook_clEnqueueSignalSemaphoresKHR(real_clEnqueueSignalSemaphoresKHR *real
 					 const void *semaphores, const cl_ulong *payloads,
 					 cl_uint count, const cl_event *waits, cl_event *event)
 {
-	struct operation *op = signalling_new(queue, false);
-	struct order order = {count, waits, event};
+	struct command_object *cmd = signalling_new(queue, false);
+	struct event_args events = {count, waits, event};
 
-	operation_begin(op, &order);
-	return operation_end(op, real(queue, semaphore_count, semaphores, payloads, ORDER(order)));
+	command_begin(cmd, &events);
+	return command_end(cmd,
+			   real(queue, semaphore_count, semaphores, payloads, EVENT_ARGS(events)));
 }
 
 cl_int hook_clEnqueueWaitSignalAMD(real_clEnqueueWaitSignalAMD *real, cl_command_queue queue,
 				   cl_mem memory, cl_uint value, cl_uint count,
 				   const cl_event *waits, cl_event *event)
 {
-	struct operation *op = signalling_new(queue, true);
-	struct order order = {count, waits, event};
+	struct command_object *cmd = signalling_new(queue, true);
+	struct event_args events = {count, waits, event};
 
-	operation_begin(op, &order);
-	return operation_end(op, real(queue, memory, value, ORDER(order)));
+	command_begin(cmd, &events);
+	return command_end(cmd, real(queue, memory, value, EVENT_ARGS(events)));
 }
 
 cl_int hook_clEnqueueWriteSignalAMD(real_clEnqueueWriteSignalAMD *real, cl_command_queue queue,
 				    cl_mem memory, cl_uint value, cl_ulong offset, cl_uint count,
 				    const cl_event *waits, cl_event *event)
 {
-	struct operation *op = signalling_new(queue, false);
-	struct order order = {count, waits, event};
+	struct command_object *cmd = signalling_new(queue, false);
+	struct event_args events = {count, waits, event};
 
-	operation_begin(op, &order);
-	return operation_end(op, real(queue, memory, value, offset, ORDER(order)));
+	command_begin(cmd, &events);
+	return command_end(cmd, real(queue, memory, value, offset, EVENT_ARGS(events)));
 }

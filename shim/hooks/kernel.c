@@ -221,24 +221,26 @@ cl_int hook_clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_
 				   const size_t *offset, const size_t *global, const size_t *local,
 				   cl_uint count, const cl_event *waits, cl_event *event)
 {
-	struct operation *op =
-		launch_new(queue, kernel, (struct range){dimensions, offset, global, local});
-	struct order order = {count, waits, event};
+	struct command_object *cmd =
+		launch_new(queue, kernel, (struct ndrange){dimensions, offset, global, local});
+	struct event_args events = {count, waits, event};
 
-	operation_begin(op, &order);
-	return operation_end(op, driver()->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset,
-								  global, local, ORDER(order)));
+	command_begin(cmd, &events);
+	return command_end(cmd,
+			   driver()->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset,
+							    global, local, EVENT_ARGS(events)));
 }
 
 cl_int hook_clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint count,
 			  const cl_event *waits, cl_event *event)
 {
 	static const size_t one = 1;
-	struct operation *op = launch_new(queue, kernel, (struct range){1, NULL, &one, &one});
-	struct order order = {count, waits, event};
+	struct command_object *cmd =
+		launch_new(queue, kernel, (struct ndrange){1, NULL, &one, &one});
+	struct event_args events = {count, waits, event};
 
-	operation_begin(op, &order);
-	return operation_end(op, driver()->clEnqueueTask(queue, kernel, ORDER(order)));
+	command_begin(cmd, &events);
+	return command_end(cmd, driver()->clEnqueueTask(queue, kernel, EVENT_ARGS(events)));
 }
 
 cl_int hook_clEnqueueNativeKernel(cl_command_queue queue, native_function *function, void *block,
@@ -246,18 +248,18 @@ cl_int hook_clEnqueueNativeKernel(cl_command_queue queue, native_function *funct
 				  const void **places, cl_uint count, const cl_event *waits,
 				  cl_event *event)
 {
-	struct operation *op = launch_new_native(queue);
-	struct order order = {count, waits, event};
+	struct command_object *cmd = launch_new_native(queue);
+	struct event_args events = {count, waits, event};
 
 	for (cl_uint i = 0; buffers && i < buffer_count; i++) {
 		HELD struct memory_object *buffer = object_find(OBJECT_MEMORY, buffers[i]);
 
 		if (buffer)
-			operation_touch(op, buffer, memory_whole(buffer), ACCESS_BOTH,
-					KEEP_NOTHING);
+			command_add_access(cmd, buffer, memory_whole(buffer), ACCESS_BOTH,
+					   KEEP_NOTHING);
 	}
-	operation_begin(op, &order);
-	return operation_end(op, driver()->clEnqueueNativeKernel(queue, function, block, size,
-								 buffer_count, buffers, places,
-								 ORDER(order)));
+	command_begin(cmd, &events);
+	return command_end(cmd, driver()->clEnqueueNativeKernel(queue, function, block, size,
+								buffer_count, buffers, places,
+								EVENT_ARGS(events)));
 }

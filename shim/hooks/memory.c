@@ -46,8 +46,8 @@ static bool track_if_unknown(cl_mem handle, cl_context context, cl_mem_flags fla
 	return reason != NULL;
 }
 
-static cl_mem made_buffer(cl_mem handle, cl_context context, const cl_ulong *properties,
-			  cl_mem_flags flags, size_t size, const void *host)
+static cl_mem track_buffer(cl_mem handle, cl_context context, const cl_ulong *properties,
+			   cl_mem_flags flags, size_t size, const void *host)
 {
 	if (track_if_unknown(handle, context, flags, properties))
 		return handle;
@@ -57,8 +57,8 @@ static cl_mem made_buffer(cl_mem handle, cl_context context, const cl_ulong *pro
 	if (buffer && properties && *properties)
 		buffer->root->is_exposed = true;
 	if (buffer && flags & HAS_HOST_DATA) {
-		memory_note_host_data(buffer, region_range(0, size));
-		host_created(buffer, host, region_range(0, size));
+		memory_mark_host_data(buffer, region_range(0, size));
+		host_record_creation(buffer, host, region_range(0, size));
 	}
 	return handle;
 }
@@ -66,8 +66,8 @@ static cl_mem made_buffer(cl_mem handle, cl_context context, const cl_ulong *pro
 cl_mem hook_clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
 			   cl_int *status)
 {
-	return made_buffer(driver()->clCreateBuffer(context, flags, size, host, status), context,
-			   NULL, flags, size, host);
+	return track_buffer(driver()->clCreateBuffer(context, flags, size, host, status), context,
+			    NULL, flags, size, host);
 }
 
 cl_mem hook_clCreateBufferWithProperties(cl_context context, const cl_mem_properties *properties,
@@ -89,14 +89,14 @@ cl_mem hook_clCreateBufferWithPropertiesINTEL(real_clCreateBufferWithPropertiesI
 	/* The flags may have come among the properties. */
 	if (buffer && properties)
 		driver()->clGetMemObjectInfo(buffer, CL_MEM_FLAGS, sizeof flags, &flags, NULL);
-	return made_buffer(buffer, context, properties, flags, size, host);
+	return track_buffer(buffer, context, properties, flags, size, host);
 }
 
 cl_mem hook_clCreateBufferNV(real_clCreateBufferNV *real, cl_context context, cl_mem_flags flags,
 			     cl_bitfield placement, size_t size, void *host, cl_int *status)
 {
-	return made_buffer(real(context, flags, placement, size, host, status), context, NULL,
-			   flags, size, host);
+	return track_buffer(real(context, flags, placement, size, host, status), context, NULL,
+			    flags, size, host);
 }
 
 cl_mem hook_clCreateSubBuffer(cl_mem parent, cl_mem_flags flags, cl_buffer_create_type type,
@@ -107,7 +107,7 @@ cl_mem hook_clCreateSubBuffer(cl_mem parent, cl_mem_flags flags, cl_buffer_creat
 	if (type == CL_BUFFER_CREATE_TYPE_REGION && !(flags & ~KNOWN_FLAGS))
 		sub_buffer_track(buffer, parent, flags, region);
 	else
-		object_forget(buffer);
+		object_unregister(buffer);
 	return buffer;
 }
 
@@ -126,9 +126,9 @@ static struct region host_layout(const struct memory_object *image,
 	return layout;
 }
 
-static cl_mem made_image(cl_mem handle, cl_context context, const cl_ulong *properties,
-			 cl_mem_flags flags, const cl_image_format *format,
-			 const cl_image_desc *description, const void *host)
+static cl_mem track_image(cl_mem handle, cl_context context, const cl_ulong *properties,
+			  cl_mem_flags flags, const cl_image_format *format,
+			  const cl_image_desc *description, const void *host)
 {
 	if (track_if_unknown(handle, context, flags, properties))
 		return handle;
@@ -140,14 +140,14 @@ static cl_mem made_image(cl_mem handle, cl_context context, const cl_ulong *prop
 	HELD struct memory_object *image =
 		image_track(handle, context, flags, format, description, host);
 	if (image && flags & HAS_HOST_DATA)
-		host_created(image, host, host_layout(image, description));
+		host_record_creation(image, host, host_layout(image, description));
 	return handle;
 }
 
 cl_mem hook_clCreateImage(cl_context context, cl_mem_flags flags, const cl_image_format *format,
 			  const cl_image_desc *description, void *host, cl_int *status)
 {
-	return made_image(
+	return track_image(
 		driver()->clCreateImage(context, flags, format, description, host, status), context,
 		NULL, flags, format, description, host);
 }
@@ -160,7 +160,7 @@ cl_mem hook_clCreateImageWithProperties(cl_context context, const cl_mem_propert
 	cl_mem image = driver()->clCreateImageWithProperties(context, properties, flags, format,
 							     description, host, status);
 
-	return made_image(image, context, properties, flags, format, description, host);
+	return track_image(image, context, properties, flags, format, description, host);
 }
 
 cl_mem hook_clCreateImage2D(cl_context context, cl_mem_flags flags, const cl_image_format *format,
@@ -172,7 +172,7 @@ cl_mem hook_clCreateImage2D(cl_context context, cl_mem_flags flags, const cl_ima
 	cl_image_desc description = {CL_MEM_OBJECT_IMAGE2D, width, height,
 				     .image_row_pitch = row_pitch};
 
-	return made_image(image, context, NULL, flags, format, &description, host);
+	return track_image(image, context, NULL, flags, format, &description, host);
 }
 
 cl_mem hook_clCreateImage3D(cl_context context, cl_mem_flags flags, const cl_image_format *format,
@@ -185,7 +185,7 @@ cl_mem hook_clCreateImage3D(cl_context context, cl_mem_flags flags, const cl_ima
 		CL_MEM_OBJECT_IMAGE3D,		 width, height, depth, .image_row_pitch = row_pitch,
 		.image_slice_pitch = slice_pitch};
 
-	return made_image(image, context, NULL, flags, format, &description, host);
+	return track_image(image, context, NULL, flags, format, &description, host);
 }
 
 cl_mem hook_clCreatePipe(cl_context context, cl_mem_flags flags, cl_uint packet_size,
@@ -220,7 +220,7 @@ static void on_destroyed(cl_mem memory, void *data)
 	struct destructor destructor = *(struct destructor *)data;
 	struct call outer = call_suspend();
 
-	sources_end_all();
+	upload_watch_end_all();
 	free(data);
 	destructor.function(memory, destructor.data);
 	call_resume(outer);
@@ -228,7 +228,7 @@ static void on_destroyed(cl_mem memory, void *data)
 
 cl_int hook_clSetMemObjectDestructorCallback(cl_mem memory, memory_callback *function, void *data)
 {
-	struct destructor *destructor = function ? checked(malloc(sizeof *destructor)) : NULL;
+	struct destructor *destructor = function ? oom_checked(malloc(sizeof *destructor)) : NULL;
 
 	if (!destructor)
 		return driver()->clSetMemObjectDestructorCallback(memory, function, data);
@@ -241,14 +241,14 @@ cl_int hook_clSetMemObjectDestructorCallback(cl_mem memory, memory_callback *fun
 	return status;
 }
 
-static cl_sampler made_sampler(cl_sampler handle, struct sampler settings, const char *unsupported)
+static cl_sampler track_sampler(cl_sampler handle, struct sampler settings, const char *unsupported)
 {
 	struct sampler_object *sampler = object_new(OBJECT_SAMPLER, sizeof *sampler, handle);
 
 	if (sampler) {
 		sampler->sampler = settings;
 		sampler->unsupported = unsupported;
-		object_list(sampler);
+		object_register(sampler);
 	}
 	return handle;
 }
@@ -257,7 +257,7 @@ cl_sampler hook_clCreateSampler(cl_context context, cl_bool normalized,
 				cl_addressing_mode addressing, cl_filter_mode filter,
 				cl_int *status)
 {
-	return made_sampler(
+	return track_sampler(
 		driver()->clCreateSampler(context, normalized, addressing, filter, status),
 		(struct sampler){normalized, addressing, filter}, NULL);
 }
@@ -280,7 +280,7 @@ cl_sampler hook_clCreateSamplerWithProperties(cl_context context,
 		else
 			unsupported = "a sampler with an extension's properties";
 	}
-	return made_sampler(sampler, settings, unsupported);
+	return track_sampler(sampler, settings, unsupported);
 }
 
 cl_int hook_clRetainSampler(cl_sampler sampler)

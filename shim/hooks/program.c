@@ -7,21 +7,21 @@ cl_program hook_clCreateProgramWithSource(cl_context context, cl_uint count, con
 					  const size_t *lengths, cl_int *status)
 {
 	SCOPED_ARENA(arena);
-	struct passage passage;
+	struct forwarding forwarding;
 
-	passage_begin(&passage, (struct cargo){.kind = CARGO_SOURCE}, &arena);
+	forwarding_begin(&forwarding, (struct forwarded_value){.kind = FORWARDED_SOURCE}, &arena);
 	/* The outer layer has let this call go by already. */
 	if (this_call.through_layer)
-		passage_note_source(false, count, strings, lengths);
+		forwarding_saw_source(false, count, strings, lengths);
 
 	cl_program handle =
 		driver()->clCreateProgramWithSource(context, count, strings, lengths, status);
-	passage_end();
+	forwarding_end();
 
 	HELD struct program_object *program =
 		program_track(handle, FORM_SOURCE, count, strings, lengths);
 	if (program)
-		program_set_passage(program, &passage);
+		program_set_forwarded(program, &forwarding);
 	return handle;
 }
 
@@ -94,11 +94,11 @@ cl_int hook_clBuildProgram(cl_program program, cl_uint count, const cl_device_id
 {
 	struct build_request request = {STEP_BUILD,	      count,	   devices, options,
 					.callback = callback, .data = data};
-	struct build_job *job = build_begin(program, &request);
+	struct pending_build *pending = build_begin(program, &request);
 	cl_int status = driver()->clBuildProgram(program, count, devices, options, request.callback,
 						 request.data);
 
-	build_end(job, program, status);
+	build_end(pending, program, status);
 	return status;
 }
 
@@ -108,11 +108,11 @@ cl_int hook_clCompileProgram(cl_program program, cl_uint count, const cl_device_
 {
 	struct build_request request = {STEP_COMPILE, count, devices,  options, header_count,
 					headers,      names, callback, data};
-	struct build_job *job = build_begin(program, &request);
+	struct pending_build *pending = build_begin(program, &request);
 	cl_int status = driver()->clCompileProgram(program, count, devices, options, header_count,
 						   headers, names, request.callback, request.data);
 
-	build_end(job, program, status);
+	build_end(pending, program, status);
 	return status;
 }
 
@@ -131,13 +131,13 @@ cl_program hook_clLinkProgram(cl_context context, cl_uint count, const cl_device
 {
 	struct build_request request = {STEP_LINK, count, devices,  options, input_count,
 					inputs,	   NULL,  callback, data};
-	struct build_job *job = build_begin(NULL, &request);
+	struct pending_build *pending = build_begin(NULL, &request);
 	cl_int status = CL_SUCCESS;
 	cl_program program =
 		driver()->clLinkProgram(context, count, devices, options, input_count, inputs,
 					request.callback, request.data, &status);
 
-	build_end(job, program, status);
+	build_end(pending, program, status);
 	for (cl_uint i = 0; program && i < input_count; i++)
 		inherit_changes(program, inputs[i]);
 	if (status_out)
@@ -150,8 +150,8 @@ static void remember_binaries(struct program_object *program, unsigned char **bi
 {
 	SCOPED_ARENA(arena);
 	cl_program handle = program->object.handle;
-	cl_device_id *devices = checked(arena_alloc(&arena, count, sizeof *devices));
-	size_t *sizes = checked(arena_alloc(&arena, count, sizeof *sizes));
+	cl_device_id *devices = oom_checked(arena_alloc(&arena, count, sizeof *devices));
+	size_t *sizes = oom_checked(arena_alloc(&arena, count, sizeof *sizes));
 
 	if (!devices || !sizes ||
 	    driver()->clGetProgramInfo(handle, CL_PROGRAM_DEVICES, count * sizeof *devices, devices,
@@ -162,11 +162,11 @@ static void remember_binaries(struct program_object *program, unsigned char **bi
 	for (size_t i = 0; i < count; i++) {
 		HELD struct device_object *device =
 			sizes[i] && binaries[i] ? device_get(devices[i]) : NULL;
-		struct note *build = device ? program_build(program, device) : NULL;
+		struct record_ref *build = device ? program_build(program, device) : NULL;
 
 		if (build)
 			binary_remember(build, (struct bytes){binaries[i], sizes[i]});
-		note_drop(build);
+		record_ref_drop(build);
 	}
 }
 

@@ -28,7 +28,7 @@ cl_int hook_clCreateSubDevices(cl_device_id device, const cl_device_partition_pr
 	cl_int status = driver()->clCreateSubDevices(device, properties, room, devices, counted);
 
 	for (cl_uint i = 0; status == CL_SUCCESS && devices && i < MIN(room, *counted); i++)
-		object_forget(devices[i]);
+		object_unregister(devices[i]);
 	return status;
 }
 
@@ -39,7 +39,7 @@ cl_context hook_clCreateContext(const cl_context_properties *properties, cl_uint
 	cl_context context =
 		driver()->clCreateContext(properties, count, devices, callback, data, status);
 
-	object_forget(context);
+	object_unregister(context);
 	for (cl_uint i = 0; context && i < count; i++)
 		object_drop(device_get(devices[i]));
 	return context;
@@ -52,31 +52,33 @@ cl_context hook_clCreateContextFromType(const cl_context_properties *properties,
 	cl_context context =
 		driver()->clCreateContextFromType(properties, type, callback, data, status);
 
-	object_forget(context);
+	object_unregister(context);
 	return context;
 }
 
-static cl_command_queue made_queue(cl_command_queue queue, cl_context context, cl_device_id device,
-				   cl_command_queue_properties requested,
-				   const struct passage *passage)
+static cl_command_queue track_queue(cl_command_queue queue, cl_context context, cl_device_id device,
+				    cl_command_queue_properties requested,
+				    const struct forwarding *forwarding)
 {
-	queue_track(queue, context, device, requested, passage->at_driver.properties);
+	queue_track(queue, context, device, requested, forwarding->at_driver.properties);
 	if (queue && requested & ~CORE_QUEUE_PROPERTIES)
-		host_adds_unseen_order();
+		host_record_unseen_order();
 	return queue;
 }
 
 cl_command_queue hook_clCreateCommandQueue(cl_context context, cl_device_id device,
 					   cl_command_queue_properties properties, cl_int *status)
 {
-	struct passage passage;
+	struct forwarding forwarding;
 
-	passage_begin(&passage, (struct cargo){CARGO_PROPERTIES, .properties = properties}, NULL);
+	forwarding_begin(&forwarding,
+			 (struct forwarded_value){FORWARDED_PROPERTIES, .properties = properties},
+			 NULL);
 
 	cl_command_queue queue =
 		driver()->clCreateCommandQueue(context, device, properties, status);
-	passage_end();
-	return made_queue(queue, context, device, properties, &passage);
+	forwarding_end();
+	return track_queue(queue, context, device, properties, &forwarding);
 }
 
 static bool has_unknown_property(const cl_queue_properties *properties)
@@ -95,15 +97,17 @@ hook_clCreateCommandQueueWithPropertiesKHR(real_clCreateCommandQueueWithProperti
 					   const cl_queue_properties *properties, cl_int *status)
 {
 	cl_command_queue_properties requested = queue_properties_in(properties);
-	struct passage passage;
+	struct forwarding forwarding;
 
-	passage_begin(&passage, (struct cargo){CARGO_PROPERTIES, .properties = requested}, NULL);
+	forwarding_begin(&forwarding,
+			 (struct forwarded_value){FORWARDED_PROPERTIES, .properties = requested},
+			 NULL);
 
 	cl_command_queue queue = real(context, device, properties, status);
-	passage_end();
+	forwarding_end();
 	if (queue && has_unknown_property(properties))
-		host_adds_unseen_order();
-	return made_queue(queue, context, device, requested, &passage);
+		host_record_unseen_order();
+	return track_queue(queue, context, device, requested, &forwarding);
 }
 
 cl_command_queue hook_clCreateCommandQueueWithProperties(cl_context context, cl_device_id device,
@@ -123,15 +127,15 @@ cl_int hook_clSetCommandQueueProperty(cl_command_queue handle,
 			     queue->out_of_order == !enable;
 
 	if (changes_order)
-		sources_end_for_queue(queue);
+		upload_watch_end_for_queue(queue);
 
 	cl_int status = driver()->clSetCommandQueueProperty(handle, properties, enable, old);
 	if (!changes_order || status != CL_SUCCESS)
 		return status;
 	/* Such a change waits for all of the queue's commands. */
-	host_finished(queue, note_next_id(RECORD_COMMAND));
+	host_record_finish(queue, record_next_id(RECORD_COMMAND));
 	queue_change(queue, properties, enable);
-	host_resumes();
+	host_after_wait();
 	return status;
 }
 
@@ -146,31 +150,31 @@ static void before_release(cl_command_queue handle)
 {
 	HELD struct queue_object *queue = object_find(OBJECT_QUEUE, handle);
 
-	if (queue && queue->object.uses == 1)
+	if (queue && queue->object.handle_refs == 1)
 		unrecorded_release(queue);
 }
 
 cl_int hook_clReleaseCommandQueue(cl_command_queue queue)
 {
-	landing_collect();
-	callbacks_run_here();
+	completion_collect();
+	callbacks_run_on_caller();
 	before_release(queue);
 	object_release(OBJECT_QUEUE, queue);
-	this_call.callbacks_welcome = true;
+	this_call.callbacks_expected = true;
 
 	cl_int status = driver()->clReleaseCommandQueue(queue);
-	this_call.callbacks_welcome = false;
+	this_call.callbacks_expected = false;
 	return status;
 }
 
 cl_int hook_clFlush(cl_command_queue queue)
 {
-	callbacks_run_here();
-	this_call.callbacks_welcome = true;
+	callbacks_run_on_caller();
+	this_call.callbacks_expected = true;
 
 	cl_int status = driver()->clFlush(queue);
-	this_call.callbacks_welcome = false;
-	landing_collect();
+	this_call.callbacks_expected = false;
+	completion_collect();
 	return status;
 }
 
@@ -178,19 +182,19 @@ cl_int hook_clFinish(cl_command_queue handle)
 {
 	HELD struct queue_object *queue = queue_get(handle);
 
-	sources_end_for_queue(queue);
-	callbacks_run_here();
+	upload_watch_end_for_queue(queue);
+	callbacks_run_on_caller();
 
 	/* Numbered first: it says nothing of what other threads queue while it waits. */
-	uint64_t id = note_next_id(RECORD_COMMAND);
-	this_call.callbacks_welcome = true;
+	uint64_t id = record_next_id(RECORD_COMMAND);
+	this_call.callbacks_expected = true;
 	call_set_cancellable(true);
 
 	cl_int status = driver()->clFinish(handle);
 	call_set_cancellable(false);
-	this_call.callbacks_welcome = false;
+	this_call.callbacks_expected = false;
 	if (queue && status == CL_SUCCESS)
-		host_finished(queue, id);
-	host_resumes();
+		host_record_finish(queue, id);
+	host_after_wait();
 	return status;
 }

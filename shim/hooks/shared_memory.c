@@ -18,26 +18,26 @@
 typedef cl_int svm_pointer_info(cl_context, cl_device_id, const void *, cl_uint, size_t, void *,
 				size_t *);
 
-static void made_allocation(enum memory_kind kind, cl_context context, uint64_t flags,
-			    const void *pointer, size_t size)
+static void track_allocation(enum memory_kind kind, cl_context context, uint64_t flags,
+			     const void *pointer, size_t size)
 {
 	allocation_track(kind, context, flags, pointer, size);
 
-	HELD struct memory_object *allocation = allocation_holding(pointer, size);
-	host_pointers_note_stale(allocation);
+	HELD struct memory_object *allocation = allocation_containing(pointer, size);
+	host_pointers_remember_stale(allocation);
 }
 
 void *hook_clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment)
 {
 	void *pointer = driver()->clSVMAlloc(context, flags, size, alignment);
 
-	made_allocation(MEMORY_SVM, context, flags, pointer, size);
+	track_allocation(MEMORY_SVM, context, flags, pointer, size);
 	return pointer;
 }
 
 void hook_clSVMFree(cl_context context, void *pointer)
 {
-	if (!allocation_put_off_free(driver()->clSVMFree, pointer))
+	if (!allocation_defer_free(driver()->clSVMFree, pointer))
 		driver()->clSVMFree(context, pointer);
 }
 
@@ -68,7 +68,7 @@ void *hook_clSVMAllocARM(real_clSVMAllocARM *real, cl_context handle, cl_svm_mem
 
 	if (context && !context->arm_svm_copy)
 		context->arm_svm_copy = find_function(handle, "clEnqueueSVMMemcpyARM");
-	made_allocation(MEMORY_SVM, handle, flags, pointer, size);
+	track_allocation(MEMORY_SVM, handle, flags, pointer, size);
 	return pointer;
 }
 
@@ -77,30 +77,31 @@ void *hook_clSVMAllocWithPropertiesKHR(real_clSVMAllocWithPropertiesKHR *real, c
 				       cl_int *status)
 {
 	void *pointer = real(context, properties, type, size, status);
-	svm_pointer_info *ask = pointer ? find_function(context, "clGetSVMPointerInfoKHR") : NULL;
+	svm_pointer_info *get_info =
+		pointer ? find_function(context, "clGetSVMPointerInfoKHR") : NULL;
 	/* Unless the driver says otherwise, the host may reach it at any time. */
 	cl_bitfield capabilities = SVM_HOST_READS_OR_WRITES;
 
-	if (ask)
-		ask(context, NULL, pointer, SVM_INFO_CAPABILITIES, sizeof capabilities,
-		    &capabilities, NULL);
+	if (get_info)
+		get_info(context, NULL, pointer, SVM_INFO_CAPABILITIES, sizeof capabilities,
+			 &capabilities, NULL);
 
 	cl_svm_mem_flags flags = CL_MEM_READ_WRITE;
 	if (capabilities & SVM_HOST_READS_OR_WRITES)
 		flags |= CL_MEM_SVM_FINE_GRAIN_BUFFER;
 	if (capabilities & SVM_CONCURRENT_ATOMICS)
 		flags |= CL_MEM_SVM_ATOMICS;
-	made_allocation(MEMORY_SVM, context, flags, pointer, size);
+	track_allocation(MEMORY_SVM, context, flags, pointer, size);
 	return pointer;
 }
 
-static void *made_usm(void *pointer, cl_context handle, enum usm_type type, size_t size)
+static void *track_usm(void *pointer, cl_context handle, enum usm_type type, size_t size)
 {
 	HELD struct context_object *context = pointer ? context_get(handle) : NULL;
 
 	if (context && !context->usm_copy)
 		context->usm_copy = find_function(handle, "clEnqueueMemcpyINTEL");
-	made_allocation(MEMORY_USM, handle, type, pointer, size);
+	track_allocation(MEMORY_USM, handle, type, pointer, size);
 	return pointer;
 }
 
@@ -108,43 +109,42 @@ void *hook_clHostMemAllocINTEL(real_clHostMemAllocINTEL *real, cl_context contex
 			       const cl_ulong *properties, size_t size, cl_uint alignment,
 			       cl_int *status)
 {
-	return made_usm(real(context, properties, size, alignment, status), context, USM_HOST,
-			size);
+	return track_usm(real(context, properties, size, alignment, status), context, USM_HOST,
+			 size);
 }
 
 void *hook_clDeviceMemAllocINTEL(real_clDeviceMemAllocINTEL *real, cl_context context,
 				 cl_device_id device, const cl_ulong *properties, size_t size,
 				 cl_uint alignment, cl_int *status)
 {
-	return made_usm(real(context, device, properties, size, alignment, status), context,
-			USM_DEVICE, size);
+	return track_usm(real(context, device, properties, size, alignment, status), context,
+			 USM_DEVICE, size);
 }
 
 void *hook_clSharedMemAllocINTEL(real_clSharedMemAllocINTEL *real, cl_context context,
 				 cl_device_id device, const cl_ulong *properties, size_t size,
 				 cl_uint alignment, cl_int *status)
 {
-	return made_usm(real(context, device, properties, size, alignment, status), context,
-			USM_SHARED, size);
+	return track_usm(real(context, device, properties, size, alignment, status), context,
+			 USM_SHARED, size);
 }
 
 cl_int hook_clMemFreeINTEL(real_clMemFreeINTEL *real, cl_context context, void *pointer)
 {
-	return allocation_put_off_free((memory_free *)(void *)real, pointer)
-		       ? CL_SUCCESS
-		       : real(context, pointer);
+	return allocation_defer_free((memory_free *)(void *)real, pointer) ? CL_SUCCESS
+									   : real(context, pointer);
 }
 
 /* For a free that waits for the allocation's commands, which the shim's reads follow. */
 static void await_users(void *pointer)
 {
-	HELD struct memory_object *allocation = allocation_holding(pointer, 1);
-	struct operation *op;
+	HELD struct memory_object *allocation = allocation_containing(pointer, 1);
+	struct command_object *cmd;
 
-	sources_end_all();
-	while (allocation && !this_call.in_callback && (op = flights_find_user(allocation))) {
-		landing_wait(op);
-		object_drop(op);
+	upload_watch_end_all();
+	while (allocation && !this_call.in_callback && (cmd = pending_find_user(allocation))) {
+		completion_wait_and_finish(cmd);
+		object_drop(cmd);
 	}
 }
 
@@ -155,7 +155,7 @@ cl_int hook_clMemBlockingFreeINTEL(real_clMemBlockingFreeINTEL *real, cl_context
 
 	cl_int status = hook_clMemFreeINTEL(real, context, pointer);
 	if (pointer && status == CL_SUCCESS)
-		host_waited_unseen();
+		host_record_unseen_wait();
 	return status;
 }
 
@@ -166,13 +166,13 @@ cl_int hook_clSVMFreeWithPropertiesKHR(real_clSVMFreeWithPropertiesKHR *real, cl
 	bool may_wait = flags || (properties && *properties);
 
 	if (may_wait)
-		sources_end_all();
+		upload_watch_end_all();
 
-	cl_int status = allocation_put_off_free(driver()->clSVMFree, pointer)
+	cl_int status = allocation_defer_free(driver()->clSVMFree, pointer)
 				? CL_SUCCESS
 				: real(context, properties, flags, pointer);
 	if (may_wait)
-		host_waited_unseen();
+		host_record_unseen_wait();
 	return status;
 }
 
@@ -184,46 +184,46 @@ static struct region range_at(const struct memory_object *allocation, const void
 
 /* Either side may be plain host memory; if it could be a device's, the other side is read instead.
  */
-static struct operation *describe_copy(cl_command_queue queue, cl_bool blocking, void *to,
-				       const void *from, size_t size)
+static struct command_object *describe_copy(cl_command_queue queue, cl_bool blocking, void *to,
+					    const void *from, size_t size)
 {
-	HELD struct memory_object *source = allocation_holding(from, size);
-	HELD struct memory_object *destination = allocation_holding(to, size);
+	HELD struct memory_object *source = allocation_containing(from, size);
+	HELD struct memory_object *destination = allocation_containing(to, size);
 	enum command_kind kind = source ? (destination ? COMMAND_COPY : COMMAND_READ)
 					: (destination ? COMMAND_WRITE : COMMAND_OTHER);
-	struct operation *op = operation_new(kind, queue, blocking);
-	enum keep keep = kind == COMMAND_COPY ? KEEP_NOTHING : KEEP_RESULT;
+	struct command_object *cmd = command_new(kind, queue, blocking);
+	enum keep_policy keep = kind == COMMAND_COPY ? KEEP_NOTHING : KEEP_RESULT;
 
-	operation_touch(op, source, range_at(source, from, size), ACCESS_READ, keep);
-	operation_touch(op, destination, range_at(destination, to, size), ACCESS_WRITE, keep);
-	if (op && op->record.access_count == 1 && !unknown_pointers_exist())
-		op->targets[0].host = kind == COMMAND_READ    ? to
-				      : kind == COMMAND_WRITE ? from
-							      : NULL;
-	return op;
+	command_add_access(cmd, source, range_at(source, from, size), ACCESS_READ, keep);
+	command_add_access(cmd, destination, range_at(destination, to, size), ACCESS_WRITE, keep);
+	if (cmd && cmd->record.access_count == 1 && !unknown_pointers_exist())
+		cmd->targets[0].host = kind == COMMAND_READ    ? to
+				       : kind == COMMAND_WRITE ? from
+							       : NULL;
+	return cmd;
 }
 
-static struct operation *describe_fill(cl_command_queue queue, void *to, const void *pattern,
-				       size_t pattern_size, size_t size)
+static struct command_object *describe_fill(cl_command_queue queue, void *to, const void *pattern,
+					    size_t pattern_size, size_t size)
 {
-	HELD struct memory_object *allocation = allocation_holding(to, size);
-	struct operation *op = operation_new(COMMAND_FILL, queue, CL_FALSE);
+	HELD struct memory_object *allocation = allocation_containing(to, size);
+	struct command_object *cmd = command_new(COMMAND_FILL, queue, CL_FALSE);
 
-	if (operation_touch(op, allocation, range_at(allocation, to, size), ACCESS_WRITE,
-			    KEEP_NOTHING))
-		operation_carries(op, pattern, pattern_size);
-	return op;
+	if (command_add_access(cmd, allocation, range_at(allocation, to, size), ACCESS_WRITE,
+			       KEEP_NOTHING))
+		command_set_pattern(cmd, pattern, pattern_size);
+	return cmd;
 }
 
 cl_int hook_clEnqueueMemcpyINTEL(real_clEnqueueMemcpyINTEL *real, cl_command_queue queue,
 				 cl_bool blocking, void *to, const void *from, size_t size,
 				 cl_uint count, const cl_event *waits, cl_event *event)
 {
-	struct operation *op = describe_copy(queue, blocking, to, from, size);
-	struct order order = {count, waits, event};
+	struct command_object *cmd = describe_copy(queue, blocking, to, from, size);
+	struct event_args events = {count, waits, event};
 
-	operation_begin(op, &order);
-	return operation_end(op, real(queue, blocking, to, from, size, ORDER(order)));
+	command_begin(cmd, &events);
+	return command_end(cmd, real(queue, blocking, to, from, size, EVENT_ARGS(events)));
 }
 
 cl_int hook_clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocking, void *to, const void *from,
@@ -237,11 +237,11 @@ cl_int hook_clEnqueueMemFillINTEL(real_clEnqueueMemFillINTEL *real, cl_command_q
 				  void *to, const void *pattern, size_t pattern_size, size_t size,
 				  cl_uint count, const cl_event *waits, cl_event *event)
 {
-	struct operation *op = describe_fill(queue, to, pattern, pattern_size, size);
-	struct order order = {count, waits, event};
+	struct command_object *cmd = describe_fill(queue, to, pattern, pattern_size, size);
+	struct event_args events = {count, waits, event};
 
-	operation_begin(op, &order);
-	return operation_end(op, real(queue, to, pattern, pattern_size, size, ORDER(order)));
+	command_begin(cmd, &events);
+	return command_end(cmd, real(queue, to, pattern, pattern_size, size, EVENT_ARGS(events)));
 }
 
 cl_int hook_clEnqueueSVMMemFill(cl_command_queue queue, void *to, const void *pattern,
@@ -256,53 +256,55 @@ cl_int hook_clEnqueueMemsetINTEL(real_clEnqueueMemsetINTEL *real, cl_command_que
 				 cl_int value, size_t size, cl_uint count, const cl_event *waits,
 				 cl_event *event)
 {
-	struct operation *op =
+	struct command_object *cmd =
 		describe_fill(queue, to, &(unsigned char){(unsigned char)value}, 1, size);
-	struct order order = {count, waits, event};
+	struct event_args events = {count, waits, event};
 
-	operation_begin(op, &order);
-	return operation_end(op, real(queue, to, value, size, ORDER(order)));
+	command_begin(cmd, &events);
+	return command_end(cmd, real(queue, to, value, size, EVENT_ARGS(events)));
 }
 
 cl_int hook_clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_map_flags flags,
 			    void *pointer, size_t size, cl_uint count, const cl_event *waits,
 			    cl_event *event)
 {
-	HELD struct memory_object *allocation = allocation_holding(pointer, size);
-	struct operation *op = transfer_map(queue, blocking, flags, allocation,
-					    range_at(allocation, pointer, size));
-	struct order order = {count, waits, event};
+	HELD struct memory_object *allocation = allocation_containing(pointer, size);
+	struct command_object *cmd = transfer_map(queue, blocking, flags, allocation,
+						  range_at(allocation, pointer, size));
+	struct event_args events = {count, waits, event};
 
-	operation_begin(op, &order);
-	return transfer_mapped(
-		op, driver()->clEnqueueSVMMap(queue, blocking, flags, pointer, size, ORDER(order)),
-		flags, pointer);
+	command_begin(cmd, &events);
+	return transfer_map_end(cmd,
+				driver()->clEnqueueSVMMap(queue, blocking, flags, pointer, size,
+							  EVENT_ARGS(events)),
+				flags, pointer);
 }
 
 cl_int hook_clEnqueueSVMUnmap(cl_command_queue queue, void *pointer, cl_uint count,
 			      const cl_event *waits, cl_event *event)
 {
-	HELD struct memory_object *allocation = allocation_holding(pointer, 1);
-	struct operation *op = transfer_unmap(queue, allocation, pointer);
-	struct order order = {count, waits, event};
+	HELD struct memory_object *allocation = allocation_containing(pointer, 1);
+	struct command_object *cmd = transfer_unmap(queue, allocation, pointer);
+	struct event_args events = {count, waits, event};
 
-	operation_begin(op, &order);
-	return transfer_unmapped(op, driver()->clEnqueueSVMUnmap(queue, pointer, ORDER(order)),
-				 allocation, pointer);
+	command_begin(cmd, &events);
+	return transfer_unmap_end(cmd,
+				  driver()->clEnqueueSVMUnmap(queue, pointer, EVENT_ARGS(events)),
+				  allocation, pointer);
 }
 
-struct freeing {
+struct free_callback {
 	svm_free_callback *function;
 	void *data;
 };
 
 static void on_free(cl_command_queue queue, cl_uint count, void **pointers, void *data)
 {
-	struct freeing freeing = *(struct freeing *)data;
+	struct free_callback callback = *(struct free_callback *)data;
 	struct call outer = call_suspend();
 
 	free(data);
-	freeing.function(queue, count, pointers, freeing.data);
+	callback.function(queue, count, pointers, callback.data);
 	call_resume(outer);
 }
 
@@ -310,32 +312,32 @@ cl_int hook_clEnqueueSVMFree(cl_command_queue queue, cl_uint pointer_count, void
 			     svm_free_callback *function, void *data, cl_uint count,
 			     const cl_event *waits, cl_event *event)
 {
-	struct operation *op = operation_new(COMMAND_OTHER, queue, CL_FALSE);
-	struct freeing *freeing = function ? checked(malloc(sizeof *freeing)) : NULL;
-	struct order order = {count, waits, event};
+	struct command_object *cmd = command_new(COMMAND_OTHER, queue, CL_FALSE);
+	struct free_callback *callback = function ? oom_checked(malloc(sizeof *callback)) : NULL;
+	struct event_args events = {count, waits, event};
 
 	/* The application's function is free to keep the memory, and to wait for anything. */
-	if (freeing)
-		*freeing = (struct freeing){function, data};
-	if (op && function)
-		op->opaque = true;
+	if (callback)
+		*callback = (struct free_callback){function, data};
+	if (cmd && function)
+		cmd->is_gate = true;
 	for (cl_uint i = 0; pointers && i < pointer_count; i++) {
-		HELD struct memory_object *allocation = allocation_holding(pointers[i], 1);
+		HELD struct memory_object *allocation = allocation_containing(pointers[i], 1);
 
 		if (allocation)
-			operation_touch(op, allocation, memory_whole(allocation), ACCESS_WRITE,
-					KEEP_NOTHING);
+			command_add_access(cmd, allocation, memory_whole(allocation), ACCESS_WRITE,
+					   KEEP_NOTHING);
 		if (!function)
-			allocation_forget(pointers[i]);
+			allocation_unregister(pointers[i]);
 	}
-	operation_begin(op, &order);
+	command_begin(cmd, &events);
 
 	cl_int status = driver()->clEnqueueSVMFree(queue, pointer_count, pointers,
-						   freeing ? on_free : function,
-						   freeing ? freeing : data, ORDER(order));
+						   callback ? on_free : function,
+						   callback ? callback : data, EVENT_ARGS(events));
 	if (status != CL_SUCCESS)
-		free(freeing);
-	return operation_end(op, status);
+		free(callback);
+	return command_end(cmd, status);
 }
 
 cl_int hook_clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint pointer_count,
@@ -343,32 +345,32 @@ cl_int hook_clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint pointer_count
 				   cl_mem_migration_flags flags, cl_uint count,
 				   const cl_event *waits, cl_event *event)
 {
-	struct operation *op = operation_new(COMMAND_OTHER, queue, CL_FALSE);
-	struct order order = {count, waits, event};
+	struct command_object *cmd = command_new(COMMAND_OTHER, queue, CL_FALSE);
+	struct event_args events = {count, waits, event};
 
-	operation_begin(op, &order);
-	return operation_end(op, driver()->clEnqueueSVMMigrateMem(queue, pointer_count, pointers,
-								  sizes, flags, ORDER(order)));
+	command_begin(cmd, &events);
+	return command_end(cmd, driver()->clEnqueueSVMMigrateMem(queue, pointer_count, pointers,
+								 sizes, flags, EVENT_ARGS(events)));
 }
 
 cl_int hook_clEnqueueMigrateMemINTEL(real_clEnqueueMigrateMemINTEL *real, cl_command_queue queue,
 				     const void *pointer, size_t size, cl_mem_migration_flags flags,
 				     cl_uint count, const cl_event *waits, cl_event *event)
 {
-	struct operation *op = operation_new(COMMAND_OTHER, queue, CL_FALSE);
-	struct order order = {count, waits, event};
+	struct command_object *cmd = command_new(COMMAND_OTHER, queue, CL_FALSE);
+	struct event_args events = {count, waits, event};
 
-	operation_begin(op, &order);
-	return operation_end(op, real(queue, pointer, size, flags, ORDER(order)));
+	command_begin(cmd, &events);
+	return command_end(cmd, real(queue, pointer, size, flags, EVENT_ARGS(events)));
 }
 
 cl_int hook_clEnqueueMemAdviseINTEL(real_clEnqueueMemAdviseINTEL *real, cl_command_queue queue,
 				    const void *pointer, size_t size, cl_uint advice, cl_uint count,
 				    const cl_event *waits, cl_event *event)
 {
-	struct operation *op = operation_new(COMMAND_OTHER, queue, CL_FALSE);
-	struct order order = {count, waits, event};
+	struct command_object *cmd = command_new(COMMAND_OTHER, queue, CL_FALSE);
+	struct event_args events = {count, waits, event};
 
-	operation_begin(op, &order);
-	return operation_end(op, real(queue, pointer, size, advice, ORDER(order)));
+	command_begin(cmd, &events);
+	return command_end(cmd, real(queue, pointer, size, advice, EVENT_ARGS(events)));
 }

@@ -7,7 +7,7 @@
 #include "shim/hooks/hooks.h"
 #include "shim/objects/program.h"
 
-static void may_write(cl_program handle)
+static void record_variable_write(cl_program handle)
 {
 	HELD struct object *program = object_find(OBJECT_PROGRAM, handle);
 
@@ -15,7 +15,7 @@ static void may_write(cl_program handle)
 		program->changed_by = this_call.name;
 }
 
-static void may_read(cl_program handle)
+static void record_variable_read(cl_program handle)
 {
 	HELD struct program_object *program = object_find(OBJECT_PROGRAM, handle);
 
@@ -23,7 +23,7 @@ static void may_read(cl_program handle)
 	bool was_launched = program && program->kernel_count;
 	tracking_unlock();
 	if (was_launched)
-		unknown_work_count(NULL, NULL);
+		unknown_work_record(NULL, NULL);
 }
 
 cl_int hook_clGetDeviceGlobalVariablePointerINTEL(real_clGetDeviceGlobalVariablePointerINTEL *real,
@@ -33,9 +33,9 @@ cl_int hook_clGetDeviceGlobalVariablePointerINTEL(real_clGetDeviceGlobalVariable
 	cl_int status = real(device, program, name, size, pointer);
 
 	if (status == CL_SUCCESS && pointer) {
-		unknown_pointers_note();
-		may_read(program);
-		may_write(program);
+		unknown_pointers_mark();
+		record_variable_read(program);
+		record_variable_write(program);
 	}
 	return status;
 }
@@ -46,15 +46,16 @@ cl_int hook_clEnqueueWriteGlobalVariableINTEL(real_clEnqueueWriteGlobalVariableI
 					      size_t offset, const void *host, cl_uint count,
 					      const cl_event *waits, cl_event *event)
 {
-	struct operation *op = operation_new(COMMAND_OTHER, queue, blocking);
-	struct order order = {count, waits, event};
+	struct command_object *cmd = command_new(COMMAND_OTHER, queue, blocking);
+	struct event_args events = {count, waits, event};
 
-	operation_begin(op, &order);
+	command_begin(cmd, &events);
 
-	cl_int status = real(queue, program, name, blocking, size, offset, host, ORDER(order));
+	cl_int status =
+		real(queue, program, name, blocking, size, offset, host, EVENT_ARGS(events));
 	if (status == CL_SUCCESS)
-		may_write(program);
-	return operation_end(op, status);
+		record_variable_write(program);
+	return command_end(cmd, status);
 }
 
 cl_int hook_clEnqueueReadGlobalVariableINTEL(real_clEnqueueReadGlobalVariableINTEL *real,
@@ -63,14 +64,14 @@ cl_int hook_clEnqueueReadGlobalVariableINTEL(real_clEnqueueReadGlobalVariableINT
 					     size_t offset, void *host, cl_uint count,
 					     const cl_event *waits, cl_event *event)
 {
-	struct operation *op = operation_new(COMMAND_OTHER, queue, blocking);
-	struct order order = {count, waits, event};
+	struct command_object *cmd = command_new(COMMAND_OTHER, queue, blocking);
+	struct event_args events = {count, waits, event};
 
-	operation_begin(op, &order);
+	command_begin(cmd, &events);
 
-	cl_int status = operation_end(
-		op, real(queue, program, name, blocking, size, offset, host, ORDER(order)));
+	cl_int status = command_end(
+		cmd, real(queue, program, name, blocking, size, offset, host, EVENT_ARGS(events)));
 	if (status == CL_SUCCESS)
-		may_read(program);
+		record_variable_read(program);
 	return status;
 }

@@ -31,7 +31,7 @@
 #define TAIL_CALL
 #endif
 
-#pragma weak clLookedUpCLDIVERGE
+#pragma weak clWrapLookupCLDIVERGE
 
 EXPORT PLAIN_CODE void *dlsym(void *restrict handle, const char *restrict name)
 {
@@ -44,12 +44,12 @@ EXPORT PLAIN_CODE void *dlsym(void *restrict handle, const char *restrict name)
 		known = next = next(RTLD_NEXT, "dlsym");
 	}
 	if (handle != RTLD_NEXT && name[0] == 'c' && name[1] == 'l' && name[2] >= 'A' &&
-	    name[2] <= 'Z' && clLookedUpCLDIVERGE) {
+	    name[2] <= 'Z' && clWrapLookupCLDIVERGE) {
 		void *found = next(handle, name);
 
 		if (found)
-			return clLookedUpCLDIVERGE(handle, name, found,
-						   __builtin_return_address(0));
+			return clWrapLookupCLDIVERGE(handle, name, found,
+						     __builtin_return_address(0));
 	}
 	TAIL_CALL return next(handle, name);
 }

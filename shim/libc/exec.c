@@ -25,8 +25,8 @@ static struct {
 } next;
 
 /* "NAME=VALUE" for each variable to restore. A value that ends in a colon begins a list. */
-static char **kept;
-static size_t kept_count;
+static char **saved;
+static size_t saved_count;
 static const char *shim;
 
 static bool starts_with(const char *text, const char *prefix)
@@ -34,14 +34,14 @@ static bool starts_with(const char *text, const char *prefix)
 	return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
-static void keep(const char *entry)
+static void save_variable(const char *entry)
 {
-	if ((kept[kept_count] = strdup(entry)))
-		kept_count++;
+	if ((saved[saved_count] = strdup(entry)))
+		saved_count++;
 }
 
 /* The hooks call this too, since another library's constructor may run first. */
-__attribute__((constructor)) static void prepare(void)
+__attribute__((constructor)) static void initialize(void)
 {
 	size_t count = 0;
 
@@ -54,26 +54,26 @@ __attribute__((constructor)) static void prepare(void)
 
 	const char *layer = getenv(SETTING_RESTORE "OPENCL_LAYERS");
 	if (!layer || !(shim = strndup(layer, strcspn(layer, ":"))) ||
-	    !(kept = calloc(2 * count + 1, sizeof *kept)))
+	    !(saved = calloc(2 * count + 1, sizeof *saved)))
 		return;
 	for (size_t i = 0; i < count; i++) {
 		/* That one lists the user's layers as well, which go with the rest. */
 		if (starts_with(environ[i], "CLDIVERGE_") &&
 		    !starts_with(environ[i], SETTING_LAYERS "="))
-			keep(environ[i]);
+			save_variable(environ[i]);
 		if (starts_with(environ[i], SETTING_RESTORE))
-			keep(environ[i] + strlen(SETTING_RESTORE));
+			save_variable(environ[i] + strlen(SETTING_RESTORE));
 	}
 }
 
 /* Not in a container or a chroot that lacks the shim. */
 static bool needs_restoring(char *const *environment)
 {
-	prepare();
+	initialize();
 	for (; environment && *environment; environment++)
 		if (starts_with(*environment, SETTING_RECORDING "="))
 			return false;
-	return kept_count && access(shim, R_OK) == 0;
+	return saved_count && access(shim, R_OK) == 0;
 }
 
 static bool is_list(const char *entry)
@@ -82,24 +82,24 @@ static bool is_list(const char *entry)
 }
 
 /* The kept entry for the same variable, or NULL. */
-static const char *kept_for(const char *entry)
+static const char *saved_for(const char *entry)
 {
-	for (size_t i = 0; i < kept_count; i++)
-		if (strncmp(kept[i], entry, strcspn(kept[i], "=") + 1) == 0)
-			return kept[i];
+	for (size_t i = 0; i < saved_count; i++)
+		if (strncmp(saved[i], entry, strcspn(saved[i], "=") + 1) == 0)
+			return saved[i];
 	return NULL;
 }
 
 /* The room that restore() needs, in pointers. */
 static size_t room_for(char *const *environment)
 {
-	size_t pointers = kept_count + 1, bytes = 0;
+	size_t pointers = saved_count + 1, bytes = 0;
 
-	for (size_t i = 0; i < kept_count; i++)
-		bytes += strlen(kept[i]) + 1;
+	for (size_t i = 0; i < saved_count; i++)
+		bytes += strlen(saved[i]) + 1;
 	for (; environment && *environment; environment++, pointers++)
-		if (kept_for(*environment))
-			bytes += strlen(kept_for(*environment)) + strlen(*environment);
+		if (saved_for(*environment))
+			bytes += strlen(saved_for(*environment)) + strlen(*environment);
 	return pointers + bytes / sizeof(char *) + 1;
 }
 
@@ -111,22 +111,22 @@ static char **restore(char *const *environment, char **room)
 	while (environment && environment[count])
 		count++;
 
-	char *text = (char *)(room + count + kept_count + 1);
+	char *text = (char *)(room + count + saved_count + 1);
 	for (size_t i = 0; i < count; i++)
 		room[i] = environment[i];
-	for (size_t i = 0; i < kept_count; i++) {
-		size_t name_length = strcspn(kept[i], "=") + 1, at = 0;
+	for (size_t i = 0; i < saved_count; i++) {
+		size_t name_length = strcspn(saved[i], "=") + 1, at = 0;
 
-		while (at < count && strncmp(room[at], kept[i], name_length) != 0)
+		while (at < count && strncmp(room[at], saved[i], name_length) != 0)
 			at++;
-		if (at < count && !is_list(kept[i]))
+		if (at < count && !is_list(saved[i]))
 			continue;
 
 		const char *own = at < count ? room[at] + name_length : "";
 		count += at == count;
 		room[at] = text;
-		text = stpcpy(text, kept[i]);
-		text = stpcpy(text - (is_list(kept[i]) && !*own), own) + 1;
+		text = stpcpy(text, saved[i]);
+		text = stpcpy(text - (is_list(saved[i]) && !*own), own) + 1;
 	}
 	room[count] = NULL;
 	return room;
@@ -141,21 +141,21 @@ static char **restore(char *const *environment, char **room)
 EXPORT int execve(const char *path, char *const argv[], char *const envp[])
 {
 	envp = RESTORED(envp);
-	settle_capture(getpid());
+	commit_capture(getpid());
 	return next.execve(path, argv, envp);
 }
 
 EXPORT int execvpe(const char *file, char *const argv[], char *const envp[])
 {
 	envp = RESTORED(envp);
-	settle_capture(getpid());
+	commit_capture(getpid());
 	return next.execvpe(file, argv, envp);
 }
 
 EXPORT int fexecve(int fd, char *const argv[], char *const envp[])
 {
 	envp = RESTORED(envp);
-	settle_capture(getpid());
+	commit_capture(getpid());
 	return next.fexecve(fd, argv, envp);
 }
 

@@ -11,7 +11,7 @@
 
 #include "shim/capture/ending.h"
 
-#pragma weak clEndingCLDIVERGE
+#pragma weak clCommitCaptureCLDIVERGE
 
 static struct {
 	__typeof__(_exit) *exit, *quick_exit;
@@ -20,7 +20,7 @@ static struct {
 } next;
 
 /* The hooks call this too, since another library's constructor may run first. */
-__attribute__((constructor)) static void prepare(void)
+__attribute__((constructor)) static void initialize(void)
 {
 	if (next.kill)
 		return;
@@ -30,17 +30,17 @@ __attribute__((constructor)) static void prepare(void)
 	next.kill = dlsym(RTLD_NEXT, "kill");
 }
 
-void settle_capture(pid_t pid)
+void commit_capture(pid_t pid)
 {
-	if (clEndingCLDIVERGE)
-		clEndingCLDIVERGE(pid);
+	if (clCommitCaptureCLDIVERGE)
+		clCommitCaptureCLDIVERGE(pid);
 }
 
 #define EXIT(name, function) \
 	EXPORT void name(int status) \
 	{ \
-		prepare(); \
-		settle_capture(getpid()); \
+		initialize(); \
+		commit_capture(getpid()); \
 		next.function(status); \
 		__builtin_unreachable(); \
 	}
@@ -51,16 +51,16 @@ EXIT(quick_exit, quick_exit)
 
 EXPORT int daemon(int nochdir, int noclose)
 {
-	prepare();
-	settle_capture(getpid());
+	initialize();
+	commit_capture(getpid());
 	return next.daemon(nochdir, noclose);
 }
 
 EXPORT int kill(pid_t pid, int sig)
 {
-	prepare();
+	initialize();
 	/* A process that signals itself is passing on an interruption. */
 	if (sig == SIGTERM && pid > 0 && pid != getpid())
-		settle_capture(pid);
+		commit_capture(pid);
 	return next.kill(pid, sig);
 }

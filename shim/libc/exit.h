@@ -3,4 +3,4 @@
 #include <sys/types.h>
 
 /* Before a process ends without its exit handlers. Safe in a signal handler and after vfork(). */
-void settle_capture(pid_t pid);
+void commit_capture(pid_t pid);

@@ -53,7 +53,7 @@ void allocation_track(enum memory_kind kind, cl_context context, uint64_t flags,
 
 	if (!memory)
 		return;
-	allocation_forget(address);
+	allocation_unregister(address);
 	tracking_lock();
 	bool fits = make_room();
 	if (fits) {
@@ -64,11 +64,11 @@ void allocation_track(enum memory_kind kind, cl_context context, uint64_t flags,
 		allocations[index] = memory;
 	}
 	tracking_unlock();
-	if (!had_memory(fits))
+	if (!oom_check(fits))
 		object_drop(memory);
 }
 
-void allocation_forget(const void *address)
+void allocation_unregister(const void *address)
 {
 	HELD struct memory_object *memory = NULL;
 
@@ -76,18 +76,18 @@ void allocation_forget(const void *address)
 	size_t index = count_below((uintptr_t)address);
 	if (index < count && start_of(index) == (uintptr_t)address) {
 		memory = allocations[index];
-		memory->object.uses = 0;
+		memory->object.handle_refs = 0;
 		memmove(allocations + index, allocations + index + 1,
 			(--count - index) * sizeof *allocations);
 	}
 	tracking_unlock();
 }
 
-bool allocation_put_off_free(memory_free *real, void *address)
+bool allocation_defer_free(memory_free *real, void *address)
 {
 	HELD struct memory_object *memory = allocation_find((uintptr_t)address);
 
-	allocation_forget(address);
+	allocation_unregister(address);
 	if (!memory || memory->object.handle != address)
 		return false;
 	memory->free_at_end = real;
@@ -105,12 +105,12 @@ struct memory_object *allocation_find(uint64_t address)
 	return memory;
 }
 
-struct memory_object *allocation_holding(const void *pointer, size_t size)
+struct memory_object *allocation_containing(const void *pointer, size_t size)
 {
 	struct memory_object *memory = allocation_find((uintptr_t)pointer);
 
 	if (!memory ||
-	    within((uintptr_t)pointer - memory->record.address, size, memory->record.size))
+	    range_within((uintptr_t)pointer - memory->record.address, size, memory->record.size))
 		return memory;
 	object_drop(memory);
 	return NULL;

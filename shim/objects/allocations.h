@@ -6,17 +6,17 @@
 void allocation_track(enum memory_kind kind, cl_context context, uint64_t flags,
 		      const void *address, size_t size);
 /* Must come before the real call that frees it. */
-void allocation_forget(const void *address);
+void allocation_unregister(const void *address);
 /*
  * Forgets it likewise. A deferred launch may have reads queued for an allocation that the
  * application knows the kernel has no use for. This then returns true, and calls `real` once they
  * are done; otherwise the caller frees it.
  */
-bool allocation_put_off_free(memory_free *real, void *address);
+bool allocation_defer_free(memory_free *real, void *address);
 /* Returns a hold, or NULL. The address one past an allocation's end counts as inside. */
 struct memory_object *allocation_find(uint64_t address);
 /* The one that holds all `size` bytes at `pointer`, likewise. */
-struct memory_object *allocation_holding(const void *pointer, size_t size);
+struct memory_object *allocation_containing(const void *pointer, size_t size);
 /* The first that starts at or after `address`, likewise. */
 struct memory_object *allocation_next(uint64_t address);
 /* False if there are none. Otherwise no allocation has an address outside [*low, *high]. */

@@ -11,7 +11,7 @@
 #include "shim/failures/failures.h"
 #include "shim/ways/passage.h"
 
-struct build_job {
+struct pending_build {
 	/* Its holds are the hook's, the callback's and the program's. */
 	struct object object;
 	pthread_mutex_t mutex;
@@ -24,13 +24,13 @@ struct build_job {
 	struct build_request request;
 	struct program_object *program, **inputs;
 	const char *directory;
-	struct passage passage;
+	struct forwarding forwarding;
 };
 
 void build_add_input(struct build *build, struct build_input input, struct arena *arena)
 {
 	struct build_input *inputs =
-		checked(arena_grow(arena, build->inputs, build->input_count, sizeof input));
+		oom_checked(arena_grow(arena, build->inputs, build->input_count, sizeof input));
 
 	if (inputs) {
 		inputs[build->input_count++] = input;
@@ -38,13 +38,13 @@ void build_add_input(struct build *build, struct build_input input, struct arena
 	}
 }
 
-static void destroy_job(void *object)
+static void destroy_pending(void *object)
 {
-	struct build_job *job = object;
+	struct pending_build *pending = object;
 
-	for (cl_uint i = 0; job->inputs && i < job->request.input_count; i++)
-		object_drop(job->inputs[i]);
-	object_drop(job->program);
+	for (cl_uint i = 0; pending->inputs && i < pending->request.input_count; i++)
+		object_drop(pending->inputs[i]);
+	object_drop(pending->program);
 }
 
 /* Other errors mean that the call was refused, and left the program's builds as they were. */
@@ -71,7 +71,7 @@ static void *query_program(cl_program program, cl_program_info query, size_t *si
 	void *value = NULL;
 
 	if (driver()->clGetProgramInfo(program, query, 0, NULL, size) == CL_SUCCESS && *size)
-		value = checked(arena_alloc(arena, *size + 1, 1));
+		value = oom_checked(arena_alloc(arena, *size + 1, 1));
 	if (!value || driver()->clGetProgramInfo(program, query, *size, value, NULL) != CL_SUCCESS)
 		*size = 0;
 	return value;
@@ -104,7 +104,7 @@ static struct bytes swapped_source(const struct program_object *program, struct 
 	return (struct bytes){held, strlen(held)};
 }
 
-static void describe_result(const struct build_job *job, struct device_object *device,
+static void describe_result(const struct pending_build *pending, struct device_object *device,
 			    cl_int status, struct build *record, struct arena *arena)
 {
 	static const cl_int failures[] = {
@@ -112,16 +112,17 @@ static void describe_result(const struct build_job *job, struct device_object *d
 		[STEP_COMPILE] = CL_COMPILE_PROGRAM_FAILURE,
 		[STEP_LINK] = CL_LINK_PROGRAM_FAILURE,
 	};
-	cl_program program = job->program->object.handle;
+	cl_program program = pending->program->object.handle;
 	cl_device_id handle = device->object.handle;
 	cl_build_status outcome = status_on(program, handle);
 	size_t globals = 0;
 
-	record->step = job->request.step;
-	record->requested = job->request.options;
-	record->passed = job->passage.reached_driver ? job->passage.at_driver.options : NULL;
-	record->directory = job->directory;
-	record->swapped_code = swapped_source(job->program, arena);
+	record->step = pending->request.step;
+	record->requested = pending->request.options;
+	record->passed =
+		pending->forwarding.reached_driver ? pending->forwarding.at_driver.options : NULL;
+	record->directory = pending->directory;
+	record->swapped_code = swapped_source(pending->program, arena);
 	record->reported =
 		describe_build_text(driver(), program, handle, CL_PROGRAM_BUILD_OPTIONS, arena);
 	record->log = describe_build_text(driver(), program, handle, CL_PROGRAM_BUILD_LOG, arena);
@@ -140,13 +141,13 @@ static void describe_result(const struct build_job *job, struct device_object *d
 }
 
 /* A capture may not hold a header whose name climbs, but a file at that place serves as well. */
-static struct build_input header_input(const struct build_job *job, cl_uint index,
+static struct build_input header_input(const struct pending_build *pending, cl_uint index,
 				       struct arena *arena)
 {
-	const char *name = job->request.names[index];
-	struct build_input input = {INPUT_HEADER, name, 0, job->inputs[index]->code};
+	const char *name = pending->request.names[index];
+	struct build_input input = {INPUT_HEADER, name, 0, pending->inputs[index]->code};
 	const char *path =
-		path_climbs_out(name) ? path_normalize(job->directory, name, arena) : NULL;
+		path_climbs_out(name) ? path_normalize(pending->directory, name, arena) : NULL;
 
 	if (path) {
 		input.role = INPUT_FILE;
@@ -155,110 +156,116 @@ static struct build_input header_input(const struct build_job *job, cl_uint inde
 	return input;
 }
 
-static void record_for_device(struct build_job *job, cl_device_id handle, cl_int status)
+static void record_for_device(struct pending_build *pending, cl_device_id handle, cl_int status)
 {
 	HELD struct device_object *device = device_get(handle);
-	cl_uint count = job->request.input_count;
+	cl_uint count = pending->request.input_count;
 	SCOPED_ARENA(arena);
-	struct note **objects =
-		device ? checked(arena_alloc(&arena, count, sizeof *objects)) : NULL;
+	struct record_ref **objects =
+		device ? oom_checked(arena_alloc(&arena, count, sizeof *objects)) : NULL;
 
 	if (!objects)
 		return;
 
-	struct build record = program_describe(job->program, device, &arena);
-	describe_result(job, device, status, &record, &arena);
-	if (!job->outcome)
-		job->outcome = (cl_int)record.status;
+	struct build record = program_describe(pending->program, device, &arena);
+	describe_result(pending, device, status, &record, &arena);
+	if (!pending->outcome)
+		pending->outcome = (cl_int)record.status;
 	for (cl_uint i = 0; i < count; i++) {
-		struct program_object *input = job->inputs[i];
+		struct program_object *input = pending->inputs[i];
 
 		if (input && record.step == STEP_LINK &&
 		    (objects[i] = program_build(input, device)))
-			build_add_input(&record,
-					(struct build_input){.role = INPUT_OBJECT,
-							     .reference = note_id(objects[i])},
-					&arena);
+			build_add_input(
+				&record,
+				(struct build_input){.role = INPUT_OBJECT,
+						     .reference = record_ref_id(objects[i])},
+				&arena);
 		if (input && record.step == STEP_COMPILE && input->code.data &&
-		    job->request.names[i])
-			build_add_input(&record, header_input(job, i, &arena), &arena);
+		    pending->request.names[i])
+			build_add_input(&record, header_input(pending, i, &arena), &arena);
 	}
 	if (record.form == FORM_SOURCE && journal_is_open())
-		includes_embed(&record, (struct include_files){.read = own_files_read}, &arena);
+		includes_embed(&record, (struct include_files){.read = private_fds_read_file},
+			       &arena);
 
-	struct note *note = had_memory(!arena.failed) ? build_note_new(&record, device) : NULL;
+	struct record_ref *ref = oom_check(!arena.failed) ? build_ref_new(&record, device) : NULL;
 	for (cl_uint i = 0; i < count; i++) {
-		note_needs(note, objects[i]);
-		note_drop(objects[i]);
+		record_ref_add_dependency(ref, objects[i]);
+		record_ref_drop(objects[i]);
 	}
-	program_set_build(job->program, device, note);
+	program_set_build(pending->program, device, ref);
 }
 
-static void set_job(struct program_object *program, struct build_job *from, struct build_job *to)
+static void replace_pending(struct program_object *program, struct pending_build *from,
+			    struct pending_build *to)
 {
 	tracking_lock();
-	bool changes = program->job == from;
+	bool changes = program->pending == from;
 	if (changes)
-		program->job = object_hold(to);
+		program->pending = object_hold(to);
 	tracking_unlock();
 	if (changes)
 		object_drop(from);
 }
 
-/* False if it is still running on some device, and `must` is not set. */
-static bool record_devices(struct build_job *job, cl_int status, bool must)
+/* False if it is still running on some device, and `is_final` is not set. */
+static bool record_devices(struct pending_build *pending, cl_int status, bool is_final)
 {
-	cl_program program = job->program->object.handle;
-	const cl_device_id *devices = job->request.devices;
-	size_t count = job->request.device_count;
+	cl_program program = pending->program->object.handle;
+	const cl_device_id *devices = pending->request.devices;
+	size_t count = pending->request.device_count;
 	SCOPED_ARENA(arena);
 
 	if (!count) {
 		devices = query_program(program, CL_PROGRAM_DEVICES, &count, &arena);
 		count /= sizeof *devices;
 	}
-	for (size_t i = 0; !must && i < count; i++)
+	for (size_t i = 0; !is_final && i < count; i++)
 		if (status_on(program, devices[i]) == CL_BUILD_IN_PROGRESS)
 			return false;
 	for (size_t i = 0; i < count; i++)
-		record_for_device(job, devices[i], status);
+		record_for_device(pending, devices[i], status);
 	return true;
 }
 
-static void conclude(struct build_job *job, cl_program program, cl_int status, bool is_over)
+static void record_result(struct pending_build *pending, cl_program program, cl_int status,
+			  bool is_over)
 {
-	pthread_mutex_lock(&job->mutex);
-	if (!job->program && (job->program = program_track(program, FORM_LINKED, 0, NULL, NULL)))
-		set_job(job->program, NULL, job);
-	if (job->program && !job->recorded)
-		job->recorded = !was_attempted(status) || record_devices(job, status, is_over);
-	if (job->program && job->recorded)
-		set_job(job->program, job, NULL);
+	pthread_mutex_lock(&pending->mutex);
+	if (!pending->program &&
+	    (pending->program = program_track(program, FORM_LINKED, 0, NULL, NULL)))
+		replace_pending(pending->program, NULL, pending);
+	if (pending->program && !pending->recorded)
+		pending->recorded =
+			!was_attempted(status) || record_devices(pending, status, is_over);
+	if (pending->program && pending->recorded)
+		replace_pending(pending->program, pending, NULL);
 
-	const char *call = job->recorded ? job->unreported_call : NULL;
+	const char *call = pending->recorded ? pending->unreported_call : NULL;
 	if (call)
-		job->unreported_call = NULL;
-	pthread_mutex_unlock(&job->mutex);
+		pending->unreported_call = NULL;
+	pthread_mutex_unlock(&pending->mutex);
 	if (call)
-		failures_observe_build(call, program, job->request.options, job->outcome);
+		failures_observe_build(call, program, pending->request.options, pending->outcome);
 }
 
 static void on_built(cl_program program, void *data)
 {
-	HELD struct build_job *job = data;
+	HELD struct pending_build *pending = data;
 	struct call outer = call_suspend();
 
-	call_enter(job->driver, outer.name, outer.through_layer);
-	conclude(job, program, CL_SUCCESS, true);
+	call_enter(pending->driver, outer.name, outer.through_layer);
+	record_result(pending, program, CL_SUCCESS, true);
 	call_leave();
-	job->request.callback(program, job->request.data);
+	pending->request.callback(program, pending->request.data);
 	call_resume(outer);
 }
 
-static bool copy_request(struct build_job *job, const struct build_request *request)
+static bool copy_request(struct pending_build *pending, const struct build_request *request)
 {
-	struct arena *arena = &job->object.arena;
-	struct build_request *copy = &job->request;
+	struct arena *arena = &pending->object.arena;
+	struct build_request *copy = &pending->request;
 
 	*copy = *request;
 	copy->device_count = request->devices ? request->device_count : 0;
@@ -269,67 +276,69 @@ static bool copy_request(struct build_job *job, const struct build_request *requ
 		arena_copy(arena, request->devices, copy->device_count * sizeof(cl_device_id));
 	copy->options = arena_strdup(arena, request->options);
 	copy->names = arena_alloc(arena, copy->input_count, sizeof *copy->names);
-	job->inputs = arena_alloc(arena, copy->input_count, sizeof *job->inputs);
-	job->directory = process_directory(arena);
+	pending->inputs = arena_alloc(arena, copy->input_count, sizeof *pending->inputs);
+	pending->directory = process_directory(arena);
 	for (cl_uint i = 0; request->inputs && !arena->failed && i < copy->input_count; i++) {
-		job->inputs[i] = object_find(OBJECT_PROGRAM, request->inputs[i]);
+		pending->inputs[i] = object_find(OBJECT_PROGRAM, request->inputs[i]);
 		copy->names[i] = request->names ? arena_strdup(arena, request->names[i]) : NULL;
 	}
 	return !arena->failed;
 }
 
-struct build_job *build_begin(cl_program handle, struct build_request *request)
+struct pending_build *build_begin(cl_program handle, struct build_request *request)
 {
 	HELD struct program_object *program = object_find(OBJECT_PROGRAM, handle);
 
 	if (request->step != STEP_LINK && (!program || program->form == FORM_LINKED))
 		return NULL;
 
-	struct build_job *job = object_new(OBJECT_UNLISTED, sizeof *job, request);
-	if (!job)
+	struct pending_build *pending = object_new(OBJECT_INTERNAL, sizeof *pending, request);
+	if (!pending)
 		return NULL;
-	job->object.destroy = destroy_job;
-	job->driver = driver();
-	if (!had_memory(copy_request(job, request))) {
-		object_drop(job);
+	pending->object.destroy = destroy_pending;
+	pending->driver = driver();
+	if (!oom_check(copy_request(pending, request))) {
+		object_drop(pending);
 		return NULL;
 	}
-	pthread_mutex_init(&job->mutex, NULL);
+	pthread_mutex_init(&pending->mutex, NULL);
 	if (program)
-		build_settle(program);
-	job->program = object_hold(program);
+		build_record_if_done(program);
+	pending->program = object_hold(program);
 	if (request->callback) {
 		request->callback = on_built;
-		request->data = object_hold(job);
+		request->data = object_hold(pending);
 	}
-	passage_begin(&job->passage,
-		      (struct cargo){CARGO_OPTIONS,
-				     .options = job->request.options ? job->request.options : ""},
-		      &job->object.arena);
-	return job;
+	forwarding_begin(&pending->forwarding,
+			 (struct forwarded_value){FORWARDED_OPTIONS,
+						  .options = pending->request.options
+								     ? pending->request.options
+								     : ""},
+			 &pending->object.arena);
+	return pending;
 }
 
-void build_end(struct build_job *job, cl_program program, cl_int status)
+void build_end(struct pending_build *pending, cl_program program, cl_int status)
 {
-	passage_end();
-	if (!job)
+	forwarding_end();
+	if (!pending)
 		return;
-	if (job->request.callback && job->request.step != STEP_LINK)
-		set_job(job->program, NULL, job);
-	pthread_mutex_lock(&job->mutex);
-	if (job->request.callback && status == CL_SUCCESS)
-		job->unreported_call = this_call.name;
-	pthread_mutex_unlock(&job->mutex);
-	conclude(job, program, status, !job->request.callback || status != CL_SUCCESS);
-	object_drop(job);
+	if (pending->request.callback && pending->request.step != STEP_LINK)
+		replace_pending(pending->program, NULL, pending);
+	pthread_mutex_lock(&pending->mutex);
+	if (pending->request.callback && status == CL_SUCCESS)
+		pending->unreported_call = this_call.name;
+	pthread_mutex_unlock(&pending->mutex);
+	record_result(pending, program, status, !pending->request.callback || status != CL_SUCCESS);
+	object_drop(pending);
 }
 
-void build_settle(struct program_object *program)
+void build_record_if_done(struct program_object *program)
 {
 	tracking_lock();
-	HELD struct build_job *job = object_hold(program->job);
+	HELD struct pending_build *pending = object_hold(program->pending);
 	tracking_unlock();
 
-	if (job)
-		conclude(job, program->object.handle, CL_SUCCESS, false);
+	if (pending)
+		record_result(pending, program->object.handle, CL_SUCCESS, false);
 }

@@ -22,9 +22,9 @@ struct build_request {
 };
 
 /* `program` is NULL for a link, whose program does not exist yet. */
-struct build_job *build_begin(cl_program program, struct build_request *request);
-void build_end(struct build_job *job, cl_program program, cl_int status);
+struct pending_build *build_begin(cl_program program, struct build_request *request);
+void build_end(struct pending_build *pending, cl_program program, cl_int status);
 /* Records a build that the application may have found complete by polling. */
-void build_settle(struct program_object *program);
+void build_record_if_done(struct program_object *program);
 
 void build_add_input(struct build *build, struct build_input input, struct arena *arena);

@@ -8,9 +8,9 @@ static void destroy_buffer(void *object)
 {
 	struct command_buffer_object *buffer = object;
 
-	for (size_t i = 0; i < buffer->step_count; i++)
-		if (buffer->steps[i].kernel)
-			hook_clReleaseKernel(buffer->steps[i].kernel);
+	for (size_t i = 0; i < buffer->command_count; i++)
+		if (buffer->commands[i].kernel)
+			hook_clReleaseKernel(buffer->commands[i].kernel);
 	for (size_t i = 0; i < buffer->memory_count; i++)
 		hook_clReleaseMemObject(buffer->memories[i]);
 }
@@ -50,26 +50,26 @@ void command_buffer_track(void *handle, cl_uint queue_count, const cl_command_qu
 	else if (queue_count > 1)
 		buffer->unsupported = "its command buffer spans several queues";
 	object_set_parent(buffer, queue);
-	object_list(buffer);
+	object_register(buffer);
 }
 
-void command_buffer_add(struct command_buffer_object *buffer, struct step step)
+void command_buffer_add(struct command_buffer_object *buffer, struct buffered_command buffered)
 {
 	tracking_lock();
-	struct step *steps = checked(
-		arena_grow(&buffer->object.arena, buffer->steps, buffer->step_count, sizeof step));
-	if (steps) {
-		steps[buffer->step_count++] = step;
-		buffer->steps = steps;
+	struct buffered_command *commands = oom_checked(arena_grow(
+		&buffer->object.arena, buffer->commands, buffer->command_count, sizeof buffered));
+	if (commands) {
+		commands[buffer->command_count++] = buffered;
+		buffer->commands = commands;
 	}
 	tracking_unlock();
 }
 
-void command_buffer_keeps(struct command_buffer_object *buffer, cl_mem memory)
+void command_buffer_retain_memory(struct command_buffer_object *buffer, cl_mem memory)
 {
 	tracking_lock();
-	cl_mem *memories = checked(arena_grow(&buffer->object.arena, buffer->memories,
-					      buffer->memory_count, sizeof memory));
+	cl_mem *memories = oom_checked(arena_grow(&buffer->object.arena, buffer->memories,
+						  buffer->memory_count, sizeof memory));
 	if (memories) {
 		memories[buffer->memory_count++] = memory;
 		buffer->memories = memories;
@@ -84,33 +84,34 @@ uintptr_t command_buffer_copy(struct command_buffer_object *buffer, const void *
 	if (!data)
 		return 0;
 	tracking_lock();
-	void *copy = checked(arena_copy(&buffer->object.arena, data, size));
+	void *copy = oom_checked(arena_copy(&buffer->object.arena, data, size));
 	tracking_unlock();
 	return (uintptr_t)copy;
 }
 
-static void stand_for_buffer(cl_event last, cl_event first)
+static void mark_as_buffer_event(cl_event last, cl_event first)
 {
 	HELD struct event_object *event = object_find(OBJECT_EVENT, last);
 
 	if (event && driver()->clRetainEvent(first) == CL_SUCCESS)
-		event->first_piece = first;
+		event->first_command_event = first;
 }
 
 cl_int command_buffer_run(struct command_buffer_object *buffer, cl_command_queue queue,
-			  struct order order)
+			  struct event_args events)
 {
 	cl_event first = NULL, previous = NULL;
 	cl_int status = CL_SUCCESS;
 
 	/* Sync points only refer back, so the order of recording honours them all. */
 	this_call.marks = MARK_COMMAND_BUFFER;
-	for (size_t i = 0; i < buffer->step_count && status == CL_SUCCESS; i++) {
+	for (size_t i = 0; i < buffer->command_count && status == CL_SUCCESS; i++) {
 		cl_event next = NULL;
-		struct order turn = i ? (struct order){1, &previous, &next}
-				      : (struct order){order.count, order.waits, &next};
+		struct event_args chained =
+			i ? (struct event_args){1, &previous, &next}
+			  : (struct event_args){events.count, events.waits, &next};
 
-		status = buffer->steps[i].run(&buffer->steps[i], queue, turn);
+		status = buffer->commands[i].run(&buffer->commands[i], queue, chained);
 		if (previous != first)
 			hook_clReleaseEvent(previous);
 		previous = next;
@@ -118,10 +119,10 @@ cl_int command_buffer_run(struct command_buffer_object *buffer, cl_command_queue
 	}
 	this_call.marks = 0;
 
-	if (status == CL_SUCCESS && order.event) {
+	if (status == CL_SUCCESS && events.event) {
 		hook_clRetainEvent(previous);
-		stand_for_buffer(previous, first);
-		*order.event = previous;
+		mark_as_buffer_event(previous, first);
+		*events.event = previous;
 	}
 	if (previous && previous != first)
 		hook_clReleaseEvent(previous);

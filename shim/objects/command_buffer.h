@@ -6,16 +6,17 @@
 
 #include "shim/commands/launch.h"
 
-#define STEP_WORDS 10
+#define BUFFERED_COMMAND_WORDS 10
 
-struct step {
+struct buffered_command {
 	/* Queues the command. */
-	cl_int (*run)(const struct step *step, cl_command_queue queue, struct order order);
+	cl_int (*run)(const struct buffered_command *buffered, cl_command_queue queue,
+		      struct event_args events);
 	/*
 	 * A transfer's parameters, or a launch's dimensions; arrays point into the buffer's
 	 * arena.
 	 */
-	uintptr_t words[STEP_WORDS];
+	uintptr_t words[BUFFERED_COMMAND_WORDS];
 	/* A launch's kernel: a clone, which keeps the arguments as they were. */
 	cl_kernel kernel;
 };
@@ -28,18 +29,18 @@ struct command_buffer_object {
 	bool finalized;
 	/* Why it must run as the driver has it, with its launches skipped; or NULL. */
 	const char *unsupported;
-	struct step *steps;
-	size_t step_count;
+	struct buffered_command *commands;
+	size_t command_count;
 	/* Memory that stays valid for the buffer's sake. */
 	cl_mem *memories;
 	size_t memory_count;
 };
 
 void command_buffer_track(void *handle, cl_uint queue_count, const cl_command_queue *queues);
-void command_buffer_add(struct command_buffer_object *buffer, struct step step);
-void command_buffer_keeps(struct command_buffer_object *buffer, cl_mem memory);
+void command_buffer_add(struct command_buffer_object *buffer, struct buffered_command buffered);
+void command_buffer_retain_memory(struct command_buffer_object *buffer, cl_mem memory);
 /* A copy that lasts as long as the buffer, as a word of a step. NULL stays NULL. */
 uintptr_t command_buffer_copy(struct command_buffer_object *buffer, const void *data, size_t size);
 /* Queues the steps in turn. The event stands for them all. */
 cl_int command_buffer_run(struct command_buffer_object *buffer, cl_command_queue queue,
-			  struct order order);
+			  struct event_args events);

@@ -6,8 +6,8 @@ static void destroy_event(void *object)
 {
 	struct event_object *event = object;
 
-	if (event->first_piece)
-		driver()->clReleaseEvent(event->first_piece);
+	if (event->first_command_event)
+		driver()->clReleaseEvent(event->first_command_event);
 	object_drop(event->queue);
 }
 
@@ -23,7 +23,7 @@ void event_track(cl_event handle, uint64_t command, struct queue_object *queue, 
 	event->queue = object_hold(queue);
 	event->gates = gates;
 	event->pollers = pollers;
-	object_list(event);
+	object_register(event);
 }
 
 bool event_completion_is_expected(const struct event_object *event)

@@ -16,7 +16,7 @@ struct event_object {
 	/*
 	 * If it stands for a command buffer that was run piece by piece: the first piece's event.
 	 */
-	cl_event first_piece;
+	cl_event first_command_event;
 };
 
 void event_track(cl_event handle, uint64_t command, struct queue_object *queue, struct gates gates,

@@ -8,7 +8,7 @@
 /* If the driver accepts a launch all the same, the argument was set behind the shim's back. */
 static const char not_set[] = "set in a way that cannot be recorded";
 
-bool kernel_argument_is_unset(const struct kernel_argument *argument)
+bool kernel_argument_is_missing(const struct kernel_argument *argument)
 {
 	return argument->unsupported == not_set;
 }
@@ -27,9 +27,9 @@ static void destroy_kernel(void *object)
 
 static unsigned platform_version(struct program_object *program)
 {
-	build_settle(program);
+	build_record_if_done(program);
 	tracking_lock();
-	unsigned version = program->target_count ? program->targets[0].device->version : 0;
+	unsigned version = program->device_count ? program->devices[0].device->version : 0;
 	tracking_unlock();
 	return version;
 }
@@ -52,7 +52,7 @@ void kernel_track(cl_kernel handle, struct program_object *program,
 	HELD struct kernel_object *kernel =
 		program ? object_new(OBJECT_KERNEL, sizeof *kernel, handle) : NULL;
 
-	object_forget(handle);
+	object_unregister(handle);
 	if (!kernel)
 		return;
 
@@ -61,7 +61,7 @@ void kernel_track(cl_kernel handle, struct program_object *program,
 	if (describe_kernel(driver(), handle, platform_version(program), &kernel->record, arena))
 		kernel->arguments = arena_alloc(arena, kernel->record.parameter_count,
 						sizeof *kernel->arguments);
-	if (!checked(kernel->arguments))
+	if (!oom_checked(kernel->arguments))
 		return;
 	for (size_t i = 0; i < kernel->record.parameter_count; i++)
 		kernel->arguments[i] =
@@ -69,12 +69,12 @@ void kernel_track(cl_kernel handle, struct program_object *program,
 	if (original)
 		copy_state(kernel, original);
 	object_set_parent(kernel, program);
-	object_list(object_hold(kernel));
+	object_register(object_hold(kernel));
 }
 
 static void *duplicate(const void *data, size_t size)
 {
-	void *copy = data ? checked(malloc(size + 1)) : NULL;
+	void *copy = data ? oom_checked(malloc(size + 1)) : NULL;
 
 	return copy ? memcpy(copy, data, size) : NULL;
 }
@@ -112,10 +112,10 @@ void kernel_declare_pointers(struct kernel_object *kernel, bool usm, struct byte
 }
 
 /* The tracking lock is held. */
-static struct note *find_or_add(struct program_object *program, struct kernel record,
-				struct note *build)
+static struct record_ref *find_or_add(struct program_object *program, struct kernel record,
+				      struct record_ref *build)
 {
-	record.build = note_id(build);
+	record.build = record_ref_id(build);
 	for (size_t i = program->kernel_count; i--;) {
 		const struct kernel *known = program->kernels[i]->record;
 
@@ -123,43 +123,43 @@ static struct note *find_or_add(struct program_object *program, struct kernel re
 			return program->kernels[i];
 	}
 
-	struct note **kernels = checked(arena_grow(&program->object.arena, program->kernels,
-						   program->kernel_count, sizeof *kernels));
-	struct note *note = kernels ? note_new(RECORD_KERNEL, &record) : NULL;
-	if (note) {
-		note_needs(note, build);
-		kernels[program->kernel_count++] = note;
+	struct record_ref **kernels = oom_checked(arena_grow(
+		&program->object.arena, program->kernels, program->kernel_count, sizeof *kernels));
+	struct record_ref *ref = kernels ? record_ref_new(RECORD_KERNEL, &record) : NULL;
+	if (ref) {
+		record_ref_add_dependency(ref, build);
+		kernels[program->kernel_count++] = ref;
 		program->kernels = kernels;
 	}
-	return note;
+	return ref;
 }
 
-struct note *kernel_note(struct kernel_object *kernel, struct device_object *device)
+struct record_ref *kernel_ref(struct kernel_object *kernel, struct device_object *device)
 {
 	struct program_object *program = (struct program_object *)kernel->object.parent;
-	struct note *build = program_build(program, device);
+	struct record_ref *build = program_build(program, device);
 
 	if (!build)
 		return NULL;
 	tracking_lock();
-	struct note *note = note_hold(find_or_add(program, kernel->record, build));
+	struct record_ref *ref = record_ref_hold(find_or_add(program, kernel->record, build));
 	tracking_unlock();
-	note_drop(build);
-	return note;
+	record_ref_drop(build);
+	return ref;
 }
 
-bool kernel_may_mention(const struct note *note, const char *word)
+bool kernel_may_mention(const struct record_ref *ref, const char *word)
 {
-	const struct build *build = note->kind == RECORD_BUILD ? note->record : NULL;
+	const struct build *build = ref->kind == RECORD_BUILD ? ref->record : NULL;
 
 	if (build && build->form != FORM_LINKED && !build->origin &&
-	    (build->form != FORM_SOURCE || bytes_mention(build->code, word)))
+	    (build->form != FORM_SOURCE || bytes_contain(build->code, word)))
 		return true;
 	for (size_t i = 0; build && i < build->input_count; i++)
-		if (bytes_mention(build->inputs[i].data, word))
+		if (bytes_contain(build->inputs[i].data, word))
 			return true;
-	for (size_t i = 0; i < note->need_count; i++)
-		if (kernel_may_mention(note->needs[i], word))
+	for (size_t i = 0; i < ref->dependency_count; i++)
+		if (kernel_may_mention(ref->dependencies[i], word))
 			return true;
 	return false;
 }

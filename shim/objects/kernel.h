@@ -29,19 +29,19 @@ struct kernel_object {
 	/* The application has said that it reaches memory which no capture holds. */
 	bool has_system_svm, has_device_addresses;
 	/* Kept by patience.c. 0 until the first recorded launch. */
-	_Atomic uint64_t patience_ns;
+	_Atomic uint64_t wait_limit_ns;
 	atomic_bool may_poll;
 };
 
 /* `original` is the kernel that it is a clone of, or NULL. */
 void kernel_track(cl_kernel handle, struct program_object *program,
 		  const struct kernel_object *original);
-bool kernel_argument_is_unset(const struct kernel_argument *argument);
+bool kernel_argument_is_missing(const struct kernel_argument *argument);
 /* Copies the value and holds the memory. */
 void kernel_set_argument(struct kernel_object *kernel, cl_uint index,
 			 struct kernel_argument argument);
 void kernel_declare_pointers(struct kernel_object *kernel, bool usm, struct bytes pointers);
 /* The kernel's record on a device, with a hold; NULL if its program was not seen being built. */
-struct note *kernel_note(struct kernel_object *kernel, struct device_object *device);
+struct record_ref *kernel_ref(struct kernel_object *kernel, struct device_object *device);
 /* Takes such a record. Only source can show that the program does not have the word. */
-bool kernel_may_mention(const struct note *note, const char *word);
+bool kernel_may_mention(const struct record_ref *ref, const char *word);

@@ -15,7 +15,7 @@ static void destroy_memory(void *object)
 		next = memory->mappings->next;
 		free(memory->mappings);
 	}
-	free(memory->ledger);
+	free(memory->digest_cache);
 	object_drop(memory->context);
 }
 
@@ -37,7 +37,8 @@ static struct memory_object *memory_new(const void *handle, cl_context context,
 	return memory;
 }
 
-static void place_in(struct memory_object *memory, struct memory_object *parent, uint64_t offset)
+static void make_view_of(struct memory_object *memory, struct memory_object *parent,
+			 uint64_t offset)
 {
 	object_set_parent(memory, parent);
 	memory->root = parent->root;
@@ -51,7 +52,7 @@ static void place_in(struct memory_object *memory, struct memory_object *parent,
 			"memory that reaches outside the object that it was made from";
 }
 
-static void describe(struct memory_object *memory)
+static void make_record(struct memory_object *memory)
 {
 	struct memory *record = &memory->record;
 
@@ -60,18 +61,18 @@ static void describe(struct memory_object *memory)
 	if (memory->unsupported)
 		*record = (struct memory){
 			.context = record->context, .kind = MEMORY_OTHER, .flags = record->flags};
-	memory->object.note = note_new(RECORD_MEMORY, record);
-	record->id = note_id(memory->object.note);
+	memory->object.ref = record_ref_new(RECORD_MEMORY, record);
+	record->id = record_ref_id(memory->object.ref);
 	if (memory->root != memory)
-		note_needs(memory->object.note, memory->root->object.note);
+		record_ref_add_dependency(memory->object.ref, memory->root->object.ref);
 }
 
 /* The record is published with the first command that uses the memory. */
-static struct memory_object *list(struct memory_object *memory)
+static struct memory_object *register_memory(struct memory_object *memory)
 {
 	if (memory) {
-		describe(memory);
-		object_list(object_hold(memory));
+		make_record(memory);
+		object_register(object_hold(memory));
 	}
 	return memory;
 }
@@ -82,14 +83,14 @@ struct memory_object *buffer_track(cl_mem handle, cl_context context, cl_mem_fla
 	struct memory_object *buffer = memory_new(handle, context, MEMORY_BUFFER, flags, size);
 
 	if (!buffer || !(flags & CL_MEM_USE_HOST_PTR))
-		return list(buffer);
+		return register_memory(buffer);
 
-	HELD struct memory_object *allocation = allocation_holding(host, size);
+	HELD struct memory_object *allocation = allocation_containing(host, size);
 	if (allocation && allocation->context == buffer->context)
-		place_in(buffer, allocation, (uintptr_t)host - allocation->record.address);
+		make_view_of(buffer, allocation, (uintptr_t)host - allocation->record.address);
 	else
 		buffer->record.address = (uintptr_t)host;
-	return list(buffer);
+	return register_memory(buffer);
 }
 
 void sub_buffer_track(cl_mem handle, cl_mem parent_handle, cl_mem_flags flags,
@@ -103,11 +104,11 @@ void sub_buffer_track(cl_mem handle, cl_mem parent_handle, cl_mem_flags flags,
 		       : NULL;
 
 	if (!buffer) {
-		object_forget(handle);
+		object_unregister(handle);
 		return;
 	}
-	place_in(buffer, parent, region->origin);
-	list(buffer);
+	make_view_of(buffer, parent, region->origin);
+	register_memory(buffer);
 }
 
 static struct image image_geometry(cl_mem handle, const cl_image_format *format,
@@ -180,8 +181,8 @@ struct memory_object *image_track(cl_mem handle, cl_context context, cl_mem_flag
 		 description->image_slice_pitch > image->row_pitch * image->height)
 		memory->unsupported = "an image over a buffer, with gaps between its slices";
 	if (parent)
-		place_in(memory, parent, 0);
-	return list(memory);
+		make_view_of(memory, parent, 0);
+	return register_memory(memory);
 }
 
 void unsupported_memory_track(cl_mem handle, cl_context context, const char *reason)
@@ -190,7 +191,7 @@ void unsupported_memory_track(cl_mem handle, cl_context context, const char *rea
 
 	if (memory)
 		memory->unsupported = reason;
-	list(memory);
+	register_memory(memory);
 }
 
 struct memory_object *allocation_new(enum memory_kind kind, cl_context context, uint64_t flags,
@@ -201,12 +202,12 @@ struct memory_object *allocation_new(enum memory_kind kind, cl_context context, 
 	if (memory) {
 		memory->record.address = (uintptr_t)address;
 		memory->host_can_read = true;
-		describe(memory);
+		make_record(memory);
 	}
 	return memory;
 }
 
-void memory_note_host_data(struct memory_object *memory, struct region region)
+void memory_mark_host_data(struct memory_object *memory, struct region region)
 {
 	struct memory_object *root = memory->root;
 
@@ -267,7 +268,7 @@ struct region image_region(const struct memory_object *memory, const size_t *ori
 
 void mapping_add(struct memory_object *memory, void *pointer, struct region region, bool writes)
 {
-	struct mapping *mapping = memory ? checked(malloc(sizeof *mapping)) : NULL;
+	struct mapping *mapping = memory ? oom_checked(malloc(sizeof *mapping)) : NULL;
 
 	if (!mapping)
 		return;

@@ -23,7 +23,7 @@ struct memory_object {
 	size_t stale_word_count;
 	/* Kept by ledger.c. The ids of commands; only a root has a last writer. */
 	uint64_t last_writer, last_launch;
-	_Atomic(struct ledger *) ledger;
+	_Atomic(struct digest_cache *) digest_cache;
 	/* Of a root: how many targets of unfinished commands lie in it. */
 	atomic_uint command_count;
 	/* For an allocation that the application has freed while such commands remained. */
@@ -70,7 +70,7 @@ static inline bool memory_is_exposed(const struct memory_object *root)
 }
 
 /* `region` is within `memory`. */
-void memory_note_host_data(struct memory_object *memory, struct region region);
+void memory_mark_host_data(struct memory_object *memory, struct region region);
 
 /* A command's hold on its target. */
 struct memory_object *memory_hold_for_command(struct memory_object *memory);

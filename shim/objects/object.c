@@ -32,7 +32,7 @@ void tracking_wake(void)
 		pthread_cond_broadcast(&changed);
 }
 
-void tracking_forget_waiters(void)
+void tracking_reset_in_child(void)
 {
 	changed = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
 	waiters = 0;
@@ -40,12 +40,12 @@ void tracking_forget_waiters(void)
 
 void *object_new(enum object_kind kind, size_t size, const void *handle)
 {
-	struct object *object = handle ? checked(calloc(1, size)) : NULL;
+	struct object *object = handle ? oom_checked(calloc(1, size)) : NULL;
 
 	if (object) {
 		object->handle = (void *)handle;
 		object->kind = kind;
-		object->uses = object->holds = 1;
+		object->handle_refs = object->holds = 1;
 	}
 	return object;
 }
@@ -54,7 +54,7 @@ void object_set_parent(void *object, void *parent)
 {
 	((struct object *)object)->parent = object_hold(parent);
 	if (parent)
-		((struct object *)parent)->uses++;
+		((struct object *)parent)->handle_refs++;
 }
 
 static struct object *look_up(const void *handle)
@@ -66,32 +66,32 @@ static struct object *look_up(const void *handle)
 }
 
 /* Ends a use. Objects that die of it leave the table, and lose its hold. */
-static void end_use(struct object *object)
+static void release_handle(struct object *object)
 {
 	tracking_lock();
-	bool died = object && object->uses && --object->uses == 0;
+	bool died = object && object->handle_refs && --object->handle_refs == 0;
 	bool listed = died && look_up(object->handle) == object;
 	if (listed)
 		HASH_DEL(table, object);
 	tracking_unlock();
 	if (died)
-		end_use(object->parent);
+		release_handle(object->parent);
 	if (listed)
 		object_drop(object);
 }
 
-void object_forget(const void *handle)
+void object_unregister(const void *handle)
 {
 	tracking_lock();
 	HELD struct object *stale = object_hold(look_up(handle));
 	if (stale)
-		stale->uses = 1;
+		stale->handle_refs = 1;
 	tracking_unlock();
 	if (stale)
-		end_use(stale);
+		release_handle(stale);
 }
 
-void object_list(void *new_object)
+void object_register(void *new_object)
 {
 	struct object *object = new_object;
 
@@ -100,13 +100,13 @@ void object_list(void *new_object)
 	tracking_lock();
 	while (look_up(object->handle)) {
 		tracking_unlock();
-		object_forget(object->handle);
+		object_unregister(object->handle);
 		tracking_lock();
 	}
 	HASH_ADD_PTR(table, handle, object);
 	bool listed = object->hh.tbl != NULL;
 	tracking_unlock();
-	had_memory(listed);
+	oom_check(listed);
 }
 
 void *object_find(enum object_kind kind, const void *handle)
@@ -146,7 +146,7 @@ void object_drop(void *held)
 	if (object->destroy)
 		object->destroy(object);
 	object_drop(object->parent);
-	note_drop(object->note);
+	record_ref_drop(object->ref);
 	arena_free(&object->arena);
 	free(object);
 }
@@ -164,7 +164,7 @@ void object_retain(enum object_kind kind, const void *handle)
 	HELD struct object *object = object_find(kind, handle);
 
 	if (object)
-		object->uses++;
+		object->handle_refs++;
 }
 
 void object_release(enum object_kind kind, const void *handle)
@@ -172,5 +172,5 @@ void object_release(enum object_kind kind, const void *handle)
 	HELD struct object *object = object_find(kind, handle);
 
 	if (object)
-		end_use(object);
+		release_handle(object);
 }

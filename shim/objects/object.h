@@ -1,8 +1,8 @@
 /*
  * What the shim knows of the application's OpenCL objects, by handle.
  *
- * An object has two counts. Its `uses` mirror the driver's reference count, and say whether the
- * handle is valid; drivers give a dead handle to the next object. Its `holds` keep our struct
+ * An object has two counts. Its `handle_refs` mirror the driver's reference count, and say whether
+ * the handle is valid; drivers give a dead handle to the next object. Its `holds` keep our struct
  * alive.
  */
 #pragma once
@@ -25,7 +25,7 @@ enum object_kind {
 	OBJECT_EVENT,
 	OBJECT_COMMAND_BUFFER,
 	/* Something of the shim's own, which only borrows the counting of holds. */
-	OBJECT_UNLISTED,
+	OBJECT_INTERNAL,
 	/* For object_find(). */
 	OBJECT_ANY,
 };
@@ -34,10 +34,10 @@ enum object_kind {
 struct object {
 	void *handle;
 	enum object_kind kind;
-	atomic_uint uses, holds;
+	atomic_uint handle_refs, holds;
 	/* Stays valid as long as this one does: a sub-buffer's buffer, a kernel's program. */
 	struct object *parent;
-	struct note *note;
+	struct record_ref *ref;
 	/* A function that may have changed it in a way that the capture lacks, or NULL. */
 	_Atomic(const char *) changed_by;
 	/* Lets go of what the kind's own members hold. */
@@ -53,15 +53,15 @@ void tracking_unlock(void);
 void tracking_wait(void);
 void tracking_wake(void);
 /* In a forked child, which has none of the threads that were waiting. */
-void tracking_forget_waiters(void);
+void tracking_reset_in_child(void);
 
 /* Zeroed, with one use and one hold. NULL for a NULL handle. */
 void *object_new(enum object_kind kind, size_t size, const void *handle);
 void object_set_parent(void *object, void *parent);
 /* Enters it in the table, which takes over the hold, in place of any object with that handle. */
-void object_list(void *object);
+void object_register(void *object);
 /* Takes out whatever has the handle. */
-void object_forget(const void *handle);
+void object_unregister(const void *handle);
 /* Returns it with a hold, or NULL. */
 void *object_find(enum object_kind kind, const void *handle);
 /* Likewise, for the oldest live object of a kind. */
@@ -82,5 +82,5 @@ void object_release(enum object_kind kind, const void *handle);
 
 static inline bool object_is_alive(const void *object)
 {
-	return ((const struct object *)object)->uses > 0;
+	return ((const struct object *)object)->handle_refs > 0;
 }

@@ -21,8 +21,8 @@ struct names {
 };
 
 /* A walk over one text. */
-struct walk {
-	struct lexer lexer;
+struct scan {
+	struct tokenizer tokenizer;
 	struct bytes last, token;
 	bool in_typedef, in_directive, awaits_members;
 	/* The depth of #if; the depth of the one that tests __cplusplus, in a program that is C. */
@@ -37,7 +37,7 @@ struct walk {
 	/* The macro that is being defined. */
 	struct bytes macro;
 	/* Stands behind the `struct`, `union` or `class` of the outermost definition. */
-	struct lexer aggregate;
+	struct tokenizer aggregate;
 	bool is_union;
 	/* That struct has been found never to hold data. */
 	bool is_private;
@@ -57,190 +57,191 @@ static bool names_have(const struct names *names, struct bytes name)
 	return false;
 }
 
-static struct bytes next_except(struct lexer *lexer, const char *words)
+static struct bytes next_except(struct tokenizer *tokenizer, const char *words)
 {
-	struct bytes token = next_token(lexer);
+	struct bytes token = tokenizer_next(tokenizer);
 
 	while (token_is_among(token, words))
-		token = next_token(lexer);
+		token = tokenizer_next(tokenizer);
 	return token;
 }
 
-static void follow_aggregates(struct walk *walk)
+static void follow_aggregates(struct scan *scan)
 {
-	struct bytes last = walk->last, token = walk->token;
+	struct bytes last = scan->last, token = scan->token;
 
 	/* A function's body follows one ')', and a struct's at most the "))" of an attribute. */
-	if (walk->awaits_members && token_is(last, ")") && token_is(token, "{") &&
+	if (scan->awaits_members && token_is(last, ")") && token_is(token, "{") &&
 	    ((const char *)last.data)[-1] != ')')
-		walk->awaits_members = false;
-	if (token_is(token, "{") && (walk->awaits_members || walk->members))
-		walk->members++;
-	else if (token_is(token, "}") && walk->members)
-		walk->members--;
+		scan->awaits_members = false;
+	if (token_is(token, "{") && (scan->awaits_members || scan->members))
+		scan->members++;
+	else if (token_is(token, "}") && scan->members)
+		scan->members--;
 	if (token_is_among(token, "{ ; = *"))
-		walk->awaits_members = false;
+		scan->awaits_members = false;
 	if (!token_is_among(token, "struct union class"))
 		return;
-	walk->awaits_members = true;
-	if (!walk->members) {
-		walk->aggregate = walk->lexer;
-		walk->is_private = false;
-		walk->is_union = token_is(token, "union");
+	scan->awaits_members = true;
+	if (!scan->members) {
+		scan->aggregate = scan->tokenizer;
+		scan->is_private = false;
+		scan->is_union = token_is(token, "union");
 	}
 }
 
-static void follow_declarations(struct walk *walk)
+static void follow_declarations(struct scan *scan)
 {
-	struct bytes last = walk->last, token = walk->token;
+	struct bytes last = scan->last, token = scan->token;
 
-	walk->follows_other_word =
-		token_is_name(last) && (walk->follows_other_word ||
+	scan->follows_other_word =
+		token_is_name(last) && (scan->follows_other_word ||
 					!token_is_among(last, PLAIN_WORDS " struct static inline"));
 	if (!token_is_name(token) && !token_is(token, "*"))
-		walk->has_shared_space = false;
+		scan->has_shared_space = false;
 	/* A comma goes on to another variable of the same type, or to the next parameter. */
-	if (!token_is_name(token) && !token_is_among(token, walk->parentheses ? "*" : "* ,"))
-		walk->has_wide_integer = false;
-	if (walk->has_wide_integer && token_is_name(token) && !token_is_among(token, QUALIFIERS))
-		names_add(&walk->integers, token);
-	walk->has_shared_space |= token_is_among(token, SHARED_SPACES);
-	walk->has_wide_integer |= token_is_among(token, WIDE_INTEGERS);
+	if (!token_is_name(token) && !token_is_among(token, scan->parentheses ? "*" : "* ,"))
+		scan->has_wide_integer = false;
+	if (scan->has_wide_integer && token_is_name(token) && !token_is_among(token, QUALIFIERS))
+		names_add(&scan->integers, token);
+	scan->has_shared_space |= token_is_among(token, SHARED_SPACES);
+	scan->has_wide_integer |= token_is_among(token, WIDE_INTEGERS);
 	if (token_is(token, "[") && token_is_name(last))
-		names_add(&walk->pointers, last);
+		names_add(&scan->pointers, last);
 }
 
-static void follow_conditions(struct walk *walk)
+static void follow_conditions(struct scan *scan)
 {
-	bool is_directive = token_is(walk->last, "#");
-	bool is_cxx = walk->cxx_condition && walk->cxx_condition == walk->conditions;
+	bool is_directive = token_is(scan->last, "#");
+	bool is_cxx = scan->cxx_condition && scan->cxx_condition == scan->conditions;
 
-	if (is_directive && token_is_among(walk->token, "if ifdef ifndef")) {
-		walk->conditions++;
-	} else if (is_directive && token_is_among(walk->token, "else elif") && is_cxx) {
-		walk->in_cxx_branch = !walk->in_cxx_branch;
-		if (!walk->in_cxx_branch)
-			walk->cxx_condition = 0;
-	} else if (is_directive && token_is(walk->token, "endif")) {
-		walk->conditions--;
+	if (is_directive && token_is_among(scan->token, "if ifdef ifndef")) {
+		scan->conditions++;
+	} else if (is_directive && token_is_among(scan->token, "else elif") && is_cxx) {
+		scan->in_cxx_branch = !scan->in_cxx_branch;
+		if (!scan->in_cxx_branch)
+			scan->cxx_condition = 0;
+	} else if (is_directive && token_is(scan->token, "endif")) {
+		scan->conditions--;
 		if (is_cxx) {
-			walk->in_cxx_branch = false;
-			walk->cxx_condition = 0;
+			scan->in_cxx_branch = false;
+			scan->cxx_condition = 0;
 		}
-	} else if (walk->is_c && !walk->cxx_condition && token_is(walk->token, "__cplusplus") &&
-		   token_is_among(walk->last, "ifdef ifndef")) {
-		walk->cxx_condition = walk->conditions;
-		walk->in_cxx_branch = token_is(walk->last, "ifdef");
+	} else if (scan->is_c && !scan->cxx_condition && token_is(scan->token, "__cplusplus") &&
+		   token_is_among(scan->last, "ifdef ifndef")) {
+		scan->cxx_condition = scan->conditions;
+		scan->in_cxx_branch = token_is(scan->last, "ifdef");
 	}
 }
 
 /* Text 0 is the source, and the headers follow. */
-static struct walk walk_of(const struct build *build, size_t text)
+static struct scan scan_new(const struct build *build, size_t text)
 {
-	return (struct walk){.lexer = lexer_of(text ? build->inputs[text - 1].data : build->code),
-			     .is_c = !build->requested || !strstr(build->requested, "++")};
+	return (struct scan){
+		.tokenizer = tokenizer_new(text ? build->inputs[text - 1].data : build->code),
+		.is_c = !build->requested || !strstr(build->requested, "++")};
 }
 
 /* False at the end of the text. */
-static bool advance(struct walk *walk)
+static bool advance(struct scan *scan)
 {
 	do {
-		walk->last = walk->token;
-		walk->token = next_token(&walk->lexer);
-		if (walk->lexer.starts_line || token_is(walk->token, "#"))
-			walk->in_directive = token_is(walk->token, "#");
-		if (walk->in_directive)
-			follow_conditions(walk);
-	} while (walk->in_cxx_branch && walk->token.size);
+		scan->last = scan->token;
+		scan->token = tokenizer_next(&scan->tokenizer);
+		if (scan->tokenizer.starts_line || token_is(scan->token, "#"))
+			scan->in_directive = token_is(scan->token, "#");
+		if (scan->in_directive)
+			follow_conditions(scan);
+	} while (scan->in_cxx_branch && scan->token.size);
 
-	struct bytes token = walk->token;
-	if (token_is(walk->last, "define"))
-		walk->macro = token;
+	struct bytes token = scan->token;
+	if (token_is(scan->last, "define"))
+		scan->macro = token;
 	if (token_is_among(token, "typedef ;"))
-		walk->in_typedef = token_is(token, "typedef");
-	walk->brackets += token_is(token, "[") - token_is(token, "]");
-	walk->parentheses += token_is(token, "(") - token_is(token, ")");
-	follow_aggregates(walk);
-	follow_declarations(walk);
+		scan->in_typedef = token_is(token, "typedef");
+	scan->brackets += token_is(token, "[") - token_is(token, "]");
+	scan->parentheses += token_is(token, "(") - token_is(token, ")");
+	follow_aggregates(scan);
+	follow_declarations(scan);
 	return token.size;
 }
 
 /* Whether the test holds at some token of the source or of its headers. */
-static bool occurs(const struct build *build, bool (*test)(const struct walk *, struct bytes),
+static bool occurs(const struct build *build, bool (*test)(const struct scan *, struct bytes),
 		   struct bytes name)
 {
 	for (size_t i = 0; i <= build->input_count; i++) {
-		struct walk walk = walk_of(build, i);
+		struct scan scan = scan_new(build, i);
 
-		while (advance(&walk))
-			if (test(&walk, name))
+		while (advance(&scan))
+			if (test(&scan, name))
 				return true;
 	}
 	return false;
 }
 
-static bool is_member_access(const struct walk *walk, struct bytes member)
+static bool is_member_access(const struct scan *scan, struct bytes member)
 {
-	return bytes_equal(walk->token, member) && token_is_among(walk->last, ". >");
+	return bytes_equal(scan->token, member) && token_is_among(scan->last, ". >");
 }
 
 /* `name` is the very token that defines the name. */
-static bool is_use_of(const struct walk *walk, struct bytes name)
+static bool is_use_of(const struct scan *scan, struct bytes name)
 {
-	return bytes_equal(walk->token, name) && walk->token.data != name.data;
+	return bytes_equal(scan->token, name) && scan->token.data != name.data;
 }
 
 /* Where a type can get into the data without being named: by `void *` or by token pasting. */
-static bool hides_types(const struct walk *walk)
+static bool hides_types(const struct scan *scan)
 {
-	return (token_is(walk->last, "void") && token_is(walk->token, "*")) ||
-	       (token_is(walk->last, "#") && token_is(walk->token, "#"));
+	return (token_is(scan->last, "void") && token_is(scan->token, "*")) ||
+	       (token_is(scan->last, "#") && token_is(scan->token, "#"));
 }
 
-static bool is_part_of_another_type(const struct walk *walk)
+static bool is_part_of_another_type(const struct scan *scan)
 {
-	return walk->members || walk->in_typedef || walk->in_directive || token_is(walk->last, "<");
+	return scan->members || scan->in_typedef || scan->in_directive || token_is(scan->last, "<");
 }
 
 /* All but private variables and pointers to them may give the struct to data. */
-static bool exposes_struct(const struct walk *walk, struct bytes name)
+static bool exposes_struct(const struct scan *scan, struct bytes name)
 {
-	if (!is_use_of(walk, name))
-		return hides_types(walk);
+	if (!is_use_of(scan, name))
+		return hides_types(scan);
 
-	struct lexer lexer = walk->lexer;
-	struct bytes next = next_except(&lexer, PLAIN_WORDS);
+	struct tokenizer tokenizer = scan->tokenizer;
+	struct bytes next = next_except(&tokenizer, PLAIN_WORDS);
 	/* In `typedef struct S {...} S;` each name is no use of the other. */
 	if (token_is(next, "{") ||
-	    (walk->in_typedef && !walk->members && token_is(walk->last, "}")))
+	    (scan->in_typedef && !scan->members && token_is(scan->last, "}")))
 		return false;
 
-	struct bytes after = next_except(&lexer, PLAIN_WORDS);
-	bool is_parameter = walk->parentheses && token_is_name(next);
-	return is_part_of_another_type(walk) || walk->follows_other_word || is_parameter ||
+	struct bytes after = next_except(&tokenizer, PLAIN_WORDS);
+	bool is_parameter = scan->parentheses && token_is_name(next);
+	return is_part_of_another_type(scan) || scan->follows_other_word || is_parameter ||
 	       token_is_among(after, token_is(next, "*") ? ") * >" : "*");
 }
 
 /* All but variables and parameters may give the pointer type to data. */
-static bool exposes_pointer_type(const struct walk *walk, struct bytes name)
+static bool exposes_pointer_type(const struct scan *scan, struct bytes name)
 {
-	if (!is_use_of(walk, name))
-		return hides_types(walk);
+	if (!is_use_of(scan, name))
+		return hides_types(scan);
 
-	struct lexer lexer = walk->lexer;
-	struct bytes next = next_except(&lexer, PLAIN_WORDS);
+	struct tokenizer tokenizer = scan->tokenizer;
+	struct bytes next = next_except(&tokenizer, PLAIN_WORDS);
 	/* A macro's arguments. */
 	if (token_is(next, "(")) {
 		while (next.size && !token_is(next, ")"))
-			next = next_token(&lexer);
-		next = next_except(&lexer, PLAIN_WORDS);
+			next = tokenizer_next(&tokenizer);
+		next = next_except(&tokenizer, PLAIN_WORDS);
 	}
-	return is_part_of_another_type(walk) || !token_is_name(next) ||
-	       !token_is_among(next_token(&lexer), ", ) = ;");
+	return is_part_of_another_type(scan) || !token_is_name(next) ||
+	       !token_is_among(tokenizer_next(&tokenizer), ", ) = ;");
 }
 
 static bool data_may_have_type(const struct build *build, struct bytes name,
-			       bool (*exposes)(const struct walk *, struct bytes))
+			       bool (*exposes)(const struct scan *, struct bytes))
 {
 	const char *options = build->requested ? build->requested : "";
 
@@ -251,15 +252,15 @@ static bool data_may_have_type(const struct build *build, struct bytes name,
 }
 
 /* Goes by the struct's tag, and by the names behind its closing brace. */
-static bool data_may_have_struct(const struct build *build, const struct walk *walk)
+static bool data_may_have_struct(const struct build *build, const struct scan *scan)
 {
-	struct lexer lexer = walk->aggregate;
+	struct tokenizer tokenizer = scan->aggregate;
 	int depth = 0;
 
-	if (walk->is_union || walk->members > 1 || walk->in_directive)
+	if (scan->is_union || scan->members > 1 || scan->in_directive)
 		return true;
 	for (struct bytes token;
-	     (token = next_token(&lexer)).size && (depth || !token_is(token, ";"));) {
+	     (token = tokenizer_next(&tokenizer)).size && (depth || !token_is(token, ";"));) {
 		depth += token_is_among(token, "{ (") - token_is_among(token, "} )");
 		if (!depth && token_is_name(token) && !token_is(token, "__attribute__") &&
 		    data_may_have_type(build, token, exposes_struct))
@@ -268,40 +269,41 @@ static bool data_may_have_struct(const struct build *build, const struct walk *w
 	return false;
 }
 
-/* `lexer` stands behind a cast to a pointer. */
-static enum pointer_use judge_cast(const struct walk *walk, struct lexer lexer)
+/* `tokenizer` stands behind a cast to a pointer. */
+static enum pointer_use classify_cast(const struct scan *scan, struct tokenizer tokenizer)
 {
-	struct bytes name = next_except(&lexer, "(");
+	struct bytes name = next_except(&tokenizer, "(");
 	bool is_loaded = token_is(name, "*");
 
 	if (is_loaded)
-		name = next_except(&lexer, "(");
+		name = next_except(&tokenizer, "(");
 	if (!token_is_name(name))
 		return is_loaded ? POINTERS_CAST : POINTERS_NONE;
 
 	/* Follows subscripts and members to the operand's last name. */
 	struct bytes next;
-	for (int depth = 0; (next = next_token(&lexer)).size;) {
+	for (int depth = 0; (next = tokenizer_next(&tokenizer)).size;) {
 		depth += token_is(next, "[");
 		is_loaded |= depth > 0;
 		if (depth) {
 			depth -= token_is(next, "]");
 		} else if (token_is(next, ".") ||
-			   (token_is(next, "-") && lexer.at < lexer.end && *lexer.at == '>')) {
-			name = next_except(&lexer, ">");
+			   (token_is(next, "-") && tokenizer.at < tokenizer.end &&
+			    *tokenizer.at == '>')) {
+			name = next_except(&tokenizer, ">");
 			is_loaded = false;
 		} else {
 			break;
 		}
 	}
-	if (!is_loaded && names_have(&walk->pointers, name))
+	if (!is_loaded && names_have(&scan->pointers, name))
 		return POINTERS_NONE;
 	/* Another cast to a pointer is judged by itself. */
 	while (token_is_name(next))
-		next = next_token(&lexer);
-	if (token_is(next, "*") && token_is(next_token(&lexer), ")"))
+		next = tokenizer_next(&tokenizer);
+	if (token_is(next, "*") && token_is(tokenizer_next(&tokenizer), ")"))
 		return POINTERS_NONE;
-	return names_have(&walk->integers, name) ? POINTERS_FROM_INTEGERS : POINTERS_CAST;
+	return names_have(&scan->integers, name) ? POINTERS_FROM_INTEGERS : POINTERS_CAST;
 }
 
 static enum pointer_use in_types_if(bool holds)
@@ -310,78 +312,78 @@ static enum pointer_use in_types_if(bool holds)
 }
 
 /* `found` spares the search for a second type. */
-static enum pointer_use judge_star(const struct build *build, struct walk *walk,
-				   enum pointer_use found)
+static enum pointer_use classify_star(const struct build *build, struct scan *scan,
+				      enum pointer_use found)
 {
-	struct lexer lexer = walk->lexer;
-	struct bytes next = next_token(&lexer);
+	struct tokenizer tokenizer = scan->tokenizer;
+	struct bytes next = tokenizer_next(&tokenizer);
 	bool is_qualified = token_is_among(next, QUALIFIERS);
-	bool starts_line = lexer.starts_line;
+	bool starts_line = tokenizer.starts_line;
 
-	while (token_is_among(next, QUALIFIERS) && !(walk->in_directive && starts_line)) {
-		next = next_token(&lexer);
-		starts_line = lexer.starts_line;
+	while (token_is_among(next, QUALIFIERS) && !(scan->in_directive && starts_line)) {
+		next = tokenizer_next(&tokenizer);
+		starts_line = tokenizer.starts_line;
 	}
-	if (walk->in_directive && (starts_line || !next.size))
+	if (scan->in_directive && (starts_line || !next.size))
 		return in_types_if(found & POINTERS_IN_TYPES ||
-				   data_may_have_type(build, walk->macro, exposes_pointer_type));
+				   data_may_have_type(build, scan->macro, exposes_pointer_type));
 	/* In `a * *b` the stars stand apart. */
 	if (token_is(next, "*"))
-		return in_types_if(is_qualified || walk->has_shared_space ||
-				   next.data == walk->lexer.at);
+		return in_types_if(is_qualified || scan->has_shared_space ||
+				   next.data == scan->tokenizer.at);
 	if (token_is_among(next, ") >"))
-		return judge_cast(walk, lexer);
-	if (walk->brackets || !token_is_name(next))
+		return classify_cast(scan, tokenizer);
+	if (scan->brackets || !token_is_name(next))
 		return POINTERS_NONE;
-	names_add(&walk->pointers, next);
+	names_add(&scan->pointers, next);
 	if (found & POINTERS_IN_TYPES)
 		return POINTERS_NONE;
-	if (walk->in_typedef && !walk->members)
+	if (scan->in_typedef && !scan->members)
 		return in_types_if(data_may_have_type(build, next, exposes_pointer_type));
 
-	struct bytes after = next_token(&lexer);
+	struct bytes after = tokenizer_next(&tokenizer);
 	/* A macro that declares a member. */
-	if (walk->in_directive && !walk->members)
-		return in_types_if(walk->has_shared_space && token_is(after, ";"));
+	if (scan->in_directive && !scan->members)
+		return in_types_if(scan->has_shared_space && token_is(after, ";"));
 	bool is_member =
-		walk->members && (walk->has_shared_space || token_is_name(after) ||
-				  token_is_among(after, "; , [") || token_is(walk->last, "("));
-	if (!is_member || (walk->is_private && walk->members == 1) ||
+		scan->members && (scan->has_shared_space || token_is_name(after) ||
+				  token_is_among(after, "; , [") || token_is(scan->last, "("));
+	if (!is_member || (scan->is_private && scan->members == 1) ||
 	    !occurs(build, is_member_access, next))
 		return POINTERS_NONE;
-	walk->is_private = !data_may_have_struct(build, walk);
-	return in_types_if(!walk->is_private);
+	scan->is_private = !data_may_have_struct(build, scan);
+	return in_types_if(!scan->is_private);
 }
 
-static enum pointer_use judge_source(const struct build *build)
+static enum pointer_use classify_source(const struct build *build)
 {
 	bool packs = false;
 	enum pointer_use use = POINTERS_NONE;
 
 	for (size_t i = 0; i <= build->input_count; i++) {
-		struct walk walk = walk_of(build, i);
+		struct scan scan = scan_new(build, i);
 
-		while (advance(&walk)) {
-			packs |= token_is_among(walk.token, "pack packed __packed__");
-			if (token_is(walk.token, "*"))
-				use |= judge_star(build, &walk, use);
+		while (advance(&scan)) {
+			packs |= token_is_among(scan.token, "pack packed __packed__");
+			if (token_is(scan.token, "*"))
+				use |= classify_star(build, &scan, use);
 		}
 	}
 	return packs && use & POINTERS_IN_TYPES ? use | POINTERS_UNALIGNED : use;
 }
 
-enum pointer_use pointer_use_of(const struct note *note)
+enum pointer_use pointer_use_of(const struct record_ref *ref)
 {
-	if (!note || note->kind != RECORD_BUILD)
+	if (!ref || ref->kind != RECORD_BUILD)
 		return POINTERS_NONE;
 
-	const struct build *build = note->record;
-	enum pointer_use use = build->form == FORM_SOURCE ? judge_source(build) : POINTERS_NONE;
+	const struct build *build = ref->record;
+	enum pointer_use use = build->form == FORM_SOURCE ? classify_source(build) : POINTERS_NONE;
 
 	if (build->form == FORM_IL || (build->form == FORM_BINARY && !build->origin))
 		use = POINTERS_NO_SOURCE;
 	/* The objects that were linked, or the build that a binary came from. */
-	for (size_t i = 0; i < note->need_count; i++)
-		use |= pointer_use_of(note->needs[i]);
+	for (size_t i = 0; i < ref->dependency_count; i++)
+		use |= pointer_use_of(ref->dependencies[i]);
 	return use;
 }

@@ -21,4 +21,4 @@ enum pointer_use {
 	POINTERS_UNALIGNED = 16,
 };
 
-enum pointer_use pointer_use_of(const struct note *build);
+enum pointer_use pointer_use_of(const struct record_ref *build);

@@ -11,7 +11,7 @@
 
 struct known_binary {
 	struct digest digest;
-	struct note *build;
+	struct record_ref *build;
 	UT_hash_handle hh;
 };
 
@@ -21,12 +21,12 @@ static void destroy_program(void *object)
 {
 	struct program_object *program = object;
 
-	for (size_t i = 0; i < program->target_count; i++) {
-		object_drop(program->targets[i].device);
-		note_drop(program->targets[i].build);
+	for (size_t i = 0; i < program->device_count; i++) {
+		object_drop(program->devices[i].device);
+		record_ref_drop(program->devices[i].build);
 	}
 	for (size_t i = 0; i < program->kernel_count; i++)
-		note_drop(program->kernels[i]);
+		record_ref_drop(program->kernels[i]);
 }
 
 static size_t piece_length(const char **strings, const size_t *lengths, cl_uint index)
@@ -42,7 +42,7 @@ struct bytes code_join(enum build_form form, cl_uint count, const char **strings
 	for (cl_uint i = 0; i < count; i++)
 		size += piece_length(strings, lengths, i);
 
-	char *code = checked(arena_alloc(arena, size + 1, 1)), *end = code;
+	char *code = oom_checked(arena_alloc(arena, size + 1, 1)), *end = code;
 	for (cl_uint i = 0; code && i < count; i++)
 		end = mempcpy(end, strings[i], piece_length(strings, lengths, i));
 	/* Applications often pass sizeof, which counts the closing NUL. */
@@ -64,45 +64,45 @@ struct program_object *program_track(cl_program handle, enum build_form form, cl
 	program->form = form;
 	if (count)
 		program->code = code_join(form, count, strings, lengths, &program->object.arena);
-	object_list(object_hold(program));
+	object_register(object_hold(program));
 	return program;
 }
 
 /* The tracking lock is held. */
-static struct program_target *target_for(struct program_object *program,
-					 struct device_object *device)
+static struct program_device *entry_for(struct program_object *program,
+					struct device_object *device)
 {
-	for (size_t i = 0; i < program->target_count; i++)
-		if (program->targets[i].device == device)
-			return &program->targets[i];
+	for (size_t i = 0; i < program->device_count; i++)
+		if (program->devices[i].device == device)
+			return &program->devices[i];
 
-	struct program_target *targets = checked(arena_grow(
-		&program->object.arena, program->targets, program->target_count, sizeof *targets));
-	if (!targets)
+	struct program_device *devices = oom_checked(arena_grow(
+		&program->object.arena, program->devices, program->device_count, sizeof *devices));
+	if (!devices)
 		return NULL;
-	program->targets = targets;
-	targets[program->target_count].device = object_hold(device);
-	return &targets[program->target_count++];
+	program->devices = devices;
+	devices[program->device_count].device = object_hold(device);
+	return &devices[program->device_count++];
 }
 
-static struct bytes keep(struct program_object *program, struct bytes bytes)
+static struct bytes copy_to_program(struct program_object *program, struct bytes bytes)
 {
-	const void *copy = checked(arena_copy(&program->object.arena, bytes.data, bytes.size));
+	const void *copy = oom_checked(arena_copy(&program->object.arena, bytes.data, bytes.size));
 
 	return (struct bytes){copy, copy ? bytes.size : 0};
 }
 
-void program_set_passage(struct program_object *program, const struct passage *passage)
+void program_set_forwarded(struct program_object *program, const struct forwarding *forwarding)
 {
 	char replaced[64];
 
-	if (passage->form != FORM_SOURCE) {
+	if (forwarding->form != FORM_SOURCE) {
 		snprintf(replaced, sizeof replaced, "%" PRIu64 " %s", program->id,
-			 build_form_names[passage->form]);
-		neighbours_note(SIGHTING_REPLACED, replaced);
-	} else if (passage->at_driver.source.data &&
-		   !bytes_equal(passage->at_driver.source, program->code)) {
-		program->passed_code = keep(program, passage->at_driver.source);
+			 build_form_names[forwarding->form]);
+		other_tools_record(DETECTED_REPLACED_SOURCE, replaced);
+	} else if (forwarding->at_driver.source.data &&
+		   !bytes_equal(forwarding->at_driver.source, program->code)) {
+		program->passed_code = copy_to_program(program, forwarding->at_driver.source);
 	}
 }
 
@@ -111,9 +111,9 @@ void program_set_binary(struct program_object *program, cl_device_id handle, str
 	HELD struct device_object *device = device_get(handle);
 
 	tracking_lock();
-	struct program_target *target = device ? target_for(program, device) : NULL;
-	if (target)
-		target->binary = keep(program, binary);
+	struct program_device *entry = device ? entry_for(program, device) : NULL;
+	if (entry)
+		entry->binary = copy_to_program(program, binary);
 	tracking_unlock();
 }
 
@@ -127,11 +127,11 @@ void program_set_constant(struct program_object *program, cl_uint id, struct byt
 
 	struct build_input *constants = program->constants;
 	if (index == program->constant_count)
-		constants = checked(
+		constants = oom_checked(
 			arena_grow(&program->object.arena, constants, index, sizeof *constants));
 	if (constants) {
-		constants[index] =
-			(struct build_input){INPUT_CONSTANT, NULL, id, keep(program, value)};
+		constants[index] = (struct build_input){INPUT_CONSTANT, NULL, id,
+							copy_to_program(program, value)};
 		program->constants = constants;
 		program->constant_count = MAX(program->constant_count, index + 1);
 	}
@@ -139,20 +139,20 @@ void program_set_constant(struct program_object *program, cl_uint id, struct byt
 }
 
 /* A sub-device is served by what its root device has. The tracking lock is held. */
-static struct program_target *serving(struct program_object *program, struct device_object *device,
-				      bool needs_build)
+static struct program_device *serving_entry(struct program_object *program,
+					    struct device_object *device, bool needs_build)
 {
-	struct program_target *other = NULL;
+	struct program_device *other = NULL;
 
-	for (size_t i = 0; i < program->target_count; i++) {
-		struct program_target *target = &program->targets[i];
+	for (size_t i = 0; i < program->device_count; i++) {
+		struct program_device *entry = &program->devices[i];
 
-		if (needs_build ? !target->build : !target->binary.data)
+		if (needs_build ? !entry->build : !entry->binary.data)
 			continue;
-		if (target->device == device)
-			return target;
+		if (entry->device == device)
+			return entry;
 		if (!other)
-			other = target;
+			other = entry;
 	}
 	return other;
 }
@@ -162,23 +162,23 @@ struct build program_describe(struct program_object *program, struct device_obje
 {
 	struct build record = {
 		.program = program->id,
-		.device = note_id(device->object.note),
+		.device = record_ref_id(device->object.ref),
 		.step = STEP_LOAD,
 		.form = program->form,
 		.code = program->code,
 	};
 
 	tracking_lock();
-	struct program_target *target = serving(program, device, false);
-	if (target)
-		record.code = target->binary;
+	struct program_device *entry = serving_entry(program, device, false);
+	if (entry)
+		record.code = entry->binary;
 	for (size_t i = 0; i < program->constant_count; i++)
 		build_add_input(&record, program->constants[i], arena);
 	tracking_unlock();
 	return record;
 }
 
-static struct note *find_origin(struct digest digest)
+static struct record_ref *find_origin(struct digest digest)
 {
 	struct known_binary *known;
 
@@ -188,22 +188,23 @@ static struct note *find_origin(struct digest digest)
 	return known ? known->build : NULL;
 }
 
-struct note *build_note_new(struct build *record, struct device_object *device)
+struct record_ref *build_ref_new(struct build *record, struct device_object *device)
 {
-	struct note *origin = record->form == FORM_BINARY
-				      ? find_origin(digest_of(record->code.data, record->code.size))
-				      : NULL;
+	struct record_ref *origin =
+		record->form == FORM_BINARY
+			? find_origin(digest_of(record->code.data, record->code.size))
+			: NULL;
 
-	record->origin = note_id(origin);
+	record->origin = record_ref_id(origin);
 
-	struct note *note = note_new(RECORD_BUILD, record);
-	note_needs(note, device->object.note);
-	note_needs(note, origin);
-	return note;
+	struct record_ref *ref = record_ref_new(RECORD_BUILD, record);
+	record_ref_add_dependency(ref, device->object.ref);
+	record_ref_add_dependency(ref, origin);
+	return ref;
 }
 
 void program_set_build(struct program_object *program, struct device_object *device,
-		       struct note *build)
+		       struct record_ref *build)
 {
 	enum pointer_use use =
 		device->is_cpu || device->has_system_svm ? pointer_use_of(build) : POINTERS_NONE;
@@ -211,45 +212,46 @@ void program_set_build(struct program_object *program, struct device_object *dev
 	journal_publish(build);
 	tracking_lock();
 	program->pointer_use |= use;
-	struct program_target *target = target_for(program, device);
-	struct note *replaced = target ? target->build : build;
-	if (target)
-		target->build = build;
+	struct program_device *entry = entry_for(program, device);
+	struct record_ref *replaced = entry ? entry->build : build;
+	if (entry)
+		entry->build = build;
 	tracking_unlock();
-	note_drop(replaced);
+	record_ref_drop(replaced);
 }
 
-static struct note *existing_build(struct program_object *program, struct device_object *device)
+static struct record_ref *existing_build(struct program_object *program,
+					 struct device_object *device)
 {
 	tracking_lock();
-	struct program_target *target = serving(program, device, true);
-	struct note *build = target ? note_hold(target->build) : NULL;
+	struct program_device *entry = serving_entry(program, device, true);
+	struct record_ref *build = entry ? record_ref_hold(entry->build) : NULL;
 	tracking_unlock();
 	return build;
 }
 
-struct note *program_build(struct program_object *program, struct device_object *device)
+struct record_ref *program_build(struct program_object *program, struct device_object *device)
 {
 	SCOPED_ARENA(arena);
 
-	build_settle(program);
+	build_record_if_done(program);
 
-	struct note *build = existing_build(program, device);
+	struct record_ref *build = existing_build(program, device);
 	if (build || (program->form != FORM_BINARY && program->form != FORM_BUILTIN))
 		return build;
 
 	struct build record = program_describe(program, device, &arena);
-	record.directory = checked(process_directory(&arena));
-	build = build_note_new(&record, device);
-	program_set_build(program, device, note_hold(build));
+	record.directory = oom_checked(process_directory(&arena));
+	build = build_ref_new(&record, device);
+	program_set_build(program, device, record_ref_hold(build));
 	return build;
 }
 
-void binary_remember(struct note *build, struct bytes binary)
+void binary_remember(struct record_ref *build, struct bytes binary)
 {
 	const struct build *source = build->record;
 	struct binary record = {.build = source->id, .digest = digest_of(binary.data, binary.size)};
-	struct note *origin =
+	struct record_ref *origin =
 		source->form != FORM_BINARY
 			? build
 			: find_origin(digest_of(source->code.data, source->code.size));
@@ -258,17 +260,17 @@ void binary_remember(struct note *build, struct bytes binary)
 	if (!origin || find_origin(record.digest))
 		return;
 
-	struct known_binary *known = checked(malloc(sizeof *known));
+	struct known_binary *known = oom_checked(malloc(sizeof *known));
 	if (!known)
 		return;
-	*known = (struct known_binary){.digest = record.digest, .build = note_hold(origin)};
+	*known = (struct known_binary){.digest = record.digest, .build = record_ref_hold(origin)};
 	tracking_lock();
 	HASH_ADD(hh, known_binaries, digest, sizeof known->digest, known);
 	tracking_unlock();
 
-	record.build = note_id(origin);
-	struct note *note = note_new(RECORD_BINARY, &record);
-	note_needs(note, origin);
-	journal_publish(note);
-	note_drop(note);
+	record.build = record_ref_id(origin);
+	struct record_ref *ref = record_ref_new(RECORD_BINARY, &record);
+	record_ref_add_dependency(ref, origin);
+	journal_publish(ref);
+	record_ref_drop(ref);
 }

@@ -13,21 +13,21 @@ struct program_object {
 	struct bytes code;
 	/* The source that went past the layer, if a tool changed it on the way. */
 	struct bytes passed_code;
-	struct program_target {
+	struct program_device {
 		struct device_object *device;
 		struct bytes binary;
-		struct note *build;
-	} * targets;
-	size_t target_count;
+		struct record_ref *build;
+	} * devices;
+	size_t device_count;
 	struct build_input *constants;
 	size_t constant_count;
 	/* Kernel records made so far, so that each name has one for each build. */
-	struct note **kernels;
+	struct record_ref **kernels;
 	size_t kernel_count;
 	/* Of all its builds for devices that can reach the host's memory. */
 	_Atomic(enum pointer_use) pointer_use;
 	/* A build that may still be running. */
-	struct build_job *job;
+	struct pending_build *pending;
 };
 
 struct bytes code_join(enum build_form form, cl_uint count, const char **strings,
@@ -37,7 +37,7 @@ struct bytes code_join(enum build_form form, cl_uint count, const char **strings
 struct program_object *program_track(cl_program handle, enum build_form form, cl_uint count,
 				     const char **strings, const size_t *lengths);
 /* Notes what the driver got in place of the source, if anything. */
-void program_set_passage(struct program_object *program, const struct passage *passage);
+void program_set_forwarded(struct program_object *program, const struct forwarding *forwarding);
 void program_set_binary(struct program_object *program, cl_device_id device, struct bytes binary);
 void program_set_constant(struct program_object *program, cl_uint id, struct bytes value);
 
@@ -46,11 +46,11 @@ struct build program_describe(struct program_object *program, struct device_obje
 			      struct arena *arena);
 /* Makes it the program's build for the device and publishes it. Takes over the note. */
 void program_set_build(struct program_object *program, struct device_object *device,
-		       struct note *build);
+		       struct record_ref *build);
 /* The build that serves a device, with a hold; or NULL. */
-struct note *program_build(struct program_object *program, struct device_object *device);
+struct record_ref *program_build(struct program_object *program, struct device_object *device);
 
 /* Remembers which build a binary that the application fetched came from. */
-void binary_remember(struct note *build, struct bytes binary);
+void binary_remember(struct record_ref *build, struct bytes binary);
 /* Makes a note of a record from program_describe(), linked to its device and its origin. */
-struct note *build_note_new(struct build *record, struct device_object *device);
+struct record_ref *build_ref_new(struct build *record, struct device_object *device);

@@ -11,7 +11,7 @@ static atomic_uint queues_made;
 static atomic_bool has_cpu;
 
 /* Two threads may have described one object at once. Returns a hold on the one that counts. */
-static void *list_first(struct object *object)
+static void *register_unless_known(struct object *object)
 {
 	static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 
@@ -21,8 +21,8 @@ static void *list_first(struct object *object)
 		object_drop(object);
 	} else {
 		winner = object_hold(object);
-		journal_publish(object->note);
-		object_list(object);
+		journal_publish(object->ref);
+		object_register(object);
 	}
 	pthread_mutex_unlock(&mutex);
 	return winner;
@@ -51,7 +51,7 @@ struct device_object *device_get(cl_device_id handle)
 
 	if (device || !handle)
 		return device;
-	if (!had_memory(describe_device(driver(), handle, &record, &arena)) ||
+	if (!oom_check(describe_device(driver(), handle, &record, &arena)) ||
 	    !(device = object_new(OBJECT_DEVICE, sizeof *device, handle)))
 		return NULL;
 	device->version = opencl_version(record.platform_version);
@@ -62,8 +62,8 @@ struct device_object *device_get(cl_device_id handle)
 	device->has_system_svm = has_system_svm(handle, &record);
 	if (device->is_cpu)
 		has_cpu = true;
-	device->object.note = note_new(RECORD_DEVICE, &record);
-	return list_first(&device->object);
+	device->object.ref = record_ref_new(RECORD_DEVICE, &record);
+	return register_unless_known(&device->object);
 }
 
 struct context_object *context_get(cl_context handle)
@@ -74,14 +74,14 @@ struct context_object *context_get(cl_context handle)
 	if (context || !(context = object_new(OBJECT_CONTEXT, sizeof *context, handle)))
 		return context;
 	context->id = ++contexts;
-	return list_first(&context->object);
+	return register_unless_known(&context->object);
 }
 
 static void destroy_queue(void *object)
 {
 	struct queue_object *queue = object;
 
-	workbench_close(queue);
+	snapshot_resources_close(queue);
 	object_drop(queue->device);
 	object_drop(queue->context);
 }
@@ -113,14 +113,14 @@ static struct queue_object *queue_new(cl_command_queue handle, cl_context contex
 	SCOPED_ARENA(arena);
 	struct queue record = {
 		.context = queue->context->id,
-		.device = note_id(queue->device->object.note),
+		.device = record_ref_id(queue->device->object.ref),
 		.requested_properties = requested,
 		.properties = properties,
 		.context_properties = describe_context(driver(), context, &arena),
 	};
-	had_memory(!arena.failed);
-	queue->object.note = note_new(RECORD_QUEUE, &record);
-	note_needs(queue->object.note, queue->device->object.note);
+	oom_check(!arena.failed);
+	queue->object.ref = record_ref_new(RECORD_QUEUE, &record);
+	record_ref_add_dependency(queue->object.ref, queue->device->object.ref);
 	queues_made++;
 	return queue;
 }
@@ -131,14 +131,14 @@ void queue_track(cl_command_queue handle, cl_context context, cl_device_id devic
 	struct queue_object *queue = queue_new(handle, context, device, requested, passed);
 
 	if (queue)
-		journal_publish(queue->object.note);
-	object_list(queue);
+		journal_publish(queue->object.ref);
+	object_register(queue);
 }
 
 struct queue_object *queue_get(cl_command_queue handle)
 {
 	struct queue_object *queue = object_find(OBJECT_QUEUE, handle);
-	__auto_type ask = driver()->clGetCommandQueueInfo;
+	__auto_type get_info = driver()->clGetCommandQueueInfo;
 	cl_command_queue_properties properties;
 	cl_context context;
 	cl_device_id device;
@@ -149,17 +149,18 @@ struct queue_object *queue_get(cl_command_queue handle)
 	/* A handle of another kind is the application's mistake, and stays what it is. */
 	HELD struct object *other = object_find(OBJECT_ANY, handle);
 	if ((other && other->kind != OBJECT_QUEUE) ||
-	    ask(handle, CL_QUEUE_CONTEXT, sizeof context, &context, NULL) != CL_SUCCESS ||
-	    ask(handle, CL_QUEUE_DEVICE, sizeof device, &device, NULL) != CL_SUCCESS ||
-	    ask(handle, CL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL) != CL_SUCCESS)
+	    get_info(handle, CL_QUEUE_CONTEXT, sizeof context, &context, NULL) != CL_SUCCESS ||
+	    get_info(handle, CL_QUEUE_DEVICE, sizeof device, &device, NULL) != CL_SUCCESS ||
+	    get_info(handle, CL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL) !=
+		    CL_SUCCESS)
 		return NULL;
 	queue = queue_new(handle, context, device, properties, properties);
-	return queue ? list_first(&queue->object) : NULL;
+	return queue ? register_unless_known(&queue->object) : NULL;
 }
 
 void queue_change(struct queue_object *queue, cl_command_queue_properties properties, bool enable)
 {
-	struct note *old = queue->object.note;
+	struct record_ref *old = queue->object.ref;
 
 	if (!old)
 		return;
@@ -170,18 +171,18 @@ void queue_change(struct queue_object *queue, cl_command_queue_properties proper
 	record.requested_properties = (record.requested_properties & ~properties) | set;
 	record.properties = (record.properties & ~properties) | set;
 
-	struct note *note = note_new(RECORD_QUEUE, &record);
-	if (!note)
+	struct record_ref *ref = record_ref_new(RECORD_QUEUE, &record);
+	if (!ref)
 		return;
 	/* Commands in flight still refer to the old record. */
-	note_needs(note, old);
-	note_drop(old);
-	queue->object.note = note;
+	record_ref_add_dependency(ref, old);
+	record_ref_drop(old);
+	queue->object.ref = ref;
 	queue->out_of_order = record.properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
 	queues_made++;
 }
 
-bool queue_is_the_only_order(const struct queue_object *queue)
+bool queue_is_sole_and_in_order(const struct queue_object *queue)
 {
 	return queues_made == 1 && !queue->out_of_order;
 }

@@ -45,8 +45,8 @@ struct queue_object {
 	/* The same for pollers. */
 	struct pollers inherited_pollers, all_pollers;
 	/* Kept by flights.c. */
-	size_t flight_count;
-	struct workbench bench;
+	size_t pending_count;
+	struct snapshot_resources resources;
 	/* Kept by unrecorded.c. */
 	_Atomic uint64_t last_unrecorded;
 	struct queue_object *next_unrecorded;
@@ -66,4 +66,4 @@ void queue_track(cl_command_queue handle, cl_context context, cl_device_id devic
 /* After clSetCommandQueueProperty. The queue's later commands get a new queue record. */
 void queue_change(struct queue_object *queue, cl_command_queue_properties properties, bool enable);
 /* Whether the process has only ever had one queue, and that one in order. */
-bool queue_is_the_only_order(const struct queue_object *queue);
+bool queue_is_sole_and_in_order(const struct queue_object *queue);

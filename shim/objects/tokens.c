@@ -8,55 +8,56 @@ static bool is_name_character(char c)
 	return isalnum((unsigned char)c) || c == '_';
 }
 
-static bool skip_prefix(struct lexer *lexer, const char *prefix)
+static bool skip_prefix(struct tokenizer *tokenizer, const char *prefix)
 {
 	size_t length = strlen(prefix);
-	bool matches = (size_t)(lexer->end - lexer->at) >= length &&
-		       memcmp(lexer->at, prefix, length) == 0;
+	bool matches = (size_t)(tokenizer->end - tokenizer->at) >= length &&
+		       memcmp(tokenizer->at, prefix, length) == 0;
 
-	lexer->at += matches ? length : 0;
+	tokenizer->at += matches ? length : 0;
 	return matches;
 }
 
-static void skip_to(struct lexer *lexer, const char *text)
+static void skip_to(struct tokenizer *tokenizer, const char *text)
 {
-	const char *found = memmem(lexer->at, (size_t)(lexer->end - lexer->at), text, strlen(text));
+	const char *found =
+		memmem(tokenizer->at, (size_t)(tokenizer->end - tokenizer->at), text, strlen(text));
 
-	lexer->at = found ? found : lexer->end;
+	tokenizer->at = found ? found : tokenizer->end;
 }
 
-static void skip_blanks_and_comments(struct lexer *lexer)
+static void skip_blanks_and_comments(struct tokenizer *tokenizer)
 {
-	while (lexer->at < lexer->end) {
-		if (skip_prefix(lexer, "//")) {
-			skip_to(lexer, "\n");
-		} else if (skip_prefix(lexer, "/*")) {
-			skip_to(lexer, "*/");
-			skip_prefix(lexer, "*/");
-		} else if (isspace((unsigned char)*lexer->at)) {
-			lexer->starts_line |= *lexer->at++ == '\n';
-		} else if (!skip_prefix(lexer, "\\\n")) {
+	while (tokenizer->at < tokenizer->end) {
+		if (skip_prefix(tokenizer, "//")) {
+			skip_to(tokenizer, "\n");
+		} else if (skip_prefix(tokenizer, "/*")) {
+			skip_to(tokenizer, "*/");
+			skip_prefix(tokenizer, "*/");
+		} else if (isspace((unsigned char)*tokenizer->at)) {
+			tokenizer->starts_line |= *tokenizer->at++ == '\n';
+		} else if (!skip_prefix(tokenizer, "\\\n")) {
 			return;
 		}
 	}
 }
 
-struct bytes next_token(struct lexer *lexer)
+struct bytes tokenizer_next(struct tokenizer *tokenizer)
 {
-	lexer->starts_line = false;
-	skip_blanks_and_comments(lexer);
+	tokenizer->starts_line = false;
+	skip_blanks_and_comments(tokenizer);
 
-	const char *start = lexer->at;
-	while (lexer->at < lexer->end && is_name_character(*lexer->at))
-		lexer->at++;
-	lexer->at += lexer->at == start && start < lexer->end;
-	return (struct bytes){start, (size_t)(lexer->at - start)};
+	const char *start = tokenizer->at;
+	while (tokenizer->at < tokenizer->end && is_name_character(*tokenizer->at))
+		tokenizer->at++;
+	tokenizer->at += tokenizer->at == start && start < tokenizer->end;
+	return (struct bytes){start, (size_t)(tokenizer->at - start)};
 }
 
-struct lexer lexer_of(struct bytes text)
+struct tokenizer tokenizer_new(struct bytes text)
 {
-	return (struct lexer){text.data,
-			      .end = text.data ? (const char *)text.data + text.size : NULL};
+	return (struct tokenizer){text.data,
+				  .end = text.data ? (const char *)text.data + text.size : NULL};
 }
 
 bool token_is(struct bytes token, const char *text)

@@ -3,15 +3,15 @@
 
 #include "lib/store/records.h"
 
-struct lexer {
+struct tokenizer {
 	const char *at, *end;
 	/* A line break came before the last token. */
 	bool starts_line;
 };
 
-struct lexer lexer_of(struct bytes text);
+struct tokenizer tokenizer_new(struct bytes text);
 /* A name, a number or one other character; empty at the end of the text. Skips comments. */
-struct bytes next_token(struct lexer *lexer);
+struct bytes tokenizer_next(struct tokenizer *tokenizer);
 
 bool token_is(struct bytes token, const char *text);
 /* `words` are separated by single spaces. */

@@ -9,7 +9,7 @@ struct box {
 
 static const size_t zero[3];
 
-static bool is_plain(const struct region *region)
+static bool is_contiguous(const struct region *region)
 {
 	return region->height == 1 && region->depth == 1;
 }
@@ -37,7 +37,7 @@ static struct box byte_box(const struct region *region)
 }
 
 /* The function that copies from an SVM or USM allocation. */
-static real_clEnqueueMemcpyINTEL *copier(const struct memory_object *allocation)
+static real_clEnqueueMemcpyINTEL *copy_function(const struct memory_object *allocation)
 {
 	void *arm_copy = allocation->context->arm_svm_copy;
 
@@ -48,7 +48,7 @@ static real_clEnqueueMemcpyINTEL *copier(const struct memory_object *allocation)
 
 static cl_int read_directly(cl_command_queue queue, const struct memory_object *memory,
 			    const struct region *region, void *to, cl_bool blocking,
-			    struct order order)
+			    struct event_args events)
 {
 	void *handle = memory->object.handle;
 	struct box box;
@@ -56,26 +56,26 @@ static cl_int read_directly(cl_command_queue queue, const struct memory_object *
 	switch (memory->record.kind) {
 	case MEMORY_SVM:
 	case MEMORY_USM:
-		return copier(memory)(queue, blocking, to, (char *)handle + region->offset,
-				      region->width, ORDER(order));
+		return copy_function(memory)(queue, blocking, to, (char *)handle + region->offset,
+					     region->width, EVENT_ARGS(events));
 	case MEMORY_IMAGE:
 		box = pixel_box(&memory->record.image, region);
 		return driver()->clEnqueueReadImage(queue, handle, blocking, box.origin, box.size,
-						    0, 0, to, ORDER(order));
+						    0, 0, to, EVENT_ARGS(events));
 	default:
 		break;
 	}
-	if (is_plain(region))
+	if (is_contiguous(region))
 		return driver()->clEnqueueReadBuffer(queue, handle, blocking, region->offset,
-						     region->width, to, ORDER(order));
+						     region->width, to, EVENT_ARGS(events));
 	box = byte_box(region);
 	return driver()->clEnqueueReadBufferRect(queue, handle, blocking, box.origin, zero,
 						 box.size, region->row_pitch, region->slice_pitch,
-						 0, 0, to, ORDER(order));
+						 0, 0, to, EVENT_ARGS(events));
 }
 
-cl_int fetch_to_buffer(cl_command_queue queue, const struct memory_object *memory,
-		       const struct region *region, cl_mem scratch, struct order order)
+cl_int device_copy_to_buffer(cl_command_queue queue, const struct memory_object *memory,
+			     const struct region *region, cl_mem scratch, struct event_args events)
 {
 	cl_mem handle = memory->object.handle;
 	struct box box;
@@ -83,51 +83,51 @@ cl_int fetch_to_buffer(cl_command_queue queue, const struct memory_object *memor
 	if (memory->record.kind == MEMORY_IMAGE) {
 		box = pixel_box(&memory->record.image, region);
 		return driver()->clEnqueueCopyImageToBuffer(queue, handle, scratch, box.origin,
-							    box.size, 0, ORDER(order));
+							    box.size, 0, EVENT_ARGS(events));
 	}
-	if (is_plain(region))
+	if (is_contiguous(region))
 		return driver()->clEnqueueCopyBuffer(queue, handle, scratch, region->offset, 0,
-						     region->width, ORDER(order));
+						     region->width, EVENT_ARGS(events));
 	box = byte_box(region);
 	return driver()->clEnqueueCopyBufferRect(queue, handle, scratch, box.origin, zero, box.size,
 						 region->row_pitch, region->slice_pitch, 0, 0,
-						 ORDER(order));
+						 EVENT_ARGS(events));
 }
 
-static cl_int read_through_copy(struct operation *op, const struct memory_object *memory,
+static cl_int read_through_copy(struct command_object *cmd, const struct memory_object *memory,
 				const struct region *region, void *to, cl_bool blocking,
-				struct order order)
+				struct event_args events)
 {
-	cl_command_queue handle = op->queue->object.handle;
+	cl_command_queue handle = cmd->queue->object.handle;
 	size_t size = region_bytes(region);
 	cl_event copied;
 	cl_int status;
-	cl_mem scratch = driver()->clCreateBuffer(op->queue->context->object.handle,
+	cl_mem scratch = driver()->clCreateBuffer(cmd->queue->context->object.handle,
 						  CL_MEM_READ_WRITE, size, NULL, &status);
 
 	if (!scratch)
 		return status;
-	status = fetch_to_buffer(handle, memory, region, scratch,
-				 (struct order){order.count, order.waits, &copied});
+	status = device_copy_to_buffer(handle, memory, region, scratch,
+				       (struct event_args){events.count, events.waits, &copied});
 	if (status == CL_SUCCESS) {
 		status = driver()->clEnqueueReadBuffer(handle, scratch, blocking, 0, size, to, 1,
-						       &copied, order.event);
+						       &copied, events.event);
 		if (blocking)
 			driver()->clReleaseEvent(copied);
 		else
-			operation_keep_event(op, copied);
+			command_keep_event(cmd, copied);
 	}
 	driver()->clReleaseMemObject(scratch);
 	return status;
 }
 
-cl_int fetch(struct operation *op, const struct memory_object *memory, struct region region,
-	     void *to, cl_bool blocking, struct order order)
+cl_int device_read(struct command_object *cmd, const struct memory_object *memory,
+		   struct region region, void *to, cl_bool blocking, struct event_args events)
 {
-	if (memory_is_allocation(memory) && !copier(memory))
+	if (memory_is_allocation(memory) && !copy_function(memory))
 		return CL_INVALID_OPERATION;
 	if (memory->host_can_read)
-		return read_directly(op->queue->object.handle, memory, &region, to, blocking,
-				     order);
-	return read_through_copy(op, memory, &region, to, blocking, order);
+		return read_directly(cmd->queue->object.handle, memory, &region, to, blocking,
+				     events);
+	return read_through_copy(cmd, memory, &region, to, blocking, events);
 }

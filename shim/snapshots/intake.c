@@ -8,70 +8,70 @@
 
 #define BATCH_CHUNKS 512
 
-struct batch {
-	const struct intake *intake;
+struct chunk_batch {
+	const struct chunker *chunker;
 	const char *data;
 	uint64_t size;
 	struct digest digests[BATCH_CHUNKS];
 };
 
-void intake_begin(struct intake *intake, bool keeps_data, struct digest *spared)
+void chunker_begin(struct chunker *chunker, bool keeps_data, struct digest *known)
 {
-	intake->keeps_data = keeps_data;
-	intake->spared = spared;
-	content_begin(&intake->builder, journal_chunk, NULL);
+	chunker->keeps_data = keeps_data;
+	chunker->known = known;
+	content_begin(&chunker->builder, journal_sink_chunk, NULL);
 }
 
-bool intake_needs(const struct intake *intake, struct digest digest, uint64_t ahead)
+bool chunker_needs(const struct chunker *chunker, struct digest digest, uint64_t ahead)
 {
-	uint64_t index = intake->builder.size / CHUNK_SIZE + ahead;
+	uint64_t index = chunker->builder.size / CHUNK_SIZE + ahead;
 
-	return intake->keeps_data &&
-	       !(intake->spared && digest_equal(intake->spared[index], digest)) &&
+	return chunker->keeps_data &&
+	       !(chunker->known && digest_equal(chunker->known[index], digest)) &&
 	       !journal_has_chunk(digest);
 }
 
-void intake_add_digest(struct intake *intake, struct digest digest, size_t size)
+void chunker_add_digest(struct chunker *chunker, struct digest digest, size_t size)
 {
-	if (intake->spared)
-		intake->spared[intake->builder.size / CHUNK_SIZE] = digest;
-	content_add_digest(&intake->builder, digest, size);
+	if (chunker->known)
+		chunker->known[chunker->builder.size / CHUNK_SIZE] = digest;
+	content_add_digest(&chunker->builder, digest, size);
 }
 
-static void take_chunk(void *context, size_t index)
+static void hash_chunk(void *context, size_t index)
 {
-	struct batch *batch = context;
+	struct chunk_batch *batch = context;
 	const char *data = batch->data + index * CHUNK_SIZE;
 	struct digest digest = digest_of(data, content_leaf_size(batch->size, index));
 
-	if (intake_needs(batch->intake, digest, index))
+	if (chunker_needs(batch->chunker, digest, index))
 		digest = journal_add_chunk(digest, data, content_leaf_size(batch->size, index));
 	batch->digests[index] = digest;
 }
 
-void intake_add(struct intake *intake, const void *data, uint64_t size)
+void chunker_add(struct chunker *chunker, const void *data, uint64_t size)
 {
-	struct batch batch;
+	struct chunk_batch batch;
 
-	batch.intake = intake;
+	batch.chunker = chunker;
 	for (uint64_t at = 0; at < size; at += batch.size) {
 		batch.data = (const char *)data + at;
 		batch.size = MIN(size - at, BATCH_CHUNKS * CHUNK_SIZE);
 
 		size_t count = content_chunk_count(batch.size);
-		crew_run(take_chunk, &batch, count);
+		hash_pool_run(hash_chunk, &batch, count);
 		for (size_t i = 0; i < count; i++)
-			intake_add_digest(intake, batch.digests[i],
-					  content_leaf_size(batch.size, i));
+			chunker_add_digest(chunker, batch.digests[i],
+					   content_leaf_size(batch.size, i));
 	}
 }
 
-struct content intake_end(struct intake *intake)
+struct content chunker_end(struct chunker *chunker)
 {
-	return content_end(&intake->builder);
+	return content_end(&chunker->builder);
 }
 
-static void add_rows(struct intake *intake, const char *start, struct region region, char *chunk)
+static void add_rows(struct chunker *chunker, const char *start, struct region region, char *chunk)
 {
 	uint64_t size = region_bytes(&region);
 	size_t used = 0;
@@ -87,27 +87,27 @@ static void add_rows(struct intake *intake, const char *start, struct region reg
 		at += length;
 		used += length;
 		if (used == CHUNK_SIZE || at == size) {
-			intake_add(intake, chunk, used);
+			chunker_add(chunker, chunk, used);
 			used = 0;
 		}
 	}
 }
 
-struct content intake_of_host(const void *host, struct region region)
+struct content chunker_store_host_region(const void *host, struct region region)
 {
 	const char *start = (const char *)host + region.offset;
-	struct intake intake;
+	struct chunker chunker;
 
-	intake_begin(&intake, true, NULL);
+	chunker_begin(&chunker, true, NULL);
 	if (region_end(&region) - region.offset == region_bytes(&region)) {
-		intake_add(&intake, start, region_bytes(&region));
-		return intake_end(&intake);
+		chunker_add(&chunker, start, region_bytes(&region));
+		return chunker_end(&chunker);
 	}
 
-	char *chunk = checked(malloc(CHUNK_SIZE));
+	char *chunk = oom_checked(malloc(CHUNK_SIZE));
 	if (!chunk)
 		return (struct content){0};
-	add_rows(&intake, start, region, chunk);
+	add_rows(&chunker, start, region, chunk);
 	free(chunk);
-	return intake_end(&intake);
+	return chunker_end(&chunker);
 }

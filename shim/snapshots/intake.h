@@ -3,22 +3,22 @@
 
 #include "lib/store/records.h"
 
-struct intake {
+struct chunker {
 	/* If not, only digests are kept. */
 	bool keeps_data;
 	/* NULL, or for each chunk a digest that needs no storing there. Gets the new digests. */
-	struct digest *spared;
+	struct digest *known;
 	struct content_builder builder;
 };
 
-void intake_begin(struct intake *intake, bool keeps_data, struct digest *spared);
+void chunker_begin(struct chunker *chunker, bool keeps_data, struct digest *known);
 /* Every piece but the last is a multiple of CHUNK_SIZE. */
-void intake_add(struct intake *intake, const void *data, uint64_t size);
+void chunker_add(struct chunker *chunker, const void *data, uint64_t size);
 /* Whether the capture needs the bytes of the chunk so many after the next. */
-bool intake_needs(const struct intake *intake, struct digest digest, uint64_t ahead);
+bool chunker_needs(const struct chunker *chunker, struct digest digest, uint64_t ahead);
 /* Adds a chunk without its bytes. */
-void intake_add_digest(struct intake *intake, struct digest digest, size_t size);
-struct content intake_end(struct intake *intake);
+void chunker_add_digest(struct chunker *chunker, struct digest digest, size_t size);
+struct content chunker_end(struct chunker *chunker);
 
 /* Stores a region of host memory, without its gaps. */
-struct content intake_of_host(const void *host, struct region region);
+struct content chunker_store_host_region(const void *host, struct region region);

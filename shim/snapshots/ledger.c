@@ -4,130 +4,137 @@
 
 #include "shim/commands/flights.h"
 
-static atomic_bool distrusts, forgets;
+static atomic_bool is_distrusted, is_invalidated;
 /* Command ids, under the tracking lock. */
-static uint64_t trusted_from, remembered_from;
+static uint64_t trusted_from, valid_from;
 
-static bool is_whole(const struct target *target)
+static bool covers_whole_object(const struct tracked_access *target)
 {
 	return region_bytes(&target->region) == target->memory->record.size;
 }
 
-static bool follows_launch(const struct target *target)
+static bool follows_launch(const struct tracked_access *target)
 {
 	const struct memory_object *memory = target->memory;
 
-	return !distrusts && !forgets && is_whole(target) && !memory_is_exposed(memory->root) &&
-	       memory->last_launch >= MAX(trusted_from, 1) &&
+	return !is_distrusted && !is_invalidated && covers_whole_object(target) &&
+	       !memory_is_exposed(memory->root) && memory->last_launch >= MAX(trusted_from, 1) &&
 	       memory->last_launch == memory->root->last_writer;
 }
 
-void ledger_appraise(struct operation *op)
+void digest_cache_check_inputs(struct command_object *cmd)
 {
-	for (size_t i = 0; op->record.kind == COMMAND_LAUNCH && i < op->record.access_count; i++) {
+	for (size_t i = 0; cmd->record.kind == COMMAND_LAUNCH && i < cmd->record.access_count;
+	     i++) {
 		/* Pointers are found by reading the memory that they lie in. */
-		op->targets[i].follows_launch =
-			!op->follows_pointers && follows_launch(&op->targets[i]);
-		op->targets[i].since = op->targets[i].memory->last_launch;
+		cmd->targets[i].follows_launch =
+			!cmd->follows_pointers && follows_launch(&cmd->targets[i]);
+		cmd->targets[i].previous_launch = cmd->targets[i].memory->last_launch;
 	}
 }
 
 /* Behind a gate, commands need not run in the order of their ids, as they do in a replay. */
-static bool may_overtake(const struct operation *op)
+static bool may_overtake(const struct command_object *cmd)
 {
-	return op->unordered || op->doubt;
+	return cmd->is_unordered || cmd->doubt;
 }
 
-static void take_news(struct operation *op)
+static void apply_invalidations(struct command_object *cmd)
 {
-	uint64_t id = op->record.id, appraised_from = remembered_from;
+	uint64_t id = cmd->record.id, checked_from = valid_from;
 
-	if (atomic_exchange(&forgets, false) || may_overtake(op))
-		remembered_from = trusted_from = id;
-	if (atomic_exchange(&distrusts, false))
+	if (atomic_exchange(&is_invalidated, false) || may_overtake(cmd))
+		valid_from = trusted_from = id;
+	if (atomic_exchange(&is_distrusted, false))
 		trusted_from = id;
 	/* One that runs ahead has no other way to its inputs. */
-	op->remembers_from = op->runs_ahead ? appraised_from : remembered_from;
+	cmd->cache_valid_from = cmd->runs_ahead ? checked_from : valid_from;
 }
 
-void ledger_admit(struct operation *op)
+void digest_cache_admit(struct command_object *cmd)
 {
-	const struct command *record = &op->record;
+	const struct command *record = &cmd->record;
 	bool is_launch = record->kind == COMMAND_LAUNCH;
-	bool runs_in_turn = operation_is_free(op) && !may_overtake(op);
+	bool runs_in_order = command_is_unblocked(cmd) && !may_overtake(cmd);
 
-	take_news(op);
+	apply_invalidations(cmd);
 	for (size_t i = 0; i < record->access_count; i++) {
-		struct memory_object *memory = op->targets[i].memory;
+		struct memory_object *memory = cmd->targets[i].memory;
 
 		if (record->accesses[i].mode != ACCESS_READ)
 			memory->root->last_writer = record->id;
 		if (record->kind == COMMAND_MAP)
 			memory->root->is_exposed = true;
-		if (is_launch && runs_in_turn && is_whole(&op->targets[i]))
+		if (is_launch && runs_in_order && covers_whole_object(&cmd->targets[i]))
 			memory->last_launch = record->id;
 	}
-	if (is_launch && !op->snapshots)
-		ledger_forget();
+	if (is_launch && !cmd->takes_snapshots)
+		digest_cache_invalidate();
 	else if (record->kind == COMMAND_OTHER)
-		ledger_distrust();
+		digest_cache_distrust();
 }
 
-void ledger_distrust(void)
+void digest_cache_distrust(void)
 {
-	distrusts = true;
+	is_distrusted = true;
 }
 
-void ledger_forget(void)
+void digest_cache_invalidate(void)
 {
-	if (!forgets)
-		forgets = true;
+	if (!is_invalidated)
+		is_invalidated = true;
 }
 
-static struct ledger *take(const struct operation *op, struct memory_object *memory)
+static struct digest_cache *take_cache(const struct command_object *cmd,
+				       struct memory_object *memory)
 {
-	struct ledger *ledger = atomic_exchange(&memory->ledger, NULL);
+	struct digest_cache *digest_cache = atomic_exchange(&memory->digest_cache, NULL);
 	uint64_t chunks = content_chunk_count(memory->record.size);
 
-	if (ledger && ledger->command >= op->remembers_from && ledger->command <= op->record.id)
-		return ledger;
-	free(ledger);
-	return calloc(1, sizeof *ledger + chunks * sizeof *ledger->chunks);
+	if (digest_cache && digest_cache->command >= cmd->cache_valid_from &&
+	    digest_cache->command <= cmd->record.id)
+		return digest_cache;
+	free(digest_cache);
+	return calloc(1, sizeof *digest_cache + chunks * sizeof *digest_cache->chunks);
 }
 
-static void give_back(struct memory_object *memory, struct ledger *ledger)
+static void return_cache(struct memory_object *memory, struct digest_cache *digest_cache)
 {
-	free(atomic_exchange(&memory->ledger, ledger));
+	free(atomic_exchange(&memory->digest_cache, digest_cache));
 }
 
-struct ledger *ledger_take(const struct operation *op, const struct target *target)
+struct digest_cache *digest_cache_take(const struct command_object *cmd,
+				       const struct tracked_access *target)
 {
-	if (op->record.kind != COMMAND_LAUNCH || !is_whole(target))
+	if (cmd->record.kind != COMMAND_LAUNCH || !covers_whole_object(target))
 		return NULL;
 
 	/* A deferred launch may land before one that ran ahead, which still needs the ledger. */
-	HELD struct operation *earlier = operation_is_free(op) ? NULL : flights_find(target->since);
-	return earlier ? NULL : take(op, target->memory);
+	HELD struct command_object *earlier =
+		command_is_unblocked(cmd) ? NULL : pending_find(target->previous_launch);
+	return earlier ? NULL : take_cache(cmd, target->memory);
 }
 
-void ledger_put(const struct operation *op, const struct target *target, struct ledger *ledger)
+void digest_cache_put(const struct command_object *cmd, const struct tracked_access *target,
+		      struct digest_cache *digest_cache)
 {
-	if (!ledger)
+	if (!digest_cache)
 		return;
-	ledger->command = op->record.id;
-	give_back(target->memory, ledger);
+	digest_cache->command = cmd->record.id;
+	return_cache(target->memory, digest_cache);
 }
 
-static bool starts_at_a_chunk(const struct target *target)
+static bool starts_at_a_chunk(const struct tracked_access *target)
 {
 	return target->region.offset % CHUNK_SIZE == 0 &&
 	       region_end(&target->region) - target->region.offset == region_bytes(&target->region);
 }
 
-static void copy_chunks(const struct operation *op, const struct target *from,
-			const struct target *to)
+static void copy_chunks(const struct command_object *cmd, const struct tracked_access *from,
+			const struct tracked_access *to)
 {
-	struct ledger *source = take(op, from->memory), *copy = take(op, to->memory);
+	struct digest_cache *source = take_cache(cmd, from->memory),
+			    *copy = take_cache(cmd, to->memory);
 	uint64_t size = MIN(region_bytes(&from->region), region_bytes(&to->region));
 	bool has_tail = region_end(&from->region) == from->memory->record.size &&
 			region_end(&to->region) == to->memory->record.size;
@@ -137,22 +144,22 @@ static void copy_chunks(const struct operation *op, const struct target *from,
 		       source->chunks + from->region.offset / CHUNK_SIZE,
 		       (size + (has_tail ? CHUNK_SIZE - 1 : 0)) / CHUNK_SIZE *
 			       sizeof *copy->chunks);
-	give_back(from->memory, source);
-	ledger_put(op, to, copy);
+	return_cache(from->memory, source);
+	digest_cache_put(cmd, to, copy);
 }
 
-void ledger_copy(const struct operation *op)
+void digest_cache_copy(const struct command_object *cmd)
 {
-	const struct target *targets = op->targets;
+	const struct tracked_access *targets = cmd->targets;
 
 	/* A deferred one may land after a later launch, whose ledger it would then take away. */
-	if (op->manner != MANNER_SYNCHRONOUS || op->record.access_count != 2 ||
+	if (cmd->issue_mode != ISSUE_SYNCHRONOUS || cmd->record.access_count != 2 ||
 	    targets[0].memory == targets[1].memory || !starts_at_a_chunk(&targets[0]) ||
 	    !starts_at_a_chunk(&targets[1]))
 		return;
 	/* So would another thread's copy from the same memory. */
 	tracking_lock();
-	if (targets[0].memory->ledger)
-		copy_chunks(op, &targets[0], &targets[1]);
+	if (targets[0].memory->digest_cache)
+		copy_chunks(cmd, &targets[0], &targets[1]);
 	tracking_unlock();
 }

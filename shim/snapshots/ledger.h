@@ -9,26 +9,29 @@
 
 #include "shim/commands/operation.h"
 
-struct ledger {
+struct digest_cache {
 	/* The command that last entered chunks. */
 	uint64_t command;
 	/* For each chunk, a digest whose bytes are in the capture or follow from it; or none. */
 	struct digest chunks[];
 };
 
-/* Sets `follows_launch` and `since` of each target. The tracking lock is held for these two. */
-void ledger_appraise(struct operation *op);
+/* Sets `follows_launch` and `previous_launch` of each target. The tracking lock is held for these
+ * two. */
+void digest_cache_check_inputs(struct command_object *cmd);
 /* Takes note of an operation that has its id and its manner. */
-void ledger_admit(struct operation *op);
+void digest_cache_admit(struct command_object *cmd);
 
 /* Something unseen may have changed any memory, just now. */
-void ledger_distrust(void);
+void digest_cache_distrust(void);
 /* A replay will not get from the launches so far to the next: one is missing from the capture. */
-void ledger_forget(void);
+void digest_cache_invalidate(void);
 
 /* For the operation alone until it is put back. May be NULL, as for a part of an object. */
-struct ledger *ledger_take(const struct operation *op, const struct target *target);
+struct digest_cache *digest_cache_take(const struct command_object *cmd,
+				       const struct tracked_access *target);
 /* Accepts NULL. */
-void ledger_put(const struct operation *op, const struct target *target, struct ledger *ledger);
+void digest_cache_put(const struct command_object *cmd, const struct tracked_access *target,
+		      struct digest_cache *digest_cache);
 /* For a copy that is complete. */
-void ledger_copy(const struct operation *op);
+void digest_cache_copy(const struct command_object *cmd);

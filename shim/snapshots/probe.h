@@ -7,9 +7,10 @@
 #include "shim/commands/operation.h"
 
 /* Whether a launch can be left to run with only probes behind it. The tracking lock is held. */
-bool probes_can_run_ahead(const struct operation *op);
+bool batched_read_can_run_ahead(const struct command_object *cmd);
 /*
- * Probes those of the due targets that can be, behind the events in `order`. A synchronous
+ * Probes those of the due targets that can be, behind the events in `events`. A synchronous
  * operation has their results on return; one that runs ahead, after op->last_read.
  */
-cl_int probes_queue(struct operation *op, enum moment moment, const struct order *order);
+cl_int batched_read_enqueue(struct command_object *cmd, enum moment moment,
+			    const struct event_args *events);

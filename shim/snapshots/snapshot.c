@@ -8,168 +8,174 @@
 #include "shim/snapshots/probe.h"
 #include "shim/snapshots/reading.h"
 
-static struct region region_kept(const struct target *target)
+static struct region region_kept(const struct tracked_access *target)
 {
 	if (target->keep == KEEP_PIXEL)
 		return region_range(target->region.offset, target->memory->record.image.pixel_size);
 	return target->region;
 }
 
-static struct content *content_for(struct operation *op, size_t index, enum moment moment)
+static struct content *content_for(struct command_object *cmd, size_t index, enum moment moment)
 {
-	struct access *access = &op->record.accesses[index];
+	struct access *access = &cmd->record.accesses[index];
 
-	return moment == BEFORE && op->targets[index].keep == KEEP_BOTH ? &access->before
-									: &access->after;
+	return moment == BEFORE && cmd->targets[index].keep == KEEP_BOTH ? &access->before
+									 : &access->after;
 }
 
-void snapshots_give_up(struct operation *op, cl_int status)
+void snapshots_give_up(struct command_object *cmd, cl_int status)
 {
-	operation_skip(op,
-		       status == CL_OUT_OF_HOST_MEMORY
-			       ? "there was no room to hold its memory for recording"
-			       : arena_printf(&op->object.arena, "its memory could not be read: %s",
-					      status_describe(status).text));
+	command_skip(cmd,
+		     status == CL_OUT_OF_HOST_MEMORY
+			     ? "there was no room to hold its memory for recording"
+			     : arena_printf(&cmd->object.arena, "its memory could not be read: %s",
+					    status_describe(status).text));
 }
 
 /* From its staging if it has one, and else from the device. */
-static void read_target(struct operation *op, size_t index, enum moment moment,
-			const struct order *order)
+static void read_access(struct command_object *cmd, size_t index, enum moment moment,
+			const struct event_args *events)
 {
-	struct reading reading;
+	struct snapshot_reader reader;
 
-	reading_begin(&reading, op, index, moment, order);
+	snapshot_reader_begin(&reader, cmd, index, moment, events);
 
-	const struct staging *staging = &reading.target.stagings[moment];
-	cl_int status = staging->data ? reading_absorb(&reading, staging)
-				      : reading_fetch(&reading, region_kept(&reading.target));
-	*content_for(op, index, moment) = reading_end(&reading, status);
+	const struct staging *staging = &reader.target.stagings[moment];
+	cl_int status = staging->data
+				? snapshot_reader_from_staging(&reader, staging)
+				: snapshot_reader_from_device(&reader, region_kept(&reader.target));
+	*content_for(cmd, index, moment) = snapshot_reader_end(&reader, status);
 	if (status != CL_SUCCESS)
-		snapshots_give_up(op, status);
+		snapshots_give_up(cmd, status);
 }
 
-static void take_from_host(struct operation *op, size_t index)
+static void take_from_host(struct command_object *cmd, size_t index)
 {
-	const struct target *target = &op->targets[index];
+	const struct tracked_access *target = &cmd->targets[index];
 
-	op->record.accesses[index].after =
-		intake_of_host(target->host, region_range(0, region_bytes(&target->region)));
+	cmd->record.accesses[index].after = chunker_store_host_region(
+		target->host, region_range(0, region_bytes(&target->region)));
 }
 
-void snapshots_expect(struct operation *op)
+void snapshots_prepare(struct command_object *cmd)
 {
-	for (size_t i = 0; i < op->record.access_count && op->snapshots; i++)
+	for (size_t i = 0; i < cmd->record.access_count && cmd->takes_snapshots; i++)
 		for (enum moment moment = BEFORE; moment <= AFTER; moment++)
-			if (target_is_due(&op->targets[i], moment) && !op->targets[i].host)
-				workbench_expect(op->queue, region_bytes(&op->targets[i].region));
+			if (access_needs_snapshot(&cmd->targets[i], moment) &&
+			    !cmd->targets[i].host)
+				snapshot_resources_prepare(cmd->queue,
+							   region_bytes(&cmd->targets[i].region));
 }
 
 /* Where probing fails, snapshots_take() tries the plain way and reports. */
-void snapshots_start(struct operation *op, enum moment moment, const struct order *order)
+void snapshots_prefetch(struct command_object *cmd, enum moment moment,
+			const struct event_args *events)
 {
-	if (op->snapshots)
-		probes_queue(op, moment, order);
+	if (cmd->takes_snapshots)
+		batched_read_enqueue(cmd, moment, events);
 }
 
-void snapshots_take(struct operation *op, enum moment moment, const struct order *order)
+void snapshots_take(struct command_object *cmd, enum moment moment, const struct event_args *events)
 {
-	for (size_t i = 0; i < op->record.access_count && op->snapshots; i++) {
-		if (!target_is_due(&op->targets[i], moment))
+	for (size_t i = 0; i < cmd->record.access_count && cmd->takes_snapshots; i++) {
+		if (!access_needs_snapshot(&cmd->targets[i], moment))
 			continue;
-		if (op->targets[i].host)
-			take_from_host(op, i);
+		if (cmd->targets[i].host)
+			take_from_host(cmd, i);
 		else
-			read_target(op, i, moment, order);
+			read_access(cmd, i, moment, events);
 	}
-	for (size_t i = 0; i < op->record.access_count; i++)
-		staging_free(&op->targets[i].stagings[moment]);
+	for (size_t i = 0; i < cmd->record.access_count; i++)
+		staging_free(&cmd->targets[i].stagings[moment]);
 }
 
-static cl_int queue_target(struct operation *op, struct target *target, struct staging *staging,
-			   struct order order)
+static cl_int enqueue_read(struct command_object *cmd, struct tracked_access *target,
+			   struct staging *staging, struct event_args events)
 {
 	struct region region = region_kept(target);
 	size_t size = region_bytes(&region);
 	cl_event read;
 
-	if (staging_is_tight(size))
-		landing_make_room();
+	if (staging_exceeds_budget(size))
+		completion_make_room();
 	if (!staging_allocate(staging, staging_shape(size, 0)))
 		return CL_OUT_OF_HOST_MEMORY;
-	order.event = &read;
+	events.event = &read;
 
-	cl_int status = fetch(op, target->memory, region, staging->data, CL_FALSE, order);
+	cl_int status = device_read(cmd, target->memory, region, staging->data, CL_FALSE, events);
 	if (status != CL_SUCCESS) {
 		staging_free(staging);
 		return status;
 	}
-	operation_keep_event(op, read);
-	op->last_read = read;
+	command_keep_event(cmd, read);
+	cmd->last_read = read;
 	return CL_SUCCESS;
 }
 
-static void queue_ahead(struct operation *op, enum moment moment, const struct order *order)
+static void enqueue_batched(struct command_object *cmd, enum moment moment,
+			    const struct event_args *events)
 {
-	cl_int status = probes_queue(op, moment, order);
+	cl_int status = batched_read_enqueue(cmd, moment, events);
 
 	if (status != CL_SUCCESS) {
-		snapshots_give_up(op, status);
-		op->last_read = NULL;
+		snapshots_give_up(cmd, status);
+		cmd->last_read = NULL;
 	}
 }
 
-void snapshots_queue(struct operation *op, enum moment moment, const struct order *order)
+void snapshots_enqueue(struct command_object *cmd, enum moment moment,
+		       const struct event_args *events)
 {
-	struct order next = *order;
+	struct event_args next = *events;
 
-	if (op->runs_ahead && op->snapshots) {
-		queue_ahead(op, moment, order);
+	if (cmd->runs_ahead && cmd->takes_snapshots) {
+		enqueue_batched(cmd, moment, events);
 		return;
 	}
 
-	if (moment == BEFORE && op->follows_pointers)
-		pointers_assume_all(op);
-	for (size_t i = 0; i < op->record.access_count && op->snapshots; i++) {
-		struct target *target = &op->targets[i];
+	if (moment == BEFORE && cmd->follows_pointers)
+		reachable_assume_all(cmd);
+	for (size_t i = 0; i < cmd->record.access_count && cmd->takes_snapshots; i++) {
+		struct tracked_access *target = &cmd->targets[i];
 
-		if (!target_is_due(target, moment))
+		if (!access_needs_snapshot(target, moment))
 			continue;
-		if (moment == AFTER && op->record.blocking && target->host) {
-			take_from_host(op, i);
+		if (moment == AFTER && cmd->record.blocking && target->host) {
+			take_from_host(cmd, i);
 			continue;
 		}
 
-		cl_int status = queue_target(op, target, &target->stagings[moment], next);
+		cl_int status = enqueue_read(cmd, target, &target->stagings[moment], next);
 		if (status != CL_SUCCESS)
-			snapshots_give_up(op, status);
+			snapshots_give_up(cmd, status);
 		else
-			next = (struct order){1, &op->last_read, NULL};
+			next = (struct event_args){1, &cmd->last_read, NULL};
 	}
 	/* With no read behind it, the command itself is the last to touch the memory. */
-	if (moment == AFTER && next.waits == order->waits)
-		op->last_read = NULL;
+	if (moment == AFTER && next.waits == events->waits)
+		cmd->last_read = NULL;
 }
 
 /* The ledgers must get the results of launches that ran ahead in the order of the launches. */
-static void land_ahead(struct operation *op, size_t index)
+static void finish_previous_launch(struct command_object *cmd, size_t index)
 {
-	HELD struct operation *earlier = flights_find(op->targets[index].since);
+	HELD struct command_object *earlier = pending_find(cmd->targets[index].previous_launch);
 
 	if (earlier)
-		landing_wait(earlier);
+		completion_wait_and_finish(earlier);
 }
 
-void snapshots_land(struct operation *op)
+void snapshots_store(struct command_object *cmd)
 {
-	if (op->snapshots)
-		pointers_drop_unreached(op);
-	for (size_t i = 0; i < op->record.access_count; i++) {
-		if (op->runs_ahead && op->snapshots)
-			land_ahead(op, i);
+	if (cmd->takes_snapshots)
+		reachable_drop_unreached(cmd);
+	for (size_t i = 0; i < cmd->record.access_count; i++) {
+		if (cmd->runs_ahead && cmd->takes_snapshots)
+			finish_previous_launch(cmd, i);
 		for (enum moment moment = BEFORE; moment <= AFTER; moment++) {
-			if (op->targets[i].stagings[moment].data && op->snapshots)
-				read_target(op, i, moment, &(struct order){0});
-			staging_free(&op->targets[i].stagings[moment]);
+			if (cmd->targets[i].stagings[moment].data && cmd->takes_snapshots)
+				read_access(cmd, i, moment, &(struct event_args){0});
+			staging_free(&cmd->targets[i].stagings[moment]);
 		}
 	}
 }

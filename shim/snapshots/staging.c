@@ -14,11 +14,11 @@
 
 #define BUDGET MIB(96)
 /* A process may have only so many mappings, so stagings share one of at least this size. */
-#define SHEET_SIZE MIB(4)
+#define SPILL_FILE_SIZE MIB(4)
 #define ALIGNMENT 64
 
 /* A mapped file, which is given out from its start on. */
-struct sheet {
+struct spill_file {
 	char *data;
 	size_t size, used;
 	atomic_size_t holds;
@@ -26,9 +26,9 @@ struct sheet {
 
 static atomic_size_t in_memory;
 /* The one that has room left; held. */
-static _Atomic(struct sheet *) open_sheet;
+static _Atomic(struct spill_file *) open_spill;
 
-bool staging_is_tight(size_t size)
+bool staging_exceeds_budget(size_t size)
 {
 	return in_memory + size > BUDGET;
 }
@@ -46,7 +46,7 @@ static bool disk_can_spare(int fd, size_t size)
 /* Sets the sheet's data, unless that fails. */
 static void map_file(void *context)
 {
-	struct sheet *sheet = context;
+	struct spill_file *spill = context;
 	const char *directory = session_directory();
 	struct descriptor file;
 	SCOPED_ARENA(arena);
@@ -57,73 +57,73 @@ static void map_file(void *context)
 	unlink(file.path);
 
 	void *data = MAP_FAILED;
-	if (disk_can_spare(file.number, sheet->size) && descriptor_is_intact(&file) &&
-	    posix_fallocate(file.number, 0, (off_t)sheet->size) == 0 && descriptor_is_intact(&file))
-		data = mmap(NULL, sheet->size, PROT_READ | PROT_WRITE, MAP_SHARED, file.number, 0);
+	if (disk_can_spare(file.number, spill->size) && descriptor_is_intact(&file) &&
+	    posix_fallocate(file.number, 0, (off_t)spill->size) == 0 && descriptor_is_intact(&file))
+		data = mmap(NULL, spill->size, PROT_READ | PROT_WRITE, MAP_SHARED, file.number, 0);
 	descriptor_close(&file);
-	sheet->data = data == MAP_FAILED ? NULL : data;
+	spill->data = data == MAP_FAILED ? NULL : data;
 }
 
-static struct sheet *sheet_new(size_t size)
+static struct spill_file *spill_file_new(size_t size)
 {
-	struct sheet *sheet = malloc(sizeof *sheet);
+	struct spill_file *spill = malloc(sizeof *spill);
 
-	if (!sheet)
+	if (!spill)
 		return NULL;
-	*sheet = (struct sheet){NULL, size, 0, 1};
-	own_files_run(map_file, sheet);
-	if (sheet->data)
-		return sheet;
-	free(sheet);
+	*spill = (struct spill_file){NULL, size, 0, 1};
+	private_fds_run(map_file, spill);
+	if (spill->data)
+		return spill;
+	free(spill);
 	return NULL;
 }
 
-static void sheet_drop(struct sheet *sheet)
+static void spill_file_drop(struct spill_file *spill)
 {
-	if (sheet && !--sheet->holds) {
-		munmap(sheet->data, sheet->size);
-		free(sheet);
+	if (spill && !--spill->holds) {
+		munmap(spill->data, spill->size);
+		free(spill);
 	}
 }
 
 static void place_in_file(struct staging *staging)
 {
 	size_t room = (staging->size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-	struct sheet *sheet = atomic_exchange(&open_sheet, NULL);
+	struct spill_file *spill = atomic_exchange(&open_spill, NULL);
 
-	if (!sheet || room > sheet->size - sheet->used) {
-		sheet_drop(sheet);
-		sheet = sheet_new(MAX(room, SHEET_SIZE));
+	if (!spill || room > spill->size - spill->used) {
+		spill_file_drop(spill);
+		spill = spill_file_new(MAX(room, SPILL_FILE_SIZE));
 	}
-	if (!sheet)
+	if (!spill)
 		return;
-	staging->sheet = sheet;
-	staging->data = sheet->data + sheet->used;
-	sheet->used += room;
-	if (sheet->used == sheet->size)
+	staging->spill = spill;
+	staging->data = spill->data + spill->used;
+	spill->used += room;
+	if (spill->used == spill->size)
 		return;
-	sheet->holds++;
-	sheet_drop(atomic_exchange(&open_sheet, sheet));
+	spill->holds++;
+	spill_file_drop(atomic_exchange(&open_spill, spill));
 }
 
-struct staging staging_shape(uint64_t size, uint64_t digested)
+struct staging staging_shape(uint64_t size, uint64_t digest_count)
 {
 	return (struct staging){
-		.size = size - digested * (CHUNK_SIZE - sizeof(struct digest)),
-		.home = HOME_BORROWED,
-		.digested = digested,
+		.size = size - digest_count * (CHUNK_SIZE - sizeof(struct digest)),
+		.storage = STAGING_BORROWED,
+		.digest_count = digest_count,
 	};
 }
 
 bool staging_allocate(struct staging *staging, struct staging shape)
 {
 	*staging = shape;
-	staging->home = staging_is_tight(shape.size) ? HOME_FILE : HOME_HEAP;
-	if (staging->home == HOME_FILE)
+	staging->storage = staging_exceeds_budget(shape.size) ? STAGING_FILE : STAGING_HEAP;
+	if (staging->storage == STAGING_FILE)
 		place_in_file(staging);
 	/* A small one is not given up for want of a file. */
-	if (!staging->data && (staging->home == HOME_HEAP || shape.size < CHUNK_SIZE)) {
-		staging->home = HOME_HEAP;
+	if (!staging->data && (staging->storage == STAGING_HEAP || shape.size < CHUNK_SIZE)) {
+		staging->storage = STAGING_HEAP;
 		staging->data = malloc(shape.size);
 		in_memory += staging->data ? shape.size : 0;
 	}
@@ -132,16 +132,16 @@ bool staging_allocate(struct staging *staging, struct staging shape)
 
 void staging_free(struct staging *staging)
 {
-	if (staging->data && staging->home == HOME_FILE) {
-		sheet_drop(staging->sheet);
-	} else if (staging->data && staging->home == HOME_HEAP) {
+	if (staging->data && staging->storage == STAGING_FILE) {
+		spill_file_drop(staging->spill);
+	} else if (staging->data && staging->storage == STAGING_HEAP) {
 		free(staging->data);
 		in_memory -= staging->size;
 	}
 	staging->data = NULL;
 }
 
-void staging_forget(void)
+void staging_reset_in_child(void)
 {
-	open_sheet = NULL;
+	open_spill = NULL;
 }

@@ -8,28 +8,28 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum home {
-	HOME_HEAP,
-	HOME_FILE,
-	HOME_BORROWED,
+enum staging_storage {
+	STAGING_HEAP,
+	STAGING_FILE,
+	STAGING_BORROWED,
 };
 
 struct staging {
 	void *data;
 	size_t size;
-	enum home home;
+	enum staging_storage storage;
 	/* So many digests come first, and stand for as many chunks. */
-	size_t digested;
-	/* In HOME_FILE: where it lies; held. */
-	struct sheet *sheet;
+	size_t digest_count;
+	/* In STAGING_FILE: where it lies; held. */
+	struct spill_file *spill;
 };
 
 /* Without room as yet: for the digests of so many chunks of `size` bytes, and the bytes after them.
  */
-struct staging staging_shape(uint64_t size, uint64_t digested);
+struct staging staging_shape(uint64_t size, uint64_t digest_count);
 bool staging_allocate(struct staging *staging, struct staging shape);
 void staging_free(struct staging *staging);
 /* Whether `size` more bytes would exceed the budget. */
-bool staging_is_tight(size_t size);
+bool staging_exceeds_budget(size_t size);
 /* In a forked child, which shares its parent's files. */
-void staging_forget(void);
+void staging_reset_in_child(void);

@@ -3,99 +3,100 @@
 #include "shim/call.h"
 #include "shim/commands/landing.h"
 
-#define AREA_SIZE (PIECE_SIZE + 2 * TRAY_SIZE)
+#define AREA_SIZE (READ_BUFFER_SIZE + 2 * PINNED_BLOCK_SIZE)
 /* This bounds how far the application runs ahead of the device. */
-#define LOANS_PER_TRAY 32
-#define MOST_AREAS 4
+#define LOANS_PER_BLOCK 32
+#define MAX_AREAS 4
 
 /* A read into ordinary memory takes at least as long as one of this size. */
-#define LEAST_EFFORT KIB(512)
+#define MIN_READ_COST KIB(512)
 #define WORTH_PINNING MIB(8)
 #define WORTH_BUILDING MIB(64)
 
 static atomic_uint areas;
 
-static bool pin(struct workbench *bench, const struct queue_object *queue)
+static bool pin_area(struct snapshot_resources *resources, const struct queue_object *queue)
 {
-	if (++areas <= MOST_AREAS)
-		bench->pinned =
+	if (++areas <= MAX_AREAS)
+		resources->pinned =
 			driver()->clCreateBuffer(queue->context->object.handle,
 						 CL_MEM_ALLOC_HOST_PTR, AREA_SIZE, NULL, NULL);
-	if (bench->pinned)
-		bench->area = driver()->clEnqueueMapBuffer(queue->object.handle, bench->pinned,
-							   CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
-							   AREA_SIZE, 0, NULL, NULL, NULL);
-	if (bench->area)
+	if (resources->pinned)
+		resources->area = driver()->clEnqueueMapBuffer(
+			queue->object.handle, resources->pinned, CL_TRUE,
+			CL_MAP_READ | CL_MAP_WRITE, 0, AREA_SIZE, 0, NULL, NULL, NULL);
+	if (resources->area)
 		return true;
-	if (bench->pinned)
-		driver()->clReleaseMemObject(bench->pinned);
+	if (resources->pinned)
+		driver()->clReleaseMemObject(resources->pinned);
 	areas--;
 	return false;
 }
 
-void workbench_expect(struct queue_object *queue, uint64_t size)
+void snapshot_resources_prepare(struct queue_object *queue, uint64_t size)
 {
-	struct workbench *bench = &queue->bench;
+	struct snapshot_resources *resources = &queue->resources;
 
 	if (!queue->device->is_remote)
 		return;
-	bench->driver = driver();
-	bench->effort += MAX(size, LEAST_EFFORT);
-	bench->large_bytes += size >= LARGE_MEMORY ? size : 0;
-	if (!bench->tried_pinning && bench->effort >= WORTH_PINNING) {
-		bench->tried_pinning = true;
-		bench->is_pinned = pin(bench, queue);
+	resources->driver = driver();
+	resources->read_cost += MAX(size, MIN_READ_COST);
+	resources->large_bytes += size >= LARGE_MEMORY ? size : 0;
+	if (!resources->tried_pinning && resources->read_cost >= WORTH_PINNING) {
+		resources->tried_pinning = true;
+		resources->is_pinned = pin_area(resources, queue);
 	}
-	if (!bench->tried_digester && bench->large_bytes >= WORTH_BUILDING) {
-		bench->tried_digester = true;
-		bench->has_digester =
-			digester_open(&bench->digester, driver(), queue->context->object.handle,
+	if (!resources->tried_digester && resources->large_bytes >= WORTH_BUILDING) {
+		resources->tried_digester = true;
+		resources->has_digester =
+			digester_open(&resources->digester, driver(), queue->context->object.handle,
 				      queue->device->object.handle, queue->object.handle);
 	}
 }
 
-void workbench_close(struct queue_object *queue)
+void snapshot_resources_close(struct queue_object *queue)
 {
-	struct workbench *bench = &queue->bench;
+	struct snapshot_resources *resources = &queue->resources;
 
-	digester_close(&bench->digester);
-	if (!bench->is_pinned)
+	digester_close(&resources->digester);
+	if (!resources->is_pinned)
 		return;
 
 	/* The application's queue may be gone. */
-	cl_command_queue own = bench->driver->clCreateCommandQueue(
+	cl_command_queue own = resources->driver->clCreateCommandQueue(
 		queue->context->object.handle, queue->device->object.handle, 0, NULL);
 	if (own) {
-		bench->driver->clEnqueueUnmapMemObject(own, bench->pinned, bench->area, 0, NULL,
-						       NULL);
+		resources->driver->clEnqueueUnmapMemObject(own, resources->pinned, resources->area,
+							   0, NULL, NULL);
 		if (!this_call.in_callback)
-			bench->driver->clFinish(own);
-		bench->driver->clReleaseCommandQueue(own);
+			resources->driver->clFinish(own);
+		resources->driver->clReleaseCommandQueue(own);
 	}
-	bench->driver->clReleaseMemObject(bench->pinned);
+	resources->driver->clReleaseMemObject(resources->pinned);
 	areas--;
 }
 
-void *workbench_piece(const struct workbench *bench)
+void *snapshot_resources_read_buffer(const struct snapshot_resources *resources)
 {
-	return bench->area;
+	return resources->area;
 }
 
-void *workbench_borrow(const struct operation *op, size_t size)
+void *snapshot_resources_borrow(const struct command_object *cmd, size_t size)
 {
-	struct workbench *bench = &op->queue->bench;
+	struct snapshot_resources *resources = &cmd->queue->resources;
 
-	if (!bench->is_pinned || size > TRAY_SIZE)
+	if (!resources->is_pinned || size > PINNED_BLOCK_SIZE)
 		return NULL;
-	if (bench->loans == LOANS_PER_TRAY || size > TRAY_SIZE - bench->lent) {
-		bench->tray ^= 1;
-		bench->lent = bench->loans = 0;
-		landing_catch_up(op->queue, bench->borrowers[bench->tray]);
+	if (resources->loans == LOANS_PER_BLOCK || size > PINNED_BLOCK_SIZE - resources->lent) {
+		resources->block ^= 1;
+		resources->lent = resources->loans = 0;
+		completion_finish_running_ahead(cmd->queue, resources->borrowers[resources->block]);
 	}
 
-	char *loan = bench->area + PIECE_SIZE + bench->tray * TRAY_SIZE + bench->lent;
-	bench->borrowers[bench->tray] = op->record.id;
-	bench->lent += size;
-	bench->loans++;
+	char *loan = resources->area + READ_BUFFER_SIZE + resources->block * PINNED_BLOCK_SIZE +
+		     resources->lent;
+	resources->borrowers[resources->block] = cmd->record.id;
+	resources->lent += size;
+	resources->loans++;
 	return loan;
 }

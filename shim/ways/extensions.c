@@ -43,18 +43,18 @@ struct route {
 /* Filled in order, under the tracking lock. */
 static const struct route *routes[ROUTE_COUNT];
 /* The route of the thunk that this thread has just passed. */
-static _Thread_local const struct route *taken;
+static _Thread_local const struct route *current_route;
 
-__attribute__((noinline)) static uintptr_t take_route(ANY(AS_PARAMETER))
+__attribute__((noinline)) static uintptr_t call_route(ANY(AS_PARAMETER))
 {
-	return taken->wrapper(ANY(AS_ARGUMENT));
+	return current_route->wrapper(ANY(AS_ARGUMENT));
 }
 
 #define THUNK(number) \
 	static uintptr_t thunk_##number(ANY(AS_PARAMETER)) \
 	{ \
-		taken = routes[number]; \
-		return take_route(ANY(AS_ARGUMENT)); \
+		current_route = routes[number]; \
+		return call_route(ANY(AS_ARGUMENT)); \
 	}
 #define LIST_THUNK(number) thunk_##number,
 
@@ -65,8 +65,8 @@ static any_function *const thunks[ROUTE_COUNT] = {ROUTES(LIST_THUNK)};
 #define WRAPPER(function, result, hook_call, ...) \
 	static result wrap_##function(PARAMETERS(__VA_ARGS__)) \
 	{ \
-		__typeof__(wrap_##function) *real = taken->real; \
-		if (!call_enter(&taken->driver, taken->name, false)) \
+		__typeof__(wrap_##function) *real = current_route->real; \
+		if (!call_enter(&current_route->driver, current_route->name, false)) \
 			return real(ARGUMENTS(__VA_ARGS__)); \
 		result answer = hook_call; \
 		call_leave(); \
@@ -82,18 +82,18 @@ EXTENSION_POINTS(EXTENSION_WRAPPER)
 
 static void wrap_clSVMFree(cl_context context, void *pointer)
 {
-	if (call_enter(&taken->driver, taken->name, false)) {
+	if (call_enter(&current_route->driver, current_route->name, false)) {
 		hook_clSVMFree(context, pointer);
 		call_leave();
 	} else {
-		taken->driver.clSVMFree(context, pointer);
+		current_route->driver.clSVMFree(context, pointer);
 	}
 }
 
 /* The real call is made outside the hook, so that OpenCL calls made from inside it are recorded. */
 static uintptr_t wrap_unknown(ANY(AS_PARAMETER))
 {
-	const struct route *route = taken;
+	const struct route *route = current_route;
 	any_function *real = route->real;
 
 	if (!call_enter(&route->driver, route->name, false))
@@ -143,7 +143,7 @@ static struct known_function look_up(const char *name)
 static struct route *route_new(struct known_function function, void *real)
 {
 	size_t size = strlen(function.name) + 1;
-	struct route *route = checked(malloc(sizeof *route + size));
+	struct route *route = oom_checked(malloc(sizeof *route + size));
 
 	if (!route)
 		return NULL;

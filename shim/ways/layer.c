@@ -26,25 +26,25 @@ static cl_icd_dispatch below[2], tables[2];
  * parameters are numbered from the last.
  */
 #define WATCHED(X, at) \
-	X(at, clBuildProgram, cl_int, passage_note_options(at, a3), cl_program, cl_uint, \
+	X(at, clBuildProgram, cl_int, forwarding_saw_options(at, a3), cl_program, cl_uint, \
 	  const cl_device_id *, const char *, program_callback *, void *) \
-	X(at, clCompileProgram, cl_int, passage_note_options(at, a6), cl_program, cl_uint, \
+	X(at, clCompileProgram, cl_int, forwarding_saw_options(at, a6), cl_program, cl_uint, \
 	  const cl_device_id *, const char *, cl_uint, const cl_program *, const char **, \
 	  program_callback *, void *) \
-	X(at, clLinkProgram, cl_program, passage_note_options(at, a6), cl_context, cl_uint, \
+	X(at, clLinkProgram, cl_program, forwarding_saw_options(at, a6), cl_context, cl_uint, \
 	  const cl_device_id *, const char *, cl_uint, const cl_program *, program_callback *, \
 	  void *, cl_int *) \
-	X(at, clCreateProgramWithSource, cl_program, passage_note_source(at, a4, a3, a2), \
+	X(at, clCreateProgramWithSource, cl_program, forwarding_saw_source(at, a4, a3, a2), \
 	  cl_context, cl_uint, const char **, const size_t *, cl_int *) \
-	X(at, clCreateProgramWithIL, cl_program, passage_note_form(FORM_IL), cl_context, \
+	X(at, clCreateProgramWithIL, cl_program, forwarding_saw_form(FORM_IL), cl_context, \
 	  const void *, size_t, cl_int *) \
-	X(at, clCreateProgramWithBinary, cl_program, passage_note_form(FORM_BINARY), cl_context, \
+	X(at, clCreateProgramWithBinary, cl_program, forwarding_saw_form(FORM_BINARY), cl_context, \
 	  cl_uint, const cl_device_id *, const size_t *, const unsigned char **, cl_int *, \
 	  cl_int *) \
-	X(at, clCreateCommandQueue, cl_command_queue, passage_note_queue(at, a2), cl_context, \
+	X(at, clCreateCommandQueue, cl_command_queue, forwarding_saw_queue(at, a2), cl_context, \
 	  cl_device_id, cl_command_queue_properties, cl_int *) \
 	X(at, clCreateCommandQueueWithProperties, cl_command_queue, \
-	  passage_note_queue(at, queue_properties_in(a2)), cl_context, cl_device_id, \
+	  forwarding_saw_queue(at, queue_properties_in(a2)), cl_context, cl_device_id, \
 	  const cl_queue_properties *, cl_int *)
 
 #define OBSERVED(at, name, result, ...) \
@@ -56,10 +56,10 @@ static cl_icd_dispatch below[2], tables[2];
 		call_leave(); \
 		return answer; \
 	}
-#define WATCHER(at, name, result, note, ...) \
+#define WATCHER(at, name, result, watch, ...) \
 	static result at##_watch_##name(PARAMETERS(__VA_ARGS__)) \
 	{ \
-		note; \
+		watch; \
 		return at##_##name(ARGUMENTS(__VA_ARGS__)); \
 	}
 #define OUTER_OBSERVED(...) OBSERVED(OUTER, __VA_ARGS__)
@@ -112,7 +112,7 @@ bool layers_are_enclosed(void)
 	return below[OUTER].clBuildProgram && below[INNER].clBuildProgram;
 }
 
-const void *layer_builder_below(void)
+const void *layer_next_build_program(void)
 {
 	return below[INNER].clBuildProgram;
 }
@@ -146,7 +146,7 @@ EXPORT cl_int clInitLayerWithProperties(cl_uint entries, const cl_icd_dispatch *
 	fill_table(at);
 	*entries_out = (cl_uint)(size / sizeof(void *));
 	*table_out = &tables[at];
-	layer_list_mend();
+	layer_list_restore();
 	session_enter(WAY_LAYER);
 	return CL_SUCCESS;
 }

@@ -13,4 +13,4 @@
 
 bool layers_are_enclosed(void);
 /* The clBuildProgram that the inner layer calls; NULL without that layer. */
-const void *layer_builder_below(void);
+const void *layer_next_build_program(void);

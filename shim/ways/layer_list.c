@@ -11,7 +11,7 @@
 #include "shim/ways/layer.h"
 #include "shim/ways/next.h"
 
-void layer_list_mend(void)
+void layer_list_restore(void)
 {
 	const char *now = getenv("OPENCL_LAYERS"), *whole = getenv(SETTING_LAYERS);
 

@@ -2,4 +2,4 @@
 #pragma once
 
 /* ocl-icd cuts the variable after its first entry, so children would lose the user's own layers. */
-void layer_list_mend(void);
+void layer_list_restore(void);

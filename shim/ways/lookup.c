@@ -23,7 +23,7 @@ static _Atomic(const cl_icd_dispatch *) loaders[LOADERS];
 #define WRAPPER(slot, name, result, ...) \
 	static result through##slot##_##name(PARAMETERS(__VA_ARGS__)) \
 	{ \
-		next_choose(loaders[slot]); \
+		real_functions_override(loaders[slot]); \
 		return name(ARGUMENTS(__VA_ARGS__)); \
 	}
 #define WRAPPERS(...) WRAPPER(0, __VA_ARGS__) WRAPPER(1, __VA_ARGS__)
@@ -57,7 +57,7 @@ static bool will_load_layer(const char *loader)
 {
 	const char *layers = getenv("OPENCL_LAYERS");
 
-	return layers && strstr(layers, "libcldiverge") && file_mentions(loader, "OPENCL_LAYERS");
+	return layers && strstr(layers, "libcldiverge") && file_contains(loader, "OPENCL_LAYERS");
 }
 
 static void *wrapped(const struct entry_point *entry, void *function, const char *loader)
@@ -69,7 +69,7 @@ static void *wrapped(const struct entry_point *entry, void *function, const char
 			return function;
 		if (!loaders[slot])
 			atomic_compare_exchange_strong(&loaders[slot], &none,
-						       next_functions_of(loader));
+						       real_functions_of_library(loader));
 
 		const char *table = (const char *)loaders[slot];
 		if (table && memcmp(table + entry->offset, &function, sizeof function) == 0)
@@ -82,7 +82,7 @@ static void *wrapped(const struct entry_point *entry, void *function, const char
 	return function;
 }
 
-void *clLookedUpCLDIVERGE(void *handle, const char *name, void *found, const void *caller)
+void *clWrapLookupCLDIVERGE(void *handle, const char *name, void *found, const void *caller)
 {
 	const struct entry_point *entry = entry_point_named(name);
 	/* That one is exported too, but is only a query and so needs no wrapper. */
@@ -91,12 +91,13 @@ void *clLookedUpCLDIVERGE(void *handle, const char *name, void *found, const voi
 	Dl_info module;
 
 	/* Loaders, and the tools and drivers inside a call, look up what comes after the shim. */
-	if (!is_exported || this_call.active || is_own(caller) || is_loader(caller, &module))
+	if (!is_exported || this_call.active || is_in_shim(caller) || is_loader(caller, &module))
 		return found;
 	/* An application that asks whether OpenCL is loaded yet must not take the shim for it. */
-	if (is_own(found))
-		found = next_is_visible(name, handle == RTLD_DEFAULT ? caller : NULL) ? found
-										      : NULL;
+	if (is_in_shim(found))
+		found = real_function_is_visible(name, handle == RTLD_DEFAULT ? caller : NULL)
+				? found
+				: NULL;
 	else if (entry && is_loader(found, &module))
 		found = wrapped(entry, found, module.dli_fname);
 	if (found)

@@ -9,4 +9,4 @@
 
 /* What dlsym(handle, name) should give the code at `caller`, when the real one has given `found`.
  */
-EXPORT void *clLookedUpCLDIVERGE(void *handle, const char *name, void *found, const void *caller);
+EXPORT void *clWrapLookupCLDIVERGE(void *handle, const char *name, void *found, const void *caller);

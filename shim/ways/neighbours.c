@@ -13,23 +13,23 @@
 #include "shim/ways/next.h"
 
 /* Far fewer than a capture has room for. */
-#define NOTED_MAX 512
+#define MAX_DETECTED 512
 
 const struct watched_function watched_functions[] = {
-	{"clBuildProgram", SIGHTING_TAKES_OPTIONS},
-	{"clCompileProgram", SIGHTING_TAKES_OPTIONS},
-	{"clLinkProgram", SIGHTING_TAKES_OPTIONS},
-	{"clCreateProgramWithSource", SIGHTING_TAKES_SOURCE},
-	{"clCreateCommandQueue", SIGHTING_TAKES_QUEUES},
-	{"clCreateCommandQueueWithProperties", SIGHTING_TAKES_QUEUES},
+	{"clBuildProgram", DETECTED_OPTIONS_HOOK},
+	{"clCompileProgram", DETECTED_OPTIONS_HOOK},
+	{"clLinkProgram", DETECTED_OPTIONS_HOOK},
+	{"clCreateProgramWithSource", DETECTED_SOURCE_HOOK},
+	{"clCreateCommandQueue", DETECTED_QUEUE_HOOK},
+	{"clCreateCommandQueueWithProperties", DETECTED_QUEUE_HOOK},
 	{0},
 };
 
 /* Filled in order and never emptied, so it needs no lock, which a fork could strand. */
-static _Atomic(struct noted *) noted[NOTED_MAX];
+static _Atomic(struct detection *) detected[MAX_DETECTED];
 
-struct noted {
-	enum sighting kind;
+struct detection {
+	enum detection_kind kind;
 	char value[];
 };
 
@@ -42,19 +42,19 @@ struct modules {
 	struct arena *arena;
 };
 
-void neighbours_note(enum sighting kind, const char *value)
+void other_tools_record(enum detection_kind kind, const char *value)
 {
 	size_t size = strlen(value) + 1;
-	struct noted *own = checked(malloc(sizeof *own + size));
+	struct detection *own = oom_checked(malloc(sizeof *own + size));
 
 	if (!own)
 		return;
 	own->kind = kind;
 	memcpy(own->value, value, size);
-	for (size_t i = 0; i < NOTED_MAX; i++) {
-		struct noted *other = NULL;
+	for (size_t i = 0; i < MAX_DETECTED; i++) {
+		struct detection *other = NULL;
 
-		if (atomic_compare_exchange_strong(&noted[i], &other, own))
+		if (atomic_compare_exchange_strong(&detected[i], &other, own))
 			return;
 		if (other->kind == kind && strcmp(other->value, value) == 0)
 			break;
@@ -62,14 +62,14 @@ void neighbours_note(enum sighting kind, const char *value)
 	free(own);
 }
 
-void neighbours_describe(struct run *run)
+void other_tools_update_run(struct run *run)
 {
 	static struct arena arena;
-	const struct noted *at;
+	const struct detection *at;
 
-	for (size_t i = 0; i < NOTED_MAX && (at = noted[i]); i++)
-		if (!sighting_exists(run, at->kind, at->value))
-			sighting_add(run, at->kind, at->value, &arena);
+	for (size_t i = 0; i < MAX_DETECTED && (at = detected[i]); i++)
+		if (!detection_exists(run, at->kind, at->value))
+			detection_add(run, at->kind, at->value, &arena);
 }
 
 /* Whether it defines or uses a symbol. Unlike dlopen(), this can run nobody's constructors. */
@@ -116,9 +116,9 @@ static int list_module(struct dl_phdr_info *info, size_t size, void *context)
 	    strcmp(basename(path), OUTER_LAYER_NAME) == 0)
 		return 0;
 
-	struct module *items =
-		checked(arena_grow(modules->arena, modules->items, modules->count, sizeof *items));
-	if (!items || !(path = checked(arena_strdup(modules->arena, path))))
+	struct module *items = oom_checked(
+		arena_grow(modules->arena, modules->items, modules->count, sizeof *items));
+	if (!items || !(path = oom_checked(arena_strdup(modules->arena, path))))
 		return 1;
 	items[modules->count++] = (struct module){path, is_layer};
 	modules->items = items;
@@ -139,16 +139,16 @@ static bool is_intercept_layer(const char *path)
 	struct bytes code = {0};
 
 	if (is_named_like_loader(path))
-		code.data = own_files_read(path, MIB(64), &code.size, &arena);
-	return code.data && bytes_mention(code, "CLIntercept");
+		code.data = private_fds_read_file(path, MIB(64), &code.size, &arena);
+	return code.data && bytes_contain(code, "CLIntercept");
 }
 
-static void note_library(const char *path, void *library)
+static void record_library(const char *path, void *library)
 {
 	void *global = dlopen(NULL, RTLD_LAZY);
 
 	if (is_intercept_layer(path))
-		neighbours_note(SIGHTING_INTERCEPT_LAYER, path);
+		other_tools_record(DETECTED_INTERCEPT_LAYER, path);
 	else if (is_named_like_loader(path))
 		return;
 	for (const struct watched_function *at = watched_functions; at->name; at++) {
@@ -156,42 +156,43 @@ static void note_library(const char *path, void *library)
 
 		if (!lies_in(function, path))
 			continue;
-		neighbours_note(at->taker, path);
+		other_tools_record(at->hook_kind, path);
 		if (this_call.through_layer || dlsym(global, at->name) == function)
-			neighbours_note(SIGHTING_IN_FRONT, path);
+			other_tools_record(DETECTED_IN_FRONT, path);
 	}
 }
 
-static void note_layer(const char *path)
+static void record_layer(const char *path)
 {
-	neighbours_note(SIGHTING_LAYER, path);
-	if (lies_in(layer_builder_below(), path))
-		neighbours_note(SIGHTING_LAYER_BELOW, path);
+	other_tools_record(DETECTED_LAYER, path);
+	if (lies_in(layer_next_build_program(), path))
+		other_tools_record(DETECTED_LAYER_BELOW, path);
 	else if (this_call.through_layer && !layers_are_enclosed())
-		neighbours_note(SIGHTING_IN_FRONT, path);
+		other_tools_record(DETECTED_IN_FRONT, path);
 }
 
-void neighbours_survey(void)
+void other_tools_detect(void)
 {
-	static atomic_bool surveyed[2];
+	static atomic_bool has_run[2];
 	SCOPED_ARENA(arena);
 	struct modules modules = {.arena = &arena};
 
-	if (atomic_exchange(&surveyed[this_call.through_layer], true))
+	if (atomic_exchange(&has_run[this_call.through_layer], true))
 		return;
 	if (layers_are_enclosed())
-		neighbours_note(SIGHTING_LAYERS_ENCLOSED, "");
+		other_tools_record(DETECTED_LAYERS_ENCLOSED, "");
 	dl_iterate_phdr(list_module, &modules);
 	for (size_t i = 0; i < modules.count; i++) {
 		const char *path = modules.items[i].path;
-		void *library = lies_in(noted, path) ? NULL : dlopen(path, RTLD_LAZY | RTLD_NOLOAD);
+		void *library =
+			lies_in(detected, path) ? NULL : dlopen(path, RTLD_LAZY | RTLD_NOLOAD);
 
 		if (!library)
 			continue;
 		if (modules.items[i].is_layer)
-			note_layer(path);
+			record_layer(path);
 		if (is_preloaded(path) || !modules.items[i].is_layer)
-			note_library(path, library);
+			record_library(path, library);
 		dlclose(library);
 	}
 	dlerror();

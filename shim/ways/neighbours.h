@@ -6,12 +6,12 @@
 /* The functions whose arguments `audit` follows. Ends in an entry without a name. */
 extern const struct watched_function {
 	const char *name;
-	enum sighting taker;
+	enum detection_kind hook_kind;
 } watched_functions[];
 
 /* Notes the libraries and layers through which this thread's call can pass. */
-void neighbours_survey(void);
+void other_tools_detect(void);
 /* Each is kept once. */
-void neighbours_note(enum sighting kind, const char *value);
+void other_tools_record(enum detection_kind kind, const char *value);
 /* Adds what the run lacks. For the thread that writes the capture. */
-void neighbours_describe(struct run *run);
+void other_tools_update_run(struct run *run);

@@ -23,7 +23,7 @@ struct binding {
 };
 
 static _Atomic(struct binding *) bindings;
-static _Thread_local const cl_icd_dispatch *chosen;
+static _Thread_local const cl_icd_dispatch *override;
 
 /* NULL for an address outside all modules. */
 static const void *module_of(const void *address)
@@ -33,12 +33,12 @@ static const void *module_of(const void *address)
 	return address && dladdr(address, &module) ? module.dli_fbase : NULL;
 }
 
-bool is_own(const void *address)
+bool is_in_shim(const void *address)
 {
 	return module_of(address) == module_of(&bindings);
 }
 
-bool is_foreign(const void *address)
+bool is_in_other_module(const void *address)
 {
 	const void *module = module_of(address);
 
@@ -51,7 +51,7 @@ const void *preloaded_shim(void)
 	const void *ours = dlsym(dlopen(NULL, RTLD_LAZY), "clDeinitLayer");
 
 	dlerror();
-	return is_foreign(ours) ? NULL : ours;
+	return is_in_other_module(ours) ? NULL : ours;
 }
 
 /* A handle through which OpenCL is found, and not the shim again; or NULL. */
@@ -59,7 +59,7 @@ static void *open_provider(const char *path, int mode)
 {
 	void *library = path && *path ? dlopen(path, RTLD_LAZY | mode) : NULL;
 
-	if (!library || is_foreign(dlsym(library, "clGetPlatformIDs")))
+	if (!library || is_in_other_module(dlsym(library, "clGetPlatformIDs")))
 		return library;
 	dlclose(library);
 	return NULL;
@@ -99,7 +99,7 @@ static void *look_up(void *library, const char *name)
 {
 	void *function = dlsym(library, name);
 
-	return is_foreign(function) ? function : NULL;
+	return is_in_other_module(function) ? function : NULL;
 }
 
 static void fill_gaps(cl_icd_dispatch *table, void *library)
@@ -161,23 +161,23 @@ static const cl_icd_dispatch *bind_caller(const void *caller)
 	return &binding->functions;
 }
 
-const cl_icd_dispatch *next_functions(const void *caller)
+const cl_icd_dispatch *real_functions_for_caller(const void *caller)
 {
-	const cl_icd_dispatch *functions = chosen;
+	const cl_icd_dispatch *functions = override;
 
-	chosen = NULL;
+	override = NULL;
 	for (const struct binding *at = bindings; at && !functions; at = at->next)
 		if ((uintptr_t)caller - at->start < at->size)
 			functions = &at->functions;
 	return functions ? functions : bind_caller(caller);
 }
 
-void next_choose(const cl_icd_dispatch *functions)
+void real_functions_override(const cl_icd_dispatch *functions)
 {
-	chosen = functions;
+	override = functions;
 }
 
-const cl_icd_dispatch *next_functions_of(const char *library)
+const cl_icd_dispatch *real_functions_of_library(const char *library)
 {
 	void *handle = dlopen(library, RTLD_LAZY | RTLD_NOLOAD);
 	cl_icd_dispatch *functions = handle ? calloc(1, sizeof *functions) : NULL;
@@ -187,7 +187,7 @@ const cl_icd_dispatch *next_functions_of(const char *library)
 	return functions;
 }
 
-bool next_is_visible(const char *name, const void *caller)
+bool real_function_is_visible(const char *name, const void *caller)
 {
 	Dl_info module;
 	void *library = caller && dladdr(caller, &module)

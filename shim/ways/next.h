@@ -6,20 +6,20 @@
 #include "lib/base/opencl.h"
 
 /* Whether an address lies in some module other than the shim. */
-bool is_foreign(const void *address);
+bool is_in_other_module(const void *address);
 /* Whether an address lies in the shim. */
-bool is_own(const void *address);
+bool is_in_shim(const void *address);
 /* An address in the shim if it was preloaded; NULL if a loader opened it, long after main(). */
 const void *preloaded_shim(void);
 
 /* `caller` is any address in the calling module. Functions that nothing provides are NULL. */
-const cl_icd_dispatch *next_functions(const void *caller);
-/* Makes that the answer to this thread's next call of next_functions(). */
-void next_choose(const cl_icd_dispatch *functions);
+const cl_icd_dispatch *real_functions_for_caller(const void *caller);
+/* Makes that the answer to this thread's next call of real_functions_for_caller(). */
+void real_functions_override(const cl_icd_dispatch *functions);
 /* The functions of a library that is loaded, and now stays so. NULL on failure. */
-const cl_icd_dispatch *next_functions_of(const char *library);
+const cl_icd_dispatch *real_functions_of_library(const char *library);
 /*
  * Whether a function other than the shim's has this name in the global scope, or among the
  * dependencies of the module at `caller`, which may be NULL. If not, dlerror() says so.
  */
-bool next_is_visible(const char *name, const void *caller);
+bool real_function_is_visible(const char *name, const void *caller);

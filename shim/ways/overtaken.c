@@ -29,20 +29,20 @@ static const char *entry_for(const void *address, const char *preloads, struct a
 	return NULL;
 }
 
-static bool is_overtaken(const char *preloads, struct arena *arena)
+static bool is_other_library_first(const char *preloads, struct arena *arena)
 {
 	void *global = dlopen(NULL, RTLD_LAZY);
 
 	for (const struct watched_function *at = watched_functions; at->name; at++) {
 		const void *first = dlsym(global, at->name);
 
-		if (is_foreign(first) && entry_for(first, preloads, arena))
+		if (is_in_other_module(first) && entry_for(first, preloads, arena))
 			return true;
 	}
 	return false;
 }
 
-__attribute__((constructor)) static void get_ahead(int argc, char **argv)
+__attribute__((constructor)) static void restart_with_shim_first(int argc, char **argv)
 {
 	const char *preloads = getenv("LD_PRELOAD");
 	char program[PATH_MAX] = "";
@@ -52,11 +52,11 @@ __attribute__((constructor)) static void get_ahead(int argc, char **argv)
 		return;
 
 	const void *ours = preloaded_shim();
-	if (!ours || !is_overtaken(preloads, &arena))
+	if (!ours || !is_other_library_first(preloads, &arena))
 		return;
 
 	const char *shim = entry_for(ours, preloads, &arena);
-	const char *reordered = shim ? preloads_led_by(shim, preloads, &arena) : NULL;
+	const char *reordered = shim ? preload_list_with_shim(shim, preloads, &arena) : NULL;
 	if (!reordered || strcmp(reordered, preloads) == 0 ||
 	    readlink("/proc/self/exe", program, sizeof program - 1) < 0)
 		return;

@@ -9,28 +9,29 @@
 #include "shim/ways/layer.h"
 #include "shim/ways/neighbours.h"
 
-void passage_begin(struct passage *passage, struct cargo requested, struct arena *arena)
+void forwarding_begin(struct forwarding *forwarding, struct forwarded_value requested,
+		      struct arena *arena)
 {
-	neighbours_survey();
-	*passage =
-		(struct passage){arena, requested, requested, this_call.through_layer, FORM_SOURCE};
-	this_call.passage = passage;
+	other_tools_detect();
+	*forwarding = (struct forwarding){arena, requested, requested, this_call.through_layer,
+					  FORM_SOURCE};
+	this_call.forwarding = forwarding;
 }
 
-void passage_end(void)
+void forwarding_end(void)
 {
-	this_call.passage = NULL;
+	this_call.forwarding = NULL;
 }
 
 /* NULL outside a passage, and for a call of another kind that a tool makes meanwhile. */
-static struct cargo *arrive(bool is_inner, enum cargo_kind kind)
+static struct forwarded_value *value_at_layer(bool is_inner, enum forwarded_kind kind)
 {
-	struct passage *passage = this_call.passage;
+	struct forwarding *forwarding = this_call.forwarding;
 
-	if (!passage || passage->at_layers.kind != kind)
+	if (!forwarding || forwarding->at_layers.kind != kind)
 		return NULL;
-	passage->reached_driver |= is_inner;
-	return is_inner ? &passage->at_driver : &passage->at_layers;
+	forwarding->reached_driver |= is_inner;
+	return is_inner ? &forwarding->at_driver : &forwarding->at_layers;
 }
 
 static size_t occurrences(const struct flags *flags, const struct flag *flag)
@@ -42,33 +43,34 @@ static size_t occurrences(const struct flags *flags, const struct flag *flag)
 	return count;
 }
 
-static void note_surplus(const struct flags *flags, const struct flags *others)
+static void record_extra_flags(const struct flags *flags, const struct flags *others)
 {
 	for (const struct flag *at = flags->items; at && at < flags->items + flags->count; at++)
 		if (occurrences(flags, at) > occurrences(others, at))
-			neighbours_note(SIGHTING_LAYERS_CHANGED, at->text);
+			other_tools_record(DETECTED_LAYERS_CHANGED, at->text);
 }
 
-static void note_changed_flags(const char *before, const char *after)
+static void record_changed_flags(const char *before, const char *after)
 {
 	SCOPED_ARENA(arena);
 	struct flags a = {0}, b = {0};
 
-	if (had_memory(flags_parse(&a, before, &arena) && flags_parse(&b, after, &arena))) {
-		note_surplus(&a, &b);
-		note_surplus(&b, &a);
+	if (oom_check(flags_parse(&a, before, &arena) && flags_parse(&b, after, &arena))) {
+		record_extra_flags(&a, &b);
+		record_extra_flags(&b, &a);
 	}
 }
 
-void passage_note_options(bool is_inner, const char *options)
+void forwarding_saw_options(bool is_inner, const char *options)
 {
-	struct cargo *cargo = arrive(is_inner, CARGO_OPTIONS);
+	struct forwarded_value *value = value_at_layer(is_inner, FORWARDED_OPTIONS);
 
-	if (!cargo)
+	if (!value)
 		return;
-	cargo->options = checked(arena_strdup(this_call.passage->arena, options ? options : ""));
+	value->options =
+		oom_checked(arena_strdup(this_call.forwarding->arena, options ? options : ""));
 	if (is_inner && layers_are_enclosed())
-		note_changed_flags(this_call.passage->at_layers.options, options);
+		record_changed_flags(this_call.forwarding->at_layers.options, options);
 }
 
 static bool can_be_joined(cl_uint count, const char **strings)
@@ -79,36 +81,39 @@ static bool can_be_joined(cl_uint count, const char **strings)
 	return strings;
 }
 
-void passage_note_source(bool is_inner, cl_uint count, const char **strings, const size_t *lengths)
+void forwarding_saw_source(bool is_inner, cl_uint count, const char **strings,
+			   const size_t *lengths)
 {
-	struct cargo *cargo = can_be_joined(count, strings) ? arrive(is_inner, CARGO_SOURCE) : NULL;
+	struct forwarded_value *value =
+		can_be_joined(count, strings) ? value_at_layer(is_inner, FORWARDED_SOURCE) : NULL;
 
-	if (!cargo)
+	if (!value)
 		return;
-	this_call.passage->form = FORM_SOURCE;
-	cargo->source = code_join(FORM_SOURCE, count, strings, lengths, this_call.passage->arena);
+	this_call.forwarding->form = FORM_SOURCE;
+	value->source =
+		code_join(FORM_SOURCE, count, strings, lengths, this_call.forwarding->arena);
 
-	struct bytes before = this_call.passage->at_layers.source;
-	if (is_inner && layers_are_enclosed() && !bytes_equal(before, cargo->source))
-		neighbours_note(SIGHTING_LAYERS_CHANGED, CHANGED_SOURCE);
+	struct bytes before = this_call.forwarding->at_layers.source;
+	if (is_inner && layers_are_enclosed() && !bytes_equal(before, value->source))
+		other_tools_record(DETECTED_LAYERS_CHANGED, CHANGED_SOURCE);
 }
 
-void passage_note_form(enum build_form form)
+void forwarding_saw_form(enum build_form form)
 {
-	if (this_call.passage)
-		this_call.passage->form = form;
+	if (this_call.forwarding)
+		this_call.forwarding->form = form;
 }
 
-void passage_note_queue(bool is_inner, cl_command_queue_properties properties)
+void forwarding_saw_queue(bool is_inner, cl_command_queue_properties properties)
 {
-	struct cargo *cargo = arrive(is_inner, CARGO_PROPERTIES);
+	struct forwarded_value *value = value_at_layer(is_inner, FORWARDED_PROPERTIES);
 
-	if (!cargo)
+	if (!value)
 		return;
-	cargo->properties = properties;
+	value->properties = properties;
 	if (is_inner && layers_are_enclosed() &&
-	    properties != this_call.passage->at_layers.properties)
-		neighbours_note(SIGHTING_LAYERS_CHANGED, CHANGED_QUEUE);
+	    properties != this_call.forwarding->at_layers.properties)
+		other_tools_record(DETECTED_LAYERS_CHANGED, CHANGED_QUEUE);
 }
 
 cl_command_queue_properties queue_properties_in(const cl_queue_properties *list)

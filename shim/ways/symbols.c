@@ -8,11 +8,11 @@
 /* What the application gets from a function that its loader does not have. */
 /* clang-format off */
 #define MISSING(result) \
-	(refuse(_Generic(LAST_ARGUMENT, cl_int *: LAST_ARGUMENT, default: NULL)), \
+	(set_invalid_operation(_Generic(LAST_ARGUMENT, cl_int *: LAST_ARGUMENT, default: NULL)), \
 	 _Generic((result)0, cl_int: CL_INVALID_OPERATION, default: NULL))
 /* clang-format on */
 
-static void refuse(cl_int *status)
+static void set_invalid_operation(cl_int *status)
 {
 	if (status)
 		*status = CL_INVALID_OPERATION;
@@ -21,7 +21,8 @@ static void refuse(cl_int *status)
 #define SYMBOL(name, result, ...) \
 	EXPORT result name(PARAMETERS(__VA_ARGS__)) \
 	{ \
-		const cl_icd_dispatch *next = next_functions(__builtin_return_address(0)); \
+		const cl_icd_dispatch *next = \
+			real_functions_for_caller(__builtin_return_address(0)); \
 		if (!next->name) \
 			return MISSING(result); \
 		if (!call_enter(next, #name, false)) \
@@ -35,7 +36,7 @@ ENTRY_POINTS(SYMBOL, SYMBOL)
 
 EXPORT void clSVMFree(cl_context context, void *pointer)
 {
-	const cl_icd_dispatch *next = next_functions(__builtin_return_address(0));
+	const cl_icd_dispatch *next = real_functions_for_caller(__builtin_return_address(0));
 
 	if (!next->clSVMFree)
 		return;
@@ -52,7 +53,8 @@ EXPORT cl_int clGetKernelSuggestedLocalWorkSize(cl_command_queue queue, cl_kerne
 						cl_uint dimensions, const size_t *offset,
 						const size_t *global, size_t *local)
 {
-	const void *sibling = next_functions(__builtin_return_address(0))->clGetPlatformIDs;
+	const void *sibling =
+		real_functions_for_caller(__builtin_return_address(0))->clGetPlatformIDs;
 	void *function = dlsym(RTLD_NEXT, __func__);
 	Dl_info module;
 	void *loader = !function && sibling && dladdr(sibling, &module)
@@ -64,7 +66,7 @@ EXPORT cl_int clGetKernelSuggestedLocalWorkSize(cl_command_queue queue, cl_kerne
 		dlclose(loader);
 	}
 	dlerror();
-	if (!function || !is_foreign(function))
+	if (!function || !is_in_other_module(function))
 		return CL_INVALID_OPERATION;
 	return ((__typeof__(clGetKernelSuggestedLocalWorkSize) *)function)(
 		queue, kernel, dimensions, offset, global, local);
@@ -72,7 +74,7 @@ EXPORT cl_int clGetKernelSuggestedLocalWorkSize(cl_command_queue queue, cl_kerne
 
 EXPORT cl_int clUnloadCompiler(void)
 {
-	const cl_icd_dispatch *next = next_functions(__builtin_return_address(0));
+	const cl_icd_dispatch *next = real_functions_for_caller(__builtin_return_address(0));
 
 	return next->clUnloadCompiler ? next->clUnloadCompiler() : CL_SUCCESS;
 }

@@ -15,10 +15,10 @@
  */
 #include "tests/programs/support/support.h"
 
-#define MOST_BUFFERS 16
+#define MAX_BUFFERS 16
 #define MARGIN ((size_t)4096)
 
-static cl_mem buffers[MOST_BUFFERS];
+static cl_mem buffers[MAX_BUFFERS];
 static size_t buffer_count;
 static const char *source, *options;
 static cl_program program;
@@ -37,7 +37,7 @@ static void add_buffer(const char *kind, size_t words)
 {
 	void *data = calloc(words, 4);
 
-	if (!data || buffer_count == MOST_BUFFERS)
+	if (!data || buffer_count == MAX_BUFFERS)
 		die("too many buffers");
 	for (size_t i = 0; i < words; i++)
 		if (!strcmp(kind, "floats"))

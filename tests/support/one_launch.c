@@ -9,7 +9,7 @@ static struct one_launch current;
 
 static void put_program(struct writer *writer, const struct launch_plan *plan)
 {
-	struct parameter parameters[MOST_ARGUMENTS];
+	struct parameter parameters[MAX_ARGUMENTS];
 	struct build build = {
 		.id = 1,
 		.program = 1,
@@ -66,7 +66,7 @@ static void put_launch(struct writer *writer, const struct launch_plan *plan)
 			      .address = plan->address,
 			      .image = plan->image};
 	struct access access = {1, ACCESS_BOTH, region_range(0, bytes.size)};
-	struct argument arguments[MOST_ARGUMENTS];
+	struct argument arguments[MAX_ARGUMENTS];
 	struct command command = {
 		.id = 1,
 		.call = "clEnqueueNDRangeKernel",

@@ -3,15 +3,15 @@
 
 #include "lib/compare/judge.h"
 
-#define MOST_ARGUMENTS 32
+#define MAX_ARGUMENTS 32
 
 struct launch_plan {
 	const char *source, *flags;
 	/* ARG_BUFFER, ARG_POINTER or ARG_IMAGE; `size` 0 stands for the rest of the memory. */
-	struct argument arguments[MOST_ARGUMENTS];
+	struct argument arguments[MAX_ARGUMENTS];
 	size_t count;
 	/* What the driver said, if anything. */
-	struct parameter parameters[MOST_ARGUMENTS];
+	struct parameter parameters[MAX_ARGUMENTS];
 	/* The memory before and after the launch. */
 	struct bytes memory;
 	struct image image;

@@ -24,12 +24,12 @@ static const char help[] =
 	"  cldiverge audit tool.db\n"
 	"  cldiverge replay tool.db --without-injected\n";
 
-struct request {
+struct audit_request {
 	struct audit_options options;
 	bool verbose, as_json;
 };
 
-static struct request parse_options(int argc, char **argv)
+static struct audit_request parse_options(int argc, char **argv)
 {
 	static const struct option options[] = {
 		{"icd", required_argument, NULL, 'i'},
@@ -38,7 +38,7 @@ static struct request parse_options(int argc, char **argv)
 		{"json", no_argument, NULL, 'j'},
 		{0},
 	};
-	struct request request = {.options.may_probe = true};
+	struct audit_request request = {.options.may_probe = true};
 
 	for (int code; (code = next_option(&audit_subcommand, argc, argv, "v", options)) >= 0;) {
 		if (code == 'i')
@@ -69,7 +69,7 @@ struct process_audit {
 	struct arena arena;
 };
 
-static void release(void *result)
+static void free_process_audit(void *result)
 {
 	struct process_audit *own = result;
 
@@ -97,14 +97,14 @@ static void *audit_process(void *context, struct process *process, struct error 
 		[EXIT_DIFFERENT] = {"something was changed", "built differently"},
 		[EXIT_TROUBLE] = {"not all could be observed", "not all could be observed"},
 	};
-	const struct request *request = context;
+	const struct audit_request *request = context;
 	struct process_audit *own = must(calloc(1, sizeof *own));
 
 	for (size_t i = 0; i < process->count; i++)
 		if (!(own->readers[i] = reader_open(process->paths[i], err)) ||
 		    audit_capture(&own->audits[i], own->readers[i], request->options, &own->arena,
 				  err) < 0) {
-			release(own);
+			free_process_audit(own);
 			return NULL;
 		}
 	if (process->count == 2) {
@@ -116,26 +116,26 @@ static void *audit_process(void *context, struct process *process, struct error 
 	return own;
 }
 
-static void report(const struct request *request, const struct examination *examination)
+static void print_result(const struct audit_request *request, const struct process_loop *loop)
 {
-	const struct process_audit *worst = examination->worst;
+	const struct process_audit *worst = loop->worst;
 
 	if (request->as_json) {
 		print_json(audit_json(worst->audits, worst->baseline));
-		put_processes_json(examination);
+		put_processes_json(loop);
 		json_end();
 	} else {
-		print_processes(examination, request->verbose, true);
+		print_processes(loop, request->verbose, true);
 		print_audit(worst->audits, worst->baseline, request->verbose);
 	}
 }
 
 static int run_audit(int argc, char **argv)
 {
-	struct request request = parse_options(argc, argv);
-	CLEANUP(examination_free)
-	struct examination examination = {audit_process, release, &request,
-					  .interest = INTEREST_BUILDS};
+	struct audit_request request = parse_options(argc, argv);
+	CLEANUP(process_loop_free)
+	struct process_loop loop = {audit_process, free_process_audit, &request,
+				    .required_work = NEEDS_BUILDS};
 	int count = argc - optind;
 	struct error err;
 
@@ -145,10 +145,10 @@ static int run_audit(int argc, char **argv)
 				     : "no capture given");
 	if (request.options.icd && access(request.options.icd, R_OK) != 0)
 		return trouble("--icd %s: %s", request.options.icd, strerror(errno));
-	if (examine_recordings(&examination, argv + optind, (size_t)count, &err) < 0)
+	if (process_loop_run(&loop, argv + optind, (size_t)count, &err) < 0)
 		return trouble("%s", err.text);
-	report(&request, &examination);
-	return examination.status;
+	print_result(&request, &loop);
+	return loop.status;
 }
 
 const struct subcommand audit_subcommand = {

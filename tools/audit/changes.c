@@ -29,7 +29,7 @@ struct section {
 	UT_hash_handle hh;
 };
 
-struct page {
+struct change_table {
 	struct section *sections;
 	struct row *rows;
 	uint64_t builds_in_all;
@@ -37,34 +37,34 @@ struct page {
 	struct arena *arena;
 };
 
-static struct section *section_for(struct page *page, const char *by)
+static struct section *section_for(struct change_table *table, const char *by)
 {
 	struct section *section;
 
-	HASH_FIND_STR(page->sections, by, section);
+	HASH_FIND_STR(table->sections, by, section);
 	if (!section) {
-		section = must(arena_alloc(page->arena, 1, sizeof *section));
+		section = must(arena_alloc(table->arena, 1, sizeof *section));
 		section->by = by;
-		HASH_ADD_KEYPTR(hh, page->sections, by, strlen(by), section);
+		HASH_ADD_KEYPTR(hh, table->sections, by, strlen(by), section);
 	}
 	return section;
 }
 
-static void add_row(struct page *page, struct agent by, struct row wanted)
+static void add_row(struct change_table *table, struct modifier by, struct row wanted)
 {
-	const char *key = must(arena_printf(page->arena, "%s\n%s", by.name, wanted.subject));
+	const char *key = must(arena_printf(table->arena, "%s\n%s", by.name, wanted.subject));
 	struct row *row;
 
-	HASH_FIND_STR(page->rows, key, row);
+	HASH_FIND_STR(table->rows, key, row);
 	if (row) {
 		row->builds += wanted.builds;
 		return;
 	}
 
-	struct section *section = section_for(page, by.name);
-	row = must(arena_copy(page->arena, &wanted, sizeof wanted));
+	struct section *section = section_for(table, by.name);
+	row = must(arena_copy(table->arena, &wanted, sizeof wanted));
 	row->key = key;
-	HASH_ADD_KEYPTR(hh, page->rows, key, strlen(key), row);
+	HASH_ADD_KEYPTR(hh, table->rows, key, strlen(key), row);
 	*(section->last ? &section->last->next : &section->first) = row;
 	section->last = row;
 }
@@ -81,47 +81,48 @@ static const char *meaning_of(const struct flag_change *change, struct arena *ar
 				 abridged(change->requested->text, SUBJECT_SHOWN, arena)));
 }
 
-static void add_flags(struct page *page, const char *verb, const struct flag_changes *changes,
-		      const struct audited_build *group)
+static void add_flags(struct change_table *table, const char *verb,
+		      const struct flag_changes *changes, const struct audited_build *group)
 {
 	for (size_t i = 0; i < changes->count; i++) {
 		const struct flag_change *change = &changes->items[i];
 		const char *meaning = change->is_ignored ? "is ignored by this driver"
-							 : meaning_of(change, page->arena);
+							 : meaning_of(change, table->arena);
 		const char *flag =
-			page->verbose ? change->flag.text
-				      : abridged(change->flag.text, SUBJECT_SHOWN, page->arena);
+			table->verbose ? change->flag.text
+				       : abridged(change->flag.text, SUBJECT_SHOWN, table->arena);
 
-		add_row(page, change->by,
+		add_row(table, change->by,
 			(struct row){
 				.subject =
-					must(arena_printf(page->arena, "%s %s",
+					must(arena_printf(table->arena, "%s %s",
 							  change->is_moved ? "moved" : verb, flag)),
-				.meaning = must(arena_printf(page->arena, "which %s", meaning)),
+				.meaning = must(arena_printf(table->arena, "which %s", meaning)),
 				.builds = group->count});
 	}
 }
 
-static void add_source(struct page *page, struct agent by, const struct audited_build *group,
-		       const struct text_diff *diff, const char *otherwise)
+static void add_source(struct change_table *table, struct modifier by,
+		       const struct audited_build *group, const struct text_diff *diff,
+		       const char *otherwise)
 {
 	const char *how =
 		diff->first_line
-			? must(arena_printf(page->arena, "%s added, %zu removed",
-					    counted(diff->added, "line", "lines", page->arena),
+			? must(arena_printf(table->arena, "%s added, %zu removed",
+					    counted(diff->added, "line", "lines", table->arena),
 					    diff->removed))
 			: otherwise;
 
 	if (by.name)
-		add_row(page, by,
+		add_row(table, by,
 			(struct row){.subject = must(arena_printf(
-					     page->arena, "changed the source of build %" PRIu64,
+					     table->arena, "changed the source of build %" PRIu64,
 					     group->build->id)),
 				     .meaning = how,
 				     .diff = diff->first_line ? diff : NULL});
 }
 
-static const char *replacement(const struct audited_build *group, struct arena *arena)
+static const char *replacement_text(const struct audited_build *group, struct arena *arena)
 {
 	return group->replaced_by
 		       ? must(arena_printf(arena, "the driver got %s instead",
@@ -130,62 +131,64 @@ static const char *replacement(const struct audited_build *group, struct arena *
 		       : NULL;
 }
 
-static void add_audit(struct page *page, const struct audit *audit)
+static void add_audit(struct change_table *table, const struct audit *audit)
 {
 	for (size_t i = 0; i < audit->build_count; i++) {
-		add_flags(page, "added", &audit->builds[i].account.injected, &audit->builds[i]);
-		add_flags(page, "removed", &audit->builds[i].account.removed, &audit->builds[i]);
+		add_flags(table, "added", &audit->builds[i].flag_history.injected,
+			  &audit->builds[i]);
+		add_flags(table, "removed", &audit->builds[i].flag_history.removed,
+			  &audit->builds[i]);
 	}
 	for (size_t i = 0; i < audit->queue_change_count; i++) {
 		const struct queue_change *change = &audit->queue_changes[i];
 
-		add_row(page, change->by,
+		add_row(table, change->by,
 			(struct row){.subject = must(arena_printf(
-					     page->arena, "turned %s %s in %s of %s",
+					     table->arena, "turned %s %s in %s of %s",
 					     change->added ? "on" : "off", change->property,
 					     number_grouped(change->count).text,
 					     counted(audit->queue_count, "queue", "queues",
-						     page->arena))),
+						     table->arena))),
 				     .meaning = change->meaning});
 	}
 	for (size_t i = 0; i < audit->build_count; i++) {
 		const struct audited_build *group = &audit->builds[i];
 
-		add_source(page, group->source_by, group, &group->source_diff,
-			   replacement(group, page->arena));
+		add_source(table, group->source_by, group, &group->source_diff,
+			   replacement_text(group, table->arena));
 	}
 }
 
-static void add_pair_source(struct page *page, const struct build_pair *pair)
+static void add_pair_source(struct change_table *table, const struct build_pair *pair)
 {
-	static const struct agent files = {LEVEL_UNKNOWN, "an edit of included files"};
-	const char *otherwise = replacement(pair->own, page->arena);
+	static const struct modifier files = {LEVEL_UNKNOWN, "an edit of included files"};
+	const char *otherwise = replacement_text(pair->own, table->arena);
 
 	if (!otherwise)
 		otherwise = must(arena_printf(
-			page->arena, "it is %s here, and other %s in the baseline",
+			table->arena, "it is %s here, and other %s in the baseline",
 			build_form_names[pair->own->build->form],
 			pair->base->replaced_by ? pair->base->replaced_by
 						: build_form_names[pair->base->build->form]));
-	add_source(page, pair->source_by, pair->own, &pair->source_diff, otherwise);
+	add_source(table, pair->source_by, pair->own, &pair->source_diff, otherwise);
 	for (size_t i = 0; i < pair->changed_file_count; i++)
-		add_row(page, files,
-			(struct row){.subject = must(arena_printf(page->arena, "changed %s",
+		add_row(table, files,
+			(struct row){.subject = must(arena_printf(table->arena, "changed %s",
 								  pair->changed_files[i])),
 				     .builds = pair->own->count});
 }
 
-static void add_baseline(struct page *page, const struct baseline *baseline)
+static void add_baseline(struct change_table *table, const struct baseline *baseline)
 {
 	const struct build_pair *end = baseline->pairs + baseline->own->build_count;
 
 	for (const struct build_pair *pair = baseline->pairs; pair < end; pair++) {
-		add_flags(page, "only this run has", &pair->added, pair->own);
-		add_flags(page, "only the baseline has", &pair->dropped, pair->own);
+		add_flags(table, "only this run has", &pair->added, pair->own);
+		add_flags(table, "only the baseline has", &pair->dropped, pair->own);
 	}
 	for (const struct build_pair *pair = baseline->pairs; pair < end; pair++)
 		if (pair->base)
-			add_pair_source(page, pair);
+			add_pair_source(table, pair);
 }
 
 static void print_diff(const struct text_diff *diff, size_t limit)
@@ -207,51 +210,51 @@ static void print_diff(const struct text_diff *diff, size_t limit)
 		puts("      (--verbose shows the rest)");
 }
 
-static void print_row(struct page *page, const struct row *row)
+static void print_row(struct change_table *table, const struct row *row)
 {
 	printf("  %s", colour(COLOUR_WARNING));
 	print_line(stdout, row->subject);
 	fputs(colour(COLOUR_OFF), stdout);
-	if (row->builds && row->builds < page->builds_in_all)
-		printf(" in %s", counted(row->builds, "build", "builds", page->arena));
+	if (row->builds && row->builds < table->builds_in_all)
+		printf(" in %s", counted(row->builds, "build", "builds", table->arena));
 	if (row->meaning) {
 		fputs(row->builds ? ", " : ": ", stdout);
 		print_line(stdout, row->meaning);
 	}
 	putchar('\n');
-	if (row->diff && (page->verbose || !page->has_shown_diff))
-		print_diff(row->diff, page->verbose ? SIZE_MAX : DIFF_LINES_SHOWN);
-	page->has_shown_diff |= row->diff != NULL;
+	if (row->diff && (table->verbose || !table->has_shown_diff))
+		print_diff(row->diff, table->verbose ? SIZE_MAX : DIFF_LINES_SHOWN);
+	table->has_shown_diff |= row->diff != NULL;
 }
 
-static void print_page(struct page *page)
+static void print_table(struct change_table *table)
 {
-	size_t shown = 0, limit = page->verbose ? SIZE_MAX : ROWS_SHOWN;
+	size_t shown = 0, limit = table->verbose ? SIZE_MAX : ROWS_SHOWN;
 
-	for (const struct section *at = page->sections; at && shown < limit; at = at->hh.next) {
+	for (const struct section *at = table->sections; at && shown < limit; at = at->hh.next) {
 		printf("%s%sBy ", shown ? "" : "\n", colour(COLOUR_BOLD));
 		print_line(stdout, at->by);
 		printf("%s:\n", colour(COLOUR_OFF));
 		for (const struct row *row = at->first; row && shown < limit;
 		     row = row->next, shown++)
-			print_row(page, row);
+			print_row(table, row);
 	}
-	if (shown < HASH_COUNT(page->rows))
+	if (shown < HASH_COUNT(table->rows))
 		printf("  and %s more; --verbose shows all\n",
-		       number_grouped(HASH_COUNT(page->rows) - shown).text);
+		       number_grouped(HASH_COUNT(table->rows) - shown).text);
 }
 
 void print_audit_changes(const struct audit *audit, const struct baseline *baseline, bool verbose)
 {
 	SCOPED_ARENA(arena);
-	struct page page = {
+	struct change_table table = {
 		.builds_in_all = audit->builds_in_all, .verbose = verbose, .arena = &arena};
 
 	if (baseline)
-		add_baseline(&page, baseline);
+		add_baseline(&table, baseline);
 	else
-		add_audit(&page, audit);
-	print_page(&page);
-	HASH_CLEAR(hh, page.rows);
-	HASH_CLEAR(hh, page.sections);
+		add_audit(&table, audit);
+	print_table(&table);
+	HASH_CLEAR(hh, table.rows);
+	HASH_CLEAR(hh, table.sections);
 }

@@ -19,10 +19,10 @@ static json_t *flags_json(const struct flags *flags)
 	return json_text(must(flags_join(flags, &arena)));
 }
 
-static json_t *with_agent(json_t *object, struct agent by)
+static json_t *with_agent(json_t *object, struct modifier by)
 {
 	json_set(must(object), "by", json_text(by.name));
-	json_set(object, "level", json_string(level_names[by.level]));
+	json_set(object, "level", json_string(modifier_level_names[by.level]));
 	return object;
 }
 
@@ -45,7 +45,8 @@ static json_t *changes_json(const struct flag_changes *changes)
 	return list;
 }
 
-static json_t *source_json(struct agent by, const struct text_diff *diff, const char *replaced_by)
+static json_t *source_json(struct modifier by, const struct text_diff *diff,
+			   const char *replaced_by)
 {
 	if (!by.name)
 		return json_null();
@@ -64,9 +65,9 @@ static json_t *pair_json(const struct build_pair *pair)
 		return json_null();
 	return must(json_pack(
 		"{so sb so so so so so}", "builds", ids_json(pair->base->ids, pair->base->count),
-		"differs", pair_differs(pair), "effective",
-		flags_json(&pair->base->account.effective), "added", changes_json(&pair->added),
-		"removed", changes_json(&pair->dropped), "source",
+		"differs", build_pair_differs(pair), "effective",
+		flags_json(&pair->base->flag_history.effective), "added",
+		changes_json(&pair->added), "removed", changes_json(&pair->dropped), "source",
 		source_json(pair->source_by, &pair->source_diff, pair->own->replaced_by),
 		"changed_files", json_texts(pair->changed_files, pair->changed_file_count)));
 }
@@ -74,17 +75,19 @@ static json_t *pair_json(const struct build_pair *pair)
 static json_t *group_json(const struct audited_build *group, const struct build_pair *pair)
 {
 	const struct build *build = group->build;
-	const struct account *account = &group->account;
+	const struct flag_history *flag_history = &group->flag_history;
 	json_t *object = must(json_pack(
 		"{so so so ss ss sI so so so so so sb so}", "builds",
 		ids_json(group->ids, group->count), "program", json_unsigned(build->program),
 		"device", json_unsigned(build->device), "step", build_step_names[build->step],
 		"form", build_form_names[build->form], "status", (json_int_t)build->status,
 		"kernels", json_texts(group->kernels, group->kernel_count), "requested",
-		flags_json(&account->requested), "effective", flags_json(&account->effective),
-		"injected", changes_json(&account->injected), "removed",
-		changes_json(&account->removed), "source_changed", group->source_by.name != NULL,
-		"source", source_json(group->source_by, &group->source_diff, group->replaced_by)));
+		flags_json(&flag_history->requested), "effective",
+		flags_json(&flag_history->effective), "injected",
+		changes_json(&flag_history->injected), "removed",
+		changes_json(&flag_history->removed), "source_changed",
+		group->source_by.name != NULL, "source",
+		source_json(group->source_by, &group->source_diff, group->replaced_by)));
 
 	if (pair)
 		json_set(object, "baseline", pair_json(pair));
@@ -124,34 +127,34 @@ static json_t *coverage_json(const struct audit *audit)
 {
 	json_t *levels = must(json_object());
 
-	for (enum level level = 0; level < LEVELS; level++)
-		json_set(levels, level_names[level],
+	for (enum modifier_level level = 0; level < LEVEL_COUNT; level++)
+		json_set(levels, modifier_level_names[level],
 			 json_pack("{sb so}", "observed", audit->levels[level].observed, "text",
 				   json_text(audit->levels[level].text)));
 	return must(json_pack("{so sb sb so so so}", "file", json_text(audit->path), "changed",
 			      audit_found_changes(audit), "complete", audit_is_complete(audit),
-			      "incomplete", json_text(run_incompleteness(&audit->run)), "levels",
+			      "incomplete", json_text(run_incomplete_reason(&audit->run)), "levels",
 			      levels, "opaque_binaries", json_unsigned(audit->opaque_binaries)));
 }
 
 static json_t *baseline_json(const struct baseline *baseline)
 {
 	json_t *object = coverage_json(baseline->base);
-	json_t *unpaired = must(json_array()), *contrasts = must(json_array());
+	json_t *unpaired = must(json_array()), *mismatches = must(json_array());
 
 	for (size_t i = 0; i < baseline->unpaired_count; i++)
 		json_append(unpaired, group_json(baseline->unpaired[i], NULL));
-	for (size_t i = 0; i < baseline->contrast_count; i++) {
-		const struct contrast *at = &baseline->contrasts[i];
+	for (size_t i = 0; i < baseline->mismatch_count; i++) {
+		const struct baseline_mismatch *at = &baseline->mismatches[i];
 
-		json_append(contrasts,
+		json_append(mismatches,
 			    json_pack("{so so so so}", "subject", json_text(at->subject), "value",
 				      json_text(at->own), "baseline", json_text(at->base),
 				      "meaning", json_text(at->meaning)));
 	}
 	json_set(object, "differs", json_boolean(baseline_differs(baseline)));
 	json_set(object, "unpaired", unpaired);
-	json_set(object, "differences", contrasts);
+	json_set(object, "differences", mismatches);
 	return object;
 }
 

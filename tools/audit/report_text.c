@@ -15,7 +15,7 @@
 static const char *const level_labels[] = {"Libraries", "Layers", "Variables", "Unreported"};
 
 /* Builds of any source whose step, flags and outcome are the same. */
-struct kind {
+struct build_kind {
 	const char *key, *requested, *effective;
 	const struct build *first;
 	uint64_t *ids;
@@ -53,7 +53,7 @@ static const char *comparison_text(const struct baseline *baseline, struct arena
 	uint64_t differing = 0;
 
 	for (size_t i = 0; i < own->build_count; i++)
-		differing += pair_differs(&baseline->pairs[i]) ? own->builds[i].count : 0;
+		differing += build_pair_differs(&baseline->pairs[i]) ? own->builds[i].count : 0;
 	if (differing)
 		return must(arena_printf(arena, "%s of %s differ%s from %s",
 					 number_grouped(differing).text,
@@ -71,8 +71,8 @@ static const char *comparison_text(const struct baseline *baseline, struct arena
 		base->path));
 }
 
-static void print_answer(const struct audit *audit, const struct baseline *baseline,
-			 struct arena *arena)
+static void print_headline(const struct audit *audit, const struct baseline *baseline,
+			   struct arena *arena)
 {
 	bool found = baseline ? baseline_differs(baseline) : audit_found_changes(audit);
 	bool is_sure = audit_is_complete(audit) && (!baseline || audit_is_complete(baseline->base));
@@ -84,14 +84,14 @@ static void print_answer(const struct audit *audit, const struct baseline *basel
 	printf("%s\n", colour(COLOUR_OFF));
 }
 
-static struct kind *sort_builds(const struct audit *audit, struct arena *arena)
+static struct build_kind *group_by_kind(const struct audit *audit, struct arena *arena)
 {
-	struct kind *kinds = NULL, *kind;
+	struct build_kind *kinds = NULL, *kind;
 
 	for (size_t i = 0; i < audit->build_count; i++) {
 		const struct audited_build *group = &audit->builds[i];
-		const char *requested = must(flags_join(&group->account.requested, arena));
-		const char *effective = must(flags_join(&group->account.effective, arena));
+		const char *requested = must(flags_join(&group->flag_history.requested, arena));
+		const char *effective = must(flags_join(&group->flag_history.effective, arena));
 		const char *key = must(arena_printf(arena, "%d %d %d %s\n%s", group->build->step,
 						    group->build->form, !group->build->status,
 						    requested, effective));
@@ -99,7 +99,8 @@ static struct kind *sort_builds(const struct audit *audit, struct arena *arena)
 		HASH_FIND_STR(kinds, key, kind);
 		if (!kind) {
 			kind = must(arena_alloc(arena, 1, sizeof *kind));
-			*kind = (struct kind){key, requested, effective, .first = group->build};
+			*kind = (struct build_kind){key, requested, effective,
+						    .first = group->build};
 			HASH_ADD_KEYPTR(hh, kinds, key, strlen(key), kind);
 		}
 		for (size_t j = 0; j < group->count; j++)
@@ -111,12 +112,12 @@ static struct kind *sort_builds(const struct audit *audit, struct arena *arena)
 /* "1-3, 7" */
 static const char *ranges_text(uint64_t *ids, size_t count, bool verbose, struct arena *arena)
 {
-	struct buffer text;
-	FILE *out = buffer_open(&text);
+	struct text_buffer text;
+	FILE *out = text_buffer_open(&text);
 	size_t at = 0;
 
 	if (count)
-		qsort(ids, count, sizeof *ids, number_order);
+		qsort(ids, count, sizeof *ids, compare_uint64);
 	for (size_t shown = 0; at < count && (verbose || shown < IDS_SHOWN); shown++) {
 		size_t first = at++;
 
@@ -128,7 +129,7 @@ static const char *ranges_text(uint64_t *ids, size_t count, bool verbose, struct
 	}
 	if (at < count)
 		fprintf(out, " and %s more", number_grouped(count - at).text);
-	return buffer_close(&text, arena).data;
+	return text_buffer_close(&text, arena).data;
 }
 
 static const char *flags_text(const char *flags, bool verbose, struct arena *arena)
@@ -138,7 +139,7 @@ static const char *flags_text(const char *flags, bool verbose, struct arena *are
 	return verbose ? flags : abridged(flags, FLAGS_SHOWN, arena);
 }
 
-static void print_kind(const char *label, const struct kind *kind, bool verbose,
+static void print_kind(const char *label, const struct build_kind *kind, bool verbose,
 		       struct arena *arena)
 {
 	const struct build *build = kind->first;
@@ -164,10 +165,10 @@ static void print_kind(const char *label, const struct kind *kind, bool verbose,
 
 static void print_builds(const struct audit *audit, bool verbose, struct arena *arena)
 {
-	struct kind *kinds = sort_builds(audit, arena);
+	struct build_kind *kinds = group_by_kind(audit, arena);
 	uint64_t shown = 0, left = audit->builds_in_all;
 
-	for (const struct kind *at = kinds; at && (verbose || shown < KINDS_SHOWN);
+	for (const struct build_kind *at = kinds; at && (verbose || shown < KINDS_SHOWN);
 	     at = at->hh.next) {
 		print_kind(shown++ ? "" : "Builds", at, verbose, arena);
 		left -= at->count;
@@ -196,10 +197,10 @@ static void print_unpaired(const struct baseline *baseline, bool verbose, struct
 			    ranges_text(base, base_count, verbose, arena));
 }
 
-static void print_contrasts(const struct baseline *baseline)
+static void print_mismatches(const struct baseline *baseline)
 {
-	for (size_t i = 0; i < baseline->contrast_count; i++) {
-		const struct contrast *at = &baseline->contrasts[i];
+	for (size_t i = 0; i < baseline->mismatch_count; i++) {
+		const struct baseline_mismatch *at = &baseline->mismatches[i];
 
 		print_field(i ? "" : "Differs", "%s is %s, and %s in the baseline%s%s", at->subject,
 			    at->own ? at->own : "not set", at->base ? at->base : "not set",
@@ -219,15 +220,15 @@ static void print_coverage(const struct audit *audit, bool is_baseline, struct a
 {
 	const char *whose = is_baseline ? "in the baseline, " : "";
 
-	for (enum level level = 0; level < LEVELS; level++)
+	for (enum modifier_level level = 0; level < LEVEL_COUNT; level++)
 		if (!is_baseline || !audit->levels[level].observed)
 			print_field(level_labels[level], "%s%s", whose, audit->levels[level].text);
 	if (audit->opaque_binaries)
 		print_field("Binaries", "%sthe flags that made them could not be observed (%s)",
 			    whose, counted(audit->opaque_binaries, "build", "builds", arena));
-	if (run_incompleteness(&audit->run))
+	if (run_incomplete_reason(&audit->run))
 		print_field("Incomplete", "%s%s; later builds are missing", whose,
-			    run_incompleteness(&audit->run));
+			    run_incomplete_reason(&audit->run));
 }
 
 static void print_path(const char *path)
@@ -254,12 +255,12 @@ void print_audit(const struct audit *audit, const struct baseline *baseline, boo
 {
 	SCOPED_ARENA(arena);
 
-	print_answer(audit, baseline, &arena);
+	print_headline(audit, baseline, &arena);
 	print_audit_changes(audit, baseline, verbose);
 	putchar('\n');
 	if (baseline) {
 		print_unpaired(baseline, verbose, &arena);
-		print_contrasts(baseline);
+		print_mismatches(baseline);
 	}
 	if (!baseline || verbose) {
 		print_builds(audit, verbose, &arena);

@@ -13,13 +13,13 @@
 /* Each is compared with every other. */
 #define MAX_CAPTURES 64
 
-struct session {
+struct diff_session {
 	struct selection selection;
-	struct judge judge;
+	struct compare_options compare_options;
 	bool as_json, verbose, has_begun, has_judged;
 	const char *junit_path;
 	struct junit junit;
-	struct examination examination;
+	struct process_loop loop;
 	/* Of all processes together. */
 	struct verdict_counts counts;
 	enum verdict conclusion;
@@ -29,7 +29,7 @@ struct session {
 
 /* One process, in each of the runs that have it. */
 struct process_diff {
-	struct panel panel;
+	struct multi_diff multi;
 	struct order_report orders[MAX_CAPTURES];
 };
 
@@ -39,7 +39,7 @@ static const char help[] =
 	"why.\n"
 	"It needs no OpenCL device, and runs no code from the captures.\n\n"
 	"What to compare (launches are numbered as in the first capture):\n" SELECT_HELP
-	"\nHow to compare (by default bit for bit):\n" JUDGE_HELP "\nOutput:\n"
+	"\nHow to compare (by default bit for bit):\n" COMPARE_HELP "\nOutput:\n"
 	"  -v, --verbose           show every launch and read that is not identical\n"
 	"  --json                  print one JSON object\n" JUNIT_HELP "\n"
 	"The exit status is 1 if results differ or unordered access was found; else 2 if "
@@ -51,7 +51,7 @@ static const char help[] =
 
 static const struct option options[] = {
 	SELECT_OPTIONS,
-	JUDGE_OPTIONS,
+	COMPARE_OPTIONS,
 	{"verbose", no_argument, NULL, 'v'},
 	{"json", no_argument, NULL, 'j'},
 	{"junit", required_argument, NULL, 'u'},
@@ -59,7 +59,7 @@ static const struct option options[] = {
 };
 
 /* Goes on after a bad option or value, since the JUnit file must not keep an earlier pass. */
-static int parse(struct session *session, int argc, char **argv, struct error *err)
+static int parse_options(struct diff_session *session, int argc, char **argv, struct error *err)
 {
 	struct error bad_value;
 
@@ -69,10 +69,10 @@ static int parse(struct session *session, int argc, char **argv, struct error *e
 		session->verbose |= option == 'v';
 		session->as_json |= option == 'j';
 		session->junit_path = option == 'u' ? optarg : session->junit_path;
-		if (!*err->text && (take_select_option(&session->selection, option, optarg,
-						       &session->arena, &bad_value) < 0 ||
-				    take_judge_option(&session->judge, option, optarg,
-						      &session->arena, &bad_value) < 0))
+		if (!*err->text && (parse_select_option(&session->selection, option, optarg,
+							&session->arena, &bad_value) < 0 ||
+				    parse_compare_option(&session->compare_options, option, optarg,
+							 &session->arena, &bad_value) < 0))
 			*err = bad_value;
 	}
 	if (junit_open(&session->junit, session->junit_path, "diff", err) < 0 || *err->text)
@@ -85,29 +85,29 @@ static int parse(struct session *session, int argc, char **argv, struct error *e
 					   &session->selection, NULL, err);
 }
 
-static void begin_json(struct session *session)
+static void begin_json(struct diff_session *session)
 {
 	if (!session->has_begun)
 		json_list_begin("launches");
 	session->has_begun = true;
 }
 
-static void announce(struct session *session, const struct panel *panel,
-		     const struct panel_launch *launch)
+static void report_launch(struct diff_session *session, const struct multi_diff *multi,
+			  const struct multi_diff_launch *launch)
 {
 	SCOPED_ARENA(arena);
 	const char *file =
-		session->examination.has_several ? reader_path(panel->timelines[0]->reader) : NULL;
+		session->loop.has_several ? reader_path(multi->timelines[0]->reader) : NULL;
 
 	if (session->as_json) {
-		json_t *item = diff_launch_json(panel, launch);
+		json_t *item = diff_launch_json(multi, launch);
 
 		if (file)
 			json_set(item, "file", json_text(file));
 		begin_json(session);
 		json_list_item(item);
 	}
-	for (size_t i = 1; i < panel->count; i++) {
+	for (size_t i = 1; i < multi->count; i++) {
 		const struct launch_result *result = &launch->against[i]->result;
 
 		session->has_judged |= result->verdict < VERDICT_FAILED;
@@ -115,134 +115,138 @@ static void announce(struct session *session, const struct panel *panel,
 		    (result->verdict == VERDICT_IDENTICAL && !result->judgement.count))
 			continue;
 
-		struct telling telling = telling_of(panel, 0, i, &arena);
+		struct diff_wording wording = diff_wording_of(multi, 0, i, &arena);
 		progress_clear();
 		if (file) {
 			print_line(stdout, file);
 			fputs(": ", stdout);
 		}
-		print_diff_launch(stdout, &telling, launch->against[i]);
+		print_diff_launch(stdout, &wording, launch->against[i]);
 		putchar('\n');
 	}
 }
 
-static int compare_launches(struct session *session, struct panel *panel, struct error *err)
+static int compare_launches(struct diff_session *session, struct multi_diff *multi,
+			    struct error *err)
 {
-	const struct panel_launch *launch;
+	const struct multi_diff_launch *launch;
 	int more;
 
-	while ((more = panel_next(panel, &launch, err)) > 0) {
+	while ((more = multi_diff_next(multi, &launch, err)) > 0) {
 		if (!session->as_json || !isatty(STDOUT_FILENO))
-			progress_show("Comparing", panel->counts.launches,
-				      panel->timelines[0]->launch_count);
-		announce(session, panel, launch);
+			progress_show("Comparing", multi->counts.launches,
+				      multi->timelines[0]->launch_count);
+		report_launch(session, multi, launch);
 	}
 	progress_clear();
 	return more;
 }
 
-static void add_to_totals(struct session *session, const struct panel *panel)
+static void add_to_totals(struct diff_session *session, const struct multi_diff *multi)
 {
-	session->counts.launches += panel->counts.launches;
+	session->counts.launches += multi->counts.launches;
 	for (enum verdict verdict = 0; verdict < VERDICTS; verdict++)
-		session->counts.of[verdict] += panel->counts.of[verdict];
-	if (verdict_rank(panel_conclusion(panel)) > verdict_rank(session->conclusion))
-		session->conclusion = panel_conclusion(panel);
-	session->has_compared |= panel->counts.launches > 0;
-	for (size_t i = 1; i < panel->count && selection_is_everything(&session->selection); i++)
-		session->has_compared |= panel->timelines[i]->launch_count ||
-					 diff_outcome(panel_diff(panel, 0, i))->reads.launches;
+		session->counts.of[verdict] += multi->counts.of[verdict];
+	if (verdict_rank(multi_diff_conclusion(multi)) > verdict_rank(session->conclusion))
+		session->conclusion = multi_diff_conclusion(multi);
+	session->has_compared |= multi->counts.launches > 0;
+	for (size_t i = 1; i < multi->count && selection_is_everything(&session->selection); i++)
+		session->has_compared |= multi->timelines[i]->launch_count ||
+					 diff_outcome(multi_diff_pair(multi, 0, i))->reads.launches;
 }
 
-static void add_suites(struct session *session, const struct panel *panel, char **paths)
+static void add_suites(struct diff_session *session, const struct multi_diff *multi, char **paths)
 {
-	for (size_t i = 1; i < panel->count; i++) {
-		struct telling telling = telling_of(panel, 0, i, &session->arena);
+	for (size_t i = 1; i < multi->count; i++) {
+		struct diff_wording wording = diff_wording_of(multi, 0, i, &session->arena);
 
-		junit_add_suite(&session->junit, say(&telling, "%s against %s", paths[0], paths[i]),
-				&diff_outcome(telling.diff)->summary,
-				(struct side_names){telling.letters[0], telling.letters[1]});
+		junit_add_suite(&session->junit,
+				wording_printf(&wording, "%s against %s", paths[0], paths[i]),
+				&diff_outcome(wording.diff)->summary,
+				(struct side_names){wording.letters[0], wording.letters[1]});
 	}
 }
 
-static void release(void *result)
+static void free_process_diff(void *result)
 {
 	struct process_diff *own = result;
 
-	for (size_t i = 0; i < own->panel.count; i++)
+	for (size_t i = 0; i < own->multi.count; i++)
 		order_free(&own->orders[i]);
-	panel_close(&own->panel);
+	multi_diff_close(&own->multi);
 	free(own);
 }
 
 static void *compare_process(void *context, struct process *process, struct error *err)
 {
-	struct session *session = context;
-	struct diff_settings settings = {&session->selection, .judge = &session->judge,
+	struct diff_session *session = context;
+	struct diff_settings settings = {&session->selection,
+					 .compare_options = &session->compare_options,
 					 .has_other_tasks = process->has_other_tasks};
 	struct process_diff *own = must(calloc(1, sizeof *own));
-	struct panel *panel = &own->panel;
-	int status = panel_open(panel, process->paths, process->count, settings, err);
+	struct multi_diff *multi = &own->multi;
+	int status = multi_diff_open(multi, process->paths, process->count, settings, err);
 	bool has_fault = false;
 
-	for (size_t i = 0; status == 0 && i < panel->count; i++) {
-		status = order_check(panel->timelines[i]->reader, ORDER_EVERYTHING, &own->orders[i],
+	for (size_t i = 0; status == 0 && i < multi->count; i++) {
+		status = order_check(multi->timelines[i]->reader, ORDER_EVERYTHING, &own->orders[i],
 				     err);
 		has_fault |= status == 0 && order_has_fault(&own->orders[i], &session->selection);
 	}
-	if (status < 0 || compare_launches(session, panel, err) < 0) {
-		release(own);
+	if (status < 0 || compare_launches(session, multi, err) < 0) {
+		free_process_diff(own);
 		return NULL;
 	}
 
-	enum verdict conclusion = panel_conclusion(panel);
+	enum verdict conclusion = multi_diff_conclusion(multi);
 	process->status = has_fault ? EXIT_DIFFERENT : conclusion_status(conclusion);
 	process->text = has_fault && conclusion != VERDICT_DIVERGED ? "unordered access"
 								    : diff_conclusions[conclusion];
-	process->severity = 2 * verdict_rank(conclusion) + (panel->counts.launches > 0);
-	add_to_totals(session, panel);
-	add_suites(session, panel, process->paths);
+	process->severity = 2 * verdict_rank(conclusion) + (multi->counts.launches > 0);
+	add_to_totals(session, multi);
+	add_suites(session, multi, process->paths);
 	return own;
 }
 
-static int print_result(struct session *session, struct error *err)
+static int print_result(struct diff_session *session, struct error *err)
 {
-	const struct examination *examination = &session->examination;
-	const struct process_diff *worst = examination->worst;
-	struct diff_report report = {&worst->panel, worst->orders, session->verbose};
+	const struct process_loop *loop = &session->loop;
+	const struct process_diff *worst = loop->worst;
+	struct diff_report report = {&worst->multi, worst->orders, session->verbose};
 
 	if (!session->as_json) {
-		print_processes(examination, session->verbose, true);
+		print_processes(loop, session->verbose, true);
 		return print_diff_report(&report, err);
 	}
-	if (examination->status == EXIT_TROUBLE && session->conclusion <= VERDICT_CLOSE)
+	if (loop->status == EXIT_TROUBLE && session->conclusion <= VERDICT_CLOSE)
 		session->conclusion = VERDICT_SKIPPED;
 	json_member("verdict", json_text(verdict_names[session->conclusion]));
-	json_member("summary", with_counts(json_object(), &session->counts));
-	put_processes_json(examination);
+	json_member("summary", json_add_counts(json_object(), &session->counts));
+	put_processes_json(loop);
 	return put_diff_json(&report, err);
 }
 
-static int fail_without_launches(const struct examination *examination, struct error *err)
+static int fail_without_launches(const struct process_loop *loop, struct error *err)
 {
-	for (size_t i = 0; i < examination->count; i++)
-		for (size_t side = 0; side < examination->processes[i].count; side++)
-			remark_failed_calls_in(examination->processes[i].paths[side]);
+	for (size_t i = 0; i < loop->count; i++)
+		for (size_t side = 0; side < loop->processes[i].count; side++)
+			remark_failed_calls_in(loop->processes[i].paths[side]);
 	return fail(err, "none of the captures has a launch to compare");
 }
 
-static int compare(struct session *session, char **names, size_t count, struct error *err)
+static int compare_recordings(struct diff_session *session, char **names, size_t count,
+			      struct error *err)
 {
-	struct examination *examination = &session->examination;
+	struct process_loop *loop = &session->loop;
 
-	*examination = (struct examination){compare_process, release, session, INTEREST_COMMANDS,
-					    .selection = &session->selection};
+	*loop = (struct process_loop){compare_process, free_process_diff, session, NEEDS_COMMANDS,
+				      .selection = &session->selection};
 
-	int status = examine_recordings(examination, names, count, err);
+	int status = process_loop_run(loop, names, count, err);
 	if (status == 0 && !session->has_compared &&
-	    (!examination->has_several || examination->status == EXIT_SAME))
+	    (!loop->has_several || loop->status == EXIT_SAME))
 		status = selection_is_everything(&session->selection)
-				 ? fail_without_launches(examination, err)
+				 ? fail_without_launches(loop, err)
 				 : fail(err, "the selection matches no launch of %s", names[0]);
 	if (status == 0 && session->as_json)
 		begin_json(session);
@@ -250,19 +254,19 @@ static int compare(struct session *session, char **names, size_t count, struct e
 		json_list_end();
 	if (status < 0 || print_result(session, err) < 0)
 		return -1;
-	for (size_t i = 0; examination->has_several && i < examination->count; i++)
-		if (examination->processes[i].status != EXIT_SAME)
+	for (size_t i = 0; loop->has_several && i < loop->count; i++)
+		if (loop->processes[i].status != EXIT_SAME)
 			junit_add_error(&session->junit,
-					process_text(&examination->processes[i], &session->arena));
-	return session->has_judged ? judge_check_used(&session->judge, err) : 0;
+					process_text(&loop->processes[i], &session->arena));
+	return session->has_judged ? compare_options_check_used(&session->compare_options, err) : 0;
 }
 
 static int run_diff(int argc, char **argv)
 {
-	struct session session = {0};
+	struct diff_session session = {0};
 	struct error err;
-	bool done = parse(&session, argc, argv, &err) == 0 &&
-		    compare(&session, argv + optind, (size_t)(argc - optind), &err) == 0;
+	bool done = parse_options(&session, argc, argv, &err) == 0 &&
+		    compare_recordings(&session, argv + optind, (size_t)(argc - optind), &err) == 0;
 
 	if (session.has_begun) {
 		json_member("error", json_text(done ? NULL : err.text));
@@ -271,9 +275,9 @@ static int run_diff(int argc, char **argv)
 	if (!done)
 		junit_add_error(&session.junit, err.text);
 
-	int status = junit_close(&session.junit,
-				 done ? session.examination.status : trouble("%s", err.text));
-	examination_free(&session.examination);
+	int status =
+		junit_close(&session.junit, done ? session.loop.status : trouble("%s", err.text));
+	process_loop_free(&session.loop);
 	arena_free(&session.arena);
 	return status;
 }

@@ -8,18 +8,18 @@
 
 /* A panel that has come to its end. */
 struct diff_report {
-	const struct panel *panel;
+	const struct multi_diff *multi;
 	/* One for each capture. */
 	const struct order_report *orders;
 	bool verbose;
 };
 
-/* For what panel_conclusion() gave: "different". */
+/* For what multi_diff_conclusion() gave: "different". */
 extern const char *const diff_conclusions[VERDICTS];
 
 int print_diff_report(const struct diff_report *report, struct error *err);
 
 /* An item of the list `launches`. */
-json_t *diff_launch_json(const struct panel *panel, const struct panel_launch *launch);
+json_t *diff_launch_json(const struct multi_diff *multi, const struct multi_diff_launch *launch);
 /* Writes the members that are about one process. */
 int put_diff_json(const struct diff_report *report, struct error *err);

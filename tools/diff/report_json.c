@@ -20,7 +20,7 @@ static json_t *number_json(const struct diff *diff, int side, uint32_t step)
 static json_t *step_json(const struct timeline *timeline, uint32_t step)
 {
 	SCOPED_ARENA(arena);
-	const struct step *own = &timeline->steps[step];
+	const struct timeline_step *own = &timeline->steps[step];
 
 	if (own->role == ROLE_LAUNCH)
 		return must(json_pack("{so so so}", "file", file_json(timeline), "launch",
@@ -32,19 +32,19 @@ static json_t *step_json(const struct timeline *timeline, uint32_t step)
 			      own->number ? json_unsigned(own->number - 1) : json_null()));
 }
 
-static json_t *sources_json(const struct diff *diff, const struct discrepancy *found)
+static json_t *sources_json(const struct diff *diff, const struct traced_difference *found)
 {
 	json_t *sources = must(json_array());
 
-	for (size_t i = 0; i < found->trail_count; i++) {
-		const struct trail *trail = &found->trails[i];
-		json_t *source = trail->step
-					 ? step_json(diff_timeline(diff, trail->side), trail->step)
-					 : must(json_object());
+	for (size_t i = 0; i < found->lineage_count; i++) {
+		const struct lineage *lineage = &found->lineages[i];
+		json_t *source =
+			lineage->step ? step_json(diff_timeline(diff, lineage->side), lineage->step)
+				      : must(json_object());
 
-		json_set(source, "origin", json_text(onset_names[trail->onset]));
-		json_set(source, "via_copy", json_boolean(trail->via_copy));
-		json_set(source, "via_host", json_boolean(trail->via_host));
+		json_set(source, "origin", json_text(diff_origin_names[lineage->origin]));
+		json_set(source, "via_copy", json_boolean(lineage->via_copy));
+		json_set(source, "via_host", json_boolean(lineage->via_host));
 		json_append(sources, source);
 	}
 	return sources;
@@ -72,11 +72,10 @@ static void add_origin(json_t *object, const struct diff *diff, const struct dif
 
 	for (size_t i = 0; i < launch->input_count; i++) {
 		SCOPED_ARENA(arena);
-		const struct discrepancy *input = &launch->inputs[i];
-		json_t *item = subject_json(&input->difference.subject);
+		const struct traced_difference *input = &launch->inputs[i];
+		json_t *item = typed_arg_json(&input->difference.typed_arg);
 
-		json_set(item, "severity",
-			 json_text(difference_severity(&input->difference, &arena)));
+		json_set(item, "severity", json_text(severity_text(&input->difference, &arena)));
 		json_set(item, "differing", json_unsigned(input->difference.comparison.differing));
 		json_set(item, "max_of_peak",
 			 json_double(input->difference.comparison.max_of_peak));
@@ -86,15 +85,16 @@ static void add_origin(json_t *object, const struct diff *diff, const struct dif
 	}
 	for (size_t i = 0; i < launch->changes.count; i++)
 		json_append(changes, change_json(&launch->changes.items[i]));
-	json_set(object, "origin", json_text(onset_names[launch->onset]));
+	json_set(object, "origin", json_text(diff_origin_names[launch->origin]));
 	json_set(object, "root_launch", number_json(diff, 0, launch->root));
 	json_set(object, "repeats", number_json(diff, 0, launch->repeats));
-	json_set(object, "unwritten_arg", json_index(launch->unwritten_argument));
+	json_set(object, "unwritten_arg", json_index(launch->uninit_argument));
 	json_set(object, "inputs", inputs);
 	json_set(object, "changes", changes);
 }
 
-static json_t *of_launch(json_t *object, const struct diff *diff, const struct diff_launch *launch)
+static json_t *with_launch(json_t *object, const struct diff *diff,
+			   const struct diff_launch *launch)
 {
 	const struct judgement *judgement = &launch->result.judgement;
 
@@ -107,45 +107,46 @@ static json_t *of_launch(json_t *object, const struct diff *diff, const struct d
 	if (judgement->count && judgement->differences->expected)
 		json_set(object, "judged_file",
 			 file_json(diff_timeline(diff, launch->expected_side)));
-	if (launch->onset)
+	if (launch->origin)
 		add_origin(object, diff, launch);
 	return object;
 }
 
 /* Lists of files. */
-static json_t *groups_json(const struct panel *panel, const size_t *groups)
+static json_t *groups_json(const struct multi_diff *multi, const size_t *groups)
 {
 	json_t *all = must(json_array());
 
-	for (size_t group = 0; group < panel->count; group++) {
+	for (size_t group = 0; group < multi->count; group++) {
 		if (groups[group] != group)
 			continue;
 
 		json_t *files = must(json_array());
-		for (size_t i = group; i < panel->count; i++)
+		for (size_t i = group; i < multi->count; i++)
 			if (groups[i] == group)
-				json_append(files, file_json(panel->timelines[i]));
+				json_append(files, file_json(multi->timelines[i]));
 		json_append(all, files);
 	}
 	return all;
 }
 
-json_t *diff_launch_json(const struct panel *panel, const struct panel_launch *launch)
+json_t *diff_launch_json(const struct multi_diff *multi, const struct multi_diff_launch *launch)
 {
 	const struct diff_launch *worst = launch->against[launch->worst];
 	const struct judgement *judgement = &worst->result.judgement;
-	json_t *object = of_launch(json_object(), panel_diff(panel, 0, launch->worst), worst);
+	json_t *object =
+		with_launch(json_object(), multi_diff_pair(multi, 0, launch->worst), worst);
 
 	if (judgement->count)
 		json_set(object, "differences", differences_json(judgement));
-	if (panel->count > 2 && worst->result.verdict != VERDICT_IDENTICAL) {
-		json_set(object, "other_file", file_json(panel->timelines[launch->worst]));
-		json_set(object, "groups", groups_json(panel, launch->groups));
+	if (multi->count > 2 && worst->result.verdict != VERDICT_IDENTICAL) {
+		json_set(object, "other_file", file_json(multi->timelines[launch->worst]));
+		json_set(object, "groups", groups_json(multi, launch->groups));
 	}
 	return object;
 }
 
-static json_t *highlight_json(const struct diff *diff, enum highlight which)
+static json_t *highlight_json(const struct diff *diff, enum diff_highlight which)
 {
 	const struct diff_launch *launch = &diff_outcome(diff)->highlights[which];
 
@@ -153,7 +154,7 @@ static json_t *highlight_json(const struct diff *diff, enum highlight which)
 		return json_null();
 
 	json_t *object =
-		of_launch(difference_json(launch->result.judgement.differences), diff, launch);
+		with_launch(difference_json(launch->result.judgement.differences), diff, launch);
 	uint32_t read = diff_first_read(diff, launch->step);
 	json_set(object, "other_file", file_json(diff_timeline(diff, 1)));
 	json_set(object, "first_read",
@@ -175,18 +176,18 @@ static int put_reads(struct diff *diff, struct error *err)
 		json_set(object, "verdict", json_text(verdict_names[read.verdict]));
 		json_set(object, "reason", json_text(read.reason));
 		json_set(object, "bytes", json_unsigned(read.size));
-		json_set(object, "unwritten_bytes", json_unsigned(read.found.unwritten_bytes));
+		json_set(object, "unwritten_bytes", json_unsigned(read.found.uninit_bytes));
 		json_set(object, "root_launch", number_json(diff, 0, read.root));
 		json_set(object, "sources", sources_json(diff, &read.found));
 		json_set(object, "difference",
-			 read.found.trail_count ? difference_json(&read.found.difference)
-						: json_null());
+			 read.found.lineage_count ? difference_json(&read.found.difference)
+						  : json_null());
 		json_list_item(object);
 	}
 	return 0;
 }
 
-static void put_unmatched(const struct diff *diff, enum role role)
+static void put_unmatched(const struct diff *diff, enum step_role role)
 {
 	for (int side = 0; side < 2; side++)
 		for (uint32_t step = 0; (step = diff_next_unmatched(diff, side, step));) {
@@ -202,17 +203,19 @@ static void put_unmatched(const struct diff *diff, enum role role)
 static json_t *pair_json(const struct diff *diff)
 {
 	const struct diff_outcome *outcome = diff_outcome(diff);
-	json_t *reads = with_counts(json_object(), &outcome->reads), *origins = must(json_object());
+	json_t *reads = json_add_counts(json_object(), &outcome->reads),
+	       *origins = must(json_object());
 
 	json_object_del(reads, "launches");
 	json_object_del(reads, verdict_names[VERDICT_FAILED]);
-	for (enum onset onset = ONSET_BORN; onset < ONSETS; onset++)
-		json_set(origins, onset_names[onset], json_unsigned(outcome->onsets[onset]));
+	for (enum diff_origin origin = ORIGIN_BORN; origin < DIFF_ORIGINS; origin++)
+		json_set(origins, diff_origin_names[origin],
+			 json_unsigned(outcome->origin_counts[origin]));
 	return must(json_pack(
 		"{s[oo] ss so so so s[oo] so so}", "files", file_json(diff_timeline(diff, 0)),
 		file_json(diff_timeline(diff, 1)), "verdict", verdict_names[diff_conclusion(diff)],
-		"summary", with_counts(json_object(), &outcome->summary.counts), "origins", origins,
-		"reads", reads, "unmatched", json_unsigned(outcome->unmatched[0]),
+		"summary", json_add_counts(json_object(), &outcome->summary.counts), "origins",
+		origins, "reads", reads, "unmatched", json_unsigned(outcome->unmatched[0]),
 		json_unsigned(outcome->unmatched[1]), "first_launch",
 		number_json(diff, 0, outcome->highlights[HIGHLIGHT_FIRST].step), "notes",
 		json_texts(outcome->notes.items, outcome->notes.count)));
@@ -220,8 +223,8 @@ static json_t *pair_json(const struct diff *diff)
 
 static int put_files(const struct diff_report *report, struct error *err)
 {
-	for (size_t i = 0; i < report->panel->count; i++) {
-		const struct timeline *timeline = report->panel->timelines[i];
+	for (size_t i = 0; i < report->multi->count; i++) {
+		const struct timeline *timeline = report->multi->timelines[i];
 		const struct device *device;
 
 		if (timeline_device(timeline, &device, err) < 0)
@@ -229,7 +232,7 @@ static int put_files(const struct diff_report *report, struct error *err)
 		json_list_item(
 			json_pack("{so so so so so so}", "file", file_json(timeline), "launches",
 				  json_unsigned(timeline->launch_count), "incomplete",
-				  json_text(run_incompleteness(reader_run(timeline->reader))),
+				  json_text(run_incomplete_reason(reader_run(timeline->reader))),
 				  "device", device ? device_json(device) : json_null(), "order",
 				  order_json(&report->orders[i]), "failed_calls",
 				  failed_calls_json(reader_failed_calls(timeline->reader))));
@@ -237,39 +240,40 @@ static int put_files(const struct diff_report *report, struct error *err)
 	return 0;
 }
 
-static void put_verdicts(const struct panel *panel)
+static void put_verdicts(const struct multi_diff *multi)
 {
-	const struct diff *telling = panel_diff(panel, 0, panel_most_telling(panel));
+	const struct diff *wording = multi_diff_pair(multi, 0, multi_diff_most_relevant(multi));
 
-	json_member("first_divergence", highlight_json(telling, HIGHLIGHT_FIRST));
-	json_member("large_error", highlight_json(telling, HIGHLIGHT_LARGE));
-	json_member("worst_divergence", highlight_json(telling, HIGHLIGHT_WORST));
-	json_member("groups", groups_json(panel, panel->groups));
+	json_member("first_divergence", highlight_json(wording, HIGHLIGHT_FIRST));
+	json_member("large_error", highlight_json(wording, HIGHLIGHT_LARGE));
+	json_member("worst_divergence", highlight_json(wording, HIGHLIGHT_WORST));
+	json_member("groups", groups_json(multi, multi->groups));
 	json_list_begin("pairs");
-	for (size_t first = 0; first < panel->count; first++)
-		for (size_t second = first + 1; second < panel->count; second++)
-			json_list_item(pair_json(panel_diff(panel, first, second)));
+	for (size_t first = 0; first < multi->count; first++)
+		for (size_t second = first + 1; second < multi->count; second++)
+			json_list_item(pair_json(multi_diff_pair(multi, first, second)));
 	json_list_end();
 	for (int reads = 0; reads < 2; reads++) {
 		json_list_begin(reads ? "unmatched_reads" : "unmatched");
-		for (size_t i = 1; i < panel->count; i++)
-			put_unmatched(panel_diff(panel, 0, i), reads ? ROLE_READ : ROLE_LAUNCH);
+		for (size_t i = 1; i < multi->count; i++)
+			put_unmatched(multi_diff_pair(multi, 0, i),
+				      reads ? ROLE_READ : ROLE_LAUNCH);
 		json_list_end();
 	}
 }
 
 int put_diff_json(const struct diff_report *report, struct error *err)
 {
-	const struct panel *panel = report->panel;
+	const struct multi_diff *multi = report->multi;
 
-	put_verdicts(panel);
+	put_verdicts(multi);
 	json_list_begin("files");
 
 	int status = put_files(report, err);
 	json_list_end();
 	json_list_begin("reads");
-	for (size_t i = 1; i < panel->count && status == 0; i++)
-		status = put_reads(panel_diff(panel, 0, i), err);
+	for (size_t i = 1; i < multi->count && status == 0; i++)
+		status = put_reads(multi_diff_pair(multi, 0, i), err);
 	json_list_end();
 	return status;
 }

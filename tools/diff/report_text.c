@@ -26,88 +26,89 @@ const char *const diff_conclusions[VERDICTS] = {
 	[VERDICT_SKIPPED] = "no difference found, but not all could be compared",
 };
 
-static void print_headline(FILE *out, const struct telling *telling)
+static void print_headline(FILE *out, const struct diff_wording *wording)
 {
-	const struct diff_outcome *outcome = diff_outcome(telling->diff);
+	const struct diff_outcome *outcome = diff_outcome(wording->diff);
 
-	fprintf(out, "%s%s and %s: %s.%s ", colour(COLOUR_BOLD), telling->letters[0],
-		telling->letters[1], diff_conclusions[diff_conclusion(telling->diff)],
+	fprintf(out, "%s%s and %s: %s.%s ", colour(COLOUR_BOLD), wording->letters[0],
+		wording->letters[1], diff_conclusions[diff_conclusion(wording->diff)],
 		colour(COLOUR_OFF));
-	print_counts(out, &outcome->summary.counts);
+	print_verdict_counts(out, &outcome->summary.counts);
 	fprintf(out, "%s%s", outcome->summary.counts.launches ? " of " : "",
-		counted(outcome->summary.counts.launches, "launch", "launches", telling->arena));
+		counted(outcome->summary.counts.launches, "launch", "launches", wording->arena));
 	if (outcome->reads.launches) {
 		fputs("; ", out);
-		print_counts(out, &outcome->reads);
+		print_verdict_counts(out, &outcome->reads);
 		fprintf(out, " of %s",
-			counted(outcome->reads.launches, "read", "reads", telling->arena));
+			counted(outcome->reads.launches, "read", "reads", wording->arena));
 	}
 	fputc('\n', out);
 }
 
 /* The one that matters most gets `detail`; another launch gets less. */
-static int print_highlights(FILE *out, const struct telling *telling, enum detail detail,
+static int print_highlights(FILE *out, const struct diff_wording *wording, enum diff_detail detail,
 			    struct error *err)
 {
-	const struct diff_launch *all = diff_outcome(telling->diff)->highlights;
+	const struct diff_launch *all = diff_outcome(wording->diff)->highlights;
 	const struct diff_launch *first = &all[HIGHLIGHT_FIRST], *large = &all[HIGHLIGHT_LARGE];
 	const struct diff_launch *worst = &all[HIGHLIGHT_WORST],
 				 *main = large->step ? large : first;
-	enum detail lesser = detail == DETAIL_ALL ? detail : DETAIL_BRIEF;
+	enum diff_detail lesser = detail == DETAIL_ALL ? detail : DETAIL_BRIEF;
 
 	if (!first->step)
-		return worst->step ? print_highlight(out, telling, "Largest difference", worst,
+		return worst->step ? print_highlight(out, wording, "Largest difference", worst,
 						     lesser, err)
 				   : 0;
-	if (print_highlight(out, telling, "First divergence", first, large->step ? lesser : detail,
+	if (print_highlight(out, wording, "First divergence", first, large->step ? lesser : detail,
 			    err) < 0 ||
 	    (large->step &&
-	     print_highlight(out, telling, "Far larger error", large, detail, err) < 0))
+	     print_highlight(out, wording, "Far larger error", large, detail, err) < 0))
 		return -1;
-	if (!is_far_worse(gravity_of(&worst->result.judgement),
-			  gravity_of(&main->result.judgement)))
+	if (!severity_is_far_worse(judgement_severity(&worst->result.judgement),
+				   judgement_severity(&main->result.judgement)))
 		return 0;
-	return print_highlight(out, telling, "Worst", worst, lesser, err);
+	return print_highlight(out, wording, "Worst", worst, lesser, err);
 }
 
-static int print_read(FILE *out, const struct telling *telling, uint32_t step, uint64_t count,
+static int print_read(FILE *out, const struct diff_wording *wording, uint32_t step, uint64_t count,
 		      struct error *err)
 {
-	const char *text = step ? read_text(telling, step, err) : "";
+	const char *text = step ? read_text(wording, step, err) : "";
 
 	if (!text)
 		return -1;
 	if (step)
 		print_labelled(out, "Read",
-			       count > 1 ? say(telling, "%s (and %s more)", text,
-					       number_grouped(count - 1).text)
+			       count > 1 ? wording_printf(wording, "%s (and %s more)", text,
+							  number_grouped(count - 1).text)
 					 : text);
 	return 0;
 }
 
 /* Leaves out the first that diverged if a launch's story has led to it. */
-static int print_reads(FILE *out, const struct telling *telling, bool verbose, struct error *err)
+static int print_reads(FILE *out, const struct diff_wording *wording, bool verbose,
+		       struct error *err)
 {
-	const struct diff_outcome *outcome = diff_outcome(telling->diff);
+	const struct diff_outcome *outcome = diff_outcome(wording->diff);
 	uint32_t diverged = outcome->first_reads[VERDICT_DIVERGED];
 
-	for (uint32_t step = 0; verbose && (step = diff_next_read(telling->diff, step));)
-		if (print_read(out, telling, step, 1, err) < 0)
+	for (uint32_t step = 0; verbose && (step = diff_next_read(wording->diff, step));)
+		if (print_read(out, wording, step, 1, err) < 0)
 			return -1;
 	if (verbose)
 		return 0;
-	for (enum highlight i = HIGHLIGHT_FIRST; i <= HIGHLIGHT_LARGE; i++)
-		if (diff_first_read(telling->diff, outcome->highlights[i].step) == diverged)
+	for (enum diff_highlight i = HIGHLIGHT_FIRST; i <= HIGHLIGHT_LARGE; i++)
+		if (diff_first_read(wording->diff, outcome->highlights[i].step) == diverged)
 			diverged = 0;
-	if (print_read(out, telling, diverged, outcome->reads.of[VERDICT_DIVERGED], err) < 0)
+	if (print_read(out, wording, diverged, outcome->reads.of[VERDICT_DIVERGED], err) < 0)
 		return -1;
-	return print_read(out, telling, outcome->first_reads[VERDICT_SKIPPED],
+	return print_read(out, wording, outcome->first_reads[VERDICT_SKIPPED],
 			  outcome->reads.of[VERDICT_SKIPPED], err);
 }
 
-static void print_gaps(FILE *out, const struct telling *telling, bool verbose)
+static void print_gaps(FILE *out, const struct diff_wording *wording, bool verbose)
 {
-	const struct diff_outcome *outcome = diff_outcome(telling->diff);
+	const struct diff_outcome *outcome = diff_outcome(wording->diff);
 	size_t width = verbose ? LONG_LIST_WIDTH : LIST_WIDTH;
 	struct summary others = {0};
 
@@ -116,86 +117,88 @@ static void print_gaps(FILE *out, const struct telling *telling, bool verbose)
 			others.reasons[others.reason_count++] = outcome->summary.reasons[i];
 	print_reasons(out, &others, verbose ? SIZE_MAX : REASONS_SHOWN, 0);
 	for (int side = 0; side < 2; side++) {
-		const char *label = say(telling, "Only in %s", telling->letters[side]);
+		const char *label = wording_printf(wording, "Only in %s", wording->letters[side]);
 
 		if (outcome->unmatched[side])
-			print_labelled(out, label,
-				       say(telling, "%s: %s",
-					   counted(outcome->unmatched[side], "launch", "launches",
-						   telling->arena),
-					   unmatched_text(telling, side, ROLE_LAUNCH, width)));
-		if (outcome->unmatched_reads[side])
 			print_labelled(
 				out, label,
-				say(telling, "%s: %s",
-				    counted(outcome->unmatched_reads[side], "read", "reads",
-					    telling->arena),
-				    unmatched_text(telling, side, ROLE_READ, verbose ? width : 0)));
+				wording_printf(wording, "%s: %s",
+					       counted(outcome->unmatched[side], "launch",
+						       "launches", wording->arena),
+					       unmatched_text(wording, side, ROLE_LAUNCH, width)));
+		if (outcome->unmatched_reads[side])
+			print_labelled(out, label,
+				       wording_printf(wording, "%s: %s",
+						      counted(outcome->unmatched_reads[side],
+							      "read", "reads", wording->arena),
+						      unmatched_text(wording, side, ROLE_READ,
+								     verbose ? width : 0)));
 	}
 }
 
-static void print_notes(FILE *out, const struct telling *telling, bool verbose)
+static void print_notes(FILE *out, const struct diff_wording *wording, bool verbose)
 {
-	const struct notes *notes = &diff_outcome(telling->diff)->notes;
+	const struct notes *notes = &diff_outcome(wording->diff)->notes;
 	size_t shown = verbose ? notes->count : MIN(notes->count, NOTES_SHOWN);
 
 	for (size_t i = 0; i < shown; i++)
 		print_labelled(out, "Note",
 			       i + 1 < shown || shown == notes->count
 				       ? notes->items[i]
-				       : say(telling, "%s (and %zu more; see --verbose)",
-					     notes->items[i], notes->count - shown));
+				       : wording_printf(wording, "%s (and %zu more; see --verbose)",
+							notes->items[i], notes->count - shown));
 }
 
-static const char *pair_text(const struct telling *telling)
+static const char *pair_text(const struct diff_wording *wording)
 {
-	const struct diff_outcome *outcome = diff_outcome(telling->diff);
+	const struct diff_outcome *outcome = diff_outcome(wording->diff);
 	const struct diff_launch *first = &outcome->highlights[HIGHLIGHT_FIRST],
 				 *worst = &outcome->highlights[HIGHLIGHT_WORST];
-	const char *conclusion = diff_conclusions[diff_conclusion(telling->diff)];
+	const char *conclusion = diff_conclusions[diff_conclusion(wording->diff)];
 
 	if (!first->step)
 		return conclusion;
-	return say(telling, "%s from %s on; at worst %s", conclusion,
-		   step_text(telling, 0, first->step),
-		   difference_severity(worst->result.judgement.differences, telling->arena));
+	return wording_printf(wording, "%s from %s on; at worst %s", conclusion,
+			      step_text(wording, 0, first->step),
+			      severity_text(worst->result.judgement.differences, wording->arena));
 }
 
 /* Then one line for each two groups. */
-static void print_groups(FILE *out, const struct panel *panel, bool verbose, struct arena *arena)
+static void print_groups(FILE *out, const struct multi_diff *multi, bool verbose,
+			 struct arena *arena)
 {
 	size_t pairs = 0;
 
 	fprintf(out, "%sAgreement:%s", colour(COLOUR_BOLD), colour(COLOUR_OFF));
-	for (size_t group = 0; group < panel->count; group++)
-		for (size_t i = group; i < panel->count; i++)
-			if (panel->groups[i] == group)
+	for (size_t group = 0; group < multi->count; group++)
+		for (size_t i = group; i < multi->count; i++)
+			if (multi->groups[i] == group)
 				fprintf(out, "%s %s",
 					i > group ? " ="
 					: group	  ? "  | "
 						  : "",
 					capture_letter(i, arena));
 	fputc('\n', out);
-	for (size_t first = 0; first < panel->count; first++)
+	for (size_t first = 0; first < multi->count; first++)
 		for (size_t second = first + 1;
-		     panel->groups[first] == first && second < panel->count; second++) {
-			struct telling telling = telling_of(panel, first, second, arena);
+		     multi->groups[first] == first && second < multi->count; second++) {
+			struct diff_wording wording = diff_wording_of(multi, first, second, arena);
 
-			if (panel->groups[second] != second || (++pairs > PAIRS_SHOWN && !verbose))
+			if (multi->groups[second] != second || (++pairs > PAIRS_SHOWN && !verbose))
 				continue;
-			fprintf(out, "  %s and %s: ", telling.letters[0], telling.letters[1]);
-			print_line(out, pair_text(&telling));
+			fprintf(out, "  %s and %s: ", wording.letters[0], wording.letters[1]);
+			print_line(out, pair_text(&wording));
 			fputc('\n', out);
 		}
 	if (pairs > PAIRS_SHOWN && !verbose)
 		fprintf(out, "  %zu more pairs (see --verbose)\n", pairs - PAIRS_SHOWN);
 }
 
-static int print_captures(FILE *out, const struct panel *panel, struct arena *arena,
+static int print_captures(FILE *out, const struct multi_diff *multi, struct arena *arena,
 			  struct error *err)
 {
-	for (size_t i = 0; i < panel->count; i++) {
-		const struct timeline *timeline = panel->timelines[i];
+	for (size_t i = 0; i < multi->count; i++) {
+		const struct timeline *timeline = multi->timelines[i];
 		const char *text = reader_path(timeline->reader);
 		const struct device *device;
 
@@ -209,7 +212,7 @@ static int print_captures(FILE *out, const struct panel *panel, struct arena *ar
 	return 0;
 }
 
-static bool is_orderly(const struct order_report *order)
+static bool has_clean_order(const struct order_report *order)
 {
 	return order->checked && !order->count && !order->gaps.count;
 }
@@ -217,71 +220,71 @@ static bool is_orderly(const struct order_report *order)
 /* Roughly. */
 static int order_lines(const struct order_report *order)
 {
-	return is_orderly(order) ? 0
-				 : 1 + (int)(LINES_OF_FINDING * MIN(order->count, 2) +
-					     (order->checked ? order->gaps.count : 0));
+	return has_clean_order(order) ? 0
+				      : 1 + (int)(LINES_OF_FINDING * MIN(order->count, 2) +
+						  (order->checked ? order->gaps.count : 0));
 }
 
 static void print_orders(const struct diff_report *report, struct arena *arena)
 {
-	size_t orderly = 0;
+	size_t clean = 0;
 
-	for (size_t i = 0; i < report->panel->count; i++)
-		if (is_orderly(&report->orders[i]))
-			orderly++;
+	for (size_t i = 0; i < report->multi->count; i++)
+		if (has_clean_order(&report->orders[i]))
+			clean++;
 		else
 			print_order(must(arena_printf(arena, "Order %s", capture_letter(i, arena))),
 				    &report->orders[i], report->verbose);
-	if (orderly)
+	if (clean)
 		print_field("Order", "no unordered access found in %s",
-			    orderly == report->panel->count ? "any of the runs"
-			    : orderly > 1		    ? "the others"
-							    : "the other");
+			    clean == report->multi->count ? "any of the runs"
+			    : clean > 1			  ? "the others"
+							  : "the other");
 }
 
 /* All but the orders. With `kernels` 0 there is no table. */
-static int print_body(FILE *out, const struct diff_report *report, enum detail detail,
+static int print_body(FILE *out, const struct diff_report *report, enum diff_detail detail,
 		      size_t kernels, struct error *err)
 {
 	SCOPED_ARENA(arena);
-	struct telling telling =
-		telling_of(report->panel, 0, panel_most_telling(report->panel), &arena);
-	const struct summary *summary = &diff_outcome(telling.diff)->summary;
+	struct diff_wording wording =
+		diff_wording_of(report->multi, 0, multi_diff_most_relevant(report->multi), &arena);
+	const struct summary *summary = &diff_outcome(wording.diff)->summary;
 
-	if (report->panel->count > 2)
-		print_groups(out, report->panel, report->verbose, &arena);
-	print_headline(out, &telling);
-	if (print_highlights(out, &telling, detail, err) < 0 ||
-	    print_reads(out, &telling, report->verbose, err) < 0)
+	if (report->multi->count > 2)
+		print_groups(out, report->multi, report->verbose, &arena);
+	print_headline(out, &wording);
+	if (print_highlights(out, &wording, detail, err) < 0 ||
+	    print_reads(out, &wording, report->verbose, err) < 0)
 		return -1;
-	print_gaps(out, &telling, report->verbose);
-	for (size_t i = 0; i < report->panel->count; i++)
-		print_failed_calls(out, say(&telling, "Errors %s", capture_letter(i, &arena)),
-				   reader_failed_calls(report->panel->timelines[i]->reader),
-				   report->verbose);
+	print_gaps(out, &wording, report->verbose);
+	for (size_t i = 0; i < report->multi->count; i++)
+		print_failed_calls(
+			out, wording_printf(&wording, "Errors %s", capture_letter(i, &arena)),
+			reader_failed_calls(report->multi->timelines[i]->reader), report->verbose);
 	if (kernels && summary_worst(summary) &&
 	    (report->verbose || HASH_COUNT(summary->kernels) > 1))
-		print_kernels(out, summary, kernels);
+		print_kernel_table(out, summary, kernels);
 	fputc('\n', out);
-	if (print_captures(out, report->panel, &arena, err) < 0)
+	if (print_captures(out, report->multi, &arena, err) < 0)
 		return -1;
-	print_notes(out, &telling, report->verbose);
+	print_notes(out, &wording, report->verbose);
 	return 0;
 }
 
 /* How many lines of the screen are left without a table of kernels; one goes to the orders. */
-static int count_spare_lines(const struct diff_report *report, enum detail detail, int *spare,
+static int count_spare_lines(const struct diff_report *report, enum diff_detail detail, int *spare,
 			     struct error *err)
 {
 	SCOPED_ARENA(arena);
-	struct buffer buffer;
-	int status = print_body(buffer_open(&buffer), report, detail, 0, err);
-	struct bytes text = buffer_close(&buffer, &arena);
+	struct text_buffer buffer;
+	int status = print_body(text_buffer_open(&buffer), report, detail, 0, err);
+	struct bytes text = text_buffer_close(&buffer, &arena);
 
 	*spare = SCREEN_LINES - 1;
 	for (size_t i = 0; i < text.size; i++)
 		*spare -= ((const char *)text.data)[i] == '\n';
-	for (size_t i = 0; i < report->panel->count; i++)
+	for (size_t i = 0; i < report->multi->count; i++)
 		*spare -= order_lines(&report->orders[i]);
 	return status;
 }
@@ -289,12 +292,12 @@ static int count_spare_lines(const struct diff_report *report, enum detail detai
 int print_diff_report(const struct diff_report *report, struct error *err)
 {
 	SCOPED_ARENA(arena);
-	enum detail detail = report->verbose ? DETAIL_ALL : DETAIL_NUMBERS;
+	enum diff_detail detail = report->verbose ? DETAIL_ALL : DETAIL_NUMBERS;
 	int spare = INT32_MAX;
 
 	if (!report->verbose && count_spare_lines(report, detail, &spare, err) < 0)
 		return -1;
-	if (spare < 0 && count_spare_lines(report, detail = DETAIL_STORY, &spare, err) < 0)
+	if (spare < 0 && count_spare_lines(report, detail = DETAIL_CHANGES, &spare, err) < 0)
 		return -1;
 	if (print_body(stdout, report, detail, spare > 2 ? (size_t)spare - 1 : 0, err) < 0)
 		return -1;

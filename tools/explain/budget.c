@@ -4,14 +4,14 @@
 
 #include "lib/base/clock.h"
 
-#define MOST_BUDGET_S 1e6
+#define MAX_BUDGET_S 1e6
 
 int budget_parse(const char *text, uint64_t *budget_ns, struct error *err)
 {
 	char *end;
 	double seconds = strtod(text, &end);
 
-	if (*end || !(seconds > 0 && seconds <= MOST_BUDGET_S))
+	if (*end || !(seconds > 0 && seconds <= MAX_BUDGET_S))
 		return fail(err, "--budget takes a positive number of seconds, not '%s'", text);
 	*budget_ns = (uint64_t)(seconds * (double)NS_PER_S);
 	return 0;

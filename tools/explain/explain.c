@@ -18,7 +18,8 @@ static const char help[] =
 	"the capture.\n\n"
 	"The other side (by default the recording, less what was injected):\n" SIDE_HELP
 	"\nWhat to explain:\n" SELECT_HELP
-	"\nWhat counts as a difference (by default any bit):\n" JUDGE_HELP "\nEffort and output:\n"
+	"\nWhat counts as a difference (by default any bit):\n" COMPARE_HELP
+	"\nEffort and output:\n"
 	"  --budget SECONDS        stop making experiments after this time; by default 120\n"
 	"  -v, --verbose           show every finding, and all its evidence\n"
 	"  --json                  print one JSON object\n\n"
@@ -32,24 +33,24 @@ static const char help[] =
 static const struct option options[] = {
 	SIDE_OPTIONS,
 	SELECT_OPTIONS,
-	JUDGE_OPTIONS,
+	COMPARE_OPTIONS,
 	{"budget", required_argument, NULL, 'b'},
 	{"verbose", no_argument, NULL, 'v'},
 	{"json", no_argument, NULL, 'j'},
 	{0},
 };
 
-struct wishes {
+struct explain_options {
 	char *path;
 	struct side side;
 	struct selection selection;
-	struct judge judge;
+	struct compare_options compare_options;
 	uint64_t budget_ns;
 	bool as_json, verbose;
 };
 
 struct session {
-	struct wishes wishes;
+	struct explain_options given;
 	/* The processes of a recording share the budget. */
 	uint64_t deadline_ns;
 	bool has_compared, is_out_of_time;
@@ -63,37 +64,38 @@ struct process_explanation {
 	struct explanation explanation;
 };
 
-static int take_option(struct wishes *wishes, int option, struct arena *arena, struct error *err)
+static int parse_option(struct explain_options *given, int option, struct arena *arena,
+			struct error *err)
 {
 	int taken;
 
-	wishes->verbose |= option == 'v';
-	wishes->as_json |= option == 'j';
+	given->verbose |= option == 'v';
+	given->as_json |= option == 'j';
 	if (option == 'b')
-		return budget_parse(optarg, &wishes->budget_ns, err);
-	if ((taken = take_select_option(&wishes->selection, option, optarg, arena, err)) ||
-	    (taken = take_side_option(&wishes->side, option, optarg, arena, err)))
+		return budget_parse(optarg, &given->budget_ns, err);
+	if ((taken = parse_select_option(&given->selection, option, optarg, arena, err)) ||
+	    (taken = parse_side_option(&given->side, option, optarg, arena, err)))
 		return taken;
-	return take_judge_option(&wishes->judge, option, optarg, arena, err);
+	return parse_compare_option(&given->compare_options, option, optarg, arena, err);
 }
 
-static int parse(struct wishes *wishes, int argc, char **argv, struct arena *arena,
-		 struct error *err)
+static int parse_options(struct explain_options *given, int argc, char **argv, struct arena *arena,
+			 struct error *err)
 {
-	*wishes = (struct wishes){.budget_ns = DEFAULT_BUDGET_S * NS_PER_S};
+	*given = (struct explain_options){.budget_ns = DEFAULT_BUDGET_S * NS_PER_S};
 	for (int option;
 	     (option = next_option(&explain_subcommand, argc, argv, "v", options)) != -1;)
-		if (take_option(wishes, option, arena, err) < 0)
+		if (parse_option(given, option, arena, err) < 0)
 			return -1;
 	if (argc - optind != 1)
 		return fail(err, "explain: %s; see 'cldiverge explain --help'",
 			    argc == optind ? "no capture given"
 					   : "it takes one capture, whereas 'diff' compares two");
-	wishes->path = argv[optind];
+	given->path = argv[optind];
 	return 0;
 }
 
-static void release(void *result)
+static void free_process_explanation(void *result)
 {
 	struct process_explanation *own = result;
 
@@ -113,16 +115,16 @@ static void *explain_process(void *context, struct process *process, struct erro
 	struct process_explanation *own = must(calloc(1, sizeof *own));
 	const struct explanation *explanation = &own->explanation;
 
-	own->side = session->wishes.side;
+	own->side = session->given.side;
 	own->settings = (struct explain_settings){
-		&own->side, &session->wishes.selection, &session->wishes.judge,
+		&own->side, &session->given.selection, &session->given.compare_options,
 		budget_share(session->deadline_ns, process->remaining), progress_show};
 
 	bool done = (own->reader = reader_open(process->paths[0], err)) &&
 		    explain(own->reader, &own->settings, &own->explanation, err) == 0;
 	progress_clear();
 	if (!done) {
-		release(own);
+		free_process_explanation(own);
 		return NULL;
 	}
 	session->has_compared |= explanation->total.compared > 0;
@@ -136,16 +138,16 @@ static void *explain_process(void *context, struct process *process, struct erro
 	return own;
 }
 
-static void print_result(const struct wishes *wishes, const struct examination *examination)
+static void print_result(const struct explain_options *given, const struct process_loop *loop)
 {
-	const struct process_explanation *worst = examination->worst;
+	const struct process_explanation *worst = loop->worst;
 
-	if (wishes->as_json) {
-		put_processes_json(examination);
+	if (given->as_json) {
+		put_processes_json(loop);
 		print_explanation_json(&worst->explanation, worst->reader);
 	} else {
-		print_processes(examination, wishes->verbose, true);
-		print_explanation(&worst->explanation, worst->reader, wishes->verbose);
+		print_processes(loop, given->verbose, true);
+		print_explanation(&worst->explanation, worst->reader, given->verbose);
 	}
 }
 
@@ -153,23 +155,22 @@ static int run_explain(int argc, char **argv)
 {
 	SCOPED_ARENA(arena);
 	struct session session = {0};
-	struct wishes *wishes = &session.wishes;
-	CLEANUP(examination_free)
-	struct examination examination = {explain_process, release, &session, INTEREST_LAUNCHES,
-					  .selection = &wishes->selection};
+	struct explain_options *given = &session.given;
+	CLEANUP(process_loop_free)
+	struct process_loop loop = {explain_process, free_process_explanation, &session,
+				    NEEDS_LAUNCHES, .selection = &given->selection};
 	struct error err;
 
-	if (parse(wishes, argc, argv, &arena, &err) < 0 ||
-	    recordings_refuse_unmatched(&wishes->path, 1, &wishes->selection, &wishes->side, &err) <
-		    0)
+	if (parse_options(given, argc, argv, &arena, &err) < 0 ||
+	    recordings_refuse_unmatched(&given->path, 1, &given->selection, &given->side, &err) < 0)
 		return trouble("%s", err.text);
-	session.deadline_ns = clock_ns() + wishes->budget_ns;
-	if (examine_recordings(&examination, &wishes->path, 1, &err) < 0 ||
+	session.deadline_ns = clock_ns() + given->budget_ns;
+	if (process_loop_run(&loop, &given->path, 1, &err) < 0 ||
 	    (session.has_compared && !session.is_out_of_time &&
-	     judge_check_used(&wishes->judge, &err) < 0))
+	     compare_options_check_used(&given->compare_options, &err) < 0))
 		return trouble("%s", err.text);
-	print_result(wishes, &examination);
-	return examination.status;
+	print_result(given, &loop);
+	return loop.status;
 }
 
 const struct subcommand explain_subcommand = {

@@ -41,7 +41,7 @@ static void print_label(const struct table *table, const char *label)
 	printf("%*s", table->width - (int)strlen(shortened) + 2, "");
 }
 
-static void print_heading(const struct table *table, const struct operation *operation)
+static void print_heading(const struct table *table, const struct traced_operation *operation)
 {
 	const uint64_t *id = operation->work_item;
 	char shortened[LONGEST_EXPRESSION + 1];
@@ -62,7 +62,7 @@ static void print_heading(const struct table *table, const struct operation *ope
 }
 
 /* The operands of a sum of products go by the letters in its name. */
-static void print_operands(const struct table *table, const struct operation *operation)
+static void print_operands(const struct table *table, const struct traced_operation *operation)
 {
 	bool has_letters = strstr(operation->name, "b*") || strstr(operation->name, "*b");
 
@@ -72,7 +72,7 @@ static void print_operands(const struct table *table, const struct operation *op
 	if (has_letters)
 		printf("%s with ", operation->name);
 	for (size_t i = 0; i < operation->operand_count; i++) {
-		struct number operand = operation->operands[i];
+		struct typed_number operand = operation->operands[i];
 
 		fputs(i ? ", " : "", stdout);
 		if (has_letters)
@@ -83,9 +83,9 @@ static void print_operands(const struct table *table, const struct operation *op
 }
 
 static void print_result(const struct table *table, const char *side,
-			 const struct side_result *result)
+			 const struct operation_result *result)
 {
-	struct number value = result->value;
+	struct typed_number value = result->value;
 
 	if (!value.leaf)
 		return;
@@ -100,7 +100,7 @@ static void print_result(const struct table *table, const char *side,
 	putchar('\n');
 }
 
-static void print_bounds(const struct table *table, const struct operation *operation,
+static void print_bounds(const struct table *table, const struct traced_operation *operation,
 			 const char *const sides[2])
 {
 	const char *first = operation->sides[0].bound, *second = operation->sides[1].bound;
@@ -119,16 +119,16 @@ static void print_bounds(const struct table *table, const struct operation *oper
 }
 
 /* Sentences about a side put its name first. */
-static void print_about(const char *side, const char *rest)
+static void print_side_sentence(const char *side, const char *rest)
 {
 	print_line(stdout, side);
 	fputs(rest, stdout);
 }
 
-static void print_conclusion(const struct table *table, const struct operation *operation,
+static void print_conclusion(const struct table *table, const struct traced_operation *operation,
 			     const char *const sides[2])
 {
-	const struct side_result *a = &operation->sides[0], *b = &operation->sides[1];
+	const struct operation_result *a = &operation->sides[0], *b = &operation->sides[1];
 	bool is_outside =
 		a->conformance == CONFORMANCE_OUTSIDE || b->conformance == CONFORMANCE_OUTSIDE;
 	bool are_within =
@@ -144,8 +144,8 @@ static void print_conclusion(const struct table *table, const struct operation *
 		if (a->conformance == b->conformance)
 			fputs("both are outside the specification", stdout);
 		else
-			print_about(sides[b->conformance == CONFORMANCE_OUTSIDE],
-				    " is outside the specification");
+			print_side_sentence(sides[b->conformance == CONFORMANCE_OUTSIDE],
+					    " is outside the specification");
 		fputs(colour(COLOUR_OFF), stdout);
 	} else {
 		fputs(are_within ? "both are within the specification; "
@@ -154,12 +154,12 @@ static void print_conclusion(const struct table *table, const struct operation *
 		if (a->error_ulp == b->error_ulp)
 			fputs("they are equally near", stdout);
 		else
-			print_about(sides[b->error_ulp < a->error_ulp], " is nearer");
+			print_side_sentence(sides[b->error_ulp < a->error_ulp], " is nearer");
 	}
 	putchar('\n');
 }
 
-void print_operation(const struct operation *operation, const char *const sides[2],
+void print_operation(const struct traced_operation *operation, const char *const sides[2],
 		     const char *indent)
 {
 	size_t width = MAX(strlen("operation"), MAX(strlen(sides[0]), strlen(sides[1])));
@@ -177,14 +177,14 @@ void print_operation(const struct operation *operation, const char *const sides[
 	print_conclusion(&table, operation, sides);
 }
 
-static json_t *number_json(struct number number)
+static json_t *number_json(struct typed_number number)
 {
 	return must(json_pack("{ss so ss}", "type", number.leaf->name, "value",
 			      value_json(number.leaf, number.bits), "bits",
 			      value_hex(number.leaf, number.bits).text));
 }
 
-static json_t *result_json(const struct side_result *result)
+static json_t *result_json(const struct operation_result *result)
 {
 	if (!result->value.leaf)
 		return json_null();
@@ -198,18 +198,18 @@ static json_t *result_json(const struct side_result *result)
 	return json;
 }
 
-json_t *place_json(const struct place *place)
+json_t *location_json(const struct source_location *location)
 {
-	if (!place)
+	if (!location)
 		return json_null();
-	return must(json_pack("{so so so so so so}", "file", json_text(place->file), "line",
-			      json_unsigned(place->line), "text", json_text(place->text),
-			      "function", json_text(place->function), "macro",
-			      json_text(place->macro), "definition",
-			      place_json(place->definition)));
+	return must(json_pack("{so so so so so so}", "file", json_text(location->file), "line",
+			      json_unsigned(location->line), "text", json_text(location->text),
+			      "function", json_text(location->function), "macro",
+			      json_text(location->macro), "definition",
+			      location_json(location->definition)));
 }
 
-json_t *operation_json(const struct operation *operation)
+json_t *operation_json(const struct traced_operation *operation)
 {
 	const uint64_t *id = operation->work_item;
 	json_t *operands = must(json_array());
@@ -219,7 +219,7 @@ json_t *operation_json(const struct operation *operation)
 	return must(json_pack(
 		"{ss so so so s[ooo] so so so so so so}", "kind", class_names[operation->class],
 		"name", json_text(operation->name), "expression", json_text(operation->expression),
-		"place", place_json(&operation->place), "work_item", json_unsigned(id[0]),
+		"place", location_json(&operation->location), "work_item", json_unsigned(id[0]),
 		json_unsigned(id[1]), json_unsigned(id[2]), "repetition",
 		json_unsigned(operation->repetition), "component", json_index(operation->lane),
 		"operands", operands, "exact", json_text(operation->exact), "reference",

@@ -43,7 +43,7 @@ const char *precision_conclusion(const struct finding *finding, struct arena *ar
 			       ? "With its literals in double too, the kernel gives what the file "
 				 "holds."
 			       : "The kernel then gives what the file holds.";
-	if (precision->are_both_far)
+	if (precision->are_both_distant)
 		return must(arena_printf(
 			arena,
 			"Computed so on %s, the result is much further from both sides than they "
@@ -90,8 +90,8 @@ json_t *precision_json(const struct finding *finding)
 	const struct precision *precision = finding->precision;
 	SCOPED_ARENA(arena);
 
-	if (precision->obstacle)
-		return must(json_pack("{so}", "declined", json_text(precision->obstacle)));
+	if (precision->reason)
+		return must(json_pack("{so}", "declined", json_text(precision->reason)));
 	return must(json_pack(
 		"{sn so so so so so so so so sb}", "declined", "text",
 		json_text(precision_conclusion(finding, &arena)), "device",

@@ -7,7 +7,7 @@
 #include "lib/store/reader.h"
 
 void print_explanation(const struct explanation *explanation, const struct reader *reader,
-		       bool in_full);
+		       bool verbose);
 void print_explanation_json(const struct explanation *explanation, const struct reader *reader);
 json_t *finding_json(const struct finding *finding);
 /* For a miscompile: the commands that make a reproducer. `indent` starts the later lines. */

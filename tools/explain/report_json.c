@@ -33,9 +33,9 @@ static void add_details(json_t *object, const struct finding *finding)
 	if (finding->flags.count)
 		json_object_set_new(object, "flags",
 				    json_texts(finding->flags.items, finding->flags.count));
-	if (finding->place.line) {
-		json_object_set_new(object, "line", json_unsigned(finding->place.line));
-		json_object_set_new(object, "place", place_json(&finding->place));
+	if (finding->location.line) {
+		json_object_set_new(object, "line", json_unsigned(finding->location.line));
+		json_object_set_new(object, "place", location_json(&finding->location));
 	}
 	if (finding->remedy.text)
 		json_object_set_new(object, "remedy", remedy_json(&finding->remedy));
@@ -98,7 +98,7 @@ void print_explanation_json(const struct explanation *explanation, const struct 
 		json_list_item(coverage_json(&explanation->kernels[i]));
 	json_list_end();
 	json_member("complete", json_boolean(explanation_is_complete(explanation)));
-	json_member("incomplete", json_text(run_incompleteness(reader_run(reader))));
+	json_member("incomplete", json_text(run_incomplete_reason(reader_run(reader))));
 	json_member("failed_calls", failed_calls_json(reader_failed_calls(reader)));
 	json_member("out_of_time", json_boolean(explanation->is_out_of_time));
 	json_member("recorded_device", device_json(explanation->recorded));

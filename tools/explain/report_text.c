@@ -26,21 +26,21 @@
 #define NOTES_SHOWN 2
 #define LOG_LINES_SHOWN 3
 
-struct page {
-	bool in_full;
+struct printer {
+	bool verbose;
 	/* Whether something was left out that --verbose shows. */
 	bool is_cut;
 	struct arena arena;
 };
 
-static size_t shown(struct page *page, size_t count, size_t most)
+static size_t limit_count(struct printer *printer, size_t count, size_t most)
 {
-	page->is_cut |= !page->in_full && count > most;
-	return page->in_full ? count : MIN(count, most);
+	printer->is_cut |= !printer->verbose && count > most;
+	return printer->verbose ? count : MIN(count, most);
 }
 
 /* As many words from *text on as fit. */
-static const char *take_line(const char **text, size_t room, struct arena *arena)
+static const char *next_wrapped_line(const char **text, size_t room, struct arena *arena)
 {
 	const char *start = *text,
 		   *space = strlen(start) > room ? memrchr(start, ' ', room + 1) : NULL;
@@ -61,25 +61,26 @@ static PRINTF(2, 3) void print_paragraph(const char *label, const char *format, 
 	va_end(args);
 	for (const char *at = text, *more = ""; *at; label = "", more = "  ")
 		print_field(label, "%s%s", more,
-			    take_line(&at, WIDTH - strlen(INDENT) - strlen(more), &arena));
+			    next_wrapped_line(&at, WIDTH - strlen(INDENT) - strlen(more), &arena));
 }
 
-static const char *place_text(const struct place *place, struct arena *arena)
+static const char *location_text(const struct source_location *location, struct arena *arena)
 {
-	return must(arena_printf(arena, "line %" PRIu64 "%s%s", place->line,
-				 place->file ? " of " : "", place->file ? place->file : ""));
+	return must(arena_printf(arena, "line %" PRIu64 "%s%s", location->line,
+				 location->file ? " of " : "",
+				 location->file ? location->file : ""));
 }
 
 /* With the values of one side only, the operation is just the first that could have differed. */
-static bool has_mere_candidate(const struct finding *finding)
+static bool is_only_candidate(const struct finding *finding)
 {
-	const struct operation *operation = finding->operation;
+	const struct traced_operation *operation = finding->operation;
 
 	return finding->is_guess && operation &&
 	       !(operation->sides[0].value.leaf && operation->sides[1].value.leaf);
 }
 
-static const char *where(const struct finding *finding, struct arena *arena)
+static const char *where_text(const struct finding *finding, struct arena *arena)
 {
 	if (!finding->kernel)
 		return "the host's commands";
@@ -89,10 +90,10 @@ static const char *where(const struct finding *finding, struct arena *arena)
 			? (char *)must(arena_printf(arena, " and %s more",
 						    number_grouped(finding->launches - 1).text))
 			: "",
-		!finding->place.line	      ? ""
-		: has_mere_candidate(finding) ? ", perhaps "
-					      : ", ",
-		finding->place.line ? place_text(&finding->place, arena) : ""));
+		!finding->location.line	     ? ""
+		: is_only_candidate(finding) ? ", perhaps "
+					     : ", ",
+		finding->location.line ? location_text(&finding->location, arena) : ""));
 }
 
 static const char *time_text(uint64_t ns, struct arena *arena)
@@ -103,7 +104,7 @@ static const char *time_text(uint64_t ns, struct arena *arena)
 }
 
 /* Cut short, a patch shows only the lines that change. */
-static void print_patch(struct page *page, const char *patch)
+static void print_patch(struct printer *printer, const char *patch)
 {
 	size_t printed = 0;
 
@@ -112,43 +113,44 @@ static void print_patch(struct page *page, const char *patch)
 		bool is_change = strchr("+-", *at) && strncmp(at, "--- ", 4) != 0 &&
 				 strncmp(at, "+++ ", 4) != 0;
 
-		if (page->in_full || (is_change && printed++ < PATCH_LINES_SHOWN))
+		if (printer->verbose || (is_change && printed++ < PATCH_LINES_SHOWN))
 			print_block(stdout, INDENT "  ", at, length);
 		at += length + (at[length] != '\0');
 	}
-	if (shown(page, printed, PATCH_LINES_SHOWN) < printed)
+	if (limit_count(printer, printed, PATCH_LINES_SHOWN) < printed)
 		print_field("", "  and %zu more lines", printed - PATCH_LINES_SHOWN);
 }
 
-static void print_remedy(struct page *page, const struct remedy *remedy)
+static void print_remedy(struct printer *printer, const struct remedy *remedy)
 {
-	size_t obstacles = shown(page, remedy->obstacles.count, EVIDENCE_SHOWN);
+	size_t obstacles = limit_count(printer, remedy->obstacles.count, EVIDENCE_SHOWN);
 
 	if (!remedy->text)
 		return;
-	print_paragraph("Remedy", "%s %s", remedy->text,
-			!remedy->verified      ? "(Not verified.)"
-			: remedy->launches > 1 ? (char *)must(arena_printf(
-							 &page->arena, "(Verified on %s launches.)",
-							 number_grouped(remedy->launches).text))
-					       : "(Verified.)");
+	print_paragraph(
+		"Remedy", "%s %s", remedy->text,
+		!remedy->verified ? "(Not verified.)"
+		: remedy->launches > 1
+			? (char *)must(arena_printf(&printer->arena, "(Verified on %s launches.)",
+						    number_grouped(remedy->launches).text))
+			: "(Verified.)");
 	if (remedy->patch.diff)
-		print_patch(page, remedy->patch.diff);
+		print_patch(printer, remedy->patch.diff);
 	for (size_t i = 0; i < obstacles; i++)
 		print_field(i ? "" : "In the way", "%s", remedy->obstacles.items[i]);
 	if (remedy->timed_on)
 		print_field("Cost", "%s in place of %s on %s%s",
-			    time_text(remedy->after_ns, &page->arena),
-			    time_text(remedy->before_ns, &page->arena), remedy->timed_on,
+			    time_text(remedy->after_ns, &printer->arena),
+			    time_text(remedy->before_ns, &printer->arena), remedy->timed_on,
 			    MAX(remedy->before_ns, remedy->after_ns) < NS_PER_MS / 5
 				    ? ", which is too short to tell"
 				    : "");
 }
 
-static void print_extent(struct page *page, const struct difference *difference)
+static void print_effect(struct printer *printer, const struct difference *difference)
 {
-	const struct subject *subject = &difference->subject;
-	const char *severity = difference_severity(difference, &page->arena);
+	const struct typed_arg *typed_arg = &difference->typed_arg;
+	const char *severity = severity_text(difference, &printer->arena);
 
 	if (difference->unmeasured)
 		print_paragraph("Effect", "%s", severity);
@@ -156,10 +158,10 @@ static void print_extent(struct page *page, const struct difference *difference)
 		print_paragraph("Effect", "%s of %s elements of %s differ; %s",
 				number_grouped(difference->comparison.differing).text,
 				number_grouped(difference->comparison.elements).text,
-				*subject->name ? subject->name
-					       : (char *)must(arena_printf(&page->arena,
-									   "argument %" PRId64,
-									   subject->argument)),
+				*typed_arg->name ? typed_arg->name
+						 : (char *)must(arena_printf(&printer->arena,
+									     "argument %" PRId64,
+									     typed_arg->argument)),
 				severity);
 }
 
@@ -172,50 +174,50 @@ static const char *cause_text(const struct finding *finding, struct arena *arena
 				 finding->is_guess ? " (a guess)" : ""));
 }
 
-static void print_precision(struct page *page, const struct finding *finding)
+static void print_precision(struct printer *printer, const struct finding *finding)
 {
-	if (!finding->precision->obstacle) {
-		print_paragraph("In double", "%s", precision_conclusion(finding, &page->arena));
+	if (!finding->precision->reason) {
+		print_paragraph("In double", "%s", precision_conclusion(finding, &printer->arena));
 		print_distances(finding);
-	} else if (page->in_full || (finding->difference && finding->difference->expected)) {
-		print_paragraph("In double", "No result: %s.", finding->precision->obstacle);
+	} else if (printer->verbose || (finding->difference && finding->difference->expected)) {
+		print_paragraph("In double", "No result: %s.", finding->precision->reason);
 	}
 }
 
-static void print_headline(struct page *page, const struct finding *finding)
+static void print_headline(struct printer *printer, const struct finding *finding)
 {
-	const char *cause = cause_text(finding, &page->arena);
-	bool accuses = cause_is_fault(finding->cause) && !finding->is_guess;
+	const char *cause = cause_text(finding, &printer->arena);
+	bool is_proven_fault = cause_is_fault(finding->cause) && !finding->is_guess;
 	size_t room = WIDTH - strlen(cause) - strlen(": ");
 
-	printf("%s%s%s: ", colour(accuses ? COLOUR_BAD : COLOUR_WARNING), cause,
+	printf("%s%s%s: ", colour(is_proven_fault ? COLOUR_BAD : COLOUR_WARNING), cause,
 	       colour(COLOUR_OFF));
 	for (const char *at = finding->verdict; *at; room = WIDTH) {
-		print_line(stdout, take_line(&at, room, &page->arena));
+		print_line(stdout, next_wrapped_line(&at, room, &printer->arena));
 		putchar('\n');
 	}
 }
 
-static void print_finding(struct page *page, const struct finding *finding)
+static void print_finding(struct printer *printer, const struct finding *finding)
 {
-	size_t evidence = shown(page, finding->evidence.count, EVIDENCE_SHOWN);
+	size_t evidence = limit_count(printer, finding->evidence.count, EVIDENCE_SHOWN);
 
-	print_headline(page, finding);
-	print_field("Where", "%s", where(finding, &page->arena));
-	if (finding->place.line && finding->place.text)
-		print_field("", "  %s", finding->place.text);
-	if (finding->place.definition)
-		print_field("", "in macro %s, %s", finding->place.macro,
-			    place_text(finding->place.definition, &page->arena));
+	print_headline(printer, finding);
+	print_field("Where", "%s", where_text(finding, &printer->arena));
+	if (finding->location.line && finding->location.text)
+		print_field("", "  %s", finding->location.text);
+	if (finding->location.definition)
+		print_field("", "in macro %s, %s", finding->location.macro,
+			    location_text(finding->location.definition, &printer->arena));
 	if (finding->difference)
-		print_extent(page, finding->difference);
-	if (finding->operation && shown(page, 1, !has_mere_candidate(finding)))
+		print_effect(printer, finding->difference);
+	if (finding->operation && limit_count(printer, 1, !is_only_candidate(finding)))
 		print_operation(finding->operation, finding->sides, INDENT);
 	if (finding->precision)
-		print_precision(page, finding);
+		print_precision(printer, finding);
 	if (finding->order)
 		print_paragraph("Evidence", "%s.",
-				order_finding_text(finding->order, &page->arena));
+				order_finding_text(finding->order, &printer->arena));
 	for (size_t i = 0; i < evidence; i++) {
 		const char *text = finding->evidence.items[i];
 
@@ -224,33 +226,34 @@ static void print_finding(struct page *page, const struct finding *finding)
 	}
 	if (finding->is_unfinished && finding->cause != CAUSE_UNEXPLAINED)
 		print_field("", "The time ran out before all experiments were made.");
-	print_remedy(page, &finding->remedy);
+	print_remedy(printer, &finding->remedy);
 	if (finding->log) {
 		printf("%sBuild log%s\n", colour(COLOUR_BOLD), colour(COLOUR_OFF));
-		print_log(stdout, finding->log, page->in_full ? SIZE_MAX : LOG_LINES_SHOWN);
+		print_log(stdout, finding->log, printer->verbose ? SIZE_MAX : LOG_LINES_SHOWN);
 	}
 }
 
-static void print_in_brief(struct page *page, const char *label, const struct finding *finding)
+static void print_short_finding(struct printer *printer, const char *label,
+				const struct finding *finding)
 {
-	print_field(label, "%s: %s%s", cause_text(finding, &page->arena),
-		    where(finding, &page->arena),
+	print_field(label, "%s: %s%s", cause_text(finding, &printer->arena),
+		    where_text(finding, &printer->arena),
 		    finding->is_latent				? "; no effect here"
 		    : difference_is_slight(finding->difference) ? "; slight"
 								: "");
 }
 
-static void print_findings(struct page *page, const struct findings *findings)
+static void print_findings(struct printer *printer, const struct findings *findings)
 {
-	size_t in_full = shown(page, findings->count, 1);
-	size_t listed = shown(page, findings->count, FINDINGS_SHOWN + 1);
+	size_t verbose = limit_count(printer, findings->count, 1);
+	size_t listed = limit_count(printer, findings->count, FINDINGS_SHOWN + 1);
 
-	for (size_t i = 0; i < in_full; i++) {
-		print_finding(page, findings->items[i]);
+	for (size_t i = 0; i < verbose; i++) {
+		print_finding(printer, findings->items[i]);
 		putchar('\n');
 	}
-	for (size_t i = in_full; i < listed; i++)
-		print_in_brief(page, i == in_full ? "Also" : "", findings->items[i]);
+	for (size_t i = verbose; i < listed; i++)
+		print_short_finding(printer, i == verbose ? "Also" : "", findings->items[i]);
 	if (listed < findings->count)
 		print_field("", "and %zu more", findings->count - listed);
 }
@@ -265,10 +268,10 @@ static void print_nothing_found(const struct explanation *explanation)
 		       colour(COLOUR_WARNING), colour(COLOUR_OFF));
 }
 
-static void print_coverage(struct page *page, const struct explanation *explanation)
+static void print_coverage(struct printer *printer, const struct explanation *explanation)
 {
 	const struct coverage *total = &explanation->total;
-	struct arena *arena = &page->arena;
+	struct arena *arena = &printer->arena;
 	size_t examined = 0;
 
 	for (size_t i = 0; i < explanation->kernel_count; i++)
@@ -283,9 +286,9 @@ static void print_coverage(struct page *page, const struct explanation *explanat
 		print_field("", "The time ran out; --budget gives more.");
 }
 
-static void print_notes(struct page *page, const char *label, const struct notes *notes)
+static void print_notes(struct printer *printer, const char *label, const struct notes *notes)
 {
-	size_t count = shown(page, notes->count, NOTES_SHOWN);
+	size_t count = limit_count(printer, notes->count, NOTES_SHOWN);
 
 	for (size_t i = 0; i < count; i++)
 		print_paragraph(i ? "" : label, "%s", notes->items[i]);
@@ -303,9 +306,9 @@ static void begin_command(FILE *out, const char *verb, const char *path, int64_t
 const char *reproducer_commands(const struct finding *finding, const char *path, const char *indent,
 				struct arena *arena)
 {
-	const char *const *side = finding->right_side;
-	struct buffer buffer;
-	FILE *out = buffer_open(&buffer);
+	const char *const *side = finding->correct_side;
+	struct text_buffer buffer;
+	FILE *out = text_buffer_open(&buffer);
 
 	/* A program that expects the miscompiled result would pass. */
 	if (side[0]) {
@@ -316,7 +319,7 @@ const char *reproducer_commands(const struct finding *finding, const char *path,
 	}
 	begin_command(out, "export", path, finding->launch);
 	fprintf(out, "%s --format c -o reproducer", side[0] ? " --expect-from right.db" : "");
-	return buffer_close(&buffer, arena).data;
+	return text_buffer_close(&buffer, arena).data;
 }
 
 static void suggest_reproducer(const struct findings *findings, const char *path)
@@ -333,29 +336,29 @@ static void suggest_reproducer(const struct findings *findings, const char *path
 }
 
 void print_explanation(const struct explanation *explanation, const struct reader *reader,
-		       bool in_full)
+		       bool verbose)
 {
-	const char *incompleteness = run_incompleteness(reader_run(reader));
-	struct page page = {.in_full = in_full};
+	const char *incompleteness = run_incomplete_reason(reader_run(reader));
+	struct printer printer = {.verbose = verbose};
 
 	if (explanation->findings.count)
-		print_findings(&page, &explanation->findings);
+		print_findings(&printer, &explanation->findings);
 	else
 		print_nothing_found(explanation);
-	print_failed_calls(stdout, "Errors", reader_failed_calls(reader), in_full);
-	print_field("Recorded", "%s%s", device_text(explanation->recorded, &page.arena),
+	print_failed_calls(stdout, "Errors", reader_failed_calls(reader), verbose);
+	print_field("Recorded", "%s%s", device_text(explanation->recorded, &printer.arena),
 		    explanation->has_recorded_device ? "" : ": not here");
 	if (!device_is_same(explanation->recorded, explanation->other))
-		print_field("Other side", "%s", device_text(explanation->other, &page.arena));
+		print_field("Other side", "%s", device_text(explanation->other, &printer.arena));
 	else if (device_is_another_card(explanation->recorded, explanation->other))
 		print_field("Other side", "another card of that model");
-	print_coverage(&page, explanation);
+	print_coverage(&printer, explanation);
 	if (incompleteness)
 		print_paragraph("Incomplete", "%s", incompleteness);
-	print_notes(&page, "Not done", &explanation->gaps);
-	print_notes(&page, "Note", &explanation->notes);
-	if (page.is_cut)
+	print_notes(&printer, "Not done", &explanation->gaps);
+	print_notes(&printer, "Note", &explanation->notes);
+	if (printer.is_cut)
 		puts("--verbose shows all.");
 	suggest_reproducer(&explanation->findings, reader_path(reader));
-	arena_free(&page.arena);
+	arena_free(&printer.arena);
 }

@@ -22,7 +22,7 @@ static const char help[] =
 	"  --device INDEX|NAME     where to replay a light capture whose device is absent\n"
 	"  --icd FILE              replay a light capture with this driver only\n"
 	"  --json                  print one JSON object\n\n"
-	"What the C program accepts (npy takes --type too):\n" JUDGE_HELP
+	"What the C program accepts (npy takes --type too):\n" COMPARE_HELP
 	"  --expect-from FILE      the results in this capture, such as one of `replay -o`\n\n"
 	"The exit status is 2 if a launch could not be exported in full, and else 0.\n\n"
 	"Examples:\n"
@@ -30,9 +30,9 @@ static const char help[] =
 	"  cldiverge export run.db --kernel 'fft*' --format npy -o arrays\n"
 	"  cldiverge export run.db --launches 10-20 --format capture -o small.db\n";
 
-static const struct format *const formats[] = {&format_c, &format_npy, &format_capture};
+static const struct export_format *const formats[] = {&format_c, &format_npy, &format_capture};
 
-static int set_format(struct request *request, const char *name, struct error *err)
+static int set_format(struct export_request *request, const char *name, struct error *err)
 {
 	for (size_t i = 0; i < COUNT_OF(formats); i++)
 		if (strcmp(formats[i]->name, name) == 0) {
@@ -47,7 +47,8 @@ static const char *joined(const char *list, const char *more, struct arena *aren
 	return list ? must(arena_printf(arena, "%s,%s", list, more)) : more;
 }
 
-static int take_option(struct request *request, int code, struct arena *arena, struct error *err)
+static int take_option(struct export_request *request, int code, struct arena *arena,
+		       struct error *err)
 {
 	struct output_options *output = &request->output;
 
@@ -58,7 +59,7 @@ static int take_option(struct request *request, int code, struct arena *arena, s
 	if (code == 'o')
 		output->path = optarg;
 	if (code == 'e')
-		request->answers = optarg;
+		request->expect_from = optarg;
 	if (code == 'd')
 		request->device = optarg;
 	if (code == 'i')
@@ -67,12 +68,12 @@ static int take_option(struct request *request, int code, struct arena *arena, s
 		output->launches = joined(output->launches, optarg, arena);
 	if (code == OPTION_KERNEL)
 		output->kernels = joined(output->kernels, optarg, arena);
-	return take_select_option(&request->selection, code, optarg, arena, err) < 0
+	return parse_select_option(&request->selection, code, optarg, arena, err) < 0
 		       ? -1
-		       : take_judge_option(&request->judge, code, optarg, arena, err);
+		       : parse_compare_option(&request->compare_options, code, optarg, arena, err);
 }
 
-static int parse_options(struct request *request, int argc, char **argv, struct arena *arena,
+static int parse_options(struct export_request *request, int argc, char **argv, struct arena *arena,
 			 struct error *err)
 {
 	static const struct option options[] = {
@@ -84,18 +85,19 @@ static int parse_options(struct request *request, int argc, char **argv, struct 
 		{"expect-from", required_argument, NULL, 'e'},
 		{"json", no_argument, NULL, 'j'},
 		SELECT_OPTIONS,
-		JUDGE_OPTIONS,
+		COMPARE_OPTIONS,
 		{0},
 	};
-	bool has_types = false, has_criteria = false;
+	bool has_types = false, has_tolerance = false;
 
 	for (int code; (code = next_option(&export_subcommand, argc, argv, "o:", options)) >= 0;) {
 		if (take_option(request, code, arena, err) < 0)
 			return -1;
 		has_types |= code == OPTION_TYPE;
-		has_criteria |= code == OPTION_EXPECT;
+		has_tolerance |= code == OPTION_EXPECT;
 	}
-	has_criteria |= request->answers || tolerance_is_given(&request->judge.tolerance);
+	has_tolerance |=
+		request->expect_from || tolerance_is_given(&request->compare_options.tolerance);
 	if (argc - optind != 1)
 		return fail(err, "export: give one capture; see 'cldiverge export --help'");
 	if (!request->format)
@@ -104,7 +106,7 @@ static int parse_options(struct request *request, int argc, char **argv, struct 
 		return fail(err, "export: give the path to write to with -o");
 	if (has_types && !request->format->takes_types)
 		return fail(err, "--type does not apply to --format %s", request->format->name);
-	if (has_criteria && !request->format->takes_criteria)
+	if (has_tolerance && !request->format->takes_tolerance)
 		return fail(
 			err,
 			"--ulp, --rel, --abs, --expect and --expect-from apply only to --format c");
@@ -114,14 +116,14 @@ static int parse_options(struct request *request, int argc, char **argv, struct 
 static int check_selection(struct exporter *exporter, struct error *err)
 {
 	const struct selection *selection = &exporter->request->selection;
-	const struct survey *survey = &exporter->picker.survey;
+	const struct survey *survey = &exporter->iter.survey;
 
 	if (selection_is_everything(selection) && survey->selected > 1 &&
-	    !exporter->request->format->suits_all)
+	    !exporter->request->format->takes_all_by_default)
 		return fail(err,
 			    "%s has %" PRIu64 " launches; choose with --launches or --kernel "
 			    "(--launches 0- takes all)",
-			    reader_path(exporter->picker.reader), survey->selected);
+			    reader_path(exporter->iter.reader), survey->selected);
 	for (size_t i = 0; i < selection->range_count; i++)
 		if (selection->ranges[i].first > survey->last_launch)
 			notes_add(&exporter->notes, "there is no launch %" PRIu64,
@@ -133,32 +135,32 @@ static int check_selection(struct exporter *exporter, struct error *err)
 static int export_next(struct exporter *exporter, struct error *err)
 {
 	SCOPED_ARENA(arena);
-	struct pick pick;
-	int found = picker_next(&exporter->picker, &pick, &arena, err);
+	struct selected_launch selected;
+	int found = launch_iter_next(&exporter->iter, &selected, &arena, err);
 
 	if (found <= 0)
 		return found;
 
-	struct entry entry = {.details = must(json_object())};
-	int status = exporter->request->format->add(exporter, &pick, &entry, &arena, err);
+	struct export_entry entry = {.details = must(json_object())};
+	int status = exporter->request->format->add(exporter, &selected, &entry, &arena, err);
 	if (status == 0)
-		report_entry(exporter, &pick, &entry);
+		export_report_add(exporter, &selected, &entry);
 	json_decref(entry.details);
 	arena_free(&entry.notes.arena);
 	progress_show("exporting", exporter->exported + exporter->refused,
-		      exporter->picker.survey.selected);
+		      exporter->iter.survey.selected);
 	return status < 0 ? -1 : 1;
 }
 
 static int export_all(struct exporter *exporter, struct reader *reader, struct error *err)
 {
-	const struct request *request = exporter->request;
-	const struct format *format = request->format;
+	const struct export_request *request = exporter->request;
+	const struct export_format *format = request->format;
 	struct error later;
 	int status;
 
-	if (picker_open(&exporter->picker, reader, &request->selection, request->device,
-			request->icd, err) < 0 ||
+	if (launch_iter_open(&exporter->iter, reader, &request->selection, request->device,
+			     request->icd, err) < 0 ||
 	    check_selection(exporter, err) < 0 || format->open(exporter, err) < 0)
 		return -1;
 	while ((status = export_next(exporter, err)) > 0)
@@ -166,13 +168,15 @@ static int export_all(struct exporter *exporter, struct reader *reader, struct e
 	progress_clear();
 	if (format->close && format->close(exporter, status < 0, status < 0 ? &later : err) < 0)
 		return -1;
-	return status < 0 || !exporter->exported ? status : judge_check_used(&request->judge, err);
+	return status < 0 || !exporter->exported
+		       ? status
+		       : compare_options_check_used(&request->compare_options, err);
 }
 
 static int run_export(int argc, char **argv)
 {
 	SCOPED_ARENA(arena);
-	struct request request = {0};
+	struct export_request request = {0};
 	struct reader *reader;
 	struct error err;
 
@@ -184,10 +188,10 @@ static int run_export(int argc, char **argv)
 		if (file_is_same(request.output.path, recording.paths[i]))
 			return trouble("%s is part of the recording being read",
 				       request.output.path);
-	if (request.answers) {
-		struct recording answers = recording_named(request.answers, &arena);
+	if (request.expect_from) {
+		struct recording expect_from = recording_named(request.expect_from, &arena);
 
-		request.answers = recording_capture_with(&answers, &request.selection);
+		request.expect_from = recording_capture_with(&expect_from, &request.selection);
 	}
 	if (!(reader = reader_open(recording_capture_with(&recording, &request.selection), &err)))
 		return trouble("%s", err.text);
@@ -198,11 +202,11 @@ static int run_export(int argc, char **argv)
 			     ? trouble("%s", err.text)
 			     : EXIT_SAME;
 	if (status == EXIT_SAME)
-		report_print(&exporter);
-	picker_close(&exporter.picker);
+		export_report_print(&exporter);
+	launch_iter_close(&exporter.iter);
 	reader_close(reader);
 	json_decref(exporter.launches);
-	arena_free(&exporter.refusals.arena);
+	arena_free(&exporter.reasons.arena);
 	arena_free(&exporter.notes.arena);
 	arena_free(&exporter.arrays.arena);
 	arena_free(&exporter.arena);

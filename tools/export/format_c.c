@@ -10,40 +10,39 @@
 extern const struct bytes kit_support_c, kit_support_h, kit_compare_c, kit_compare_h, kit_svm_c,
 	kit_svm_h, kit_single_mk, kit_several_mk;
 
-struct state {
-	struct scenery scenery;
+struct reproducers {
+	struct repro_context shared;
 	/* The Makefile above several reproducers. */
-	struct buffer makefile;
+	struct text_buffer makefile;
 };
 
-const char *draft_text(const struct draft *draft, const char *format, ...)
+const char *gen_text(const struct generator *gen, const char *format, ...)
 {
-	struct buffer buffer;
+	struct text_buffer buffer;
 	va_list args;
 
 	va_start(args, format);
-	vfprintf(buffer_open(&buffer), format, args);
+	vfprintf(text_buffer_open(&buffer), format, args);
 	va_end(args);
-	return buffer_close(&buffer, draft->arena).data;
+	return text_buffer_close(&buffer, gen->arena).data;
 }
 
-void draft_line(struct draft *draft, const char *format, ...)
+void gen_line(struct generator *gen, const char *format, ...)
 {
 	va_list args;
 
 	va_start(args, format);
-	fputc('\t', draft->out);
-	vfprintf(draft->out, format, args);
-	fputc('\n', draft->out);
+	fputc('\t', gen->out);
+	vfprintf(gen->out, format, args);
+	fputc('\n', gen->out);
 	va_end(args);
 }
 
-void draft_file(struct draft *draft, const char *name, struct bytes bytes)
+void gen_file(struct generator *gen, const char *name, struct bytes bytes)
 {
-	draft->has_failed =
-		draft->has_failed ||
-		folder_put(draft->folder, draft_text(draft, "%s%s", draft->prefix, name), bytes,
-			   draft->err) < 0;
+	gen->has_failed =
+		gen->has_failed || folder_put(gen->folder, gen_text(gen, "%s%s", gen->prefix, name),
+					      bytes, gen->err) < 0;
 }
 
 /* As is_on_host() in kit/support.c computes it. */
@@ -56,114 +55,111 @@ static unsigned host_hash(const char *name)
 	return hash;
 }
 
-static struct bytes main_text(struct draft *draft)
+static struct bytes main_text(struct generator *gen)
 {
-	const struct scene *scene = draft->scene;
-	struct buffer buffer;
+	const struct repro_spec *spec = gen->spec;
+	struct text_buffer buffer;
 
-	draft->out = buffer_open(&buffer);
-	fprintf(draft->out,
+	gen->out = text_buffer_open(&buffer);
+	fprintf(gen->out,
 		"/* Makes one recorded kernel launch again, and checks its result. See README. */\n"
 		"#include \"layout.h\"\n#include \"support/%s.h\"\n\n"
 		"int main(int argc, char **argv)\n{\n",
-		draft_uses_svm(draft) ? "svm" : "support");
-	draft_line(draft, "struct recorded_device recorded = {%s, %s, %s, 0x%llx, 0x%x};",
-		   code_string(scene->device->name, draft->arena),
-		   code_string(scene->device->platform, draft->arena),
-		   code_string(scene->device->driver_version, draft->arena),
-		   (unsigned long long)scene->device->type, host_hash(draft->host));
-	draft_line(draft, "open_device(argc, argv, recorded);");
-	draft_program(draft);
-	draft_memory(draft);
-	draft_launch(draft);
-	draft_comparison(draft);
-	fputs("}\n", draft->out);
-	return buffer_close(&buffer, draft->arena);
+		gen_uses_svm(gen) ? "svm" : "support");
+	gen_line(gen, "struct recorded_device recorded = {%s, %s, %s, 0x%llx, 0x%x};",
+		 escape_string(spec->device->name, gen->arena),
+		 escape_string(spec->device->platform, gen->arena),
+		 escape_string(spec->device->driver_version, gen->arena),
+		 (unsigned long long)spec->device->type, host_hash(gen->host));
+	gen_line(gen, "open_device(argc, argv, recorded);");
+	gen_program(gen);
+	gen_memory(gen);
+	gen_launch(gen);
+	gen_comparison(gen);
+	fputs("}\n", gen->out);
+	return text_buffer_close(&buffer, gen->arena);
 }
 
-static void write_reproducer(struct draft *draft, const struct notes *notes)
+static void write_reproducer(struct generator *gen, const struct notes *notes)
 {
-	draft_file(draft, "main.c", main_text(draft));
-	draft_file(draft, "layout.h", draft_layout(draft));
-	draft_file(draft, "README", draft_readme(draft, notes));
-	draft_file(draft, "support/support.c", kit_support_c);
-	draft_file(draft, "support/support.h", kit_support_h);
-	draft_file(draft, "support/compare.c", kit_compare_c);
-	draft_file(draft, "support/compare.h", kit_compare_h);
-	if (draft_uses_svm(draft)) {
-		draft_file(draft, "support/svm.c", kit_svm_c);
-		draft_file(draft, "support/svm.h", kit_svm_h);
+	gen_file(gen, "main.c", main_text(gen));
+	gen_file(gen, "layout.h", gen_layout(gen));
+	gen_file(gen, "README", gen_readme(gen, notes));
+	gen_file(gen, "support/support.c", kit_support_c);
+	gen_file(gen, "support/support.h", kit_support_h);
+	gen_file(gen, "support/compare.c", kit_compare_c);
+	gen_file(gen, "support/compare.h", kit_compare_h);
+	if (gen_uses_svm(gen)) {
+		gen_file(gen, "support/svm.c", kit_svm_c);
+		gen_file(gen, "support/svm.h", kit_svm_h);
 	}
 	/* Last, so that what was left half written cannot be run. */
-	draft_file(draft, "Makefile", kit_single_mk);
+	gen_file(gen, "Makefile", kit_single_mk);
 }
 
-static int add_launch(struct exporter *exporter, const struct pick *pick, struct entry *entry,
-		      struct arena *arena, struct error *err)
+static int add_launch(struct exporter *exporter, const struct selected_launch *selected,
+		      struct export_entry *entry, struct arena *arena, struct error *err)
 {
-	struct state *state = exporter->state;
-	struct scene scene;
-	struct draft draft = {&scene,
-			      &exporter->request->judge.tolerance,
-			      &exporter->folder,
-			      "",
-			      .host = reader_run(exporter->picker.reader)->host,
-			      .arena = arena,
-			      .err = err};
+	struct reproducers *state = exporter->state;
+	struct repro_spec spec;
+	struct generator gen = {
+		&spec,	   &exporter->request->compare_options.tolerance,   &exporter->folder,
+		"",	   .host = reader_run(exporter->iter.reader)->host, .arena = arena,
+		.err = err};
 	const char *folder = ".";
 
-	if (scene_set(&scene, &state->scenery, pick, &entry->notes, arena, err) < 0)
+	if (repro_spec_make(&spec, &state->shared, selected, &entry->notes, arena, err) < 0)
 		return -1;
-	if ((entry->refusal = scene.obstacle))
+	if ((entry->skip_reason = spec.reason))
 		return 0;
-	if (pick->command.doubt)
-		notes_add(&entry->notes, "a difference proves nothing: %s", pick->command.doubt);
-	if (exporter->picker.survey.selected > 1) {
-		folder = draft_text(&draft, "launch%" PRId64, pick->command.launch.number);
-		draft.prefix = draft_text(&draft, "%s/", folder);
+	if (selected->command.doubt)
+		notes_add(&entry->notes, "a difference proves nothing: %s",
+			  selected->command.doubt);
+	if (exporter->iter.survey.selected > 1) {
+		folder = gen_text(&gen, "launch%" PRId64, selected->command.launch.number);
+		gen.prefix = gen_text(&gen, "%s/", folder);
 		fprintf(state->makefile.out, "LAUNCHES += %s\n", folder);
 	}
 	json_set(entry->details, "folder", json_string(folder));
 	if (!exporter->expectation)
-		exporter->expectation =
-			must(arena_strdup(&exporter->arena, draft_expectation(&draft)));
-	write_reproducer(&draft, &entry->notes);
-	return draft.has_failed ? -1 : 0;
+		exporter->expectation = must(arena_strdup(&exporter->arena, gen_expectation(&gen)));
+	write_reproducer(&gen, &entry->notes);
+	return gen.has_failed ? -1 : 0;
 }
 
 static int open_reproducers(struct exporter *exporter, struct error *err)
 {
-	const struct request *request = exporter->request;
-	struct state *state = must(arena_alloc(&exporter->arena, 1, sizeof *state));
-	struct reader *answers = NULL;
+	const struct export_request *request = exporter->request;
+	struct reproducers *state = must(arena_alloc(&exporter->arena, 1, sizeof *state));
+	struct reader *expect_from = NULL;
 
 	if (folder_claim(&exporter->folder, request->output.path, request->output.force, err) < 0 ||
-	    (request->answers && !(answers = reader_open(request->answers, err))))
+	    (request->expect_from && !(expect_from = reader_open(request->expect_from, err))))
 		return -1;
 	exporter->state = state;
-	scenery_open(&state->scenery, &exporter->picker, &request->judge, answers);
-	fwrite(kit_several_mk.data, 1, kit_several_mk.size, buffer_open(&state->makefile));
+	repro_context_open(&state->shared, &exporter->iter, &request->compare_options, expect_from);
+	fwrite(kit_several_mk.data, 1, kit_several_mk.size, text_buffer_open(&state->makefile));
 	return 0;
 }
 
 static int close_reproducers(struct exporter *exporter, bool has_failed, struct error *err)
 {
-	struct state *state = exporter->state;
-	struct bytes makefile = buffer_close(&state->makefile, &exporter->arena);
+	struct reproducers *state = exporter->state;
+	struct bytes makefile = text_buffer_close(&state->makefile, &exporter->arena);
 
-	reader_close(state->scenery.answers);
-	scenery_close(&state->scenery);
-	if (has_failed || !exporter->exported || exporter->picker.survey.selected == 1)
+	reader_close(state->shared.expect_from);
+	repro_context_close(&state->shared);
+	if (has_failed || !exporter->exported || exporter->iter.survey.selected == 1)
 		return 0;
 	return folder_put(&exporter->folder, "Makefile", makefile, err);
 }
 
-const struct format format_c = {
+const struct export_format format_c = {
 	.name = "c",
 	.takes_types = true,
-	.takes_criteria = true,
+	.takes_tolerance = true,
 	.open = open_reproducers,
 	.add = add_launch,
 	.close = close_reproducers,
-	.advice = {"make -C ", " run [DEVICE=NAME]"},
+	.next_command = {"make -C ", " run [DEVICE=NAME]"},
 };

@@ -6,38 +6,39 @@
 
 static int open_capture(struct exporter *exporter, struct error *err)
 {
-	exporter->state = subset_open(&exporter->request->output, &exporter->picker, err);
+	exporter->state = subset_open(&exporter->request->output, &exporter->iter, err);
 	return exporter->state ? 0 : -1;
 }
 
 /* A launch that was never whole is copied as it is, so that a replay says the same of it. */
-static int add_launch(struct exporter *exporter, const struct pick *pick, struct entry *entry,
-		      struct arena *arena, struct error *err)
+static int add_launch(struct exporter *exporter, const struct selected_launch *selected,
+		      struct export_entry *entry, struct arena *arena, struct error *err)
 {
-	bool is_light = reader_run(exporter->picker.reader)->mode == MODE_LIGHT;
+	bool is_light = reader_run(exporter->iter.reader)->mode == MODE_LIGHT;
 
 	(void)arena;
-	if (is_light && pick->no_inputs)
-		entry->refusal = pick->no_inputs;
-	else if (pick->command.state == STATE_DONE)
-		entry->refusal = pick->no_results;
-	if (entry->refusal)
+	if (is_light && selected->no_inputs_reason)
+		entry->skip_reason = selected->no_inputs_reason;
+	else if (selected->command.state == STATE_DONE)
+		entry->skip_reason = selected->no_results_reason;
+	if (entry->skip_reason)
 		return 0;
-	if (pick->no_inputs || pick->no_results)
+	if (selected->no_inputs_reason || selected->no_results_reason)
 		notes_add(&entry->notes, "a launch was not recorded in full: %s",
-			  pick->no_inputs ? pick->no_inputs : pick->no_results);
-	return subset_add(exporter->state, pick, err);
+			  selected->no_inputs_reason ? selected->no_inputs_reason
+						     : selected->no_results_reason);
+	return subset_add(exporter->state, selected, err);
 }
 
 /* An incomplete capture matters only if the selection reaches beyond its end. */
 static const char *why_incomplete(const struct exporter *exporter)
 {
 	uint64_t next = selection_next_launch(&exporter->request->selection,
-					      exporter->picker.survey.last_launch + 1);
+					      exporter->iter.survey.last_launch + 1);
 
 	if (exporter->refused)
 		return "some of the selected launches could not be exported";
-	return next == UINT64_MAX ? NULL : run_incompleteness(reader_run(exporter->picker.reader));
+	return next == UINT64_MAX ? NULL : run_incomplete_reason(reader_run(exporter->iter.reader));
 }
 
 static int close_capture(struct exporter *exporter, bool has_failed, struct error *err)
@@ -53,11 +54,11 @@ static int close_capture(struct exporter *exporter, bool has_failed, struct erro
 	return 0;
 }
 
-const struct format format_capture = {
+const struct export_format format_capture = {
 	.name = "capture",
-	.suits_all = true,
+	.takes_all_by_default = true,
 	.open = open_capture,
 	.add = add_launch,
 	.close = close_capture,
-	.advice = {"cldiverge replay ", ""},
+	.next_command = {"cldiverge replay ", ""},
 };

@@ -7,32 +7,34 @@
 #include "tools/terminal.h"
 #include "tools/view/field.h"
 
-#define MOST_REFUSALS 5
-#define MOST_ARRAYS 16
+#define MAX_REASONS 5
+#define MAX_ARRAYS 16
 
-void report_entry(struct exporter *exporter, const struct pick *pick, const struct entry *entry)
+void export_report_add(struct exporter *exporter, const struct selected_launch *selected,
+		       const struct export_entry *entry)
 {
 	SCOPED_ARENA(arena);
-	int64_t number = pick->command.launch.number;
-	const char *name =
-		must(arena_printf(&arena, "launch %" PRId64 " (%s)", number, pick->kernel->name));
-	const char *reason = entry->refusal ? entry->refusal : entry->omission;
+	int64_t number = selected->command.launch.number;
+	const char *name = must(
+		arena_printf(&arena, "launch %" PRId64 " (%s)", number, selected->kernel->name));
+	const char *reason = entry->skip_reason ? entry->skip_reason : entry->partial_reason;
 
-	exporter->refused += entry->refusal != NULL;
-	exporter->partial += !entry->refusal && entry->omission;
-	if (!entry->refusal && !exporter->exported++)
+	exporter->refused += entry->skip_reason != NULL;
+	exporter->partial += !entry->skip_reason && entry->partial_reason;
+	if (!entry->skip_reason && !exporter->exported++)
 		exporter->first = must(arena_strdup(&exporter->arena, name));
 	if (reason)
-		notes_add(&exporter->refusals, "%s %s: %s", name,
-			  entry->refusal ? "cannot be exported" : "has only its inputs", reason);
-	for (size_t i = 0; !entry->refusal && i < entry->notes.count; i++)
+		notes_add(&exporter->reasons, "%s %s: %s", name,
+			  entry->skip_reason ? "cannot be exported" : "has only its inputs",
+			  reason);
+	for (size_t i = 0; !entry->skip_reason && i < entry->notes.count; i++)
 		notes_add(&exporter->notes, "%s", entry->notes.items[i]);
 	if (!exporter->request->as_json)
 		return;
 
 	json_t *item = must(json_pack("{sI so sb so so}", "launch", (json_int_t)number, "kernel",
-				      json_text(pick->kernel->name), "exported", !entry->refusal,
-				      "reason", json_text(reason), "notes",
+				      json_text(selected->kernel->name), "exported",
+				      !entry->skip_reason, "reason", json_text(reason), "notes",
 				      json_texts(entry->notes.items, entry->notes.count)));
 	json_object_update(item, entry->details);
 	json_append(exporter->launches, item);
@@ -68,8 +70,8 @@ static void print_headline(const struct exporter *exporter)
 
 static void print_text(const struct exporter *exporter)
 {
-	const char *const *advice = exporter->request->format->advice;
-	size_t shown = MIN(exporter->arrays.count, MOST_ARRAYS);
+	const char *const *next_command = exporter->request->format->next_command;
+	size_t shown = MIN(exporter->arrays.count, MAX_ARRAYS);
 
 	print_headline(exporter);
 	for (size_t i = 0; i < shown; i++) {
@@ -84,14 +86,14 @@ static void print_text(const struct exporter *exporter)
 		print_field("Expects", "%s", exporter->expectation);
 	for (size_t i = 0; i < exporter->notes.count; i++)
 		print_field("Note", "%s", exporter->notes.items[i]);
-	if (!advice[0])
+	if (!next_command[0])
 		return;
-	printf("Next: %s", advice[0]);
+	printf("Next: %s", next_command[0]);
 	print_shell_word(stdout, exporter->request->output.path);
-	puts(advice[1]);
+	puts(next_command[1]);
 }
 
-void report_print(const struct exporter *exporter)
+void export_report_print(const struct exporter *exporter)
 {
 	uint64_t lacking = exporter->refused + exporter->partial;
 
@@ -99,9 +101,9 @@ void report_print(const struct exporter *exporter)
 		print_json(exporter);
 	else if (exporter->exported)
 		print_text(exporter);
-	for (size_t i = 0; i < MIN(exporter->refusals.count, MOST_REFUSALS); i++)
-		remark("%s", exporter->refusals.items[i]);
-	if (lacking > MOST_REFUSALS)
-		remark("%s more were not exported in full; --json lists all",
-		       number_grouped(lacking - MOST_REFUSALS).text);
+	for (size_t i = 0; i < MIN(exporter->reasons.count, MAX_REASONS); i++)
+		print_diagnostic("%s", exporter->reasons.items[i]);
+	if (lacking > MAX_REASONS)
+		print_diagnostic("%s more were not exported in full; --json lists all",
+				 number_grouped(lacking - MAX_REASONS).text);
 }

@@ -25,7 +25,7 @@ enum {
 
 #define TYPE_OPTION {"type", required_argument, NULL, OPTION_TYPE}
 
-#define JUDGE_OPTIONS \
+#define COMPARE_OPTIONS \
 	{"ulp", required_argument, NULL, OPTION_ULP}, \
 	{"rel", required_argument, NULL, OPTION_REL}, \
 	{"abs", required_argument, NULL, OPTION_ABS}, \
@@ -41,7 +41,7 @@ enum {
 #define TYPE_HELP \
 	"  --type KERNEL:ARG=TYPE  read an argument (index or name) as float, int4, bytes...\n"
 
-#define JUDGE_HELP \
+#define COMPARE_HELP \
 	"  --ulp N                 accept floats that are at most N ULP apart\n" \
 	"  --rel X                 accept floats with a relative error of at most X\n" \
 	"  --abs X                 accept numbers that are at most X apart\n" TYPE_HELP \
@@ -49,7 +49,7 @@ enum {
 	"  --ignore-printf         compare memory alone, not what kernels print\n"
 
 /* These return 1 if they took the option, 0 if it is not theirs, and -1 for a bad value. */
-int take_select_option(struct selection *selection, int option, const char *value,
-		       struct arena *arena, struct error *err);
-int take_judge_option(struct judge *judge, int option, const char *value, struct arena *arena,
-		      struct error *err);
+int parse_select_option(struct selection *selection, int option, const char *value,
+			struct arena *arena, struct error *err);
+int parse_compare_option(struct compare_options *compare_options, int option, const char *value,
+			 struct arena *arena, struct error *err);

@@ -14,8 +14,8 @@ static int add_flags(struct flags *flags, const char *value, struct arena *arena
 	return 0;
 }
 
-static int take(struct side *side, int option, const char *value, struct arena *arena,
-		struct error *err)
+static int apply_option(struct side *side, int option, const char *value, struct arena *arena,
+			struct error *err)
 {
 	switch (option) {
 	case OPTION_DEVICE:
@@ -45,10 +45,10 @@ static int take(struct side *side, int option, const char *value, struct arena *
 	}
 }
 
-int take_side_option(struct side *side, int option, const char *value, struct arena *arena,
-		     struct error *err)
+int parse_side_option(struct side *side, int option, const char *value, struct arena *arena,
+		      struct error *err)
 {
 	if (option < OPTION_DEVICE || option > OPTION_TIMEOUT)
 		return 0;
-	return take(side, option, value, arena, err) < 0 ? -1 : 1;
+	return apply_option(side, option, value, arena, err) < 0 ? -1 : 1;
 }

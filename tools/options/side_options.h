@@ -49,5 +49,5 @@ enum {
 	"  --timeout SECONDS       fail a kernel that runs longer; by default 30 or more\n"
 
 /* Returns 1 if it took the option, 0 if it is another kind, and -1 for a bad value. */
-int take_side_option(struct side *side, int option, const char *value, struct arena *arena,
-		     struct error *err);
+int parse_side_option(struct side *side, int option, const char *value, struct arena *arena,
+		      struct error *err);

@@ -28,19 +28,19 @@ struct process {
 };
 
 /* What a process must have done to matter. Many, such as `clinfo`, only look at the devices. */
-enum interest {
-	INTEREST_LAUNCHES,
-	INTEREST_COMMANDS,
-	INTEREST_BUILDS,
+enum required_work {
+	NEEDS_LAUNCHES,
+	NEEDS_COMMANDS,
+	NEEDS_BUILDS,
 };
 
 /* Set the first five and zero the rest. */
-struct examination {
+struct process_loop {
 	/* Returns the result, or NULL on failure. */
 	void *(*examine)(void *context, struct process *process, struct error *err);
 	void (*release)(void *result);
 	void *context;
-	enum interest interest;
+	enum required_work required_work;
 	const struct selection *selection;
 
 	/* Whether any recording has, or should have, more than one process. */
@@ -57,7 +57,7 @@ struct examination {
 	struct arena arena;
 };
 
-/* Fails if no process could be examined. examination_free() must follow in any case. */
-int examine_recordings(struct examination *examination, char *const *names, size_t count,
-		       struct error *err);
-void examination_free(struct examination *examination);
+/* Fails if no process could be examined. process_loop_free() must follow in any case. */
+int process_loop_run(struct process_loop *loop, char *const *names, size_t count,
+		     struct error *err);
+void process_loop_free(struct process_loop *loop);

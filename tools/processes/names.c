@@ -20,12 +20,12 @@ struct recording recording_named(const char *name, struct arena *arena)
 
 bool may_have_launch(struct reader *reader, const struct selection *selection)
 {
-	struct agenda agenda = {reader, .selection = selection};
-	struct appointment *first;
+	struct lookahead lookahead = {reader, .selection = selection};
+	struct upcoming_command *first;
 	struct error ignored;
-	int found = agenda_take(&agenda, &first, &ignored);
+	int found = lookahead_take(&lookahead, &first, &ignored);
 
-	agenda_free(&agenda);
+	lookahead_free(&lookahead);
 	return found != 0;
 }
 
@@ -41,9 +41,10 @@ const char *recording_capture_with(const struct recording *recording,
 
 		reader_close(reader);
 		if (has_launch && first) {
-			remark("taking launches from %s; name another process, such as %s, for its "
-			       "own",
-			       first, recording->paths[i]);
+			print_diagnostic("taking launches from %s; name another process, such as "
+					 "%s, for its "
+					 "own",
+					 first, recording->paths[i]);
 			break;
 		}
 		if (has_launch)
@@ -100,7 +101,7 @@ int recordings_refuse_unmatched(char *const *names, size_t count, const struct s
 	for (size_t i = 0; i < count; i++)
 		for (size_t at = 0; at < recordings[i].count; at++)
 			*APPEND(&arena, all.paths, all.count) = recordings[i].paths[at];
-	return refuse_unmatched(all.paths, all.count, selection, side, err);
+	return check_options_match(all.paths, all.count, selection, side, err);
 }
 
 const char *recording_missing_text(const struct recording *recording, struct arena *arena)
@@ -126,7 +127,8 @@ struct recording recordings_joined(char *const *names, size_t count, struct aren
 			    strcmp(one.paths[at], names[i]) == 0)
 				*APPEND(arena, all.paths, all.count) = one.paths[at];
 		if (one.missing) {
-			remark("%s: %s", one.paths[0], recording_missing_text(&one, arena));
+			print_diagnostic("%s: %s", one.paths[0],
+					 recording_missing_text(&one, arena));
 			*APPEND(arena, all.paths, all.count) = one.unused_path;
 		}
 	}

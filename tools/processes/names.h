@@ -26,7 +26,7 @@ const char *recording_capture_with(const struct recording *recording,
 /* Also true if the capture is too damaged to tell, which a survey would not notice. */
 bool may_have_launch(struct reader *reader, const struct selection *selection);
 
-/* refuse_unmatched() for all processes of these recordings together. */
+/* check_options_match() for all processes of these recordings together. */
 int recordings_refuse_unmatched(char *const *names, size_t count, const struct selection *selection,
 				const struct side *side, struct error *err);
 

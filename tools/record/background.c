@@ -10,7 +10,7 @@
 #include "lib/driver/settings.h"
 
 /* Helpers such as Python's resource tracker end just after their parent. */
-#define PATIENCE_NS NS_PER_S
+#define GRACE_PERIOD_NS NS_PER_S
 #define PAUSE_NS (5 * NS_PER_MS)
 
 static pid_t find_process(const char *assignment)
@@ -21,7 +21,8 @@ static pid_t find_process(const char *assignment)
 	for (struct dirent *entry; processes && !found && (entry = readdir(processes));) {
 		uint64_t pid;
 
-		if (number_parse(entry->d_name, &pid) && process_began_with(pid, assignment))
+		if (number_parse(entry->d_name, &pid) &&
+		    process_started_with_variable(pid, assignment))
 			found = (pid_t)pid;
 	}
 	if (processes)
@@ -35,7 +36,7 @@ pid_t background_process(uint64_t recording)
 	const char *assignment =
 		must(arena_printf(&arena, SETTING_RECORDING "=%" PRIu64, recording));
 	struct timespec pause = clock_timespec(PAUSE_NS);
-	uint64_t deadline = clock_ns() + PATIENCE_NS;
+	uint64_t deadline = clock_ns() + GRACE_PERIOD_NS;
 
 	/* One search can miss a process that is in the middle of a fork or an exec. */
 	for (int misses = 0;; nanosleep(&pause, NULL)) {

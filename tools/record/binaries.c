@@ -7,7 +7,7 @@
 #include "lib/store/writer.h"
 
 /* Where the source of a binary is. */
-struct source {
+struct binary_origin {
 	struct digest digest;
 	const char *path;
 	uint64_t build;
@@ -22,7 +22,7 @@ struct import {
 	struct arena arena;
 };
 
-static void list_sources(const char *path, struct source **sources, struct arena *arena)
+static void list_origins(const char *path, struct binary_origin **origins, struct arena *arena)
 {
 	struct error err;
 	struct reader *reader = reader_open(path, &err);
@@ -30,11 +30,12 @@ static void list_sources(const char *path, struct source **sources, struct arena
 
 	for (uint64_t id = 0; reader && reader_next_id(reader, RECORD_BINARY, &id, &err) > 0 &&
 			      (binary = reader_binary(reader, id, &err));) {
-		struct source *source = must(arena_alloc(arena, 1, sizeof *source));
+		struct binary_origin *origin_entry =
+			must(arena_alloc(arena, 1, sizeof *origin_entry));
 
-		*source = (struct source){
+		*origin_entry = (struct binary_origin){
 			.digest = binary->digest, .path = path, .build = binary->build};
-		HASH_ADD(hh, *sources, digest, sizeof source->digest, source);
+		HASH_ADD(hh, *origins, digest, sizeof origin_entry->digest, origin_entry);
 	}
 	reader_close(reader);
 }
@@ -71,22 +72,23 @@ static uint64_t import_build(struct import *import, struct reader *from, uint64_
 	return add_copy(import, build)->id;
 }
 
-static void find_origin(struct import *import, const struct build *build, struct source *sources)
+static void find_origin(struct import *import, const struct build *build,
+			struct binary_origin *origins)
 {
 	struct digest digest = digest_of(build->code.data, build->code.size);
-	struct source *source;
+	struct binary_origin *origin_entry;
 	struct error err;
 
-	HASH_FIND(hh, sources, &digest, sizeof digest, source);
+	HASH_FIND(hh, origins, &digest, sizeof digest, origin_entry);
 
-	struct reader *from = source ? reader_open(source->path, &err) : NULL;
-	uint64_t origin = from ? import_build(import, from, source->build, build->device) : 0;
+	struct reader *from = origin_entry ? reader_open(origin_entry->path, &err) : NULL;
+	uint64_t origin = from ? import_build(import, from, origin_entry->build, build->device) : 0;
 	if (origin)
 		add_copy(import, build)->origin = origin;
 	reader_close(from);
 }
 
-static void link_capture(const char *path, struct source *sources)
+static void link_capture(const char *path, struct binary_origin *origins)
 {
 	struct import import = {0};
 	struct error err;
@@ -100,7 +102,7 @@ static void link_capture(const char *path, struct source *sources)
 	for (uint64_t id = 0; is_sealed && reader_next_id(reader, RECORD_BUILD, &id, &err) > 0 &&
 			      (build = reader_build(reader, id, &err));)
 		if (build->form == FORM_BINARY && !build->origin)
-			find_origin(&import, build, sources);
+			find_origin(&import, build, origins);
 	reader_close(reader);
 
 	struct writer *writer = import.count ? writer_reopen(path, &err) : NULL;
@@ -111,14 +113,14 @@ static void link_capture(const char *path, struct source *sources)
 	arena_free(&import.arena);
 }
 
-void binaries_link(struct paths captures)
+void binaries_link(struct capture_files captures)
 {
-	struct source *sources = NULL;
+	struct binary_origin *origins = NULL;
 	SCOPED_ARENA(arena);
 
 	for (size_t i = 0; captures.count > 1 && i < captures.count; i++)
-		list_sources(captures.items[i], &sources, &arena);
-	for (size_t i = 0; sources && i < captures.count; i++)
-		link_capture(captures.items[i], sources);
-	HASH_CLEAR(hh, sources);
+		list_origins(captures.items[i], &origins, &arena);
+	for (size_t i = 0; origins && i < captures.count; i++)
+		link_capture(captures.items[i], origins);
+	HASH_CLEAR(hh, origins);
 }

@@ -7,4 +7,4 @@
 #include "tools/record/files.h"
 
 /* What cannot be linked stays a plain binary, and replay says so. */
-void binaries_link(struct paths captures);
+void binaries_link(struct capture_files captures);

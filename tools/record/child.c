@@ -11,7 +11,7 @@
 #include "tools/record/signals.h"
 
 /* Returns the errno of a failed exec, or 0. */
-static int start(char **command, const sigset_t *mask, sighandler_t on_child, pid_t *pid)
+static int fork_and_exec(char **command, const sigset_t *mask, sighandler_t on_child, pid_t *pid)
 {
 	int report[2], cause = 0;
 
@@ -34,7 +34,7 @@ static int start(char **command, const sigset_t *mask, sighandler_t on_child, pi
 	return cause;
 }
 
-static const char *why_not_run(const char *name, int cause)
+static const char *exec_error_text(const char *name, int cause)
 {
 	if (cause != ENOENT)
 		return strerror(cause);
@@ -47,30 +47,31 @@ static const char *why_not_run(const char *name, int cause)
 	return "command not found";
 }
 
-int child_run(char **command, struct ending *ending, struct error *err)
+int application_run(char **command, struct application_end *ending, struct error *err)
 {
 	sighandler_t on_child = signal(SIGCHLD, SIG_DFL);
-	struct relay relay;
+	struct signal_relay relay;
 	sigset_t before;
-	int cause = relay_open(&relay, command, &before);
+	int cause = signal_relay_open(&relay, command, &before);
 
 	if (cause)
 		return fail(err, "starting a process: %s", strerror(cause));
-	cause = start(command, &before, on_child, &ending->pid);
+	cause = fork_and_exec(command, &before, on_child, &ending->pid);
 	while (!cause && waitpid(ending->pid, &ending->status, WNOHANG) == 0)
-		relay_next(&relay, ending->pid);
-	relay_close(&relay);
-	return cause ? fail(err, "cannot run %s: %s", command[0], why_not_run(command[0], cause))
+		signal_relay_next(&relay, ending->pid);
+	signal_relay_close(&relay);
+	return cause ? fail(err, "cannot run %s: %s", command[0],
+			    exec_error_text(command[0], cause))
 		     : 0;
 }
 
-int ending_exit_status(struct ending ending)
+int application_exit_status(struct application_end ending)
 {
 	return WIFSIGNALED(ending.status) ? 128 + WTERMSIG(ending.status)
 					  : WEXITSTATUS(ending.status);
 }
 
-void ending_pass_on_interrupt(struct ending ending)
+void application_pass_on_interrupt(struct application_end ending)
 {
 	sigset_t interrupt;
 

@@ -5,15 +5,15 @@
 
 #include "lib/base/error.h"
 
-struct ending {
+struct application_end {
 	/* As from waitpid(). */
 	int status;
 	pid_t pid;
 };
 
 /* Passes on the signals that were sent to `record` alone. Fails if the command cannot start. */
-int child_run(char **command, struct ending *ending, struct error *err);
+int application_run(char **command, struct application_end *ending, struct error *err);
 /* The exit status that a shell would report. */
-int ending_exit_status(struct ending ending);
+int application_exit_status(struct application_end ending);
 /* After an interrupt, dies of it too, so that a calling script stops as well. */
-void ending_pass_on_interrupt(struct ending ending);
+void application_pass_on_interrupt(struct application_end ending);

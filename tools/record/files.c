@@ -17,12 +17,12 @@
 /* Permission bits do not tell: root passes them, and /proc refuses whatever they say. */
 static int try_writing(const char *path, struct arena *arena, struct error *err)
 {
-	const char *trial = must(arena_printf(arena, "%s/.cldiverge-%d",
-					      path_directory(path, arena), (int)getpid()));
+	const char *test_file = must(arena_printf(arena, "%s/.cldiverge-%d",
+						  path_directory(path, arena), (int)getpid()));
 
-	if (!file_publish(trial, "", 1) && errno != EEXIST)
+	if (!file_publish(test_file, "", 1) && errno != EEXIST)
 		return fail(err, "cannot write %s: %s", path, strerror(errno));
-	unlink(trial);
+	unlink(test_file);
 	return 0;
 }
 
@@ -38,7 +38,7 @@ static uint64_t time_after(const struct recording *earlier)
 	return time;
 }
 
-int files_prepare(struct settings *settings, struct arena *arena, struct error *err)
+int capture_files_prepare(struct shim_settings *settings, struct arena *arena, struct error *err)
 {
 	const char *first = must(output_expand(settings->output, "%p", arena));
 	struct recording earlier = {0};
@@ -58,7 +58,7 @@ int files_prepare(struct settings *settings, struct arena *arena, struct error *
 	return 0;
 }
 
-const char *files_absolute_pattern(const char *pattern, struct arena *arena)
+const char *capture_files_absolute_pattern(const char *pattern, struct arena *arena)
 {
 	if (pattern[0] == '/')
 		return pattern;
@@ -73,13 +73,13 @@ const char *files_absolute_pattern(const char *pattern, struct arena *arena)
 	return must(arena_printf(arena, "%s/%s", escaped, pattern));
 }
 
-struct paths files_written(const char *roster, struct arena *arena)
+struct capture_files capture_files_listed(const char *capture_list, struct arena *arena)
 {
 	const char *here = must(arena_printf(arena, "%s/", process_directory(arena)));
-	struct paths paths = {0};
+	struct capture_files paths = {0};
 	struct error ignored;
 	size_t size;
-	const char *names = file_read(roster, GIB(1), &size, arena, &ignored);
+	const char *names = file_read(capture_list, GIB(1), &size, arena, &ignored);
 
 	for (size_t at = 0; names && at < size; at += strlen(names + at) + 1) {
 		const char *path = names + at;
@@ -95,7 +95,7 @@ struct paths files_written(const char *roster, struct arena *arena)
 	return paths;
 }
 
-static bool is_listed(const struct paths *captures, const char *path)
+static bool is_listed(const struct capture_files *captures, const char *path)
 {
 	struct stat info, other;
 
@@ -117,8 +117,8 @@ static bool is_of_recording(const char *path, uint64_t recording)
 	return matches;
 }
 
-void files_add_unlisted(struct paths *captures, const struct settings *settings,
-			struct arena *arena)
+void capture_files_add_unlisted(struct capture_files *captures,
+				const struct shim_settings *settings, struct arena *arena)
 {
 	struct recording found;
 
@@ -135,7 +135,7 @@ void files_add_unlisted(struct paths *captures, const struct settings *settings,
 	}
 }
 
-void files_note_launchers(struct paths captures)
+void capture_files_note_launchers(struct capture_files captures)
 {
 	for (size_t i = 0; captures.count + captures.failures > 1 && i < captures.count; i++) {
 		SCOPED_ARENA(arena);

@@ -20,7 +20,7 @@ static char *resolved(const char *path, struct arena *arena)
 }
 
 /* From bindir to libdir, as they were configured. */
-static const char *way_to_libdir(struct arena *arena)
+static const char *relative_libdir(struct arena *arena)
 {
 	const char *from =
 		must(arena_printf(arena, "%s/", path_normalize("/", INSTALLED_BINDIR, arena)));
@@ -44,7 +44,7 @@ static const char *find_shim(struct arena *arena, struct error *err)
 	const char *home = self ? must(path_directory(self, arena)) : INSTALLED_BINDIR;
 	const char *places[] = {
 		home,
-		must(arena_printf(arena, "%s/%s", home, way_to_libdir(arena))),
+		must(arena_printf(arena, "%s/%s", home, relative_libdir(arena))),
 		INSTALLED_LIBDIR,
 	};
 
@@ -60,8 +60,8 @@ static const char *find_shim(struct arena *arena, struct error *err)
 }
 
 /* LD_PRELOAD has no way to quote its separators. NULL on failure. */
-static const char *quoteless(const char *library, const char *scratch, struct arena *arena,
-			     struct error *err)
+static const char *without_separators(const char *library, const char *scratch, struct arena *arena,
+				      struct error *err)
 {
 	const char *link = must(arena_printf(arena, "%s/%s", scratch, basename(library)));
 
@@ -100,7 +100,7 @@ static void keep_through_env(char **command, const char *ours, struct arena *are
 		if (strncmp(*word, stem, length) == 0 && (*word)[length])
 			*word = must(arena_printf(
 				arena, "%s%s", stem,
-				(char *)must(preloads_led_by(ours, *word + length, arena))));
+				(char *)must(preload_list_with_shim(ours, *word + length, arena))));
 }
 
 int preload_prepare(char **command, const char *scratch, struct arena *arena, struct error *err)
@@ -112,12 +112,12 @@ int preload_prepare(char **command, const char *scratch, struct arena *arena, st
 
 	if (hooks && access(hooks, R_OK) < 0)
 		return fail(err, "cannot find %s; is cldiverge installed whole?", hooks);
-	if (!shim || !(shim = quoteless(shim, scratch, arena, err)) ||
-	    !(hooks = quoteless(hooks, scratch, arena, err)))
+	if (!shim || !(shim = without_separators(shim, scratch, arena, err)) ||
+	    !(hooks = without_separators(hooks, scratch, arena, err)))
 		return -1;
 
 	const char *ours = must(arena_printf(arena, "%s:%s", shim, hooks));
-	setenv("LD_PRELOAD", must(preloads_led_by(ours, getenv("LD_PRELOAD"), arena)), 1);
+	setenv("LD_PRELOAD", must(preload_list_with_shim(ours, getenv("LD_PRELOAD"), arena)), 1);
 	preload_keep("LD_PRELOAD", must(arena_printf(arena, "%s:", ours)));
 	keep_through_env(command, ours, arena);
 	/* Otherwise an application built with AddressSanitizer refuses to start. */

@@ -14,15 +14,15 @@
 #include "replay/runner/device/catalog.h"
 
 /* The processes of a run mostly share their device. */
-struct answer {
+struct probe_result {
 	const struct device *device;
 	/* The libraries that were tried, and the flags found or NULL. */
 	const char *drivers, *flags;
-	struct answer *next;
+	struct probe_result *next;
 };
 
 struct prober {
-	struct answer *answers;
+	struct probe_result *results;
 	struct arena arena;
 };
 
@@ -37,29 +37,29 @@ static void adopt_variables(const struct run *run)
 		unsetenv(own.variables[i].name);
 	for (const struct variable *at = run->variables;
 	     at && at < run->variables + run->variable_count; at++)
-		if (at->value && !variable_is_sighting(at) && strcmp(at->name, "LD_PRELOAD") != 0)
+		if (at->value && !variable_is_detection(at) && strcmp(at->name, "LD_PRELOAD") != 0)
 			setenv(at->name, at->value, true);
 }
 
 static const char *probe_once(struct prober *prober, const struct device *device)
 {
 	struct arena *arena = &prober->arena;
-	struct icds suspects = hidden_flags_suspects(device, arena);
+	struct icds candidates = hidden_flags_candidates(device, arena);
 	const char *drivers = "";
 	struct error ignored;
 
-	for (size_t i = 0; i < suspects.count; i++)
-		drivers = must(arena_printf(arena, "%s:%s", drivers, suspects.items[i].library));
-	for (const struct answer *at = prober->answers; at; at = at->next)
+	for (size_t i = 0; i < candidates.count; i++)
+		drivers = must(arena_printf(arena, "%s:%s", drivers, candidates.items[i].library));
+	for (const struct probe_result *at = prober->results; at; at = at->next)
 		if (device_is_same(at->device, device) && strcmp(at->drivers, drivers) == 0)
 			return at->flags;
 
-	struct answer *answer = must(arena_alloc(arena, 1, sizeof *answer));
-	*answer = (struct answer){must(record_copy(RECORD_DEVICE, device, arena)), drivers,
-				  hidden_flags_probe(suspects, device, arena, &ignored),
-				  prober->answers};
-	prober->answers = answer;
-	return answer->flags;
+	struct probe_result *result = must(arena_alloc(arena, 1, sizeof *result));
+	*result = (struct probe_result){must(record_copy(RECORD_DEVICE, device, arena)), drivers,
+					hidden_flags_probe(candidates, device, arena, &ignored),
+					prober->results};
+	prober->results = result;
+	return result->flags;
 }
 
 /* Leaves the results in `found`, as sightings. */
@@ -78,8 +78,8 @@ static void probe_devices(struct prober *prober, struct reader *reader, struct r
 		const char *flags = probe_once(prober, device);
 
 		if (flags)
-			must_succeed(sighting_add(
-				found, SIGHTING_PROBE,
+			must_succeed(detection_add(
+				found, DETECTED_PROBED_FLAGS,
 				must(arena_printf(&prober->arena, "%" PRIu64 " %s", id, flags)),
 				&prober->arena));
 	}
@@ -99,12 +99,12 @@ static void probe_capture(struct prober *prober, const char *path)
 	if (!writer)
 		return;
 	for (size_t i = 0; i < found.variable_count; i++)
-		must_succeed(sighting_add(writer_run(writer), SIGHTING_PROBE,
-					  found.variables[i].value, &prober->arena));
+		must_succeed(detection_add(writer_run(writer), DETECTED_PROBED_FLAGS,
+					   found.variables[i].value, &prober->arena));
 	writer_close(writer, NULL, &err);
 }
 
-void probes_add(struct paths captures)
+void probes_add(struct capture_files captures)
 {
 	struct prober prober = {0};
 

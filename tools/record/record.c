@@ -49,7 +49,7 @@ static const struct {
 	struct option option;
 	const char *variable;
 	bool is_list;
-} choices[] = {
+} option_variables[] = {
 	{{"output", required_argument, NULL, 'o'}, SETTING_OUTPUT, false},
 	{{"force", no_argument, NULL, 1}, SETTING_FORCE, false},
 	{{"sync", no_argument, NULL, 2}, SETTING_SYNC, false},
@@ -63,21 +63,21 @@ static const struct {
 
 static int export_options(int argc, char **argv, struct arena *arena, struct error *err)
 {
-	struct option options[COUNT_OF(choices) + 1] = {0};
-	const char *given[COUNT_OF(choices)] = {0};
+	struct option options[COUNT_OF(option_variables) + 1] = {0};
+	const char *given[COUNT_OF(option_variables)] = {0};
 
-	for (size_t i = 0; i < COUNT_OF(choices); i++)
-		options[i] = choices[i].option;
+	for (size_t i = 0; i < COUNT_OF(option_variables); i++)
+		options[i] = option_variables[i].option;
 	for (int code; (code = next_option(&record_subcommand, argc, argv, "+o:", options)) >= 0;) {
 		size_t i = code == 'o' ? 0 : (size_t)code;
 		const char *value = options[i].has_arg ? optarg : "1";
 
 		if (!*value)
 			return fail(err, "record: option --%s needs a value", options[i].name);
-		given[i] = given[i] && choices[i].is_list
+		given[i] = given[i] && option_variables[i].is_list
 				   ? must(arena_printf(arena, "%s,%s", given[i], value))
 				   : value;
-		setenv(choices[i].variable, given[i], 1);
+		setenv(option_variables[i].variable, given[i], 1);
 	}
 	return optind < argc ? 0
 			     : fail(err, "record: no command given; see 'cldiverge record --help'");
@@ -96,71 +96,74 @@ static bool switch_off_caches(void)
 	return any;
 }
 
-static int record_in(const char *scratch, char **command, struct settings *settings,
-		     struct ending *ending, struct arena *arena)
+static int record_in(const char *scratch, char **command, struct shim_settings *settings,
+		     struct application_end *ending, struct arena *arena)
 {
-	const char *roster = must(arena_printf(arena, "%s/roster", scratch));
+	const char *capture_list = must(arena_printf(arena, "%s/roster", scratch));
 	bool switched_off = !settings->keep_caches && switch_off_caches();
 	struct error err;
 
-	if (!file_publish(roster, "", 0))
-		return trouble("%s: %s", roster, strerror(errno));
+	if (!file_publish(capture_list, "", 0))
+		return trouble("%s: %s", capture_list, strerror(errno));
 	if (preload_prepare(command, scratch, arena, &err) < 0 ||
-	    files_prepare(settings, arena, &err) < 0)
+	    capture_files_prepare(settings, arena, &err) < 0)
 		return trouble("%s", err.text);
-	setenv(SETTING_ROSTER, roster, 1);
-	setenv(SETTING_OUTPUT, files_absolute_pattern(settings->output, arena), 1);
+	setenv(SETTING_CAPTURE_LIST, capture_list, 1);
+	setenv(SETTING_OUTPUT, capture_files_absolute_pattern(settings->output, arena), 1);
 	setenv(SETTING_RECORDING, must(arena_printf(arena, "%" PRIu64, settings->recording)), 1);
 
 	/* Afterwards, a daemon may have made the file just now. */
 	bool had_earlier = access(must(output_expand(settings->output, "", arena)), F_OK) == 0;
-	int listener = loss_socket_listen(roster);
+	int listener = lost_capture_listen(capture_list);
 	if (listener < 0)
 		return trouble("making a socket: %s", strerror(errno));
-	if (child_run(command, ending, &err) < 0)
+	if (application_run(command, ending, &err) < 0)
 		return trouble("%s", err.text);
 
-	int status = ending_exit_status(*ending);
+	int status = application_exit_status(*ending);
 	pid_t survivor = background_process(settings->recording);
-	struct paths captures = files_written(roster, arena);
+	struct capture_files captures = capture_files_listed(capture_list, arena);
 	bool has_matched = false;
 
-	captures.failures += loss_socket_finish(listener, settings->recording);
+	captures.failures += lost_capture_count(listener, settings->recording);
 	/* A probe loads the drivers that a capture names, so other users' captures get none. */
 	if (!settings->no_probe)
 		probes_add(captures);
-	files_add_unlisted(&captures, settings, arena);
+	capture_files_add_unlisted(&captures, settings, arena);
 	if (captures.count) {
 		binaries_link(captures);
-		has_matched = summary_conclude(captures, *ending, settings, switched_off);
-		files_note_launchers(captures);
+		has_matched = report_recording(captures, *ending, settings, switched_off);
+		capture_files_note_launchers(captures);
 	} else if (!survivor && !captures.failures) {
-		remark("nothing was recorded: %s made no OpenCL call that could be seen, or found "
-		       "no device (see 'cldiverge devices')",
-		       command[0]);
+		print_diagnostic(
+			"nothing was recorded: %s made no OpenCL call that could be seen, or found "
+			"no device (see 'cldiverge devices')",
+			command[0]);
 	}
 	if (captures.failures)
-		remark("%zu of the processes that used OpenCL could not write a capture",
-		       captures.failures);
+		print_diagnostic("%zu of the processes that used OpenCL could not write a capture",
+				 captures.failures);
 
 	bool is_stale = had_earlier && !captures.count;
 	if (is_stale)
-		remark("the earlier recording has not been replaced");
+		print_diagnostic("the earlier recording has not been replaced");
 	if (survivor)
-		remark("%s%s left process %d running; what that does with OpenCL is still recorded",
-		       captures.count ? "" : "no capture yet: ", command[0], (int)survivor);
+		print_diagnostic("%s%s left process %d running; what that does with OpenCL is "
+				 "still recorded",
+				 captures.count ? "" : "no capture yet: ", command[0],
+				 (int)survivor);
 	return status || has_matched || (survivor && !is_stale) ? status : EXIT_TROUBLE;
 }
 
 static int run_record(int argc, char **argv)
 {
 	SCOPED_ARENA(arena);
-	struct settings settings;
-	struct ending ending = {0};
+	struct shim_settings settings;
+	struct application_end ending = {0};
 	struct error err;
 
 	if (export_options(argc, argv, &arena, &err) < 0 ||
-	    settings_read(&settings, true, &arena, &err) < 0)
+	    shim_settings_read(&settings, true, &arena, &err) < 0)
 		return trouble("%s", err.text);
 
 	const char *scratch = scratch_folder(&err);
@@ -168,7 +171,7 @@ static int run_record(int argc, char **argv)
 		return trouble("%s", err.text);
 
 	int status = record_in(scratch, argv + optind, &settings, &ending, &arena);
-	ending_pass_on_interrupt(ending);
+	application_pass_on_interrupt(ending);
 	return status;
 }
 

@@ -33,7 +33,7 @@ static void take_neutral_name(char **command)
 }
 
 /* Answers each signal number on the socket with whether that signal has just arrived. */
-static _Noreturn void be_witness(int socket, const sigset_t *watched)
+static _Noreturn void run_witness(int socket, const sigset_t *watched)
 {
 	struct pollfd sources[] = {{signalfd(-1, watched, SFD_NONBLOCK), POLLIN, 0},
 				   {socket, POLLIN, 0}};
@@ -58,7 +58,7 @@ static _Noreturn void be_witness(int socket, const sigset_t *watched)
 	}
 }
 
-int relay_open(struct relay *relay, char **command, sigset_t *before)
+int signal_relay_open(struct signal_relay *relay, char **command, sigset_t *before)
 {
 	int ends[2];
 
@@ -76,7 +76,7 @@ int relay_open(struct relay *relay, char **command, sigset_t *before)
 	if (relay->witness == 0) {
 		close(ends[0]);
 		take_neutral_name(command);
-		be_witness(ends[1], &relay->watched);
+		run_witness(ends[1], &relay->watched);
 	}
 
 	int cause = relay->witness < 0 ? errno : 0;
@@ -84,7 +84,7 @@ int relay_open(struct relay *relay, char **command, sigset_t *before)
 	return cause;
 }
 
-static bool witness_got(const struct relay *relay, int number)
+static bool witness_got(const struct signal_relay *relay, int number)
 {
 	struct timespec pause = clock_timespec(SENDER_TIME_NS);
 	uint8_t question = (uint8_t)number;
@@ -106,7 +106,7 @@ static void discard_pending(int number)
 		continue;
 }
 
-void relay_next(const struct relay *relay, pid_t command)
+void signal_relay_next(const struct signal_relay *relay, pid_t command)
 {
 	siginfo_t info;
 	int number = sigwaitinfo(&relay->watched, &info);
@@ -122,7 +122,7 @@ void relay_next(const struct relay *relay, pid_t command)
 		kill(command, number);
 }
 
-void relay_close(const struct relay *relay)
+void signal_relay_close(const struct signal_relay *relay)
 {
 	close(relay->socket);
 	kill(relay->witness, SIGKILL);

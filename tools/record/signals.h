@@ -10,7 +10,7 @@
 
 #include <signal.h>
 
-struct relay {
+struct signal_relay {
 	/* The signals that are passed on, and SIGCHLD. */
 	sigset_t watched;
 	pid_t witness;
@@ -21,7 +21,7 @@ struct relay {
  * Blocks the watched signals for good, since a second Ctrl-C must not cut short the tidying up.
  * `before` receives the earlier mask. Returns an errno value.
  */
-int relay_open(struct relay *relay, char **command, sigset_t *before);
+int signal_relay_open(struct signal_relay *relay, char **command, sigset_t *before);
 /* Waits for one signal, which may be SIGCHLD, and deals with it. */
-void relay_next(const struct relay *relay, pid_t command);
-void relay_close(const struct relay *relay);
+void signal_relay_next(const struct signal_relay *relay, pid_t command);
+void signal_relay_close(const struct signal_relay *relay);

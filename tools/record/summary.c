@@ -13,7 +13,7 @@
 
 #define CAPTURES_LISTED 5
 
-struct findings {
+struct totals {
 	uint64_t launches;
 	bool crashed;
 	const char *caches_off;
@@ -51,26 +51,27 @@ static void note_ending(const char *path, const char *ending)
 }
 
 /* Why a capture is incomplete; NULL if it is not. */
-static const char *shortfall(const struct run *run, struct ending ending, struct findings *findings)
+static const char *incompleteness_reason(const struct run *run, struct application_end ending,
+					 struct totals *totals)
 {
 	bool is_command = run->pid == (uint64_t)ending.pid;
 
 	if (run->state == RUN_SEALED)
 		return NULL;
 	if (run->state == RUN_STOPPED)
-		return must(arena_printf(&findings->arena, "recording stopped early: %s",
-					 run_incompleteness(run)));
+		return must(arena_printf(&totals->arena, "recording stopped early: %s",
+					 run_incomplete_reason(run)));
 	if (!is_command && kill((pid_t)run->pid, 0) == 0)
 		return "its process is still running";
 
 	int signal = is_command && WIFSIGNALED(ending.status) ? WTERMSIG(ending.status) : 0;
-	findings->crashed |= signal != SIGINT && signal != SIGTERM && signal != SIGHUP;
-	return signal ? signal_text(signal, &findings->arena)
+	totals->crashed |= signal != SIGINT && signal != SIGTERM && signal != SIGHUP;
+	return signal ? signal_text(signal, &totals->arena)
 		      : "its process crashed, or ended without exit()";
 }
 
-static void conclude_one(const char *path, struct ending ending, bool listed,
-			 struct findings *findings)
+static void report_capture(const char *path, struct application_end ending, bool listed,
+			   struct totals *totals)
 {
 	struct error err;
 	struct stat info = {0};
@@ -78,66 +79,68 @@ static void conclude_one(const char *path, struct ending ending, bool listed,
 	struct reader *reader = reader_open(path, &err);
 
 	if (!reader) {
-		remark("%s", err.text);
+		print_diagnostic("%s", err.text);
 		return;
 	}
 
 	struct run run = *reader_run(reader);
-	const char *why = shortfall(&run, ending, findings);
+	const char *reason = incompleteness_reason(&run, ending, totals);
 	if (run.caches_off)
-		findings->caches_off = must(arena_strdup(&findings->arena, run.caches_off));
-	findings->launches += run.launch_count;
+		totals->caches_off = must(arena_strdup(&totals->arena, run.caches_off));
+	totals->launches += run.launch_count;
 
-	const char *failure = failed_calls_summary(reader_failed_calls(reader), &findings->arena);
-	if (failure && !findings->captures_with_failures++) {
-		findings->failure = failure;
-		findings->failure_path = path;
+	const char *failure = failed_calls_summary(reader_failed_calls(reader), &totals->arena);
+	if (failure && !totals->captures_with_failures++) {
+		totals->failure = failure;
+		totals->failure_path = path;
 	}
 	bool selected = run_is_selective(&run);
 	reader_close(reader);
 	if (run.state == RUN_OPEN &&
 	    (run.pid == (uint64_t)ending.pid || kill((pid_t)run.pid, 0) < 0))
-		note_ending(path, why);
+		note_ending(path, reason);
 
 	stat(path, &info);
-	if (listed || why)
-		remark("recorded %s%s%s launch%s in %s (%s)%s%s",
-		       number_grouped(run.launch_count).text, selected ? " of " : "",
-		       selected ? number_grouped(run.launches_made).text : "",
-		       (selected ? run.launches_made : run.launch_count) == 1 ? "" : "es", path,
-		       number_size((uint64_t)info.st_size).text, why ? "; incomplete: " : "",
-		       why ? why : "");
+	if (listed || reason)
+		print_diagnostic("recorded %s%s%s launch%s in %s (%s)%s%s",
+				 number_grouped(run.launch_count).text, selected ? " of " : "",
+				 selected ? number_grouped(run.launches_made).text : "",
+				 (selected ? run.launches_made : run.launch_count) == 1 ? "" : "es",
+				 path, number_size((uint64_t)info.st_size).text,
+				 reason ? "; incomplete: " : "", reason ? reason : "");
 }
 
-bool summary_conclude(struct paths captures, struct ending ending, const struct settings *settings,
-		      bool switched_off)
+bool report_recording(struct capture_files captures, struct application_end ending,
+		      const struct shim_settings *settings, bool switched_off)
 {
-	struct findings findings = {0};
+	struct totals totals = {0};
 
 	for (size_t i = 0; i < captures.count; i++)
-		conclude_one(captures.items[i], ending, i < CAPTURES_LISTED, &findings);
+		report_capture(captures.items[i], ending, i < CAPTURES_LISTED, &totals);
 	if (captures.count > CAPTURES_LISTED)
-		remark("%s launches in all, in %zu captures up to %s",
-		       number_grouped(findings.launches).text, captures.count,
-		       captures.items[captures.count - 1]);
+		print_diagnostic("%s launches in all, in %zu captures up to %s",
+				 number_grouped(totals.launches).text, captures.count,
+				 captures.items[captures.count - 1]);
 
-	bool matched = findings.launches || selection_is_everything(&settings->selection);
+	bool matched = totals.launches || selection_is_everything(&settings->selection);
 	if (!matched)
-		remark("the selection matched no launch");
-	if (switched_off && findings.caches_off)
-		remark("switched off the kernel cache of %s to get the sources; --keep-caches "
-		       "leaves "
-		       "it on",
-		       findings.caches_off);
-	if (findings.crashed && !settings->sync)
-		remark("the last moments may be missing; with --sync, a launch that kills the "
-		       "application is kept and can be replayed");
-	if (findings.failure && captures.count == 1)
-		remark("%s", findings.failure);
-	else if (findings.failure)
-		remark("calls failed in %zu of the %zu captures; in %s, %s",
-		       findings.captures_with_failures, captures.count, findings.failure_path,
-		       findings.failure);
-	arena_free(&findings.arena);
+		print_diagnostic("the selection matched no launch");
+	if (switched_off && totals.caches_off)
+		print_diagnostic(
+			"switched off the kernel cache of %s to get the sources; --keep-caches "
+			"leaves "
+			"it on",
+			totals.caches_off);
+	if (totals.crashed && !settings->sync)
+		print_diagnostic(
+			"the last moments may be missing; with --sync, a launch that kills the "
+			"application is kept and can be replayed");
+	if (totals.failure && captures.count == 1)
+		print_diagnostic("%s", totals.failure);
+	else if (totals.failure)
+		print_diagnostic("calls failed in %zu of the %zu captures; in %s, %s",
+				 totals.captures_with_failures, captures.count, totals.failure_path,
+				 totals.failure);
+	arena_free(&totals.arena);
 	return matched;
 }

@@ -10,5 +10,5 @@
  * is. `switched_off` says whether `record` has disabled the caches of binaries. False if a
  * selection matched nothing.
  */
-bool summary_conclude(struct paths captures, struct ending ending, const struct settings *settings,
-		      bool switched_off);
+bool report_recording(struct capture_files captures, struct application_end ending,
+		      const struct shim_settings *settings, bool switched_off);

@@ -45,10 +45,10 @@ static void print_text(const struct catalog *catalog, struct arena *arena)
 	for (size_t i = 0; i < catalog->icds.count; i++) {
 		const struct icd *icd = &catalog->icds.items[i];
 
-		if (!icd->problem)
+		if (!icd->reason)
 			continue;
 		printf("%sUnusable:%s ", colour(COLOUR_WARNING), colour(COLOUR_OFF));
-		print_line(stdout, must(arena_printf(arena, "%s: %s", icd->origin, icd->problem)));
+		print_line(stdout, must(arena_printf(arena, "%s: %s", icd->origin, icd->reason)));
 		putchar('\n');
 	}
 }
@@ -63,9 +63,9 @@ static void print_json(const struct catalog *catalog)
 	for (size_t i = 0; i < catalog->icds.count; i++) {
 		const struct icd *icd = &catalog->icds.items[i];
 
-		if (icd->problem)
+		if (icd->reason)
 			json_list_item(json_pack("{so so}", "icd", json_text(icd->origin), "reason",
-						 json_text(icd->problem)));
+						 json_text(icd->reason)));
 	}
 	json_list_end();
 	json_end();

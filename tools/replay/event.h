@@ -4,7 +4,7 @@
 #include "replay/sequence/result/facts.h"
 #include "replay/sequence/split.h"
 
-enum event_kind {
+enum replay_event_kind {
 	EVENT_LAUNCH,
 	/* Each capture that is taken ends with one of these. */
 	EVENT_END,
@@ -12,13 +12,13 @@ enum event_kind {
 	EVENT_KINDS,
 };
 
-struct event {
-	enum event_kind kind;
+struct replay_event {
+	enum replay_event_kind kind;
 	/* The index of the capture in the split. */
 	size_t portion;
 	/* One of these, by kind. Whoever takes the event may take over the launch's arena. */
 	struct launch_result result;
-	struct facts facts;
+	struct replay_info info;
 	const char *error;
 	struct arena arena;
 };

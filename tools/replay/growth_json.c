@@ -2,7 +2,7 @@
 
 #include "tools/json.h"
 
-json_t *magnitude_json(const struct magnitude *error)
+json_t *difference_stats_json(const struct difference_stats *error)
 {
 	if (!error->differs)
 		return json_null();
@@ -20,7 +20,7 @@ json_t *magnitude_json(const struct magnitude *error)
 	return object;
 }
 
-static json_t *at_launch(const char *kernel, uint64_t launch, json_t *object)
+static json_t *with_launch(const char *kernel, uint64_t launch, json_t *object)
 {
 	if (!kernel) {
 		json_decref(object);
@@ -33,24 +33,24 @@ static json_t *at_launch(const char *kernel, uint64_t launch, json_t *object)
 	return result;
 }
 
-static json_t *milestone_json(const struct milestone *milestone)
+static json_t *launch_error_json(const struct launch_error *point)
 {
-	return at_launch(milestone->kernel, milestone->launch,
-			 json_pack("{so}", "error", magnitude_json(&milestone->error)));
+	return with_launch(point->kernel, point->launch,
+			   json_pack("{so}", "error", difference_stats_json(&point->error)));
 }
 
-json_t *resets_json(const struct reset *resets, size_t count)
+json_t *resets_json(const struct drift_reset *resets, size_t count)
 {
 	json_t *list = must(json_array());
 
-	for (const struct reset *at = resets; count--; at++)
+	for (const struct drift_reset *at = resets; count--; at++)
 		json_array_append_new(
 			list,
 			json_pack("{so ss so so so so sb sb}", "launch", json_unsigned(at->launch),
 				  "cause", reset_cause_names[at->cause], "command",
 				  json_unsigned(at->command), "memory", json_unsigned(at->memory),
 				  "arg", json_index(at->argument), "name", json_text(at->name),
-				  "whole", at->is_whole, "after_read", at->follows_read));
+				  "whole", at->clears_all_drift, "after_read", at->follows_read));
 	return list;
 }
 
@@ -58,15 +58,15 @@ static json_t *curve_json(const struct growth *growth)
 {
 	json_t *list = must(json_array());
 
-	for (size_t i = 0; i < growth->stretch_count; i++) {
-		const struct stretch *at = &growth->stretches[i];
+	for (size_t i = 0; i < growth->segment_count; i++) {
+		const struct growth_segment *at = &growth->segments[i];
 
 		json_array_append_new(list, json_pack("{so so so so so}", "first",
 						      json_unsigned(at->first), "last",
 						      json_unsigned(at->last), "not_compared",
-						      json_unsigned(at->unjudged), "resets",
+						      json_unsigned(at->not_compared), "resets",
 						      json_unsigned(at->resets), "worst",
-						      milestone_json(&at->worst)));
+						      launch_error_json(&at->worst)));
 	}
 	return list;
 }
@@ -78,35 +78,38 @@ json_t *growth_json(const struct growth *growth)
 	for (enum reset_cause cause = 0; cause < RESET_CAUSES; cause++)
 		resets += growth->reset_counts[cause];
 	return must(json_pack("{so so so so so so so so so}", "first_difference",
-			      milestone_json(&growth->first_difference), "first_diverged",
-			      milestone_json(&growth->first_diverged), "first_nan",
-			      milestone_json(&growth->first_nan), "first_inf",
-			      milestone_json(&growth->first_inf), "worst",
-			      milestone_json(&growth->worst), "last", milestone_json(&growth->last),
-			      "curve", curve_json(growth), "reset_count", json_unsigned(resets),
-			      "resets", resets_json(growth->resets, growth->resets_kept)));
+			      launch_error_json(&growth->first_difference), "first_diverged",
+			      launch_error_json(&growth->first_diverged), "first_nan",
+			      launch_error_json(&growth->first_nan), "first_inf",
+			      launch_error_json(&growth->first_inf), "worst",
+			      launch_error_json(&growth->worst), "last",
+			      launch_error_json(&growth->last), "curve", curve_json(growth),
+			      "reset_count", json_unsigned(resets), "resets",
+			      resets_json(growth->resets, growth->resets_kept)));
 }
 
 json_t *spread_json(const struct spread *spread)
 {
-	return must(json_pack(
-		"{so so so so ss}", "runs", json_unsigned(spread->runs), "results",
-		json_unsigned(spread->results), "width", magnitude_json(&spread->width), "distance",
-		magnitude_json(&spread->distance), "recording", standing_names[spread->standing]));
+	return must(json_pack("{so so so so ss}", "runs", json_unsigned(spread->runs), "results",
+			      json_unsigned(spread->results), "width",
+			      difference_stats_json(&spread->width), "distance",
+			      difference_stats_json(&spread->distance), "recording",
+			      spread_position_names[spread->position]));
 }
 
-static json_t *noisy_json(const struct noisy_launch *launch)
+static json_t *noisy_launch_json(const struct noisy_launch *launch)
 {
-	return at_launch(launch->kernel, launch->launch, spread_json(&launch->spread));
+	return with_launch(launch->kernel, launch->launch, spread_json(&launch->spread));
 }
 
 json_t *noise_json(const struct noise *noise, uint64_t runs)
 {
-	return must(
-		json_pack("{so so so so so so so so}", "runs", json_unsigned(runs), "repeated",
-			  json_unsigned(noise->repeated), "varying", json_unsigned(noise->varying),
-			  "within", json_unsigned(noise->standings[STANDING_WITHIN]), "beyond",
-			  json_unsigned(noise->standings[STANDING_BEYOND]), "first_varying",
-			  noisy_json(&noise->first_varying), "widest", noisy_json(&noise->widest),
-			  "first_beyond", noisy_json(&noise->first_beyond)));
+	return must(json_pack("{so so so so so so so so}", "runs", json_unsigned(runs), "repeated",
+			      json_unsigned(noise->repeated), "varying",
+			      json_unsigned(noise->varying), "within",
+			      json_unsigned(noise->positions[SPREAD_WITHIN]), "beyond",
+			      json_unsigned(noise->positions[SPREAD_BEYOND]), "first_varying",
+			      noisy_launch_json(&noise->first_varying), "widest",
+			      noisy_launch_json(&noise->widest), "first_beyond",
+			      noisy_launch_json(&noise->first_beyond)));
 }

@@ -8,7 +8,7 @@
 
 /* Set the first two and zero the rest. */
 struct presenter {
-	const struct request *request;
+	const struct replay_request *request;
 	const struct split *split;
 
 	/* Of the capture in hand. */
@@ -16,13 +16,13 @@ struct presenter {
 	struct growth growth;
 	struct noise noise;
 	FILE *out;
-	struct buffer buffer;
+	struct text_buffer buffer;
 
 	/* One for each capture; the one that matters most, and its report if that has to wait. */
 	struct capture_outcome *outcomes;
-	const struct capture_outcome *lead;
-	char *lead_text;
-	bool has_printed, has_unjudged, has_erred;
+	const struct capture_outcome *featured;
+	char *featured_text;
+	bool has_printed, has_uncompared, has_error;
 	struct json_report json;
 	struct junit junit;
 	struct arena arena;
@@ -30,6 +30,6 @@ struct presenter {
 
 int presenter_open(struct presenter *presenter, struct error *err);
 /* What a launch's result points to must last until its capture has ended. */
-void presenter_take(struct presenter *presenter, struct event *event);
+void presenter_add_event(struct presenter *presenter, struct replay_event *event);
 /* Returns the exit status. */
 int presenter_close(struct presenter *presenter);

@@ -8,44 +8,45 @@
 #include "tools/view/failed_calls.h"
 
 /* What the replays of all captures share. */
-struct session {
-	struct request request;
+struct replay_session {
+	struct replay_request request;
 	struct split split;
 	/* The second has all drivers, even under --icd. Only light captures need it. */
 	struct catalog catalog, installed;
 	bool has_catalog, has_installed;
 	/* The events go to one of these. */
 	struct presenter presenter;
-	struct transcriber *transcriber;
+	struct shard_writer *writer;
 	uint64_t launches_done;
 	/* In nanoseconds since 1970. */
-	uint64_t began;
+	uint64_t start_ns;
 	struct arena arena;
 };
 
 /* The replay of one. */
-struct pass {
+struct capture_replay {
 	size_t portion;
 	struct share share;
 	struct reader *reader;
 	struct replayer *replayer;
-	struct output *output;
+	struct output_capture *output;
 	/* The device of the first launch. */
 	const struct device *recorded;
 };
 
 /* Not before a capture has opened, since asking the drivers takes a while. */
-static int load_catalog(struct session *session, struct error *err)
+static int load_catalog(struct replay_session *session, struct error *err)
 {
 	if (!session->has_catalog &&
-	    catalog_load_keeping(&session->catalog, session->request.side.icd, worker_await_target,
-				 &session->arena, err) < 0)
+	    catalog_load_keep_processes(&session->catalog, session->request.side.icd,
+					worker_await_target, &session->arena, err) < 0)
 		return -1;
 	session->has_catalog = true;
 	return 0;
 }
 
-static const struct catalog *find_installed(struct session *session, const struct reader *reader)
+static const struct catalog *find_installed(struct replay_session *session,
+					    const struct reader *reader)
 {
 	struct error ignored;
 
@@ -57,21 +58,23 @@ static const struct catalog *find_installed(struct session *session, const struc
 	return session->has_installed ? &session->installed : NULL;
 }
 
-static int find_share(struct pass *pass, struct session *session, struct error *err)
+static int find_share(struct capture_replay *replay, struct replay_session *session,
+		      struct error *err)
 {
-	const struct portion *portion = &session->split.portions[pass->portion];
+	const struct portion *portion = &session->split.portions[replay->portion];
 	const struct selection *whole = &session->request.selection;
 
-	pass->share = (struct share){
+	replay->share = (struct share){
 		{.globs = whole->globs, .glob_count = whole->glob_count},
 		portion->taken,
 	};
-	return selection_add_launches(&pass->share.selection, portion->launches, &session->arena,
+	return selection_add_launches(&replay->share.selection, portion->launches, &session->arena,
 				      err);
 }
 
 /* With -o, several processes make a recording: out.db, out.2.db and so on. */
-static struct output_options output_for(const struct pass *pass, struct session *session)
+static struct output_options output_for(const struct capture_replay *replay,
+					struct replay_session *session)
 {
 	struct output_options output = session->request.output;
 	uint64_t earlier = 0, later = 0, later_launchers = 0;
@@ -79,13 +82,13 @@ static struct output_options output_for(const struct pass *pass, struct session 
 	for (size_t i = 0; i < session->split.count; i++) {
 		const struct portion *portion = &session->split.portions[i];
 
-		earlier += i < pass->portion && portion->is_taken;
-		later += i > pass->portion && portion->is_taken;
-		later_launchers += i > pass->portion && portion->taken;
+		earlier += i < replay->portion && portion->is_taken;
+		later += i > replay->portion && portion->is_taken;
+		later_launchers += i > replay->portion && portion->taken;
 	}
 	if (!output.path || !(earlier || later))
 		return output;
-	output.recording = session->began;
+	output.recording = session->start_ns;
 	output.process = earlier + 1;
 	if (earlier)
 		output.path = must(
@@ -95,89 +98,94 @@ static struct output_options output_for(const struct pass *pass, struct session 
 	return output;
 }
 
-static int begin_pass(struct pass *pass, struct session *session, struct error *err)
+static int begin_capture(struct capture_replay *replay, struct replay_session *session,
+			 struct error *err)
 {
-	const struct request *request = &session->request;
-	const struct portion *portion = &session->split.portions[pass->portion];
-	struct output_options output = output_for(pass, session);
+	const struct replay_request *request = &session->request;
+	const struct portion *portion = &session->split.portions[replay->portion];
+	struct output_options output = output_for(replay, session);
 	struct replay_settings settings = {
-		&session->catalog, &request->side,	    &request->selection,
-		&request->judge,   .chain = request->chain, .repeat = request->repeat,
+		&session->catalog,	   &request->side,	    &request->selection,
+		&request->compare_options, .chain = request->chain, .repeat = request->repeat,
 	};
 
 	if (portion->launches) {
-		if (find_share(pass, session, err) < 0)
+		if (find_share(replay, session, err) < 0)
 			return -1;
-		settings.share = &pass->share;
+		settings.share = &replay->share;
 		output.launches = portion->launches;
 	}
-	if (!(pass->reader = reader_open(portion->path, err)) || load_catalog(session, err) < 0)
+	if (!(replay->reader = reader_open(portion->path, err)) || load_catalog(session, err) < 0)
 		return -1;
-	remark_failed_calls(pass->reader);
-	settings.installed = find_installed(session, pass->reader);
-	if (!(pass->replayer = replayer_open(pass->reader, &settings, err)))
+	remark_failed_calls(replay->reader);
+	settings.installed = find_installed(session, replay->reader);
+	if (!(replay->replayer = replayer_open(replay->reader, &settings, err)))
 		return -1;
-	if (output.path && !(pass->output = output_create(&output, pass->reader,
-							  replayer_builder(pass->replayer), err)))
+	if (output.path &&
+	    !(replay->output = output_capture_create(&output, replay->reader,
+						     replayer_builder(replay->replayer), err)))
 		return -1;
 	return 0;
 }
 
-static void pass_on(struct session *session, struct event *event)
+static void emit_event(struct replay_session *session, struct replay_event *event)
 {
-	if (session->transcriber)
-		transcriber_take(session->transcriber, event);
+	if (session->writer)
+		shard_writer_add_event(session->writer, event);
 	else
-		presenter_take(&session->presenter, event);
+		presenter_add_event(&session->presenter, event);
 }
 
-static int replay_launches(struct pass *pass, struct session *session, struct error *err)
+static int replay_launches(struct capture_replay *replay, struct replay_session *session,
+			   struct error *err)
 {
 	int more = 1;
 
 	while (more > 0) {
-		struct event event = {EVENT_LAUNCH, .portion = pass->portion};
+		struct replay_event event = {EVENT_LAUNCH, .portion = replay->portion};
 
 		if (!session->request.as_json || !isatty(STDOUT_FILENO))
 			progress_show("Replaying", session->launches_done, session->split.taken);
-		more = replayer_next(pass->replayer, &event.result, &event.arena, err);
-		if (more > 0 && pass->output && output_add(pass->output, &event.result, err) < 0)
+		more = replayer_next(replay->replayer, &event.result, &event.arena, err);
+		if (more > 0 && replay->output &&
+		    output_capture_add(replay->output, &event.result, err) < 0)
 			more = -1;
 		if (more > 0) {
-			pass->recorded = pass->recorded ? pass->recorded : event.result.recorded;
+			replay->recorded =
+				replay->recorded ? replay->recorded : event.result.recorded;
 			session->launches_done++;
-			pass_on(session, &event);
+			emit_event(session, &event);
 		}
 		arena_free(&event.arena);
 	}
 	return more;
 }
 
-static void replay_portion(struct session *session, size_t portion)
+static void replay_portion(struct replay_session *session, size_t portion)
 {
-	struct pass pass = {.portion = portion};
+	struct capture_replay replay = {.portion = portion};
 	struct error err, ignored;
-	bool done =
-		begin_pass(&pass, session, &err) == 0 && replay_launches(&pass, session, &err) == 0;
+	bool done = begin_capture(&replay, session, &err) == 0 &&
+		    replay_launches(&replay, session, &err) == 0;
 
-	if (pass.output && !done)
-		output_close(pass.output, err.text, &ignored);
-	else if (pass.output)
-		done = output_close(pass.output, NULL, &err) == 0;
+	if (replay.output && !done)
+		output_capture_close(replay.output, err.text, &ignored);
+	else if (replay.output)
+		done = output_capture_close(replay.output, NULL, &err) == 0;
 
-	struct event event = {done ? EVENT_END : EVENT_ERROR, portion, .error = err.text};
+	struct replay_event event = {done ? EVENT_END : EVENT_ERROR, portion, .error = err.text};
 	if (done)
-		event.facts = facts_gather(pass.reader, pass.replayer, &session->catalog,
-					   pass.recorded, &event.arena);
-	pass_on(session, &event);
+		event.info = replay_info_gather(replay.reader, replay.replayer, &session->catalog,
+						replay.recorded, &event.arena);
+	emit_event(session, &event);
 	arena_free(&event.arena);
-	replayer_close(pass.replayer);
-	reader_close(pass.reader);
+	replayer_close(replay.replayer);
+	reader_close(replay.reader);
 }
 
-static void split_work(struct session *session)
+static void split_work(struct replay_session *session)
 {
-	struct request *request = &session->request;
+	struct replay_request *request = &session->request;
 	struct split_settings settings = {&request->selection, request->sharding.shard,
 					  request->chain};
 
@@ -185,46 +193,47 @@ static void split_work(struct session *session)
 		split_captures(request->files, request->file_count, settings, &session->arena);
 }
 
-static int refuse(const struct request *request, const char *cause)
+static int refuse_request(const struct replay_request *request, const char *cause)
 {
 	struct error ignored;
 
 	if (request->results)
-		transcript_make_way(request->results, &ignored);
+		shard_file_remove_old(request->results, &ignored);
 	return junit_refuse(request->junit, "replay", cause);
 }
 
-static int replay_files(struct session *session)
+static int replay_files(struct replay_session *session)
 {
-	const struct request *request = &session->request;
+	const struct replay_request *request = &session->request;
 	struct error err;
 
-	if (refuse_unmatched(request->files, request->file_count, &request->selection,
-			     &request->side, &err) < 0)
-		return refuse(request, err.text);
+	if (check_options_match(request->files, request->file_count, &request->selection,
+				&request->side, &err) < 0)
+		return refuse_request(request, err.text);
 	side_trim_variables(&request->side);
 	split_work(session);
 	/* Else a misspelt --expect would first print "identical". */
-	if (split_check_rules(&session->split, &request->selection, &request->judge, &err) < 0)
-		return refuse(request, err.text);
+	if (split_check_rules(&session->split, &request->selection, &request->compare_options,
+			      &err) < 0)
+		return refuse_request(request, err.text);
 	session->presenter = (struct presenter){request, .split = &session->split};
 	if (request->results
-		    ? !(session->transcriber = transcriber_open(request, &session->split, &err))
+		    ? !(session->writer = shard_writer_open(request, &session->split, &err))
 		    : presenter_open(&session->presenter, &err) < 0)
 		return trouble("%s", err.text);
 	for (size_t i = 0; i < session->split.count; i++)
 		if (session->split.portions[i].is_taken)
 			replay_portion(session, i);
-		else if (session->split.portions[i].is_bystander)
+		else if (session->split.portions[i].selects_nothing)
 			remark_failed_calls_in(session->split.portions[i].path);
 	/* What a rule does not match in one shard, it may in another. */
-	if (!session->transcriber && request->sharding.shard.count > 1)
-		split_mark_rules(&session->split, &request->selection, &request->judge);
-	if (!session->transcriber)
+	if (!session->writer && request->sharding.shard.count > 1)
+		split_mark_rules(&session->split, &request->selection, &request->compare_options);
+	if (!session->writer)
 		return presenter_close(&session->presenter);
 
 	/* A launcher ends all shards as soon as one of them returns another status than 0. */
-	if (transcriber_close(session->transcriber, &err) < 0)
+	if (shard_writer_close(session->writer, &err) < 0)
 		return trouble("%s", err.text);
 	progress_clear();
 	print_shard(stdout, &request->sharding, &session->split);
@@ -236,13 +245,13 @@ static int replay_files(struct session *session)
 
 static int run_replay(int argc, char **argv)
 {
-	struct session session = {.began = clock_wall_ns()};
+	struct replay_session session = {.start_ns = clock_wall_ns()};
 	struct error err;
-	int status = request_parse(&session.request, argc, argv, &session.arena, &err) < 0
-			     ? refuse(&session.request, err.text)
+	int status = replay_request_parse(&session.request, argc, argv, &session.arena, &err) < 0
+			     ? refuse_request(&session.request, err.text)
 			     : replay_files(&session);
 
-	catalog_dismiss(&session.catalog);
+	catalog_stop_processes(&session.catalog);
 	arena_free(&session.arena);
 	return status;
 }

@@ -10,11 +10,11 @@
 #include "tools/replay/request.h"
 
 /* The replay of one capture. */
-struct report {
-	const struct request *request;
+struct replay_report {
+	const struct replay_request *request;
 	const struct portion *portion;
 	/* NULL if an error ended it. Only the whole report, text or JSON, can then be made. */
-	const struct facts *facts;
+	const struct replay_info *info;
 	const struct summary *summary;
 	const struct growth *growth;
 	const struct noise *noise;
@@ -40,36 +40,37 @@ void print_shard(FILE *out, const struct sharding *sharding, const struct split 
 const char *absent_ranks_text(const struct split *split, struct arena *arena);
 #define OVERVIEW_LINES 6u
 void print_overview(FILE *out, const struct split *split, const struct capture_outcome *outcomes,
-		    const struct capture_outcome *lead);
+		    const struct capture_outcome *featured);
 
 /* All that is known of a launch. */
 void print_launch_result(FILE *out, const struct launch_result *result);
-void print_report(FILE *out, const struct report *report, size_t lines_above);
+void print_report(FILE *out, const struct replay_report *report, size_t lines_above);
 
 /* For --chain, with a curve of at most `rows` lines; and for --repeat. */
-void print_growth(FILE *out, const struct report *report, size_t rows);
-void print_noise(FILE *out, const struct report *report);
+void print_growth(FILE *out, const struct replay_report *report, size_t rows);
+void print_noise(FILE *out, const struct replay_report *report);
 void print_spread(FILE *out, const struct spread *spread);
 
 /* The lines that say what ran where, with which flags and source. */
-void print_setting(FILE *out, const struct report *report);
+void print_setting(FILE *out, const struct replay_report *report);
 /* The line with the next command worth running, if there is one. */
-void print_next_step(FILE *out, const struct report *report);
+void print_next_step(FILE *out, const struct replay_report *report);
 
 /* One object for all captures. It begins with the first launch. Zeroed, it is empty. */
 struct json_report {
 	bool has_begun;
 	struct verdict_counts counts;
 	/* The members that follow the launches. */
-	json_t *rest;
+	json_t *trailer;
 };
 
 void json_report_shard(struct json_report *json, const struct sharding *sharding,
 		       const struct split *split);
-void json_report_launch(struct json_report *json, const struct request *request,
+void json_report_launch(struct json_report *json, const struct replay_request *request,
 			const struct portion *portion, const struct launch_result *result);
 /* The divergences of the whole are those of the last capture that takes the lead. */
-void json_report_capture(struct json_report *json, const struct report *report, bool leads);
+void json_report_capture(struct json_report *json, const struct replay_report *report,
+			 bool is_featured);
 void json_report_note(struct json_report *json, const char *note);
 void json_report_error(struct json_report *json, const char *message);
 void json_report_end(struct json_report *json);

@@ -16,7 +16,7 @@ static void print_label(FILE *out, const char *label)
 	fprintf(out, "%s%-17s%s ", colour(COLOUR_BOLD), label, colour(COLOUR_OFF));
 }
 
-static const char *magnitude_text(const struct magnitude *error, struct arena *arena)
+static const char *difference_stats_text(const struct difference_stats *error, struct arena *arena)
 {
 	if (error->argument == ARGUMENT_PRINTED_TEXT)
 		return "other lines";
@@ -51,40 +51,40 @@ static void print_argument(FILE *out, int64_t argument, const char *name)
 
 /* "launch 3, step: pos, up to 0.25 (12% of the peak)" */
 static void print_error_at(FILE *out, uint64_t launch, const char *kernel,
-			   const struct magnitude *error)
+			   const struct difference_stats *error)
 {
 	SCOPED_ARENA(arena);
 
 	print_launch_name(out, launch, kernel);
 	fputs(": ", out);
 	print_argument(out, error->argument, error->name);
-	fprintf(out, ", %s\n", magnitude_text(error, &arena));
+	fprintf(out, ", %s\n", difference_stats_text(error, &arena));
 }
 
-static void print_milestone(FILE *out, const char *label, const struct milestone *milestone)
+static void print_launch_error(FILE *out, const char *label, const struct launch_error *point)
 {
-	if (!milestone->kernel)
+	if (!point->kernel)
 		return;
 	print_label(out, label);
-	print_error_at(out, milestone->launch, milestone->kernel, &milestone->error);
+	print_error_at(out, point->launch, point->kernel, &point->error);
 }
 
-static void print_milestones(FILE *out, const struct growth *growth, bool has_tolerance)
+static void print_launch_errors(FILE *out, const struct growth *growth, bool has_tolerance)
 {
-	const struct milestone *nan = &growth->first_nan, *inf = &growth->first_inf;
+	const struct launch_error *nan = &growth->first_nan, *inf = &growth->first_inf;
 
-	print_milestone(out, "First difference", &growth->first_difference);
+	print_launch_error(out, "First difference", &growth->first_difference);
 	if (has_tolerance && growth->first_diverged.kernel) {
-		print_milestone(out, "Tolerance broken", &growth->first_diverged);
+		print_launch_error(out, "Tolerance broken", &growth->first_diverged);
 	} else if (has_tolerance && growth->first_difference.error.is_measured) {
 		print_label(out, "Tolerance broken");
 		fputs("in no launch that was compared\n", out);
 	}
 	if (inf->kernel && (!nan->kernel || inf->launch < nan->launch))
-		print_milestone(out, "First Inf", inf);
-	print_milestone(out, "First NaN", nan);
+		print_launch_error(out, "First Inf", inf);
+	print_launch_error(out, "First NaN", nan);
 	if (!nan->kernel && !inf->kernel && growth->worst.launch != growth->first_difference.launch)
-		print_milestone(out, "Largest error", &growth->worst);
+		print_launch_error(out, "Largest error", &growth->worst);
 }
 
 static void print_resets(FILE *out, const struct growth *growth, enum reset_cause cause)
@@ -103,7 +103,7 @@ static void print_resets(FILE *out, const struct growth *growth, enum reset_caus
 	print_label(out, "Drift reset");
 	fprintf(out, "by %s", counted(count, causes[cause][0], causes[cause][1], &arena));
 	for (size_t i = 0; i < growth->resets_kept && named < RESETS_NAMED; i++) {
-		const struct reset *reset = &growth->resets[i];
+		const struct drift_reset *reset = &growth->resets[i];
 
 		if (reset->cause != cause)
 			continue;
@@ -114,7 +114,7 @@ static void print_resets(FILE *out, const struct growth *growth, enum reset_caus
 		fprintf(out, "%" PRIu64, reset->launch);
 		if (reset->argument < 0)
 			continue;
-		fputs(reset->is_whole ? " (" : " (part of ", out);
+		fputs(reset->clears_all_drift ? " (" : " (part of ", out);
 		print_argument(out, reset->argument, reset->name);
 		fputc(')', out);
 	}
@@ -126,7 +126,7 @@ struct scale {
 	double low, high;
 };
 
-static bool is_on_scale(const struct magnitude *error)
+static bool is_on_scale(const struct difference_stats *error)
 {
 	return error->max_of_peak > 0 && isfinite(error->max_of_peak);
 }
@@ -136,7 +136,7 @@ static struct scale find_scale(const struct growth *growth, size_t rows)
 	struct scale scale = {-8, 0};
 
 	for (size_t i = 0; i < rows; i++) {
-		struct magnitude error = growth_part(growth, i, rows).worst.error;
+		struct difference_stats error = growth_merged_segment(growth, i, rows).worst.error;
 
 		if (!is_on_scale(&error))
 			continue;
@@ -146,12 +146,12 @@ static struct scale find_scale(const struct growth *growth, size_t rows)
 	return scale;
 }
 
-static const char *error_word(const struct stretch *stretch, struct arena *arena)
+static const char *error_word(const struct growth_segment *segment, struct arena *arena)
 {
-	const struct magnitude *error = &stretch->worst.error;
+	const struct difference_stats *error = &segment->worst.error;
 
 	if (!error->differs)
-		return stretch->judged ? "none" : "not run";
+		return segment->compared ? "none" : "not run";
 	if (error->new_nan || error->new_inf)
 		return error->new_nan ? "NaN" : "Inf";
 	if (error->lost || !is_on_scale(error))
@@ -159,7 +159,7 @@ static const char *error_word(const struct stretch *stretch, struct arena *arena
 	return must(arena_printf(arena, "%.1e", error->max_of_peak));
 }
 
-static int bar_length(const struct magnitude *error, struct scale scale)
+static int bar_length(const struct difference_stats *error, struct scale scale)
 {
 	if (error->new_nan || error->new_inf)
 		return BAR_WIDTH;
@@ -169,54 +169,56 @@ static int bar_length(const struct magnitude *error, struct scale scale)
 			 (scale.high - scale.low));
 }
 
-static const char *range_text(const struct stretch *stretch, struct arena *arena)
+static const char *range_text(const struct growth_segment *segment, struct arena *arena)
 {
-	if (stretch->first == stretch->last)
-		return must(arena_printf(arena, "%" PRIu64, stretch->first));
-	return must(arena_printf(arena, "%" PRIu64 "-%" PRIu64, stretch->first, stretch->last));
+	if (segment->first == segment->last)
+		return must(arena_printf(arena, "%" PRIu64, segment->first));
+	return must(arena_printf(arena, "%" PRIu64 "-%" PRIu64, segment->first, segment->last));
 }
 
-static void print_stretch(FILE *out, const struct stretch *stretch, int width, struct scale scale)
+static void print_segment(FILE *out, const struct growth_segment *segment, int width,
+			  struct scale scale)
 {
 	SCOPED_ARENA(arena);
-	int length = bar_length(&stretch->worst.error, scale);
-	const char *remarks = "";
+	int length = bar_length(&segment->worst.error, scale);
+	const char *suffix = "";
 
-	if (stretch->resets)
-		remarks = must(arena_printf(&arena, "  %s",
-					    counted(stretch->resets, "reset", "resets", &arena)));
-	if (stretch->judged && stretch->unjudged)
-		remarks = must(arena_printf(&arena, "%s  %s not compared", remarks,
-					    number_grouped(stretch->unjudged).text));
-	fprintf(out, "%*s  %7s%s", width, range_text(stretch, &arena), error_word(stretch, &arena),
+	if (segment->resets)
+		suffix = must(arena_printf(&arena, "  %s",
+					   counted(segment->resets, "reset", "resets", &arena)));
+	if (segment->compared && segment->not_compared)
+		suffix = must(arena_printf(&arena, "%s  %s not compared", suffix,
+					   number_grouped(segment->not_compared).text));
+	fprintf(out, "%*s  %7s%s", width, range_text(segment, &arena), error_word(segment, &arena),
 		length ? "  " : "");
 	while (length--)
 		fputc('#', out);
-	fprintf(out, "%s\n", remarks);
+	fprintf(out, "%s\n", suffix);
 }
 
-static void print_curve(FILE *out, const struct growth *growth, size_t most)
+static void print_curve(FILE *out, const struct growth *growth, size_t max_rows)
 {
 	SCOPED_ARENA(arena);
-	size_t rows = MIN(most, growth->stretch_count);
+	size_t rows = MIN(max_rows, growth->segment_count);
 	struct scale scale = find_scale(growth, rows);
-	struct stretch last = growth_part(growth, rows - 1, rows);
+	struct growth_segment last = growth_merged_segment(growth, rows - 1, rows);
 	int width = (int)MAX(strlen("launches"), strlen(range_text(&last, &arena)));
 
 	fprintf(out, "\n%*s  largest error, of the peak (bars from 1e%.0f to 1e%.0f)\n", width,
 		"launches", scale.low, scale.high);
 	for (size_t i = 0; i < rows; i++) {
-		struct stretch stretch = growth_part(growth, i, rows);
+		struct growth_segment segment = growth_merged_segment(growth, i, rows);
 
-		print_stretch(out, &stretch, width, scale);
+		print_segment(out, &segment, width, scale);
 	}
 }
 
-void print_growth(FILE *out, const struct report *report, size_t rows)
+void print_growth(FILE *out, const struct replay_report *report, size_t rows)
 {
 	const struct growth *growth = report->growth;
 
-	print_milestones(out, growth, tolerance_is_given(&report->request->judge.tolerance));
+	print_launch_errors(out, growth,
+			    tolerance_is_given(&report->request->compare_options.tolerance));
 	for (enum reset_cause cause = 0; cause < RESET_CAUSES; cause++)
 		print_resets(out, growth, cause);
 	if (growth->resets_after_read) {
@@ -229,31 +231,29 @@ void print_growth(FILE *out, const struct report *report, size_t rows)
 
 void print_spread(FILE *out, const struct spread *spread)
 {
-	static const char *const conclusions[STANDINGS] = {
-		[STANDING_WITHIN] = "; the recording lies within that spread",
-		[STANDING_BEYOND] = "; the recording lies beyond that spread",
+	static const char *const conclusions[SPREAD_POSITIONS] = {
+		[SPREAD_WITHIN] = "; the recording lies within that spread",
+		[SPREAD_BEYOND] = "; the recording lies beyond that spread",
 	};
 	SCOPED_ARENA(arena);
 
 	fprintf(out, "  %s runs ", number_grouped(spread->runs).text);
 	if (spread->results == 1) {
 		fprintf(out, "agree with each other%s\n",
-			spread->standing == STANDING_BEYOND
-				? ", so the difference is not their noise"
-				: "");
+			spread->position == SPREAD_BEYOND ? ", so the difference is not their noise"
+							  : "");
 		return;
 	}
 	fprintf(out, "gave %s results: ", number_grouped(spread->results).text);
 	print_argument(out, spread->width.argument, spread->width.name);
-	fprintf(out, ", %s%s\n", magnitude_text(&spread->width, &arena),
-		conclusions[spread->standing] ? conclusions[spread->standing] : "");
+	fprintf(out, ", %s%s\n", difference_stats_text(&spread->width, &arena),
+		conclusions[spread->position] ? conclusions[spread->position] : "");
 }
 
 static void print_standings(FILE *out, const struct noise *noise)
 {
 	SCOPED_ARENA(arena);
-	uint64_t within = noise->standings[STANDING_WITHIN],
-		 beyond = noise->standings[STANDING_BEYOND];
+	uint64_t within = noise->positions[SPREAD_WITHIN], beyond = noise->positions[SPREAD_BEYOND];
 	const struct noisy_launch *first = &noise->first_beyond;
 
 	if (within) {
@@ -269,7 +269,7 @@ static void print_standings(FILE *out, const struct noise *noise)
 	}
 }
 
-void print_noise(FILE *out, const struct report *report)
+void print_noise(FILE *out, const struct replay_report *report)
 {
 	SCOPED_ARENA(arena);
 	const struct noise *noise = report->noise;

@@ -56,7 +56,7 @@ const char *absent_ranks_text(const struct split *split, struct arena *arena)
 }
 
 void print_overview(FILE *out, const struct split *split, const struct capture_outcome *outcomes,
-		    const struct capture_outcome *lead)
+		    const struct capture_outcome *featured)
 {
 	SCOPED_ARENA(arena);
 	const char *absent = absent_ranks_text(split, &arena);
@@ -71,14 +71,14 @@ void print_overview(FILE *out, const struct split *split, const struct capture_o
 	}
 	fprintf(out, "%s%zu capture%s%s: ", colour(COLOUR_BOLD), captures, captures == 1 ? "" : "s",
 		colour(COLOUR_OFF));
-	print_counts(out, &counts);
+	print_verdict_counts(out, &counts);
 	fprintf(out, " of %s launch%s\n", number_grouped(counts.launches).text,
 		counts.launches == 1 ? "" : "es");
-	if (lead->first_kernel) {
+	if (featured->first_kernel) {
 		fprintf(out, "%sFirst to diverge:%s ", colour(COLOUR_BOLD), colour(COLOUR_OFF));
-		print_name(out, split, lead->portion);
+		print_name(out, split, featured->portion);
 		fputs(", ", out);
-		print_launch_name(out, lead->first_launch, lead->first_kernel);
+		print_launch_name(out, featured->first_launch, featured->first_kernel);
 		fputc('\n', out);
 	}
 	print_group(out, "Diverged: ", EXIT_DIFFERENT, split, outcomes);
@@ -89,7 +89,7 @@ void print_overview(FILE *out, const struct split *split, const struct capture_o
 
 void print_shard(FILE *out, const struct sharding *sharding, const struct split *split)
 {
-	const struct portion *uncut = NULL;
+	const struct portion *uncut_reason = NULL;
 
 	fprintf(out, "Shard %" PRIu64 "/%" PRIu64, sharding->shard.index, sharding->shard.count);
 	if (sharding->launcher)
@@ -97,10 +97,10 @@ void print_shard(FILE *out, const struct sharding *sharding, const struct split 
 	fprintf(out, ": %s of ", number_grouped(split->taken).text);
 	fprintf(out, "%s launch%s\n", number_grouped(split->selected).text,
 		split->selected == 1 ? "" : "es");
-	for (size_t i = 0; i < split->count && !uncut; i++)
-		uncut = split->portions[i].uncut ? &split->portions[i] : NULL;
-	if (uncut) {
-		print_line(out, uncut->path);
-		fprintf(out, " goes to one shard whole: %s\n", uncut->uncut);
+	for (size_t i = 0; i < split->count && !uncut_reason; i++)
+		uncut_reason = split->portions[i].uncut_reason ? &split->portions[i] : NULL;
+	if (uncut_reason) {
+		print_line(out, uncut_reason->path);
+		fprintf(out, " goes to one shard whole: %s\n", uncut_reason->uncut_reason);
 	}
 }

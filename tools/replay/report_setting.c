@@ -5,7 +5,7 @@
 #include "tools/terminal.h"
 
 #define FLAGS_SHOWN 60
-#define ROUTES_SHOWN 2
+#define DEVICE_PAIRS_SHOWN 2
 #define COMMAND_SHOWN 200
 
 static void print_row(FILE *out, const char *label, const char *text)
@@ -15,7 +15,7 @@ static void print_row(FILE *out, const char *label, const char *text)
 	fputc('\n', out);
 }
 
-static bool is_unabridged(const struct report *report)
+static bool is_unabridged(const struct replay_report *report)
 {
 	return report->request->verbose || report->summary->counts.launches == 1;
 }
@@ -30,26 +30,26 @@ static const char *device_text(const struct device *device, struct arena *arena)
 		arena_printf(arena, "%s (%s %s)", device->name, platform, device->driver_version));
 }
 
-static void print_routes(FILE *out, const struct report *report, struct arena *arena)
+static void print_device_pairs(FILE *out, const struct replay_report *report, struct arena *arena)
 {
-	size_t count = report->summary->route_count;
-	size_t shown = is_unabridged(report) ? count : MIN(count, ROUTES_SHOWN);
+	size_t count = report->summary->device_pair_count;
+	size_t shown = is_unabridged(report) ? count : MIN(count, DEVICE_PAIRS_SHOWN);
 
 	for (size_t i = 0; i < shown; i++) {
-		const struct route *route = &report->summary->routes[i];
-		const char *target = device_text(&route->target->device, arena);
+		const struct device_pair *pair = &report->summary->device_pairs[i];
+		const char *target = device_text(&pair->target->device, arena);
 		const char *more = i + 1 == shown && shown < count ? ", and others" : "";
 
-		if (device_is_same(route->recorded, &route->target->device)) {
+		if (device_is_same(pair->recorded, &pair->target->device)) {
 			const char *which =
-				device_is_another_card(route->recorded, &route->target->device)
+				device_is_another_card(pair->recorded, &pair->target->device)
 					? "another card than recorded"
 					: "as recorded";
 
 			print_row(out, "Device",
 				  arena_printf(arena, "%s, %s%s", target, which, more));
 		} else {
-			print_row(out, "Recorded", device_text(route->recorded, arena));
+			print_row(out, "Recorded", device_text(pair->recorded, arena));
 			print_row(out, "Replayed", arena_printf(arena, "%s%s", target, more));
 		}
 	}
@@ -79,13 +79,14 @@ static const char *flag_origin(const struct side *side, const char *recorded, st
 	return must(arena_printf(arena, "%s (%s)", text, *recorded ? recorded : "none"));
 }
 
-static const char *add_changes(const char *text, const struct report *report, struct arena *arena)
+static const char *add_changes(const char *text, const struct replay_report *report,
+			       struct arena *arena)
 {
 	const struct side *side = &report->request->side;
 	struct flags preset = {0};
 
 	must_succeed(flags_parse(
-		&preset, side_preset_flags(side, &report->summary->routes[0].target->device),
+		&preset, side_preset_flags(side, &report->summary->device_pairs[0].target->device),
 		arena));
 	if (side->without_injected)
 		text = must(arena_printf(arena, "%s, without what was injected", text));
@@ -98,12 +99,12 @@ static const char *add_changes(const char *text, const struct report *report, st
 }
 
 /* The recorded flags of all that was compiled; NULL if they vary. Sets *any if something was. */
-static const char *common_flags(const struct report *report, bool *any)
+static const char *common_flags(const struct replay_report *report, bool *any)
 {
 	const char *flags = NULL;
 
-	for (size_t i = 0; i < report->facts->program_count; i++) {
-		const struct program_fact *at = &report->facts->programs[i];
+	for (size_t i = 0; i < report->info->program_count; i++) {
+		const struct build_info *at = &report->info->programs[i];
 
 		if (at->form != FORM_SOURCE && at->form != FORM_IL)
 			continue;
@@ -115,7 +116,7 @@ static const char *common_flags(const struct report *report, bool *any)
 	return flags;
 }
 
-static void print_flags(FILE *out, const struct report *report, struct arena *arena)
+static void print_flags(FILE *out, const struct replay_report *report, struct arena *arena)
 {
 	bool any = false;
 	const char *flags = common_flags(report, &any);
@@ -141,23 +142,23 @@ static void print_other_changes(FILE *out, const struct side *side, struct arena
 		print_row(out, "Changed", text + strlen(", "));
 }
 
-void print_setting(FILE *out, const struct report *report)
+void print_setting(FILE *out, const struct replay_report *report)
 {
 	SCOPED_ARENA(arena);
-	const struct facts *facts = report->facts;
+	const struct replay_info *info = report->info;
 
-	print_routes(out, report, &arena);
+	print_device_pairs(out, report, &arena);
 	print_flags(out, report, &arena);
 	print_other_changes(out, &report->request->side, &arena);
-	if (facts->incomplete)
+	if (info->incomplete)
 		print_row(out, "Capture",
-			  arena_printf(&arena, "is incomplete: %s", facts->incomplete));
-	else if (facts->launches_held < facts->launches_made)
+			  arena_printf(&arena, "is incomplete: %s", info->incomplete));
+	else if (info->launches_held < info->launches_made)
 		print_row(out, "Capture",
 			  arena_printf(&arena,
 				       "holds only %" PRIu64 " of the run's %" PRIu64 " launches",
-				       facts->launches_held, facts->launches_made));
-	if (facts->is_light && !report->summary->lost.count)
+				       info->launches_held, info->launches_made));
+	if (info->is_light && !report->summary->lost.count)
 		print_row(out, "Capture",
 			  "is light; its data was regenerated, and matches its digests");
 	if (report->summary->printing && !is_unabridged(report))
@@ -169,7 +170,7 @@ void print_setting(FILE *out, const struct report *report)
 }
 
 /* Returns false if all launches are identical. */
-static bool find_focus(const struct report *report, uint64_t *launch)
+static bool find_launch_to_examine(const struct replay_report *report, uint64_t *launch)
 {
 	const struct summary *summary = report->summary;
 	const struct launch_result *result = summary_far_worse(summary);
@@ -192,13 +193,13 @@ static bool find_focus(const struct report *report, uint64_t *launch)
 }
 
 /* A launch that needs its predecessors, or options meant for other kernels, cannot stand alone. */
-static bool can_replay_alone(const struct report *report)
+static bool can_replay_alone(const struct replay_report *report)
 {
-	return !report->request->side.edit_count && !report->request->judge.rules &&
-	       !report->facts->has_globals;
+	return !report->request->side.edit_count && !report->request->compare_options.rules &&
+	       !report->info->has_globals;
 }
 
-static void begin_command(FILE *out, const struct report *report, const char *subcommand)
+static void begin_command(FILE *out, const struct replay_report *report, const char *subcommand)
 {
 	const char *path = report->portion->path;
 
@@ -206,13 +207,13 @@ static void begin_command(FILE *out, const struct report *report, const char *su
 	print_shell_word(out, path);
 }
 
-static void suggest_other_side(FILE *out, const struct report *report)
+static void suggest_other_side(FILE *out, const struct replay_report *report)
 {
-	const struct route *route = &report->summary->routes[0];
-	const char *other = report->facts->other_device;
+	const struct device_pair *pair = &report->summary->device_pairs[0];
+	const char *other = report->info->other_device;
 
 	if (side_changes_launches(&report->request->side) || report->request->side.icd ||
-	    !device_is_same(route->recorded, &route->target->device))
+	    !device_is_same(pair->recorded, &pair->target->device))
 		return;
 	begin_command(out, report, "replay");
 	fputs(other ? " --device " : " --as ", out);
@@ -221,11 +222,11 @@ static void suggest_other_side(FILE *out, const struct report *report)
 }
 
 /* Only a full recording has what could not be regenerated. */
-static void suggest_recording(FILE *out, const struct report *report)
+static void suggest_recording(FILE *out, const struct replay_report *report)
 {
 	SCOPED_ARENA(arena);
 	const struct launch_span *lost = &report->summary->lost;
-	const char *line = report->facts->command_line;
+	const char *line = report->info->command_line;
 	char *words = must(
 		arena_strdup(&arena, line && strlen(line) <= COMMAND_SHOWN ? line : "COMMAND"));
 
@@ -240,9 +241,9 @@ static void suggest_recording(FILE *out, const struct report *report)
 	fputc('\n', out);
 }
 
-void print_next_step(FILE *out, const struct report *report)
+void print_next_step(FILE *out, const struct replay_report *report)
 {
-	const struct request *request = report->request;
+	const struct replay_request *request = report->request;
 	const uint64_t *counts = report->summary->counts.of;
 	bool only_skipped =
 		counts[VERDICT_SKIPPED] && !counts[VERDICT_DIVERGED] && !counts[VERDICT_FAILED];
@@ -252,7 +253,7 @@ void print_next_step(FILE *out, const struct report *report)
 
 	if (report->summary->lost.count && !counts[VERDICT_FAILED]) {
 		suggest_recording(out, report);
-	} else if (!find_focus(report, &launch)) {
+	} else if (!find_launch_to_examine(report, &launch)) {
 		suggest_other_side(out, report);
 	} else if (only_skipped || !can_replay_alone(report) ||
 		   (is_unabridged(report) && !can_explain)) {

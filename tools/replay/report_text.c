@@ -44,17 +44,17 @@ void print_launch_result(FILE *out, const struct launch_result *result)
 		print_spread(out, &result->spread);
 }
 
-static void print_headline(FILE *out, const struct report *report)
+static void print_headline(FILE *out, const struct replay_report *report)
 {
 	const struct verdict_counts *counts = &report->summary->counts;
 
 	fputs(colour(COLOUR_BOLD), out);
 	print_line(out, report->portion->path);
 	fprintf(out, "%s: ", colour(COLOUR_OFF));
-	print_counts(out, counts);
+	print_verdict_counts(out, counts);
 	fprintf(out, " of %s launch%s%s%s\n", number_grouped(counts->launches).text,
 		counts->launches == 1 ? "" : "es", report->request->chain ? ", chained" : "",
-		report->facts ? "" : ", before an error ended the replay");
+		report->info ? "" : ", before an error ended the replay");
 }
 
 static void print_divergences(FILE *out, const struct summary *summary, size_t in_full)
@@ -68,24 +68,24 @@ static void print_divergences(FILE *out, const struct summary *summary, size_t i
 		print_divergence(out, "Far worse", worse, in_full, replay_side_names);
 }
 
-static bool repeats_recording(const struct report *report)
+static bool repeats_recording(const struct replay_report *report)
 {
 	const struct launch_result *first = &report->summary->first.result;
 
 	return !side_changes_launches(&report->request->side) && !report->noise->repeated &&
-	       !report->facts->notes.count && !first->judgement.differences->expected &&
+	       !report->info->notes.count && !first->judgement.differences->expected &&
 	       device_is_same(first->recorded, &first->target->device);
 }
 
-static void print_notes(FILE *out, const struct report *report, size_t most)
+static void print_notes(FILE *out, const struct replay_report *report, size_t limit)
 {
-	const struct notes *notes = &report->facts->notes;
+	const struct notes *notes = &report->info->notes;
 
-	for (size_t i = 0; i < MIN(notes->count, most); i++) {
+	for (size_t i = 0; i < MIN(notes->count, limit); i++) {
 		fprintf(out, "%sNote%s      ", colour(COLOUR_WARNING), colour(COLOUR_OFF));
 		print_line(out, notes->items[i]);
-		if (i + 1 == most && most < notes->count)
-			fprintf(out, " (and %zu more; see --verbose)", notes->count - most);
+		if (i + 1 == limit && limit < notes->count)
+			fprintf(out, " (and %zu more; see --verbose)", notes->count - limit);
 		fputc('\n', out);
 	}
 	if (report->summary->first.result.kernel && repeats_recording(report))
@@ -105,7 +105,8 @@ static size_t curve_rows(size_t room)
 	return 1;
 }
 
-static void print_laid_out(FILE *out, const struct report *report, const struct layout *layout)
+static void print_laid_out(FILE *out, const struct replay_report *report,
+			   const struct layout *layout)
 {
 	/* A single launch has just been printed whole. */
 	bool is_single = report->summary->counts.launches == 1;
@@ -120,7 +121,7 @@ static void print_laid_out(FILE *out, const struct report *report, const struct 
 		if (is_chain)
 			print_growth(out, report, curve_rows(layout->kernels));
 		if (!is_chain || report->request->verbose)
-			print_kernels(out, report->summary, layout->kernels);
+			print_kernel_table(out, report->summary, layout->kernels);
 		fputc('\n', out);
 	}
 	print_setting(out, report);
@@ -128,19 +129,19 @@ static void print_laid_out(FILE *out, const struct report *report, const struct 
 	print_next_step(out, report);
 }
 
-static size_t count_lines(const struct report *report, const struct layout *layout)
+static size_t count_lines(const struct replay_report *report, const struct layout *layout)
 {
 	SCOPED_ARENA(arena);
-	struct buffer buffer;
+	struct text_buffer buffer;
 	size_t lines = 0;
 
-	print_laid_out(buffer_open(&buffer), report, layout);
-	for (const char *at = buffer_close(&buffer, &arena).data; *at; at++)
+	print_laid_out(text_buffer_open(&buffer), report, layout);
+	for (const char *at = text_buffer_close(&buffer, &arena).data; *at; at++)
 		lines += *at == '\n';
 	return lines;
 }
 
-static struct layout fit_screen(const struct report *report, size_t room)
+static struct layout fit_screen(const struct replay_report *report, size_t room)
 {
 	struct layout layout = layouts[0];
 
@@ -156,9 +157,9 @@ static struct layout fit_screen(const struct report *report, size_t room)
 	return layout;
 }
 
-void print_report(FILE *out, const struct report *report, size_t lines_above)
+void print_report(FILE *out, const struct replay_report *report, size_t lines_above)
 {
-	if (!report->facts) {
+	if (!report->info) {
 		print_headline(out, report);
 		print_divergences(out, report->summary, 1);
 		return;

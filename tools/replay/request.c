@@ -10,7 +10,7 @@
 #include "tools/processes/names.h"
 #include "tools/subcommand.h"
 
-#define MOST_REPEATS 100000
+#define MAX_REPEATS 100000
 
 const char replay_help[] =
 	"Usage: cldiverge replay FILE... [OPTION...]\n\n"
@@ -20,7 +20,7 @@ const char replay_help[] =
 	"  --chain                 give launches the replay's own earlier results, and show how\n"
 	"                          the error grows\n"
 	"  --repeat N              run each launch N times, and show how much it varies\n"
-	"\nHow to compare (by default bit for bit):\n" JUDGE_HELP "\nSpreading the work:\n"
+	"\nHow to compare (by default bit for bit):\n" COMPARE_HELP "\nSpreading the work:\n"
 	"  --shard K/N             replay only part K of N, counted from 0; with --results,\n"
 	"                          by default as mpirun or srun says\n"
 	"  --results FILE          save the results for 'cldiverge combine' and exit with 0; in\n"
@@ -38,7 +38,7 @@ const char replay_help[] =
 static const struct option options[] = {
 	SIDE_OPTIONS,
 	SELECT_OPTIONS,
-	JUDGE_OPTIONS,
+	COMPARE_OPTIONS,
 	{"chain", no_argument, NULL, 'c'},
 	{"repeat", required_argument, NULL, 'r'},
 	{"output", required_argument, NULL, 'o'},
@@ -49,12 +49,12 @@ static const struct option options[] = {
 	{0},
 };
 
-static void add_word(struct request *request, const char *word, struct arena *arena)
+static void add_word(struct replay_request *request, const char *word, struct arena *arena)
 {
 	*APPEND(arena, request->words, request->word_count) = must(word);
 }
 
-static void remember(struct request *request, int option, struct arena *arena)
+static void remember_option(struct replay_request *request, int option, struct arena *arena)
 {
 	const struct option *entry = options;
 
@@ -65,18 +65,19 @@ static void remember(struct request *request, int option, struct arena *arena)
 		add_word(request, optarg, arena);
 }
 
-static int set_repeat(struct request *request, const char *text, struct error *err)
+static int set_repeat(struct replay_request *request, const char *text, struct error *err)
 {
 	if (!number_parse(text, &request->repeat) || !request->repeat ||
-	    request->repeat > MOST_REPEATS)
+	    request->repeat > MAX_REPEATS)
 		return fail(err, "--repeat takes a number of runs from 1 to %d, not '%s'",
-			    MOST_REPEATS, text);
+			    MAX_REPEATS, text);
 	return 0;
 }
 
-static int take_shared(struct request *request, int option, struct arena *arena, struct error *err)
+static int parse_shared_option(struct replay_request *request, int option, struct arena *arena,
+			       struct error *err)
 {
-	int taken = take_select_option(&request->selection, option, optarg, arena, err);
+	int taken = parse_select_option(&request->selection, option, optarg, arena, err);
 
 	if (taken) {
 		const char **list = option == OPTION_LAUNCHES ? &request->output.launches
@@ -87,12 +88,13 @@ static int take_shared(struct request *request, int option, struct arena *arena,
 	}
 	if (option == 'r')
 		return set_repeat(request, optarg, err);
-	remember(request, option, arena);
-	taken = take_side_option(&request->side, option, optarg, arena, err);
-	return taken ? taken : take_judge_option(&request->judge, option, optarg, arena, err);
+	remember_option(request, option, arena);
+	taken = parse_side_option(&request->side, option, optarg, arena, err);
+	return taken ? taken
+		     : parse_compare_option(&request->compare_options, option, optarg, arena, err);
 }
 
-bool take_report_option(struct request *request, int option, const char *value)
+bool parse_report_option(struct replay_request *request, int option, const char *value)
 {
 	request->verbose |= option == 'v';
 	request->as_json |= option == 'j';
@@ -113,7 +115,7 @@ static int check_shared_name(const struct sharding *sharding, const char *option
  * Any process below a rank inherits the launcher's variables, so they do not prove that other ranks
  * replay the rest. They count only with --results, since `combine` then checks that.
  */
-static int settle_shard(struct request *request, struct arena *arena, struct error *err)
+static int choose_shard(struct replay_request *request, struct arena *arena, struct error *err)
 {
 	struct sharding *sharding = &request->sharding;
 
@@ -135,8 +137,8 @@ static int settle_shard(struct request *request, struct arena *arena, struct err
 }
 
 /* Goes on after a bad option or value, to learn of files that must not keep an earlier pass. */
-static int take_options(struct request *request, int argc, char **argv, struct arena *arena,
-			struct error *err)
+static int parse_options(struct replay_request *request, int argc, char **argv, struct arena *arena,
+			 struct error *err)
 {
 	struct error bad_value;
 
@@ -153,14 +155,14 @@ static int take_options(struct request *request, int argc, char **argv, struct a
 			request->shard = optarg;
 		else if (option == 'R')
 			request->results = optarg;
-		else if (!take_report_option(request, option, optarg) && !*err->text &&
-			 take_shared(request, option, arena, &bad_value) < 0)
+		else if (!parse_report_option(request, option, optarg) && !*err->text &&
+			 parse_shared_option(request, option, arena, &bad_value) < 0)
 			*err = bad_value;
 	}
 	return *err->text ? -1 : 0;
 }
 
-static int check_files(const struct request *request, struct error *err)
+static int check_files(const struct replay_request *request, struct error *err)
 {
 	if (!request->file_count)
 		return fail(err, "replay: no capture given; see 'cldiverge replay --help'");
@@ -173,7 +175,7 @@ static int check_files(const struct request *request, struct error *err)
 	return 0;
 }
 
-static int add_processes(struct request *request, struct arena *arena, struct error *err)
+static int add_processes(struct replay_request *request, struct arena *arena, struct error *err)
 {
 	struct recording all = recordings_joined(request->files, request->file_count, arena);
 
@@ -188,26 +190,26 @@ static int add_processes(struct request *request, struct arena *arena, struct er
 }
 
 /* A name is not known without the shard's number. */
-static const char *if_known(const char *path)
+static const char *path_if_known(const char *path)
 {
 	return path && !strstr(path, "%r") ? path : NULL;
 }
 
-int request_parse(struct request *request, int argc, char **argv, struct arena *arena,
-		  struct error *err)
+int replay_request_parse(struct replay_request *request, int argc, char **argv, struct arena *arena,
+			 struct error *err)
 {
 	struct error ignored;
 
-	*request = (struct request){0};
+	*request = (struct replay_request){0};
 
-	bool is_good = take_options(request, argc, argv, arena, err) == 0;
+	bool is_good = parse_options(request, argc, argv, arena, err) == 0;
 	request->files = argv + optind;
 	request->file_count = (size_t)(argc - optind);
 	is_good = is_good && check_files(request, err) == 0;
-	if (settle_shard(request, arena, is_good ? err : &ignored) == 0 && is_good &&
+	if (choose_shard(request, arena, is_good ? err : &ignored) == 0 && is_good &&
 	    add_processes(request, arena, err) == 0)
 		return 0;
-	request->junit = if_known(request->junit);
-	request->results = if_known(request->results);
+	request->junit = path_if_known(request->junit);
+	request->results = path_if_known(request->results);
 	return -1;
 }

@@ -5,12 +5,12 @@
 #include "tools/shard/sharding.h"
 #include "tools/view/junit.h"
 
-struct request {
+struct replay_request {
 	char **files;
 	size_t file_count;
 	struct side side;
 	struct selection selection;
-	struct judge judge;
+	struct compare_options compare_options;
 	struct output_options output;
 	/* --shard as typed, or NULL. */
 	const char *shard;
@@ -38,10 +38,10 @@ struct request {
 	"  --json                  print one JSON object\n" JUNIT_HELP
 
 /* Returns false if it is none of those. */
-bool take_report_option(struct request *request, int option, const char *value);
+bool parse_report_option(struct replay_request *request, int option, const char *value);
 
 extern const char replay_help[];
 
 /* After a failure, `junit` and `results` are still the files that must not stay, or NULL. */
-int request_parse(struct request *request, int argc, char **argv, struct arena *arena,
-		  struct error *err);
+int replay_request_parse(struct replay_request *request, int argc, char **argv, struct arena *arena,
+			 struct error *err);

@@ -4,26 +4,26 @@
 #include "replay/sequence/result/summary.h"
 #include "tools/json.h"
 
-#define CHOICE_KERNELS 50
-#define CHOICE_STRETCHES 150
+#define MAX_SAMPLED_KERNELS 50
+#define SAMPLE_INTERVALS 150
 
 /* Why a launch is chosen, the best reason first. */
-enum merit {
-	MERIT_FIRST,
-	MERIT_WORST,
-	MERIT_FIRST_SPECIAL,
-	MERIT_FIRST_FAILED,
-	MERIT_FIRST_SKIPPED,
-	MERIT_KERNEL_FIRST,
-	MERIT_KERNEL_WORST,
+enum detail_rank {
+	DETAIL_FIRST,
+	DETAIL_WORST,
+	DETAIL_FIRST_SPECIAL,
+	DETAIL_FIRST_FAILED,
+	DETAIL_FIRST_SKIPPED,
+	DETAIL_KERNEL_FIRST,
+	DETAIL_KERNEL_WORST,
 	/* The first that is not identical in its stretch of the run. */
-	MERIT_SAMPLE,
-	MERITS,
+	DETAIL_SAMPLE,
+	DETAIL_RANKS,
 };
 
-extern const char *const merit_texts[MERITS];
+extern const char *const detail_rank_texts[DETAIL_RANKS];
 
-struct seat {
+struct detail_slot {
 	/* NULL while it is empty. Seats share the details of a launch. */
 	json_t *details;
 	/* Good only for difference_order(). */
@@ -31,18 +31,20 @@ struct seat {
 };
 
 /* Zeroed but for `expected`, it is empty. */
-struct choice {
+struct detail_sampler {
 	uint64_t expected, seen;
-	struct seat seats[MERITS][CHOICE_STRETCHES];
+	struct detail_slot slots[DETAIL_RANKS][SAMPLE_INTERVALS];
 	/* They must last as long as launches come. */
-	const char *kernels[CHOICE_KERNELS];
+	const char *kernels[MAX_SAMPLED_KERNELS];
 	/* By merit: what the last launch has won, or NULL. */
-	struct seat *won[MERITS];
+	struct detail_slot *claimed[DETAIL_RANKS];
 };
 
-/* The best merit that a launch has so far, or MERITS. If it has one, choice_seat() must follow. */
-enum merit choice_consider(struct choice *choice, const struct launch_result *result);
+/* The best merit that a launch has so far, or MERITS. If it has one, detail_sampler_store() must
+ * follow. */
+enum detail_rank detail_sampler_offer(struct detail_sampler *sampler,
+				      const struct launch_result *result);
 /* Takes over the details. */
-void choice_seat(struct choice *choice, json_t *details);
+void detail_sampler_store(struct detail_sampler *sampler, json_t *details);
 /* An array of all details, those that matter most first, each with its merits as `why`. */
-json_t *choice_close(struct choice *choice);
+json_t *detail_sampler_close(struct detail_sampler *sampler);

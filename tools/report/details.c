@@ -6,21 +6,21 @@
 #include "tools/view/field.h"
 
 /* For one launch, without its maps. */
-#define MOST_BYTES KIB(96)
-#define MOST_PRINTED KIB(8)
-#define FAVOURED 3
+#define MAX_BYTES KIB(96)
+#define MAX_PRINTED KIB(8)
+#define MAPS_FIRST 3
 
-json_t *details_json(const struct launch_result *result, const struct gallery *gallery)
+json_t *details_json(const struct launch_result *result, const struct heatmap_set *heatmaps)
 {
 	SCOPED_ARENA(arena);
 	json_t *differences = differences_json(&result->judgement), *maps = must(json_array());
 
-	for (size_t i = 0; i < MIN(result->judgement.count, GALLERY_PICTURES); i++) {
-		const struct picture *picture = &gallery->pictures[i];
+	for (size_t i = 0; i < MIN(result->judgement.count, MAX_HEATMAPS); i++) {
+		const struct heatmap *heatmap = &heatmaps->items[i];
 
-		json_append(maps, picture->cells ? map_json(picture) : json_null());
+		json_append(maps, heatmap->cells ? heatmap_json(heatmap) : json_null());
 		json_set(json_array_get(differences, i), "worst_values",
-			 worst_values_json(picture));
+			 worst_values_json(heatmap));
 	}
 
 	json_t *details = must(json_pack(
@@ -30,20 +30,20 @@ json_t *details_json(const struct launch_result *result, const struct gallery *g
 		json_text(result->log), "differences", differences, "maps", maps, "story"));
 	if (result->printed)
 		json_set(details, "printed",
-			 json_text_sized(result->printed, strnlen(result->printed, MOST_PRINTED)));
-	details_tell(details, "Range", geometry_text(&gallery->launch->launch, &arena));
+			 json_text_sized(result->printed, strnlen(result->printed, MAX_PRINTED)));
+	details_add_fact(details, "Range", geometry_text(&heatmaps->launch->launch, &arena));
 	return details;
 }
 
-void details_tell(json_t *details, const char *label, const char *text)
+void details_add_fact(json_t *details, const char *label, const char *text)
 {
 	json_append(json_object_get(details, "story"),
 		    json_pack("{ss so}", "label", label, "text", json_text(text)));
 }
 
-static bool take_room(size_t *room, const json_t *value)
+static bool reserve_room(size_t *room, const json_t *value)
 {
-	size_t size = embedded_size(value) + 1;
+	size_t size = embedded_json_size(value) + 1;
 	bool fits = size <= *room;
 
 	*room -= fits ? size : 0;
@@ -54,11 +54,11 @@ static void add_maps(json_t *kept, json_t *whole, size_t *room)
 {
 	json_t *maps = json_object_get(whole, "maps");
 
-	if (json_is_null(json_object_get(kept, "maps")) && take_room(room, maps))
+	if (json_is_null(json_object_get(kept, "maps")) && reserve_room(room, maps))
 		json_set(kept, "maps", json_incref(maps));
 }
 
-json_t *details_fitted(json_t *list, size_t room, bool *is_cut)
+json_t *details_cut_to_size(json_t *list, size_t room, bool *is_cut)
 {
 	json_t *kept = must(json_array());
 
@@ -66,14 +66,14 @@ json_t *details_fitted(json_t *list, size_t room, bool *is_cut)
 		json_t *whole = json_array_get(list, i), *bare = must(json_copy(whole));
 
 		json_set(bare, "maps", json_null());
-		bare = fitted(bare, MOST_BYTES, is_cut);
-		if (!take_room(&room, bare)) {
+		bare = json_cut_to_size(bare, MAX_BYTES, is_cut);
+		if (!reserve_room(&room, bare)) {
 			json_decref(bare);
 			*is_cut = true;
 			break;
 		}
 		json_append(kept, bare);
-		if (i < FAVOURED)
+		if (i < MAPS_FIRST)
 			add_maps(bare, whole, &room);
 	}
 	for (size_t i = 0; i < json_array_size(kept); i++)

@@ -40,47 +40,47 @@ static const struct {
 	[PART_WORDS] = {"words", KIB(256)},
 };
 
-struct dossier *dossier_open(void)
+struct page_data *page_data_open(void)
 {
-	struct dossier *dossier = must(calloc(1, sizeof *dossier));
+	struct page_data *page_data = must(calloc(1, sizeof *page_data));
 
-	dossier->root = must(json_pack("{ss}", "tool", PACKAGE_STRING));
-	for (enum part part = 0; part < PARTS; part++)
-		json_set(dossier->root, parts[part].key, json_array());
-	return dossier;
+	page_data->root = must(json_pack("{ss}", "tool", PACKAGE_STRING));
+	for (enum page_part part = 0; part < PARTS; part++)
+		json_set(page_data->root, parts[part].key, json_array());
+	return page_data;
 }
 
-static void end_series(struct dossier *dossier)
+static void end_rows(struct page_data *page_data)
 {
 	json_t *words;
 
-	dossier->rows = series_close(&dossier->series, &words, &dossier->arena);
-	json_set(dossier->root, parts[PART_WORDS].key, words);
-	dossier->details = choice_close(&dossier->choice);
+	page_data->rows = launch_rows_close(&page_data->launch_rows, &words, &page_data->arena);
+	json_set(page_data->root, parts[PART_WORDS].key, words);
+	page_data->details = detail_sampler_close(&page_data->sampler);
 }
 
-void dossier_close(struct dossier *dossier)
+void page_data_close(struct page_data *page_data)
 {
-	if (dossier->series.rows.out)
-		end_series(dossier);
-	json_decref(dossier->details);
-	json_decref(dossier->root);
-	arena_free(&dossier->listings.arena);
-	arena_free(&dossier->arena);
-	free(dossier);
+	if (page_data->launch_rows.rows.out)
+		end_rows(page_data);
+	json_decref(page_data->details);
+	json_decref(page_data->root);
+	arena_free(&page_data->listings.arena);
+	arena_free(&page_data->arena);
+	free(page_data);
 }
 
-json_t *dossier_part(const struct dossier *dossier, enum part part)
+json_t *page_data_part(const struct page_data *page_data, enum page_part part)
 {
-	return json_object_get(dossier->root, parts[part].key);
+	return json_object_get(page_data->root, parts[part].key);
 }
 
-void dossier_add(struct dossier *dossier, enum part part, json_t *item)
+void page_data_add(struct page_data *page_data, enum page_part part, json_t *item)
 {
-	json_append(dossier_part(dossier, part), item);
+	json_append(page_data_part(page_data, part), item);
 }
 
-void dossier_say(struct dossier *dossier, enum part part, const char *format, ...)
+void page_data_printf(struct page_data *page_data, enum page_part part, const char *format, ...)
 {
 	va_list args;
 	char *text;
@@ -88,25 +88,25 @@ void dossier_say(struct dossier *dossier, enum part part, const char *format, ..
 	va_start(args, format);
 	must_succeed(vasprintf(&text, format, args) >= 0);
 	va_end(args);
-	dossier_add(dossier, part, json_text(text));
+	page_data_add(page_data, part, json_text(text));
 	free(text);
 }
 
-void dossier_begin_launches(struct dossier *dossier, uint64_t expected)
+void page_data_begin_launches(struct page_data *page_data, uint64_t expected)
 {
-	series_open(&dossier->series, expected);
-	dossier->choice.expected = expected;
+	launch_rows_open(&page_data->launch_rows, expected);
+	page_data->sampler.expected = expected;
 }
 
-size_t dossier_add_launch(struct dossier *dossier, const struct launch_result *result)
+size_t page_data_add_launch(struct page_data *page_data, const struct launch_result *result)
 {
-	enum merit merit = choice_consider(&dossier->choice, result);
+	enum detail_rank rank = detail_sampler_offer(&page_data->sampler, result);
 
-	series_add(&dossier->series, result);
-	if (merit == MERITS)
+	launch_rows_add(&page_data->launch_rows, result);
+	if (rank == DETAIL_RANKS)
 		return 0;
-	return merit < MERIT_SAMPLE || dossier->choice.expected <= SHORT_RUN ? MANY_CELLS
-									     : FEW_CELLS;
+	return rank < DETAIL_SAMPLE || page_data->sampler.expected <= SHORT_RUN ? MANY_CELLS
+										: FEW_CELLS;
 }
 
 static json_t *highlight_json(const struct launch_result *result)
@@ -119,101 +119,105 @@ static json_t *highlight_json(const struct launch_result *result)
 
 	json_set(object, "launch", json_integer(result->command.launch.number));
 	json_set(object, "kernel", json_text(result->kernel->name));
-	return fitted(object, KIB(16), &is_cut);
+	return json_cut_to_size(object, KIB(16), &is_cut);
 }
 
 static json_t *kernel_json(const struct kernel_summary *kernel)
 {
 	SCOPED_ARENA(arena);
 	const struct launch_result *worst = &kernel->worst.result;
-	json_t *object =
-		with_counts(json_pack("{so}", "kernel", json_text(kernel->name)), &kernel->counts);
+	json_t *object = json_add_counts(json_pack("{so}", "kernel", json_text(kernel->name)),
+					 &kernel->counts);
 
 	if (worst->kernel) {
 		json_set(object, "worst", json_integer(worst->command.launch.number));
 		json_set(object, "severity",
-			 json_text(difference_severity(worst->judgement.differences, &arena)));
+			 json_text(severity_text(worst->judgement.differences, &arena)));
 	}
 	return object;
 }
 
-static void add_summary(struct dossier *dossier, const struct summary *summary)
+static void add_summary(struct page_data *page_data, const struct summary *summary)
 {
-	dossier->counts = summary->counts;
-	json_set(dossier->root, "summary", with_counts(json_object(), &summary->counts));
-	json_set(dossier->root, "first_divergence", highlight_json(&summary->first.result));
-	json_set(dossier->root, "worst", highlight_json(summary_worst(summary)));
+	page_data->counts = summary->counts;
+	json_set(page_data->root, "summary", json_add_counts(json_object(), &summary->counts));
+	json_set(page_data->root, "first_divergence", highlight_json(&summary->first.result));
+	json_set(page_data->root, "worst", highlight_json(summary_worst(summary)));
 	for (const struct kernel_summary *at = summary->kernels; at; at = at->hh.next)
-		dossier_add(dossier, PART_KERNELS, kernel_json(at));
+		page_data_add(page_data, PART_KERNELS, kernel_json(at));
 	for (size_t i = 0; i < summary->reason_count; i++)
-		dossier_add(dossier, PART_REASONS, reason_json(&summary->reasons[i]));
+		page_data_add(page_data, PART_REASONS, reason_json(&summary->reasons[i]));
 }
 
-int dossier_end_launches(struct dossier *dossier, const struct summary *summary,
-			 struct types *types, struct error *err)
+int page_data_end_launches(struct page_data *page_data, const struct summary *summary,
+			   struct types *types, struct error *err)
 {
-	end_series(dossier);
-	add_summary(dossier, summary);
-	json_set(dossier->root, "per_stretch", json_unsigned(dossier->series.per_stretch));
-	for (size_t i = 0; i < json_array_size(dossier->details); i++) {
-		json_t *details = json_array_get(dossier->details, i);
+	end_rows(page_data);
+	add_summary(page_data, summary);
+	json_set(page_data->root, "per_stretch",
+		 json_unsigned(page_data->launch_rows.per_interval));
+	for (size_t i = 0; i < json_array_size(page_data->details); i++) {
+		json_t *details = json_array_get(page_data->details, i);
 		json_int_t launch = json_integer_value(json_object_get(details, "launch"));
 
-		if (listings_cite_kernel(&dossier->listings, types, (uint64_t)launch, details,
+		if (listings_cite_kernel(&page_data->listings, types, (uint64_t)launch, details,
 					 err) < 0)
 			return -1;
 	}
 	return 0;
 }
 
-void dossier_finish(struct dossier *dossier, enum verdict conclusion)
+void page_data_finish(struct page_data *page_data, enum verdict conclusion)
 {
-	json_t *root = dossier->root, *cut = must(json_array());
+	json_t *root = page_data->root, *cut = must(json_array());
 	bool is_cut = false;
 
-	dossier->conclusion = conclusion;
+	page_data->conclusion = conclusion;
 	json_set(root, "verdict", json_string(verdict_names[conclusion]));
-	json_set(root, "found_fault", json_boolean(dossier->has_fault));
+	json_set(root, "found_fault", json_boolean(page_data->has_fault));
 	json_set(root, "cut", cut);
-	for (enum part part = 0; part < PARTS; part++, is_cut = false) {
+	for (enum page_part part = 0; part < PARTS; part++, is_cut = false) {
 		json_set(root, parts[part].key,
-			 fitted(json_incref(dossier_part(dossier, part)), parts[part].room,
-				&is_cut));
+			 json_cut_to_size(json_incref(page_data_part(page_data, part)),
+					  parts[part].room, &is_cut));
 		if (is_cut)
 			json_append(cut, json_string(parts[part].key));
 	}
-	json_set(root, "listings", listings_json(&dossier->listings, LISTINGS_ROOM));
+	json_set(root, "listings", listings_json(&page_data->listings, LISTINGS_ROOM));
 
-	size_t used = MIN(PAGE_ROOM, embedded_size(root) + dossier->rows.size);
-	json_set(root, "details", details_fitted(dossier->details, PAGE_ROOM - used, &is_cut));
-	dossier->details = NULL;
+	size_t used = MIN(PAGE_ROOM, embedded_json_size(root) + page_data->rows.size);
+	json_set(root, "details",
+		 details_cut_to_size(page_data->details, PAGE_ROOM - used, &is_cut));
+	page_data->details = NULL;
 	if (is_cut)
 		json_append(cut, json_string("details"));
 }
 
-void dossier_add_processes(struct dossier *dossier, const struct examination *examination)
+void page_data_add_processes(struct page_data *page_data, const struct process_loop *loop)
 {
 	size_t named = 0;
 
-	if (!examination->has_several)
+	if (!loop->has_several)
 		return;
 	for (const struct process *at;
-	     named < PROCESSES_NAMED && (at = process_by_rank(examination, named)); named++)
-		dossier_say(dossier, at->status == EXIT_TROUBLE ? PART_GAPS : PART_NOTES, "%s%s",
-			    process_is_reported(examination, at) ? "this page is about "
-								 : "also in the recording: ",
-			    abridged(process_text(at, &dossier->arena), PROCESS_WIDTH,
-				     &dossier->arena));
-	if (named < examination->count)
-		dossier_say(dossier, PART_NOTES, "the recording has %zu more processes, none worse",
-			    examination->count - named);
-	if (examination->status == EXIT_TROUBLE && dossier->conclusion <= VERDICT_CLOSE) {
-		dossier->conclusion = VERDICT_SKIPPED;
-		json_set(dossier->root, "verdict", json_string(verdict_names[VERDICT_SKIPPED]));
+	     named < PROCESSES_NAMED && (at = process_by_rank(loop, named)); named++)
+		page_data_printf(page_data, at->status == EXIT_TROUBLE ? PART_GAPS : PART_NOTES,
+				 "%s%s",
+				 process_is_reported(loop, at) ? "this page is about "
+							       : "also in the recording: ",
+				 abridged(process_text(at, &page_data->arena), PROCESS_WIDTH,
+					  &page_data->arena));
+	if (named < loop->count)
+		page_data_printf(page_data, PART_NOTES,
+				 "the recording has %zu more processes, none worse",
+				 loop->count - named);
+	if (loop->status == EXIT_TROUBLE && page_data->conclusion <= VERDICT_CLOSE) {
+		page_data->conclusion = VERDICT_SKIPPED;
+		json_set(page_data->root, "verdict", json_string(verdict_names[VERDICT_SKIPPED]));
 	}
 }
 
-const char *dossier_headline(const struct dossier *dossier)
+const char *page_data_headline(const struct page_data *page_data)
 {
 	/* Without a fault, and with one. */
 	static const char *const texts[VERDICTS][2] = {
@@ -226,11 +230,11 @@ const char *dossier_headline(const struct dossier *dossier)
 		[VERDICT_SKIPPED] = {"No difference found, but not all could be compared",
 				     "A fault was found, and not all could be compared"},
 	};
-	const struct verdict_counts *counts = &dossier->counts;
-	bool has_failed = dossier->conclusion == VERDICT_SKIPPED && counts->of[VERDICT_FAILED];
+	const struct verdict_counts *counts = &page_data->counts;
+	bool has_failed = page_data->conclusion == VERDICT_SKIPPED && counts->of[VERDICT_FAILED];
 
-	if (dossier->conclusion == VERDICT_SKIPPED &&
-	    counts->of[VERDICT_SKIPPED] == counts->launches && !dossier->has_fault)
+	if (page_data->conclusion == VERDICT_SKIPPED &&
+	    counts->of[VERDICT_SKIPPED] == counts->launches && !page_data->has_fault)
 		return "No launch could be compared";
-	return texts[has_failed ? VERDICT_FAILED : dossier->conclusion][dossier->has_fault];
+	return texts[has_failed ? VERDICT_FAILED : page_data->conclusion][page_data->has_fault];
 }

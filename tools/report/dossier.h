@@ -7,7 +7,7 @@
 #include "tools/report/series.h"
 
 /* The parts that are cut to a size of their own. */
-enum part {
+enum page_part {
 	PART_COMMAND,
 	PART_SIDES,
 	/* What was not compared, other than launches that failed or were skipped. */
@@ -27,11 +27,11 @@ enum part {
 	PARTS,
 };
 
-struct dossier {
+struct page_data {
 	json_t *root;
 	const struct selection *selection;
-	struct series series;
-	struct choice choice;
+	struct launch_rows launch_rows;
+	struct detail_sampler sampler;
 	struct listings listings;
 	/* Once the launches are over. */
 	json_t *details;
@@ -45,23 +45,25 @@ struct dossier {
 	struct arena arena;
 };
 
-struct dossier *dossier_open(void);
-void dossier_close(struct dossier *dossier);
+struct page_data *page_data_open(void);
+void page_data_close(struct page_data *page_data);
 
 /* Each part is a list. This takes over the item. */
-void dossier_add(struct dossier *dossier, enum part part, json_t *item);
-void dossier_say(struct dossier *dossier, enum part part, const char *format, ...) PRINTF(3, 4);
-json_t *dossier_part(const struct dossier *dossier, enum part part);
+void page_data_add(struct page_data *page_data, enum page_part part, json_t *item);
+void page_data_printf(struct page_data *page_data, enum page_part part, const char *format, ...)
+	PRINTF(3, 4);
+json_t *page_data_part(const struct page_data *page_data, enum page_part part);
 
-void dossier_begin_launches(struct dossier *dossier, uint64_t expected);
-/* Returns 0; or the cells that its pictures may have, if it wants choice_seat() for the launch. */
-size_t dossier_add_launch(struct dossier *dossier, const struct launch_result *result);
+void page_data_begin_launches(struct page_data *page_data, uint64_t expected);
+/* Returns 0; or the cells that its pictures may have, if it wants detail_sampler_store() for the
+ * launch. */
+size_t page_data_add_launch(struct page_data *page_data, const struct launch_result *result);
 /* The summary has been sorted. */
-int dossier_end_launches(struct dossier *dossier, const struct summary *summary,
-			 struct types *types, struct error *err);
+int page_data_end_launches(struct page_data *page_data, const struct summary *summary,
+			   struct types *types, struct error *err);
 /* Cuts all to size. The readers must still be open. */
-void dossier_finish(struct dossier *dossier, enum verdict conclusion);
+void page_data_finish(struct page_data *page_data, enum verdict conclusion);
 /* Then: names the other processes, and takes back a pass if one of them was not compared. */
-void dossier_add_processes(struct dossier *dossier, const struct examination *examination);
+void page_data_add_processes(struct page_data *page_data, const struct process_loop *loop);
 /* Then: "The results differ". It has no text from a capture. */
-const char *dossier_headline(const struct dossier *dossier);
+const char *page_data_headline(const struct page_data *page_data);

@@ -7,19 +7,19 @@
 
 #define ESCAPED "\\u003c"
 /* Names and the words of the page's own are shorter. */
-#define LEAST_TEXT ((size_t)120)
+#define MIN_TEXT_LENGTH ((size_t)120)
 /* A list is cut at as many items as a text is at this many bytes each. */
 #define BYTES_PER_ITEM 16
 
-struct sink {
+struct json_sink {
 	/* NULL only to count. */
 	FILE *out;
 	size_t size;
 };
 
-static int put(const char *text, size_t size, void *context)
+static int write_escaped(const char *text, size_t size, void *context)
 {
-	struct sink *sink = context;
+	struct json_sink *sink = context;
 
 	for (size_t i = 0; i < size; i++) {
 		sink->size += text[i] == '<' ? strlen(ESCAPED) : 1;
@@ -33,26 +33,26 @@ static int put(const char *text, size_t size, void *context)
 
 static size_t dump(FILE *out, const json_t *value)
 {
-	struct sink sink = {out, 0};
+	struct json_sink sink = {out, 0};
 
-	must_succeed(json_dump_callback(value, put, &sink,
+	must_succeed(json_dump_callback(value, write_escaped, &sink,
 					JSON_ENCODE_ANY | JSON_COMPACT | JSON_ENSURE_ASCII) == 0);
 	return sink.size;
 }
 
-void embed_json(FILE *out, const json_t *value)
+void embedded_json_write(FILE *out, const json_t *value)
 {
 	dump(out, value);
 }
 
-size_t embedded_size(const json_t *value)
+size_t embedded_json_size(const json_t *value)
 {
 	return dump(NULL, value);
 }
 
 static json_t *shortened_text(json_t *text, size_t limit)
 {
-	size_t length = MAX(limit, LEAST_TEXT);
+	size_t length = MAX(limit, MIN_TEXT_LENGTH);
 
 	if (json_string_length(text) <= length)
 		return json_incref(text);
@@ -84,11 +84,11 @@ static json_t *shortened(json_t *value, size_t limit)
 	return copy;
 }
 
-json_t *fitted(json_t *value, size_t room, bool *is_cut)
+json_t *json_cut_to_size(json_t *value, size_t room, bool *is_cut)
 {
 	json_t *copy = json_incref(must(value));
 
-	for (size_t limit = room; limit && embedded_size(copy) > room; limit /= 2) {
+	for (size_t limit = room; limit && embedded_json_size(copy) > room; limit /= 2) {
 		json_decref(copy);
 		copy = shortened(value, limit);
 		*is_cut = true;

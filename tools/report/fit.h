@@ -6,11 +6,11 @@
 #include "tools/json.h"
 
 /* Has no '<', so that nothing in it can end a script element or begin a comment. */
-void embed_json(FILE *out, const json_t *value);
-size_t embedded_size(const json_t *value);
+void embedded_json_write(FILE *out, const json_t *value);
+size_t embedded_json_size(const json_t *value);
 
 /*
  * Takes over the value, and returns it with its longest texts and lists shortened until it is
  * embedded in `room` bytes. Sets *is_cut if anything was lost.
  */
-json_t *fitted(json_t *value, size_t room, bool *is_cut);
+json_t *json_cut_to_size(json_t *value, size_t room, bool *is_cut);

@@ -5,9 +5,9 @@
 #include "tools/report/fit.h"
 #include "tools/view/field.h"
 
-#define LONGEST_NAME 300
+#define MAX_NAME_LENGTH 300
 /* Less is not worth showing. */
-#define LEAST_EXCERPT 256
+#define MIN_EXCERPT_SIZE 256
 
 static void cite(struct listings *listings, struct listing wanted, uint64_t last_line,
 		 json_t *object)
@@ -115,17 +115,17 @@ static json_t *excerpt_json(const struct listing *listing, size_t size)
 		length = (size_t)(next - start);
 	return must(json_pack(
 		"{so so so so sb}", "program", json_unsigned(listing->program), "file",
-		json_text(listing->file ? abridged(listing->file, LONGEST_NAME, &arena) : NULL),
+		json_text(listing->file ? abridged(listing->file, MAX_NAME_LENGTH, &arena) : NULL),
 		"first_line", json_unsigned(line), "text", json_text_sized(start, length), "whole",
 		length == listing->text.size));
 }
 
 static json_t *listing_json(const struct listing *listing, size_t room)
 {
-	for (size_t size = room; size >= LEAST_EXCERPT; size /= 2) {
+	for (size_t size = room; size >= MIN_EXCERPT_SIZE; size /= 2) {
 		json_t *excerpt = excerpt_json(listing, size);
 
-		if (embedded_size(excerpt) <= room)
+		if (embedded_json_size(excerpt) <= room)
 			return excerpt;
 		json_decref(excerpt);
 	}
@@ -146,7 +146,7 @@ json_t *listings_json(const struct listings *listings, size_t room)
 				continue;
 
 			json_t *item = listing_json(&listings->items[i], room / (left-- / 2 + 1));
-			room -= MIN(room, embedded_size(item));
+			room -= MIN(room, embedded_json_size(item));
 			must_succeed(json_array_set_new(list, i, item) == 0);
 		}
 	return list;

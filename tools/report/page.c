@@ -24,61 +24,61 @@ int page_check_path(const char *path, bool force, struct error *err)
 }
 
 /* These two are all that a reader without scripts gets. They hold no text from a capture. */
-static void put_verdict(FILE *out, const struct dossier *dossier)
+static void put_verdict(FILE *out, const struct page_data *page_data)
 {
-	fputs(dossier_headline(dossier), out);
+	fputs(page_data_headline(page_data), out);
 }
 
-static void put_counts(FILE *out, const struct dossier *dossier)
+static void put_counts(FILE *out, const struct page_data *page_data)
 {
 	for (enum verdict verdict = 0; verdict < VERDICTS; verdict++)
 		fprintf(out, "%s%s %s", verdict ? ", " : "",
-			number_grouped(dossier->counts.of[verdict]).text, verdict_names[verdict]);
+			number_grouped(page_data->counts.of[verdict]).text, verdict_names[verdict]);
 }
 
-static void put_dossier(FILE *out, const struct dossier *dossier)
+static void put_page_data(FILE *out, const struct page_data *page_data)
 {
-	embed_json(out, dossier->root);
+	embedded_json_write(out, page_data->root);
 }
 
-static void put_rows(FILE *out, const struct dossier *dossier)
+static void put_rows(FILE *out, const struct page_data *page_data)
 {
-	fwrite(dossier->rows.data, 1, dossier->rows.size, out);
+	fwrite(page_data->rows.data, 1, page_data->rows.size, out);
 }
 
-static void put_page(FILE *out, const struct dossier *dossier)
+static void put_page(FILE *out, const struct page_data *page_data)
 {
 	/* In the order in which the template has them. */
 	static const struct {
 		const char *mark;
-		void (*put)(FILE *out, const struct dossier *dossier);
-	} blanks[] = {{"@VERDICT@", put_verdict},
-		      {"@VERDICT@", put_verdict},
-		      {"@COUNTS@", put_counts},
-		      {"@DOSSIER@", put_dossier},
-		      {"@ROWS@", put_rows}};
+		void (*put)(FILE *out, const struct page_data *page_data);
+	} placeholders[] = {{"@VERDICT@", put_verdict},
+			    {"@VERDICT@", put_verdict},
+			    {"@COUNTS@", put_counts},
+			    {"@DOSSIER@", put_page_data},
+			    {"@ROWS@", put_rows}};
 	const char *rest = (const char *)page_template;
 
-	for (size_t i = 0; i < COUNT_OF(blanks); i++) {
-		const char *blank = strstr(rest, blanks[i].mark);
+	for (size_t i = 0; i < COUNT_OF(placeholders); i++) {
+		const char *placeholder = strstr(rest, placeholders[i].mark);
 
-		fwrite(rest, 1, (size_t)(blank - rest), out);
-		blanks[i].put(out, dossier);
-		rest = blank + strlen(blanks[i].mark);
+		fwrite(rest, 1, (size_t)(placeholder - rest), out);
+		placeholders[i].put(out, page_data);
+		rest = placeholder + strlen(placeholders[i].mark);
 	}
 	fputs(rest, out);
 }
 
-int page_write(const char *path, bool force, const struct dossier *dossier, size_t *size,
+int page_write(const char *path, bool force, const struct page_data *page_data, size_t *size,
 	       struct error *err)
 {
 	SCOPED_ARENA(arena);
-	struct buffer buffer;
+	struct text_buffer buffer;
 
-	put_page(buffer_open(&buffer), dossier);
+	put_page(text_buffer_open(&buffer), page_data);
 
-	struct bytes page = buffer_close(&buffer, &arena);
-	const char *draft = destination_draft(path, &arena);
+	struct bytes page = text_buffer_close(&buffer, &arena);
+	const char *draft = destination_temp_path(path, &arena);
 
 	*size = page.size;
 	/* Once more, since minutes may have passed. */

@@ -12,5 +12,5 @@ extern const unsigned char page_template[];
 /* Finds what would keep the page from being written, before the work is done. */
 int page_check_path(const char *path, bool force, struct error *err);
 /* Sets *size to the bytes that were written. */
-int page_write(const char *path, bool force, const struct dossier *dossier, size_t *size,
+int page_write(const char *path, bool force, const struct page_data *page_data, size_t *size,
 	       struct error *err);

@@ -16,7 +16,7 @@
 /* One value in so many at each end may be garbage, and does not count for the scale. */
 #define OUTLIERS 200
 
-struct scale {
+struct value_range {
 	double low, high;
 };
 
@@ -37,9 +37,9 @@ static json_t *base64_json(const uint8_t *bytes, size_t size, struct arena *aren
 
 static uint8_t level_of(float error)
 {
-	if (error == 0 || error == ERROR_OF_BITS)
+	if (error == 0 || error == CELL_ERROR_BITS_ONLY)
 		return error == 0 ? 0 : LEVEL_OF_BITS;
-	if (error == ERROR_OF_SPECIAL)
+	if (error == CELL_ERROR_NONFINITE)
 		return LEVEL_OF_SPECIAL;
 	return (uint8_t)fmax(1,
 			     fmin(HIGHEST_LEVEL,
@@ -53,61 +53,61 @@ static int by_value(const void *left, const void *right)
 	return (a > b) - (a < b);
 }
 
-static struct scale scale_of(const struct picture *picture, struct arena *arena)
+static struct value_range value_range_of(const struct heatmap *heatmap, struct arena *arena)
 {
-	size_t rows = MAX(1, picture->shape.used_height / picture->cell_height);
-	size_t cells = picture->columns * rows, count = 0;
+	size_t rows = MAX(1, heatmap->shape.used_height / heatmap->cell_height);
+	size_t cells = heatmap->columns * rows, count = 0;
 	double *values = must(arena_alloc(arena, 2 * cells * MAX_CHANNELS, sizeof *values));
 
 	/* The other side counts only if the reference is flat. */
 	for (int side = 0; side < 2 && (!count || values[0] == values[count - 1]); side++) {
 		for (size_t i = 0; i < cells; i++)
-			for (size_t c = 0; c < picture->shape.channel_count; c++)
-				if (picture->cells[i].has_values &&
-				    isfinite(picture->cells[i].values[side][c]))
-					values[count++] = picture->cells[i].values[side][c];
+			for (size_t c = 0; c < heatmap->shape.channel_count; c++)
+				if (heatmap->cells[i].has_values &&
+				    isfinite(heatmap->cells[i].values[side][c]))
+					values[count++] = heatmap->cells[i].values[side][c];
 		qsort(values, count, sizeof *values, by_value);
 	}
 	if (!count)
-		return (struct scale){0, 1};
+		return (struct value_range){0, 1};
 
-	struct scale scale = {values[count / OUTLIERS], values[count - 1 - count / OUTLIERS]};
-	return scale.low < scale.high ? scale : (struct scale){values[0], values[count - 1]};
+	struct value_range range = {values[count / OUTLIERS], values[count - 1 - count / OUTLIERS]};
+	return range.low < range.high ? range : (struct value_range){values[0], values[count - 1]};
 }
 
-static uint8_t shade_of(double value, struct scale scale)
+static uint8_t shade_of(double value, struct value_range range)
 {
 	/* In halves, since the whole span may be too large for a double. */
-	double place = (value / 2 - scale.low / 2) / (scale.high / 2 - scale.low / 2);
+	double place = (value / 2 - range.low / 2) / (range.high / 2 - range.low / 2);
 
 	return isfinite(value) ? (uint8_t)lround(BRIGHTEST * fmin(1, fmax(0, place))) : NOT_FINITE;
 }
 
-static json_t *side_json(const struct picture *picture, int side, struct scale scale,
+static json_t *side_json(const struct heatmap *heatmap, int side, struct value_range range,
 			 struct arena *arena)
 {
-	size_t channels = picture->shape.channel_count;
-	size_t size = picture->columns * picture->rows * channels;
+	size_t channels = heatmap->shape.channel_count;
+	size_t size = heatmap->columns * heatmap->rows * channels;
 	uint8_t *shades = must(arena_alloc(arena, size, 1));
 
 	for (size_t i = 0; i < size; i++)
 		shades[i] =
-			shade_of(picture->cells[i / channels].values[side][i % channels], scale);
+			shade_of(heatmap->cells[i / channels].values[side][i % channels], range);
 	return base64_json(shades, size, arena);
 }
 
-json_t *map_json(const struct picture *picture)
+json_t *heatmap_json(const struct heatmap *heatmap)
 {
 	SCOPED_ARENA(arena);
-	const struct shape *shape = &picture->shape;
-	size_t cells = picture->columns * picture->rows;
+	const struct array_shape *shape = &heatmap->shape;
+	size_t cells = heatmap->columns * heatmap->rows;
 	uint8_t *levels = must(arena_alloc(&arena, cells, 1));
-	struct scale scale = scale_of(picture, &arena);
-	json_t *reference = side_json(picture, 0, scale, &arena);
-	json_t *other = side_json(picture, 1, scale, &arena);
+	struct value_range range = value_range_of(heatmap, &arena);
+	json_t *reference = side_json(heatmap, 0, range, &arena);
+	json_t *other = side_json(heatmap, 1, range, &arena);
 
 	for (size_t i = 0; i < cells; i++)
-		levels[i] = level_of(picture->cells[i].error);
+		levels[i] = level_of(heatmap->cells[i].error);
 	if (json_equal(reference, other)) {
 		json_decref(other);
 		other = json_null();
@@ -115,15 +115,15 @@ json_t *map_json(const struct picture *picture)
 	return must(json_pack(
 		"{ss so so so so so so so so so so so so}", "shape",
 		shape_origin_names[shape->origin], "width", json_unsigned(shape->width), "height",
-		json_unsigned(shape->height), "cell_width", json_unsigned(picture->cell_width),
-		"cell_height", json_unsigned(picture->cell_height), "columns",
-		json_unsigned(picture->columns), "rows", json_unsigned(picture->rows), "channels",
-		json_unsigned(shape->channel_count), "low", json_double(scale.low), "high",
-		json_double(scale.high), "errors", base64_json(levels, cells, &arena), "reference",
+		json_unsigned(shape->height), "cell_width", json_unsigned(heatmap->cell_width),
+		"cell_height", json_unsigned(heatmap->cell_height), "columns",
+		json_unsigned(heatmap->columns), "rows", json_unsigned(heatmap->rows), "channels",
+		json_unsigned(shape->channel_count), "low", json_double(range.low), "high",
+		json_double(range.high), "errors", base64_json(levels, cells, &arena), "reference",
 		reference, "other", other));
 }
 
-static json_t *worst_value_json(const struct sample *sample, const struct shape *shape)
+static json_t *worst_value_json(const struct sample *sample, const struct array_shape *shape)
 {
 	const struct type *leaf = sample->leaf;
 	double gap = value_number(leaf, sample->other) - value_number(leaf, sample->reference);
@@ -145,11 +145,11 @@ static json_t *worst_value_json(const struct sample *sample, const struct shape 
 	return object;
 }
 
-json_t *worst_values_json(const struct picture *picture)
+json_t *worst_values_json(const struct heatmap *heatmap)
 {
 	json_t *list = must(json_array());
 
-	for (size_t i = 0; i < picture->worst_count; i++)
-		json_append(list, worst_value_json(&picture->worst[i], &picture->shape));
+	for (size_t i = 0; i < heatmap->worst_count; i++)
+		json_append(list, worst_value_json(&heatmap->worst[i], &heatmap->shape));
 	return list;
 }

@@ -9,5 +9,5 @@
  * or infinity, and else 10^((byte - 217) / 12) of the peak. A value is 255 unless it is finite, and
  * else its place from `low` (0) to `high` (254). `other` is null if it looks like `reference`.
  */
-json_t *map_json(const struct picture *picture);
-json_t *worst_values_json(const struct picture *picture);
+json_t *heatmap_json(const struct heatmap *heatmap);
+json_t *worst_values_json(const struct heatmap *heatmap);

@@ -15,18 +15,18 @@
 
 #define DEFAULT_BUDGET_S 60
 
-struct session {
+struct report_session {
 	struct report_request request;
 	const char *command;
 	/* What is left of the budget, which the processes of a recording share. */
 	uint64_t budget_ns;
-	bool has_judged;
+	bool has_compared;
 };
 
 struct process_report {
 	/* A copy, with the captures of this process. */
 	struct report_request request;
-	struct dossier *dossier;
+	struct page_data *page_data;
 };
 
 static const char help[] =
@@ -40,8 +40,8 @@ static const char help[] =
 	"  --chain                 give launches the replay's own earlier results\n"
 	"  --budget SECONDS        stop looking for causes after this time; by default 60\n"
 	"  --no-explain            do not look for causes\n"
-	"\nWhat to compare:\n" SELECT_HELP "\nHow to compare (by default bit for bit):\n" JUDGE_HELP
-	"\nOutput:\n"
+	"\nWhat to compare:\n" SELECT_HELP
+	"\nHow to compare (by default bit for bit):\n" COMPARE_HELP "\nOutput:\n"
 	"  -o, --output PAGE.html  the page to write\n"
 	"  --force                 replace that file if it exists\n"
 	"  --json                  print one JSON object\n\n"
@@ -54,7 +54,7 @@ static const char help[] =
 static const struct option options[] = {
 	SIDE_OPTIONS,
 	SELECT_OPTIONS,
-	JUDGE_OPTIONS,
+	COMPARE_OPTIONS,
 	{"chain", no_argument, NULL, 'c'},
 	{"budget", required_argument, NULL, 'b'},
 	{"no-explain", no_argument, NULL, 'n'},
@@ -72,7 +72,7 @@ static int take_replay_option(struct report_request *request, int option, struct
 		return budget_parse(optarg, &request->budget_ns, err) < 0 ? -1 : 1;
 	if (option == 'c')
 		return request->chain = true;
-	return take_side_option(&request->side, option, optarg, arena, err);
+	return parse_side_option(&request->side, option, optarg, arena, err);
 }
 
 static int check_request(const struct report_request *request, int replay_option, struct error *err)
@@ -93,8 +93,8 @@ static int check_request(const struct report_request *request, int replay_option
 		    entry->name);
 }
 
-static int parse(struct report_request *request, int argc, char **argv, struct arena *arena,
-		 struct error *err)
+static int parse_request(struct report_request *request, int argc, char **argv, struct arena *arena,
+			 struct error *err)
 {
 	bool explains = true;
 	int replay_option = 0;
@@ -105,8 +105,8 @@ static int parse(struct report_request *request, int argc, char **argv, struct a
 		int taken = take_replay_option(request, option, arena, err);
 
 		if (taken < 0 ||
-		    take_select_option(&request->selection, option, optarg, arena, err) < 0 ||
-		    take_judge_option(&request->judge, option, optarg, arena, err) < 0)
+		    parse_select_option(&request->selection, option, optarg, arena, err) < 0 ||
+		    parse_compare_option(&request->compare_options, option, optarg, arena, err) < 0)
 			return -1;
 		if (taken)
 			replay_option = option;
@@ -126,41 +126,41 @@ static int parse(struct report_request *request, int argc, char **argv, struct a
 /* Before getopt reorders the words. */
 static const char *command_text(int argc, char **argv, struct arena *arena)
 {
-	struct buffer buffer;
-	FILE *out = buffer_open(&buffer);
+	struct text_buffer buffer;
+	FILE *out = text_buffer_open(&buffer);
 
 	fputs("cldiverge", out);
 	for (int i = 0; i < argc; i++) {
 		fputc(' ', out);
 		print_shell_word(out, argv[i]);
 	}
-	return buffer_close(&buffer, arena).data;
+	return text_buffer_close(&buffer, arena).data;
 }
 
-static void print_json(const struct dossier *dossier, const char *path, size_t size)
+static void print_json(const struct page_data *page_data, const char *path, size_t size)
 {
 	static const char *const keys[] = {"verdict", "summary", "first_divergence", "findings"};
 
 	json_member("page", json_text(path));
 	json_member("bytes", json_unsigned(size));
 	for (size_t i = 0; i < COUNT_OF(keys); i++)
-		json_member(keys[i], json_incref(json_object_get(dossier->root, keys[i])));
+		json_member(keys[i], json_incref(json_object_get(page_data->root, keys[i])));
 	json_end();
 }
 
-static void print_text(const struct dossier *dossier, const struct report_request *request,
+static void print_text(const struct page_data *page_data, const struct report_request *request,
 		       size_t size)
 {
 	SCOPED_ARENA(arena);
-	size_t findings = json_array_size(dossier_part(dossier, PART_FINDINGS));
+	size_t findings = json_array_size(page_data_part(page_data, PART_FINDINGS));
 
-	printf("%s: ", dossier_headline(dossier));
-	print_counts(stdout, &dossier->counts);
-	printf(" of %s", counted(dossier->counts.launches, "launch", "launches", &arena));
-	if (dossier->reads.launches) {
+	printf("%s: ", page_data_headline(page_data));
+	print_verdict_counts(stdout, &page_data->counts);
+	printf(" of %s", counted(page_data->counts.launches, "launch", "launches", &arena));
+	if (page_data->reads.launches) {
 		fputs("; ", stdout);
-		print_counts(stdout, &dossier->reads);
-		printf(" of %s", counted(dossier->reads.launches, "read", "reads", &arena));
+		print_verdict_counts(stdout, &page_data->reads);
+		printf(" of %s", counted(page_data->reads.launches, "read", "reads", &arena));
 	}
 	if (findings)
 		printf("; %s", counted(findings, "finding", "findings", &arena));
@@ -172,21 +172,21 @@ static void print_text(const struct dossier *dossier, const struct report_reques
 	printf(" (%s)\n", number_size(size).text);
 }
 
-static void release(void *result)
+static void free_process_report(void *result)
 {
 	struct process_report *own = result;
 
-	dossier_close(own->dossier);
+	page_data_close(own->page_data);
 	free(own);
 }
 
 static void *gather_process(void *context, struct process *process, struct error *err)
 {
-	struct session *session = context;
+	struct report_session *session = context;
 	struct process_report *own = must(calloc(1, sizeof *own));
 	struct report_request *request = &own->request;
-	struct dossier *dossier = own->dossier = dossier_open();
-	const struct verdict_counts *counts = &dossier->counts;
+	struct page_data *page_data = own->page_data = page_data_open();
+	const struct verdict_counts *counts = &page_data->counts;
 	uint64_t began = clock_ns();
 
 	*request = session->request;
@@ -195,68 +195,69 @@ static void *gather_process(void *context, struct process *process, struct error
 	request->has_other_tasks = process->has_other_tasks;
 	if (request->budget_ns)
 		request->budget_ns = session->budget_ns / process->remaining + 1;
-	dossier->selection = &request->selection;
-	dossier_add(dossier, PART_COMMAND, json_text(session->command));
+	page_data->selection = &request->selection;
+	page_data_add(page_data, PART_COMMAND, json_text(session->command));
 	if (!selection_is_everything(&request->selection))
-		dossier_say(dossier, PART_GAPS,
-			    "the launches that --launches or --kernel left out");
+		page_data_printf(page_data, PART_GAPS,
+				 "the launches that --launches or --kernel left out");
 
-	int status = (process->count == 1 ? gather_replay : gather_diff)(dossier, request, err);
+	int status = (process->count == 1 ? gather_replay : gather_diff)(page_data, request, err);
 	progress_clear();
 	session->budget_ns -= MIN(MIN(clock_ns() - began, request->budget_ns), session->budget_ns);
 	if (status < 0) {
-		release(own);
+		free_process_report(own);
 		return NULL;
 	}
-	session->has_judged |=
+	session->has_compared |=
 		counts->of[VERDICT_FAILED] + counts->of[VERDICT_SKIPPED] < counts->launches;
 	process->status =
-		dossier->has_fault ? EXIT_DIFFERENT : conclusion_status(dossier->conclusion);
-	process->text = dossier_headline(dossier);
-	process->severity = 2 * verdict_rank(dossier->conclusion) + (counts->launches > 0);
+		page_data->has_fault ? EXIT_DIFFERENT : conclusion_status(page_data->conclusion);
+	process->text = page_data_headline(page_data);
+	process->severity = 2 * verdict_rank(page_data->conclusion) + (counts->launches > 0);
 	return own;
 }
 
-static int report(struct session *session, struct error *err)
+static int write_report(struct report_session *session, struct error *err)
 {
 	const struct report_request *request = &session->request;
-	CLEANUP(examination_free)
-	struct examination examination = {gather_process, release, session,
-					  request->file_count == 1 ? INTEREST_LAUNCHES
-								   : INTEREST_COMMANDS,
-					  .selection = &request->selection};
+	CLEANUP(process_loop_free)
+	struct process_loop loop = {gather_process, free_process_report, session,
+				    request->file_count == 1 ? NEEDS_LAUNCHES : NEEDS_COMMANDS,
+				    .selection = &request->selection};
 	size_t size;
 
 	session->budget_ns = request->budget_ns;
 	if (recordings_refuse_unmatched(request->files, request->file_count, &request->selection,
 					&request->side, err) < 0 ||
-	    examine_recordings(&examination, request->files, request->file_count, err) < 0 ||
-	    (session->has_judged && judge_check_used(&request->judge, err) < 0))
+	    process_loop_run(&loop, request->files, request->file_count, err) < 0 ||
+	    (session->has_compared &&
+	     compare_options_check_used(&request->compare_options, err) < 0))
 		return -1;
 
-	const struct process_report *worst = examination.worst;
-	if (!worst->dossier->counts.launches && examination.status == EXIT_SAME)
+	const struct process_report *worst = loop.worst;
+	if (!worst->page_data->counts.launches && loop.status == EXIT_SAME)
 		return fail(err, "%s has no launch to compare", request->files[0]);
-	dossier_add_processes(worst->dossier, &examination);
-	if (page_write(request->output, request->force, worst->dossier, &size, err) < 0)
+	page_data_add_processes(worst->page_data, &loop);
+	if (page_write(request->output, request->force, worst->page_data, &size, err) < 0)
 		return -1;
 	if (request->as_json) {
-		put_processes_json(&examination);
-		print_json(worst->dossier, request->output, size);
+		put_processes_json(&loop);
+		print_json(worst->page_data, request->output, size);
 	} else {
-		print_processes(&examination, false, true);
-		print_text(worst->dossier, &worst->request, size);
+		print_processes(&loop, false, true);
+		print_text(worst->page_data, &worst->request, size);
 	}
-	return examination.status;
+	return loop.status;
 }
 
 static int run_report(int argc, char **argv)
 {
 	SCOPED_ARENA(arena);
-	struct session session = {.command = command_text(argc, argv, &arena)};
+	struct report_session session = {.command = command_text(argc, argv, &arena)};
 	struct error err;
-	int status =
-		parse(&session.request, argc, argv, &arena, &err) < 0 ? -1 : report(&session, &err);
+	int status = parse_request(&session.request, argc, argv, &arena, &err) < 0
+			     ? -1
+			     : write_report(&session, &err);
 
 	return status < 0 ? trouble("%s", err.text) : status;
 }

@@ -10,7 +10,7 @@ struct report_request {
 	const char *output;
 	struct side side;
 	struct selection selection;
-	struct judge judge;
+	struct compare_options compare_options;
 	bool chain, force, as_json;
 	/* Then one without launches is compared too, for its reads. */
 	bool has_several_processes;
@@ -21,9 +21,9 @@ struct report_request {
 };
 
 /* Each leaves the dossier finished. The judge gets a witness at times. */
-int gather_replay(struct dossier *dossier, struct report_request *request, struct error *err);
-int gather_diff(struct dossier *dossier, struct report_request *request, struct error *err);
+int gather_replay(struct page_data *page_data, struct report_request *request, struct error *err);
+int gather_diff(struct page_data *page_data, struct report_request *request, struct error *err);
 
 /* What explain finds, or why it could not say. */
-void gather_findings(struct dossier *dossier, const struct report_request *request,
+void gather_findings(struct page_data *page_data, const struct report_request *request,
 		     struct reader *reader);

@@ -4,88 +4,90 @@
 #include <math.h>
 
 /* Where all was zero the error has no limit. */
-#define LARGEST_ERROR 1e30
+#define MAX_ERROR 1e30
 
-void series_open(struct series *series, uint64_t expected)
+void launch_rows_open(struct launch_rows *launch_rows, uint64_t expected)
 {
-	*series = (struct series){
-		.per_stretch = expected <= SERIES_MOST_ROWS
-				       ? 1
-				       : expected / (SERIES_MOST_ROWS / VERDICTS) + 1,
+	*launch_rows = (struct launch_rows){
+		.per_interval = expected <= MAX_LAUNCH_ROWS
+					? 1
+					: expected / (MAX_LAUNCH_ROWS / VERDICTS) + 1,
 		.words = must(json_array()),
 		.indices = must(json_object()),
 	};
-	fputc('[', buffer_open(&series->rows));
+	fputc('[', text_buffer_open(&launch_rows->rows));
 }
 
-static size_t word_index(struct series *series, const char *word)
+static size_t word_index(struct launch_rows *launch_rows, const char *word)
 {
-	json_t *known = json_object_get(series->indices, word);
-	size_t count = json_array_size(series->words);
+	json_t *known = json_object_get(launch_rows->indices, word);
+	size_t count = json_array_size(launch_rows->words);
 
 	if (known)
 		return (size_t)json_integer_value(known);
-	must_succeed(json_object_set_new_nocheck(series->indices, word, json_unsigned(count)) == 0);
-	json_append(series->words, json_text(word));
+	must_succeed(
+		json_object_set_new_nocheck(launch_rows->indices, word, json_unsigned(count)) == 0);
+	json_append(launch_rows->words, json_text(word));
 	return count;
 }
 
-static void put_row(struct series *series, const struct series_row *row)
+static void put_row(struct launch_rows *launch_rows, const struct launch_row *row)
 {
-	const struct magnitude *error = &row->error;
-	FILE *out = series->rows.out;
+	const struct difference_stats *error = &row->error;
+	FILE *out = launch_rows->rows.out;
 
-	fprintf(out, "%s[%" PRId64 ",%zu,%d", series->next_launch ? "," : "",
-		(int64_t)(row->launch - series->next_launch), row->kernel, row->verdict);
+	fprintf(out, "%s[%" PRId64 ",%zu,%d", launch_rows->next_launch ? "," : "",
+		(int64_t)(row->launch - launch_rows->next_launch), row->kernel, row->verdict);
 	if (row->verdict >= VERDICT_FAILED)
 		fprintf(out, ",%zu", row->reason);
 	else if (row->verdict != VERDICT_IDENTICAL)
-		fprintf(out, ",%.2g,%.*g,%" PRIu64 "%s", fmin(error->max_of_peak, LARGEST_ERROR),
+		fprintf(out, ",%.2g,%.*g,%" PRIu64 "%s", fmin(error->max_of_peak, MAX_ERROR),
 			error->max_ulp < 1000000 ? 6 : 2, (double)error->max_ulp, error->differing,
 			error->new_nan || error->new_inf || error->lost ? ",1" : "");
 	fputc(']', out);
-	series->next_launch = row->launch + 1;
+	launch_rows->next_launch = row->launch + 1;
 }
 
-static void put_pending(struct series *series)
+static void put_pending(struct launch_rows *launch_rows)
 {
 	for (;;) {
-		struct series_row *first = NULL;
+		struct launch_row *first = NULL;
 
-		for (struct series_row *at = series->pending; at < series->pending + VERDICTS; at++)
-			if (at->is_there && (!first || at->launch < first->launch))
+		for (struct launch_row *at = launch_rows->pending;
+		     at < launch_rows->pending + VERDICTS; at++)
+			if (at->is_used && (!first || at->launch < first->launch))
 				first = at;
 		if (!first)
 			return;
-		put_row(series, first);
-		first->is_there = false;
+		put_row(launch_rows, first);
+		first->is_used = false;
 	}
 }
 
-void series_add(struct series *series, const struct launch_result *result)
+void launch_rows_add(struct launch_rows *launch_rows, const struct launch_result *result)
 {
-	struct series_row *kept = &series->pending[result->verdict];
-	struct magnitude error = magnitude_of_worst(&result->judgement);
+	struct launch_row *kept = &launch_rows->pending[result->verdict];
+	struct difference_stats error = difference_stats_of_worst(&result->judgement);
 
-	if (!kept->is_there || magnitude_exceeds(&error, &kept->error)) {
-		*kept = (struct series_row){
+	if (!kept->is_used || difference_stats_exceed(&error, &kept->error)) {
+		*kept = (struct launch_row){
 			true, (uint64_t)result->command.launch.number, result->verdict,
-			word_index(series, result->kernel->name), .error = error};
+			word_index(launch_rows, result->kernel->name), .error = error};
 		if (result->verdict >= VERDICT_FAILED)
-			kept->reason = word_index(series, result->reason);
+			kept->reason = word_index(launch_rows, result->reason);
 	}
-	if (++series->count % series->per_stretch == 0)
-		put_pending(series);
+	if (++launch_rows->count % launch_rows->per_interval == 0)
+		put_pending(launch_rows);
 }
 
-struct bytes series_close(struct series *series, json_t **words, struct arena *arena)
+struct bytes launch_rows_close(struct launch_rows *launch_rows, json_t **words, struct arena *arena)
 {
-	put_pending(series);
-	fputc(']', series->rows.out);
-	*words = series->words;
-	json_decref(series->indices);
+	put_pending(launch_rows);
+	fputc(']', launch_rows->rows.out);
+	*words = launch_rows->words;
+	json_decref(launch_rows->indices);
 
-	struct bytes rows = buffer_close(&series->rows, arena);
-	series->rows.out = NULL;
+	struct bytes rows = text_buffer_close(&launch_rows->rows, arena);
+	launch_rows->rows.out = NULL;
 	return rows;
 }

@@ -16,23 +16,23 @@ static void code_type(struct codec *codec, const struct type **type)
 	code_require(codec, coded->size && (coded->bits || !type_is_leaf(coded)));
 }
 
-static void code_subject(struct codec *codec, struct subject *subject)
+static void code_typed_arg(struct codec *codec, struct typed_arg *typed_arg)
 {
-	struct image *image = &subject->image;
+	struct image *image = &typed_arg->image;
 
-	CODE(codec, subject->argument);
-	code_name(codec, &subject->name);
-	code_text(codec, &subject->written);
-	code_type(codec, &subject->type);
-	CODE_AT_MOST(codec, subject->origin, FROM_DATA);
-	code_text(codec, &subject->problem);
-	code_text(codec, &subject->doubt);
-	code_text(codec, &subject->kernel);
-	CODE(codec, subject->is_const);
-	CODE_NUMBERS(codec, &subject->memory, &subject->access, &subject->offset, &subject->size,
-		     &image->type, &image->pixel_size, &image->width, &image->height, &image->depth,
-		     &image->row_pitch);
-	code_require(codec, subject->type && (image->pixel_size || !image->row_pitch));
+	CODE(codec, typed_arg->argument);
+	code_name(codec, &typed_arg->name);
+	code_text(codec, &typed_arg->written);
+	code_type(codec, &typed_arg->type);
+	CODE_AT_MOST(codec, typed_arg->origin, FROM_DATA);
+	code_text(codec, &typed_arg->reason);
+	code_text(codec, &typed_arg->doubt);
+	code_text(codec, &typed_arg->kernel);
+	CODE(codec, typed_arg->is_const);
+	CODE_NUMBERS(codec, &typed_arg->memory, &typed_arg->access, &typed_arg->offset,
+		     &typed_arg->size, &image->type, &image->pixel_size, &image->width,
+		     &image->height, &image->depth, &image->row_pitch);
+	code_require(codec, typed_arg->type && (image->pixel_size || !image->row_pitch));
 }
 
 static void code_sample(struct codec *codec, struct sample *sample)
@@ -107,7 +107,7 @@ static void code_difference(struct codec *codec, struct difference *difference)
 	struct text_difference *text = code_optional(codec, difference->text, sizeof *text);
 	if ((difference->text = text))
 		code_text_difference(codec, text);
-	code_subject(codec, &difference->subject);
+	code_typed_arg(codec, &difference->typed_arg);
 	CODE_AT_MOST(codec, difference->verdict, VERDICTS - 1);
 	code_text(codec, &difference->expected);
 	CODE_ARRAY(codec, difference->aliases, difference->alias_count);
@@ -116,16 +116,16 @@ static void code_difference(struct codec *codec, struct difference *difference)
 	code_comparison(codec, &difference->comparison);
 }
 
-static void code_magnitude(struct codec *codec, struct magnitude *magnitude)
+static void code_difference_stats(struct codec *codec, struct difference_stats *stats)
 {
-	CODE(codec, magnitude->differs);
-	CODE(codec, magnitude->is_measured);
-	CODE(codec, magnitude->argument);
-	code_name(codec, &magnitude->name);
-	CODE(codec, magnitude->max_abs);
-	CODE(codec, magnitude->max_of_peak);
-	CODE_NUMBERS(codec, &magnitude->differing, &magnitude->max_ulp, &magnitude->new_nan,
-		     &magnitude->new_inf, &magnitude->lost);
+	CODE(codec, stats->differs);
+	CODE(codec, stats->is_measured);
+	CODE(codec, stats->argument);
+	code_name(codec, &stats->name);
+	CODE(codec, stats->max_abs);
+	CODE(codec, stats->max_of_peak);
+	CODE_NUMBERS(codec, &stats->differing, &stats->max_ulp, &stats->new_nan, &stats->new_inf,
+		     &stats->lost);
 }
 
 static void code_spread(struct codec *codec, struct spread *spread)
@@ -134,25 +134,25 @@ static void code_spread(struct codec *codec, struct spread *spread)
 	if (!spread->runs)
 		return;
 	CODE(codec, spread->results);
-	CODE_AT_MOST(codec, spread->standing, STANDINGS - 1);
-	code_magnitude(codec, &spread->width);
-	code_magnitude(codec, &spread->distance);
+	CODE_AT_MOST(codec, spread->position, SPREAD_POSITIONS - 1);
+	code_difference_stats(codec, &spread->width);
+	code_difference_stats(codec, &spread->distance);
 }
 
-static void code_reset(struct codec *codec, struct reset *reset)
+static void code_reset(struct codec *codec, struct drift_reset *reset)
 {
 	CODE_AT_MOST(codec, reset->cause, RESET_CAUSES - 1);
 	CODE_NUMBERS(codec, &reset->command, &reset->memory, &reset->launch);
 	CODE(codec, reset->argument);
 	code_name(codec, &reset->name);
-	CODE(codec, reset->is_whole);
+	CODE(codec, reset->clears_all_drift);
 	CODE(codec, reset->follows_read);
 }
 
 void code_result(struct codec *codec, struct launch_result *result, const char **kernel)
 {
 	struct judgement *judgement = &result->judgement;
-	struct reset *resets =
+	struct drift_reset *resets =
 		code_array(codec, result->resets, &result->reset_count, sizeof *resets);
 
 	result->resets = resets;

@@ -27,30 +27,30 @@ static void code_side(struct codec *codec, struct side *side)
 		code_name(codec, &side->edits[i].path);
 }
 
-static void code_judge(struct codec *codec, struct judge *judge)
+static void code_compare_options(struct codec *codec, struct compare_options *compare_options)
 {
-	CODE(codec, judge->tolerance.has_ulp);
-	CODE(codec, judge->tolerance.has_rel);
-	CODE(codec, judge->tolerance.has_abs);
-	for (struct rule **at = &judge->rules; (*at = code_optional(codec, *at, sizeof **at));
-	     at = &(*at)->next) {
+	CODE(codec, compare_options->tolerance.has_ulp);
+	CODE(codec, compare_options->tolerance.has_rel);
+	CODE(codec, compare_options->tolerance.has_abs);
+	for (struct rule **at = &compare_options->rules;
+	     (*at = code_optional(codec, *at, sizeof **at)); at = &(*at)->next) {
 		CODE_AT_MOST(codec, (*at)->kind, RULE_EXPECT);
 		code_name(codec, &(*at)->text);
 		CODE(codec, (*at)->used);
 	}
 }
 
-void code_request(struct codec *codec, struct request *request)
+void code_request(struct codec *codec, struct replay_request *request)
 {
 	struct shard *shard = &request->sharding.shard;
 
-	CODE_AT_MOST(codec, shard->count, MOST_SHARDS);
+	CODE_AT_MOST(codec, shard->count, MAX_SHARDS);
 	CODE(codec, shard->index);
 	code_require(codec, shard->index < shard->count);
 	CODE(codec, request->sharding.job);
 	CODE(codec, request->file_count);
 	code_side(codec, &request->side);
-	code_judge(codec, &request->judge);
+	code_compare_options(codec, &request->compare_options);
 	code_text(codec, &request->output.launches);
 	code_text(codec, &request->output.kernels);
 	CODE(codec, request->chain);
@@ -77,14 +77,14 @@ void code_split(struct codec *codec, struct split *split)
 
 		code_name(codec, &portion->path);
 		CODE(codec, portion->rank);
-		CODE(codec, portion->is_bystander);
+		CODE(codec, portion->selects_nothing);
 		CODE(codec, portion->is_taken);
 		CODE_NUMBERS(codec, &portion->selected, &portion->before, &portion->taken);
 		code_require(codec, portion->rank >= -1 && portion->rank < INT64_MAX);
 	}
 }
 
-static void code_program(struct codec *codec, struct program_fact *program)
+static void code_program(struct codec *codec, struct build_info *program)
 {
 	CODE_NUMBERS(codec, &program->build, &program->program);
 	CODE_AT_MOST(codec, program->step, STEP_LOAD);
@@ -95,21 +95,21 @@ static void code_program(struct codec *codec, struct program_fact *program)
 	code_text(codec, &program->log);
 }
 
-void code_facts(struct codec *codec, struct facts *facts)
+void code_info(struct codec *codec, struct replay_info *info)
 {
-	code_text(codec, &facts->command_line);
-	code_text(codec, &facts->incomplete);
-	code_text(codec, &facts->other_device);
-	CODE(codec, facts->is_light);
-	CODE(codec, facts->has_globals);
-	CODE(codec, facts->has_stand_in);
-	CODE_NUMBERS(codec, &facts->launches_held, &facts->launches_made);
-	CODE_ARRAY(codec, facts->programs, facts->program_count);
-	for (size_t i = 0; i < facts->program_count; i++)
-		code_program(codec, &facts->programs[i]);
-	CODE_AT_MOST(codec, facts->notes.count, NOTES_MAX);
-	for (size_t i = 0; i < facts->notes.count; i++)
-		code_name(codec, &facts->notes.items[i]);
+	code_text(codec, &info->command_line);
+	code_text(codec, &info->incomplete);
+	code_text(codec, &info->other_device);
+	CODE(codec, info->is_light);
+	CODE(codec, info->has_globals);
+	CODE(codec, info->took_recorded_results);
+	CODE_NUMBERS(codec, &info->launches_held, &info->launches_made);
+	CODE_ARRAY(codec, info->programs, info->program_count);
+	for (size_t i = 0; i < info->program_count; i++)
+		code_program(codec, &info->programs[i]);
+	CODE_AT_MOST(codec, info->notes.count, MAX_NOTES);
+	for (size_t i = 0; i < info->notes.count; i++)
+		code_name(codec, &info->notes.items[i]);
 }
 
 void code_device(struct codec *codec, struct device *device)

@@ -4,9 +4,9 @@
 #include "tools/replay/report.h"
 #include "tools/shard/codec.h"
 
-void code_request(struct codec *codec, struct request *request);
+void code_request(struct codec *codec, struct replay_request *request);
 void code_split(struct codec *codec, struct split *split);
-void code_facts(struct codec *codec, struct facts *facts);
+void code_info(struct codec *codec, struct replay_info *info);
 void code_device(struct codec *codec, struct device *device);
 void code_target(struct codec *codec, struct target *target);
 void code_digest(struct codec *codec, struct digest *digest);

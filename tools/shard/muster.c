@@ -2,12 +2,12 @@
 
 #include <inttypes.h>
 
-static struct shard shard_of(const struct transcript *transcript)
+static struct shard shard_of(const struct shard_file *file)
 {
-	return transcript->request.sharding.shard;
+	return file->request.sharding.shard;
 }
 
-static const char *why_foreign(const struct transcript *a, const struct transcript *b)
+static const char *why_other_replay(const struct shard_file *a, const struct shard_file *b)
 {
 	if (!digest_equal(a->split.identity, b->split.identity) || a->split.count != b->split.count)
 		return "other captures";
@@ -18,13 +18,13 @@ static const char *why_foreign(const struct transcript *a, const struct transcri
 
 static int by_index(const void *left, const void *right)
 {
-	uint64_t a = shard_of(*(struct transcript *const *)left).index;
-	uint64_t b = shard_of(*(struct transcript *const *)right).index;
+	uint64_t a = shard_of(*(struct shard_file *const *)left).index;
+	uint64_t b = shard_of(*(struct shard_file *const *)right).index;
 
 	return (a > b) - (a < b);
 }
 
-static int check_numbers(struct transcript **shards, size_t count, struct error *err)
+static int check_numbers(struct shard_file **shards, size_t count, struct error *err)
 {
 	uint64_t wanted = shard_of(shards[0]).count, first_missing = 0;
 
@@ -45,9 +45,9 @@ static int check_numbers(struct transcript **shards, size_t count, struct error 
 }
 
 /* A rank that never started has left its file of an earlier job in place. */
-static int check_jobs(struct transcript **shards, size_t count, struct error *err)
+static int check_jobs(struct shard_file **shards, size_t count, struct error *err)
 {
-	const struct transcript *first = NULL;
+	const struct shard_file *first = NULL;
 
 	for (size_t i = 0; i < count; i++) {
 		uint64_t job = shards[i]->request.sharding.job;
@@ -62,7 +62,7 @@ static int check_jobs(struct transcript **shards, size_t count, struct error *er
 }
 
 /* Each shard decides for itself whether a capture can be cut, and needs libclang to be sure. */
-static int check_cover(struct transcript **shards, size_t count, size_t index, struct error *err)
+static int check_coverage(struct shard_file **shards, size_t count, size_t index, struct error *err)
 {
 	const struct portion *whole = &shards[0]->split.portions[index];
 	bool fits = true, is_taken = false;
@@ -75,30 +75,30 @@ static int check_cover(struct transcript **shards, size_t count, size_t index, s
 		is_taken |= portion->is_taken;
 		covered += portion->taken;
 	}
-	if (fits && covered == whole->selected && is_taken != whole->is_bystander)
+	if (fits && covered == whole->selected && is_taken != whole->selects_nothing)
 		return 0;
 	return fail(err, "the shards disagree on how %s is divided; do all have libclang?",
 		    whole->path);
 }
 
 /* `seen` has one route for each recorded device and target so far, and whose it is. */
-struct sighting {
-	const struct saved_route *route;
+struct seen_pair {
+	const struct saved_device_pair *pair;
 	const char *path;
 };
 
-static int check_route(struct saved_route *route, const char *path, const struct sighting *seen,
-		       size_t count, struct error *err)
+static int check_device_pair(struct saved_device_pair *pair, const char *path,
+			     const struct seen_pair *seen, size_t count, struct error *err)
 {
 	int is_new = 1;
 
 	for (size_t i = 0; i < count; i++) {
-		const struct device *own = &route->target.device,
-				    *other = &seen[i].route->target.device;
-		bool has_same_origin = device_is_same(&route->recorded, &seen[i].route->recorded);
+		const struct device *own = &pair->target.device,
+				    *other = &seen[i].pair->target.device;
+		bool has_same_origin = device_is_same(&pair->recorded, &seen[i].pair->recorded);
 
 		if (device_is_same(own, other)) {
-			route->shown = seen[i].route->shown;
+			pair->shown = seen[i].pair->shown;
 			is_new &= !has_same_origin;
 		} else if (has_same_origin) {
 			return fail(err, "%s is from another device than %s: %s (%s), not %s (%s)",
@@ -109,40 +109,41 @@ static int check_route(struct saved_route *route, const char *path, const struct
 	return is_new;
 }
 
-static int check_devices(struct transcript **shards, size_t count, struct error *err)
+static int check_devices(struct shard_file **shards, size_t count, struct error *err)
 {
 	SCOPED_ARENA(arena);
-	struct sighting *seen = NULL;
+	struct seen_pair *seen = NULL;
 	size_t seen_count = 0;
 
 	for (size_t i = 0; i < count; i++)
-		for (size_t j = 0; j < shards[i]->route_count; j++) {
-			struct saved_route *route = &shards[i]->routes[j];
-			int is_new = check_route(route, shards[i]->path, seen, seen_count, err);
+		for (size_t j = 0; j < shards[i]->device_pair_count; j++) {
+			struct saved_device_pair *pair = &shards[i]->device_pairs[j];
+			int is_new =
+				check_device_pair(pair, shards[i]->path, seen, seen_count, err);
 
 			if (is_new < 0)
 				return -1;
 			if (is_new)
 				*APPEND(&arena, seen, seen_count) =
-					(struct sighting){route, shards[i]->path};
+					(struct seen_pair){pair, shards[i]->path};
 		}
 	return 0;
 }
 
-int muster_shards(struct transcript **shards, size_t count, struct error *err)
+int shard_check(struct shard_file **shards, size_t count, struct error *err)
 {
 	for (size_t i = 1; i < count; i++) {
-		const char *why = why_foreign(shards[0], shards[i]);
+		const char *why = why_other_replay(shards[0], shards[i]);
 
 		if (why)
 			return fail(err, "%s is from another replay than %s, with %s",
 				    shards[i]->path, shards[0]->path, why);
 	}
-	qsort(shards, count, sizeof(struct transcript *), by_index);
+	qsort(shards, count, sizeof(struct shard_file *), by_index);
 	if (check_numbers(shards, count, err) < 0 || check_jobs(shards, count, err) < 0)
 		return -1;
 	for (size_t i = 0; i < shards[0]->split.count; i++)
-		if (check_cover(shards, count, i, err) < 0)
+		if (check_coverage(shards, count, i, err) < 0)
 			return -1;
 	return check_devices(shards, count, err);
 }

@@ -4,4 +4,4 @@
 #include "tools/shard/transcript.h"
 
 /* Also puts them in order, and gives them the same target for the same device. */
-int muster_shards(struct transcript **shards, size_t count, struct error *err);
+int shard_check(struct shard_file **shards, size_t count, struct error *err);

@@ -12,7 +12,7 @@ static const struct sharding whole = {.shard = {0, 1}};
 
 static bool is_valid(struct shard shard)
 {
-	return shard.index < shard.count && shard.count <= MOST_SHARDS;
+	return shard.index < shard.count && shard.count <= MAX_SHARDS;
 }
 
 int sharding_parse(struct sharding *sharding, const char *text, struct error *err)
@@ -23,7 +23,7 @@ int sharding_parse(struct sharding *sharding, const char *text, struct error *er
 	    number_parse(at + 1, &sharding->shard.count) && is_valid(sharding->shard))
 		return 0;
 	return fail(err, "--shard takes K/N, with K from 0 to N-1 and N up to %d, not '%s'",
-		    MOST_SHARDS, text);
+		    MAX_SHARDS, text);
 }
 
 static bool read_variable(const char *name, uint64_t *value)
@@ -88,7 +88,8 @@ struct sharding sharding_detect(void)
 		if (strcmp(launchers[i].name, "Slurm") != 0 || is_slurm_task(shard))
 			return (struct sharding){shard, launchers[i].name,
 						 identify_job(launchers[i].job)};
-		remark("replaying all launches: this is a Slurm job's shell, not a task of srun");
+		print_diagnostic(
+			"replaying all launches: this is a Slurm job's shell, not a task of srun");
 		break;
 	}
 	return whole;
@@ -98,8 +99,9 @@ void sharding_ignore_launcher(struct sharding *sharding)
 {
 	if (!sharding->launcher)
 		return;
-	remark("replaying all launches: only --results or --shard divides them among %s's ranks",
-	       sharding->launcher);
+	print_diagnostic(
+		"replaying all launches: only --results or --shard divides them among %s's ranks",
+		sharding->launcher);
 	*sharding = whole;
 }
 

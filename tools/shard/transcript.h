@@ -5,40 +5,40 @@
 #include "tools/replay/report.h"
 #include "tools/shard/codec.h"
 
-struct transcriber;
+struct shard_writer;
 
 /* Removes earlier results of that name, lest they pass for this run's, but no other file. */
-int transcript_make_way(const char *path, struct error *err);
+int shard_file_remove_old(const char *path, struct error *err);
 /* Does that first. NULL on failure. */
-struct transcriber *transcriber_open(const struct request *request, const struct split *split,
-				     struct error *err);
-void transcriber_take(struct transcriber *transcriber, struct event *event);
+struct shard_writer *shard_writer_open(const struct replay_request *request,
+				       const struct split *split, struct error *err);
+void shard_writer_add_event(struct shard_writer *writer, struct replay_event *event);
 /* Writes the file and frees the transcriber. */
-int transcriber_close(struct transcriber *transcriber, struct error *err);
+int shard_writer_close(struct shard_writer *writer, struct error *err);
 
-struct saved_route {
+struct saved_device_pair {
 	struct device recorded;
 	struct target target;
 	/* What events point to. A reader may put an equal target of another shard here. */
 	const struct target *shown;
 };
 
-struct transcript {
+struct shard_file {
 	const char *path;
-	struct request request;
+	struct replay_request request;
 	struct split split;
 	/* Of the options that bear on results, except for the choice of the device. */
 	struct digest options;
-	struct saved_route *routes;
-	size_t route_count;
+	struct saved_device_pair *device_pairs;
+	size_t device_pair_count;
 	/* The rest of the file, and the kernels that it has named. */
 	struct codec events;
 	struct map kernels;
 	struct arena arena;
 };
 
-/* Needs transcript_free() even after a failure. */
-int transcript_read(struct transcript *transcript, const char *path, struct error *err);
+/* Needs shard_file_free() even after a failure. */
+int shard_file_read(struct shard_file *file, const char *path, struct error *err);
 /* Returns 1, or 0 at the end, or -1. The event needs its own arena and the transcript. */
-int transcript_next(struct transcript *transcript, struct event *event, struct error *err);
-void transcript_free(struct transcript *transcript);
+int shard_file_next(struct shard_file *file, struct replay_event *event, struct error *err);
+void shard_file_free(struct shard_file *file);

@@ -29,19 +29,19 @@ static json_t *listed_json(const struct type *type, struct bytes bytes)
 
 static json_t *memory_json(const struct argument_view *view)
 {
-	const struct subject *subject = &view->subject;
-	const struct image *image = &subject->image;
-	json_t *object = subject_json(subject);
+	const struct typed_arg *typed_arg = &view->typed_arg;
+	const struct image *image = &typed_arg->image;
+	json_t *object = typed_arg_json(typed_arg);
 
-	json_object_set_new(object, "size", json_unsigned(subject->size));
+	json_object_set_new(object, "size", json_unsigned(typed_arg->size));
 	json_object_set_new(object, "elements", json_unsigned(view->elements));
 	json_object_set_new(object, "changed",
 			    view->has_result && !view->unmeasured_bytes
 				    ? json_unsigned(view->changed)
 				    : json_null());
 	json_object_set_new(object, "first_index", json_unsigned(view->first));
-	json_object_set_new(object, "before", listed_json(subject->type, view->before));
-	json_object_set_new(object, "after", listed_json(subject->type, view->after));
+	json_object_set_new(object, "before", listed_json(typed_arg->type, view->before));
+	json_object_set_new(object, "after", listed_json(typed_arg->type, view->after));
 	if (image->type)
 		json_object_set_new(
 			object, "image",
@@ -77,7 +77,7 @@ static json_t *arguments_json(const struct launch_view *view)
 	for (size_t i = 0; i < view->argument_count; i++) {
 		const struct argument_view *argument = &view->arguments[i];
 		json_t *object =
-			argument->subject.type ? memory_json(argument) : plain_json(argument, i);
+			argument->typed_arg.type ? memory_json(argument) : plain_json(argument, i);
 
 		json_object_set_new(object, "kind", json_string(argument->kind));
 		json_array_append_new(list, object);
@@ -114,7 +114,7 @@ void put_launch_json(const struct launch_view *view)
 		{"local",
 		 launch->local[0] ? sizes_json(launch->local, launch->dimensions) : json_null()},
 		{"arguments", arguments_json(view)},
-		{"type_problem", json_text(signature->problem)},
+		{"type_problem", json_text(signature->reason)},
 		{"builds", builds},
 		{"lines",
 		 signature->first_line

@@ -88,13 +88,13 @@ static const char *listed_text(const struct argument_view *argument, struct byte
 {
 	if (!bytes.data)
 		return "?";
-	return element_text(argument->subject.type, (const uint8_t *)bytes.data + offset,
+	return element_text(argument->typed_arg.type, (const uint8_t *)bytes.data + offset,
 			    bytes.size - offset, arena);
 }
 
 static void print_values(const struct argument_view *argument)
 {
-	uint64_t size = argument->subject.type->size;
+	uint64_t size = argument->typed_arg.type->size;
 
 	for (uint64_t at = 0; at < MAX(argument->before.size, argument->after.size); at += size) {
 		SCOPED_ARENA(arena);
@@ -113,8 +113,8 @@ static void print_values(const struct argument_view *argument)
 
 static const char *memory_text(const struct argument_view *argument, struct arena *arena)
 {
-	const struct subject *subject = &argument->subject;
-	const struct image *image = &subject->image;
+	const struct typed_arg *typed_arg = &argument->typed_arg;
+	const struct image *image = &typed_arg->image;
 	const uint64_t sides[] = {image->width, image->height, image->depth};
 	const char *change = argument->has_result ? "unchanged" : "result not recorded";
 
@@ -124,12 +124,13 @@ static const char *memory_text(const struct argument_view *argument, struct aren
 	if (argument->unmeasured_bytes)
 		change = must(arena_printf(arena, "changed within %s, known by digests only",
 					   number_size(argument->unmeasured_bytes).text));
-	return must(arena_printf(
-		arena, "%s, memory %" PRIu64 ", %s x %s%s, %s", argument->kind, subject->memory,
-		subject->origin == FROM_IMAGE_FORMAT
-			? dimensions_text(sides, image->depth > 1 ? 3 : 2, arena)
-			: number_grouped(argument->elements).text,
-		subject->type->name, type_is_guessed(subject->origin) ? " (guessed)" : "", change));
+	return must(arena_printf(arena, "%s, memory %" PRIu64 ", %s x %s%s, %s", argument->kind,
+				 typed_arg->memory,
+				 typed_arg->origin == FROM_IMAGE_FORMAT
+					 ? dimensions_text(sides, image->depth > 1 ? 3 : 2, arena)
+					 : number_grouped(argument->elements).text,
+				 typed_arg->type->name,
+				 type_is_guessed(typed_arg->origin) ? " (guessed)" : "", change));
 }
 
 static const char *argument_text(const struct argument_view *view, struct arena *arena)
@@ -198,8 +199,8 @@ void print_launch(const struct launch_view *view, bool whole_source)
 	print_head(view, &arena);
 	for (size_t i = 0; i < view->build_count; i++)
 		print_build(view, view->builds[i], &arena);
-	if (view->signature->problem)
-		print_field("Types", "may be missing: %s", view->signature->problem);
+	if (view->signature->reason)
+		print_field("Types", "may be missing: %s", view->signature->reason);
 	if (view->argument_count)
 		printf("\n%sArguments%s (before -> after)\n", colour(COLOUR_BOLD),
 		       colour(COLOUR_OFF));

@@ -7,9 +7,9 @@
 #include "lib/program/sources.h"
 
 /* Of one argument on one side. */
-#define MOST_BYTES_LISTED MIB(16)
+#define MAX_BYTES_LISTED MIB(16)
 
-struct gathering {
+struct view_builder {
 	struct launch_view *view;
 	struct types *types;
 	const struct view_options *options;
@@ -35,78 +35,78 @@ static const char *kind_of(const struct argument *argument, const struct paramet
 	return argument_kind_names[argument->kind];
 }
 
-static int read_listed(const struct gathering *gathering, const struct argument_view *argument,
+static int read_listed(const struct view_builder *builder, const struct argument_view *argument,
 		       const struct content *content, struct bytes *bytes)
 {
-	const struct subject *subject = &argument->subject;
-	uint64_t size = subject->type->size;
+	const struct typed_arg *typed_arg = &argument->typed_arg;
+	uint64_t size = typed_arg->type->size;
 	uint64_t start =
-		argument->first < argument->elements ? argument->first * size : subject->size;
+		argument->first < argument->elements ? argument->first * size : typed_arg->size;
 
-	uint64_t listed = MIN(MIN(gathering->options->count * size, MOST_BYTES_LISTED),
-			      subject->size - start);
-	struct reader *reader = types_reader(gathering->types);
+	uint64_t listed =
+		MIN(MIN(builder->options->count * size, MAX_BYTES_LISTED), typed_arg->size - start);
+	struct reader *reader = types_reader(builder->types);
 	int readable = content_known(content)
-			       ? reader_can_read(reader, content, subject->offset + start, listed,
-						 gathering->err)
+			       ? reader_can_read(reader, content, typed_arg->offset + start, listed,
+						 builder->err)
 			       : 0;
 
 	if (readable <= 0)
 		return readable;
 
-	void *data = must(arena_alloc(gathering->arena, listed, 1));
+	void *data = must(arena_alloc(builder->arena, listed, 1));
 	*bytes = (struct bytes){data, listed};
-	return reader_read(reader, content, subject->offset + start, data, listed, gathering->err);
+	return reader_read(reader, content, typed_arg->offset + start, data, listed, builder->err);
 }
 
-static int measure_change(const struct gathering *gathering, struct argument_view *argument,
+static int measure_change(const struct view_builder *builder, struct argument_view *argument,
 			  const struct access *access, struct comparison *change)
 {
-	const struct subject *subject = &argument->subject;
-	struct byte_source before = {access->before, NULL, types_reader(gathering->types)};
+	const struct typed_arg *typed_arg = &argument->typed_arg;
+	struct byte_source before = {access->before, NULL, types_reader(builder->types)};
 	struct byte_source after = {access->after, NULL, before.reader};
-	struct compared_side sides[] = {{&before, subject->offset}, {&after, subject->offset}};
+	struct compared_side sides[] = {{&before, typed_arg->offset}, {&after, typed_arg->offset}};
 	struct unmeasured unmeasured = {0};
 
 	argument->has_result = content_known(&after.content);
 	if (!content_known(&before.content) || !argument->has_result ||
-	    sources_known_equal(&before, &after))
+	    byte_sources_known_equal(&before, &after))
 		return 0;
 
-	int is_unmeasured = compare_unmeasured(sides[0], sides[1], subject->size, NULL, &unmeasured,
-					       gathering->arena, gathering->err);
+	int is_unmeasured = compare_unmeasured(sides[0], sides[1], typed_arg->size, NULL,
+					       &unmeasured, builder->arena, builder->err);
 	argument->unmeasured_bytes = unmeasured.bytes;
 	if (is_unmeasured)
 		return is_unmeasured;
-	return compare_bytes(subject->type, sides[0], sides[1], subject->size,
-			     &(struct tolerance){0}, change, gathering->arena, gathering->err);
+	return compare_bytes(typed_arg->type, sides[0], sides[1], typed_arg->size,
+			     &(struct tolerance){0}, change, builder->arena, builder->err);
 }
 
-static int gather_values(const struct gathering *gathering, struct argument_view *argument)
+static int gather_values(const struct view_builder *builder, struct argument_view *argument)
 {
-	const struct subject *subject = &argument->subject;
-	const struct access *access = &gathering->view->command.accesses[subject->access];
+	const struct typed_arg *typed_arg = &argument->typed_arg;
+	const struct access *access = &builder->view->command.accesses[typed_arg->access];
 	struct comparison change = {0};
 
-	if (measure_change(gathering, argument, access, &change) < 0)
+	if (measure_change(builder, argument, access, &change) < 0)
 		return -1;
-	argument->elements = (subject->size + subject->type->size - 1) / subject->type->size;
+	argument->elements = (typed_arg->size + typed_arg->type->size - 1) / typed_arg->type->size;
 	argument->changed = change.differing;
 	argument->first =
-		gathering->options->has_first ? gathering->options->first : change.first.index;
-	if (read_listed(gathering, argument, &access->before, &argument->before) < 0)
+		builder->options->has_first ? builder->options->first : change.first.index;
+	if (read_listed(builder, argument, &access->before, &argument->before) < 0)
 		return -1;
-	return read_listed(gathering, argument, &access->after, &argument->after);
+	return read_listed(builder, argument, &access->after, &argument->after);
 }
 
-static int gather_arguments(const struct gathering *gathering)
+static int gather_arguments(const struct view_builder *builder)
 {
-	struct launch_view *view = gathering->view;
+	struct launch_view *view = builder->view;
 	const struct command *command = &view->command;
-	bool *named = must(arena_alloc(gathering->arena, command->access_count, sizeof *named));
+	bool *named = must(arena_alloc(builder->arena, command->access_count, sizeof *named));
 
 	view->arguments =
-		must(arena_alloc(gathering->arena, command->argument_count + command->access_count,
+		must(arena_alloc(builder->arena, command->argument_count + command->access_count,
 				 sizeof *view->arguments));
 	for (size_t i = 0; i < command->argument_count; i++) {
 		struct argument_view *argument = &view->arguments[view->argument_count++];
@@ -117,9 +117,9 @@ static int gather_arguments(const struct gathering *gathering)
 		if (!argument->argument->memory)
 			continue;
 		named[argument->argument->access] = true;
-		if (subject_of_argument(&gathering->options->judge, gathering->types, command, i,
-					&argument->subject, gathering->arena, gathering->err) < 0 ||
-		    gather_values(gathering, argument) < 0)
+		if (typed_arg_init(&builder->options->compare_options, builder->types, command, i,
+				   &argument->typed_arg, builder->arena, builder->err) < 0 ||
+		    gather_values(builder, argument) < 0)
 			return -1;
 	}
 	for (size_t i = 0; i < command->access_count; i++) {
@@ -128,10 +128,10 @@ static int gather_arguments(const struct gathering *gathering)
 
 		struct argument_view *rest = &view->arguments[view->argument_count++];
 		rest->kind = "indirect";
-		if (subject_of_rest(gathering->types, command, i, 0,
-				    command->accesses[i].region.width, &rest->subject,
-				    gathering->err) < 0 ||
-		    gather_values(gathering, rest) < 0)
+		if (typed_arg_init_unnamed(builder->types, command, i, 0,
+					   command->accesses[i].region.width, &rest->typed_arg,
+					   builder->err) < 0 ||
+		    gather_values(builder, rest) < 0)
 			return -1;
 	}
 	return 0;
@@ -168,7 +168,7 @@ int launch_view_fill(struct launch_view *view, struct types *types,
 	if (compiled && compiled != view->kernel->build &&
 	    gather_build(view, reader, compiled, err) < 0)
 		return -1;
-	return gather_arguments(&(struct gathering){view, types, options, arena, err});
+	return gather_arguments(&(struct view_builder){view, types, options, arena, err});
 }
 
 const struct type *argument_value_type(const struct argument_view *view, struct arena *arena)

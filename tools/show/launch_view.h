@@ -5,7 +5,7 @@
 
 struct view_options {
 	/* For --type. */
-	struct judge judge;
+	struct compare_options compare_options;
 	/* The elements to list. Without a first one, they start at the first that changed. */
 	bool has_first;
 	uint64_t first, count;
@@ -18,7 +18,7 @@ struct argument_view {
 	/* "buffer", "value", "local", "null"... */
 	const char *kind;
 	/* The rest is for memory that was recorded; else the subject has no type. */
-	struct subject subject;
+	struct typed_arg typed_arg;
 	uint64_t elements;
 	bool has_result;
 	/* With a result: the elements that changed; or in a light capture, bytes of changed chunks.

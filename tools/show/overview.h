@@ -17,7 +17,7 @@ struct kernel_group {
 	UT_hash_handle hh;
 };
 
-struct overview {
+struct launch_counts {
 	struct reader *reader;
 	const struct selection *selection;
 	/* In order of their first launch, unless sorted since. */
@@ -29,15 +29,15 @@ struct overview {
 	struct arena arena;
 };
 
-/* Needs overview_free() even after a failure. */
-int overview_take(struct overview *overview, struct reader *reader,
-		  const struct selection *selection, struct error *err);
-void overview_free(struct overview *overview);
+/* Needs launch_counts_free() even after a failure. */
+int launch_counts_read(struct launch_counts *counts, struct reader *reader,
+		       const struct selection *selection, struct error *err);
+void launch_counts_free(struct launch_counts *counts);
 
 /* Visits the selected launches in order. */
 typedef void launch_visitor(const struct launch_entry *entry, struct kernel_group *group,
-			    struct overview *overview);
-int overview_visit(struct overview *overview, launch_visitor *visit, struct error *err);
+			    struct launch_counts *counts);
+int launch_counts_visit(struct launch_counts *counts, launch_visitor *visit, struct error *err);
 
 /* NULL if the capture is sealed and has the result of every launch in it. */
-const char *overview_why_incomplete(struct overview *overview);
+const char *launch_counts_incomplete_reason(struct launch_counts *counts);

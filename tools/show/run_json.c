@@ -14,7 +14,7 @@ static void put_process(const struct run *run)
 	json_t *variables = must(json_object());
 
 	for (size_t i = 0; i < run->variable_count; i++)
-		if (!variable_is_sighting(&run->variables[i]))
+		if (!variable_is_detection(&run->variables[i]))
 			json_object_set_new(variables, run->variables[i].name,
 					    json_text(run->variables[i].value));
 	json_member("state", json_string(run_state_names[run->state]));
@@ -80,12 +80,12 @@ static void put_commands(const struct reader *reader)
 
 /* There can be millions. */
 static void put_entry(const struct launch_entry *entry, struct kernel_group *group,
-		      struct overview *overview)
+		      struct launch_counts *counts)
 {
 	if (!group->quoted) {
-		char *quoted = json_printed(json_text(group->name));
+		char *quoted = json_to_text(json_text(group->name));
 
-		group->quoted = must(arena_strdup(&overview->arena, quoted));
+		group->quoted = must(arena_strdup(&counts->arena, quoted));
 		free(quoted);
 	}
 	json_list_raw_item();
@@ -93,9 +93,9 @@ static void put_entry(const struct launch_entry *entry, struct kernel_group *gro
 	       group->quoted, command_state_names[entry->state]);
 }
 
-int put_run_json(struct overview *overview, struct error *err)
+int put_run_json(struct launch_counts *counts, struct error *err)
 {
-	struct reader *reader = overview->reader;
+	struct reader *reader = counts->reader;
 
 	put_process(reader_run(reader));
 	if (put_records(reader, "devices", RECORD_DEVICE, err) < 0 ||
@@ -104,14 +104,14 @@ int put_run_json(struct overview *overview, struct error *err)
 	put_commands(reader);
 	json_member("failed_calls", failed_calls_json(reader_failed_calls(reader)));
 	json_list_begin("kernels");
-	for (const struct kernel_group *group = overview->groups; group; group = group->hh.next)
+	for (const struct kernel_group *group = counts->groups; group; group = group->hh.next)
 		if (group->launches)
 			json_list_item(json_pack("{so so so}", "kernel", json_text(group->name),
 						 "launches", json_unsigned(group->launches),
 						 "first", json_unsigned(group->first)));
 	json_list_end();
 	json_list_begin("launches");
-	if (overview_visit(overview, put_entry, err) < 0)
+	if (launch_counts_visit(counts, put_entry, err) < 0)
 		return -1;
 	json_list_end();
 	return 0;

@@ -17,10 +17,10 @@
 /* Of a run that has more launches than that. */
 #define LAUNCHES_SAMPLED 5
 #define LINE_SHOWN 100
-#define WIDEST_NAME 40
+#define MAX_NAME_WIDTH 40
 
-struct page {
-	struct overview *overview;
+struct printer {
+	struct launch_counts *counts;
 	struct reader *reader;
 	bool all;
 	int name_width;
@@ -28,29 +28,30 @@ struct page {
 	struct error *err;
 };
 
-static const char *shortened(const struct page *page, const char *text)
+static const char *shortened(const struct printer *printer, const char *text)
 {
-	return page->all ? text : abridged(text, LINE_SHOWN, page->arena);
+	return printer->all ? text : abridged(text, LINE_SHOWN, printer->arena);
 }
 
-static void print_process(const struct page *page)
+static void print_process(const struct printer *printer)
 {
-	const struct run *run = reader_run(page->reader);
-	const char *why = overview_why_incomplete(page->overview);
+	const struct run *run = reader_run(printer->reader);
+	const char *reason = launch_counts_incomplete_reason(printer->counts);
 	char date[64] = "?";
 	struct tm parts;
 
 	if (gmtime_r(&(time_t){(time_t)run->started}, &parts))
 		strftime(date, sizeof date, "%F %T UTC", &parts);
-	print_field("Capture", "%s: %s%s", reader_path(page->reader),
-		    why ? "incomplete: " : "complete", why ? why : "");
-	print_field("Command", "%s", shortened(page, run->command_line ? run->command_line : "?"));
-	print_field(run->origin == ORIGIN_REPLAY ? "Replayed" : "Recorded",
+	print_field("Capture", "%s: %s%s", reader_path(printer->reader),
+		    reason ? "incomplete: " : "complete", reason ? reason : "");
+	print_field("Command", "%s",
+		    shortened(printer, run->command_line ? run->command_line : "?"));
+	print_field(run->origin == RUN_ORIGIN_REPLAY ? "Replayed" : "Recorded",
 		    "%s on %s, pid %" PRIu64 "%s", date, run->host ? run->host : "?", run->pid,
 		    run->rank < 0 ? ""
-				  : (char *)must(arena_printf(page->arena, ", rank %" PRId64,
+				  : (char *)must(arena_printf(printer->arena, ", rank %" PRId64,
 							      run->rank)));
-	if (run->ending && run->ending != run_incompleteness(run))
+	if (run->ending && run->ending != run_incomplete_reason(run))
 		print_field("Ending", "%s", run->ending);
 	if (run->mode == MODE_LIGHT)
 		print_field("Mode", "light: what kernels wrote is known by its digests");
@@ -62,63 +63,65 @@ static void print_process(const struct page *page)
 		print_field("Caches", "switched off while recording: %s", run->caches_off);
 }
 
-static int print_devices(const struct page *page)
+static int print_devices(const struct printer *printer)
 {
 	uint64_t id = 0;
 	int found;
 
-	while ((found = reader_next_id(page->reader, RECORD_DEVICE, &id, page->err)) > 0) {
-		const struct device *device = reader_device(page->reader, id, page->err);
+	while ((found = reader_next_id(printer->reader, RECORD_DEVICE, &id, printer->err)) > 0) {
+		const struct device *device = reader_device(printer->reader, id, printer->err);
 
 		if (!device)
 			return -1;
-		print_field("Device", "%s", device_text(device, page->arena));
+		print_field("Device", "%s", device_text(device, printer->arena));
 	}
 	return found;
 }
 
-static int print_build(const struct page *page, uint64_t id, bool is_first)
+static int print_build(const struct printer *printer, uint64_t id, bool is_first)
 {
-	const struct build *build = reader_build(page->reader, id, page->err);
+	const struct build *build = reader_build(printer->reader, id, printer->err);
 	const struct device *device =
-		build ? reader_device(page->reader, build->device, page->err) : NULL;
+		build ? reader_device(printer->reader, build->device, printer->err) : NULL;
 
 	if (!device)
 		return -1;
 
-	struct flags flags = build_flags(reader_run(page->reader), device, build, page->arena);
+	struct flags flags =
+		build_flags(reader_run(printer->reader), device, build, printer->arena);
 	const char *text = must(arena_printf(
-		page->arena, "%" PRIu64 ": %s from %s%s, %s", id, build_step_names[build->step],
+		printer->arena, "%" PRIu64 ": %s from %s%s, %s", id, build_step_names[build->step],
 		build->form == FORM_LINKED ? "objects" : build_form_names[build->form],
 		build->status ? " (failed)" : "",
-		flags.count ? (char *)must(flags_join(&flags, page->arena)) : "no flags"));
-	print_field(is_first ? "Builds" : "", "%s", shortened(page, text));
+		flags.count ? (char *)must(flags_join(&flags, printer->arena)) : "no flags"));
+	print_field(is_first ? "Builds" : "", "%s", shortened(printer, text));
 	return 0;
 }
 
-static int print_builds(const struct page *page)
+static int print_builds(const struct printer *printer)
 {
 	uint64_t id = 0, count = 0;
 	int found;
 
-	while ((found = reader_next_id(page->reader, RECORD_BUILD, &id, page->err)) > 0)
-		if ((count++ < BUILDS_SHOWN || page->all) && print_build(page, id, count == 1) < 0)
+	while ((found = reader_next_id(printer->reader, RECORD_BUILD, &id, printer->err)) > 0)
+		if ((count++ < BUILDS_SHOWN || printer->all) &&
+		    print_build(printer, id, count == 1) < 0)
 			return -1;
-	if (count > BUILDS_SHOWN && !page->all)
+	if (count > BUILDS_SHOWN && !printer->all)
 		print_field("", "and %s more", number_grouped(count - BUILDS_SHOWN).text);
 	return found;
 }
 
-static void print_transfers(const struct page *page)
+static void print_transfers(const struct printer *printer)
 {
 	const char *text = "";
 
 	for (enum command_kind kind = COMMAND_CREATE; kind <= COMMAND_MAP; kind++) {
-		uint64_t count = reader_count(page->reader, kind);
+		uint64_t count = reader_count(printer->reader, kind);
 
 		if (count)
-			text = must(arena_printf(page->arena, "%s%s%s %s", text, *text ? ", " : "",
-						 command_kind_names[kind],
+			text = must(arena_printf(printer->arena, "%s%s%s %s", text,
+						 *text ? ", " : "", command_kind_names[kind],
 						 number_grouped(count).text));
 	}
 	print_field("Transfers", "%s", *text ? text : "none");
@@ -129,71 +132,74 @@ static int busiest_first(const struct kernel_group *a, const struct kernel_group
 	return (a->launches < b->launches) - (a->launches > b->launches);
 }
 
-static void print_launch_count(const struct page *page)
+static void print_launch_count(const struct printer *printer)
 {
-	const struct run *run = reader_run(page->reader);
-	uint64_t failed = page->overview->in_state[STATE_FAILED];
-	const char *text = must(arena_strdup(page->arena, number_grouped(run->launch_count).text));
+	const struct run *run = reader_run(printer->reader);
+	uint64_t failed = printer->counts->in_state[STATE_FAILED];
+	const char *text =
+		must(arena_strdup(printer->arena, number_grouped(run->launch_count).text));
 
 	if (run->launches_made > run->launch_count)
-		text = must(arena_printf(page->arena, "%s of the application's %s", text,
+		text = must(arena_printf(printer->arena, "%s of the application's %s", text,
 					 number_grouped(run->launches_made).text));
 	if (failed)
-		text = must(arena_printf(page->arena, "%s, %s failed", text,
+		text = must(arena_printf(printer->arena, "%s, %s failed", text,
 					 number_grouped(failed).text));
-	if (page->overview->selected != run->launch_count)
-		text = must(arena_printf(page->arena, "%s, %s selected", text,
-					 number_grouped(page->overview->selected).text));
+	if (printer->counts->selected != run->launch_count)
+		text = must(arena_printf(printer->arena, "%s, %s selected", text,
+					 number_grouped(printer->counts->selected).text));
 	print_field("Launches", "%s", text);
 }
 
-static void print_name(const struct page *page, const char *name)
+static void print_name(const struct printer *printer, const char *name)
 {
 	print_line(stdout, name);
-	printf("%*s", page->name_width - (int)MIN(strlen(name), (size_t)page->name_width), "");
+	printf("%*s", printer->name_width - (int)MIN(strlen(name), (size_t)printer->name_width),
+	       "");
 }
 
-static void print_kernels(struct page *page)
+static void print_kernels(struct printer *printer)
 {
-	struct overview *overview = page->overview;
+	struct launch_counts *counts = printer->counts;
 	uint64_t count = 0;
 
-	HASH_SORT(overview->groups, busiest_first);
-	for (const struct kernel_group *group = overview->groups; group; group = group->hh.next)
+	HASH_SORT(counts->groups, busiest_first);
+	for (const struct kernel_group *group = counts->groups; group; group = group->hh.next)
 		if (group->launches)
-			page->name_width =
-				MAX(page->name_width, (int)MIN(strlen(group->name), WIDEST_NAME));
-	printf("\n%s%-*s  %10s  %8s%s\n", colour(COLOUR_BOLD), page->name_width, "Kernel",
+			printer->name_width = MAX(printer->name_width,
+						  (int)MIN(strlen(group->name), MAX_NAME_WIDTH));
+	printf("\n%s%-*s  %10s  %8s%s\n", colour(COLOUR_BOLD), printer->name_width, "Kernel",
 	       "Launches", "First", colour(COLOUR_OFF));
-	for (const struct kernel_group *group = overview->groups; group && group->launches;
+	for (const struct kernel_group *group = counts->groups; group && group->launches;
 	     group = group->hh.next) {
-		if (count++ >= KERNELS_SHOWN && !page->all)
+		if (count++ >= KERNELS_SHOWN && !printer->all)
 			continue;
-		print_name(page, group->name);
+		print_name(printer, group->name);
 		printf("  %10s  %8" PRIu64 "\n", number_grouped(group->launches).text,
 		       group->first);
 	}
-	if (count > KERNELS_SHOWN && !page->all)
+	if (count > KERNELS_SHOWN && !printer->all)
 		printf("and %s more\n", number_grouped(count - KERNELS_SHOWN).text);
 }
 
 /*
  * Prints the launch at or after *number if it is selected, and steps past it. Returns 1, 0 or -1.
  */
-static int print_next_launch(const struct page *page, uint64_t *number)
+static int print_next_launch(const struct printer *printer, uint64_t *number)
 {
 	SCOPED_ARENA(arena);
-	const struct selection *selection = page->overview->selection;
+	const struct selection *selection = printer->counts->selection;
 	struct command command;
-	int found = reader_next_launch(page->reader, selection_next_launch(selection, *number),
-				       &command, &arena, page->err);
+	int found = reader_next_launch(printer->reader, selection_next_launch(selection, *number),
+				       &command, &arena, printer->err);
 
 	if (found <= 0)
 		return found ? -1
-			     : fail(page->err, "%s changed while it was read",
-				    reader_path(page->reader));
+			     : fail(printer->err, "%s changed while it was read",
+				    reader_path(printer->reader));
 
-	const struct kernel *kernel = reader_kernel(page->reader, command.launch.kernel, page->err);
+	const struct kernel *kernel =
+		reader_kernel(printer->reader, command.launch.kernel, printer->err);
 	if (!kernel)
 		return -1;
 	*number = (uint64_t)command.launch.number + 1;
@@ -201,7 +207,7 @@ static int print_next_launch(const struct page *page, uint64_t *number)
 	    !selection_has_kernel(selection, kernel->name))
 		return 0;
 	printf("%8" PRId64 "  ", command.launch.number);
-	print_name(page, kernel->name);
+	print_name(printer, kernel->name);
 	printf("  %s", geometry_text(&command.launch, &arena));
 	if (command.state != STATE_DONE)
 		printf("  %s%s%s", colour(COLOUR_WARNING), command_state_names[command.state],
@@ -210,52 +216,52 @@ static int print_next_launch(const struct page *page, uint64_t *number)
 	return 1;
 }
 
-static int print_launches(const struct page *page)
+static int print_launches(const struct printer *printer)
 {
-	const struct overview *overview = page->overview;
-	bool all = page->all || !selection_is_everything(overview->selection);
+	const struct launch_counts *counts = printer->counts;
+	bool all = printer->all || !selection_is_everything(counts->selection);
 	uint64_t wanted =
-		all || overview->selected <= LAUNCHES_SHOWN ? overview->selected : LAUNCHES_SAMPLED;
+		all || counts->selected <= LAUNCHES_SHOWN ? counts->selected : LAUNCHES_SAMPLED;
 	uint64_t first = UINT64_MAX;
 
-	for (const struct kernel_group *group = overview->groups; group; group = group->hh.next)
+	for (const struct kernel_group *group = counts->groups; group; group = group->hh.next)
 		if (group->launches)
 			first = MIN(first, group->first);
-	printf("\n%s%8s  %-*s  Size%s\n", colour(COLOUR_BOLD), "Launch", page->name_width, "Kernel",
-	       colour(COLOUR_OFF));
+	printf("\n%s%8s  %-*s  Size%s\n", colour(COLOUR_BOLD), "Launch", printer->name_width,
+	       "Kernel", colour(COLOUR_OFF));
 	for (uint64_t shown = 0, number = first; shown < wanted;) {
-		int printed = print_next_launch(page, &number);
+		int printed = print_next_launch(printer, &number);
 
 		if (printed < 0)
 			return -1;
 		shown += (uint64_t)printed;
 	}
-	if (wanted < overview->selected)
+	if (wanted < counts->selected)
 		printf("and %s more; --all, --launches and --kernel list them\n",
-		       number_grouped(overview->selected - wanted).text);
+		       number_grouped(counts->selected - wanted).text);
 	fputs("\nNext: cldiverge show ", stdout);
-	print_shell_word(stdout, reader_path(page->reader));
+	print_shell_word(stdout, reader_path(printer->reader));
 	printf(" %" PRIu64 "\n", first);
 	return 0;
 }
 
-int print_run(struct overview *overview, const struct order_report *order, bool all,
+int print_run(struct launch_counts *counts, const struct order_report *order, bool all,
 	      struct error *err)
 {
 	SCOPED_ARENA(arena);
-	struct page page = {overview, overview->reader, all, (int)strlen("Kernel"), &arena, err};
+	struct printer printer = {counts, counts->reader, all, (int)strlen("Kernel"), &arena, err};
 
-	print_process(&page);
-	if (print_devices(&page) < 0 || print_builds(&page) < 0)
+	print_process(&printer);
+	if (print_devices(&printer) < 0 || print_builds(&printer) < 0)
 		return -1;
-	print_transfers(&page);
-	print_launch_count(&page);
-	print_failed_calls(stdout, "Errors", reader_failed_calls(page.reader), all);
+	print_transfers(&printer);
+	print_launch_count(&printer);
+	print_failed_calls(stdout, "Errors", reader_failed_calls(printer.reader), all);
 	if (!all)
-		print_recovered_call_count(reader_failed_calls(page.reader));
+		print_recovered_call_count(reader_failed_calls(printer.reader));
 	print_order("Order", order, all);
-	if (!overview->selected)
+	if (!counts->selected)
 		return 0;
-	print_kernels(&page);
-	return print_launches(&page);
+	print_kernels(&printer);
+	return print_launches(&printer);
 }

@@ -34,7 +34,7 @@ static const char help[] =
 	"  cldiverge show run.db 12 --first 1000 --count 8\n";
 /* clang-format on */
 
-struct request {
+struct show_request {
 	char *path;
 	struct selection selection;
 	struct view_options view;
@@ -44,7 +44,8 @@ struct request {
 	uint64_t launch;
 };
 
-static int take_option(struct request *request, int option, struct arena *arena, struct error *err)
+static int take_option(struct show_request *request, int option, struct arena *arena,
+		       struct error *err)
 {
 	struct view_options *view = &request->view;
 
@@ -56,12 +57,12 @@ static int take_option(struct request *request, int option, struct arena *arena,
 		return fail(err, "--first takes an element's index, not '%s'", optarg);
 	if (option == 'c' && (!number_parse(optarg, &view->count) || view->count > MAX_COUNT))
 		return fail(err, "--count takes a number up to %d, not '%s'", MAX_COUNT, optarg);
-	if (take_select_option(&request->selection, option, optarg, arena, err) < 0)
+	if (parse_select_option(&request->selection, option, optarg, arena, err) < 0)
 		return -1;
-	return take_judge_option(&view->judge, option, optarg, arena, err);
+	return parse_compare_option(&view->compare_options, option, optarg, arena, err);
 }
 
-static int read_request(struct request *request, int argc, char **argv, struct arena *arena,
+static int read_request(struct show_request *request, int argc, char **argv, struct arena *arena,
 			struct error *err)
 {
 	static const struct option options[] = {
@@ -98,16 +99,16 @@ static int read_request(struct request *request, int argc, char **argv, struct a
 	return 0;
 }
 
-static void put_completeness(struct overview *overview)
+static void put_completeness(struct launch_counts *counts)
 {
-	const char *why = overview_why_incomplete(overview);
+	const char *reason = launch_counts_incomplete_reason(counts);
 
-	json_member("file", json_text(reader_path(overview->reader)));
-	json_member("complete", json_boolean(!why));
-	json_member("incomplete", json_text(why));
+	json_member("file", json_text(reader_path(counts->reader)));
+	json_member("complete", json_boolean(!reason));
+	json_member("incomplete", json_text(reason));
 }
 
-static int explain_absence(const struct reader *reader, uint64_t launch, struct error *err)
+static int fail_for_missing_launch(const struct reader *reader, uint64_t launch, struct error *err)
 {
 	const struct run *run = reader_run(reader);
 	bool partial = run->launch_count < run->launches_made;
@@ -118,20 +119,19 @@ static int explain_absence(const struct reader *reader, uint64_t launch, struct 
 		    partial ? number_grouped(run->launches_made).text : "");
 }
 
-static int show_launch(const struct request *request, struct overview *overview,
+static int show_launch(const struct show_request *request, struct launch_counts *counts,
 		       const struct order_report *order, struct types *types, struct error *err)
 {
 	SCOPED_ARENA(arena);
 	struct launch_view view = {0};
-	int found =
-		reader_next_launch(overview->reader, request->launch, &view.command, &arena, err);
+	int found = reader_next_launch(counts->reader, request->launch, &view.command, &arena, err);
 
 	if (found < 0)
 		return -1;
 	if (!found || (uint64_t)view.command.launch.number != request->launch)
-		return explain_absence(overview->reader, request->launch, err);
+		return fail_for_missing_launch(counts->reader, request->launch, err);
 	if (launch_view_fill(&view, types, &request->view, &arena, err) < 0 ||
-	    judge_check_used(&request->view.judge, err) < 0)
+	    compare_options_check_used(&request->view.compare_options, err) < 0)
 		return -1;
 	if (!request->as_json) {
 		print_launch(&view, request->whole_source);
@@ -141,7 +141,7 @@ static int show_launch(const struct request *request, struct overview *overview,
 		}
 		return 0;
 	}
-	put_completeness(overview);
+	put_completeness(counts);
 	json_member("order", order_json(order));
 	put_launch_json(&view);
 	json_end();
@@ -179,8 +179,8 @@ static void *check_process(void *context, struct process *process, struct error 
 	return line;
 }
 
-static int show_run(const struct request *request, struct overview *overview,
-		    const struct order_report *order, const struct examination *processes,
+static int show_run(const struct show_request *request, struct launch_counts *counts,
+		    const struct order_report *order, const struct process_loop *processes,
 		    struct error *err)
 {
 	if (request->as_json)
@@ -188,31 +188,30 @@ static int show_run(const struct request *request, struct overview *overview,
 	else
 		print_processes(processes, request->all, false);
 	if (request->as_json) {
-		put_completeness(overview);
+		put_completeness(counts);
 		json_member("order", order_json(order));
-		if (put_run_json(overview, err) < 0)
+		if (put_run_json(counts, err) < 0)
 			return -1;
 		json_end();
-	} else if (print_run(overview, order, request->all, err) < 0) {
+	} else if (print_run(counts, order, request->all, err) < 0) {
 		return -1;
 	}
 	if (order->certain || processes->status == EXIT_DIFFERENT)
 		return 0;
-	if (!reader_run(overview->reader)->launch_count)
+	if (!reader_run(counts->reader)->launch_count)
 		return request->has_other_launches
 			       ? 0
 			       : fail(err, "%s holds no launches", request->path);
-	return overview->selected
-		       ? 0
-		       : fail(err, "the selection matches no launch of %s", request->path);
+	return counts->selected ? 0
+				: fail(err, "the selection matches no launch of %s", request->path);
 }
 
 static int run_show(int argc, char **argv)
 {
 	SCOPED_ARENA(arena);
-	struct request request = {.view.count = DEFAULT_COUNT};
+	struct show_request request = {.view.count = DEFAULT_COUNT};
 	CLEANUP(order_free) struct order_report order = {0};
-	struct overview overview;
+	struct launch_counts counts;
 	struct error err;
 
 	if (read_request(&request, argc, argv, &arena, &err) < 0)
@@ -228,26 +227,25 @@ static int run_show(int argc, char **argv)
 	if (!reader)
 		return trouble("%s", err.text);
 
-	CLEANUP(examination_free)
-	struct examination processes = {check_process, free, NULL, INTEREST_COMMANDS,
-					.selection = &request.selection};
+	CLEANUP(process_loop_free)
+	struct process_loop processes = {check_process, free, NULL, NEEDS_COMMANDS,
+					 .selection = &request.selection};
 	request.has_other_launches = recording.launchers > 0;
 	/* What fails here has its line, or fails again below. */
 	if (!request.has_launch && recording.count + recording.missing > 1)
-		examine_recordings(&processes, &request.path, 1, &err);
+		process_loop_run(&processes, &request.path, 1, &err);
 
 	struct types *types = types_open(reader);
-	int status = overview_take(&overview, reader, &request.selection, &err);
+	int status = launch_counts_read(&counts, reader, &request.selection, &err);
 	if (status == 0)
 		status = order_check(reader,
 				     request.has_launch ? (int64_t)MIN(request.launch, INT64_MAX)
 							: ORDER_EVERYTHING,
 				     &order, &err);
 	if (status == 0)
-		status = request.has_launch
-				 ? show_launch(&request, &overview, &order, types, &err)
-				 : show_run(&request, &overview, &order, &processes, &err);
-	overview_free(&overview);
+		status = request.has_launch ? show_launch(&request, &counts, &order, types, &err)
+					    : show_run(&request, &counts, &order, &processes, &err);
+	launch_counts_free(&counts);
 	types_close(types);
 	reader_close(reader);
 	if (status < 0)

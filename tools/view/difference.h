@@ -12,9 +12,9 @@ struct side_names {
 };
 
 /* Prints "argument 2 (out, float4)", safely and without ending the line. */
-void print_subject(FILE *out, const struct subject *subject);
+void print_typed_arg(FILE *out, const struct typed_arg *typed_arg);
 /* How bad it is: "rounding level: at most 2 ULP", "large: up to 35% of the peak". Safe to print. */
-const char *difference_severity(const struct difference *difference, struct arena *arena);
+const char *severity_text(const struct difference *difference, struct arena *arena);
 /* "35%", "1.2e-07", "40 times"; and the same with "of the peak". */
 const char *fraction_text(double fraction, struct arena *arena);
 const char *of_peak_text(double fraction, struct arena *arena);
@@ -26,4 +26,4 @@ json_t *difference_json(const struct difference *difference);
 /* An array of all that a judgement has. */
 json_t *differences_json(const struct judgement *judgement);
 /* Its keys that say what was compared. */
-json_t *subject_json(const struct subject *subject);
+json_t *typed_arg_json(const struct typed_arg *typed_arg);

@@ -3,7 +3,7 @@
 #include "tools/view/difference.h"
 #include "tools/view/value.h"
 
-static json_t *sample_json(const struct subject *subject, const struct sample *sample)
+static json_t *sample_json(const struct typed_arg *typed_arg, const struct sample *sample)
 {
 	if (!sample->leaf)
 		return json_null();
@@ -15,7 +15,7 @@ static json_t *sample_json(const struct subject *subject, const struct sample *s
 		value_json(sample->leaf, sample->other), "other_hex",
 		value_hex(sample->leaf, sample->other).text));
 	uint64_t at[3];
-	if (subject_pixel(subject, sample->index, at))
+	if (typed_arg_pixel(typed_arg, sample->index, at))
 		json_object_set_new(object, "pixel",
 				    json_pack("[ooo]", json_unsigned(at[0]), json_unsigned(at[1]),
 					      json_unsigned(at[2])));
@@ -118,37 +118,36 @@ static void add_text(json_t *object, const struct difference *difference)
 	json_set(object, "text", sides);
 }
 
-json_t *subject_json(const struct subject *subject)
+json_t *typed_arg_json(const struct typed_arg *typed_arg)
 {
 	return must(json_pack(
-		"{so so so so ss sb so so}", "arg", json_index(subject->argument), "name",
-		json_text(subject->name), "type", json_text(subject->type->name), "declared",
-		json_text(subject->written), "type_from", type_origin_names[subject->origin],
-		"guessed", type_is_guessed(subject->origin), "type_doubt",
-		json_text(subject->doubt), "memory", json_unsigned(subject->memory)));
+		"{so so so so ss sb so so}", "arg", json_index(typed_arg->argument), "name",
+		json_text(typed_arg->name), "type", json_text(typed_arg->type->name), "declared",
+		json_text(typed_arg->written), "type_from", type_origin_names[typed_arg->origin],
+		"guessed", type_is_guessed(typed_arg->origin), "type_doubt",
+		json_text(typed_arg->doubt), "memory", json_unsigned(typed_arg->memory)));
 }
 
 json_t *difference_json(const struct difference *difference)
 {
 	SCOPED_ARENA(arena);
-	const struct subject *subject = &difference->subject;
+	const struct typed_arg *typed_arg = &difference->typed_arg;
 	const struct comparison *c = &difference->comparison;
-	json_t *object = subject_json(subject), *aliases = must(json_array());
+	json_t *object = typed_arg_json(typed_arg), *aliases = must(json_array());
 
 	for (size_t i = 0; i < difference->alias_count; i++)
 		json_array_append_new(aliases, json_unsigned(difference->aliases[i]));
 	json_object_set_new(object, "verdict", json_string(verdict_names[difference->verdict]));
-	json_object_set_new(object, "severity",
-			    json_string(difference_severity(difference, &arena)));
+	json_object_set_new(object, "severity", json_string(severity_text(difference, &arena)));
 	json_set(object, "type_doubt", json_text(difference_doubt(difference)));
 	add_numbers(object, c);
 	if (difference->unmeasured)
 		add_ranges(object, difference->unmeasured);
 	if (difference->text)
 		add_text(object, difference);
-	json_object_set_new(object, "first", sample_json(subject, &c->first));
-	json_object_set_new(object, "worst", sample_json(subject, &c->worst));
-	json_object_set_new(object, "worst_ulp", sample_json(subject, &c->worst_ulp));
+	json_object_set_new(object, "first", sample_json(typed_arg, &c->first));
+	json_object_set_new(object, "worst", sample_json(typed_arg, &c->worst));
+	json_object_set_new(object, "worst_ulp", sample_json(typed_arg, &c->worst_ulp));
 	json_object_set_new(object, "ulp_histogram", histogram_json(c));
 	json_object_set_new(object, "members", members_json(c));
 	json_object_set_new(object, "aliases", aliases);

@@ -10,7 +10,7 @@
 #define CALLS_SHOWN 3
 
 /* "clEnqueueNDRangeKernel of add" */
-static const char *subject_text(const struct failed_call *call, struct arena *arena)
+static const char *call_name_text(const struct failed_call *call, struct arena *arena)
 {
 	if (!call->kernel)
 		return call->call;
@@ -34,7 +34,7 @@ static const char *occasion_text(const struct failed_call *call, struct arena *a
 static const char *call_text(const struct failed_call *call, struct arena *arena)
 {
 	const char *text =
-		must(arena_printf(arena, "%s returned %s %s", subject_text(call, arena),
+		must(arena_printf(arena, "%s returned %s %s", call_name_text(call, arena),
 				  call->status ? status_describe(call->status).text : "NULL",
 				  occasion_text(call, arena)));
 
@@ -94,7 +94,7 @@ void remark_failed_calls(const struct reader *reader)
 	const char *summary = failed_calls_summary(reader_failed_calls(reader), &arena);
 
 	if (summary)
-		remark("when %s was recorded, %s", reader_path(reader), summary);
+		print_diagnostic("when %s was recorded, %s", reader_path(reader), summary);
 }
 
 void remark_failed_calls_in(const char *path)

@@ -10,14 +10,14 @@
 #include "tools/view/verdicts.h"
 
 #define LOG_LINES 20
-#define LONGEST_TEXT 8192
+#define MAX_TEXT_LENGTH 8192
 
 /* Takes what was printed for a terminal, so its only control characters are ours. */
 static void put_escaped(FILE *out, const char *text)
 {
 	static const char specials[] = "&<>\"";
 	static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;"};
-	const char *end = text + strlen(text), *stop = MIN(end - text, LONGEST_TEXT) + text;
+	const char *end = text + strlen(text), *stop = MIN(end - text, MAX_TEXT_LENGTH) + text;
 
 	for (size_t length; text < stop; text += length) {
 		const char *special = strchr(specials, *text);
@@ -40,11 +40,11 @@ static void put_escaped(FILE *out, const char *text)
 static void put_attribute(FILE *out, const char *name, const char *value)
 {
 	SCOPED_ARENA(arena);
-	struct buffer printed;
+	struct text_buffer printed;
 
-	print_line(buffer_open(&printed), value);
+	print_line(text_buffer_open(&printed), value);
 	fprintf(out, " %s=\"", name);
-	put_escaped(out, buffer_close(&printed, &arena).data);
+	put_escaped(out, text_buffer_close(&printed, &arena).data);
 	fputc('"', out);
 }
 
@@ -110,8 +110,8 @@ static void put_suite(struct junit *junit, const char *name, const struct test_c
 static const char *kernel_details(const struct kernel_summary *kernel, struct side_names names,
 				  struct arena *arena)
 {
-	struct buffer text;
-	FILE *out = buffer_open(&text);
+	struct text_buffer text;
+	FILE *out = text_buffer_open(&text);
 
 	for (enum verdict verdict = VERDICT_DIVERGED; verdict < VERDICTS; verdict++) {
 		const struct first_of_verdict *first = &kernel->first[verdict];
@@ -126,7 +126,7 @@ static const char *kernel_details(const struct kernel_summary *kernel, struct si
 	}
 	if (kernel->worst.result.kernel)
 		print_divergence(out, "Worst", &kernel->worst.result, true, names);
-	return buffer_close(&text, arena).data;
+	return text_buffer_close(&text, arena).data;
 }
 
 /* A kernel passes only if every one of its launches did. */
@@ -134,16 +134,16 @@ static struct test_case kernel_case(const struct kernel_summary *kernel, struct 
 				    struct arena *arena)
 {
 	struct test_case test = {kernel->name, .details = kernel_details(kernel, names, arena)};
-	struct buffer message;
+	struct text_buffer message;
 
 	for (enum verdict verdict = VERDICT_SKIPPED; verdict >= VERDICT_DIVERGED; verdict--)
 		if (kernel->counts.of[verdict])
 			test.verdict = verdict;
-	print_counts(buffer_open(&message), &kernel->counts);
+	print_verdict_counts(text_buffer_open(&message), &kernel->counts);
 	if (test.verdict)
 		fprintf(message.out, "; first %s: launch %" PRIu64, verdict_names[test.verdict],
 			kernel->first[test.verdict].launch);
-	test.message = buffer_close(&message, arena).data;
+	test.message = text_buffer_close(&message, arena).data;
 	return test;
 }
 
@@ -187,8 +187,8 @@ int junit_open(struct junit *junit, const char *path, const char *subcommand, st
 		return fail(err, "--junit: %s exists, and is not XML with test results", path);
 	if (!(junit->file = fopen(path, "we")))
 		return fail(err, "--junit: %s: %s", path, strerror(errno));
-	buffer_open(&junit->suites);
-	buffer_open(&junit->errors);
+	text_buffer_open(&junit->suites);
+	text_buffer_open(&junit->errors);
 	return 0;
 }
 
@@ -209,27 +209,27 @@ int junit_close(struct junit *junit, int status)
 
 	const char *name = must(arena_printf(&arena, "cldiverge %s", junit->subcommand));
 	whole.name = "whole run";
-	whole.details = buffer_close(&junit->errors, &arena).data;
+	whole.details = text_buffer_close(&junit->errors, &arena).data;
 	put_suite(junit, name, &whole, 1);
 	fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites", junit->file);
 	put_attribute(junit->file, "name", name);
 	put_counts(junit->file, &junit->counts);
 	fprintf(junit->file, "%s</testsuites>\n",
-		(const char *)buffer_close(&junit->suites, &arena).data);
+		(const char *)text_buffer_close(&junit->suites, &arena).data);
 
 	bool has_failed = ferror(junit->file);
 	if (fclose(junit->file) == 0 && !has_failed)
 		return status;
-	remark("--junit: %s: %s", junit->path, strerror(errno));
+	print_diagnostic("--junit: %s: %s", junit->path, strerror(errno));
 	return status == EXIT_SAME ? EXIT_TROUBLE : status;
 }
 
-int junit_refuse(const char *path, const char *subcommand, const char *cause)
+int junit_refuse(const char *path, const char *subcommand, const char *reason)
 {
 	struct junit junit;
 	struct error ignored;
 
 	junit_open(&junit, path, subcommand, &ignored);
-	junit_add_error(&junit, cause);
-	return junit_close(&junit, trouble("%s", cause));
+	junit_add_error(&junit, reason);
+	return junit_close(&junit, trouble("%s", reason));
 }

@@ -15,7 +15,7 @@ struct junit_counts {
 struct junit {
 	const char *path, *subcommand;
 	FILE *file;
-	struct buffer suites, errors;
+	struct text_buffer suites, errors;
 	struct junit_counts counts;
 };
 
@@ -28,4 +28,4 @@ void junit_add_error(struct junit *junit, const char *text);
 /* Adds a last case that passes only if the exit status is 0. Returns the status to exit with. */
 int junit_close(struct junit *junit, int status);
 /* As trouble(), for work that never began. An earlier run's results must not stay in the file. */
-int junit_refuse(const char *path, const char *subcommand, const char *cause);
+int junit_refuse(const char *path, const char *subcommand, const char *reason);

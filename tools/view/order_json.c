@@ -2,7 +2,7 @@
 #include "tools/json.h"
 #include "tools/view/order.h"
 
-static json_t *party_json(const struct order_party *party)
+static json_t *party_json(const struct order_participant *party)
 {
 	if (!party->command)
 		return json_null();

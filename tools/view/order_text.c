@@ -26,13 +26,13 @@ static const char *const memory_nouns[] = {
 	[MEMORY_USM] = "USM allocation", [MEMORY_OTHER] = "memory",
 };
 
-static const char *place_text(const struct order_finding *finding, struct arena *arena)
+static const char *memory_text(const struct order_finding *finding, struct arena *arena)
 {
 	return TEXT("%s %" PRIu64 " from byte %s", memory_nouns[finding->memory_kind],
 		    finding->memory, number_grouped(finding->offset).text);
 }
 
-static const char *argument_text(const struct order_party *party, struct arena *arena)
+static const char *argument_text(const struct order_participant *party, struct arena *arena)
 {
 	if (party->arg < 0)
 		return "through a pointer";
@@ -40,8 +40,8 @@ static const char *argument_text(const struct order_party *party, struct arena *
 			       : TEXT("argument %" PRId64, party->arg);
 }
 
-static const char *party_text(const struct order_finding *finding, const struct order_party *party,
-			      struct arena *arena)
+static const char *party_text(const struct order_finding *finding,
+			      const struct order_participant *party, struct arena *arena)
 {
 	const char *where = TEXT("queue %" PRIu64, party->queue);
 
@@ -56,7 +56,7 @@ static const char *party_text(const struct order_finding *finding, const struct 
 		    where);
 }
 
-static const char *verb(const struct order_party *party)
+static const char *verb(const struct order_participant *party)
 {
 	if (party->kind == COMMAND_MAP || party->kind == COMMAND_UNMAP)
 		return party->kind == COMMAND_MAP ? "maps" : "unmaps";
@@ -64,37 +64,40 @@ static const char *verb(const struct order_party *party)
 }
 
 /* A finding is told as a headline, with a line for each party. */
-struct telling {
+struct finding_lines {
 	const char *headline, *first, *second;
 };
 
-static struct telling tell(const struct order_finding *finding, struct arena *arena)
+static struct finding_lines describe_finding(const struct order_finding *finding,
+					     struct arena *arena)
 {
-	const char *place = place_text(finding, arena);
+	const char *memory = memory_text(finding, arena);
 	const char *first = party_text(finding, &finding->first, arena);
 	const char *second =
 		finding->second.command ? party_text(finding, &finding->second, arena) : NULL;
 
 	switch (finding->kind) {
 	case ORDER_RACE:
-		return (struct telling){TEXT("nothing orders two commands on %s", place),
-					TEXT("%s %s it", first, verb(&finding->first)),
-					TEXT("%s %s it", second, verb(&finding->second))};
+		return (struct finding_lines){TEXT("nothing orders two commands on %s", memory),
+					      TEXT("%s %s it", first, verb(&finding->first)),
+					      TEXT("%s %s it", second, verb(&finding->second))};
 	case ORDER_STILL_MAPPED:
-		return (struct telling){TEXT("a launch runs while the host has mapped %s", place),
-					TEXT("%s maps it for %s", first,
-					     finding->first.writes ? "writing" : "reading"),
-					TEXT("%s %s it", second, verb(&finding->second))};
+		return (struct finding_lines){
+			TEXT("a launch runs while the host has mapped %s", memory),
+			TEXT("%s maps it for %s", first,
+			     finding->first.writes ? "writing" : "reading"),
+			TEXT("%s %s it", second, verb(&finding->second))};
 	case ORDER_SOURCE_CHANGED:
-		return (struct telling){"the host changed or freed the source of a non-blocking "
-					"write before waiting "
-					"for it",
-					TEXT("%s writes %s", first, place), NULL};
+		return (struct finding_lines){
+			"the host changed or freed the source of a non-blocking "
+			"write before waiting "
+			"for it",
+			TEXT("%s writes %s", first, memory), NULL};
 	case ORDER_NEVER_AWAITED:
 		break;
 	}
-	return (struct telling){"the host never waits for a non-blocking read",
-				TEXT("%s reads %s", first, place), NULL};
+	return (struct finding_lines){"the host never waits for a non-blocking read",
+				      TEXT("%s reads %s", first, memory), NULL};
 }
 
 static const char *repeats_text(const struct order_finding *finding, struct arena *arena)
@@ -106,23 +109,23 @@ static const char *repeats_text(const struct order_finding *finding, struct aren
 
 const char *order_finding_text(const struct order_finding *finding, struct arena *arena)
 {
-	struct telling telling = tell(finding, arena);
+	struct finding_lines lines = describe_finding(finding, arena);
 
-	return TEXT("%s%s: %s%s%s", telling.headline, repeats_text(finding, arena), telling.first,
-		    telling.second ? TEXT(", and %s", telling.second) : "",
+	return TEXT("%s%s: %s%s%s", lines.headline, repeats_text(finding, arena), lines.first,
+		    lines.second ? TEXT(", and %s", lines.second) : "",
 		    finding->doubt ? TEXT("; possible only, since %s", doubts[finding->doubt])
 				   : "");
 }
 
 static void print_finding(const struct order_finding *finding, struct arena *arena)
 {
-	struct telling telling = tell(finding, arena);
+	struct finding_lines lines = describe_finding(finding, arena);
 
-	print_field("", "%s: %s%s", finding->doubt ? "possible" : "certain", telling.headline,
+	print_field("", "%s: %s%s", finding->doubt ? "possible" : "certain", lines.headline,
 		    repeats_text(finding, arena));
-	print_field("", "  %s", telling.first);
-	if (telling.second)
-		print_field("", "  %s", telling.second);
+	print_field("", "  %s", lines.first);
+	if (lines.second)
+		print_field("", "  %s", lines.second);
 	if (finding->doubt)
 		print_field("", "  but %s", doubts[finding->doubt]);
 }
@@ -160,7 +163,7 @@ void print_order(const char *label, const struct order_report *report, bool all)
 		print_field("", "note: %s", report->gaps.items[i]);
 }
 
-static bool concerns(const struct selection *selection, const struct order_party *party)
+static bool concerns(const struct selection *selection, const struct order_participant *party)
 {
 	return selection_is_everything(selection) ||
 	       (party->kernel && selection_has_kernel(selection, party->kernel) &&

@@ -26,7 +26,7 @@ const char *of_peak_text(double fraction, struct arena *arena)
 				 fraction >= 10 ? "" : " of"));
 }
 
-static const char *special_severity(const struct comparison *c, struct arena *arena)
+static const char *nonfinite_text(const struct comparison *c, struct arena *arena)
 {
 	const struct {
 		uint64_t count;
@@ -47,7 +47,7 @@ static const char *special_severity(const struct comparison *c, struct arena *ar
 	return text;
 }
 
-static const char *exact_severity(const struct comparison *c, struct arena *arena)
+static const char *non_float_text(const struct comparison *c, struct arena *arena)
 {
 	if (c->worst.leaf->kind == TYPE_BYTE)
 		return "bytes of unknown type differ";
@@ -58,7 +58,7 @@ static const char *exact_severity(const struct comparison *c, struct arena *aren
 				 number_grouped(c->max_ulp).text));
 }
 
-static const char *float_severity(const struct comparison *c, struct arena *arena)
+static const char *float_text(const struct comparison *c, struct arena *arena)
 {
 	const struct type *leaf = c->worst.leaf;
 	/* A half has so few digits that 16 of its steps are more than 1%. */
@@ -89,7 +89,7 @@ static const char *float_severity(const struct comparison *c, struct arena *aren
 	return must(arena_printf(arena, "small: up to %s", of_peak));
 }
 
-static const char *text_severity(const struct difference *difference, struct arena *arena)
+static const char *printed_lines_text(const struct difference *difference, struct arena *arena)
 {
 	const struct text_difference *text = difference->text;
 	uint64_t differing = difference->comparison.differing_exact;
@@ -104,27 +104,27 @@ static const char *text_severity(const struct difference *difference, struct are
 		difference->comparison.elements == 1 ? "" : "s", differing == 1 ? "s" : ""));
 }
 
-const char *difference_severity(const struct difference *difference, struct arena *arena)
+const char *severity_text(const struct difference *difference, struct arena *arena)
 {
 	const struct comparison *c = &difference->comparison;
-	const char *special = special_severity(c, arena);
+	const char *special = nonfinite_text(c, arena);
 
 	if (difference->text)
-		return text_severity(difference, arena);
+		return printed_lines_text(difference, arena);
 	if (difference->unmeasured)
 		return must(arena_printf(arena, "%s within %s of %s; not measured",
 					 difference->unmeasured->is_certain ? "bits differ"
 									    : "may differ",
 					 number_size(difference->unmeasured->bytes).text,
-					 number_size(difference->subject.size).text));
+					 number_size(difference->typed_arg.size).text));
 	if (!c->differing)
 		return "only padding differs";
 	if (special)
 		return special;
 	if (!c->differing_floats)
-		return exact_severity(c, arena);
+		return non_float_text(c, arena);
 	if (c->differing_floats == c->differing_values)
-		return float_severity(c, arena);
+		return float_text(c, arena);
 
 	uint64_t exact = c->differing_values - c->differing_floats;
 	return must(arena_printf(arena, "%s non-float value%s, and floats too",

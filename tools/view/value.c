@@ -10,7 +10,7 @@
 
 /* Of a vector or an array, and characters of a whole element. */
 #define ITEMS_SHOWN 16
-#define LONGEST_ELEMENT 160
+#define MAX_ELEMENT_LENGTH 160
 /* Whole numbers below this are written without an exponent. */
 #define PLAIN_BELOW 1e15
 
@@ -66,9 +66,9 @@ json_t *value_json(const struct type *leaf, uint64_t bits)
 	return json_string(value_decimal(leaf, bits).text);
 }
 
-static struct member part_of(const struct type *type, uint64_t index)
+static struct type_member part_of(const struct type *type, uint64_t index)
 {
-	return type->element ? (struct member){"", index * type->element->size, type->element}
+	return type->element ? (struct type_member){"", index * type->element->size, type->element}
 			     : type->members[index];
 }
 
@@ -88,8 +88,8 @@ const char *element_text(const struct type *type, const uint8_t *bytes, uint64_t
 	const char *brackets = type->kind == TYPE_VECTOR ? "()" : type->element ? "[]" : "{}";
 	const char *text = "";
 	for (uint64_t i = 0; i < type->count; i++) {
-		struct member part = part_of(type, i);
-		bool enough = part.offset >= size || strlen(text) > LONGEST_ELEMENT ||
+		struct type_member part = part_of(type, i);
+		bool enough = part.offset >= size || strlen(text) > MAX_ELEMENT_LENGTH ||
 			      (type->element && i == ITEMS_SHOWN);
 
 		text = must(arena_printf(arena, "%s%s%s%s%s", text, i ? ", " : "",
@@ -110,7 +110,7 @@ json_t *element_json(const struct type *type, const uint8_t *bytes, uint64_t siz
 
 	json_t *whole = must(type->element ? json_array() : json_object());
 	for (uint64_t i = 0; i < type->count && part_of(type, i).offset < size; i++) {
-		struct member part = part_of(type, i);
+		struct type_member part = part_of(type, i);
 		json_t *value = element_json(part.type, bytes + part.offset, size - part.offset);
 		char anonymous[32];
 

@@ -38,7 +38,7 @@ void print_log(FILE *out, const char *log, size_t lines)
 	print_block(out, "    ", log, (size_t)(end - log));
 }
 
-void print_counts(FILE *out, const struct verdict_counts *counts)
+void print_verdict_counts(FILE *out, const struct verdict_counts *counts)
 {
 	static const enum verdict order[] = {VERDICT_DIVERGED, VERDICT_FAILED, VERDICT_SKIPPED,
 					     VERDICT_CLOSE, VERDICT_IDENTICAL};
@@ -72,8 +72,8 @@ void print_divergence(FILE *out, const char *title, const struct launch_result *
 		return;
 	}
 	fputs("  ", out);
-	print_subject(out, &difference->subject);
-	fprintf(out, ": %s", difference_severity(difference, &arena));
+	print_typed_arg(out, &difference->typed_arg);
+	fprintf(out, ": %s", severity_text(difference, &arena));
 	if (!difference->unmeasured && !difference->text)
 		fprintf(out, "; %s of %s differ",
 			number_grouped(difference->comparison.differing).text,
@@ -88,14 +88,14 @@ static void print_kernel(FILE *out, const struct kernel_summary *kernel, size_t 
 
 	print_line(out, kernel->name);
 	fprintf(out, "%*s  ", (int)(width - MIN(width, strlen(kernel->name))), "");
-	print_counts(out, &kernel->counts);
+	print_verdict_counts(out, &kernel->counts);
 	if (worst->kernel)
 		fprintf(out, "; launch %" PRId64 ", %s", worst->command.launch.number,
-			difference_severity(worst->judgement.differences, &arena));
+			severity_text(worst->judgement.differences, &arena));
 	fputc('\n', out);
 }
 
-void print_kernels(FILE *out, const struct summary *summary, size_t lines)
+void print_kernel_table(FILE *out, const struct summary *summary, size_t lines)
 {
 	size_t count = HASH_COUNT(summary->kernels), width = 0;
 	size_t shown = count <= lines ? count : lines - 1;
@@ -114,13 +114,13 @@ void print_kernels(FILE *out, const struct summary *summary, size_t lines)
 		for (enum verdict verdict = 0; verdict < VERDICTS; verdict++)
 			rest.of[verdict] += at->counts.of[verdict];
 	fprintf(out, "%zu more kernels (see --verbose): ", count - shown);
-	print_counts(out, &rest);
+	print_verdict_counts(out, &rest);
 	fputc('\n', out);
 }
 
-void print_reasons(FILE *out, const struct summary *summary, size_t most, size_t log_lines)
+void print_reasons(FILE *out, const struct summary *summary, size_t max_reasons, size_t log_lines)
 {
-	size_t shown = MIN(summary->reason_count, most);
+	size_t shown = MIN(summary->reason_count, max_reasons);
 
 	for (size_t i = 0; i < shown; i++) {
 		const struct reason_group *group = &summary->reasons[i];
@@ -146,7 +146,7 @@ int conclusion_status(enum verdict conclusion)
 	return conclusion == VERDICT_SKIPPED ? EXIT_TROUBLE : EXIT_SAME;
 }
 
-json_t *with_counts(json_t *object, const struct verdict_counts *counts)
+json_t *json_add_counts(json_t *object, const struct verdict_counts *counts)
 {
 	json_object_set_new(must(object), "launches", json_unsigned(counts->launches));
 	for (enum verdict verdict = 0; verdict < VERDICTS; verdict++)

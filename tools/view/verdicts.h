@@ -7,7 +7,7 @@
 /* These do not end the line: "diverged"; "launch 3, scale"; "3 diverged, 97 identical". */
 void print_verdict(FILE *out, enum verdict verdict);
 void print_launch_name(FILE *out, uint64_t number, const char *kernel);
-void print_counts(FILE *out, const struct verdict_counts *counts);
+void print_verdict_counts(FILE *out, const struct verdict_counts *counts);
 
 /* The first lines of a log, which may be NULL. */
 void print_log(FILE *out, const char *log, size_t lines);
@@ -15,13 +15,13 @@ void print_log(FILE *out, const char *log, size_t lines);
 void print_divergence(FILE *out, const char *title, const struct launch_result *result,
 		      bool in_full, struct side_names names);
 /* An empty line, and then a table of at most `lines` lines. */
-void print_kernels(FILE *out, const struct summary *summary, size_t lines);
+void print_kernel_table(FILE *out, const struct summary *summary, size_t lines);
 /* Why launches failed or were skipped. */
-void print_reasons(FILE *out, const struct summary *summary, size_t most, size_t log_lines);
+void print_reasons(FILE *out, const struct summary *summary, size_t max_reasons, size_t log_lines);
 
-/* For what counts_conclusion() gave. */
+/* For what overall_verdict() gave. */
 int conclusion_status(enum verdict conclusion);
 
 /* Adds `launches` and a key for each verdict. */
-json_t *with_counts(json_t *object, const struct verdict_counts *counts);
+json_t *json_add_counts(json_t *object, const struct verdict_counts *counts);
 json_t *reason_json(const struct reason_group *group);

@@ -1,7 +1,7 @@
 /* native_, half_ and fast_ functions are as coarse as a device likes, or nearly. */
 #include "analysis/explain/experiments/levers.h"
 
-static bool fits(const struct operation *operation)
+static bool fits(const struct traced_operation *operation)
 {
 	static const char *const prefixes[] = {"native_", "half_", "fast_"};
 
@@ -11,14 +11,14 @@ static bool fits(const struct operation *operation)
 	return false;
 }
 
-static void offer(struct options *options)
+static void offer(struct fp_options *options)
 {
-	offer_edits(options, 0, SITE_APPROXIMATE, TREAT_PRECISE);
-	offer_edits(options, 1, SITE_APPROXIMATE, TREAT_WIDEN);
-	options->surest = options->ways[1].count ? 1 : 0;
+	offer_edits(options, 0, SITE_APPROXIMATE, EDIT_PRECISE);
+	offer_edits(options, 1, SITE_APPROXIMATE, EDIT_WIDEN);
+	options->most_reliable = options->alternatives[1].count ? 1 : 0;
 }
 
-const struct lever approximations_lever = {
+const struct fp_control approximations_control = {
 	CAUSE_MATH_ACCURACY,
 	"The accuracy of native_ and half_ functions",
 	"The kernel calls a function that trades accuracy for speed, as each device sees fit.",

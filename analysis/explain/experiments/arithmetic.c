@@ -3,91 +3,93 @@
 #include "analysis/explain/experiments/experiments.h"
 
 /* Each costs a build on both sides. */
-#define MOST_TRIALS_TO_SHRINK 14
+#define MAX_TRIALS_TO_SHRINK 14
 
 /* Flags come first, since they widen every other freedom. The last is a last resort. */
-static const struct lever *const levers[LEVERS] = {
-	&relaxed_lever,	       &denormals_lever, &contraction_lever,
-	&approximations_lever, &accuracy_lever,	 &optimiser_lever,
+static const struct fp_control *const controls[FP_CONTROL_COUNT] = {
+	&relaxed_math_control,	 &denormals_control, &contraction_control,
+	&approximations_control, &accuracy_control,  &optimiser_control,
 };
 
-#define LAST_RESORT (LEVERS - 1)
+#define LAST_RESORT (FP_CONTROL_COUNT - 1)
 
-static bool is_better(const struct trial *trial, const struct trial *best)
+static bool is_better(const struct tested_fix *tested, const struct tested_fix *best)
 {
-	return trial->nearness > best->nearness;
+	return tested->agreement > best->agreement;
 }
 
-static struct trial attempt(struct inquiry *inquiry, struct measures measures, const bool *chosen)
+static struct tested_fix attempt(struct launch_analysis *analysis, struct fp_changes changes,
+				 const bool *chosen)
 {
-	struct cure cure = measures_cure(inquiry, measures, chosen);
+	struct fix fix = fp_changes_fix(analysis, changes, chosen);
 
-	return remedy_try_cure(inquiry, &cure);
+	return fix_try(analysis, &fix);
 }
 
-static void consider(struct arithmetic *work, struct measures measures)
+static void consider(struct arithmetic_search *work, struct fp_changes changes)
 {
-	if (!measures.count || work->best.nearness >= AGREED)
+	if (!changes.count || work->best.agreement >= AGREEMENT_TOLERANCE)
 		return;
 
-	struct trial trial = attempt(work->inquiry, measures, NULL);
-	if (trial.failure)
-		admit_gap(work->inquiry, "a remedy", trial.failure);
-	if (is_better(&trial, &work->best)) {
-		work->best = trial;
-		work->measures = measures;
+	struct tested_fix tested = attempt(work->analysis, changes, NULL);
+	if (tested.reason)
+		note_skipped(work->analysis, "a remedy", tested.reason);
+	if (is_better(&tested, &work->best)) {
+		work->best = tested;
+		work->changes = changes;
 	}
 }
 
-static void try_singly(struct arithmetic *work, size_t lever)
+static void try_singly(struct arithmetic_search *work, size_t control)
 {
-	const struct options *options = &work->options[lever];
+	const struct fp_options *options = &work->options[control];
 
-	for (size_t way = 0; way < MOST_OPTIONS; way++)
-		consider(work, options->ways[way]);
+	for (size_t alternative = 0; alternative < MAX_ALTERNATIVES; alternative++)
+		consider(work, options->alternatives[alternative]);
 }
 
-static void try_together(struct arithmetic *work)
+static void try_together(struct arithmetic_search *work)
 {
-	struct options all = {.inquiry = work->inquiry};
-	size_t parties = 0;
+	struct fp_options all = {.analysis = work->analysis};
+	size_t offering = 0;
 
-	for (size_t i = 0; i < LEVERS; i++) {
-		struct measures way = work->options[i].ways[work->options[i].surest];
+	for (size_t i = 0; i < FP_CONTROL_COUNT; i++) {
+		struct fp_changes alternative =
+			work->options[i].alternatives[work->options[i].most_reliable];
 
-		all.lever = levers[i];
-		parties += way.count > 0;
-		for (size_t j = 0; j < way.count; j++)
-			offer_measure(&all, 0, way.items[j]);
+		all.control = controls[i];
+		offering += alternative.count > 0;
+		for (size_t j = 0; j < alternative.count; j++)
+			offer_change(&all, 0, alternative.items[j]);
 	}
-	if (parties > 1)
-		consider(work, all.ways[0]);
+	if (offering > 1)
+		consider(work, all.alternatives[0]);
 }
 
 static bool still_works(void *context, const bool *chosen)
 {
-	struct arithmetic *work = context;
+	struct arithmetic_search *work = context;
 
-	if (work->trials++ >= MOST_TRIALS_TO_SHRINK)
+	if (work->trials++ >= MAX_TRIALS_TO_SHRINK)
 		return false;
 
-	struct trial trial = attempt(work->inquiry, work->measures, chosen);
-	if (trial.nearness < work->best.nearness)
+	struct tested_fix tested = attempt(work->analysis, work->changes, chosen);
+	if (tested.agreement < work->best.agreement)
 		return false;
-	work->best = trial;
+	work->best = tested;
 	return true;
 }
 
 /* Whole levers go first, so that no cause is named for want of trials. */
-static void shrink(struct arithmetic *work)
+static void shrink(struct arithmetic_search *work)
 {
-	size_t count = work->measures.count;
+	size_t count = work->changes.count;
 	bool *chosen = work->chosen =
-		must(arena_alloc(&work->inquiry->scratch, count, sizeof(bool)));
+		must(arena_alloc(&work->analysis->scratch, count, sizeof(bool)));
 
 	memset(chosen, true, count);
-	for (size_t i = 0; i < LEVERS; i++) {
-		bool *rest = arithmetic_without(work, levers[i]);
+	for (size_t i = 0; i < FP_CONTROL_COUNT; i++) {
+		bool *rest = arithmetic_without(work, controls[i]);
 
 		if (rest && still_works(work, rest))
 			memcpy(chosen, rest, count);
@@ -95,84 +97,85 @@ static void shrink(struct arithmetic *work)
 	subset_minimise(chosen, count, still_works, work);
 }
 
-bool *arithmetic_without(const struct arithmetic *work, const struct lever *lever)
+bool *arithmetic_without(const struct arithmetic_search *work, const struct fp_control *control)
 {
-	size_t count = work->measures.count, dropped = 0, kept = 0;
-	bool *rest = must(arena_copy(&work->inquiry->scratch, work->chosen, count));
+	size_t count = work->changes.count, dropped = 0, kept = 0;
+	bool *rest = must(arena_copy(&work->analysis->scratch, work->chosen, count));
 
 	for (size_t i = 0; i < count; i++) {
-		dropped += rest[i] && work->measures.items[i].lever == lever;
-		kept += rest[i] &= work->measures.items[i].lever != lever;
+		dropped += rest[i] && work->changes.items[i].control == control;
+		kept += rest[i] &= work->changes.items[i].control != control;
 	}
 	return dropped && kept ? rest : NULL;
 }
 
-double arithmetic_share(const struct arithmetic *work, const struct lever *lever)
+double arithmetic_share(const struct arithmetic_search *work, const struct fp_control *control)
 {
-	const bool *rest = arithmetic_without(work, lever);
+	const bool *rest = arithmetic_without(work, control);
 
-	return rest ? attempt(work->inquiry, work->measures, rest).residue : 1;
+	return rest ? attempt(work->analysis, work->changes, rest).remaining : 1;
 }
 
-const struct operation *arithmetic_origin(const struct arithmetic *work, const struct lever *lever)
+const struct traced_operation *arithmetic_origin(const struct arithmetic_search *work,
+						 const struct fp_control *control)
 {
-	const struct trace *trace = analysis_trace(work->analysis);
+	const struct trace *trace = source_facts_trace(work->facts);
 
 	for (size_t i = 0; i < trace->origin_count; i++)
-		if (lever->fits(trace->origins[i]))
+		if (control->fits(trace->origins[i]))
 			return trace->origins[i];
 	return NULL;
 }
 
-static void search(struct arithmetic *work)
+static void search(struct arithmetic_search *work)
 {
 	size_t implicated = 0;
 
-	for (size_t i = 0; i < LEVERS; i++) {
-		work->options[i] = (struct options){work->inquiry, .lever = levers[i]};
+	for (size_t i = 0; i < FP_CONTROL_COUNT; i++) {
+		work->options[i] = (struct fp_options){work->analysis, .control = controls[i]};
 		if (i != LAST_RESORT)
-			levers[i]->offer(&work->options[i]);
-		implicated += arithmetic_origin(work, levers[i]) != NULL;
+			controls[i]->offer(&work->options[i]);
+		implicated += arithmetic_origin(work, controls[i]) != NULL;
 	}
 
 	/* Where the trace has seen several kinds of operation differ, no one lever can do. */
-	bool takes_several = implicated > 1 && !analysis_trace(work->analysis)->is_presumed;
-	for (size_t i = 0; i < LEVERS; i++)
-		if (levers[i] == &relaxed_lever ||
-		    (!takes_several && arithmetic_origin(work, levers[i])))
+	bool takes_several = implicated > 1 && !source_facts_trace(work->facts)->is_uncertain;
+	for (size_t i = 0; i < FP_CONTROL_COUNT; i++)
+		if (controls[i] == &relaxed_math_control ||
+		    (!takes_several && arithmetic_origin(work, controls[i])))
 			try_singly(work, i);
 	if (implicated)
 		try_together(work);
-	for (size_t i = 0; i < LEVERS && work->best.nearness == FAR; i++)
-		if (levers[i] != &relaxed_lever &&
-		    (takes_several || !arithmetic_origin(work, levers[i])))
+	for (size_t i = 0; i < FP_CONTROL_COUNT && work->best.agreement == AGREEMENT_NONE; i++)
+		if (controls[i] != &relaxed_math_control &&
+		    (takes_several || !arithmetic_origin(work, controls[i])))
 			try_singly(work, i);
 	if (!implicated)
 		try_together(work);
-	if (work->best.nearness != FAR)
+	if (work->best.agreement != AGREEMENT_NONE)
 		return;
-	levers[LAST_RESORT]->offer(&work->options[LAST_RESORT]);
+	controls[LAST_RESORT]->offer(&work->options[LAST_RESORT]);
 	try_singly(work, LAST_RESORT);
 	try_together(work);
 }
 
-void try_arithmetic(struct inquiry *inquiry)
+void try_arithmetic(struct launch_analysis *analysis)
 {
-	struct arithmetic work = {.inquiry = inquiry};
+	struct arithmetic_search work = {.analysis = analysis};
 
-	if (!inquiry->difference || !inquiry->texts.count || inquiry->noise)
+	if (!analysis->difference || !analysis->texts.count || analysis->noise)
 		return;
-	work.analysis = inquiry_analysis(inquiry);
+	work.facts = analysis_source_facts(analysis);
 
-	const struct trace *trace = analysis_trace(work.analysis);
-	for (size_t i = 0; trace->first && !trace->is_presumed && i < LEVERS; i++)
-		if (levers[i]->fits(trace->first))
-			work.traced = levers[i];
+	const struct trace *trace = source_facts_trace(work.facts);
+	for (size_t i = 0; trace->first && !trace->is_uncertain && i < FP_CONTROL_COUNT; i++)
+		if (controls[i]->fits(trace->first))
+			work.traced = controls[i];
 	search(&work);
-	if (work.best.nearness == FAR) {
-		arithmetic_conclude_without_remedy(&work);
+	if (work.best.agreement == AGREEMENT_NONE) {
+		arithmetic_report_without_fix(&work);
 		return;
 	}
 	shrink(&work);
-	arithmetic_conclude(&work);
+	arithmetic_report(&work);
 }

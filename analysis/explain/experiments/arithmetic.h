@@ -4,27 +4,28 @@
 #include "analysis/explain/analysis.h"
 #include "analysis/explain/experiments/levers.h"
 
-#define LEVERS 6
+#define FP_CONTROL_COUNT 6
 
-struct arithmetic {
-	struct inquiry *inquiry;
-	struct analysis *analysis;
+struct arithmetic_search {
+	struct launch_analysis *analysis;
+	struct source_facts *facts;
 	/* The lever that fits the trace, or NULL. */
-	const struct lever *traced;
-	struct options options[LEVERS];
+	const struct fp_control *traced;
+	struct fp_options options[FP_CONTROL_COUNT];
 	/* The trial that came nearest, and what it was made of. */
-	struct trial best;
-	struct measures measures;
+	struct tested_fix best;
+	struct fp_changes changes;
 	bool *chosen;
 	unsigned trials;
 };
 
 /* The first operation that the trace shows to differ and that fits the lever, or NULL. */
-const struct operation *arithmetic_origin(const struct arithmetic *work, const struct lever *lever);
+const struct traced_operation *arithmetic_origin(const struct arithmetic_search *work,
+						 const struct fp_control *control);
 /* The chosen measures but for a lever's; NULL if that leaves all or none. */
-bool *arithmetic_without(const struct arithmetic *work, const struct lever *lever);
+bool *arithmetic_without(const struct arithmetic_search *work, const struct fp_control *control);
 /* How much of the difference comes back without a lever's measures. */
-double arithmetic_share(const struct arithmetic *work, const struct lever *lever);
+double arithmetic_share(const struct arithmetic_search *work, const struct fp_control *control);
 
-void arithmetic_conclude(struct arithmetic *work);
-void arithmetic_conclude_without_remedy(struct arithmetic *work);
+void arithmetic_report(struct arithmetic_search *work);
+void arithmetic_report_without_fix(struct arithmetic_search *work);

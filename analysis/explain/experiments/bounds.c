@@ -16,76 +16,77 @@ static const uint32_t patterns[] = {0, 0x7ff9a55a, 0x4b9d70a5};
 struct evidence {
 	/* The first access written beyond, or whose surroundings reach the result; or -1. */
 	int64_t written, read;
-	struct trespass trespass;
+	struct stray_writes strays;
 	/* The one that reaches the result. */
 	uint32_t pattern;
 	bool has_run;
 };
 
 /* Gives `pattern` to the guards of one access, or with -1 of all; zeros to the others. */
-static struct lab_result run_guarded(struct inquiry *inquiry, struct variation base, int64_t access,
-				     uint32_t pattern, struct arena *arena)
+static struct execution run_guarded(struct launch_analysis *analysis, struct variation base,
+				    int64_t access, uint32_t pattern, struct arena *arena)
 {
-	size_t count = inquiry->specimen.command.access_count;
+	size_t count = analysis->launch.command.access_count;
 	uint32_t *words = must(arena_alloc(arena, count, sizeof *words));
 
 	for (size_t i = 0; i < count; i++)
 		words[i] = access < 0 || (size_t)access == i ? pattern : 0;
 	base.guard = GUARD;
 	base.guard_patterns = words;
-	return inquiry_run(inquiry, &inquiry->home.setup, &base, arena);
+	return analysis_execute(analysis, &analysis->check_side.setup, &base, arena);
 }
 
 /* Twice, and with zeros in between, so that noise is not taken for the pattern's doing. */
-static bool pattern_matters(struct inquiry *inquiry, struct variation base, int64_t access,
+static bool pattern_matters(struct launch_analysis *analysis, struct variation base, int64_t access,
 			    uint32_t pattern, const struct byte_source *plain)
 {
 	SCOPED_ARENA(arena);
-	struct lab_result first = run_guarded(inquiry, base, access, pattern, &arena);
+	struct execution first = run_guarded(analysis, base, access, pattern, &arena);
 
 	if (!first.outputs)
 		return first.kind == OUTCOME_CRASHED;
-	return !inquiry_same(inquiry, plain, first.outputs) &&
-	       inquiry_same(inquiry, plain, run_guarded(inquiry, base, -1, 0, &arena).outputs) &&
-	       inquiry_same(inquiry, first.outputs,
-			    run_guarded(inquiry, base, access, pattern, &arena).outputs);
+	return !analysis_same(analysis, plain, first.outputs) &&
+	       analysis_same(analysis, plain, run_guarded(analysis, base, -1, 0, &arena).outputs) &&
+	       analysis_same(analysis, first.outputs,
+			     run_guarded(analysis, base, access, pattern, &arena).outputs);
 }
 
-static const struct report *find_report(struct inquiry *inquiry, enum report_kind kind)
+static const struct oclgrind_report *find_report(struct launch_analysis *analysis,
+						 enum oclgrind_report_kind kind)
 {
-	return simulation_find(inquiry_simulation(inquiry), kind, kind);
+	return oclgrind_find_report(analysis_oclgrind_run(analysis), kind, kind);
 }
 
 /* Noise could pass for a pattern's doing, unless it comes from a stray read, which guards calm. */
-static bool is_too_noisy(struct inquiry *inquiry)
+static bool is_too_noisy(struct launch_analysis *analysis)
 {
-	return inquiry->home.is_noisy && !find_report(inquiry, REPORT_BAD_READ);
+	return analysis->check_side.is_noisy && !find_report(analysis, REPORT_BAD_READ);
 }
 
-static struct evidence gather(struct inquiry *inquiry, struct variation base)
+static struct evidence gather(struct launch_analysis *analysis, struct variation base)
 {
 	SCOPED_ARENA(lasting);
-	int64_t count = (int64_t)inquiry->specimen.command.access_count;
+	int64_t count = (int64_t)analysis->launch.command.access_count;
 	struct evidence evidence = {.written = -1, .read = -1};
 	const struct byte_source *plain = NULL;
 
 	for (size_t i = 0; i < COUNT_OF(patterns) && evidence.written < 0; i++) {
 		SCOPED_ARENA(arena);
-		struct lab_result result =
-			run_guarded(inquiry, base, -1, patterns[i], i ? &arena : &lasting);
+		struct execution result =
+			run_guarded(analysis, base, -1, patterns[i], i ? &arena : &lasting);
 
 		if (!i && !(plain = result.outputs))
 			break;
 		evidence.has_run = true;
 		for (int64_t access = count; result.outputs && access--;)
-			if (result.trespasses[access].bytes) {
+			if (result.stray_writes[access].bytes) {
 				evidence.written = access;
-				evidence.trespass = result.trespasses[access];
+				evidence.strays = result.stray_writes[access];
 			}
-		if (!i || is_too_noisy(inquiry) || inquiry_same(inquiry, plain, result.outputs))
+		if (!i || is_too_noisy(analysis) || analysis_same(analysis, plain, result.outputs))
 			continue;
 		for (int64_t access = 0; access < count && evidence.read < 0; access++)
-			if (pattern_matters(inquiry, base, access, patterns[i], plain)) {
+			if (pattern_matters(analysis, base, access, patterns[i], plain)) {
 				evidence.read = access;
 				evidence.pattern = patterns[i];
 			}
@@ -98,32 +99,33 @@ static bool shows_fault(const struct evidence *evidence)
 	return evidence->written >= 0 || evidence->read >= 0;
 }
 
-static bool strays(struct inquiry *inquiry, const void *context, struct variation window)
+static bool strays(struct launch_analysis *analysis, const void *context, struct variation window)
 {
 	SCOPED_ARENA(arena);
 	const struct evidence *evidence = context;
 
 	if (evidence->written >= 0)
-		return gather(inquiry, window).written >= 0;
+		return gather(analysis, window).written >= 0;
 
-	const struct byte_source *plain = run_guarded(inquiry, window, -1, 0, &arena).outputs;
-	return plain && pattern_matters(inquiry, window, evidence->read, evidence->pattern, plain);
+	const struct byte_source *plain = run_guarded(analysis, window, -1, 0, &arena).outputs;
+	return plain && pattern_matters(analysis, window, evidence->read, evidence->pattern, plain);
 }
 
-static const char *trespass_text(struct inquiry *inquiry, const struct evidence *evidence)
+static const char *trespass_text(struct launch_analysis *analysis, const struct evidence *evidence)
 {
-	const struct trespass *trespass = &evidence->trespass;
-	uint64_t size = inquiry->specimen.inputs[evidence->written].size;
+	const struct stray_writes *strays = &evidence->strays;
+	uint64_t size = analysis->launch.inputs[evidence->written].size;
 
-	if (trespass->first < 0)
-		return phrase(inquiry, "as far as %s bytes before its start",
-			      number_grouped((uint64_t)-trespass->first).text);
-	return phrase(inquiry, "as far as %s bytes past the end of its %s",
-		      number_grouped((uint64_t)trespass->last + 1 - size).text,
-		      number_grouped(size).text);
+	if (strays->first < 0)
+		return analysis_printf(analysis, "as far as %s bytes before its start",
+				       number_grouped((uint64_t)-strays->first).text);
+	return analysis_printf(analysis, "as far as %s bytes past the end of its %s",
+			       number_grouped((uint64_t)strays->last + 1 - size).text,
+			       number_grouped(size).text);
 }
 
-static void cite(struct inquiry *inquiry, struct finding *finding, const struct report *report)
+static void cite(struct launch_analysis *analysis, struct finding *finding,
+		 const struct oclgrind_report *report)
 {
 	finding->remedy.text = !report || strcmp(report->space, "global") == 0
 				       ? "Check the index there against the buffer's size. If the "
@@ -132,103 +134,109 @@ static void cite(struct inquiry *inquiry, struct finding *finding, const struct 
 					 "declared or given.";
 	if (!report)
 		return;
-	finding->place = report_place(inquiry, report->sites);
-	testify(inquiry, finding, "Oclgrind: %s, at offset %" PRId64, report->title,
-		report->offset);
+	finding->location = oclgrind_entity_location(analysis, report->entities);
+	add_evidence(analysis, finding, "Oclgrind: %s, at offset %" PRId64, report->title,
+		     report->offset);
 }
 
-static void accuse_by_guards(struct inquiry *inquiry, const struct evidence *evidence)
+static void report_from_guards(struct launch_analysis *analysis, const struct evidence *evidence)
 {
 	bool writes = evidence->written >= 0;
-	const char *argument =
-		inquiry_argument(inquiry, (uint64_t)(writes ? evidence->written : evidence->read));
-	enum report_kind kind = writes ? REPORT_BAD_WRITE : REPORT_BAD_READ;
-	struct finding *finding = conclude(inquiry, CAUSE_OUT_OF_BOUNDS,
-					   phrase(inquiry, "The kernel %s outside %s.",
-						  writes ? "writes" : "reads", argument));
+	const char *argument = analysis_argument_text(
+		analysis, (uint64_t)(writes ? evidence->written : evidence->read));
+	enum oclgrind_report_kind kind = writes ? REPORT_BAD_WRITE : REPORT_BAD_READ;
+	struct finding *finding =
+		add_finding(analysis, CAUSE_OUT_OF_BOUNDS,
+			    analysis_printf(analysis, "The kernel %s outside %s.",
+					    writes ? "writes" : "reads", argument));
 
 	if (writes)
-		testify(inquiry, finding, "On %s it wrote into a guard zone, %s",
-			inquiry->home.name, trespass_text(inquiry, evidence));
+		add_evidence(analysis, finding, "On %s it wrote into a guard zone, %s",
+			     analysis->check_side.name, trespass_text(analysis, evidence));
 	else
-		testify(inquiry, finding,
-			"On %s the result changes with the contents of a guard zone around it",
-			inquiry->home.name);
-	cite(inquiry, finding, simulation_find(inquiry->simulation, kind, kind));
+		add_evidence(analysis, finding,
+			     "On %s the result changes with the contents of a guard zone around it",
+			     analysis->check_side.name);
+	cite(analysis, finding, oclgrind_find_report(analysis->oclgrind, kind, kind));
 }
 
-static void accuse_by_report(struct inquiry *inquiry, const struct evidence *evidence,
-			     const struct report *report)
+static void report_from_oclgrind(struct launch_analysis *analysis, const struct evidence *evidence,
+				 const struct oclgrind_report *report)
 {
 	bool writes = report->kind == REPORT_BAD_WRITE,
 	     is_global = !strcmp(report->space, "global");
 	/* Guards would have shown it, unless it lands beyond them or in the program's constants. */
-	bool is_unused = is_global && !writes && evidence->has_run && !inquiry_has_symptom(inquiry);
-	struct finding *finding = (is_unused ? conclude_latent : conclude)(
-		inquiry, CAUSE_OUT_OF_BOUNDS,
-		phrase(inquiry, "The kernel %s outside %s.", writes ? "writes" : "reads",
-		       is_global ? "a buffer" : phrase(inquiry, "a %s array", report->space)));
+	bool is_unused =
+		is_global && !writes && evidence->has_run && !analysis_has_symptom(analysis);
+	struct finding *finding = (is_unused ? add_latent_finding : add_finding)(
+		analysis, CAUSE_OUT_OF_BOUNDS,
+		analysis_printf(analysis, "The kernel %s outside %s.", writes ? "writes" : "reads",
+				is_global
+					? "a buffer"
+					: analysis_printf(analysis, "a %s array", report->space)));
 
-	cite(inquiry, finding, report);
+	cite(analysis, finding, report);
 	if (is_unused)
-		testify(inquiry, finding,
-			"The value seems not to reach the result, but the read can crash");
-	if (inquiry->parties[OTHER].failure)
-		testify(inquiry, finding, "On %s, %s", inquiry->parties[OTHER].name,
-			inquiry->parties[OTHER].failure);
+		add_evidence(analysis, finding,
+			     "The value seems not to reach the result, but the read can crash");
+	if (analysis->sides[OTHER].reason)
+		add_evidence(analysis, finding, "On %s, %s", analysis->sides[OTHER].name,
+			     analysis->sides[OTHER].reason);
 }
 
 /* Oclgrind may take another branch of an #if than the device, and stray only there. */
-static bool guards_refute(const struct inquiry *inquiry, const struct evidence *evidence,
-			  const struct report *report)
+static bool guards_refute(const struct launch_analysis *analysis, const struct evidence *evidence,
+			  const struct oclgrind_report *report)
 {
 	if (report->kind != REPORT_BAD_WRITE || strcmp(report->space, "global") != 0 ||
 	    !evidence->has_run)
 		return false;
-	for (size_t i = 0; i < inquiry->specimen.command.access_count; i++) {
-		int64_t size = (int64_t)inquiry->specimen.inputs[i].size;
+	for (size_t i = 0; i < analysis->launch.command.access_count; i++) {
+		int64_t size = (int64_t)analysis->launch.inputs[i].size;
 
 		if (report->offset > -(int64_t)GUARD && report->offset < size + (int64_t)GUARD &&
 		    (report->offset < 0 || report->offset > size - WIDEST_ACCESS))
-			return !is_simulator(inquiry, &inquiry->home.setup);
+			return !is_oclgrind(analysis, &analysis->check_side.setup);
 	}
 	return false;
 }
 
-static const struct report *find_stray(struct inquiry *inquiry)
+static const struct oclgrind_report *find_stray(struct launch_analysis *analysis)
 {
-	const struct report *write = find_report(inquiry, REPORT_BAD_WRITE);
+	const struct oclgrind_report *write = find_report(analysis, REPORT_BAD_WRITE);
 
-	return write ? write : find_report(inquiry, REPORT_BAD_READ);
+	return write ? write : find_report(analysis, REPORT_BAD_READ);
 }
 
-void try_bounds(struct inquiry *inquiry)
+void try_bounds(struct launch_analysis *analysis)
 {
-	struct evidence evidence = gather(inquiry, (struct variation){0});
+	struct evidence evidence = gather(analysis, (struct variation){0});
 
-	if (!find_stray(inquiry) && shows_fault(&evidence))
-		look_closer(inquiry, (struct symptom){strays, &evidence});
+	if (!find_stray(analysis) && shows_fault(&evidence))
+		focus_on_symptom(analysis, (struct symptom){strays, &evidence});
 
-	const struct report *report = find_stray(inquiry);
-	if (shows_fault(&evidence) && !report && inquiry->texts.count) {
+	const struct oclgrind_report *report = find_stray(analysis);
+	if (shows_fault(&evidence) && !report && analysis->texts.count) {
 		struct evidence unoptimised =
-			gather(inquiry, (struct variation){.added_flags = UNOPTIMISED});
+			gather(analysis, (struct variation){.added_flags = OPT_DISABLE});
 
 		if (unoptimised.has_run && !shows_fault(&unoptimised)) {
-			exclude(inquiry, "On %s only the optimised build strays outside a buffer",
-				inquiry->home.name);
+			add_ruled_out(analysis,
+				      "On %s only the optimised build strays outside a buffer",
+				      analysis->check_side.name);
 			return;
 		}
 	}
 	if (shows_fault(&evidence))
-		accuse_by_guards(inquiry, &evidence);
-	else if (report && !guards_refute(inquiry, &evidence, report))
-		accuse_by_report(inquiry, &evidence, report);
-	else if (report || (report = find_report(inquiry, REPORT_BAD_INDEX)))
-		raise_doubt(inquiry, phrase(inquiry,
-					    "Oclgrind reports at line %" PRIu64
-					    ": %s; guard zones stay intact",
-					    report->sites->line, report->title));
+		report_from_guards(analysis, &evidence);
+	else if (report && !guards_refute(analysis, &evidence, report))
+		report_from_oclgrind(analysis, &evidence, report);
+	else if (report || (report = find_report(analysis, REPORT_BAD_INDEX)))
+		note_possible_ub(analysis, analysis_printf(analysis,
+							   "Oclgrind reports at line %" PRIu64
+							   ": %s; guard zones stay intact",
+							   report->entities->line, report->title));
 	else if (evidence.has_run)
-		exclude(inquiry, "Guard zones around the buffers stay intact, and do not matter");
+		add_ruled_out(analysis,
+			      "Guard zones around the buffers stay intact, and do not matter");
 }

@@ -5,7 +5,8 @@
 
 /* Something that a part of the launch does on a device, or does not. */
 struct symptom {
-	bool (*shows)(struct inquiry *inquiry, const void *context, struct variation window);
+	bool (*shows)(struct launch_analysis *analysis, const void *context,
+		      struct variation window);
 	const void *context;
 };
 
@@ -13,6 +14,6 @@ struct symptom {
  * Has Oclgrind run the first and the last work-group with the symptom, and their neighbours. If it
  * reports anything, that becomes the inquiry's simulation, and the result is true.
  */
-bool look_closer(struct inquiry *inquiry, struct symptom symptom);
+bool focus_on_symptom(struct launch_analysis *analysis, struct symptom symptom);
 /* The same for the work-groups that write the value which differs most. */
-bool look_closer_at(struct inquiry *inquiry, const struct difference *difference);
+bool focus_on_difference(struct launch_analysis *analysis, const struct difference *difference);

@@ -17,16 +17,17 @@ static const struct {
 				 "Make the read blocking, or wait for its event."},
 };
 
-static bool is_selected(const struct selection *selection, const struct order_party *party)
+static bool is_selected(const struct selection *selection, const struct order_participant *party)
 {
 	return party->kernel && selection_has_launch(selection, (uint64_t)party->launch) &&
 	       selection_has_kernel(selection, party->kernel);
 }
 
-static void add_finding(struct study *study, const struct order_finding *order)
+static void add_order_finding(struct explainer *explainer, const struct order_finding *order)
 {
-	struct arena *arena = &study->explanation->arena;
-	const struct order_party *launch = order->second.kernel ? &order->second : &order->first;
+	struct arena *arena = &explainer->explanation->arena;
+	const struct order_participant *launch =
+		order->second.kernel ? &order->second : &order->first;
 	struct finding finding = {
 		CAUSE_MISSING_SYNC,
 		launch->kernel ? launch->launch : -1,
@@ -37,24 +38,24 @@ static void add_finding(struct study *study, const struct order_finding *order)
 		.launches = order->count,
 	};
 
-	sentences_add(
+	string_set_add(
 		&finding.evidence,
 		"This follows from the recorded queues, events and waits, whatever the timing",
 		arena);
-	findings_add(&study->explanation->findings,
-		     must(arena_copy(arena, &finding, sizeof finding)), arena);
+	findings_merge(&explainer->explanation->findings,
+		       must(arena_copy(arena, &finding, sizeof finding)), arena);
 }
 
-void try_command_order(struct study *study)
+void try_command_order(struct explainer *explainer)
 {
-	struct explanation *explanation = study->explanation;
-	const struct selection *selection = study->settings.selection;
-	struct order_report *report = &study->order;
+	struct explanation *explanation = explainer->explanation;
+	const struct selection *selection = explainer->settings.selection;
+	struct order_report *report = &explainer->order;
 	struct error err;
 
-	study_report(study, NULL, "checking the order of commands");
-	if (order_check(study->reader, ORDER_EVERYTHING, report, &err) < 0) {
-		lab_fail(study->lab, &err);
+	explainer_show_progress(explainer, NULL, "checking the order of commands");
+	if (order_check(explainer->reader, ORDER_EVERYTHING, report, &err) < 0) {
+		runner_fail(explainer->runner, &err);
 		return;
 	}
 	for (size_t i = 0; i < report->gaps.count; i++)
@@ -64,7 +65,7 @@ void try_command_order(struct study *study)
 
 		if (selection_is_everything(selection) || is_selected(selection, &order->first) ||
 		    is_selected(selection, &order->second))
-			add_finding(study, order);
+			add_order_finding(explainer, order);
 	}
 	if (report->count > report->certain)
 		notes_add(&explanation->notes, "some commands may be unordered, or may be in "

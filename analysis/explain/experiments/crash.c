@@ -6,11 +6,11 @@
 #define QUOTED_LENGTH 300
 
 /* A failed assertion is the last thing that a driver prints. */
-static void quote_driver(struct inquiry *inquiry, struct finding *finding)
+static void quote_driver(struct launch_analysis *analysis, struct finding *finding)
 {
 	SCOPED_ARENA(arena);
 	const char *printed =
-		inquiry_run(inquiry, &inquiry->parties[OTHER].setup, NULL, &arena).printed;
+		analysis_execute(analysis, &analysis->sides[OTHER].setup, NULL, &arena).printed;
 	char *lines = printed ? must(arena_strdup(&arena, printed)) : NULL;
 	const char *last = NULL;
 
@@ -18,40 +18,42 @@ static void quote_driver(struct inquiry *inquiry, struct finding *finding)
 		if (*line)
 			last = line;
 	if (last)
-		testify(inquiry, finding, "The last line printed is: %.*s", QUOTED_LENGTH, last);
+		add_evidence(analysis, finding, "The last line printed is: %.*s", QUOTED_LENGTH,
+			     last);
 }
 
 /* Returns whether it avoids the crash. */
-static bool try_avoiding(struct inquiry *inquiry, struct finding *finding,
+static bool try_avoiding(struct launch_analysis *analysis, struct finding *finding,
 			 struct variation variation, const char *change)
 {
-	struct trial trial = remedy_try_cure(
-		inquiry, &(struct cure){.setups[OTHER] = inquiry->parties[OTHER].setup,
-					.variations[OTHER] = variation});
+	struct tested_fix tested =
+		fix_try(analysis, &(struct fix){.setups[OTHER] = analysis->sides[OTHER].setup,
+						.variations[OTHER] = variation});
 
-	if (trial.failure && lab_time_left(inquiry->lab))
-		testify(inquiry, finding, "It also fails with %s", change);
-	if (trial.failure)
+	if (tested.reason && runner_time_left(analysis->runner))
+		add_evidence(analysis, finding, "It also fails with %s", change);
+	if (tested.reason)
 		return false;
-	testify(inquiry, finding, "With %s it runs to its end, and the sides %s", change,
-		nearness_text(trial.nearness));
-	if (trial.nearness != FAR)
-		remedy_adopt(inquiry, finding, &trial, phrase(inquiry, "Use %s", change));
+	add_evidence(analysis, finding, "With %s it runs to its end, and the sides %s", change,
+		     agreement_text(tested.agreement));
+	if (tested.agreement != AGREEMENT_NONE)
+		remedy_from_fix(analysis, finding, &tested,
+				analysis_printf(analysis, "Use %s", change));
 	return true;
 }
 
-void describe_crash(struct inquiry *inquiry, struct finding *finding)
+void describe_crash(struct launch_analysis *analysis, struct finding *finding)
 {
-	struct launch *single =
-		must(arena_copy(inquiry->keep, inquiry_range(inquiry, OTHER), sizeof *single));
+	struct launch *single = must(arena_copy(analysis->result_arena,
+						analysis_range(analysis, OTHER), sizeof *single));
 
-	quote_driver(inquiry, finding);
-	if (try_avoiding(inquiry, finding, (struct variation){.added_flags = UNOPTIMISED},
-			 UNOPTIMISED) ||
-	    range_items(single->local, single->dimensions) == 1)
+	quote_driver(analysis, finding);
+	if (try_avoiding(analysis, finding, (struct variation){.added_flags = OPT_DISABLE},
+			 OPT_DISABLE) ||
+	    ndrange_items(single->local, single->dimensions) == 1)
 		return;
 	for (size_t d = 0; d < single->dimensions; d++)
 		single->local[d] = 1;
-	try_avoiding(inquiry, finding, (struct variation){.range = single},
+	try_avoiding(analysis, finding, (struct variation){.range = single},
 		     "a work-group size of 1");
 }

@@ -4,41 +4,41 @@
 
 #define FLUSH "-cl-denorms-are-zero"
 
-static bool fits(const struct operation *operation)
+static bool fits(const struct traced_operation *operation)
 {
 	return operation->class == OPERATION_DENORMAL;
 }
 
-static void offer(struct options *options)
+static void offer(struct fp_options *options)
 {
-	struct inquiry *inquiry = options->inquiry;
-	struct flags flags = inquiry_flags(inquiry, &inquiry->parties[OTHER].setup);
-	const struct setup *reference = &inquiry->parties[REFERENCE].setup;
+	struct launch_analysis *analysis = options->analysis;
+	struct flags flags = analysis_flags(analysis, &analysis->sides[OTHER].setup);
+	const struct setup *reference = &analysis->sides[REFERENCE].setup;
 
 	if (flags_contain(&flags, &(struct flag){FLUSH, FLUSH, NULL})) {
-		offer_measure(options, 0, (struct measure){.dropped_flag = FLUSH});
+		offer_change(options, 0, (struct fp_change){.dropped_flag = FLUSH});
 		return;
 	}
-	offer_measure(options, 0, (struct measure){.added_flag = FLUSH});
+	offer_change(options, 0, (struct fp_change){.added_flag = FLUSH});
 	/* Between sides that are alike, flushing on one only would make a difference of its own. */
 	if (!reference->target ||
-	    probe_habits(inquiry, reference, NULL).flushes ==
-		    probe_habits(inquiry, &inquiry->parties[OTHER].setup, NULL).flushes ||
-	    relaxing_flags(inquiry, reference).count)
-		options->surest = 1;
+	    probe_fp_behaviour(analysis, reference, NULL).flushes ==
+		    probe_fp_behaviour(analysis, &analysis->sides[OTHER].setup, NULL).flushes ||
+	    relaxing_flags(analysis, reference).count)
+		options->most_reliable = 1;
 }
 
-static bool has_worked(const struct habits *own, const struct habits *other)
+static bool has_worked(const struct fp_behaviour *own, const struct fp_behaviour *other)
 {
-	return other->are_known ? own->flushes == other->flushes : own->flushes;
+	return other->is_known ? own->flushes == other->flushes : own->flushes;
 }
 
-static const char *describe(const struct habits *habits)
+static const char *describe(const struct fp_behaviour *behaviour)
 {
-	return habits->flushes ? "flushes denormals to zero" : "keeps denormals";
+	return behaviour->flushes ? "flushes denormals to zero" : "keeps denormals";
 }
 
-const struct lever denormals_lever = {
+const struct fp_control denormals_control = {
 	CAUSE_DENORMALS,
 	"Flushing of denormals",
 	"One side flushes denormal numbers to zero, and the other keeps them.",

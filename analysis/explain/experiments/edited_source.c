@@ -4,14 +4,16 @@
 #include "lib/util/text_diff.h"
 
 /* The first of the recorded texts that the edited program has otherwise, or NULL. */
-static const struct text *first_edited(struct inquiry *inquiry, const struct recipe *edited,
-				       struct bytes *replacement)
+static const struct program_text *first_edited(struct launch_analysis *analysis,
+					       const struct recipe *edited,
+					       struct bytes *replacement)
 {
-	struct texts texts = recipe_texts(edited, &inquiry->scratch);
+	struct program_texts texts = recipe_texts(edited, &analysis->scratch);
 
-	for (size_t i = 0; i < inquiry->texts.count; i++) {
-		const struct text *text = &inquiry->texts.items[i];
-		const struct text *other = texts_find(&texts, text->build, text->name);
+	for (size_t i = 0; i < analysis->texts.count; i++) {
+		const struct program_text *text = &analysis->texts.items[i];
+		const struct program_text *other =
+			program_texts_find(&texts, text->build, text->name);
 
 		if (other && !bytes_equal(other->bytes, text->bytes)) {
 			*replacement = other->bytes;
@@ -21,30 +23,32 @@ static const struct text *first_edited(struct inquiry *inquiry, const struct rec
 	return NULL;
 }
 
-void try_edited_source(struct inquiry *inquiry)
+void try_edited_source(struct launch_analysis *analysis)
 {
-	const struct party *other = &inquiry->parties[OTHER];
-	struct setup unedited = {other->setup.target, &inquiry->study->recorded};
-	const struct recipe *edited = lab_recipe(inquiry->lab, &inquiry->specimen, &other->setup);
+	const struct side_result *other = &analysis->sides[OTHER];
+	struct setup unedited = {other->setup.target, &analysis->explainer->recorded};
+	const struct recipe *edited =
+		runner_recipe(analysis->runner, &analysis->launch, &other->setup);
 	struct bytes replacement;
-	const struct text *text = edited ? first_edited(inquiry, edited, &replacement) : NULL;
+	const struct program_text *text =
+		edited ? first_edited(analysis, edited, &replacement) : NULL;
 
 	if (!text)
 		return;
 
-	const struct byte_source *outputs = inquiry_outputs(inquiry, &unedited, NULL);
-	if (!outputs || inquiry_same(inquiry, outputs, other->outputs))
+	const struct byte_source *outputs = analysis_outputs(analysis, &unedited, NULL);
+	if (!outputs || analysis_same(analysis, outputs, other->outputs))
 		return;
 
-	struct finding *finding =
-		conclude(inquiry, CAUSE_UNEXPLAINED,
-			 other->setup.side->edit_count ? "The source given with --source computes "
-							 "something other than the recorded one."
-						       : "A tool replaced the application's source "
-							 "with one that computes something else.");
-	testify(inquiry, finding, "With the recorded source, the sides %s",
-		nearness_text(
-			inquiry_nearness(inquiry, inquiry->parties[REFERENCE].outputs, outputs)));
-	finding->place = source_place(
-		inquiry, text, text_diff(text->bytes, replacement, &inquiry->scratch).first_line);
+	struct finding *finding = add_finding(analysis, CAUSE_UNEXPLAINED,
+					      other->setup.side->edit_count
+						      ? "The source given with --source computes "
+							"something other than the recorded one."
+						      : "A tool replaced the application's source "
+							"with one that computes something else.");
+	add_evidence(analysis, finding, "With the recorded source, the sides %s",
+		     agreement_text(analysis_agreement(analysis, analysis->sides[REFERENCE].outputs,
+						       outputs)));
+	finding->location = source_line_location(
+		analysis, text, text_diff(text->bytes, replacement, &analysis->scratch).first_line);
 }

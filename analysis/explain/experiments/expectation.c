@@ -3,31 +3,32 @@
 #include "lib/compare/expect.h"
 #include "lib/compare/rule.h"
 
-void adopt_expectation(struct inquiry *inquiry)
+void use_expected_file(struct launch_analysis *analysis)
 {
-	if (!inquiry_has_expectation(inquiry))
+	if (!analysis_has_expected_file(analysis))
 		return;
 
-	const struct command *command = &inquiry->specimen.command;
-	struct subject subject = inquiry->difference->subject;
+	const struct command *command = &analysis->launch.command;
+	struct typed_arg typed_arg = analysis->difference->typed_arg;
 	struct byte_source *outputs =
-		must(arena_copy(&inquiry->scratch, inquiry->parties[OTHER].outputs,
+		must(arena_copy(&analysis->scratch, analysis->sides[OTHER].outputs,
 				command->access_count * sizeof *outputs));
-	struct byte_source *own = &outputs[subject.access];
-	uint8_t *bytes = must(arena_copy(&inquiry->scratch, own->data, own->content.size));
+	struct byte_source *own = &outputs[typed_arg.access];
+	uint8_t *bytes = must(arena_copy(&analysis->scratch, own->data, own->content.size));
 	const struct rule *rule;
 	struct error err;
 
-	if (rule_find(inquiry->study->settings.judge, RULE_EXPECT, lab_types(inquiry->lab), command,
-		      (size_t)subject.argument, &rule, &err) < 0 ||
-	    expectation_apply(rule->expectation, &subject, bytes + subject.offset, &err) < 0) {
-		lab_fail(inquiry->lab, &err);
+	if (rule_find(analysis->explainer->settings.compare_options, RULE_EXPECT,
+		      runner_types(analysis->runner), command, (size_t)typed_arg.argument, &rule,
+		      &err) < 0 ||
+	    expectation_apply(rule->expectation, &typed_arg, bytes + typed_arg.offset, &err) < 0) {
+		runner_fail(analysis->runner, &err);
 		return;
 	}
 	*own = (struct byte_source){content_of(bytes, own->content.size, NULL, NULL),
 				    .data = bytes};
-	inquiry->parties[REFERENCE].name = "the file";
-	inquiry->parties[REFERENCE].setup.target = NULL;
-	inquiry->parties[REFERENCE].outputs = outputs;
-	inquiry->parties[OTHER].name = device_title(&inquiry->parties[OTHER].setup.target->device);
+	analysis->sides[REFERENCE].name = "the file";
+	analysis->sides[REFERENCE].setup.target = NULL;
+	analysis->sides[REFERENCE].outputs = outputs;
+	analysis->sides[OTHER].name = device_title(&analysis->sides[OTHER].setup.target->device);
 }

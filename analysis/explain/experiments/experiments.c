@@ -1,9 +1,9 @@
 #include "analysis/explain/experiments/experiments.h"
 
-enum occasion {
+enum condition {
 	ALWAYS,
 	/* Until a finding has settled the inquiry. */
-	IF_UNSETTLED,
+	IF_NO_FINDING,
 	/* Only if the sides differ, or the other crashes; by default, until that is settled. */
 	IF_UNEXPLAINED,
 	IF_DIFFERENT,
@@ -15,52 +15,53 @@ enum occasion {
  */
 static const struct experiment {
 	const char *activity;
-	enum occasion occasion;
-	void (*run)(struct inquiry *inquiry);
+	enum condition condition;
+	void (*run)(struct launch_analysis *analysis);
 } experiments[] = {
-	{"reading the expected values", IF_DIFFERENT, adopt_expectation},
+	{"reading the expected values", IF_DIFFERENT, use_expected_file},
 	{"repeating", ALWAYS, try_repeating},
 	{"checking bounds", ALWAYS, try_image_writes},
 	{"checking bounds", ALWAYS, try_bounds},
 	{"looking for races", ALWAYS, try_races},
-	{"looking for unset variables", IF_UNSETTLED, try_unset_variables},
-	{"looking closer", IF_UNSETTLED, try_closer_look},
-	{"reordering work-items", IF_UNSETTLED, try_execution_order},
-	{"reading Oclgrind's reports", IF_UNSETTLED, note_other_reports},
-	{"building the source afresh", IF_UNSETTLED, try_stale_binary},
+	{"looking for unset variables", IF_NO_FINDING, try_uninit_variables},
+	{"looking closer", IF_NO_FINDING, try_focused_run},
+	{"reordering work-items", IF_NO_FINDING, try_execution_order},
+	{"reading Oclgrind's reports", IF_NO_FINDING, note_other_reports},
+	{"building the source afresh", IF_NO_FINDING, try_stale_binary},
 	{"trying flags", IF_UNEXPLAINED, try_flags},
 	{"trying the recorded source", IF_UNEXPLAINED, try_edited_source},
 	{"trying work-group sizes", IF_DIFFERENT, try_work_group_size},
 	{"comparing macros", IF_UNEXPLAINED, try_device_macros},
 	{"asking other compilers", IF_UNEXPLAINED, try_miscompile},
 	{"trying other arithmetic", IF_UNEXPLAINED, try_arithmetic},
-	{"asking other compilers", IF_UNEXPLAINED, try_miscompile_amid_rounding},
-	{"asking for a second opinion", IF_UNEXPLAINED, try_second_opinion_on_noise},
+	{"asking other compilers", IF_UNEXPLAINED, try_miscompile_after_rounding},
+	{"asking for a second opinion", IF_UNEXPLAINED, try_unoptimised_build_on_noise},
 	{"computing in double", IF_UNEXPLAINED, try_higher_precision},
-	{"summing up", IF_UNEXPLAINED, give_up},
+	{"summing up", IF_UNEXPLAINED, report_unexplained},
 	{"summing up", IF_DIFFERENT, report_violation},
 	{"computing in double", IF_DIFFERENT, measure_in_double},
-	{"asking for a second opinion", IF_UNSETTLED, try_second_opinion},
+	{"asking for a second opinion", IF_NO_FINDING, try_unoptimised_build},
 };
 
-static bool is_due(const struct inquiry *inquiry, enum occasion occasion)
+static bool is_due(const struct launch_analysis *analysis, enum condition condition)
 {
-	bool differs = inquiry->difference || !inquiry->parties[OTHER].outputs;
+	bool differs = analysis->difference || !analysis->sides[OTHER].outputs;
 
-	if (inquiry->is_settled && (occasion == IF_UNSETTLED || occasion == IF_UNEXPLAINED))
+	if (analysis->is_explained && (condition == IF_NO_FINDING || condition == IF_UNEXPLAINED))
 		return false;
-	return differs || occasion < IF_UNEXPLAINED;
+	return differs || condition < IF_UNEXPLAINED;
 }
 
-void inquiry_experiment(struct inquiry *inquiry)
+void run_experiments(struct launch_analysis *analysis)
 {
-	for (size_t i = 0; i < COUNT_OF(experiments) && !lab_damage(inquiry->lab); i++) {
+	for (size_t i = 0; i < COUNT_OF(experiments) && !runner_error(analysis->runner); i++) {
 		const struct experiment *experiment = &experiments[i];
 
-		if (!is_due(inquiry, experiment->occasion) ||
-		    (!lab_time_left(inquiry->lab) && experiment->run != give_up))
+		if (!is_due(analysis, experiment->condition) ||
+		    (!runner_time_left(analysis->runner) && experiment->run != report_unexplained))
 			continue;
-		study_report(inquiry->study, inquiry->specimen.kernel->name, experiment->activity);
-		experiment->run(inquiry);
+		explainer_show_progress(analysis->explainer, analysis->launch.kernel->name,
+					experiment->activity);
+		experiment->run(analysis);
 	}
 }

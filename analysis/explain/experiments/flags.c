@@ -9,9 +9,9 @@
 #include "lib/program/sources.h"
 
 struct search {
-	struct inquiry *inquiry;
+	struct launch_analysis *analysis;
 	/* The other side with the recorded flags. */
-	struct party plain;
+	struct side_result plain;
 	/* Those that the other side lacks, and from `removed` on those that it adds. */
 	struct flags changes;
 	size_t removed;
@@ -19,13 +19,13 @@ struct search {
 	struct flags reordered;
 	bool *chosen;
 	/* Parts of an umbrella that change the result, but not as the whole does. */
-	struct sentences partial;
+	struct string_set partial;
 };
 
 static const char *join_chosen(const struct search *search, const bool *chosen, size_t from,
 			       size_t to)
 {
-	struct arena *arena = search->inquiry->keep;
+	struct arena *arena = search->analysis->result_arena;
 	struct flags flags = {0};
 
 	for (size_t i = from; i < to; i++)
@@ -34,31 +34,31 @@ static const char *join_chosen(const struct search *search, const bool *chosen, 
 	return flags.count ? must(flags_join(&flags, arena)) : NULL;
 }
 
-static struct lab_result run_with(const struct search *search, const bool *chosen,
-				  struct arena *arena)
+static struct execution run_with(const struct search *search, const bool *chosen,
+				 struct arena *arena)
 {
 	struct variation variation = {
 		join_chosen(search, chosen, 0, search->removed),
 		.added_flags = join_chosen(search, chosen, search->removed, search->changes.count)};
 
-	return inquiry_run(search->inquiry, &search->plain.setup, &variation, arena);
+	return analysis_execute(search->analysis, &search->plain.setup, &variation, arena);
 }
 
-static bool is_like_other(const struct search *search, const struct lab_result *result)
+static bool is_like_other(const struct search *search, const struct execution *result)
 {
-	struct inquiry *inquiry = search->inquiry;
-	const struct byte_source *other = inquiry->parties[OTHER].outputs;
+	struct launch_analysis *analysis = search->analysis;
+	const struct byte_source *other = analysis->sides[OTHER].outputs;
 
 	if (!other)
 		return result->was_built && result->kind >= OUTCOME_CRASHED;
-	return inquiry_nearness(inquiry, other, result->outputs) != FAR &&
-	       !inquiry_same(inquiry, search->plain.outputs, result->outputs);
+	return analysis_agreement(analysis, other, result->outputs) != AGREEMENT_NONE &&
+	       !analysis_same(analysis, search->plain.outputs, result->outputs);
 }
 
 static bool reproduces(void *context, const bool *chosen)
 {
 	SCOPED_ARENA(arena);
-	struct lab_result result = run_with(context, chosen, &arena);
+	struct execution result = run_with(context, chosen, &arena);
 
 	return is_like_other(context, &result);
 }
@@ -66,20 +66,21 @@ static bool reproduces(void *context, const bool *chosen)
 /* Puts the smallest part that does the same in the place of an added umbrella. */
 static void split_added(struct search *search, size_t index)
 {
-	struct inquiry *inquiry = search->inquiry;
+	struct launch_analysis *analysis = search->analysis;
 	struct flag umbrella = search->changes.items[index];
-	struct flags parts = flag_parts(&umbrella, inquiry->keep);
+	struct flags parts = flag_implied(&umbrella, analysis->result_arena);
 
 	for (size_t i = parts.count; i--;) {
 		SCOPED_ARENA(arena);
 
 		search->changes.items[index] = parts.items[i];
 
-		struct lab_result result = run_with(search, search->chosen, &arena);
+		struct execution result = run_with(search, search->chosen, &arena);
 		if (is_like_other(search, &result))
 			return;
-		if (result.outputs && !inquiry_same(inquiry, search->plain.outputs, result.outputs))
-			sentences_add(&search->partial, parts.items[i].text, &inquiry->scratch);
+		if (result.outputs &&
+		    !analysis_same(analysis, search->plain.outputs, result.outputs))
+			string_set_add(&search->partial, parts.items[i].text, &analysis->scratch);
 	}
 	search->changes.items[index] = umbrella;
 }
@@ -87,16 +88,17 @@ static void split_added(struct search *search, size_t index)
 /* For one that the other side lacks, the smallest part that brings the plain result back. */
 static const char *split_removed(struct search *search, size_t index)
 {
-	struct inquiry *inquiry = search->inquiry;
-	struct flags parts = flag_parts(&search->changes.items[index], inquiry->keep);
+	struct launch_analysis *analysis = search->analysis;
+	struct flags parts = flag_implied(&search->changes.items[index], analysis->result_arena);
 
 	for (size_t i = parts.count; i--;) {
 		SCOPED_ARENA(arena);
-		struct lab_result result = inquiry_run(
-			inquiry, &inquiry->parties[OTHER].setup,
+		struct execution result = analysis_execute(
+			analysis, &analysis->sides[OTHER].setup,
 			&(struct variation){.added_flags = parts.items[i].text}, &arena);
 
-		if (inquiry_nearness(inquiry, search->plain.outputs, result.outputs) != FAR)
+		if (analysis_agreement(analysis, search->plain.outputs, result.outputs) !=
+		    AGREEMENT_NONE)
 			return parts.items[i].text;
 	}
 	return NULL;
@@ -112,7 +114,7 @@ static bool any_has_effect(const struct search *search, enum flag_effect effect)
 
 static void name_flag(struct search *search, struct finding *finding, size_t index)
 {
-	struct inquiry *inquiry = search->inquiry;
+	struct launch_analysis *analysis = search->analysis;
 	struct flag given = search->changes.items[index], *flag = &search->changes.items[index];
 	bool is_added = index >= search->removed;
 	const char *part = is_added ? NULL : split_removed(search, index);
@@ -121,123 +123,127 @@ static void name_flag(struct search *search, struct finding *finding, size_t ind
 		split_added(search, index);
 	else if (part)
 		*flag = (struct flag){part, part, NULL};
-	sentences_add(&finding->flags, flag->text, inquiry->keep);
+	string_set_add(&finding->flags, flag->text, analysis->result_arena);
 	if (flags_contain(&search->reordered, &given))
-		testify(inquiry, finding, "The order of flags differs: only %s has %s",
-			inquiry->parties[REFERENCE].name,
-			(char *)must(flags_join(&search->reordered, &inquiry->scratch)));
+		add_evidence(analysis, finding, "The order of flags differs: only %s has %s",
+			     analysis->sides[REFERENCE].name,
+			     (char *)must(flags_join(&search->reordered, &analysis->scratch)));
 	else
-		testify(inquiry, finding, "%s, which only %s has, %s", flag->text,
-			inquiry->parties[is_added ? OTHER : REFERENCE].name,
-			flag_meaning(flag)->text);
+		add_evidence(analysis, finding, "%s, which only %s has, %s", flag->text,
+			     analysis->sides[is_added ? OTHER : REFERENCE].name,
+			     flag_meaning(flag)->text);
 	if (flag->text != given.text)
-		testify(inquiry, finding, "It is a part of %s, and alone does the same here",
-			given.text);
-	testify_tampering(inquiry, finding, &given);
-	if (flag->value && strchr("DU", flag->name[1]) && !finding->place.line)
-		finding->place = source_find(
-			inquiry,
-			phrase(inquiry, "%.*s", (int)strcspn(flag->value, "=("), flag->value),
-			false);
+		add_evidence(analysis, finding, "It is a part of %s, and alone does the same here",
+			     given.text);
+	add_flag_modifier_evidence(analysis, finding, &given);
+	if (flag->value && strchr("DU", flag->name[1]) && !finding->location.line)
+		finding->location =
+			source_find(analysis,
+				    analysis_printf(analysis, "%.*s",
+						    (int)strcspn(flag->value, "=("), flag->value),
+				    false);
 }
 
 static void find_line(struct search *search, struct finding *finding)
 {
-	struct inquiry *inquiry = search->inquiry;
-	const struct party *other = &inquiry->parties[OTHER];
+	struct launch_analysis *analysis = search->analysis;
+	const struct side_result *other = &analysis->sides[OTHER];
 	const struct difference *difference =
-		inquiry_difference(inquiry, search->plain.outputs, other->outputs);
+		analysis_difference(analysis, search->plain.outputs, other->outputs);
 
-	if (finding->place.line || !difference)
+	if (finding->location.line || !difference)
 		return;
 
-	struct analysis *analysis = analysis_open(inquiry, &search->plain, other, difference);
-	analysis_cite(analysis, finding, analysis_trace(analysis)->first);
-	if (!finding->place.line && analysis_code(analysis) &&
+	struct source_facts *facts = source_facts_open(analysis, &search->plain, other, difference);
+	source_facts_cite_operation(facts, finding, source_facts_trace(facts)->first);
+	if (!finding->location.line && source_facts_code(facts) &&
 	    any_has_effect(search, EFFECT_ARITHMETIC) && !any_has_effect(search, EFFECT_SOURCE))
-		finding->place = code_sole_arithmetic(analysis_code(analysis), inquiry->keep);
+		finding->location =
+			code_only_arithmetic_line(source_facts_code(facts), analysis->result_arena);
 }
 
 /* Of the chosen flags, those that only one party has; NULL if there are none. */
-static const char *only_of(const struct search *search, size_t party)
+static const char *only_of(const struct search *search, size_t side)
 {
-	return party == REFERENCE ? join_chosen(search, search->chosen, 0, search->removed)
-				  : join_chosen(search, search->chosen, search->removed,
-						search->changes.count);
+	return side == REFERENCE ? join_chosen(search, search->chosen, 0, search->removed)
+				 : join_chosen(search, search->chosen, search->removed,
+					       search->changes.count);
 }
 
 /* Who made all of the chosen changes in the recording; NULL if that was not one and the same. */
-static const char *meddler(const struct search *search)
+static const char *common_modifier(const struct search *search)
 {
-	struct inquiry *inquiry = search->inquiry;
-	const char *agent = NULL;
+	struct launch_analysis *analysis = search->analysis;
+	const char *modifier = NULL;
 
-	if (!inquiry->parties[OTHER].setup.side->without_injected)
+	if (!analysis->sides[OTHER].setup.side->without_injected)
 		return NULL;
 	for (size_t i = 0; i < search->changes.count; i++) {
 		if (!search->chosen[i])
 			continue;
 
-		const char *own = tamperer_of(inquiry, &search->changes.items[i]);
-		if (!own || (agent && strcmp(own, agent) != 0))
+		const char *own = flag_modifier_name(analysis, &search->changes.items[i]);
+		if (!own || (modifier && strcmp(own, modifier) != 0))
 			return NULL;
-		agent = own;
+		modifier = own;
 	}
-	return agent;
+	return modifier;
 }
 
 /* It is then the recording that has the wrong flags. Returns whether giving it the others helps. */
-static bool try_restoring(struct search *search, struct finding *finding, const char *agent)
+static bool try_restoring(struct search *search, struct finding *finding, const char *modifier)
 {
-	struct inquiry *inquiry = search->inquiry;
+	struct launch_analysis *analysis = search->analysis;
 	const char *added = only_of(search, REFERENCE);
 	const char *removed = only_of(search, OTHER);
-	struct trial trial = remedy_try_cure(
-		inquiry, &(struct cure){.setups[REFERENCE] = inquiry->parties[REFERENCE].setup,
+	struct tested_fix tested = fix_try(
+		analysis, &(struct fix){.setups[REFERENCE] = analysis->sides[REFERENCE].setup,
 					.variations[REFERENCE] = {added, .added_flags = removed}});
-	struct sentences deeds = {0};
+	struct string_set deeds = {0};
 
-	if (trial.nearness == FAR)
+	if (tested.agreement == AGREEMENT_NONE)
 		return false;
 	if (added)
-		sentences_add(&deeds, phrase(inquiry, "adding %s", added), &inquiry->scratch);
+		string_set_add(&deeds, analysis_printf(analysis, "adding %s", added),
+			       &analysis->scratch);
 	if (removed)
-		sentences_add(&deeds, phrase(inquiry, "removing %s", removed), &inquiry->scratch);
-	remedy_adopt(inquiry, finding, &trial,
-		     phrase(inquiry, "Keep %s from %s", agent,
-			    sentences_join(&deeds, &inquiry->scratch)));
+		string_set_add(&deeds, analysis_printf(analysis, "removing %s", removed),
+			       &analysis->scratch);
+	remedy_from_fix(analysis, finding, &tested,
+			analysis_printf(analysis, "Keep %s from %s", modifier,
+					string_set_join(&deeds, &analysis->scratch)));
 	return true;
 }
 
 /* The least change first: the other side's flags with only the chosen ones undone. */
 static void find_remedy(struct search *search, struct finding *finding)
 {
-	struct inquiry *inquiry = search->inquiry;
-	struct cure cure = {.setups[OTHER] = inquiry->parties[OTHER].setup};
+	struct launch_analysis *analysis = search->analysis;
+	struct fix fix = {.setups[OTHER] = analysis->sides[OTHER].setup};
 
-	cure.variations[OTHER] = (struct variation){only_of(search, OTHER),
-						    .added_flags = only_of(search, REFERENCE)};
+	fix.variations[OTHER] = (struct variation){only_of(search, OTHER),
+						   .added_flags = only_of(search, REFERENCE)};
 
-	struct trial trial = remedy_try_cure(inquiry, &cure);
+	struct tested_fix tested = fix_try(analysis, &fix);
 	const char *action =
-		capitalised(inquiry, rebuilding_text(inquiry, only_of(search, REFERENCE),
-						     only_of(search, OTHER)));
-	if (trial.nearness < AGREED) {
-		struct trial whole = remedy_try_cure(
-			inquiry, &(struct cure){.setups[OTHER] = search->plain.setup});
+		capitalised(analysis, flag_change_text(analysis, only_of(search, REFERENCE),
+						       only_of(search, OTHER)));
+	if (tested.agreement < AGREEMENT_TOLERANCE) {
+		struct tested_fix whole =
+			fix_try(analysis, &(struct fix){.setups[OTHER] = search->plain.setup});
 
-		if (whole.nearness > trial.nearness) {
-			trial = whole;
+		if (whole.agreement > tested.agreement) {
+			tested = whole;
 			action = "Build with the recorded flags";
 		}
 	}
-	if (trial.nearness == FAR)
-		finding->remedy.text = phrase(inquiry,
-					      "%s. That removes only this part of the "
-					      "difference.",
-					      action);
+	if (tested.agreement == AGREEMENT_NONE)
+		finding->remedy.text = analysis_printf(analysis,
+						       "%s. That removes only this part of the "
+						       "difference.",
+						       action);
 	else
-		remedy_adopt(inquiry, finding, &trial, action);
+		remedy_from_fix(analysis, finding, &tested, action);
 }
 
 static const char *deed_of(const struct search *search)
@@ -247,88 +253,95 @@ static const char *deed_of(const struct search *search)
 	return only_of(search, OTHER) ? "changed" : "added";
 }
 
-static void accuse(struct search *search)
+static void report_finding(struct search *search)
 {
-	struct inquiry *inquiry = search->inquiry;
-	struct finding *finding = conclude(inquiry, CAUSE_BUILD_FLAG, NULL);
-	const char *agent = meddler(search);
+	struct launch_analysis *analysis = search->analysis;
+	struct finding *finding = add_finding(analysis, CAUSE_BUILD_FLAG, NULL);
+	const char *modifier = common_modifier(search);
 
-	if (!agent || !try_restoring(search, finding, agent))
+	if (!modifier || !try_restoring(search, finding, modifier))
 		find_remedy(search, finding);
 	for (size_t i = 0; i < search->changes.count; i++)
 		if (search->chosen[i])
 			name_flag(search, finding, i);
-	finding->verdict =
-		phrase(inquiry, "The result changes with %s%s.",
-		       sentences_join(&finding->flags, &inquiry->scratch),
-		       agent ? phrase(inquiry, ", which %s %s", agent, deed_of(search)) : "");
+	finding->verdict = analysis_printf(
+		analysis, "The result changes with %s%s.",
+		string_set_join(&finding->flags, &analysis->scratch),
+		modifier ? analysis_printf(analysis, ", which %s %s", modifier, deed_of(search))
+			 : "");
 	if (search->partial.count)
-		testify(inquiry, finding, "The result also changes, in another way, with %s alone",
-			sentences_join(&search->partial, &inquiry->scratch));
-	if (inquiry->parties[OTHER].failure)
-		testify(inquiry, finding, "With it, %s", inquiry->parties[OTHER].failure);
-	if (inquiry->doubt)
-		testify(inquiry, finding, "The kernel may be at fault: %s", inquiry->doubt);
+		add_evidence(analysis, finding,
+			     "The result also changes, in another way, with %s alone",
+			     string_set_join(&search->partial, &analysis->scratch));
+	if (analysis->sides[OTHER].reason)
+		add_evidence(analysis, finding, "With it, %s", analysis->sides[OTHER].reason);
+	if (analysis->possible_ub)
+		add_evidence(analysis, finding, "The kernel may be at fault: %s",
+			     analysis->possible_ub);
 	find_line(search, finding);
 }
 
 /* A flag that leaves the arithmetic and the source alone has no right to a large effect. */
 static bool blames_compiler(struct search *search)
 {
-	struct inquiry *inquiry = search->inquiry;
+	struct launch_analysis *analysis = search->analysis;
 
 	if (any_has_effect(search, EFFECT_ARITHMETIC) || any_has_effect(search, EFFECT_SOURCE))
 		return false;
-	try_miscompile(inquiry);
-	for (size_t i = 0; inquiry->is_settled && i < search->changes.count; i++)
+	try_miscompile(analysis);
+	for (size_t i = 0; analysis->is_explained && i < search->changes.count; i++)
 		if (search->chosen[i])
-			sentences_add(&inquiry->findings.items[inquiry->findings.count - 1]->flags,
-				      search->changes.items[i].text, inquiry->keep);
-	return inquiry->is_settled;
+			string_set_add(
+				&analysis->findings.items[analysis->findings.count - 1]->flags,
+				search->changes.items[i].text, analysis->result_arena);
+	return analysis->is_explained;
 }
 
 static void find_culprits(struct search *search)
 {
-	struct inquiry *inquiry = search->inquiry;
-	struct flags recorded = inquiry_flags(inquiry, &search->plain.setup),
-		     other = inquiry_flags(inquiry, &inquiry->parties[OTHER].setup);
-	struct flags added = flags_differing(other, recorded, &inquiry->scratch);
+	struct launch_analysis *analysis = search->analysis;
+	struct flags recorded = analysis_flags(analysis, &search->plain.setup),
+		     other = analysis_flags(analysis, &analysis->sides[OTHER].setup);
+	struct flags added = flags_differing(other, recorded, &analysis->scratch);
 
-	search->reordered = flags_reordered(recorded, other, &inquiry->scratch);
-	search->changes = flags_differing(recorded, other, &inquiry->scratch);
+	search->reordered = flags_reordered(recorded, other, &analysis->scratch);
+	search->changes = flags_differing(recorded, other, &analysis->scratch);
 	search->removed = search->changes.count;
 	for (size_t i = 0; i < added.count; i++)
-		must_succeed(flags_append(&search->changes, added.items[i], &inquiry->scratch));
-	search->chosen = must(arena_alloc(&inquiry->scratch, search->changes.count, sizeof(bool)));
+		must_succeed(flags_append(&search->changes, added.items[i], &analysis->scratch));
+	search->chosen = must(arena_alloc(&analysis->scratch, search->changes.count, sizeof(bool)));
 	memset(search->chosen, true, search->changes.count);
 	subset_minimise(search->chosen, search->changes.count, reproduces, search);
 }
 
-void try_flags(struct inquiry *inquiry)
+void try_flags(struct launch_analysis *analysis)
 {
-	const struct party *reference = &inquiry->parties[REFERENCE],
-			   *other = &inquiry->parties[OTHER];
+	const struct side_result *reference = &analysis->sides[REFERENCE],
+				 *other = &analysis->sides[OTHER];
 	struct search search = {
-		inquiry, .plain = {reference->name,
-				   .setup = {other->setup.target, &inquiry->study->unflagged}}};
+		analysis,
+		.plain = {reference->name, .setup = {other->setup.target,
+						     &analysis->explainer->without_flag_changes}}};
 
 	if (!side_changes_flags(other->setup.side) || !reference->outputs ||
-	    !(search.plain.outputs = inquiry_outputs(inquiry, &search.plain.setup, NULL)))
+	    !(search.plain.outputs = analysis_outputs(analysis, &search.plain.setup, NULL)))
 		return;
 	if (reference->setup.target != other->setup.target)
 		search.plain.name = "recorded flags";
-	if (inquiry_nearness(inquiry, search.plain.outputs, other->outputs) >= AGREED) {
-		exclude(inquiry, "The flags in which the sides differ change nothing on %s",
-			device_title(&other->setup.target->device));
+	if (analysis_agreement(analysis, search.plain.outputs, other->outputs) >=
+	    AGREEMENT_TOLERANCE) {
+		add_ruled_out(analysis, "The flags in which the sides differ change nothing on %s",
+			      device_title(&other->setup.target->device));
 	} else {
 		find_culprits(&search);
 		/* A tool may have changed the source as well. */
 		if (!search.changes.count || !reproduces(&search, search.chosen) ||
 		    blames_compiler(&search))
 			return;
-		accuse(&search);
-		if (inquiry_nearness(inquiry, reference->outputs, search.plain.outputs) != FAR)
+		report_finding(&search);
+		if (analysis_agreement(analysis, reference->outputs, search.plain.outputs) !=
+		    AGREEMENT_NONE)
 			return;
 	}
-	inquiry_narrow(inquiry, search.plain.setup, search.plain.outputs);
+	analysis_replace_other_side(analysis, search.plain.setup, search.plain.outputs);
 }

@@ -13,40 +13,41 @@
 static const struct variation guarded = {.preamble = GUARDED("write_imagef") GUARDED("write_imagei")
 						 GUARDED("write_imageui")};
 
-static bool is_about_pixels(const struct report *report)
+static bool is_about_pixels(const struct oclgrind_report *report)
 {
-	return report && report->sites->instruction &&
-	       strstr(report->sites->instruction, "write_image");
+	return report && report->entities->instruction &&
+	       strstr(report->entities->instruction, "write_image");
 }
 
-static const struct report *find_stray_pixel(const struct simulation *simulation)
+static const struct oclgrind_report *find_stray_pixel(const struct oclgrind_run *oclgrind)
 {
-	const struct report *write =
-		simulation_find(simulation, REPORT_BAD_WRITE, REPORT_BAD_WRITE);
-	const struct report *race =
-		simulation_find(simulation, REPORT_WRITE_WRITE_RACE, REPORT_WRITE_WRITE_RACE);
+	const struct oclgrind_report *write =
+		oclgrind_find_report(oclgrind, REPORT_BAD_WRITE, REPORT_BAD_WRITE);
+	const struct oclgrind_report *race =
+		oclgrind_find_report(oclgrind, REPORT_WRITE_WRITE_RACE, REPORT_WRITE_WRITE_RACE);
 
 	return is_about_pixels(write) ? write : is_about_pixels(race) ? race : NULL;
 }
 
-void try_image_writes(struct inquiry *inquiry)
+void try_image_writes(struct launch_analysis *analysis)
 {
-	const struct report *report = find_stray_pixel(inquiry_simulation(inquiry));
+	const struct oclgrind_report *report = find_stray_pixel(analysis_oclgrind_run(analysis));
 
 	if (!report)
 		return;
 
-	struct simulation inside = simulate_again(inquiry, &guarded);
-	if (inside.obstacle || find_stray_pixel(&inside))
+	struct oclgrind_run inside = oclgrind_rerun(analysis, &guarded);
+	if (inside.reason || find_stray_pixel(&inside))
 		return;
 
-	struct finding *finding = (inquiry_has_symptom(inquiry) ? conclude : conclude_latent)(
-		inquiry, CAUSE_OUT_OF_BOUNDS,
+	struct finding *finding = (analysis_has_symptom(analysis) ? add_finding
+								  : add_latent_finding)(
+		analysis, CAUSE_OUT_OF_BOUNDS,
 		"The kernel writes pixels outside an image. Many devices drop them, but OpenCL "
 		"leaves that undefined.");
-	finding->place = report_place(inquiry, report->sites);
-	testify(inquiry, finding, "Oclgrind's reports go when those writes are left out");
+	finding->location = oclgrind_entity_location(analysis, report->entities);
+	add_evidence(analysis, finding, "Oclgrind's reports go when those writes are left out");
 	finding->remedy.text = "Test the coordinates against get_image_dim() first.";
 	inside.preamble = guarded.preamble;
-	inquiry->simulation = must(arena_copy(&inquiry->scratch, &inside, sizeof inside));
+	analysis->oclgrind = must(arena_copy(&analysis->scratch, &inside, sizeof inside));
 }

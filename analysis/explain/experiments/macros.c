@@ -13,85 +13,87 @@ static const char *const descriptive[] = {"__OPENCL_VERSION__", "__OPENCL_C_VERS
 /* How the names start that a compiler may predefine. */
 static const char *const reserved[] = {"__", "cl_", "FP_FAST_FMA"};
 
-struct census {
-	struct inquiry *inquiry;
+struct macro_search {
+	struct launch_analysis *analysis;
 	/* The names that the source depends on, and each party's definitions; NULL for none. */
-	struct sentences names;
-	const char **values[PARTIES];
+	struct string_set names;
+	const char **values[SIDE_COUNT];
 	bool *chosen;
 	/* The party whose definitions both get, and the best that came of it. */
 	size_t model;
-	struct trial best;
+	struct tested_fix best;
 };
 
-static struct texts texts_to_search(struct inquiry *inquiry)
+static struct program_texts texts_to_search(struct launch_analysis *analysis)
 {
-	struct texts texts = {
-		must(arena_alloc(&inquiry->scratch, inquiry->texts.count + 1, sizeof(struct text))),
-		inquiry->texts.count + 1};
+	struct program_texts texts = {
+		must(arena_alloc(&analysis->scratch, analysis->texts.count + 1,
+				 sizeof(struct program_text))),
+		analysis->texts.count + 1};
 	const char *more = "";
 
 	for (size_t i = 0; i < COUNT_OF(descriptive); i++)
-		if (source_mentions(inquiry, descriptive[i]))
-			more = phrase(inquiry, "%s#if %s\n", more, descriptive[i]);
-	memcpy(texts.items + 1, inquiry->texts.items, inquiry->texts.count * sizeof *texts.items);
+		if (source_mentions(analysis, descriptive[i]))
+			more = analysis_printf(analysis, "%s#if %s\n", more, descriptive[i]);
+	memcpy(texts.items + 1, analysis->texts.items, analysis->texts.count * sizeof *texts.items);
 	texts.items->bytes = (struct bytes){more, strlen(more)};
 	return texts;
 }
 
 /* The answer has an #undef for each name, and then a #define for some. */
-static void read_answer(struct census *census, size_t party, const char *answer)
+static void read_answer(struct macro_search *search, size_t side, const char *answer)
 {
-	struct arena *arena = &census->inquiry->scratch;
+	struct arena *arena = &search->analysis->scratch;
 	char *lines = must(arena_strdup(arena, answer));
 
 	for (char *line; (line = strsep(&lines, "\n"));) {
 		const char *verb = strsep(&line, " "), *name = strsep(&line, " ");
 
 		if (name && strcmp(verb, "#undef") == 0) {
-			sentences_add(&census->names, name, arena);
+			string_set_add(&search->names, name, arena);
 			continue;
 		}
-		if (!census->values[party])
-			census->values[party] =
-				must(arena_alloc(arena, census->names.count, sizeof(char *)));
-		for (size_t i = 0; name && line && i < census->names.count; i++)
-			if (strcmp(census->names.items[i], name) == 0)
-				census->values[party][i] = line;
+		if (!search->values[side])
+			search->values[side] =
+				must(arena_alloc(arena, search->names.count, sizeof(char *)));
+		for (size_t i = 0; name && line && i < search->names.count; i++)
+			if (strcmp(search->names.items[i], name) == 0)
+				search->values[side][i] = line;
 	}
 }
 
-static bool take_census(struct census *census)
+static bool read_predefined(struct macro_search *search)
 {
-	struct inquiry *inquiry = census->inquiry;
-	struct flags flags = inquiry_flags(inquiry, &inquiry->parties[OTHER].setup);
+	struct launch_analysis *analysis = search->analysis;
+	struct flags flags = analysis_flags(analysis, &analysis->sides[OTHER].setup);
 	CLEANUP(macros_free)
-	struct macros macros = macros_collect(texts_to_search(inquiry), &flags, &inquiry->scratch);
+	struct macro_table macros =
+		macros_collect(texts_to_search(analysis), &flags, &analysis->scratch);
 
-	for (size_t party = PARTIES; party--;) {
-		const struct setup *setup = &inquiry->parties[party].setup;
-		const char *answer =
-			setup->target ? macros_predefined(&macros, inquiry->lab, &inquiry->specimen,
-							  setup, &inquiry->scratch)
-				      : "";
+	for (size_t side = SIDE_COUNT; side--;) {
+		const struct setup *setup = &analysis->sides[side].setup;
+		const char *answer = setup->target ? macros_predefined(&macros, analysis->runner,
+								       &analysis->launch, setup,
+								       &analysis->scratch)
+						   : "";
 
 		if (!answer)
 			return false;
-		read_answer(census, party, answer);
+		read_answer(search, side, answer);
 	}
-	census->chosen = must(arena_alloc(&inquiry->scratch, census->names.count, sizeof(bool)));
+	search->chosen = must(arena_alloc(&analysis->scratch, search->names.count, sizeof(bool)));
 	return true;
 }
 
 static bool suffices(void *context, const bool *chosen)
 {
-	struct census *census = context;
-	struct buffer buffer;
-	FILE *out = buffer_open(&buffer);
+	struct macro_search *search = context;
+	struct text_buffer buffer;
+	FILE *out = text_buffer_open(&buffer);
 
-	for (size_t i = 0; i < census->names.count; i++) {
-		const char *name = census->names.items[i],
-			   *value = census->values[census->model][i];
+	for (size_t i = 0; i < search->names.count; i++) {
+		const char *name = search->names.items[i],
+			   *value = search->values[search->model][i];
 
 		if (chosen[i])
 			fprintf(out, "#undef %s\n", name);
@@ -99,72 +101,72 @@ static bool suffices(void *context, const bool *chosen)
 			fprintf(out, "#define %s %s\n", name, value);
 	}
 
-	struct variation variation = {.preamble =
-					      buffer_close(&buffer, census->inquiry->keep).data};
-	struct trial trial = remedy_try(census->inquiry, &variation);
-	if (trial.nearness == FAR || trial.nearness < census->best.nearness)
+	struct variation variation = {
+		.preamble = text_buffer_close(&buffer, search->analysis->result_arena).data};
+	struct tested_fix tested = fix_try_on_both(search->analysis, &variation);
+	if (tested.agreement == AGREEMENT_NONE || tested.agreement < search->best.agreement)
 		return false;
-	census->best = trial;
+	search->best = tested;
 	return true;
 }
 
-static void describe(const struct census *census, struct finding *finding, size_t index)
+static void describe(const struct macro_search *search, struct finding *finding, size_t index)
 {
-	struct inquiry *inquiry = census->inquiry;
-	const char *name = census->names.items[index], *values[PARTIES];
+	struct launch_analysis *analysis = search->analysis;
+	const char *name = search->names.items[index], *values[SIDE_COUNT];
 
-	for (size_t party = 0; party < PARTIES; party++) {
-		const char *value = census->values[party][index];
+	for (size_t side = 0; side < SIDE_COUNT; side++) {
+		const char *value = search->values[side][index];
 
-		values[party] = !value ? "not defined" : *value ? value : "defined";
+		values[side] = !value ? "not defined" : *value ? value : "defined";
 	}
-	testify(inquiry, finding, "%s is %s on %s, and %s%s on %s", name, values[OTHER],
-		inquiry->parties[OTHER].name,
-		inquiry->parties[REFERENCE].setup.target ? "" : "must have been ",
-		values[REFERENCE], inquiry->parties[REFERENCE].name);
-	if (!finding->place.line)
-		finding->place = source_find(inquiry, name, true);
-	if (!finding->place.line)
-		finding->place = source_find(inquiry, name, false);
+	add_evidence(analysis, finding, "%s is %s on %s, and %s%s on %s", name, values[OTHER],
+		     analysis->sides[OTHER].name,
+		     analysis->sides[REFERENCE].setup.target ? "" : "must have been ",
+		     values[REFERENCE], analysis->sides[REFERENCE].name);
+	if (!finding->location.line)
+		finding->location = source_find(analysis, name, true);
+	if (!finding->location.line)
+		finding->location = source_find(analysis, name, false);
 }
 
-static void accuse(const struct census *census)
+static void report_finding(const struct macro_search *search)
 {
-	struct inquiry *inquiry = census->inquiry;
-	struct finding *finding = conclude(inquiry, CAUSE_DEVICE_MACRO, NULL);
-	struct sentences names = {0};
+	struct launch_analysis *analysis = search->analysis;
+	struct finding *finding = add_finding(analysis, CAUSE_DEVICE_MACRO, NULL);
+	struct string_set names = {0};
 
-	for (size_t i = 0; i < census->names.count; i++)
-		if (census->chosen[i]) {
-			sentences_add(&names, census->names.items[i], &inquiry->scratch);
-			describe(census, finding, i);
+	for (size_t i = 0; i < search->names.count; i++)
+		if (search->chosen[i]) {
+			string_set_add(&names, search->names.items[i], &analysis->scratch);
+			describe(search, finding, i);
 		}
-	finding->verdict = phrase(
-		inquiry, "The two sides compile different code, since the source depends on %s.",
-		sentences_join(&names, &inquiry->scratch));
-	remedy_adopt(inquiry, finding, &census->best,
-		     "Take the same branch on both sides, as this patch forces them to");
+	finding->verdict = analysis_printf(
+		analysis, "The two sides compile different code, since the source depends on %s.",
+		string_set_join(&names, &analysis->scratch));
+	remedy_from_fix(analysis, finding, &search->best,
+			"Take the same branch on both sides, as this patch forces them to");
 }
 
 /* Either side may be unable to build the other's branch. */
-static void try_imitating(struct census *census)
+static void try_imitating(struct macro_search *search)
 {
 	bool any = false;
 
-	for (size_t i = 0; i < census->names.count; i++) {
-		const char *a = census->values[REFERENCE][i], *b = census->values[OTHER][i];
+	for (size_t i = 0; i < search->names.count; i++) {
+		const char *a = search->values[REFERENCE][i], *b = search->values[OTHER][i];
 
-		any |= census->chosen[i] = a && b ? strcmp(a, b) != 0 : a != b;
+		any |= search->chosen[i] = a && b ? strcmp(a, b) != 0 : a != b;
 	}
-	for (census->model = 0; any && census->model < PARTIES; census->model++)
-		if (suffices(census, census->chosen)) {
-			subset_minimise(census->chosen, census->names.count, suffices, census);
-			accuse(census);
+	for (search->model = 0; any && search->model < SIDE_COUNT; search->model++)
+		if (suffices(search, search->chosen)) {
+			subset_minimise(search->chosen, search->names.count, suffices, search);
+			report_finding(search);
 			return;
 		}
-	exclude(census->inquiry,
-		any ? "The sides still differ with the same predefined macros"
-		    : "Both compilers predefine the same for what the source tests");
+	add_ruled_out(search->analysis,
+		      any ? "The sides still differ with the same predefined macros"
+			  : "Both compilers predefine the same for what the source tests");
 }
 
 static bool is_reserved(const char *name)
@@ -175,56 +177,58 @@ static bool is_reserved(const char *name)
 	return false;
 }
 
-static const char *other_value(struct inquiry *inquiry, const char *name, const char *value)
+static const char *other_value(struct launch_analysis *analysis, const char *name,
+			       const char *value)
 {
-	const char *version = inquiry->specimen.recorded->version;
+	const char *version = analysis->launch.recorded->version;
 
 	if (strcmp(name, "__OPENCL_VERSION__") == 0 &&
 	    fnmatch("OpenCL [1-9].[0-9]*", version, 0) == 0)
-		return phrase(inquiry, "%c%c0", version[strlen("OpenCL ")],
-			      version[strlen("OpenCL 1.")]);
+		return analysis_printf(analysis, "%c%c0", version[strlen("OpenCL ")],
+				       version[strlen("OpenCL 1.")]);
 	if (strcmp(name, "__OPENCL_C_VERSION__") == 0)
 		return value && strcmp(value, "120") == 0 ? "300" : "120";
 	return value ? NULL : "1";
 }
 
 /* An absent compiler cannot be asked, so each macro that it may have had is turned round. */
-static void try_flipping(struct census *census)
+static void try_flipping(struct macro_search *search)
 {
-	struct inquiry *inquiry = census->inquiry;
-	bool is_same_maker = strcmp(inquiry->specimen.recorded->platform,
-				    inquiry->parties[OTHER].setup.target->device.platform) == 0;
+	struct launch_analysis *analysis = search->analysis;
+	bool is_same_maker = strcmp(analysis->launch.recorded->platform,
+				    analysis->sides[OTHER].setup.target->device.platform) == 0;
 
-	for (size_t i = 0; i < census->names.count && lab_time_left(inquiry->lab); i++) {
-		const char *name = census->names.items[i];
+	for (size_t i = 0; i < search->names.count && runner_time_left(analysis->runner); i++) {
+		const char *name = search->names.items[i];
 
 		if (!is_reserved(name))
 			continue;
-		census->values[REFERENCE][i] = other_value(inquiry, name, census->values[OTHER][i]);
-		census->chosen[i] = true;
-		if (suffices(census, census->chosen)) {
-			accuse(census);
+		search->values[REFERENCE][i] =
+			other_value(analysis, name, search->values[OTHER][i]);
+		search->chosen[i] = true;
+		if (suffices(search, search->chosen)) {
+			report_finding(search);
 			return;
 		}
-		census->chosen[i] = false;
-		if (!inquiry->doubt && !is_same_maker)
-			inquiry->doubt = phrase(
-				inquiry, "it tests %s, whose value in the recording is not known",
+		search->chosen[i] = false;
+		if (!analysis->possible_ub && !is_same_maker)
+			analysis->possible_ub = analysis_printf(
+				analysis, "it tests %s, whose value in the recording is not known",
 				name);
 	}
 }
 
-void try_device_macros(struct inquiry *inquiry)
+void try_device_macros(struct launch_analysis *analysis)
 {
-	struct census census = {.inquiry = inquiry};
+	struct macro_search search = {.analysis = analysis};
 
-	if (!inquiry->texts.count || !inquiry->parties[REFERENCE].outputs ||
-	    inquiry_has_expectation(inquiry))
+	if (!analysis->texts.count || !analysis->sides[REFERENCE].outputs ||
+	    analysis_has_expected_file(analysis))
 		return;
-	if (!take_census(&census))
-		admit_gap(inquiry, "the predefined macros", "a compiler does not tell them");
-	else if (census.names.count && inquiry->parties[REFERENCE].setup.target)
-		try_imitating(&census);
+	if (!read_predefined(&search))
+		note_skipped(analysis, "the predefined macros", "a compiler does not tell them");
+	else if (search.names.count && analysis->sides[REFERENCE].setup.target)
+		try_imitating(&search);
 	else
-		try_flipping(&census);
+		try_flipping(&search);
 }

@@ -8,248 +8,254 @@
 #include "analysis/explain/simulation.h"
 #include "analysis/explain/source.h"
 
-#define MOST_WITNESSES 3
+#define MAX_VOTERS 3
 /* Where it is not known what rounding can do, a smaller part of the peak is left to it. */
 #define GROSS 0.01
 
-static const struct variation unoptimised = {.added_flags = UNOPTIMISED};
+static const struct variation unoptimised = {.added_flags = OPT_DISABLE};
 
-struct indictment {
-	size_t party;
-	const struct party *suspect, *opponent;
+struct compiler_vote {
+	size_t side;
+	const struct side_result *suspect, *opponent;
 	const struct device *device;
 	/* Whether its unoptimised build sides with the opponent. */
 	bool is_mended;
 	/* Other implementations that do. */
-	struct sentences against;
+	struct string_set against;
 	/* Whether one sides with the suspect, or with neither. */
 	bool is_contested;
 };
 
-static const struct device *device_of(const struct inquiry *inquiry, size_t party)
+static const struct device *device_of(const struct launch_analysis *analysis, size_t side)
 {
-	return party == REFERENCE ? inquiry->specimen.recorded
-				  : &inquiry->parties[OTHER].setup.target->device;
+	return side == REFERENCE ? analysis->launch.recorded
+				 : &analysis->sides[OTHER].setup.target->device;
 }
 
-static void hear(struct inquiry *inquiry, struct indictment *indictment,
-		 const struct device *device, const struct byte_source *outputs)
+static void add_vote(struct launch_analysis *analysis, struct compiler_vote *vote,
+		     const struct device *device, const struct byte_source *outputs)
 {
-	if (!outputs || strcmp(device->platform, indictment->device->platform) == 0)
+	if (!outputs || strcmp(device->platform, vote->device->platform) == 0)
 		return;
-	if (inquiry_nearness(inquiry, indictment->opponent->outputs, outputs) == FAR)
-		indictment->is_contested = true;
+	if (analysis_agreement(analysis, vote->opponent->outputs, outputs) == AGREEMENT_NONE)
+		vote->is_contested = true;
 	else
-		sentences_add(&indictment->against, device_title(device), &inquiry->scratch);
+		string_set_add(&vote->against, device_title(device), &analysis->scratch);
 }
 
-static void hear_witnesses(struct inquiry *inquiry, struct indictment *indictment)
+static void collect_votes(struct launch_analysis *analysis, struct compiler_vote *vote)
 {
-	const struct study *study = inquiry->study;
-	const struct simulation *simulation = inquiry_simulation(inquiry);
-	const struct device *opponent = device_of(inquiry, !indictment->party);
-	struct variation variation = {.range = inquiry_range(inquiry, REFERENCE)};
+	const struct explainer *explainer = analysis->explainer;
+	const struct oclgrind_run *oclgrind = analysis_oclgrind_run(analysis);
+	const struct device *opponent = device_of(analysis, !vote->side);
+	struct variation variation = {.range = analysis_range(analysis, REFERENCE)};
 	unsigned heard = 0;
 
-	if (!inquiry_has_expectation(inquiry))
-		hear(inquiry, indictment, opponent, indictment->opponent->outputs);
-	if (study->simulator && simulation_is_whole(simulation))
-		hear(inquiry, indictment, &study->simulator->device, simulation->outputs);
-	for (size_t i = 0; i < study->catalog.count && heard < MOST_WITNESSES; i++) {
-		struct setup setup = {&study->catalog.targets[i], inquiry->home.setup.side};
+	if (!analysis_has_expected_file(analysis))
+		add_vote(analysis, vote, opponent, vote->opponent->outputs);
+	if (explainer->oclgrind_target && oclgrind_ran_all_groups(oclgrind))
+		add_vote(analysis, vote, &explainer->oclgrind_target->device, oclgrind->outputs);
+	for (size_t i = 0; i < explainer->catalog.count && heard < MAX_VOTERS; i++) {
+		struct setup setup = {&explainer->catalog.targets[i],
+				      analysis->check_side.setup.side};
 		const struct device *device = &setup.target->device;
 
-		if (indictment->is_contested || is_simulator(inquiry, &setup) ||
-		    !strcmp(device->platform, indictment->device->platform) ||
+		if (vote->is_contested || is_oclgrind(analysis, &setup) ||
+		    !strcmp(device->platform, vote->device->platform) ||
 		    (!strcmp(device->platform, opponent->platform) &&
-		     !inquiry_has_expectation(inquiry)))
+		     !analysis_has_expected_file(analysis)))
 			continue;
-		hear(inquiry, indictment, device, inquiry_outputs(inquiry, &setup, &variation));
+		add_vote(analysis, vote, device, analysis_outputs(analysis, &setup, &variation));
 		heard++;
 	}
 }
 
 /* Flags such as -cl-fast-relaxed-math allow the optimiser to change results at will. */
-static bool has_licence(struct inquiry *inquiry, const struct indictment *indictment)
+static bool has_fast_math(struct launch_analysis *analysis, const struct compiler_vote *vote)
 {
-	const struct setup *setup = &indictment->suspect->setup;
-	struct variation strict = {.dropped_flags = relaxing_text(
-					   inquiry, setup->target ? setup : &inquiry->home.setup)};
+	const struct setup *setup = &vote->suspect->setup;
+	struct variation strict = {
+		.dropped_flags = relaxing_text(
+			analysis, setup->target ? setup : &analysis->check_side.setup)};
 
 	if (!strict.dropped_flags)
 		return false;
 
-	struct lab_result result = inquiry_run(inquiry, setup, &strict, &inquiry->scratch);
-	return result.outputs ? !inquiry_same(inquiry, indictment->suspect->outputs, result.outputs)
+	struct execution result = analysis_execute(analysis, setup, &strict, &analysis->scratch);
+	return result.outputs ? !analysis_same(analysis, vote->suspect->outputs, result.outputs)
 			      : !result.was_built;
 }
 
 /* What these give is up to the implementation, so being outvoted on them proves nothing. */
-static bool has_latitude(struct inquiry *inquiry)
+static bool has_impl_defined_ops(struct launch_analysis *analysis)
 {
-	struct analysis *analysis = inquiry_analysis(inquiry);
+	struct source_facts *facts = analysis_source_facts(analysis);
 	size_t count;
-	const struct site *sites = analysis_sites(analysis, &count);
+	const struct site *sites = source_facts_sites(facts, &count);
 
 	for (size_t i = 0; i < count; i++)
 		if (sites[i].kind == SITE_APPROXIMATE)
 			return true;
-	return analysis->obstacle || source_mentions(inquiry, "read_image") ||
-	       source_mentions(inquiry, "sub_group");
+	return facts->reason || source_mentions(analysis, "read_image") ||
+	       source_mentions(analysis, "sub_group");
 }
 
-static bool indict(struct inquiry *inquiry, struct indictment *indictment)
+static bool loses_vote(struct launch_analysis *analysis, struct compiler_vote *vote)
 {
-	const struct party *suspect = indictment->suspect;
-	enum rounding_verdict rounding = analysis_rounding(inquiry_analysis(inquiry))->verdict;
+	const struct side_result *suspect = vote->suspect;
+	enum rounding_verdict rounding =
+		source_facts_rounding(analysis_source_facts(analysis))->verdict;
 
-	indictment->is_mended =
-		inquiry_nearness(inquiry, indictment->opponent->outputs,
-				 inquiry_outputs(inquiry, &suspect->setup, &unoptimised)) != FAR;
-	if (!indictment->is_mended && (rounding == ROUNDING_UNKNOWN || has_latitude(inquiry)))
+	vote->is_mended = analysis_agreement(analysis, vote->opponent->outputs,
+					     analysis_outputs(analysis, &suspect->setup,
+							      &unoptimised)) != AGREEMENT_NONE;
+	if (!vote->is_mended && (rounding == ROUNDING_UNKNOWN || has_impl_defined_ops(analysis)))
 		return false;
-	hear_witnesses(inquiry, indictment);
-	if (indictment->is_contested || (!indictment->is_mended && indictment->against.count < 2))
+	collect_votes(analysis, vote);
+	if (vote->is_contested || (!vote->is_mended && vote->against.count < 2))
 		return false;
-	if (rounding == ROUNDING_UNKNOWN && inquiry->difference &&
-	    (!indictment->against.count || difference_size(inquiry->difference) < GROSS))
+	if (rounding == ROUNDING_UNKNOWN && analysis->difference &&
+	    (!vote->against.count || difference_error(analysis->difference) < GROSS))
 		return false;
-	return !has_licence(inquiry, indictment);
+	return !has_fast_math(analysis, vote);
 }
 
-static void find_remedy(struct inquiry *inquiry, struct finding *finding,
-			const struct indictment *indictment)
+static void find_remedy(struct launch_analysis *analysis, struct finding *finding,
+			const struct compiler_vote *vote)
 {
 	static const struct {
 		struct variation variation;
 		const char *action;
 	} remedies[] = {
 		{{.preamble = NO_CONTRACTION}, "Until the compiler is mended, add this pragma"},
-		{{.added_flags = UNOPTIMISED},
-		 "Until the compiler is mended, build with " UNOPTIMISED},
+		{{.added_flags = OPT_DISABLE},
+		 "Until the compiler is mended, build with " OPT_DISABLE},
 	};
 
 	finding->remedy.text =
 		"Use another version of the driver, and report the fault to its maker.";
-	for (size_t i = 0; i < COUNT_OF(remedies) && indictment->suspect->setup.target; i++) {
-		struct cure cure = {0};
+	for (size_t i = 0; i < COUNT_OF(remedies) && vote->suspect->setup.target; i++) {
+		struct fix fix = {0};
 
-		cure.setups[indictment->party] = indictment->suspect->setup;
-		cure.variations[indictment->party] = remedies[i].variation;
+		fix.setups[vote->side] = vote->suspect->setup;
+		fix.variations[vote->side] = remedies[i].variation;
 
-		struct trial trial = remedy_try_cure(inquiry, &cure);
-		if (trial.nearness != FAR) {
-			remedy_adopt(inquiry, finding, &trial, remedies[i].action);
+		struct tested_fix tested = fix_try(analysis, &fix);
+		if (tested.agreement != AGREEMENT_NONE) {
+			remedy_from_fix(analysis, finding, &tested, remedies[i].action);
 			return;
 		}
 	}
 }
 
-static void accuse(struct inquiry *inquiry, struct indictment *indictment)
+static void report_finding(struct launch_analysis *analysis, struct compiler_vote *vote)
 {
-	struct analysis *analysis = inquiry_analysis(inquiry);
-	const struct trace *trace = analysis_trace(analysis);
-	const struct party *suspect = indictment->suspect;
-	const char *title = device_title(indictment->device);
-	struct finding *finding =
-		conclude(inquiry, CAUSE_MISCOMPILE,
-			 phrase(inquiry,
+	struct source_facts *facts = analysis_source_facts(analysis);
+	const struct trace *trace = source_facts_trace(facts);
+	const struct side_result *suspect = vote->suspect;
+	const char *title = device_title(vote->device);
+	struct finding *finding = add_finding(
+		analysis, CAUSE_MISCOMPILE,
+		analysis_printf(analysis,
 				"Suspected miscompilation by %s %s: no fault was found in "
 				"the kernel.",
-				title, indictment->device->driver_version));
+				title, vote->device->driver_version));
 
-	finding->is_guess = inquiry->difference && analysis->rounding->verdict == ROUNDING_UNKNOWN;
-	if (suspect->failure)
-		testify(inquiry, finding, "On %s, %s", title, suspect->failure);
-	if (indictment->is_mended)
-		sentences_add(&indictment->against, "its own build with " UNOPTIMISED,
-			      &inquiry->scratch);
-	testify(inquiry, finding, "It is contradicted by %s%s",
-		sentences_join(&indictment->against, &inquiry->scratch),
-		indictment->against.count > 1 ? ", which agree with each other" : "");
-	if (difference_is_large(inquiry->difference) && analysis->rounding->verdict != ROUNDING_CAN)
-		testify(inquiry, finding, "%s", analysis->rounding->text);
-	else if (inquiry->difference)
-		testify(inquiry, finding,
-			"Rounding could have an effect of this size, but cannot give this "
-			"operation's result");
-	if (try_stale_local_memory(inquiry, &suspect->setup, NULL) == STALE_MATTERS)
-		testify(inquiry, finding,
+	finding->is_guess = analysis->difference && facts->rounding->verdict == ROUNDING_UNKNOWN;
+	if (suspect->reason)
+		add_evidence(analysis, finding, "On %s, %s", title, suspect->reason);
+	if (vote->is_mended)
+		string_set_add(&vote->against, "its own build with " OPT_DISABLE,
+			       &analysis->scratch);
+	add_evidence(analysis, finding, "It is contradicted by %s%s",
+		     string_set_join(&vote->against, &analysis->scratch),
+		     vote->against.count > 1 ? ", which agree with each other" : "");
+	if (difference_is_beyond_rounding(analysis->difference) &&
+	    facts->rounding->verdict != ROUNDING_CAN)
+		add_evidence(analysis, finding, "%s", facts->rounding->text);
+	else if (analysis->difference)
+		add_evidence(analysis, finding,
+			     "Rounding could have an effect of this size, but cannot give this "
+			     "operation's result");
+	if (try_stale_local_memory(analysis, &suspect->setup, NULL) == STALE_MATTERS)
+		add_evidence(
+			analysis, finding,
 			"Its result depends on stale local memory, which the source never reads");
-	testify_exclusions(inquiry, finding);
-	analysis_cite(analysis, finding, trace->violation ? trace->violation : trace->first);
-	finding->log = inquiry_build_log(inquiry, indictment->party);
-	if (indictment->party == REFERENCE) {
-		finding->right_side[0] = indictment->is_mended ? "--add-flags" : "--device";
-		finding->right_side[1] =
-			indictment->is_mended
-				? UNOPTIMISED
-				: phrase(inquiry, "%s", device_of(inquiry, OTHER)->platform);
+	add_ruled_out_as_evidence(analysis, finding);
+	source_facts_cite_operation(facts, finding,
+				    trace->violation ? trace->violation : trace->first);
+	finding->log = analysis_build_log(analysis, vote->side);
+	if (vote->side == REFERENCE) {
+		finding->correct_side[0] = vote->is_mended ? "--add-flags" : "--device";
+		finding->correct_side[1] =
+			vote->is_mended ? OPT_DISABLE
+					: analysis_printf(analysis, "%s",
+							  device_of(analysis, OTHER)->platform);
 	}
-	find_remedy(inquiry, finding, indictment);
+	find_remedy(analysis, finding, vote);
 }
 
 /* Whether the trace shows the sides part at an operation that both may do as they do. */
-static bool begins_lawfully(struct inquiry *inquiry)
+static bool begins_lawfully(struct launch_analysis *analysis)
 {
-	const struct trace *trace = analysis_trace(inquiry_analysis(inquiry));
+	const struct trace *trace = source_facts_trace(analysis_source_facts(analysis));
 
-	return trace->first && !trace->violation && !trace->is_presumed && !trace->sensitive &&
+	return trace->first && !trace->violation && !trace->is_uncertain && !trace->log_sensitive &&
 	       trace->first->class <= OPERATION_REGROUPED;
 }
 
 /* An operation with one or two right results, which the trace has seen a side get wrong. */
-static const struct operation *wrong_operation(struct inquiry *inquiry)
+static const struct traced_operation *wrong_operation(struct launch_analysis *analysis)
 {
-	const struct operation *violation =
-		credible_violation(analysis_trace(inquiry_analysis(inquiry)));
+	const struct traced_operation *violation =
+		reliable_violation(source_facts_trace(analysis_source_facts(analysis)));
 
 	return violation && violation->class != OPERATION_ACCURACY ? violation : NULL;
 }
 
 /* Either the size of the difference tells, or a single wrong operation. */
-static bool is_beyond_rounding(struct inquiry *inquiry, size_t party)
+static bool is_beyond_rounding(struct launch_analysis *analysis, size_t side)
 {
-	bool has_crashed = !inquiry->parties[OTHER].outputs;
+	bool has_crashed = !analysis->sides[OTHER].outputs;
 
-	if ((has_crashed || difference_is_large(inquiry->difference)) &&
-	    analysis_rounding(inquiry_analysis(inquiry))->verdict != ROUNDING_CAN)
+	if ((has_crashed || difference_is_beyond_rounding(analysis->difference)) &&
+	    source_facts_rounding(analysis_source_facts(analysis))->verdict != ROUNDING_CAN)
 		return true;
 
-	const struct operation *wrong = wrong_operation(inquiry);
-	return wrong && wrong->sides[party].conformance == CONFORMANCE_OUTSIDE;
+	const struct traced_operation *wrong = wrong_operation(analysis);
+	return wrong && wrong->sides[side].conformance == CONFORMANCE_OUTSIDE;
 }
 
-static void suspect_compilers(struct inquiry *inquiry, bool is_last_resort)
+static void suspect_compilers(struct launch_analysis *analysis, bool is_last_resort)
 {
-	bool has_crashed = !inquiry->parties[OTHER].outputs;
+	bool has_crashed = !analysis->sides[OTHER].outputs;
 
-	if (inquiry->doubt || !inquiry->parties[REFERENCE].outputs || !inquiry->texts.count ||
-	    inquiry_has_fault(inquiry) || begins_lawfully(inquiry) != is_last_resort)
+	if (analysis->possible_ub || !analysis->sides[REFERENCE].outputs ||
+	    !analysis->texts.count || analysis_has_fault(analysis) ||
+	    begins_lawfully(analysis) != is_last_resort)
 		return;
-	for (size_t party = PARTIES; party--;) {
-		struct indictment indictment = {party, &inquiry->parties[party],
-						&inquiry->parties[!party],
-						.device = device_of(inquiry, party)};
+	for (size_t side = SIDE_COUNT; side--;) {
+		struct compiler_vote vote = {side, &analysis->sides[side], &analysis->sides[!side],
+					     .device = device_of(analysis, side)};
 
-		if (party == REFERENCE && (has_crashed || inquiry_has_expectation(inquiry)))
+		if (side == REFERENCE && (has_crashed || analysis_has_expected_file(analysis)))
 			break;
-		if (!is_beyond_rounding(inquiry, party) || !indict(inquiry, &indictment) ||
-		    (is_last_resort && !indictment.is_mended))
+		if (!is_beyond_rounding(analysis, side) || !loses_vote(analysis, &vote) ||
+		    (is_last_resort && !vote.is_mended))
 			continue;
-		try_undefined_behaviour(inquiry, indictment.suspect);
-		if (!inquiry->doubt && lab_time_left(inquiry->lab))
-			accuse(inquiry, &indictment);
+		try_undefined_behaviour(analysis, vote.suspect);
+		if (!analysis->possible_ub && runner_time_left(analysis->runner))
+			report_finding(analysis, &vote);
 		return;
 	}
 }
 
-void try_miscompile(struct inquiry *inquiry)
+void try_miscompile(struct launch_analysis *analysis)
 {
-	suspect_compilers(inquiry, false);
+	suspect_compilers(analysis, false);
 }
 
-void try_miscompile_amid_rounding(struct inquiry *inquiry)
+void try_miscompile_after_rounding(struct launch_analysis *analysis)
 {
-	suspect_compilers(inquiry, true);
+	suspect_compilers(analysis, true);
 }

@@ -3,69 +3,72 @@
 #include "lib/base/clock.h"
 
 #define LEAST_REPEATS 2
-#define MOST_REPEATS 10
+#define MAX_REPEATS 10
 /* Repeats beyond the least are made while they have taken less than this. */
 #define PATIENCE_NS (200 * NS_PER_MS)
 
-static bool is_noisy(struct inquiry *inquiry, const struct setup *setup,
+static bool is_noisy(struct launch_analysis *analysis, const struct setup *setup,
 		     const struct byte_source *known)
 {
 	uint64_t began = clock_ns();
 
-	for (unsigned i = 0; known && i < MOST_REPEATS; i++) {
+	for (unsigned i = 0; known && i < MAX_REPEATS; i++) {
 		SCOPED_ARENA(arena);
 
 		if (i >= LEAST_REPEATS && clock_ns() - began > PATIENCE_NS)
 			break;
 
-		struct lab_result result = inquiry_run(inquiry, setup, NULL, &arena);
+		struct execution result = analysis_execute(analysis, setup, NULL, &arena);
 		if (!result.outputs)
 			break;
-		if (inquiry_same(inquiry, known, result.outputs))
+		if (analysis_same(analysis, known, result.outputs))
 			continue;
-		if (!inquiry->noise)
-			inquiry->noise = inquiry_difference(inquiry, known, result.outputs);
+		if (!analysis->noise)
+			analysis->noise = analysis_difference(analysis, known, result.outputs);
 		return true;
 	}
 	return false;
 }
 
 /* A device that no longer gives the recorded result cannot stand for the recording. */
-static void repeat_reference(struct inquiry *inquiry)
+static void repeat_reference(struct launch_analysis *analysis)
 {
-	struct party *reference = &inquiry->parties[REFERENCE];
-	struct setup setup = {reference->setup.target, &inquiry->study->as_recorded};
-	struct lab_result result = inquiry_run(inquiry, &setup, NULL, &inquiry->scratch);
+	struct side_result *reference = &analysis->sides[REFERENCE];
+	struct setup setup = {reference->setup.target, &analysis->explainer->as_recorded};
+	struct execution result = analysis_execute(analysis, &setup, NULL, &analysis->scratch);
 
-	reference->is_noisy = is_noisy(inquiry, &setup, result.outputs);
+	reference->is_noisy = is_noisy(analysis, &setup, result.outputs);
 	if (reference->is_noisy || !reference->outputs ||
-	    inquiry_same(inquiry, reference->outputs, result.outputs))
+	    analysis_same(analysis, reference->outputs, result.outputs))
 		return;
 	reference->setup.target = NULL;
-	if (result.failure)
-		exclude(inquiry, "The launch cannot be run again as recorded: %s", result.failure);
+	if (result.reason)
+		add_ruled_out(analysis, "The launch cannot be run again as recorded: %s",
+			      result.reason);
 	else
-		exclude(inquiry, "Run again as recorded, the launch steadily gives another result "
-				 "than it did in the application");
+		add_ruled_out(analysis,
+			      "Run again as recorded, the launch steadily gives another result "
+			      "than it did in the application");
 }
 
-void try_repeating(struct inquiry *inquiry)
+void try_repeating(struct launch_analysis *analysis)
 {
-	struct party *other = &inquiry->parties[OTHER], *home = &inquiry->home;
+	struct side_result *other = &analysis->sides[OTHER], *check_side = &analysis->check_side;
 	struct setup setup = other->setup;
 
 	/* It is known by what the user's own options gave, which may have loaded a binary. */
-	if (setup.side == &inquiry->study->other)
-		setup.side = &inquiry->study->as_given;
-	other->is_noisy = is_noisy(inquiry, &setup, other->outputs);
-	if (inquiry->parties[REFERENCE].setup.target)
-		repeat_reference(inquiry);
-	else if (!inquiry_has_expectation(inquiry))
-		exclude(inquiry, "The recording device is not here, so only %s could be varied",
-			other->name);
-	home->is_noisy =
-		inquiry->parties[home->setup.target == other->setup.target ? OTHER : REFERENCE]
+	if (setup.side == &analysis->explainer->other)
+		setup.side = &analysis->explainer->as_given;
+	other->is_noisy = is_noisy(analysis, &setup, other->outputs);
+	if (analysis->sides[REFERENCE].setup.target)
+		repeat_reference(analysis);
+	else if (!analysis_has_expected_file(analysis))
+		add_ruled_out(analysis,
+			      "The recording device is not here, so only %s could be varied",
+			      other->name);
+	check_side->is_noisy =
+		analysis->sides[check_side->setup.target == other->setup.target ? OTHER : REFERENCE]
 			.is_noisy;
-	if (!other->is_noisy && !inquiry->parties[REFERENCE].is_noisy && other->outputs)
-		exclude(inquiry, "Repeated runs give the same bits");
+	if (!other->is_noisy && !analysis->sides[REFERENCE].is_noisy && other->outputs)
+		add_ruled_out(analysis, "Repeated runs give the same bits");
 }

@@ -2,22 +2,23 @@
 #include "analysis/explain/experiments/levers.h"
 
 /* Watching the values keeps the optimiser from it, so no trace shows it. */
-static bool fits(const struct operation *operation)
+static bool fits(const struct traced_operation *operation)
 {
 	(void)operation;
 	return false;
 }
 
 /* Beyond rounding, it would be a miscompilation that the flag mends. */
-static void offer(struct options *options)
+static void offer(struct fp_options *options)
 {
-	struct inquiry *inquiry = options->inquiry;
+	struct launch_analysis *analysis = options->analysis;
 
-	if (!inquiry_has_expectation(inquiry) && !difference_is_large(inquiry->difference))
-		offer_measure(options, 0, (struct measure){.added_flag = UNOPTIMISED});
+	if (!analysis_has_expected_file(analysis) &&
+	    !difference_is_beyond_rounding(analysis->difference))
+		offer_change(options, 0, (struct fp_change){.added_flag = OPT_DISABLE});
 }
 
-const struct lever optimiser_lever = {
+const struct fp_control optimiser_control = {
 	CAUSE_BUILD_FLAG,
 	"The optimiser",
 	"An optimiser rearranges the arithmetic, which then rounds differently.",

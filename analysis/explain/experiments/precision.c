@@ -11,78 +11,79 @@ static bool has_doubles(const struct target *target)
 }
 
 /* The recorded program on some other device; Oclgrind, being slow, comes last. */
-static const struct code *open_stand_in(struct inquiry *inquiry)
+static const struct code *open_fallback(struct launch_analysis *analysis)
 {
-	struct study *study = inquiry->study;
-	struct setup *setup = must(arena_alloc(&inquiry->scratch, 1, sizeof *setup));
-	const char *obstacle;
+	struct explainer *explainer = analysis->explainer;
+	struct setup *setup = must(arena_alloc(&analysis->scratch, 1, sizeof *setup));
+	const char *reason;
 
-	for (size_t i = 0; i < PARTIES; i++)
-		if (has_doubles(inquiry->parties[i].setup.target))
+	for (size_t i = 0; i < SIDE_COUNT; i++)
+		if (has_doubles(analysis->sides[i].setup.target))
 			return NULL;
-	for (size_t i = 0; i < study->catalog.count; i++)
-		if (has_doubles(&study->catalog.targets[i]) &&
-		    (!setup->target || setup->target == study->simulator))
-			*setup = (struct setup){&study->catalog.targets[i],
-						inquiry->home.setup.side};
-	return code_open(inquiry->lab, &inquiry->specimen, setup, inquiry->has_state, &obstacle,
-			 &inquiry->scratch);
+	for (size_t i = 0; i < explainer->catalog.count; i++)
+		if (has_doubles(&explainer->catalog.targets[i]) &&
+		    (!setup->target || setup->target == explainer->oclgrind_target))
+			*setup = (struct setup){&explainer->catalog.targets[i],
+						analysis->check_side.setup.side};
+	return code_open(analysis->runner, &analysis->launch, setup,
+			 analysis->has_program_variables, &reason, &analysis->scratch);
 }
 
 /* NULL where it would say nothing: the result is not one of arithmetic alone. */
-static const struct precision *precision_of(struct inquiry *inquiry)
+static const struct precision *precision_of(struct launch_analysis *analysis)
 {
-	if (!inquiry->difference || inquiry->difference->unmeasured || !inquiry->texts.count ||
-	    inquiry->noise || inquiry_has_fault(inquiry))
+	if (!analysis->difference || analysis->difference->unmeasured || !analysis->texts.count ||
+	    analysis->noise || analysis_has_fault(analysis))
 		return NULL;
 
-	struct analysis *analysis = inquiry_analysis(inquiry);
-	if (!analysis->precision && !analysis->obstacle)
-		analysis->precision = precision_measure(&analysis->dispute, open_stand_in(inquiry),
-							inquiry->keep);
-	return analysis->precision;
+	struct source_facts *facts = analysis_source_facts(analysis);
+	if (!facts->precision && !facts->reason)
+		facts->precision = precision_measure(&facts->pair, open_fallback(analysis),
+						     analysis->result_arena);
+	return facts->precision;
 }
 
-static bool explains_file(const struct inquiry *inquiry, const struct precision *precision)
+static bool explains_file(const struct launch_analysis *analysis, const struct precision *precision)
 {
-	return inquiry_has_expectation(inquiry) && precision && precision->is_reference;
+	return analysis_has_expected_file(analysis) && precision && precision->is_reference;
 }
 
 /* If other roundings do not reach that far, a compiler may just be right in double alone. */
-static bool is_certain(struct inquiry *inquiry, const struct precision *precision)
+static bool is_certain(struct launch_analysis *analysis, const struct precision *precision)
 {
 	return precision->is_due_to_literals ||
-	       analysis_rounding(inquiry_analysis(inquiry))->verdict < ROUNDING_CANNOT;
+	       source_facts_rounding(analysis_source_facts(analysis))->verdict < ROUNDING_CANNOT;
 }
 
-void try_higher_precision(struct inquiry *inquiry)
+void try_higher_precision(struct launch_analysis *analysis)
 {
 	const struct precision *precision =
-		inquiry_has_expectation(inquiry) ? precision_of(inquiry) : NULL;
+		analysis_has_expected_file(analysis) ? precision_of(analysis) : NULL;
 
-	if (!explains_file(inquiry, precision))
+	if (!explains_file(analysis, precision))
 		return;
 
-	bool is_guess = !is_certain(inquiry, precision);
+	bool is_guess = !is_certain(analysis, precision);
 	struct finding *finding =
-		conclude(inquiry, CAUSE_MATH_ACCURACY,
-			 is_guess ? "Rounding, perhaps of constants, may explain the difference "
-				    "from the file."
-				  : "Rounding explains the difference from the file.");
+		add_finding(analysis, CAUSE_MATH_ACCURACY,
+			    is_guess ? "Rounding, perhaps of constants, may explain the difference "
+				       "from the file."
+				     : "Rounding explains the difference from the file.");
 	finding->is_guess = is_guess;
-	testify(inquiry, finding, "Computed in double, the kernel gives what the file holds");
+	add_evidence(analysis, finding, "Computed in double, the kernel gives what the file holds");
 	if (is_guess)
-		testify(inquiry, finding, "%s", analysis_rounding(inquiry_analysis(inquiry))->text);
+		add_evidence(analysis, finding, "%s",
+			     source_facts_rounding(analysis_source_facts(analysis))->text);
 	finding->remedy.text = "Compare with a tolerance, or compute in double.";
 }
 
 /* Between two devices it only adds to a known cause, so the causes of other kernels come first. */
-static bool has_time_to_spare(const struct inquiry *inquiry)
+static bool has_time_to_spare(const struct launch_analysis *analysis)
 {
-	const struct study *study = inquiry->study;
+	const struct explainer *explainer = analysis->explainer;
 
-	return clock_ns() - study->began_ns < study->settings.budget_ns / 2 &&
-	       lab_time_left(inquiry->lab) >= LEAST_TIME_NS;
+	return clock_ns() - explainer->began_ns < explainer->settings.budget_ns / 2 &&
+	       runner_time_left(analysis->runner) >= LEAST_TIME_NS;
 }
 
 static bool is_about_rounding(const struct finding *finding)
@@ -90,19 +91,19 @@ static bool is_about_rounding(const struct finding *finding)
 	return finding->cause == CAUSE_WORK_GROUP_SIZE || finding->cause >= CAUSE_BUILD_FLAG;
 }
 
-void measure_in_double(struct inquiry *inquiry)
+void measure_in_double(struct launch_analysis *analysis)
 {
-	if (!inquiry_has_expectation(inquiry) && !has_time_to_spare(inquiry))
+	if (!analysis_has_expected_file(analysis) && !has_time_to_spare(analysis))
 		return;
-	for (size_t i = 0; i < inquiry->findings.count; i++) {
-		struct finding *finding = inquiry->findings.items[i];
+	for (size_t i = 0; i < analysis->findings.count; i++) {
+		struct finding *finding = analysis->findings.items[i];
 
-		if (finding->difference != inquiry->difference || !is_about_rounding(finding))
+		if (finding->difference != analysis->difference || !is_about_rounding(finding))
 			continue;
-		finding->precision = precision_of(inquiry);
+		finding->precision = precision_of(analysis);
 		if (finding->cause == CAUSE_MATH_ACCURACY &&
-		    explains_file(inquiry, finding->precision))
-			finding->is_guess &= !is_certain(inquiry, finding->precision);
+		    explains_file(analysis, finding->precision))
+			finding->is_guess &= !is_certain(analysis, finding->precision);
 		return;
 	}
 }

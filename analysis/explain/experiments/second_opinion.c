@@ -4,64 +4,65 @@
 #include "analysis/explain/experiments/levers.h"
 #include "analysis/explain/simulation.h"
 
-static bool has_one_compiler(const struct inquiry *inquiry)
+static bool has_one_compiler(const struct launch_analysis *analysis)
 {
-	const struct party *reference = &inquiry->parties[REFERENCE];
+	const struct side_result *reference = &analysis->sides[REFERENCE];
 
-	return reference->outputs && inquiry->texts.count && !inquiry->doubt &&
-	       reference->setup.target == inquiry->parties[OTHER].setup.target;
+	return reference->outputs && analysis->texts.count && !analysis->possible_ub &&
+	       reference->setup.target == analysis->sides[OTHER].setup.target;
 }
 
-static void hold_against_unoptimised(struct inquiry *inquiry)
+static void hold_against_unoptimised(struct launch_analysis *analysis)
 {
-	const struct party *reference = &inquiry->parties[REFERENCE];
-	struct setup setup = {reference->setup.target, &inquiry->study->unoptimised};
-	const struct byte_source *outputs = inquiry_outputs(inquiry, &setup, NULL);
+	const struct side_result *reference = &analysis->sides[REFERENCE];
+	struct setup setup = {reference->setup.target, &analysis->explainer->unoptimised};
+	const struct byte_source *outputs = analysis_outputs(analysis, &setup, NULL);
 
-	if (!outputs || inquiry_nearness(inquiry, reference->outputs, outputs) != FAR)
+	if (!outputs || analysis_agreement(analysis, reference->outputs, outputs) != AGREEMENT_NONE)
 		return;
-	inquiry_narrow(inquiry, setup, outputs);
-	inquiry->parties[OTHER].name = "unoptimised";
-	try_closer_look(inquiry);
-	if (!inquiry->is_settled)
-		try_miscompile(inquiry);
-	if (!inquiry->is_settled && !inquiry->doubt && lab_time_left(inquiry->lab) &&
-	    !relaxing_text(inquiry, &reference->setup) &&
-	    analysis_rounding(inquiry_analysis(inquiry))->verdict == ROUNDING_CANNOT)
-		raise_doubt(inquiry,
-			    "with " UNOPTIMISED " its result differs by more than rounding; "
-			    "give --add-flags " UNOPTIMISED " to look into that");
+	analysis_replace_other_side(analysis, setup, outputs);
+	analysis->sides[OTHER].name = "unoptimised";
+	try_focused_run(analysis);
+	if (!analysis->is_explained)
+		try_miscompile(analysis);
+	if (!analysis->is_explained && !analysis->possible_ub &&
+	    runner_time_left(analysis->runner) && !relaxing_text(analysis, &reference->setup) &&
+	    source_facts_rounding(analysis_source_facts(analysis))->verdict == ROUNDING_CANNOT)
+		note_possible_ub(analysis,
+				 "with " OPT_DISABLE " its result differs by more than rounding; "
+				 "give --add-flags " OPT_DISABLE " to look into that");
 }
 
-static bool oclgrind_confirms(struct inquiry *inquiry)
+static bool oclgrind_confirms(struct launch_analysis *analysis)
 {
-	const struct simulation *simulation = inquiry_simulation(inquiry);
+	const struct oclgrind_run *oclgrind = analysis_oclgrind_run(analysis);
 
-	return simulation->outputs && simulation_is_whole(simulation) &&
-	       inquiry_nearness(inquiry, inquiry->parties[REFERENCE].outputs,
-				simulation->outputs) != FAR;
+	return oclgrind->outputs && oclgrind_ran_all_groups(oclgrind) &&
+	       analysis_agreement(analysis, analysis->sides[REFERENCE].outputs,
+				  oclgrind->outputs) != AGREEMENT_NONE;
 }
 
-void try_second_opinion(struct inquiry *inquiry)
+void try_unoptimised_build(struct launch_analysis *analysis)
 {
-	if (!inquiry->difference && has_one_compiler(inquiry) && !oclgrind_confirms(inquiry))
-		hold_against_unoptimised(inquiry);
+	if (!analysis->difference && has_one_compiler(analysis) && !oclgrind_confirms(analysis))
+		hold_against_unoptimised(analysis);
 }
 
-void try_second_opinion_on_noise(struct inquiry *inquiry)
+void try_unoptimised_build_on_noise(struct launch_analysis *analysis)
 {
-	const struct study *study = inquiry->study;
-	const struct target *target = study_recorded_target(study, inquiry->specimen.recorded);
+	const struct explainer *explainer = analysis->explainer;
+	const struct target *target =
+		explainer_recorded_target(explainer, analysis->launch.recorded);
 
-	if (target != inquiry->parties[OTHER].setup.target || !inquiry->texts.count ||
-	    inquiry_has_expectation(inquiry) ||
-	    try_stale_local_memory(inquiry, &(struct setup){target, &study->recorded}, NULL) !=
+	if (target != analysis->sides[OTHER].setup.target || !analysis->texts.count ||
+	    analysis_has_expected_file(analysis) ||
+	    try_stale_local_memory(analysis, &(struct setup){target, &explainer->recorded}, NULL) !=
 		    STALE_MATTERS ||
-	    try_stale_local_memory(inquiry, &(struct setup){target, &study->unoptimised}, NULL) !=
-		    STALE_HARMLESS)
+	    try_stale_local_memory(analysis, &(struct setup){target, &explainer->unoptimised},
+				   NULL) != STALE_HARMLESS)
 		return;
 	/* That is also why the device may not have given the recorded result again. */
-	inquiry->parties[REFERENCE].setup.target = target;
-	if (has_one_compiler(inquiry))
-		hold_against_unoptimised(inquiry);
+	analysis->sides[REFERENCE].setup.target = target;
+	if (has_one_compiler(analysis))
+		hold_against_unoptimised(analysis);
 }

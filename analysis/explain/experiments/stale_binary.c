@@ -3,12 +3,12 @@
 #include "lib/program/sources.h"
 
 /* The flags that the application gave with the binary, if they are not those that made it. */
-static const char *flags_asked_for(struct inquiry *inquiry, const struct build *loaded,
+static const char *flags_asked_for(struct launch_analysis *analysis, const struct build *loaded,
 				   const char **dropped)
 {
-	struct flags made = inquiry_flags(inquiry, &inquiry->home.setup), asked = {0}, added = {0},
-		     gone = {0};
-	struct arena *arena = inquiry->keep;
+	struct flags made = analysis_flags(analysis, &analysis->check_side.setup), asked = {0},
+		     added = {0}, gone = {0};
+	struct arena *arena = analysis->result_arena;
 
 	must_succeed(flags_parse(&asked, loaded->requested, arena));
 	for (size_t i = 0; i < asked.count; i++)
@@ -22,56 +22,59 @@ static const char *flags_asked_for(struct inquiry *inquiry, const struct build *
 	return added.count ? must(flags_join(&added, arena)) : NULL;
 }
 
-static void accuse(struct inquiry *inquiry, const struct difference *difference,
-		   const struct variation *fresh, bool has_source_from_user)
+static void report_finding(struct launch_analysis *analysis, const struct difference *difference,
+			   const struct variation *fresh, bool has_source_from_user)
 {
-	struct finding *finding = conclude(
-		inquiry, CAUSE_STALE_BINARY,
+	struct finding *finding = add_finding(
+		analysis, CAUSE_STALE_BINARY,
 		"The application loaded a binary that does not compute what a fresh build of "
 		"the source does.");
 
 	finding->difference = difference;
 	finding->sides[REFERENCE] = "binary";
 	finding->sides[OTHER] = "fresh build";
-	testify(inquiry, finding, "On %s the binary gives the recorded result, and %s another",
-		inquiry->home.name,
+	add_evidence(
+		analysis, finding, "On %s the binary gives the recorded result, and %s another",
+		analysis->check_side.name,
 		has_source_from_user ? "the source of --source" : "the source that it came from");
 	if (fresh->added_flags)
-		testify(inquiry, finding, "It was loaded with %s, but had been built %s %s",
-			fresh->added_flags, fresh->dropped_flags ? "with" : "without",
-			fresh->dropped_flags ? fresh->dropped_flags : "that");
+		add_evidence(analysis, finding, "It was loaded with %s, but had been built %s %s",
+			     fresh->added_flags, fresh->dropped_flags ? "with" : "without",
+			     fresh->dropped_flags ? fresh->dropped_flags : "that");
 	finding->remedy = (struct remedy){
 		"Empty the application's cache of binaries, and key it by source, flags and driver "
 		"version. The fresh build was run in the binary's place.",
 		.verified = true};
 }
 
-void try_stale_binary(struct inquiry *inquiry)
+void try_stale_binary(struct launch_analysis *analysis)
 {
-	struct study *study = inquiry->study;
-	const struct party *reference = &inquiry->parties[REFERENCE];
-	struct setup setup = {reference->setup.target, &study->as_recorded};
-	const struct recipe *binary = lab_recipe(inquiry->lab, &inquiry->specimen, &setup);
+	struct explainer *explainer = analysis->explainer;
+	const struct side_result *reference = &analysis->sides[REFERENCE];
+	struct setup setup = {reference->setup.target, &explainer->as_recorded};
+	const struct recipe *binary = runner_recipe(analysis->runner, &analysis->launch, &setup);
 
 	if (!binary || binary->form != FORM_BINARY || reference->is_noisy || !reference->outputs)
 		return;
-	if (!inquiry->texts.count) {
-		notes_add(&study->explanation->gaps,
+	if (!analysis->texts.count) {
+		notes_add(&explainer->explanation->gaps,
 			  "whether a binary is stale: give its present source with --source");
 		return;
 	}
 
-	struct variation fresh = {.range = &inquiry->specimen.command.launch};
-	setup.side = study->unflagged.edit_count ? &study->unflagged : &study->recorded;
-	fresh.added_flags = flags_asked_for(inquiry, binary->recorded, &fresh.dropped_flags);
+	struct variation fresh = {.range = &analysis->launch.command.launch};
+	setup.side = explainer->without_flag_changes.edit_count ? &explainer->without_flag_changes
+								: &explainer->recorded;
+	fresh.added_flags = flags_asked_for(analysis, binary->recorded, &fresh.dropped_flags);
 
-	struct lab_result result = inquiry_run(inquiry, &setup, &fresh, &inquiry->scratch);
+	struct execution result = analysis_execute(analysis, &setup, &fresh, &analysis->scratch);
 	const struct difference *difference =
-		inquiry_difference(inquiry, reference->outputs, result.outputs);
-	if (result.failure)
-		admit_gap(inquiry, "a fresh build", result.failure);
+		analysis_difference(analysis, reference->outputs, result.outputs);
+	if (result.reason)
+		note_skipped(analysis, "a fresh build", result.reason);
 	else if (difference)
-		accuse(inquiry, difference, &fresh, study->unflagged.edit_count);
+		report_finding(analysis, difference, &fresh,
+			       explainer->without_flag_changes.edit_count);
 	else
-		exclude(inquiry, "A fresh build gives what the loaded binary does");
+		add_ruled_out(analysis, "A fresh build gives what the loaded binary does");
 }

@@ -3,92 +3,95 @@
 #include "analysis/explain/experiments/experiments.h"
 #include "analysis/explain/simulation.h"
 
-static const char *verdict_for(struct inquiry *inquiry, enum rounding_verdict rounding)
+static const char *summary_for(struct launch_analysis *analysis, enum rounding_verdict rounding)
 {
-	const struct party *other = &inquiry->parties[OTHER];
+	const struct side_result *other = &analysis->sides[OTHER];
 
-	if (!lab_time_left(inquiry->lab))
+	if (!runner_time_left(analysis->runner))
 		return "The time ran out before the cause was found.";
-	if (inquiry->doubt)
-		return phrase(inquiry, "The kernel may be at fault: %s.", inquiry->doubt);
-	if (other->failure)
-		return phrase(inquiry, "On %s, %s.", other->name, other->failure);
+	if (analysis->possible_ub)
+		return analysis_printf(analysis, "The kernel may be at fault: %s.",
+				       analysis->possible_ub);
+	if (other->reason)
+		return analysis_printf(analysis, "On %s, %s.", other->name, other->reason);
 	if (rounding != ROUNDING_CANNOT && rounding != ROUNDING_NONE)
 		return "No experiment found the cause.";
-	return inquiry_has_expectation(inquiry)
+	return analysis_has_expected_file(analysis)
 		       ? "Rounding cannot explain it: the kernel computes something other than the "
 			 "file holds."
 		       : "Rounding cannot explain it, and no experiment found what does.";
 }
 
 /* With source, other orders of the work-items have been tried, and have not accounted for it. */
-static void blame_noise(struct inquiry *inquiry)
+static void report_noise(struct launch_analysis *analysis)
 {
-	bool is_untried = !inquiry->texts.count;
-	struct finding *finding =
-		conclude(inquiry, is_untried ? CAUSE_EXECUTION_ORDER : CAUSE_UNEXPLAINED,
-			 "The result changes from run to run on one device, so the sides need not "
-			 "differ at all.");
+	bool is_untried = !analysis->texts.count;
+	struct finding *finding = add_finding(
+		analysis, is_untried ? CAUSE_EXECUTION_ORDER : CAUSE_UNEXPLAINED,
+		"The result changes from run to run on one device, so the sides need not "
+		"differ at all.");
 
 	finding->is_guess = is_untried;
-	if (inquiry->doubt)
-		testify(inquiry, finding, "%s", inquiry->doubt);
-	testify_exclusions(inquiry, finding);
-	if (!inquiry->simulation || !simulation_is_clean(inquiry->simulation))
+	if (analysis->possible_ub)
+		add_evidence(analysis, finding, "%s", analysis->possible_ub);
+	add_ruled_out_as_evidence(analysis, finding);
+	if (!analysis->oclgrind || !oclgrind_is_clean(analysis->oclgrind))
 		finding->remedy.text = "Look for work-items that share memory without a barrier.";
 }
 
-static void cite_simulation(struct inquiry *inquiry, struct finding *finding,
-			    const struct simulation *simulation)
+static void cite_simulation(struct launch_analysis *analysis, struct finding *finding,
+			    const struct oclgrind_run *oclgrind)
 {
-	const struct report *report = simulation_find(simulation, REPORT_OTHER, REPORT_OTHER);
+	const struct oclgrind_report *report =
+		oclgrind_find_report(oclgrind, REPORT_OTHER, REPORT_OTHER);
 
-	if (report && !finding->place.line)
-		finding->place = report_place(inquiry, report->sites);
-	for (size_t i = 0; simulation->outputs && simulation_is_whole(simulation) && i < PARTIES;
+	if (report && !finding->location.line)
+		finding->location = oclgrind_entity_location(analysis, report->entities);
+	for (size_t i = 0; oclgrind->outputs && oclgrind_ran_all_groups(oclgrind) && i < SIDE_COUNT;
 	     i++) {
-		const struct party *party = &inquiry->parties[i];
+		const struct side_result *side = &analysis->sides[i];
 
-		if (!is_simulator(inquiry, &party->setup) &&
-		    inquiry_nearness(inquiry, party->outputs, simulation->outputs) != FAR)
-			testify(inquiry, finding, "Oclgrind, unoptimised, agrees with %s",
-				party->name);
+		if (!is_oclgrind(analysis, &side->setup) &&
+		    analysis_agreement(analysis, side->outputs, oclgrind->outputs) !=
+			    AGREEMENT_NONE)
+			add_evidence(analysis, finding, "Oclgrind, unoptimised, agrees with %s",
+				     side->name);
 	}
 }
 
-void give_up(struct inquiry *inquiry)
+void report_unexplained(struct launch_analysis *analysis)
 {
 	/* A miscompiled kernel can be noisy too, so this comes after all else. */
-	if (inquiry->noise && lab_time_left(inquiry->lab)) {
-		blame_noise(inquiry);
+	if (analysis->noise && runner_time_left(analysis->runner)) {
+		report_noise(analysis);
 		return;
 	}
 
-	const struct party *other = &inquiry->parties[OTHER];
-	bool can_analyse = inquiry->difference && lab_time_left(inquiry->lab);
-	struct analysis *analysis = can_analyse ? inquiry_analysis(inquiry) : NULL;
-	const struct rounding *rounding = analysis ? analysis_rounding(analysis) : NULL;
-	struct finding *finding = conclude(inquiry, CAUSE_UNEXPLAINED, NULL);
+	const struct side_result *other = &analysis->sides[OTHER];
+	bool can_analyse = analysis->difference && runner_time_left(analysis->runner);
+	struct source_facts *facts = can_analyse ? analysis_source_facts(analysis) : NULL;
+	const struct rounding *rounding = facts ? source_facts_rounding(facts) : NULL;
+	struct finding *finding = add_finding(analysis, CAUSE_UNEXPLAINED, NULL);
 
-	if (analysis) {
-		if (difference_is_large(inquiry->difference) && !inquiry->doubt)
-			try_undefined_behaviour(inquiry, other);
-		testify(inquiry, finding, "%s", rounding->text);
-		analysis_cite(analysis, finding, analysis_trace(analysis)->first);
+	if (facts) {
+		if (difference_is_beyond_rounding(analysis->difference) && !analysis->possible_ub)
+			try_undefined_behaviour(analysis, other);
+		add_evidence(analysis, finding, "%s", rounding->text);
+		source_facts_cite_operation(facts, finding, source_facts_trace(facts)->first);
 	}
-	finding->verdict = verdict_for(inquiry, rounding ? rounding->verdict : ROUNDING_UNKNOWN);
+	finding->verdict = summary_for(analysis, rounding ? rounding->verdict : ROUNDING_UNKNOWN);
 
-	if (other->failure && inquiry->doubt)
-		testify(inquiry, finding, "On %s, %s", other->name, other->failure);
-	else if (other->failure && lab_time_left(inquiry->lab))
-		describe_crash(inquiry, finding);
-	if (inquiry->noise)
-		testify(inquiry, finding, "The result changes from run to run on one device");
-	if (inquiry->simulation)
-		cite_simulation(inquiry, finding, inquiry->simulation);
-	testify_exclusions(inquiry, finding);
+	if (other->reason && analysis->possible_ub)
+		add_evidence(analysis, finding, "On %s, %s", other->name, other->reason);
+	else if (other->reason && runner_time_left(analysis->runner))
+		describe_crash(analysis, finding);
+	if (analysis->noise)
+		add_evidence(analysis, finding, "The result changes from run to run on one device");
+	if (analysis->oclgrind)
+		cite_simulation(analysis, finding, analysis->oclgrind);
+	add_ruled_out_as_evidence(analysis, finding);
 	if (!finding->evidence.count)
-		testify(inquiry, finding, "No experiment could be made");
-	if (!lab_time_left(inquiry->lab))
+		add_evidence(analysis, finding, "No experiment could be made");
+	if (!runner_time_left(analysis->runner))
 		finding->remedy.text = "Give more time with --budget, or select this launch alone.";
 }

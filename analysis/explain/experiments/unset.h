@@ -4,9 +4,9 @@
 #include "analysis/explain/simulation.h"
 
 /* Oclgrind's compiler takes Clang's options. Without this one, private memory holds zeros there. */
-#define PATTERNED "-ftrivial-auto-var-init=pattern"
+#define AUTO_VAR_INIT_PATTERN "-ftrivial-auto-var-init=pattern"
 
 /* False if each variable that the kernel reaches is declared with a value. */
-bool may_leave_unset(struct inquiry *inquiry);
+bool may_have_uninit_variable(struct launch_analysis *analysis);
 /* For a result that changes with PATTERNED: has the finding name them, and gives it a patch. */
-void find_unset_culprits(struct inquiry *inquiry, struct finding *finding);
+void find_uninit_variables(struct launch_analysis *analysis, struct finding *finding);

@@ -10,164 +10,170 @@
 #include "lib/base/number.h"
 
 /* After so many launches that were in order, a kernel is trusted to write what it is given. */
-#define MOST_RUNS_OF_KERNEL 8
+#define MAX_RUNS_OF_KERNEL 8
 
-static bool is_tainted(struct ledger *ledger, const struct access *access)
+static bool is_tainted(struct taint_tracker *tracker, const struct access *access)
 {
-	const struct ledger_entry *entry = ledger_find(ledger, access->memory);
+	const struct tracked_buffer *entry = taint_find(tracker, access->memory);
 
 	for (uint64_t at = 0; entry && at < access->region.width; at++) {
 		uint8_t state = entry->states[access->region.offset + at];
 
-		if (state >= BYTE_TAINTED && !ledger->leaks[state - BYTE_TAINTED].consequence)
+		if (state >= BYTE_TAINTED && !tracker->uses[state - BYTE_TAINTED].consequence)
 			return true;
 	}
 	return false;
 }
 
-static void follow_launch(struct ledger *ledger, const struct command *command)
+static void follow_launch(struct taint_tracker *tracker, const struct command *command)
 {
 	bool is_open = false, has_taint = false;
 
 	for (size_t i = 0; i < command->access_count; i++) {
-		is_open |= ledger_is_open(ledger, &command->accesses[i]);
-		has_taint |= is_tainted(ledger, &command->accesses[i]);
+		is_open |= taint_has_uninit(tracker, &command->accesses[i]);
+		has_taint |= is_tainted(tracker, &command->accesses[i]);
 	}
 	if (!is_open)
 		return;
 
-	unsigned *runs = MAP_GET(&ledger->runs, command->launch.kernel, unsigned);
-	if (lab_time_left(ledger->study->lab) && (has_taint || (*runs)++ < MOST_RUNS_OF_KERNEL))
-		ledger_follow_launch(ledger, command);
+	unsigned *runs = MAP_GET(&tracker->runs, command->launch.kernel, unsigned);
+	if (runner_time_left(tracker->explainer->runner) &&
+	    (has_taint || (*runs)++ < MAX_RUNS_OF_KERNEL))
+		taint_follow_launch(tracker, command);
 	else
-		ledger_assume_launch(ledger, command);
+		taint_assume_written(tracker, command);
 }
 
-static void follow_run(struct ledger *ledger)
+static void follow_run(struct taint_tracker *tracker)
 {
-	struct study *study = ledger->study;
+	struct explainer *explainer = tracker->explainer;
 	struct error err;
 	int more;
 
-	study->total = reader_run(study->reader)->command_count;
+	explainer->total = reader_run(explainer->reader)->command_count;
 	for (uint64_t id = 0;
-	     (more = reader_next_id(study->reader, RECORD_COMMAND, &id, &err)) > 0;) {
+	     (more = reader_next_id(explainer->reader, RECORD_COMMAND, &id, &err)) > 0;) {
 		SCOPED_ARENA(arena);
 		struct command command;
 
-		study->done = id;
-		study_report(study, NULL, "following never-written memory");
-		if (!lab_time_left(study->lab) || lab_damage(study->lab) ||
-		    (more = reader_command(study->reader, id, &command, &arena, &err)) < 0)
+		explainer->done = id;
+		explainer_show_progress(explainer, NULL, "following never-written memory");
+		if (!runner_time_left(explainer->runner) || runner_error(explainer->runner) ||
+		    (more = reader_command(explainer->reader, id, &command, &arena, &err)) < 0)
 			break;
 		if (command.kind == COMMAND_LAUNCH && command.state == STATE_SKIPPED &&
 		    !command.access_count)
 			break;
 		if (command.kind == COMMAND_LAUNCH)
-			follow_launch(ledger, &command);
+			follow_launch(tracker, &command);
 		else
-			ledger_follow_transfer(ledger, &command);
+			taint_follow_transfer(tracker, &command);
 	}
-	study->explanation->is_out_of_time |= more > 0 && !lab_time_left(study->lab);
+	explainer->explanation->is_out_of_time |= more > 0 && !runner_time_left(explainer->runner);
 	if (more < 0)
-		lab_fail(study->lab, &err);
+		runner_fail(explainer->runner, &err);
 	else if (more)
-		notes_add(&study->explanation->gaps,
-			  "never-written memory from command %" PRIu64 " on: %s", study->done,
-			  lab_time_left(study->lab) ? "a launch was not recorded" : "no time");
+		notes_add(&explainer->explanation->gaps,
+			  "never-written memory from command %" PRIu64 " on: %s", explainer->done,
+			  runner_time_left(explainer->runner) ? "a launch was not recorded"
+							      : "no time");
 }
 
-static struct finding *accuse_of_leak(struct inquiry *inquiry, const void *subject)
+static struct finding *report_uninit_use(struct launch_analysis *analysis, const void *subject)
 {
-	const struct leak *leak = subject;
-	const char *argument = inquiry_argument(inquiry, leak->access);
-	struct finding *finding =
-		conclude(inquiry, CAUSE_UNINITIALIZED_MEMORY,
-			 phrase(inquiry, "The kernel reads bytes of %s that nothing has written.",
+	const struct uninit_use *use = subject;
+	const char *argument = analysis_argument_text(analysis, use->access);
+	struct finding *finding = add_finding(
+		analysis, CAUSE_UNINITIALIZED_MEMORY,
+		analysis_printf(analysis, "The kernel reads bytes of %s that nothing has written.",
 				argument));
 
-	finding->is_guess = leak->is_guess;
-	testify(inquiry, finding, "No transfer or launch before it wrote bytes %s to %s%s",
-		number_grouped(leak->from).text, number_grouped(leak->to - 1).text,
-		leak->has_more ? ", among others" : "");
-	if (leak->tainted)
-		testify(inquiry, finding,
-			"With other contents there, %s bytes of the result change",
-			number_grouped(leak->tainted).text);
-	testify(inquiry, finding, "%s", leak->consequence);
-	finding->place =
-		simulate_access(inquiry, leak->access, REPORT_BAD_READ, leak->from, leak->to);
+	finding->is_guess = use->is_guess;
+	add_evidence(analysis, finding, "No transfer or launch before it wrote bytes %s to %s%s",
+		     number_grouped(use->from).text, number_grouped(use->to - 1).text,
+		     use->has_more ? ", among others" : "");
+	if (use->tainted)
+		add_evidence(analysis, finding,
+			     "With other contents there, %s bytes of the result change",
+			     number_grouped(use->tainted).text);
+	add_evidence(analysis, finding, "%s", use->consequence);
+	finding->location =
+		oclgrind_locate_access(analysis, use->access, REPORT_BAD_READ, use->from, use->to);
 	finding->remedy.text =
 		"Fill the buffer before this launch, as with clEnqueueFillBuffer, or keep "
 		"the kernel from reading that part.";
 	return finding;
 }
 
-static struct finding *accuse_of_omission(struct inquiry *inquiry, const void *subject)
+static struct finding *report_missing_output(struct launch_analysis *analysis, const void *subject)
 {
-	const struct omission *omission = subject;
-	const struct author *author = omission->author;
-	struct finding *finding = conclude(
-		inquiry, CAUSE_UNINITIALIZED_MEMORY,
-		phrase(inquiry,
-		       "The kernel leaves part of %s unwritten, and the host reads that part.",
-		       inquiry_argument(inquiry, author->access)));
+	const struct missing_output *missing = subject;
+	const struct partial_write *partial = missing->partial;
+	struct finding *finding = add_finding(
+		analysis, CAUSE_UNINITIALIZED_MEMORY,
+		analysis_printf(
+			analysis,
+			"The kernel leaves part of %s unwritten, and the host reads that part.",
+			analysis_argument_text(analysis, partial->access)));
 
-	testify(inquiry, finding,
-		"%s of the %s bytes read keep any pattern that is put there before "
-		"the launch; the first is in element %s",
-		number_grouped(omission->unwritten).text, number_grouped(omission->size).text,
-		number_grouped(omission->first / author->element_size).text);
-	finding->place = simulate_access(inquiry, author->access, REPORT_BAD_WRITE, 0, UINT64_MAX);
+	add_evidence(analysis, finding,
+		     "%s of the %s bytes read keep any pattern that is put there before "
+		     "the launch; the first is in element %s",
+		     number_grouped(missing->uninit).text, number_grouped(missing->size).text,
+		     number_grouped(missing->first / partial->element_size).text);
+	finding->location =
+		oclgrind_locate_access(analysis, partial->access, REPORT_BAD_WRITE, 0, UINT64_MAX);
 	finding->remedy.text =
 		"Have the kernel write every element, fill the buffer first, or read only "
 		"what was written.";
 	return finding;
 }
 
-static void accuse(struct study *study, uint64_t launch,
-		   struct finding *(*make)(struct inquiry *, const void *), const void *subject)
+static void report_finding(struct explainer *explainer, uint64_t launch,
+			   struct finding *(*make)(struct launch_analysis *, const void *),
+			   const void *subject)
 {
 	SCOPED_ARENA(arena);
-	const struct selection *selection = study->settings.selection;
+	const struct selection *selection = explainer->settings.selection;
 	struct command command;
-	struct inquiry inquiry;
+	struct launch_analysis analysis;
 
 	if (!selection_has_launch(selection, launch) ||
-	    !study_read_launch(study, launch, &command, &arena))
+	    !explainer_read_launch(explainer, launch, &command, &arena))
 		return;
-	if (!inquiry_open(&inquiry, study, &command) &&
-	    selection_has_kernel(selection, inquiry.specimen.kernel->name))
-		findings_add(&study->explanation->findings, make(&inquiry, subject),
-			     &study->explanation->arena);
-	inquiry_close(&inquiry);
+	if (!analysis_open(&analysis, explainer, &command) &&
+	    selection_has_kernel(selection, analysis.launch.kernel->name))
+		findings_merge(&explainer->explanation->findings, make(&analysis, subject),
+			       &explainer->explanation->arena);
+	analysis_close(&analysis);
 }
 
 static const char *why_not(const struct run *run)
 {
-	if (run->origin != ORIGIN_RECORD)
+	if (run->origin != RUN_ORIGIN_RECORD)
 		return "the capture of a replay has no transfers";
 	return run_is_selective(run) ? "the recording left launches out" : NULL;
 }
 
-void try_unwritten_memory(struct study *study)
+void try_uninit_buffers(struct explainer *explainer)
 {
-	struct ledger *ledger = must(calloc(1, sizeof *ledger));
-	const char *obstacle = why_not(reader_run(study->reader));
+	struct taint_tracker *tracker = must(calloc(1, sizeof *tracker));
+	const char *reason = why_not(reader_run(explainer->reader));
 
-	ledger->study = study;
-	ledger->reads.types = lab_types(study->lab);
-	if (obstacle)
-		notes_add(&study->explanation->gaps, "never-written memory: %s", obstacle);
+	tracker->explainer = explainer;
+	tracker->reads.types = runner_types(explainer->runner);
+	if (reason)
+		notes_add(&explainer->explanation->gaps, "never-written memory: %s", reason);
 	else
-		follow_run(ledger);
-	study_allow(study, 1);
-	for (size_t i = 0; i < ledger->leak_count; i++)
-		if (ledger->leaks[i].consequence)
-			accuse(study, ledger->leaks[i].launch, accuse_of_leak, &ledger->leaks[i]);
-	for (size_t i = 0; i < ledger->omission_count; i++)
-		accuse(study, ledger->omissions[i].author->launch, accuse_of_omission,
-		       &ledger->omissions[i]);
-	ledger_free(ledger);
-	free(ledger);
+		follow_run(tracker);
+	explainer_set_deadline(explainer, 1);
+	for (size_t i = 0; i < tracker->use_count; i++)
+		if (tracker->uses[i].consequence)
+			report_finding(explainer, tracker->uses[i].launch, report_uninit_use,
+				       &tracker->uses[i]);
+	for (size_t i = 0; i < tracker->missing_count; i++)
+		report_finding(explainer, tracker->missing_outputs[i].partial->launch,
+			       report_missing_output, &tracker->missing_outputs[i]);
+	taint_free(tracker);
+	free(tracker);
 }

@@ -15,14 +15,14 @@ enum pattern {
 #define ALL_ACCESSES SIZE_MAX
 
 struct filling {
-	struct ledger *ledger;
-	struct inquiry inquiry;
+	struct taint_tracker *tracker;
+	struct launch_analysis analysis;
 	const struct command *command;
 	/* For each access: the states of its bytes before the launch; NULL if all are written. */
 	uint8_t **states;
 	/* With those: the bits of tainted bytes that are written. */
-	uint8_t **sound;
-	struct lab_result results[PATTERNS];
+	uint8_t **written_bits;
+	struct execution results[PATTERNS];
 	uint64_t limit_ns;
 };
 
@@ -30,27 +30,27 @@ struct filling {
 static uint8_t fill_for(const struct filling *filling, enum pattern pattern, size_t access,
 			uint64_t at)
 {
-	static const uint8_t unwritten[PATTERNS] = {0x00, 0xff, 0x4b},
+	static const uint8_t uninit[PATTERNS] = {0x00, 0xff, 0x4b},
 			     tainted[PATTERNS] = {0x00, 0xff, 0x4c};
 
-	if (filling->states[access][at] == BYTE_UNWRITTEN)
-		return unwritten[pattern];
+	if (filling->states[access][at] == BYTE_UNINIT)
+		return uninit[pattern];
 
-	const uint8_t *recorded = filling->inquiry.specimen.inputs[access].data;
-	uint8_t sound = filling->sound[access][at];
-	return (uint8_t)((recorded[at] & sound) | (tainted[pattern] & ~sound));
+	const uint8_t *recorded = filling->analysis.launch.inputs[access].data;
+	uint8_t written_bits = filling->written_bits[access][at];
+	return (uint8_t)((recorded[at] & written_bits) | (tainted[pattern] & ~written_bits));
 }
 
 /* The pattern goes into one access, or all; the others get zeros. */
-static struct lab_result run_filled(struct filling *filling, enum pattern pattern, size_t only)
+static struct execution run_filled(struct filling *filling, enum pattern pattern, size_t only)
 {
 	SCOPED_ARENA(arena);
-	struct inquiry *inquiry = &filling->inquiry;
+	struct launch_analysis *analysis = &filling->analysis;
 	size_t count = filling->command->access_count;
 	struct bytes *inputs = must(arena_alloc(&arena, count, sizeof *inputs));
 
 	for (size_t i = 0; i < count; i++) {
-		const struct bytes *recorded = &inquiry->specimen.inputs[i];
+		const struct bytes *recorded = &analysis->launch.inputs[i];
 
 		if (!filling->states[i])
 			continue;
@@ -62,12 +62,13 @@ static struct lab_result run_filled(struct filling *filling, enum pattern patter
 				bytes[at] = fill_for(filling, own, i, at);
 		inputs[i] = (struct bytes){bytes, recorded->size};
 	}
-	return inquiry_run(inquiry, &inquiry->home.setup,
-			   &(struct variation){.inputs = inputs, .limit_ns = filling->limit_ns},
-			   &inquiry->scratch);
+	return analysis_execute(
+		analysis, &analysis->check_side.setup,
+		&(struct variation){.inputs = inputs, .limit_ns = filling->limit_ns},
+		&analysis->scratch);
 }
 
-static uint8_t byte_of(const struct lab_result *result, size_t access, uint64_t at)
+static uint8_t byte_of(const struct execution *result, size_t access, uint64_t at)
 {
 	return ((const uint8_t *)result->outputs[access].data)[at];
 }
@@ -114,18 +115,20 @@ static bool depends(const struct filling *filling, size_t access, uint64_t at)
 	return false;
 }
 
-bool unwritten_subject(struct inquiry *inquiry, size_t access, struct subject *subject)
+bool first_argument_in_access(struct launch_analysis *analysis, size_t access,
+			      struct typed_arg *typed_arg)
 {
-	const struct command *command = &inquiry->specimen.command;
+	const struct command *command = &analysis->launch.command;
 	struct error err;
 
 	for (size_t i = 0; i < command->argument_count; i++) {
 		if (!command->arguments[i].memory || command->arguments[i].access != access)
 			continue;
-		if (subject_of_argument(inquiry->study->settings.judge, lab_types(inquiry->lab),
-					command, i, subject, &inquiry->scratch, &err) == 0)
+		if (typed_arg_init(analysis->explainer->settings.compare_options,
+				   runner_types(analysis->runner), command, i, typed_arg,
+				   &analysis->scratch, &err) == 0)
 			return true;
-		lab_fail(inquiry->lab, &err);
+		runner_fail(analysis->runner, &err);
 	}
 	return false;
 }
@@ -138,24 +141,24 @@ static void mark_value(void *is_padding, const struct value_run *run)
 /* For each byte of an access, whether it is padding; NULL if none is. */
 static const uint8_t *find_padding(struct filling *filling, size_t access)
 {
-	struct inquiry *inquiry = &filling->inquiry;
-	struct subject subject;
+	struct launch_analysis *analysis = &filling->analysis;
+	struct typed_arg typed_arg;
 
-	if (!unwritten_subject(inquiry, access, &subject) || !subject.type->has_padding)
+	if (!first_argument_in_access(analysis, access, &typed_arg) || !typed_arg.type->has_padding)
 		return NULL;
 
 	uint8_t *is_padding =
-		must(arena_alloc(&inquiry->scratch, inquiry->specimen.inputs[access].size, 1));
-	uint64_t whole = subject.size / subject.type->size * subject.type->size;
-	memset(is_padding + subject.offset, true, whole);
-	type_walk(subject.type, 0, whole, mark_value, is_padding + subject.offset);
+		must(arena_alloc(&analysis->scratch, analysis->launch.inputs[access].size, 1));
+	uint64_t whole = typed_arg.size / typed_arg.type->size * typed_arg.type->size;
+	memset(is_padding + typed_arg.offset, true, whole);
+	type_walk(typed_arg.type, 0, whole, mark_value, is_padding + typed_arg.offset);
 	return is_padding;
 }
 
 /* For each access and byte: whether it is a value that depends on the patterns. NULL for none. */
 static uint8_t **find_dependents(struct filling *filling, uint64_t *total)
 {
-	struct arena *arena = &filling->inquiry.scratch;
+	struct arena *arena = &filling->analysis.scratch;
 	uint8_t **marks = must(arena_alloc(arena, filling->command->access_count, sizeof *marks));
 
 	for (size_t i = 0; i < filling->command->access_count; i++) {
@@ -178,7 +181,7 @@ static uint8_t **find_dependents(struct filling *filling, uint64_t *total)
 }
 
 static bool changes_marked(const struct filling *filling, uint8_t *const *marks,
-			   const struct lab_result *a, const struct lab_result *b)
+			   const struct execution *a, const struct execution *b)
 {
 	if (!a->outputs || !b->outputs)
 		return a->outputs != b->outputs;
@@ -198,7 +201,7 @@ static bool discount_noise(struct filling *filling, uint8_t **marks)
 	bool is_noisy = false, any = false;
 
 	for (unsigned i = 0; i < 2 * PATTERNS && !is_noisy; i++) {
-		struct lab_result again = run_filled(filling, i % PATTERNS, ALL_ACCESSES);
+		struct execution again = run_filled(filling, i % PATTERNS, ALL_ACCESSES);
 
 		is_noisy = changes_marked(filling, marks, &filling->results[i % PATTERNS], &again);
 	}
@@ -220,7 +223,7 @@ static size_t find_culprit(struct filling *filling, uint8_t *const *marks)
 
 	for (size_t i = 0; i < filling->command->access_count; i++) {
 		for (enum pattern p = PATTERN_NAN; filling->states[i] && p < PATTERNS; p++) {
-			struct lab_result result = run_filled(filling, p, last = i);
+			struct execution result = run_filled(filling, p, last = i);
 
 			if (changes_marked(filling, marks, filling->results, &result))
 				return i;
@@ -232,36 +235,36 @@ static size_t find_culprit(struct filling *filling, uint8_t *const *marks)
 /* Returns the state for what depends on the access. A leak that goes on is the same leak. */
 static uint8_t taint_from(struct filling *filling, size_t access, uint64_t tainted)
 {
-	struct ledger *ledger = filling->ledger;
+	struct taint_tracker *tracker = filling->tracker;
 	const uint8_t *states = filling->states[access];
-	uint64_t size = filling->inquiry.specimen.inputs[access].size, from = 0, to;
+	uint64_t size = filling->analysis.launch.inputs[access].size, from = 0, to;
 
 	for (uint64_t at = 0; at < size; at++)
 		if (states[at] >= BYTE_TAINTED)
 			return states[at];
-	if (ledger->leak_count == MOST_LEAKS)
+	if (tracker->use_count == MAX_UNINIT_USES)
 		return BYTE_WRITTEN;
 	while (states[from] == BYTE_WRITTEN)
 		from++;
 	for (to = from; to < size && states[to] != BYTE_WRITTEN;)
 		to++;
-	ledger->leaks[ledger->leak_count] =
-		(struct leak){(uint64_t)filling->command->launch.number,
-			      access,
-			      from,
-			      to,
-			      tainted,
-			      .has_more = memchr(states + to, BYTE_UNWRITTEN, size - to)};
-	return (uint8_t)(BYTE_TAINTED + ledger->leak_count++);
+	tracker->uses[tracker->use_count] =
+		(struct uninit_use){(uint64_t)filling->command->launch.number,
+				    access,
+				    from,
+				    to,
+				    tainted,
+				    .has_more = memchr(states + to, BYTE_UNINIT, size - to)};
+	return (uint8_t)(BYTE_TAINTED + tracker->use_count++);
 }
 
 static void update_states(struct filling *filling, size_t access, const uint8_t *marks,
 			  uint8_t taint)
 {
 	const struct access *range = &filling->command->accesses[access];
-	struct ledger_entry *entry = marks && taint != BYTE_WRITTEN
-					     ? ledger_reopen(filling->ledger, range->memory)
-					     : ledger_find(filling->ledger, range->memory);
+	struct tracked_buffer *entry = marks && taint != BYTE_WRITTEN
+					       ? taint_reopen(filling->tracker, range->memory)
+					       : taint_find(filling->tracker, range->memory);
 	bool has_written = false, has_left = false;
 
 	if (!entry)
@@ -274,39 +277,41 @@ static void update_states(struct filling *filling, size_t access, const uint8_t 
 			has_left = true;
 			continue;
 		}
-		has_written |= states[at] == BYTE_UNWRITTEN && !(is_padding && is_padding[at]);
+		has_written |= states[at] == BYTE_UNINIT && !(is_padding && is_padding[at]);
 		states[at] = marks && marks[at] ? taint : BYTE_WRITTEN;
 		if (states[at] != BYTE_WRITTEN)
-			entry->sound[range->region.offset + at] = bits_set(filling, access, at);
+			entry->written_bits[range->region.offset + at] =
+				bits_set(filling, access, at);
 	}
 	if (has_written && has_left)
-		entry->author = author_describe(filling->ledger, &filling->inquiry, access,
-						filling->results->outputs);
-	ledger_tidy(filling->ledger, entry);
+		entry->partial = partial_write_describe(filling->tracker, &filling->analysis,
+							access, filling->results->outputs);
+	taint_release_if_written(filling->tracker, entry);
 }
 
-static void blame_failure(struct filling *filling, const struct lab_result *result)
+static void blame_failure(struct filling *filling, const struct execution *result)
 {
 	uint8_t taint = taint_from(filling, find_culprit(filling, NULL), 0);
 
-	if (taint >= BYTE_TAINTED && lab_time_left(filling->inquiry.lab))
-		filling->ledger->leaks[taint - BYTE_TAINTED].consequence =
-			phrase(&filling->inquiry, "With other contents there, %s", result->failure);
+	if (taint >= BYTE_TAINTED && runner_time_left(filling->analysis.runner))
+		filling->tracker->uses[taint - BYTE_TAINTED].consequence = analysis_printf(
+			&filling->analysis, "With other contents there, %s", result->reason);
 }
 
 static bool run_patterns(struct filling *filling)
 {
 	for (enum pattern i = 0; i < PATTERNS; i++) {
-		struct lab_result *result = &filling->results[i];
+		struct execution *result = &filling->results[i];
 
 		*result = run_filled(filling, i, ALL_ACCESSES);
-		if (i && result->kind >= OUTCOME_CRASHED && lab_time_left(filling->inquiry.lab))
+		if (i && result->kind >= OUTCOME_CRASHED &&
+		    runner_time_left(filling->analysis.runner))
 			blame_failure(filling, result);
-		if (result->failure)
+		if (result->reason)
 			return false;
 		/* A pattern can make a loop endless. */
 		if (!i)
-			filling->limit_ns = patience_for(result->duration_ns);
+			filling->limit_ns = time_limit_after(result->duration_ns);
 	}
 	return true;
 }
@@ -325,36 +330,36 @@ static void follow(struct filling *filling)
 static void copy_states(struct filling *filling)
 {
 	const struct command *command = filling->command;
-	struct arena *arena = &filling->inquiry.scratch;
+	struct arena *arena = &filling->analysis.scratch;
 
 	filling->states = must(arena_alloc(arena, command->access_count, sizeof(uint8_t *)));
-	filling->sound = must(arena_alloc(arena, command->access_count, sizeof(uint8_t *)));
+	filling->written_bits = must(arena_alloc(arena, command->access_count, sizeof(uint8_t *)));
 	for (size_t i = 0; i < command->access_count; i++) {
 		const struct access *access = &command->accesses[i];
 		const struct region *region = &access->region;
 
-		if (!ledger_is_open(filling->ledger, access))
+		if (!taint_has_uninit(filling->tracker, access))
 			continue;
 
-		const struct ledger_entry *entry = ledger_find(filling->ledger, access->memory);
+		const struct tracked_buffer *entry = taint_find(filling->tracker, access->memory);
 		filling->states[i] =
 			must(arena_copy(arena, entry->states + region->offset, region->width));
-		filling->sound[i] =
-			must(arena_copy(arena, entry->sound + region->offset, region->width));
+		filling->written_bits[i] = must(
+			arena_copy(arena, entry->written_bits + region->offset, region->width));
 	}
 }
 
-void ledger_follow_launch(struct ledger *ledger, const struct command *command)
+void taint_follow_launch(struct taint_tracker *tracker, const struct command *command)
 {
-	struct filling filling = {ledger, .command = command};
-	struct inquiry *inquiry = &filling.inquiry;
-	bool can_run = !inquiry_open(inquiry, ledger->study, command);
+	struct filling filling = {tracker, .command = command};
+	struct launch_analysis *analysis = &filling.analysis;
+	bool can_run = !analysis_open(analysis, tracker->explainer, command);
 
 	if (can_run)
 		copy_states(&filling);
 	if (can_run && run_patterns(&filling))
 		follow(&filling);
 	else
-		ledger_assume_launch(ledger, command);
-	inquiry_close(inquiry);
+		taint_assume_written(tracker, command);
+	analysis_close(analysis);
 }

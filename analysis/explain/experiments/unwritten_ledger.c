@@ -4,8 +4,8 @@
 #include "analysis/explain/experiments/unwritten.h"
 #include "lib/base/opencl.h"
 
-#define MOST_BYTES_FOLLOWED MIB(512)
-#define MOST_OMISSIONS 16
+#define MAX_BYTES_FOLLOWED MIB(512)
+#define MAX_MISSING_OUTPUTS 16
 
 /* The host can write other kinds of memory without a command. */
 static bool starts_unwritten(const struct memory *memory)
@@ -14,47 +14,47 @@ static bool starts_unwritten(const struct memory *memory)
 	       !(memory->flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR));
 }
 
-static struct ledger_entry *start_following(struct ledger *ledger, struct ledger_entry *entry,
-					    uint8_t state)
+static struct tracked_buffer *start_following(struct taint_tracker *tracker,
+					      struct tracked_buffer *entry, uint8_t state)
 {
-	if (entry->size > MOST_BYTES_FOLLOWED - ledger->bytes_followed) {
+	if (entry->size > MAX_BYTES_FOLLOWED - tracker->bytes_followed) {
 		notes_add(
-			&ledger->study->explanation->gaps,
+			&tracker->explainer->explanation->gaps,
 			"never-written memory in some buffers: there is too much of it to follow");
 		return NULL;
 	}
-	ledger->bytes_followed += entry->size;
+	tracker->bytes_followed += entry->size;
 	/* The second half takes up no memory until it is used. */
 	entry->states = memset(must(calloc(2, entry->size)), state, entry->size);
-	entry->sound = entry->states + entry->size;
+	entry->written_bits = entry->states + entry->size;
 	return entry;
 }
 
-struct ledger_entry *ledger_find(struct ledger *ledger, uint64_t id)
+struct tracked_buffer *taint_find(struct taint_tracker *tracker, uint64_t id)
 {
-	struct ledger_entry *entry = MAP_FIND(&ledger->entries, id);
+	struct tracked_buffer *entry = MAP_FIND(&tracker->entries, id);
 	struct memory memory;
 	struct error err;
 
 	if (entry)
 		return entry->states ? entry : NULL;
-	if (reader_memory(ledger->study->reader, id, &memory, &err) < 0) {
-		lab_fail(ledger->study->lab, &err);
+	if (reader_memory(tracker->explainer->reader, id, &memory, &err) < 0) {
+		runner_fail(tracker->explainer->runner, &err);
 		return NULL;
 	}
-	entry = MAP_GET(&ledger->entries, id, struct ledger_entry);
+	entry = MAP_GET(&tracker->entries, id, struct tracked_buffer);
 	entry->size = memory.size;
-	return starts_unwritten(&memory) ? start_following(ledger, entry, BYTE_UNWRITTEN) : NULL;
+	return starts_unwritten(&memory) ? start_following(tracker, entry, BYTE_UNINIT) : NULL;
 }
 
-struct ledger_entry *ledger_reopen(struct ledger *ledger, uint64_t id)
+struct tracked_buffer *taint_reopen(struct taint_tracker *tracker, uint64_t id)
 {
-	struct ledger_entry *entry = ledger_find(ledger, id);
+	struct tracked_buffer *entry = taint_find(tracker, id);
 
 	if (entry)
 		return entry;
-	entry = MAP_FIND(&ledger->entries, id);
-	return entry ? start_following(ledger, entry, BYTE_WRITTEN) : NULL;
+	entry = MAP_FIND(&tracker->entries, id);
+	return entry ? start_following(tracker, entry, BYTE_WRITTEN) : NULL;
 }
 
 static bool are_written(const uint8_t *states, uint64_t size)
@@ -62,31 +62,31 @@ static bool are_written(const uint8_t *states, uint64_t size)
 	return states[0] == BYTE_WRITTEN && memcmp(states, states + 1, size - 1) == 0;
 }
 
-bool ledger_is_open(struct ledger *ledger, const struct access *access)
+bool taint_has_uninit(struct taint_tracker *tracker, const struct access *access)
 {
-	const struct ledger_entry *entry = ledger_find(ledger, access->memory);
+	const struct tracked_buffer *entry = taint_find(tracker, access->memory);
 
 	return entry && !are_written(entry->states + access->region.offset, access->region.width);
 }
 
-void ledger_tidy(struct ledger *ledger, struct ledger_entry *entry)
+void taint_release_if_written(struct taint_tracker *tracker, struct tracked_buffer *entry)
 {
 	if (!are_written(entry->states, entry->size))
 		return;
-	ledger->bytes_followed -= entry->size;
+	tracker->bytes_followed -= entry->size;
 	free(entry->states);
 	entry->states = NULL;
 }
 
-void ledger_free(struct ledger *ledger)
+void taint_free(struct taint_tracker *tracker)
 {
-	for (struct ledger_entry *entry = map_first(&ledger->entries); entry;
+	for (struct tracked_buffer *entry = map_first(&tracker->entries); entry;
 	     entry = map_next(entry))
 		free(entry->states);
-	map_free(&ledger->entries);
-	map_free(&ledger->runs);
-	reads_free(&ledger->reads);
-	arena_free(&ledger->arena);
+	map_free(&tracker->entries);
+	map_free(&tracker->runs);
+	read_analysis_free(&tracker->reads);
+	arena_free(&tracker->arena);
 }
 
 static uint64_t row_start(const struct region *region, uint64_t row)
@@ -118,48 +118,48 @@ static void scatter(uint8_t *plane, const struct region *region, const uint8_t *
 	}
 }
 
-static void see_omission(struct ledger *ledger, const struct ledger_entry *entry,
-			 const uint8_t *states, const struct region *region)
+static void check_missing_output(struct taint_tracker *tracker, const struct tracked_buffer *entry,
+				 const uint8_t *states, const struct region *region)
 {
 	uint64_t size = region_bytes(region);
-	const uint8_t *first = memchr(states, BYTE_UNWRITTEN, size);
-	struct omission omission = {entry->author, .size = size};
+	const uint8_t *first = memchr(states, BYTE_UNINIT, size);
+	struct missing_output missing = {entry->partial, .size = size};
 
-	if (!first || !entry->author || ledger->omission_count == MOST_OMISSIONS ||
-	    author_meant_it(entry->author, states, size))
+	if (!first || !entry->partial || tracker->missing_count == MAX_MISSING_OUTPUTS ||
+	    partial_write_is_deliberate(entry->partial, states, size))
 		return;
-	omission.first = region->offset + (uint64_t)(first - states);
+	missing.first = region->offset + (uint64_t)(first - states);
 	for (uint64_t at = 0; at < size; at++)
-		omission.unwritten += states[at] == BYTE_UNWRITTEN;
-	*APPEND(&ledger->arena, ledger->omissions, ledger->omission_count) = omission;
+		missing.uninit += states[at] == BYTE_UNINIT;
+	*APPEND(&tracker->arena, tracker->missing_outputs, tracker->missing_count) = missing;
 }
 
-static void see_read(struct ledger *ledger, struct ledger_entry *entry, const struct region *region,
-		     const uint8_t *states)
+static void check_host_read(struct taint_tracker *tracker, struct tracked_buffer *entry,
+			    const struct region *region, const uint8_t *states)
 {
-	size_t omissions = ledger->omission_count;
+	size_t missing_outputs = tracker->missing_count;
 
 	for (uint64_t at = 0; at < region_bytes(region); at++)
 		if (states[at] >= BYTE_TAINTED &&
-		    !ledger->leaks[states[at] - BYTE_TAINTED].consequence)
-			ledger->leaks[states[at] - BYTE_TAINTED].consequence =
+		    !tracker->uses[states[at] - BYTE_TAINTED].consequence)
+			tracker->uses[states[at] - BYTE_TAINTED].consequence =
 				"The host reads values that depend on them";
-	see_omission(ledger, entry, states, region);
+	check_missing_output(tracker, entry, states, region);
 	/* Once is enough for a buffer. */
-	if (ledger->omission_count > omissions)
-		entry->author = NULL;
+	if (tracker->missing_count > missing_outputs)
+		entry->partial = NULL;
 }
 
-void ledger_follow_transfer(struct ledger *ledger, const struct command *command)
+void taint_follow_transfer(struct taint_tracker *tracker, const struct command *command)
 {
 	SCOPED_ARENA(arena);
-	const uint8_t *carried = NULL, *carried_sound = NULL;
+	const uint8_t *carried = NULL, *carried_bits = NULL;
 	uint64_t carried_size = 0;
 
 	for (size_t i = 0; i < command->access_count; i++) {
 		const struct access *access = &command->accesses[i];
-		struct ledger_entry *entry = carried ? ledger_reopen(ledger, access->memory)
-						     : ledger_find(ledger, access->memory);
+		struct tracked_buffer *entry = carried ? taint_reopen(tracker, access->memory)
+						       : taint_find(tracker, access->memory);
 		uint64_t size = region_bytes(&access->region);
 
 		if (!entry || size > entry->size)
@@ -168,24 +168,24 @@ void ledger_follow_transfer(struct ledger *ledger, const struct command *command
 			scatter(entry->states, &access->region,
 				carried_size == size ? carried : NULL);
 			if (carried_size == size)
-				scatter(entry->sound, &access->region, carried_sound);
-			ledger_tidy(ledger, entry);
+				scatter(entry->written_bits, &access->region, carried_bits);
+			taint_release_if_written(tracker, entry);
 		} else if (command->kind == COMMAND_COPY) {
 			carried = gather(entry->states, &access->region, &arena);
-			carried_sound = gather(entry->sound, &access->region, &arena);
+			carried_bits = gather(entry->written_bits, &access->region, &arena);
 			carried_size = size;
 		} else if (command->kind == COMMAND_READ || command->kind == COMMAND_MAP) {
-			see_read(ledger, entry, &access->region,
-				 gather(entry->states, &access->region, &arena));
+			check_host_read(tracker, entry, &access->region,
+					gather(entry->states, &access->region, &arena));
 		}
 	}
 }
 
-void ledger_assume_launch(struct ledger *ledger, const struct command *command)
+void taint_assume_written(struct taint_tracker *tracker, const struct command *command)
 {
 	for (size_t i = 0; i < command->access_count; i++) {
 		const struct access *access = &command->accesses[i];
-		struct ledger_entry *entry = ledger_find(ledger, access->memory);
+		struct tracked_buffer *entry = taint_find(tracker, access->memory);
 
 		for (uint64_t at = 0; entry && at < access->region.width; at++) {
 			uint8_t state = entry->states[access->region.offset + at];
@@ -193,17 +193,16 @@ void ledger_assume_launch(struct ledger *ledger, const struct command *command)
 			if (state < BYTE_TAINTED)
 				continue;
 
-			struct leak *leak = &ledger->leaks[state - BYTE_TAINTED];
-			if (!leak->consequence) {
-				leak->consequence =
-					"Later launches get values that depend on them; "
-					"whether the host does is not known";
-				leak->is_guess = true;
+			struct uninit_use *use = &tracker->uses[state - BYTE_TAINTED];
+			if (!use->consequence) {
+				use->consequence = "Later launches get values that depend on them; "
+						   "whether the host does is not known";
+				use->is_guess = true;
 			}
 		}
 		if (entry) {
 			scatter(entry->states, &access->region, NULL);
-			ledger_tidy(ledger, entry);
+			taint_release_if_written(tracker, entry);
 		}
 	}
 }

@@ -5,34 +5,36 @@
 #include "analysis/explain/experiments/experiments.h"
 
 /* A garbled log begins to differ at a value that nothing has computed. */
-const struct operation *credible_violation(const struct trace *trace)
+const struct traced_operation *reliable_violation(const struct trace *trace)
 {
 	return trace->first && trace->first->class == OPERATION_READ ? NULL : trace->violation;
 }
 
-static const char *violation_text(struct inquiry *inquiry, const struct operation *violation)
+static const char *violation_text(struct launch_analysis *analysis,
+				  const struct traced_operation *violation)
 {
-	size_t party = violation->sides[OTHER].conformance == CONFORMANCE_OUTSIDE;
-	const struct side_result *result = &violation->sides[party];
+	size_t side = violation->sides[OTHER].conformance == CONFORMANCE_OUTSIDE;
+	const struct operation_result *result = &violation->sides[side];
 
-	return phrase(inquiry,
-		      "On %s, %s at line %" PRIu64 " is outside the specification: it is off by "
-		      "%.3g ULP, where that allows %s.",
-		      inquiry->parties[party].name, violation->name, violation->place.line,
-		      result->error_ulp, result->bound);
+	return analysis_printf(analysis,
+			       "On %s, %s at line %" PRIu64
+			       " is outside the specification: it is off by "
+			       "%.3g ULP, where that allows %s.",
+			       analysis->sides[side].name, violation->name,
+			       violation->location.line, result->error_ulp, result->bound);
 }
 
-void report_violation(struct inquiry *inquiry)
+void report_violation(struct launch_analysis *analysis)
 {
-	struct analysis *analysis = inquiry->analysis;
-	const struct operation *violation =
-		analysis && analysis->trace ? credible_violation(analysis->trace) : NULL;
+	struct source_facts *facts = analysis->facts;
+	const struct traced_operation *violation =
+		facts && facts->trace ? reliable_violation(facts->trace) : NULL;
 	struct finding *finding = NULL;
 
-	if (!violation || inquiry->doubt)
+	if (!violation || analysis->possible_ub)
 		return;
-	for (size_t i = 0; i < inquiry->findings.count; i++) {
-		struct finding *own = inquiry->findings.items[i];
+	for (size_t i = 0; i < analysis->findings.count; i++) {
+		struct finding *own = analysis->findings.items[i];
 
 		if (own->cause <= CAUSE_MISCOMPILE)
 			return;
@@ -43,6 +45,6 @@ void report_violation(struct inquiry *inquiry)
 	/* What a remedy for rounding removes was no wrong sum or product. */
 	if (!finding || (finding->remedy.verified && violation->class == OPERATION_EXACT))
 		return;
-	finding->verdict = violation_text(inquiry, violation);
-	analysis_cite(analysis, finding, violation);
+	finding->verdict = violation_text(analysis, violation);
+	source_facts_cite_operation(facts, finding, violation);
 }

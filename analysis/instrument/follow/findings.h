@@ -4,19 +4,19 @@
 #include "analysis/instrument/follow/watch.h"
 #include "analysis/instrument/trace.h"
 
-struct logs {
-	const struct dispute *dispute;
+struct log_pair {
+	const struct result_pair *pair;
 	/* NULL for a side that was not run. */
-	const struct watch_buffer *buffers[2];
+	const struct value_log_buffer *buffers[2];
 	/* The value of the output that is being followed. */
 	struct sample output;
 };
 
-struct findings {
+struct log_result {
 	struct trace trace;
-	/* Of trace.first: its node on dispute_code(), and how many barriers came before it. */
-	const struct node *node;
+	/* Of trace.first: its node on result_pair_code(), and how many barriers came before it. */
+	const struct syntax_node *node;
 	uint32_t barriers;
 };
 
-struct findings findings_from(const struct logs *logs, struct arena *arena);
+struct log_result log_compare(const struct log_pair *logs, struct arena *arena);

@@ -11,101 +11,102 @@
 /* Entries before the stretch that differs, which may hold its operands. */
 #define LEAD_IN 4096U
 
-void pursuit_free(struct pursuit *pursuit)
+void traced_run_free(struct traced_run *traced)
 {
-	arena_free(&pursuit->sources);
-	arena_free(&pursuit->runs);
+	arena_free(&traced->sources);
+	arena_free(&traced->runs);
 }
 
-static bool run_side(struct pursuit *pursuit, size_t side)
+static bool execute_side(struct traced_run *traced, size_t side)
 {
-	const struct code *code = pursuit->dispute->codes[side];
-	const struct type *leaf = pursuit->output.leaf;
-	uint64_t wanted = side ? pursuit->output.other : pursuit->output.reference;
-	size_t size = sizeof(struct watch_buffer) +
-		      pursuit->control.census_count * sizeof(struct census_line);
-	struct watch_buffer *buffer = must(arena_alloc(&pursuit->runs, 1, size));
+	const struct code *code = traced->pair->codes[side];
+	const struct type *leaf = traced->output.leaf;
+	uint64_t wanted = side ? traced->output.other : traced->output.reference;
+	size_t size = sizeof(struct value_log_buffer) +
+		      traced->control.census_count * sizeof(struct census_line);
+	struct value_log_buffer *buffer = must(arena_alloc(&traced->runs, 1, size));
 
 	if (leaf && leaf->kind == TYPE_FLOAT &&
 	    value_magnitude(leaf, wanted) > value_infinity(leaf))
 		wanted = value_infinity(leaf) | value_smallest_normal(leaf) >> 1;
-	buffer->control = pursuit->control;
+	buffer->control = traced->control;
 	buffer->control.wanted_low = (uint32_t)wanted;
 	buffer->control.wanted_high = (uint32_t)(wanted >> 32);
 
-	struct lab_result result = code_run(
-		code, &(struct code_trial){.text = pursuit->texts[side], .buffer = {buffer, size}},
-		&pursuit->runs);
-	if (result.failure) {
-		pursuit->failure = result.failure;
+	struct execution result =
+		code_execute(code,
+			     &(struct instrumented_kernel){.text = traced->texts[side],
+							   .buffer = {buffer, size}},
+			     &traced->runs);
+	if (result.reason) {
+		traced->reason = result.reason;
 		return false;
 	}
-	pursuit->outputs[side] = result.outputs;
-	pursuit->buffers[side] = code_buffer(code, &result);
+	traced->outputs[side] = result.outputs;
+	traced->buffers[side] = code_buffer(code, &result);
 	return true;
 }
 
-bool pursuit_run(struct pursuit *pursuit)
+bool traced_run_execute(struct traced_run *traced)
 {
-	arena_free(&pursuit->runs);
-	pursuit->failure = NULL;
+	arena_free(&traced->runs);
+	traced->reason = NULL;
 	for (size_t side = 0; side < 2; side++) {
-		pursuit->buffers[side] = NULL;
-		pursuit->outputs[side] = pursuit->dispute->outputs[side];
-		if (pursuit->texts[side].data && !run_side(pursuit, side))
+		traced->buffers[side] = NULL;
+		traced->outputs[side] = traced->pair->outputs[side];
+		if (traced->texts[side].data && !execute_side(traced, side))
 			return false;
 	}
 	return true;
 }
 
-static void centre_census(struct pursuit *pursuit, uint32_t item)
+static void centre_census(struct traced_run *traced, uint32_t item)
 {
-	uint32_t count = MIN(pursuit->item_count, CENSUS_SIZE);
+	uint32_t count = MIN(traced->item_count, CENSUS_SIZE);
 
-	pursuit->control.item = item;
-	pursuit->control.census_count = count;
-	pursuit->control.census_first =
-		MIN(item - MIN(item, count / 2), pursuit->item_count - count);
+	traced->control.item = item;
+	traced->control.census_count = count;
+	traced->control.census_first = MIN(item - MIN(item, count / 2), traced->item_count - count);
 }
 
 /* Most kernels have work-items and elements in the same order. */
-static void aim_at(struct pursuit *pursuit, const struct comparison *comparison)
+static void target_worst_value(struct traced_run *traced, const struct comparison *comparison)
 {
 	struct sample output = comparison->worst.leaf ? comparison->worst : comparison->first;
 	double part = (double)output.index / (double)MAX(comparison->elements, 1);
 
-	pursuit->output = output;
-	pursuit->control = (struct control){.barrier_limit = UINT32_MAX};
-	centre_census(pursuit,
-		      MIN((uint32_t)(part * pursuit->item_count + 0.5), pursuit->item_count - 1));
+	traced->output = output;
+	traced->control = (struct log_control){.barrier_limit = UINT32_MAX};
+	centre_census(traced,
+		      MIN((uint32_t)(part * traced->item_count + 0.5), traced->item_count - 1));
 }
 
-static bool compare_outputs(struct pursuit *pursuit, struct comparison *comparison)
+static bool compare_outputs(struct traced_run *traced, struct comparison *comparison)
 {
-	const struct subject *subject = &pursuit->dispute->difference->subject;
+	const struct typed_arg *typed_arg = &traced->pair->difference->typed_arg;
 	struct byte_source sources[2];
 	struct error err;
 
 	for (size_t side = 0; side < 2; side++) {
-		sources[side] = (struct byte_source){.data = dispute_bytes(pursuit->dispute, side,
-									   pursuit->outputs[side],
-									   &pursuit->runs)};
+		sources[side] = (struct byte_source){
+			.data = result_pair_bytes(traced->pair, side, traced->outputs[side],
+						  &traced->runs)};
 		if (!sources[side].data) {
-			pursuit->failure = "the outputs cannot be read";
+			traced->reason = "the outputs cannot be read";
 			return false;
 		}
 	}
-	return compare_bytes(pursuit->dispute->difference->comparison.type,
+	return compare_bytes(traced->pair->difference->comparison.type,
 			     (struct compared_side){&sources[0], 0},
-			     (struct compared_side){&sources[1], 0}, subject->size,
-			     &(struct tolerance){0}, comparison, &pursuit->runs, &err) == 0;
+			     (struct compared_side){&sources[1], 0}, typed_arg->size,
+			     &(struct tolerance){0}, comparison, &traced->runs, &err) == 0;
 }
 
 static bool has_vanished(const struct comparison *before, const struct comparison *now)
 {
 	if (before->new_nan || before->new_inf)
 		return !now->new_nan && !now->new_inf;
-	return !now->differing || comparison_weight(now) < VANISHED * comparison_weight(before);
+	return !now->differing || comparison_error(now) < VANISHED * comparison_error(before);
 }
 
 /* Our code is compiled too, and a fault in that would pass for the kernel's. */
@@ -114,35 +115,37 @@ static bool has_grown(const struct comparison *before, const struct comparison *
 	if (before->new_nan || before->new_inf)
 		return false;
 	return now->new_nan || now->new_inf ||
-	       (comparison_weight(now) > GROSS &&
-		VANISHED * comparison_weight(now) > comparison_weight(before));
+	       (comparison_error(now) > GROSS &&
+		VANISHED * comparison_error(now) > comparison_error(before));
 }
 
-bool pursuit_keeps_difference(struct pursuit *pursuit)
+bool traced_run_keeps_difference(struct traced_run *traced)
 {
-	const struct comparison *before = &pursuit->dispute->difference->comparison;
+	const struct comparison *before = &traced->pair->difference->comparison;
 	struct comparison now;
 
-	aim_at(pursuit, before);
-	if (!pursuit_run(pursuit) || !compare_outputs(pursuit, &now) || has_vanished(before, &now))
+	target_worst_value(traced, before);
+	if (!traced_run_execute(traced) || !compare_outputs(traced, &now) ||
+	    has_vanished(before, &now))
 		return false;
 	if (has_grown(before, &now)) {
-		pursuit->failure = "its results are far from the kernel's own";
+		traced->reason = "its results are far from the kernel's own";
 		return false;
 	}
 
-	struct sample sought = pursuit->output;
-	aim_at(pursuit, &now);
-	return (pursuit->output.reference == sought.reference &&
-		pursuit->output.other == sought.other && pursuit->output.index == sought.index) ||
-	       pursuit_run(pursuit);
+	struct sample sought = traced->output;
+	target_worst_value(traced, &now);
+	return (traced->output.reference == sought.reference &&
+		traced->output.other == sought.other && traced->output.index == sought.index) ||
+	       traced_run_execute(traced);
 }
 
 /* With one side only, both lines are that side's. */
-typedef unsigned rank(const struct census_line *a, const struct census_line *b, uint32_t group);
+typedef unsigned item_score(const struct census_line *a, const struct census_line *b,
+			    uint32_t group);
 
-static unsigned rank_writer(const struct census_line *a, const struct census_line *b,
-			    uint32_t group)
+static unsigned score_writer(const struct census_line *a, const struct census_line *b,
+			     uint32_t group)
 {
 	bool differs = a == b || a->stores != b->stores;
 
@@ -151,23 +154,23 @@ static unsigned rank_writer(const struct census_line *a, const struct census_lin
 	       2U * (a->stored_wanted || b->stored_wanted) + (a->early != b->early);
 }
 
-static unsigned rank_earlier(const struct census_line *a, const struct census_line *b,
-			     uint32_t group)
+static unsigned score_earlier(const struct census_line *a, const struct census_line *b,
+			      uint32_t group)
 {
 	return a->early != b->early && a->group == group;
 }
 
 /* Among those of the highest rank, the nearest to the present one. */
-static bool choose(struct pursuit *pursuit, rank *rank_of)
+static bool choose_item(struct traced_run *traced, item_score *score_of)
 {
-	const struct watch_buffer *a = pursuit->buffers[!pursuit->buffers[0]],
-				  *b = pursuit->buffers[!!pursuit->buffers[1]];
-	struct control *control = &pursuit->control;
+	const struct value_log_buffer *a = traced->buffers[!traced->buffers[0]],
+				      *b = traced->buffers[!!traced->buffers[1]];
+	struct log_control *control = &traced->control;
 	uint32_t present = control->item - control->census_first, least = 0;
 	unsigned best = 0;
 
 	for (uint32_t i = 0; a && b && i < control->census_count; i++) {
-		unsigned score = rank_of(&a->census[i], &b->census[i], a->census[present].group);
+		unsigned score = score_of(&a->census[i], &b->census[i], a->census[present].group);
 		uint32_t distance = i > present ? i - present : present - i;
 
 		if (score > best || (score == best && distance < least)) {
@@ -179,36 +182,36 @@ static bool choose(struct pursuit *pursuit, rank *rank_of)
 	return best;
 }
 
-bool pursuit_choose_writer(struct pursuit *pursuit)
+bool traced_run_choose_writer(struct traced_run *traced)
 {
-	const struct control *control = &pursuit->control;
-	const struct watch_buffer *buffer = pursuit->buffers[!!pursuit->buffers[1]];
+	const struct log_control *control = &traced->control;
+	const struct value_log_buffer *buffer = traced->buffers[!!traced->buffers[1]];
 	uint32_t finder = buffer ? buffer->control.finder - 1 : UINT32_MAX;
 
-	if (finder < pursuit->item_count &&
+	if (finder < traced->item_count &&
 	    finder - control->census_first >= control->census_count) {
-		centre_census(pursuit, finder);
-		if (!pursuit_run(pursuit))
+		centre_census(traced, finder);
+		if (!traced_run_execute(traced))
 			return false;
 	}
-	choose(pursuit, rank_writer);
+	choose_item(traced, score_writer);
 	return true;
 }
 
-bool pursuit_choose_earlier(struct pursuit *pursuit, uint32_t barriers)
+bool traced_run_choose_earlier(struct traced_run *traced, uint32_t barriers)
 {
-	pursuit->control.barrier_limit = barriers;
-	centre_census(pursuit, pursuit->control.item);
-	return pursuit_run(pursuit) && choose(pursuit, rank_earlier);
+	traced->control.barrier_limit = barriers;
+	centre_census(traced, traced->control.item);
+	return traced_run_execute(traced) && choose_item(traced, score_earlier);
 }
 
-bool pursuit_log(struct pursuit *pursuit)
+bool traced_run_log_divergence(struct traced_run *traced)
 {
-	pursuit->control.census_count = pursuit->control.skipped = 0;
-	if (!pursuit_run(pursuit))
+	traced->control.census_count = traced->control.skipped = 0;
+	if (!traced_run_execute(traced))
 		return false;
 
-	const struct watch_buffer *a = pursuit->buffers[0], *b = pursuit->buffers[1];
+	const struct value_log_buffer *a = traced->buffers[0], *b = traced->buffers[1];
 	if (!a || !b)
 		return true;
 
@@ -218,6 +221,6 @@ bool pursuit_log(struct pursuit *pursuit)
 		agreed++;
 	if (agreed < LOG_SIZE / MILESTONE_STRIDE - 1)
 		return true;
-	pursuit->control.skipped = agreed * MILESTONE_STRIDE - LEAD_IN;
-	return pursuit_run(pursuit);
+	traced->control.skipped = agreed * MILESTONE_STRIDE - LEAD_IN;
+	return traced_run_execute(traced);
 }

@@ -4,13 +4,13 @@
 #include "analysis/instrument/follow/watch.h"
 #include "analysis/instrument/numeric/exact.h"
 
-struct reading {
+struct log_reader {
 	const struct code *code;
-	const struct entry *entries;
+	const struct log_entry *entries;
 	size_t count;
 	/* The entry that is being looked at, its node and its value. */
 	size_t at;
-	const struct node *node;
+	const struct syntax_node *node;
 	unsigned lane;
 	uint64_t bits;
 	/* For each node: 1 + the entry of its latest first lane, and how often it has come. */
@@ -18,8 +18,8 @@ struct reading {
 };
 
 /* Before the first entry. */
-struct reading reading_of(const struct code *code, const struct watch_buffer *buffer,
-			  struct arena *arena);
+struct log_reader log_reader_open(const struct code *code, const struct value_log_buffer *buffer,
+				  struct arena *arena);
 /* False at the end, and at an entry that the kernel cannot have written. */
-bool reading_next(struct reading *reading);
-struct computation reading_computation(const struct reading *reading);
+bool log_reader_next(struct log_reader *reader);
+struct computation log_reader_computation(const struct log_reader *reader);

@@ -49,7 +49,7 @@ static const char runtime[] =
 	"  hash = (hash + low + high * 0x85ebca6bu + 1) * 0x9e3779b1u;\n"
 	"  return hash ^ hash >> 15;\n"
 	"}\n"
-	APART "void cld_put(cld_state *s, uint tag, bool stored, uint low, uint high) {\n"
+	NOINLINE "void cld_put(cld_state *s, uint tag, bool stored, uint low, uint high) {\n"
 	"  s->hash = cld_stir(s->hash, low, high);\n"
 	"  if (stored) {\n"
 	"    s->stores = cld_stir(s->stores, low, high);\n"
@@ -66,7 +66,7 @@ static const char runtime[] =
 /* clang-format on */
 
 /* The bits of `v`. All NaNs become one, since devices are free to choose among them. */
-static const char *bits_of(const struct node *node)
+static const char *bits_of(const struct syntax_node *node)
 {
 	static const char *const reals[] = {
 		[2] = "(as_ushort(v) & 0x7fff) > 0x7c00 ? 0x7e00 : as_ushort(v), 0",
@@ -85,7 +85,7 @@ static const char *bits_of(const struct node *node)
 }
 
 enum mark {
-	MARK_NOTED = 1,
+	MARK_LOGGED = 1,
 	/* It goes to memory that outlasts the work-item. */
 	MARK_STORED = 2,
 	/* Of x += y: x is noted first. */
@@ -94,89 +94,95 @@ enum mark {
 	MARK_FUSABLE = 8,
 };
 
-struct watcher {
+struct log_emitter {
 	const struct syntax *syntax;
-	struct weave weave;
+	struct instrumenter instrumenter;
 	/* For each node. */
 	unsigned *marks;
 };
 
-static void note(struct watcher *watcher, const struct node *node, unsigned more)
+static void mark_logged(struct log_emitter *log_emitter, const struct syntax_node *node,
+			unsigned more)
 {
-	node = node_core(node);
+	node = node_unwrapped(node);
 	if (node->leaf && node->kind != CXCursor_InitListExpr &&
-	    !(watcher->marks[node->number] & MARK_FUSABLE))
-		watcher->marks[node->number] |= MARK_NOTED | more;
+	    !(log_emitter->marks[node->number] & MARK_FUSABLE))
+		log_emitter->marks[node->number] |= MARK_LOGGED | more;
 }
 
-static void mark_store(struct watcher *watcher, const struct node *node)
+static void mark_store(struct log_emitter *log_emitter, const struct syntax_node *node)
 {
-	struct token word = node_word(watcher->syntax, node);
+	struct token word = node_token(log_emitter->syntax, node);
 
 	if (node->kind == CXCursor_CompoundAssignOperator)
-		note(watcher, node, node_is_shared_place(node->children[0]) ? MARK_STORED : 0);
-	else if ((token_is(word, "=") && node_is_shared_place(node->children[0])) ||
+		mark_logged(log_emitter, node,
+			    node_is_shared_lvalue(node->children[0]) ? MARK_STORED : 0);
+	else if ((token_is(word, "=") && node_is_shared_lvalue(node->children[0])) ||
 		 (token_begins_with(word, "vstore") && node->child_count > 1))
-		note(watcher, node->children[1], MARK_STORED);
+		mark_logged(log_emitter, node->children[1], MARK_STORED);
 	else if (token_is(word, "=") && !node->children[1]->is_constant)
-		note(watcher, node->children[1], 0);
+		mark_logged(log_emitter, node->children[1], 0);
 	else if (token_begins_with(word, "write_image"))
-		note(watcher, node->children[node->child_count - 1], MARK_STORED);
+		mark_logged(log_emitter, node->children[node->child_count - 1], MARK_STORED);
 }
 
-static void mark_operation(struct watcher *watcher, const struct node *node)
+static void mark_operation(struct log_emitter *log_emitter, const struct syntax_node *node)
 {
-	struct formula formula = formula_of(watcher->syntax, node);
+	struct formula formula = formula_of(log_emitter->syntax, node);
 	bool is_call = node->kind == CXCursor_CallExpr;
 
 	/* Only where a place is converted is it read. */
-	if (node_is_implicit(node) && node_is_shared_place(node))
-		note(watcher, node, 0);
-	if (!formula.shape || (formula.shape == SHAPE_READ && !is_call) ||
-	    watcher->marks[node->number] & MARK_FUSABLE)
+	if (node_is_implicit(node) && node_is_shared_lvalue(node))
+		mark_logged(log_emitter, node, 0);
+	if (!formula.kind || (formula.kind == FORMULA_READ && !is_call) ||
+	    log_emitter->marks[node->number] & MARK_FUSABLE)
 		return;
-	note(watcher, node, 0);
+	mark_logged(log_emitter, node, 0);
 	for (size_t i = 0; i < COUNT_OF(formula.terms); i++)
-		for (const struct node *at = formula.terms[i].product; at && at != node;
+		for (const struct syntax_node *at = formula.terms[i].product; at && at != node;
 		     at = at->parent)
-			watcher->marks[at->number] = MARK_FUSABLE;
-	if (formula.is_update && node_is_pure(watcher->syntax, node->children[0]))
-		watcher->marks[node->number] |= MARK_READS_FIRST;
+			log_emitter->marks[at->number] = MARK_FUSABLE;
+	if (formula.is_update && node_is_pure(log_emitter->syntax, node->children[0]))
+		log_emitter->marks[node->number] |= MARK_READS_FIRST;
 	/* An unknown function may insist on a constant. */
 	for (size_t i = formula.is_update; i < formula.operand_count; i++)
-		if (formula.shape <= SHAPE_CONVERSION || !formula.operands[i]->is_constant)
-			note(watcher, formula.operands[i], 0);
+		if (formula.kind <= FORMULA_CONVERSION || !formula.operands[i]->is_constant)
+			mark_logged(log_emitter, formula.operands[i], 0);
 }
 
-static void mark_tree(struct watcher *watcher, const struct node *node, enum detail detail)
+static void mark_tree(struct log_emitter *log_emitter, const struct syntax_node *node,
+		      enum log_detail detail)
 {
 	if (node->is_constant || node->kind >= CXCursor_FirstStmt)
 		return;
-	mark_store(watcher, node);
-	if (detail == DETAIL_OPERATIONS)
-		mark_operation(watcher, node);
+	mark_store(log_emitter, node);
+	if (detail == LOG_OPERATIONS)
+		mark_operation(log_emitter, node);
 	for (size_t i = 0; i < node->child_count; i++)
-		mark_tree(watcher, node->children[i], detail);
+		mark_tree(log_emitter, node->children[i], detail);
 }
 
-static void mark_statement(struct watcher *watcher, const struct node *node, enum detail detail)
+static void mark_statement(struct log_emitter *log_emitter, const struct syntax_node *node,
+			   enum log_detail detail)
 {
-	const struct node *value =
+	const struct syntax_node *value =
 		node->kind == CXCursor_VarDecl ? node->children[node->child_count - 1] : node;
 
-	mark_tree(watcher, value, detail);
-	if (!value->is_constant && !token_is_among(node_word(watcher->syntax, value), "= printf"))
-		note(watcher, value, 0);
+	mark_tree(log_emitter, value, detail);
+	if (!value->is_constant &&
+	    !token_is_among(node_token(log_emitter->syntax, value), "= printf"))
+		mark_logged(log_emitter, value, 0);
 }
 
-const struct node **watch_statements(const struct code *code, size_t *count, struct arena *arena)
+const struct syntax_node **value_log_statements(const struct code *code, size_t *count,
+						struct arena *arena)
 {
-	const struct node **statements =
+	const struct syntax_node **statements =
 		must(arena_alloc(arena, code->syntax.node_count, sizeof *statements));
 
 	*count = 0;
 	for (size_t i = 0; i < code->syntax.node_count; i++) {
-		const struct node *node = code->syntax.nodes[i];
+		const struct syntax_node *node = code->syntax.nodes[i];
 		bool is_idle = node->kind == CXCursor_VarDecl
 				       ? !node->child_count ||
 						 node->children[node->child_count - 1]->is_constant
@@ -190,57 +196,60 @@ const struct node **watch_statements(const struct code *code, size_t *count, str
 }
 
 /* The start of a call that notes a node's value and passes it on. */
-static const char *noting(struct watcher *watcher, const struct node *node, bool is_stored)
+static const char *logging_call(struct log_emitter *log_emitter, const struct syntax_node *node,
+				bool is_stored)
 {
-	struct weave *weave = &watcher->weave;
-	const char *type = node_type_name(node, weave->arena);
-	FILE *out = weave->definitions.out;
+	struct instrumenter *instrumenter = &log_emitter->instrumenter;
+	const char *type = node_type_name(node, instrumenter->arena);
+	FILE *out = instrumenter->definitions.out;
 
-	if (weave_needs(weave, type)) {
+	if (instrumenter_must_define(instrumenter, type)) {
 		/* Intel's compiler for AVX-512 hands a float3 over wrongly. */
-		fputs(node->lanes == 3 ? "" : APART, out);
+		fputs(node->lanes == 3 ? "" : NOINLINE, out);
 		fprintf(out, "%1$s cld_%1$s(cld_state *s, uint tag, bool stored, %1$s all) {\n",
 			type);
 		for (unsigned lane = 0; lane < node->lanes; lane++)
 			fprintf(out, "  { %s v = all%s; cld_put(s, tag + %u, stored, %s); }\n",
-				node->leaf->name, weave_lane(weave, lane, node->lanes), lane,
+				node->leaf->name,
+				instrumenter_lane(instrumenter, lane, node->lanes), lane,
 				bits_of(node));
 		fputs("  return all;\n}\n", out);
 	}
-	return arena_printf(weave->arena, " cld_%s(cld_s, %zu, %d, (", type,
+	return arena_printf(instrumenter->arena, " cld_%s(cld_s, %zu, %d, (", type,
 			    node->number << LANE_BITS, is_stored);
 }
 
-static void emit_tree(struct watcher *watcher, const struct node *node)
+static void emit_tree(struct log_emitter *log_emitter, const struct syntax_node *node)
 {
-	struct splices *splices = &watcher->weave.splices;
-	unsigned marks = watcher->marks[node->number];
+	struct splices *splices = &log_emitter->instrumenter.splices;
+	unsigned marks = log_emitter->marks[node->number];
 	bool is_barrier = node->kind == CXCursor_CallExpr &&
-			  name_is_collective(node_word(watcher->syntax, node));
+			  name_is_collective(node_token(log_emitter->syntax, node));
 
-	if (marks & MARK_NOTED)
-		splice_insert(splices, node->begin, noting(watcher, node, marks & MARK_STORED));
+	if (marks & MARK_LOGGED)
+		splice_insert(splices, node->begin,
+			      logging_call(log_emitter, node, marks & MARK_STORED));
 	if (marks & MARK_READS_FIRST) {
-		const struct node *place = node_core(node->children[0]);
+		const struct syntax_node *lvalue = node_unwrapped(node->children[0]);
 
 		splice_insert(splices, node->begin,
 			      arena_printf(splices->arena, "%s%s)), ",
-					   noting(watcher, place, false),
-					   node_text(watcher->syntax, place, splices->arena)));
+					   logging_call(log_emitter, lvalue, false),
+					   node_text(log_emitter->syntax, lvalue, splices->arena)));
 	}
 	if (is_barrier)
 		splice_insert(splices, node->begin, "(cld_barrier(cld_s), ");
 	for (size_t i = 0; i < node->child_count; i++)
-		emit_tree(watcher, node->children[i]);
+		emit_tree(log_emitter, node->children[i]);
 	if (is_barrier)
 		splice_insert(splices, node->end, ")");
-	if (marks & MARK_NOTED)
+	if (marks & MARK_LOGGED)
 		splice_insert(splices, node->end, "))");
 }
 
 /* The focus may be the other side's node, whose text has other offsets but the same tree. */
-static bool has_focus(const struct syntax *syntax, const struct node *statement,
-		      const struct node *focus)
+static bool has_focus(const struct syntax *syntax, const struct syntax_node *statement,
+		      const struct syntax_node *focus)
 {
 	if (!focus || focus->number >= syntax->node_count)
 		return false;
@@ -248,23 +257,24 @@ static bool has_focus(const struct syntax *syntax, const struct node *statement,
 	return focus->begin >= statement->begin && focus->end <= statement->end;
 }
 
-struct bytes watch_text(const struct code *code, const struct watch_plan *plan, struct arena *arena)
+struct bytes value_log_source(const struct code *code, const struct value_log_plan *plan,
+			      struct arena *arena)
 {
 	const struct syntax *syntax = &code->syntax;
-	struct watcher watcher = {
+	struct log_emitter log_emitter = {
 		.syntax = syntax,
-		.marks = must(arena_alloc(arena, syntax->node_count, sizeof *watcher.marks)),
+		.marks = must(arena_alloc(arena, syntax->node_count, sizeof *log_emitter.marks)),
 	};
 	size_t count;
-	const struct node **statements = watch_statements(code, &count, arena);
+	const struct syntax_node **statements = value_log_statements(code, &count, arena);
 
 	for (size_t i = 0; i < MIN(count, plan->limit); i++)
-		mark_statement(&watcher, statements[i],
-			       has_focus(syntax, statements[i], plan->focus) ? DETAIL_OPERATIONS
+		mark_statement(&log_emitter, statements[i],
+			       has_focus(syntax, statements[i], plan->focus) ? LOG_OPERATIONS
 									     : plan->detail);
-	weave_begin(&watcher.weave, code, runtime, arena);
-	for (size_t i = 0; i < syntax->routine_count; i++)
-		if (syntax->routines[i].body)
-			emit_tree(&watcher, syntax->routines[i].body);
-	return weave_end(&watcher.weave);
+	instrumenter_begin(&log_emitter.instrumenter, code, runtime, arena);
+	for (size_t i = 0; i < syntax->function_count; i++)
+		if (syntax->functions[i].body)
+			emit_tree(&log_emitter, syntax->functions[i].body);
+	return instrumenter_end(&log_emitter.instrumenter);
 }

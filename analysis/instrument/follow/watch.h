@@ -30,14 +30,14 @@
 /* clang-format on */
 
 #define AS_CONTROL_MEMBER(name) uint32_t name;
-struct control {
+struct log_control {
 	CONTROL_FIELDS(AS_CONTROL_MEMBER)
 };
 
-struct watch_buffer {
-	struct control control;
+struct value_log_buffer {
+	struct log_control control;
 	uint32_t milestones[MILESTONES];
-	struct entry {
+	struct log_entry {
 		uint32_t tag, low, high, barriers;
 	} log[LOG_SIZE];
 	struct census_line {
@@ -45,22 +45,23 @@ struct watch_buffer {
 	} census[];
 };
 
-enum detail {
+enum log_detail {
 	/* What each statement assigns, returns or tests. */
-	DETAIL_STATEMENTS,
+	LOG_STATEMENTS,
 	/* Also each operation and its operands. */
-	DETAIL_OPERATIONS,
+	LOG_OPERATIONS,
 };
 
-struct watch_plan {
-	enum detail detail;
+struct value_log_plan {
+	enum log_detail detail;
 	/* Only so many statements are watched, from the start of the text. */
 	size_t limit;
-	/* A node whose statement gets DETAIL_OPERATIONS in any case, or NULL. */
-	const struct node *focus;
+	/* A node whose statement gets LOG_OPERATIONS in any case, or NULL. */
+	const struct syntax_node *focus;
 };
 
 /* The expressions and variables that stand directly in statements, in the order of the text. */
-const struct node **watch_statements(const struct code *code, size_t *count, struct arena *arena);
-struct bytes watch_text(const struct code *code, const struct watch_plan *plan,
-			struct arena *arena);
+const struct syntax_node **value_log_statements(const struct code *code, size_t *count,
+						struct arena *arena);
+struct bytes value_log_source(const struct code *code, const struct value_log_plan *plan,
+			      struct arena *arena);

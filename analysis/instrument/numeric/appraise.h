@@ -6,10 +6,10 @@
 #include "analysis/instrument/operation.h"
 
 /* `class` says what it would point to if another side had a different result. */
-struct side_result appraise(const struct computation *computation, uint64_t bits,
-			    const struct rules *rules, enum operation_class *class,
-			    struct arena *arena);
+struct operation_result conformance_check(const struct computation *computation, uint64_t bits,
+					  const struct fp_rules *rules, enum operation_class *class,
+					  struct arena *arena);
 /* NULL if there is none. */
-const char *appraise_exact_text(const struct computation *computation, struct arena *arena);
+const char *conformance_exact_text(const struct computation *computation, struct arena *arena);
 /* Whether two devices that both conform may disagree on it. */
-bool appraise_is_free(const struct computation *computation);
+bool conformance_allows_difference(const struct computation *computation);

@@ -51,18 +51,18 @@ static bool has_any_flag(const char *options, const char *flags)
 	return false;
 }
 
-void rules_relax_fully(struct rules *rules)
+void fp_rules_relax_fully(struct fp_rules *rules)
 {
 	rules->is_relaxed = rules->is_finite_only = rules->allows_mad = true;
 	rules->flushes_halves = rules->flushes_floats = rules->flushes_doubles = true;
 }
 
-struct rules rules_for(const struct device *device, const char *options)
+struct fp_rules fp_rules_for(const struct device *device, const char *options)
 {
 	bool is_relaxed = has_any_flag(options, regrouping);
 	bool flushes = is_relaxed || has_any_flag(options, flushing);
 	/* An older capture lacks the profile and the halves' properties: the laxer rule holds. */
-	struct rules rules = {
+	struct fp_rules rules = {
 		.is_embedded = !device->profile || strcmp(device->profile, "FULL_PROFILE") != 0,
 		.is_relaxed = is_relaxed,
 		.is_finite_only = has_any_flag(options, finite_only),
@@ -75,66 +75,66 @@ struct rules rules_for(const struct device *device, const char *options)
 	};
 
 	if (has_any_flag(options, fully_relaxing))
-		rules_relax_fully(&rules);
+		fp_rules_relax_fully(&rules);
 	return rules;
 }
 
-bool rules_allow_flushing(const struct rules *rules, const struct type *leaf)
+bool fp_rules_allow_flushing(const struct fp_rules *rules, const struct type *leaf)
 {
 	return leaf->size == 8	 ? rules->flushes_doubles
 	       : leaf->size == 2 ? rules->flushes_halves
 				 : rules->flushes_floats;
 }
 
-static struct bound in_ulp(double amount)
+static struct error_bound in_ulp(double amount)
 {
-	return (struct bound){amount < 0 ? BOUND_NONE
-			      : amount	 ? BOUND_ULP
-					 : BOUND_CORRECT_ROUNDING,
-			      amount};
+	return (struct error_bound){amount < 0 ? BOUND_NONE
+				    : amount   ? BOUND_ULP
+					       : BOUND_CORRECT_ROUNDING,
+				    amount};
 }
 
-static struct bound absolute_if(bool holds, double amount)
+static struct error_bound absolute_if(bool holds, double amount)
 {
-	return (struct bound){holds ? BOUND_ABSOLUTE : BOUND_NONE, amount};
+	return (struct error_bound){holds ? BOUND_ABSOLUTE : BOUND_NONE, amount};
 }
 
-static double tabled(const struct usage *usage, const struct rules *rules)
+static double table_ulp(const struct function_call *call, const struct fp_rules *rules)
 {
-	const float *ulp = usage->function->ulp;
+	const float *ulp = call->function->ulp;
 
-	if (usage->leaf->size == 8)
+	if (call->leaf->size == 8)
 		return ulp[ULP_DOUBLE];
-	if (usage->leaf->size == 4)
+	if (call->leaf->size == 4)
 		return ulp[rules->is_embedded ? ULP_FLOAT_EMBEDDED : ULP_FLOAT];
 	return ulp[rules->is_embedded ? ULP_HALF_EMBEDDED : ULP_HALF];
 }
 
 /* Whether a sum of squares could overflow, or lose its last places among the denormals. */
-static bool has_extreme_squares(const struct usage *usage)
+static bool has_extreme_squares(const struct function_call *call)
 {
-	int least = float_least_exponent(usage->leaf);
-	double square = usage->largest * usage->largest;
+	int least = float_least_exponent(call->leaf);
+	double square = call->largest * call->largest;
 
-	return square < ldexp(1, least) || square * usage->lanes >= ldexp(1, 1 - least);
+	return square < ldexp(1, least) || square * call->lanes >= ldexp(1, 1 - least);
 }
 
-static struct bound geometric(const struct usage *usage, double base)
+static struct error_bound geometric_bound(const struct function_call *call, double base)
 {
-	double lanes = usage->lanes;
+	double lanes = call->lanes;
 	/* The table for double, too, has FLT_EPSILON. */
-	int precision = MIN(float_precision(usage->leaf), FLT_MANT_DIG);
-	double square = ldexp(usage->largest * usage->largest, 1 - precision);
-	bool is_fast = usage->approximation;
+	int precision = MIN(float_precision(call->leaf), FLT_MANT_DIG);
+	double square = ldexp(call->largest * call->largest, 1 - precision);
+	bool is_fast = call->approximation;
 
 	/* Only length(), distance() and normalize() have to scale their operands. */
 	if (base < 0 ||
-	    ((is_fast || usage->function->geometry >= GEOMETRY_DOT) && has_extreme_squares(usage)))
-		return in_ulp(UNBOUNDED);
-	switch (usage->function->geometry) {
+	    ((is_fast || call->function->geometry >= GEOMETRY_DOT) && has_extreme_squares(call)))
+		return in_ulp(ULP_UNBOUNDED);
+	switch (call->function->geometry) {
 	case GEOMETRY_LENGTH:
 		return in_ulp(is_fast ? COARSE_ULP - 0.5 + lanes
-				      : base + (usage->leaf->size == 8 ? lanes : lanes / 2));
+				      : base + (call->leaf->size == 8 ? lanes : lanes / 2));
 	case GEOMETRY_DISTANCE:
 		return in_ulp((is_fast ? COARSE_ULP - 0.5 : base) + 2 * lanes);
 	case GEOMETRY_NORMALIZE:
@@ -151,15 +151,15 @@ static bool is_moderate(double number)
 	return fabs(number) >= 0x1p-62 && fabs(number) <= 0x1p62;
 }
 
-static struct bound relaxed(const struct usage *usage, double base)
+static struct error_bound relaxed_bound(const struct function_call *call, double base)
 {
-	double x = usage->x;
+	double x = call->x;
 
-	switch (usage->function->relaxation) {
-	case RELAX_NOT:
+	switch (call->function->relaxation) {
+	case RELAX_NONE:
 		break;
 	case RELAX_DIVISION:
-		return in_ulp(is_moderate(x) && is_moderate(usage->y) ? base : UNBOUNDED);
+		return in_ulp(is_moderate(x) && is_moderate(call->y) ? base : ULP_UNBOUNDED);
 	case RELAX_TO_4096:
 		return in_ulp(4096);
 	case RELAX_SINE:
@@ -171,45 +171,45 @@ static struct bound relaxed(const struct usage *usage, double base)
 	case RELAX_LOGARITHM:
 		return x >= 0.5 && x <= 2 ? absolute_if(true, 0x1p-21) : in_ulp(base);
 	case RELAX_DERIVED:
-		return in_ulp(UNBOUNDED);
+		return in_ulp(ULP_UNBOUNDED);
 	}
 	return in_ulp(base);
 }
 
 /* The half_ functions are defined for fewer operands than the ordinary ones. */
-static struct bound coarse(const struct usage *usage)
+static struct error_bound half_function_bound(const struct function_call *call)
 {
-	bool is_trigonometric = has_word("sin cos tan", usage->function->name);
+	bool is_trigonometric = has_word("sin cos tan", call->function->name);
 
-	return in_ulp(is_trigonometric && fabs(usage->x) > 0x1p16 ? UNBOUNDED : COARSE_ULP);
+	return in_ulp(is_trigonometric && fabs(call->x) > 0x1p16 ? ULP_UNBOUNDED : COARSE_ULP);
 }
 
-struct bound bound_for(const struct usage *usage, const struct rules *rules)
+struct error_bound error_bound_for(const struct function_call *call, const struct fp_rules *rules)
 {
-	const struct function *function = usage->function;
-	double base = tabled(usage, rules);
-	bool is_single = usage->leaf->size == 4;
+	const struct math_function *function = call->function;
+	double base = table_ulp(call, rules);
+	bool is_single = call->leaf->size == 4;
 
-	if (usage->approximation == APPROXIMATE_NATIVELY)
-		return in_ulp(UNBOUNDED);
+	if (call->approximation == APPROXIMATION_NATIVE)
+		return in_ulp(ULP_UNBOUNDED);
 	if (function->geometry)
-		return geometric(usage, base);
-	if (usage->approximation)
-		return coarse(usage);
+		return geometric_bound(call, base);
+	if (call->approximation)
+		return half_function_bound(call);
 	/* The tolerance of mix() is absolute, and so can only be meant for small numbers. */
-	if (function_is(function, "mix") || function_is(function, "smoothstep"))
-		return absolute_if(is_single && !rules->is_embedded && usage->largest <= 1,
-				   function_is(function, "mix") ? 1e-3 : 1e-5);
+	if (math_function_is(function, "mix") || math_function_is(function, "smoothstep"))
+		return absolute_if(is_single && !rules->is_embedded && call->largest <= 1,
+				   math_function_is(function, "mix") ? 1e-3 : 1e-5);
 	/* The table of relaxed bounds is for single precision, but the flag is for all. */
 	if (rules->is_relaxed && function->relaxation)
-		return is_single ? relaxed(usage, base) : in_ulp(UNBOUNDED);
+		return is_single ? relaxed_bound(call, base) : in_ulp(ULP_UNBOUNDED);
 	if (rules->divides_correctly && !rules->is_relaxed && is_single &&
 	    has_word("/ sqrt", function->name))
 		return in_ulp(0);
 	return in_ulp(base);
 }
 
-const char *bound_text(struct bound bound, struct arena *arena)
+const char *error_bound_text(struct error_bound bound, struct arena *arena)
 {
 	switch (bound.kind) {
 	case BOUND_CORRECT_ROUNDING:

@@ -7,7 +7,7 @@
 #include "lib/store/records.h"
 
 /* What a device's profile and a build's flags permit. */
-struct rules {
+struct fp_rules {
 	bool is_embedded;
 	/* -cl-unsafe-math-optimizations, -cl-finite-math-only and -cl-mad-enable, or what implies
 	 * them. */
@@ -16,13 +16,13 @@ struct rules {
 	bool flushes_halves, flushes_floats, flushes_doubles;
 };
 
-struct rules rules_for(const struct device *device, const char *options);
-void rules_relax_fully(struct rules *rules);
-bool rules_allow_flushing(const struct rules *rules, const struct type *leaf);
+struct fp_rules fp_rules_for(const struct device *device, const char *options);
+void fp_rules_relax_fully(struct fp_rules *rules);
+bool fp_rules_allow_flushing(const struct fp_rules *rules, const struct type *leaf);
 
 /* One use of a function. */
-struct usage {
-	const struct function *function;
+struct function_call {
+	const struct math_function *function;
 	enum approximation approximation;
 	const struct type *leaf;
 	/* The lanes of its operands; the first two operands, and the largest magnitude of all. */
@@ -30,7 +30,7 @@ struct usage {
 	double x, y, largest;
 };
 
-struct bound {
+struct error_bound {
 	enum {
 		BOUND_NONE,
 		BOUND_CORRECT_ROUNDING,
@@ -40,8 +40,8 @@ struct bound {
 	double amount;
 };
 
-struct bound bound_for(const struct usage *usage, const struct rules *rules);
-const char *bound_text(struct bound bound, struct arena *arena);
+struct error_bound error_bound_for(const struct function_call *call, const struct fp_rules *rules);
+const char *error_bound_text(struct error_bound bound, struct arena *arena);
 
 /* The bits of a floating-point type's significand, and the exponent of its least normal number. */
 int float_precision(const struct type *leaf);

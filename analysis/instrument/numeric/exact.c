@@ -29,7 +29,7 @@ double exact_rounded(mpfr_srcptr number, const struct type *leaf)
 	return value_number(leaf, bits);
 }
 
-static void flush(mpfr_ptr number, const struct type *leaf, unsigned manner)
+static void flush_denormal(mpfr_ptr number, const struct type *leaf, unsigned manner)
 {
 	if (manner & FLUSH && is_denormal(leaf, mpfr_get_d(number, MPFR_RNDA)))
 		mpfr_mul_ui(number, number, 0, MPFR_RNDN);
@@ -39,16 +39,16 @@ static void load_lane(mpfr_ptr number, const struct operand *operand, unsigned l
 		      unsigned manner)
 {
 	exact_set(number, operand->leaf, operand->bits[operand->lanes > 1 ? lane : 0]);
-	flush(number, operand->leaf, manner);
+	flush_denormal(number, operand->leaf, manner);
 }
 
-static void load(mpfr_ptr number, const struct computation *computation, size_t index,
-		 unsigned manner)
+static void load_operand(mpfr_ptr number, const struct computation *computation, size_t index,
+			 unsigned manner)
 {
 	load_lane(number, &computation->operands[index], computation->lane, manner);
 }
 
-static void sum(const struct computation *computation, unsigned manner, mpfr_ptr result)
+static void exact_sum(const struct computation *computation, unsigned manner, mpfr_ptr result)
 {
 	const struct formula *formula = &computation->formula;
 	EXACT(term);
@@ -56,24 +56,25 @@ static void sum(const struct computation *computation, unsigned manner, mpfr_ptr
 
 	mpfr_set_zero(result, -1);
 	for (size_t i = 0, next = 0; i < COUNT_OF(formula->terms); i++) {
-		load(term, computation, next++, manner);
+		load_operand(term, computation, next++, manner);
 		if (formula->terms[i].product || (formula->function && i == 0)) {
-			load(factor, computation, next++, manner);
+			load_operand(factor, computation, next++, manner);
 			mpfr_mul(term, term, factor, MPFR_RNDN);
-		} else if (manner & REACH_BACK && computation->has_earlier_factors[i]) {
+		} else if (manner & USE_EARLIER_FACTORS && computation->has_earlier_factors[i]) {
 			mpfr_set_d(term, computation->earlier_factors[i][0], MPFR_RNDN);
 			mpfr_mul_d(term, term, computation->earlier_factors[i][1], MPFR_RNDN);
 		}
 		if (manner & (i ? ROUND_SECOND : ROUND_FIRST)) {
 			mpfr_set_d(term, exact_rounded(term, computation->leaf), MPFR_RNDN);
-			flush(term, computation->leaf, manner);
+			flush_denormal(term, computation->leaf, manner);
 		}
 		(formula->terms[i].is_negated ? mpfr_sub : mpfr_add)(result, result, term,
 								     MPFR_RNDN);
 	}
 }
 
-static void cross_product(const struct computation *computation, unsigned manner, mpfr_ptr result)
+static void exact_cross_product(const struct computation *computation, unsigned manner,
+				mpfr_ptr result)
 {
 	unsigned next = (computation->lane + 1) % 3, last = (computation->lane + 2) % 3;
 	EXACT(a);
@@ -90,7 +91,7 @@ static void cross_product(const struct computation *computation, unsigned manner
 }
 
 /* All the other vector functions begin with a sum of products. */
-static void geometric(const struct computation *computation, unsigned manner, mpfr_ptr result)
+static void exact_geometric(const struct computation *computation, unsigned manner, mpfr_ptr result)
 {
 	enum geometry geometry = computation->formula.function->geometry;
 	const struct operand *first = computation->operands;
@@ -109,14 +110,15 @@ static void geometric(const struct computation *computation, unsigned manner, mp
 	if (geometry != GEOMETRY_DOT)
 		mpfr_sqrt(result, result, MPFR_RNDN);
 	if (geometry == GEOMETRY_NORMALIZE && !mpfr_zero_p(result)) {
-		load(a, computation, 0, manner);
+		load_operand(a, computation, 0, manner);
 		mpfr_div(result, a, result, MPFR_RNDN);
 	}
 }
 
-static enum exactness apply(const struct computation *computation, unsigned manner, mpfr_ptr result)
+static enum exactness exact_function(const struct computation *computation, unsigned manner,
+				     mpfr_ptr result)
 {
-	const struct function *function = computation->formula.function;
+	const struct math_function *function = computation->formula.function;
 	size_t arity = function->ternary ? 3 : function->binary ? 2 : 1;
 	EXACT(x);
 	EXACT(y);
@@ -126,16 +128,16 @@ static enum exactness apply(const struct computation *computation, unsigned mann
 	if (computation->formula.operand_count < arity)
 		return EXACT_UNKNOWN;
 	for (size_t i = 0; i < arity; i++) {
-		load(operands[i], computation, i, manner);
+		load_operand(operands[i], computation, i, manner);
 		if (function->needs_finite && !mpfr_number_p(operands[i]))
 			return EXACT_UNDEFINED;
 	}
-	if (function_is(function, "mad"))
-		sum(computation, manner, result);
+	if (math_function_is(function, "mad"))
+		exact_sum(computation, manner, result);
 	else if (function->geometry == GEOMETRY_CROSS)
-		cross_product(computation, manner, result);
+		exact_cross_product(computation, manner, result);
 	else if (function->geometry)
-		geometric(computation, manner, result);
+		exact_geometric(computation, manner, result);
 	else if (function->ternary)
 		function->ternary(result, x, y, z, MPFR_RNDN);
 	else if (function->binary)
@@ -143,12 +145,12 @@ static enum exactness apply(const struct computation *computation, unsigned mann
 	else
 		function->unary(result, x, MPFR_RNDN);
 
-	bool is_out_of_domain = function->needs_finite || function_is(function, "powr");
+	bool is_out_of_domain = function->needs_finite || math_function_is(function, "powr");
 	return is_out_of_domain && mpfr_nan_p(result) ? EXACT_UNDEFINED : EXACT_KNOWN;
 }
 
 /* Brings a whole number into an integer type's range; false if it was outside. */
-static bool fit(mpfr_ptr number, const struct type *leaf, bool saturates)
+static bool fit_to_type(mpfr_ptr number, const struct type *leaf, bool saturates)
 {
 	bool is_signed = leaf->kind == TYPE_SIGNED;
 	EXACT(limit);
@@ -166,30 +168,31 @@ static bool fit(mpfr_ptr number, const struct type *leaf, bool saturates)
 	return false;
 }
 
-static enum exactness convert(const struct computation *computation, unsigned manner,
-			      mpfr_ptr result)
+static enum exactness exact_conversion(const struct computation *computation, unsigned manner,
+				       mpfr_ptr result)
 {
 	struct token name = computation->formula.name;
 	bool saturates = token_contains(name, "_sat");
 
-	load(result, computation, 0, manner);
+	load_operand(result, computation, 0, manner);
 	mpfr_rint(result, result,
 		  token_contains(name, "_rte")	 ? MPFR_RNDN
 		  : token_contains(name, "_rtp") ? MPFR_RNDU
 		  : token_contains(name, "_rtn") ? MPFR_RNDD
 						 : MPFR_RNDZ);
-	return fit(result, computation->leaf, saturates) || saturates ? EXACT_KNOWN
-								      : EXACT_UNDEFINED;
+	return fit_to_type(result, computation->leaf, saturates) || saturates ? EXACT_KNOWN
+									      : EXACT_UNDEFINED;
 }
 
-static void compare(const struct computation *computation, unsigned manner, mpfr_ptr result)
+static void exact_comparison(const struct computation *computation, unsigned manner,
+			     mpfr_ptr result)
 {
 	struct token word = computation->formula.name;
 	EXACT(x);
 	EXACT(y);
 
-	load(x, computation, 0, manner);
-	load(y, computation, 1, manner);
+	load_operand(x, computation, 0, manner);
+	load_operand(y, computation, 1, manner);
 
 	bool holds = (token_is_among(word, "< <=") && mpfr_less_p(x, y)) ||
 		     (token_is_among(word, "> >=") && mpfr_greater_p(x, y)) ||
@@ -241,20 +244,20 @@ static bool fits_24_bits(const struct computation *computation, size_t index)
 	       1 << 24;
 }
 
-static enum exactness integer(const struct computation *computation, mpfr_ptr result)
+static enum exactness exact_integer(const struct computation *computation, mpfr_ptr result)
 {
 	struct token word = formula_operator(&computation->formula);
 	const struct type *leaf = computation->leaf;
 	EXACT(y);
 
-	load(result, computation, 0, 0);
-	load(y, computation, 1, 0);
+	load_operand(result, computation, 0, 0);
+	load_operand(y, computation, 1, 0);
 	if (token_is_among(word, "/ %")) {
 		if (computation->operands[0].leaf != computation->operands[1].leaf)
 			return EXACT_UNKNOWN;
 		(token_is(word, "/") ? mpfr_div : mpfr_fmod)(result, result, y, MPFR_RNDN);
 		mpfr_trunc(result, result);
-		return fit(result, leaf, false) ? EXACT_KNOWN : EXACT_UNDEFINED;
+		return fit_to_type(result, leaf, false) ? EXACT_KNOWN : EXACT_UNDEFINED;
 	}
 	if (token_is_among(word, "mul24 mad24") &&
 	    !(fits_24_bits(computation, 0) && fits_24_bits(computation, 1)))
@@ -265,7 +268,7 @@ static enum exactness integer(const struct computation *computation, mpfr_ptr re
 		(token_is(word, "+")   ? mpfr_add
 		 : token_is(word, "-") ? mpfr_sub
 				       : mpfr_mul)(result, result, y, MPFR_RNDN);
-		return fit(result, leaf, false) ? EXACT_KNOWN : EXACT_UNDEFINED;
+		return fit_to_type(result, leaf, false) ? EXACT_KNOWN : EXACT_UNDEFINED;
 	}
 	exact_set(result, leaf, wrapped(computation, word) & value_mask(leaf));
 	return EXACT_KNOWN;
@@ -281,23 +284,23 @@ enum exactness exact_result(const struct computation *computation, unsigned mann
 {
 	if (!computation->is_complete)
 		return EXACT_UNKNOWN;
-	switch (computation->formula.shape) {
-	case SHAPE_SUM:
+	switch (computation->formula.kind) {
+	case FORMULA_SUM:
 		if (mixes_precisions(computation))
 			return EXACT_UNKNOWN;
-		sum(computation, manner, result);
+		exact_sum(computation, manner, result);
 		return EXACT_KNOWN;
-	case SHAPE_FUNCTION:
+	case FORMULA_FUNCTION:
 		return mixes_precisions(computation) ? EXACT_UNKNOWN
-						     : apply(computation, manner, result);
-	case SHAPE_INTEGER:
+						     : exact_function(computation, manner, result);
+	case FORMULA_INTEGER:
 		return computation->leaf->kind == TYPE_FLOAT ? EXACT_UNKNOWN
-							     : integer(computation, result);
-	case SHAPE_COMPARISON:
-		compare(computation, manner, result);
+							     : exact_integer(computation, result);
+	case FORMULA_COMPARISON:
+		exact_comparison(computation, manner, result);
 		return EXACT_KNOWN;
-	case SHAPE_CONVERSION:
-		return convert(computation, manner, result);
+	case FORMULA_CONVERSION:
+		return exact_conversion(computation, manner, result);
 	default:
 		return EXACT_UNKNOWN;
 	}

@@ -42,7 +42,7 @@ enum {
 	ROUND_FIRST = 1,
 	ROUND_SECOND = 2,
 	/* Terms are taken as their earlier factors. */
-	REACH_BACK = 4,
+	USE_EARLIER_FACTORS = 4,
 	/* Denormal operands and products count as zero. */
 	FLUSH = 8,
 };

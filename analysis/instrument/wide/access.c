@@ -4,20 +4,20 @@
 #include "analysis/instrument/wide/widen_private.h"
 #include "lib/base/number.h"
 
-static const char *space_of(const struct node *node)
+static const char *space_of(const struct syntax_node *node)
 {
-	return node->nature & NATURE_GLOBAL	? "global"
-	       : node->nature & NATURE_CONSTANT ? "constant"
-						: "private";
+	return node->type_flags & TYPE_FLAG_GLOBAL     ? "global"
+	       : node->type_flags & TYPE_FLAG_CONSTANT ? "constant"
+						       : "private";
 }
 
 /* These two give the name of a function that is called like vloadN or vstoreN, after `cld_s`. */
-static const char *loader(struct widener *widener, const char *space, unsigned lanes)
+static const char *load_function(struct widener *widener, const char *space, unsigned lanes)
 {
 	const char *name = must(arena_printf(widener->arena, "cld_load_%s%u", space, lanes));
-	FILE *out = widener->weave.definitions.out;
+	FILE *out = widener->instrumenter.definitions.out;
 
-	if (!weave_needs(&widener->weave, name))
+	if (!instrumenter_must_define(&widener->instrumenter, name))
 		return name;
 	fprintf(out,
 		"cld_wide%1$s %2$s(cld_state *s, size_t i, const volatile __%3$s float *given) {\n"
@@ -28,30 +28,30 @@ static const char *loader(struct widener *widener, const char *space, unsigned l
 		fprintf(out,
 			strcmp(space, "global") == 0 ? "  v%s = cld_load(s, p + %u);\n"
 						     : "  v%s = p[%u];\n",
-			weave_lane(&widener->weave, i, lanes), i);
+			instrumenter_lane(&widener->instrumenter, i, lanes), i);
 	fputs("  return v;\n}\n", out);
 	return name;
 }
 
-static const char *storer(struct widener *widener, unsigned lanes)
+static const char *store_function(struct widener *widener, unsigned lanes)
 {
 	const char *name = must(arena_printf(widener->arena, "cld_store%u", lanes));
-	FILE *out = widener->weave.definitions.out;
+	FILE *out = widener->instrumenter.definitions.out;
 
-	if (!weave_needs(&widener->weave, name))
+	if (!instrumenter_must_define(&widener->instrumenter, name))
 		return name;
 	fprintf(out,
 		"void %s(cld_state *s, cld_wide%s v, size_t i, volatile __global float *p) {\n",
 		name, lanes_suffix(lanes, widener->arena));
 	for (unsigned i = 0; i < lanes; i++)
 		fprintf(out, "  cld_store(s, (__global float *)p + i * %u + %u, v%s);\n", lanes, i,
-			weave_lane(&widener->weave, i, lanes));
+			instrumenter_lane(&widener->instrumenter, i, lanes));
 	fputs("}\n", out);
 	return name;
 }
 
 /* Statements that copy between `(*cld_p)`, which is narrow, and its twin `cld_v`. */
-struct transfer {
+struct struct_copy {
 	struct widener *widener;
 	const char *space;
 	bool is_store;
@@ -69,79 +69,78 @@ static bool is_row_of_floats(const struct type *type)
 	return is_float(type_uniform(type)) && !type->has_padding;
 }
 
-bool record_is_transferable(const struct type *record)
+bool record_is_copyable(const struct type *record)
 {
 	if (is_row_of_floats(record) || type_is_leaf(record))
 		return true;
 	if (record->element)
-		return record_is_transferable(record->element);
+		return record_is_copyable(record->element);
 	for (size_t i = 0; i < record->count; i++)
-		if (!*record->members[i].name || !record_is_transferable(record->members[i].type))
+		if (!*record->members[i].name || !record_is_copyable(record->members[i].type))
 			return false;
 	return true;
 }
 
-static void transfer_floats(const struct transfer *transfer, const char *path, const char *wide,
-			    const char *index, unsigned lanes)
+static void copy_floats(const struct struct_copy *copy, const char *path, const char *wide,
+			const char *index, unsigned lanes)
 {
-	if (transfer->is_store)
-		fprintf(transfer->out, "%s(cld_s, %s, %s, (__global float *)&(*cld_p)%s); ",
-			storer(transfer->widener, lanes), wide, index, path);
+	if (copy->is_store)
+		fprintf(copy->out, "%s(cld_s, %s, %s, (__global float *)&(*cld_p)%s); ",
+			store_function(copy->widener, lanes), wide, index, path);
 	else
-		fprintf(transfer->out, "%s = %s(cld_s, %s, (__%s float *)&(*cld_p)%s); ", wide,
-			loader(transfer->widener, transfer->space, lanes), index, transfer->space,
-			path);
+		fprintf(copy->out, "%s = %s(cld_s, %s, (__%s float *)&(*cld_p)%s); ", wide,
+			load_function(copy->widener, copy->space, lanes), index, copy->space, path);
 }
 
-static void transfer_part(const struct transfer *transfer, const struct type *type,
-			  const char *path)
+static void copy_part(const struct struct_copy *copy, const struct type *type, const char *path)
 {
-	struct arena *arena = transfer->widener->arena;
+	struct arena *arena = copy->widener->arena;
 	const char *wide = must(arena_printf(arena, "cld_v%s", path));
 	const char *index = must(arena_printf(arena, "cld_i%zu", strlen(path)));
 
 	if (type->kind <= TYPE_VECTOR && is_float(type_uniform(type))) {
-		transfer_floats(transfer, path, wide, "0", (unsigned)type_value_count(type));
+		copy_floats(copy, path, wide, "0", (unsigned)type_value_count(type));
 	} else if (type->kind <= TYPE_VECTOR) {
-		fprintf(transfer->out,
-			transfer->is_store ? "(*cld_p)%2$s = %1$s; " : "%1$s = (*cld_p)%2$s; ",
-			wide, path);
+		fprintf(copy->out,
+			copy->is_store ? "(*cld_p)%2$s = %1$s; " : "%1$s = (*cld_p)%2$s; ", wide,
+			path);
 	} else if (type->kind == TYPE_ARRAY || is_row_of_floats(type)) {
-		fprintf(transfer->out, "for (int %1$s = 0; %1$s < %2$" PRIu64 "; %1$s++) { ", index,
+		fprintf(copy->out, "for (int %1$s = 0; %1$s < %2$" PRIu64 "; %1$s++) { ", index,
 			type->element ? type->count : type_value_count(type));
 		if (type->element)
-			transfer_part(transfer, type->element,
-				      must(arena_printf(arena, "%s[%s]", path, index)));
+			copy_part(copy, type->element,
+				  must(arena_printf(arena, "%s[%s]", path, index)));
 		else
-			transfer_floats(
-				transfer, path,
-				must(arena_printf(arena, "((cld_wide *)&%s)[%s]", wide, index)),
-				index, 1);
-		fputs("} ", transfer->out);
+			copy_floats(copy, path,
+				    must(arena_printf(arena, "((cld_wide *)&%s)[%s]", wide, index)),
+				    index, 1);
+		fputs("} ", copy->out);
 	} else {
-		for (const struct member *at = type->members; at < type->members + type->count;
+		for (const struct type_member *at = type->members; at < type->members + type->count;
 		     at++)
-			transfer_part(transfer, at->type,
-				      must(arena_printf(arena, "%s.%s", path, at->name)));
+			copy_part(copy, at->type,
+				  must(arena_printf(arena, "%s.%s", path, at->name)));
 	}
 }
 
-static const struct type *type_of(const struct node *node, struct arena *arena)
+static const struct type *type_of(const struct syntax_node *node, struct arena *arena)
 {
 	return node->record ? node->record : type_named(node_type_name(node, arena), arena);
 }
 
-static const char *transfer_text(struct widener *widener, const struct node *place, bool is_store)
+static const char *copy_text(struct widener *widener, const struct syntax_node *lvalue,
+			     bool is_store)
 {
-	struct buffer buffer;
+	struct text_buffer buffer;
 
-	transfer_part(&(struct transfer){widener, space_of(place), is_store, buffer_open(&buffer)},
-		      type_of(place, widener->arena), "");
-	return buffer_close(&buffer, widener->arena).data;
+	copy_part(&(struct struct_copy){widener, space_of(lvalue), is_store,
+					text_buffer_open(&buffer)},
+		  type_of(lvalue, widener->arena), "");
+	return text_buffer_close(&buffer, widener->arena).data;
 }
 
 /* "cld_wide4", "struct cld_wide_body" */
-static const char *twin_of(const struct node *node, struct arena *arena)
+static const char *twin_of(const struct syntax_node *node, struct arena *arena)
 {
 	if (!node->record)
 		return must(arena_printf(arena, "cld_wide%s", lanes_suffix(node->lanes, arena)));
@@ -152,38 +151,38 @@ static const char *twin_of(const struct node *node, struct arena *arena)
 }
 
 /* The place and a closing parenthesis are to follow. */
-static const char *declare_both(const struct node *place, struct arena *arena)
+static const char *declare_both(const struct syntax_node *lvalue, struct arena *arena)
 {
 	return must(arena_printf(arena, "({ %1$s cld_v; __%2$s %3$s *cld_p = (__%2$s %3$s *)&(",
-				 twin_of(place, arena), space_of(place),
-				 type_of(place, arena)->name));
+				 twin_of(lvalue, arena), space_of(lvalue),
+				 type_of(lvalue, arena)->name));
 }
 
 /* What goes before and after a narrow place to make its value. */
-static void load_texts(struct widener *widener, const struct node *place, const char *texts[2])
+static void load_texts(struct widener *widener, const struct syntax_node *lvalue,
+		       const char *texts[2])
 {
 	struct arena *arena = widener->arena;
 
-	if (!place->record) {
-		texts[0] = must(arena_printf(arena, " %s(cld_s, 0, (__%s float *)&(",
-					     loader(widener, space_of(place), place->lanes),
-					     space_of(place)));
+	if (!lvalue->record) {
+		texts[0] = must(arena_printf(
+			arena, " %s(cld_s, 0, (__%s float *)&(",
+			load_function(widener, space_of(lvalue), lvalue->lanes), space_of(lvalue)));
 		texts[1] = "))";
 		return;
 	}
-	texts[0] = declare_both(place, arena);
-	texts[1] =
-		must(arena_printf(arena, "); %scld_v; })", transfer_text(widener, place, false)));
+	texts[0] = declare_both(lvalue, arena);
+	texts[1] = must(arena_printf(arena, "); %scld_v; })", copy_text(widener, lvalue, false)));
 }
 
-static void widen_load(struct widener *widener, const struct node *place)
+static void widen_load(struct widener *widener, const struct syntax_node *lvalue)
 {
 	const char *texts[2];
 
-	load_texts(widener, place, texts);
-	splice_insert(widener->splices, place->begin, texts[0]);
-	widen_children(widener, place);
-	splice_insert(widener->splices, place->end, texts[1]);
+	load_texts(widener, lvalue, texts);
+	splice_insert(widener->splices, lvalue->begin, texts[0]);
+	widen_children(widener, lvalue);
+	splice_insert(widener->splices, lvalue->end, texts[1]);
 }
 
 /* Other work-items may be writing the other lanes. */
@@ -201,34 +200,35 @@ static const char *store_changed_lanes(struct widener *widener, unsigned lanes)
 }
 
 /* The assignment is made to a wide copy of the place, which is then stored. */
-static void widen_store(struct widener *widener, const struct node *node, const struct node *place)
+static void widen_store(struct widener *widener, const struct syntax_node *node,
+			const struct syntax_node *lvalue)
 {
-	const struct node *left = node->children[0];
+	const struct syntax_node *left = node->children[0];
 	const char *text = widener->syntax->text.data;
 	struct arena *arena = widener->arena;
-	bool is_partial = node_core(left) != place;
+	bool is_partial = node_unwrapped(left) != lvalue;
 	const char *load = is_partial || node->kind == CXCursor_CompoundAssignOperator
-				   ? transfer_text(widener, place, false)
+				   ? copy_text(widener, lvalue, false)
 				   : "";
 
 	if (is_partial)
-		load = must(
-			arena_printf(arena, "%s%s cld_was = cld_v; ", load, twin_of(place, arena)));
-	splice_replace(widener->splices, left->begin, place->begin, declare_both(place, arena));
-	widen_children(widener, place);
-	splice_replace(widener->splices, place->end, left->end,
+		load = must(arena_printf(arena, "%s%s cld_was = cld_v; ", load,
+					 twin_of(lvalue, arena)));
+	splice_replace(widener->splices, left->begin, lvalue->begin, declare_both(lvalue, arena));
+	widen_children(widener, lvalue);
+	splice_replace(widener->splices, lvalue->end, left->end,
 		       arena_printf(arena, "); %s%s cld_r = (%.*scld_v%.*s", load,
-				    twin_of(node, arena), (int)(place->begin - left->begin),
-				    text + left->begin, (int)(left->end - place->end),
-				    text + place->end));
+				    twin_of(node, arena), (int)(lvalue->begin - left->begin),
+				    text + left->begin, (int)(left->end - lvalue->end),
+				    text + lvalue->end));
 	widen_tree(widener, node->children[1]);
 	splice_insert(widener->splices, node->end,
 		      arena_printf(arena, "); %scld_r; })",
-				   is_partial ? store_changed_lanes(widener, place->lanes)
-					      : transfer_text(widener, place, true)));
+				   is_partial ? store_changed_lanes(widener, lvalue->lanes)
+					      : copy_text(widener, lvalue, true)));
 }
 
-const struct node *node_whole(const struct node *node)
+const struct syntax_node *node_without_swizzle(const struct syntax_node *node)
 {
 	while (node->child_count && !node_is_implicit(node) &&
 	       (node->kind == CXCursor_ParenExpr ||
@@ -238,30 +238,30 @@ const struct node *node_whole(const struct node *node)
 	return node;
 }
 
-static bool is_narrow_place(const struct node *node)
+static bool is_narrow_lvalue(const struct syntax_node *node)
 {
-	return node_is_narrow(node) && !node->is_pointer && node_whole(node) == node &&
+	return node_is_narrow(node) && !node->is_pointer && node_without_swizzle(node) == node &&
 	       !node_is_implicit(node);
 }
 
-bool node_is_accessed(const struct syntax *syntax, const struct node *place)
+bool node_is_accessed(const struct syntax *syntax, const struct syntax_node *lvalue)
 {
-	const struct node *user = place->parent;
+	const struct syntax_node *user = lvalue->parent;
 
-	while (node_whole(user) == place)
+	while (node_without_swizzle(user) == lvalue)
 		user = user->parent;
 	return user->kind != CXCursor_MemberRefExpr &&
-	       !(user->kind == CXCursor_UnaryOperator && token_is(node_word(syntax, user), "&"));
+	       !(user->kind == CXCursor_UnaryOperator && token_is(node_token(syntax, user), "&"));
 }
 
-bool widen_access(struct widener *widener, const struct node *node)
+bool widen_access(struct widener *widener, const struct syntax_node *node)
 {
 	bool is_assignment = node->kind == CXCursor_CompoundAssignOperator ||
-			     token_is(node_word(widener->syntax, node), "=");
+			     token_is(node_token(widener->syntax, node), "=");
 
-	if (is_assignment && is_narrow_place(node_whole(node->children[0])))
-		widen_store(widener, node, node_whole(node->children[0]));
-	else if (is_narrow_place(node) && node_is_accessed(widener->syntax, node))
+	if (is_assignment && is_narrow_lvalue(node_without_swizzle(node->children[0])))
+		widen_store(widener, node, node_without_swizzle(node->children[0]));
+	else if (is_narrow_lvalue(node) && node_is_accessed(widener->syntax, node))
 		widen_load(widener, node);
 	else
 		return false;
@@ -279,17 +279,17 @@ unsigned vector_access_lanes(struct token name)
 	return number_scan(&digits, &lanes) ? (unsigned)lanes : 0;
 }
 
-bool widen_vector_access(struct widener *widener, const struct node *call)
+bool widen_vector_access(struct widener *widener, const struct syntax_node *call)
 {
-	struct token name = node_word(widener->syntax, call);
-	const struct node *pointer = node_unconverted(call->children[call->child_count - 1]);
+	struct token name = node_token(widener->syntax, call);
+	const struct syntax_node *pointer = node_unconverted(call->children[call->child_count - 1]);
 	unsigned lanes = vector_access_lanes(name);
 
 	if (!lanes || !node_is_narrow(pointer))
 		return false;
-	splice_word(widener->syntax, widener->splices, name,
-		    call->leaf ? loader(widener, space_of(pointer), lanes)
-			       : storer(widener, lanes));
+	splice_token(widener->syntax, widener->splices, name,
+		     call->leaf ? load_function(widener, space_of(pointer), lanes)
+				: store_function(widener, lanes));
 	splice_insert(widener->splices, call->children[1]->begin, "cld_s, ");
 	widen_children(widener, call);
 	return true;
@@ -298,10 +298,10 @@ bool widen_vector_access(struct widener *widener, const struct node *call)
 /* An argument that is passed by value gets another name, and its own goes to a wide copy. */
 void widen_arguments(struct widener *widener)
 {
-	const struct routine *kernel = widener->syntax->kernel;
+	const struct syntax_function *kernel = widener->syntax->kernel;
 
 	for (size_t i = 0; i < kernel->parameter_count; i++) {
-		const struct node *parameter = &kernel->parameters[i];
+		const struct syntax_node *parameter = &kernel->parameters[i];
 		struct token name = parameter_word(widener->syntax, parameter);
 		const char *given = must(arena_printf(widener->arena, "cld_given%zu", i)),
 			   *texts[2];
@@ -309,8 +309,8 @@ void widen_arguments(struct widener *widener)
 		if (parameter->is_pointer || !node_is_wide(parameter) || name.kind != TOKEN_NAME)
 			continue;
 		load_texts(widener, parameter, texts);
-		splice_word(widener->syntax, widener->splices, name, given);
-		splice_insert(widener->splices, widener->weave.opening,
+		splice_token(widener->syntax, widener->splices, name, given);
+		splice_insert(widener->splices, widener->instrumenter.opening,
 			      arena_printf(widener->arena, "%s %.*s = %s%s%s;\n",
 					   twin_of(parameter, widener->arena), (int)name.length,
 					   name.text, texts[0], given, texts[1]));

@@ -25,14 +25,14 @@ static void visit_run(void *context, const struct value_run *run)
 	if (run->leaf->kind == TYPE_BYTE || run->leaf->kind == TYPE_POINTER)
 		return;
 	for (uint64_t i = 0, at = run->offset;
-	     i < run->count && at + run->leaf->size <= walk->difference->subject.size;
+	     i < run->count && at + run->leaf->size <= walk->difference->typed_arg.size;
 	     i++, at += run->leaf->size)
 		walk->visit(walk, run->leaf, at);
 }
 
 static void walk_values(struct walk *walk)
 {
-	type_walk(walk->difference->comparison.type, 0, walk->difference->subject.size, visit_run,
+	type_walk(walk->difference->comparison.type, 0, walk->difference->typed_arg.size, visit_run,
 		  walk);
 }
 
@@ -49,7 +49,7 @@ static double wide_number(const struct difference *difference, const struct wide
 	if (!wide->shadow || leaf->kind != TYPE_FLOAT || leaf->size != sizeof(float))
 		return stored;
 
-	double number = wide->shadow[(difference->subject.offset + offset) / sizeof(float)];
+	double number = wide->shadow[(difference->typed_arg.offset + offset) / sizeof(float)];
 	return (float)number == stored ? number : stored;
 }
 

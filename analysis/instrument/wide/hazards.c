@@ -5,24 +5,24 @@
 
 #define LARGEST_SHADOW MIB(512)
 
-static bool has_same_contents(const struct node *a, const struct node *b)
+static bool has_same_contents(const struct syntax_node *a, const struct syntax_node *b)
 {
-	if ((a->nature & NATURE_CONTENTS) == NATURE_FLOATS)
-		return (b->nature & NATURE_CONTENTS) == NATURE_FLOATS;
+	if ((a->type_flags & TYPE_FLAG_CONTENTS) == TYPE_FLAG_FLOATS)
+		return (b->type_flags & TYPE_FLAG_CONTENTS) == TYPE_FLAG_FLOATS;
 	return a->record && b->record && strcmp(a->record->name, b->record->name) == 0;
 }
 
 /* Of a built-in function, whose prototype may take a generic pointer. */
-static bool is_builtin_argument(const struct syntax *syntax, const struct node *node)
+static bool is_builtin_argument(const struct syntax *syntax, const struct syntax_node *node)
 {
 	while (node_is_implicit(node))
 		node = node->parent;
 	return builtin_of(syntax, node).length;
 }
 
-static const char *conversion_hazard(const struct syntax *syntax, const struct node *to)
+static const char *conversion_hazard(const struct syntax *syntax, const struct syntax_node *to)
 {
-	const struct node *from = to->children[to->child_count - 1];
+	const struct syntax_node *from = to->children[to->child_count - 1];
 	bool is_wide_source = from->is_pointer && node_is_wide(from),
 	     is_wide_result = to->is_pointer && node_is_wide(to);
 
@@ -35,15 +35,15 @@ static const char *conversion_hazard(const struct syntax *syntax, const struct n
 		       : "casts a pointer to or from private or local floats";
 }
 
-static const char *builtin_hazard(const struct node *call, struct token name)
+static const char *builtin_hazard(const struct syntax_node *call, struct token name)
 {
 	bool takes_floats = false, points_to_floats = false, points_to_narrow = false;
 
 	for (size_t i = 1; i < call->child_count; i++) {
-		const struct node *given = node_unconverted(call->children[i]);
+		const struct syntax_node *given = node_unconverted(call->children[i]);
 
 		takes_floats |= node_is_float(call->children[i]);
-		points_to_floats |= given->is_pointer && given->nature & NATURE_FLOATS;
+		points_to_floats |= given->is_pointer && given->type_flags & TYPE_FLAG_FLOATS;
 		points_to_narrow |= given->is_pointer && node_is_narrow(given);
 	}
 	if (takes_floats && (token_begins_with(name, "as_") ||
@@ -63,42 +63,43 @@ static const char *builtin_hazard(const struct node *call, struct token name)
 }
 
 /* p[i]++, and p->x where p points to a vector. */
-static bool is_unusual_access(const struct syntax *syntax, const struct node *node)
+static bool is_unusual_access(const struct syntax *syntax, const struct syntax_node *node)
 {
 	if (node->child_count != 1 || !node_is_float(node))
 		return false;
 
-	const struct node *operand = node->children[0];
-	if (token_is_among(node_word(syntax, node), "++ --"))
-		return node_is_narrow(node_whole(operand));
+	const struct syntax_node *operand = node->children[0];
+	if (token_is_among(node_token(syntax, node), "++ --"))
+		return node_is_narrow(node_without_swizzle(operand));
 	return node->kind == CXCursor_UnexposedExpr && operand->is_pointer &&
 	       node_is_narrow(operand);
 }
 
-static bool lacks_twin(const struct node *node)
+static bool lacks_twin(const struct syntax_node *node)
 {
-	return !node->is_pointer && !node->leaf && node->nature & NATURE_FLOATS &&
+	return !node->is_pointer && !node->leaf && node->type_flags & TYPE_FLAG_FLOATS &&
 	       (!node->record || strcmp(node->record->name, "struct") == 0 ||
-		!record_is_transferable(node->record));
+		!record_is_copyable(node->record));
 }
 
-static const char *node_hazard(const struct syntax *syntax, const struct node *node)
+static const char *node_hazard(const struct syntax *syntax, const struct syntax_node *node)
 {
 	struct token builtin = builtin_of(syntax, node);
-	enum shape shape = formula_of(syntax, node).shape;
+	enum formula_kind kind = formula_of(syntax, node).kind;
 
-	if (node->nature & NATURE_PUNNED)
+	if (node->type_flags & TYPE_FLAG_PUNNED)
 		return "has a union of floats and other data";
 	if (node->kind == CXCursor_AsmStmt)
 		return "has assembly code";
-	if ((shape == SHAPE_SUM || shape == SHAPE_FUNCTION) && node->leaf->size == 2)
+	if ((kind == FORMULA_SUM || kind == FORMULA_FUNCTION) && node->leaf->size == 2)
 		return "computes in half precision";
 	if (builtin.length)
 		return builtin_hazard(node, builtin);
 	if (node->child_count && (node->kind == CXCursor_CStyleCastExpr || node_is_implicit(node)))
 		return conversion_hazard(syntax, node);
-	if (is_unusual_access(syntax, node) || (node_is_narrow(node) && node_whole(node) == node &&
-						lacks_twin(node) && node_is_accessed(syntax, node)))
+	if (is_unusual_access(syntax, node) ||
+	    (node_is_narrow(node) && node_without_swizzle(node) == node && lacks_twin(node) &&
+	     node_is_accessed(syntax, node)))
 		return "reaches global memory in a way that is not rewritten";
 	return NULL;
 }
@@ -106,27 +107,28 @@ static const char *node_hazard(const struct syntax *syntax, const struct node *n
 static const char *at_line(const struct code *code, size_t offset, const char *hazard,
 			   struct arena *arena)
 {
-	struct place place = code_place(code, offset, arena);
+	struct source_location location = code_location(code, offset, arena);
 
-	return must(arena_printf(arena, "line %" PRIu64 "%s%s %s", place.line,
-				 place.file ? " of " : "", place.file ? place.file : "", hazard));
+	return must(arena_printf(arena, "line %" PRIu64 "%s%s %s", location.line,
+				 location.file ? " of " : "", location.file ? location.file : "",
+				 hazard));
 }
 
-static const char *routine_hazard(const struct code *code, const struct routine *routine,
-				  struct arena *arena)
+static const char *function_hazard(const struct code *code, const struct syntax_function *function,
+				   struct arena *arena)
 {
 	const struct syntax *syntax = &code->syntax;
-	struct scanner scanner = syntax_scan(syntax, routine->begin, routine->end);
+	struct scanner scanner = syntax_scan(syntax, function->begin, function->end);
 
-	if (!syntax_routine_named(syntax, token_of(routine->name)))
+	if (!syntax_function_named(syntax, token_of(function->name)))
 		return "the kernel calls a function of another program";
-	for (struct token token; (token = scan_word(&scanner)).kind;)
+	for (struct token token; (token = scan_nonblank(&scanner)).kind;)
 		if (token_is_among(token, "typeof __typeof __typeof__ _Generic"))
 			return at_line(code, syntax_offset(syntax, token.text),
 				       "asks for the type of an expression", arena);
-	for (size_t i = 0; routine == syntax->kernel && i < routine->parameter_count; i++)
-		if (lacks_twin(&routine->parameters[i]))
-			return at_line(code, routine->parameters[i].begin,
+	for (size_t i = 0; function == syntax->kernel && i < function->parameter_count; i++)
+		if (lacks_twin(&function->parameters[i]))
+			return at_line(code, function->parameters[i].begin,
 				       "takes a struct that cannot be copied", arena);
 	return NULL;
 }
@@ -140,16 +142,17 @@ const char *widen_hazard(const struct code *code, struct arena *arena)
 		return must(arena_printf(arena,
 					 "libclang does not understand all of the kernel (%s)",
 					 syntax->error));
-	for (size_t i = 0; i < syntax->routine_count; i++)
-		if (syntax->routines[i].is_reached &&
-		    (hazard = routine_hazard(code, &syntax->routines[i], arena)))
+	for (size_t i = 0; i < syntax->function_count; i++)
+		if (syntax->functions[i].is_reached &&
+		    (hazard = function_hazard(code, &syntax->functions[i], arena)))
 			return hazard;
 	for (size_t i = 0; i < syntax->node_count; i++)
 		if ((hazard = node_hazard(syntax, syntax->nodes[i])))
 			return at_line(code, syntax->nodes[i]->begin, hazard, arena);
 
-	const struct node *residue = find_residue(syntax);
-	if (residue)
-		return at_line(code, residue->begin, "computes with its own rounding error", arena);
+	const struct syntax_node *compensation = find_compensation(syntax);
+	if (compensation)
+		return at_line(code, compensation->begin, "computes with its own rounding error",
+			       arena);
 	return shadow_size(code) > LARGEST_SHADOW ? "its outputs are too large" : NULL;
 }

@@ -8,7 +8,7 @@
 #define FLOAT_TYPES "float float2 float3 float4 float8 float16"
 #define NARROW_SPACES "global __global constant __constant"
 
-struct stretch {
+struct text_range {
 	size_t begin, end;
 };
 
@@ -21,10 +21,10 @@ struct renamer {
 	} * twins;
 	size_t twin_count;
 	/* The typedefs and the definitions of structs, in the order of the text. */
-	struct stretch *definitions;
+	struct text_range *definitions;
 	size_t definition_count;
 	/* For each offset of the text: whether a type there may change. */
-	bool *is_open;
+	bool *may_change;
 	struct arena *arena;
 };
 
@@ -46,7 +46,7 @@ static void skip_group(struct scanner *scanner, const char *open, const char *cl
 {
 	long depth = 0;
 
-	for (struct token token; (token = scan_word(scanner)).kind;)
+	for (struct token token; (token = scan_nonblank(scanner)).kind;)
 		if (!(depth += token_is(token, open) - token_is(token, close)))
 			return;
 }
@@ -55,7 +55,7 @@ static struct token next_word(struct scanner *scanner)
 {
 	struct token token;
 
-	while (token_is_among(token = scan_word(scanner), "__attribute__ __attribute"))
+	while (token_is_among(token = scan_nonblank(scanner), "__attribute__ __attribute"))
 		skip_group(scanner, "(", ")");
 	return token;
 }
@@ -74,9 +74,9 @@ static void rename_word(const struct renamer *renamer, struct splices *splices, 
 		prefix = "cld_wide";
 		dropped = strlen("float");
 	}
-	splice_word(renamer->syntax, splices, word,
-		    arena_printf(renamer->arena, "%s%.*s", prefix, (int)(word.length - dropped),
-				 word.text + dropped));
+	splice_token(renamer->syntax, splices, word,
+		     arena_printf(renamer->arena, "%s%.*s", prefix, (int)(word.length - dropped),
+				  word.text + dropped));
 }
 
 /* Reads names for as long as they come. Returns the one to change; of length 0 if there is none. */
@@ -97,16 +97,17 @@ static struct token read_specifiers(const struct renamer *renamer, struct scanne
 	return is_narrow ? (struct token){0} : type;
 }
 
-/* Without `is_open`, all of the stretch may change. */
-static void rename_types(const struct renamer *renamer, struct stretch stretch, const bool *is_open,
-			 struct splices *splices)
+/* Without `may_change`, all of the stretch may change. */
+static void rename_types(const struct renamer *renamer, struct text_range range,
+			 const bool *may_change, struct splices *splices)
 {
-	struct scanner scanner = syntax_scan(renamer->syntax, stretch.begin, stretch.end);
+	struct scanner scanner = syntax_scan(renamer->syntax, range.begin, range.end);
 
 	for (;;) {
 		struct token type = read_specifiers(renamer, &scanner), next = next_word(&scanner);
 
-		if (type.length && (!is_open || is_open[syntax_offset(renamer->syntax, type.text)]))
+		if (type.length &&
+		    (!may_change || may_change[syntax_offset(renamer->syntax, type.text)]))
 			rename_word(renamer, splices, type);
 		if (!next.kind)
 			return;
@@ -130,9 +131,9 @@ static bool skip_definition(struct scanner *scanner, struct token first)
 	} else if (!token_is(first, "typedef")) {
 		return false;
 	}
-	for (struct token token; (token = peek_word(ahead)).kind && !token_is(token, ";");)
+	for (struct token token; (token = peek_nonblank(ahead)).kind && !token_is(token, ";");)
 		skip_group(&ahead, "{", "}");
-	scan_word(&ahead);
+	scan_nonblank(&ahead);
 	*scanner = ahead;
 	return true;
 }
@@ -142,17 +143,17 @@ static void find_definitions(struct renamer *renamer)
 	const struct syntax *syntax = renamer->syntax;
 	struct scanner scanner = scanner_of_file(syntax->text);
 
-	for (struct token token; (token = scan_word(&scanner)).kind;) {
+	for (struct token token; (token = scan_nonblank(&scanner)).kind;) {
 		if (!skip_definition(&scanner, token))
 			continue;
 		*APPEND(renamer->arena, renamer->definitions, renamer->definition_count) =
-			(struct stretch){syntax_offset(syntax, token.text),
-					 syntax_offset(syntax, scanner.at)};
+			(struct text_range){syntax_offset(syntax, token.text),
+					    syntax_offset(syntax, scanner.at)};
 	}
 }
 
 /* Adds the names that a definition declares to the twins, and changes them in `splices`. */
-static void rename_declared(struct renamer *renamer, struct stretch definition,
+static void rename_declared(struct renamer *renamer, struct text_range definition,
 			    struct splices *splices)
 {
 	struct scanner scanner = syntax_scan(renamer->syntax, definition.begin, definition.end);
@@ -178,7 +179,7 @@ static void rename_declared(struct renamer *renamer, struct stretch definition,
 }
 
 /* NULL if the definition has no float that could change. */
-static const char *twin_text(struct renamer *renamer, struct stretch definition)
+static const char *twin_text(struct renamer *renamer, struct text_range definition)
 {
 	struct splices splices = {renamer->arena, NULL, 0};
 
@@ -190,9 +191,9 @@ static const char *twin_text(struct renamer *renamer, struct stretch definition)
 		.data;
 }
 
-static void set_open(struct renamer *renamer, size_t begin, size_t end, bool is_open)
+static void set_may_change(struct renamer *renamer, size_t begin, size_t end, bool may_change)
 {
-	memset(renamer->is_open + begin, is_open, MAX(begin, end) - begin);
+	memset(renamer->may_change + begin, may_change, MAX(begin, end) - begin);
 }
 
 /* A typedef may name a struct before that is defined, hence the rounds. */
@@ -204,42 +205,43 @@ static void declare_twins(struct renamer *renamer, struct splices *splices)
 			twin_text(renamer, renamer->definitions[i]);
 	}
 	for (size_t i = 0; i < renamer->definition_count; i++) {
-		struct stretch definition = renamer->definitions[i];
+		struct text_range definition = renamer->definitions[i];
 		const char *twin = twin_text(renamer, definition);
 
-		set_open(renamer, definition.begin, definition.end, false);
+		set_may_change(renamer, definition.begin, definition.end, false);
 		if (twin)
 			splice_insert(splices, definition.end, twin);
 	}
 }
 
-static void open_routine(struct renamer *renamer, const struct routine *routine)
+static void mark_function(struct renamer *renamer, const struct syntax_function *function)
 {
-	bool is_kernel = strcmp(routine->name, renamer->syntax->kernel->name) == 0;
+	bool is_kernel = strcmp(function->name, renamer->syntax->kernel->name) == 0;
 
-	set_open(renamer, routine->begin, routine->end, routine->is_reached);
-	for (size_t i = 0; is_kernel && i < routine->parameter_count; i++)
-		if (!routine->parameters[i].is_pointer)
-			set_open(renamer, routine->parameters[i].begin, routine->parameters[i].end,
-				 false);
+	set_may_change(renamer, function->begin, function->end, function->is_reached);
+	for (size_t i = 0; is_kernel && i < function->parameter_count; i++)
+		if (!function->parameters[i].is_pointer)
+			set_may_change(renamer, function->parameters[i].begin,
+				       function->parameters[i].end, false);
 }
 
 void widen_type_names(struct widener *widener)
 {
 	const struct syntax *syntax = widener->syntax;
-	struct renamer renamer = {
-		syntax,
-		.is_open = must(arena_alloc(widener->arena, syntax->text.size + 1, sizeof(bool))),
-		.arena = widener->arena};
+	struct renamer renamer = {syntax,
+				  .may_change = must(arena_alloc(
+					  widener->arena, syntax->text.size + 1, sizeof(bool))),
+				  .arena = widener->arena};
 
-	for (size_t i = 0; i < syntax->routine_count; i++)
-		open_routine(&renamer, &syntax->routines[i]);
+	for (size_t i = 0; i < syntax->function_count; i++)
+		mark_function(&renamer, &syntax->functions[i]);
 	/* A variable may have the name of a type. */
 	for (size_t i = 0; i < syntax->node_count; i++)
 		if (syntax->nodes[i]->is_static || syntax->nodes[i]->kind == CXCursor_DeclRefExpr)
-			set_open(&renamer, syntax->nodes[i]->begin, syntax->nodes[i]->end, false);
+			set_may_change(&renamer, syntax->nodes[i]->begin, syntax->nodes[i]->end,
+				       false);
 	find_definitions(&renamer);
 	declare_twins(&renamer, widener->splices);
-	rename_types(&renamer, (struct stretch){0, syntax->text.size}, renamer.is_open,
+	rename_types(&renamer, (struct text_range){0, syntax->text.size}, renamer.may_change,
 		     widener->splices);
 }

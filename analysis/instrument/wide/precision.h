@@ -18,7 +18,7 @@ struct distance {
 
 struct precision {
 	/* Why there is no result, or NULL. */
-	const char *obstacle;
+	const char *reason;
 	const struct device *device;
 	/* Literals such as 0.1f were taken in double too, since only so does a file agree. */
 	bool has_wide_literals;
@@ -32,14 +32,14 @@ struct precision {
 	/* The side that is clearly nearer, or -1. */
 	int nearer;
 	/* Both are much further from it than from each other. */
-	bool are_both_far;
+	bool are_both_distant;
 	/* Whether the result in double is the reference's, or all but. */
 	bool is_reference;
 };
 
 /*
- * NULL if the kernel has no floats. `stand_in` is for when neither side has doubles, and may be
+ * NULL if the kernel has no floats. `fallback` is for when neither side has doubles, and may be
  * NULL. It takes two builds, and one more for a second side or for the literals.
  */
-const struct precision *precision_measure(const struct dispute *dispute,
-					  const struct code *stand_in, struct arena *arena);
+const struct precision *precision_measure(const struct result_pair *pair,
+					  const struct code *fallback, struct arena *arena);

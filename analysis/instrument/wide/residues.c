@@ -16,17 +16,17 @@ struct equation {
 	struct signed_text terms[2];
 	size_t count;
 	/* Of a sum; NULL for an assignment, which only passes a sum's terms on. */
-	const struct node *node;
+	const struct syntax_node *node;
 };
 
-struct search {
+struct equation_search {
 	const struct syntax *syntax;
 	struct equation *equations;
 	size_t count;
 	struct arena arena;
 };
 
-static const struct node *without_conversions(const struct node *node)
+static const struct syntax_node *without_conversions(const struct syntax_node *node)
 {
 	while (node->child_count &&
 	       (node->kind == CXCursor_ParenExpr || node->kind == CXCursor_CStyleCastExpr ||
@@ -36,10 +36,11 @@ static const struct node *without_conversions(const struct node *node)
 	return node;
 }
 
-static struct signed_text term_of(struct search *search, const struct node *node, int sign);
+static struct signed_text term_of(struct equation_search *search, const struct syntax_node *node,
+				  int sign);
 
-static struct signed_text product_of(struct search *search, const struct node *a,
-				     const struct node *b, int sign)
+static struct signed_text product_of(struct equation_search *search, const struct syntax_node *a,
+				     const struct syntax_node *b, int sign)
 {
 	struct signed_text x = term_of(search, a, sign), y = term_of(search, b, 1);
 	bool is_sorted = strcmp(x.text, y.text) <= 0;
@@ -50,11 +51,12 @@ static struct signed_text product_of(struct search *search, const struct node *a
 		x.sign * y.sign};
 }
 
-static struct signed_text term_of(struct search *search, const struct node *node, int sign)
+static struct signed_text term_of(struct equation_search *search, const struct syntax_node *node,
+				  int sign)
 {
 	node = without_conversions(node);
 
-	struct token word = node_word(search->syntax, node);
+	struct token word = node_token(search->syntax, node);
 	if (node->kind == CXCursor_UnaryOperator && token_is(word, "-"))
 		return term_of(search, node->children[0], -sign);
 	if (node->kind == CXCursor_BinaryOperator && token_is(word, "*"))
@@ -63,12 +65,12 @@ static struct signed_text term_of(struct search *search, const struct node *node
 }
 
 /* Without a result. Anything but a sum is a single term. */
-static struct equation terms_of(struct search *search, const struct node *node)
+static struct equation terms_of(struct equation_search *search, const struct syntax_node *node)
 {
 	node = without_conversions(node);
 
-	struct token word = node_word(search->syntax, node);
-	struct node *const *operands = node->children;
+	struct token word = node_token(search->syntax, node);
+	struct syntax_node *const *operands = node->children;
 	if (node->kind == CXCursor_CallExpr && token_is_among(word, "fma mad") &&
 	    node->child_count == 4)
 		return (struct equation){.terms = {product_of(search, operands[1], operands[2], 1),
@@ -86,21 +88,21 @@ static struct equation terms_of(struct search *search, const struct node *node)
 }
 
 /* The last name before the '=' of a declaration. */
-static const char *declared_name(struct search *search, const struct node *node)
+static const char *declared_name(struct equation_search *search, const struct syntax_node *node)
 {
 	struct scanner scanner = syntax_scan(search->syntax, node->begin,
 					     node->children[node->child_count - 1]->begin);
 	struct token name = token_of("");
 
-	for (struct token token; (token = scan_word(&scanner)).kind;)
+	for (struct token token; (token = scan_nonblank(&scanner)).kind;)
 		if (token.kind == TOKEN_NAME)
 			name = token;
 	return must(arena_copy(&search->arena, name.text, name.length));
 }
 
-static void add_equation(struct search *search, const struct node *node)
+static void add_equation(struct equation_search *search, const struct syntax_node *node)
 {
-	struct token word = node_word(search->syntax, node);
+	struct token word = node_token(search->syntax, node);
 	bool is_declaration = node->kind == CXCursor_VarDecl && node->child_count;
 	struct equation equation;
 
@@ -124,17 +126,17 @@ static void add_equation(struct search *search, const struct node *node)
 	*APPEND(&search->arena, search->equations, search->count) = equation;
 }
 
-static void collect(struct search *search, const struct node *node)
+static void collect_equations(struct equation_search *search, const struct syntax_node *node)
 {
 	for (size_t i = 0; i < node->child_count; i++)
-		collect(search, node->children[i]);
+		collect_equations(search, node->children[i]);
 	if (node_is_real(node))
 		add_equation(search, node);
 }
 
 /* Whether `result` and `other` are added so that a term of the earlier equation cancels. */
-static bool undoes(const struct equation *earlier, struct signed_text result,
-		   struct signed_text other)
+static bool cancels_term(const struct equation *earlier, struct signed_text result,
+			 struct signed_text other)
 {
 	for (size_t i = 0; strcmp(earlier->result, result.text) == 0 && i < earlier->count; i++)
 		if (strcmp(earlier->terms[i].text, other.text) == 0 &&
@@ -144,30 +146,31 @@ static bool undoes(const struct equation *earlier, struct signed_text result,
 	return false;
 }
 
-static const struct node *search_body(const struct syntax *syntax, const struct node *body)
+static const struct syntax_node *search_body(const struct syntax *syntax,
+					     const struct syntax_node *body)
 {
-	struct search search = {.syntax = syntax};
-	const struct node *found = NULL;
+	struct equation_search search = {.syntax = syntax};
+	const struct syntax_node *found = NULL;
 
-	collect(&search, body);
+	collect_equations(&search, body);
 	for (size_t i = 0; i < search.count && !found; i++) {
 		const struct equation *sum = &search.equations[i];
 
 		for (size_t j = 0; sum->node && sum->count == 2 && j < i && !found; j++)
-			if (undoes(&search.equations[j], sum->terms[0], sum->terms[1]) ||
-			    undoes(&search.equations[j], sum->terms[1], sum->terms[0]))
+			if (cancels_term(&search.equations[j], sum->terms[0], sum->terms[1]) ||
+			    cancels_term(&search.equations[j], sum->terms[1], sum->terms[0]))
 				found = sum->node;
 	}
 	arena_free(&search.arena);
 	return found;
 }
 
-const struct node *find_residue(const struct syntax *syntax)
+const struct syntax_node *find_compensation(const struct syntax *syntax)
 {
-	const struct node *found = NULL;
+	const struct syntax_node *found = NULL;
 
-	for (size_t i = 0; i < syntax->routine_count && !found; i++)
-		if (syntax->routines[i].body)
-			found = search_body(syntax, syntax->routines[i].body);
+	for (size_t i = 0; i < syntax->function_count && !found; i++)
+		if (syntax->functions[i].body)
+			found = search_body(syntax, syntax->functions[i].body);
 	return found;
 }

@@ -7,7 +7,7 @@
 
 #include "analysis/instrument/wide/widen_private.h"
 
-#define LEAK_SLOTS 1
+#define FLAG_SLOTS 1
 
 static const char runtime[] =
 	"typedef struct { __global cld_wide *shadow; size_t bases[%zu]; } cld_state;\n"
@@ -18,12 +18,12 @@ static const char runtime[] =
 	"  size_t at;\n"
 	"%s"
 	"  return 0;\n"
-	"}\n" APART "cld_wide cld_load(cld_state *s, const __global float *p) {\n"
+	"}\n" NOINLINE "cld_wide cld_load(cld_state *s, const __global float *p) {\n"
 	"  size_t slot = cld_slot(s, p);\n"
 	"  float narrow = *p;\n"
 	"  cld_wide wide = slot ? s->shadow[slot] : narrow;\n"
 	"  return as_uint((float)wide) == as_uint(narrow) ? wide : narrow;\n"
-	"}\n" APART "void cld_store(cld_state *s, __global float *p, cld_wide wide) {\n"
+	"}\n" NOINLINE "void cld_store(cld_state *s, __global float *p, cld_wide wide) {\n"
 	"  size_t slot = cld_slot(s, p);\n"
 	"  *p = (float)wide;\n"
 	"  s->shadow[slot] = slot ? wide : 1;\n"
@@ -32,14 +32,15 @@ static const char runtime[] =
 /* NULL unless the kernel may write through it. */
 static const struct argument *written_argument(const struct code *code, size_t index)
 {
-	const struct command *command = &code->specimen->command;
-	const struct routine *kernel = code->syntax.kernel;
+	const struct command *command = &code->launch->command;
+	const struct syntax_function *kernel = code->syntax.kernel;
 
 	if (index >= MIN(command->argument_count, kernel->parameter_count))
 		return NULL;
 
-	const struct node *parameter = &kernel->parameters[index];
-	bool is_writable = (parameter->nature & (NATURE_GLOBAL | NATURE_CONST)) == NATURE_GLOBAL;
+	const struct syntax_node *parameter = &kernel->parameters[index];
+	bool is_writable =
+		(parameter->type_flags & (TYPE_FLAG_GLOBAL | TYPE_FLAG_CONST)) == TYPE_FLAG_GLOBAL;
 	return parameter->is_pointer && is_writable && command->arguments[index].memory
 		       ? &command->arguments[index]
 		       : NULL;
@@ -49,13 +50,13 @@ static uint64_t slot_count(const struct code *code, uint64_t access)
 {
 	for (size_t i = 0; i < code->syntax.kernel->parameter_count; i++)
 		if (written_argument(code, i) && written_argument(code, i)->access == access)
-			return code->specimen->inputs[access].size / sizeof(float) + 1;
+			return code->launch->inputs[access].size / sizeof(float) + 1;
 	return 0;
 }
 
 static uint64_t first_slot(const struct code *code, uint64_t access)
 {
-	uint64_t slot = LEAK_SLOTS;
+	uint64_t slot = FLAG_SLOTS;
 
 	while (access--)
 		slot += slot_count(code, access);
@@ -64,14 +65,14 @@ static uint64_t first_slot(const struct code *code, uint64_t access)
 
 uint64_t shadow_size(const struct code *code)
 {
-	return first_slot(code, code->specimen->command.access_count) * sizeof(double);
+	return first_slot(code, code->launch->command.access_count) * sizeof(double);
 }
 
 const char *shadow_runtime(const struct code *code, struct arena *arena)
 {
 	size_t count = code->syntax.kernel->parameter_count;
-	struct buffer search;
-	FILE *out = buffer_open(&search);
+	struct text_buffer search;
+	FILE *out = text_buffer_open(&search);
 
 	for (size_t i = 0; i < count; i++) {
 		const struct argument *argument = written_argument(code, i);
@@ -80,29 +81,29 @@ const char *shadow_runtime(const struct code *code, struct arena *arena)
 			fprintf(out,
 				"  if ((at = (size_t)p - s->bases[%zu] + %" PRIu64 ") < %zu)\n"
 				"    return %" PRIu64 " + at / 4;\n",
-				i, argument->offset, code->specimen->inputs[argument->access].size,
+				i, argument->offset, code->launch->inputs[argument->access].size,
 				first_slot(code, argument->access));
 	}
 	return must(arena_printf(arena, runtime, count + 1,
-				 (const char *)buffer_close(&search, arena).data));
+				 (const char *)text_buffer_close(&search, arena).data));
 }
 
 void shadow_attach(struct widener *widener)
 {
-	const struct routine *kernel = widener->syntax->kernel;
+	const struct syntax_function *kernel = widener->syntax->kernel;
 
 	for (size_t i = 0; i < kernel->parameter_count; i++) {
 		struct token name = parameter_word(widener->syntax, &kernel->parameters[i]);
 
 		if (written_argument(widener->code, i))
-			splice_insert(widener->splices, widener->weave.opening,
+			splice_insert(widener->splices, widener->instrumenter.opening,
 				      arena_printf(widener->arena,
 						   "cld_s->bases[%zu] = (size_t)%.*s;\n", i,
 						   (int)name.length, name.text));
 	}
 }
 
-bool shadow_has_leaked(const double *shadow)
+bool shadow_has_missed_store(const double *shadow)
 {
 	return *shadow != 0;
 }

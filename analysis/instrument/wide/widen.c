@@ -18,8 +18,8 @@ static const char *macros_for(enum width width, struct arena *arena)
 {
 	static const char *const suffixes[] = {"", "2", "3", "4", "8", "16"};
 	const char *real = width ? "double" : "float", *integer = width ? "long" : "int";
-	struct buffer buffer;
-	FILE *out = buffer_open(&buffer);
+	struct text_buffer buffer;
+	FILE *out = text_buffer_open(&buffer);
 
 	fprintf(out, "%s#define cld_bits as_%s\n", common_macros, integer);
 	for (size_t i = 0; i < COUNT_OF(suffixes); i++)
@@ -29,18 +29,18 @@ static const char *macros_for(enum width width, struct arena *arena)
 			"#define cld_mask%1$s(...) convert_%3$s%1$s(as_int%1$s((__VA_ARGS__)))\n"
 			"#define cld_indices%1$s convert_u%3$s%1$s\n",
 			suffixes[i], real, integer);
-	return buffer_close(&buffer, arena).data;
+	return text_buffer_close(&buffer, arena).data;
 }
 
 /* The function that makes the node's value wide, or narrow, and so on. */
 static const char *converter(const struct widener *widener, const char *name,
-			     const struct node *node)
+			     const struct syntax_node *node)
 {
 	return must(arena_printf(widener->arena, "%s%s", name,
 				 lanes_suffix(node->lanes, widener->arena)));
 }
 
-static bool has_float_child(const struct node *node)
+static bool has_float_child(const struct syntax_node *node)
 {
 	for (size_t i = 0; i < node->child_count; i++)
 		if (node_is_float(node->children[i]))
@@ -48,11 +48,11 @@ static bool has_float_child(const struct node *node)
 	return false;
 }
 
-struct token builtin_of(const struct syntax *syntax, const struct node *node)
+struct token builtin_of(const struct syntax *syntax, const struct syntax_node *node)
 {
-	struct token name = node_word(syntax, node);
+	struct token name = node_token(syntax, node);
 
-	return node->kind == CXCursor_CallExpr && !syntax_routine_named(syntax, name)
+	return node->kind == CXCursor_CallExpr && !syntax_function_named(syntax, name)
 		       ? name
 		       : token_of("");
 }
@@ -70,9 +70,9 @@ static bool gives_narrow_floats(struct token name)
 	       token_is(name, "nan");
 }
 
-static bool compares_vectors(const struct syntax *syntax, const struct node *node)
+static bool compares_vectors(const struct syntax *syntax, const struct syntax_node *node)
 {
-	struct token word = node_word(syntax, node);
+	struct token word = node_token(syntax, node);
 
 	return node->lanes > 1 && !node_is_real(node) && has_float_child(node) &&
 	       token_is_among(word,
@@ -82,7 +82,8 @@ static bool compares_vectors(const struct syntax *syntax, const struct node *nod
 }
 
 /* What the node's own value has to go through, or NULL. */
-static const char *conversion_of_result(const struct widener *widener, const struct node *node)
+static const char *conversion_of_result(const struct widener *widener,
+					const struct syntax_node *node)
 {
 	if (node_is_float(node) && gives_narrow_floats(builtin_of(widener->syntax, node)))
 		return converter(widener, "cld_widen", node);
@@ -91,9 +92,10 @@ static const char *conversion_of_result(const struct widener *widener, const str
 }
 
 /* What it has to go through to suit the expression that uses it, or NULL. */
-static const char *conversion_of_operand(const struct widener *widener, const struct node *node)
+static const char *conversion_of_operand(const struct widener *widener,
+					 const struct syntax_node *node)
 {
-	const struct node *user = node->parent;
+	const struct syntax_node *user = node->parent;
 	struct token name = user ? builtin_of(widener->syntax, user) : token_of("");
 	bool is_last = user && node == user->children[user->child_count - 1];
 
@@ -116,7 +118,7 @@ static const char *conversion_of_operand(const struct widener *widener, const st
 }
 
 /* Its spelling as a double: 0.1 for 0.1f, and M_PI for M_PI_F. NULL for any other constant. */
-static const char *literal_in_double(const struct syntax *syntax, const struct node *node,
+static const char *literal_in_double(const struct syntax *syntax, const struct syntax_node *node,
 				     struct arena *arena)
 {
 	const char *text = node_text(syntax, node, arena);
@@ -129,7 +131,7 @@ static const char *literal_in_double(const struct syntax *syntax, const struct n
 	return must(arena_printf(arena, "%.*s", length - 1, text));
 }
 
-static bool is_float_literal(const struct node *node)
+static bool is_float_literal(const struct syntax_node *node)
 {
 	return node->kind == CXCursor_FloatingLiteral && node_is_float(node);
 }
@@ -139,7 +141,7 @@ bool widen_changes_literals(const struct code *code)
 	SCOPED_ARENA(arena);
 
 	for (size_t i = 0; i < code->syntax.node_count; i++) {
-		const struct node *node = code->syntax.nodes[i];
+		const struct syntax_node *node = code->syntax.nodes[i];
 		const char *text = is_float_literal(node)
 					   ? literal_in_double(&code->syntax, node, &arena)
 					   : NULL;
@@ -151,7 +153,7 @@ bool widen_changes_literals(const struct code *code)
 }
 
 /* A cast, since it may have to stay a constant expression. */
-static void widen_literal(struct widener *widener, const struct node *node)
+static void widen_literal(struct widener *widener, const struct syntax_node *node)
 {
 	const char *text = widener->width == WIDTH_DOUBLE_WITH_LITERALS
 				   ? literal_in_double(widener->syntax, node, widener->arena)
@@ -164,23 +166,23 @@ static void widen_literal(struct widener *widener, const struct node *node)
 }
 
 /* The native_, half_ and fast_ functions exist for float alone. */
-static void rename_builtin(struct widener *widener, const struct node *node)
+static void rename_builtin(struct widener *widener, const struct syntax_node *node)
 {
 	struct token name = builtin_of(widener->syntax, node);
-	const struct function *function = function_named(name.text, name.length);
+	const struct math_function *function = math_function_named(name.text, name.length);
 	const char *text = NULL;
 
 	if (token_begins_with(name, "convert_float"))
 		text = converter(widener, "cld_widen", node);
 	else if (widener->width && function && approximation_named(name.text, name.length))
-		text = function_is(function, "/")	? "cld_divide"
-		       : function_is(function, "recip") ? "cld_recip"
-							: function->name;
+		text = math_function_is(function, "/")	     ? "cld_divide"
+		       : math_function_is(function, "recip") ? "cld_recip"
+							     : function->name;
 	if (text)
-		splice_word(widener->syntax, widener->splices, name, text);
+		splice_token(widener->syntax, widener->splices, name, text);
 }
 
-static void widen_node(struct widener *widener, const struct node *node)
+static void widen_node(struct widener *widener, const struct syntax_node *node)
 {
 	if (is_float_literal(node)) {
 		widen_literal(widener, node);
@@ -197,7 +199,7 @@ static void widen_node(struct widener *widener, const struct node *node)
 	}
 }
 
-void widen_tree(struct widener *widener, const struct node *node)
+void widen_tree(struct widener *widener, const struct syntax_node *node)
 {
 	const char *conversions[] = {conversion_of_operand(widener, node),
 				     conversion_of_result(widener, node)};
@@ -216,7 +218,7 @@ void widen_tree(struct widener *widener, const struct node *node)
 		splice_insert(widener->splices, node->end, closing);
 }
 
-void widen_children(struct widener *widener, const struct node *node)
+void widen_children(struct widener *widener, const struct syntax_node *node)
 {
 	for (size_t i = 0; i < node->child_count; i++)
 		widen_tree(widener, node->children[i]);
@@ -225,8 +227,8 @@ void widen_children(struct widener *widener, const struct node *node)
 /* Local memory that the host gives needs twice the room. */
 static const struct argument *wide_arguments(const struct code *code, struct arena *arena)
 {
-	const struct command *command = &code->specimen->command;
-	const struct routine *kernel = code->syntax.kernel;
+	const struct command *command = &code->launch->command;
+	const struct syntax_function *kernel = code->syntax.kernel;
 	struct argument *arguments =
 		must(arena_alloc(arena, command->argument_count, sizeof *arguments));
 
@@ -247,24 +249,24 @@ bool widen_applies(const struct code *code)
 	return false;
 }
 
-struct code_trial widen(const struct code *code, enum width width, struct arena *arena)
+struct instrumented_kernel widen(const struct code *code, enum width width, struct arena *arena)
 {
 	const struct syntax *syntax = &code->syntax;
-	struct widener widener = {code, syntax, width, .splices = &widener.weave.splices,
+	struct widener widener = {code, syntax, width, .splices = &widener.instrumenter.splices,
 				  .arena = arena};
 
-	weave_begin(&widener.weave, code,
-		    must(arena_printf(arena, "%s%s", macros_for(width, arena),
-				      shadow_runtime(code, arena))),
-		    arena);
+	instrumenter_begin(&widener.instrumenter, code,
+			   must(arena_printf(arena, "%s%s", macros_for(width, arena),
+					     shadow_runtime(code, arena))),
+			   arena);
 	shadow_attach(&widener);
 	widen_arguments(&widener);
 	widen_type_names(&widener);
-	for (size_t i = 0; i < syntax->routine_count; i++)
-		if (syntax->routines[i].body)
-			widen_tree(&widener, syntax->routines[i].body);
-	return (struct code_trial){
-		.text = weave_end(&widener.weave),
+	for (size_t i = 0; i < syntax->function_count; i++)
+		if (syntax->functions[i].body)
+			widen_tree(&widener, syntax->functions[i].body);
+	return (struct instrumented_kernel){
+		.text = instrumenter_end(&widener.instrumenter),
 		.buffer.size = shadow_size(code),
 		.dropped_flags = width ? LOOSE_FLAGS : NULL,
 		.arguments = width ? wide_arguments(code, arena) : NULL,

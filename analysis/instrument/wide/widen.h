@@ -22,9 +22,9 @@ const char *widen_hazard(const struct code *code, struct arena *arena);
 /* Whether WIDTH_DOUBLE_WITH_LITERALS changes the value of a literal. */
 bool widen_changes_literals(const struct code *code);
 /* For a kernel without a hazard. */
-struct code_trial widen(const struct code *code, enum width width, struct arena *arena);
+struct instrumented_kernel widen(const struct code *code, enum width width, struct arena *arena);
 
 /* Whether a float was stored to memory that has no shadow, and so was rounded. */
-bool shadow_has_leaked(const double *shadow);
+bool shadow_has_missed_store(const double *shadow);
 /* An access's part, or NULL: a double for each four bytes, valid if it rounds to their float. */
 const double *shadow_of(const struct code *code, const double *shadow, uint64_t access);

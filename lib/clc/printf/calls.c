@@ -12,7 +12,7 @@ enum {
 	CURSOR_IF = 205,
 };
 
-struct function {
+struct function_summary {
 	json_t *uses;
 	int printfs;
 	struct arena arena;
@@ -23,7 +23,7 @@ static const char *spelling(CXCursor cursor, struct arena *arena)
 	return libclang_text(clang.getCursorSpelling(cursor), arena);
 }
 
-static void add_printf(struct function *function, CXCursor call)
+static void add_printf(struct function_summary *function, CXCursor call)
 {
 	CXCursor format = cursor_unwrapped(clang.Cursor_getArgument(call, 0));
 	const char *literal =
@@ -47,14 +47,14 @@ static int constant_truth(CXCursor condition)
 
 static int visit_code(CXCursor cursor, CXCursor parent, void *context);
 
-static void visit_tree(CXCursor root, struct function *function)
+static void visit_tree(CXCursor root, struct function_summary *function)
 {
 	if (visit_code(root, root, function) == CXChildVisit_Recurse)
 		clang.visitChildren(root, visit_code, function);
 }
 
 /* For `if` and `?:`, whose parts are the condition and one or two branches. */
-static void visit_choice(const struct cursors *parts, struct function *function)
+static void visit_choice(const struct cursors *parts, struct function_summary *function)
 {
 	int truth = constant_truth(parts->items[0]);
 
@@ -67,7 +67,7 @@ static void visit_choice(const struct cursors *parts, struct function *function)
 
 static int visit_code(CXCursor cursor, CXCursor parent, void *context)
 {
-	struct function *function = context;
+	struct function_summary *function = context;
 	struct cursors parts = cursor.kind == CURSOR_IF || cursor.kind == CURSOR_CONDITIONAL
 				       ? cursor_children(cursor, &function->arena)
 				       : (struct cursors){0};
@@ -88,7 +88,7 @@ static int visit_code(CXCursor cursor, CXCursor parent, void *context)
 
 static int visit_declaration(CXCursor cursor, CXCursor parent, void *functions)
 {
-	struct function function = {0};
+	struct function_summary function = {0};
 	const char *name = cursor.kind == CXCursor_FunctionDecl ? spelling(cursor, &function.arena)
 								: OUTSIDE_FUNCTIONS;
 
@@ -104,13 +104,13 @@ static int visit_declaration(CXCursor cursor, CXCursor parent, void *functions)
 	return CXChildVisit_Continue;
 }
 
-json_t *describe_calls(void *translation_unit, const char *main_file, const void *unused)
+json_t *call_graph_export(void *translation_unit, const char *main_file, const void *unused)
 {
 	json_t *functions = must(json_object());
 
 	(void)unused;
 	clang.visitChildren(clang.getTranslationUnitCursor(translation_unit), visit_declaration,
 			    functions);
-	return json_pack("{so so}", "outline", outline_of(translation_unit, main_file, NULL),
+	return json_pack("{so so}", "outline", outline_export(translation_unit, main_file, NULL),
 			 "functions", functions);
 }

@@ -23,4 +23,4 @@ enum printf_trait {
 };
 
 /* For struct parse_request. */
-json_t *describe_calls(void *translation_unit, const char *main_file, const void *unused);
+json_t *call_graph_export(void *translation_unit, const char *main_file, const void *unused);

@@ -19,12 +19,12 @@ struct part {
 
 /* The search for what one kernel can print. */
 struct search {
-	struct printings *printings;
+	struct printf_cache *printf_cache;
 	struct reader *reader;
 	const char *kernel;
 	struct part **parts;
 	size_t part_count;
-	struct printing *answer;
+	struct printf_usage *answer;
 	/* The names of the functions that have been visited. */
 	struct map visited;
 	struct error *err;
@@ -32,7 +32,7 @@ struct search {
 
 static bool has_printf_token(struct scanner scanner)
 {
-	for (struct token token; (token = scan_word(&scanner)).kind != TOKEN_END;)
+	for (struct token token; (token = scan_nonblank(&scanner)).kind != TOKEN_END;)
 		if (token.kind == TOKEN_DIRECTIVE ? has_printf_token(scanner_of_directive(token))
 						  : token_is_among(token, PRINTF_NAMES))
 			return true;
@@ -41,7 +41,7 @@ static bool has_printf_token(struct scanner scanner)
 
 static bool text_has_printf(struct bytes text)
 {
-	return bytes_mention(text, "printf") && has_printf_token(scanner_of_file(text));
+	return bytes_contain(text, "printf") && has_printf_token(scanner_of_file(text));
 }
 
 static bool flags_have_printf(const struct flags *flags)
@@ -80,7 +80,7 @@ static bool binary_has_printf(struct bytes code)
 	return false;
 }
 
-static void may_print_anything(struct search *search)
+static void assume_any_printing(struct search *search)
 {
 	search->answer->traits = PRINTF_ANY_TRAIT;
 	search->answer->program_may_print = true;
@@ -88,7 +88,7 @@ static void may_print_anything(struct search *search)
 
 static int add_part(struct search *search, const struct build *build)
 {
-	struct part *part = MAP_GET(&search->printings->parts, build->id, struct part);
+	struct part *part = MAP_GET(&search->printf_cache->parts, build->id, struct part);
 	const struct device *device = reader_device(search->reader, build->device, search->err);
 
 	if (!device)
@@ -97,7 +97,7 @@ static int add_part(struct search *search, const struct build *build)
 		part->request = (struct parse_request){
 			device, build, build_source(build),
 			.flags = build_flags(reader_run(search->reader), device, build,
-					     &search->printings->parts.arena)};
+					     &search->printf_cache->parts.arena)};
 		part->has_printf_word = build->form == FORM_SOURCE
 						? source_has_printf(&part->request)
 						: binary_has_printf(part->request.code);
@@ -110,10 +110,10 @@ static int gather_parts(struct search *search, const struct kernel *kernel)
 {
 	struct program program;
 
-	if (program_gather(&program, search->reader, kernel, search->err) < 0)
+	if (program_of_kernel(&program, search->reader, kernel, search->err) < 0)
 		return -1;
-	if (program.count == PROGRAM_MAX_BUILDS)
-		may_print_anything(search);
+	if (program.count == MAX_PROGRAM_BUILDS)
+		assume_any_printing(search);
 	for (size_t i = 0; i < program.count; i++)
 		if (build_has_own_code(program.builds[i]) &&
 		    add_part(search, program.builds[i]) < 0)
@@ -138,7 +138,7 @@ static void visit_function(struct search *search, const char *name)
 }
 
 /* Whether libclang has seen all that the driver compiled of the visited functions. */
-static bool is_understood(const struct search *search, const struct part *part)
+static bool is_fully_parsed(const struct search *search, const struct part *part)
 {
 	json_t *outline = json_object_get(part->calls, "outline");
 	json_t *functions = json_object_get(outline, "functions");
@@ -167,7 +167,7 @@ static void search_sources(struct search *search)
 
 		if (part->request.build->form == FORM_SOURCE && !part->calls) {
 			request.prelude = prelude_for(request.device, &arena);
-			request.describe = describe_calls;
+			request.describe = call_graph_export;
 			part->calls = parse_source(&request);
 		}
 		has_kernel |= !!json_object_get(json_object_get(part->calls, "functions"),
@@ -176,8 +176,8 @@ static void search_sources(struct search *search)
 	visit_function(search, search->kernel);
 	visit_function(search, OUTSIDE_FUNCTIONS);
 	for (size_t i = 0; i < search->part_count; i++)
-		if (!has_kernel || !is_understood(search, search->parts[i]))
-			may_print_anything(search);
+		if (!has_kernel || !is_fully_parsed(search, search->parts[i]))
+			assume_any_printing(search);
 }
 
 static void search_compiled(struct search *search, const struct part *part)
@@ -185,12 +185,12 @@ static void search_compiled(struct search *search, const struct part *part)
 	struct bytes code = part->request.code;
 	bool is_alone = search->part_count == 1;
 	/* Then it is compressed or encrypted, and would not show the name printf either. */
-	bool hides_names = is_alone && !bytes_mention(code, search->kernel);
+	bool hides_names = is_alone && !bytes_contain(code, search->kernel);
 
 	search->answer->program_may_print |= spirv_reaches_printf(code, NULL);
 	if (spirv_reaches_printf(code, is_alone ? search->kernel : NULL) || hides_names ||
 	    (part->request.build->form == FORM_BINARY && part->has_printf_word))
-		may_print_anything(search);
+		assume_any_printing(search);
 }
 
 static void search_parts(struct search *search)
@@ -200,7 +200,7 @@ static void search_parts(struct search *search)
 	for (size_t i = 0; i < search->part_count; i++) {
 		const struct part *part = search->parts[i];
 
-		search->answer->may_print_addresses |= bytes_mention(part->request.code, "%p");
+		search->answer->may_print_addresses |= bytes_contain(part->request.code, "%p");
 		if (part->request.build->form == FORM_SOURCE)
 			has_source_with_printf |= part->has_printf_word;
 		else if (part->request.build->form != FORM_BUILTIN)
@@ -211,20 +211,20 @@ static void search_parts(struct search *search)
 		search_sources(search);
 }
 
-const struct printing *printing_of(struct printings *printings, struct reader *reader,
-				   const struct kernel *kernel, struct error *err)
+const struct printf_usage *printf_usage_of(struct printf_cache *printf_cache, struct reader *reader,
+					   const struct kernel *kernel, struct error *err)
 {
-	struct printing *known = MAP_FIND(&printings->kernels, kernel->id);
+	struct printf_usage *known = MAP_FIND(&printf_cache->kernels, kernel->id);
 
 	if (known)
 		return known;
 
-	struct printing answer = {0};
-	struct search search = {printings, reader, kernel->name, .answer = &answer, .err = err};
+	struct printf_usage answer = {0};
+	struct search search = {printf_cache, reader, kernel->name, .answer = &answer, .err = err};
 
 	if (gather_parts(&search, kernel) == 0) {
 		search_parts(&search);
-		known = MAP_GET(&printings->kernels, kernel->id, struct printing);
+		known = MAP_GET(&printf_cache->kernels, kernel->id, struct printf_usage);
 		*known = answer;
 	}
 	map_free(&search.visited);
@@ -240,10 +240,10 @@ bool side_adds_printf(const struct side *side)
 	return adds;
 }
 
-void printings_free(struct printings *printings)
+void printf_cache_free(struct printf_cache *printf_cache)
 {
-	for (struct part *part = map_first(&printings->parts); part; part = map_next(part))
+	for (struct part *part = map_first(&printf_cache->parts); part; part = map_next(part))
 		json_decref(part->calls);
-	map_free(&printings->parts);
-	map_free(&printings->kernels);
+	map_free(&printf_cache->parts);
+	map_free(&printf_cache->kernels);
 }

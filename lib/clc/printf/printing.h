@@ -12,7 +12,7 @@
 #include "lib/util/map.h"
 #include "replay/runner/side.h"
 
-struct printing {
+struct printf_usage {
 	/* The printf_traits of the calls that the kernel can reach; 0 if there is none. */
 	int traits;
 	/* Whether any kernel of the program may print, be it only with other defines. */
@@ -22,14 +22,14 @@ struct printing {
 };
 
 /* What has been learned of one capture's programs. Zeroed, it is empty. */
-struct printings {
+struct printf_cache {
 	/* By the id of a build, and of a kernel. */
 	struct map parts, kernels;
 };
 
-/* Of a kernel as it was recorded. The answer lasts as long as `printings`. NULL on failure. */
-const struct printing *printing_of(struct printings *printings, struct reader *reader,
-				   const struct kernel *kernel, struct error *err);
+/* Of a kernel as it was recorded. The answer lasts as long as `printf_cache`. NULL on failure. */
+const struct printf_usage *printf_usage_of(struct printf_cache *printf_cache, struct reader *reader,
+					   const struct kernel *kernel, struct error *err);
 /* Whether --source or a flag may make a silent program print. */
 bool side_adds_printf(const struct side *side);
-void printings_free(struct printings *printings);
+void printf_cache_free(struct printf_cache *printf_cache);

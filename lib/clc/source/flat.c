@@ -45,33 +45,35 @@ static json_t *describe_pieces(void *unit, const char *main_file, const void *co
 	return json_pack("{so}", "pieces", annotations);
 }
 
-static json_t *preprocess(struct quoter *quoter, const struct flat_request *request)
+static json_t *expand_with_libclang(struct stringifier *stringifier,
+				    const struct preprocess_request *request)
 {
 	struct build build = *request->recipe->used;
 
-	build.inputs = must(arena_alloc(quoter->arena, build.input_count, sizeof *build.inputs));
+	build.inputs =
+		must(arena_alloc(stringifier->arena, build.input_count, sizeof *build.inputs));
 	for (size_t i = 0; i < build.input_count; i++) {
 		struct build_input *input = &build.inputs[i];
 
 		*input = request->recipe->used->inputs[i];
 		for (size_t j = 1; input->name && j < request->texts.count; j++)
 			if (strcmp(request->texts.items[j].name, input->name) == 0)
-				input->data = quote_text(quoter, &request->texts.items[j]);
+				input->data = stringify_text(stringifier, &request->texts.items[j]);
 	}
 	return parse_source(&(struct parse_request){
 		.device = request->device,
 		.build = &build,
-		.code = quote_text(quoter, &request->texts.items[0]),
+		.code = stringify_text(stringifier, &request->texts.items[0]),
 		.flags = request->recipe->flags,
-		.prelude = must(
-			arena_printf(quoter->arena, "%s%s", request->predefined, QUOTING_MACROS)),
+		.prelude = must(arena_printf(stringifier->arena, "%s%s", request->predefined,
+					     STRINGIFY_MACROS)),
 		.describe = describe_pieces,
 	});
 }
 
 struct assembly {
-	struct flat *flat;
-	const struct quoter *quoter;
+	struct preprocessed *preprocessed;
+	const struct stringifier *stringifier;
 	FILE *out;
 };
 
@@ -94,33 +96,34 @@ static void put_plain(const struct assembly *assembly, struct span source)
 
 static void put_expansion(const struct assembly *assembly, const char *text)
 {
-	struct flat *flat = assembly->flat;
+	struct preprocessed *preprocessed = assembly->preprocessed;
 
-	for (const char *found; (found = strstr(text, LANDMARK_PREFIX));) {
+	for (const char *found; (found = strstr(text, MARKER_PREFIX));) {
 		uint64_t number;
 
 		fwrite(text, 1, (size_t)(found - text), assembly->out);
-		text = found + strlen(LANDMARK_PREFIX);
-		if (!number_scan(&text, &number) || number >= assembly->quoter->landmark_count)
+		text = found + strlen(MARKER_PREFIX);
+		if (!number_scan(&text, &number) || number >= assembly->stringifier->marker_count)
 			continue;
 		text += *text == ' ';
 
-		struct landmark landmark = assembly->quoter->landmarks[number];
-		landmark.offset = position(assembly);
-		*APPEND(assembly->quoter->arena, flat->landmarks, flat->landmark_count) = landmark;
+		struct token_marker marker = assembly->stringifier->markers[number];
+		marker.offset = position(assembly);
+		*APPEND(assembly->stringifier->arena, preprocessed->markers,
+			preprocessed->marker_count) = marker;
 	}
 	fputs(text, assembly->out);
 }
 
 static void put_piece(const struct assembly *assembly, const char *annotation)
 {
-	struct flat *flat = assembly->flat;
+	struct preprocessed *preprocessed = assembly->preprocessed;
 	uint64_t number;
 
-	if (!number_scan(&annotation, &number) || number >= assembly->quoter->piece_count)
+	if (!number_scan(&annotation, &number) || number >= assembly->stringifier->piece_count)
 		return;
 
-	struct piece piece = assembly->quoter->pieces[number];
+	struct piece piece = assembly->stringifier->pieces[number];
 	piece.begin = position(assembly);
 	if (piece.is_expanded)
 		put_expansion(assembly, annotation + (*annotation == ' '));
@@ -129,56 +132,59 @@ static void put_piece(const struct assembly *assembly, const char *annotation)
 	piece.end = position(assembly);
 	/* A file may end in the middle of a directive's line. */
 	fputc(piece.source.end == piece.source.text->bytes.size ? '\n' : ' ', assembly->out);
-	*APPEND(assembly->quoter->arena, flat->pieces, flat->piece_count) = piece;
+	*APPEND(assembly->stringifier->arena, preprocessed->pieces, preprocessed->piece_count) =
+		piece;
 }
 
-const char *flat_make(struct flat *flat, const struct flat_request *request, struct arena *arena)
+const char *preprocessed_make(struct preprocessed *preprocessed,
+			      const struct preprocess_request *request, struct arena *arena)
 {
-	struct quoter quoter = {.macros = request->macros, .arena = arena};
-	json_auto_t *answer = preprocess(&quoter, request);
-	const char *problem = json_string_value(json_object_get(answer, "problem"));
+	struct stringifier stringifier = {.macros = request->macros, .arena = arena};
+	json_auto_t *answer = expand_with_libclang(&stringifier, request);
+	const char *reason = json_string_value(json_object_get(answer, "problem"));
 
-	*flat = (struct flat){0};
-	if (problem)
-		return must(arena_printf(arena, "its macros cannot be expanded: %s", problem));
+	*preprocessed = (struct preprocessed){0};
+	if (reason)
+		return must(arena_printf(arena, "its macros cannot be expanded: %s", reason));
 
-	struct buffer buffer;
-	struct assembly assembly = {flat, &quoter, buffer_open(&buffer)};
+	struct text_buffer buffer;
+	struct assembly assembly = {preprocessed, &stringifier, text_buffer_open(&buffer)};
 	size_t index;
 	const json_t *annotation;
 	macros_put_undefinitions(request->macros, assembly.out);
 	json_array_foreach(json_object_get(answer, "pieces"), index, annotation)
 		put_piece(&assembly, json_string_value(annotation));
-	flat->text = buffer_close(&buffer, arena);
-	return flat->piece_count ? NULL : "its source is empty";
+	preprocessed->text = text_buffer_close(&buffer, arena);
+	return preprocessed->piece_count ? NULL : "its source is empty";
 }
 
-const struct piece *flat_piece_at(const struct flat *flat, size_t offset)
+const struct piece *preprocessed_piece_at(const struct preprocessed *preprocessed, size_t offset)
 {
-	size_t low = 0, high = flat->piece_count;
+	size_t low = 0, high = preprocessed->piece_count;
 
 	while (high - low > 1) {
 		size_t middle = low + (high - low) / 2;
 
-		*(flat->pieces[middle].begin <= offset ? &low : &high) = middle;
+		*(preprocessed->pieces[middle].begin <= offset ? &low : &high) = middle;
 	}
-	return &flat->pieces[low];
+	return &preprocessed->pieces[low];
 }
 
-const struct landmark *flat_landmark_from(const struct flat *flat, size_t offset)
+const struct token_marker *preprocessed_marker_from(const struct preprocessed *preprocessed,
+						    size_t offset)
 {
-	size_t low = 0, high = flat->landmark_count;
+	size_t low = 0, high = preprocessed->marker_count;
 
 	while (low < high) {
 		size_t middle = low + (high - low) / 2;
 
-		if (flat->landmarks[middle].offset < offset)
+		if (preprocessed->markers[middle].offset < offset)
 			low = middle + 1;
 		else
 			high = middle;
 	}
-	if (low == flat->landmark_count ||
-	    flat->landmarks[low].offset >= flat_piece_at(flat, offset)->end)
+	if (low == preprocessed->marker_count ||
+	    preprocessed->markers[low].offset >= preprocessed_piece_at(preprocessed, offset)->end)
 		return NULL;
-	return &flat->landmarks[low];
+	return &preprocessed->markers[low];
 }

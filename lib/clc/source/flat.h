@@ -8,7 +8,7 @@
 
 /* A stretch of one of the program's texts. */
 struct span {
-	const struct text *text;
+	const struct program_text *text;
 	size_t begin, end;
 };
 
@@ -21,35 +21,37 @@ struct piece {
 };
 
 /* An operator or a function's name that came out of a macro, and where it was spelled. */
-struct landmark {
+struct token_marker {
 	struct span source;
 	/* The macro in whose definition it stands; of length 0 if it was an argument. */
 	struct token macro;
 	size_t offset;
 };
 
-struct flat {
+struct preprocessed {
 	struct bytes text;
 	/* Both in the order of the flat text. */
 	struct piece *pieces;
 	size_t piece_count;
-	struct landmark *landmarks;
-	size_t landmark_count;
+	struct token_marker *markers;
+	size_t marker_count;
 };
 
-struct flat_request {
+struct preprocess_request {
 	const struct device *device;
 	const struct recipe *recipe;
 	/* The recipe's source, and then its other texts. They must outlive the result. */
-	struct texts texts;
-	const struct macros *macros;
+	struct program_texts texts;
+	const struct macro_table *macros;
 	/* From macros_predefined(). */
 	const char *predefined;
 };
 
 /* Returns what stood in the way, or NULL. */
-const char *flat_make(struct flat *flat, const struct flat_request *request, struct arena *arena);
+const char *preprocessed_make(struct preprocessed *preprocessed,
+			      const struct preprocess_request *request, struct arena *arena);
 
-const struct piece *flat_piece_at(const struct flat *flat, size_t offset);
+const struct piece *preprocessed_piece_at(const struct preprocessed *preprocessed, size_t offset);
 /* The first in the same piece that is not before `offset`, or NULL. */
-const struct landmark *flat_landmark_from(const struct flat *flat, size_t offset);
+const struct token_marker *preprocessed_marker_from(const struct preprocessed *preprocessed,
+						    size_t offset);

@@ -2,13 +2,13 @@
 
 #include "lib/util/buffer.h"
 
-bool node_is_implicit(const struct node *node)
+bool node_is_implicit(const struct syntax_node *node)
 {
 	return node->kind == CXCursor_UnexposedExpr && node->child_count == 1 &&
 	       node->children[0]->begin == node->begin && node->children[0]->end == node->end;
 }
 
-const struct node *node_core(const struct node *node)
+const struct syntax_node *node_unwrapped(const struct syntax_node *node)
 {
 	while (node->child_count == 1 &&
 	       (node->kind == CXCursor_ParenExpr ||
@@ -18,36 +18,36 @@ const struct node *node_core(const struct node *node)
 	return node;
 }
 
-static bool is_binary(const struct node *node)
+static bool is_binary(const struct syntax_node *node)
 {
 	return node->child_count == 2 && (node->kind == CXCursor_BinaryOperator ||
 					  node->kind == CXCursor_CompoundAssignOperator);
 }
 
-struct token node_word(const struct syntax *syntax, const struct node *node)
+struct token node_token(const struct syntax *syntax, const struct syntax_node *node)
 {
 	if (is_binary(node))
-		return peek_word(syntax_scan(syntax, node->children[0]->end, node->end));
+		return peek_nonblank(syntax_scan(syntax, node->children[0]->end, node->end));
 	if (node->kind == CXCursor_CallExpr && node->child_count)
-		return peek_word(
-			syntax_scan(syntax, node_core(node->children[0])->begin, node->end));
+		return peek_nonblank(
+			syntax_scan(syntax, node_unwrapped(node->children[0])->begin, node->end));
 	if (node->kind != CXCursor_UnaryOperator || !node->child_count)
 		return (struct token){TOKEN_END, "", 0};
 
-	const struct node *operand = node->children[0];
-	return peek_word(syntax_scan(
+	const struct syntax_node *operand = node->children[0];
+	return peek_nonblank(syntax_scan(
 		syntax, operand->begin > node->begin ? node->begin : operand->end, node->end));
 }
 
-bool node_is_shared_place(const struct node *node)
+bool node_is_shared_lvalue(const struct syntax_node *node)
 {
-	node = node_core(node);
+	node = node_unwrapped(node);
 	/* Lanes do not always keep the address space of their vector. */
 	if (node->kind == CXCursor_UnexposedExpr && node->child_count == 1 &&
 	    !node_is_implicit(node) && node->children[0]->lanes > 1)
-		return node_is_shared_place(node->children[0]);
-	return !node->is_pointer &&
-	       node->nature & (NATURE_GLOBAL | NATURE_CONSTANT | NATURE_LOCAL | NATURE_GENERIC);
+		return node_is_shared_lvalue(node->children[0]);
+	return !node->is_pointer && node->type_flags & (TYPE_FLAG_GLOBAL | TYPE_FLAG_CONSTANT |
+							TYPE_FLAG_LOCAL | TYPE_FLAG_GENERIC);
 }
 
 static bool is_work_item_function(struct token name)
@@ -55,15 +55,15 @@ static bool is_work_item_function(struct token name)
 	return token_begins_with(name, "get_") && !token_begins_with(name, "get_image_");
 }
 
-bool node_is_pure(const struct syntax *syntax, const struct node *node)
+bool node_is_pure(const struct syntax *syntax, const struct syntax_node *node)
 {
-	struct token word = node_word(syntax, node);
+	struct token word = node_token(syntax, node);
 
 	if (node->kind == CXCursor_CompoundAssignOperator || node->kind == CXCursor_StmtExpr ||
 	    token_is_among(word, "= ++ --"))
 		return false;
 	if (node->kind == CXCursor_CallExpr &&
-	    (syntax_routine_named(syntax, word) ||
+	    (syntax_function_named(syntax, word) ||
 	     !(is_work_item_function(word) || token_is_among(word, "mad24 mul24 min max clamp"))))
 		return false;
 	for (size_t i = 0; i < node->child_count; i++)
@@ -72,7 +72,7 @@ bool node_is_pure(const struct syntax *syntax, const struct node *node)
 	return true;
 }
 
-const char *node_type_name(const struct node *node, struct arena *arena)
+const char *node_type_name(const struct syntax_node *node, struct arena *arena)
 {
 	if (node->is_bool)
 		return "bool";
@@ -80,21 +80,22 @@ const char *node_type_name(const struct node *node, struct arena *arena)
 			       : node->leaf->name;
 }
 
-const char *node_text(const struct syntax *syntax, const struct node *node, struct arena *arena)
+const char *node_text(const struct syntax *syntax, const struct syntax_node *node,
+		      struct arena *arena)
 {
 	struct scanner scanner = syntax_scan(syntax, node->begin, node->end);
-	struct buffer buffer;
-	FILE *out = buffer_open(&buffer);
+	struct text_buffer buffer;
+	FILE *out = text_buffer_open(&buffer);
 	struct token before = {TOKEN_END, scanner.at, 0};
 
-	for (struct token token; (token = scan_word(&scanner)).kind; before = token) {
+	for (struct token token; (token = scan_nonblank(&scanner)).kind; before = token) {
 		bool is_apart = token.text > before.text + before.length &&
 				!token_is_among(before, "( [") && !token_is_among(token, ") ] ,") &&
 				!(before.kind == TOKEN_NAME && token_is_among(token, "( ["));
 
 		fprintf(out, "%s%.*s", is_apart ? " " : "", (int)token.length, token.text);
 	}
-	return buffer_close(&buffer, arena).data;
+	return text_buffer_close(&buffer, arena).data;
 }
 
 bool name_is_collective(struct token name)
@@ -104,23 +105,23 @@ bool name_is_collective(struct token name)
 	       token_begins_with(name, "intel_sub_group_");
 }
 
-static void add_operand(struct formula *formula, const struct node *operand)
+static void add_operand(struct formula *formula, const struct syntax_node *operand)
 {
-	operand = node_core(operand);
+	operand = node_unwrapped(operand);
 	if (operand->leaf && formula->operand_count < MAX_FORMULA_OPERANDS)
 		formula->operands[formula->operand_count++] = operand;
 }
 
 static struct term add_term(const struct syntax *syntax, struct formula *formula,
-			    const struct node *operand, bool is_negated)
+			    const struct syntax_node *operand, bool is_negated)
 {
-	const struct node *inner = node_core(operand);
+	const struct syntax_node *inner = node_unwrapped(operand);
 	bool flips = false;
 
-	for (; inner->kind == CXCursor_UnaryOperator && token_is(node_word(syntax, inner), "-");
+	for (; inner->kind == CXCursor_UnaryOperator && token_is(node_token(syntax, inner), "-");
 	     flips = !flips)
-		inner = node_core(inner->children[0]);
-	if (!is_binary(inner) || inner->is_constant || !token_is(node_word(syntax, inner), "*")) {
+		inner = node_unwrapped(inner->children[0]);
+	if (!is_binary(inner) || inner->is_constant || !token_is(node_token(syntax, inner), "*")) {
 		add_operand(formula, operand);
 		return (struct term){is_negated, NULL};
 	}
@@ -129,10 +130,10 @@ static struct term add_term(const struct syntax *syntax, struct formula *formula
 	return (struct term){is_negated != flips, inner};
 }
 
-static void describe_operator(const struct syntax *syntax, const struct node *node,
+static void describe_operator(const struct syntax *syntax, const struct syntax_node *node,
 			      struct formula *formula)
 {
-	const struct node *left = node->children[0], *right = node->children[1];
+	const struct syntax_node *left = node->children[0], *right = node->children[1];
 
 	formula->is_update = node->kind == CXCursor_CompoundAssignOperator;
 
@@ -140,69 +141,69 @@ static void describe_operator(const struct syntax *syntax, const struct node *no
 	if (!left->leaf || !right->leaf || token_is_among(word, "= , && ||"))
 		return;
 	if (node_is_real(right) && token_is_among(word, "+ -")) {
-		formula->shape = SHAPE_SUM;
+		formula->kind = FORMULA_SUM;
 		formula->terms[0] = add_term(syntax, formula, left, false);
 		formula->terms[1] = add_term(syntax, formula, right, token_is(word, "-"));
 		return;
 	}
 	if (token_is_among(word, "< <= > >= == !=")) {
-		formula->shape = SHAPE_COMPARISON;
+		formula->kind = FORMULA_COMPARISON;
 	} else if (node_is_real(right)) {
-		formula->function = function_named(word.text, word.length);
-		formula->shape = formula->function ? SHAPE_FUNCTION : SHAPE_NONE;
+		formula->function = math_function_named(word.text, word.length);
+		formula->kind = formula->function ? FORMULA_FUNCTION : FORMULA_NONE;
 	} else {
-		formula->shape = SHAPE_INTEGER;
+		formula->kind = FORMULA_INTEGER;
 	}
 	add_operand(formula, left);
 	add_operand(formula, right);
 }
 
-static enum shape shape_of_call(const struct node *node, const struct formula *formula)
+static enum formula_kind kind_of_call(const struct syntax_node *node, const struct formula *formula)
 {
 	struct token name = formula->name;
 
 	if (formula->function)
-		return SHAPE_FUNCTION;
+		return FORMULA_FUNCTION;
 	if (is_work_item_function(name))
-		return SHAPE_GEOMETRY;
+		return FORMULA_WORK_ITEM;
 	if (token_begins_with(name, "read_image"))
-		return SHAPE_IMAGE;
+		return FORMULA_IMAGE;
 	if (token_begins_with(name, "vload") || token_begins_with(name, "atom") ||
 	    name_is_collective(name))
-		return SHAPE_READ;
+		return FORMULA_READ;
 	if (token_begins_with(name, "convert_") && formula->operand_count &&
 	    node_is_real(formula->operands[0]) && !node_is_real(node))
-		return SHAPE_CONVERSION;
-	return token_is_among(name, "mul24 mad24") ? SHAPE_INTEGER : SHAPE_BUILTIN;
+		return FORMULA_CONVERSION;
+	return token_is_among(name, "mul24 mad24") ? FORMULA_INTEGER : FORMULA_BUILTIN;
 }
 
-static void describe_call(const struct syntax *syntax, const struct node *node,
+static void describe_call(const struct syntax *syntax, const struct syntax_node *node,
 			  struct formula *formula)
 {
 	struct token name = formula->name;
 
-	if (syntax_routine_named(syntax, name) || token_is(name, "printf") ||
+	if (syntax_function_named(syntax, name) || token_is(name, "printf") ||
 	    token_begins_with(name, "__builtin"))
 		return;
 	for (size_t i = 1; i < node->child_count; i++)
 		add_operand(formula, node->children[i]);
 	if (node_is_real(node) && formula->operand_count && node_is_real(formula->operands[0]))
-		formula->function = function_named(name.text, name.length);
+		formula->function = math_function_named(name.text, name.length);
 	if (formula->function)
 		formula->approximation = approximation_named(name.text, name.length);
-	formula->shape = shape_of_call(node, formula);
+	formula->kind = kind_of_call(node, formula);
 }
 
-static bool is_conversion(const struct node *node)
+static bool is_conversion(const struct syntax_node *node)
 {
 	return (node->kind == CXCursor_CStyleCastExpr || node_is_implicit(node)) &&
 	       node->child_count && node_is_real(node->children[node->child_count - 1]) &&
 	       !node_is_real(node) && !node->is_bool;
 }
 
-struct formula formula_of(const struct syntax *syntax, const struct node *node)
+struct formula formula_of(const struct syntax *syntax, const struct syntax_node *node)
 {
-	struct formula formula = {.name = node_word(syntax, node)};
+	struct formula formula = {.name = node_token(syntax, node)};
 
 	if (!node->leaf || node->is_constant)
 		return formula;
@@ -211,14 +212,14 @@ struct formula formula_of(const struct syntax *syntax, const struct node *node)
 	} else if (node->kind == CXCursor_CallExpr) {
 		describe_call(syntax, node, &formula);
 	} else if (node_is_real(node) && token_is(formula.name, "-")) {
-		formula.shape = SHAPE_FUNCTION;
-		formula.function = function_named("negation", strlen("negation"));
+		formula.kind = FORMULA_FUNCTION;
+		formula.function = math_function_named("negation", strlen("negation"));
 		add_operand(&formula, node->children[0]);
 	} else if (is_conversion(node)) {
-		formula.shape = SHAPE_CONVERSION;
+		formula.kind = FORMULA_CONVERSION;
 		add_operand(&formula, node->children[node->child_count - 1]);
-	} else if (node_is_shared_place(node)) {
-		formula.shape = SHAPE_READ;
+	} else if (node_is_shared_lvalue(node)) {
+		formula.kind = FORMULA_READ;
 	}
 	return formula;
 }
@@ -236,6 +237,6 @@ const char *formula_name(const struct formula *formula, struct arena *arena)
 					 : terms[0].product ? "c*d"
 							    : "b*c"));
 	if (!word.length)
-		return formula->shape == SHAPE_CONVERSION ? "conversion" : "value";
+		return formula->kind == FORMULA_CONVERSION ? "conversion" : "value";
 	return must(arena_copy(arena, word.text, word.length));
 }

@@ -6,46 +6,46 @@
 
 #define MAX_FORMULA_OPERANDS 4
 
-enum shape {
+enum formula_kind {
 	/* No operation of its own: a variable, a call of the program's function, a choice. */
-	SHAPE_NONE,
+	FORMULA_NONE,
 	/* A floating-point sum or difference, with the products that could be fused into it. */
-	SHAPE_SUM,
+	FORMULA_SUM,
 	/* One in functions.h, which includes products and quotients. */
-	SHAPE_FUNCTION,
-	SHAPE_INTEGER,
-	SHAPE_COMPARISON,
+	FORMULA_FUNCTION,
+	FORMULA_INTEGER,
+	FORMULA_COMPARISON,
 	/* From floating point to an integer. */
-	SHAPE_CONVERSION,
+	FORMULA_CONVERSION,
 	/* A value from memory that is not private, or from another work-item. */
-	SHAPE_READ,
-	SHAPE_IMAGE,
+	FORMULA_READ,
+	FORMULA_IMAGE,
 	/* A work-item function. */
-	SHAPE_GEOMETRY,
+	FORMULA_WORK_ITEM,
 	/* Another function that the text does not define. */
-	SHAPE_BUILTIN,
+	FORMULA_BUILTIN,
 };
 
 struct term {
 	bool is_negated;
 	/* Then it takes two operands. */
-	const struct node *product;
+	const struct syntax_node *product;
 };
 
 struct formula {
-	enum shape shape;
+	enum formula_kind kind;
 	/* The function's name, or the operator as it is written. */
 	struct token name;
 	/* It has the form x += y, and x is its first operand. */
 	bool is_update;
-	const struct function *function;
+	const struct math_function *function;
 	enum approximation approximation;
 	struct term terms[2];
-	const struct node *operands[MAX_FORMULA_OPERANDS];
+	const struct syntax_node *operands[MAX_FORMULA_OPERANDS];
 	size_t operand_count;
 };
 
-struct formula formula_of(const struct syntax *syntax, const struct node *node);
+struct formula formula_of(const struct syntax *syntax, const struct syntax_node *node);
 /* "sin", "/", "a+b*c" */
 const char *formula_name(const struct formula *formula, struct arena *arena);
 
@@ -61,24 +61,25 @@ static inline bool formula_is_fusable(const struct formula *formula)
 	return formula->terms[0].product || formula->terms[1].product;
 }
 
-static inline bool node_is_real(const struct node *node)
+static inline bool node_is_real(const struct syntax_node *node)
 {
 	return node->leaf && node->leaf->kind == TYPE_FLOAT;
 }
 
 /* What is left without parentheses and without conversions that change no number. */
-const struct node *node_core(const struct node *node);
-bool node_is_implicit(const struct node *node);
+const struct syntax_node *node_unwrapped(const struct syntax_node *node);
+bool node_is_implicit(const struct syntax_node *node);
 /* The first word after the first child of an operator; the name of a call; else of length 0. */
-struct token node_word(const struct syntax *syntax, const struct node *node);
+struct token node_token(const struct syntax *syntax, const struct syntax_node *node);
 /* Whether it names a place in memory that is not private. */
-bool node_is_shared_place(const struct node *node);
+bool node_is_shared_lvalue(const struct syntax_node *node);
 /* Whether evaluating it a second time would change nothing. */
-bool node_is_pure(const struct syntax *syntax, const struct node *node);
+bool node_is_pure(const struct syntax *syntax, const struct syntax_node *node);
 /* "float4" */
-const char *node_type_name(const struct node *node, struct arena *arena);
+const char *node_type_name(const struct syntax_node *node, struct arena *arena);
 /* Its text on one line. */
-const char *node_text(const struct syntax *syntax, const struct node *node, struct arena *arena);
+const char *node_text(const struct syntax *syntax, const struct syntax_node *node,
+		      struct arena *arena);
 
 /* Whether a built-in function waits for other work-items or takes values from them. */
 bool name_is_collective(struct token name);

@@ -17,13 +17,13 @@ struct macro {
 
 /* The names that directives use, whose bodies have yet to be looked through. */
 struct collector {
-	struct macros macros;
+	struct macro_table macros;
 	struct macro **pending;
 	size_t pending_count;
 	struct arena *arena;
 };
 
-static struct macro *find(const struct macros *macros, struct token name)
+static struct macro *find(const struct macro_table *macros, struct token name)
 {
 	struct macro *macro;
 
@@ -45,7 +45,7 @@ static struct macro *find_or_add(struct collector *collector, struct token name)
 
 static void add_definition(struct collector *collector, struct scanner scanner, bool is_from_flag)
 {
-	struct token name = scan_word(&scanner);
+	struct token name = scan_nonblank(&scanner);
 
 	if (name.kind != TOKEN_NAME)
 		return;
@@ -58,7 +58,7 @@ static void add_definition(struct collector *collector, struct scanner scanner, 
 
 static void add_uses(struct collector *collector, struct scanner scanner)
 {
-	for (struct token token; (token = scan_word(&scanner)).kind;) {
+	for (struct token token; (token = scan_nonblank(&scanner)).kind;) {
 		struct macro *macro =
 			token.kind == TOKEN_NAME ? find_or_add(collector, token) : NULL;
 
@@ -73,21 +73,22 @@ static void add_text(struct collector *collector, struct bytes text)
 {
 	struct scanner file = scanner_of_file(text);
 
-	for (struct token token; (token = scan_word(&file)).kind;) {
+	for (struct token token; (token = scan_nonblank(&file)).kind;) {
 		if (token.kind != TOKEN_DIRECTIVE)
 			continue;
 
 		struct scanner line = scanner_of_directive(token);
-		struct token verb = scan_word(&line);
-		if (token_is(verb, "define"))
+		struct token keyword = scan_nonblank(&line);
+		if (token_is(keyword, "define"))
 			add_definition(collector, line, false);
-		else if (token_is_among(verb, "if elif ifdef ifndef elifdef elifndef") ||
-			 (token_is(verb, "include") && peek_word(line).kind == TOKEN_NAME))
+		else if (token_is_among(keyword, "if elif ifdef ifndef elifdef elifndef") ||
+			 (token_is(keyword, "include") && peek_nonblank(line).kind == TOKEN_NAME))
 			add_uses(collector, line);
 	}
 }
 
-struct macros macros_collect(struct texts texts, const struct flags *flags, struct arena *arena)
+struct macro_table macros_collect(struct program_texts texts, const struct flags *flags,
+				  struct arena *arena)
 {
 	struct collector collector = {.arena = arena};
 
@@ -106,19 +107,19 @@ struct macros macros_collect(struct texts texts, const struct flags *flags, stru
 	return collector.macros;
 }
 
-void macros_free(struct macros *macros)
+void macros_free(struct macro_table *macros)
 {
 	HASH_CLEAR(hh, macros->table);
 }
 
-bool macros_has(const struct macros *macros, struct token name)
+bool macros_has(const struct macro_table *macros, struct token name)
 {
 	const struct macro *macro = find(macros, name);
 
 	return macro && macro->is_defined;
 }
 
-bool macros_is_used_by_directive(const struct macros *macros, struct token name)
+bool macros_is_used_by_directive(const struct macro_table *macros, struct token name)
 {
 	const struct macro *macro = find(macros, name);
 
@@ -130,7 +131,7 @@ static void put_undefinition(const struct macro *macro, FILE *out)
 	fprintf(out, "#undef %.*s\n", (int)macro->name.length, macro->name.text);
 }
 
-void macros_put_undefinitions(const struct macros *macros, FILE *out)
+void macros_put_undefinitions(const struct macro_table *macros, FILE *out)
 {
 	for (const struct macro *macro = macros->table; macro; macro = macro->hh.next)
 		if (macro->is_from_flag)
@@ -148,10 +149,10 @@ static bool is_asked(const struct macro *macro)
 }
 
 /* The probe writes "NAME (VALUE);" for each name that is defined. */
-static struct probe probe_for(const struct macros *macros, struct arena *arena)
+static struct probe probe_for(const struct macro_table *macros, struct arena *arena)
 {
-	struct buffer buffer;
-	FILE *out = buffer_open(&buffer);
+	struct text_buffer buffer;
+	FILE *out = text_buffer_open(&buffer);
 	size_t size = 0;
 
 	fputs("#define CLD_QUOTE(x) #x\n#define CLD_VALUE(x) CLD_QUOTE(x)\n"
@@ -169,18 +170,19 @@ static struct probe probe_for(const struct macros *macros, struct arena *arena)
 		"{ for (uint cld_i = 0; cld_i < sizeof cld_answer && cld_i < %zu; cld_i++)\n"
 		"  cld_out[cld_i] = cld_answer[cld_i]; }\n",
 		size);
-	return (struct probe){
-		.source = buffer_close(&buffer, arena).data, .data.size = size, .work_items = 1};
+	return (struct probe){.source = text_buffer_close(&buffer, arena).data,
+			      .data.size = size,
+			      .work_items = 1};
 }
 
 /* A value with names in it belongs to that compiler's headers, so the macro stands for itself. */
 static void put_definitions(struct scanner answer, FILE *out)
 {
-	for (struct token name; (name = scan_word(&answer)).kind == TOKEN_NAME;) {
-		struct token open = scan_word(&answer), token;
+	for (struct token name; (name = scan_nonblank(&answer)).kind == TOKEN_NAME;) {
+		struct token open = scan_nonblank(&answer), token;
 		bool has_names = false;
 
-		while ((token = scan_word(&answer)).kind && !token_is(token, ";"))
+		while ((token = scan_nonblank(&answer)).kind && !token_is(token, ";"))
 			has_names |= token.kind == TOKEN_NAME;
 		if (!token.kind || token.text - open.text < 2)
 			return;
@@ -194,8 +196,8 @@ static void put_definitions(struct scanner answer, FILE *out)
 	}
 }
 
-const char *macros_predefined(const struct macros *macros, struct lab *lab,
-			      const struct specimen *specimen, const struct setup *setup,
+const char *macros_predefined(const struct macro_table *macros, struct runner *runner,
+			      const struct prepared_launch *launch, const struct setup *setup,
 			      struct arena *arena)
 {
 	struct probe probe = probe_for(macros, arena);
@@ -203,16 +205,16 @@ const char *macros_predefined(const struct macros *macros, struct lab *lab,
 	if (!probe.data.size)
 		return "";
 
-	struct lab_result result = lab_probe(lab, specimen, setup, NULL, &probe, arena);
-	if (result.failure)
+	struct execution result = runner_probe(runner, launch, setup, NULL, &probe, arena);
+	if (result.reason)
 		return NULL;
 
-	struct buffer buffer;
-	FILE *out = buffer_open(&buffer);
+	struct text_buffer buffer;
+	FILE *out = text_buffer_open(&buffer);
 	for (const struct macro *macro = macros->table; macro; macro = macro->hh.next)
 		if (is_asked(macro))
 			put_undefinition(macro, out);
 	put_definitions(scanner_of_file((struct bytes){result.outputs->data, probe.data.size}),
 			out);
-	return buffer_close(&buffer, arena).data;
+	return text_buffer_close(&buffer, arena).data;
 }

@@ -4,8 +4,8 @@
 #include "lib/util/buffer.h"
 
 struct pass {
-	struct quoter *quoter;
-	const struct text *text;
+	struct stringifier *stringifier;
+	const struct program_text *text;
 	const char *start;
 	FILE *out;
 	/* Where the text begins that is in no piece yet. */
@@ -23,11 +23,11 @@ static struct span span_of(const struct pass *pass, const char *begin, const cha
 
 static size_t add_piece(struct pass *pass, const char *begin, const char *end, bool is_expanded)
 {
-	struct quoter *quoter = pass->quoter;
+	struct stringifier *stringifier = pass->stringifier;
 
-	*APPEND(quoter->arena, quoter->pieces, quoter->piece_count) =
+	*APPEND(stringifier->arena, stringifier->pieces, stringifier->piece_count) =
 		(struct piece){.source = span_of(pass, begin, end), .is_expanded = is_expanded};
-	return quoter->piece_count - 1;
+	return stringifier->piece_count - 1;
 }
 
 static void end_plain(struct pass *pass, const char *end)
@@ -38,38 +38,40 @@ static void end_plain(struct pass *pass, const char *end)
 	pass->plain = end;
 }
 
-static void put_landmark(struct pass *pass, struct token token, struct token macro)
+static void put_marker(struct pass *pass, struct token token, struct token macro)
 {
-	struct quoter *quoter = pass->quoter;
+	struct stringifier *stringifier = pass->stringifier;
 
-	fprintf(pass->out, " " LANDMARK_PREFIX "%zu ", quoter->landmark_count);
-	*APPEND(quoter->arena, quoter->landmarks, quoter->landmark_count) = (struct landmark){
+	fprintf(pass->out, " " MARKER_PREFIX "%zu ", stringifier->marker_count);
+	*APPEND(stringifier->arena, stringifier->markers,
+		stringifier->marker_count) = (struct token_marker){
 		.source = span_of(pass, token.text, token.text + token.length), .macro = macro};
 }
 
 /* None goes where a macro's argument begins with it, since that may get pasted. */
-static bool takes_landmark(const struct pass *pass, struct token before, struct token token,
-			   struct token after)
+static bool takes_marker(const struct pass *pass, struct token before, struct token token,
+			 struct token after)
 {
 	if (token_is(before, "##") || token_is(before, "#") || token_is(after, "##"))
 		return false;
 	if (token.kind == TOKEN_NAME)
-		return token_is(after, "(") && !macros_has(pass->quoter->macros, token) &&
-		       function_named(token.text, token.length);
+		return token_is(after, "(") && !macros_has(pass->stringifier->macros, token) &&
+		       math_function_named(token.text, token.length);
 	return token_is_among(token, "+ - * / = += -= *= /= ;") && !token_is_among(before, "( ,");
 }
 
 /* The space after an operator keeps a-b from becoming a--1 in a string. */
-static void copy_with_landmarks(struct pass *pass, struct scanner scanner, struct token macro)
+static void copy_with_markers(struct pass *pass, struct scanner scanner, struct token macro)
 {
 	struct token before = {TOKEN_END, "", 0};
 
 	for (struct token token; (token = scan_token(&scanner)).kind;) {
 		bool is_word = token.kind != TOKEN_SPACE && token.kind != TOKEN_COMMENT;
-		bool is_marked = is_word && takes_landmark(pass, before, token, peek_word(scanner));
+		bool is_marked =
+			is_word && takes_marker(pass, before, token, peek_nonblank(scanner));
 
 		if (is_marked)
-			put_landmark(pass, token, macro);
+			put_marker(pass, token, macro);
 		fwrite(token.text, 1, token.length, pass->out);
 		if (is_marked || token_is_among(token, "+ -"))
 			fputc(' ', pass->out);
@@ -84,18 +86,18 @@ static bool skip_arguments(struct scanner *scanner)
 	struct scanner ahead = *scanner;
 	long depth = 1, conditionals = 0;
 
-	if (!token_is(scan_word(&ahead), "("))
+	if (!token_is(scan_nonblank(&ahead), "("))
 		return false;
-	for (struct token token; depth && (token = scan_word(&ahead)).kind;) {
+	for (struct token token; depth && (token = scan_nonblank(&ahead)).kind;) {
 		depth += token_is(token, "(") - token_is(token, ")");
 		if (token.kind != TOKEN_DIRECTIVE)
 			continue;
 
-		struct token verb = peek_word(scanner_of_directive(token));
-		if (token_is_among(verb, "if ifdef ifndef"))
+		struct token keyword = peek_nonblank(scanner_of_directive(token));
+		if (token_is_among(keyword, "if ifdef ifndef"))
 			conditionals++;
-		else if (conditionals && token_is_among(verb, "elif else endif"))
-			conditionals -= token_is(verb, "endif");
+		else if (conditionals && token_is_among(keyword, "elif else endif"))
+			conditionals -= token_is(keyword, "endif");
 		else
 			return false;
 	}
@@ -114,15 +116,14 @@ static void put_use(struct pass *pass, struct scanner *scanner, struct token nam
 		pass->line += *pass->counted == '\n';
 	fprintf(pass->out, "#line %zu\n__cld_piece(%zu, ", pass->line,
 		add_piece(pass, name.text, scanner->at, true));
-	copy_with_landmarks(pass, (struct scanner){name.text, scanner->at, false},
-			    (struct token){0});
+	copy_with_markers(pass, (struct scanner){name.text, scanner->at, false}, (struct token){0});
 	fputs(")\n", pass->out);
 	pass->plain = scanner->at;
 }
 
 static void put_if_macro(struct pass *pass, struct scanner *scanner, struct token token)
 {
-	if (token.kind == TOKEN_NAME && (macros_has(pass->quoter->macros, token) ||
+	if (token.kind == TOKEN_NAME && (macros_has(pass->stringifier->macros, token) ||
 					 token_is_among(token, "__LINE__ __COUNTER__")))
 		put_use(pass, scanner, token);
 }
@@ -130,40 +131,41 @@ static void put_if_macro(struct pass *pass, struct scanner *scanner, struct toke
 static void put_directive(struct pass *pass, struct token directive)
 {
 	struct scanner line = scanner_of_directive(directive);
-	struct token verb = scan_word(&line), name = scan_word(&line);
+	struct token keyword = scan_nonblank(&line), name = scan_nonblank(&line);
 
 	/* Pragmas are for the device's compiler, which would expand the macros in most. */
-	if (token_is(verb, "pragma") && !token_is_among(name, "once push_macro pop_macro")) {
+	if (token_is(keyword, "pragma") && !token_is_among(name, "once push_macro pop_macro")) {
 		for (struct token token;
-		     !token_is(name, "OPENCL") && (token = scan_word(&line)).kind;)
+		     !token_is(name, "OPENCL") && (token = scan_nonblank(&line)).kind;)
 			put_if_macro(pass, &line, token);
 		return;
 	}
 	end_plain(pass, directive.text);
-	if (token_is(verb, "define") && !macros_is_used_by_directive(pass->quoter->macros, name)) {
+	if (token_is(keyword, "define") &&
+	    !macros_is_used_by_directive(pass->stringifier->macros, name)) {
 		fwrite(directive.text, 1, (size_t)(line.at - directive.text), pass->out);
-		copy_with_landmarks(pass, line, name);
+		copy_with_markers(pass, line, name);
 	} else {
 		fwrite(directive.text, 1, directive.length, pass->out);
 	}
 	fputs("\n\n", pass->out);
 	/* The device's compiler may have a macro of that name too. */
-	if (!token_is(verb, "undef"))
+	if (!token_is(keyword, "undef"))
 		pass->plain = directive.text + directive.length;
 }
 
-struct bytes quote_text(struct quoter *quoter, const struct text *text)
+struct bytes stringify_text(struct stringifier *stringifier, const struct program_text *text)
 {
 	struct scanner scanner = scanner_of_file(text->bytes);
-	struct buffer buffer;
-	struct pass pass = {quoter,	text,	    scanner.at, buffer_open(&buffer),
-			    scanner.at, scanner.at, 1};
+	struct text_buffer buffer;
+	struct pass pass = {stringifier, text,	     scanner.at, text_buffer_open(&buffer),
+			    scanner.at,	 scanner.at, 1};
 
-	for (struct token token; (token = scan_word(&scanner)).kind;)
+	for (struct token token; (token = scan_nonblank(&scanner)).kind;)
 		if (token.kind == TOKEN_DIRECTIVE)
 			put_directive(&pass, token);
 		else
 			put_if_macro(&pass, &scanner, token);
 	end_plain(&pass, scanner.end);
-	return buffer_close(&buffer, quoter->arena);
+	return text_buffer_close(&buffer, stringifier->arena);
 }

@@ -8,22 +8,22 @@
 #include "lib/clc/source/flat.h"
 
 /* Followed by a number, it stands before the token of that landmark. */
-#define LANDMARK_PREFIX "__cld_landmark_"
+#define MARKER_PREFIX "__cld_landmark_"
 /* Makes each annotation the number of a piece, a space, and the expansion if there is one. */
-#define QUOTING_MACROS \
+#define STRINGIFY_MACROS \
 	"#define __cld_quote(...) #__VA_ARGS__\n" \
 	"#define __cld_piece(n, ...) " \
 	"struct __attribute__((annotate(#n \" \" __cld_quote(__VA_ARGS__)))) { int a; };\n"
 
 /* Set the first two and zero the rest. The pieces and landmarks are of all branches. */
-struct quoter {
-	const struct macros *macros;
+struct stringifier {
+	const struct macro_table *macros;
 	struct arena *arena;
 
 	struct piece *pieces;
 	size_t piece_count;
-	struct landmark *landmarks;
-	size_t landmark_count;
+	struct token_marker *markers;
+	size_t marker_count;
 };
 
-struct bytes quote_text(struct quoter *quoter, const struct text *text);
+struct bytes stringify_text(struct stringifier *stringifier, const struct program_text *text);

@@ -9,8 +9,8 @@ void splice_replace(struct splices *splices, size_t begin, size_t end, const cha
 	*APPEND(splices->arena, splices->items, splices->count) = splice;
 }
 
-void splice_word(const struct syntax *syntax, struct splices *splices, struct token word,
-		 const char *text)
+void splice_token(const struct syntax *syntax, struct splices *splices, struct token word,
+		  const char *text)
 {
 	size_t begin = syntax_offset(syntax, word.text);
 
@@ -36,8 +36,8 @@ static int splice_order(const void *first, const void *second)
 
 struct bytes splices_apply(struct splices *splices, struct bytes text, size_t begin, size_t end)
 {
-	struct buffer buffer;
-	FILE *out = buffer_open(&buffer);
+	struct text_buffer buffer;
+	FILE *out = text_buffer_open(&buffer);
 	const char *start = text.data;
 
 	if (splices->count)
@@ -52,5 +52,5 @@ struct bytes splices_apply(struct splices *splices, struct bytes text, size_t be
 		begin = splice->end;
 	}
 	fwrite(start + begin, 1, end - begin, out);
-	return buffer_close(&buffer, splices->arena);
+	return text_buffer_close(&buffer, splices->arena);
 }

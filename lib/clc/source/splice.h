@@ -14,8 +14,8 @@ struct splices {
 };
 
 void splice_replace(struct splices *splices, size_t begin, size_t end, const char *text);
-void splice_word(const struct syntax *syntax, struct splices *splices, struct token word,
-		 const char *text);
+void splice_token(const struct syntax *syntax, struct splices *splices, struct token word,
+		  const char *text);
 /* What is inserted at one offset keeps the order of the calls. */
 void splice_insert(struct splices *splices, size_t offset, const char *text);
 /* The bytes from `begin` to `end`, changed. A splice inside what another removes is left out. */

@@ -6,7 +6,7 @@
 #include "lib/clc/source/trees.h"
 #include "lib/clc/types/layout.h"
 
-struct reading {
+struct syntax_reader {
 	struct syntax *syntax;
 	/* For each offset: how many parentheses are open before it. */
 	int *depths;
@@ -26,100 +26,100 @@ static int *count_depths(const struct syntax *syntax, struct arena *arena)
 	return depths;
 }
 
-static size_t offset_at(const struct reading *reading, const json_t *array, size_t index)
+static size_t offset_at(const struct syntax_reader *reader, const json_t *array, size_t index)
 {
 	return MIN((size_t)json_integer_value(json_array_get(array, index)),
-		   reading->syntax->text.size);
+		   reader->syntax->text.size);
 }
 
-static bool has_effect(const struct node *node)
+static bool has_effect(const struct syntax_node *node)
 {
 	return node->kind == CXCursor_CallExpr || node->kind == CXCursor_VarDecl ||
 	       node->kind == CXCursor_StmtExpr || node->kind >= CXCursor_FirstStmt;
 }
 
-static struct node read_node(const struct reading *reading, const json_t *tree)
+static struct syntax_node read_node(const struct syntax_reader *reader, const json_t *tree)
 {
-	const struct type *type = layout_read(json_array_get(tree, 3), reading->arena);
+	const struct type *type = layout_read(json_array_get(tree, 3), reader->arena);
 	const struct type *record = type && type->kind == TYPE_STRUCT ? type : NULL;
 	const struct type *number = record ? NULL : type;
 	json_int_t traits = json_integer_value(json_array_get(tree, 4));
-	struct node node = {
+	struct syntax_node node = {
 		.kind = (int)json_integer_value(json_array_get(tree, 0)),
-		.begin = offset_at(reading, tree, 1),
-		.end = offset_at(reading, tree, 2),
+		.begin = offset_at(reader, tree, 1),
+		.end = offset_at(reader, tree, 2),
 		.leaf = number && number->element ? number->element : number,
 		.lanes = number && number->element ? (unsigned)number->count : 1,
 		.is_bool = traits & TRAIT_BOOL,
 		.is_static = traits & TRAIT_STATIC,
 		.is_pointer = traits & TRAIT_POINTER,
-		.nature = (enum nature)json_integer_value(json_array_get(tree, 6)),
+		.type_flags = (enum type_flags)json_integer_value(json_array_get(tree, 6)),
 		.record = record,
 		.value = (size_t)json_integer_value(json_array_get(tree, 7)),
 	};
 
 	/* To Clang, (float4)(x) ends before its last parenthesis. */
-	while (node.end < reading->syntax->text.size &&
-	       reading->depths[node.end] > reading->depths[node.begin])
+	while (node.end < reader->syntax->text.size &&
+	       reader->depths[node.end] > reader->depths[node.begin])
 		node.end++;
 	node.is_constant = !(traits & TRAIT_VARIES) && !has_effect(&node);
 	return node;
 }
 
-static struct node *read_tree(const struct reading *reading, const json_t *tree,
-			      struct node *parent)
+static struct syntax_node *read_tree(const struct syntax_reader *reader, const json_t *tree,
+				     struct syntax_node *parent)
 {
-	struct node *node = must(arena_alloc(reading->arena, 1, sizeof *node));
+	struct syntax_node *node = must(arena_alloc(reader->arena, 1, sizeof *node));
 	const json_t *children = json_array_get(tree, 5);
-	struct syntax *syntax = reading->syntax;
+	struct syntax *syntax = reader->syntax;
 
-	*node = read_node(reading, tree);
+	*node = read_node(reader, tree);
 	node->number = syntax->node_count;
-	*APPEND(reading->arena, syntax->nodes, syntax->node_count) = node;
+	*APPEND(reader->arena, syntax->nodes, syntax->node_count) = node;
 	node->parent = parent;
 	node->child_count = json_array_size(children);
-	node->children = must(arena_alloc(reading->arena, node->child_count, sizeof node));
+	node->children = must(arena_alloc(reader->arena, node->child_count, sizeof node));
 	for (size_t i = 0; i < node->child_count; i++) {
-		node->children[i] = read_tree(reading, json_array_get(children, i), node);
+		node->children[i] = read_tree(reader, json_array_get(children, i), node);
 		node->is_constant &= node->children[i]->is_constant;
 	}
 	node->is_constant |= node->kind == CXCursor_UnaryExpr;
 	return node;
 }
 
-static struct node *read_parameters(const struct reading *reading, const json_t *trees)
+static struct syntax_node *read_parameters(const struct syntax_reader *reader, const json_t *trees)
 {
-	struct node *nodes =
-		must(arena_alloc(reading->arena, json_array_size(trees), sizeof *nodes));
+	struct syntax_node *nodes =
+		must(arena_alloc(reader->arena, json_array_size(trees), sizeof *nodes));
 
 	for (size_t i = 0; i < json_array_size(trees); i++)
-		nodes[i] = read_node(reading, json_array_get(trees, i));
+		nodes[i] = read_node(reader, json_array_get(trees, i));
 	return nodes;
 }
 
-static void read_routines(struct syntax *syntax, const json_t *routines, struct arena *arena)
+static void read_functions(struct syntax *syntax, const json_t *functions, struct arena *arena)
 {
 	SCOPED_ARENA(scratch);
-	struct reading reading = {syntax, count_depths(syntax, &scratch), arena};
+	struct syntax_reader reader = {syntax, count_depths(syntax, &scratch), arena};
 
-	syntax->routine_count = json_array_size(routines);
-	syntax->routines =
-		must(arena_alloc(arena, syntax->routine_count, sizeof *syntax->routines));
-	for (size_t i = 0; i < syntax->routine_count; i++) {
-		const json_t *routine = json_array_get(routines, i);
-		const json_t *tree = json_array_get(routine, 6);
+	syntax->function_count = json_array_size(functions);
+	syntax->functions =
+		must(arena_alloc(arena, syntax->function_count, sizeof *syntax->functions));
+	for (size_t i = 0; i < syntax->function_count; i++) {
+		const json_t *function = json_array_get(functions, i);
+		const json_t *tree = json_array_get(function, 6);
 
-		syntax->routines[i] = (struct routine){
-			.name = must(
-				arena_strdup(arena, json_string_value(json_array_get(routine, 0)))),
-			.begin = offset_at(&reading, routine, 1),
-			.end = offset_at(&reading, routine, 2),
-			.name_offset = offset_at(&reading, routine, 3),
-			.body_begin = offset_at(&reading, routine, 4),
-			.parameters = read_parameters(&reading, json_array_get(routine, 7)),
-			.parameter_count = json_array_size(json_array_get(routine, 7)),
-			.is_reached = json_is_true(json_array_get(routine, 5)),
-			.body = json_is_array(tree) ? read_tree(&reading, tree, NULL) : NULL,
+		syntax->functions[i] = (struct syntax_function){
+			.name = must(arena_strdup(arena,
+						  json_string_value(json_array_get(function, 0)))),
+			.begin = offset_at(&reader, function, 1),
+			.end = offset_at(&reader, function, 2),
+			.name_offset = offset_at(&reader, function, 3),
+			.body_begin = offset_at(&reader, function, 4),
+			.parameters = read_parameters(&reader, json_array_get(function, 7)),
+			.parameter_count = json_array_size(json_array_get(function, 7)),
+			.is_reached = json_is_true(json_array_get(function, 5)),
+			.body = json_is_array(tree) ? read_tree(&reader, tree, NULL) : NULL,
 		};
 	}
 }
@@ -148,24 +148,24 @@ const char *syntax_parse(struct syntax *syntax, struct bytes text, const char *k
 		.flags = language_flags(flags, device, arena),
 		.prelude = must(arena_printf(arena, "%s%s", prelude_for(device, arena),
 					     prelude_for_expressions(arena))),
-		.describe = trees_describe,
-		.context = &(struct trees_request){text, kernel},
+		.describe = syntax_export,
+		.context = &(struct syntax_export_request){text, kernel},
 	});
-	const char *problem = json_string_value(json_object_get(answer, "problem"));
+	const char *reason = json_string_value(json_object_get(answer, "problem"));
 
 	*syntax = (struct syntax){.text = text};
-	if (problem)
-		return must(arena_strdup(arena, problem));
+	if (reason)
+		return must(arena_strdup(arena, reason));
 	syntax->error = arena_strdup(arena, json_string_value(json_object_get(answer, "error")));
-	read_routines(syntax, json_object_get(answer, "routines"), arena);
-	syntax->kernel = syntax_routine_named(syntax, token_of(kernel));
+	read_functions(syntax, json_object_get(answer, "routines"), arena);
+	syntax->kernel = syntax_function_named(syntax, token_of(kernel));
 	return syntax->kernel ? NULL : "libclang does not find the kernel in its source";
 }
 
-const struct routine *syntax_routine_named(const struct syntax *syntax, struct token name)
+const struct syntax_function *syntax_function_named(const struct syntax *syntax, struct token name)
 {
-	for (size_t i = 0; i < syntax->routine_count; i++)
-		if (syntax->routines[i].body && token_is(name, syntax->routines[i].name))
-			return &syntax->routines[i];
+	for (size_t i = 0; i < syntax->function_count; i++)
+		if (syntax->functions[i].body && token_is(name, syntax->functions[i].name))
+			return &syntax->functions[i];
 	return NULL;
 }

@@ -11,8 +11,8 @@ struct declaration {
 	bool is_reached;
 };
 
-struct listing {
-	const struct trees_request *request;
+struct exporter {
+	const struct syntax_export_request *request;
 	void *main_file;
 	struct declaration *declarations;
 	size_t count;
@@ -77,21 +77,21 @@ static int contents_of(CXType type)
 	if (type.kind == CXType_Atomic)
 		return contents_of(clang.Type_getValueType(type));
 	if (type.kind != CXType_Record)
-		return type.kind == CXType_Float ? NATURE_FLOATS : NATURE_OTHERS;
+		return type.kind == CXType_Float ? TYPE_FLAG_FLOATS : TYPE_FLAG_OTHERS;
 	clang.Type_visitFields(type, add_contents, &contents);
-	if (contents == (NATURE_FLOATS | NATURE_OTHERS) &&
+	if (contents == (TYPE_FLAG_FLOATS | TYPE_FLAG_OTHERS) &&
 	    clang.getTypeDeclaration(type).kind == CXCursor_UnionDecl)
-		contents |= NATURE_PUNNED;
+		contents |= TYPE_FLAG_PUNNED;
 	return contents;
 }
 
-static int nature_of(CXType type)
+static int type_flags_of(CXType type)
 {
 	static const int spaces[] = {
-		[CLANG_GLOBAL] = NATURE_GLOBAL,
-		[CLANG_LOCAL] = NATURE_LOCAL,
-		[CLANG_CONSTANT] = NATURE_CONSTANT,
-		[CLANG_GENERIC] = NATURE_GENERIC,
+		[CLANG_GLOBAL] = TYPE_FLAG_GLOBAL,
+		[CLANG_LOCAL] = TYPE_FLAG_LOCAL,
+		[CLANG_CONSTANT] = TYPE_FLAG_CONSTANT,
+		[CLANG_GENERIC] = TYPE_FLAG_GENERIC,
 	};
 
 	if (type.kind == CXType_Invalid)
@@ -99,7 +99,7 @@ static int nature_of(CXType type)
 
 	unsigned space = clang.getAddressSpace(type);
 	return contents_of(type) | (space < COUNT_OF(spaces) ? spaces[space] : 0) |
-	       (clang.isConstQualifiedType(type) ? NATURE_CONST : 0);
+	       (clang.isConstQualifiedType(type) ? TYPE_FLAG_CONST : 0);
 }
 
 static json_int_t value_of(CXCursor cursor)
@@ -128,7 +128,7 @@ static json_t *describe_tree(CXCursor cursor)
 	bool is_number = (type.kind >= CXType_Bool && type.kind <= CXType_Float16) ||
 			 type.kind == CXType_ExtVector;
 	bool is_static = cursor.kind == CXCursor_VarDecl &&
-			 nature_of(type) & (NATURE_GLOBAL | NATURE_CONSTANT);
+			 type_flags_of(type) & (TYPE_FLAG_GLOBAL | TYPE_FLAG_CONSTANT);
 	int traits = (is_static ? TRAIT_STATIC : 0) | (type.kind == CXType_Bool ? TRAIT_BOOL : 0) |
 		     (type.kind == CXType_Pointer || is_array(type) ? TRAIT_POINTER : 0) |
 		     (varies(cursor) ? TRAIT_VARIES : 0);
@@ -137,15 +137,15 @@ static json_t *describe_tree(CXCursor cursor)
 	if (type.kind == CXType_Pointer)
 		type = clang.getPointeeType(type);
 
-	int nature = nature_of(type);
+	int type_flags = type_flags_of(type);
 	while (is_array(type))
 		type = clang.getElementType(type);
 	clang.visitChildren(cursor, add_child, children);
 	return json_pack("[i i i o i o i I]", cursor.kind, begin_of(cursor), end_of(cursor),
-			 is_number || (type.kind == CXType_Record && nature & NATURE_FLOATS)
+			 is_number || (type.kind == CXType_Record && type_flags & TYPE_FLAG_FLOATS)
 				 ? layout_describe(type)
 				 : json_null(),
-			 traits, children, nature, value_of(cursor));
+			 traits, children, type_flags, value_of(cursor));
 }
 
 static json_t *describe_parameters(const struct declaration *declaration)
@@ -173,32 +173,32 @@ static int find_body(CXCursor cursor, CXCursor parent, void *context)
 
 static int add_declaration(CXCursor cursor, CXCursor parent, void *context)
 {
-	struct listing *listing = context;
+	struct exporter *exporter = context;
 	void *file;
 
 	(void)parent;
 	clang.getExpansionLocation(clang.getCursorLocation(cursor), &file, NULL, NULL, NULL);
-	if (cursor.kind != CXCursor_FunctionDecl || file != listing->main_file)
+	if (cursor.kind != CXCursor_FunctionDecl || file != exporter->main_file)
 		return CXChildVisit_Continue;
 
 	struct declaration declaration = {
 		.cursor = cursor,
-		.name = libclang_text(clang.getCursorSpelling(cursor), &listing->arena),
+		.name = libclang_text(clang.getCursorSpelling(cursor), &exporter->arena),
 		.begin = begin_of(cursor),
 		.end = end_of(cursor),
 	};
 	clang.visitChildren(cursor, find_body, &declaration);
-	*APPEND(&listing->arena, listing->declarations, listing->count) = declaration;
+	*APPEND(&exporter->arena, exporter->declarations, exporter->count) = declaration;
 	return CXChildVisit_Continue;
 }
 
 /* By names, since a statement that Clang does not understand is missing from its tree. */
-static void reach(struct listing *listing, struct token name)
+static void mark_reached(struct exporter *exporter, struct token name)
 {
-	const char *text = listing->request->text.data;
+	const char *text = exporter->request->text.data;
 
-	for (size_t i = 0; i < listing->count; i++) {
-		struct declaration *declaration = &listing->declarations[i];
+	for (size_t i = 0; i < exporter->count; i++) {
+		struct declaration *declaration = &exporter->declarations[i];
 
 		if (declaration->is_reached || !token_is(name, declaration->name))
 			continue;
@@ -208,23 +208,23 @@ static void reach(struct listing *listing, struct token name)
 
 		struct scanner body = {text + declaration->body_begin, text + declaration->end,
 				       false};
-		for (struct token token; (token = scan_word(&body)).kind;)
-			if (token.kind == TOKEN_NAME && token_is(peek_word(body), "("))
-				reach(listing, token);
+		for (struct token token; (token = scan_nonblank(&body)).kind;)
+			if (token.kind == TOKEN_NAME && token_is(peek_nonblank(body), "("))
+				mark_reached(exporter, token);
 	}
 }
 
-static bool is_in_unreached_function(const struct listing *listing, unsigned offset)
+static bool is_in_unreached_function(const struct exporter *exporter, unsigned offset)
 {
-	for (size_t i = 0; i < listing->count; i++)
-		if (offset >= listing->declarations[i].begin &&
-		    offset <= listing->declarations[i].end)
-			return !listing->declarations[i].is_reached;
+	for (size_t i = 0; i < exporter->count; i++)
+		if (offset >= exporter->declarations[i].begin &&
+		    offset <= exporter->declarations[i].end)
+			return !exporter->declarations[i].is_reached;
 	return false;
 }
 
 /* The first error that the kernel may depend on: after one in a typedef, a float passes for int. */
-static const char *first_error(struct listing *listing, void *unit)
+static const char *first_error(struct exporter *exporter, void *unit)
 {
 	for (unsigned i = 0; i < clang.getNumDiagnostics(unit); i++) {
 		void *diagnostic = clang.getDiagnostic(unit, i), *file;
@@ -232,27 +232,28 @@ static const char *first_error(struct listing *listing, void *unit)
 
 		clang.getExpansionLocation(clang.getDiagnosticLocation(diagnostic), &file, NULL,
 					   NULL, &offset);
-		if (file == listing->main_file &&
+		if (file == exporter->main_file &&
 		    clang.getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error &&
-		    !is_in_unreached_function(listing, offset))
+		    !is_in_unreached_function(exporter, offset))
 			return libclang_text(clang.getDiagnosticSpelling(diagnostic),
-					     &listing->arena);
+					     &exporter->arena);
 	}
 	return NULL;
 }
 
-json_t *trees_describe(void *unit, const char *main_file, const void *request)
+json_t *syntax_export(void *unit, const char *main_file, const void *request)
 {
-	struct listing listing = {.request = request, .main_file = clang.getFile(unit, main_file)};
-	const char *kernel = listing.request->kernel;
-	json_t *routines = must(json_array());
+	struct exporter exporter = {.request = request,
+				    .main_file = clang.getFile(unit, main_file)};
+	const char *kernel = exporter.request->kernel;
+	json_t *functions = must(json_array());
 
-	clang.visitChildren(clang.getTranslationUnitCursor(unit), add_declaration, &listing);
-	reach(&listing, token_of(kernel));
-	for (size_t i = 0; i < listing.count; i++) {
-		const struct declaration *at = &listing.declarations[i];
+	clang.visitChildren(clang.getTranslationUnitCursor(unit), add_declaration, &exporter);
+	mark_reached(&exporter, token_of(kernel));
+	for (size_t i = 0; i < exporter.count; i++) {
+		const struct declaration *at = &exporter.declarations[i];
 
-		json_array_append_new(routines,
+		json_array_append_new(functions,
 				      json_pack("[s i i i i b o o]", at->name, at->begin, at->end,
 						offset_of(clang.getCursorLocation(at->cursor)),
 						at->body_begin, at->is_reached,
@@ -263,7 +264,7 @@ json_t *trees_describe(void *unit, const char *main_file, const void *request)
 	}
 
 	json_t *answer =
-		json_pack("{so ss*}", "routines", routines, "error", first_error(&listing, unit));
-	arena_free(&listing.arena);
+		json_pack("{so ss*}", "routines", functions, "error", first_error(&exporter, unit));
+	arena_free(&exporter.arena);
 	return answer;
 }

@@ -10,7 +10,7 @@
 
 #include "lib/store/records.h"
 
-enum trait {
+enum node_trait {
 	TRAIT_BOOL = 1,
 	TRAIT_POINTER = 2,
 	/* It names a variable whose value is not known when compiling. */
@@ -18,9 +18,9 @@ enum trait {
 	TRAIT_STATIC = 8,
 };
 
-struct trees_request {
+struct syntax_export_request {
 	struct bytes text;
 	const char *kernel;
 };
 
-json_t *trees_describe(void *unit, const char *main_file, const void *request);
+json_t *syntax_export(void *unit, const char *main_file, const void *request);

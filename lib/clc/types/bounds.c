@@ -35,10 +35,10 @@ static bool second_token_is(CXCursor expression, const char *text)
 	return is;
 }
 
-struct counter counter_of_loop(CXCursor statement, const struct counter *outer)
+struct loop_counter loop_counter_of(CXCursor statement, const struct loop_counter *outer)
 {
 	SCOPED_ARENA(arena);
-	struct counter counter = {.outer = outer};
+	struct loop_counter counter = {.outer = outer};
 
 	if (statement.kind != CXCursor_ForStmt)
 		return counter;
@@ -58,7 +58,7 @@ struct counter counter_of_loop(CXCursor statement, const struct counter *outer)
 }
 
 /* A number that the index stays below; 0 or less if none is known. */
-static long long limit_of(CXCursor index, const struct counter *counter)
+static long long limit_of(CXCursor index, const struct loop_counter *counter)
 {
 	CXCursor plain = cursor_unwrapped(index);
 
@@ -70,7 +70,7 @@ static long long limit_of(CXCursor index, const struct counter *counter)
 	return constant < INT32_MAX ? constant + 1 : 0;
 }
 
-bool subscript_is_in_bounds(CXCursor subscript, const struct counter *counters)
+bool subscript_is_in_bounds(CXCursor subscript, const struct loop_counter *counters)
 {
 	SCOPED_ARENA(arena);
 	struct cursors operands = cursor_children(subscript, &arena);

@@ -4,15 +4,15 @@
 #include "lib/clc/libclang.h"
 
 /* The variable of a loop such as `for (int k = 0; k < 5; k++)`, within the loop. */
-struct counter {
+struct loop_counter {
 	CXCursor variable;
 	long long limit;
-	const struct counter *outer;
+	const struct loop_counter *outer;
 };
 
 /* `variable` is zeroed unless the statement is such a loop. */
-struct counter counter_of_loop(CXCursor statement, const struct counter *outer);
+struct loop_counter loop_counter_of(CXCursor statement, const struct loop_counter *outer);
 /* Whether a subscript of an array, or one of zero, is sure to stay within what it starts from. */
-bool subscript_is_in_bounds(CXCursor subscript, const struct counter *counters);
+bool subscript_is_in_bounds(CXCursor subscript, const struct loop_counter *counters);
 /* Whether the member that an expression names is directly followed by a gap in its struct. */
 bool member_precedes_gap(CXCursor member);

@@ -24,30 +24,30 @@ struct search {
 	json_t *declared;
 	const struct provenance *provenance;
 	/* The variables and parameters that may point into the memory. */
-	struct holder {
+	struct alias {
 		CXCursor variable;
 		enum reach reach;
-	} * holders;
-	size_t holder_count, additions;
+	} * aliases;
+	size_t alias_count, additions;
 	bool cast, reinterpreted, bytewise;
 	/* Kinds of number: those that are stored, and those whose pointers are cast. */
 	unsigned stored, recast;
 	/* Floats of an argument may be stored unchanged. */
 	bool copies;
 	/* A store may put one kind of number where a struct has another. */
-	bool misplaces;
+	bool stores_wrong_kind;
 	/* A pointer to another type is loaded from the memory. */
-	bool leads_on;
+	bool loads_foreign_pointer;
 	/* Any pointer may be, alone or within a struct. */
 	bool loads_pointers;
 	/* The pointer went into an integer or into memory, where it cannot be followed. */
-	bool is_lost;
+	bool has_escaped;
 	/* Any pointer to the declared type, or from an integer, is taken for it. */
-	bool suspects_all;
+	bool assumes_aliasing;
 	/* There is a store: any; of a whole struct with padding; with REACH_PAST_MEMBER. */
 	bool stores, stores_padding, stores_past_member;
 	/* Of the loops around the expression that is being followed. */
-	const struct counter *counters;
+	const struct loop_counter *counters;
 	json_t *targets;
 	struct arena arena;
 };
@@ -75,24 +75,24 @@ static bool points_to_bytes(CXCursor cursor)
 	       clang.Type_getSizeOf(clang.getPointeeType(canonical_type_of(cursor))) <= 1;
 }
 
-static struct holder *find_holder(const struct search *search, CXCursor variable)
+static struct alias *find_alias(const struct search *search, CXCursor variable)
 {
-	for (size_t i = 0; i < search->holder_count; i++)
-		if (clang.equalCursors(search->holders[i].variable, variable))
-			return &search->holders[i];
+	for (size_t i = 0; i < search->alias_count; i++)
+		if (clang.equalCursors(search->aliases[i].variable, variable))
+			return &search->aliases[i];
 	return NULL;
 }
 
 /* False if that is no news. */
-static bool add_holder(struct search *search, CXCursor variable, enum reach reach)
+static bool add_alias(struct search *search, CXCursor variable, enum reach reach)
 {
-	struct holder *holder = find_holder(search, variable);
+	struct alias *alias = find_alias(search, variable);
 
-	if (holder && holder->reach >= reach)
+	if (alias && alias->reach >= reach)
 		return false;
-	if (!holder)
-		holder = APPEND(&search->arena, search->holders, search->holder_count);
-	*holder = (struct holder){variable, reach};
+	if (!alias)
+		alias = APPEND(&search->arena, search->aliases, search->alias_count);
+	*alias = (struct alias){variable, reach};
 	search->additions++;
 	return true;
 }
@@ -114,23 +114,23 @@ static bool is_padded_struct(CXType type)
 	return !read || read->has_padding;
 }
 
-static void note_store(struct search *search, CXCursor store, CXType place, enum reach reach)
+static void note_store(struct search *search, CXCursor store, CXType target_type, enum reach reach)
 {
-	unsigned found = provenance_of_store(search->provenance, store, place);
+	unsigned found = provenance_of_store(search->provenance, store, target_type);
 	unsigned kinds = found & ~(unsigned)KIND_COPIED;
 	/* Bytes have only the members that a cast gives them. */
 	unsigned fitting = reach < REACH_RECAST || size_of(search->declared) <= 1
-				   ? layout_kinds(place)
+				   ? layout_kinds(target_type)
 			   : reach == REACH_RECAST && is_one_kind(search->recast) ? search->recast
 										  : 0;
 
 	search->reinterpreted |= reach == REACH_FOREIGN;
 	search->stores = true;
-	search->stores_padding |= is_padded_struct(place);
+	search->stores_padding |= is_padded_struct(target_type);
 	search->stores_past_member |= reach == REACH_PAST_MEMBER;
 	search->stored |= kinds;
 	search->copies |= (found & KIND_COPIED) != 0;
-	search->misplaces |= (kinds & ~fitting) != 0;
+	search->stores_wrong_kind |= (kinds & ~fitting) != 0;
 }
 
 static void note_store_through(struct search *search, CXCursor store, CXCursor pointer,
@@ -140,9 +140,9 @@ static void note_store_through(struct search *search, CXCursor store, CXCursor p
 		note_store(search, store, clang.getPointeeType(canonical_type_of(pointer)), reach);
 }
 
-static void lose_pointer(struct search *search, CXCursor pointer, enum reach reach)
+static void note_escape(struct search *search, CXCursor pointer, enum reach reach)
 {
-	search->is_lost = true;
+	search->has_escaped = true;
 	if (reach >= REACH_RECAST)
 		note_store_through(search, pointer, pointer, reach);
 }
@@ -154,7 +154,7 @@ static enum reach follow_operand(struct search *search, CXCursor cursor, CXCurso
 	if (reach && (cursor_is_operator(parent) || parent.kind == CXCursor_ArraySubscriptExpr))
 		search->bytewise |= points_to_bytes(cursor);
 	if (reach && parent.kind == CXCursor_InitListExpr && is_pointer(cursor))
-		lose_pointer(search, cursor, reach);
+		note_escape(search, cursor, reach);
 	return reach;
 }
 
@@ -197,7 +197,7 @@ static enum reach reach_by_type(const struct search *search, CXCursor pointer)
 }
 
 /* The reach after an offset of unknown size. */
-static enum reach moved(enum reach reach)
+static enum reach after_unknown_offset(enum reach reach)
 {
 	return reach == REACH_BEFORE_GAP ? REACH_PAST_MEMBER : reach;
 }
@@ -216,8 +216,8 @@ static enum reach follow_call(struct search *search, CXCursor call)
 	int parameters = clang.Cursor_getNumArguments(callee);
 	bool any = false;
 	/* A function is its own holder, which tells that it has been looked through. */
-	bool news =
-		search->suspects_all && parameters >= 0 && add_holder(search, callee, REACH_NONE);
+	bool has_new_alias = search->assumes_aliasing && parameters >= 0 &&
+			     add_alias(search, callee, REACH_NONE);
 
 	for (int i = 0; i < clang.Cursor_getNumArguments(call); i++) {
 		CXCursor argument = clang.Cursor_getArgument(call, (unsigned)i);
@@ -229,19 +229,20 @@ static enum reach follow_call(struct search *search, CXCursor call)
 		/* In C++, a struct is assigned by a call. */
 		search->stores_padding |= is_padded_struct(canonical_type_of(argument));
 		if (i < parameters) {
-			news |= add_holder(search, clang.Cursor_getArgument(callee, (unsigned)i),
-					   reach);
+			has_new_alias |= add_alias(
+				search, clang.Cursor_getArgument(callee, (unsigned)i), reach);
 			continue;
 		}
-		note_store_through(search, call, argument, is_vstore(call) ? moved(reach) : reach);
+		note_store_through(search, call, argument,
+				   is_vstore(call) ? after_unknown_offset(reach) : reach);
 		search->bytewise |= points_to_bytes(argument);
 	}
-	if (news)
+	if (has_new_alias)
 		reach_of(search, callee);
 	return any && is_pointer(call) ? reach_by_type(search, call) : REACH_NONE;
 }
 
-static bool may_be_place(CXCursor cursor)
+static bool may_be_lvalue(CXCursor cursor)
 {
 	return cursor.kind == CXCursor_MemberRefExpr ||
 	       cursor.kind == CXCursor_ArraySubscriptExpr || cursor.kind == CXCursor_ParenExpr;
@@ -254,14 +255,14 @@ static enum reach follow_conversion(struct search *search, CXCursor cursor, CXCu
 	CXType to = canonical_type_of(cursor), from = canonical_type_of(operand);
 
 	search->loads_pointers |= from.kind == CXType_Record ||
-				  (from.kind == CXType_Pointer && may_be_place(operand));
+				  (from.kind == CXType_Pointer && may_be_lvalue(operand));
 	if (from.kind == CXType_Pointer && to.kind == CXType_Pointer) {
-		search->leads_on |= operand.kind == CXCursor_MemberRefExpr &&
-				    reach_by_type(search, operand) != REACH_DECLARED;
+		search->loads_foreign_pointer |= operand.kind == CXCursor_MemberRefExpr &&
+						 reach_by_type(search, operand) != REACH_DECLARED;
 		return follow_cast(search, clang.getPointeeType(from), clang.getPointeeType(to),
 				   reach);
 	}
-	search->is_lost |=
+	search->has_escaped |=
 		from.kind == CXType_Pointer && cursor_is_cast(cursor) && to.kind != CXType_Void;
 	return to.kind == CXType_Pointer || cursor_picks_lanes(cursor, operand) ? reach
 										: REACH_NONE;
@@ -285,14 +286,14 @@ static enum reach follow_operator(struct search *search, CXCursor cursor,
 	}
 
 	/* Taking an address or assigning leaves a pointer where it is; other operators move it. */
-	bool keeps_place = cursor.kind == CXCursor_UnaryOperator
-				   ? !is_pointer(operands->first)
-				   : is_pointer(operands->first) && is_pointer(operands->last);
-	enum reach reach = keeps_place ? operands->reach : moved(operands->reach);
+	bool keeps_address = cursor.kind == CXCursor_UnaryOperator
+				     ? !is_pointer(operands->first)
+				     : is_pointer(operands->first) && is_pointer(operands->last);
+	enum reach reach = keeps_address ? operands->reach : after_unknown_offset(operands->reach);
 	if (operands->first.kind == CXCursor_DeclRefExpr)
-		add_holder(search, clang.getCursorReferenced(operands->first), reach);
+		add_alias(search, clang.getCursorReferenced(operands->first), reach);
 	else if (!operands->first_reach && is_pointer(operands->first))
-		lose_pointer(search, cursor, reach);
+		note_escape(search, cursor, reach);
 	return reach;
 }
 
@@ -301,7 +302,7 @@ static struct operands follow_operands(struct search *search, CXCursor cursor)
 {
 	SCOPED_ARENA(arena);
 	struct cursors cursors = cursor_children(cursor, &arena);
-	struct counter counter = counter_of_loop(cursor, search->counters);
+	struct loop_counter counter = loop_counter_of(cursor, search->counters);
 	bool is_loop = cursor.kind == CXCursor_ForStmt || cursor.kind == CXCursor_WhileStmt ||
 		       cursor.kind == CXCursor_DoStmt;
 	struct operands operands;
@@ -341,19 +342,18 @@ static bool is_made_from_integer(CXCursor cursor, CXCursor operand)
 	return cursor_is_cast(cursor) && is_pointer(cursor) && !is_pointer(operand);
 }
 
-static enum reach follow(struct search *search, CXCursor cursor)
+static enum reach follow_expression(struct search *search, CXCursor cursor)
 {
 	if (cursor.kind == CXCursor_DeclRefExpr) {
-		const struct holder *holder =
-			find_holder(search, clang.getCursorReferenced(cursor));
+		const struct alias *alias = find_alias(search, clang.getCursorReferenced(cursor));
 
-		return holder ? holder->reach : REACH_NONE;
+		return alias ? alias->reach : REACH_NONE;
 	}
 	if (cursor.kind == CXCursor_CallExpr)
 		return follow_call(search, cursor);
 
 	struct operands operands = follow_operands(search, cursor);
-	if (search->suspects_all && is_made_from_integer(cursor, operands.last))
+	if (search->assumes_aliasing && is_made_from_integer(cursor, operands.last))
 		return reach_by_type(search, cursor);
 	if (!operands.reach)
 		return REACH_NONE;
@@ -362,7 +362,7 @@ static enum reach follow(struct search *search, CXCursor cursor)
 	if (cursor_is_operator(cursor))
 		return follow_operator(search, cursor, &operands);
 	if (cursor.kind == CXCursor_VarDecl)
-		add_holder(search, cursor, operands.reach);
+		add_alias(search, cursor, operands.reach);
 	if (is_open_array(cursor))
 		return REACH_FOREIGN;
 	if (cursor.kind == CXCursor_MemberRefExpr && operands.reach < REACH_PAST_MEMBER)
@@ -376,33 +376,34 @@ static enum reach follow(struct search *search, CXCursor cursor)
 
 static enum reach reach_of(struct search *search, CXCursor cursor)
 {
-	enum reach reach = follow(search, cursor);
+	enum reach reach = follow_expression(search, cursor);
 
-	if (!reach && search->suspects_all && is_pointer(cursor) &&
+	if (!reach && search->assumes_aliasing && is_pointer(cursor) &&
 	    reach_by_type(search, cursor) == REACH_DECLARED)
 		return REACH_DECLARED;
 	return reach;
 }
 
-void casts_describe(CXCursor function, CXCursor parameter, const struct provenance *provenance,
-		    json_t *description)
+void pointer_uses_describe(CXCursor function, CXCursor parameter,
+			   const struct provenance *provenance, json_t *description)
 {
 	struct search search = {json_object_get(description, "type"), provenance,
 				.targets = must(json_array())};
 
-	add_holder(&search, parameter, REACH_DECLARED);
+	add_alias(&search, parameter, REACH_DECLARED);
 	reach_of(&search, function);
 	json_object_set_new(description, "cast_to", json_copy(search.targets));
-	if (search.is_lost) {
-		search.cast = search.bytewise = search.suspects_all = true;
+	if (search.has_escaped) {
+		search.cast = search.bytewise = search.assumes_aliasing = true;
 		reach_of(&search, function);
 	}
 	json_object_update_new(description,
 			       json_pack("{sb sb sb sb sb sb sb si}", "cast", search.cast,
 					 "reinterpreted", search.reinterpreted, "bytewise",
-					 search.bytewise, "misplaces", search.misplaces, "leads_on",
-					 search.leads_on, "loads_pointers", search.loads_pointers,
-					 "copies", search.copies, "stored", search.stored));
+					 search.bytewise, "misplaces", search.stores_wrong_kind,
+					 "leads_on", search.loads_foreign_pointer, "loads_pointers",
+					 search.loads_pointers, "copies", search.copies, "stored",
+					 search.stored));
 	json_object_set_new(
 		description, "may_overrun",
 		json_boolean(search.stores_padding ? search.stores_past_member : search.stores));

@@ -17,11 +17,11 @@
  *   stored         the kinds of number (see kinds.h) that may be stored there
  *   copies         floats of an argument may be stored there unchanged
  *   misplaces      one kind may be stored where a struct has another
- *   leads_on       a member that points to another type is loaded from there
+ *   loads_foreign_pointer       a member that points to another type is loaded from there
  *   loads_pointers any pointer, or a whole struct, may be loaded from there
  *
  * A pointer that goes into an integer or into memory may come back as any other, so it counts as
  * cast.
  */
-void casts_describe(CXCursor function, CXCursor parameter, const struct provenance *provenance,
-		    json_t *description);
+void pointer_uses_describe(CXCursor function, CXCursor parameter,
+			   const struct provenance *provenance, json_t *description);

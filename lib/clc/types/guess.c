@@ -46,7 +46,7 @@ const struct type *type_guess(const uint8_t *data, size_t size)
 	return looks_like(wide, data, size) ? wide : looks_like(single, data, size) ? single : NULL;
 }
 
-bool type_is_filled(const struct type *integer, const uint8_t *data, size_t size)
+bool type_uses_top_byte(const struct type *integer, const uint8_t *data, size_t size)
 {
 	size_t nonzero = 0, filled = 0;
 

@@ -122,7 +122,8 @@ static const char *name_of(const json_t *object, struct arena *arena)
  * Which member is in use cannot be known. Unless all agree on one kind of number, a tolerance
  * could excuse an integer as a float, so the union is bytes. A pointer must stay visible.
  */
-static struct member merge_union(const struct member *members, size_t count, struct arena *arena)
+static struct type_member merge_union(const struct type_member *members, size_t count,
+				      struct arena *arena)
 {
 	const struct type *leaf = type_uniform(members[0].type), *pointer = NULL;
 	uint64_t used = 0;
@@ -141,7 +142,7 @@ static struct member merge_union(const struct member *members, size_t count, str
 		leaf = must(arena_copy(arena, pointer, sizeof *pointer));
 	if (!leaf || used % leaf->size)
 		leaf = type_byte();
-	return (struct member){"", 0, type_array(leaf, used / leaf->size, arena)};
+	return (struct type_member){"", 0, type_array(leaf, used / leaf->size, arena)};
 }
 
 static const struct type *read_type(const json_t *layout, unsigned depth, struct arena *arena);
@@ -152,7 +153,7 @@ static const struct type *read_record(const json_t *layout, uint64_t size, unsig
 	const json_t *list = json_object_get(layout, "members");
 	bool is_union = json_is_true(json_object_get(layout, "union"));
 	size_t count = json_array_size(list);
-	struct member *members = must(arena_alloc(arena, count, sizeof *members));
+	struct type_member *members = must(arena_alloc(arena, count, sizeof *members));
 	uint64_t end = 0;
 
 	for (size_t i = 0; i < count; i++) {
@@ -163,7 +164,7 @@ static const struct type *read_record(const json_t *layout, uint64_t size, unsig
 
 		if (!type || offset < end || offset > size || type->size > size - offset)
 			return NULL;
-		members[i] = (struct member){name_of(item, arena), offset, type};
+		members[i] = (struct type_member){name_of(item, arena), offset, type};
 		end = is_union ? 0 : offset + type->size;
 	}
 	if (!count)
@@ -173,8 +174,8 @@ static const struct type *read_record(const json_t *layout, uint64_t size, unsig
 	return type_struct(name_of(layout, arena), size, members, is_union ? 1 : count, arena);
 }
 
-static const struct type *read_row(const json_t *layout, uint64_t size, unsigned depth,
-				   struct arena *arena)
+static const struct type *read_array(const json_t *layout, uint64_t size, unsigned depth,
+				     struct arena *arena)
 {
 	const struct type *element =
 		read_type(json_object_get(layout, "element"), depth + 1, arena);
@@ -198,7 +199,7 @@ static const struct type *read_type(const json_t *layout, unsigned depth, struct
 
 	const struct type *type = json_object_get(layout, "members")
 					  ? read_record(layout, size, depth, arena)
-					  : read_row(layout, size, depth, arena);
+					  : read_array(layout, size, depth, arena);
 	return type && type->size == size && type->leaf_count <= TYPE_MAX_LEAVES ? type : NULL;
 }
 

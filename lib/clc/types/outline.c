@@ -10,12 +10,12 @@
 #include "lib/clc/types/types.h"
 #include "lib/driver/describe.h"
 
-struct place {
+struct file_position {
 	void *file;
 	unsigned line, offset;
 };
 
-struct survey {
+struct outliner {
 	void *main_file;
 	const struct outline_request *request;
 	CXCursor *kernels;
@@ -27,61 +27,64 @@ struct survey {
 	 * Clang takes an unknown type for int and goes on. An error is harmless to the parameters
 	 * of other functions only if it is confined to one function or variable.
 	 */
-	struct complaint {
-		struct place place;
+	struct parse_error {
+		struct file_position position;
 		const char *text;
 		bool fatal, confined;
-	} * complaints;
-	size_t complaint_count;
+	} * errors;
+	size_t error_count;
 	/* Where the declaration just seen ends, if that was a variable. */
-	struct place variable_end;
+	struct file_position variable_end;
 	json_t *functions;
 	const char *variable, *doubtful_variable;
 	struct arena arena;
 };
 
-static struct place place_of(CXSourceLocation location)
+static struct file_position position_of(CXSourceLocation location)
 {
-	struct place place;
+	struct file_position position;
 
-	clang.getExpansionLocation(location, &place.file, &place.line, NULL, &place.offset);
-	return place;
+	clang.getExpansionLocation(location, &position.file, &position.line, NULL,
+				   &position.offset);
+	return position;
 }
 
-static void collect_complaints(struct survey *survey, void *unit)
+static void collect_errors(struct outliner *outliner, void *unit)
 {
 	for (unsigned i = 0, count = clang.getNumDiagnostics(unit); i < count; i++) {
 		void *diagnostic = clang.getDiagnostic(unit, i);
 		int severity = clang.getDiagnosticSeverity(diagnostic);
-		struct place place = place_of(clang.getDiagnosticLocation(diagnostic));
+		struct file_position position =
+			position_of(clang.getDiagnosticLocation(diagnostic));
 
 		/* One without a place is about an option that this version does not know. */
-		if (severity < (place.file ? CXDiagnostic_Error : CXDiagnostic_Fatal))
+		if (severity < (position.file ? CXDiagnostic_Error : CXDiagnostic_Fatal))
 			continue;
-		*APPEND(&survey->arena, survey->complaints, survey->complaint_count) =
-			(struct complaint){place,
-					   libclang_text(clang.getDiagnosticSpelling(diagnostic),
-							 &survey->arena),
-					   severity == CXDiagnostic_Fatal, false};
+		*APPEND(&outliner->arena, outliner->errors, outliner->error_count) =
+			(struct parse_error){position,
+					     libclang_text(clang.getDiagnosticSpelling(diagnostic),
+							   &outliner->arena),
+					     severity == CXDiagnostic_Fatal, false};
 	}
 }
 
-static bool is_between(struct place place, struct place start, struct place end)
+static bool is_between(struct file_position position, struct file_position start,
+		       struct file_position end)
 {
-	return place.file == start.file && place.offset >= start.offset &&
-	       place.offset <= end.offset;
+	return position.file == start.file && position.offset >= start.offset &&
+	       position.offset <= end.offset;
 }
 
 /* Those between two places whose text begins in a certain way. */
-static void confine_complaints(struct survey *survey, struct place start, struct place end,
-			       const char *beginning)
+static void confine_errors(struct outliner *outliner, struct file_position start,
+			   struct file_position end, const char *beginning)
 {
-	for (size_t i = 0; i < survey->complaint_count; i++) {
-		struct complaint *complaint = &survey->complaints[i];
+	for (size_t i = 0; i < outliner->error_count; i++) {
+		struct parse_error *error = &outliner->errors[i];
 
-		if (is_between(complaint->place, start, end) &&
-		    strncmp(complaint->text, beginning, strlen(beginning)) == 0)
-			complaint->confined = true;
+		if (is_between(error->position, start, end) &&
+		    strncmp(error->text, beginning, strlen(beginning)) == 0)
+			error->confined = true;
 	}
 }
 
@@ -115,31 +118,32 @@ static int add_use(CXCursor cursor, CXCursor parent, void *context)
  * Adds what may make the device's compiler see a declaration otherwise than libclang does. A
  * statement with an error is missing from the tree, with whatever it does to a parameter.
  */
-static void describe_reliability(struct survey *survey, CXCursor declaration, json_t *description)
+static void describe_reliability(struct outliner *outliner, CXCursor declaration,
+				 json_t *description)
 {
 	struct uses uses = {0};
-	struct dependence dependence = {0};
+	struct macro_dependence dependence = {0};
 	bool is_clean = true;
 
 	*APPEND(&uses.arena, uses.declarations, uses.count) = declaration;
 	for (size_t i = 0; i < uses.count; i++) {
 		CXCursor used = uses.declarations[i];
 		CXSourceRange extent = clang.getCursorExtent(used);
-		struct place start = place_of(clang.getRangeStart(extent));
-		struct place end = place_of(clang.getRangeEnd(extent));
+		struct file_position start = position_of(clang.getRangeStart(extent));
+		struct file_position end = position_of(clang.getRangeEnd(extent));
 
 		if (used.kind == CXCursor_FunctionDecl && !clang.isCursorDefinition(used)) {
-			is_clean &=
-				!survey->request || !MAP_FIND(&survey->prototypes, used.data[0]);
+			is_clean &= !outliner->request ||
+				    !MAP_FIND(&outliner->prototypes, used.data[0]);
 			continue;
 		}
-		for (size_t j = 0;
-		     used.kind == CXCursor_FunctionDecl && j < survey->complaint_count; j++)
-			is_clean &= !is_between(survey->complaints[j].place, start, end);
-		if (start.file && survey->request)
+		for (size_t j = 0; used.kind == CXCursor_FunctionDecl && j < outliner->error_count;
+		     j++)
+			is_clean &= !is_between(outliner->errors[j].position, start, end);
+		if (start.file && outliner->request)
 			conditions_apply(
-				survey->request->conditions,
-				start.file == survey->main_file
+				outliner->request->conditions,
+				start.file == outliner->main_file
 					? NULL
 					: libclang_text(clang.getFileName(start.file), &uses.arena),
 				start.line, end.file == start.file ? end.line : UINT_MAX,
@@ -183,7 +187,7 @@ static enum address_space space_of(CXType pointee)
 					 : SPACE_UNKNOWN;
 }
 
-static json_t *describe_parameter(struct survey *survey, CXCursor function, CXCursor parameter)
+static json_t *describe_parameter(struct outliner *outliner, CXCursor function, CXCursor parameter)
 {
 	SCOPED_ARENA(arena);
 	CXType type = canonical_type_of(parameter);
@@ -206,38 +210,38 @@ static json_t *describe_parameter(struct survey *survey, CXCursor function, CXCu
 		"type", layout_describe(target));
 
 	if (description && (space == SPACE_GLOBAL || space == SPACE_CONSTANT)) {
-		casts_describe(function, parameter, &survey->provenance, description);
-		describe_reliability(survey, parameter, description);
+		pointer_uses_describe(function, parameter, &outliner->provenance, description);
+		describe_reliability(outliner, parameter, description);
 		json_object_set_new(description, "output",
-				    json_boolean(is_only_stored_to(function, parameter)));
+				    json_boolean(parameter_is_write_only(function, parameter)));
 	}
 	return description;
 }
 
-static bool is_kernel(const struct survey *survey, CXCursor cursor)
+static bool is_kernel(const struct outliner *outliner, CXCursor cursor)
 {
 	SCOPED_ARENA(arena);
 
-	if (!survey->request || cursor.kind != CXCursor_FunctionDecl ||
+	if (!outliner->request || cursor.kind != CXCursor_FunctionDecl ||
 	    !clang.isCursorDefinition(cursor))
 		return false;
 
 	const char *name = libclang_text(clang.getCursorSpelling(cursor), &arena);
-	return map_find(survey->request->kernels, name, strlen(name));
+	return map_find(outliner->request->kernels, name, strlen(name));
 }
 
 static int collect_kernel(CXCursor cursor, CXCursor parent, void *context)
 {
-	struct survey *survey = context;
+	struct outliner *outliner = context;
 
 	(void)parent;
-	if (is_kernel(survey, cursor))
-		*APPEND(&survey->arena, survey->kernels, survey->kernel_count) = cursor;
+	if (is_kernel(outliner, cursor))
+		*APPEND(&outliner->arena, outliner->kernels, outliner->kernel_count) = cursor;
 	return CXChildVisit_Continue;
 }
 
-static void add_function(struct survey *survey, CXCursor function, struct place start,
-			 struct place end)
+static void add_function(struct outliner *outliner, CXCursor function, struct file_position start,
+			 struct file_position end)
 {
 	if (!clang.isCursorDefinition(function) || clang.isInvalidDeclaration(function) ||
 	    clang.getCanonicalType(clang.getCursorResultType(function)).kind != CXType_Void)
@@ -251,109 +255,110 @@ static void add_function(struct survey *survey, CXCursor function, struct place 
 			json_decref(parameters);
 			return;
 		}
-		if (is_kernel(survey, function))
+		if (is_kernel(outliner, function))
 			json_array_append_new(parameters,
-					      describe_parameter(survey, function, parameter));
+					      describe_parameter(outliner, function, parameter));
 	}
 
-	bool in_main = start.file == survey->main_file && end.file == start.file;
+	bool in_main = start.file == outliner->main_file && end.file == start.file;
 	json_t *description =
 		json_pack("{sb si si so}", "clean", true, "first_line", in_main ? start.line : 0,
 			  "last_line", in_main ? end.line : 0, "parameters", parameters);
 	/* Without errors, only a kernel has anything to tell. */
-	if (survey->complaint_count || is_kernel(survey, function))
-		describe_reliability(survey, function, description);
-	json_object_set_new(survey->functions,
-			    libclang_text(clang.getCursorSpelling(function), &survey->arena),
+	if (outliner->error_count || is_kernel(outliner, function))
+		describe_reliability(outliner, function, description);
+	json_object_set_new(outliner->functions,
+			    libclang_text(clang.getCursorSpelling(function), &outliner->arena),
 			    description);
 }
 
-static void note_variable(struct survey *survey, CXCursor variable)
+static void note_variable(struct outliner *outliner, CXCursor variable)
 {
 	CXType type = canonical_type_of(variable);
 
 	if (type.kind == CXType_OCLSampler || clang.isConstQualifiedType(type) ||
 	    clang.getAddressSpace(type) == CLANG_CONSTANT)
 		return;
-	*(clang.isInvalidDeclaration(variable) ? &survey->doubtful_variable : &survey->variable) =
-		libclang_text(clang.getCursorSpelling(variable), &survey->arena);
+	*(clang.isInvalidDeclaration(variable) ? &outliner->doubtful_variable
+					       : &outliner->variable) =
+		libclang_text(clang.getCursorSpelling(variable), &outliner->arena);
 }
 
-static int visit_inner(CXCursor cursor, CXCursor parent, void *survey)
+static int visit_static_variable(CXCursor cursor, CXCursor parent, void *outliner)
 {
 	(void)parent;
 	if (cursor.kind == CXCursor_VarDecl && clang.Cursor_getStorageClass(cursor) == CX_SC_Static)
-		note_variable(survey, cursor);
+		note_variable(outliner, cursor);
 	return CXChildVisit_Recurse;
 }
 
 static int visit_declaration(CXCursor cursor, CXCursor parent, void *context)
 {
-	struct survey *survey = context;
+	struct outliner *outliner = context;
 	CXSourceRange extent = clang.getCursorExtent(cursor);
-	struct place start = place_of(clang.getRangeStart(extent));
-	struct place end = place_of(clang.getRangeEnd(extent));
+	struct file_position start = position_of(clang.getRangeStart(extent));
+	struct file_position end = position_of(clang.getRangeEnd(extent));
 
 	(void)parent;
 	/* An initializer with an unknown name in it is cut from its variable's extent. */
-	if (start.file && survey->variable_end.file == start.file)
-		confine_complaints(survey, survey->variable_end, start,
-				   "use of undeclared identifier");
-	survey->variable_end = cursor.kind == CXCursor_VarDecl ? end : (struct place){0};
+	if (start.file && outliner->variable_end.file == start.file)
+		confine_errors(outliner, outliner->variable_end, start,
+			       "use of undeclared identifier");
+	outliner->variable_end = cursor.kind == CXCursor_VarDecl ? end : (struct file_position){0};
 	if (cursor.kind == CXCursor_VarDecl) {
-		confine_complaints(survey, start, end, "");
-		note_variable(survey, cursor);
+		confine_errors(outliner, start, end, "");
+		note_variable(outliner, cursor);
 	} else if (cursor.kind == CXCursor_FunctionDecl) {
-		confine_complaints(survey, start, end, "");
-		if (strcmp(libclang_text(clang.getCursorSpelling(cursor), &survey->arena),
+		confine_errors(outliner, start, end, "");
+		if (strcmp(libclang_text(clang.getCursorSpelling(cursor), &outliner->arena),
 			   "printf") != 0)
-			MAP_MARK(&survey->prototypes, cursor.data[0]);
-		add_function(survey, cursor, start, end);
-		clang.visitChildren(cursor, visit_inner, survey);
+			MAP_MARK(&outliner->prototypes, cursor.data[0]);
+		add_function(outliner, cursor, start, end);
+		clang.visitChildren(cursor, visit_static_variable, outliner);
 	}
 	return CXChildVisit_Continue;
 }
 
-static const char *first_problem(struct survey *survey)
+static const char *first_unconfined_error(struct outliner *outliner)
 {
-	for (size_t i = 0; i < survey->complaint_count; i++) {
-		const struct complaint *complaint = &survey->complaints[i];
+	for (size_t i = 0; i < outliner->error_count; i++) {
+		const struct parse_error *error = &outliner->errors[i];
 
-		if (complaint->fatal || !complaint->confined)
-			return must(arena_printf(&survey->arena, "libclang rejects line %u%s: %s",
-						 complaint->place.line,
-						 complaint->place.file == survey->main_file
+		if (error->fatal || !error->confined)
+			return must(arena_printf(&outliner->arena, "libclang rejects line %u%s: %s",
+						 error->position.line,
+						 error->position.file == outliner->main_file
 							 ? ""
 							 : " of an included file",
-						 complaint->text));
+						 error->text));
 	}
 	return NULL;
 }
 
-json_t *outline_of(void *translation_unit, const char *main_file, const void *request)
+json_t *outline_export(void *translation_unit, const char *main_file, const void *request)
 {
-	struct survey survey = {
+	struct outliner outliner = {
 		.main_file = clang.getFile(translation_unit, main_file),
 		.request = request,
 		.functions = must(json_object()),
 	};
 
-	collect_complaints(&survey, translation_unit);
+	collect_errors(&outliner, translation_unit);
 	clang.visitChildren(clang.getTranslationUnitCursor(translation_unit), collect_kernel,
-			    &survey);
-	provenance_find(&survey.provenance, survey.kernels, survey.kernel_count);
+			    &outliner);
+	provenance_find(&outliner.provenance, outliner.kernels, outliner.kernel_count);
 	clang.visitChildren(clang.getTranslationUnitCursor(translation_unit), visit_declaration,
-			    &survey);
+			    &outliner);
 
 	/* A driver may accept a variable that the language version forbids. */
-	const char *problem = first_problem(&survey);
+	const char *reason = first_unconfined_error(&outliner);
 	const char *variable =
-		survey.variable || problem ? survey.variable : survey.doubtful_variable;
+		outliner.variable || reason ? outliner.variable : outliner.doubtful_variable;
 	json_t *outline =
-		json_pack("{ss* ss* sb so}", "problem", problem, "variable", variable, "integers",
-			  survey.provenance.reads_integers, "functions", survey.functions);
-	provenance_free(&survey.provenance);
-	map_free(&survey.prototypes);
-	arena_free(&survey.arena);
+		json_pack("{ss* ss* sb so}", "problem", reason, "variable", variable, "integers",
+			  outliner.provenance.reads_integers, "functions", outliner.functions);
+	provenance_free(&outliner.provenance);
+	map_free(&outliner.prototypes);
+	arena_free(&outliner.arena);
 	return outline;
 }

@@ -9,7 +9,7 @@
  *              that calls a function which the program only declares is not clean either.
  *
  * A parameter has name, written, space, pointer, const, type (see layout.h) and what casts.h adds.
- * Functions and parameters have uncertainty and macro, as a `struct dependence` does.
+ * Functions and parameters have uncertainty and macro, as a `struct macro_dependence` does.
  */
 #pragma once
 
@@ -24,4 +24,4 @@ struct outline_request {
 };
 
 /* `request` is a `struct outline_request`, or NULL if no parameters are wanted. */
-json_t *outline_of(void *translation_unit, const char *main_file, const void *request);
+json_t *outline_export(void *translation_unit, const char *main_file, const void *request);

@@ -63,7 +63,7 @@ static const struct type *pixel(const struct channel_order *order,
 		   : size < count * format->size || size > 4 * format->size)
 		return NULL;
 
-	struct member *members = must(arena_alloc(arena, count, sizeof *members));
+	struct type_member *members = must(arena_alloc(arena, count, sizeof *members));
 	struct type *leaves = must(arena_alloc(arena, count, sizeof *leaves));
 	for (size_t i = 0; i < count; i++) {
 		leaves[i] = *type_scalar(format->kind, format->size);
@@ -72,8 +72,8 @@ static const struct type *pixel(const struct channel_order *order,
 			leaves[i].shift = format->packed[i][0];
 			leaves[i].bits = format->packed[i][1];
 		}
-		members[i] = (struct member){must(arena_copy(arena, &order->channels[i], 1)),
-					     packed ? 0 : i * format->size, &leaves[i]};
+		members[i] = (struct type_member){must(arena_copy(arena, &order->channels[i], 1)),
+						  packed ? 0 : i * format->size, &leaves[i]};
 	}
 	return type_struct(must(arena_printf(arena, "%s %s", order->name, format->name)), size,
 			   members, count, arena);

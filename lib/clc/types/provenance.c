@@ -38,13 +38,13 @@ struct flow {
 	bool has_grown;
 };
 
-struct value {
+struct operand {
 	CXType type;
 	unsigned kinds;
 	/* The variable in which a place lies, or into which a pointer points; else zeroed. */
 	CXCursor root;
 	/* It has not been loaded, and so can be assigned to. */
-	bool is_place;
+	bool is_lvalue;
 	/* It is a lane, a member or an item, loaded or not. */
 	bool is_part;
 	/* It is an integer constant that stands for bits of a float; see is_float_mask(). */
@@ -55,15 +55,15 @@ struct operands {
 	struct flow *flow;
 	size_t count;
 	CXCursor last_cursor;
-	struct value first, last;
+	struct operand first, last;
 	/* The first that is a pointer or an array, if `has_pointer`. */
-	struct value pointer;
+	struct operand pointer;
 	bool has_pointer;
 	/* The kinds of a value that is put together from the operands. */
 	unsigned joined;
 };
 
-static struct value evaluate(struct flow *flow, CXCursor cursor, CXCursor parent);
+static struct operand evaluate(struct flow *flow, CXCursor cursor, CXCursor parent);
 
 static bool is_indirect(CXType type)
 {
@@ -105,7 +105,7 @@ static void add_function(struct flow *flow, CXCursor function)
 		*APPEND(&flow->found.arena, flow->functions, flow->function_count) = function;
 }
 
-static void grow(struct flow *flow, unsigned *kinds, unsigned more)
+static void add_kinds(struct flow *flow, unsigned *kinds, unsigned more)
 {
 	flow->has_grown |= (more & ~*kinds) != 0;
 	*kinds |= more;
@@ -125,15 +125,15 @@ static unsigned kinds_of_whole(CXType whole, unsigned added)
 	return is_uniform(whole) ? added : declared_kinds(whole) | (added & KIND_DISGUISED);
 }
 
-static void store_into(struct flow *flow, struct value place, unsigned kinds)
+static void store_into(struct flow *flow, struct operand lvalue, unsigned kinds)
 {
-	if (place.root.kind)
-		grow(flow, &variable_of(flow, place.root)->possible,
-		     kinds_in_whole(canonical_type_of(place.root), place.type, kinds));
+	if (lvalue.root.kind)
+		add_kinds(flow, &variable_of(flow, lvalue.root)->possible,
+			  kinds_in_whole(canonical_type_of(lvalue.root), lvalue.type, kinds));
 }
 
 /* What is stored through a copy of a pointer ends up where the original points. */
-static void alias(struct flow *flow, CXCursor copy, struct value original)
+static void add_alias(struct flow *flow, CXCursor copy, struct operand original)
 {
 	if (copy.kind && original.type.kind == CXType_Pointer)
 		store_into(flow, original, variable_of(flow, copy)->possible);
@@ -146,33 +146,34 @@ static void note_store(struct flow *flow, CXCursor store, unsigned kinds)
 	*MAP_GET(&flow->provenance->stores, key, unsigned) |= kinds;
 }
 
-static struct value read_variable(struct flow *flow, CXCursor declaration, CXType type)
+static struct operand read_variable(struct flow *flow, CXCursor declaration, CXType type)
 {
 	const struct tracked_variable *variable = variable_of(flow, declaration);
 	unsigned kinds = kinds_of_whole(type, variable->latest | variable->possible);
 
 	if (!variable->depth)
 		kinds |= declared_kinds(type);
-	return (struct value){type, kinds, declaration, .is_place = true};
+	return (struct operand){type, kinds, declaration, .is_lvalue = true};
 }
 
-static struct value part_of(struct value whole, CXType type)
+static struct operand part_of(struct operand whole, CXType type)
 {
 	unsigned kinds = is_uniform(whole.type) && type.kind != CXType_Pointer
 				 ? whole.kinds
 				 : declared_kinds(type) | (whole.kinds & KIND_DISGUISED);
 
-	return (struct value){type, kinds, whole.root, whole.is_place || is_indirect(whole.type),
-			      .is_part = true};
+	return (struct operand){type, kinds, whole.root, whole.is_lvalue || is_indirect(whole.type),
+				.is_part = true};
 }
 
-static struct value item_of(struct value pointer, CXType type)
+static struct operand item_of(struct operand pointer, CXType type)
 {
-	return (struct value){type, pointer.kinds, pointer.root, .is_place = true, .is_part = true};
+	return (struct operand){type, pointer.kinds, pointer.root, .is_lvalue = true,
+				.is_part = true};
 }
 
 /* A change of kind computes new bits, but leaves a zero as it is. */
-static unsigned converted(struct value value, CXType type)
+static unsigned kinds_after_conversion(struct operand value, CXType type)
 {
 	unsigned own = declared_kinds(type);
 
@@ -182,7 +183,7 @@ static unsigned converted(struct value value, CXType type)
 static int add_operand(CXCursor cursor, CXCursor parent, void *context)
 {
 	struct operands *operands = context;
-	struct value value = evaluate(operands->flow, cursor, parent);
+	struct operand value = evaluate(operands->flow, cursor, parent);
 
 	if (!clang.isExpression(cursor.kind) && parent.kind != CXCursor_StmtExpr)
 		return CXChildVisit_Continue;
@@ -200,7 +201,7 @@ static int add_operand(CXCursor cursor, CXCursor parent, void *context)
 
 		/* A list is shown as written, without its conversions. */
 		operands->joined |= is_one_kind(declared_kinds(whole))
-					    ? converted(value, whole)
+					    ? kinds_after_conversion(value, whole)
 					    : kinds_in_whole(whole, value.type, value.kinds);
 	}
 	return CXChildVisit_Continue;
@@ -223,11 +224,12 @@ static int arguments_passed_on(struct token name, CXType result)
 		 token_contains(name, "rotate")));
 }
 
-static struct value call_builtin(struct flow *flow, CXCursor call, const struct value *arguments,
-				 int count, struct value result)
+static struct operand call_builtin(struct flow *flow, CXCursor evaluate_call,
+				   const struct operand *arguments, int count,
+				   struct operand result)
 {
 	SCOPED_ARENA(arena);
-	struct token name = token_of(libclang_text(clang.getCursorSpelling(call), &arena));
+	struct token name = token_of(libclang_text(clang.getCursorSpelling(evaluate_call), &arena));
 	bool is_atomic = token_begins_with(name, "atom");
 	int stored = token_begins_with(name, "vstore") ? 0
 		     : !is_atomic		       ? -1
@@ -240,14 +242,14 @@ static struct value call_builtin(struct flow *flow, CXCursor call, const struct 
 			     : -1;
 
 	if (stored >= 0 && stored < count) {
-		struct value target = arguments[is_atomic ? 0 : count - 1];
-		unsigned kinds = converted(arguments[stored], target.type);
+		struct operand target = arguments[is_atomic ? 0 : count - 1];
+		unsigned kinds = kinds_after_conversion(arguments[stored], target.type);
 
-		note_store(flow, call, kinds);
+		note_store(flow, evaluate_call, kinds);
 		store_into(flow, target, kinds);
 	} else if (count > 1 && (token_begins_with(name, "async_") ||
 				 token_is_among(name, "__builtin_memcpy __builtin_memmove"))) {
-		note_store(flow, call, arguments[1].kinds);
+		note_store(flow, evaluate_call, arguments[1].kinds);
 		store_into(flow, arguments[0], arguments[1].kinds);
 	} else {
 		/* Such as the second result of sincos(). */
@@ -257,20 +259,20 @@ static struct value call_builtin(struct flow *flow, CXCursor call, const struct 
 				store_into(flow, arguments[i], declared_kinds(arguments[i].type));
 	}
 	if (token_begins_with(name, "vload") && count == 2)
-		result.kinds = converted(arguments[1], result.type);
+		result.kinds = kinds_after_conversion(arguments[1], result.type);
 	else if (token_is(name, "read_imagef"))
 		result.kinds |= KIND_COPIED;
 	for (int i = 0; i < MIN(count, arguments_passed_on(name, result.type)); i++)
-		result.kinds |= converted(arguments[i], result.type);
+		result.kinds |= kinds_after_conversion(arguments[i], result.type);
 	return result;
 }
 
-static struct value call(struct flow *flow, CXCursor cursor, struct value result)
+static struct operand evaluate_call(struct flow *flow, CXCursor cursor, struct operand result)
 {
 	SCOPED_ARENA(arena);
 	CXCursor callee = clang.getCursorDefinition(clang.getCursorReferenced(cursor));
 	int count = MAX(clang.Cursor_getNumArguments(cursor), 0);
-	struct value *arguments = must(arena_alloc(&arena, (size_t)count, sizeof *arguments));
+	struct operand *arguments = must(arena_alloc(&arena, (size_t)count, sizeof *arguments));
 
 	for (int i = 0; i < count; i++)
 		arguments[i] =
@@ -283,18 +285,18 @@ static struct value call(struct flow *flow, CXCursor cursor, struct value result
 		struct tracked_variable *variable = variable_of(flow, parameter);
 
 		variable->is_passed = true;
-		grow(flow, &variable->passed, arguments[i].kinds);
-		alias(flow, parameter, arguments[i]);
+		add_kinds(flow, &variable->passed, arguments[i].kinds);
+		add_alias(flow, parameter, arguments[i]);
 	}
 	result.kinds = variable_of(flow, callee)->possible;
 	return result;
 }
 
 /* Casts, and what libclang leaves unexposed: loads, conversions, lanes and as_float(). */
-static struct value convert(struct flow *flow, CXCursor cursor, const struct operands *operands,
-			    struct value result)
+static struct operand evaluate_conversion(struct flow *flow, CXCursor cursor,
+					  const struct operands *operands, struct operand result)
 {
-	struct value operand = operands->last;
+	struct operand operand = operands->last;
 	unsigned from = declared_kinds(operand.type);
 
 	/* A designated initializer. */
@@ -315,7 +317,7 @@ static struct value convert(struct flow *flow, CXCursor cursor, const struct ope
 	} else if (cursor_picks_lanes(cursor, operands->last_cursor)) {
 		return part_of(operand, result.type);
 	} else if (!is_indirect(operand.type)) {
-		result.kinds = converted(operand, result.type);
+		result.kinds = kinds_after_conversion(operand, result.type);
 		result.is_part = operand.is_part;
 		result.is_mask = operand.is_mask;
 	}
@@ -323,54 +325,56 @@ static struct value convert(struct flow *flow, CXCursor cursor, const struct ope
 }
 
 /* Of the operators that give no pointer, only those that assign take a place without loading it. */
-static struct value operate(struct flow *flow, CXCursor cursor, CXCursor parent,
-			    const struct operands *operands, struct value result)
+static struct operand evaluate_operator(struct flow *flow, CXCursor cursor, CXCursor parent,
+					const struct operands *operands, struct operand result)
 {
-	struct value place = operands->first;
+	struct operand lvalue = operands->first;
 
-	if (cursor.kind == CXCursor_UnaryOperator && place.type.kind == CXType_Pointer &&
-	    !place.is_place)
-		return result.kinds == declared_kinds(place.type) ? item_of(place, result.type)
-								  : result;
+	if (cursor.kind == CXCursor_UnaryOperator && lvalue.type.kind == CXType_Pointer &&
+	    !lvalue.is_lvalue)
+		return result.kinds == declared_kinds(lvalue.type) ? item_of(lvalue, result.type)
+								   : result;
 	if (result.type.kind == CXType_Pointer &&
-	    !(cursor.kind == CXCursor_BinaryOperator && place.is_place)) {
-		struct value origin = operands->has_pointer ? operands->pointer : place;
+	    !(cursor.kind == CXCursor_BinaryOperator && lvalue.is_lvalue)) {
+		struct operand origin = operands->has_pointer ? operands->pointer : lvalue;
 
-		return (struct value){result.type, origin.kinds, .root = origin.root};
+		return (struct operand){result.type, origin.kinds, .root = origin.root};
 	}
-	if (result.kinds & KINDS_REAL && (place.kinds | operands->last.kinds) & KINDS_INTEGER)
+	if (result.kinds & KINDS_REAL && (lvalue.kinds | operands->last.kinds) & KINDS_INTEGER)
 		/* `v += (float4)(d, 0)` leaves an index in the fourth lane as it is. */
 		result.kinds |= KIND_COPIED;
-	if (!place.is_place) {
+	if (!lvalue.is_lvalue) {
 		/* Arithmetic would have converted both operands, so this is a comma. */
 		if (result.kinds & KINDS_REAL &&
-		    declared_kinds(place.type) != declared_kinds(result.type))
+		    declared_kinds(lvalue.type) != declared_kinds(result.type))
 			result.kinds = operands->last.kinds;
 		/* A sign leaves the other bits as they are. */
 		else if (result.kinds & KINDS_REAL && cursor.kind == CXCursor_UnaryOperator)
-			result.kinds |= place.kinds;
+			result.kinds |= lvalue.kinds;
 		/* `as_uint(x) & 0x7fffffff` is still a float. */
 		else if (operands->last.is_mask && result.kinds & KINDS_INTEGER &&
-			 place.kinds & KINDS_REAL)
-			result.kinds = place.kinds;
+			 lvalue.kinds & KINDS_REAL)
+			result.kinds = lvalue.kinds;
 		return result;
 	}
 	if (cursor.kind == CXCursor_BinaryOperator)
 		result.kinds = operands->last.kinds;
 	note_store(flow, cursor, result.kinds);
-	alias(flow, place.root, operands->last);
+	add_alias(flow, lvalue.root, operands->last);
 
 	/* A statement of the variable's own block replaces all that came before. */
-	struct tracked_variable *variable = place.root.kind ? variable_of(flow, place.root) : NULL;
-	if (variable && !place.is_part && parent.kind == CXCursor_CompoundStmt &&
+	struct tracked_variable *variable =
+		lvalue.root.kind ? variable_of(flow, lvalue.root) : NULL;
+	if (variable && !lvalue.is_part && parent.kind == CXCursor_CompoundStmt &&
 	    variable->depth == flow->depth && !variable_of(flow, flow->function)->has_goto)
 		variable->latest = result.kinds;
 	else
-		store_into(flow, place, result.kinds);
+		store_into(flow, lvalue, result.kinds);
 	return result;
 }
 
-static void declare(struct flow *flow, CXCursor cursor, const struct operands *operands)
+static void evaluate_declaration(struct flow *flow, CXCursor cursor,
+				 const struct operands *operands)
 {
 	struct tracked_variable *variable = variable_of(flow, cursor);
 	CXType type = canonical_type_of(cursor);
@@ -385,7 +389,7 @@ static void declare(struct flow *flow, CXCursor cursor, const struct operands *o
 	} else if (operands->count && is_indirect(operands->last.type) == is_indirect(type)) {
 		/* The other operand that a declaration can have is the length of an array. */
 		variable->latest = operands->last.kinds;
-		alias(flow, cursor, operands->last);
+		add_alias(flow, cursor, operands->last);
 	}
 }
 
@@ -405,7 +409,7 @@ static bool is_float_mask(uint64_t bits)
 }
 
 /* Zero and the masks mean the same as integers and as floats, and so have no kind. */
-static struct value integer_literal(CXCursor literal, struct value result)
+static struct operand integer_literal(CXCursor literal, struct operand result)
 {
 	void *evaluated = clang.Cursor_Evaluate(literal);
 
@@ -420,15 +424,15 @@ static struct value integer_literal(CXCursor literal, struct value result)
 	return result;
 }
 
-static struct value evaluate(struct flow *flow, CXCursor cursor, CXCursor parent)
+static struct operand evaluate(struct flow *flow, CXCursor cursor, CXCursor parent)
 {
 	CXType type = canonical_type_of(cursor);
-	struct value result = {type,
-			       .kinds = clang.isExpression(cursor.kind) ? declared_kinds(type) : 0};
+	struct operand result = {
+		type, .kinds = clang.isExpression(cursor.kind) ? declared_kinds(type) : 0};
 	struct operands operands = {.flow = flow};
 
 	if (cursor.kind == CXCursor_CallExpr)
-		return call(flow, cursor, result);
+		return evaluate_call(flow, cursor, result);
 	flow->depth += cursor.kind == CXCursor_CompoundStmt;
 	clang.visitChildren(cursor, add_operand, &operands);
 	flow->depth -= cursor.kind == CXCursor_CompoundStmt;
@@ -439,7 +443,7 @@ static struct value evaluate(struct flow *flow, CXCursor cursor, CXCursor parent
 		if (declaration.kind == CXCursor_VarDecl || declaration.kind == CXCursor_ParmDecl)
 			return read_variable(flow, declaration, type);
 	} else if (cursor.kind == CXCursor_VarDecl || cursor.kind == CXCursor_ParmDecl) {
-		declare(flow, cursor, &operands);
+		evaluate_declaration(flow, cursor, &operands);
 	} else if (cursor.kind == CXCursor_IntegerLiteral) {
 		return integer_literal(cursor, result);
 	} else if (cursor.kind == CXCursor_GotoStmt) {
@@ -451,9 +455,9 @@ static struct value evaluate(struct flow *flow, CXCursor cursor, CXCursor parent
 	if (!operands.count)
 		return result;
 	if (cursor.kind == CXCursor_UnexposedExpr || cursor_is_cast(cursor))
-		return convert(flow, cursor, &operands, result);
+		return evaluate_conversion(flow, cursor, &operands, result);
 	if (cursor_is_operator(cursor))
-		return operate(flow, cursor, parent, &operands, result);
+		return evaluate_operator(flow, cursor, parent, &operands, result);
 	switch (cursor.kind) {
 	case CXCursor_ParenExpr:
 	case CXCursor_CompoundLiteralExpr:
@@ -467,10 +471,10 @@ static struct value evaluate(struct flow *flow, CXCursor cursor, CXCursor parent
 					    : part_of(operands.first, type);
 	case CXCursor_ConditionalOperator:
 	case CXCursor_InitListExpr:
-		return (struct value){type, kinds_of_whole(type, operands.joined),
-				      .root = operands.pointer.root};
+		return (struct operand){type, kinds_of_whole(type, operands.joined),
+					.root = operands.pointer.root};
 	case CXCursor_ReturnStmt:
-		grow(flow, &variable_of(flow, flow->function)->possible, operands.last.kinds);
+		add_kinds(flow, &variable_of(flow, flow->function)->possible, operands.last.kinds);
 		return result;
 	default:
 		return result;
@@ -500,10 +504,10 @@ void provenance_free(struct provenance *provenance)
 	map_free(&provenance->stores);
 }
 
-unsigned provenance_of_store(const struct provenance *provenance, CXCursor store, CXType place)
+unsigned provenance_of_store(const struct provenance *provenance, CXCursor store, CXType lvalue)
 {
 	unsigned key = clang.hashCursor(store);
 	const unsigned *kinds = MAP_FIND(&provenance->stores, key);
 
-	return kinds ? *kinds : layout_kinds(place);
+	return kinds ? *kinds : layout_kinds(lvalue);
 }

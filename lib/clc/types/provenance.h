@@ -21,4 +21,4 @@ void provenance_free(struct provenance *provenance);
  * The kinds (see kinds.h) that an operator or a call of a built-in function stores at a place of
  * the given type. None for a constant zero, which is the same in every kind.
  */
-unsigned provenance_of_store(const struct provenance *provenance, CXCursor store, CXType place);
+unsigned provenance_of_store(const struct provenance *provenance, CXCursor store, CXType lvalue);

@@ -77,10 +77,10 @@ static struct parameter_type read_parameter(const json_t *description, bool clea
 		.may_overrun = flag_at(description, "may_overrun"),
 		.cast_to = cast_target(description, clean, arena),
 		.stored = (unsigned)number_at(description, "stored"),
-		.misplaces = flag_at(description, "misplaces"),
-		.leads_on = flag_at(description, "leads_on"),
+		.stores_wrong_kind = flag_at(description, "misplaces"),
+		.loads_foreign_pointer = flag_at(description, "leads_on"),
 		.loads_pointers = flag_at(description, "loads_pointers"),
-		.may_be_uncomputed = flag_at(description, "copies"),
+		.may_be_copied = flag_at(description, "copies"),
 	};
 }
 
@@ -121,16 +121,16 @@ static bool contradicts(const struct parameter_type *parsed, const struct parame
 }
 
 /* A star ends the type of a cast, unless a typedef has given the pointer a name. */
-static void scan_idioms(struct idioms *idioms, struct scanner scanner)
+static void scan_cast_hints(struct cast_hints *hints, struct scanner scanner)
 {
 	bool follows_star = false, is_in_typedef = false;
 
-	for (struct token token; (token = scan_word(&scanner)).kind;) {
+	for (struct token token; (token = scan_nonblank(&scanner)).kind;) {
 		if (token.kind == TOKEN_DIRECTIVE)
-			scan_idioms(idioms, scanner_of_directive(token));
-		idioms->casts_pointers |=
+			scan_cast_hints(hints, scanner_of_directive(token));
+		hints->casts_pointers |=
 			follows_star && (is_in_typedef || token_is_among(token, ") >"));
-		idioms->casts_bits |= token_is(token, "union") || token_begins_with(token, "as_");
+		hints->casts_bits |= token_is(token, "union") || token_begins_with(token, "as_");
 		is_in_typedef = token_is(token, "typedef") ||
 				(is_in_typedef && !token_is_among(token, "; {"));
 		follows_star = token_is(token, "*") ||
@@ -138,26 +138,27 @@ static void scan_idioms(struct idioms *idioms, struct scanner scanner)
 	}
 }
 
-void idioms_add(struct idioms *idioms, struct bytes text)
+void cast_hints_add(struct cast_hints *hints, struct bytes text)
 {
-	scan_idioms(idioms, scanner_of_file(text));
+	scan_cast_hints(hints, scanner_of_file(text));
 }
 
-/* For a parameter of a kernel that libclang has not seen in full. `why` is NULL if it likely has.
+/* For a parameter of a kernel that libclang has not seen in full. `reason` is NULL if it likely
+ * has.
  */
-static void allow_for_unseen_code(struct parameter_type *parameter, struct idioms idioms,
-				  const char *why)
+static void allow_for_unseen_code(struct parameter_type *parameter, struct cast_hints hints,
+				  const char *reason)
 {
 	/* A pointer to void changes its type without a cast. */
-	bool may_be_cast = idioms.casts_pointers || !parameter->type;
+	bool may_be_cast = hints.casts_pointers || !parameter->type;
 
-	parameter->reinterpreted |= may_be_cast || idioms.is_opaque;
-	parameter->may_hold_integers |= why && idioms.is_opaque;
-	if (!parameter->doubt && !parameter->is_const && (may_be_cast || idioms.casts_bits))
-		parameter->doubt = why;
+	parameter->reinterpreted |= may_be_cast || hints.is_opaque;
+	parameter->may_hold_integers |= reason && hints.is_opaque;
+	if (!parameter->doubt && !parameter->is_const && (may_be_cast || hints.casts_bits))
+		parameter->doubt = reason;
 }
 
-static const char *blame_macro(const json_t *description, const char *what, struct arena *arena)
+static const char *macro_reason(const json_t *description, const char *what, struct arena *arena)
 {
 	if (number_at(description, "uncertainty") < UNCERTAINTY_FULL)
 		return NULL;
@@ -166,23 +167,23 @@ static const char *blame_macro(const json_t *description, const char *what, stru
 }
 
 static void allow_for_macros(struct parameter_type *parameter, const json_t *description,
-			     const json_t *function, struct idioms idioms, struct arena *arena)
+			     const json_t *function, struct cast_hints hints, struct arena *arena)
 {
 	if (number_at(description, "uncertainty")) {
 		parameter->is_provisional = parameter->reinterpreted = true;
-		parameter->may_be_uncomputed = true;
-		parameter->doubt = blame_macro(description, "the type depends", arena);
+		parameter->may_be_copied = true;
+		parameter->doubt = macro_reason(description, "the type depends", arena);
 	}
 	if (number_at(function, "uncertainty")) {
 		parameter->is_provisional |=
-			idioms.casts_pointers || idioms.casts_bits || !parameter->type;
-		allow_for_unseen_code(parameter, idioms,
-				      blame_macro(function, "the kernel's stores depend", arena));
+			hints.casts_pointers || hints.casts_bits || !parameter->type;
+		allow_for_unseen_code(parameter, hints,
+				      macro_reason(function, "the kernel's stores depend", arena));
 	}
 }
 
 void signature_from_source(struct signature *signature, const json_t *outline,
-			   const json_t *function, struct idioms idioms,
+			   const json_t *function, struct cast_hints hints,
 			   const struct kernel *kernel, const struct command *launch,
 			   struct arena *arena)
 {
@@ -191,26 +192,26 @@ void signature_from_source(struct signature *signature, const json_t *outline,
 	bool clean = flag_at(function, "clean");
 
 	if (json_array_size(list) != signature->count) {
-		signature->problem = "libclang sees another number of parameters than the driver";
+		signature->reason = "libclang sees another number of parameters than the driver";
 		return;
 	}
 	signature->has_uncertain_code = number_at(function, "uncertainty") == UNCERTAINTY_FULL;
 	for (size_t i = 0; i < signature->count; i++) {
 		parsed[i] = read_parameter(json_array_get(list, i), clean, arena);
 		parsed[i].may_hold_integers = flag_at(outline, "integers");
-		allow_for_macros(&parsed[i], json_array_get(list, i), function, idioms, arena);
+		allow_for_macros(&parsed[i], json_array_get(list, i), function, hints, arena);
 		if (!clean)
-			allow_for_unseen_code(&parsed[i], idioms, UNSEEN_STORES);
+			allow_for_unseen_code(&parsed[i], hints, UNSEEN_STORES);
 		if (kernel->parameters &&
 		    contradicts(&parsed[i], &kernel->parameters[i], &launch->arguments[i], arena)) {
-			signature->problem = must(arena_printf(
+			signature->reason = must(arena_printf(
 				arena, "libclang's view of parameter %zu does not fit the capture",
 				i));
 			return;
 		}
 	}
 	signature->parameters = parsed;
-	signature->problem = NULL;
+	signature->reason = NULL;
 }
 
 static enum address_space space_from_driver(uint64_t qualifier)
@@ -230,7 +231,7 @@ static enum address_space space_from_driver(uint64_t qualifier)
 }
 
 bool signature_from_driver(struct signature *signature, const struct kernel *kernel,
-			   struct idioms idioms, struct arena *arena)
+			   struct cast_hints hints, struct arena *arena)
 {
 	bool any = false;
 
@@ -251,7 +252,7 @@ bool signature_from_driver(struct signature *signature, const struct kernel *ker
 			.type = type,
 			.origin = type ? FROM_DRIVER : FROM_NOWHERE,
 		};
-		allow_for_unseen_code(&signature->parameters[i], idioms, UNSEEN_STORES);
+		allow_for_unseen_code(&signature->parameters[i], hints, UNSEEN_STORES);
 	}
 	return any;
 }

@@ -6,7 +6,7 @@
 #include "lib/clc/types/types.h"
 
 /* What the texts of a program have anywhere, and so may have in code that libclang does not see. */
-struct idioms {
+struct cast_hints {
 	/* Some of the program has no source. */
 	bool is_opaque;
 	bool casts_pointers;
@@ -14,13 +14,13 @@ struct idioms {
 	bool casts_bits;
 };
 
-void idioms_add(struct idioms *idioms, struct bytes text);
+void cast_hints_add(struct cast_hints *hints, struct bytes text);
 
 /* Takes the parameters of a function of an outline, unless the capture contradicts them. */
 void signature_from_source(struct signature *signature, const json_t *outline,
-			   const json_t *function, struct idioms idioms,
+			   const json_t *function, struct cast_hints hints,
 			   const struct kernel *kernel, const struct command *launch,
 			   struct arena *arena);
 /* For when the source has failed. Returns whether the driver had anything to say. */
 bool signature_from_driver(struct signature *signature, const struct kernel *kernel,
-			   struct idioms idioms, struct arena *arena);
+			   struct cast_hints hints, struct arena *arena);

@@ -2,12 +2,12 @@
 
 #include <string.h>
 
-struct count {
+struct mentions {
 	CXCursor parameter;
 	size_t mentions, harmless;
 };
 
-static int take_expression(CXCursor cursor, CXCursor parent, void *context)
+static int keep_first_expression(CXCursor cursor, CXCursor parent, void *context)
 {
 	CXCursor *first = context;
 
@@ -21,18 +21,18 @@ static CXCursor first_operand(CXCursor cursor)
 {
 	CXCursor first = {0};
 
-	clang.visitChildren(cursor, take_expression, &first);
+	clang.visitChildren(cursor, keep_first_expression, &first);
 	return first;
 }
 
-static bool is_mention(const struct count *count, CXCursor cursor)
+static bool is_mention(const struct mentions *count, CXCursor cursor)
 {
 	return cursor.kind == CXCursor_DeclRefExpr &&
 	       clang.equalCursors(clang.getCursorReferenced(cursor), count->parameter);
 }
 
 /* The parameter, perhaps cast or with an offset. */
-static bool is_derived(const struct count *count, CXCursor cursor)
+static bool is_derived(const struct mentions *count, CXCursor cursor)
 {
 	while (cursor.kind && canonical_type_of(cursor).kind == CXType_Pointer &&
 	       (cursor.kind == CXCursor_UnexposedExpr || cursor.kind == CXCursor_ParenExpr ||
@@ -43,7 +43,7 @@ static bool is_derived(const struct count *count, CXCursor cursor)
 }
 
 /* A place in its memory. The loading of a value is unexposed, and so is the choice of lanes. */
-static bool is_place(const struct count *count, CXCursor cursor)
+static bool is_lvalue(const struct mentions *count, CXCursor cursor)
 {
 	CXCursor operand = first_operand(cursor);
 
@@ -63,10 +63,10 @@ static bool is_place(const struct count *count, CXCursor cursor)
 		clang.Type_getSizeOf(canonical_type_of(cursor)) < clang.Type_getSizeOf(from);
 	return (cursor.kind == CXCursor_ParenExpr || cursor.kind == CXCursor_MemberRefExpr ||
 		picks_lanes) &&
-	       is_place(count, operand);
+	       is_lvalue(count, operand);
 }
 
-static bool is_vstore(const struct count *count, CXCursor call)
+static bool is_vstore(const struct mentions *count, CXCursor call)
 {
 	SCOPED_ARENA(arena);
 	const char *name = libclang_text(clang.getCursorSpelling(call), &arena);
@@ -77,13 +77,13 @@ static bool is_vstore(const struct count *count, CXCursor call)
 }
 
 /* Of the binary operators, only plain assignment takes a place without loading it. */
-static int visit(CXCursor cursor, CXCursor parent, void *context)
+static int count_mention(CXCursor cursor, CXCursor parent, void *context)
 {
-	struct count *count = context;
+	struct mentions *count = context;
 
 	count->mentions += is_mention(count, cursor);
 	if (cursor.kind == CXCursor_BinaryOperator)
-		count->harmless += is_place(count, first_operand(cursor));
+		count->harmless += is_lvalue(count, first_operand(cursor));
 	else if (cursor.kind == CXCursor_CallExpr)
 		count->harmless += is_vstore(count, cursor);
 	else if (cursor.kind == CXCursor_CompoundAssignOperator)
@@ -92,10 +92,10 @@ static int visit(CXCursor cursor, CXCursor parent, void *context)
 	return CXChildVisit_Recurse;
 }
 
-bool is_only_stored_to(CXCursor function, CXCursor parameter)
+bool parameter_is_write_only(CXCursor function, CXCursor parameter)
 {
-	struct count count = {.parameter = parameter};
+	struct mentions count = {.parameter = parameter};
 
-	clang.visitChildren(function, visit, &count);
+	clang.visitChildren(function, count_mention, &count);
 	return count.mentions == count.harmless;
 }

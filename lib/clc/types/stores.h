@@ -7,4 +7,4 @@
  * Whether the function does nothing with a pointer parameter but store through it, and advance it.
  * Any other mention, even a harmless one, makes this false.
  */
-bool is_only_stored_to(CXCursor function, CXCursor parameter);
+bool parameter_is_write_only(CXCursor function, CXCursor parameter);

@@ -35,7 +35,7 @@ const struct type *type_scalar(enum type_kind kind, uint64_t size)
 	return NULL;
 }
 
-static struct type *repeat(const struct type *element, uint64_t count, struct arena *arena)
+static struct type *new_array(const struct type *element, uint64_t count, struct arena *arena)
 {
 	struct type type = {
 		.kind = TYPE_ARRAY,
@@ -52,7 +52,7 @@ static struct type *repeat(const struct type *element, uint64_t count, struct ar
 
 const struct type *type_vector(const struct type *lane, uint64_t lanes, struct arena *arena)
 {
-	struct type *type = repeat(lane, lanes, arena);
+	struct type *type = new_array(lane, lanes, arena);
 
 	type->kind = TYPE_VECTOR;
 	type->name = must(arena_printf(arena, "%s%" PRIu64, lane->name, lanes));
@@ -63,13 +63,13 @@ const struct type *type_vector(const struct type *lane, uint64_t lanes, struct a
 
 const struct type *type_array(const struct type *item, uint64_t count, struct arena *arena)
 {
-	struct type *type = repeat(item, count, arena);
+	struct type *type = new_array(item, count, arena);
 
 	type->name = must(arena_printf(arena, "%s[%" PRIu64 "]", item->name, count));
 	return type;
 }
 
-const struct type *type_struct(const char *name, uint64_t size, const struct member *members,
+const struct type *type_struct(const char *name, uint64_t size, const struct type_member *members,
 			       size_t count, struct arena *arena)
 {
 	struct type type = {.kind = TYPE_STRUCT,
@@ -109,11 +109,13 @@ const struct type *type_named(const char *name, struct arena *arena)
 	return NULL;
 }
 
-static const struct type *fill(const struct type *type, bool fills_gaps, struct arena *arena);
+static const struct type *fill_padding(const struct type *type, bool fills_gaps,
+				       struct arena *arena);
 
 static const struct type *fill_struct(const struct type *type, bool fills_gaps, struct arena *arena)
 {
-	struct member *members = must(arena_alloc(arena, 2 * type->count + 1, sizeof *members));
+	struct type_member *members =
+		must(arena_alloc(arena, 2 * type->count + 1, sizeof *members));
 	size_t count = 0;
 	uint64_t end = 0;
 
@@ -121,36 +123,38 @@ static const struct type *fill_struct(const struct type *type, bool fills_gaps, 
 		uint64_t next = i < type->count ? type->members[i].offset : type->size;
 
 		if (fills_gaps && next > end)
-			members[count++] = (struct member){
+			members[count++] = (struct type_member){
 				"(padding)", end, type_array(type_byte(), next - end, arena)};
 		if (i == type->count)
 			break;
 		members[count] = type->members[i];
-		members[count].type = fill(type->members[i].type, fills_gaps, arena);
+		members[count].type = fill_padding(type->members[i].type, fills_gaps, arena);
 		end = next + members[count++].type->size;
 	}
 	return type_struct(type->name, type->size, members, count, arena);
 }
 
-static const struct type *fill(const struct type *type, bool fills_gaps, struct arena *arena)
+static const struct type *fill_padding(const struct type *type, bool fills_gaps,
+				       struct arena *arena)
 {
 	if (!type->has_padding)
 		return type;
 	if (type->kind == TYPE_VECTOR)
 		return type_vector(type->element, 4, arena);
 	if (type->kind == TYPE_ARRAY)
-		return type_array(fill(type->element, fills_gaps, arena), type->count, arena);
+		return type_array(fill_padding(type->element, fills_gaps, arena), type->count,
+				  arena);
 	return fill_struct(type, fills_gaps, arena);
 }
 
 const struct type *type_without_padding(const struct type *type, struct arena *arena)
 {
-	return fill(type, true, arena);
+	return fill_padding(type, true, arena);
 }
 
 const struct type *type_with_whole_vectors(const struct type *type, struct arena *arena)
 {
-	return fill(type, false, arena);
+	return fill_padding(type, false, arena);
 }
 
 bool type_equal(const struct type *a, const struct type *b)

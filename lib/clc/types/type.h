@@ -22,7 +22,7 @@ enum type_kind {
 	TYPE_STRUCT,
 };
 
-struct member {
+struct type_member {
 	/* Empty for an anonymous struct. */
 	const char *name;
 	uint64_t offset;
@@ -43,7 +43,7 @@ struct type {
 	const struct type *element;
 	/* Lanes, items or members. */
 	uint64_t count;
-	const struct member *members;
+	const struct type_member *members;
 	/* The items of an array share their leaves, and so do the lanes of a vector. */
 	size_t leaf_count;
 	bool has_padding, has_pointers;
@@ -60,7 +60,7 @@ const struct type *type_scalar(enum type_kind kind, uint64_t size);
 const struct type *type_vector(const struct type *lane, uint64_t lanes, struct arena *arena);
 const struct type *type_array(const struct type *item, uint64_t count, struct arena *arena);
 /* The members must be in order of offset, and outlive the type. */
-const struct type *type_struct(const char *name, uint64_t size, const struct member *members,
+const struct type *type_struct(const char *name, uint64_t size, const struct type_member *members,
 			       size_t count, struct arena *arena);
 /* A scalar or vector by its name in OpenCL C, or "bytes". NULL for any other name. */
 const struct type *type_named(const char *name, struct arena *arena);

@@ -23,7 +23,7 @@ const char *const type_origin_names[] = {
 
 struct types {
 	struct reader *reader;
-	/* By `struct reading`. */
+	/* By `struct cache_key`. */
 	struct map outlines, signatures;
 	/* By the id of a build. */
 	struct map recipes;
@@ -37,7 +37,7 @@ struct types {
 };
 
 /* One way to read a build or a kernel. As the key of a map, it has no padding. */
-struct reading {
+struct cache_key {
 	uint64_t id;
 	/* NULL for the program as it was recorded. */
 	const struct recipe *recipe;
@@ -126,8 +126,8 @@ static const struct map *kernel_names(struct types *types)
 
 static const json_t *outline_for(struct types *types, const struct unit *unit, bool asks_compiler)
 {
-	struct reading reading = {unit->build->id, unit->recipe, asks_compiler};
-	json_t **outline = MAP_GET(&types->outlines, reading, json_t *);
+	struct cache_key cache_key = {unit->build->id, unit->recipe, asks_compiler};
+	json_t **outline = MAP_GET(&types->outlines, cache_key, json_t *);
 
 	if (*outline)
 		return *outline;
@@ -151,7 +151,7 @@ static const json_t *outline_for(struct types *types, const struct unit *unit, b
 		.flags = unit->flags,
 		.prelude = must(arena_printf(&arena, "%s%s", prelude_for(unit->device, &arena),
 					     conditions_prelude(&conditions, answers, &arena))),
-		.describe = outline_of,
+		.describe = outline_export,
 		.context = &(struct outline_request){kernel_names(types), &conditions},
 	});
 	return *outline;
@@ -203,23 +203,23 @@ static void find_replayed_units(const struct recipe *recipe, struct units *units
 		find_replayed_units(recipe->objects[i], units);
 }
 
-static struct idioms idioms_of(const struct units *units)
+static struct cast_hints cast_hints_of(const struct units *units)
 {
-	struct idioms idioms = {.is_opaque = units->opaque};
+	struct cast_hints hints = {.is_opaque = units->opaque};
 
 	for (size_t i = 0; i < units->count; i++) {
 		const struct unit *unit = &units->items[i];
 
-		idioms_add(&idioms, unit->code);
+		cast_hints_add(&hints, unit->code);
 		for (size_t j = 0; j < unit->build->input_count; j++)
-			idioms_add(&idioms, unit->build->inputs[j].data);
+			cast_hints_add(&hints, unit->build->inputs[j].data);
 		for (size_t j = 0; j < unit->flags.count; j++) {
 			const char *text = unit->flags.items[j].value;
 
-			idioms_add(&idioms, (struct bytes){text, text ? strlen(text) : 0});
+			cast_hints_add(&hints, (struct bytes){text, text ? strlen(text) : 0});
 		}
 	}
-	return idioms;
+	return hints;
 }
 
 static const char *outline_text(const json_t *outline, const char *key)
@@ -228,30 +228,29 @@ static const char *outline_text(const json_t *outline, const char *key)
 }
 
 /* What a signature is made from. */
-struct evidence {
+struct signature_inputs {
 	const struct kernel *kernel;
 	const struct command *launch;
 	const struct units *units;
-	struct idioms idioms;
+	struct cast_hints hints;
 	bool asks_compiler;
 };
 
-static void learn_from_source(struct types *types, const struct evidence *evidence,
+static void learn_from_source(struct types *types, const struct signature_inputs *inputs,
 			      struct signature *signature)
 {
-	const struct units *units = evidence->units;
+	const struct units *units = inputs->units;
 
-	signature->problem = units->opaque ? "the capture has no source for this kernel"
-					   : "libclang cannot make out the kernel's parameters";
+	signature->reason = units->opaque ? "the capture has no source for this kernel"
+					  : "libclang cannot make out the kernel's parameters";
 	for (size_t i = 0; i < units->count; i++) {
-		const json_t *outline =
-			outline_for(types, &units->items[i], evidence->asks_compiler);
-		const char *problem = outline_text(outline, "problem");
+		const json_t *outline = outline_for(types, &units->items[i], inputs->asks_compiler);
+		const char *reason = outline_text(outline, "problem");
 		const json_t *function = json_object_get(json_object_get(outline, "functions"),
-							 evidence->kernel->name);
+							 inputs->kernel->name);
 
-		if (problem)
-			signature->problem = problem;
+		if (reason)
+			signature->reason = reason;
 		if (function || !signature->build)
 			signature->build = units->items[i].build->id;
 		if (!function)
@@ -260,38 +259,38 @@ static void learn_from_source(struct types *types, const struct evidence *eviden
 			(uint64_t)json_integer_value(json_object_get(function, "first_line"));
 		signature->last_line =
 			(uint64_t)json_integer_value(json_object_get(function, "last_line"));
-		if (!problem)
-			signature_from_source(signature, outline, function, evidence->idioms,
-					      evidence->kernel, evidence->launch, &types->arena);
+		if (!reason)
+			signature_from_source(signature, outline, function, inputs->hints,
+					      inputs->kernel, inputs->launch, &types->arena);
 		break;
 	}
 }
 
-static void learn_from_drivers(struct types *types, const struct evidence *evidence,
+static void learn_from_drivers(struct types *types, const struct signature_inputs *inputs,
 			       struct signature *signature)
 {
 	SCOPED_ARENA(arena);
 	struct kernel answer = {0};
 
-	if (!signature_from_driver(signature, evidence->kernel, evidence->idioms, &types->arena) &&
+	if (!signature_from_driver(signature, inputs->kernel, inputs->hints, &types->arena) &&
 	    types->fallback &&
-	    types->fallback(types->fallback_context, evidence->kernel, &answer, &arena) &&
+	    types->fallback(types->fallback_context, inputs->kernel, &answer, &arena) &&
 	    answer.parameter_count == signature->count)
-		signature_from_driver(signature, &answer, evidence->idioms, &types->arena);
+		signature_from_driver(signature, &answer, inputs->hints, &types->arena);
 }
 
 static const struct signature *read_signature(struct types *types, const struct command *launch,
 					      const struct recipe *recipe, bool asks_compiler,
 					      struct error *err)
 {
-	struct reading reading = {launch->launch.kernel, recipe, asks_compiler};
-	struct signature *signature = MAP_FIND(&types->signatures, reading);
+	struct cache_key cache_key = {launch->launch.kernel, recipe, asks_compiler};
+	struct signature *signature = MAP_FIND(&types->signatures, cache_key);
 
 	if (signature)
 		return signature;
 
 	SCOPED_UNITS(units);
-	const struct kernel *recorded = reader_kernel(types->reader, reading.id, err);
+	const struct kernel *recorded = reader_kernel(types->reader, cache_key.id, err);
 	if (!recorded || (!recipe && find_recorded_units(types, recorded->build, &units, err) < 0))
 		return NULL;
 	if (recipe)
@@ -302,16 +301,17 @@ static const struct signature *read_signature(struct types *types, const struct 
 	if (recipe)
 		kernel.parameters = NULL;
 
-	struct evidence evidence = {&kernel, launch, &units, idioms_of(&units), asks_compiler};
-	signature = MAP_GET(&types->signatures, reading, struct signature);
+	struct signature_inputs inputs = {&kernel, launch, &units, cast_hints_of(&units),
+					  asks_compiler};
+	signature = MAP_GET(&types->signatures, cache_key, struct signature);
 	signature->count = kernel.parameter_count;
 	signature->parameters =
 		must(arena_alloc(&types->arena, signature->count, sizeof *signature->parameters));
 	for (size_t i = 0; i < signature->count; i++)
 		signature->parameters[i] = (struct parameter_type){.name = "", .written = ""};
-	learn_from_source(types, &evidence, signature);
-	if (signature->problem && !recipe)
-		learn_from_drivers(types, &evidence, signature);
+	learn_from_source(types, &inputs, signature);
+	if (signature->reason && !recipe)
+		learn_from_drivers(types, &inputs, signature);
 	return signature;
 }
 

@@ -63,15 +63,15 @@ struct parameter_type {
 	/* The kinds of number (see kinds.h) that the kernel is seen to store there. */
 	unsigned stored;
 	/* It may store one kind where a struct has another. */
-	bool misplaces;
+	bool stores_wrong_kind;
 	/* It follows a pointer that it finds there to data of another type. */
-	bool leads_on;
+	bool loads_foreign_pointer;
 	/* It may load a pointer from there, alone or within a struct. */
 	bool loads_pointers;
 	/* The program may keep integers in what is declared as floats. */
 	bool may_hold_integers;
 	/* The floats there may be no results of arithmetic: they are copies, or an #if decides. */
-	bool may_be_uncomputed;
+	bool may_be_copied;
 	/* Why the type or the stores may be other than they seem, or NULL. */
 	const char *doubt;
 	/* What is said here rests on macros about which the device's compiler was not asked. */
@@ -83,7 +83,7 @@ struct signature {
 	struct parameter_type *parameters;
 	size_t count;
 	/* Why the source did not give all types; NULL if it did. */
-	const char *problem;
+	const char *reason;
 	/* The device's compiler may see other statements in the kernel than libclang does. */
 	bool has_uncertain_code;
 	/* The build whose source has the kernel, and its lines there; 0 if unknown. */

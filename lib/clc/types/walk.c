@@ -44,7 +44,7 @@ static void walk_row(const struct walk *walk, const struct type *type, uint64_t 
 			continue;
 		}
 		for (size_t m = 0, leaf = leaf_index; m < type->count; m++) {
-			const struct member *member = &type->members[m];
+			const struct type_member *member = &type->members[m];
 
 			walk_row(walk, member->type, start + member->offset, 1, leaf);
 			leaf += member->type->leaf_count;
@@ -58,7 +58,7 @@ void type_walk(const struct type *type, uint64_t begin, uint64_t end,
 	walk_row(&(struct walk){begin, end, visit, context}, type, 0, UINT64_MAX, 0);
 }
 
-static void take_leaf(void *leaf, const struct value_run *run)
+static void keep_leaf(void *leaf, const struct value_run *run)
 {
 	*(const struct type **)leaf = run->leaf;
 }
@@ -67,7 +67,7 @@ const struct type *type_leaf_at(const struct type *type, uint64_t offset)
 {
 	const struct type *leaf = NULL;
 
-	type_walk(type, offset, offset + 1, take_leaf, (void *)&leaf);
+	type_walk(type, offset, offset + 1, keep_leaf, (void *)&leaf);
 	return leaf;
 }
 
@@ -96,7 +96,7 @@ const char *type_path(const struct type *type, size_t leaf_index, uint64_t offse
 			type = type->element;
 			offset %= type->size;
 		} else {
-			const struct member *member = type->members;
+			const struct type_member *member = type->members;
 
 			for (; leaf_index >= member->type->leaf_count; member++)
 				leaf_index -= member->type->leaf_count;

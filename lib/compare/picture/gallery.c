@@ -5,29 +5,31 @@ static bool is_same(const struct difference *a, const struct difference *b)
 {
 	const struct comparison *x = &a->comparison, *y = &b->comparison;
 
-	return a->subject.argument == b->subject.argument &&
-	       a->subject.access == b->subject.access && a->subject.offset == b->subject.offset &&
+	return a->typed_arg.argument == b->typed_arg.argument &&
+	       a->typed_arg.access == b->typed_arg.access &&
+	       a->typed_arg.offset == b->typed_arg.offset &&
 	       x->differing_values == y->differing_values && x->worst.offset == y->worst.offset &&
 	       x->worst.other == y->worst.other;
 }
 
-static int see(struct witness *witness, const struct difference *difference,
-	       const struct compared_side sides[2], struct sieve *sieve, struct error *err)
+static int observe(struct difference_observer *observer, const struct difference *difference,
+		   const struct compared_side sides[2], struct difference_filter *filter,
+		   struct error *err)
 {
-	struct gallery *gallery = (struct gallery *)witness;
+	struct heatmap_set *heatmaps = (struct heatmap_set *)observer;
 
-	for (size_t i = 0; i < MIN(gallery->judgement->count, GALLERY_PICTURES); i++)
+	for (size_t i = 0; i < MIN(heatmaps->judgement->count, MAX_HEATMAPS); i++)
 		if (difference->comparison.differing &&
-		    is_same(difference, &gallery->judgement->differences[i]))
-			return picture_paint(&gallery->pictures[i],
-					     shape_of(difference, gallery->launch),
-					     gallery->most_cells, &difference->comparison, sides,
-					     difference->subject.size, sieve, gallery->arena, err);
+		    is_same(difference, &heatmaps->judgement->differences[i]))
+			return heatmap_paint(
+				&heatmaps->items[i], array_shape_of(difference, heatmaps->launch),
+				heatmaps->max_cells, &difference->comparison, sides,
+				difference->typed_arg.size, filter, heatmaps->arena, err);
 	return 0;
 }
 
-struct gallery gallery_for(const struct command *launch, const struct judgement *judgement,
-			   size_t most_cells, struct arena *arena)
+struct heatmap_set heatmap_set_for(const struct command *launch, const struct judgement *judgement,
+				   size_t max_cells, struct arena *arena)
 {
-	return (struct gallery){{see}, launch, judgement, most_cells, .arena = arena};
+	return (struct heatmap_set){{observe}, launch, judgement, max_cells, .arena = arena};
 }

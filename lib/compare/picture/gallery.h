@@ -3,18 +3,18 @@
 
 #include "lib/compare/picture/picture.h"
 
-#define GALLERY_PICTURES 4
+#define MAX_HEATMAPS 4
 
-struct gallery {
-	struct witness witness;
+struct heatmap_set {
+	struct difference_observer observer;
 	const struct command *launch;
 	/* From the first time. */
 	const struct judgement *judgement;
-	size_t most_cells;
+	size_t max_cells;
 	/* One for each of the judgement's first differences; without cells if it was not seen. */
-	struct picture pictures[GALLERY_PICTURES];
+	struct heatmap items[MAX_HEATMAPS];
 	struct arena *arena;
 };
 
-struct gallery gallery_for(const struct command *launch, const struct judgement *judgement,
-			   size_t most_cells, struct arena *arena);
+struct heatmap_set heatmap_set_for(const struct command *launch, const struct judgement *judgement,
+				   size_t max_cells, struct arena *arena);

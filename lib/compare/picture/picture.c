@@ -7,45 +7,45 @@
 #include "lib/compare/tally.h"
 
 /* More than a screen has pixels to spare for them. */
-#define MOST_SIDE ((uint64_t)512)
+#define MAX_SIDE ((uint64_t)512)
 
-struct ranked_spot {
-	struct spot spot;
+struct ranked_pair {
+	struct value_pair pair;
 	float error;
 };
 
 struct painter {
-	struct picture *picture;
+	struct heatmap *heatmap;
 	const struct type *type;
-	struct sieve *sieve;
+	struct difference_filter *filter;
 	/* By leaf: what its errors are measured against. */
 	double *peaks;
 	/* Whole elements of both sides from `start` on, but for the end of the memory. */
 	uint8_t *windows[2];
 	uint64_t start, end;
-	struct ranked_spot worst[PICTURE_WORST];
+	struct ranked_pair worst[HEATMAP_WORST_VALUES];
 };
 
-static uint64_t parts(uint64_t whole, uint64_t part)
+static uint64_t divide_up(uint64_t whole, uint64_t part)
 {
 	return (whole + part - 1) / part;
 }
 
 /* Cells are square, unless that leaves a long strip too many of them. */
-static void lay_out(struct picture *picture, size_t most_cells)
+static void choose_cell_size(struct heatmap *heatmap, size_t max_cells)
 {
-	const struct shape *shape = &picture->shape;
+	const struct array_shape *shape = &heatmap->shape;
 	uint64_t side =
-		(uint64_t)sqrt((double)shape->width * (double)shape->height / (double)most_cells);
+		(uint64_t)sqrt((double)shape->width * (double)shape->height / (double)max_cells);
 
 	side = shape->origin == SHAPE_LINE ? 1 : MAX(side, 1);
 	do {
-		picture->cell_width = MAX(side, parts(shape->width, MOST_SIDE));
-		picture->cell_height = MAX(side, parts(shape->height, MOST_SIDE));
-		picture->columns = parts(shape->width, picture->cell_width);
-		picture->rows = parts(shape->height, picture->cell_height);
+		heatmap->cell_width = MAX(side, divide_up(shape->width, MAX_SIDE));
+		heatmap->cell_height = MAX(side, divide_up(shape->height, MAX_SIDE));
+		heatmap->columns = divide_up(shape->width, heatmap->cell_width);
+		heatmap->rows = divide_up(shape->height, heatmap->cell_height);
 		side += 1 + side / 16;
-	} while (picture->columns * picture->rows > most_cells);
+	} while (heatmap->columns * heatmap->rows > max_cells);
 }
 
 static double *peaks_of(const struct comparison *comparison, struct arena *arena)
@@ -68,32 +68,33 @@ static double *peaks_of(const struct comparison *comparison, struct arena *arena
 	return peaks;
 }
 
-static float error_of(const struct spot *spot, double peak)
+static float error_of(const struct value_pair *pair, double peak)
 {
-	const struct type *leaf = spot->leaf;
-	double a = value_number(leaf, spot->reference), b = value_number(leaf, spot->other);
+	const struct type *leaf = pair->leaf;
+	double a = value_number(leaf, pair->reference), b = value_number(leaf, pair->other);
 
 	if (isnan(a) && isnan(b))
-		return ERROR_OF_BITS;
+		return CELL_ERROR_BITS_ONLY;
 	if (!isfinite(a) || !isfinite(b))
-		return ERROR_OF_SPECIAL;
+		return CELL_ERROR_NONFINITE;
 
-	uint64_t steps = value_steps(leaf, spot->reference, spot->other);
+	uint64_t steps = value_steps(leaf, pair->reference, pair->other);
 	double abs = leaf->kind == TYPE_FLOAT ? fabs(a - b) : (double)steps * value_unit(leaf);
-	return steps ? (float)fmax(FLT_MIN, fmin(abs / peak, FLT_MAX)) : ERROR_OF_BITS;
+	return steps ? (float)fmax(FLT_MIN, fmin(abs / peak, FLT_MAX)) : CELL_ERROR_BITS_ONLY;
 }
 
-static struct cell *cell_of(const struct picture *picture, uint64_t element)
+static struct heatmap_cell *cell_of(const struct heatmap *heatmap, uint64_t element)
 {
-	uint64_t x = element % picture->shape.width, y = element / picture->shape.width;
+	uint64_t x = element % heatmap->shape.width, y = element / heatmap->shape.width;
 
-	return &picture->cells[y / picture->cell_height * picture->columns +
-			       x / picture->cell_width];
+	return &heatmap->cells[y / heatmap->cell_height * heatmap->columns +
+			       x / heatmap->cell_width];
 }
 
-static void take_values(const struct painter *painter, struct cell *cell, uint64_t element)
+static void copy_channels(const struct painter *painter, struct heatmap_cell *cell,
+			  uint64_t element)
 {
-	const struct shape *shape = &painter->picture->shape;
+	const struct array_shape *shape = &painter->heatmap->shape;
 
 	cell->has_values = true;
 	for (size_t i = 0; i < shape->channel_count; i++) {
@@ -107,99 +108,101 @@ static void take_values(const struct painter *painter, struct cell *cell, uint64
 	}
 }
 
-static void rank(struct painter *painter, const struct spot *spot, float error)
+static void keep_if_among_worst(struct painter *painter, const struct value_pair *pair, float error)
 {
-	size_t *count = &painter->picture->worst_count, at = *count;
+	size_t *count = &painter->heatmap->worst_count, at = *count;
 
 	while (at && error > painter->worst[at - 1].error)
 		at--;
-	if (at == PICTURE_WORST)
+	if (at == HEATMAP_WORST_VALUES)
 		return;
-	*count = MIN(*count + 1, PICTURE_WORST);
+	*count = MIN(*count + 1, HEATMAP_WORST_VALUES);
 	memmove(&painter->worst[at + 1], &painter->worst[at],
 		(*count - at - 1) * sizeof *painter->worst);
-	painter->worst[at] = (struct ranked_spot){*spot, error};
+	painter->worst[at] = (struct ranked_pair){*pair, error};
 }
 
-static void paint_spot(struct painter *painter, const struct spot *spot)
+static void paint_pair(struct painter *painter, const struct value_pair *pair)
 {
-	uint64_t element = spot->offset / painter->type->size;
-	struct cell *cell = cell_of(painter->picture, element);
-	float error = error_of(spot, painter->peaks[spot->leaf_index]);
+	uint64_t element = pair->offset / painter->type->size;
+	struct heatmap_cell *cell = cell_of(painter->heatmap, element);
+	float error = error_of(pair, painter->peaks[pair->leaf_index]);
 
 	if (!cell->error || error > cell->error) {
 		cell->error = error;
-		take_values(painter, cell, element);
+		copy_channels(painter, cell, element);
 	}
-	rank(painter, spot, error);
+	keep_if_among_worst(painter, pair, error);
 }
 
 static void paint_run(void *context, const struct value_run *run)
 {
 	struct painter *painter = context;
 	const struct type *leaf = run->leaf;
-	struct sieve *sieve = painter->sieve;
+	struct difference_filter *filter = painter->filter;
 
 	for (uint64_t i = 0, at = run->offset; i < run->count && at + leaf->size <= painter->end;
 	     i++, at += leaf->size) {
-		struct spot spot = {leaf, run->leaf_index, at,
-				    value_load(leaf, painter->windows[0] + (at - painter->start)),
-				    value_load(leaf, painter->windows[1] + (at - painter->start))};
+		struct value_pair pair = {
+			leaf, run->leaf_index, at,
+			value_load(leaf, painter->windows[0] + (at - painter->start)),
+			value_load(leaf, painter->windows[1] + (at - painter->start))};
 
-		if (spot.reference != spot.other &&
-		    (!sieve || sieve->counts(sieve, at, leaf->size)))
-			paint_spot(painter, &spot);
+		if (pair.reference != pair.other &&
+		    (!filter || filter->counts(filter, at, leaf->size)))
+			paint_pair(painter, &pair);
 	}
 }
 
 static void paint_window(struct painter *painter)
 {
-	const struct picture *picture = painter->picture;
-	uint64_t size = painter->type->size, last = parts(painter->end, size);
+	const struct heatmap *heatmap = painter->heatmap;
+	uint64_t size = painter->type->size, last = divide_up(painter->end, size);
 
 	for (uint64_t element = painter->start / size; element < last;) {
-		struct cell *cell = cell_of(picture, element);
-		uint64_t x = element % picture->shape.width;
+		struct heatmap_cell *cell = cell_of(heatmap, element);
+		uint64_t x = element % heatmap->shape.width;
 
 		if (!cell->has_values)
-			take_values(painter, cell, element);
-		element += MIN(picture->cell_width - x % picture->cell_width,
-			       picture->shape.width - x);
+			copy_channels(painter, cell, element);
+		element += MIN(heatmap->cell_width - x % heatmap->cell_width,
+			       heatmap->shape.width - x);
 	}
 	if (memcmp(painter->windows[0], painter->windows[1], painter->end - painter->start) != 0)
 		type_walk(painter->type, painter->start, painter->end, paint_run, painter);
 }
 
-int picture_paint(struct picture *picture, struct shape shape, size_t most_cells,
+int heatmap_paint(struct heatmap *heatmap, struct array_shape shape, size_t max_cells,
 		  const struct comparison *comparison, const struct compared_side sides[2],
-		  uint64_t size, struct sieve *sieve, struct arena *arena, struct error *err)
+		  uint64_t size, struct difference_filter *filter, struct arena *arena,
+		  struct error *err)
 {
 	SCOPED_ARENA(scratch);
 	const struct type *type = comparison->type;
-	uint64_t room = MIN(size, parts(MIB(1), type->size) * type->size);
+	uint64_t room = MIN(size, divide_up(MIB(1), type->size) * type->size);
 	struct painter painter = {
-		.picture = picture,
+		.heatmap = heatmap,
 		.type = type,
-		.sieve = sieve,
+		.filter = filter,
 		.peaks = peaks_of(comparison, &scratch),
 		.windows = {must(arena_alloc(&scratch, room, 1)),
 			    must(arena_alloc(&scratch, room, 1))},
 	};
 
-	*picture = (struct picture){.shape = shape};
-	lay_out(picture, most_cells);
-	picture->cells =
-		must(arena_alloc(arena, picture->columns * picture->rows, sizeof *picture->cells));
+	*heatmap = (struct heatmap){.shape = shape};
+	choose_cell_size(heatmap, max_cells);
+	heatmap->cells =
+		must(arena_alloc(arena, heatmap->columns * heatmap->rows, sizeof *heatmap->cells));
 	for (; painter.start < size; painter.start = painter.end) {
 		painter.end = MIN(size, painter.start + room);
 		for (int side = 0; side < 2; side++)
-			if (source_read(sides[side].source, sides[side].offset + painter.start,
-					painter.windows[side], painter.end - painter.start,
-					err) < 0)
+			if (byte_source_read(sides[side].source, sides[side].offset + painter.start,
+					     painter.windows[side], painter.end - painter.start,
+					     err) < 0)
 				return -1;
 		paint_window(&painter);
 	}
-	for (size_t i = 0; i < picture->worst_count; i++)
-		picture->worst[i] = sample_at(type, &painter.worst[i].spot, arena);
+	for (size_t i = 0; i < heatmap->worst_count; i++)
+		heatmap->worst[i] = sample_of_pair(type, &painter.worst[i].pair, arena);
 	return 0;
 }

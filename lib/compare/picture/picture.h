@@ -3,14 +3,14 @@
 
 #include "lib/compare/picture/shape.h"
 
-#define PICTURE_WORST 12
+#define HEATMAP_WORST_VALUES 12
 
 /* What a cell has for an error, if the values differ but no number can say by how much. */
-#define ERROR_OF_SPECIAL INFINITY
-#define ERROR_OF_BITS (-1.0f)
+#define CELL_ERROR_NONFINITE INFINITY
+#define CELL_ERROR_BITS_ONLY (-1.0f)
 
 /* A block of elements. */
-struct cell {
+struct heatmap_cell {
 	/*
 	 * The largest as a part of the peak; 0 if all are equal. Special is a change of NaN or
 	 * infinity, and bits are the sign of a zero or the inside of a NaN.
@@ -21,18 +21,19 @@ struct cell {
 	bool has_values;
 };
 
-struct picture {
-	struct shape shape;
+struct heatmap {
+	struct array_shape shape;
 	/* The elements that a cell stands for. */
 	uint64_t cell_width, cell_height;
 	size_t columns, rows;
-	struct cell *cells;
+	struct heatmap_cell *cells;
 	/* The worst first, and of equals the earliest. */
-	struct sample worst[PICTURE_WORST];
+	struct sample worst[HEATMAP_WORST_VALUES];
 	size_t worst_count;
 };
 
-/* Takes what a witness sees. The picture gets at most `most_cells` cells, and lies in `arena`. */
-int picture_paint(struct picture *picture, struct shape shape, size_t most_cells,
+/* Takes what a witness sees. The picture gets at most `max_cells` cells, and lies in `arena`. */
+int heatmap_paint(struct heatmap *heatmap, struct array_shape shape, size_t max_cells,
 		  const struct comparison *comparison, const struct compared_side sides[2],
-		  uint64_t size, struct sieve *sieve, struct arena *arena, struct error *err);
+		  uint64_t size, struct difference_filter *filter, struct arena *arena,
+		  struct error *err);

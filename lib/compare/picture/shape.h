@@ -18,21 +18,22 @@ enum shape_origin {
 extern const char *const shape_origin_names[];
 
 /* One number of each element. */
-struct channel {
+struct shape_channel {
 	const struct type *leaf;
 	uint64_t offset;
 };
 
-struct shape {
+struct array_shape {
 	enum shape_origin origin;
 	/* In elements. Slices lie one below the other, and the last row may be short. */
 	uint64_t width, height;
 	/* Rows beyond these are taken to be spare, and may hold garbage. */
 	uint64_t used_height;
 	/* Red, green and blue; or the number that is the worst. */
-	struct channel channels[MAX_CHANNELS];
+	struct shape_channel channels[MAX_CHANNELS];
 	size_t channel_count;
 };
 
 /* For a difference that was measured, and in which values differ. */
-struct shape shape_of(const struct difference *difference, const struct command *launch);
+struct array_shape array_shape_of(const struct difference *difference,
+				  const struct command *launch);

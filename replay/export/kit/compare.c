@@ -8,16 +8,16 @@
 #include "support.h"
 
 /* For each view. */
-#define MOST_SHOWN 8
+#define MAX_SHOWN 8
 /* A larger distance says less than the values do. */
-#define MOST_ULP 65536
+#define MAX_ULP 65536
 
-struct tolerance tolerance;
+struct limits tolerance;
 
 static size_t wrong_total, tolerated_total;
 
 struct walk {
-	const struct view *view;
+	const struct typed_range *view;
 	const unsigned char *got, *expected;
 	size_t wrong;
 	/* The largest error so far, and its offset. A second walk prints that value alone. */
@@ -29,18 +29,18 @@ struct walk {
 /* One step of the way from an element to a value: a member, a lane or an index. */
 struct step {
 	const struct step *outer;
-	const struct type *type;
+	const struct value_type *type;
 	size_t index;
 };
 
-static uint64_t mask_of(const struct type *type)
+static uint64_t mask_of(const struct value_type *type)
 {
 	size_t bits = type->bits ? type->bits : 8 * type->size;
 
 	return bits < 64 ? (UINT64_C(1) << bits) - 1 : UINT64_MAX;
 }
 
-static uint64_t bits_at(const struct type *type, const unsigned char *at)
+static uint64_t bits_at(const struct value_type *type, const unsigned char *at)
 {
 	uint64_t word = 0;
 
@@ -68,7 +68,7 @@ static double float_of(size_t size, uint64_t bits)
 }
 
 /* Numbers the values in their order, so that neighbours are 1 apart. */
-static uint64_t rank_of(const struct type *type, uint64_t bits)
+static uint64_t rank_of(const struct value_type *type, uint64_t bits)
 {
 	uint64_t sign = mask_of(type) / 2 + 1;
 
@@ -77,7 +77,7 @@ static uint64_t rank_of(const struct type *type, uint64_t bits)
 	return type->kind == SIGNED ? bits ^ sign : bits;
 }
 
-static uint64_t steps_between(const struct type *type, uint64_t a, uint64_t b)
+static uint64_t steps_between(const struct value_type *type, uint64_t a, uint64_t b)
 {
 	a = rank_of(type, a);
 	b = rank_of(type, b);
@@ -85,7 +85,7 @@ static uint64_t steps_between(const struct type *type, uint64_t a, uint64_t b)
 }
 
 /* Infinite if either is no finite number. */
-static double error_of(const struct type *type, uint64_t got, uint64_t expected)
+static double error_of(const struct value_type *type, uint64_t got, uint64_t expected)
 {
 	if (type->kind != FLOAT)
 		return (double)steps_between(type, got, expected);
@@ -94,7 +94,7 @@ static double error_of(const struct type *type, uint64_t got, uint64_t expected)
 	return isnan(error) ? INFINITY : error;
 }
 
-static bool is_tolerated(const struct type *type, uint64_t got, uint64_t expected)
+static bool is_tolerated(const struct value_type *type, uint64_t got, uint64_t expected)
 {
 	double error = error_of(type, got, expected), reference = error_of(type, expected, 0);
 	double unit = type->normalized ? 1 / (double)(mask_of(type) >> (type->kind == SIGNED)) : 1;
@@ -112,13 +112,13 @@ static bool is_tolerated(const struct type *type, uint64_t got, uint64_t expecte
 }
 
 /* As a float it would be a denormal or an odd NaN, which pass almost any tolerance. */
-static bool is_small(const struct type *integer, uint64_t bits)
+static bool is_small(const struct value_type *integer, uint64_t bits)
 {
 	return steps_between(integer, bits, 0) < UINT64_C(1)
 							 << (fraction_bits_of(integer->size) - 1);
 }
 
-static void print_value(const char *label, const struct type *type, uint64_t bits)
+static void print_value(const char *label, const struct value_type *type, uint64_t bits)
 {
 	int digits = 2 * (int)type->size;
 
@@ -153,7 +153,7 @@ static void print_path(const struct step *step)
 		printf(".%s", step->type->members[step->index].name);
 }
 
-static void print_place(const struct view *view, size_t offset, const struct step *path)
+static void print_place(const struct typed_range *view, size_t offset, const struct step *path)
 {
 	if (view->row_pitch)
 		printf("  %s(%zu, %zu, %zu)", view->name,
@@ -166,7 +166,7 @@ static void print_place(const struct view *view, size_t offset, const struct ste
 }
 
 /* Negation leaves an integer's other bits. Zeros, and a change of sign alone, show nothing. */
-static bool are_integers(const struct type *integer, uint64_t a, uint64_t b)
+static bool are_integers(const struct value_type *integer, uint64_t a, uint64_t b)
 {
 	uint64_t sign = UINT64_C(1) << (8 * integer->size - 1);
 
@@ -177,12 +177,12 @@ static bool are_integers(const struct type *integer, uint64_t a, uint64_t b)
 	       (is_small(integer, b) || is_small(integer, b ^ sign));
 }
 
-static void compare_number(struct walk *walk, const struct type *type, size_t offset,
+static void compare_number(struct walk *walk, const struct value_type *type, size_t offset,
 			   const struct step *path)
 {
 	uint64_t got = bits_at(type, walk->got + offset);
 	uint64_t expected = bits_at(type, walk->expected + offset);
-	const struct type integer = {.kind = SIGNED, .size = type->size};
+	const struct value_type integer = {.kind = SIGNED, .size = type->size};
 
 	if (got == expected || (walk->is_second && offset != walk->worst_at))
 		return;
@@ -199,21 +199,20 @@ static void compare_number(struct walk *walk, const struct type *type, size_t of
 		walk->worst = error;
 		walk->worst_at = offset;
 	}
-	if (walk->wrong > MOST_SHOWN && !walk->is_second)
+	if (walk->wrong > MAX_SHOWN && !walk->is_second)
 		return;
 	print_place(walk->view, offset, path);
 	print_value(": got ", type, got);
 	print_value(", expected ", type, expected);
-	if (type->kind == FLOAT && isfinite(error) &&
-	    steps_between(type, got, expected) <= MOST_ULP)
+	if (type->kind == FLOAT && isfinite(error) && steps_between(type, got, expected) <= MAX_ULP)
 		printf(", %" PRIu64 " ULP apart", steps_between(type, got, expected));
 	putchar('\n');
 }
 
-static void compare_value(struct walk *walk, const struct type *type, size_t offset,
+static void compare_value(struct walk *walk, const struct value_type *type, size_t offset,
 			  const struct step *path)
 {
-	static const struct type byte = {.kind = BYTE, .size = 1};
+	static const struct value_type byte = {.kind = BYTE, .size = 1};
 	size_t end = walk->view->size;
 
 	if (type->kind < VECTOR && offset + type->size <= end) {
@@ -224,7 +223,8 @@ static void compare_value(struct walk *walk, const struct type *type, size_t off
 	for (size_t at = offset; type->kind < VECTOR && at < end; at++)
 		compare_number(walk, &byte, at, path);
 	for (size_t i = 0; i < type->count; i++) {
-		const struct type *part = type->members ? type->members[i].type : type->element;
+		const struct value_type *part =
+			type->members ? type->members[i].type : type->element;
 		size_t start = offset + (type->members ? type->members[i].offset : i * part->size);
 
 		if (start >= end)
@@ -233,9 +233,9 @@ static void compare_value(struct walk *walk, const struct type *type, size_t off
 	}
 }
 
-void compare(const struct view *views, const void *got, const void *expected)
+void compare(const struct typed_range *views, const void *got, const void *expected)
 {
-	for (const struct view *view = views; view->name; view++) {
+	for (const struct typed_range *view = views; view->name; view++) {
 		struct walk walk = {.view = view,
 				    .got = (const unsigned char *)got + view->offset,
 				    .expected = (const unsigned char *)expected + view->offset};
@@ -245,9 +245,9 @@ void compare(const struct view *views, const void *got, const void *expected)
 		for (size_t offset = 0; offset < view->size; offset += view->type->size)
 			compare_value(&walk, view->type, offset, NULL);
 		wrong_total += walk.wrong;
-		if (walk.wrong <= MOST_SHOWN)
+		if (walk.wrong <= MAX_SHOWN)
 			continue;
-		printf("  and %zu more in %s; the largest error:\n", walk.wrong - MOST_SHOWN,
+		printf("  and %zu more in %s; the largest error:\n", walk.wrong - MAX_SHOWN,
 		       view->name);
 		walk.is_second = true;
 		compare_value(&walk, view->type, walk.worst_at - walk.worst_at % view->type->size,

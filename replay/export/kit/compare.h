@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum kind {
+enum value_kind {
 	BYTE,
 	SIGNED,
 	UNSIGNED,
@@ -15,30 +15,30 @@ enum kind {
 	STRUCT,
 };
 
-struct type {
-	enum kind kind;
+struct value_type {
+	enum value_kind kind;
 	size_t size;
 	/* Of a vector, an array or a struct. */
 	size_t count;
-	const struct type *element;
-	const struct member *members;
+	const struct value_type *element;
+	const struct struct_member *members;
 	/* Of a channel that shares its bytes with others. */
 	unsigned shift, bits;
 	/* An integer that stands for a fraction of its largest value. */
 	bool normalized;
 };
 
-struct member {
+struct struct_member {
 	const char *name;
 	size_t offset;
-	const struct type *type;
+	const struct value_type *type;
 };
 
 /* Bytes of a memory object, taken as an array of one type. */
-struct view {
+struct typed_range {
 	const char *name;
 	size_t offset, size;
-	const struct type *type;
+	const struct value_type *type;
 	/* Of an image: the bytes of a row, and the rows of a slice. */
 	size_t row_pitch, height;
 	/* The type is a guess, so no tolerance applies. */
@@ -48,15 +48,15 @@ struct view {
 };
 
 /* A value passes if it is within any limit that is given. Integers heed only `abs`. */
-struct tolerance {
+struct limits {
 	bool has_ulp, has_rel, has_abs;
 	unsigned long long ulp;
 	double rel, abs;
 };
 
-extern struct tolerance tolerance;
+extern struct limits tolerance;
 
 /* `views` ends in one without a name. Prints the first differences, and the largest. */
-void compare(const struct view *views, const void *got, const void *expected);
+void compare(const struct typed_range *views, const void *got, const void *expected);
 /* Prints the last line, and returns the exit status. */
 int verdict(void);

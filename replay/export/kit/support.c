@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#define MOST_DEVICES 64
+#define MAX_DEVICES 64
 
 cl_device_id device;
 cl_context context;
@@ -62,17 +62,17 @@ struct candidate {
 
 static size_t list_devices(struct candidate *found)
 {
-	cl_platform_id platforms[MOST_DEVICES];
+	cl_platform_id platforms[MAX_DEVICES];
 	cl_uint platform_count = 0;
 	size_t total = 0;
 
-	clGetPlatformIDs(MOST_DEVICES, platforms, &platform_count);
-	for (cl_uint p = 0; p < platform_count && p < MOST_DEVICES; p++) {
-		cl_device_id ids[MOST_DEVICES];
+	clGetPlatformIDs(MAX_DEVICES, platforms, &platform_count);
+	for (cl_uint p = 0; p < platform_count && p < MAX_DEVICES; p++) {
+		cl_device_id ids[MAX_DEVICES];
 		cl_uint count = 0;
 
-		clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, MOST_DEVICES, ids, &count);
-		for (cl_uint d = 0; d < count && total < MOST_DEVICES; d++) {
+		clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, MAX_DEVICES, ids, &count);
+		for (cl_uint d = 0; d < count && total < MAX_DEVICES; d++) {
 			struct candidate *one = &found[total++];
 
 			one->id = ids[d];
@@ -147,7 +147,7 @@ static int is_on_host(cl_uint host)
 
 static const struct candidate *choose(const char *wanted, const struct recorded_device *recorded)
 {
-	static struct candidate found[MOST_DEVICES];
+	static struct candidate found[MAX_DEVICES];
 	size_t count = list_devices(found), matches = 0, chosen = 0;
 	int best = 1;
 

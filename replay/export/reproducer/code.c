@@ -5,8 +5,8 @@
 #include "lib/util/buffer.h"
 #include "tools/view/field.h"
 
-#define MOST_IN_WORD 48
-#define MOST_IN_COMMENT 84
+#define MAX_IN_WORD 48
+#define MAX_IN_COMMENT 84
 #define STRING_WIDTH 64
 
 static char *filtered(const char *text, size_t limit, const char *marks, struct arena *arena)
@@ -19,15 +19,15 @@ static char *filtered(const char *text, size_t limit, const char *marks, struct 
 	return copy;
 }
 
-const char *code_word(const char *text, struct arena *arena)
+const char *escape_word(const char *text, struct arena *arena)
 {
-	return filtered(text, MOST_IN_WORD, "", arena);
+	return filtered(text, MAX_IN_WORD, "", arena);
 }
 
-const char *code_string(const char *text, struct arena *arena)
+const char *escape_string(const char *text, struct arena *arena)
 {
-	struct buffer buffer;
-	FILE *out = buffer_open(&buffer);
+	struct text_buffer buffer;
+	FILE *out = text_buffer_open(&buffer);
 	size_t column = 0;
 
 	fputc('"', out);
@@ -45,13 +45,13 @@ const char *code_string(const char *text, struct arena *arena)
 		}
 	}
 	fputc('"', out);
-	return buffer_close(&buffer, arena).data;
+	return text_buffer_close(&buffer, arena).data;
 }
 
 /* Without a slash, a backslash or a question mark, nothing can end it. */
-const char *code_comment(const char *text, struct arena *arena)
+const char *escape_comment(const char *text, struct arena *arena)
 {
 	return must(arena_printf(arena, "/* %s */",
-				 filtered(abridged(text, MOST_IN_COMMENT, arena), MOST_IN_COMMENT,
+				 filtered(abridged(text, MAX_IN_COMMENT, arena), MAX_IN_COMMENT,
 					  " *,.:;=+-()[]{}", arena)));
 }

@@ -4,8 +4,8 @@
 #include "lib/base/arena.h"
 
 /* At most 48 letters, digits and underscores, for the end of an identifier or of a file's name. */
-const char *code_word(const char *text, struct arena *arena);
+const char *escape_word(const char *text, struct arena *arena);
 /* A string literal. A long one goes on over several lines. */
-const char *code_string(const char *text, struct arena *arena);
+const char *escape_string(const char *text, struct arena *arena);
 /* A whole comment, on one line. */
-const char *code_comment(const char *text, struct arena *arena);
+const char *escape_comment(const char *text, struct arena *arena);

@@ -5,8 +5,8 @@
 #include "replay/export/reproducer/code.h"
 #include "replay/export/scene.h"
 
-struct draft {
-	const struct scene *scene;
+struct generator {
+	const struct repro_spec *spec;
 	const struct tolerance *tolerance;
 	struct folder *folder;
 	/* What the names of its files start with: "", or a folder and a slash. */
@@ -27,24 +27,24 @@ struct draft {
 /* For tables of OpenCL's constants. */
 #define NAMED(constant) constant, #constant
 
-const char *draft_text(const struct draft *draft, const char *format, ...) PRINTF(2, 3);
+const char *gen_text(const struct generator *gen, const char *format, ...) PRINTF(2, 3);
 /* Adds a line to main(). */
-void draft_line(struct draft *draft, const char *format, ...) PRINTF(2, 3);
-void draft_file(struct draft *draft, const char *name, struct bytes bytes);
+void gen_line(struct generator *gen, const char *format, ...) PRINTF(2, 3);
+void gen_file(struct generator *gen, const char *name, struct bytes bytes);
 
 /* These write main(), in this order, and the files that it reads. */
-void draft_program(struct draft *draft);
-void draft_memory(struct draft *draft);
-void draft_launch(struct draft *draft);
-void draft_comparison(struct draft *draft);
+void gen_program(struct generator *gen);
+void gen_memory(struct generator *gen);
+void gen_launch(struct generator *gen);
+void gen_comparison(struct generator *gen);
 
-bool draft_uses_svm(const struct draft *draft);
+bool gen_uses_svm(const struct generator *gen);
 /* An expression that makes an image: over `parent` if that is not NULL, and else from `pixels`. */
-const char *draft_image(struct draft *draft, const char *name, const struct image *image,
-			uint64_t flags, const char *parent, const char *pixels);
+const char *gen_image(struct generator *gen, const char *name, const struct image *image,
+		      uint64_t flags, const char *parent, const char *pixels);
 
 /* What it takes for the right result, in words. */
-const char *draft_expectation(const struct draft *draft);
+const char *gen_expectation(const struct generator *gen);
 /* The texts of layout.h and README. */
-struct bytes draft_layout(struct draft *draft);
-struct bytes draft_readme(struct draft *draft, const struct notes *notes);
+struct bytes gen_layout(struct generator *gen);
+struct bytes gen_readme(struct generator *gen, const struct notes *notes);

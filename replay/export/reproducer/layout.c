@@ -10,57 +10,56 @@ static const char *const kind_names[] = {
 	[TYPE_ARRAY] = "ARRAY", [TYPE_STRUCT] = "STRUCT",
 };
 
-struct defined {
+struct type_definition {
 	const char *name, *definition;
 };
 
-struct layout {
-	struct draft *draft;
+struct layout_header {
+	struct generator *gen;
 	FILE *out;
-	struct defined *types;
+	struct type_definition *types;
 	size_t count;
 };
 
-static const char *define_type(struct layout *layout, const struct type *type);
+static const char *define_type(struct layout_header *layout, const struct type *type);
 
-static const char *members_text(struct layout *layout, const struct type *type)
+static const char *members_text(struct layout_header *layout, const struct type *type)
 {
-	struct arena *arena = layout->draft->arena;
-	struct buffer buffer;
-	FILE *out = buffer_open(&buffer);
+	struct arena *arena = layout->gen->arena;
+	struct text_buffer buffer;
+	FILE *out = text_buffer_open(&buffer);
 
-	for (const struct member *at = type->members; at < type->members + type->count; at++)
-		fprintf(out, "\t\t{%s, %" PRIu64 ", &%s},\n", code_string(at->name, arena),
+	for (const struct type_member *at = type->members; at < type->members + type->count; at++)
+		fprintf(out, "\t\t{%s, %" PRIu64 ", &%s},\n", escape_string(at->name, arena),
 			at->offset, define_type(layout, at->type));
-	return buffer_close(&buffer, arena).data;
+	return text_buffer_close(&buffer, arena).data;
 }
 
-static const char *definition_of(struct layout *layout, const struct type *type)
+static const char *definition_of(struct layout_header *layout, const struct type *type)
 {
-	struct draft *draft = layout->draft;
-	const char *text = draft_text(draft, ".kind = %s, .size = %" PRIu64, kind_names[type->kind],
-				      type->size);
+	struct generator *gen = layout->gen;
+	const char *text =
+		gen_text(gen, ".kind = %s, .size = %" PRIu64, kind_names[type->kind], type->size);
 
 	if (type->element)
-		return draft_text(draft, "%s, .count = %" PRIu64 ", .element = &%s", text,
-				  type->count, define_type(layout, type->element));
+		return gen_text(gen, "%s, .count = %" PRIu64 ", .element = &%s", text, type->count,
+				define_type(layout, type->element));
 	if (type->kind == TYPE_STRUCT)
-		return draft_text(draft,
-				  "%s, .count = %" PRIu64
-				  ",\n\t.members = (const struct member[]){\n%s\t}",
-				  text, type->count, members_text(layout, type));
+		return gen_text(gen,
+				"%s, .count = %" PRIu64
+				",\n\t.members = (const struct struct_member[]){\n%s\t}",
+				text, type->count, members_text(layout, type));
 	if (type->bits < 8 * type->size)
-		text = draft_text(draft, "%s, .shift = %u, .bits = %u", text, type->shift,
-				  type->bits);
-	return type->normalized ? draft_text(draft, "%s, .normalized = true", text) : text;
+		text = gen_text(gen, "%s, .shift = %u, .bits = %u", text, type->shift, type->bits);
+	return type->normalized ? gen_text(gen, "%s, .normalized = true", text) : text;
 }
 
 /* Returns the name of its variable. */
-static const char *define_type(struct layout *layout, const struct type *type)
+static const char *define_type(struct layout_header *layout, const struct type *type)
 {
-	struct draft *draft = layout->draft;
-	const char *word = code_word(type->name, draft->arena);
-	struct defined own = {draft_text(draft, "type_%s", word), definition_of(layout, type)};
+	struct generator *gen = layout->gen;
+	const char *word = escape_word(type->name, gen->arena);
+	struct type_definition own = {gen_text(gen, "type_%s", word), definition_of(layout, type)};
 	bool is_taken = false;
 
 	for (size_t i = 0; i < layout->count; i++) {
@@ -69,48 +68,50 @@ static const char *define_type(struct layout *layout, const struct type *type)
 		is_taken |= strcmp(layout->types[i].name, own.name) == 0;
 	}
 	if (is_taken)
-		own.name = draft_text(draft, "type%zu_%s", layout->count, word);
-	*APPEND(draft->arena, layout->types, layout->count) = own;
-	fprintf(layout->out, "static const struct type %s = {%s};\n", own.name, own.definition);
+		own.name = gen_text(gen, "type%zu_%s", layout->count, word);
+	*APPEND(gen->arena, layout->types, layout->count) = own;
+	fprintf(layout->out, "static const struct value_type %s = {%s};\n", own.name,
+		own.definition);
 	return own.name;
 }
 
-static void print_view(struct layout *layout, FILE *out, const struct subject *subject)
+static void print_view(struct layout_header *layout, FILE *out, const struct typed_arg *typed_arg)
 {
-	struct draft *draft = layout->draft;
-	const char *name = subject->name;
+	struct generator *gen = layout->gen;
+	const char *name = typed_arg->name;
 
-	if (subject->argument < 0)
-		name = draft_text(draft, "(%s + %" PRIu64 ")", draft->names[subject->access],
-				  subject->offset);
+	if (typed_arg->argument < 0)
+		name = gen_text(gen, "(%s + %" PRIu64 ")", gen->names[typed_arg->access],
+				typed_arg->offset);
 	else if (!*name)
-		name = draft_text(draft, "arg%" PRId64, subject->argument);
+		name = gen_text(gen, "arg%" PRId64, typed_arg->argument);
 	fprintf(out, "\t{.name = %s, .offset = %" PRIu64 ", .size = %" PRIu64 ", .type = &%s",
-		code_string(name, draft->arena), subject->offset, subject->size,
-		define_type(layout, subject->type));
-	if (subject->origin == FROM_IMAGE_FORMAT)
+		escape_string(name, gen->arena), typed_arg->offset, typed_arg->size,
+		define_type(layout, typed_arg->type));
+	if (typed_arg->origin == FROM_IMAGE_FORMAT)
 		fprintf(out, ",\n\t .row_pitch = %" PRIu64 ", .height = %" PRIu64,
-			subject->image.row_pitch, subject->image.height);
-	fprintf(out, "%s%s},\n", subject->doubt ? ", .exact = true" : "",
-		subject->takes_integers ? ", .has_integers = true" : "");
+			typed_arg->image.row_pitch, typed_arg->image.height);
+	fprintf(out, "%s%s},\n", typed_arg->doubt ? ", .exact = true" : "",
+		typed_arg->takes_integers ? ", .has_integers = true" : "");
 }
 
-struct bytes draft_layout(struct draft *draft)
+struct bytes gen_layout(struct generator *gen)
 {
-	const struct scene *scene = draft->scene;
-	struct buffer text, views;
-	struct layout layout = {draft, .out = buffer_open(&text)};
+	const struct repro_spec *spec = gen->spec;
+	struct text_buffer text, views;
+	struct layout_header layout = {gen, .out = text_buffer_open(&text)};
 
 	fputs("/* The types as which each memory object is compared. */\n"
 	      "#include \"support/compare.h\"\n\n",
 	      layout.out);
-	buffer_open(&views);
-	for (size_t i = 0; !scene->pick->no_results && i < scene->job.block_count; i++) {
-		fprintf(views.out, "\nstatic const struct view %s_views[] = {\n", draft->names[i]);
-		for (size_t j = 0; j < scene->blocks[i].subject_count; j++)
-			print_view(&layout, views.out, &scene->blocks[i].subjects[j]);
+	text_buffer_open(&views);
+	for (size_t i = 0; !spec->selected->no_results_reason && i < spec->job.block_count; i++) {
+		fprintf(views.out, "\nstatic const struct typed_range %s_views[] = {\n",
+			gen->names[i]);
+		for (size_t j = 0; j < spec->blocks[i].typed_arg_count; j++)
+			print_view(&layout, views.out, &spec->blocks[i].typed_args[j]);
 		fputs("\t{0},\n};\n", views.out);
 	}
-	fputs(buffer_close(&views, draft->arena).data, layout.out);
-	return buffer_close(&text, draft->arena);
+	fputs(text_buffer_close(&views, gen->arena).data, layout.out);
+	return text_buffer_close(&text, gen->arena);
 }

@@ -19,64 +19,61 @@ static const struct image_kind {
 	{NAMED(CL_MEM_OBJECT_IMAGE3D), "height", "depth"},
 };
 
-static const char *format_text(struct draft *draft, const struct image *image)
+static const char *format_text(struct generator *gen, const struct image *image)
 {
-	const struct type *pixel = type_of_pixel(image, draft->arena);
+	const struct type *pixel = type_of_pixel(image, gen->arena);
 
 	if (!pixel)
-		return draft_text(draft, "0x%x, 0x%x", (unsigned)image->channel_order,
-				  (unsigned)image->channel_type);
+		return gen_text(gen, "0x%x, 0x%x", (unsigned)image->channel_order,
+				(unsigned)image->channel_type);
 
 	/* Its name is those of the two constants. */
 	int space = (int)strcspn(pixel->name, " ");
-	return draft_text(draft, "%.*s,%s", space, pixel->name, pixel->name + space);
+	return gen_text(gen, "%.*s,%s", space, pixel->name, pixel->name + space);
 }
 
-static const char *shape_text(struct draft *draft, const struct image *image)
+static const char *shape_text(struct generator *gen, const struct image *image)
 {
-	struct image_kind kind = {.name = draft_text(draft, "0x%x", (unsigned)image->type)};
+	struct image_kind kind = {.name = gen_text(gen, "0x%x", (unsigned)image->type)};
 
 	for (size_t i = 0; i < COUNT_OF(image_kinds); i++)
 		if (image_kinds[i].type == image->type)
 			kind = image_kinds[i];
 
-	const char *text = draft_text(draft, ".image_type = %s,\n\t\t.image_width = %" PRIu64,
-				      kind.name, image->width);
+	const char *text = gen_text(gen, ".image_type = %s,\n\t\t.image_width = %" PRIu64,
+				    kind.name, image->width);
 	if (kind.height)
-		text = draft_text(draft, "%s, .image_%s = %" PRIu64, text, kind.height,
-				  kind.depth ? image->height : image->height * image->depth);
+		text = gen_text(gen, "%s, .image_%s = %" PRIu64, text, kind.height,
+				kind.depth ? image->height : image->height * image->depth);
 	if (kind.depth)
-		text = draft_text(draft, "%s, .image_%s = %" PRIu64, text, kind.depth,
-				  image->depth);
+		text = gen_text(gen, "%s, .image_%s = %" PRIu64, text, kind.depth, image->depth);
 	return text;
 }
 
-const char *draft_image(struct draft *draft, const char *name, const struct image *image,
-			uint64_t flags, const char *parent, const char *pixels)
+const char *gen_image(struct generator *gen, const char *name, const struct image *image,
+		      uint64_t flags, const char *parent, const char *pixels)
 {
-	const char *shape = shape_text(draft, image);
+	const char *shape = shape_text(gen, image);
 	const char *access = flags & CL_MEM_READ_ONLY	 ? "CL_MEM_READ_ONLY"
 			     : flags & CL_MEM_WRITE_ONLY ? "CL_MEM_WRITE_ONLY"
 			     : parent			 ? "0"
 							 : "CL_MEM_READ_WRITE";
 
 	if (parent && image->row_pitch != image->width * image->pixel_size)
-		shape = draft_text(draft, "%s, .image_row_pitch = %" PRIu64, shape,
-				   image->row_pitch);
-	draft_line(draft, "cl_image_format %s_format = {%s};", name, format_text(draft, image));
-	draft_line(draft, "cl_image_desc %s_shape = {%s};", name, shape);
+		shape = gen_text(gen, "%s, .image_row_pitch = %" PRIu64, shape, image->row_pitch);
+	gen_line(gen, "cl_image_format %s_format = {%s};", name, format_text(gen, image));
+	gen_line(gen, "cl_image_desc %s_shape = {%s};", name, shape);
 	/* The member is in an anonymous union in some headers, which upsets an initializer. */
 	if (parent)
-		draft_line(draft, "%s_shape.buffer = %s;", name, parent);
-	return draft_text(draft,
-			  "CREATE(clCreateImage, context, %s%s,\n\t\t&%s_format, &%s_shape, %s)",
-			  access, parent ? "" : " | CL_MEM_COPY_HOST_PTR", name, name,
-			  parent ? "NULL" : pixels);
+		gen_line(gen, "%s_shape.buffer = %s;", name, parent);
+	return gen_text(gen, "CREATE(clCreateImage, context, %s%s,\n\t\t&%s_format, &%s_shape, %s)",
+			access, parent ? "" : " | CL_MEM_COPY_HOST_PTR", name, name,
+			parent ? "NULL" : pixels);
 }
 
-bool draft_uses_svm(const struct draft *draft)
+bool gen_uses_svm(const struct generator *gen)
 {
-	const struct launch_job *job = &draft->scene->job;
+	const struct launch_job *job = &gen->spec->job;
 
 	for (size_t i = 0; i < job->block_count; i++)
 		if (job->blocks[i].kind == BLOCK_SVM)
@@ -85,9 +82,9 @@ bool draft_uses_svm(const struct draft *draft)
 }
 
 /* After the first argument that is the whole of it, if any. */
-static const char *name_block(struct draft *draft, size_t index)
+static const char *name_block(struct generator *gen, size_t index)
 {
-	const struct launch_job *job = &draft->scene->job;
+	const struct launch_job *job = &gen->spec->job;
 	const struct block *block = &job->blocks[index];
 
 	for (size_t i = 0; i < job->argument_count; i++) {
@@ -95,129 +92,127 @@ static const char *name_block(struct draft *draft, size_t index)
 
 		if (argument->object && argument->block == index && argument->size == block->size &&
 		    memcmp(&argument->image, &block->image, sizeof block->image) == 0)
-			return draft_text(draft, "arg%zu", i);
+			return gen_text(gen, "arg%zu", i);
 	}
-	return draft_text(draft, "memory%zu", index);
+	return gen_text(gen, "memory%zu", index);
 }
 
 /* Writes a file, unless `bytes` has no data, and returns the expression that loads it. */
-static const char *loaded(struct draft *draft, size_t index, const char *moment, struct bytes bytes)
+static const char *load_expression(struct generator *gen, size_t index, const char *moment,
+				   struct bytes bytes)
 {
-	const char *file = draft_text(draft, "data/%s.%s", draft->names[index], moment);
+	const char *file = gen_text(gen, "data/%s.%s", gen->names[index], moment);
 
 	if (bytes.data)
-		draft_file(draft, file, bytes);
-	return draft_text(draft, "load(\"%s\", %" PRIu64 ")", file,
-			  draft->scene->job.blocks[index].size);
+		gen_file(gen, file, bytes);
+	return gen_text(gen, "load(\"%s\", %" PRIu64 ")", file, gen->spec->job.blocks[index].size);
 }
 
-static const char *relocated(struct draft *draft, const struct block *block, const char *function,
-			     const char *bytes)
+static const char *relocate_expression(struct generator *gen, const struct block *block,
+				       const char *function, const char *bytes)
 {
-	if (!draft->scene->job.has_pointers || block->kind == BLOCK_IMAGE)
+	if (!gen->spec->job.has_pointers || block->kind == BLOCK_IMAGE)
 		return bytes;
-	return draft_text(draft, "%s(%s, %" PRIu64 ")", function, bytes, block->size);
+	return gen_text(gen, "%s(%s, %" PRIu64 ")", function, bytes, block->size);
 }
 
-static void fill_block(struct draft *draft, size_t index)
+static void fill_block(struct generator *gen, size_t index)
 {
-	const struct block *block = &draft->scene->job.blocks[index];
-	const char *name = draft->names[index];
-	const char *bytes =
-		relocated(draft, block, "to_present_addresses",
-			  loaded(draft, index, "before", draft->scene->blocks[index].before));
+	const struct block *block = &gen->spec->job.blocks[index];
+	const char *name = gen->names[index];
+	const char *bytes = relocate_expression(
+		gen, block, "to_present_addresses",
+		load_expression(gen, index, "before", gen->spec->blocks[index].before));
 
 	if (block->kind == BLOCK_SVM)
-		draft_line(draft, "svm_write(%s, %s, %" PRIu64 ");", name, bytes, block->size);
+		gen_line(gen, "svm_write(%s, %s, %" PRIu64 ");", name, bytes, block->size);
 	else if (block->kind == BLOCK_IMAGE)
-		draft_line(draft, "cl_mem %s = %s;", name,
-			   draft_image(draft, name, &block->image, block->flags, NULL, bytes));
+		gen_line(gen, "cl_mem %s = %s;", name,
+			 gen_image(gen, name, &block->image, block->flags, NULL, bytes));
 	else
-		draft_line(draft,
-			   "cl_mem %s = CREATE(clCreateBuffer, context, CL_MEM_COPY_HOST_PTR, "
-			   "%" PRIu64 ",\n\t\t%s);",
-			   name, block->size, bytes);
+		gen_line(gen,
+			 "cl_mem %s = CREATE(clCreateBuffer, context, CL_MEM_COPY_HOST_PTR, "
+			 "%" PRIu64 ",\n\t\t%s);",
+			 name, block->size, bytes);
 }
 
-void draft_memory(struct draft *draft)
+void gen_memory(struct generator *gen)
 {
-	const struct launch_job *job = &draft->scene->job;
+	const struct launch_job *job = &gen->spec->job;
 
-	draft->names = must(arena_alloc(draft->arena, job->block_count, sizeof *draft->names));
+	gen->names = must(arena_alloc(gen->arena, job->block_count, sizeof *gen->names));
 	if (job->block_count)
-		fputc('\n', draft->out);
+		fputc('\n', gen->out);
 	/* Pointers can be relocated only once all allocations have their addresses. */
 	for (size_t i = 0; i < job->block_count; i++) {
 		const struct block *block = &job->blocks[i];
 
-		draft->names[i] = name_block(draft, i);
+		gen->names[i] = name_block(gen, i);
 		if (block->kind == BLOCK_SVM)
-			draft_line(draft, "char *%s = svm_allocate(%" PRIu64 ", %#" PRIx64 ");",
-				   draft->names[i], block->size,
-				   job->has_pointers ? block->address : 0);
+			gen_line(gen, "char *%s = svm_allocate(%" PRIu64 ", %#" PRIx64 ");",
+				 gen->names[i], block->size,
+				 job->has_pointers ? block->address : 0);
 	}
 	for (size_t i = 0; i < job->block_count; i++)
-		fill_block(draft, i);
+		fill_block(gen, i);
 }
 
-static const char *read_back(struct draft *draft, size_t index)
+static const char *read_back(struct generator *gen, size_t index)
 {
-	const struct block *block = &draft->scene->job.blocks[index];
+	const struct block *block = &gen->spec->job.blocks[index];
 	const struct image *image = &block->image;
-	const char *name = draft->names[index];
+	const char *name = gen->names[index];
 
 	if (block->kind == BLOCK_IMAGE)
-		return draft_text(
-			draft, "read_image(%s, %" PRIu64 ", %" PRIu64 ", %" PRIu64 ", %" PRIu64 ")",
+		return gen_text(
+			gen, "read_image(%s, %" PRIu64 ", %" PRIu64 ", %" PRIu64 ", %" PRIu64 ")",
 			name, image->width, image->height, image->depth, block->size);
-	return relocated(draft, block, "to_recorded_addresses",
-			 draft_text(draft, "%s(%s, %" PRIu64 ")",
-				    block->kind == BLOCK_SVM ? "svm_read" : "read_buffer", name,
-				    block->size));
+	return relocate_expression(gen, block, "to_recorded_addresses",
+				   gen_text(gen, "%s(%s, %" PRIu64 ")",
+					    block->kind == BLOCK_SVM ? "svm_read" : "read_buffer",
+					    name, block->size));
 }
 
-static void set_limit(struct draft *draft, const char *name, double limit)
+static void set_limit(struct generator *gen, const char *name, double limit)
 {
 	uint64_t bits;
 
 	memcpy(&bits, &limit, sizeof bits);
-	draft_line(draft, "tolerance.has_%s = true, tolerance.%s = %s;", name, name,
-		   value_decimal(type_scalar(TYPE_FLOAT, sizeof limit), bits).text);
+	gen_line(gen, "tolerance.has_%s = true, tolerance.%s = %s;", name, name,
+		 value_decimal(type_scalar(TYPE_FLOAT, sizeof limit), bits).text);
 }
 
-static void set_tolerance(struct draft *draft)
+static void set_tolerance(struct generator *gen)
 {
-	const struct tolerance *given = draft->tolerance;
+	const struct tolerance *given = gen->tolerance;
 
 	if (given->has_ulp)
-		draft_line(draft, "tolerance.has_ulp = true, tolerance.ulp = %" PRIu64 "u;",
-			   given->ulp);
+		gen_line(gen, "tolerance.has_ulp = true, tolerance.ulp = %" PRIu64 "u;",
+			 given->ulp);
 	if (given->has_rel)
-		set_limit(draft, "rel", given->rel);
+		set_limit(gen, "rel", given->rel);
 	if (given->has_abs)
-		set_limit(draft, "abs", given->abs);
+		set_limit(gen, "abs", given->abs);
 }
 
-void draft_comparison(struct draft *draft)
+void gen_comparison(struct generator *gen)
 {
-	const struct scene *scene = draft->scene;
+	const struct repro_spec *spec = gen->spec;
 
-	fputc('\n', draft->out);
-	if (scene->pick->no_results) {
-		draft_line(draft,
-			   "puts(\"The launch ended. No result was recorded to compare.\");");
-		draft_line(draft, "return 0;");
+	fputc('\n', gen->out);
+	if (spec->selected->no_results_reason) {
+		gen_line(gen, "puts(\"The launch ended. No result was recorded to compare.\");");
+		gen_line(gen, "return 0;");
 		return;
 	}
-	set_tolerance(draft);
-	for (size_t i = 0; i < scene->job.block_count; i++) {
-		const struct scene_block *block = &scene->blocks[i];
+	set_tolerance(gen);
+	for (size_t i = 0; i < spec->job.block_count; i++) {
+		const struct repro_block *block = &spec->blocks[i];
 
-		draft_line(draft, "compare(%s_views, %s, %s);", draft->names[i],
-			   read_back(draft, i),
-			   bytes_equal(block->before, block->after)
-				   ? loaded(draft, i, "before", (struct bytes){0})
-				   : loaded(draft, i, "after", block->after));
+		gen_line(gen, "compare(%s_views, %s, %s);", gen->names[i], read_back(gen, i),
+			 bytes_equal(block->before, block->after)
+				 ? load_expression(gen, i, "before", (struct bytes){0})
+				 : load_expression(gen, i, "after", block->after));
 	}
-	draft_line(draft, "return verdict();");
+	gen_line(gen, "return verdict();");
 }

@@ -22,25 +22,25 @@ static void print_item(FILE *out, const char *label, const char *text)
 	fputc('\n', out);
 }
 
-static const char *authority_text(const struct draft *draft)
+static const char *expected_source_text(const struct generator *gen)
 {
-	const struct scene *scene = draft->scene;
+	const struct repro_spec *spec = gen->spec;
 
-	if (scene->has_expectation)
+	if (spec->has_expectation)
 		return "results given by the sender";
-	if (scene->authority == scene->device)
-		return draft_text(draft, "what %s computed", scene->device->name);
-	return draft_text(draft, "not the recorded result, but that of another run on %s",
-			  device_text(scene->authority, draft->arena));
+	if (spec->expected_device == spec->device)
+		return gen_text(gen, "what %s computed", spec->device->name);
+	return gen_text(gen, "not the recorded result, but that of another run on %s",
+			device_text(spec->expected_device, gen->arena));
 }
 
-const char *draft_expectation(const struct draft *draft)
+const char *gen_expectation(const struct generator *gen)
 {
-	if (draft->scene->pick->no_results)
+	if (gen->spec->selected->no_results_reason)
 		return "that the launch ends";
-	return draft_text(draft, "%s, %s", authority_text(draft),
-			  tolerance_is_given(draft->tolerance) ? "within the tolerance in main.c"
-							       : "bit for bit");
+	return gen_text(gen, "%s, %s", expected_source_text(gen),
+			tolerance_is_given(gen->tolerance) ? "within the tolerance in main.c"
+							   : "bit for bit");
 }
 
 static void print_logs(FILE *out, const struct recipe *recipe)
@@ -55,27 +55,27 @@ static void print_logs(FILE *out, const struct recipe *recipe)
 	print_block(out, "    ", log, strlen(log));
 }
 
-struct bytes draft_readme(struct draft *draft, const struct notes *notes)
+struct bytes gen_readme(struct generator *gen, const struct notes *notes)
 {
-	const struct scene *scene = draft->scene;
-	struct buffer buffer;
-	FILE *out = buffer_open(&buffer);
+	const struct repro_spec *spec = gen->spec;
+	struct text_buffer buffer;
+	FILE *out = text_buffer_open(&buffer);
 
 	fprintf(out, "Launch %" PRId64 " of an OpenCL application, exported by %s.\n\n",
-		scene->job.range.number, PACKAGE_STRING);
-	print_item(out, "Kernel", scene->job.kernel);
-	if (scene->signature->first_line && scene->recipe->form == FORM_SOURCE)
+		spec->job.range.number, PACKAGE_STRING);
+	print_item(out, "Kernel", spec->job.kernel);
+	if (spec->signature->first_line && spec->recipe->form == FORM_SOURCE)
 		print_item(out, "Source",
-			   draft_text(draft, "kernel.cl, lines %" PRIu64 " to %" PRIu64,
-				      scene->signature->first_line, scene->signature->last_line));
-	print_item(out, "Range", geometry_text(&scene->job.range, draft->arena));
-	if (*scene->recipe->options)
-		print_item(out, "Options", scene->recipe->options);
-	print_item(out, "Recorded", device_text(scene->device, draft->arena));
-	print_item(out, "Expected", draft_expectation(draft));
+			   gen_text(gen, "kernel.cl, lines %" PRIu64 " to %" PRIu64,
+				    spec->signature->first_line, spec->signature->last_line));
+	print_item(out, "Range", geometry_text(&spec->job.range, gen->arena));
+	if (*spec->recipe->options)
+		print_item(out, "Options", spec->recipe->options);
+	print_item(out, "Recorded", device_text(spec->device, gen->arena));
+	print_item(out, "Expected", gen_expectation(gen));
 	for (size_t i = 0; i < notes->count; i++)
 		print_item(out, "Note", notes->items[i]);
 	fputs(usage, out);
-	print_logs(out, scene->recipe);
-	return buffer_close(&buffer, draft->arena);
+	print_logs(out, spec->recipe);
+	return text_buffer_close(&buffer, gen->arena);
 }

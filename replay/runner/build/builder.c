@@ -4,26 +4,27 @@
 #include "lib/program/drivers.h"
 
 struct build_result {
-	struct outcome outcome;
+	struct job_outcome outcome;
 	/* Whether another try would be pointless. */
-	bool is_hopeless;
+	bool is_final;
 };
 
 static struct program_job job_for(const struct recipe *recipe, struct arena *arena)
 {
-	const struct mirror *mirror = &recipe->mirror;
+	const struct include_tree *include_tree = &recipe->include_tree;
 	const struct build *build = recipe->used;
-	struct flags flags = mirror_flags(mirror, recipe->flags, arena);
+	struct flags flags = include_tree_redirect_flags(include_tree, recipe->flags, arena);
 	struct build_input *inputs = must(arena_alloc(arena, build->input_count, sizeof *inputs));
 	struct digest *objects = must(arena_alloc(arena, recipe->object_count, sizeof *objects));
 	struct program_job job = {
 		.key = recipe->key,
 		.step = recipe->step,
 		.form = recipe->form,
-		.code = recipe->form == FORM_SOURCE ? mirror_text(mirror, recipe->code, arena)
-						    : recipe->code,
-		.options = device_options(&recipe->name.target->device, flags, arena),
-		.directory = mirror->directory,
+		.code = recipe->form == FORM_SOURCE
+				? include_tree_redirect_text(include_tree, recipe->code, arena)
+				: recipe->code,
+		.options = options_for_device(&recipe->name.target->device, flags, arena),
+		.directory = include_tree->directory,
 		.inputs = inputs,
 		.objects = objects,
 		.object_count = recipe->object_count,
@@ -35,7 +36,7 @@ static struct program_job job_for(const struct recipe *recipe, struct arena *are
 		struct build_input input = build->inputs[i];
 
 		if (input.role == INPUT_HEADER)
-			input.data = mirror_text(mirror, input.data, arena);
+			input.data = include_tree_redirect_text(include_tree, input.data, arena);
 		if (input.role == INPUT_HEADER ||
 		    (input.role == INPUT_CONSTANT && recipe->form == FORM_IL))
 			inputs[job.input_count++] = input;
@@ -43,16 +44,16 @@ static struct program_job job_for(const struct recipe *recipe, struct arena *are
 	return job;
 }
 
-struct outcome builder_build(struct builder *builder, struct worker *worker,
-			     const struct recipe *recipe, uint64_t limit_ns)
+struct job_outcome builder_build(struct builder *builder, struct worker *worker,
+				 const struct recipe *recipe, uint64_t limit_ns)
 {
 	struct build_result *result = MAP_FIND(&builder->results, recipe->key);
 	SCOPED_ARENA(arena);
 
-	if (result && (result->is_hopeless || worker_has_program(worker, recipe->key)))
+	if (result && (result->is_final || worker_has_program(worker, recipe->key)))
 		return result->outcome;
 	for (size_t i = 0; i < recipe->object_count; i++) {
-		struct outcome outcome =
+		struct job_outcome outcome =
 			builder_build(builder, worker, recipe->objects[i], limit_ns);
 
 		if (outcome.kind != OUTCOME_DONE)
@@ -61,23 +62,26 @@ struct outcome builder_build(struct builder *builder, struct worker *worker,
 
 	struct arena *lasting = &builder->results.arena;
 	struct program_job job = job_for(recipe, &arena);
-	bool may_be_damaged = worker->launches;
-	struct outcome outcome = worker_build(worker, &job, limit_ns, lasting);
+	bool is_suspect = worker->launches;
+	struct job_outcome outcome = worker_build(worker, &job, limit_ns, lasting);
 
 	if (outcome.log)
-		outcome.log = mirror_restore(&recipe->mirror, outcome.log, lasting);
+		outcome.log =
+			include_tree_restore_paths(&recipe->include_tree, outcome.log, lasting);
 	if (outcome.reported)
-		outcome.reported = mirror_restore(&recipe->mirror, outcome.reported, lasting);
+		outcome.reported = include_tree_restore_paths(&recipe->include_tree,
+							      outcome.reported, lasting);
 	/* If it has been built before, a failure says something of this worker only. */
 	if (!result || result->outcome.kind != OUTCOME_DONE)
 		*MAP_GET(&builder->results, recipe->key, struct build_result) =
-			(struct build_result){outcome, outcome.kind != OUTCOME_DONE &&
-							       !(outcome.kind == OUTCOME_CRASHED &&
-								 may_be_damaged)};
+			(struct build_result){
+				outcome, outcome.kind != OUTCOME_DONE &&
+						 !(outcome.kind == OUTCOME_CRASHED && is_suspect)};
 	return outcome;
 }
 
-const struct outcome *builder_outcome(const struct builder *builder, const struct recipe *recipe)
+const struct job_outcome *builder_outcome(const struct builder *builder,
+					  const struct recipe *recipe)
 {
 	const struct build_result *result = MAP_FIND(&builder->results, recipe->key);
 

@@ -11,10 +11,11 @@ struct builder {
 };
 
 /* Makes sure that the worker has the recipe's program. The outcome lasts as long as the builder. */
-struct outcome builder_build(struct builder *builder, struct worker *worker,
-			     const struct recipe *recipe, uint64_t limit_ns);
+struct job_outcome builder_build(struct builder *builder, struct worker *worker,
+				 const struct recipe *recipe, uint64_t limit_ns);
 /* How the recipe's build went; NULL if it was never tried. */
-const struct outcome *builder_outcome(const struct builder *builder, const struct recipe *recipe);
+const struct job_outcome *builder_outcome(const struct builder *builder,
+					  const struct recipe *recipe);
 void builder_free(struct builder *builder);
 
 /* The name of an extension that the target lacks, if the log shows that the build needed it. */

@@ -3,7 +3,7 @@
 #include "lib/program/drivers.h"
 #include "lib/program/sources.h"
 
-void note_build_caveats(struct notes *notes, const struct recipe *recipe, struct flags recorded)
+void note_ineffective_flags(struct notes *notes, const struct recipe *recipe, struct flags recorded)
 {
 	const struct device *device = &recipe->name.target->device;
 
@@ -12,7 +12,7 @@ void note_build_caveats(struct notes *notes, const struct recipe *recipe, struct
 	for (size_t i = 0; i < recipe->flags.count; i++) {
 		const struct flag *flag = &recipe->flags.items[i];
 
-		if (device_ignores(device, flag))
+		if (device_ignores_flag(device, flag))
 			notes_add(notes, "%s ignores %s", device->platform, flag->name);
 		if (recipe->form == FORM_IL && !flags_contain(&recorded, flag))
 			notes_add(notes,
@@ -24,8 +24,8 @@ void note_build_caveats(struct notes *notes, const struct recipe *recipe, struct
 void note_flag_variables(struct notes *notes, const struct target *target)
 {
 	for (const struct flag_variable *variable = flag_variables; variable->name; variable++) {
-		const char *flags =
-			flag_variable_adds(variable, &target->device, getenv(variable->name));
+		const char *flags = flag_variable_options_for(variable, &target->device,
+							      getenv(variable->name));
 
 		if (flags)
 			notes_add(notes,

@@ -4,6 +4,7 @@
 #include "replay/runner/build/recipe.h"
 
 /* `recorded` are the flags that took effect in the recording. */
-void note_build_caveats(struct notes *notes, const struct recipe *recipe, struct flags recorded);
+void note_ineffective_flags(struct notes *notes, const struct recipe *recipe,
+			    struct flags recorded);
 /* Variables of this process's environment through which the target's driver takes flags. */
 void note_flag_variables(struct notes *notes, const struct target *target);

@@ -72,8 +72,8 @@ static bool has_same_code(const struct build *a, const struct build *b)
 	return left.data && right.data && bytes_equal(left, right);
 }
 
-static bool could_be_meant(const struct candidate *candidate, const struct source_edit *edit,
-			   bool by_kernel)
+static bool may_be_replaced(const struct candidate *candidate, const struct source_edit *edit,
+			    bool by_kernel)
 {
 	const struct build *build = candidate->build;
 
@@ -89,19 +89,19 @@ static bool could_be_meant(const struct candidate *candidate, const struct sourc
 }
 
 /* NULL unless all that could be meant have the same code. */
-static const struct build *only_fit(const struct candidates *candidates,
-				    const struct source_edit *edit, bool by_kernel)
+static const struct build *only_match(const struct candidates *candidates,
+				      const struct source_edit *edit, bool by_kernel)
 {
-	const struct build *fit = NULL;
+	const struct build *match = NULL;
 
 	for (const struct candidate *at = map_first(&candidates->all); at; at = map_next(at)) {
-		if (!could_be_meant(at, edit, by_kernel))
+		if (!may_be_replaced(at, edit, by_kernel))
 			continue;
-		if (fit && !edit->program && !has_same_code(fit, at->build))
+		if (match && !edit->program && !has_same_code(match, at->build))
 			return NULL;
-		fit = at->build;
+		match = at->build;
 	}
-	return fit;
+	return match;
 }
 
 static int refuse(const struct candidates *candidates, const struct source_edit *edit,
@@ -129,13 +129,13 @@ static int resolve_one(struct edits *edits, size_t index, const struct candidate
 		       struct error *err)
 {
 	const struct source_edit *edit = &edits->side->edits[index];
-	const struct build *fit = only_fit(candidates, edit, false);
+	const struct build *match = only_match(candidates, edit, false);
 
-	if (!fit && !(fit = only_fit(candidates, edit, true)))
+	if (!match && !(match = only_match(candidates, edit, true)))
 		return refuse(candidates, edit, err);
-	if (edits_find(edits, fit))
-		return fail(err, "--source is given twice for program %" PRIu64, fit->program);
-	edits->replaced[index] = fit;
+	if (edits_find(edits, match))
+		return fail(err, "--source is given twice for program %" PRIu64, match->program);
+	edits->replaced[index] = match;
 	return 0;
 }
 

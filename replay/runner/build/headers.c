@@ -15,10 +15,10 @@ struct search {
 	/* The folder and the name of the --source file, or NULL. */
 	const char *source_directory, *source_name;
 	/* Files beside the --source file that have the name of a header found elsewhere. */
-	struct rival {
+	struct namesake {
 		const char *path, *header;
-	} * rivals;
-	size_t rival_count;
+	} * namesakes;
+	size_t namesake_count;
 	struct notes *notes;
 	struct arena *arena;
 };
@@ -75,8 +75,8 @@ static const char *recorded_directory(const struct build *build)
 }
 
 /* Where the application would find the file today. `path` is `recorded_path`, normalised. */
-static const char *in_its_place(const struct search *search, const char *recorded_path,
-				const char *path)
+static const char *find_relocated(const struct search *search, const char *recorded_path,
+				  const char *path)
 {
 	const char *directory = recorded_directory(search->recorded);
 	const char *found = in_source_tree(search, path);
@@ -101,13 +101,16 @@ static bool is_newer_than_capture(const struct search *search, const char *path)
 		       : file.st_ctim.tv_nsec > capture.st_mtim.tv_nsec;
 }
 
-/* Whether a file beside the source is a version of `placed`, and does not just share its name. */
-static bool supersedes(const struct search *search, const char *neighbour, const char *placed)
+/* Whether a file beside the source is a version of `relocated`, and does not just share its name.
+ */
+static bool supersedes(const struct search *search, const char *beside_source,
+		       const char *relocated)
 {
 	SCOPED_ARENA(scratch);
 
-	return file_in(must(path_directory(placed, &scratch)), search->source_name, &scratch) ||
-	       (is_newer_than_capture(search, neighbour) && !is_newer_than_capture(search, placed));
+	return file_in(must(path_directory(relocated, &scratch)), search->source_name, &scratch) ||
+	       (is_newer_than_capture(search, beside_source) &&
+		!is_newer_than_capture(search, relocated));
 }
 
 static const char *locate(void *context, const char *recorded_path)
@@ -116,19 +119,20 @@ static const char *locate(void *context, const char *recorded_path)
 	struct search *search = context;
 	const char *path =
 		must(path_normalize(recorded_directory(search->recorded), recorded_path, &scratch));
-	const char *placed = in_its_place(search, recorded_path, path), *name = strrchr(path, '/');
-	const char *neighbour = search->source_directory
-					? file_in(search->source_directory, name + 1, search->arena)
-					: NULL;
+	const char *relocated = find_relocated(search, recorded_path, path),
+		   *name = strrchr(path, '/');
+	const char *beside_source = search->source_directory ? file_in(search->source_directory,
+								       name + 1, search->arena)
+							     : NULL;
 
-	if (!neighbour)
-		return placed;
+	if (!beside_source)
+		return relocated;
 	if (!is_ambiguous(search->recorded, path, name) &&
-	    (!placed || supersedes(search, neighbour, placed)))
-		return neighbour;
-	*APPEND(search->arena, search->rivals, search->rival_count) = (struct rival){
-		neighbour, placed ? placed : must(arena_strdup(search->arena, path))};
-	return placed;
+	    (!relocated || supersedes(search, beside_source, relocated)))
+		return beside_source;
+	*APPEND(search->arena, search->namesakes, search->namesake_count) = (struct namesake){
+		beside_source, relocated ? relocated : must(arena_strdup(search->arena, path))};
+	return relocated;
 }
 
 static char *read_header(const char *file, size_t limit, size_t *size, struct arena *arena)
@@ -138,14 +142,14 @@ static char *read_header(const char *file, size_t limit, size_t *size, struct ar
 	return file_read(file, limit, size, arena, &ignored);
 }
 
-static void refresh(struct search *search, struct build_input *input)
+static void reread_header(struct search *search, struct build_input *input)
 {
 	struct notes *notes = search->notes;
 	const char *path = locate(search, input->name);
 	struct bytes text = {0};
 
 	if (path)
-		text.data = read_header(path, INCLUDED_FILE_LIMIT, &text.size, search->arena);
+		text.data = read_header(path, MAX_INCLUDED_FILE_SIZE, &text.size, search->arena);
 	if (!text.data) {
 		notes_add(notes, "%s is not found here, so it comes from the capture", input->name);
 	} else if (!bytes_equal(text, input->data)) {
@@ -194,16 +198,17 @@ static bool has_header_text(const struct build *build, struct bytes text)
 /* A rival with the text of a header, as recorded or as built now, holds no edit to be missed. */
 static const char *missed_edit(const struct search *search, const struct build *current)
 {
-	for (size_t i = 0; i < search->rival_count; i++) {
+	for (size_t i = 0; i < search->namesake_count; i++) {
 		SCOPED_ARENA(scratch);
-		const struct rival *rival = &search->rivals[i];
+		const struct namesake *namesake = &search->namesakes[i];
 		struct bytes text = {0};
 
-		text.data = read_header(rival->path, INCLUDED_FILE_LIMIT, &text.size, &scratch);
+		text.data =
+			read_header(namesake->path, MAX_INCLUDED_FILE_SIZE, &text.size, &scratch);
 		if (!text.data ||
 		    !(has_header_text(search->recorded, text) || has_header_text(current, text)))
 			return must(arena_printf(search->arena, "%s is included, not %s",
-						 rival->header, rival->path));
+						 namesake->header, namesake->path));
 	}
 	return NULL;
 }
@@ -240,7 +245,7 @@ const struct build *with_current_headers(const struct build *build, const struct
 		const struct source_edit *owner = edit ? edit : edit_sharing(edits, input);
 		if (owner && is_header(input)) {
 			search_near(&search, owner);
-			refresh(&search, input);
+			reread_header(&search, input);
 		}
 	}
 	includes_embed(&scanned, (struct include_files){read_header, locate, &search}, arena);

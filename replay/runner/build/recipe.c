@@ -15,15 +15,15 @@
 #define FOR_SOURCE \
 	"record with the application's binary cache emptied or switched off, or give --source"
 
-static struct recipe *get(struct recipes *recipes, uint64_t id, const struct target *target,
-			  unsigned depth, struct error *err);
+static struct recipe *get_recipe(struct recipes *recipes, uint64_t id, const struct target *target,
+				 unsigned depth, struct error *err);
 
 static void add_object(struct recipes *recipes, struct recipe *recipe, struct recipe *object)
 {
 	*APPEND(&recipes->arena, recipe->objects, recipe->object_count) = object;
 	recipe->height = MAX(recipe->height, object->height + 1);
-	if (!recipe->obstacle)
-		recipe->obstacle = object->obstacle;
+	if (!recipe->reason)
+		recipe->reason = object->reason;
 	if (!recipe->untested)
 		recipe->untested = object->untested;
 }
@@ -38,7 +38,7 @@ static int add_objects(struct recipes *recipes, struct recipe *recipe, unsigned 
 			continue;
 
 		struct recipe *object =
-			get(recipes, input->reference, recipe->name.target, depth + 1, err);
+			get_recipe(recipes, input->reference, recipe->name.target, depth + 1, err);
 		if (!object)
 			return -1;
 		add_object(recipes, recipe, object);
@@ -51,15 +51,15 @@ static bool is_executable(const struct recipe *recipe)
 	return recipe->step != STEP_COMPILE && !strstr(recipe->options, "-create-library");
 }
 
-static int take_origin(struct recipes *recipes, struct recipe *recipe, unsigned depth,
-		       struct error *err)
+static int use_origin(struct recipes *recipes, struct recipe *recipe, unsigned depth,
+		      struct error *err)
 {
 	struct recipe *origin =
-		get(recipes, recipe->recorded->origin, recipe->name.target, depth + 1, err);
+		get_recipe(recipes, recipe->recorded->origin, recipe->name.target, depth + 1, err);
 
 	if (!origin)
 		return -1;
-	if (!origin->obstacle)
+	if (!origin->reason)
 		notes_add(recipes->notes, "where the application loaded a binary, the source that "
 					  "it came from was built instead");
 	if (recipe->step == STEP_BUILD && !is_executable(origin)) {
@@ -80,8 +80,8 @@ static int take_origin(struct recipes *recipes, struct recipe *recipe, unsigned 
 	return 0;
 }
 
-static const char *why_not_as_it_is(const struct recipe *recipe, const struct side *side,
-				    const struct device *recorded)
+static const char *why_not_usable(const struct recipe *recipe, const struct side *side,
+				  const struct device *recorded)
 {
 	if (recipe->form == FORM_BUILTIN && side_changes_flags(side))
 		return "flags cannot change a built-in kernel";
@@ -93,16 +93,17 @@ static const char *why_not_as_it_is(const struct recipe *recipe, const struct si
 }
 
 /* Less those that the target would take from a variable, but not from the application. */
-static struct flags starting_flags(const struct side *side, const struct account *account,
+static struct flags starting_flags(const struct side *side, const struct flag_history *history,
 				   const struct device *target, struct arena *arena)
 {
 	struct flags stripped = {0};
 
-	for (size_t i = 0; i < account->requested.count; i++)
-		if (flag_fate(target, &account->requested.items[i]) == FATE_ONLY_BY_VARIABLE)
-			must_succeed(flags_append(&stripped, account->requested.items[i], arena));
-	return flags_beyond(side->without_injected ? account->requested : account->effective,
-			    stripped, arena);
+	for (size_t i = 0; i < history->requested.count; i++)
+		if (flag_handling(target, &history->requested.items[i]) ==
+		    HANDLING_ONLY_BY_VARIABLE)
+			must_succeed(flags_append(&stripped, history->requested.items[i], arena));
+	return flags_subtract(side->without_injected ? history->requested : history->effective,
+			      stripped, arena);
 }
 
 static bool has_new_include_path(struct flags flags, struct flags recorded)
@@ -131,35 +132,35 @@ static int compose(struct recipes *recipes, struct recipe *recipe, unsigned dept
 		       : side->without_injected ? build->code
 						: build_source(build);
 
-	struct account account = build_account(run, device, build, &recipes->arena);
-	recipe->flags = account.effective;
+	struct flag_history history = flag_history_of(run, device, build, &recipes->arena);
+	recipe->flags = history.effective;
 	recipe->recorded_options = must(flags_join(&recipe->flags, &recipes->arena));
-	recipe->obstacle = why_not_as_it_is(recipe, side, device);
+	recipe->reason = why_not_usable(recipe, side, device);
 	if (build->origin && !edit &&
-	    (recipe->obstacle || side->edit_count || side->prefers_source)) {
-		recipe->obstacle = NULL;
-		return take_origin(recipes, recipe, depth, err);
+	    (recipe->reason || side->edit_count || side->prefers_source)) {
+		recipe->reason = NULL;
+		return use_origin(recipes, recipe, depth, err);
 	}
-	if (recipe->obstacle)
+	if (recipe->reason)
 		return 0;
 
 	const struct device *target = &recipe->name.target->device;
 	struct arena *arena = &recipes->arena;
-	struct flags start = starting_flags(side, &account, target, arena);
+	struct flags start = starting_flags(side, &history, target, arena);
 
 	recipe->flags = side_flags(side, target, recipe->step, start, arena);
-	recipe->untested = untested_change(run, device, side, recipe, &account, arena);
+	recipe->untested = untested_change(run, device, side, recipe, &history, arena);
 	if (recipe->untested)
 		notes_add(recipes->notes, "%s", recipe->untested);
-	note_build_caveats(recipes->notes, recipe, account.effective);
-	note_injections(recipes->notes, run, device, recipe, &account);
+	note_ineffective_flags(recipes->notes, recipe, history.effective);
+	note_injections(recipes->notes, run, device, recipe, &history);
 	if (recipe->form == FORM_SOURCE &&
 	    (edit || shares_header_with_edit(build, recipes->edits) ||
 	     has_new_include_path(recipe->flags, start)))
 		recipe->used = with_current_headers(build, recipes->edits, recipe->flags,
 						    reader_path(recipes->reader), &recipe->untested,
 						    recipes->notes, arena);
-	if (mirror_create(&recipe->mirror, recipe->used, arena, err) < 0)
+	if (include_tree_unpack(&recipe->include_tree, recipe->used, arena, err) < 0)
 		return -1;
 	return add_objects(recipes, recipe, depth, err);
 }
@@ -171,7 +172,7 @@ static struct digest key_of(const struct recipe *recipe)
 
 	digest_fold(&key, recipe->code.data, recipe->code.size);
 	digest_fold_text(&key, recipe->options);
-	digest_fold_text(&key, recipe->mirror.directory);
+	digest_fold_text(&key, recipe->include_tree.directory);
 	for (size_t i = 0; i < recipe->object_count; i++)
 		digest_fold(&key, &recipe->objects[i]->key, sizeof key);
 	for (size_t i = 0; i < recipe->used->input_count; i++) {
@@ -192,15 +193,15 @@ void recipe_seal(struct recipe *recipe, struct arena *arena)
 	recipe->key = key_of(recipe);
 }
 
-static struct recipe *refuse_tangle(struct recipes *recipes, uint64_t id, struct error *err)
+static struct recipe *refuse_cycle(struct recipes *recipes, uint64_t id, struct error *err)
 {
 	error_set(err, "%s is damaged: build %" PRIu64 " is made from itself, or nested too deeply",
 		  reader_path(recipes->reader), id);
 	return NULL;
 }
 
-static struct recipe *get(struct recipes *recipes, uint64_t id, const struct target *target,
-			  unsigned depth, struct error *err)
+static struct recipe *get_recipe(struct recipes *recipes, uint64_t id, const struct target *target,
+				 unsigned depth, struct error *err)
 {
 	struct recipe_name name;
 	struct recipe *recipe;
@@ -212,7 +213,7 @@ static struct recipe *get(struct recipes *recipes, uint64_t id, const struct tar
 	if (recipe && recipe->is_complete)
 		return recipe;
 	if (recipe || depth > MAX_HEIGHT)
-		return refuse_tangle(recipes, id, err);
+		return refuse_cycle(recipes, id, err);
 
 	recipe = must(arena_alloc(&recipes->arena, 1, sizeof *recipe));
 	memcpy(&recipe->name, &name, sizeof name);
@@ -221,7 +222,7 @@ static struct recipe *get(struct recipes *recipes, uint64_t id, const struct tar
 	if (!recipe->recorded || compose(recipes, recipe, depth, err) < 0)
 		return NULL;
 	if (recipe->height > MAX_HEIGHT)
-		return refuse_tangle(recipes, id, err);
+		return refuse_cycle(recipes, id, err);
 	recipe_seal(recipe, &recipes->arena);
 	recipe->is_complete = true;
 	return recipe;
@@ -230,7 +231,7 @@ static struct recipe *get(struct recipes *recipes, uint64_t id, const struct tar
 struct recipe *recipes_get(struct recipes *recipes, uint64_t build, const struct target *target,
 			   struct error *err)
 {
-	return get(recipes, build, target, 0, err);
+	return get_recipe(recipes, build, target, 0, err);
 }
 
 struct recipe recipe_with_argument_info(const struct recipe *recipe, struct arena *arena)

@@ -14,7 +14,7 @@ struct recipe {
 	/* The recorded build that this stands for, and the one whose code and files it uses. */
 	const struct build *recorded, *used;
 	/* Why it cannot be made as asked, or NULL. */
-	const char *obstacle;
+	const char *reason;
 	/* A change that it was to have and may lack, as untested_change() gives it; or NULL. */
 	const char *untested;
 
@@ -25,7 +25,7 @@ struct recipe {
 	struct flags flags;
 	/* The flags as one text, and those that took effect in the recording. */
 	const char *options, *recorded_options;
-	struct mirror mirror;
+	struct include_tree include_tree;
 	struct recipe **objects;
 	size_t object_count;
 

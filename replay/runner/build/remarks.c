@@ -4,15 +4,15 @@
 #include "lib/program/sources.h"
 
 static void note_flags(struct notes *notes, const struct recipe *recipe,
-		       const struct account *account)
+		       const struct flag_history *history)
 {
 	SCOPED_ARENA(arena);
 	struct flags kept = {0};
 
-	for (size_t i = 0; i < account->injected.count; i++) {
-		const struct flag *flag = &account->injected.items[i].flag;
+	for (size_t i = 0; i < history->injected.count; i++) {
+		const struct flag *flag = &history->injected.items[i].flag;
 
-		if (!flags_contain(&account->requested, flag) &&
+		if (!flags_contain(&history->requested, flag) &&
 		    flags_contain(&recipe->flags, flag))
 			must_succeed(flags_append(&kept, *flag, &arena));
 	}
@@ -25,7 +25,7 @@ static void note_source(struct notes *notes, const struct run *run, const struct
 {
 	const struct build *build = recipe->used;
 
-	if (sighting_numbered(run, SIGHTING_REPLACED, build->program))
+	if (detection_for_id(run, DETECTED_REPLACED_SOURCE, build->program))
 		notes_add(notes,
 			  "a tool had replaced the source by code that was not captured; the "
 			  "application's own source was built instead");
@@ -37,7 +37,7 @@ static void note_settings(struct notes *notes, const struct run *run, const stru
 {
 	for (size_t i = 0; i < run->variable_count; i++) {
 		const struct variable *variable = &run->variables[i];
-		const char *meaning = setting_meaning(run, device, variable->name);
+		const char *meaning = driver_setting_meaning(run, device, variable->name);
 		/* A replay calls the driver directly. */
 		bool is_intercept_layers = strncmp(variable->name, "CLI_", strlen("CLI_")) == 0;
 		const char *now = getenv(variable->name);
@@ -50,11 +50,11 @@ static void note_settings(struct notes *notes, const struct run *run, const stru
 }
 
 void note_injections(struct notes *notes, const struct run *run, const struct device *device,
-		     const struct recipe *recipe, const struct account *account)
+		     const struct recipe *recipe, const struct flag_history *history)
 {
 	if (recipe->form == FORM_BINARY || recipe->form == FORM_BUILTIN)
 		return;
-	note_flags(notes, recipe, account);
+	note_flags(notes, recipe, history);
 	note_source(notes, run, recipe);
 	note_settings(notes, run, device);
 }

@@ -4,6 +4,6 @@
 #include "lib/program/account.h"
 #include "replay/runner/build/recipe.h"
 
-/* `account` is that of the recipe's build, which was recorded on `device`. */
+/* `history` is that of the recipe's build, which was recorded on `device`. */
 void note_injections(struct notes *notes, const struct run *run, const struct device *device,
-		     const struct recipe *recipe, const struct account *account);
+		     const struct recipe *recipe, const struct flag_history *history);

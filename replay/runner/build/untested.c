@@ -11,31 +11,31 @@ static bool is_for_front_end(const struct flag *flag)
 	       strcmp(flag->name, "-cl-single-precision-constant") == 0;
 }
 
-static bool was_recorded(const struct account *account, const struct flag *flag)
+static bool was_recorded(const struct flag_history *history, const struct flag *flag)
 {
-	for (size_t i = 0; i < account->injected.count; i++)
-		if (flag_equal(&account->injected.items[i].flag, flag))
+	for (size_t i = 0; i < history->injected.count; i++)
+		if (flag_equal(&history->injected.items[i].flag, flag))
 			return true;
-	return flags_contain(&account->requested, flag);
+	return flags_contain(&history->requested, flag);
 }
 
 /* A recorded flag that the device ignores is no gap: the application would fare alike there. */
 static const char *ignored_flag(const struct side *side, const struct recipe *recipe,
-				const struct account *account, struct arena *arena)
+				const struct flag_history *history, struct arena *arena)
 {
 	const struct device *device = &recipe->name.target->device;
 	struct flags flags = flags_of(must(flags_join(&recipe->flags, arena)), arena);
 
 	for (const struct flag_variable *variable = flag_variables; variable->name; variable++)
 		must_succeed(flags_parse(
-			&flags, flag_variable_adds(variable, device, getenv(variable->name)),
+			&flags, flag_variable_options_for(variable, device, getenv(variable->name)),
 			arena));
 	for (size_t i = 0; i < flags.count; i++) {
 		const struct flag *flag = &flags.items[i];
 
-		if (was_recorded(account, flag) && !flags_contain(&side->added, flag))
+		if (was_recorded(history, flag) && !flags_contain(&side->added, flag))
 			continue;
-		if (device_ignores(device, flag))
+		if (device_ignores_flag(device, flag))
 			return arena_printf(arena, "%s ignores %s", device->platform, flag->name);
 		if (recipe->form == FORM_IL && is_for_front_end(flag))
 			return arena_printf(arena, "%s cannot change SPIR-V", flag->text);
@@ -45,17 +45,17 @@ static const char *ignored_flag(const struct side *side, const struct recipe *re
 
 /* A flag that a driver adds of its own accord can be removed only if the driver has a switch. */
 static const char *persisting_flag(const struct device *recorded, const struct recipe *recipe,
-				   const struct account *account, struct arena *arena)
+				   const struct flag_history *history, struct arena *arena)
 {
 	const struct device *device = &recipe->name.target->device;
 
-	for (size_t i = 0; i < account->injected.count && device_is_same(recorded, device); i++) {
-		const struct flag_change *change = &account->injected.items[i];
+	for (size_t i = 0; i < history->injected.count && device_is_same(recorded, device); i++) {
+		const struct flag_change *change = &history->injected.items[i];
 
 		if (change->by.level == LEVEL_DRIVER && !change->is_ignored &&
 		    flag_meaning(&change->flag)->effect != EFFECT_NONE &&
 		    !flags_contain(&recipe->flags, &change->flag) &&
-		    !flag_switch(device, &change->flag))
+		    !flag_variable_for_switch(device, &change->flag))
 			return arena_printf(
 				arena, "the driver itself had added %s, and may do so again here",
 				change->flag.text);
@@ -65,7 +65,7 @@ static const char *persisting_flag(const struct device *recorded, const struct r
 
 static const char *unseen_tool(const struct run *run, const struct side *side, struct arena *arena)
 {
-	const char *tool = agent_in_front(run, LEVEL_UNKNOWN, arena).name;
+	const char *tool = modifier_in_front(run, LEVEL_UNKNOWN, arena).name;
 
 	if (!side->without_injected || !tool)
 		return NULL;
@@ -75,14 +75,14 @@ static const char *unseen_tool(const struct run *run, const struct side *side, s
 
 const char *untested_change(const struct run *run, const struct device *recorded,
 			    const struct side *side, const struct recipe *recipe,
-			    const struct account *account, struct arena *arena)
+			    const struct flag_history *history, struct arena *arena)
 {
 	if (recipe->form == FORM_BINARY || recipe->form == FORM_BUILTIN)
 		return NULL;
 
-	const char *change = ignored_flag(side, recipe, account, arena);
+	const char *change = ignored_flag(side, recipe, history, arena);
 	if (!change)
-		change = persisting_flag(recorded, recipe, account, arena);
+		change = persisting_flag(recorded, recipe, history, arena);
 	if (!change)
 		change = unseen_tool(run, side, arena);
 	must_succeed(!arena->failed);

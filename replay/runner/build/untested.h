@@ -11,4 +11,4 @@
 /* "Oclgrind ignores -cl-fast-relaxed-math", or NULL. `recorded` is the device of the recording. */
 const char *untested_change(const struct run *run, const struct device *recorded,
 			    const struct side *side, const struct recipe *recipe,
-			    const struct account *account, struct arena *arena);
+			    const struct flag_history *history, struct arena *arena);

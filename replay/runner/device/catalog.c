@@ -11,7 +11,7 @@
 #include "lib/util/scratch.h"
 #include "replay/runner/device/runtime.h"
 
-#define PROBE_LIMIT_NS (30 * NS_PER_S)
+#define QUERY_LIMIT_NS (30 * NS_PER_S)
 
 static const size_t device_texts[] = {
 	offsetof(struct device, name),
@@ -33,48 +33,48 @@ static const char **device_text(struct device *device, size_t index)
 	return (const char **)((char *)device + device_texts[index]);
 }
 
-struct probing {
+struct device_query {
 	const char *library;
-	child_main *sequel;
+	child_main *continuation;
 };
 
-static void probe(const struct parent_link *parent, const void *context)
+static void query_devices(const struct parent_link *parent, const void *context)
 {
-	const struct probing *probing = context;
+	const struct device_query *query = context;
 	SCOPED_ARENA(arena);
 	SCOPED_MESSAGE(reply);
-	struct runtime runtime;
+	struct loaded_driver driver;
 	struct error err = {""};
 
-	runtime_load(&runtime, probing->library, &arena, &err);
+	loaded_driver_open(&driver, query->library, &arena, &err);
 	message_put_text(&reply, err.text);
-	message_put_text(&reply, runtime.path);
-	message_put_number(&reply, runtime.answered);
-	message_put_number(&reply, runtime.device_count);
-	for (size_t i = 0; i < runtime.device_count; i++) {
+	message_put_text(&reply, driver.path);
+	message_put_number(&reply, driver.answered);
+	message_put_number(&reply, driver.device_count);
+	for (size_t i = 0; i < driver.device_count; i++) {
 		struct device device = {0};
 
-		must_succeed(describe_device(runtime.devices[i].cl, runtime.devices[i].id, &device,
+		must_succeed(describe_device(driver.devices[i].cl, driver.devices[i].id, &device,
 					     &arena));
 		message_put(&reply, &device, sizeof device);
 		for (size_t text = 0; text < COUNT_OF(device_texts); text++)
 			message_put_text(&reply, *device_text(&device, text));
 	}
-	if (wire_send(parent->socket, &reply, NULL, NULL) && probing->sequel)
-		probing->sequel(parent, probing->library);
+	if (wire_send(parent->socket, &reply, NULL, NULL) && query->continuation)
+		query->continuation(parent, query->library);
 }
 
-static void add_targets(struct catalog *catalog, struct icd *icd, struct child *prober,
+static void add_targets(struct catalog *catalog, struct icd *icd, struct child *process,
 			struct message *reply, struct arena *arena)
 {
-	const char *problem = message_take_text(reply);
+	const char *reason = message_take_text(reply);
 	const char *path = must(arena_strdup(arena, message_take_text(reply)));
 
 	icd->answered = message_take_number(reply);
 
 	uint64_t count = message_take_number(reply);
-	if (*problem)
-		icd->problem = must(arena_strdup(arena, problem));
+	if (*reason)
+		icd->reason = must(arena_strdup(arena, reason));
 	for (size_t i = 0; i < catalog->count; i++)
 		if (strcmp(catalog->targets[i].path, path) == 0)
 			return;
@@ -84,7 +84,7 @@ static void add_targets(struct catalog *catalog, struct icd *icd, struct child *
 					path,
 					position,
 					.registered = icd->registered,
-					.prober = prober};
+					.process = process};
 
 		message_take_object(reply, &target.device, sizeof target.device);
 		for (size_t text = 0; text < COUNT_OF(device_texts); text++)
@@ -111,7 +111,7 @@ static bool can_write_in(const char *folder, struct arena *arena)
 }
 
 /* PoCL offers no device to a user whose cache it cannot write, as in many containers. */
-static void lend_pocl_a_cache(void)
+static void ensure_pocl_cache(void)
 {
 	SCOPED_ARENA(arena);
 	const char *caches = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
@@ -127,19 +127,20 @@ static void lend_pocl_a_cache(void)
 		setenv("POCL_CACHE_DIR", must(arena_printf(&arena, "%s/pocl", scratch)), false);
 }
 
-int catalog_load_keeping(struct catalog *catalog, const char *icd, child_main *sequel,
-			 struct arena *arena, struct error *err)
+int catalog_load_keep_processes(struct catalog *catalog, const char *icd, child_main *continuation,
+				struct arena *arena, struct error *err)
 {
 	struct icds icds = icd ? icds_from(icd, arena) : icds_find(arena);
 	struct child *children = must(arena_alloc(arena, icds.count, sizeof *children));
 
 	*catalog = (struct catalog){.icds = icds, .allows_any_platform = icd};
-	lend_pocl_a_cache();
+	ensure_pocl_cache();
 	for (size_t i = 0; i < icds.count; i++)
 		if (icds.items[i].library &&
-		    child_start(&children[i], probe,
-				&(struct probing){icds.items[i].library, sequel}, err) < 0)
-			icds.items[i].problem = must(arena_strdup(arena, err->text));
+		    child_start(&children[i], query_devices,
+				&(struct device_query){icds.items[i].library, continuation},
+				err) < 0)
+			icds.items[i].reason = must(arena_strdup(arena, err->text));
 	for (size_t i = 0; i < icds.count; i++) {
 		SCOPED_MESSAGE(reply);
 		size_t known = catalog->count;
@@ -147,29 +148,29 @@ int catalog_load_keeping(struct catalog *catalog, const char *icd, child_main *s
 		if (!children[i].pid)
 			continue;
 		if (child_exchange(&children[i], NULL, &reply,
-				   (struct limits){.preparation_ns = PROBE_LIMIT_NS}))
+				   (struct child_limits){.preparation_ns = QUERY_LIMIT_NS}))
 			add_targets(catalog, &icds.items[i], &children[i], &reply, arena);
 		else
-			icds.items[i].problem =
-				must(arena_printf(arena, "it %s", children[i].ending));
-		if (!sequel || catalog->count == known)
+			icds.items[i].reason =
+				must(arena_printf(arena, "it %s", children[i].end_reason));
+		if (!continuation || catalog->count == known)
 			child_stop(&children[i]);
 	}
 	if (icd && !catalog->count)
-		return fail(err, "--icd %s: %s", icd, icds.items[0].problem);
+		return fail(err, "--icd %s: %s", icd, icds.items[0].reason);
 	for (size_t i = 0; i < icds.count; i++)
 		if (icds.items[i].is_guess)
-			icds.items[i].problem = NULL;
+			icds.items[i].reason = NULL;
 	return 0;
 }
 
 int catalog_load(struct catalog *catalog, const char *icd, struct arena *arena, struct error *err)
 {
-	return catalog_load_keeping(catalog, icd, NULL, arena, err);
+	return catalog_load_keep_processes(catalog, icd, NULL, arena, err);
 }
 
-void catalog_dismiss(struct catalog *catalog)
+void catalog_stop_processes(struct catalog *catalog)
 {
 	for (size_t i = 0; i < catalog->count; i++)
-		child_stop(catalog->targets[i].prober);
+		child_stop(catalog->targets[i].process);
 }

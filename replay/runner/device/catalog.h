@@ -15,7 +15,7 @@ struct target {
 	bool registered;
 	struct device device;
 	/* The process that asked its driver. It has a pid while it waits for more work. */
-	struct child *prober;
+	struct child *process;
 };
 
 struct catalog {
@@ -30,12 +30,13 @@ struct catalog {
 /* Asks each driver in a process of its own. With `icd`, asks only that one, which must work. */
 int catalog_load(struct catalog *catalog, const char *icd, struct arena *arena, struct error *err);
 /*
- * The same, but each process then goes on to `sequel` with its library's name, since starting a
- * driver can take longer than a replay. catalog_dismiss() ends those that nobody has taken over.
+ * The same, but each process then goes on to `continuation` with its library's name, since starting
+ * a driver can take longer than a replay. catalog_stop_processes() ends those that nobody has taken
+ * over.
  */
-int catalog_load_keeping(struct catalog *catalog, const char *icd, child_main *sequel,
-			 struct arena *arena, struct error *err);
-void catalog_dismiss(struct catalog *catalog);
+int catalog_load_keep_processes(struct catalog *catalog, const char *icd, child_main *continuation,
+				struct arena *arena, struct error *err);
+void catalog_stop_processes(struct catalog *catalog);
 
 /* By its index, UUID or PCI address, or part of its platform's or its own name; else NULL. */
 const struct target *catalog_find(const struct catalog *catalog, const char *wanted,
@@ -47,7 +48,7 @@ const struct target *catalog_default(const struct catalog *catalog, const struct
 				     struct error *err);
 /* Sets `allows_any_platform`, unless the run's device should be here, or its driver may be broken.
  */
-void catalog_allow_stand_in(struct catalog *catalog, const struct run *run);
+void catalog_allow_substitute(struct catalog *catalog, const struct run *run);
 /* A word for which catalog_find() gives the target: its index if no name will do. */
 const char *catalog_short_name(const struct catalog *catalog, const struct target *target,
 			       struct arena *arena);

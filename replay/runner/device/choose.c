@@ -24,7 +24,7 @@ static bool has_platform_name(const struct target *target, const void *wanted)
 	       (device_is_from(device, PLATFORM_POCL) && strcasestr("PoCL", wanted));
 }
 
-static bool is_maker(const char *word)
+static bool is_vendor_name(const char *word)
 {
 	return strcasestr("Intel(R), AMD, ARM, Apple, NVIDIA, Qualcomm", word);
 }
@@ -36,7 +36,7 @@ static bool is_maker(const char *word)
 static bool has_device_name(const struct target *target, const void *wanted)
 {
 	return strcasestr(target->device.name, wanted) &&
-	       !(target->device.type & CL_DEVICE_TYPE_CPU && is_maker(wanted));
+	       !(target->device.type & CL_DEVICE_TYPE_CPU && is_vendor_name(wanted));
 }
 
 /* nvidia-smi puts "GPU-" before a UUID, and lspci leaves out the PCI domain. */
@@ -110,7 +110,7 @@ static bool has_recorded_platform_and_kind(const struct target *target, const vo
 	       target->device.type & recorded->type & ~(uint64_t)CL_DEVICE_TYPE_DEFAULT;
 }
 
-static bool is_not_spare_oclgrind(const struct target *target, const void *unused)
+static bool is_not_unregistered_oclgrind(const struct target *target, const void *unused)
 {
 	(void)unused;
 	return target->registered || !device_is_from(&target->device, PLATFORM_OCLGRIND);
@@ -160,7 +160,7 @@ static const struct icd *broken_driver(const struct catalog *catalog)
 	for (size_t i = 0; i < catalog->icds.count; i++) {
 		const struct icd *icd = &catalog->icds.items[i];
 
-		if (icd->registered && icd->problem && !icd->answered)
+		if (icd->registered && icd->reason && !icd->answered)
 			return icd;
 	}
 	return NULL;
@@ -171,7 +171,7 @@ static void mention_broken_driver(const struct catalog *catalog, struct error *e
 	const struct icd *broken = broken_driver(catalog);
 
 	if (broken)
-		error_set(err, "%s (%s: %s)", err->text, broken->origin, broken->problem);
+		error_set(err, "%s (%s: %s)", err->text, broken->origin, broken->reason);
 }
 
 const struct target *catalog_find(const struct catalog *catalog, const char *wanted,
@@ -190,7 +190,7 @@ const struct target *catalog_find(const struct catalog *catalog, const char *wan
 	for (size_t i = 0; i < COUNT_OF(by_precedence) && !(is_number && index < 100); i++) {
 		/* Mesa's "AMD Radeon" must not answer for AMD's own driver if that may be broken.
 		 */
-		if (by_precedence[i] == has_device_name && is_maker(wanted) &&
+		if (by_precedence[i] == has_device_name && is_vendor_name(wanted) &&
 		    broken_driver(catalog))
 			continue;
 
@@ -259,7 +259,7 @@ static bool expects_other_devices(const struct run *run)
 	       has_changed(run, "OCL_ICD_VENDORS") || has_changed(run, "OCL_ICD_FILENAMES");
 }
 
-void catalog_allow_stand_in(struct catalog *catalog, const struct run *run)
+void catalog_allow_substitute(struct catalog *catalog, const struct run *run)
 {
 	const struct target *found;
 	bool has_driver = false;
@@ -269,7 +269,7 @@ void catalog_allow_stand_in(struct catalog *catalog, const struct run *run)
 	/* Drivers that are registered but have no device at all are out of order too. */
 	catalog->allows_any_platform |=
 		expects_other_devices(run) && !broken_driver(catalog) &&
-		(!has_driver || count_matches(catalog, is_not_spare_oclgrind, NULL, &found));
+		(!has_driver || count_matches(catalog, is_not_unregistered_oclgrind, NULL, &found));
 }
 
 const struct target *catalog_default(const struct catalog *catalog, const struct device *recorded,
@@ -280,7 +280,7 @@ const struct target *catalog_default(const struct catalog *catalog, const struct
 	if (found || (found = find_successor(catalog, recorded)))
 		return found;
 	if (catalog->allows_any_platform &&
-	    (count_matches(catalog, is_not_spare_oclgrind, NULL, &found) == 1 ||
+	    (count_matches(catalog, is_not_unregistered_oclgrind, NULL, &found) == 1 ||
 	     count_matches(catalog, is_any, NULL, &found) == 1))
 		return found;
 	error_set(err, "the recorded device, %s (%s %s), is not here", recorded->name,

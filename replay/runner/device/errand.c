@@ -11,7 +11,7 @@
 
 #define TIME_LIMIT_NS (60 * NS_PER_S)
 
-enum ending {
+enum end_reason {
 	/* What a missing field is taken as. */
 	ENDING_FAILED,
 	ENDING_ABSENT,
@@ -23,15 +23,15 @@ struct attempt {
 	const char *library;
 };
 
-static enum ending run_on_library(const struct attempt *attempt, struct arena *arena)
+static enum end_reason run_on_library(const struct attempt *attempt, struct arena *arena)
 {
 	const struct errand *errand = attempt->errand;
-	struct runtime runtime;
+	struct loaded_driver driver;
 	struct error ignored;
 
-	runtime_load(&runtime, attempt->library, arena, &ignored);
-	for (size_t i = 0; i < runtime.device_count; i++) {
-		const struct runtime_device *at = &runtime.devices[i];
+	loaded_driver_open(&driver, attempt->library, arena, &ignored);
+	for (size_t i = 0; i < driver.device_count; i++) {
+		const struct driver_device *at = &driver.devices[i];
 		struct device device = {0};
 
 		must_succeed(describe_device(at->cl, at->id, &device, arena));
@@ -66,17 +66,18 @@ int errand_run(const struct errand *errand, struct icds icds, struct error *err)
 		if (!attempt.library || child_start(&child, be_child, &attempt, err) < 0)
 			continue;
 
-		bool replied = child_exchange(&child, NULL, &reply,
-					      (struct limits){.preparation_ns = TIME_LIMIT_NS});
-		uint64_t ending = replied ? message_take_number(&reply) : ENDING_FAILED;
+		bool replied =
+			child_exchange(&child, NULL, &reply,
+				       (struct child_limits){.preparation_ns = TIME_LIMIT_NS});
+		uint64_t end_reason = replied ? message_take_number(&reply) : ENDING_FAILED;
 		child_stop(&child);
-		if (ending == ENDING_DONE) {
+		if (end_reason == ENDING_DONE) {
 			message_take_object(&reply, errand->data, errand->size);
 			return 0;
 		}
-		if (ending != ENDING_ABSENT)
+		if (end_reason != ENDING_ABSENT)
 			error_set(err, "the probe of %s %s", attempt.library,
-				  replied ? "did not build or run" : child.ending);
+				  replied ? "did not build or run" : child.end_reason);
 	}
 	return -1;
 }

@@ -11,7 +11,7 @@ struct errand {
 	 * Runs in the child, without the variables that add build flags, and need release nothing.
 	 * False if the job failed.
 	 */
-	bool (*run)(const struct runtime_device *on, const void *context, void *data);
+	bool (*run)(const struct driver_device *on, const void *context, void *data);
 	const void *context;
 	/* What `run` changes there is copied back from the child. */
 	void *data;

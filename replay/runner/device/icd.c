@@ -39,11 +39,11 @@ static void read_icd_file(struct icd *icd, struct arena *arena)
 	const char *text = file_read(icd->origin, PATH_MAX, &size, arena, &err);
 
 	if (!text) {
-		icd->problem = must(arena_strdup(arena, strrchr(err.text, ':') + 2));
+		icd->reason = must(arena_strdup(arena, strrchr(err.text, ':') + 2));
 		return;
 	}
 	if (!(text = text_decode((struct bytes){text, size}, arena))) {
-		icd->problem = "it is not text";
+		icd->reason = "it is not text";
 		return;
 	}
 	text += strspn(text, " \t\r\n");
@@ -53,10 +53,10 @@ static void read_icd_file(struct icd *icd, struct arena *arena)
 	if (size)
 		icd->library = must(arena_copy(arena, text, size));
 	else
-		icd->problem = "it names no library";
+		icd->reason = "it names no library";
 }
 
-static void add(struct search *search, const char *path)
+static void add_icd(struct search *search, const char *path)
 {
 	struct icds *found = &search->found;
 	struct icd icd = {must(arena_strdup(search->arena, path)),
@@ -76,8 +76,8 @@ static void add_folder(struct search *search, const char *folder)
 
 	for (int i = 0; i < count; i++) {
 		if (is_icd_file(entries[i]->d_name))
-			add(search,
-			    must(arena_printf(search->arena, "%s/%s", folder, entries[i]->d_name)));
+			add_icd(search, must(arena_printf(search->arena, "%s/%s", folder,
+							  entries[i]->d_name)));
 		free(entries[i]);
 	}
 	free(entries);
@@ -99,13 +99,13 @@ static void add_registered(struct search *search)
 
 	for (const char *name; (name = strsep(&names, ":"));)
 		if (*name)
-			add(search, name);
+			add_icd(search, name);
 	if (vendors == folder || is_folder(vendors))
 		add_folder(search, vendors);
 	else if (is_icd_file(vendors) && !strchr(vendors, '/') && access(inside, F_OK) == 0)
-		add(search, inside);
+		add_icd(search, inside);
 	else
-		add(search, vendors);
+		add_icd(search, vendors);
 }
 
 /* Oclgrind's packages leave its library unregistered. It lies near the program of that name. */
@@ -128,12 +128,12 @@ static void add_oclgrind(struct search *search)
 			search->arena));
 		found = glob(pattern, GLOB_BRACE, NULL, &matches) == 0;
 		if (found)
-			add(search, matches.gl_pathv[0]);
+			add_icd(search, matches.gl_pathv[0]);
 		globfree(&matches);
 	}
 }
 
-static struct icd guess(const char *library)
+static struct icd guessed_icd(const char *library)
 {
 	return (struct icd){library, library, .registered = true, .is_guess = true};
 }
@@ -149,8 +149,10 @@ struct icds icds_find(struct arena *arena)
 		add_folder(&search, must(arena_printf(arena, "%s/etc/OpenCL/vendors", conda)));
 	/* Some boards have no .icd file, since their libOpenCL is the driver and not a loader. */
 	if (!search.found.count) {
-		*APPEND(arena, search.found.items, search.found.count) = guess("libOpenCL.so.1");
-		*APPEND(arena, search.found.items, search.found.count) = guess("libOpenCL.so");
+		*APPEND(arena, search.found.items, search.found.count) =
+			guessed_icd("libOpenCL.so.1");
+		*APPEND(arena, search.found.items, search.found.count) =
+			guessed_icd("libOpenCL.so");
 	}
 	add_oclgrind(&search);
 	return search.found;
@@ -163,6 +165,6 @@ struct icds icds_from(const char *path, struct arena *arena)
 	/* dlopen() would not look for a bare name in the working directory. */
 	if (!strchr(path, '/') && access(path, F_OK) == 0)
 		path = must(arena_printf(arena, "./%s", path));
-	add(&search, path);
+	add_icd(&search, path);
 	return search.found;
 }

@@ -11,7 +11,7 @@ struct icd {
 	/* For dlopen(); NULL if there is a problem. */
 	const char *library;
 	/* Why it gives no device, or NULL. */
-	const char *problem;
+	const char *reason;
 	/* Whether an application's loader would find it too. */
 	bool registered;
 	/* Whether the library loaded and said what it has, even if that is nothing. */

@@ -9,7 +9,7 @@
 #include "lib/driver/describe.h"
 #include "lib/driver/entry_points.h"
 
-#define MOST 64
+#define MAX_LISTED 64
 
 /* cl_khr_icd 2.0 puts this into a dispatch table that must not be called through. */
 #define ICD2_TAG (sizeof(intptr_t) == 8 ? (intptr_t)0x4F50454E434C3331 : (intptr_t)0x434C3331)
@@ -55,19 +55,19 @@ static const cl_icd_dispatch *icd_dispatch(void *library, cl_platform_id platfor
 	return table;
 }
 
-static void add_devices(struct runtime *runtime, const cl_icd_dispatch *cl, cl_platform_id platform,
-			struct arena *arena)
+static void add_devices(struct loaded_driver *driver, const cl_icd_dispatch *cl,
+			cl_platform_id platform, struct arena *arena)
 {
-	cl_device_id ids[MOST];
+	cl_device_id ids[MAX_LISTED];
 	cl_uint count = 0;
 	char version[1024] = "";
 
 	cl->clGetPlatformInfo(platform, CL_PLATFORM_VERSION, sizeof version - 1, version, NULL);
-	if (cl->clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MOST, ids, &count) != CL_SUCCESS)
+	if (cl->clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MAX_LISTED, ids, &count) != CL_SUCCESS)
 		return;
-	for (cl_uint i = 0; i < MIN(count, MOST); i++)
-		*APPEND(arena, runtime->devices, runtime->device_count) =
-			(struct runtime_device){cl, platform, ids[i], opencl_version(version)};
+	for (cl_uint i = 0; i < MIN(count, MAX_LISTED); i++)
+		*APPEND(arena, driver->devices, driver->device_count) =
+			(struct driver_device){cl, platform, ids[i], opencl_version(version)};
 }
 
 static const char *real_path(void *library, const char *name, struct arena *arena)
@@ -86,37 +86,37 @@ static void *open_without_cache(const char *library)
 	return dlopen(library, RTLD_LAZY | RTLD_LOCAL);
 }
 
-int runtime_load(struct runtime *runtime, const char *library, struct arena *arena,
-		 struct error *err)
+int loaded_driver_open(struct loaded_driver *driver, const char *library, struct arena *arena,
+		       struct error *err)
 {
 	void *handle = open_without_cache(library);
 
-	*runtime = (struct runtime){.path = library};
+	*driver = (struct loaded_driver){.path = library};
 	if (!handle)
 		return fail(err, "%s", dlerror());
-	runtime->path = real_path(handle, library, arena);
+	driver->path = real_path(handle, library, arena);
 
 	/* A driver that is no ICD exports the API itself, as a loader does. */
 	void *icd_entry = find_icd_function(handle, "clIcdGetPlatformIDsKHR");
 	list_platforms entry;
 	/* These outlive the arena, as the driver does. */
-	static cl_icd_dispatch tables[MOST];
-	cl_platform_id platforms[MOST];
+	static cl_icd_dispatch tables[MAX_LISTED];
+	cl_platform_id platforms[MAX_LISTED];
 	cl_uint count = 0;
 	*(void **)&entry = icd_entry ? icd_entry : dlsym(handle, "clGetPlatformIDs");
 	if (!entry)
 		return fail(err, "it is not an OpenCL driver");
-	runtime->answered = true;
+	driver->answered = true;
 	if (entry(0, NULL, &count) != CL_SUCCESS || !count ||
-	    entry(MIN(count, MOST), platforms, NULL) != CL_SUCCESS)
+	    entry(MIN(count, MAX_LISTED), platforms, NULL) != CL_SUCCESS)
 		return fail(err, "it offers no platform");
-	for (cl_uint i = 0; i < MIN(count, MOST); i++) {
+	for (cl_uint i = 0; i < MIN(count, MAX_LISTED); i++) {
 		const cl_icd_dispatch *cl = icd_entry
 						    ? icd_dispatch(handle, platforms[i], &tables[i])
 						    : fill_dispatch(&tables[i], dlsym, handle);
 
 		if (cl)
-			add_devices(runtime, cl, platforms[i], arena);
+			add_devices(driver, cl, platforms[i], arena);
 	}
-	return runtime->device_count ? 0 : fail(err, "it offers no device");
+	return driver->device_count ? 0 : fail(err, "it offers no device");
 }

@@ -10,7 +10,7 @@
 #include "lib/base/error.h"
 #include "lib/base/opencl.h"
 
-struct runtime_device {
+struct driver_device {
 	const cl_icd_dispatch *cl;
 	cl_platform_id platform;
 	cl_device_id id;
@@ -18,15 +18,15 @@ struct runtime_device {
 	unsigned version;
 };
 
-struct runtime {
+struct loaded_driver {
 	/* The library's real path. */
 	const char *path;
 	/* Whether it is a driver that could be asked for its devices, even if it has none. */
 	bool answered;
 	/* Of all its platforms; at least one. */
-	struct runtime_device *devices;
+	struct driver_device *devices;
 	size_t device_count;
 };
 
-int runtime_load(struct runtime *runtime, const char *library, struct arena *arena,
-		 struct error *err);
+int loaded_driver_open(struct loaded_driver *driver, const char *library, struct arena *arena,
+		       struct error *err);

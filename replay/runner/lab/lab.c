@@ -15,170 +15,173 @@ struct side_recipes {
 	struct side_recipes *next;
 	struct edits edits;
 	struct recipes recipes;
-	struct notes caveats;
+	struct notes notes;
 };
 
-struct specimen_plan {
-	struct specimen_plan *next;
+struct cached_plan {
+	struct cached_plan *next;
 	struct setup setup;
 	struct plan plan;
 };
 
 static const struct variation no_variation;
 
-struct lab *lab_open(struct reader *reader, const struct catalog *catalog,
-		     const struct judge *judge)
+struct runner *runner_open(struct reader *reader, const struct catalog *catalog,
+			   const struct compare_options *compare_options)
 {
-	struct lab *lab = must(calloc(1, sizeof *lab));
+	struct runner *runner = must(calloc(1, sizeof *runner));
 
-	*lab = (struct lab){reader, catalog, judge, types_open(reader),
-			    .deadlines_ns = {UINT64_MAX}};
-	crew_open(&lab->crew);
-	stations_open(lab);
-	return lab;
+	*runner = (struct runner){reader, catalog, compare_options, types_open(reader),
+				  .deadlines_ns = {UINT64_MAX}};
+	task_pool_open(&runner->task_pool);
+	worker_pool_open(runner);
+	return runner;
 }
 
-void lab_close(struct lab *lab)
+void runner_close(struct runner *runner)
 {
-	if (!lab)
+	if (!runner)
 		return;
-	stations_close(lab);
-	crew_close(&lab->crew);
-	for (struct side_recipes *at = lab->sides; at; at = at->next) {
+	worker_pool_close(runner);
+	task_pool_close(&runner->task_pool);
+	for (struct side_recipes *at = runner->sides; at; at = at->next) {
 		recipes_free(&at->recipes);
-		arena_free(&at->caveats.arena);
+		arena_free(&at->notes.arena);
 	}
-	stage_free(&lab->stage);
-	builder_free(&lab->builder);
-	types_close(lab->types);
-	arena_free(&lab->arena);
-	free(lab);
+	staging_free(&runner->staging);
+	builder_free(&runner->builder);
+	types_close(runner->types);
+	arena_free(&runner->arena);
+	free(runner);
 }
 
-struct types *lab_types(const struct lab *lab)
+struct types *runner_types(const struct runner *runner)
 {
-	return lab->types;
+	return runner->types;
 }
 
-const char *lab_damage(const struct lab *lab)
+const char *runner_error(const struct runner *runner)
 {
-	return lab->is_damaged ? lab->damage.text : NULL;
+	return runner->has_error ? runner->error.text : NULL;
 }
 
-const char *lab_fail(struct lab *lab, const struct error *err)
+const char *runner_fail(struct runner *runner, const struct error *err)
 {
-	if (!lab->is_damaged)
-		lab->damage = *err;
-	lab->is_damaged = true;
-	return lab->damage.text;
+	if (!runner->has_error)
+		runner->error = *err;
+	runner->has_error = true;
+	return runner->error.text;
 }
 
 /* Takes the result of a call that reports into lab->damage, and says whether all is well. */
-static bool lab_check(struct lab *lab, int result)
+static bool runner_check(struct runner *runner, int result)
 {
-	lab->is_damaged |= result < 0;
-	return !lab->is_damaged;
+	runner->has_error |= result < 0;
+	return !runner->has_error;
 }
 
-void lab_set_deadline(struct lab *lab, uint64_t deadline_ns)
+void runner_set_deadline(struct runner *runner, uint64_t deadline_ns)
 {
-	lab->deadlines_ns[crew_lane()] = deadline_ns;
+	runner->deadlines_ns[task_pool_lane()] = deadline_ns;
 }
 
-void lab_set_cutoff(struct lab *lab, uint64_t cutoff_ns)
+void runner_set_cutoff(struct runner *runner, uint64_t cutoff_ns)
 {
-	lab->cutoff_ns = cutoff_ns;
+	runner->cutoff_ns = cutoff_ns;
 }
 
-uint64_t lab_time_left(const struct lab *lab)
+uint64_t runner_time_left(const struct runner *runner)
 {
-	uint64_t now = clock_ns(), deadline_ns = lab->deadlines_ns[crew_lane()];
+	uint64_t now = clock_ns(), deadline_ns = runner->deadlines_ns[task_pool_lane()];
 
 	return now < deadline_ns ? deadline_ns - now : 0;
 }
 
-size_t lab_width(struct lab *lab)
+size_t runner_max_parallel(struct runner *runner)
 {
-	size_t width = MIN(usable_cores(), MOST_HANDS);
+	size_t width = MIN(usable_cores(), MAX_POOL_THREADS);
 	struct error ignored;
 
-	while (width > 1 && stage_reserve(&lab->stage, width * lab->most_room, &ignored) < 0)
+	while (width > 1 &&
+	       staging_reserve(&runner->staging, width * runner->max_reserved, &ignored) < 0)
 		width--;
 	return width;
 }
 
-void lab_share(struct lab *lab, size_t count, size_t width, crew_task *task, void *context)
+void runner_run_tasks(struct runner *runner, size_t count, size_t width, task_function *task,
+		      void *context)
 {
-	for (size_t lane = 1; lane < MOST_HANDS; lane++)
-		lab->deadlines_ns[lane] = lab->deadlines_ns[0];
-	crew_share(&lab->crew, count, width, task, context);
+	for (size_t lane = 1; lane < MAX_POOL_THREADS; lane++)
+		runner->deadlines_ns[lane] = runner->deadlines_ns[0];
+	task_pool_run(&runner->task_pool, count, width, task, context);
 }
 
-void lab_run_together(struct lab *lab, size_t count, crew_task *task, void *context)
+void runner_run_subtasks(struct runner *runner, size_t count, task_function *task, void *context)
 {
-	crew_split(&lab->crew, count, count, task, context);
+	task_pool_run_subtasks(&runner->task_pool, count, count, task, context);
 }
 
-static struct side_recipes *recipes_for(struct lab *lab, const struct side *side)
+static struct side_recipes *recipes_for(struct runner *runner, const struct side *side)
 {
-	struct side_recipes *at = lab->sides;
+	struct side_recipes *at = runner->sides;
 
 	while (at && at->edits.side != side)
 		at = at->next;
 	if (at)
 		return at;
-	at = must(arena_alloc(&lab->arena, 1, sizeof *at));
-	*at = (struct side_recipes){lab->sides,
+	at = must(arena_alloc(&runner->arena, 1, sizeof *at));
+	*at = (struct side_recipes){runner->sides,
 				    {.side = side},
-				    .recipes = {lab->reader, &at->edits, .notes = &at->caveats}};
-	return lab->sides = at;
+				    .recipes = {runner->reader, &at->edits, .notes = &at->notes}};
+	return runner->sides = at;
 }
 
-int lab_add_side(struct lab *lab, const struct side *side, const struct survey *survey,
-		 struct error *err)
+int runner_add_side(struct runner *runner, const struct side *side, const struct survey *survey,
+		    struct error *err)
 {
-	return edits_resolve(&recipes_for(lab, side)->edits, side, lab->reader, survey, &lab->arena,
-			     err);
+	return edits_resolve(&recipes_for(runner, side)->edits, side, runner->reader, survey,
+			     &runner->arena, err);
 }
 
-void lab_tell_caveats(struct lab *lab, const struct side *side, struct notes *notes)
+void runner_copy_notes(struct runner *runner, const struct side *side, struct notes *notes)
 {
-	struct side_recipes *own = recipes_for(lab, side);
+	struct side_recipes *own = recipes_for(runner, side);
 
-	for (size_t i = 0; i < own->caveats.count; i++)
-		notes_add(notes, "%s", own->caveats.items[i]);
+	for (size_t i = 0; i < own->notes.count; i++)
+		notes_add(notes, "%s", own->notes.items[i]);
 }
 
-int lab_make_room(struct lab *lab, const struct command *command, struct error *err)
+int runner_reserve_memory(struct runner *runner, const struct command *command, struct error *err)
 {
 	uint64_t size = 0;
 
 	for (size_t i = 0; i < command->access_count; i++)
 		size += command->accesses[i].region.width;
-	if (stage_reserve(&lab->stage, COPIES * size, err) < 0)
+	if (staging_reserve(&runner->staging, COPIES * size, err) < 0)
 		return fail(err, "it needs %s of memory: %s", number_size(COPIES * size).text,
 			    err->text);
-	lab->most_room = MAX(lab->most_room, COPIES * size);
+	runner->max_reserved = MAX(runner->max_reserved, COPIES * size);
 	return 0;
 }
 
-int specimen_load(struct specimen *specimen, struct reader *reader, const struct command *command,
-		  struct error *err)
+int prepared_launch_load(struct prepared_launch *launch, struct reader *reader,
+			 const struct command *command, struct error *err)
 {
-	*specimen = (struct specimen){.kernel = reader_kernel(reader, command->launch.kernel, err)};
+	*launch = (struct prepared_launch){
+		.kernel = reader_kernel(reader, command->launch.kernel, err)};
 
-	struct arena *arena = &specimen->arena;
+	struct arena *arena = &launch->arena;
 	const struct build *build =
-		specimen->kernel ? reader_build(reader, specimen->kernel->build, err) : NULL;
+		launch->kernel ? reader_build(reader, launch->kernel->build, err) : NULL;
 	struct bytes *inputs = must(arena_alloc(arena, command->access_count, sizeof *inputs));
 	struct byte_source *outputs =
 		must(arena_alloc(arena, command->access_count, sizeof *outputs));
 
-	if (!build || !(specimen->recorded = reader_device(reader, build->device, err)))
+	if (!build || !(launch->recorded = reader_device(reader, build->device, err)))
 		return -1;
-	specimen->command = *(struct command *)must(record_copy(RECORD_COMMAND, command, arena));
-	specimen->inputs = inputs;
-	specimen->outputs = command->state == STATE_DONE ? outputs : NULL;
+	launch->command = *(struct command *)must(record_copy(RECORD_COMMAND, command, arena));
+	launch->inputs = inputs;
+	launch->outputs = command->state == STATE_DONE ? outputs : NULL;
 	for (size_t i = 0; i < command->access_count; i++) {
 		const struct access *access = &command->accesses[i];
 		void *data = arena_alloc(arena, access->before.size, 1);
@@ -193,72 +196,70 @@ int specimen_load(struct specimen *specimen, struct reader *reader, const struct
 	return 0;
 }
 
-void specimen_free(struct specimen *specimen)
+void prepared_launch_free(struct prepared_launch *launch)
 {
-	arena_free(&specimen->arena);
+	arena_free(&launch->arena);
 }
 
-const struct recipe *lab_recipe(struct lab *lab, const struct specimen *specimen,
-				const struct setup *setup)
+const struct recipe *runner_recipe(struct runner *runner, const struct prepared_launch *launch,
+				   const struct setup *setup)
 {
-	if (!setup->target || lab->is_damaged)
+	if (!setup->target || runner->has_error)
 		return NULL;
 
 	const struct recipe *recipe =
-		recipes_get(&recipes_for(lab, setup->side)->recipes, specimen->kernel->build,
-			    setup->target, &lab->damage);
-	lab_check(lab, recipe ? 0 : -1);
+		recipes_get(&recipes_for(runner, setup->side)->recipes, launch->kernel->build,
+			    setup->target, &runner->error);
+	runner_check(runner, recipe ? 0 : -1);
 	return recipe;
 }
 
-const char *lab_build_log(const struct lab *lab, const struct recipe *recipe)
+const char *runner_build_log(const struct runner *runner, const struct recipe *recipe)
 {
-	const struct outcome *outcome = builder_outcome(&lab->builder, recipe);
+	const struct job_outcome *outcome = builder_outcome(&runner->builder, recipe);
 
 	return outcome ? outcome->log : NULL;
 }
 
 /* A full plan loads all the memory to look for pointers, which only SVM and USM can have. */
-static int make_plan(struct plan *plan, const struct planner *planner, struct specimen *specimen,
-		     struct error *err)
+static int make_plan(struct plan *plan, const struct planner *planner,
+		     struct prepared_launch *launch, struct error *err)
 {
-	if (plan_outline(plan, planner, &specimen->command, &specimen->arena, err) < 0)
+	if (plan_outline(plan, planner, &launch->command, &launch->arena, err) < 0)
 		return -1;
 	for (size_t i = 0; i < plan->job.block_count; i++)
 		if (plan->job.blocks[i].address)
-			return plan_launch(plan, planner, &specimen->command, &specimen->arena,
-					   err);
+			return plan_launch(plan, planner, &launch->command, &launch->arena, err);
 	return 0;
 }
 
-static const struct plan *plan_for(struct lab *lab, struct specimen *specimen,
+static const struct plan *plan_for(struct runner *runner, struct prepared_launch *launch,
 				   const struct setup *setup)
 {
-	struct planner planner = {lab->reader,	      setup->side,
-				  specimen->recorded, &setup->target->device,
-				  &lab->stage,	      NULL};
-	struct specimen_plan *at = specimen->plans;
+	struct planner planner = {runner->reader,	  setup->side,	    launch->recorded,
+				  &setup->target->device, &runner->staging, NULL};
+	struct cached_plan *at = launch->plans;
 
 	while (at && (at->setup.target != setup->target || at->setup.side != setup->side))
 		at = at->next;
 	if (at)
 		return &at->plan;
-	at = must(arena_alloc(&specimen->arena, 1, sizeof *at));
-	*at = (struct specimen_plan){specimen->plans, .setup = *setup};
-	if (!lab_check(lab, make_plan(&at->plan, &planner, specimen, &lab->damage)))
+	at = must(arena_alloc(&launch->arena, 1, sizeof *at));
+	*at = (struct cached_plan){launch->plans, .setup = *setup};
+	if (!runner_check(runner, make_plan(&at->plan, &planner, launch, &runner->error)))
 		return NULL;
-	specimen->plans = at;
+	launch->plans = at;
 	return &at->plan;
 }
 
-static struct lab_result no_recipe(const struct lab *lab)
+static struct execution no_recipe(const struct runner *runner)
 {
-	return lab_refusal(lab->is_damaged ? lab->damage.text
-					   : "the device is not on this machine");
+	return execution_refused(runner->has_error ? runner->error.text
+						   : "the device is not on this machine");
 }
 
-static struct variation with_limit(const struct variation *given, const struct specimen *specimen,
-				   const struct setup *setup)
+static struct variation with_limit(const struct variation *given,
+				   const struct prepared_launch *launch, const struct setup *setup)
 {
 	struct variation variation = given ? *given : no_variation;
 
@@ -266,62 +267,67 @@ static struct variation with_limit(const struct variation *given, const struct s
 		variation.limit_ns = setup->side->timeout_ns;
 	if (!variation.limit_ns)
 		variation.limit_ns = BASE_LIMIT_NS +
-				     MIN(specimen->command.duration_ns, 3600 * NS_PER_S) * SLOWDOWN;
+				     MIN(launch->command.duration_ns, 3600 * NS_PER_S) * SLOWDOWN;
 	return variation;
 }
 
-struct lab_result lab_run(struct lab *lab, struct specimen *specimen, const struct setup *setup,
-			  const struct variation *given, struct arena *arena)
+struct execution runner_execute(struct runner *runner, struct prepared_launch *launch,
+				const struct setup *setup, const struct variation *given,
+				struct arena *arena)
 {
-	struct variation variation = with_limit(given, specimen, setup);
-	const struct recipe *recipe = lab_recipe(lab, specimen, setup);
-	const struct plan *plan = recipe ? plan_for(lab, specimen, setup) : NULL;
+	struct variation variation = with_limit(given, launch, setup);
+	const struct recipe *recipe = runner_recipe(runner, launch, setup);
+	const struct plan *plan = recipe ? plan_for(runner, launch, setup) : NULL;
 
 	if (!plan)
-		return no_recipe(lab);
-	if (plan->obstacle)
-		return lab_refusal(plan->obstacle);
+		return no_recipe(runner);
+	if (plan->reason)
+		return execution_refused(plan->reason);
 
-	struct layout layout = layout_of_launch(&plan->job, specimen, &variation, arena);
+	struct memory_layout layout =
+		memory_layout_of_launch(&plan->job, launch, &variation, arena);
 	recipe = recipe_vary(recipe, &variation, arena);
-	return stations_run(lab, &(struct run_order){setup, &variation, recipe, &layout}, arena);
+	return stations_run(runner, &(struct execution_request){setup, &variation, recipe, &layout},
+			    arena);
 }
 
-struct lab_result lab_probe(struct lab *lab, const struct specimen *specimen,
-			    const struct setup *setup, const struct variation *given,
-			    const struct probe *probe, struct arena *arena)
+struct execution runner_probe(struct runner *runner, const struct prepared_launch *launch,
+			      const struct setup *setup, const struct variation *given,
+			      const struct probe *probe, struct arena *arena)
 {
-	struct variation variation = with_limit(given, specimen, setup);
-	const struct recipe *recipe = lab_recipe(lab, specimen, setup);
+	struct variation variation = with_limit(given, launch, setup);
+	const struct recipe *recipe = runner_recipe(runner, launch, setup);
 
 	if (!recipe)
-		return no_recipe(lab);
+		return no_recipe(runner);
 
-	struct layout layout = layout_of_probe(probe, arena);
+	struct memory_layout layout = memory_layout_of_probe(probe, arena);
 	if (variation.range)
 		layout.job.range = *variation.range;
 	recipe = recipe_for_probe(recipe_vary(recipe, &variation, arena), variation.preamble, probe,
 				  arena);
-	return stations_run(lab, &(struct run_order){setup, &variation, recipe, &layout}, arena);
+	return stations_run(runner, &(struct execution_request){setup, &variation, recipe, &layout},
+			    arena);
 }
 
-struct judgement lab_judge(struct lab *lab, const struct specimen *specimen,
-			   const struct byte_source *reference, const struct byte_source *other,
-			   struct arena *arena)
+struct judgement runner_compare(struct runner *runner, const struct prepared_launch *launch,
+				const struct byte_source *reference,
+				const struct byte_source *other, struct arena *arena)
 {
 	struct judgement judgement;
 
-	if (lab->is_damaged ||
-	    !lab_check(lab, judge_runs(lab->judge, lab->types, &specimen->command, reference, other,
-				       &judgement, arena, &lab->damage)))
+	if (runner->has_error ||
+	    !runner_check(runner, launch_compare_executions(runner->compare_options, runner->types,
+							    &launch->command, reference, other,
+							    &judgement, arena, &runner->error)))
 		return (struct judgement){.verdict = VERDICT_FAILED};
 	return judgement;
 }
 
-bool lab_same(struct lab *lab, const struct specimen *specimen, const struct byte_source *a,
-	      const struct byte_source *b)
+bool runner_same_outputs(struct runner *runner, const struct prepared_launch *launch,
+			 const struct byte_source *a, const struct byte_source *b)
 {
 	SCOPED_ARENA(arena);
 
-	return a && b && lab_judge(lab, specimen, a, b, &arena).verdict == VERDICT_IDENTICAL;
+	return a && b && runner_compare(runner, launch, a, b, &arena).verdict == VERDICT_IDENTICAL;
 }

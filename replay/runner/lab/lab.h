@@ -1,7 +1,7 @@
 /*
  * Runs a captured launch again and again, on any device and with something changed each time.
  * Nothing here fails in the usual way: a run that cannot be made says why, and after damage to the
- * capture, which lab_damage() reports, no run can be made.
+ * capture, which runner_error() reports, no run can be made.
  */
 #pragma once
 
@@ -11,7 +11,7 @@
 #include "replay/runner/worker/job.h"
 
 /* A launch with its inputs at hand. */
-struct specimen {
+struct prepared_launch {
 	struct command command;
 	const struct kernel *kernel;
 	const struct device *recorded;
@@ -20,7 +20,7 @@ struct specimen {
 	/* For each access: what the capture says the launch left. NULL if it does not say. */
 	const struct byte_source *outputs;
 
-	struct specimen_plan *plans;
+	struct cached_plan *plans;
 	struct arena arena;
 };
 
@@ -33,7 +33,7 @@ struct setup {
 };
 
 /* A source or a header of a program. */
-struct text {
+struct program_text {
 	/* The build that reads it; a linked program has several. */
 	uint64_t build;
 	/* That of the build's input; NULL for the source itself. */
@@ -43,20 +43,21 @@ struct text {
 	bool expands_macro;
 };
 
-struct texts {
-	struct text *items;
+struct program_texts {
+	struct program_text *items;
 	size_t count;
 };
 
 /* NULL if there is no such text. */
-const struct text *texts_find(const struct texts *texts, uint64_t build, const char *name);
+const struct program_text *program_texts_find(const struct program_texts *texts, uint64_t build,
+					      const char *name);
 
 /* How a run is to differ from its setup. Zeroed, it does not. */
 struct variation {
 	/* Flags to take away, as --drop-flags does, and then to add. */
 	const char *dropped_flags, *added_flags;
 	/* These replace the texts of the same build and name. */
-	struct texts texts;
+	struct program_texts texts;
 	/* Whole lines to go before each source, whose own lines keep their numbers. */
 	const char *preamble;
 
@@ -86,14 +87,14 @@ struct variation {
 };
 
 /* Where a kernel wrote outside one buffer, counted from the buffer's first byte. */
-struct trespass {
+struct stray_writes {
 	uint64_t bytes;
 	int64_t first, last;
 };
 
-struct lab_result {
+struct execution {
 	/* Why it did not run to its end, in one line; NULL if it did. */
-	const char *failure;
+	const char *reason;
 	enum outcome_kind kind;
 	/* Whether it got as far as the launch; the log of a failed build; what was printed. */
 	bool was_built;
@@ -101,10 +102,10 @@ struct lab_result {
 	/* For each access and then each extra, with `data` and `content`. NULL on failure. */
 	const struct byte_source *outputs;
 	/* With a guard: one for each access. */
-	const struct trespass *trespasses;
+	const struct stray_writes *stray_writes;
 	/* A program's first run may include the generation of code. */
 	uint64_t duration_ns;
-	/* As in struct outcome. */
+	/* As in struct job_outcome. */
 	struct bytes stdout_text;
 };
 
@@ -120,74 +121,76 @@ struct probe {
 
 #define PROBE_KERNEL "cldiverge_probe"
 
-struct lab;
+struct runner;
 
 /* All must outlive the lab. */
-struct lab *lab_open(struct reader *reader, const struct catalog *catalog,
-		     const struct judge *judge);
-void lab_close(struct lab *lab);
-struct types *lab_types(const struct lab *lab);
+struct runner *runner_open(struct reader *reader, const struct catalog *catalog,
+			   const struct compare_options *compare_options);
+void runner_close(struct runner *runner);
+struct types *runner_types(const struct runner *runner);
 /* What is wrong with the capture, or NULL. */
-const char *lab_damage(const struct lab *lab);
-/* Reports damage that someone else came upon, and returns lab_damage(). */
-const char *lab_fail(struct lab *lab, const struct error *err);
+const char *runner_error(const struct runner *runner);
+/* Reports damage that someone else came upon, and returns runner_error(). */
+const char *runner_fail(struct runner *runner, const struct error *err);
 /* Makes the --source options of a side known, before its first use. */
-int lab_add_side(struct lab *lab, const struct side *side, const struct survey *survey,
-		 struct error *err);
+int runner_add_side(struct runner *runner, const struct side *side, const struct survey *survey,
+		    struct error *err);
 /* Adds the ways in which the side's builds so far were not what a user would expect. */
-void lab_tell_caveats(struct lab *lab, const struct side *side, struct notes *notes);
+void runner_copy_notes(struct runner *runner, const struct side *side, struct notes *notes);
 
 /* By clock_ns(), for the caller's lane. From then on runs time out. At first there is none. */
-void lab_set_deadline(struct lab *lab, uint64_t deadline_ns);
+void runner_set_deadline(struct runner *runner, uint64_t deadline_ns);
 /* A build that is under way then may go on until this later time. At first there is none. */
-void lab_set_cutoff(struct lab *lab, uint64_t cutoff_ns);
-uint64_t lab_time_left(const struct lab *lab);
+void runner_set_cutoff(struct runner *runner, uint64_t cutoff_ns);
+uint64_t runner_time_left(const struct runner *runner);
 
 /* How many of the launches that were met so far the cores and the memory can take at once. */
-size_t lab_width(struct lab *lab);
+size_t runner_max_parallel(struct runner *runner);
 /*
- * As crew_share(): while one task waits for a run, another goes on. They start with the caller's
+ * As task_pool_run(): while one task waits for a run, another goes on. They start with the caller's
  * deadline, and one that sets another must put it back.
  */
-void lab_share(struct lab *lab, size_t count, size_t width, crew_task *task, void *context);
+void runner_run_tasks(struct runner *runner, size_t count, size_t width, task_function *task,
+		      void *context);
 /* For runs of one launch that do not depend on each other. Hands that are idle help with them. */
-void lab_run_together(struct lab *lab, size_t count, crew_task *task, void *context);
+void runner_run_subtasks(struct runner *runner, size_t count, task_function *task, void *context);
 /* When the caller is done with a launch: other lanes may then use the programs built for it. */
-void lab_move_on(struct lab *lab);
+void runner_release_workers(struct runner *runner);
 
 /* Fails if the machine cannot hold the copies of its memory that experiments make. */
-int lab_make_room(struct lab *lab, const struct command *command, struct error *err);
-/* The launch must have its inputs. specimen_free() must follow in any case. */
-int specimen_load(struct specimen *specimen, struct reader *reader, const struct command *command,
-		  struct error *err);
-void specimen_free(struct specimen *specimen);
+int runner_reserve_memory(struct runner *runner, const struct command *command, struct error *err);
+/* The launch must have its inputs. prepared_launch_free() must follow in any case. */
+int prepared_launch_load(struct prepared_launch *launch, struct reader *reader,
+			 const struct command *command, struct error *err);
+void prepared_launch_free(struct prepared_launch *launch);
 
 /*
  * How the launch's program is made in a setup: code, flags, embedded files and linked objects.
  * NULL if the device is absent or the capture is damaged. It lasts as long as the lab.
  */
-const struct recipe *lab_recipe(struct lab *lab, const struct specimen *specimen,
-				const struct setup *setup);
+const struct recipe *runner_recipe(struct runner *runner, const struct prepared_launch *launch,
+				   const struct setup *setup);
 /* The log of a recipe that has been built unvaried, or NULL. */
-const char *lab_build_log(const struct lab *lab, const struct recipe *recipe);
+const char *runner_build_log(const struct runner *runner, const struct recipe *recipe);
 /* The sources and headers of a recipe and of what it links. None for a binary or SPIR-V. */
-struct texts recipe_texts(const struct recipe *recipe, struct arena *arena);
+struct program_texts recipe_texts(const struct recipe *recipe, struct arena *arena);
 
 /* `variation` may be NULL. The result needs `arena` and the specimen. */
-struct lab_result lab_run(struct lab *lab, struct specimen *specimen, const struct setup *setup,
-			  const struct variation *variation, struct arena *arena);
+struct execution runner_execute(struct runner *runner, struct prepared_launch *launch,
+				const struct setup *setup, const struct variation *variation,
+				struct arena *arena);
 /*
  * Builds the probe with the launch's flags and the variation's flags, texts and preamble, and runs
  * it over the variation's range if that is given. The result's only output is the buffer.
  */
-struct lab_result lab_probe(struct lab *lab, const struct specimen *specimen,
-			    const struct setup *setup, const struct variation *variation,
-			    const struct probe *probe, struct arena *arena);
+struct execution runner_probe(struct runner *runner, const struct prepared_launch *launch,
+			      const struct setup *setup, const struct variation *variation,
+			      const struct probe *probe, struct arena *arena);
 
 /* Compares the outputs of two runs under the user's tolerance. Sizes must be the recorded ones. */
-struct judgement lab_judge(struct lab *lab, const struct specimen *specimen,
-			   const struct byte_source *reference, const struct byte_source *other,
-			   struct arena *arena);
+struct judgement runner_compare(struct runner *runner, const struct prepared_launch *launch,
+				const struct byte_source *reference,
+				const struct byte_source *other, struct arena *arena);
 /* Whether they agree bit for bit, padding aside. False if either is NULL. */
-bool lab_same(struct lab *lab, const struct specimen *specimen, const struct byte_source *a,
-	      const struct byte_source *b);
+bool runner_same_outputs(struct runner *runner, const struct prepared_launch *launch,
+			 const struct byte_source *a, const struct byte_source *b);

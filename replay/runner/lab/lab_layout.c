@@ -1,33 +1,34 @@
 /* The memory of a lab's runs: where it lies on the stage, with its guards. */
 #include "replay/runner/lab/lab_private.h"
 
-static struct layout new_layout(size_t blocks, size_t arguments, struct arena *arena)
+static struct memory_layout new_layout(size_t blocks, size_t arguments, struct arena *arena)
 {
-	return (struct layout){
+	return (struct memory_layout){
 		.job.blocks = must(arena_alloc(arena, blocks, sizeof(struct block))),
 		.job.arguments = must(arena_alloc(arena, arguments, sizeof(struct job_argument))),
 		.inputs = must(arena_alloc(arena, blocks, sizeof(struct bytes))),
 		.guards = must(arena_alloc(arena, blocks, sizeof(uint64_t))),
 		.contents = must(arena_alloc(arena, blocks, sizeof(struct content *))),
-		.size = STAGE_ALIGNMENT,
+		.size = STAGING_ALIGNMENT,
 	};
 }
 
-static void add_block(struct layout *layout, struct block block, struct bytes input, uint64_t guard)
+static void add_block(struct memory_layout *layout, struct block block, struct bytes input,
+		      uint64_t guard)
 {
 	size_t index = layout->job.block_count++;
 
-	block.place = layout->size;
+	block.offset = layout->size;
 	block.size = input.size + 2 * guard;
 	if (block.address)
 		block.address -= guard;
 	layout->job.blocks[index] = block;
 	layout->inputs[index] = input;
 	layout->guards[index] = guard;
-	layout->size = block.place + stage_room(block.size);
+	layout->size = block.offset + staging_span(block.size);
 }
 
-static void add_extra(struct layout *layout, struct bytes input)
+static void add_extra(struct memory_layout *layout, struct bytes input)
 {
 	struct launch_job *job = &layout->job;
 
@@ -44,7 +45,7 @@ static bool holds_image(const struct launch_job *job, size_t block)
 	return job->blocks[block].kind == BLOCK_IMAGE;
 }
 
-static void add_argument(struct layout *layout, struct job_argument argument,
+static void add_argument(struct memory_layout *layout, struct job_argument argument,
 			 const struct argument *changed)
 {
 	if (changed && argument.kind == changed->kind) {
@@ -57,11 +58,13 @@ static void add_argument(struct layout *layout, struct job_argument argument,
 	layout->job.arguments[layout->job.argument_count++] = argument;
 }
 
-struct layout layout_of_launch(const struct launch_job *planned, const struct specimen *specimen,
-			       const struct variation *variation, struct arena *arena)
+struct memory_layout memory_layout_of_launch(const struct launch_job *planned,
+					     const struct prepared_launch *launch,
+					     const struct variation *variation, struct arena *arena)
 {
-	struct layout layout = new_layout(planned->block_count + variation->extra_count,
-					  planned->argument_count + variation->extra_count, arena);
+	struct memory_layout layout =
+		new_layout(planned->block_count + variation->extra_count,
+			   planned->argument_count + variation->extra_count, arena);
 
 	layout.job.kernel = planned->kernel;
 	layout.job.has_pointers = planned->has_pointers;
@@ -71,9 +74,9 @@ struct layout layout_of_launch(const struct launch_job *planned, const struct sp
 		bool is_varied = variation->inputs && variation->inputs[i].data;
 
 		add_block(&layout, planned->blocks[i],
-			  is_varied ? variation->inputs[i] : specimen->inputs[i],
+			  is_varied ? variation->inputs[i] : launch->inputs[i],
 			  holds_image(planned, i) ? 0 : variation->guard);
-		layout.contents[i] = is_varied ? NULL : &specimen->command.accesses[i].before;
+		layout.contents[i] = is_varied ? NULL : &launch->command.accesses[i].before;
 	}
 	for (size_t i = 0; i < planned->argument_count; i++)
 		add_argument(&layout, planned->arguments[i],
@@ -83,9 +86,9 @@ struct layout layout_of_launch(const struct launch_job *planned, const struct sp
 	return layout;
 }
 
-struct layout layout_of_probe(const struct probe *probe, struct arena *arena)
+struct memory_layout memory_layout_of_probe(const struct probe *probe, struct arena *arena)
 {
-	struct layout layout = new_layout(1, 1, arena);
+	struct memory_layout layout = new_layout(1, 1, arena);
 
 	layout.job.kernel = PROBE_KERNEL;
 	layout.job.range =
@@ -100,14 +103,15 @@ static uint8_t guard_byte(uint32_t pattern, int64_t position)
 	return (uint8_t)(pattern >> 8 * ((uint64_t)position % sizeof(uint32_t)));
 }
 
-void layout_load(const struct layout *layout, struct stage *stage)
+void memory_layout_load(const struct memory_layout *layout, struct staging_buffer *staging)
 {
 	for (size_t i = 0; i < layout->job.block_count; i++) {
 		const struct bytes *input = &layout->inputs[i];
 		int64_t guard = (int64_t)layout->guards[i], size = (int64_t)input->size;
-		uint8_t *start = stage->data + layout->job.blocks[i].place + guard;
+		uint8_t *start = staging->data + layout->job.blocks[i].offset + guard;
 
-		stage_clear_gaps(stage, layout->job.blocks[i].place, layout->job.blocks[i].size);
+		staging_clear_gaps(staging, layout->job.blocks[i].offset,
+				   layout->job.blocks[i].size);
 		if (input->data)
 			memcpy(start, input->data, input->size);
 		else
@@ -120,14 +124,14 @@ void layout_load(const struct layout *layout, struct stage *stage)
 }
 
 static void inspect_guard(uint32_t pattern, const uint8_t *start, int64_t from, int64_t to,
-			  struct trespass *trespass)
+			  struct stray_writes *strays)
 {
 	for (int64_t at = from; at < to; at++) {
 		if (start[at] == guard_byte(pattern, at))
 			continue;
-		if (!trespass->bytes++)
-			trespass->first = at;
-		trespass->last = at;
+		if (!strays->bytes++)
+			strays->first = at;
+		strays->last = at;
 	}
 }
 
@@ -141,24 +145,25 @@ static struct byte_source take_output(const uint8_t *start, const struct bytes *
 				    .data = must(arena_copy(arena, start, input->size))};
 }
 
-void layout_collect(const struct layout *layout, const struct stage *stage,
-		    struct lab_result *result, struct arena *arena)
+void memory_layout_collect(const struct memory_layout *layout, const struct staging_buffer *staging,
+			   struct execution *result, struct arena *arena)
 {
 	size_t count = layout->job.block_count;
 	struct byte_source *outputs = must(arena_alloc(arena, count, sizeof *outputs));
-	struct trespass *trespasses = must(arena_alloc(arena, count, sizeof *trespasses));
+	struct stray_writes *stray_writes = must(arena_alloc(arena, count, sizeof *stray_writes));
 
 	for (size_t i = 0; i < count; i++) {
 		const struct bytes *input = &layout->inputs[i];
 		int64_t guard = (int64_t)layout->guards[i], size = (int64_t)input->size;
-		const uint8_t *start = stage->data + layout->job.blocks[i].place + guard;
+		const uint8_t *start = staging->data + layout->job.blocks[i].offset + guard;
 
 		outputs[i] = take_output(start, input, layout->contents[i], arena);
 		if (!guard)
 			continue;
-		inspect_guard(layout->guard_patterns[i], start, -guard, 0, &trespasses[i]);
-		inspect_guard(layout->guard_patterns[i], start, size, size + guard, &trespasses[i]);
+		inspect_guard(layout->guard_patterns[i], start, -guard, 0, &stray_writes[i]);
+		inspect_guard(layout->guard_patterns[i], start, size, size + guard,
+			      &stray_writes[i]);
 	}
 	result->outputs = outputs;
-	result->trespasses = trespasses;
+	result->stray_writes = stray_writes;
 }

@@ -3,27 +3,27 @@
 #include "replay/runner/build/builder.h"
 #include "replay/runner/lab/lab.h"
 
-struct lab {
+struct runner {
 	struct reader *reader;
 	const struct catalog *catalog;
-	const struct judge *judge;
+	const struct compare_options *compare_options;
 	struct types *types;
 	struct builder builder;
-	struct crew crew;
+	struct task_pool task_pool;
 	/* For each target, as many as there can be lanes. */
-	struct station *stations;
-	size_t runs_under_way;
+	struct worker_set *worker_sets;
+	size_t active_executions;
 	/* Whether a run has the machine to itself, or is waiting for that. */
 	bool is_timing;
 	/* For planning, and to see if memory can be spared; the most that a launch needed. */
-	struct stage stage;
-	uint64_t most_room;
+	struct staging_buffer staging;
+	uint64_t max_reserved;
 	struct side_recipes *sides;
 	/* One for each lane. */
-	uint64_t deadlines_ns[MOST_HANDS];
+	uint64_t deadlines_ns[MAX_POOL_THREADS];
 	uint64_t cutoff_ns;
-	bool is_damaged;
-	struct error damage;
+	bool has_error;
+	struct error error;
 	struct arena arena;
 };
 
@@ -34,7 +34,7 @@ struct recipe *recipe_for_probe(const struct recipe *varied, const char *preambl
 				const struct probe *probe, struct arena *arena);
 
 /* A job and the bytes that its blocks start from. */
-struct layout {
+struct memory_layout {
 	struct launch_job job;
 	/* For each block: its bytes, guards left out, and the size of each of its two guards. */
 	struct bytes *inputs;
@@ -45,27 +45,30 @@ struct layout {
 	uint64_t size;
 };
 
-struct layout layout_of_launch(const struct launch_job *planned, const struct specimen *specimen,
-			       const struct variation *variation, struct arena *arena);
-struct layout layout_of_probe(const struct probe *probe, struct arena *arena);
+struct memory_layout memory_layout_of_launch(const struct launch_job *planned,
+					     const struct prepared_launch *launch,
+					     const struct variation *variation,
+					     struct arena *arena);
+struct memory_layout memory_layout_of_probe(const struct probe *probe, struct arena *arena);
 /* The stage must have room. */
-void layout_load(const struct layout *layout, struct stage *stage);
-void layout_collect(const struct layout *layout, const struct stage *stage,
-		    struct lab_result *result, struct arena *arena);
+void memory_layout_load(const struct memory_layout *layout, struct staging_buffer *staging);
+void memory_layout_collect(const struct memory_layout *layout, const struct staging_buffer *staging,
+			   struct execution *result, struct arena *arena);
 
-struct run_order {
+struct execution_request {
 	const struct setup *setup;
 	const struct variation *variation;
 	const struct recipe *recipe;
-	struct layout *layout;
+	struct memory_layout *layout;
 };
 
-void stations_open(struct lab *lab);
-void stations_close(struct lab *lab);
+void worker_pool_open(struct runner *runner);
+void worker_pool_close(struct runner *runner);
 /* Waits for its turn, builds and runs. Other tasks go on meanwhile. */
-struct lab_result stations_run(struct lab *lab, const struct run_order *order, struct arena *arena);
+struct execution stations_run(struct runner *runner, const struct execution_request *request,
+			      struct arena *arena);
 
-static inline struct lab_result lab_refusal(const char *why)
+static inline struct execution execution_refused(const char *reason)
 {
-	return (struct lab_result){why, .kind = OUTCOME_UNSUPPORTED};
+	return (struct execution){reason, .kind = OUTCOME_UNSUPPORTED};
 }

@@ -6,14 +6,15 @@ static bool has_text(const struct build_input *input)
 	return input->role == INPUT_FILE || input->role == INPUT_HEADER;
 }
 
-static void add_text(struct texts *texts, struct text text, struct arena *arena)
+static void add_text(struct program_texts *texts, struct program_text text, struct arena *arena)
 {
-	if (texts_find(texts, text.build, text.name))
+	if (program_texts_find(texts, text.build, text.name))
 		return;
 	*APPEND(arena, texts->items, texts->count) = text;
 }
 
-static void collect_texts(const struct recipe *recipe, struct texts *texts, struct arena *arena)
+static void collect_texts(const struct recipe *recipe, struct program_texts *texts,
+			  struct arena *arena)
 {
 	const struct build *build = recipe->used;
 
@@ -21,27 +22,28 @@ static void collect_texts(const struct recipe *recipe, struct texts *texts, stru
 		collect_texts(recipe->objects[i], texts, arena);
 	if (recipe->form != FORM_SOURCE)
 		return;
-	add_text(texts, (struct text){build->id, .bytes = recipe->code}, arena);
+	add_text(texts, (struct program_text){build->id, .bytes = recipe->code}, arena);
 	for (size_t i = 0; i < build->input_count; i++)
 		if (has_text(&build->inputs[i]))
 			add_text(texts,
-				 (struct text){build->id, build->inputs[i].name,
-					       .bytes = build->inputs[i].data},
+				 (struct program_text){build->id, build->inputs[i].name,
+						       .bytes = build->inputs[i].data},
 				 arena);
 }
 
-struct texts recipe_texts(const struct recipe *recipe, struct arena *arena)
+struct program_texts recipe_texts(const struct recipe *recipe, struct arena *arena)
 {
-	struct texts texts = {0};
+	struct program_texts texts = {0};
 
 	collect_texts(recipe, &texts, arena);
 	return texts;
 }
 
-const struct text *texts_find(const struct texts *texts, uint64_t build, const char *name)
+const struct program_text *program_texts_find(const struct program_texts *texts, uint64_t build,
+					      const char *name)
 {
 	for (size_t i = 0; i < texts->count; i++) {
-		const struct text *text = &texts->items[i];
+		const struct program_text *text = &texts->items[i];
 
 		if (text->build == build &&
 		    (name && text->name ? strcmp(name, text->name) == 0 : name == text->name))
@@ -52,9 +54,9 @@ const struct text *texts_find(const struct texts *texts, uint64_t build, const c
 
 /* Returns whether the bytes have changed. */
 static bool replace(struct bytes *bytes, uint64_t build, const char *name,
-		    const struct texts *texts)
+		    const struct program_texts *texts)
 {
-	const struct text *text = texts_find(texts, build, name);
+	const struct program_text *text = program_texts_find(texts, build, name);
 
 	if (!text || bytes_equal(text->bytes, *bytes))
 		return false;
@@ -62,7 +64,8 @@ static bool replace(struct bytes *bytes, uint64_t build, const char *name,
 	return true;
 }
 
-static void replace_headers(struct recipe *recipe, const struct texts *texts, struct arena *arena)
+static void replace_headers(struct recipe *recipe, const struct program_texts *texts,
+			    struct arena *arena)
 {
 	struct build *build = must(arena_copy(arena, recipe->used, sizeof *build));
 	bool any = false;
@@ -79,8 +82,8 @@ static void replace_headers(struct recipe *recipe, const struct texts *texts, st
 	if (!any)
 		return;
 	recipe->used = build;
-	if (mirror_create(&recipe->mirror, build, arena, &err) < 0)
-		recipe->obstacle = must(arena_strdup(arena, err.text));
+	if (include_tree_unpack(&recipe->include_tree, build, arena, &err) < 0)
+		recipe->reason = must(arena_strdup(arena, err.text));
 }
 
 static struct bytes surround(const char *before, struct bytes code, const char *after,
@@ -124,15 +127,15 @@ struct recipe *recipe_vary(const struct recipe *recipe, const struct variation *
 {
 	struct recipe *varied = must(arena_copy(arena, recipe, sizeof *recipe));
 
-	if (!varied->obstacle)
-		varied->obstacle = why_not_varied(recipe, variation);
-	if (varied->obstacle)
+	if (!varied->reason)
+		varied->reason = why_not_varied(recipe, variation);
+	if (varied->reason)
 		return varied;
 	varied->objects = must(arena_alloc(arena, recipe->object_count, sizeof(struct recipe *)));
 	for (size_t i = 0; i < recipe->object_count; i++) {
 		varied->objects[i] = recipe_vary(recipe->objects[i], variation, arena);
-		if (!varied->obstacle)
-			varied->obstacle = varied->objects[i]->obstacle;
+		if (!varied->reason)
+			varied->reason = varied->objects[i]->reason;
 	}
 	if (recipe->form == FORM_SOURCE) {
 		replace(&varied->code, recipe->used->id, NULL, &variation->texts);
@@ -161,9 +164,9 @@ struct recipe *recipe_for_probe(const struct recipe *varied, const char *preambl
 	const struct recipe *model = first_source(varied);
 	struct recipe *recipe = must(arena_copy(arena, model ? model : varied, sizeof *recipe));
 
-	if (!model && !recipe->obstacle)
-		recipe->obstacle = "the capture does not have the program's source";
-	if (recipe->obstacle)
+	if (!model && !recipe->reason)
+		recipe->reason = "the capture does not have the program's source";
+	if (recipe->reason)
 		return recipe;
 	recipe->step = STEP_BUILD;
 	if (probe->is_appended) {
@@ -172,7 +175,7 @@ struct recipe *recipe_for_probe(const struct recipe *varied, const char *preambl
 		/* Without the program's macros and paths, one build serves all programs. */
 		recipe->code = surround(preamble, (struct bytes){0}, probe->source, arena);
 		recipe->used = &no_inputs;
-		recipe->mirror = (struct mirror){.build = &no_inputs};
+		recipe->include_tree = (struct include_tree){.build = &no_inputs};
 		recipe->flags = (struct flags){0};
 		for (size_t i = 0; i < model->flags.count; i++)
 			if (!model->flags.items[i].value)

@@ -10,7 +10,7 @@ struct search {
 	bool found;
 };
 
-static void examine(void *context, uint64_t offset)
+static void check_pointer(void *context, uint64_t offset)
 {
 	struct search *search = context;
 	uint64_t pointer = 0;
@@ -30,23 +30,23 @@ static int search_argument(const struct plan *plan, struct types *types, size_t 
 			   struct error *err)
 {
 	/* The kernel's own types count here, whatever --type says. */
-	static const struct judge no_rules;
+	static const struct compare_options no_rules;
 	const struct command *launch = plan->command;
-	struct subject subject = {0};
+	struct typed_arg typed_arg = {0};
 	SCOPED_ARENA(arena);
 
-	if (subject_of_argument(&no_rules, types, launch, index, &subject, &arena, err) < 0)
+	if (typed_arg_init(&no_rules, types, launch, index, &typed_arg, &arena, err) < 0)
 		return -1;
-	if (!subject.type->has_pointers)
+	if (!typed_arg.type->has_pointers)
 		return 0;
 
-	char *data = must(arena_alloc(&arena, subject.size, 1));
-	struct search search = {&plan->job, data, subject.size, false};
+	char *data = must(arena_alloc(&arena, typed_arg.size, 1));
+	struct search search = {&plan->job, data, typed_arg.size, false};
 	if (reader_read(types_reader(types),
-			&launch->accesses[launch->arguments[index].access].before, subject.offset,
-			data, subject.size, err) < 0)
+			&launch->accesses[launch->arguments[index].access].before, typed_arg.offset,
+			data, typed_arg.size, err) < 0)
 		return -1;
-	type_each_pointer(subject.type, subject.size, examine, &search);
+	type_each_pointer(typed_arg.type, typed_arg.size, check_pointer, &search);
 	return search.found;
 }
 

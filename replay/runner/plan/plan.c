@@ -7,40 +7,40 @@
 
 #define IMAGE_ACCESS (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY)
 
-struct planning {
+struct plan_state {
 	const struct planner *planner;
 	struct plan *plan;
 	/* The recorded addresses of the SVM and USM blocks. */
-	struct move *moves;
-	size_t move_count;
+	struct relocation *relocations;
+	size_t relocation_count;
 	/* Of the stage, if the blocks lie at its start. */
 	uint64_t size;
 	struct arena *arena;
 };
 
-static void obstruct(struct planning *planning, const char *why)
+static void refuse_launch(struct plan_state *state, const char *reason)
 {
-	if (!planning->plan->obstacle)
-		planning->plan->obstacle = must(why);
+	if (!state->plan->reason)
+		state->plan->reason = must(reason);
 }
 
-static bool has_svm(const struct planning *planning)
+static bool has_svm(const struct plan_state *state)
 {
-	return planning->planner->target->svm & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER;
+	return state->planner->target->svm & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER;
 }
 
-static int plan_block(struct planning *planning, const struct access *access, struct block *block,
+static int plan_block(struct plan_state *state, const struct access *access, struct block *block,
 		      struct error *err)
 {
-	uint64_t most = planning->planner->target->max_allocation;
+	uint64_t limit = state->planner->target->max_allocation;
 	struct memory memory;
 
-	if (reader_memory(planning->planner->reader, access->memory, &memory, err) < 0)
+	if (reader_memory(state->planner->reader, access->memory, &memory, err) < 0)
 		return -1;
 	block->size = access->region.width;
 	block->name = (struct block_name){access->memory, access->region.offset, block->size};
 	if (memory.kind == MEMORY_SVM || memory.kind == MEMORY_USM) {
-		block->kind = has_svm(planning) ? BLOCK_SVM : BLOCK_BUFFER;
+		block->kind = has_svm(state) ? BLOCK_SVM : BLOCK_BUFFER;
 		block->address = memory.address ? memory.address + access->region.offset : 0;
 	} else if (memory.kind == MEMORY_IMAGE) {
 		block->kind = BLOCK_IMAGE;
@@ -48,24 +48,24 @@ static int plan_block(struct planning *planning, const struct access *access, st
 		block->flags = memory.flags & IMAGE_ACCESS;
 	}
 	if (block->address)
-		planning->moves[planning->move_count++] =
-			(struct move){block->address, block->address, block->size};
+		state->relocations[state->relocation_count++] =
+			(struct relocation){block->address, block->address, block->size};
 
 	if (memory.kind == MEMORY_OTHER ||
 	    (memory.kind == MEMORY_IMAGE && block->size != memory.size))
-		obstruct(planning, "it uses memory of a kind that cannot be replayed");
-	if (block->size > most)
-		obstruct(planning,
-			 arena_printf(planning->arena,
-				      "it needs %s in one piece; the device allows %s",
-				      number_size(block->size).text, number_size(most).text));
+		refuse_launch(state, "it uses memory of a kind that cannot be replayed");
+	if (block->size > limit)
+		refuse_launch(state,
+			      arena_printf(state->arena,
+					   "it needs %s in one piece; the device allows %s",
+					   number_size(block->size).text, number_size(limit).text));
 	return 0;
 }
 
-static int plan_argument(struct planning *planning, const struct argument *recorded,
+static int plan_argument(struct plan_state *state, const struct argument *recorded,
 			 struct job_argument *argument, struct error *err)
 {
-	const struct device *target = planning->planner->target;
+	const struct device *target = state->planner->target;
 	struct memory memory;
 
 	*argument =
@@ -74,22 +74,22 @@ static int plan_argument(struct planning *planning, const struct argument *recor
 	if (recorded->kind == ARG_POINTER && !recorded->memory)
 		*argument = (struct job_argument){ARG_EMPTY, .size = sizeof(cl_mem)};
 	if (recorded->kind == ARG_OTHER)
-		obstruct(planning, "one of its arguments was not recorded");
+		refuse_launch(state, "one of its arguments was not recorded");
 	if ((recorded->kind == ARG_IMAGE || recorded->kind == ARG_SAMPLER) && !target->images)
-		obstruct(planning, "the device has no images");
+		refuse_launch(state, "the device has no images");
 	if (!recorded->memory)
 		return 0;
 
-	struct block *block = &planning->plan->job.blocks[recorded->access];
+	struct block *block = &state->plan->job.blocks[recorded->access];
 	if (recorded->kind != ARG_IMAGE) {
 		if (block->kind == BLOCK_IMAGE)
-			obstruct(planning, "it takes an image for a buffer");
+			refuse_launch(state, "it takes an image for a buffer");
 		/* No sub-buffer can start there on this device, but a pointer can. */
-		else if (has_svm(planning) && recorded->offset % MAX(target->base_alignment, 1))
+		else if (has_svm(state) && recorded->offset % MAX(target->base_alignment, 1))
 			block->kind = BLOCK_SVM;
 		return 0;
 	}
-	if (reader_memory(planning->planner->reader, recorded->memory, &memory, err) < 0)
+	if (reader_memory(state->planner->reader, recorded->memory, &memory, err) < 0)
 		return -1;
 	argument->image = memory.image;
 	argument->flags = memory.flags & IMAGE_ACCESS;
@@ -105,77 +105,78 @@ static void keep_images_out_of_svm(struct launch_job *job)
 			job->blocks[job->arguments[i].block].kind = BLOCK_BUFFER;
 }
 
-static void plan_range(struct planning *planning)
+static void plan_range(struct plan_state *state)
 {
-	const uint64_t *local = planning->planner->side->local;
-	struct launch *range = &planning->plan->job.range;
+	const uint64_t *local = state->planner->side->local;
+	struct launch *range = &state->plan->job.range;
 
 	if (!local[0])
 		return;
 	memcpy(range->local, local, range->dimensions * sizeof *local);
 	for (size_t i = range->dimensions; i < COUNT_OF(range->local); i++)
 		if (local[i] > 1)
-			obstruct(planning, "--local-size has more dimensions than the launch");
+			refuse_launch(state, "--local-size has more dimensions than the launch");
 }
 
-static void reserve(struct planning *planning)
+static void reserve(struct plan_state *state)
 {
-	const struct planner *planner = planning->planner;
+	const struct planner *planner = state->planner;
 	struct error err;
 
-	if (!planning->plan->obstacle &&
-	    (planner->slots
-		     ? slots_place(planner->slots, planner->stage, &planning->plan->job, &err)
-		     : stage_reserve(planner->stage, planning->size, &err)) < 0)
-		obstruct(planning, arena_printf(planning->arena, "it needs %s of memory: %s",
-						number_size(planning->size).text, err.text));
+	if (!state->plan->reason &&
+	    (planner->input_cache ? input_cache_place(planner->input_cache, planner->staging,
+						      &state->plan->job, &err)
+				  : staging_reserve(planner->staging, state->size, &err)) < 0)
+		refuse_launch(state, arena_printf(state->arena, "it needs %s of memory: %s",
+						  number_size(state->size).text, err.text));
 }
 
 static int load_block(const struct plan *plan, size_t index, const struct content *content,
-		      struct reader *reader, struct stage *stage, struct error *err)
+		      struct reader *reader, struct staging_buffer *staging, struct error *err)
 {
 	const struct block *block = &plan->job.blocks[index];
 
-	stage_clear_gaps(stage, block->place, block->size);
-	if (plan->slots)
-		return slots_load(plan->slots, stage, block, reader, content, err);
-	return reader_read(reader, content, 0, stage->data + block->place, block->size, err);
+	staging_clear_gaps(staging, block->offset, block->size);
+	if (plan->input_cache)
+		return input_cache_load(plan->input_cache, staging, block, reader, content, err);
+	return reader_read(reader, content, 0, staging->data + block->offset, block->size, err);
 }
 
-int plan_load(const struct plan *plan, struct reader *reader, struct stage *stage,
+int plan_load(const struct plan *plan, struct reader *reader, struct staging_buffer *staging,
 	      struct error *err)
 {
 	for (size_t i = 0; i < plan->job.block_count; i++)
-		if (load_block(plan, i, &plan->command->accesses[i].before, reader, stage, err) < 0)
+		if (load_block(plan, i, &plan->command->accesses[i].before, reader, staging, err) <
+		    0)
 			return -1;
 	return 0;
 }
 
-static bool stage_holds_pointers(const struct planning *planning, const struct block *block)
+static bool staging_holds_pointers(const struct plan_state *state, const struct block *block)
 {
 	return block->kind != BLOCK_IMAGE &&
-	       holds_pointers(planning->planner->stage->data + block->place, block->size,
-			      planning->moves, planning->move_count);
+	       holds_pointers(state->planner->staging->data + block->offset, block->size,
+			      state->relocations, state->relocation_count);
 }
 
-static bool can_relocate(const struct planning *planning)
+static bool can_relocate(const struct plan_state *state)
 {
-	const struct launch_job *job = &planning->plan->job;
+	const struct launch_job *job = &state->plan->job;
 
 	for (size_t i = 0; i < job->block_count; i++)
 		if (job->blocks[i].address && job->blocks[i].kind != BLOCK_SVM)
 			return false;
-	return planning->planner->target->address_bits == 8 * sizeof(uint64_t);
+	return state->planner->target->address_bits == 8 * sizeof(uint64_t);
 }
 
 /* A kernel can store a pointer without having been given one in memory. */
-static int find_written_pointers(struct planning *planning, struct error *err)
+static int find_written_pointers(struct plan_state *state, struct error *err)
 {
-	const struct planner *planner = planning->planner;
-	struct launch_job *job = &planning->plan->job;
+	const struct planner *planner = state->planner;
+	struct launch_job *job = &state->plan->job;
 
 	for (size_t i = 0; i < job->block_count && !job->has_pointers; i++) {
-		const struct access *access = &planning->plan->command->accesses[i];
+		const struct access *access = &state->plan->command->accesses[i];
 		const struct block *block = &job->blocks[i];
 
 		if (!content_known(&access->after) ||
@@ -185,68 +186,69 @@ static int find_written_pointers(struct planning *planning, struct error *err)
 		int readable =
 			reader_can_read(planner->reader, &access->after, 0, block->size, err);
 		if (readable < 0 ||
-		    (readable && load_block(planning->plan, i, &access->after, planner->reader,
-					    planner->stage, err) < 0))
+		    (readable && load_block(state->plan, i, &access->after, planner->reader,
+					    planner->staging, err) < 0))
 			return -1;
 		/* What a light capture has not kept may have been pointers. */
 		job->has_pointers =
-			readable ? stage_holds_pointers(planning, block) : can_relocate(planning);
+			readable ? staging_holds_pointers(state, block) : can_relocate(state);
 	}
 	return 0;
 }
 
-static void find_given_pointers(struct planning *planning)
+static void find_given_pointers(struct plan_state *state)
 {
-	struct launch_job *job = &planning->plan->job;
+	struct launch_job *job = &state->plan->job;
 
 	for (size_t i = 0; i < job->block_count && !job->has_pointers; i++)
-		job->has_pointers = stage_holds_pointers(planning, &job->blocks[i]);
+		job->has_pointers = staging_holds_pointers(state, &job->blocks[i]);
 	for (size_t i = 0; i < job->argument_count && !job->has_pointers; i++)
 		job->has_pointers =
 			holds_pointers(job->arguments[i].value.data, job->arguments[i].value.size,
-				       planning->moves, planning->move_count);
-	if (job->has_pointers && !can_relocate(planning))
-		obstruct(planning, "its data holds pointers, which cannot be relocated "
-				   "without SVM on the device");
+				       state->relocations, state->relocation_count);
+	if (job->has_pointers && !can_relocate(state))
+		refuse_launch(state, "its data holds pointers, which cannot be relocated "
+				     "without SVM on the device");
 }
 
-static int plan_job(struct planning *planning, struct error *err)
+static int plan_job(struct plan_state *state, struct error *err)
 {
-	const struct command *command = planning->plan->command;
-	struct launch_job *job = &planning->plan->job;
+	const struct command *command = state->plan->command;
+	struct launch_job *job = &state->plan->job;
 	size_t chunks = 0;
 
-	if (planning->planner->recorded->little_endian != planning->planner->target->little_endian)
-		obstruct(planning, "the device has the other byte order");
+	if (state->planner->recorded->little_endian != state->planner->target->little_endian)
+		refuse_launch(state, "the device has the other byte order");
 	for (size_t i = 0; i < job->block_count; i++) {
-		job->blocks[i].place = planning->size;
+		job->blocks[i].offset = state->size;
 		job->blocks[i].first_chunk = chunks;
-		if (plan_block(planning, &command->accesses[i], &job->blocks[i], err) < 0)
+		if (plan_block(state, &command->accesses[i], &job->blocks[i], err) < 0)
 			return -1;
-		planning->size += stage_room(job->blocks[i].size);
+		state->size += staging_span(job->blocks[i].size);
 		chunks += content_chunk_count(job->blocks[i].size);
 	}
 	for (size_t i = 0; i < job->argument_count; i++)
-		if (plan_argument(planning, &command->arguments[i], &job->arguments[i], err) < 0)
+		if (plan_argument(state, &command->arguments[i], &job->arguments[i], err) < 0)
 			return -1;
 	keep_images_out_of_svm(job);
-	plan_range(planning);
-	moves_sort(planning->moves, planning->move_count);
+	plan_range(state);
+	relocations_sort(state->relocations, state->relocation_count);
 	return 0;
 }
 
-static int outline(struct planning *planning, const struct command *command, struct error *err)
+static int outline(struct plan_state *state, const struct command *command, struct error *err)
 {
-	const struct planner *planner = planning->planner;
+	const struct planner *planner = state->planner;
 	const struct kernel *kernel = reader_kernel(planner->reader, command->launch.kernel, err);
-	struct arena *arena = planning->arena;
+	struct arena *arena = state->arena;
 
 	if (!kernel)
 		return -1;
-	planning->moves = must(arena_alloc(arena, command->access_count, sizeof(struct move)));
-	planning->size = STAGE_ALIGNMENT;
-	*planning->plan = (struct plan){.command = command, .slots = planner->slots};
-	planning->plan->job = (struct launch_job){
+	state->relocations =
+		must(arena_alloc(arena, command->access_count, sizeof(struct relocation)));
+	state->size = STAGING_ALIGNMENT;
+	*state->plan = (struct plan){.command = command, .input_cache = planner->input_cache};
+	state->plan->job = (struct launch_job){
 		.kernel = kernel->name,
 		.range = command->launch,
 		.blocks = must(arena_alloc(arena, command->access_count, sizeof(struct block))),
@@ -255,28 +257,28 @@ static int outline(struct planning *planning, const struct command *command, str
 			arena_alloc(arena, command->argument_count, sizeof(struct job_argument))),
 		.argument_count = command->argument_count,
 	};
-	return plan_job(planning, err);
+	return plan_job(state, err);
 }
 
 int plan_outline(struct plan *plan, const struct planner *planner, const struct command *command,
 		 struct arena *arena, struct error *err)
 {
-	return outline(&(struct planning){planner, plan, .arena = arena}, command, err);
+	return outline(&(struct plan_state){planner, plan, .arena = arena}, command, err);
 }
 
 int plan_launch(struct plan *plan, const struct planner *planner, const struct command *command,
 		struct arena *arena, struct error *err)
 {
-	struct planning planning = {planner, plan, .arena = arena};
+	struct plan_state state = {planner, plan, .arena = arena};
 
-	if (outline(&planning, command, err) < 0)
+	if (outline(&state, command, err) < 0)
 		return -1;
-	reserve(&planning);
-	if (plan->obstacle)
+	reserve(&state);
+	if (plan->reason)
 		return 0;
-	if ((planning.move_count && find_written_pointers(&planning, err) < 0) ||
-	    plan_load(plan, planner->reader, planner->stage, err) < 0)
+	if ((state.relocation_count && find_written_pointers(&state, err) < 0) ||
+	    plan_load(plan, planner->reader, planner->staging, err) < 0)
 		return -1;
-	find_given_pointers(&planning);
+	find_given_pointers(&state);
 	return 0;
 }

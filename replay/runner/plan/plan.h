@@ -9,17 +9,17 @@ struct plan {
 	/* It has a block for each access. The program is left to the caller. */
 	struct launch_job job;
 	/* Why the launch cannot run on the target, or NULL. */
-	const char *obstacle;
-	struct slots *slots;
+	const char *reason;
+	struct input_cache *input_cache;
 };
 
 struct planner {
 	struct reader *reader;
 	const struct side *side;
 	const struct device *recorded, *target;
-	struct stage *stage;
+	struct staging_buffer *staging;
 	/* If NULL, the blocks lie at the start of the stage and are loaded whole. */
-	struct slots *slots;
+	struct input_cache *input_cache;
 };
 
 /* The launch must have its inputs. Unless there is an obstacle, it is then ready to run. */
@@ -29,5 +29,5 @@ int plan_launch(struct plan *plan, const struct planner *planner, const struct c
 int plan_outline(struct plan *plan, const struct planner *planner, const struct command *command,
 		 struct arena *arena, struct error *err);
 /* Puts the inputs on the stage again, for another run. */
-int plan_load(const struct plan *plan, struct reader *reader, struct stage *stage,
+int plan_load(const struct plan *plan, struct reader *reader, struct staging_buffer *staging,
 	      struct error *err);

@@ -10,7 +10,7 @@
 #include "replay/runner/worker/stage.h"
 
 /* Zeroed, there are none. */
-struct slots {
+struct input_cache {
 	/* By a block's name. */
 	struct map all;
 	/* They lie between these two places. */
@@ -21,15 +21,17 @@ struct slots {
 };
 
 /* Sets the places of a job's blocks, and their `chunks`. Fails if memory cannot be spared. */
-int slots_place(struct slots *slots, struct stage *stage, struct launch_job *job,
-		struct error *err);
+int input_cache_place(struct input_cache *cache, struct staging_buffer *staging,
+		      struct launch_job *job, struct error *err);
 /* The following take the blocks of the job that was placed last. */
-int slots_load(struct slots *slots, struct stage *stage, const struct block *block,
-	       struct reader *reader, const struct content *content, struct error *err);
+int input_cache_load(struct input_cache *cache, struct staging_buffer *staging,
+		     const struct block *block, struct reader *reader,
+		     const struct content *content, struct error *err);
 /* To be called when a job runs, or NULL for one that lies elsewhere on the stage. */
-void slots_expose(struct slots *slots, const struct launch_job *job, const struct device *device);
+void input_cache_invalidate(struct input_cache *cache, const struct launch_job *job,
+			    const struct device *device);
 /* What a run has left in a block. `reported` are the worker's digests, or NULL. */
-struct content slots_inspect(struct slots *slots, const struct stage *stage,
-			     const struct block *block, const struct digest *reported);
+struct content input_cache_rehash(struct input_cache *cache, const struct staging_buffer *staging,
+				  const struct block *block, const struct digest *reported);
 /* Forgets them all. New ones start at `floor`. */
-void slots_clear(struct slots *slots, uint64_t floor);
+void input_cache_clear(struct input_cache *cache, uint64_t floor);

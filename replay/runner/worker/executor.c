@@ -25,31 +25,31 @@ bool executor_fail(struct executor *executor, enum outcome_kind kind, cl_int sta
 }
 
 /* When a card drops off the bus, the next one takes its position. */
-static bool has_target(const struct runtime *runtime, const struct target *target)
+static bool has_target(const struct loaded_driver *driver, const struct target *target)
 {
 	SCOPED_ARENA(arena);
 	struct device device = {0};
 
-	if (target->position >= runtime->device_count)
+	if (target->position >= driver->device_count)
 		return false;
 
-	const struct runtime_device *found = &runtime->devices[target->position];
+	const struct driver_device *found = &driver->devices[target->position];
 	must_succeed(describe_device(found->cl, found->id, &device, &arena));
 	return !device_is_another_card(&device, &target->device);
 }
 
 static bool open_device(struct executor *executor, const struct target *target,
-			struct device_options options)
+			struct options_for_device options)
 {
-	struct runtime runtime;
+	struct loaded_driver driver;
 	struct error err;
 	cl_int status;
 
-	if (runtime_load(&runtime, target->library, &executor->arena, &err) < 0)
+	if (loaded_driver_open(&driver, target->library, &executor->arena, &err) < 0)
 		return executor_fail(executor, OUTCOME_CRASHED, 0, "%s", err.text);
-	if (!has_target(&runtime, target))
+	if (!has_target(&driver, target))
 		return executor_fail(executor, OUTCOME_CRASHED, 0, "the device has disappeared");
-	executor->handle = runtime.devices[target->position];
+	executor->handle = driver.devices[target->position];
 	executor->cl = executor->handle.cl;
 
 	cl_context_properties properties[5] = {CL_CONTEXT_PLATFORM,
@@ -69,7 +69,7 @@ static bool open_device(struct executor *executor, const struct target *target,
 	       executor_fail(executor, OUTCOME_CRASHED, status, "the device cannot be opened");
 }
 
-static void describe(struct executor *executor, struct message *request)
+static void describe_parameters(struct executor *executor, struct message *request)
 {
 	struct digest program;
 
@@ -81,12 +81,12 @@ static void describe(struct executor *executor, struct message *request)
 					     &executor->outcome.kernel, &executor->arena));
 }
 
-static void execute(struct executor *executor, struct message *request)
+static void execute_job(struct executor *executor, struct message *request)
 {
 	uint64_t kind = message_take_number(request);
 
 	if (kind == JOB_DESCRIBE) {
-		describe(executor, request);
+		describe_parameters(executor, request);
 	} else if (kind == JOB_PROGRAM) {
 		struct program_job job = program_job_take(request, &executor->arena);
 
@@ -98,14 +98,14 @@ static void execute(struct executor *executor, struct message *request)
 	}
 }
 
-void executor_serve(const struct parent_link *parent, const struct target *target, int stage_fd,
-		    struct device_options options)
+void executor_serve(const struct parent_link *parent, const struct target *target, int staging_fd,
+		    struct options_for_device options)
 {
 	struct executor executor = {
 		.parent = parent,
 		.device = &target->device,
-		.stage.fd = stage_fd,
-		.home = open(".", O_PATH | O_CLOEXEC),
+		.staging.fd = staging_fd,
+		.original_directory = open(".", O_PATH | O_CLOEXEC),
 	};
 	SCOPED_MESSAGE(request);
 
@@ -114,9 +114,9 @@ void executor_serve(const struct parent_link *parent, const struct target *targe
 	while (wire_receive(parent->socket, &request, NULL, NULL)) {
 		SCOPED_MESSAGE(reply);
 
-		executor.outcome = (struct outcome){OUTCOME_DONE};
+		executor.outcome = (struct job_outcome){OUTCOME_DONE};
 		if (executor.queue || open_device(&executor, target, options))
-			execute(&executor, &request);
+			execute_job(&executor, &request);
 		fflush(stdout);
 		outcome_put(&reply, &executor.outcome);
 		wire_send(parent->socket, &reply, NULL, NULL);

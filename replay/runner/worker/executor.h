@@ -9,32 +9,32 @@
 #include "replay/runner/worker/stage.h"
 
 /* How the queue and the context are made; see struct worker. */
-struct device_options {
+struct options_for_device {
 	uint64_t profiling, initialized_memory;
 };
 
 /* Answers jobs until the parent goes away. */
-void executor_serve(const struct parent_link *parent, const struct target *target, int stage_fd,
-		    struct device_options options);
+void executor_serve(const struct parent_link *parent, const struct target *target, int staging_fd,
+		    struct options_for_device options);
 
 struct executor {
 	const struct parent_link *parent;
 	const struct device *device;
-	struct runtime_device handle;
+	struct driver_device handle;
 	const cl_icd_dispatch *cl;
 	cl_context context;
 	cl_command_queue queue;
-	struct stage stage;
+	struct staging_buffer staging;
 	/* The command's working directory. */
-	int home;
+	int original_directory;
 	struct map programs;
 	struct residents residents;
 	/* Whether an early job was stale: the next must not overtake it. */
-	bool is_out_of_step;
+	bool has_stale_job;
 
 	/* These belong to the job in hand. */
 	_Atomic(cl_event) running;
-	struct outcome outcome;
+	struct job_outcome outcome;
 	struct arena arena;
 };
 
@@ -46,7 +46,7 @@ static inline bool executor_works_in_place(const struct executor *executor)
 
 static inline void *executor_staged(const struct executor *executor, const struct block *block)
 {
-	return executor->stage.data + block->place;
+	return executor->staging.data + block->offset;
 }
 
 /* Sets the outcome, with the name of `status` after the reason unless it is 0. Returns false. */

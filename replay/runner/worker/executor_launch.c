@@ -5,7 +5,7 @@
 #include "lib/program/drivers.h"
 #include "replay/runner/worker/executor_memory.h"
 
-struct launching {
+struct launch_state {
 	struct executor *executor;
 	const struct launch_job *job;
 	cl_kernel kernel;
@@ -13,75 +13,74 @@ struct launching {
 	/* One for each argument. */
 	cl_mem *objects;
 	cl_sampler *samplers;
-	cl_int fetched;
+	cl_int fetch_status;
 };
 
-static cl_int set_sampler(struct launching *launching, cl_uint index)
+static cl_int set_sampler(struct launch_state *launch, cl_uint index)
 {
-	const cl_icd_dispatch *cl = launching->executor->cl;
-	cl_sampler *handle = &launching->samplers[index];
+	const cl_icd_dispatch *cl = launch->executor->cl;
+	cl_sampler *handle = &launch->samplers[index];
 	struct sampler sampler;
 	cl_int status = CL_SUCCESS;
 
-	memcpy(&sampler, launching->job->arguments[index].value.data, sizeof sampler);
-	*handle = cl->clCreateSampler(launching->executor->context, sampler.normalized,
+	memcpy(&sampler, launch->job->arguments[index].value.data, sizeof sampler);
+	*handle = cl->clCreateSampler(launch->executor->context, sampler.normalized,
 				      sampler.addressing, sampler.filter, &status);
-	return *handle ? cl->clSetKernelArg(launching->kernel, index, sizeof(cl_sampler), handle)
+	return *handle ? cl->clSetKernelArg(launch->kernel, index, sizeof(cl_sampler), handle)
 		       : status;
 }
 
-static cl_int set_memory(struct launching *launching, cl_uint index)
+static cl_int set_memory(struct launch_state *launch, cl_uint index)
 {
-	const cl_icd_dispatch *cl = launching->executor->cl;
-	const struct job_argument *arguments = launching->job->arguments,
+	const cl_icd_dispatch *cl = launch->executor->cl;
+	const struct job_argument *arguments = launch->job->arguments,
 				  *argument = &arguments[index];
-	char *pointer = launching->memory.allocations[argument->block].pointer;
-	cl_mem *object = &launching->objects[index];
+	char *pointer = launch->memory.allocations[argument->block].pointer;
+	cl_mem *object = &launch->objects[index];
 
 	if (pointer)
-		return cl->clSetKernelArgSVMPointer(launching->kernel, index,
+		return cl->clSetKernelArgSVMPointer(launch->kernel, index,
 						    pointer + argument->offset);
 	for (cl_uint i = 0; i < index && !*object; i++)
 		if (arguments[i].object == argument->object &&
 		    arguments[i].offset == argument->offset)
-			*object = launching->objects[i];
-	if (!*object && !(*object = launch_memory_view(&launching->memory, argument)))
+			*object = launch->objects[i];
+	if (!*object && !(*object = launch_memory_view(&launch->memory, argument)))
 		return CL_INVALID_MEM_OBJECT;
-	return cl->clSetKernelArg(launching->kernel, index, sizeof(cl_mem), object);
+	return cl->clSetKernelArg(launch->kernel, index, sizeof(cl_mem), object);
 }
 
-static cl_int set_argument(struct launching *launching, cl_uint index)
+static cl_int set_argument(struct launch_state *launch, cl_uint index)
 {
-	const struct job_argument *argument = &launching->job->arguments[index];
+	const struct job_argument *argument = &launch->job->arguments[index];
 	void *value = NULL;
 
 	if (argument->kind == ARG_SAMPLER)
-		return set_sampler(launching, index);
+		return set_sampler(launch, index);
 	if (argument->kind != ARG_VALUE && argument->kind != ARG_EMPTY)
-		return set_memory(launching, index);
+		return set_memory(launch, index);
 	if (argument->kind == ARG_VALUE) {
-		value = must(arena_copy(&launching->executor->arena, argument->value.data,
+		value = must(arena_copy(&launch->executor->arena, argument->value.data,
 					argument->value.size));
-		relocate(value, argument->value.size, launching->memory.moves,
-			 launching->memory.move_count);
+		relocate(value, argument->value.size, launch->memory.relocations,
+			 launch->memory.relocation_count);
 	}
-	return launching->executor->cl->clSetKernelArg(launching->kernel, index, argument->size,
-						       value);
+	return launch->executor->cl->clSetKernelArg(launch->kernel, index, argument->size, value);
 }
 
-static bool set_arguments(struct launching *launching)
+static bool set_arguments(struct launch_state *launch)
 {
-	struct executor *executor = launching->executor;
+	struct executor *executor = launch->executor;
 	cl_uint count = 0;
 
-	executor->cl->clGetKernelInfo(launching->kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count,
+	executor->cl->clGetKernelInfo(launch->kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count,
 				      NULL);
-	if (count != launching->job->argument_count)
+	if (count != launch->job->argument_count)
 		return executor_fail(executor, OUTCOME_REFUSED, 0,
 				     "the kernel as built here takes %u arguments, not %zu", count,
-				     launching->job->argument_count);
+				     launch->job->argument_count);
 	for (cl_uint i = 0; i < count; i++) {
-		cl_int status = set_argument(launching, i);
+		cl_int status = set_argument(launch, i);
 
 		if (status == CL_SUCCESS)
 			continue;
@@ -93,21 +92,20 @@ static bool set_arguments(struct launching *launching)
 	return true;
 }
 
-static bool declare_pointers(struct launching *launching)
+static bool declare_pointers(struct launch_state *launch)
 {
-	struct executor *executor = launching->executor;
-	const struct launch_memory *memory = &launching->memory;
+	struct executor *executor = launch->executor;
+	const struct launch_memory *memory = &launch->memory;
 	void **pointers =
-		must(arena_alloc(&executor->arena, launching->job->block_count, sizeof *pointers));
+		must(arena_alloc(&executor->arena, launch->job->block_count, sizeof *pointers));
 	size_t count = 0;
 
-	for (size_t i = 0; i < launching->job->block_count; i++)
+	for (size_t i = 0; i < launch->job->block_count; i++)
 		if (memory->allocations[i].pointer)
 			pointers[count++] = memory->allocations[i].pointer;
 
-	cl_int status =
-		executor->cl->clSetKernelExecInfo(launching->kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS,
-						  count * sizeof *pointers, pointers);
+	cl_int status = executor->cl->clSetKernelExecInfo(
+		launch->kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, count * sizeof *pointers, pointers);
 	return status == CL_SUCCESS || executor_fail(executor, OUTCOME_UNSUPPORTED, status,
 						     "the device cannot follow pointers in memory");
 }
@@ -121,22 +119,23 @@ static const char *shape_text(const size_t *sizes, size_t dimensions, struct are
 	return text;
 }
 
-static const char *work_group_rule(struct launching *launching, const size_t *global)
+static const char *work_group_rule(struct launch_state *launch, const size_t *global)
 {
-	struct executor *executor = launching->executor;
+	struct executor *executor = launch->executor;
 	struct arena *arena = &executor->arena;
-	size_t dimensions = launching->job->range.dimensions, most = 0, required[3] = {0};
+	size_t dimensions = launch->job->range.dimensions, limit = 0, required[3] = {0};
 
-	executor->cl->clGetKernelWorkGroupInfo(launching->kernel, executor->handle.id,
+	executor->cl->clGetKernelWorkGroupInfo(launch->kernel, executor->handle.id,
 					       CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required,
 					       required, NULL);
 	if (required[0])
 		return must(arena_printf(arena, "the kernel requires %s",
 					 shape_text(required, dimensions, arena)));
-	executor->cl->clGetKernelWorkGroupInfo(launching->kernel, executor->handle.id,
-					       CL_KERNEL_WORK_GROUP_SIZE, sizeof most, &most, NULL);
+	executor->cl->clGetKernelWorkGroupInfo(launch->kernel, executor->handle.id,
+					       CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit,
+					       NULL);
 	return must(arena_printf(arena, "it must divide %s and have at most %zu items",
-				 shape_text(global, dimensions, arena), most));
+				 shape_text(global, dimensions, arena), limit));
 }
 
 static bool local_memory_fits(struct executor *executor, uint64_t needed)
@@ -158,13 +157,13 @@ static bool local_arguments_fit(struct executor *executor, const struct launch_j
 	return local_memory_fits(executor, needed);
 }
 
-static bool refuse_range(struct launching *launching, const size_t *global, const size_t *local,
+static bool refuse_range(struct launch_state *launch, const size_t *global, const size_t *local,
 			 cl_int status)
 {
-	struct executor *executor = launching->executor;
+	struct executor *executor = launch->executor;
 	cl_ulong local_memory = 0;
 
-	executor->cl->clGetKernelWorkGroupInfo(launching->kernel, executor->handle.id,
+	executor->cl->clGetKernelWorkGroupInfo(launch->kernel, executor->handle.id,
 					       CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_memory,
 					       &local_memory, NULL);
 	if (!local_memory_fits(executor, local_memory))
@@ -174,8 +173,8 @@ static bool refuse_range(struct launching *launching, const size_t *global, cons
 		return executor_fail(executor, OUTCOME_REFUSED, status, "the launch was refused");
 	return executor_fail(executor, OUTCOME_REFUSED, status,
 			     "work-group size %s was refused (%s)",
-			     shape_text(local, launching->job->range.dimensions, &executor->arena),
-			     work_group_rule(launching, global));
+			     shape_text(local, launch->job->range.dimensions, &executor->arena),
+			     work_group_rule(launch, global));
 }
 
 static void CL_CALLBACK start_clock(cl_event event, cl_int status, void *context)
@@ -188,11 +187,11 @@ static void CL_CALLBACK start_clock(cl_event event, cl_int status, void *context
 		atomic_store(executor->parent->work_began, clock_ns());
 }
 
-static bool run(struct launching *launching)
+static bool run_kernel(struct launch_state *launch)
 {
-	struct executor *executor = launching->executor;
+	struct executor *executor = launch->executor;
 	const cl_icd_dispatch *cl = executor->cl;
-	const struct launch *range = &launching->job->range;
+	const struct launch *range = &launch->job->range;
 	size_t offset[3], global[3], local[3];
 	cl_event event = NULL;
 	cl_int state = CL_COMPLETE;
@@ -206,11 +205,11 @@ static bool run(struct launching *launching)
 
 	uint64_t began = clock_ns();
 	cl_int status = cl->clEnqueueNDRangeKernel(
-		executor->queue, launching->kernel, (cl_uint)range->dimensions,
+		executor->queue, launch->kernel, (cl_uint)range->dimensions,
 		offset[0] || offset[1] || offset[2] ? offset : NULL, global,
 		local[0] ? local : NULL, 0, NULL, &event);
 	if (status != CL_SUCCESS)
-		return refuse_range(launching, global, local, status);
+		return refuse_range(launch, global, local, status);
 
 	atomic_store(&executor->running, event);
 	/* PoCL generates code between the enqueue and the start, which is not the kernel's time. */
@@ -218,8 +217,8 @@ static bool run(struct launching *launching)
 	    cl->clSetEventCallback(event, CL_RUNNING, start_clock, executor) != CL_SUCCESS)
 		start_clock(event, CL_RUNNING, executor);
 	/* An early job is small, and a second wait would take longer than its reads. */
-	if (launching->job->is_early)
-		launching->fetched = launch_memory_fetch(&launching->memory);
+	if (launch->job->is_pipelined)
+		launch->fetch_status = launch_memory_fetch(&launch->memory);
 	status = cl->clFinish(executor->queue);
 	executor->outcome.duration_ns = clock_ns() - began;
 	atomic_store(&executor->running, NULL);
@@ -232,30 +231,30 @@ static bool run(struct launching *launching)
 	return true;
 }
 
-static bool download(struct launching *launching)
+static bool download(struct launch_state *launch)
 {
-	struct executor *executor = launching->executor;
-	cl_int status = launching->fetched;
+	struct executor *executor = launch->executor;
+	cl_int status = launch->fetch_status;
 
-	if (!launching->job->is_early &&
-	    (status = launch_memory_fetch(&launching->memory)) == CL_SUCCESS)
+	if (!launch->job->is_pipelined &&
+	    (status = launch_memory_fetch(&launch->memory)) == CL_SUCCESS)
 		status = executor->cl->clFinish(executor->queue);
 	if (status != CL_SUCCESS)
 		return executor_fail(executor, OUTCOME_CRASHED, status,
 				     "the results could not be read");
-	launch_memory_land(&launching->memory);
+	launch_memory_finish_fetch(&launch->memory);
 	return true;
 }
 
-static bool is_in_step(struct launching *launching)
+static bool has_expected_inputs(struct launch_state *launch)
 {
-	struct executor *executor = launching->executor;
+	struct executor *executor = launch->executor;
 
-	executor->is_out_of_step =
-		launching->job->is_early &&
-		(executor->is_out_of_step || !launch_memory_check(&launching->memory));
-	executor->outcome.is_stale = executor->is_out_of_step;
-	return !executor->is_out_of_step ||
+	executor->has_stale_job =
+		launch->job->is_pipelined &&
+		(executor->has_stale_job || !launch_memory_check(&launch->memory));
+	executor->outcome.is_stale = executor->has_stale_job;
+	return !executor->has_stale_job ||
 	       executor_fail(executor, OUTCOME_REFUSED, 0, "its inputs were not ready");
 }
 
@@ -269,7 +268,7 @@ static bool uses_svm(const struct launch_job *job)
 
 bool executor_launch(struct executor *executor, const struct launch_job *job)
 {
-	struct launching launching = {
+	struct launch_state launch = {
 		executor,
 		job,
 		executor_kernel(executor, job->program, job->kernel),
@@ -280,23 +279,23 @@ bool executor_launch(struct executor *executor, const struct launch_job *job)
 	};
 	struct error err;
 
-	if (!launching.kernel || !local_arguments_fit(executor, job))
+	if (!launch.kernel || !local_arguments_fit(executor, job))
 		return false;
-	if (stage_follow(&executor->stage, job->stage_size, &err) < 0)
+	if (staging_map(&executor->staging, job->staging_size, &err) < 0)
 		return executor_fail(executor, OUTCOME_UNSUPPORTED, 0,
 				     "its memory cannot be mapped: %s", err.text);
-	if (!is_in_step(&launching))
+	if (!has_expected_inputs(&launch))
 		return false;
 
-	bool done = launch_memory_upload(&launching.memory) && set_arguments(&launching) &&
-		    (!job->has_pointers || declare_pointers(&launching)) && run(&launching) &&
-		    download(&launching);
+	bool done = launch_memory_upload(&launch.memory) && set_arguments(&launch) &&
+		    (!job->has_pointers || declare_pointers(&launch)) && run_kernel(&launch) &&
+		    download(&launch);
 	/* It keeps the declared pointers, and NVIDIA's refuses a buffer in a pointer's place. */
 	if (uses_svm(job))
 		executor_drop_kernel(executor, job->program, job->kernel);
 	for (size_t i = 0; i < job->argument_count; i++)
-		if (launching.samplers[i])
-			executor->cl->clReleaseSampler(launching.samplers[i]);
-	launch_memory_release(&launching.memory);
+		if (launch.samplers[i])
+			executor->cl->clReleaseSampler(launch.samplers[i]);
+	launch_memory_release(&launch.memory);
 	return done;
 }

@@ -53,7 +53,7 @@ static cl_mem create_image(struct executor *executor, const struct image *image,
 }
 
 /* rusticl makes no image over a buffer that uses the host's memory. */
-static bool uses_stage(const struct launch_memory *memory, const struct block *block)
+static bool uses_staging(const struct launch_memory *memory, const struct block *block)
 {
 	const struct launch_job *job = memory->job;
 
@@ -84,7 +84,7 @@ static bool allocate(struct launch_memory *memory, const struct block *block,
 	} else {
 		allocation->object = executor->cl->clCreateBuffer(
 			executor->context,
-			uses_stage(memory, block) ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR,
+			uses_staging(memory, block) ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR,
 			block->size, staged(memory, block), &status);
 	}
 	return allocation->object || allocation->pointer ||
@@ -92,18 +92,18 @@ static bool allocate(struct launch_memory *memory, const struct block *block,
 			     number_size(block->size).text);
 }
 
-static void relocate_stage(struct launch_memory *memory)
+static void relocate_staging(struct launch_memory *memory)
 {
 	const struct launch_job *job = memory->job;
 
 	for (size_t i = 0; i < job->block_count; i++)
 		if (job->blocks[i].kind != BLOCK_IMAGE)
 			relocate(staged(memory, &job->blocks[i]), job->blocks[i].size,
-				 memory->moves, memory->move_count);
+				 memory->relocations, memory->relocation_count);
 }
 
 /* Pointers can be relocated once all SVM has its address, and must be before anything is copied. */
-static bool place_svm(struct launch_memory *memory)
+static bool allocate_svm(struct launch_memory *memory)
 {
 	const struct launch_job *job = memory->job;
 
@@ -115,12 +115,12 @@ static bool place_svm(struct launch_memory *memory)
 		if (!allocate(memory, block, &memory->allocations[i]))
 			return false;
 		if (job->has_pointers && block->address)
-			memory->moves[memory->move_count++] = (struct move){
+			memory->relocations[memory->relocation_count++] = (struct relocation){
 				block->address, (uintptr_t)memory->allocations[i].pointer,
 				block->size};
 	}
-	moves_sort(memory->moves, memory->move_count);
-	relocate_stage(memory);
+	relocations_sort(memory->relocations, memory->relocation_count);
+	relocate_staging(memory);
 	return true;
 }
 
@@ -151,9 +151,9 @@ bool launch_memory_check(struct launch_memory *memory)
 		struct digest *found = must(arena_alloc(&executor->arena, count, sizeof *found));
 
 		if (block->source)
-			memcpy(staged(memory, block), executor->stage.data + block->source,
+			memcpy(staged(memory, block), executor->staging.data + block->source,
 			       block->size);
-		stage_clear_gaps(&executor->stage, block->place, block->size);
+		staging_clear_gaps(&executor->staging, block->offset, block->size);
 		content_hash_chunks(staged(memory, block), block->size, found);
 		if (memcmp(found, block->chunks, count * sizeof *found) != 0)
 			return false;
@@ -168,10 +168,11 @@ bool launch_memory_upload(struct launch_memory *memory)
 
 	memory->allocations =
 		must(arena_alloc(arena, job->block_count, sizeof *memory->allocations));
-	memory->moves = must(arena_alloc(arena, job->block_count, sizeof *memory->moves));
+	memory->relocations =
+		must(arena_alloc(arena, job->block_count, sizeof *memory->relocations));
 	memory->views = must(arena_alloc(arena, 2 * job->argument_count, sizeof(cl_mem)));
 	residents_make_room(memory->executor, job);
-	if (!place_svm(memory))
+	if (!allocate_svm(memory))
 		return false;
 	for (size_t i = 0; i < job->block_count; i++) {
 		cl_int status = CL_SUCCESS;
@@ -249,7 +250,7 @@ static cl_int read_block(struct launch_memory *memory, size_t index)
 	if (memory->allocations[index].is_resident)
 		return resident_fetch(memory->executor, block);
 	/* A small buffer may be read onto itself, which is one command less than a map. */
-	if (!uses_stage(memory, block) || memory->job->is_early)
+	if (!uses_staging(memory, block) || memory->job->is_pipelined)
 		return cl->clEnqueueReadBuffer(queue, object, CL_FALSE, 0, block->size,
 					       staged(memory, block), 0, NULL, NULL);
 
@@ -271,14 +272,14 @@ cl_int launch_memory_fetch(struct launch_memory *memory)
 	return status;
 }
 
-void launch_memory_land(struct launch_memory *memory)
+void launch_memory_finish_fetch(struct launch_memory *memory)
 {
 	const struct launch_job *job = memory->job;
 	struct executor *executor = memory->executor;
 	size_t count = 0;
 
-	moves_reverse(memory->moves, memory->move_count);
-	relocate_stage(memory);
+	relocations_reverse(memory->relocations, memory->relocation_count);
+	relocate_staging(memory);
 	for (size_t i = 0; job->is_tracked && i < job->block_count; i++)
 		count += content_chunk_count(job->blocks[i].size);
 
@@ -287,8 +288,8 @@ void launch_memory_land(struct launch_memory *memory)
 		const struct block *block = &job->blocks[i];
 
 		if (memory->allocations[i].is_resident)
-			resident_land(executor, block, chunks + block->first_chunk);
-		else if (job->is_early)
+			resident_finish_fetch(executor, block, chunks + block->first_chunk);
+		else if (job->is_pipelined)
 			content_hash_chunks(staged(memory, block), block->size,
 					    chunks + block->first_chunk);
 	}

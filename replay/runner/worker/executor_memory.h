@@ -20,8 +20,8 @@ struct launch_memory {
 	cl_mem *views;
 	size_t view_count;
 	/* From the addresses on the stage to those on the device. */
-	struct move *moves;
-	size_t move_count;
+	struct relocation *relocations;
+	size_t relocation_count;
 };
 
 /* Completes the inputs of an early job on the stage. False if they are not the right ones. */
@@ -32,5 +32,5 @@ bool launch_memory_upload(struct launch_memory *memory);
 cl_mem launch_memory_view(struct launch_memory *memory, const struct job_argument *argument);
 /* The first queues the reads. After a clFinish(), the second sets the outcome's digests. */
 cl_int launch_memory_fetch(struct launch_memory *memory);
-void launch_memory_land(struct launch_memory *memory);
+void launch_memory_finish_fetch(struct launch_memory *memory);
 void launch_memory_release(struct launch_memory *memory);

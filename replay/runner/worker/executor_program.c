@@ -149,7 +149,7 @@ bool executor_build(struct executor *executor, const struct program_job *job)
 	if (executor->handle.version < 120 && (job->step == STEP_COMPILE || job->step == STEP_LINK))
 		return executor_fail(executor, OUTCOME_UNSUPPORTED, 0,
 				     "the device cannot compile and link separately");
-	if (*job->directory ? chdir(job->directory) : fchdir(executor->home))
+	if (*job->directory ? chdir(job->directory) : fchdir(executor->original_directory))
 		return executor_fail(executor, OUTCOME_REFUSED, 0,
 				     "the compiler's working directory: %s", strerror(errno));
 

@@ -4,12 +4,12 @@
 #include "lib/util/hash.h"
 #include "replay/runner/worker/executor.h"
 
-#define MOST_RESIDENTS 1024
+#define MAX_RESIDENTS 1024
 /* Beside the job's own, and at most a quarter of the device's memory. */
-#define MOST_KEPT GIB(4)
+#define MAX_RESIDENT_BYTES GIB(4)
 #define PINNED_SIZE MIB(1)
 /* Below this, reading a buffer is faster than hashing it on the device. */
-#define LEAST_TO_DIGEST MIB(1)
+#define MIN_SIZE_TO_DIGEST MIB(1)
 /* Building the digest kernel is not worth while before this much had to be read. */
 #define FETCHED_BEFORE_DIGESTING MIB(64)
 
@@ -27,7 +27,7 @@ struct resident {
 	struct digest chunks[];
 };
 
-static struct resident *find(const struct residents *residents, const struct block *block)
+static struct resident *find_resident(const struct residents *residents, const struct block *block)
 {
 	struct resident *resident;
 
@@ -48,7 +48,7 @@ static void evict(struct executor *executor, size_t spared, uint64_t budget)
 	struct residents *residents = &executor->residents;
 
 	for (size_t count = HASH_COUNT(residents->all);
-	     count > spared && (residents->bytes > budget || count > MOST_RESIDENTS); count--) {
+	     count > spared && (residents->bytes > budget || count > MAX_RESIDENTS); count--) {
 		struct resident *oldest = residents->all;
 
 		/* The table is not empty, and its head moves on. */
@@ -69,7 +69,7 @@ void residents_make_room(struct executor *executor, const struct launch_job *job
 	residents->pinned_used = 0;
 	for (size_t i = 0; i < job->block_count; i++) {
 		const struct block *block = &job->blocks[i];
-		struct resident *resident = find(residents, block);
+		struct resident *resident = find_resident(residents, block);
 
 		needed += block->size;
 		if (!resident || !block_is_resident(executor, job, block))
@@ -81,7 +81,7 @@ void residents_make_room(struct executor *executor, const struct launch_job *job
 	}
 
 	evict(executor, own_count,
-	      own_bytes + (needed > memory / 4 ? 0 : MIN(MOST_KEPT, memory / 4)));
+	      own_bytes + (needed > memory / 4 ? 0 : MIN(MAX_RESIDENT_BYTES, memory / 4)));
 }
 
 /* Returns how many of the chunks now have their digests: all whole ones, or none. */
@@ -90,7 +90,7 @@ static size_t digest_on_device(struct executor *executor, struct resident *resid
 	struct residents *residents = &executor->residents;
 	uint64_t size = resident->name.size;
 
-	if (size < LEAST_TO_DIGEST || device_is_from(executor->device, PLATFORM_OCLGRIND))
+	if (size < MIN_SIZE_TO_DIGEST || device_is_from(executor->device, PLATFORM_OCLGRIND))
 		return 0;
 	if (!residents->has_tried_digester &&
 	    residents->bytes_fetched + size > FETCHED_BEFORE_DIGESTING) {
@@ -112,8 +112,8 @@ static size_t digest_on_device(struct executor *executor, struct resident *resid
 		       : 0;
 }
 
-static cl_int move_range(struct executor *executor, cl_mem object, uint64_t offset, uint64_t size,
-			 char *host, bool reads)
+static cl_int transfer_range(struct executor *executor, cl_mem object, uint64_t offset,
+			     uint64_t size, char *host, bool reads)
 {
 	if (!reads)
 		return executor->cl->clEnqueueWriteBuffer(executor->queue, object, CL_FALSE, offset,
@@ -124,8 +124,8 @@ static cl_int move_range(struct executor *executor, cl_mem object, uint64_t offs
 }
 
 /* Moves the chunks that differ from the block's inputs, and all after the `known` first ones. */
-static cl_int move_differing(struct executor *executor, const struct resident *resident,
-			     const struct block *block, size_t known, bool reads)
+static cl_int transfer_differing(struct executor *executor, const struct resident *resident,
+				 const struct block *block, size_t known, bool reads)
 {
 	size_t count = content_chunk_count(block->size);
 	cl_int status = CL_SUCCESS;
@@ -135,14 +135,16 @@ static cl_int move_differing(struct executor *executor, const struct resident *r
 			if (end < known && digest_equal(resident->chunks[end], block->chunks[end]))
 				break;
 		if (end > first)
-			status = move_range(executor, resident->object, first * CHUNK_SIZE,
-					    MIN(end * CHUNK_SIZE, block->size) - first * CHUNK_SIZE,
-					    executor_staged(executor, block), reads);
+			status = transfer_range(executor, resident->object, first * CHUNK_SIZE,
+						MIN(end * CHUNK_SIZE, block->size) -
+							first * CHUNK_SIZE,
+						executor_staged(executor, block), reads);
 	}
 	return status;
 }
 
-static struct resident *create(struct executor *executor, const struct block *block, cl_int *status)
+static struct resident *create_resident(struct executor *executor, const struct block *block,
+					cl_int *status)
 {
 	cl_mem object = executor->cl->clCreateBuffer(executor->context, CL_MEM_READ_WRITE,
 						     block->size, NULL, status);
@@ -161,17 +163,17 @@ static struct resident *create(struct executor *executor, const struct block *bl
 
 cl_mem resident_upload(struct executor *executor, const struct block *block, cl_int *status)
 {
-	struct resident *resident = find(&executor->residents, block);
+	struct resident *resident = find_resident(&executor->residents, block);
 	size_t known = 0;
 
 	if (resident)
 		known = resident->epoch == executor->residents.epoch
 				? content_chunk_count(block->size)
 				: digest_on_device(executor, resident);
-	else if (!(resident = create(executor, block, status)))
+	else if (!(resident = create_resident(executor, block, status)))
 		return NULL;
 	resident->epoch = NEVER;
-	*status = move_differing(executor, resident, block, known, false);
+	*status = transfer_differing(executor, resident, block, known, false);
 	return *status == CL_SUCCESS ? resident->object : NULL;
 }
 
@@ -198,19 +200,20 @@ static char *take_pinned(struct executor *executor, uint64_t size)
 
 cl_int resident_fetch(struct executor *executor, const struct block *block)
 {
-	struct resident *resident = find(&executor->residents, block);
+	struct resident *resident = find_resident(&executor->residents, block);
 
 	resident->chunks_digested = digest_on_device(executor, resident);
 	resident->pinned = resident->chunks_digested ? NULL : take_pinned(executor, block->size);
 	if (resident->pinned)
-		return move_range(executor, resident->object, 0, block->size, resident->pinned,
-				  true);
-	return move_differing(executor, resident, block, resident->chunks_digested, true);
+		return transfer_range(executor, resident->object, 0, block->size, resident->pinned,
+				      true);
+	return transfer_differing(executor, resident, block, resident->chunks_digested, true);
 }
 
-void resident_land(struct executor *executor, const struct block *block, struct digest *chunks)
+void resident_finish_fetch(struct executor *executor, const struct block *block,
+			   struct digest *chunks)
 {
-	struct resident *resident = find(&executor->residents, block);
+	struct resident *resident = find_resident(&executor->residents, block);
 	uint64_t digested = resident->chunks_digested * CHUNK_SIZE;
 	char *staged = executor_staged(executor, block);
 

@@ -30,6 +30,8 @@ bool block_is_resident(const struct executor *executor, const struct launch_job 
 void residents_make_room(struct executor *executor, const struct launch_job *job);
 /* The block's buffer, with the stage's bytes in it. NULL on failure. */
 cl_mem resident_upload(struct executor *executor, const struct block *block, cl_int *status);
-/* Queues the reads. After a clFinish(), resident_land() completes the stage and gives digests. */
+/* Queues the reads. After a clFinish(), resident_finish_fetch() completes the stage and gives
+ * digests. */
 cl_int resident_fetch(struct executor *executor, const struct block *block);
-void resident_land(struct executor *executor, const struct block *block, struct digest *chunks);
+void resident_finish_fetch(struct executor *executor, const struct block *block,
+			   struct digest *chunks);

@@ -72,7 +72,7 @@ struct launch_job launch_job_take(struct message *message, struct arena *arena)
 	return job;
 }
 
-const struct digest *outcome_chunks(const struct outcome *outcome, const struct launch_job *job,
+const struct digest *outcome_chunks(const struct job_outcome *outcome, const struct launch_job *job,
 				    size_t block)
 {
 	size_t first = job->blocks[block].first_chunk;
@@ -84,7 +84,7 @@ const struct digest *outcome_chunks(const struct outcome *outcome, const struct 
 	return &outcome->chunks[first];
 }
 
-void outcome_put(struct message *message, const struct outcome *outcome)
+void outcome_put(struct message *message, const struct job_outcome *outcome)
 {
 	message_put(message, outcome, sizeof *outcome);
 	message_put_text(message, outcome->reason);
@@ -119,9 +119,9 @@ static struct kernel take_parameters(struct message *message, size_t count, stru
 	return (struct kernel){.name = "", .parameters = parameters, .parameter_count = count};
 }
 
-struct outcome outcome_take(struct message *message, struct arena *arena)
+struct job_outcome outcome_take(struct message *message, struct arena *arena)
 {
-	struct outcome outcome;
+	struct job_outcome outcome;
 
 	message_take_object(message, &outcome, sizeof outcome);
 	outcome.reason = take_optional(message, arena);
@@ -136,7 +136,7 @@ struct outcome outcome_take(struct message *message, struct arena *arena)
 	outcome.kernel =
 		take_parameters(message, MIN(outcome.kernel.parameter_count, message->size), arena);
 	if (outcome.kind > OUTCOME_CRASHED || (outcome.kind != OUTCOME_DONE && !outcome.reason))
-		return (struct outcome){OUTCOME_CRASHED,
-					.reason = "the runtime's memory is damaged"};
+		return (struct job_outcome){OUTCOME_CRASHED,
+					    .reason = "the runtime's memory is damaged"};
 	return outcome;
 }

@@ -43,7 +43,7 @@ struct block_name {
 struct block {
 	enum block_kind kind;
 	/* Where it is on the stage. */
-	uint64_t place, size;
+	uint64_t offset, size;
 	/* What pointers on the stage call its first byte; 0 if nothing can point to it. */
 	uint64_t address;
 	struct image image;
@@ -83,8 +83,8 @@ struct launch_job {
 	/* Whether the blocks have digests, by which the worker may spare itself copying. */
 	bool is_tracked;
 	/* It is tracked, and other kernels may run between its loading, its run and its reading. */
-	bool is_early;
-	uint64_t stage_size;
+	bool is_pipelined;
+	uint64_t staging_size;
 };
 
 enum outcome_kind {
@@ -98,7 +98,7 @@ enum outcome_kind {
 	OUTCOME_TIMED_OUT,
 };
 
-struct outcome {
+struct job_outcome {
 	enum outcome_kind kind;
 	/* 0, or the OpenCL error. */
 	int64_t status;
@@ -121,7 +121,7 @@ struct outcome {
 };
 
 /* The digests of what a tracked job left in a block; NULL if the worker did not compute them. */
-const struct digest *outcome_chunks(const struct outcome *outcome, const struct launch_job *job,
+const struct digest *outcome_chunks(const struct job_outcome *outcome, const struct launch_job *job,
 				    size_t block);
 
 /* Jobs that are taken point into their message. */
@@ -129,5 +129,5 @@ void program_job_put(struct message *message, const struct program_job *job);
 struct program_job program_job_take(struct message *message, struct arena *arena);
 void launch_job_put(struct message *message, const struct launch_job *job);
 struct launch_job launch_job_take(struct message *message, struct arena *arena);
-void outcome_put(struct message *message, const struct outcome *outcome);
-struct outcome outcome_take(struct message *message, struct arena *arena);
+void outcome_put(struct message *message, const struct job_outcome *outcome);
+struct job_outcome outcome_take(struct message *message, struct arena *arena);

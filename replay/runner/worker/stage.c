@@ -22,15 +22,15 @@
 #define MADV_POPULATE_WRITE 23
 #endif
 
-static void unmap(struct stage *stage)
+static void unmap(struct staging_buffer *staging)
 {
-	if (stage->data)
-		munmap(stage->data - MARGIN - FENCE, stage->size + 2 * (MARGIN + FENCE));
+	if (staging->data)
+		munmap(staging->data - MARGIN - FENCE, staging->size + 2 * (MARGIN + FENCE));
 }
 
-int stage_follow(struct stage *stage, uint64_t size, struct error *err)
+int staging_map(struct staging_buffer *staging, uint64_t size, struct error *err)
 {
-	if (stage->data && size == stage->size)
+	if (staging->data && size == staging->size)
 		return 0;
 
 	size_t span = size + 2 * (MARGIN + FENCE);
@@ -38,55 +38,55 @@ int stage_follow(struct stage *stage, uint64_t size, struct error *err)
 	if (start == MAP_FAILED)
 		return fail(err, "%s", strerror(errno));
 	if (mmap(start + FENCE, size + 2 * MARGIN, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED,
-		 stage->fd, 0) == MAP_FAILED) {
+		 staging->fd, 0) == MAP_FAILED) {
 		error_set(err, "%s", strerror(errno));
 		munmap(start, span);
 		return -1;
 	}
 	madvise(start, span, MADV_DONTFORK);
-	unmap(stage);
-	stage->data = start + FENCE + MARGIN;
-	stage->size = size;
+	unmap(staging);
+	staging->data = start + FENCE + MARGIN;
+	staging->size = size;
 	return 0;
 }
 
-int stage_reserve(struct stage *stage, uint64_t size, struct error *err)
+int staging_reserve(struct staging_buffer *staging, uint64_t size, struct error *err)
 {
-	if (stage->data && size <= stage->size)
+	if (staging->data && size <= staging->size)
 		return 0;
 
 	/* The runtime may need a copy of its own. */
 	uint64_t spare = free_memory("") / 2;
 	size = (size / MIB(1) + 1) * MIB(1);
-	if (size - stage->size > spare)
-		return fail(err, "only %s can be spared", number_size(spare + stage->size).text);
+	if (size - staging->size > spare)
+		return fail(err, "only %s can be spared", number_size(spare + staging->size).text);
 
-	int fd = stage->data ? stage->fd : memfd_create("cldiverge", MFD_CLOEXEC);
-	stage->fd = fd;
+	int fd = staging->data ? staging->fd : memfd_create("cldiverge", MFD_CLOEXEC);
+	staging->fd = fd;
 	if (fd < 0 || ftruncate(fd, (off_t)(size + 2 * MARGIN)) != 0)
 		error_set(err, "%s", strerror(errno));
-	else if (stage_follow(stage, size, err) == 0)
+	else if (staging_map(staging, size, err) == 0)
 		return 0;
-	if (!stage->data && fd >= 0)
+	if (!staging->data && fd >= 0)
 		close(fd);
 	return -1;
 }
 
-void stage_populate(struct stage *stage, uint64_t place, uint64_t size)
+void staging_populate(struct staging_buffer *staging, uint64_t offset, uint64_t size)
 {
-	madvise(stage->data + place, size, MADV_POPULATE_WRITE);
+	madvise(staging->data + offset, size, MADV_POPULATE_WRITE);
 }
 
-void stage_clear_gaps(struct stage *stage, uint64_t place, uint64_t size)
+void staging_clear_gaps(struct staging_buffer *staging, uint64_t offset, uint64_t size)
 {
-	memset(stage->data + place - STAGE_ALIGNMENT, 0, STAGE_ALIGNMENT);
-	memset(stage->data + place + size, 0, stage_room(size) - size);
+	memset(staging->data + offset - STAGING_ALIGNMENT, 0, STAGING_ALIGNMENT);
+	memset(staging->data + offset + size, 0, staging_span(size) - size);
 }
 
-void stage_free(struct stage *stage)
+void staging_free(struct staging_buffer *staging)
 {
-	if (stage->data)
-		close(stage->fd);
-	unmap(stage);
-	*stage = (struct stage){0};
+	if (staging->data)
+		close(staging->fd);
+	unmap(staging);
+	*staging = (struct staging_buffer){0};
 }

@@ -10,69 +10,69 @@
 #define OCLGRIND_GIVES_UP "OCLGRIND FATAL ERROR"
 
 /* It would print that to its log instead, and not at all after a process's first 1,000 errors. */
-static void make_oclgrind_audible(void)
+static void force_oclgrind_messages(void)
 {
 	unsetenv("OCLGRIND_LOG");
 	must_succeed(setenv("OCLGRIND_MAX_ERRORS", "4294967295", true) == 0);
 }
 
-static struct device_options options_of(const struct worker *worker)
+static struct options_for_device options_of(const struct worker *worker)
 {
-	return (struct device_options){worker->profiling, worker->initialized_memory};
+	return (struct options_for_device){worker->profiling, worker->initialized_memory};
 }
 
 static void serve(const struct parent_link *parent, const void *context)
 {
 	const struct worker *worker = context;
 
-	make_oclgrind_audible();
+	force_oclgrind_messages();
 	for (const char *const *at = worker->variables; at && *at; at++)
 		must_succeed(putenv((char *)*at) == 0);
-	executor_serve(parent, worker->target, worker->stage->fd, options_of(worker));
+	executor_serve(parent, worker->target, worker->staging->fd, options_of(worker));
 }
 
 struct assignment {
 	uint64_t position;
-	struct device_options options;
+	struct options_for_device options;
 };
 
 void worker_await_target(const struct parent_link *parent, const void *library)
 {
 	SCOPED_ARENA(arena);
 	struct assignment assignment;
-	struct runtime runtime;
+	struct loaded_driver driver;
 	struct error ignored;
-	int stage_fd = wire_receive_file(parent->socket, &assignment, sizeof assignment);
+	int staging_fd = wire_receive_file(parent->socket, &assignment, sizeof assignment);
 
-	if (stage_fd < 0 || runtime_load(&runtime, library, &arena, &ignored) < 0 ||
-	    assignment.position >= runtime.device_count)
+	if (staging_fd < 0 || loaded_driver_open(&driver, library, &arena, &ignored) < 0 ||
+	    assignment.position >= driver.device_count)
 		return;
 
-	const struct runtime_device *device = &runtime.devices[assignment.position];
+	const struct driver_device *device = &driver.devices[assignment.position];
 	struct target target = {.library = library, .position = assignment.position};
 	must_succeed(describe_device(device->cl, device->id, &target.device, &arena));
-	make_oclgrind_audible();
-	executor_serve(parent, &target, stage_fd, assignment.options);
+	force_oclgrind_messages();
+	executor_serve(parent, &target, staging_fd, assignment.options);
 }
 
-static bool take_over_prober(struct worker *worker)
+static bool adopt_catalog_process(struct worker *worker)
 {
 	SCOPED_ARENA(arena);
-	struct child *prober = worker->target->prober;
+	struct child *process = worker->target->process;
 	struct assignment assignment = {worker->target->position, options_of(worker)};
 
-	if (!prober || !prober->pid || worker->variables ||
-	    !wire_send_file(prober->socket, worker->stage->fd, &assignment, sizeof assignment))
+	if (!process || !process->pid || worker->variables ||
+	    !wire_send_file(process->socket, worker->staging->fd, &assignment, sizeof assignment))
 		return false;
-	child_take_output(prober, &arena);
-	worker->child = *prober;
-	prober->pid = 0;
+	child_take_output(process, &arena);
+	worker->child = *process;
+	process->pid = 0;
 	return true;
 }
 
 static int start(struct worker *worker, struct error *err)
 {
-	return worker->child.pid || take_over_prober(worker)
+	return worker->child.pid || adopt_catalog_process(worker)
 		       ? 0
 		       : child_start(&worker->child, serve, worker, err);
 }
@@ -85,29 +85,30 @@ void worker_warm_up(struct worker *worker)
 }
 
 /* `subject` says who is to blame if no answer comes. */
-static struct outcome ask(struct worker *worker, const struct message *request,
-			  struct limits limits, const char *subject, struct arena *arena)
+static struct job_outcome exchange(struct worker *worker, const struct message *request,
+				   struct child_limits limits, const char *subject,
+				   struct arena *arena)
 {
 	struct child *child = &worker->child;
 	SCOPED_MESSAGE(reply);
-	struct outcome outcome;
-	struct buffer copy;
+	struct job_outcome outcome;
+	struct text_buffer copy;
 	struct error err;
 
 	if (start(worker, &err) < 0)
-		return (struct outcome){OUTCOME_REFUSED,
-					.reason = must(arena_strdup(arena, err.text))};
-	limits.baton = worker->baton;
-	child->vital = OCLGRIND_GIVES_UP;
-	child->stdout_copy = buffer_open(&copy);
+		return (struct job_outcome){OUTCOME_REFUSED,
+					    .reason = must(arena_strdup(arena, err.text))};
+	limits.pool_lock = worker->pool_lock;
+	child->must_keep = OCLGRIND_GIVES_UP;
+	child->stdout_copy = text_buffer_open(&copy);
 	if (child_exchange(child, request, &reply, limits))
 		outcome = outcome_take(&reply, arena);
 	else
-		outcome = (struct outcome){
+		outcome = (struct job_outcome){
 			child->timed_out ? OUTCOME_TIMED_OUT : OUTCOME_CRASHED,
-			.reason = must(arena_printf(arena, "%s %s", subject, child->ending))};
+			.reason = must(arena_printf(arena, "%s %s", subject, child->end_reason))};
 	child->stdout_copy = NULL;
-	outcome.stdout_text = buffer_close(&copy, arena);
+	outcome.stdout_text = text_buffer_close(&copy, arena);
 	outcome.printed = child_take_output(child, arena);
 	if (outcome.kind >= OUTCOME_CRASHED)
 		worker_stop(worker);
@@ -126,16 +127,16 @@ bool worker_has_program(const struct worker *worker, struct digest key)
 	return MAP_FIND(&worker->programs, key);
 }
 
-struct outcome worker_build(struct worker *worker, const struct program_job *job, uint64_t limit_ns,
-			    struct arena *arena)
+struct job_outcome worker_build(struct worker *worker, const struct program_job *job,
+				uint64_t limit_ns, struct arena *arena)
 {
 	SCOPED_MESSAGE(request);
 
 	message_put_number(&request, JOB_PROGRAM);
 	program_job_put(&request, job);
 
-	struct limits limits = {.preparation_ns = preparation_limit(worker, limit_ns)};
-	struct outcome outcome = ask(worker, &request, limits, "the compiler", arena);
+	struct child_limits limits = {.preparation_ns = preparation_limit(worker, limit_ns)};
+	struct job_outcome outcome = exchange(worker, &request, limits, "the compiler", arena);
 	if (outcome.kind == OUTCOME_DONE)
 		MAP_MARK(&worker->programs, job->key);
 	return outcome;
@@ -145,13 +146,13 @@ static void put_launch(struct worker *worker, const struct launch_job *job, stru
 {
 	struct launch_job sized = *job;
 
-	sized.stage_size = worker->stage->size;
+	sized.staging_size = worker->staging->size;
 	message_put_number(request, JOB_LAUNCH);
 	launch_job_put(request, &sized);
 	worker->launches++;
 }
 
-static struct outcome heed_oclgrind(struct outcome outcome, struct arena *arena)
+static struct job_outcome detect_oclgrind_abort(struct job_outcome outcome, struct arena *arena)
 {
 	const char *at = outcome.printed ? strstr(outcome.printed, OCLGRIND_GIVES_UP) : NULL;
 
@@ -159,26 +160,27 @@ static struct outcome heed_oclgrind(struct outcome outcome, struct arena *arena)
 		return outcome;
 	at += strcspn(at, "\n");
 	at += strspn(at, "\n");
-	return (struct outcome){OUTCOME_UNSUPPORTED,
-				.reason = must(arena_printf(arena, "Oclgrind cannot run it: %.*s",
-							    (int)strcspn(at, "\n"), at))};
+	return (struct job_outcome){OUTCOME_UNSUPPORTED,
+				    .reason =
+					    must(arena_printf(arena, "Oclgrind cannot run it: %.*s",
+							      (int)strcspn(at, "\n"), at))};
 }
 
-static struct outcome ask_launch(struct worker *worker, const struct message *request,
-				 uint64_t limit_ns, struct arena *arena)
+static struct job_outcome exchange_launch(struct worker *worker, const struct message *request,
+					  uint64_t limit_ns, struct arena *arena)
 {
-	struct limits limits = {preparation_limit(worker, limit_ns), .work_ns = limit_ns};
+	struct child_limits limits = {preparation_limit(worker, limit_ns), .work_ns = limit_ns};
 
-	return heed_oclgrind(ask(worker, request, limits, "the kernel", arena), arena);
+	return detect_oclgrind_abort(exchange(worker, request, limits, "the kernel", arena), arena);
 }
 
-struct outcome worker_launch(struct worker *worker, const struct launch_job *job, uint64_t limit_ns,
-			     struct arena *arena)
+struct job_outcome worker_launch(struct worker *worker, const struct launch_job *job,
+				 uint64_t limit_ns, struct arena *arena)
 {
 	SCOPED_MESSAGE(request);
 
 	put_launch(worker, job, &request);
-	return ask_launch(worker, &request, limit_ns, arena);
+	return exchange_launch(worker, &request, limit_ns, arena);
 }
 
 size_t worker_send(struct worker *worker, const struct launch_job *job)
@@ -189,21 +191,21 @@ size_t worker_send(struct worker *worker, const struct launch_job *job)
 	return child_post(&worker->child, &request) ? request.size : 0;
 }
 
-struct outcome worker_collect(struct worker *worker, uint64_t limit_ns, struct arena *arena)
+struct job_outcome worker_collect(struct worker *worker, uint64_t limit_ns, struct arena *arena)
 {
-	return ask_launch(worker, NULL, limit_ns, arena);
+	return exchange_launch(worker, NULL, limit_ns, arena);
 }
 
-struct outcome worker_describe(struct worker *worker, struct digest program, const char *kernel,
-			       struct arena *arena)
+struct job_outcome worker_describe(struct worker *worker, struct digest program, const char *kernel,
+				   struct arena *arena)
 {
 	SCOPED_MESSAGE(request);
 
 	message_put_number(&request, JOB_DESCRIBE);
 	message_put(&request, &program, sizeof program);
 	message_put_text(&request, kernel);
-	return ask(worker, &request, (struct limits){.preparation_ns = BUILD_LIMIT_NS},
-		   "the runtime", arena);
+	return exchange(worker, &request, (struct child_limits){.preparation_ns = BUILD_LIMIT_NS},
+			"the runtime", arena);
 }
 
 void worker_stop(struct worker *worker)

@@ -6,45 +6,48 @@
 
 const char *const reset_cause_names[RESET_CAUSES] = {"host-write", "unrecorded", "not-run", "lost"};
 
-static void note_reset(struct course *course, const struct command *command,
-		       const struct shadow *shadow, enum reset_cause cause)
+static void add_reset(struct memory_tracker *tracker, const struct command *command,
+		      const struct tracked_memory *tracked, enum reset_cause cause)
 {
-	*APPEND(&course->reset_arena, course->resets, course->reset_count) = (struct reset){
+	*APPEND(&tracker->reset_arena, tracker->resets,
+		tracker->reset_count) = (struct drift_reset){
 		.cause = cause,
 		.command = command->id,
 		.launch = cause == RESET_NOT_RUN ? (uint64_t)command->launch.number : NEXT_LAUNCH,
-		.memory = shadow->id,
-		.argument = shadow->argument,
-		.name = shadow->name,
-		.is_whole = !tracks_differ(shadow->tracks),
-		.follows_read = cause != RESET_NOT_RUN && course->host_saw_drift,
+		.memory = tracked->id,
+		.argument = tracked->argument,
+		.name = tracked->name,
+		.clears_all_drift = !tracks_differ(tracked->tracks),
+		.follows_read = cause != RESET_NOT_RUN && tracker->host_saw_drift,
 	};
 }
 
-static void date_resets(struct course *course, uint64_t launch)
+static void assign_resets_to_launch(struct memory_tracker *tracker, uint64_t launch)
 {
-	for (size_t i = course->reset_count; i && course->resets[i - 1].launch == NEXT_LAUNCH; i--)
-		course->resets[i - 1].launch = launch;
+	for (size_t i = tracker->reset_count; i && tracker->resets[i - 1].launch == NEXT_LAUNCH;
+	     i--)
+		tracker->resets[i - 1].launch = launch;
 }
 
-size_t course_take_resets(struct course *course, const struct reset **resets, struct arena *arena)
+size_t memory_tracker_take_resets(struct memory_tracker *tracker, const struct drift_reset **resets,
+				  struct arena *arena)
 {
-	size_t count = course->reset_count;
+	size_t count = tracker->reset_count;
 
-	*resets = count ? must(arena_copy(arena, course->resets, count * sizeof **resets)) : NULL;
-	course->resets = NULL;
-	course->reset_count = 0;
-	arena_free(&course->reset_arena);
+	*resets = count ? must(arena_copy(arena, tracker->resets, count * sizeof **resets)) : NULL;
+	tracker->resets = NULL;
+	tracker->reset_count = 0;
+	arena_free(&tracker->reset_arena);
 	return count;
 }
 
 /* One access of a command, and what is in its region. */
 struct visit {
-	struct course *course;
+	struct memory_tracker *tracker;
 	const struct command *command;
 	const struct access *access;
-	struct shadow *shadow;
-	struct tracks found;
+	struct tracked_memory *tracked;
+	struct tracks held;
 	struct arena arena;
 };
 
@@ -53,71 +56,75 @@ static void end_visit(struct visit *visit)
 	arena_free(&visit->arena);
 }
 
-#define VISIT(name, course, command, index) \
-	CLEANUP(end_visit) struct visit name = begin_visit(course, command, index)
+#define VISIT(name, tracker, command, index) \
+	CLEANUP(end_visit) struct visit name = begin_visit(tracker, command, index)
 
 /* The shadow is NULL on failure. */
-static struct visit begin_visit(struct course *course, const struct command *command, size_t index)
+static struct visit begin_visit(struct memory_tracker *tracker, const struct command *command,
+				size_t index)
 {
 	const struct access *access = &command->accesses[index];
-	struct visit visit = {course, command, access,
-			      .shadow = shadow_get(course, access->memory)};
+	struct visit visit = {tracker, command, access,
+			      .tracked = tracked_memory_get(tracker, access->memory)};
 
-	if (!pool_could_hold(&course->pool, region_bytes(&access->region)))
-		visit.shadow = NULL;
-	if (visit.shadow)
-		visit.found = shadow_take(course, visit.shadow, access->region, &visit.arena);
+	if (!chunk_pool_check_limit(&tracker->pool, region_bytes(&access->region)))
+		visit.tracked = NULL;
+	if (visit.tracked)
+		visit.held =
+			tracked_memory_read(tracker, visit.tracked, access->region, &visit.arena);
 	return visit;
 }
 
-static void replace(struct visit *visit, struct tracks tracks)
+static void put_tracks(struct visit *visit, struct tracks tracks)
 {
-	if (!version_equal(tracks.recorded, visit->found.recorded) ||
-	    !version_equal(tracks.own, visit->found.own))
-		shadow_put(visit->course, visit->shadow, visit->access->region, tracks);
+	if (!chunk_list_equal(tracks.recorded, visit->held.recorded) ||
+	    !chunk_list_equal(tracks.replayed, visit->held.replayed))
+		tracked_memory_write(visit->tracker, visit->tracked, visit->access->region, tracks);
 }
 
-static struct version recorded(struct visit *visit, const struct content *content)
+static struct chunk_list recorded(struct visit *visit, const struct content *content)
 {
-	return version_of_content(&visit->course->pool, content, &visit->arena);
+	return chunk_list_of_content(&visit->tracker->pool, content, &visit->arena);
 }
 
 /* The host has put these bytes there, whatever was there before. */
-static void overwrite(struct visit *visit, struct version bytes)
+static void overwrite(struct visit *visit, struct chunk_list bytes)
 {
-	replace(visit, (struct tracks){bytes, bytes});
-	if (tracks_differ(visit->found))
-		note_reset(visit->course, visit->command, visit->shadow, RESET_HOST);
+	put_tracks(visit, (struct tracks){bytes, bytes});
+	if (tracks_differ(visit->held))
+		add_reset(visit->tracker, visit->command, visit->tracked, RESET_HOST);
 }
 
 /* The recording has these bytes there. Drift stays in those that it had there before. */
-static void reconcile(struct visit *visit, const struct content *content, enum reset_cause cause)
+static void apply_recorded_changes(struct visit *visit, const struct content *content,
+				   enum reset_cause cause)
 {
 	if (!content_known(content))
 		return;
 
-	struct pool *pool = &visit->course->pool;
-	struct tracks old = visit->found, new = {.recorded = recorded(visit, content)};
-	bool covers = false;
+	struct chunk_pool *pool = &visit->tracker->pool;
+	struct tracks old = visit->held, new = {.recorded = recorded(visit, content)};
+	bool covers_drift = false;
 
-	new.own = version_rebase(pool, old.own, old.recorded, new.recorded, &covers, &visit->arena);
-	replace(visit, new);
-	if (covers)
-		note_reset(visit->course, visit->command, visit->shadow, cause);
+	new.replayed = chunk_list_rebase(pool, old.replayed, old.recorded, new.recorded,
+					 &covers_drift, &visit->arena);
+	put_tracks(visit, new);
+	if (covers_drift)
+		add_reset(visit->tracker, visit->command, visit->tracked, cause);
 }
 
-static void follow_copy(struct course *course, const struct command *command)
+static void follow_copy(struct memory_tracker *tracker, const struct command *command)
 {
 	if (command->access_count != 2)
 		return;
 
-	VISIT(from, course, command, 0);
-	VISIT(to, course, command, 1);
-	if (!from.shadow || !to.shadow || from.found.own.size != to.found.own.size)
+	VISIT(from, tracker, command, 0);
+	VISIT(to, tracker, command, 1);
+	if (!from.tracked || !to.tracked || from.held.replayed.size != to.held.replayed.size)
 		return;
-	replace(&to, from.found);
-	if (from.shadow->loss)
-		to.shadow->loss = from.shadow->loss;
+	put_tracks(&to, from.held);
+	if (from.tracked->lost_reason)
+		to.tracked->lost_reason = from.tracked->lost_reason;
 }
 
 static void follow_access(struct visit *visit)
@@ -126,176 +133,183 @@ static void follow_access(struct visit *visit)
 	enum command_kind kind = visit->command->kind;
 
 	if (kind == COMMAND_LAUNCH) {
-		reconcile(visit, &access->before,
-			  visit->shadow->loss ? RESET_LOST : RESET_UNRECORDED);
+		apply_recorded_changes(visit, &access->before,
+				       visit->tracked->lost_reason ? RESET_LOST : RESET_UNRECORDED);
 	} else if (kind == COMMAND_FILL) {
-		struct version filled = version_of_fill(&visit->course->pool, &access->after,
-							visit->found.own.size, &visit->arena);
+		struct chunk_list filled =
+			chunk_list_of_fill(&visit->tracker->pool, &access->after,
+					   visit->held.replayed.size, &visit->arena);
 
-		replace(visit, (struct tracks){filled, filled});
+		put_tracks(visit, (struct tracks){filled, filled});
 	} else if (kind == COMMAND_READ || (kind == COMMAND_MAP && access->mode != ACCESS_WRITE)) {
-		visit->course->host_saw_drift |= tracks_differ(visit->found);
+		visit->tracker->host_saw_drift |= tracks_differ(visit->held);
 	} else if (kind == COMMAND_MAP) {
-		overwrite(visit, visit->found.recorded);
+		overwrite(visit, visit->held.recorded);
 	} else if (kind == COMMAND_UNMAP) {
-		reconcile(visit, &access->after, RESET_HOST);
+		apply_recorded_changes(visit, &access->after, RESET_HOST);
 	} else if (content_known(&access->after)) {
 		overwrite(visit, recorded(visit, &access->after));
 	}
 }
 
-void course_follow(struct course *course, const struct command *command)
+void memory_tracker_follow(struct memory_tracker *tracker, const struct command *command)
 {
 	bool is_launch = command->kind == COMMAND_LAUNCH;
 
-	shadows_tidy(course);
+	tracked_memory_collect_garbage(tracker);
 	if (command->kind == COMMAND_COPY && command->state == STATE_DONE) {
-		follow_copy(course, command);
+		follow_copy(tracker, command);
 	} else if (is_launch || command->state == STATE_DONE) {
 		for (size_t i = 0; i < command->access_count; i++) {
-			VISIT(visit, course, command, i);
+			VISIT(visit, tracker, command, i);
 
-			if (visit.shadow)
+			if (visit.tracked)
 				follow_access(&visit);
 		}
 	}
 	if (is_launch)
-		date_resets(course, (uint64_t)command->launch.number);
+		assign_resets_to_launch(tracker, (uint64_t)command->launch.number);
 	else
-		shadows_retire(course, command);
+		tracked_memory_retire(tracker, command);
 }
 
-bool course_carry(struct course *course, struct command *launch)
+bool memory_tracker_carry_drift(struct memory_tracker *tracker, struct command *launch)
 {
 	bool has_drift = false;
 
 	for (size_t i = 0; i < launch->access_count; i++) {
-		VISIT(visit, course, launch, i);
+		VISIT(visit, tracker, launch, i);
 
-		if (!visit.shadow || !content_known(&visit.access->before) ||
-		    !tracks_differ(visit.found))
+		if (!visit.tracked || !content_known(&visit.access->before) ||
+		    !tracks_differ(visit.held))
 			continue;
 
 		/* Where a light capture's bytes were lost, the tracks may hold zeros instead. */
-		struct version inputs = recorded(&visit, &visit.access->before);
+		struct chunk_list inputs = recorded(&visit, &visit.access->before);
 		for (size_t at = 0; at < content_chunk_count(inputs.size); at++)
-			if (digest_equal(inputs.chunks[at], visit.found.recorded.chunks[at]))
-				inputs.chunks[at] = visit.found.own.chunks[at];
+			if (digest_equal(inputs.chunks[at], visit.held.recorded.chunks[at]))
+				inputs.chunks[at] = visit.held.replayed.chunks[at];
 
-		struct content own = version_content(&course->pool, inputs);
-		has_drift |= !content_equal(&own, &visit.access->before);
-		launch->accesses[i].before = own;
+		struct content replayed = chunk_list_content(&tracker->pool, inputs);
+		has_drift |= !content_equal(&replayed, &visit.access->before);
+		launch->accesses[i].before = replayed;
 	}
 	return has_drift;
 }
 
-bool course_can_read(struct course *course, const struct content *content)
+bool memory_tracker_can_read(struct memory_tracker *tracker, const struct content *content)
 {
 	SCOPED_ARENA(arena);
 
 	return !content_known(content) ||
-	       version_is_whole(&course->pool, version_of_content(&course->pool, content, &arena));
+	       chunk_list_is_readable(&tracker->pool,
+				      chunk_list_of_content(&tracker->pool, content, &arena));
 }
 
-const char *course_lacks_inputs(struct course *course, const struct command *launch)
+const char *memory_tracker_why_no_inputs(struct memory_tracker *tracker,
+					 const struct command *launch)
 {
 	for (size_t i = 0; i < launch->access_count; i++) {
-		if (course_can_read(course, &launch->accesses[i].before))
+		if (memory_tracker_can_read(tracker, &launch->accesses[i].before))
 			continue;
 
-		const struct shadow *shadow = shadow_get(course, launch->accesses[i].memory);
-		return shadow && shadow->loss ? shadow->loss
-					      : "its inputs are not in the capture, and do not "
-						"follow from the commands before it";
+		const struct tracked_memory *tracked =
+			tracked_memory_get(tracker, launch->accesses[i].memory);
+		return tracked && tracked->lost_reason
+			       ? tracked->lost_reason
+			       : "its inputs are not in the capture, and do not "
+				 "follow from the commands before it";
 	}
 	return NULL;
 }
 
-bool course_has_outputs(struct course *course, const struct command *launch)
+bool memory_tracker_has_outputs(struct memory_tracker *tracker, const struct command *launch)
 {
 	for (size_t i = 0; i < launch->access_count; i++)
-		if (!course_can_read(course, &launch->accesses[i].after))
+		if (!memory_tracker_can_read(tracker, &launch->accesses[i].after))
 			return false;
 	return true;
 }
 
 /* Spares the hashing if the bytes are a recorded content. */
-static struct version keep_output(struct pool *pool, const struct access *access,
-				  const struct byte_source *output, struct arena *arena)
+static struct chunk_list keep_output(struct chunk_pool *pool, const struct access *access,
+				     const struct byte_source *output, struct arena *arena)
 {
 	if (!output->data)
-		return version_of_content(pool, &output->content, arena);
+		return chunk_list_of_content(pool, &output->content, arena);
 	if (!content_equal(&output->content, &access->after))
-		return version_of_bytes(pool, output->data, output->content.size, arena);
+		return chunk_list_of_bytes(pool, output->data, output->content.size, arena);
 
-	struct version version = version_of_content(pool, &access->after, arena);
-	version_offer(pool, version, output->data);
-	return version;
+	struct chunk_list list = chunk_list_of_content(pool, &access->after, arena);
+	chunk_list_add_to_pool(pool, list, output->data);
+	return list;
 }
 
-void course_learn(struct course *course, const struct command *launch,
-		  const struct byte_source *outputs)
+void memory_tracker_keep_outputs(struct memory_tracker *tracker, const struct command *launch,
+				 const struct byte_source *outputs)
 {
 	SCOPED_ARENA(arena);
 
 	for (size_t i = 0; i < launch->access_count; i++)
-		keep_output(&course->pool, &launch->accesses[i], &outputs[i], &arena);
+		keep_output(&tracker->pool, &launch->accesses[i], &outputs[i], &arena);
 }
 
-static void name_shadows(struct course *course, const struct judgement *judgement)
+static void remember_argument_names(struct memory_tracker *tracker,
+				    const struct judgement *judgement)
 {
 	for (size_t i = judgement->count; i--;) {
-		const struct subject *subject = &judgement->differences[i].subject;
-		struct shadow *shadow =
-			subject->argument >= 0 ? shadow_get(course, subject->memory) : NULL;
+		const struct typed_arg *typed_arg = &judgement->differences[i].typed_arg;
+		struct tracked_memory *tracked =
+			typed_arg->argument >= 0 ? tracked_memory_get(tracker, typed_arg->memory)
+						 : NULL;
 
-		if (shadow) {
-			shadow->argument = subject->argument;
-			shadow->name = subject->name;
+		if (tracked) {
+			tracked->argument = typed_arg->argument;
+			tracked->name = typed_arg->name;
 		}
 	}
 }
 
-void course_leave(struct course *course, const struct command *launch,
-		  const struct departure *departure)
+void memory_tracker_end_launch(struct memory_tracker *tracker, const struct command *launch,
+			       const struct launch_end *end)
 {
-	name_shadows(course, departure->judgement);
+	remember_argument_names(tracker, end->judgement);
 	for (size_t i = 0; i < launch->access_count; i++) {
-		VISIT(visit, course, launch, i);
+		VISIT(visit, tracker, launch, i);
 		const struct access *access = visit.access;
 
-		if (!visit.shadow || !content_known(&access->after))
+		if (!visit.tracked || !content_known(&access->after))
 			continue;
-		if (departure->outputs)
-			replace(&visit,
-				(struct tracks){recorded(&visit, &access->after),
-						keep_output(&course->pool, access,
-							    &departure->outputs[i], &visit.arena)});
+		if (end->outputs)
+			put_tracks(&visit,
+				   (struct tracks){recorded(&visit, &access->after),
+						   keep_output(&tracker->pool, access,
+							       &end->outputs[i], &visit.arena)});
 		else
-			reconcile(&visit, &access->after, RESET_NOT_RUN);
-		if (departure->loss && !course_can_read(course, &access->after))
-			visit.shadow->loss = departure->loss;
+			apply_recorded_changes(&visit, &access->after, RESET_NOT_RUN);
+		if (end->lost_reason && !memory_tracker_can_read(tracker, &access->after))
+			visit.tracked->lost_reason = end->lost_reason;
 	}
-	shadows_retire(course, launch);
+	tracked_memory_retire(tracker, launch);
 }
 
-struct course *course_open(struct reader *reader, struct error *err)
+struct memory_tracker *memory_tracker_open(struct reader *reader, struct error *err)
 {
-	struct course *course = must(calloc(1, sizeof *course));
+	struct memory_tracker *tracker = must(calloc(1, sizeof *tracker));
 
-	pool_open(&course->pool, reader);
-	if (shadows_find_last_uses(course, err) == 0)
-		return course;
-	course_close(course);
+	chunk_pool_open(&tracker->pool, reader);
+	if (tracked_memory_find_last_uses(tracker, err) == 0)
+		return tracker;
+	memory_tracker_close(tracker);
 	return NULL;
 }
 
-void course_close(struct course *course)
+void memory_tracker_close(struct memory_tracker *tracker)
 {
-	if (!course)
+	if (!tracker)
 		return;
-	shadows_free(course);
-	pool_close(&course->pool);
-	arena_free(&course->reset_arena);
-	free(course);
+	tracked_memory_free_all(tracker);
+	chunk_pool_close(&tracker->pool);
+	arena_free(&tracker->reset_arena);
+	free(tracker);
 }

@@ -23,7 +23,7 @@ enum reset_cause {
 extern const char *const reset_cause_names[RESET_CAUSES];
 
 /* Recorded bytes replaced some that had drifted. */
-struct reset {
+struct drift_reset {
 	enum reset_cause cause;
 	uint64_t command, memory;
 	/* The launch that was not run; else the first that comes after it. */
@@ -32,52 +32,55 @@ struct reset {
 	int64_t argument;
 	const char *name;
 	/* Whether that memory is free of drift now. */
-	bool is_whole;
+	bool clears_all_drift;
 	/* Whether the host has read drifted bytes, from which it might have made other ones. */
 	bool follows_read;
 };
 
-struct course {
-	struct pool pool;
-	struct shadow *shadows;
+struct memory_tracker {
+	struct chunk_pool pool;
+	struct tracked_memory *objects;
 	/* By memory: the id of the last command that touches it. */
 	struct map last_uses;
 	bool host_saw_drift;
-	/* Those since course_take_resets() was last called. */
-	struct reset *resets;
+	/* Those since memory_tracker_take_resets() was last called. */
+	struct drift_reset *resets;
 	size_t reset_count;
 	struct arena reset_arena;
 };
 
 /* NULL on failure. Later failures are kept by the pool. */
-struct course *course_open(struct reader *reader, struct error *err);
-void course_close(struct course *course);
+struct memory_tracker *memory_tracker_open(struct reader *reader, struct error *err);
+void memory_tracker_close(struct memory_tracker *tracker);
 
 /*
  * Every command comes here, in the order of their ids. A launch is followed up to its start, and
- * needs course_leave(). What could be read for earlier launches may be gone afterwards.
+ * needs memory_tracker_end_launch(). What could be read for earlier launches may be gone
+ * afterwards.
  */
-void course_follow(struct course *course, const struct command *command);
+void memory_tracker_follow(struct memory_tracker *tracker, const struct command *command);
 /* Puts the replay's own inputs in place of the recorded ones. Returns whether any differ. */
-bool course_carry(struct course *course, struct command *launch);
+bool memory_tracker_carry_drift(struct memory_tracker *tracker, struct command *launch);
 /* NULL if all the launch's inputs can be read; else why not. */
-const char *course_lacks_inputs(struct course *course, const struct command *launch);
-bool course_can_read(struct course *course, const struct content *content);
-bool course_has_outputs(struct course *course, const struct command *launch);
+const char *memory_tracker_why_no_inputs(struct memory_tracker *tracker,
+					 const struct command *launch);
+bool memory_tracker_can_read(struct memory_tracker *tracker, const struct content *content);
+bool memory_tracker_has_outputs(struct memory_tracker *tracker, const struct command *launch);
 /* Keeps those bytes of a run that are the recorded results. */
-void course_learn(struct course *course, const struct command *launch,
-		  const struct byte_source *outputs);
+void memory_tracker_keep_outputs(struct memory_tracker *tracker, const struct command *launch,
+				 const struct byte_source *outputs);
 
-struct departure {
+struct launch_end {
 	/* The replay's own results; NULL to take the recorded ones. */
 	const struct byte_source *outputs;
 	const struct judgement *judgement;
 	/* If the recorded results cannot be read: what to tell launches that need them. */
-	const char *loss;
+	const char *lost_reason;
 };
 
 /* Takes the launch as it was recorded. */
-void course_leave(struct course *course, const struct command *launch,
-		  const struct departure *departure);
+void memory_tracker_end_launch(struct memory_tracker *tracker, const struct command *launch,
+			       const struct launch_end *end);
 /* Returns how many there are. */
-size_t course_take_resets(struct course *course, const struct reset **resets, struct arena *arena);
+size_t memory_tracker_take_resets(struct memory_tracker *tracker, const struct drift_reset **resets,
+				  struct arena *arena);

@@ -5,7 +5,7 @@
 #include "replay/sequence/replayer_private.h"
 
 /* A race may give the recorded result at a later try, or else shows itself by varying. */
-#define TRIES 4
+#define MAX_EXECUTIONS 4
 
 static bool is_same_target(const struct target *a, const struct target *b)
 {
@@ -28,141 +28,152 @@ static int find_recording_devices(struct replayer *replayer, const struct catalo
 		if (!recorded)
 			return -1;
 
-		const struct target *near = catalog_default(catalog, recorded, &ignored);
+		const struct target *closest = catalog_default(catalog, recorded, &ignored);
 		const struct target *used = replayer_target(replayer, at->build, &ignored);
-		if (!near || strcmp(near->device.platform, recorded->platform) != 0) {
+		if (!closest || strcmp(closest->device.platform, recorded->platform) != 0) {
 			*is_shared = true;
 			return 0;
 		}
-		*is_shared &= used && is_same_target(near, used);
+		*is_shared &= used && is_same_target(closest, used);
 	}
 	return 1;
 }
 
-struct light *light_open(struct replayer *replayer, struct error *err)
+struct regenerator *regenerator_open(struct replayer *replayer, struct error *err)
 {
 	static const struct selection everything;
-	const struct replay_settings *own = &replayer->settings;
-	const struct catalog *catalog = own->installed ? own->installed : own->catalog;
+	const struct replay_settings *replay = &replayer->settings;
+	const struct catalog *catalog = replay->installed ? replay->installed : replay->catalog;
 	bool is_shared;
 	int found = find_recording_devices(replayer, catalog, &is_shared, err);
 
 	if (found < 0)
 		return NULL;
 
-	struct light *light = must(calloc(1, sizeof *light));
-	struct replay_settings settings = {found ? catalog : own->catalog, &light->side,
-					   &everything, .judge = NULL};
-	light->course = replayer->course;
-	light->side.device = found ? NULL : own->side->device;
-	light->is_own_reference = is_shared && !side_changes_launches(own->side);
-	light->reference = replayer_open_bare(replayer->reader, &settings);
-	if (replayer_survey(light->reference, err) == 0)
-		return light;
-	light_close(light);
+	struct regenerator *regenerator = must(calloc(1, sizeof *regenerator));
+	struct replay_settings settings = {found ? catalog : replay->catalog, &regenerator->side,
+					   &everything, .compare_options = NULL};
+	regenerator->tracker = replayer->tracker;
+	regenerator->side.device = found ? NULL : replay->side->device;
+	regenerator->replay_is_reference = is_shared && !side_changes_launches(replay->side);
+	regenerator->reference = replayer_open_bare(replayer->reader, &settings);
+	if (replayer_survey(regenerator->reference, err) == 0)
+		return regenerator;
+	regenerator_close(regenerator);
 	return NULL;
 }
 
-void light_close(struct light *light)
+void regenerator_close(struct regenerator *regenerator)
 {
-	if (!light)
+	if (!regenerator)
 		return;
-	replayer_close(light->reference);
-	arena_free(&light->trial_arena);
-	arena_free(&light->arena);
-	free(light);
+	replayer_close(regenerator->reference);
+	arena_free(&regenerator->launch_arena);
+	arena_free(&regenerator->arena);
+	free(regenerator);
 }
 
-static bool ran_as_recorded(const struct launch_result *run)
+static bool ran_as_recorded(const struct launch_result *execution)
 {
-	return device_is_same(run->recorded, &run->target->device);
+	return device_is_same(execution->recorded, &execution->target->device);
 }
 
-static const char *describe_trouble(const struct launch_result *run, bool varies,
-				    struct arena *arena)
+static const char *why_not_regenerated(const struct launch_result *execution, bool varies,
+				       struct arena *arena)
 {
-	if (!run->outputs)
+	if (!execution->outputs)
 		return must(arena_printf(arena, "it %s: %s",
-					 run->verdict == VERDICT_FAILED ? "failed" : "was skipped",
-					 run->reason));
+					 execution->verdict == VERDICT_FAILED ? "failed"
+									      : "was skipped",
+					 execution->reason));
 	if (varies)
 		return "it is not deterministic";
-	if (!ran_as_recorded(run))
+	if (!ran_as_recorded(execution))
 		return "it gives other results here, and the recording device is absent";
-	return run->command.doubt ? run->command.doubt
-				  : "it is not deterministic, or a driver setting has changed";
+	return execution->command.doubt
+		       ? execution->command.doubt
+		       : "it is not deterministic, or a driver setting has changed";
 }
 
 /* Runs the launch in hand on the reference, until that gives the recorded results. */
-static int regenerate(struct light *light, struct error *err)
+static int regenerate(struct regenerator *regenerator, struct error *err)
 {
 	struct digest first = {0};
 	bool varies = false;
 
-	light->is_tried = true;
-	if (course_lacks_inputs(light->course, light->launch))
+	regenerator->reference_has_run = true;
+	if (memory_tracker_why_no_inputs(regenerator->tracker, regenerator->launch))
 		return 0;
-	for (unsigned tries = 1;; tries++) {
-		struct launch_result run = {*light->launch, .kernel = light->kernel};
+	for (unsigned executions = 1;; executions++) {
+		struct launch_result execution = {*regenerator->launch,
+						  .kernel = regenerator->kernel};
 
-		if (replayer_run(light->reference, &run, NULL, &light->trial_arena, err) < 0)
+		if (replayer_run(regenerator->reference, &execution, NULL,
+				 &regenerator->launch_arena, err) < 0)
 			return -1;
-		if (run.outputs) {
-			struct digest digest =
-				sources_digest(run.outputs, run.command.access_count);
+		if (execution.outputs) {
+			struct digest digest = byte_sources_digest(execution.outputs,
+								   execution.command.access_count);
 
-			course_learn(light->course, light->launch, run.outputs);
-			first = tries == 1 ? digest : first;
+			memory_tracker_keep_outputs(regenerator->tracker, regenerator->launch,
+						    execution.outputs);
+			first = executions == 1 ? digest : first;
 			varies |= !digest_equal(first, digest);
 		}
-		if (course_has_outputs(light->course, light->launch))
+		if (memory_tracker_has_outputs(regenerator->tracker, regenerator->launch))
 			return 0;
-		light->trouble = describe_trouble(&run, varies, &light->trial_arena);
-		if (!run.outputs || !ran_as_recorded(&run) || tries == TRIES)
+		regenerator->reason =
+			why_not_regenerated(&execution, varies, &regenerator->launch_arena);
+		if (!execution.outputs || !ran_as_recorded(&execution) ||
+		    executions == MAX_EXECUTIONS)
 			return 0;
 
-		int has_state = replayer_has_state(light->reference, &run, err);
+		int has_state =
+			replayer_launch_has_globals(regenerator->reference, &execution, err);
 		if (has_state)
 			return MIN(has_state, 0);
 	}
 }
 
-int light_begin(struct light *light, const struct command *launch, const struct kernel *kernel,
-		struct error *err)
+int regenerator_begin_launch(struct regenerator *regenerator, const struct command *launch,
+			     const struct kernel *kernel, struct error *err)
 {
-	arena_free(&light->trial_arena);
-	light->launch = launch;
-	light->kernel = kernel;
-	light->is_tried = false;
-	light->trouble = NULL;
-	return light->is_own_reference ? 0 : regenerate(light, err);
+	arena_free(&regenerator->launch_arena);
+	regenerator->launch = launch;
+	regenerator->kernel = kernel;
+	regenerator->reference_has_run = false;
+	regenerator->reason = NULL;
+	return regenerator->replay_is_reference ? 0 : regenerate(regenerator, err);
 }
 
-int light_learn(struct light *light, const struct launch_result *result, struct error *err)
+int regenerator_add_execution(struct regenerator *regenerator, const struct launch_result *result,
+			      struct error *err)
 {
-	course_learn(light->course, light->launch, result->outputs);
-	if (light->is_tried || !ran_as_recorded(result) ||
-	    course_has_outputs(light->course, light->launch))
+	memory_tracker_keep_outputs(regenerator->tracker, regenerator->launch, result->outputs);
+	if (regenerator->reference_has_run || !ran_as_recorded(result) ||
+	    memory_tracker_has_outputs(regenerator->tracker, regenerator->launch))
 		return 0;
-	return regenerate(light, err);
+	return regenerate(regenerator, err);
 }
 
-const char *light_end(struct light *light, struct launch_result *result, struct notes *notes)
+const char *regenerator_end_launch(struct regenerator *regenerator, struct launch_result *result,
+				   struct notes *notes)
 {
-	result->lost = course_lacks_inputs(light->course, light->launch);
-	if (result->lost || course_has_outputs(light->course, light->launch))
+	result->lost = memory_tracker_why_no_inputs(regenerator->tracker, regenerator->launch);
+	if (result->lost || memory_tracker_has_outputs(regenerator->tracker, regenerator->launch))
 		return result->lost;
 
-	const char *trouble = light->trouble ? light->trouble
-					     : describe_trouble(result, false, &light->trial_arena);
-	int64_t number = light->launch->launch.number;
-	result->lost = must(arena_strdup(&light->arena, trouble));
-	if (!light->has_lost_any)
+	const char *reason = regenerator->reason ? regenerator->reason
+						 : why_not_regenerated(result, false,
+								       &regenerator->launch_arena);
+	int64_t number = regenerator->launch->launch.number;
+	result->lost = must(arena_strdup(&regenerator->arena, reason));
+	if (!regenerator->has_lost_any)
 		notes_add(notes, "the results of launch %" PRId64 " cannot be regenerated: %s",
-			  number, trouble);
-	light->has_lost_any = true;
-	return must(arena_printf(&light->arena,
+			  number, reason);
+	regenerator->has_lost_any = true;
+	return must(arena_printf(&regenerator->arena,
 				 "its inputs need launch %" PRId64
 				 " (%s), which cannot be regenerated: %s",
-				 number, light->kernel->name, trouble));
+				 number, regenerator->kernel->name, reason));
 }

@@ -7,33 +7,35 @@
 
 #include "replay/sequence/replayer.h"
 
-struct light {
-	struct course *course;
+struct regenerator {
+	struct memory_tracker *tracker;
 	struct side side;
 	struct replayer *reference;
 	/* Whether the replay is itself such a run, and needs the reference only to retry. */
-	bool is_own_reference;
+	bool replay_is_reference;
 	bool has_lost_any;
 
 	/* The launch in hand, as recorded; and why the reference did not give its results. */
 	const struct command *launch;
 	const struct kernel *kernel;
-	bool is_tried;
-	const char *trouble;
-	struct arena trial_arena, arena;
+	bool reference_has_run;
+	const char *reason;
+	struct arena launch_arena, arena;
 };
 
 /* NULL on failure. */
-struct light *light_open(struct replayer *replayer, struct error *err);
-void light_close(struct light *light);
+struct regenerator *regenerator_open(struct replayer *replayer, struct error *err);
+void regenerator_close(struct regenerator *regenerator);
 
 /* For each launch, once the course has reached it. */
-int light_begin(struct light *light, const struct command *launch, const struct kernel *kernel,
-		struct error *err);
+int regenerator_begin_launch(struct regenerator *regenerator, const struct command *launch,
+			     const struct kernel *kernel, struct error *err);
 /* For each run of it in the replay, before that is judged. */
-int light_learn(struct light *light, const struct launch_result *result, struct error *err);
+int regenerator_add_execution(struct regenerator *regenerator, const struct launch_result *result,
+			      struct error *err);
 /*
  * Says in `result` why its inputs or recorded results cannot be read, if so. Returns what to tell
  * launches that need them, or NULL.
  */
-const char *light_end(struct light *light, struct launch_result *result, struct notes *notes);
+const char *regenerator_end_launch(struct regenerator *regenerator, struct launch_result *result,
+				   struct notes *notes);

@@ -4,7 +4,7 @@
 #include "lib/util/hash.h"
 
 /* Dead chunks may take this much, and half as much as the live ones. */
-#define CLUTTER MIB(16)
+#define GARBAGE_ALLOWANCE MIB(16)
 
 struct pooled_chunk {
 	struct digest digest;
@@ -19,7 +19,7 @@ struct spare_chunk {
 	struct spare_chunk *next;
 };
 
-static struct pooled_chunk *find(const struct pool *pool, struct digest digest)
+static struct pooled_chunk *find(const struct chunk_pool *pool, struct digest digest)
 {
 	struct pooled_chunk *chunk;
 
@@ -27,14 +27,14 @@ static struct pooled_chunk *find(const struct pool *pool, struct digest digest)
 	return chunk;
 }
 
-static const void *lend(struct chunk_lender *lender, struct digest digest, size_t size)
+static const void *lend_chunk(struct chunk_provider *provider, struct digest digest, size_t size)
 {
-	const struct pooled_chunk *chunk = find((struct pool *)lender, digest);
+	const struct pooled_chunk *chunk = find((struct chunk_pool *)provider, digest);
 
 	return chunk && chunk->size == size ? chunk->data : NULL;
 }
 
-static char *take_memory(struct pool *pool, size_t size)
+static char *allocate_chunk_data(struct chunk_pool *pool, size_t size)
 {
 	struct spare_chunk *spare = pool->spares;
 
@@ -44,7 +44,7 @@ static char *take_memory(struct pool *pool, size_t size)
 	return (char *)spare;
 }
 
-static void discard(struct pool *pool, struct pooled_chunk *chunk)
+static void free_chunk(struct chunk_pool *pool, struct pooled_chunk *chunk)
 {
 	if (chunk->size == CHUNK_SIZE) {
 		struct spare_chunk *spare = (struct spare_chunk *)chunk->data;
@@ -57,54 +57,55 @@ static void discard(struct pool *pool, struct pooled_chunk *chunk)
 	free(chunk);
 }
 
-void pool_open(struct pool *pool, struct reader *reader)
+void chunk_pool_open(struct chunk_pool *pool, struct reader *reader)
 {
-	pool->lender.find = lend;
+	pool->provider.find = lend_chunk;
 	pool->reader = reader;
 	pool->limit = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE) / 2;
-	reader_add_lender(reader, &pool->lender);
+	reader_add_chunk_provider(reader, &pool->provider);
 }
 
-void pool_close(struct pool *pool)
+void chunk_pool_close(struct chunk_pool *pool)
 {
-	pool_sweep(pool);
+	chunk_pool_sweep(pool);
 	while (pool->spares)
-		free(take_memory(pool, CHUNK_SIZE));
-	reader_remove_lender(pool->reader, &pool->lender);
+		free(allocate_chunk_data(pool, CHUNK_SIZE));
+	reader_remove_chunk_provider(pool->reader, &pool->provider);
 }
 
-int pool_check(const struct pool *pool, struct error *err)
+int chunk_pool_check(const struct chunk_pool *pool, struct error *err)
 {
 	return pool->has_failed ? fail(err, "%s", pool->error.text) : 0;
 }
 
-bool pool_note(struct pool *pool, int status)
+bool chunk_pool_succeeded(struct chunk_pool *pool, int status)
 {
 	pool->has_failed |= status < 0;
 	return !pool->has_failed;
 }
 
-bool pool_could_hold(struct pool *pool, uint64_t bytes)
+bool chunk_pool_check_limit(struct chunk_pool *pool, uint64_t bytes)
 {
 	return bytes <= pool->limit ||
-	       pool_note(pool, fail(&pool->error, "following the memory of %s takes more than %s",
-				    reader_path(pool->reader), number_size(pool->limit).text));
+	       chunk_pool_succeeded(
+		       pool, fail(&pool->error, "following the memory of %s takes more than %s",
+				  reader_path(pool->reader), number_size(pool->limit).text));
 }
 
-static void add(struct pool *pool, struct digest digest, const void *data, size_t size)
+static void add_chunk(struct chunk_pool *pool, struct digest digest, const void *data, size_t size)
 {
-	if (!pool_could_hold(pool, pool->bytes + size))
+	if (!chunk_pool_check_limit(pool, pool->bytes + size))
 		return;
 
 	struct pooled_chunk *chunk = must(malloc(sizeof *chunk));
 	*chunk = (struct pooled_chunk){digest, .size = size};
 	if (size)
-		chunk->data = memcpy(take_memory(pool, size), data, size);
+		chunk->data = memcpy(allocate_chunk_data(pool, size), data, size);
 	HASH_ADD(hh, pool->chunks, digest, sizeof digest, chunk);
 	pool->bytes += sizeof *chunk + size;
 }
 
-bool pool_has(struct pool *pool, struct digest digest)
+bool chunk_pool_has(struct chunk_pool *pool, struct digest digest)
 {
 	if (find(pool, digest))
 		return true;
@@ -112,49 +113,49 @@ bool pool_has(struct pool *pool, struct digest digest)
 		return false;
 
 	int stored = reader_stores_chunk(pool->reader, digest, &pool->error);
-	if (!pool_note(pool, stored) || !stored)
+	if (!chunk_pool_succeeded(pool, stored) || !stored)
 		return false;
-	add(pool, digest, NULL, 0);
+	add_chunk(pool, digest, NULL, 0);
 	return true;
 }
 
-const char *pool_bytes(struct pool *pool, struct digest digest, size_t size)
+const char *chunk_pool_bytes(struct chunk_pool *pool, struct digest digest, size_t size)
 {
 	const struct content wanted = {size, digest};
-	const char *own = lend(&pool->lender, digest, size);
+	const char *pooled = lend_chunk(&pool->provider, digest, size);
 
-	if (own)
-		return own;
+	if (pooled)
+		return pooled;
 	if (content_equal(&pool->loaded, &wanted))
 		return pool->buffer;
-	if (!pool_has(pool, digest) || pool->has_failed ||
-	    !pool_note(pool,
-		       reader_read(pool->reader, &wanted, 0, pool->buffer, size, &pool->error)))
+	if (!chunk_pool_has(pool, digest) || pool->has_failed ||
+	    !chunk_pool_succeeded(
+		    pool, reader_read(pool->reader, &wanted, 0, pool->buffer, size, &pool->error)))
 		return NULL;
 	pool->loaded = wanted;
 	return pool->buffer;
 }
 
-void pool_offer(struct pool *pool, struct digest digest, const void *data, size_t size)
+void chunk_pool_add(struct chunk_pool *pool, struct digest digest, const void *data, size_t size)
 {
-	if (!pool_has(pool, digest) && !pool->has_failed)
-		add(pool, digest, data, size);
+	if (!chunk_pool_has(pool, digest) && !pool->has_failed)
+		add_chunk(pool, digest, data, size);
 }
 
-struct digest pool_put(void *pool, const void *data, size_t size)
+struct digest chunk_pool_hash_and_add(void *pool, const void *data, size_t size)
 {
 	struct digest digest = digest_of(data, size);
 
-	pool_offer(pool, digest, data, size);
+	chunk_pool_add(pool, digest, data, size);
 	return digest;
 }
 
-bool pool_is_cluttered(const struct pool *pool)
+bool chunk_pool_needs_sweep(const struct chunk_pool *pool)
 {
-	return pool->bytes > pool->bytes_kept + pool->bytes_kept / 2 + CLUTTER;
+	return pool->bytes > pool->bytes_kept + pool->bytes_kept / 2 + GARBAGE_ALLOWANCE;
 }
 
-void pool_mark(struct pool *pool, struct digest digest)
+void chunk_pool_mark(struct chunk_pool *pool, struct digest digest)
 {
 	struct pooled_chunk *chunk = find(pool, digest);
 
@@ -162,7 +163,7 @@ void pool_mark(struct pool *pool, struct digest digest)
 		chunk->is_marked = true;
 }
 
-void pool_sweep(struct pool *pool)
+void chunk_pool_sweep(struct chunk_pool *pool)
 {
 	struct pooled_chunk *next = pool->chunks;
 
@@ -171,7 +172,7 @@ void pool_sweep(struct pool *pool)
 	for (struct pooled_chunk *chunk; (chunk = next);) {
 		next = chunk->hh.next;
 		if (!chunk->is_marked) {
-			discard(pool, chunk);
+			free_chunk(pool, chunk);
 			continue;
 		}
 		chunk->is_marked = false;

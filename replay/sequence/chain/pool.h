@@ -6,9 +6,9 @@
 
 #include "lib/store/reader.h"
 
-/* The first failure is kept for pool_check(); until then, results may be incomplete. */
-struct pool {
-	struct chunk_lender lender;
+/* The first failure is kept for chunk_pool_check(); until then, results may be incomplete. */
+struct chunk_pool {
+	struct chunk_provider provider;
 	struct reader *reader;
 	struct pooled_chunk *chunks;
 	/* Of whole chunks that were swept. New memory would have to be faulted in. */
@@ -22,24 +22,24 @@ struct pool {
 	char buffer[CHUNK_SIZE];
 };
 
-void pool_open(struct pool *pool, struct reader *reader);
-void pool_close(struct pool *pool);
-int pool_check(const struct pool *pool, struct error *err);
+void chunk_pool_open(struct chunk_pool *pool, struct reader *reader);
+void chunk_pool_close(struct chunk_pool *pool);
+int chunk_pool_check(const struct chunk_pool *pool, struct error *err);
 /* Takes the status of a call that was given &pool->error. */
-bool pool_note(struct pool *pool, int status);
+bool chunk_pool_succeeded(struct chunk_pool *pool, int status);
 
 /* If not, that is a failure. */
-bool pool_could_hold(struct pool *pool, uint64_t bytes);
+bool chunk_pool_check_limit(struct chunk_pool *pool, uint64_t bytes);
 
 /* Whether the pool or the file has the chunk. */
-bool pool_has(struct pool *pool, struct digest digest);
+bool chunk_pool_has(struct chunk_pool *pool, struct digest digest);
 /* NULL if neither has it. Valid until the next call of this function. */
-const char *pool_bytes(struct pool *pool, struct digest digest, size_t size);
-void pool_offer(struct pool *pool, struct digest digest, const void *data, size_t size);
+const char *chunk_pool_bytes(struct chunk_pool *pool, struct digest digest, size_t size);
+void chunk_pool_add(struct chunk_pool *pool, struct digest digest, const void *data, size_t size);
 /* The same for bytes whose digest is not known yet. It is a content_sink. */
-struct digest pool_put(void *pool, const void *data, size_t size);
+struct digest chunk_pool_hash_and_add(void *pool, const void *data, size_t size);
 
 /* When a sweep is due, mark every chunk that is still needed; the sweep frees the others. */
-bool pool_is_cluttered(const struct pool *pool);
-void pool_mark(struct pool *pool, struct digest digest);
-void pool_sweep(struct pool *pool);
+bool chunk_pool_needs_sweep(const struct chunk_pool *pool);
+void chunk_pool_mark(struct chunk_pool *pool, struct digest digest);
+void chunk_pool_sweep(struct chunk_pool *pool);

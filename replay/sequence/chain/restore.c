@@ -2,60 +2,62 @@
 
 #include "replay/sequence/replayer_private.h"
 
-int restoration_begin(struct restoration *restoration, struct reader *reader,
-		      const struct catalog *catalog, const char *device,
-		      const struct selection *selection, struct error *err)
+int launch_restorer_begin(struct launch_restorer *restorer, struct reader *reader,
+			  const struct catalog *catalog, const char *device,
+			  const struct selection *selection, struct error *err)
 {
-	struct side *side = must(arena_alloc(&restoration->arena, 1, sizeof *side));
-	struct replay_settings settings = {catalog, side, selection, .judge = NULL};
+	struct side *side = must(arena_alloc(&restorer->arena, 1, sizeof *side));
+	struct replay_settings settings = {catalog, side, selection, .compare_options = NULL};
 
 	if (reader_run(reader)->mode != MODE_LIGHT) {
-		restoration->agenda =
-			must(arena_alloc(&restoration->arena, 1, sizeof(struct agenda)));
-		restoration->agenda->reader = reader;
-		restoration->agenda->selection = selection;
+		restorer->lookahead =
+			must(arena_alloc(&restorer->arena, 1, sizeof(struct lookahead)));
+		restorer->lookahead->reader = reader;
+		restorer->lookahead->selection = selection;
 		return 0;
 	}
-	restoration->replayer = replayer_open(reader, &settings, err);
-	if (!restoration->replayer && device) {
+	restorer->replayer = replayer_open(reader, &settings, err);
+	if (!restorer->replayer && device) {
 		side->device = device;
-		restoration->replayer = replayer_open(reader, &settings, err);
+		restorer->replayer = replayer_open(reader, &settings, err);
 	}
-	return restoration->replayer ? 0 : -1;
+	return restorer->replayer ? 0 : -1;
 }
 
-static int take_as_it_is(struct agenda *agenda, struct command *launch, struct error *err)
+static int next_recorded_launch(struct lookahead *lookahead, struct command *launch,
+				struct error *err)
 {
-	struct appointment *item;
-	int found = agenda_take(agenda, &item, err);
+	struct upcoming_command *item;
+	int found = lookahead_take(lookahead, &item, err);
 
 	if (found > 0)
 		*launch = item->command;
 	return found;
 }
 
-int restoration_next(struct restoration *restoration, struct command *launch, struct arena *arena,
-		     struct error *err)
+int launch_restorer_next(struct launch_restorer *restorer, struct command *launch,
+			 struct arena *arena, struct error *err)
 {
-	if (restoration->agenda)
-		return take_as_it_is(restoration->agenda, launch, err);
+	if (restorer->lookahead)
+		return next_recorded_launch(restorer->lookahead, launch, err);
 
 	struct launch_result result;
-	int found = replayer_next(restoration->replayer, &result, arena, err);
+	int found = replayer_next(restorer->replayer, &result, arena, err);
 	if (found <= 0)
 		return found;
 
-	struct course *course = restoration->replayer->course;
+	struct memory_tracker *tracker = restorer->replayer->tracker;
 	*launch = result.command;
-	restoration->inputs_lost = course_lacks_inputs(course, launch);
-	restoration->outputs_lost = course_has_outputs(course, launch) ? NULL : result.lost;
+	restorer->no_inputs_reason = memory_tracker_why_no_inputs(tracker, launch);
+	restorer->no_outputs_reason =
+		memory_tracker_has_outputs(tracker, launch) ? NULL : result.lost;
 	return 1;
 }
 
-void restoration_close(struct restoration *restoration)
+void launch_restorer_close(struct launch_restorer *restorer)
 {
-	if (restoration->agenda)
-		agenda_free(restoration->agenda);
-	replayer_close(restoration->replayer);
-	arena_free(&restoration->arena);
+	if (restorer->lookahead)
+		lookahead_free(restorer->lookahead);
+	replayer_close(restorer->replayer);
+	arena_free(&restorer->arena);
 }

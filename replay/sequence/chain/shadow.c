@@ -1,106 +1,109 @@
 #include "replay/sequence/chain/shadow.h"
 
-static struct shadow *find_shadow(const struct course *course, uint64_t memory)
+static struct tracked_memory *find_tracked(const struct memory_tracker *tracker, uint64_t memory)
 {
-	struct shadow *shadow;
+	struct tracked_memory *tracked;
 
-	HASH_FIND(hh, course->shadows, &memory, sizeof memory, shadow);
-	return shadow;
+	HASH_FIND(hh, tracker->objects, &memory, sizeof memory, tracked);
+	return tracked;
 }
 
-struct shadow *shadow_get(struct course *course, uint64_t memory)
+struct tracked_memory *tracked_memory_get(struct memory_tracker *tracker, uint64_t memory)
 {
-	struct shadow *shadow = find_shadow(course, memory);
-	struct pool *pool = &course->pool;
+	struct tracked_memory *tracked = find_tracked(tracker, memory);
+	struct chunk_pool *pool = &tracker->pool;
 	struct memory record;
 
-	if (shadow || pool->has_failed ||
-	    !pool_note(pool, reader_memory(pool->reader, memory, &record, &pool->error)))
-		return shadow;
-	shadow = must(malloc(sizeof *shadow));
-	*shadow = (struct shadow){memory, .argument = -1, .name = ""};
-	shadow->tracks.recorded = version_new(record.size, &shadow->arena);
-	shadow->tracks.own = version_new(record.size, &shadow->arena);
-	HASH_ADD(hh, course->shadows, id, sizeof memory, shadow);
-	return shadow;
+	if (tracked || pool->has_failed ||
+	    !chunk_pool_succeeded(pool, reader_memory(pool->reader, memory, &record, &pool->error)))
+		return tracked;
+	tracked = must(malloc(sizeof *tracked));
+	*tracked = (struct tracked_memory){memory, .argument = -1, .name = ""};
+	tracked->tracks.recorded = chunk_list_new(record.size, &tracked->arena);
+	tracked->tracks.replayed = chunk_list_new(record.size, &tracked->arena);
+	HASH_ADD(hh, tracker->objects, id, sizeof memory, tracked);
+	return tracked;
 }
 
-struct tracks shadow_take(struct course *course, const struct shadow *shadow, struct region region,
-			  struct arena *arena)
+struct tracks tracked_memory_read(struct memory_tracker *tracker,
+				  const struct tracked_memory *tracked, struct region region,
+				  struct arena *arena)
 {
-	struct version part = version_take(&course->pool, shadow->tracks.recorded, region, arena);
+	struct chunk_list part =
+		chunk_list_read_region(&tracker->pool, tracked->tracks.recorded, region, arena);
 
-	return (struct tracks){
-		part, tracks_differ(shadow->tracks)
-			      ? version_take(&course->pool, shadow->tracks.own, region, arena)
-			      : part};
+	return (struct tracks){part, tracks_differ(tracked->tracks)
+					     ? chunk_list_read_region(&tracker->pool,
+								      tracked->tracks.replayed,
+								      region, arena)
+					     : part};
 }
 
-void shadow_put(struct course *course, struct shadow *shadow, struct region region,
-		struct tracks tracks)
+void tracked_memory_write(struct memory_tracker *tracker, struct tracked_memory *tracked,
+			  struct region region, struct tracks tracks)
 {
-	struct tracks whole = shadow->tracks;
+	struct tracks whole = tracked->tracks;
 	bool stay_together = !tracks_differ(whole) && !tracks_differ(tracks);
 
-	version_put(&course->pool, whole.recorded, region, tracks.recorded);
+	chunk_list_write_region(&tracker->pool, whole.recorded, region, tracks.recorded);
 	if (stay_together)
-		memcpy(whole.own.chunks, whole.recorded.chunks,
-		       content_chunk_count(whole.own.size) * sizeof *whole.own.chunks);
+		memcpy(whole.replayed.chunks, whole.recorded.chunks,
+		       content_chunk_count(whole.replayed.size) * sizeof *whole.replayed.chunks);
 	else
-		version_put(&course->pool, whole.own, region, tracks.own);
+		chunk_list_write_region(&tracker->pool, whole.replayed, region, tracks.replayed);
 }
 
-static void note_use(void *context, uint64_t command, uint64_t memory)
+static void remember_last_use(void *context, uint64_t command, uint64_t memory)
 {
-	struct course *course = context;
-	uint64_t *last = MAP_GET(&course->last_uses, memory, uint64_t);
+	struct memory_tracker *tracker = context;
+	uint64_t *last = MAP_GET(&tracker->last_uses, memory, uint64_t);
 
 	*last = MAX(*last, command);
 }
 
-int shadows_find_last_uses(struct course *course, struct error *err)
+int tracked_memory_find_last_uses(struct memory_tracker *tracker, struct error *err)
 {
-	return reader_scan_accesses(course->pool.reader, note_use, course, err);
+	return reader_scan_accesses(tracker->pool.reader, remember_last_use, tracker, err);
 }
 
-static void free_shadow(struct shadow *shadow)
+static void free_tracked(struct tracked_memory *tracked)
 {
-	arena_free(&shadow->arena);
-	free(shadow);
+	arena_free(&tracked->arena);
+	free(tracked);
 }
 
-void shadows_retire(struct course *course, const struct command *command)
+void tracked_memory_retire(struct memory_tracker *tracker, const struct command *command)
 {
 	for (size_t i = 0; i < command->access_count; i++) {
-		const uint64_t *last = MAP_FIND(&course->last_uses, command->accesses[i].memory);
-		struct shadow *shadow = find_shadow(course, command->accesses[i].memory);
+		const uint64_t *last = MAP_FIND(&tracker->last_uses, command->accesses[i].memory);
+		struct tracked_memory *tracked = find_tracked(tracker, command->accesses[i].memory);
 
-		if (shadow && last && *last == command->id) {
-			HASH_DEL(course->shadows, shadow);
-			free_shadow(shadow);
+		if (tracked && last && *last == command->id) {
+			HASH_DEL(tracker->objects, tracked);
+			free_tracked(tracked);
 		}
 	}
 }
 
-void shadows_tidy(struct course *course)
+void tracked_memory_collect_garbage(struct memory_tracker *tracker)
 {
-	if (!pool_is_cluttered(&course->pool))
+	if (!chunk_pool_needs_sweep(&tracker->pool))
 		return;
-	for (const struct shadow *at = course->shadows; at; at = at->hh.next) {
-		version_mark(&course->pool, at->tracks.recorded);
-		version_mark(&course->pool, at->tracks.own);
+	for (const struct tracked_memory *at = tracker->objects; at; at = at->hh.next) {
+		chunk_list_mark(&tracker->pool, at->tracks.recorded);
+		chunk_list_mark(&tracker->pool, at->tracks.replayed);
 	}
-	pool_sweep(&course->pool);
+	chunk_pool_sweep(&tracker->pool);
 }
 
-void shadows_free(struct course *course)
+void tracked_memory_free_all(struct memory_tracker *tracker)
 {
-	struct shadow *next = course->shadows;
+	struct tracked_memory *next = tracker->objects;
 
-	HASH_CLEAR(hh, course->shadows);
-	map_free(&course->last_uses);
-	for (struct shadow *shadow; (shadow = next);) {
-		next = shadow->hh.next;
-		free_shadow(shadow);
+	HASH_CLEAR(hh, tracker->objects);
+	map_free(&tracker->last_uses);
+	for (struct tracked_memory *tracked; (tracked = next);) {
+		next = tracked->hh.next;
+		free_tracked(tracked);
 	}
 }

@@ -5,15 +5,15 @@
 #include "replay/sequence/chain/course.h"
 
 struct tracks {
-	struct version recorded, own;
+	struct chunk_list recorded, replayed;
 };
 
-struct shadow {
+struct tracked_memory {
 	uint64_t id;
 	struct tracks tracks;
 	/* Why some of the recorded bytes were last lost, or NULL. */
-	const char *loss;
-	/* As in struct reset. */
+	const char *lost_reason;
+	/* As in struct drift_reset. */
 	int64_t argument;
 	const char *name;
 	struct arena arena;
@@ -22,20 +22,21 @@ struct shadow {
 
 static inline bool tracks_differ(struct tracks tracks)
 {
-	return !version_equal(tracks.recorded, tracks.own);
+	return !chunk_list_equal(tracks.recorded, tracks.replayed);
 }
 
 /* NULL on failure. */
-struct shadow *shadow_get(struct course *course, uint64_t memory);
-struct tracks shadow_take(struct course *course, const struct shadow *shadow, struct region region,
-			  struct arena *arena);
-void shadow_put(struct course *course, struct shadow *shadow, struct region region,
-		struct tracks tracks);
+struct tracked_memory *tracked_memory_get(struct memory_tracker *tracker, uint64_t memory);
+struct tracks tracked_memory_read(struct memory_tracker *tracker,
+				  const struct tracked_memory *tracked, struct region region,
+				  struct arena *arena);
+void tracked_memory_write(struct memory_tracker *tracker, struct tracked_memory *tracked,
+			  struct region region, struct tracks tracks);
 
 /* A capture does not say when memory was released, so this looks ahead. */
-int shadows_find_last_uses(struct course *course, struct error *err);
+int tracked_memory_find_last_uses(struct memory_tracker *tracker, struct error *err);
 /* Forgets the memory that no later command uses. */
-void shadows_retire(struct course *course, const struct command *command);
+void tracked_memory_retire(struct memory_tracker *tracker, const struct command *command);
 /* Frees the chunks that no shadow needs, if that is worth while. */
-void shadows_tidy(struct course *course);
-void shadows_free(struct course *course);
+void tracked_memory_collect_garbage(struct memory_tracker *tracker);
+void tracked_memory_free_all(struct memory_tracker *tracker);

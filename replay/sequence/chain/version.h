@@ -7,40 +7,41 @@
 
 #include "replay/sequence/chain/pool.h"
 
-struct version {
+struct chunk_list {
 	uint64_t size;
 	struct digest *chunks;
 };
 
 /* Nothing is known of its bytes. */
-struct version version_new(uint64_t size, struct arena *arena);
-struct version version_of_content(struct pool *pool, const struct content *content,
-				  struct arena *arena);
+struct chunk_list chunk_list_new(uint64_t size, struct arena *arena);
+struct chunk_list chunk_list_of_content(struct chunk_pool *pool, const struct content *content,
+					struct arena *arena);
 /* Keeps the bytes in the pool. */
-struct version version_of_bytes(struct pool *pool, const void *data, uint64_t size,
-				struct arena *arena);
+struct chunk_list chunk_list_of_bytes(struct chunk_pool *pool, const void *data, uint64_t size,
+				      struct arena *arena);
 /* A pattern, repeated. Unknown if the pattern is none that OpenCL allows. */
-struct version version_of_fill(struct pool *pool, const struct content *pattern, uint64_t size,
-			       struct arena *arena);
+struct chunk_list chunk_list_of_fill(struct chunk_pool *pool, const struct content *pattern,
+				     uint64_t size, struct arena *arena);
 /* Keeps the tree in the pool. */
-struct content version_content(struct pool *pool, struct version version);
+struct content chunk_list_content(struct chunk_pool *pool, struct chunk_list list);
 
-bool version_equal(struct version a, struct version b);
+bool chunk_list_equal(struct chunk_list a, struct chunk_list b);
 /* Whether all its chunks can be read. */
-bool version_is_whole(struct pool *pool, struct version version);
+bool chunk_list_is_readable(struct chunk_pool *pool, struct chunk_list list);
 /* For bytes that are known to have these digests. */
-void version_offer(struct pool *pool, struct version version, const void *data);
-void version_mark(struct pool *pool, struct version version);
+void chunk_list_add_to_pool(struct chunk_pool *pool, struct chunk_list list, const void *data);
+void chunk_list_mark(struct chunk_pool *pool, struct chunk_list list);
 
 /* The bytes of a region within `whole`, packed; and the way back. */
-struct version version_take(struct pool *pool, struct version whole, struct region region,
-			    struct arena *arena);
-void version_put(struct pool *pool, struct version whole, struct region region,
-		 struct version part);
+struct chunk_list chunk_list_read_region(struct chunk_pool *pool, struct chunk_list whole,
+					 struct region region, struct arena *arena);
+void chunk_list_write_region(struct chunk_pool *pool, struct chunk_list whole, struct region region,
+			     struct chunk_list part);
 
 /*
- * `own`, but with the words of `after` wherever those differ from `before`. Sets *covers if `own`
- * had differed from `before` in any of them.
+ * `replayed`, but with the words of `after` wherever those differ from `before`. Sets *covers if
+ * `replayed` had differed from `before` in any of them.
  */
-struct version version_rebase(struct pool *pool, struct version own, struct version before,
-			      struct version after, bool *covers, struct arena *arena);
+struct chunk_list chunk_list_rebase(struct chunk_pool *pool, struct chunk_list replayed,
+				    struct chunk_list before, struct chunk_list after,
+				    bool *covers_drift, struct arena *arena);

@@ -9,58 +9,59 @@ static const char *other_device(const struct catalog *catalog, const struct devi
 	return NULL;
 }
 
-struct facts facts_gather(const struct reader *reader, const struct replayer *replayer,
-			  const struct catalog *catalog, const struct device *recorded,
-			  struct arena *arena)
+struct replay_info replay_info_gather(const struct reader *reader, const struct replayer *replayer,
+				      const struct catalog *catalog, const struct device *recorded,
+				      struct arena *arena)
 {
 	const struct run *run = reader_run(reader);
-	struct facts facts = {
+	struct replay_info info = {
 		.command_line = run->command_line,
-		.incomplete = run_incompleteness(run),
+		.incomplete = run_incomplete_reason(run),
 		.is_light = run->mode == MODE_LIGHT,
 		.launches_held = run->launch_count,
 		.launches_made = run->launches_made,
 		.other_device = other_device(catalog, recorded, arena),
 		.has_globals = replayer_has_globals(replayer),
-		.has_stand_in = replayer_has_stand_in(replayer),
+		.took_recorded_results = replayer_took_recorded_results(replayer),
 		.notes = *replayer_notes(replayer),
 	};
 
 	for (const struct recipe *at = replayer_recipes(replayer); at; at = at->hh.next) {
-		const struct outcome *outcome = builder_outcome(replayer_builder(replayer), at);
+		const struct job_outcome *outcome = builder_outcome(replayer_builder(replayer), at);
 
-		*APPEND(arena, facts.programs, facts.program_count) =
-			(struct program_fact){at->recorded->id, at->recorded->program,
-					      at->step,		at->form,
-					      at->options,	at->recorded_options,
-					      outcome != NULL,	outcome ? outcome->log : NULL};
+		*APPEND(arena, info.programs, info.program_count) =
+			(struct build_info){at->recorded->id, at->recorded->program,
+					    at->step,	      at->form,
+					    at->options,      at->recorded_options,
+					    outcome != NULL,  outcome ? outcome->log : NULL};
 	}
-	return facts;
+	return info;
 }
 
-static void merge_program(struct facts *facts, const struct program_fact *program,
-			  struct arena *arena)
+static void merge_build(struct replay_info *info, const struct build_info *program,
+			struct arena *arena)
 {
-	for (size_t i = 0; i < facts->program_count; i++) {
-		if (facts->programs[i].build != program->build)
+	for (size_t i = 0; i < info->program_count; i++) {
+		if (info->programs[i].build != program->build)
 			continue;
-		if (!facts->programs[i].was_tried)
-			facts->programs[i] = *program;
+		if (!info->programs[i].was_tried)
+			info->programs[i] = *program;
 		return;
 	}
-	*APPEND(arena, facts->programs, facts->program_count) = *program;
+	*APPEND(arena, info->programs, info->program_count) = *program;
 }
 
-void facts_merge(struct facts *facts, const struct facts *later, struct arena *arena)
+void replay_info_merge(struct replay_info *info, const struct replay_info *later,
+		       struct arena *arena)
 {
-	if (!facts->launches_held) {
-		*facts = *later;
-		facts->programs = NULL;
-		facts->program_count = 0;
+	if (!info->launches_held) {
+		*info = *later;
+		info->programs = NULL;
+		info->program_count = 0;
 	}
-	facts->has_globals |= later->has_globals;
+	info->has_globals |= later->has_globals;
 	for (size_t i = 0; i < later->program_count; i++)
-		merge_program(facts, &later->programs[i], arena);
+		merge_build(info, &later->programs[i], arena);
 	for (size_t i = 0; i < later->notes.count; i++)
-		notes_borrow(&facts->notes, later->notes.items[i]);
+		notes_add_static(&info->notes, later->notes.items[i]);
 }

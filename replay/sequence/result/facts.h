@@ -3,7 +3,7 @@
 
 #include "replay/sequence/replayer.h"
 
-struct program_fact {
+struct build_info {
 	uint64_t build, program;
 	enum build_step step;
 	enum build_form form;
@@ -13,7 +13,7 @@ struct program_fact {
 	const char *log;
 };
 
-struct facts {
+struct replay_info {
 	const char *command_line;
 	/* Why the capture is incomplete, or NULL. */
 	const char *incomplete;
@@ -22,16 +22,17 @@ struct facts {
 	/* A word for --device that picks another device than the recorded one, or NULL. */
 	const char *other_device;
 
-	bool has_globals, has_stand_in;
-	struct program_fact *programs;
+	bool has_globals, took_recorded_results;
+	struct build_info *programs;
 	size_t program_count;
 	/* Only `items` and `count` are used. */
 	struct notes notes;
 };
 
 /* After the last launch. `recorded` is the device of the first. They last as the replayer does. */
-struct facts facts_gather(const struct reader *reader, const struct replayer *replayer,
-			  const struct catalog *catalog, const struct device *recorded,
-			  struct arena *arena);
+struct replay_info replay_info_gather(const struct reader *reader, const struct replayer *replayer,
+				      const struct catalog *catalog, const struct device *recorded,
+				      struct arena *arena);
 /* Adds those of a later part of the same replay. Its texts are not copied. */
-void facts_merge(struct facts *facts, const struct facts *later, struct arena *arena);
+void replay_info_merge(struct replay_info *info, const struct replay_info *later,
+		       struct arena *arena);

@@ -9,11 +9,11 @@ void noise_add(struct noise *noise, const struct launch_result *result)
 	if (!spread->runs)
 		return;
 	noise->repeated++;
-	noise->standings[spread->standing]++;
+	noise->positions[spread->position]++;
 	if (spread->results > 1 && !noise->varying++)
 		noise->first_varying = own;
-	if (magnitude_exceeds(&spread->width, &noise->widest.spread.width))
+	if (difference_stats_exceed(&spread->width, &noise->widest.spread.width))
 		noise->widest = own;
-	if (spread->standing == STANDING_BEYOND && !noise->first_beyond.kernel)
+	if (spread->position == SPREAD_BEYOND && !noise->first_beyond.kernel)
 		noise->first_beyond = own;
 }

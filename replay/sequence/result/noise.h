@@ -14,7 +14,7 @@ struct noisy_launch {
 struct noise {
 	/* Launches that were repeated, and those of them whose results varied. */
 	uint64_t repeated, varying;
-	uint64_t standings[STANDINGS];
+	uint64_t positions[SPREAD_POSITIONS];
 	struct noisy_launch first_varying, widest, first_beyond;
 };
 

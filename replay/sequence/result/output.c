@@ -8,10 +8,10 @@
 #include "lib/store/destination.h"
 #include "replay/runner/context.h"
 
-#define RECENT 1024
+#define RECENT_COUNT 1024
 #define COMMIT_INTERVAL_NS NS_PER_S
 
-struct output {
+struct output_capture {
 	struct output_file file;
 	struct reader *reader;
 	const struct builder *builder;
@@ -19,8 +19,8 @@ struct output {
 	struct map ids;
 	uint64_t counts[RECORD_KINDS];
 	/* Storing these again would only waste time. */
-	uint64_t recent_memory[RECENT];
-	struct content recent_contents[RECENT];
+	uint64_t recent_memory[RECENT_COUNT];
+	struct content recent_contents[RECENT_COUNT];
 	uint64_t began, committed;
 };
 
@@ -54,7 +54,7 @@ int output_file_open(struct output_file *file, const struct output_options *opti
 	    capture_size_limit(0, &limits.max_size, err) < 0)
 		return -1;
 	*file = (struct output_file){.path = options->path};
-	file->draft = destination_draft(file->path, &file->arena);
+	file->draft = destination_temp_path(file->path, &file->arena);
 	if ((file->writer = writer_create(file->draft, run, limits, err)))
 		return 0;
 	arena_free(&file->arena);
@@ -76,13 +76,14 @@ int output_file_close(struct output_file *file, const char *stop_reason, bool ha
 	return status;
 }
 
-struct output *output_create(const struct output_options *options, struct reader *reader,
-			     const struct builder *builder, struct error *err)
+struct output_capture *output_capture_create(const struct output_options *options,
+					     struct reader *reader, const struct builder *builder,
+					     struct error *err)
 {
 	SCOPED_ARENA(arena);
 	const struct run *recorded = reader_run(reader);
 	struct run run = {
-		.origin = ORIGIN_REPLAY,
+		.origin = RUN_ORIGIN_REPLAY,
 		.selected_launches =
 			options->launches ? options->launches : recorded->selected_launches,
 		.selected_kernels =
@@ -100,7 +101,7 @@ struct output *output_create(const struct output_options *options, struct reader
 	if (output_file_open(&file, options, reader, &run, err) < 0)
 		return NULL;
 
-	struct output *output = must(calloc(1, sizeof *output));
+	struct output_capture *output = must(calloc(1, sizeof *output));
 	output->file = file;
 	output->reader = reader;
 	output->builder = builder;
@@ -109,20 +110,20 @@ struct output *output_create(const struct output_options *options, struct reader
 }
 
 /* 0 if it has not been written. */
-static uint64_t id_of(const struct output *output, const void *object)
+static uint64_t id_of(const struct output_capture *output, const void *object)
 {
 	const uint64_t *id = MAP_FIND(&output->ids, object);
 
 	return id ? *id : 0;
 }
 
-static uint64_t new_id(struct output *output, enum record_kind kind, const void *object)
+static uint64_t new_id(struct output_capture *output, enum record_kind kind, const void *object)
 {
 	return *MAP_GET(&output->ids, object, uint64_t) = ++output->counts[kind];
 }
 
 /* Each device has one in-order queue, with the same id. */
-static int put_device(struct output *output, const struct target *target, struct error *err)
+static int put_device(struct output_capture *output, const struct target *target, struct error *err)
 {
 	struct device device = target->device;
 
@@ -134,14 +135,14 @@ static int put_device(struct output *output, const struct target *target, struct
 
 	struct queue queue = {device.id, .context = 1, .device = device.id};
 	uint64_t property[] = {CL_CONTEXT_MEMORY_INITIALIZE_KHR,
-			       context_setting_read(output->reader).initialized_memory};
+			       context_properties_read(output->reader).initialized_memory};
 	if (property[1] && has_word(device.extensions, "cl_khr_initialize_memory"))
 		queue.context_properties = (struct bytes){property, sizeof property};
 	return writer_put(output->file.writer, RECORD_QUEUE, &queue, err);
 }
 
 /* A binary that could not be used keeps its own device, or it would pass for the target's. */
-static int put_foreign_device(struct output *output, struct build *build, struct error *err)
+static int put_foreign_device(struct output_capture *output, struct build *build, struct error *err)
 {
 	const struct device *recorded = reader_device(output->reader, build->device, err);
 
@@ -155,13 +156,13 @@ static int put_foreign_device(struct output *output, struct build *build, struct
 	return writer_put(output->file.writer, RECORD_DEVICE, &device, err);
 }
 
-static int put_build(struct output *output, const struct recipe *recipe, struct error *err)
+static int put_build(struct output_capture *output, const struct recipe *recipe, struct error *err)
 {
 	if (id_of(output, recipe))
 		return 0;
 
 	SCOPED_ARENA(arena);
-	const struct outcome *outcome = builder_outcome(output->builder, recipe);
+	const struct job_outcome *outcome = builder_outcome(output->builder, recipe);
 	const struct build *used = recipe->used;
 	struct build build = {
 		.program = recipe->recorded->program,
@@ -190,7 +191,7 @@ static int put_build(struct output *output, const struct recipe *recipe, struct 
 		build.inputs[build.input_count++] = (struct build_input){
 			INPUT_OBJECT, .reference = id_of(output, recipe->objects[i])};
 	}
-	if (recipe->form != FORM_BINARY || !recipe->obstacle)
+	if (recipe->form != FORM_BINARY || !recipe->reason)
 		build.device = id_of(output, recipe->name.target);
 	else if (put_foreign_device(output, &build, err) < 0)
 		return -1;
@@ -198,7 +199,8 @@ static int put_build(struct output *output, const struct recipe *recipe, struct 
 	return writer_put(output->file.writer, RECORD_BUILD, &build, err);
 }
 
-static int put_kernel(struct output *output, const struct launch_result *result, struct error *err)
+static int put_kernel(struct output_capture *output, const struct launch_result *result,
+		      struct error *err)
 {
 	struct kernel kernel = *result->kernel;
 
@@ -212,13 +214,13 @@ static int put_kernel(struct output *output, const struct launch_result *result,
 	return writer_put(output->file.writer, RECORD_KERNEL, &kernel, err);
 }
 
-static int put_memory(struct output *output, uint64_t id, struct error *err)
+static int put_memory(struct output_capture *output, uint64_t id, struct error *err)
 {
 	struct memory memory;
 
-	if (!id || output->recent_memory[id % RECENT] == id)
+	if (!id || output->recent_memory[id % RECENT_COUNT] == id)
 		return 0;
-	output->recent_memory[id % RECENT] = id;
+	output->recent_memory[id % RECENT_COUNT] = id;
 	if (reader_memory(output->reader, id, &memory, err) < 0)
 		return -1;
 	return writer_put(output->file.writer, RECORD_MEMORY, &memory, err);
@@ -234,7 +236,7 @@ int output_store(struct writer *writer, const struct byte_source *source, struct
 	     at += CHUNK_SIZE) {
 		uint64_t size = MIN(CHUNK_SIZE, source->content.size - at);
 
-		if (source_read(source, at, chunk, size, err) < 0)
+		if (byte_source_read(source, at, chunk, size, err) < 0)
 			return -1;
 		content_add(&builder, chunk, size);
 	}
@@ -242,12 +244,13 @@ int output_store(struct writer *writer, const struct byte_source *source, struct
 	return writer_status(writer, err);
 }
 
-static int put_content(struct output *output, const struct byte_source *source, struct error *err)
+static int put_content(struct output_capture *output, const struct byte_source *source,
+		       struct error *err)
 {
 	const struct content *content = &source->content;
 	struct content *recent = &output->recent_contents[(content->digest.bytes[0] << 8 |
 							   content->digest.bytes[1]) %
-							  RECENT];
+							  RECENT_COUNT];
 
 	if (content_equal(recent, content))
 		return 0;
@@ -256,7 +259,7 @@ static int put_content(struct output *output, const struct byte_source *source, 
 }
 
 /* A launch that did not run to its end keeps its memory objects, but none of their contents. */
-static int put_accesses(struct output *output, struct command *command,
+static int put_accesses(struct output_capture *output, struct command *command,
 			const struct byte_source *outputs, struct error *err)
 {
 	for (size_t i = 0; i < command->argument_count; i++)
@@ -276,11 +279,13 @@ static int put_accesses(struct output *output, struct command *command,
 	return 0;
 }
 
-int output_add(struct output *output, const struct launch_result *result, struct error *err)
+int output_capture_add(struct output_capture *output, const struct launch_result *result,
+		       struct error *err)
 {
 	SCOPED_ARENA(arena);
 	struct command *recorded = must(record_copy(RECORD_COMMAND, &result->command, &arena));
-	enum command_state unrun = result->verdict == VERDICT_FAILED ? STATE_FAILED : STATE_SKIPPED;
+	enum command_state state_without_outputs =
+		result->verdict == VERDICT_FAILED ? STATE_FAILED : STATE_SKIPPED;
 
 	if (put_kernel(output, result, err) < 0 ||
 	    put_accesses(output, recorded, result->outputs, err) < 0)
@@ -292,7 +297,7 @@ int output_add(struct output *output, const struct launch_result *result, struct
 		.call = "clEnqueueNDRangeKernel",
 		.thread = 1,
 		.queue = id_of(output, result->target),
-		.state = result->outputs ? STATE_DONE : unrun,
+		.state = result->outputs ? STATE_DONE : state_without_outputs,
 		.reason = result->outputs ? NULL : result->reason,
 		.start_ns = clock_ns() - output->began - result->duration_ns,
 		.duration_ns = result->duration_ns,
@@ -311,7 +316,7 @@ int output_add(struct output *output, const struct launch_result *result, struct
 	return writer_commit(output->file.writer, err);
 }
 
-int output_close(struct output *output, const char *stop_reason, struct error *err)
+int output_capture_close(struct output_capture *output, const char *stop_reason, struct error *err)
 {
 	bool has_failed = stop_reason != NULL;
 

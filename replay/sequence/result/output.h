@@ -33,11 +33,13 @@ int output_file_close(struct output_file *file, const char *stop_reason, bool ha
 /* Stores all chunks of a source, without holding them all in memory. */
 int output_store(struct writer *writer, const struct byte_source *source, struct error *err);
 
-struct output;
+struct output_capture;
 
 /* NULL on failure. */
-struct output *output_create(const struct output_options *options, struct reader *reader,
-			     const struct builder *builder, struct error *err);
-int output_add(struct output *output, const struct launch_result *result, struct error *err);
+struct output_capture *output_capture_create(const struct output_options *options,
+					     struct reader *reader, const struct builder *builder,
+					     struct error *err);
+int output_capture_add(struct output_capture *output, const struct launch_result *result,
+		       struct error *err);
 /* Frees it. `stop_reason` says why the replay ended early, or is NULL. */
-int output_close(struct output *output, const char *stop_reason, struct error *err);
+int output_capture_close(struct output_capture *output, const char *stop_reason, struct error *err);

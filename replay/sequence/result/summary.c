@@ -14,7 +14,7 @@ static void add_to_span(struct launch_span *span, uint64_t launch)
 	span->last = MAX(span->last, launch);
 }
 
-static struct kernel_summary *kernel_named(struct summary *summary, const char *name)
+static struct kernel_summary *find_or_add_kernel(struct summary *summary, const char *name)
 {
 	struct kernel_summary *kernel;
 
@@ -27,16 +27,16 @@ static struct kernel_summary *kernel_named(struct summary *summary, const char *
 	return kernel;
 }
 
-static void add_route(struct summary *summary, const struct launch_result *result)
+static void add_device_pair(struct summary *summary, const struct launch_result *result)
 {
-	for (size_t i = 0; i < summary->route_count; i++)
-		if (summary->routes[i].target == result->target &&
-		    (summary->routes[i].recorded == result->recorded ||
-		     device_is_same(summary->routes[i].recorded, result->recorded)))
+	for (size_t i = 0; i < summary->device_pair_count; i++)
+		if (summary->device_pairs[i].target == result->target &&
+		    (summary->device_pairs[i].recorded == result->recorded ||
+		     device_is_same(summary->device_pairs[i].recorded, result->recorded)))
 			return;
-	if (summary->route_count < SUMMARY_MAX_ROUTES)
-		summary->routes[summary->route_count++] =
-			(struct route){result->recorded, result->target};
+	if (summary->device_pair_count < SUMMARY_MAX_DEVICE_PAIRS)
+		summary->device_pairs[summary->device_pair_count++] =
+			(struct device_pair){result->recorded, result->target};
 }
 
 static void add_reason(struct summary *summary, const struct launch_result *result)
@@ -75,7 +75,8 @@ static int result_order(const struct launch_result *a, const struct launch_resul
 	return difference_order(a->judgement.differences, b->judgement.differences);
 }
 
-static void keep(struct kept_result *kept, const struct launch_result *result, struct arena *arena)
+static void keep_result(struct kept_result *kept, const struct launch_result *result,
+			struct arena *arena)
 {
 	arena_free(&kept->arena);
 	*kept = (struct kept_result){*result, *arena};
@@ -84,7 +85,7 @@ static void keep(struct kept_result *kept, const struct launch_result *result, s
 
 void summary_add(struct summary *summary, const struct launch_result *result, struct arena *arena)
 {
-	struct kernel_summary *kernel = kernel_named(summary, result->kernel->name);
+	struct kernel_summary *kernel = find_or_add_kernel(summary, result->kernel->name);
 
 	if (!kernel->counts.of[result->verdict])
 		kernel->first[result->verdict] =
@@ -94,7 +95,7 @@ void summary_add(struct summary *summary, const struct launch_result *result, st
 	must_succeed(!summary->arena.failed);
 	count(&summary->counts, result->verdict);
 	count(&kernel->counts, result->verdict);
-	add_route(summary, result);
+	add_device_pair(summary, result);
 	summary->printing += result->printed != NULL;
 	if (result->lost)
 		add_to_span(&summary->lost, (uint64_t)result->command.launch.number);
@@ -104,22 +105,22 @@ void summary_add(struct summary *summary, const struct launch_result *result, st
 		return;
 	/* The first is never replaced, so its kernel can share the memory. */
 	if (result->verdict == VERDICT_DIVERGED && !summary->first.result.kernel)
-		keep(&summary->first, result, arena);
+		keep_result(&summary->first, result, arena);
 	if (!kernel->worst.result.kernel || result_order(result, &kernel->worst.result) < 0)
-		keep(&kernel->worst, result, arena);
+		keep_result(&kernel->worst, result, arena);
 }
 
 static int kernel_order(const struct kernel_summary *a, const struct kernel_summary *b)
 {
-	static const enum verdict by_weight[] = {VERDICT_DIVERGED, VERDICT_FAILED, VERDICT_SKIPPED,
-						 VERDICT_CLOSE};
+	static const enum verdict by_importance[] = {VERDICT_DIVERGED, VERDICT_FAILED,
+						     VERDICT_SKIPPED, VERDICT_CLOSE};
 
-	for (size_t i = 0; i < COUNT_OF(by_weight); i++) {
-		bool in_a = a->counts.of[by_weight[i]], in_b = b->counts.of[by_weight[i]];
+	for (size_t i = 0; i < COUNT_OF(by_importance); i++) {
+		bool in_a = a->counts.of[by_importance[i]], in_b = b->counts.of[by_importance[i]];
 
 		if (in_a != in_b)
 			return in_a ? -1 : 1;
-		if (in_a && by_weight[i] < VERDICT_FAILED)
+		if (in_a && by_importance[i] < VERDICT_FAILED)
 			return result_order(&a->worst.result, &b->worst.result);
 	}
 	return 0;
@@ -154,8 +155,8 @@ const struct launch_result *summary_far_worse(const struct summary *summary)
 
 	if (!worst || !summary->first.result.kernel)
 		return NULL;
-	return is_far_worse(gravity_of(&worst->judgement),
-			    gravity_of(&summary->first.result.judgement))
+	return severity_is_far_worse(judgement_severity(&worst->judgement),
+				     judgement_severity(&summary->first.result.judgement))
 		       ? worst
 		       : NULL;
 }
@@ -169,7 +170,7 @@ void summary_free(struct summary *summary)
 	arena_free(&summary->arena);
 }
 
-enum verdict counts_conclusion(const struct verdict_counts *counts, bool has_gaps)
+enum verdict overall_verdict(const struct verdict_counts *counts, bool has_gaps)
 {
 	if (counts->of[VERDICT_DIVERGED])
 		return VERDICT_DIVERGED;

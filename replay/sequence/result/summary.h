@@ -4,7 +4,7 @@
 #include "replay/sequence/replayer.h"
 
 #define SUMMARY_MAX_REASONS 64
-#define SUMMARY_MAX_ROUTES 16
+#define SUMMARY_MAX_DEVICE_PAIRS 16
 
 struct verdict_counts {
 	uint64_t launches, of[VERDICTS];
@@ -14,7 +14,7 @@ struct verdict_counts {
  * VERDICT_DIVERGED if any did; else VERDICT_SKIPPED if any was not compared or there are other
  * gaps; else VERDICT_CLOSE or VERDICT_IDENTICAL.
  */
-enum verdict counts_conclusion(const struct verdict_counts *counts, bool has_gaps);
+enum verdict overall_verdict(const struct verdict_counts *counts, bool has_gaps);
 
 /* A result, and the memory that it needs. There is none while `result.kernel` is NULL. */
 struct kept_result {
@@ -48,7 +48,7 @@ struct reason_group {
 };
 
 /* Where launches were recorded, and where they went. */
-struct route {
+struct device_pair {
 	const struct device *recorded;
 	const struct target *target;
 };
@@ -66,8 +66,8 @@ struct summary {
 	struct kernel_summary *kernels;
 	struct reason_group reasons[SUMMARY_MAX_REASONS];
 	size_t reason_count;
-	struct route routes[SUMMARY_MAX_ROUTES];
-	size_t route_count;
+	struct device_pair device_pairs[SUMMARY_MAX_DEVICE_PAIRS];
+	size_t device_pair_count;
 	/* Launches of a light capture whose inputs or results could not be regenerated. */
 	struct launch_span lost;
 	/* Launches whose kernel printed text. */

@@ -28,9 +28,9 @@ static void one_step_of_a_coarse_type_is_rounding(void **state)
 	(void)state;
 	for (size_t i = 0; i < COUNT_OF(slight); i++) {
 		assert_true(difference_is_slight(&slight[i]));
-		assert_false(difference_is_large(&slight[i]));
+		assert_false(difference_is_beyond_rounding(&slight[i]));
 		assert_false(difference_is_slight(&grave[i]));
-		assert_true(difference_is_large(&grave[i]));
+		assert_true(difference_is_beyond_rounding(&grave[i]));
 	}
 }
 

@@ -13,7 +13,7 @@
 static struct arena arena;
 static enum operation_class class;
 /* Stands for any product. */
-static const struct node product;
+static const struct syntax_node product;
 
 static uint64_t bits_of(const struct type *leaf, double number)
 {
@@ -23,18 +23,18 @@ static uint64_t bits_of(const struct type *leaf, double number)
 	return bits;
 }
 
-static struct computation computing(enum shape shape, const char *name, const struct type *leaf,
-				    const double *operands, size_t count)
+static struct computation computing(enum formula_kind kind, const char *name,
+				    const struct type *leaf, const double *operands, size_t count)
 {
 	struct computation computation = {
-		.formula = {shape, token_of(name), .operand_count = count},
+		.formula = {kind, token_of(name), .operand_count = count},
 		.leaf = leaf,
 		.lanes = 1,
 		.is_complete = true,
 	};
 
-	if (shape == SHAPE_FUNCTION) {
-		computation.formula.function = function_named(name, strlen(name));
+	if (kind == FORMULA_FUNCTION) {
+		computation.formula.function = math_function_named(name, strlen(name));
 		computation.formula.approximation = approximation_named(name, strlen(name));
 		assert_non_null(computation.formula.function);
 	}
@@ -43,7 +43,8 @@ static struct computation computing(enum shape shape, const char *name, const st
 	return computation;
 }
 
-static struct side_result judged(struct computation computation, double value, const char *flags)
+static struct operation_result judged(struct computation computation, double value,
+				      const char *flags)
 {
 	static const struct device device = {
 		.profile = "FULL_PROFILE",
@@ -54,9 +55,11 @@ static struct side_result judged(struct computation computation, double value, c
 
 	embedded.profile = "EMBEDDED_PROFILE";
 
-	struct rules rules = rules_for(strcmp(flags, "embedded") ? &device : &embedded, flags);
+	struct fp_rules rules =
+		fp_rules_for(strcmp(flags, "embedded") ? &device : &embedded, flags);
 
-	return appraise(&computation, bits_of(computation.leaf, value), &rules, &class, &arena);
+	return conformance_check(&computation, bits_of(computation.leaf, value), &rules, &class,
+				 &arena);
 }
 
 static void exact_results_agree_with_the_c_library(void **state)
@@ -137,8 +140,8 @@ static void exact_results_agree_with_the_c_library(void **state)
 	};
 
 	for (size_t i = 0; i < COUNT_OF(cases); i++) {
-		struct side_result result = judged(
-			computing(SHAPE_FUNCTION, cases[i].name, SINGLE, cases[i].operands, 3),
+		struct operation_result result = judged(
+			computing(FORMULA_FUNCTION, cases[i].name, SINGLE, cases[i].operands, 3),
 			cases[i].result, "");
 
 		if (!(result.error_ulp <= 0.5) || result.conformance != CONFORMANCE_WITHIN)
@@ -159,7 +162,7 @@ static void vector_functions(void **state)
 		     {"normalize", 1, "0.4285714285714"}};
 
 	for (size_t i = 0; i < COUNT_OF(cases); i++) {
-		struct computation computation = computing(SHAPE_FUNCTION, cases[i].name, SINGLE,
+		struct computation computation = computing(FORMULA_FUNCTION, cases[i].name, SINGLE,
 							   (double[]){0, 0}, cases[i].operands);
 		const double vectors[2][3] = {{2, 3, 6}, {4, 5, 1}};
 
@@ -169,7 +172,7 @@ static void vector_functions(void **state)
 			computation.operands[j / 3].bits[j % 3] =
 				bits_of(SINGLE, vectors[j / 3][j % 3]);
 		}
-		assert_string_equal(appraise_exact_text(&computation, &arena), cases[i].exact);
+		assert_string_equal(conformance_exact_text(&computation, &arena), cases[i].exact);
 	}
 }
 
@@ -207,10 +210,10 @@ static void bounds_follow_type_profile_and_flags(void **state)
 	};
 
 	for (size_t i = 0; i < COUNT_OF(cases); i++) {
-		struct computation computation = computing(SHAPE_FUNCTION, cases[i].name,
+		struct computation computation = computing(FORMULA_FUNCTION, cases[i].name,
 							   type_scalar(TYPE_FLOAT, cases[i].size),
 							   NUMBERS(cases[i].x, 3, 1));
-		const char *exact = appraise_exact_text(&computation, &arena);
+		const char *exact = conformance_exact_text(&computation, &arena);
 
 		assert_string_equal(judged(computation, strtod(exact, NULL), cases[i].flags).bound,
 				    cases[i].bound);
@@ -219,7 +222,7 @@ static void bounds_follow_type_profile_and_flags(void **state)
 
 static void a_quotient_is_held_to_its_bound(void **state)
 {
-	struct computation quotient = computing(SHAPE_FUNCTION, "/", SINGLE, NUMBERS(1, 96));
+	struct computation quotient = computing(FORMULA_FUNCTION, "/", SINGLE, NUMBERS(1, 96));
 	const double nearest = 1.0F / 96, ulp = 0x1p-30;
 
 	assert_string_equal(judged(quotient, nearest, "").manner, "correctly rounded");
@@ -237,8 +240,8 @@ static void a_quotient_is_held_to_its_bound(void **state)
 static void sums_may_be_fused_even_across_statements(void **state)
 {
 	const double x = 1 + 0x1p-30, square = 1 + 0x1p-29;
-	struct computation fusable = computing(SHAPE_SUM, "+", WIDE, NUMBERS(x, x, -square));
-	struct computation plain = computing(SHAPE_SUM, "+", WIDE, NUMBERS(square, -square));
+	struct computation fusable = computing(FORMULA_SUM, "+", WIDE, NUMBERS(x, x, -square));
+	struct computation plain = computing(FORMULA_SUM, "+", WIDE, NUMBERS(square, -square));
 
 	fusable.formula.terms[0].product = &product;
 	assert_string_equal(judged(fusable, 0x1p-60, "").manner, "fused");
@@ -254,9 +257,9 @@ static void sums_may_be_fused_even_across_statements(void **state)
 static void flushing_is_recognised_in_operands_and_results(void **state)
 {
 	const struct computation cases[] = {
-		computing(SHAPE_FUNCTION, "*", SINGLE, NUMBERS(0x1p-130, 0x1p100)),
-		computing(SHAPE_FUNCTION, "exp", SINGLE, NUMBERS(-95)),
-		computing(SHAPE_SUM, "+", SINGLE, NUMBERS(0x1.8p-126, -0x1p-126)),
+		computing(FORMULA_FUNCTION, "*", SINGLE, NUMBERS(0x1p-130, 0x1p100)),
+		computing(FORMULA_FUNCTION, "exp", SINGLE, NUMBERS(-95)),
+		computing(FORMULA_SUM, "+", SINGLE, NUMBERS(0x1.8p-126, -0x1p-126)),
 	};
 
 	for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -270,7 +273,7 @@ static void flushing_is_recognised_in_operands_and_results(void **state)
 
 static void a_zero_of_the_other_sign_is_not_called_correct(void **state)
 {
-	struct computation sum = computing(SHAPE_SUM, "+", SINGLE, NUMBERS(-0.0, 0));
+	struct computation sum = computing(FORMULA_SUM, "+", SINGLE, NUMBERS(-0.0, 0));
 
 	assert_string_equal(judged(sum, 0, "").manner, "correctly rounded");
 	assert_string_equal(judged(sum, -0.0, "").manner, "a zero of the other sign");
@@ -279,7 +282,7 @@ static void a_zero_of_the_other_sign_is_not_called_correct(void **state)
 static void one_operand_may_be_flushed_and_another_kept(void **state)
 {
 	struct computation quotient =
-		computing(SHAPE_FUNCTION, "/", SINGLE, NUMBERS(0x1p-130, 0x1p-131));
+		computing(FORMULA_FUNCTION, "/", SINGLE, NUMBERS(0x1p-130, 0x1p-131));
 
 	assert_int_equal(judged(quotient, INFINITY, "-cl-denorms-are-zero").conformance,
 			 CONFORMANCE_OPEN);
@@ -289,12 +292,12 @@ static void one_operand_may_be_flushed_and_another_kept(void **state)
 
 static void an_update_by_an_unsigned_number_wraps(void **state)
 {
-	struct computation update = computing(SHAPE_INTEGER, "*=", INT, NUMBERS(1 << 30, 6));
+	struct computation update = computing(FORMULA_INTEGER, "*=", INT, NUMBERS(1 << 30, 6));
 
 	update.formula.is_update = true;
-	assert_null(appraise_exact_text(&update, &arena));
+	assert_null(conformance_exact_text(&update, &arena));
 	update.operands[1].leaf = type_scalar(TYPE_UNSIGNED, 4);
-	assert_string_equal(appraise_exact_text(&update, &arena), "-2147483648");
+	assert_string_equal(conformance_exact_text(&update, &arena), "-2147483648");
 }
 
 static void integers_have_one_result_or_none(void **state)
@@ -311,14 +314,14 @@ static void integers_have_one_result_or_none(void **state)
 	};
 
 	for (size_t i = 0; i < COUNT_OF(cases); i++) {
-		struct computation computation = computing(SHAPE_INTEGER, cases[i].name, INT,
+		struct computation computation = computing(FORMULA_INTEGER, cases[i].name, INT,
 							   NUMBERS(cases[i].x, cases[i].y));
-		struct side_result result = judged(computation, 99, "");
+		struct operation_result result = judged(computation, 99, "");
 
 		assert_int_equal(class, cases[i].exact ? OPERATION_EXACT : OPERATION_UNDEFINED);
 		assert_int_equal(result.conformance == CONFORMANCE_OUTSIDE, !!cases[i].exact);
 		if (cases[i].exact)
-			assert_string_equal(appraise_exact_text(&computation, &arena),
+			assert_string_equal(conformance_exact_text(&computation, &arena),
 					    cases[i].exact);
 	}
 }
@@ -340,13 +343,13 @@ static void conversions_round_and_saturate_as_named(void **state)
 
 	for (size_t i = 0; i < COUNT_OF(cases); i++) {
 		struct computation computation =
-			computing(SHAPE_CONVERSION, cases[i].name, SINGLE, NUMBERS(cases[i].x));
+			computing(FORMULA_CONVERSION, cases[i].name, SINGLE, NUMBERS(cases[i].x));
 
 		computation.leaf = INT;
 		judged(computation, 0, "");
 		assert_int_equal(class == OPERATION_UNDEFINED, !cases[i].exact);
 		if (cases[i].exact)
-			assert_string_equal(appraise_exact_text(&computation, &arena),
+			assert_string_equal(conformance_exact_text(&computation, &arena),
 					    cases[i].exact);
 	}
 }
@@ -354,9 +357,10 @@ static void conversions_round_and_saturate_as_named(void **state)
 static enum conformance conformance_on(const struct device *device, struct computation computation,
 				       double value)
 {
-	struct rules rules = rules_for(device, "");
+	struct fp_rules rules = fp_rules_for(device, "");
 
-	return appraise(&computation, bits_of(computation.leaf, value), &rules, &class, &arena)
+	return conformance_check(&computation, bits_of(computation.leaf, value), &rules, &class,
+				 &arena)
 		.conformance;
 }
 
@@ -364,9 +368,9 @@ static void a_device_is_held_only_to_what_it_is_known_to_promise(void **state)
 {
 	struct device full = {.profile = "FULL_PROFILE", .single_fp_config = CL_FP_DENORM};
 	struct device with_denormal_halves = full, unknown = {.single_fp_config = CL_FP_DENORM};
-	struct computation root = computing(SHAPE_FUNCTION, "sqrt", SINGLE, NUMBERS(2.25));
+	struct computation root = computing(FORMULA_FUNCTION, "sqrt", SINGLE, NUMBERS(2.25));
 	struct computation half_sine =
-		computing(SHAPE_FUNCTION, "sin", type_scalar(TYPE_FLOAT, 2), NUMBERS(0x1p-16));
+		computing(FORMULA_FUNCTION, "sin", type_scalar(TYPE_FLOAT, 2), NUMBERS(0x1p-16));
 
 	with_denormal_halves.half_fp_config = CL_FP_DENORM;
 	assert_int_equal(conformance_on(&full, root, 1.5 + 4 * 0x1p-23), CONFORMANCE_OUTSIDE);
@@ -386,7 +390,7 @@ static void clangs_relaxing_flags_count_however_they_are_passed(void **state)
 					       "-Wf,\"-O3,-fapprox-func\"",
 					       "-mllvm -enable-unsafe-fp-math=true"};
 	static const char *const strict[] = {"", "-fno-fast-math", "-I/opt/no-ffast-math", "-O3"};
-	struct computation root = computing(SHAPE_FUNCTION, "sqrt", SINGLE, NUMBERS(2.25));
+	struct computation root = computing(FORMULA_FUNCTION, "sqrt", SINGLE, NUMBERS(2.25));
 
 	for (size_t i = 0; i < COUNT_OF(relaxing); i++)
 		assert_int_not_equal(judged(root, 1.501, relaxing[i]).conformance,

@@ -21,13 +21,13 @@
 struct session {
 	struct side recorded, other;
 	struct selection selection;
-	struct judge judge;
+	struct compare_options compare_options;
 	bool is_alone;
 	struct catalog own, offered, all;
-	struct lab *lab;
-	struct specimen specimen;
+	struct runner *runner;
+	struct prepared_launch launch;
 	struct setup setups[2];
-	struct dispute dispute;
+	struct result_pair pair;
 	struct error err;
 	struct arena arena;
 };
@@ -45,42 +45,42 @@ static void check(bool is_well)
 static json_t *list_sites(int unused)
 {
 	size_t count;
-	const struct site *sites = code_sites(session.dispute.codes[1], &count);
+	const struct site *sites = code_sites(session.pair.codes[1], &count);
 	json_t *list = json_array();
 
 	for (size_t i = 0; i < count; i++)
 		json_array_append_new(list, json_pack("{ss ss so}", "name", sites[i].name, "type",
 						      sites[i].type, "place",
-						      place_json(&sites[i].place)));
+						      location_json(&sites[i].location)));
 	return list;
 }
 
 /* "same" or "different" from a side's outputs, or else what went wrong. */
-static json_t *outcome(const struct lab_result *result, size_t side)
+static json_t *outcome(const struct execution *result, size_t side)
 {
-	if (result->failure)
-		return json_sprintf("%s\n%s", result->failure, result->log ? result->log : "");
-	return json_string(lab_same(session.lab, &session.specimen, session.dispute.outputs[side],
-				    result->outputs)
+	if (result->reason)
+		return json_sprintf("%s\n%s", result->reason, result->log ? result->log : "");
+	return json_string(runner_same_outputs(session.runner, &session.launch,
+					       session.pair.outputs[side], result->outputs)
 				   ? "same"
 				   : "different");
 }
 
-static json_t *treat_all(int treatment)
+static json_t *treat_all(int edit_kind)
 {
 	size_t count, chosen = 0;
-	const struct site *sites = code_sites(session.dispute.codes[1], &count);
+	const struct site *sites = code_sites(session.pair.codes[1], &count);
 	struct site_edit *edits = arena_alloc(&session.arena, count, sizeof *edits);
 	json_t *texts = json_array();
 
 	for (size_t i = 0; i < count; i++)
-		if (treatment_applies(&sites[i], treatment))
-			edits[chosen++] = (struct site_edit){&sites[i], treatment};
+		if (site_edit_applies(&sites[i], edit_kind))
+			edits[chosen++] = (struct site_edit){&sites[i], edit_kind};
 
 	struct variation variation = {
-		.texts = code_rewrite(session.dispute.codes[1], edits, chosen, &session.arena)};
-	struct lab_result result = lab_run(session.lab, &session.specimen, &session.setups[1],
-					   &variation, &session.arena);
+		.texts = code_edit_sites(session.pair.codes[1], edits, chosen, &session.arena)};
+	struct execution result = runner_execute(session.runner, &session.launch,
+						 &session.setups[1], &variation, &session.arena);
 	for (size_t i = 0; i < variation.texts.count; i++)
 		json_array_append_new(texts, json_text(variation.texts.items[i].bytes.data));
 	return json_pack("{so so}", "texts", texts, "outcome", outcome(&result, 0));
@@ -88,84 +88,86 @@ static json_t *treat_all(int treatment)
 
 static json_t *run_changed(struct bytes text, size_t buffer_size)
 {
-	struct lab_result result = code_run(
-		session.dispute.codes[1],
-		&(struct code_trial){.text = text, .buffer.size = buffer_size}, &session.arena);
+	struct execution result = code_execute(
+		session.pair.codes[1],
+		&(struct instrumented_kernel){.text = text, .buffer.size = buffer_size},
+		&session.arena);
 
 	return json_pack("{so so}", "outcome", outcome(&result, 1), "text", json_text(text.data));
 }
 
-static json_t *run_watched(int detail)
+static json_t *run_logged(int detail)
 {
-	return run_changed(watch_text(session.dispute.codes[1],
-				      &(struct watch_plan){detail, SIZE_MAX, NULL}, &session.arena),
-			   sizeof(struct watch_buffer));
+	return run_changed(value_log_source(session.pair.codes[1],
+					    &(struct value_log_plan){detail, SIZE_MAX, NULL},
+					    &session.arena),
+			   sizeof(struct value_log_buffer));
 }
 
-static json_t *run_unshaken(int unused)
+static json_t *run_unperturbed(int unused)
 {
-	const struct code *code = session.dispute.codes[1];
+	const struct code *code = session.pair.codes[1];
 
 	return run_changed(
-		shake_text(code, (struct rules[]){code->rules, code->rules}, &session.arena).text,
-		sizeof(struct shake_control));
+		perturb_source(code, (struct fp_rules[]){code->rules, code->rules}, &session.arena)
+			.text,
+		sizeof(struct perturb_control));
 }
 
-static json_t *operation_or_null(const struct operation *operation)
+static json_t *operation_or_null(const struct traced_operation *operation)
 {
 	return operation ? operation_json(operation) : json_null();
 }
 
 static json_t *trace(int unused)
 {
-	if (!session.dispute.difference)
+	if (!session.pair.difference)
 		return json_null();
 
-	struct trace trace = trace_difference(&session.dispute, &session.arena);
+	struct trace trace = trace_difference(&session.pair, &session.arena);
 	json_t *origins = json_array();
 	for (size_t i = 0; i < trace.origin_count; i++)
 		json_array_append_new(origins, operation_json(trace.origins[i]));
-	return json_pack("{so so so sb so so so so}", "obstacle", json_text(trace.obstacle),
-			 "first", operation_or_null(trace.first), "origins", origins, "presumed",
-			 trace.is_presumed, "violation", operation_or_null(trace.violation),
+	return json_pack("{so so so sb so so so so}", "obstacle", json_text(trace.reason), "first",
+			 operation_or_null(trace.first), "origins", origins, "presumed",
+			 trace.is_uncertain, "violation", operation_or_null(trace.violation),
 			 "undefined", operation_or_null(trace.undefined), "amplifier",
 			 operation_or_null(trace.amplifier), "sensitive",
-			 place_json(trace.sensitive));
+			 location_json(trace.log_sensitive));
 }
 
 static json_t *weigh_rounding(int unused)
 {
 	static const char *const verdicts[] = {"unknown", "can", "cannot", "none"};
 
-	if (!session.dispute.difference)
+	if (!session.pair.difference)
 		return json_null();
 
-	struct rounding rounding = rounding_explains(&session.dispute, &session.arena);
+	struct rounding rounding = rounding_explains(&session.pair, &session.arena);
 	return json_pack("{ss ss}", "verdict", verdicts[rounding.verdict], "text", rounding.text);
 }
 
 static json_t *run_widened(int width)
 {
-	const struct code *code = session.dispute.codes[1];
+	const struct code *code = session.pair.codes[1];
 	const char *hazard = widen_applies(code) ? widen_hazard(code, &session.arena) : "no floats";
 
 	if (hazard)
 		return json_pack("{so}", "hazard", json_text(hazard));
 
-	struct code_trial trial = widen(code, width, &session.arena);
-	struct lab_result result = code_run(code, &trial, &session.arena);
+	struct instrumented_kernel instrumented = widen(code, width, &session.arena);
+	struct execution result = code_execute(code, &instrumented, &session.arena);
 	return json_pack("{sn so so}", "hazard", "outcome", outcome(&result, 1), "text",
-			 json_text(trial.text.data));
+			 json_text(instrumented.text.data));
 }
 
 static json_t *measure_precision(int unused)
 {
-	const struct dispute *dispute = &session.dispute;
-	struct finding finding = {.difference = dispute->difference,
-				  .sides = {"recorded", "other"}};
+	const struct result_pair *pair = &session.pair;
+	struct finding finding = {.difference = pair->difference, .sides = {"recorded", "other"}};
 
-	if (dispute->difference)
-		finding.precision = precision_measure(dispute, NULL, &session.arena);
+	if (pair->difference)
+		finding.precision = precision_measure(pair, NULL, &session.arena);
 	return finding.precision ? precision_json(&finding) : json_null();
 }
 
@@ -175,13 +177,13 @@ static const struct {
 	int variant;
 } verbs[] = {
 	{"sites", list_sites},
-	{"split", treat_all, TREAT_SPLIT},
-	{"fuse", treat_all, TREAT_FUSE},
-	{"precise", treat_all, TREAT_PRECISE},
-	{"widen", treat_all, TREAT_WIDEN},
-	{"statements", run_watched, DETAIL_STATEMENTS},
-	{"operations", run_watched, DETAIL_OPERATIONS},
-	{"unshaken", run_unshaken},
+	{"split", treat_all, EDIT_SPLIT},
+	{"fuse", treat_all, EDIT_FUSE},
+	{"precise", treat_all, EDIT_PRECISE},
+	{"widen", treat_all, EDIT_WIDEN},
+	{"statements", run_logged, LOG_STATEMENTS},
+	{"operations", run_logged, LOG_OPERATIONS},
+	{"unshaken", run_unperturbed},
 	{"trace", trace},
 	{"rounding", weigh_rounding},
 	{"control", run_widened, WIDTH_FLOAT},
@@ -191,44 +193,45 @@ static const struct {
 
 static const char *open_sides(void)
 {
-	struct dispute *dispute = &session.dispute;
-	const struct device *recorded = session.specimen.recorded;
+	struct result_pair *pair = &session.pair;
+	const struct device *recorded = session.launch.recorded;
 	const struct target *other = catalog_default(&session.offered, recorded, &session.err);
-	const char *obstacle = NULL;
+	const char *reason = NULL;
 
 	session.setups[0] = (struct setup){catalog_default(&session.own, recorded, &session.err),
 					   &session.recorded};
 	session.setups[1] = (struct setup){other, &session.other};
 	check(other && session.setups[0].target);
 
-	struct lab_result result =
-		lab_run(session.lab, &session.specimen, &session.setups[1], NULL, &session.arena);
-	if (result.failure)
-		return result.failure;
+	struct execution result = runner_execute(session.runner, &session.launch,
+						 &session.setups[1], NULL, &session.arena);
+	if (result.reason)
+		return result.reason;
 
 	struct judgement judgement =
-		lab_judge(session.lab, &session.specimen, session.specimen.outputs, result.outputs,
-			  &session.arena);
-	if (session.judge.rules)
-		check(judge_launch(&session.judge, lab_types(session.lab),
-				   &session.specimen.command, result.outputs, &judgement,
-				   &session.arena, &session.err) == 0);
-	*dispute = (struct dispute){.outputs = {session.specimen.outputs, result.outputs},
-				    .difference = judgement.verdict ? judgement.differences : NULL};
-	for (size_t side = session.is_alone || !dispute->difference; side < 2 && !obstacle; side++)
-		dispute->codes[side] =
-			code_open(session.lab, &session.specimen, &session.setups[side], false,
-				  &obstacle, &session.arena);
-	return obstacle;
+		runner_compare(session.runner, &session.launch, session.launch.outputs,
+			       result.outputs, &session.arena);
+	if (session.compare_options.rules)
+		check(launch_compare(&session.compare_options, runner_types(session.runner),
+				     &session.launch.command, result.outputs, &judgement,
+				     &session.arena, &session.err) == 0);
+	*pair = (struct result_pair){.outputs = {session.launch.outputs, result.outputs},
+				     .difference =
+					     judgement.verdict ? judgement.differences : NULL};
+	for (size_t side = session.is_alone || !pair->difference; side < 2 && !reason; side++)
+		pair->codes[side] =
+			code_open(session.runner, &session.launch, &session.setups[side], false,
+				  &reason, &session.arena);
+	return reason;
 }
 
 static void examine(char **words)
 {
-	const char *obstacle = open_sides();
-	json_t *answer = json_pack("{ss so}", "kernel", session.specimen.kernel->name, "obstacle",
-				   json_text(obstacle));
+	const char *reason = open_sides();
+	json_t *answer = json_pack("{ss so}", "kernel", session.launch.kernel->name, "obstacle",
+				   json_text(reason));
 
-	for (; *words && !obstacle; words++)
+	for (; *words && !reason; words++)
 		for (size_t i = 0; i < COUNT_OF(verbs); i++)
 			if (strcmp(*words, verbs[i].name) == 0)
 				json_object_set_new(answer, *words, verbs[i].run(verbs[i].variant));
@@ -242,7 +245,7 @@ static void take_options(int argc, char **argv)
 {
 	static const struct option options[] = {SIDE_OPTIONS,
 						SELECT_OPTIONS,
-						JUDGE_OPTIONS,
+						COMPARE_OPTIONS,
 						{"alone", no_argument, NULL, 'a'},
 						{0}};
 	struct arena *arena = &session.arena;
@@ -251,9 +254,10 @@ static void take_options(int argc, char **argv)
 	for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
 		session.is_alone |= option == 'a';
 		check(option != '?' &&
-		      take_side_option(&session.other, option, optarg, arena, err) >= 0 &&
-		      take_select_option(&session.selection, option, optarg, arena, err) >= 0 &&
-		      take_judge_option(&session.judge, option, optarg, arena, err) >= 0);
+		      parse_side_option(&session.other, option, optarg, arena, err) >= 0 &&
+		      parse_select_option(&session.selection, option, optarg, arena, err) >= 0 &&
+		      parse_compare_option(&session.compare_options, option, optarg, arena, err) >=
+			      0);
 	}
 	session.recorded.prefers_source = session.other.prefers_source = true;
 }
@@ -288,9 +292,9 @@ int main(int argc, char **argv)
 	load_catalogs();
 
 	struct reader *reader = reader_open(argv[optind], &session.err);
-	check(reader && survey_take(&survey, reader, &session.selection, &session.err) == 0);
-	session.lab = lab_open(reader, &session.all, &session.judge);
-	check(lab_add_side(session.lab, &session.other, &survey, &session.err) == 0);
+	check(reader && survey_launches(&survey, reader, &session.selection, &session.err) == 0);
+	session.runner = runner_open(reader, &session.all, &session.compare_options);
+	check(runner_add_side(session.runner, &session.other, &survey, &session.err) == 0);
 	while (reader_next_launch(
 		       reader, selection_next_launch(&session.selection, command.launch.number + 1),
 		       &command, &session.arena, &session.err) > 0) {
@@ -301,12 +305,12 @@ int main(int argc, char **argv)
 		    json_object_get(seen, kernel->name))
 			continue;
 		json_object_set_new(seen, kernel->name, json_true());
-		check(specimen_load(&session.specimen, reader, &command, &session.err) == 0);
+		check(prepared_launch_load(&session.launch, reader, &command, &session.err) == 0);
 		examine(argv + optind + 1);
-		specimen_free(&session.specimen);
+		prepared_launch_free(&session.launch);
 	}
 	json_decref(seen);
-	lab_close(session.lab);
+	runner_close(session.runner);
 	survey_free(&survey);
 	reader_close(reader);
 	arena_free(&session.arena);

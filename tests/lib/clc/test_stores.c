@@ -29,7 +29,7 @@ struct kernel_case {
 static enum verdict verdict_of(struct launch_plan plan)
 {
 	float recorded[COUNT], replayed[COUNT];
-	struct judge judge = {0};
+	struct compare_options compare_options = {0};
 	struct judgement judgement;
 
 	for (size_t i = 0; i < COUNT; i++)
@@ -39,10 +39,10 @@ static enum verdict verdict_of(struct launch_plan plan)
 
 	struct one_launch *launch = one_launch_open(&plan);
 	struct byte_source other = {content_of(replayed, sizeof replayed, NULL, NULL), replayed};
-	assert_done(judge_set_ulp(&judge, "1", &err));
-	assert_done(judge_set_abs(&judge, "1", &err));
-	assert_done(judge_launch(&judge, launch->types, &launch->command, &other, &judgement,
-				 &launch->arena, &err));
+	assert_done(compare_options_set_ulp(&compare_options, "1", &err));
+	assert_done(compare_options_set_abs(&compare_options, "1", &err));
+	assert_done(launch_compare(&compare_options, launch->types, &launch->command, &other,
+				   &judgement, &launch->arena, &err));
 	return judgement.verdict;
 }
 

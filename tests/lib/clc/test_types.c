@@ -24,8 +24,8 @@ static const struct parameter_type *parse(const char *source, const char *flags,
 	const struct signature *signature =
 		signature_of(&(struct launch_plan){source, flags, .count = count});
 
-	if (signature->problem)
-		fail_msg("%s", signature->problem);
+	if (signature->reason)
+		fail_msg("%s", signature->reason);
 	return signature->parameters;
 }
 
@@ -350,7 +350,7 @@ static void asks_the_fallback_once_without_libclang(void **state)
 	unsetenv("CLDIVERGE_LIBCLANG");
 
 	const struct signature *signature = types_signature(launch->types, &launch->command, &err);
-	assert_string_equal(signature->problem, "libclang is not installed");
+	assert_string_equal(signature->reason, "libclang is not installed");
 	assert_string_equal(signature->parameters[0].type->name, "short2");
 	assert_int_equal(calls, 1);
 }

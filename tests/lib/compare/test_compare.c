@@ -159,7 +159,7 @@ static const struct type *random_struct(uint64_t *seed, bool *is_value)
 	static const char *const names[] = {"char",   "ushort", "half",	 "int",
 					    "float3", "double", "ulong2"};
 	size_t count = 1 + random_below(seed, 5), at = 0;
-	struct member *members = arena_alloc(&arena, count, sizeof *members);
+	struct type_member *members = arena_alloc(&arena, count, sizeof *members);
 
 	for (size_t i = 0; i < count; i++) {
 		const struct type *item =
@@ -167,8 +167,8 @@ static const struct type *random_struct(uint64_t *seed, bool *is_value)
 		uint64_t items = 1 + random_below(seed, 3);
 
 		at += random_below(seed, 3);
-		members[i] = (struct member){"m", at,
-					     items > 1 ? type_array(item, items, &arena) : item};
+		members[i] = (struct type_member){
+			"m", at, items > 1 ? type_array(item, items, &arena) : item};
 		for (; items--; at += item->size)
 			memset(is_value + at, true, item->count == 3 ? 12 : item->size);
 	}
@@ -234,7 +234,7 @@ static void integers_are_exact_and_heed_only_abs(void **state)
 static void each_member_has_its_own_peak(void **state)
 {
 	const struct type *real = type_named("float", &arena);
-	const struct member members[] = {{"far", 0, real}, {"mass", 4, real}};
+	const struct type_member members[] = {{"far", 0, real}, {"mass", 4, real}};
 
 	memcpy(reference, (float[]){1e9f, 2, 1e9f, 4}, 16);
 	memcpy(other, (float[]){1e9f + 64, 2, 1e9f, 3}, 16);

@@ -12,13 +12,13 @@
 
 static float recorded[COUNT], replayed[COUNT];
 static struct one_launch *launch;
-static struct judge judge;
+static struct compare_options compare_options;
 
 static int reset(void **state)
 {
 	for (size_t i = 0; i < COUNT; i++)
 		recorded[i] = replayed[i] = sinf((float)i + 0.5f);
-	judge = (struct judge){0};
+	compare_options = (struct compare_options){0};
 	return 0;
 }
 
@@ -33,8 +33,8 @@ static struct judgement judged(void)
 	struct byte_source other = {content_of(replayed, sizeof replayed, NULL, NULL), replayed};
 	struct judgement judgement;
 
-	assert_done(judge_launch(&judge, launch->types, &launch->command, &other, &judgement,
-				 &launch->arena, &err));
+	assert_done(launch_compare(&compare_options, launch->types, &launch->command, &other,
+				   &judgement, &launch->arena, &err));
 	return judgement;
 }
 
@@ -53,12 +53,12 @@ static void equal_digests_need_no_types(void **state)
 {
 	open_plan((struct launch_plan){.count = 1});
 	types_set_fallback(launch->types, must_not_be_asked, NULL);
-	assert_done(judge_add_type(&judge, "k:0=float", &launch->arena, &err));
+	assert_done(compare_options_add_type(&compare_options, "k:0=float", &launch->arena, &err));
 	assert_int_equal(judged().verdict, VERDICT_IDENTICAL);
-	assert_done(judge_check_used(&judge, &err));
-	assert_done(judge_add_type(&judge, "k:1=float", &launch->arena, &err));
+	assert_done(compare_options_check_used(&compare_options, &err));
+	assert_done(compare_options_add_type(&compare_options, "k:1=float", &launch->arena, &err));
 	judged();
-	assert_int_equal(judge_check_used(&judge, &err), -1);
+	assert_int_equal(compare_options_check_used(&compare_options, &err), -1);
 	assert_error("--type k:1=float matches no");
 }
 
@@ -70,7 +70,7 @@ static void aliases_are_reported_once_as_the_output(void **state)
 
 	struct judgement got = judged();
 	assert_int_equal(got.count, 1);
-	assert_string_equal(got.differences->subject.name, "out");
+	assert_string_equal(got.differences->typed_arg.name, "out");
 	assert_int_equal(got.differences->alias_count, 1);
 	assert_int_equal(got.differences->aliases[0], 0);
 }
@@ -81,7 +81,7 @@ static void overlaps_and_gaps_all_count(void **state)
 		"kernel void k(global float *a, global float *b) {}",
 		.arguments = {{ARG_BUFFER, 64, .offset = 16}, {ARG_BUFFER, 64, .offset = 48}},
 		.count = 2});
-	assert_done(judge_set_ulp(&judge, "1", &err));
+	assert_done(compare_options_set_ulp(&compare_options, "1", &err));
 	for (size_t i = 0; i < COUNT; i++) {
 		bool in_a = i >= 4 && i < 20, in_b = i >= 12 && i < 28;
 
@@ -90,7 +90,7 @@ static void overlaps_and_gaps_all_count(void **state)
 		struct judgement got = judged();
 		assert_int_equal(got.verdict, in_a || in_b ? VERDICT_CLOSE : VERDICT_DIVERGED);
 		assert_int_equal(got.count, 1 + (in_a && in_b));
-		assert_int_equal(got.differences->subject.argument, in_a ? 0 : in_b ? 1 : -1);
+		assert_int_equal(got.differences->typed_arg.argument, in_a ? 0 : in_b ? 1 : -1);
 		replayed[i] = recorded[i];
 	}
 }
@@ -100,12 +100,12 @@ static void a_pointer_ends_at_the_next_of_another_type(void **state)
 	open_plan((struct launch_plan){"kernel void k(global int *a, global float *b) {}",
 				       .arguments = {{ARG_POINTER}, {ARG_POINTER, .offset = 128}},
 				       .count = 2});
-	assert_done(judge_set_ulp(&judge, "1", &err));
+	assert_done(compare_options_set_ulp(&compare_options, "1", &err));
 	nudge(40);
 	assert_int_equal(judged().verdict, VERDICT_CLOSE);
 	nudge(31);
 	assert_int_equal(judged().verdict, VERDICT_DIVERGED);
-	assert_string_equal(judged().differences->subject.name, "a");
+	assert_string_equal(judged().differences->typed_arg.name, "a");
 
 	/* An integer that was stored beyond that end. */
 	replayed[31] = recorded[31];
@@ -150,7 +150,7 @@ static void a_cast_counts_in_any_alias(void **state)
 	open_plan((struct launch_plan){"kernel void k(global float *a, global float *b) {\n"
 				       "((global int *)b)[7] = 1; }",
 				       .count = 2});
-	assert_done(judge_set_ulp(&judge, "1", &err));
+	assert_done(compare_options_set_ulp(&compare_options, "1", &err));
 	assert_int_equal(judged().verdict, VERDICT_DIVERGED);
 	open_plan((struct launch_plan){"kernel void k(global float *a, global const int *b) {\n"
 				       "((global int *)b)[7] = 1; }",
@@ -180,7 +180,7 @@ static void integers_among_floats_are_not_rounding(void **state)
 {
 	static const int32_t counts[][2] = {{3, 4}, {-3, -4}, {0, 1}};
 
-	assert_done(judge_set_ulp(&judge, "4", &err));
+	assert_done(compare_options_set_ulp(&compare_options, "4", &err));
 	nudge(5);
 	for (size_t i = 0; i < COUNT_OF(counts); i++) {
 		memcpy(recorded, &counts[i][0], sizeof(float));
@@ -218,16 +218,16 @@ static void guesses_are_marked_and_can_be_overridden(void **state)
 	};
 
 	nudge(9);
-	assert_done(judge_set_ulp(&judge, "1", &err));
+	assert_done(compare_options_set_ulp(&compare_options, "1", &err));
 	for (size_t i = 0; i < COUNT_OF(cases); i++) {
 		open_plan((struct launch_plan){cases[i].source, .count = 1});
 
 		const struct difference *got = judged().differences;
-		assert_int_equal(got->subject.origin, cases[i].origin);
-		assert_string_equal(got->subject.type->name, cases[i].type);
+		assert_int_equal(got->typed_arg.origin, cases[i].origin);
+		assert_string_equal(got->typed_arg.type->name, cases[i].type);
 		assert_int_equal(got->verdict, cases[i].verdict);
 	}
-	assert_done(judge_add_type(&judge, "*:0=float2", &launch->arena, &err));
+	assert_done(compare_options_add_type(&compare_options, "*:0=float2", &launch->arena, &err));
 	assert_int_equal(judged().verdict, VERDICT_CLOSE);
 	assert_int_equal(judged().differences->comparison.first.index, 4);
 }
@@ -265,10 +265,10 @@ static void images_are_compared_by_channel(void **state)
 	const struct difference *got = judged().differences;
 	uint64_t at[3];
 	assert_string_equal(got->comparison.first.path, ".r");
-	assert_true(subject_pixel(&got->subject, got->comparison.first.index, at) && at[0] == 3 &&
-		    at[1] == 2);
+	assert_true(typed_arg_pixel(&got->typed_arg, got->comparison.first.index, at) &&
+		    at[0] == 3 && at[1] == 2);
 	assert_true(got->comparison.max_abs == 1.0 / 255);
-	assert_done(judge_set_ulp(&judge, "1", &err));
+	assert_done(compare_options_set_ulp(&compare_options, "1", &err));
 	assert_int_equal(judged().verdict, VERDICT_CLOSE);
 }
 
@@ -292,7 +292,7 @@ static void severity_tells_noise_from_error(void **state)
 		recorded[0] = cases[i].recorded;
 		replayed[0] = cases[i].replayed;
 		open_plan((struct launch_plan){.count = 1, .parameters = {{"a", "float*"}}});
-		error_set(&err, "%s", difference_severity(judged().differences, &launch->arena));
+		error_set(&err, "%s", severity_text(judged().differences, &launch->arena));
 		assert_error(cases[i].words);
 	}
 }

@@ -68,10 +68,10 @@ static void forwards_what_rocm_would_strip_or_reject(void **state)
 	struct flags flags = flags_of(options, &arena);
 
 	assert_string_equal(
-		device_options(&(struct device){.platform = PLATFORM_AMD}, flags, &arena),
+		options_for_device(&(struct device){.platform = PLATFORM_AMD}, flags, &arena),
 		"-Wf,-g -O0 -DX=1 -Wf,-isystem -Wf,/a -Wf,-ffast-math -cl-fast-relaxed-math");
 	assert_string_equal(
-		device_options(&(struct device){.platform = PLATFORM_POCL}, flags, &arena),
+		options_for_device(&(struct device){.platform = PLATFORM_POCL}, flags, &arena),
 		options);
 }
 
@@ -103,7 +103,7 @@ static void finds_an_order_that_matters(void **state)
 
 static struct build_input header = {INPUT_FILE, "/app/cl/x.h", 0, {"", 0}};
 static const struct build build = {.inputs = &header, .input_count = 1};
-static const struct mirror mirror = {&build, "/M", "/M/app"};
+static const struct include_tree include_tree = {&build, "/M", "/M/app"};
 
 static void redirects_paths_and_nothing_else(void **state)
 {
@@ -122,7 +122,7 @@ static void redirects_paths_and_nothing_else(void **state)
 	for (size_t i = 0; i < COUNT_OF(cases); i++) {
 		struct bytes text = {cases[i][0], strlen(cases[i][0])};
 
-		assert_string_equal(mirror_text(&mirror, text, &arena).data,
+		assert_string_equal(include_tree_redirect_text(&include_tree, text, &arena).data,
 				    cases[i][1] ? cases[i][1] : cases[i][0]);
 	}
 }
@@ -134,11 +134,12 @@ static void redirects_flags(void **state)
 
 	flags_parse(&flags, "-I\"/app/cl\" -I cl -I/other -D P=/app/cl -DQ=\"/app\" -DR=1/app",
 		    &arena);
-	flags = mirror_flags(&mirror, flags, &arena);
+	flags = include_tree_redirect_flags(&include_tree, flags, &arena);
 	assert_string_equal(flags_join(&flags, &arena),
 			    "-I /M/app/cl -I cl -I/other -D P=/M/app/cl -DQ=\"/M/app\" -DR=1/app");
-	assert_string_equal(mirror_restore(&mirror, "/M/app/cl/x.h:1: error", &arena),
-			    "/app/cl/x.h:1: error");
+	assert_string_equal(
+		include_tree_restore_paths(&include_tree, "/M/app/cl/x.h:1: error", &arena),
+		"/app/cl/x.h:1: error");
 }
 
 int main(void)

@@ -47,7 +47,8 @@ static void amend(enum record_kind kind, const void *record)
 static int replay(const struct side *side)
 {
 	struct replay_settings settings = {&catalog, side, &(struct selection){0},
-					   .judge = &(struct judge){.rules = NULL}};
+					   .compare_options =
+						   &(struct compare_options){.rules = NULL}};
 	struct launch_result result;
 
 	assert_done(writer_close(writer, NULL, &err));
