@@ -2,125 +2,125 @@ libengine_a_SOURCES += \
 	analysis/audit/audit.c \
 	analysis/audit/baseline.c \
 	analysis/audit/coverage.c \
-	analysis/audit/hidden.c \
+	analysis/audit/hidden_flags.c \
 	analysis/diff/align.c \
 	analysis/diff/candidates.c \
 	analysis/diff/changes.c \
-	analysis/diff/circumstances.c \
+	analysis/diff/compare_failed_calls.c \
+	analysis/diff/compare_launch.c \
+	analysis/diff/compare_outputs.c \
+	analysis/diff/compare_printf.c \
+	analysis/diff/compare_read.c \
 	analysis/diff/diff.c \
-	analysis/diff/discrepancy.c \
-	analysis/diff/failed_calls.c \
-	analysis/diff/garbage.c \
 	analysis/diff/history.c \
-	analysis/diff/launch.c \
-	analysis/diff/likeness.c \
-	analysis/diff/load.c \
-	analysis/diff/onset.c \
-	analysis/diff/outputs.c \
-	analysis/diff/pair.c \
-	analysis/diff/pairing.c \
-	analysis/diff/panel.c \
+	analysis/diff/launch_changes.c \
+	analysis/diff/launch_pair.c \
+	analysis/diff/lineage.c \
+	analysis/diff/match_score.c \
+	analysis/diff/multi_diff.c \
+	analysis/diff/origin.c \
 	analysis/diff/pointers.c \
-	analysis/diff/printed.c \
-	analysis/diff/read.c \
-	analysis/diff/recall.c \
-	analysis/diff/tasks.c \
+	analysis/diff/process_pairing.c \
+	analysis/diff/process_tasks.c \
+	analysis/diff/program_variables.c \
+	analysis/diff/read_cache.c \
 	analysis/diff/timeline.c \
-	analysis/diff/trail.c \
-	analysis/diff/variables.c \
-	analysis/explain/analysis.c \
-	analysis/explain/campaign.c \
-	analysis/explain/dossier.c \
-	analysis/explain/dossier_examine.c \
+	analysis/diff/timeline_load.c \
+	analysis/diff/traced_difference.c \
+	analysis/diff/uninit.c \
+	analysis/explain/bulk_compare.c \
 	analysis/explain/effect.c \
+	analysis/explain/evidence.c \
 	analysis/explain/experiments/accuracy.c \
 	analysis/explain/experiments/approximations.c \
 	analysis/explain/experiments/arithmetic.c \
-	analysis/explain/experiments/arithmetic_verdict.c \
-	analysis/explain/experiments/bounds.c \
-	analysis/explain/experiments/closer_look.c \
+	analysis/explain/experiments/arithmetic_findings.c \
+	analysis/explain/experiments/build_flags.c \
 	analysis/explain/experiments/command_order.c \
 	analysis/explain/experiments/contraction.c \
 	analysis/explain/experiments/crash.c \
 	analysis/explain/experiments/denormals.c \
+	analysis/explain/experiments/device_macros.c \
 	analysis/explain/experiments/edited_source.c \
 	analysis/explain/experiments/execution_order.c \
-	analysis/explain/experiments/expectation.c \
+	analysis/explain/experiments/expected_file.c \
 	analysis/explain/experiments/experiments.c \
-	analysis/explain/experiments/flags.c \
+	analysis/explain/experiments/focused_run.c \
+	analysis/explain/experiments/fp_control.c \
 	analysis/explain/experiments/image_writes.c \
-	analysis/explain/experiments/levers.c \
-	analysis/explain/experiments/macros.c \
+	analysis/explain/experiments/in_double.c \
 	analysis/explain/experiments/miscompile.c \
 	analysis/explain/experiments/noise.c \
 	analysis/explain/experiments/optimiser.c \
-	analysis/explain/experiments/precision.c \
+	analysis/explain/experiments/out_of_bounds.c \
 	analysis/explain/experiments/races.c \
-	analysis/explain/experiments/relaxed.c \
-	analysis/explain/experiments/second_opinion.c \
+	analysis/explain/experiments/relaxed_math.c \
+	analysis/explain/experiments/spec_violation.c \
 	analysis/explain/experiments/stale_binary.c \
-	analysis/explain/experiments/undefined.c \
+	analysis/explain/experiments/undefined_behaviour.c \
 	analysis/explain/experiments/unexplained.c \
-	analysis/explain/experiments/unset.c \
-	analysis/explain/experiments/unset_culprit.c \
-	analysis/explain/experiments/unwritten.c \
-	analysis/explain/experiments/unwritten_author.c \
-	analysis/explain/experiments/unwritten_launch.c \
-	analysis/explain/experiments/unwritten_ledger.c \
-	analysis/explain/experiments/violation.c \
+	analysis/explain/experiments/uninit_buffers.c \
+	analysis/explain/experiments/uninit_buffers_launch.c \
+	analysis/explain/experiments/uninit_buffers_partial.c \
+	analysis/explain/experiments/uninit_buffers_tracker.c \
+	analysis/explain/experiments/uninit_variables.c \
+	analysis/explain/experiments/uninit_variables_patch.c \
+	analysis/explain/experiments/unoptimised_build.c \
 	analysis/explain/experiments/work_group.c \
 	analysis/explain/explain.c \
+	analysis/explain/explainer.c \
 	analysis/explain/finding.c \
-	analysis/explain/inquiry.c \
-	analysis/explain/inquiry_testimony.c \
+	analysis/explain/fix.c \
+	analysis/explain/flag_modifier.c \
+	analysis/explain/id_remap.c \
+	analysis/explain/input_restorer.c \
+	analysis/explain/kernel_examine.c \
+	analysis/explain/kernel_state.c \
+	analysis/explain/launch_analysis.c \
+	analysis/explain/launch_sampler.c \
+	analysis/explain/oclgrind.c \
+	analysis/explain/oclgrind_locate.c \
+	analysis/explain/oclgrind_log.c \
 	analysis/explain/patch_review.c \
-	analysis/explain/printed.c \
-	analysis/explain/remedy.c \
-	analysis/explain/roster.c \
-	analysis/explain/schedule.c \
-	analysis/explain/simulation.c \
-	analysis/explain/simulation_leads.c \
-	analysis/explain/simulation_log.c \
-	analysis/explain/source.c \
-	analysis/explain/study.c \
-	analysis/explain/supply.c \
-	analysis/explain/sweep.c \
-	analysis/explain/tampering.c \
-	analysis/instrument/blanks.c \
+	analysis/explain/printf_check.c \
+	analysis/explain/scheduler.c \
+	analysis/explain/source_facts.c \
+	analysis/explain/source_search.c \
 	analysis/instrument/code.c \
-	analysis/instrument/dispute.c \
-	analysis/instrument/follow/findings.c \
-	analysis/instrument/follow/pursuit.c \
-	analysis/instrument/follow/reading.c \
-	analysis/instrument/follow/watch.c \
-	analysis/instrument/numeric/appraise.c \
-	analysis/instrument/numeric/bounds.c \
+	analysis/instrument/instrumenter.c \
+	analysis/instrument/numeric/conformance.c \
+	analysis/instrument/numeric/error_bounds.c \
 	analysis/instrument/numeric/exact.c \
-	analysis/instrument/rewrite.c \
+	analysis/instrument/perturb.c \
+	analysis/instrument/result_pair.c \
 	analysis/instrument/rounding.c \
-	analysis/instrument/shake.c \
+	analysis/instrument/site_edits.c \
 	analysis/instrument/sites.c \
-	analysis/instrument/trace.c \
-	analysis/instrument/weave.c \
-	analysis/instrument/wide/access.c \
+	analysis/instrument/trace/log_compare.c \
+	analysis/instrument/trace/log_reader.c \
+	analysis/instrument/trace/trace.c \
+	analysis/instrument/trace/traced_run.c \
+	analysis/instrument/trace/value_log.c \
+	analysis/instrument/uninit_vars.c \
+	analysis/instrument/wide/compensation.c \
 	analysis/instrument/wide/distance.c \
 	analysis/instrument/wide/hazards.c \
-	analysis/instrument/wide/names.c \
+	analysis/instrument/wide/memory_access.c \
 	analysis/instrument/wide/precision.c \
-	analysis/instrument/wide/residues.c \
 	analysis/instrument/wide/shadow.c \
+	analysis/instrument/wide/type_names.c \
 	analysis/instrument/wide/widen.c \
-	analysis/order/clock.c \
-	analysis/order/conduct.c \
-	analysis/order/findings.c \
+	analysis/order/access_history.c \
+	analysis/order/access_kind.c \
+	analysis/order/collector.c \
+	analysis/order/conflict.c \
 	analysis/order/footprint.c \
 	analysis/order/graph.c \
+	analysis/order/graph_node.c \
+	analysis/order/intervals.c \
 	analysis/order/item_value.c \
-	analysis/order/ledger.c \
 	analysis/order/mappings.c \
-	analysis/order/node.c \
 	analysis/order/order.c \
-	analysis/order/ranges.c \
-	analysis/order/reads.c \
-	analysis/order/verdict.c \
+	analysis/order/read_analysis.c \
+	analysis/order/vclock.c \
 	analysis/order/work_item.c

@@ -9,27 +9,32 @@ libbase_a_SOURCES = \
 	lib/base/error.c \
 	lib/base/file.c \
 	lib/base/flags.c \
+	lib/base/lost_capture.c \
 	lib/base/number.c \
-	lib/base/selection.c
+	lib/base/process.c \
+	lib/base/selection.c \
+	lib/base/shim_settings.c
 
 libstore_a_SOURCES = \
-	lib/store/census.c \
 	lib/store/check.c \
 	lib/store/chunk_reader.c \
 	lib/store/chunk_writer.c \
+	lib/store/command_scan.c \
 	lib/store/content.c \
 	lib/store/database.c \
 	lib/store/destination.c \
+	lib/store/detections.c \
 	lib/store/digest.c \
-	lib/store/guard.c \
-	lib/store/hashing.c \
 	lib/store/lock.c \
+	lib/store/parallel_hash.c \
 	lib/store/reader.c \
+	lib/store/recording.c \
 	lib/store/records.c \
 	lib/store/rows.c \
 	lib/store/schema.c \
 	lib/store/stream.c \
 	lib/store/table.c \
+	lib/store/untrusted.c \
 	lib/store/validate.c \
 	lib/store/vfs.c \
 	lib/store/writer.c
@@ -46,82 +51,77 @@ libdriver_a_SOURCES = \
 	lib/driver/digester.c \
 	lib/driver/include_names.c \
 	lib/driver/includes.c \
-	lib/driver/loss_socket.c \
-	lib/driver/process.c \
-	lib/driver/recording.c \
-	lib/driver/settings.c \
-	lib/driver/sightings.c \
 	lib/driver/status.c
 
 libengine_a_SOURCES += \
 	lib/clc/conditions.c \
-	lib/clc/functions.c \
 	lib/clc/kernel_tree.c \
+	lib/clc/lexer.c \
 	lib/clc/libclang.c \
+	lib/clc/math_function.c \
 	lib/clc/parse.c \
 	lib/clc/predefined.c \
 	lib/clc/prelude.c \
-	lib/clc/printf/calls.c \
-	lib/clc/printf/printing.c \
+	lib/clc/printf/call_graph.c \
+	lib/clc/printf/printf_usage.c \
 	lib/clc/printf/spirv.c \
-	lib/clc/source/flat.c \
 	lib/clc/source/formula.c \
 	lib/clc/source/macros.c \
-	lib/clc/source/quote.c \
+	lib/clc/source/preprocessed.c \
 	lib/clc/source/splice.c \
+	lib/clc/source/stringify.c \
 	lib/clc/source/syntax.c \
-	lib/clc/source/trees.c \
-	lib/clc/tokens.c \
-	lib/clc/types/bounds.c \
-	lib/clc/types/casts.c \
+	lib/clc/source/syntax_export.c \
 	lib/clc/types/guess.c \
 	lib/clc/types/layout.c \
 	lib/clc/types/outline.c \
+	lib/clc/types/overrun.c \
 	lib/clc/types/pixel.c \
+	lib/clc/types/pointer_uses.c \
 	lib/clc/types/provenance.c \
 	lib/clc/types/signature.c \
-	lib/clc/types/stores.c \
 	lib/clc/types/type.c \
+	lib/clc/types/type_walk.c \
 	lib/clc/types/types.c \
 	lib/clc/types/value.c \
-	lib/clc/types/walk.c \
-	lib/compare/addresses.c \
+	lib/clc/types/write_only.c \
+	lib/compare/accumulator.c \
+	lib/compare/address_filter.c \
+	lib/compare/argument_ranges.c \
+	lib/compare/byte_source.c \
 	lib/compare/compare.c \
-	lib/compare/expect.c \
-	lib/compare/expect_npy.c \
-	lib/compare/expect_text.c \
-	lib/compare/judge.c \
+	lib/compare/compare_options.c \
+	lib/compare/expectation.c \
+	lib/compare/expectation_npy.c \
+	lib/compare/expectation_text.c \
+	lib/compare/heatmap/array_shape.c \
+	lib/compare/heatmap/heatmap.c \
+	lib/compare/heatmap/heatmap_set.c \
 	lib/compare/judgement.c \
-	lib/compare/magnitude.c \
-	lib/compare/parties.c \
-	lib/compare/picture/gallery.c \
-	lib/compare/picture/picture.c \
-	lib/compare/picture/shape.c \
-	lib/compare/rule.c \
-	lib/compare/source.c \
+	lib/compare/launch_compare.c \
+	lib/compare/printf_text.c \
+	lib/compare/severity.c \
 	lib/compare/spread.c \
-	lib/compare/subject.c \
-	lib/compare/tally.c \
-	lib/compare/text.c \
+	lib/compare/typed_arg.c \
 	lib/compare/unmeasured.c \
-	lib/program/account.c \
-	lib/program/agent.c \
-	lib/program/constants.c \
-	lib/program/drivers.c \
+	lib/program/build_source.c \
+	lib/program/driver_settings.c \
+	lib/program/flag_history.c \
+	lib/program/flag_meaning.c \
 	lib/program/flag_order.c \
-	lib/program/meanings.c \
-	lib/program/mirror.c \
+	lib/program/include_tree.c \
+	lib/program/modifier.c \
 	lib/program/program.c \
-	lib/program/reported.c \
-	lib/program/settings.c \
-	lib/program/sources.c \
+	lib/program/quirks.c \
+	lib/program/reported_flags.c \
+	lib/program/spec_constants.c \
 	lib/util/child.c \
-	lib/util/crew.c \
 	lib/util/free_memory.c \
 	lib/util/map.c \
 	lib/util/notes.c \
 	lib/util/relocate.c \
 	lib/util/scratch.c \
-	lib/util/text.c \
+	lib/util/task_pool.c \
+	lib/util/text_decode.c \
 	lib/util/text_diff.c \
 	lib/util/wire.c

@@ -1,68 +1,68 @@
 libengine_a_SOURCES += \
-	replay/export/answer.c \
+	replay/export/expected_result.c \
 	replay/export/folder.c \
+	replay/export/launch_iter.c \
 	replay/export/npy.c \
-	replay/export/picker.c \
-	replay/export/reproducer/code.c \
+	replay/export/reproducer/escape.c \
 	replay/export/reproducer/launch.c \
 	replay/export/reproducer/layout.c \
 	replay/export/reproducer/memory.c \
 	replay/export/reproducer/program.c \
 	replay/export/reproducer/readme.c \
-	replay/export/scene.c \
+	replay/export/reproducer/spec.c \
 	replay/export/subset.c \
-	replay/runner/attempt.c \
+	replay/runner/build/build_notes.c \
 	replay/runner/build/builder.c \
-	replay/runner/build/caveats.c \
 	replay/runner/build/edits.c \
 	replay/runner/build/globals.c \
 	replay/runner/build/headers.c \
 	replay/runner/build/recipe.c \
 	replay/runner/build/remarks.c \
 	replay/runner/build/untested.c \
-	replay/runner/context.c \
+	replay/runner/context_properties.c \
 	replay/runner/device/catalog.c \
-	replay/runner/device/choose.c \
+	replay/runner/device/catalog_choose.c \
 	replay/runner/device/errand.c \
 	replay/runner/device/icd.c \
-	replay/runner/device/runtime.c \
-	replay/runner/lab/lab.c \
-	replay/runner/lab/lab_layout.c \
-	replay/runner/lab/lab_program.c \
-	replay/runner/lab/lab_station.c \
-	replay/runner/plan/foreign.c \
+	replay/runner/device/loaded_driver.c \
+	replay/runner/plan/foreign_pointers.c \
+	replay/runner/plan/input_cache.c \
 	replay/runner/plan/plan.c \
-	replay/runner/plan/slots.c \
+	replay/runner/runner.c \
 	replay/runner/side.c \
 	replay/runner/survey.c \
-	replay/runner/trial.c \
+	replay/runner/vary_memory.c \
+	replay/runner/vary_program.c \
 	replay/runner/worker/executor.c \
 	replay/runner/worker/executor_launch.c \
 	replay/runner/worker/executor_memory.c \
 	replay/runner/worker/executor_program.c \
 	replay/runner/worker/executor_resident.c \
 	replay/runner/worker/job.c \
-	replay/runner/worker/stage.c \
+	replay/runner/worker/staging.c \
 	replay/runner/worker/worker.c \
-	replay/sequence/agenda.c \
-	replay/sequence/ahead.c \
-	replay/sequence/chain/course.c \
+	replay/runner/worker_pool.c \
+	replay/sequence/chain/chunk_list.c \
+	replay/sequence/chain/chunk_pool.c \
 	replay/sequence/chain/growth.c \
-	replay/sequence/chain/light.c \
-	replay/sequence/chain/pool.c \
-	replay/sequence/chain/restore.c \
-	replay/sequence/chain/shadow.c \
-	replay/sequence/chain/version.c \
+	replay/sequence/chain/launch_restorer.c \
+	replay/sequence/chain/memory_tracker.c \
+	replay/sequence/chain/regenerator.c \
+	replay/sequence/chain/tracked_memory.c \
 	replay/sequence/injection.c \
-	replay/sequence/printed.c \
+	replay/sequence/launch_replay.c \
+	replay/sequence/launch_verdict.c \
+	replay/sequence/lookahead.c \
+	replay/sequence/option_check.c \
+	replay/sequence/pipeline.c \
+	replay/sequence/printf_replay.c \
 	replay/sequence/replayer.c \
-	replay/sequence/result/facts.c \
+	replay/sequence/replayer_next.c \
 	replay/sequence/result/noise.c \
 	replay/sequence/result/output.c \
+	replay/sequence/result/replay_info.c \
 	replay/sequence/result/summary.c \
-	replay/sequence/sequence.c \
-	replay/sequence/split.c \
-	replay/sequence/unmatched.c
+	replay/sequence/split.c
 
 # The files that every reproducer gets are compiled in as bytes, each named after its file.
 export_kit = $(call in_tree,replay/export/kit/*.[ch] replay/export/kit/*.mk)

@@ -18,7 +18,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "lib/base/opencl.h"
+#include "lib/driver/driver.h"
 
 struct call {
 	/* Where this call goes next, and the shim's own calls with it. */

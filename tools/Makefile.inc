@@ -1,21 +1,23 @@
 bin_PROGRAMS += cldiverge
 cldiverge_SOURCES = \
 	tools/audit/audit.c \
-	tools/audit/changes.c \
+	tools/audit/report_changes.c \
 	tools/audit/report_json.c \
 	tools/audit/report_text.c \
 	tools/check.c \
+	tools/combine.c \
+	tools/devices.c \
 	tools/diff/diff.c \
 	tools/diff/report_json.c \
+	tools/diff/report_step.c \
 	tools/diff/report_text.c \
-	tools/diff/story.c \
-	tools/diff/words.c \
+	tools/diff/wording.c \
 	tools/explain/budget.c \
 	tools/explain/explain.c \
-	tools/explain/operation.c \
-	tools/explain/precision.c \
-	tools/explain/report_json.c \
-	tools/explain/report_text.c \
+	tools/explain/explanation_json.c \
+	tools/explain/explanation_text.c \
+	tools/explain/operation_view.c \
+	tools/explain/precision_view.c \
 	tools/export/export.c \
 	tools/export/format_c.c \
 	tools/export/format_capture.c \
@@ -25,19 +27,18 @@ cldiverge_SOURCES = \
 	tools/main.c \
 	tools/options/options.c \
 	tools/options/side_options.c \
-	tools/processes/examine.c \
-	tools/processes/names.c \
+	tools/processes/process_loop.c \
+	tools/processes/recording_names.c \
 	tools/processes/report.c \
+	tools/record/application.c \
 	tools/record/background.c \
 	tools/record/binaries.c \
-	tools/record/child.c \
-	tools/record/files.c \
+	tools/record/capture_files.c \
 	tools/record/preload.c \
 	tools/record/probes.c \
 	tools/record/record.c \
-	tools/record/signals.c \
-	tools/record/summary.c \
-	tools/replay/devices.c \
+	tools/record/report.c \
+	tools/record/signal_relay.c \
 	tools/replay/growth_json.c \
 	tools/replay/presenter.c \
 	tools/replay/replay.c \
@@ -47,45 +48,44 @@ cldiverge_SOURCES = \
 	tools/replay/report_setting.c \
 	tools/replay/report_text.c \
 	tools/replay/request.c \
-	tools/replay/target_json.c \
-	tools/report/background.c \
-	tools/report/choice.c \
+	tools/replay/sharding.c \
+	tools/report/capture_info.c \
+	tools/report/detail_sampler.c \
 	tools/report/details.c \
-	tools/report/dossier.c \
-	tools/report/findings.c \
-	tools/report/fit.c \
+	tools/report/embedded_json.c \
 	tools/report/from_diff.c \
+	tools/report/from_explain.c \
 	tools/report/from_replay.c \
+	tools/report/heatmap_json.c \
+	tools/report/launch_rows.c \
 	tools/report/listings.c \
 	tools/report/page.c \
-	tools/report/picture_json.c \
+	tools/report/page_data.c \
 	tools/report/report.c \
-	tools/report/series.c \
 	tools/shard/code_result.c \
 	tools/shard/code_setting.c \
 	tools/shard/codec.c \
-	tools/shard/combine.c \
-	tools/shard/muster.c \
-	tools/shard/sharding.c \
-	tools/shard/transcript.c \
+	tools/shard/shard_check.c \
+	tools/shard/shard_file.c \
+	tools/show/launch_counts.c \
 	tools/show/launch_json.c \
 	tools/show/launch_text.c \
 	tools/show/launch_view.c \
-	tools/show/overview.c \
 	tools/show/run_json.c \
 	tools/show/run_text.c \
 	tools/show/show.c \
 	tools/subcommand.c \
 	tools/terminal.c \
-	tools/view/difference.c \
 	tools/view/difference_json.c \
+	tools/view/difference_text.c \
 	tools/view/failed_calls.c \
 	tools/view/field.c \
 	tools/view/junit.c \
 	tools/view/order_json.c \
 	tools/view/order_text.c \
 	tools/view/record_json.c \
-	tools/view/severity.c \
+	tools/view/severity_text.c \
+	tools/view/target_json.c \
 	tools/view/value.c \
 	tools/view/verdicts.c
 cldiverge_LDADD = libengine.a libdriver.a $(STORE) $(JANSSON_LIBS) $(MPFR_LIBS) \
@@ -97,7 +97,7 @@ AM_CPPFLAGS += -DINSTALLED_BINDIR='"$(bindir)"' -DINSTALLED_LIBDIR='"$(libdir)"'
 nodist_cldiverge_SOURCES = tools/report/template.c
 
 # The scripts become one, in this order.
-report_scripts = dom format data canvas verdict findings gaps timeline kernels picture launch \
+report_scripts = dom format data canvas verdict findings gaps timeline kernels heatmap launch \
 	source audit logs main
 report_parts = $(addprefix $(srcdir)/tools/report/page/,page.html page.css $(report_scripts:=.js))
 

@@ -1,7 +1,7 @@
 #include "lib/store/check.h"
 #include "lib/base/number.h"
 #include "tools/json.h"
-#include "tools/processes/names.h"
+#include "tools/processes/recording_names.h"
 #include "tools/subcommand.h"
 #include "tools/terminal.h"
 

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/base/must.h"
+#include "lib/util/util.h"
 #include "tools/terminal.h"
 
 static bool has_members, has_items;

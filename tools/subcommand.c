@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/util/buffer.h"
+#include "lib/util/text_buffer.h"
 #include "tools/terminal.h"
 
 void print_diagnostic(const char *format, ...)

@@ -5,8 +5,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "lib/base/base.h"
 #include "lib/base/clock.h"
-#include "lib/base/macro.h"
 #include "lib/base/number.h"
 
 #define BAR_WIDTH 20

@@ -1,11 +1,11 @@
 #include "analysis/audit/audit.h"
 
 #include "analysis/audit/coverage.h"
-#include "lib/base/must.h"
-#include "lib/base/opencl.h"
-#include "lib/program/settings.h"
-#include "lib/program/sources.h"
+#include "lib/driver/driver.h"
+#include "lib/program/build_source.h"
+#include "lib/program/driver_settings.h"
 #include "lib/util/map.h"
+#include "lib/util/util.h"
 
 const struct queue_property queue_properties[] = {
 	{CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, "out-of-order execution",

@@ -1,7 +1,7 @@
 /* What tools and drivers changed in a run's builds and queues, and what could not be seen. */
 #pragma once
 
-#include "lib/program/account.h"
+#include "lib/program/flag_history.h"
 #include "lib/store/reader.h"
 #include "lib/util/text_diff.h"
 

@@ -2,11 +2,11 @@
 
 #include <inttypes.h>
 
-#include "lib/base/must.h"
-#include "lib/program/constants.h"
+#include "lib/program/build_source.h"
 #include "lib/program/flag_order.h"
-#include "lib/program/sources.h"
+#include "lib/program/spec_constants.h"
 #include "lib/util/map.h"
+#include "lib/util/util.h"
 
 /* Ways to tell that two builds are the same one, from the surest on. */
 enum pairing_rule {

@@ -3,10 +3,10 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "analysis/audit/hidden.h"
-#include "lib/base/must.h"
-#include "lib/driver/process.h"
-#include "lib/program/drivers.h"
+#include "analysis/audit/hidden_flags.h"
+#include "lib/base/process.h"
+#include "lib/program/quirks.h"
+#include "lib/util/util.h"
 #include "replay/runner/device/catalog.h"
 
 /* Each can take a second, and a capture can list any number of devices. */

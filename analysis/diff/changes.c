@@ -1,11 +1,11 @@
 #include "analysis/diff/changes.h"
 
-#include "lib/driver/process.h"
-#include "lib/program/constants.h"
+#include "lib/base/process.h"
+#include "lib/program/build_source.h"
+#include "lib/program/driver_settings.h"
 #include "lib/program/flag_order.h"
 #include "lib/program/program.h"
-#include "lib/program/settings.h"
-#include "lib/program/sources.h"
+#include "lib/program/spec_constants.h"
 
 const char *const change_names[CHANGE_KINDS] = {
 	"kernel",    "device",	    "driver",	     "setting",	   "flags",    "defines", "source",

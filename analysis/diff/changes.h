@@ -8,7 +8,7 @@ enum change_kind {
 	CHANGE_KERNEL,
 	CHANGE_DEVICE,
 	CHANGE_DRIVER,
-	/* A variable of the driver or of a tool; see lib/program/settings.h. */
+	/* A variable of the driver or of a tool; see lib/program/driver_settings.h. */
 	CHANGE_SETTING,
 	CHANGE_FLAGS,
 	CHANGE_DEFINES,

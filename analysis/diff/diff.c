@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
+#include "analysis/diff/compare_failed_calls.h"
 #include "analysis/diff/diff_private.h"
-#include "analysis/diff/failed_calls.h"
 
 /* An error of this part of the peak is as large as any; a later one does not take its place. */
 #define LARGE_WEIGHT 1e-2

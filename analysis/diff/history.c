@@ -1,6 +1,6 @@
 #include "analysis/diff/history.h"
 
-#include "analysis/diff/recall.h"
+#include "analysis/diff/read_cache.h"
 
 /* How many marks are looked at for a producer or a duplicate, and for a byte's ground. */
 #define RECENT_ENTRIES 16

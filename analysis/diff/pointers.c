@@ -1,6 +1,6 @@
 /* Allocations have other addresses in each run, and so the pointers that data holds differ. */
 #include "analysis/diff/diff_private.h"
-#include "analysis/diff/recall.h"
+#include "analysis/diff/read_cache.h"
 
 /* Freed allocations can hide a live one that starts below them. */
 #define ADDRESSES_TRIED 16

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "analysis/diff/load.h"
-#include "analysis/diff/recall.h"
+#include "analysis/diff/read_cache.h"
+#include "analysis/diff/timeline_load.h"
 
 struct timeline *timeline_open(const char *path, struct error *err)
 {

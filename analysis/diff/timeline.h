@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "analysis/order/reads.h"
-#include "lib/clc/printf/printing.h"
+#include "analysis/order/read_analysis.h"
+#include "lib/clc/printf/printf_usage.h"
 #include "lib/clc/types/types.h"
 #include "lib/util/hash.h"
 
@@ -102,7 +102,7 @@ struct timeline {
 	/* The SVM and USM allocations, by address and then by first step. */
 	struct root_object **allocations;
 	size_t allocation_count;
-	/* See analysis/diff/recall.h. */
+	/* See analysis/diff/read_cache.h. */
 	struct read_cache *cache;
 	struct arena arena;
 };

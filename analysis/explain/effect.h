@@ -1,7 +1,7 @@
 /* How much a difference matters. Each of these takes NULL for none. */
 #pragma once
 
-#include "lib/compare/judge.h"
+#include "lib/compare/launch_compare.h"
 
 /* As a part of the peak; 1 where a NaN or an infinity comes or goes. */
 double difference_error(const struct difference *difference);

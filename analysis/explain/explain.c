@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "analysis/explain/campaign.h"
+#include "analysis/explain/scheduler.h"
 
 static void sum_coverage(struct explanation *explanation)
 {

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "lib/base/must.h"
+#include "lib/util/util.h"
 
 const char *const cause_names[CAUSES] = {
 	[CAUSE_MISSING_SYNC] = "missing-sync",

@@ -2,10 +2,10 @@
 
 #include <inttypes.h>
 
-#include "analysis/explain/simulation.h"
-#include "analysis/explain/source.h"
+#include "analysis/explain/oclgrind.h"
+#include "analysis/explain/source_search.h"
+#include "lib/program/build_source.h"
 #include "lib/program/program.h"
-#include "lib/program/sources.h"
 
 #define LINES_QUOTED 4
 

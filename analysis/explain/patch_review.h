@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "analysis/explain/study.h"
+#include "analysis/explain/explainer.h"
 
 /*
  * Tries each new patch on every other build that has the patched text, with the first launch of

@@ -1,7 +1,7 @@
 /* A launch's kernel as one side compiles it. */
 #pragma once
 
-#include "replay/runner/lab/lab.h"
+#include "replay/runner/runner.h"
 
 struct code;
 

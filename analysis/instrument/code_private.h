@@ -1,10 +1,10 @@
 #pragma once
 
 #include "analysis/instrument/code.h"
-#include "analysis/instrument/numeric/bounds.h"
+#include "analysis/instrument/numeric/error_bounds.h"
 #include "analysis/instrument/sites.h"
-#include "lib/clc/source/flat.h"
 #include "lib/clc/source/formula.h"
+#include "lib/clc/source/preprocessed.h"
 
 struct code {
 	struct runner *runner;

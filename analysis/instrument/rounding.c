@@ -2,11 +2,11 @@
 
 #include <inttypes.h>
 
-#include "analysis/instrument/shake.h"
+#include "analysis/instrument/perturb.h"
 #include "lib/base/clock.h"
-#include "lib/base/must.h"
 #include "lib/base/number.h"
 #include "lib/clc/types/value.h"
+#include "lib/util/util.h"
 
 /* A difference is explained if it is at most this many times the spread of the shaken runs. */
 #define MARGIN 4

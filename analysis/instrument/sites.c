@@ -1,7 +1,7 @@
 #include "analysis/instrument/sites.h"
 
 #include "analysis/instrument/code_private.h"
-#include "lib/base/must.h"
+#include "lib/util/util.h"
 
 /* SITE_KINDS if it is no site. */
 static enum site_kind kind_of(const struct formula *formula)

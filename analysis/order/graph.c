@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "analysis/order/node.h"
+#include "analysis/order/graph_node.h"
 #include "lib/util/hash.h"
 
 /* What the joining of clocks may cost. */

@@ -5,8 +5,8 @@
  */
 #pragma once
 
-#include "analysis/order/clock.h"
-#include "lib/base/opencl.h"
+#include "analysis/order/vclock.h"
+#include "lib/driver/driver.h"
 #include "lib/store/stream.h"
 
 /*

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "analysis/order/ranges.h"
+#include "analysis/order/intervals.h"
 #include "lib/util/hash.h"
 
 #define INITIAL_STEPS 1000000

@@ -1,7 +1,7 @@
 /* The mappings that are open, and the launches that use memory meanwhile. */
 #pragma once
 
-#include "analysis/order/findings.h"
+#include "analysis/order/collector.h"
 
 /* Zeroed but for its findings, it is empty. */
 struct mappings {

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "analysis/order/mappings.h"
-#include "lib/base/must.h"
 #include "lib/base/number.h"
+#include "lib/util/util.h"
 
 const char *const order_kind_names[] = {"race", "still-mapped", "source-changed", "never-awaited",
 					NULL};

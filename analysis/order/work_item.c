@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "analysis/order/item_value.h"
-#include "lib/base/must.h"
+#include "lib/util/util.h"
 
 #define MAX_STEPS 20000
 #define MAX_DEPTH 400

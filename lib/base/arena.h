@@ -3,7 +3,7 @@
 
 #include <stddef.h>
 
-#include "lib/base/macro.h"
+#include "lib/base/base.h"
 
 struct arena {
 	struct arena_block *blocks;

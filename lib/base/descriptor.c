@@ -8,8 +8,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "lib/base/base.h"
 #include "lib/base/clock.h"
-#include "lib/base/macro.h"
 
 /* Most processes may have 1,024 descriptors. */
 #define HIGH_NUMBER 768

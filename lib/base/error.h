@@ -1,7 +1,7 @@
 /* Errors are one line of text, which whoever is in charge of the terminal prints. */
 #pragma once
 
-#include "lib/base/macro.h"
+#include "lib/base/base.h"
 
 struct error {
 	char text[1024];

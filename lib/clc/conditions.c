@@ -5,9 +5,9 @@
  */
 #include "lib/clc/conditions.h"
 
-#include "lib/base/must.h"
-#include "lib/clc/tokens.h"
-#include "lib/util/buffer.h"
+#include "lib/clc/lexer.h"
+#include "lib/util/text_buffer.h"
+#include "lib/util/util.h"
 
 struct uncertain_lines {
 	const char *file;

@@ -3,11 +3,11 @@
 
 #include <ctype.h>
 
-#include "lib/base/must.h"
 #include "lib/clc/parse.h"
 #include "lib/clc/prelude.h"
 #include "lib/driver/describe.h"
-#include "lib/program/sources.h"
+#include "lib/program/build_source.h"
+#include "lib/util/util.h"
 
 struct exporter {
 	void *unit;

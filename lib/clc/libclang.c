@@ -3,7 +3,7 @@
 #include <dlfcn.h>
 #include <stdlib.h>
 
-#include "lib/base/must.h"
+#include "lib/util/util.h"
 
 /* The oldest has all that is called; the newest leaves room for years. */
 #define OLDEST_VERSION 11

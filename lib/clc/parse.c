@@ -8,13 +8,13 @@
 #include <sys/wait.h>
 
 #include "lib/base/file.h"
-#include "lib/base/must.h"
 #include "lib/base/number.h"
 #include "lib/clc/libclang.h"
 #include "lib/clc/prelude.h"
 #include "lib/driver/describe.h"
-#include "lib/program/drivers.h"
-#include "lib/program/mirror.h"
+#include "lib/program/include_tree.h"
+#include "lib/program/quirks.h"
+#include "lib/util/util.h"
 
 #define TIME_LIMIT_S 20
 #define MEMORY_LIMIT GIB(2)

@@ -2,9 +2,9 @@
  */
 #include "lib/clc/predefined.h"
 
-#include "lib/base/must.h"
-#include "lib/clc/tokens.h"
-#include "lib/util/buffer.h"
+#include "lib/clc/lexer.h"
+#include "lib/util/text_buffer.h"
+#include "lib/util/util.h"
 #include "replay/runner/device/errand.h"
 
 #define KERNEL_PREFIX "cldiverge_defined_"

@@ -4,7 +4,7 @@
 
 #include "lib/clc/types/type.h"
 #include "lib/driver/describe.h"
-#include "lib/util/buffer.h"
+#include "lib/util/text_buffer.h"
 
 static const char declarations[] =
 	"#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"

@@ -1,9 +1,9 @@
 /* Streams both sides through a window, and hands the values that differ to the tally. */
 #include "lib/compare/compare.h"
 
-#include "lib/base/must.h"
 #include "lib/clc/types/value.h"
-#include "lib/compare/tally.h"
+#include "lib/compare/accumulator.h"
+#include "lib/util/util.h"
 
 /* A value can straddle two chunks, so this much of each stays in the window with the next. */
 #define CARRY UINT64_C(8)

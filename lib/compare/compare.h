@@ -5,7 +5,7 @@
 #pragma once
 
 #include "lib/clc/types/type.h"
-#include "lib/compare/source.h"
+#include "lib/compare/byte_source.h"
 
 /* A value passes if it is within any of those that are given. */
 struct tolerance {

@@ -1,7 +1,7 @@
 /* How grave a launch's difference is, roughly: enough to tell when one dwarfs another. */
 #pragma once
 
-#include "lib/compare/judge.h"
+#include "lib/compare/launch_compare.h"
 
 struct severity {
 	double error;

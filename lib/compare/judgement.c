@@ -1,8 +1,8 @@
 /* Gathers differences into a judgement, the worst first. */
 #include <stdlib.h>
 
-#include "lib/base/must.h"
-#include "lib/compare/judge.h"
+#include "lib/compare/launch_compare.h"
+#include "lib/util/util.h"
 
 /* A wrong integer or a lost NaN ranks at least as an error of this much of the peak. */
 #define EXACT_WEIGHT 1e-3

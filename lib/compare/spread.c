@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "lib/base/must.h"
+#include "lib/util/util.h"
 
 /* The width is taken from the first run, so two runs can be this many times as far apart. */
 #define WIDTH_FACTOR 2

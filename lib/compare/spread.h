@@ -1,7 +1,7 @@
 /* How a launch's results vary from run to run on one device, given the same inputs. */
 #pragma once
 
-#include "lib/compare/magnitude.h"
+#include "lib/compare/severity.h"
 #include "lib/util/map.h"
 
 /* Where the recorded result lies. */

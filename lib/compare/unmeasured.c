@@ -1,6 +1,6 @@
 #include "lib/compare/unmeasured.h"
 
-#include "lib/base/must.h"
+#include "lib/util/util.h"
 
 /* Of the chunk that holds the compared byte `at`. */
 static int chunk_of(struct compared_side side, uint64_t at, struct content *chunk,

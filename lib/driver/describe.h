@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lib/base/arena.h"
-#include "lib/base/opencl.h"
+#include "lib/driver/driver.h"
 #include "lib/store/records.h"
 
 /* "" if the driver will not say; NULL only when memory runs out. */

@@ -1,7 +1,7 @@
 /* Computes the digests of a buffer's chunks on its device, so that only those cross the bus. */
 #pragma once
 
-#include "lib/base/opencl.h"
+#include "lib/driver/driver.h"
 #include "lib/store/content.h"
 
 /* The offset of the first chunk is a multiple of this. */

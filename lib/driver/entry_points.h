@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "lib/base/opencl.h"
+#include "lib/driver/driver.h"
 
 typedef void context_callback(const char *, const void *, size_t, void *);
 typedef void context_end_callback(cl_context, void *);

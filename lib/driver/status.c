@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "lib/base/macro.h"
-#include "lib/base/opencl.h"
+#include "lib/base/base.h"
+#include "lib/driver/driver.h"
 
 #define NAMED(status) [-(status)] = #status
 

@@ -1,10 +1,10 @@
 #include "lib/program/flag_order.h"
 
-#include "lib/base/must.h"
 #include "lib/driver/describe.h"
-#include "lib/program/meanings.h"
+#include "lib/program/flag_meaning.h"
 #include "lib/store/digest.h"
 #include "lib/util/map.h"
+#include "lib/util/util.h"
 
 /* Where a flag counts in each of two lists, from 1. 0 if the list lacks it. */
 struct positions {

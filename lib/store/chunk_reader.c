@@ -2,7 +2,7 @@
 
 #include <limits.h>
 
-#include "lib/store/bounds.h"
+#include "lib/store/range_check.h"
 #include "lib/store/reader.h"
 #include "lib/store/schema.h"
 

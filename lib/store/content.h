@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "lib/base/macro.h"
+#include "lib/base/base.h"
 #include "lib/store/digest.h"
 
 #define CHUNK_SIZE KIB(64)

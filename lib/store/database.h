@@ -17,7 +17,7 @@ struct database {
 	unsigned format;
 	/* Of the file, when that was last looked at. */
 	uint64_t known_size;
-	/* Counted by lib/store/guard.c, and cleared at each step of a query. */
+	/* Counted by lib/store/untrusted.c, and cleared at each step of a query. */
 	uint64_t instructions;
 };
 

@@ -6,8 +6,8 @@
 #include <sys/stat.h>
 
 #include "lib/base/file.h"
-#include "lib/base/must.h"
 #include "lib/store/schema.h"
+#include "lib/util/util.h"
 
 const struct output_kind capture_kind = {"a capture", schema_is_capture};
 

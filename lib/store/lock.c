@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 #include "lib/base/descriptor.h"
-#include "lib/base/host.h"
+#include "lib/base/host_name.h"
 
 /* SQLite's lock-byte page. */
 #define PENDING_BYTE 0x40000000

@@ -6,7 +6,7 @@
 #define HASH_NONFATAL_OOM 1
 #include <uthash.h>
 
-#include "lib/store/guard.h"
+#include "lib/store/untrusted.h"
 #include "lib/store/validate.h"
 
 struct cached_record {

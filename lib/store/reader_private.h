@@ -1,8 +1,8 @@
 /* The inside of a reader, for the rest of the store. */
 #pragma once
 
-#include "lib/store/census.h"
 #include "lib/store/chunk_reader.h"
+#include "lib/store/command_scan.h"
 #include "lib/store/reader.h"
 #include "lib/store/rows.h"
 #include "lib/store/stream.h"

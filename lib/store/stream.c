@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "lib/base/number.h"
-#include "lib/store/bounds.h"
+#include "lib/store/range_check.h"
 #include "lib/store/reader_private.h"
 
 /* A table of list items, read in step with the commands. Its first column is the owner. */

@@ -4,7 +4,7 @@
 
 #include "lib/base/file.h"
 #include "lib/store/annotations.h"
-#include "lib/store/bounds.h"
+#include "lib/store/range_check.h"
 #include "lib/store/reader_private.h"
 
 /* Each check returns what is wrong, or NULL; or this, if reading another record has set `err`. */

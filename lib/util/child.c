@@ -12,7 +12,7 @@
 #include <sys/wait.h>
 
 #include "lib/base/clock.h"
-#include "lib/base/must.h"
+#include "lib/util/util.h"
 
 /* How often the parent looks whether the work has begun, or the child has died. */
 #define POLL_MS 100

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "lib/base/file.h"
-#include "lib/base/must.h"
 #include "lib/base/number.h"
+#include "lib/util/util.h"
 
 /* The names that one version of cgroups uses. */
 struct cgroup_layout {

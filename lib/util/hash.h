@@ -1,7 +1,7 @@
 /* uthash, ending the process as the rest of the command does when memory runs out. */
 #pragma once
 
-#include "lib/base/must.h"
+#include "lib/util/util.h"
 
 #define uthash_fatal(message) must_succeed(0)
 

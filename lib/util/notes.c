@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/base/must.h"
+#include "lib/util/util.h"
 
 static bool is_new_and_fits(const struct notes *notes, const char *text)
 {

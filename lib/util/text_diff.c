@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-#include "lib/util/buffer.h"
+#include "lib/util/text_buffer.h"
 
 #define CONTEXT_LINES ((size_t)3)
 /* Memory grows with the square of this. */

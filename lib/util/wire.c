@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <sys/socket.h>
 
-#include "lib/base/must.h"
+#include "lib/util/util.h"
 
 #define MAX_MESSAGE_SIZE GIB(4)
 

@@ -8,8 +8,8 @@
 #include <sys/stat.h>
 
 #include "lib/base/file.h"
-#include "lib/base/must.h"
 #include "lib/store/destination.h"
+#include "lib/util/util.h"
 
 static bool is_dots(const char *name)
 {

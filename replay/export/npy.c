@@ -3,9 +3,9 @@
 #include <ctype.h>
 #include <inttypes.h>
 
-#include "lib/base/opencl.h"
 #include "lib/clc/types/value.h"
-#include "lib/util/buffer.h"
+#include "lib/driver/driver.h"
+#include "lib/util/text_buffer.h"
 
 #define MAGIC "\x93NUMPY\x01\x00"
 #define MAGIC_SIZE (sizeof MAGIC - 1)

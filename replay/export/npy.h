@@ -1,7 +1,7 @@
 /* Typed memory as a file in NumPy's .npy format. */
 #pragma once
 
-#include "lib/compare/judge.h"
+#include "lib/compare/launch_compare.h"
 
 /* Three of an image, and one for each level of a type. */
 #define NPY_MAX_AXES (TYPE_MAX_DEPTH + 4)

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "replay/export/picker.h"
+#include "replay/export/launch_iter.h"
 #include "replay/sequence/result/output.h"
 
 struct subset;

@@ -4,13 +4,13 @@
 
 #include "lib/base/clock.h"
 #include "lib/base/file.h"
-#include "lib/base/must.h"
 #include "lib/base/number.h"
 #include "lib/driver/describe.h"
-#include "lib/program/account.h"
-#include "lib/program/drivers.h"
+#include "lib/program/flag_history.h"
 #include "lib/program/flag_order.h"
-#include "lib/util/text.h"
+#include "lib/program/quirks.h"
+#include "lib/util/text_decode.h"
+#include "lib/util/util.h"
 
 #define SOURCE_MAX_SIZE MIB(256)
 #define TIMEOUT_MAX_S 1e9

@@ -1,7 +1,7 @@
 #include "replay/sequence/injection.h"
 
-#include "lib/program/account.h"
-#include "lib/program/meanings.h"
+#include "lib/program/flag_history.h"
+#include "lib/program/flag_meaning.h"
 #include "lib/program/program.h"
 
 static bool may_change_results(const struct flag_changes *changes)

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "lib/driver/status.h"
-#include "replay/runner/build/caveats.h"
-#include "replay/runner/context.h"
+#include "replay/runner/build/build_notes.h"
+#include "replay/runner/context_properties.h"
 
 const struct target *replayer_target(struct replayer *replayer, const struct build *build,
 				     struct error *err)

@@ -3,7 +3,7 @@
 
 #include "lib/compare/spread.h"
 #include "replay/runner/build/builder.h"
-#include "replay/sequence/chain/course.h"
+#include "replay/sequence/chain/memory_tracker.h"
 
 /* A stretch of the selected launches. Others replay the rest, on the same terms. */
 struct share {

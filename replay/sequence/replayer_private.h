@@ -2,9 +2,9 @@
 
 #include "lib/compare/gravity.h"
 #include "replay/runner/build/globals.h"
-#include "replay/sequence/ahead.h"
-#include "replay/sequence/chain/light.h"
-#include "replay/sequence/printed.h"
+#include "replay/sequence/chain/regenerator.h"
+#include "replay/sequence/pipeline.h"
+#include "replay/sequence/printf_replay.h"
 #include "replay/sequence/replayer.h"
 
 struct replayer {

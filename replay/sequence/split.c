@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "replay/runner/build/globals.h"
-#include "replay/sequence/agenda.h"
+#include "replay/sequence/lookahead.h"
 
 struct surveyed_capture {
 	struct portion portion;

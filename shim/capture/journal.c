@@ -4,11 +4,11 @@
 
 #include "lib/base/clock.h"
 #include "shim/call.h"
+#include "shim/capture/chunk_buffers.h"
+#include "shim/capture/db_writer.h"
 #include "shim/capture/known_chunks.h"
-#include "shim/capture/own_files.h"
-#include "shim/capture/scribe.h"
+#include "shim/capture/private_fds.h"
 #include "shim/capture/session.h"
-#include "shim/capture/slots.h"
 #include "shim/threads.h"
 
 #define COMMIT_INTERVAL (100 * NS_PER_MS)

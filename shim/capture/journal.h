@@ -6,7 +6,7 @@
 #pragma once
 
 #include "lib/store/writer.h"
-#include "shim/capture/note.h"
+#include "shim/capture/record_ref.h"
 
 /* Returns the new capture, or NULL. */
 typedef struct writer *capture_maker(void *context, struct error *err);

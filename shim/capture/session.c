@@ -10,19 +10,19 @@
 
 #include "lib/base/clock.h"
 #include "lib/base/file.h"
-#include "lib/driver/process.h"
-#include "shim/capture/crew.h"
-#include "shim/capture/ending.h"
+#include "lib/base/process.h"
+#include "shim/capture/capture_file.h"
+#include "shim/capture/exit_commit.h"
+#include "shim/capture/hash_pool.h"
 #include "shim/capture/journal.h"
-#include "shim/capture/output.h"
-#include "shim/capture/own_files.h"
+#include "shim/capture/private_fds.h"
 #include "shim/commands/callbacks.h"
-#include "shim/commands/flights.h"
-#include "shim/commands/sources.h"
+#include "shim/commands/pending.h"
+#include "shim/commands/upload_watch.h"
 #include "shim/failures/failures.h"
+#include "shim/intercept/other_tools.h"
 #include "shim/objects/object.h"
 #include "shim/threads.h"
-#include "shim/ways/neighbours.h"
 
 static struct {
 	pthread_mutex_t starting;

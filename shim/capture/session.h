@@ -1,7 +1,7 @@
 /* One process's recording: it starts at the first OpenCL call and is sealed at exit. */
 #pragma once
 
-#include "lib/driver/settings.h"
+#include "lib/base/shim_settings.h"
 #include "lib/store/records.h"
 
 /* Starts the recording unless that has been tried. `way` is a WAY_ bit. */

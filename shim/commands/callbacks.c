@@ -4,9 +4,9 @@
 
 #include "shim/call.h"
 #include "shim/capture/session.h"
-#include "shim/commands/flights.h"
+#include "shim/commands/completion.h"
 #include "shim/commands/host.h"
-#include "shim/commands/landing.h"
+#include "shim/commands/pending.h"
 #include "shim/objects/event.h"
 #include "shim/threads.h"
 

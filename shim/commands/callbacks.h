@@ -7,7 +7,7 @@
 #pragma once
 
 #include "lib/driver/entry_points.h"
-#include "shim/commands/operation.h"
+#include "shim/commands/command.h"
 
 /* Stands in for clSetEventCallback. */
 cl_int callbacks_register(cl_event event, cl_int type, event_callback *function, void *data);

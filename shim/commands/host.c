@@ -4,14 +4,14 @@
 #include "shim/capture/journal.h"
 #include "shim/capture/session.h"
 #include "shim/commands/callbacks.h"
-#include "shim/commands/flights.h"
-#include "shim/commands/landing.h"
-#include "shim/commands/patience.h"
+#include "shim/commands/completion.h"
+#include "shim/commands/pending.h"
 #include "shim/commands/ready.h"
-#include "shim/commands/sources.h"
 #include "shim/commands/unrecorded.h"
+#include "shim/commands/upload_watch.h"
+#include "shim/commands/wait_limit.h"
 #include "shim/objects/event.h"
-#include "shim/snapshots/intake.h"
+#include "shim/snapshots/chunker.h"
 
 static void publish_host_command(struct command record, struct record_ref *needed)
 {

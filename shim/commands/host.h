@@ -1,7 +1,7 @@
 /* What the host does outside any queue: it fills new memory, sets user events and waits. */
 #pragma once
 
-#include "shim/commands/operation.h"
+#include "shim/commands/command.h"
 
 /* `layout` says where the object's bytes lie in host memory. */
 void host_record_creation(struct memory_object *memory, const void *host, struct region layout);

@@ -9,7 +9,7 @@
  */
 #pragma once
 
-#include "shim/commands/operation.h"
+#include "shim/commands/command.h"
 #include "shim/objects/kernel.h"
 
 /* For a new SVM or USM allocation. */

@@ -3,8 +3,8 @@
 #include "shim/call.h"
 #include "shim/capture/journal.h"
 #include "shim/capture/session.h"
-#include "shim/commands/arguments.h"
-#include "shim/commands/patience.h"
+#include "shim/commands/launch_arguments.h"
+#include "shim/commands/wait_limit.h"
 
 /* Stands in for code that the capture does not have, so that the launch is counted and named. */
 static struct record_ref *placeholder_kernel(struct command_object *cmd, const char *name)

@@ -1,7 +1,7 @@
 /* Describes a kernel launch: its number, geometry, arguments and the memory that they reach. */
 #pragma once
 
-#include "shim/commands/operation.h"
+#include "shim/commands/command.h"
 
 struct ndrange {
 	cl_uint dimensions;

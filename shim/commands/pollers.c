@@ -1,6 +1,6 @@
 #include "shim/commands/pollers.h"
 
-#include "lib/base/macro.h"
+#include "lib/base/base.h"
 
 static bool covers(struct poller a, struct poller b)
 {

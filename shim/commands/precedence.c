@@ -1,7 +1,7 @@
 #include "shim/commands/precedence.h"
 
 #include "shim/capture/session.h"
-#include "shim/commands/flights.h"
+#include "shim/commands/pending.h"
 
 const char doubt_of_overlap[] =
 	"another command may have used the same memory while the launch was being recorded";

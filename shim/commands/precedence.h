@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "shim/commands/operation.h"
+#include "shim/commands/command.h"
 
 extern const char doubt_of_overlap[];
 

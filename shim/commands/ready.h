@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "shim/commands/operation.h"
+#include "shim/commands/command.h"
 
 void ready_add(struct command_object *cmd);
 void ready_remove(struct command_object *cmd);

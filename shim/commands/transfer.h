@@ -1,7 +1,7 @@
 /* Describes the memory of commands that move or map bytes. */
 #pragma once
 
-#include "shim/commands/operation.h"
+#include "shim/commands/command.h"
 
 /* One side of a transfer: a range or rectangle of a buffer, or pixels of an image. */
 struct transfer_end {

@@ -3,7 +3,7 @@
 #include <utlist.h>
 
 #include "shim/call.h"
-#include "shim/commands/landing.h"
+#include "shim/commands/completion.h"
 
 /* They end by themselves, unless one is waiting for the host through shared memory. */
 #define WAIT_LIMIT (60 * NS_PER_S)

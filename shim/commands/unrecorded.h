@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "shim/commands/operation.h"
+#include "shim/commands/command.h"
 
 /* For a command that has memory and is passed on loose. The first needs the tracking lock. */
 void unrecorded_admit(struct command_object *cmd);

@@ -5,7 +5,7 @@
 
 #include "lib/driver/describe.h"
 #include "shim/call.h"
-#include "shim/failures/values.h"
+#include "shim/failures/argument_text.h"
 #include "shim/objects/kernel.h"
 
 #define MAX_DEVICES 64

@@ -3,8 +3,8 @@
 #include "shim/call.h"
 #include "shim/capture/journal.h"
 #include "shim/capture/session.h"
+#include "shim/failures/argument_text.h"
 #include "shim/failures/causes.h"
-#include "shim/failures/values.h"
 #include "shim/objects/kernel.h"
 
 /*

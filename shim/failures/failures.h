@@ -18,9 +18,9 @@
 #include <stdint.h>
 
 #include "lib/base/arena.h"
-#include "lib/base/opencl.h"
+#include "lib/driver/driver.h"
 #include "lib/store/records.h"
-#include "shim/failures/functions.h"
+#include "shim/failures/function_info.h"
 
 /* One argument of any type. */
 struct call_value {

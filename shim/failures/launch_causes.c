@@ -2,8 +2,8 @@
 #include <inttypes.h>
 
 #include "shim/call.h"
+#include "shim/failures/argument_text.h"
 #include "shim/failures/causes.h"
-#include "shim/failures/values.h"
 #include "shim/objects/kernel.h"
 
 /* Devices have three; the room is for one that reports more. */

@@ -4,7 +4,7 @@
 
 #include "shim/call.h"
 #include "shim/failures/failures.h"
-#include "shim/ways/parameters.h"
+#include "shim/intercept/intercept.h"
 
 /* clang-format off */
 #define IS_POINTER(value) _Generic(value, int: false, unsigned: false, unsigned long: false, \

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-#include "shim/objects/tokens.h"
+#include "shim/objects/tokenizer.h"
 
 struct parameter_accesses {
 	bool loads, stores, loads_first, is_partial, is_unknown;

@@ -18,7 +18,7 @@
 #include "shim/failures/parameter_use.h"
 #include "shim/objects/allocations.h"
 #include "shim/objects/kernel.h"
-#include "shim/objects/tokens.h"
+#include "shim/objects/tokenizer.h"
 
 /* Beyond this, the oldest pending failure keeps the state that it has. */
 #define MAX_UNRESOLVED 64

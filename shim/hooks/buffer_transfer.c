@@ -1,6 +1,6 @@
 /* Commands on buffers. */
-#include "shim/commands/sources.h"
 #include "shim/commands/transfer.h"
+#include "shim/commands/upload_watch.h"
 #include "shim/hooks/hooks.h"
 
 cl_int hook_clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking,

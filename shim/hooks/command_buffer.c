@@ -1,10 +1,10 @@
 /* cl_khr_command_buffer. The driver gets every command too, and so does all the checking. */
 #include "shim/objects/command_buffer.h"
 #include "shim/capture/journal.h"
-#include "shim/commands/unknown.h"
+#include "shim/commands/unknown_calls.h"
 #include "shim/hooks/hooks.h"
+#include "shim/intercept/intercept.h"
 #include "shim/objects/kernel.h"
-#include "shim/ways/parameters.h"
 
 #define WORD(type, index) ((type)buffered->words[index])
 #define MEMORY(index) WORD(cl_mem, index)

@@ -1,11 +1,11 @@
 /* Events, and the commands that only order others. */
 #include "shim/objects/event.h"
 #include "shim/commands/callbacks.h"
-#include "shim/commands/flights.h"
+#include "shim/commands/completion.h"
 #include "shim/commands/host.h"
-#include "shim/commands/landing.h"
-#include "shim/commands/patience.h"
-#include "shim/commands/sources.h"
+#include "shim/commands/pending.h"
+#include "shim/commands/upload_watch.h"
+#include "shim/commands/wait_limit.h"
 #include "shim/hooks/hooks.h"
 
 /* CL_COMMAND_COMMAND_BUFFER_KHR */

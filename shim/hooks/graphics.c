@@ -1,7 +1,7 @@
 /* Memory shared with OpenGL, EGL and VA-API. It passes through, and its launches are skipped. */
-#include "shim/commands/operation.h"
+#include "shim/commands/command.h"
 #include "shim/hooks/hooks.h"
-#include "shim/ways/parameters.h"
+#include "shim/intercept/intercept.h"
 
 static cl_mem track_graphics_memory(cl_mem memory, cl_context context)
 {

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "lib/base/macro.h"
+#include "lib/base/base.h"
 #include "lib/driver/entry_points.h"
 #include "shim/call.h"
 

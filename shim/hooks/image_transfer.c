@@ -1,6 +1,6 @@
 /* Commands on images. */
-#include "shim/commands/sources.h"
 #include "shim/commands/transfer.h"
+#include "shim/commands/upload_watch.h"
 #include "shim/hooks/hooks.h"
 
 cl_int hook_clEnqueueReadImage(cl_command_queue queue, cl_mem image, cl_bool blocking,

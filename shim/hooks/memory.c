@@ -2,7 +2,7 @@
 #include "shim/objects/memory.h"
 #include "shim/capture/session.h"
 #include "shim/commands/host.h"
-#include "shim/commands/sources.h"
+#include "shim/commands/upload_watch.h"
 #include "shim/hooks/hooks.h"
 
 #define HAS_HOST_DATA (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)

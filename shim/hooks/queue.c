@@ -1,12 +1,12 @@
 /* Devices, contexts and queues. */
 #include "shim/objects/queue.h"
 #include "shim/commands/callbacks.h"
+#include "shim/commands/completion.h"
 #include "shim/commands/host.h"
-#include "shim/commands/landing.h"
-#include "shim/commands/sources.h"
 #include "shim/commands/unrecorded.h"
+#include "shim/commands/upload_watch.h"
 #include "shim/hooks/hooks.h"
-#include "shim/ways/passage.h"
+#include "shim/intercept/forwarding.h"
 
 #define CORE_QUEUE_PROPERTIES \
 	((cl_command_queue_properties)(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | \

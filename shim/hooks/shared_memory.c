@@ -1,12 +1,12 @@
 /* Shared virtual memory, and Intel's unified shared memory. */
 #include "shim/capture/session.h"
-#include "shim/commands/flights.h"
+#include "shim/commands/completion.h"
 #include "shim/commands/host.h"
 #include "shim/commands/host_pointers.h"
-#include "shim/commands/landing.h"
-#include "shim/commands/sources.h"
+#include "shim/commands/pending.h"
 #include "shim/commands/transfer.h"
-#include "shim/commands/unknown.h"
+#include "shim/commands/unknown_calls.h"
+#include "shim/commands/upload_watch.h"
 #include "shim/hooks/hooks.h"
 #include "shim/objects/allocations.h"
 

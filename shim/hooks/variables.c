@@ -3,7 +3,7 @@
  * variable, so launches are skipped once the host may have written one. A read shows results of
  * earlier launches that are not compared, and so counts as a skipped launch itself.
  */
-#include "shim/commands/unknown.h"
+#include "shim/commands/unknown_calls.h"
 #include "shim/hooks/hooks.h"
 #include "shim/objects/program.h"
 

@@ -1,6 +1,6 @@
 /*
  * Part of libcldiverge-libc.so, which `record` preloads after the shim. It shows the shim each
- * OpenCL function that is looked up by name: see shim/ways/lookup.h.
+ * OpenCL function that is looked up by name: see shim/intercept/dlsym_lookup.h.
  *
  * RTLD_NEXT and RTLD_DEFAULT depend on who calls, which dlsym() takes from its return address. So
  * every other lookup is passed on by a tail call, and the hook exists only where that is certain.
@@ -8,8 +8,8 @@
 #include <dlfcn.h>
 #include <stddef.h>
 
-#include "lib/base/macro.h"
-#include "shim/ways/lookup.h"
+#include "lib/base/base.h"
+#include "shim/intercept/dlsym_lookup.h"
 
 #if defined(__x86_64__) || defined(__aarch64__)
 

@@ -13,8 +13,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "lib/driver/settings.h"
-#include "shim/libc/exit.h"
+#include "lib/base/shim_settings.h"
+#include "shim/libc/libc.h"
 
 #define NEXT_FUNCTIONS(X) \
 	X(execve) X(execvpe) X(fexecve) X(posix_spawn) X(posix_spawnp) X(system) X(popen)

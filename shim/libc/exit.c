@@ -1,15 +1,15 @@
 /*
  * Part of libcldiverge-libc.so. The ways to end a process without its exit handlers, other than
- * exec: see shim/capture/ending.h.
+ * exec: see shim/capture/exit_commit.h.
  */
-#include "shim/libc/exit.h"
+#include "shim/libc/libc.h"
 
 #include <dlfcn.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "shim/capture/ending.h"
+#include "shim/capture/exit_commit.h"
 
 #pragma weak clCommitCaptureCLDIVERGE
 

@@ -1,6 +1,6 @@
 #include "shim/objects/allocations.h"
 
-#include "lib/store/bounds.h"
+#include "lib/store/range_check.h"
 #include "shim/capture/session.h"
 
 /* In order of address. */

@@ -1,15 +1,15 @@
 #include "shim/objects/build.h"
 
 #include "lib/base/file.h"
+#include "lib/base/process.h"
 #include "lib/driver/describe.h"
 #include "lib/driver/includes.h"
-#include "lib/driver/process.h"
 #include "shim/call.h"
 #include "shim/capture/journal.h"
-#include "shim/capture/own_files.h"
+#include "shim/capture/private_fds.h"
 #include "shim/capture/session.h"
 #include "shim/failures/failures.h"
-#include "shim/ways/passage.h"
+#include "shim/intercept/forwarding.h"
 
 struct pending_build {
 	/* Its holds are the hook's, the callback's and the program's. */

@@ -12,7 +12,7 @@
 #define HASH_NONFATAL_OOM 1
 #include <uthash.h>
 
-#include "shim/capture/note.h"
+#include "shim/capture/record_ref.h"
 
 enum object_kind {
 	OBJECT_DEVICE,

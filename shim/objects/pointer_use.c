@@ -5,7 +5,7 @@
  */
 #include "shim/objects/pointer_use.h"
 
-#include "shim/objects/tokens.h"
+#include "shim/objects/tokenizer.h"
 
 #define NAMES_REMEMBERED 128
 

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "shim/capture/note.h"
+#include "shim/capture/record_ref.h"
 
 /* A set of these bits. */
 enum pointer_use {

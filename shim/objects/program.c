@@ -3,11 +3,11 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "lib/driver/process.h"
+#include "lib/base/process.h"
 #include "shim/capture/journal.h"
 #include "shim/capture/session.h"
+#include "shim/intercept/other_tools.h"
 #include "shim/objects/build.h"
-#include "shim/ways/neighbours.h"
 
 struct known_binary {
 	struct digest digest;

@@ -1,9 +1,9 @@
 /* Programs, and their latest build for each device. */
 #pragma once
 
+#include "shim/intercept/forwarding.h"
 #include "shim/objects/pointer_use.h"
 #include "shim/objects/queue.h"
-#include "shim/ways/passage.h"
 
 struct program_object {
 	struct object object;

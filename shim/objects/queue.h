@@ -1,11 +1,11 @@
 /* Devices, contexts and command queues. */
 #pragma once
 
-#include "lib/base/opencl.h"
+#include "lib/driver/driver.h"
 #include "shim/commands/gates.h"
 #include "shim/commands/pollers.h"
 #include "shim/objects/object.h"
-#include "shim/snapshots/workbench.h"
+#include "shim/snapshots/snapshot_resources.h"
 
 struct device_object {
 	struct object object;

@@ -1,12 +1,12 @@
 #include "shim/snapshots/snapshot.h"
 
 #include "lib/driver/status.h"
-#include "shim/commands/flights.h"
-#include "shim/commands/landing.h"
-#include "shim/commands/pointers.h"
-#include "shim/snapshots/fetch.h"
-#include "shim/snapshots/probe.h"
-#include "shim/snapshots/reading.h"
+#include "shim/commands/completion.h"
+#include "shim/commands/pending.h"
+#include "shim/commands/reachable.h"
+#include "shim/snapshots/batched_read.h"
+#include "shim/snapshots/device_read.h"
+#include "shim/snapshots/snapshot_reader.h"
 
 static struct region region_kept(const struct tracked_access *target)
 {

@@ -1,7 +1,7 @@
 /* Reads the memory of an operation's targets into the capture. A failure skips the operation. */
 #pragma once
 
-#include "shim/commands/operation.h"
+#include "shim/commands/command.h"
 
 /* For a synchronous operation, before any of its snapshots. */
 void snapshots_prepare(struct command_object *cmd);

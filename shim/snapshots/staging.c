@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "lib/base/descriptor.h"
-#include "shim/capture/own_files.h"
+#include "shim/capture/private_fds.h"
 #include "shim/capture/session.h"
 
 #define BUDGET MIB(96)

@@ -2,7 +2,7 @@
 /* link: */
 #include <stdlib.h>
 
-#include "lib/base/opencl.h"
+#include "lib/driver/driver.h"
 
 cl_int CL_API_CALL clIcdGetPlatformIDsKHR(cl_uint room, cl_platform_id *platforms, cl_uint *count)
 {

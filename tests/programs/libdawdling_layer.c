@@ -3,7 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "lib/base/macro.h"
+#include "lib/base/base.h"
 #include "tests/programs/support/layer.h"
 
 #define DELAY_US 100000

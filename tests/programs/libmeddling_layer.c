@@ -1,6 +1,6 @@
 /* A loader layer that changes builds and queues. */
 /* link: -lc */
-#include "lib/base/macro.h"
+#include "lib/base/base.h"
 #include "tests/programs/support/layer.h"
 
 static cl_icd_dispatch below, own;

@@ -6,7 +6,7 @@
 #include <dlfcn.h>
 #include <stdlib.h>
 
-#include "lib/base/opencl.h"
+#include "lib/driver/driver.h"
 
 #define DISPATCH(object) (*(cl_icd_dispatch *const *)(object))
 

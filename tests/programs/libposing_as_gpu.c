@@ -17,7 +17,7 @@
 #include <string.h>
 #include <sys/file.h>
 
-#include "lib/base/macro.h"
+#include "lib/base/base.h"
 #include "tests/programs/support/layer.h"
 
 static cl_icd_dispatch own;

@@ -12,7 +12,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "lib/base/opencl.h"
+#include "lib/driver/driver.h"
 
 static cl_icd_dispatch real;
 static char asked[4096];

@@ -11,7 +11,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "lib/base/macro.h"
+#include "lib/base/base.h"
 
 #define EXIT_SKIP 77
 #define CLOSE_RANGE 436

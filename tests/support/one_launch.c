@@ -1,6 +1,6 @@
 #include "tests/support/one_launch.h"
 
-#include "lib/base/opencl.h"
+#include "lib/driver/driver.h"
 #include "tests/support/capture.h"
 
 #define PATH "launch.db"

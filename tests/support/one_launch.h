@@ -1,7 +1,7 @@
 /* A capture with one launch of a kernel `k`, all of whose memory is one access. */
 #pragma once
 
-#include "lib/compare/judge.h"
+#include "lib/compare/launch_compare.h"
 
 #define MAX_ARGUMENTS 32
 

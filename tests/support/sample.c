@@ -1,6 +1,6 @@
 #include "tests/support/sample.h"
 
-#include "lib/base/opencl.h"
+#include "lib/driver/driver.h"
 
 /* clang-format off */
 #define TEXT(text) {text, sizeof(text) - 1}

@@ -1,6 +1,6 @@
 #include "tests/support/script.h"
 
-#include "lib/base/opencl.h"
+#include "lib/driver/driver.h"
 #include "tests/support/capture.h"
 
 static const char *const sources[] = {

@@ -79,7 +79,7 @@ HAZARDS = [
            cases("files:the_application_takes_every_descriptor",
                  "dup2-old-container-pocl")),
     Hazard("stderr", "or has a file of its own in place of stderr",
-           [Edit("shim/capture/own_files.c",
+           [Edit("shim/capture/private_fds.c",
                  "descriptor_is_intact(&first_stderr)", "true")],
            cases("files:no_message_goes_to_a_file_in_place_of_stderr",
                  "pocl")),

@@ -2,7 +2,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "lib/base/must.h"
+#include "lib/util/util.h"
 #include "tools/audit/report.h"
 #include "tools/json.h"
 #include "tools/processes/report.h"

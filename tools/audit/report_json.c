@@ -1,5 +1,5 @@
-#include "lib/base/must.h"
-#include "lib/program/meanings.h"
+#include "lib/program/flag_meaning.h"
+#include "lib/util/util.h"
 #include "tools/audit/report.h"
 #include "tools/json.h"
 

@@ -1,9 +1,9 @@
 #include <inttypes.h>
 
-#include "lib/base/must.h"
 #include "lib/base/number.h"
-#include "lib/util/buffer.h"
 #include "lib/util/hash.h"
+#include "lib/util/text_buffer.h"
+#include "lib/util/util.h"
 #include "tools/audit/report.h"
 #include "tools/terminal.h"
 #include "tools/view/field.h"

@@ -1,5 +1,5 @@
 #include "tools/diff/report.h"
-#include "tools/diff/story.h"
+#include "tools/diff/report_step.h"
 #include "tools/json.h"
 #include "tools/options/options.h"
 #include "tools/processes/report.h"

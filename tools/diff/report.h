@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "analysis/diff/panel.h"
+#include "analysis/diff/multi_diff.h"
 #include "analysis/order/order.h"
 
 /* A panel that has come to its end. */

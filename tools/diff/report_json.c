@@ -1,5 +1,5 @@
 #include "tools/diff/report.h"
-#include "tools/diff/words.h"
+#include "tools/diff/wording.h"
 #include "tools/json.h"
 #include "tools/view/failed_calls.h"
 #include "tools/view/order.h"

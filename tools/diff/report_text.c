@@ -2,9 +2,9 @@
 
 #include "lib/base/number.h"
 #include "lib/compare/gravity.h"
-#include "lib/util/buffer.h"
+#include "lib/util/text_buffer.h"
 #include "tools/diff/report.h"
-#include "tools/diff/story.h"
+#include "tools/diff/report_step.h"
 #include "tools/terminal.h"
 #include "tools/view/failed_calls.h"
 #include "tools/view/field.h"

@@ -1,11 +1,11 @@
 /* cldiverge export */
-#include "tools/export/export.h"
+#include "tools/export/exporter.h"
 
 #include <inttypes.h>
 
 #include "lib/base/file.h"
 #include "tools/options/options.h"
-#include "tools/processes/names.h"
+#include "tools/processes/recording_names.h"
 #include "tools/subcommand.h"
 #include "tools/terminal.h"
 

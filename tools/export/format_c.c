@@ -2,9 +2,9 @@
 #include <inttypes.h>
 #include <stdarg.h>
 
-#include "lib/util/buffer.h"
-#include "replay/export/reproducer/draft.h"
-#include "tools/export/export.h"
+#include "lib/util/text_buffer.h"
+#include "replay/export/reproducer/generator.h"
+#include "tools/export/exporter.h"
 
 /* The files of tools/export/kit. */
 extern const struct bytes kit_support_c, kit_support_h, kit_compare_c, kit_compare_h, kit_svm_c,

@@ -2,7 +2,7 @@
 #include <sys/stat.h>
 
 #include "replay/export/subset.h"
-#include "tools/export/export.h"
+#include "tools/export/exporter.h"
 
 static int open_capture(struct exporter *exporter, struct error *err)
 {

@@ -1,10 +1,10 @@
 /* export --format npy */
 #include <inttypes.h>
 
-#include "lib/compare/subject.h"
+#include "lib/compare/typed_arg.h"
 #include "replay/export/npy.h"
-#include "replay/export/reproducer/code.h"
-#include "tools/export/export.h"
+#include "replay/export/reproducer/escape.h"
+#include "tools/export/exporter.h"
 
 struct array_writer {
 	struct exporter *exporter;

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "lib/base/number.h"
-#include "tools/export/export.h"
+#include "tools/export/exporter.h"
 #include "tools/subcommand.h"
 #include "tools/terminal.h"
 #include "tools/view/field.h"

@@ -4,7 +4,7 @@
 #include <getopt.h>
 
 #include "lib/base/selection.h"
-#include "lib/compare/judge.h"
+#include "lib/compare/launch_compare.h"
 
 /* Above the values that subcommands use for options of their own. */
 enum {

@@ -1,6 +1,6 @@
 #include "tools/options/side_options.h"
 
-#include "lib/base/must.h"
+#include "lib/util/util.h"
 
 static int set_name(const char **name, const char *option, const char *value, struct error *err)
 {

@@ -1,6 +1,6 @@
 #include "tools/processes/report.h"
 
-#include "lib/base/must.h"
+#include "lib/util/util.h"
 #include "tools/json.h"
 #include "tools/subcommand.h"
 #include "tools/terminal.h"

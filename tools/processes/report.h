@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "tools/processes/examine.h"
+#include "tools/processes/process_loop.h"
 
 /* The one at this place, from 0, when the worst come first; NULL beyond the last. */
 const struct process *process_by_rank(const struct process_loop *loop, size_t rank);

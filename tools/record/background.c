@@ -4,10 +4,10 @@
 #include <inttypes.h>
 
 #include "lib/base/clock.h"
-#include "lib/base/must.h"
 #include "lib/base/number.h"
-#include "lib/driver/process.h"
-#include "lib/driver/settings.h"
+#include "lib/base/process.h"
+#include "lib/base/shim_settings.h"
+#include "lib/util/util.h"
 
 /* Helpers such as Python's resource tracker end just after their parent. */
 #define GRACE_PERIOD_NS NS_PER_S

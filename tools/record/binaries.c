@@ -2,9 +2,9 @@
 
 #include <uthash.h>
 
-#include "lib/base/must.h"
 #include "lib/store/reader.h"
 #include "lib/store/writer.h"
+#include "lib/util/util.h"
 
 /* Where the source of a binary is. */
 struct binary_origin {

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "tools/record/files.h"
+#include "tools/record/capture_files.h"
 
 /* What cannot be linked stays a plain binary, and replay says so. */
 void binaries_link(struct capture_files captures);

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "lib/base/file.h"
-#include "lib/base/must.h"
-#include "lib/driver/settings.h"
+#include "lib/base/shim_settings.h"
+#include "lib/util/util.h"
 
 #define SHIM_NAME "libcldiverge.so"
 #define LIBC_HOOKS_NAME "libcldiverge-libc.so"

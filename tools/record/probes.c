@@ -5,12 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/audit/hidden.h"
-#include "lib/base/must.h"
-#include "lib/driver/process.h"
-#include "lib/driver/sightings.h"
+#include "analysis/audit/hidden_flags.h"
+#include "lib/base/process.h"
+#include "lib/store/detections.h"
 #include "lib/store/reader.h"
 #include "lib/store/writer.h"
+#include "lib/util/util.h"
 #include "replay/runner/device/catalog.h"
 
 /* The processes of a run mostly share their device. */

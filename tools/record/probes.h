@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tools/record/files.h"
+#include "tools/record/capture_files.h"
 
 /*
  * Adds to each capture the flags that its devices' drivers apply without reporting them. Only now

@@ -5,14 +5,14 @@
 #include <string.h>
 
 #include "lib/base/file.h"
-#include "lib/base/must.h"
-#include "lib/driver/loss_socket.h"
+#include "lib/base/lost_capture.h"
 #include "lib/util/scratch.h"
+#include "lib/util/util.h"
 #include "tools/record/background.h"
 #include "tools/record/binaries.h"
 #include "tools/record/preload.h"
 #include "tools/record/probes.h"
-#include "tools/record/summary.h"
+#include "tools/record/report.h"
 #include "tools/subcommand.h"
 
 static const char help[] =

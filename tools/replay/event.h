@@ -1,7 +1,7 @@
 /* A replay as a series of events, which can be shown at once, or saved and shown later. */
 #pragma once
 
-#include "replay/sequence/result/facts.h"
+#include "replay/sequence/result/replay_info.h"
 #include "replay/sequence/split.h"
 
 enum replay_event_kind {

@@ -1,7 +1,7 @@
 /* Turns the events of a replay into its text, JSON, JUnit file and exit status. */
 #pragma once
 
-#include "lib/util/buffer.h"
+#include "lib/util/text_buffer.h"
 #include "tools/replay/event.h"
 #include "tools/replay/report.h"
 #include "tools/view/junit.h"

@@ -4,8 +4,8 @@
 #include <jansson.h>
 
 #include "replay/sequence/chain/growth.h"
-#include "replay/sequence/result/facts.h"
 #include "replay/sequence/result/noise.h"
+#include "replay/sequence/result/replay_info.h"
 #include "replay/sequence/result/summary.h"
 #include "tools/replay/request.h"
 

@@ -1,8 +1,8 @@
 #include "tools/json.h"
 #include "tools/replay/growth_json.h"
 #include "tools/replay/report.h"
-#include "tools/replay/target_json.h"
 #include "tools/view/record_json.h"
+#include "tools/view/target_json.h"
 #include "tools/view/verdicts.h"
 
 static json_t *trailer_of(struct json_report *json)

@@ -1,6 +1,6 @@
 #include <inttypes.h>
 
-#include "lib/program/drivers.h"
+#include "lib/program/quirks.h"
 #include "tools/replay/report.h"
 #include "tools/terminal.h"
 

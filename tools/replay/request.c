@@ -7,7 +7,7 @@
 #include "lib/store/destination.h"
 #include "tools/options/options.h"
 #include "tools/options/side_options.h"
-#include "tools/processes/names.h"
+#include "tools/processes/recording_names.h"
 #include "tools/subcommand.h"
 
 #define MAX_REPEATS 100000

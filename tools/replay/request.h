@@ -2,7 +2,7 @@
 #pragma once
 
 #include "replay/sequence/result/output.h"
-#include "tools/shard/sharding.h"
+#include "tools/replay/sharding.h"
 #include "tools/view/junit.h"
 
 struct replay_request {

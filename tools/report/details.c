@@ -1,7 +1,7 @@
 #include "tools/report/details.h"
 
-#include "tools/report/fit.h"
-#include "tools/report/picture_json.h"
+#include "tools/report/embedded_json.h"
+#include "tools/report/heatmap_json.h"
 #include "tools/view/difference.h"
 #include "tools/view/field.h"
 

@@ -1,7 +1,7 @@
 /* All that the page says about a chosen launch. */
 #pragma once
 
-#include "lib/compare/picture/gallery.h"
+#include "lib/compare/heatmap/heatmap_set.h"
 #include "replay/sequence/replayer.h"
 #include "tools/json.h"
 

@@ -2,8 +2,8 @@
 #include <inttypes.h>
 
 #include "lib/base/number.h"
-#include "tools/diff/story.h"
-#include "tools/report/background.h"
+#include "tools/diff/report_step.h"
+#include "tools/report/capture_info.h"
 #include "tools/report/details.h"
 #include "tools/report/report.h"
 #include "tools/terminal.h"

@@ -1,9 +1,9 @@
 /* The dossier of one capture, from its replay. */
 #include "lib/base/number.h"
-#include "lib/program/sources.h"
+#include "lib/program/build_source.h"
 #include "lib/util/text_diff.h"
 #include "replay/sequence/injection.h"
-#include "tools/report/background.h"
+#include "tools/report/capture_info.h"
 #include "tools/report/details.h"
 #include "tools/report/report.h"
 #include "tools/terminal.h"

@@ -1,8 +1,8 @@
 #include "tools/report/listings.h"
 
-#include "lib/base/must.h"
-#include "lib/program/sources.h"
-#include "tools/report/fit.h"
+#include "lib/program/build_source.h"
+#include "lib/util/util.h"
+#include "tools/report/embedded_json.h"
 #include "tools/view/field.h"
 
 #define MAX_NAME_LENGTH 300

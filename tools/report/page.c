@@ -5,7 +5,7 @@
 #include "lib/base/file.h"
 #include "lib/base/number.h"
 #include "lib/store/destination.h"
-#include "tools/report/fit.h"
+#include "tools/report/embedded_json.h"
 
 static bool is_page(const char *path)
 {

@@ -1,7 +1,7 @@
 /* The page as a file. */
 #pragma once
 
-#include "tools/report/dossier.h"
+#include "tools/report/page_data.h"
 
 /* For the dossier, so that the whole stays under 10 MB. */
 #define PAGE_ROOM ((size_t)9700000)

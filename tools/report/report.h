@@ -2,7 +2,7 @@
 #pragma once
 
 #include "replay/runner/side.h"
-#include "tools/report/dossier.h"
+#include "tools/report/page_data.h"
 
 struct report_request {
 	char **files;

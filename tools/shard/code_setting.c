@@ -1,6 +1,6 @@
 #include "tools/shard/code_setting.h"
 
-#include "lib/compare/rule.h"
+#include "lib/compare/compare_options.h"
 
 static void code_flags(struct codec *codec, struct flags *flags)
 {

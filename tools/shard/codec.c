@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "lib/base/must.h"
+#include "lib/util/util.h"
 
 /* Seven bits to a byte, the lowest first. */
 #define MORE 0x80u

@@ -1,5 +1,5 @@
 /* `show FILE LAUNCH --json` */
-#include "lib/base/must.h"
+#include "lib/util/util.h"
 #include "tools/json.h"
 #include "tools/show/show.h"
 #include "tools/view/difference.h"

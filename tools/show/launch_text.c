@@ -1,10 +1,10 @@
 /* `show FILE LAUNCH` */
 #include <inttypes.h>
 
-#include "lib/base/must.h"
 #include "lib/base/number.h"
 #include "lib/driver/status.h"
-#include "lib/program/sources.h"
+#include "lib/program/build_source.h"
+#include "lib/util/util.h"
 #include "tools/show/show.h"
 #include "tools/terminal.h"
 #include "tools/view/field.h"

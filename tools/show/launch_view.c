@@ -1,10 +1,10 @@
 #include "tools/show/launch_view.h"
 
-#include "lib/base/must.h"
-#include "lib/base/opencl.h"
-#include "lib/compare/subject.h"
+#include "lib/compare/typed_arg.h"
 #include "lib/compare/unmeasured.h"
-#include "lib/program/sources.h"
+#include "lib/driver/driver.h"
+#include "lib/program/build_source.h"
+#include "lib/util/util.h"
 
 /* Of one argument on one side. */
 #define MAX_BYTES_LISTED MIB(16)

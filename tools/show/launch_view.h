@@ -1,7 +1,7 @@
 /* Everything that `show FILE LAUNCH` says, gathered before any of it is printed. */
 #pragma once
 
-#include "lib/compare/judge.h"
+#include "lib/compare/launch_compare.h"
 
 struct view_options {
 	/* For --type. */

@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "lib/base/must.h"
-#include "lib/driver/sightings.h"
+#include "lib/store/detections.h"
+#include "lib/util/util.h"
 #include "tools/json.h"
 #include "tools/show/show.h"
 #include "tools/view/failed_calls.h"

@@ -2,9 +2,9 @@
 #include <inttypes.h>
 #include <time.h>
 
-#include "lib/base/must.h"
 #include "lib/base/number.h"
-#include "lib/program/sources.h"
+#include "lib/program/build_source.h"
+#include "lib/util/util.h"
 #include "tools/show/show.h"
 #include "tools/terminal.h"
 #include "tools/view/failed_calls.h"

@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-#include "lib/base/must.h"
 #include "lib/base/number.h"
+#include "lib/util/util.h"
 #include "tools/json.h"
 #include "tools/options/options.h"
 #include "tools/processes/report.h"

@@ -1,8 +1,8 @@
 /* The four pages of `show`: a run and a launch, as text and as JSON. */
 #pragma once
 
+#include "tools/show/launch_counts.h"
 #include "tools/show/launch_view.h"
-#include "tools/show/overview.h"
 #include "tools/view/order.h"
 
 /* `all` lifts the limits that make it fit a screen. */

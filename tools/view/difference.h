@@ -4,7 +4,7 @@
 #include <jansson.h>
 #include <stdio.h>
 
-#include "lib/compare/judge.h"
+#include "lib/compare/launch_compare.h"
 
 /* What the two sides are called: "recorded" and "replayed". */
 struct side_names {

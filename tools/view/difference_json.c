@@ -1,4 +1,4 @@
-#include "lib/base/must.h"
+#include "lib/util/util.h"
 #include "tools/json.h"
 #include "tools/view/difference.h"
 #include "tools/view/value.h"

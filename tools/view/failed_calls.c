@@ -1,8 +1,8 @@
 #include "tools/view/failed_calls.h"
 
-#include "lib/base/must.h"
 #include "lib/base/number.h"
 #include "lib/driver/status.h"
+#include "lib/util/util.h"
 #include "tools/json.h"
 #include "tools/subcommand.h"
 #include "tools/view/field.h"

@@ -4,8 +4,8 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-#include "lib/base/must.h"
 #include "lib/base/number.h"
+#include "lib/util/util.h"
 #include "tools/terminal.h"
 
 void print_labelled(FILE *out, const char *label, const char *text)

@@ -1,7 +1,7 @@
 /* JUnit XML: a suite for each capture, and a case for each of its kernels. */
 #pragma once
 
-#include "lib/util/buffer.h"
+#include "lib/util/text_buffer.h"
 #include "replay/sequence/result/summary.h"
 #include "tools/view/difference.h"
 

@@ -1,7 +1,7 @@
 #include <inttypes.h>
 
-#include "lib/base/must.h"
 #include "lib/base/number.h"
+#include "lib/util/util.h"
 #include "tools/view/field.h"
 #include "tools/view/order.h"
 

@@ -1,7 +1,7 @@
 #include "tools/view/record_json.h"
 
-#include "lib/base/must.h"
-#include "lib/program/sources.h"
+#include "lib/program/build_source.h"
+#include "lib/util/util.h"
 #include "tools/json.h"
 
 json_t *device_json(const struct device *device)

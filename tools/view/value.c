@@ -4,8 +4,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "lib/base/must.h"
 #include "lib/clc/types/value.h"
+#include "lib/util/util.h"
 #include "tools/json.h"
 
 /* Of a vector or an array, and characters of a whole element. */

@@ -1,6 +1,6 @@
 /* Division, sqrt and most built-in functions may be off by a few units in the last place. */
-#include "analysis/explain/experiments/levers.h"
-#include "lib/base/opencl.h"
+#include "analysis/explain/experiments/fp_control.h"
+#include "lib/driver/driver.h"
 
 static bool fits(const struct traced_operation *operation)
 {

@@ -1,5 +1,5 @@
 /* native_, half_ and fast_ functions are as coarse as a device likes, or nearly. */
-#include "analysis/explain/experiments/levers.h"
+#include "analysis/explain/experiments/fp_control.h"
 
 static bool fits(const struct traced_operation *operation)
 {

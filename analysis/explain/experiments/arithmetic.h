@@ -1,8 +1,8 @@
 /* The search among the levers, and what is concluded from it. */
 #pragma once
 
-#include "analysis/explain/analysis.h"
-#include "analysis/explain/experiments/levers.h"
+#include "analysis/explain/experiments/fp_control.h"
+#include "analysis/explain/source_facts.h"
 
 #define FP_CONTROL_COUNT 6
 

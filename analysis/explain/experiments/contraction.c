@@ -1,5 +1,5 @@
 /* a*b+c and mad() may be rounded once or twice. */
-#include "analysis/explain/experiments/levers.h"
+#include "analysis/explain/experiments/fp_control.h"
 
 static bool fits(const struct traced_operation *operation)
 {

@@ -1,7 +1,7 @@
 /* For a crash that no fault accounts for: what the driver said, and what avoids it. */
 #include "analysis/explain/experiments/experiments.h"
-#include "analysis/explain/remedy.h"
-#include "analysis/explain/schedule.h"
+#include "analysis/explain/fix.h"
+#include "analysis/explain/id_remap.h"
 
 #define QUOTED_LENGTH 300
 

@@ -1,6 +1,6 @@
 /* A device may flush denormal floats to zero, and may ignore the flag that asks for it. */
-#include "analysis/explain/experiments/levers.h"
-#include "lib/program/sources.h"
+#include "analysis/explain/experiments/fp_control.h"
+#include "lib/program/build_source.h"
 
 #define FLUSH "-cl-denorms-are-zero"
 

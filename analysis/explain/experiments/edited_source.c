@@ -1,6 +1,6 @@
 /* Tells the effect of another source, from --source or in place of a tool's, from the device's. */
 #include "analysis/explain/experiments/experiments.h"
-#include "analysis/explain/source.h"
+#include "analysis/explain/source_search.h"
 #include "lib/util/text_diff.h"
 
 /* The first of the recorded texts that the edited program has otherwise, or NULL. */

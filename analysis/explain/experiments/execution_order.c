@@ -1,9 +1,9 @@
 /* Runs the work-items in another order, which shows for certain what repeating shows by luck. */
-#include "analysis/explain/experiments/closer_look.h"
 #include "analysis/explain/experiments/experiments.h"
-#include "analysis/explain/experiments/levers.h"
-#include "analysis/explain/simulation.h"
-#include "analysis/explain/source.h"
+#include "analysis/explain/experiments/focused_run.h"
+#include "analysis/explain/experiments/fp_control.h"
+#include "analysis/explain/oclgrind.h"
+#include "analysis/explain/source_search.h"
 
 /* One other order is a small sample of what all orders can do. */
 #define MARGIN 100

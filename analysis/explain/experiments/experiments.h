@@ -1,8 +1,8 @@
 /* The experiments, one to a file. */
 #pragma once
 
-#include "analysis/explain/inquiry.h"
-#include "analysis/instrument/trace.h"
+#include "analysis/explain/launch_analysis.h"
+#include "analysis/instrument/trace/trace.h"
 
 /* Puts the launch through all that apply. */
 void run_experiments(struct launch_analysis *analysis);

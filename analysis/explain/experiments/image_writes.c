@@ -3,7 +3,7 @@
  * next one and looks like a race. It is told from one by leaving such writes out.
  */
 #include "analysis/explain/experiments/experiments.h"
-#include "analysis/explain/simulation.h"
+#include "analysis/explain/oclgrind.h"
 
 #define GUARDED(function) \
 	"#define " function \

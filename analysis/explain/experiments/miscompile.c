@@ -2,11 +2,11 @@
  * A compiler is suspected only by exclusion: the difference is beyond rounding, the kernel shows no
  * undefined behaviour, and its own unoptimised build or other implementations agree against it.
  */
-#include "analysis/explain/analysis.h"
 #include "analysis/explain/experiments/experiments.h"
-#include "analysis/explain/experiments/levers.h"
-#include "analysis/explain/simulation.h"
-#include "analysis/explain/source.h"
+#include "analysis/explain/experiments/fp_control.h"
+#include "analysis/explain/oclgrind.h"
+#include "analysis/explain/source_facts.h"
+#include "analysis/explain/source_search.h"
 
 #define MAX_VOTERS 3
 /* Where it is not known what rounding can do, a smaller part of the peak is left to it. */

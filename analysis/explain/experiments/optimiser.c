@@ -1,5 +1,5 @@
 /* Some optimisers regroup a sum to vectorise it, with no flag that lets them. */
-#include "analysis/explain/experiments/levers.h"
+#include "analysis/explain/experiments/fp_control.h"
 
 /* Watching the values keeps the optimiser from it, so no trace shows it. */
 static bool fits(const struct traced_operation *operation)

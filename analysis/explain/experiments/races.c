@@ -6,10 +6,10 @@
 #include <inttypes.h>
 
 #include "analysis/explain/experiments/experiments.h"
-#include "analysis/explain/experiments/levers.h"
-#include "analysis/explain/remedy.h"
-#include "analysis/explain/simulation.h"
-#include "analysis/explain/source.h"
+#include "analysis/explain/experiments/fp_control.h"
+#include "analysis/explain/fix.h"
+#include "analysis/explain/oclgrind.h"
+#include "analysis/explain/source_search.h"
 
 /* Places at which a barrier is tried. */
 #define MAX_BARRIER_TRIALS 6

@@ -1,6 +1,6 @@
 /* Compares a binary that the application loaded with a fresh build of the source. */
 #include "analysis/explain/experiments/experiments.h"
-#include "lib/program/sources.h"
+#include "lib/program/build_source.h"
 
 /* The flags that the application gave with the binary, if they are not those that made it. */
 static const char *flags_asked_for(struct launch_analysis *analysis, const struct build *loaded,

@@ -1,7 +1,7 @@
 /* When no experiment has found the cause, says what is known. */
-#include "analysis/explain/analysis.h"
 #include "analysis/explain/experiments/experiments.h"
-#include "analysis/explain/simulation.h"
+#include "analysis/explain/oclgrind.h"
+#include "analysis/explain/source_facts.h"
 
 static const char *summary_for(struct launch_analysis *analysis, enum rounding_verdict rounding)
 {

@@ -1,8 +1,8 @@
 /* Gives both sides the same work-group size. */
 #include "analysis/explain/experiments/experiments.h"
-#include "analysis/explain/remedy.h"
-#include "analysis/explain/schedule.h"
-#include "analysis/explain/source.h"
+#include "analysis/explain/fix.h"
+#include "analysis/explain/id_remap.h"
+#include "analysis/explain/source_search.h"
 
 /* The first that the source has gives the line. */
 static const char *const queries[] = {"get_local_size", "get_num_groups", "get_local_id",

@@ -1,6 +1,6 @@
 #include "analysis/instrument/numeric/exact.h"
 
-#include "analysis/instrument/numeric/bounds.h"
+#include "analysis/instrument/numeric/error_bounds.h"
 #include "lib/clc/types/value.h"
 
 bool is_denormal(const struct type *leaf, double number)

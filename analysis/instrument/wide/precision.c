@@ -5,8 +5,8 @@
 
 #include "analysis/instrument/wide/distance.h"
 #include "analysis/instrument/wide/widen.h"
-#include "lib/base/must.h"
 #include "lib/clc/types/pixel.h"
+#include "lib/util/util.h"
 
 /* One distance is nothing beside another if it is at most this part of it. */
 #define SLIGHT (1.0 / 16)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/instrument/weave.h"
+#include "analysis/instrument/instrumenter.h"
 #include "analysis/instrument/wide/widen.h"
 
 /* Begins the name of the type that has doubles where the one named has floats. */

@@ -1,6 +1,6 @@
 #include "lib/clc/source/formula.h"
 
-#include "lib/util/buffer.h"
+#include "lib/util/text_buffer.h"
 
 bool node_is_implicit(const struct syntax_node *node)
 {

@@ -1,7 +1,7 @@
 /* What an expression computes, and from which operands. */
 #pragma once
 
-#include "lib/clc/functions.h"
+#include "lib/clc/math_function.h"
 #include "lib/clc/source/syntax.h"
 
 #define MAX_FORMULA_OPERANDS 4

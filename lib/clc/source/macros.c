@@ -1,7 +1,7 @@
 #include "lib/clc/source/macros.h"
 
-#include "lib/util/buffer.h"
 #include "lib/util/hash.h"
+#include "lib/util/text_buffer.h"
 
 /* Room for a name and its value. */
 #define ANSWER_SIZE 256

@@ -1,8 +1,8 @@
 /* The names that matter to a program's preprocessing, and what a device defines them as. */
 #pragma once
 
-#include "lib/clc/tokens.h"
-#include "replay/runner/lab/lab.h"
+#include "lib/clc/lexer.h"
+#include "replay/runner/runner.h"
 
 struct macro;
 

@@ -1,6 +1,6 @@
 #include "lib/clc/source/splice.h"
 
-#include "lib/util/buffer.h"
+#include "lib/util/text_buffer.h"
 
 void splice_replace(struct splices *splices, size_t begin, size_t end, const char *text)
 {

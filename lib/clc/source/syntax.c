@@ -1,10 +1,10 @@
 #include "lib/clc/source/syntax.h"
 
-#include "lib/base/must.h"
 #include "lib/clc/parse.h"
 #include "lib/clc/prelude.h"
-#include "lib/clc/source/trees.h"
+#include "lib/clc/source/syntax_export.h"
 #include "lib/clc/types/layout.h"
+#include "lib/util/util.h"
 
 struct syntax_reader {
 	struct syntax *syntax;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "lib/base/flags.h"
+#include "lib/clc/lexer.h"
 #include "lib/clc/libclang.h"
-#include "lib/clc/tokens.h"
 #include "lib/clc/types/types.h"
 
 /* What a place or a value is made of, and where it lies. Pointers in it are not followed. */

@@ -1,8 +1,8 @@
 #include "lib/clc/types/layout.h"
 
-#include "lib/base/must.h"
-#include "lib/clc/types/kinds.h"
+#include "lib/clc/types/number_kinds.h"
 #include "lib/store/content.h"
+#include "lib/util/util.h"
 
 static int add_member(CXCursor field, void *members)
 {

@@ -3,12 +3,12 @@
 #include <ctype.h>
 #include <limits.h>
 
-#include "lib/base/must.h"
-#include "lib/clc/types/casts.h"
 #include "lib/clc/types/layout.h"
-#include "lib/clc/types/stores.h"
+#include "lib/clc/types/pointer_uses.h"
 #include "lib/clc/types/types.h"
+#include "lib/clc/types/write_only.h"
 #include "lib/driver/describe.h"
+#include "lib/util/util.h"
 
 struct file_position {
 	void *file;

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "lib/base/must.h"
-#include "lib/base/opencl.h"
+#include "lib/driver/driver.h"
+#include "lib/util/util.h"
 
 #define NAMED(constant) constant, #constant
 

@@ -10,10 +10,10 @@
  */
 #include "lib/clc/types/provenance.h"
 
-#include "lib/base/must.h"
-#include "lib/clc/tokens.h"
-#include "lib/clc/types/kinds.h"
+#include "lib/clc/lexer.h"
 #include "lib/clc/types/layout.h"
+#include "lib/clc/types/number_kinds.h"
+#include "lib/util/util.h"
 
 /* A function counts as the variable that holds its result. */
 struct tracked_variable {

@@ -1,10 +1,10 @@
 #include "lib/clc/types/signature.h"
 
-#include "lib/base/must.h"
-#include "lib/base/opencl.h"
 #include "lib/clc/conditions.h"
-#include "lib/clc/tokens.h"
+#include "lib/clc/lexer.h"
 #include "lib/clc/types/layout.h"
+#include "lib/driver/driver.h"
+#include "lib/util/util.h"
 
 #define UNSEEN_STORES "libclang could not follow the kernel's stores"
 

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "lib/base/must.h"
 #include "lib/base/number.h"
+#include "lib/util/util.h"
 
 #define SCALAR(KIND, NAME, SIZE) \
 	{ \

@@ -3,14 +3,14 @@
 
 #include <stdlib.h>
 
-#include "lib/base/must.h"
 #include "lib/clc/parse.h"
 #include "lib/clc/predefined.h"
 #include "lib/clc/prelude.h"
 #include "lib/clc/types/outline.h"
 #include "lib/clc/types/signature.h"
-#include "lib/program/sources.h"
+#include "lib/program/build_source.h"
 #include "lib/util/map.h"
+#include "lib/util/util.h"
 #include "replay/runner/build/recipe.h"
 #include "replay/runner/device/catalog.h"
 

@@ -1,10 +1,10 @@
 /* The part of a reproducer that sets the arguments and runs the kernel. */
 #include <inttypes.h>
 
-#include "lib/base/opencl.h"
 #include "lib/clc/types/value.h"
-#include "lib/util/buffer.h"
-#include "replay/export/reproducer/draft.h"
+#include "lib/driver/driver.h"
+#include "lib/util/text_buffer.h"
+#include "replay/export/reproducer/generator.h"
 #include "tools/view/value.h"
 
 /* A larger value goes into a file. */

@@ -1,8 +1,8 @@
 /* A reproducer's layout.h, which tells kit/compare.c the types in each memory object. */
 #include <inttypes.h>
 
-#include "lib/util/buffer.h"
-#include "replay/export/reproducer/draft.h"
+#include "lib/util/text_buffer.h"
+#include "replay/export/reproducer/generator.h"
 
 static const char *const kind_names[] = {
 	[TYPE_BYTE] = "BYTE",	[TYPE_SIGNED] = "SIGNED",   [TYPE_UNSIGNED] = "UNSIGNED",

@@ -1,9 +1,9 @@
 /* The parts of a reproducer that fill the device's memory, and that check it afterwards. */
 #include <inttypes.h>
 
-#include "lib/base/opencl.h"
 #include "lib/clc/types/pixel.h"
-#include "replay/export/reproducer/draft.h"
+#include "lib/driver/driver.h"
+#include "replay/export/reproducer/generator.h"
 #include "tools/view/value.h"
 
 /* With the members of cl_image_desc that take the image's height and depth. */

@@ -1,7 +1,7 @@
 /* The part of a reproducer that builds the program. */
 #include <inttypes.h>
 
-#include "replay/export/reproducer/draft.h"
+#include "replay/export/reproducer/generator.h"
 
 /* One build, compile or link. */
 struct build_emitter {

@@ -1,8 +1,8 @@
 /* A reproducer's README, for someone who has never heard of cldiverge. */
 #include <inttypes.h>
 
-#include "lib/util/buffer.h"
-#include "replay/export/reproducer/draft.h"
+#include "lib/util/text_buffer.h"
+#include "replay/export/reproducer/generator.h"
 #include "tools/terminal.h"
 #include "tools/view/field.h"
 

@@ -1,7 +1,7 @@
 #include "replay/runner/build/builder.h"
 
 #include "lib/driver/describe.h"
-#include "lib/program/drivers.h"
+#include "lib/program/quirks.h"
 
 struct build_result {
 	struct job_outcome outcome;

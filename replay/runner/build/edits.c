@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 
-#include "lib/program/sources.h"
+#include "lib/program/build_source.h"
 #include "lib/util/map.h"
 
 /* A build behind a selected launch, and a kernel that was launched from it. */

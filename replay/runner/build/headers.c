@@ -3,10 +3,10 @@
 #include <sys/stat.h>
 
 #include "lib/base/file.h"
-#include "lib/base/must.h"
+#include "lib/base/process.h"
 #include "lib/driver/includes.h"
-#include "lib/driver/process.h"
-#include "lib/program/sources.h"
+#include "lib/program/build_source.h"
+#include "lib/util/util.h"
 
 struct search {
 	const struct build *recorded;

@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
-#include "lib/program/drivers.h"
-#include "lib/program/sources.h"
-#include "replay/runner/build/caveats.h"
+#include "lib/program/build_source.h"
+#include "lib/program/quirks.h"
+#include "replay/runner/build/build_notes.h"
 #include "replay/runner/build/headers.h"
 #include "replay/runner/build/remarks.h"
 #include "replay/runner/build/untested.h"

@@ -1,7 +1,7 @@
 /* How a recorded build is to be made on a target, with the side's changes applied. */
 #pragma once
 
-#include "lib/program/mirror.h"
+#include "lib/program/include_tree.h"
 #include "lib/util/notes.h"
 #include "replay/runner/build/edits.h"
 #include "replay/runner/device/catalog.h"

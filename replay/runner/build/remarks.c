@@ -1,7 +1,7 @@
 #include "replay/runner/build/remarks.h"
 
-#include "lib/program/settings.h"
-#include "lib/program/sources.h"
+#include "lib/program/build_source.h"
+#include "lib/program/driver_settings.h"
 
 static void note_flags(struct notes *notes, const struct recipe *recipe,
 		       const struct flag_history *history)

@@ -1,7 +1,7 @@
 /* What the reader of a replay should know about the tools that took part in the recording. */
 #pragma once
 
-#include "lib/program/account.h"
+#include "lib/program/flag_history.h"
 #include "replay/runner/build/recipe.h"
 
 /* `history` is that of the recipe's build, which was recorded on `device`. */

@@ -1,8 +1,8 @@
 #include "replay/runner/build/untested.h"
 
-#include "lib/program/drivers.h"
-#include "lib/program/meanings.h"
-#include "lib/program/sources.h"
+#include "lib/program/build_source.h"
+#include "lib/program/flag_meaning.h"
+#include "lib/program/quirks.h"
 
 /* The specification has drivers ignore these for a program that was made from SPIR-V. */
 static bool is_for_front_end(const struct flag *flag)

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "lib/program/account.h"
+#include "lib/program/flag_history.h"
 #include "replay/runner/build/recipe.h"
 
 /* The reason for skipping a launch, given its recipe's `untested`. */

@@ -6,10 +6,10 @@
 
 #include "lib/base/clock.h"
 #include "lib/base/file.h"
-#include "lib/base/must.h"
 #include "lib/driver/describe.h"
 #include "lib/util/scratch.h"
-#include "replay/runner/device/runtime.h"
+#include "lib/util/util.h"
+#include "replay/runner/device/loaded_driver.h"
 
 #define QUERY_LIMIT_NS (30 * NS_PER_S)
 

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 
 #include "lib/base/clock.h"
-#include "lib/base/must.h"
 #include "lib/driver/describe.h"
-#include "lib/program/drivers.h"
+#include "lib/program/quirks.h"
 #include "lib/util/child.h"
+#include "lib/util/util.h"
 #include "replay/runner/device/catalog.h"
 
 #define TIME_LIMIT_NS (60 * NS_PER_S)

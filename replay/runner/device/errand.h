@@ -3,7 +3,7 @@
 
 #include "lib/store/records.h"
 #include "replay/runner/device/icd.h"
-#include "replay/runner/device/runtime.h"
+#include "replay/runner/device/loaded_driver.h"
 
 struct errand {
 	const struct device *device;

@@ -9,8 +9,8 @@
 #include <sys/stat.h>
 
 #include "lib/base/file.h"
-#include "lib/base/must.h"
-#include "lib/util/text.h"
+#include "lib/util/text_decode.h"
+#include "lib/util/util.h"
 
 struct search {
 	struct icds found;

@@ -1,9 +1,9 @@
 #include "replay/runner/plan/plan.h"
 
-#include "lib/base/must.h"
 #include "lib/base/number.h"
-#include "lib/base/opencl.h"
+#include "lib/driver/driver.h"
 #include "lib/util/relocate.h"
+#include "lib/util/util.h"
 
 #define IMAGE_ACCESS (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY)
 

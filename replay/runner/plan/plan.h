@@ -1,7 +1,7 @@
 /* Turns a recorded launch into a worker's job, and puts its inputs on the stage. */
 #pragma once
 
-#include "replay/runner/plan/slots.h"
+#include "replay/runner/plan/input_cache.h"
 #include "replay/runner/side.h"
 
 struct plan {

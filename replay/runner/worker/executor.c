@@ -3,9 +3,9 @@
 #include <fcntl.h>
 #include <stdarg.h>
 
-#include "lib/base/must.h"
 #include "lib/driver/describe.h"
 #include "lib/driver/status.h"
+#include "lib/util/util.h"
 
 bool executor_fail(struct executor *executor, enum outcome_kind kind, cl_int status,
 		   const char *format, ...)

@@ -4,9 +4,9 @@
 #include "lib/util/child.h"
 #include "lib/util/map.h"
 #include "replay/runner/device/catalog.h"
-#include "replay/runner/device/runtime.h"
+#include "replay/runner/device/loaded_driver.h"
 #include "replay/runner/worker/executor_resident.h"
-#include "replay/runner/worker/stage.h"
+#include "replay/runner/worker/staging.h"
 
 /* How the queue and the context are made; see struct worker. */
 struct options_for_device {

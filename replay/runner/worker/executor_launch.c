@@ -1,8 +1,8 @@
 #include <inttypes.h>
 
 #include "lib/base/clock.h"
-#include "lib/base/must.h"
-#include "lib/program/drivers.h"
+#include "lib/program/quirks.h"
+#include "lib/util/util.h"
 #include "replay/runner/worker/executor_memory.h"
 
 struct launch_state {

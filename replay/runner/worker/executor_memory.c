@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-#include "lib/base/must.h"
 #include "lib/base/number.h"
+#include "lib/util/util.h"
 
 /* Keeps the address one past an SVM block from being the start of another. */
 #define SVM_SLACK 64

@@ -1,7 +1,7 @@
 #include <errno.h>
 
-#include "lib/base/must.h"
 #include "lib/driver/describe.h"
+#include "lib/util/util.h"
 #include "replay/runner/worker/executor.h"
 
 struct loaded_program {

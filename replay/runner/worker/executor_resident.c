@@ -1,6 +1,6 @@
 #include "replay/runner/worker/executor_resident.h"
 
-#include "lib/program/drivers.h"
+#include "lib/program/quirks.h"
 #include "lib/util/hash.h"
 #include "replay/runner/worker/executor.h"
 

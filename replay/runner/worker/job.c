@@ -1,6 +1,6 @@
 #include "replay/runner/worker/job.h"
 
-#include "lib/base/must.h"
+#include "lib/util/util.h"
 
 /* Both ends are the same program, so a structure travels whole, followed by what it points to. */
 

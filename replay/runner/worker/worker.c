@@ -1,9 +1,9 @@
 #include "replay/runner/worker/worker.h"
 
 #include "lib/base/clock.h"
-#include "lib/base/must.h"
 #include "lib/driver/describe.h"
-#include "lib/util/buffer.h"
+#include "lib/util/text_buffer.h"
+#include "lib/util/util.h"
 #include "replay/runner/worker/executor.h"
 
 /* At an instruction that it lacks, Oclgrind prints this, drops the kernel and reports success. */

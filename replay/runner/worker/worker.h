@@ -5,7 +5,7 @@
 #include "lib/util/map.h"
 #include "replay/runner/device/catalog.h"
 #include "replay/runner/worker/job.h"
-#include "replay/runner/worker/stage.h"
+#include "replay/runner/worker/staging.h"
 
 /* The process starts with the first job, and again after it was lost. */
 struct worker {

@@ -2,11 +2,11 @@
 
 #include "lib/base/clock.h"
 #include "lib/base/file.h"
+#include "lib/base/process.h"
+#include "lib/base/shim_settings.h"
 #include "lib/driver/describe.h"
-#include "lib/driver/process.h"
-#include "lib/driver/settings.h"
 #include "lib/store/destination.h"
-#include "replay/runner/context.h"
+#include "replay/runner/context_properties.h"
 
 #define RECENT_COUNT 1024
 #define COMMIT_INTERVAL_NS NS_PER_S

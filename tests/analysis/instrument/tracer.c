@@ -7,13 +7,13 @@
  */
 #include <string.h>
 
-#include "analysis/instrument/follow/watch.h"
+#include "analysis/instrument/perturb.h"
 #include "analysis/instrument/rounding.h"
-#include "analysis/instrument/shake.h"
-#include "analysis/instrument/trace.h"
+#include "analysis/instrument/trace/trace.h"
+#include "analysis/instrument/trace/value_log.h"
 #include "analysis/instrument/wide/widen.h"
-#include "tools/explain/operation.h"
-#include "tools/explain/precision.h"
+#include "tools/explain/operation_view.h"
+#include "tools/explain/precision_view.h"
 #include "tools/json.h"
 #include "tools/options/options.h"
 #include "tools/options/side_options.h"

@@ -1,6 +1,6 @@
 #include "tests/support/unit.h"
 
-#include "lib/base/macro.h"
+#include "lib/base/base.h"
 #include "lib/base/number.h"
 
 static void parses_whole_decimals_only(void **state)

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "lib/base/opencl.h"
+#include "lib/driver/driver.h"
 #include "tests/support/one_launch.h"
 
 #define COUNT 64

@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "lib/base/opencl.h"
 #include "lib/clc/types/pixel.h"
+#include "lib/driver/driver.h"
 #include "tests/support/one_launch.h"
 
 static struct one_launch *launch;

@@ -1,12 +1,12 @@
 /* What a build compiled: its flags, and its text as the mirror redirects it. */
 #include "tests/support/unit.h"
 
-#include "lib/base/opencl.h"
-#include "lib/program/account.h"
-#include "lib/program/drivers.h"
+#include "lib/driver/driver.h"
+#include "lib/program/build_source.h"
+#include "lib/program/flag_history.h"
 #include "lib/program/flag_order.h"
-#include "lib/program/mirror.h"
-#include "lib/program/sources.h"
+#include "lib/program/include_tree.h"
+#include "lib/program/quirks.h"
 
 static void finds_the_flags_that_took_effect(void **state)
 {

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "lib/base/macro.h"
+#include "lib/base/base.h"
 #include "lib/util/free_memory.h"
 
 static void put(const char *path, const char *text)

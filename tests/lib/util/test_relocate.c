@@ -1,6 +1,6 @@
 #include "tests/support/unit.h"
 
-#include "lib/base/macro.h"
+#include "lib/base/base.h"
 #include "lib/util/relocate.h"
 
 /* The first two are neighbours. */

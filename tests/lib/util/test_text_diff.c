@@ -1,8 +1,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/base/must.h"
 #include "lib/util/text_diff.h"
+#include "lib/util/util.h"
 #include "tests/support/unit.h"
 
 #define LINES_MAX 40

@@ -1,7 +1,7 @@
 /* What every loader layer must export besides clInitLayer. Include it once in each. */
 #pragma once
 
-#include "lib/base/opencl.h"
+#include "lib/driver/driver.h"
 
 #include <CL/cl_layer.h>
 

@@ -16,7 +16,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/base/opencl.h"
+#include "lib/driver/driver.h"
 
 #define OPTIONS_MAX 4096
 

@@ -9,8 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/base/macro.h"
-#include "lib/base/opencl.h"
+#include "lib/base/base.h"
+#include "lib/driver/driver.h"
 
 /* The status of a program whose device lacks a feature; its last line of output says which. */
 #define EXIT_SKIP 77

@@ -1,7 +1,0 @@
-/* Shares the time budget among the kernels. */
-#pragma once
-
-#include "analysis/explain/study.h"
-
-/* Fills in the explanation's kernels and findings. */
-int scheduler_run(struct explainer *explainer, struct error *err);

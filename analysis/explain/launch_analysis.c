@@ -1,0 +1,320 @@
+#include "analysis/explain/launch_analysis.h"
+
+#include <inttypes.h>
+
+#include "replay/runner/build/untested.h"
+#include "replay/runner/context_properties.h"
+#include "replay/runner/plan/foreign_pointers.h"
+
+/* What is left of a difference is negligible if it is this much smaller. */
+#define NEGLIGIBLE 0.01
+/* No rounding is negligible above this part of the peak. */
+#define MAX_ROUNDING 1e-3
+
+static const char *why_not_recorded(const struct command *command)
+{
+	if (command->state == STATE_FAILED)
+		return "it failed in the application too";
+	if (command->state == STATE_SKIPPED)
+		return command->reason ? command->reason : "its memory was not recorded";
+	for (size_t i = 0; i < command->access_count; i++)
+		if (!content_known(&command->accesses[i].before))
+			return "the capture does not have its inputs; record with --sync";
+	return NULL;
+}
+
+static void name_sides(struct launch_analysis *analysis, const struct target *other)
+{
+	const struct device *devices[SIDE_COUNT] = {analysis->launch.recorded, &other->device};
+	const char *titles[SIDE_COUNT] = {device_title(devices[REFERENCE]),
+					  device_title(devices[OTHER])};
+	const char *roles[SIDE_COUNT] = {"the recording",
+					 analysis->explainer->as_given.without_injected
+						 ? "the build as asked"
+						 : "the replay"};
+
+	for (size_t i = 0; i < SIDE_COUNT; i++)
+		if (strcmp(titles[REFERENCE], titles[OTHER]) != 0)
+			analysis->sides[i].name = titles[i];
+		else if (strcmp(devices[REFERENCE]->driver_version,
+				devices[OTHER]->driver_version) != 0)
+			analysis->sides[i].name = analysis_printf(analysis, "%s %s", titles[i],
+								  devices[i]->driver_version);
+		else
+			analysis->sides[i].name = roles[i];
+}
+
+/* Only the user's --source can stand in for a binary whose source the capture lacks. */
+static void choose_check_side(struct launch_analysis *analysis)
+{
+	struct explainer *explainer = analysis->explainer;
+	const struct target *recorded = analysis->sides[REFERENCE].setup.target,
+			    *other = analysis->sides[OTHER].setup.target;
+	struct setup choices[] = {{recorded ? recorded : other, &explainer->recorded},
+				  {other, &explainer->other}};
+
+	analysis->check_side.setup = choices[0];
+	for (size_t i = 0; i < COUNT_OF(choices) && !analysis->texts.count; i++) {
+		const struct recipe *recipe =
+			runner_recipe(analysis->runner, &analysis->launch, &choices[i]);
+
+		if (recipe && !recipe->reason)
+			analysis->texts = recipe_texts(recipe, &analysis->scratch);
+		if (analysis->texts.count)
+			analysis->check_side.setup = choices[i];
+	}
+	analysis->check_side.name = device_title(&analysis->check_side.setup.target->device);
+}
+
+/* Whether it gives the recorded result with the variables as the build leaves them. */
+static bool reproduces_in_isolation(struct launch_analysis *analysis)
+{
+	SCOPED_ARENA(arena);
+	const struct side_result *reference = &analysis->sides[REFERENCE];
+	struct setup setup = {reference->setup.target, &analysis->explainer->as_recorded};
+
+	return analysis_same(analysis, reference->outputs,
+			     analysis_execute(analysis, &setup, NULL, &arena).outputs);
+}
+
+static const char *check_program_variables(struct launch_analysis *analysis, struct error *err)
+{
+	struct explainer *explainer = analysis->explainer;
+	const struct prepared_launch *launch = &analysis->launch;
+	const struct build *build = reader_build(explainer->reader, launch->kernel->build, err);
+	const char *name = NULL;
+	int known = build ? types_mutable_variable(runner_types(explainer->runner), build->id,
+						   &name, err)
+			  : -1;
+
+	if (known < 0)
+		return runner_fail(explainer->runner, err);
+	analysis->has_program_variables = known ? name != NULL : build->globals_size > 0;
+	if (analysis->has_program_variables &&
+	    !explainer_is_first_of_build(explainer, &launch->command) &&
+	    !reproduces_in_isolation(analysis))
+		return "its program-scope variables depend on earlier launches";
+	return NULL;
+}
+
+const char *analysis_open(struct launch_analysis *analysis, struct explainer *explainer,
+			  const struct command *command)
+{
+	struct prepared_launch *launch = &analysis->launch;
+	const char *reason = why_not_recorded(command);
+	const struct target *other;
+	struct error err;
+
+	*analysis = (struct launch_analysis){explainer, explainer->runner,
+					     .result_arena = &explainer->explanation->arena};
+	if (reason)
+		return reason;
+	if (runner_reserve_memory(explainer->runner, command, &err) < 0 ||
+	    input_restorer_seek(&explainer->restorer, command, explainer->runner, &err) < 0)
+		return analysis_printf(analysis, "%s", err.text);
+	if (prepared_launch_load(launch, explainer->reader, command, &err) < 0 ||
+	    !(analysis->signature =
+		      types_signature(runner_types(explainer->runner), command, &err)))
+		return runner_fail(explainer->runner, &err);
+
+	int foreign = has_only_foreign_pointers(command, runner_types(explainer->runner), &err);
+	if (foreign)
+		return foreign < 0 ? runner_fail(explainer->runner, &err) : FOREIGN_POINTER_REASON;
+	if (!(other = explainer_other_target(explainer, launch->recorded, &err)))
+		return analysis_printf(analysis, "%s", err.text);
+	analysis->sides[REFERENCE] = (struct side_result){
+		.setup = {explainer_recorded_target(explainer, launch->recorded),
+			  &explainer->recorded},
+		.outputs = command->doubt ? NULL : launch->outputs,
+		.reason = launch->outputs ? command->doubt : "the capture has no result for it"};
+	analysis->sides[OTHER].setup = (struct setup){other, &explainer->other};
+	name_sides(analysis, other);
+	choose_check_side(analysis);
+
+	const struct recipe *recipe = runner_recipe(explainer->runner, launch,
+						    &(struct setup){other, &explainer->as_given});
+	if (recipe && !recipe->reason)
+		types_set_recipe(runner_types(explainer->runner), recipe);
+	return check_program_variables(analysis, &err);
+}
+
+void analysis_close(struct launch_analysis *analysis)
+{
+	runner_release_workers(analysis->runner);
+	prepared_launch_free(&analysis->launch);
+	arena_free(&analysis->scratch);
+}
+
+struct execution analysis_execute(struct launch_analysis *analysis, const struct setup *setup,
+				  const struct variation *given, struct arena *arena)
+{
+	struct variation variation = given ? *given : (struct variation){0};
+
+	variation.is_isolated |= analysis->has_program_variables;
+	return runner_execute(analysis->runner, &analysis->launch, setup, &variation, arena);
+}
+
+const struct byte_source *analysis_outputs(struct launch_analysis *analysis,
+					   const struct setup *setup,
+					   const struct variation *variation)
+{
+	return analysis_execute(analysis, setup, variation, &analysis->scratch).outputs;
+}
+
+static struct difference *worst_of(const struct judgement *judgement)
+{
+	return judgement->verdict == VERDICT_DIVERGED ? judgement->differences : NULL;
+}
+
+struct execution analysis_compare(struct launch_analysis *analysis, struct arena *arena)
+{
+	struct explainer *explainer = analysis->explainer;
+	struct side_result *other = &analysis->sides[OTHER];
+	struct setup setup = {other->setup.target, &explainer->as_given};
+	struct execution result = analysis_execute(analysis, &setup, NULL, &analysis->scratch);
+	struct judgement judgement = {0};
+	struct error err;
+
+	other->outputs = result.outputs;
+	other->reason = result.reason;
+	if (result.outputs && analysis->sides[REFERENCE].outputs &&
+	    launch_compare(explainer->settings.compare_options, runner_types(explainer->runner),
+			   &analysis->launch.command, result.outputs, &judgement, arena, &err) < 0)
+		runner_fail(explainer->runner, &err);
+	if (judgement.verdict == VERDICT_SKIPPED)
+		analysis->sides[REFERENCE].reason =
+			analysis_printf(analysis, "%s", judgement.reason);
+
+	const char *doubt = judgement.verdict == VERDICT_DIVERGED
+				    ? context_doubt(explainer->reader, &analysis->launch.command,
+						    &setup.target->device, &analysis->scratch)
+				    : NULL;
+	if (doubt)
+		analysis->sides[REFERENCE].reason = analysis_printf(analysis, "%s", doubt);
+	analysis->difference = doubt ? NULL : worst_of(&judgement);
+
+	const struct recipe *recipe = runner_recipe(analysis->runner, &analysis->launch, &setup);
+	if (recipe && recipe->untested && !analysis->difference &&
+	    !analysis->sides[REFERENCE].reason)
+		analysis->sides[REFERENCE].reason =
+			analysis_printf(analysis, UNTESTED_MATCH, recipe->untested);
+	return result;
+}
+
+void analysis_replace_other_side(struct launch_analysis *analysis, struct setup setup,
+				 const struct byte_source *outputs)
+{
+	struct side_result *other = &analysis->sides[OTHER];
+	const char *expected = analysis->difference ? analysis->difference->expected : NULL;
+	struct difference *difference =
+		analysis_difference(analysis, analysis->sides[REFERENCE].outputs, outputs);
+
+	*other = (struct side_result){other->name, setup, .outputs = outputs};
+	if (difference)
+		difference->expected = expected;
+	analysis->difference = difference;
+	analysis->is_explained = !analysis->difference;
+	analysis->ranges[OTHER] = NULL;
+	analysis->facts = NULL;
+}
+
+struct difference *analysis_difference(struct launch_analysis *analysis,
+				       const struct byte_source *a, const struct byte_source *b)
+{
+	if (!a || !b)
+		return NULL;
+
+	struct judgement judgement =
+		runner_compare(analysis->runner, &analysis->launch, a, b, analysis->result_arena);
+	return worst_of(&judgement);
+}
+
+enum agreement analysis_agreement(struct launch_analysis *analysis, const struct byte_source *a,
+				  const struct byte_source *b)
+{
+	SCOPED_ARENA(arena);
+
+	if (!a || !b)
+		return AGREEMENT_NONE;
+
+	struct judgement judgement =
+		runner_compare(analysis->runner, &analysis->launch, a, b, &arena);
+	if (judgement.verdict != VERDICT_DIVERGED)
+		return judgement.verdict == VERDICT_IDENTICAL ? AGREEMENT_EXACT
+		       : judgement.verdict == VERDICT_CLOSE   ? AGREEMENT_TOLERANCE
+							      : AGREEMENT_NONE;
+
+	double left = difference_error(judgement.differences);
+	if (!analysis->difference)
+		return difference_is_beyond_rounding(judgement.differences) ? AGREEMENT_NONE
+									    : AGREEMENT_ROUNDING;
+	return difference_is_beyond_rounding(analysis->difference) && left < MAX_ROUNDING &&
+			       left <= NEGLIGIBLE * difference_error(analysis->difference)
+		       ? AGREEMENT_ROUNDING
+		       : AGREEMENT_NONE;
+}
+
+bool analysis_same(struct launch_analysis *analysis, const struct byte_source *a,
+		   const struct byte_source *b)
+{
+	return runner_same_outputs(analysis->runner, &analysis->launch, a, b);
+}
+
+const char *agreement_text(enum agreement agreement)
+{
+	static const char *const texts[] = {
+		[AGREEMENT_NONE] = "differ",
+		[AGREEMENT_ROUNDING] = "agree but for rounding",
+		[AGREEMENT_TOLERANCE] = "agree within the tolerance",
+		[AGREEMENT_EXACT] = "agree bit for bit",
+	};
+
+	return texts[agreement];
+}
+
+static const struct recipe *find_recipe(const struct recipe *recipe, uint64_t build)
+{
+	for (size_t i = 0; i < recipe->object_count; i++) {
+		const struct recipe *found = find_recipe(recipe->objects[i], build);
+
+		if (found)
+			return found;
+	}
+	return recipe->form != FORM_LINKED && (!build || recipe->used->id == build) ? recipe : NULL;
+}
+
+struct flags analysis_flags(struct launch_analysis *analysis, const struct setup *setup)
+{
+	const struct recipe *program = runner_recipe(analysis->runner, &analysis->launch, setup);
+	const struct recipe *recipe =
+		program ? find_recipe(program, analysis->signature->build) : NULL;
+
+	if (program && !recipe)
+		recipe = find_recipe(program, 0);
+	return recipe ? recipe->flags : (struct flags){0};
+}
+
+const char *analysis_build_log(struct launch_analysis *analysis, size_t side)
+{
+	const struct recipe *recipe =
+		runner_recipe(analysis->runner, &analysis->launch, &analysis->sides[OTHER].setup);
+	const char *log = !recipe	      ? NULL
+			  : side == REFERENCE ? recipe->used->log
+					      : runner_build_log(analysis->runner, recipe);
+
+	return log && strstr(log, "warning") ? log : NULL;
+}
+
+const char *analysis_argument_text(struct launch_analysis *analysis, uint64_t access)
+{
+	const struct command *command = &analysis->launch.command;
+
+	for (size_t i = 0; i < command->argument_count; i++) {
+		const char *name = analysis->signature->parameters[i].name;
+
+		if (command->arguments[i].memory && command->arguments[i].access == access)
+			return *name ? analysis_printf(analysis, "argument %zu (%s)", i, name)
+				     : analysis_printf(analysis, "argument %zu", i);
+	}
+	return analysis_printf(analysis, "memory %" PRIu64, command->accesses[access].memory);
+}

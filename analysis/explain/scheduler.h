@@ -1,0 +1,7 @@
+/* Shares the time budget among the kernels. */
+#pragma once
+
+#include "analysis/explain/explainer.h"
+
+/* Fills in the explanation's kernels and findings. */
+int scheduler_run(struct explainer *explainer, struct error *err);

@@ -1,0 +1,295 @@
+/* Edits are worked out on the flat text, and then carried back to the application's own. */
+#include <ctype.h>
+
+#include "analysis/instrument/code_private.h"
+#include "analysis/instrument/sites.h"
+#include "lib/clc/source/splice.h"
+#include "lib/util/util.h"
+
+#define NO_CONTRACTION "_Pragma(\"OPENCL FP_CONTRACT OFF\") "
+
+struct rewriter {
+	const struct code *code;
+	const struct syntax *syntax;
+	/* For each node. */
+	enum edit_kind *edit_kinds;
+	bool *is_edited, *is_uncontracted;
+	struct splices preprocessed;
+	struct arena *arena;
+};
+
+static struct token word_after(const struct rewriter *rewriter, size_t offset)
+{
+	return peek_nonblank(syntax_scan(rewriter->syntax, offset, rewriter->syntax->text.size));
+}
+
+static void replace_word(struct rewriter *rewriter, struct token word, const char *text)
+{
+	splice_token(rewriter->syntax, &rewriter->preprocessed, word, text);
+}
+
+/* Whether braces can go round it and its semicolon. */
+static bool is_statement(const struct rewriter *rewriter, const struct syntax_node *node)
+{
+	const struct syntax_node *parent = node->parent;
+
+	if (node->kind == CXCursor_ReturnStmt)
+		return true;
+	if (node->kind >= CXCursor_FirstStmt || parent->kind < CXCursor_FirstStmt ||
+	    parent->kind == CXCursor_DeclStmt || parent->kind == CXCursor_ReturnStmt ||
+	    (parent->parent && parent->parent->kind == CXCursor_StmtExpr))
+		return false;
+	if (parent->kind == CXCursor_ForStmt && node != parent->children[parent->child_count - 1])
+		return false;
+	return token_is(word_after(rewriter, node->end), ";");
+}
+
+/* The pragma needs a block: the whole statement if that can be one, else the expression. */
+static const struct syntax_node *block_for(const struct rewriter *rewriter,
+					   const struct syntax_node *site)
+{
+	for (const struct syntax_node *node = site; node->parent; node = node->parent) {
+		if (is_statement(rewriter, node))
+			return node;
+		if (node->kind >= CXCursor_FirstStmt)
+			break;
+	}
+	return site;
+}
+
+static const char *conversion_to(const struct rewriter *rewriter, const char *leaf, unsigned lanes)
+{
+	return lanes > 1 ? arena_printf(rewriter->arena, "convert_%s%u(", leaf, lanes)
+			 : arena_printf(rewriter->arena, "(%s)(", leaf);
+}
+
+/* Turns the commas of a call into operators. */
+static void make_operators(struct rewriter *rewriter, const struct syntax_node *call,
+			   const char *opening, const char *const operators[2])
+{
+	replace_word(rewriter, node_token(rewriter->syntax, call), opening);
+	for (size_t i = 1; i + 1 < call->child_count && i <= 2; i++)
+		replace_word(rewriter, word_after(rewriter, call->children[i]->end),
+			     operators[i - 1]);
+}
+
+/* Returns whether a parenthesis is left open. */
+static bool make_ordinary(struct rewriter *rewriter, const struct syntax_node *call)
+{
+	struct formula formula = formula_of(rewriter->syntax, call);
+
+	if (!formula.approximation)
+		return false;
+	if (math_function_is(formula.function, "/"))
+		make_operators(rewriter, call, "(", (const char *[]){") / (", ""});
+	else if (math_function_is(formula.function, "recip"))
+		make_operators(rewriter, call, "(1.0f / ", (const char *[]){"", ""});
+	else
+		replace_word(rewriter, formula.name, formula.function->name);
+	return math_function_is(formula.function, "/") ||
+	       math_function_is(formula.function, "recip");
+}
+
+/* Makes the changes at a site's beginning and inside it; returns what is to follow it. */
+static const char *edit_site(struct rewriter *rewriter, const struct syntax_node *node)
+{
+	bool is_call = node->kind == CXCursor_CallExpr;
+
+	switch (rewriter->edit_kinds[node->number]) {
+	case EDIT_SPLIT:
+		if (is_call)
+			make_operators(rewriter, node, "(", (const char *[]){") * (", ") + ("});
+		return is_call ? ")" : "";
+	case EDIT_FUSE:
+		replace_word(rewriter, node_token(rewriter->syntax, node), "fma");
+		return "";
+	case EDIT_PRECISE:
+		return make_ordinary(rewriter, node) ? ")" : "";
+	default:
+		if (node->kind == CXCursor_CompoundAssignOperator)
+			return "";
+		splice_insert(&rewriter->preprocessed, node->begin,
+			      conversion_to(rewriter, "float", node->lanes));
+		return make_ordinary(rewriter, node) ? "))" : ")";
+	}
+}
+
+static bool is_widened_operand(const struct rewriter *rewriter, const struct syntax_node *node)
+{
+	const struct syntax_node *parent = node->parent;
+
+	return parent && rewriter->is_edited[parent->number] &&
+	       rewriter->edit_kinds[parent->number] == EDIT_WIDEN && node_is_real(node) &&
+	       !(parent->kind == CXCursor_CompoundAssignOperator && node == parent->children[0]);
+}
+
+static void rewrite_tree(struct rewriter *rewriter, const struct syntax_node *node)
+{
+	struct splices *preprocessed = &rewriter->preprocessed;
+	bool is_widened = is_widened_operand(rewriter, node);
+	bool is_block = rewriter->is_uncontracted[node->number];
+	bool is_whole = is_block && is_statement(rewriter, node);
+
+	if (is_widened)
+		splice_insert(preprocessed, node->begin,
+			      conversion_to(rewriter, "double", node_unwrapped(node)->lanes));
+	if (is_block)
+		splice_insert(preprocessed, node->begin,
+			      is_whole ? "{ " NO_CONTRACTION : "({ " NO_CONTRACTION);
+
+	const char *closing = rewriter->is_edited[node->number] ? edit_site(rewriter, node) : "";
+	for (size_t i = 0; i < node->child_count; i++)
+		rewrite_tree(rewriter, node->children[i]);
+	if (*closing)
+		splice_insert(preprocessed, node->end, closing);
+	if (is_whole)
+		replace_word(rewriter, word_after(rewriter, node->end), "; }");
+	else if (is_block)
+		splice_insert(preprocessed, node->end, "; })");
+	if (is_widened)
+		splice_insert(preprocessed, node->end, ")");
+}
+
+static bool is_in_name(char character)
+{
+	return isalnum((unsigned char)character) || character == '_';
+}
+
+/*
+ * Finds an offset of an expansion in the macro's use, if from there on the two end alike, blanks
+ * aside. That holds for the arguments of OP(x) where OP stands for a function's name.
+ */
+static bool find_from_end(const struct preprocessed *preprocessed, const struct piece *piece,
+			  size_t offset, size_t *source_offset)
+{
+	const char *expansion = preprocessed->text.data, *source = piece->source.text->bytes.data;
+	size_t at = piece->source.end;
+	size_t name_end =
+		piece->source.begin +
+		peek_nonblank((struct scanner){source + piece->source.begin, source + at, false})
+			.length;
+
+	for (size_t i = piece->end; i > offset; i--) {
+		if (isspace((unsigned char)expansion[i - 1]))
+			continue;
+		while (at > name_end && isspace((unsigned char)source[at - 1]))
+			at--;
+		if (at <= name_end || source[--at] != expansion[i - 1])
+			return false;
+	}
+	*source_offset = at;
+	/* It must not cut a name in two, as it might where a macro pastes. */
+	return at > name_end && !(is_in_name(source[at - 1]) && is_in_name(source[at]));
+}
+
+/* False if the splice lies inside the use of a macro, which then has to be spelled out. */
+static bool find_source(const struct preprocessed *preprocessed, const struct splice *splice,
+			struct span *source)
+{
+	const struct piece *piece = preprocessed_piece_at(preprocessed, splice->begin);
+	const struct token_marker *marker = preprocessed_marker_from(preprocessed, splice->begin);
+	size_t length = splice->end - splice->begin;
+	bool is_renaming = length && !strpbrk(splice->text, "(){};");
+
+	*source = piece->source;
+	if (!piece->is_expanded)
+		source->begin += splice->begin - piece->begin;
+	else if (is_renaming && marker && marker->offset == splice->begin)
+		*source = marker->source;
+	else if (!length && splice->begin == piece->end)
+		source->begin = source->end;
+	else if (length || (splice->begin != piece->begin &&
+			    !find_from_end(preprocessed, piece, splice->begin, &source->begin)))
+		return false;
+	source->end = source->begin + length;
+	return true;
+}
+
+static const char *spell_out(struct rewriter *rewriter, const struct piece *piece)
+{
+	const char *text = piece->source.text->bytes.data;
+	const char *expansion =
+		splices_apply(&rewriter->preprocessed, rewriter->code->preprocessed.text,
+			      piece->begin, piece->end)
+			.data;
+
+	for (size_t i = piece->source.begin; i < piece->source.end; i++)
+		if (text[i] == '\n')
+			expansion = must(arena_printf(rewriter->arena, "%s\n", expansion));
+	return expansion;
+}
+
+static struct splices splices_for(struct rewriter *rewriter, const struct program_text *text,
+				  bool *expands_macro)
+{
+	const struct preprocessed *preprocessed = &rewriter->code->preprocessed;
+	bool *is_spelled_out = must(
+		arena_alloc(rewriter->arena, preprocessed->piece_count, sizeof *is_spelled_out));
+	struct splices splices = {rewriter->arena, NULL, 0};
+	struct span source;
+
+	for (size_t i = 0; i < rewriter->preprocessed.count; i++) {
+		const struct splice *splice = &rewriter->preprocessed.items[i];
+
+		is_spelled_out[preprocessed_piece_at(preprocessed, splice->begin) -
+			       preprocessed->pieces] |= !find_source(preprocessed, splice, &source);
+	}
+	for (size_t i = 0; i < rewriter->preprocessed.count; i++) {
+		const struct splice *splice = &rewriter->preprocessed.items[i];
+
+		if (!is_spelled_out[preprocessed_piece_at(preprocessed, splice->begin) -
+				    preprocessed->pieces] &&
+		    find_source(preprocessed, splice, &source) && source.text == text)
+			splice_replace(&splices, source.begin, source.end, splice->text);
+	}
+	for (size_t i = 0; i < preprocessed->piece_count; i++) {
+		const struct piece *piece = &preprocessed->pieces[i];
+
+		if (!is_spelled_out[i] || piece->source.text != text)
+			continue;
+		splice_replace(&splices, piece->source.begin, piece->source.end,
+			       spell_out(rewriter, piece));
+		*expands_macro = true;
+	}
+	return splices;
+}
+
+struct program_texts code_edit_sites(const struct code *code, const struct site_edit *edits,
+				     size_t count, struct arena *arena)
+{
+	size_t nodes = code->syntax.node_count;
+	struct rewriter rewriter = {
+		.code = code,
+		.syntax = &code->syntax,
+		.edit_kinds = must(arena_alloc(arena, nodes, sizeof *rewriter.edit_kinds)),
+		.is_edited = must(arena_alloc(arena, nodes, sizeof(bool))),
+		.is_uncontracted = must(arena_alloc(arena, nodes, sizeof(bool))),
+		.preprocessed.arena = arena,
+		.arena = arena,
+	};
+	struct program_texts changed = {
+		must(arena_alloc(arena, code->texts.count, sizeof(struct program_text))), 0};
+
+	for (size_t i = 0; i < count; i++) {
+		const struct syntax_node *node = edits[i].site->node;
+
+		rewriter.is_edited[node->number] = true;
+		rewriter.edit_kinds[node->number] = edits[i].edit_kind;
+		if (edits[i].edit_kind == EDIT_SPLIT)
+			rewriter.is_uncontracted[block_for(&rewriter, node)->number] = true;
+	}
+	for (size_t i = 0; i < code->syntax.function_count; i++)
+		if (code->syntax.functions[i].body)
+			rewrite_tree(&rewriter, code->syntax.functions[i].body);
+	for (size_t i = 0; i < code->texts.count; i++) {
+		struct program_text text = code->texts.items[i];
+		struct splices splices =
+			splices_for(&rewriter, &code->texts.items[i], &text.expands_macro);
+
+		if (!splices.count)
+			continue;
+		text.bytes = splices_apply(&splices, text.bytes, 0, text.bytes.size);
+		changed.items[changed.count++] = text;
+	}
+	return changed;
+}

@@ -1,0 +1,162 @@
+#include "analysis/instrument/trace/trace.h"
+
+#include "analysis/instrument/trace/log_compare.h"
+#include "analysis/instrument/trace/traced_run.h"
+#include "lib/util/util.h"
+
+/* Enough for a reduction over the largest work-group. */
+#define MAX_ITEM_SWITCHES 16
+/* With more nodes than this, watching every operation could use up all the time in the compiler. */
+#define LARGE_KERNEL 5000
+
+static void instrument_sides(struct traced_run *traced, const struct value_log_plan *plan,
+			     const bool sides[2])
+{
+	arena_free(&traced->sources);
+	for (size_t side = 0; side < 2; side++)
+		traced->texts[side] = sides[side] ? value_log_source(traced->pair->codes[side],
+								     plan, &traced->sources)
+						  : (struct bytes){0};
+}
+
+static bool read_logs(struct traced_run *traced, struct log_result *found, struct arena *arena)
+{
+	if (!traced_run_log_divergence(traced))
+		return false;
+
+	struct log_pair logs = {
+		traced->pair, {traced->buffers[0], traced->buffers[1]}, traced->output};
+	*found = log_compare(&logs, arena);
+	return found->trace.first;
+}
+
+/* A value that was read may have come from another work-item, before a barrier. */
+static struct log_result trace_to_origin(struct traced_run *traced, struct arena *arena)
+{
+	struct log_result found = {0}, earlier;
+
+	if (!traced_run_choose_writer(traced) || !read_logs(traced, &found, arena))
+		return found;
+	for (unsigned i = 0; i < MAX_ITEM_SWITCHES; i++) {
+		if (found.trace.first->class != OPERATION_READ || !found.barriers ||
+		    !traced_run_choose_earlier(traced, found.barriers) ||
+		    !read_logs(traced, &earlier, arena))
+			break;
+		if (!earlier.trace.violation)
+			earlier.trace.violation = found.trace.violation;
+		if (!earlier.trace.undefined)
+			earlier.trace.undefined = found.trace.undefined;
+		found = earlier;
+	}
+	return found;
+}
+
+/* False if a run failed, or the difference did not survive. */
+static bool try_plan(struct traced_run *traced, const struct value_log_plan *plan,
+		     struct log_result *found, struct arena *arena)
+{
+	const struct code *const *codes = traced->pair->codes;
+
+	instrument_sides(traced, plan, (bool[]){codes[0], codes[1]});
+	if (!traced_run_keeps_difference(traced))
+		return false;
+	*found = trace_to_origin(traced, arena);
+	return true;
+}
+
+static bool difference_survives(struct traced_run *traced, size_t side, size_t statements)
+{
+	instrument_sides(traced, &(struct value_log_plan){.limit = statements},
+			 (bool[]){side == 0, side == 1});
+	return traced_run_keeps_difference(traced);
+}
+
+/* On the side that watching changes, bisects for the statement that must not be watched. */
+static const struct source_location *find_log_sensitive(struct traced_run *traced,
+							struct arena *arena)
+{
+	const struct code *const *codes = traced->pair->codes;
+	size_t side = codes[1] && (!codes[0] || !difference_survives(traced, 1, SIZE_MAX)), low = 0,
+	       high;
+	const struct syntax_node **statements = value_log_statements(codes[side], &high, arena);
+
+	if (traced->reason || !high || !difference_survives(traced, side, 0))
+		return NULL;
+	while (high - low > 1) {
+		size_t middle = low + (high - low) / 2;
+
+		*(difference_survives(traced, side, middle) ? &low : &high) = middle;
+		if (traced->reason)
+			return NULL;
+	}
+
+	struct source_location location = code_node_location(codes[side], statements[low], arena);
+	return must(arena_copy(arena, &location, sizeof location));
+}
+
+/* For a difference that does not survive the watching of every operation, or a large kernel. */
+static struct trace trace_statements(struct traced_run *traced, struct arena *arena)
+{
+	struct value_log_plan plan = {LOG_STATEMENTS, SIZE_MAX, NULL};
+	struct log_result found = {0}, finer = {0};
+
+	if (try_plan(traced, &plan, &found, arena)) {
+		plan.focus = found.node;
+		return plan.focus && try_plan(traced, &plan, &finer, arena) && finer.trace.first
+			       ? finer.trace
+			       : found.trace;
+	}
+	if (traced->reason)
+		return found.trace;
+	return (struct trace){.reason = "the difference vanishes when the values are watched",
+			      .log_sensitive = find_log_sensitive(traced, arena)};
+}
+
+static struct trace trace_operations(struct traced_run *traced, struct arena *arena)
+{
+	struct log_result found = {0};
+
+	if (result_pair_code(traced->pair)->syntax.node_count > LARGE_KERNEL)
+		return trace_statements(traced, arena);
+	if (try_plan(traced, &(struct value_log_plan){LOG_OPERATIONS, SIZE_MAX, NULL}, &found,
+		     arena))
+		return found.trace;
+	/* What an optimiser made of undefined behaviour often vanishes; the behaviour stays. */
+	if (!traced->reason && traced_run_choose_writer(traced))
+		read_logs(traced, &found, arena);
+
+	struct trace trace = trace_statements(traced, arena);
+	if (!trace.undefined)
+		trace.undefined = found.trace.undefined;
+	return trace;
+}
+
+struct trace trace_difference(const struct result_pair *pair, struct arena *arena)
+{
+	const struct launch *range = code_range(result_pair_code(pair));
+	CLEANUP(traced_run_free) struct traced_run traced = {.pair = pair};
+	double items = 1;
+
+	for (size_t i = 0; i < MIN(range->dimensions, 3); i++)
+		items *= (double)range->global[i];
+	if (items < 1 || items >= UINT32_MAX)
+		return (struct trace){.reason = "the launch has too many work-items, or none"};
+	traced.item_count = (uint32_t)items;
+
+	struct trace trace = trace_operations(&traced, arena);
+	if (!trace.first && !trace.reason)
+		trace.reason =
+			traced.reason
+				? must(arena_printf(arena, "the watched kernel is of no use: %s",
+						    traced.reason))
+				: "every value that could be watched agrees";
+	return trace;
+}
+
+const struct traced_operation *trace_origin(const struct trace *trace, enum operation_class class)
+{
+	for (size_t i = 0; i < trace->origin_count; i++)
+		if (trace->origins[i]->class == class)
+			return trace->origins[i];
+	return NULL;
+}

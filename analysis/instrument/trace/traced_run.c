@@ -1,0 +1,226 @@
+#include "analysis/instrument/trace/traced_run.h"
+
+#include "lib/clc/types/value.h"
+#include "lib/util/util.h"
+
+#define CENSUS_SIZE (1U << 18)
+/* A difference counts as gone if it has shrunk to this part of what it was. */
+#define VANISHED (1.0 / 16)
+/* As a part of the peak: more than other ways of fusing do to most kernels. */
+#define GROSS 1e-3
+/* Entries before the stretch that differs, which may hold its operands. */
+#define LEAD_IN 4096U
+
+void traced_run_free(struct traced_run *traced)
+{
+	arena_free(&traced->sources);
+	arena_free(&traced->runs);
+}
+
+static bool execute_side(struct traced_run *traced, size_t side)
+{
+	const struct code *code = traced->pair->codes[side];
+	const struct type *leaf = traced->output.leaf;
+	uint64_t wanted = side ? traced->output.other : traced->output.reference;
+	size_t size = sizeof(struct value_log_buffer) +
+		      traced->control.census_count * sizeof(struct census_line);
+	struct value_log_buffer *buffer = must(arena_alloc(&traced->runs, 1, size));
+
+	if (leaf && leaf->kind == TYPE_FLOAT &&
+	    value_magnitude(leaf, wanted) > value_infinity(leaf))
+		wanted = value_infinity(leaf) | value_smallest_normal(leaf) >> 1;
+	buffer->control = traced->control;
+	buffer->control.wanted_low = (uint32_t)wanted;
+	buffer->control.wanted_high = (uint32_t)(wanted >> 32);
+
+	struct execution result =
+		code_execute(code,
+			     &(struct instrumented_kernel){.text = traced->texts[side],
+							   .buffer = {buffer, size}},
+			     &traced->runs);
+	if (result.reason) {
+		traced->reason = result.reason;
+		return false;
+	}
+	traced->outputs[side] = result.outputs;
+	traced->buffers[side] = code_buffer(code, &result);
+	return true;
+}
+
+bool traced_run_execute(struct traced_run *traced)
+{
+	arena_free(&traced->runs);
+	traced->reason = NULL;
+	for (size_t side = 0; side < 2; side++) {
+		traced->buffers[side] = NULL;
+		traced->outputs[side] = traced->pair->outputs[side];
+		if (traced->texts[side].data && !execute_side(traced, side))
+			return false;
+	}
+	return true;
+}
+
+static void centre_census(struct traced_run *traced, uint32_t item)
+{
+	uint32_t count = MIN(traced->item_count, CENSUS_SIZE);
+
+	traced->control.item = item;
+	traced->control.census_count = count;
+	traced->control.census_first = MIN(item - MIN(item, count / 2), traced->item_count - count);
+}
+
+/* Most kernels have work-items and elements in the same order. */
+static void target_worst_value(struct traced_run *traced, const struct comparison *comparison)
+{
+	struct sample output = comparison->worst.leaf ? comparison->worst : comparison->first;
+	double part = (double)output.index / (double)MAX(comparison->elements, 1);
+
+	traced->output = output;
+	traced->control = (struct log_control){.barrier_limit = UINT32_MAX};
+	centre_census(traced,
+		      MIN((uint32_t)(part * traced->item_count + 0.5), traced->item_count - 1));
+}
+
+static bool compare_outputs(struct traced_run *traced, struct comparison *comparison)
+{
+	const struct typed_arg *typed_arg = &traced->pair->difference->typed_arg;
+	struct byte_source sources[2];
+	struct error err;
+
+	for (size_t side = 0; side < 2; side++) {
+		sources[side] = (struct byte_source){
+			.data = result_pair_bytes(traced->pair, side, traced->outputs[side],
+						  &traced->runs)};
+		if (!sources[side].data) {
+			traced->reason = "the outputs cannot be read";
+			return false;
+		}
+	}
+	return compare_bytes(traced->pair->difference->comparison.type,
+			     (struct compared_side){&sources[0], 0},
+			     (struct compared_side){&sources[1], 0}, typed_arg->size,
+			     &(struct tolerance){0}, comparison, &traced->runs, &err) == 0;
+}
+
+static bool has_vanished(const struct comparison *before, const struct comparison *now)
+{
+	if (before->new_nan || before->new_inf)
+		return !now->new_nan && !now->new_inf;
+	return !now->differing || comparison_error(now) < VANISHED * comparison_error(before);
+}
+
+/* Our code is compiled too, and a fault in that would pass for the kernel's. */
+static bool has_grown(const struct comparison *before, const struct comparison *now)
+{
+	if (before->new_nan || before->new_inf)
+		return false;
+	return now->new_nan || now->new_inf ||
+	       (comparison_error(now) > GROSS &&
+		VANISHED * comparison_error(now) > comparison_error(before));
+}
+
+bool traced_run_keeps_difference(struct traced_run *traced)
+{
+	const struct comparison *before = &traced->pair->difference->comparison;
+	struct comparison now;
+
+	target_worst_value(traced, before);
+	if (!traced_run_execute(traced) || !compare_outputs(traced, &now) ||
+	    has_vanished(before, &now))
+		return false;
+	if (has_grown(before, &now)) {
+		traced->reason = "its results are far from the kernel's own";
+		return false;
+	}
+
+	struct sample sought = traced->output;
+	target_worst_value(traced, &now);
+	return (traced->output.reference == sought.reference &&
+		traced->output.other == sought.other && traced->output.index == sought.index) ||
+	       traced_run_execute(traced);
+}
+
+/* With one side only, both lines are that side's. */
+typedef unsigned item_score(const struct census_line *a, const struct census_line *b,
+			    uint32_t group);
+
+static unsigned score_writer(const struct census_line *a, const struct census_line *b,
+			     uint32_t group)
+{
+	bool differs = a == b || a->stores != b->stores;
+
+	(void)group;
+	return 8U * (differs && a->stored_wanted && b->stored_wanted) + 4U * differs +
+	       2U * (a->stored_wanted || b->stored_wanted) + (a->early != b->early);
+}
+
+static unsigned score_earlier(const struct census_line *a, const struct census_line *b,
+			      uint32_t group)
+{
+	return a->early != b->early && a->group == group;
+}
+
+/* Among those of the highest rank, the nearest to the present one. */
+static bool choose_item(struct traced_run *traced, item_score *score_of)
+{
+	const struct value_log_buffer *a = traced->buffers[!traced->buffers[0]],
+				      *b = traced->buffers[!!traced->buffers[1]];
+	struct log_control *control = &traced->control;
+	uint32_t present = control->item - control->census_first, least = 0;
+	unsigned best = 0;
+
+	for (uint32_t i = 0; a && b && i < control->census_count; i++) {
+		unsigned score = score_of(&a->census[i], &b->census[i], a->census[present].group);
+		uint32_t distance = i > present ? i - present : present - i;
+
+		if (score > best || (score == best && distance < least)) {
+			best = score;
+			least = distance;
+			control->item = control->census_first + i;
+		}
+	}
+	return best;
+}
+
+bool traced_run_choose_writer(struct traced_run *traced)
+{
+	const struct log_control *control = &traced->control;
+	const struct value_log_buffer *buffer = traced->buffers[!!traced->buffers[1]];
+	uint32_t finder = buffer ? buffer->control.finder - 1 : UINT32_MAX;
+
+	if (finder < traced->item_count &&
+	    finder - control->census_first >= control->census_count) {
+		centre_census(traced, finder);
+		if (!traced_run_execute(traced))
+			return false;
+	}
+	choose_item(traced, score_writer);
+	return true;
+}
+
+bool traced_run_choose_earlier(struct traced_run *traced, uint32_t barriers)
+{
+	traced->control.barrier_limit = barriers;
+	centre_census(traced, traced->control.item);
+	return traced_run_execute(traced) && choose_item(traced, score_earlier);
+}
+
+bool traced_run_log_divergence(struct traced_run *traced)
+{
+	traced->control.census_count = traced->control.skipped = 0;
+	if (!traced_run_execute(traced))
+		return false;
+
+	const struct value_log_buffer *a = traced->buffers[0], *b = traced->buffers[1];
+	if (!a || !b)
+		return true;
+
+	uint32_t reached = MIN(a->control.total, b->control.total) / MILESTONE_STRIDE, agreed = 0;
+	while (agreed < MIN(reached, MILESTONES - 1) &&
+	       a->milestones[agreed + 1] == b->milestones[agreed + 1])
+		agreed++;
+	if (agreed < LOG_SIZE / MILESTONE_STRIDE - 1)
+		return true;
+	traced->control.skipped = agreed * MILESTONE_STRIDE - LEAD_IN;
+	return traced_run_execute(traced);
+}

@@ -1,0 +1,280 @@
+#include "analysis/instrument/trace/value_log.h"
+
+#include "analysis/instrument/instrumenter.h"
+
+#define QUOTE(text) #text
+#define VALUE_OF(macro) QUOTE(macro)
+#define AS_DEVICE_MEMBER(name) "uint " #name ";"
+
+/* clang-format off */
+static const char runtime[] =
+	"typedef struct {\n" CONTROL_FIELDS(AS_DEVICE_MEMBER) "\n"
+	"  uint milestones[" VALUE_OF(MILESTONES) "], log[" VALUE_OF(LOG_SIZE) "][4], census[1];\n"
+	"} cld_shared;\n"
+	"typedef struct {\n"
+	"  __global cld_shared *shared;\n"
+	"  uint item, logs, count, barriers, limit, hash, early, stores, low, high, found;\n"
+	"} cld_state;\n"
+	"uint cld_item(uint d) { return get_global_id(d) - get_global_offset(d); }\n"
+	"void cld_begin(cld_state *s, __global uint *buffer) {\n"
+	"  s->shared = (__global cld_shared *)buffer;\n"
+	"  s->item = cld_item(0) +\n"
+	"    get_global_size(0) * (cld_item(1) + get_global_size(1) * cld_item(2));\n"
+	"  s->logs = s->item == s->shared->item;\n"
+	"  s->limit = s->shared->barrier_limit;\n"
+	"  s->low = s->shared->wanted_low;\n"
+	"  s->high = s->shared->wanted_high;\n"
+	"  s->count = s->barriers = s->hash = s->early = s->stores = s->found = 0;\n"
+	"}\n"
+	"void cld_end(cld_state *s) {\n"
+	"  uint line = s->item - s->shared->census_first;\n"
+	"  if (line < s->shared->census_count)\n"
+	"    vstore4((uint4)(s->barriers < s->limit ? s->hash : s->early, s->stores, s->found,\n"
+	"      get_group_id(0) + get_num_groups(0) *\n"
+	"      (get_group_id(1) + get_num_groups(1) * get_group_id(2))), line, s->shared->census);\n"
+	"  if (s->found) s->shared->finder = s->item + 1;\n"
+	"  if (!s->logs) return;\n"
+	"  s->shared->total = s->count;\n"
+	"#ifdef __EMBEDDED_PROFILE__\n"
+	"  s->shared->is_embedded = 1;\n"
+	"#endif\n"
+	"#ifdef __FAST_RELAXED_MATH__\n"
+	"  s->shared->is_relaxed = 1;\n"
+	"#endif\n"
+	"}\n"
+	"void cld_barrier(cld_state *s) {\n"
+	"  s->early = ++s->barriers == s->limit ? s->hash : s->early;\n"
+	"}\n"
+	"uint cld_stir(uint hash, uint low, uint high) {\n"
+	"  hash = (hash + low + high * 0x85ebca6bu + 1) * 0x9e3779b1u;\n"
+	"  return hash ^ hash >> 15;\n"
+	"}\n"
+	NOINLINE "void cld_put(cld_state *s, uint tag, bool stored, uint low, uint high) {\n"
+	"  s->hash = cld_stir(s->hash, low, high);\n"
+	"  if (stored) {\n"
+	"    s->stores = cld_stir(s->stores, low, high);\n"
+	"    s->found |= (low == s->low) & (high == s->high);\n"
+	"  }\n"
+	"  if (!s->logs) return;\n"
+	"  uint count = s->count++, place = count - s->shared->skipped;\n"
+	"  uint stride = " VALUE_OF(MILESTONE_STRIDE) ";\n"
+	"  if (place < " VALUE_OF(LOG_SIZE) ")\n"
+	"    vstore4((uint4)(tag, low, high, s->barriers), 0, s->shared->log[place]);\n"
+	"  if (count % stride == 0 && count / stride < " VALUE_OF(MILESTONES) ")\n"
+	"    s->shared->milestones[count / stride] = s->hash;\n"
+	"}\n";
+/* clang-format on */
+
+/* The bits of `v`. All NaNs become one, since devices are free to choose among them. */
+static const char *bits_of(const struct syntax_node *node)
+{
+	static const char *const reals[] = {
+		[2] = "(as_ushort(v) & 0x7fff) > 0x7c00 ? 0x7e00 : as_ushort(v), 0",
+		[4] = "as_uint(v) << 1 > 0xff000000u ? 0x7fc00000u : as_uint(v), 0",
+		[8] = ("as_ulong(v) << 1 > 0xffeUL << 52 ? 0 : (uint)as_ulong(v), "
+		       "as_ulong(v) << 1 > 0xffeUL << 52 ? 0x7ff80000 : as_ulong(v) >> 32"),
+	};
+	static const char *const integers[] = {
+		[1] = "(uchar)v, 0",
+		[2] = "(ushort)v, 0",
+		[4] = "(uint)v, 0",
+		[8] = "(uint)v, (ulong)v >> 32",
+	};
+
+	return (node_is_real(node) ? reals : integers)[node->leaf->size];
+}
+
+enum mark {
+	MARK_LOGGED = 1,
+	/* It goes to memory that outlasts the work-item. */
+	MARK_STORED = 2,
+	/* Of x += y: x is noted first. */
+	MARK_READS_FIRST = 4,
+	/* A product or its negation, which must stay one expression with its sum. */
+	MARK_FUSABLE = 8,
+};
+
+struct log_emitter {
+	const struct syntax *syntax;
+	struct instrumenter instrumenter;
+	/* For each node. */
+	unsigned *marks;
+};
+
+static void mark_logged(struct log_emitter *log_emitter, const struct syntax_node *node,
+			unsigned more)
+{
+	node = node_unwrapped(node);
+	if (node->leaf && node->kind != CXCursor_InitListExpr &&
+	    !(log_emitter->marks[node->number] & MARK_FUSABLE))
+		log_emitter->marks[node->number] |= MARK_LOGGED | more;
+}
+
+static void mark_store(struct log_emitter *log_emitter, const struct syntax_node *node)
+{
+	struct token word = node_token(log_emitter->syntax, node);
+
+	if (node->kind == CXCursor_CompoundAssignOperator)
+		mark_logged(log_emitter, node,
+			    node_is_shared_lvalue(node->children[0]) ? MARK_STORED : 0);
+	else if ((token_is(word, "=") && node_is_shared_lvalue(node->children[0])) ||
+		 (token_begins_with(word, "vstore") && node->child_count > 1))
+		mark_logged(log_emitter, node->children[1], MARK_STORED);
+	else if (token_is(word, "=") && !node->children[1]->is_constant)
+		mark_logged(log_emitter, node->children[1], 0);
+	else if (token_begins_with(word, "write_image"))
+		mark_logged(log_emitter, node->children[node->child_count - 1], MARK_STORED);
+}
+
+static void mark_operation(struct log_emitter *log_emitter, const struct syntax_node *node)
+{
+	struct formula formula = formula_of(log_emitter->syntax, node);
+	bool is_call = node->kind == CXCursor_CallExpr;
+
+	/* Only where a place is converted is it read. */
+	if (node_is_implicit(node) && node_is_shared_lvalue(node))
+		mark_logged(log_emitter, node, 0);
+	if (!formula.kind || (formula.kind == FORMULA_READ && !is_call) ||
+	    log_emitter->marks[node->number] & MARK_FUSABLE)
+		return;
+	mark_logged(log_emitter, node, 0);
+	for (size_t i = 0; i < COUNT_OF(formula.terms); i++)
+		for (const struct syntax_node *at = formula.terms[i].product; at && at != node;
+		     at = at->parent)
+			log_emitter->marks[at->number] = MARK_FUSABLE;
+	if (formula.is_update && node_is_pure(log_emitter->syntax, node->children[0]))
+		log_emitter->marks[node->number] |= MARK_READS_FIRST;
+	/* An unknown function may insist on a constant. */
+	for (size_t i = formula.is_update; i < formula.operand_count; i++)
+		if (formula.kind <= FORMULA_CONVERSION || !formula.operands[i]->is_constant)
+			mark_logged(log_emitter, formula.operands[i], 0);
+}
+
+static void mark_tree(struct log_emitter *log_emitter, const struct syntax_node *node,
+		      enum log_detail detail)
+{
+	if (node->is_constant || node->kind >= CXCursor_FirstStmt)
+		return;
+	mark_store(log_emitter, node);
+	if (detail == LOG_OPERATIONS)
+		mark_operation(log_emitter, node);
+	for (size_t i = 0; i < node->child_count; i++)
+		mark_tree(log_emitter, node->children[i], detail);
+}
+
+static void mark_statement(struct log_emitter *log_emitter, const struct syntax_node *node,
+			   enum log_detail detail)
+{
+	const struct syntax_node *value =
+		node->kind == CXCursor_VarDecl ? node->children[node->child_count - 1] : node;
+
+	mark_tree(log_emitter, value, detail);
+	if (!value->is_constant &&
+	    !token_is_among(node_token(log_emitter->syntax, value), "= printf"))
+		mark_logged(log_emitter, value, 0);
+}
+
+const struct syntax_node **value_log_statements(const struct code *code, size_t *count,
+						struct arena *arena)
+{
+	const struct syntax_node **statements =
+		must(arena_alloc(arena, code->syntax.node_count, sizeof *statements));
+
+	*count = 0;
+	for (size_t i = 0; i < code->syntax.node_count; i++) {
+		const struct syntax_node *node = code->syntax.nodes[i];
+		bool is_idle = node->kind == CXCursor_VarDecl
+				       ? !node->child_count ||
+						 node->children[node->child_count - 1]->is_constant
+				       : node->is_constant;
+
+		if (node->kind < CXCursor_FirstStmt && node->parent->kind >= CXCursor_FirstStmt &&
+		    node->parent->kind != CXCursor_AsmStmt && !is_idle)
+			statements[(*count)++] = node;
+	}
+	return statements;
+}
+
+/* The start of a call that notes a node's value and passes it on. */
+static const char *logging_call(struct log_emitter *log_emitter, const struct syntax_node *node,
+				bool is_stored)
+{
+	struct instrumenter *instrumenter = &log_emitter->instrumenter;
+	const char *type = node_type_name(node, instrumenter->arena);
+	FILE *out = instrumenter->definitions.out;
+
+	if (instrumenter_must_define(instrumenter, type)) {
+		/* Intel's compiler for AVX-512 hands a float3 over wrongly. */
+		fputs(node->lanes == 3 ? "" : NOINLINE, out);
+		fprintf(out, "%1$s cld_%1$s(cld_state *s, uint tag, bool stored, %1$s all) {\n",
+			type);
+		for (unsigned lane = 0; lane < node->lanes; lane++)
+			fprintf(out, "  { %s v = all%s; cld_put(s, tag + %u, stored, %s); }\n",
+				node->leaf->name,
+				instrumenter_lane(instrumenter, lane, node->lanes), lane,
+				bits_of(node));
+		fputs("  return all;\n}\n", out);
+	}
+	return arena_printf(instrumenter->arena, " cld_%s(cld_s, %zu, %d, (", type,
+			    node->number << LANE_BITS, is_stored);
+}
+
+static void emit_tree(struct log_emitter *log_emitter, const struct syntax_node *node)
+{
+	struct splices *splices = &log_emitter->instrumenter.splices;
+	unsigned marks = log_emitter->marks[node->number];
+	bool is_barrier = node->kind == CXCursor_CallExpr &&
+			  name_is_collective(node_token(log_emitter->syntax, node));
+
+	if (marks & MARK_LOGGED)
+		splice_insert(splices, node->begin,
+			      logging_call(log_emitter, node, marks & MARK_STORED));
+	if (marks & MARK_READS_FIRST) {
+		const struct syntax_node *lvalue = node_unwrapped(node->children[0]);
+
+		splice_insert(splices, node->begin,
+			      arena_printf(splices->arena, "%s%s)), ",
+					   logging_call(log_emitter, lvalue, false),
+					   node_text(log_emitter->syntax, lvalue, splices->arena)));
+	}
+	if (is_barrier)
+		splice_insert(splices, node->begin, "(cld_barrier(cld_s), ");
+	for (size_t i = 0; i < node->child_count; i++)
+		emit_tree(log_emitter, node->children[i]);
+	if (is_barrier)
+		splice_insert(splices, node->end, ")");
+	if (marks & MARK_LOGGED)
+		splice_insert(splices, node->end, "))");
+}
+
+/* The focus may be the other side's node, whose text has other offsets but the same tree. */
+static bool has_focus(const struct syntax *syntax, const struct syntax_node *statement,
+		      const struct syntax_node *focus)
+{
+	if (!focus || focus->number >= syntax->node_count)
+		return false;
+	focus = syntax->nodes[focus->number];
+	return focus->begin >= statement->begin && focus->end <= statement->end;
+}
+
+struct bytes value_log_source(const struct code *code, const struct value_log_plan *plan,
+			      struct arena *arena)
+{
+	const struct syntax *syntax = &code->syntax;
+	struct log_emitter log_emitter = {
+		.syntax = syntax,
+		.marks = must(arena_alloc(arena, syntax->node_count, sizeof *log_emitter.marks)),
+	};
+	size_t count;
+	const struct syntax_node **statements = value_log_statements(code, &count, arena);
+
+	for (size_t i = 0; i < MIN(count, plan->limit); i++)
+		mark_statement(&log_emitter, statements[i],
+			       has_focus(syntax, statements[i], plan->focus) ? LOG_OPERATIONS
+									     : plan->detail);
+	instrumenter_begin(&log_emitter.instrumenter, code, runtime, arena);
+	for (size_t i = 0; i < syntax->function_count; i++)
+		if (syntax->functions[i].body)
+			emit_tree(&log_emitter, syntax->functions[i].body);
+	return instrumenter_end(&log_emitter.instrumenter);
+}

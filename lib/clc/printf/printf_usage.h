@@ -1,0 +1,35 @@
+/*
+ * What a kernel can print, as far as its code tells without running it.
+ *
+ * A source that has the word printf is parsed, and the kernel's calls are followed through all
+ * parts of its program. Where libclang cannot be trusted, the word alone counts. SPIR-V is searched
+ * for the instruction, and a binary for the name. Every doubt is resolved as "may print".
+ */
+#pragma once
+
+#include "lib/clc/printf/call_graph.h"
+#include "lib/store/reader.h"
+#include "lib/util/map.h"
+#include "replay/runner/side.h"
+
+struct printf_usage {
+	/* The printf_traits of the calls that the kernel can reach; 0 if there is none. */
+	int traits;
+	/* Whether any kernel of the program may print, be it only with other defines. */
+	bool program_may_print;
+	/* The program has "%p" in it. */
+	bool may_print_addresses;
+};
+
+/* What has been learned of one capture's programs. Zeroed, it is empty. */
+struct printf_cache {
+	/* By the id of a build, and of a kernel. */
+	struct map parts, kernels;
+};
+
+/* Of a kernel as it was recorded. The answer lasts as long as `printf_cache`. NULL on failure. */
+const struct printf_usage *printf_usage_of(struct printf_cache *printf_cache, struct reader *reader,
+					   const struct kernel *kernel, struct error *err);
+/* Whether --source or a flag may make a silent program print. */
+bool side_adds_printf(const struct side *side);
+void printf_cache_free(struct printf_cache *printf_cache);

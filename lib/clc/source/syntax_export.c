@@ -1,0 +1,270 @@
+#include "lib/clc/source/syntax_export.h"
+
+#include "lib/clc/source/syntax.h"
+#include "lib/clc/types/layout.h"
+#include "lib/util/util.h"
+
+struct declaration {
+	CXCursor cursor, body;
+	const char *name;
+	unsigned begin, end, body_begin;
+	bool is_reached;
+};
+
+struct exporter {
+	const struct syntax_export_request *request;
+	void *main_file;
+	struct declaration *declarations;
+	size_t count;
+	struct arena arena;
+};
+
+static unsigned offset_of(CXSourceLocation location)
+{
+	unsigned offset;
+
+	clang.getExpansionLocation(location, NULL, NULL, NULL, &offset);
+	return offset;
+}
+
+static unsigned begin_of(CXCursor cursor)
+{
+	return offset_of(clang.getRangeStart(clang.getCursorExtent(cursor)));
+}
+
+static unsigned end_of(CXCursor cursor)
+{
+	return offset_of(clang.getRangeEnd(clang.getCursorExtent(cursor)));
+}
+
+static bool varies(CXCursor cursor)
+{
+	if (cursor.kind != CXCursor_DeclRefExpr)
+		return false;
+
+	CXCursor declaration = clang.getCursorReferenced(cursor);
+	if (declaration.kind == CXCursor_EnumConstantDecl)
+		return false;
+	if (declaration.kind != CXCursor_VarDecl)
+		return true;
+
+	CXType type = canonical_type_of(declaration);
+	return (!clang.isConstQualifiedType(type) &&
+		clang.getAddressSpace(type) != CLANG_CONSTANT) ||
+	       !clang.Cursor_Evaluate(declaration);
+}
+
+static bool is_array(CXType type)
+{
+	return type.kind == CXType_ConstantArray || type.kind == CXType_IncompleteArray;
+}
+
+static int contents_of(CXType type);
+
+static int add_contents(CXCursor field, void *contents)
+{
+	*(int *)contents |= contents_of(clang.getCursorType(field));
+	return CXVisit_Continue;
+}
+
+static int contents_of(CXType type)
+{
+	int contents = 0;
+
+	type = clang.getCanonicalType(type);
+	if (is_array(type) || type.kind == CXType_ExtVector || type.kind == CXType_Vector)
+		return contents_of(clang.getElementType(type));
+	if (type.kind == CXType_Atomic)
+		return contents_of(clang.Type_getValueType(type));
+	if (type.kind != CXType_Record)
+		return type.kind == CXType_Float ? TYPE_FLAG_FLOATS : TYPE_FLAG_OTHERS;
+	clang.Type_visitFields(type, add_contents, &contents);
+	if (contents == (TYPE_FLAG_FLOATS | TYPE_FLAG_OTHERS) &&
+	    clang.getTypeDeclaration(type).kind == CXCursor_UnionDecl)
+		contents |= TYPE_FLAG_PUNNED;
+	return contents;
+}
+
+static int type_flags_of(CXType type)
+{
+	static const int spaces[] = {
+		[CLANG_GLOBAL] = TYPE_FLAG_GLOBAL,
+		[CLANG_LOCAL] = TYPE_FLAG_LOCAL,
+		[CLANG_CONSTANT] = TYPE_FLAG_CONSTANT,
+		[CLANG_GENERIC] = TYPE_FLAG_GENERIC,
+	};
+
+	if (type.kind == CXType_Invalid)
+		return 0;
+
+	unsigned space = clang.getAddressSpace(type);
+	return contents_of(type) | (space < COUNT_OF(spaces) ? spaces[space] : 0) |
+	       (clang.isConstQualifiedType(type) ? TYPE_FLAG_CONST : 0);
+}
+
+static json_int_t value_of(CXCursor cursor)
+{
+	if (cursor.kind == CXCursor_ParmDecl)
+		return offset_of(clang.getCursorLocation(cursor));
+
+	void *result = cursor.kind == CXCursor_UnaryExpr ? clang.Cursor_Evaluate(cursor) : NULL;
+	return result ? clang.EvalResult_getAsLongLong(result) : 0;
+}
+
+static json_t *describe_tree(CXCursor cursor);
+
+static int add_child(CXCursor cursor, CXCursor parent, void *children)
+{
+	(void)parent;
+	if (clang.isExpression(cursor.kind) || clang.isStatement(cursor.kind) ||
+	    cursor.kind == CXCursor_VarDecl)
+		json_array_append_new(children, describe_tree(cursor));
+	return CXChildVisit_Continue;
+}
+
+static json_t *describe_tree(CXCursor cursor)
+{
+	CXType type = canonical_type_of(cursor);
+	bool is_number = (type.kind >= CXType_Bool && type.kind <= CXType_Float16) ||
+			 type.kind == CXType_ExtVector;
+	bool is_static = cursor.kind == CXCursor_VarDecl &&
+			 type_flags_of(type) & (TYPE_FLAG_GLOBAL | TYPE_FLAG_CONSTANT);
+	int traits = (is_static ? TRAIT_STATIC : 0) | (type.kind == CXType_Bool ? TRAIT_BOOL : 0) |
+		     (type.kind == CXType_Pointer || is_array(type) ? TRAIT_POINTER : 0) |
+		     (varies(cursor) ? TRAIT_VARIES : 0);
+	json_t *children = must(json_array());
+
+	if (type.kind == CXType_Pointer)
+		type = clang.getPointeeType(type);
+
+	int type_flags = type_flags_of(type);
+	while (is_array(type))
+		type = clang.getElementType(type);
+	clang.visitChildren(cursor, add_child, children);
+	return json_pack("[i i i o i o i I]", cursor.kind, begin_of(cursor), end_of(cursor),
+			 is_number || (type.kind == CXType_Record && type_flags & TYPE_FLAG_FLOATS)
+				 ? layout_describe(type)
+				 : json_null(),
+			 traits, children, type_flags, value_of(cursor));
+}
+
+static json_t *describe_parameters(const struct declaration *declaration)
+{
+	json_t *trees = must(json_array());
+	int count = declaration->is_reached ? clang.Cursor_getNumArguments(declaration->cursor) : 0;
+
+	for (int i = 0; i < count; i++)
+		json_array_append_new(trees, describe_tree(clang.Cursor_getArgument(
+						     declaration->cursor, (unsigned)i)));
+	return trees;
+}
+
+static int find_body(CXCursor cursor, CXCursor parent, void *context)
+{
+	struct declaration *declaration = context;
+
+	(void)parent;
+	if (cursor.kind == CXCursor_CompoundStmt) {
+		declaration->body = cursor;
+		declaration->body_begin = begin_of(cursor);
+	}
+	return CXChildVisit_Continue;
+}
+
+static int add_declaration(CXCursor cursor, CXCursor parent, void *context)
+{
+	struct exporter *exporter = context;
+	void *file;
+
+	(void)parent;
+	clang.getExpansionLocation(clang.getCursorLocation(cursor), &file, NULL, NULL, NULL);
+	if (cursor.kind != CXCursor_FunctionDecl || file != exporter->main_file)
+		return CXChildVisit_Continue;
+
+	struct declaration declaration = {
+		.cursor = cursor,
+		.name = libclang_text(clang.getCursorSpelling(cursor), &exporter->arena),
+		.begin = begin_of(cursor),
+		.end = end_of(cursor),
+	};
+	clang.visitChildren(cursor, find_body, &declaration);
+	*APPEND(&exporter->arena, exporter->declarations, exporter->count) = declaration;
+	return CXChildVisit_Continue;
+}
+
+/* By names, since a statement that Clang does not understand is missing from its tree. */
+static void mark_reached(struct exporter *exporter, struct token name)
+{
+	const char *text = exporter->request->text.data;
+
+	for (size_t i = 0; i < exporter->count; i++) {
+		struct declaration *declaration = &exporter->declarations[i];
+
+		if (declaration->is_reached || !token_is(name, declaration->name))
+			continue;
+		declaration->is_reached = true;
+		if (!declaration->body_begin)
+			continue;
+
+		struct scanner body = {text + declaration->body_begin, text + declaration->end,
+				       false};
+		for (struct token token; (token = scan_nonblank(&body)).kind;)
+			if (token.kind == TOKEN_NAME && token_is(peek_nonblank(body), "("))
+				mark_reached(exporter, token);
+	}
+}
+
+static bool is_in_unreached_function(const struct exporter *exporter, unsigned offset)
+{
+	for (size_t i = 0; i < exporter->count; i++)
+		if (offset >= exporter->declarations[i].begin &&
+		    offset <= exporter->declarations[i].end)
+			return !exporter->declarations[i].is_reached;
+	return false;
+}
+
+/* The first error that the kernel may depend on: after one in a typedef, a float passes for int. */
+static const char *first_error(struct exporter *exporter, void *unit)
+{
+	for (unsigned i = 0; i < clang.getNumDiagnostics(unit); i++) {
+		void *diagnostic = clang.getDiagnostic(unit, i), *file;
+		unsigned offset;
+
+		clang.getExpansionLocation(clang.getDiagnosticLocation(diagnostic), &file, NULL,
+					   NULL, &offset);
+		if (file == exporter->main_file &&
+		    clang.getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error &&
+		    !is_in_unreached_function(exporter, offset))
+			return libclang_text(clang.getDiagnosticSpelling(diagnostic),
+					     &exporter->arena);
+	}
+	return NULL;
+}
+
+json_t *syntax_export(void *unit, const char *main_file, const void *request)
+{
+	struct exporter exporter = {.request = request,
+				    .main_file = clang.getFile(unit, main_file)};
+	const char *kernel = exporter.request->kernel;
+	json_t *functions = must(json_array());
+
+	clang.visitChildren(clang.getTranslationUnitCursor(unit), add_declaration, &exporter);
+	mark_reached(&exporter, token_of(kernel));
+	for (size_t i = 0; i < exporter.count; i++) {
+		const struct declaration *at = &exporter.declarations[i];
+
+		json_array_append_new(functions,
+				      json_pack("[s i i i i b o o]", at->name, at->begin, at->end,
+						offset_of(clang.getCursorLocation(at->cursor)),
+						at->body_begin, at->is_reached,
+						at->is_reached && at->body_begin
+							? describe_tree(at->body)
+							: json_null(),
+						describe_parameters(at)));
+	}
+
+	json_t *answer =
+		json_pack("{so ss*}", "routines", functions, "error", first_error(&exporter, unit));
+	arena_free(&exporter.arena);
+	return answer;
+}

@@ -1,0 +1,103 @@
+#include "lib/clc/types/overrun.h"
+
+#include <string.h>
+
+#include "lib/clc/types/layout.h"
+
+/* -1 unless the expression is an integer constant. */
+static long long constant_of(CXCursor expression)
+{
+	void *result = clang.Cursor_Evaluate(expression);
+
+	if (!result)
+		return -1;
+
+	long long value = clang.EvalResult_getKind(result) == CXEval_Int
+				  ? clang.EvalResult_getAsLongLong(result)
+				  : -1;
+	clang.EvalResult_dispose(result);
+	return value;
+}
+
+/* Before version 17, libclang does not tell which operator a cursor stands for. */
+static bool second_token_is(CXCursor expression, const char *text)
+{
+	SCOPED_ARENA(arena);
+	void *unit = clang.Cursor_getTranslationUnit(expression);
+	CXToken *tokens;
+	unsigned count;
+
+	clang.tokenize(unit, clang.getCursorExtent(expression), &tokens, &count);
+
+	bool is = count > 1 &&
+		  strcmp(libclang_text(clang.getTokenSpelling(unit, tokens[1]), &arena), text) == 0;
+	clang.disposeTokens(unit, tokens, count);
+	return is;
+}
+
+struct loop_counter loop_counter_of(CXCursor statement, const struct loop_counter *outer)
+{
+	SCOPED_ARENA(arena);
+	struct loop_counter counter = {.outer = outer};
+
+	if (statement.kind != CXCursor_ForStmt)
+		return counter;
+
+	struct cursors parts = cursor_children(statement, &arena);
+	if (parts.count != 4 || parts.items[1].kind != CXCursor_BinaryOperator ||
+	    !second_token_is(parts.items[1], "<"))
+		return counter;
+
+	struct cursors operands = cursor_children(parts.items[1], &arena);
+	CXCursor left = cursor_unwrapped(operands.items[0]);
+	if (left.kind == CXCursor_DeclRefExpr) {
+		counter.variable = clang.getCursorReferenced(left);
+		counter.limit = constant_of(operands.items[1]);
+	}
+	return counter;
+}
+
+/* A number that the index stays below; 0 or less if none is known. */
+static long long limit_of(CXCursor index, const struct loop_counter *counter)
+{
+	CXCursor plain = cursor_unwrapped(index);
+
+	for (; counter && plain.kind == CXCursor_DeclRefExpr; counter = counter->outer)
+		if (clang.equalCursors(counter->variable, clang.getCursorReferenced(plain)))
+			return counter->limit;
+
+	long long constant = constant_of(index);
+	return constant < INT32_MAX ? constant + 1 : 0;
+}
+
+bool subscript_is_in_bounds(CXCursor subscript, const struct loop_counter *counters)
+{
+	SCOPED_ARENA(arena);
+	struct cursors operands = cursor_children(subscript, &arena);
+
+	if (operands.count != 2)
+		return false;
+
+	CXType base = canonical_type_of(cursor_unwrapped(operands.items[0]));
+	long long limit = limit_of(operands.items[1], counters);
+	return limit > 0 && limit <= (base.kind == CXType_Pointer ? 1 : clang.getNumElements(base));
+}
+
+bool member_precedes_gap(CXCursor member)
+{
+	CXCursor field = clang.getCursorReferenced(member);
+	json_auto_t *record =
+		layout_describe(clang.getCursorType(clang.getCursorSemanticParent(field)));
+	const json_t *members = json_object_get(record, "members");
+
+	if (!members || json_is_true(json_object_get(record, "union")))
+		return false;
+
+	long long end = clang.Cursor_getOffsetOfField(field) / 8 +
+			clang.Type_getSizeOf(canonical_type_of(member));
+	for (size_t i = 0; i < json_array_size(members); i++)
+		if (json_integer_value(json_object_get(json_array_get(members, i), "offset")) ==
+		    end)
+			return false;
+	return end < json_integer_value(json_object_get(record, "size"));
+}

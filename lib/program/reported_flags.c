@@ -1,0 +1,85 @@
+#include "lib/program/reported_flags.h"
+
+#include <string.h>
+
+#include "lib/driver/describe.h"
+#include "lib/program/build_source.h"
+#include "lib/program/flag_history.h"
+#include "lib/program/quirks.h"
+#include "lib/util/util.h"
+
+/* PoCL reports what it hands to Clang. */
+static const struct {
+	const char *clang, *opencl;
+} translations[] = {
+	{"-fdenormal-fp-math=positive-zero", "-cl-denorms-are-zero"},
+	{"-debug-info-kind=limited", "-g"},
+};
+
+/* Those that it reports if and only if it got them. It swallows some others, and adds some. */
+static const char reliably_reported[] =
+	"-D -I -g -w -Werror -cl-opt-disable -cl-fast-relaxed-math -cl-mad-enable "
+	"-cl-no-signed-zeros -cl-finite-math-only -cl-unsafe-math-optimizations "
+	"-cl-single-precision-constant -cl-fp32-correctly-rounded-divide-sqrt -cl-denorms-are-zero";
+
+static struct flag translated(struct flag flag)
+{
+	for (size_t i = 0; i < COUNT_OF(translations); i++)
+		if (strcmp(flag.name, translations[i].clang) == 0)
+			flag.text = flag.name = translations[i].opencl;
+	return flag;
+}
+
+static bool is_quoted(const struct flag *flag)
+{
+	return strpbrk(flag->text, "\"'\\");
+}
+
+/* Whether it may be a quoted flag that PoCL has respaced, or a piece of one. */
+static bool is_mangled(const struct flag *flag, struct flags known)
+{
+	size_t stem = flag->value && strcmp(flag->name, "-D") == 0 ? strcspn(flag->value, "=") : 0;
+
+	for (const struct flag *at = known.items; at && at < known.items + known.count; at++)
+		if (is_quoted(at) &&
+		    (strstr(at->text, flag->text) ||
+		     (flag->value && at->value && strcmp(at->name, flag->name) == 0 &&
+		      strncmp(at->value, flag->value, stem) == 0)))
+			return true;
+	return false;
+}
+
+static bool is_added_flag_on_pocl(const struct flag *flag, struct flags known)
+{
+	return (has_word(reliably_reported, flag->name) ||
+		strncmp(flag->name, "-cl-", strlen("-cl-")) == 0) &&
+	       !is_mangled(flag, known);
+}
+
+struct reported_flags_diff reported_flags_diff(const struct device *device,
+					       const struct build *build, struct flags known,
+					       struct arena *arena)
+{
+	bool is_pocl = device_is_from(device, PLATFORM_POCL);
+	struct flags reported = flags_of(build->reported, arena);
+	struct reported_flags_diff diff = {0};
+
+	for (size_t i = 0; is_pocl && i < reported.count; i++)
+		reported.items[i] = translated(reported.items[i]);
+
+	struct flags extra = flags_subtract(reported, known, arena);
+	for (const struct flag *at = extra.items; at && at < extra.items + extra.count; at++)
+		if (!flags_contain(&known, at) && !flags_contain(&diff.extra, at) &&
+		    (!is_pocl || is_added_flag_on_pocl(at, known)))
+			must_succeed(flags_append(&diff.extra, *at, arena));
+
+	/* After a failure the report may be empty. */
+	struct flags missing = build->status || !build->reported
+				       ? (struct flags){0}
+				       : flags_subtract(known, reported, arena);
+	for (const struct flag *at = missing.items; at && at < missing.items + missing.count; at++)
+		if (!flags_contain(&reported, at) &&
+		    (!is_pocl || (has_word(reliably_reported, at->name) && !is_quoted(at))))
+			must_succeed(flags_append(&diff.missing, *at, arena));
+	return diff;
+}

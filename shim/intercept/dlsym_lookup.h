@@ -1,0 +1,12 @@
+/*
+ * The way in for an application that uses dlopen() and dlsym() on a loader that will not take the
+ * shim as a layer. The application opens the loader that it would have opened anyway, and only the
+ * functions that it finds there are wrapped. shim/libc/dlsym.c is the caller.
+ */
+#pragma once
+
+#include "lib/base/base.h"
+
+/* What dlsym(handle, name) should give the code at `caller`, when the real one has given `found`.
+ */
+EXPORT void *clWrapLookupCLDIVERGE(void *handle, const char *name, void *found, const void *caller);

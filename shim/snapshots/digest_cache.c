@@ -1,0 +1,165 @@
+#include "shim/snapshots/digest_cache.h"
+
+#include <stdlib.h>
+
+#include "shim/commands/pending.h"
+
+static atomic_bool is_distrusted, is_invalidated;
+/* Command ids, under the tracking lock. */
+static uint64_t trusted_from, valid_from;
+
+static bool covers_whole_object(const struct tracked_access *target)
+{
+	return region_bytes(&target->region) == target->memory->record.size;
+}
+
+static bool follows_launch(const struct tracked_access *target)
+{
+	const struct memory_object *memory = target->memory;
+
+	return !is_distrusted && !is_invalidated && covers_whole_object(target) &&
+	       !memory_is_exposed(memory->root) && memory->last_launch >= MAX(trusted_from, 1) &&
+	       memory->last_launch == memory->root->last_writer;
+}
+
+void digest_cache_check_inputs(struct command_object *cmd)
+{
+	for (size_t i = 0; cmd->record.kind == COMMAND_LAUNCH && i < cmd->record.access_count;
+	     i++) {
+		/* Pointers are found by reading the memory that they lie in. */
+		cmd->targets[i].follows_launch =
+			!cmd->follows_pointers && follows_launch(&cmd->targets[i]);
+		cmd->targets[i].previous_launch = cmd->targets[i].memory->last_launch;
+	}
+}
+
+/* Behind a gate, commands need not run in the order of their ids, as they do in a replay. */
+static bool may_overtake(const struct command_object *cmd)
+{
+	return cmd->is_unordered || cmd->doubt;
+}
+
+static void apply_invalidations(struct command_object *cmd)
+{
+	uint64_t id = cmd->record.id, checked_from = valid_from;
+
+	if (atomic_exchange(&is_invalidated, false) || may_overtake(cmd))
+		valid_from = trusted_from = id;
+	if (atomic_exchange(&is_distrusted, false))
+		trusted_from = id;
+	/* One that runs ahead has no other way to its inputs. */
+	cmd->cache_valid_from = cmd->runs_ahead ? checked_from : valid_from;
+}
+
+void digest_cache_admit(struct command_object *cmd)
+{
+	const struct command *record = &cmd->record;
+	bool is_launch = record->kind == COMMAND_LAUNCH;
+	bool runs_in_order = command_is_unblocked(cmd) && !may_overtake(cmd);
+
+	apply_invalidations(cmd);
+	for (size_t i = 0; i < record->access_count; i++) {
+		struct memory_object *memory = cmd->targets[i].memory;
+
+		if (record->accesses[i].mode != ACCESS_READ)
+			memory->root->last_writer = record->id;
+		if (record->kind == COMMAND_MAP)
+			memory->root->is_exposed = true;
+		if (is_launch && runs_in_order && covers_whole_object(&cmd->targets[i]))
+			memory->last_launch = record->id;
+	}
+	if (is_launch && !cmd->takes_snapshots)
+		digest_cache_invalidate();
+	else if (record->kind == COMMAND_OTHER)
+		digest_cache_distrust();
+}
+
+void digest_cache_distrust(void)
+{
+	is_distrusted = true;
+}
+
+void digest_cache_invalidate(void)
+{
+	if (!is_invalidated)
+		is_invalidated = true;
+}
+
+static struct digest_cache *take_cache(const struct command_object *cmd,
+				       struct memory_object *memory)
+{
+	struct digest_cache *digest_cache = atomic_exchange(&memory->digest_cache, NULL);
+	uint64_t chunks = content_chunk_count(memory->record.size);
+
+	if (digest_cache && digest_cache->command >= cmd->cache_valid_from &&
+	    digest_cache->command <= cmd->record.id)
+		return digest_cache;
+	free(digest_cache);
+	return calloc(1, sizeof *digest_cache + chunks * sizeof *digest_cache->chunks);
+}
+
+static void return_cache(struct memory_object *memory, struct digest_cache *digest_cache)
+{
+	free(atomic_exchange(&memory->digest_cache, digest_cache));
+}
+
+struct digest_cache *digest_cache_take(const struct command_object *cmd,
+				       const struct tracked_access *target)
+{
+	if (cmd->record.kind != COMMAND_LAUNCH || !covers_whole_object(target))
+		return NULL;
+
+	/* A deferred launch may land before one that ran ahead, which still needs the ledger. */
+	HELD struct command_object *earlier =
+		command_is_unblocked(cmd) ? NULL : pending_find(target->previous_launch);
+	return earlier ? NULL : take_cache(cmd, target->memory);
+}
+
+void digest_cache_put(const struct command_object *cmd, const struct tracked_access *target,
+		      struct digest_cache *digest_cache)
+{
+	if (!digest_cache)
+		return;
+	digest_cache->command = cmd->record.id;
+	return_cache(target->memory, digest_cache);
+}
+
+static bool starts_at_a_chunk(const struct tracked_access *target)
+{
+	return target->region.offset % CHUNK_SIZE == 0 &&
+	       region_end(&target->region) - target->region.offset == region_bytes(&target->region);
+}
+
+static void copy_chunks(const struct command_object *cmd, const struct tracked_access *from,
+			const struct tracked_access *to)
+{
+	struct digest_cache *source = take_cache(cmd, from->memory),
+			    *copy = take_cache(cmd, to->memory);
+	uint64_t size = MIN(region_bytes(&from->region), region_bytes(&to->region));
+	bool has_tail = region_end(&from->region) == from->memory->record.size &&
+			region_end(&to->region) == to->memory->record.size;
+
+	if (source && copy)
+		memcpy(copy->chunks + to->region.offset / CHUNK_SIZE,
+		       source->chunks + from->region.offset / CHUNK_SIZE,
+		       (size + (has_tail ? CHUNK_SIZE - 1 : 0)) / CHUNK_SIZE *
+			       sizeof *copy->chunks);
+	return_cache(from->memory, source);
+	digest_cache_put(cmd, to, copy);
+}
+
+void digest_cache_copy(const struct command_object *cmd)
+{
+	const struct tracked_access *targets = cmd->targets;
+
+	/* A deferred one may land after a later launch, whose ledger it would then take away. */
+	if (cmd->issue_mode != ISSUE_SYNCHRONOUS || cmd->record.access_count != 2 ||
+	    targets[0].memory == targets[1].memory || !starts_at_a_chunk(&targets[0]) ||
+	    !starts_at_a_chunk(&targets[1]))
+		return;
+	/* So would another thread's copy from the same memory. */
+	tracking_lock();
+	if (targets[0].memory->digest_cache)
+		copy_chunks(cmd, &targets[0], &targets[1]);
+	tracking_unlock();
+}

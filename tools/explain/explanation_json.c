@@ -1,0 +1,110 @@
+#include "lib/util/util.h"
+#include "tools/explain/explanation_view.h"
+#include "tools/explain/operation_view.h"
+#include "tools/explain/precision_view.h"
+#include "tools/json.h"
+#include "tools/view/difference.h"
+#include "tools/view/failed_calls.h"
+#include "tools/view/order.h"
+#include "tools/view/record_json.h"
+
+static json_t *remedy_json(const struct remedy *remedy)
+{
+	json_t *object = must(json_pack("{so sb}", "text", json_text(remedy->text), "verified",
+					remedy->verified));
+
+	if (remedy->patch.diff)
+		json_object_set_new(object, "patch", json_text(remedy->patch.diff));
+	if (remedy->launches)
+		json_object_set_new(object, "launches", json_unsigned(remedy->launches));
+	if (remedy->timed_on)
+		json_object_set_new(object, "cost",
+				    json_pack("{so so so}", "device", json_text(remedy->timed_on),
+					      "before_ns", json_unsigned(remedy->before_ns),
+					      "after_ns", json_unsigned(remedy->after_ns)));
+	if (remedy->obstacles.count)
+		json_object_set_new(object, "obstacles",
+				    json_texts(remedy->obstacles.items, remedy->obstacles.count));
+	return object;
+}
+
+static void add_details(json_t *object, const struct finding *finding)
+{
+	if (finding->flags.count)
+		json_object_set_new(object, "flags",
+				    json_texts(finding->flags.items, finding->flags.count));
+	if (finding->location.line) {
+		json_object_set_new(object, "line", json_unsigned(finding->location.line));
+		json_object_set_new(object, "place", location_json(&finding->location));
+	}
+	if (finding->remedy.text)
+		json_object_set_new(object, "remedy", remedy_json(&finding->remedy));
+	if (finding->difference || finding->operation)
+		json_object_set_new(object, "sides", json_texts(finding->sides, 2));
+	if (finding->difference)
+		json_object_set_new(object, "difference", difference_json(finding->difference));
+	if (finding->operation)
+		json_object_set_new(object, "operation", operation_json(finding->operation));
+	if (finding->precision)
+		json_object_set_new(object, "in_double", precision_json(finding));
+	if (finding->order)
+		json_object_set_new(object, "order", order_finding_json(finding->order));
+	if (finding->log)
+		json_object_set_new(object, "log", json_text(finding->log));
+}
+
+json_t *finding_json(const struct finding *finding)
+{
+	SCOPED_ARENA(arena);
+	json_t *evidence = json_texts(finding->evidence.items, finding->evidence.count);
+
+	if (finding->order)
+		json_array_insert_new(evidence, 0,
+				      json_text(order_finding_text(finding->order, &arena)));
+
+	json_t *object = must(json_pack(
+		"{so so ss so so sb sb so}", "launch", json_index(finding->launch), "kernel",
+		json_text(finding->kernel), "cause", cause_names[finding->cause], "verdict",
+		json_text(finding->verdict), "evidence", evidence, "guess", finding->is_guess,
+		"latent", finding->is_latent, "launches", json_unsigned(finding->launches)));
+	json_object_set_new(object, "unfinished", json_boolean(finding->is_unfinished));
+	add_details(object, finding);
+	return object;
+}
+
+static json_t *coverage_json(const struct coverage *coverage)
+{
+	json_t *object = must(json_pack(
+		"{so so so so so so so}", "launches", json_unsigned(coverage->launches), "compared",
+		json_unsigned(coverage->compared), "differing", json_unsigned(coverage->differing),
+		"examined", json_unsigned(coverage->examined), "simulated",
+		json_unsigned(coverage->simulated), "skipped", json_unsigned(coverage->skipped),
+		"unreached", json_unsigned(coverage->unreached)));
+
+	if (coverage->kernel)
+		json_object_set_new(object, "kernel", json_text(coverage->kernel));
+	return object;
+}
+
+void print_explanation_json(const struct explanation *explanation, const struct reader *reader)
+{
+	json_list_begin("findings");
+	for (size_t i = 0; i < explanation->findings.count; i++)
+		json_list_item(finding_json(explanation->findings.items[i]));
+	json_list_end();
+	json_member("summary", coverage_json(&explanation->total));
+	json_list_begin("kernels");
+	for (size_t i = 0; i < explanation->kernel_count; i++)
+		json_list_item(coverage_json(&explanation->kernels[i]));
+	json_list_end();
+	json_member("complete", json_boolean(explanation_is_complete(explanation)));
+	json_member("incomplete", json_text(run_incomplete_reason(reader_run(reader))));
+	json_member("failed_calls", failed_calls_json(reader_failed_calls(reader)));
+	json_member("out_of_time", json_boolean(explanation->is_out_of_time));
+	json_member("recorded_device", device_json(explanation->recorded));
+	json_member("recorded_device_present", json_boolean(explanation->has_recorded_device));
+	json_member("device", device_json(explanation->other));
+	json_member("notes", json_texts(explanation->notes.items, explanation->notes.count));
+	json_member("not_examined", json_texts(explanation->gaps.items, explanation->gaps.count));
+	json_end();
+}

@@ -1,0 +1,364 @@
+#include <inttypes.h>
+#include <stdarg.h>
+#include <string.h>
+
+#include "lib/base/clock.h"
+#include "lib/base/number.h"
+#include "lib/util/text_buffer.h"
+#include "lib/util/util.h"
+#include "tools/explain/explanation_view.h"
+#include "tools/explain/operation_view.h"
+#include "tools/explain/precision_view.h"
+#include "tools/terminal.h"
+#include "tools/view/difference.h"
+#include "tools/view/failed_calls.h"
+#include "tools/view/field.h"
+#include "tools/view/order.h"
+#include "tools/view/verdicts.h"
+
+#define WIDTH 100
+#define INDENT "           "
+
+/* What is shown of each kind without --verbose. */
+#define EVIDENCE_SHOWN 5
+#define PATCH_LINES_SHOWN 12
+#define FINDINGS_SHOWN 8
+#define NOTES_SHOWN 2
+#define LOG_LINES_SHOWN 3
+
+struct printer {
+	bool verbose;
+	/* Whether something was left out that --verbose shows. */
+	bool is_cut;
+	struct arena arena;
+};
+
+static size_t limit_count(struct printer *printer, size_t count, size_t most)
+{
+	printer->is_cut |= !printer->verbose && count > most;
+	return printer->verbose ? count : MIN(count, most);
+}
+
+/* As many words from *text on as fit. */
+static const char *next_wrapped_line(const char **text, size_t room, struct arena *arena)
+{
+	const char *start = *text,
+		   *space = strlen(start) > room ? memrchr(start, ' ', room + 1) : NULL;
+	size_t length = space && space > start ? (size_t)(space - start) : strlen(start);
+
+	*text += length + strspn(start + length, " ");
+	return must(arena_copy(arena, start, length));
+}
+
+static PRINTF(2, 3) void print_paragraph(const char *label, const char *format, ...)
+{
+	SCOPED_ARENA(arena);
+	char text[2048];
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(text, sizeof text, format, args);
+	va_end(args);
+	for (const char *at = text, *more = ""; *at; label = "", more = "  ")
+		print_field(label, "%s%s", more,
+			    next_wrapped_line(&at, WIDTH - strlen(INDENT) - strlen(more), &arena));
+}
+
+static const char *location_text(const struct source_location *location, struct arena *arena)
+{
+	return must(arena_printf(arena, "line %" PRIu64 "%s%s", location->line,
+				 location->file ? " of " : "",
+				 location->file ? location->file : ""));
+}
+
+/* With the values of one side only, the operation is just the first that could have differed. */
+static bool is_only_candidate(const struct finding *finding)
+{
+	const struct traced_operation *operation = finding->operation;
+
+	return finding->is_guess && operation &&
+	       !(operation->sides[0].value.leaf && operation->sides[1].value.leaf);
+}
+
+static const char *where_text(const struct finding *finding, struct arena *arena)
+{
+	if (!finding->kernel)
+		return "the host's commands";
+	return must(arena_printf(
+		arena, "%s, launch %" PRId64 "%s%s%s", finding->kernel, finding->launch,
+		finding->launches > 1 && !finding->order
+			? (char *)must(arena_printf(arena, " and %s more",
+						    number_grouped(finding->launches - 1).text))
+			: "",
+		!finding->location.line	     ? ""
+		: is_only_candidate(finding) ? ", perhaps "
+					     : ", ",
+		finding->location.line ? location_text(&finding->location, arena) : ""));
+}
+
+static const char *time_text(uint64_t ns, struct arena *arena)
+{
+	if (ns < NS_PER_MS)
+		return must(arena_printf(arena, "%.0f us", (double)ns / 1e3));
+	return must(arena_printf(arena, "%.*f ms", ns < 100 * NS_PER_MS, (double)ns / NS_PER_MS));
+}
+
+/* Cut short, a patch shows only the lines that change. */
+static void print_patch(struct printer *printer, const char *patch)
+{
+	size_t printed = 0;
+
+	for (const char *at = patch; *at;) {
+		size_t length = strcspn(at, "\n");
+		bool is_change = strchr("+-", *at) && strncmp(at, "--- ", 4) != 0 &&
+				 strncmp(at, "+++ ", 4) != 0;
+
+		if (printer->verbose || (is_change && printed++ < PATCH_LINES_SHOWN))
+			print_block(stdout, INDENT "  ", at, length);
+		at += length + (at[length] != '\0');
+	}
+	if (limit_count(printer, printed, PATCH_LINES_SHOWN) < printed)
+		print_field("", "  and %zu more lines", printed - PATCH_LINES_SHOWN);
+}
+
+static void print_remedy(struct printer *printer, const struct remedy *remedy)
+{
+	size_t obstacles = limit_count(printer, remedy->obstacles.count, EVIDENCE_SHOWN);
+
+	if (!remedy->text)
+		return;
+	print_paragraph(
+		"Remedy", "%s %s", remedy->text,
+		!remedy->verified ? "(Not verified.)"
+		: remedy->launches > 1
+			? (char *)must(arena_printf(&printer->arena, "(Verified on %s launches.)",
+						    number_grouped(remedy->launches).text))
+			: "(Verified.)");
+	if (remedy->patch.diff)
+		print_patch(printer, remedy->patch.diff);
+	for (size_t i = 0; i < obstacles; i++)
+		print_field(i ? "" : "In the way", "%s", remedy->obstacles.items[i]);
+	if (remedy->timed_on)
+		print_field("Cost", "%s in place of %s on %s%s",
+			    time_text(remedy->after_ns, &printer->arena),
+			    time_text(remedy->before_ns, &printer->arena), remedy->timed_on,
+			    MAX(remedy->before_ns, remedy->after_ns) < NS_PER_MS / 5
+				    ? ", which is too short to tell"
+				    : "");
+}
+
+static void print_effect(struct printer *printer, const struct difference *difference)
+{
+	const struct typed_arg *typed_arg = &difference->typed_arg;
+	const char *severity = severity_text(difference, &printer->arena);
+
+	if (difference->unmeasured)
+		print_paragraph("Effect", "%s", severity);
+	else
+		print_paragraph("Effect", "%s of %s elements of %s differ; %s",
+				number_grouped(difference->comparison.differing).text,
+				number_grouped(difference->comparison.elements).text,
+				*typed_arg->name ? typed_arg->name
+						 : (char *)must(arena_printf(&printer->arena,
+									     "argument %" PRId64,
+									     typed_arg->argument)),
+				severity);
+}
+
+static const char *cause_text(const struct finding *finding, struct arena *arena)
+{
+	/* "Unexplained" would say that the experiments have failed. */
+	if (finding->is_unfinished && finding->cause == CAUSE_UNEXPLAINED)
+		return "out of time";
+	return must(arena_printf(arena, "%s%s", cause_names[finding->cause],
+				 finding->is_guess ? " (a guess)" : ""));
+}
+
+static void print_precision(struct printer *printer, const struct finding *finding)
+{
+	if (!finding->precision->reason) {
+		print_paragraph("In double", "%s", precision_conclusion(finding, &printer->arena));
+		print_distances(finding);
+	} else if (printer->verbose || (finding->difference && finding->difference->expected)) {
+		print_paragraph("In double", "No result: %s.", finding->precision->reason);
+	}
+}
+
+static void print_headline(struct printer *printer, const struct finding *finding)
+{
+	const char *cause = cause_text(finding, &printer->arena);
+	bool is_proven_fault = cause_is_fault(finding->cause) && !finding->is_guess;
+	size_t room = WIDTH - strlen(cause) - strlen(": ");
+
+	printf("%s%s%s: ", colour(is_proven_fault ? COLOUR_BAD : COLOUR_WARNING), cause,
+	       colour(COLOUR_OFF));
+	for (const char *at = finding->verdict; *at; room = WIDTH) {
+		print_line(stdout, next_wrapped_line(&at, room, &printer->arena));
+		putchar('\n');
+	}
+}
+
+static void print_finding(struct printer *printer, const struct finding *finding)
+{
+	size_t evidence = limit_count(printer, finding->evidence.count, EVIDENCE_SHOWN);
+
+	print_headline(printer, finding);
+	print_field("Where", "%s", where_text(finding, &printer->arena));
+	if (finding->location.line && finding->location.text)
+		print_field("", "  %s", finding->location.text);
+	if (finding->location.definition)
+		print_field("", "in macro %s, %s", finding->location.macro,
+			    location_text(finding->location.definition, &printer->arena));
+	if (finding->difference)
+		print_effect(printer, finding->difference);
+	if (finding->operation && limit_count(printer, 1, !is_only_candidate(finding)))
+		print_operation(finding->operation, finding->sides, INDENT);
+	if (finding->precision)
+		print_precision(printer, finding);
+	if (finding->order)
+		print_paragraph("Evidence", "%s.",
+				order_finding_text(finding->order, &printer->arena));
+	for (size_t i = 0; i < evidence; i++) {
+		const char *text = finding->evidence.items[i];
+
+		print_paragraph(i || finding->order ? "" : "Evidence", "%s%s", text,
+				*text && text[strlen(text) - 1] == '.' ? "" : ".");
+	}
+	if (finding->is_unfinished && finding->cause != CAUSE_UNEXPLAINED)
+		print_field("", "The time ran out before all experiments were made.");
+	print_remedy(printer, &finding->remedy);
+	if (finding->log) {
+		printf("%sBuild log%s\n", colour(COLOUR_BOLD), colour(COLOUR_OFF));
+		print_log(stdout, finding->log, printer->verbose ? SIZE_MAX : LOG_LINES_SHOWN);
+	}
+}
+
+static void print_short_finding(struct printer *printer, const char *label,
+				const struct finding *finding)
+{
+	print_field(label, "%s: %s%s", cause_text(finding, &printer->arena),
+		    where_text(finding, &printer->arena),
+		    finding->is_latent				? "; no effect here"
+		    : difference_is_slight(finding->difference) ? "; slight"
+								: "");
+}
+
+static void print_findings(struct printer *printer, const struct findings *findings)
+{
+	size_t verbose = limit_count(printer, findings->count, 1);
+	size_t listed = limit_count(printer, findings->count, FINDINGS_SHOWN + 1);
+
+	for (size_t i = 0; i < verbose; i++) {
+		print_finding(printer, findings->items[i]);
+		putchar('\n');
+	}
+	for (size_t i = verbose; i < listed; i++)
+		print_short_finding(printer, i == verbose ? "Also" : "", findings->items[i]);
+	if (listed < findings->count)
+		print_field("", "and %zu more", findings->count - listed);
+}
+
+static void print_nothing_found(const struct explanation *explanation)
+{
+	if (explanation_is_complete(explanation))
+		printf("%sNo finding:%s no launch differs, and the experiments show no fault.\n\n",
+		       colour(COLOUR_GOOD), colour(COLOUR_OFF));
+	else
+		printf("%sNo finding%s in what could be examined, which was not everything.\n\n",
+		       colour(COLOUR_WARNING), colour(COLOUR_OFF));
+}
+
+static void print_coverage(struct printer *printer, const struct explanation *explanation)
+{
+	const struct coverage *total = &explanation->total;
+	struct arena *arena = &printer->arena;
+	size_t examined = 0;
+
+	for (size_t i = 0; i < explanation->kernel_count; i++)
+		examined += explanation->kernels[i].examined > 0;
+	print_paragraph("Examined",
+			"%s of %s compared, of which %s differ%s; experiments on %zu of %s",
+			number_grouped(total->compared).text,
+			counted(total->launches, "launch", "launches", arena),
+			number_grouped(total->differing).text, total->differing == 1 ? "s" : "",
+			examined, counted(explanation->kernel_count, "kernel", "kernels", arena));
+	if (explanation->is_out_of_time)
+		print_field("", "The time ran out; --budget gives more.");
+}
+
+static void print_notes(struct printer *printer, const char *label, const struct notes *notes)
+{
+	size_t count = limit_count(printer, notes->count, NOTES_SHOWN);
+
+	for (size_t i = 0; i < count; i++)
+		print_paragraph(i ? "" : label, "%s", notes->items[i]);
+	if (count < notes->count)
+		print_field("", "and %zu more", notes->count - count);
+}
+
+static void begin_command(FILE *out, const char *verb, const char *path, int64_t launch)
+{
+	fprintf(out, "cldiverge %s %s", verb, path[0] == '-' ? "./" : "");
+	print_shell_word(out, path);
+	fprintf(out, " --launches %" PRId64, launch);
+}
+
+const char *reproducer_commands(const struct finding *finding, const char *path, const char *indent,
+				struct arena *arena)
+{
+	const char *const *side = finding->correct_side;
+	struct text_buffer buffer;
+	FILE *out = text_buffer_open(&buffer);
+
+	/* A program that expects the miscompiled result would pass. */
+	if (side[0]) {
+		begin_command(out, "replay", path, finding->launch);
+		fprintf(out, " %s ", side[0]);
+		print_shell_word(out, side[1]);
+		fprintf(out, " -o right.db\n%s", indent);
+	}
+	begin_command(out, "export", path, finding->launch);
+	fprintf(out, "%s --format c -o reproducer", side[0] ? " --expect-from right.db" : "");
+	return text_buffer_close(&buffer, arena).data;
+}
+
+static void suggest_reproducer(const struct findings *findings, const char *path)
+{
+	SCOPED_ARENA(arena);
+
+	for (size_t i = 0; i < findings->count; i++)
+		if (findings->items[i]->cause == CAUSE_MISCOMPILE) {
+			printf("\nFor the vendor: %s\n",
+			       reproducer_commands(findings->items[i], path, "                ",
+						   &arena));
+			return;
+		}
+}
+
+void print_explanation(const struct explanation *explanation, const struct reader *reader,
+		       bool verbose)
+{
+	const char *incompleteness = run_incomplete_reason(reader_run(reader));
+	struct printer printer = {.verbose = verbose};
+
+	if (explanation->findings.count)
+		print_findings(&printer, &explanation->findings);
+	else
+		print_nothing_found(explanation);
+	print_failed_calls(stdout, "Errors", reader_failed_calls(reader), verbose);
+	print_field("Recorded", "%s%s", device_text(explanation->recorded, &printer.arena),
+		    explanation->has_recorded_device ? "" : ": not here");
+	if (!device_is_same(explanation->recorded, explanation->other))
+		print_field("Other side", "%s", device_text(explanation->other, &printer.arena));
+	else if (device_is_another_card(explanation->recorded, explanation->other))
+		print_field("Other side", "another card of that model");
+	print_coverage(&printer, explanation);
+	if (incompleteness)
+		print_paragraph("Incomplete", "%s", incompleteness);
+	print_notes(&printer, "Not done", &explanation->gaps);
+	print_notes(&printer, "Note", &explanation->notes);
+	if (printer.is_cut)
+		puts("--verbose shows all.");
+	suggest_reproducer(&explanation->findings, reader_path(reader));
+	arena_free(&printer.arena);
+}

@@ -1,0 +1,186 @@
+#include "tools/processes/process_loop.h"
+
+#include "analysis/diff/process_pairing.h"
+#include "lib/util/util.h"
+#include "tools/subcommand.h"
+#include "tools/view/failed_calls.h"
+#include "tools/view/field.h"
+
+#define COMMAND_WIDTH 60
+
+static bool has_work(const struct process_loop *loop, struct reader *reader)
+{
+	SCOPED_ARENA(arena);
+	struct error ignored;
+	uint64_t build = 0;
+
+	if (loop->required_work == NEEDS_BUILDS)
+		return reader_next_id(reader, RECORD_BUILD, &build, &ignored) != 0;
+	if (loop->required_work == NEEDS_COMMANDS && selection_is_everything(loop->selection))
+		return reader_run(reader)->command_count ||
+		       failed_calls_summary(reader_failed_calls(reader), &arena);
+	return may_have_launch(reader, loop->selection);
+}
+
+/* If the captures have nothing to examine, this names their failed calls, which may be why. */
+static bool is_relevant(const struct process_loop *loop, char *const *paths, size_t count)
+{
+	bool found = false;
+	struct error ignored;
+
+	for (size_t i = 0; !found && i < count; i++) {
+		struct reader *reader = reader_open(paths[i], &ignored);
+
+		found = !reader || run_incomplete_reason(reader_run(reader)) ||
+			has_work(loop, reader);
+		reader_close(reader);
+	}
+	for (size_t i = 0; !found && i < count; i++)
+		remark_failed_calls_in(paths[i]);
+	return found;
+}
+
+/* A difference outranks trouble. */
+static int status_rank(int status)
+{
+	return status == EXIT_DIFFERENT ? 2 : status == EXIT_TROUBLE;
+}
+
+static void add_process(struct process_loop *loop, struct process process)
+{
+	process.text = must(arena_strdup(&loop->arena, process.text));
+	*APPEND(&loop->arena, loop->processes, loop->count) = process;
+	if (status_rank(process.status) > status_rank(loop->status))
+		loop->status = process.status;
+}
+
+static void add_unexamined(struct process_loop *loop, char **paths, size_t count, const char *text)
+{
+	add_process(loop, (struct process){paths, count, .status = EXIT_TROUBLE, text});
+}
+
+static void add_unpaired(struct process_loop *loop, char **path)
+{
+	struct error err;
+
+	if (!is_relevant(loop, path, 1))
+		return;
+
+	struct reader *reader = reader_open(*path, &err);
+	const char *command = reader ? reader_run(reader)->command_line : NULL;
+	if (reader && loop->is_work_redistributed)
+		error_set(&err,
+			  "not compared, since the runs divide the work among their processes "
+			  "differently; all together have the same results");
+	else if (reader)
+		error_set(&err, "not compared, since another run has no such process: %s",
+			  abridged(command ? command : "", COMMAND_WIDTH, &loop->arena));
+	reader_close(reader);
+	add_unexamined(loop, path, 1, err.text);
+}
+
+/* Adds the capture of `other` to each process of `first` that `other` has too. */
+static void add_partners(struct process_loop *loop, struct process *processes,
+			 const struct recording *first, const struct recording *other)
+{
+	SCOPED_ARENA(arena);
+	bool compares_results = loop->required_work != NEEDS_BUILDS;
+	const struct partner *partners = pair_processes(
+		first, other, compares_results ? &loop->is_work_redistributed : NULL, &arena);
+	bool *is_paired = must(arena_alloc(&arena, other->count, sizeof *is_paired));
+
+	for (size_t i = 0; i < first->count; i++)
+		if (partners[i].index != NO_PARTNER) {
+			processes[i].paths[processes[i].count++] = other->paths[partners[i].index];
+			processes[i].has_other_tasks |= partners[i].has_other_tasks;
+			is_paired[partners[i].index] = true;
+		}
+	for (size_t i = 0; i < other->count; i++)
+		if (!is_paired[i])
+			add_unpaired(loop, &other->paths[i]);
+}
+
+/* The processes to examine. If none matters that is the first, of which the command complains. */
+static size_t list_processes(struct process_loop *loop, const struct recording *recordings,
+			     size_t count, struct process *processes)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < recordings->count; i++) {
+		processes[i].paths = must(arena_alloc(&loop->arena, count, sizeof(char *)));
+		processes[i].paths[processes[i].count++] = recordings->paths[i];
+	}
+	for (size_t i = 1; i < count; i++)
+		add_partners(loop, processes, recordings, &recordings[i]);
+	for (size_t i = 0; loop->has_several && i < recordings->count; i++) {
+		if (processes[i].count < count)
+			add_unpaired(loop, processes[i].paths);
+		if (processes[i].count >= MIN(count, 2) &&
+		    is_relevant(loop, processes[i].paths, processes[i].count))
+			processes[kept++] = processes[i];
+	}
+	if (kept || loop->count)
+		return kept;
+	for (processes->count = 0; processes->count < count; processes->count++)
+		processes->paths[processes->count] = recordings[processes->count].paths[0];
+	if (!loop->has_several)
+		is_relevant(loop, processes->paths, count);
+	return 1;
+}
+
+static bool is_worse(const struct process *a, const struct process *b)
+{
+	return a->status != b->status ? status_rank(a->status) > status_rank(b->status)
+				      : a->severity > b->severity;
+}
+
+/* One process that cannot be examined must not hide a difference in another. */
+static void examine_process(struct process_loop *loop, struct process *process, struct error *err)
+{
+	void *result = loop->examine(loop->context, process, err);
+
+	if (!result) {
+		add_unexamined(loop, process->paths, process->count, err->text);
+		return;
+	}
+	add_process(loop, *process);
+	if (loop->worst && !is_worse(process, &loop->processes[loop->worst_index])) {
+		loop->release(result);
+		return;
+	}
+	if (loop->worst)
+		loop->release(loop->worst);
+	loop->worst = result;
+	loop->worst_index = loop->count - 1;
+}
+
+int process_loop_run(struct process_loop *loop, char *const *names, size_t count, struct error *err)
+{
+	struct arena *arena = &loop->arena;
+	const struct recording *recordings = recordings_named(names, count, arena);
+	struct process *processes = must(arena_alloc(arena, recordings->count, sizeof *processes));
+
+	for (size_t i = 0; i < count; i++)
+		loop->has_several |= recordings[i].count + recordings[i].missing > 1;
+
+	size_t listed = list_processes(loop, recordings, count, processes);
+	if (!listed)
+		error_set(err, "%s: %s", loop->processes->paths[0], loop->processes->text);
+	for (size_t i = 0; i < listed; i++) {
+		processes[i].remaining = listed - i;
+		processes[i].has_siblings = loop->has_several;
+		examine_process(loop, &processes[i], err);
+	}
+	for (size_t i = 0; i < count; i++)
+		if (recordings[i].missing)
+			add_unexamined(loop, recordings[i].paths, 1,
+				       recording_missing_text(&recordings[i], arena));
+	return loop->worst ? 0 : -1;
+}
+
+void process_loop_free(struct process_loop *loop)
+{
+	if (loop->worst)
+		loop->release(loop->worst);
+	arena_free(&loop->arena);
+}

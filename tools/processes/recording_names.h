@@ -1,0 +1,34 @@
+/* The captures that the names on a command line stand for. See lib/store/recording.h. */
+#pragma once
+
+#include "lib/base/selection.h"
+#include "lib/store/reader.h"
+#include "lib/store/recording.h"
+#include "replay/runner/side.h"
+
+/*
+ * The recording of each name, for a command that compares them. In `run.db run.2.db` the user
+ * compares processes, so there run.db is the first process alone.
+ */
+struct recording *recordings_named(char *const *names, size_t count, struct arena *arena);
+/*
+ * All captures of all names in one list, to which a name adds no file that is there already. An
+ * incomplete recording is reported, and adds the name of a missing file, so that opening it fails.
+ */
+struct recording recordings_joined(char *const *names, size_t count, struct arena *arena);
+struct recording recording_named(const char *name, struct arena *arena);
+/*
+ * For a command that is about single launches: the first capture that has a selected launch, or
+ * else the first of all. Remarks if another has one too.
+ */
+const char *recording_capture_with(const struct recording *recording,
+				   const struct selection *selection);
+/* Also true if the capture is too damaged to tell, which a survey would not notice. */
+bool may_have_launch(struct reader *reader, const struct selection *selection);
+
+/* check_options_match() for all processes of these recordings together. */
+int recordings_refuse_unmatched(char *const *names, size_t count, const struct selection *selection,
+				const struct side *side, struct error *err);
+
+/* What to say of a recording that lacks captures. */
+const char *recording_missing_text(const struct recording *recording, struct arena *arena);

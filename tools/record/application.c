@@ -1,0 +1,87 @@
+#include "tools/record/application.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "tools/record/signal_relay.h"
+
+/* Returns the errno of a failed exec, or 0. */
+static int fork_and_exec(char **command, const sigset_t *mask, sighandler_t on_child, pid_t *pid)
+{
+	int report[2], cause = 0;
+
+	if (pipe2(report, O_CLOEXEC) < 0)
+		return errno;
+	*pid = fork();
+	if (*pid == 0) {
+		signal(SIGCHLD, on_child);
+		sigprocmask(SIG_SETMASK, mask, NULL);
+		execvp(command[0], command);
+		cause = errno;
+		_exit(write(report[1], &cause, sizeof cause) < 0);
+	}
+	if (*pid < 0)
+		cause = errno;
+	close(report[1]);
+	if (*pid > 0 && read(report[0], &cause, sizeof cause) > 0)
+		waitpid(*pid, NULL, 0);
+	close(report[0]);
+	return cause;
+}
+
+static const char *exec_error_text(const char *name, int cause)
+{
+	if (cause != ENOENT)
+		return strerror(cause);
+	if (strchr(name, ' '))
+		return "command not found; do not put quotes around it and its arguments";
+	if (strchr(name, '='))
+		return "command not found; set variables in front of 'cldiverge'";
+	if (!strchr(name, '/') && access(name, X_OK) == 0)
+		return "command not found; put ./ in front of one in this folder";
+	return "command not found";
+}
+
+int application_run(char **command, struct application_end *ending, struct error *err)
+{
+	sighandler_t on_child = signal(SIGCHLD, SIG_DFL);
+	struct signal_relay relay;
+	sigset_t before;
+	int cause = signal_relay_open(&relay, command, &before);
+
+	if (cause)
+		return fail(err, "starting a process: %s", strerror(cause));
+	cause = fork_and_exec(command, &before, on_child, &ending->pid);
+	while (!cause && waitpid(ending->pid, &ending->status, WNOHANG) == 0)
+		signal_relay_next(&relay, ending->pid);
+	signal_relay_close(&relay);
+	return cause ? fail(err, "cannot run %s: %s", command[0],
+			    exec_error_text(command[0], cause))
+		     : 0;
+}
+
+int application_exit_status(struct application_end ending)
+{
+	return WIFSIGNALED(ending.status) ? 128 + WTERMSIG(ending.status)
+					  : WEXITSTATUS(ending.status);
+}
+
+void application_pass_on_interrupt(struct application_end ending)
+{
+	sigset_t interrupt;
+
+	/* One that was sent to the command alone is only the command's way of ending. */
+	if (!WIFSIGNALED(ending.status) || WTERMSIG(ending.status) != SIGINT ||
+	    tcgetpgrp(STDIN_FILENO) != getpgrp())
+		return;
+	fflush(NULL);
+	sigemptyset(&interrupt);
+	sigaddset(&interrupt, SIGINT);
+	sigprocmask(SIG_UNBLOCK, &interrupt, NULL);
+	raise(SIGINT);
+}

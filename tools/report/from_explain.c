@@ -1,0 +1,68 @@
+/* What explain has to say, for the dossier. */
+#include "lib/base/number.h"
+#include "tools/explain/explanation_view.h"
+#include "tools/report/capture_info.h"
+#include "tools/report/report.h"
+#include "tools/terminal.h"
+
+static int add_findings(struct page_data *page_data, const struct findings *findings,
+			struct reader *reader, struct error *err)
+{
+	struct types *types = types_open(reader);
+	int status = 0;
+
+	for (size_t i = 0; i < findings->count && status == 0; i++) {
+		const struct finding *finding = findings->items[i];
+		json_t *object = finding_json(finding);
+
+		page_data_add(page_data, PART_FINDINGS, object);
+		page_data->has_fault = true;
+		if (finding->cause == CAUSE_MISCOMPILE)
+			json_set(object, "reproducer",
+				 json_text(reproducer_commands(finding, reader_path(reader), "",
+							       &page_data->arena)));
+		if (finding->launch >= 0 && finding->location.line)
+			status = listings_cite_line(
+				&page_data->listings, types, (uint64_t)finding->launch,
+				finding->location.file, finding->location.line, object, err);
+	}
+	types_close(types);
+	return status;
+}
+
+static void add_limits(struct page_data *page_data, const struct explanation *explanation)
+{
+	const struct coverage *total = &explanation->total;
+
+	if (explanation->is_out_of_time)
+		page_data_printf(
+			page_data, PART_UNEXAMINED,
+			"the time ran out, with %s of %s launches compared and %s put through "
+			"the experiments; a larger --budget gives them more",
+			number_grouped(total->compared).text, number_grouped(total->launches).text,
+			number_grouped(total->examined).text);
+	for (size_t i = 0; i < explanation->gaps.count; i++)
+		page_data_add(page_data, PART_UNEXAMINED, json_text(explanation->gaps.items[i]));
+	page_add_notes(page_data, &explanation->notes);
+}
+
+void gather_findings(struct page_data *page_data, const struct report_request *request,
+		     struct reader *reader)
+{
+	struct explain_settings settings = {&request->side, &request->selection,
+					    &request->compare_options, request->budget_ns,
+					    progress_show};
+	struct explanation explanation;
+	struct error err;
+	bool done = explain(reader, &settings, &explanation, &err) == 0 &&
+		    add_findings(page_data, &explanation.findings, reader, &err) == 0;
+
+	/* The comparison is worth having even so. */
+	if (done)
+		add_limits(page_data, &explanation);
+	else
+		page_data_printf(page_data, PART_UNEXAMINED, "they broke off: %s", err.text);
+	json_set(page_data->root, "explained",
+		 json_string(done && explanation_is_complete(&explanation) ? "wholly" : "partly"));
+	explanation_free(&explanation);
+}

@@ -1,0 +1,132 @@
+/* Says in a few words how bad a difference is. */
+#include <float.h>
+
+#include "lib/base/number.h"
+#include "lib/util/util.h"
+#include "tools/view/difference.h"
+
+/* Of the peak. */
+#define LARGE_ERROR 1e-2
+/* Data that is this large is more often a marker, or was never written. */
+#define SUSPECT_PEAK 1e30
+
+const char *fraction_text(double fraction, struct arena *arena)
+{
+	if (fraction >= 10)
+		return must(arena_printf(arena, "%.3g times", fraction));
+	if (fraction >= 0.001)
+		return must(
+			arena_printf(arena, "%.*g%%", fraction < 0.995 ? 2 : 3, 100 * fraction));
+	return must(arena_printf(arena, "%.2g", fraction));
+}
+
+const char *of_peak_text(double fraction, struct arena *arena)
+{
+	return must(arena_printf(arena, "%s%s the peak", fraction_text(fraction, arena),
+				 fraction >= 10 ? "" : " of"));
+}
+
+static const char *nonfinite_text(const struct comparison *c, struct arena *arena)
+{
+	const struct {
+		uint64_t count;
+		const char *what;
+	} changes[] = {
+		{c->new_nan, "new NaN"},
+		{c->new_inf, "new Inf"},
+		{c->lost_nan, "NaN became finite"},
+		{c->lost_inf, "Inf became finite"},
+	};
+	const char *text = NULL;
+
+	for (size_t i = 0; i < COUNT_OF(changes); i++)
+		if (changes[i].count)
+			text = must(arena_printf(
+				arena, "%s%s%s %s", text ? text : "", text ? ", " : "",
+				number_grouped(changes[i].count).text, changes[i].what));
+	return text;
+}
+
+static const char *non_float_text(const struct comparison *c, struct arena *arena)
+{
+	if (c->worst.leaf->kind == TYPE_BYTE)
+		return "bytes of unknown type differ";
+	if (c->worst.leaf->kind == TYPE_POINTER)
+		return "pointers differ";
+	return must(arena_printf(arena, "%s differ by up to %s",
+				 c->differing_exact ? "integers" : "channel values",
+				 number_grouped(c->max_ulp).text));
+}
+
+static const char *float_text(const struct comparison *c, struct arena *arena)
+{
+	const struct type *leaf = c->worst.leaf;
+	/* A half has so few digits that 16 of its steps are more than 1%. */
+	bool is_half = leaf->size == 2;
+	double epsilon = is_half ? 0x1p-14 : leaf->size == 4 ? FLT_EPSILON : DBL_EPSILON;
+	const char *of_peak = of_peak_text(c->max_of_peak, arena);
+
+	if (c->nan_payloads + c->zero_signs == c->differing_floats)
+		return !c->zero_signs ? "only the bits inside NaNs differ"
+		       : !c->nan_payloads
+			       ? "only the signs of zeros differ"
+			       : "only the signs of zeros and the bits inside NaNs differ";
+	if (c->nan_payloads + c->zero_signs + c->flushed == c->differing_floats)
+		return "denormals only: one side has zero for them";
+	if (c->max_ulp <= (is_half ? 2 : ROUNDING_ULP))
+		return must(arena_printf(arena, "rounding level: at most %s ULP",
+					 number_grouped(c->max_ulp).text));
+	if (c->peak == 0)
+		return must(arena_printf(arena, "up to %.3g where all was zero", c->max_abs));
+	if (c->max_of_peak >= LARGE_ERROR)
+		return must(arena_printf(arena, "large: up to %s", of_peak));
+	if (c->peak >= SUSPECT_PEAK)
+		return must(arena_printf(arena, "relative error up to %.2g, beside a peak of %.2g",
+					 c->max_rel, c->peak));
+	if (c->max_of_peak <= ROUNDING_ULP * epsilon)
+		return must(arena_printf(arena, "tiny: at most %s; many ULP only in small values",
+					 of_peak));
+	return must(arena_printf(arena, "small: up to %s", of_peak));
+}
+
+static const char *printed_lines_text(const struct difference *difference, struct arena *arena)
+{
+	const struct text_difference *text = difference->text;
+	uint64_t differing = difference->comparison.differing_exact;
+
+	if (!text->lines[0] || !text->lines[1])
+		return must(arena_printf(arena, "%s printed line%s on one side only",
+					 number_grouped(differing).text,
+					 differing == 1 ? "" : "s"));
+	return must(arena_printf(
+		arena, "%s of %s printed line%s differ%s", number_grouped(differing).text,
+		number_grouped(difference->comparison.elements).text,
+		difference->comparison.elements == 1 ? "" : "s", differing == 1 ? "s" : ""));
+}
+
+const char *severity_text(const struct difference *difference, struct arena *arena)
+{
+	const struct comparison *c = &difference->comparison;
+	const char *special = nonfinite_text(c, arena);
+
+	if (difference->text)
+		return printed_lines_text(difference, arena);
+	if (difference->unmeasured)
+		return must(arena_printf(arena, "%s within %s of %s; not measured",
+					 difference->unmeasured->is_certain ? "bits differ"
+									    : "may differ",
+					 number_size(difference->unmeasured->bytes).text,
+					 number_size(difference->typed_arg.size).text));
+	if (!c->differing)
+		return "only padding differs";
+	if (special)
+		return special;
+	if (!c->differing_floats)
+		return non_float_text(c, arena);
+	if (c->differing_floats == c->differing_values)
+		return float_text(c, arena);
+
+	uint64_t exact = c->differing_values - c->differing_floats;
+	return must(arena_printf(arena, "%s non-float value%s, and floats too",
+				 number_grouped(exact).text, exact == 1 ? " differs" : "s differ"));
+}
