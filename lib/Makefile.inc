@@ -84,6 +84,7 @@ libengine_a_SOURCES += \
 	lib/clc/types/type_walk.c \
 	lib/clc/types/types.c \
 	lib/clc/types/value.c \
+	lib/clc/types/value_text.c \
 	lib/clc/types/write_only.c \
 	lib/compare/accumulator.c \
 	lib/compare/address_filter.c \
@@ -113,6 +114,7 @@ libengine_a_SOURCES += \
 	lib/program/modifier.c \
 	lib/program/program.c \
 	lib/program/quirks.c \
+	lib/program/record_text.c \
 	lib/program/reported_flags.c \
 	lib/program/spec_constants.c \
 	lib/util/child.c \
@@ -124,4 +126,5 @@ libengine_a_SOURCES += \
 	lib/util/task_pool.c \
 	lib/util/text_decode.c \
 	lib/util/text_diff.c \
+	lib/util/text_escape.c \
 	lib/util/wire.c

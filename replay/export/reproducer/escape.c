@@ -3,7 +3,7 @@
 #include <ctype.h>
 
 #include "lib/util/text_buffer.h"
-#include "tools/view/field.h"
+#include "lib/util/text_escape.h"
 
 #define MAX_IN_WORD 48
 #define MAX_IN_COMMENT 84

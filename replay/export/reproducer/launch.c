@@ -2,10 +2,10 @@
 #include <inttypes.h>
 
 #include "lib/clc/types/value.h"
+#include "lib/clc/types/value_text.h"
 #include "lib/driver/driver.h"
 #include "lib/util/text_buffer.h"
 #include "replay/export/reproducer/generator.h"
-#include "tools/view/value.h"
 
 /* A larger value goes into a file. */
 #define MAX_LISTED_BYTES 32

@@ -2,9 +2,9 @@
 #include <inttypes.h>
 
 #include "lib/clc/types/pixel.h"
+#include "lib/clc/types/value_text.h"
 #include "lib/driver/driver.h"
 #include "replay/export/reproducer/generator.h"
-#include "tools/view/value.h"
 
 /* With the members of cl_image_desc that take the image's height and depth. */
 static const struct image_kind {

@@ -1,10 +1,10 @@
 /* A reproducer's README, for someone who has never heard of cldiverge. */
 #include <inttypes.h>
 
+#include "lib/program/record_text.h"
 #include "lib/util/text_buffer.h"
+#include "lib/util/text_escape.h"
 #include "replay/export/reproducer/generator.h"
-#include "tools/terminal.h"
-#include "tools/view/field.h"
 
 static const char usage[] =
 	"\nIt needs make, a C compiler and OpenCL's headers and loader.\n\n"
