@@ -3,7 +3,6 @@
  * same only if they had the same device, code, arguments and inputs.
  */
 #include "analysis/diff/diff_private.h"
-#include "replay/runner/build/globals.h"
 
 /* The printf_traits of a side's launch, or -1. */
 static int traits_of(const struct diff *diff, int side, uint32_t step, struct error *err)

@@ -5,7 +5,6 @@
 #include "analysis/diff/diff_private.h"
 #include "analysis/diff/read_cache.h"
 #include "lib/driver/describe.h"
-#include "replay/runner/build/globals.h"
 
 /* How far the steps of each side have been searched on behalf of one kernel, and the outcome. */
 struct variable_search {

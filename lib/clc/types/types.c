@@ -381,3 +381,14 @@ int types_mutable_variable(struct types *types, uint64_t build, const char **nam
 	}
 	return *name || certain;
 }
+
+int build_has_globals(struct types *types, const struct build *build, struct error *err)
+{
+	const char *name = NULL;
+	/* The source knows best: drivers count constant tables too, or count nothing. */
+	int known = types_mutable_variable(types, build->id, &name, err);
+
+	if (known < 0)
+		return -1;
+	return known ? name != NULL : build->globals_size > 0;
+}

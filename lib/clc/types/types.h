@@ -129,6 +129,8 @@ int types_verify(struct types *types, const struct command *launch, size_t param
  */
 int types_mutable_variable(struct types *types, uint64_t build, const char **name,
 			   struct error *err);
+/* Whether the build has such a variable, by its source or else by the driver: 1, 0 or -1. */
+int build_has_globals(struct types *types, const struct build *build, struct error *err);
 
 /* Visits the offset of each whole pointer in `size` bytes filled with elements of `type`. */
 void type_each_pointer(const struct type *type, uint64_t size,

@@ -6,17 +6,6 @@ struct program_use {
 	bool is_examined, has_globals;
 };
 
-int build_has_globals(struct types *types, const struct build *build, struct error *err)
-{
-	const char *name = NULL;
-	/* The source knows best: drivers count constant tables too, or count nothing. */
-	int known = types_mutable_variable(types, build->id, &name, err);
-
-	if (known < 0)
-		return -1;
-	return known ? name != NULL : build->globals_size > 0;
-}
-
 int globals_exist(struct globals *globals, const struct build_history *history, struct error *err)
 {
 	struct program_use *program = history->program;

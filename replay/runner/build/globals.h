@@ -29,8 +29,7 @@ struct build_history {
 /* First gives the recipe a key of its own if it must not share its program. NULL on failure. */
 struct build_history *globals_history(struct globals *globals, struct recipe *recipe,
 				      struct error *err);
-/* Whether a build has such variables: 1, 0, or -1. It can be slow; the second only once. */
-int build_has_globals(struct types *types, const struct build *build, struct error *err);
+/* build_has_globals(), asked only once for all builds that share a program. */
 int globals_exist(struct globals *globals, const struct build_history *history, struct error *err);
 /* Whether they may be wrong at a launch: 1, 0, or -1. */
 int globals_are_stale(struct globals *globals, const struct build_history *history, uint64_t launch,
