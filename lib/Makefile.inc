@@ -48,6 +48,7 @@ endif
 
 libdriver_a_SOURCES = \
 	lib/driver/describe.c \
+	lib/driver/describe_process.c \
 	lib/driver/digester.c \
 	lib/driver/include_names.c \
 	lib/driver/includes.c \

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "analysis/audit/hidden_flags.h"
-#include "lib/base/process.h"
+#include "lib/driver/describe.h"
 #include "lib/program/quirks.h"
 #include "lib/util/util.h"
 #include "replay/runner/device/catalog.h"

@@ -1,6 +1,5 @@
 #include "analysis/diff/changes.h"
 
-#include "lib/base/process.h"
 #include "lib/program/build_source.h"
 #include "lib/program/driver_settings.h"
 #include "lib/program/flag_order.h"

@@ -20,6 +20,12 @@ bool describe_kernel(const cl_icd_dispatch *cl, cl_kernel handle, unsigned versi
 		     struct kernel *kernel, struct arena *arena);
 
 /*
+ * Fills in the tool's version, the command line, place and time, and those environment variables
+ * that steer OpenCL loaders, drivers and tools. False when memory runs out.
+ */
+bool describe_process(struct run *run, struct arena *arena);
+
+/*
  * 120 for "OpenCL 1.2 ..."; 0 if there is no version. Never call an entry point that is newer than
  * the platform: its slot may be missing, or lead back into the caller.
  */

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "lib/base/process.h"
 #include "lib/program/build_source.h"
 #include "lib/program/flag_order.h"
 #include "lib/program/quirks.h"

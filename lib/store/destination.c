@@ -2,12 +2,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "lib/base/file.h"
 #include "lib/store/schema.h"
-#include "lib/util/util.h"
 
 const struct output_kind capture_kind = {"a capture", schema_is_capture};
 
@@ -45,7 +46,7 @@ const char *destination_temp_path(const char *path, struct arena *arena)
 
 	if (lstat(path, &info) < 0)
 		return path;
-	return must(arena_printf(arena, "%s.%d.new", path, (int)getpid()));
+	return arena_printf(arena, "%s.%d.new", path, (int)getpid());
 }
 
 int destination_commit(const char *path, const char *temp_path, bool is_whole, struct error *err)

@@ -5,23 +5,8 @@
  */
 #pragma once
 
+#include "lib/base/bytes.h"
 #include "lib/store/content.h"
-
-/* `data` is NULL when absent. What the reader hands out has a NUL after it. */
-struct bytes {
-	const void *data;
-	size_t size;
-};
-
-static inline bool bytes_equal(struct bytes a, struct bytes b)
-{
-	return a.size == b.size && (!a.size || memcmp(a.data, b.data, a.size) == 0);
-}
-
-static inline bool bytes_contain(struct bytes text, const char *word)
-{
-	return text.data && memmem(text.data, text.size, word, strlen(word));
-}
 
 enum run_origin {
 	RUN_ORIGIN_RECORD,
@@ -448,6 +433,15 @@ static inline const char *run_incomplete_reason(const struct run *run)
 	if (run->stop_reason)
 		return run->stop_reason;
 	return run->ending ? run->ending : "still being written, or its process ended abruptly";
+}
+
+/* The value of an environment variable of the recorded process, or NULL. */
+static inline const char *run_variable(const struct run *run, const char *name)
+{
+	for (size_t i = 0; i < run->variable_count; i++)
+		if (strcmp(run->variables[i].name, name) == 0)
+			return run->variables[i].value;
+	return NULL;
 }
 
 struct arena;

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "lib/base/arena.h"
-#include "lib/store/records.h"
+#include "lib/base/bytes.h"
 #include "lib/util/util.h"
 
 struct text_buffer {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lib/base/arena.h"
-#include "lib/store/records.h"
+#include "lib/base/bytes.h"
 
 struct text_diff {
 	/*

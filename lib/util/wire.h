@@ -1,7 +1,8 @@
 /* Messages between the command and its children: sequences of fields of any size. */
 #pragma once
 
-#include "lib/store/records.h"
+#include "lib/base/base.h"
+#include "lib/base/bytes.h"
 
 /* A zeroed message is empty. */
 struct message {

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "analysis/audit/hidden_flags.h"
-#include "lib/base/process.h"
+#include "lib/driver/describe.h"
 #include "lib/store/detections.h"
 #include "lib/store/reader.h"
 #include "lib/store/writer.h"

@@ -78,7 +78,7 @@ int page_write(const char *path, bool force, const struct page_data *page_data, 
 	put_page(text_buffer_open(&buffer), page_data);
 
 	struct bytes page = text_buffer_close(&buffer, &arena);
-	const char *draft = destination_temp_path(path, &arena);
+	const char *draft = must(destination_temp_path(path, &arena));
 
 	*size = page.size;
 	/* Once more, since minutes may have passed. */

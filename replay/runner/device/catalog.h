@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lib/base/error.h"
+#include "lib/store/records.h"
 #include "lib/util/child.h"
 #include "replay/runner/device/icd.h"
 

@@ -8,7 +8,6 @@
 
 #include "lib/base/host_name.h"
 #include "lib/base/number.h"
-#include "lib/base/process.h"
 #include "lib/driver/driver.h"
 #include "lib/program/quirks.h"
 #include "lib/util/util.h"

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lib/base/arena.h"
+#include "lib/store/records.h"
 #include "lib/util/wire.h"
 
 enum job_kind {

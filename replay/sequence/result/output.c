@@ -2,7 +2,6 @@
 
 #include "lib/base/clock.h"
 #include "lib/base/file.h"
-#include "lib/base/process.h"
 #include "lib/base/shim_settings.h"
 #include "lib/driver/describe.h"
 #include "lib/store/destination.h"
@@ -54,7 +53,7 @@ int output_file_open(struct output_file *file, const struct output_options *opti
 	    capture_size_limit(0, &limits.max_size, err) < 0)
 		return -1;
 	*file = (struct output_file){.path = options->path};
-	file->draft = destination_temp_path(file->path, &file->arena);
+	file->draft = must(destination_temp_path(file->path, &file->arena));
 	if ((file->writer = writer_create(file->draft, run, limits, err)))
 		return 0;
 	arena_free(&file->arena);

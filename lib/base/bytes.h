@@ -1,0 +1,22 @@
+/* A run of bytes that someone else owns. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <string.h>
+
+/* `data` is NULL if the bytes are absent, which is not the same as empty. */
+struct bytes {
+	const void *data;
+	size_t size;
+};
+
+static inline bool bytes_equal(struct bytes a, struct bytes b)
+{
+	return a.size == b.size && (!a.size || memcmp(a.data, b.data, a.size) == 0);
+}
+
+static inline bool bytes_contain(struct bytes text, const char *word)
+{
+	return text.data && memmem(text.data, text.size, word, strlen(word));
+}
