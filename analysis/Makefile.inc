@@ -29,7 +29,6 @@ libengine_a_SOURCES += \
 	analysis/diff/traced_difference.c \
 	analysis/diff/uninit.c \
 	analysis/explain/bulk_compare.c \
-	analysis/explain/effect.c \
 	analysis/explain/evidence.c \
 	analysis/explain/experiments/accuracy.c \
 	analysis/explain/experiments/approximations.c \

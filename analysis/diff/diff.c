@@ -3,9 +3,6 @@
 #include "analysis/diff/compare_failed_calls.h"
 #include "analysis/diff/diff_private.h"
 
-/* An error of this part of the peak is as large as any; a later one does not take its place. */
-#define LARGE_WEIGHT 1e-2
-
 static bool compares_reads(const struct diff *diff)
 {
 	return diff->timelines[0]->has_transfers && diff->timelines[1]->has_transfers;
@@ -137,9 +134,9 @@ static void update_highlights(struct diff *diff, const struct diff_launch *launc
 {
 	struct diff_launch *highlights = diff->outcome.highlights;
 	struct severity severity = judgement_severity(&launch->result.judgement);
-	bool has_large = highlights[HIGHLIGHT_LARGE].step &&
-			 (diff->highlight_severity.has_new_nonfinite ||
-			  diff->highlight_severity.error >= LARGE_WEIGHT);
+	/* Once an error is large, no later one takes its place. */
+	bool has_large =
+		highlights[HIGHLIGHT_LARGE].step && severity_is_large(diff->highlight_severity);
 
 	if (!highlights[HIGHLIGHT_FIRST].step)
 		highlights[HIGHLIGHT_FIRST].step = launch->step;

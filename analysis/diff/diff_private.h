@@ -3,7 +3,7 @@
 
 #include "analysis/diff/diff.h"
 #include "analysis/diff/history.h"
-#include "lib/compare/gravity.h"
+#include "lib/compare/severity.h"
 #include "lib/compare/unmeasured.h"
 #include "lib/util/map.h"
 

@@ -1,10 +1,10 @@
 /* What `explain` says about one kernel: a cause, where it lies, the evidence and a remedy. */
 #pragma once
 
-#include "analysis/explain/effect.h"
 #include "analysis/instrument/operation.h"
 #include "analysis/instrument/wide/precision.h"
 #include "analysis/order/order.h"
+#include "lib/compare/severity.h"
 
 /* In the order in which they are reported: faults before rounding. */
 enum cause {

@@ -3,7 +3,7 @@
 
 #include "analysis/explain/launch_analysis.h"
 #include "analysis/explain/launch_sampler.h"
-#include "lib/compare/gravity.h"
+#include "lib/compare/severity.h"
 
 #define MAX_AGREEING 6
 #define MAX_FIX_LAUNCHES 32

@@ -6,11 +6,6 @@
 #include "replay/runner/context_properties.h"
 #include "replay/runner/plan/foreign_pointers.h"
 
-/* What is left of a difference is negligible if it is this much smaller. */
-#define NEGLIGIBLE 0.01
-/* No rounding is negligible above this part of the peak. */
-#define MAX_ROUNDING 1e-3
-
 static const char *why_not_recorded(const struct command *command)
 {
 	if (command->state == STATE_FAILED)
@@ -243,15 +238,9 @@ enum agreement analysis_agreement(struct launch_analysis *analysis, const struct
 		return judgement.verdict == VERDICT_IDENTICAL ? AGREEMENT_EXACT
 		       : judgement.verdict == VERDICT_CLOSE   ? AGREEMENT_TOLERANCE
 							      : AGREEMENT_NONE;
-
-	double left = difference_error(judgement.differences);
-	if (!analysis->difference)
-		return difference_is_beyond_rounding(judgement.differences) ? AGREEMENT_NONE
-									    : AGREEMENT_ROUNDING;
-	return difference_is_beyond_rounding(analysis->difference) && left < MAX_ROUNDING &&
-			       left <= NEGLIGIBLE * difference_error(analysis->difference)
-		       ? AGREEMENT_ROUNDING
-		       : AGREEMENT_NONE;
+	if (difference_is_rounding_beside(judgement.differences, analysis->difference))
+		return AGREEMENT_ROUNDING;
+	return AGREEMENT_NONE;
 }
 
 bool analysis_same(struct launch_analysis *analysis, const struct byte_source *a,

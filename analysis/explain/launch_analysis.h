@@ -4,9 +4,9 @@
  */
 #pragma once
 
-#include "analysis/explain/effect.h"
 #include "analysis/explain/explainer.h"
 #include "lib/base/clock.h"
+#include "lib/compare/severity.h"
 
 enum {
 	/* As recorded. */

@@ -1,27 +1,12 @@
 /* Gathers differences into a judgement, the worst first. */
 #include <stdlib.h>
 
-#include "lib/compare/launch_compare.h"
+#include "lib/compare/severity.h"
 #include "lib/util/util.h"
-
-/* A wrong integer or a lost NaN ranks at least as an error of this much of the peak. */
-#define EXACT_WEIGHT 1e-3
 
 #define LARGER_FIRST(a, b) (((a) < (b)) - ((a) > (b)))
 
 const char *const verdict_names[VERDICTS] = {"identical", "close", "diverged", "failed", "skipped"};
-
-double comparison_error(const struct comparison *comparison)
-{
-	bool is_exact = comparison->differing_exact || comparison->lost_nan || comparison->lost_inf;
-
-	return MAX(comparison->max_of_peak, is_exact ? EXACT_WEIGHT : 0);
-}
-
-bool comparison_is_rounding(const struct comparison *comparison)
-{
-	return comparison->max_ulp <= ROUNDING_ULP && comparison_error(comparison) < EXACT_WEIGHT;
-}
 
 int difference_order(const struct difference *a, const struct difference *b)
 {

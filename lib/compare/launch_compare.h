@@ -164,13 +164,6 @@ static inline int verdict_rank(enum verdict verdict)
 	return verdict == VERDICT_DIVERGED ? VERDICTS : (int)verdict;
 }
 
-/* What the specification allows most built-in functions. */
-#define ROUNDING_ULP 16
-
-/* The error as a part of the peak, with a floor for errors that no rounding can cause. */
-double comparison_error(const struct comparison *comparison);
-/* Whether rounding can explain all that is not a new NaN or Inf. */
-bool comparison_is_rounding(const struct comparison *comparison);
 /* Negative if `a` is worse than `b`, as for qsort(). */
 int difference_order(const struct difference *a, const struct difference *b);
 /* Worsens the verdict to the difference's, if that is worse; `reason` goes with it. */

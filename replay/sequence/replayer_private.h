@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lib/compare/gravity.h"
+#include "lib/compare/severity.h"
 #include "replay/runner/build/globals.h"
 #include "replay/sequence/chain/regenerator.h"
 #include "replay/sequence/pipeline.h"

@@ -1,7 +1,7 @@
 #include <inttypes.h>
 
 #include "lib/base/number.h"
-#include "lib/compare/gravity.h"
+#include "lib/compare/severity.h"
 #include "lib/util/text_buffer.h"
 #include "tools/diff/report.h"
 #include "tools/diff/report_step.h"

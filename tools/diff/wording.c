@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "lib/compare/gravity.h"
+#include "lib/compare/severity.h"
 #include "tools/view/difference.h"
 #include "tools/view/field.h"
 #include "tools/view/value.h"

@@ -1,6 +1,6 @@
 #include "tools/report/detail_sampler.h"
 
-#include "lib/compare/gravity.h"
+#include "lib/compare/severity.h"
 
 /* Shares no factor with the number of stretches, so that any first few samples span the run. */
 #define STRIDE 59

@@ -1,14 +1,8 @@
-/* Says in a few words how bad a difference is. */
-#include <float.h>
-
+/* Puts the severity of a difference into a few words. lib/compare/severity.h decides the level. */
 #include "lib/base/number.h"
+#include "lib/compare/severity.h"
 #include "lib/util/util.h"
 #include "tools/view/difference.h"
-
-/* Of the peak. */
-#define LARGE_ERROR 1e-2
-/* Data that is this large is more often a marker, or was never written. */
-#define SUSPECT_PEAK 1e30
 
 const char *fraction_text(double fraction, struct arena *arena)
 {
@@ -58,35 +52,41 @@ static const char *non_float_text(const struct comparison *c, struct arena *aren
 				 number_grouped(c->max_ulp).text));
 }
 
+static const char *bits_only_text(const struct comparison *c)
+{
+	if (!c->zero_signs)
+		return "only the bits inside NaNs differ";
+	if (!c->nan_payloads)
+		return "only the signs of zeros differ";
+	return "only the signs of zeros and the bits inside NaNs differ";
+}
+
 static const char *float_text(const struct comparison *c, struct arena *arena)
 {
-	const struct type *leaf = c->worst.leaf;
-	/* A half has so few digits that 16 of its steps are more than 1%. */
-	bool is_half = leaf->size == 2;
-	double epsilon = is_half ? 0x1p-14 : leaf->size == 4 ? FLT_EPSILON : DBL_EPSILON;
 	const char *of_peak = of_peak_text(c->max_of_peak, arena);
 
-	if (c->nan_payloads + c->zero_signs == c->differing_floats)
-		return !c->zero_signs ? "only the bits inside NaNs differ"
-		       : !c->nan_payloads
-			       ? "only the signs of zeros differ"
-			       : "only the signs of zeros and the bits inside NaNs differ";
-	if (c->nan_payloads + c->zero_signs + c->flushed == c->differing_floats)
+	switch (comparison_float_level(c)) {
+	case FLOAT_LEVEL_BITS_ONLY:
+		return bits_only_text(c);
+	case FLOAT_LEVEL_DENORMALS_ONLY:
 		return "denormals only: one side has zero for them";
-	if (c->max_ulp <= (is_half ? 2 : ROUNDING_ULP))
+	case FLOAT_LEVEL_ROUNDING:
 		return must(arena_printf(arena, "rounding level: at most %s ULP",
 					 number_grouped(c->max_ulp).text));
-	if (c->peak == 0)
-		return must(arena_printf(arena, "up to %.3g where all was zero", c->max_abs));
-	if (c->max_of_peak >= LARGE_ERROR)
-		return must(arena_printf(arena, "large: up to %s", of_peak));
-	if (c->peak >= SUSPECT_PEAK)
-		return must(arena_printf(arena, "relative error up to %.2g, beside a peak of %.2g",
-					 c->max_rel, c->peak));
-	if (c->max_of_peak <= ROUNDING_ULP * epsilon)
+	case FLOAT_LEVEL_TINY:
 		return must(arena_printf(arena, "tiny: at most %s; many ULP only in small values",
 					 of_peak));
-	return must(arena_printf(arena, "small: up to %s", of_peak));
+	case FLOAT_LEVEL_SMALL:
+		return must(arena_printf(arena, "small: up to %s", of_peak));
+	case FLOAT_LEVEL_LARGE:
+		return must(arena_printf(arena, "large: up to %s", of_peak));
+	case FLOAT_LEVEL_ZERO_PEAK:
+		return must(arena_printf(arena, "up to %.3g where all was zero", c->max_abs));
+	case FLOAT_LEVEL_SUSPECT_PEAK:
+		break;
+	}
+	return must(arena_printf(arena, "relative error up to %.2g, beside a peak of %.2g",
+				 c->max_rel, c->peak));
 }
 
 static const char *printed_lines_text(const struct difference *difference, struct arena *arena)

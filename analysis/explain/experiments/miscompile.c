@@ -9,8 +9,6 @@
 #include "analysis/explain/source_search.h"
 
 #define MAX_VOTERS 3
-/* Where it is not known what rounding can do, a smaller part of the peak is left to it. */
-#define GROSS 0.01
 
 static const struct variation unoptimised = {.added_flags = OPT_DISABLE};
 
@@ -114,8 +112,9 @@ static bool loses_vote(struct launch_analysis *analysis, struct compiler_vote *v
 	collect_votes(analysis, vote);
 	if (vote->is_contested || (!vote->is_mended && vote->against.count < 2))
 		return false;
+	/* If the effect of rounding is unknown, any error that is not large is left to it. */
 	if (rounding == ROUNDING_UNKNOWN && analysis->difference &&
-	    (!vote->against.count || difference_error(analysis->difference) < GROSS))
+	    (!vote->against.count || difference_error(analysis->difference) < SEVERITY_LARGE))
 		return false;
 	return !has_fast_math(analysis, vote);
 }

@@ -1,13 +1,12 @@
 #include "analysis/instrument/trace/traced_run.h"
 
 #include "lib/clc/types/value.h"
+#include "lib/compare/severity.h"
 #include "lib/util/util.h"
 
 #define CENSUS_SIZE (1U << 18)
 /* A difference counts as gone if it has shrunk to this part of what it was. */
 #define VANISHED (1.0 / 16)
-/* As a part of the peak: more than other ways of fusing do to most kernels. */
-#define GROSS 1e-3
 /* Entries before the stretch that differs, which may hold its operands. */
 #define LEAD_IN 4096U
 
@@ -115,7 +114,7 @@ static bool has_grown(const struct comparison *before, const struct comparison *
 	if (before->new_nan || before->new_inf)
 		return false;
 	return now->new_nan || now->new_inf ||
-	       (comparison_error(now) > GROSS &&
+	       (comparison_error(now) > SEVERITY_SUBSTANTIAL &&
 		VANISHED * comparison_error(now) > comparison_error(before));
 }
 

@@ -6,12 +6,11 @@
 #include "analysis/instrument/wide/distance.h"
 #include "analysis/instrument/wide/widen.h"
 #include "lib/clc/types/pixel.h"
+#include "lib/compare/severity.h"
 #include "lib/util/util.h"
 
 /* One distance is nothing beside another if it is at most this part of it. */
 #define SLIGHT (1.0 / 16)
-/* In parts of the peak: what contracting or vectorising in another way does to a result. */
-#define ROUNDING_LEVEL (16 * FLT_EPSILON)
 /* Of the time that is left, no run may take more. */
 #define SHARE_OF_TIME 3
 
@@ -49,9 +48,9 @@ static bool execute_widened(struct measurement *measurement, const struct code *
 						   result->reason));
 }
 
-static bool is_at_rounding_level(const struct comparison *c)
+static bool is_tiny(const struct comparison *c)
 {
-	return !(c->new_nan || c->new_inf) && comparison_error(c) <= ROUNDING_LEVEL;
+	return !(c->new_nan || c->new_inf) && comparison_error(c) <= SEVERITY_TINY(FLT_EPSILON);
 }
 
 /* With float for the wide type, the rewriting must change nothing. */
@@ -67,7 +66,7 @@ static bool passes_control(struct measurement *measurement, const struct code *c
 	struct judgement judgement = runner_compare(code->runner, code->launch, plain.outputs,
 						    control.outputs, &measurement->arena);
 	return judgement.verdict == VERDICT_IDENTICAL ||
-	       (judgement.count && is_at_rounding_level(&judgement.differences->comparison)) ||
+	       (judgement.count && is_tiny(&judgement.differences->comparison)) ||
 	       fail_with(measurement, "the rewriting changes the result even when it keeps float");
 }
 
@@ -150,7 +149,7 @@ static bool holds_for_both(struct measurement *measurement, const struct code *c
 	if (!code_has_doubles(second))
 		return !converts_pixels(code) ||
 		       fail_with(measurement, "each device has its own way to convert pixels");
-	if (is_at_rounding_level(comparison) && !converts_pixels(code) &&
+	if (is_tiny(comparison) && !converts_pixels(code) &&
 	    has_same_words(&code->syntax, &second->syntax))
 		return true;
 	if (!can_widen(measurement, second) ||

@@ -1,6 +1,6 @@
 #include "replay/sequence/result/summary.h"
 
-#include "lib/compare/gravity.h"
+#include "lib/compare/severity.h"
 
 static void count(struct verdict_counts *counts, enum verdict verdict)
 {
