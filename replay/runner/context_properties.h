@@ -3,7 +3,7 @@
 
 #include "lib/store/reader.h"
 
-/* A worker has one context, so this sums up all contexts of a capture. */
+/* A worker has one context, so this combines the properties of all contexts of a capture. */
 struct context_properties {
 	/* CL_CONTEXT_MEMORY_INITIALIZE_KHR: whether local and private memory start as zeros. */
 	uint64_t initialized_memory;
@@ -11,11 +11,11 @@ struct context_properties {
 	uint64_t unknown_property;
 };
 
-/* Passes over a damaged queue, which is reported at the launch that uses it. */
+/* Ignores a damaged queue, which is reported at the launch that uses it. */
 struct context_properties context_properties_read(struct reader *reader);
 /*
- * The reason for skipping a launch that differs on `device`, if the launch's own context had a
- * property that the replay's lacks; else NULL.
+ * Why a difference on `device` proves nothing, if the launch's context had a property that the
+ * worker's context lacks; else NULL.
  */
 const char *context_doubt(struct reader *reader, const struct command *launch,
 			  const struct device *device, struct arena *arena);

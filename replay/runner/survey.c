@@ -17,7 +17,7 @@ static struct surveyed_build *find_build(const struct survey *survey, uint64_t i
 	return found;
 }
 
-static int visit(void *context, const struct launch_entry *entry)
+static int count_launch(void *context, const struct launch_entry *entry)
 {
 	struct scan *scan = context;
 	struct survey *survey = scan->survey;
@@ -36,12 +36,15 @@ static int visit(void *context, const struct launch_entry *entry)
 	}
 	survey->launches++;
 	survey->last_launch = MAX(survey->last_launch, entry->number);
-	survey->first_gap += entry->number == survey->first_gap;
+	if (entry->number == survey->first_gap)
+		survey->first_gap++;
 	if (selection_has_launch(scan->selection, entry->number) &&
 	    selection_has_kernel(scan->selection, kernel->name)) {
-		if (!survey->selected++)
+		if (!survey->selected)
 			survey->first_selected = entry->number;
-		seen->selected = seen->selected ? seen->selected : kernel;
+		survey->selected++;
+		if (!seen->selected)
+			seen->selected = kernel;
 	} else {
 		seen->first_omitted = MIN(seen->first_omitted, entry->number);
 	}
@@ -55,8 +58,8 @@ int survey_launches(struct survey *survey, struct reader *reader, const struct s
 	const struct run *run = reader_run(reader);
 
 	*survey = (struct survey){0};
-	if (reader_scan_launches(reader, visit, &(struct scan){survey, reader, selection, err},
-				 err) < 0)
+	if (reader_scan_launches(reader, count_launch,
+				 &(struct scan){survey, reader, selection, err}, err) < 0)
 		return -1;
 	if (survey->launches < run->launch_count)
 		return fail(err, "%s is damaged: %" PRIu64 " of its launches are missing", path,

@@ -1,4 +1,7 @@
-/* A quick look over a capture's launches, so that mistakes are found before any work is done. */
+/*
+ * One quick pass over a capture's index of launches, so that a mistaken selection or a damaged
+ * capture is reported before anything runs.
+ */
 #pragma once
 
 #include "lib/base/selection.h"
@@ -11,14 +14,14 @@ struct surveyed_build {
 	const struct build *build;
 	/* The kernel of its first selected launch; NULL if none is selected. */
 	const struct kernel *selected;
-	/* Its first launch that is not selected; UINT64_MAX if there is none. */
+	/* The number of its first launch that is not selected; UINT64_MAX if all are. */
 	uint64_t first_omitted;
 	UT_hash_handle hh;
 };
 
 struct survey {
 	uint64_t launches, selected;
-	/* The first launch number that has no record. */
+	/* The lowest launch number that the capture has no record of. */
 	uint64_t first_gap;
 	uint64_t first_selected, last_launch;
 	/* Follow hh.next for all of them. */
@@ -32,6 +35,6 @@ int survey_launches(struct survey *survey, struct reader *reader, const struct s
 
 /* Whether a launch of the build may have come before launch `number` without being selected. */
 bool survey_omits_earlier(const struct survey *survey, uint64_t build, uint64_t number);
-/* For a replay that runs every launch from `number` on, selected or not. */
+/* Tells the survey that every launch from `number` on will run, selected or not. */
 void survey_omit_none_from(struct survey *survey, uint64_t number);
 void survey_free(struct survey *survey);

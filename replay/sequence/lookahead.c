@@ -37,7 +37,8 @@ static int read_item(struct lookahead *lookahead, struct upcoming_command *item,
 	if (found <= 0)
 		return found;
 	if (item->command.kind == COMMAND_LAUNCH) {
-		if (!(item->kernel = reader_kernel(lookahead->reader, launch->kernel, err)))
+		item->kernel = reader_kernel(lookahead->reader, launch->kernel, err);
+		if (!item->kernel)
 			return -1;
 		item->is_selected =
 			selection_has_launch(lookahead->selection, (uint64_t)launch->number) &&
@@ -55,7 +56,8 @@ static int read_ahead(struct lookahead *lookahead, struct error *err)
 	do
 		found = read_item(lookahead, item, err);
 	while (found > 0 && !lookahead->takes_all && !item->is_selected);
-	lookahead->count += found > 0;
+	if (found > 0)
+		lookahead->count++;
 	return found;
 }
 

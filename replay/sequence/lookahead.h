@@ -1,4 +1,4 @@
-/* The commands that a replay has still to take, of which the next few can be looked at. */
+/* Reads a capture's commands for the replayer, and lets the pipeline see the next few. */
 #pragma once
 
 #include "lib/base/selection.h"
@@ -8,30 +8,38 @@
 
 struct upcoming_command {
 	struct command command;
-	/* NULL unless it is a launch. */
+	/* NULL unless the command is a launch. */
 	const struct kernel *kernel;
 	bool is_selected;
-	/* Set if it was sent to a worker ahead of its turn. */
+	/* Set if the launch was sent to a worker before its turn. */
 	struct pipelined_launch *pipelined;
 	struct arena arena;
 };
 
-/* Set the first three and zero the rest. */
+/* Set the first three members and zero the rest. */
 struct lookahead {
 	struct reader *reader;
 	const struct selection *selection;
-	/* Every command in the order of issue, rather than the selected launches by number. */
+	/*
+	 * Whether to read every command in the order of issue, not the selected launches by number.
+	 */
 	bool takes_all;
 
-	/* The last command's id, or the next launch's number. */
+	/*
+	 * With `takes_all`, the id of the last command read; else the next launch number to look
+	 * at.
+	 */
 	uint64_t position;
-	/* A ring. The one before `first` is the one in hand. */
+	/* A ring. The item before `first` is the one that was taken last, and is still in use. */
 	struct upcoming_command items[LOOKAHEAD_SIZE];
 	size_t first, count;
 };
 
-/* Returns 1, or 0 after the last, or -1. It stays valid until the next is taken. */
+/* Returns 1, or 0 after the last command, or -1. *taken stays valid until the next call. */
 int lookahead_take(struct lookahead *lookahead, struct upcoming_command **taken, struct error *err);
-/* NULL if there is none in sight. A failure to read it is reported when its turn comes. */
+/*
+ * The command `index` positions ahead, where 0 is the next; NULL beyond the ring or the capture. A
+ * failure to read it is reported by lookahead_take() when its turn comes.
+ */
 struct upcoming_command *lookahead_peek(struct lookahead *lookahead, size_t index);
 void lookahead_free(struct lookahead *lookahead);

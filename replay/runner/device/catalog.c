@@ -1,3 +1,6 @@
+/*
+ * Lists the devices of this machine. Each driver is asked in a child process, all at the same time.
+ */
 #include "replay/runner/device/catalog.h"
 
 #include <errno.h>
@@ -75,6 +78,7 @@ static void add_targets(struct catalog *catalog, struct icd *icd, struct child *
 	uint64_t count = message_take_number(reply);
 	if (*reason)
 		icd->reason = must(arena_strdup(arena, reason));
+	/* Several .icd files may name the same library. */
 	for (size_t i = 0; i < catalog->count; i++)
 		if (strcmp(catalog->targets[i].path, path) == 0)
 			return;
@@ -90,7 +94,7 @@ static void add_targets(struct catalog *catalog, struct icd *icd, struct child *
 		for (size_t text = 0; text < COUNT_OF(device_texts); text++)
 			*device_text(&target.device, text) =
 				must(arena_strdup(arena, message_take_text(reply)));
-		/* A message does not tell NULL from an empty text. */
+		/* A message does not distinguish NULL from an empty string. */
 		if (!*target.device.uuid)
 			target.device.uuid = NULL;
 		if (!*target.device.pci_address)
@@ -99,7 +103,7 @@ static void add_targets(struct catalog *catalog, struct icd *icd, struct child *
 	}
 }
 
-/* Whether a folder can be written, or made below the nearest that exists. */
+/* Whether the folder is writable, or can be created below the nearest folder that exists. */
 static bool can_write_in(const char *folder, struct arena *arena)
 {
 	while (access(folder, W_OK) != 0) {
@@ -110,7 +114,7 @@ static bool can_write_in(const char *folder, struct arena *arena)
 	return true;
 }
 
-/* PoCL offers no device to a user whose cache it cannot write, as in many containers. */
+/* PoCL offers no device if it cannot write its cache, as happens in many containers. */
 static void ensure_pocl_cache(void)
 {
 	SCOPED_ARENA(arena);

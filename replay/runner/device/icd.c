@@ -42,7 +42,8 @@ static void read_icd_file(struct icd *icd, struct arena *arena)
 		icd->reason = must(arena_strdup(arena, strrchr(err.text, ':') + 2));
 		return;
 	}
-	if (!(text = text_decode((struct bytes){text, size}, arena))) {
+	text = text_decode((struct bytes){text, size}, arena);
+	if (!text) {
 		icd->reason = "it is not text";
 		return;
 	}
@@ -83,7 +84,7 @@ static void add_folder(struct search *search, const char *folder)
 	free(entries);
 }
 
-static const char *variable(const char *name, const char *fallback)
+static const char *getenv_or(const char *name, const char *fallback)
 {
 	const char *value = getenv(name);
 
@@ -92,9 +93,9 @@ static const char *variable(const char *name, const char *fallback)
 
 static void add_registered(struct search *search)
 {
-	char *names = must(arena_strdup(search->arena, variable("OCL_ICD_FILENAMES", "")));
-	const char *folder = variable("OPENCL_VENDOR_PATH", "/etc/OpenCL/vendors");
-	const char *vendors = variable("OCL_ICD_VENDORS", folder);
+	char *names = must(arena_strdup(search->arena, getenv_or("OCL_ICD_FILENAMES", "")));
+	const char *folder = getenv_or("OPENCL_VENDOR_PATH", "/etc/OpenCL/vendors");
+	const char *vendors = getenv_or("OCL_ICD_VENDORS", folder);
 	const char *inside = must(arena_printf(search->arena, "%s/%s", folder, vendors));
 
 	for (const char *name; (name = strsep(&names, ":"));)
@@ -108,11 +109,11 @@ static void add_registered(struct search *search)
 		add_icd(search, vendors);
 }
 
-/* Oclgrind's packages leave its library unregistered. It lies near the program of that name. */
+/* Oclgrind's packages do not register its library, which is installed near the oclgrind program. */
 static void add_oclgrind(struct search *search)
 {
 	char *folders = must(
-		arena_printf(search->arena, "%s:/usr/local/bin:/usr/bin", variable("PATH", "")));
+		arena_printf(search->arena, "%s:/usr/local/bin:/usr/bin", getenv_or("PATH", "")));
 	bool found = false;
 
 	for (const char *folder; !found && (folder = strsep(&folders, ":"));) {
@@ -141,7 +142,7 @@ static struct icd guessed_icd(const char *library)
 struct icds icds_find(struct arena *arena)
 {
 	struct search search = {.registered = true, .arena = arena};
-	const char *conda = variable("CONDA_PREFIX", NULL);
+	const char *conda = getenv_or("CONDA_PREFIX", NULL);
 
 	add_registered(&search);
 	search.registered = false;

@@ -8,15 +8,15 @@
 struct icd {
 	/* The .icd file, or the library itself. */
 	const char *origin;
-	/* For dlopen(); NULL if there is a problem. */
+	/* The name to pass to dlopen(); NULL if `origin` gave none. */
 	const char *library;
-	/* Why it gives no device, or NULL. */
+	/* Why the driver offers no device, or NULL. */
 	const char *reason;
-	/* Whether an application's loader would find it too. */
+	/* Whether an application's ICD loader would find the driver too. */
 	bool registered;
-	/* Whether the library loaded and said what it has, even if that is nothing. */
+	/* Whether the library loaded and could be asked for its devices, even if it has none. */
 	bool answered;
-	/* Tried on the off chance, so that a problem is not worth showing. */
+	/* The name is only a guess, so a failure to load it is not reported. */
 	bool is_guess;
 };
 
@@ -25,7 +25,7 @@ struct icds {
 	size_t count;
 };
 
-/* The registered drivers, followed by those that are merely installed. */
+/* The registered drivers, followed by those that are installed but not registered. */
 struct icds icds_find(struct arena *arena);
-/* Only the one that an .icd file or a library names. */
+/* A list of the one driver that `path` names: an .icd file or a library. */
 struct icds icds_from(const char *path, struct arena *arena);

@@ -96,10 +96,10 @@ int loaded_driver_open(struct loaded_driver *driver, const char *library, struct
 		return fail(err, "%s", dlerror());
 	driver->path = real_path(handle, library, arena);
 
-	/* A driver that is no ICD exports the API itself, as a loader does. */
+	/* A driver that is not an ICD exports the API itself, as a loader does. */
 	void *icd_entry = find_icd_function(handle, "clIcdGetPlatformIDsKHR");
 	list_platforms entry;
-	/* These outlive the arena, as the driver does. */
+	/* These are static because the driver keeps them, and is never unloaded. */
 	static cl_icd_dispatch tables[MAX_LISTED];
 	cl_platform_id platforms[MAX_LISTED];
 	cl_uint count = 0;

@@ -1,6 +1,6 @@
 /*
- * Loads a vendor's library without an ICD loader. Only children do this, once each: runtimes do
- * not get along in one process, and do not survive fork().
+ * Loads a driver without an ICD loader. Only child processes do this, each for one driver:
+ * different drivers conflict in one process, and none survives fork().
  */
 #pragma once
 
@@ -14,16 +14,18 @@ struct driver_device {
 	const cl_icd_dispatch *cl;
 	cl_platform_id platform;
 	cl_device_id id;
-	/* The platform's, from opencl_version(). */
+	/* The platform's OpenCL version, as opencl_version() gives it. */
 	unsigned version;
 };
 
 struct loaded_driver {
 	/* The library's real path. */
 	const char *path;
-	/* Whether it is a driver that could be asked for its devices, even if it has none. */
+	/*
+	 * Whether the library is a driver that could be asked for its devices, even if it has none.
+	 */
 	bool answered;
-	/* Of all its platforms; at least one. */
+	/* The devices of all its platforms. loaded_driver_open() fails if there is none. */
 	struct driver_device *devices;
 	size_t device_count;
 };

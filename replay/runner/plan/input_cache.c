@@ -1,10 +1,12 @@
 #include "replay/runner/plan/input_cache.h"
 
+#include <assert.h>
+
 #include "lib/driver/driver.h"
 #include "lib/store/parallel_hash.h"
 #include "lib/util/util.h"
 
-/* Slots are given up, all at once, when they would take more than both of these. */
+/* All entries are dropped at once when they would take more than both of these limits. */
 #define MIN_BUDGET MIB(256)
 #define LAUNCHES_IN_BUDGET 4
 
@@ -12,7 +14,7 @@
 
 struct cache_entry {
 	uint64_t offset;
-	/* What is there. It can be trusted while `epoch` is that of the slots. */
+	/* The digests of the entry's bytes, valid while `epoch` equals that of the cache. */
 	struct digest *chunks;
 	uint64_t epoch;
 	bool is_new;
@@ -28,12 +30,13 @@ static uint64_t space_missing(const struct input_cache *cache, const struct laun
 	uint64_t room = 0;
 
 	for (size_t i = 0; i < job->block_count; i++)
-		room += find_entry(cache, &job->blocks[i]) ? 0 : staging_span(job->blocks[i].size);
+		if (!find_entry(cache, &job->blocks[i]))
+			room += staging_span(job->blocks[i].size);
 	return room;
 }
 
-/* Growing maps the stage anew, and every page must then be faulted in again. */
-static int reserve(struct staging_buffer *staging, uint64_t size, struct error *err)
+/* Doubles the size if it can, since after growing every page must be faulted in again. */
+static int grow_staging(struct staging_buffer *staging, uint64_t size, struct error *err)
 {
 	if (size > staging->size &&
 	    staging_reserve(staging, MAX(size, 2 * staging->size), err) == 0)
@@ -50,7 +53,7 @@ static int make_room(struct input_cache *cache, struct staging_buffer *staging,
 	cache->largest = MAX(cache->largest, needed);
 	if (map_first(&cache->all) &&
 	    end - cache->floor <= MAX(MIN_BUDGET, LAUNCHES_IN_BUDGET * cache->largest) &&
-	    reserve(staging, end, err) == 0)
+	    grow_staging(staging, end, err) == 0)
 		return 0;
 	input_cache_clear(cache, cache->floor);
 	return staging_reserve(staging, cache->end + needed, err);
@@ -90,6 +93,7 @@ int input_cache_load(struct input_cache *cache, struct staging_buffer *staging,
 {
 	struct cache_entry *entry = find_entry(cache, block);
 
+	assert(entry);
 	if (entry->is_new)
 		staging_populate(staging, entry->offset, block->size);
 	else if (entry->epoch != cache->epoch)
@@ -115,8 +119,12 @@ int input_cache_load(struct input_cache *cache, struct staging_buffer *staging,
 void input_cache_invalidate(struct input_cache *cache, const struct launch_job *job,
 			    const struct device *device)
 {
-	/* A kernel on a CPU shares the worker's memory, and may write anywhere on the stage. */
-	cache->epoch += (device->type & CL_DEVICE_TYPE_CPU) != 0;
+	/*
+	 * A kernel on a CPU shares the worker's memory, and may write anywhere in the staging
+	 * buffer.
+	 */
+	if (device->type & CL_DEVICE_TYPE_CPU)
+		cache->epoch++;
 	for (size_t i = 0; job && i < job->block_count; i++)
 		find_entry(cache, &job->blocks[i])->epoch = NEVER;
 }
@@ -126,6 +134,7 @@ struct content input_cache_rehash(struct input_cache *cache, const struct stagin
 {
 	struct cache_entry *entry = find_entry(cache, block);
 
+	assert(entry);
 	if (reported)
 		memcpy(entry->chunks, reported,
 		       content_chunk_count(block->size) * sizeof *reported);

@@ -13,7 +13,7 @@ struct plan_state {
 	/* The recorded addresses of the SVM and USM blocks. */
 	struct relocation *relocations;
 	size_t relocation_count;
-	/* Of the stage, if the blocks lie at its start. */
+	/* The size that the staging buffer needs if the blocks are laid out from its start. */
 	uint64_t size;
 	struct arena *arena;
 };
@@ -84,7 +84,7 @@ static int plan_argument(struct plan_state *state, const struct argument *record
 	if (recorded->kind != ARG_IMAGE) {
 		if (block->kind == BLOCK_IMAGE)
 			refuse_launch(state, "it takes an image for a buffer");
-		/* No sub-buffer can start there on this device, but a pointer can. */
+		/* No sub-buffer can start at this offset on the target, but an SVM pointer can. */
 		else if (has_svm(state) && recorded->offset % MAX(target->base_alignment, 1))
 			block->kind = BLOCK_SVM;
 		return 0;
@@ -96,7 +96,7 @@ static int plan_argument(struct plan_state *state, const struct argument *record
 	return 0;
 }
 
-/* An image can only lie over a buffer. */
+/* An image can be created over a buffer, but not over SVM. */
 static void keep_images_out_of_svm(struct launch_job *job)
 {
 	for (size_t i = 0; i < job->argument_count; i++)
@@ -118,15 +118,20 @@ static void plan_range(struct plan_state *state)
 			refuse_launch(state, "--local-size has more dimensions than the launch");
 }
 
-static void reserve(struct plan_state *state)
+static void reserve_staging(struct plan_state *state)
 {
 	const struct planner *planner = state->planner;
 	struct error err;
+	int status;
 
-	if (!state->plan->reason &&
-	    (planner->input_cache ? input_cache_place(planner->input_cache, planner->staging,
-						      &state->plan->job, &err)
-				  : staging_reserve(planner->staging, state->size, &err)) < 0)
+	if (state->plan->reason)
+		return;
+	if (planner->input_cache)
+		status = input_cache_place(planner->input_cache, planner->staging,
+					   &state->plan->job, &err);
+	else
+		status = staging_reserve(planner->staging, state->size, &err);
+	if (status < 0)
 		refuse_launch(state, arena_printf(state->arena, "it needs %s of memory: %s",
 						  number_size(state->size).text, err.text));
 }
@@ -169,8 +174,10 @@ static bool can_relocate(const struct plan_state *state)
 	return state->planner->target->address_bits == 8 * sizeof(uint64_t);
 }
 
-/* A kernel can store a pointer without having been given one in memory. */
-static int find_written_pointers(struct plan_state *state, struct error *err)
+/*
+ * A kernel can store a pointer although its inputs hold none, so search the recorded outputs too.
+ */
+static int find_output_pointers(struct plan_state *state, struct error *err)
 {
 	const struct planner *planner = state->planner;
 	struct launch_job *job = &state->plan->job;
@@ -189,14 +196,14 @@ static int find_written_pointers(struct plan_state *state, struct error *err)
 		    (readable && load_block(state->plan, i, &access->after, planner->reader,
 					    planner->staging, err) < 0))
 			return -1;
-		/* What a light capture has not kept may have been pointers. */
+		/* Outputs that a light capture has not kept may have held pointers. */
 		job->has_pointers =
 			readable ? staging_holds_pointers(state, block) : can_relocate(state);
 	}
 	return 0;
 }
 
-static void find_given_pointers(struct plan_state *state)
+static void find_input_pointers(struct plan_state *state)
 {
 	struct launch_job *job = &state->plan->job;
 
@@ -236,7 +243,7 @@ static int plan_job(struct plan_state *state, struct error *err)
 	return 0;
 }
 
-static int outline(struct plan_state *state, const struct command *command, struct error *err)
+static int make_job(struct plan_state *state, const struct command *command, struct error *err)
 {
 	const struct planner *planner = state->planner;
 	const struct kernel *kernel = reader_kernel(planner->reader, command->launch.kernel, err);
@@ -263,7 +270,7 @@ static int outline(struct plan_state *state, const struct command *command, stru
 int plan_outline(struct plan *plan, const struct planner *planner, const struct command *command,
 		 struct arena *arena, struct error *err)
 {
-	return outline(&(struct plan_state){planner, plan, .arena = arena}, command, err);
+	return make_job(&(struct plan_state){planner, plan, .arena = arena}, command, err);
 }
 
 int plan_launch(struct plan *plan, const struct planner *planner, const struct command *command,
@@ -271,14 +278,14 @@ int plan_launch(struct plan *plan, const struct planner *planner, const struct c
 {
 	struct plan_state state = {planner, plan, .arena = arena};
 
-	if (outline(&state, command, err) < 0)
+	if (make_job(&state, command, err) < 0)
 		return -1;
-	reserve(&state);
+	reserve_staging(&state);
 	if (plan->reason)
 		return 0;
-	if ((state.relocation_count && find_written_pointers(&state, err) < 0) ||
+	if ((state.relocation_count && find_output_pointers(&state, err) < 0) ||
 	    plan_load(plan, planner->reader, planner->staging, err) < 0)
 		return -1;
-	find_given_pointers(&state);
+	find_input_pointers(&state);
 	return 0;
 }

@@ -1,4 +1,12 @@
-/* Turns a recorded launch into a worker's job, and puts its inputs on the stage. */
+/*
+ * Turns a recorded launch into a worker's job for one target, and loads its inputs into the staging
+ * buffer.
+ *
+ * Each access of the launch becomes a block. SVM gets new addresses in the worker, so the plan also
+ * searches the launch's memory for pointers, which the worker then relocates. input_cache.h keeps
+ * blocks in the staging buffer between launches, and foreign_pointers.h finds the pointers that
+ * cannot be relocated.
+ */
 #pragma once
 
 #include "replay/runner/plan/input_cache.h"
@@ -6,7 +14,7 @@
 
 struct plan {
 	const struct command *command;
-	/* It has a block for each access. The program is left to the caller. */
+	/* Has one block for each access. The caller sets `program`. */
 	struct launch_job job;
 	/* Why the launch cannot run on the target, or NULL. */
 	const char *reason;
@@ -18,16 +26,24 @@ struct planner {
 	const struct side *side;
 	const struct device *recorded, *target;
 	struct staging_buffer *staging;
-	/* If NULL, the blocks lie at the start of the stage and are loaded whole. */
+	/*
+	 * If NULL, the blocks are laid out from the start of the staging buffer and loaded whole.
+	 */
 	struct input_cache *input_cache;
 };
 
-/* The launch must have its inputs. Unless there is an obstacle, it is then ready to run. */
+/*
+ * Plans the launch and loads its inputs, which the capture must have. The job is then ready to run,
+ * unless plan->reason is set. Fails only if the capture is damaged.
+ */
 int plan_launch(struct plan *plan, const struct planner *planner, const struct command *command,
 		struct arena *arena, struct error *err);
-/* Only makes the job, with its blocks at the start of the stage and without regard to pointers. */
+/*
+ * Only makes the job, with its blocks laid out from offset 0. It loads nothing, uses no staging
+ * buffer and does not look for pointers.
+ */
 int plan_outline(struct plan *plan, const struct planner *planner, const struct command *command,
 		 struct arena *arena, struct error *err);
-/* Puts the inputs on the stage again, for another run. */
+/* Loads the inputs again, for another execution. */
 int plan_load(const struct plan *plan, struct reader *reader, struct staging_buffer *staging,
 	      struct error *err);

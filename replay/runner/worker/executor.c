@@ -39,7 +39,7 @@ static bool has_target(const struct loaded_driver *driver, const struct target *
 }
 
 static bool open_device(struct executor *executor, const struct target *target,
-			struct options_for_device options)
+			struct executor_options options)
 {
 	struct loaded_driver driver;
 	struct error err;
@@ -99,7 +99,7 @@ static void execute_job(struct executor *executor, struct message *request)
 }
 
 void executor_serve(const struct parent_link *parent, const struct target *target, int staging_fd,
-		    struct options_for_device options)
+		    struct executor_options options)
 {
 	struct executor executor = {
 		.parent = parent,
@@ -109,7 +109,7 @@ void executor_serve(const struct parent_link *parent, const struct target *targe
 	};
 	SCOPED_MESSAGE(request);
 
-	/* If this fails, the first job tries again and tells why. */
+	/* If this fails, the first job tries again and reports the reason. */
 	open_device(&executor, target, options);
 	while (wire_receive(parent->socket, &request, NULL, NULL)) {
 		SCOPED_MESSAGE(reply);

@@ -1,4 +1,4 @@
-/* The inside of a worker process. */
+/* The child's end of a worker. It makes all OpenCL calls that build programs and run kernels. */
 #pragma once
 
 #include "lib/util/child.h"
@@ -9,13 +9,13 @@
 #include "replay/runner/worker/staging.h"
 
 /* How the queue and the context are made; see struct worker. */
-struct options_for_device {
+struct executor_options {
 	uint64_t profiling, initialized_memory;
 };
 
-/* Answers jobs until the parent goes away. */
+/* Executes jobs until the parent closes the socket. */
 void executor_serve(const struct parent_link *parent, const struct target *target, int staging_fd,
-		    struct options_for_device options);
+		    struct executor_options options);
 
 struct executor {
 	const struct parent_link *parent;
@@ -25,20 +25,24 @@ struct executor {
 	cl_context context;
 	cl_command_queue queue;
 	struct staging_buffer staging;
-	/* The command's working directory. */
+	/* The working directory of cldiverge, to return to after a build in a mirror. */
 	int original_directory;
+	/* Of struct loaded_program, by key. */
 	struct map programs;
 	struct residents residents;
-	/* Whether an early job was stale: the next must not overtake it. */
+	/*
+	 * Whether the last job was stale. Pipelined jobs after it are stale too, which keeps the
+	 * order.
+	 */
 	bool has_stale_job;
 
-	/* These belong to the job in hand. */
+	/* These belong to the current job. */
 	_Atomic(cl_event) running;
 	struct job_outcome outcome;
 	struct arena arena;
 };
 
-/* Whether buffers use the stage as their memory. */
+/* Whether buffers use the staging buffer itself as their memory, without a copy. */
 static inline bool executor_works_in_place(const struct executor *executor)
 {
 	return executor->device->type == CL_DEVICE_TYPE_CPU;
@@ -49,14 +53,14 @@ static inline void *executor_staged(const struct executor *executor, const struc
 	return executor->staging.data + block->offset;
 }
 
-/* Sets the outcome, with the name of `status` after the reason unless it is 0. Returns false. */
+/* Sets the outcome. Unless `status` is 0, its name is appended to the reason. Returns false. */
 bool executor_fail(struct executor *executor, enum outcome_kind kind, cl_int status,
 		   const char *format, ...) PRINTF(4, 5);
 
 bool executor_build(struct executor *executor, const struct program_job *job);
-/* Made on first use. NULL on failure. */
+/* Creates the kernel on first use. NULL on failure. */
 cl_kernel executor_kernel(struct executor *executor, struct digest program, const char *name);
-/* For a kernel that holds state which later launches must not inherit. */
+/* Releases a kernel object that holds state which later launches must not inherit. */
 void executor_drop_kernel(struct executor *executor, struct digest program, const char *name);
 
 bool executor_launch(struct executor *executor, const struct launch_job *job);

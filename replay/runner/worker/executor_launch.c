@@ -1,3 +1,4 @@
+/* Runs one launch in a worker: sets the arguments, enqueues the kernel and times it. */
 #include <inttypes.h>
 
 #include "lib/base/clock.h"
@@ -45,7 +46,9 @@ static cl_int set_memory(struct launch_state *launch, cl_uint index)
 		if (arguments[i].object == argument->object &&
 		    arguments[i].offset == argument->offset)
 			*object = launch->objects[i];
-	if (!*object && !(*object = launch_memory_view(&launch->memory, argument)))
+	if (!*object)
+		*object = launch_memory_view(&launch->memory, argument);
+	if (!*object)
 		return CL_INVALID_MEM_OBJECT;
 	return cl->clSetKernelArg(launch->kernel, index, sizeof(cl_mem), object);
 }
@@ -92,6 +95,7 @@ static bool set_arguments(struct launch_state *launch)
 	return true;
 }
 
+/* A kernel may follow pointers only into SVM that is an argument or has been declared. */
 static bool declare_pointers(struct launch_state *launch)
 {
 	struct executor *executor = launch->executor;
@@ -106,8 +110,10 @@ static bool declare_pointers(struct launch_state *launch)
 
 	cl_int status = executor->cl->clSetKernelExecInfo(
 		launch->kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, count * sizeof *pointers, pointers);
-	return status == CL_SUCCESS || executor_fail(executor, OUTCOME_UNSUPPORTED, status,
-						     "the device cannot follow pointers in memory");
+	if (status == CL_SUCCESS)
+		return true;
+	return executor_fail(executor, OUTCOME_UNSUPPORTED, status,
+			     "the device cannot follow pointers in memory");
 }
 
 static const char *shape_text(const size_t *sizes, size_t dimensions, struct arena *arena)
@@ -140,13 +146,16 @@ static const char *work_group_rule(struct launch_state *launch, const size_t *gl
 
 static bool local_memory_fits(struct executor *executor, uint64_t needed)
 {
-	return needed <= executor->device->local_memory ||
-	       executor_fail(executor, OUTCOME_UNSUPPORTED, 0,
+	if (needed <= executor->device->local_memory)
+		return true;
+	return executor_fail(executor, OUTCOME_UNSUPPORTED, 0,
 			     "it needs %" PRIu64 " bytes of local memory; the device has %" PRIu64,
 			     needed, executor->device->local_memory);
 }
 
-/* Some runtimes abort, or overrun their own memory, rather than refuse. */
+/*
+ * Given too much local memory, some drivers abort or overrun their own memory, rather than refuse.
+ */
 static bool local_arguments_fit(struct executor *executor, const struct launch_job *job)
 {
 	uint64_t needed = 0;
@@ -177,12 +186,16 @@ static bool refuse_range(struct launch_state *launch, const size_t *global, cons
 			     work_group_rule(launch, global));
 }
 
+/* Tells the parent that the kernel's time limit applies from here on. */
 static void CL_CALLBACK start_clock(cl_event event, cl_int status, void *context)
 {
 	struct executor *executor = context;
 
 	(void)status;
-	/* A callback can come late, when a build or a download is under way. */
+	/*
+	 * A callback can come late, when the kernel has ended and a build or a download is under
+	 * way.
+	 */
 	if (atomic_load(&executor->running) == event)
 		atomic_store(executor->parent->work_began, clock_ns());
 }
@@ -216,7 +229,7 @@ static bool run_kernel(struct launch_state *launch)
 	if (!device_is_from(executor->device, PLATFORM_POCL) ||
 	    cl->clSetEventCallback(event, CL_RUNNING, start_clock, executor) != CL_SUCCESS)
 		start_clock(event, CL_RUNNING, executor);
-	/* An early job is small, and a second wait would take longer than its reads. */
+	/* A pipelined job is small, so a second clFinish() would take longer than its reads. */
 	if (launch->job->is_pipelined)
 		launch->fetch_status = launch_memory_fetch(&launch->memory);
 	status = cl->clFinish(executor->queue);
@@ -236,9 +249,11 @@ static bool download(struct launch_state *launch)
 	struct executor *executor = launch->executor;
 	cl_int status = launch->fetch_status;
 
-	if (!launch->job->is_pipelined &&
-	    (status = launch_memory_fetch(&launch->memory)) == CL_SUCCESS)
-		status = executor->cl->clFinish(executor->queue);
+	if (!launch->job->is_pipelined) {
+		status = launch_memory_fetch(&launch->memory);
+		if (status == CL_SUCCESS)
+			status = executor->cl->clFinish(executor->queue);
+	}
 	if (status != CL_SUCCESS)
 		return executor_fail(executor, OUTCOME_CRASHED, status,
 				     "the results could not be read");
@@ -250,12 +265,14 @@ static bool has_expected_inputs(struct launch_state *launch)
 {
 	struct executor *executor = launch->executor;
 
-	executor->has_stale_job =
-		launch->job->is_pipelined &&
-		(executor->has_stale_job || !launch_memory_check(&launch->memory));
-	executor->outcome.is_stale = executor->has_stale_job;
-	return !executor->has_stale_job ||
-	       executor_fail(executor, OUTCOME_REFUSED, 0, "its inputs were not ready");
+	if (!launch->job->is_pipelined)
+		executor->has_stale_job = false;
+	else if (!executor->has_stale_job)
+		executor->has_stale_job = !launch_memory_check(&launch->memory);
+	if (!executor->has_stale_job)
+		return true;
+	executor->outcome.is_stale = true;
+	return executor_fail(executor, OUTCOME_REFUSED, 0, "its inputs were not ready");
 }
 
 static bool uses_svm(const struct launch_job *job)
@@ -290,7 +307,10 @@ bool executor_launch(struct executor *executor, const struct launch_job *job)
 	bool done = launch_memory_upload(&launch.memory) && set_arguments(&launch) &&
 		    (!job->has_pointers || declare_pointers(&launch)) && run_kernel(&launch) &&
 		    download(&launch);
-	/* It keeps the declared pointers, and NVIDIA's refuses a buffer in a pointer's place. */
+	/*
+	 * The kernel object keeps the declared pointers, and NVIDIA's driver then refuses a buffer
+	 * for an argument that was a pointer.
+	 */
 	if (uses_svm(job))
 		executor_drop_kernel(executor, job->program, job->kernel);
 	for (size_t i = 0; i < job->argument_count; i++)

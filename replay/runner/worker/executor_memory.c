@@ -13,7 +13,9 @@ static void *staged(const struct launch_memory *memory, const struct block *bloc
 	return executor_staged(memory->executor, block);
 }
 
-/* With `parent`, the image lies over that; otherwise it starts as a copy of `pixels`. */
+/*
+ * With `parent`, the image shares that object's memory. Otherwise it starts as a copy of `pixels`.
+ */
 static cl_mem create_image(struct executor *executor, const struct image *image, cl_mem_flags flags,
 			   cl_mem parent, void *pixels)
 {
@@ -52,7 +54,7 @@ static cl_mem create_image(struct executor *executor, const struct image *image,
 	return object;
 }
 
-/* rusticl makes no image over a buffer that uses the host's memory. */
+/* Whether the block's buffer works in place. rusticl creates no image over such a buffer. */
 static bool uses_staging(const struct launch_memory *memory, const struct block *block)
 {
 	const struct launch_job *job = memory->job;
@@ -64,15 +66,17 @@ static bool uses_staging(const struct launch_memory *memory, const struct block 
 	return executor_works_in_place(memory->executor);
 }
 
-static bool allocate(struct launch_memory *memory, const struct block *block,
-		     struct allocation *allocation)
+static bool allocate_block(struct launch_memory *memory, const struct block *block,
+			   struct allocation *allocation)
 {
 	struct executor *executor = memory->executor;
 	cl_int status = 0;
 
-	if (block->kind == BLOCK_IMAGE)
-		return (allocation->object = create_image(executor, &block->image, block->flags,
-							  NULL, staged(memory, block)));
+	if (block->kind == BLOCK_IMAGE) {
+		allocation->object = create_image(executor, &block->image, block->flags, NULL,
+						  staged(memory, block));
+		return allocation->object != NULL;
+	}
 	if (block->kind == BLOCK_SVM) {
 		uint64_t size = MIN(block->size + SVM_SLACK, executor->device->max_allocation);
 
@@ -87,8 +91,9 @@ static bool allocate(struct launch_memory *memory, const struct block *block,
 			uses_staging(memory, block) ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR,
 			block->size, staged(memory, block), &status);
 	}
-	return allocation->object || allocation->pointer ||
-	       executor_fail(executor, OUTCOME_UNSUPPORTED, status, "the device cannot allocate %s",
+	if (allocation->object || allocation->pointer)
+		return true;
+	return executor_fail(executor, OUTCOME_UNSUPPORTED, status, "the device cannot allocate %s",
 			     number_size(block->size).text);
 }
 
@@ -102,7 +107,10 @@ static void relocate_staging(struct launch_memory *memory)
 				 memory->relocations, memory->relocation_count);
 }
 
-/* Pointers can be relocated once all SVM has its address, and must be before anything is copied. */
+/*
+ * Pointers can be relocated only once all SVM has its address, and must be relocated before any
+ * block is copied to the device.
+ */
 static bool allocate_svm(struct launch_memory *memory)
 {
 	const struct launch_job *job = memory->job;
@@ -112,7 +120,7 @@ static bool allocate_svm(struct launch_memory *memory)
 
 		if (block->kind != BLOCK_SVM)
 			continue;
-		if (!allocate(memory, block, &memory->allocations[i]))
+		if (!allocate_block(memory, block, &memory->allocations[i]))
 			return false;
 		if (job->has_pointers && block->address)
 			memory->relocations[memory->relocation_count++] = (struct relocation){
@@ -179,7 +187,7 @@ bool launch_memory_upload(struct launch_memory *memory)
 
 		if (job->blocks[i].kind == BLOCK_SVM)
 			status = copy_svm(memory, i, CL_MAP_WRITE);
-		else if (!allocate(memory, &job->blocks[i], &memory->allocations[i]))
+		else if (!allocate_block(memory, &job->blocks[i], &memory->allocations[i]))
 			return false;
 		if (status != CL_SUCCESS)
 			return executor_fail(memory->executor, OUTCOME_REFUSED, status,
@@ -249,14 +257,16 @@ static cl_int read_block(struct launch_memory *memory, size_t index)
 	}
 	if (memory->allocations[index].is_resident)
 		return resident_fetch(memory->executor, block);
-	/* A small buffer may be read onto itself, which is one command less than a map. */
+	/*
+	 * A pipelined job's small buffer is read onto itself, which is one command less than a map.
+	 */
 	if (!uses_staging(memory, block) || memory->job->is_pipelined)
 		return cl->clEnqueueReadBuffer(queue, object, CL_FALSE, 0, block->size,
 					       staged(memory, block), 0, NULL, NULL);
 
 	/*
-	 * The runtime may have worked on a copy, which mapping brings back. rusticl refuses to
-	 * unmap before the map has run, so the map blocks.
+	 * The driver may have worked on a copy, which mapping brings back. rusticl refuses to unmap
+	 * before the map has run, so the map is blocking.
 	 */
 	void *mapped = cl->clEnqueueMapBuffer(queue, object, CL_TRUE, CL_MAP_READ, 0, block->size,
 					      0, NULL, NULL, &status);

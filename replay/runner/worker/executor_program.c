@@ -1,3 +1,5 @@
+/* Builds programs in a worker, and keeps them and their kernels for later launches. */
+#include <assert.h>
 #include <errno.h>
 
 #include "lib/driver/describe.h"
@@ -10,13 +12,12 @@ struct loaded_program {
 	struct map kernels;
 };
 
-/* Jobs name only programs that the worker has. */
 static struct loaded_program *find_program(struct executor *executor, struct digest key)
 {
 	struct loaded_program *program = MAP_FIND(&executor->programs, key);
 
-	if (!program)
-		abort();
+	/* The parent names only programs that this worker has built. */
+	assert(program);
 	return program;
 }
 
@@ -60,7 +61,7 @@ static cl_program from_builtins(struct executor *executor, const char *names)
 	return program;
 }
 
-static cl_program create(struct executor *executor, const struct program_job *job)
+static cl_program create_program(struct executor *executor, const struct program_job *job)
 {
 	const unsigned char *binary = job->code.data;
 	cl_program program = NULL;
@@ -149,15 +150,20 @@ bool executor_build(struct executor *executor, const struct program_job *job)
 	if (executor->handle.version < 120 && (job->step == STEP_COMPILE || job->step == STEP_LINK))
 		return executor_fail(executor, OUTCOME_UNSUPPORTED, 0,
 				     "the device cannot compile and link separately");
-	if (*job->directory ? chdir(job->directory) : fchdir(executor->original_directory))
+
+	int moved = *job->directory ? chdir(job->directory) : fchdir(executor->original_directory);
+	if (moved != 0)
 		return executor_fail(executor, OUTCOME_REFUSED, 0,
 				     "the compiler's working directory: %s", strerror(errno));
 
-	if (job->step == STEP_LINK)
+	if (job->step == STEP_LINK) {
 		program = link_objects(executor, job, &status);
-	else if (!(program = create(executor, job)) || !specialise(executor, job, program))
-		return false;
-	else if (job->step == STEP_COMPILE)
+	} else {
+		program = create_program(executor, job);
+		if (!program || !specialise(executor, job, program))
+			return false;
+	}
+	if (job->step == STEP_COMPILE)
 		status = compile(executor, job, program);
 	else if (job->step == STEP_BUILD)
 		status = executor->cl->clBuildProgram(program, 1, &executor->handle.id,

@@ -5,12 +5,12 @@
 #include "replay/runner/worker/executor.h"
 
 #define MAX_RESIDENTS 1024
-/* Beside the job's own, and at most a quarter of the device's memory. */
+/* For buffers other than the current job's. A quarter of the device's memory is a limit too. */
 #define MAX_RESIDENT_BYTES GIB(4)
 #define PINNED_SIZE MIB(1)
 /* Below this, reading a buffer is faster than hashing it on the device. */
 #define MIN_SIZE_TO_DIGEST MIB(1)
-/* Building the digest kernel is not worth while before this much had to be read. */
+/* Building the digest kernel does not pay before this much has had to be read. */
 #define FETCHED_BEFORE_DIGESTING MIB(64)
 
 #define NEVER UINT64_MAX
@@ -18,9 +18,12 @@
 struct resident {
 	struct block_name name;
 	cl_mem object;
-	/* When `chunks` were last right. */
+	/* The epoch in which `chunks` were last valid, or NEVER. */
 	uint64_t epoch;
-	/* Of a fetch: where it goes first, if not to the stage; the chunks hashed already. */
+	/*
+	 * During a fetch: the pinned memory that receives the bytes, or NULL for the staging
+	 * buffer; and how many chunks the device has hashed.
+	 */
 	char *pinned;
 	size_t chunks_digested;
 	UT_hash_handle hh;
@@ -42,7 +45,10 @@ bool block_is_resident(const struct executor *executor, const struct launch_job 
 	       !executor_works_in_place(executor);
 }
 
-/* Releases the oldest until `budget` bytes are left, but never the newest `spared`. */
+/*
+ * Releases the least recently used buffers until `budget` bytes are left, but not the last
+ * `spared`.
+ */
 static void evict(struct executor *executor, size_t spared, uint64_t budget)
 {
 	struct residents *residents = &executor->residents;
@@ -80,11 +86,11 @@ void residents_make_room(struct executor *executor, const struct launch_job *job
 		own_count++;
 	}
 
-	evict(executor, own_count,
-	      own_bytes + (needed > memory / 4 ? 0 : MIN(MAX_RESIDENT_BYTES, memory / 4)));
+	uint64_t for_others = needed > memory / 4 ? 0 : MIN(MAX_RESIDENT_BYTES, memory / 4);
+	evict(executor, own_count, own_bytes + for_others);
 }
 
-/* Returns how many of the chunks now have their digests: all whole ones, or none. */
+/* Returns how many chunks the device has hashed: all whole chunks, or none. */
 static size_t digest_on_device(struct executor *executor, struct resident *resident)
 {
 	struct residents *residents = &executor->residents;
@@ -106,10 +112,10 @@ static size_t digest_on_device(struct executor *executor, struct resident *resid
 		.digests = resident->chunks,
 		.blocking = CL_TRUE,
 	};
-	return residents->digester.kernel &&
-			       digester_run(&residents->digester, request) == CL_SUCCESS
-		       ? request.chunk_count
-		       : 0;
+	if (!residents->digester.kernel ||
+	    digester_run(&residents->digester, request) != CL_SUCCESS)
+		return 0;
+	return request.chunk_count;
 }
 
 static cl_int transfer_range(struct executor *executor, cl_mem object, uint64_t offset,
@@ -123,7 +129,10 @@ static cl_int transfer_range(struct executor *executor, cl_mem object, uint64_t 
 						 host + offset, 0, NULL, NULL);
 }
 
-/* Moves the chunks that differ from the block's inputs, and all after the `known` first ones. */
+/*
+ * Transfers the chunks that differ from the block's inputs. Only the first `known` chunks have
+ * digests, so the rest are transferred in any case.
+ */
 static cl_int transfer_differing(struct executor *executor, const struct resident *resident,
 				 const struct block *block, size_t known, bool reads)
 {
@@ -166,18 +175,20 @@ cl_mem resident_upload(struct executor *executor, const struct block *block, cl_
 	struct resident *resident = find_resident(&executor->residents, block);
 	size_t known = 0;
 
-	if (resident)
-		known = resident->epoch == executor->residents.epoch
-				? content_chunk_count(block->size)
-				: digest_on_device(executor, resident);
-	else if (!(resident = create_resident(executor, block, status)))
+	if (!resident)
+		resident = create_resident(executor, block, status);
+	else if (resident->epoch == executor->residents.epoch)
+		known = content_chunk_count(block->size);
+	else
+		known = digest_on_device(executor, resident);
+	if (!resident)
 		return NULL;
 	resident->epoch = NEVER;
 	*status = transfer_differing(executor, resident, block, known, false);
 	return *status == CL_SUCCESS ? resident->object : NULL;
 }
 
-/* A small read into other memory takes several times as long. NULL if there is no room. */
+/* A small read into pageable memory takes several times as long. NULL if there is no room. */
 static char *take_pinned(struct executor *executor, uint64_t size)
 {
 	struct residents *residents = &executor->residents;
@@ -188,10 +199,11 @@ static char *take_pinned(struct executor *executor, uint64_t size)
 		cl_mem buffer = executor->cl->clCreateBuffer(
 			executor->context, CL_MEM_ALLOC_HOST_PTR, PINNED_SIZE, NULL, NULL);
 
-		if (!buffer ||
-		    !(residents->pinned = executor->cl->clEnqueueMapBuffer(
-			      executor->queue, buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
-			      PINNED_SIZE, 0, NULL, NULL, NULL)))
+		if (buffer)
+			residents->pinned = executor->cl->clEnqueueMapBuffer(
+				executor->queue, buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+				PINNED_SIZE, 0, NULL, NULL, NULL);
+		if (!residents->pinned)
 			return NULL;
 	}
 	residents->pinned_used += size;

@@ -1,8 +1,10 @@
+/*
+ * Puts jobs and outcomes into messages. Both ends are the same program, so a structure travels
+ * whole, followed by what it points to.
+ */
 #include "replay/runner/worker/job.h"
 
 #include "lib/util/util.h"
-
-/* Both ends are the same program, so a structure travels whole, followed by what it points to. */
 
 static void *take_array(struct message *message, struct arena *arena)
 {
@@ -135,6 +137,7 @@ struct job_outcome outcome_take(struct message *message, struct arena *arena)
 	outcome.chunk_count = chunks.size / sizeof *outcome.chunks;
 	outcome.kernel =
 		take_parameters(message, MIN(outcome.kernel.parameter_count, message->size), arena);
+	/* A kernel that writes out of bounds can garble the worker's reply. */
 	if (outcome.kind > OUTCOME_CRASHED || (outcome.kind != OUTCOME_DONE && !outcome.reason))
 		return (struct job_outcome){OUTCOME_CRASHED,
 					    .reason = "the runtime's memory is damaged"};

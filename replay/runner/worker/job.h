@@ -1,4 +1,4 @@
-/* What a worker can be asked to do. Nothing here refers to a capture. */
+/* The jobs that a worker is sent, and their outcomes. Nothing here refers to a capture. */
 #pragma once
 
 #include "lib/base/arena.h"
@@ -8,7 +8,10 @@
 enum job_kind {
 	JOB_PROGRAM,
 	JOB_LAUNCH,
-	/* The key of a program, and the name of a kernel whose parameters are wanted. */
+	/*
+	 * Asks for the parameters of a kernel. The message holds a program's key and the kernel's
+	 * name.
+	 */
 	JOB_DESCRIBE,
 };
 
@@ -19,7 +22,7 @@ struct program_job {
 	enum build_form form;
 	struct bytes code;
 	const char *options;
-	/* Where the compiler runs; NULL for the command's own directory. */
+	/* The compiler's working directory; NULL for that of cldiverge. */
 	const char *directory;
 	/* Headers and specialisation constants; other roles are ignored. */
 	const struct build_input *inputs;
@@ -35,27 +38,36 @@ enum block_kind {
 	BLOCK_SVM,
 };
 
-/* Blocks with the same name are versions of one stretch of memory. */
+/* Identifies a range of the application's memory from launch to launch. */
 struct block_name {
 	uint64_t memory, offset, size;
 };
 
-/* One allocation on the device, filled from the stage before the launch and read back after it. */
+/*
+ * One allocation on the device. It is filled from the staging buffer before the launch, and read
+ * back into it afterwards.
+ */
 struct block {
 	enum block_kind kind;
-	/* Where it is on the stage. */
+	/* The block's range of the staging buffer. */
 	uint64_t offset, size;
-	/* What pointers on the stage call its first byte; 0 if nothing can point to it. */
+	/* The address that recorded pointers use for the first byte; 0 unless it is SVM or USM. */
 	uint64_t address;
 	struct image image;
 	/* For an image: CL_MEM_READ_ONLY and the like. */
 	uint64_t flags;
 
-	/* In a tracked job: the digests of its inputs, and its start in the outcome's. */
+	/*
+	 * In a tracked job: the digests of the block's input chunks, and the index of its first
+	 * digest in the outcome's `chunks`.
+	 */
 	struct block_name name;
 	const struct digest *chunks;
 	size_t first_chunk;
-	/* In an early job, if not 0: the place from which the worker is to copy the inputs. */
+	/*
+	 * In a pipelined job, if not 0: the offset in the staging buffer from which the worker
+	 * first copies the inputs.
+	 */
 	uint64_t source;
 };
 
@@ -73,7 +85,7 @@ struct job_argument {
 struct launch_job {
 	struct digest program;
 	const char *kernel;
-	/* Only the geometry counts. */
+	/* Only the dimensions, offsets and sizes are used. */
 	struct launch range;
 	struct block *blocks;
 	size_t block_count;
@@ -81,9 +93,14 @@ struct launch_job {
 	size_t argument_count;
 	/* Whether blocks and by-value arguments hold pointers into blocks. */
 	bool has_pointers;
-	/* Whether the blocks have digests, by which the worker may spare itself copying. */
+	/*
+	 * Whether the blocks have names and digests, by which the worker can skip unchanged chunks.
+	 */
 	bool is_tracked;
-	/* It is tracked, and other kernels may run between its loading, its run and its reading. */
+	/*
+	 * The job was sent before its turn, so other kernels may run between the loading of its
+	 * inputs and the reading of its outputs. Such a job is also tracked.
+	 */
 	bool is_pipelined;
 	uint64_t staging_size;
 };
@@ -92,9 +109,9 @@ enum outcome_kind {
 	OUTCOME_DONE,
 	/* The device lacks something that the job needs. */
 	OUTCOME_UNSUPPORTED,
-	/* The runtime said no, and is still usable. */
+	/* The driver returned an error, and is still usable. */
 	OUTCOME_REFUSED,
-	/* The worker died, or its runtime can no longer be trusted. It has been stopped. */
+	/* The worker died, or its driver can no longer be trusted. The process has been stopped. */
 	OUTCOME_CRASHED,
 	OUTCOME_TIMED_OUT,
 };
@@ -103,16 +120,18 @@ struct job_outcome {
 	enum outcome_kind kind;
 	/* 0, or the OpenCL error. */
 	int64_t status;
-	/* One line, unless it is done. */
+	/* Why the job was not done, in one line; NULL if it was. */
 	const char *reason;
-	/* Of a program: its build log and CL_PROGRAM_BUILD_OPTIONS. */
+	/* For a program job: the build log and CL_PROGRAM_BUILD_OPTIONS. */
 	const char *log, *reported;
-	/* What the runtime and the kernel printed, or NULL. */
+	/* What the driver and the kernel printed on stdout and stderr, abridged; or NULL. */
 	const char *printed;
-	/* The part of that which came on stdout, whole, up to CHILD_STDOUT_KEPT. */
+	/* What they printed on stdout, unabridged up to CHILD_STDOUT_KEPT. */
 	struct bytes stdout_text;
 	uint64_t duration_ns;
-	/* An early job was refused, since it or the one before did not find its inputs. */
+	/*
+	 * A pipelined job was refused, because its inputs, or those of an earlier one, were wrong.
+	 */
 	bool is_stale;
 	/* See outcome_chunks(). */
 	const struct digest *chunks;
@@ -125,7 +144,7 @@ struct job_outcome {
 const struct digest *outcome_chunks(const struct job_outcome *outcome, const struct launch_job *job,
 				    size_t block);
 
-/* Jobs that are taken point into their message. */
+/* A job that is taken from a message points into that message. */
 void program_job_put(struct message *message, const struct program_job *job);
 struct program_job program_job_take(struct message *message, struct arena *arena);
 void launch_job_put(struct message *message, const struct launch_job *job);

@@ -1,5 +1,6 @@
 #include "replay/runner/worker/staging.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,14 +11,14 @@
 #include "lib/util/free_memory.h"
 
 /*
- * Kernels on a CPU work on the stage itself. One that strays a little got away with it in the
- * application, and does so in the margins. One that strays further hits a fence, so that it
- * crashes at once rather than damage the runtime for a later launch.
+ * Kernels on a CPU work on the staging buffer itself. A kernel that strays a little got away with
+ * it in the application, and does so here in the margins. A kernel that strays further hits an
+ * inaccessible fence, so that it crashes at once rather than damage the driver for a later launch.
  */
 #define MARGIN MIB(1)
 #define FENCE MIB(32)
 
-/* Linux has had it since 5.14. An older one refuses it, which does no harm. */
+/* New in Linux 5.14. Older versions refuse the advice, which does no harm. */
 #ifndef MADV_POPULATE_WRITE
 #define MADV_POPULATE_WRITE 23
 #endif
@@ -55,7 +56,7 @@ int staging_reserve(struct staging_buffer *staging, uint64_t size, struct error 
 	if (staging->data && size <= staging->size)
 		return 0;
 
-	/* The runtime may need a copy of its own. */
+	/* Half is left for the driver, which may need a copy of its own. */
 	uint64_t spare = free_memory("") / 2;
 	size = (size / MIB(1) + 1) * MIB(1);
 	if (size - staging->size > spare)
@@ -79,6 +80,7 @@ void staging_populate(struct staging_buffer *staging, uint64_t offset, uint64_t 
 
 void staging_clear_gaps(struct staging_buffer *staging, uint64_t offset, uint64_t size)
 {
+	assert(offset >= STAGING_ALIGNMENT && offset + staging_span(size) <= staging->size);
 	memset(staging->data + offset - STAGING_ALIGNMENT, 0, STAGING_ALIGNMENT);
 	memset(staging->data + offset + size, 0, staging_span(size) - size);
 }

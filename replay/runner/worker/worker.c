@@ -1,5 +1,7 @@
 #include "replay/runner/worker/worker.h"
 
+#include <assert.h>
+
 #include "lib/base/clock.h"
 #include "lib/driver/describe.h"
 #include "lib/util/text_buffer.h"
@@ -9,16 +11,19 @@
 /* At an instruction that it lacks, Oclgrind prints this, drops the kernel and reports success. */
 #define OCLGRIND_GIVES_UP "OCLGRIND FATAL ERROR"
 
-/* It would print that to its log instead, and not at all after a process's first 1,000 errors. */
+/*
+ * Oclgrind would print OCLGRIND_GIVES_UP to its log file instead, and not at all after the first
+ * 1,000 errors of a process.
+ */
 static void force_oclgrind_messages(void)
 {
 	unsetenv("OCLGRIND_LOG");
 	must_succeed(setenv("OCLGRIND_MAX_ERRORS", "4294967295", true) == 0);
 }
 
-static struct options_for_device options_of(const struct worker *worker)
+static struct executor_options options_of(const struct worker *worker)
 {
-	return (struct options_for_device){worker->profiling, worker->initialized_memory};
+	return (struct executor_options){worker->profiling, worker->initialized_memory};
 }
 
 static void serve(const struct parent_link *parent, const void *context)
@@ -31,38 +36,39 @@ static void serve(const struct parent_link *parent, const void *context)
 	executor_serve(parent, worker->target, worker->staging->fd, options_of(worker));
 }
 
-struct assignment {
+/* What the catalog's process is told, with the staging buffer's file, to make it a worker. */
+struct handover {
 	uint64_t position;
-	struct options_for_device options;
+	struct executor_options options;
 };
 
 void worker_await_target(const struct parent_link *parent, const void *library)
 {
 	SCOPED_ARENA(arena);
-	struct assignment assignment;
+	struct handover handover;
 	struct loaded_driver driver;
 	struct error ignored;
-	int staging_fd = wire_receive_file(parent->socket, &assignment, sizeof assignment);
+	int staging_fd = wire_receive_file(parent->socket, &handover, sizeof handover);
 
 	if (staging_fd < 0 || loaded_driver_open(&driver, library, &arena, &ignored) < 0 ||
-	    assignment.position >= driver.device_count)
+	    handover.position >= driver.device_count)
 		return;
 
-	const struct driver_device *device = &driver.devices[assignment.position];
-	struct target target = {.library = library, .position = assignment.position};
+	const struct driver_device *device = &driver.devices[handover.position];
+	struct target target = {.library = library, .position = handover.position};
 	must_succeed(describe_device(device->cl, device->id, &target.device, &arena));
 	force_oclgrind_messages();
-	executor_serve(parent, &target, staging_fd, assignment.options);
+	executor_serve(parent, &target, staging_fd, handover.options);
 }
 
 static bool adopt_catalog_process(struct worker *worker)
 {
 	SCOPED_ARENA(arena);
 	struct child *process = worker->target->process;
-	struct assignment assignment = {worker->target->position, options_of(worker)};
+	struct handover handover = {worker->target->position, options_of(worker)};
 
 	if (!process || !process->pid || worker->variables ||
-	    !wire_send_file(process->socket, worker->staging->fd, &assignment, sizeof assignment))
+	    !wire_send_file(process->socket, worker->staging->fd, &handover, sizeof handover))
 		return false;
 	child_take_output(process, &arena);
 	worker->child = *process;
@@ -70,21 +76,21 @@ static bool adopt_catalog_process(struct worker *worker)
 	return true;
 }
 
-static int start(struct worker *worker, struct error *err)
+static int ensure_started(struct worker *worker, struct error *err)
 {
-	return worker->child.pid || adopt_catalog_process(worker)
-		       ? 0
-		       : child_start(&worker->child, serve, worker, err);
+	if (worker->child.pid || adopt_catalog_process(worker))
+		return 0;
+	return child_start(&worker->child, serve, worker, err);
 }
 
 void worker_warm_up(struct worker *worker)
 {
 	struct error ignored;
 
-	start(worker, &ignored);
+	ensure_started(worker, &ignored);
 }
 
-/* `subject` says who is to blame if no answer comes. */
+/* Sends `request`, if any, and waits for an outcome. `subject` is blamed if none comes. */
 static struct job_outcome exchange(struct worker *worker, const struct message *request,
 				   struct child_limits limits, const char *subject,
 				   struct arena *arena)
@@ -95,7 +101,7 @@ static struct job_outcome exchange(struct worker *worker, const struct message *
 	struct text_buffer copy;
 	struct error err;
 
-	if (start(worker, &err) < 0)
+	if (ensure_started(worker, &err) < 0)
 		return (struct job_outcome){OUTCOME_REFUSED,
 					    .reason = must(arena_strdup(arena, err.text))};
 	limits.pool_lock = worker->pool_lock;
@@ -110,7 +116,7 @@ static struct job_outcome exchange(struct worker *worker, const struct message *
 	child->stdout_copy = NULL;
 	outcome.stdout_text = text_buffer_close(&copy, arena);
 	outcome.printed = child_take_output(child, arena);
-	if (outcome.kind >= OUTCOME_CRASHED)
+	if (outcome.kind == OUTCOME_CRASHED || outcome.kind == OUTCOME_TIMED_OUT)
 		worker_stop(worker);
 	return outcome;
 }
@@ -146,6 +152,7 @@ static void put_launch(struct worker *worker, const struct launch_job *job, stru
 {
 	struct launch_job sized = *job;
 
+	assert(worker_has_program(worker, job->program));
 	sized.staging_size = worker->staging->size;
 	message_put_number(request, JOB_LAUNCH);
 	launch_job_put(request, &sized);
