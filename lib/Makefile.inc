@@ -69,6 +69,7 @@ libengine_a_SOURCES += \
 	lib/clc/source/formula.c \
 	lib/clc/source/macros.c \
 	lib/clc/source/preprocessed.c \
+	lib/clc/source/program_text.c \
 	lib/clc/source/splice.c \
 	lib/clc/source/stringify.c \
 	lib/clc/source/syntax.c \

@@ -25,6 +25,8 @@ libengine_a_SOURCES += \
 	replay/runner/device/errand.c \
 	replay/runner/device/icd.c \
 	replay/runner/device/loaded_driver.c \
+	replay/runner/kernel_probe.c \
+	replay/runner/macro_probe.c \
 	replay/runner/plan/foreign_pointers.c \
 	replay/runner/plan/input_cache.c \
 	replay/runner/plan/plan.c \

@@ -144,6 +144,8 @@ struct diff_outcome {
 struct diff_settings {
 	const struct selection *selection;
 	const struct compare_options *compare_options;
+	/* For timeline_open(). */
+	kernel_lister *list_kernels;
 	/* If launch numbers are those of a third capture: its diff with this one's first. */
 	const struct diff *numbering;
 	/* The captures are of workers that took other tasks, so other inputs prove nothing. */

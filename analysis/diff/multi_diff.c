@@ -33,7 +33,7 @@ int multi_diff_open(struct multi_diff *multi, char *const *paths, size_t count,
 	multi->launch.against = must(arena_alloc(arena, count, sizeof(struct diff_launch *)));
 	multi->launch.groups = must(arena_alloc(arena, count, sizeof(size_t)));
 	for (size_t i = 0; i < count; i++)
-		if (!(multi->timelines[i] = timeline_open(paths[i], err)))
+		if (!(multi->timelines[i] = timeline_open(paths[i], settings.list_kernels, err)))
 			return -1;
 	for (size_t i = 1; i < count; i++)
 		multi->diffs[i] = diff_open(multi->timelines[0], multi->timelines[i], settings);

@@ -111,7 +111,7 @@ static struct process_profile *profiles_of(const struct recording *recording,
 
 	for (size_t i = 0; i < recording->count; i++) {
 		struct error ignored;
-		struct timeline *timeline = timeline_open(recording->paths[i], &ignored);
+		struct timeline *timeline = timeline_open(recording->paths[i], NULL, &ignored);
 		const struct run *run = timeline ? reader_run(timeline->reader) : NULL;
 
 		profiles[i].rank = run ? run->rank : -1;

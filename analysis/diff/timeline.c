@@ -5,7 +5,7 @@
 #include "analysis/diff/read_cache.h"
 #include "analysis/diff/timeline_load.h"
 
-struct timeline *timeline_open(const char *path, struct error *err)
+struct timeline *timeline_open(const char *path, kernel_lister *list_kernels, struct error *err)
 {
 	struct reader *reader = reader_open(path, err);
 
@@ -15,7 +15,7 @@ struct timeline *timeline_open(const char *path, struct error *err)
 	const struct run *run = reader_run(reader);
 	struct timeline *timeline = must(calloc(1, sizeof *timeline));
 	timeline->reader = reader;
-	timeline->reads.types = timeline->types = types_open(reader);
+	timeline->reads.types = timeline->types = types_open(reader, list_kernels);
 	timeline->cache = read_cache_new();
 	timeline->has_transfers = run->origin == RUN_ORIGIN_RECORD && !run_is_selective(run);
 	if (timeline_load(timeline, err) == 0)

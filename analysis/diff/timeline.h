@@ -107,8 +107,11 @@ struct timeline {
 	struct arena arena;
 };
 
-/* Opens a capture and reads all its commands, but no contents. NULL on failure. */
-struct timeline *timeline_open(const char *path, struct error *err);
+/*
+ * Opens a capture and reads all its commands, but no contents. `list_kernels` is for types_open().
+ * Returns NULL on failure.
+ */
+struct timeline *timeline_open(const char *path, kernel_lister *list_kernels, struct error *err);
 void timeline_close(struct timeline *timeline);
 
 /* Sets *device to that of the last kernel to come into use, or to NULL. */

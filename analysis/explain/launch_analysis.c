@@ -129,7 +129,8 @@ const char *analysis_open(struct launch_analysis *analysis, struct explainer *ex
 	const struct recipe *recipe = runner_recipe(explainer->runner, launch,
 						    &(struct setup){other, &explainer->as_given});
 	if (recipe && !recipe->reason)
-		types_set_recipe(runner_types(explainer->runner), recipe);
+		types_set_replayed(runner_types(explainer->runner), recipe->name.build,
+				   &recipe->unit);
 	return check_program_variables(analysis, &err);
 }
 

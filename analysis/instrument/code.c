@@ -2,15 +2,16 @@
 
 #include <ctype.h>
 
+#include "replay/runner/macro_probe.h"
+
 static const char *flatten(struct code *code, const struct macro_table *macros, struct arena *arena)
 {
 	struct preprocess_request request = {
-		.device = &code->setup->target->device,
-		.recipe = code->unit,
+		.unit = &code->unit->unit,
 		.texts = code->texts,
 		.macros = macros,
 		.predefined =
-			macros_predefined(macros, code->runner, code->launch, code->setup, arena),
+			probe_macro_values(code->runner, code->launch, code->setup, macros, arena),
 	};
 
 	if (!request.predefined)

@@ -34,7 +34,7 @@ struct conflict_checker *conflict_checker_open(struct reader *reader, struct err
 	struct conflict_checker *checker = must(calloc(1, sizeof *checker));
 
 	checker->metered = (struct metered_reader){reader, INITIAL_EFFORT, .err = err};
-	checker->reads.types = checker->types = types_open(reader);
+	checker->reads.types = checker->types = types_open(reader, NULL);
 	return checker;
 }
 

@@ -1,11 +1,8 @@
-/* The question is a program with one empty kernel for each macro, inside an #ifdef of that macro.
- */
 #include "lib/clc/predefined.h"
 
 #include "lib/clc/lexer.h"
 #include "lib/util/text_buffer.h"
 #include "lib/util/util.h"
-#include "replay/runner/device/errand.h"
 
 #define KERNEL_PREFIX "cldiverge_defined_"
 
@@ -13,12 +10,6 @@
 struct compiler {
 	struct map answers;
 	bool has_failed;
-};
-
-struct probe_program {
-	const char *options, *source;
-	const char **names;
-	size_t count;
 };
 
 /* Only the flags that may define macros are passed on: others could load code or write files. */
@@ -37,74 +28,60 @@ static const char *options_from(struct flags flags, struct arena *arena)
 	return must(flags_join(&kept, arena));
 }
 
-static const char *source_for(const struct probe_program *probe, struct arena *arena)
+/* Kernel i + 1 stands for names[i]. Kernel 0 always exists: some drivers reject an empty program.
+ */
+static void write_probe(struct kernel_query *query, const char **names, size_t count,
+			struct arena *arena)
 {
 	struct text_buffer buffer;
 	FILE *out = text_buffer_open(&buffer);
 
-	/* Some drivers reject a program without kernels. */
+	query->kernel_count = count + 1;
+	query->kernels = must(arena_alloc(arena, query->kernel_count, sizeof *query->kernels));
+	query->kernels[0] = KERNEL_PREFIX;
 	fputs("__kernel void " KERNEL_PREFIX "(__global int *unused) {}\n", out);
-	for (size_t i = 0; i < probe->count; i++)
-		fprintf(out,
-			"#ifdef %s\n__kernel void " KERNEL_PREFIX
-			"%zu(__global int *unused) {}\n#endif\n",
-			probe->names[i], i);
-	return text_buffer_close(&buffer, arena).data;
-}
-
-static bool build_probe(const struct driver_device *on, const void *context, void *answers)
-{
-	const struct probe_program *probe = context;
-	const char *source = probe->source;
-	const cl_icd_dispatch *cl = on->cl;
-	cl_context own = cl->clCreateContext(NULL, 1, &on->id, NULL, NULL, NULL);
-	cl_program program =
-		own ? cl->clCreateProgramWithSource(own, 1, &source, NULL, NULL) : NULL;
-
-	if (!program || cl->clBuildProgram(program, 0, NULL, probe->options, NULL, NULL) ||
-	    !cl->clCreateKernel(program, KERNEL_PREFIX, NULL))
-		return false;
-	for (size_t i = 0; i < probe->count; i++) {
-		char name[64];
-
-		snprintf(name, sizeof name, KERNEL_PREFIX "%zu", i);
-		((bool *)answers)[i] = cl->clCreateKernel(program, name, NULL) != NULL;
+	for (size_t i = 0; i < count; i++) {
+		query->kernels[i + 1] = must(arena_printf(arena, KERNEL_PREFIX "%zu", i));
+		fprintf(out, "#ifdef %s\n__kernel void %s(__global int *unused) {}\n#endif\n",
+			names[i], query->kernels[i + 1]);
 	}
-	return true;
+	query->source = text_buffer_close(&buffer, arena).data;
 }
 
-const struct map *predefined_ask(struct predefined *predefined, const struct device *device,
-				 const char *library, struct flags flags,
+const struct map *predefined_ask(struct predefined *predefined, const struct compile_unit *unit,
 				 const struct conditions *conditions)
 {
 	SCOPED_ARENA(arena);
-	struct probe_program probe = {.options = options_from(flags, &arena)};
+	const struct device *device = unit->device;
+	struct kernel_query query = {device, unit->library,
+				     .options = options_from(unit->flags, &arena)};
 	const char *key = must(arena_printf(&arena, "%s\n%s\n%s\n%s", device->platform,
-					    device->name, device->driver_version, probe.options));
+					    device->name, device->driver_version, query.options));
 	struct compiler *compiler =
 		map_get(&predefined->compilers, key, strlen(key), sizeof *compiler);
+	const char **names = NULL;
+	size_t count = 0;
 
 	for (size_t i = 0; i < conditions->unknown_count; i++)
 		if (!map_find(&compiler->answers, conditions->unknown[i],
 			      strlen(conditions->unknown[i])))
-			*APPEND(&arena, probe.names, probe.count) = conditions->unknown[i];
-	if (!probe.count)
+			*APPEND(&arena, names, count) = conditions->unknown[i];
+	if (!count)
 		return &compiler->answers;
-	probe.source = source_for(&probe, &arena);
+	if (compiler->has_failed || !predefined->list_kernels)
+		return NULL;
+	write_probe(&query, names, count, &arena);
 
-	bool *answers = must(arena_alloc(&arena, probe.count, sizeof *answers));
-	struct errand errand = {device, build_probe, &probe, answers,
-				probe.count * sizeof *answers};
-	struct error ignored;
-	compiler->has_failed =
-		compiler->has_failed ||
-		errand_run(&errand, library ? icds_from(library, &arena) : icds_find(&arena),
-			   &ignored) < 0;
+	bool *exists = must(arena_alloc(&arena, query.kernel_count, sizeof *exists));
+	compiler->has_failed = !predefined->list_kernels(&query, exists) || !exists[0];
 	if (compiler->has_failed)
 		return NULL;
-	for (size_t i = 0; i < probe.count; i++)
-		*(bool *)map_get(&compiler->answers, probe.names[i], strlen(probe.names[i]),
-				 sizeof *answers) = answers[i];
+	for (size_t i = 0; i < count; i++) {
+		bool *answer =
+			map_get(&compiler->answers, names[i], strlen(names[i]), sizeof *answer);
+
+		*answer = exists[i + 1];
+	}
 	return &compiler->answers;
 }
 

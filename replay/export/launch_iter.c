@@ -1,6 +1,7 @@
 #include "replay/export/launch_iter.h"
 
 #include "lib/base/number.h"
+#include "replay/runner/kernel_probe.h"
 
 int launch_iter_open(struct launch_iter *iter, struct reader *reader,
 		     const struct selection *selection, const char *device, const char *icd,
@@ -8,7 +9,7 @@ int launch_iter_open(struct launch_iter *iter, struct reader *reader,
 {
 	bool is_light = reader_run(reader)->mode == MODE_LIGHT;
 
-	*iter = (struct launch_iter){reader, .types = types_open(reader)};
+	*iter = (struct launch_iter){reader, .types = types_open(reader, probe_list_kernels)};
 	if (survey_launches(&iter->survey, reader, selection, err) < 0)
 		return -1;
 

@@ -3,6 +3,7 @@
 #include "lib/base/clock.h"
 #include "lib/base/number.h"
 #include "lib/store/parallel_hash.h"
+#include "replay/runner/kernel_probe.h"
 #include "replay/runner/plan/plan.h"
 
 /* Without a limit of its own a kernel gets this, and a multiple of its recorded time. */
@@ -31,7 +32,8 @@ struct runner *runner_open(struct reader *reader, const struct catalog *catalog,
 {
 	struct runner *runner = must(calloc(1, sizeof *runner));
 
-	*runner = (struct runner){reader, catalog, compare_options, types_open(reader),
+	*runner = (struct runner){reader, catalog, compare_options,
+				  types_open(reader, probe_list_kernels),
 				  .deadlines_ns = {UINT64_MAX}};
 	task_pool_open(&runner->task_pool);
 	worker_pool_open(runner);

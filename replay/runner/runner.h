@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "lib/clc/source/program_text.h"
 #include "lib/compare/launch_compare.h"
 #include "lib/util/task_pool.h"
 #include "replay/runner/build/recipe.h"
@@ -31,26 +32,6 @@ struct setup {
 	/* It must outlive the lab. */
 	const struct side *side;
 };
-
-/* A source or a header of a program. */
-struct program_text {
-	/* The build that reads it; a linked program has several. */
-	uint64_t build;
-	/* That of the build's input; NULL for the source itself. */
-	const char *name;
-	struct bytes bytes;
-	/* Of a rewritten text: whether the use of a macro had to be spelled out. */
-	bool expands_macro;
-};
-
-struct program_texts {
-	struct program_text *items;
-	size_t count;
-};
-
-/* NULL if there is no such text. */
-const struct program_text *program_texts_find(const struct program_texts *texts, uint64_t build,
-					      const char *name);
 
 /* How a run is to differ from its setup. Zeroed, it does not. */
 struct variation {

@@ -5,6 +5,7 @@
 #include "lib/base/clock.h"
 #include "lib/base/file.h"
 #include "lib/base/number.h"
+#include "lib/clc/printf/printf_usage.h"
 #include "lib/driver/describe.h"
 #include "lib/program/flag_history.h"
 #include "lib/program/flag_order.h"
@@ -225,4 +226,13 @@ bool side_changes_flags(const struct side *side)
 bool side_changes_launches(const struct side *side)
 {
 	return side_changes_flags(side) || side->edit_count || side->local[0];
+}
+
+bool side_adds_printf(const struct side *side)
+{
+	bool adds = flags_have_printf(&side->flags) || flags_have_printf(&side->added);
+
+	for (size_t i = 0; i < side->edit_count; i++)
+		adds |= text_has_printf(side->edits[i].text);
+	return adds;
 }

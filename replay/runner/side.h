@@ -61,3 +61,5 @@ void side_trim_variables(const struct side *side);
 bool side_changes_flags(const struct side *side);
 /* Whether it changes anything but the device and the time limit. */
 bool side_changes_launches(const struct side *side);
+/* Whether --source or a flag may make a silent program print. */
+bool side_adds_printf(const struct side *side);

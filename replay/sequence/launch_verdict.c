@@ -129,7 +129,8 @@ static int judge_outputs(struct launch_replay *replay, struct error *err)
 	if (replayer->regenerator &&
 	    regenerator_add_execution(replayer->regenerator, result, err) < 0)
 		return -1;
-	types_set_recipe(replayer->types, replayer->current_recipe);
+	types_set_replayed(replayer->types, replayer->current_recipe->name.build,
+			   &replayer->current_recipe->unit);
 	if (!replayer->compare_options)
 		result->judgement.verdict = compare_digests(result);
 	else if (launch_compare(replayer->compare_options, replayer->types, &result->command,

@@ -5,6 +5,7 @@
 #include "lib/driver/status.h"
 #include "replay/runner/build/build_notes.h"
 #include "replay/runner/context_properties.h"
+#include "replay/runner/kernel_probe.h"
 
 const struct target *replayer_target(struct replayer *replayer, const struct build *build,
 				     struct error *err)
@@ -69,7 +70,7 @@ struct replayer *replayer_open_bare(struct reader *reader, const struct replay_s
 
 	replayer->reader = reader;
 	replayer->settings = *settings;
-	replayer->types = types_open(reader);
+	replayer->types = types_open(reader, probe_list_kernels);
 	types_set_fallback(replayer->types, ask_driver_for_types, replayer);
 	replayer->recipes = (struct recipes){reader, &replayer->edits, .notes = &replayer->notes};
 	replayer->globals = (struct globals){replayer->types, .survey = &replayer->survey};

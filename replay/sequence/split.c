@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "replay/runner/build/globals.h"
+#include "replay/runner/kernel_probe.h"
 #include "replay/sequence/lookahead.h"
 
 struct surveyed_capture {
@@ -68,7 +69,7 @@ static int by_rank(const void *left, const void *right)
 
 static bool may_have_globals(struct reader *reader, const struct selection *selection)
 {
-	struct types *types = types_open(reader);
+	struct types *types = types_open(reader, probe_list_kernels);
 	struct error ignored;
 	struct survey survey;
 	bool found = survey_launches(&survey, reader, selection, &ignored) < 0;
@@ -204,7 +205,7 @@ static bool mark_rules(const char *path, const struct selection *selection,
 	if (!reader)
 		return false;
 
-	struct types *types = types_open(reader);
+	struct types *types = types_open(reader, probe_list_kernels);
 	struct lookahead lookahead = {reader, .selection = selection};
 	struct upcoming_command *item;
 	bool has_seen_any = false, has_missed = false;

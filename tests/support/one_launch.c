@@ -1,6 +1,7 @@
 #include "tests/support/one_launch.h"
 
 #include "lib/driver/driver.h"
+#include "replay/runner/kernel_probe.h"
 #include "tests/support/capture.h"
 
 #define PATH "launch.db"
@@ -100,7 +101,7 @@ struct one_launch *one_launch_open(const struct launch_plan *plan)
 	put_launch(writer, plan);
 	assert_done(writer_close(writer, NULL, &err));
 	current.reader = open_capture(PATH, NULL);
-	current.types = types_open(current.reader);
+	current.types = types_open(current.reader, probe_list_kernels);
 	assert_done(reader_command(current.reader, 1, &current.command, &current.arena, &err));
 	return &current;
 }

@@ -1,3 +1,4 @@
+#include "replay/runner/kernel_probe.h"
 #include "tools/diff/report.h"
 #include "tools/diff/report_step.h"
 #include "tools/json.h"
@@ -180,9 +181,9 @@ static void free_process_diff(void *result)
 static void *compare_process(void *context, struct process *process, struct error *err)
 {
 	struct diff_session *session = context;
-	struct diff_settings settings = {&session->selection,
-					 .compare_options = &session->compare_options,
-					 .has_other_tasks = process->has_other_tasks};
+	struct diff_settings settings = {
+		&session->selection, .compare_options = &session->compare_options,
+		.list_kernels = probe_list_kernels, .has_other_tasks = process->has_other_tasks};
 	struct process_diff *own = must(calloc(1, sizeof *own));
 	struct multi_diff *multi = &own->multi;
 	int status = multi_diff_open(multi, process->paths, process->count, settings, err);

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "lib/base/number.h"
+#include "replay/runner/kernel_probe.h"
 #include "tools/diff/report_step.h"
 #include "tools/report/capture_info.h"
 #include "tools/report/details.h"
@@ -153,9 +154,9 @@ static int add_outcome(struct page_data *page_data, const struct multi_diff *mul
 
 int gather_diff(struct page_data *page_data, struct report_request *request, struct error *err)
 {
-	struct diff_settings settings = {&request->selection,
-					 .compare_options = &request->compare_options,
-					 .has_other_tasks = request->has_other_tasks};
+	struct diff_settings settings = {
+		&request->selection, .compare_options = &request->compare_options,
+		.list_kernels = probe_list_kernels, .has_other_tasks = request->has_other_tasks};
 	struct multi_diff multi = {0};
 	bool done = multi_diff_open(&multi, request->files, 2, settings, err) == 0 &&
 		    add_launches(page_data, &multi, request, err) == 0 &&

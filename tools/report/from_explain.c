@@ -1,5 +1,6 @@
 /* What explain has to say, for the dossier. */
 #include "lib/base/number.h"
+#include "replay/runner/kernel_probe.h"
 #include "tools/explain/explanation_view.h"
 #include "tools/report/capture_info.h"
 #include "tools/report/report.h"
@@ -8,7 +9,7 @@
 static int add_findings(struct page_data *page_data, const struct findings *findings,
 			struct reader *reader, struct error *err)
 {
-	struct types *types = types_open(reader);
+	struct types *types = types_open(reader, probe_list_kernels);
 	int status = 0;
 
 	for (size_t i = 0; i < findings->count && status == 0; i++) {

@@ -4,6 +4,7 @@
 
 #include "lib/base/number.h"
 #include "lib/util/util.h"
+#include "replay/runner/kernel_probe.h"
 #include "tools/json.h"
 #include "tools/options/options.h"
 #include "tools/processes/report.h"
@@ -235,7 +236,7 @@ static int run_show(int argc, char **argv)
 	if (!request.has_launch && recording.count + recording.missing > 1)
 		process_loop_run(&processes, &request.path, 1, &err);
 
-	struct types *types = types_open(reader);
+	struct types *types = types_open(reader, probe_list_kernels);
 	int status = launch_counts_read(&counts, reader, &request.selection, &err);
 	if (status == 0)
 		status = order_check(reader,

@@ -1,11 +1,11 @@
 /* Finds the macros that the two compilers predefine differently, and makes them the same. */
-#include "lib/clc/source/macros.h"
 #include <fnmatch.h>
 
 #include "analysis/explain/experiments/experiments.h"
 #include "analysis/explain/fix.h"
 #include "analysis/explain/source_search.h"
 #include "lib/util/text_buffer.h"
+#include "replay/runner/macro_probe.h"
 
 /* These describe a device, and can matter outside an #if too. */
 static const char *const descriptive[] = {"__OPENCL_VERSION__", "__OPENCL_C_VERSION__",
@@ -72,10 +72,10 @@ static bool read_predefined(struct macro_search *search)
 
 	for (size_t side = SIDE_COUNT; side--;) {
 		const struct setup *setup = &analysis->sides[side].setup;
-		const char *answer = setup->target ? macros_predefined(&macros, analysis->runner,
-								       &analysis->launch, setup,
-								       &analysis->scratch)
-						   : "";
+		const char *answer =
+			setup->target ? probe_macro_values(analysis->runner, &analysis->launch,
+							   setup, &macros, &analysis->scratch)
+				      : "";
 
 		if (!answer)
 			return false;

@@ -39,12 +39,12 @@ static bool has_printf_token(struct scanner scanner)
 	return false;
 }
 
-static bool text_has_printf(struct bytes text)
+bool text_has_printf(struct bytes text)
 {
 	return bytes_contain(text, "printf") && has_printf_token(scanner_of_file(text));
 }
 
-static bool flags_have_printf(const struct flags *flags)
+bool flags_have_printf(const struct flags *flags)
 {
 	for (size_t i = 0; i < flags->count; i++)
 		if (strstr(flags->items[i].text, "printf"))
@@ -229,15 +229,6 @@ const struct printf_usage *printf_usage_of(struct printf_cache *printf_cache, st
 	}
 	map_free(&search.visited);
 	return known;
-}
-
-bool side_adds_printf(const struct side *side)
-{
-	bool adds = flags_have_printf(&side->flags) || flags_have_printf(&side->added);
-
-	for (size_t i = 0; i < side->edit_count; i++)
-		adds |= text_has_printf(side->edits[i].text);
-	return adds;
 }
 
 void printf_cache_free(struct printf_cache *printf_cache)

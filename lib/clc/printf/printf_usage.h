@@ -7,10 +7,10 @@
  */
 #pragma once
 
+#include "lib/base/flags.h"
 #include "lib/clc/printf/call_graph.h"
 #include "lib/store/reader.h"
 #include "lib/util/map.h"
-#include "replay/runner/side.h"
 
 struct printf_usage {
 	/* The printf_traits of the calls that the kernel can reach; 0 if there is none. */
@@ -30,6 +30,8 @@ struct printf_cache {
 /* Of a kernel as it was recorded. The answer lasts as long as `printf_cache`. NULL on failure. */
 const struct printf_usage *printf_usage_of(struct printf_cache *printf_cache, struct reader *reader,
 					   const struct kernel *kernel, struct error *err);
-/* Whether --source or a flag may make a silent program print. */
-bool side_adds_printf(const struct side *side);
 void printf_cache_free(struct printf_cache *printf_cache);
+
+/* Whether a source has the word printf outside comments and strings. */
+bool text_has_printf(struct bytes text);
+bool flags_have_printf(const struct flags *flags);

@@ -149,12 +149,13 @@ static bool is_asked(const struct macro *macro)
 }
 
 /* The probe writes "NAME (VALUE);" for each name that is defined. */
-static struct probe probe_for(const struct macro_table *macros, struct arena *arena)
+const char *macros_probe_source(const struct macro_table *macros, const char *kernel, size_t *size,
+				struct arena *arena)
 {
 	struct text_buffer buffer;
 	FILE *out = text_buffer_open(&buffer);
-	size_t size = 0;
 
+	*size = 0;
 	fputs("#define CLD_QUOTE(x) #x\n#define CLD_VALUE(x) CLD_QUOTE(x)\n"
 	      "__constant char cld_answer[] = \"\"\n",
 	      out);
@@ -163,16 +164,14 @@ static struct probe probe_for(const struct macro_table *macros, struct arena *ar
 			continue;
 		fprintf(out, "#ifdef %2$.*1$s\n\"%2$.*1$s \" CLD_VALUE((%2$.*1$s)) \";\"\n#endif\n",
 			(int)macro->name.length, macro->name.text);
-		size += ANSWER_SIZE;
+		*size += ANSWER_SIZE;
 	}
 	fprintf(out,
-		";\n__kernel void " PROBE_KERNEL "(__global char *cld_out)\n"
+		";\n__kernel void %s(__global char *cld_out)\n"
 		"{ for (uint cld_i = 0; cld_i < sizeof cld_answer && cld_i < %zu; cld_i++)\n"
 		"  cld_out[cld_i] = cld_answer[cld_i]; }\n",
-		size);
-	return (struct probe){.source = text_buffer_close(&buffer, arena).data,
-			      .data.size = size,
-			      .work_items = 1};
+		kernel, *size);
+	return text_buffer_close(&buffer, arena).data;
 }
 
 /* A value with names in it belongs to that compiler's headers, so the macro stands for itself. */
@@ -196,25 +195,15 @@ static void put_definitions(struct scanner answer, FILE *out)
 	}
 }
 
-const char *macros_predefined(const struct macro_table *macros, struct runner *runner,
-			      const struct prepared_launch *launch, const struct setup *setup,
+const char *macros_from_probe(const struct macro_table *macros, struct bytes output,
 			      struct arena *arena)
 {
-	struct probe probe = probe_for(macros, arena);
-
-	if (!probe.data.size)
-		return "";
-
-	struct execution result = runner_probe(runner, launch, setup, NULL, &probe, arena);
-	if (result.reason)
-		return NULL;
-
 	struct text_buffer buffer;
 	FILE *out = text_buffer_open(&buffer);
+
 	for (const struct macro *macro = macros->table; macro; macro = macro->hh.next)
 		if (is_asked(macro))
 			put_undefinition(macro, out);
-	put_definitions(scanner_of_file((struct bytes){result.outputs->data, probe.data.size}),
-			out);
+	put_definitions(scanner_of_file(output), out);
 	return text_buffer_close(&buffer, arena).data;
 }

@@ -1,8 +1,11 @@
 /* The names that matter to a program's preprocessing, and what a device defines them as. */
 #pragma once
 
+#include <stdio.h>
+
+#include "lib/base/flags.h"
 #include "lib/clc/lexer.h"
-#include "replay/runner/runner.h"
+#include "lib/clc/source/program_text.h"
 
 struct macro;
 
@@ -23,9 +26,12 @@ bool macros_is_used_by_directive(const struct macro_table *macros, struct token 
 void macros_put_undefinitions(const struct macro_table *macros, FILE *out);
 
 /*
- * Asks the setup's compiler about each name that the program's directives depend on. Returns lines
- * that give another preprocessor the same view, or NULL if the compiler does not answer.
+ * Returns the source of a probe: a kernel of the given name that writes, into its one buffer, the
+ * value of each name that the program's directives depend on. The buffer needs *size zeroed bytes.
+ * If *size is 0 there is nothing to ask.
  */
-const char *macros_predefined(const struct macro_table *macros, struct runner *runner,
-			      const struct prepared_launch *launch, const struct setup *setup,
+const char *macros_probe_source(const struct macro_table *macros, const char *kernel, size_t *size,
+				struct arena *arena);
+/* Turns the probe's output into lines that give another preprocessor the same definitions. */
+const char *macros_from_probe(const struct macro_table *macros, struct bytes output,
 			      struct arena *arena);

@@ -48,23 +48,23 @@ static json_t *describe_pieces(void *unit, const char *main_file, const void *co
 static json_t *expand_with_libclang(struct stringifier *stringifier,
 				    const struct preprocess_request *request)
 {
-	struct build build = *request->recipe->used;
+	struct build build = *request->unit->build;
 
 	build.inputs =
 		must(arena_alloc(stringifier->arena, build.input_count, sizeof *build.inputs));
 	for (size_t i = 0; i < build.input_count; i++) {
 		struct build_input *input = &build.inputs[i];
 
-		*input = request->recipe->used->inputs[i];
+		*input = request->unit->build->inputs[i];
 		for (size_t j = 1; input->name && j < request->texts.count; j++)
 			if (strcmp(request->texts.items[j].name, input->name) == 0)
 				input->data = stringify_text(stringifier, &request->texts.items[j]);
 	}
 	return parse_source(&(struct parse_request){
-		.device = request->device,
+		.device = request->unit->device,
 		.build = &build,
 		.code = stringify_text(stringifier, &request->texts.items[0]),
-		.flags = request->recipe->flags,
+		.flags = request->unit->flags,
 		.prelude = must(arena_printf(stringifier->arena, "%s%s", request->predefined,
 					     STRINGIFY_MACROS)),
 		.describe = describe_pieces,

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "lib/clc/compile_unit.h"
 #include "lib/clc/source/macros.h"
 
 /* A stretch of one of the program's texts. */
@@ -38,12 +39,11 @@ struct preprocessed {
 };
 
 struct preprocess_request {
-	const struct device *device;
-	const struct recipe *recipe;
-	/* The recipe's source, and then its other texts. They must outlive the result. */
+	const struct compile_unit *unit;
+	/* The unit's source, and then its other texts. They must outlive the result. */
 	struct program_texts texts;
 	const struct macro_table *macros;
-	/* From macros_predefined(). */
+	/* From macros_from_probe(). */
 	const char *predefined;
 };
 

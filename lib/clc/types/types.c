@@ -4,15 +4,12 @@
 #include <stdlib.h>
 
 #include "lib/clc/parse.h"
-#include "lib/clc/predefined.h"
 #include "lib/clc/prelude.h"
 #include "lib/clc/types/outline.h"
 #include "lib/clc/types/signature.h"
 #include "lib/program/build_source.h"
 #include "lib/util/map.h"
 #include "lib/util/util.h"
-#include "replay/runner/build/recipe.h"
-#include "replay/runner/device/catalog.h"
 
 const char *const type_origin_names[] = {
 	[FROM_NOWHERE] = "unknown",	 [FROM_OPTION] = "option",
@@ -25,8 +22,8 @@ struct types {
 	struct reader *reader;
 	/* By `struct cache_key`. */
 	struct map outlines, signatures;
-	/* By the id of a build. */
-	struct map recipes;
+	/* By the id of a recorded build: the compile unit that replays it. */
+	struct map replayed;
 	/* The names of all kernels of the capture, and the id of the last that was read. */
 	struct map kernel_names;
 	uint64_t last_kernel;
@@ -40,26 +37,20 @@ struct types {
 struct cache_key {
 	uint64_t id;
 	/* NULL for the program as it was recorded. */
-	const struct recipe *recipe;
+	const struct compile_unit *replayed;
 	/* Whether the device's compiler is asked about its macros. */
 	uint64_t asks_compiler;
 };
 
-/* A source text of a program, and how it is compiled. */
-struct unit {
-	const struct build *build;
-	const struct recipe *recipe;
-	const struct device *device;
-	struct bytes code;
-	struct flags flags;
-};
-
+/* The parts of a program that have source. */
 struct units {
-	struct unit *items;
+	const struct compile_unit **items;
 	size_t count;
-	/* Whether some of the code has no source. */
+	bool is_replayed;
+	/* Whether some of the program's code has no source. */
 	bool opaque;
-	/* The ids of the builds, or the recipes, that were visited. */
+	/* The ids of the recorded builds, or the addresses of the replayed units, that were
+	 * visited. */
 	struct map seen;
 };
 
@@ -70,11 +61,12 @@ static void units_free(struct units *units)
 
 #define SCOPED_UNITS(name) CLEANUP(units_free) struct units name = {0}
 
-struct types *types_open(struct reader *reader)
+struct types *types_open(struct reader *reader, kernel_lister *list_kernels)
 {
 	struct types *types = must(calloc(1, sizeof *types));
 
 	types->reader = reader;
+	types->predefined.list_kernels = list_kernels;
 	return types;
 }
 
@@ -86,7 +78,7 @@ void types_close(struct types *types)
 		json_decref(*outline);
 	map_free(&types->outlines);
 	map_free(&types->signatures);
-	map_free(&types->recipes);
+	map_free(&types->replayed);
 	map_free(&types->kernel_names);
 	predefined_free(&types->predefined);
 	arena_free(&types->arena);
@@ -104,9 +96,9 @@ void types_set_fallback(struct types *types, types_fallback *fallback, void *con
 	types->fallback_context = context;
 }
 
-void types_set_recipe(struct types *types, const struct recipe *recipe)
+void types_set_replayed(struct types *types, uint64_t build, const struct compile_unit *unit)
 {
-	*MAP_GET(&types->recipes, recipe->name.build, const struct recipe *) = recipe;
+	*MAP_GET(&types->replayed, build, const struct compile_unit *) = unit;
 }
 
 /* Damage is reported when the kernel itself is asked for. */
@@ -124,9 +116,10 @@ static const struct map *kernel_names(struct types *types)
 	return &types->kernel_names;
 }
 
-static const json_t *outline_for(struct types *types, const struct unit *unit, bool asks_compiler)
+static const json_t *outline_for(struct types *types, const struct compile_unit *unit,
+				 bool is_replayed, bool asks_compiler)
 {
-	struct cache_key cache_key = {unit->build->id, unit->recipe, asks_compiler};
+	struct cache_key cache_key = {unit->build->id, is_replayed ? unit : NULL, asks_compiler};
 	json_t **outline = MAP_GET(&types->outlines, cache_key, json_t *);
 
 	if (*outline)
@@ -137,11 +130,9 @@ static const json_t *outline_for(struct types *types, const struct unit *unit, b
 	struct conditions conditions =
 		conditions_find(unit->build, unit->code, unit->flags, NULL, &arena);
 	if (asks_compiler) {
-		answers = predefined_ask(&types->predefined, unit->device,
-					 unit->recipe ? unit->recipe->name.target->library : NULL,
-					 unit->flags, &conditions);
+		answers = predefined_ask(&types->predefined, unit, &conditions);
 		if (!answers)
-			return outline_for(types, unit, false);
+			return outline_for(types, unit, is_replayed, false);
 		conditions = conditions_find(unit->build, unit->code, unit->flags, answers, &arena);
 	}
 	*outline = parse_source(&(struct parse_request){
@@ -171,12 +162,15 @@ static int find_recorded_units(struct types *types, uint64_t id, struct units *u
 
 		if (!device)
 			return -1;
-		if (build->form == FORM_SOURCE)
-			*APPEND(arena, units->items, units->count) = (struct unit){
-				build, NULL, device, build_source(build),
-				build_flags(reader_run(types->reader), device, build, arena)};
-		else
+		if (build->form == FORM_SOURCE) {
+			struct compile_unit *unit = must(arena_alloc(arena, 1, sizeof *unit));
+
+			*unit = compile_unit_as_recorded(reader_run(types->reader), device, build,
+							 arena);
+			*APPEND(arena, units->items, units->count) = unit;
+		} else {
 			units->opaque |= build->form != FORM_LINKED && !build->origin;
+		}
 		if (build->origin)
 			*MAP_GET(&units->seen, build->origin, uint64_t) = build->origin;
 		for (size_t i = 0; i < build->input_count; i++) {
@@ -189,18 +183,17 @@ static int find_recorded_units(struct types *types, uint64_t id, struct units *u
 	return 0;
 }
 
-static void find_replayed_units(const struct recipe *recipe, struct units *units)
+static void find_replayed_units(const struct compile_unit *unit, struct units *units)
 {
-	if (!MAP_MARK(&units->seen, recipe))
+	units->is_replayed = true;
+	if (!MAP_MARK(&units->seen, unit))
 		return;
-	if (recipe->form == FORM_SOURCE)
-		*APPEND(&units->seen.arena, units->items, units->count) =
-			(struct unit){recipe->used, recipe, &recipe->name.target->device,
-				      recipe->code, recipe->flags};
+	if (unit->form == FORM_SOURCE)
+		*APPEND(&units->seen.arena, units->items, units->count) = unit;
 	else
-		units->opaque |= recipe->form != FORM_LINKED;
-	for (size_t i = 0; i < recipe->object_count; i++)
-		find_replayed_units(recipe->objects[i], units);
+		units->opaque |= unit->form != FORM_LINKED;
+	for (size_t i = 0; i < unit->object_count; i++)
+		find_replayed_units(unit->objects[i], units);
 }
 
 static struct cast_hints cast_hints_of(const struct units *units)
@@ -208,7 +201,7 @@ static struct cast_hints cast_hints_of(const struct units *units)
 	struct cast_hints hints = {.is_opaque = units->opaque};
 
 	for (size_t i = 0; i < units->count; i++) {
-		const struct unit *unit = &units->items[i];
+		const struct compile_unit *unit = units->items[i];
 
 		cast_hints_add(&hints, unit->code);
 		for (size_t j = 0; j < unit->build->input_count; j++)
@@ -244,7 +237,8 @@ static void learn_from_source(struct types *types, const struct signature_inputs
 	signature->reason = units->opaque ? "the capture has no source for this kernel"
 					  : "libclang cannot make out the kernel's parameters";
 	for (size_t i = 0; i < units->count; i++) {
-		const json_t *outline = outline_for(types, &units->items[i], inputs->asks_compiler);
+		const json_t *outline = outline_for(types, units->items[i], units->is_replayed,
+						    inputs->asks_compiler);
 		const char *reason = outline_text(outline, "problem");
 		const json_t *function = json_object_get(json_object_get(outline, "functions"),
 							 inputs->kernel->name);
@@ -252,7 +246,7 @@ static void learn_from_source(struct types *types, const struct signature_inputs
 		if (reason)
 			signature->reason = reason;
 		if (function || !signature->build)
-			signature->build = units->items[i].build->id;
+			signature->build = units->items[i]->build->id;
 		if (!function)
 			continue;
 		signature->first_line =
@@ -280,10 +274,10 @@ static void learn_from_drivers(struct types *types, const struct signature_input
 }
 
 static const struct signature *read_signature(struct types *types, const struct command *launch,
-					      const struct recipe *recipe, bool asks_compiler,
-					      struct error *err)
+					      const struct compile_unit *replayed,
+					      bool asks_compiler, struct error *err)
 {
-	struct cache_key cache_key = {launch->launch.kernel, recipe, asks_compiler};
+	struct cache_key cache_key = {launch->launch.kernel, replayed, asks_compiler};
 	struct signature *signature = MAP_FIND(&types->signatures, cache_key);
 
 	if (signature)
@@ -291,14 +285,15 @@ static const struct signature *read_signature(struct types *types, const struct 
 
 	SCOPED_UNITS(units);
 	const struct kernel *recorded = reader_kernel(types->reader, cache_key.id, err);
-	if (!recorded || (!recipe && find_recorded_units(types, recorded->build, &units, err) < 0))
+	if (!recorded ||
+	    (!replayed && find_recorded_units(types, recorded->build, &units, err) < 0))
 		return NULL;
-	if (recipe)
-		find_replayed_units(recipe, &units);
+	if (replayed)
+		find_replayed_units(replayed, &units);
 
 	/* What the recorded driver said of the parameters does not hold for another program. */
 	struct kernel kernel = *recorded;
-	if (recipe)
+	if (replayed)
 		kernel.parameters = NULL;
 
 	struct signature_inputs inputs = {&kernel, launch, &units, cast_hints_of(&units),
@@ -310,7 +305,7 @@ static const struct signature *read_signature(struct types *types, const struct 
 	for (size_t i = 0; i < signature->count; i++)
 		signature->parameters[i] = (struct parameter_type){.name = "", .written = ""};
 	learn_from_source(types, &inputs, signature);
-	if (signature->reason && !recipe)
+	if (signature->reason && !replayed)
 		learn_from_drivers(types, &inputs, signature);
 	return signature;
 }
@@ -321,24 +316,28 @@ const struct signature *types_signature(struct types *types, const struct comman
 	return read_signature(types, launch, NULL, false, err);
 }
 
-/* Whether a recipe compiles a source otherwise than it was recorded. */
-static bool changes_source(struct types *types, const struct recipe *recipe)
+/* Whether the replay compiles any source of the program otherwise than it was recorded. */
+static bool changes_source(const struct compile_unit *replayed)
 {
 	SCOPED_UNITS(units);
-	struct error ignored;
 
-	find_replayed_units(recipe, &units);
-	for (size_t i = 0; i < units.count; i++) {
-		const struct unit *unit = &units.items[i];
-		const struct device *device =
-			reader_device(types->reader, unit->build->device, &ignored);
-
-		if (!device || !device_is_same(device, unit->device) ||
-		    strcmp(unit->recipe->options, unit->recipe->recorded_options) != 0 ||
-		    !bytes_equal(unit->code, build_source(unit->build)))
+	find_replayed_units(replayed, &units);
+	for (size_t i = 0; i < units.count; i++)
+		if (units.items[i]->is_changed)
 			return true;
-	}
 	return false;
+}
+
+/* Asks the device's compiler only if the parameter depends on its macros. */
+static const struct signature *verified_signature(struct types *types, const struct command *launch,
+						  const struct compile_unit *replayed,
+						  size_t parameter, struct error *err)
+{
+	const struct signature *signature = read_signature(types, launch, replayed, false, err);
+
+	if (signature && signature->parameters[parameter].is_provisional)
+		return read_signature(types, launch, replayed, true, err);
+	return signature;
 }
 
 int types_verify(struct types *types, const struct command *launch, size_t parameter,
@@ -349,18 +348,15 @@ int types_verify(struct types *types, const struct command *launch, size_t param
 	if (!kernel)
 		return -1;
 
-	const struct recipe *const *recipe = MAP_FIND(&types->recipes, kernel->build);
-	const struct recipe *sides[2] = {NULL,
-					 recipe && changes_source(types, *recipe) ? *recipe : NULL};
+	const struct compile_unit *const *replayed = MAP_FIND(&types->replayed, kernel->build);
+	signatures[0] = verified_signature(types, launch, NULL, parameter, err);
 	signatures[1] = NULL;
-	for (int side = 0; side < (sides[1] ? 2 : 1); side++) {
-		signatures[side] = read_signature(types, launch, sides[side], false, err);
-		if (signatures[side] && signatures[side]->parameters[parameter].is_provisional)
-			signatures[side] = read_signature(types, launch, sides[side], true, err);
-		if (!signatures[side])
-			return -1;
-	}
-	return 0;
+	if (!signatures[0])
+		return -1;
+	if (!replayed || !changes_source(*replayed))
+		return 0;
+	signatures[1] = verified_signature(types, launch, *replayed, parameter, err);
+	return signatures[1] ? 0 : -1;
 }
 
 int types_mutable_variable(struct types *types, uint64_t build, const char **name,
@@ -374,7 +370,7 @@ int types_mutable_variable(struct types *types, uint64_t build, const char **nam
 
 	bool certain = !units.opaque;
 	for (size_t i = 0; i < units.count && !*name; i++) {
-		const json_t *outline = outline_for(types, &units.items[i], false);
+		const json_t *outline = outline_for(types, units.items[i], false, false);
 
 		*name = outline_text(outline, "variable");
 		certain &= !outline_text(outline, "problem");

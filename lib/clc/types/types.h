@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "lib/clc/predefined.h"
 #include "lib/clc/types/type.h"
 #include "lib/store/reader.h"
 
@@ -95,7 +96,11 @@ const char *parameter_name(const struct parameter *parameter);
 
 struct types;
 
-struct types *types_open(struct reader *reader);
+/*
+ * `list_kernels` is how types_verify() asks a device's compiler about its macros. With NULL, no
+ * compiler is asked, as on a machine without the device.
+ */
+struct types *types_open(struct reader *reader, kernel_lister *list_kernels);
 void types_close(struct types *types);
 struct reader *types_reader(const struct types *types);
 
@@ -111,10 +116,8 @@ void types_set_fallback(struct types *types, types_fallback *fallback, void *con
 const struct signature *types_signature(struct types *types, const struct command *launch,
 					struct error *err);
 
-struct recipe;
-
-/* Says how one of the builds is made for a replay. The recipe must outlive its use here. */
-void types_set_recipe(struct types *types, const struct recipe *recipe);
+/* Says how one of the recorded builds is made for a replay. `unit` must outlive its use here. */
+void types_set_replayed(struct types *types, uint64_t build, const struct compile_unit *unit);
 /*
  * For a verdict that is to rest on a parameter's type: the signature as recorded, and as replayed
  * or NULL if that is no other. Where the parameter depends on macros of a device's compiler, and

@@ -193,6 +193,34 @@ void recipe_seal(struct recipe *recipe, struct arena *arena)
 	recipe->key = key_of(recipe);
 }
 
+static bool differs_from_recording(struct reader *reader, const struct recipe *recipe)
+{
+	struct error ignored;
+	const struct device *recorded = reader_device(reader, recipe->used->device, &ignored);
+
+	return !recorded || !device_is_same(recorded, &recipe->name.target->device) ||
+	       strcmp(recipe->options, recipe->recorded_options) != 0 ||
+	       !bytes_equal(recipe->code, build_source(recipe->used));
+}
+
+static struct compile_unit compile_unit_of(struct recipes *recipes, const struct recipe *recipe)
+{
+	struct compile_unit unit = {
+		.build = recipe->used,
+		.form = recipe->form,
+		.code = recipe->code,
+		.flags = recipe->flags,
+		.device = &recipe->name.target->device,
+		.library = recipe->name.target->library,
+		.is_changed = differs_from_recording(recipes->reader, recipe),
+	};
+
+	for (size_t i = 0; i < recipe->object_count; i++)
+		*APPEND(&recipes->arena, unit.objects, unit.object_count) =
+			&recipe->objects[i]->unit;
+	return unit;
+}
+
 static struct recipe *refuse_cycle(struct recipes *recipes, uint64_t id, struct error *err)
 {
 	error_set(err, "%s is damaged: build %" PRIu64 " is made from itself, or nested too deeply",
@@ -224,6 +252,7 @@ static struct recipe *get_recipe(struct recipes *recipes, uint64_t id, const str
 	if (recipe->height > MAX_HEIGHT)
 		return refuse_cycle(recipes, id, err);
 	recipe_seal(recipe, &recipes->arena);
+	recipe->unit = compile_unit_of(recipes, recipe);
 	recipe->is_complete = true;
 	return recipe;
 }

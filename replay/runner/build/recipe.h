@@ -1,6 +1,7 @@
 /* How a recorded build is to be made on a target, with the side's changes applied. */
 #pragma once
 
+#include "lib/clc/compile_unit.h"
 #include "lib/program/include_tree.h"
 #include "lib/util/notes.h"
 #include "replay/runner/build/edits.h"
@@ -28,6 +29,9 @@ struct recipe {
 	struct include_tree include_tree;
 	struct recipe **objects;
 	size_t object_count;
+	/* The same build in the form that lib/clc reads. A changed copy keeps that of its original.
+	 */
+	struct compile_unit unit;
 
 	/* Equal for recipes that give the same program. */
 	struct digest key;
