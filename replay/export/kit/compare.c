@@ -19,7 +19,12 @@ static size_t wrong_total, tolerated_total;
 struct walk {
 	const struct typed_range *view;
 	const unsigned char *got, *expected;
-	size_t wrong;
+	size_t wrong, tolerated;
+	/* No tolerance applies. */
+	bool is_exact;
+	/* Whether any pair of values that differ looks like nonzero integers, or like no integers.
+	 */
+	bool saw_integers, saw_others;
 	/* The largest error so far, and its offset. A second walk prints that value alone. */
 	double worst;
 	size_t worst_at;
@@ -186,11 +191,16 @@ static void compare_number(struct walk *walk, const struct value_type *type, siz
 
 	if (got == expected || (walk->is_second && offset != walk->worst_at))
 		return;
-	if (walk->view->has_integers && type->kind == FLOAT &&
-	    are_integers(&integer, got, expected))
-		type = &integer;
-	if (!walk->view->exact && is_tolerated(type, got, expected)) {
-		tolerated_total++;
+	if (type->kind == FLOAT && are_integers(&integer, got, expected)) {
+		walk->saw_integers |=
+			steps_between(type, got, 0) && steps_between(type, expected, 0);
+		if (walk->view->has_integers)
+			type = &integer;
+	} else {
+		walk->saw_others = true;
+	}
+	if (!walk->is_exact && is_tolerated(type, got, expected)) {
+		walk->tolerated++;
 		return;
 	}
 
@@ -233,17 +243,31 @@ static void compare_value(struct walk *walk, const struct value_type *type, size
 	}
 }
 
+static void compare_elements(struct walk *walk)
+{
+	const struct value_type *type = walk->view->type;
+
+	for (size_t offset = 0; offset < walk->view->size; offset += type->size)
+		compare_value(walk, type, offset, NULL);
+}
+
 void compare(const struct typed_range *views, const void *got, const void *expected)
 {
 	for (const struct typed_range *view = views; view->name; view++) {
 		struct walk walk = {.view = view,
+				    .is_exact = view->exact,
 				    .got = (const unsigned char *)got + view->offset,
 				    .expected = (const unsigned char *)expected + view->offset};
 
 		if (memcmp(walk.got, walk.expected, view->size) == 0)
 			continue;
-		for (size_t offset = 0; offset < view->size; offset += view->type->size)
-			compare_value(&walk, view->type, offset, NULL);
+		compare_elements(&walk);
+		/* Rounding that reaches denormals would also have changed larger numbers. */
+		if (!walk.wrong && view->may_be_copied && walk.saw_integers && !walk.saw_others) {
+			walk.is_exact = true;
+			compare_elements(&walk);
+		}
+		tolerated_total += walk.tolerated;
 		wrong_total += walk.wrong;
 		if (walk.wrong <= MAX_SHOWN)
 			continue;

@@ -45,6 +45,8 @@ struct typed_range {
 	bool exact;
 	/* The kernel also uses it as integers, so what looks like two small ones is no float. */
 	bool has_integers;
+	/* The kernel may only copy the values, so they may be integers although it has none. */
+	bool may_be_copied;
 };
 
 /* A value passes if it is within any limit that is given. Integers heed only `abs`. */

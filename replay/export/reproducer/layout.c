@@ -91,6 +91,8 @@ static void print_view(struct layout_header *layout, FILE *out, const struct typ
 	if (typed_arg->origin == FROM_IMAGE_FORMAT)
 		fprintf(out, ",\n\t .row_pitch = %" PRIu64 ", .height = %" PRIu64,
 			typed_arg->image.row_pitch, typed_arg->image.height);
+	if (typed_arg->may_be_copied && !typed_arg->takes_integers)
+		fputs(", .may_be_copied = true", out);
 	fprintf(out, "%s%s},\n", typed_arg->doubt ? ", .exact = true" : "",
 		typed_arg->takes_integers ? ", .has_integers = true" : "");
 }

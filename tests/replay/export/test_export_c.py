@@ -159,6 +159,17 @@ def test_a_tolerance_does_not_pass_integers_in_a_float_array(tmp_path,
     assert "a[0]: got -2, expected -1\n" in result.stdout
 
 
+def test_a_tolerance_does_not_pass_integers_that_were_copied(tmp_path,
+                                                             oclgrind):
+    capture = record_kernel(
+        tmp_path, "kernel void k(global float *a) { a[0] = a[N]; }",
+        np.arange(4, dtype=np.int32), options="-DN=1", items=1, on=oclgrind)
+    export(capture, "c", tmp_path / "bug", "--ulp", 4)
+    result = make(tmp_path / "bug", "run", "FLAGS=-DN=2", on=oclgrind,
+                  status=2)
+    assert "FAIL: 1 value differs" in result.stdout
+
+
 @pytest.mark.long
 def test_the_users_own_result_can_be_expected(bodies, tmp_path, oclgrind):
     np.save(tmp_path / "mine.npy", np.array([0, 1.5, 3, 4], np.float16))
