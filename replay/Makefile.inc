@@ -4,6 +4,7 @@ libengine_a_SOURCES += \
 	replay/export/launch_iter.c \
 	replay/export/npy.c \
 	replay/export/reproducer/escape.c \
+	replay/export/reproducer/generator.c \
 	replay/export/reproducer/launch.c \
 	replay/export/reproducer/layout.c \
 	replay/export/reproducer/memory.c \

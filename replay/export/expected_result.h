@@ -1,4 +1,4 @@
-/* A launch as another capture has it, whose result is to be expected in place of its own. */
+/* For --expect-from: finds the same launch in another capture, whose result is to be expected. */
 #pragma once
 
 #include "replay/export/launch_iter.h"

@@ -35,8 +35,8 @@ int folder_claim(struct folder *folder, const char *path, bool force, struct err
 		return fail(err, "%s exists; give --force to write into it", path);
 
 	char *staging = must(arena_printf(&folder->arena, "%s/.cldiverge-XXXXXX", path));
-	return (folder->staging = mkdtemp(staging)) ? 0
-						    : fail(err, "%s: %s", path, strerror(errno));
+	folder->staging = mkdtemp(staging);
+	return folder->staging ? 0 : fail(err, "%s: %s", path, strerror(errno));
 }
 
 static void close_keeping_errno(int fd)
@@ -99,7 +99,7 @@ int folder_put(struct folder *folder, const char *name, struct bytes bytes, stru
 	SCOPED_ARENA(arena);
 	const char *staged = folder->staging ? staged_path(folder, folder->files, &arena) : NULL;
 
-	/* What it holds is as private as the capture. */
+	/* An export is as private as the capture, so only its owner may read the folder. */
 	if (mkdir(folder->path, 0700) != 0 && errno != EEXIST)
 		return fail(err, "%s: %s", folder->path, strerror(errno));
 
@@ -115,7 +115,7 @@ int folder_put(struct folder *folder, const char *name, struct bytes bytes, stru
 	return 0;
 }
 
-/* An array, or a file in or below a folder with the Makefile of a reproducer. */
+/* Whether an export wrote the file: it is an array, or lies below a reproducer's Makefile. */
 static bool is_exported(const struct folder *folder, const char *name, struct arena *arena)
 {
 	if (file_head_has(must(arena_printf(arena, "%s/%s", folder->path, name)), "\x93NUMPY"))
@@ -129,7 +129,7 @@ static bool is_exported(const struct folder *folder, const char *name, struct ar
 	return false;
 }
 
-/* A link may go, since what it points to stays. */
+/* Fails unless the file may be replaced. A link may be, since its target is left alone. */
 static int check_name(const struct folder *folder, const char *name, struct error *err)
 {
 	SCOPED_ARENA(arena);
@@ -175,7 +175,7 @@ int folder_close(struct folder *folder, bool is_whole, struct error *err)
 {
 	int status = folder->staging && is_whole ? move_files(folder, err) : 0;
 
-	/* One more than was counted may be half written. */
+	/* After a failure, one more file than was counted may be there, half written. */
 	for (uint64_t i = 0; folder->staging && i <= folder->files; i++)
 		unlink(staged_path(folder, i, &folder->arena));
 	if (folder->staging)

@@ -1,7 +1,8 @@
 /*
  * The folder that an export fills. Nothing is written outside it, whatever the names are and
- * whatever links it already holds. It is made with its first file. In a folder that is not empty,
- * the new files wait in a hidden folder until all are written, and replace only those of an export.
+ * whatever links it already holds. The folder is made when the first file is written. If it is not
+ * empty, the new files wait in a hidden folder until all are written, and then replace only files
+ * of an earlier export.
  */
 #pragma once
 
@@ -17,7 +18,7 @@ struct folder {
 	struct arena arena;
 };
 
-/* Fails if `path` is taken by other than an empty folder; with `force`, by other than a folder. */
+/* `path` must be free or an empty folder. With `force`, it may be any folder. */
 int folder_claim(struct folder *folder, const char *path, bool force, struct error *err);
 /* `name` is relative, and the folders in it are made. */
 int folder_put(struct folder *folder, const char *name, struct bytes bytes, struct error *err);

@@ -14,7 +14,7 @@ int launch_iter_open(struct launch_iter *iter, struct reader *reader,
 		return -1;
 
 	bool is_loaded = !is_light || catalog_load(&iter->catalog, icd, &iter->arena, err) == 0;
-	/* Any device may restore the bytes, since their recorded digests are checked. */
+	/* Any device may regenerate the bytes, since they are checked against their digests. */
 	iter->catalog.allows_any_platform = true;
 	if (!is_loaded || launch_restorer_begin(&iter->restorer, reader, &iter->catalog, device,
 						selection, err) < 0)
@@ -49,7 +49,7 @@ void launch_iter_close(struct launch_iter *iter)
 	arena_free(&iter->arena);
 }
 
-/* An opponent that looks at each subject, and then has nothing to compare. */
+/* Poses as the other side of a comparison, to be shown each typed part of the memory. */
 struct memory_visitor {
 	struct side_locator locator;
 	void (*visit)(void *context, const struct typed_arg *typed_arg);

@@ -3,7 +3,7 @@
 
 #include "replay/sequence/chain/launch_restorer.h"
 
-/* It must not move, and launch_iter_close() must follow launch_iter_open() in any case. */
+/* Points into itself, and so must not be moved. Close it even if opening it failed. */
 struct launch_iter {
 	struct reader *reader;
 	struct types *types;
@@ -31,8 +31,8 @@ int launch_iter_next(struct launch_iter *iter, struct selected_launch *selected,
 void launch_iter_close(struct launch_iter *iter);
 
 /*
- * Visits the parts of the launch's memory as a replay would compare them: an alias only once, and
- * also what no argument names.
+ * Visits the parts of the launch's memory as a replay would compare them. Aliased arguments are
+ * visited once, and memory that no argument names is visited too.
  */
 int selected_launch_visit_memory(const struct selected_launch *selected,
 				 const struct compare_options *compare_options, struct types *types,

@@ -1,5 +1,6 @@
 #include "replay/export/npy.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <inttypes.h>
 
@@ -16,6 +17,7 @@
 
 static void add_axis(struct npy *npy, uint64_t length)
 {
+	assert(npy->axes < NPY_MAX_AXES);
 	npy->shape[npy->axes++] = length;
 }
 
@@ -54,16 +56,24 @@ static void print_gap(FILE *out, uint64_t from, uint64_t to)
 		fprintf(out, "('', '|V%" PRIu64 "'), ", to - from);
 }
 
+/* NumPy's word, whose first letter is also its code in a dtype. */
+static const char *number_kind_name(const struct type *leaf)
+{
+	if (leaf->kind == TYPE_FLOAT)
+		return "float";
+	return leaf->kind == TYPE_SIGNED ? "int" : "uint";
+}
+
 static void print_dtype(FILE *out, const struct type *type);
 
-/* Returns where its field ends. */
+/* Returns the offset at which the member ends. */
 static uint64_t print_member(FILE *out, const struct type_member *member)
 {
 	bool is_vector = member->type->kind == TYPE_VECTOR;
 	struct npy field = {0};
 	const struct type *item = add_type_axes(&field, member->type, !is_vector);
 
-	/* No name in C has a space, so this one is not taken. */
+	/* No member of a C struct has a space in its name, so "at OFFSET" clashes with none. */
 	if (is_plain_name(member->name))
 		fprintf(out, "('%s', ", member->name);
 	else
@@ -83,11 +93,7 @@ static void print_dtype(FILE *out, const struct type *type)
 
 	if (type->kind != TYPE_STRUCT) {
 		fprintf(out, "'%c%c%" PRIu64 "'", type->size == 1 ? '|' : '<',
-			type->element		    ? 'V'
-			: type->kind == TYPE_FLOAT  ? 'f'
-			: type->kind == TYPE_SIGNED ? 'i'
-						    : 'u',
-			type->size);
+			type->element ? 'V' : number_kind_name(type)[0], type->size);
 		return;
 	}
 	fputc('[', out);
@@ -114,11 +120,7 @@ static const char *dtype_name(const struct type *item, struct arena *arena)
 {
 	if (!type_is_leaf(item))
 		return "structured";
-	return must(arena_printf(arena, "%s%" PRIu64,
-				 item->kind == TYPE_FLOAT    ? "float"
-				 : item->kind == TYPE_SIGNED ? "int"
-							     : "uint",
-				 8 * item->size));
+	return must(arena_printf(arena, "%s%" PRIu64, number_kind_name(item), 8 * item->size));
 }
 
 /* Makes the file, and returns the room that is left in it for the items. */

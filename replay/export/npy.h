@@ -3,7 +3,7 @@
 
 #include "lib/compare/launch_compare.h"
 
-/* Three of an image, and one for each level of a type. */
+/* An image has up to four axes, and each level of a type adds one. */
 #define NPY_MAX_AXES (TYPE_MAX_DEPTH + 4)
 
 struct npy {
@@ -19,7 +19,7 @@ struct npy {
 };
 
 /*
- * An array of the subject's elements, whose bytes are given. Vectors and arrays add an axis; an
+ * An array of the argument's elements, whose bytes are given. Vectors and arrays add an axis; an
  * image has its slices, rows, pixels and channels as axes.
  */
 struct npy npy_of_memory(const struct typed_arg *typed_arg, const uint8_t *bytes,

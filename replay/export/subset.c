@@ -7,7 +7,7 @@ struct subset {
 	struct launch_iter *iter;
 	struct reader *reader;
 	struct output_file file;
-	/* The keys of what the new capture has. */
+	/* Digests of the records and contents that have been copied. */
 	struct map copied;
 	/* Builds whose own references have yet to be followed. */
 	uint64_t *builds;
@@ -42,7 +42,7 @@ static int create_file(struct subset *subset, struct error *err)
 	/* This is how readers know that transfers and waits are absent. */
 	if (!run_is_selective(&run))
 		run.selected_launches = "0-";
-	/* The copy stands alone, whichever process it is of. */
+	/* The copy is a recording of its own, whichever process it was taken from. */
 	run.process = 1;
 	run.later_launchers = 0;
 	return output_file_open(&subset->file, options, subset->reader, &run, err);

@@ -156,7 +156,8 @@ static int export_all(struct exporter *exporter, struct reader *reader, struct e
 {
 	const struct export_request *request = exporter->request;
 	const struct export_format *format = request->format;
-	struct error later;
+	/* An error in closing must not hide the one that ended the export. */
+	struct error ignored;
 	int status;
 
 	if (launch_iter_open(&exporter->iter, reader, &request->selection, request->device,
@@ -166,11 +167,11 @@ static int export_all(struct exporter *exporter, struct reader *reader, struct e
 	while ((status = export_next(exporter, err)) > 0)
 		;
 	progress_clear();
-	if (format->close && format->close(exporter, status < 0, status < 0 ? &later : err) < 0)
+	if (format->close && format->close(exporter, status < 0, status < 0 ? &ignored : err) < 0)
 		return -1;
-	return status < 0 || !exporter->exported
-		       ? status
-		       : compare_options_check_used(&request->compare_options, err);
+	if (status < 0 || !exporter->exported)
+		return status;
+	return compare_options_check_used(&request->compare_options, err);
 }
 
 static int run_export(int argc, char **argv)

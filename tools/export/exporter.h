@@ -1,9 +1,11 @@
-/* What the formats of `export` share. */
+/*
+ * `cldiverge export`. export.c reads the options and hands each selected launch to one of the
+ * format_*.c files, which has replay/export write the launch. report.c collects what became of
+ * each launch, and prints that as text or JSON.
+ */
 #pragma once
 
-#include "replay/export/folder.h"
-#include "replay/export/launch_iter.h"
-#include "replay/sequence/result/output.h"
+#include "replay/export/export.h"
 #include "tools/json.h"
 
 struct export_request {
@@ -21,17 +23,17 @@ struct export_request {
 struct exporter {
 	const struct export_request *request;
 	struct launch_iter iter;
-	/* A format that writes one file has only the counts. */
+	/* A format that writes a single file sets only the counts of files and bytes. */
 	struct folder folder;
-	/* The format's own. */
+	/* Belongs to the format. */
 	void *state;
 
 	uint64_t exported, refused, partial;
 	/* "launch 3 (scale)", for the first that was exported. */
 	const char *first;
-	/* What its reproducer takes for the right result, or NULL. */
+	/* The result that the first launch's reproducer expects, in words; or NULL. */
 	const char *expectation;
-	/* Lines for the reader; the lists are cut short. */
+	/* Lines of the text report, which shows only the first few reasons and arrays. */
 	struct notes reasons, notes, arrays;
 	uint64_t array_count;
 	/* With --json, an item for each launch. */
@@ -41,10 +43,10 @@ struct exporter {
 
 /* What became of one launch. */
 struct export_entry {
-	/* Why nothing, or not all, was written. */
+	/* Why nothing was written; why only the inputs were. NULL where that is not so. */
 	const char *skip_reason, *partial_reason;
 	struct notes notes;
-	/* The format's own keys. */
+	/* The JSON keys that the format adds for the launch. */
 	json_t *details;
 };
 
@@ -58,7 +60,7 @@ struct export_format {
 		   struct export_entry *entry, struct arena *arena, struct error *err);
 	/* Follows an open() that succeeded, also after a failure. May be NULL. */
 	int (*close)(struct exporter *exporter, bool has_failed, struct error *err);
-	/* What to type next, with the path between the two. */
+	/* The command that the report suggests: the words before and after the path. */
 	const char *next_command[2];
 };
 

@@ -1,7 +1,6 @@
 /* export --format capture */
 #include <sys/stat.h>
 
-#include "replay/export/subset.h"
 #include "tools/export/exporter.h"
 
 static int open_capture(struct exporter *exporter, struct error *err)
@@ -10,7 +9,7 @@ static int open_capture(struct exporter *exporter, struct error *err)
 	return exporter->state ? 0 : -1;
 }
 
-/* A launch that was never whole is copied as it is, so that a replay says the same of it. */
+/* A launch that was not recorded in full is still copied, so that a replay skips it likewise. */
 static int add_launch(struct exporter *exporter, const struct selected_launch *selected,
 		      struct export_entry *entry, struct arena *arena, struct error *err)
 {

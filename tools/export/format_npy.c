@@ -2,7 +2,6 @@
 #include <inttypes.h>
 
 #include "lib/compare/typed_arg.h"
-#include "replay/export/npy.h"
 #include "replay/export/reproducer/escape.h"
 #include "tools/export/exporter.h"
 
@@ -43,7 +42,7 @@ static void list_array(struct array_writer *writer, const struct typed_arg *type
 			arena_printf(arena, "%s%s%" PRIu64, lengths, i ? ", " : "", npy->shape[i]));
 	}
 	writer->exporter->array_count++;
-	/* Values would crowd out the arrays. */
+	/* Arguments passed by value would crowd the arrays out of the text report. */
 	if (strcmp(moment, "value") != 0)
 		notes_add(&writer->exporter->arrays, "%-40s %s (%s)%s%s%s%s", file, npy->dtype,
 			  lengths, npy->channels ? " " : "", npy->channels ? npy->channels : "",
@@ -157,7 +156,8 @@ static void put_if_unnamed(void *context, const struct typed_arg *typed_arg)
 static int add_launch(struct exporter *exporter, const struct selected_launch *selected,
 		      struct export_entry *entry, struct arena *arena, struct error *err)
 {
-	if ((entry->skip_reason = selected->no_inputs_reason))
+	entry->skip_reason = selected->no_inputs_reason;
+	if (entry->skip_reason)
 		return 0;
 
 	struct array_writer writer = {exporter, selected, entry, must(json_array()), arena, err, 0};

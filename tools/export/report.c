@@ -19,9 +19,13 @@ void export_report_add(struct exporter *exporter, const struct selected_launch *
 		arena_printf(&arena, "launch %" PRId64 " (%s)", number, selected->kernel->name));
 	const char *reason = entry->skip_reason ? entry->skip_reason : entry->partial_reason;
 
-	exporter->refused += entry->skip_reason != NULL;
-	exporter->partial += !entry->skip_reason && entry->partial_reason;
-	if (!entry->skip_reason && !exporter->exported++)
+	if (entry->skip_reason)
+		exporter->refused++;
+	else
+		exporter->exported++;
+	if (!entry->skip_reason && entry->partial_reason)
+		exporter->partial++;
+	if (!entry->skip_reason && !exporter->first)
 		exporter->first = must(arena_strdup(&exporter->arena, name));
 	if (reason)
 		notes_add(&exporter->reasons, "%s %s: %s", name,

@@ -48,7 +48,7 @@ const char *escape_string(const char *text, struct arena *arena)
 	return text_buffer_close(&buffer, arena).data;
 }
 
-/* Without a slash, a backslash or a question mark, nothing can end it. */
+/* Slashes, backslashes and question marks are replaced, so the text cannot end the comment. */
 const char *escape_comment(const char *text, struct arena *arena)
 {
 	return must(arena_printf(arena, "/* %s */",

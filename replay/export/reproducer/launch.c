@@ -46,7 +46,7 @@ static const char *sampler_argument(struct generator *gen, const char *name, str
 	return by_address(gen, name);
 }
 
-/* NULL unless C can spell the number exactly. */
+/* Returns a C literal, or NULL if no literal gives exactly that number. */
 static const char *literal_of(struct generator *gen, const struct type *type, const uint8_t *bytes)
 {
 	if (type->kind != TYPE_SIGNED && type->kind != TYPE_UNSIGNED && type->kind != TYPE_FLOAT)
@@ -54,13 +54,14 @@ static const char *literal_of(struct generator *gen, const struct type *type, co
 
 	uint64_t bits = value_load(type, bytes);
 	const char *digits = gen_text(gen, "%s", value_decimal(type, bits).text);
+	/* C has no literal for the most negative long. */
+	if (type->kind != TYPE_FLOAT && bits == UINT64_C(1) << 63)
+		return NULL;
 	if (type->kind != TYPE_FLOAT)
-		return bits == UINT64_C(1) << 63 ? NULL
-						 : gen_text(gen, "%s%s", digits,
-							    type->kind == TYPE_UNSIGNED ? "u" : "");
+		return gen_text(gen, "%s%s", digits, type->kind == TYPE_UNSIGNED ? "u" : "");
 	if (type->size == 2 || !isfinite(value_number(type, bits)))
 		return NULL;
-	/* The shortest digits were found by way of a double, so that is how they are read. */
+	/* No f suffix: value_decimal() chose digits that are exact when read as a double. */
 	return gen_text(gen, "%s%s", digits, strpbrk(digits, ".e") ? "" : ".0");
 }
 
@@ -69,12 +70,11 @@ static const char *byte_list(struct generator *gen, struct bytes value)
 	struct text_buffer buffer;
 	FILE *out = text_buffer_open(&buffer);
 
-	for (size_t i = 0; i < value.size; i++)
-		fprintf(out, "%s0x%02x",
-			!i		    ? ""
-			: i % BYTES_IN_LINE ? ", "
-					    : ",\n\t\t",
-			((const uint8_t *)value.data)[i]);
+	for (size_t i = 0; i < value.size; i++) {
+		if (i > 0)
+			fputs(i % BYTES_IN_LINE ? ", " : ",\n\t\t", out);
+		fprintf(out, "0x%02x", ((const uint8_t *)value.data)[i]);
+	}
 	return text_buffer_close(&buffer, gen->arena).data;
 }
 
@@ -151,7 +151,8 @@ static void set_argument(struct generator *gen, size_t index, const char **objec
 		rest = gen_text(gen, "%s + %" PRIu64, gen->names[argument->block],
 				argument->offset);
 	} else {
-		rest = by_address(gen, objects[index] = object_of(gen, index, objects));
+		objects[index] = object_of(gen, index, objects);
+		rest = by_address(gen, objects[index]);
 	}
 
 	const char *declaration =

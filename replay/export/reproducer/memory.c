@@ -6,7 +6,7 @@
 #include "lib/driver/driver.h"
 #include "replay/export/reproducer/generator.h"
 
-/* With the members of cl_image_desc that take the image's height and depth. */
+/* For each type of image, the members of cl_image_desc that take its height and its depth. */
 static const struct image_kind {
 	uint64_t type;
 	const char *name, *height, *depth;
@@ -27,7 +27,7 @@ static const char *format_text(struct generator *gen, const struct image *image)
 		return gen_text(gen, "0x%x, 0x%x", (unsigned)image->channel_order,
 				(unsigned)image->channel_type);
 
-	/* Its name is those of the two constants. */
+	/* A pixel type's name is the channel order's constant, a space, and the channel type's. */
 	int space = (int)strcspn(pixel->name, " ");
 	return gen_text(gen, "%.*s,%s", space, pixel->name, pixel->name + space);
 }
@@ -81,7 +81,7 @@ bool gen_uses_svm(const struct generator *gen)
 	return false;
 }
 
-/* After the first argument that is the whole of it, if any. */
+/* A block is named after the first argument that covers all of it, or else by its index. */
 static const char *name_block(struct generator *gen, size_t index)
 {
 	const struct launch_job *job = &gen->spec->job;

@@ -7,13 +7,14 @@
 struct build_emitter {
 	struct generator *gen;
 	const struct recipe *recipe;
-	/* Of its variable, and what its files' names start with. */
+	/* The variable that holds the program, and the start of the names of its files. */
 	const char *variable, *stem;
 	/*
-	 * Included files lie at their recorded paths below a folder, and the compiler runs in the
-	 * recorded directory there if that matters. Flags reach that folder by climbing up. An
-	 * #include may be in any file, so it names the folder instead, whose parent is then
-	 * searched.
+	 * Included files lie at their recorded paths below the folder STEM-includes. The compiler
+	 * runs in the copy of the recorded working directory there, so that relative paths hold.
+	 * Absolute paths are rewritten in two ways. In a flag they climb up with "..". In an
+	 * #include, which may stand in a file at any depth, they start with the folder's name, and
+	 * the folder's parent is added to the include path.
 	 */
 	struct include_tree for_texts, for_flags;
 	bool has_absolute_includes;
@@ -50,7 +51,10 @@ static bool is_found_by_absolute_path(const struct recipe *recipe, const char *f
 	return is_found && !lies_in(file, recipe->used->directory);
 }
 
-/* Where the compiler must run: "/" will often do. NULL if it needs no files. */
+/*
+ * The recorded directory in which the compiler must run, or "/" if all files are found by absolute
+ * paths. NULL if the build includes no files.
+ */
 static const char *directory_for(const struct recipe *recipe)
 {
 	const struct build *build = recipe->used;
@@ -101,7 +105,7 @@ static void put_includes(struct build_emitter *step)
 	}
 }
 
-/* Comes after all texts, since it depends on what they include. */
+/* Call this after all texts are written: absolute includes in them need one more flag. */
 static const char *options_of(struct build_emitter *step)
 {
 	const struct recipe *recipe = step->recipe;
@@ -182,7 +186,7 @@ static void emit_create(struct build_emitter *step)
 			 step->variable, escape_string(recipe->code.data, gen->arena));
 }
 
-/* Returns the three arguments of clCompileProgram() that pass them. */
+/* Writes the headers, and returns the three arguments of clCompileProgram() that pass them. */
 static const char *put_headers(struct build_emitter *step)
 {
 	struct generator *gen = step->gen;
@@ -209,7 +213,7 @@ static const char *put_headers(struct build_emitter *step)
 	return gen_text(gen, "%zu, %s_headers, %s_names", count, own, own);
 }
 
-static void build(struct build_emitter *step)
+static void emit_build(struct build_emitter *step)
 {
 	struct generator *gen = step->gen;
 	bool is_compile = step->recipe->step == STEP_COMPILE;
@@ -258,7 +262,7 @@ static void emit_program(struct build_emitter step)
 	put_includes(&step);
 	emit_create(&step);
 	if (step.recipe->step != STEP_LOAD)
-		build(&step);
+		emit_build(&step);
 }
 
 void gen_program(struct generator *gen)

@@ -1,5 +1,7 @@
 #include "replay/export/reproducer/spec.h"
 
+#include <assert.h>
+
 #include "lib/compare/compare_options.h"
 #include "lib/compare/expectation.h"
 #include "lib/compare/typed_arg.h"
@@ -8,7 +10,7 @@
 #include "replay/export/expected_result.h"
 #include "replay/runner/plan/foreign_pointers.h"
 
-/* Libraries of libraries can name an object any number of times. */
+/* Nested links can name one object exponentially often, and a reproducer builds it each time. */
 #define MAX_BUILD_STEPS 4096
 
 /* A recorded device as the target of recipes, whether or not this machine has it. */
@@ -78,7 +80,7 @@ static int depends_on_earlier_launches(const struct spec_builder *builder, struc
 
 	int stale = globals_are_stale(globals, history, (uint64_t)builder->command->launch.number,
 				      builder->err);
-	/* Each reproducer runs alone, so to later ones this launch is left out. */
+	/* Each reproducer runs alone, so the reproducers of later launches lack this launch. */
 	history->has_gap = true;
 	return stale;
 }
@@ -209,8 +211,9 @@ static int find_inputs(const struct spec_builder *builder)
 static void keep_subject(void *context, const struct typed_arg *typed_arg)
 {
 	const struct spec_builder *builder = context;
-	struct repro_block *block = &builder->spec->blocks[typed_arg->access];
+	assert(typed_arg->access < builder->spec->job.block_count);
 
+	struct repro_block *block = &builder->spec->blocks[typed_arg->access];
 	*APPEND(builder->arena, block->typed_args, block->typed_arg_count) = *typed_arg;
 }
 
@@ -234,7 +237,7 @@ static int apply_expectation(const struct spec_builder *builder, size_t index)
 	if (expectation_apply(rule->expectation, &typed_arg,
 			      (uint8_t *)block->after.data + typed_arg.offset, err) < 0)
 		return fail(err, "--expect %s: %s", rule->text, err->text);
-	/* The file may have told the type. */
+	/* The file of --expect may have supplied the type of the argument. */
 	for (size_t i = 0; i < block->typed_arg_count; i++)
 		if (block->typed_args[i].offset == typed_arg.offset &&
 		    block->typed_args[i].size == typed_arg.size)
@@ -313,7 +316,7 @@ int repro_spec_make(struct repro_spec *spec, struct repro_context *shared,
 		notes, arena,  err};
 
 	*spec = (struct repro_spec){selected, .reason = selected->no_inputs_reason};
-	/* A launch that never ended is worth having without a result: it may crash or hang. */
+	/* A launch that never ended is exported without a result, to show the crash or hang. */
 	if (!spec->reason && command->state == STATE_DONE)
 		spec->reason = selected->no_results_reason;
 	if (find_program(&builder) < 0)

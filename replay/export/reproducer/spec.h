@@ -1,4 +1,4 @@
-/* All that a program of its own needs to make a recorded launch again and check the result. */
+/* Gathers all that a reproducer needs to make a recorded launch again and check the result. */
 #pragma once
 
 #include "lib/clc/printf/printf_usage.h"
@@ -8,7 +8,7 @@
 
 /* One block of the job. */
 struct repro_block {
-	/* `after` is what is expected. It has no data if the scene has no result. */
+	/* `after` is what is expected. It has no data if no result was recorded. */
 	struct bytes before, after;
 	/* What a replay would compare; together they cover the block. */
 	struct typed_arg *typed_args;
@@ -17,21 +17,21 @@ struct repro_block {
 
 struct repro_spec {
 	const struct selected_launch *selected;
-	/* Why there can be no such program, or NULL. Then nothing below is set. */
+	/* Why there can be no reproducer, in which case nothing below is set; else NULL. */
 	const char *reason;
-	/* On which it was recorded. */
+	/* The device on which the launch was recorded. */
 	const struct device *device;
 	const struct recipe *recipe;
 	const struct signature *signature;
 	struct launch_job job;
 	struct repro_block *blocks;
-	/* The device whose results are expected: that one, unless another capture gave them. */
+	/* The device whose results are expected: `device`, unless --expect-from gave another. */
 	const struct device *expected_device;
 	/* Whether --expect has replaced any of the recorded result. */
 	bool has_expectation;
 };
 
-/* repro_context_close() must follow. It must not move. */
+/* What the specs of one export share. It points into itself, and so must not be moved. */
 struct repro_context {
 	struct launch_iter *iter;
 	const struct compare_options *compare_options;
@@ -53,7 +53,7 @@ void repro_context_open(struct repro_context *shared, struct launch_iter *iter,
 			const struct compare_options *compare_options, struct reader *expect_from);
 void repro_context_close(struct repro_context *shared);
 
-/* The scene lasts until the next is set. What its reader should know is added to `notes`. */
+/* A spec is valid until the next is made. Adds what the user should know about it to `notes`. */
 int repro_spec_make(struct repro_spec *spec, struct repro_context *shared,
 		    const struct selected_launch *selected, struct notes *notes,
 		    struct arena *arena, struct error *err);
