@@ -27,6 +27,30 @@ AC_CHECK_HEADER([uthash.h], [], [AC_MSG_ERROR([uthash.h is missing (Debian: utha
 AC_CHECK_HEADER([CL/cl_icd.h], [],
 	[AC_MSG_ERROR([the OpenCL headers are missing (Debian: opencl-headers)])],
 	[#define CL_TARGET_OPENCL_VERSION 300])
+
+# libclang is loaded at run time, so only its headers are needed here. Debian and Ubuntu keep them
+# outside the compiler's search path. Any version from 11 on will do.
+AC_ARG_VAR([LIBCLANG_CFLAGS], [C compiler flags that find clang-c/Index.h])
+AC_MSG_CHECKING([for the headers of libclang])
+has_libclang_headers() {
+	saved_CPPFLAGS=$CPPFLAGS
+	CPPFLAGS="$CPPFLAGS $LIBCLANG_CFLAGS"
+	AC_COMPILE_IFELSE([AC_LANG_PROGRAM([[#include <clang-c/Index.h>]], [[return CXType_Atomic;]])],
+		[found=yes], [found=no])
+	CPPFLAGS=$saved_CPPFLAGS
+	test $found = yes
+}
+if ! has_libclang_headers && test -z "$LIBCLANG_CFLAGS"; then
+	for folder in "$(llvm-config --includedir 2>/dev/null)" /usr/lib/llvm-*/include; do
+		LIBCLANG_CFLAGS="-isystem $folder"
+		test -e "$folder/clang-c/Index.h" && has_libclang_headers && break
+	done
+fi
+AC_MSG_RESULT([$found])
+AS_IF([test $found = no],
+	[AC_MSG_ERROR([clang-c/Index.h is missing or older than version 11 (Debian: libclang-dev).
+If it is in an unusual place, set LIBCLANG_CFLAGS='-isystem FOLDER'])])
+
 AC_SEARCH_LIBS([dlopen], [dl])
 AC_SEARCH_LIBS([pow], [m])
 

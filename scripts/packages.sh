@@ -60,7 +60,10 @@ has_header() { cc -E -include "$1" -x c /dev/null; }
 has_library() { pkg-config --exists "$1"; }
 has_module() { "$PYTHON" -c "import $1"; }
 has_file() { compgen -G "$1"; }
-has_libclang() { has_file '/usr/lib/llvm-*/lib/libclang.so*' || has_file '/usr/lib*/libclang.so*'; }
+has_libclang() {
+	{ has_header clang-c/Index.h || has_file '/usr/lib/llvm-*/include/clang-c/Index.h'; } &&
+		{ has_file '/usr/lib/llvm-*/lib/libclang.so*' || has_file '/usr/lib*/libclang.so*'; }
+}
 
 # Sets `required` and `optional` to the missing packages of some lists.
 find_missing() {

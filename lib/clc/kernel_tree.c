@@ -10,7 +10,7 @@
 #include "lib/util/util.h"
 
 struct exporter {
-	void *unit;
+	CXTranslationUnit unit;
 	const char *kernel, *globals;
 	struct cursors functions, variables;
 	struct arena arena;
@@ -32,7 +32,7 @@ static struct cursors code_children(CXCursor cursor, struct arena *arena)
 	size_t kept = 0;
 
 	for (size_t i = 0; i < children.count; i++) {
-		int kind = children.items[i].kind;
+		enum CXCursorKind kind = children.items[i].kind;
 
 		if (clang.isExpression(kind) || clang.isStatement(kind) ||
 		    kind == CXCursor_VarDecl || kind == CXCursor_ParmDecl)
@@ -47,7 +47,7 @@ static enum tree_type classify(CXType type)
 	switch (type.kind) {
 	case CXType_Bool:
 		return TREE_BOOL;
-	case CXType_Bool + 1 ... CXType_ULongLong:
+	case CXType_Char_U ... CXType_ULongLong:
 		return TREE_UNSIGNED;
 	case CXType_Char_S ... CXType_LongLong:
 		return TREE_SIGNED;
@@ -101,7 +101,7 @@ static unsigned offset_of(CXSourceLocation location)
 static const char *operator_before(struct exporter *exporter, CXSourceLocation location,
 				   const char *operators)
 {
-	void *file;
+	CXFile file;
 	unsigned end;
 	size_t size;
 
@@ -147,7 +147,7 @@ static const char *binary_operator(struct exporter *exporter, const CXCursor ope
 
 static bool is_postfix(CXCursor cursor, CXCursor operand)
 {
-	return start_of(cursor).number == start_of(operand).number;
+	return start_of(cursor).int_data == start_of(operand).int_data;
 }
 
 static const char *unary_operator(struct exporter *exporter, CXCursor cursor, CXCursor operand)
@@ -195,8 +195,8 @@ static void note_global(struct exporter *exporter, CXCursor declaration)
 
 static void fold_constant(CXCursor cursor, struct tree_node *node)
 {
-	void *result = clang.Cursor_Evaluate(cursor);
-	int kind = result ? clang.EvalResult_getKind(result) : 0;
+	CXEvalResult result = clang.Cursor_Evaluate(cursor);
+	CXEvalResultKind kind = result ? clang.EvalResult_getKind(result) : CXEval_UnExposed;
 
 	if (kind != (node->type == TREE_FLOAT ? CXEval_Float : CXEval_Int))
 		return;
@@ -259,7 +259,7 @@ static bool reinterprets_float(CXCursor cursor, CXCursor operand)
 		classify(canonical_type_of(operand)) == TREE_FLOAT);
 }
 
-static int add_field(CXCursor field, void *context)
+static enum CXVisitorResult add_field(CXCursor field, void *context)
 {
 	index_of(context, field);
 	return CXVisit_Continue;
@@ -351,7 +351,7 @@ static json_t *export_node(struct exporter *exporter, CXCursor cursor)
 			      size_of(item), node.word, (json_int_t)node.number, list));
 }
 
-static int find_kernel(CXCursor cursor, CXCursor parent, void *context)
+static enum CXChildVisitResult find_kernel(CXCursor cursor, CXCursor parent, void *context)
 {
 	struct exporter *exporter = context;
 
@@ -364,10 +364,11 @@ static int find_kernel(CXCursor cursor, CXCursor parent, void *context)
 }
 
 /* A statement with an error is missing from the tree. An error without a place is about a flag. */
-static bool has_errors(void *unit)
+static bool has_errors(CXTranslationUnit unit)
 {
 	for (unsigned i = 0; i < clang.getNumDiagnostics(unit); i++) {
-		void *diagnostic = clang.getDiagnostic(unit, i), *file;
+		CXDiagnostic diagnostic = clang.getDiagnostic(unit, i);
+		CXFile file;
 
 		clang.getFileLocation(clang.getDiagnosticLocation(diagnostic), &file, NULL, NULL,
 				      NULL);
@@ -377,7 +378,7 @@ static bool has_errors(void *unit)
 	return false;
 }
 
-static json_t *export_kernel(void *unit, const char *main_file, const void *kernel)
+static json_t *export_kernel(CXTranslationUnit unit, const char *main_file, const void *kernel)
 {
 	struct exporter exporter = {unit, kernel, "", .functions.arena = &exporter.arena,
 				    .variables.arena = &exporter.arena};

@@ -16,7 +16,7 @@ static bool load(const char *path)
 	void *library = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
 	bool is_complete = library;
 
-#define AS_LOOKUP(result, name, ...) \
+#define AS_LOOKUP(name) \
 	is_complete = is_complete && (*(void **)&clang.name = dlsym(library, "clang_" #name));
 	LIBCLANG_FUNCTIONS(AS_LOOKUP)
 	return is_complete;
@@ -55,7 +55,7 @@ const char *libclang_text(CXString string, struct arena *arena)
 	return text;
 }
 
-static int add_child(CXCursor cursor, CXCursor parent, void *context)
+static enum CXChildVisitResult add_child(CXCursor cursor, CXCursor parent, void *context)
 {
 	struct cursors *children = context;
 

@@ -1,128 +1,24 @@
 /*
- * The part of libclang's stable C interface that is used. It is declared here and loaded at run
- * time, so that cldiverge builds without Clang's headers and works with whichever version is there.
+ * libclang, loaded at run time. The types and constants come from Clang's own header; the functions
+ * are called through the table `clang`, as clang.getCursorType() for clang_getCursorType().
+ *
+ * The library is not linked, since it must stay out of any process that loads an OpenCL runtime
+ * with another LLVM. It may also be of another version than the header. So use only what libclang
+ * 11 has, and no constant whose value has changed since.
  */
 #pragma once
 
 #include <stdbool.h>
 
+#include <clang-c/Index.h>
+
 #include "lib/base/arena.h"
 
-typedef struct {
-	const void *data;
-	unsigned flags;
-} CXString;
+/* These have other values in libclang 22 than in 13. */
+#pragma GCC poison CXCursor_TranslationUnit CXCursor_LastExpr CXCursor_LastStmt
+#pragma GCC poison CXCursor_LastExtraDecl CXType_LastBuiltin
 
-typedef struct {
-	int kind, extra;
-	const void *data[3];
-} CXCursor;
-
-typedef struct {
-	int kind;
-	void *data[2];
-} CXType;
-
-typedef struct {
-	const void *pointers[2];
-	unsigned number;
-} CXSourceLocation;
-
-typedef struct {
-	const void *pointers[2];
-	unsigned begin, end;
-} CXSourceRange;
-
-typedef struct {
-	unsigned numbers[4];
-	void *pointer;
-} CXToken;
-
-struct CXUnsavedFile {
-	const char *name, *contents;
-	unsigned long length;
-};
-
-enum {
-	CXCursor_UnionDecl = 3,
-	CXCursor_EnumConstantDecl = 7,
-	CXCursor_FunctionDecl = 8,
-	CXCursor_VarDecl = 9,
-	CXCursor_ParmDecl = 10,
-	CXCursor_TypeRef = 43,
-	CXCursor_UnexposedExpr = 100,
-	CXCursor_DeclRefExpr = 101,
-	CXCursor_MemberRefExpr = 102,
-	CXCursor_CallExpr = 103,
-	CXCursor_IntegerLiteral = 106,
-	CXCursor_FloatingLiteral = 107,
-	CXCursor_ParenExpr = 111,
-	CXCursor_UnaryOperator = 112,
-	CXCursor_ArraySubscriptExpr = 113,
-	CXCursor_BinaryOperator = 114,
-	CXCursor_CompoundAssignOperator = 115,
-	CXCursor_ConditionalOperator = 116,
-	CXCursor_CStyleCastExpr = 117,
-	CXCursor_CompoundLiteralExpr = 118,
-	CXCursor_InitListExpr = 119,
-	CXCursor_StmtExpr = 121,
-	/* From static_cast to a cast that is written like a call. */
-	CXCursor_FirstCXXCast = 124,
-	CXCursor_LastCXXCast = 128,
-	/* sizeof and its kin. */
-	CXCursor_UnaryExpr = 136,
-	CXCursor_FirstStmt = 200,
-	CXCursor_CompoundStmt = 202,
-	CXCursor_CaseStmt = 203,
-	CXCursor_DefaultStmt = 204,
-	CXCursor_IfStmt = 205,
-	CXCursor_SwitchStmt = 206,
-	CXCursor_WhileStmt = 207,
-	CXCursor_DoStmt = 208,
-	CXCursor_ForStmt = 209,
-	CXCursor_GotoStmt = 210,
-	CXCursor_ContinueStmt = 212,
-	CXCursor_BreakStmt = 213,
-	CXCursor_ReturnStmt = 214,
-	CXCursor_AsmStmt = 215,
-	CXCursor_DeclStmt = 231,
-	CXCursor_AnnotateAttr = 406,
-};
-
-enum {
-	CXType_Invalid = 0,
-	CXType_Void = 2,
-	CXType_Bool = 3,
-	CXType_ULongLong = 11,
-	CXType_Char_S = 13,
-	CXType_LongLong = 19,
-	CXType_Float = 21,
-	CXType_Double = 22,
-	CXType_Half = 31,
-	CXType_Float16 = 32,
-	CXType_Pointer = 101,
-	CXType_Record = 105,
-	CXType_Enum = 106,
-	CXType_ConstantArray = 112,
-	CXType_Vector = 113,
-	CXType_IncompleteArray = 114,
-	CXType_OCLSampler = 157,
-	CXType_ExtVector = 176,
-	CXType_Atomic = 177,
-};
-
-enum {
-	CXChildVisit_Continue = 1,
-	CXChildVisit_Recurse = 2,
-	CXVisit_Continue = 1,
-	CXDiagnostic_Error = 3,
-	CXDiagnostic_Fatal = 4,
-	CX_SC_Static = 3,
-	CXEval_Int = 1,
-	CXEval_Float = 2,
-};
-
-/* What clang_getAddressSpace() answers. */
+/* What clang_getAddressSpace() returns for OpenCL C. The header has no names for these. */
 enum {
 	CLANG_GLOBAL = 1,
 	CLANG_LOCAL = 2,
@@ -130,75 +26,70 @@ enum {
 	CLANG_GENERIC = 5,
 };
 
-typedef int CXCursorVisitor(CXCursor cursor, CXCursor parent, void *context);
-typedef int CXFieldVisitor(CXCursor field, void *context);
-
 #define LIBCLANG_FUNCTIONS(X) \
-	X(void *, createIndex, int, int) \
-	X(void *, parseTranslationUnit, void *, const char *, const char *const *, int, \
-	  struct CXUnsavedFile *, unsigned, unsigned) \
-	X(CXCursor, getTranslationUnitCursor, void *) \
-	X(unsigned, getNumDiagnostics, void *) \
-	X(void *, getDiagnostic, void *, unsigned) \
-	X(int, getDiagnosticSeverity, void *) \
-	X(CXSourceLocation, getDiagnosticLocation, void *) \
-	X(CXString, getDiagnosticSpelling, void *) \
-	X(const char *, getCString, CXString) \
-	X(void, disposeString, CXString) \
-	X(void *, getFile, void *, const char *) \
-	X(void, getExpansionLocation, CXSourceLocation, void **, unsigned *, unsigned *, \
-	  unsigned *) \
-	X(void, getFileLocation, CXSourceLocation, void **, unsigned *, unsigned *, unsigned *) \
-	X(const char *, getFileContents, void *, void *, size_t *) \
-	X(CXSourceRange, getRange, CXSourceLocation, CXSourceLocation) \
-	X(void, tokenize, void *, CXSourceRange, CXToken **, unsigned *) \
-	X(void, disposeTokens, void *, CXToken *, unsigned) \
-	X(CXSourceLocation, getTokenLocation, void *, CXToken) \
-	X(CXString, getTokenSpelling, void *, CXToken) \
-	X(CXSourceLocation, getCursorLocation, CXCursor) \
-	X(CXSourceRange, getCursorExtent, CXCursor) \
-	X(CXSourceLocation, getRangeStart, CXSourceRange) \
-	X(CXSourceLocation, getRangeEnd, CXSourceRange) \
-	X(unsigned, visitChildren, CXCursor, CXCursorVisitor *, void *) \
-	X(unsigned, equalCursors, CXCursor, CXCursor) \
-	X(unsigned, hashCursor, CXCursor) \
-	X(unsigned, equalLocations, CXSourceLocation, CXSourceLocation) \
-	X(CXString, getFileName, void *) \
-	X(unsigned, isCursorDefinition, CXCursor) \
-	X(unsigned, isInvalidDeclaration, CXCursor) \
-	X(unsigned, isExpression, int) \
-	X(unsigned, isStatement, int) \
-	X(void *, Cursor_Evaluate, CXCursor) \
-	X(void, EvalResult_dispose, void *) \
-	X(int, EvalResult_getKind, void *) \
-	X(long long, EvalResult_getAsLongLong, void *) \
-	X(double, EvalResult_getAsDouble, void *) \
-	X(CXCursor, getCursorDefinition, CXCursor) \
-	X(CXCursor, getCursorReferenced, CXCursor) \
-	X(CXCursor, getCursorSemanticParent, CXCursor) \
-	X(void *, Cursor_getTranslationUnit, CXCursor) \
-	X(CXString, getCursorSpelling, CXCursor) \
-	X(CXType, getCursorType, CXCursor) \
-	X(CXType, getCursorResultType, CXCursor) \
-	X(int, Cursor_getNumArguments, CXCursor) \
-	X(CXCursor, Cursor_getArgument, CXCursor, unsigned) \
-	X(int, Cursor_getStorageClass, CXCursor) \
-	X(unsigned, Cursor_isBitField, CXCursor) \
-	X(long long, Cursor_getOffsetOfField, CXCursor) \
-	X(CXString, getTypeSpelling, CXType) \
-	X(CXType, getCanonicalType, CXType) \
-	X(CXType, getPointeeType, CXType) \
-	X(CXType, getElementType, CXType) \
-	X(long long, getNumElements, CXType) \
-	X(CXCursor, getTypeDeclaration, CXType) \
-	X(CXType, getEnumDeclIntegerType, CXCursor) \
-	X(unsigned, getAddressSpace, CXType) \
-	X(unsigned, isConstQualifiedType, CXType) \
-	X(long long, Type_getSizeOf, CXType) \
-	X(CXType, Type_getValueType, CXType) \
-	X(unsigned, Type_visitFields, CXType, CXFieldVisitor *, void *)
+	X(createIndex) \
+	X(parseTranslationUnit) \
+	X(getTranslationUnitCursor) \
+	X(getNumDiagnostics) \
+	X(getDiagnostic) \
+	X(getDiagnosticSeverity) \
+	X(getDiagnosticLocation) \
+	X(getDiagnosticSpelling) \
+	X(getCString) \
+	X(disposeString) \
+	X(getFile) \
+	X(getExpansionLocation) \
+	X(getFileLocation) \
+	X(getFileContents) \
+	X(getRange) \
+	X(tokenize) \
+	X(disposeTokens) \
+	X(getTokenLocation) \
+	X(getTokenSpelling) \
+	X(getCursorLocation) \
+	X(getCursorExtent) \
+	X(getRangeStart) \
+	X(getRangeEnd) \
+	X(visitChildren) \
+	X(equalCursors) \
+	X(hashCursor) \
+	X(equalLocations) \
+	X(getFileName) \
+	X(isCursorDefinition) \
+	X(isInvalidDeclaration) \
+	X(isExpression) \
+	X(isStatement) \
+	X(Cursor_Evaluate) \
+	X(EvalResult_dispose) \
+	X(EvalResult_getKind) \
+	X(EvalResult_getAsLongLong) \
+	X(EvalResult_getAsDouble) \
+	X(getCursorDefinition) \
+	X(getCursorReferenced) \
+	X(getCursorSemanticParent) \
+	X(Cursor_getTranslationUnit) \
+	X(getCursorSpelling) \
+	X(getCursorType) \
+	X(getCursorResultType) \
+	X(Cursor_getNumArguments) \
+	X(Cursor_getArgument) \
+	X(Cursor_getStorageClass) \
+	X(Cursor_isBitField) \
+	X(Cursor_getOffsetOfField) \
+	X(getTypeSpelling) \
+	X(getCanonicalType) \
+	X(getPointeeType) \
+	X(getElementType) \
+	X(getNumElements) \
+	X(getTypeDeclaration) \
+	X(getEnumDeclIntegerType) \
+	X(getAddressSpace) \
+	X(isConstQualifiedType) \
+	X(Type_getSizeOf) \
+	X(Type_getValueType) \
+	X(Type_visitFields)
 
-#define AS_LIBCLANG_SLOT(result, name, ...) result (*name)(__VA_ARGS__);
+#define AS_LIBCLANG_SLOT(name) __typeof__(clang_##name) *name;
 extern struct libclang {
 	LIBCLANG_FUNCTIONS(AS_LIBCLANG_SLOT)
 } clang;
@@ -227,7 +118,8 @@ static inline CXType canonical_type_of(CXCursor cursor)
 static inline bool cursor_is_cast(CXCursor cursor)
 {
 	return cursor.kind == CXCursor_CStyleCastExpr ||
-	       (cursor.kind >= CXCursor_FirstCXXCast && cursor.kind <= CXCursor_LastCXXCast);
+	       (cursor.kind >= CXCursor_CXXStaticCastExpr &&
+		cursor.kind <= CXCursor_CXXFunctionalCastExpr);
 }
 
 static inline bool cursor_is_operator(CXCursor cursor)

@@ -9,7 +9,6 @@
 
 #include "lib/base/file.h"
 #include "lib/base/number.h"
-#include "lib/clc/libclang.h"
 #include "lib/clc/prelude.h"
 #include "lib/driver/describe.h"
 #include "lib/program/include_tree.h"
@@ -155,7 +154,7 @@ static json_t *parse(struct invocation *invocation)
 	add_arguments(invocation);
 	add_files(invocation);
 
-	void *unit =
+	CXTranslationUnit unit =
 		clang.parseTranslationUnit(clang.createIndex(0, 0), MAIN_FILE,
 					   invocation->arguments, (int)invocation->argument_count,
 					   invocation->files, (unsigned)invocation->file_count, 0);

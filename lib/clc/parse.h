@@ -4,6 +4,7 @@
 #include <jansson.h>
 
 #include "lib/base/flags.h"
+#include "lib/clc/libclang.h"
 #include "lib/store/records.h"
 
 struct parse_request {
@@ -15,7 +16,7 @@ struct parse_request {
 	/* What the compiler is to know before the first line. */
 	const char *prelude;
 	/* Called in the child, to say what is wanted of the translation unit. */
-	json_t *(*describe)(void *unit, const char *main_file, const void *context);
+	json_t *(*describe)(CXTranslationUnit unit, const char *main_file, const void *context);
 	const void *context;
 };
 

@@ -1,16 +1,8 @@
 #include "lib/clc/printf/call_graph.h"
 
-#include "lib/clc/libclang.h"
 #include "lib/clc/types/outline.h"
 #include "lib/driver/describe.h"
 #include "lib/util/util.h"
-
-/* More of libclang's kinds of cursor. */
-enum {
-	CURSOR_STRING_LITERAL = 109,
-	CURSOR_CONDITIONAL = 116,
-	CURSOR_IF = 205,
-};
 
 struct function_summary {
 	json_t *uses;
@@ -27,7 +19,7 @@ static void add_printf(struct function_summary *function, CXCursor call)
 {
 	CXCursor format = cursor_unwrapped(clang.Cursor_getArgument(call, 0));
 	const char *literal =
-		format.kind == CURSOR_STRING_LITERAL ? spelling(format, &function->arena) : "";
+		format.kind == CXCursor_StringLiteral ? spelling(format, &function->arena) : "";
 
 	function->printfs |= PRINTF_IS_CALLED;
 	if (strlen(literal) < 3 || strcmp(strchr(literal, '\0') - 3, "\\n\"") != 0)
@@ -37,15 +29,15 @@ static void add_printf(struct function_summary *function, CXCursor call)
 /* 1 or 0 if the condition is constant, as in `if (DEBUG) printf(...);`; else -1. */
 static int constant_truth(CXCursor condition)
 {
-	int kind = canonical_type_of(condition).kind;
-	void *value = kind >= CXType_Bool && kind <= CXType_LongLong
-			      ? clang.Cursor_Evaluate(condition)
-			      : NULL;
+	enum CXTypeKind kind = canonical_type_of(condition).kind;
+	CXEvalResult value = kind >= CXType_Bool && kind <= CXType_LongLong
+				     ? clang.Cursor_Evaluate(condition)
+				     : NULL;
 
 	return value ? clang.EvalResult_getAsLongLong(value) != 0 : -1;
 }
 
-static int visit_code(CXCursor cursor, CXCursor parent, void *context);
+static enum CXChildVisitResult visit_code(CXCursor cursor, CXCursor parent, void *context);
 
 static void visit_tree(CXCursor root, struct function_summary *function)
 {
@@ -65,12 +57,13 @@ static void visit_choice(const struct cursors *parts, struct function_summary *f
 		visit_tree(parts->items[2], function);
 }
 
-static int visit_code(CXCursor cursor, CXCursor parent, void *context)
+static enum CXChildVisitResult visit_code(CXCursor cursor, CXCursor parent, void *context)
 {
 	struct function_summary *function = context;
-	struct cursors parts = cursor.kind == CURSOR_IF || cursor.kind == CURSOR_CONDITIONAL
-				       ? cursor_children(cursor, &function->arena)
-				       : (struct cursors){0};
+	struct cursors parts =
+		cursor.kind == CXCursor_IfStmt || cursor.kind == CXCursor_ConditionalOperator
+			? cursor_children(cursor, &function->arena)
+			: (struct cursors){0};
 
 	(void)parent;
 	if (parts.count && parts.count <= 3) {
@@ -86,7 +79,7 @@ static int visit_code(CXCursor cursor, CXCursor parent, void *context)
 	return CXChildVisit_Recurse;
 }
 
-static int visit_declaration(CXCursor cursor, CXCursor parent, void *functions)
+static enum CXChildVisitResult visit_declaration(CXCursor cursor, CXCursor parent, void *functions)
 {
 	struct function_summary function = {0};
 	const char *name = cursor.kind == CXCursor_FunctionDecl ? spelling(cursor, &function.arena)
@@ -104,13 +97,12 @@ static int visit_declaration(CXCursor cursor, CXCursor parent, void *functions)
 	return CXChildVisit_Continue;
 }
 
-json_t *call_graph_export(void *translation_unit, const char *main_file, const void *unused)
+json_t *call_graph_export(CXTranslationUnit unit, const char *main_file, const void *unused)
 {
 	json_t *functions = must(json_object());
 
 	(void)unused;
-	clang.visitChildren(clang.getTranslationUnitCursor(translation_unit), visit_declaration,
-			    functions);
-	return json_pack("{so so}", "outline", outline_export(translation_unit, main_file, NULL),
-			 "functions", functions);
+	clang.visitChildren(clang.getTranslationUnitCursor(unit), visit_declaration, functions);
+	return json_pack("{so so}", "outline", outline_export(unit, main_file, NULL), "functions",
+			 functions);
 }

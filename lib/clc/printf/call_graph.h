@@ -12,6 +12,8 @@
 
 #include <jansson.h>
 
+#include "lib/clc/libclang.h"
+
 #define OUTSIDE_FUNCTIONS ""
 #define PRINTF_NAMES "printf __builtin_printf vprintf"
 
@@ -23,4 +25,4 @@ enum printf_trait {
 };
 
 /* For struct parse_request. */
-json_t *call_graph_export(void *translation_unit, const char *main_file, const void *unused);
+json_t *call_graph_export(CXTranslationUnit unit, const char *main_file, const void *unused);

@@ -18,7 +18,7 @@ static json_t *ascii_text(CXString string)
 	return json_string(text);
 }
 
-static int add_annotation(CXCursor cursor, CXCursor parent, void *annotations)
+static enum CXChildVisitResult add_annotation(CXCursor cursor, CXCursor parent, void *annotations)
 {
 	(void)parent;
 	if (cursor.kind == CXCursor_AnnotateAttr)
@@ -26,14 +26,15 @@ static int add_annotation(CXCursor cursor, CXCursor parent, void *annotations)
 	return CXChildVisit_Recurse;
 }
 
-static json_t *describe_pieces(void *unit, const char *main_file, const void *context)
+static json_t *describe_pieces(CXTranslationUnit unit, const char *main_file, const void *context)
 {
 	json_t *annotations = must(json_array());
 
 	(void)main_file;
 	(void)context;
 	for (unsigned i = 0; i < clang.getNumDiagnostics(unit); i++) {
-		void *diagnostic = clang.getDiagnostic(unit, i), *file;
+		CXDiagnostic diagnostic = clang.getDiagnostic(unit, i);
+		CXFile file;
 
 		clang.getExpansionLocation(clang.getDiagnosticLocation(diagnostic), &file, NULL,
 					   NULL, NULL);

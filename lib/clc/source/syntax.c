@@ -45,7 +45,7 @@ static struct syntax_node read_node(const struct syntax_reader *reader, const js
 	const struct type *number = record ? NULL : type;
 	json_int_t traits = json_integer_value(json_array_get(tree, 4));
 	struct syntax_node node = {
-		.kind = (int)json_integer_value(json_array_get(tree, 0)),
+		.kind = (enum CXCursorKind)json_integer_value(json_array_get(tree, 0)),
 		.begin = offset_at(reader, tree, 1),
 		.end = offset_at(reader, tree, 2),
 		.leaf = number && number->element ? number->element : number,

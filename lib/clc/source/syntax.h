@@ -24,8 +24,7 @@ enum type_flags {
 struct syntax_node {
 	/* Its place in the syntax's `nodes`. */
 	size_t number;
-	/* A CXCursor_ constant. */
-	int kind;
+	enum CXCursorKind kind;
 	/* In the flat text. */
 	size_t begin, end;
 	/* NULL unless it is a number or a vector. A bool is a uchar with `is_bool`. */

@@ -13,7 +13,7 @@ struct declaration {
 
 struct exporter {
 	const struct syntax_export_request *request;
-	void *main_file;
+	CXFile main_file;
 	struct declaration *declarations;
 	size_t count;
 	struct arena arena;
@@ -61,7 +61,7 @@ static bool is_array(CXType type)
 
 static int contents_of(CXType type);
 
-static int add_contents(CXCursor field, void *contents)
+static enum CXVisitorResult add_contents(CXCursor field, void *contents)
 {
 	*(int *)contents |= contents_of(clang.getCursorType(field));
 	return CXVisit_Continue;
@@ -107,13 +107,14 @@ static json_int_t value_of(CXCursor cursor)
 	if (cursor.kind == CXCursor_ParmDecl)
 		return offset_of(clang.getCursorLocation(cursor));
 
-	void *result = cursor.kind == CXCursor_UnaryExpr ? clang.Cursor_Evaluate(cursor) : NULL;
+	CXEvalResult result =
+		cursor.kind == CXCursor_UnaryExpr ? clang.Cursor_Evaluate(cursor) : NULL;
 	return result ? clang.EvalResult_getAsLongLong(result) : 0;
 }
 
 static json_t *describe_tree(CXCursor cursor);
 
-static int add_child(CXCursor cursor, CXCursor parent, void *children)
+static enum CXChildVisitResult add_child(CXCursor cursor, CXCursor parent, void *children)
 {
 	(void)parent;
 	if (clang.isExpression(cursor.kind) || clang.isStatement(cursor.kind) ||
@@ -159,7 +160,7 @@ static json_t *describe_parameters(const struct declaration *declaration)
 	return trees;
 }
 
-static int find_body(CXCursor cursor, CXCursor parent, void *context)
+static enum CXChildVisitResult find_body(CXCursor cursor, CXCursor parent, void *context)
 {
 	struct declaration *declaration = context;
 
@@ -171,10 +172,10 @@ static int find_body(CXCursor cursor, CXCursor parent, void *context)
 	return CXChildVisit_Continue;
 }
 
-static int add_declaration(CXCursor cursor, CXCursor parent, void *context)
+static enum CXChildVisitResult add_declaration(CXCursor cursor, CXCursor parent, void *context)
 {
 	struct exporter *exporter = context;
-	void *file;
+	CXFile file;
 
 	(void)parent;
 	clang.getExpansionLocation(clang.getCursorLocation(cursor), &file, NULL, NULL, NULL);
@@ -224,10 +225,11 @@ static bool is_in_unreached_function(const struct exporter *exporter, unsigned o
 }
 
 /* The first error that the kernel may depend on: after one in a typedef, a float passes for int. */
-static const char *first_error(struct exporter *exporter, void *unit)
+static const char *first_error(struct exporter *exporter, CXTranslationUnit unit)
 {
 	for (unsigned i = 0; i < clang.getNumDiagnostics(unit); i++) {
-		void *diagnostic = clang.getDiagnostic(unit, i), *file;
+		CXDiagnostic diagnostic = clang.getDiagnostic(unit, i);
+		CXFile file;
 		unsigned offset;
 
 		clang.getExpansionLocation(clang.getDiagnosticLocation(diagnostic), &file, NULL,
@@ -241,7 +243,7 @@ static const char *first_error(struct exporter *exporter, void *unit)
 	return NULL;
 }
 
-json_t *syntax_export(void *unit, const char *main_file, const void *request)
+json_t *syntax_export(CXTranslationUnit unit, const char *main_file, const void *request)
 {
 	struct exporter exporter = {.request = request,
 				    .main_file = clang.getFile(unit, main_file)};

@@ -8,6 +8,7 @@
 
 #include <jansson.h>
 
+#include "lib/clc/libclang.h"
 #include "lib/store/records.h"
 
 enum node_trait {
@@ -23,4 +24,4 @@ struct syntax_export_request {
 	const char *kernel;
 };
 
-json_t *syntax_export(void *unit, const char *main_file, const void *request);
+json_t *syntax_export(CXTranslationUnit unit, const char *main_file, const void *request);

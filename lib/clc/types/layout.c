@@ -4,7 +4,7 @@
 #include "lib/store/content.h"
 #include "lib/util/util.h"
 
-static int add_member(CXCursor field, void *members)
+static enum CXVisitorResult add_member(CXCursor field, void *members)
 {
 	SCOPED_ARENA(arena);
 	const char *name = libclang_text(clang.getCursorSpelling(field), &arena);
@@ -33,7 +33,7 @@ static json_t *describe_record(CXType type, long long size)
 }
 
 /* -1 for a type that is no leaf. */
-static int leaf_kind(int kind)
+static int leaf_kind(enum CXTypeKind kind)
 {
 	if (kind >= CXType_Bool && kind <= CXType_ULongLong)
 		return TYPE_UNSIGNED;
@@ -74,7 +74,7 @@ json_t *layout_describe(CXType type)
 	}
 }
 
-static int add_kinds(CXCursor field, void *kinds)
+static enum CXVisitorResult add_kinds(CXCursor field, void *kinds)
 {
 	*(unsigned *)kinds |= layout_kinds(clang.getCursorType(field));
 	return CXVisit_Continue;

@@ -11,12 +11,12 @@
 #include "lib/util/util.h"
 
 struct file_position {
-	void *file;
+	CXFile file;
 	unsigned line, offset;
 };
 
 struct outliner {
-	void *main_file;
+	CXFile main_file;
 	const struct outline_request *request;
 	CXCursor *kernels;
 	size_t kernel_count;
@@ -49,11 +49,11 @@ static struct file_position position_of(CXSourceLocation location)
 	return position;
 }
 
-static void collect_errors(struct outliner *outliner, void *unit)
+static void collect_errors(struct outliner *outliner, CXTranslationUnit unit)
 {
 	for (unsigned i = 0, count = clang.getNumDiagnostics(unit); i < count; i++) {
-		void *diagnostic = clang.getDiagnostic(unit, i);
-		int severity = clang.getDiagnosticSeverity(diagnostic);
+		CXDiagnostic diagnostic = clang.getDiagnostic(unit, i);
+		enum CXDiagnosticSeverity severity = clang.getDiagnosticSeverity(diagnostic);
 		struct file_position position =
 			position_of(clang.getDiagnosticLocation(diagnostic));
 
@@ -96,7 +96,7 @@ struct uses {
 	struct arena arena;
 };
 
-static int add_use(CXCursor cursor, CXCursor parent, void *context)
+static enum CXChildVisitResult add_use(CXCursor cursor, CXCursor parent, void *context)
 {
 	struct uses *uses = context;
 
@@ -230,7 +230,7 @@ static bool is_kernel(const struct outliner *outliner, CXCursor cursor)
 	return map_find(outliner->request->kernels, name, strlen(name));
 }
 
-static int collect_kernel(CXCursor cursor, CXCursor parent, void *context)
+static enum CXChildVisitResult collect_kernel(CXCursor cursor, CXCursor parent, void *context)
 {
 	struct outliner *outliner = context;
 
@@ -284,7 +284,8 @@ static void note_variable(struct outliner *outliner, CXCursor variable)
 		libclang_text(clang.getCursorSpelling(variable), &outliner->arena);
 }
 
-static int visit_static_variable(CXCursor cursor, CXCursor parent, void *outliner)
+static enum CXChildVisitResult visit_static_variable(CXCursor cursor, CXCursor parent,
+						     void *outliner)
 {
 	(void)parent;
 	if (cursor.kind == CXCursor_VarDecl && clang.Cursor_getStorageClass(cursor) == CX_SC_Static)
@@ -292,7 +293,7 @@ static int visit_static_variable(CXCursor cursor, CXCursor parent, void *outline
 	return CXChildVisit_Recurse;
 }
 
-static int visit_declaration(CXCursor cursor, CXCursor parent, void *context)
+static enum CXChildVisitResult visit_declaration(CXCursor cursor, CXCursor parent, void *context)
 {
 	struct outliner *outliner = context;
 	CXSourceRange extent = clang.getCursorExtent(cursor);
@@ -335,20 +336,18 @@ static const char *first_unconfined_error(struct outliner *outliner)
 	return NULL;
 }
 
-json_t *outline_export(void *translation_unit, const char *main_file, const void *request)
+json_t *outline_export(CXTranslationUnit unit, const char *main_file, const void *request)
 {
 	struct outliner outliner = {
-		.main_file = clang.getFile(translation_unit, main_file),
+		.main_file = clang.getFile(unit, main_file),
 		.request = request,
 		.functions = must(json_object()),
 	};
 
-	collect_errors(&outliner, translation_unit);
-	clang.visitChildren(clang.getTranslationUnitCursor(translation_unit), collect_kernel,
-			    &outliner);
+	collect_errors(&outliner, unit);
+	clang.visitChildren(clang.getTranslationUnitCursor(unit), collect_kernel, &outliner);
 	provenance_find(&outliner.provenance, outliner.kernels, outliner.kernel_count);
-	clang.visitChildren(clang.getTranslationUnitCursor(translation_unit), visit_declaration,
-			    &outliner);
+	clang.visitChildren(clang.getTranslationUnitCursor(unit), visit_declaration, &outliner);
 
 	/* A driver may accept a variable that the language version forbids. */
 	const char *reason = first_unconfined_error(&outliner);

@@ -16,6 +16,7 @@
 #include <jansson.h>
 
 #include "lib/clc/conditions.h"
+#include "lib/clc/libclang.h"
 
 struct outline_request {
 	/* The names of the kernels, as keys without their NUL. */
@@ -24,4 +25,4 @@ struct outline_request {
 };
 
 /* `request` is a `struct outline_request`, or NULL if no parameters are wanted. */
-json_t *outline_export(void *translation_unit, const char *main_file, const void *request);
+json_t *outline_export(CXTranslationUnit unit, const char *main_file, const void *request);

@@ -7,7 +7,7 @@
 /* -1 unless the expression is an integer constant. */
 static long long constant_of(CXCursor expression)
 {
-	void *result = clang.Cursor_Evaluate(expression);
+	CXEvalResult result = clang.Cursor_Evaluate(expression);
 
 	if (!result)
 		return -1;
@@ -23,7 +23,7 @@ static long long constant_of(CXCursor expression)
 static bool second_token_is(CXCursor expression, const char *text)
 {
 	SCOPED_ARENA(arena);
-	void *unit = clang.Cursor_getTranslationUnit(expression);
+	CXTranslationUnit unit = clang.Cursor_getTranslationUnit(expression);
 	CXToken *tokens;
 	unsigned count;
 

@@ -180,7 +180,7 @@ static unsigned kinds_after_conversion(struct operand value, CXType type)
 	return !value.kinds || declared_kinds(value.type) == own ? value.kinds : own;
 }
 
-static int add_operand(CXCursor cursor, CXCursor parent, void *context)
+static enum CXChildVisitResult add_operand(CXCursor cursor, CXCursor parent, void *context)
 {
 	struct operands *operands = context;
 	struct operand value = evaluate(operands->flow, cursor, parent);
@@ -411,7 +411,7 @@ static bool is_float_mask(uint64_t bits)
 /* Zero and the masks mean the same as integers and as floats, and so have no kind. */
 static struct operand integer_literal(CXCursor literal, struct operand result)
 {
-	void *evaluated = clang.Cursor_Evaluate(literal);
+	CXEvalResult evaluated = clang.Cursor_Evaluate(literal);
 
 	if (!evaluated)
 		return result;

@@ -7,7 +7,8 @@ struct mentions {
 	size_t mentions, harmless;
 };
 
-static int keep_first_expression(CXCursor cursor, CXCursor parent, void *context)
+static enum CXChildVisitResult keep_first_expression(CXCursor cursor, CXCursor parent,
+						     void *context)
 {
 	CXCursor *first = context;
 
@@ -77,7 +78,7 @@ static bool is_vstore(const struct mentions *count, CXCursor call)
 }
 
 /* Of the binary operators, only plain assignment takes a place without loading it. */
-static int count_mention(CXCursor cursor, CXCursor parent, void *context)
+static enum CXChildVisitResult count_mention(CXCursor cursor, CXCursor parent, void *context)
 {
 	struct mentions *count = context;
 
