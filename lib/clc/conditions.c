@@ -278,12 +278,13 @@ static struct bytes flags_as_text(struct flags flags, struct arena *arena)
 	return text_buffer_close(&buffer, arena);
 }
 
-struct conditions conditions_find(const struct build *build, struct bytes code, struct flags flags,
-				  const struct map *answers, struct arena *arena)
+struct conditions conditions_find(const struct compile_unit *unit, const struct map *answers,
+				  struct arena *arena)
 {
+	const struct build *build = unit->build;
 	struct conditions conditions = {0};
 	struct scan scan = {&conditions, answers, .arena = arena};
-	struct bytes definitions = flags_as_text(flags, arena);
+	struct bytes definitions = flags_as_text(unit->flags, arena);
 
 	do {
 		scan.has_grown = false;
@@ -299,7 +300,7 @@ struct conditions conditions_find(const struct build *build, struct bytes code, 
 			    (input->role == INPUT_FILE || input->role == INPUT_HEADER))
 				scan_text(&scan, basename(input->name), input->data);
 		}
-		scan_text(&scan, NULL, code);
+		scan_text(&scan, NULL, unit->code);
 	} while (scan.has_grown);
 	map_free(&scan.names);
 	return conditions;

@@ -4,8 +4,7 @@
  */
 #pragma once
 
-#include "lib/base/flags.h"
-#include "lib/store/records.h"
+#include "lib/clc/compile_unit.h"
 #include "lib/util/map.h"
 
 enum uncertainty {
@@ -33,8 +32,8 @@ struct conditions {
 };
 
 /* `answers` is NULL, or says by name, as a bool, which macros the compiler defines. */
-struct conditions conditions_find(const struct build *build, struct bytes code, struct flags flags,
-				  const struct map *answers, struct arena *arena);
+struct conditions conditions_find(const struct compile_unit *unit, const struct map *answers,
+				  struct arena *arena);
 /* Raises `dependence` to that of some lines. `file` is NULL for the program's own source. */
 void conditions_apply(const struct conditions *conditions, const char *file, unsigned first_line,
 		      unsigned last_line, struct macro_dependence *dependence);

@@ -424,13 +424,11 @@ struct kernel_tree kernel_tree_parse(const struct run *run, const struct device 
 				     struct arena *arena)
 {
 	SCOPED_ARENA(scratch);
+	struct compile_unit unit = compile_unit_as_recorded(run, device, build, &scratch);
 	json_auto_t *answer = parse_source(&(struct parse_request){
-		.device = device,
-		.build = build,
-		.code = build_source(build),
-		.flags = build_flags(run, device, build, &scratch),
+		.unit = &unit,
 		.prelude = prelude_for(device, &scratch),
-		.describe = export_kernel,
+		.export = export_kernel,
 		.context = kernel,
 	});
 	const json_t *functions = json_object_get(answer, "functions");

@@ -1,21 +1,19 @@
 #include "lib/clc/parse.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
-#include <stdlib.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
 
+#include "lib/base/clock.h"
 #include "lib/base/file.h"
 #include "lib/base/number.h"
 #include "lib/clc/prelude.h"
 #include "lib/driver/describe.h"
 #include "lib/program/include_tree.h"
 #include "lib/program/quirks.h"
+#include "lib/util/child.h"
 #include "lib/util/util.h"
 
-#define TIME_LIMIT_S 20
+#define LOAD_TIME_LIMIT_NS (300 * NS_PER_S)
+#define PARSE_TIME_LIMIT_NS (20 * NS_PER_S)
 #define MEMORY_LIMIT GIB(2)
 
 /* These files exist only inside libclang. */
@@ -35,7 +33,7 @@ struct invocation {
 
 static json_t *failure_with_reason(const char *text)
 {
-	return must(json_pack("{ss}", "problem", text));
+	return must(json_pack("{ss}", "reason", text));
 }
 
 static void add_argument(struct invocation *invocation, const char *argument)
@@ -53,7 +51,7 @@ static void add_file(struct invocation *invocation, const char *name, struct byt
 static void add_build_flags(struct invocation *invocation)
 {
 	struct flags flags = include_tree_redirect_flags(
-		&invocation->include_tree, invocation->request->flags, invocation->arena);
+		&invocation->include_tree, invocation->request->unit->flags, invocation->arena);
 
 	for (size_t i = 0; i < flags.count; i++) {
 		const struct flag *flag = &flags.items[i];
@@ -85,7 +83,7 @@ static void add_arguments(struct invocation *invocation)
 		"-w",	    "-ferror-limit=0", "-Xclang",   "-fdeclare-opencl-builtins",
 		"-include", PRELUDE_FILE,      "-I",	    HEADER_FOLDER,
 	};
-	const struct device *device = invocation->request->device;
+	const struct device *device = invocation->request->unit->device;
 	/* The specification says 1.2; PoCL takes the newest that it has. */
 	bool newest =
 		device_is_from(device, PLATFORM_POCL) && opencl_version(device->version) >= 300;
@@ -107,12 +105,12 @@ static void add_arguments(struct invocation *invocation)
 static void add_files(struct invocation *invocation)
 {
 	const char *prelude = invocation->request->prelude;
-	const struct build *build = invocation->request->build;
+	const struct build *build = invocation->request->unit->build;
 
 	add_file(invocation, PRELUDE_FILE, (struct bytes){prelude, strlen(prelude)});
 	add_file(invocation, MAIN_FILE,
-		 include_tree_redirect_text(&invocation->include_tree, invocation->request->code,
-					    invocation->arena));
+		 include_tree_redirect_text(&invocation->include_tree,
+					    invocation->request->unit->code, invocation->arena));
 	for (size_t i = 0; i < build->input_count; i++) {
 		const struct build_input *input = &build->inputs[i];
 
@@ -126,7 +124,7 @@ static void add_files(struct invocation *invocation)
 }
 
 /* The limit is on top of what is mapped already, which under a sanitizer is terabytes. */
-static void limit_resources(struct arena *arena)
+static void limit_memory(struct arena *arena)
 {
 	struct error err;
 	size_t size;
@@ -138,78 +136,59 @@ static void limit_resources(struct arena *arena)
 
 		setrlimit(RLIMIT_AS, &(struct rlimit){limit, limit});
 	}
-	setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-	signal(SIGALRM, SIG_DFL);
-	alarm(TIME_LIMIT_S);
 }
 
-static json_t *parse(struct invocation *invocation)
+static json_t *parse(struct invocation *invocation, const struct parent_link *parent)
 {
+	const struct parse_request *request = invocation->request;
+	const char *directory = invocation->include_tree.directory;
+
 	if (!libclang_load())
 		return failure_with_reason("libclang is not installed");
-	if (chdir(invocation->include_tree.directory ? invocation->include_tree.directory : "/") !=
-	    0)
+	if (chdir(directory ? directory : "/") != 0)
 		return failure_with_reason("the included files cannot be reached");
-	limit_resources(invocation->arena);
+	limit_memory(invocation->arena);
+	atomic_store(parent->work_began, clock_ns());
 	add_arguments(invocation);
 	add_files(invocation);
 
-	CXTranslationUnit unit =
-		clang.parseTranslationUnit(clang.createIndex(0, 0), MAIN_FILE,
-					   invocation->arguments, (int)invocation->argument_count,
-					   invocation->files, (unsigned)invocation->file_count, 0);
-	return unit ? invocation->request->describe(unit, MAIN_FILE, invocation->request->context)
-		    : NULL;
+	CXTranslationUnit unit = clang.parseTranslationUnit(
+		clang.createIndex(0, 0), MAIN_FILE, invocation->arguments,
+		(int)invocation->argument_count, invocation->files,
+		(unsigned)invocation->file_count, CXTranslationUnit_None);
+	return unit ? request->export(unit, MAIN_FILE, request->context) : NULL;
 }
 
-static _Noreturn void parser_main(struct invocation *invocation, int answer)
+/* Nothing needs to be freed in the child. A reply without JSON counts as a crash. */
+static void parser_main(const struct parent_link *parent, const void *context)
 {
-	int nowhere = open("/dev/null", O_RDWR);
+	struct invocation invocation = *(const struct invocation *)context;
+	struct message reply = {0};
 
-	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
-		if (fd != answer)
-			dup2(nowhere, fd);
-
-	const char *text = json_dumps(parse(invocation), JSON_COMPACT);
-	_exit(!text || !file_write_all(answer, text, strlen(text)));
-}
-
-static json_t *await_answer(pid_t child, int answer)
-{
-	FILE *in = must(fdopen(answer, "r"));
-	json_t *description = json_loadf(in, 0, NULL);
-	int status = 0;
-
-	fclose(in);
-	while (waitpid(child, &status, 0) < 0 && errno == EINTR)
-		continue;
-	if (description)
-		return description;
-	return failure_with_reason(WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM
-					   ? "libclang took too long over the source"
-					   : "libclang crashed or ran out of memory on the source");
+	message_put_text(&reply, json_dumps(parse(&invocation, parent), JSON_COMPACT));
+	wire_send(parent->socket, &reply, NULL, NULL);
 }
 
 json_t *parse_source(const struct parse_request *request)
 {
 	SCOPED_ARENA(arena);
+	SCOPED_MESSAGE(reply);
 	struct invocation invocation = {.request = request, .arena = &arena};
+	struct child_limits limits = {LOAD_TIME_LIMIT_NS, .work_ns = PARSE_TIME_LIMIT_NS};
+	struct child child;
 	struct error err;
-	int ends[2];
+	json_t *answer = NULL;
 
-	if (include_tree_unpack(&invocation.include_tree, request->build, &arena, &err) < 0)
+	if (include_tree_unpack(&invocation.include_tree, request->unit->build, &arena, &err) < 0)
 		return failure_with_reason("the included files could not be unpacked");
-	if (pipe2(ends, O_CLOEXEC) != 0)
+	if (child_start(&child, parser_main, &invocation, &err) < 0)
 		return failure_with_reason("no process could be started for libclang");
-
-	pid_t child = fork();
-	if (child == 0) {
-		close(ends[0]);
-		parser_main(&invocation, ends[1]);
-	}
-	close(ends[1]);
-	if (child > 0)
-		return await_answer(child, ends[0]);
-	close(ends[0]);
-	return failure_with_reason("no process could be started for libclang");
+	if (child_exchange(&child, NULL, &reply, limits))
+		answer = json_loads(message_take_text(&reply), 0, NULL);
+	child_stop(&child);
+	if (answer)
+		return answer;
+	return failure_with_reason(child.timed_out
+					   ? "libclang took too long over the source"
+					   : "libclang crashed or ran out of memory on the source");
 }

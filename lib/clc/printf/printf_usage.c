@@ -10,8 +10,7 @@
 
 /* One source, SPIR-V module or binary of a program. */
 struct part {
-	/* Only its device, build, code and flags are set. */
-	struct parse_request request;
+	struct compile_unit unit;
 	bool has_printf_word;
 	/* See calls.h. NULL until it is needed. */
 	json_t *calls;
@@ -52,7 +51,7 @@ bool flags_have_printf(const struct flags *flags)
 	return false;
 }
 
-static bool source_has_printf(const struct parse_request *source)
+static bool source_has_printf(const struct compile_unit *source)
 {
 	const struct build *build = source->build;
 	/* A tool may have changed the application's own source. */
@@ -93,14 +92,12 @@ static int add_part(struct search *search, const struct build *build)
 
 	if (!device)
 		return -1;
-	if (!part->request.build) {
-		part->request = (struct parse_request){
-			device, build, build_source(build),
-			.flags = build_flags(reader_run(search->reader), device, build,
-					     &search->printf_cache->parts.arena)};
+	if (!part->unit.build) {
+		part->unit = compile_unit_as_recorded(reader_run(search->reader), device, build,
+						      &search->printf_cache->parts.arena);
 		part->has_printf_word = build->form == FORM_SOURCE
-						? source_has_printf(&part->request)
-						: binary_has_printf(part->request.code);
+						? source_has_printf(&part->unit)
+						: binary_has_printf(part->unit.code);
 	}
 	*APPEND(&search->visited.arena, search->parts, search->part_count) = part;
 	return 0;
@@ -143,7 +140,7 @@ static bool is_fully_parsed(const struct search *search, const struct part *part
 	json_t *outline = json_object_get(part->calls, "outline");
 	json_t *functions = json_object_get(outline, "functions");
 
-	if (!outline || json_object_get(outline, "problem"))
+	if (!outline || json_object_get(outline, "reason"))
 		return false;
 	for (void *at = json_object_iter(functions); at;
 	     at = json_object_iter_next(functions, at)) {
@@ -163,13 +160,13 @@ static void search_sources(struct search *search)
 
 	for (size_t i = 0; i < search->part_count; i++) {
 		struct part *part = search->parts[i];
-		struct parse_request request = part->request;
 
-		if (part->request.build->form == FORM_SOURCE && !part->calls) {
-			request.prelude = prelude_for(request.device, &arena);
-			request.describe = call_graph_export;
-			part->calls = parse_source(&request);
-		}
+		if (part->unit.form == FORM_SOURCE && !part->calls)
+			part->calls = parse_source(&(struct parse_request){
+				.unit = &part->unit,
+				.prelude = prelude_for(part->unit.device, &arena),
+				.export = call_graph_export,
+			});
 		has_kernel |= !!json_object_get(json_object_get(part->calls, "functions"),
 						search->kernel);
 	}
@@ -182,14 +179,14 @@ static void search_sources(struct search *search)
 
 static void search_compiled(struct search *search, const struct part *part)
 {
-	struct bytes code = part->request.code;
+	struct bytes code = part->unit.code;
 	bool is_alone = search->part_count == 1;
 	/* Then it is compressed or encrypted, and would not show the name printf either. */
 	bool hides_names = is_alone && !bytes_contain(code, search->kernel);
 
 	search->answer->program_may_print |= spirv_reaches_printf(code, NULL);
 	if (spirv_reaches_printf(code, is_alone ? search->kernel : NULL) || hides_names ||
-	    (part->request.build->form == FORM_BINARY && part->has_printf_word))
+	    (part->unit.form == FORM_BINARY && part->has_printf_word))
 		assume_any_printing(search);
 }
 
@@ -200,10 +197,10 @@ static void search_parts(struct search *search)
 	for (size_t i = 0; i < search->part_count; i++) {
 		const struct part *part = search->parts[i];
 
-		search->answer->may_print_addresses |= bytes_contain(part->request.code, "%p");
-		if (part->request.build->form == FORM_SOURCE)
+		search->answer->may_print_addresses |= bytes_contain(part->unit.code, "%p");
+		if (part->unit.form == FORM_SOURCE)
 			has_source_with_printf |= part->has_printf_word;
-		else if (part->request.build->form != FORM_BUILTIN)
+		else if (part->unit.form != FORM_BUILTIN)
 			search_compiled(search, part);
 	}
 	search->answer->program_may_print |= has_source_with_printf;

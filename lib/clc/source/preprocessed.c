@@ -39,7 +39,7 @@ static json_t *describe_pieces(CXTranslationUnit unit, const char *main_file, co
 		clang.getExpansionLocation(clang.getDiagnosticLocation(diagnostic), &file, NULL,
 					   NULL, NULL);
 		if (file && clang.getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error)
-			return json_pack("{so}", "problem",
+			return json_pack("{so}", "reason",
 					 ascii_text(clang.getDiagnosticSpelling(diagnostic)));
 	}
 	clang.visitChildren(clang.getTranslationUnitCursor(unit), add_annotation, annotations);
@@ -49,7 +49,8 @@ static json_t *describe_pieces(CXTranslationUnit unit, const char *main_file, co
 static json_t *expand_with_libclang(struct stringifier *stringifier,
 				    const struct preprocess_request *request)
 {
-	struct build build = *request->unit->build;
+	struct compile_unit unit = *request->unit;
+	struct build build = *unit.build;
 
 	build.inputs =
 		must(arena_alloc(stringifier->arena, build.input_count, sizeof *build.inputs));
@@ -61,14 +62,13 @@ static json_t *expand_with_libclang(struct stringifier *stringifier,
 			if (strcmp(request->texts.items[j].name, input->name) == 0)
 				input->data = stringify_text(stringifier, &request->texts.items[j]);
 	}
+	unit.build = &build;
+	unit.code = stringify_text(stringifier, &request->texts.items[0]);
 	return parse_source(&(struct parse_request){
-		.device = request->unit->device,
-		.build = &build,
-		.code = stringify_text(stringifier, &request->texts.items[0]),
-		.flags = request->unit->flags,
+		.unit = &unit,
 		.prelude = must(arena_printf(stringifier->arena, "%s%s", request->predefined,
 					     STRINGIFY_MACROS)),
-		.describe = describe_pieces,
+		.export = describe_pieces,
 	});
 }
 
@@ -142,7 +142,7 @@ const char *preprocessed_make(struct preprocessed *preprocessed,
 {
 	struct stringifier stringifier = {.macros = request->macros, .arena = arena};
 	json_auto_t *answer = expand_with_libclang(&stringifier, request);
-	const char *reason = json_string_value(json_object_get(answer, "problem"));
+	const char *reason = json_string_value(json_object_get(answer, "reason"));
 
 	*preprocessed = (struct preprocessed){0};
 	if (reason)

@@ -141,17 +141,20 @@ static struct flags language_flags(struct flags flags, const struct device *devi
 const char *syntax_parse(struct syntax *syntax, struct bytes text, const char *kernel,
 			 const struct device *device, struct flags flags, struct arena *arena)
 {
-	json_auto_t *answer = parse_source(&(struct parse_request){
-		.device = device,
+	struct compile_unit unit = {
 		.build = &(struct build){0},
 		.code = text,
 		.flags = language_flags(flags, device, arena),
+		.device = device,
+	};
+	json_auto_t *answer = parse_source(&(struct parse_request){
+		.unit = &unit,
 		.prelude = must(arena_printf(arena, "%s%s", prelude_for(device, arena),
 					     prelude_for_expressions(arena))),
-		.describe = syntax_export,
+		.export = syntax_export,
 		.context = &(struct syntax_export_request){text, kernel},
 	});
-	const char *reason = json_string_value(json_object_get(answer, "problem"));
+	const char *reason = json_string_value(json_object_get(answer, "reason"));
 
 	*syntax = (struct syntax){.text = text};
 	if (reason)

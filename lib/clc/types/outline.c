@@ -354,7 +354,7 @@ json_t *outline_export(CXTranslationUnit unit, const char *main_file, const void
 	const char *variable =
 		outliner.variable || reason ? outliner.variable : outliner.doubtful_variable;
 	json_t *outline =
-		json_pack("{ss* ss* sb so}", "problem", reason, "variable", variable, "integers",
+		json_pack("{ss* ss* sb so}", "reason", reason, "variable", variable, "integers",
 			  outliner.provenance.reads_integers, "functions", outliner.functions);
 	provenance_free(&outliner.provenance);
 	map_free(&outliner.prototypes);

@@ -127,22 +127,18 @@ static const json_t *outline_for(struct types *types, const struct compile_unit 
 
 	SCOPED_ARENA(arena);
 	const struct map *answers = NULL;
-	struct conditions conditions =
-		conditions_find(unit->build, unit->code, unit->flags, NULL, &arena);
+	struct conditions conditions = conditions_find(unit, NULL, &arena);
 	if (asks_compiler) {
 		answers = predefined_ask(&types->predefined, unit, &conditions);
 		if (!answers)
 			return outline_for(types, unit, is_replayed, false);
-		conditions = conditions_find(unit->build, unit->code, unit->flags, answers, &arena);
+		conditions = conditions_find(unit, answers, &arena);
 	}
 	*outline = parse_source(&(struct parse_request){
-		.device = unit->device,
-		.build = unit->build,
-		.code = unit->code,
-		.flags = unit->flags,
+		.unit = unit,
 		.prelude = must(arena_printf(&arena, "%s%s", prelude_for(unit->device, &arena),
 					     conditions_prelude(&conditions, answers, &arena))),
-		.describe = outline_export,
+		.export = outline_export,
 		.context = &(struct outline_request){kernel_names(types), &conditions},
 	});
 	return *outline;
@@ -239,7 +235,7 @@ static void learn_from_source(struct types *types, const struct signature_inputs
 	for (size_t i = 0; i < units->count; i++) {
 		const json_t *outline = outline_for(types, units->items[i], units->is_replayed,
 						    inputs->asks_compiler);
-		const char *reason = outline_text(outline, "problem");
+		const char *reason = outline_text(outline, "reason");
 		const json_t *function = json_object_get(json_object_get(outline, "functions"),
 							 inputs->kernel->name);
 
@@ -373,7 +369,7 @@ int types_mutable_variable(struct types *types, uint64_t build, const char **nam
 		const json_t *outline = outline_for(types, units.items[i], false, false);
 
 		*name = outline_text(outline, "variable");
-		certain &= !outline_text(outline, "problem");
+		certain &= !outline_text(outline, "reason");
 	}
 	return *name || certain;
 }
