@@ -11,11 +11,11 @@ const char *const change_names[CHANGE_KINDS] = {
 	"constants", "global-size", "global-offset", "local-size", "argument", "memory",
 };
 
-/* All that went into one side's kernel. */
+/* Everything that went into one side's kernel. */
 struct build_info {
 	const struct run *run;
 	const struct device *device;
-	/* Those of each build that went into it, and all of them in a row. */
+	/* The flags of each build of the program, and all of them concatenated. */
 	struct flags flags[MAX_PROGRAM_BUILDS], all_flags;
 	size_t build_count;
 	/* The builds that have code of their own. */
@@ -37,8 +37,10 @@ static int gather_build_info(struct build_info *info, struct reader *reader,
 	struct program all;
 
 	*info = (struct build_info){.run = reader_run(reader)};
-	if (program_of_kernel(&all, reader, kernel, err) < 0 ||
-	    !(info->device = reader_device(reader, all.builds[0]->device, err)))
+	if (program_of_kernel(&all, reader, kernel, err) < 0)
+		return -1;
+	info->device = reader_device(reader, all.builds[0]->device, err);
+	if (!info->device)
 		return -1;
 	for (size_t i = 0; i < all.count; i++) {
 		struct flags flags = build_flags(info->run, info->device, all.builds[i], arena);
@@ -64,7 +66,7 @@ static const char *driver_text(const struct device *device, struct arena *arena)
 	return must(arena_printf(arena, "%s %s", device->platform, device->driver_version));
 }
 
-/* NULL unless the variable is set, and bears on that side's results. */
+/* The variable's value; NULL unless it is set and can affect that side's results. */
 static const char *setting_of(const struct build_info *info, const char *name)
 {
 	return driver_setting_meaning(info->run, info->device, name) ? run_variable(info->run, name)
@@ -79,6 +81,7 @@ static void compare_settings(struct changes *changes, const struct build_info in
 			const char *name = infos[side].run->variables[i].name;
 			const char *first = setting_of(&infos[0], name);
 			const char *second = setting_of(&infos[1], name);
+			/* A setting that both sides have is reported in the pass over side 0. */
 			bool differs = side ? second && !first
 					    : first && (!second || strcmp(first, second) != 0);
 
@@ -89,6 +92,7 @@ static void compare_settings(struct changes *changes, const struct build_info in
 		}
 }
 
+/* The defines, or the other flags, that `own` has and `other` lacks. */
 static const char *differing_text(struct flags own, struct flags other, enum change_kind kind,
 				  struct arena *arena)
 {
@@ -104,7 +108,7 @@ static const char *differing_text(struct flags own, struct flags other, enum cha
 	return must(flags_join(&of_kind, arena));
 }
 
-/* Returns whether they differ. */
+/* Returns whether a change was added. */
 static bool compare_flag_lists(struct changes *changes, struct flags first, struct flags second,
 			       enum change_kind kind, struct arena *arena)
 {
@@ -123,7 +127,7 @@ static void compare_flags(struct changes *changes, const struct build_info infos
 	if (compare_flag_lists(changes, first->all_flags, second->all_flags, kind, arena) ||
 	    first->build_count != second->build_count)
 		return;
-	/* The same flags may have gone to other parts of a linked program. */
+	/* The same flags may have gone to different parts of a linked program. */
 	for (size_t i = 0; i < first->build_count; i++)
 		if (compare_flag_lists(changes, first->flags[i], second->flags[i], kind, arena))
 			return;

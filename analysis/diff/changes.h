@@ -1,4 +1,7 @@
-/* What differs between two launches apart from their memory. */
+/*
+ * What differs between two launches other than the contents of their memory. This file compares the
+ * kernels, and launch_changes.c the rest.
+ */
 #pragma once
 
 #include "analysis/diff/timeline.h"
@@ -8,7 +11,7 @@ enum change_kind {
 	CHANGE_KERNEL,
 	CHANGE_DEVICE,
 	CHANGE_DRIVER,
-	/* A variable of the driver or of a tool; see lib/program/driver_settings.h. */
+	/* An environment variable of the driver or of a tool; see lib/program/driver_settings.h. */
 	CHANGE_SETTING,
 	CHANGE_FLAGS,
 	CHANGE_DEFINES,
@@ -17,8 +20,9 @@ enum change_kind {
 	CHANGE_GLOBAL_SIZE,
 	CHANGE_GLOBAL_OFFSET,
 	CHANGE_LOCAL_SIZE,
-	/* An argument's value; the size, kind, format or sharing of its memory. */
+	/* An argument's value. */
 	CHANGE_VALUE,
+	/* The size, kind, format or aliasing of an argument's memory. */
 	CHANGE_MEMORY,
 	CHANGE_KINDS,
 };
@@ -27,20 +31,20 @@ extern const char *const change_names[CHANGE_KINDS];
 
 struct change {
 	enum change_kind kind;
-	/* What each side has. Of flags and defines: those that only it has. Not yet escaped. */
+	/* What each side has, not escaped. For flags and defines: those that only that side has. */
 	const char *texts[2];
-	/* Of an argument: its index, else -1. */
+	/* The argument's index, or -1. */
 	int64_t argument;
-	/* Of an argument, an included file or a setting; else "". */
+	/* The name of the argument, included file or setting; otherwise "". */
 	const char *name;
-	/* Of an argument's value, instead of the texts. */
+	/* For CHANGE_VALUE, in place of `texts`. */
 	const struct type *type;
 	struct bytes values[2];
-	/* Of a size or an offset, likewise. A local size of 0 is the runtime's choice. */
+	/* For sizes and offsets, in place of `texts`. A local size of 0 means automatic. */
 	uint64_t sizes[2][3], dimensions[2];
-	/* Of a source that both have as text. */
+	/* For CHANGE_SOURCE, if both sides have the source as text. */
 	struct text_diff source;
-	/* Of memory: the kernel gets other values from it, even if the bytes are the same. */
+	/* For CHANGE_MEMORY: the kernel gets different values, even if the bytes are the same. */
 	bool alters_input;
 };
 
@@ -49,7 +53,7 @@ struct changes {
 	size_t count;
 };
 
-/* Returns the new item, which has no argument and no name. */
+/* Returns the new change, which has no argument and no name yet. */
 struct change *changes_add(struct changes *changes, enum change_kind kind, const char *first,
 			   const char *second, struct arena *arena);
 /* Adds how two kernels differ: in name, device, driver, settings, flags and code. */

@@ -15,7 +15,7 @@ static bool has_failure(struct failed_calls calls, const struct failed_call *cal
 	return false;
 }
 
-static bool has_more(const struct reader *reader, const struct reader *other)
+static bool has_unshared_failure(const struct reader *reader, const struct reader *other)
 {
 	struct failed_calls calls = reader_failed_calls(reader);
 
@@ -30,5 +30,5 @@ static bool has_more(const struct reader *reader, const struct reader *other)
 
 bool failed_calls_differ(const struct reader *first, const struct reader *second)
 {
-	return has_more(first, second) || has_more(second, first);
+	return has_unshared_failure(first, second) || has_unshared_failure(second, first);
 }

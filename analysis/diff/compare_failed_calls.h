@@ -4,7 +4,7 @@
 #include "lib/store/reader.h"
 
 /*
- * True if a function, with the same kernel if any, has unrecovered failures in one run only.
- * Statuses and arguments are not compared: drivers differ in which error they report.
+ * True if only one run has unrecovered failures of some function, for some kernel. Statuses and
+ * arguments are not compared, because drivers differ in which error they report.
  */
 bool failed_calls_differ(const struct reader *first, const struct reader *second);

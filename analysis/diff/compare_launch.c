@@ -1,4 +1,13 @@
-/* The verdict on a launch and its partner. */
+/*
+ * The verdict on a launch and its partner.
+ *
+ * Launches with equal result hashes are identical, and their contents are never read. Otherwise the
+ * outputs are compared, and if they differ the origin is found. The verdict then becomes "skipped"
+ * if the difference may not be the fault of the launch, or if only a part could be compared. Last
+ * come the files of --expect and the printed text.
+ */
+#include <assert.h>
+
 #include "analysis/diff/diff_private.h"
 #include "analysis/diff/read_cache.h"
 #include "lib/compare/compare_options.h"
@@ -45,8 +54,9 @@ static bool is_repetition(const struct diff *diff, int side, uint32_t step, uint
 }
 
 /*
- * A launch that writes what is there already seems to touch nothing. If the same launch put it
- * there, on both sides, it has that one's results. Returns that one, or 0.
+ * A launch that writes the values that are already there seems to change nothing. If an equal
+ * launch put them there, on both sides, the two share their results. Returns that earlier launch,
+ * or 0.
  */
 static uint32_t repeated_launch(const struct diff *diff, const uint32_t steps[2])
 {
@@ -66,6 +76,7 @@ static uint32_t repeated_launch(const struct diff *diff, const uint32_t steps[2]
 	return 0;
 }
 
+/* Sets the verdict and returns true if either launch failed or did not complete. */
 static bool lacks_result(const struct launch_pair *pair, struct diff_launch *launch)
 {
 	for (int side = 0; side < 2; side++) {
@@ -85,15 +96,16 @@ static bool lacks_result(const struct launch_pair *pair, struct diff_launch *lau
 	return false;
 }
 
-/* Whether anything but never-written bytes is known to differ at the launch. */
+/* Whether anything other than uninitialised bytes is known to differ at the launch. */
 static bool has_reason_to_differ(const struct diff *diff, const struct diff_launch *launch)
 {
 	for (size_t i = 0; i < launch->input_count; i++) {
 		const struct lineage *lineage = launch->inputs[i].lineages;
 
-		if (lineage->origin == ORIGIN_INHERITED
-			    ? diff->states[lineage->step].verdict == VERDICT_DIVERGED
-			    : lineage->origin != ORIGIN_UNKNOWN)
+		if (lineage->origin == ORIGIN_UNKNOWN)
+			continue;
+		if (lineage->origin != ORIGIN_INHERITED ||
+		    diff->states[lineage->step].verdict == VERDICT_DIVERGED)
 			return true;
 	}
 	return launch->changes.count;
@@ -107,7 +119,10 @@ static void skip_though_rest_agrees(struct diff_launch *launch, struct step_stat
 	set_verdict(launch, VERDICT_SKIPPED, reason);
 }
 
-/* Only a launch whose results differ has its inputs examined, so garbage takes a second pass. */
+/*
+ * Inputs are examined only if the outputs differ. If they turn out to have uninitialised bytes, the
+ * outputs are compared again, without the values that come from those bytes.
+ */
 static int compare_outputs_and_inputs(const struct launch_pair *pair, struct diff_launch *launch,
 				      struct output_result *outputs)
 {
@@ -128,7 +143,7 @@ static int compare_outputs_and_inputs(const struct launch_pair *pair, struct dif
 	return outputs->passes_uninit && launch->origin ? find_origin(pair, launch) : 0;
 }
 
-/* Whether the launch has garbage, or what came of garbage, and nothing else differs at it. */
+/* Whether the launches differ only in uninitialised inputs, or in inputs computed from such. */
 static bool only_uninit_differs(const struct launch_pair *pair, const struct diff_launch *launch)
 {
 	bool has_uninit = launch->input_count;
@@ -146,7 +161,7 @@ static bool only_uninit_differs(const struct launch_pair *pair, const struct dif
 	return has_uninit && !launch->changes.count && launch->origin != ORIGIN_VARIABLE;
 }
 
-/* The host needs no command to read such memory. */
+/* Whether a diverged result is in memory that the host can read without a command. */
 static bool differs_in_host_memory(const struct launch_pair *pair, const struct judgement *results)
 {
 	for (size_t i = 0; i < results->count; i++) {
@@ -160,7 +175,7 @@ static bool differs_in_host_memory(const struct launch_pair *pair, const struct 
 	return false;
 }
 
-/* Among workers with other tasks, only a difference that starts from the same inputs counts. */
+/* Between pool processes with different tasks, only a difference born from equal inputs counts. */
 static bool may_be_other_task(const struct diff *diff, const struct diff_launch *launch)
 {
 	return diff->settings.has_other_tasks && launch->result.verdict == VERDICT_DIVERGED &&
@@ -169,12 +184,62 @@ static bool may_be_other_task(const struct diff *diff, const struct diff_launch 
 		diff->states[launch->root].verdict != VERDICT_DIVERGED);
 }
 
+/* Whether uninitialised inputs alone explain a divergence that the host never sees: 1, 0 or -1. */
+static int is_unseen_uninit(const struct launch_pair *pair, const struct diff_launch *launch)
+{
+	if (launch->result.verdict != VERDICT_DIVERGED || !only_uninit_differs(pair, launch) ||
+	    differs_in_host_memory(pair, &launch->result.judgement))
+		return 0;
+
+	int reaches_host = diff_reaches_host(pair->diff, pair->steps[0], pair->err);
+	return reaches_host < 0 ? -1 : !reaches_host;
+}
+
+/* Why what was recorded of either launch may not be its work alone, or NULL. */
+static const char *recorded_doubt(const struct launch_pair *pair)
+{
+	return pair->commands[0].doubt ? pair->commands[0].doubt : pair->commands[1].doubt;
+}
+
+/* Why a divergence cannot be held against the launch, or NULL if it can. */
+static const char *inconclusive_reason(const struct launch_pair *pair,
+				       const struct diff_launch *launch,
+				       const struct step_state *state,
+				       const struct output_result *outputs)
+{
+	if (launch->result.verdict != VERDICT_DIVERGED)
+		return NULL;
+	if (recorded_doubt(pair))
+		return recorded_doubt(pair);
+	if (state->stems_from_uninit)
+		return "only never-written bytes set its inputs apart, and no read by the host "
+		       "gets the results that differ";
+	if (state->is_reordered)
+		return "threads took their turns at its memory in another order, so only what "
+		       "the host reads can be compared";
+	if (outputs->may_be_only_uninit && !has_reason_to_differ(pair->diff, launch))
+		return "its digests differ, but a light capture cannot show whether in more than "
+		       "pointers and never-written bytes";
+	return NULL;
+}
+
+/* Why a part of the results was left out of the comparison, or NULL if none was. */
+static const char *partial_reason(const struct launch_pair *pair,
+				  const struct output_result *outputs)
+{
+	if (outputs->passes_uninit)
+		return "it passes on never-written bytes that differ, and the rest agrees";
+	if (pair->has_unpaired_output)
+		return "it writes to memory that it has in only one of the runs";
+	if (outputs->has_excess)
+		return "it writes more in one run than in the other, and the common part agrees";
+	return NULL;
+}
+
 static int compare_pair(const struct launch_pair *pair, struct diff_launch *launch,
 			struct step_state *state)
 {
 	struct launch_result *result = &launch->result;
-	const char *doubt =
-		pair->commands[0].doubt ? pair->commands[0].doubt : pair->commands[1].doubt;
 	struct output_result outputs;
 
 	if (compare_outputs_and_inputs(pair, launch, &outputs) < 0)
@@ -182,7 +247,7 @@ static int compare_pair(const struct launch_pair *pair, struct diff_launch *laun
 	set_verdict(launch, outputs.judgement.verdict,
 		    outputs.judgement.verdict == VERDICT_SKIPPED ? outputs.judgement.reason : NULL);
 	state->has_other_layout = outputs.has_other_layout;
-	state->is_doubtful = doubt;
+	state->is_doubtful = recorded_doubt(pair) != NULL;
 	state->passes_uninit = outputs.passes_uninit;
 	for (size_t i = 0; i < result->judgement.count; i++) {
 		const struct difference *difference = &result->judgement.differences[i];
@@ -203,40 +268,17 @@ static int compare_pair(const struct launch_pair *pair, struct diff_launch *laun
 			      (launch->origin == ORIGIN_INHERITED &&
 			       pair->diff->states[launch->root].is_reordered);
 
-	int counts = result->verdict == VERDICT_DIVERGED && only_uninit_differs(pair, launch) &&
-				     !differs_in_host_memory(pair, &result->judgement)
-			     ? diff_reaches_host(pair->diff, pair->steps[0], pair->err)
-			     : 1;
-	if (counts < 0)
+	int is_unseen = is_unseen_uninit(pair, launch);
+	if (is_unseen < 0)
 		return -1;
-	state->stems_from_uninit = !counts;
-	if (result->verdict == VERDICT_DIVERGED && doubt)
-		set_verdict(launch, VERDICT_SKIPPED, doubt);
-	else if (state->stems_from_uninit)
-		set_verdict(
-			launch, VERDICT_SKIPPED,
-			"only never-written bytes set its inputs apart, and no read by the host "
-			"gets the results that differ");
-	else if (result->verdict == VERDICT_DIVERGED && state->is_reordered)
-		set_verdict(launch, VERDICT_SKIPPED,
-			    "threads took their turns at its memory in another order, so only what "
-			    "the host reads can be compared");
-	else if (outputs.may_be_only_uninit && !has_reason_to_differ(pair->diff, launch))
-		set_verdict(
-			launch, VERDICT_SKIPPED,
-			"its digests differ, but a light capture cannot show whether in more than "
-			"pointers and never-written bytes");
-	else if (result->verdict <= VERDICT_CLOSE && outputs.passes_uninit)
-		skip_though_rest_agrees(
-			launch, state,
-			"it passes on never-written bytes that differ, and the rest agrees");
-	else if (result->verdict <= VERDICT_CLOSE && pair->has_unpaired_output)
-		skip_though_rest_agrees(launch, state,
-					"it writes to memory that it has in only one of the runs");
-	else if (result->verdict <= VERDICT_CLOSE && outputs.has_excess)
-		skip_though_rest_agrees(
-			launch, state,
-			"it writes more in one run than in the other, and the common part agrees");
+	state->stems_from_uninit = is_unseen;
+
+	const char *inconclusive = inconclusive_reason(pair, launch, state, &outputs);
+	const char *partial = partial_reason(pair, &outputs);
+	if (inconclusive)
+		set_verdict(launch, VERDICT_SKIPPED, inconclusive);
+	else if (partial && result->verdict <= VERDICT_CLOSE)
+		skip_though_rest_agrees(launch, state, partial);
 	else if (outputs.has_excess && diff_selects(pair->diff, launch->step))
 		notes_add(&pair->diff->outcome.notes,
 			  "%s writes more in one run than in the other; only the common part is "
@@ -245,7 +287,7 @@ static int compare_pair(const struct launch_pair *pair, struct diff_launch *laun
 	return 0;
 }
 
-/* Holds one side's results against the files of --expect, and adds what differs. */
+/* Compares one side's results with the files of --expect. The worse side is kept in `all`. */
 static int add_expected(const struct launch_pair *pair, int side, struct judgement *all,
 			int *worst_side)
 {
@@ -268,6 +310,7 @@ static int add_expected(const struct launch_pair *pair, int side, struct judgeme
 	return 0;
 }
 
+/* Whether --expect names the argument: 1, 0 or -1. */
 static int has_expectation(const struct launch_pair *pair, const struct difference *difference)
 {
 	const struct rule *rule = NULL;
@@ -280,7 +323,7 @@ static int has_expectation(const struct launch_pair *pair, const struct differen
 	return rule != NULL;
 }
 
-/* The user's file replaces the first capture as the reference, for both of them. */
+/* For an argument that --expect names, the file is the reference for both captures. */
 static int apply_expectations(const struct launch_pair *pair, struct diff_launch *launch)
 {
 	const struct judgement *between = &launch->result.judgement;
@@ -290,7 +333,7 @@ static int apply_expectations(const struct launch_pair *pair, struct diff_launch
 	    add_expected(pair, 1, &all, &launch->expected_side) < 0)
 		return -1;
 
-	/* A launch that was skipped stays so, unless the file itself speaks against it. */
+	/* A skipped launch stays skipped, unless it diverges from the file. */
 	bool decides =
 		launch->result.verdict <= VERDICT_DIVERGED || all.verdict == VERDICT_DIVERGED;
 	for (size_t i = 0; i < between->count; i++) {
@@ -336,14 +379,16 @@ static int compare_printing(struct diff *diff, struct diff_launch *launch, struc
 		return 0;
 
 	int may_differ = printed_text_may_differ(diff, launch, arena, err);
-	if (may_differ > 0) {
+	if (may_differ < 0)
+		return -1;
+	if (may_differ) {
 		state->nearly_agrees = true;
 		skip_though_rest_agrees(
 			launch, state,
 			"it may print other text, which no capture holds; 'replay' compares "
 			"that" IGNORE_PRINTF_HINT);
 	}
-	return MIN(may_differ, 0);
+	return 0;
 }
 
 int compare_launch(struct diff *diff, uint32_t step, struct diff_launch *launch,
@@ -352,9 +397,10 @@ int compare_launch(struct diff *diff, uint32_t step, struct diff_launch *launch,
 	const struct timeline *timeline = diff->timelines[0];
 	const struct timeline_step *own = &timeline->steps[step];
 
+	assert(own->role == ROLE_LAUNCH);
 	*launch = (struct diff_launch){
 		.result = {.command = {.id = own->command, .launch.number = (int64_t)own->number},
-			   .kernel = timeline->step_classes[own->step_class].kernel},
+			   .kernel = step_kernel(timeline, step)},
 		.step = step,
 		.partner = diff->alignment.steps[0][step],
 		.uninit_argument = -1,

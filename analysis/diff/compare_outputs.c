@@ -1,37 +1,46 @@
-/* Judges what two launches wrote. What neither of them changed is not their doing. */
+/*
+ * Compares what two launches wrote. lib/compare does the typed comparison. This file tells it where
+ * the partner's bytes are, and filters out the values that are not results: those that neither
+ * launch changed, pointers, values from uninitialised inputs, and the excess of a larger global
+ * size.
+ */
+#include <assert.h>
+
 #include "analysis/diff/read_cache.h"
 #include "analysis/diff/uninit.h"
 
 /* How many steps after a launch are searched for the read of its results. */
 #define STEPS_TO_READ 64
 
-/* Keeps, of one slot, the values that either side changed. */
+/* Decides which differing values of one range pair count. */
 struct output_filter {
 	struct difference_filter filter;
 	const struct launch_pair *pair;
 	struct access_range sides[2];
 	struct byte_source other;
-	/* The launches have other global sizes, as when each rounds up to its work-group size. */
+	/* The global sizes differ, as when each is rounded up to its work-group size. */
 	bool has_other_range;
 	struct uninit_cursor cursors[2];
-	/* How far each side wrote, if there is a reason for that to differ; else 0. */
+	/* By side: the end of the changed bytes. 0 unless the launches' sizes differ. */
 	uint64_t ends[2];
-	/* With such a reason, or a flow: what the host of each side goes on to read of the memory.
-	 */
+	/* By side: the host's next read of this memory. Set with `ends` or with `flow`. */
 	struct region reads[2];
-	/* Bytes that count, where both sides wrote; and that were left to one side's padding. */
-	uint64_t differing_bytes, excess_bytes;
-	/* Something counted that had been the same before. */
+	/* Bytes that count as differing, within the part that both sides wrote. */
+	uint64_t differing_bytes;
+	/* Bytes that one side wrote and the other left uninitialised. */
+	uint64_t excess_bytes;
+	/* A chunk differs by digest that was the same on both sides before the launch. */
 	bool has_new_difference;
-	/* NULL unless the inputs are known to have garbage; whether a value came from that. */
+	/* NULL unless some input is known to have uninitialised bytes. */
 	struct uninit_flow *flow;
+	/* Some value was left out because it comes from those bytes. */
 	bool passes_uninit;
 };
 
 struct partner_outputs {
 	struct side_locator locator;
 	const struct launch_pair *pair;
-	/* By slot; those that were compared. */
+	/* By range pair; NULL for those that were not compared. */
 	struct output_filter **filters;
 };
 
@@ -41,15 +50,15 @@ static bool has_changed(const struct access_range *range, uint64_t offset, uint6
 				       range->offset + offset, size);
 }
 
-static bool is_pointer_pair(const struct output_filter *own, uint64_t offset)
+static bool is_pointer_pair(const struct output_filter *self, uint64_t offset)
 {
-	const struct content *const contents[2] = {&own->sides[0].access.after,
-						   &own->sides[1].access.after};
+	const struct content *const contents[2] = {&self->sides[0].access.after,
+						   &self->sides[1].access.after};
 	uint64_t words[2];
 
-	return own->sides[0].timeline->allocation_count &&
-	       read_words(own->sides, contents, offset, words) &&
-	       pointers_agree(own->pair->diff, own->pair->steps, words);
+	return self->sides[0].timeline->allocation_count &&
+	       read_words(self->sides, contents, offset, words) &&
+	       pointers_agree(self->pair->diff, self->pair->steps, words);
 }
 
 static bool was_same_chunk(const struct access_range sides[2], uint64_t offset)
@@ -60,7 +69,10 @@ static bool was_same_chunk(const struct access_range sides[2], uint64_t offset)
 					      sides[1].offset + offset));
 }
 
-/* The next plain range that the host reads of a launch's memory, unless that is changed first. */
+/*
+ * The contiguous range that the host next reads of a launch's memory. It is empty if something else
+ * touches the memory first, other than a launch that leaves it unchanged.
+ */
 static struct region next_read(const struct access_range *range)
 {
 	struct timeline *timeline = range->timeline;
@@ -86,13 +98,13 @@ static struct region next_read(const struct access_range *range)
 	return (struct region){0};
 }
 
-static bool is_read_by_both(const struct output_filter *own, uint64_t offset)
+static bool is_read_by_both(const struct output_filter *self, uint64_t offset)
 {
 	for (int side = 0; side < 2; side++) {
-		const struct access_range *range = &own->sides[side];
+		const struct access_range *range = &self->sides[side];
 		uint64_t at = range->access.region.offset + range->offset + offset;
 
-		if (at - own->reads[side].offset >= own->reads[side].width)
+		if (at - self->reads[side].offset >= self->reads[side].width)
 			return false;
 	}
 	return true;
@@ -100,30 +112,32 @@ static bool is_read_by_both(const struct output_filter *own, uint64_t offset)
 
 static bool output_counts(struct difference_filter *filter, uint64_t offset, uint64_t size)
 {
-	struct output_filter *own = (struct output_filter *)filter;
+	struct output_filter *self = (struct output_filter *)filter;
 
-	if (!has_changed(&own->sides[0], offset, size) &&
-	    !has_changed(&own->sides[1], offset, size))
+	if (!has_changed(&self->sides[0], offset, size) &&
+	    !has_changed(&self->sides[1], offset, size))
 		return false;
+	/* More than one value is a chunk of a light capture, of which only the digest is known. */
 	if (size > sizeof(uint64_t)) {
-		own->has_new_difference |= was_same_chunk(own->sides, offset);
+		self->has_new_difference |= was_same_chunk(self->sides, offset);
 		return true;
 	}
-	if (is_pointer_pair(own, offset))
+	if (is_pointer_pair(self, offset))
 		return false;
-	if (own->flow &&
-	    uninit_flow_explains(own->flow, offset, size, is_read_by_both(own, offset))) {
-		own->passes_uninit = true;
+	if (self->flow &&
+	    uninit_flow_explains(self->flow, offset, size, is_read_by_both(self, offset))) {
+		self->passes_uninit = true;
 		return false;
 	}
-	for (int side = 0; own->has_other_range && side < 2; side++)
-		if (own->ends[side] && !has_changed(&own->sides[side], offset, size) &&
-		    !is_read_by_both(own, offset) &&
-		    uninit_cursor_test(&own->cursors[side], offset, size)) {
-			own->excess_bytes += size;
+	for (int side = 0; self->has_other_range && side < 2; side++)
+		if (self->ends[side] && !has_changed(&self->sides[side], offset, size) &&
+		    !is_read_by_both(self, offset) &&
+		    uninit_cursor_test(&self->cursors[side], offset, size)) {
+			self->excess_bytes += size;
 			return false;
 		}
-	own->differing_bytes += offset < MIN(own->ends[0], own->ends[1]) ? size : 0;
+	if (offset < MIN(self->ends[0], self->ends[1]))
+		self->differing_bytes += size;
 	return true;
 }
 
@@ -146,7 +160,7 @@ static bool access_may_differ(struct side_locator *locator, uint64_t access)
 	return false;
 }
 
-/* Narrows both sides to the subject. False if the second has none of it. */
+/* Narrows both ranges to the argument's bytes. False if the second side has none of them. */
 static bool narrow_to_argument(struct access_range sides[2], const struct typed_arg *typed_arg)
 {
 	uint64_t skip = typed_arg->offset - sides[0].offset;
@@ -157,8 +171,10 @@ static bool narrow_to_argument(struct access_range sides[2], const struct typed_
 		sides[side].offset += skip;
 		sides[side].size -= skip;
 	}
-	if (typed_arg->size < sides[0].size)
-		sides[1].size = MIN(sides[1].size, sides[0].size = typed_arg->size);
+	if (typed_arg->size < sides[0].size) {
+		sides[0].size = typed_arg->size;
+		sides[1].size = MIN(sides[1].size, typed_arg->size);
+	}
 	return true;
 }
 
@@ -166,9 +182,9 @@ static struct output_filter *new_filter(const struct launch_pair *pair,
 					const struct access_range sides[2], const struct type *type)
 {
 	const struct launch *a = &pair->commands[0].launch, *b = &pair->commands[1].launch;
-	struct output_filter *own = must(arena_alloc(pair->arena, 1, sizeof *own));
+	struct output_filter *self = must(arena_alloc(pair->arena, 1, sizeof *self));
 
-	*own = (struct output_filter){
+	*self = (struct output_filter){
 		{output_counts},
 		pair,
 		{sides[0], sides[1]},
@@ -176,43 +192,47 @@ static struct output_filter *new_filter(const struct launch_pair *pair,
 		.has_other_range = memcmp(a->global, b->global, sizeof a->global) != 0,
 	};
 
-	bool has_other_shape = own->has_other_range || sides[0].size != sides[1].size ||
+	bool has_other_shape = self->has_other_range || sides[0].size != sides[1].size ||
 			       memcmp(a->local, b->local, sizeof a->local) != 0;
-	own->flow = uninit_flow_into(pair, own->sides, type->size);
-	for (int side = 0; (has_other_shape || own->flow) && side < 2; side++)
-		own->reads[side] = next_read(&own->sides[side]);
-	for (int side = 0; has_other_shape && side < 2; side++) {
-		const struct access_range *range = &own->sides[side];
+	self->flow = uninit_flow_into(pair, self->sides, type->size);
+	if (!has_other_shape && !self->flow)
+		return self;
+	for (int side = 0; side < 2; side++)
+		self->reads[side] = next_read(&self->sides[side]);
+	if (!has_other_shape)
+		return self;
+	for (int side = 0; side < 2; side++) {
+		const struct access_range *range = &self->sides[side];
 
-		own->cursors[side] =
+		self->cursors[side] =
 			(struct uninit_cursor){range, .content = &range->access.before};
-		own->ends[side] =
+		self->ends[side] =
 			read_cache_change_end(range->timeline, &range->access.before,
 					      &range->access.after, range->offset, range->size);
 	}
-	return own;
+	return self;
 }
 
 static int locate_partner_output(struct side_locator *locator, struct typed_arg *typed_arg,
 				 struct compared_side *other, struct difference_filter **filter,
 				 struct error *err)
 {
-	struct partner_outputs *own = (struct partner_outputs *)locator;
+	struct partner_outputs *self = (struct partner_outputs *)locator;
 
 	(void)err;
-	for (size_t i = 0; i < own->pair->range_pair_count; i++) {
-		struct range_pair ranges = own->pair->range_pairs[i];
+	for (size_t i = 0; i < self->pair->range_pair_count; i++) {
+		struct range_pair ranges = self->pair->range_pairs[i];
 
 		if (ranges.argument != typed_arg->argument || ranges.access != typed_arg->access)
 			continue;
 		if (!output_may_differ(&ranges) || !narrow_to_argument(ranges.sides, typed_arg))
 			return 0;
-		if (launch_pair_reconcile(own->pair, typed_arg) < 0)
+		if (launch_pair_reconcile(self->pair, typed_arg) < 0)
 			return -1;
-		own->filters[i] = new_filter(own->pair, ranges.sides, typed_arg->type);
+		self->filters[i] = new_filter(self->pair, ranges.sides, typed_arg->type);
 		typed_arg->size = common_size(ranges.sides);
-		*other = (struct compared_side){&own->filters[i]->other, ranges.sides[1].offset};
-		*filter = &own->filters[i]->filter;
+		*other = (struct compared_side){&self->filters[i]->other, ranges.sides[1].offset};
+		*filter = &self->filters[i]->filter;
 		return 1;
 	}
 	return 0;
@@ -227,12 +247,14 @@ static const struct output_filter *filter_of(const struct partner_outputs *locat
 	while (range_pairs[i].argument != typed_arg->argument ||
 	       range_pairs[i].access != typed_arg->access)
 		i++;
+	assert(i < locator->pair->range_pair_count && locator->filters[i]);
 	return locator->filters[i];
 }
 
 /*
- * Partial sums for another number of work-groups, or rows of another pitch: the sides wrote to
- * other lengths, and little of what both wrote is alike.
+ * Whether the sides wrote different lengths, and most of what both wrote differs more than
+ * slightly. Partial sums for a different number of work-groups, or rows of a different pitch, look
+ * like that.
  */
 static bool has_other_layout(const struct output_filter *filter,
 			     const struct difference *difference)
@@ -247,6 +269,7 @@ static bool has_other_layout(const struct output_filter *filter,
 		 !severity_is_slight(comparison_severity(&difference->comparison))));
 }
 
+/* Skips the arguments with a different layout, and recomputes the launch's verdict. */
 static void settle_verdict(const struct partner_outputs *locator, struct output_result *outputs)
 {
 	struct judgement *judgement = &outputs->judgement;

@@ -1,15 +1,23 @@
-/* The verdict on what the host read in the two runs. */
+/*
+ * The verdict on a read or a map: on the data that the host received in the two runs.
+ *
+ * A read has no type of its own. It passes if its values are within the tolerance, taken as the
+ * type that the last launch gave the memory. Otherwise each differing value has the verdict of the
+ * launch that wrote it, and the worst of those decides.
+ */
+#include <assert.h>
+
 #include "analysis/diff/read_cache.h"
 #include "analysis/diff/uninit.h"
 #include "analysis/order/access_kind.h"
 #include "lib/compare/typed_arg.h"
 
-/* How many steps before a map are searched for reads that already took its results. */
+/* How many steps before a map are searched for reads that have already fetched the results. */
 #define STEPS_TO_RESULTS 1024
 
 const char diff_uninit_reason[] = "it gets bytes that differ but were never written";
 
-/* Whether a read takes whole elements of an argument, from its own memory or from a copy. */
+/* Whether a read covers whole elements of an argument, in its own memory or in a copy. */
 static bool takes_whole_elements(const struct typed_arg *typed_arg, const struct command *launch,
 				 const struct access_range *read)
 {
@@ -22,7 +30,7 @@ static bool takes_whole_elements(const struct typed_arg *typed_arg, const struct
 	       (region->offset - start) % typed_arg->type->size == 0;
 }
 
-/* The argument that has the read's memory, else the launch's only output; or -1. */
+/* The argument whose memory is read; failing that, the launch's only output; or -1. */
 static int64_t argument_for(const struct command *launch, const struct access_range *read)
 {
 	int64_t output = -1, own = -1;
@@ -45,7 +53,7 @@ static int64_t argument_for(const struct command *launch, const struct access_ra
 	return own < 0 && outputs == 1 ? output : own;
 }
 
-/* Whether another argument starts inside the read, and so may give its end another type. */
+/* Whether another argument starts inside the read, so that the rest may have another type. */
 static bool spans_arguments(const struct typed_arg *typed_arg, const struct command *launch,
 			    const struct access_range *read)
 {
@@ -64,8 +72,8 @@ static bool spans_arguments(const struct typed_arg *typed_arg, const struct comm
 }
 
 /*
- * A read has the type that the last launch gave its data. Where that type is known only for what
- * the launch stored, it is in doubt, and the launches that wrote the values decide.
+ * Gives a read the type that the last launch gave its data. If that type is sure only for what the
+ * launch stored, it is marked as in doubt, and the launches that wrote the values decide.
  */
 static int choose_read_type(struct diff *diff, const struct access_range *read,
 			    struct typed_arg *typed_arg, struct arena *arena, struct error *err)
@@ -103,7 +111,7 @@ static int choose_read_type(struct diff *diff, const struct access_range *read,
 	return 0;
 }
 
-/* The host writes some memory without a command, so its data cannot be told from garbage there. */
+/* The host writes some memory without a command. There its data looks like uninitialised bytes. */
 static bool may_be_uninit(const struct diff *diff, const struct lineage *lineage,
 			  const struct access_range *read)
 {
@@ -113,7 +121,10 @@ static bool may_be_uninit(const struct diff *diff, const struct lineage *lineage
 	       timeline_object(read->timeline, read->access.memory)->is_host_visible;
 }
 
-/* What a launch wrote is judged at that launch, where its type is known. */
+/*
+ * The verdict on a read's values of one lineage. A launch's results are judged at that launch,
+ * where their type is known.
+ */
 static enum verdict verdict_of_lineage(const struct diff *diff, const struct lineage *lineage,
 				       const struct access_range sides[2],
 				       const struct difference *difference)
@@ -128,9 +139,10 @@ static enum verdict verdict_of_lineage(const struct diff *diff, const struct lin
 		return diff->settings.has_other_tasks || may_be_uninit(diff, lineage, sides)
 			       ? VERDICT_SKIPPED
 			       : VERDICT_DIVERGED;
-	/* If it is identical, its padding is what differs. */
+	/* If the launch is identical, only its padding differs. */
 	if (state->verdict <= VERDICT_DIVERGED)
 		return state->verdict;
+	/* The launch was skipped or failed. */
 	if (state->has_other_layout)
 		return sides[0].size != sides[1].size ? VERDICT_SKIPPED : VERDICT_DIVERGED;
 	/* Without a certain type, what was tolerated cannot be told from what was not compared. */
@@ -138,6 +150,15 @@ static enum verdict verdict_of_lineage(const struct diff *diff, const struct lin
 					   comparison->withheld == comparison->beyond_tolerance))
 		return VERDICT_SKIPPED;
 	return state->is_doubtful ? VERDICT_SKIPPED : VERDICT_DIVERGED;
+}
+
+static const char *skip_reason(const struct diff *diff, const struct lineage *lineage)
+{
+	if (lineage->origin == ORIGIN_INHERITED)
+		return "the launch that wrote it could not be compared";
+	if (diff->settings.has_other_tasks)
+		return diff_other_task_reason;
+	return "it gets bytes that differ, which either the host wrote or nothing did";
 }
 
 static void verdict_from_lineages(const struct diff *diff, const struct access_range sides[2],
@@ -152,13 +173,8 @@ static void verdict_from_lineages(const struct diff *diff, const struct access_r
 		if (verdict_rank(verdict) <= verdict_rank(read->verdict))
 			continue;
 		read->verdict = verdict;
-		read->reason = verdict != VERDICT_SKIPPED ? NULL
-			       : found->lineages[i].origin == ORIGIN_INHERITED
-				       ? "the launch that wrote it could not be compared"
-			       : diff->settings.has_other_tasks
-				       ? diff_other_task_reason
-				       : "it gets bytes that differ, which either the host wrote "
-					 "or nothing did";
+		read->reason =
+			verdict == VERDICT_SKIPPED ? skip_reason(diff, &found->lineages[i]) : NULL;
 	}
 	if (found->difference.verdict == VERDICT_CLOSE && read->verdict != VERDICT_IDENTICAL) {
 		read->verdict = VERDICT_CLOSE;
@@ -168,7 +184,7 @@ static void verdict_from_lineages(const struct diff *diff, const struct access_r
 		read->root = lineage_root(diff, found->lineages);
 }
 
-/* A few samples cannot clear a read that does not pass by its own values. */
+/* If a read passes only by its lineages, samples are not enough: every value must be traced. */
 static int confirm_agreement(struct diff *diff, const struct access_range sides[2],
 			     struct diff_read *read, struct error *err)
 {
@@ -179,16 +195,18 @@ static int confirm_agreement(struct diff *diff, const struct access_range sides[
 		return 0;
 
 	int is_sure = find_unexcused_lineage(diff, sides, found, err);
-	if (is_sure > 0) {
+	if (is_sure < 0)
+		return -1;
+	if (is_sure) {
 		verdict_from_lineages(diff, sides, read);
-	} else if (!is_sure) {
+	} else {
 		read->verdict = VERDICT_SKIPPED;
 		read->reason = "not all that differs in it could be traced to launches that agree";
 	}
-	return MIN(is_sure, 0);
+	return 0;
 }
 
-/* Where a launch's changes to a root memory object end; 0 if it made none. */
+/* The end of a launch's changes to a root object; 0 if it made none. */
 static uint64_t end_of_changes(struct timeline *timeline, uint32_t step, uint64_t memory)
 {
 	uint64_t end = 0;
@@ -205,7 +223,7 @@ static uint64_t end_of_changes(struct timeline *timeline, uint32_t step, uint64_
 	return end;
 }
 
-/* Whether the host has already read all that the last launch to change the memory wrote. */
+/* Whether, before the map, the host has read everything that the last launch wrote there. */
 static bool has_taken_results(const struct access_range *map, const struct root_object *object)
 {
 	struct timeline *timeline = map->timeline;
@@ -220,14 +238,15 @@ static bool has_taken_results(const struct access_range *map, const struct root_
 
 			if (use->object != object->index)
 				continue;
-			if (step->role == ROLE_COPY && i)
+			/* The second use of a copy is its destination. */
+			if (step->role == ROLE_COPY && i > 0)
 				return false;
 			if (step->role == ROLE_LAUNCH && use->is_changed)
 				return end_of_changes(timeline, index, object->id) <= taken;
+			if (step->role != ROLE_READ)
+				continue;
 
-			struct region read = step->role == ROLE_READ
-						     ? read_cache_access(timeline, index, 0).region
-						     : (struct region){0};
+			struct region read = read_cache_access(timeline, index, 0).region;
 			if (!read.offset && region_bytes(&read) == read.width)
 				taken = MAX(taken, read.width);
 		}
@@ -235,7 +254,10 @@ static bool has_taken_results(const struct access_range *map, const struct root_
 	return false;
 }
 
-/* A map for writing shows garbage as a matter of course, unless the host comes for results. */
+/*
+ * Whether the host wants the data. A map for writing routinely shows uninitialised bytes, which
+ * matter only if the host also uses the map to fetch results.
+ */
 static bool fetches_results(const struct access_range *read)
 {
 	const struct timeline *timeline = read->timeline;
@@ -259,15 +281,17 @@ static int account_for_uninit(struct diff *diff, const struct access_range sides
 		return 0;
 
 	int passes = read_passes_with_uninit(diff, sides, &read->found.difference.typed_arg, err);
-	read->verdict = passes > 0 ? VERDICT_CLOSE : VERDICT_SKIPPED;
-	read->reason = passes > 0 ? NULL : diff_uninit_reason;
-	return MIN(passes, 0);
+	if (passes < 0)
+		return -1;
+	read->verdict = passes ? VERDICT_CLOSE : VERDICT_SKIPPED;
+	read->reason = passes ? NULL : diff_uninit_reason;
+	return 0;
 }
 
-/* Whether the longer read has more than never-written bytes beyond the end of the shorter. */
+/* Whether the longer read has any initialised bytes beyond the end of the shorter. */
 static bool has_written_excess(const struct access_range sides[2])
 {
-	const struct access_range *longer = &sides[sides[1].size > sides[0].size];
+	const struct access_range *longer = sides[1].size > sides[0].size ? &sides[1] : &sides[0];
 	struct uninit_cursor cursor = {longer, .content = &longer->access.after};
 
 	return !uninit_cursor_test(&cursor, common_size(sides), longer->size - common_size(sides));
@@ -278,6 +302,7 @@ int diff_inspect_read(struct diff *diff, uint32_t step, struct diff_read *read, 
 {
 	struct access_range sides[2];
 
+	assert(diff->timelines[0]->steps[step].role == ROLE_READ);
 	*read = (struct diff_read){step, diff->alignment.steps[0][step],
 				   .verdict = VERDICT_IDENTICAL};
 	for (int side = 0; side < 2; side++) {
@@ -313,7 +338,7 @@ int diff_inspect_read(struct diff *diff, uint32_t step, struct diff_read *read, 
 		read->reason =
 			"it takes more in one run than in the other, and the common part agrees";
 	}
-	return read_cache_check(diff->timelines[0], err) < 0
-		       ? -1
-		       : read_cache_check(diff->timelines[1], err);
+	if (read_cache_check(diff->timelines[0], err) < 0)
+		return -1;
+	return read_cache_check(diff->timelines[1], err);
 }

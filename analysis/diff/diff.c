@@ -1,3 +1,5 @@
+/* Walks the steps of the first capture, has each one compared, and accumulates the outcome. */
+#include <assert.h>
 #include <stdlib.h>
 
 #include "analysis/diff/compare_failed_calls.h"
@@ -61,20 +63,28 @@ void diff_close(struct diff *diff)
 	free(diff);
 }
 
-static void add_parents(struct step_state *state, const struct traced_difference *found)
+static void add_parent(struct step_state *state, uint32_t parent)
 {
-	for (size_t i = 0; i < found->lineage_count && !found->is_overwritten; i++) {
-		const struct lineage *lineage = &found->lineages[i];
-
-		for (size_t at = 0; lineage->origin == ORIGIN_INHERITED && at < MAX_PARENTS; at++)
-			if (!state->parents[at] || state->parents[at] == lineage->step) {
-				state->parents[at] = lineage->step;
-				break;
-			}
-	}
+	for (size_t i = 0; i < MAX_PARENTS; i++)
+		if (!state->parents[i] || state->parents[i] == parent) {
+			state->parents[i] = parent;
+			return;
+		}
 }
 
-/* Each launch is marked once, so all reads together take time in proportion to the launches. */
+static void add_parents(struct step_state *state, const struct traced_difference *found)
+{
+	if (found->is_overwritten)
+		return;
+	for (size_t i = 0; i < found->lineage_count; i++)
+		if (found->lineages[i].origin == ORIGIN_INHERITED)
+			add_parent(state, found->lineages[i].step);
+}
+
+/*
+ * Sets `first_read` of a launch and of its ancestors. Each launch is marked once, so all reads
+ * together take time in proportion to the number of launches.
+ */
 static void mark_read_by_host(struct diff *diff, uint32_t launch, uint32_t read)
 {
 	SCOPED_ARENA(arena);
@@ -117,8 +127,9 @@ static int process_read(struct diff *diff, uint32_t step, struct error *err)
 
 	if (!partner)
 		return 0;
-	if ((!own->result || own->result != diff->timelines[1]->steps[partner].result) &&
-	    diff_inspect_read(diff, step, &read, &arena, err) < 0)
+
+	bool is_identical = own->result && own->result == diff->timelines[1]->steps[partner].result;
+	if (!is_identical && diff_inspect_read(diff, step, &read, &arena, err) < 0)
 		return -1;
 	state->verdict = read.verdict;
 	add_parents(state, &read.found);
@@ -156,6 +167,7 @@ static bool nearly_agrees(const struct launch_result *result)
 		severity_is_slight(judgement_severity(&result->judgement)));
 }
 
+/* Returns 1 if the launch is selected, 0 if it is not, or -1. */
 static int process_launch(struct diff *diff, uint32_t step, struct error *err)
 {
 	struct diff_launch *launch = &diff->current;
@@ -183,8 +195,9 @@ static uint32_t step_of_command(const struct timeline *timeline, uint64_t comman
 {
 	uint32_t step = timeline->step_count;
 
-	while (timeline->steps[step].command != command)
+	while (step && timeline->steps[step].command != command)
 		step--;
+	assert(step);
 	return step;
 }
 
@@ -220,9 +233,10 @@ int diff_next(struct diff *diff, const struct diff_launch **launch, struct error
 	while (!status && diff->step < timeline->step_count) {
 		enum step_role role = timeline->steps[++diff->step].role;
 
-		status = role == ROLE_LAUNCH ? process_launch(diff, diff->step, err)
-			 : role == ROLE_READ ? process_read(diff, diff->step, err)
-					     : 0;
+		if (role == ROLE_LAUNCH)
+			status = process_launch(diff, diff->step, err);
+		else if (role == ROLE_READ)
+			status = process_read(diff, diff->step, err);
 	}
 	if (status || diff->step > timeline->step_count)
 		return status;
@@ -232,19 +246,23 @@ int diff_next(struct diff *diff, const struct diff_launch **launch, struct error
 
 int diff_reaches_host(struct diff *diff, uint32_t step, struct error *err)
 {
-	const struct diff_launch *launch;
-	int more = 0;
-
+	/* The lookahead counts every difference, and so needs no lookahead of its own. */
 	if (diff->is_lookahead)
 		return 1;
 	if (!diff->lookahead) {
 		diff->lookahead = diff_open(diff->timelines[0], diff->timelines[1], diff->settings);
 		diff->lookahead->is_lookahead = true;
 	}
-	while (!diff_first_read(diff->lookahead, step) &&
-	       (more = diff_next(diff->lookahead, &launch, err)) > 0)
-		continue;
-	return more < 0 ? -1 : diff_first_read(diff->lookahead, step) != 0;
+	while (!diff_first_read(diff->lookahead, step)) {
+		const struct diff_launch *launch;
+		int more = diff_next(diff->lookahead, &launch, err);
+
+		if (more < 0)
+			return -1;
+		if (more == 0)
+			break;
+	}
+	return diff_first_read(diff->lookahead, step) != 0;
 }
 
 const struct diff_outcome *diff_outcome(const struct diff *diff)
@@ -259,6 +277,7 @@ struct timeline *diff_timeline(const struct diff *diff, int side)
 
 uint32_t diff_partner(const struct diff *diff, int side, uint32_t step)
 {
+	assert(step <= diff->timelines[side]->step_count);
 	return diff->alignment.steps[side][step];
 }
 
@@ -272,7 +291,6 @@ uint32_t diff_first_read(const struct diff *diff, uint32_t step)
 	return diff->states[step].first_read;
 }
 
-/* Launch numbers are the first capture's, so they select nothing that only the second has. */
 static bool counts_if_unmatched(const struct diff *diff, int side, uint32_t index)
 {
 	const struct selection *selection = diff->settings.selection;
@@ -283,9 +301,11 @@ static bool counts_if_unmatched(const struct diff *diff, int side, uint32_t inde
 		       selection_is_everything(selection);
 	if (step->role != ROLE_LAUNCH)
 		return false;
-	return side ? !selection->range_count &&
-			       selection_has_kernel(selection, step_name(diff->timelines[1], index))
-		    : diff_selects(diff, index);
+	if (side == 0)
+		return diff_selects(diff, index);
+	/* --launches numbers the first capture, so it selects nothing that only the second has. */
+	return !selection->range_count &&
+	       selection_has_kernel(selection, step_name(diff->timelines[1], index));
 }
 
 uint32_t diff_next_unmatched(const struct diff *diff, int side, uint32_t step)
@@ -298,8 +318,9 @@ uint32_t diff_next_unmatched(const struct diff *diff, int side, uint32_t step)
 
 uint32_t diff_next_read(const struct diff *diff, uint32_t step)
 {
-	while (selection_is_everything(diff->settings.selection) &&
-	       ++step <= diff->timelines[0]->step_count)
+	if (!selection_is_everything(diff->settings.selection))
+		return 0;
+	while (++step <= diff->timelines[0]->step_count)
 		if (diff->timelines[0]->steps[step].role == ROLE_READ &&
 		    diff->states[step].verdict != VERDICT_IDENTICAL)
 			return step;

@@ -1,4 +1,4 @@
-/* What the parts of a diff share. */
+/* The state of a diff, and the functions that its files share. See diff.h for the model. */
 #pragma once
 
 #include "analysis/diff/diff.h"
@@ -9,25 +9,28 @@
 
 #define MAX_PARENTS 3
 
-/* What is kept of a step of the first capture. */
+/* What later steps need to know about a step of the first capture. The flags are for launches. */
 struct step_state {
 	enum verdict verdict : 8;
-	/* Of a launch: its padding differs; it was skipped since its memory has another layout. */
-	bool has_other_padding : 1, has_other_layout : 1;
-	/* Of a launch: what was recorded may not be its doing alone. */
+	/* Padding in the results differs. */
+	bool has_other_padding : 1;
+	/* Skipped because the results have different lengths and layouts. */
+	bool has_other_layout : 1;
+	/* A difference in the recorded results may not be the work of this launch. */
 	bool is_doubtful : 1;
-	/* Of a launch: it was skipped since it met other threads' work in another order. */
+	/* Its inputs differ because threads ran in a different order. */
 	bool is_reordered : 1;
-	/* Of a launch: it was skipped for a part, and what differs in the rest does not count. */
+	/* Skipped because of one part of the results; the differences in the rest are tolerated. */
 	bool is_partly_tolerated : 1;
-	/* Of a launch: its results are tolerated, or differ only slightly. */
+	/* The results are within the tolerance, or differ only slightly. */
 	bool nearly_agrees : 1;
-	/* Of a launch: some of what it stored is garbage from its inputs. */
+	/* Some results are copied or computed from uninitialised inputs. */
 	bool passes_uninit : 1;
-	/* Of a launch: it was skipped since only garbage can account for its results. */
+	/* Skipped because only uninitialised inputs can account for the difference. */
 	bool stems_from_uninit : 1;
-	/* The launches whose differences it took in, the worst first. */
+	/* The launches from which this step inherited differences, worst first. */
 	uint32_t parents[MAX_PARENTS];
+	/* As diff_launch.root, and as diff_first_read(). */
 	uint32_t root, first_read;
 };
 
@@ -35,32 +38,35 @@ struct diff {
 	struct timeline *timelines[2];
 	struct diff_settings settings;
 	struct alignment alignment;
+	/* By step of the first capture. */
 	struct step_state *states;
 	struct history_search searches[2];
-	/* By variant of the first capture. */
+	/* By step class of the first capture: whether --kernel selects it. */
 	bool *selected_classes;
-	/* How two kernels differ is asked for each of their launches. By their variants. */
+	/* Caches changes_of_kernels(), by the pair of step classes. */
 	struct map known_changes;
-	/* See variables.c. By a kernel of the first capture. */
+	/* By kernel id of the first capture; see program_variables.c. */
 	struct map variable_searches;
-	/* By store of the first capture: it has been searched for uploads without effect. */
+	/* By memory object of the first capture: note_uploads_without_effect() has examined it. */
 	bool *searched_objects;
-	/* See garbage.h. By a pair of words: the step that first passed it on. */
+	/* From a pair of uninitialised words to the first step that passed it on; see uninit.h. */
 	struct map uninit;
 	uint64_t uninit_count;
-	/* NULL, or the same comparison, run ahead of this one; and whether this is such a one. */
+	/* A second diff of the same captures that runs ahead of this one, or NULL. */
 	struct diff *lookahead;
+	/* This diff is the lookahead of another. */
 	bool is_lookahead;
+	/* The last step that diff_next() has compared, or one beyond it at the end. */
 	uint32_t step;
 	struct diff_launch current;
 	struct arena current_arena;
 	struct diff_outcome outcome;
-	/* Of the later of the first divergence and the large one. */
+	/* The severity of HIGHLIGHT_LARGE if there is one, else of HIGHLIGHT_FIRST. */
 	struct severity highlight_severity;
 	struct arena arena;
 };
 
-/* Bytes of an access's data on one side. */
+/* A range of bytes within the data of one access, on one side. */
 struct access_range {
 	struct timeline *timeline;
 	uint32_t step;
@@ -68,29 +74,29 @@ struct access_range {
 	uint64_t offset, size;
 };
 
-/* The same memory of a launch on both sides: an argument, or all of an access. */
+/* Corresponding memory of two launches: one argument, or a whole access. */
 struct range_pair {
-	/* Of the first side; the argument is -1 for all of the access. */
+	/* Indices in the first launch. `argument` is -1 for a whole access. */
 	int64_t argument;
 	uint64_t access;
-	/* Whether another slot stands for these bytes too. */
+	/* A whole access for which the range pair of an argument stands as well. */
 	bool is_repeated;
 	struct access_range sides[2];
-	/* Set by find_origin() for an input whose garbage differs; else 0. */
+	/* find_origin() sets this for an input whose uninitialised bytes differ; otherwise 0. */
 	uint64_t uninit_element_size;
 };
 
-/* Two launches side by side. */
+/* A launch and its partner. */
 struct launch_pair {
 	struct diff *diff;
 	uint32_t steps[2];
 	struct command commands[2];
 	const struct kernel *kernels[2];
-	/* By argument of the first: the index of the second's, or -1. */
+	/* For each argument of the first launch: the index of its counterpart, or -1. */
 	int64_t *arguments;
 	struct range_pair *range_pairs;
 	size_t range_pair_count;
-	/* One of them changed memory to which the other has nothing that corresponds. */
+	/* One launch changed memory that has no counterpart in the other. */
 	bool has_unpaired_output;
 	struct arena *arena;
 	struct error *err;
@@ -101,7 +107,7 @@ static inline bool range_is_changed(const struct access_range *range)
 	return !content_equal(&range->access.before, &range->access.after);
 }
 
-/* The bytes as a launch found them, or as a read gave them. */
+/* The content that a launch found, or that a read gave the host. */
 static inline const struct content *range_as_seen(const struct access_range *range)
 {
 	return range->timeline->steps[range->step].role == ROLE_READ ? &range->access.after
@@ -118,64 +124,85 @@ static inline uint64_t common_size(const struct access_range sides[2])
 	return MIN(sides[0].size, sides[1].size);
 }
 
-/* diff.c: whether a read is traced to a launch's difference: 1, 0 or -1. Can double the cost. */
+/* diff.c */
+
+/*
+ * Whether any later read is traced to the launch: 1, 0 or -1. This runs the diff a second time,
+ * ahead of the first, and so can double its cost.
+ */
 int diff_reaches_host(struct diff *diff, uint32_t step, struct error *err);
 
-/* pair.c */
+/* launch_pair.c */
+
+/* Pairs up the memory only if both launches have completed. */
 int launch_pair_load(struct launch_pair *pair, struct diff *diff, uint32_t step,
 		     struct arena *arena, struct error *err);
-/* Narrows what the first launch's subject excuses to what the second launch's excuses too. */
+/* Narrows what the first launch's type excuses to what the second launch's type excuses too. */
 int launch_pair_reconcile(const struct launch_pair *pair, struct typed_arg *typed_arg);
+/* Finds the name and type of a range pair, as the first launch has them. */
 int launch_pair_describe(const struct launch_pair *pair, const struct range_pair *ranges,
 			 struct typed_arg *typed_arg);
 
-/* pointers.c: whether two words point to the same place in allocations that correspond. */
+/* pointers.c */
+
+/* Whether two words point to the same offset in corresponding SVM or USM allocations. */
 bool pointers_agree(const struct diff *diff, const uint32_t steps[2], const uint64_t words[2]);
-/* Whether the subject declares a pointer at `offset`, and both words are the hosts' addresses. */
+/* Whether the type has a pointer at `offset`, and both words are addresses of host memory. */
 bool are_host_pointers(const struct diff *diff, const uint32_t steps[2],
 		       const struct typed_arg *typed_arg, uint64_t offset, const uint64_t words[2]);
-/* Reads the aligned word around a value on each side; false if there is none. */
+/* Reads, on each side, the aligned 8 bytes that contain `offset`. False if they are not stored. */
 bool read_words(const struct access_range sides[2], const struct content *const contents[2],
 		uint64_t offset, uint64_t words[2]);
 
-/* circumstances.c: how the launches differ apart from what their memory holds. */
+/* launch_changes.c */
+
+/* Adds everything in which the launches differ, other than the contents of their memory. */
 int launch_pair_changes(const struct launch_pair *pair, struct changes *changes);
-/* The earlier argument with which a launch's argument shares memory, or `index`. */
+/* The first argument that shares memory with argument `index`; `index` if no earlier one does. */
 size_t argument_alias(const struct command *launch, size_t index);
 bool launch_changes_argument(const struct command *launch, size_t index);
 
-/* variables.c: returns 1 if there is such a launch before the pair, or 0, or -1. */
+/* program_variables.c */
+
+/*
+ * Looks for an earlier launch that may have left different values in a program-scope variable that
+ * the pair uses. Returns 1, 0 or -1.
+ */
 int find_variable_source(const struct launch_pair *pair, struct variable_source *source);
 
-/* outputs.c */
+/* compare_outputs.c */
+
 struct output_result {
 	struct judgement judgement;
 	bool has_other_layout;
-	/* One side wrote more than the other, and that was not compared. */
+	/* One side wrote more than the other, and the excess was not compared. */
 	bool has_excess;
-	/* Only digests differ, and those of memory that differed before as well. */
+	/* Only digests differ, and uninitialised bytes or pointers may explain that. */
 	bool may_be_only_uninit;
-	/* Values were left out since they come from garbage in the inputs. */
+	/* Some values were left out because they come from uninitialised inputs. */
 	bool passes_uninit;
 };
 
 int compare_outputs(const struct launch_pair *pair, struct output_result *outputs);
 
-/* discrepancy.c */
-/* Compares what launches found or reads gave. `found->difference.subject` must be there. */
+/* traced_difference.c */
+
+/* Compares an input or a read. The caller sets `found->difference.typed_arg`. */
 int compare_and_trace(struct diff *diff, const struct access_range sides[2],
 		      const struct tolerance *tolerance, struct traced_difference *found,
 		      struct arena *arena, struct error *err);
 /*
- * Then follows every differing value, until one is not from a launch that is identical or close,
- * and puts that trail first. Returns 1, or 0 if that would take too long, or -1.
+ * After compare_and_trace(): traces every differing value until one does not come from an identical
+ * or close launch, and puts that lineage first. Returns 1 if the search was complete, 0 if it was
+ * given up as too slow, or -1.
  */
 int find_unexcused_lineage(struct diff *diff, const struct access_range sides[2],
 			   struct traced_difference *found, struct error *err);
 
 /*
- * Whether a read passes the tolerance, garbage included: 1, 0 or -1. A launch seems to write
- * nothing where a recycled allocation already holds the same results.
+ * Whether a read is within the tolerance even with its seemingly uninitialised bytes: 1, 0 or -1.
+ * Those may be real results, since a launch seems to write nothing where a recycled allocation
+ * already holds the same values.
  */
 int read_passes_with_uninit(struct diff *diff, const struct access_range sides[2],
 			    const struct typed_arg *typed_arg, struct error *err);
@@ -185,24 +212,33 @@ static inline bool traced_difference_exists(const struct traced_difference *foun
 	return found->difference.comparison.differing || found->difference.unmeasured;
 }
 
-/* trail.c: who wrote a value that differs between the stretches. */
+/* lineage.c */
+
+/* Finds the writer of a value that differs between the two ranges. */
 struct lineage lineage_of_value(struct diff *diff, const struct access_range sides[2],
 				struct byte_range value);
-/* The launch at which the difference that a trail leads to starts, or 0. */
+/* The launch at which an inherited difference starts; 0 for any other lineage. */
 uint32_t lineage_root(const struct diff *diff, const struct lineage *lineage);
 
-/* onset.c: fills in the inputs, the changes, the onset and the root. */
+/* origin.c */
+
+/* For a launch whose results differ: fills in its inputs, changes, origin and root. */
 int find_origin(const struct launch_pair *pair, struct diff_launch *launch);
-/* For a launch with the same results: notes whether the host had given it other data. */
+/* For a launch whose results are identical: adds a note if the host gave it different data. */
 int note_uploads_without_effect(const struct launch_pair *pair);
-/* Whether memory differs that a launch with the same results may have read; or -1. */
+/* Whether any memory differs that the launch may have read: 1, 0 or -1. */
 int inputs_differ(const struct launch_pair *pair);
 
-/* printed.c: for launches whose results agree. Returns 1, 0 or -1. */
+/* compare_printf.c */
+
+/* For a launch whose results agree. Returns 1, 0 or -1. */
 int printed_text_may_differ(struct diff *diff, const struct diff_launch *launch,
 			    struct arena *arena, struct error *err);
 
-/* launch.c: diff_inspect_launch(), which also tells what is to be kept of the launch. */
+/* compare_launch.c */
+
+/* As diff_inspect_launch(), and also sets the flags of `state`. */
 int compare_launch(struct diff *diff, uint32_t step, struct diff_launch *launch,
 		   struct step_state *state, struct arena *arena, struct error *err);
+/* Whether --launches and --kernel select a launch of the first capture. */
 bool diff_selects(const struct diff *diff, uint32_t step);

@@ -1,17 +1,23 @@
 #include "analysis/diff/history.h"
 
+#include <assert.h>
+
 #include "analysis/diff/read_cache.h"
 
-/* How many marks are looked at for a producer or a duplicate, and for a byte's ground. */
+/* How many of the latest entries are searched for a producer, or for an earlier touch. */
 #define RECENT_ENTRIES 16
+/* Bytes whose initial state lies further back than this count as written. */
 #define MAX_INITIAL_ENTRIES 4096
-/* In units of passing one mark: the cost of reading its command, and what searches may spend. */
+/*
+ * The budget for finding writers, in units of passing one entry. Reading a command costs more. Each
+ * search and each step of the capture adds to the budget.
+ */
 #define READING_COST 256
 #define SEARCH_ALLOWANCE (UINT64_C(16) * READING_COST)
 #define STEP_ALLOWANCE (UINT64_C(4) * READING_COST)
 #define FIRST_ALLOWANCE (UINT64_C(100000) * READING_COST)
 
-/* A walk back through the marks of a byte, which moves to the source of each copy that it meets. */
+/* A walk back through a byte's history. It moves to the source of each copy that it meets. */
 struct walk {
 	struct timeline *timeline;
 	struct byte_address address;
@@ -20,25 +26,27 @@ struct walk {
 	size_t left;
 	/* How many bytes from `address` on have had the same history so far. */
 	uint64_t run;
-	/* The mark that was reached; where the byte is in its data, if it covers that. */
+	/* The entry that was reached. If it covers the byte, `offset` is where in its data. */
 	uint32_t step, copy, access_index;
 	struct access access;
 	uint64_t offset, cost;
 };
 
-/* Whether it shows bytes as they were, rather than writing them. */
+/* Whether the step shows what the bytes were, as launches and reads do, or just overwrites them. */
 static bool only_observes(const struct timeline_step *step)
 {
 	return step->result && (step->role != ROLE_UPLOAD || step->linked_step);
 }
 
+/* Whether the entry may say more about the initial state than the recent entries do. */
 static bool is_first_touch(const struct timeline *timeline, const struct history_list *initial,
 			   struct history_entry entry)
 {
 	const struct timeline_step *step = &timeline->steps[entry.step];
 
-	for (size_t i = initial->count;
-	     step->role != ROLE_COPY && i && initial->count - i < RECENT_ENTRIES;) {
+	if (step->role == ROLE_COPY)
+		return true;
+	for (size_t i = initial->count; i && initial->count - i < RECENT_ENTRIES;) {
 		const struct history_entry *old = &initial->items[--i];
 		const struct timeline_step *earlier = &timeline->steps[old->step];
 
@@ -65,7 +73,7 @@ void history_add(struct timeline *timeline, const struct command *command)
 
 		if (access->mode == ACCESS_READ && step->role != ROLE_LAUNCH)
 			continue;
-		/* Of an unmap, only what the host has changed since the map counts as written. */
+		/* For an unmap, only what the host has changed since the map counts as written. */
 		if (!(step->role == ROLE_UPLOAD && step->linked_step) &&
 		    is_first_touch(timeline, &object->initial, entry))
 			*APPEND(&timeline->arena, object->initial.items, object->initial.count) =
@@ -107,7 +115,7 @@ struct byte_address history_byte_address(const struct access *access, uint64_t o
 					     row % region->height * region->row_pitch + column};
 }
 
-/* The other way round, for a byte within the region's bounds. False if it lies in a gap. */
+/* The inverse of history_byte_address(), for a byte within the region's bounds. False in a gap. */
 static bool find_in_region(const struct region *region, uint64_t at, uint64_t *offset,
 			   uint64_t *run)
 {
@@ -126,16 +134,18 @@ static bool find_in_region(const struct region *region, uint64_t at, uint64_t *o
 	return is_inside;
 }
 
+/* Positions the walk after the last entry before the step `before`. */
 static void walk_from(struct walk *walk, struct byte_address address, uint32_t before)
 {
 	const struct root_object *object = timeline_object(walk->timeline, address.memory);
 	size_t low = 0;
 
 	walk->address = address;
-	walk->list = !object			 ? NULL
-		     : walk->wants_initial_state ? &object->initial
-						 : &object->changes;
-	for (size_t high = object ? walk->list->count : 0; low < high;) {
+	walk->left = 0;
+	if (!object)
+		return;
+	walk->list = walk->wants_initial_state ? &object->initial : &object->changes;
+	for (size_t high = walk->list->count; low < high;) {
 		size_t middle = low + (high - low) / 2;
 
 		if (walk->list->items[middle].step < before)
@@ -146,9 +156,11 @@ static void walk_from(struct walk *walk, struct byte_address address, uint32_t b
 	walk->left = low;
 }
 
-/* Passes one mark, of which there must be one. True if that is no copy, and covers the byte. */
+/* Steps back over one entry. True if the entry covers the byte and is not a copy. */
 static bool walk_back(struct walk *walk)
 {
+	assert(walk->left > 0);
+
 	const struct history_entry *entry = &walk->list->items[--walk->left];
 	uint64_t at = walk->address.offset;
 
@@ -167,7 +179,8 @@ static bool walk_back(struct walk *walk)
 		return true;
 
 	struct access source = read_cache_access(walk->timeline, entry->step, 0);
-	walk->copy = walk->copy ? walk->copy : entry->step;
+	if (!walk->copy)
+		walk->copy = entry->step;
 	walk_from(walk, history_byte_address(&source, walk->offset, &walk->run), entry->step);
 	return false;
 }
@@ -180,7 +193,10 @@ struct initial_state history_initial_state(struct timeline *timeline, struct byt
 
 	walk_from(&walk, address, before);
 	for (size_t passed = 0; walk.left && !initial.is_written; passed++) {
-		/* In doubt a difference counts. */
+		/*
+		 * When in doubt the bytes are taken as written, so that a difference in them
+		 * counts.
+		 */
 		initial.is_written = passed == MAX_INITIAL_ENTRIES;
 		if (!walk_back(&walk))
 			continue;

@@ -1,3 +1,4 @@
+/* How two launches differ in their kernels, sizes, argument values and the kind of their memory. */
 #include <inttypes.h>
 
 #include "analysis/diff/diff_private.h"
@@ -5,7 +6,7 @@
 #include "lib/base/number.h"
 #include "lib/clc/types/pixel.h"
 
-/* Of two values that are passed as they are. */
+/* Filters the bytes of two arguments that are passed by value. */
 struct value_filter {
 	struct difference_filter filter;
 	const struct launch_pair *pair;
@@ -32,7 +33,7 @@ static int add_kernel_changes(const struct launch_pair *pair, struct changes *ch
 			return -1;
 	}
 	for (size_t i = 0; i < known->count; i++)
-		*changes_add(changes, CHANGE_KERNEL, NULL, NULL, pair->arena) = known->items[i];
+		*APPEND(pair->arena, changes->items, changes->count) = known->items[i];
 	return 0;
 }
 
@@ -64,7 +65,7 @@ static bool value_counts(struct difference_filter *filter, uint64_t offset, uint
 	return !pointers_agree(own->pair->diff, own->pair->steps, words);
 }
 
-/* A struct's padding and its pointers differ from run to run. */
+/* Returns 1, 0 or -1. A struct's padding and pointers differ from run to run, and do not count. */
 static int values_differ(const struct launch_pair *pair, const struct type *type,
 			 const struct bytes values[2])
 {
@@ -136,7 +137,9 @@ size_t argument_alias(const struct command *launch, size_t index)
 	for (size_t i = 0; own->memory && i < index; i++) {
 		const struct argument *other = &launch->arguments[i];
 
-		/* A pointer reaches to the end of its allocation, which others may be carved from.
+		/*
+		 * A pointer reaches to the end of its allocation, in which other arguments may lie.
+		 * So two pointers share memory only if they are equal.
 		 */
 		if (argument_is_in_access(other, own->access) &&
 		    (own->kind == ARG_POINTER ? other->offset == own->offset
@@ -182,7 +185,10 @@ static const char *aliasing_text(const struct command *launch, size_t index, str
 			  : arena_printf(arena, "the memory of argument %zu", alias));
 }
 
-/* Two images of one size in bytes may still have other shapes or formats. */
+/*
+ * Describes an image argument, since images of equal size in bytes may differ in shape or format.
+ * "" for other arguments; NULL on failure.
+ */
 static const char *image_text(const struct launch_pair *pair, int side, size_t index)
 {
 	const struct argument *argument = &pair->commands[side].arguments[index];
@@ -204,6 +210,7 @@ static const char *image_text(const struct launch_pair *pair, int side, size_t i
 				 image->width, image->height, image->depth, format));
 }
 
+/* A text is NULL if making it failed. */
 static int add_memory_change_if_different(const struct launch_pair *pair, struct changes *changes,
 					  size_t index, const char *first, const char *second)
 {

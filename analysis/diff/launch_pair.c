@@ -1,10 +1,11 @@
-/* Finds which memory of one launch corresponds to which of the other. */
+/* Finds which memory of a launch corresponds to which memory of its partner. */
+#include <assert.h>
 #include <stdlib.h>
 
 #include "analysis/diff/diff_private.h"
 #include "lib/compare/typed_arg.h"
 
-/* An access, known by the order in which the application made its memory. */
+/* An access that no paired argument names. Memory ids follow the order of creation. */
 struct leftover_access {
 	uint64_t memory, access;
 };
@@ -16,17 +17,27 @@ static size_t next_with_memory(const struct command *command, size_t from)
 	return from;
 }
 
-/* Another kernel may have other parameters, so then only the memory is paired, in its order. */
+/* Kernels with different names may have different parameters. */
+static bool has_same_parameters(const struct launch_pair *pair)
+{
+	const struct command *first = &pair->commands[0], *second = &pair->commands[1];
+
+	if (first->argument_count != second->argument_count)
+		return false;
+	if (strcmp(pair->kernels[0]->name, pair->kernels[1]->name) == 0)
+		return true;
+	for (size_t i = 0; i < first->argument_count; i++)
+		if (!first->arguments[i].memory != !second->arguments[i].memory)
+			return false;
+	return true;
+}
+
+/* If the parameters differ, only the memory arguments are paired, in their order. */
 static void pair_arguments(struct launch_pair *pair)
 {
 	const struct command *first = &pair->commands[0], *second = &pair->commands[1];
-	bool by_index = first->argument_count == second->argument_count;
+	bool by_index = has_same_parameters(pair);
 
-	for (size_t i = 0;
-	     by_index && strcmp(pair->kernels[0]->name, pair->kernels[1]->name) != 0 &&
-	     i < first->argument_count;
-	     i++)
-		by_index = !first->arguments[i].memory == !second->arguments[i].memory;
 	pair->arguments = must(arena_alloc(pair->arena, first->argument_count, sizeof(int64_t)));
 	for (size_t i = 0, next = 0; i < first->argument_count; i++) {
 		pair->arguments[i] = by_index ? (int64_t)i : -1;
@@ -58,7 +69,7 @@ static void add_range_pair(struct launch_pair *pair, struct range_pair ranges)
 	*APPEND(pair->arena, pair->range_pairs, pair->range_pair_count) = ranges;
 }
 
-/* All that two accesses have in common when the bytes at the two offsets lie side by side. */
+/* Pairs two whole accesses, shifted so that the two offsets line up. */
 static void add_whole_access(struct launch_pair *pair, const uint64_t accesses[2],
 			     const uint64_t offsets[2], bool is_repeated)
 {
@@ -97,7 +108,10 @@ static void add_arguments(struct launch_pair *pair, bool *const is_paired[2])
 	}
 }
 
-/* Where an allocation is carved up in other ways on the two sides, each part ends at the next. */
+/*
+ * A pointer argument reaches to the end of its allocation. If the two sides place several arguments
+ * in one allocation at different distances, each argument must end at the next.
+ */
 static void bound_pointers(struct launch_pair *pair)
 {
 	for (size_t i = 0; i < pair->range_pair_count; i++) {
@@ -129,7 +143,10 @@ static int by_memory(const void *left, const void *right)
 	return (a->memory > b->memory) - (a->memory < b->memory);
 }
 
-/* What is left are mostly the allocations that a launch reaches through pointers. */
+/*
+ * Pairs the remaining accesses in the order of creation, if both sides have equally many. They are
+ * mostly allocations that a launch reaches through pointers in memory.
+ */
 static void add_leftover_accesses(struct launch_pair *pair, bool *const is_paired[2])
 {
 	struct leftover_access *lists[2];
@@ -145,10 +162,13 @@ static void add_leftover_accesses(struct launch_pair *pair, bool *const is_paire
 					(struct leftover_access){command->accesses[i].memory, i};
 		qsort(lists[side], counts[side], sizeof **lists, by_memory);
 	}
-	for (size_t i = 0; counts[0] == counts[1] && i < counts[0]; i++)
-		add_whole_access(pair, (uint64_t[]){lists[0][i].access, lists[1][i].access},
-				 (uint64_t[]){0, 0}, false);
-	for (int side = 0; counts[0] != counts[1] && side < 2; side++)
+	if (counts[0] == counts[1]) {
+		for (size_t i = 0; i < counts[0]; i++)
+			add_whole_access(pair, (uint64_t[]){lists[0][i].access, lists[1][i].access},
+					 (uint64_t[]){0, 0}, false);
+		return;
+	}
+	for (int side = 0; side < 2; side++)
 		for (size_t i = 0; i < counts[side]; i++) {
 			struct access_range unpaired =
 				range_of(pair, side, lists[side][i].access, 0, 0);
@@ -162,6 +182,7 @@ int launch_pair_load(struct launch_pair *pair, struct diff *diff, uint32_t step,
 {
 	bool *is_paired[2];
 
+	assert(diff->alignment.steps[0][step]);
 	*pair = (struct launch_pair){
 		diff, {step, diff->alignment.steps[0][step]}, .arena = arena, .err = err};
 	for (int side = 0; side < 2; side++) {
@@ -171,10 +192,13 @@ int launch_pair_load(struct launch_pair *pair, struct diff *diff, uint32_t step,
 
 		if (reader_command(timeline->reader, own->command, command, arena, err) < 0)
 			return -1;
-		/* A capture that is still being written may have finished the launch since. */
+		/*
+		 * If the capture is still being written, the launch may have completed since the
+		 * timeline was loaded.
+		 */
 		if (!own->result && command->state == STATE_DONE)
 			command->state = STATE_UNFINISHED;
-		pair->kernels[side] = timeline->step_classes[own->step_class].kernel;
+		pair->kernels[side] = step_kernel(timeline, pair->steps[side]);
 		is_paired[side] = must(arena_alloc(arena, command->access_count, sizeof(bool)));
 	}
 	if (pair->commands[0].state != STATE_DONE || pair->commands[1].state != STATE_DONE)

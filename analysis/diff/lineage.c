@@ -1,4 +1,9 @@
-/* Follows a byte that differs back to the launch or the upload that made it so. */
+/*
+ * Follows a differing byte back to the launch or the upload that made it differ.
+ *
+ * The byte's last writer is found on each side. The later of the two writers is the cause, and its
+ * role, its partner and its verdict give the origin.
+ */
 #include "analysis/diff/diff_private.h"
 #include "analysis/diff/read_cache.h"
 #include "analysis/order/access_kind.h"
@@ -14,10 +19,11 @@ static int later_side(const struct diff *diff, const struct byte_writer writers[
 		if (partner)
 			return writers[!side].step > partner ? !side : side;
 	}
-	return !writers[0].step || diff->timelines[1]->steps[writers[1].step].role == ROLE_LAUNCH;
+	/* Neither writer has a partner. Side 1 is taken if its writer is a launch. */
+	return diff->timelines[1]->steps[writers[1].step].role == ROLE_LAUNCH ? 1 : 0;
 }
 
-/* If both hosts uploaded just what they had read, the first capture's read; else 0. */
+/* If both hosts uploaded exactly the data of corresponding reads: side 0's read. Otherwise 0. */
 static uint32_t round_trip_read(const struct diff *diff, const struct byte_writer writers[2])
 {
 	uint32_t reads[2];
@@ -35,6 +41,7 @@ static uint32_t round_trip_read(const struct diff *diff, const struct byte_write
 	return reads[1] && diff->alignment.steps[0][reads[0]] == reads[1] ? reads[0] : 0;
 }
 
+/* Whether the writer is another thread's launch, which comes after this step in the other run. */
 static bool is_reordered(const struct diff *diff, const struct access_range sides[2], int side,
 			 uint32_t writer)
 {
@@ -45,7 +52,7 @@ static bool is_reordered(const struct diff *diff, const struct access_range side
 	       diff->alignment.steps[side][writer] > sides[!side].step;
 }
 
-/* Whether something that is not on record has changed the byte since its writer. */
+/* Whether the byte has changed since its last recorded writer. */
 static bool has_unrecorded_write(const struct access_range *range, uint64_t offset,
 				 const struct byte_writer *writer)
 {
@@ -57,7 +64,7 @@ static bool has_unrecorded_write(const struct access_range *range, uint64_t offs
 	       now != writer->value;
 }
 
-/* Whether one run lacks the copy that brought the byte in the other, and so has other data. */
+/* Whether only this side has the copy that brought the byte, so that the other has other data. */
 static bool lacks_copy(const struct diff *diff, const struct byte_writer writers[2], int side)
 {
 	return writers[side].copy && !writers[!side].copy &&
@@ -65,7 +72,7 @@ static bool lacks_copy(const struct diff *diff, const struct byte_writer writers
 	       diff->alignment.steps[side][writers[side].step] != writers[!side].step;
 }
 
-/* Whether a launch of the first capture had left a difference by the time of `step`. */
+/* Whether a launch of the first capture comes before `step`, and left a difference. */
 static bool has_differed(const struct diff *diff, uint32_t launch, uint32_t step)
 {
 	const struct step_state *state = &diff->states[launch];
@@ -74,8 +81,8 @@ static bool has_differed(const struct diff *diff, uint32_t launch, uint32_t step
 }
 
 /*
- * Whether the other side's byte is not what the writer's partner left in its place, and so is from
- * another buffer, offset or moment. False where that cannot be told.
+ * Whether the other side's byte is not the one that the writer's partner left at the same position,
+ * and so comes from another buffer, offset or moment. False if that cannot be told.
  */
 static bool is_from_elsewhere(const struct diff *diff, const struct access_range sides[2],
 			      uint64_t offset, int side, const struct byte_writer *writer)
@@ -114,12 +121,13 @@ static struct lineage lineage_from_later_writer(const struct diff *diff,
 	int side = later_side(diff, writers);
 	uint32_t step = writers[side].step, partner = diff->alignment.steps[side][step];
 	uint32_t launch = side ? partner : step;
-	uint32_t passed_on = diff->states[round_trip_read(diff, writers)].parents[0];
+	/* The launch whose results the host read and uploaded again, or 0. */
+	uint32_t via_host_from = diff->states[round_trip_read(diff, writers)].parents[0];
 	struct lineage lineage = {ORIGIN_UNKNOWN, side, step, writers[side].copy != 0,
-				  passed_on != 0};
+				  via_host_from != 0};
 
-	if (passed_on)
-		return (struct lineage){ORIGIN_INHERITED, 0, passed_on, lineage.via_copy, true};
+	if (via_host_from)
+		return (struct lineage){ORIGIN_INHERITED, 0, via_host_from, lineage.via_copy, true};
 	if (!step)
 		return lineage;
 	if (diff->timelines[side]->steps[step].role == ROLE_UPLOAD)
@@ -143,8 +151,9 @@ static struct byte_writer writer_since(struct diff *diff, const struct access_ra
 }
 
 /*
- * A byte can stay as it is through many launches of one run, and change in each of the other. Only
- * the later writer matters, so a recent one on either side cuts the other's search short.
+ * Finds the byte's last writer on each side. A byte can stay unchanged through many launches of one
+ * run while each launch of the other run changes it. Only the later writer matters, so a recent
+ * writer on either side limits how far back the other side is searched.
  */
 static void find_writers(struct diff *diff, const struct access_range sides[2], uint64_t offset,
 			 struct byte_writer writers[2])
@@ -203,9 +212,10 @@ static bool byte_differs(const struct access_range sides[2], uint64_t offset)
 }
 
 /*
- * A value's trail is that of its first byte that differs, since equal ones may have any history.
- * But the writer may have left that byte as it was. And rounding can account for that byte by
- * chance, in a value that is from elsewhere.
+ * A value has the lineage of its first differing byte, since equal bytes may have any history.
+ * Later bytes are tried in two cases. If no writer is found, the writer may have left that byte
+ * unchanged. If the writer nearly agrees, its rounding may explain that byte by chance, in a value
+ * that comes from elsewhere.
  */
 struct lineage lineage_of_value(struct diff *diff, const struct access_range sides[2],
 				struct byte_range value)
@@ -220,8 +230,11 @@ struct lineage lineage_of_value(struct diff *diff, const struct access_range sid
 		struct lineage lineage = lineage_of_byte(diff, sides, at);
 		if (found.origin != ORIGIN_INHERITED || lineage.origin == ORIGIN_REROUTED)
 			found = lineage;
-		if (found.origin == ORIGIN_INHERITED ? !diff->states[found.step].nearly_agrees
-						     : found.origin != ORIGIN_UNKNOWN)
+
+		bool try_next =
+			found.origin == ORIGIN_UNKNOWN || (found.origin == ORIGIN_INHERITED &&
+							   diff->states[found.step].nearly_agrees);
+		if (!try_next)
 			break;
 	}
 	return found.origin ? found : lineage_of_byte(diff, sides, value.offset);

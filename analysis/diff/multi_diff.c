@@ -1,5 +1,6 @@
 #include "analysis/diff/multi_diff.h"
 
+/* Runs the diffs that do not involve the first capture to their end. */
 static int compare_others(struct multi_diff *multi, struct diff_settings settings,
 			  struct error *err)
 {
@@ -26,15 +27,18 @@ int multi_diff_open(struct multi_diff *multi, char *const *paths, size_t count,
 {
 	struct arena *arena = &multi->arena;
 
+	assert(count >= 2);
 	*multi = (struct multi_diff){.count = count};
 	multi->timelines = must(arena_alloc(arena, count, sizeof(struct timeline *)));
 	multi->diffs = must(arena_alloc(arena, count * count, sizeof(struct diff *)));
 	multi->groups = must(arena_alloc(arena, count, sizeof(size_t)));
 	multi->launch.against = must(arena_alloc(arena, count, sizeof(struct diff_launch *)));
 	multi->launch.groups = must(arena_alloc(arena, count, sizeof(size_t)));
-	for (size_t i = 0; i < count; i++)
-		if (!(multi->timelines[i] = timeline_open(paths[i], settings.list_kernels, err)))
+	for (size_t i = 0; i < count; i++) {
+		multi->timelines[i] = timeline_open(paths[i], settings.list_kernels, err);
+		if (!multi->timelines[i])
 			return -1;
+	}
 	for (size_t i = 1; i < count; i++)
 		multi->diffs[i] = diff_open(multi->timelines[0], multi->timelines[i], settings);
 	return compare_others(multi, settings, err);
@@ -58,7 +62,7 @@ static bool agree_in_launch(const struct multi_diff *multi, size_t first, size_t
 
 	if (!first)
 		return against[second]->result.verdict <= VERDICT_CLOSE;
-	/* Of several launches that are all alike, the two may have been paired with others. */
+	/* Among several equal launches, the diff of these two captures may have matched others. */
 	if (against[first]->result.verdict == VERDICT_IDENTICAL &&
 	    against[second]->result.verdict == VERDICT_IDENTICAL)
 		return true;
@@ -88,29 +92,33 @@ static size_t find_group(const struct multi_diff *multi, const size_t *groups, s
 int multi_diff_next(struct multi_diff *multi, const struct multi_diff_launch **launch,
 		    struct error *err)
 {
-	struct multi_diff_launch *own = &multi->launch;
+	struct multi_diff_launch *next = &multi->launch;
 	int more = 0;
 
-	*launch = own;
-	for (size_t i = 1; i < multi->count; i++)
-		if ((more = diff_next(multi->diffs[i], &own->against[i], err)) < 0)
-			return -1;
-	for (size_t i = 1; !more && i < multi->count; i++)
-		multi->groups[i] = find_group(multi, multi->groups, i, agree_in_all);
-	if (!more)
-		return 0;
-	own->worst = 1;
+	*launch = next;
 	for (size_t i = 1; i < multi->count; i++) {
-		enum verdict verdict = own->against[i]->result.verdict;
+		more = diff_next(multi->diffs[i], &next->against[i], err);
+		if (more < 0)
+			return -1;
+	}
+	if (!more) {
+		for (size_t i = 1; i < multi->count; i++)
+			multi->groups[i] = find_group(multi, multi->groups, i, agree_in_all);
+		return 0;
+	}
+	next->worst = 1;
+	for (size_t i = 1; i < multi->count; i++) {
+		enum verdict verdict = next->against[i]->result.verdict;
 
-		if (verdict_rank(verdict) > verdict_rank(own->against[own->worst]->result.verdict))
-			own->worst = i;
-		own->groups[i] = verdict > VERDICT_DIVERGED
-					 ? MULTI_DIFF_NO_GROUP
-					 : find_group(multi, own->groups, i, agree_in_launch);
+		if (verdict_rank(verdict) >
+		    verdict_rank(next->against[next->worst]->result.verdict))
+			next->worst = i;
+		next->groups[i] = verdict > VERDICT_DIVERGED
+					  ? MULTI_DIFF_NO_GROUP
+					  : find_group(multi, next->groups, i, agree_in_launch);
 	}
 	multi->counts.launches++;
-	multi->counts.of[own->against[own->worst]->result.verdict]++;
+	multi->counts.of[next->against[next->worst]->result.verdict]++;
 	return 1;
 }
 

@@ -1,15 +1,25 @@
-/* Two or more captures, each compared with every other: which of them agree with which. */
+/*
+ * Two or more captures, each compared with every other, and sorted into groups that agree.
+ *
+ * The diffs against the first capture advance together, launch by launch. The diffs among the other
+ * captures are run to their end when the multi_diff is opened, and only their verdicts are used.
+ */
 #pragma once
+
+#include <assert.h>
 
 #include "analysis/diff/diff.h"
 
-/* What the captures make of one launch of the first. Valid until the next one. */
+/* One launch of the first capture in all captures. Valid until the next multi_diff_next(). */
 struct multi_diff_launch {
-	/* By capture, from 1: the launch as compared with the first. */
+	/* By capture, from 1: the launch as compared between the first capture and that one. */
 	const struct diff_launch **against;
 	/* The capture whose verdict is the worst. */
 	size_t worst;
-	/* By capture: the first that it agrees with here; MULTI_DIFF_NO_GROUP if not compared. */
+	/*
+	 * By capture: its group for this launch, or MULTI_DIFF_NO_GROUP if it was not compared. A
+	 * group is named by the index of its first capture.
+	 */
 	size_t *groups;
 };
 
@@ -20,7 +30,7 @@ struct multi_diff {
 	size_t count;
 	/* The worst verdict of each selected launch of the first capture. */
 	struct verdict_counts counts;
-	/* At the end, by capture: the first of a group in which all agree in everything. */
+	/* At the end, by capture: its group among the captures that agree in everything. */
 	size_t *groups;
 
 	struct diff **diffs;
@@ -37,14 +47,17 @@ void multi_diff_close(struct multi_diff *multi);
 int multi_diff_next(struct multi_diff *multi, const struct multi_diff_launch **launch,
 		    struct error *err);
 
-/* For first < second. */
 static inline struct diff *multi_diff_pair(const struct multi_diff *multi, size_t first,
 					   size_t second)
 {
+	assert(first < second && second < multi->count);
 	return multi->diffs[first * multi->count + second];
 }
 
-/* At the end: the worst conclusion about two captures, as for diff_conclusion(). */
+/* At the end: the worst diff_conclusion() of any two captures. */
 enum verdict multi_diff_conclusion(const struct multi_diff *multi);
-/* At the end: the capture that diverges from the first the earliest; else the least alike. */
+/*
+ * At the end: the capture to report on. It has the worst conclusion against the first capture and,
+ * among those, the earliest divergence.
+ */
 size_t multi_diff_most_relevant(const struct multi_diff *multi);

@@ -1,4 +1,9 @@
-/* Tells from a launch's inputs whether a difference in its results is its own. */
+/*
+ * Compares the inputs of a launch whose results differ, and names the origin of the difference.
+ *
+ * A capture shows what a kernel changed, not what it read. So every argument counts as an input
+ * unless the kernel provably only writes it, or its old difference was plainly overwritten.
+ */
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -7,9 +12,9 @@
 #include "analysis/order/access_kind.h"
 #include "lib/driver/driver.h"
 
-/* An error that grows this much in one launch is more than its inputs pass on. */
+/* A launch whose error is this many times that of its inputs has not merely passed it on. */
 #define AMPLIFICATION 100
-/* An argument whose error shrinks this much held something that the launch had no use for. */
+/* If the error in an argument shrinks by this factor, the launch overwrote it without using it. */
 #define REPLACEMENT 1000
 
 const char *const diff_origin_names[DIFF_ORIGINS] = {
@@ -17,6 +22,7 @@ const char *const diff_origin_names[DIFF_ORIGINS] = {
 	"unmatched", "reordered", "rerouted",  "unknown",   "variable",
 };
 
+/* Whether an earlier argument is the very same memory, on both sides. */
 static bool is_alias(const struct launch_pair *pair, const struct range_pair *ranges)
 {
 	for (const struct range_pair *earlier = pair->range_pairs; earlier < ranges; earlier++)
@@ -38,7 +44,10 @@ static bool input_may_differ(const struct launch_pair *pair, const struct range_
 	       !is_alias(pair, ranges);
 }
 
-/* The host writes to some memory without a command; a launch that leaves it alone reads it. */
+/*
+ * If no command wrote an input that the host can write directly, and the launch only reads it, the
+ * host is taken to have written it.
+ */
 static void attribute_to_host(const struct range_pair *ranges, struct traced_difference *input)
 {
 	const struct access_range *first = &ranges->sides[0];
@@ -73,6 +82,7 @@ static bool is_overwritten(const struct range_pair *ranges, const struct traced_
 	       !severity_is_slight(before);
 }
 
+/* Whether the value was equal on both sides before the launch. */
 static bool was_same(const struct range_pair *ranges, const struct sample *sample)
 {
 	uint64_t values[2] = {0};
@@ -88,7 +98,7 @@ static bool was_same(const struct range_pair *ranges, const struct sample *sampl
 	return values[0] == values[1];
 }
 
-/* Whether only other threads' parts of the memory differed, and not what now does. */
+/* Whether the input differed only in other threads' parts, and not where the results differ. */
 static bool is_other_threads_part(const struct range_pair *ranges,
 				  const struct traced_difference *input,
 				  const struct judgement *results)
@@ -106,7 +116,7 @@ static bool is_other_threads_part(const struct range_pair *ranges,
 	return false;
 }
 
-/* Returns 1 if the kernel on that side cannot look at the slot's memory, or 0, or -1. */
+/* Whether that side's kernel cannot read the memory through any argument: 1, 0 or -1. */
 static int is_pure_output(const struct launch_pair *pair, const struct range_pair *ranges, int side)
 {
 	const struct command *command = &pair->commands[side];
@@ -126,27 +136,46 @@ static int is_pure_output(const struct launch_pair *pair, const struct range_pai
 	return 1;
 }
 
-/* Returns 1, 0 or -1. A digest takes in what was left alone too, so there all memory counts. */
+/* Whether the old content cannot have affected the results: 1, 0 or -1. */
 static int is_not_an_input(const struct launch_pair *pair, const struct range_pair *ranges,
 			   const struct judgement *results)
 {
+	/* A digest also covers the bytes that the launch left alone, so the old content counts. */
 	for (size_t i = 0; i < results->count; i++)
 		if (results->differences[i].unmeasured)
 			return 0;
+	if (ranges->argument < 0)
+		return 0;
 
-	int pure = ranges->argument < 0 ? 0 : is_pure_output(pair, ranges, 0);
+	int pure = is_pure_output(pair, ranges, 0);
 	return pure > 0 ? is_pure_output(pair, ranges, 1) : pure;
 }
 
 static int by_relevance(const void *left, const void *right)
 {
 	const struct traced_difference *a = left, *b = right;
-	int order = a->is_overwritten - b->is_overwritten;
 
-	order = order ? order : difference_order(&a->difference, &b->difference);
-	return order ? order
-		     : (a->difference.typed_arg.argument > b->difference.typed_arg.argument ? 1
-											    : -1);
+	if (a->is_overwritten != b->is_overwritten)
+		return a->is_overwritten ? 1 : -1;
+
+	int order = difference_order(&a->difference, &b->difference);
+	if (order)
+		return order;
+	return a->difference.typed_arg.argument > b->difference.typed_arg.argument ? 1 : -1;
+}
+
+/* Leaves `input` empty if the memory is equal, or cannot have affected the results. */
+static int compare_if_input(const struct launch_pair *pair, const struct range_pair *ranges,
+			    const struct judgement *results, struct traced_difference *input)
+{
+	*input = (struct traced_difference){0};
+	if (!input_may_differ(pair, ranges))
+		return 0;
+
+	int is_ignored = is_not_an_input(pair, ranges, results);
+	if (is_ignored < 0)
+		return -1;
+	return is_ignored ? 0 : compare_input(pair, ranges, input);
 }
 
 static int gather_inputs(const struct launch_pair *pair, struct diff_launch *launch)
@@ -157,19 +186,13 @@ static int gather_inputs(const struct launch_pair *pair, struct diff_launch *lau
 		struct range_pair *ranges = &pair->range_pairs[i];
 		struct traced_difference input;
 
-		if (!input_may_differ(pair, ranges))
-			continue;
-
-		int ignored = is_not_an_input(pair, ranges, &launch->result.judgement);
-		if (ignored < 0 || (!ignored && compare_input(pair, ranges, &input) < 0))
+		if (compare_if_input(pair, ranges, &launch->result.judgement, &input) < 0)
 			return -1;
-		if (ignored)
-			continue;
-		/* Of those with garbage, one that the launch only looks at is the more suspect. */
+		/* Uninitialised bytes are more suspect in an argument that is only read. */
 		if (input.uninit_bytes &&
 		    (launch->uninit_argument < 0 || !range_pair_is_changed(ranges)))
 			launch->uninit_argument = ranges->argument;
-		/* Without source, the garbage in an output is more likely overwritten than read. */
+		/* Without the source, those in an output were more likely overwritten than read. */
 		if (input.uninit_bytes && (!range_pair_is_changed(ranges) ||
 					   input.difference.typed_arg.origin == FROM_SOURCE))
 			ranges->uninit_element_size = input.difference.typed_arg.type->size;
@@ -211,12 +234,14 @@ static bool has_altered_input(const struct changes *changes)
 	return false;
 }
 
-/* With the same inputs and values, what else the captures show can set the results apart. */
+/* For equal inputs: looks for a program-scope variable, and for arguments that share memory. */
 static int find_hidden_inputs(const struct launch_pair *pair, struct diff_launch *launch)
 {
 	int has_source = find_variable_source(pair, &launch->variable);
 
-	if (has_source > 0)
+	if (has_source < 0)
+		return -1;
+	if (has_source)
 		launch->origin = ORIGIN_VARIABLE;
 	for (size_t i = pair->commands[0].argument_count; i-- > 0;)
 		if (launch_changes_argument(&pair->commands[0], i) &&
@@ -224,7 +249,7 @@ static int find_hidden_inputs(const struct launch_pair *pair, struct diff_launch
 			launch->aliases[0] = argument_alias(&pair->commands[0], i);
 			launch->aliases[1] = i;
 		}
-	return MIN(has_source, 0);
+	return 0;
 }
 
 int find_origin(const struct launch_pair *pair, struct diff_launch *launch)
@@ -258,12 +283,9 @@ int inputs_differ(const struct launch_pair *pair)
 {
 	for (size_t i = 0; i < pair->range_pair_count; i++) {
 		const struct range_pair *ranges = &pair->range_pairs[i];
-		struct traced_difference input = {0};
-		int ignored = input_may_differ(pair, ranges)
-				      ? is_not_an_input(pair, ranges, &(struct judgement){0})
-				      : 1;
+		struct traced_difference input;
 
-		if (ignored < 0 || (!ignored && compare_input(pair, ranges, &input) < 0))
+		if (compare_if_input(pair, ranges, &(struct judgement){0}, &input) < 0)
 			return -1;
 		if (traced_difference_exists(&input) || input.uninit_bytes)
 			return 1;

@@ -1,15 +1,21 @@
-/* Allocations have other addresses in each run, and so the pointers that data holds differ. */
+/*
+ * Allocations have different addresses in each run, so pointers stored in data differ too. This
+ * file recognises the differences that are no more than that.
+ */
 #include "analysis/diff/diff_private.h"
 #include "analysis/diff/read_cache.h"
 
-/* Freed allocations can hide a live one that starts below them. */
+/* Freed allocations can hide a live one that starts below them, so several are tried. */
 #define ADDRESSES_TRIED 16
 
 /* Where Linux puts the heap, the mappings and the stack of a process. */
 #define LOWEST_ADDRESS UINT64_C(0x550000000000)
 #define ADDRESS_LIMIT UINT64_C(0x1000000000000)
 
-/* How many allocations start below an address, or at it and were in use by a step. */
+/*
+ * How many allocations sort before an address: they start below it, or start at it and were in use
+ * by `step`.
+ */
 static size_t count_up_to(const struct timeline *timeline, uint64_t address, uint32_t step)
 {
 	size_t low = 0;
@@ -27,7 +33,7 @@ static size_t count_up_to(const struct timeline *timeline, uint64_t address, uin
 	return low;
 }
 
-/* Of those that hold the address or end at it, the last to come into use by a step. */
+/* Of the allocations that contain the address or end at it, the last to come into use by `step`. */
 static const struct root_object *allocation_at(const struct timeline *timeline, uint64_t address,
 					       uint32_t step)
 {
@@ -49,7 +55,7 @@ static const struct root_object *allocation_at(const struct timeline *timeline, 
 		    (!found || (object->first_step > found->first_step &&
 				address - object->address < object->size)))
 			found = object;
-		limit = object->address - (object->address != 0);
+		limit = object->address ? object->address - 1 : 0;
 	}
 	return found;
 }
@@ -80,6 +86,7 @@ bool pointers_agree(const struct diff *diff, const uint32_t steps[2], const uint
 	if (partner || diff->alignment.objects[1][second->index])
 		return partner == second->index;
 
+	/* Neither allocation has a counterpart yet. Their sizes and first uses must fit. */
 	uint32_t first_use = diff->alignment.steps[0][first->first_step];
 	return first->size == second->size && (!first_use || first_use == second->first_step);
 }

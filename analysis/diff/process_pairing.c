@@ -5,7 +5,7 @@
 #include "analysis/diff/process_tasks.h"
 #include "lib/base/number.h"
 
-/* Of a set of hashes only the least are kept. Two such samples overlap about as the sets do. */
+/* Only the smallest hashes of a set are kept. Two such samples overlap about as the sets do. */
 #define SAMPLE_SIZE 256u
 
 struct hashes {
@@ -13,19 +13,19 @@ struct hashes {
 	size_t count;
 };
 
-/* What a process was asked to do. All is empty if its capture cannot be read. */
+/* What a process was asked to do. It is empty if the capture cannot be read. */
 struct process_profile {
 	int64_t rank;
-	/* Without the folder of the program, which differs between two builds. */
+	/* The command line without the program's folder, which differs between two builds. */
 	const char *command;
 	struct hashes kernels, inputs;
-	/* Not for pairing: the sum of the hashes of its launches and reads, results included. */
+	/* The sum of the hashes of all launches and reads, with their results. Not for pairing. */
 	uint64_t results;
 };
 
 struct process_candidate {
 	size_t first, second;
-	/* The earlier a criterion, the more it counts. Higher is better. */
+	/* In order of priority. Higher is better. */
 	double criteria[4];
 };
 
@@ -42,7 +42,7 @@ static struct hashes sample_of(struct hashes all, struct arena *arena)
 	return sample;
 }
 
-/* From 0 for nothing in common to 1 for equal sets. */
+/* The Jaccard index of two sorted sets: 0 for nothing in common, 1 for equal sets. */
 static double overlap(struct hashes a, struct hashes b)
 {
 	size_t shared = 0;
@@ -50,9 +50,12 @@ static double overlap(struct hashes a, struct hashes b)
 	for (size_t i = 0, j = 0; i < a.count && j < b.count;) {
 		uint64_t left = a.items[i], right = b.items[j];
 
-		shared += left == right;
-		i += left <= right;
-		j += right <= left;
+		if (left == right)
+			shared++;
+		if (left <= right)
+			i++;
+		if (right <= left)
+			j++;
 	}
 	return shared ? (double)shared / (double)(a.count + b.count - shared) : 0;
 }
@@ -81,7 +84,7 @@ static void profile_work(struct process_profile *profile, const struct timeline 
 		*APPEND(&scratch, inputs.items, inputs.count) = hash_mix(kernel, code);
 		*APPEND(&scratch, inputs.items, inputs.count) =
 			hash_mix(hash_mix(kernel, step->scalars), step->range);
-		/* The capture of a replay has no uploads, but shows their data here. */
+		/* A replay's capture has no uploads, but the inputs show their data. */
 		for (uint32_t at = 0; at < step->use_count; at++) {
 			const struct step_use *use = &step_uses(timeline, step)[at];
 
@@ -120,7 +123,7 @@ static struct process_profile *profiles_of(const struct recording *recording,
 				must(arena_strdup(arena, without_folder(run->command_line)));
 		if (timeline)
 			profile_work(&profiles[i], timeline, arena);
-		/* A rank's work is its own. */
+		/* MPI ranks are not a pool: each must do the same work in both runs. */
 		if (timeline && tasks && profiles[i].rank < 0)
 			process_tasks_add(tasks, side, i, timeline);
 		timeline_close(timeline);
@@ -133,11 +136,15 @@ static size_t count_launchers(const struct process_profile *profiles, size_t cou
 	size_t launchers = 0;
 
 	for (size_t i = 0; i < count; i++)
-		launchers += profiles[i].kernels.count > 0;
+		if (profiles[i].kernels.count)
+			launchers++;
 	return launchers;
 }
 
-/* False if the two are not the same process. `are_sole`: no other process launches anything. */
+/*
+ * Returns false if the two cannot be the same process. `are_sole` says that each recording has only
+ * one process that launches kernels.
+ */
 static bool score_candidate(struct process_candidate *candidate, const struct process_profile *a,
 			    const struct process_profile *b, bool are_sole)
 {
@@ -145,7 +152,11 @@ static bool score_candidate(struct process_candidate *candidate, const struct pr
 	bool both_launch = a->kernels.count && b->kernels.count;
 	double kernels = overlap(a->kernels, b->kernels);
 
-	candidate->criteria[0] = (a->rank >= 0 && a->rank == b->rank) + (are_sole && both_launch);
+	candidate->criteria[0] = 0;
+	if (a->rank >= 0 && a->rank == b->rank)
+		candidate->criteria[0]++;
+	if (are_sole && both_launch)
+		candidate->criteria[0]++;
 	candidate->criteria[1] = has_same_command;
 	candidate->criteria[2] = kernels + overlap(a->inputs, b->inputs);
 	candidate->criteria[3] = -(double)(MAX(candidate->first, candidate->second) -
@@ -178,8 +189,10 @@ static bool unpair_redistributed(const struct process_profile *a, size_t a_count
 		balance += a[i].results;
 	for (size_t i = 0; i < b_count; i++)
 		balance -= b[i].results;
-	/* A rank's work is its own. */
-	for (size_t i = 0; balance == 0 && i < a_count; i++)
+	if (balance != 0)
+		return false;
+	/* MPI ranks are not a pool: each must do the same work in both runs. */
+	for (size_t i = 0; i < a_count; i++)
 		if (partners[i].index != NO_PARTNER && a[i].rank < 0 &&
 		    a[i].results != b[partners[i].index].results) {
 			partners[i].index = NO_PARTNER;
@@ -194,6 +207,7 @@ struct partner *pair_processes(const struct recording *first, const struct recor
 	SCOPED_ARENA(scratch);
 	struct partner *partners = must(arena_alloc(arena, first->count, sizeof *partners));
 
+	/* The zeroed entry already pairs the only two captures. */
 	if (first->count == 1 && second->count == 1)
 		return partners;
 

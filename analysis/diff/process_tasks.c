@@ -1,7 +1,10 @@
 #include "analysis/diff/process_tasks.h"
 
 struct task {
-	/* By side: how many processes did it, the last of them, and that one's first result. */
+	/*
+	 * By side: how many processes did the task, the last of them, and that process's first
+	 * result.
+	 */
 	size_t process_counts[2], processes[2];
 	uint64_t results[2];
 };
@@ -61,12 +64,13 @@ static const struct task *find_differing(const struct process_tasks *tasks,
 			continue;
 		if (!has_moved(task, partners))
 			return task;
-		found = found ? found : task;
+		if (!found)
+			found = task;
 	}
 	return found;
 }
 
-/* Whether each run has a task that the other lacks: then the hosts did give other data. */
+/* Whether each run has a task that the other lacks. If so, the hosts did give different data. */
 static bool have_other_requests(const struct process_tasks *tasks)
 {
 	bool lacks[2] = {false, false};

@@ -1,21 +1,17 @@
 /*
- * A capture does not hold program-scope variables. But it shows whether an earlier launch that uses
- * one was given other values in the two runs, and so could have left the variable different.
+ * A capture does not hold the values of program-scope variables. But it shows whether an earlier
+ * launch that uses such a variable had different inputs in the two runs, and so may have left the
+ * variable different.
  */
 #include "analysis/diff/diff_private.h"
 #include "analysis/diff/read_cache.h"
 #include "lib/driver/describe.h"
 
-/* How far the steps of each side have been searched on behalf of one kernel, and the outcome. */
+/* The search on behalf of one kernel. Its next launch resumes the search where it stopped. */
 struct variable_search {
 	uint32_t searched[2];
 	struct variable_source found;
 };
-
-static const struct kernel *kernel_of(const struct timeline *timeline, uint32_t step)
-{
-	return timeline->step_classes[timeline->steps[step].step_class].kernel;
-}
 
 /* Whether the other run lacks an earlier launch, has it too late, or gave it other values. */
 static bool is_unlike_partner(const struct launch_pair *pair, int side, uint32_t step)
@@ -37,24 +33,31 @@ static bool is_unlike_partner(const struct launch_pair *pair, int side, uint32_t
 	return false;
 }
 
-/* Sets *name to a variable that both launches use, or to "" without source. Returns 1, 0 or -1. */
+/*
+ * Whether the pair and an earlier launch may share a variable: 1, 0 or -1. Sets *name to the
+ * variable, or to "" if the source is not available.
+ */
 static int find_shared_variable(const struct launch_pair *pair, int side, uint32_t step,
 				const char **name)
 {
 	struct timeline *timeline = pair->diff->timelines[side];
 	const struct kernel_tree *own =
 		read_analysis_tree(&timeline->reads, &pair->commands[side], pair->err);
-	const struct command *earlier = read_cache_command(timeline, step);
-	const struct kernel_tree *other =
-		own && read_cache_check(timeline, pair->err) == 0
-			? read_analysis_tree(&timeline->reads, earlier, pair->err)
-			: NULL;
 
+	if (!own)
+		return -1;
+
+	const struct command *earlier = read_cache_command(timeline, step);
+	if (read_cache_check(timeline, pair->err) < 0)
+		return -1;
+
+	const struct kernel_tree *other = read_analysis_tree(&timeline->reads, earlier, pair->err);
 	if (!other)
 		return -1;
 	*name = "";
 	if (!own->function_count || !other->function_count)
 		return 1;
+	/* Each name in `globals` follows a space. */
 	for (const char *at = own->globals; *at; at += strlen(*name) + 1) {
 		*name = must(arena_copy(&pair->diff->arena, at + 1, strcspn(at + 1, " ")));
 		if (has_word(other->globals, *name))
@@ -68,21 +71,25 @@ static int search_side(const struct launch_pair *pair, int side, struct variable
 	const struct timeline *timeline = pair->diff->timelines[side];
 	const struct build *build =
 		reader_build(timeline->reader, pair->kernels[side]->build, pair->err);
-	int found = build ? build_has_globals(timeline->types, build, pair->err) : -1;
+	int has_globals = build ? build_has_globals(timeline->types, build, pair->err) : -1;
 
-	if (found <= 0)
-		return found;
+	if (has_globals <= 0)
+		return has_globals;
 	while (search->searched[side] + 1 < pair->steps[side]) {
 		uint32_t step = ++search->searched[side];
-		const struct kernel *kernel = kernel_of(timeline, step);
+		const struct kernel *kernel = step_kernel(timeline, step);
 		const char *name;
 
-		if (!kernel || kernel->build != build->id || !is_unlike_partner(pair, side, step) ||
-		    !(found = find_shared_variable(pair, side, step, &name)))
+		if (!kernel || kernel->build != build->id || !is_unlike_partner(pair, side, step))
 			continue;
-		if (found > 0)
+
+		int is_shared = find_shared_variable(pair, side, step, &name);
+		if (is_shared < 0)
+			return -1;
+		if (is_shared) {
 			search->found = (struct variable_source){side, step, name};
-		return MIN(found, 0);
+			break;
+		}
 	}
 	return 0;
 }

@@ -42,6 +42,7 @@ int read_cache_check(const struct timeline *timeline, struct error *err)
 	return timeline->cache->has_failed ? fail(err, "%s", timeline->cache->error.text) : 0;
 }
 
+/* Remembers a failure for read_cache_check(). Returns whether the call succeeded. */
 static bool track_status(struct read_cache *cache, int status)
 {
 	cache->has_failed |= status < 0;
@@ -95,6 +96,7 @@ bool read_cache_has_bytes(struct timeline *timeline, const struct content *conte
 	return track_status(timeline->cache, held) && held;
 }
 
+/* On a miss, replaces the chunk that was used least recently. */
 static const struct cached_chunk *load_chunk(struct timeline *timeline,
 					     const struct content *content, uint64_t offset)
 {
@@ -109,7 +111,8 @@ static const struct cached_chunk *load_chunk(struct timeline *timeline,
 			at->last_use = ++cache->clock;
 			return at;
 		}
-		chunk = at->last_use < chunk->last_use ? at : chunk;
+		if (at->last_use < chunk->last_use)
+			chunk = at;
 	}
 	chunk->content = content->digest;
 	chunk->digest = read_cache_digest(timeline, content, start);

@@ -33,7 +33,7 @@ void timeline_close(struct timeline *timeline)
 	read_analysis_free(&timeline->reads);
 	types_close(timeline->types);
 	reader_close(timeline->reader);
-	HASH_CLEAR(hh, timeline->objects);
+	map_free(&timeline->objects);
 	arena_free(&timeline->arena);
 	free(timeline->steps);
 	free(timeline->uses);
@@ -44,19 +44,21 @@ void timeline_close(struct timeline *timeline)
 
 struct root_object *timeline_object(const struct timeline *timeline, uint64_t memory)
 {
-	struct root_object *object;
-
-	HASH_FIND(hh, timeline->objects, &memory, sizeof memory, object);
-	return object;
+	return MAP_FIND(&timeline->objects, memory);
 }
 
 int timeline_device(const struct timeline *timeline, const struct device **device,
 		    struct error *err)
 {
 	const struct kernel *kernel = timeline->step_classes[timeline->class_count - 1].kernel;
-	const struct build *build =
-		kernel ? reader_build(timeline->reader, kernel->build, err) : NULL;
 
-	*device = build ? reader_device(timeline->reader, build->device, err) : NULL;
-	return kernel && !*device ? -1 : 0;
+	*device = NULL;
+	if (!kernel)
+		return 0;
+
+	const struct build *build = reader_build(timeline->reader, kernel->build, err);
+	if (!build)
+		return -1;
+	*device = reader_device(timeline->reader, build->device, err);
+	return *device ? 0 : -1;
 }

@@ -1,13 +1,15 @@
 /*
- * A capture as the steps that touch memory, each boiled down to a few hashes and to the steps that
- * made its inputs. Steps count from 1 in the order of issue, and 0 means none.
+ * A capture reduced to the steps that touch memory. A step holds a few hashes and the numbers of
+ * the steps that produced its inputs, so that a million launches fit in memory. Steps are numbered
+ * from 1 in the order of issue, and 0 means none.
  */
 #pragma once
 
 #include "analysis/order/read_analysis.h"
 #include "lib/clc/printf/printf_usage.h"
 #include "lib/clc/types/types.h"
-#include "lib/util/hash.h"
+#include "lib/util/map.h"
+#include "lib/util/util.h"
 
 enum step_role {
 	ROLE_LAUNCH,
@@ -18,39 +20,48 @@ enum step_role {
 	ROLE_READ,
 };
 
-/* Memory that a step reaches: one for each of a launch's arguments that has some. */
+/* Memory that a step uses: one for each memory argument of a launch, or access of a transfer. */
 struct step_use {
-	/* Its store's index; the last step to change it, or the read whose data is uploaded. */
-	uint32_t object, producer;
+	/* The index of the root object. */
+	uint32_t object;
+	/*
+	 * The last step to change this memory, or 0. For an upload it is instead the read that gave
+	 * the host the very same data, or 0.
+	 */
+	uint32_t producer;
 	/* A hash of what a launch found there, or of what a transfer carried. */
 	uint32_t content;
+	/* A hash of the size; and whether a launch changed the memory. */
 	uint32_t size : 31, is_changed : 1;
 };
 
 struct timeline_step {
 	uint64_t command;
-	/* Of a launch: its own number. Of a transfer: how many launches came before it. */
+	/* A launch's number. For a transfer, how many launches came before it. */
 	uint64_t number;
-	/* A hash of all that a launch left in memory, or that a read gave; 0 if that is unknown. */
+	/* A hash of what a launch left in memory, or a transfer carried; 0 if that is unknown. */
 	uint64_t result;
-	/* Hashes of the arguments that are no memory, and of the global range. */
+	/* Hashes of the arguments passed by value, and of the global range or transfer offsets. */
 	uint32_t scalars, range;
 	uint32_t step_class, thread, first_use, use_count;
-	/* Of a read: the last launch to be given its data. Of an unmap: the map that showed it. */
+	/*
+	 * For a read: the last launch that was given this memory, or the source of a copy to it.
+	 * For an unmap: the map that showed the host the old data. Otherwise 0.
+	 */
 	uint32_t linked_step;
 	enum step_role role : 8;
 	/* A map for writing, whose data the host may never look at. */
 	bool is_write_map : 1;
-	/* An upload to memory that the host has read, and so perhaps of what it got from there. */
+	/* A write to memory that the host has read, perhaps of the very bytes that it got. */
 	bool may_write_back : 1;
 	/*
-	 * An upload of whatever the memory held, written by the host or not: the creation of a
-	 * buffer over host memory, or the end of a map that invalidates.
+	 * An upload of whatever the host memory held, initialised or not: the creation of a buffer
+	 * over host memory, or the end of a map that invalidates.
 	 */
 	bool may_be_uninit : 1;
 };
 
-/* A kernel record, or one of the roles other than ROLE_LAUNCH. */
+/* What a step executes: one kernel record, or one kind of transfer. */
 struct step_class {
 	/* NULL for a transfer. */
 	const struct kernel *kernel;
@@ -59,9 +70,10 @@ struct step_class {
 	uint64_t code, options;
 };
 
-/* A step's access, and the bytes of the store that it lies within. */
+/* One access of a step, and the bytes of the root object that it spans. */
 struct history_entry {
 	uint64_t start, end;
+	/* A rectangular region has gaps between its rows. */
 	uint32_t step, access : 31, has_gaps : 1;
 };
 
@@ -70,18 +82,18 @@ struct history_list {
 	size_t count;
 };
 
-/* A root memory object. */
+/* A memory object that is not a sub-buffer or a view of another. */
 struct root_object {
 	uint64_t id, address, size;
+	/* `index` counts from 1. `last_launch` and `last_map` are used only while loading. */
 	uint32_t index, first_step, last_launch, last_map;
-	/* The host can change it without any command. */
+	/* The host can read and write the memory without a command. */
 	bool is_host_visible;
 	bool has_been_read;
-	/* The first launch to change it or copy into it, or 0. */
+	/* The first launch or copy to change the memory, or 0. */
 	uint32_t first_result;
-	/* The steps that changed it; and those that tell whether a byte was ever written. */
+	/* See history.h. */
 	struct history_list changes, initial;
-	UT_hash_handle hh;
 };
 
 struct timeline {
@@ -98,11 +110,11 @@ struct timeline {
 	uint64_t launch_count;
 	/* False for the capture of a replay or of a selection. */
 	bool has_transfers;
-	struct root_object *objects;
+	/* struct root_object, by memory id. */
+	struct map objects;
 	/* The SVM and USM allocations, by address and then by first step. */
 	struct root_object **allocations;
 	size_t allocation_count;
-	/* See analysis/diff/read_cache.h. */
 	struct read_cache *cache;
 	struct arena arena;
 };
@@ -114,7 +126,7 @@ struct timeline {
 struct timeline *timeline_open(const char *path, kernel_lister *list_kernels, struct error *err);
 void timeline_close(struct timeline *timeline);
 
-/* Sets *device to that of the last kernel to come into use, or to NULL. */
+/* Sets *device to the device of the last kernel to come into use; NULL if there is no launch. */
 int timeline_device(const struct timeline *timeline, const struct device **device,
 		    struct error *err);
 /* NULL if no step touches that root memory object. */
@@ -124,6 +136,12 @@ static inline const struct step_use *step_uses(const struct timeline *timeline,
 					       const struct timeline_step *step)
 {
 	return &timeline->uses[step->first_use];
+}
+
+/* NULL for a transfer. */
+static inline const struct kernel *step_kernel(const struct timeline *timeline, uint32_t step)
+{
+	return timeline->step_classes[timeline->steps[step].step_class].kernel;
 }
 
 static inline const char *step_name(const struct timeline *timeline, uint32_t step)

@@ -8,21 +8,23 @@
 #include "lib/util/map.h"
 
 #define MAX_ITEMS (UINT32_MAX / 2)
-/* Fewer bytes than this are equal too often to show that the host passed them on. */
+/* Shorter data is equal by chance too often to show that the host uploaded what it read. */
 #define ROUND_TRIP_MIN_SIZE 16
 
 struct loader {
 	struct timeline *timeline;
-	/* What the capture's kernels, threads and hashes of read data are called here. */
+	/* From a kernel id to its step class, a thread id to its index, a hash to its last read. */
 	struct map kernels, threads, reads;
 	uint64_t launches_passed;
 	struct error *err;
 };
 
-/* As arena_grow(), but for arrays too large to leave their earlier copies lying about. */
+/* As arena_grow(), but on the heap: these arrays are too large to keep their old copies. */
 static void *grow_array(void *items, size_t count, size_t size)
 {
-	return count & (count - 1) ? items : must(reallocarray(items, 2 * count + 1, size));
+	bool is_full = (count & (count - 1)) == 0;
+
+	return is_full ? must(reallocarray(items, 2 * count + 1, size)) : items;
 }
 
 static uint64_t hash_content(uint64_t hash, const struct content *content)
@@ -45,9 +47,11 @@ static int find_kernel_class(struct loader *loader, uint64_t id, uint32_t *index
 	struct step_class step_class = {0};
 	struct program program;
 
-	if ((*index = *known))
+	*index = *known;
+	if (*known)
 		return 0;
-	if (!(step_class.kernel = reader_kernel(reader, id, loader->err)) ||
+	step_class.kernel = reader_kernel(reader, id, loader->err);
+	if (!step_class.kernel ||
 	    program_of_kernel(&program, reader, step_class.kernel, loader->err) < 0)
 		return -1;
 	step_class.name = step_class.kernel->name;
@@ -68,8 +72,9 @@ static bool is_host_visible(const struct memory *memory)
 {
 	if (memory->kind == MEMORY_USM)
 		return memory->flags != CL_MEM_TYPE_DEVICE_INTEL;
-	return memory->flags &
-	       (memory->kind == MEMORY_SVM ? CL_MEM_SVM_FINE_GRAIN_BUFFER : CL_MEM_USE_HOST_PTR);
+	if (memory->kind == MEMORY_SVM)
+		return memory->flags & CL_MEM_SVM_FINE_GRAIN_BUFFER;
+	return memory->flags & CL_MEM_USE_HOST_PTR;
 }
 
 static int add_object(struct timeline *timeline, uint64_t id, struct error *err)
@@ -81,14 +86,13 @@ static int add_object(struct timeline *timeline, uint64_t id, struct error *err)
 	if (reader_memory(timeline->reader, id, &memory, err) < 0)
 		return -1;
 
-	struct root_object *object = must(arena_alloc(&timeline->arena, 1, sizeof *object));
+	struct root_object *object = MAP_GET(&timeline->objects, id, struct root_object);
 	*object = (struct root_object){id,
 				       memory.address,
 				       memory.size,
 				       .index = ++timeline->object_count,
 				       .first_step = timeline->step_count + 1,
 				       .is_host_visible = is_host_visible(&memory)};
-	HASH_ADD(hh, timeline->objects, id, sizeof id, object);
 	if (memory.kind == MEMORY_SVM || memory.kind == MEMORY_USM) {
 		timeline->allocations =
 			grow_array(timeline->allocations, timeline->allocation_count,
@@ -148,8 +152,9 @@ static void add_argument(struct timeline *timeline, const struct command *comman
 		return;
 
 	const struct access *access = &command->accesses[argument->access];
-	add_use(timeline, access, hash_content(argument->offset, &access->before), argument->size)
-		->is_changed = !content_equal(&access->before, &access->after);
+	struct step_use *use = add_use(
+		timeline, access, hash_content(argument->offset, &access->before), argument->size);
+	use->is_changed = !content_equal(&access->before, &access->after);
 	step->result = checksum_add(step->result, position, sizeof position);
 }
 
@@ -172,6 +177,7 @@ static int add_launch(struct loader *loader, const struct command *command)
 		timeline_object(timeline, command->accesses[i].memory)->last_launch =
 			timeline->step_count;
 	}
+	/* The lowest bit keeps a known result from being 0. */
 	step->result = command->state == STATE_DONE ? step->result | 1 : 0;
 	return find_kernel_class(loader, launch->kernel, &step->step_class);
 }
@@ -216,14 +222,15 @@ static void add_upload(struct loader *loader, const struct command *command,
 
 	timeline->uses[step->first_use].producer = source_read ? *source_read : 0;
 	step->may_write_back = object->has_been_read && command->kind == COMMAND_WRITE;
-	if (command->kind == COMMAND_UNMAP)
+	if (command->kind == COMMAND_UNMAP) {
 		step->linked_step = object->last_map;
-	step->may_be_uninit = command->kind == COMMAND_UNMAP
-				      ? !step->linked_step
-				      : command->kind == COMMAND_CREATE && object->is_host_visible;
+		step->may_be_uninit = !step->linked_step;
+	} else if (command->kind == COMMAND_CREATE) {
+		step->may_be_uninit = object->is_host_visible;
+	}
 }
 
-/* Leaves out the commands that move no data. */
+/* Adds a step for a copy, a read or an upload. Commands that move no data get none. */
 static void add_non_launch(struct loader *loader, const struct command *command)
 {
 	const struct access *access = command->accesses;
@@ -236,6 +243,7 @@ static void add_non_launch(struct loader *loader, const struct command *command)
 			timeline_object(loader->timeline, access[1].memory)->last_launch =
 				object->last_launch;
 	} else if (host_gets_data && access->mode == ACCESS_WRITE) {
+		/* A map that invalidates shows the host nothing. */
 		object->last_map = 0;
 	} else if (host_gets_data) {
 		add_read(loader, command, object);
@@ -280,6 +288,7 @@ static int by_address(const void *left, const void *right)
 
 int timeline_load(struct timeline *timeline, struct error *err)
 {
+	/* The first step classes are the roles. The spaces keep them apart from kernel names. */
 	static const char *const roles[] = {"", " upload", " copy", " read"};
 	struct loader loader = {timeline, .err = err};
 	uint64_t id = 0;
@@ -289,9 +298,11 @@ int timeline_load(struct timeline *timeline, struct error *err)
 		add_class(timeline, (struct step_class){.name = roles[i]});
 	timeline->steps = must(calloc(1, sizeof(struct timeline_step)));
 	timeline->uses = must(calloc(1, sizeof(struct step_use)));
-	while ((more = reader_next_id(timeline->reader, RECORD_COMMAND, &id, err)) > 0 &&
-	       (more = add_command(&loader, id)) == 0)
-		continue;
+	while ((more = reader_next_id(timeline->reader, RECORD_COMMAND, &id, err)) > 0) {
+		more = add_command(&loader, id);
+		if (more < 0)
+			break;
+	}
 	if (timeline->allocation_count)
 		qsort(timeline->allocations, timeline->allocation_count,
 		      sizeof(struct root_object *), by_address);

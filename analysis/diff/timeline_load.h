@@ -1,4 +1,4 @@
-/* Makes a timeline's steps, uses and stores from the commands of its capture. */
+/* Builds a timeline's steps, uses and root objects from the commands of its capture. */
 #pragma once
 
 #include "analysis/diff/timeline.h"

@@ -3,9 +3,9 @@
 #include "analysis/diff/read_cache.h"
 
 #define WORD sizeof(uint32_t)
-/* Distinct pairs of words that are remembered. Further ones count as differences. */
+/* How many distinct pairs of words are remembered. Further pairs count as differences. */
 #define MAX_PAIRS 1000000
-/* For so many of them, the unaligned words in between are remembered too. */
+/* Up to this many pairs, the unaligned words between two neighbours are remembered too. */
 #define MAX_STRADDLED_PAIRS (MAX_PAIRS / 4)
 
 bool uninit_cursor_test(struct uninit_cursor *cursor, uint64_t offset, uint64_t size)
@@ -91,20 +91,22 @@ void uninit_pass_on(struct diff *diff, const struct access_range sides[2], uint6
 
 	for (uint64_t at = offset - offset % WORD;
 	     at < offset + size && diff->uninit_count < MAX_PAIRS; at += WORD) {
-		diff->uninit_count +=
-			remember_word_pair(diff, word_pair(sides, contents, at), sides[0].step);
+		if (remember_word_pair(diff, word_pair(sides, contents, at), sides[0].step))
+			diff->uninit_count++;
 		if (!at || diff->uninit_count > MAX_STRADDLED_PAIRS)
 			continue;
 
-		/* The host may cut a run of garbage in the middle of a word. */
+		/* The host may cut a run of uninitialised bytes in the middle of a word. */
 		uint64_t previous = word_pair(sides, contents, at - WORD);
-		for (uint64_t back = 1; back < WORD && MAP_FIND(&diff->uninit, previous); back++)
+		if (!MAP_FIND(&diff->uninit, previous))
+			continue;
+		for (uint64_t back = 1; back < WORD; back++)
 			remember_word_pair(diff, word_pair(sides, contents, at - back),
 					   sides[0].step);
 	}
 }
 
-/* Whether a byte lies in a word of known garbage, which the host may have moved by any distance. */
+/* Whether a byte lies in a remembered word, which the host may have moved by any distance. */
 static bool is_in_known_word(const struct uninit_test *test, uint64_t offset)
 {
 	for (uint64_t back = 0; back < WORD && back <= offset; back++) {
@@ -117,7 +119,10 @@ static bool is_in_known_word(const struct uninit_test *test, uint64_t offset)
 	return false;
 }
 
-/* Garbage may be a stale copy of real results, so the value alone proves nothing. */
+/*
+ * Whether a value is uninitialised data that was passed on. Such data may be a stale copy of real
+ * results, so the value alone proves nothing: its lineage must fit too.
+ */
 static bool is_passed_on(const struct uninit_test *test, uint64_t offset, uint64_t size)
 {
 	uint8_t values[2][sizeof(uint64_t)];
@@ -156,7 +161,7 @@ bool uninit_test_value(struct uninit_test *test, uint64_t offset, uint64_t size)
 struct uninit_input {
 	struct uninit_test test;
 	uint64_t element_size;
-	/* It starts with data, and has an element for each of the output's. */
+	/* The input starts with initialised data, and has as many elements as the output. */
 	bool has_tail;
 };
 

@@ -1,28 +1,30 @@
 /*
- * Garbage is what an allocator left in memory that nothing has written. It differs from run to run
- * in correct applications, so it is no numerical error; but runs whose hosts get other garbage are
- * not known to be the same.
+ * Recognises uninitialised bytes: what an allocator left in memory that nothing has written. They
+ * differ from run to run in correct applications, so they are no numerical error. But if the hosts
+ * receive different uninitialised bytes, the runs are not known to be the same.
  *
- * Bytes that stay where they were allocated, or that only copies move, are known by their history.
- * The host and kernels can move garbage anywhere, so what they pass on is known by value: as a pair
- * of words, one from each run, at any alignment.
+ * Bytes that stay where they were allocated, or that only copies move, are recognised by their
+ * history. The host and kernels can move bytes anywhere, so what they pass on is recognised by
+ * value: as a pair of 32-bit words, one from each run, at any alignment.
  */
 #pragma once
 
 #include "analysis/diff/diff_private.h"
 
-/* Answers for one side whether bytes have never been written; the fastest if asked in order. */
+/* Tests bytes of one side by their history. It is fastest for ascending offsets. */
 struct uninit_cursor {
 	const struct access_range *range;
-	/* The version of its bytes that is asked about. */
+	/* The content that is tested: the access's `before` or `after`. */
 	const struct content *content;
+	/* The run of bytes that was looked up last. */
 	uint64_t start;
 	struct initial_state initial;
 };
 
+/* Whether all the bytes are uninitialised. */
 bool uninit_cursor_test(struct uninit_cursor *cursor, uint64_t offset, uint64_t size);
 
-/* Answers for both sides, about the bytes as a launch found them or as a read gave them. */
+/* Tests values on both sides, as a launch found them or as a read gave them. */
 struct uninit_test {
 	struct diff *diff;
 	const struct access_range *sides;
@@ -33,21 +35,22 @@ struct uninit_test {
 };
 
 struct uninit_test uninit_test_make(struct diff *diff, const struct access_range sides[2]);
-/* For a value that differs between the sides. */
+/* Whether a value that differs between the sides is uninitialised on both. */
 bool uninit_test_value(struct uninit_test *test, uint64_t offset, uint64_t size);
-/* Notes that a read gave the host this value, or that a launch stored it. */
+/* Remembers an uninitialised value that a read gave the host, or that a launch stored. */
 void uninit_pass_on(struct diff *diff, const struct access_range sides[2], uint64_t offset,
 		    uint64_t size);
 
-/* The inputs from which a launch may have carried garbage into one output, element by element. */
+/* The inputs from which a launch may have carried uninitialised bytes into one output. */
 struct uninit_flow;
 
-/* NULL if no slot of the pair has garbage. `output` must outlive the flow. */
+/* NULL if no input of the pair has uninitialised bytes. `output` must outlive the flow. */
 struct uninit_flow *uninit_flow_into(const struct launch_pair *pair,
 				     const struct access_range output[2], uint64_t element_size);
 /*
- * Whether a differing value of the output is a copy of garbage, or is computed from the garbage at
- * an input's end. The latter counts only if the host does not go on to read the value.
+ * Whether a differing value of the output is a copy of an uninitialised input at the same offset,
+ * or is computed from the corresponding element of an input's uninitialised tail. The second case
+ * is accepted only if the host does not go on to read the value.
  */
 bool uninit_flow_explains(struct uninit_flow *flow, uint64_t offset, uint64_t size,
 			  bool is_read_by_host);
