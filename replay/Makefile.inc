@@ -65,6 +65,9 @@ libengine_a_SOURCES += \
 	replay/sequence/result/output.c \
 	replay/sequence/result/replay_info.c \
 	replay/sequence/result/summary.c \
+	replay/sequence/shard/codec.c \
+	replay/sequence/shard/shard_check.c \
+	replay/sequence/shard/shard_file.c \
 	replay/sequence/split.c
 
 # The files that every reproducer gets are compiled in as bytes, each named after its file.

@@ -64,9 +64,6 @@ cldiverge_SOURCES = \
 	tools/report/report.c \
 	tools/shard/code_result.c \
 	tools/shard/code_setting.c \
-	tools/shard/codec.c \
-	tools/shard/shard_check.c \
-	tools/shard/shard_file.c \
 	tools/show/launch_counts.c \
 	tools/show/launch_json.c \
 	tools/show/launch_text.c \

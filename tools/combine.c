@@ -1,6 +1,6 @@
 #include "lib/compare/compare_options.h"
+#include "replay/sequence/shard/shard_check.h"
 #include "tools/replay/presenter.h"
-#include "tools/shard/shard_check.h"
 #include "tools/subcommand.h"
 
 struct combination {

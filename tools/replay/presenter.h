@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lib/util/text_buffer.h"
-#include "tools/replay/event.h"
+#include "replay/sequence/result/replay_event.h"
 #include "tools/replay/report.h"
 #include "tools/view/junit.h"
 

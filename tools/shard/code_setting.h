@@ -1,8 +1,8 @@
 /* As much of a replay's setting as a report shows. */
 #pragma once
 
+#include "replay/sequence/shard/codec.h"
 #include "tools/replay/report.h"
-#include "tools/shard/codec.h"
 
 void code_request(struct codec *codec, struct replay_request *request);
 void code_split(struct codec *codec, struct split *split);

@@ -1,4 +1,4 @@
-#include "tools/shard/codec.h"
+#include "replay/sequence/shard/codec.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 /* The file of `replay --results`: a shard's setting and events, for `combine` to show. */
 #pragma once
 
-#include "tools/replay/event.h"
+#include "replay/sequence/result/replay_event.h"
+#include "replay/sequence/shard/codec.h"
 #include "tools/replay/report.h"
-#include "tools/shard/codec.h"
 
 struct shard_writer;
 

@@ -1,4 +1,4 @@
-#include "tools/shard/shard_check.h"
+#include "replay/sequence/shard/shard_check.h"
 
 #include <inttypes.h>
 

@@ -1,4 +1,4 @@
-#include "tools/shard/shard_file.h"
+#include "replay/sequence/shard/shard_file.h"
 
 #include <errno.h>
 
