@@ -22,7 +22,7 @@ struct replay_settings {
 	bool chain;
 	/* How often to run each; 0 is once. */
 	uint64_t repeat;
-	/* Where to look for a light capture's recording device, if not in `catalog`. */
+	/* The devices of all drivers, even under --icd. If NULL, they are loaded when needed. */
 	const struct catalog *installed;
 	/* NULL for all. Not for a chain, a light capture or program-scope variables. */
 	const struct share *share;

@@ -118,17 +118,9 @@ static void add_sides_and_programs(const struct replay_reporter *reporter)
 static int replay_on(struct replay_reporter *reporter, const struct catalog *catalog,
 		     struct error *err)
 {
-	SCOPED_ARENA(arena);
 	const struct report_request *request = reporter->request;
 	struct replay_settings settings = {catalog, &request->side, &request->selection,
 					   &request->compare_options, .chain = request->chain};
-	struct catalog installed;
-
-	/* A light capture's results are regenerated on its own device, which --icd may hide. */
-	if (request->side.icd && reader_run(reporter->reader)->mode == MODE_LIGHT &&
-	    catalog_load(&installed, NULL, &arena, err) == 0)
-		settings.installed = &installed;
-
 	bool done =
 		(reporter->replayer = replayer_open(reporter->reader, &settings, err)) &&
 		page_add_capture_info(reporter->page_data, &reporter->reader, names, 1, err) == 0 &&

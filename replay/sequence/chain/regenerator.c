@@ -39,25 +39,47 @@ static int find_recording_devices(struct replayer *replayer, const struct catalo
 	return 1;
 }
 
-struct regenerator *regenerator_open(struct replayer *replayer, struct error *err)
+/* The recording device is used even if --icd hides it from the replay. */
+static const struct catalog *all_devices(struct regenerator *regenerator,
+					 const struct replay_settings *replay)
+{
+	struct error ignored;
+
+	if (replay->installed)
+		return replay->installed;
+	if (replay->side->icd &&
+	    catalog_load(&regenerator->installed, NULL, &regenerator->arena, &ignored) == 0)
+		return &regenerator->installed;
+	return replay->catalog;
+}
+
+static int open_reference(struct regenerator *regenerator, struct replayer *replayer,
+			  struct error *err)
 {
 	static const struct selection everything;
 	const struct replay_settings *replay = &replayer->settings;
-	const struct catalog *catalog = replay->installed ? replay->installed : replay->catalog;
+	struct replay_settings settings = {all_devices(regenerator, replay), &regenerator->side,
+					   &everything, .compare_options = NULL};
 	bool is_shared;
-	int found = find_recording_devices(replayer, catalog, &is_shared, err);
+	int found = find_recording_devices(replayer, settings.catalog, &is_shared, err);
 
 	if (found < 0)
-		return NULL;
-
-	struct regenerator *regenerator = must(calloc(1, sizeof *regenerator));
-	struct replay_settings settings = {found ? catalog : replay->catalog, &regenerator->side,
-					   &everything, .compare_options = NULL};
-	regenerator->tracker = replayer->tracker;
-	regenerator->side.device = found ? NULL : replay->side->device;
+		return -1;
+	if (!found) {
+		settings.catalog = replay->catalog;
+		regenerator->side.device = replay->side->device;
+	}
 	regenerator->replay_is_reference = is_shared && !side_changes_launches(replay->side);
 	regenerator->reference = replayer_open_bare(replayer->reader, &settings);
-	if (replayer_survey(regenerator->reference, err) == 0)
+	return replayer_survey(regenerator->reference, err);
+}
+
+struct regenerator *regenerator_open(struct replayer *replayer, struct error *err)
+{
+	struct regenerator *regenerator = must(calloc(1, sizeof *regenerator));
+
+	regenerator->tracker = replayer->tracker;
+	if (open_reference(regenerator, replayer, err) == 0)
 		return regenerator;
 	regenerator_close(regenerator);
 	return NULL;

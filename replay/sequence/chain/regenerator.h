@@ -9,6 +9,8 @@
 
 struct regenerator {
 	struct memory_tracker *tracker;
+	/* The devices of all drivers, if the regenerator had to load them. */
+	struct catalog installed;
 	struct side side;
 	struct replayer *reference;
 	/* Whether the replay is itself such a run, and needs the reference only to retry. */
