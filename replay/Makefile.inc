@@ -52,6 +52,7 @@ libengine_a_SOURCES += \
 	replay/sequence/chain/memory_tracker.c \
 	replay/sequence/chain/regenerator.c \
 	replay/sequence/chain/tracked_memory.c \
+	replay/sequence/field_tables.c \
 	replay/sequence/injection.c \
 	replay/sequence/launch_replay.c \
 	replay/sequence/launch_verdict.c \
@@ -68,6 +69,7 @@ libengine_a_SOURCES += \
 	replay/sequence/shard/codec.c \
 	replay/sequence/shard/shard_check.c \
 	replay/sequence/shard/shard_file.c \
+	replay/sequence/shard/shard_merger.c \
 	replay/sequence/split.c
 
 # The files that every reproducer gets are compiled in as bytes, each named after its file.

@@ -31,7 +31,7 @@ def _command(folder, source, arguments, options, items, launches):
 
 def record_kernel(folder, source, *arguments, options="", items=None,
                   launches=1, **settings):
-    """An argument is an array, a NumPy scalar, "local:SIZE" or "null".
+    """An argument is an array, a NumPy scalar, "local:SIZE", "null" or "same".
 
     `items` may be "ITEMS/GROUP". `settings` go to harness.run().
     """

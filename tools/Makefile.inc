@@ -62,8 +62,6 @@ cldiverge_SOURCES = \
 	tools/report/page.c \
 	tools/report/page_data.c \
 	tools/report/report.c \
-	tools/shard/code_result.c \
-	tools/shard/code_setting.c \
 	tools/show/launch_counts.c \
 	tools/show/launch_json.c \
 	tools/show/launch_text.c \
@@ -81,6 +79,7 @@ cldiverge_SOURCES = \
 	tools/view/order_json.c \
 	tools/view/order_text.c \
 	tools/view/record_json.c \
+	tools/view/report_fields.c \
 	tools/view/severity_text.c \
 	tools/view/target_json.c \
 	tools/view/value.c \

@@ -6,6 +6,7 @@
 
 #include "lib/clc/types/type.h"
 #include "lib/compare/byte_source.h"
+#include "lib/util/report_fields.h"
 
 /* A value passes if it is within any of those that are given. */
 struct tolerance {
@@ -25,57 +26,81 @@ static inline bool tolerance_is_given(const struct tolerance *tolerance)
 	return tolerance->has_ulp || tolerance->has_rel || tolerance->has_abs;
 }
 
+#define SAMPLE_FIELDS \
+	/* NULL if there is no such sample. */ \
+	OPTIONAL_FIELD(const struct type, leaf, NO_KEY) \
+	/* The element, and the way to the value inside it: "", ".y", ".mass". */ \
+	FIELD(uint64_t, index, "index") \
+	FIELD(const char *, path, "path", .never_null = true) \
+	/* The bits of the value on each side. */ \
+	FIELD(uint64_t, reference, NO_KEY) \
+	FIELD(uint64_t, other, NO_KEY) \
+	/* In bytes, from the first that was compared. */ \
+	FIELD(uint64_t, offset, NO_KEY)
+
 /* One value on both sides. */
 struct sample {
-	/* NULL if there is no such sample. */
-	const struct type *leaf;
-	/* The element, and the way to the value inside it: "", ".y", ".mass". */
-	uint64_t index;
-	const char *path;
-	uint64_t reference, other;
-	/* In bytes, from the first that was compared. */
-	uint64_t offset;
+	SAMPLE_FIELDS
 };
 
 /* 0 (zeros of opposite sign), 1, 2, 3-4, 5-16, 17-256, 257-65,536, more. */
 #define ULP_BUCKETS 8
 extern const uint64_t ulp_bucket_limits[ULP_BUCKETS];
 
+#define MEMBER_DIFFERENCE_FIELDS \
+	FIELD(const char *, path, "path", .never_null = true) \
+	FIELD(uint64_t, differing, "differing") \
+	FIELD(double, max_abs, "max_abs") \
+	FIELD(double, peak, "peak")
+
 struct member_difference {
-	const char *path;
-	uint64_t differing;
-	double max_abs, peak;
+	MEMBER_DIFFERENCE_FIELDS
 };
 
+/* In JSON these are keys of the difference. Labelled fields make its row "special" in text. */
+#define COMPARISON_FIELDS \
+	OPTIONAL_FIELD(const struct type, type, NO_KEY) \
+	/* An incomplete last element counts as one. */ \
+	FIELD(uint64_t, elements, "elements") \
+	FIELD(uint64_t, differing, "differing") \
+	/* These cover the values that are finite on both sides. For integers a ULP is 1. */ \
+	FIELD(uint64_t, max_ulp, "max_ulp") \
+	FIELD(double, max_abs, "max_abs") \
+	FIELD(double, max_rel, "max_rel") \
+	FIELD(double, max_of_peak, "max_of_peak") \
+	/* The largest finite magnitude of the reference; in a struct, of the worst member. */ \
+	FIELD(double, peak, "peak") \
+	/* The largest finite magnitude of the reference among the values that differ. */ \
+	FIELD(double, differing_peak, NO_KEY) \
+	FIELD(uint64_t, values, "values") \
+	FIELD(uint64_t, differing_values, "differing_values") \
+	/* The differing values that are floats. */ \
+	FIELD(uint64_t, differing_floats, NO_KEY) \
+	/* The differing integers, pointers and bytes, which cannot be rounding. */ \
+	FIELD(uint64_t, differing_exact, NO_KEY) \
+	/* The differing values that no tolerance lets pass. */ \
+	FIELD(uint64_t, beyond_tolerance, "beyond_tolerance") \
+	/* Those beyond the tolerance that would pass if it were not withheld. */ \
+	FIELD(uint64_t, withheld, "withheld") \
+	/* In bytes. Padding is counted apart, because it is no value. */ \
+	FIELD(uint64_t, differing_padding, "differing_padding") \
+	/* The worst is a change of NaN or infinity, else the largest error of the peak. */ \
+	FIELD(struct sample, first, NO_KEY) \
+	FIELD(struct sample, worst, NO_KEY) \
+	FIELD(struct sample, worst_ulp, NO_KEY) \
+	ARRAY_FIELD(uint64_t, histogram, ULP_BUCKETS, NO_KEY) \
+	/* Of a struct or a pixel: the members that differ. */ \
+	LIST_FIELD(struct member_difference, members, member_count, NO_KEY) \
+	FIELD(uint64_t, new_nan, "new_nan", .label = "new NaN") \
+	FIELD(uint64_t, new_inf, "new_inf", .label = "new Inf") \
+	FIELD(uint64_t, lost_nan, "lost_nan", .label = "NaN now finite") \
+	FIELD(uint64_t, lost_inf, "lost_inf", .label = "Inf now finite") \
+	FIELD(uint64_t, nan_payloads, "nan_payloads", .label = "another NaN") \
+	FIELD(uint64_t, zero_signs, "zero_signs", .label = "the other zero") \
+	FIELD(uint64_t, flushed, "flushed", .label = "denormal against zero")
+
 struct comparison {
-	const struct type *type;
-	/* An incomplete last element counts as one. */
-	uint64_t elements, differing;
-	uint64_t values, differing_values;
-	/* Of the differing values: those that no tolerance lets pass; those that are floats. */
-	uint64_t beyond_tolerance, differing_floats;
-	/* Of those beyond the tolerance: the ones that would pass, were it not withheld. */
-	uint64_t withheld;
-	/* Those that are integers, pointers or bytes, and so cannot be rounding. */
-	uint64_t differing_exact;
-	/* Counted apart: padding is no value. */
-	uint64_t differing_padding;
-	/* The worst is a change of NaN or infinity, else the largest error relative to the peak. */
-	struct sample first, worst, worst_ulp;
-	/* Over values that are finite on both sides. For integers a ULP is 1. */
-	uint64_t max_ulp;
-	double max_abs, max_rel;
-	/* The largest finite magnitude of the reference; in a struct, of the worst member. */
-	double peak, max_of_peak;
-	/* The largest finite magnitude of the reference among the values that differ. */
-	double differing_peak;
-	uint64_t new_nan, new_inf, lost_nan, lost_inf;
-	/* NaN on both sides with other bits; zeros of opposite sign; a denormal against zero. */
-	uint64_t nan_payloads, zero_signs, flushed;
-	uint64_t histogram[ULP_BUCKETS];
-	/* Of a struct or a pixel: the members that differ. */
-	struct member_difference *members;
-	size_t member_count;
+	COMPARISON_FIELDS
 };
 
 /* Tells the differences that count from those that do not, such as garbage on both sides. */

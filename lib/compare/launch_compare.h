@@ -52,34 +52,41 @@ int compare_options_check_used(const struct compare_options *options, struct err
 
 #define ARGUMENT_PRINTED_TEXT (-2)
 
+#define TYPED_ARG_FIELDS \
+	/* -1 for memory that no argument names; or ARGUMENT_PRINTED_TEXT. */ \
+	FIELD(int64_t, argument, "arg", .is_index = true) \
+	/* "" if unknown. */ \
+	FIELD(const char *, name, "name", .never_null = true) \
+	/* The parameter's type as the source has it: "real4*". */ \
+	FIELD(const char *, written, "declared") \
+	OPTIONAL_FIELD(const struct type, type, NO_KEY) \
+	FIELD(enum type_origin, origin, "type_from", .names = type_origin_names, \
+	      .limit = FROM_DATA + 1) \
+	/* Why the source did not give the type, if it did not. */ \
+	FIELD(const char *, reason, NO_KEY) \
+	/* Why some bytes may be of another type, or NULL. A type in doubt only serves to */ \
+	/* describe a difference: it has no padding, and no tolerance applies to it. */ \
+	FIELD(const char *, doubt, "type_doubt") \
+	/* The kernel's name, for advice on --type. NULL where no argument names the memory. */ \
+	FIELD(const char *, kernel, NO_KEY) \
+	FIELD(bool, is_const, NO_KEY) \
+	/* The program also takes this memory for integers. */ \
+	FIELD(bool, takes_integers, NO_KEY) \
+	/* Nothing shows that the floats are results of arithmetic. */ \
+	FIELD(bool, may_be_copied, NO_KEY) \
+	/* A change in the gaps of the structs would be a store past a member. */ \
+	FIELD(bool, may_overrun, NO_KEY) \
+	/* The root memory object, the launch's access, and the bytes within that access. */ \
+	FIELD(uint64_t, memory, "memory") \
+	FIELD(uint64_t, access, NO_KEY) \
+	FIELD(uint64_t, offset, NO_KEY) \
+	FIELD(uint64_t, size, NO_KEY) \
+	/* All zeros unless the argument is an image. */ \
+	FIELD(struct image, image, NO_KEY)
+
 /* What an argument is taken for. Types and parameter names last as long as the `types`. */
 struct typed_arg {
-	/* -1 for memory that no argument names; or ARGUMENT_PRINTED_TEXT. */
-	int64_t argument;
-	/* "" if unknown. `written` is the parameter's type in the source: "real4*". */
-	const char *name, *written;
-	const struct type *type;
-	enum type_origin origin;
-	/* Why the source did not give the type, if it did not. */
-	const char *reason;
-	/*
-	 * Why some bytes may be of another type, or NULL. A type in doubt only words a difference:
-	 * it has no padding, and no tolerance applies to it.
-	 */
-	const char *doubt;
-	/* The kernel's name, for advice on --type. NULL where no argument names the memory. */
-	const char *kernel;
-	bool is_const;
-	/* The program also takes this memory for integers. */
-	bool takes_integers;
-	/* Nothing shows that its floats are results of arithmetic. */
-	bool may_be_copied;
-	/* A change in the gaps of its structs would be a store past a member. */
-	bool may_overrun;
-	/* The root memory object; the launch's access, and the bytes within that. */
-	uint64_t memory, access, offset, size;
-	/* All zeros unless it is an image. */
-	struct image image;
+	TYPED_ARG_FIELDS
 };
 
 /* What is left of the user's tolerance for this subject. */
@@ -88,42 +95,50 @@ struct tolerance typed_arg_tolerance(const struct typed_arg *typed_arg,
 /* The coordinates of an element; false unless the elements are pixels. */
 bool typed_arg_pixel(const struct typed_arg *typed_arg, uint64_t index, uint64_t at[3]);
 
+#define TEXT_DIFFERENCE_FIELDS \
+	/* The number of all lines, and of the lines that the other side lacks. */ \
+	ARRAY_FIELD(uint64_t, lines, 2, NO_KEY) \
+	ARRAY_FIELD(uint64_t, lone_lines, 2, NO_KEY) \
+	/* The first line that the other side lacks, or NULL. */ \
+	ARRAY_FIELD(const char *, first, 2, NO_KEY)
+
 /* How the printed texts of a launch differ. The reference comes first. */
 struct text_difference {
-	/* All lines, and those that the other side lacks. */
-	uint64_t lines[2], lone_lines[2];
-	/* The first such line, or NULL. */
-	const char *first[2];
+	TEXT_DIFFERENCE_FIELDS
 };
 
+#define DIFFERENCE_FIELDS \
+	FIELD(struct typed_arg, typed_arg, NO_KEY) \
+	/* Identical if only padding differs; skipped if the bytes cannot decide. */ \
+	FIELD(enum verdict, verdict, "verdict", .names = verdict_names, .limit = VERDICTS) \
+	/* It is skipped because only addresses of buffers differ; see address_filter.h. */ \
+	FIELD(bool, has_only_addresses, NO_KEY) \
+	FIELD(struct comparison, comparison, NO_KEY) \
+	/* Set if a light capture lacks the bytes. Only `type` and `elements` are then known. */ \
+	OPTIONAL_FIELD(const struct unmeasured, unmeasured, NO_KEY) \
+	/* Set for ARGUMENT_PRINTED_TEXT. The elements of the comparison are then lines. */ \
+	OPTIONAL_FIELD(const struct text_difference, text, NO_KEY) \
+	/* Further arguments that are the same bytes. */ \
+	LIST_FIELD(uint64_t, aliases, alias_count, "aliases") \
+	/* The file of --expect, if that was the reference. */ \
+	FIELD(const char *, expected, "expected")
+
 struct difference {
-	struct typed_arg typed_arg;
-	/* VERDICT_IDENTICAL if only padding differs; VERDICT_SKIPPED if the bytes cannot decide. */
-	enum verdict verdict;
-	/* It is skipped since all that counts is addresses of buffers; see addresses.h. */
-	bool has_only_addresses;
-	/* The file of --expect, if that was the reference. */
-	const char *expected;
-	/* Further arguments that are the same bytes. */
-	uint64_t *aliases;
-	size_t alias_count;
-	struct comparison comparison;
-	/* Set if a light capture lacks the bytes. The comparison has only `type` and `elements`. */
-	const struct unmeasured *unmeasured;
-	/* Set for ARGUMENT_PRINTED_TEXT. The elements of the comparison are then lines. */
-	const struct text_difference *text;
+	DIFFERENCE_FIELDS
 };
 
 /* Why no tolerance applies to it, or NULL: the subject's doubt, or what its values show. */
 const char *difference_doubt(const struct difference *difference);
 
+#define JUDGEMENT_FIELDS \
+	/* Identical, close or diverged; or skipped, with a reason, if the bytes cannot decide. */ \
+	FIELD(enum verdict, verdict, NO_KEY, .limit = VERDICTS) \
+	FIELD(const char *, reason, NO_KEY) \
+	/* Worst first. An identical launch has those whose padding differs. */ \
+	LIST_FIELD(struct difference, differences, count, NO_KEY)
+
 struct judgement {
-	/* Identical, close or diverged; or skipped, with a reason, if the bytes cannot decide. */
-	enum verdict verdict;
-	const char *reason;
-	/* Worst first. An identical launch has those whose padding differs. */
-	struct difference *differences;
-	size_t count;
+	JUDGEMENT_FIELDS
 };
 
 /*

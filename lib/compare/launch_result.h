@@ -12,34 +12,37 @@ struct drift_reset;
 struct recipe;
 struct target;
 
+/* Of the local fields, a shard keeps the launch's number, the kernel's name and the devices. */
+#define LAUNCH_RESULT_FIELDS \
+	/* In a chain, its `before` contents are those that the launch was given. */ \
+	LOCAL_FIELD(struct command, command) \
+	LOCAL_FIELD(const struct kernel *, kernel) \
+	LOCAL_FIELD(const struct device *, recorded) \
+	LOCAL_FIELD(const struct target *, target) \
+	LOCAL_FIELD(const struct recipe *, recipe) \
+	/* If the launch ran to its end: what it left in each access. Valid until the next one. */ \
+	LOCAL_FIELD(const struct byte_source *, outputs) \
+	/* The geometry that the launch was given. */ \
+	LOCAL_FIELD(struct launch, range) \
+	FIELD(enum verdict, verdict, "verdict", .names = verdict_names, .limit = VERDICTS) \
+	/* If the launch failed or was skipped: why, in one line; and any build log or output. */ \
+	FIELD(const char *, reason, "reason", .omit_if_empty = true) \
+	FIELD(const char *, log, NO_KEY) \
+	FIELD(struct judgement, judgement, NO_KEY) \
+	FIELD(uint64_t, duration_ns, NO_KEY) \
+	/* What the kernel printed, or NULL. */ \
+	FIELD(const char *, printed, "printed", .omit_if_empty = true) \
+	/* With --repeat: whether two executions printed different lines. */ \
+	FIELD(bool, has_varying_text, NO_KEY) \
+	/* With --repeat; otherwise it has no runs. */ \
+	FIELD(struct spread, spread, NO_KEY) \
+	/* Of a light capture: why the inputs or results could not be regenerated, or NULL. */ \
+	FIELD(const char *, lost, "not_regenerated", .omit_if_empty = true) \
+	/* In a chain: whether the inputs differed from the recorded ones. */ \
+	FIELD(bool, has_drift, NO_KEY) \
+	/* In a chain: the resets since the previous result. */ \
+	LIST_FIELD(const struct drift_reset, resets, reset_count, "resets", .omit_if_empty = true)
+
 struct launch_result {
-	/* In a chain, its `before` contents are those that it was given. */
-	struct command command;
-	const struct kernel *kernel;
-	const struct device *recorded;
-	const struct target *target;
-	const struct recipe *recipe;
-
-	enum verdict verdict;
-	/* If it failed or was skipped: why, in one line; and any build log or other output. */
-	const char *reason, *log;
-	struct judgement judgement;
-	/* If it ran to its end: what it left in each access. Valid until the next launch. */
-	const struct byte_source *outputs;
-	uint64_t duration_ns;
-	/* What the kernel printed, or NULL. */
-	const char *printed;
-	/* If it was repeated: whether two of the runs printed other lines. */
-	bool has_varying_text;
-	/* The geometry that it was given. */
-	struct launch range;
-
-	/* In a chain: whether its inputs were not the recorded ones; the resets since the last. */
-	bool has_drift;
-	const struct drift_reset *resets;
-	size_t reset_count;
-	/* Of no runs unless it was repeated. */
-	struct spread spread;
-	/* Of a light capture: why its inputs or results could not be regenerated, or NULL. */
-	const char *lost;
+	LAUNCH_RESULT_FIELDS
 };

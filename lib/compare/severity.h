@@ -86,18 +86,25 @@ bool difference_is_slight(const struct difference *difference);
 bool difference_is_rounding_beside(const struct difference *rest,
 				   const struct difference *original);
 
+#define DIFFERENCE_STATS_FIELDS \
+	FIELD(bool, differs, NO_KEY) \
+	/* As in struct typed_arg. */ \
+	FIELD(int64_t, argument, "arg", .is_index = true) \
+	FIELD(const char *, name, "name", .never_null = true) \
+	/* False if only digests could be compared. The numbers below are then 0. */ \
+	FIELD(bool, is_measured, "measured") \
+	FIELD(uint64_t, differing, "differing") \
+	FIELD(uint64_t, max_ulp, "max_ulp") \
+	FIELD(double, max_abs, "max_abs") \
+	FIELD(double, max_of_peak, "max_of_peak") \
+	/* Values that became NaN or infinite, and values that became finite. */ \
+	FIELD(uint64_t, new_nan, "new_nan") \
+	FIELD(uint64_t, new_inf, "new_inf") \
+	FIELD(uint64_t, lost, NO_KEY)
+
 /* The main numbers of a difference, small enough to keep for every launch. Zeroed, none differs. */
 struct difference_stats {
-	bool differs;
-	/* False if only digests could be compared; the numbers below are then 0. */
-	bool is_measured;
-	/* As in struct typed_arg. */
-	int64_t argument;
-	const char *name;
-	uint64_t differing, max_ulp;
-	double max_abs, max_of_peak;
-	/* Values that became NaN or infinite, and values that became finite. */
-	uint64_t new_nan, new_inf, lost;
+	DIFFERENCE_STATS_FIELDS
 };
 
 struct difference_stats difference_stats_of(const struct difference *difference);

@@ -17,12 +17,19 @@ enum spread_position {
 
 extern const char *const spread_position_names[SPREAD_POSITIONS];
 
+#define SPREAD_FIELDS \
+	/* The executions, and the different results that they gave, padding aside. */ \
+	FIELD(uint64_t, runs, "runs") \
+	FIELD(uint64_t, results, "results") \
+	/* The largest difference of an execution from the first. */ \
+	FIELD(struct difference_stats, width, NO_KEY) \
+	/* The smallest difference of an execution from the recording. */ \
+	FIELD(struct difference_stats, distance, NO_KEY) \
+	FIELD(enum spread_position, position, "recording", .names = spread_position_names, \
+	      .limit = SPREAD_POSITIONS)
+
 struct spread {
-	/* How many runs there were, and how many different results they gave, padding aside. */
-	uint64_t runs, results;
-	/* The largest difference of a run from the first; the smallest from the recording. */
-	struct difference_stats width, distance;
-	enum spread_position position;
+	SPREAD_FIELDS
 };
 
 /* Set the first four and zero the rest. */

@@ -3,16 +3,24 @@
 
 #include "lib/compare/compare.h"
 
+#define BYTE_RANGE_FIELDS \
+	FIELD(uint64_t, offset, "offset") \
+	FIELD(uint64_t, size, "size")
+
+struct byte_range {
+	BYTE_RANGE_FIELDS
+};
+
+#define UNMEASURED_FIELDS \
+	LIST_FIELD(struct byte_range, ranges, range_count, "unmeasured") \
+	/* The sum of the ranges' sizes. */ \
+	FIELD(uint64_t, bytes, NO_KEY) \
+	/* False if the sides are laid out so differently that equal bytes would differ too. */ \
+	FIELD(bool, is_certain, NO_KEY)
+
 /* Where two sides differ, to the nearest chunk. Offsets count from the first compared byte. */
 struct unmeasured {
-	struct byte_range {
-		uint64_t offset, size;
-	} * ranges;
-	size_t range_count;
-	/* In all ranges. */
-	uint64_t bytes;
-	/* False if the two sides are laid out so differently that equal bytes would look so too. */
-	bool is_certain;
+	UNMEASURED_FIELDS
 };
 
 /* Returns 0 if both sides can be read, and so can be measured. Else fills `result`: 1, or -1. */

@@ -1,8 +1,9 @@
 /*
  * any_kernel SOURCE OPTIONS ITEMS[/GROUP] LAUNCHES ARGUMENT...
  *
- * Runs the kernel `k` of a source text. An argument is value:FILE, local:SIZE, null, or the FILE
- * that a buffer starts with; that buffer is written to FILE.out at the end.
+ * Runs the kernel `k` of a source text. An argument is value:FILE, local:SIZE, null, same (the
+ * buffer of the argument before), or the FILE that a buffer starts with; that buffer is written to
+ * FILE.out at the end.
  */
 #include "tests/programs/support/support.h"
 
@@ -48,8 +49,13 @@ int main(int argc, char **argv)
 
 	cl_kernel kernel = new_kernel(argv[1], "k", argv[2]);
 	cl_mem buffers[argc];
-	for (int i = 5; i < argc; i++)
-		buffers[i] = set_argument(kernel, i - 5, argv[i]);
+	for (int i = 5; i < argc; i++) {
+		buffers[i] = NULL;
+		if (i > 5 && strcmp(argv[i], "same") == 0)
+			SET_ARG(kernel, i - 5, buffers[i - 1]);
+		else
+			buffers[i] = set_argument(kernel, i - 5, argv[i]);
+	}
 
 	char *slash;
 	size_t items = strtoul(argv[3], &slash, 10),

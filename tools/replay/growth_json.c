@@ -1,22 +1,17 @@
 #include "tools/replay/growth_json.h"
 
 #include "tools/json.h"
+#include "tools/view/report_fields.h"
 
 json_t *difference_stats_json(const struct difference_stats *error)
 {
 	if (!error->differs)
 		return json_null();
 
-	json_t *object = must(json_pack("{so so sb}", "arg", json_index(error->argument), "name",
-					json_text(error->name), "measured", error->is_measured));
+	json_t *object = must(json_object());
+	json_add_fields_through(object, &difference_stats_fields, error, "measured");
 	if (error->is_measured)
-		json_object_update_new(object, json_pack("{so so so so so so}", "differing",
-							 json_unsigned(error->differing), "max_ulp",
-							 json_unsigned(error->max_ulp), "max_abs",
-							 json_double(error->max_abs), "max_of_peak",
-							 json_double(error->max_of_peak), "new_nan",
-							 json_unsigned(error->new_nan), "new_inf",
-							 json_unsigned(error->new_inf)));
+		json_add_fields(object, &difference_stats_fields, error);
 	return object;
 }
 
@@ -37,21 +32,6 @@ static json_t *launch_error_json(const struct launch_error *point)
 {
 	return with_launch(point->kernel, point->launch,
 			   json_pack("{so}", "error", difference_stats_json(&point->error)));
-}
-
-json_t *resets_json(const struct drift_reset *resets, size_t count)
-{
-	json_t *list = must(json_array());
-
-	for (const struct drift_reset *at = resets; count--; at++)
-		json_array_append_new(
-			list,
-			json_pack("{so ss so so so so sb sb}", "launch", json_unsigned(at->launch),
-				  "cause", reset_cause_names[at->cause], "command",
-				  json_unsigned(at->command), "memory", json_unsigned(at->memory),
-				  "arg", json_index(at->argument), "name", json_text(at->name),
-				  "whole", at->clears_all_drift, "after_read", at->follows_read));
-	return list;
 }
 
 static json_t *curve_json(const struct growth *growth)
@@ -77,24 +57,26 @@ json_t *growth_json(const struct growth *growth)
 
 	for (enum reset_cause cause = 0; cause < RESET_CAUSES; cause++)
 		resets += growth->reset_counts[cause];
-	return must(json_pack("{so so so so so so so so so}", "first_difference",
-			      launch_error_json(&growth->first_difference), "first_diverged",
-			      launch_error_json(&growth->first_diverged), "first_nan",
-			      launch_error_json(&growth->first_nan), "first_inf",
-			      launch_error_json(&growth->first_inf), "worst",
-			      launch_error_json(&growth->worst), "last",
-			      launch_error_json(&growth->last), "curve", curve_json(growth),
-			      "reset_count", json_unsigned(resets), "resets",
-			      resets_json(growth->resets, growth->resets_kept)));
+	return must(json_pack(
+		"{so so so so so so so so so}", "first_difference",
+		launch_error_json(&growth->first_difference), "first_diverged",
+		launch_error_json(&growth->first_diverged), "first_nan",
+		launch_error_json(&growth->first_nan), "first_inf",
+		launch_error_json(&growth->first_inf), "worst", launch_error_json(&growth->worst),
+		"last", launch_error_json(&growth->last), "curve", curve_json(growth),
+		"reset_count", json_unsigned(resets), "resets",
+		fields_json_array(&drift_reset_fields, growth->resets, growth->resets_kept)));
 }
 
 json_t *spread_json(const struct spread *spread)
 {
-	return must(json_pack("{so so so so ss}", "runs", json_unsigned(spread->runs), "results",
-			      json_unsigned(spread->results), "width",
-			      difference_stats_json(&spread->width), "distance",
-			      difference_stats_json(&spread->distance), "recording",
-			      spread_position_names[spread->position]));
+	json_t *object = must(json_object());
+
+	json_add_fields_through(object, &spread_fields, spread, "results");
+	json_set(object, "width", difference_stats_json(&spread->width));
+	json_set(object, "distance", difference_stats_json(&spread->distance));
+	json_add_fields(object, &spread_fields, spread);
+	return object;
 }
 
 static json_t *noisy_launch_json(const struct noisy_launch *launch)

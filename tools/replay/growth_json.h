@@ -8,7 +8,6 @@
 
 /* null for no difference. */
 json_t *difference_stats_json(const struct difference_stats *error);
-json_t *resets_json(const struct drift_reset *resets, size_t count);
 json_t *growth_json(const struct growth *growth);
 json_t *spread_json(const struct spread *spread);
 json_t *noise_json(const struct noise *noise, uint64_t runs);

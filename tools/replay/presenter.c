@@ -21,7 +21,7 @@ static bool buffers_reports(const struct presenter *presenter)
 static void note_what_is_not_covered(struct presenter *presenter)
 {
 	const struct split *split = presenter->split;
-	struct shard shard = presenter->request->sharding.shard;
+	struct shard shard = presenter->request->options.sharding.shard;
 	const char *absent = absent_ranks_text(split, &presenter->arena);
 
 	if (absent) {
@@ -48,10 +48,10 @@ int presenter_open(struct presenter *presenter, struct error *err)
 		must(arena_alloc(&presenter->arena, split->count, sizeof *presenter->outcomes));
 	for (size_t i = 0; i < split->count; i++)
 		presenter->outcomes[i].portion = &split->portions[i];
-	if (request->sharding.shard.count > 1 && request->as_json)
-		json_report_shard(&presenter->json, &request->sharding, split);
-	else if (request->sharding.shard.count > 1)
-		print_shard(stdout, &request->sharding, split);
+	if (request->options.sharding.shard.count > 1 && request->as_json)
+		json_report_shard(&presenter->json, &request->options.sharding, split);
+	else if (request->options.sharding.shard.count > 1)
+		print_shard(stdout, &request->options.sharding, split);
 	note_what_is_not_covered(presenter);
 	return 0;
 }
@@ -116,7 +116,7 @@ static void report_capture(struct presenter *presenter, struct capture_outcome *
 	struct replay_report report = {request, outcome->portion,   info,
 				       summary, &presenter->growth, &presenter->noise};
 	size_t lines_above = (buffers_reports(presenter) ? OVERVIEW_LINES : 0) +
-			     (request->sharding.shard.count > 1 ? SHARD_LINES : 0);
+			     (request->options.sharding.shard.count > 1 ? SHARD_LINES : 0);
 	bool has_gaps = !info || info->incomplete || info->took_recorded_results;
 
 	summary_sort(summary);
@@ -190,12 +190,12 @@ static int check_all_captures(const struct presenter *presenter, struct error *e
 	if (without_launches == presenter->split->count)
 		return fail(err, "none of the %zu captures has a launch to replay%s",
 			    without_launches,
-			    request->output.launches || request->output.kernels
+			    request->options.launches || request->options.kernels
 				    ? ": the selection matches no launch"
 				    : "");
 	if (without_launches)
 		print_diagnostic("%zu of the captures had no launch to replay", without_launches);
-	if (presenter->has_error || compare_options_check_used(&request->compare_options, err) == 0)
+	if (presenter->has_error || compare_options_check_used(&request->options.compare, err) == 0)
 		return 0;
 	if (!presenter->has_uncompared)
 		return -1;

@@ -11,9 +11,8 @@
 struct replay_session {
 	struct replay_request request;
 	struct split split;
-	/* The second has all drivers, even under --icd. Only light captures need it. */
-	struct catalog catalog, installed;
-	bool has_catalog, has_installed;
+	struct catalog catalog;
+	bool has_catalog;
 	/* The events go to one of these. */
 	struct presenter presenter;
 	struct shard_writer *writer;
@@ -30,32 +29,18 @@ struct capture_replay {
 	struct reader *reader;
 	struct replayer *replayer;
 	struct output_capture *output;
-	/* The device of the first launch. */
-	const struct device *recorded;
+	struct replay_info info;
 };
 
 /* Not before a capture has opened, since asking the drivers takes a while. */
 static int load_catalog(struct replay_session *session, struct error *err)
 {
 	if (!session->has_catalog &&
-	    catalog_load_keep_processes(&session->catalog, session->request.side.icd,
+	    catalog_load_keep_processes(&session->catalog, session->request.options.side.icd,
 					worker_await_target, &session->arena, err) < 0)
 		return -1;
 	session->has_catalog = true;
 	return 0;
-}
-
-static const struct catalog *find_installed(struct replay_session *session,
-					    const struct reader *reader)
-{
-	struct error ignored;
-
-	if (!session->request.side.icd || reader_run(reader)->mode != MODE_LIGHT)
-		return NULL;
-	if (!session->has_installed)
-		session->has_installed =
-			catalog_load(&session->installed, NULL, &session->arena, &ignored) == 0;
-	return session->has_installed ? &session->installed : NULL;
 }
 
 static int find_share(struct capture_replay *replay, struct replay_session *session,
@@ -79,6 +64,8 @@ static struct output_options output_for(const struct capture_replay *replay,
 	struct output_options output = session->request.output;
 	uint64_t earlier = 0, later = 0, later_launchers = 0;
 
+	output.launches = session->request.options.launches;
+	output.kernels = session->request.options.kernels;
 	for (size_t i = 0; i < session->split.count; i++) {
 		const struct portion *portion = &session->split.portions[i];
 
@@ -105,8 +92,12 @@ static int begin_capture(struct capture_replay *replay, struct replay_session *s
 	const struct portion *portion = &session->split.portions[replay->portion];
 	struct output_options output = output_for(replay, session);
 	struct replay_settings settings = {
-		&session->catalog,	   &request->side,	    &request->selection,
-		&request->compare_options, .chain = request->chain, .repeat = request->repeat,
+		&session->catalog,
+		&request->options.side,
+		&request->selection,
+		&request->options.compare,
+		.chain = request->options.chain,
+		.repeat = request->options.repeat,
 	};
 
 	if (portion->launches) {
@@ -118,7 +109,6 @@ static int begin_capture(struct capture_replay *replay, struct replay_session *s
 	if (!(replay->reader = reader_open(portion->path, err)) || load_catalog(session, err) < 0)
 		return -1;
 	remark_failed_calls(replay->reader);
-	settings.installed = find_installed(session, replay->reader);
 	if (!(replay->replayer = replayer_open(replay->reader, &settings, err)))
 		return -1;
 	if (output.path &&
@@ -130,10 +120,13 @@ static int begin_capture(struct capture_replay *replay, struct replay_session *s
 
 static void emit_event(struct replay_session *session, struct replay_event *event)
 {
-	if (session->writer)
-		shard_writer_add_event(session->writer, event);
-	else
+	if (!session->writer) {
 		presenter_add_event(&session->presenter, event);
+		return;
+	}
+	if (event->kind == EVENT_ERROR)
+		print_diagnostic("%s", event->error);
+	shard_writer_add_event(session->writer, event);
 }
 
 static int replay_launches(struct capture_replay *replay, struct replay_session *session,
@@ -151,8 +144,7 @@ static int replay_launches(struct capture_replay *replay, struct replay_session 
 		    output_capture_add(replay->output, &event.result, err) < 0)
 			more = -1;
 		if (more > 0) {
-			replay->recorded =
-				replay->recorded ? replay->recorded : event.result.recorded;
+			replay_info_add_launch(&replay->info, &event.result);
 			session->launches_done++;
 			emit_event(session, &event);
 		}
@@ -174,9 +166,11 @@ static void replay_portion(struct replay_session *session, size_t portion)
 		done = output_capture_close(replay.output, NULL, &err) == 0;
 
 	struct replay_event event = {done ? EVENT_END : EVENT_ERROR, portion, .error = err.text};
-	if (done)
-		event.info = replay_info_gather(replay.reader, replay.replayer, &session->catalog,
-						replay.recorded, &event.arena);
+	if (done) {
+		replay_info_finish(&replay.info, replay.reader, replay.replayer, &session->catalog,
+				   &event.arena);
+		event.info = replay.info;
+	}
 	emit_event(session, &event);
 	arena_free(&event.arena);
 	replayer_close(replay.replayer);
@@ -186,8 +180,8 @@ static void replay_portion(struct replay_session *session, size_t portion)
 static void split_work(struct replay_session *session)
 {
 	struct replay_request *request = &session->request;
-	struct split_settings settings = {&request->selection, request->sharding.shard,
-					  request->chain};
+	struct split_settings settings = {&request->selection, request->options.sharding.shard,
+					  request->options.chain};
 
 	session->split =
 		split_captures(request->files, request->file_count, settings, &session->arena);
@@ -208,17 +202,18 @@ static int replay_files(struct replay_session *session)
 	struct error err;
 
 	if (check_options_match(request->files, request->file_count, &request->selection,
-				&request->side, &err) < 0)
+				&request->options.side, &err) < 0)
 		return refuse_request(request, err.text);
-	side_trim_variables(&request->side);
+	side_trim_variables(&request->options.side);
 	split_work(session);
 	/* Else a misspelt --expect would first print "identical". */
-	if (split_check_rules(&session->split, &request->selection, &request->compare_options,
+	if (split_check_rules(&session->split, &request->selection, &request->options.compare,
 			      &err) < 0)
 		return refuse_request(request, err.text);
 	session->presenter = (struct presenter){request, .split = &session->split};
 	if (request->results
-		    ? !(session->writer = shard_writer_open(request, &session->split, &err))
+		    ? !(session->writer = shard_writer_open(request->results, &request->options,
+							    &session->split, &err))
 		    : presenter_open(&session->presenter, &err) < 0)
 		return trouble("%s", err.text);
 	for (size_t i = 0; i < session->split.count; i++)
@@ -227,8 +222,8 @@ static int replay_files(struct replay_session *session)
 		else if (session->split.portions[i].selects_nothing)
 			remark_failed_calls_in(session->split.portions[i].path);
 	/* What a rule does not match in one shard, it may in another. */
-	if (!session->writer && request->sharding.shard.count > 1)
-		split_mark_rules(&session->split, &request->selection, &request->compare_options);
+	if (!session->writer && request->options.sharding.shard.count > 1)
+		split_mark_rules(&session->split, &request->selection, &request->options.compare);
 	if (!session->writer)
 		return presenter_close(&session->presenter);
 
@@ -236,7 +231,7 @@ static int replay_files(struct replay_session *session)
 	if (shard_writer_close(session->writer, &err) < 0)
 		return trouble("%s", err.text);
 	progress_clear();
-	print_shard(stdout, &request->sharding, &session->split);
+	print_shard(stdout, &request->options.sharding, &session->split);
 	fputs("Saved for 'cldiverge combine', which gives the verdict: ", stdout);
 	print_line(stdout, request->results);
 	putchar('\n');

@@ -218,7 +218,7 @@ void print_growth(FILE *out, const struct replay_report *report, size_t rows)
 	const struct growth *growth = report->growth;
 
 	print_launch_errors(out, growth,
-			    tolerance_is_given(&report->request->compare_options.tolerance));
+			    tolerance_is_given(&report->request->options.compare.tolerance));
 	for (enum reset_cause cause = 0; cause < RESET_CAUSES; cause++)
 		print_resets(out, growth, cause);
 	if (growth->resets_after_read) {
@@ -281,7 +281,7 @@ void print_noise(FILE *out, const struct replay_report *report)
 	fprintf(out, "%s of %s varied in %s runs each\n",
 		noise->varying ? number_grouped(noise->varying).text : "none",
 		counted(noise->repeated, "launch", "launches", &arena),
-		number_grouped(report->request->repeat).text);
+		number_grouped(report->request->options.repeat).text);
 	if (widest->kernel) {
 		print_label(out, "Widest spread");
 		print_error_at(out, widest->launch, widest->kernel, &widest->spread.width);

@@ -2,6 +2,7 @@
 #include "tools/replay/growth_json.h"
 #include "tools/replay/report.h"
 #include "tools/view/record_json.h"
+#include "tools/view/report_fields.h"
 #include "tools/view/target_json.h"
 #include "tools/view/verdicts.h"
 
@@ -45,11 +46,11 @@ void json_report_shard(struct json_report *json, const struct sharding *sharding
 	begin_launches(json);
 	if (split->taken < split->selected)
 		json_set(trailer_of(json), "complete", json_false());
-	json_set(trailer_of(json), "shard",
-		 json_pack("{so so so so}", "index", json_unsigned(sharding->shard.index), "count",
-			   json_unsigned(sharding->shard.count), "from",
-			   json_text(sharding->launcher), "launches_in_all",
-			   json_unsigned(split->selected)));
+
+	json_t *object = fields_json(&shard_fields, &sharding->shard);
+	json_add_fields(object, &sharding_fields, sharding);
+	json_set(object, "launches_in_all", json_unsigned(split->selected));
+	json_set(trailer_of(json), "shard", object);
 }
 
 static json_t *with_launch(json_t *object, const struct launch_result *result)
@@ -59,40 +60,33 @@ static json_t *with_launch(json_t *object, const struct launch_result *result)
 	return object;
 }
 
-static void add_growth_and_noise(json_t *object, const struct replay_request *request,
-				 const struct launch_result *result)
+static json_t *launch_json(const struct launch_result *result, bool is_chained)
 {
-	struct difference_stats error = difference_stats_of_worst(&result->judgement);
+	json_t *object = with_launch(json_object(), result);
 
-	if (request->chain) {
+	json_add_fields_through(object, &launch_result_fields, result, "reason");
+	if (result->judgement.count)
+		json_set(object, "differences", differences_json(&result->judgement));
+	json_add_fields_through(object, &launch_result_fields, result, "not_regenerated");
+	if (is_chained) {
+		struct difference_stats error = difference_stats_of_worst(&result->judgement);
+
 		json_set(object, "drifted_inputs", json_boolean(result->has_drift));
 		json_set(object, "error", difference_stats_json(&error));
 	}
-	if (result->reset_count)
-		json_set(object, "resets", resets_json(result->resets, result->reset_count));
+	json_add_fields(object, &launch_result_fields, result);
 	if (result->spread.runs)
 		json_set(object, "spread", spread_json(&result->spread));
+	return object;
 }
 
 void json_report_launch(struct json_report *json, const struct replay_request *request,
 			const struct portion *portion, const struct launch_result *result)
 {
-	json_t *object = with_launch(json_object(), result);
-
 	begin_launches(json);
 	json->counts.launches++;
 	json->counts.of[result->verdict]++;
-	json_set(object, "verdict", json_text(verdict_names[result->verdict]));
-	if (result->reason)
-		json_set(object, "reason", json_text(result->reason));
-	if (result->judgement.count)
-		json_set(object, "differences", differences_json(&result->judgement));
-	if (result->printed)
-		json_set(object, "printed", json_text(result->printed));
-	if (result->lost)
-		json_set(object, "not_regenerated", json_text(result->lost));
-	add_growth_and_noise(object, request, result);
-	json_list_item(with_file(object, request, portion));
+	json_list_item(with_file(launch_json(result, request->options.chain), request, portion));
 }
 
 static void add_to_list(struct json_report *json, const char *list,
@@ -123,16 +117,11 @@ static void add_setting(struct json_report *json, const struct replay_report *re
 			    json_pack("{so so}", "recorded",
 				      device_json(summary->device_pairs[i].recorded), "replayed",
 				      target_json(summary->device_pairs[i].target)));
-	for (size_t i = 0; i < report->info->program_count; i++) {
-		const struct build_info *at = &report->info->programs[i];
+	for (size_t i = 0; i < report->info->build_count; i++) {
+		const struct build_info *at = &report->info->builds[i];
 
 		if (at->was_tried)
-			add_to_list(json, "programs", report,
-				    json_pack("{so ss ss so so}", "program",
-					      json_unsigned(at->program), "step",
-					      build_step_names[at->step], "form",
-					      build_form_names[at->form], "flags",
-					      json_text(at->flags), "log", json_text(at->log)));
+			add_to_list(json, "programs", report, fields_json(&build_info_fields, at));
 	}
 }
 
@@ -174,20 +163,20 @@ void json_report_capture(struct json_report *json, const struct replay_report *r
 	if (!report->info)
 		return;
 
-	const char *incomplete = report->info->incomplete;
 	add_setting(json, report);
 	add_groups(json, report);
-	if (incomplete)
+	if (report->info->incomplete)
 		json_set(trailer_of(json), "complete", json_false());
 
-	json_t *file = json_pack("{so so so}", "file", json_text(report->portion->path),
-				 "incomplete", json_text(incomplete), "summary",
-				 json_add_counts(json_object(), &summary->counts));
-	if (report->request->chain)
+	json_t *file = must(json_pack("{so}", "file", json_text(report->portion->path)));
+	json_add_fields_through(file, &replay_info_fields, report->info, "incomplete");
+	json_set(file, "summary", json_add_counts(json_object(), &summary->counts));
+	json_add_fields(file, &replay_info_fields, report->info);
+	if (report->request->options.chain)
 		set_analysis(json, file, report, "growth", growth_json(report->growth));
-	if (report->request->repeat)
+	if (report->request->options.repeat)
 		set_analysis(json, file, report, "noise",
-			     noise_json(report->noise, report->request->repeat));
+			     noise_json(report->noise, report->request->options.repeat));
 	json_append(json_object_get(trailer_of(json), "files"), with_rank(file, report->portion));
 }
 

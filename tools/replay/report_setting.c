@@ -3,6 +3,7 @@
 #include "lib/program/quirks.h"
 #include "tools/replay/report.h"
 #include "tools/terminal.h"
+#include "tools/view/report_fields.h"
 
 #define FLAGS_SHOWN 60
 #define DEVICE_PAIRS_SHOWN 2
@@ -82,7 +83,7 @@ static const char *flag_origin(const struct side *side, const char *recorded, st
 static const char *add_changes(const char *text, const struct replay_report *report,
 			       struct arena *arena)
 {
-	const struct side *side = &report->request->side;
+	const struct side *side = &report->request->options.side;
 	struct flags preset = {0};
 
 	must_succeed(flags_parse(
@@ -103,8 +104,8 @@ static const char *common_flags(const struct replay_report *report, bool *any)
 {
 	const char *flags = NULL;
 
-	for (size_t i = 0; i < report->info->program_count; i++) {
-		const struct build_info *at = &report->info->programs[i];
+	for (size_t i = 0; i < report->info->build_count; i++) {
+		const struct build_info *at = &report->info->builds[i];
 
 		if (at->form != FORM_SOURCE && at->form != FORM_IL)
 			continue;
@@ -121,7 +122,8 @@ static void print_flags(FILE *out, const struct replay_report *report, struct ar
 	bool any = false;
 	const char *flags = common_flags(report, &any);
 	bool fits = flags && (is_unabridged(report) || strlen(flags) <= FLAGS_SHOWN);
-	const char *origin = flag_origin(&report->request->side, fits ? flags : NULL, arena);
+	const char *origin =
+		flag_origin(&report->request->options.side, fits ? flags : NULL, arena);
 
 	print_row(out, "Flags",
 		  any ? add_changes(origin, report, arena)
@@ -149,7 +151,7 @@ void print_setting(FILE *out, const struct replay_report *report)
 
 	print_device_pairs(out, report, &arena);
 	print_flags(out, report, &arena);
-	print_other_changes(out, &report->request->side, &arena);
+	print_other_changes(out, &report->request->options.side, &arena);
 	if (info->incomplete)
 		print_row(out, "Capture",
 			  arena_printf(&arena, "is incomplete: %s", info->incomplete));
@@ -161,10 +163,16 @@ void print_setting(FILE *out, const struct replay_report *report)
 	if (info->is_light && !report->summary->lost.count)
 		print_row(out, "Capture",
 			  "is light; its data was regenerated, and matches its digests");
-	if (report->summary->printing && !is_unabridged(report))
+	if (info->printing_launches && !is_unabridged(report))
 		print_row(out, "Printed",
 			  arena_printf(&arena, "text in %" PRIu64 " of the launches; see --verbose",
-				       report->summary->printing));
+				       info->printing_launches));
+	for (const struct report_field *field = replay_info_fields.fields; field->name; field++) {
+		const char *value = labelled_value(field, info, &arena);
+
+		if (value)
+			print_row(out, field->label, value);
+	}
 	if (report->request->output.path)
 		print_row(out, "Written", report->request->output.path);
 }
@@ -176,7 +184,7 @@ static bool find_launch_to_examine(const struct replay_report *report, uint64_t 
 	const struct launch_result *result = summary_far_worse(summary);
 
 	/* In a chain, all later differences may be inherited from the first. */
-	if (report->request->chain && report->growth->first_difference.kernel) {
+	if (report->request->options.chain && report->growth->first_difference.kernel) {
 		*launch = report->growth->first_difference.launch;
 		return true;
 	}
@@ -195,8 +203,8 @@ static bool find_launch_to_examine(const struct replay_report *report, uint64_t 
 /* A launch that needs its predecessors, or options meant for other kernels, cannot stand alone. */
 static bool can_replay_alone(const struct replay_report *report)
 {
-	return !report->request->side.edit_count && !report->request->compare_options.rules &&
-	       !report->info->has_globals;
+	return !report->request->options.side.edit_count &&
+	       !report->request->options.compare.rules && !report->info->has_globals;
 }
 
 static void begin_command(FILE *out, const struct replay_report *report, const char *subcommand)
@@ -212,7 +220,8 @@ static void suggest_other_side(FILE *out, const struct replay_report *report)
 	const struct device_pair *pair = &report->summary->device_pairs[0];
 	const char *other = report->info->other_device;
 
-	if (side_changes_launches(&report->request->side) || report->request->side.icd ||
+	if (side_changes_launches(&report->request->options.side) ||
+	    report->request->options.side.icd ||
 	    !device_is_same(pair->recorded, &pair->target->device))
 		return;
 	begin_command(out, report, "replay");
@@ -260,16 +269,16 @@ void print_next_step(FILE *out, const struct replay_report *report)
 		begin_command(out, report, "show");
 		fprintf(out, " %" PRIu64 "\n", launch);
 	} else {
-		bool explains = is_unabridged(report) ||
-				(can_explain && !request->repeat && !request->chain);
+		bool explains = is_unabridged(report) || (can_explain && !request->options.repeat &&
+							  !request->options.chain);
 
 		begin_command(out, report, explains ? "explain" : "replay");
-		for (size_t i = 0; i < request->word_count; i++) {
+		for (size_t i = 0; i < request->options.word_count; i++) {
 			fputc(' ', out);
-			print_shell_word(out, request->words[i]);
+			print_shell_word(out, request->options.words[i]);
 		}
-		if (request->repeat && !explains)
-			fprintf(out, " --repeat %" PRIu64, request->repeat);
+		if (request->options.repeat && !explains)
+			fprintf(out, " --repeat %" PRIu64, request->options.repeat);
 		fprintf(out, " --launches %" PRIu64 "\n", launch);
 	}
 }

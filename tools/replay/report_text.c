@@ -3,6 +3,7 @@
 #include "lib/base/number.h"
 #include "tools/replay/report.h"
 #include "tools/terminal.h"
+#include "tools/view/report_fields.h"
 #include "tools/view/verdicts.h"
 
 #define SCREEN_LINES 24
@@ -25,6 +26,9 @@ const struct side_names replay_side_names = {"recorded", "replayed"};
 
 void print_launch_result(FILE *out, const struct launch_result *result)
 {
+	SCOPED_ARENA(arena);
+	const char *labelled = labelled_values(&launch_result_fields, result, &arena);
+
 	print_launch_name(out, (uint64_t)result->command.launch.number, result->kernel->name);
 	fputs(": ", out);
 	print_verdict(out, result->verdict);
@@ -34,6 +38,11 @@ void print_launch_result(FILE *out, const struct launch_result *result)
 	}
 	fputc('\n', out);
 	print_log(out, result->log, SIZE_MAX);
+	if (*labelled) {
+		fputs("  ", out);
+		print_line(out, labelled);
+		fputc('\n', out);
+	}
 	for (size_t i = 0; i < result->judgement.count; i++)
 		print_difference(out, "  ", &result->judgement.differences[i], replay_side_names);
 	if (result->printed) {
@@ -53,7 +62,8 @@ static void print_headline(FILE *out, const struct replay_report *report)
 	fprintf(out, "%s: ", colour(COLOUR_OFF));
 	print_verdict_counts(out, counts);
 	fprintf(out, " of %s launch%s%s%s\n", number_grouped(counts->launches).text,
-		counts->launches == 1 ? "" : "es", report->request->chain ? ", chained" : "",
+		counts->launches == 1 ? "" : "es",
+		report->request->options.chain ? ", chained" : "",
 		report->info ? "" : ", before an error ended the replay");
 }
 
@@ -72,7 +82,7 @@ static bool repeats_recording(const struct replay_report *report)
 {
 	const struct launch_result *first = &report->summary->first.result;
 
-	return !side_changes_launches(&report->request->side) && !report->noise->repeated &&
+	return !side_changes_launches(&report->request->options.side) && !report->noise->repeated &&
 	       !report->info->notes.count && !first->judgement.differences->expected &&
 	       device_is_same(first->recorded, &first->target->device);
 }
@@ -110,7 +120,7 @@ static void print_laid_out(FILE *out, const struct replay_report *report,
 {
 	/* A single launch has just been printed whole. */
 	bool is_single = report->summary->counts.launches == 1;
-	bool is_chain = report->request->chain;
+	bool is_chain = report->request->options.chain;
 
 	print_headline(out, report);
 	if (!is_single) {

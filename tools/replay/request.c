@@ -51,7 +51,7 @@ static const struct option options[] = {
 
 static void add_word(struct replay_request *request, const char *word, struct arena *arena)
 {
-	*APPEND(arena, request->words, request->word_count) = must(word);
+	*APPEND(arena, request->options.words, request->options.word_count) = must(word);
 }
 
 static void remember_option(struct replay_request *request, int option, struct arena *arena)
@@ -67,8 +67,8 @@ static void remember_option(struct replay_request *request, int option, struct a
 
 static int set_repeat(struct replay_request *request, const char *text, struct error *err)
 {
-	if (!number_parse(text, &request->repeat) || !request->repeat ||
-	    request->repeat > MAX_REPEATS)
+	if (!number_parse(text, &request->options.repeat) || !request->options.repeat ||
+	    request->options.repeat > MAX_REPEATS)
 		return fail(err, "--repeat takes a number of runs from 1 to %d, not '%s'",
 			    MAX_REPEATS, text);
 	return 0;
@@ -80,8 +80,8 @@ static int parse_shared_option(struct replay_request *request, int option, struc
 	int taken = parse_select_option(&request->selection, option, optarg, arena, err);
 
 	if (taken) {
-		const char **list = option == OPTION_LAUNCHES ? &request->output.launches
-							      : &request->output.kernels;
+		const char **list = option == OPTION_LAUNCHES ? &request->options.launches
+							      : &request->options.kernels;
 
 		*list = *list ? must(arena_printf(arena, "%s,%s", *list, optarg)) : optarg;
 		return taken;
@@ -89,9 +89,9 @@ static int parse_shared_option(struct replay_request *request, int option, struc
 	if (option == 'r')
 		return set_repeat(request, optarg, err);
 	remember_option(request, option, arena);
-	taken = parse_side_option(&request->side, option, optarg, arena, err);
+	taken = parse_side_option(&request->options.side, option, optarg, arena, err);
 	return taken ? taken
-		     : parse_compare_option(&request->compare_options, option, optarg, arena, err);
+		     : parse_compare_option(&request->options.compare, option, optarg, arena, err);
 }
 
 bool parse_report_option(struct replay_request *request, int option, const char *value)
@@ -117,7 +117,7 @@ static int check_shared_name(const struct sharding *sharding, const char *option
  */
 static int choose_shard(struct replay_request *request, struct arena *arena, struct error *err)
 {
-	struct sharding *sharding = &request->sharding;
+	struct sharding *sharding = &request->options.sharding;
 
 	if (!request->shard)
 		*sharding = sharding_detect();
@@ -150,7 +150,7 @@ static int parse_options(struct replay_request *request, int argc, char **argv, 
 		else if (option == 'f')
 			request->output.force = true;
 		else if (option == 'c')
-			request->chain = true;
+			request->options.chain = true;
 		else if (option == 's')
 			request->shard = optarg;
 		else if (option == 'R')

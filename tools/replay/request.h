@@ -1,28 +1,24 @@
 /* The command line of `replay`. */
 #pragma once
 
+#include "replay/sequence/replay_options.h"
 #include "replay/sequence/result/output.h"
 #include "tools/replay/sharding.h"
 #include "tools/view/junit.h"
 
 struct replay_request {
+	struct replay_options options;
+	/* `combine` sets only the count. */
 	char **files;
 	size_t file_count;
-	struct side side;
 	struct selection selection;
-	struct compare_options compare_options;
+	/* -o and --force. */
 	struct output_options output;
 	/* --shard as typed, or NULL. */
 	const char *shard;
-	struct sharding sharding;
-	/* Files to write, or NULL. */
+	/* The files of --results and --junit, or NULL. */
 	const char *results, *junit;
-	bool chain, as_json, verbose;
-	/* 0 if not given. */
-	uint64_t repeat;
-	/* The words of the SIDE and JUDGE options, for suggesting a like command. */
-	const char **words;
-	size_t word_count;
+	bool as_json, verbose;
 };
 
 /* The options that `combine` has too. */

@@ -3,15 +3,6 @@
 
 #include "replay/sequence/split.h"
 
-struct sharding {
-	/* 0/1 for a whole replay. */
-	struct shard shard;
-	/* Such as "Open MPI" or "Slurm" if that is where it came from, else NULL. */
-	const char *launcher;
-	/* Equal for all ranks that one call of the launcher started; 0 if unknown. */
-	uint64_t job;
-};
-
 int sharding_parse(struct sharding *sharding, const char *text, struct error *err);
 /* Looks at the environment, and remarks on it if it is that of a job but does not apply. */
 struct sharding sharding_detect(void);

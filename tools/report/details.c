@@ -4,17 +4,39 @@
 #include "tools/report/heatmap_json.h"
 #include "tools/view/difference.h"
 #include "tools/view/field.h"
+#include "tools/view/report_fields.h"
 
 /* For one launch, without its maps. */
 #define MAX_BYTES KIB(96)
 #define MAX_PRINTED KIB(8)
 #define MAPS_FIRST 3
 
+/* By name, the label and the text of each labelled field that is not empty. */
+static json_t *labelled_json(const struct field_table *table, const void *record)
+{
+	SCOPED_ARENA(arena);
+	json_t *object = must(json_object());
+
+	for (const struct report_field *field = table->fields; field->name; field++) {
+		const char *text = labelled_value(field, record, &arena);
+
+		if (text)
+			json_set(object, field->name,
+				 json_pack("{ss so}", "label", field->label, "text",
+					   json_text(text)));
+	}
+	return object;
+}
+
 json_t *details_json(const struct launch_result *result, const struct heatmap_set *heatmaps)
 {
 	SCOPED_ARENA(arena);
 	json_t *differences = differences_json(&result->judgement), *maps = must(json_array());
 
+	for (size_t i = 0; i < result->judgement.count; i++)
+		json_set(json_array_get(differences, i), "labelled",
+			 labelled_json(&comparison_fields,
+				       &result->judgement.differences[i].comparison));
 	for (size_t i = 0; i < MIN(result->judgement.count, MAX_HEATMAPS); i++) {
 		const struct heatmap *heatmap = &heatmaps->items[i];
 
@@ -28,6 +50,7 @@ json_t *details_json(const struct launch_result *result, const struct heatmap_se
 		"kernel", json_text(result->kernel->name), "verdict",
 		verdict_names[result->verdict], "reason", json_text(result->reason), "log",
 		json_text(result->log), "differences", differences, "maps", maps, "story"));
+	json_set(details, "labelled", labelled_json(&launch_result_fields, result));
 	if (result->printed)
 		json_set(details, "printed",
 			 json_text_sized(result->printed, strnlen(result->printed, MAX_PRINTED)));

@@ -6,6 +6,7 @@
 #include "lib/base/number.h"
 #include "lib/util/util.h"
 #include "tools/terminal.h"
+#include "tools/view/report_fields.h"
 #include "tools/view/value.h"
 
 #define RANGES_SHOWN 3
@@ -135,20 +136,14 @@ static const char *bucket_label(size_t bucket, struct arena *arena)
 static void print_lists(const struct printer *printer)
 {
 	const struct comparison *c = printer->comparison;
-	const char *histogram = "", *special = "", *members = "";
+	const char *histogram = "", *members = "";
+	const char *special = labelled_values(&comparison_fields, c, printer->arena);
 
 	for (size_t i = 0; i < ULP_BUCKETS; i++)
 		histogram = add_count(printer, histogram, bucket_label(i, printer->arena),
 				      c->histogram[i]);
 	if (*histogram)
 		print_row(printer, "by ULP", "%s", histogram);
-	special = add_count(printer, special, "new NaN", c->new_nan);
-	special = add_count(printer, special, "new Inf", c->new_inf);
-	special = add_count(printer, special, "NaN now finite", c->lost_nan);
-	special = add_count(printer, special, "Inf now finite", c->lost_inf);
-	special = add_count(printer, special, "another NaN", c->nan_payloads);
-	special = add_count(printer, special, "the other zero", c->zero_signs);
-	special = add_count(printer, special, "denormal against zero", c->flushed);
 	if (*special)
 		print_row(printer, "special", "%s", special);
 	for (size_t i = 0; i < MIN(c->member_count, MEMBERS_SHOWN); i++)

@@ -3,16 +3,11 @@
 #include "lib/program/build_source.h"
 #include "lib/util/util.h"
 #include "tools/json.h"
+#include "tools/view/report_fields.h"
 
 json_t *device_json(const struct device *device)
 {
-	return must(json_pack("{so so so so so so so so so}", "device", json_unsigned(device->id),
-			      "name", json_text(device->name), "vendor", json_text(device->vendor),
-			      "version", json_text(device->version), "driver",
-			      json_text(device->driver_version), "platform",
-			      json_text(device->platform), "platform_version",
-			      json_text(device->platform_version), "uuid", json_text(device->uuid),
-			      "pci_address", json_text(device->pci_address)));
+	return fields_json(&device_fields, device);
 }
 
 json_t *build_json(const struct run *run, const struct device *device, const struct build *build)

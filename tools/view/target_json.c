@@ -4,7 +4,7 @@
 #include "lib/program/quirks.h"
 #include "lib/util/util.h"
 #include "tools/json.h"
-#include "tools/view/record_json.h"
+#include "tools/view/report_fields.h"
 
 const char *device_kind(const struct device *device)
 {
@@ -18,15 +18,14 @@ const char *device_kind(const struct device *device)
 json_t *target_json(const struct target *target)
 {
 	const struct device *device = &target->device;
-	json_t *object =
-		must(json_pack("{so so sb ss sb sb sb}", "index", json_unsigned(target->index),
-			       "library", json_text(target->path), "registered", target->registered,
-			       "kind", device_kind(device), "fp64", device->double_fp_config != 0,
-			       "images", device->images != 0, "svm", device->svm != 0));
-	json_t *described = device_json(device);
+	json_t *object = fields_json(&target_fields, target);
 
-	json_object_del(described, "device");
-	json_object_update(object, described);
-	json_decref(described);
+	json_set(object, "kind", json_text(device_kind(device)));
+	json_set(object, "fp64", json_boolean(device->double_fp_config));
+	json_set(object, "images", json_boolean(device->images));
+	json_set(object, "svm", json_boolean(device->svm));
+	json_add_fields(object, &device_fields, device);
+	/* Only a recorded device has an id. */
+	json_object_del(object, "device");
 	return object;
 }

@@ -22,19 +22,23 @@ enum reset_cause {
 
 extern const char *const reset_cause_names[RESET_CAUSES];
 
+#define DRIFT_RESET_FIELDS \
+	/* For RESET_NOT_RUN, the launch that was not run; else the launch after the reset. */ \
+	FIELD(uint64_t, launch, "launch") \
+	FIELD(enum reset_cause, cause, "cause", .names = reset_cause_names, .limit = RESET_CAUSES) \
+	FIELD(uint64_t, command, "command") \
+	FIELD(uint64_t, memory, "memory") \
+	/* The argument in which that memory last differed; -1 and "" if there was none. */ \
+	FIELD(int64_t, argument, "arg", .is_index = true) \
+	FIELD(const char *, name, "name", .never_null = true) \
+	/* Whether no drift is left in that memory. */ \
+	FIELD(bool, clears_all_drift, "whole") \
+	/* Whether the host had read drifted bytes, so a real run might have written others. */ \
+	FIELD(bool, follows_read, "after_read")
+
 /* Recorded bytes replaced some that had drifted. */
 struct drift_reset {
-	enum reset_cause cause;
-	uint64_t command, memory;
-	/* The launch that was not run; else the first that comes after it. */
-	uint64_t launch;
-	/* The argument in which that memory last differed; -1 and "" if there was none. */
-	int64_t argument;
-	const char *name;
-	/* Whether that memory is free of drift now. */
-	bool clears_all_drift;
-	/* Whether the host has read drifted bytes, from which it might have made other ones. */
-	bool follows_read;
+	DRIFT_RESET_FIELDS
 };
 
 struct memory_tracker {

@@ -1,5 +1,15 @@
 #include "replay/sequence/result/replay_info.h"
 
+#include "replay/sequence/field_tables.h"
+
+void replay_info_add_launch(struct replay_info *info, const struct launch_result *result)
+{
+	if (!info->recorded)
+		info->recorded = result->recorded;
+	if (result->printed)
+		info->printing_launches++;
+}
+
 static const char *other_device(const struct catalog *catalog, const struct device *recorded,
 				struct arena *arena)
 {
@@ -9,59 +19,72 @@ static const char *other_device(const struct catalog *catalog, const struct devi
 	return NULL;
 }
 
-struct replay_info replay_info_gather(const struct reader *reader, const struct replayer *replayer,
-				      const struct catalog *catalog, const struct device *recorded,
-				      struct arena *arena)
+void replay_info_finish(struct replay_info *info, const struct reader *reader,
+			const struct replayer *replayer, const struct catalog *catalog,
+			struct arena *arena)
 {
 	const struct run *run = reader_run(reader);
-	struct replay_info info = {
-		.command_line = run->command_line,
-		.incomplete = run_incomplete_reason(run),
-		.is_light = run->mode == MODE_LIGHT,
-		.launches_held = run->launch_count,
-		.launches_made = run->launches_made,
-		.other_device = other_device(catalog, recorded, arena),
-		.has_globals = replayer_has_globals(replayer),
-		.took_recorded_results = replayer_took_recorded_results(replayer),
-		.notes = *replayer_notes(replayer),
-	};
 
+	info->command_line = run->command_line;
+	info->incomplete = run_incomplete_reason(run);
+	info->is_light = run->mode == MODE_LIGHT;
+	info->launches_held = run->launch_count;
+	info->launches_made = run->launches_made;
+	info->other_device = other_device(catalog, info->recorded, arena);
+	info->has_globals = replayer_has_globals(replayer);
+	info->took_recorded_results = replayer_took_recorded_results(replayer);
+	info->notes = *replayer_notes(replayer);
 	for (const struct recipe *at = replayer_recipes(replayer); at; at = at->hh.next) {
 		const struct job_outcome *outcome = builder_outcome(replayer_builder(replayer), at);
 
-		*APPEND(arena, info.programs, info.program_count) =
-			(struct build_info){at->recorded->id, at->recorded->program,
-					    at->step,	      at->form,
-					    at->options,      at->recorded_options,
-					    outcome != NULL,  outcome ? outcome->log : NULL};
+		*APPEND(arena, info->builds, info->build_count) = (struct build_info){
+			.build = at->recorded->id,
+			.program = at->recorded->program,
+			.step = at->step,
+			.form = at->form,
+			.flags = at->options,
+			.recorded_flags = at->recorded_options,
+			.was_tried = outcome != NULL,
+			.log = outcome ? outcome->log : NULL,
+		};
 	}
-	return info;
 }
 
-static void merge_build(struct replay_info *info, const struct build_info *program,
+static void merge_field(const struct report_field *field, struct replay_info *info,
+			const struct replay_info *next)
+{
+	void *item = (char *)info + field->offset;
+	const void *next_item = (const char *)next + field->offset;
+
+	if (field_is_empty(field, info))
+		memcpy(item, next_item, field->item_size);
+	else if (field->kind == ITEM_UNSIGNED && !field->same_in_all_shards && !field->limit)
+		field_store(field, item, field_load(field, item) + field_load(field, next_item));
+	else if (field->kind == ITEM_DOUBLE)
+		*(double *)item = MAX(*(double *)item, *(const double *)next_item);
+}
+
+static void merge_build(struct replay_info *info, const struct build_info *build,
 			struct arena *arena)
 {
-	for (size_t i = 0; i < info->program_count; i++) {
-		if (info->programs[i].build != program->build)
+	for (size_t i = 0; i < info->build_count; i++) {
+		if (info->builds[i].build != build->build)
 			continue;
-		if (!info->programs[i].was_tried)
-			info->programs[i] = *program;
+		if (!info->builds[i].was_tried)
+			info->builds[i] = *build;
 		return;
 	}
-	*APPEND(arena, info->programs, info->program_count) = *program;
+	*APPEND(arena, info->builds, info->build_count) = *build;
 }
 
-void replay_info_merge(struct replay_info *info, const struct replay_info *later,
+void replay_info_merge(struct replay_info *info, const struct replay_info *next,
 		       struct arena *arena)
 {
-	if (!info->launches_held) {
-		*info = *later;
-		info->programs = NULL;
-		info->program_count = 0;
-	}
-	info->has_globals |= later->has_globals;
-	for (size_t i = 0; i < later->program_count; i++)
-		merge_build(info, &later->programs[i], arena);
-	for (size_t i = 0; i < later->notes.count; i++)
-		notes_add_static(&info->notes, later->notes.items[i]);
+	for (const struct report_field *field = replay_info_fields.fields; field->name; field++)
+		if (field->form == FIELD_SINGLE && field->kind != ITEM_STRUCT)
+			merge_field(field, info, next);
+	for (size_t i = 0; i < next->build_count; i++)
+		merge_build(info, &next->builds[i], arena);
+	for (size_t i = 0; i < next->notes.count; i++)
+		notes_add_static(&info->notes, next->notes.items[i]);
 }

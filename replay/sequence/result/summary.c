@@ -96,7 +96,6 @@ void summary_add(struct summary *summary, const struct launch_result *result, st
 	count(&summary->counts, result->verdict);
 	count(&kernel->counts, result->verdict);
 	add_device_pair(summary, result);
-	summary->printing += result->printed != NULL;
 	if (result->lost)
 		add_to_span(&summary->lost, (uint64_t)result->command.launch.number);
 	if (result->verdict >= VERDICT_FAILED)

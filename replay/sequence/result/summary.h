@@ -70,8 +70,6 @@ struct summary {
 	size_t device_pair_count;
 	/* Launches of a light capture whose inputs or results could not be regenerated. */
 	struct launch_span lost;
-	/* Launches whose kernel printed text. */
-	uint64_t printing;
 	struct arena arena;
 };
 

@@ -1,37 +1,35 @@
-/* Writes values or reads them back, so that one function describes a record for both. */
+/*
+ * The encoding of a shard's file. A struct is its fields in the order of its table, without names.
+ *
+ * - A number takes seven bits to a byte, the lowest first. A double is the number of its bits.
+ * - A text is its size, including the NUL, and then its bytes. NULL has size 0.
+ * - A list or an optional item starts with its count.
+ */
 #pragma once
 
-#include <stdbool.h>
 #include <stdio.h>
 
 #include "lib/base/arena.h"
+#include "lib/store/digest.h"
+#include "replay/sequence/field_tables.h"
 
-/* Set `out` to write. To read, set the next three; texts then point into the input. */
-struct codec {
-	FILE *out;
+void encode_number(FILE *out, uint64_t value);
+void encode_text(FILE *out, const char *text);
+void encode_struct(FILE *out, const struct field_table *table, const void *record);
+
+/* The input is not trusted. Decoded texts point into it. */
+struct decoder {
 	const char *at, *end;
-	struct arena *arena;
-	/* From then on, all that is read is zero or empty. */
+	/* Set when the input is found damaged. All that is decoded afterwards is 0 or empty. */
 	bool failed;
 };
 
-/* For numbers, booleans and enumerations. */
-#define CODE(codec, field) \
-	CODE_AT_MOST(codec, field, _Generic((field), bool : 1, default : UINT64_MAX))
-#define CODE_AT_MOST(codec, field, most) code_scalar(codec, &(field), sizeof(field), most)
-/* Takes pointers to uint64_t. */
-#define CODE_NUMBERS(codec, ...) code_numbers(codec, (uint64_t *const[]){__VA_ARGS__, NULL})
-/* Only codes the count, and makes room for the items when reading. */
-#define CODE_ARRAY(codec, items, count) \
-	((items) = code_array(codec, items, &(count), sizeof *(items)))
+uint64_t decode_number(struct decoder *decoder, uint64_t max);
+/* Gives "" for NULL. */
+const char *decode_text(struct decoder *decoder);
+/* `record` must be zeroed. Lists and optional items go into `arena`. */
+void decode_struct(struct decoder *decoder, const struct field_table *table, void *record,
+		   struct arena *arena);
 
-void code_scalar(struct codec *codec, void *field, size_t size, uint64_t most);
-void code_numbers(struct codec *codec, uint64_t *const *numbers);
-void *code_array(struct codec *codec, const void *items, size_t *count, size_t size);
-/* An object that may be absent: returns it, or room for it, or NULL. */
-void *code_optional(struct codec *codec, const void *object, size_t size);
-/* A text may be NULL; a name is read as "" instead. */
-void code_text(struct codec *codec, const char **text);
-void code_name(struct codec *codec, const char **name);
-/* What a reader relies on. */
-void code_require(struct codec *codec, bool holds);
+/* Folds in all that decides how a struct is encoded, to tell one build's files from another's. */
+void digest_fold_table(struct digest *digest, const struct field_table *table);

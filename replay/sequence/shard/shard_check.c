@@ -4,14 +4,15 @@
 
 static struct shard shard_of(const struct shard_file *file)
 {
-	return file->request.sharding.shard;
+	return file->heading.options.sharding.shard;
 }
 
 static const char *why_other_replay(const struct shard_file *a, const struct shard_file *b)
 {
-	if (!digest_equal(a->split.identity, b->split.identity) || a->split.count != b->split.count)
+	if (!digest_equal(a->heading.split.identity, b->heading.split.identity) ||
+	    a->heading.split.count != b->heading.split.count)
 		return "other captures";
-	if (!digest_equal(a->options, b->options))
+	if (!digest_equal(a->heading.options_digest, b->heading.options_digest))
 		return "other options or injected flags";
 	return shard_of(a).count != shard_of(b).count ? "another number of shards" : NULL;
 }
@@ -50,11 +51,11 @@ static int check_jobs(struct shard_file **shards, size_t count, struct error *er
 	const struct shard_file *first = NULL;
 
 	for (size_t i = 0; i < count; i++) {
-		uint64_t job = shards[i]->request.sharding.job;
+		uint64_t job = shards[i]->heading.options.sharding.job;
 
 		if (job && !first)
 			first = shards[i];
-		else if (job && job != first->request.sharding.job)
+		else if (job && job != first->heading.options.sharding.job)
 			return fail(err, "%s is from another job than %s", shards[i]->path,
 				    first->path);
 	}
@@ -64,12 +65,12 @@ static int check_jobs(struct shard_file **shards, size_t count, struct error *er
 /* Each shard decides for itself whether a capture can be cut, and needs libclang to be sure. */
 static int check_coverage(struct shard_file **shards, size_t count, size_t index, struct error *err)
 {
-	const struct portion *whole = &shards[0]->split.portions[index];
+	const struct portion *whole = &shards[0]->heading.split.portions[index];
 	bool fits = true, is_taken = false;
 	uint64_t covered = 0;
 
 	for (size_t i = 0; i < count; i++) {
-		const struct portion *portion = &shards[i]->split.portions[index];
+		const struct portion *portion = &shards[i]->heading.split.portions[index];
 
 		fits &= !portion->is_taken || portion->before == covered;
 		is_taken |= portion->is_taken;
@@ -116,8 +117,8 @@ static int check_devices(struct shard_file **shards, size_t count, struct error 
 	size_t seen_count = 0;
 
 	for (size_t i = 0; i < count; i++)
-		for (size_t j = 0; j < shards[i]->device_pair_count; j++) {
-			struct saved_device_pair *pair = &shards[i]->device_pairs[j];
+		for (size_t j = 0; j < shards[i]->heading.device_pair_count; j++) {
+			struct saved_device_pair *pair = &shards[i]->heading.device_pairs[j];
 			int is_new =
 				check_device_pair(pair, shards[i]->path, seen, seen_count, err);
 
@@ -142,7 +143,7 @@ int shard_check(struct shard_file **shards, size_t count, struct error *err)
 	qsort(shards, count, sizeof(struct shard_file *), by_index);
 	if (check_numbers(shards, count, err) < 0 || check_jobs(shards, count, err) < 0)
 		return -1;
-	for (size_t i = 0; i < shards[0]->split.count; i++)
+	for (size_t i = 0; i < shards[0]->heading.split.count; i++)
 		if (check_coverage(shards, count, i, err) < 0)
 			return -1;
 	return check_devices(shards, count, err);

@@ -1,7 +1,10 @@
-/* Makes sure that some transcripts are all the shards of one replay, each of them once. */
+/* Checks that some files are all the shards of one replay, and each of them only once. */
 #pragma once
 
 #include "replay/sequence/shard/shard_file.h"
 
-/* Also puts them in order, and gives them the same target for the same device. */
+/*
+ * Also sorts the files by shard, and makes their results point to one target for each model of
+ * device. There must be at least one file.
+ */
 int shard_check(struct shard_file **shards, size_t count, struct error *err);

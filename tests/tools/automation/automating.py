@@ -1,5 +1,7 @@
 """What the tests of shards, ranks and JUnit share."""
 
+import difflib
+
 from harness import cldiverge
 from kernels import PRELUDE
 
@@ -33,6 +35,7 @@ def assert_as_one_run(parts, *arguments, forms=((), ("--json",)), **options):
         whole = cldiverge("replay", *arguments, *form, status=None, **options)
         combined = cldiverge("combine", *reversed(parts), *form,
                              status=whole.status)
-        assert combined.stdout == whole.stdout
+        assert combined.stdout == whole.stdout, "".join(difflib.unified_diff(
+            whole.stdout.splitlines(True), combined.stdout.splitlines(True)))
         assert combined.stderr == whole.stderr
     return combined

@@ -174,6 +174,14 @@ def test_other_files_are_neither_read_nor_replaced(steps, parts, tmp_path):
                    "damaged")
 
 
+def test_a_build_with_other_fields_is_refused(parts, tmp_path):
+    magic, version, rest = parts[1].read_bytes()[:-16].split(b"\n", 2)
+    changed = b"\n".join([magic, version, bytes(16) + rest[16:]])
+    (tmp_path / "other").write_bytes(changed + digest(changed))
+    assert_trouble(cldiverge("combine", parts[0], tmp_path / "other",
+                             status=2), "another version")
+
+
 @pytest.mark.long
 def test_damage_behind_a_good_digest_does_no_harm(parts, tmp_path):
     data = parts[1].read_bytes()[:-16]

@@ -8,6 +8,11 @@ const SPECIALS = {
 	nan_payloads: 'NaN with other bits',
 };
 
+// The fields that have a label in their C field list, as rows for facts().
+const labelledRows = (owner, drawnElsewhere = []) => Object.entries(owner.labelled ?? {})
+	.filter(([name]) => !drawnElsewhere.includes(name))
+	.map(([, field]) => [capital(field.label), field.text]);
+
 function histogramView(difference) {
 	const buckets = difference.ulp_histogram.map((bucket, i, all) => {
 		const from = i ? all[i - 1].up_to + 1 : 0;
@@ -48,6 +53,7 @@ function numbersView(difference) {
 			`${rounded(difference.max_rel)} relative, ${rounded(difference.max_ulp)} ULP`],
 		['Peak', rounded(difference.peak)],
 		['Flushed', difference.flushed > 0 && counted(difference.flushed, 'denormal')],
+		...labelledRows(difference, [...Object.keys(SPECIALS), 'zero_signs', 'flushed']),
 		['Members', members.length > 0 && joined(members.slice(0, 16).map(member =>
 			[code(member.path), ` ${grouped(member.differing)}`]), ', ')],
 		['Also passed as', difference.aliases.map(index => `argument ${index}`).join(', ')],
@@ -93,7 +99,7 @@ const onlyLaunchHint = launch => ['Run the command again with ', code(`--launche
 
 function detailsView(details) {
 	return [facts([['Why', details.reason], ...details.story.map(line => [line.label, line.text]),
-			['Shown as', details.why.join('; ')]]),
+			...labelledRows(details), ['Shown as', details.why.join('; ')]]),
 		details.log && block(details.log),
 		details.differences.map((difference, i) => folded(
 			[badge(difference.verdict), ' ', el('b', subjectText(difference)),
