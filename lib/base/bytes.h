@@ -20,3 +20,14 @@ static inline bool bytes_contain(struct bytes text, const char *word)
 {
 	return text.data && memmem(text.data, text.size, word, strlen(word));
 }
+
+/* Whether `word` is an item of a list that is separated by spaces. */
+static inline bool has_word(const char *list, const char *word)
+{
+	size_t length = strlen(word);
+
+	for (const char *at = list; length && (at = strstr(at, word)); at += length)
+		if ((at == list || at[-1] == ' ') && (!at[length] || at[length] == ' '))
+			return true;
+	return false;
+}

@@ -97,6 +97,14 @@ bool flag_equal(const struct flag *a, const struct flag *b)
 	return a->value && b->value ? strcmp(a->value, b->value) == 0 : a->value == b->value;
 }
 
+bool flags_contain(const struct flags *flags, const struct flag *flag)
+{
+	for (size_t i = 0; i < flags->count; i++)
+		if (flag_equal(&flags->items[i], flag))
+			return true;
+	return false;
+}
+
 bool flag_takes_path(const struct flag *flag)
 {
 	static const char *const names[] = {"-I", "-isystem", "-iquote", "-include"};

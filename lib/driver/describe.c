@@ -240,13 +240,3 @@ unsigned opencl_version(const char *text)
 		return 0;
 	return (unsigned)(text[0] - '0') * 100 + (unsigned)(text[2] - '0') * 10;
 }
-
-bool has_word(const char *list, const char *word)
-{
-	size_t length = strlen(word);
-
-	for (const char *at = list; length && (at = strstr(at, word)); at += length)
-		if ((at == list || at[-1] == ' ') && (!at[length] || at[length] == ' '))
-			return true;
-	return false;
-}

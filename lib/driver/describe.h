@@ -30,5 +30,3 @@ bool describe_process(struct run *run, struct arena *arena);
  * the platform: its slot may be missing, or lead back into the caller.
  */
 unsigned opencl_version(const char *text);
-/* Whether a list separated by spaces has the word. */
-bool has_word(const char *list, const char *word);

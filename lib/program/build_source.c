@@ -33,14 +33,6 @@ const struct build_input *find_changed_include(const struct build_input *input,
 	return changed;
 }
 
-bool flags_contain(const struct flags *flags, const struct flag *flag)
-{
-	for (size_t i = 0; i < flags->count; i++)
-		if (flag_equal(&flags->items[i], flag))
-			return true;
-	return false;
-}
-
 struct flags build_flags(const struct run *run, const struct device *device,
 			 const struct build *build, struct arena *arena)
 {

@@ -15,4 +15,3 @@ const struct build_input *find_changed_include(const struct build_input *input,
 /* The flags that took effect. lib/program/flag_history.h says where each came from. */
 struct flags build_flags(const struct run *run, const struct device *device,
 			 const struct build *build, struct arena *arena);
-bool flags_contain(const struct flags *flags, const struct flag *flag);

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "lib/program/build_source.h"
 #include "lib/program/flag_order.h"
 #include "lib/program/quirks.h"
 #include "lib/program/reported_flags.h"
@@ -15,36 +14,6 @@ struct history_builder {
 	struct flag_history history;
 	struct arena *arena;
 };
-
-struct flags flags_of(const char *options, struct arena *arena)
-{
-	struct flags flags = {0};
-
-	must_succeed(flags_parse(&flags, options, arena));
-	return flags;
-}
-
-struct flags flags_subtract(struct flags flags, struct flags others, struct arena *arena)
-{
-	bool *matched = must(arena_alloc(arena, others.count + 1, sizeof *matched));
-	struct flags beyond = {0};
-	size_t first_free = 0;
-
-	for (size_t i = 0; i < flags.count; i++) {
-		size_t at = first_free;
-
-		while (at < others.count &&
-		       (matched[at] || !flag_equal(&flags.items[i], &others.items[at])))
-			at++;
-		if (at < others.count)
-			matched[at] = true;
-		else
-			must_succeed(flags_append(&beyond, flags.items[i], arena));
-		while (matched[first_free])
-			first_free++;
-	}
-	return beyond;
-}
 
 struct flag_change *flag_changes_add(struct flag_changes *changes, struct flag flag,
 				     struct modifier by, struct arena *arena)
@@ -59,8 +28,7 @@ static void add_injected(struct history_builder *builder, struct flags flags, st
 {
 	for (size_t i = 0; i < flags.count; i++) {
 		flag_changes_add(&builder->history.injected, flags.items[i], by, builder->arena);
-		must_succeed(
-			flags_append(&builder->history.effective, flags.items[i], builder->arena));
+		flags_push(&builder->history.effective, flags.items[i], builder->arena);
 	}
 }
 
@@ -210,7 +178,7 @@ static void compare_reported_flags(struct history_builder *builder)
 		if (!flags_contain(&history->requested, &diff.missing.items[i]))
 			continue;
 		flag_changes_add(&history->removed, diff.missing.items[i], by, arena);
-		must_succeed(flags_append(&lost, diff.missing.items[i], arena));
+		flags_push(&lost, diff.missing.items[i], arena);
 	}
 	history->effective = flags_subtract(history->effective, lost, arena);
 }
@@ -266,7 +234,7 @@ static void drop_ignored(struct history_builder *builder)
 		const struct flag *flag = &history->effective.items[i];
 
 		if (!is_discarded(builder, flag))
-			must_succeed(flags_append(&kept, *flag, builder->arena));
+			flags_push(&kept, *flag, builder->arena);
 		else if (flags_contain(&history->requested, flag))
 			flag_changes_add(&history->removed, *flag, by, builder->arena)->is_ignored =
 				true;

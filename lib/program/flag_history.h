@@ -1,6 +1,7 @@
 /* The flags of one build, from the application's call to the compiler. */
 #pragma once
 
+#include "lib/program/flag_list.h"
 #include "lib/program/modifier.h"
 
 struct flag_change {
@@ -29,6 +30,3 @@ struct flag_history flag_history_of(const struct run *run, const struct device *
 /* Returns the new item. */
 struct flag_change *flag_changes_add(struct flag_changes *changes, struct flag flag,
 				     struct modifier by, struct arena *arena);
-/* Those of `flags` that `others` lacks. A flag given twice needs two to match it. */
-struct flags flags_subtract(struct flags flags, struct flags others, struct arena *arena);
-struct flags flags_of(const char *options, struct arena *arena);

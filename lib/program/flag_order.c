@@ -1,6 +1,7 @@
 #include "lib/program/flag_order.h"
 
-#include "lib/driver/describe.h"
+#include "lib/base/bytes.h"
+#include "lib/program/flag_list.h"
 #include "lib/program/flag_meaning.h"
 #include "lib/store/digest.h"
 #include "lib/util/map.h"
@@ -100,7 +101,7 @@ static struct flags compare_order(struct flags flags, struct flags others, bool 
 
 		if (own->in[0] == i + 1 &&
 		    (own->in[1] ? find_group(&groups, flag)->is_reordered : with_missing))
-			must_succeed(flags_append(&found, *flag, arena));
+			flags_push(&found, *flag, arena);
 	}
 	map_free(&positions);
 	map_free(&groups);

@@ -4,8 +4,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "lib/driver/describe.h"
 #include "lib/driver/driver.h"
+#include "lib/program/flag_list.h"
 #include "lib/util/util.h"
 
 #define COMPILING (1u << STEP_BUILD | 1u << STEP_COMPILE)
@@ -82,7 +82,7 @@ const char *options_for_device(const struct device *device, struct flags flags, 
 			flag.text = must(flag.value ? arena_printf(arena, "-Wf,%s -Wf,%s",
 								   flag.name, flag.value)
 						    : arena_printf(arena, "-Wf,%s", flag.name));
-		must_succeed(flags_append(&spelled, flag, arena));
+		flags_push(&spelled, flag, arena);
 	}
 	return must(flags_join(&spelled, arena));
 }

@@ -2,11 +2,8 @@
 
 #include <string.h>
 
-#include "lib/driver/describe.h"
-#include "lib/program/build_source.h"
-#include "lib/program/flag_history.h"
+#include "lib/program/flag_list.h"
 #include "lib/program/quirks.h"
-#include "lib/util/util.h"
 
 /* PoCL reports what it hands to Clang. */
 static const struct {
@@ -71,7 +68,7 @@ struct reported_flags_diff reported_flags_diff(const struct device *device,
 	for (const struct flag *at = extra.items; at && at < extra.items + extra.count; at++)
 		if (!flags_contain(&known, at) && !flags_contain(&diff.extra, at) &&
 		    (!is_pocl || is_added_flag_on_pocl(at, known)))
-			must_succeed(flags_append(&diff.extra, *at, arena));
+			flags_push(&diff.extra, *at, arena);
 
 	/* After a failure the report may be empty. */
 	struct flags missing = build->status || !build->reported
@@ -80,6 +77,6 @@ struct reported_flags_diff reported_flags_diff(const struct device *device,
 	for (const struct flag *at = missing.items; at && at < missing.items + missing.count; at++)
 		if (!flags_contain(&reported, at) &&
 		    (!is_pocl || (has_word(reliably_reported, at->name) && !is_quoted(at))))
-			must_succeed(flags_append(&diff.missing, *at, arena));
+			flags_push(&diff.missing, *at, arena);
 	return diff;
 }

@@ -2,11 +2,7 @@
 #pragma once
 
 #include "lib/store/database.h"
-
-/* "CLDV" */
-#define FORMAT_APPLICATION_ID 0x434c4456
-#define FORMAT_OLDEST 1
-#define FORMAT_CURRENT 2
+#include "lib/store/store.h"
 
 enum chunk_codec {
 	CODEC_RAW,
