@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "lib/base/base.h"
+
 static bool starts_with(const char *at, const char *end, const char *prefix)
 {
 	size_t length = strlen(prefix);
@@ -37,9 +39,11 @@ static const char *skip_blanks(const char *at, const char *end)
 
 static const char *line_end(const char *at, const char *end)
 {
-	while (at < end && *at != '\n' && *at != '\r')
-		at += *at == '\\' && continuation_length(at, end) ? continuation_length(at, end)
-								  : 1;
+	while (at < end && *at != '\n' && *at != '\r') {
+		size_t continuation = *at == '\\' ? continuation_length(at, end) : 0;
+
+		at += MAX(continuation, 1);
+	}
 	return at;
 }
 
@@ -54,7 +58,8 @@ bool directive_next(const char **cursor, const char *end, struct directive *dire
 		if (starts_with(name, end, "include")) {
 			directive->kind = DIRECTIVE_INCLUDE;
 			at = name + strlen("include");
-			at += starts_with(at, end, "_next") ? strlen("_next") : 0;
+			if (starts_with(at, end, "_next"))
+				at += strlen("_next");
 		} else if (starts_with(name, end, "define")) {
 			directive->kind = DIRECTIVE_DEFINE;
 			at = name + strlen("define");

@@ -26,7 +26,8 @@ static int read_to_end(int fd, size_t limit, char **data, size_t *size)
 			return 0;
 		if (got < 0 && errno != EINTR)
 			return errno;
-		*size += got < 0 ? 0 : (size_t)got;
+		if (got > 0)
+			*size += (size_t)got;
 		if (*size > limit)
 			return EFBIG;
 	}
@@ -81,9 +82,9 @@ uint64_t file_size_limit(void)
 {
 	struct rlimit limit;
 
-	return getrlimit(RLIMIT_FSIZE, &limit) < 0 || limit.rlim_cur == RLIM_INFINITY
-		       ? UINT64_MAX
-		       : limit.rlim_cur;
+	if (getrlimit(RLIMIT_FSIZE, &limit) < 0 || limit.rlim_cur == RLIM_INFINITY)
+		return UINT64_MAX;
+	return limit.rlim_cur;
 }
 
 bool file_write_all(int fd, const void *data, size_t size)
@@ -93,18 +94,18 @@ bool file_write_all(int fd, const void *data, size_t size)
 
 		if (wrote < 0 && errno != EINTR)
 			return false;
-		done += wrote < 0 ? 0 : (size_t)wrote;
+		if (wrote > 0)
+			done += (size_t)wrote;
 	}
 	return true;
 }
 
-static bool close_keeping_errno(int fd, bool done)
+static void close_keeping_errno(int fd)
 {
 	int error_number = errno;
 
 	close(fd);
 	errno = error_number;
-	return done;
 }
 
 static bool publish_atomically(const char *path, const void *data, size_t size)
@@ -118,9 +119,10 @@ static bool publish_atomically(const char *path, const void *data, size_t size)
 		return false;
 	/* The shim's threads have their own descriptors; /proc/self shows the application's. */
 	snprintf(unnamed, sizeof unnamed, "/proc/thread-self/fd/%d", fd);
-	return close_keeping_errno(
-		fd, file_write_all(fd, data, size) &&
-			    linkat(AT_FDCWD, unnamed, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0);
+	bool done = file_write_all(fd, data, size) &&
+		    linkat(AT_FDCWD, unnamed, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
+	close_keeping_errno(fd);
+	return done;
 }
 
 bool file_publish(const char *path, const void *data, size_t size)
@@ -135,7 +137,8 @@ bool file_publish(const char *path, const void *data, size_t size)
 	bool done = file_write_all(fd, data, size);
 	if (!done)
 		unlink(path);
-	return close_keeping_errno(fd, done);
+	close_keeping_errno(fd);
+	return done;
 }
 
 bool file_rename_noreplace(const char *from, const char *to)
@@ -145,6 +148,11 @@ bool file_rename_noreplace(const char *from, const char *to)
 	       (errno != EEXIST && link(from, to) == 0 && unlink(from) == 0);
 }
 
+static const char *skip_slashes(const char *path)
+{
+	return path + strspn(path, "/");
+}
+
 char *path_normalize(const char *directory, const char *path, struct arena *arena)
 {
 	char *result = arena_printf(arena, "/%s/%s", path[0] == '/' ? "" : directory, path);
@@ -152,7 +160,7 @@ char *path_normalize(const char *directory, const char *path, struct arena *aren
 
 	if (!result)
 		return NULL;
-	for (const char *part = result; *(part += strspn(part, "/"));) {
+	for (const char *part = skip_slashes(result); *part; part = skip_slashes(part)) {
 		size_t length = strcspn(part, "/");
 
 		if (length == 2 && part[0] == '.' && part[1] == '.') {
@@ -184,16 +192,19 @@ bool path_is_normal(const char *path)
 	return true;
 }
 
-bool path_climbs_out(const char *name)
+bool path_climbs_out(const char *path)
 {
 	long depth = 0;
 
-	for (size_t length; *(name += strspn(name, "/")) && depth >= 0; name += length) {
-		length = strcspn(name, "/");
-		if (length > 2 || strspn(name, ".") != length)
+	for (const char *part = skip_slashes(path); *part && depth >= 0;
+	     part = skip_slashes(part)) {
+		size_t length = strcspn(part, "/");
+
+		if (length > 2 || strspn(part, ".") != length)
 			depth++;
 		else if (length == 2)
 			depth--;
+		part += length;
 	}
 	return depth < 0;
 }

@@ -12,12 +12,18 @@ static const struct {
 	{"-include", false}, {"-x", false}, {"-s", false}, {"-Xclang", false}, {"-mllvm", false},
 };
 
+/* A backslash and the character that it escapes count as one. */
+static const char *next_character(const char *at)
+{
+	return at[0] == '\\' && at[1] ? at + 2 : at + 1;
+}
+
 /* A quote that is never closed is an ordinary character. */
 static const char *closing_quote(const char *at)
 {
 	if (*at != '"' && *at != '\'')
 		return NULL;
-	for (const char *end = at + 1; *end; end += end[0] == '\\' && end[1] ? 2 : 1)
+	for (const char *end = at + 1; *end; end = next_character(end))
 		if (*end == *at)
 			return end;
 	return NULL;
@@ -28,7 +34,7 @@ static const char *word_end(const char *at)
 	while (*at && !strchr(SPACE, *at)) {
 		const char *close = closing_quote(at);
 
-		at = close ? close + 1 : at + (at[0] == '\\' && at[1] ? 2 : 1);
+		at = close ? close + 1 : next_character(at);
 	}
 	return at;
 }
@@ -69,7 +75,9 @@ static const char *scan_flag(const char *start, struct flag *flag, struct arena 
 
 bool flags_parse(struct flags *flags, const char *options, struct arena *arena)
 {
-	for (const char *at = options; at && *(at += strspn(at, SPACE));) {
+	if (!options)
+		return true;
+	for (const char *at = options + strspn(options, SPACE); *at; at += strspn(at, SPACE)) {
 		struct flag flag;
 
 		at = scan_flag(at, &flag, arena);

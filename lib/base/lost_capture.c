@@ -48,7 +48,8 @@ size_t lost_capture_count(int listener, uint64_t recording)
 
 	shutdown(listener, SHUT_RD);
 	for (uint64_t id; (size = recv(listener, &id, sizeof id, 0)) > 0;)
-		count += size == sizeof id && id == recording;
+		if (size == sizeof id && id == recording)
+			count++;
 	close(listener);
 	return count;
 }

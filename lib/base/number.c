@@ -61,11 +61,11 @@ struct number_text number_size(uint64_t bytes)
 
 	for (; scaled >= 1024 && unit[1]; unit++)
 		scaled /= 1024;
+	int decimals = scaled < 100 && scaled != (double)(uint64_t)scaled ? 1 : 0;
 	if (bytes < 1024)
 		snprintf(result.text, sizeof result.text, "%" PRIu64 " B", bytes);
 	else
-		snprintf(result.text, sizeof result.text, "%.*f %ciB",
-			 scaled < 100 && scaled != (double)(uint64_t)scaled, scaled, *unit);
+		snprintf(result.text, sizeof result.text, "%.*f %ciB", decimals, scaled, *unit);
 	return result;
 }
 

@@ -96,8 +96,10 @@ static const char *placeholder_value(char letter, const char *pid, struct arena 
 		return arena_strdup(arena, host_name().text);
 	case 'r':
 		return arena_printf(arena, "%" PRId64, MAX(process_rank(), 0));
+	case '%':
+		return "%";
 	default:
-		return letter == '%' ? "%" : NULL;
+		return NULL;
 	}
 }
 
@@ -109,11 +111,13 @@ char *output_expand(const char *pattern, const char *pid, struct arena *arena)
 		size_t plain = strcspn(pattern, "%");
 		const char *value = plain ? NULL : placeholder_value(pattern[1], pid, arena);
 
-		if (value)
+		if (value) {
 			path = arena_printf(arena, "%s%s", path, value);
-		else
+			pattern += 2;
+		} else {
 			path = arena_printf(arena, "%s%.*s", path, (int)MAX(plain, 1), pattern);
-		pattern += value ? 2 : MAX(plain, 1);
+			pattern += MAX(plain, 1);
+		}
 	}
 	return arena->failed ? NULL : path;
 }

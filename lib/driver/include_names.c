@@ -31,10 +31,12 @@ void include_macros_add(struct include_macros *macros, const char *definition, s
 	if (*at == '(') {
 		macro.parameters = at;
 		at += strcspn(at, ")");
-		at += *at != '\0';
+		if (*at)
+			at++;
 	}
-	macro.body = at + (*at == '=');
-	macro.body += strspn(macro.body, BLANK);
+	if (*at == '=')
+		at++;
+	macro.body = at + strspn(at, BLANK);
 
 	struct macro_definition *items =
 		arena_grow(arena, macros->items, macros->count, sizeof macro);
@@ -51,7 +53,10 @@ static struct span list_item(const char *open, size_t index, const char **end)
 	const char *at = open, *start = open + 1;
 
 	for (int depth = 0; *at; at++) {
-		depth += (*at == '(') - (*at == ')');
+		if (*at == '(')
+			depth++;
+		else if (*at == ')')
+			depth--;
 		if (depth == 0 || (depth == 1 && *at == ',')) {
 			start += strspn(start, BLANK);
 			if (index-- == 0)
@@ -61,7 +66,7 @@ static struct span list_item(const char *open, size_t index, const char **end)
 		if (depth == 0)
 			break;
 	}
-	*end = at + (*at != '\0');
+	*end = *at ? at + 1 : at;
 	return item;
 }
 
@@ -110,7 +115,8 @@ static void report_name(struct expansion *expansion, const char *text)
 	bool quoted = false;
 
 	for (; name && *text; text++) {
-		quoted ^= *text == '"';
+		if (*text == '"')
+			quoted = !quoted;
 		if (!strchr(quoted ? "\"\\" : BLANK "\"\\#<>", *text))
 			*end++ = *text;
 	}
@@ -132,9 +138,10 @@ static void substitute(struct expansion *expansion, const char *text, struct spa
 
 		if (macro->name_length != word.length ||
 		    memcmp(macro->name, word.start, word.length) != 0 ||
-		    (macro->parameters && *open != '(') ||
-		    ++expansion->substitutions > MAX_SUBSTITUTIONS)
+		    (macro->parameters && *open != '('))
 			continue;
+		if (++expansion->substitutions > MAX_SUBSTITUTIONS)
+			return;
 		if (macro->parameters)
 			list_item(open, 0, &rest);
 
@@ -172,9 +179,11 @@ void include_names(const struct include_macros *macros, const char *operand,
 				  strcspn(operand + 1, operand[0] == '"' ? "\"" : ">"));
 		if (text)
 			found(context, text);
-	} else if ((text = body_with_arguments(&(struct macro_definition){.body = operand}, NULL,
-					       &expansion.arena))) {
-		expand(&expansion, text, 0, 0);
+	} else {
+		text = body_with_arguments(&(struct macro_definition){.body = operand}, NULL,
+					   &expansion.arena);
+		if (text)
+			expand(&expansion, text, 0, 0);
 	}
 	arena_free(&expansion.arena);
 }

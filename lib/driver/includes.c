@@ -95,6 +95,14 @@ static void embed_all_matches(void *context, const char *name)
 		embed_file_if_present(scan, scan->directories[i], name);
 }
 
+static void add_computed(struct include_scan *scan, struct computed_include include)
+{
+	scan->computed =
+		arena_grow(scan->arena, scan->computed, scan->computed_count, sizeof include);
+	if (scan->computed)
+		scan->computed[scan->computed_count++] = include;
+}
+
 static void scan_text(struct include_scan *scan, struct bytes text, const char *directory)
 {
 	const char *cursor = text.data, *end = cursor + text.size;
@@ -111,11 +119,8 @@ static void scan_text(struct include_scan *scan, struct bytes text, const char *
 			include_macros_add(&scan->macros, operand, scan->arena);
 		} else if (operand[0] == '"' || operand[0] == '<') {
 			include_names(&scan->macros, operand, embed_all_matches, scan);
-		} else if ((scan->computed =
-				    arena_grow(scan->arena, scan->computed, scan->computed_count,
-					       sizeof *scan->computed))) {
-			scan->computed[scan->computed_count++] =
-				(struct computed_include){directory, operand};
+		} else {
+			add_computed(scan, (struct computed_include){directory, operand});
 		}
 	}
 }

@@ -45,10 +45,15 @@ static const struct {
 const char *driver_setting_meaning(const struct run *run, const struct device *device,
 				   const char *name)
 {
-	for (size_t i = 0; i < COUNT_OF(settings); i++)
-		if (fnmatch(settings[i].pattern, name, 0) == 0 &&
-		    (settings[i].platform ? device_is_from(device, settings[i].platform)
-					  : detection_exists(run, DETECTED_INTERCEPT_LAYER, NULL)))
+	for (size_t i = 0; i < COUNT_OF(settings); i++) {
+		const char *platform = settings[i].platform;
+
+		if (fnmatch(settings[i].pattern, name, 0) != 0)
+			continue;
+		if (platform && device_is_from(device, platform))
 			return settings[i].meaning;
+		if (!platform && detection_exists(run, DETECTED_INTERCEPT_LAYER, NULL))
+			return settings[i].meaning;
+	}
 	return NULL;
 }

@@ -43,9 +43,10 @@ static const char *intercept_options(const struct history_builder *builder)
 {
 	const char *options = run_variable(builder->run, intercept_variable(builder));
 
-	return options && *options && detection_exists(builder->run, DETECTED_INTERCEPT_LAYER, NULL)
-		       ? options
-		       : NULL;
+	if (!options || !*options ||
+	    !detection_exists(builder->run, DETECTED_INTERCEPT_LAYER, NULL))
+		return NULL;
+	return options;
 }
 
 static struct modifier intercept_modifier(const struct history_builder *builder)
@@ -85,13 +86,16 @@ static void split_off_intercept_options(struct history_builder *builder)
 	const char *path = detection_next(builder->run, DETECTED_INTERCEPT_LAYER, &cursor);
 	struct flags *requested = &builder->history.requested;
 	struct flags appended = flags_of(intercept_options(builder), builder->arena);
-	const char *passed = builder->build->passed;
+	struct flags passed = flags_of(builder->build->passed, builder->arena);
 
 	if (!path || !detection_exists(builder->run, DETECTED_IN_FRONT, path) || !appended.count ||
-	    appended.count > requested->count ||
-	    (passed &&
-	     flags_subtract(flags_of(passed, builder->arena), *requested, builder->arena).count >=
-		     appended.count))
+	    appended.count > requested->count)
+		return;
+
+	/* If as many flags were added after the shim's first hook, that is where the layer acted.
+	 */
+	struct flags added_later = flags_subtract(passed, *requested, builder->arena);
+	if (added_later.count >= appended.count)
 		return;
 	for (size_t i = 0, first = requested->count - appended.count; i < appended.count; i++)
 		if (!flag_equal(&requested->items[first + i], &appended.items[i]))
@@ -109,11 +113,13 @@ static void attribute_reordering(struct history_builder *builder, struct modifie
 	for (size_t i = 0; i < history->injected.count; i++)
 		if (flags_contain(&moved, &history->injected.items[i].flag))
 			return;
-	for (size_t i = 0; i < moved.count; i++)
-		flag_changes_add(&history->injected, moved.items[i],
-				 modifier_of_flag(builder, &moved.items[i], fallback),
-				 builder->arena)
-			->is_moved = true;
+	for (size_t i = 0; i < moved.count; i++) {
+		struct modifier by = modifier_of_flag(builder, &moved.items[i], fallback);
+		struct flag_change *change =
+			flag_changes_add(&history->injected, moved.items[i], by, builder->arena);
+
+		change->is_moved = true;
+	}
 }
 
 static void compare_passed_flags(struct history_builder *builder)
@@ -160,11 +166,13 @@ static void compare_reported_flags(struct history_builder *builder)
 	struct modifier below = modifier_below(builder->run, arena);
 	bool passed_is_unknown = !builder->build->passed;
 
-	for (size_t i = 0; i < diff.extra.count; i++)
-		add_injected(builder, (struct flags){&diff.extra.items[i], 1},
-			     passed_is_unknown
-				     ? modifier_of_flag(builder, &diff.extra.items[i], below)
-				     : below);
+	for (size_t i = 0; i < diff.extra.count; i++) {
+		struct flag *flag = &diff.extra.items[i];
+		struct modifier adder =
+			passed_is_unknown ? modifier_of_flag(builder, flag, below) : below;
+
+		add_injected(builder, (struct flags){flag, 1}, adder);
+	}
 
 	/* Drivers leave out flags of their own accord, so this needs a suspect. */
 	struct modifier by =
@@ -233,11 +241,14 @@ static void drop_ignored(struct history_builder *builder)
 	for (size_t i = 0; i < history->effective.count; i++) {
 		const struct flag *flag = &history->effective.items[i];
 
-		if (!is_discarded(builder, flag))
+		if (!is_discarded(builder, flag)) {
 			flags_push(&kept, *flag, builder->arena);
-		else if (flags_contain(&history->requested, flag))
-			flag_changes_add(&history->removed, *flag, by, builder->arena)->is_ignored =
-				true;
+		} else if (flags_contain(&history->requested, flag)) {
+			struct flag_change *change =
+				flag_changes_add(&history->removed, *flag, by, builder->arena);
+
+			change->is_ignored = true;
+		}
 	}
 	history->effective = kept;
 }

@@ -99,8 +99,12 @@ static struct flags compare_order(struct flags flags, struct flags others, bool 
 		const struct flag *flag = &flags.items[i];
 		const struct positions *own = positions_of(&positions, flag);
 
-		if (own->in[0] == i + 1 &&
-		    (own->in[1] ? find_group(&groups, flag)->is_reordered : with_missing))
+		if (own->in[0] != i + 1)
+			continue;
+
+		bool is_missing = !own->in[1];
+		if ((is_missing && with_missing) ||
+		    (!is_missing && find_group(&groups, flag)->is_reordered))
 			flags_push(&found, *flag, arena);
 	}
 	map_free(&positions);

@@ -156,10 +156,11 @@ const char *include_tree_restore_paths(const struct include_tree *tree, const ch
 /* Makes each folder of `path` that a slash follows. */
 static bool make_folders(const struct include_tree *tree, char *path)
 {
-	for (char *slash = path + strlen(tree->root); (slash = strchr(slash, '/'));) {
+	for (char *slash = strchr(path + strlen(tree->root), '/'); slash;
+	     slash = strchr(slash + 1, '/')) {
 		*slash = '\0';
 		bool made = mkdir(path, 0700) == 0 || errno == EEXIST;
-		*slash++ = '/';
+		*slash = '/';
 		if (!made)
 			return false;
 	}

@@ -1,5 +1,6 @@
 #include "lib/program/modifier.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "lib/util/util.h"
@@ -56,14 +57,15 @@ static void add_candidate(struct candidates *candidates, enum modifier_level lev
 			return;
 
 	const char *name = name_of(candidates, level, path);
-	if (candidates->count++)
-		*modifier = (struct modifier){
-			modifier->level == level ? level : LEVEL_UNKNOWN,
-			must(arena_printf(candidates->arena, "%s %s %s", modifier->name,
-					  candidates->separator, name))};
-	else
-		*modifier = (struct modifier){level, name};
-	candidates->paths[candidates->count - 1] = path;
+	if (candidates->count) {
+		name = must(arena_printf(candidates->arena, "%s %s %s", modifier->name,
+					 candidates->separator, name));
+		if (modifier->level != level)
+			level = LEVEL_UNKNOWN;
+	}
+	*modifier = (struct modifier){level, name};
+	assert(candidates->count < MAX_CANDIDATES);
+	candidates->paths[candidates->count++] = path;
 }
 
 /* Oclgrind's library is the driver, and passes nothing on. */

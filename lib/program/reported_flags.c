@@ -71,9 +71,10 @@ struct reported_flags_diff reported_flags_diff(const struct device *device,
 			flags_push(&diff.extra, *at, arena);
 
 	/* After a failure the report may be empty. */
-	struct flags missing = build->status || !build->reported
-				       ? (struct flags){0}
-				       : flags_subtract(known, reported, arena);
+	if (build->status || !build->reported)
+		return diff;
+
+	struct flags missing = flags_subtract(known, reported, arena);
 	for (const struct flag *at = missing.items; at && at < missing.items + missing.count; at++)
 		if (!flags_contain(&reported, at) &&
 		    (!is_pocl || (has_word(reliably_reported, at->name) && !is_quoted(at))))

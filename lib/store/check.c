@@ -121,7 +121,8 @@ static int check_tree(struct checker *checker, struct tree tree, struct error *e
 		if (check_tree(checker, branch, err) < 0)
 			return -1;
 	}
-	if (!(seen = arena_alloc(&checker->arena, 1, sizeof *seen)))
+	seen = arena_alloc(&checker->arena, 1, sizeof *seen);
+	if (!seen)
 		return fail_no_memory(err);
 	seen->tree = tree;
 	HASH_ADD(hh, checker->seen, tree, sizeof tree, seen);

@@ -24,6 +24,14 @@ void chunk_reader_free(struct chunk_reader *reader)
 	ZSTD_freeDCtx(reader->zstd);
 }
 
+static bool location_is_possible(const struct chunk_location *at, int64_t size)
+{
+	if (at->start < 0 || at->start > INT_MAX / 2 || at->stored_size <= 0 ||
+	    at->stored_size > size)
+		return false;
+	return at->codec == CODEC_ZSTD || (at->codec == CODEC_RAW && at->stored_size == size);
+}
+
 static int locate_chunk(struct chunk_reader *reader, struct digest digest, size_t size,
 			struct chunk_location *at, struct error *err)
 {
@@ -36,16 +44,15 @@ static int locate_chunk(struct chunk_reader *reader, struct digest digest, size_
 	CLEANUP(reset_statement) sqlite3_stmt *stmt = reader->select;
 	bind_digest(stmt, 1, &digest);
 	int found = database_step(reader->database, stmt, err);
-	if (found <= 0)
-		return found ? -1
-			     : fail_damaged(reader->database, err, "a chunk of data is missing");
+	if (found < 0)
+		return -1;
+	if (!found)
+		return fail_damaged(reader->database, err, "a chunk of data is missing");
 
 	*at = (struct chunk_location){sqlite3_column_int64(stmt, 1), sqlite3_column_int64(stmt, 2),
 				      sqlite3_column_int64(stmt, 3), sqlite3_column_int64(stmt, 4)};
-	if (size > CHUNK_SIZE || sqlite3_column_int64(stmt, 0) != (int64_t)size || at->start < 0 ||
-	    at->start > INT_MAX / 2 || at->stored_size <= 0 || at->stored_size > (int64_t)size ||
-	    (at->codec != CODEC_ZSTD &&
-	     (at->codec != CODEC_RAW || at->stored_size != (int64_t)size)))
+	if (size > CHUNK_SIZE || sqlite3_column_int64(stmt, 0) != (int64_t)size ||
+	    !location_is_possible(at, (int64_t)size))
 		return fail_damaged(reader->database, err,
 				    "a chunk has an impossible size or codec");
 	return 0;
@@ -122,7 +129,9 @@ int chunk_read(struct chunk_reader *reader, struct digest digest, void *data, si
 	    read_stored(reader, &at, at.codec == CODEC_RAW ? data : reader->stored, err) < 0)
 		return -1;
 	if (at.codec == CODEC_ZSTD) {
-		if (!reader->zstd && !(reader->zstd = ZSTD_createDCtx()))
+		if (!reader->zstd)
+			reader->zstd = ZSTD_createDCtx();
+		if (!reader->zstd)
 			return fail_no_memory(err);
 		if (ZSTD_decompressDCtx(reader->zstd, data, size, reader->stored,
 					(size_t)at.stored_size) != size)

@@ -69,7 +69,8 @@ static size_t entropy_size(const uint8_t *sample)
 	for (size_t i = 0; i < SAMPLE_SIZE; i++)
 		counts[sample[i]]++;
 	for (size_t i = 0; i < COUNT_OF(counts); i++)
-		bits -= counts[i] * scaled_log(counts[i] + !counts[i]);
+		if (counts[i])
+			bits -= counts[i] * scaled_log(counts[i]);
 	return bits / 256 / 8;
 }
 
@@ -153,8 +154,12 @@ int chunk_writer_put(struct chunk_writer *writer, struct digest digest, const vo
 	sqlite3_stmt *stmt = writer->insert_chunk;
 	size_t compressed = compress_if_worthwhile(writer, data, size);
 	size_t stored = compressed ? compressed : size;
-	bool is_direct =
-		stored == CHUNK_SIZE && (writer->bulk_bytes += stored) > MIN_BYTES_BEFORE_DIRECT;
+	bool is_bulk = stored == CHUNK_SIZE;
+
+	if (is_bulk)
+		writer->bulk_bytes += stored;
+
+	bool is_direct = is_bulk && writer->bulk_bytes > MIN_BYTES_BEFORE_DIRECT;
 	struct pack_cursor *pack = is_direct ? &writer->direct : &writer->buffered;
 
 	if (!pack->used)

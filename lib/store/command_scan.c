@@ -65,7 +65,10 @@ static void sql_visit_row(sqlite3_context *call, int count, sqlite3_value **valu
 {
 	struct scan *scan = count ? sqlite3_value_pointer(values[0], "scan") : NULL;
 
-	if (scan && (scan->result = scan->on_row(scan, values + 1)))
+	if (!scan)
+		return;
+	scan->result = scan->on_row(scan, values + 1);
+	if (scan->result)
 		sqlite3_result_int(call, 1);
 }
 
@@ -137,9 +140,10 @@ int reader_scan_launches(struct reader *reader,
 
 	if (launch_cache->count && launch_cache->count == reader->run->launch_count)
 		return visit_cached_launches(launch_cache, visit, context);
-	return run_scan(&(struct scan){on_launch_row, reader, err, .previous = -1, visit, context},
-			"SELECT 1 FROM command INDEXED BY launch_order"
-			" WHERE launch >= 0 AND take(?, launch, kernel, state) ORDER BY launch");
+	return run_scan(
+		&(struct scan){on_launch_row, reader, err, .previous = -1, visit, context},
+		"SELECT 1 FROM command INDEXED BY launch_order"
+		" WHERE launch >= 0 AND visit_row(?, launch, kernel, state) ORDER BY launch");
 }
 
 static void add_to_stats(struct reader *reader, sqlite3_value **row, enum command_kind kind)
@@ -178,7 +182,8 @@ static int on_command_row(struct scan *scan, sqlite3_value **row)
 				    "command %" PRId64 " has an impossible kind or state", id);
 	if (kind == COMMAND_LAUNCH)
 		add_launch(scan->context, &entry);
-	reader->counts[kind] += kind == COMMAND_LAUNCH || entry.state != STATE_FAILED;
+	if (kind == COMMAND_LAUNCH || entry.state != STATE_FAILED)
+		reader->counts[kind]++;
 	add_to_stats(reader, row, kind);
 	return 0;
 }
@@ -189,11 +194,11 @@ int command_scan_run(struct reader *reader, struct error *err)
 	struct launch_totals in_table = {0}, in_index = {.launch_cache = &reader->launch_cache};
 	struct scan table = {on_command_row, reader, err, .context = &in_table};
 
-	if (sqlite3_create_function(reader->database.db, "take", -1, SQLITE_UTF8, NULL,
+	if (sqlite3_create_function(reader->database.db, "visit_row", -1, SQLITE_UTF8, NULL,
 				    sql_visit_row, NULL, NULL) != SQLITE_OK)
 		return fail_database(&reader->database, err);
 	if (run_scan(&table,
-		     "SELECT 1 FROM command NOT INDEXED WHERE take(?, launch, kernel, state,"
+		     "SELECT 1 FROM command NOT INDEXED WHERE visit_row(?, launch, kernel, state,"
 		     " kind, id, thread, queue, blocking, marks)") < 0)
 		return -1;
 	if (table.rows != run->command_count || in_table.count != run->launch_count)
@@ -202,10 +207,12 @@ int command_scan_run(struct reader *reader, struct error *err)
 				    " of %" PRIu64 " launches",
 				    table.rows, run->command_count, in_table.count,
 				    run->launch_count);
-	if (run->launch_count && run->launch_count <= MAX_CACHED_LAUNCHES &&
-	    (reader->launch_cache.entries =
-		     calloc(run->launch_count, sizeof *reader->launch_cache.entries)))
-		reader->launch_cache.capacity = run->launch_count;
+	if (run->launch_count && run->launch_count <= MAX_CACHED_LAUNCHES) {
+		struct launch_cache *cache = &reader->launch_cache;
+
+		cache->entries = calloc(run->launch_count, sizeof *cache->entries);
+		cache->capacity = cache->entries ? run->launch_count : 0;
+	}
 	if (reader_scan_launches(reader, add_launch, &in_index, err) < 0)
 		return -1;
 	if (in_index.count != in_table.count || in_index.sum != in_table.sum)

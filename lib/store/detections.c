@@ -50,10 +50,10 @@ bool detection_exists(const struct run *run, enum detection_kind kind, const cha
 const char *detection_for_id(const struct run *run, enum detection_kind kind, uint64_t number)
 {
 	size_t cursor = 0;
-	uint64_t its;
+	uint64_t id;
 
 	for (const char *seen; (seen = detection_next(run, kind, &cursor));)
-		if (number_scan(&seen, &its) && its == number && *seen == ' ')
+		if (number_scan(&seen, &id) && id == number && *seen == ' ')
 			return seen + 1;
 	return NULL;
 }

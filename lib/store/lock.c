@@ -76,10 +76,13 @@ bool lock_raise(struct lock *lock, int fd, int level)
 	if (level <= lock->level)
 		return true;
 
-	bool is_granted = level == SQLITE_LOCK_SHARED ? take_shared(lock, fd)
-			  : level == SQLITE_LOCK_RESERVED
-				  ? set_range(lock, fd, F_WRLCK, RESERVED_BYTE, 1)
-				  : take_exclusive(lock, fd);
+	bool is_granted;
+	if (level == SQLITE_LOCK_SHARED)
+		is_granted = take_shared(lock, fd);
+	else if (level == SQLITE_LOCK_RESERVED)
+		is_granted = set_range(lock, fd, F_WRLCK, RESERVED_BYTE, 1);
+	else
+		is_granted = take_exclusive(lock, fd);
 	if (is_granted)
 		lock->level = level;
 	return is_granted;

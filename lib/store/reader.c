@@ -26,12 +26,12 @@ int reader_load(struct reader *reader, enum record_kind kind, uint64_t id, void 
 	return found < 0 ? -1 : validate_record(reader, kind, record, err);
 }
 
-static const void *kept(struct reader *reader, enum record_kind kind, uint64_t id,
-			struct error *err)
+static const void *cached_record(struct reader *reader, enum record_kind kind, uint64_t id,
+				 struct error *err)
 {
 	struct cached_record *entry;
 
-	HASH_FIND(hh, reader->kept[kind], &id, sizeof id, entry);
+	HASH_FIND(hh, reader->record_cache[kind], &id, sizeof id, entry);
 	if (entry)
 		return entry->record;
 
@@ -44,7 +44,7 @@ static const void *kept(struct reader *reader, enum record_kind kind, uint64_t i
 	if (reader_load(reader, kind, id, record, &reader->rows.reader_arena, err) < 0)
 		return NULL;
 	*entry = (struct cached_record){.id = id, .record = record};
-	HASH_ADD(hh, reader->kept[kind], id, sizeof id, entry);
+	HASH_ADD(hh, reader->record_cache[kind], id, sizeof id, entry);
 	return record;
 }
 
@@ -54,7 +54,8 @@ static int load_failed_calls(struct reader *reader, struct error *err)
 	struct failed_call *items = NULL;
 
 	for (size_t i = 0; i < reader->run->failed_call_count; i++) {
-		if (!(items = arena_grow(arena, items, i, sizeof *items)))
+		items = arena_grow(arena, items, i, sizeof *items);
+		if (!items)
 			return fail_no_memory(err);
 		if (reader_load(reader, RECORD_FAILED_CALL, i + 1, &items[i], arena, err) < 0)
 			return -1;
@@ -69,9 +70,10 @@ static int load_failed_calls(struct reader *reader, struct error *err)
 static int begin_reading(struct reader *reader, const char *path, struct error *err)
 {
 	reader->rows.database = reader->chunks.database = &reader->database;
-	if (untrusted_open(&reader->database, path, err) < 0 ||
-	    !(reader->run = kept(reader, RECORD_RUN, 1, err)) ||
-	    command_scan_run(reader, err) < 0 || load_failed_calls(reader, err) < 0)
+	if (untrusted_open(&reader->database, path, err) < 0)
+		return -1;
+	reader->run = cached_record(reader, RECORD_RUN, 1, err);
+	if (!reader->run || command_scan_run(reader, err) < 0 || load_failed_calls(reader, err) < 0)
 		return -1;
 	/* One long transaction is faster, but would hold up a writer that is still at work. */
 	reader->chunks.keep_packs_open = reader->run->state != RUN_OPEN;
@@ -96,7 +98,7 @@ void reader_close(struct reader *reader)
 	if (!reader)
 		return;
 	for (size_t kind = 0; kind < RECORD_KINDS; kind++)
-		HASH_CLEAR(hh, reader->kept[kind]);
+		HASH_CLEAR(hh, reader->record_cache[kind]);
 	chunk_reader_free(&reader->chunks);
 	rows_free(&reader->rows);
 	free(reader->launch_cache.entries);
@@ -116,27 +118,27 @@ const struct run *reader_run(const struct reader *reader)
 
 const struct device *reader_device(struct reader *reader, uint64_t id, struct error *err)
 {
-	return kept(reader, RECORD_DEVICE, id, err);
+	return cached_record(reader, RECORD_DEVICE, id, err);
 }
 
 const struct queue *reader_queue(struct reader *reader, uint64_t id, struct error *err)
 {
-	return kept(reader, RECORD_QUEUE, id, err);
+	return cached_record(reader, RECORD_QUEUE, id, err);
 }
 
 const struct build *reader_build(struct reader *reader, uint64_t id, struct error *err)
 {
-	return kept(reader, RECORD_BUILD, id, err);
+	return cached_record(reader, RECORD_BUILD, id, err);
 }
 
 const struct binary *reader_binary(struct reader *reader, uint64_t id, struct error *err)
 {
-	return kept(reader, RECORD_BINARY, id, err);
+	return cached_record(reader, RECORD_BINARY, id, err);
 }
 
 const struct kernel *reader_kernel(struct reader *reader, uint64_t id, struct error *err)
 {
-	return kept(reader, RECORD_KERNEL, id, err);
+	return cached_record(reader, RECORD_KERNEL, id, err);
 }
 
 struct failed_calls reader_failed_calls(const struct reader *reader)
@@ -182,8 +184,8 @@ int reader_next_launch(struct reader *reader, uint64_t from, struct command *com
 		return found;
 
 	int64_t number = sqlite3_column_int64(stmt, 1);
-	if (reader_command(reader, (uint64_t)sqlite3_column_int64(stmt, 0), command, arena, err) <
-	    0)
+	uint64_t id = (uint64_t)sqlite3_column_int64(stmt, 0);
+	if (reader_command(reader, id, command, arena, err) < 0)
 		return -1;
 	if (command->launch.number != number || number < (int64_t)from)
 		return fail_damaged(&reader->database, err, "the index of launches is wrong");
@@ -250,9 +252,9 @@ void reader_remove_chunk_provider(struct reader *reader, struct chunk_provider *
 int reader_can_read(struct reader *reader, const struct content *content, uint64_t offset,
 		    uint64_t size, struct error *err)
 {
-	return reader->run->mode == MODE_LIGHT
-		       ? content_can_read(&reader->chunks, content, offset, size, err)
-		       : 1;
+	if (reader->run->mode != MODE_LIGHT)
+		return 1;
+	return content_can_read(&reader->chunks, content, offset, size, err);
 }
 
 int reader_stores_chunk(struct reader *reader, struct digest digest, struct error *err)

@@ -14,7 +14,7 @@ struct reader {
 	const struct run *run;
 	struct failed_calls failed_calls;
 	sqlite3_stmt *next_launch, *next_id[RECORD_KINDS];
-	struct cached_record *kept[RECORD_KINDS];
+	struct cached_record *record_cache[RECORD_KINDS];
 	uint64_t counts[COMMAND_KINDS];
 	struct launch_cache launch_cache;
 	struct command_stats stats;

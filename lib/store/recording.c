@@ -56,12 +56,14 @@ static uint64_t capture_number_in(const char *name, const char *first)
 {
 	SCOPED_ARENA(arena);
 
-	for (const char *at = name; (at = strchr(at, '.')) && at++;) {
+	for (const char *dot = strchr(name, '.'); dot; dot = strchr(dot + 1, '.')) {
+		const char *digits = dot + 1;
 		uint64_t number;
-		const char *numbered = number_scan(&at, &number) && number <= UINT_MAX
-					       ? output_numbered(first, (unsigned)number, &arena)
-					       : NULL;
 
+		if (!number_scan(&digits, &number) || number > UINT_MAX)
+			continue;
+
+		const char *numbered = output_numbered(first, (unsigned)number, &arena);
 		if (numbered && strcmp(numbered, name) == 0)
 			return number;
 	}
@@ -79,8 +81,10 @@ static size_t list_numbers(const char *first, uint64_t **numbers, struct arena *
 	for (struct dirent *entry; entries && !arena->failed && (entry = readdir(entries));) {
 		uint64_t number = capture_number_in(entry->d_name, basename(first));
 
-		if (number >= 2 &&
-		    (*numbers = arena_grow(arena, *numbers, count, sizeof **numbers)))
+		if (number < 2)
+			continue;
+		*numbers = arena_grow(arena, *numbers, count, sizeof **numbers);
+		if (*numbers)
 			(*numbers)[count++] = number;
 	}
 	if (entries)
@@ -113,11 +117,14 @@ static void add_members(struct recording *recording, const char *first, const st
 		const struct run *other = path ? read_run(path, &scratch) : NULL;
 
 		arena->failed |= scratch.failed;
-		unused += numbers[i] == unused;
+		if (numbers[i] == unused)
+			unused++;
 		/* A damaged capture may be a member, and must then not go unnoticed. */
-		if (other ? is_member(run, other, numbers[i]) : path && schema_is_capture(path)) {
+		bool is_damaged = !other && path && schema_is_capture(path);
+		if (is_damaged || (other && is_member(run, other, numbers[i]))) {
 			add_path(recording, path, arena);
-			recording->launchers += !other || other->launch_count;
+			if (is_damaged || other->launch_count)
+				recording->launchers++;
 		}
 	}
 	recording->unused_path = output_numbered(first, (unsigned)unused, arena);
@@ -187,8 +194,9 @@ bool recording_find_earlier(struct recording *earlier, const char *first, uint64
 		    (other->process == numbers[i] || (run && is_member(run, other, numbers[i]))))
 			add_path(earlier, path, arena);
 	}
-	if (is_old && (run ? run->recording != start_ns
-			   : schema_is_capture(first) || file_is_empty_or_dangling(first)))
+	bool is_unreadable =
+		is_old && !run && (schema_is_capture(first) || file_is_empty_or_dangling(first));
+	if (is_unreadable || (run && run->recording != start_ns))
 		add_path(earlier, first, arena);
 	return !arena->failed;
 }

@@ -176,9 +176,10 @@ static int load_file(struct rows *rows, struct digest digest, struct bytes *byte
 	CLEANUP(reset_statement) sqlite3_stmt *stmt = rows->select_file;
 	bind_digest(stmt, 1, &digest);
 	int found = database_step(rows->database, stmt, err);
-	if (found <= 0)
-		return found ? -1
-			     : fail_damaged(rows->database, err, "a program's code is missing");
+	if (found < 0)
+		return -1;
+	if (!found)
+		return fail_damaged(rows->database, err, "a program's code is missing");
 
 	if (copy_column(rows, stmt, 0, bytes, &rows->reader_arena, err) < 0)
 		return -1;
@@ -236,7 +237,9 @@ static int read_field(struct rows *rows, sqlite3_stmt *stmt, int column, const s
 	case FIELD_FILE:
 		if (!column_digest(stmt, column, &digest))
 			return 0;
-		return digest_is_none(digest) || load_file(rows, digest, member, err) == 0 ? 1 : -1;
+		if (!digest_is_none(digest) && load_file(rows, digest, member, err) < 0)
+			return -1;
+		return 1;
 	case FIELD_DIGEST:
 		break;
 	}

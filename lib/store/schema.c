@@ -170,10 +170,14 @@ static int compare_schemas(struct database *database, struct database *expected,
 		return -1;
 	for (;;) {
 		int has = database_step(database, found, err);
-		int should = has < 0 ? -1 : database_step(expected, wanted, err);
+		if (has < 0)
+			return -1;
 
-		if (should < 0 || (!has && !should))
-			return should;
+		int should = database_step(expected, wanted, err);
+		if (should < 0)
+			return -1;
+		if (!has && !should)
+			return 0;
 		if (has && should && same_text(found, wanted, 0) && same_text(found, wanted, 1) &&
 		    same_text(found, wanted, 2))
 			continue;

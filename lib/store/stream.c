@@ -129,9 +129,9 @@ static int read_command(struct stream *stream)
 	if (!command_kind_names[command->kind] || !command_state_names[command->state])
 		return fail_damaged(stream->database, stream->err,
 				    "command %" PRId64 " has an impossible kind or state", id);
-	return read_list(stream, &stream->accesses, read_access) < 0
-		       ? -1
-		       : read_list(stream, &stream->waits, read_wait);
+	if (read_list(stream, &stream->accesses, read_access) < 0)
+		return -1;
+	return read_list(stream, &stream->waits, read_wait);
 }
 
 static int begin_query(struct stream *stream, sqlite3_stmt **stmt, const char *sql, uint64_t from)
@@ -165,7 +165,10 @@ static int run_stream(struct stream *stream, uint64_t from, stream_visitor *visi
 			 advance_cursor(stream, &stream->waits) < 0))
 		return -1;
 	for (; more > 0; more = database_step(stream->database, stream->commands, stream->err)) {
-		int result = read_command(stream) < 0 ? -1 : visit(context, &stream->command);
+		if (read_command(stream) < 0)
+			return -1;
+
+		int result = visit(context, &stream->command);
 
 		if (result)
 			return result;

@@ -116,5 +116,7 @@ int untrusted_open(struct database *database, const char *path, struct error *er
 			    "directory to recover it",
 			    path, path);
 	/* The length means nothing while a writer holds the file. */
-	return code != SQLITE_BUSY && check_length(database, err) < 0 ? -1 : result;
+	if (code != SQLITE_BUSY && check_length(database, err) < 0)
+		return -1;
+	return result;
 }

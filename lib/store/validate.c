@@ -25,17 +25,19 @@ static const char *check_input(const struct build *build, const struct build_inp
 		 * PoCL writes each header into a temporary folder, under the name that it is
 		 * given.
 		 */
-		return path_climbs_out(input->name)
-			       ? "a header's name climbs out of its folder with '..'"
-			       : NULL;
+		if (path_climbs_out(input->name))
+			return "a header's name climbs out of its folder with '..'";
+		return NULL;
 	case INPUT_OBJECT:
-		return input->reference && input->reference < build->id ? NULL
-									: "it links a later build";
+		if (!input->reference || input->reference >= build->id)
+			return "it links a later build";
+		return NULL;
 	case INPUT_CONSTANT:
 		break;
 	}
-	return input->data.data && input->reference <= UINT32_MAX ? NULL
-								  : "a constant is malformed";
+	if (!input->data.data || input->reference > UINT32_MAX)
+		return "a constant is malformed";
+	return NULL;
 }
 
 static const char *check_build(const struct build *build)
@@ -168,7 +170,9 @@ static const char *check_command(struct reader *reader, const struct command *co
 		return "it is and is not a launch";
 	for (size_t i = 0; i < command->access_count && !reason; i++)
 		reason = check_access(reader, command, &command->accesses[i], err);
-	return reason || !is_launch ? reason : check_launch(reader, command, err);
+	if (!reason && is_launch)
+		reason = check_launch(reader, command, err);
+	return reason;
 }
 
 static const char *check_sample(struct reader *reader, const struct run_sample *sample,
@@ -189,6 +193,11 @@ static const char *check_sample(struct reader *reader, const struct run_sample *
 	return NULL;
 }
 
+static const char *check_device(struct reader *reader, uint64_t id, struct error *err)
+{
+	return reader_device(reader, id, err) ? NULL : unreadable;
+}
+
 static const char *check_record(struct reader *reader, enum record_kind kind, const void *record,
 				struct error *err)
 {
@@ -196,9 +205,7 @@ static const char *check_record(struct reader *reader, enum record_kind kind, co
 		return "its id is impossible";
 	switch (kind) {
 	case RECORD_QUEUE:
-		return reader_device(reader, ((const struct queue *)record)->device, err)
-			       ? NULL
-			       : unreadable;
+		return check_device(reader, ((const struct queue *)record)->device, err);
 	case RECORD_BUILD:
 		if (!reader_device(reader, ((const struct build *)record)->device, err))
 			return unreadable;
@@ -210,9 +217,7 @@ static const char *check_record(struct reader *reader, enum record_kind kind, co
 	case RECORD_SAMPLE:
 		return check_sample(reader, record, err);
 	case RECORD_FACT:
-		return reader_device(reader, ((const struct fact *)record)->device, err)
-			       ? NULL
-			       : unreadable;
+		return check_device(reader, ((const struct fact *)record)->device, err);
 	default:
 		return NULL;
 	}

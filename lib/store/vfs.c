@@ -63,9 +63,10 @@ static bool is_worth_retrying(struct vfs_file *file)
 	__extension__({ \
 		int fd; \
 		ssize_t result; \
-		do \
-			result = (fd = live_descriptor(file)) < 0 ? -1 : (call); \
-		while (result < 0 && fd >= 0 && is_worth_retrying(file)); \
+		do { \
+			fd = live_descriptor(file); \
+			result = fd < 0 ? -1 : (call); \
+		} while (result < 0 && fd >= 0 && is_worth_retrying(file)); \
 		result; \
 	})
 
@@ -139,8 +140,9 @@ static int file_truncate(sqlite3_file *base, sqlite3_int64 size)
 {
 	struct vfs_file *file = (struct vfs_file *)base;
 
-	return ON_DESCRIPTOR(file, ftruncate(fd, size)) < 0 ? io_error(file, SQLITE_IOERR_TRUNCATE)
-							    : SQLITE_OK;
+	if (ON_DESCRIPTOR(file, ftruncate(fd, size)) < 0)
+		return io_error(file, SQLITE_IOERR_TRUNCATE);
+	return SQLITE_OK;
 }
 
 /* Makes the file's name, or the lack of it, durable. Not every file system can. */
@@ -239,7 +241,8 @@ static void lock_despite_readers(struct vfs_file *file)
 
 	while (!lock_raise(&file->lock, live_descriptor(file), SQLITE_LOCK_EXCLUSIVE)) {
 		if (file->ignores_readers || clock_ns() >= deadline) {
-			file->ignores_readers = file->ignores_readers || !move_to_copy(file);
+			if (!file->ignores_readers && !move_to_copy(file))
+				file->ignores_readers = true;
 			file->lock.level = SQLITE_LOCK_EXCLUSIVE;
 			return;
 		}
@@ -298,9 +301,12 @@ static int file_control(sqlite3_file *base, int request, void *answer)
 {
 	struct vfs_file *file = (struct vfs_file *)base;
 
-	if (request != SQLITE_FCNTL_LAST_ERRNO && request != SQLITE_FCNTL_HAS_MOVED)
+	if (request == SQLITE_FCNTL_LAST_ERRNO)
+		*(int *)answer = file->last_errno;
+	else if (request == SQLITE_FCNTL_HAS_MOVED)
+		*(int *)answer = was_replaced(file);
+	else
 		return SQLITE_NOTFOUND;
-	*(int *)answer = request == SQLITE_FCNTL_LAST_ERRNO ? file->last_errno : was_replaced(file);
 	return SQLITE_OK;
 }
 

@@ -82,7 +82,8 @@ static int write_empty(const char *file, const char *path, const struct run *run
 	if (database_open(&database, file, SQLITE_OPEN_READWRITE, err) < 0)
 		return -1;
 	free(database.path);
-	if (!(database.path = strdup(path)))
+	database.path = strdup(path);
+	if (!database.path)
 		return fail_no_memory(err);
 	if (set_durability(&database, run, err) < 0 ||
 	    database_exec(&database, "PRAGMA journal_mode = MEMORY", err) < 0 ||
@@ -307,7 +308,9 @@ static int enlarge_pages_if_due(struct writer *writer, struct error *err)
 		return -1;
 	/* SQLite keeps both limits as numbers of pages. */
 	writer->cache_size = 0;
-	return resize_cache(writer, err) < 0 ? -1 : limit_size(writer, writer->max_size, err);
+	if (resize_cache(writer, err) < 0)
+		return -1;
+	return limit_size(writer, writer->max_size, err);
 }
 
 static int begin_write(struct writer *writer, size_t size, struct error *err)
@@ -338,8 +341,10 @@ static int count_command(struct writer *writer, const struct command *command, s
 	if (found > 0 && sqlite3_column_int(writer->find_command, 0))
 		writer->run.launch_count--;
 	sqlite3_reset(writer->find_command);
-	writer->run.command_count += !found;
-	writer->run.launch_count += command->launch.number >= 0;
+	if (!found)
+		writer->run.command_count++;
+	if (command->launch.number >= 0)
+		writer->run.launch_count++;
 	return found > 0 ? rows_erase(&writer->rows, tables[RECORD_COMMAND], command->id, err)
 			 : found;
 }
@@ -349,10 +354,12 @@ static int put_record(struct writer *writer, enum record_kind kind, const void *
 {
 	if (begin_write(writer, KIB(1), err) < 0)
 		return -1;
-	if ((kind == RECORD_COMMAND
-		     ? count_command(writer, record, err)
-		     : rows_erase(&writer->rows, tables[kind], record_id(record), err)) < 0)
+	if (kind == RECORD_COMMAND) {
+		if (count_command(writer, record, err) < 0)
+			return -1;
+	} else if (rows_erase(&writer->rows, tables[kind], record_id(record), err) < 0) {
 		return -1;
+	}
 	/* Failed calls are numbered without gaps, and each is put before the next. */
 	if (kind == RECORD_FAILED_CALL)
 		writer->run.failed_call_count =
@@ -391,9 +398,20 @@ int writer_status(const struct writer *writer, struct error *err)
 
 int writer_commit(struct writer *writer, struct error *err)
 {
-	return writer_status(writer, err) < 0
-		       ? -1
-		       : roll_back_on_error(writer, commit(writer, err), err);
+	if (writer_status(writer, err) < 0)
+		return -1;
+	return roll_back_on_error(writer, commit(writer, err), err);
+}
+
+/* The text of the first error, without the capture's path in front. */
+static const char *first_error_text(const struct writer *writer)
+{
+	const char *text = writer->first_error.text, *path = writer->database.path;
+	size_t prefix = strlen(path) + strlen(": ");
+
+	if (strncmp(text, path, strlen(path)) == 0 && strlen(text) > prefix)
+		return text + prefix;
+	return text;
 }
 
 int writer_close(struct writer *writer, const char *stop_reason, struct error *err)
@@ -407,14 +425,8 @@ int writer_close(struct writer *writer, const char *stop_reason, struct error *e
 	if (result < 0 && !writer->reopened) {
 		/* If even this fails the run stays open, which also reads as incomplete. */
 		struct error ignored;
-		size_t prefix = strlen(writer->database.path) + strlen(": ");
-		const char *text = writer->first_error.text;
-
 		writer->run.state = RUN_STOPPED;
-		writer->run.stop_reason = strncmp(text, writer->database.path, prefix - 2) == 0 &&
-							  strlen(text) > prefix
-						  ? text + prefix
-						  : text;
+		writer->run.stop_reason = first_error_text(writer);
 		if (limit_size(writer, 0, &ignored) == 0)
 			commit(writer, &ignored);
 	}

@@ -1,5 +1,6 @@
 #include "lib/util/child.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -139,7 +140,8 @@ static bool is_overdue(struct child *child)
 		return false;
 	snprintf(child->end_reason, sizeof child->end_reason, "timed out after %.3g s",
 		 (double)limit / (double)NS_PER_S);
-	return child->timed_out = true;
+	child->timed_out = true;
+	return true;
 }
 
 static bool has_died(const struct child *child)
@@ -187,6 +189,8 @@ static int kill_and_reap(struct child *child)
 {
 	int status = 0;
 
+	/* With a pid of 0, kill() would hit the caller's own process group. */
+	assert(child->pid > 0);
 	kill(-child->pid, SIGKILL);
 	kill(child->pid, SIGKILL);
 	while (waitpid(child->pid, &status, 0) < 0 && errno == EINTR)

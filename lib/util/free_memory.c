@@ -31,8 +31,9 @@ static const char *text_after(const char *folder, const char *name, const char *
 	struct error ignored;
 	size_t size;
 	const char *text = file_read(path, MIB(1), &size, arena, &ignored);
+	const char *found = text ? strstr(text, label) : NULL;
 
-	return text && (text = strstr(text, label)) ? text + strlen(label) : NULL;
+	return found ? found + strlen(label) : NULL;
 }
 
 static uint64_t number_after(const char *folder, const char *name, const char *label,

@@ -44,7 +44,10 @@ void *map_get(struct map *map, const void *key, size_t key_size, size_t size)
 
 bool map_mark(struct map *map, const void *key, size_t key_size)
 {
-	return !map_find(map, key, key_size) && add_entry(map, key, key_size, 0);
+	if (map_find(map, key, key_size))
+		return false;
+	add_entry(map, key, key_size, 0);
+	return true;
 }
 
 void *map_first(const struct map *map)

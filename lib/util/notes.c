@@ -1,5 +1,6 @@
 #include "lib/util/notes.h"
 
+#include <assert.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -43,5 +44,6 @@ static int by_text(const void *a, const void *b)
 
 void notes_sort(struct notes *notes, size_t first)
 {
+	assert(first <= notes->count);
 	qsort(notes->items + first, notes->count - first, sizeof *notes->items, by_text);
 }

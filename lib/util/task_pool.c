@@ -1,6 +1,10 @@
 #include "lib/util/task_pool.h"
 
+#include <assert.h>
+
 #include "lib/base/base.h"
+
+#define ANY_LANE MAX_POOL_THREADS
 
 /* A worker runs a driver's compiler on the stack of the thread that forked it. */
 #define STACK_SIZE MIB(64)
@@ -41,7 +45,7 @@ static void run_next_task(struct task_pool *pool, struct task_batch *batch)
 {
 	size_t lane = own_lane;
 
-	own_lane = batch->lane < MAX_POOL_THREADS ? batch->lane : own_thread;
+	own_lane = batch->lane == ANY_LANE ? own_thread : batch->lane;
 	batch->running++;
 	batch->task(batch->context, batch->started++);
 	batch->running--;
@@ -83,10 +87,12 @@ static void start_threads(struct task_pool *pool, size_t thread_count)
 
 	pthread_attr_init(&attributes);
 	pthread_attr_setstacksize(&attributes, STACK_SIZE);
-	while (pool->thread_count < MIN(thread_count, MAX_POOL_THREADS) &&
-	       pthread_create(&pool->threads[pool->thread_count], &attributes, thread_main, pool) ==
-		       0)
+	while (pool->thread_count < MIN(thread_count, MAX_POOL_THREADS)) {
+		if (pthread_create(&pool->threads[pool->thread_count], &attributes, thread_main,
+				   pool))
+			break;
 		pool->thread_count++;
+	}
 	pthread_attr_destroy(&attributes);
 	while (pool->ready_count < pool->thread_count)
 		task_pool_wait(pool);
@@ -96,6 +102,7 @@ static void run_batch(struct task_pool *pool, struct task_batch *batch)
 {
 	struct task_batch **link = &pool->batches;
 
+	assert(batch->width || !batch->count);
 	if (!pool->batches)
 		start_threads(pool, batch->width);
 	batch->next = pool->batches;
@@ -104,7 +111,7 @@ static void run_batch(struct task_pool *pool, struct task_batch *batch)
 	while (batch->started < batch->count || batch->running)
 		if (can_start_task(batch))
 			run_next_task(pool, batch);
-		else if (batch->lane == MAX_POOL_THREADS)
+		else if (batch->lane == ANY_LANE)
 			run_any_task_or_wait(pool);
 		else
 			task_pool_wait(pool);
@@ -116,8 +123,8 @@ static void run_batch(struct task_pool *pool, struct task_batch *batch)
 void task_pool_run(struct task_pool *pool, size_t count, size_t width, task_function *task,
 		   void *context)
 {
-	run_batch(pool,
-		  &(struct task_batch){task, context, count, width, .lane = MAX_POOL_THREADS});
+	assert(!pool->batches);
+	run_batch(pool, &(struct task_batch){task, context, count, width, .lane = ANY_LANE});
 }
 
 void task_pool_run_subtasks(struct task_pool *pool, size_t count, size_t width, task_function *task,
@@ -135,6 +142,7 @@ void task_pool_open(struct task_pool *pool)
 
 void task_pool_close(struct task_pool *pool)
 {
+	assert(!pool->batches);
 	pool->is_closing = true;
 	task_pool_notify(pool);
 	pthread_mutex_unlock(&pool->pool_lock);

@@ -1,6 +1,7 @@
 /* E. Myers, "An O(ND) Difference Algorithm and Its Variations" (1986), the basic form. */
 #include "lib/util/text_diff.h"
 
+#include <assert.h>
 #include <stdbool.h>
 #include <string.h>
 
@@ -44,9 +45,12 @@ static struct lines split_lines(struct bytes text, struct arena *arena)
 	for (const char *at = start; at < end; at = line_end(at, end))
 		lines.count++;
 	lines.items = must(arena_alloc(arena, lines.count + 1, sizeof *lines.items));
-	for (size_t i = 0; i < lines.count; start += lines.items[i++].size)
-		lines.items[i] =
-			(struct line){start, (uint32_t)(line_end(start, end) - start), false};
+	for (size_t i = 0; i < lines.count; i++) {
+		const char *next = line_end(start, end);
+
+		lines.items[i] = (struct line){start, (uint32_t)(next - start), false};
+		start = next;
+	}
 	return lines;
 }
 
@@ -71,10 +75,16 @@ static void mark_path(size_t *const *rows, size_t changes, size_t removals, stru
 	for (; changes; changes--) {
 		const size_t *previous = rows[changes - 1];
 
-		if (ends_in_addition(previous, changes, removals))
-			b.items[previous[removals] + changes - 1 - 2 * removals].changed = true;
-		else
-			a.items[previous[--removals]].changed = true;
+		if (ends_in_addition(previous, changes, removals)) {
+			size_t added = previous[removals] + changes - 1 - 2 * removals;
+
+			assert(added < b.count);
+			b.items[added].changed = true;
+		} else {
+			removals--;
+			assert(previous[removals] < a.count);
+			a.items[previous[removals]].changed = true;
+		}
 	}
 }
 
@@ -109,10 +119,14 @@ static bool mark_shortest_edit(struct lines a, struct lines b, struct arena *are
 
 static void mark_changes(struct lines a, struct lines b, struct arena *arena)
 {
-	for (; a.count && b.count && lines_equal(a.items, b.items); a.count--, b.count--)
-		a.items++, b.items++;
-	while (a.count && b.count && lines_equal(&a.items[a.count - 1], &b.items[b.count - 1]))
-		a.count--, b.count--;
+	while (a.count && b.count && lines_equal(a.items, b.items)) {
+		a = (struct lines){a.items + 1, a.count - 1};
+		b = (struct lines){b.items + 1, b.count - 1};
+	}
+	while (a.count && b.count && lines_equal(&a.items[a.count - 1], &b.items[b.count - 1])) {
+		a.count--;
+		b.count--;
+	}
 	if (a.count && b.count && mark_shortest_edit(a, b, arena))
 		return;
 	for (size_t i = 0; i < a.count; i++)
@@ -171,8 +185,9 @@ static void put_hunk(FILE *out, struct lines a, struct lines b, struct line_pair
 {
 	size_t before = end.before - at.before, after = end.after - at.after;
 
-	fprintf(out, "@@ -%zu,%zu +%zu,%zu @@\n", at.before + (before > 0), before,
-		at.after + (after > 0), after);
+	/* Lines count from 1, but an empty range is given by the line in front of it. */
+	fprintf(out, "@@ -%zu,%zu +%zu,%zu @@\n", before ? at.before + 1 : at.before, before,
+		after ? at.after + 1 : at.after, after);
 	while (at.before < end.before || at.after < end.after) {
 		if (a.items[at.before].changed) {
 			put_line(out, '-', &a.items[at.before++]);

@@ -105,8 +105,9 @@ static bool transfer(int socket, short direction, char *data, size_t size, wire_
 
 		if (moved > 0)
 			done += (size_t)moved;
-		else if (moved == 0 ||
-			 (errno != EINTR && !(errno == EAGAIN && wait && wait(context, direction))))
+		else if (moved < 0 && errno == EINTR)
+			continue;
+		else if (moved == 0 || errno != EAGAIN || !wait || !wait(context, direction))
 			return false;
 	}
 	return true;
