@@ -1,3 +1,4 @@
+/* An arena is a list of blocks. Only the newest block is allocated from. */
 #include "lib/base/arena.h"
 
 #include <stdalign.h>
@@ -7,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Under AddressSanitizer each allocation has a block of its own, so that overruns are seen. */
+/* Under AddressSanitizer each allocation has a block of its own, so that overruns are detected. */
 #ifdef __SANITIZE_ADDRESS__
 #define BLOCK_SIZE 0
 #else

@@ -7,7 +7,9 @@
 
 struct arena {
 	struct arena_block *blocks;
-	/* Whether any allocation has failed, so that a run of them can be checked once. */
+	/*
+	 * Whether any allocation has failed, so that a series of allocations needs only one check.
+	 */
 	_Bool failed;
 };
 
@@ -18,12 +20,12 @@ struct arena {
 void *arena_alloc(struct arena *arena, size_t count, size_t size);
 /* A NUL follows the copy, so it can serve as a string. */
 void *arena_copy(struct arena *arena, const void *data, size_t size);
-/* NULL gives NULL. */
+/* Returns NULL if `text` is NULL. */
 char *arena_strdup(struct arena *arena, const char *text);
 char *arena_printf(struct arena *arena, const char *format, ...) PRINTF(2, 3);
 /*
- * Returns `items`, or a larger copy, with room for one more after the first `count`. The array
- * must have been grown from NULL by this function alone.
+ * Makes room for one more item after the first `count`. Returns `items` or a larger copy. The
+ * capacity is not stored, so the array must have been grown from NULL by this function alone.
  */
 void *arena_grow(struct arena *arena, void *items, size_t count, size_t size);
 

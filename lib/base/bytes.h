@@ -1,4 +1,4 @@
-/* A run of bytes that someone else owns. */
+/* A string of bytes that is owned elsewhere, and searches in text. */
 #pragma once
 
 #include <stdbool.h>

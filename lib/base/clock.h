@@ -1,3 +1,4 @@
+/* Time in nanoseconds. */
 #pragma once
 
 #include <stdint.h>
@@ -11,6 +12,7 @@ static inline uint64_t clock_nanoseconds(struct timespec time)
 	return (uint64_t)time.tv_sec * NS_PER_S + (uint64_t)time.tv_nsec;
 }
 
+/* The monotonic clock, for durations and deadlines. */
 static inline uint64_t clock_ns(void)
 {
 	struct timespec now;
@@ -19,7 +21,7 @@ static inline uint64_t clock_ns(void)
 	return clock_nanoseconds(now);
 }
 
-/* Since 1970. */
+/* The time since 1970. */
 static inline uint64_t clock_wall_ns(void)
 {
 	struct timespec now;

@@ -1,3 +1,4 @@
+/* Opens files under high descriptor numbers, and recognises them by device and inode. */
 #include "lib/base/descriptor.h"
 
 #include <dirent.h>
@@ -11,9 +12,9 @@
 #include "lib/base/base.h"
 #include "lib/base/clock.h"
 
-/* Most processes may have 1,024 descriptors. */
+/* The usual limit on open files is 1,024. */
 #define HIGH_NUMBER 768
-/* Another thread can close a descriptor before it has been moved up. */
+/* Another thread can close a new descriptor before it has been moved to a high number. */
 #define MAX_OPEN_TRIES 100
 
 bool descriptor_is_intact(struct descriptor *descriptor)
@@ -51,7 +52,7 @@ bool descriptor_open(struct descriptor *descriptor, const char *path, int flags)
 {
 	*descriptor = (struct descriptor){.path = path, .flags = flags & ~(O_CREAT | O_EXCL)};
 	for (unsigned i = 0; i < MAX_OPEN_TRIES; i++) {
-		/* Without O_NONBLOCK, a FIFO in the file's place would never open. */
+		/* Without O_NONBLOCK, open() would hang if the path named a FIFO. */
 		descriptor->number = open(path, flags | O_CLOEXEC | O_NOCTTY | O_NONBLOCK, 0600);
 		if (descriptor->number < 0)
 			return false;

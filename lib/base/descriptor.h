@@ -1,8 +1,9 @@
 /*
- * An open file that survives the loss of its descriptor. Code in somebody else's process must
- * expect its descriptors to be closed, and their numbers to be given to other files. So the number
- * is kept far above those that open() hands out next, and is checked against the file before each
- * use.
+ * An open file that survives the loss of its descriptor.
+ *
+ * An application may close descriptors that it did not open, and their numbers are then reused for
+ * other files. So the number is kept far above those that open() will return next, and before each
+ * use the caller checks that the number still refers to the same file.
  */
 #pragma once
 
@@ -17,23 +18,23 @@ struct descriptor {
 	/* For opening the file again. The caller keeps the path alive. */
 	const char *path;
 	int flags;
-	/* As of the last check. */
+	/* The result of the latest fstat(). */
 	struct stat status;
 };
 
 /* `flags` are open()'s; a new file gets mode 0600. False, with errno set, on failure. */
 bool descriptor_open(struct descriptor *descriptor, const char *path, int flags);
-/* Likewise makes a new file in `directory`, with a hidden name that the arena holds. */
+/* The same for a new file in `directory`. Its hidden name is allocated in `arena`. */
 bool descriptor_open_hidden(struct descriptor *descriptor, const char *directory,
 			    struct arena *arena);
-/* Whether the number still stands for the file. */
+/* Whether the number still refers to the file. Refreshes `status`. */
 bool descriptor_is_intact(struct descriptor *descriptor);
-/* For a descriptor that is not intact. Fails if the path now names another file. */
+/* Replaces a descriptor that is not intact. Fails if the path has come to name another file. */
 bool descriptor_reopen(struct descriptor *descriptor);
-/* Closes the number only if it is intact. */
+/* Closes the descriptor, unless its number has been reused for another file. */
 void descriptor_close(struct descriptor *descriptor);
 
-/* closefrom(), which glibc lacks before 2.34, for the calling thread's table. */
+/* As closefrom(), which glibc lacks before 2.34. Acts on the calling thread's descriptor table. */
 void descriptors_close_from(int from);
 
 static inline bool is_same_file(const struct stat *a, const struct stat *b)

@@ -1,3 +1,4 @@
+/* A scanner for directives that knows line continuations and comments, but nothing else of C. */
 #include "lib/base/directive.h"
 
 #include <string.h>
@@ -47,7 +48,7 @@ static const char *line_end(const char *at, const char *end)
 	return at;
 }
 
-/* Any '#' counts, wherever it stands: one found in a comment or a string does no harm. */
+/* Every '#' counts, wherever it stands. A false match in a comment or a string does no harm. */
 bool directive_next(const char **cursor, const char *end, struct directive *directive)
 {
 	const char *at = *cursor;

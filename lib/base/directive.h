@@ -12,7 +12,9 @@ struct directive {
 		DIRECTIVE_INCLUDE,
 		DIRECTIVE_DEFINE,
 	} kind;
-	/* What follows the directive's name, to the end of the line and its continuations. */
+	/*
+	 * The text after the directive's name, up to the end of the line and of its continuations.
+	 */
 	const char *operand;
 	size_t length;
 };

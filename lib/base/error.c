@@ -1,3 +1,4 @@
+/* Formats a message into a copy first, since the arguments may point into the old message. */
 #include "lib/base/error.h"
 
 #include <stdarg.h>

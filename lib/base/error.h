@@ -1,4 +1,4 @@
-/* Errors are one line of text, which whoever is in charge of the terminal prints. */
+/* An error is one line of text. Library code only stores it; the command or the shim prints it. */
 #pragma once
 
 #include "lib/base/base.h"

@@ -1,3 +1,4 @@
+/* File operations on plain descriptors, without stdio's streams. */
 #include "lib/base/file.h"
 
 #include <errno.h>
@@ -9,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Returns an errno value. */
+/* Returns 0 or an errno value. The caller frees *data in either case. */
 static int read_to_end(int fd, size_t limit, char **data, size_t *size)
 {
 	for (size_t capacity = 0;;) {
@@ -108,6 +109,7 @@ static void close_keeping_errno(int fd)
 	errno = error_number;
 }
 
+/* Writes an unnamed file, and then links it into place. */
 static bool publish_atomically(const char *path, const void *data, size_t size)
 {
 	SCOPED_ARENA(arena);
@@ -117,7 +119,9 @@ static bool publish_atomically(const char *path, const void *data, size_t size)
 
 	if (fd < 0)
 		return false;
-	/* The shim's threads have their own descriptors; /proc/self shows the application's. */
+	/*
+	 * The shim's threads have their own descriptor table; /proc/self shows the application's.
+	 */
 	snprintf(unnamed, sizeof unnamed, "/proc/thread-self/fd/%d", fd);
 	bool done = file_write_all(fd, data, size) &&
 		    linkat(AT_FDCWD, unnamed, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
@@ -143,7 +147,7 @@ bool file_publish(const char *path, const void *data, size_t size)
 
 bool file_rename_noreplace(const char *from, const char *to)
 {
-	/* NFS can only do it the second way, and FAT only the first. */
+	/* FAT supports only renameat2(), and NFS only link(). */
 	return renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0 ||
 	       (errno != EEXIST && link(from, to) == 0 && unlink(from) == 0);
 }

@@ -1,3 +1,4 @@
+/* Splits options at white space, outside quotes, and joins a flag with its operand. */
 #include "lib/base/flags.h"
 
 #include <string.h>
@@ -6,6 +7,7 @@
 
 static const struct {
 	const char *name;
+	/* The operand may follow without a space, as in -DX. */
 	bool may_be_joined;
 } flags_with_operand[] = {
 	{"-D", true},	     {"-U", true},  {"-I", true},  {"-isystem", true}, {"-iquote", true},
@@ -18,7 +20,7 @@ static const char *next_character(const char *at)
 	return at[0] == '\\' && at[1] ? at + 2 : at + 1;
 }
 
-/* A quote that is never closed is an ordinary character. */
+/* NULL unless a quoted string starts at `at`. An unclosed quote is an ordinary character. */
 static const char *closing_quote(const char *at)
 {
 	if (*at != '"' && *at != '\'')
@@ -47,6 +49,7 @@ static char *unquoted(const char *start, const char *end, struct arena *arena)
 	return arena_copy(arena, start, (size_t)(end - start));
 }
 
+/* Returns the end of the flag that begins at `start`. */
 static const char *scan_flag(const char *start, struct flag *flag, struct arena *arena)
 {
 	const char *end = word_end(start);

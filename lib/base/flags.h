@@ -25,7 +25,7 @@ bool flags_append(struct flags *flags, struct flag flag, struct arena *arena);
 /* Whether two flags mean the same, however they are spaced and quoted. */
 bool flag_equal(const struct flag *a, const struct flag *b);
 bool flags_contain(const struct flags *flags, const struct flag *flag);
-/* Whether it names a file to include, or a folder to search for those. */
+/* Whether the operand is a file to include, or a folder to search for such files. */
 bool flag_takes_path(const struct flag *flag);
-/* The flags' texts with a space between them; NULL when memory runs out. */
+/* The flags as written, separated by spaces. NULL when memory runs out. */
 char *flags_join(const struct flags *flags, struct arena *arena);

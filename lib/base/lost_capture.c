@@ -1,3 +1,4 @@
+/* Both ends of the datagram socket. */
 #include "lib/base/lost_capture.h"
 
 #include <string.h>
@@ -7,7 +8,7 @@
 
 #define SOCKET_TYPE (SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC)
 
-/* Of a long path, the end is kept, since the random name of the folder is there. */
+/* A path that is too long is cut at its start, since the folder's random name is near its end. */
 static struct sockaddr_un address_of(const char *capture_list)
 {
 	struct sockaddr_un address = {.sun_family = AF_UNIX};

@@ -1,3 +1,4 @@
+/* Decimal numbers and binary sizes, independent of strtol() and of errno. */
 #include "lib/base/number.h"
 
 #include <ctype.h>

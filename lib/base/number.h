@@ -4,14 +4,14 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Reads decimal digits at *text and steps over them. False for none, or on overflow. */
+/* Reads decimal digits and moves *text past them. False if there are none, or on overflow. */
 bool number_scan(const char **text, uint64_t *value);
-/* The whole of `text` as a decimal number. */
+/* False unless the whole of `text` is a decimal number. */
 bool number_parse(const char *text, uint64_t *value);
-/* N[K|M|G|T], in powers of 1024. */
+/* Parses N[K|M|G|T], in powers of 1024. */
 bool number_parse_size(const char *text, uint64_t *bytes);
 
-/* For qsort() of uint64_t, the least first. */
+/* Compares two uint64_t for qsort(), in ascending order. */
 int compare_uint64(const void *left, const void *right);
 
 struct number_text {

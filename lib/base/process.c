@@ -1,3 +1,4 @@
+/* Keeps the saved environment, and reads that of other processes from /proc. */
 #include "lib/base/process.h"
 
 #include <stdlib.h>
@@ -16,7 +17,7 @@ void process_remember_environment(void)
 
 	while (environ && environ[count])
 		count++;
-	/* The strings too, since a server may write its title over them. */
+	/* Copy the strings too, since a server may overwrite them with its process title. */
 	initial_environment = arena_alloc(&arena, count + 1, sizeof *initial_environment);
 	for (size_t i = 0; initial_environment && i < count; i++)
 		initial_environment[i] = arena_strdup(&arena, environ[i]);

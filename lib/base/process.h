@@ -1,4 +1,4 @@
-/* The calling process, as a capture describes it. */
+/* The environment, MPI rank and working directory of the calling process. */
 #pragma once
 
 #include <stdbool.h>
@@ -6,13 +6,13 @@
 #include "lib/base/arena.h"
 
 /*
- * Keeps a copy of the environment. From then on process_variable() also finds the variables that
- * the application has removed.
+ * Saves a copy of the environment. From then on process_variable() also finds variables that the
+ * application has removed.
  */
 void process_remember_environment(void);
-/* As getenv(). */
+/* As getenv(), but falls back on the saved environment. */
 const char *process_variable(const char *name);
-/* Whether the environment that another process started with has an entry that begins thus. */
+/* Whether the initial environment of process `pid` has an entry that begins with `prefix`. */
 bool process_started_with_variable(uint64_t pid, const char *prefix);
 /* The rank given by an MPI launcher or by Slurm, or -1. */
 int64_t process_rank(void);

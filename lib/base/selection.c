@@ -1,3 +1,4 @@
+/* Parses and matches lists of launch ranges and of kernel name patterns. */
 #include "lib/base/selection.h"
 
 #include <fnmatch.h>

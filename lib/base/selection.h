@@ -1,4 +1,4 @@
-/* --launches and --kernel. A zeroed selection matches every launch. */
+/* The launches that --launches and --kernel select. A zeroed selection matches every launch. */
 #pragma once
 
 #include <stdbool.h>
@@ -16,7 +16,7 @@ struct selection {
 	size_t glob_count;
 };
 
-/* Adds "3,10-20,100-". */
+/* Adds launch numbers and ranges, such as "3,10-20,100-". */
 int selection_add_launches(struct selection *selection, const char *list, struct arena *arena,
 			   struct error *err);
 /* Adds kernel name patterns, separated by commas. */

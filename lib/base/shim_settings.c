@@ -1,3 +1,4 @@
+/* Parses the shim's variables, and makes the names of captures. */
 #include "lib/base/shim_settings.h"
 
 #include <inttypes.h>

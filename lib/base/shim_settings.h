@@ -1,4 +1,7 @@
-/* What `record` tells the shim, which is also what users set beside a plain LD_PRELOAD. */
+/*
+ * The environment variables that configure the shim, and the names of the captures that it writes.
+ * `record` sets the variables from its options. With a plain LD_PRELOAD, users set them.
+ */
 #pragma once
 
 #include <stdbool.h>
@@ -15,19 +18,19 @@
 #define SETTING_KEEP_CACHES "CLDIVERGE_KEEP_CACHES"
 #define SETTING_NO_PROBE "CLDIVERGE_NO_PROBE"
 /*
- * In front of the name of a variable that shim/libc/exec.c puts back into a cleared environment. A
- * value that ends in a colon goes in front of a list.
+ * CLDIVERGE_RESTORE_NAME holds the value that shim/libc/exec.c gives NAME if the application starts
+ * a program with a cleared environment. A value that ends in a colon is prepended to NAME's list.
  */
 #define SETTING_RESTORE "CLDIVERGE_RESTORE_"
 /* OPENCL_LAYERS as `record` set it. */
 #define SETTING_LAYERS "CLDIVERGE_LAYERS"
 /* When `record` began, in nanoseconds since 1970. It is also the id of the recording. */
 #define SETTING_RECORDING "CLDIVERGE_RECORDING"
-/* A file to which each process appends the name of its capture; "" if it could make none. */
+/* A file to which each process appends the path of its capture, or "" if it could write none. */
 #define SETTING_CAPTURE_LIST "CLDIVERGE_ROSTER"
 
 #define DEFAULT_OUTPUT "run.db"
-/* An empty capture, and a little more. */
+/* The size of an empty capture, and a little more. */
 #define MIN_SIZE_LIMIT KIB(100)
 
 struct shim_settings {
@@ -38,29 +41,33 @@ struct shim_settings {
 	bool force, light, sync, keep_caches, no_probe;
 };
 
-/* Reads and checks the variables. Messages name the `record` option if `as_options`. */
+/* Reads and checks the variables. With `as_options`, errors name `record`'s options instead. */
 int shim_settings_read(struct shim_settings *settings, bool as_options, struct arena *arena,
 		       struct error *err);
 
-/* The size at which a capture must stop, or 0. Fails if `ulimit -f` leaves no room for one. */
+/*
+ * Sets *limit to the lower of `wanted` and `ulimit -f`; 0 means no limit. Fails if `ulimit -f`
+ * leaves no room for a capture.
+ */
 int capture_size_limit(uint64_t wanted, uint64_t *limit, struct error *err);
 
-/* Expands %h, %r and %%, and %p to `pid`. NULL when memory runs out. */
+/* Expands %h to the host, %r to the rank, %p to `pid` and %% to %. NULL when memory runs out. */
 char *output_expand(const char *pattern, const char *pid, struct arena *arena);
 /* "run.db" and 2 give "run.2.db". */
 char *output_numbered(const char *path, unsigned number, struct arena *arena);
 
 /*
- * A value for LD_PRELOAD with `shim` first, but for a sanitizer's runtime, which insists on that
- * place. `old` may be NULL. NULL when memory runs out.
+ * A value for LD_PRELOAD with `shim` in front of the libraries of `old`, which may be NULL. Only a
+ * sanitizer's runtime comes earlier, since it insists on being first. NULL when memory runs out.
  */
 const char *preload_list_with_shim(const char *shim, const char *old, struct arena *arena);
 
-/* A library that loads kernels from its own cache of binaries unless a variable says otherwise. */
+/* A library that caches program binaries, which hides their source from the shim. */
 struct binary_cache {
 	const char *name;
 	/* A pattern for the path of its shared object. */
 	const char *library;
+	/* The environment variable, and the value of it, that switch the cache off. */
 	const char *variable, *off;
 };
 

@@ -1,8 +1,9 @@
+/* The clGet*Info queries behind each record. A query that fails leaves 0 or an empty text. */
 #include "lib/driver/describe.h"
 
 #include <ctype.h>
 
-/* Drivers pad names with spaces, and a record's names hold no control characters. */
+/* Trims the spaces that drivers pad with, and blanks the control characters that a name forbids. */
 static const char *clean_name(char *text)
 {
 	if (!text)
@@ -18,7 +19,7 @@ static const char *clean_name(char *text)
 	return text + strspn(text, " ");
 }
 
-/* Asks `function` for the size of a string and then for the string. Gives "" if it refuses. */
+/* Asks `function` for the size of a string and then for the string. Yields "" if either fails. */
 #define QUERY_TEXT(arena, function, ...) \
 	__extension__({ \
 		size_t size_ = 0; \
@@ -95,7 +96,7 @@ static const char *device_uuid(const cl_icd_dispatch *cl, cl_device_id device,
 	return text;
 }
 
-/* As lspci -D prints it. */
+/* The address as `lspci -D` prints it, or NULL. */
 static const char *device_pci_address(const cl_icd_dispatch *cl, cl_device_id device,
 				      const char *extensions, struct arena *arena)
 {

@@ -1,3 +1,4 @@
+/* Describes the calling process in a run record. */
 #include "lib/driver/describe.h"
 
 #include <fnmatch.h>
@@ -8,6 +9,7 @@
 #include "lib/base/host_name.h"
 #include "lib/base/process.h"
 
+/* The only variables that a capture stores. Each is a pattern for fnmatch(). */
 static const char *const opencl_variables[] = {
 	"AMD_COMGR_DRIVER_OPTIONS_APPEND",
 	"AMD_GPU_FORCE_SINGLE_FP_DENORM",
@@ -39,7 +41,7 @@ static const char *const opencl_variables[] = {
 	"RUSTICL_*",
 };
 
-/* A prefix proves little, and a capture is meant to be passed around. */
+/* Captures are passed around, so a likely secret is left out even if it has an OpenCL prefix. */
 static const char *const secret_variables[] = {"*TOKEN*", "*SECRET*", "*PASSW*", "*CREDENTIAL*",
 					       "*_KEY"};
 

@@ -1,3 +1,4 @@
+/* The digest kernel, its self-test and its launches. */
 #include "lib/driver/digester.h"
 
 #include <stdlib.h>
@@ -9,8 +10,9 @@
 #define SELF_TEST_CHUNKS 2
 
 /*
- * XXH3-128 of 64 KiB, one work-group for each chunk. The hash sums each KiB into eight lanes and
- * only scrambles in between, so the 64 sums can be made side by side, two lanes to a work-item.
+ * XXH3-128 of 64 KiB, with one work-group for each chunk. XXH3 sums each KiB into eight 64-bit
+ * lanes, and scrambles the lanes only between one KiB and the next. So the 64 sums can be computed
+ * in parallel, with two lanes to a work-item, and combined afterwards.
  */
 static const char source[] =
 	"typedef struct {\n"
@@ -60,7 +62,7 @@ static const char source[] =
 	"	}\n"
 	"}\n";
 
-/* As in the kernel. Part 0 is the high half of the digest. */
+/* The kernel's `keys`. In `merge` and `seeds`, index 0 is for the high half of the digest. */
 struct keys {
 	uint64_t stripe[24], last_stripe[8], merge[2][8], lanes[8], seeds[2];
 };
@@ -115,7 +117,7 @@ static bool create_objects(struct digester *digester, cl_context context, cl_dev
 	return true;
 }
 
-/* This is a tool for finding compilers' mistakes, so it does not take one on trust. */
+/* The device's compiler may be the very thing that is wrong, so compare with the host's digests. */
 static bool passes_self_test(const struct digester *digester, cl_context context,
 			     cl_command_queue queue)
 {
@@ -128,7 +130,7 @@ static bool passes_self_test(const struct digester *digester, cl_context context
 	for (size_t i = 0; i < size / sizeof *words; i++)
 		words[i] = checksum_add(0, &i, sizeof i);
 
-	/* Results often lie in such buffers, which no kernel is promised to be able to read. */
+	/* Applications keep results in write-only buffers, and reading those may not work here. */
 	cl_mem buffer = digester->cl->clCreateBuffer(
 		context, CL_MEM_WRITE_ONLY | CL_MEM_COPY_HOST_PTR, size, words, NULL);
 	struct digester_request request = {

@@ -1,13 +1,13 @@
-/* Computes the digests of a buffer's chunks on its device, so that only those cross the bus. */
+/* Computes the digests of a buffer's chunks on its device, so that only digests cross the bus. */
 #pragma once
 
 #include "lib/driver/driver.h"
 #include "lib/store/content.h"
 
-/* The offset of the first chunk is a multiple of this. */
+/* The offset of a request must be a multiple of this. */
 #define DIGESTER_ALIGNMENT 16
 
-/* For one thread and one queue at a time. Zeroed, it is closed. */
+/* Serves one thread and one queue at a time. A zeroed digester is closed. */
 struct digester {
 	const cl_icd_dispatch *cl;
 	cl_kernel kernel;
@@ -18,11 +18,11 @@ struct digester {
 struct digester_request {
 	cl_command_queue queue;
 	cl_mem buffer;
-	/* Whole chunks only, and at least one. A shorter last chunk is for the host to hash. */
+	/* At least one chunk, and whole chunks only. The host must hash a shorter last chunk. */
 	uint64_t offset, chunk_count;
-	/* Gets what digest_of() would give for each. */
+	/* Receives, for each chunk, what digest_of() would return. */
 	struct digest *digests;
-	/* Unless it blocks, the queue must be in order. */
+	/* A request that does not block needs an in-order queue. */
 	cl_bool blocking;
 	cl_uint wait_count;
 	const cl_event *waits;
@@ -30,8 +30,9 @@ struct digester_request {
 };
 
 /*
- * Builds the kernel and tries it on the queue. False if the device cannot run it, has no memory to
- * spare, or gets a digest wrong. It takes 256 KiB of the device's memory.
+ * Builds the kernel and tests it on the queue. False if the device cannot run the kernel, has no
+ * memory to spare, or computes a wrong digest. An open digester takes 256 KiB of the device's
+ * memory.
  */
 bool digester_open(struct digester *digester, const cl_icd_dispatch *cl, cl_context context,
 		   cl_device_id device, cl_command_queue queue);

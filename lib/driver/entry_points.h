@@ -1,9 +1,10 @@
 /*
- * The one list of entry points. It drives the exported symbols, the layer's table, the look-up of
- * the real functions, the declarations of the hooks, and replay's table for a driver that has none.
+ * The list of OpenCL's functions. Macros generate from it the shim's exported symbols, the layer's
+ * dispatch table, the look-up of the real functions, the declarations of the hooks, and the
+ * worker's dispatch table for a driver that has none.
  *
- * Each line gives a name, the result and the parameters' types. A PASSED function has no hook: only
- * its failures are recorded.
+ * Each line gives a name, the type of the result and the types of the parameters. A HOOKED function
+ * has a hook in shim/hooks. A PASSED function has no hook: only its failures are recorded.
  */
 #pragma once
 
@@ -19,7 +20,7 @@ typedef void native_function(void *);
 
 /* clang-format off */
 
-/* clSVMFree, which has no result, and clUnloadCompiler, which has no parameter, are spelled out. */
+/* Users of the list add clSVMFree (no result) and clUnloadCompiler (no parameter) by hand. */
 #define ENTRY_POINTS(HOOKED, PASSED) \
 	PASSED(clGetPlatformIDs, cl_int, cl_uint, cl_platform_id *, cl_uint *) \
 	PASSED(clGetPlatformInfo, cl_int, cl_platform_id, cl_platform_info, size_t, void *, \
@@ -236,8 +237,8 @@ typedef void native_function(void *);
 /* The last three parameters of nearly every command. */
 #define WAITS cl_uint, const cl_event *, cl_event *
 /*
- * The commands of cl_khr_command_buffer gained a parameter while it was provisional. All of their
- * parameters fit a register or a stack slot, so they pass through as this many words.
+ * The commands of cl_khr_command_buffer gained a parameter while the extension was provisional.
+ * Each of their parameters fits a register or a stack slot, so the shim forwards this many words.
  */
 #define WORDS uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, \
 	uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, \

@@ -1,3 +1,4 @@
+/* Expands macros by a search of bounded depth over all their definitions. */
 #include "lib/driver/include_names.h"
 
 #include <stdbool.h>
@@ -46,7 +47,7 @@ void include_macros_add(struct include_macros *macros, const char *definition, s
 	}
 }
 
-/* The item at `index` of the list that opens at `open`. Sets *end past the closing parenthesis. */
+/* Item `index` of the parenthesised list at `open`. Sets *end past the closing parenthesis. */
 static struct span list_item(const char *open, size_t index, const char **end)
 {
 	struct span item = {0};
@@ -70,6 +71,7 @@ static struct span list_item(const char *open, size_t index, const char **end)
 	return item;
 }
 
+/* The argument that replaces `word` if `word` is a parameter of the macro; else `word` itself. */
 static struct span argument_for(const struct macro_definition *macro, struct span word,
 				const char *arguments)
 {
@@ -83,7 +85,7 @@ static struct span argument_for(const struct macro_definition *macro, struct spa
 	return word;
 }
 
-/* A macro's body with its arguments put in, and without comments. */
+/* A macro's body with its arguments put in, up to its first comment. NULL if that is too long. */
 static const char *body_with_arguments(const struct macro_definition *macro, const char *arguments,
 				       struct arena *arena)
 {
@@ -108,7 +110,7 @@ static const char *body_with_arguments(const struct macro_definition *macro, con
 	return text;
 }
 
-/* Drops what stringifying and pasting would have consumed, and the quotes around the name. */
+/* Reports `text` as a name, without quotes and without what # and ## would have consumed. */
 static void report_name(struct expansion *expansion, const char *text)
 {
 	char *name = arena_strdup(&expansion->arena, text), *end = name;
@@ -154,7 +156,7 @@ static void substitute(struct expansion *expansion, const char *text, struct spa
 	}
 }
 
-/* Each word from `from` on is tried as each macro of that name, and as itself. */
+/* Tries each identifier from offset `from` on as every macro of that name, and also as itself. */
 static void expand(struct expansion *expansion, const char *text, size_t from, unsigned depth)
 {
 	for (const char *at = text + from; *at && depth < MAX_DEPTH;) {

@@ -1,7 +1,10 @@
 /*
- * The file names that the operand of an #include may stand for. A real preprocessor cannot run in
- * the application's process, and would follow only the recorded device's branches. So macros are
- * substituted in every way that they were defined, and what is left is pasted together.
+ * The file names that the operand of an #include may stand for.
+ *
+ * A real preprocessor cannot run in the application's process, and would follow only the branches
+ * of the recorded device. So each macro is replaced by every definition that it has anywhere, and
+ * the remaining tokens are pasted into a name. That yields too many names, which is harmless: the
+ * caller keeps only those of existing files.
  */
 #pragma once
 
@@ -18,7 +21,8 @@ struct include_macros {
 	size_t count;
 };
 
-/* Takes "NAME body", "NAME(a, b) body" or "NAME=body". The text must last. */
+/* Takes "NAME body", "NAME(a, b) body" or "NAME=body". The text must outlive `macros`. */
 void include_macros_add(struct include_macros *macros, const char *definition, struct arena *arena);
+/* Calls `found` for each candidate name. */
 void include_names(const struct include_macros *macros, const char *operand,
 		   void (*found)(void *context, const char *name), void *context);

@@ -1,3 +1,4 @@
+/* Scans the source, and each file that it finds, until no new file turns up. */
 #include "lib/driver/includes.h"
 
 #include <stdlib.h>
@@ -11,7 +12,7 @@
 
 #define MAX_INPUTS 16384
 
-/* An #include line that is spelled with macros. */
+/* An #include whose operand is made of macros. It is resolved once the definitions are known. */
 struct computed_include {
 	const char *directory, *operand;
 };
@@ -20,6 +21,7 @@ struct include_scan {
 	struct build *build;
 	struct include_files files;
 	struct arena *arena;
+	/* The search path: the build's working directory, and those of -I and the like. */
 	const char **directories;
 	size_t directory_count;
 	struct include_macros macros;
@@ -49,7 +51,7 @@ static void add_input(struct include_scan *scan, struct build_input input)
 	}
 }
 
-/* "a/../b.h" is found only if "a" exists. */
+/* A compiler finds "a/../b.h" only if the directory "a" exists, so that is recorded too. */
 static void embed_directories_before_dotdot(struct include_scan *scan, const char *path)
 {
 	for (const char *at = path; (at = strstr(at, "/../")); at++) {
@@ -180,7 +182,7 @@ void includes_embed(struct build *build, struct include_files files, struct aren
 				  input.role == INPUT_FILE ? path_directory(input.name, arena)
 							   : build->directory);
 		}
-		/* The files just read may have defined the macros in these. */
+		/* The files just scanned may have defined the macros of a computed #include. */
 		for (size_t i = 0; i < scan.computed_count && !arena->failed; i++) {
 			scan.current_directory = scan.computed[i].directory;
 			include_names(&scan.macros, scan.computed[i].operand, embed_all_matches,

@@ -1,6 +1,7 @@
 /*
- * Embeds the files that a source's #include lines can reach. It errs towards too many: every
- * branch of an #if counts, and every definition of a macro that names a file.
+ * Embeds in a build record the files that its #include lines can reach, so that the build can be
+ * repeated on another machine. It errs towards too many files: every branch of an #if counts, and
+ * so does every definition of a macro that names a file.
  */
 #pragma once
 
@@ -11,13 +12,12 @@
 
 /* How included files are found and read. */
 struct include_files {
-	/* NULL on failure. */
+	/* Returns NULL on failure. */
 	char *(*read)(const char *file, size_t limit, size_t *size, struct arena *arena);
-	/* The file that stands for a path at which a compiler looks, or NULL. Unset, the path does.
-	 */
+	/* Optional: maps a path that a compiler would try to the file to read, or to NULL. */
 	const char *(*locate)(void *context, const char *path);
 	void *context;
 };
 
-/* Adds the INPUT_FILE and INPUT_DIRECTORY inputs that the build lacks. The arena may fail. */
+/* Adds the INPUT_FILE and INPUT_DIRECTORY inputs that the build lacks. Check arena->failed. */
 void includes_embed(struct build *build, struct include_files files, struct arena *arena);

@@ -1,3 +1,4 @@
+/* A table of the core error codes, indexed by their negated value. */
 #include "lib/driver/status.h"
 
 #include <inttypes.h>

@@ -1,3 +1,4 @@
+/* Picks the effective source and flags from a build's records. */
 #include "lib/program/build_source.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+/* The table of such variables, by driver. */
 #include "lib/program/driver_settings.h"
 
 #include <fnmatch.h>
@@ -7,7 +8,7 @@
 #include "lib/store/detections.h"
 
 static const struct {
-	/* Part of the platform's name; NULL for the Intercept Layer's. */
+	/* `platform` is part of the platform's name; NULL for a variable of the Intercept Layer. */
 	const char *platform, *pattern, *meaning;
 } settings[] = {
 	{PLATFORM_POCL, "POCL_IGNORE_CL_STD", "makes PoCL ignore -cl-std"},
@@ -24,7 +25,7 @@ static const struct {
 	{"Intel", "CL_CONFIG_CPU_FORCE_WORK_GROUP_SIZE", "forces the work-group size"},
 	{"Intel", "CL_CONFIG_LLVM_OPTIONS", "passes options to the code generator"},
 	{"Intel", "IGC_ExtraOCLInternalOptions", "passes internal options to the GPU compiler"},
-	/* The GPU driver also takes its keys with NEO_ or NEO_OCL_ in front. */
+	/* Intel's GPU driver also accepts these names with NEO_ or NEO_OCL_ in front. */
 	{"Intel", "*Inject*BuildOptions", "passes options to the GPU compiler, given debug keys"},
 	{"Intel", "*OverrideDefaultFP64Settings", "switches double precision on or off"},
 	{PLATFORM_AMD, "AMD_GPU_FORCE_SINGLE_FP_DENORM", "decides whether floats can be denormal"},

@@ -1,4 +1,4 @@
-/* Variables that are no build flags, yet can change results or their timing. */
+/* Environment variables that add no build flags, yet can change results or their timing. */
 #pragma once
 
 #include <stdbool.h>

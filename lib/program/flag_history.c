@@ -1,3 +1,4 @@
+/* The five steps of flag_history.h, and how each change is attributed to a modifier. */
 #include "lib/program/flag_history.h"
 
 #include <string.h>
@@ -38,7 +39,7 @@ static const char *intercept_variable(const struct history_builder *builder)
 						 : "CLI_AppendBuildOptions";
 }
 
-/* NULL unless the Intercept Layer is there, and has been told to append something. */
+/* The options that the Intercept Layer appends. NULL if it is absent, or appends nothing. */
 static const char *intercept_options(const struct history_builder *builder)
 {
 	const char *options = run_variable(builder->run, intercept_variable(builder));
@@ -56,7 +57,7 @@ static struct modifier intercept_modifier(const struct history_builder *builder)
 						   intercept_variable(builder)))};
 }
 
-/* A tool in the process if one was seen, else `fallback`. */
+/* The detected tool that can have added or removed `flag`, or else `fallback`. */
 static struct modifier modifier_of_flag(const struct history_builder *builder,
 					const struct flag *flag, struct modifier fallback)
 {
@@ -79,7 +80,10 @@ static void attribute_changes(struct history_builder *builder, struct flag_chang
 				 builder->arena);
 }
 
-/* An application that opens its loader by name gets the Intercept Layer ahead of the shim. */
+/*
+ * If the application opens its loader with dlopen(), the Intercept Layer gets calls before the shim
+ * does. The requested flags then end in that tool's options, which are taken off here.
+ */
 static void split_off_intercept_options(struct history_builder *builder)
 {
 	size_t cursor = 0;
@@ -92,7 +96,8 @@ static void split_off_intercept_options(struct history_builder *builder)
 	    appended.count > requested->count)
 		return;
 
-	/* If as many flags were added after the shim's first hook, that is where the layer acted.
+	/*
+	 * If that many flags were added behind the shim, the Intercept Layer acted there instead.
 	 */
 	struct flags added_later = flags_subtract(passed, *requested, builder->arena);
 	if (added_later.count >= appended.count)
@@ -103,7 +108,7 @@ static void split_off_intercept_options(struct history_builder *builder)
 	requested->count -= appended.count;
 }
 
-/* A flag that a tool repeats changes the order too, but is already listed as added. */
+/* Lists nothing if a moved flag is listed as added: repeating a flag also changes the order. */
 static void attribute_reordering(struct history_builder *builder, struct modifier fallback)
 {
 	struct flag_history *history = &builder->history;
@@ -156,7 +161,7 @@ static void add_variable_flags(struct history_builder *builder)
 	}
 }
 
-/* Without the shim's layer, only the driver's report shows what tools did. */
+/* If the shim was not loaded as a layer, only the driver's report shows what tools changed. */
 static void compare_reported_flags(struct history_builder *builder)
 {
 	struct flag_history *history = &builder->history;
@@ -174,7 +179,10 @@ static void compare_reported_flags(struct history_builder *builder)
 		add_injected(builder, (struct flags){flag, 1}, adder);
 	}
 
-	/* Drivers leave out flags of their own accord, so this needs a suspect. */
+	/*
+	 * Drivers omit flags from their reports, so a flag counts as removed only if a tool was
+	 * seen.
+	 */
 	struct modifier by =
 		passed_is_unknown
 			? modifier_in_process(builder->run, DETECTED_OPTIONS_HOOK, "", arena)
@@ -191,7 +199,10 @@ static void compare_reported_flags(struct history_builder *builder)
 	history->effective = flags_subtract(history->effective, lost, arena);
 }
 
-/* The probe runs without the variables, and a variable overrides the driver's own files. */
+/*
+ * The probe runs without the driver's variables. If the run had a variable for a probed flag, that
+ * variable overrode the driver's configuration file, and the probe's result does not apply.
+ */
 static void add_probed_flags(struct history_builder *builder)
 {
 	struct flags found =

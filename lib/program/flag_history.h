@@ -1,4 +1,16 @@
-/* The flags of one build, from the application's call to the compiler. */
+/*
+ * The flags of one build, from the application's call to the compiler, with who changed what.
+ *
+ * A capture has up to three views of a build's options: as requested, as passed on by the shim's
+ * inner layer, and as reported by the driver. The history starts from the requested flags and
+ * applies, in this order:
+ *
+ * 1. what tools in the process changed, which is how the passed flags differ;
+ * 2. the flags that the driver's environment variables add;
+ * 3. any further difference that the driver's report shows;
+ * 4. the flags that `record`'s probe found in force;
+ * 5. the removal of the flags that this driver is known to discard.
+ */
 #pragma once
 
 #include "lib/program/flag_list.h"
@@ -7,11 +19,14 @@
 struct flag_change {
 	struct flag flag;
 	struct modifier by;
-	/* The driver compiles without it, whoever asks. */
+	/* The driver discards the flag, whoever asks for it. */
 	bool is_ignored;
-	/* Not added, but put in another order among its rivals; see flag_order.h. */
+	/* The flag was not added, but its place in the order changed; see flag_order.h. */
 	bool is_moved;
-	/* Added to the application's own flag that is the same, or that defines the same macro. */
+	/*
+	 * For an added flag: the application's flag that is equal or defines the same macro, if
+	 * any.
+	 */
 	const struct flag *requested;
 };
 
@@ -21,6 +36,7 @@ struct flag_changes {
 };
 
 struct flag_history {
+	/* What the application asked for, and what the compiler got. */
 	struct flags requested, effective;
 	struct flag_changes injected, removed;
 };

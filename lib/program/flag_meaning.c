@@ -1,3 +1,4 @@
+/* The table of known flags. */
 #include "lib/program/flag_meaning.h"
 
 #include <fnmatch.h>
@@ -8,7 +9,7 @@ const char *const flag_effect_names[] = {"none", "code", "arithmetic", "source",
 
 /* The first match counts. */
 static const struct flag_meaning meanings[] = {
-	/* The OpenCL specification's. */
+	/* The flags of the OpenCL specification. */
 	{"-cl-fast-relaxed-math", EFFECT_ARITHMETIC,
 	 "allows coarse maths and reordering, and assumes no NaN or infinity",
 	 "-cl-finite-math-only -cl-unsafe-math-optimizations"},
@@ -44,7 +45,7 @@ static const struct flag_meaning meanings[] = {
 	{"-enable-link-options", EFFECT_CODE, "lets a later link's maths flags reach this library",
 	 NULL},
 
-	/* Clang's, which many drivers pass on. */
+	/* Clang's flags, which many drivers pass on. */
 	{"-O0", EFFECT_CODE,
 	 "turns off optimisation: rounding may shift, and latent bugs show or hide", NULL},
 	{"-O[1-5sz]", EFFECT_CODE, "sets the level of optimisation: rounding may shift", NULL},
@@ -63,7 +64,7 @@ static const struct flag_meaning meanings[] = {
 	 NULL},
 	{"-W*", EFFECT_NONE, "chooses warnings; no effect on results", NULL},
 
-	/* Vendors' own. */
+	/* Vendors' flags. */
 	{"-cl-nv-verbose", EFFECT_NONE, "logs register use; no effect on results", NULL},
 	{"-cl-nv-opt-level*", EFFECT_CODE, "sets the level of optimisation: rounding may shift",
 	 NULL},

@@ -6,9 +6,11 @@
 enum flag_effect {
 	/* Diagnostics and metadata. */
 	EFFECT_NONE,
-	/* Other machine code for the same operations: rounding may shift, and latent bugs show. */
+	/*
+	 * Different machine code for the same operations: rounding may shift, and latent bugs show.
+	 */
 	EFFECT_CODE,
-	/* Other rules for floating-point arithmetic. */
+	/* Different rules for floating-point arithmetic. */
 	EFFECT_ARITHMETIC,
 	/* The compiler may see another program: macros, include paths, the language version. */
 	EFFECT_SOURCE,
@@ -27,10 +29,11 @@ struct flag_meaning {
 	const char *implied;
 };
 
-/* Never NULL. */
+/* Never NULL: an unknown flag gets a meaning with EFFECT_UNKNOWN. */
 const struct flag_meaning *flag_meaning(const struct flag *flag);
 /*
- * All that an umbrella flag implies, each umbrella among them before its own parts; none for any
- * other flag. An umbrella allows more than its parts together, such as coarser built-in functions.
+ * All the flags that an umbrella flag such as -cl-fast-relaxed-math implies, directly or not; none
+ * for any other flag. A nested umbrella comes before the flags that it implies. An umbrella allows
+ * more than its implied flags do together, such as coarser built-in functions.
  */
 struct flags flag_implied(const struct flag *flag, struct arena *arena);

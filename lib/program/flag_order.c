@@ -1,3 +1,4 @@
+/* Finds the position at which each flag takes effect in two lists, and compares them by group. */
 #include "lib/program/flag_order.h"
 
 #include "lib/base/bytes.h"
@@ -7,13 +8,13 @@
 #include "lib/util/map.h"
 #include "lib/util/util.h"
 
-/* Where a flag counts in each of two lists, from 1. 0 if the list lacks it. */
+/* The position, from 1, at which a flag takes effect in each list. 0 if the list lacks it. */
 struct positions {
 	size_t in[2];
 };
 
 struct flag_group {
-	/* The position in the second list of the rival that was seen last. */
+	/* The position in the second list of the group's latest flag in the first list. */
 	size_t last;
 	bool is_reordered;
 };
@@ -28,7 +29,7 @@ static bool is_optimisation_level(const struct flag *flag)
 	return strncmp(flag->name, "-O", 2) == 0 || strcmp(flag->name, "-cl-opt-disable") == 0;
 }
 
-/* Equal for flags that are known to set the same thing. */
+/* The key is equal for flags that are known to set the same thing. */
 static struct digest option_key(const struct flag *flag)
 {
 	if (is_macro(flag))
@@ -38,7 +39,7 @@ static struct digest option_key(const struct flag *flag)
 	return digest_of(flag->name, strcspn(flag->name, "="));
 }
 
-/* Equal for rivals. Clang's -f flags undo one another under other names. */
+/* Clang's -f flags override one another under different names, so they join the unknown flags. */
 static struct digest group_key(const struct flag *flag)
 {
 	if (flag_meaning(flag)->effect == EFFECT_UNKNOWN || strncmp(flag->name, "-f", 2) == 0)
@@ -65,7 +66,7 @@ static void find_positions(struct map *positions, struct flags flags, size_t lis
 	for (size_t i = 0; i < flags.count; i++) {
 		size_t *position = &positions_of(positions, &flags.items[i])->in[list];
 
-		/* A path that is repeated changes nothing; of other flags, the last counts. */
+		/* Of a repeated path the first occurrence counts; of any other flag, the last. */
 		if (!*position || !flag_takes_path(&flags.items[i]))
 			*position = i + 1;
 	}

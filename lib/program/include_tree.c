@@ -1,3 +1,4 @@
+/* Writes embedded files to disk, and finds the absolute paths in directives and flags. */
 #include "lib/program/include_tree.h"
 
 #include <ctype.h>
@@ -39,7 +40,7 @@ static bool leads_to_embedded(const struct build *build, const char *start, size
 	return false;
 }
 
-/* The length of a path at `at`; 0 where the slash may be a division or start a comment. */
+/* The length of an absolute path at `at`; 0 if the slash may be a division or start a comment. */
 static size_t path_length(const char *body, const char *at, const char *end)
 {
 	const char *before = at, *stop = at;
@@ -57,7 +58,7 @@ static size_t path_length(const char *body, const char *at, const char *end)
 	return (size_t)(stop - at);
 }
 
-/* Copies the body of a macro, or what follows #include. */
+/* Copies the body of a macro, or the operand of an #include, with its paths redirected. */
 static void redirect_body(const struct include_tree *tree, const char *body, const char *end,
 			  FILE *out)
 {
@@ -120,7 +121,7 @@ static const char *redirect_flag(const struct include_tree *tree, const struct f
 	    !leads_to_embedded(tree->build, flag->value, strlen(flag->value)))
 		return flag->text;
 
-	/* PoCL 3 takes no quotes, so there are none unless the path needs them. */
+	/* PoCL 3 does not understand quotes, so they are added only if the path needs them. */
 	const char *quote = strpbrk(flag->value, " \t") ? "\"" : "";
 	return must(arena_printf(arena, "%s %s%s%s%s", flag->name, quote, tree->root, flag->value,
 				 quote));
@@ -153,7 +154,7 @@ const char *include_tree_restore_paths(const struct include_tree *tree, const ch
 	return text_buffer_close(&buffer, arena).data;
 }
 
-/* Makes each folder of `path` that a slash follows. */
+/* Creates every folder in `path`, up to its last slash. */
 static bool make_folders(const struct include_tree *tree, char *path)
 {
 	for (char *slash = strchr(path + strlen(tree->root), '/'); slash;

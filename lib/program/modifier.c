@@ -1,3 +1,4 @@
+/* Names the candidates for a change, from the detections in the run record. */
 #include "lib/program/modifier.h"
 
 #include <assert.h>
@@ -5,7 +6,7 @@
 
 #include "lib/util/util.h"
 
-/* A capture can name thousands. */
+/* A crafted capture can name thousands of tools. */
 #define MAX_CANDIDATES 8
 
 const char *const modifier_level_names[] = {"library", "layer", "variable", "driver", "unknown"};
@@ -13,6 +14,7 @@ const char *const modifier_level_names[] = {"library", "layer", "variable", "dri
 static const enum detection_kind hook_kinds[] = {DETECTED_OPTIONS_HOOK, DETECTED_SOURCE_HOOK,
 						 DETECTED_QUEUE_HOOK};
 
+/* Builds one modifier whose name joins those of several tools with `separator`. */
 struct candidates {
 	const struct run *run;
 	struct modifier modifier;
@@ -68,7 +70,7 @@ static void add_candidate(struct candidates *candidates, enum modifier_level lev
 	candidates->paths[candidates->count++] = path;
 }
 
-/* Oclgrind's library is the driver, and passes nothing on. */
+/* Oclgrind's library is left out: it is the driver itself, and passes no call on. */
 static void add_detected(struct candidates *candidates, enum detection_kind kind,
 			 bool only_in_front)
 {

@@ -1,4 +1,4 @@
-/* Who changed what the application asked for. */
+/* Who changed what the application asked for: a library, a layer, a variable or the driver. */
 #pragma once
 
 #include "lib/base/flags.h"
@@ -13,7 +13,7 @@ enum modifier_level {
 	/* The driver itself, or a setting that it does not report. */
 	LEVEL_DRIVER,
 	LEVEL_COUNT,
-	/* One of the first two. */
+	/* A library or a layer, or the application itself. */
 	LEVEL_UNKNOWN = LEVEL_COUNT,
 };
 
@@ -21,26 +21,27 @@ extern const char *const modifier_level_names[];
 
 struct modifier {
 	enum modifier_level level;
-	/* "POCL_EXTRA_BUILD_FLAGS"; or "A or B" where several could have done it. */
+	/* For example "POCL_EXTRA_BUILD_FLAGS", or "A or B" if either tool could have done it. */
 	const char *name;
 };
 
 /*
- * Whoever can have changed something on its way to the driver. `hook_kind` says of which kind it
- * is, and `what` is its value for DETECTED_LAYERS_CHANGED. Without a name if no tool was seen.
+ * The tools that can have made a change between the application and the shim's inner layer.
+ * `hook_kind` is the kind of hook that a library needs for that change, and `what` is the change as
+ * DETECTED_LAYERS_CHANGED would give it. The name is NULL if no such tool was detected.
  */
 struct modifier modifier_in_process(const struct run *run, enum detection_kind hook_kind,
 				    const char *what, struct arena *arena);
-/* Whoever lies beyond the shim's inner layer. */
+/* The layers between the shim's inner layer and the driver, or else the driver. */
 struct modifier modifier_below(const struct run *run, struct arena *arena);
-/* The tools that may have had calls before the shim did. Without a name if there are none. */
+/* The tools that may have had calls before the shim did. The name is NULL if there are none. */
 struct modifier modifier_in_front(const struct run *run, enum modifier_level level,
 				  struct arena *arena);
-/* All of a level that were seen; NULL if none was. */
+/* The names of all detected tools of a level, joined by "and". NULL if there are none. */
 const char *modifiers_present(const struct run *run, enum modifier_level level,
 			      struct arena *arena);
 
-/* Whether Oclgrind ran as a preloaded library, as its launcher has it. */
+/* Whether Oclgrind was a preloaded library, which is how the `oclgrind` launcher runs it. */
 bool is_under_oclgrind_launcher(const struct run *run);
 
 #define INTERCEPT_LAYER "Intel's Intercept Layer"

@@ -1,3 +1,4 @@
+/* Tables of drivers' variables and ignored flags, and ROCm's way of passing flags to Clang. */
 #include "lib/program/quirks.h"
 
 #include <fnmatch.h>
@@ -61,7 +62,10 @@ bool device_ignores_flag(const struct device *device, const struct flag *flag)
 	       flag_handling(device, flag) == HANDLING_NO_EFFECT;
 }
 
-/* ROCm removes -g from a build's options and rejects the rest, but passes on what follows -Wf,. */
+/*
+ * ROCm removes -g from a build's options and rejects the other flags listed here. But it hands
+ * whatever follows "-Wf," to Clang.
+ */
 static bool needs_forwarding(const struct device *device, const struct flag *flag)
 {
 	static const char clang_only[] =

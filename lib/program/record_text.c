@@ -1,3 +1,4 @@
+/* Formats launches and devices in the same way for every command. */
 #include "lib/program/record_text.h"
 
 #include <inttypes.h>

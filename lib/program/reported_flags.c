@@ -1,3 +1,4 @@
+/* Most drivers report the options as they got them. PoCL translates, drops and adds flags. */
 #include "lib/program/reported_flags.h"
 
 #include <string.h>
@@ -5,7 +6,7 @@
 #include "lib/program/flag_list.h"
 #include "lib/program/quirks.h"
 
-/* PoCL reports what it hands to Clang. */
+/* PoCL reports the flags that it hands to Clang, in Clang's spelling. */
 static const struct {
 	const char *clang, *opencl;
 } translations[] = {
@@ -13,7 +14,7 @@ static const struct {
 	{"-debug-info-kind=limited", "-g"},
 };
 
-/* Those that it reports if and only if it got them. It swallows some others, and adds some. */
+/* PoCL reports each of these flags if and only if it got that flag. Others prove nothing. */
 static const char reliably_reported[] =
 	"-D -I -g -w -Werror -cl-opt-disable -cl-fast-relaxed-math -cl-mad-enable "
 	"-cl-no-signed-zeros -cl-finite-math-only -cl-unsafe-math-optimizations "
@@ -32,7 +33,7 @@ static bool is_quoted(const struct flag *flag)
 	return strpbrk(flag->text, "\"'\\");
 }
 
-/* Whether it may be a quoted flag that PoCL has respaced, or a piece of one. */
+/* Whether `flag` may be a known flag with quotes that PoCL has respaced, or a piece of one. */
 static bool is_mangled(const struct flag *flag, struct flags known)
 {
 	size_t stem = flag->value && strcmp(flag->name, "-D") == 0 ? strcspn(flag->value, "=") : 0;
@@ -70,7 +71,7 @@ struct reported_flags_diff reported_flags_diff(const struct device *device,
 		    (!is_pocl || is_added_flag_on_pocl(at, known)))
 			flags_push(&diff.extra, *at, arena);
 
-	/* After a failure the report may be empty. */
+	/* After a failed build the report may be empty. */
 	if (build->status || !build->reported)
 		return diff;
 

@@ -1,3 +1,4 @@
+/* Prints each constant's value as one little-endian number. */
 #include "lib/program/spec_constants.h"
 
 #include <inttypes.h>

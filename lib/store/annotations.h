@@ -1,7 +1,7 @@
 /*
- * Records that say more about the commands of a capture: where the application made them, which
- * part of a long run they are, and what experiments have shown. A capture is whole without any of
- * these. The conventions are those of lib/store/records.h.
+ * Optional records about a capture's commands: where the application made them, which part of a
+ * long run they belong to, and what experiments have shown. A capture is complete without them. The
+ * conventions are those of lib/store/records.h.
  */
 #pragma once
 
@@ -11,11 +11,11 @@ struct frame {
 	/* The path of the program or library, and its GNU build id. */
 	const char *module;
 	struct bytes build_id;
-	/* The return address, from where the module was loaded. */
+	/* The return address, relative to the module's load address. */
 	uint64_t offset;
 };
 
-/* A place in the application that calls OpenCL: a stack, with the innermost frame first. */
+/* The stack of an OpenCL call in the application, with the innermost frame first. */
 struct call_site {
 	uint64_t id;
 	struct frame *frames;
@@ -28,12 +28,12 @@ struct checkpoint {
 	struct content content;
 };
 
-/* A stretch of consecutive commands, in a capture that leaves out those between the stretches. */
+/* A range of consecutive commands, in a capture that omits the commands between such ranges. */
 struct run_sample {
 	uint64_t id, first_command, last_command;
-	/* Why it was kept, such as a kernel's first launch or the end of the run. */
+	/* Why the sample was kept, such as a kernel's first launch or the end of the run. */
 	const char *reason;
-	/* With these, the sample's launches can be run in a chain, and need no contents. */
+	/* With checkpoints, the launches can be replayed in a chain and need no stored contents. */
 	struct checkpoint *checkpoints;
 	size_t checkpoint_count;
 };
@@ -47,12 +47,12 @@ enum fact_answer {
 /* The result of an experiment on a launch, kept for machines that lack the device. */
 struct fact {
 	uint64_t id, command, device;
-	/* What was asked; a name. */
+	/* A name for the question that the experiment answers. */
 	const char *question;
 	/* What was changed for the experiment, as JSON. */
 	const char *variation;
 	enum fact_answer answer;
-	/* In the kernel's source; 0 if unknown. */
+	/* A line of the kernel's source; 0 if unknown. */
 	uint64_t line;
 	/* Sizes and operands, as JSON. */
 	const char *detail;

@@ -1,3 +1,4 @@
+/* Reads every chunk, file and record, and follows each reference and each hash tree. */
 #include "lib/store/check.h"
 
 #include <stdlib.h>
@@ -9,7 +10,7 @@
 #include "lib/store/failed_call.h"
 #include "lib/store/reader_private.h"
 
-/* Contents share subtrees, and a crafted one shares them millions of times. */
+/* Each subtree is checked once, since a crafted capture can refer to it millions of times. */
 struct seen_tree {
 	struct tree {
 		struct digest digest;
@@ -98,6 +99,7 @@ static int check_files(struct database *database, struct error *err)
 	return more;
 }
 
+/* Checks that a tree's lists exist; with `needs_data`, its chunks of data too. */
 static int check_tree(struct checker *checker, struct tree tree, struct error *err)
 {
 	struct chunk_reader *chunks = &checker->reader->chunks;
@@ -140,7 +142,7 @@ static int check_content(struct checker *checker, const struct content *content,
 			  err);
 }
 
-/* Reads a record that another refers to, unless `id` is 0. */
+/* Fails unless the record with this id can be read. An id of 0 refers to nothing, and passes. */
 static int require_record(struct checker *checker, enum record_kind kind, uint64_t id,
 			  struct error *err)
 {

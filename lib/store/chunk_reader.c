@@ -1,3 +1,4 @@
+/* Finds a chunk in its pack, expands and verifies it, and descends hash trees. */
 #include "lib/store/chunk_reader.h"
 
 #include <limits.h>
@@ -76,7 +77,10 @@ int chunk_require(struct chunk_reader *reader, struct digest digest, size_t size
 	return locate_chunk(reader, digest, size, &at, err);
 }
 
-/* SQLite finds a place in a blob by walking its pages, and remembers the way while it is open. */
+/*
+ * Keeps a few packs open. To seek in a blob SQLite must walk its pages, and it remembers their
+ * numbers only while the blob is open.
+ */
 static sqlite3_blob *open_pack(struct chunk_reader *reader, int64_t id)
 {
 	for (size_t i = 0; i < OPEN_PACKS; i++)

@@ -14,33 +14,36 @@ struct chunk_reader {
 	struct chunk_provider *providers;
 	sqlite3_stmt *select, *exists;
 	ZSTD_DCtx *zstd;
-	/* An open pack holds a lock, which would stall the writer of a live capture. */
+	/* An open pack holds a read lock, so this is false while the capture is being written. */
 	bool keep_packs_open;
 	struct open_pack {
 		int64_t id;
 		sqlite3_blob *blob;
 	} packs[OPEN_PACKS];
 	unsigned next_pack;
+	/* Recently read inner nodes of hash trees, by the first byte of their digest. */
 	struct cached_list {
 		struct digest digest;
 		size_t size;
 		struct digest entries[CONTENT_FANOUT];
 	} lists[CACHED_LISTS];
+	/* Scratch space for a compressed chunk, and for a chunk of which only a part is wanted. */
 	char stored[CHUNK_SIZE], partial[CHUNK_SIZE];
 };
 
-/* Must precede closing the database. */
+/* Must be called before the database is closed. */
 void chunk_reader_free(struct chunk_reader *reader);
 
-/* `size` is what the chunk must have, at most CHUNK_SIZE. */
+/* Fails unless the chunk has exactly `size` bytes, which is at most CHUNK_SIZE. */
 int chunk_read(struct chunk_reader *reader, struct digest digest, void *data, size_t size,
 	       struct error *err);
-/* Returns 1, 0, or -1. */
+/* Returns 1 if the file has the chunk, 0 if not, and -1 on failure. */
 int chunk_is_stored(struct chunk_reader *reader, struct digest digest, struct error *err);
-/* Fails unless a chunk of that size is listed. Reads no data. */
+/* Fails unless the chunk table has such a chunk of this size. Reads no data. */
 int chunk_require(struct chunk_reader *reader, struct digest digest, size_t size,
 		  struct error *err);
 
+/* These implement reader_chunk_digest(), reader_can_read() and reader_read(). */
 int content_chunk_digest(struct chunk_reader *reader, const struct content *content,
 			 uint64_t offset, struct digest *digest, struct error *err);
 int content_can_read(struct chunk_reader *reader, const struct content *content, uint64_t offset,

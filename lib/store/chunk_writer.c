@@ -1,3 +1,4 @@
+/* Decides from a sample whether a chunk is worth compressing, and appends the chunk to a pack. */
 #include "lib/store/chunk_writer.h"
 
 #include <stdlib.h>
@@ -6,7 +7,7 @@
 #include "lib/store/schema.h"
 
 #define SAMPLE_SIZE KIB(1)
-/* A direct pack may stay partly empty, which a small capture would feel. */
+/* A direct pack may stay partly empty, which would bloat a small capture. */
 #define MIN_BYTES_BEFORE_DIRECT MIB(8)
 #define PACK_CAPACITY (PACK_SIZE + CHUNK_SIZE)
 
@@ -37,7 +38,9 @@ void chunk_writer_free(struct chunk_writer *writer)
 	free(writer->data);
 }
 
-/* Compresses to the end of the pack. Returns the new size, or `size` if that is no less. */
+/*
+ * Compresses into the free part of the buffered pack. Returns the new size, or `size` if no less.
+ */
 static size_t compress_into_pack(struct chunk_writer *writer, const void *data, size_t size,
 				 int level)
 {
@@ -52,7 +55,7 @@ static bool saves_a_quarter(size_t size, size_t compressed)
 	return compressed < size - size / 4;
 }
 
-/* 256 times the logarithm to base 2, by straight lines between the powers of two. */
+/* 256 * log2(value), interpolated linearly between the powers of two. */
 static size_t scaled_log(unsigned value)
 {
 	unsigned whole = 31 - (unsigned)__builtin_clz(value);
@@ -60,7 +63,7 @@ static size_t scaled_log(unsigned value)
 	return (whole - 1) * 256 + (value << 8 >> whole);
 }
 
-/* The size of a sample if each byte were coded by how often it occurs. */
+/* The size that a sample would have under an ideal code for the frequencies of its bytes. */
 static size_t entropy_size(const uint8_t *sample)
 {
 	unsigned counts[256] = {0};
@@ -76,7 +79,8 @@ static size_t entropy_size(const uint8_t *sample)
 
 /*
  * Compressing floating-point noise is slower than writing it, and even a sample is slow once zstd
- * builds its code tables. A negative level only looks for repeats.
+ * builds its Huffman tables. So the gain of entropy coding is estimated here, and zstd runs at a
+ * negative level, at which it only looks for repeats.
  */
 static bool looks_compressible(struct chunk_writer *writer, const uint8_t *sample)
 {
@@ -87,7 +91,7 @@ static bool looks_compressible(struct chunk_writer *writer, const uint8_t *sampl
 						    coded / SAMPLE_SIZE);
 }
 
-/* Returns the new size, or 0. */
+/* Returns the compressed size, or 0 if the chunk is to be stored raw. */
 static size_t compress_if_worthwhile(struct chunk_writer *writer, const uint8_t *data, size_t size)
 {
 	if (size > 2 * SAMPLE_SIZE && !looks_compressible(writer, data + size / 2))

@@ -1,4 +1,7 @@
-/* Stores each chunk once, compressed if that pays, in packs of about a megabyte. */
+/*
+ * Stores each chunk once, compressed if that pays. Chunks are laid end to end in packs, which are
+ * rows of about a megabyte.
+ */
 #pragma once
 
 #include <zstd.h>
@@ -20,9 +23,13 @@ struct chunk_writer {
 	/* The pack being filled in memory. */
 	struct pack_cursor buffered;
 	char *data;
-	/* Bulk data that does not compress goes straight into a row, which saves two copies. */
+	/*
+	 * The pack for whole chunks that do not compress. It is written in place through `blob`,
+	 * which saves two copies.
+	 */
 	struct pack_cursor direct;
 	sqlite3_blob *blob;
+	/* `bulk_bytes` counts the bytes of whole chunks that did not compress. */
 	uint64_t chunk_count, bulk_bytes;
 };
 
@@ -31,7 +38,7 @@ void chunk_writer_free(struct chunk_writer *writer);
 
 int chunk_writer_put(struct chunk_writer *writer, struct digest digest, const void *data,
 		     size_t size, struct error *err);
-/* Must precede every commit. */
+/* Must be called before every commit. */
 int chunk_writer_flush(struct chunk_writer *writer, struct error *err);
-/* Must precede every rollback. */
+/* Must be called before every rollback. */
 void chunk_writer_abandon(struct chunk_writer *writer);

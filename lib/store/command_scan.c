@@ -1,3 +1,4 @@
+/* Scans the command table, and then the index of launches, through an SQL function. */
 #include "lib/store/command_scan.h"
 
 #include <inttypes.h>
@@ -8,10 +9,10 @@
 #define MAX_CACHED_LAUNCHES (1 << 21)
 #define STATE_COUNT (STATE_SKIPPED + 1)
 
-/* The launches as the table or the index has them. The sum does not depend on their order. */
+/* The number of launches and the sum of their checksums, which does not depend on their order. */
 struct launch_totals {
 	uint64_t count, sum;
-	/* Where to note them, if anywhere. */
+	/* NULL, or the cache to fill. */
 	struct launch_cache *launch_cache;
 };
 
@@ -32,8 +33,9 @@ static int add_launch(void *context, const struct launch_entry *entry)
 }
 
 /*
- * Rows go to an SQL function, which takes far less time than stepping to each. A query's first
- * parameter is its scan, and it returns a row only if that is to end early.
+ * A scan passes each row to the SQL function visit_row(), which is much faster than sqlite3_step()
+ * for each row. The query's parameter points to the scan. The query returns a row only to end
+ * early.
  */
 struct scan {
 	/* A result other than 0 ends the scan. */
@@ -41,14 +43,14 @@ struct scan {
 	struct reader *reader;
 	struct error *err;
 	int result;
-	/* Of the last row: its id, or the number of its launch. */
+	/* The id or the launch number of the previous row. */
 	int64_t previous;
 	int (*visit)(void *context, const struct launch_entry *entry);
 	void *context;
 	uint64_t rows;
 };
 
-/* The index has the first three. */
+/* The arguments of visit_row() after the scan. A scan of the index passes only the first three. */
 enum column {
 	LAUNCH,
 	KERNEL,
@@ -88,7 +90,7 @@ static uint64_t row_number(sqlite3_value **row, enum column column)
 	return (uint64_t)sqlite3_value_int64(row[column]);
 }
 
-/* It tries the `usual` word first. */
+/* The index of the column's word in `words`. For speed, the `usual` word is tried first. */
 static unsigned row_enum(sqlite3_value **row, enum column column, const char *const *words,
 			 unsigned usual)
 {
@@ -97,7 +99,7 @@ static unsigned row_enum(sqlite3_value **row, enum column column, const char *co
 	return word && strcmp(word, words[usual]) == 0 ? usual : word_index(words, word);
 }
 
-/* False for a state that does not exist. */
+/* False if the row's state is not a known word. */
 static bool read_entry(sqlite3_value **row, struct launch_entry *entry)
 {
 	*entry = (struct launch_entry){
@@ -163,7 +165,7 @@ static void add_to_stats(struct reader *reader, sqlite3_value **row, enum comman
 		stats->last_nonblocking_read = row_number(row, ID);
 }
 
-/* The context is a tally of the launches. */
+/* The scan's context is a struct launch_totals. */
 static int on_command_row(struct scan *scan, sqlite3_value **row)
 {
 	struct reader *reader = scan->reader;

@@ -1,3 +1,4 @@
+/* Builds a hash tree in one pass, with one open list for each level. */
 #include "lib/store/content.h"
 
 unsigned content_depth(uint64_t size)
@@ -30,7 +31,9 @@ static struct digest close_list(struct content_builder *builder, unsigned level)
 	return emit_chunk(builder, builder->lists[level], count * sizeof(struct digest));
 }
 
-/* A full list stays open until more comes, since it may turn out to be the root. */
+/*
+ * A full list is closed only when a further digest arrives, since it may turn out to be the root.
+ */
 static void append_digest(struct content_builder *builder, unsigned level, struct digest digest)
 {
 	if (builder->counts[level] == CONTENT_FANOUT) {

@@ -1,8 +1,11 @@
 /*
- * One version of a stretch of memory, as a hash tree. Its bytes are cut into chunks. The digests
- * of the chunks are listed, CONTENT_FANOUT at a time, in further chunks, and so on until a single
- * digest is left. Equal bytes therefore have equal contents, in any capture, and a small change to
- * a large buffer costs one chunk for each level.
+ * A content is one version of a range of memory, as a hash tree.
+ *
+ * The bytes are cut into chunks, which are level 0 of the tree. Their digests are joined,
+ * CONTENT_FANOUT at a time, into lists, which are stored as chunks too and form level 1. That is
+ * repeated until a single digest is left, so the size alone gives the shape of the tree. Equal
+ * bytes have equal contents in any capture, and a small change to a large buffer costs one chunk
+ * for each level.
  */
 #pragma once
 
@@ -29,7 +32,7 @@ static inline bool content_equal(const struct content *a, const struct content *
 	return a->size == b->size && digest_equal(a->digest, b->digest);
 }
 
-/* How many bytes of content one digest stands for, `level` lists above the data. */
+/* The number of bytes that one full node at `level` covers. */
 static inline uint64_t content_span(unsigned level)
 {
 	uint64_t span = CHUNK_SIZE;
@@ -44,18 +47,18 @@ static inline size_t content_chunk_count(uint64_t size)
 	return (size + CHUNK_SIZE - 1) / CHUNK_SIZE;
 }
 
-/* The size of one of the chunks into which `size` bytes are cut. */
+/* The size of chunk `index` of `size` bytes. Only the last chunk can be short. */
 static inline size_t content_leaf_size(uint64_t size, size_t index)
 {
 	return MIN(CHUNK_SIZE, size - index * CHUNK_SIZE);
 }
 
-/* The levels of lists above the data. */
+/* The level of the root; 0 if the bytes fit into one chunk. */
 unsigned content_depth(uint64_t size);
-/* The size of the chunk, at `level`, that stands for `size` bytes of content. */
+/* The size of the node at `level` that covers `size` bytes. */
 size_t content_chunk_size(unsigned level, uint64_t size);
 
-/* Keeps a chunk somewhere, and returns its digest. */
+/* Stores a chunk, and returns its digest. */
 typedef struct digest content_sink(void *context, const void *chunk, size_t size);
 
 struct content_builder {
@@ -66,18 +69,18 @@ struct content_builder {
 	struct digest lists[CONTENT_MAX_DEPTH][CONTENT_FANOUT];
 };
 
-/* A NULL sink keeps nothing. */
+/* With a NULL sink, the builder only computes digests. */
 void content_begin(struct content_builder *builder, content_sink *sink, void *context);
-/* Every piece but the last is a multiple of CHUNK_SIZE; together at most CONTENT_MAX_SIZE. */
+/* Each `size` but the last is a multiple of CHUNK_SIZE. The total is at most CONTENT_MAX_SIZE. */
 void content_add(struct content_builder *builder, const void *data, uint64_t size);
 /* Adds a chunk that the sink already has. */
 void content_add_digest(struct content_builder *builder, struct digest digest, size_t size);
 struct content content_end(struct content_builder *builder);
 
-/* All three steps at once. */
+/* content_begin(), content_add() and content_end() in one call. */
 struct content content_of(const void *data, uint64_t size, content_sink *sink, void *context);
 /* The same, given the digests of all chunks. */
 struct content content_of_digests(const struct digest *chunks, uint64_t size, content_sink *sink,
 				  void *context);
-/* The digest of each chunk. */
+/* Writes the digest of each chunk of `data` to `chunks`. */
 void content_hash_chunks(const void *data, uint64_t size, struct digest *chunks);

@@ -1,3 +1,4 @@
+/* Opens a connection with defensive settings, and turns SQLite's errors into messages. */
 #include "lib/store/database.h"
 
 #include <stdarg.h>
@@ -14,7 +15,7 @@ int database_open(struct database *database, const char *path, int flags, struct
 	if (!database->path)
 		return fail_no_memory(err);
 
-	/* The prefix keeps names such as ":memory:" and "file:x" from meaning more than a file. */
+	/* With "./" in front, SQLite takes ":memory:" or "file:x" for an ordinary file name. */
 	char *name = sqlite3_mprintf("%s%s", path[0] == '/' ? "" : "./", path);
 	int status =
 		name ? sqlite3_open_v2(name, &database->db, flags | SQLITE_OPEN_NOMUTEX, vfs_name())
@@ -28,7 +29,7 @@ int database_open(struct database *database, const char *path, int flags, struct
 	sqlite3_db_config(database->db, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
 	sqlite3_db_config(database->db, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
 #if SQLITE_VERSION_NUMBER >= 3031000
-	/* A second defence: a file whose schema is not the format's own is refused in any case. */
+	/* These are a second defence. schema_verify() refuses any foreign view or trigger. */
 	sqlite3_db_config(database->db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
 	sqlite3_db_config(database->db, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
 #endif
@@ -114,7 +115,7 @@ int database_integer(struct database *database, const char *sql, int64_t *value,
 	return 0;
 }
 
-/* SQLite keeps the errno of a failed commit only with the file. */
+/* After a failed commit, SQLite has the errno only in the file object, not in the connection. */
 static int last_errno_of(struct database *database)
 {
 	int error_number = database->db ? sqlite3_system_errno(database->db) : 0;

@@ -6,18 +6,18 @@
 #include "lib/base/error.h"
 #include "lib/store/digest.h"
 
-/* The largest source, binary or other single value. */
+/* The limit on a source, a binary or any other single value. */
 #define VALUE_MAX_SIZE MIB(512)
 
 struct database {
 	sqlite3 *db;
-	/* As the user gave it, for messages. */
+	/* The path as the user gave it, for messages. */
 	char *path;
-	/* Set by lib/store/schema.h, once the tables have been made or verified. */
+	/* The format's number, which schema_create() or schema_verify() sets. */
 	unsigned format;
-	/* Of the file, when that was last looked at. */
+	/* The size of the file when it was last measured. */
 	uint64_t known_size;
-	/* Counted by lib/store/untrusted.c, and cleared at each step of a query. */
+	/* The instructions of SQLite's virtual machine in the current step; see untrusted.c. */
 	uint64_t instructions;
 };
 
@@ -31,18 +31,19 @@ sqlite3_file *database_file(struct database *database);
 bool database_size_at_least(struct database *database, uint64_t bytes);
 
 int database_exec(struct database *database, const char *sql, struct error *err);
-/* Prepares *stmt unless that has been done. */
+/* Prepares *stmt unless that has been done. A NULL `sql` means that memory has run out. */
 int database_prepare(struct database *database, sqlite3_stmt **stmt, const char *sql,
 		     struct error *err);
 /* Returns 1 for a row, 0 at the end, or -1. */
 int database_step(struct database *database, sqlite3_stmt *stmt, struct error *err);
 /* Steps a statement that gives no rows, and resets it. */
 int database_run(struct database *database, sqlite3_stmt *stmt, struct error *err);
-/* The first column of the first row. */
+/* Runs a query, and gives the first column of its first row. */
 int database_integer(struct database *database, const char *sql, int64_t *value, struct error *err);
 
-/* Describes the connection's last failure. */
+/* Sets `err` from the connection's last failure. */
 void database_last_error(struct database *database, struct error *err);
+/* Sets `err` to "PATH: damaged capture: " and the formatted text. */
 void database_damage_error(struct database *database, struct error *err, const char *format, ...)
 	PRINTF(3, 4);
 

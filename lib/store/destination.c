@@ -1,3 +1,4 @@
+/* Checks what an output would replace, and replaces it by a rename. */
 #include "lib/store/destination.h"
 
 #include <errno.h>

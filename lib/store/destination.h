@@ -1,6 +1,6 @@
 /*
  * The rule for every file that a command writes: --force replaces only an earlier output of the
- * same kind, and only once the new one is written.
+ * same kind, and only once the new output is complete. A mistyped name must never cost a capture.
  */
 #pragma once
 
@@ -10,8 +10,9 @@
 #include "lib/base/error.h"
 
 struct output_kind {
-	/* "a capture" */
+	/* For messages: "a capture". */
 	const char *noun;
+	/* Whether an existing file is of this kind. */
 	bool (*matches)(const char *path);
 };
 
@@ -20,10 +21,12 @@ extern const struct output_kind capture_kind;
 /* Whether a text occurs in the first kilobyte of a regular file. */
 bool file_head_has(const char *path, const char *text);
 
-/* Fails if `path` is taken, unless `force` is set and the file is of that kind or empty. */
+/* Fails if `path` exists, unless `force` is set and the file is of that kind or empty. */
 int destination_check(const char *path, const struct output_kind *kind, bool force,
 		      struct error *err);
-/* The name to write to: `path` itself if that is free, else a new name beside it. */
+/* The name to write to: `path` if it is free, else a name beside it. NULL when memory runs out. */
 const char *destination_temp_path(const char *path, struct arena *arena);
-/* Puts the draft in the place of `path` if it is whole, and else removes it. */
+/*
+ * Renames `temp_path` to `path` if `is_whole`, and else removes it. Does nothing if they are equal.
+ */
 int destination_commit(const char *path, const char *temp_path, bool is_whole, struct error *err);

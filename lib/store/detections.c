@@ -1,3 +1,4 @@
+/* The names under which detections are stored, and searches among a run's variables. */
 #include "lib/store/detections.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+/* Chooses the build of xxHash that suits the processor. */
 #include "lib/store/digest.h"
 
 #include "lib/store/digest_xxh3.h"

@@ -6,7 +6,7 @@
 #include <stdint.h>
 #include <string.h>
 
-/* In xxHash's canonical byte order, as `xxhsum -H2` prints it. All zeros stands for none. */
+/* In xxHash's canonical byte order, as `xxhsum -H2` prints it. All zeros means "no digest". */
 struct digest {
 	uint8_t bytes[16];
 };
@@ -27,7 +27,7 @@ static inline bool digest_is_none(struct digest digest)
 	return digest_equal(digest, (struct digest){0});
 }
 
-/* Makes a key of several parts depend on one more. */
+/* Folds more bytes into `key`, to make one key from several parts. */
 static inline void digest_fold(struct digest *key, const void *data, size_t size)
 {
 	struct digest pair[] = {*key, digest_of(size ? data : "", size)};
@@ -40,7 +40,7 @@ static inline void digest_fold_text(struct digest *key, const char *text)
 	digest_fold(key, text, text ? strlen(text) : 0);
 }
 
-/* A fuzzer cannot guess hashes, and would never get past them. */
+/* A fuzzer cannot guess hashes, and would never reach the code behind their checks. */
 #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
 #define HASHES_ARE_CHECKED false
 #else

@@ -12,7 +12,7 @@ enum recovery {
 	RECOVERY_NONE,
 	/* A later call did the same job, or the application went on without the call's result. */
 	RECOVERY_RECOVERED,
-	/* The call only asks, searches or releases, or was for zero bytes or work-items. */
+	/* The call was a query, a search or a release, or was for zero bytes or work-items. */
 	RECOVERY_NEEDLESS,
 	/* Another kernel then wrote the launch's memory, as a fallback or as the next stage. */
 	RECOVERY_UNCERTAIN,
@@ -24,13 +24,13 @@ static inline bool may_have_lost_work(enum recovery recovery)
 }
 
 struct call_argument {
-	/* A name: that of the specification. */
+	/* A name: the parameter's, as in the specification. */
 	const char *name;
-	/* For people: "4096", "{64, 64}", "buffer 2 (64 bytes)", "NULL". */
+	/* Text for people: "4096", "{64, 64}", "buffer 2 (64 bytes)", "NULL". */
 	const char *value;
 };
 
-/* Stands for all failures that have the same call, status and arguments. */
+/* One record stands for all failures that have the same call, status and arguments. */
 struct failed_call {
 	uint64_t id;
 	/* The OpenCL function; a name. */
@@ -46,7 +46,7 @@ struct failed_call {
 	/* How many launches came before the first failure. */
 	uint64_t launches_before;
 	uint64_t thread, site;
-	/* None if the record counts failures with many different arguments. */
+	/* Empty if the record counts failures with many different arguments. */
 	struct call_argument *arguments;
 	size_t argument_count;
 };
@@ -55,7 +55,7 @@ struct failed_call {
 struct failed_calls {
 	const struct failed_call *items;
 	size_t count;
-	/* False for a replay, which makes none of the application's calls, and for format 1. */
+	/* False if the capture cannot tell: it is of format 1, or was written by a replay. */
 	bool is_known;
 };
 

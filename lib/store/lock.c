@@ -1,3 +1,4 @@
+/* SQLite's locking protocol on F_OFD_SETLK, and the signature in the journal. */
 #include "lib/store/lock.h"
 
 #include <endian.h>
@@ -21,7 +22,7 @@
 #define SHARED_FIRST (PENDING_BYTE + 2)
 #define SHARED_SIZE 510
 
-/* A writer on another host counts as dead once its journal has not changed for so long. */
+/* A writer on another host counts as dead once its journal has not changed for this long. */
 #define STALE_JOURNAL_S 20
 
 #define SIGNATURE_MAGIC "cldiverge"
@@ -41,8 +42,7 @@ static bool lock_fcntl(struct lock *lock, int fd, int command, struct flock *ran
 		return true;
 	if (errno == EAGAIN || errno == EACCES || errno == EINTR)
 		return false;
-	/* A descriptor that is read-only or has just been closed says nothing of the file system.
-	 */
+	/* EBADF means a read-only or closed descriptor, not a file system without locks. */
 	lock->is_unsupported = errno != EBADF;
 	return true;
 }

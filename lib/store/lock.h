@@ -1,10 +1,12 @@
 /*
- * Who may read and write a capture. These are SQLite's own locks on the same bytes, so that sqlite3
- * can share the file, but they belong to the open file rather than to the process.
+ * The locks on a capture file. They are on the same bytes as SQLite's own, so that sqlite3 can
+ * share the file. But they are open file description locks, which the process does not lose when
+ * the application closes another descriptor of the same file.
  *
  * Some file systems have no locks, and on others a lock holds only on its own host. A reader there
- * would take the journal of a running writer for that of a dead one, and roll it back. So a writer
- * also signs its journal, in a part of the header that SQLite leaves unused.
+ * would take the journal of a running writer for that of a dead writer, and roll it back. So a
+ * writer also signs its journal with its host and pid, in a part of the header that SQLite leaves
+ * unused.
  */
 #pragma once
 
@@ -14,23 +16,23 @@
 struct lock {
 	/* An SQLITE_LOCK_ level. */
 	int level;
-	/* The file system has refused locks as such, and all of them count as granted. */
+	/* The file system does not support locks, so every request counts as granted. */
 	bool is_unsupported;
 };
 
 /* False if another connection is in the way. The level may then have risen to PENDING. */
 bool lock_raise(struct lock *lock, int fd, int level);
 void lock_lower(struct lock *lock, int fd, int level);
-/* Takes on a new descriptor what the lock had on the last one, as far as that is possible. */
+/* Takes the locks of the current level again on a new descriptor, as far as that is possible. */
 void lock_restore(struct lock *lock, int fd);
 /* Whether another connection is in a write transaction. */
 bool lock_is_reserved(struct lock *lock, int fd);
-/* Leaves a file that has been replaced free for readers, and looking reserved for ever. */
+/* For a file that a copy has replaced: admits readers again, but keeps the file reserved. */
 void lock_retire(struct lock *lock, int fd);
 
-/* The size of a journal's header, and so the sector size that SQLite must be told. */
+/* The size of a journal's header. SQLite takes it from the sector size that the VFS reports. */
 #define JOURNAL_HEADER_SIZE 512
 
 void lock_sign_journal(char header[JOURNAL_HEADER_SIZE]);
-/* Whether the journal's writer is at work although the locks cannot show it. */
+/* Whether the journal's signature shows a live writer that the locks cannot show. */
 bool lock_has_unseen_writer(const struct lock *lock, const char *journal);

@@ -1,10 +1,11 @@
+/* Threads take pieces of the data from a shared counter. The caller is one of them. */
 #include "lib/store/parallel_hash.h"
 
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
 
-/* More would only wait for memory. */
+/* More threads would only wait for memory. */
 #define MAX_THREADS 8
 #define PIECE_SIZE MIB(1)
 #define MIN_BYTES_PER_THREAD MIB(4)

@@ -5,5 +5,5 @@
 
 /* As content_hash_chunks(). */
 void parallel_hash_chunks(const void *data, uint64_t size, struct digest *chunks);
-/* Those that this process may run on. */
+/* The number of cores that this process may run on. */
 uint64_t usable_cores(void);

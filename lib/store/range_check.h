@@ -15,6 +15,7 @@ static inline bool product_within(uint64_t a, uint64_t b, uint64_t limit)
 	return !__builtin_mul_overflow(a, b, &product) && product <= limit;
 }
 
+/* Whether the region is not empty, and both its size and its end are at most `limit`. */
 static inline bool region_within(const struct region *region, uint64_t limit)
 {
 	return region->width && region->height && region->depth &&

@@ -1,3 +1,4 @@
+/* Opens a capture, and loads, validates and caches its records. */
 #include "lib/store/reader_private.h"
 
 #include <inttypes.h>
@@ -26,6 +27,7 @@ int reader_load(struct reader *reader, enum record_kind kind, uint64_t id, void 
 	return found < 0 ? -1 : validate_record(reader, kind, record, err);
 }
 
+/* Loads a record at its first use, and keeps it as long as the reader. */
 static const void *cached_record(struct reader *reader, enum record_kind kind, uint64_t id,
 				 struct error *err)
 {
@@ -75,7 +77,7 @@ static int begin_reading(struct reader *reader, const char *path, struct error *
 	reader->run = cached_record(reader, RECORD_RUN, 1, err);
 	if (!reader->run || command_scan_run(reader, err) < 0 || load_failed_calls(reader, err) < 0)
 		return -1;
-	/* One long transaction is faster, but would hold up a writer that is still at work. */
+	/* One long read transaction is faster, but would hold up a writer that is still at work. */
 	reader->chunks.keep_packs_open = reader->run->state != RUN_OPEN;
 	return reader->chunks.keep_packs_open ? 0 : database_exec(&reader->database, "COMMIT", err);
 }
@@ -271,7 +273,7 @@ int reader_scan_accesses(struct reader *reader,
 
 	if (database_prepare(&reader->database, &stmt, "SELECT owner, memory FROM access", err) < 0)
 		return -1;
-	/* Each row takes room in the file, unless the branches of its tree share their pages. */
+	/* A genuine row takes at least a byte. More rows than bytes means a crafted b-tree. */
 	for (uint64_t rows = 1; (more = database_step(&reader->database, stmt, err)) > 0; rows++) {
 		if (!database_size_at_least(&reader->database, rows))
 			return fail_damaged(&reader->database, err, "it has too many accesses");

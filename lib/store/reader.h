@@ -1,7 +1,7 @@
 /*
- * Reads a capture, which may come from a stranger. Whatever these functions return has passed its
- * checksum and the checks of lib/store/validate.h, and whatever bytes they read match their
- * digests. Messages name the file. A reader belongs to one thread and does not survive fork().
+ * Reads a capture, which may come from a stranger. Every record that these functions return has
+ * passed its checksum and the checks of lib/store/validate.h, and all bytes match their digests.
+ * Error messages name the file. A reader belongs to one thread and does not survive fork().
  */
 #pragma once
 
@@ -26,7 +26,7 @@ const struct binary *reader_binary(struct reader *reader, uint64_t id, struct er
 const struct kernel *reader_kernel(struct reader *reader, uint64_t id, struct error *err);
 struct failed_calls reader_failed_calls(const struct reader *reader);
 
-/* There can be millions of these, so they go into the caller's memory. */
+/* There can be millions of these records, so the caller provides their memory. */
 int reader_memory(struct reader *reader, uint64_t id, struct memory *memory, struct error *err);
 int reader_command(struct reader *reader, uint64_t id, struct command *command, struct arena *arena,
 		   struct error *err);
@@ -43,14 +43,14 @@ struct launch_entry {
 };
 
 /*
- * Visits every launch in order, much faster than reading each, but without their checksums: good
- * for listing and counting, not for a verdict. A visitor that returns other than 0 ends the scan
- * with that value.
+ * Visits every launch in order. That is much faster than reading each, but skips the checksums, so
+ * it suits lists and counts but not a verdict. A visitor's result other than 0 ends the scan, and
+ * is returned.
  */
 int reader_scan_launches(struct reader *reader,
 			 int (*visit)(void *context, const struct launch_entry *entry),
 			 void *context, struct error *err);
-/* How many launches there are, or how many commands of another kind that did not fail. */
+/* The number of commands of a kind. Failed commands count only if they are launches. */
 uint64_t reader_count(const struct reader *reader, enum command_kind kind);
 
 /* Reads `size` bytes of a content from `offset` on. */
@@ -60,20 +60,20 @@ int reader_read(struct reader *reader, const struct content *content, uint64_t o
 int reader_chunk_digest(struct reader *reader, const struct content *content, uint64_t offset,
 			struct digest *digest, struct error *err);
 
-/* Chunks from elsewhere, such as those that a light capture lacks. They are taken on trust. */
+/* Supplies chunks that the file lacks, as a light capture does. Their digests are not verified. */
 struct chunk_provider {
-	/* NULL if it has no such chunk. */
+	/* Returns NULL if the provider has no such chunk. */
 	const void *(*find)(struct chunk_provider *provider, struct digest digest, size_t size);
 	struct chunk_provider *next;
 };
 
-/* From now on the reader asks the lender before it asks the file. */
+/* The reader asks its providers, newest first, before it looks in the file. */
 void reader_add_chunk_provider(struct reader *reader, struct chunk_provider *provider);
 void reader_remove_chunk_provider(struct reader *reader, struct chunk_provider *provider);
-/* Whether reader_read() has the bytes: 1, 0, or -1. Only a light capture gives 0. */
+/* Returns 1 if reader_read() has the bytes, 0 if a light capture lacks them, and -1 on failure. */
 int reader_can_read(struct reader *reader, const struct content *content, uint64_t offset,
 		    uint64_t size, struct error *err);
-/* Whether the file itself has a chunk: 1, 0, or -1. */
+/* Returns 1 if the file itself has the chunk, 0 if not, and -1 on failure. */
 int reader_stores_chunk(struct reader *reader, struct digest digest, struct error *err);
 
 /* Visits every access of every command, in order and without their checksums. */

@@ -1,3 +1,4 @@
+/* Lists the numbered files beside a capture, and decides from their run records which belong. */
 #include "lib/store/recording.h"
 
 #include <dirent.h>
@@ -13,10 +14,10 @@
 #include "lib/store/reader.h"
 #include "lib/store/schema.h"
 
-/* A process notes its time of start a little before it takes a name, and hosts' clocks differ. */
+/* A process notes its start a little before it takes a name, and the clocks of hosts differ. */
 #define START_SLACK_S 2
 
-/* NULL if the file is no sound capture. */
+/* NULL if the file cannot be opened as a capture. */
 static const struct run *read_run(const char *path, struct arena *arena)
 {
 	struct error ignored;
@@ -27,7 +28,10 @@ static const struct run *read_run(const char *path, struct arena *arena)
 	return run;
 }
 
-/* Format 1: not a rank that `-o run.%r.db` has named, nor an export of the first capture. */
+/*
+ * For format 1, which lacks run.process: whether the shim put `number` into the name of `other`.
+ * That rules out a rank that `-o run.%r.db` has named, and an export of the first capture.
+ */
 static bool looks_numbered(const struct run *first, const struct run *other, uint64_t number)
 {
 	return !first->process && !other->process && other->mode == first->mode &&
@@ -70,7 +74,7 @@ static uint64_t capture_number_in(const char *name, const char *first)
 	return 0;
 }
 
-/* The numbers from 2 on that files beside `first` have, in order. */
+/* Lists the numbers, from 2 on and in order, in the names of the files beside `first`. */
 static size_t list_numbers(const char *first, uint64_t **numbers, struct arena *arena)
 {
 	const char *directory = path_directory(first, arena);
@@ -130,7 +134,7 @@ static void add_members(struct recording *recording, const char *first, const st
 	recording->unused_path = output_numbered(first, (unsigned)unused, arena);
 }
 
-/* run.db for run.1.db, if only the former exists; else NULL. */
+/* Returns "run.db" for "run.1.db", if only run.db exists. Otherwise NULL. */
 static char *path_of_first_process(const char *name, struct arena *arena)
 {
 	struct stat info;
@@ -158,7 +162,7 @@ bool recording_find(struct recording *recording, const char *name, struct arena 
 	if (!run || (run->origin != RUN_ORIGIN_RECORD && !run->recording) || run->process > 1)
 		return !arena->failed;
 	add_members(recording, name, run, arena);
-	/* As with latest.db, a link to monday/run.db. */
+	/* If the name is a link, as from latest.db to monday/run.db, look beside its target. */
 	if (recording->count == 1 && lstat(name, &info) == 0 && S_ISLNK(info.st_mode) &&
 	    realpath(name, target))
 		add_members(recording, target, run, arena);
@@ -166,7 +170,7 @@ bool recording_find(struct recording *recording, const char *name, struct arena 
 	return !arena->failed;
 }
 
-/* Tested before a capture is opened, since one that is newer may be in the middle of a write. */
+/* This is tested before a capture is opened, since a newer capture may be in mid-write. */
 static bool is_older(const char *path, uint64_t time_ns)
 {
 	struct stat info;

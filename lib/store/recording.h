@@ -2,10 +2,11 @@
  * A recording is the captures of all processes of one run: run.db, run.2.db, run.3.db and so on.
  *
  * A name alone does not make a file part of a recording. run.2.db may be left from an earlier run,
- * or be the user's own name for another, as with `-o run.%r.db`. So a capture holds the number that
- * the shim put into its name (run.process) and the id that `record` gave all its processes
- * (run.recording). A plain preload gives no id, and format 1 has neither; then the times of start,
- * the ranks and the options must fit. `replay -o` of several processes writes such a row too.
+ * or be the user's own name for another recording, as with `-o run.%r.db`. So a capture holds the
+ * number that the shim put into its name (run.process), and the id that `record` gave all its
+ * processes (run.recording). A plain preload gives no id, and format 1 has neither field. Then the
+ * start times, the ranks and the options must agree. `replay -o` of several processes writes such a
+ * set of files too.
  */
 #pragma once
 
@@ -14,26 +15,28 @@
 #include "lib/base/arena.h"
 
 struct recording {
-	/* The captures that are there, by number. They need not open. */
+	/* The existing captures, in the order of their numbers. Some may be damaged. */
 	char **paths;
 	size_t count;
-	/* How many of the captures after the first have launches; how many more should have. */
+	/*
+	 * How many captures after the first have launches, and how many such captures are missing.
+	 */
 	uint64_t launchers, missing;
-	/* The first name in the row that no file has. */
+	/* The first numbered name that no file has. */
 	char *unused_path;
 };
 
 /*
- * The captures that a name on a command line stands for; at least one. run.db is the whole
- * recording, run.2.db is that process alone, and run.1.db, unless there is such a file, is the
+ * Finds the captures that a name on a command line stands for; there is at least one. run.db is the
+ * whole recording, and run.2.db is that process alone. run.1.db, unless such a file exists, is the
  * first process alone. False when memory runs out.
  */
 bool recording_find(struct recording *recording, const char *name, struct arena *arena);
 
 /*
- * The files that a new recording into `first` replaces, with `first` last: captures that the shim
- * gave these names, other than those of the new recording itself. `start_ns` is when that began, in
- * nanoseconds since 1970. False when memory runs out.
+ * Finds the files that a new recording into `first` replaces, with `first` last. They are the
+ * captures that the shim gave these names before `start_ns`, which is the new recording's start and
+ * id, in nanoseconds since 1970. False when memory runs out.
  */
 bool recording_find_earlier(struct recording *earlier, const char *first, uint64_t start_ns,
 			    struct arena *arena);

@@ -1,10 +1,10 @@
 /*
- * The tables of every format. A released format never changes, so a table only grows: a new column
- * goes after the others, and it carries SINCE() with the number of the format that brings it, as
- * does a new table. A capture of an older format reads as if it held 0, NULL or no rows there.
+ * The columns of every table, in all formats. A column or table that format 1 lacks carries SINCE()
+ * with the format that brought it. lib/store/store.h says how to add one.
  *
- * If FORMAT_CURRENT has been released, raise it first, and keep a capture of the old format among
- * the fixtures of the tests.
+ * INTEGER(), TEXT(), NAME() and ENUM() make a column with the name of a member of RECORD. AS()
+ * gives the column's name and type in full. LIST() ties an array to the table of its items, with a
+ * limit on their number.
  */
 #include "lib/store/annotations.h"
 #include "lib/store/failed_call.h"

@@ -1,7 +1,12 @@
 /*
- * What a capture holds. Ids count from 1 within each kind of record, and 0 means none. OpenCL
- * constants keep their values. Strings may be NULL unless they are marked as names; a name is free
- * of control characters, while any other text can hold anything and is escaped for display.
+ * The records of a capture.
+ *
+ * Ids count from 1 within each kind of record, and 0 means none. OpenCL constants keep their
+ * values. A string may be NULL unless its comment calls it a name. A name has no control
+ * characters; any other string can hold anything, and must be escaped for display. In a record from
+ * the reader, a NUL follows each struct bytes.
+ *
+ * A root memory object is one that owns its bytes: not a sub-buffer, nor an image over a buffer.
  */
 #pragma once
 
@@ -21,14 +26,16 @@ enum run_mode {
 };
 
 enum run_state {
-	/* Still being written, or the process ended without running its exit handlers. */
+	/* The capture is still being written, or the process ended without its exit handlers. */
 	RUN_OPEN,
 	/* Recording gave up early; `stop_reason` says why. */
 	RUN_STOPPED,
 	RUN_SEALED,
 };
 
-/* Bits of run.ways: the positions at which the shim saw calls. */
+/*
+ * Bits of run.ways: whether calls reached the shim by its exported symbols, or as a loader layer.
+ */
 #define WAY_SYMBOLS 1u
 #define WAY_LAYER 2u
 
@@ -36,7 +43,7 @@ struct variable {
 	const char *name, *value;
 };
 
-/* The process; there is one, with id 1. */
+/* The recorded process. A capture has one such record, with id 1. */
 struct run {
 	uint64_t id;
 	const char *tool_version;
@@ -52,14 +59,15 @@ struct run {
 	int64_t rank;
 	/* Seconds since 1970. */
 	uint64_t started;
-	/* The SELECT options of the recording. Launches outside them have no record. */
+	/* The values of --launches and --kernel, if given. Other launches have no record. */
 	const char *selected_launches, *selected_kernels;
 	/* Libraries in the process whose binary caches `record` had switched off. */
 	const char *caches_off;
+	/* `sync` is 1 under --sync. */
 	uint64_t sync, ways;
 	/* Launches that the process made, selected or not. */
 	uint64_t launches_made;
-	/* Kept by the writer, so that lost rows are noticed. */
+	/* The writer keeps these counts, so that the reader notices lost rows. */
 	uint64_t launch_count, command_count, failed_call_count;
 	/* Shared by all processes of one recording; 0 if unknown. */
 	uint64_t recording;
@@ -67,14 +75,14 @@ struct run {
 	uint64_t process;
 	/* In run.db: how many of the numbered captures had launches when `record` ended. */
 	uint64_t later_launchers;
-	/* Those that bear on OpenCL. */
+	/* The environment variables that bear on OpenCL, and those of lib/store/detections.h. */
 	struct variable *variables;
 	size_t variable_count;
 };
 
 struct device {
 	uint64_t id;
-	/* All names. */
+	/* These seven strings are names. */
 	const char *name, *vendor, *version, *driver_version, *c_version;
 	const char *platform, *platform_version;
 	/* Separated by spaces; `features` are OpenCL C 3.0's __opencl_c_ macros. */
@@ -94,7 +102,7 @@ struct queue {
 	uint64_t id, context, device;
 	/* cl_command_queue_properties as asked for, and as the driver reports them. */
 	uint64_t requested_properties, properties;
-	/* Those of its context, as pairs of uint64_t: a name and a value. */
+	/* The properties of the queue's context, as pairs of uint64_t: a name and a value. */
 	struct bytes context_properties;
 };
 
@@ -148,13 +156,13 @@ struct build {
 	uint64_t device;
 	enum build_step step;
 	enum build_form form;
-	/* As the application passed it; several source strings are joined. */
+	/* The code as the application passed it. Several source strings are joined. */
 	struct bytes code;
-	/* The source that the driver holds, if something in between changed it. */
+	/* The source that the driver holds, if a tool on the way changed it. */
 	struct bytes swapped_code;
 	/* The options that the application passed; NULL if it passed NULL. */
 	const char *requested;
-	/* The options that went past the shim's loader layer; NULL if that saw nothing. */
+	/* The options that reached the shim's inner loader layer; NULL if that saw no call. */
 	const char *passed;
 	/* CL_PROGRAM_BUILD_OPTIONS */
 	const char *reported;
@@ -178,7 +186,7 @@ struct binary {
 	struct digest digest;
 };
 
-/* From clGetKernelArgInfo. Where the driver would not say, the names are empty. */
+/* The answers of clGetKernelArgInfo. If the driver gave none, the names are empty. */
 struct parameter {
 	const char *name, *type_name;
 	uint64_t address_space, access, qualifiers;
@@ -216,9 +224,9 @@ struct memory {
 	/* cl_mem_flags or cl_svm_mem_flags; for USM, cl_unified_shared_memory_type_intel. */
 	uint64_t flags;
 	uint64_t size;
-	/* For a sub-buffer or an image over other memory: the object that owns the bytes. */
+	/* For a sub-buffer or an image over other memory: its root, and its offset in the root. */
 	uint64_t root, offset;
-	/* Of an SVM or USM allocation, or of the host memory behind CL_MEM_USE_HOST_PTR. */
+	/* The address of an SVM or USM allocation, or of the memory of CL_MEM_USE_HOST_PTR. */
 	uint64_t address;
 	struct image image;
 };
@@ -226,7 +234,10 @@ struct memory {
 enum access_mode {
 	ACCESS_READ,
 	ACCESS_WRITE,
-	/* A launch, whatever its qualifiers promise, or a map for writing. */
+	/*
+	 * Any access of a launch, whatever the parameter's qualifiers promise; or a map for
+	 * writing.
+	 */
 	ACCESS_BOTH,
 };
 
@@ -236,9 +247,9 @@ struct region {
 };
 
 /*
- * Bytes of a root memory object that a command touches. A launch's accesses are plain ranges that
- * do not overlap, with both contents. A transfer has only `after`: the bytes that it carried,
- * packed; for a fill, the pattern; for a copy, nothing.
+ * The bytes of a root memory object that a command touches. A launch's accesses are plain ranges
+ * that do not overlap, and have both contents. A transfer has only `after`, which is the
+ * transferred bytes without gaps. For a fill `after` is the pattern, and for a copy it is unknown.
  */
 struct access {
 	uint64_t memory;
@@ -258,7 +269,7 @@ enum argument_kind {
 	ARG_POINTER,
 	/* `value` is a struct sampler. */
 	ARG_SAMPLER,
-	/* Cannot be replayed; the launch is skipped. */
+	/* An argument that cannot be replayed. The launch is skipped. */
 	ARG_OTHER,
 };
 
@@ -268,16 +279,18 @@ struct sampler {
 
 struct argument {
 	enum argument_kind kind;
-	/* With `memory`: the bytes from `offset` to the end of that object. */
+	/*
+	 * If `memory` is set: the bytes from where the argument points to the end of that object.
+	 */
 	uint64_t size;
 	struct bytes value;
 	/* The object passed, which may be a sub-buffer or an image over a buffer. */
 	uint64_t memory;
-	/* With `memory`: which of the command's accesses holds it, and where in that access. */
+	/* If `memory` is set: the index of the command's access, and the offset in that access. */
 	uint64_t access, offset;
 };
 
-/* An event is known by the command that made it. */
+/* An entry of a wait list. An event is identified by the command that made it. */
 struct wait {
 	uint64_t command;
 };
@@ -307,32 +320,32 @@ enum command_kind {
 #define COMMAND_KINDS (COMMAND_FINISH + 1)
 
 enum command_state {
-	/* The capture ends before its result. A launch may still have its inputs. */
+	/* The capture ends before the command's result. A launch may still have its inputs. */
 	STATE_UNFINISHED,
 	STATE_DONE,
-	/* Refused by the driver, or ended with an error. */
+	/* The driver refused the command, or the command ended with an error. */
 	STATE_FAILED,
-	/* It went to the driver without its memory being recorded. */
+	/* The command went to the driver, but its memory was not recorded. */
 	STATE_SKIPPED,
 };
 
 /* Bits of command.marks. */
-/* Recorded without waiting for it, since waiting could have deadlocked. */
+/* The shim did not wait for the command, since waiting could have deadlocked. */
 #define MARK_DEFERRED 1u
 /* Part of a command buffer. */
 #define MARK_COMMAND_BUFFER 2u
 /* The host changed the source of this non-blocking write before it had waited for it. */
 #define MARK_SOURCE_CHANGED 4u
 /*
- * It may order commands in a way that the capture does not show. On a COMMAND_WAIT: the host may
- * have waited for any earlier command.
+ * The command may order others in a way that the capture does not show. On a COMMAND_WAIT, the host
+ * may have waited for any earlier command.
  */
 #define MARK_UNSEEN_ORDER 8u
 /* A map with CL_MAP_READ. Format 1 lacks this mark. */
 #define MARK_MAP_READS 16u
 
 struct launch {
-	/* Counts from 0; -1 in any other command. */
+	/* Launches count from 0. The number is -1 in any other kind of command. */
 	int64_t number;
 	uint64_t kernel, dimensions;
 	/* `local` is all zeros if the runtime chose it. */
@@ -350,20 +363,22 @@ struct command {
 	enum command_state state;
 	/* 0, or the OpenCL error. */
 	int64_t status;
-	/* Why it is not STATE_DONE, if that is known. */
+	/* Why the state is not STATE_DONE, if that is known. */
 	const char *reason;
 	/*
-	 * Set if the recorded memory may not be the launch's doing alone: a difference proves
-	 * nothing.
+	 * NULL, or why something other than the launch may have changed the recorded memory. A
+	 * difference in such a launch proves nothing.
 	 */
 	const char *doubt;
-	/* Since the start of the run; and as the host saw it, 0 if deferred. */
+	/*
+	 * The start counts from that of the run. The duration is as the host saw it; 0 if deferred.
+	 */
 	uint64_t start_ns, duration_ns;
 	uint64_t site;
 	struct launch launch;
 	struct argument *arguments;
 	size_t argument_count;
-	/* A launch also has those that it reaches through pointers, which no argument names. */
+	/* A launch also has accesses for memory that it reaches only through pointers in data. */
 	struct access *accesses;
 	size_t access_count;
 	struct wait *waits;
@@ -406,20 +421,20 @@ static inline struct region region_range(uint64_t offset, uint64_t size)
 	return (struct region){offset, size, 1, 1, size, size};
 }
 
-/* The bytes in a region, gaps left out. */
+/* The number of bytes in a region, without the gaps between its rows. */
 static inline uint64_t region_bytes(const struct region *region)
 {
 	return region->width * region->height * region->depth;
 }
 
-/* One past its last byte. */
+/* The offset one past the region's last byte. */
 static inline uint64_t region_end(const struct region *region)
 {
 	return region->offset + (region->depth - 1) * region->slice_pitch +
 	       (region->height - 1) * region->row_pitch + region->width;
 }
 
-/* Whether it was made with --launches or --kernel, and so holds no transfers or waits. */
+/* Whether --launches or --kernel was given, in which case no transfers or waits were recorded. */
 static inline bool run_is_selective(const struct run *run)
 {
 	return run->selected_launches || run->selected_kernels;

@@ -1,3 +1,4 @@
+/* Generates the INSERT, DELETE and SELECT of each table, and checks the type of each value read. */
 #include "lib/store/rows.h"
 
 #include <inttypes.h>
@@ -34,7 +35,7 @@ static char *insert_sql(const struct rows *rows, const struct table *table)
 {
 	sqlite3_str *text = sqlite3_str_new(NULL);
 
-	/* Beside the fields: the owner and position of a list item, or the checksum of a record. */
+	/* Besides its fields, a list item has an owner and a position, and a record a checksum. */
 	sqlite3_str_appendf(text, "INSERT INTO %s VALUES(%s", table->name,
 			    table_is_list(table) ? "?, ?" : "?");
 	FOR_FIELDS(field, table, rows->database->format)
@@ -143,7 +144,7 @@ int rows_erase(struct rows *rows, const struct table *table, uint64_t id, struct
 	return 0;
 }
 
-/* Crafted rows can share their pages, so that a small file unfolds into gigabytes. */
+/* Crafted rows can share their pages and unfold into gigabytes, so the file's size is the limit. */
 static int copy_column(struct rows *rows, sqlite3_stmt *stmt, int column, struct bytes *bytes,
 		       struct arena *arena, struct error *err)
 {
@@ -198,14 +199,14 @@ static bool is_name(struct bytes text)
 {
 	const unsigned char *at = text.data;
 
-	/* C0 controls, and C1 controls as UTF-8 spells them. A NUL follows the last byte. */
+	/* Refuses C0 controls, DEL, and C1 controls in UTF-8. A NUL follows the last byte. */
 	for (size_t i = 0; i < text.size; i++)
 		if (at[i] < ' ' || at[i] == 0x7f || (at[i] == 0xc2 && at[i + 1] < 0xa0))
 			return false;
 	return true;
 }
 
-/* Returns 1, or 0 if the column holds what the field cannot, or -1. */
+/* Returns 1, or 0 if the column's value is impossible for the field, or -1 on failure. */
 static int read_field(struct rows *rows, sqlite3_stmt *stmt, int column, const struct field *field,
 		      void *record, struct arena *arena, struct error *err)
 {
@@ -246,7 +247,7 @@ static int read_field(struct rows *rows, sqlite3_stmt *stmt, int column, const s
 	return column_digest(stmt, column, member);
 }
 
-/* Returns the number of the column after the fields. */
+/* Returns the index of the column after the fields, or -1. */
 static int read_fields(struct rows *rows, sqlite3_stmt *stmt, const struct table *table,
 		       void *record, struct arena *arena, struct error *err)
 {
@@ -316,7 +317,7 @@ int rows_select(struct rows *rows, const struct table *table, uint64_t id, void 
 	if (table->since > rows->database->format)
 		return 0;
 
-	/* It stays open while the lists are read, so all come from one version of a live file. */
+	/* The statement stays open while the lists are read, so that a live file cannot change. */
 	CLEANUP(reset_statement) sqlite3_stmt *stmt = begin_select(rows, table, id, err);
 	int found = stmt ? database_step(rows->database, stmt, err) : -1;
 

@@ -8,15 +8,17 @@ struct rows {
 	struct database *database;
 	sqlite3_stmt *insert[TABLE_COUNT], *erase[TABLE_COUNT], *select[TABLE_COUNT];
 	sqlite3_stmt *insert_file, *select_file;
-	/* Files are read once, since many builds share them. */
+	/* Each row of the `file` table is read only once, since many builds share their sources. */
 	struct loaded_file *files;
-	/* For the files, and for records that are read once and kept. */
+	/* Holds those files, and the records that the reader caches. */
 	struct arena reader_arena;
-	/* The bytes copied into that arena, and into any other for the latest record. */
+	/*
+	 * The bytes copied into `reader_arena` so far, and into other arenas for the latest record.
+	 */
 	uint64_t reader_arena_bytes, record_bytes;
 };
 
-/* The statements go with the database. */
+/* Leaves the statements to database_close(). */
 void rows_free(struct rows *rows);
 
 int rows_insert(struct rows *rows, const struct table *table, const void *record,

@@ -1,3 +1,7 @@
+/*
+ * Creates the schema of any format. To verify a file, it creates the same format in memory and
+ * compares the SQL text. So the text of a released table, index or view must never change.
+ */
 #include "lib/store/schema.h"
 
 #include <endian.h>
@@ -9,7 +13,7 @@
 
 #include "lib/store/table.h"
 
-/* So that a capture of next to nothing stays small. The writer changes it as the file grows. */
+/* Small pages keep a nearly empty capture small. The writer enlarges them as the file grows. */
 #define FIRST_PAGE_SIZE 1024
 
 /* Chunks lie in packs because a row of exactly 64 KiB would waste an eighth of its pages. */
@@ -20,7 +24,7 @@ static const char storage[] =
 	" start INTEGER, stored_size INTEGER) WITHOUT ROWID;"
 	"CREATE INDEX launch_order ON command(launch, kernel, state) WHERE launch >= 0;";
 
-/* For people with sqlite3. The reader never evaluates them. */
+/* The views are for people who use sqlite3. The reader never evaluates them. */
 static const char views[] =
 	"CREATE VIEW launches AS SELECT launch, kernel.name AS kernel, kernel.build,"
 	" device.name AS device, queue, thread, state, reason, dimensions,"
@@ -48,7 +52,7 @@ static const char views[] =
 	" AND access.position = argument.access"
 	" WHERE launch >= 0;";
 
-/* Came with format 2. */
+/* This view exists from format 2 on. */
 static const char failed_calls_view[] =
 	"CREATE VIEW failed_calls AS SELECT call, status, kernel, cause, recovery, count,"
 	" launches_before, (SELECT group_concat(name || ' = ' || value, ', ') FROM call_argument"
@@ -145,7 +149,7 @@ int schema_identify(const char *path, struct error *err)
 			    path, version, FORMAT_CURRENT);
 	if (version < FORMAT_OLDEST)
 		return fail(err, "%s: damaged capture: there is no format %" PRIu32, path, version);
-	/* Reading it that way would make two more files beside it. */
+	/* Reading a database in WAL mode would create two more files beside it. */
 	if (header.read_version != 1)
 		return fail(err, "%s: damaged capture: it was switched to a write-ahead log", path);
 	return 0;

@@ -19,9 +19,9 @@ struct sqlite_header {
 
 /* Fills an empty database with the tables of a format. */
 int schema_create(struct database *database, unsigned format, struct error *err);
-/* Tells a capture that this build can read from any other file, by its first bytes. */
+/* Fails unless the file's header is that of a capture that this build can read. */
 int schema_identify(const char *path, struct error *err);
-/* Whether a file begins as a capture does, even a damaged one or one of a later format. */
+/* Whether the header is that of any capture, even a damaged one or one of a later format. */
 bool schema_is_capture(const char *path);
-/* Learns the capture's format, and refuses any table, index, view or trigger not of that format. */
+/* Sets database->format, and fails unless the schema is exactly that of the format. */
 int schema_verify(struct database *database, struct error *err);

@@ -1,3 +1,4 @@
+/* A merge join of the tables of commands, accesses and waits, which are all sorted by command. */
 #include "lib/store/stream.h"
 
 #include <inttypes.h>
@@ -10,7 +11,7 @@
 /* A table of list items, read in step with the commands. Its first column is the owner. */
 struct cursor {
 	sqlite3_stmt *stmt;
-	/* Of the row at hand; INT64_MAX after the last. */
+	/* The owner of the current row; INT64_MAX after the last row. */
 	int64_t owner;
 };
 
@@ -28,7 +29,11 @@ static uint64_t column_unsigned(sqlite3_stmt *stmt, int column)
 	return (uint64_t)sqlite3_column_int64(stmt, column);
 }
 
-/* Crafted rows can share their pages, so the file's size limits what is believed. */
+/*
+ * Makes room for one more item in the array that `items` points to. The arrays are reused for each
+ * command, so they are not in an arena. Crafted rows can share their pages, so the count is limited
+ * by the file's size.
+ */
 static int grow_list(struct database *database, void *items, size_t count, size_t *capacity,
 		     size_t size, struct error *err)
 {
@@ -159,7 +164,7 @@ static int run_stream(struct stream *stream, uint64_t from, stream_visitor *visi
 	    begin_query(stream, &stream->accesses.stmt, accesses, from) < 0 ||
 	    begin_query(stream, &stream->waits.stmt, waits, from) < 0)
 		return -1;
-	/* An open query keeps a live file at one version, so the commands go first. */
+	/* Step the commands first: while that query is open, a live file cannot change. */
 	more = database_step(stream->database, stream->commands, stream->err);
 	if (more > 0 && (advance_cursor(stream, &stream->accesses) < 0 ||
 			 advance_cursor(stream, &stream->waits) < 0))

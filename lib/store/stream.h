@@ -1,6 +1,7 @@
 /*
- * All commands in one pass, with only what bears on their order. That is many times faster than
- * reading each, but checksums are not verified: read a command in full before accusing it.
+ * All commands in one pass, with only the fields that bear on their order. That is many times
+ * faster than reading each command, but skips the checksums. So read a command in full before
+ * reporting it.
  */
 #pragma once
 
@@ -8,7 +9,7 @@
 
 struct streamed_access {
 	uint64_t memory;
-	/* Within CONTENT_MAX_SIZE. */
+	/* The region lies within CONTENT_MAX_SIZE, but may lie outside its memory object. */
 	struct region region;
 	/* For a launch: false only if its digests show that the bytes stayed as they were. */
 	bool writes;
@@ -27,10 +28,10 @@ struct streamed_command {
 	size_t wait_count;
 };
 
-/* The command's lists last until it returns. A result other than 0 ends the pass with that. */
+/* The command's arrays last until the visitor returns. A result other than 0 ends the pass. */
 typedef int stream_visitor(void *context, const struct streamed_command *command);
 
-/* Starts at the id `from`. */
+/* Visits the commands from the id `from` on. Returns 0, -1 or the visitor's result. */
 int stream_commands(struct reader *reader, uint64_t from, stream_visitor *visit, void *context,
 		    struct error *err);
 
@@ -39,14 +40,14 @@ int stream_waited_ids(struct reader *reader, uint64_t **ids, size_t *count, stru
 
 #define SEVERAL_QUEUES UINT64_MAX
 
-/* What opening the capture has shown about its commands. */
+/* What the scan of lib/store/command_scan.h has found out about the commands. */
 struct command_stats {
-	/* The queue of every queued command, or SEVERAL_QUEUES; 0 if there is none. */
+	/* The one queue that all queued commands use, or SEVERAL_QUEUES; 0 if there is none. */
 	uint64_t only_queue;
 	bool several_threads;
 	/* The MARK_ bits of all writes. */
 	uint64_t write_marks;
-	/* The last read that did not block; 0 if there is none. */
+	/* The id of the last read that did not block; 0 if there is none. */
 	uint64_t last_nonblocking_read;
 	/* Whether some launch came after more maps than unmaps. */
 	bool launched_while_mapped;

@@ -1,3 +1,4 @@
+/* The checksum and the deep copy of any record, driven by its table's description. */
 #include "lib/store/table.h"
 
 #include <endian.h>
@@ -56,7 +57,7 @@ uint64_t table_checksum(const struct table *table, const void *record, unsigned 
 	return add_record(0, table, record, format);
 }
 
-/* Replaces all that `record` points to with copies. */
+/* Replaces everything that `record` points to with a copy in `arena`. */
 static void copy_members(const struct table *table, void *record, struct arena *arena)
 {
 	for (const struct field *field = table->fields; field->column; field++) {

@@ -7,7 +7,7 @@
 enum field_type {
 	/* uint64_t or int64_t */
 	FIELD_INTEGER,
-	/* Stored as its word. */
+	/* An enum, stored as its entry of `words`. */
 	FIELD_ENUM,
 	FIELD_TEXT,
 	/* Text that is never NULL and has no control characters. */
@@ -36,19 +36,21 @@ struct list {
 
 struct table {
 	const char *name;
-	/* Below TABLE_COUNT. A record's own table has its record_kind. */
+	/* The index in `tables`. For the table of a record, that is its enum record_kind. */
 	unsigned index;
 	size_t record_size;
-	/* Each ends in a zeroed entry. A record's first field is its id. */
+	/* Both arrays end in a zeroed entry. A record's first field is its id. */
 	const struct field *fields;
 	const struct list *lists;
-	/* The first format that has the table; 0 if all have. */
+	/* The first format that has the table; 0 if every format has it. */
 	unsigned since;
 };
 
 #define TABLE_COUNT (RECORD_KINDS + 9)
 
-/* Newer columns and lists come last, so those of an older format are the first few. */
+/*
+ * Loop over the columns or lists that `format` has. Newer ones come last, so the loops stop early.
+ */
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define FOR_FIELDS(field, of, format) \
 	for (const struct field *field = (of)->fields; \
@@ -83,8 +85,8 @@ static inline void *list_item(const struct list *list, const void *record, size_
 	return MEMBER(char *, record, list->items_offset) + position * list->table->record_size;
 }
 
-/* Covers every field that the format has, the lists' too. */
+/* The checksum of all fields that the format has, including those of the record's lists. */
 uint64_t table_checksum(const struct table *table, const void *record, unsigned format);
 
-/* The place of `word` in `words`; that of their closing NULL if it is not there. */
+/* The index of `word` in `words`, or that of the closing NULL if the word is not there. */
 unsigned word_index(const char *const *words, const char *word);

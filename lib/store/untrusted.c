@@ -1,3 +1,4 @@
+/* The checks before the first query, and the progress handlers that stop runaway queries. */
 #include "lib/store/untrusted.h"
 
 #include <endian.h>
@@ -9,10 +10,10 @@
 #include "lib/base/arena.h"
 #include "lib/store/schema.h"
 
-/* SQLite's own integrity check, the costliest query, needs about two instructions for each byte. */
+/* The costliest query, SQLite's integrity check, needs about two instructions for each byte. */
 #define INSTRUCTIONS_PER_BYTE 16
 #define INSTRUCTIONS_PER_CHECK 1000000
-/* Loading and comparing the format's own schema takes a few hundred. */
+/* Loading and comparing a genuine schema takes a few hundred instructions. */
 #define INSTRUCTIONS_FOR_SCHEMA 10000
 
 static int interrupt_query(void *context)
@@ -21,7 +22,7 @@ static int interrupt_query(void *context)
 	return 1;
 }
 
-/* A b-tree whose branches share their pages has astronomically many rows in a few kilobytes. */
+/* A crafted b-tree whose branches share their pages has astronomically many rows in a few KiB. */
 static int query_is_runaway(void *context)
 {
 	struct database *database = context;
@@ -31,7 +32,7 @@ static int query_is_runaway(void *context)
 							 INSTRUCTIONS_PER_BYTE);
 }
 
-/* A journal that ends in its magic number names a further file, which a rollback would delete. */
+/* A journal that ends in the magic number names a super-journal, which a rollback would delete. */
 static bool journal_is_plain(const char *path)
 {
 	static const uint8_t magic[] = {0xd9, 0xd5, 0x05, 0xf9, 0x20, 0xa1, 0x63, 0xd7};
@@ -49,7 +50,7 @@ static bool journal_is_plain(const char *path)
 	return plain;
 }
 
-/* SQLite acts on these files at the first query. */
+/* SQLite would act on a journal or a write-ahead log at the first query. */
 static int check_journal_and_wal(struct database *database, struct error *err)
 {
 	SCOPED_ARENA(arena);
@@ -69,7 +70,10 @@ static int check_journal_and_wal(struct database *database, struct error *err)
 	return 0;
 }
 
-/* SQLite reads zeros past the end of its last page, and calls any shorter file malformed. */
+/*
+ * Reports a truncated file as such. SQLite would pad a cut last page with zeros, and would call a
+ * file with missing pages "malformed".
+ */
 static int check_length(struct database *database, struct error *err)
 {
 	sqlite3_file *file = database_file(database);
@@ -89,8 +93,8 @@ static int check_length(struct database *database, struct error *err)
 }
 
 /*
- * Only a connection that may write can roll back the journal of a writer that was killed. SQLite
- * falls back to reading where the file is protected.
+ * The file is opened for writing, since only such a connection can roll back the journal of a
+ * writer that was killed. If the file is write-protected, the connection falls back to reading.
  */
 int untrusted_open(struct database *database, const char *path, struct error *err)
 {

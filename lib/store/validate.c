@@ -1,3 +1,6 @@
+/*
+ * One check for each kind of record. A check returns the reason why a record is invalid, or NULL.
+ */
 #include "lib/store/validate.h"
 
 #include <inttypes.h>
@@ -7,7 +10,7 @@
 #include "lib/store/range_check.h"
 #include "lib/store/reader_private.h"
 
-/* Each check returns what is wrong, or NULL; or this, if reading another record has set `err`. */
+/* A check returns this if it failed to read another record, in which case `err` is set. */
 static const char unreadable[] = "";
 
 static const char *check_input(const struct build *build, const struct build_input *input)
@@ -21,10 +24,7 @@ static const char *check_input(const struct build *build, const struct build_inp
 	case INPUT_HEADER:
 		if (!input->name || !input->data.data)
 			return "a header has no name or text";
-		/*
-		 * PoCL writes each header into a temporary folder, under the name that it is
-		 * given.
-		 */
+		/* PoCL writes each header to a temporary folder, under the header's name. */
 		if (path_climbs_out(input->name))
 			return "a header's name climbs out of its folder with '..'";
 		return NULL;

@@ -1,3 +1,4 @@
+/* The methods of the VFS. Files other than a capture or its journal go to SQLite's "unix" VFS. */
 #include "lib/store/vfs.h"
 
 #include <errno.h>
@@ -15,29 +16,29 @@
 #include "lib/base/file.h"
 #include "lib/store/lock.h"
 
-/* A writer waits so long for readers, and one nanosecond more for each byte of the file. */
+/* A writer waits this long for readers, and one nanosecond more for each byte of the file. */
 #define READER_GRACE_NS (200 * NS_PER_MS)
 #define READER_POLL_NS (2 * NS_PER_MS)
 
 struct vfs_file {
 	sqlite3_file base;
 	struct descriptor descriptor;
-	/* The file that a copy last replaced. */
+	/* The file that the latest copy replaced. It stays open to keep its lock. */
 	struct descriptor retired;
-	/* The path of its journal; empty if this is the journal. */
+	/* The path of the capture's journal. Empty if this file is the journal. */
 	char journal[PATH_MAX + sizeof "-journal"];
 	struct lock lock;
-	/* When the file had last been changed, as of the start of the transaction. */
+	/* The file's modification time at the start of the transaction. */
 	struct timespec changed;
 	bool was_synced;
-	/* No copy could be made, so the readers of the moment are ignored. */
+	/* No copy could be made, so the writer goes on in place until the readers have left. */
 	bool ignores_readers;
 	int last_errno;
 };
 
 static sqlite3_vfs *system_vfs, own_vfs;
 
-/* -1, with errno set, if the file is lost. */
+/* The file's descriptor, reopened if the application has closed it. -1, with errno set, if lost. */
 static int live_descriptor(struct vfs_file *file)
 {
 	if (descriptor_is_intact(&file->descriptor))
@@ -58,7 +59,7 @@ static bool is_worth_retrying(struct vfs_file *file)
 	return is_lost || error_number == EINTR;
 }
 
-/* Makes a system call on the descriptor `fd`, and gives its result. */
+/* Evaluates `call`, a system call on `fd`. Repeats it after a signal or a lost descriptor. */
 #define ON_DESCRIPTOR(file, call) \
 	__extension__({ \
 		int fd; \
@@ -107,8 +108,7 @@ static int file_read_at(sqlite3_file *base, void *data, int size, sqlite3_int64 
 		offset += got;
 	}
 
-	/* Without locks nothing keeps a writer out, and a half-written page would pass for damage.
-	 */
+	/* Without locks a writer can change the file meanwhile, which would look like damage. */
 	bool changed_meanwhile = file->lock.is_unsupported &&
 				 file->lock.level == SQLITE_LOCK_SHARED &&
 				 clock_nanoseconds(file->changed) !=
@@ -145,7 +145,7 @@ static int file_truncate(sqlite3_file *base, sqlite3_int64 size)
 	return SQLITE_OK;
 }
 
-/* Makes the file's name, or the lack of it, durable. Not every file system can. */
+/* Makes the creation or removal of a file durable, if the file system can. */
 static void sync_directory(const char *path)
 {
 	SCOPED_ARENA(arena);
@@ -181,7 +181,7 @@ static int file_size(sqlite3_file *base, sqlite3_int64 *size)
 	return SQLITE_OK;
 }
 
-/* Whether the name now stands for another file, whose journal is none of this one's business. */
+/* Whether the path has come to name another file. Any journal then belongs to that other file. */
 static bool was_replaced(const struct vfs_file *file)
 {
 	struct stat named;
@@ -190,6 +190,7 @@ static bool was_replaced(const struct vfs_file *file)
 	       !is_same_file(&named, &file->descriptor.status);
 }
 
+/* Fails if the copy would take over half of the free disk space. */
 static bool copy_into(struct vfs_file *file, struct descriptor *copy)
 {
 	off_t size = file->descriptor.status.st_size;
@@ -222,8 +223,7 @@ static bool move_to_copy(struct vfs_file *file)
 		unlink(copy.path);
 		return false;
 	}
-	/* Else a session that stays on the old file would take the new one's journal for its own.
-	 */
+	/* The old file stays reserved, or its readers would roll back the new file's journal. */
 	lock_retire(&file->lock, file->descriptor.number);
 	descriptor_close(&file->retired);
 	file->retired = file->descriptor;
@@ -232,7 +232,7 @@ static bool move_to_copy(struct vfs_file *file)
 	return true;
 }
 
-/* Always succeeds: a query's answer is worth less than the recording. */
+/* Always succeeds, since the recording matters more than a reader's query. */
 static void lock_despite_readers(struct vfs_file *file)
 {
 	uint64_t deadline =
@@ -265,7 +265,10 @@ static int file_lock(sqlite3_file *base, int level)
 	if (!lock_raise(&file->lock, file->descriptor.number, level))
 		return SQLITE_BUSY;
 
-	/* SQLite skips RESERVED only to roll back a journal, which must then be a dead writer's. */
+	/*
+	 * SQLite skips RESERVED only to roll back a journal, which is safe only if its writer is
+	 * dead.
+	 */
 	bool rolls_back = level == SQLITE_LOCK_EXCLUSIVE && held == SQLITE_LOCK_SHARED;
 	if ((rolls_back && access(file->journal, F_OK) < 0) ||
 	    ((rolls_back || held == SQLITE_LOCK_NONE) &&

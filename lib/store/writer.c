@@ -1,3 +1,4 @@
+/* The writer's transactions, its limits on disk space, and the tuning of pages and cache. */
 #include "lib/store/writer.h"
 
 #include <errno.h>
@@ -14,9 +15,9 @@
 #include "lib/store/vfs.h"
 
 /*
- * Large pages write several times as fast, but every table takes at least one. So a capture starts
- * with small pages, and is rebuilt once with large ones when it reaches this size, unless it has
- * less room than MIN_SPACE_FOR_LARGE_PAGES.
+ * Large pages are written several times as fast, but every table takes at least one page. So a
+ * capture starts with small pages, and is rebuilt with large pages when it reaches REBUILD_SIZE.
+ * That is skipped if it has less room than MIN_SPACE_FOR_LARGE_PAGES.
  */
 #define REBUILD_SIZE MIB(4)
 #define LARGE_PAGE "65536"
@@ -35,14 +36,14 @@ struct writer {
 	/* The counts as of the last commit. */
 	uint64_t launch_count, command_count, failed_call_count;
 	uint64_t max_size, cache_size;
-	/* Bytes put since the disk was last looked at. */
+	/* The bytes put since the free disk space was last checked. */
 	uint64_t bytes_since_disk_check;
 	const char *directory;
 	bool reopened, failed, wants_large_pages;
 	struct error first_error;
 };
 
-/* What may still be written without crowding out the application or the system. */
+/* The free space of the disk, less a reserve for the application and the system. */
 static uint64_t usable_disk_space(const char *directory)
 {
 	struct statvfs disk;
@@ -63,8 +64,8 @@ static int write_run(struct rows *rows, const struct run *run, struct error *err
 }
 
 /*
- * The page cache outlives a process, so only a run that must outlive the machine waits for the
- * disk. A commit is the removal of the journal, which only EXTRA syncs.
+ * Written data outlives the process in the kernel's page cache, so only --sync waits for the disk.
+ * A commit is the removal of the journal, which SQLite syncs only at the level EXTRA.
  */
 static int set_durability(struct database *database, const struct run *run, struct error *err)
 {
@@ -73,7 +74,7 @@ static int set_durability(struct database *database, const struct run *run, stru
 			     err);
 }
 
-/* `path` names the capture in messages. */
+/* Writes to `file`, but names `path` in messages. */
 static int write_empty(const char *file, const char *path, const struct run *run, struct error *err)
 {
 	CLEANUP(database_close) struct database database = {0};
@@ -92,7 +93,7 @@ static int write_empty(const char *file, const char *path, const struct run *run
 	return write_run(&rows, run, err);
 }
 
-/* Makes a capture of no commands under a hidden name, and renames it. Returns an errno value. */
+/* Writes an empty capture under a hidden name, and renames it. Returns 0 or an errno value. */
 static int publish_empty(const char *path, const char *directory, const struct run *run,
 			 struct error *err)
 {
@@ -115,7 +116,10 @@ static int publish_empty(const char *path, const char *directory, const struct r
 	return error_number;
 }
 
-/* Pages on their way out should stay in the processor's cache, and the index of chunks in this. */
+/*
+ * SQLite's cache should be small, so that pages on their way to the file stay in the processor's
+ * cache. But it must hold the index of chunks, and so grows with their number.
+ */
 static int resize_cache(struct writer *writer, struct error *err)
 {
 	uint64_t size =
@@ -134,7 +138,7 @@ static int open_database(struct writer *writer, const char *path, struct error *
 	struct database *database = &writer->database;
 	char *absolute = realpath(path, NULL);
 
-	/* The application may change its directory. */
+	/* The path is made absolute, since the application may change its working directory. */
 	writer->directory = path_directory(absolute ? absolute : path, &writer->arena);
 	free(absolute);
 	if (!writer->directory)
@@ -149,7 +153,10 @@ static int open_database(struct writer *writer, const char *path, struct error *
 	return chunk_writer_init(&writer->chunks, database, err);
 }
 
-/* With 0, allows the few more pages that the closing note may need. */
+/*
+ * Stops two pages short of `max_size`, which leaves room for the reason of the stop. A `max_size`
+ * of 0 lifts the limit.
+ */
 static int limit_size(struct writer *writer, uint64_t max_size, struct error *err)
 {
 	int64_t page_size;
@@ -257,7 +264,7 @@ static bool in_transaction(const struct writer *writer)
 	return !sqlite3_get_autocommit(writer->database.db);
 }
 
-/* Passes on a result, and takes back the open transaction if it is a failure. */
+/* Returns `result`. If that is the first failure, remembers it and rolls the transaction back. */
 static int roll_back_on_error(struct writer *writer, int result, struct error *err)
 {
 	if (result >= 0 || writer->failed)
@@ -306,13 +313,14 @@ static int enlarge_pages_if_due(struct writer *writer, struct error *err)
 	if (commit(writer, err) < 0 ||
 	    database_exec(database, "PRAGMA page_size = " LARGE_PAGE "; VACUUM", err) < 0)
 		return -1;
-	/* SQLite keeps both limits as numbers of pages. */
+	/* SQLite counts the cache and the size limit in pages, so both must be set again. */
 	writer->cache_size = 0;
 	if (resize_cache(writer, err) < 0)
 		return -1;
 	return limit_size(writer, writer->max_size, err);
 }
 
+/* Opens a transaction if none is open. Checks the disk after each PACK_SIZE bytes. */
 static int begin_write(struct writer *writer, size_t size, struct error *err)
 {
 	if (writer_status(writer, err) < 0)
@@ -329,7 +337,7 @@ static int begin_write(struct writer *writer, size_t size, struct error *err)
 				      : database_exec(&writer->database, "BEGIN IMMEDIATE", err);
 }
 
-/* Counts a command, and takes out any that it replaces. */
+/* Updates the run's counts for a command, and erases any command with the same id. */
 static int count_command(struct writer *writer, const struct command *command, struct error *err)
 {
 	if (database_prepare(&writer->database, &writer->find_command,
@@ -423,7 +431,7 @@ int writer_close(struct writer *writer, const char *stop_reason, struct error *e
 
 	int result = writer_commit(writer, err);
 	if (result < 0 && !writer->reopened) {
-		/* If even this fails the run stays open, which also reads as incomplete. */
+		/* If even this commit fails, the run stays open, which also reads as incomplete. */
 		struct error ignored;
 		writer->run.state = RUN_STOPPED;
 		writer->run.stop_reason = first_error_text(writer);

@@ -1,6 +1,7 @@
 /*
- * Writes a capture. What is put becomes durable in that order, at the next commit at the latest.
- * After a failure everything since the last commit is gone, and only writer_close() is of use.
+ * Writes a capture. Records and chunks reach the file in the order in which they are put, at the
+ * next commit at the latest. After a failure everything since the last commit is lost, and every
+ * call but writer_close() fails.
  */
 #pragma once
 
@@ -15,14 +16,14 @@ struct writer_options {
 };
 
 /*
- * Makes a capture with mode 0600 that holds `run`. The file appears whole or not at all. NULL on
- * failure; errno is then EEXIST if the path is taken.
+ * Creates a capture with mode 0600 that holds `run`. The file appears whole or not at all. Returns
+ * NULL on failure, with errno EEXIST if the path is taken.
  */
 struct writer *writer_create(const char *path, const struct run *run, struct writer_options options,
 			     struct error *err);
 /* Opens a capture of the current format that nothing else is writing, to add to it. */
 struct writer *writer_reopen(const char *path, struct error *err);
-/* In a forked child that has the writer's descriptors: closes them, and does nothing else. */
+/* For a forked child that has inherited the writer's descriptors: only closes them. */
 void writer_disown(struct writer *writer);
 
 /* The run as it will be written at the next commit. Strings put there must outlive the writer. */
@@ -33,9 +34,9 @@ int writer_put(struct writer *writer, enum record_kind kind, const void *record,
 /* Stores a chunk unless the capture has it. */
 int writer_put_chunk(struct writer *writer, struct digest digest, const void *data, size_t size,
 		     struct error *err);
-/* The same as a content_sink, whose context is the writer. writer_status() tells how it went. */
+/* writer_put_chunk() as a content_sink, with the writer as its context. Check writer_status(). */
 struct digest writer_sink(void *writer, const void *chunk, size_t size);
-/* -1 if any call has failed. */
+/* Returns -1, with the first error, if any call has failed. */
 int writer_status(const struct writer *writer, struct error *err);
 int writer_commit(struct writer *writer, struct error *err);
 

@@ -1,3 +1,4 @@
+/* Starts, watches and reaps a child process, and collects its output. */
 #include "lib/util/child.h"
 
 #include <assert.h>
@@ -15,7 +16,7 @@
 #include "lib/base/clock.h"
 #include "lib/util/util.h"
 
-/* How often the parent looks whether the work has begun, or the child has died. */
+/* How often the parent checks whether the child has begun its work, or has died. */
 #define POLL_MS 100
 
 static void set_up_child(pid_t parent, int out, int error)
@@ -23,10 +24,10 @@ static void set_up_child(pid_t parent, int out, int error)
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
 	if (getppid() != parent)
 		_exit(1);
-	/* Compilers start helpers, which can be ended with the child if they share its group. */
+	/* Compilers start processes of their own. Killing this process group ends those too. */
 	setpgid(0, 0);
 	setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-	/* A crash must look like one, also in a build with sanitizers. */
+	/* A crash must end the child by its signal, even where a sanitizer has a handler. */
 	signal(SIGSEGV, SIG_DFL);
 	signal(SIGBUS, SIG_DFL);
 	__fpurge(stdout);
@@ -43,7 +44,7 @@ int child_start(struct child *child, child_main *run, const void *context, struc
 			  MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 
 	must_succeed(page != MAP_FAILED);
-	/* If it were ignored, as it can be by inheritance, no exit status could be had. */
+	/* If SIGCHLD were ignored, which can be inherited, waitpid() would give no exit status. */
 	signal(SIGCHLD, SIG_DFL);
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) == 0 &&
 	    pipe2(out, O_CLOEXEC) == 0 && pipe2(error, O_CLOEXEC) == 0)
@@ -77,7 +78,7 @@ int child_start(struct child *child, child_main *run, const void *context, struc
 	return 0;
 }
 
-/* How much may be dropped from the start of the second half. */
+/* How many bytes at the start of the second half of `printed` may go without losing `must_keep`. */
 static size_t droppable_bytes(const struct child *child)
 {
 	const char *tail = child->printed + CHILD_OUTPUT_KEPT;
@@ -106,10 +107,10 @@ static void keep_output(struct child *child, const char *text, size_t size)
 	child->printed_size += size;
 }
 
-/* Reads about one pipeful, since the writer may never stop. */
+/* Reads about one pipe's capacity and no more, since the child may never stop writing. */
 static void drain_pipe(struct child *child, int pipe, FILE *copy)
 {
-	/* A text that comes in two reads is then whole before any of it can be dropped. */
+	/* Reads are small, so that a `must_keep` that spans two reads is whole before any drop. */
 	char text[CHILD_OUTPUT_KEPT / 2];
 
 	for (size_t total = 0; total <= KIB(64);) {
@@ -135,7 +136,7 @@ static bool is_overdue(struct child *child)
 	uint64_t began = atomic_load(child->work_began);
 	uint64_t limit = began ? child->limits.work_ns : child->limits.preparation_ns;
 
-	/* Work that was posted earlier may have been waiting for its output to be read. */
+	/* Count from the later time: posted work may have been blocked on a full output pipe. */
 	if (clock_ns() - MAX(began, child->request_time_ns) < limit)
 		return false;
 	snprintf(child->end_reason, sizeof child->end_reason, "timed out after %.3g s",
@@ -152,7 +153,7 @@ static bool has_died(const struct child *child)
 	       info.si_pid;
 }
 
-/* Getting the baton back can take a while, so it looks again afterwards. */
+/* Getting the lock back can take a while, so the descriptors are polled again afterwards. */
 static int poll_unlocked(pthread_mutex_t *pool_lock, struct pollfd *watched, nfds_t count)
 {
 	if (!pool_lock)
@@ -185,6 +186,7 @@ static bool await_socket(void *context, short events)
 	}
 }
 
+/* Returns the status from waitpid(). */
 static int kill_and_reap(struct child *child)
 {
 	int status = 0;

@@ -1,3 +1,4 @@
+/* Reads /proc/meminfo and the memory controllers of cgroups v1 and v2. */
 #include "lib/util/free_memory.h"
 
 #include <string.h>
@@ -8,11 +9,10 @@
 
 /* The names that one version of cgroups uses. */
 struct cgroup_layout {
-	/* What precedes the group's path in /proc/self/cgroup, and where its hierarchy is mounted.
-	 */
+	/* The text before the group's path in /proc/self/cgroup; the hierarchy's mount point. */
 	const char *label, *mount;
 	const char *limit, *usage;
-	/* In memory.stat: file cache, which counts as usage but is given up on demand. */
+	/* Keys of memory.stat. File cache counts as usage, but is given up on demand. */
 	const char *active_cache, *inactive_cache;
 };
 
@@ -62,7 +62,10 @@ static uint64_t left_in_group(const struct cgroup_layout *layout, const char *fo
 	return limit - MIN(limit, usage - MIN(usage, cache));
 }
 
-/* A batch system limits the job, a few levels above the task. A container may see only the top. */
+/*
+ * Checks every level up to the root. A batch system limits the job, which is a few levels above the
+ * task, and a container may see only the top level.
+ */
 static uint64_t left_in_hierarchy(const struct cgroup_layout *layout, const char *root)
 {
 	SCOPED_ARENA(arena);

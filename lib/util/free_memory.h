@@ -4,7 +4,7 @@
 #include <stdint.h>
 
 /*
- * In bytes: the least that the machine, the process's cgroup and each cgroup above it have left.
- * UINT64_MAX if unknown. `root` goes before /proc and /sys, and is "" except in tests.
+ * The least number of bytes that the machine, the process's cgroup or any cgroup above that has
+ * left. UINT64_MAX if unknown. `root` is prepended to /proc and /sys, and is "" except in tests.
  */
 uint64_t free_memory(const char *root);

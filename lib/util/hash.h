@@ -1,4 +1,4 @@
-/* uthash, ending the process as the rest of the command does when memory runs out. */
+/* uthash, set up to end the process when memory runs out. Prefer lib/util/map.h where it fits. */
 #pragma once
 
 #include "lib/util/util.h"

@@ -1,3 +1,4 @@
+/* uthash over entries in an arena. */
 #include "lib/util/map.h"
 
 #include <stdalign.h>
@@ -8,7 +9,7 @@
 
 struct map_entry {
 	UT_hash_handle hh;
-	/* The key follows it. */
+	/* The key is stored after the value. */
 	alignas(max_align_t) char value[];
 };
 

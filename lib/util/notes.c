@@ -1,3 +1,4 @@
+/* A short list of notes, searched linearly for repeats. */
 #include "lib/util/notes.h"
 
 #include <assert.h>

@@ -1,11 +1,11 @@
-/* Things that the reader of a result should know, each said once. */
+/* Remarks for the user that accompany a result. Each text is kept only once. */
 #pragma once
 
 #include "lib/base/arena.h"
 
 #define MAX_NOTES 32
 
-/* Zeroed, it is empty. If there are too many, the last says so. */
+/* A zeroed list is empty. If there are too many notes, the last item says so. */
 struct notes {
 	const char *items[MAX_NOTES];
 	size_t count;
@@ -13,7 +13,7 @@ struct notes {
 };
 
 void notes_add(struct notes *notes, const char *format, ...) PRINTF(2, 3);
-/* The same for a text that outlasts the notes. */
+/* Adds `text` without copying it, so the text must outlive the list. */
 void notes_add_static(struct notes *notes, const char *text);
-/* Puts those from `first` on in alphabetical order. */
+/* Sorts the notes from index `first` on alphabetically. */
 void notes_sort(struct notes *notes, size_t first);

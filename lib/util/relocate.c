@@ -1,3 +1,4 @@
+/* Looks up each word of the data in the sorted relocations. */
 #include "lib/util/relocate.h"
 
 #include <stdlib.h>

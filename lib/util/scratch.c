@@ -1,3 +1,7 @@
+/*
+ * A signal handler cannot safely walk a tree, and SIGKILL runs no handler. So a cleaner process
+ * removes the folder, when its socket gets a byte or closes.
+ */
 #include "lib/util/scratch.h"
 
 #include <errno.h>
@@ -14,10 +18,6 @@
 
 #include "lib/base/descriptor.h"
 
-/*
- * A signal handler cannot safely walk a tree, and SIGKILL runs none. So a janitor process does the
- * removal, when it is told to or when its socket closes.
- */
 static char folder[PATH_MAX];
 static pid_t owner, cleaner;
 static int cleaner_socket = -1;

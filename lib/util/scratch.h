@@ -3,5 +3,5 @@
 
 #include "lib/base/error.h"
 
-/* The first call makes it. Its path needs no quoting in build options. NULL on failure. */
+/* The first call creates the folder. Its path needs no quotes in build options. NULL on failure. */
 const char *scratch_folder(struct error *err);

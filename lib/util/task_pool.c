@@ -1,3 +1,4 @@
+/* Threads are started on demand, and take tasks from a list of batches. */
 #include "lib/util/task_pool.h"
 
 #include <assert.h>
@@ -6,14 +7,14 @@
 
 #define ANY_LANE MAX_POOL_THREADS
 
-/* A worker runs a driver's compiler on the stack of the thread that forked it. */
+/* A child process runs a driver's compiler on the stack of the thread that forked it. */
 #define STACK_SIZE MIB(64)
 
 struct task_batch {
 	task_function *task;
 	void *context;
 	size_t count, width;
-	/* The lane of all its tasks; MAX_POOL_THREADS if each hand uses its own. */
+	/* The lane of all the batch's tasks. With ANY_LANE, each takes the number of its thread. */
 	size_t lane;
 	size_t started, running;
 	struct task_batch *next;
@@ -53,7 +54,7 @@ static void run_next_task(struct task_pool *pool, struct task_batch *batch)
 	task_pool_notify(pool);
 }
 
-/* Whole pieces of work come before parts, which their owner will do in any case. */
+/* Prefers the oldest batch: tasks come before subtasks, which their caller runs in any case. */
 static void run_any_task_or_wait(struct task_pool *pool)
 {
 	struct task_batch *oldest = NULL;
@@ -80,7 +81,9 @@ static void *thread_main(void *context)
 	return NULL;
 }
 
-/* A thread that is starting may hold the allocator's locks, so nobody runs until it is ready. */
+/*
+ * A starting thread may hold malloc's locks, which a fork() would copy. So wait for all to start.
+ */
 static void start_threads(struct task_pool *pool, size_t thread_count)
 {
 	pthread_attr_t attributes;

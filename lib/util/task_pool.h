@@ -1,7 +1,13 @@
 /*
- * Threads that take turns. Only the one that holds the baton runs, and it lets go only while it
- * waits: for a worker, or in task_pool_wait(). So the workers are busy side by side, while the code
- * that drives them needs no other lock, and may fork.
+ * Threads that take turns under one lock, like coroutines.
+ *
+ * Only the thread that holds `pool_lock` runs. It releases the lock only to wait: for a child
+ * process, or in task_pool_wait(). So several child processes are busy in parallel, while the code
+ * that drives them needs no other lock and may fork. Shared state can change across any such wait.
+ *
+ * Each task has a lane: a small number that no other task from task_pool_run() has at the same
+ * time. Callers use it as an index for what a task needs to itself, such as a deadline or a log
+ * file.
  */
 #pragma once
 
@@ -14,32 +20,33 @@
 struct task_pool {
 	pthread_mutex_t pool_lock;
 	pthread_cond_t changed;
-	/* The first hand is the thread that opened the crew. */
+	/* Entry 0 is unused: it stands for the thread that opened the pool. */
 	pthread_t threads[MAX_POOL_THREADS];
 	size_t thread_count, ready_count;
+	/* The calls of task_pool_run() and task_pool_run_subtasks() in progress, newest first. */
 	struct task_batch *batches;
 	bool is_closing;
 };
 
 typedef void task_function(void *context, size_t index);
 
-/* The caller then holds the baton. The crew must not move. */
+/* The caller holds the lock from here on. The pool must not be moved in memory. */
 void task_pool_open(struct task_pool *pool);
-/* Processes that the other hands have started die with them. */
+/* Ends the pool's threads. The child processes that those threads started die with them. */
 void task_pool_close(struct task_pool *pool);
 
 /*
- * Runs task(context, 0) to task(context, count - 1), begun in that order and up to `width` at once.
- * Each hand does them in a lane of its own. Not for use inside a task.
+ * Runs task(context, 0) to task(context, count - 1), and returns when all are done. The tasks start
+ * in that order, and up to `width` are in progress at once. Must not be called inside a task.
  */
 void task_pool_run(struct task_pool *pool, size_t count, size_t width, task_function *task,
 		   void *context);
-/* Likewise for the parts of one piece of work, which all stay in the caller's lane. */
+/* The same, but allowed inside a task. All the subtasks share the caller's lane. */
 void task_pool_run_subtasks(struct task_pool *pool, size_t count, size_t width, task_function *task,
 			    void *context);
-/* That of the calling task, below MAX_POOL_THREADS; 0 outside any. */
+/* The lane of the calling task, which is below MAX_POOL_THREADS. 0 outside any task. */
 size_t task_pool_lane(void);
 
-/* Lets the others run until one of them has news. */
+/* Releases the lock until another thread calls task_pool_notify() or finishes a task. */
 void task_pool_wait(struct task_pool *pool);
 void task_pool_notify(struct task_pool *pool);

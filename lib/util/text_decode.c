@@ -1,3 +1,4 @@
+/* Converts UTF-16 with iconv, and takes control characters as a sign of binary data. */
 #include "lib/util/text_decode.h"
 
 #include <ctype.h>

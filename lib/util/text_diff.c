@@ -1,4 +1,10 @@
-/* E. Myers, "An O(ND) Difference Algorithm and Its Variations" (1986), the basic form. */
+/*
+ * The basic algorithm of E. Myers, "An O(ND) Difference Algorithm and Its Variations" (1986).
+ *
+ * It marks the changed lines of both texts, and the hunks are then printed from the marks. In the
+ * search, rows[d][r] is the number of lines of the first text that the best path with d changes
+ * consumes, where r of those changes are removals.
+ */
 #include "lib/util/text_diff.h"
 
 #include <assert.h>
@@ -8,13 +14,13 @@
 #include "lib/util/text_buffer.h"
 
 #define CONTEXT_LINES ((size_t)3)
-/* Memory grows with the square of this. */
+/* The search takes memory in proportion to the square of this. */
 #define MAX_CHANGES 2000
-/* Texts made of a few lines repeated can cost their length for each change. */
+/* If a few lines repeat throughout, each change can cost as many comparisons as there are lines. */
 #define MAX_COMPARISONS 200000000
 
 struct line {
-	/* With its line break, if it has one. */
+	/* Includes the line break, if the line has one. */
 	const char *start;
 	uint32_t size;
 	bool changed;
@@ -59,11 +65,7 @@ static bool lines_equal(const struct line *a, const struct line *b)
 	return a->size == b->size && memcmp(a->start, b->start, a->size) == 0;
 }
 
-/*
- * Row d of the search holds, for each number of removals among d changes, how many lines of the
- * first text a path with those changes gets through. Whether the best such path ends in an
- * addition:
- */
+/* Whether the last change of the best path is an addition. `previous` is row `changes` - 1. */
 static bool ends_in_addition(const size_t *previous, size_t changes, size_t removals)
 {
 	return removals == 0 || (removals < changes && previous[removals - 1] < previous[removals]);
@@ -88,7 +90,7 @@ static void mark_path(size_t *const *rows, size_t changes, size_t removals, stru
 	}
 }
 
-/* False if it would take too long. */
+/* Returns false, and marks nothing, if the search would take too long. */
 static bool mark_shortest_edit(struct lines a, struct lines b, struct arena *arena)
 {
 	size_t **rows = must(arena_alloc(arena, MAX_CHANGES, sizeof *rows)), comparisons = 0;
@@ -135,7 +137,7 @@ static void mark_changes(struct lines a, struct lines b, struct arena *arena)
 		b.items[i].changed = true;
 }
 
-/* How many lines from `at` on are common to both. The spare line at each end is unchanged. */
+/* Counts the unchanged lines from `at` on. Each array ends in a spare line that is unchanged. */
 static size_t common_run(struct lines a, struct lines b, struct line_pair at)
 {
 	size_t run = 0;
@@ -156,7 +158,7 @@ static struct line_pair advanced(struct line_pair at, size_t lines)
 	return (struct line_pair){at.before + lines, at.after + lines};
 }
 
-/* Past the context that follows the last change of the hunk whose first change is `at`. */
+/* The end of the hunk whose first change is at `at`, including its trailing context. */
 static struct line_pair hunk_end(struct lines a, struct lines b, struct line_pair at)
 {
 	for (;;) {

@@ -1,3 +1,4 @@
+/* Validates UTF-8, and escapes whatever is invalid or a control character. */
 #include "lib/util/text_escape.h"
 
 #include <stdbool.h>

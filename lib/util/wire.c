@@ -1,3 +1,4 @@
+/* The layout of a message, and its transfer over a Unix socket. */
 #include "lib/util/wire.h"
 
 #include <errno.h>
@@ -13,6 +14,7 @@
 /* A message starts with its size, and so does each field. */
 #define HEADER_SIZE sizeof(uint64_t)
 
+/* Rounds up to a multiple of 8 that leaves room for a NUL. */
 static size_t padded(size_t size)
 {
 	return (size + HEADER_SIZE) / HEADER_SIZE * HEADER_SIZE;

@@ -1,4 +1,7 @@
-/* Messages between the command and its children: sequences of fields of any size. */
+/*
+ * Messages between the command and its child processes. A message is a sequence of fields of any
+ * size, which the receiver takes in the order in which the sender put them.
+ */
 #pragma once
 
 #include "lib/base/base.h"
@@ -8,7 +11,7 @@
 struct message {
 	char *data;
 	size_t size, capacity;
-	/* Where the next field will be taken from. */
+	/* The offset of the next field to take. */
 	size_t cursor;
 };
 
@@ -20,24 +23,24 @@ void message_put_number(struct message *message, uint64_t number);
 void message_put_text(struct message *message, const char *text);
 
 /*
- * What is taken lies in the message, is aligned, and has a NUL after it. A child that a kernel has
- * damaged can send anything, so a field that is missing or malformed is taken as empty.
+ * A field that is taken points into the message, is aligned to 8 bytes, and has a NUL after it. A
+ * kernel can corrupt the child's memory, so a missing or malformed field is taken as empty.
  */
 struct bytes message_take(struct message *message);
 uint64_t message_take_number(struct message *message);
 const char *message_take_text(struct message *message);
-/* Zeroes `object` unless the field has its size. */
+/* Copies the next field to `object`. Zeroes `object` if the field has another size. */
 void message_take_object(struct message *message, void *object, size_t size);
 
 void message_free(struct message *message);
 
-/* Waits until the socket is ready for `events`. False gives up. */
+/* Waits until the socket is ready for `events`. Returns false to give up. */
 typedef bool wire_wait(void *context, short events);
 
 /* With a NULL `wait` these block. False if the other end is gone, or if `wait` gave up. */
 bool wire_send(int socket, const struct message *message, wire_wait *wait, void *context);
 bool wire_receive(int socket, struct message *message, wire_wait *wait, void *context);
 
-/* Passes an open file along with a small object. The second returns the file, or -1. */
+/* Pass a file descriptor along with a small object. The receiver gets a descriptor, or -1. */
 bool wire_send_file(int socket, int file, void *object, size_t size);
 int wire_receive_file(int socket, void *object, size_t size);

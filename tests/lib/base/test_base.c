@@ -1,3 +1,4 @@
+/* Arenas, errors, paths, files, flags, directives and selections. */
 #include "tests/support/unit.h"
 
 #include <errno.h>

@@ -1,3 +1,4 @@
+/* Parsing and printing of numbers and sizes. */
 #include "tests/support/unit.h"
 
 #include "lib/base/base.h"

@@ -1,4 +1,4 @@
-/* What a build compiled: its flags, and its text as the mirror redirects it. */
+/* What a build compiled: its flags, and its text as the include tree redirects it. */
 #include "tests/support/unit.h"
 
 #include "lib/driver/driver.h"

@@ -137,7 +137,7 @@ static void newer_columns_come_last(void **state)
 	}
 }
 
-/* A member that no column describes would be lost without a word. */
+/* A member that no column describes would be lost silently. */
 static void columns_cover_every_member(void **state)
 {
 	for (size_t i = 0; i < TABLE_COUNT; i++) {

@@ -1,3 +1,4 @@
+/* Free memory, as read from made-up trees of /proc and /sys. */
 #include "tests/support/unit.h"
 
 #include <stdio.h>

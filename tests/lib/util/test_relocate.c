@@ -1,3 +1,4 @@
+/* Finding and rewriting pointers inside data. */
 #include "tests/support/unit.h"
 
 #include "lib/base/base.h"

@@ -1,3 +1,4 @@
+/* Text diffs: their form, and that they are shortest and apply. */
 #include <stdlib.h>
 #include <string.h>
 
