@@ -110,6 +110,7 @@ libengine_a_SOURCES += \
 	lib/program/build_source.c \
 	lib/program/driver_settings.c \
 	lib/program/flag_history.c \
+	lib/program/flag_list.c \
 	lib/program/flag_meaning.c \
 	lib/program/flag_order.c \
 	lib/program/include_tree.c \
