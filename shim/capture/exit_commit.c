@@ -20,7 +20,7 @@
 #include "shim/threads.h"
 
 /* For a process that is stopped, or a signal handler whose thread holds a lock. */
-#define WAIT_LIMIT_S 5
+#define REQUEST_WAIT_LIMIT_S 5
 
 struct mailbox {
 	sem_t asked, answered;
@@ -103,7 +103,7 @@ static void request_commit(struct mailbox *mailbox)
 		continue;
 	sem_post(&mailbox->asked);
 	clock_gettime(CLOCK_REALTIME, &limit);
-	limit.tv_sec += WAIT_LIMIT_S;
+	limit.tv_sec += REQUEST_WAIT_LIMIT_S;
 	while (sem_timedwait(&mailbox->answered, &limit) != 0 && errno == EINTR)
 		continue;
 }

@@ -13,7 +13,7 @@
 
 #define COMMIT_INTERVAL (100 * NS_PER_MS)
 /* A commit rewrites much of the index of chunks, so a long run makes fewer of them. */
-#define LONGEST_INTERVAL (300 * NS_PER_MS)
+#define MAX_COMMIT_INTERVAL (300 * NS_PER_MS)
 /* The thread is woken early for this much, and the application waits at the limit. */
 #define BATCH_BYTES MIB(1)
 #define QUEUE_LIMIT (CHUNK_BUFFERS_SIZE - BATCH_BYTES)
@@ -260,7 +260,7 @@ static void append_item(struct item *item)
 		pthread_cond_signal(&journal.work);
 	if (!journal.deadline)
 		journal.deadline = clock_ns() + MIN(COMMIT_INTERVAL + session_elapsed_ns() / 8,
-						    LONGEST_INTERVAL);
+						    MAX_COMMIT_INTERVAL);
 }
 
 static bool wait_for_room(void)

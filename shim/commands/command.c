@@ -7,7 +7,7 @@
 #include "shim/snapshots/digest_cache.h"
 
 /* The driver has yet to refuse a larger one, whose size may be more than there is to read. */
-#define LARGEST_PATTERN 128
+#define MAX_PATTERN_SIZE 128
 
 struct command command_record_new(enum command_kind kind)
 {
@@ -26,7 +26,7 @@ static void destroy_command(void *object)
 	struct command_object *cmd = object;
 
 	for (size_t i = 0; i < cmd->record.access_count; i++)
-		memory_drop_for_command(cmd->targets[i].memory);
+		memory_drop_for_command(cmd->accesses[i].memory);
 	for (size_t i = 0; i < cmd->dependency_count; i++)
 		record_ref_drop(cmd->dependencies[i]);
 	if (cmd->event)
@@ -73,29 +73,29 @@ struct tracked_access *command_add_access(struct command_object *cmd, struct mem
 
 	struct arena *arena = &cmd->object.arena;
 	size_t count = cmd->record.access_count;
-	struct access *accesses = arena_grow(arena, cmd->record.accesses, count, sizeof *accesses);
-	struct tracked_access *targets = arena_grow(arena, cmd->targets, count, sizeof *targets);
-	if (!oom_checked(accesses) || !oom_checked(targets))
+	struct access *recorded = arena_grow(arena, cmd->record.accesses, count, sizeof *recorded);
+	struct tracked_access *accesses = arena_grow(arena, cmd->accesses, count, sizeof *accesses);
+	if (!oom_checked(recorded) || !oom_checked(accesses))
 		return NULL;
 
-	targets[count] = (struct tracked_access){
+	accesses[count] = (struct tracked_access){
 		.memory = memory_hold_for_command(memory), .region = region, .keep = keep};
 	if (cmd->record.kind == COMMAND_LAUNCH)
 		region = region_range(region.offset, region_bytes(&region));
 	else if (mode != ACCESS_READ)
 		memory_mark_host_data(memory, region);
 	region.offset += memory->record.offset;
-	accesses[count] = (struct access){memory->root->record.id, mode, region, {0}, {0}};
-	cmd->record.accesses = accesses;
-	cmd->targets = targets;
-	return &targets[cmd->record.access_count++];
+	recorded[count] = (struct access){memory->root->record.id, mode, region, {0}, {0}};
+	cmd->record.accesses = recorded;
+	cmd->accesses = accesses;
+	return &accesses[cmd->record.access_count++];
 }
 
 void command_set_pattern(struct command_object *cmd, const void *data, size_t size)
 {
 	struct access *access = &cmd->record.accesses[cmd->record.access_count - 1];
 
-	if (cmd->takes_snapshots && data && size && size <= LARGEST_PATTERN &&
+	if (cmd->takes_snapshots && data && size && size <= MAX_PATTERN_SIZE &&
 	    region_bytes(&access->region) % size == 0)
 		access->after = content_of(data, size, journal_sink_chunk, NULL);
 }
@@ -147,12 +147,12 @@ void command_publish(struct command_object *cmd)
 	}
 
 	for (size_t i = 0; record.state == STATE_SKIPPED && i < record.access_count; i++)
-		memory_mark_host_data(cmd->targets[i].memory, cmd->targets[i].region);
+		memory_mark_host_data(cmd->accesses[i].memory, cmd->accesses[i].region);
 
 	struct record_ref *ref = record_ref_new(RECORD_COMMAND, &record);
 	journal_publish(cmd->queue->object.ref);
 	for (size_t i = 0; i < record.access_count; i++)
-		journal_publish(cmd->targets[i].memory->root->object.ref);
+		journal_publish(cmd->accesses[i].memory->root->object.ref);
 	for (size_t i = 0; i < cmd->dependency_count; i++)
 		journal_publish(cmd->dependencies[i]);
 	journal_publish(ref);

@@ -67,12 +67,12 @@ struct tracked_access {
 	bool holds_plain_numbers;
 };
 
-static inline bool access_needs_snapshot(const struct tracked_access *target, enum moment moment)
+static inline bool access_needs_snapshot(const struct tracked_access *access, enum moment moment)
 {
 	if (moment == BEFORE)
-		return target->keep == KEEP_BOTH || target->keep == KEEP_INITIAL;
-	return target->keep == KEEP_BOTH || target->keep == KEEP_RESULT ||
-	       target->keep == KEEP_PIXEL;
+		return access->keep == KEEP_BOTH || access->keep == KEEP_INITIAL;
+	return access->keep == KEEP_BOTH || access->keep == KEEP_RESULT ||
+	       access->keep == KEEP_PIXEL;
 }
 
 enum issue_mode {
@@ -86,7 +86,7 @@ struct command_object {
 	struct object object;
 	struct command record;
 	/* One for each access of the record. */
-	struct tracked_access *targets;
+	struct tracked_access *accesses;
 	struct queue_object *queue;
 	const cl_icd_dispatch *driver;
 	/* Whether it gets a record at all, and if so whether its memory is read. */
@@ -111,7 +111,7 @@ struct command_object {
 	struct command_object *next_supervised;
 	_Atomic(const char *) doubt;
 	/* For sources.c: a write's bytes in host memory, if they are not packed. */
-	struct region source;
+	struct region upload_source;
 	/* Notes that the record refers to, beside its queue and its targets. */
 	struct record_ref **dependencies;
 	size_t dependency_count;

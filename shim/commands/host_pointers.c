@@ -9,7 +9,7 @@
 
 #define WORD sizeof(uintptr_t)
 /* Beyond this size malloc() always maps fresh pages, which hold zeros. */
-#define LARGEST_RECYCLED MIB(32)
+#define MAX_RECYCLED_SIZE MIB(32)
 #define PIECE_WORDS 512
 
 struct stale_word {
@@ -63,7 +63,7 @@ static void add_stale(struct memory_object *allocation, struct stale_word word)
 void host_pointers_remember_stale(struct memory_object *allocation)
 {
 	if (!allocation || !devices_include_cpu() || has_found_any ||
-	    allocation->record.size > LARGEST_RECYCLED)
+	    allocation->record.size > MAX_RECYCLED_SIZE)
 		return;
 
 	struct address_space space = address_space(true);
@@ -160,28 +160,28 @@ void host_pointers_prepare(struct command_object *cmd, const struct kernel_objec
 		if (argument->kind == ARG_VALUE && !is_plain)
 			search_bytes(cmd, NULL, 0, argument->value);
 		else if (argument->memory && is_plain)
-			cmd->targets[argument->access].holds_plain_numbers = true;
+			cmd->accesses[argument->access].holds_plain_numbers = true;
 	}
 	/* One allocation may hold both, as a pool does. */
 	for (size_t i = 0; i < cmd->record.argument_count; i++)
 		if (cmd->record.arguments[i].memory &&
 		    !takes_plain_numbers(&kernel->record.parameters[i]))
-			cmd->targets[cmd->record.arguments[i].access].holds_plain_numbers = false;
+			cmd->accesses[cmd->record.arguments[i].access].holds_plain_numbers = false;
 }
 
 bool host_pointers_must_search(const struct command_object *cmd,
-			       const struct tracked_access *target)
+			       const struct tracked_access *access)
 {
-	const struct memory_object *root = target->memory->root;
+	const struct memory_object *root = access->memory->root;
 
-	return cmd->pointer_use && !target->holds_plain_numbers &&
-	       target->memory->record.kind != MEMORY_IMAGE &&
+	return cmd->pointer_use && !access->holds_plain_numbers &&
+	       access->memory->record.kind != MEMORY_IMAGE &&
 	       (memory_is_allocation(root) || root->host_data_end);
 }
 
-void host_pointers_search(struct command_object *cmd, const struct tracked_access *target,
+void host_pointers_search(struct command_object *cmd, const struct tracked_access *access,
 			  uint64_t offset, struct bytes piece)
 {
-	search_bytes(cmd, target->memory->root,
-		     target->memory->record.offset + target->region.offset + offset, piece);
+	search_bytes(cmd, access->memory->root,
+		     access->memory->record.offset + access->region.offset + offset, piece);
 }

@@ -18,7 +18,7 @@ void host_pointers_remember_stale(struct memory_object *allocation);
 /* For a launch that has its arguments: searches their values, and decides on its memory. */
 void host_pointers_prepare(struct command_object *cmd, const struct kernel_object *kernel);
 bool host_pointers_must_search(const struct command_object *cmd,
-			       const struct tracked_access *target);
+			       const struct tracked_access *access);
 /* Searches a piece of the target's input, which starts `offset` bytes into the target. */
-void host_pointers_search(struct command_object *cmd, const struct tracked_access *target,
+void host_pointers_search(struct command_object *cmd, const struct tracked_access *access,
 			  uint64_t offset, struct bytes piece);

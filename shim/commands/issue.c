@@ -117,21 +117,21 @@ void command_begin(struct command_object *cmd, struct event_args *events)
 
 static void return_event(struct command_object *cmd, cl_int status)
 {
-	cl_event *is_recorded = cmd->requested_events.event;
+	cl_event *event_out = cmd->requested_events.event;
 
-	if (is_recorded && cmd->event) {
+	if (event_out && cmd->event) {
 		/* Our own reference ends with the operation. */
 		driver()->clRetainEvent(cmd->event);
-		*is_recorded = cmd->event;
+		*event_out = cmd->event;
 	}
-	if (!is_recorded || (status != CL_SUCCESS && !cmd->event))
+	if (!event_out || (status != CL_SUCCESS && !cmd->event))
 		return;
 
 	struct gates gates = cmd->gates;
 	tracking_lock();
 	gates_add(&gates, cmd->record.id);
 	tracking_unlock();
-	event_track(*is_recorded, cmd->record.id, cmd->queue, gates, cmd->pollers);
+	event_track(*event_out, cmd->record.id, cmd->queue, gates, cmd->pollers);
 }
 
 static void mark_refused(struct command_object *cmd, cl_int status)

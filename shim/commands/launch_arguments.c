@@ -196,11 +196,11 @@ static void doubt_host_aliases(struct command_object *cmd)
 {
 	for (size_t i = 0; i < cmd->record.access_count; i++) {
 		const struct region *region = &cmd->record.accesses[i].region;
-		uint64_t address = cmd->targets[i].memory->root->record.address;
+		uint64_t address = cmd->accesses[i].memory->root->record.address;
 
 		for (size_t j = 0; address && j < i; j++) {
 			const struct region *other = &cmd->record.accesses[j].region;
-			uint64_t other_address = cmd->targets[j].memory->root->record.address;
+			uint64_t other_address = cmd->accesses[j].memory->root->record.address;
 
 			if (other_address &&
 			    overlap(address + region->offset, address + region_end(region),

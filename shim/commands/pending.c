@@ -271,7 +271,7 @@ static bool uses_allocation(const struct command_object *cmd,
 			    const struct memory_object *allocation)
 {
 	for (size_t i = 0; i + cmd->assumed_count < cmd->record.access_count; i++)
-		if (cmd->targets[i].memory->root == allocation)
+		if (cmd->accesses[i].memory->root == allocation)
 			return true;
 	return false;
 }

@@ -129,7 +129,7 @@ static size_t count_accesses_in(const struct command_object *cmd, const struct m
 	size_t count = 0;
 
 	for (size_t i = 0; i < cmd->record.access_count; i++)
-		count += cmd->targets[i].memory->root == root;
+		count += cmd->accesses[i].memory->root == root;
 	return count;
 }
 
@@ -144,7 +144,7 @@ static bool order_on_same_buffer(struct command_object *cmd, struct command_obje
 	if (cmd->queue->context != other->queue->context)
 		return false;
 	for (size_t i = 0; i < cmd->record.access_count; i++)
-		is_on_same_buffer |= count_accesses_in(other, cmd->targets[i].memory->root) > 0;
+		is_on_same_buffer |= count_accesses_in(other, cmd->accesses[i].memory->root) > 0;
 	if (!is_on_same_buffer)
 		return false;
 	if (other->is_gate || other->in_hook || may_be_polled_for(cmd, other) ||
@@ -180,12 +180,12 @@ static bool count_down_conflicts(struct command_object *cmd, const struct comman
 	bool any = false;
 
 	for (size_t i = 0; i < cmd->record.access_count; i++) {
-		struct tracked_access *target = &cmd->targets[i];
-		size_t count = count_accesses_in(other, target->memory->root);
+		struct tracked_access *access = &cmd->accesses[i];
+		size_t count = count_accesses_in(other, access->memory->root);
 
-		if (count && target->conflicts_left)
-			target->conflicts_left = covers_older ? 0 : target->conflicts_left - count;
-		any |= target->conflicts_left > 0;
+		if (count && access->conflicts_left)
+			access->conflicts_left = covers_older ? 0 : access->conflicts_left - count;
+		any |= access->conflicts_left > 0;
 	}
 	return any;
 }
@@ -198,7 +198,7 @@ void precedence_order(struct command_object *cmd, struct command_object *pending
 		all_accesses_are_known && !cmd->has_unknown_accesses && !cmd->follows_pointers;
 
 	for (size_t i = 0; can_count && i < cmd->record.access_count; i++)
-		cmd->targets[i].conflicts_left = cmd->targets[i].memory->root->command_count;
+		cmd->accesses[i].conflicts_left = cmd->accesses[i].memory->root->command_count;
 	if (can_count && !count_down_conflicts(cmd, cmd, false))
 		return;
 	for (struct command_object *other = NULL; other != pending;) {

@@ -12,7 +12,7 @@ size_t reachable_add(struct command_object *cmd, struct memory_object *allocatio
 	size_t count = cmd->record.access_count;
 
 	for (size_t i = count; i--;)
-		if (cmd->targets[i].memory == allocation)
+		if (cmd->accesses[i].memory == allocation)
 			return i;
 	if (!command_add_access(cmd, allocation, memory_whole(allocation), ACCESS_BOTH, KEEP_BOTH))
 		return SIZE_MAX;
@@ -70,14 +70,14 @@ void reachable_assume_all(struct command_object *cmd)
 
 static void swap_accesses(struct command_object *cmd, size_t i, size_t j)
 {
-	struct access access = cmd->record.accesses[i];
-	struct tracked_access target = cmd->targets[i];
+	struct access recorded = cmd->record.accesses[i];
+	struct tracked_access access = cmd->accesses[i];
 
 	tracking_lock();
 	cmd->record.accesses[i] = cmd->record.accesses[j];
-	cmd->targets[i] = cmd->targets[j];
-	cmd->record.accesses[j] = access;
-	cmd->targets[j] = target;
+	cmd->accesses[i] = cmd->accesses[j];
+	cmd->record.accesses[j] = recorded;
+	cmd->accesses[j] = access;
 	tracking_unlock();
 }
 
@@ -92,8 +92,8 @@ static void confirm_pointees(struct command_object *cmd, struct staging input, u
 
 		for (size_t i = count - cmd->assumed_count; word - low <= high - low && i < count;
 		     i++)
-			if (word - cmd->targets[i].memory->record.address <=
-			    cmd->targets[i].memory->record.size)
+			if (word - cmd->accesses[i].memory->record.address <=
+			    cmd->accesses[i].memory->record.size)
 				swap_accesses(cmd, i, count - cmd->assumed_count--);
 	}
 }
@@ -106,20 +106,20 @@ void reachable_drop_unreached(struct command_object *cmd)
 		return;
 
 	/* They were added in order of address. */
-	const struct memory *last = &cmd->targets[count - 1].memory->record;
-	uint64_t low = cmd->targets[count - cmd->assumed_count].memory->record.address;
+	const struct memory *last = &cmd->accesses[count - 1].memory->record;
+	uint64_t low = cmd->accesses[count - cmd->assumed_count].memory->record.address;
 	for (size_t i = 0; cmd->assumed_count && i < count - cmd->assumed_count; i++)
-		confirm_pointees(cmd, cmd->targets[i].stagings[BEFORE], low,
+		confirm_pointees(cmd, cmd->accesses[i].stagings[BEFORE], low,
 				 last->address + last->size);
 
 	tracking_lock();
 	cmd->record.access_count -= cmd->assumed_count;
 	tracking_unlock();
 	for (; cmd->assumed_count; cmd->assumed_count--) {
-		struct tracked_access *target = &cmd->targets[count - cmd->assumed_count];
+		struct tracked_access *access = &cmd->accesses[count - cmd->assumed_count];
 
-		staging_free(&target->stagings[BEFORE]);
-		staging_free(&target->stagings[AFTER]);
-		memory_drop_for_command(target->memory);
+		staging_free(&access->stagings[BEFORE]);
+		staging_free(&access->stagings[AFTER]);
+		memory_drop_for_command(access->memory);
 	}
 }

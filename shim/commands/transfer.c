@@ -42,11 +42,11 @@ static struct command_object *transfer_with_host(enum command_kind kind, cl_comm
 						 const void *host)
 {
 	struct command_object *cmd = command_new(kind, queue, blocking);
-	struct tracked_access *target =
+	struct tracked_access *access =
 		add_end(cmd, end, kind == COMMAND_READ ? ACCESS_READ : ACCESS_WRITE, KEEP_RESULT);
 
-	if (target)
-		target->host = host;
+	if (access)
+		access->host = host;
 	return cmd;
 }
 
@@ -101,7 +101,7 @@ cl_int transfer_map_end(struct command_object *cmd, cl_int status, cl_map_flags 
 			void *pointer)
 {
 	if (cmd && status == CL_SUCCESS && cmd->record.access_count)
-		mapping_add(cmd->targets[0].memory, pointer, cmd->targets[0].region,
+		mapping_add(cmd->accesses[0].memory, pointer, cmd->accesses[0].region,
 			    flags & MAP_WRITES || !flags);
 	return command_end(cmd, status);
 }

@@ -136,7 +136,7 @@ static bool may_write_anywhere(const struct command_object *cmd)
 
 	return cmd->is_gate || cmd->follows_pointers || kind == COMMAND_OTHER ||
 	       kind == COMMAND_UNMAP ||
-	       (kind == COMMAND_READ && (!cmd->record.access_count || !cmd->targets[0].host));
+	       (kind == COMMAND_READ && (!cmd->record.access_count || !cmd->accesses[0].host));
 }
 
 static void end_for_range(uint64_t start, uint64_t size)
@@ -164,10 +164,10 @@ void upload_watch_before_command(const struct command_object *cmd)
 	if (cmd->record.blocking)
 		upload_watch_end_for_queue(cmd->queue);
 	if (cmd->record.kind == COMMAND_READ)
-		end_for_range((uintptr_t)cmd->targets[0].host,
-			      region_bytes(&cmd->targets[0].region));
+		end_for_range((uintptr_t)cmd->accesses[0].host,
+			      region_bytes(&cmd->accesses[0].region));
 	for (size_t i = 0; i < cmd->record.access_count; i++) {
-		const struct memory *memory = &cmd->targets[i].memory->root->record;
+		const struct memory *memory = &cmd->accesses[i].memory->root->record;
 
 		end_for_range(memory->address, memory->size);
 	}
@@ -181,14 +181,15 @@ void upload_watch_set_source(struct command_object *cmd, uintptr_t start, size_t
 	if (!cmd || !cmd->record.access_count)
 		return;
 
-	const struct tracked_access *target = &cmd->targets[0];
-	if (target->memory->record.image.type == CL_MEM_OBJECT_IMAGE1D_ARRAY && slice_pitch)
+	const struct tracked_access *access = &cmd->accesses[0];
+	if (access->memory->record.image.type == CL_MEM_OBJECT_IMAGE1D_ARRAY && slice_pitch)
 		row_pitch = slice_pitch;
-	cmd->source = target->region;
-	cmd->source.offset = start;
-	cmd->source.row_pitch = row_pitch ? row_pitch : cmd->source.width;
-	cmd->source.slice_pitch =
-		slice_pitch ? slice_pitch : cmd->source.row_pitch * cmd->source.height;
+	cmd->upload_source = access->region;
+	cmd->upload_source.offset = start;
+	cmd->upload_source.row_pitch = row_pitch ? row_pitch : cmd->upload_source.width;
+	cmd->upload_source.slice_pitch =
+		slice_pitch ? slice_pitch
+			    : cmd->upload_source.row_pitch * cmd->upload_source.height;
 }
 
 /* Inside the write's own call the memory is sure to be there. */
@@ -212,11 +213,11 @@ void upload_watch_after_command(const struct command_object *cmd)
 	    cmd->record.state != STATE_DONE || !cmd->record.access_count)
 		return;
 
-	const struct tracked_access *target = &cmd->targets[0];
+	const struct tracked_access *access = &cmd->accesses[0];
 	struct watch watch = {
-		.source = target->host ? region_range((uintptr_t)target->host,
-						      region_bytes(&target->region))
-				       : cmd->source,
+		.source = access->host ? region_range((uintptr_t)access->host,
+						      region_bytes(&access->region))
+				       : cmd->upload_source,
 		.queue = cmd->record.queue,
 		.has_event = cmd->requested_events.event != NULL,
 	};

@@ -50,7 +50,7 @@ void wait_limit_assign(struct command_object *cmd, struct kernel_object *kernel,
 static bool has_exposed_memory(const struct command_object *cmd)
 {
 	for (size_t i = 0; i < cmd->record.access_count; i++)
-		if (memory_is_exposed(cmd->targets[i].memory->root))
+		if (memory_is_exposed(cmd->accesses[i].memory->root))
 			return true;
 	return false;
 }

@@ -14,19 +14,21 @@
 #define ERRCODE_ARGUMENT _Generic(LAST_ARGUMENT, cl_int *: &LAST_ARGUMENT, default: NULL)
 /* clang-format on */
 
-/* `answer` is what the function returned: a status, or else an object or NULL. */
-static inline bool has_failed(struct call_value answer, cl_int code)
+/* `returned` is what the function returned: a status, or else an object or NULL. */
+static inline bool has_failed(struct call_value returned, cl_int code)
 {
 	/* A link that fails may still return its program, for the log. */
-	return answer.is_pointer ? !answer.bits || code == CL_LINK_PROGRAM_FAILURE
-				 : answer.bits != CL_SUCCESS;
+	return returned.is_pointer ? !returned.bits || code == CL_LINK_PROGRAM_FAILURE
+				   : returned.bits != CL_SUCCESS;
 }
 
 static void report_call(const char *name, _Atomic(const struct function_info *) *cached,
-			struct call_value answer, cl_int code, struct finished_call call)
+			struct call_value returned, cl_int code, struct finished_call call)
 {
-	call.failed = has_failed(answer, code);
-	call.status = !call.failed ? CL_SUCCESS : answer.is_pointer ? code : (cl_int)answer.bits;
+	call.failed = has_failed(returned, code);
+	call.status = !call.failed	    ? CL_SUCCESS
+		      : returned.is_pointer ? code
+					    : (cl_int)returned.bits;
 	if (!*cached)
 		*cached = function_info_find(name);
 	call.name = this_call.name;
@@ -42,15 +44,15 @@ static void report_call(const char *name, _Atomic(const struct function_info *) 
 	cl_int own_code = CL_SUCCESS, **errcode = ERRCODE_ARGUMENT; \
 	if (errcode && !*errcode) \
 		*errcode = &own_code; \
-	result answer = the_call; \
-	const struct call_value answer_value = AS_VALUE(result, answer); \
+	result returned = the_call; \
+	const struct call_value returned_value = AS_VALUE(result, returned); \
 	cl_int code = errcode ? **errcode : CL_SUCCESS; \
-	if (!has_failed(answer_value, code) && !failures_are_unresolved) \
-		return answer; \
+	if (!has_failed(returned_value, code) && !failures_are_unresolved) \
+		return returned; \
 	const struct call_value values[] = {EACH(AS_VALUE, __VA_ARGS__)}; \
-	report_call(#name, &function, answer_value, code, \
+	report_call(#name, &function, returned_value, code, \
 		    (struct finished_call){.values = values, .value_count = COUNT_OF(values)}); \
-	return answer;
+	return returned;
 #define CORE(name, result, callee, ...) \
 	result observe_##name(PARAMETERS(__VA_ARGS__)) \
 	{ \

@@ -15,12 +15,12 @@ struct parameter_accesses {
 /* Moves the lexer past `expected`, a string of one-character tokens, if those come next. */
 static bool accept_tokens(struct tokenizer *tokenizer, const char *expected)
 {
-	struct tokenizer ahead = *tokenizer;
+	struct tokenizer peeked = *tokenizer;
 
 	for (; *expected; expected++)
-		if (!bytes_equal(tokenizer_next(&ahead), (struct bytes){expected, 1}))
+		if (!bytes_equal(tokenizer_next(&peeked), (struct bytes){expected, 1}))
 			return false;
-	*tokenizer = ahead;
+	*tokenizer = peeked;
 	return true;
 }
 

@@ -197,9 +197,9 @@ static struct command_object *describe_copy(cl_command_queue queue, cl_bool bloc
 	command_add_access(cmd, source, range_at(source, from, size), ACCESS_READ, keep);
 	command_add_access(cmd, destination, range_at(destination, to, size), ACCESS_WRITE, keep);
 	if (cmd && cmd->record.access_count == 1 && !unknown_pointers_exist())
-		cmd->targets[0].host = kind == COMMAND_READ    ? to
-				       : kind == COMMAND_WRITE ? from
-							       : NULL;
+		cmd->accesses[0].host = kind == COMMAND_READ	? to
+					: kind == COMMAND_WRITE ? from
+								: NULL;
 	return cmd;
 }
 

@@ -68,9 +68,9 @@ static any_function *const thunks[ROUTE_COUNT] = {ROUTES(LIST_THUNK)};
 		__typeof__(wrap_##function) *real = current_route->real; \
 		if (!call_enter(&current_route->driver, current_route->name, false)) \
 			return real(ARGUMENTS(__VA_ARGS__)); \
-		result answer = hook_call; \
+		result returned = hook_call; \
 		call_leave(); \
-		return answer; \
+		return returned; \
 	}
 #define CORE_WRAPPER(name, result, ...) \
 	WRAPPER(name, result, observe_##name(ARGUMENTS(__VA_ARGS__)), __VA_ARGS__)
@@ -102,11 +102,11 @@ static uintptr_t wrap_unknown(ANY(AS_PARAMETER))
 	uint64_t gate = unknown_call_begin();
 	call_leave();
 
-	uintptr_t answer = real(ANY(AS_ARGUMENT));
+	uintptr_t returned = real(ANY(AS_ARGUMENT));
 	call_enter(&route->driver, route->name, false);
-	unknown_call_end(gate, (void *[UNKNOWN_ARGUMENTS]){a0, a1, a2}, answer);
+	unknown_call_end(gate, (void *[UNKNOWN_ARGUMENTS]){a0, a1, a2}, returned);
 	call_leave();
-	return answer;
+	return returned;
 }
 
 struct known_function {

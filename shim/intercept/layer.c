@@ -52,9 +52,9 @@ static cl_icd_dispatch below[2], tables[2];
 	{ \
 		if (!call_enter(&below[at], #name, true)) \
 			return below[at].name(ARGUMENTS(__VA_ARGS__)); \
-		result answer = observe_##name(ARGUMENTS(__VA_ARGS__)); \
+		result returned = observe_##name(ARGUMENTS(__VA_ARGS__)); \
 		call_leave(); \
-		return answer; \
+		return returned; \
 	}
 #define WATCHER(at, name, result, watch, ...) \
 	static result at##_watch_##name(PARAMETERS(__VA_ARGS__)) \

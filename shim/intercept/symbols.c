@@ -27,9 +27,9 @@ static void set_invalid_operation(cl_int *status)
 			return MISSING(result); \
 		if (!call_enter(next, #name, false)) \
 			return next->name(ARGUMENTS(__VA_ARGS__)); \
-		result answer = observe_##name(ARGUMENTS(__VA_ARGS__)); \
+		result returned = observe_##name(ARGUMENTS(__VA_ARGS__)); \
 		call_leave(); \
-		return answer; \
+		return returned; \
 	}
 
 ENTRY_POINTS(SYMBOL, SYMBOL)

@@ -8,25 +8,25 @@
 /* Each probe starts at a cache line of its own. */
 #define ALIGNMENT 64
 
-static bool can_be_digested(const struct command_object *cmd, const struct tracked_access *target)
+static bool can_be_digested(const struct command_object *cmd, const struct tracked_access *access)
 {
-	const struct memory_object *memory = target->memory;
+	const struct memory_object *memory = access->memory;
 
 	return cmd->queue->resources.has_digester &&
-	       (memory->root->record.address | target->region.offset) % DIGESTER_ALIGNMENT == 0;
+	       (memory->root->record.address | access->region.offset) % DIGESTER_ALIGNMENT == 0;
 }
 
-static bool can_be_batched(const struct command_object *cmd, const struct tracked_access *target)
+static bool can_be_batched(const struct command_object *cmd, const struct tracked_access *access)
 {
-	return target->memory->record.kind == MEMORY_BUFFER && !target->host &&
-	       !cmd->follows_pointers && !host_pointers_must_search(cmd, target) &&
-	       region_bytes(&target->region) == target->region.width &&
-	       (target->region.width < LARGE_MEMORY || can_be_digested(cmd, target));
+	return access->memory->record.kind == MEMORY_BUFFER && !access->host &&
+	       !cmd->follows_pointers && !host_pointers_must_search(cmd, access) &&
+	       region_bytes(&access->region) == access->region.width &&
+	       (access->region.width < LARGE_MEMORY || can_be_digested(cmd, access));
 }
 
-static struct staging shape_for(const struct tracked_access *target)
+static struct staging shape_for(const struct tracked_access *access)
 {
-	uint64_t size = target->region.width;
+	uint64_t size = access->region.width;
 
 	return staging_shape(size, size < LARGE_MEMORY ? 0 : size / CHUNK_SIZE);
 }
@@ -46,11 +46,11 @@ bool batched_read_can_run_ahead(const struct command_object *cmd)
 	    !cmd->queue->resources.is_pinned)
 		return false;
 	for (size_t i = 0; i < cmd->record.access_count; i++) {
-		const struct tracked_access *target = &cmd->targets[i];
+		const struct tracked_access *access = &cmd->accesses[i];
 
-		if (!target->follows_launch || !can_be_batched(cmd, target))
+		if (!access->follows_launch || !can_be_batched(cmd, access))
 			return false;
-		total += room_for(shape_for(target));
+		total += room_for(shape_for(access));
 	}
 	/* Only the trays bound how far the application gets ahead. */
 	return total <= PINNED_BLOCK_SIZE;
@@ -58,12 +58,12 @@ bool batched_read_can_run_ahead(const struct command_object *cmd)
 
 /* The size is 0 for a target that gets no probe. */
 static struct staging plan_staging(const struct command_object *cmd,
-				   const struct tracked_access *target, enum moment moment)
+				   const struct tracked_access *access, enum moment moment)
 {
-	struct staging shape = shape_for(target);
+	struct staging shape = shape_for(access);
 
-	if (!access_needs_snapshot(target, moment) || !can_be_batched(cmd, target) ||
-	    (shape.digest_count && !cmd->runs_ahead && memory_is_mapped(target->memory)))
+	if (!access_needs_snapshot(access, moment) || !can_be_batched(cmd, access) ||
+	    (shape.digest_count && !cmd->runs_ahead && memory_is_mapped(access->memory)))
 		return (struct staging){0};
 	return shape;
 }
@@ -72,17 +72,17 @@ static struct staging plan_staging(const struct command_object *cmd,
 static struct tracked_access *assign_stagings(struct command_object *cmd, enum moment moment,
 					      cl_int *status)
 {
-	struct tracked_access *last = NULL, *end = cmd->targets + cmd->record.access_count;
+	struct tracked_access *last = NULL, *end = cmd->accesses + cmd->record.access_count;
 	size_t total = 0;
 
-	for (struct tracked_access *target = cmd->targets; target < end; target++) {
-		target->stagings[moment] = plan_staging(cmd, target, moment);
-		total += room_for(target->stagings[moment]);
+	for (struct tracked_access *access = cmd->accesses; access < end; access++) {
+		access->stagings[moment] = plan_staging(cmd, access, moment);
+		total += room_for(access->stagings[moment]);
 	}
 
 	char *loan = total ? snapshot_resources_borrow(cmd, total) : NULL;
-	for (struct tracked_access *target = cmd->targets; total && target < end; target++) {
-		struct staging *staging = &target->stagings[moment], shape = *staging;
+	for (struct tracked_access *access = cmd->accesses; total && access < end; access++) {
+		struct staging *staging = &access->stagings[moment], shape = *staging;
 
 		if (!shape.size)
 			continue;
@@ -92,19 +92,19 @@ static struct tracked_access *assign_stagings(struct command_object *cmd, enum m
 		} else if (!staging_allocate(staging, shape)) {
 			*status = CL_OUT_OF_HOST_MEMORY;
 		}
-		last = target;
+		last = access;
 	}
 	return last;
 }
 
 /* `events.event` and `blocking` are for the last of its commands. */
-static cl_int enqueue_reads(struct command_object *cmd, const struct tracked_access *target,
+static cl_int enqueue_reads(struct command_object *cmd, const struct tracked_access *access,
 			    const struct staging *staging, cl_bool blocking,
 			    struct event_args events)
 {
 	struct digest *digests = staging->data;
 	uint64_t covered = staging->digest_count * CHUNK_SIZE,
-		 rest = target->region.width - covered;
+		 rest = access->region.width - covered;
 	cl_int status = CL_SUCCESS;
 
 	if (covered)
@@ -112,8 +112,8 @@ static cl_int enqueue_reads(struct command_object *cmd, const struct tracked_acc
 			digester_run(&cmd->queue->resources.digester,
 				     (struct digester_request){
 					     .queue = cmd->queue->object.handle,
-					     .buffer = target->memory->object.handle,
-					     .offset = target->region.offset,
+					     .buffer = access->memory->object.handle,
+					     .offset = access->region.offset,
 					     .chunk_count = staging->digest_count,
 					     .digests = digests,
 					     .blocking = rest ? cmd->queue->out_of_order : blocking,
@@ -122,8 +122,8 @@ static cl_int enqueue_reads(struct command_object *cmd, const struct tracked_acc
 					     .event = rest ? NULL : events.event,
 				     });
 	if (rest && status == CL_SUCCESS)
-		status = device_read(cmd, target->memory,
-				     region_range(target->region.offset + covered, rest),
+		status = device_read(cmd, access->memory,
+				     region_range(access->region.offset + covered, rest),
 				     digests + staging->digest_count, blocking, events);
 	return status;
 }
@@ -137,14 +137,14 @@ cl_int batched_read_enqueue(struct command_object *cmd, enum moment moment,
 
 	if (!last)
 		return status;
-	for (struct tracked_access *target = cmd->targets; target <= last && status == CL_SUCCESS;
-	     target++)
-		if (target->stagings[moment].size)
+	for (struct tracked_access *access = cmd->accesses; access <= last && status == CL_SUCCESS;
+	     access++)
+		if (access->stagings[moment].size)
 			status = enqueue_reads(
-				cmd, target, &target->stagings[moment],
-				cmd->queue->out_of_order || (target == last && !cmd->runs_ahead),
+				cmd, access, &access->stagings[moment],
+				cmd->queue->out_of_order || (access == last && !cmd->runs_ahead),
 				(struct event_args){events->count, events->waits,
-						    target == last && cmd->runs_ahead ? &event
+						    access == last && cmd->runs_ahead ? &event
 										      : NULL});
 	if (event) {
 		command_keep_event(cmd, event);
@@ -155,7 +155,7 @@ cl_int batched_read_enqueue(struct command_object *cmd, enum moment moment,
 
 	/* The earlier ones may still be writing to their stagings. */
 	driver()->clFinish(cmd->queue->object.handle);
-	for (struct tracked_access *target = cmd->targets; target <= last; target++)
-		staging_free(&target->stagings[moment]);
+	for (struct tracked_access *access = cmd->accesses; access <= last; access++)
+		staging_free(&access->stagings[moment]);
 	return status;
 }

@@ -8,16 +8,16 @@ static atomic_bool is_distrusted, is_invalidated;
 /* Command ids, under the tracking lock. */
 static uint64_t trusted_from, valid_from;
 
-static bool covers_whole_object(const struct tracked_access *target)
+static bool covers_whole_object(const struct tracked_access *access)
 {
-	return region_bytes(&target->region) == target->memory->record.size;
+	return region_bytes(&access->region) == access->memory->record.size;
 }
 
-static bool follows_launch(const struct tracked_access *target)
+static bool follows_launch(const struct tracked_access *access)
 {
-	const struct memory_object *memory = target->memory;
+	const struct memory_object *memory = access->memory;
 
-	return !is_distrusted && !is_invalidated && covers_whole_object(target) &&
+	return !is_distrusted && !is_invalidated && covers_whole_object(access) &&
 	       !memory_is_exposed(memory->root) && memory->last_launch >= MAX(trusted_from, 1) &&
 	       memory->last_launch == memory->root->last_writer;
 }
@@ -27,9 +27,9 @@ void digest_cache_check_inputs(struct command_object *cmd)
 	for (size_t i = 0; cmd->record.kind == COMMAND_LAUNCH && i < cmd->record.access_count;
 	     i++) {
 		/* Pointers are found by reading the memory that they lie in. */
-		cmd->targets[i].follows_launch =
-			!cmd->follows_pointers && follows_launch(&cmd->targets[i]);
-		cmd->targets[i].previous_launch = cmd->targets[i].memory->last_launch;
+		cmd->accesses[i].follows_launch =
+			!cmd->follows_pointers && follows_launch(&cmd->accesses[i]);
+		cmd->accesses[i].previous_launch = cmd->accesses[i].memory->last_launch;
 	}
 }
 
@@ -59,13 +59,13 @@ void digest_cache_admit(struct command_object *cmd)
 
 	apply_invalidations(cmd);
 	for (size_t i = 0; i < record->access_count; i++) {
-		struct memory_object *memory = cmd->targets[i].memory;
+		struct memory_object *memory = cmd->accesses[i].memory;
 
 		if (record->accesses[i].mode != ACCESS_READ)
 			memory->root->last_writer = record->id;
 		if (record->kind == COMMAND_MAP)
 			memory->root->is_exposed = true;
-		if (is_launch && runs_in_order && covers_whole_object(&cmd->targets[i]))
+		if (is_launch && runs_in_order && covers_whole_object(&cmd->accesses[i]))
 			memory->last_launch = record->id;
 	}
 	if (is_launch && !cmd->takes_snapshots)
@@ -104,30 +104,30 @@ static void return_cache(struct memory_object *memory, struct digest_cache *dige
 }
 
 struct digest_cache *digest_cache_take(const struct command_object *cmd,
-				       const struct tracked_access *target)
+				       const struct tracked_access *access)
 {
-	if (cmd->record.kind != COMMAND_LAUNCH || !covers_whole_object(target))
+	if (cmd->record.kind != COMMAND_LAUNCH || !covers_whole_object(access))
 		return NULL;
 
 	/* A deferred launch may land before one that ran ahead, which still needs the ledger. */
 	HELD struct command_object *earlier =
-		command_is_unblocked(cmd) ? NULL : pending_find(target->previous_launch);
-	return earlier ? NULL : take_cache(cmd, target->memory);
+		command_is_unblocked(cmd) ? NULL : pending_find(access->previous_launch);
+	return earlier ? NULL : take_cache(cmd, access->memory);
 }
 
-void digest_cache_put(const struct command_object *cmd, const struct tracked_access *target,
+void digest_cache_put(const struct command_object *cmd, const struct tracked_access *access,
 		      struct digest_cache *digest_cache)
 {
 	if (!digest_cache)
 		return;
 	digest_cache->command = cmd->record.id;
-	return_cache(target->memory, digest_cache);
+	return_cache(access->memory, digest_cache);
 }
 
-static bool starts_at_a_chunk(const struct tracked_access *target)
+static bool starts_at_a_chunk(const struct tracked_access *access)
 {
-	return target->region.offset % CHUNK_SIZE == 0 &&
-	       region_end(&target->region) - target->region.offset == region_bytes(&target->region);
+	return access->region.offset % CHUNK_SIZE == 0 &&
+	       region_end(&access->region) - access->region.offset == region_bytes(&access->region);
 }
 
 static void copy_chunks(const struct command_object *cmd, const struct tracked_access *from,
@@ -150,16 +150,16 @@ static void copy_chunks(const struct command_object *cmd, const struct tracked_a
 
 void digest_cache_copy(const struct command_object *cmd)
 {
-	const struct tracked_access *targets = cmd->targets;
+	const struct tracked_access *accesses = cmd->accesses;
 
 	/* A deferred one may land after a later launch, whose ledger it would then take away. */
 	if (cmd->issue_mode != ISSUE_SYNCHRONOUS || cmd->record.access_count != 2 ||
-	    targets[0].memory == targets[1].memory || !starts_at_a_chunk(&targets[0]) ||
-	    !starts_at_a_chunk(&targets[1]))
+	    accesses[0].memory == accesses[1].memory || !starts_at_a_chunk(&accesses[0]) ||
+	    !starts_at_a_chunk(&accesses[1]))
 		return;
 	/* So would another thread's copy from the same memory. */
 	tracking_lock();
-	if (targets[0].memory->digest_cache)
-		copy_chunks(cmd, &targets[0], &targets[1]);
+	if (accesses[0].memory->digest_cache)
+		copy_chunks(cmd, &accesses[0], &accesses[1]);
 	tracking_unlock();
 }

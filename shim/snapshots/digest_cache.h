@@ -29,9 +29,9 @@ void digest_cache_invalidate(void);
 
 /* For the operation alone until it is put back. May be NULL, as for a part of an object. */
 struct digest_cache *digest_cache_take(const struct command_object *cmd,
-				       const struct tracked_access *target);
+				       const struct tracked_access *access);
 /* Accepts NULL. */
-void digest_cache_put(const struct command_object *cmd, const struct tracked_access *target,
+void digest_cache_put(const struct command_object *cmd, const struct tracked_access *access,
 		      struct digest_cache *digest_cache);
 /* For a copy that is complete. */
 void digest_cache_copy(const struct command_object *cmd);

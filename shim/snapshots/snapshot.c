@@ -8,19 +8,19 @@
 #include "shim/snapshots/device_read.h"
 #include "shim/snapshots/snapshot_reader.h"
 
-static struct region region_kept(const struct tracked_access *target)
+static struct region region_kept(const struct tracked_access *access)
 {
-	if (target->keep == KEEP_PIXEL)
-		return region_range(target->region.offset, target->memory->record.image.pixel_size);
-	return target->region;
+	if (access->keep == KEEP_PIXEL)
+		return region_range(access->region.offset, access->memory->record.image.pixel_size);
+	return access->region;
 }
 
 static struct content *content_for(struct command_object *cmd, size_t index, enum moment moment)
 {
 	struct access *access = &cmd->record.accesses[index];
 
-	return moment == BEFORE && cmd->targets[index].keep == KEEP_BOTH ? &access->before
-									 : &access->after;
+	return moment == BEFORE && cmd->accesses[index].keep == KEEP_BOTH ? &access->before
+									  : &access->after;
 }
 
 void snapshots_give_up(struct command_object *cmd, cl_int status)
@@ -40,10 +40,10 @@ static void read_access(struct command_object *cmd, size_t index, enum moment mo
 
 	snapshot_reader_begin(&reader, cmd, index, moment, events);
 
-	const struct staging *staging = &reader.target.stagings[moment];
+	const struct staging *staging = &reader.access.stagings[moment];
 	cl_int status = staging->data
 				? snapshot_reader_from_staging(&reader, staging)
-				: snapshot_reader_from_device(&reader, region_kept(&reader.target));
+				: snapshot_reader_from_device(&reader, region_kept(&reader.access));
 	*content_for(cmd, index, moment) = snapshot_reader_end(&reader, status);
 	if (status != CL_SUCCESS)
 		snapshots_give_up(cmd, status);
@@ -51,20 +51,20 @@ static void read_access(struct command_object *cmd, size_t index, enum moment mo
 
 static void take_from_host(struct command_object *cmd, size_t index)
 {
-	const struct tracked_access *target = &cmd->targets[index];
+	const struct tracked_access *access = &cmd->accesses[index];
 
 	cmd->record.accesses[index].after = chunker_store_host_region(
-		target->host, region_range(0, region_bytes(&target->region)));
+		access->host, region_range(0, region_bytes(&access->region)));
 }
 
 void snapshots_prepare(struct command_object *cmd)
 {
 	for (size_t i = 0; i < cmd->record.access_count && cmd->takes_snapshots; i++)
 		for (enum moment moment = BEFORE; moment <= AFTER; moment++)
-			if (access_needs_snapshot(&cmd->targets[i], moment) &&
-			    !cmd->targets[i].host)
+			if (access_needs_snapshot(&cmd->accesses[i], moment) &&
+			    !cmd->accesses[i].host)
 				snapshot_resources_prepare(cmd->queue,
-							   region_bytes(&cmd->targets[i].region));
+							   region_bytes(&cmd->accesses[i].region));
 }
 
 /* Where probing fails, snapshots_take() tries the plain way and reports. */
@@ -78,21 +78,21 @@ void snapshots_prefetch(struct command_object *cmd, enum moment moment,
 void snapshots_take(struct command_object *cmd, enum moment moment, const struct event_args *events)
 {
 	for (size_t i = 0; i < cmd->record.access_count && cmd->takes_snapshots; i++) {
-		if (!access_needs_snapshot(&cmd->targets[i], moment))
+		if (!access_needs_snapshot(&cmd->accesses[i], moment))
 			continue;
-		if (cmd->targets[i].host)
+		if (cmd->accesses[i].host)
 			take_from_host(cmd, i);
 		else
 			read_access(cmd, i, moment, events);
 	}
 	for (size_t i = 0; i < cmd->record.access_count; i++)
-		staging_free(&cmd->targets[i].stagings[moment]);
+		staging_free(&cmd->accesses[i].stagings[moment]);
 }
 
-static cl_int enqueue_read(struct command_object *cmd, struct tracked_access *target,
+static cl_int enqueue_read(struct command_object *cmd, struct tracked_access *access,
 			   struct staging *staging, struct event_args events)
 {
-	struct region region = region_kept(target);
+	struct region region = region_kept(access);
 	size_t size = region_bytes(&region);
 	cl_event read;
 
@@ -102,7 +102,7 @@ static cl_int enqueue_read(struct command_object *cmd, struct tracked_access *ta
 		return CL_OUT_OF_HOST_MEMORY;
 	events.event = &read;
 
-	cl_int status = device_read(cmd, target->memory, region, staging->data, CL_FALSE, events);
+	cl_int status = device_read(cmd, access->memory, region, staging->data, CL_FALSE, events);
 	if (status != CL_SUCCESS) {
 		staging_free(staging);
 		return status;
@@ -136,16 +136,16 @@ void snapshots_enqueue(struct command_object *cmd, enum moment moment,
 	if (moment == BEFORE && cmd->follows_pointers)
 		reachable_assume_all(cmd);
 	for (size_t i = 0; i < cmd->record.access_count && cmd->takes_snapshots; i++) {
-		struct tracked_access *target = &cmd->targets[i];
+		struct tracked_access *access = &cmd->accesses[i];
 
-		if (!access_needs_snapshot(target, moment))
+		if (!access_needs_snapshot(access, moment))
 			continue;
-		if (moment == AFTER && cmd->record.blocking && target->host) {
+		if (moment == AFTER && cmd->record.blocking && access->host) {
 			take_from_host(cmd, i);
 			continue;
 		}
 
-		cl_int status = enqueue_read(cmd, target, &target->stagings[moment], next);
+		cl_int status = enqueue_read(cmd, access, &access->stagings[moment], next);
 		if (status != CL_SUCCESS)
 			snapshots_give_up(cmd, status);
 		else
@@ -159,7 +159,7 @@ void snapshots_enqueue(struct command_object *cmd, enum moment moment,
 /* The ledgers must get the results of launches that ran ahead in the order of the launches. */
 static void finish_previous_launch(struct command_object *cmd, size_t index)
 {
-	HELD struct command_object *earlier = pending_find(cmd->targets[index].previous_launch);
+	HELD struct command_object *earlier = pending_find(cmd->accesses[index].previous_launch);
 
 	if (earlier)
 		completion_wait_and_finish(earlier);
@@ -173,9 +173,9 @@ void snapshots_store(struct command_object *cmd)
 		if (cmd->runs_ahead && cmd->takes_snapshots)
 			finish_previous_launch(cmd, i);
 		for (enum moment moment = BEFORE; moment <= AFTER; moment++) {
-			if (cmd->targets[i].stagings[moment].data && cmd->takes_snapshots)
+			if (cmd->accesses[i].stagings[moment].data && cmd->takes_snapshots)
 				read_access(cmd, i, moment, &(struct event_args){0});
-			staging_free(&cmd->targets[i].stagings[moment]);
+			staging_free(&cmd->accesses[i].stagings[moment]);
 		}
 	}
 }

@@ -17,12 +17,12 @@ void snapshot_reader_begin(struct snapshot_reader *reader, struct command_object
 			   enum moment moment, const struct event_args *events)
 {
 	reader->cmd = cmd;
-	reader->target = cmd->targets[index];
+	reader->access = cmd->accesses[index];
 	reader->events = (struct event_args){events->count, events->waits, NULL};
 	reader->follows_pointers =
 		moment == BEFORE && cmd->follows_pointers && cmd->issue_mode != ISSUE_DEFERRED;
 	reader->is_result = moment == AFTER && cmd->record.kind == COMMAND_LAUNCH;
-	reader->digest_cache = digest_cache_take(cmd, &reader->target);
+	reader->digest_cache = digest_cache_take(cmd, &reader->access);
 	chunker_begin(&reader->chunker, !reader->is_result || !session_settings()->light,
 		      reader->digest_cache ? reader->digest_cache->chunks : NULL);
 }
@@ -37,14 +37,14 @@ struct content snapshot_reader_end(struct snapshot_reader *reader, cl_int status
 	}
 
 	struct content content = chunker_end(&reader->chunker);
-	digest_cache_put(reader->cmd, &reader->target, reader->digest_cache);
+	digest_cache_put(reader->cmd, &reader->access, reader->digest_cache);
 	return content;
 }
 
 static void consume_bytes(struct snapshot_reader *reader, const void *data, size_t size)
 {
-	if (!reader->is_result && host_pointers_must_search(reader->cmd, &reader->target))
-		host_pointers_search(reader->cmd, &reader->target, reader->chunker.builder.size,
+	if (!reader->is_result && host_pointers_must_search(reader->cmd, &reader->access))
+		host_pointers_search(reader->cmd, &reader->access, reader->chunker.builder.size,
 				     (struct bytes){data, size});
 	chunker_add(&reader->chunker, data, size);
 	if (reader->follows_pointers)
@@ -57,7 +57,7 @@ static void consume_bytes(struct snapshot_reader *reader, const void *data, size
  */
 static bool read_in_place(struct snapshot_reader *reader, struct region region)
 {
-	const struct memory_object *memory = reader->target.memory;
+	const struct memory_object *memory = reader->access.memory;
 	cl_command_queue queue = reader->cmd->queue->object.handle;
 	cl_event unmapped;
 
@@ -159,8 +159,8 @@ static cl_int consume_staging(struct snapshot_reader *reader, const struct stagi
 
 cl_int snapshot_reader_from_staging(struct snapshot_reader *reader, const struct staging *staging)
 {
-	return consume_staging(reader, staging, reader->target.memory,
-			       reader->target.region.offset);
+	return consume_staging(reader, staging, reader->access.memory,
+			       reader->access.region.offset);
 }
 
 /* Fills the staging with the digests of a copy's whole chunks, and then the bytes that are left. */
@@ -173,7 +173,7 @@ static cl_int digest_copy(const struct snapshot_reader *reader, struct region re
 		 rest = region_bytes(&region) - covered;
 	cl_event copied;
 	cl_int status = device_copy_to_buffer(
-		queue->object.handle, reader->target.memory, &region, copy->object.handle,
+		queue->object.handle, reader->access.memory, &region, copy->object.handle,
 		(struct event_args){reader->events.count, reader->events.waits, &copied});
 
 	if (status != CL_SUCCESS)
@@ -205,7 +205,7 @@ static bool read_through_device_copy(struct snapshot_reader *reader, struct regi
 	struct staging staging;
 
 	if (!queue->resources.has_digester || reader->follows_pointers || size < MIN_COPY ||
-	    size > MAX_COPY || memory_is_mapped(reader->target.memory) ||
+	    size > MAX_COPY || memory_is_mapped(reader->access.memory) ||
 	    !staging_allocate(&staging, staging_shape(size, size / CHUNK_SIZE)))
 		return false;
 	copy.object.handle = driver()->clCreateBuffer(queue->context->object.handle,
@@ -223,7 +223,7 @@ static bool read_through_device_copy(struct snapshot_reader *reader, struct regi
 
 cl_int snapshot_reader_from_device(struct snapshot_reader *reader, struct region region)
 {
-	const struct memory_object *memory = reader->target.memory;
+	const struct memory_object *memory = reader->access.memory;
 	struct staging whole;
 	cl_int status;
 

@@ -7,7 +7,7 @@
 struct snapshot_reader {
 	struct command_object *cmd;
 	/* A copy, since following pointers adds targets and so may move them. */
-	struct tracked_access target;
+	struct tracked_access access;
 	struct event_args events;
 	bool follows_pointers, is_result;
 	struct digest_cache *digest_cache;
