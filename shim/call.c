@@ -1,3 +1,4 @@
+/* Enters and leaves an OpenCL call without changing the thread's errno or cancellation state. */
 #include "shim/call.h"
 
 #include <errno.h>

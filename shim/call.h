@@ -1,16 +1,34 @@
 /*
- * The shim lives inside somebody else's process. Its rules:
+ * The shim, libcldiverge.so, sits between an unmodified application and its OpenCL driver, and
+ * records the application's calls in a capture. A call passes through its folders in this order:
  *
- * - The application gets the driver's answer, whatever became of the recording. Anything that
- *   records accepts NULL for what could not be tracked, and errno is left as it was found.
- * - Nothing happens until the first OpenCL call: no thread, no file. (But see ways/overtaken.c
- *   and ways/layer_list.c.)
- * - The tracking lock is never held across a call into the driver or the application.
+ * intercept/  receives the call: as a preloaded symbol, as a loader's layer or as an extension
+ *             function.
+ * failures/   makes the call through its hook, and records the call if it fails.
+ * hooks/      has one function for each entry point, which wraps the real call.
+ * objects/    keeps what is known of each handle: queues, memory, programs, kernels, events.
+ * commands/   orders queued commands and waits for them. See command.h for the life of one.
+ * snapshots/  reads a command's memory from the device, and cuts the bytes into chunks.
+ * capture/    queues records and chunks for the thread that writes the capture.
+ *
+ * libc/ is a separate library of hooks for libc, and threads.h starts the shim's own threads. The
+ * folders call one another freely; outside them the shim uses only lib/base, lib/store and
+ * lib/driver.
+ *
+ * The shim lives inside somebody else's process, and so keeps to these rules:
+ *
+ * - The application gets the driver's answer, whether or not recording works. Functions that record
+ *   accept NULL for an object that could not be tracked. They never assert, and errno is left as it
+ *   was found.
+ * - Nothing happens until the first OpenCL call: no thread, no file. (intercept/preload_order.c and
+ *   intercept/layer_list.c only adjust the environment before main().)
+ * - The tracking lock, in objects/object.h, is never held across a call into the driver or the
+ *   application.
  * - Never wait for something that the application may only bring about later.
- * - No descriptor in the application's table: see capture/own_files.h.
- * - No signal handlers, no child processes, no output but one line when recording fails.
+ * - Open no descriptor in the application's table: see capture/private_fds.h.
+ * - No signal handlers, no child processes, and no output but one line when recording fails.
  *
- * This header has the state of the call that a thread is in.
+ * This header has the state of the OpenCL call that a thread is in.
  */
 #pragma once
 
@@ -21,26 +39,31 @@
 #include "lib/driver/driver.h"
 
 struct call {
-	/* Where this call goes next, and the shim's own calls with it. */
+	/* The functions to which this call is forwarded. The shim's own calls use them too. */
 	const cl_icd_dispatch *driver;
 	const char *name;
 	/*
-	 * Set while inside a hook. A call can pass the shim again: as a layer, or from the
-	 * driver.
+	 * Set while the thread is inside a hook. The same call can reach the shim again, through a
+	 * layer, and the driver may make calls of its own.
 	 */
 	bool active;
 	bool through_layer;
-	/* The thread may be the driver's own, and so must not wait for the driver. */
+	/*
+	 * The thread is running an application's callback. It may be the driver's own thread, and
+	 * so must not wait for the driver.
+	 */
 	bool in_callback;
-	/* An event callback now would be no surprise to the application. */
+	/* The application must expect event callbacks during this call, so they may run at once. */
 	bool callbacks_expected;
-	/* Where the layers note what became of the call's options, source or properties. */
+	/* Where the layers report the build options, source or queue properties that they see. */
 	struct forwarding *forwarding;
 	/* MARK_ bits for the commands that this call makes. */
 	unsigned marks;
-	/* It has waited for the device, which the driver may have made a cancellation point. */
+	/*
+	 * The call has waited for the device, so the application may expect a cancellation point.
+	 */
 	bool has_waited;
-	/* The application's. */
+	/* The application's values, which call_leave() restores. */
 	int saved_errno, cancel_state;
 };
 
@@ -51,24 +74,28 @@ static inline const cl_icd_dispatch *driver(void)
 	return this_call.driver;
 }
 
-/* False if the thread is inside a hook already: then go straight to `next`, and do not leave. */
+/*
+ * Starts a call of the application's, and the recording if this is the first. Returns false if the
+ * thread is inside a hook already: the caller must then go straight to `next`, and not call
+ * call_leave().
+ */
 bool call_enter(const cl_icd_dispatch *next, const char *name, bool through_layer);
-/* The same for work that the application has not asked for, which starts no recording. */
+/* Like call_enter(), for the shim's own work outside any call. Does not start the recording. */
 bool call_enter_internal(const cl_icd_dispatch *next, const char *name);
 void call_leave(void);
 /*
- * A thread that is cancelled inside a hook would leave locks held and commands half-queued. So it
- * can be cancelled only during a wait in the driver that has neither.
+ * A thread that is cancelled inside a hook would leave locks held and commands half-queued. So
+ * cancellation is off in a hook, except during a wait in the driver where neither can happen.
  */
 void call_set_cancellable(bool is_cancellable);
 
-/* Around a callback into the application, whose OpenCL calls are then recorded like any other. */
+/* These two enclose a callback into the application, so that its OpenCL calls are recorded. */
 struct call call_suspend(void);
 void call_resume(struct call outer);
 
-/* Counts from 1. */
+/* The calling thread's number in the capture. Threads count from 1. */
 uint64_t thread_number(void);
-/* Makes a condition fit for wait_until(). No thread may be waiting on it. */
+/* Initialises a condition variable for wait_until(). No thread may be waiting on it. */
 void condition_init(pthread_cond_t *condition);
-/* Waits until `deadline` by clock_ns(). False if that has passed. */
+/* Waits for the condition until `deadline`, by clock_ns(). Returns false on a timeout. */
 bool wait_until(pthread_cond_t *condition, pthread_mutex_t *mutex, uint64_t deadline);

@@ -1,3 +1,4 @@
+/* Counts the shim's threads, and compares the count with /proc/self/task. */
 #include "shim/threads.h"
 
 #include <errno.h>
@@ -16,7 +17,7 @@ struct thread_entry {
 	void *context;
 };
 
-/* A thread that is starting or ending is not counted, and so passes for the application's. */
+/* A thread that is starting or ending is not counted, and so is taken for the application's. */
 static pthread_mutex_t count_mutex = PTHREAD_MUTEX_INITIALIZER;
 static nlink_t own_count;
 
@@ -43,7 +44,7 @@ int thread_start(pthread_t *thread, void *(*run)(void *), void *context, const c
 	if (!start)
 		return ENOMEM;
 	*start = (struct thread_entry){run, context};
-	/* Faults stay open: an application's callback may run here, and has handlers for them. */
+	/* The application's callbacks may run on the new thread, and may rely on fault handlers. */
 	sigfillset(&all);
 	sigdelset(&all, SIGSEGV);
 	sigdelset(&all, SIGBUS);
@@ -59,17 +60,17 @@ int thread_start(pthread_t *thread, void *(*run)(void *), void *context, const c
 	return cause;
 }
 
-/* Opens no descriptor, since the table is the application's. */
+/* Opens no descriptor, since this thread shares the application's table. */
 static bool are_only_own_threads_left(void)
 {
 	struct stat tasks;
 	char first;
 
-	/* That link goes with the main thread, which stays among the tasks as a zombie. */
+	/* This link disappears when the main thread ends. That thread stays listed as a zombie. */
 	if (readlink("/proc/self/exe", &first, 1) >= 0 || errno != ENOENT)
 		return false;
 	pthread_mutex_lock(&count_mutex);
-	/* The folder has two links, and one for each task. */
+	/* The folder has two links of its own, one for the zombie and one for each live thread. */
 	bool are_alone = stat("/proc/self/task", &tasks) == 0 && tasks.st_nlink == own_count + 3;
 	pthread_mutex_unlock(&count_mutex);
 	return are_alone;

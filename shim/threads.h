@@ -1,14 +1,16 @@
 /*
- * The shim's own threads. A process whose main() has called pthread_exit() ends with its last
- * thread, and these must not keep it alive: once they are all that is left, one calls exit().
+ * Starts the shim's own threads. A process whose main() has called pthread_exit() ends with its
+ * last thread, and the shim's threads must not keep the process alive. So once only they are left,
+ * the shim calls exit().
  */
 #pragma once
 
 #include <pthread.h>
 
-/* Starts a thread that takes no signals. Returns an errno value. */
+/* Starts a thread that blocks all signals but faults. Returns 0 or an errno value. */
 int thread_start(pthread_t *thread, void *(*run)(void *), void *context, const char *name);
-/* For one of the application's threads. Nothing is looked for until that thread has ended. */
+/*
+ * Call on a thread of the application's. When that thread ends, the check described above starts.
+ */
 void threads_watch_caller(void);
-/* In a forked child. */
 void threads_reset_in_child(void);

@@ -1,3 +1,4 @@
+/* Creates the capture under the first free name, and tells `record` about it. */
 #include "shim/capture/capture_file.h"
 
 #include <errno.h>
@@ -47,8 +48,9 @@ static uint64_t stat_field(uint64_t pid, int field, struct arena *arena)
 }
 
 /*
- * Every process of a run inherits CLDIVERGE_FORCE, and none may overwrite another's capture. So
- * only files from before the outermost such process count as old. Returns nanoseconds since 1970.
+ * Every process of a run inherits CLDIVERGE_FORCE, and none may overwrite another's capture. So a
+ * file counts as old only if it predates the outermost ancestor that has the variable. Returns that
+ * ancestor's start, in nanoseconds since 1970.
  */
 static uint64_t start_of_run(struct arena *arena)
 {
@@ -65,7 +67,7 @@ static uint64_t start_of_run(struct arena *arena)
 		       (uint64_t)sysconf(_SC_CLK_TCK);
 }
 
-/* The processes of a run take turns, or one could remove the capture that another has just made. */
+/* Takes a lock, since one process could otherwise remove the capture that another has just made. */
 static int remove_earlier_recording(const char *first, uint64_t began, struct arena *arena,
 				    struct error *err)
 {
@@ -100,14 +102,14 @@ static bool is_path_free(const char *path, struct arena *arena)
 	if (lstat(path, &info) == 0)
 		return false;
 
-	/* SQLite would apply the journal of a capture that is gone to the new one. */
+	/* SQLite would apply the rollback journal of a deleted capture to the new capture. */
 	const char *journal = arena_printf(arena, "%s-journal", path);
 	if (journal && access(journal, F_OK) == 0 && access(path, F_OK) < 0)
 		unlink(journal);
 	return true;
 }
 
-/* `path` is empty if the process has no capture. */
+/* Appends to the list that `record` reads. `path` is empty if the process has no capture. */
 static bool add_to_capture_list(const char *path)
 {
 	const char *capture_list = process_variable(SETTING_CAPTURE_LIST);
@@ -119,7 +121,7 @@ static bool add_to_capture_list(const char *path)
 	return has_joined;
 }
 
-/* NULL when memory runs out. */
+/* The absolute name of the recording's first capture. NULL when memory runs out. */
 static const char *first_path(const char *pattern, const struct run *run, struct arena *arena)
 {
 	const char *pid = arena_printf(arena, "%ju", (uintmax_t)run->pid);

@@ -4,7 +4,7 @@
 #include "lib/base/shim_settings.h"
 #include "lib/store/writer.h"
 
-/* Sets *path to the absolute name. NULL on failure. */
+/* Creates the capture, and sets *path to its absolute name. Returns NULL on failure. */
 struct writer *capture_file_create(const struct shim_settings *settings, const struct run *run,
 				   const char **path, struct arena *arena, struct error *err);
 /* Tells `record` that this process uses OpenCL and has no capture. */

@@ -1,3 +1,4 @@
+/* One mapping, handed out from its start. Returned buffers form a free list. */
 #include "shim/capture/chunk_buffers.h"
 
 #include <sys/mman.h>

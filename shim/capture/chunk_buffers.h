@@ -1,6 +1,6 @@
 /*
- * Room for chunks on their way to the writer. The heap would give its pages back and fault them in
- * again all the time. The caller locks.
+ * A pool of buffers for the chunks that wait in the journal. With malloc(), the pages would be
+ * returned to the system and faulted in again all the time. The caller does the locking.
  */
 #pragma once
 
@@ -10,14 +10,14 @@
 
 #define CHUNK_BUFFERS_SIZE MIB(64)
 
-/* Zeroed, it has none as yet. */
+/* A zeroed struct is an empty pool, which maps its memory on first use. */
 struct chunk_buffers {
 	char *area;
 	size_t fresh;
 	void *returned;
 };
 
-/* CHUNK_SIZE bytes, or NULL if all are taken. */
+/* Returns a buffer of CHUNK_SIZE bytes, or NULL if all are taken. */
 void *chunk_buffers_take(struct chunk_buffers *pool);
 void chunk_buffers_return(struct chunk_buffers *pool, void *slot);
 void chunk_buffers_free(struct chunk_buffers *pool);

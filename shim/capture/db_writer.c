@@ -1,3 +1,4 @@
+/* Holds a mutex around each use of the capture's connection. */
 #include "shim/capture/db_writer.h"
 
 #include <pthread.h>
@@ -34,7 +35,7 @@ int db_writer_put_record(const struct record_ref *ref, struct error *err)
 	int result = writer_put(db_writer.writer, ref->kind, ref->record, err);
 	pthread_mutex_unlock(&mutex);
 
-	/* Running out of room costs the open transaction, so that stays a small part of all. */
+	/* A full disk loses the open transaction, so keep that small relative to the capture. */
 	bool is_large =
 		db_writer.written - db_writer.committed > MAX(KIB(16), db_writer.committed / 8);
 	return result == 0 && is_large ? db_writer_commit(false, err) : result;
@@ -68,7 +69,7 @@ void db_writer_before_fork(void)
 	pthread_mutex_lock(&mutex);
 }
 
-/* The child abandons the parent's connection: even closing it would harm its file. */
+/* The child abandons the parent's connection: even closing it would damage the parent's capture. */
 void db_writer_after_fork(bool in_child)
 {
 	if (in_child && db_writer.writer) {

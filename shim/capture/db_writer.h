@@ -1,13 +1,13 @@
 /*
- * The journal's thread puts what it has taken into the capture with these. A fork waits for each,
- * since the child must find SQLite's locks free.
+ * The writer thread's calls into lib/store. fork() waits until none is in progress, since the child
+ * must find SQLite's locks free.
  */
 #pragma once
 
 #include "lib/store/writer.h"
 #include "shim/capture/record_ref.h"
 
-/* What a note counts for, where bytes are counted. */
+/* The size that is assumed for any record when bytes are counted. */
 #define RECORD_BYTES KIB(1)
 
 void db_writer_begin(struct writer *writer);

@@ -1,3 +1,4 @@
+/* Both ends of the mailbox: the thread that commits, and the functions that ask it to. */
 #include "shim/capture/exit_commit.h"
 
 #include <errno.h>
@@ -19,12 +20,12 @@
 #include "shim/commands/pending.h"
 #include "shim/threads.h"
 
-/* For a process that is stopped, or a signal handler whose thread holds a lock. */
+/* No answer comes if the process is stopped, or if a signal has interrupted a holder of a lock. */
 #define REQUEST_WAIT_LIMIT_S 5
 
 struct mailbox {
 	sem_t asked, answered;
-	/* Zero until the thread listens. */
+	/* The id of the serving thread; 0 until that thread listens. */
 	_Atomic pid_t thread;
 };
 
@@ -39,7 +40,7 @@ static bool mailbox_path(char path[PATH_MAX], pid_t pid)
 	return capture_list && snprintf(path, PATH_MAX, "%s.%d", capture_list, (int)pid) < PATH_MAX;
 }
 
-/* NULL on failure. */
+/* Returns NULL on failure. */
 static struct mailbox *map_mailbox(const char *path)
 {
 	int fd = open(path, O_RDWR | O_CLOEXEC);
@@ -54,7 +55,7 @@ static struct mailbox *map_mailbox(const char *path)
 
 static void make_mailbox(void *path)
 {
-	/* For a daemon, which may start when `record` and its folder are gone. */
+	/* The fallback for a daemon, which may start when `record` and its folder are gone. */
 	static struct mailbox unshared;
 
 	unlink(path);
@@ -98,7 +99,7 @@ static void request_commit(struct mailbox *mailbox)
 {
 	struct timespec limit;
 
-	/* An answer to an earlier request may have come too late. */
+	/* Discards an answer that came too late for an earlier request. */
 	while (sem_trywait(&mailbox->answered) == 0)
 		continue;
 	sem_post(&mailbox->asked);
@@ -115,7 +116,7 @@ static void request_commit_of_other(pid_t pid)
 
 	if (!mailbox)
 		return;
-	/* The file outlasts the thread, when the process ends or calls exec. */
+	/* The file stays behind when the process ends or calls exec, so check for the thread. */
 	if (syscall(SYS_tgkill, pid, mailbox->thread, 0) == 0)
 		request_commit(mailbox);
 	munmap(mailbox, sizeof *mailbox);
@@ -125,7 +126,7 @@ void clCommitCaptureCLDIVERGE(pid_t pid)
 {
 	int saved_errno = errno, cancel_state;
 
-	/* Inside a hook, the caller is a signal handler that has interrupted an OpenCL call. */
+	/* If a hook is active, the caller is a signal handler that has interrupted the hook. */
 	if (pid == getpid() && (pid != mailbox_owner || this_call.active))
 		return;
 	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);

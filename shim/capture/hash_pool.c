@@ -1,3 +1,4 @@
+/* The helper threads start on first use, and work on one batch of tasks at a time. */
 #include "shim/capture/hash_pool.h"
 
 #include <sched.h>
@@ -9,8 +10,9 @@
 #include "shim/threads.h"
 
 #define MAX_HELPERS 5
-/* So many indices are taken at a time, and it takes so many to be worth waking anybody. */
+/* A thread claims this many indices at a time. */
 #define TASKS_PER_CLAIM 4
+/* Fewer tasks than this are not worth waking the helpers for. */
 #define MIN_SHARED_TASKS 32
 
 struct task_batch {

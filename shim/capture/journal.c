@@ -1,3 +1,4 @@
+/* The journal's list of items, and the loop of the writer thread. */
 #include "shim/capture/journal.h"
 
 #include <stdlib.h>
@@ -12,24 +13,25 @@
 #include "shim/threads.h"
 
 #define COMMIT_INTERVAL (100 * NS_PER_MS)
-/* A commit rewrites much of the index of chunks, so a long run makes fewer of them. */
+/* A commit rewrites much of the index of chunks, so the interval grows to this in a long run. */
 #define MAX_COMMIT_INTERVAL (300 * NS_PER_MS)
-/* The thread is woken early for this much, and the application waits at the limit. */
+/* The writer is woken early once this much is waiting. */
 #define BATCH_BYTES MIB(1)
+/* The application waits while this much is queued. */
 #define QUEUE_LIMIT (CHUNK_BUFFERS_SIZE - BATCH_BYTES)
-/* Checkpoints may take this long, and one part in so many of the run beyond it. */
+/* Checkpoints may take this long in all, plus 1/CHECKPOINT_SHARE of the run's time. */
 #define CHECKPOINT_ALLOWANCE (20 * NS_PER_MS)
 #define CHECKPOINT_SHARE 100
 
 #define EXIT_WAIT_LIMIT_S 2
 
-/* A note, or else a chunk. */
+/* A record if `ref` is set, and otherwise a chunk. */
 struct item {
 	struct item *next;
 	struct record_ref *ref;
 	struct digest digest;
 	size_t size;
-	/* In a slot, or else in `inline_data`. */
+	/* Points to one of the chunk buffers, or to `inline_data`. */
 	char *data;
 	char inline_data[];
 };
@@ -38,7 +40,7 @@ static struct journal {
 	pthread_mutex_t mutex;
 	pthread_cond_t work, progress;
 	struct item *first, *last;
-	/* Bytes not yet taken by the thread, and not yet written. */
+	/* Bytes that the writer has not taken yet, and bytes that it has not written yet. */
 	uint64_t waiting, queued;
 	/* When the oldest uncommitted item must be committed; 0 if there is none. */
 	uint64_t deadline;
@@ -46,7 +48,7 @@ static struct journal {
 	_Atomic uint64_t checkpoints_ns;
 	atomic_bool open;
 	bool has_thread;
-	/* No note has come since journal_commit_for_exit() found the process idle. */
+	/* No record has been queued since journal_commit_for_exit() found the process idle. */
 	bool is_complete;
 	const char *stop_reason;
 	struct known_chunks known;
@@ -54,7 +56,7 @@ static struct journal {
 	pthread_t thread;
 } journal;
 
-/* What journal_open() asks of the thread. */
+/* What journal_open() passes to the writer thread. */
 struct open_request {
 	capture_maker *make;
 	void *context;
@@ -62,6 +64,9 @@ struct open_request {
 	bool is_done;
 };
 
+/*
+ * Counts the journals opened. A forked child opens a new one, and so publishes its records again.
+ */
 static unsigned generation;
 
 static size_t item_bytes(const struct item *item)
@@ -69,7 +74,7 @@ static size_t item_bytes(const struct item *item)
 	return item->ref ? RECORD_BYTES : sizeof *item + item->size;
 }
 
-/* Lets go of the items before `end`, and of their room. */
+/* Frees the items before `end`, and wakes threads that wait for room. */
 static void discard_items(struct item *items, const struct item *end)
 {
 	pthread_mutex_lock(&journal.mutex);
@@ -127,7 +132,7 @@ static struct item *take_items(void)
 	return items;
 }
 
-/* Holds the mutex, except while waiting and writing. */
+/* Called with the mutex held. Releases it while waiting and writing. */
 static int write_until_closed(struct error *err)
 {
 	int result = 0;
@@ -238,7 +243,7 @@ void journal_close(void)
 		return;
 	}
 
-	/* A signal handler has called exit() in the middle of a hook, which may hold any lock. */
+	/* A signal handler has called exit() during a hook, which may hold any lock. */
 	struct timespec limit;
 	clock_gettime(CLOCK_REALTIME, &limit);
 	limit.tv_sec += EXIT_WAIT_LIMIT_S;

@@ -1,7 +1,7 @@
 /*
- * The queue between the application's threads and the thread that writes the capture. Everything
- * is written in order, so whatever a committed record refers to is committed too. While no journal
- * is open, all of this does nothing.
+ * The queue between the application's threads and the thread that writes the capture. Items are
+ * written in order, so whatever a committed record refers to is committed too. While no journal is
+ * open, these functions do nothing.
  */
 #pragma once
 
@@ -11,32 +11,37 @@
 /* Returns the new capture, or NULL. */
 typedef struct writer *capture_maker(void *context, struct error *err);
 
-/* Starts the thread and waits while that calls `make`, since no other can use its descriptors. */
+/*
+ * Starts the writer thread, and waits while it calls `make`. The capture must be created on that
+ * thread, which has a table of descriptors of its own.
+ */
 int journal_open(capture_maker *make, void *context, struct error *err);
 bool journal_is_open(void);
-/* Refuses more, and lets the thread close the capture as stopped. `reason` must last. */
+/* Refuses further items; the writer then closes the capture as stopped. `reason` is not copied. */
 void journal_stop(const char *reason);
 /* Writes what is left and seals the capture. */
 void journal_close(void);
 
-/* Queues a note, after those that it needs, unless it is in this journal already. */
+/* Queues a record after its dependencies, unless the record is in this journal already. */
 void journal_publish(struct record_ref *ref);
-/* It may have forgotten a chunk, which is then stored only once all the same. */
+/* Whether the chunk has been queued. A false "no" is harmless: the store drops the repeat. */
 bool journal_has_chunk(struct digest digest);
-/* Waits while too much is queued. Returns the digest of the bytes as they were when copied. */
+/* Queues a copy of the chunk, after waiting for room. Returns the digest of the copy. */
 struct digest journal_add_chunk(struct digest digest, const void *data, size_t size);
-/* Those two as a content_sink. */
+/* A content_sink that queues each chunk unless it has been queued before. */
 struct digest journal_sink_chunk(void *unused, const void *data, size_t size);
-/* Returns once everything so far is committed. */
+/* Returns once everything queued so far is committed. */
 void journal_sync(void);
 /*
- * The same, as long as that has cost little so far. For when the host has seen results, after which
- * a process often ends at once, and a forked one without running its exit handlers.
+ * Like journal_sync(), but does nothing once checkpoints have used up their share of the run's
+ * time. Call it when the host has seen results: a process often ends right after that, and a forked
+ * one ends without running its exit handlers.
  */
 void journal_checkpoint(void);
 /*
- * Commits everything, since the process may be about to end. If it `is_idle`, with no command under
- * way, the capture then reads as complete. Should the process go on, its next note takes that back.
+ * Commits everything, since the process may be about to end. With `is_idle`, which says that no
+ * command is pending, the capture then reads as complete. If the process goes on, its next record
+ * makes the capture incomplete again.
  */
 void journal_commit_for_exit(bool is_idle);
 

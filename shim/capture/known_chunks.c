@@ -1,8 +1,9 @@
+/* A hash table in which a full bucket drops its oldest digest. */
 #include "shim/capture/known_chunks.h"
 
 #include <stdlib.h>
 
-/* It starts small, since touching each page of the largest costs more than a short run does. */
+/* The table starts small: touching each page of the largest takes longer than a short run. */
 #define MIN_BUCKETS (1u << 10)
 #define MAX_BUCKETS (1u << 17)
 #define BUCKET_SIZE 8

@@ -1,6 +1,6 @@
 /*
- * The digests of the chunks queued so far, in a bounded amount of memory. It forgets some once
- * there are about a million; the store then drops the repeats.
+ * The digests of the chunks queued so far, in a bounded amount of memory. Beyond about a million,
+ * the set forgets old digests. Those chunks are then queued again, and the store drops the repeats.
  */
 #pragma once
 

@@ -1,3 +1,4 @@
+/* Unshares a thread's table of descriptors with close_range(), or else with unshare(). */
 #include "shim/capture/private_fds.h"
 
 #include <fenv.h>
@@ -11,13 +12,13 @@
 #include "lib/base/file.h"
 #include "shim/threads.h"
 
-/* As in Linux 5.9, on every architecture but Alpha. */
+/* The number that Linux 5.9 gave it on every architecture but Alpha. */
 #ifndef SYS_close_range
 #define SYS_close_range 436
 #endif
 #define RANGE_UNSHARE 2
 
-/* ThreadSanitizer supposes that a descriptor's number means the same in every thread. */
+/* ThreadSanitizer assumes that a descriptor's number means the same in every thread. */
 #ifdef __SANITIZE_THREAD__
 #define MAY_UNSHARE false
 #else
@@ -48,9 +49,9 @@ __attribute__((constructor)) static void remember_stderr(void)
 
 static void unshare_table(int kept)
 {
-	/* The application may also have asked for floating-point traps. */
+	/* The thread has also inherited any floating-point traps that the application turned on. */
 	fesetenv(FE_DFL_ENV);
-	/* Copies that stayed open would keep the application's pipes and sockets from ending. */
+	/* Close the inherited copies, or the application's pipes and sockets would stay open. */
 	if (MAY_UNSHARE && syscall(SYS_close_range, kept, ~0U, RANGE_UNSHARE) < 0 &&
 	    unshare(CLONE_FILES) == 0)
 		descriptors_close_from(kept);
@@ -102,7 +103,7 @@ char *private_fds_read_file(const char *path, size_t limit, size_t *size, struct
 	return request.data;
 }
 
-/* Not through stdio, whose locks and buffers are the application's. SIGPIPE is blocked here. */
+/* Avoids stdio, whose locks and buffers are the application's. This thread blocks SIGPIPE. */
 static void write_stderr(void *text)
 {
 	if (descriptor_is_intact(&first_stderr))

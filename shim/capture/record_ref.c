@@ -1,3 +1,4 @@
+/* Copies records, and hands out their ids. Every kind of record has its id as its first member. */
 #include "shim/capture/record_ref.h"
 
 #include <stdlib.h>

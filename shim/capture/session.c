@@ -1,3 +1,4 @@
+/* The session's start, its end at exit, and the handlers for fork(). */
 #include "shim/capture/session.h"
 
 #include <errno.h>
@@ -50,7 +51,7 @@ static void after_fork_in_parent(void)
 	pthread_mutex_unlock(&session.starting);
 }
 
-/* The child keeps the objects, and gets a capture of its own if it ever uses OpenCL. */
+/* The child keeps the tracked objects, and gets a capture of its own if it ever uses OpenCL. */
 static void after_fork_in_child(void)
 {
 	journal_after_fork(true);
@@ -150,7 +151,7 @@ void session_enter(unsigned way)
 	pthread_mutex_unlock(&session.starting);
 }
 
-/* The driver may be gone by now, so it is not called. */
+/* Must not call the driver, which may have been unloaded by now. */
 static void seal_capture(int status, void *unused)
 {
 	(void)status;
@@ -159,7 +160,10 @@ static void seal_capture(int status, void *unused)
 	session_print_message();
 }
 
-/* Other libraries' destructors come after this one. A handler registered now comes after them. */
+/*
+ * Other libraries' destructors run after this one, and may still use OpenCL. An exit handler that
+ * is registered now runs after them all.
+ */
 __attribute__((destructor)) static void session_end(void)
 {
 	if (!session.started || on_exit(seal_capture, NULL) != 0)

@@ -1,3 +1,4 @@
+/* Wraps each event callback, and queues it for the callback thread or for the next caller. */
 #include "shim/commands/callbacks.h"
 
 #include <utlist.h>
@@ -10,7 +11,7 @@
 #include "shim/objects/event.h"
 #include "shim/threads.h"
 
-/* Halved whenever it runs out, as it will every time if the caller holds a callback's lock. */
+/* Halved whenever it runs out, which it does every time if the caller holds a callback's lock. */
 #define CALLBACK_WAIT_LIMIT NS_PER_S
 #define MAX_HALVINGS 10
 #define COLLECT_INTERVAL (100 * NS_PER_MS)
@@ -20,7 +21,7 @@ struct callback {
 	const cl_icd_dispatch *driver;
 	/* Retained until the callback has run. */
 	cl_event event;
-	/* NULL for one of the shim's own, which only collects. */
+	/* NULL for a callback of the shim's own, which only collects deferred commands. */
 	event_callback *function;
 	void *data;
 	cl_int status;
@@ -31,17 +32,20 @@ static struct {
 	pthread_mutex_t mutex;
 	pthread_cond_t changed;
 	struct callback *for_thread, *for_caller;
-	/* Callbacks handed to the thread, those that have returned, and one that would not. */
+	/*
+	 * How many callbacks have been queued for the thread, and how many have returned. `stuck`
+	 * is the number of the callback for which a wait last timed out.
+	 */
 	uint64_t queued, returned, stuck;
 	unsigned halvings;
 	bool has_thread;
-	/* When the thread is to look for launches that ran ahead, or 0; and by way of what. */
+	/* When the thread is to collect launches that run ahead, or 0; and through which driver. */
 	_Atomic uint64_t collect_at;
 	_Atomic(const cl_icd_dispatch *) driver;
 } due;
 
 static _Thread_local bool on_callback_thread;
-/* The callback that this thread is passing to clSetEventCallback, which holds no lock for it. */
+/* The callback that this thread is passing to clSetEventCallback, where no event is locked. */
 static _Thread_local const struct callback *registering;
 
 static void run_callback(struct callback *callback)
@@ -77,7 +81,7 @@ static struct callback *take_first(struct callback **list)
 	return callback;
 }
 
-/* Holds the mutex, except while waiting and collecting. */
+/* Called with the mutex held. Releases it while waiting and collecting. */
 static void wait_or_collect(void)
 {
 	if (!due.collect_at) {
@@ -154,7 +158,7 @@ static void on_event(cl_event event, cl_int status, void *data)
 
 	(void)event;
 	callback->status = status;
-	/* To run it is to ask for the status of events, this one among them. */
+	/* Running the callback queries this event's status, which would deadlock under its lock. */
 	if (callback->comes_under_lock && callback != registering && defer_callback(callback))
 		return;
 	if (this_call.callbacks_expected || !defer_callback(callback))
@@ -251,7 +255,7 @@ void callbacks_collect_soon(void)
 		return;
 	pthread_mutex_lock(&due.mutex);
 	if (ensure_thread()) {
-		/* Registered after the driver's own handlers, it runs before them. */
+		/* Registered after the driver's own exit handlers, this one runs before them. */
 		if (!due.driver)
 			atexit(callbacks_collect_now);
 		due.driver = driver();

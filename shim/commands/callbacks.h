@@ -1,8 +1,13 @@
 /*
- * Event callbacks run on a thread of the shim's, unless the application can expect them where they
- * arise. On the driver's thread, a callback that takes an application's lock could stop the driver
- * while the shim waits for it. Inside clSetEventCallback, which the driver does for an event that
- * the shim has completed early, it could take a lock that its caller holds.
+ * Runs the application's event callbacks on a thread of the shim's, the callback thread, unless the
+ * application must expect them where they arise. Elsewhere they could deadlock:
+ *
+ * - On the driver's thread, a callback that takes an application's lock could stop the driver while
+ *   the shim waits for it.
+ * - The shim completes commands early, so the driver calls back from inside clSetEventCallback. The
+ *   callback could then take a lock that the caller of that function holds.
+ *
+ * The callback thread also finishes deferred commands while the application makes no call.
  */
 #pragma once
 
@@ -12,17 +17,18 @@
 /* Stands in for clSetEventCallback. */
 cl_int callbacks_register(cl_event event, cl_int type, event_callback *function, void *data);
 /*
- * Has that thread collect a deferred operation when it ends. The host may make no further call for
- * now, and be waiting for the destructor of a buffer that the operation's events keep alive.
+ * Has the callback thread finish a deferred command when it ends. The host may make no further call
+ * for now, and be waiting for the destructor of a buffer that the command's events keep alive.
  */
 void callbacks_collect_after(const struct command_object *cmd);
-/* The same for any number of launches that run ahead, a little later and for less. */
+/*
+ * Has the callback thread collect after a short delay. That is cheaper for launches that run ahead.
+ */
 void callbacks_collect_soon(void);
-/* Collects those now, for a process that is ended by a thread that has no drain of its own. */
+/* Collects launches that run ahead now, in case the exiting thread has no drain of its own. */
 void callbacks_collect_now(void);
-/* After the host has waited: lets the callbacks that are due run, if they do so promptly. */
+/* Call after the host has waited. Waits a limited time for the callbacks that are due to return. */
 void callbacks_await_due(void);
-/* Runs those that are due and belong to a driver that cannot be used from another thread. */
+/* Runs the due callbacks of devices that cannot be used from the callback thread. */
 void callbacks_run_on_caller(void);
-/* In a forked child. */
 void callbacks_reset_in_child(void);

@@ -1,3 +1,4 @@
+/* Creates and destroys commands, adds their accesses, and publishes their records. */
 #include "shim/commands/command.h"
 
 #include "lib/store/range_check.h"
@@ -6,7 +7,7 @@
 #include "shim/capture/session.h"
 #include "shim/snapshots/digest_cache.h"
 
-/* The driver has yet to refuse a larger one, whose size may be more than there is to read. */
+/* The driver will refuse a larger pattern, whose stated size may exceed what can be read. */
 #define MAX_PATTERN_SIZE 128
 
 struct command command_record_new(enum command_kind kind)
@@ -65,7 +66,7 @@ struct tracked_access *command_add_access(struct command_object *cmd, struct mem
 	if (!cmd)
 		return NULL;
 	if (!memory || memory->unsupported || !region_within(&region, memory->record.size)) {
-		/* The driver may carry it out all the same, on bytes that other objects share. */
+		/* The driver may still run the command, on bytes that tracked objects share. */
 		if (mode != ACCESS_READ)
 			digest_cache_distrust();
 		return NULL;
@@ -140,7 +141,7 @@ void command_publish(struct command_object *cmd)
 		record.reason =
 			"it was still waiting for a user event, or running, when the capture "
 			"ended";
-	/* What the driver refused is no launch, and touched nothing. */
+	/* A command that the driver refused is no launch, and has touched no memory. */
 	if (record.state == STATE_FAILED && record.launch.number < 0) {
 		record.kind = record.kind == COMMAND_LAUNCH ? COMMAND_OTHER : record.kind;
 		record.argument_count = record.access_count = 0;

@@ -1,18 +1,56 @@
 /*
- * One queued command, from its hook until its record is complete. A hook describes the command,
- * and wraps the real call in command_begin() and command_end():
+ * This folder follows each queued command from its hook until its record is complete. Its aim is
+ * that a command's snapshots show that command's work alone, and that the shim's waiting never
+ * deadlocks an application that runs without the shim.
  *
- *	struct command_object *op = command_new(COMMAND_FILL, queue, CL_FALSE);
- *	struct event_args order = {wait_count, waits, event};
+ * The life of a command:
  *
- *	command_add_access(op, ...);
- *	command_begin(op, &order);
- *	return command_end(op, driver()->clEnqueue...(queue, ..., ORDER(order)));
+ * 1. The hook describes the command and its accesses, and wraps the real call:
  *
- * Normally the command has completed, and its memory has been read, when the hook returns. Where
- * waiting could deadlock it is deferred instead: the reads are queued around it, and everything
- * that waits for the command is made to wait for them too. A light recording also defers launches
- * that need only digests, so that the application can run ahead of the device.
+ *	struct command_object *cmd = command_new(COMMAND_FILL, queue, CL_FALSE);
+ *	struct event_args events = {wait_count, waits, event};
+ *
+ *	command_add_access(cmd, ...);
+ *	command_begin(cmd, &events);
+ *	return command_end(cmd, driver()->clEnqueue...(queue, ..., EVENT_ARGS(events)));
+ *
+ * 2. command_begin() admits the command. It chooses the issue mode, lets pending commands that
+ *    would interfere finish or orders the new one behind them, and assigns the id. Unless it is
+ *    passed through, the command is now pending too.
+ * 3. Normally the command is synchronous. command_begin() reads its inputs, and command_end() waits
+ *    for it and reads its results. So the command is complete when the hook returns.
+ * 4. Waiting could deadlock if the command is behind a gate: something that only the application
+ *    can open, such as a user event. Such a command is deferred. Its reads are queued before and
+ *    after it, and whatever waits for the command is made to wait for those reads too.
+ * 5. A kernel may also poll memory until the application writes to it. So the wait for a launch has
+ *    a limit. A launch that exceeds its limit becomes deferred, and a gate itself.
+ * 6. A light recording defers a launch by choice if its snapshots need only digests. The
+ *    application can then run ahead of the device.
+ * 7. Once a command and its reads have ended, completion_finish() stores the snapshots and
+ *    publishes the record, and the command is no longer pending. A deferred command is finished by
+ *    a later hook, by the callback thread or at exit.
+ *
+ * Where two commands on the same memory can be neither waited for nor ordered, both get a doubt,
+ * and a difference in their replay proves nothing. A launch that cannot be recorded is skipped: it
+ * runs, and its record has a reason in place of snapshots.
+ *
+ * command.c        creates commands, and publishes their records.
+ * transfer.c       describes reads, writes, copies, fills and maps.
+ * launch.c         describes launches; launch_arguments.c adds their arguments.
+ * reachable.c      adds the SVM and USM allocations that a launch reaches by pointers.
+ * host_pointers.c  skips launches that may follow pointers into the host's memory.
+ * issue.c          has command_begin() and command_end().
+ * pending.c        admits commands, and lists the pending ones.
+ * precedence.c     orders a new command behind pending ones.
+ * gates.c          tracks gates; ready.c sorts pending commands by the gates that block them.
+ * pollers.c        tracks which polling kernels a command comes after.
+ * wait_limit.c     decides how long a launch is waited for.
+ * completion.c     waits for commands, and finishes their records.
+ * callbacks.c      runs event callbacks, and finishes commands while the host is idle.
+ * host.c           records what the host does outside any queue, such as waiting.
+ * unrecorded.c     makes a selected launch wait for commands that the selection leaves out.
+ * unknown_calls.c  accounts for extension functions that have no hook.
+ * upload_watch.c   detects that the source of a non-blocking write was changed too early.
  */
 #pragma once
 
@@ -20,7 +58,7 @@
 #include "shim/objects/pointer_use.h"
 #include "shim/snapshots/staging.h"
 
-/* The last three arguments of a command. command_begin() may replace them. */
+/* The last three arguments of a clEnqueue function. command_begin() may replace them. */
 struct event_args {
 	cl_uint count;
 	const cl_event *waits;
@@ -29,16 +67,16 @@ struct event_args {
 
 #define EVENT_ARGS(events) (events).count, (events).waits, (events).event
 
-/* Which of a target's bytes are recorded. */
+/* Which snapshots are taken of an access. */
 enum keep_policy {
 	KEEP_NOTHING,
-	/* Those before the command and those after it. */
+	/* The bytes before the command, and the bytes after it. */
 	KEEP_BOTH,
-	/* Those that the command leaves there. */
+	/* The bytes after the command. */
 	KEEP_RESULT,
-	/* Those that it finds, as the bytes carried: once mapped, they may not be read. */
+	/* The bytes before the command, recorded as its data: mapped memory may not be read. */
 	KEEP_INITIAL,
-	/* The first pixel that it leaves, as the pattern of a fill. */
+	/* The first pixel after the command, recorded as the pattern of an image's fill. */
 	KEEP_PIXEL,
 };
 
@@ -47,23 +85,28 @@ enum moment {
 	AFTER,
 };
 
-/* The shim's side of one access. */
+/* What the shim tracks for one struct access of a command's record. */
 struct tracked_access {
-	/* The object to read through, and the bytes within that object. */
+	/*
+	 * The object to read through, and the bytes within it. The record's access has the same
+	 * bytes relative to the root object.
+	 */
 	struct memory_object *memory;
 	struct region region;
 	enum keep_policy keep;
-	/* The same bytes in host memory, packed, once the command is complete; or NULL. */
+	/* Where the same bytes lie packed in host memory once the command is complete; or NULL. */
 	const void *host;
 	struct staging stagings[AFTER + 1];
-	/* Of a launch: the id of the last launch that recorded the target. */
+	/* In a launch: the id of the last launch that recorded this whole memory object. */
 	uint64_t previous_launch;
-	/* For precedence.c: how many targets of older operations in this memory may still matter.
-	 */
+	/* For precedence.c: how many accesses of older commands to this memory may still matter. */
 	size_t conflicts_left;
-	/* No command has named it for writing since then. Its bytes are read all the same. */
+	/*
+	 * No command has written the memory since `previous_launch`, as far as the shim has seen.
+	 * Its bytes or digests are read all the same.
+	 */
 	bool follows_launch;
-	/* All the parameters that it is given to point to numbers that cannot be addresses. */
+	/* Every parameter that gets this memory points to numbers that cannot be addresses. */
 	bool holds_plain_numbers;
 };
 
@@ -76,111 +119,131 @@ static inline bool access_needs_snapshot(const struct tracked_access *access, en
 }
 
 enum issue_mode {
-	/* Passed on and left alone: it has no memory to record or to get in the way. */
+	/*
+	 * Forwarded and never waited for: the command has no memory to record or to interfere with.
+	 */
 	ISSUE_PASS_THROUGH,
+	/* Waited for inside its hook. */
 	ISSUE_SYNCHRONOUS,
+	/* Left pending when its hook returns. */
 	ISSUE_DEFERRED,
 };
 
 struct command_object {
 	struct object object;
 	struct command record;
-	/* One for each access of the record. */
+	/* Parallel to record.accesses. */
 	struct tracked_access *accesses;
 	struct queue_object *queue;
 	const cl_icd_dispatch *driver;
-	/* Whether it gets a record at all, and if so whether its memory is read. */
+	/* Whether the command gets a record at all, and if so whether its memory is read. */
 	bool is_recorded, takes_snapshots;
-	/* It may wait for something that the shim cannot see, and so is a gate itself. */
+	/* The command may wait for something that the shim cannot see, and so is a gate itself. */
 	bool is_gate;
-	/* It has shared memory, in which pointers to more may turn up. */
+	/* The launch uses SVM or USM, in which pointers to further allocations may turn up. */
 	bool follows_pointers;
-	/* Unless POINTERS_NONE, its inputs are searched for pointers into the host's memory. */
+	/* Unless POINTERS_NONE, the launch's inputs are searched for pointers into host memory. */
 	enum pointer_use pointer_use;
-	/* Its accesses were not worked out, so it may have any memory. */
+	/* The launch's accesses were not worked out, so it may use any memory. */
 	bool has_unknown_accesses;
-	/* How many of its last accesses are there only because a pointer might lead to them. */
+	/* This many accesses, at the end, are there only because a pointer might lead to them. */
 	size_t assumed_count;
-	/* See patience.h. If not 0: the limit on waiting for it, and when that ran out. */
+	/*
+	 * See wait_limit.h. The limit on waiting for the launch, or 0; and when it ran out, or 0.
+	 */
 	uint64_t wait_limit_ns;
 	_Atomic uint64_t timed_out_at;
-	/* Held, if its patience is to be learnt. */
+	/* The launch's kernel, held, if the kernel's wait limit is to be adapted afterwards. */
 	struct kernel_object *kernel;
-	/* Deferred, but the shim has held the application back since it was free to start. */
+	/*
+	 * The launch is deferred, but the call that unblocked it has waited for it: see
+	 * wait_limit.h.
+	 */
 	atomic_bool is_supervised;
 	struct command_object *next_supervised;
+	/* Why the snapshots may show more than this command's work; or NULL. */
 	_Atomic(const char *) doubt;
-	/* For sources.c: a write's bytes in host memory, if they are not packed. */
+	/* For upload_watch.c: a write's bytes in host memory, if they are not packed. */
 	struct region upload_source;
-	/* Notes that the record refers to, beside its queue and its targets. */
+	/* Records that the command's record refers to, other than its queue and its root memory. */
 	struct record_ref **dependencies;
 	size_t dependency_count;
 
 	enum issue_mode issue_mode;
-	/* Deferred by choice, with nothing to hold it back. */
+	/* The launch is deferred by choice, and no gate blocks it. */
 	bool runs_ahead;
-	/* What commands before this one put in a ledger is of no use to it. */
+	/* A digest cache that was last updated by a command before this id is not used. */
 	uint64_t cache_valid_from;
+	/* As the application passed them. */
 	struct event_args requested_events;
 	struct gates gates;
-	/* Those that it comes after, and itself if it is one. */
+	/*
+	 * The polling launches that the command comes after, and the command itself if it is one.
+	 */
 	struct pollers pollers;
-	/* Deferred operations whose reads it must wait for; held. */
+	/* Deferred commands whose completion events join this command's wait list; held. */
 	struct command_object **predecessors;
 	size_t predecessor_count;
-	/* The command's own event, and that of the shim's last read for it. */
+	/* The command's own event, and the event of the shim's last read for the command. */
 	cl_event event, last_read;
 	/*
-	 * Of all that the shim queued for it: PoCL 3 aborts if a command with no event is
-	 * cancelled.
+	 * The events of the commands that the shim has queued for this one. Each gets an event,
+	 * since PoCL 3 aborts if a command without one is cancelled.
 	 */
 	cl_event *own_events;
 	size_t own_event_count;
-	/* The record as it stood before the command ran. */
+	/* The version of the record that was last published. */
 	struct record_ref *draft;
 
-	/* Kept by flights.c. */
+	/* Kept by pending.c. */
 	struct command_object *prev, *next, *next_in_hook;
+	/*
+	 * `is_unordered`: the command conflicts with an older one, and could not be put behind it.
+	 * `is_unrecorded_writer`: unrecorded.c counts the command while it is in its hook.
+	 */
 	bool in_hook, is_unordered, is_unrecorded_writer;
 	atomic_bool is_finished;
-	/* How long it has been waited for in vain. */
+	/* The sum of the time limits that have run out while waiting for the command. */
 	_Atomic uint64_t waited_in_vain_ns;
-	/* Kept by ready.c: the list that it is on, and a count that gives the order of the ready
-	 * ones. */
+	/* Kept by ready.c: the list that the command is on, and its rank among the ready ones. */
 	struct command_object **list, *list_prev, *list_next;
 	uint64_t ready_order;
-	/* For precedence.c: the id of the last operation that has it in its wait list. */
+	/* For precedence.c: the id of the last command that has this one in its wait list. */
 	uint64_t awaited_by;
-	/* Likewise: it may run before an older operation on other bytes of the same buffer. */
+	/* For precedence.c: it may run before an older command on other bytes of its buffer. */
 	bool may_overtake_on_buffer;
 };
 
-/* Whether nothing can hold it back, and the shim sees to its end. */
+/* Whether the command was admitted with no gate in its way, so that it ends by itself. */
 static inline bool command_is_unblocked(const struct command_object *cmd)
 {
 	return cmd->issue_mode == ISSUE_SYNCHRONOUS || cmd->runs_ahead;
 }
 
-/* NULL if the queue is not known. All the functions here accept that. */
+/*
+ * Returns NULL if the queue is not known. command_add_access(), command_begin() and command_end()
+ * accept that.
+ */
 struct command_object *command_new(enum command_kind kind, cl_command_queue queue,
 				   cl_bool blocking);
-/* Adds an access and returns its target; NULL if the memory or the region is no good. */
+/* Adds an access. Returns NULL if the memory is unknown or unsupported, or lacks the region. */
 struct tracked_access *command_add_access(struct command_object *cmd, struct memory_object *memory,
 					  struct region region, enum access_mode mode,
 					  enum keep_policy keep);
-/* Sets the bytes carried by the last access added. */
+/* Records the pattern of a fill, in the access that was added last. */
 void command_set_pattern(struct command_object *cmd, const void *data, size_t size);
 void command_add_dependency(struct command_object *cmd, struct record_ref *ref);
-/* Takes over an event, which then lasts as long as the operation. */
+/* Takes over the reference to an event, and releases it when the command is destroyed. */
 void command_keep_event(struct command_object *cmd, cl_event event);
-/* Gives up on its memory. The first reason stays. */
+/* Gives up on the command's snapshots. Only the first reason is kept. */
 void command_skip(struct command_object *cmd, const char *reason);
 
+/* Call just before the real call, which must be given `events` as this function leaves them. */
 void command_begin(struct command_object *cmd, struct event_args *events);
-/* Returns `status`. */
+/* Call with the real call's status, which is returned. Drops the caller's hold on `cmd`. */
 cl_int command_end(struct command_object *cmd, cl_int status);
 
-/* Publishes the record as it stands, in place of any earlier draft. */
+/* Publishes the record as it stands, in place of any earlier version. */
 void command_publish(struct command_object *cmd);
-/* A record of the call that this thread is in, as yet without an id. */
+/* A record for the call that this thread is in. It has no id yet. */
 struct command command_record_new(enum command_kind kind);

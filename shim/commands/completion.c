@@ -1,3 +1,4 @@
+/* Polls the events of pending commands, and turns their status into the state of their records. */
 #include "shim/commands/completion.h"
 
 #include <sched.h>
@@ -10,17 +11,17 @@
 #include "shim/snapshots/digest_cache.h"
 #include "shim/snapshots/snapshot.h"
 
-/* Work mostly ends in order, so a few unfinished operations in a row end the search. */
+/* Commands mostly end in order, so collecting stops after this many running ones in a row. */
 #define MAX_UNFINISHED_POLLS 16
-/* The shortest sleep takes longer than a small launch. */
+/* Polling spins at first, since the shortest sleep takes longer than a small launch. */
 #define SPIN_TIME (NS_PER_MS / 2)
 #define MAX_SLEEP NS_PER_MS
-/* For room, a launch that has outlasted its patience is given so many times as long. */
+/* When room is short, a launch that has timed out is given this many times its wait limit. */
 #define WAIT_FACTOR_FOR_ROOM 12
-/* A kernel's first launch may have to compile it. */
+/* Generous, since a kernel's first launch may have to compile the kernel. */
 #define EXIT_WAIT_LIMIT (20 * NS_PER_S)
 
-/* Held while a draft is made of a launch that ran ahead, which must not land meanwhile. */
+/* Held while a launch that runs ahead is published as unfinished, so that no thread finishes it. */
 static pthread_mutex_t draft_mutex = PTHREAD_MUTEX_INITIALIZER;
 
 extern void *__dso_handle;
@@ -47,7 +48,7 @@ void completion_flush_queue(const struct command_object *cmd, const struct queue
 	tracking_lock();
 	bool would_hang = queue->device->runs_in_caller && gates_block_any_command();
 	tracking_unlock();
-	/* Releasing a queue has flushed it. */
+	/* A queue that has been released was flushed by its release. */
 	if (!would_hang && object_is_alive(queue))
 		cmd->driver->clFlush(queue->object.handle);
 }
@@ -85,7 +86,7 @@ static cl_int final_status(const struct command_object *cmd)
 {
 	cl_int status = completion_event_status(cmd, cmd->event);
 
-	/* Intel's runtime calls a cancelled command complete. */
+	/* Intel's runtime reports a cancelled command as complete. */
 	tracking_lock();
 	if (status == CL_COMPLETE && cmd->issue_mode != ISSUE_PASS_THROUGH &&
 	    gates_may_have_failed(&cmd->gates))
@@ -102,7 +103,7 @@ static const char *kernel_name(const struct command_object *cmd)
 	return NULL;
 }
 
-/* A command that the application has cancelled through a user event is no failure of a call. */
+/* A command that the application has cancelled through a user event is not a failed call. */
 static void record_failure(struct command_object *cmd)
 {
 	tracking_lock();
@@ -124,7 +125,9 @@ static void complete_record(struct command_object *cmd)
 
 	if (!arrived)
 		snapshots_give_up(cmd, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
-	/* After a failure a read may yet be running, and so keeps its memory and its event. */
+	/*
+	 * After a failure a read may still be running. Its staging and its event are then leaked.
+	 */
 	if (arrived || reads_have_ended(cmd))
 		snapshots_store(cmd);
 	if (!arrived)
@@ -149,10 +152,12 @@ static void complete_record(struct command_object *cmd)
 
 void completion_finish(struct command_object *cmd)
 {
-	/* That takes waiting for the launches before it. */
+	/*
+	 * Finishing such a launch waits for the launches before it, which a callback must not do.
+	 */
 	if (cmd->runs_ahead && this_call.in_callback)
 		return;
-	/* The process may be about to exit, so another thread's record must be out too. */
+	/* Another thread is finishing it. Wait for that, since the process may be about to exit. */
 	if (atomic_exchange(&cmd->is_finished, true)) {
 		if (!this_call.in_callback)
 			pending_await_removal(cmd);
@@ -257,7 +262,9 @@ void completion_drain(bool (*matches)(const struct command_object *cmd))
 	drain(matches, COMPLETION_WAIT_LIMIT);
 }
 
-/* Behind a kernel that is merely slow, the snapshots of a whole run could pile up. */
+/*
+ * Without this wait, the snapshots of a whole run could pile up behind a kernel that is only slow.
+ */
 void completion_make_room(void)
 {
 	HELD struct command_object *cmd = this_call.in_callback ? NULL : pending_next_ready(NULL);
@@ -274,8 +281,8 @@ void completion_make_room(void)
 }
 
 /*
- * A thread's destructors run before any exit handler. By the time of those, a driver that is still
- * compiling has lost its static objects, and crashes.
+ * Runs as a thread's destructor, which comes before any exit handler. By the time of the exit
+ * handlers, a driver that is still compiling has lost its static objects, and crashes.
  */
 static void drain_at_exit(void *table)
 {

@@ -1,3 +1,4 @@
+/* Keeps the closed gates in a search tree. A gate that is not in the tree is open. */
 #include "shim/commands/gates.h"
 
 #include <search.h>
@@ -11,7 +12,7 @@ struct span {
 };
 
 struct gate {
-	/* Its own id alone. */
+	/* The search key, which spans only the gate's own id. */
 	struct span span;
 	/* See gates_blocked_list(). */
 	struct command_object *blocked;
@@ -22,7 +23,7 @@ static void *closed, *failed;
 /* How many closed gates have not failed. */
 static uint64_t blocking_count;
 
-/* Spans that overlap are equal, so a search finds any gate within a span. */
+/* Overlapping spans compare equal, so a search for a span finds any gate within it. */
 static int compare_spans(const void *first, const void *second)
 {
 	const struct span *a = first, *b = second;
@@ -145,7 +146,7 @@ bool gates_are_open(const struct gates *gates)
 	return gates_are_implied_by(gates, &(struct gates){0});
 }
 
-/* A failure cancels a command whatever else it waits for. */
+/* A failed gate cancels a command, whatever other gates the command waits for. */
 struct command_object **gates_blocked_list(const struct gates *gates)
 {
 	for (unsigned i = 0; i < gates->count; i++) {

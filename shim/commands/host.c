@@ -1,3 +1,6 @@
+/*
+ * Publishes the host's actions as commands, so that a reader of the capture knows what was ordered.
+ */
 #include "shim/commands/host.h"
 
 #include "shim/call.h"
@@ -29,7 +32,7 @@ void host_record_creation(struct memory_object *memory, const void *host, struct
 {
 	if (!memory || !host || memory->unsupported || !session_records_everything())
 		return;
-	/* Of the views, only a buffer over SVM brings data: what the host alone has put there. */
+	/* A view brings no new data, except a buffer over SVM that only the host has written. */
 	tracking_lock();
 	bool brings_data = memory->root == memory ||
 			   (memory->root->record.kind == MEMORY_SVM && !memory->root->last_writer);
@@ -73,7 +76,9 @@ struct command_object *host_record_set_user_event(cl_event handle, cl_int status
 
 	if (!event || event->queue || status > CL_COMPLETE)
 		return NULL;
-	/* What could not be queued behind the gated commands gets out of their way now. */
+	/*
+	 * Commands that could not be ordered behind the blocked ones must end before those start.
+	 */
 	tracking_lock();
 	bool any_unordered = ready_has_unordered();
 	tracking_unlock();
@@ -127,7 +132,7 @@ static uint64_t publish_unseen_order(enum command_kind kind)
 
 void host_record_unseen_wait(void)
 {
-	/* Polling would otherwise fill the capture: one mark does until the next command. */
+	/* One record does until the next command. Polling would otherwise fill the capture. */
 	static _Atomic uint64_t last_mark;
 
 	if (!last_mark || last_mark != record_last_id(RECORD_COMMAND))
@@ -150,7 +155,7 @@ void host_record_wait(cl_uint count, const cl_event *events)
 	for (cl_uint i = 0; record.waits && i < count; i++) {
 		HELD struct event_object *event = object_find(OBJECT_EVENT, events[i]);
 
-		/* Each thread's first look is recorded, since polling would fill the capture. */
+		/* Polling would fill the capture, so a thread's repeated looks are left out. */
 		if (!event)
 			host_record_unseen_wait();
 		else if (atomic_exchange(&event->seen_by, record.thread) != record.thread)
@@ -174,7 +179,8 @@ void host_record_finish(struct queue_object *queue, uint64_t up_to)
 	completion_collect();
 
 	/*
-	 * Nothing waits for a failed gate any more, unless another thread has added to the queue.
+	 * No command waits for a failed gate any more, unless another thread has added to the
+	 * queue.
 	 */
 	tracking_lock();
 	if (!gates_block_any_command())

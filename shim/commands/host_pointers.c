@@ -1,3 +1,4 @@
+/* Searches a launch's inputs for words that are mapped addresses of the process. */
 #include "shim/commands/host_pointers.h"
 
 #include <sys/auxv.h>
@@ -17,12 +18,18 @@ struct stale_word {
 	uintptr_t value;
 };
 
-/* Where the process has memory. Only a program that is not position-independent has a low part. */
+/*
+ * The ranges where the process can have memory. Only a program that is not position-independent has
+ * a low part.
+ */
 struct address_space {
 	uintptr_t low_start, low_end, high_start, high_end;
 };
 
-/* Then an allocation's old addresses may be the very ones that the application puts there again. */
+/*
+ * A host pointer has been found. From then on no stale address is remembered, since a recycled
+ * allocation may hold the very addresses that the application puts there again.
+ */
 static atomic_bool has_found_any;
 
 static struct address_space address_space(bool with_low_part)
@@ -71,7 +78,7 @@ void host_pointers_remember_stale(struct memory_object *allocation)
 	for (uint64_t at = 0; at < allocation->record.size; at += sizeof piece) {
 		size_t size = MIN(sizeof piece, allocation->record.size - at);
 
-		/* The allocation may be another device's, and out of the host's reach. */
+		/* The allocation may belong to another device, and be out of the host's reach. */
 		if (process_vm_readv(getpid(), &(struct iovec){piece, size}, 1,
 				     &(struct iovec){(char *)allocation->object.handle + at, size},
 				     1, 0) != (ssize_t)size)
@@ -102,11 +109,13 @@ static bool is_stale(const struct memory_object *root, uint64_t offset, uintptr_
 	return word && word->value == value;
 }
 
-/* The bytes lie at `offset` in `root`, unless that is NULL. */
+/* The bytes lie at `offset` in `root`. If `root` is NULL, they are an argument's value. */
 static void search_bytes(struct command_object *cmd, const struct memory_object *root,
 			 uint64_t offset, struct bytes bytes)
 {
-	/* Low addresses are also ordinary numbers, so they need the stronger evidence. */
+	/*
+	 * Low addresses look like ordinary numbers, so they need stronger evidence in the source.
+	 */
 	bool is_scalar = !root && bytes.size == WORD;
 	struct address_space space = address_space(
 		cmd->pointer_use & (POINTERS_FROM_INTEGERS | (is_scalar ? 0 : POINTERS_IN_TYPES)));
@@ -125,7 +134,7 @@ static void search_bytes(struct command_object *cmd, const struct memory_object 
 	}
 }
 
-/* Whether a parameter is, or points to, numbers of which none can be an address. */
+/* Whether a parameter is, or points to, a type of number that cannot hold an address. */
 static bool takes_plain_numbers(const struct parameter *parameter)
 {
 	static const char *const types[] = {"short", "ushort", "int",	"uint",
@@ -162,7 +171,7 @@ void host_pointers_prepare(struct command_object *cmd, const struct kernel_objec
 		else if (argument->memory && is_plain)
 			cmd->accesses[argument->access].holds_plain_numbers = true;
 	}
-	/* One allocation may hold both, as a pool does. */
+	/* One allocation may be given to both kinds of parameter, as a memory pool is. */
 	for (size_t i = 0; i < cmd->record.argument_count; i++)
 		if (cmd->record.arguments[i].memory &&
 		    !takes_plain_numbers(&kernel->record.parameters[i]))

@@ -1,4 +1,4 @@
-/* command_begin() and command_end(): what happens around the real call of a command. */
+/* command_begin() and command_end(), which enclose the real call of a command. See command.h. */
 #include "lib/base/clock.h"
 #include "shim/call.h"
 #include "shim/capture/journal.h"
@@ -14,12 +14,13 @@
 #include "shim/snapshots/digest_cache.h"
 #include "shim/snapshots/snapshot.h"
 
-/* A count without a list, or the reverse, is an error that the driver must get to see. */
+/* A count without a list, or the reverse, is an error that the driver must get to report. */
 static bool is_well_formed(const struct event_args *events)
 {
 	return !events->count == !events->waits;
 }
 
+/* Records the events that the command waits for, and inherits their gates and pollers. */
 static void record_wait_list(struct command_object *cmd)
 {
 	cl_uint count = cmd->requested_events.waits ? cmd->requested_events.count : 0;
@@ -49,7 +50,10 @@ static void record_wait_list(struct command_object *cmd)
 	}
 }
 
-/* The application's list, the reads that it must not overtake, and room for one more. */
+/*
+ * Replaces the wait list by a copy that also has the events of the command's predecessors. For a
+ * deferred command, also queues the reads of its inputs, and puts the command behind them.
+ */
 static void extend_wait_list(struct command_object *cmd, struct event_args *events)
 {
 	cl_event *waits =
@@ -72,7 +76,9 @@ static void extend_wait_list(struct command_object *cmd, struct event_args *even
 	if (cmd->issue_mode != ISSUE_DEFERRED)
 		return;
 
-	/* The application's own events stay in the list: a failure does not pass through a read. */
+	/*
+	 * The application's events stay in the list: their failure would not pass through a read.
+	 */
 	snapshots_enqueue(cmd, BEFORE, events);
 	if (cmd->last_read && cmd->queue->out_of_order) {
 		waits[events->count++] = cmd->last_read;
@@ -87,7 +93,7 @@ void command_begin(struct command_object *cmd, struct event_args *events)
 	cmd->requested_events = *events;
 	if (!is_well_formed(events))
 		cmd->takes_snapshots = false;
-	/* Launches that run ahead are landed in batches, which saves polling them. */
+	/* Launches that run ahead are finished in batches, which saves polling each one. */
 	if (cmd->record.kind != COMMAND_LAUNCH || !session_settings()->light ||
 	    !cmd->queue->resources.is_pinned)
 		completion_collect();
@@ -104,7 +110,7 @@ void command_begin(struct command_object *cmd, struct event_args *events)
 		snapshots_prefetch(cmd, BEFORE, events);
 		snapshots_take(cmd, BEFORE, events);
 	}
-	/* The probe behind a launch that runs ahead has an event, which says as much. */
+	/* A launch that runs ahead needs no event, since the read behind it has one. */
 	if (events->event || !cmd->runs_ahead)
 		events->event = &cmd->event;
 	if (cmd->record.kind == COMMAND_LAUNCH && cmd->is_recorded && !cmd->runs_ahead) {
@@ -115,12 +121,13 @@ void command_begin(struct command_object *cmd, struct event_args *events)
 	cmd->record.start_ns = session_elapsed_ns();
 }
 
+/* Gives the application the command's event, if it asked for one, and tracks that event. */
 static void return_event(struct command_object *cmd, cl_int status)
 {
 	cl_event *event_out = cmd->requested_events.event;
 
 	if (event_out && cmd->event) {
-		/* Our own reference ends with the operation. */
+		/* The shim's own reference is released with the command. */
 		driver()->clRetainEvent(cmd->event);
 		*event_out = cmd->event;
 	}
@@ -145,7 +152,10 @@ static void mark_refused(struct command_object *cmd, cl_int status)
 	digest_cache_distrust();
 }
 
-/* False if the command is still running, and has become a deferred one. */
+/*
+ * Waits for a synchronous command and reads its results. Returns false if the command has exceeded
+ * its wait limit, and has become a deferred one.
+ */
 static bool complete_now(struct command_object *cmd)
 {
 	if (cmd->wait_limit_ns && !completion_await_for(cmd, cmd->wait_limit_ns)) {
@@ -155,7 +165,7 @@ static bool complete_now(struct command_object *cmd)
 	snapshots_prefetch(cmd, AFTER,
 			   cmd->queue->out_of_order ? &(struct event_args){1, &cmd->event, NULL}
 						    : &(struct event_args){0});
-	/* Also after a blocking call, which may return before its event is complete. */
+	/* Even a blocking call may return before its event is complete. */
 	driver()->clWaitForEvents(1, &cmd->event);
 	cmd->record.duration_ns = session_elapsed_ns() - cmd->record.start_ns;
 	if (completion_event_status(cmd, cmd->event) == CL_COMPLETE)
@@ -163,6 +173,7 @@ static bool complete_now(struct command_object *cmd)
 	return true;
 }
 
+/* Ends the hook of a deferred command, and arranges for the command to be finished later. */
 static void leave_pending(struct command_object *cmd)
 {
 	cmd->record.marks |= MARK_DEFERRED;
@@ -197,7 +208,7 @@ cl_int command_end(struct command_object *cmd, cl_int status)
 	else if (cmd->runs_ahead)
 		snapshots_enqueue(cmd, AFTER, &(struct event_args){0});
 
-	/* Without an event there is nothing to wait for, but for reads that were queued ahead. */
+	/* A deferred command stays pending if it has an event, or if reads were queued for it. */
 	bool stays_pending = cmd->issue_mode == ISSUE_DEFERRED && completion_event(cmd);
 	if (cmd->issue_mode == ISSUE_SYNCHRONOUS && status == CL_SUCCESS && cmd->event)
 		stays_pending = !complete_now(cmd);

@@ -1,3 +1,4 @@
+/* Numbers launches, applies the selection, and links each launch to its kernel's record. */
 #include "shim/commands/launch.h"
 
 #include "shim/call.h"
@@ -6,7 +7,7 @@
 #include "shim/commands/launch_arguments.h"
 #include "shim/commands/wait_limit.h"
 
-/* Stands in for code that the capture does not have, so that the launch is counted and named. */
+/* A kernel record for code that the capture lacks, so that the launch is counted and named. */
 static struct record_ref *placeholder_kernel(struct command_object *cmd, const char *name)
 {
 	struct device_object *device = cmd->queue->device;

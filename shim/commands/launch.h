@@ -8,12 +8,12 @@ struct ndrange {
 	const size_t *offset, *global, *local;
 };
 
-/* Ready for command_begin(). May be NULL. */
+/* Returns a command that is ready for command_begin(), or NULL. */
 struct command_object *launch_new(cl_command_queue queue, cl_kernel kernel, struct ndrange range);
 /* A launch of host code, which is counted and named but cannot be replayed. */
 struct command_object *launch_new_native(cl_command_queue queue);
-/* Stands for whatever the current call has done. The kernel may be NULL. */
+/* A skipped launch that stands for whatever the current call has done. `kernel` may be NULL. */
 struct command_object *launch_new_unknown(cl_command_queue queue, cl_kernel kernel);
-/* Counts and names a launch that has gone to the driver inside something else. */
+/* Records as skipped a launch that has gone to the driver inside a command buffer. */
 void launch_skip(cl_command_queue queue, cl_kernel kernel, struct ndrange range,
 		 const char *reason);

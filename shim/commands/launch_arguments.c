@@ -1,3 +1,7 @@
+/*
+ * Arguments that overlap in one memory object share one access, so that a replay keeps the
+ * aliasing.
+ */
 #include "shim/commands/launch_arguments.h"
 
 #include "shim/capture/session.h"
@@ -6,7 +10,7 @@
 #include "shim/commands/reachable.h"
 #include "shim/objects/allocations.h"
 
-/* The kernel's state at one moment. The memory objects are held. */
+/* A copy of the kernel's arguments at one moment. The memory objects are held. */
 struct bound_arguments {
 	struct kernel_argument *arguments;
 	size_t count;
@@ -70,7 +74,10 @@ static bool overlap(uint64_t start, uint64_t end, uint64_t other_start, uint64_t
 	return start < other_start + other_size && other_start < end;
 }
 
-/* One access for an argument and all that overlap it, directly or by way of others. */
+/*
+ * Adds one access for `memory` and for all arguments that overlap it, directly or through others.
+ * Returns the access's index, or SIZE_MAX.
+ */
 static size_t add_merged_access(struct command_object *cmd, const struct bound_arguments *bound,
 				struct memory_object *memory)
 {
@@ -89,8 +96,8 @@ static size_t add_merged_access(struct command_object *cmd, const struct bound_a
 			start = MIN(start, other->record.offset);
 			end = MAX(end, other->record.offset + other->record.size);
 			/*
-			 * The application may have released the root, or be using other parts of
-			 * it.
+			 * Prefer reading through an argument that covers the whole range. The
+			 * application may have released the root, or be using other parts of it.
 			 */
 			if (other->record.size == size && other->record.kind == root->record.kind)
 				read_through = other;
@@ -151,7 +158,9 @@ static void add_argument(struct command_object *cmd, const struct bound_argument
 	};
 	if (unsupported_reason(given)) {
 		skip_argument(cmd, index, unsupported_reason(given));
-		/* A pipe's other end, for one, may not have been launched yet. */
+		/*
+		 * The launch may wait for the application, as for the launch of a pipe's other end.
+		 */
 		cmd->is_gate = true;
 	} else if (given->memory) {
 		struct memory_object *root = given->memory->root;
@@ -212,7 +221,9 @@ static void doubt_host_aliases(struct command_object *cmd)
 	}
 }
 
-/* Most launches that are not recorded are passed on at once, whatever memory they have. */
+/*
+ * Most unrecorded launches are passed through whatever memory they use, so that is not worked out.
+ */
 static bool can_skip_arguments(const struct command_object *cmd, const struct kernel_object *kernel)
 {
 	uint64_t low, high;

@@ -1,8 +1,8 @@
-/* Turns what is set on a kernel into a launch's arguments, and the memory that those reach. */
+/* Turns the arguments that are set on a kernel into a launch's arguments and accesses. */
 #pragma once
 
 #include "shim/commands/command.h"
 #include "shim/objects/kernel.h"
 
-/* Skips the launch if one of them cannot be recorded. */
+/* Skips the launch if an argument cannot be recorded. */
 void launch_arguments_add(struct command_object *cmd, struct kernel_object *kernel);

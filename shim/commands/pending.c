@@ -1,3 +1,4 @@
+/* Admits commands, and keeps the list of the pending ones under the tracking lock. */
 #include "shim/commands/pending.h"
 
 #include <utlist.h>
@@ -13,10 +14,10 @@
 #include "shim/snapshots/batched_read.h"
 #include "shim/snapshots/digest_cache.h"
 
-/* In order of id; each held. */
+/* In order of id. Each command is held. */
 static struct command_object *pending;
 static atomic_size_t pending_count;
-/* These spare a long run of deferred commands from each looking at all the others. */
+/* Two indexes into that list, which save searching it when many commands are deferred. */
 static struct command_object *by_id, *in_hooks;
 static size_t unknown_access_count;
 
@@ -46,12 +47,12 @@ static bool could_be_blocked(const struct command_object *cmd)
 {
 	struct gates gates = cmd->gates;
 
-	/* Drivers run queues in order, and queues in turn, where they are free not to. */
+	/* Drivers may run a queue in order, and queues in turn, even where they need not. */
 	gates_join(&gates, &cmd->queue->all);
 	return this_call.in_callback || gates_block_any_command() || !gates_are_open(&gates);
 }
 
-/* One that is not recorded matters only if it could overlap with one that is. */
+/* An unrecorded command matters only if it could overlap with a recorded one. */
 bool pending_can_pass_through(const struct command_object *cmd)
 {
 	return !cmd->is_recorded && !pending &&
@@ -77,7 +78,7 @@ static bool must_yield(const struct command_object *cmd, const struct command_ob
 		return cmd->issue_mode == ISSUE_SYNCHRONOUS && gates_are_open(&other->gates) &&
 		       (cmd->queue == other->queue || other->wait_limit_ns ||
 			commands_conflict(cmd, other));
-	/* A blocking call behind a gate may be waiting for this very thread. */
+	/* A blocking call behind a gate may be waiting for this very thread to open the gate. */
 	if (other->issue_mode == ISSUE_DEFERRED && other->record.blocking &&
 	    gates_block_any_command())
 		return false;
@@ -100,7 +101,7 @@ static struct command_object *first_conflict(const struct command_object *cmd)
 	return NULL;
 }
 
-/* Whether its own queue puts it after every operation in flight. */
+/* Whether the command's own queue puts it after every pending command. */
 static bool is_behind_all(const struct command_object *cmd)
 {
 	return !in_hooks && !cmd->queue->out_of_order && cmd->queue->pending_count == pending_count;
@@ -114,7 +115,7 @@ static struct command_object *find_by_id(uint64_t id)
 	return cmd;
 }
 
-/* Whether every operation in flight has only its targets for memory, and will get no more. */
+/* Whether the memory of every pending command is fully listed in its accesses. */
 static bool all_accesses_are_known(void)
 {
 	struct command_object *cmd;

@@ -1,36 +1,45 @@
 /*
- * The operations in flight: inside their hooks, or deferred and not yet complete. Two that share
- * memory must not run at once, or a snapshot of one would show the other's work. So each new one
- * waits for its rivals, or is queued behind them, or failing both is recorded with a doubt.
+ * The pending commands: those inside their hooks, and deferred ones that are not finished yet. Two
+ * commands that conflict, because one may write what the other uses, must not run at once, or a
+ * snapshot of one would show the other's work. So each new command waits for the pending ones that
+ * it conflicts with, or is queued behind them, or failing both is recorded with a doubt.
  */
 #pragma once
 
 #include "shim/commands/command.h"
 
-/* Gives the operation its id and its manner, and says what else it must wait for. */
+/*
+ * Chooses the command's issue mode, waits for the commands that it must yield to, and gives it its
+ * id and its predecessors. Unless it is passed through, the command is then pending.
+ */
 void pending_admit(struct command_object *cmd);
-/* Whether it would be passed on loose, as things stand. Needs the lock. */
+/* Whether an unrecorded command could be passed through right now. Needs the tracking lock. */
 bool pending_can_pass_through(const struct command_object *cmd);
-/* Makes a gate of an operation that has run out of patience, and so may be waiting for the host. */
+/* Defers a launch that has exceeded its wait limit, and makes it a gate: it may need the host. */
 void pending_defer_timed_out(struct command_object *cmd);
-/* An unknown command may run beside any of them. */
+/* Gives every pending command a doubt, since an unknown command may run beside them. */
 void pending_doubt_all(void);
-/* The first deferred one that is known to use an allocation, with a hold; or NULL. */
+/* The first deferred command that is known to use the allocation, with a hold; or NULL. */
 struct command_object *pending_find_user(const struct memory_object *allocation);
 void pending_leave_hook(struct command_object *cmd);
 void pending_remove(struct command_object *cmd);
 void pending_await_removal(const struct command_object *cmd);
 bool pending_is_empty(void);
-/* In a forked child. */
 void pending_reset_in_child(void);
 
-/* Whether the command with that id is in flight. Needs the lock. */
+/* Whether the command with that id is pending. Needs the tracking lock. */
 bool pending_contains(uint64_t id);
-/* The deferred operation with that command id, with a hold; or NULL. */
+/* The pending command with that id, with a hold; NULL if there is none or it is in its hook. */
 struct command_object *pending_find(uint64_t id);
-/* The next deferred one that its gates may have let go, likewise. NULL starts at the first. */
+/*
+ * Iterates over the deferred commands that no gate certainly blocks. Returns the one after
+ * `previous`, or the first for NULL, with a hold.
+ */
 struct command_object *pending_next_ready(const struct command_object *previous);
-/* Whether it is certain to end without the application's help. */
+/* Whether the command is certain to end without the application's help. */
 bool pending_will_end(const struct command_object *cmd);
-/* Opens a gate, and notes which operations it lets run at the same time. Needs the lock. */
+/*
+ * Opens or fails a gate. Conflicting commands that may then run at the same time get a doubt. Needs
+ * the tracking lock.
+ */
 void pending_open_gate(uint64_t id, bool failed);

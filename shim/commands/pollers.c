@@ -1,3 +1,4 @@
+/* Sets of pollers with a fixed size. A set that overflows errs towards including a poller. */
 #include "shim/commands/pollers.h"
 
 #include "lib/base/base.h"

@@ -1,10 +1,10 @@
 /*
- * A poller is a launch whose kernel may run until another command writes to its memory. If the
- * shim queued that command behind the poller, or behind anything that waits for the poller, neither
- * would end. So each command carries the set of pollers that the application has put it after, and
- * the shim adds only such order as brings in no further one.
+ * A poller is a launch whose kernel may run until another command writes to its memory. If the shim
+ * queued that other command behind the poller, or behind anything that waits for the poller,
+ * neither would end. So each command carries the set of pollers that the application has ordered it
+ * after, and the shim adds a dependency only if that brings no further poller into the set.
  *
- * The tracking lock is held for all of these.
+ * All these functions need the tracking lock.
  */
 #pragma once
 
@@ -15,7 +15,9 @@
 
 struct poller {
 	uint64_t id;
-	/* Its queue if that runs in order, so that it stands for the earlier ones there; or NULL.
+	/*
+	 * The poller's queue if that is in order, else NULL. A poller on such a queue also stands
+	 * for the earlier pollers there.
 	 */
 	const void *in_order_queue;
 };
@@ -23,7 +25,7 @@ struct poller {
 struct pollers {
 	struct poller listed[POLLERS_LISTED];
 	unsigned count;
-	/* The oldest did not fit: any poller up to this id may be in the set. */
+	/* Stands for the oldest pollers, which did not fit: any id up to this may be in the set. */
 	uint64_t up_to;
 };
 

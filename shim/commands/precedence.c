@@ -1,3 +1,6 @@
+/*
+ * Orders a new command behind the pending ones that share its memory, unless that could deadlock.
+ */
 #include "shim/commands/precedence.h"
 
 #include "shim/capture/session.h"
@@ -6,7 +9,7 @@
 const char doubt_of_overlap[] =
 	"another command may have used the same memory while the launch was being recorded";
 
-/* A few of the operations that a new one is known to come after. */
+/* A few of the commands that the new command is known to come after. */
 struct known_predecessors {
 	const struct command_object *known[8];
 	size_t count;
@@ -25,7 +28,7 @@ bool commands_conflict(const struct command_object *a, const struct command_obje
 		return false;
 	if (a->has_unknown_accesses || b->has_unknown_accesses)
 		return true;
-	/* Such an operation's accesses are still growing. */
+	/* Such a launch may still gain accesses, as pointers are found in its memory. */
 	if ((a->follows_pointers && a->in_hook) || (b->follows_pointers && b->in_hook))
 		return true;
 	for (size_t i = 0; i < a->record.access_count; i++)
@@ -66,13 +69,16 @@ void precedence_follow_awaited(struct command_object *cmd, struct command_object
 		add_predecessor(cmd, other);
 }
 
-/* Whether it comes after every earlier operation that it shares memory with. */
+/* Whether the command comes after every earlier command that it conflicts with. */
 static bool is_in_order(const struct command_object *cmd)
 {
 	return !cmd->is_unordered && !cmd->doubt;
 }
 
-/* Without this, each of a long run of operations would wait for all that came before it. */
+/*
+ * Whether a known predecessor already comes after `other`. Without this test, each of a long series
+ * of commands would wait for all that came before it.
+ */
 static bool is_implied(const struct known_predecessors *implied, const struct command_object *other)
 {
 	for (size_t i = 0; i < implied->count; i++) {
@@ -85,7 +91,7 @@ static bool is_implied(const struct known_predecessors *implied, const struct co
 	return false;
 }
 
-/* Whether `other` is, or waits for, a kernel that may be polling for `cmd`. */
+/* Whether `other` is, or waits for, a kernel that may be polling for the work of `cmd`. */
 static bool may_be_polled_for(const struct command_object *cmd, const struct command_object *other)
 {
 	for (unsigned i = 0; i < other->pollers.count; i++) {
@@ -97,20 +103,20 @@ static bool may_be_polled_for(const struct command_object *cmd, const struct com
 	return false;
 }
 
-/* For two that share memory. Returns whether `cmd` could be made to come after `other`. */
+/* For two commands that conflict. Returns whether `cmd` could be made to come after `other`. */
 static bool order_conflicting(struct command_object *cmd, struct command_object *other)
 {
-	/* An opaque one is a gate, which `cmd` may be behind by way of a barrier or a marker. */
+	/* `cmd` may follow a gate only if it is behind that gate already, as through a barrier. */
 	bool can_follow =
 		!other->is_gate ||
 		gates_are_implied_by(&(struct gates){.ids = {other->record.id}, .count = 1},
 				     &cmd->gates);
 
-	/* Following one that waits for more than this one does could deadlock. */
+	/* Following a command that waits for more than `cmd` does could deadlock. */
 	if (!other->is_gate &&
 	    (!gates_are_implied_by(&other->gates, &cmd->gates) || may_be_polled_for(cmd, other))) {
 		cmd->is_unordered = true;
-		/* There is no telling when these will start, or both are free to start now. */
+		/* Either their gates may open unnoticed, or both are free to start now. */
 		if (cmd->gates.up_to || other->gates.up_to ||
 		    (gates_are_open(&cmd->gates) && gates_are_open(&other->gates)))
 			doubt_both(cmd, other);
@@ -134,8 +140,9 @@ static size_t count_accesses_in(const struct command_object *cmd, const struct m
 }
 
 /*
- * For two that do not clash. Commands on one buffer are put in a line all the same where that is
- * safe, so that the last of them can stand in for the rest.
+ * For two commands that do not conflict. Commands on one buffer are chained all the same where that
+ * is safe, so that the search can stop at the last of them. Returns whether `cmd` now follows
+ * `other`.
  */
 static bool order_on_same_buffer(struct command_object *cmd, struct command_object *other)
 {
@@ -156,7 +163,7 @@ static bool order_on_same_buffer(struct command_object *cmd, struct command_obje
 	return true;
 }
 
-/* Returns whether `cmd` comes after `other`, and adds to the forerunners if that is news. */
+/* Returns whether `cmd` comes after `other`. If that was not implied, adds `other` to `implied`. */
 static bool order_after(struct command_object *cmd, struct command_object *other,
 			struct known_predecessors *implied)
 {
@@ -173,7 +180,10 @@ static bool order_after(struct command_object *cmd, struct command_object *other
 	return is_after;
 }
 
-/* Counts off the targets of `other`. Returns whether any of the older operations still matter. */
+/*
+ * Takes the accesses of `other` off the counts of `cmd`. With `covers_older`, `other` comes after
+ * all older commands on its memory. Returns whether any older command may still matter.
+ */
 static bool count_down_conflicts(struct command_object *cmd, const struct command_object *other,
 				 bool covers_older)
 {
@@ -206,19 +216,20 @@ void precedence_order(struct command_object *cmd, struct command_object *pending
 
 		bool covers_older = order_after(cmd, other, &implied) && is_in_order(other) &&
 				    !other->may_overtake_on_buffer;
-		/* Such an operation was put after all that came before it in its context. */
+		/*
+		 * A launch that follows pointers was put after all older commands of its context.
+		 */
 		if (covers_older && other->follows_pointers)
 			return;
 		if (can_count && !count_down_conflicts(cmd, other, covers_older))
 			return;
-		/* precedence_check_released() will see it with all that are left when its gates
-		 * open. */
+		/* Once its gates open, precedence_check_released() compares `cmd` with the rest. */
 		if (cmd->is_unordered && gates_blocked_list(&cmd->gates))
 			return;
 	}
 }
 
-/* Gates that did not fit in the list may open unnoticed; after a failure nothing runs. */
+/* Gates that did not fit in the set may open unnoticed. Behind a failed gate, nothing runs. */
 static bool may_run(const struct command_object *cmd)
 {
 	return cmd->gates.up_to || gates_are_open(&cmd->gates);

@@ -1,9 +1,9 @@
 /*
- * Which operations in flight a new one is queued behind, where it does not wait for them. The
- * tracking lock is held for all of these, and `pending` is the list of them in order of id.
+ * Decides which pending commands a new command is queued behind, where the shim does not wait for
+ * them. All these functions need the tracking lock.
  *
- * The search goes backwards, and ends as soon as the older operations cannot matter. Otherwise a
- * backlog behind a user event would take quadratic time.
+ * The search goes from the newest pending command backwards, and ends as soon as the older ones
+ * cannot matter. Otherwise a backlog behind a user event would take quadratic time.
  */
 #pragma once
 
@@ -11,15 +11,18 @@
 
 extern const char doubt_of_overlap[];
 
-/* Whether one may write what the other uses. */
+/* Whether one of the commands may write memory that the other uses. */
 bool commands_conflict(const struct command_object *a, const struct command_object *b);
-/* For one that the application has made `cmd` wait for: has `cmd` wait for its reads too. */
+/*
+ * `other` is in the wait list of `cmd`. Makes `cmd` wait for the shim's reads behind `other` too.
+ */
 void precedence_follow_awaited(struct command_object *cmd, struct command_object *other);
 /*
- * Comes after those calls. Fills op->after, or failing that marks the operation as unordered or in
- * doubt. `all_accesses_are_known` says that the others use no memory beside their targets.
+ * Call after precedence_follow_awaited(). Adds to cmd->predecessors; where that could deadlock,
+ * marks `cmd` as unordered or gives it a doubt. `pending` is the list in order of id.
+ * `all_accesses_are_known` says that its commands use no memory beside their accesses.
  */
 void precedence_order(struct command_object *cmd, struct command_object *pending,
 		      bool all_accesses_are_known);
-/* For two that no gate holds back any more: casts doubt on them if they may now overlap. */
+/* For two commands that no gate blocks any more: gives both a doubt if they may now overlap. */
 void precedence_check_released(struct command_object *a, struct command_object *b);

@@ -1,9 +1,10 @@
+/* Treats every aligned word that lies within an allocation's addresses as a pointer. */
 #include "shim/commands/reachable.h"
 
 #include "lib/base/clock.h"
 #include "shim/objects/allocations.h"
 
-/* How long a kernel may run before the shim supposes that it is waiting for the host. */
+/* How long a kernel with such memory may run before the shim assumes that it waits for the host. */
 #define WAIT_LIMIT_WITH_ATOMICS (NS_PER_S / 2)
 #define WAIT_LIMIT_FINE_GRAINED (10 * NS_PER_S)
 
@@ -81,6 +82,7 @@ static void swap_accesses(struct command_object *cmd, size_t i, size_t j)
 	tracking_unlock();
 }
 
+/* Moves the assumed accesses that words of `input` point into to the end of the certain ones. */
 static void confirm_pointees(struct command_object *cmd, struct staging input, uint64_t low,
 			     uint64_t high)
 {
@@ -105,7 +107,7 @@ void reachable_drop_unreached(struct command_object *cmd)
 	if (!cmd->assumed_count)
 		return;
 
-	/* They were added in order of address. */
+	/* The assumed allocations were added in order of address. */
 	const struct memory *last = &cmd->accesses[count - 1].memory->record;
 	uint64_t low = cmd->accesses[count - cmd->assumed_count].memory->record.address;
 	for (size_t i = 0; cmd->assumed_count && i < count - cmd->assumed_count; i++)

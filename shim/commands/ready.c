@@ -1,3 +1,4 @@
+/* Moves pending commands between the gates' lists and the list of ready commands. */
 #include "shim/commands/ready.h"
 
 #include <utlist.h>

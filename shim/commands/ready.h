@@ -1,7 +1,9 @@
 /*
- * Sorts the operations in flight into those that a gate certainly holds back, and the ready ones:
- * all others. A held operation is on the list of one of its gates, and is looked at again only when
- * that gate opens. So a long backlog costs nothing while it waits. Needs the tracking lock.
+ * Sorts the pending commands into those that a gate certainly blocks, and the ready ones, which are
+ * all the others. A blocked command is on the list of one of its gates, and is looked at again only
+ * when that gate opens. So a long backlog costs nothing while it waits.
+ *
+ * All these functions need the tracking lock.
  */
 #pragma once
 
@@ -9,13 +11,16 @@
 
 void ready_add(struct command_object *cmd);
 void ready_remove(struct command_object *cmd);
-/* Opens a gate, and casts doubt on operations that may now run at the same time. */
+/* Opens a gate, and gives a doubt to conflicting commands that may now run at the same time. */
 void ready_open_gate(uint64_t id);
-/* For a gate that has failed, which cancels an operation whichever list that is on. */
+/* Makes a command ready if one of its gates has failed, whichever gate's list it is on. */
 void ready_reconsider(struct command_object *cmd);
 
-/* In the order in which they became ready. `previous` is NULL, or was ready when last returned. */
+/*
+ * Iterates over the ready commands, in the order in which they became ready. `previous` is NULL or
+ * an earlier result, which may have been removed since.
+ */
 struct command_object *ready_next(const struct command_object *previous);
 bool ready_has_unordered(void);
-/* NULL if there is none. */
+/* The command that became ready last; NULL if none is ready. */
 struct command_object *ready_last(void);

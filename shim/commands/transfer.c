@@ -1,6 +1,7 @@
+/* Gives each kind of transfer its accesses, and says which snapshots they need. */
 #include "shim/commands/transfer.h"
 
-/* A bit that the shim does not know may allow writing too. */
+/* A flag that the shim does not know may allow writing too. */
 #define MAP_WRITES (~(cl_map_flags)CL_MAP_READ)
 
 struct transfer_end buffer_rectangle(cl_mem buffer, const size_t *origin, const size_t *size,

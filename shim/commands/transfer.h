@@ -3,7 +3,9 @@
 
 #include "shim/commands/command.h"
 
-/* One side of a transfer: a range or rectangle of a buffer, or pixels of an image. */
+/*
+ * The source or destination of a transfer: a range or rectangle of a buffer, or pixels of an image.
+ */
 struct transfer_end {
 	cl_mem memory;
 	struct region bytes;
@@ -28,15 +30,17 @@ struct transfer_end buffer_rectangle(cl_mem buffer, const size_t *origin, const 
 struct transfer_end buffer_range_for_pixels(cl_mem buffer, size_t offset,
 					    struct transfer_end pixels);
 
-/* Each returns an operation that is ready for command_begin(). `host` is as in struct
- * tracked_access. */
+/*
+ * Each of these returns a command that is ready for command_begin(), or NULL. `host` is as in
+ * struct tracked_access.
+ */
 struct command_object *transfer_read(cl_command_queue queue, cl_bool blocking,
 				     struct transfer_end from, const void *host);
 struct command_object *transfer_write(cl_command_queue queue, cl_bool blocking,
 				      struct transfer_end to, const void *host);
 struct command_object *transfer_copy(cl_command_queue queue, struct transfer_end from,
 				     struct transfer_end to);
-/* With no pattern, the first pixel that results is recorded as the pattern. */
+/* Without a pattern, the first pixel of the result is recorded as the pattern. */
 struct command_object *transfer_fill(cl_command_queue queue, struct transfer_end to,
 				     const void *pattern, size_t pattern_size);
 struct command_object *transfer_map(cl_command_queue queue, cl_bool blocking, cl_map_flags flags,
@@ -44,7 +48,7 @@ struct command_object *transfer_map(cl_command_queue queue, cl_bool blocking, cl
 struct command_object *transfer_unmap(cl_command_queue queue, struct memory_object *memory,
 				      const void *pointer);
 
-/* In place of command_end(), for the last two. */
+/* These replace command_end() for a map and an unmap, and track the mapping. */
 cl_int transfer_map_end(struct command_object *cmd, cl_int status, cl_map_flags flags,
 			void *pointer);
 cl_int transfer_unmap_end(struct command_object *cmd, cl_int status, struct memory_object *memory,

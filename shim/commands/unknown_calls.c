@@ -1,3 +1,4 @@
+/* The tables that say, by name, what an unknown function may do. */
 #include "shim/commands/unknown_calls.h"
 
 #include <fnmatch.h>
@@ -32,26 +33,28 @@ static const char *const harmless[] = {
 	"clSetPerfHintQCOM",
 	"clSetPerformanceConfigurationINTEL",
 	"cl*Tracing*INTEL",
-	/* Only waiting for a semaphore and signalling it count, and those have hooks. */
+	/* Only waiting for a semaphore and signalling it matter, and those functions have hooks. */
 	"clCreateSemaphoreWithPropertiesKHR",
 	"clRe*Semaphore*KHR",
 	"clGetSemaphoreHandleForTypeKHR",
-	/* The commands of a buffer are run one after another, and mutable launches are skipped. */
+	/* The shim runs a command buffer's commands one by one, and skips mutable launches. */
 	"clCommandBarrierWithWaitListKHR",
 	"clUpdateMutableCommandsKHR",
 };
 
-/* What a call may do, by the first pattern that matches its name. */
+/* What a call may do. The first pattern that matches the function's name counts. */
 static const struct call_rule {
 	const char *pattern;
-	/* The kinds of object that it may change for good, among its first `examined` arguments. */
+	/*
+	 * The kinds of object that it may change for good, if among its first `examined` arguments.
+	 */
 	unsigned changes;
 	unsigned examined;
 	bool may_run_kernels;
-	/* It returns a status for certain, and has done nothing if that is an error. */
+	/* The function certainly returns a status, and has done nothing if that is an error. */
 	bool can_be_refused;
 } rules[] = {
-	/* What a command writes to memory is seen by the next launch's snapshot. */
+	/* What such a command writes to memory shows in the next launch's snapshot. */
 	{"clEnqueue*", KIND(OBJECT_PROGRAM), UNKNOWN_ARGUMENTS, true, true},
 	{"clSet*", INPUTS | SURROUNDINGS, 2, false, true},
 	{"clGet*", INPUTS, 2, false, false},
@@ -60,7 +63,9 @@ static const struct call_rule {
 	{"clRetain*", 0, 0, false, false},
 	{"clRelease*", 0, 0, false, false},
 	{"cl*Alloc*", 0, 0, false, false},
-	/* One that is given a queue most likely waits or submits. */
+	/*
+	 * Another function that is given a queue most likely waits or flushes, and leaves it as is.
+	 */
 	{"*", INPUTS | KIND(OBJECT_DEVICE) | KIND(OBJECT_CONTEXT), 2, true, false},
 };
 
@@ -109,7 +114,7 @@ void unknown_work_record(cl_command_queue own_queue, cl_kernel kernel)
 
 	if (!cmd)
 		return;
-	/* The call's wait list is unknown, so its queue is held back until a marker has passed. */
+	/* The call's wait list is unknown, so a marker behind the call acts as its queue's gate. */
 	cmd->is_gate = own_queue != NULL;
 	command_begin(cmd, &events);
 	if (own_queue)
@@ -128,7 +133,9 @@ static void *handle_among(void *const *arguments, size_t count, enum object_kind
 	return NULL;
 }
 
-/* CL_SUCCESS unless the answer is an error code, as opposed to the lower half of a pointer. */
+/*
+ * The error code in a returned value. CL_SUCCESS if there is none, or the value may be a pointer.
+ */
 static cl_int status_in(const struct call_rule *rule, uint64_t returned)
 {
 	cl_int status = (cl_int)returned;
@@ -147,7 +154,10 @@ void unknown_call_end(uint64_t gate, void *const arguments[UNKNOWN_ARGUMENTS], u
 	tracking_lock();
 	pending_open_gate(gate, false);
 	tracking_unlock();
-	/* After a wait, the application may free memory that the shim is still reading. */
+	/*
+	 * If the call has waited, the application may now free memory that the shim is still
+	 * reading.
+	 */
 	completion_drain(NULL);
 	digest_cache_distrust();
 

@@ -1,3 +1,4 @@
+/* Lists the queues that have unrecorded commands, and waits for each with a marker. */
 #include "shim/commands/unrecorded.h"
 
 #include <utlist.h>
@@ -5,12 +6,17 @@
 #include "shim/call.h"
 #include "shim/commands/completion.h"
 
-/* They end by themselves, unless one is waiting for the host through shared memory. */
+/*
+ * Unrecorded commands end by themselves, unless a kernel waits for the host through shared memory.
+ */
 #define WAIT_LIMIT (60 * NS_PER_S)
 
-/* Those with such commands, each held. Under the tracking lock. */
+/* The queues with unrecorded commands, each held. Under the tracking lock. */
 static struct queue_object *queues;
-/* Likewise, how many that may write are still in their hooks: non-blocking, and blocking. */
+/*
+ * How many unrecorded commands that may write are in their hooks, indexed by whether they block.
+ * Under the tracking lock.
+ */
 static unsigned in_hooks[2];
 /* A queue was released with work that could not be waited for. */
 static atomic_bool lost_some;
@@ -57,7 +63,10 @@ static bool can_wait_for(const struct queue_object *queue)
 	       gates_are_open(&queue->all);
 }
 
-/* Whether all have reached their queues. A blocking one behind a gate may wait for this thread. */
+/*
+ * Waits until those commands have reached their queues, and returns whether all have. A blocking
+ * command is not waited for while a gate is closed, since it may need this thread to open the gate.
+ */
 static bool await_hooks(void)
 {
 	while (!this_call.in_callback &&
@@ -108,7 +117,7 @@ static struct queue_object *find_conflicting_queue(const struct command_object *
 
 bool unrecorded_await(const struct command_object *cmd)
 {
-	/* Even in the launch's own queue, one could still get between it and its snapshots. */
+	/* Even on the launch's own queue, such a command could get between it and its snapshots. */
 	tracking_lock();
 	bool are_queued = await_hooks();
 	tracking_unlock();

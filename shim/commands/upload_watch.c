@@ -1,3 +1,4 @@
+/* Keeps a digest of a sample of each watched source, and compares it when the watch ends. */
 #include "shim/commands/upload_watch.h"
 
 #include <errno.h>
@@ -8,24 +9,27 @@
 
 #include "shim/capture/journal.h"
 
-/* With more writes under way, the oldest watch ends early. */
+/* With more writes in progress, the oldest watch ends early. */
 #define MAX_WATCHES 64
-/* A larger source is sampled, in pieces that are spread evenly from its first to its last. */
+/* At most this many pieces of a source are hashed, spread evenly from its first to its last. */
 #define PIECES 64
 #define READ_SIZE 4096
 
 struct watch {
-	/* Its offset is an address. */
+	/* The offset is a host address. */
 	struct region source;
 	struct digest digest;
 	uint64_t queue;
-	/* The application has an event that may come after the write. */
+	/* The application has an event whose completion may imply that of the write. */
 	bool has_event;
-	/* A copy of the write's record, which is published only to mark it. */
+	/* A copy of the write's record, which is published only if it gets the mark. */
 	struct record_ref *ref;
 };
 
-/* The mutex is held while looking, so that no other thread goes on to change a source by right. */
+/*
+ * The mutex is held while a source is compared. So no other thread gets past the point after which
+ * it may rightly change that source.
+ */
 static struct {
 	pthread_mutex_t mutex;
 	struct watch watches[MAX_WATCHES];
@@ -63,7 +67,10 @@ static bool is_unmapped(const struct iovec *piece)
 	       errno == ENOMEM;
 }
 
-/* The memory may be gone, so the kernel reads it. What it will not read counts as unchanged. */
+/*
+ * The memory may have been freed, so it is read with a system call. Unmapped memory counts as
+ * changed, and memory that is unreadable for another reason as unchanged.
+ */
 static bool has_changed(const struct watch *watch)
 {
 	struct iovec pieces[PIECES], copy = {sample, 0};
@@ -90,11 +97,11 @@ static void end_watch(size_t index)
 	uploads.count--;
 }
 
-/* The watches that end: those that meet any of these. */
+/* Selects the watches that end: those that match any of the members. */
 struct watch_filter {
 	bool with_event;
 	uint64_t queue;
-	/* Addresses. */
+	/* A range of host addresses. */
 	uint64_t start, end;
 };
 
@@ -192,7 +199,7 @@ void upload_watch_set_source(struct command_object *cmd, uintptr_t start, size_t
 			    : cmd->upload_source.row_pitch * cmd->upload_source.height;
 }
 
-/* Inside the write's own call the memory is sure to be there. */
+/* Reads the memory directly, which is safe inside the write's own call. */
 static struct digest digest_of_source(const struct region *source)
 {
 	struct iovec pieces[PIECES];
@@ -206,7 +213,8 @@ static struct digest digest_of_source(const struct region *source)
 
 void upload_watch_after_command(const struct command_object *cmd)
 {
-	/* The source of a deferred write may yet be filled, by the host or by an earlier command.
+	/*
+	 * Only finished writes are watched: a deferred write's source may rightly be filled later.
 	 */
 	if (cmd->record.kind != COMMAND_WRITE || cmd->record.blocking || !cmd->is_recorded ||
 	    cmd->issue_mode != ISSUE_SYNCHRONOUS || !cmd->is_finished ||

@@ -1,3 +1,4 @@
+/* Guesses from a kernel's source whether it may poll, and keeps the kernel's wait limit. */
 #include "shim/commands/wait_limit.h"
 
 #include "lib/base/clock.h"
@@ -13,7 +14,7 @@
 static const char doubt_of_host_write[] =
 	"the host may have changed its shared memory while it ran";
 
-/* Polling takes a loop, and one of these words, or a compiler may move the load out of it. */
+/* Polling needs a loop and one of these words. Without them, a compiler may hoist the load. */
 static bool may_poll(const struct record_ref *ref)
 {
 	static const char *const words[] = {"volatile", "atomic_", "atom_", "_fence",
@@ -30,7 +31,7 @@ static bool may_poll(const struct record_ref *ref)
 void wait_limit_assign(struct command_object *cmd, struct kernel_object *kernel,
 		       const struct record_ref *ref)
 {
-	/* To wait for such a device is to run the kernel. */
+	/* Such a device runs the kernel inside the call that waits, so no limit can apply. */
 	if (cmd->queue->device->runs_in_caller)
 		return;
 	if (!kernel->wait_limit_ns && ref) {
@@ -83,7 +84,7 @@ struct command_object **wait_limit_supervise(struct command_object *cmd,
 	return &cmd->next_supervised;
 }
 
-/* One wait in vain is enough, since the rest may be behind that. */
+/* After one timeout the rest are not waited for, since they may be queued behind that launch. */
 void wait_limit_await_supervised(struct command_object *supervised)
 {
 	bool keeps_waiting = true;
@@ -107,8 +108,7 @@ void wait_limit_adapt(struct command_object *cmd)
 		cmd->doubt = doubt_of_host_write;
 	if (!kernel || !kernel->wait_limit_ns)
 		return;
-	/* A kernel that was waiting for the application ends soon after the shim lets that go on.
-	 */
+	/* A kernel that was polling ends soon after the shim has let the application go on. */
 	if (cmd->timed_out_at && (kernel->may_poll || cmd->doubt))
 		kernel->wait_limit_ns =
 			MIN(MIN_WAIT_LIMIT + 3 * (clock_ns() - cmd->timed_out_at), MAX_WAIT_LIMIT);

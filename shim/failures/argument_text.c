@@ -1,3 +1,6 @@
+/*
+ * Formats each argument according to its parameter's name, and describes handles by their objects.
+ */
 #include "shim/failures/argument_text.h"
 
 #include <fnmatch.h>
@@ -100,7 +103,7 @@ static const char *value_text(const struct finished_call *call, const char *name
 		return pointer_text(call, name, (void *)(uintptr_t)value.bits, arena);
 	if (matches(name, "@(*flags*|*_type|*_mode|properties|param_name)"))
 		return arena_printf(arena, "0x%" PRIx64, value.bits);
-	/* Signed, since a size that is out of all proportion is usually a negative one. */
+	/* Printed as signed, since an absurdly large size is usually a negative one. */
 	return arena_printf(arena, "%" PRId64, (int64_t)value.bits);
 }
 

@@ -1,3 +1,4 @@
+/* Checks the arguments of failed calls, other than launches, against objects and device limits. */
 #include "shim/failures/causes.h"
 
 #include <inttypes.h>
@@ -9,7 +10,7 @@
 #include "shim/objects/kernel.h"
 
 #define MAX_DEVICES 64
-/* Of a line from a build log. */
+/* At most this many bytes of a line from a build log are quoted. */
 #define MAX_QUOTED 300
 
 /* Returns how many devices the context has. */
@@ -24,7 +25,7 @@ static size_t devices_of(cl_context context, cl_device_id devices[MAX_DEVICES])
 	return size / sizeof *devices;
 }
 
-/* The highest of a limit among the context's devices; 0 if unknown. `size` is the limit's. */
+/* The highest value of a limit among the context's devices, or 0. The limit has `size` bytes. */
 static uint64_t highest_limit(cl_context context, cl_device_info query, size_t size)
 {
 	cl_device_id devices[MAX_DEVICES];
@@ -179,7 +180,7 @@ static const char *bad_argument(const struct finished_call *call, struct arena *
 			    parameter->type_name, *parameter->name ? " " : "", parameter->name);
 }
 
-/* Leaves out a "FILE:LINE:COLUMN: " in the text, since the file is often a temporary one. */
+/* Removes the text up to "FILE:LINE:COLUMN: ", since the file is often a temporary one. */
 static const char *without_position(const char *text)
 {
 	for (const char *at = text; at && (at = strchr(at, ':')); at++) {

@@ -1,3 +1,4 @@
+/* Keeps the entries in a hash table, and publishes an entry again whenever it changes. */
 #include "shim/failures/entries.h"
 
 #include "shim/call.h"
@@ -8,11 +9,11 @@
 #include "shim/objects/kernel.h"
 
 /*
- * So many lists of arguments are kept for one function, status and kernel. Further failures are
+ * This many lists of arguments are kept for one function, status and kernel. Further failures are
  * counted in an overflow entry, which has no arguments.
  */
 #define MAX_ARGUMENT_LISTS 64
-/* A probe and its recovery can alternate for ever, so only so many commits are waited for. */
+/* A failure and its recovery can alternate for ever, so only this many commits are waited for. */
 #define MAX_COMMITS 64
 
 struct failure_entry {
@@ -20,9 +21,13 @@ struct failure_entry {
 	struct failed_call record;
 	bool is_needless;
 	int64_t unrecovered, uncertain;
-	/* Of an overflow entry: how many entries have arguments of their own. */
+	/*
+	 * In an overflow entry: how many of its failures' argument lists have entries of their own.
+	 */
 	unsigned argument_lists;
-	/* The latest note after the first. The first is always written, so that ids have no gaps.
+	/*
+	 * The latest version of the record after the first, which the next version supersedes. The
+	 * first version is always written, so that ids have no gaps.
 	 */
 	struct record_ref *update;
 	struct arena arena;
@@ -35,7 +40,7 @@ static uint64_t last_id;
 static unsigned commits;
 static _Thread_local bool needs_commit;
 
-/* The worst among the entry's failures. */
+/* The worst recovery among the entry's failures. */
 static enum recovery recovery_of(const struct failure_entry *entry)
 {
 	if (entry->is_needless)
@@ -61,7 +66,7 @@ static void publish_entry(struct failure_entry *entry)
 	entry->update = is_first ? NULL : ref;
 }
 
-/* An entry that is new has a count of 0, and no record yet. */
+/* A new entry has a count of 0, and no record yet. */
 static struct failure_entry *find_or_add(struct digest key)
 {
 	struct failure_entry *entry;
@@ -137,7 +142,7 @@ struct failure_entry *entry_count_record(struct failed_call record, bool is_need
 	if (entry) {
 		entry->is_needless = is_needless;
 		entry->record.count++;
-		/* Any other entry is published when recovery.c has judged the failure. */
+		/* Any other entry is published once recovery.c has classified the failure. */
 		if (is_needless)
 			publish_entry(entry);
 	}

@@ -6,17 +6,23 @@
 
 struct failure_entry;
 
-/* Counts a failure, in a new entry or in an equal one. NULL if memory runs out. */
+/*
+ * Counts a failure, in a new entry or in an equal one. A needless failure is one on which no result
+ * depends. Returns NULL if memory runs out.
+ */
 struct failure_entry *entry_count(const struct finished_call *call, bool is_needless);
-/* The same for a failure that is described already. */
+/* Like entry_count(), for a failure whose record is already filled in. */
 struct failure_entry *entry_count_record(struct failed_call record, bool is_needless);
 /*
- * Changes the number of the entry's failures that the application has not recovered from. The
- * tracking lock is held.
+ * Changes the number of the entry's failures that the application has not recovered from. Needs the
+ * tracking lock.
  */
 void entry_add_unrecovered(struct failure_entry *entry, int change);
-/* One of the entry's unrecovered failures may have had a fallback. The tracking lock is held. */
+/*
+ * Counts one unrecovered failure of the entry as possibly having a fallback. Needs the tracking
+ * lock.
+ */
 void entry_mark_uncertain(struct failure_entry *entry);
-/* Waits until a first unrecovered failure is on disk, since a crash often follows one. */
+/* If this thread has just left an entry unrecovered, commits the capture: a crash often follows. */
 void entries_commit_unrecovered(void);
 void entries_reset_in_child(void);

@@ -1,3 +1,4 @@
+/* Sorts out the failures that cannot matter, and passes the others to recovery.c. */
 #include "shim/failures/failures.h"
 
 #include <string.h>
@@ -64,7 +65,9 @@ void failures_observe(const struct finished_call *call)
 	if (!journal_is_open())
 		return;
 	if (!call->failed) {
-		/* The outcome of a build with a callback comes by failures_observe_build(). */
+		/*
+		 * The outcome of a build with a callback comes later, by failures_observe_build().
+		 */
 		if (failures_are_unresolved && !call_pointer(call, "pfn_notify"))
 			recovery_after_success(call);
 	} else if (is_needless(call)) {

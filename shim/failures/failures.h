@@ -1,12 +1,17 @@
 /*
- * Records every OpenCL call that returns an error, or whose work later ends in one.
+ * This folder records every OpenCL call that returns an error, or whose work later ends in one.
+ * Applications often ignore a status, and then compute a wrong result on one driver only. But
+ * libraries also make calls that they expect may fail. So each failure is recorded with its
+ * arguments, its cause where that is evident, and whether the application recovered from it.
  *
- * observers.c  stands between each way in and each hook, and sees the status of every call.
- * functions.c  knows what each function is for, and the names of its parameters.
- * values.c     turns a failed call's arguments into text.
- * causes.c     names the rule or the device's limit that the call broke.
- * entries.c    keeps one record for each distinct failure, and counts the repeats.
- * recovery.c   follows the calls after a failure, to tell probing from lost work.
+ * observers.c      stands between intercept/ and each hook, and sees the status of every call.
+ * failures.c       passes each failure on, and later successes while a failure is unresolved.
+ * function_info.c  knows what each function is for, and the names of its parameters.
+ * argument_text.c  turns a failed call's arguments into text.
+ * causes.c         names the rule or limit that the call broke; launch_causes.c, for launches.
+ * entries.c        keeps one record for each distinct failure, and counts the repeats.
+ * recovery.c       follows the calls after a failure, to tell whether work was lost.
+ * parameter_use.c  tells recovery.c from a kernel's source what the kernel loads and stores.
  *
  * Until a call fails, all of this costs one comparison and one load for each call.
  */
@@ -28,7 +33,7 @@ struct call_value {
 	bool is_pointer;
 };
 
-/* A call that has just returned. What its pointers point to is still valid. */
+/* A call that has just returned. The memory that its arguments point to is still valid. */
 struct finished_call {
 	const char *name;
 	const struct function_info *function;
@@ -39,22 +44,26 @@ struct finished_call {
 	size_t value_count;
 };
 
-/* The argument of that name; 0 or NULL if the function has no such parameter. */
+/* These look up an argument by its parameter's name. A missing parameter gives 0 or NULL. */
 bool call_has(const struct finished_call *call, const char *parameter);
 uint64_t call_number(const struct finished_call *call, const char *parameter);
 void *call_pointer(const struct finished_call *call, const char *parameter);
 
-/* Whether successful calls are of interest too, since they may settle an earlier failure. */
+/* While this is set, successful calls are observed too, since they may resolve a failure. */
 extern atomic_bool failures_are_unresolved;
 
 void failures_observe(const struct finished_call *call);
-/* A build with a callback has ended, after its call had returned CL_SUCCESS. */
+/* Call when a build with a callback ends, if its call had returned CL_SUCCESS. */
 void failures_observe_build(const char *name, cl_program program, const char *options,
 			    cl_int status);
-/* A call of an extension function without a hook. Only the known handles among `arguments` count.
+/*
+ * For an extension function without a hook. Only the tracked handles among `arguments` are
+ * recorded.
  */
 void failures_observe_unknown(void *const *arguments, size_t count, cl_int status);
-/* A command that the driver had accepted has ended in an error. `kernel` may be NULL. */
+/* Call when a command that the driver had accepted ends in an error. `kernel` may be NULL. */
 void failures_observe_command(const struct command *command, const char *kernel);
-/* In a forked child, which gets a capture of its own. The tracking lock is held. */
+/*
+ * A forked child gets a capture of its own, and starts with no failures. Needs the tracking lock.
+ */
 void failures_reset_in_child(void);

@@ -1,3 +1,4 @@
+/* The table of OpenCL functions, with their purposes and parameter names. */
 #include "shim/failures/function_info.h"
 
 #include <fnmatch.h>
@@ -134,7 +135,7 @@ static const struct function_info functions[] = {
 	F("clWaitForEvents", WAIT, "num_events", "event_list"),
 	F("clEnqueueWaitForEvents", WAIT, QUEUE, "num_events", "event_list"),
 	F("clEnqueue*WithWaitList", WAIT, QUEUE, WAIT_LIST),
-	/* How many of their parameters are real depends on the extension's version. */
+	/* The number of their further parameters depends on the extension's version. */
 	F("clCommand*KHR", OTHER, "command_buffer", QUEUE),
 	F("*", OTHER, 0),
 };

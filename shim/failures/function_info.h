@@ -2,7 +2,7 @@
 #pragma once
 
 enum purpose {
-	/* It asks, retains, releases or hints: no result depends on its success. */
+	/* The function queries, retains, releases or hints: no result depends on its success. */
 	PURPOSE_INCIDENTAL,
 	/* These make an object. Building counts as making a program. */
 	PURPOSE_CONTEXT,
@@ -14,7 +14,7 @@ enum purpose {
 	PURPOSE_ARGUMENT,
 	PURPOSE_LAUNCH,
 	PURPOSE_READ,
-	/* Also a fill, and an unmap. */
+	/* Includes fills and unmaps. */
 	PURPOSE_WRITE,
 	PURPOSE_MAP,
 	PURPOSE_COPY,
@@ -25,7 +25,7 @@ enum purpose {
 #define MAX_PARAMETERS 14
 
 struct function_info {
-	/* For fnmatch(). */
+	/* Matches the function's name, by fnmatch(). */
 	const char *pattern;
 	enum purpose purpose;
 	/*
@@ -35,5 +35,5 @@ struct function_info {
 	const char *parameters[MAX_PARAMETERS + 1];
 };
 
-/* Never NULL. */
+/* Never returns NULL: the last pattern matches every name. */
 const struct function_info *function_info_find(const char *name);

@@ -1,4 +1,4 @@
-/* Why a driver refused a launch. The driver is asked for its limits only after the refusal. */
+/* Finds out why a driver refused a launch. The driver's limits are queried only after a refusal. */
 #include <inttypes.h>
 
 #include "shim/call.h"
@@ -6,7 +6,7 @@
 #include "shim/failures/causes.h"
 #include "shim/objects/kernel.h"
 
-/* Devices have three; the room is for one that reports more. */
+/* Devices have three dimensions. This leaves room for a device that reports more. */
 #define MAX_DIMENSIONS 16
 
 struct refused_launch {
@@ -18,7 +18,7 @@ struct refused_launch {
 	struct arena *arena;
 };
 
-/* `value` stays as it is if the driver will not say. */
+/* Leaves `value` as it is if the query fails. */
 static void query_kernel(const struct refused_launch *launch, cl_kernel_work_group_info query,
 			 void *value, size_t size)
 {
@@ -41,7 +41,7 @@ static const char *required_size(const struct refused_launch *launch)
 			    sizes_text(required, 3, launch->arena));
 }
 
-/* UINT64_MAX if there are even more. */
+/* The number of work-items in a group; UINT64_MAX on overflow. */
 static uint64_t group_items(const struct refused_launch *launch)
 {
 	uint64_t items = 1;
@@ -109,8 +109,8 @@ static const char *bad_work_group(const struct refused_launch *launch)
 		return cause;
 
 	/*
-	 * Neither of these is sure to be the reason: some devices take uneven ranges, and NVIDIA's
-	 * driver takes more items than it reports for a kernel. So if both hold, both are named.
+	 * Neither of these is sure to be the cause: some devices accept uneven ranges, and NVIDIA's
+	 * driver accepts more items than it reports for a kernel. So if both hold, both are named.
 	 */
 	const char *uneven = uneven_range(launch), *too_many = too_many_for_kernel(launch);
 	if (uneven && too_many)
@@ -122,7 +122,8 @@ static const char *too_much_local_memory(const struct refused_launch *launch)
 {
 	cl_ulong needed = 0, in_arguments = 0;
 
-	/* The answer should include the arguments' local memory, but some drivers leave that out.
+	/*
+	 * The result should include the arguments' local memory, but some drivers leave that out.
 	 */
 	query_kernel(launch, CL_KERNEL_LOCAL_MEM_SIZE, &needed, sizeof needed);
 	for (size_t i = 0; i < launch->kernel->record.parameter_count; i++)

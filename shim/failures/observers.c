@@ -1,3 +1,4 @@
+/* Generates the observers from the lists of entry points. */
 #include "shim/failures/observers.h"
 
 #include <string.h>
@@ -14,7 +15,7 @@
 #define ERRCODE_ARGUMENT _Generic(LAST_ARGUMENT, cl_int *: &LAST_ARGUMENT, default: NULL)
 /* clang-format on */
 
-/* `returned` is what the function returned: a status, or else an object or NULL. */
+/* `returned` is a status, or else an object or NULL. `code` is what errcode_ret received. */
 static inline bool has_failed(struct call_value returned, cl_int code)
 {
 	/* A link that fails may still return its program, for the log. */
@@ -33,12 +34,14 @@ static void report_call(const char *name, _Atomic(const struct function_info *) 
 		*cached = function_info_find(name);
 	call.name = this_call.name;
 	call.function = *cached;
-	/* That an extension is absent is an answer, not an error. */
+	/* A lookup that returns NULL for an absent extension function is no error. */
 	if (call.status || call.function->purpose != PURPOSE_INCIDENTAL)
 		failures_observe(&call);
 }
 
-/* An application may pass NULL for errcode_ret; the shim still wants the code. */
+/*
+ * The body of an observer. If the application passes NULL for errcode_ret, the shim passes its own.
+ */
 #define OBSERVE(name, result, the_call, ...) \
 	static _Atomic(const struct function_info *) function; \
 	cl_int own_code = CL_SUCCESS, **errcode = ERRCODE_ARGUMENT; \

@@ -1,6 +1,7 @@
 /*
- * One observer for each entry point, which every way in calls. An observer makes the call, through
- * the function's hook if there is one, and tells failures_observe() how the call ended.
+ * One observer for each entry point, which all the wrappers in intercept/ call. An observer makes
+ * the call, through the function's hook if there is one, and tells failures_observe() how the call
+ * ended.
  */
 #pragma once
 

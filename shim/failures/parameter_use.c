@@ -12,7 +12,7 @@ struct parameter_accesses {
 	bool loads, stores, loads_first, is_partial, is_unknown;
 };
 
-/* Moves the lexer past `expected`, a string of one-character tokens, if those come next. */
+/* Moves the tokenizer past `expected`, a string of one-character tokens, if those come next. */
 static bool accept_tokens(struct tokenizer *tokenizer, const char *expected)
 {
 	struct tokenizer peeked = *tokenizer;
@@ -30,8 +30,8 @@ static bool comes_next(struct tokenizer tokenizer, const char *expected)
 }
 
 /*
- * Moves the lexer past the bracket that closes the open one. Returns whether there were only names,
- * calls such as get_global_id(0), and `operators` on the way.
+ * Moves the tokenizer past the bracket that closes the open one. Returns whether there were only
+ * names, calls such as get_global_id(0), and `operators` on the way.
  */
 static bool skip_plain_expression(struct tokenizer *tokenizer, const char *operators)
 {
@@ -78,7 +78,9 @@ static bool is_update(struct tokenizer tokenizer)
 	return false;
 }
 
-/* The lexer stands after a mention of the parameter; `before` has the two tokens before that. */
+/*
+ * The tokenizer stands after a mention of the parameter. `before` has the two tokens before that.
+ */
 static void classify_access(struct tokenizer tokenizer, const struct bytes before[2],
 			    bool has_macros, struct parameter_accesses *accesses)
 {
@@ -126,7 +128,9 @@ static struct parameter_accesses scan_body(struct tokenizer tokenizer, struct by
 	return accesses;
 }
 
-/* Moves the lexer from the start of a list of parameters past its end. */
+/*
+ * Moves the tokenizer from the start of a parameter list past its end. Returns the name at `index`.
+ */
 static struct bytes parameter_name(struct tokenizer *tokenizer, size_t index, bool *points_to_const)
 {
 	struct bytes name = {0}, token;

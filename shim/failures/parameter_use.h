@@ -8,11 +8,14 @@ enum parameter_use {
 	USE_UNKNOWN,
 	USE_NONE,
 	USE_READS,
-	/* Loads elements before any is stored, and stores too. */
+	/* The kernel loads elements before it has stored any, and stores too. */
 	USE_UPDATES,
-	/* Never loads, and may leave elements as they were. */
+	/* The kernel never loads, and may leave elements as they were. */
 	USE_STORES_SOME,
-	/* Never loads, and stores at a plain index under no condition but a bounds check. */
+	/*
+	 * The kernel never loads, and stores at a plain index under no condition but a bounds
+	 * check.
+	 */
 	USE_STORES_ALL,
 };
 

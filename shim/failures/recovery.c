@@ -1,16 +1,15 @@
 /*
- * The shim cannot see whether an application looks at a status, so it goes by the calls that
- * follow. A failure starts as unrecovered, and stays pending until a later call settles it for
- * good:
+ * The shim cannot see whether an application checks a status, so it goes by the calls that follow.
+ * A failure starts as unrecovered, and stays unresolved until a later call decides it for good:
  *
- * - A call that repeats the job, such as the same launch with a smaller work-group, recovers it.
+ * - A call that repeats the work, such as the same launch with a smaller work-group, recovers it.
  * - A call that uses what the failed call should have made, such as a read of the launch's output
  *   or a NULL handle from a failed creation, shows that the work is lost.
  * - Another kernel that writes a refused launch's output may be a fallback or the next stage. See
  *   classify_successor().
  *
- * If the application only goes on to other work, the failed call was a probe. The failure then
- * counts as recovered, but stays pending, since a use may still come.
+ * If the application only moves on to other work, it was merely testing whether the call works. The
+ * failure then counts as recovered, but stays unresolved, since a use may still come.
  */
 #include "shim/failures/recovery.h"
 
@@ -20,9 +19,9 @@
 #include "shim/objects/kernel.h"
 #include "shim/objects/tokenizer.h"
 
-/* Beyond this, the oldest pending failure keeps the state that it has. */
+/* With more unresolved failures than this, the oldest keeps the state that it has. */
 #define MAX_UNRESOLVED 64
-/* Of the memory objects of one launch. */
+/* At most this many memory objects of one launch are followed. */
 #define MAX_OBJECTS 64
 
 /* The ids of root memory objects. */
@@ -34,20 +33,23 @@ struct memory_set {
 /* What a call did, or should have done. */
 struct work {
 	enum purpose purpose;
-	/* Equal in calls that do the same job: the kernel with its memory, an argument, an offset.
+	/*
+	 * Equal in calls that do the same work. It stands for a kernel with its memory, a kernel's
+	 * argument, a transfer's offset, or else the function.
 	 */
 	uint64_t identity;
-	/* Of a launch: checksums of its arguments by value, and of its work-group's shape. */
+	/* In a launch: checksums of its by-value arguments, and of its work-group's shape. */
 	uint64_t scalars, work_group;
-	/* Of a launch: its kernel's name as a checksum, and its work-items. */
+	/* In a launch: a checksum of its kernel's name, and the number of its work-items. */
 	uint64_t kernel_name, items;
 	/* The fewest work-items that would round up to the launch's range. */
 	uint64_t min_items;
 	const void *kernel;
 	struct memory_set reads, writes;
 	/*
-	 * Of a launch, if its source was read: memory whose earlier content it loads; that it
-	 * stores to and never loads; and of the latter, what it fills.
+	 * In a launch whose source was read: the memory whose earlier content it loads; the memory
+	 * that it stores to and never loads; and, of the latter, the memory that it overwrites in
+	 * full.
 	 */
 	struct memory_set loads, outputs, fills;
 	/* The kind of object that the call shows to be missing; PURPOSE_INCIDENTAL if none. */
@@ -97,7 +99,7 @@ static bool set_includes(const struct memory_set *whole, const struct memory_set
 	return true;
 }
 
-/* Takes a memory object's handle, or an address inside an allocation. */
+/* The argument may be a memory object's handle, or an address inside an allocation. */
 static void set_add_argument(struct memory_set *set, const struct finished_call *call,
 			     const char *parameter)
 {
@@ -200,7 +202,7 @@ static void describe_launch(const struct finished_call *call, bool reads_source,
 
 	if (!kernel)
 		return;
-	/* By name, since the application may rebuild the kernel for the new size. */
+	/* The kernel is identified by name, since the application may rebuild it for a new size. */
 	work->identity = checksum_add(0, kernel->record.name, strlen(kernel->record.name));
 	work->kernel_name = work->identity;
 	count_items(call, work);
@@ -210,7 +212,7 @@ static void describe_launch(const struct finished_call *call, bool reads_source,
 		describe_argument(kernel, i, reads_source, work);
 }
 
-/* Whether the function that `tokenizer` stands just inside has a star in its parameter `index`. */
+/* `tokenizer` stands at the start of a parameter list. Whether parameter `index` has a star. */
 static bool declares_pointer(struct tokenizer tokenizer, size_t index)
 {
 	size_t position = 0, depth = 1;
@@ -329,14 +331,17 @@ static bool repeats(const struct work *later, const struct work *failed)
 		return is_transfer(later->purpose) &&
 		       (failed->writes.count ? sets_intersect(&later->writes, &failed->writes)
 					     : sets_intersect(&later->reads, &failed->reads));
-	/* Other scalars with the same work-group are the next step of a loop. */
+	/* A launch with other scalars and the same work-group is the next step of a loop. */
 	if (failed->purpose == PURPOSE_LAUNCH)
 		return failed->identity && (later->scalars == failed->scalars ||
 					    later->work_group != failed->work_group);
 	return failed->purpose == PURPOSE_ARGUMENT || failed->purpose == PURPOSE_OTHER;
 }
 
-/* The host's use of what it should have read cannot be seen, so such a failure is no probe. */
+/*
+ * Whether the work's result goes to the host. The shim cannot see the host use a result, so it
+ * assumes that the host does.
+ */
 static bool is_for_the_host(const struct work *work)
 {
 	return work->purpose == PURPOSE_WAIT || work->purpose == PURPOSE_MAP ||
@@ -360,16 +365,16 @@ static bool is_successor(const struct work *later, const struct work *failed)
 }
 
 /*
- * A successor that makes the whole output anew from the same inputs is a fallback. A successor
- * that needs what the refused launch should have made is the next stage. Two kernels that both
- * work in place, for example, can be either.
+ * A successor that makes the whole output anew from the same inputs is a fallback. A successor that
+ * needs what the refused launch should have made is the next stage. Some successors can be either,
+ * as when both kernels work in place.
  */
 static enum recovery classify_successor(const struct work *later, const struct work *failed)
 {
 	if (!sets_intersect(&later->writes, &failed->writes) ||
 	    sets_intersect(&later->loads, &failed->outputs))
 		return RECOVERY_NONE;
-	/* A fallback would take the inputs too. */
+	/* It uses only the refused launch's output, where a fallback would use the inputs too. */
 	if (sets_intersect(&later->loads, &failed->writes) && failed->loads.count &&
 	    !set_includes(&failed->writes, &failed->loads) &&
 	    set_includes(&failed->writes, &later->reads))
@@ -438,7 +443,9 @@ void recovery_after_success(const struct finished_call *call)
 {
 	struct work work;
 
-	/* Reading the source is too slow for every launch. */
+	/*
+	 * Scanning the kernel's source is too slow for every launch, so only a successor gets that.
+	 */
 	describe_work(call, false, &work);
 	if (is_any_successor(&work))
 		describe_work(call, true, &work);

@@ -1,4 +1,4 @@
-/* Commands on buffers. */
+/* Hooks for the commands that read, write, copy, fill, map and migrate buffers. */
 #include "shim/commands/transfer.h"
 #include "shim/commands/upload_watch.h"
 #include "shim/hooks/hooks.h"

@@ -1,4 +1,7 @@
-/* cl_khr_command_buffer. The driver gets every command too, and so does all the checking. */
+/*
+ * Hooks for cl_khr_command_buffer: see objects/command_buffer.h. Each command is also added to the
+ * driver's own command buffer, so the driver does all the validation.
+ */
 #include "shim/objects/command_buffer.h"
 #include "shim/capture/journal.h"
 #include "shim/commands/unknown_calls.h"
@@ -246,7 +249,9 @@ cl_int hook_clEnqueueCommandBufferKHR(real_clEnqueueCommandBufferKHR *real, cl_u
 	    queue_count == (queues ? 1 : 0) && journal_is_open())
 		return command_buffer_run(buffer, queue, events);
 
-	/* What it touches is not known, so nothing may count on running alone meanwhile. */
+	/*
+	 * The driver runs the buffer. Its memory and its waits are unknown, so it becomes a gate.
+	 */
 	struct command_object *cmd = command_new(COMMAND_OTHER, queue, CL_FALSE);
 	if (cmd) {
 		cmd->is_gate = true;

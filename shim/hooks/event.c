@@ -1,4 +1,4 @@
-/* Events, and the commands that only order others. */
+/* Hooks for events, and for the commands that only order other commands. */
 #include "shim/objects/event.h"
 #include "shim/commands/callbacks.h"
 #include "shim/commands/completion.h"
@@ -67,7 +67,10 @@ cl_int hook_clWaitForEvents(cl_uint count, const cl_event *events)
 	return status;
 }
 
-/* The application may free or overwrite the memory as soon as it sees the command complete. */
+/*
+ * The application may free or overwrite memory as soon as it sees a command complete. So a command
+ * is reported as running until the shim's reads behind it have ended.
+ */
 static void report_completion(const struct event_object *event, cl_int *status)
 {
 	HELD struct command_object *cmd = pending_find(event->command);

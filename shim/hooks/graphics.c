@@ -1,4 +1,6 @@
-/* Memory shared with OpenGL, EGL and VA-API. It passes through, and its launches are skipped. */
+/*
+ * Hooks for memory shared with OpenGL, EGL and VA-API. Launches that use such memory are skipped.
+ */
 #include "shim/commands/command.h"
 #include "shim/hooks/hooks.h"
 #include "shim/intercept/intercept.h"

@@ -1,6 +1,24 @@
 /*
- * One hook for each HOOKED entry point. A hook makes the real call, through driver() or, for an
- * extension, through `real`, and records around it.
+ * This folder has one hook for each entry point that lib/driver/entry_points.h lists as hooked. The
+ * declarations are generated from that list, so a missing hook is a link error.
+ *
+ * A hook makes the real call, through driver() or, for an extension, through `real`. Around that
+ * call it tracks objects (objects/) or describes a command (commands/command.h). It is called by
+ * its observer in failures/observers.c, after call_enter(), and returns what the driver returned.
+ *
+ * queue.c            devices, contexts and queues.
+ * memory.c           making and releasing buffers, images, pipes and samplers.
+ * buffer_transfer.c  commands on buffers.
+ * image_transfer.c   commands on images.
+ * shared_memory.c    SVM and USM.
+ * graphics.c         memory shared with OpenGL, EGL and VA-API.
+ * program.c          programs and builds.
+ * variables.c        the host's access to program-scope variables.
+ * kernel.c           kernels, arguments and launches.
+ * command_buffer.c   cl_khr_command_buffer.
+ * event.c            events, markers, barriers and semaphores.
+ *
+ * The hooks that fetch extension functions are in intercept/extensions.c.
  */
 #pragma once
 

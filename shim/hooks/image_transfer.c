@@ -1,4 +1,4 @@
-/* Commands on images. */
+/* Hooks for the commands that read, write, copy, fill and map images. */
 #include "shim/commands/transfer.h"
 #include "shim/commands/upload_watch.h"
 #include "shim/hooks/hooks.h"

@@ -1,4 +1,4 @@
-/* Kernels, their arguments and their launches. */
+/* Hooks for kernels, their arguments and their launches. */
 #include "shim/objects/kernel.h"
 
 #include <sys/uio.h>
@@ -21,7 +21,7 @@
 #define EXEC_USM_POINTERS 0x4203
 #define EXEC_DEVICE_POINTERS 0x5002
 
-/* Linux maps nothing below this. */
+/* Linux maps nothing below this address. */
 #define LOWEST_ADDRESS 0x10000
 
 cl_kernel hook_clCreateKernel(cl_program handle, const char *name, cl_int *status)
@@ -80,8 +80,8 @@ static bool takes_memory(const struct parameter *parameter)
 }
 
 /*
- * Whether a value is the handle of an object that is not tracked. Every handle of a driver points
- * to the address of that driver's dispatch table, as the kernel's own does.
+ * Whether a value is the handle of an untracked object. Every handle of a driver points to the
+ * address of that driver's dispatch table, so the value is compared with the kernel's handle.
  */
 static bool is_unknown_handle(const struct kernel_object *kernel, const struct parameter *parameter,
 			      void *value)
@@ -97,7 +97,10 @@ static bool is_unknown_handle(const struct kernel_object *kernel, const struct p
 	       memcmp(start, kernel->object.handle, sizeof start) == 0;
 }
 
-/* Where the driver does not say what a parameter is, a value that equals a live handle is one. */
+/*
+ * Where the driver does not say what a parameter is, a value that equals a live handle is taken for
+ * that handle.
+ */
 static void set_handle_or_value(struct kernel_object *kernel, cl_uint index, size_t size,
 				const void *value)
 {

@@ -1,4 +1,4 @@
-/* Making and releasing buffers, images, pipes and samplers. */
+/* Hooks that make and release buffers, images, pipes and samplers. */
 #include "shim/objects/memory.h"
 #include "shim/capture/session.h"
 #include "shim/commands/host.h"
@@ -8,15 +8,15 @@
 #define HAS_HOST_DATA (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)
 
 /*
- * The core's flags, and vendors' flags that only say where the bytes lie and how they are cached.
- * Any other may change what host_ptr points to, or share the bytes with something else.
+ * The core flags, and the vendors' flags that only say where the bytes lie and how they are cached.
+ * Any other flag may change what host_ptr points to, or share the bytes with something else.
  */
 #define CORE_FLAGS 0x1fff
 #define INTEL_PLACEMENT_FLAGS 0xff0000
 #define IMG_CACHING_FLAGS 0xc000000
 #define KNOWN_FLAGS ((cl_mem_flags)(CORE_FLAGS | INTEL_PLACEMENT_FLAGS | IMG_CACHING_FLAGS))
 
-/* Properties that likewise leave the bytes to OpenCL alone. Each has one value. */
+/* Properties that are harmless in the same way. Each is followed by one value. */
 #define MEM_ALLOC_FLAGS_IMG 0x40d7
 #define MEM_ALLOC_FLAGS_INTEL 0x4195
 #define MEM_BUFFER_LOCATION_INTEL 0x419e
@@ -32,7 +32,7 @@ static bool is_known_property(cl_ulong name)
 	       name == MEM_FLAGS_INTEL;
 }
 
-/* Tracks memory as unsupported, and returns true, if an unknown extension has a part in it. */
+/* If an unknown flag or property was given, tracks the memory as unsupported and returns true. */
 static bool track_if_unknown(cl_mem handle, cl_context context, cl_mem_flags flags,
 			     const cl_ulong *properties)
 {
@@ -53,7 +53,7 @@ static cl_mem track_buffer(cl_mem handle, cl_context context, const cl_ulong *pr
 		return handle;
 
 	HELD struct memory_object *buffer = buffer_track(handle, context, flags, size, host);
-	/* A kernel may reach such a buffer by its address, without being given it. */
+	/* A property may let kernels reach the buffer by its address, without being given it. */
 	if (buffer && properties && *properties)
 		buffer->root->is_exposed = true;
 	if (buffer && flags & HAS_HOST_DATA) {

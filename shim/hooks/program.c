@@ -1,4 +1,4 @@
-/* Programs and their builds. */
+/* Hooks for programs and their builds. */
 #include "shim/capture/session.h"
 #include "shim/hooks/hooks.h"
 #include "shim/objects/build.h"
@@ -10,7 +10,7 @@ cl_program hook_clCreateProgramWithSource(cl_context context, cl_uint count, con
 	struct forwarding forwarding;
 
 	forwarding_begin(&forwarding, (struct forwarded_value){.kind = FORWARDED_SOURCE}, &arena);
-	/* The outer layer has let this call go by already. */
+	/* If the call came through a layer, that layer saw the source before forwarding began. */
 	if (this_call.through_layer)
 		forwarding_saw_source(false, count, strings, lengths);
 

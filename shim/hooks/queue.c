@@ -1,4 +1,4 @@
-/* Devices, contexts and queues. */
+/* Hooks for devices, contexts and queues. */
 #include "shim/objects/queue.h"
 #include "shim/commands/callbacks.h"
 #include "shim/commands/completion.h"
@@ -13,13 +13,16 @@
 				       CL_QUEUE_PROFILING_ENABLE | CL_QUEUE_ON_DEVICE | \
 				       CL_QUEUE_ON_DEVICE_DEFAULT))
 
-/* Properties of extensions that bear only on where and how soon a queue's commands run. */
+/* Properties of extensions that affect only where and how soon a queue's commands run. */
 #define QUEUE_PRIORITY_KHR 0x1096
 #define QUEUE_THROTTLE_KHR 0x1097
 #define QUEUE_FAMILY_INTEL 0x418c
 #define QUEUE_INDEX_INTEL 0x418d
 
-/* Devices and contexts are tracked on first use, so a new one only displaces a dead one. */
+/*
+ * Devices and contexts are tracked on first use. So creating one only has to unregister a dead
+ * object that had the same handle.
+ */
 cl_int hook_clCreateSubDevices(cl_device_id device, const cl_device_partition_property *properties,
 			       cl_uint room, cl_device_id *devices, cl_uint *count_out)
 {
@@ -185,7 +188,10 @@ cl_int hook_clFinish(cl_command_queue handle)
 	upload_watch_end_for_queue(queue);
 	callbacks_run_on_caller();
 
-	/* Numbered first: it says nothing of what other threads queue while it waits. */
+	/*
+	 * The id comes first, since clFinish does not cover what other threads queue while it
+	 * waits.
+	 */
 	uint64_t id = record_next_id(RECORD_COMMAND);
 	this_call.callbacks_expected = true;
 	call_set_cancellable(true);

@@ -1,4 +1,4 @@
-/* Shared virtual memory, and Intel's unified shared memory. */
+/* Hooks for shared virtual memory (SVM), and for Intel's unified shared memory (USM). */
 #include "shim/capture/session.h"
 #include "shim/commands/completion.h"
 #include "shim/commands/host.h"
@@ -79,7 +79,9 @@ void *hook_clSVMAllocWithPropertiesKHR(real_clSVMAllocWithPropertiesKHR *real, c
 	void *pointer = real(context, properties, type, size, status);
 	svm_pointer_info *get_info =
 		pointer ? find_function(context, "clGetSVMPointerInfoKHR") : NULL;
-	/* Unless the driver says otherwise, the host may reach it at any time. */
+	/*
+	 * Unless the driver says otherwise, assume that the host may reach the memory at any time.
+	 */
 	cl_bitfield capabilities = SVM_HOST_READS_OR_WRITES;
 
 	if (get_info)
@@ -135,7 +137,7 @@ cl_int hook_clMemFreeINTEL(real_clMemFreeINTEL *real, cl_context context, void *
 									   : real(context, pointer);
 }
 
-/* For a free that waits for the allocation's commands, which the shim's reads follow. */
+/* A blocking free waits for the allocation's commands, but not for the shim's reads behind them. */
 static void await_users(void *pointer)
 {
 	HELD struct memory_object *allocation = allocation_containing(pointer, 1);
@@ -159,7 +161,7 @@ cl_int hook_clMemBlockingFreeINTEL(real_clMemBlockingFreeINTEL *real, cl_context
 	return status;
 }
 
-/* No flag or property is defined yet, and one might make the call wait. */
+/* No flag or property is defined yet, and a future one might make the call wait. */
 cl_int hook_clSVMFreeWithPropertiesKHR(real_clSVMFreeWithPropertiesKHR *real, cl_context context,
 				       const cl_ulong *properties, cl_bitfield flags, void *pointer)
 {
@@ -182,7 +184,9 @@ static struct region range_at(const struct memory_object *allocation, const void
 	return region_range(allocation ? (uintptr_t)pointer - allocation->record.address : 0, size);
 }
 
-/* Either side may be plain host memory; if it could be a device's, the other side is read instead.
+/*
+ * Either pointer may be plain host memory, whose bytes are then taken from there. Once an unknown
+ * function may have returned device pointers, the tracked allocation is read instead.
  */
 static struct command_object *describe_copy(cl_command_queue queue, cl_bool blocking, void *to,
 					    const void *from, size_t size)

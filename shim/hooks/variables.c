@@ -1,7 +1,7 @@
 /*
- * The host's access to program-scope variables, by Intel's extensions. A capture holds no such
- * variable, so launches are skipped once the host may have written one. A read shows results of
- * earlier launches that are not compared, and so counts as a skipped launch itself.
+ * Hooks for Intel's extensions that give the host access to program-scope variables. A capture
+ * holds no such variable, so a program's launches are skipped once the host may have written one. A
+ * read shows the host results that are never compared, and so counts as a skipped launch itself.
  */
 #include "shim/commands/unknown_calls.h"
 #include "shim/hooks/hooks.h"

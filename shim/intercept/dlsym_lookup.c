@@ -1,3 +1,4 @@
+/* Swaps a loader's function for a wrapper that leads through the shim to that same loader. */
 #include "shim/intercept/dlsym_lookup.h"
 
 #include <dlfcn.h>
@@ -19,7 +20,7 @@
 
 static _Atomic(const cl_icd_dispatch *) loaders[LOADERS];
 
-/* A wrapper is the shim's exported function, told which loader to call. */
+/* A wrapper tells the shim's exported function which loader to forward to, and calls it. */
 #define WRAPPER(slot, name, result, ...) \
 	static result through##slot##_##name(PARAMETERS(__VA_ARGS__)) \
 	{ \
@@ -85,15 +86,18 @@ static void *wrapped(const struct entry_point *entry, void *function, const char
 void *clWrapLookupCLDIVERGE(void *handle, const char *name, void *found, const void *caller)
 {
 	const struct entry_point *entry = entry_point_named(name);
-	/* That one is exported too, but is only a query and so needs no wrapper. */
+	/* The shim exports this function too, but it is only a query and so needs no wrapper. */
 	bool is_exported = entry || strcmp(name, "clGetKernelSuggestedLocalWorkSize") == 0;
 	int saved_errno = errno;
 	Dl_info module;
 
-	/* Loaders, and the tools and drivers inside a call, look up what comes after the shim. */
+	/*
+	 * A loader, or a tool or driver inside a call, wants the function that comes after the
+	 * shim.
+	 */
 	if (!is_exported || this_call.active || is_in_shim(caller) || is_loader(caller, &module))
 		return found;
-	/* An application that asks whether OpenCL is loaded yet must not take the shim for it. */
+	/* An application that checks whether OpenCL is loaded must not mistake the shim for it. */
 	if (is_in_shim(found))
 		found = real_function_is_visible(name, handle == RTLD_DEFAULT ? caller : NULL)
 				? found

@@ -7,6 +7,5 @@
 
 #include "lib/base/base.h"
 
-/* What dlsym(handle, name) should give the code at `caller`, when the real one has given `found`.
- */
+/* What dlsym(handle, name) should return to the code at `caller`. The real dlsym() gave `found`. */
 EXPORT void *clWrapLookupCLDIVERGE(void *handle, const char *name, void *found, const void *caller);

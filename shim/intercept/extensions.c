@@ -1,8 +1,8 @@
 /*
  * A function from clGetExtensionFunctionAddress points straight into the driver, so the application
  * gets a thunk instead. Each thunk stands for one route: one function of one platform. The thunk
- * notes its route, and jumps to the wrapper that calls the function's hook. A function without a
- * hook gets the wrapper for unknown calls.
+ * sets the thread's current route, and jumps to the wrapper that calls the function's hook. A
+ * function without a hook gets the wrapper for unknown calls.
  *
  * Thunks know no signatures. They take and pass on all the argument registers, integer and
  * floating-point, and more stack slots than any OpenCL function uses.
@@ -111,9 +111,9 @@ static uintptr_t wrap_unknown(ANY(AS_PARAMETER))
 
 struct known_function {
 	const char *name;
-	/* NULL for a function that needs none. */
+	/* NULL for a function that needs no wrapper. */
 	void *wrapper;
-	/* Where a core function lies in the dispatch table; else -1. */
+	/* The offset of a core function in the dispatch table; -1 for any other function. */
 	ptrdiff_t offset;
 };
 
@@ -154,7 +154,7 @@ static struct route *route_new(struct known_function function, void *real)
 	return route;
 }
 
-/* Takes over the route. Returns its thunk, or that of an equal route; NULL if none is left. */
+/* Takes over the route. Returns its thunk, or that of an equal route; NULL if no thunk is left. */
 static void *thunk_for(struct route *route)
 {
 	size_t number = 0;

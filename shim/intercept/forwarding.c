@@ -1,3 +1,4 @@
+/* Saves what each of the shim's layers sees, and records what the layers between them changed. */
 #include "shim/intercept/forwarding.h"
 
 #include <string.h>
@@ -23,7 +24,10 @@ void forwarding_end(void)
 	this_call.forwarding = NULL;
 }
 
-/* NULL outside a passage, and for a call of another kind that a tool makes meanwhile. */
+/*
+ * Where a layer saves the value that it sees. NULL outside a forwarding, and for a call of another
+ * kind that a tool makes meanwhile.
+ */
 static struct forwarded_value *value_at_layer(bool is_inner, enum forwarded_kind kind)
 {
 	struct forwarding *forwarding = this_call.forwarding;

@@ -1,4 +1,7 @@
-/* What became of a call's arguments between the hook that records it and the driver. */
+/*
+ * Follows a call's build options, source or queue properties from the hook that records the call to
+ * the driver. Other tools in between may change them, which `audit` reports.
+ */
 #pragma once
 
 #include "lib/base/arena.h"
@@ -19,12 +22,12 @@ struct forwarded_value {
 };
 
 struct forwarding {
-	/* Where copies go; NULL for a queue's. */
+	/* Holds the copies of options and source; NULL for a queue's properties. */
 	struct arena *arena;
-	/* As it entered the user's layers, and as it left the shim's inner one. */
+	/* The value as it entered the user's layers, and as it reached the shim's inner layer. */
 	struct forwarded_value at_layers, at_driver;
 	bool reached_driver;
-	/* What the driver was given to make a program from. */
+	/* The form of the code from which the driver was asked to make the program. */
 	enum build_form form;
 };
 
@@ -33,7 +36,7 @@ void forwarding_begin(struct forwarding *forwarding, struct forwarded_value requ
 		      struct arena *arena);
 void forwarding_end(void);
 
-/* For the layers. They do nothing outside a passage. */
+/* The layers report with these. They do nothing unless a hook has begun a forwarding. */
 void forwarding_saw_options(bool is_inner, const char *options);
 void forwarding_saw_source(bool is_inner, cl_uint count, const char **strings,
 			   const size_t *lengths);

@@ -1,4 +1,28 @@
-/* Turns a list of parameter types into a list of named parameters, or of their names. */
+/*
+ * This folder gets the application's OpenCL calls to the shim. There are four ways in:
+ *
+ * symbols.c         exports the OpenCL functions, for LD_PRELOAD.
+ * layer.c           is a layer of the ICD loader, for applications that use dlopen() and dlsym().
+ * dlsym_lookup.c    serves those applications where the loader has no layers.
+ * extensions.c      wraps the functions that the application fetches from the driver.
+ *
+ * Each generates a wrapper for every function in lib/driver/entry_points.h. A wrapper calls
+ * call_enter(), the function's observer (failures/observers.h) and call_leave().
+ *
+ * One call can pass the shim three times: as a symbol, and as a layer on either side of the user's
+ * own layers. The first pass records the call. The later ones only report what the tools in between
+ * did to its build options, source or queue properties.
+ *
+ * real_functions.c  finds the loader's functions, which the symbols forward to.
+ * preload_order.c   puts the shim first in LD_PRELOAD.
+ * layer_list.c      puts the shim's two layers around the user's in OPENCL_LAYERS.
+ * outer_layer.c     is the small library that provides the second layer.
+ * forwarding.c      follows a call's arguments through those layers.
+ * other_tools.c     detects other libraries and layers that intercept OpenCL.
+ *
+ * This header has the macros that turn a list of parameter types into named parameters, or into the
+ * matching arguments. The names count down to a1, so that the last parameter always has one name.
+ */
 #pragma once
 
 #define PARAMETERS(...) EACH(AS_PARAMETER, __VA_ARGS__)

@@ -22,8 +22,8 @@ enum position {
 static cl_icd_dispatch below[2], tables[2];
 
 /*
- * A call that a hook has passed on comes by here too, after whatever tools lie in between. The
- * parameters are numbered from the last.
+ * The functions whose arguments the layers report to forwarding.c. A call that a hook has forwarded
+ * passes here too, after any tools in between. The parameters are numbered from the last.
  */
 #define WATCHED(X, at) \
 	X(at, clBuildProgram, cl_int, forwarding_saw_options(at, a3), cl_program, cl_uint, \
@@ -90,7 +90,7 @@ static void INNER_clSVMFree(cl_context context, void *pointer)
 	free_svm(INNER, context, pointer);
 }
 
-/* Where the layers below have a function, so does this one. */
+/* The layer provides exactly those functions that the layers below it have. */
 static void fill_table(enum position at)
 {
 	static cl_icd_dispatch own[2];
@@ -132,7 +132,7 @@ EXPORT cl_int clGetLayerInfo(cl_uint query, size_t size, void *value, size_t *si
 	return CL_SUCCESS;
 }
 
-/* The Khronos loader skips a layer that lacks this one, or clDeinitLayer(). */
+/* The Khronos loader skips a layer that lacks this function or clDeinitLayer(). */
 EXPORT cl_int clInitLayerWithProperties(cl_uint entries, const cl_icd_dispatch *target,
 					cl_uint *entries_out, const cl_icd_dispatch **table_out,
 					const cl_ulong *properties)

@@ -1,3 +1,4 @@
+/* Rewrites OPENCL_LAYERS as: the shim, the user's layers, the outer layer. */
 #include "shim/intercept/layer_list.h"
 
 #include <dlfcn.h>
@@ -19,7 +20,7 @@ void layer_list_restore(void)
 		setenv("OPENCL_LAYERS", whole, 1);
 }
 
-/* Each with a colon in front. NULL when memory runs out. */
+/* The entries of `list` that are not cldiverge's, each after a colon. NULL when memory runs out. */
 static const char *users_layers(const char *list, struct arena *arena)
 {
 	char *entries = arena_strdup(arena, list), *rest;
@@ -32,7 +33,7 @@ static const char *users_layers(const char *list, struct arena *arena)
 	return layers;
 }
 
-/* With a colon in front; "" if it is not installed, or cannot be listed. */
+/* The outer layer's path after a colon; "" if it is not installed, or if its path has a colon. */
 static const char *outer_layer(const char *shim, struct arena *arena)
 {
 	char real[PATH_MAX];
@@ -42,7 +43,7 @@ static const char *outer_layer(const char *shim, struct arena *arena)
 	return entry && !strchr(folder, ':') && access(entry + 1, R_OK) == 0 ? entry : "";
 }
 
-/* Here rather than in `record`, since a launcher that `record` runs may add a layer anywhere. */
+/* `record` cannot do this itself, since a launcher that it runs may add a layer anywhere. */
 __attribute__((constructor)) static void enclose_users_layers(void)
 {
 	const char *list = getenv(SETTING_LAYERS) ? getenv("OPENCL_LAYERS") : NULL;

@@ -1,5 +1,8 @@
-/* OPENCL_LAYERS in the processes that `record` starts. */
+/* Maintains OPENCL_LAYERS in the processes that `record` starts. */
 #pragma once
 
-/* ocl-icd cuts the variable after its first entry, so children would lose the user's own layers. */
+/*
+ * Restores the variable, which ocl-icd cuts after its first entry. Child processes would otherwise
+ * lose the user's own layers.
+ */
 void layer_list_restore(void);

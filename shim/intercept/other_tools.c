@@ -1,3 +1,4 @@
+/* Looks through the loaded modules for layers, and for libraries that define OpenCL functions. */
 #include "shim/intercept/other_tools.h"
 
 #include <dlfcn.h>
@@ -25,7 +26,7 @@ const struct watched_function watched_functions[] = {
 	{0},
 };
 
-/* Filled in order and never emptied, so it needs no lock, which a fork could strand. */
+/* Filled in order and never emptied. So it needs no lock, which a fork could leave held. */
 static _Atomic(struct detection *) detected[MAX_DETECTED];
 
 struct detection {
@@ -72,7 +73,7 @@ void other_tools_update_run(struct run *run)
 			detection_add(run, at->kind, at->value, &arena);
 }
 
-/* Whether it defines or uses a symbol. Unlike dlopen(), this can run nobody's constructors. */
+/* Whether the module defines or uses a symbol. Unlike dlopen(), this runs no constructors. */
 static bool names_symbol(const struct dl_phdr_info *module, const char *name)
 {
 	const ElfW(Dyn) *entry = NULL;
@@ -87,7 +88,7 @@ static bool names_symbol(const struct dl_phdr_info *module, const char *name)
 		if (entry->d_tag == DT_STRSZ)
 			size = entry->d_un.d_val;
 	}
-	/* The dynamic linker relocates the table only where it is writable. */
+	/* The dynamic linker relocates the table's address only where that is writable. */
 	return names &&
 	       memmem((const void *)(names < module->dlpi_addr ? module->dlpi_addr + names : names),
 		      size, name, strlen(name) + 1);
@@ -132,7 +133,7 @@ static bool lies_in(const void *address, const char *path)
 	return address && dladdr(address, &module) && strcmp(module.dli_fname, path) == 0;
 }
 
-/* Intel's layer exports nothing but OpenCL, and takes the loader's name. */
+/* Intel's Intercept Layer exports nothing but OpenCL, and has the loader's file name. */
 static bool is_intercept_layer(const char *path)
 {
 	SCOPED_ARENA(arena);

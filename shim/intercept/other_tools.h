@@ -1,4 +1,4 @@
-/* The other tools in the process, and what was seen of them. See lib/store/detections.h. */
+/* Detects other tools that intercept OpenCL in this process. See lib/store/detections.h. */
 #pragma once
 
 #include "lib/store/detections.h"
@@ -9,9 +9,9 @@ extern const struct watched_function {
 	enum detection_kind hook_kind;
 } watched_functions[];
 
-/* Notes the libraries and layers through which this thread's call can pass. */
+/* Records the libraries and layers through which this thread's call can pass. */
 void other_tools_detect(void);
-/* Each is kept once. */
+/* Records a detection, unless an equal one has been recorded. */
 void other_tools_record(enum detection_kind kind, const char *value);
-/* Adds what the run lacks. For the thread that writes the capture. */
+/* Adds the detections that the run's record lacks. Only the writer thread calls this. */
 void other_tools_update_run(struct run *run);

@@ -1,4 +1,6 @@
-/* All of libcldiverge-outer.so: it has the shim, which heads the list of layers, do the work. */
+/*
+ * All of libcldiverge-outer.so. It passes the loader's calls to the shim, the first of the layers.
+ */
 #include <dlfcn.h>
 #include <limits.h>
 #include <stdio.h>
@@ -9,7 +11,7 @@
 #include "lib/driver/driver.h"
 #include "shim/intercept/layer.h"
 
-/* NULL unless the shim has been loaded. */
+/* Returns NULL unless the shim has been loaded. */
 static void *shim_function(const char *name)
 {
 	const char *list = getenv(SETTING_LAYERS);

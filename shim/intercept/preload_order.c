@@ -13,7 +13,7 @@
 #include "shim/intercept/other_tools.h"
 #include "shim/intercept/real_functions.h"
 
-/* The entry of LD_PRELOAD that names a module, however the dynamic linker has completed it. */
+/* The entry of LD_PRELOAD, a path or a bare name, for the module that holds `address`; or NULL. */
 static const char *entry_for(const void *address, const char *preloads, struct arena *arena)
 {
 	char *entries = arena_strdup(arena, preloads), *rest;

@@ -1,3 +1,4 @@
+/* Builds a dispatch table with dlsym() for each module that calls the shim. */
 #include "shim/intercept/real_functions.h"
 
 #include <dlfcn.h>
@@ -12,8 +13,9 @@
 #include "lib/driver/entry_points.h"
 
 /*
- * Without a loader in the global scope, each module has the one that it was linked to, and a Python
- * process can hold several. The list only grows, so it needs no lock.
+ * The functions for one calling module. Without a loader in the global scope, each module has the
+ * loader that it was linked to, and a Python process can hold several. The list of bindings only
+ * grows, so it needs no lock.
  */
 struct binding {
 	/* The addresses of the calling code. */
@@ -25,7 +27,7 @@ struct binding {
 static _Atomic(struct binding *) bindings;
 static _Thread_local const cl_icd_dispatch *override;
 
-/* NULL for an address outside all modules. */
+/* The base address of the module that holds `address`; NULL if no module does. */
 static const void *module_of(const void *address)
 {
 	Dl_info module;
@@ -54,7 +56,7 @@ const void *preloaded_shim(void)
 	return is_in_other_module(ours) ? NULL : ours;
 }
 
-/* A handle through which OpenCL is found, and not the shim again; or NULL. */
+/* Opens a library if OpenCL is found through it, and not the shim again. Otherwise returns NULL. */
 static void *open_provider(const char *path, int mode)
 {
 	void *library = path && *path ? dlopen(path, RTLD_LAZY | mode) : NULL;
@@ -111,7 +113,10 @@ static void fill_gaps(cl_icd_dispatch *table, void *library)
 	RESOLVE(clUnloadCompiler, )
 }
 
-/* A tool that poses as the loader opens the real one, which RTLD_NEXT would then find first. */
+/*
+ * RTLD_NEXT is searched before any loader is opened. A tool that poses as the loader opens the real
+ * loader, which RTLD_NEXT would then find first.
+ */
 static void resolve(cl_icd_dispatch *table, const void *caller)
 {
 	int saved_errno = errno;

@@ -12,11 +12,13 @@ bool is_in_shim(const void *address);
 /* An address in the shim if it was preloaded; NULL if a loader opened it, long after main(). */
 const void *preloaded_shim(void);
 
-/* `caller` is any address in the calling module. Functions that nothing provides are NULL. */
+/*
+ * The functions for the module that holds the address `caller`. Any that nothing provides is NULL.
+ */
 const cl_icd_dispatch *real_functions_for_caller(const void *caller);
-/* Makes that the answer to this thread's next call of real_functions_for_caller(). */
+/* Makes this thread's next call of real_functions_for_caller() return `functions`. */
 void real_functions_override(const cl_icd_dispatch *functions);
-/* The functions of a library that is loaded, and now stays so. NULL on failure. */
+/* The functions of a library that is already loaded, and now stays loaded. NULL on failure. */
 const cl_icd_dispatch *real_functions_of_library(const char *library);
 /*
  * Whether a function other than the shim's has this name in the global scope, or among the

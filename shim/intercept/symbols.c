@@ -1,4 +1,7 @@
-/* The way in for LD_PRELOAD. The wrappers of lookup.c come here too. */
+/*
+ * The way in for LD_PRELOAD: the exported OpenCL functions. The wrappers of dlsym_lookup.c call
+ * them.
+ */
 #include <dlfcn.h>
 
 #include "shim/failures/observers.h"
@@ -48,7 +51,7 @@ EXPORT void clSVMFree(cl_context context, void *pointer)
 	}
 }
 
-/* OpenCL 3.1, for which the headers' dispatch table may have no entry. */
+/* This function is from OpenCL 3.1, for which the headers' dispatch table may have no entry. */
 EXPORT cl_int clGetKernelSuggestedLocalWorkSize(cl_command_queue queue, cl_kernel kernel,
 						cl_uint dimensions, const size_t *offset,
 						const size_t *global, size_t *local)

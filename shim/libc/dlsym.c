@@ -1,9 +1,10 @@
 /*
- * Part of libcldiverge-libc.so, which `record` preloads after the shim. It shows the shim each
- * OpenCL function that is looked up by name: see shim/intercept/dlsym_lookup.h.
+ * A hook for dlsym(), which shows the shim each OpenCL function that is looked up by name: see
+ * shim/intercept/dlsym_lookup.h.
  *
- * RTLD_NEXT and RTLD_DEFAULT depend on who calls, which dlsym() takes from its return address. So
- * every other lookup is passed on by a tail call, and the hook exists only where that is certain.
+ * RTLD_NEXT and RTLD_DEFAULT depend on the caller, which dlsym() takes from its return address. So
+ * every other lookup is passed on by a tail call, and the hook is compiled only for architectures
+ * where that call is certain.
  */
 #include <dlfcn.h>
 #include <stddef.h>
@@ -39,7 +40,10 @@ EXPORT PLAIN_CODE void *dlsym(void *restrict handle, const char *restrict name)
 	void *(*next)(void *, const char *) = known;
 
 	if (!next) {
-		/* A lookup by version passes over another tool's hook, which has none. */
+		/*
+		 * dlvsym() skips another tool's unversioned hook, so ask libc's dlsym() for the
+		 * next.
+		 */
 		next = dlvsym(RTLD_NEXT, "dlsym", DLSYM_VERSION);
 		known = next = next(RTLD_NEXT, "dlsym");
 	}

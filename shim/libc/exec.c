@@ -1,7 +1,8 @@
 /*
- * Part of libcldiverge-libc.so. A program that is started with a cleared environment, as by `env
- * -i` or a test runner, would escape the recording. These hooks give it back the variables of
- * `record`. An environment that still has SETTING_RECORDING is passed on as it is.
+ * Hooks for the functions that start a program. A program that is started with a cleared
+ * environment, as by `env -i` or a test runner, would escape the recording. These hooks give it
+ * back the variables of `record`. An environment that still has SETTING_RECORDING is passed on as
+ * it is.
  *
  * The exec functions may be called after vfork(), so they use no heap and change no global.
  */
@@ -57,7 +58,7 @@ __attribute__((constructor)) static void initialize(void)
 	    !(saved = calloc(2 * count + 1, sizeof *saved)))
 		return;
 	for (size_t i = 0; i < count; i++) {
-		/* That one lists the user's layers as well, which go with the rest. */
+		/* SETTING_LAYERS lists the user's layers too, which are cleared like the rest. */
 		if (starts_with(environ[i], "CLDIVERGE_") &&
 		    !starts_with(environ[i], SETTING_LAYERS "="))
 			save_variable(environ[i]);
@@ -66,7 +67,7 @@ __attribute__((constructor)) static void initialize(void)
 	}
 }
 
-/* Not in a container or a chroot that lacks the shim. */
+/* False in a container or a chroot that lacks the shim's file. */
 static bool needs_restoring(char *const *environment)
 {
 	initialize();
@@ -81,7 +82,7 @@ static bool is_list(const char *entry)
 	return !starts_with(entry, "CLDIVERGE_") && entry[strlen(entry) - 1] == ':';
 }
 
-/* The kept entry for the same variable, or NULL. */
+/* The saved entry for the same variable as `entry`, or NULL. */
 static const char *saved_for(const char *entry)
 {
 	for (size_t i = 0; i < saved_count; i++)
@@ -103,7 +104,10 @@ static size_t room_for(char *const *environment)
 	return pointers + bytes / sizeof(char *) + 1;
 }
 
-/* Builds in `room` the environment with the kept variables. A value that it has already stays. */
+/*
+ * Builds in `room` a copy of the environment with the saved variables. A variable that is set
+ * already keeps its value; if it is a list, the saved entries go in front.
+ */
 static char **restore(char *const *environment, char **room)
 {
 	size_t count = 0;
@@ -169,7 +173,7 @@ EXPORT int execvp(const char *file, char *const argv[])
 	return execvpe(file, argv, environ);
 }
 
-/* For execl() and its like. With `has_environment`, that follows the NULL after the words. */
+/* For execl() and its like. With `has_environment`, an environment follows the closing NULL. */
 static int exec_list(__typeof__(execve) *run, const char *path, const char *first, va_list words,
 		     bool has_environment)
 {

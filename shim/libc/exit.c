@@ -1,6 +1,6 @@
 /*
- * Part of libcldiverge-libc.so. The ways to end a process without its exit handlers, other than
- * exec: see shim/capture/exit_commit.h.
+ * Hooks for the ways, other than exec, to end a process without its exit handlers. See
+ * shim/capture/exit_commit.h.
  */
 #include "shim/libc/libc.h"
 
@@ -59,7 +59,7 @@ EXPORT int daemon(int nochdir, int noclose)
 EXPORT int kill(pid_t pid, int sig)
 {
 	initialize();
-	/* A process that signals itself is passing on an interruption. */
+	/* A process that signals itself is re-raising an interruption, which is no healthy end. */
 	if (sig == SIGTERM && pid > 0 && pid != getpid())
 		commit_capture(pid);
 	return next.kill(pid, sig);

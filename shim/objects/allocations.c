@@ -1,3 +1,4 @@
+/* Keeps the allocations in a sorted array, under the tracking lock. */
 #include "shim/objects/allocations.h"
 
 #include "lib/store/range_check.h"
@@ -91,7 +92,7 @@ bool allocation_defer_free(memory_free *real, void *address)
 	if (!memory || memory->object.handle != address)
 		return false;
 	memory->free_at_end = real;
-	/* The last command may end at this moment. Whoever takes the function back calls it. */
+	/* The last command may end at this moment. The thread that clears `free_at_end` frees. */
 	return memory->command_count || !atomic_exchange(&memory->free_at_end, NULL);
 }
 

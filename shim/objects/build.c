@@ -1,3 +1,4 @@
+/* Copies a build's request, and makes one record for each device when the build ends. */
 #include "shim/objects/build.h"
 
 #include "lib/base/file.h"
@@ -12,11 +13,14 @@
 #include "shim/intercept/forwarding.h"
 
 struct pending_build {
-	/* Its holds are the hook's, the callback's and the program's. */
+	/* The hook, the callback and the program each have a hold. */
 	struct object object;
 	pthread_mutex_t mutex;
 	bool recorded;
-	/* The function, while the outcome is owed for a call with a callback that has succeeded. */
+	/*
+	 * The function's name, if a call with a callback has succeeded and failures_observe_build()
+	 * has not been told the build's outcome yet.
+	 */
 	const char *unreported_call;
 	/* The first error among the devices' builds. */
 	cl_int outcome;
@@ -77,7 +81,7 @@ static void *query_program(cl_program program, cl_program_info query, size_t *si
 	return value;
 }
 
-/* Some drivers end each of the application's strings with a line break. */
+/* Whether the driver's source is what was passed, but for the line breaks that some drivers add. */
 static bool same_but_for_line_ends(const char *held, struct bytes passed)
 {
 	const char *at = passed.data, *end = at + passed.size;
@@ -90,7 +94,11 @@ static bool same_but_for_line_ends(const char *held, struct bytes passed)
 	return at == end || !*at;
 }
 
-/* A tool may answer the query with what it was given, and a driver may be swapping too. */
+/*
+ * The source that was built, if it differs from the application's. The driver's own answer is
+ * preferred, since a driver may swap source too. But a tool may answer the query with the original,
+ * and then what reached the inner layer counts.
+ */
 static struct bytes swapped_source(const struct program_object *program, struct arena *arena)
 {
 	size_t size = 0;
@@ -140,7 +148,10 @@ static void describe_result(const struct pending_build *pending, struct device_o
 	record->globals_size = globals;
 }
 
-/* A capture may not hold a header whose name climbs, but a file at that place serves as well. */
+/*
+ * A capture may not hold a header whose name climbs out with "..". Such a header is recorded as a
+ * file at the path that results.
+ */
 static struct build_input header_input(const struct pending_build *pending, cl_uint index,
 				       struct arena *arena)
 {
@@ -209,7 +220,7 @@ static void replace_pending(struct program_object *program, struct pending_build
 		object_drop(from);
 }
 
-/* False if it is still running on some device, and `is_final` is not set. */
+/* Returns false, having recorded nothing, if a device is still building and not `is_final`. */
 static bool record_devices(struct pending_build *pending, cl_int status, bool is_final)
 {
 	cl_program program = pending->program->object.handle;

@@ -1,6 +1,6 @@
 /*
- * A build, compile or link from the application's call until its result is recorded. With a
- * callback the result can come before that call returns, or long after, on any thread.
+ * Follows a build, compile or link from the application's call until its result is recorded. With a
+ * callback, the result can come before that call returns or long after, on any thread.
  */
 #pragma once
 
@@ -16,7 +16,7 @@ struct build_request {
 	cl_uint input_count;
 	const cl_program *inputs;
 	const char **names;
-	/* build_begin() replaces these two with what the driver is to get. */
+	/* build_begin() replaces these two with the values to pass to the driver. */
 	program_callback *callback;
 	void *data;
 };
@@ -24,7 +24,7 @@ struct build_request {
 /* `program` is NULL for a link, whose program does not exist yet. */
 struct pending_build *build_begin(cl_program program, struct build_request *request);
 void build_end(struct pending_build *pending, cl_program program, cl_int status);
-/* Records a build that the application may have found complete by polling. */
+/* Records the program's pending build if it has ended. The application may have polled for that. */
 void build_record_if_done(struct program_object *program);
 
 void build_add_input(struct build *build, struct build_input input, struct arena *arena);

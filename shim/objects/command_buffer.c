@@ -1,3 +1,4 @@
+/* Keeps a command buffer's commands, and queues them through the ordinary hooks. */
 #include "shim/objects/command_buffer.h"
 
 #include "shim/capture/session.h"
@@ -103,7 +104,7 @@ cl_int command_buffer_run(struct command_buffer_object *buffer, cl_command_queue
 	cl_event first = NULL, previous = NULL;
 	cl_int status = CL_SUCCESS;
 
-	/* Sync points only refer back, so the order of recording honours them all. */
+	/* Sync points refer only to earlier commands, so running in order honours them all. */
 	this_call.marks = MARK_COMMAND_BUFFER;
 	for (size_t i = 0; i < buffer->command_count && status == CL_SUCCESS; i++) {
 		cl_event next = NULL;

@@ -1,6 +1,7 @@
 /*
- * A command buffer gives no chance to read memory between its commands. So the shim keeps the
- * commands itself, and when the application queues the buffer, queues them one by one instead.
+ * A command buffer gives no chance to read memory between its commands. So the shim keeps its own
+ * list of the commands. When the application queues the buffer, the shim queues them one by one
+ * instead.
  */
 #pragma once
 
@@ -13,11 +14,10 @@ struct buffered_command {
 	cl_int (*run)(const struct buffered_command *buffered, cl_command_queue queue,
 		      struct event_args events);
 	/*
-	 * A transfer's parameters, or a launch's dimensions; arrays point into the buffer's
-	 * arena.
+	 * A transfer's parameters, or a launch's range. Arrays lie in the command buffer's arena.
 	 */
 	uintptr_t words[BUFFERED_COMMAND_WORDS];
-	/* A launch's kernel: a clone, which keeps the arguments as they were. */
+	/* For a launch: a clone of its kernel, which keeps the arguments as they were. */
 	cl_kernel kernel;
 };
 
@@ -27,11 +27,11 @@ struct command_buffer_object {
 	/* Whether transfers take a list of properties, as they do from version 0.9.5 on. */
 	bool transfers_have_properties;
 	bool finalized;
-	/* Why it must run as the driver has it, with its launches skipped; or NULL. */
+	/* Why the driver must run the buffer as a whole, with its launches skipped; or NULL. */
 	const char *unsupported;
 	struct buffered_command *commands;
 	size_t command_count;
-	/* Memory that stays valid for the buffer's sake. */
+	/* Memory objects that are retained for as long as the command buffer lives. */
 	cl_mem *memories;
 	size_t memory_count;
 };
@@ -39,8 +39,8 @@ struct command_buffer_object {
 void command_buffer_track(void *handle, cl_uint queue_count, const cl_command_queue *queues);
 void command_buffer_add(struct command_buffer_object *buffer, struct buffered_command buffered);
 void command_buffer_retain_memory(struct command_buffer_object *buffer, cl_mem memory);
-/* A copy that lasts as long as the buffer, as a word of a step. NULL stays NULL. */
+/* Copies data into the buffer's arena, and returns its address as a word. NULL gives 0. */
 uintptr_t command_buffer_copy(struct command_buffer_object *buffer, const void *data, size_t size);
-/* Queues the steps in turn. The event stands for them all. */
+/* Queues the commands, each behind the one before. The returned event stands for them all. */
 cl_int command_buffer_run(struct command_buffer_object *buffer, cl_command_queue queue,
 			  struct event_args events);

@@ -1,3 +1,4 @@
+/* Tracks events, with the gates and pollers that a command inherits by waiting for one. */
 #include "shim/objects/event.h"
 
 #include "shim/call.h"

@@ -1,3 +1,4 @@
+/* Tracks kernels' arguments, and makes one kernel record for each name and build. */
 #include "shim/objects/kernel.h"
 
 #include "lib/driver/describe.h"
@@ -5,7 +6,10 @@
 #include "shim/capture/session.h"
 #include "shim/objects/build.h"
 
-/* If the driver accepts a launch all the same, the argument was set behind the shim's back. */
+/*
+ * Marks an argument that has not been set. If the driver accepts a launch all the same, the
+ * argument was set by a call that bypassed the shim.
+ */
 static const char not_set[] = "set in a way that cannot be recorded";
 
 bool kernel_argument_is_missing(const struct kernel_argument *argument)
@@ -86,7 +90,7 @@ void kernel_set_argument(struct kernel_object *kernel, cl_uint index,
 		return;
 	object_hold(argument.memory);
 
-	/* Locked all the same: a race in the application must not become a crash in the shim. */
+	/* OpenCL forbids concurrent calls here, but such a race must not crash in the shim. */
 	tracking_lock();
 	struct kernel_argument old = kernel->arguments[index];
 	if (argument.value && old.value && argument.size == old.size) {
@@ -111,7 +115,7 @@ void kernel_declare_pointers(struct kernel_object *kernel, bool usm, struct byte
 	tracking_unlock();
 }
 
-/* The tracking lock is held. */
+/* Needs the tracking lock. */
 static struct record_ref *find_or_add(struct program_object *program, struct kernel record,
 				      struct record_ref *build)
 {

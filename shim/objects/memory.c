@@ -1,3 +1,4 @@
+/* Describes each memory object as a range of its root, and decides whether it can be recorded. */
 #include "shim/objects/memory.h"
 
 #include "shim/call.h"
@@ -67,7 +68,7 @@ static void make_record(struct memory_object *memory)
 		record_ref_add_dependency(memory->object.ref, memory->root->object.ref);
 }
 
-/* The record is published with the first command that uses the memory. */
+/* Returns `memory`. Its record is published only with the first command that uses it. */
 static struct memory_object *register_memory(struct memory_object *memory)
 {
 	if (memory) {

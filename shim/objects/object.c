@@ -1,3 +1,4 @@
+/* The hash table of handles, and the lifetime of the objects in it. */
 #include "shim/objects/object.h"
 
 #include <pthread.h>
@@ -65,7 +66,7 @@ static struct object *look_up(const void *handle)
 	return object;
 }
 
-/* Ends a use. Objects that die of it leave the table, and lose its hold. */
+/* Decrements `handle_refs`. At 0 the object leaves the table, and releases its parent's handle. */
 static void release_handle(struct object *object)
 {
 	tracking_lock();

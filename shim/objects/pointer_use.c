@@ -1,7 +1,7 @@
 /*
- * Every star of the source is judged by the tokens around it. A star that declares a pointer member
- * or a name for a pointer type counts only if the host's data can have that type. Many programs
- * keep their pointer arguments in a private struct, and that holds no address from the data.
+ * Classifies every star of the source by the tokens around it. A star that declares a pointer
+ * member, or a name for a pointer type, counts only if the host's data can have that type. Many
+ * programs keep their pointer arguments in a private struct, which holds no address from the data.
  */
 #include "shim/objects/pointer_use.h"
 
@@ -14,32 +14,34 @@
 #define QUALIFIERS PLAIN_WORDS " generic __generic " SHARED_SPACES
 #define WIDE_INTEGERS "long ulong size_t ptrdiff_t intptr_t uintptr_t int64_t uint64_t"
 
-/* The latest names of some kind, in a ring. */
+/* The most recent names of one kind, in a ring buffer. */
 struct names {
 	struct bytes items[NAMES_REMEMBERED];
 	size_t count;
 };
 
-/* A walk over one text. */
+/* The state of a pass over the source, or over one header. */
 struct scan {
 	struct tokenizer tokenizer;
 	struct bytes last, token;
 	bool in_typedef, in_directive, awaits_members;
-	/* The depth of #if; the depth of the one that tests __cplusplus, in a program that is C. */
+	/* The current depth of #if; and, in a C program, the depth of the #if on __cplusplus. */
 	int conditions, cxx_condition;
 	bool is_c, in_cxx_branch;
-	/* The depths of the braces of structs and unions, of square brackets and of parentheses. */
+	/* The current depths of struct and union braces, of square brackets and of parentheses. */
 	int members, brackets, parentheses;
-	/* What the declaration has had so far: an address space, and a 64-bit integer type. */
+	/*
+	 * Whether the declaration so far has had a shared address space, and a 64-bit integer type.
+	 */
 	bool has_shared_space, has_wide_integer;
 	/* The words before the token include one that may stand for an address space. */
 	bool follows_other_word;
 	/* The macro that is being defined. */
 	struct bytes macro;
-	/* Stands behind the `struct`, `union` or `class` of the outermost definition. */
+	/* Stands just after the `struct`, `union` or `class` of the outermost definition. */
 	struct tokenizer aggregate;
 	bool is_union;
-	/* That struct has been found never to hold data. */
+	/* That struct has been found never to be the type of the host's data. */
 	bool is_private;
 	struct names pointers, integers;
 };
@@ -70,7 +72,9 @@ static void follow_aggregates(struct scan *scan)
 {
 	struct bytes last = scan->last, token = scan->token;
 
-	/* A function's body follows one ')', and a struct's at most the "))" of an attribute. */
+	/*
+	 * A function's body follows a single ')'; a struct's follows at most an attribute's "))".
+	 */
 	if (scan->awaits_members && token_is(last, ")") && token_is(token, "{") &&
 	    ((const char *)last.data)[-1] != ')')
 		scan->awaits_members = false;
@@ -142,7 +146,7 @@ static struct scan scan_new(const struct build *build, size_t text)
 		.is_c = !build->requested || !strstr(build->requested, "++")};
 }
 
-/* False at the end of the text. */
+/* Moves to the next token. Returns false at the end of the text. */
 static bool advance(struct scan *scan)
 {
 	do {
@@ -185,13 +189,13 @@ static bool is_member_access(const struct scan *scan, struct bytes member)
 	return bytes_equal(scan->token, member) && token_is_among(scan->last, ". >");
 }
 
-/* `name` is the very token that defines the name. */
+/* Whether the token is a use of `name`, which points at the token that defines the name. */
 static bool is_use_of(const struct scan *scan, struct bytes name)
 {
 	return bytes_equal(scan->token, name) && scan->token.data != name.data;
 }
 
-/* Where a type can get into the data without being named: by `void *` or by token pasting. */
+/* Whether a type could get into the data here without being named: by `void *` or token pasting. */
 static bool hides_types(const struct scan *scan)
 {
 	return (token_is(scan->last, "void") && token_is(scan->token, "*")) ||
@@ -203,7 +207,10 @@ static bool is_part_of_another_type(const struct scan *scan)
 	return scan->members || scan->in_typedef || scan->in_directive || token_is(scan->last, "<");
 }
 
-/* All but private variables and pointers to them may give the struct to data. */
+/*
+ * Whether the data may have the struct's type here. Only private variables, and pointers to them,
+ * are known to be harmless.
+ */
 static bool exposes_struct(const struct scan *scan, struct bytes name)
 {
 	if (!is_use_of(scan, name))
@@ -211,7 +218,7 @@ static bool exposes_struct(const struct scan *scan, struct bytes name)
 
 	struct tokenizer tokenizer = scan->tokenizer;
 	struct bytes next = next_except(&tokenizer, PLAIN_WORDS);
-	/* In `typedef struct S {...} S;` each name is no use of the other. */
+	/* In `typedef struct S {...} S;` neither name is a use of the other. */
 	if (token_is(next, "{") ||
 	    (scan->in_typedef && !scan->members && token_is(scan->last, "}")))
 		return false;
@@ -222,7 +229,7 @@ static bool exposes_struct(const struct scan *scan, struct bytes name)
 	       token_is_among(after, token_is(next, "*") ? ") * >" : "*");
 }
 
-/* All but variables and parameters may give the pointer type to data. */
+/* Whether the data may have the pointer type here. Only variables and parameters are harmless. */
 static bool exposes_pointer_type(const struct scan *scan, struct bytes name)
 {
 	if (!is_use_of(scan, name))
@@ -230,7 +237,7 @@ static bool exposes_pointer_type(const struct scan *scan, struct bytes name)
 
 	struct tokenizer tokenizer = scan->tokenizer;
 	struct bytes next = next_except(&tokenizer, PLAIN_WORDS);
-	/* A macro's arguments. */
+	/* Skips a macro's arguments. */
 	if (token_is(next, "(")) {
 		while (next.size && !token_is(next, ")"))
 			next = tokenizer_next(&tokenizer);
@@ -245,13 +252,13 @@ static bool data_may_have_type(const struct build *build, struct bytes name,
 {
 	const char *options = build->requested ? build->requested : "";
 
-	/* Another object of a linked program may be the one that is given the data. */
+	/* In a linked program, another object may be the one that is given the data. */
 	return build->step != STEP_BUILD || !token_is_name(name) ||
 	       memmem(options, strlen(options), name.data, name.size) ||
 	       occurs(build, exposes, name);
 }
 
-/* Goes by the struct's tag, and by the names behind its closing brace. */
+/* Checks the uses of the struct's tag, and of the names after its closing brace. */
 static bool data_may_have_struct(const struct build *build, const struct scan *scan)
 {
 	struct tokenizer tokenizer = scan->aggregate;
@@ -269,7 +276,7 @@ static bool data_may_have_struct(const struct build *build, const struct scan *s
 	return false;
 }
 
-/* `tokenizer` stands behind a cast to a pointer. */
+/* `tokenizer` stands just after a cast to a pointer. */
 static enum pointer_use classify_cast(const struct scan *scan, struct tokenizer tokenizer)
 {
 	struct bytes name = next_except(&tokenizer, "(");
@@ -298,7 +305,7 @@ static enum pointer_use classify_cast(const struct scan *scan, struct tokenizer 
 	}
 	if (!is_loaded && names_have(&scan->pointers, name))
 		return POINTERS_NONE;
-	/* Another cast to a pointer is judged by itself. */
+	/* If the operand is itself a cast to a pointer, that cast is classified on its own. */
 	while (token_is_name(next))
 		next = tokenizer_next(&tokenizer);
 	if (token_is(next, "*") && token_is(tokenizer_next(&tokenizer), ")"))
@@ -311,7 +318,7 @@ static enum pointer_use in_types_if(bool holds)
 	return holds ? POINTERS_IN_TYPES : POINTERS_NONE;
 }
 
-/* `found` spares the search for a second type. */
+/* `found` has the bits so far. Once it has POINTERS_IN_TYPES, no further type is searched for. */
 static enum pointer_use classify_star(const struct build *build, struct scan *scan,
 				      enum pointer_use found)
 {
@@ -327,7 +334,7 @@ static enum pointer_use classify_star(const struct build *build, struct scan *sc
 	if (scan->in_directive && (starts_line || !next.size))
 		return in_types_if(found & POINTERS_IN_TYPES ||
 				   data_may_have_type(build, scan->macro, exposes_pointer_type));
-	/* In `a * *b` the stars stand apart. */
+	/* A pointer to a pointer has its stars together, unlike the product `a * *b`. */
 	if (token_is(next, "*"))
 		return in_types_if(is_qualified || scan->has_shared_space ||
 				   next.data == scan->tokenizer.at);

@@ -1,7 +1,7 @@
 /*
- * Whether a program may take an address from its data, as opposed to its pointer arguments. No
- * compiler can run in the application's process, so this goes by the tokens of the source and of
- * its headers, in every branch of every #if but those for C++ only.
+ * Decides whether a program may take an address from its data, as opposed to its pointer arguments.
+ * No compiler can run in the application's process, so this goes by the tokens of the source and of
+ * its headers. It reads every branch of every #if, except those for C++ in a C program.
  */
 #pragma once
 
@@ -11,13 +11,13 @@
 enum pointer_use {
 	POINTERS_NONE = 0,
 	POINTERS_NO_SOURCE = 1,
-	/* It casts to a pointer something that is not seen to be one. */
+	/* The source casts to a pointer something that is not seen to be a pointer. */
 	POINTERS_CAST = 2,
-	/* The same, for what is seen to be a 64-bit integer. */
+	/* The source casts a 64-bit integer to a pointer. */
 	POINTERS_FROM_INTEGERS = 4,
-	/* Its data may have a type that is or holds a pointer. */
+	/* The program's data may have a type that is or holds a pointer. */
 	POINTERS_IN_TYPES = 8,
-	/* It also packs some struct. */
+	/* In addition, the source packs some struct. */
 	POINTERS_UNALIGNED = 16,
 };
 

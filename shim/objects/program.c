@@ -1,3 +1,4 @@
+/* Tracks programs' code and builds, and links a binary to the build that it came from. */
 #include "shim/objects/program.h"
 
 #include <inttypes.h>
@@ -68,7 +69,7 @@ struct program_object *program_track(cl_program handle, enum build_form form, cl
 	return program;
 }
 
-/* The tracking lock is held. */
+/* Finds or adds the program's entry for a device. Needs the tracking lock. */
 static struct program_device *entry_for(struct program_object *program,
 					struct device_object *device)
 {
@@ -138,7 +139,10 @@ void program_set_constant(struct program_object *program, cl_uint id, struct byt
 	tracking_unlock();
 }
 
-/* A sub-device is served by what its root device has. The tracking lock is held. */
+/*
+ * The device's entry with a build or a binary. Failing that, any such entry, since a sub-device
+ * uses what its root device has. Needs the tracking lock.
+ */
 static struct program_device *serving_entry(struct program_object *program,
 					    struct device_object *device, bool needs_build)
 {
@@ -256,7 +260,9 @@ void binary_remember(struct record_ref *build, struct bytes binary)
 			? build
 			: find_origin(digest_of(source->code.data, source->code.size));
 
-	/* A driver may hand back other bytes for a program that it loaded from a binary. */
+	/*
+	 * A driver may return other bytes for a program loaded from a binary. They keep its origin.
+	 */
 	if (!origin || find_origin(record.digest))
 		return;
 

@@ -11,7 +11,7 @@ struct program_object {
 	enum build_form form;
 	/* Source, IL or the names of built-in kernels. */
 	struct bytes code;
-	/* The source that went past the layer, if a tool changed it on the way. */
+	/* The source that reached the inner layer, if a tool changed it on the way. */
 	struct bytes passed_code;
 	struct program_device {
 		struct device_object *device;
@@ -21,10 +21,10 @@ struct program_object {
 	size_t device_count;
 	struct build_input *constants;
 	size_t constant_count;
-	/* Kernel records made so far, so that each name has one for each build. */
+	/* The kernel records made so far: one for each name and build. */
 	struct record_ref **kernels;
 	size_t kernel_count;
-	/* Of all its builds for devices that can reach the host's memory. */
+	/* Combined over all the program's builds for devices that can reach the host's memory. */
 	_Atomic(enum pointer_use) pointer_use;
 	/* A build that may still be running. */
 	struct pending_build *pending;
@@ -33,24 +33,24 @@ struct program_object {
 struct bytes code_join(enum build_form form, cl_uint count, const char **strings,
 		       const size_t *lengths, struct arena *arena);
 
-/* Returns a hold, or NULL if `handle` is NULL. The code is the strings joined. */
+/* Returns the program with a hold, or NULL if `handle` is NULL. Its code is the strings joined. */
 struct program_object *program_track(cl_program handle, enum build_form form, cl_uint count,
 				     const char **strings, const size_t *lengths);
-/* Notes what the driver got in place of the source, if anything. */
+/* Records what the driver got in place of the source, if a tool changed or replaced that. */
 void program_set_forwarded(struct program_object *program, const struct forwarding *forwarding);
 void program_set_binary(struct program_object *program, cl_device_id device, struct bytes binary);
 void program_set_constant(struct program_object *program, cl_uint id, struct bytes value);
 
-/* A record for one of the program's devices, with what the program itself knows filled in. */
+/* Starts a build record for one of the program's devices, with what the program itself knows. */
 struct build program_describe(struct program_object *program, struct device_object *device,
 			      struct arena *arena);
-/* Makes it the program's build for the device and publishes it. Takes over the note. */
+/* Makes `build` the program's build for the device, and publishes it. Takes over the hold. */
 void program_set_build(struct program_object *program, struct device_object *device,
 		       struct record_ref *build);
 /* The build that serves a device, with a hold; or NULL. */
 struct record_ref *program_build(struct program_object *program, struct device_object *device);
 
-/* Remembers which build a binary that the application fetched came from. */
+/* Remembers which build a binary came from, when the application fetches that binary. */
 void binary_remember(struct record_ref *build, struct bytes binary);
-/* Makes a note of a record from program_describe(), linked to its device and its origin. */
+/* Copies a record from program_describe(). Its device and its origin become its dependencies. */
 struct record_ref *build_ref_new(struct build *record, struct device_object *device);

@@ -1,3 +1,4 @@
+/* Describes devices, contexts and queues, and recognises the drivers that need special care. */
 #include "shim/objects/queue.h"
 
 #include "lib/driver/describe.h"
@@ -10,7 +11,7 @@
 static atomic_uint queues_made;
 static atomic_bool has_cpu;
 
-/* Two threads may have described one object at once. Returns a hold on the one that counts. */
+/* Two threads may describe one object at once. Returns the one that was registered, with a hold. */
 static void *register_unless_known(struct object *object)
 {
 	static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
@@ -102,7 +103,10 @@ static struct queue_object *queue_new(cl_command_queue handle, cl_context contex
 		object_drop(queue);
 		return NULL;
 	}
-	/* A tool that changed them may answer the query with what it was asked for. */
+	/*
+	 * Trust the query only if no tool is known to have changed the properties, since such a
+	 * tool may answer with what the application asked for.
+	 */
 	if (passed == requested)
 		driver()->clGetCommandQueueInfo(handle, CL_QUEUE_PROPERTIES, sizeof properties,
 						&properties, NULL);
@@ -146,7 +150,7 @@ struct queue_object *queue_get(cl_command_queue handle)
 	if (queue || !handle)
 		return queue;
 
-	/* A handle of another kind is the application's mistake, and stays what it is. */
+	/* A handle of another kind is the application's mistake, and must stay tracked as it is. */
 	HELD struct object *other = object_find(OBJECT_ANY, handle);
 	if ((other && other->kind != OBJECT_QUEUE) ||
 	    get_info(handle, CL_QUEUE_CONTEXT, sizeof context, &context, NULL) != CL_SUCCESS ||
@@ -174,7 +178,7 @@ void queue_change(struct queue_object *queue, cl_command_queue_properties proper
 	struct record_ref *ref = record_ref_new(RECORD_QUEUE, &record);
 	if (!ref)
 		return;
-	/* Commands in flight still refer to the old record. */
+	/* Pending commands still refer to the old record. */
 	record_ref_add_dependency(ref, old);
 	record_ref_drop(old);
 	queue->object.ref = ref;

@@ -9,9 +9,11 @@
 
 struct device_object {
 	struct object object;
-	/* The platform's, as opencl_version() gives it. */
+	/* The platform's OpenCL version, as opencl_version() gives it. */
 	unsigned version;
-	/* Its memory is the host's, or lies across a bus. A simulator is neither. */
+	/*
+	 * Whether the device's memory is the host's, or lies across a bus. A simulator is neither.
+	 */
 	bool is_cpu, is_remote;
 	/*
 	 * Oclgrind runs commands inside the call that flushes or waits for them, hangs if they are
@@ -20,7 +22,7 @@ struct device_object {
 	bool runs_in_caller;
 	/* rusticl 22 may call back in a thread that waits, and with the event's lock held. */
 	bool locks_event_in_callback;
-	/* Its kernels may use any of the host's memory. */
+	/* The device's kernels may use any of the host's memory. */
 	bool has_system_svm;
 };
 
@@ -38,13 +40,16 @@ struct queue_object {
 	struct device_object *device;
 	struct context_object *context;
 	atomic_bool out_of_order;
-	/* The host has seen every command up to this one complete. */
+	/* The host has seen every command up to this id complete. */
 	_Atomic uint64_t finished_to;
-	/* What any new command must wait for, and what any command so far waits for. */
+	/*
+	 * The gates that any new command inherits, and the gates of all the queue's commands so
+	 * far.
+	 */
 	struct gates inherited, all;
 	/* The same for pollers. */
 	struct pollers inherited_pollers, all_pollers;
-	/* Kept by flights.c. */
+	/* Kept by pending.c. */
 	size_t pending_count;
 	struct snapshot_resources resources;
 	/* Kept by unrecorded.c. */
@@ -52,18 +57,21 @@ struct queue_object {
 	struct queue_object *next_unrecorded;
 };
 
-/* Each returns a hold. Devices and contexts are tracked when they are first asked for. */
+/* Each returns the object with a hold. Devices and contexts are tracked on first use. */
 struct device_object *device_get(cl_device_id handle);
 struct context_object *context_get(cl_context handle);
-/* Likewise a queue that an extension has made. NULL if the driver does not know it either. */
+/*
+ * Also tracks a queue that an unknown function has made. NULL if the driver does not know it
+ * either.
+ */
 struct queue_object *queue_get(cl_command_queue handle);
 
-/* Of the devices that are tracked so far. */
+/* Whether any device that is tracked so far is a CPU. */
 bool devices_include_cpu(void);
 
 void queue_track(cl_command_queue handle, cl_context context, cl_device_id device,
 		 cl_command_queue_properties requested, cl_command_queue_properties passed);
-/* After clSetCommandQueueProperty. The queue's later commands get a new queue record. */
+/* Call after clSetCommandQueueProperty. The queue's later commands get a new queue record. */
 void queue_change(struct queue_object *queue, cl_command_queue_properties properties, bool enable);
-/* Whether the process has only ever had one queue, and that one in order. */
+/* Whether the process has only ever had one queue, and that queue runs in order. */
 bool queue_is_sole_and_in_order(const struct queue_object *queue);

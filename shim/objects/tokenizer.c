@@ -1,3 +1,6 @@
+/*
+ * A minimal tokenizer: it has no preprocessor, string literals or operators of several characters.
+ */
 #include "shim/objects/tokenizer.h"
 
 #include <ctype.h>

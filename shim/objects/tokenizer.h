@@ -1,4 +1,4 @@
-/* Splits OpenCL C into tokens, for the shim, in whose process no compiler can run. */
+/* Splits OpenCL C into tokens. The shim needs this, since no compiler can run in its process. */
 #pragma once
 
 #include "lib/store/records.h"
@@ -10,11 +10,13 @@ struct tokenizer {
 };
 
 struct tokenizer tokenizer_new(struct bytes text);
-/* A name, a number or one other character; empty at the end of the text. Skips comments. */
+/*
+ * Returns a name, a number or one other character; nothing at the end of the text. Skips comments.
+ */
 struct bytes tokenizer_next(struct tokenizer *tokenizer);
 
 bool token_is(struct bytes token, const char *text);
 /* `words` are separated by single spaces. */
 bool token_is_among(struct bytes token, const char *words);
-/* An identifier or a keyword. */
+/* Whether the token is an identifier or a keyword. */
 bool token_is_name(struct bytes token);

@@ -1,3 +1,4 @@
+/* Lays out a batch's stagings in pinned memory, where there is any, and queues the reads. */
 #include "shim/snapshots/batched_read.h"
 
 #include "shim/call.h"
@@ -5,7 +6,7 @@
 #include "shim/commands/host_pointers.h"
 #include "shim/snapshots/device_read.h"
 
-/* Each probe starts at a cache line of its own. */
+/* Each staging starts at a cache line of its own. */
 #define ALIGNMENT 64
 
 static bool can_be_digested(const struct command_object *cmd, const struct tracked_access *access)
@@ -52,11 +53,16 @@ bool batched_read_can_run_ahead(const struct command_object *cmd)
 			return false;
 		total += room_for(shape_for(access));
 	}
-	/* Only the trays bound how far the application gets ahead. */
+	/*
+	 * The stagings must fit in pinned memory, which alone bounds how far the application gets
+	 * ahead.
+	 */
 	return total <= PINNED_BLOCK_SIZE;
 }
 
-/* The size is 0 for a target that gets no probe. */
+/*
+ * The staging that an access needs, without memory yet. Its size is 0 if the access is not batched.
+ */
 static struct staging plan_staging(const struct command_object *cmd,
 				   const struct tracked_access *access, enum moment moment)
 {
@@ -68,7 +74,7 @@ static struct staging plan_staging(const struct command_object *cmd,
 	return shape;
 }
 
-/* Returns the last target that has got a staging, or NULL. */
+/* Returns the last access that has got a staging, or NULL. */
 static struct tracked_access *assign_stagings(struct command_object *cmd, enum moment moment,
 					      cl_int *status)
 {
@@ -97,7 +103,10 @@ static struct tracked_access *assign_stagings(struct command_object *cmd, enum m
 	return last;
 }
 
-/* `events.event` and `blocking` are for the last of its commands. */
+/*
+ * Queues the digests of whole chunks, and a read of the rest. `events.event` and `blocking` apply
+ * to the last of these commands.
+ */
 static cl_int enqueue_reads(struct command_object *cmd, const struct tracked_access *access,
 			    const struct staging *staging, cl_bool blocking,
 			    struct event_args events)
@@ -153,7 +162,7 @@ cl_int batched_read_enqueue(struct command_object *cmd, enum moment moment,
 	if (status == CL_SUCCESS)
 		return status;
 
-	/* The earlier ones may still be writing to their stagings. */
+	/* The reads that were queued may still be writing to their stagings. */
 	driver()->clFinish(cmd->queue->object.handle);
 	for (struct tracked_access *access = cmd->accesses; access <= last; access++)
 		staging_free(&access->stagings[moment]);

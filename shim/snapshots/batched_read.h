@@ -1,16 +1,19 @@
 /*
- * Snapshots of plain buffers with one wait for all of an operation's: the bytes of the small ones
- * and the digests of the large ones are queued together, and arrive in the targets' stagings.
+ * Takes a command's snapshots of plain buffers with a single wait. Reads of the small buffers and
+ * digests of the large ones are queued together, and arrive in the accesses' stagings.
  */
 #pragma once
 
 #include "shim/commands/command.h"
 
-/* Whether a launch can be left to run with only probes behind it. The tracking lock is held. */
+/*
+ * Whether a launch can run ahead, since batched reads do for all its memory. Needs the tracking
+ * lock.
+ */
 bool batched_read_can_run_ahead(const struct command_object *cmd);
 /*
- * Probes those of the due targets that can be, behind the events in `events`. A synchronous
- * operation has their results on return; one that runs ahead, after op->last_read.
+ * Queues, behind `events`, the snapshots that are due and can be batched. A synchronous command has
+ * their results on return. A launch that runs ahead has them after cmd->last_read.
  */
 cl_int batched_read_enqueue(struct command_object *cmd, enum moment moment,
 			    const struct event_args *events);

@@ -1,3 +1,4 @@
+/* Hashes and queues chunks in batches, on the threads of the hash pool. */
 #include "shim/snapshots/chunker.h"
 
 #include <stdlib.h>

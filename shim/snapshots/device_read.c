@@ -1,8 +1,9 @@
+/* Chooses the OpenCL function for a read, and goes through a copy where the host has no access. */
 #include "shim/snapshots/device_read.h"
 
 #include "shim/hooks/hooks.h"
 
-/* A region as OpenCL wants it. */
+/* A region as the origin and size that OpenCL's functions take. */
 struct box {
 	size_t origin[3], size[3];
 };

@@ -1,3 +1,7 @@
+/*
+ * Invalidation only sets a flag. The next command to be admitted turns the flag into an id, before
+ * which launches or caches no longer count.
+ */
 #include "shim/snapshots/digest_cache.h"
 
 #include <stdlib.h>
@@ -5,7 +9,10 @@
 #include "shim/commands/pending.h"
 
 static atomic_bool is_distrusted, is_invalidated;
-/* Command ids, under the tracking lock. */
+/*
+ * Command ids, under the tracking lock: the first launch that an input may follow, and the first
+ * command whose caches may be used.
+ */
 static uint64_t trusted_from, valid_from;
 
 static bool covers_whole_object(const struct tracked_access *access)
@@ -26,7 +33,7 @@ void digest_cache_check_inputs(struct command_object *cmd)
 {
 	for (size_t i = 0; cmd->record.kind == COMMAND_LAUNCH && i < cmd->record.access_count;
 	     i++) {
-		/* Pointers are found by reading the memory that they lie in. */
+		/* A launch that follows pointers needs its inputs' bytes, to find the pointers. */
 		cmd->accesses[i].follows_launch =
 			!cmd->follows_pointers && follows_launch(&cmd->accesses[i]);
 		cmd->accesses[i].previous_launch = cmd->accesses[i].memory->last_launch;
@@ -47,7 +54,10 @@ static void apply_invalidations(struct command_object *cmd)
 		valid_from = trusted_from = id;
 	if (atomic_exchange(&is_distrusted, false))
 		trusted_from = id;
-	/* One that runs ahead has no other way to its inputs. */
+	/*
+	 * A launch that runs ahead cannot read its inputs' bytes, so it keeps the caches it
+	 * checked.
+	 */
 	cmd->cache_valid_from = cmd->runs_ahead ? checked_from : valid_from;
 }
 
@@ -109,7 +119,9 @@ struct digest_cache *digest_cache_take(const struct command_object *cmd,
 	if (cmd->record.kind != COMMAND_LAUNCH || !covers_whole_object(access))
 		return NULL;
 
-	/* A deferred launch may land before one that ran ahead, which still needs the ledger. */
+	/*
+	 * A deferred launch may finish before an earlier one that runs ahead and needs the cache.
+	 */
 	HELD struct command_object *earlier =
 		command_is_unblocked(cmd) ? NULL : pending_find(access->previous_launch);
 	return earlier ? NULL : take_cache(cmd, access->memory);
@@ -152,12 +164,17 @@ void digest_cache_copy(const struct command_object *cmd)
 {
 	const struct tracked_access *accesses = cmd->accesses;
 
-	/* A deferred one may land after a later launch, whose ledger it would then take away. */
+	/*
+	 * A deferred copy may finish after a later launch, and would take that launch's cache away.
+	 */
 	if (cmd->issue_mode != ISSUE_SYNCHRONOUS || cmd->record.access_count != 2 ||
 	    accesses[0].memory == accesses[1].memory || !starts_at_a_chunk(&accesses[0]) ||
 	    !starts_at_a_chunk(&accesses[1]))
 		return;
-	/* So would another thread's copy from the same memory. */
+	/*
+	 * The lock keeps another thread's copy from the same memory from taking the cache
+	 * meanwhile.
+	 */
 	tracking_lock();
 	if (accesses[0].memory->digest_cache)
 		copy_chunks(cmd, &accesses[0], &accesses[1]);

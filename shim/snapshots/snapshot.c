@@ -1,3 +1,4 @@
+/* Goes through a command's accesses, and puts the content of each snapshot in its record. */
 #include "shim/snapshots/snapshot.h"
 
 #include "lib/driver/status.h"
@@ -32,7 +33,7 @@ void snapshots_give_up(struct command_object *cmd, cl_int status)
 					    status_describe(status).text));
 }
 
-/* From its staging if it has one, and else from the device. */
+/* Reads from the access's staging if that has been filled, and otherwise from the device. */
 static void read_access(struct command_object *cmd, size_t index, enum moment moment,
 			const struct event_args *events)
 {
@@ -67,7 +68,7 @@ void snapshots_prepare(struct command_object *cmd)
 							   region_bytes(&cmd->accesses[i].region));
 }
 
-/* Where probing fails, snapshots_take() tries the plain way and reports. */
+/* If the batched reads fail, snapshots_take() reads in the plain way, and reports any failure. */
 void snapshots_prefetch(struct command_object *cmd, enum moment moment,
 			const struct event_args *events)
 {
@@ -156,7 +157,9 @@ void snapshots_enqueue(struct command_object *cmd, enum moment moment,
 		cmd->last_read = NULL;
 }
 
-/* The ledgers must get the results of launches that ran ahead in the order of the launches. */
+/*
+ * The digest caches must get the results of launches that run ahead in the order of the launches.
+ */
 static void finish_previous_launch(struct command_object *cmd, size_t index)
 {
 	HELD struct command_object *earlier = pending_find(cmd->accesses[index].previous_launch);

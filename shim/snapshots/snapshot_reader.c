@@ -1,3 +1,4 @@
+/* Maps a CPU's buffer in place, digests a GPU's image through a copy, and otherwise reads. */
 #include "shim/snapshots/snapshot_reader.h"
 
 #include "shim/call.h"
@@ -6,7 +7,7 @@
 #include "shim/commands/reachable.h"
 #include "shim/snapshots/device_read.h"
 
-/* An image of such a size is worth copying to a buffer, where the device can digest it. */
+/* An image within these sizes is worth copying to a buffer, where the device can digest it. */
 #define MIN_COPY MIB(2)
 #define MAX_COPY MIB(512)
 
@@ -52,8 +53,8 @@ static void consume_bytes(struct snapshot_reader *reader, const void *data, size
 }
 
 /*
- * On a CPU a mapping is the buffer itself. Not so with CL_MEM_USE_HOST_PTR, where mapping may write
- * to the application's memory.
+ * On a CPU a mapping is the buffer itself, which saves a copy. Memory with CL_MEM_USE_HOST_PTR is
+ * not mapped, since mapping it may write to the application's memory.
  */
 static bool read_in_place(struct snapshot_reader *reader, struct region region)
 {
@@ -119,7 +120,10 @@ static cl_int read_in_pieces(struct snapshot_reader *reader, const struct memory
 	return status;
 }
 
-/* No more than a piece, since the rest may be repeats of these. */
+/*
+ * How many chunks in a row need their bytes stored. The count stops at one read buffer, since later
+ * chunks may repeat these.
+ */
 static uint64_t count_needed(const struct snapshot_reader *reader, const struct digest *digests,
 			     uint64_t count)
 {
@@ -195,7 +199,10 @@ static cl_int digest_copy(const struct snapshot_reader *reader, struct region re
 			   digests + staging->digest_count, CL_TRUE, (struct event_args){0});
 }
 
-/* False, with nothing taken in, if that is not worth it or the device has no room for it. */
+/*
+ * Returns false, with nothing consumed, if a copy is not worth making or does not fit on the
+ * device.
+ */
 static bool read_through_device_copy(struct snapshot_reader *reader, struct region region,
 				     cl_int *status)
 {

@@ -1,4 +1,4 @@
-/* Brings one target's bytes from the device or from a staging into the capture. */
+/* Brings the bytes of one access into the capture, from the device or from a staging. */
 #pragma once
 
 #include "shim/snapshots/chunker.h"
@@ -6,7 +6,7 @@
 
 struct snapshot_reader {
 	struct command_object *cmd;
-	/* A copy, since following pointers adds targets and so may move them. */
+	/* A copy, since following pointers adds accesses and so may move the array. */
 	struct tracked_access access;
 	struct event_args events;
 	bool follows_pointers, is_result;
@@ -14,12 +14,14 @@ struct snapshot_reader {
 	struct chunker chunker;
 };
 
-/* Reads wait for the events in `events`. */
+/* The reads will wait for `events`. */
 void snapshot_reader_begin(struct snapshot_reader *reader, struct command_object *cmd, size_t index,
 			   enum moment moment, const struct event_args *events);
-/* One of these two gives it all the bytes. The first reads them now. */
+/* Call one of these two, which supplies all the bytes. The first reads them from the device now. */
 cl_int snapshot_reader_from_device(struct snapshot_reader *reader, struct region region);
-/* A synchronous operation also reads the chunks that the staging has only new digests of. */
+/*
+ * Where the staging has digests of new chunks, a synchronous command reads those from the device.
+ */
 cl_int snapshot_reader_from_staging(struct snapshot_reader *reader, const struct staging *staging);
-/* Unknown unless `status` is CL_SUCCESS. */
+/* Returns the snapshot's content, which is unknown unless `status` is CL_SUCCESS. */
 struct content snapshot_reader_end(struct snapshot_reader *reader, cl_int status);

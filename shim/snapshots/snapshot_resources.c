@@ -1,3 +1,4 @@
+/* Acquires and releases a queue's resources, and lends out its pinned memory. */
 #include "shim/snapshots/snapshot_resources.h"
 
 #include "shim/call.h"
@@ -8,7 +9,7 @@
 #define LOANS_PER_BLOCK 32
 #define MAX_AREAS 4
 
-/* A read into ordinary memory takes at least as long as one of this size. */
+/* Any read into unpinned memory takes at least as long as a transfer of this size. */
 #define MIN_READ_COST KIB(512)
 #define WORTH_PINNING MIB(8)
 #define WORTH_BUILDING MIB(64)
@@ -62,7 +63,7 @@ void snapshot_resources_close(struct queue_object *queue)
 	if (!resources->is_pinned)
 		return;
 
-	/* The application's queue may be gone. */
+	/* The application's queue may have been released, so unmapping needs a new one. */
 	cl_command_queue own = resources->driver->clCreateCommandQueue(
 		queue->context->object.handle, queue->device->object.handle, 0, NULL);
 	if (own) {

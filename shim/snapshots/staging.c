@@ -1,3 +1,4 @@
+/* Allocates stagings on the heap, or in spill files beside the capture. */
 #include "shim/snapshots/staging.h"
 
 #include <fcntl.h>
@@ -13,11 +14,11 @@
 #include "shim/capture/session.h"
 
 #define BUDGET MIB(96)
-/* A process may have only so many mappings, so stagings share one of at least this size. */
+/* A process may have only so many mappings, so stagings share files of at least this size. */
 #define SPILL_FILE_SIZE MIB(4)
 #define ALIGNMENT 64
 
-/* A mapped file, which is given out from its start on. */
+/* A mapped file, which is handed out from its start on. */
 struct spill_file {
 	char *data;
 	size_t size, used;
@@ -25,7 +26,7 @@ struct spill_file {
 };
 
 static atomic_size_t in_memory;
-/* The one that has room left; held. */
+/* The spill file that has room left; held. */
 static _Atomic(struct spill_file *) open_spill;
 
 bool staging_exceeds_budget(size_t size)
@@ -33,7 +34,7 @@ bool staging_exceeds_budget(size_t size)
 	return in_memory + size > BUDGET;
 }
 
-/* The same bytes will go into the capture, beside whatever the application writes. */
+/* Leaves a wide margin: the same bytes will go into the capture, and the application writes too. */
 static bool disk_can_spare(int fd, size_t size)
 {
 	struct statvfs disk;
@@ -43,7 +44,7 @@ static bool disk_can_spare(int fd, size_t size)
 	       getrlimit(RLIMIT_FSIZE, &limit) == 0 && size <= limit.rlim_cur;
 }
 
-/* Sets the sheet's data, unless that fails. */
+/* Sets the spill file's `data`, which is NULL on failure. */
 static void map_file(void *context)
 {
 	struct spill_file *spill = context;
@@ -51,7 +52,7 @@ static void map_file(void *context)
 	struct descriptor file;
 	SCOPED_ARENA(arena);
 
-	/* Not O_TMPFILE, which the file systems of clusters lack. */
+	/* O_TMPFILE would be simpler, but the file systems of clusters lack it. */
 	if (!directory || !descriptor_open_hidden(&file, directory, &arena))
 		return;
 	unlink(file.path);
@@ -121,7 +122,7 @@ bool staging_allocate(struct staging *staging, struct staging shape)
 	staging->storage = staging_exceeds_budget(shape.size) ? STAGING_FILE : STAGING_HEAP;
 	if (staging->storage == STAGING_FILE)
 		place_in_file(staging);
-	/* A small one is not given up for want of a file. */
+	/* A small staging goes on the heap, beyond the budget, if no file can be had. */
 	if (!staging->data && (staging->storage == STAGING_HEAP || shape.size < CHUNK_SIZE)) {
 		staging->storage = STAGING_HEAP;
 		staging->data = malloc(shape.size);

@@ -1,6 +1,7 @@
 /*
- * Host memory that a queued read fills. Nothing may wait for room here, since the reads that
- * would free it can be behind a gate. Past a budget, the memory is an unnamed file instead.
+ * A staging is host memory that a queued read fills. Nothing may wait for room here, since the
+ * reads that would free it can be behind a gate. Past a budget, stagings lie in unnamed files
+ * instead.
  */
 #pragma once
 
@@ -18,18 +19,17 @@ struct staging {
 	void *data;
 	size_t size;
 	enum staging_storage storage;
-	/* So many digests come first, and stand for as many chunks. */
+	/* The data starts with this many digests, each of which stands for one chunk. */
 	size_t digest_count;
-	/* In STAGING_FILE: where it lies; held. */
+	/* For STAGING_FILE: the file in which the data lies; held. */
 	struct spill_file *spill;
 };
 
-/* Without room as yet: for the digests of so many chunks of `size` bytes, and the bytes after them.
- */
+/* A staging without memory yet, for `size` bytes of which `digest_count` chunks come as digests. */
 struct staging staging_shape(uint64_t size, uint64_t digest_count);
 bool staging_allocate(struct staging *staging, struct staging shape);
 void staging_free(struct staging *staging);
 /* Whether `size` more bytes would exceed the budget. */
 bool staging_exceeds_budget(size_t size);
-/* In a forked child, which shares its parent's files. */
+/* A forked child must not use its parent's spill files, which the two share. */
 void staging_reset_in_child(void);
