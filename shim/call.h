@@ -21,7 +21,7 @@
  *   accept NULL for an object that could not be tracked. They never assert, and errno is left as it
  *   was found.
  * - Nothing happens until the first OpenCL call: no thread, no file. (intercept/preload_order.c and
- *   intercept/layer_list.c only adjust the environment before main().)
+ *   intercept/layer_list.c act before main(), but only to put the libraries in order.)
  * - The tracking lock, in objects/object.h, is never held across a call into the driver or the
  *   application.
  * - Never wait for something that the application may only bring about later.

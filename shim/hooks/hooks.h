@@ -1,6 +1,6 @@
 /*
  * This folder has one hook for each entry point that lib/driver/entry_points.h lists as hooked. The
- * declarations are generated from that list, so a missing hook is a link error.
+ * declarations are generated from that list.
  *
  * A hook makes the real call, through driver() or, for an extension, through `real`. Around that
  * call it tracks objects (objects/) or describes a command (commands/command.h). It is called by
