@@ -44,7 +44,10 @@ static uint64_t stat_field(uint64_t pid, int field, struct arena *arena)
 	at = at ? strrchr(at, ')') : NULL;
 	for (int i = 0; at && i <= field; i++)
 		at = strchr(at + 1, ' ');
-	return at && at++ && number_scan(&at, &value) ? value : 0;
+	if (!at)
+		return 0;
+	at++;
+	return number_scan(&at, &value) ? value : 0;
 }
 
 /*

@@ -257,7 +257,10 @@ void journal_close(void)
 static void append_item(struct item *item)
 {
 	item->next = NULL;
-	*(journal.last ? &journal.last->next : &journal.first) = item;
+	if (journal.last)
+		journal.last->next = item;
+	else
+		journal.first = item;
 	journal.last = item;
 	journal.waiting += item_bytes(item);
 	journal.queued += item_bytes(item);
@@ -320,8 +323,10 @@ struct digest journal_add_chunk(struct digest digest, const void *data, size_t s
 	bool has_room = wait_for_room();
 	char *slot = has_room && size == CHUNK_SIZE ? chunk_buffers_take(&journal.pool) : NULL;
 	pthread_mutex_unlock(&journal.mutex);
+	if (!has_room)
+		return digest;
 
-	struct item *item = has_room ? oom_checked(malloc(sizeof *item + (slot ? 0 : size))) : NULL;
+	struct item *item = oom_checked(malloc(sizeof *item + (slot ? 0 : size)));
 	if (!item)
 		return digest;
 	*item = (struct item){.size = size, .data = slot ? slot : item->inline_data};

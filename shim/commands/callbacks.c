@@ -290,7 +290,8 @@ void callbacks_await_due(void)
 		if (wait_until(&due.changed, &due.mutex, deadline))
 			continue;
 		due.stuck = due.returned + 1;
-		due.halvings += due.halvings < MAX_HALVINGS;
+		if (due.halvings < MAX_HALVINGS)
+			due.halvings++;
 	}
 	pthread_mutex_unlock(&due.mutex);
 }

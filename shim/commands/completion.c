@@ -188,9 +188,12 @@ void completion_collect(void)
 		HELD struct command_object *cmd = next;
 
 		next = pending_next_ready(cmd);
-		unfinished = has_ended(cmd) ? 0 : unfinished + 1;
-		if (!unfinished)
+		if (has_ended(cmd)) {
+			unfinished = 0;
 			completion_finish(cmd);
+		} else {
+			unfinished++;
+		}
 	}
 	object_drop(next);
 }
@@ -232,6 +235,14 @@ void completion_finish_running_ahead(const struct queue_object *queue, uint64_t 
 	object_drop(next);
 }
 
+/* A launch's own wait limit may shorten a drain's, but not below COMPLETION_WAIT_LIMIT. */
+static uint64_t drain_limit(const struct command_object *cmd, uint64_t wait_limit_ns)
+{
+	if (!cmd->wait_limit_ns)
+		return wait_limit_ns;
+	return MIN(wait_limit_ns, MAX(cmd->wait_limit_ns, COMPLETION_WAIT_LIMIT));
+}
+
 static void drain(bool (*matches)(const struct command_object *cmd), uint64_t wait_limit_ns)
 {
 	bool keeps_waiting = !this_call.in_callback;
@@ -244,11 +255,7 @@ static void drain(bool (*matches)(const struct command_object *cmd), uint64_t wa
 			continue;
 		if (keeps_waiting && cmd->waited_in_vain_ns < wait_limit_ns &&
 		    pending_will_end(cmd))
-			completion_await_for(
-				cmd, cmd->wait_limit_ns
-					     ? MIN(wait_limit_ns,
-						   MAX(cmd->wait_limit_ns, COMPLETION_WAIT_LIMIT))
-					     : wait_limit_ns);
+			completion_await_for(cmd, drain_limit(cmd, wait_limit_ns));
 		if (has_ended(cmd))
 			completion_finish(cmd);
 		else if (cmd->waited_in_vain_ns)

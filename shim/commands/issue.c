@@ -17,7 +17,7 @@
 /* A count without a list, or the reverse, is an error that the driver must get to report. */
 static bool is_well_formed(const struct event_args *events)
 {
-	return !events->count == !events->waits;
+	return (events->count == 0) == (events->waits == NULL);
 }
 
 /* Records the events that the command waits for, and inherits their gates and pollers. */

@@ -59,12 +59,15 @@ static void set_range(struct command_object *cmd, struct ndrange range)
 		return;
 	}
 	launch->dimensions = range.dimensions;
-	for (cl_uint i = 0; i < 3; i++) {
-		bool used = i < range.dimensions;
-
-		launch->offset[i] = used && range.offset ? range.offset[i] : 0;
-		launch->global[i] = !used ? 1 : range.global ? range.global[i] : 0;
-		launch->local[i] = !range.local ? 0 : used ? range.local[i] : 1;
+	for (cl_uint i = 0; i < range.dimensions; i++) {
+		launch->offset[i] = range.offset ? range.offset[i] : 0;
+		launch->global[i] = range.global ? range.global[i] : 0;
+		launch->local[i] = range.local ? range.local[i] : 0;
+	}
+	for (cl_uint i = range.dimensions; i < 3; i++) {
+		launch->offset[i] = 0;
+		launch->global[i] = 1;
+		launch->local[i] = range.local ? 1 : 0;
 	}
 }
 

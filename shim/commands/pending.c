@@ -148,7 +148,8 @@ static void add_pending(struct command_object *cmd)
 	ready_add(cmd);
 	pending_count++;
 	cmd->queue->pending_count++;
-	unknown_access_count += cmd->has_unknown_accesses;
+	if (cmd->has_unknown_accesses)
+		unknown_access_count++;
 }
 
 static void remove_pending(struct command_object *cmd)
@@ -162,7 +163,8 @@ static void remove_pending(struct command_object *cmd)
 	ready_remove(cmd);
 	pending_count--;
 	cmd->queue->pending_count--;
-	unknown_access_count -= cmd->has_unknown_accesses;
+	if (cmd->has_unknown_accesses)
+		unknown_access_count--;
 }
 
 static void propagate_gates(struct command_object *cmd)
@@ -227,10 +229,13 @@ void pending_admit(struct command_object *cmd)
 	}
 
 	cmd->record.id = record_next_id(RECORD_COMMAND);
-	gates_join(&cmd->gates,
-		   waits_for_whole_queue(cmd) ? &cmd->queue->all : &cmd->queue->inherited);
-	pollers_join(&cmd->pollers, waits_for_whole_queue(cmd) ? &cmd->queue->all_pollers
-							       : &cmd->queue->inherited_pollers);
+	if (waits_for_whole_queue(cmd)) {
+		gates_join(&cmd->gates, &cmd->queue->all);
+		pollers_join(&cmd->pollers, &cmd->queue->all_pollers);
+	} else {
+		gates_join(&cmd->gates, &cmd->queue->inherited);
+		pollers_join(&cmd->pollers, &cmd->queue->inherited_pollers);
+	}
 	if (!is_behind_all(cmd))
 		order_behind_others(cmd);
 	propagate_gates(cmd);

@@ -135,7 +135,8 @@ static size_t count_accesses_in(const struct command_object *cmd, const struct m
 	size_t count = 0;
 
 	for (size_t i = 0; i < cmd->record.access_count; i++)
-		count += cmd->accesses[i].memory->root == root;
+		if (cmd->accesses[i].memory->root == root)
+			count++;
 	return count;
 }
 

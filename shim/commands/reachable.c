@@ -95,8 +95,10 @@ static void confirm_pointees(struct command_object *cmd, struct staging input, u
 		for (size_t i = count - cmd->assumed_count; word - low <= high - low && i < count;
 		     i++)
 			if (word - cmd->accesses[i].memory->record.address <=
-			    cmd->accesses[i].memory->record.size)
-				swap_accesses(cmd, i, count - cmd->assumed_count--);
+			    cmd->accesses[i].memory->record.size) {
+				swap_accesses(cmd, i, count - cmd->assumed_count);
+				cmd->assumed_count--;
+			}
 	}
 }
 

@@ -15,14 +15,16 @@ void ready_add(struct command_object *cmd)
 	if (!cmd->list) {
 		cmd->list = &ready;
 		cmd->ready_order = ++last_ready_order;
-		unordered_count += cmd->is_unordered;
+		if (cmd->is_unordered)
+			unordered_count++;
 	}
 	DL_APPEND2(*cmd->list, cmd, list_prev, list_next);
 }
 
 void ready_remove(struct command_object *cmd)
 {
-	unordered_count -= cmd->list == &ready && cmd->is_unordered;
+	if (cmd->list == &ready && cmd->is_unordered)
+		unordered_count--;
 	DL_DELETE2(*cmd->list, cmd, list_prev, list_next);
 	cmd->list = NULL;
 }

@@ -31,7 +31,8 @@ void unrecorded_admit(struct command_object *cmd)
 	}
 	queue->last_unrecorded = cmd->record.id;
 	cmd->is_unrecorded_writer = cmd->record.kind != COMMAND_READ;
-	in_hooks[cmd->record.blocking] += cmd->is_unrecorded_writer;
+	if (cmd->is_unrecorded_writer)
+		in_hooks[cmd->record.blocking]++;
 }
 
 void unrecorded_leave_hook(struct command_object *cmd)

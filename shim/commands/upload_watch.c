@@ -229,7 +229,10 @@ void upload_watch_after_command(const struct command_object *cmd)
 		.queue = cmd->record.queue,
 		.has_event = cmd->requested_events.event != NULL,
 	};
-	if (!watch.source.offset || !(watch.ref = record_ref_new(RECORD_COMMAND, &cmd->record)))
+	if (!watch.source.offset)
+		return;
+	watch.ref = record_ref_new(RECORD_COMMAND, &cmd->record);
+	if (!watch.ref)
 		return;
 	pthread_mutex_lock(&uploads.mutex);
 	if (uploads.count == MAX_WATCHES)

@@ -59,12 +59,12 @@ static const char *allocation_too_large(const struct finished_call *call, struct
 static const char *image_too_large(const struct finished_call *call, struct arena *arena)
 {
 	static const char *const adjectives[] = {"wide", "high", "deep"};
-	static const cl_device_info limits[][3] = {
-		{CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE2D_MAX_HEIGHT},
-		{CL_DEVICE_IMAGE3D_MAX_WIDTH, CL_DEVICE_IMAGE3D_MAX_HEIGHT,
-		 CL_DEVICE_IMAGE3D_MAX_DEPTH},
-		{CL_DEVICE_IMAGE_MAX_BUFFER_SIZE},
-	};
+	static const cl_device_info limits_2d[3] = {CL_DEVICE_IMAGE2D_MAX_WIDTH,
+						    CL_DEVICE_IMAGE2D_MAX_HEIGHT};
+	static const cl_device_info limits_3d[3] = {CL_DEVICE_IMAGE3D_MAX_WIDTH,
+						    CL_DEVICE_IMAGE3D_MAX_HEIGHT,
+						    CL_DEVICE_IMAGE3D_MAX_DEPTH};
+	static const cl_device_info limits_buffer[3] = {CL_DEVICE_IMAGE_MAX_BUFFER_SIZE};
 	const cl_image_desc *image = call_pointer(call, "image_desc");
 	uint64_t size[] = {image ? image->image_width : call_number(call, "image_width"),
 			   image ? image->image_height : call_number(call, "image_height"),
@@ -72,8 +72,10 @@ static const char *image_too_large(const struct finished_call *call, struct aren
 	bool is_3d =
 		image ? image->image_type == CL_MEM_OBJECT_IMAGE3D : call_has(call, "image_depth");
 	bool is_buffer = image && image->image_type == CL_MEM_OBJECT_IMAGE1D_BUFFER;
-	const cl_device_info *queries = limits[is_buffer ? 2 : is_3d];
+	const cl_device_info *queries = is_3d ? limits_3d : limits_2d;
 
+	if (is_buffer)
+		queries = limits_buffer;
 	for (size_t i = 0; i < 3 && queries[i]; i++) {
 		uint64_t allowed =
 			highest_limit(call_pointer(call, "context"), queries[i], sizeof(size_t));

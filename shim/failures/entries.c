@@ -62,8 +62,12 @@ static void publish_entry(struct failure_entry *entry)
 	journal_publish(ref);
 	if (entry->update && ref)
 		entry->update->superseded = true;
-	record_ref_drop(is_first ? ref : entry->update);
-	entry->update = is_first ? NULL : ref;
+	if (is_first) {
+		record_ref_drop(ref);
+	} else {
+		record_ref_drop(entry->update);
+		entry->update = ref;
+	}
 }
 
 /* A new entry has a count of 0, and no record yet. */
@@ -72,8 +76,11 @@ static struct failure_entry *find_or_add(struct digest key)
 	struct failure_entry *entry;
 
 	HASH_FIND(hh, entries, &key, sizeof key, entry);
-	if (entry || !(entry = oom_checked(calloc(1, sizeof *entry))))
+	if (entry)
 		return entry;
+	entry = oom_checked(calloc(1, sizeof *entry));
+	if (!entry)
+		return NULL;
 	entry->key = key;
 	HASH_ADD(hh, entries, key, sizeof key, entry);
 	if (oom_check(entry->hh.tbl != NULL))

@@ -27,9 +27,9 @@ static void report_call(const char *name, _Atomic(const struct function_info *) 
 			struct call_value returned, cl_int code, struct finished_call call)
 {
 	call.failed = has_failed(returned, code);
-	call.status = !call.failed	    ? CL_SUCCESS
-		      : returned.is_pointer ? code
-					    : (cl_int)returned.bits;
+	call.status = CL_SUCCESS;
+	if (call.failed)
+		call.status = returned.is_pointer ? code : (cl_int)returned.bits;
 	if (!*cached)
 		*cached = function_info_find(name);
 	call.name = this_call.name;

@@ -36,12 +36,11 @@ static bool comes_next(struct tokenizer tokenizer, const char *expected)
 static bool skip_plain_expression(struct tokenizer *tokenizer, const char *operators)
 {
 	bool is_plain = true;
-	size_t depth = 1;
+	int depth = 1;
 
 	for (struct bytes last = {0}, token; (token = tokenizer_next(tokenizer)).size;
 	     last = token) {
-		depth += token_is_among(token, "( [");
-		depth -= token_is_among(token, ") ]");
+		depth += token_depth_change(token, "( [", ") ]");
 		if (!depth)
 			break;
 		is_plain &= token_is_name(token) || token_is_among(token, "( )") ||
@@ -113,9 +112,8 @@ static struct parameter_accesses scan_body(struct tokenizer tokenizer, struct by
 	struct bytes before[2] = {0}, token;
 	bool has_stored = false;
 
-	for (size_t depth = 1; depth && (token = tokenizer_next(&tokenizer)).size;) {
-		depth += token_is(token, "{");
-		depth -= token_is(token, "}");
+	for (int depth = 1; depth && (token = tokenizer_next(&tokenizer)).size;) {
+		depth += token_depth_change(token, "{", "}");
 		if (bytes_equal(token, name) && !token_is(before[1], "."))
 			classify_access(tokenizer, before, has_macros, &accesses);
 		accesses.loads_first |= accesses.loads && !has_stored;
@@ -135,11 +133,12 @@ static struct bytes parameter_name(struct tokenizer *tokenizer, size_t index, bo
 {
 	struct bytes name = {0}, token;
 	bool is_const = false;
+	size_t position = 0;
 
-	for (size_t position = 0, depth = 1; depth && (token = tokenizer_next(tokenizer)).size;) {
-		depth += token_is(token, "(");
-		depth -= token_is(token, ")");
-		position += depth == 1 && token_is(token, ",");
+	for (int depth = 1; depth && (token = tokenizer_next(tokenizer)).size;) {
+		depth += token_depth_change(token, "(", ")");
+		if (depth == 1 && token_is(token, ","))
+			position++;
 		if (depth != 1 || position != index)
 			continue;
 		if (token_is_name(token))

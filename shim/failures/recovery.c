@@ -215,13 +215,14 @@ static void describe_launch(const struct finished_call *call, bool reads_source,
 /* `tokenizer` stands at the start of a parameter list. Whether parameter `index` has a star. */
 static bool declares_pointer(struct tokenizer tokenizer, size_t index)
 {
-	size_t position = 0, depth = 1;
+	size_t position = 0;
+	int depth = 1;
 
 	for (struct bytes token;
 	     depth && (token = tokenizer_next(&tokenizer)).size && !token_is(token, "#");) {
-		depth += token_is(token, "(");
-		depth -= token_is(token, ")");
-		position += depth == 1 && token_is(token, ",");
+		depth += token_depth_change(token, "(", ")");
+		if (depth == 1 && token_is(token, ","))
+			position++;
 		if (depth == 1 && position == index && token_is(token, "*"))
 			return true;
 	}
@@ -403,8 +404,9 @@ static void set_recovered(struct unresolved_failure *failure, bool is_recovered)
 static void resolve(size_t index, bool is_recovered)
 {
 	set_recovered(&unresolved[index], is_recovered);
+	unresolved_count--;
 	memmove(&unresolved[index], &unresolved[index + 1],
-		(--unresolved_count - index) * sizeof *unresolved);
+		(unresolved_count - index) * sizeof *unresolved);
 	failures_are_unresolved = unresolved_count > 0;
 }
 
@@ -486,7 +488,10 @@ void recovery_after_failure(const struct finished_call *call, struct failure_ent
 	blame_creation(failure.work.missing);
 	while (index < unresolved_count && !is_same_failure(&unresolved[index], &failure))
 		index++;
-	entry_add_unrecovered(entry, index == unresolved_count || unresolved[index].is_recovered);
+
+	/* A repeat of a failure that is still unrecovered adds nothing to the count. */
+	bool is_counted = index < unresolved_count && !unresolved[index].is_recovered;
+	entry_add_unrecovered(entry, is_counted ? 0 : 1);
 	if (index == MAX_UNRESOLVED) {
 		resolve(0, unresolved[0].is_recovered);
 		index--;

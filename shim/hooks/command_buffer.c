@@ -191,6 +191,21 @@ static size_t colour_size(cl_mem handle)
 								      : sizeof(cl_float4);
 }
 
+/* How many bytes a transfer's parameter points to; 0 if the parameter is kept as it is. */
+static size_t pointee_size(const char *shape, const uintptr_t *words, size_t index)
+{
+	switch (shape[index]) {
+	case 'A':
+		return 3 * sizeof(size_t);
+	case 'P':
+		return words[index + 1];
+	case 'C':
+		return colour_size((cl_mem)words[0]);
+	default:
+		return 0;
+	}
+}
+
 static void add_transfer(const uintptr_t *words, const char *shape,
 			 struct buffered_command buffered)
 {
@@ -199,12 +214,9 @@ static void add_transfer(const uintptr_t *words, const char *shape,
 
 	if (!buffer || buffer->unsupported)
 		return;
-	words += 2 + buffer->transfers_have_properties;
+	words += buffer->transfers_have_properties ? 3 : 2;
 	for (size_t i = 0; shape[i]; i++) {
-		size_t size = shape[i] == 'A'	? 3 * sizeof(size_t)
-			      : shape[i] == 'P' ? words[i + 1]
-			      : shape[i] == 'C' ? colour_size((cl_mem)words[0])
-						: 0;
+		size_t size = pointee_size(shape, words, i);
 
 		buffered.words[i] =
 			size ? command_buffer_copy(buffer, (void *)words[i], size) : words[i];
@@ -242,7 +254,8 @@ cl_int hook_clEnqueueCommandBufferKHR(real_clEnqueueCommandBufferKHR *real, cl_u
 				      const cl_event *waits, cl_event *event)
 {
 	HELD struct command_buffer_object *buffer = object_find(OBJECT_COMMAND_BUFFER, handle);
-	cl_command_queue queue = queue_count && queues ? queues[0] : buffer ? buffer->queue : NULL;
+	cl_command_queue default_queue = buffer ? buffer->queue : NULL;
+	cl_command_queue queue = queue_count && queues ? queues[0] : default_queue;
 	struct event_args events = {count, waits, event};
 
 	if (buffer && buffer->finalized && !buffer->unsupported && buffer->command_count &&

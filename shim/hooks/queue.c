@@ -127,7 +127,7 @@ cl_int hook_clSetCommandQueueProperty(cl_command_queue handle,
 {
 	HELD struct queue_object *queue = queue_get(handle);
 	bool changes_order = queue && properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE &&
-			     queue->out_of_order == !enable;
+			     queue->out_of_order != (enable != CL_FALSE);
 
 	if (changes_order)
 		upload_watch_end_for_queue(queue);

@@ -184,6 +184,13 @@ static struct region range_at(const struct memory_object *allocation, const void
 	return region_range(allocation ? (uintptr_t)pointer - allocation->record.address : 0, size);
 }
 
+static enum command_kind copy_kind(bool is_from_allocation, bool is_to_allocation)
+{
+	if (is_from_allocation)
+		return is_to_allocation ? COMMAND_COPY : COMMAND_READ;
+	return is_to_allocation ? COMMAND_WRITE : COMMAND_OTHER;
+}
+
 /*
  * Either pointer may be plain host memory, whose bytes are then taken from there. Once an unknown
  * function may have returned device pointers, the tracked allocation is read instead.
@@ -193,17 +200,18 @@ static struct command_object *describe_copy(cl_command_queue queue, cl_bool bloc
 {
 	HELD struct memory_object *source = allocation_containing(from, size);
 	HELD struct memory_object *destination = allocation_containing(to, size);
-	enum command_kind kind = source ? (destination ? COMMAND_COPY : COMMAND_READ)
-					: (destination ? COMMAND_WRITE : COMMAND_OTHER);
+	enum command_kind kind = copy_kind(source != NULL, destination != NULL);
 	struct command_object *cmd = command_new(kind, queue, blocking);
 	enum keep_policy keep = kind == COMMAND_COPY ? KEEP_NOTHING : KEEP_RESULT;
 
 	command_add_access(cmd, source, range_at(source, from, size), ACCESS_READ, keep);
 	command_add_access(cmd, destination, range_at(destination, to, size), ACCESS_WRITE, keep);
-	if (cmd && cmd->record.access_count == 1 && !unknown_pointers_exist())
-		cmd->accesses[0].host = kind == COMMAND_READ	? to
-					: kind == COMMAND_WRITE ? from
-								: NULL;
+	if (cmd && cmd->record.access_count == 1 && !unknown_pointers_exist()) {
+		if (kind == COMMAND_READ)
+			cmd->accesses[0].host = to;
+		else if (kind == COMMAND_WRITE)
+			cmd->accesses[0].host = from;
+	}
 	return cmd;
 }
 

@@ -98,12 +98,12 @@ void *clWrapLookupCLDIVERGE(void *handle, const char *name, void *found, const v
 	if (!is_exported || this_call.active || is_in_shim(caller) || is_loader(caller, &module))
 		return found;
 	/* An application that checks whether OpenCL is loaded must not mistake the shim for it. */
-	if (is_in_shim(found))
-		found = real_function_is_visible(name, handle == RTLD_DEFAULT ? caller : NULL)
-				? found
-				: NULL;
-	else if (entry && is_loader(found, &module))
+	if (is_in_shim(found)) {
+		if (!real_function_is_visible(name, handle == RTLD_DEFAULT ? caller : NULL))
+			found = NULL;
+	} else if (entry && is_loader(found, &module)) {
 		found = wrapped(entry, found, module.dli_fname);
+	}
 	if (found)
 		dlerror();
 	errno = saved_errno;

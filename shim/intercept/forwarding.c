@@ -43,7 +43,8 @@ static size_t occurrences(const struct flags *flags, const struct flag *flag)
 	size_t count = 0;
 
 	for (size_t i = 0; i < flags->count; i++)
-		count += flag_equal(&flags->items[i], flag);
+		if (flag_equal(&flags->items[i], flag))
+			count++;
 	return count;
 }
 

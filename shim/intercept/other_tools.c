@@ -119,9 +119,10 @@ static int list_module(struct dl_phdr_info *info, size_t size, void *context)
 
 	struct module *items = oom_checked(
 		arena_grow(modules->arena, modules->items, modules->count, sizeof *items));
-	if (!items || !(path = oom_checked(arena_strdup(modules->arena, path))))
+	const char *copy = items ? oom_checked(arena_strdup(modules->arena, path)) : NULL;
+	if (!copy)
 		return 1;
-	items[modules->count++] = (struct module){path, is_layer};
+	items[modules->count++] = (struct module){copy, is_layer};
 	modules->items = items;
 	return 0;
 }

@@ -45,7 +45,8 @@ EXPORT PLAIN_CODE void *dlsym(void *restrict handle, const char *restrict name)
 		 * next.
 		 */
 		next = dlvsym(RTLD_NEXT, "dlsym", DLSYM_VERSION);
-		known = next = next(RTLD_NEXT, "dlsym");
+		next = next(RTLD_NEXT, "dlsym");
+		known = next;
 	}
 	if (handle != RTLD_NEXT && name[0] == 'c' && name[1] == 'l' && name[2] >= 'A' &&
 	    name[2] <= 'Z' && clWrapLookupCLDIVERGE) {

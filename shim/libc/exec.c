@@ -37,7 +37,8 @@ static bool starts_with(const char *text, const char *prefix)
 
 static void save_variable(const char *entry)
 {
-	if ((saved[saved_count] = strdup(entry)))
+	saved[saved_count] = strdup(entry);
+	if (saved[saved_count])
 		saved_count++;
 }
 
@@ -54,8 +55,11 @@ __attribute__((constructor)) static void initialize(void)
 		count++;
 
 	const char *layer = getenv(SETTING_RESTORE "OPENCL_LAYERS");
-	if (!layer || !(shim = strndup(layer, strcspn(layer, ":"))) ||
-	    !(saved = calloc(2 * count + 1, sizeof *saved)))
+	if (!layer)
+		return;
+	shim = strndup(layer, strcspn(layer, ":"));
+	saved = shim ? calloc(2 * count + 1, sizeof *saved) : NULL;
+	if (!saved)
 		return;
 	for (size_t i = 0; i < count; i++) {
 		/* SETTING_LAYERS lists the user's layers too, which are cleared like the rest. */
@@ -127,10 +131,14 @@ static char **restore(char *const *environment, char **room)
 			continue;
 
 		const char *own = at < count ? room[at] + name_length : "";
-		count += at == count;
+		if (at == count)
+			count++;
 		room[at] = text;
 		text = stpcpy(text, saved[i]);
-		text = stpcpy(text - (is_list(saved[i]) && !*own), own) + 1;
+		/* A list with nothing to follow loses its closing colon. */
+		if (is_list(saved[i]) && !*own)
+			text--;
+		text = stpcpy(text, own) + 1;
 	}
 	room[count] = NULL;
 	return room;

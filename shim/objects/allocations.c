@@ -61,8 +61,9 @@ void allocation_track(enum memory_kind kind, cl_context context, uint64_t flags,
 		size_t index = count_below((uintptr_t)address);
 
 		memmove(allocations + index + 1, allocations + index,
-			(count++ - index) * sizeof *allocations);
+			(count - index) * sizeof *allocations);
 		allocations[index] = memory;
+		count++;
 	}
 	tracking_unlock();
 	if (!oom_check(fits))
@@ -78,8 +79,9 @@ void allocation_unregister(const void *address)
 	if (index < count && start_of(index) == (uintptr_t)address) {
 		memory = allocations[index];
 		memory->object.handle_refs = 0;
+		count--;
 		memmove(allocations + index, allocations + index + 1,
-			(--count - index) * sizeof *allocations);
+			(count - index) * sizeof *allocations);
 	}
 	tracking_unlock();
 }

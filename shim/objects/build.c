@@ -185,8 +185,9 @@ static void record_for_device(struct pending_build *pending, cl_device_id handle
 	for (cl_uint i = 0; i < count; i++) {
 		struct program_object *input = pending->inputs[i];
 
-		if (input && record.step == STEP_LINK &&
-		    (objects[i] = program_build(input, device)))
+		if (input && record.step == STEP_LINK)
+			objects[i] = program_build(input, device);
+		if (objects[i])
 			build_add_input(
 				&record,
 				(struct build_input){.role = INPUT_OBJECT,
@@ -244,9 +245,11 @@ static void record_result(struct pending_build *pending, cl_program program, cl_
 			  bool is_over)
 {
 	pthread_mutex_lock(&pending->mutex);
-	if (!pending->program &&
-	    (pending->program = program_track(program, FORM_LINKED, 0, NULL, NULL)))
-		replace_pending(pending->program, NULL, pending);
+	if (!pending->program) {
+		pending->program = program_track(program, FORM_LINKED, 0, NULL, NULL);
+		if (pending->program)
+			replace_pending(pending->program, NULL, pending);
+	}
 	if (pending->program && !pending->recorded)
 		pending->recorded =
 			!was_attempted(status) || record_devices(pending, status, is_over);

@@ -163,8 +163,8 @@ static bool advance(struct scan *scan)
 		scan->macro = token;
 	if (token_is_among(token, "typedef ;"))
 		scan->in_typedef = token_is(token, "typedef");
-	scan->brackets += token_is(token, "[") - token_is(token, "]");
-	scan->parentheses += token_is(token, "(") - token_is(token, ")");
+	scan->brackets += token_depth_change(token, "[", "]");
+	scan->parentheses += token_depth_change(token, "(", ")");
 	follow_aggregates(scan);
 	follow_declarations(scan);
 	return token.size;
@@ -268,7 +268,7 @@ static bool data_may_have_struct(const struct build *build, const struct scan *s
 		return true;
 	for (struct bytes token;
 	     (token = tokenizer_next(&tokenizer)).size && (depth || !token_is(token, ";"));) {
-		depth += token_is_among(token, "{ (") - token_is_among(token, "} )");
+		depth += token_depth_change(token, "{ (", "} )");
 		if (!depth && token_is_name(token) && !token_is(token, "__attribute__") &&
 		    data_may_have_type(build, token, exposes_struct))
 			return true;
@@ -290,10 +290,12 @@ static enum pointer_use classify_cast(const struct scan *scan, struct tokenizer 
 	/* Follows subscripts and members to the operand's last name. */
 	struct bytes next;
 	for (int depth = 0; (next = tokenizer_next(&tokenizer)).size;) {
-		depth += token_is(next, "[");
+		if (token_is(next, "["))
+			depth++;
 		is_loaded |= depth > 0;
 		if (depth) {
-			depth -= token_is(next, "]");
+			if (token_is(next, "]"))
+				depth--;
 		} else if (token_is(next, ".") ||
 			   (token_is(next, "-") && tokenizer.at < tokenizer.end &&
 			    *tokenizer.at == '>')) {

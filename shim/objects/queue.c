@@ -52,8 +52,10 @@ struct device_object *device_get(cl_device_id handle)
 
 	if (device || !handle)
 		return device;
-	if (!oom_check(describe_device(driver(), handle, &record, &arena)) ||
-	    !(device = object_new(OBJECT_DEVICE, sizeof *device, handle)))
+	if (!oom_check(describe_device(driver(), handle, &record, &arena)))
+		return NULL;
+	device = object_new(OBJECT_DEVICE, sizeof *device, handle);
+	if (!device)
 		return NULL;
 	device->version = opencl_version(record.platform_version);
 	device->runs_in_caller = strcmp(record.platform, "Oclgrind") == 0;
@@ -72,8 +74,11 @@ struct context_object *context_get(cl_context handle)
 	static _Atomic uint64_t contexts;
 	struct context_object *context = object_find(OBJECT_CONTEXT, handle);
 
-	if (context || !(context = object_new(OBJECT_CONTEXT, sizeof *context, handle)))
+	if (context)
 		return context;
+	context = object_new(OBJECT_CONTEXT, sizeof *context, handle);
+	if (!context)
+		return NULL;
 	context->id = ++contexts;
 	return register_unless_known(&context->object);
 }

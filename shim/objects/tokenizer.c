@@ -17,7 +17,8 @@ static bool skip_prefix(struct tokenizer *tokenizer, const char *prefix)
 	bool matches = (size_t)(tokenizer->end - tokenizer->at) >= length &&
 		       memcmp(tokenizer->at, prefix, length) == 0;
 
-	tokenizer->at += matches ? length : 0;
+	if (matches)
+		tokenizer->at += length;
 	return matches;
 }
 
@@ -38,7 +39,8 @@ static void skip_blanks_and_comments(struct tokenizer *tokenizer)
 			skip_to(tokenizer, "*/");
 			skip_prefix(tokenizer, "*/");
 		} else if (isspace((unsigned char)*tokenizer->at)) {
-			tokenizer->starts_line |= *tokenizer->at++ == '\n';
+			tokenizer->starts_line |= *tokenizer->at == '\n';
+			tokenizer->at++;
 		} else if (!skip_prefix(tokenizer, "\\\n")) {
 			return;
 		}
@@ -53,7 +55,8 @@ struct bytes tokenizer_next(struct tokenizer *tokenizer)
 	const char *start = tokenizer->at;
 	while (tokenizer->at < tokenizer->end && is_name_character(*tokenizer->at))
 		tokenizer->at++;
-	tokenizer->at += tokenizer->at == start && start < tokenizer->end;
+	if (tokenizer->at == start && start < tokenizer->end)
+		tokenizer->at++;
 	return (struct bytes){start, (size_t)(tokenizer->at - start)};
 }
 
@@ -72,10 +75,23 @@ bool token_is_among(struct bytes token, const char *words)
 {
 	if (!token.size || !strchr(words, *(const char *)token.data))
 		return false;
-	for (size_t length; (length = strcspn(words, " ")); words += length + !!words[length])
+	while (*words) {
+		size_t length = strcspn(words, " ");
+
 		if (bytes_equal(token, (struct bytes){words, length}))
 			return true;
+		words += length;
+		if (*words)
+			words++;
+	}
 	return false;
+}
+
+int token_depth_change(struct bytes token, const char *opening, const char *closing)
+{
+	if (token_is_among(token, opening))
+		return 1;
+	return token_is_among(token, closing) ? -1 : 0;
 }
 
 bool token_is_name(struct bytes token)

@@ -147,14 +147,17 @@ cl_int batched_read_enqueue(struct command_object *cmd, enum moment moment,
 	if (!last)
 		return status;
 	for (struct tracked_access *access = cmd->accesses; access <= last && status == CL_SUCCESS;
-	     access++)
+	     access++) {
+		/* On an in-order queue, the end of the last read implies that of the others. */
+		bool blocking = cmd->queue->out_of_order || (access == last && !cmd->runs_ahead);
+		struct event_args read_events = {events->count, events->waits, NULL};
+
+		if (access == last && cmd->runs_ahead)
+			read_events.event = &event;
 		if (access->stagings[moment].size)
-			status = enqueue_reads(
-				cmd, access, &access->stagings[moment],
-				cmd->queue->out_of_order || (access == last && !cmd->runs_ahead),
-				(struct event_args){events->count, events->waits,
-						    access == last && cmd->runs_ahead ? &event
-										      : NULL});
+			status = enqueue_reads(cmd, access, &access->stagings[moment], blocking,
+					       read_events);
+	}
 	if (event) {
 		command_keep_event(cmd, event);
 		cmd->last_read = event;
