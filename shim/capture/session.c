@@ -12,6 +12,7 @@
 #include "lib/base/clock.h"
 #include "lib/base/file.h"
 #include "lib/base/process.h"
+#include "lib/driver/describe.h"
 #include "shim/capture/capture_file.h"
 #include "shim/capture/exit_commit.h"
 #include "shim/capture/hash_pool.h"
