@@ -166,7 +166,7 @@ static void gated_atomics(void)
 }
 
 /*
- * A handshake leaves a recorder with little patience for this kernel. Its next launch is merely
+ * A handshake leaves a recorder with a short wait limit for this kernel. Its next launch is merely
  * slow, on memory that the host cannot reach, and only a barrier puts the last one after it.
  */
 static void slow_afterwards(void)

@@ -22,7 +22,7 @@ def posing(counts, refuses=""):
             "POSING_COUNTS": str(counts), "POSING_REFUSES": refuses}
 
 
-def story(capture):
+def access_rows(capture):
     return capture.rows(
         "SELECT kind, launch, state, memory, before_digest, after_digest "
         "FROM command JOIN access ON owner = id ORDER BY id, position")

@@ -1,4 +1,4 @@
-"""Calls that return errors are recorded and named; probing is no alarm."""
+"""Calls that return errors are recorded and named, with no false alarms."""
 
 import pathlib
 import re
@@ -106,7 +106,7 @@ def test_a_capture_without_launches_says_why(scenario, tmp_path):
 @pytest.mark.parametrize("name, recovery", [
     ("smaller-group", "recovered"), ("tuning", "recovered"),
     ("probes", "recovered"), ("questions", "needless")])
-def test_probing_is_recorded_but_no_alarm(scenario, name, recovery):
+def test_a_harmless_failure_is_recorded_but_no_alarm(scenario, name, recovery):
     capture = scenario("errors", name)
     calls = failed_calls(capture)
     assert {call["recovery"] for call in calls} == {recovery}

@@ -17,11 +17,12 @@ def names_in(folder):
     return sorted(path.name for path in folder.iterdir() if path.is_file())
 
 
-def off_the_roster(command):
-    """Shell text for a process that cannot open the roster, like another
-    user's."""
-    return ('mv "$CLDIVERGE_ROSTER" "$CLDIVERGE_ROSTER.hidden"; '
-            f'{command}; mv "$CLDIVERGE_ROSTER.hidden" "$CLDIVERGE_ROSTER"')
+def without_capture_list(command):
+    """Shell text for a process that cannot open the list of captures, like
+    another user's."""
+    path = "$CLDIVERGE_ROSTER"
+    return (f'mv "{path}" "{path}.hidden"; '
+            f'{command}; mv "{path}.hidden" "{path}"')
 
 
 WRITES = '"$0" plain 1'
@@ -30,9 +31,9 @@ CANNOT_WRITE = f"CLDIVERGE_OUTPUT=/dev/null/run.db {WRITES}"
 
 @pytest.mark.parametrize("script, status", [
     (f"{WRITES}; {CANNOT_WRITE}", 2),
-    (f"{WRITES}; {off_the_roster(CANNOT_WRITE)}", 2),
-    (off_the_roster(f"{CANNOT_WRITE}; {WRITES}"), 2),
-    (off_the_roster(WRITES), 0),
+    (f"{WRITES}; {without_capture_list(CANNOT_WRITE)}", 2),
+    (without_capture_list(f"{CANNOT_WRITE}; {WRITES}"), 2),
+    (without_capture_list(WRITES), 0),
     (f"{WRITES}; CLDIVERGE_MAX_SIZE=large {WRITES}", 2)],
     ids=["same-user", "other-user", "only-others", "other-user-writes",
          "bad-setting"])

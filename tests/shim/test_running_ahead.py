@@ -6,7 +6,7 @@ import pytest
 
 import harness
 import posing
-from posing import LIGHT, plain_replay, ran_ahead, story
+from posing import LIGHT, plain_replay, ran_ahead, access_rows
 from recording import only_on
 
 record = functools.partial(posing.record, program="tangle")
@@ -16,7 +16,8 @@ record = functools.partial(posing.record, program="tangle")
 def test_launches_run_ahead_on_several_queues(tmp_path, seed):
     words = "at-random", seed, 300
     light = record(tmp_path, *words, flags=LIGHT)
-    assert story(light) == story(record(tmp_path, *words, as_gpu=False))
+    plain = record(tmp_path, *words, as_gpu=False)
+    assert access_rows(light) == access_rows(plain)
     assert ran_ahead(light) > 150
     plain_replay(light)
 
@@ -30,7 +31,7 @@ def test_and_from_several_threads(tmp_path, seed):
 
 
 @only_on("pocl")
-def test_a_light_capture_of_launches_that_ran_out_of_turn(scenario, runtime):
+def test_a_light_capture_of_launches_that_ran_out_of_order(scenario, runtime):
     scenario("tangle", "overtaken", flags=LIGHT).assert_replays(4)
 
 
@@ -48,7 +49,7 @@ def test_no_launch_runs_ahead_whose_results_would_pile_up(tmp_path):
 
 @only_on("pocl")
 @pytest.mark.parametrize("how", [[], ["blocking"]], ids=str)
-def test_a_left_out_write_is_on_its_way_to_the_queue(scenario, runtime, how):
+def test_an_unrecorded_write_is_still_in_its_hook(scenario, runtime, how):
     layer = harness.program("libdawdling_layer.so")
     capture = scenario("tangle", "one-queue", *how, flags=["--launches", 0],
                        env={"OPENCL_LAYERS": layer})

@@ -6,7 +6,7 @@ import time
 import pytest
 
 import harness
-from posing import LIGHT, plain_replay, posing, ran_ahead, record, story
+from posing import LIGHT, plain_replay, posing, ran_ahead, record, access_rows
 from recording import Capture, counting, digests, on, only_on
 
 MIB = 1 << 20
@@ -24,7 +24,7 @@ def stored(capture):
 
 
 @pytest.mark.parametrize("seed", [1, *map(harness.long, range(2, 12))])
-def test_every_way_of_recording_tells_one_story(tmp_path, seed):
+def test_every_way_of_recording_gives_the_same_records(tmp_path, seed):
     words = "at-random", seed, 250
     full = record(tmp_path, *words, as_gpu=False)
     plain_replay(full)
@@ -32,7 +32,7 @@ def test_every_way_of_recording_tells_one_story(tmp_path, seed):
               record(tmp_path, *words, as_gpu=False, flags=LIGHT),
               record(tmp_path, *words, flags=LIGHT)]
     for other in others:
-        assert story(other) == story(full)
+        assert access_rows(other) == access_rows(full)
         harness.cldiverge("check", other.path)
     plain_replay(others[2])
     assert ran_ahead(others[2]) > 30
@@ -52,7 +52,8 @@ def test_only_changed_chunks_cross_the_bus(tmp_path, how):
 def test_a_large_image_is_digested_on_the_device(tmp_path):
     capture = record(tmp_path, "picture")
     plain_replay(capture)
-    assert story(capture) == story(record(tmp_path, "picture", as_gpu=False))
+    plain = record(tmp_path, "picture", as_gpu=False)
+    assert access_rows(capture) == access_rows(plain)
     bytes_read, digest_launches = counted(capture)
     assert bytes_read < 10 * MIB and digest_launches > 30
 
@@ -124,7 +125,7 @@ def test_launches_that_ran_ahead_are_complete_at_exit(tmp_path):
     assert capture.launches("state") == ["done"] * 40
 
 
-def test_and_while_the_application_is_idle(tmp_path):
+def test_launches_that_ran_ahead_are_finished_in_idle_time(tmp_path):
     capture = Capture(tmp_path / "run.db")
     env = {**posing(tmp_path / "counts"), "CLDIVERGE_LIGHT": "1",
            "LD_PRELOAD": harness.preload(harness.SHIM),

@@ -86,7 +86,7 @@ def test_a_launch_whose_event_ends_in_an_error_is_named(extended):
     assert "after launch 0: the command was accepted" in last_line
 
 
-def test_memory_that_an_unknown_command_wrote_is_not_unwritten(extended):
+def test_memory_that_an_unknown_command_wrote_is_not_uninit(extended):
     report = harness.cldiverge("explain", extended("write").path, "--json",
                                status=(0, 2)).json
     assert report["findings"] == []
