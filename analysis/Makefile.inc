@@ -3,6 +3,7 @@ libengine_a_SOURCES += \
 	analysis/audit/baseline.c \
 	analysis/audit/coverage.c \
 	analysis/audit/hidden_flags.c \
+	analysis/audit/recording_probe.c \
 	analysis/diff/align.c \
 	analysis/diff/candidates.c \
 	analysis/diff/changes.c \

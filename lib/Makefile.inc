@@ -16,6 +16,7 @@ libbase_a_SOURCES = \
 	lib/base/shim_settings.c
 
 libstore_a_SOURCES = \
+	lib/store/amend.c \
 	lib/store/check.c \
 	lib/store/chunk_reader.c \
 	lib/store/chunk_writer.c \
@@ -107,6 +108,7 @@ libengine_a_SOURCES += \
 	lib/compare/spread.c \
 	lib/compare/typed_arg.c \
 	lib/compare/unmeasured.c \
+	lib/program/binary_origins.c \
 	lib/program/build_source.c \
 	lib/program/driver_settings.c \
 	lib/program/flag_history.c \

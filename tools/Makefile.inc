@@ -32,10 +32,8 @@ cldiverge_SOURCES = \
 	tools/processes/report.c \
 	tools/record/application.c \
 	tools/record/background.c \
-	tools/record/binaries.c \
 	tools/record/capture_files.c \
 	tools/record/preload.c \
-	tools/record/probes.c \
 	tools/record/record.c \
 	tools/record/report.c \
 	tools/record/signal_relay.c \

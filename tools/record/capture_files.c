@@ -11,7 +11,6 @@
 #include "lib/store/destination.h"
 #include "lib/store/reader.h"
 #include "lib/store/recording.h"
-#include "lib/store/writer.h"
 #include "lib/util/util.h"
 
 /* Permission bits do not tell: root passes them, and /proc refuses whatever they say. */
@@ -132,33 +131,5 @@ void capture_files_add_unlisted(struct capture_files *captures,
 		captures->items =
 			must(arena_grow(arena, captures->items, captures->count, sizeof path));
 		captures->items[captures->count++] = path;
-	}
-}
-
-void capture_files_note_launchers(struct capture_files captures)
-{
-	for (size_t i = 0; captures.count + captures.failures > 1 && i < captures.count; i++) {
-		SCOPED_ARENA(arena);
-		struct recording recording;
-		struct error ignored;
-
-		must_succeed(recording_find(&recording, captures.items[i], &arena));
-
-		bool has_others = recording.launchers || captures.failures;
-		struct reader *reader =
-			has_others ? reader_open(captures.items[i], &ignored) : NULL;
-		const struct run *run = reader ? reader_run(reader) : NULL;
-		/* Processes join the roster in any order. */
-		bool takes_note =
-			run && run->process <= 1 && (run->state != RUN_OPEN || run->ending);
-		reader_close(reader);
-
-		struct writer *writer =
-			takes_note ? writer_reopen(captures.items[i], &ignored) : NULL;
-		if (writer) {
-			writer_run(writer)->later_launchers =
-				recording.launchers + captures.failures;
-			writer_close(writer, NULL, &ignored);
-		}
 	}
 }

@@ -22,8 +22,3 @@ struct capture_files capture_files_listed(const char *capture_list, struct arena
 /* Adds the captures of the recording that are not on the roster, which only its owner can write. */
 void capture_files_add_unlisted(struct capture_files *captures,
 				const struct shim_settings *settings, struct arena *arena);
-/*
- * Notes in a first capture how many others have launches, so that their loss is noticed.
- * A process without a capture counts as such a loss.
- */
-void capture_files_note_launchers(struct capture_files captures);

@@ -4,14 +4,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "analysis/audit/recording_probe.h"
 #include "lib/base/file.h"
 #include "lib/base/lost_capture.h"
+#include "lib/program/binary_origins.h"
+#include "lib/store/amend.h"
 #include "lib/util/scratch.h"
 #include "lib/util/util.h"
 #include "tools/record/background.h"
-#include "tools/record/binaries.h"
 #include "tools/record/preload.h"
-#include "tools/record/probes.h"
 #include "tools/record/report.h"
 #include "tools/subcommand.h"
 
@@ -96,6 +97,15 @@ static bool switch_off_caches(void)
 	return any;
 }
 
+/* Processes join the capture list in any order, so any of the captures may be the first. */
+static void store_later_launchers(struct capture_files captures)
+{
+	if (captures.count + captures.failures <= 1)
+		return;
+	for (size_t i = 0; i < captures.count; i++)
+		must_succeed(amend_later_launchers(captures.items[i], captures.failures));
+}
+
 static int record_in(const char *scratch, char **command, struct shim_settings *settings,
 		     struct application_end *ending, struct arena *arena)
 {
@@ -128,12 +138,12 @@ static int record_in(const char *scratch, char **command, struct shim_settings *
 	captures.failures += lost_capture_count(listener, settings->recording);
 	/* A probe loads the drivers that a capture names, so other users' captures get none. */
 	if (!settings->no_probe)
-		probes_add(captures);
+		recording_probe(captures.items, captures.count);
 	capture_files_add_unlisted(&captures, settings, arena);
 	if (captures.count) {
-		binaries_link(captures);
+		binary_origins_link(captures.items, captures.count);
 		has_matched = report_recording(captures, *ending, settings, switched_off);
-		capture_files_note_launchers(captures);
+		store_later_launchers(captures);
 	} else if (!survivor && !captures.failures) {
 		print_diagnostic(
 			"nothing was recorded: %s made no OpenCL call that could be seen, or found "

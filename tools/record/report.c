@@ -5,8 +5,8 @@
 #include <sys/wait.h>
 
 #include "lib/base/number.h"
+#include "lib/store/amend.h"
 #include "lib/store/reader.h"
-#include "lib/store/writer.h"
 #include "lib/util/util.h"
 #include "tools/subcommand.h"
 #include "tools/view/failed_calls.h"
@@ -37,17 +37,6 @@ static const char *signal_text(int number, struct arena *arena)
 	if ((size_t)number < COUNT_OF(names) && names[number])
 		return must(arena_printf(arena, "killed by %s", names[number]));
 	return must(arena_printf(arena, "killed by signal %d", number));
-}
-
-static void note_ending(const char *path, const char *ending)
-{
-	struct error err;
-	struct writer *writer = writer_reopen(path, &err);
-
-	if (writer) {
-		writer_run(writer)->ending = ending;
-		writer_close(writer, NULL, &err);
-	}
 }
 
 /* Why a capture is incomplete; NULL if it is not. */
@@ -98,7 +87,7 @@ static void report_capture(const char *path, struct application_end ending, bool
 	reader_close(reader);
 	if (run.state == RUN_OPEN &&
 	    (run.pid == (uint64_t)ending.pid || kill((pid_t)run.pid, 0) < 0))
-		note_ending(path, reason);
+		amend_ending(path, reason);
 
 	stat(path, &info);
 	if (listed || reason)

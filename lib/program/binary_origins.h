@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "tools/record/capture_files.h"
+#include <stddef.h>
 
 /* What cannot be linked stays a plain binary, and replay says so. */
-void binaries_link(struct capture_files captures);
+void binary_origins_link(const char *const *paths, size_t count);

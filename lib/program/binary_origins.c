@@ -1,4 +1,4 @@
-#include "tools/record/binaries.h"
+#include "lib/program/binary_origins.h"
 
 #include <uthash.h>
 
@@ -113,14 +113,14 @@ static void link_capture(const char *path, struct binary_origin *origins)
 	arena_free(&import.arena);
 }
 
-void binaries_link(struct capture_files captures)
+void binary_origins_link(const char *const *paths, size_t count)
 {
 	struct binary_origin *origins = NULL;
 	SCOPED_ARENA(arena);
 
-	for (size_t i = 0; captures.count > 1 && i < captures.count; i++)
-		list_origins(captures.items[i], &origins, &arena);
-	for (size_t i = 0; origins && i < captures.count; i++)
-		link_capture(captures.items[i], origins);
+	for (size_t i = 0; count > 1 && i < count; i++)
+		list_origins(paths[i], &origins, &arena);
+	for (size_t i = 0; origins && i < count; i++)
+		link_capture(paths[i], origins);
 	HASH_CLEAR(hh, origins);
 }

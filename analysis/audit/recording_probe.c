@@ -1,4 +1,4 @@
-#include "tools/record/probes.h"
+#include "analysis/audit/recording_probe.h"
 
 #include <inttypes.h>
 #include <signal.h>
@@ -104,11 +104,11 @@ static void probe_capture(struct prober *prober, const char *path)
 	writer_close(writer, NULL, &err);
 }
 
-void probes_add(struct capture_files captures)
+void recording_probe(const char *const *paths, size_t count)
 {
 	struct prober prober = {0};
 
-	for (size_t i = 0; i < captures.count; i++)
-		probe_capture(&prober, captures.items[i]);
+	for (size_t i = 0; i < count; i++)
+		probe_capture(&prober, paths[i]);
 	arena_free(&prober.arena);
 }
