@@ -20,7 +20,10 @@ const struct queue_property queue_properties[] = {
 struct auditor {
 	struct audit *audit;
 	struct reader *reader;
-	/* To a group from its key, from the id of one of its builds, or from one of its kernels. */
+	/*
+	 * Gives a group's index for its key, for the id of any of its builds, or for a kernel name
+	 * that it already has.
+	 */
 	struct map groups;
 	struct arena *arena;
 	struct error *err;
@@ -44,7 +47,7 @@ static struct digest id_key(uint64_t id)
 	return digest_of(&id, sizeof id);
 }
 
-/* Links are alike only if their objects are. */
+/* Equal builds have equal keys. Links are equal only if their objects are in the same groups. */
 static struct digest group_key(const struct auditor *auditor, const struct build *build,
 			       const char *replaced_by)
 {
@@ -115,17 +118,20 @@ static int add_build(struct auditor *auditor, uint64_t id)
 		detection_for_id(&audit->run, DETECTED_REPLACED_SOURCE, build->program);
 	struct digest key = group_key(auditor, build, replaced_by);
 	const size_t *entry = find_group(auditor, key);
-	if (!entry && add_group(auditor, build, replaced_by) < 0)
-		return -1;
-	if (!entry)
+	if (!entry) {
+		if (add_group(auditor, build, replaced_by) < 0)
+			return -1;
 		entry = set_group(auditor, key, audit->build_count - 1);
+	}
 	set_group(auditor, id_key(id), *entry);
 
 	struct audited_build *group = &audit->builds[*entry];
 	*APPEND(auditor->arena, group->ids, group->count) = id;
 	audit->builds_in_all++;
-	audit->builds_changed += build_was_changed(group);
-	audit->opaque_binaries += build->form == FORM_BINARY && !build->origin;
+	if (build_was_changed(group))
+		audit->builds_changed++;
+	if (build->form == FORM_BINARY && !build->origin)
+		audit->opaque_binaries++;
 	return 0;
 }
 

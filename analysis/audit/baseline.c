@@ -8,7 +8,7 @@
 #include "lib/util/map.h"
 #include "lib/util/util.h"
 
-/* Ways to tell that two builds are the same one, from the surest on. */
+/* The ways to pair two builds, most reliable first. */
 enum pairing_rule {
 	BY_CODE_AND_FLAGS,
 	BY_CODE,
@@ -18,12 +18,12 @@ enum pairing_rule {
 	PAIRING_RULES,
 };
 
-/* The baseline's unpaired builds that have one key, in order. */
+/* The baseline's unpaired builds that share a key, in order. */
 struct bucket {
 	size_t *builds, count, taken;
 };
 
-/* False if the build has nothing to go by. */
+/* False if the rule does not apply to the build. */
 static bool key_for(const struct audited_build *group, enum pairing_rule rule, struct digest *key)
 {
 	SCOPED_ARENA(arena);
@@ -75,8 +75,8 @@ static void pair_by(struct baseline *baseline, enum pairing_rule rule, bool *is_
 	map_free(&buckets);
 }
 
-static const struct modifier *agent_among(const struct flag_changes *changes,
-					  const struct flag *flag)
+static const struct modifier *modifier_among(const struct flag_changes *changes,
+					     const struct flag *flag)
 {
 	for (size_t i = 0; i < changes->count; i++)
 		if (flag_equal(&changes->items[i].flag, flag))
@@ -90,14 +90,24 @@ static struct modifier in_baseline(struct modifier modifier, struct arena *arena
 				 must(arena_printf(arena, "%s in the baseline", modifier.name))};
 }
 
-/* What a tool did before the shim had the call looks like the application's own doing. */
+/* The run's modifier if it has one, else the baseline's. The name is NULL if neither has. */
+static struct modifier either_modifier(struct modifier own, struct modifier base,
+				       struct arena *arena)
+{
+	return !own.name && base.name ? in_baseline(base, arena) : own;
+}
+
+/*
+ * Who is named for a difference that no observed change explains. What a tool did before the call
+ * reached the shim looks like the application's own request, so such a tool is named too.
+ */
 static struct modifier default_modifier(const struct baseline *baseline, struct arena *arena)
 {
 	struct modifier own = modifier_in_front(&baseline->own->run, LEVEL_UNKNOWN, arena);
 	struct modifier base = modifier_in_front(&baseline->base->run, LEVEL_UNKNOWN, arena);
 	bool has_replay = baseline->own->run.origin == RUN_ORIGIN_REPLAY ||
 			  baseline->base->run.origin == RUN_ORIGIN_REPLAY;
-	struct modifier tool = own.name || !base.name ? own : in_baseline(base, arena);
+	struct modifier tool = either_modifier(own, base, arena);
 
 	if (!tool.name)
 		return (struct modifier){LEVEL_UNKNOWN,
@@ -106,18 +116,22 @@ static struct modifier default_modifier(const struct baseline *baseline, struct 
 				 must(arena_printf(arena, "%s, or the application", tool.name))};
 }
 
-static struct modifier agent_behind(const struct flag *flag, const struct flag_changes *ours,
-				    const struct flag_changes *theirs, struct modifier fallback,
-				    struct arena *arena)
+static struct modifier modifier_of_flag(const struct flag *flag, const struct flag_changes *ours,
+					const struct flag_changes *theirs, struct modifier fallback,
+					struct arena *arena)
 {
-	const struct modifier *own = agent_among(ours, flag), *base = agent_among(theirs, flag);
+	const struct modifier *own = modifier_among(ours, flag),
+			      *base = modifier_among(theirs, flag);
 
 	if (own)
 		return *own;
 	return base ? in_baseline(*base, arena) : fallback;
 }
 
-/* Flags that one side has and the other lacks; `ours` and `theirs` can explain that. */
+/*
+ * The `flags` that are not among `others`. The run's changes (`ours`) or the baseline's (`theirs`)
+ * may explain each.
+ */
 static struct flag_changes attribute_flags(struct flags flags, struct flags others,
 					   const struct flag_changes *ours,
 					   const struct flag_changes *theirs,
@@ -130,7 +144,7 @@ static struct flag_changes attribute_flags(struct flags flags, struct flags othe
 		if (!flags_contain(&others, &beyond.items[i]))
 			flag_changes_add(
 				&changes, beyond.items[i],
-				agent_behind(&beyond.items[i], ours, theirs, fallback, arena),
+				modifier_of_flag(&beyond.items[i], ours, theirs, fallback, arena),
 				arena);
 	return changes;
 }
@@ -142,8 +156,8 @@ static void compare_order(struct build_pair *pair, struct modifier fallback, str
 	struct flags moved = flags_reordered(own->effective, base->effective, arena);
 
 	for (size_t i = 0; i < moved.count; i++) {
-		struct modifier by = agent_behind(&moved.items[i], &own->injected, &base->injected,
-						  fallback, arena);
+		struct modifier by = modifier_of_flag(&moved.items[i], &own->injected,
+						      &base->injected, fallback, arena);
 
 		flag_changes_add(&pair->added, moved.items[i], by, arena)->is_moved = true;
 	}
@@ -159,12 +173,12 @@ static void compare_files(struct build_pair *pair, struct arena *arena)
 				own->inputs[i].name;
 }
 
-/* A tool is not to blame for what differed before it had the code. */
+/* A tool is not named for a difference that the code had before the tool saw it. */
 static struct modifier code_modifier(const struct build_pair *pair, struct modifier fallback,
 				     struct arena *arena)
 {
 	struct modifier own = pair->own->source_by, base = pair->base->source_by;
-	struct modifier tool = own.name || !base.name ? own : in_baseline(base, arena);
+	struct modifier tool = either_modifier(own, base, arena);
 
 	if (!tool.name)
 		return fallback;
@@ -204,13 +218,16 @@ static void compare_pair(struct build_pair *pair, struct modifier fallback, stru
 	compare_files(pair, arena);
 }
 
-static void add_if_different(struct baseline *baseline, struct baseline_mismatch item,
-			     struct arena *arena)
+static void add_if_different(struct baseline *baseline, const char *subject, const char *own,
+			     const char *base, const char *meaning, struct arena *arena)
 {
-	if (item.own && item.base ? strcmp(item.own, item.base) != 0 : item.own != item.base)
-		*APPEND(arena, baseline->mismatches, baseline->mismatch_count) = item;
+	if (own == base || (own && base && strcmp(own, base) == 0))
+		return;
+	*APPEND(arena, baseline->mismatches, baseline->mismatch_count) =
+		(struct baseline_mismatch){subject, own, base, meaning};
 }
 
+/* Reports only the first pair of builds whose devices differ. */
 static void compare_devices(struct baseline *baseline, struct arena *arena)
 {
 	for (size_t i = 0; i < baseline->own->build_count; i++) {
@@ -218,17 +235,10 @@ static void compare_devices(struct baseline *baseline, struct arena *arena)
 		const struct device *own = pair->own->device;
 		const struct device *base = pair->base ? pair->base->device : own;
 
-		add_if_different(
-			baseline,
-			(struct baseline_mismatch){"platform", own->platform, base->platform, NULL},
-			arena);
-		add_if_different(baseline,
-				 (struct baseline_mismatch){"device", own->name, base->name, NULL},
-				 arena);
-		add_if_different(baseline,
-				 (struct baseline_mismatch){"driver", own->driver_version,
-							    base->driver_version, NULL},
-				 arena);
+		add_if_different(baseline, "platform", own->platform, base->platform, NULL, arena);
+		add_if_different(baseline, "device", own->name, base->name, NULL, arena);
+		add_if_different(baseline, "driver", own->driver_version, base->driver_version,
+				 NULL, arena);
 		if (baseline->mismatch_count)
 			return;
 	}
@@ -242,11 +252,9 @@ static void compare_constants(struct baseline *baseline, const struct build_pair
 	if (own->form == FORM_IL && base->form == FORM_IL)
 		add_if_different(
 			baseline,
-			(struct baseline_mismatch){
-				must(arena_printf(arena, "the specialisation of build %" PRIu64,
-						  own->id)),
-				spec_constants_text(own, arena), spec_constants_text(base, arena),
-				NULL},
+
+			must(arena_printf(arena, "the specialisation of build %" PRIu64, own->id)),
+			spec_constants_text(own, arena), spec_constants_text(base, arena), NULL,
 			arena);
 }
 
@@ -265,20 +273,14 @@ static void compare_settings(struct baseline *baseline, struct arena *arena)
 	for (size_t i = 0; i < own->setting_count; i++) {
 		struct audited_setting at = own->settings[i];
 
-		add_if_different(baseline,
-				 (struct baseline_mismatch){at.name, at.value,
-							    setting_value(base, at.name),
-							    at.meaning},
-				 arena);
+		add_if_different(baseline, at.name, at.value, setting_value(base, at.name),
+				 at.meaning, arena);
 	}
 	for (size_t i = 0; i < base->setting_count; i++) {
 		struct audited_setting at = base->settings[i];
 
 		if (!setting_value(own, at.name))
-			add_if_different(
-				baseline,
-				(struct baseline_mismatch){at.name, NULL, at.value, at.meaning},
-				arena);
+			add_if_different(baseline, at.name, NULL, at.value, at.meaning, arena);
 	}
 }
 
@@ -288,11 +290,8 @@ static void compare_queues(struct baseline *baseline, struct arena *arena)
 		bool own = baseline->own->queue_properties & at->bit;
 		bool base = baseline->base->queue_properties & at->bit;
 
-		add_if_different(baseline,
-				 (struct baseline_mismatch){at->name, own ? "on" : "off",
-							    base ? "on" : "off",
-							    own ? at->if_added : at->if_removed},
-				 arena);
+		add_if_different(baseline, at->name, own ? "on" : "off", base ? "on" : "off",
+				 own ? at->if_added : at->if_removed, arena);
 	}
 }
 

@@ -1,26 +1,29 @@
-/* How the builds and the setting of a run differ from those of a baseline. */
+/*
+ * How the builds, devices, queues and settings of a run differ from those of a baseline run. Builds
+ * are paired first, and each difference is attributed to the tool that explains it, if any.
+ */
 #pragma once
 
 #include "analysis/audit/audit.h"
 
 struct build_pair {
-	/* `base` is NULL if the baseline has nothing like it. */
+	/* `base` is NULL if the baseline has no such build. */
 	const struct audited_build *own, *base;
-	/* Flags that took effect in the run alone, and in the baseline alone. */
+	/* Flags that took effect only in the run, and only in the baseline. */
 	struct flag_changes added, dropped;
 	/* From the baseline's source to the run's, as they took effect. */
 	struct text_diff source_diff;
-	/* Without a name if the code is the same. */
+	/* Who made the code differ. The name is NULL if the code is the same. */
 	struct modifier source_by;
-	/* The names of included files and headers that both have, with other contents. */
+	/* The included files and headers that both builds have, with different contents. */
 	const char **changed_files;
 	size_t changed_file_count;
 };
 
-/* Something other than flags or code that differs. A value is NULL where it is absent. */
+/* A difference in something other than flags or code. An absent value is NULL. */
 struct baseline_mismatch {
 	const char *subject, *own, *base;
-	/* What that may do, or NULL. */
+	/* What the difference may do, or NULL. */
 	const char *meaning;
 };
 

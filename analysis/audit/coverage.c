@@ -9,7 +9,7 @@
 #include "lib/util/util.h"
 #include "replay/runner/device/catalog.h"
 
-/* Each can take a second, and a capture can list any number of devices. */
+/* A probe can take a second, and a capture can list any number of devices. */
 #define MAX_PROBES 8
 
 static struct level_coverage unobserved(const char *reason, struct arena *arena)
@@ -79,14 +79,14 @@ void coverage_of_driver(struct audit *audit, struct audit_options options, struc
 		else if (!own.text)
 			own = unobserved("there are too many devices to probe", arena);
 
-		/* Of several devices, the one with most to say speaks. */
+		/* Of several devices, an unobserved one is reported, or else one with flags. */
 		flags = detection_for_id(&audit->run, DETECTED_PROBED_FLAGS, device->id);
 		if (!i || (all->observed && (!own.observed || (flags && *flags))))
 			*all = own;
 	}
 }
 
-/* The driver's report stands in for the shim's layer, but says nothing sure of a link. */
+/* Without the shim's layer, only the driver reports the flags, and it is not reliable for links. */
 static bool has_unwatched_link(const struct audit *audit)
 {
 	for (size_t i = 0; i < audit->build_count; i++)

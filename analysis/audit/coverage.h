@@ -1,9 +1,9 @@
-/* Fills in an audit's `levels`. */
+/* Fills in an audit's `levels`: whether each level could be observed, and what was found there. */
 #pragma once
 
 #include "analysis/audit/audit.h"
 
-/* Needs the devices. May probe them, and so comes before the builds. */
+/* LEVEL_DRIVER. It may probe the audit's devices, so it must come before the builds are audited. */
 void coverage_of_driver(struct audit *audit, struct audit_options options, struct arena *arena);
-/* The other levels. Needs the builds. */
+/* The other levels. The builds must have been audited. */
 void coverage_of_process(struct audit *audit, struct arena *arena);

@@ -13,7 +13,7 @@
 #include "lib/util/util.h"
 #include "replay/runner/device/catalog.h"
 
-/* The processes of a run mostly share their device. */
+/* The processes of a run mostly share a device, so each result is cached. */
 struct probe_result {
 	const struct device *device;
 	/* The libraries that were tried, and the flags found or NULL. */
@@ -26,7 +26,10 @@ struct prober {
 	struct arena arena;
 };
 
-/* A script between `record` and the application may have set some. */
+/*
+ * Takes on the run's environment, since a script between `record` and the application may have set
+ * variables.
+ */
 static void adopt_variables(const struct run *run)
 {
 	SCOPED_ARENA(arena);
@@ -62,21 +65,23 @@ static const char *probe_once(struct prober *prober, const struct device *device
 	return result->flags;
 }
 
-/* Leaves the results in `found`, as sightings. */
+/* Adds the results to `found`, as detections. */
 static void probe_devices(struct prober *prober, struct reader *reader, struct run *found)
 {
 	const struct run *run = reader_run(reader);
-	const struct device *device;
 	struct error err;
 
-	/* One whose process lives on may still be written to. */
+	/* A process that is still running may still write to its capture. */
 	if (run->state == RUN_OPEN && kill((pid_t)run->pid, 0) == 0)
 		return;
 	adopt_variables(run);
-	for (uint64_t id = 0; reader_next_id(reader, RECORD_DEVICE, &id, &err) > 0 &&
-			      (device = reader_device(reader, id, &err));) {
-		const char *flags = probe_once(prober, device);
+	for (uint64_t id = 0; reader_next_id(reader, RECORD_DEVICE, &id, &err) > 0;) {
+		const struct device *device = reader_device(reader, id, &err);
 
+		if (!device)
+			return;
+
+		const char *flags = probe_once(prober, device);
 		if (flags)
 			must_succeed(detection_add(
 				found, DETECTED_PROBED_FLAGS,

@@ -1,54 +1,55 @@
 #include "lib/program/binary_origins.h"
 
-#include <uthash.h>
-
 #include "lib/store/reader.h"
 #include "lib/store/writer.h"
+#include "lib/util/map.h"
 #include "lib/util/util.h"
 
-/* Where the source of a binary is. */
+/* The capture and the build that produced a binary. */
 struct binary_origin {
-	struct digest digest;
 	const char *path;
 	uint64_t build;
-	UT_hash_handle hh;
 };
 
 struct import {
-	/* Copies with their new ids, each after those that it refers to. */
+	/* The builds to write, with their new ids. Each comes after those that it refers to. */
 	struct build **builds;
 	size_t count;
 	uint64_t last_id;
 	struct arena arena;
 };
 
-static void list_origins(const char *path, struct binary_origin **origins, struct arena *arena)
+/* Adds to a map from the digests of binaries. If several builds gave a binary, the last wins. */
+static void list_origins(const char *path, struct map *origins)
 {
 	struct error err;
 	struct reader *reader = reader_open(path, &err);
-	const struct binary *binary;
 
-	for (uint64_t id = 0; reader && reader_next_id(reader, RECORD_BINARY, &id, &err) > 0 &&
-			      (binary = reader_binary(reader, id, &err));) {
-		struct binary_origin *origin_entry =
-			must(arena_alloc(arena, 1, sizeof *origin_entry));
+	if (!reader)
+		return;
+	for (uint64_t id = 0; reader_next_id(reader, RECORD_BINARY, &id, &err) > 0;) {
+		const struct binary *binary = reader_binary(reader, id, &err);
 
-		*origin_entry = (struct binary_origin){
-			.digest = binary->digest, .path = path, .build = binary->build};
-		HASH_ADD(hh, *origins, digest, sizeof origin_entry->digest, origin_entry);
+		if (!binary)
+			break;
+		*MAP_GET(origins, binary->digest, struct binary_origin) =
+			(struct binary_origin){path, binary->build};
 	}
 	reader_close(reader);
 }
 
 static struct build *add_copy(struct import *import, const struct build *build)
 {
-	import->builds = must(
-		arena_grow(&import->arena, import->builds, import->count, sizeof *import->builds));
-	return import->builds[import->count++] =
-		       must(record_copy(RECORD_BUILD, build, &import->arena));
+	struct build *copy = must(record_copy(RECORD_BUILD, build, &import->arena));
+
+	*APPEND(&import->arena, import->builds, import->count) = copy;
+	return copy;
 }
 
-/* Returns the copy's id, or 0. The copy belongs to none of this process's programs. */
+/*
+ * Copies a build, and the objects that it links, from another capture. Returns the copy's id, or 0.
+ * The copy belongs to none of this process's programs.
+ */
 static uint64_t import_build(struct import *import, struct reader *from, uint64_t id,
 			     uint64_t device)
 {
@@ -62,8 +63,10 @@ static uint64_t import_build(struct import *import, struct reader *from, uint64_
 	for (size_t i = 0; i < build->input_count; i++) {
 		struct build_input *input = &build->inputs[i];
 
-		if (input->role == INPUT_OBJECT &&
-		    !(input->reference = import_build(import, from, input->reference, device)))
+		if (input->role != INPUT_OBJECT)
+			continue;
+		input->reference = import_build(import, from, input->reference, device);
+		if (!input->reference)
 			return 0;
 	}
 	build->id = ++import->last_id;
@@ -72,37 +75,48 @@ static uint64_t import_build(struct import *import, struct reader *from, uint64_
 	return add_copy(import, build)->id;
 }
 
-static void find_origin(struct import *import, const struct build *build,
-			struct binary_origin *origins)
+static void import_origin(struct import *import, const struct build *build,
+			  const struct map *origins)
 {
 	struct digest digest = digest_of(build->code.data, build->code.size);
-	struct binary_origin *origin_entry;
+	const struct binary_origin *origin = MAP_FIND(origins, digest);
 	struct error err;
+	struct reader *from = origin ? reader_open(origin->path, &err) : NULL;
 
-	HASH_FIND(hh, origins, &digest, sizeof digest, origin_entry);
+	if (!from)
+		return;
 
-	struct reader *from = origin_entry ? reader_open(origin_entry->path, &err) : NULL;
-	uint64_t origin = from ? import_build(import, from, origin_entry->build, build->device) : 0;
-	if (origin)
-		add_copy(import, build)->origin = origin;
+	uint64_t id = import_build(import, from, origin->build, build->device);
+	if (id)
+		add_copy(import, build)->origin = id;
 	reader_close(from);
 }
 
-static void link_capture(const char *path, struct binary_origin *origins)
+static void import_origins(struct import *import, struct reader *reader, const struct map *origins)
+{
+	struct error err;
+
+	while (reader_next_id(reader, RECORD_BUILD, &import->last_id, &err) > 0)
+		continue;
+	for (uint64_t id = 0; reader_next_id(reader, RECORD_BUILD, &id, &err) > 0;) {
+		const struct build *build = reader_build(reader, id, &err);
+
+		if (!build)
+			return;
+		if (build->form == FORM_BINARY && !build->origin)
+			import_origin(import, build, origins);
+	}
+}
+
+static void link_capture(const char *path, const struct map *origins)
 {
 	struct import import = {0};
 	struct error err;
 	struct reader *reader = reader_open(path, &err);
-	const struct build *build;
 
-	/* One that is not sealed may still be written to. */
-	bool is_sealed = reader && reader_run(reader)->state != RUN_OPEN;
-	while (is_sealed && reader_next_id(reader, RECORD_BUILD, &import.last_id, &err) > 0)
-		continue;
-	for (uint64_t id = 0; is_sealed && reader_next_id(reader, RECORD_BUILD, &id, &err) > 0 &&
-			      (build = reader_build(reader, id, &err));)
-		if (build->form == FORM_BINARY && !build->origin)
-			find_origin(&import, build, origins);
+	/* An open capture's process may still be writing to it. */
+	if (reader && reader_run(reader)->state != RUN_OPEN)
+		import_origins(&import, reader, origins);
 	reader_close(reader);
 
 	struct writer *writer = import.count ? writer_reopen(path, &err) : NULL;
@@ -115,12 +129,14 @@ static void link_capture(const char *path, struct binary_origin *origins)
 
 void binary_origins_link(const char *const *paths, size_t count)
 {
-	struct binary_origin *origins = NULL;
-	SCOPED_ARENA(arena);
+	struct map origins = {0};
 
-	for (size_t i = 0; count > 1 && i < count; i++)
-		list_origins(paths[i], &origins, &arena);
-	for (size_t i = 0; origins && i < count; i++)
-		link_capture(paths[i], origins);
-	HASH_CLEAR(hh, origins);
+	if (count < 2)
+		return;
+	for (size_t i = 0; i < count; i++)
+		list_origins(paths[i], &origins);
+	if (map_first(&origins))
+		for (size_t i = 0; i < count; i++)
+			link_capture(paths[i], &origins);
+	map_free(&origins);
 }

@@ -1,4 +1,11 @@
-/* cldiverge audit */
+/*
+ * cldiverge audit: the options and the exit status. analysis/audit does the work.
+ *
+ *   report_text.c     the report as text
+ *   report_changes.c  its list of changes
+ *   report_json.c     the report as JSON
+ */
+#include <assert.h>
 #include <errno.h>
 #include <unistd.h>
 
@@ -43,9 +50,12 @@ static struct audit_request parse_options(int argc, char **argv)
 	for (int code; (code = next_option(&audit_subcommand, argc, argv, "v", options)) >= 0;) {
 		if (code == 'i')
 			request.options.icd = optarg;
-		request.options.may_probe &= code != 'n';
-		request.verbose |= code == 'v';
-		request.as_json |= code == 'j';
+		else if (code == 'n')
+			request.options.may_probe = false;
+		else if (code == 'v')
+			request.verbose = true;
+		else if (code == 'j')
+			request.as_json = true;
 	}
 	return request;
 }
@@ -60,7 +70,7 @@ static void print_json(json_t *object)
 }
 
 struct process_audit {
-	/* The second of each is the baseline's. */
+	/* Index 1 is the baseline's. */
 	struct reader *readers[2];
 	struct audit audits[2];
 	struct baseline comparison;
@@ -81,12 +91,15 @@ static void free_process_audit(void *result)
 
 static int status_of(const struct process_audit *own)
 {
-	if (own->baseline ? baseline_differs(own->baseline) : audit_found_changes(own->audits))
+	bool differs =
+		own->baseline ? baseline_differs(own->baseline) : audit_found_changes(own->audits);
+
+	if (differs)
 		return EXIT_DIFFERENT;
-	return audit_is_complete(own->audits) &&
-			       (!own->baseline || audit_is_complete(&own->audits[1]))
-		       ? EXIT_SAME
-		       : EXIT_TROUBLE;
+	if (!audit_is_complete(own->audits) ||
+	    (own->baseline && !audit_is_complete(&own->audits[1])))
+		return EXIT_TROUBLE;
+	return EXIT_SAME;
 }
 
 static void *audit_process(void *context, struct process *process, struct error *err)
@@ -100,19 +113,21 @@ static void *audit_process(void *context, struct process *process, struct error 
 	const struct audit_request *request = context;
 	struct process_audit *own = must(calloc(1, sizeof *own));
 
-	for (size_t i = 0; i < process->count; i++)
-		if (!(own->readers[i] = reader_open(process->paths[i], err)) ||
-		    audit_capture(&own->audits[i], own->readers[i], request->options, &own->arena,
-				  err) < 0) {
+	assert(process->count <= COUNT_OF(own->audits));
+	for (size_t i = 0; i < process->count; i++) {
+		own->readers[i] = reader_open(process->paths[i], err);
+		if (!own->readers[i] || audit_capture(&own->audits[i], own->readers[i],
+						      request->options, &own->arena, err) < 0) {
 			free_process_audit(own);
 			return NULL;
 		}
+	}
 	if (process->count == 2) {
 		own->comparison = baseline_compare(own->audits, &own->audits[1], &own->arena);
 		own->baseline = &own->comparison;
 	}
 	process->status = status_of(own);
-	process->text = texts[process->status][process->count == 2];
+	process->text = texts[process->status][own->baseline ? 1 : 0];
 	return own;
 }
 

@@ -7,6 +7,6 @@
 
 /* `baseline` may be NULL in all of these. */
 void print_audit(const struct audit *audit, const struct baseline *baseline, bool verbose);
-/* The changes alone, under the names of those who made them. */
+/* Prints only the changes, grouped by who made them. */
 void print_audit_changes(const struct audit *audit, const struct baseline *baseline, bool verbose);
 json_t *audit_json(const struct audit *audit, const struct baseline *baseline);

@@ -1,9 +1,10 @@
-/* Each change once, however many builds it was made to. */
+/* Prints an audit's changes, grouped by who made them. A change to many builds is one row. */
 #include <inttypes.h>
 
 #include "lib/base/number.h"
 #include "lib/program/flag_meaning.h"
-#include "lib/util/hash.h"
+#include "lib/util/map.h"
+#include "lib/util/util.h"
 #include "tools/audit/report.h"
 #include "tools/terminal.h"
 #include "tools/view/field.h"
@@ -13,60 +14,43 @@
 #define SUBJECT_SHOWN 60
 
 struct row {
-	const char *key;
-	/* "+ -cl-opt-disable" */
+	/* For example "added -cl-opt-disable", and "which" with its effect. */
 	const char *subject, *meaning;
-	/* 0 if it is not about builds. */
+	/* How many builds were changed so; 0 if the row is not about a number of builds. */
 	uint64_t builds;
 	const struct text_diff *diff;
-	struct row *next;
-	UT_hash_handle hh;
 };
 
+/* The changes of one modifier. */
 struct section {
 	const char *by;
-	struct row *first, *last;
-	UT_hash_handle hh;
+	/* struct row, by subject. */
+	struct map rows;
 };
 
 struct change_table {
-	struct section *sections;
-	struct row *rows;
+	/* struct section, by the modifier's name. */
+	struct map sections;
+	size_t row_count;
 	uint64_t builds_in_all;
 	bool verbose, has_shown_diff;
 	struct arena *arena;
 };
 
-static struct section *section_for(struct change_table *table, const char *by)
-{
-	struct section *section;
-
-	HASH_FIND_STR(table->sections, by, section);
-	if (!section) {
-		section = must(arena_alloc(table->arena, 1, sizeof *section));
-		section->by = by;
-		HASH_ADD_KEYPTR(hh, table->sections, by, strlen(by), section);
-	}
-	return section;
-}
-
 static void add_row(struct change_table *table, struct modifier by, struct row wanted)
 {
-	const char *key = must(arena_printf(table->arena, "%s\n%s", by.name, wanted.subject));
-	struct row *row;
+	struct section *section =
+		map_get(&table->sections, by.name, strlen(by.name), sizeof *section);
+	struct row *row =
+		map_get(&section->rows, wanted.subject, strlen(wanted.subject), sizeof *row);
 
-	HASH_FIND_STR(table->rows, key, row);
-	if (row) {
+	section->by = by.name;
+	if (row->subject) {
 		row->builds += wanted.builds;
-		return;
+	} else {
+		*row = wanted;
+		table->row_count++;
 	}
-
-	struct section *section = section_for(table, by.name);
-	row = must(arena_copy(table->arena, &wanted, sizeof wanted));
-	row->key = key;
-	HASH_ADD_KEYPTR(hh, table->rows, key, strlen(key), row);
-	*(section->last ? &section->last->next : &section->first) = row;
-	section->last = row;
 }
 
 static const char *meaning_of(const struct flag_change *change, struct arena *arena)
@@ -102,6 +86,7 @@ static void add_flags(struct change_table *table, const char *verb,
 	}
 }
 
+/* `otherwise` describes a change that has no diff. */
 static void add_source(struct change_table *table, struct modifier by,
 		       const struct audited_build *group, const struct text_diff *diff,
 		       const char *otherwise)
@@ -122,13 +107,12 @@ static void add_source(struct change_table *table, struct modifier by,
 				     .diff = diff->first_line ? diff : NULL});
 }
 
-static const char *replacement_text(const struct audited_build *group, struct arena *arena)
+static const char *replacement_text(const struct audited_build *group)
 {
-	return group->replaced_by
-		       ? must(arena_printf(arena, "the driver got %s instead",
-					   strcmp(group->replaced_by, "binary") == 0 ? "a binary"
-										     : "SPIR-V"))
-		       : NULL;
+	if (!group->replaced_by)
+		return NULL;
+	return strcmp(group->replaced_by, "binary") == 0 ? "the driver got a binary instead"
+							 : "the driver got SPIR-V instead";
 }
 
 static void add_audit(struct change_table *table, const struct audit *audit)
@@ -155,14 +139,14 @@ static void add_audit(struct change_table *table, const struct audit *audit)
 		const struct audited_build *group = &audit->builds[i];
 
 		add_source(table, group->source_by, group, &group->source_diff,
-			   replacement_text(group, table->arena));
+			   replacement_text(group));
 	}
 }
 
 static void add_pair_source(struct change_table *table, const struct build_pair *pair)
 {
 	static const struct modifier files = {LEVEL_UNKNOWN, "an edit of included files"};
-	const char *otherwise = replacement_text(pair->own, table->arena);
+	const char *otherwise = replacement_text(pair->own);
 
 	if (!otherwise)
 		otherwise = must(arena_printf(
@@ -191,6 +175,13 @@ static void add_baseline(struct change_table *table, const struct baseline *base
 			add_pair_source(table, pair);
 }
 
+static enum colour diff_line_colour(char first)
+{
+	if (first == '+')
+		return COLOUR_GOOD;
+	return first == '-' ? COLOUR_BAD : COLOUR_DIM;
+}
+
 static void print_diff(const struct text_diff *diff, size_t limit)
 {
 	const char *at = diff->hunks.data, *end = at + diff->hunks.size;
@@ -198,10 +189,7 @@ static void print_diff(const struct text_diff *diff, size_t limit)
 	for (size_t lines = 0; at < end && lines < limit; lines++) {
 		size_t size = (size_t)((const char *)memchr(at, '\n', (size_t)(end - at)) - at) + 1;
 
-		fputs(colour(*at == '+'	  ? COLOUR_GOOD
-			     : *at == '-' ? COLOUR_BAD
-					  : COLOUR_DIM),
-		      stdout);
+		fputs(colour(diff_line_colour(*at)), stdout);
 		print_block(stdout, "      ", at, size);
 		fputs(colour(COLOUR_OFF), stdout);
 		at += size;
@@ -231,17 +219,18 @@ static void print_table(struct change_table *table)
 {
 	size_t shown = 0, limit = table->verbose ? SIZE_MAX : ROWS_SHOWN;
 
-	for (const struct section *at = table->sections; at && shown < limit; at = at->hh.next) {
+	for (const struct section *at = map_first(&table->sections); at && shown < limit;
+	     at = map_next(at)) {
 		printf("%s%sBy ", shown ? "" : "\n", colour(COLOUR_BOLD));
 		print_line(stdout, at->by);
 		printf("%s:\n", colour(COLOUR_OFF));
-		for (const struct row *row = at->first; row && shown < limit;
-		     row = row->next, shown++)
+		for (const struct row *row = map_first(&at->rows); row && shown < limit;
+		     row = map_next(row), shown++)
 			print_row(table, row);
 	}
-	if (shown < HASH_COUNT(table->rows))
+	if (shown < table->row_count)
 		printf("  and %s more; --verbose shows all\n",
-		       number_grouped(HASH_COUNT(table->rows) - shown).text);
+		       number_grouped(table->row_count - shown).text);
 }
 
 void print_audit_changes(const struct audit *audit, const struct baseline *baseline, bool verbose)
@@ -255,6 +244,7 @@ void print_audit_changes(const struct audit *audit, const struct baseline *basel
 	else
 		add_audit(&table, audit);
 	print_table(&table);
-	HASH_CLEAR(hh, table.rows);
-	HASH_CLEAR(hh, table.sections);
+	for (struct section *at = map_first(&table.sections); at; at = map_next(at))
+		map_free(&at->rows);
+	map_free(&table.sections);
 }

@@ -1,3 +1,4 @@
+/* The report of `audit` as JSON. docs/audit.md lists the keys. */
 #include "lib/program/flag_meaning.h"
 #include "lib/util/util.h"
 #include "tools/audit/report.h"
@@ -19,7 +20,7 @@ static json_t *flags_json(const struct flags *flags)
 	return json_text(must(flags_join(flags, &arena)));
 }
 
-static json_t *with_agent(json_t *object, struct modifier by)
+static json_t *with_modifier(json_t *object, struct modifier by)
 {
 	json_set(must(object), "by", json_text(by.name));
 	json_set(object, "level", json_string(modifier_level_names[by.level]));
@@ -35,12 +36,12 @@ static json_t *changes_json(const struct flag_changes *changes)
 		const struct flag_meaning *meaning = flag_meaning(&change->flag);
 
 		json_append(list,
-			    with_agent(json_pack("{so ss ss sb sb}", "flag",
-						 json_text(change->flag.text), "effect",
-						 flag_effect_names[meaning->effect], "meaning",
-						 meaning->text, "ignored", change->is_ignored,
-						 "moved", change->is_moved),
-				       change->by));
+			    with_modifier(json_pack("{so ss ss sb sb}", "flag",
+						    json_text(change->flag.text), "effect",
+						    flag_effect_names[meaning->effect], "meaning",
+						    meaning->text, "ignored", change->is_ignored,
+						    "moved", change->is_moved),
+					  change->by));
 	}
 	return list;
 }
@@ -50,13 +51,13 @@ static json_t *source_json(struct modifier by, const struct text_diff *diff,
 {
 	if (!by.name)
 		return json_null();
-	return with_agent(json_pack("{so so so so}", "added", json_unsigned(diff->added), "removed",
-				    json_unsigned(diff->removed), "diff",
-				    diff->first_line
-					    ? json_text_sized(diff->hunks.data, diff->hunks.size)
-					    : json_null(),
-				    "replaced_by", json_text(replaced_by)),
-			  by);
+	return with_modifier(json_pack("{so so so so}", "added", json_unsigned(diff->added),
+				       "removed", json_unsigned(diff->removed), "diff",
+				       diff->first_line
+					       ? json_text_sized(diff->hunks.data, diff->hunks.size)
+					       : json_null(),
+				       "replaced_by", json_text(replaced_by)),
+			     by);
 }
 
 static json_t *pair_json(const struct build_pair *pair)
@@ -101,11 +102,12 @@ static json_t *queues_json(const struct audit *audit)
 	for (size_t i = 0; i < audit->queue_change_count; i++) {
 		const struct queue_change *change = &audit->queue_changes[i];
 
-		json_append(list, with_agent(json_pack("{so ss sb ss}", "queues",
-						       ids_json(change->ids, change->count),
-						       "property", change->property, "added",
-						       change->added, "meaning", change->meaning),
-					     change->by));
+		json_append(list,
+			    with_modifier(json_pack("{so ss sb ss}", "queues",
+						    ids_json(change->ids, change->count),
+						    "property", change->property, "added",
+						    change->added, "meaning", change->meaning),
+					  change->by));
 	}
 	return list;
 }
@@ -122,7 +124,7 @@ static json_t *settings_json(const struct audit *audit)
 	return list;
 }
 
-/* What a run and its baseline both have. */
+/* The members that both a run and its baseline have. */
 static json_t *coverage_json(const struct audit *audit)
 {
 	json_t *levels = must(json_object());

@@ -1,7 +1,8 @@
+/* The report of `audit` as text. */
 #include <inttypes.h>
 
 #include "lib/base/number.h"
-#include "lib/util/hash.h"
+#include "lib/util/map.h"
 #include "lib/util/text_buffer.h"
 #include "lib/util/util.h"
 #include "tools/audit/report.h"
@@ -14,13 +15,12 @@
 
 static const char *const level_labels[] = {"Libraries", "Layers", "Variables", "Unreported"};
 
-/* Builds of any source whose step, flags and outcome are the same. */
+/* Builds whose step, form, flags and outcome are the same, whatever their source. */
 struct build_kind {
-	const char *key, *requested, *effective;
+	const char *requested, *effective;
 	const struct build *first;
 	uint64_t *ids;
 	size_t count;
-	UT_hash_handle hh;
 };
 
 static const char *changes_text(const struct audit *audit, struct arena *arena)
@@ -53,7 +53,8 @@ static const char *comparison_text(const struct baseline *baseline, struct arena
 	uint64_t differing = 0;
 
 	for (size_t i = 0; i < own->build_count; i++)
-		differing += build_pair_differs(&baseline->pairs[i]) ? own->builds[i].count : 0;
+		if (build_pair_differs(&baseline->pairs[i]))
+			differing += own->builds[i].count;
 	if (differing)
 		return must(arena_printf(arena, "%s of %s differ%s from %s",
 					 number_grouped(differing).text,
@@ -76,17 +77,18 @@ static void print_headline(const struct audit *audit, const struct baseline *bas
 {
 	bool found = baseline ? baseline_differs(baseline) : audit_found_changes(audit);
 	bool is_sure = audit_is_complete(audit) && (!baseline || audit_is_complete(baseline->base));
+	enum colour if_none = is_sure ? COLOUR_GOOD : COLOUR_WARNING;
 
 	print_line(stdout, audit->path);
-	printf(": %s", colour(found ? COLOUR_BAD : is_sure ? COLOUR_GOOD : COLOUR_WARNING));
+	printf(": %s", colour(found ? COLOUR_BAD : if_none));
 	print_line(stdout,
 		   baseline ? comparison_text(baseline, arena) : changes_text(audit, arena));
 	printf("%s\n", colour(COLOUR_OFF));
 }
 
-static struct build_kind *group_by_kind(const struct audit *audit, struct arena *arena)
+static struct map group_by_kind(const struct audit *audit, struct arena *arena)
 {
-	struct build_kind *kinds = NULL, *kind;
+	struct map kinds = {0};
 
 	for (size_t i = 0; i < audit->build_count; i++) {
 		const struct audited_build *group = &audit->builds[i];
@@ -96,20 +98,16 @@ static struct build_kind *group_by_kind(const struct audit *audit, struct arena 
 						    group->build->form, !group->build->status,
 						    requested, effective));
 
-		HASH_FIND_STR(kinds, key, kind);
-		if (!kind) {
-			kind = must(arena_alloc(arena, 1, sizeof *kind));
-			*kind = (struct build_kind){key, requested, effective,
-						    .first = group->build};
-			HASH_ADD_KEYPTR(hh, kinds, key, strlen(key), kind);
-		}
+		struct build_kind *kind = map_get(&kinds, key, strlen(key), sizeof *kind);
+		if (!kind->first)
+			*kind = (struct build_kind){requested, effective, .first = group->build};
 		for (size_t j = 0; j < group->count; j++)
 			*APPEND(arena, kind->ids, kind->count) = group->ids[j];
 	}
 	return kinds;
 }
 
-/* "1-3, 7" */
+/* Sorts the ids, and gives them as in "1-3, 7". */
 static const char *ranges_text(uint64_t *ids, size_t count, bool verbose, struct arena *arena)
 {
 	struct text_buffer text;
@@ -154,7 +152,7 @@ static void print_kind(const char *label, const struct build_kind *kind, bool ve
 		    flags_text(kind->requested, verbose, arena), is_as_asked ? "" : " asked for");
 	if (is_as_asked)
 		return;
-	/* Cut short, the two would look alike. */
+	/* Both lists would look alike when abridged, so only the added flags are shown. */
 	if (!verbose && kept > FLAGS_SHOWN / 2 &&
 	    strncmp(kind->requested, kind->effective, kept) == 0)
 		print_field("", "  took effect: those and%s",
@@ -165,17 +163,17 @@ static void print_kind(const char *label, const struct build_kind *kind, bool ve
 
 static void print_builds(const struct audit *audit, bool verbose, struct arena *arena)
 {
-	struct build_kind *kinds = group_by_kind(audit, arena);
+	struct map kinds = group_by_kind(audit, arena);
 	uint64_t shown = 0, left = audit->builds_in_all;
 
-	for (const struct build_kind *at = kinds; at && (verbose || shown < KINDS_SHOWN);
-	     at = at->hh.next) {
+	for (const struct build_kind *at = map_first(&kinds);
+	     at && (verbose || shown < KINDS_SHOWN); at = map_next(at)) {
 		print_kind(shown++ ? "" : "Builds", at, verbose, arena);
 		left -= at->count;
 	}
 	if (left)
 		print_field("", "and %s more; --verbose shows all", number_grouped(left).text);
-	HASH_CLEAR(hh, kinds);
+	map_free(&kinds);
 }
 
 static void print_unpaired(const struct baseline *baseline, bool verbose, struct arena *arena)
@@ -215,7 +213,7 @@ static void print_settings(const struct audit *audit)
 			    audit->settings[i].value, audit->settings[i].meaning);
 }
 
-/* For a baseline, only what is lacking. */
+/* For a baseline, prints only what could not be observed. */
 static void print_coverage(const struct audit *audit, bool is_baseline, struct arena *arena)
 {
 	const char *whose = is_baseline ? "in the baseline, " : "";

@@ -1,3 +1,11 @@
+/*
+ * cldiverge diff: the options, and the loop over processes and launches. analysis/diff does the
+ * comparing. Launches are printed as they come, so that memory does not grow with their number.
+ *
+ *   report.h     the closing report, by report_text.c and report_json.c
+ *   report_step  one launch or read as text
+ *   wording      the phrases, which the HTML report uses too
+ */
 #include "replay/runner/kernel_probe.h"
 #include "tools/diff/report.h"
 #include "tools/diff/report_step.h"
@@ -11,17 +19,21 @@
 #include "tools/view/order.h"
 #include "tools/view/verdicts.h"
 
-/* Each is compared with every other. */
+/* Each capture is compared with every other. */
 #define MAX_CAPTURES 64
 
 struct diff_session {
 	struct selection selection;
 	struct compare_options compare_options;
-	bool as_json, verbose, has_begun, has_judged;
+	bool as_json, verbose;
+	/* Some of the JSON object has been printed. */
+	bool has_begun_json;
+	/* Some launch was neither failed nor skipped, so --type and --expect could have matched. */
+	bool has_judged;
 	const char *junit_path;
 	struct junit junit;
 	struct process_loop loop;
-	/* Of all processes together. */
+	/* For all processes together. */
 	struct verdict_counts counts;
 	enum verdict conclusion;
 	bool has_compared;
@@ -59,7 +71,7 @@ static const struct option options[] = {
 	{0},
 };
 
-/* Goes on after a bad option or value, since the JUnit file must not keep an earlier pass. */
+/* Goes on after a bad option to find --junit, since that file must not keep an earlier pass. */
 static int parse_options(struct diff_session *session, int argc, char **argv, struct error *err)
 {
 	struct error bad_value;
@@ -67,9 +79,12 @@ static int parse_options(struct diff_session *session, int argc, char **argv, st
 	*err = (struct error){""};
 	for (int option;
 	     (option = next_good_option(&diff_subcommand, argc, argv, "v", options, err)) != -1;) {
-		session->verbose |= option == 'v';
-		session->as_json |= option == 'j';
-		session->junit_path = option == 'u' ? optarg : session->junit_path;
+		if (option == 'v')
+			session->verbose = true;
+		else if (option == 'j')
+			session->as_json = true;
+		else if (option == 'u')
+			session->junit_path = optarg;
 		if (!*err->text && (parse_select_option(&session->selection, option, optarg,
 							&session->arena, &bad_value) < 0 ||
 				    parse_compare_option(&session->compare_options, option, optarg,
@@ -88,9 +103,9 @@ static int parse_options(struct diff_session *session, int argc, char **argv, st
 
 static void begin_json(struct diff_session *session)
 {
-	if (!session->has_begun)
+	if (!session->has_begun_json)
 		json_list_begin("launches");
-	session->has_begun = true;
+	session->has_begun_json = true;
 }
 
 static void report_launch(struct diff_session *session, const struct multi_diff *multi,
@@ -203,7 +218,8 @@ static void *compare_process(void *context, struct process *process, struct erro
 	process->status = has_fault ? EXIT_DIFFERENT : conclusion_status(conclusion);
 	process->text = has_fault && conclusion != VERDICT_DIVERGED ? "unordered access"
 								    : diff_conclusions[conclusion];
-	process->severity = 2 * verdict_rank(conclusion) + (multi->counts.launches > 0);
+	/* Between equal conclusions, a process with launches is preferred. */
+	process->severity = 2 * verdict_rank(conclusion) + (multi->counts.launches ? 1 : 0);
 	add_to_totals(session, multi);
 	add_suites(session, multi, process->paths);
 	return own;
@@ -251,7 +267,7 @@ static int compare_recordings(struct diff_session *session, char **names, size_t
 				 : fail(err, "the selection matches no launch of %s", names[0]);
 	if (status == 0 && session->as_json)
 		begin_json(session);
-	if (session->has_begun)
+	if (session->has_begun_json)
 		json_list_end();
 	if (status < 0 || print_result(session, err) < 0)
 		return -1;
@@ -269,7 +285,7 @@ static int run_diff(int argc, char **argv)
 	bool done = parse_options(&session, argc, argv, &err) == 0 &&
 		    compare_recordings(&session, argv + optind, (size_t)(argc - optind), &err) == 0;
 
-	if (session.has_begun) {
+	if (session.has_begun_json) {
 		json_member("error", json_text(done ? NULL : err.text));
 		json_end();
 	}

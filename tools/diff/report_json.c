@@ -1,3 +1,4 @@
+/* The report of `diff` as JSON. docs/diff.md lists the keys. */
 #include "tools/diff/report.h"
 #include "tools/diff/wording.h"
 #include "tools/json.h"
@@ -112,7 +113,7 @@ static json_t *with_launch(json_t *object, const struct diff *diff,
 	return object;
 }
 
-/* Lists of files. */
+/* A list of groups, each a list of files. */
 static json_t *groups_json(const struct multi_diff *multi, const size_t *groups)
 {
 	json_t *all = must(json_array());
@@ -187,7 +188,7 @@ static int put_reads(struct diff *diff, struct error *err)
 	return 0;
 }
 
-static void put_unmatched(const struct diff *diff, enum step_role role)
+static void put_unmatched_steps(const struct diff *diff, enum step_role role)
 {
 	for (int side = 0; side < 2; side++)
 		for (uint32_t step = 0; (step = diff_next_unmatched(diff, side, step));) {
@@ -198,6 +199,14 @@ static void put_unmatched(const struct diff *diff, enum step_role role)
 			json_set(object, "missing_from", file_json(diff_timeline(diff, !side)));
 			json_list_item(object);
 		}
+}
+
+static void put_unmatched(const struct multi_diff *multi, const char *key, enum step_role role)
+{
+	json_list_begin(key);
+	for (size_t i = 1; i < multi->count; i++)
+		put_unmatched_steps(multi_diff_pair(multi, 0, i), role);
+	json_list_end();
 }
 
 static json_t *pair_json(const struct diff *diff)
@@ -242,24 +251,19 @@ static int put_files(const struct diff_report *report, struct error *err)
 
 static void put_verdicts(const struct multi_diff *multi)
 {
-	const struct diff *wording = multi_diff_pair(multi, 0, multi_diff_most_relevant(multi));
+	const struct diff *diff = multi_diff_pair(multi, 0, multi_diff_most_relevant(multi));
 
-	json_member("first_divergence", highlight_json(wording, HIGHLIGHT_FIRST));
-	json_member("large_error", highlight_json(wording, HIGHLIGHT_LARGE));
-	json_member("worst_divergence", highlight_json(wording, HIGHLIGHT_WORST));
+	json_member("first_divergence", highlight_json(diff, HIGHLIGHT_FIRST));
+	json_member("large_error", highlight_json(diff, HIGHLIGHT_LARGE));
+	json_member("worst_divergence", highlight_json(diff, HIGHLIGHT_WORST));
 	json_member("groups", groups_json(multi, multi->groups));
 	json_list_begin("pairs");
 	for (size_t first = 0; first < multi->count; first++)
 		for (size_t second = first + 1; second < multi->count; second++)
 			json_list_item(pair_json(multi_diff_pair(multi, first, second)));
 	json_list_end();
-	for (int reads = 0; reads < 2; reads++) {
-		json_list_begin(reads ? "unmatched_reads" : "unmatched");
-		for (size_t i = 1; i < multi->count; i++)
-			put_unmatched(multi_diff_pair(multi, 0, i),
-				      reads ? ROLE_READ : ROLE_LAUNCH);
-		json_list_end();
-	}
+	put_unmatched(multi, "unmatched", ROLE_LAUNCH);
+	put_unmatched(multi, "unmatched_reads", ROLE_READ);
 }
 
 int put_diff_json(const struct diff_report *report, struct error *err)

@@ -8,6 +8,7 @@
 
 /* Changes share a line until it is this long. */
 #define LINE_WIDTH 88
+#define CHANGE_LINES_SHOWN 3
 
 static void print_row(FILE *out, const char *label, const char *text)
 {
@@ -21,9 +22,9 @@ static struct side_names names_of(const struct diff_wording *wording,
 {
 	bool has_file =
 		launch->result.judgement.count && launch->result.judgement.differences->expected;
+	int compared = has_file ? launch->expected_side : 1;
 
-	return (struct side_names){wording->letters[0],
-				   wording->letters[!has_file || launch->expected_side]};
+	return (struct side_names){wording->letters[0], wording->letters[compared]};
 }
 
 static void print_origin(FILE *out, const struct diff_wording *wording,
@@ -47,7 +48,7 @@ static void print_uninit(FILE *out, const struct diff_wording *wording,
 					 launch->uninit_argument));
 }
 
-/* For a difference that is born although the launches are alike. */
+/* For a difference that is born at a launch at which nothing has changed. */
 static const char *unchanged_text(const struct diff_wording *wording,
 				  const struct diff_launch *launch)
 {
@@ -168,11 +169,13 @@ int print_highlight(FILE *out, const struct diff_wording *wording, const char *t
 
 	print_divergence(out, title, &launch->result, detail >= DETAIL_NUMBERS,
 			 names_of(wording, launch));
-	print_origin(out, wording, launch, all ? SIZE_MAX : detail > DETAIL_BRIEF);
-	if (detail == DETAIL_BRIEF)
+	if (detail == DETAIL_BRIEF) {
+		print_origin(out, wording, launch, 0);
 		return 0;
+	}
+	print_origin(out, wording, launch, all ? SIZE_MAX : 1);
 	print_uninit(out, wording, launch);
-	print_changes(out, wording, launch, all ? SIZE_MAX : 3);
+	print_changes(out, wording, launch, all ? SIZE_MAX : CHANGE_LINES_SHOWN);
 	for (size_t i = 0; all && i < launch->changes.count; i++) {
 		struct bytes hunks = launch->changes.items[i].source.hunks;
 

@@ -1,26 +1,27 @@
-/* One launch or one read of a diff: how it differs, where that comes from, and where it goes. */
+/* One launch or read of a diff as text: how it differs, why, and which read saw the difference. */
 #pragma once
 
 #include <stdio.h>
 
 #include "tools/diff/wording.h"
 
-/* All that is known of a launch when diff_next() gives it. */
+/* Prints everything that is known of a launch when diff_next() returns it. */
 void print_diff_launch(FILE *out, const struct diff_wording *wording,
 		       const struct diff_launch *launch);
 
+/* Each level adds to the one before. */
 enum diff_detail {
 	/* The difference in one line, and its origin. */
 	DETAIL_BRIEF,
-	/* And what else differs, and the first read that saw it. */
+	/* The worst input, what else changed, and the first read that saw the difference. */
 	DETAIL_CHANGES,
-	/* And all the numbers. */
+	/* All measures of the difference. */
 	DETAIL_NUMBERS,
-	/* And every input, and how the sources differ. */
+	/* Every input and change, and a diff of the sources. */
 	DETAIL_ALL,
 };
 
-/* These are for a diff that has come to its end. */
+/* These need a diff that has reached its end. */
 int print_highlight(FILE *out, const struct diff_wording *wording, const char *title,
 		    const struct diff_launch *launch, enum diff_detail detail, struct error *err);
 /* A read and what it saw, in one sentence. NULL on failure. */

@@ -1,3 +1,4 @@
+/* The report of `diff` as text. Without --verbose it is cut to fit one screen. */
 #include <inttypes.h>
 
 #include "lib/base/number.h"
@@ -45,7 +46,7 @@ static void print_headline(FILE *out, const struct diff_wording *wording)
 	fputc('\n', out);
 }
 
-/* The one that matters most gets `detail`; another launch gets less. */
+/* The launch that matters most is printed with `detail`, and the others briefly. */
 static int print_highlights(FILE *out, const struct diff_wording *wording, enum diff_detail detail,
 			    struct error *err)
 {
@@ -73,30 +74,32 @@ static int print_highlights(FILE *out, const struct diff_wording *wording, enum 
 static int print_read(FILE *out, const struct diff_wording *wording, uint32_t step, uint64_t count,
 		      struct error *err)
 {
-	const char *text = step ? read_text(wording, step, err) : "";
+	if (!step)
+		return 0;
 
+	const char *text = read_text(wording, step, err);
 	if (!text)
 		return -1;
-	if (step)
-		print_labelled(out, "Read",
-			       count > 1 ? wording_printf(wording, "%s (and %s more)", text,
-							  number_grouped(count - 1).text)
-					 : text);
+	if (count > 1)
+		text = wording_printf(wording, "%s (and %s more)", text,
+				      number_grouped(count - 1).text);
+	print_labelled(out, "Read", text);
 	return 0;
 }
 
-/* Leaves out the first that diverged if a launch's story has led to it. */
 static int print_reads(FILE *out, const struct diff_wording *wording, bool verbose,
 		       struct error *err)
 {
 	const struct diff_outcome *outcome = diff_outcome(wording->diff);
 	uint32_t diverged = outcome->first_reads[VERDICT_DIVERGED];
 
-	for (uint32_t step = 0; verbose && (step = diff_next_read(wording->diff, step));)
-		if (print_read(out, wording, step, 1, err) < 0)
-			return -1;
-	if (verbose)
+	if (verbose) {
+		for (uint32_t step = 0; (step = diff_next_read(wording->diff, step));)
+			if (print_read(out, wording, step, 1, err) < 0)
+				return -1;
 		return 0;
+	}
+	/* The first diverged read is left out if a highlight has already named it. */
 	for (enum diff_highlight i = HIGHLIGHT_FIRST; i <= HIGHLIGHT_LARGE; i++)
 		if (diff_first_read(wording->diff, outcome->highlights[i].step) == diverged)
 			diverged = 0;
@@ -141,12 +144,14 @@ static void print_notes(FILE *out, const struct diff_wording *wording, bool verb
 	const struct notes *notes = &diff_outcome(wording->diff)->notes;
 	size_t shown = verbose ? notes->count : MIN(notes->count, NOTES_SHOWN);
 
-	for (size_t i = 0; i < shown; i++)
-		print_labelled(out, "Note",
-			       i + 1 < shown || shown == notes->count
-				       ? notes->items[i]
-				       : wording_printf(wording, "%s (and %zu more; see --verbose)",
-							notes->items[i], notes->count - shown));
+	for (size_t i = 0; i < shown; i++) {
+		const char *text = notes->items[i];
+
+		if (i + 1 == shown && shown < notes->count)
+			text = wording_printf(wording, "%s (and %zu more; see --verbose)", text,
+					      notes->count - shown);
+		print_labelled(out, "Note", text);
+	}
 }
 
 static const char *pair_text(const struct diff_wording *wording)
@@ -163,29 +168,32 @@ static const char *pair_text(const struct diff_wording *wording)
 			      severity_text(worst->result.judgement.differences, wording->arena));
 }
 
-/* Then one line for each two groups. */
+/* Prints "Agreement: A = C  |  B", and then a line for every two groups. */
 static void print_groups(FILE *out, const struct multi_diff *multi, bool verbose,
 			 struct arena *arena)
 {
 	size_t pairs = 0;
 
 	fprintf(out, "%sAgreement:%s", colour(COLOUR_BOLD), colour(COLOUR_OFF));
-	for (size_t group = 0; group < multi->count; group++)
+	for (size_t group = 0; group < multi->count; group++) {
+		const char *separator = group ? "  | " : "";
+
 		for (size_t i = group; i < multi->count; i++)
-			if (multi->groups[i] == group)
-				fprintf(out, "%s %s",
-					i > group ? " ="
-					: group	  ? "  | "
-						  : "",
-					capture_letter(i, arena));
+			if (multi->groups[i] == group) {
+				fprintf(out, "%s %s", separator, capture_letter(i, arena));
+				separator = " =";
+			}
+	}
 	fputc('\n', out);
 	for (size_t first = 0; first < multi->count; first++)
-		for (size_t second = first + 1;
-		     multi->groups[first] == first && second < multi->count; second++) {
-			struct diff_wording wording = diff_wording_of(multi, first, second, arena);
-
-			if (multi->groups[second] != second || (++pairs > PAIRS_SHOWN && !verbose))
+		for (size_t second = first + 1; second < multi->count; second++) {
+			if (multi->groups[first] != first || multi->groups[second] != second)
 				continue;
+			pairs++;
+			if (pairs > PAIRS_SHOWN && !verbose)
+				continue;
+
+			struct diff_wording wording = diff_wording_of(multi, first, second, arena);
 			fprintf(out, "  %s and %s: ", wording.letters[0], wording.letters[1]);
 			print_line(out, pair_text(&wording));
 			fputc('\n', out);
@@ -217,12 +225,14 @@ static bool has_clean_order(const struct order_report *order)
 	return order->checked && !order->count && !order->gaps.count;
 }
 
-/* Roughly. */
+/* About how many lines print_order() will take. */
 static int order_lines(const struct order_report *order)
 {
-	return has_clean_order(order) ? 0
-				      : 1 + (int)(LINES_OF_FINDING * MIN(order->count, 2) +
-						  (order->checked ? order->gaps.count : 0));
+	if (has_clean_order(order))
+		return 0;
+
+	size_t gaps = order->checked ? order->gaps.count : 0;
+	return 1 + (int)(LINES_OF_FINDING * MIN(order->count, 2) + gaps);
 }
 
 static void print_orders(const struct diff_report *report, struct arena *arena)
@@ -235,14 +245,14 @@ static void print_orders(const struct diff_report *report, struct arena *arena)
 		else
 			print_order(must(arena_printf(arena, "Order %s", capture_letter(i, arena))),
 				    &report->orders[i], report->verbose);
-	if (clean)
+	if (clean == report->multi->count)
+		print_field("Order", "no unordered access found in any of the runs");
+	else if (clean)
 		print_field("Order", "no unordered access found in %s",
-			    clean == report->multi->count ? "any of the runs"
-			    : clean > 1			  ? "the others"
-							  : "the other");
+			    clean > 1 ? "the others" : "the other");
 }
 
-/* All but the orders. With `kernels` 0 there is no table. */
+/* Prints everything but the unordered accesses. The table of kernels has at most `kernels` rows. */
 static int print_body(FILE *out, const struct diff_report *report, enum diff_detail detail,
 		      size_t kernels, struct error *err)
 {
@@ -272,7 +282,7 @@ static int print_body(FILE *out, const struct diff_report *report, enum diff_det
 	return 0;
 }
 
-/* How many lines of the screen are left without a table of kernels; one goes to the orders. */
+/* How many lines of the screen remain for the table of kernels; negative if none do. */
 static int count_spare_lines(const struct diff_report *report, enum diff_detail detail, int *spare,
 			     struct error *err)
 {
@@ -283,7 +293,8 @@ static int count_spare_lines(const struct diff_report *report, enum diff_detail 
 
 	*spare = SCREEN_LINES - 1;
 	for (size_t i = 0; i < text.size; i++)
-		*spare -= ((const char *)text.data)[i] == '\n';
+		if (((const char *)text.data)[i] == '\n')
+			--*spare;
 	for (size_t i = 0; i < report->multi->count; i++)
 		*spare -= order_lines(&report->orders[i]);
 	return status;
@@ -297,8 +308,11 @@ int print_diff_report(const struct diff_report *report, struct error *err)
 
 	if (!report->verbose && count_spare_lines(report, detail, &spare, err) < 0)
 		return -1;
-	if (spare < 0 && count_spare_lines(report, detail = DETAIL_CHANGES, &spare, err) < 0)
-		return -1;
+	if (spare < 0) {
+		detail = DETAIL_CHANGES;
+		if (count_spare_lines(report, detail, &spare, err) < 0)
+			return -1;
+	}
 	if (print_body(stdout, report, detail, spare > 2 ? (size_t)spare - 1 : 0, err) < 0)
 		return -1;
 	print_orders(report, &arena);

@@ -26,10 +26,10 @@ const char *step_call(const struct timeline *timeline, uint32_t step, struct are
 	struct command command;
 	struct error ignored;
 
-	return reader_command(timeline->reader, timeline->steps[step].command, &command, arena,
-			      &ignored) < 0
-		       ? "a command"
-		       : command.call;
+	if (reader_command(timeline->reader, timeline->steps[step].command, &command, arena,
+			   &ignored) < 0)
+		return "a command";
+	return command.call;
 }
 
 const char *step_text(const struct diff_wording *wording, int side, uint32_t step)
@@ -48,12 +48,17 @@ const char *step_text(const struct diff_wording *wording, int side, uint32_t ste
 	return wording_printf(wording, "%s after launch %" PRIu64 "%s", call, own->number - 1, of);
 }
 
+static const char *via_text(const struct lineage *lineage)
+{
+	if (lineage->via_host)
+		return ", by way of the host";
+	return lineage->via_copy ? ", through a copy" : "";
+}
+
 const char *lineage_text(const struct diff_wording *wording, const struct lineage *lineage)
 {
 	const char *step = lineage->step ? step_text(wording, lineage->side, lineage->step) : NULL;
-	const char *way = lineage->via_host   ? ", by way of the host"
-			  : lineage->via_copy ? ", through a copy"
-					      : "";
+	const char *way = via_text(lineage);
 	const char *alone =
 		wording_printf(wording, ", which only %s has", wording->letters[lineage->side]);
 
@@ -61,13 +66,11 @@ const char *lineage_text(const struct diff_wording *wording, const struct lineag
 	case ORIGIN_INHERITED:
 		return wording_printf(wording, "from %s%s", step, way);
 	case ORIGIN_UPLOADED:
-		return step ? wording_printf(
-				      wording, "from the host's %s%s%s", step,
-				      diff_partner(wording->diff, lineage->side, lineage->step)
-					      ? ""
-					      : alone,
-				      way)
-			    : "from the host, which can write there directly";
+		if (!step)
+			return "from the host, which can write there directly";
+		if (diff_partner(wording->diff, lineage->side, lineage->step))
+			return wording_printf(wording, "from the host's %s%s", step, way);
+		return wording_printf(wording, "from the host's %s%s%s", step, alone, way);
 	case ORIGIN_UNMATCHED:
 		return wording_printf(wording, "from %s%s%s", step, alone, way);
 	case ORIGIN_REORDERED:
@@ -103,7 +106,10 @@ const char *input_text(const struct diff_wording *wording, const struct traced_d
 			      input->is_overwritten ? "; overwritten" : "");
 }
 
-/* Garbage seldom leads to a slight error, and nearly every output has some before it is written. */
+/*
+ * Nearly every output is uninitialised before it is written, and reading such bytes seldom causes
+ * only a slight error.
+ */
 bool uninit_may_matter(const struct diff_launch *launch)
 {
 	return launch->origin == ORIGIN_BORN && launch->uninit_argument >= 0 &&
@@ -209,7 +215,7 @@ const char *change_text(const struct diff_wording *wording, const struct change 
 			      first, second);
 }
 
-/* The last of the unmatched launches of one kernel that follow each other from `step` on. */
+/* The last of the consecutive unmatched launches of one kernel that start at `step`. */
 static uint32_t last_consecutive_unmatched(const struct diff *diff, int side, uint32_t step)
 {
 	const struct timeline *timeline = diff_timeline(diff, side);

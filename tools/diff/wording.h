@@ -1,9 +1,9 @@
-/* The parts of a diff in words. None of the texts is escaped yet. */
+/* The parts of a diff in words. The texts are not escaped, and are allocated in the arena. */
 #pragma once
 
 #include "analysis/diff/multi_diff.h"
 
-/* A diff, and what its sides are called. */
+/* A diff, and the letters by which its captures are called. */
 struct diff_wording {
 	struct diff *diff;
 	const char *letters[2];
@@ -25,13 +25,14 @@ const char *step_text(const struct diff_wording *wording, int side, uint32_t ste
 const char *lineage_text(const struct diff_wording *wording, const struct lineage *lineage);
 /* "argument 1 (in), from launch 3 (scale): rounding level: at most 1 ULP" */
 const char *input_text(const struct diff_wording *wording, const struct traced_difference *input);
-/* Why a launch differs, in one sentence. */
+/* Whether uninitialised inputs are worth naming as a possible cause. */
 bool uninit_may_matter(const struct diff_launch *launch);
+/* Why a launch differs, in one sentence. */
 const char *origin_text(const struct diff_wording *wording, const struct diff_launch *launch);
 /* What one side has of a change: "16x16", "-DN=4", "0.5". */
 const char *change_side_text(const struct change *change, int side, struct arena *arena);
 /* "local size 64 against 32" */
 const char *change_text(const struct diff_wording *wording, const struct change *change);
-/* The launches or the reads of a side that have no partner, as far as `width` allows. */
+/* Lists the launches, or the reads, of a side that have no partner, in about `width` characters. */
 const char *unmatched_text(const struct diff_wording *wording, int side, enum step_role role,
 			   size_t width);

@@ -1,5 +1,7 @@
 #include "tools/processes/process_loop.h"
 
+#include <assert.h>
+
 #include "analysis/diff/process_pairing.h"
 #include "lib/util/util.h"
 #include "tools/subcommand.h"
@@ -22,7 +24,10 @@ static bool has_work(const struct process_loop *loop, struct reader *reader)
 	return may_have_launch(reader, loop->selection);
 }
 
-/* If the captures have nothing to examine, this names their failed calls, which may be why. */
+/*
+ * Whether any of the captures has work to examine. If none has, prints their failed calls, which
+ * may be the reason.
+ */
 static bool is_relevant(const struct process_loop *loop, char *const *paths, size_t count)
 {
 	bool found = false;
@@ -40,10 +45,11 @@ static bool is_relevant(const struct process_loop *loop, char *const *paths, siz
 	return found;
 }
 
-/* A difference outranks trouble. */
 static int status_rank(int status)
 {
-	return status == EXIT_DIFFERENT ? 2 : status == EXIT_TROUBLE;
+	if (status == EXIT_DIFFERENT)
+		return 2;
+	return status == EXIT_TROUBLE ? 1 : 0;
 }
 
 static void add_process(struct process_loop *loop, struct process process)
@@ -100,7 +106,10 @@ static void add_partners(struct process_loop *loop, struct process *processes,
 			add_unpaired(loop, &other->paths[i]);
 }
 
-/* The processes to examine. If none matters that is the first, of which the command complains. */
+/*
+ * Lists the processes to examine, and returns how many. If none is relevant, the first is listed
+ * anyway, so that the subcommand can say what it lacks.
+ */
 static size_t list_processes(struct process_loop *loop, const struct recording *recordings,
 			     size_t count, struct process *processes)
 {
@@ -121,8 +130,10 @@ static size_t list_processes(struct process_loop *loop, const struct recording *
 	}
 	if (kept || loop->count)
 		return kept;
-	for (processes->count = 0; processes->count < count; processes->count++)
-		processes->paths[processes->count] = recordings[processes->count].paths[0];
+	for (size_t i = 0; i < count; i++)
+		processes[0].paths[i] = recordings[i].paths[0];
+	processes[0].count = count;
+	/* Only to print the failed calls, which the loop above does for several processes. */
 	if (!loop->has_several)
 		is_relevant(loop, processes->paths, count);
 	return 1;
@@ -130,11 +141,12 @@ static size_t list_processes(struct process_loop *loop, const struct recording *
 
 static bool is_worse(const struct process *a, const struct process *b)
 {
-	return a->status != b->status ? status_rank(a->status) > status_rank(b->status)
-				      : a->severity > b->severity;
+	if (a->status != b->status)
+		return status_rank(a->status) > status_rank(b->status);
+	return a->severity > b->severity;
 }
 
-/* One process that cannot be examined must not hide a difference in another. */
+/* A failure does not end the loop, since it must not hide a difference in another process. */
 static void examine_process(struct process_loop *loop, struct process *process, struct error *err)
 {
 	void *result = loop->examine(loop->context, process, err);
@@ -156,6 +168,8 @@ static void examine_process(struct process_loop *loop, struct process *process, 
 
 int process_loop_run(struct process_loop *loop, char *const *names, size_t count, struct error *err)
 {
+	assert(count > 0 && !loop->worst);
+
 	struct arena *arena = &loop->arena;
 	const struct recording *recordings = recordings_named(names, count, arena);
 	struct process *processes = must(arena_alloc(arena, recordings->count, sizeof *processes));

@@ -1,9 +1,13 @@
 /*
- * Takes a command through every process of one recording, or of several that it compares.
+ * Runs a subcommand over every process of one recording, or of several recordings that it compares.
  *
- * The command gives a function that examines one process. The result that fares worst is kept, for
- * the report in full, and every process leaves a line. A process that only one run has, a capture
- * that is missing and one that cannot be examined each leave a line with status 2.
+ * The subcommand supplies a function that examines one process. Every process gets a line and an
+ * exit status, and the worst result is kept for the full report. A process that only one run has, a
+ * missing capture and a capture that cannot be examined each get a line with status 2. Which
+ * processes of two recordings correspond is decided by analysis/diff/process_pairing.h.
+ *
+ *   recording_names  the captures that a name on the command line stands for
+ *   report           the list of processes, as text and as JSON
  */
 #pragma once
 
@@ -11,30 +15,31 @@
 #include "tools/processes/recording_names.h"
 
 struct process {
-	/* Its capture in each recording that has it. */
+	/* The process's capture in each recording that has it. */
 	char **paths;
 	size_t count;
 	/* How many processes remain to be examined, this one included. */
 	size_t remaining;
+	/* The same as process_loop.has_several. */
 	bool has_siblings;
-	/* A worker of a pool that took other tasks in each run; see struct partner. */
+	/* The process is in a pool, and took different tasks in each run; see struct partner. */
 	bool has_other_tasks;
 
-	/* The examiner sets these: an exit status, and a few words such as "different". */
+	/* examine() sets the rest: an exit status, and a few words such as "different". */
 	int status;
 	const char *text;
-	/* Among processes with the same status, the highest is reported. */
+	/* Among processes with the same status, the one with the highest value is reported. */
 	int severity;
 };
 
-/* What a process must have done to matter. Many, such as `clinfo`, only look at the devices. */
+/* What a process must have done to be examined. Many, such as clinfo, only query the devices. */
 enum required_work {
 	NEEDS_LAUNCHES,
 	NEEDS_COMMANDS,
 	NEEDS_BUILDS,
 };
 
-/* Set the first five and zero the rest. */
+/* The caller sets the members up to `selection`, and zeroes the rest. */
 struct process_loop {
 	/* Returns the result, or NULL on failure. */
 	void *(*examine)(void *context, struct process *process, struct error *err);
@@ -49,10 +54,10 @@ struct process_loop {
 	bool is_work_redistributed;
 	struct process *processes;
 	size_t count;
-	/* The result that was kept, and where its process is in the list. */
+	/* The worst result, and the index of its process. */
 	void *worst;
 	size_t worst_index;
-	/* Of all processes together. */
+	/* The exit status for all processes together. */
 	int status;
 	struct arena arena;
 };

@@ -42,8 +42,7 @@ const char *recording_capture_with(const struct recording *recording,
 		reader_close(reader);
 		if (has_launch && first) {
 			print_diagnostic("taking launches from %s; name another process, such as "
-					 "%s, for its "
-					 "own",
+					 "%s, for its own",
 					 first, recording->paths[i]);
 			break;
 		}
@@ -53,7 +52,7 @@ const char *recording_capture_with(const struct recording *recording,
 	return first ? first : recording->paths[0];
 }
 
-/* Returns whether the file is new to the set, under any name. */
+/* Adds a file to the set. Returns false if it was there already, under any name. */
 static bool mark_file(struct map *files, const char *path)
 {
 	struct stat info;

@@ -10,7 +10,10 @@
 
 #include "tools/record/signal_relay.h"
 
-/* Returns the errno of a failed exec, or 0. */
+/*
+ * The child gets the signal mask and SIGCHLD handler that `record` began with. Returns the errno of
+ * a failed fork or exec, or 0.
+ */
 static int fork_and_exec(char **command, const sigset_t *mask, sighandler_t on_child, pid_t *pid)
 {
 	int report[2], cause = 0;
@@ -23,11 +26,12 @@ static int fork_and_exec(char **command, const sigset_t *mask, sighandler_t on_c
 		sigprocmask(SIG_SETMASK, mask, NULL);
 		execvp(command[0], command);
 		cause = errno;
-		_exit(write(report[1], &cause, sizeof cause) < 0);
+		_exit(write(report[1], &cause, sizeof cause) < 0 ? 1 : 0);
 	}
 	if (*pid < 0)
 		cause = errno;
 	close(report[1]);
+	/* A successful exec closes the pipe without writing to it. */
 	if (*pid > 0 && read(report[0], &cause, sizeof cause) > 0)
 		waitpid(*pid, NULL, 0);
 	close(report[0]);
@@ -47,7 +51,7 @@ static const char *exec_error_text(const char *name, int cause)
 	return "command not found";
 }
 
-int application_run(char **command, struct application_end *ending, struct error *err)
+int application_run(char **command, struct application_end *end, struct error *err)
 {
 	sighandler_t on_child = signal(SIGCHLD, SIG_DFL);
 	struct signal_relay relay;
@@ -56,27 +60,27 @@ int application_run(char **command, struct application_end *ending, struct error
 
 	if (cause)
 		return fail(err, "starting a process: %s", strerror(cause));
-	cause = fork_and_exec(command, &before, on_child, &ending->pid);
-	while (!cause && waitpid(ending->pid, &ending->status, WNOHANG) == 0)
-		signal_relay_next(&relay, ending->pid);
+	cause = fork_and_exec(command, &before, on_child, &end->pid);
+	while (!cause && waitpid(end->pid, &end->status, WNOHANG) == 0)
+		signal_relay_next(&relay, end->pid);
 	signal_relay_close(&relay);
-	return cause ? fail(err, "cannot run %s: %s", command[0],
-			    exec_error_text(command[0], cause))
-		     : 0;
+	if (cause)
+		return fail(err, "cannot run %s: %s", command[0],
+			    exec_error_text(command[0], cause));
+	return 0;
 }
 
-int application_exit_status(struct application_end ending)
+int application_exit_status(struct application_end end)
 {
-	return WIFSIGNALED(ending.status) ? 128 + WTERMSIG(ending.status)
-					  : WEXITSTATUS(ending.status);
+	return WIFSIGNALED(end.status) ? 128 + WTERMSIG(end.status) : WEXITSTATUS(end.status);
 }
 
-void application_pass_on_interrupt(struct application_end ending)
+void application_pass_on_interrupt(struct application_end end)
 {
 	sigset_t interrupt;
 
-	/* One that was sent to the command alone is only the command's way of ending. */
-	if (!WIFSIGNALED(ending.status) || WTERMSIG(ending.status) != SIGINT ||
+	/* Outside the terminal's foreground group, a SIGINT was not Ctrl-C. */
+	if (!WIFSIGNALED(end.status) || WTERMSIG(end.status) != SIGINT ||
 	    tcgetpgrp(STDIN_FILENO) != getpgrp())
 		return;
 	fflush(NULL);

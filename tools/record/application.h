@@ -1,4 +1,4 @@
-/* Runs the recorded command as if `record` were not there. */
+/* Runs the user's command so that it behaves as if `record` were not there. */
 #pragma once
 
 #include <sys/types.h>
@@ -11,9 +11,9 @@ struct application_end {
 	pid_t pid;
 };
 
-/* Passes on the signals that were sent to `record` alone. Fails if the command cannot start. */
-int application_run(char **command, struct application_end *ending, struct error *err);
+/* Runs the command to its end, passing on signals. Fails if the command cannot be started. */
+int application_run(char **command, struct application_end *end, struct error *err);
 /* The exit status that a shell would report. */
-int application_exit_status(struct application_end ending);
-/* After an interrupt, dies of it too, so that a calling script stops as well. */
-void application_pass_on_interrupt(struct application_end ending);
+int application_exit_status(struct application_end end);
+/* If Ctrl-C killed the command, `record` dies of SIGINT too, so that a calling script stops. */
+void application_pass_on_interrupt(struct application_end end);

@@ -13,6 +13,7 @@
 #define GRACE_PERIOD_NS NS_PER_S
 #define PAUSE_NS (5 * NS_PER_MS)
 
+/* A process whose initial environment has the assignment, or 0. */
 static pid_t find_process(const char *assignment)
 {
 	DIR *processes = opendir("/proc");

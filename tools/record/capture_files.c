@@ -13,7 +13,7 @@
 #include "lib/store/recording.h"
 #include "lib/util/util.h"
 
-/* Permission bits do not tell: root passes them, and /proc refuses whatever they say. */
+/* Permission bits are no guide: root passes them, and /proc refuses whatever they say. */
 static int try_writing(const char *path, struct arena *arena, struct error *err)
 {
 	const char *test_file = must(arena_printf(arena, "%s/.cldiverge-%d",
@@ -25,7 +25,10 @@ static int try_writing(const char *path, struct arena *arena, struct error *err)
 	return 0;
 }
 
-/* A file server's clock may be ahead of ours, and what is there must still count as earlier. */
+/*
+ * The time that serves as the recording's id. It must be later than the existing captures, even if
+ * a file server's clock is ahead of ours.
+ */
 static uint64_t time_after(const struct recording *earlier)
 {
 	uint64_t time = clock_wall_ns();
@@ -83,13 +86,14 @@ struct capture_files capture_files_listed(const char *capture_list, struct arena
 	for (size_t at = 0; names && at < size; at += strlen(names + at) + 1) {
 		const char *path = names + at;
 
+		/* An empty entry stands for a process that could not write a capture. */
 		if (!*path) {
 			paths.failures++;
 			continue;
 		}
-		paths.items = must(arena_grow(arena, paths.items, paths.count, sizeof path));
-		paths.items[paths.count++] =
-			strncmp(path, here, strlen(here)) == 0 ? path + strlen(here) : path;
+		if (strncmp(path, here, strlen(here)) == 0)
+			path += strlen(here);
+		*APPEND(arena, paths.items, paths.count) = path;
 	}
 	return paths;
 }
@@ -128,8 +132,6 @@ void capture_files_add_unlisted(struct capture_files *captures,
 
 		if (is_listed(captures, path) || !is_of_recording(path, settings->recording))
 			continue;
-		captures->items =
-			must(arena_grow(arena, captures->items, captures->count, sizeof path));
-		captures->items[captures->count++] = path;
+		*APPEND(arena, captures->items, captures->count) = path;
 	}
 }

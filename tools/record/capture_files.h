@@ -6,19 +6,23 @@
 struct capture_files {
 	const char **items;
 	size_t count;
-	/* Processes that used OpenCL and could make no capture. */
+	/* How many processes used OpenCL but could not write a capture. */
 	size_t failures;
 };
 
 /*
  * Checks that captures can be written, and that an earlier recording of that name may be replaced.
- * The shim removes that when it makes the first capture. Sets `settings->recording`.
+ * The shim removes the earlier recording when it makes the first capture. Sets
+ * `settings->recording`.
  */
 int capture_files_prepare(struct shim_settings *settings, struct arena *arena, struct error *err);
-/* The pattern for the shim, which holds wherever the command changes its directory to. */
+/* Makes the output pattern absolute, so that it holds if the command changes its directory. */
 const char *capture_files_absolute_pattern(const char *pattern, struct arena *arena);
-/* The captures that joined the roster, relative to the working directory if they lie in it. */
+/* The captures in the list file. Paths within the working directory are made relative. */
 struct capture_files capture_files_listed(const char *capture_list, struct arena *arena);
-/* Adds the captures of the recording that are not on the roster, which only its owner can write. */
+/*
+ * Adds the recording's captures that are not in the list file, to which processes of other users
+ * cannot write.
+ */
 void capture_files_add_unlisted(struct capture_files *captures,
 				const struct shim_settings *settings, struct arena *arena);

@@ -19,7 +19,7 @@ static char *resolved(const char *path, struct arena *arena)
 	return copy;
 }
 
-/* From bindir to libdir, as they were configured. */
+/* The relative path from bindir to libdir, as they were configured. */
 static const char *relative_libdir(struct arena *arena)
 {
 	const char *from =
@@ -38,6 +38,7 @@ static const char *relative_libdir(struct arena *arena)
 	return to;
 }
 
+/* Looks beside the command, then in libdir relative to the command, then in libdir itself. */
 static const char *find_shim(struct arena *arena, struct error *err)
 {
 	const char *self = resolved("/proc/self/exe", arena);
@@ -59,7 +60,10 @@ static const char *find_shim(struct arena *arena, struct error *err)
 	return NULL;
 }
 
-/* LD_PRELOAD has no way to quote its separators. NULL on failure. */
+/*
+ * LD_PRELOAD cannot quote a colon or a space, so such a path is replaced by a symbolic link in
+ * `scratch`. NULL on failure.
+ */
 static const char *without_separators(const char *library, const char *scratch, struct arena *arena,
 				      struct error *err)
 {
@@ -88,7 +92,7 @@ static void prepend(const char *variable, const char *entry, struct arena *arena
 	preload_keep(variable, must(arena_printf(arena, "%s:", entry)));
 }
 
-/* `env LD_PRELOAD=tool.so app` would put the tool in the shim's place. */
+/* `env LD_PRELOAD=tool.so app` would drop the shim, so the shim is added to that argument. */
 static void keep_through_env(char **command, const char *ours, struct arena *arena)
 {
 	static const char stem[] = "LD_PRELOAD=";
@@ -106,14 +110,19 @@ static void keep_through_env(char **command, const char *ours, struct arena *are
 int preload_prepare(char **command, const char *scratch, struct arena *arena, struct error *err)
 {
 	const char *shim = find_shim(arena, err);
-	const char *hooks = shim ? must(arena_printf(arena, "%s/" LIBC_HOOKS_NAME,
-						     (char *)must(path_directory(shim, arena))))
-				 : NULL;
 
-	if (hooks && access(hooks, R_OK) < 0)
+	if (!shim)
+		return -1;
+
+	const char *folder = must(path_directory(shim, arena));
+	const char *hooks = must(arena_printf(arena, "%s/" LIBC_HOOKS_NAME, folder));
+	if (access(hooks, R_OK) < 0)
 		return fail(err, "cannot find %s; is cldiverge installed whole?", hooks);
-	if (!shim || !(shim = without_separators(shim, scratch, arena, err)) ||
-	    !(hooks = without_separators(hooks, scratch, arena, err)))
+	shim = without_separators(shim, scratch, arena, err);
+	if (!shim)
+		return -1;
+	hooks = without_separators(hooks, scratch, arena, err);
+	if (!hooks)
 		return -1;
 
 	const char *ours = must(arena_printf(arena, "%s:%s", shim, hooks));

@@ -1,4 +1,4 @@
-/* Sets up the environment so that a command meets the shim, however it reaches OpenCL. */
+/* Sets up the environment so that the command loads the shim, however it reaches OpenCL. */
 #pragma once
 
 #include "lib/base/arena.h"
@@ -6,5 +6,5 @@
 
 /* `scratch` is a private directory that lasts as long as the command. */
 int preload_prepare(char **command, const char *scratch, struct arena *arena, struct error *err);
-/* Has a variable put back for a program that is started with a cleared environment. */
+/* Has the shim restore a variable in programs that are started with a cleared environment. */
 void preload_keep(const char *variable, const char *value);

@@ -1,4 +1,19 @@
-/* cldiverge record */
+/*
+ * cldiverge record: runs the user's command with the shim preloaded.
+ *
+ * The shim does the recording, in each process that uses OpenCL. The options reach it as
+ * environment variables. Each process adds its capture's path to a list in a scratch folder, or
+ * reports on a socket that it could not write one. When the command has ended, `record` completes
+ * the captures (analysis/audit/recording_probe.h, lib/program/binary_origins.h, lib/store/amend.h)
+ * and says what was recorded.
+ *
+ *   preload        the environment that loads the shim
+ *   application    starts the command and waits for it
+ *   signal_relay   passes signals on to the command
+ *   background     notices processes that outlive the command
+ *   capture_files  checks the output's name, and finds the captures that were written
+ *   report         the closing message
+ */
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -45,7 +60,7 @@ static const char help[] =
 	"  cldiverge record -- ./simulate --steps 100\n"
 	"  cldiverge record -o fft.db --kernel 'fft_*' -- python3 filter.py\n";
 
-/* Each option does no more than set its variable. */
+/* Each option only sets its variable. An option's code is its index here, except for -o. */
 static const struct {
 	struct option option;
 	const char *variable;
@@ -84,7 +99,10 @@ static int export_options(int argc, char **argv, struct arena *arena, struct err
 			     : fail(err, "record: no command given; see 'cldiverge record --help'");
 }
 
-/* A value that the user has chosen stays. */
+/*
+ * Turns off libraries' caches of binaries, so that programs are built from source. A variable that
+ * the user has set is kept. Returns whether any was not set.
+ */
 static bool switch_off_caches(void)
 {
 	bool any = false;
@@ -107,10 +125,10 @@ static void store_later_launchers(struct capture_files captures)
 }
 
 static int record_in(const char *scratch, char **command, struct shim_settings *settings,
-		     struct application_end *ending, struct arena *arena)
+		     struct application_end *end, struct arena *arena)
 {
 	const char *capture_list = must(arena_printf(arena, "%s/roster", scratch));
-	bool switched_off = !settings->keep_caches && switch_off_caches();
+	bool disabled_caches = !settings->keep_caches && switch_off_caches();
 	struct error err;
 
 	if (!file_publish(capture_list, "", 0))
@@ -122,27 +140,30 @@ static int record_in(const char *scratch, char **command, struct shim_settings *
 	setenv(SETTING_OUTPUT, capture_files_absolute_pattern(settings->output, arena), 1);
 	setenv(SETTING_RECORDING, must(arena_printf(arena, "%" PRIu64, settings->recording)), 1);
 
-	/* Afterwards, a daemon may have made the file just now. */
+	/* Checked beforehand, since afterwards the file may be one that a daemon has just made. */
 	bool had_earlier = access(must(output_expand(settings->output, "", arena)), F_OK) == 0;
 	int listener = lost_capture_listen(capture_list);
 	if (listener < 0)
 		return trouble("making a socket: %s", strerror(errno));
-	if (application_run(command, ending, &err) < 0)
+	if (application_run(command, end, &err) < 0)
 		return trouble("%s", err.text);
 
-	int status = application_exit_status(*ending);
+	int status = application_exit_status(*end);
 	pid_t survivor = background_process(settings->recording);
 	struct capture_files captures = capture_files_listed(capture_list, arena);
 	bool has_matched = false;
 
 	captures.failures += lost_capture_count(listener, settings->recording);
-	/* A probe loads the drivers that a capture names, so other users' captures get none. */
+	/*
+	 * A probe loads the drivers that a capture names. So it comes before the unlisted captures
+	 * are added, which may be other users'.
+	 */
 	if (!settings->no_probe)
 		recording_probe(captures.items, captures.count);
 	capture_files_add_unlisted(&captures, settings, arena);
 	if (captures.count) {
 		binary_origins_link(captures.items, captures.count);
-		has_matched = report_recording(captures, *ending, settings, switched_off);
+		has_matched = report_recording(captures, *end, settings, disabled_caches);
 		store_later_launchers(captures);
 	} else if (!survivor && !captures.failures) {
 		print_diagnostic(
@@ -162,14 +183,17 @@ static int record_in(const char *scratch, char **command, struct shim_settings *
 				 "still recorded",
 				 captures.count ? "" : "no capture yet: ", command[0],
 				 (int)survivor);
-	return status || has_matched || (survivor && !is_stale) ? status : EXIT_TROUBLE;
+	if (status != 0)
+		return status;
+	/* Success means that there is a capture, or that a background process may make one. */
+	return has_matched || (survivor && !is_stale) ? 0 : EXIT_TROUBLE;
 }
 
 static int run_record(int argc, char **argv)
 {
 	SCOPED_ARENA(arena);
 	struct shim_settings settings;
-	struct application_end ending = {0};
+	struct application_end end = {0};
 	struct error err;
 
 	if (export_options(argc, argv, &arena, &err) < 0 ||
@@ -180,8 +204,8 @@ static int run_record(int argc, char **argv)
 	if (!scratch)
 		return trouble("%s", err.text);
 
-	int status = record_in(scratch, argv + optind, &settings, &ending, &arena);
-	application_pass_on_interrupt(ending);
+	int status = record_in(scratch, argv + optind, &settings, &end, &arena);
+	application_pass_on_interrupt(end);
 	return status;
 }
 

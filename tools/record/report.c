@@ -17,7 +17,7 @@ struct totals {
 	uint64_t launches;
 	bool crashed;
 	const char *caches_off;
-	/* Of the first capture with a failed call that matters; how many captures have one. */
+	/* The first capture with failed calls that matter, and how many such there are. */
 	const char *failure, *failure_path;
 	size_t captures_with_failures;
 	struct arena arena;
@@ -40,10 +40,10 @@ static const char *signal_text(int number, struct arena *arena)
 }
 
 /* Why a capture is incomplete; NULL if it is not. */
-static const char *incompleteness_reason(const struct run *run, struct application_end ending,
+static const char *incompleteness_reason(const struct run *run, struct application_end end,
 					 struct totals *totals)
 {
-	bool is_command = run->pid == (uint64_t)ending.pid;
+	bool is_command = run->pid == (uint64_t)end.pid;
 
 	if (run->state == RUN_SEALED)
 		return NULL;
@@ -53,13 +53,13 @@ static const char *incompleteness_reason(const struct run *run, struct applicati
 	if (!is_command && kill((pid_t)run->pid, 0) == 0)
 		return "its process is still running";
 
-	int signal = is_command && WIFSIGNALED(ending.status) ? WTERMSIG(ending.status) : 0;
+	int signal = is_command && WIFSIGNALED(end.status) ? WTERMSIG(end.status) : 0;
 	totals->crashed |= signal != SIGINT && signal != SIGTERM && signal != SIGHUP;
 	return signal ? signal_text(signal, &totals->arena)
 		      : "its process crashed, or ended without exit()";
 }
 
-static void report_capture(const char *path, struct application_end ending, bool listed,
+static void report_capture(const char *path, struct application_end end, bool listed,
 			   struct totals *totals)
 {
 	struct error err;
@@ -73,20 +73,22 @@ static void report_capture(const char *path, struct application_end ending, bool
 	}
 
 	struct run run = *reader_run(reader);
-	const char *reason = incompleteness_reason(&run, ending, totals);
+	const char *reason = incompleteness_reason(&run, end, totals);
 	if (run.caches_off)
 		totals->caches_off = must(arena_strdup(&totals->arena, run.caches_off));
 	totals->launches += run.launch_count;
 
 	const char *failure = failed_calls_summary(reader_failed_calls(reader), &totals->arena);
-	if (failure && !totals->captures_with_failures++) {
+	if (failure && !totals->failure) {
 		totals->failure = failure;
 		totals->failure_path = path;
 	}
+	if (failure)
+		totals->captures_with_failures++;
+
 	bool selected = run_is_selective(&run);
 	reader_close(reader);
-	if (run.state == RUN_OPEN &&
-	    (run.pid == (uint64_t)ending.pid || kill((pid_t)run.pid, 0) < 0))
+	if (run.state == RUN_OPEN && (run.pid == (uint64_t)end.pid || kill((pid_t)run.pid, 0) < 0))
 		amend_ending(path, reason);
 
 	stat(path, &info);
@@ -99,13 +101,13 @@ static void report_capture(const char *path, struct application_end ending, bool
 				 reason ? "; incomplete: " : "", reason ? reason : "");
 }
 
-bool report_recording(struct capture_files captures, struct application_end ending,
-		      const struct shim_settings *settings, bool switched_off)
+bool report_recording(struct capture_files captures, struct application_end end,
+		      const struct shim_settings *settings, bool disabled_caches)
 {
 	struct totals totals = {0};
 
 	for (size_t i = 0; i < captures.count; i++)
-		report_capture(captures.items[i], ending, i < CAPTURES_LISTED, &totals);
+		report_capture(captures.items[i], end, i < CAPTURES_LISTED, &totals);
 	if (captures.count > CAPTURES_LISTED)
 		print_diagnostic("%s launches in all, in %zu captures up to %s",
 				 number_grouped(totals.launches).text, captures.count,
@@ -114,11 +116,10 @@ bool report_recording(struct capture_files captures, struct application_end endi
 	bool matched = totals.launches || selection_is_everything(&settings->selection);
 	if (!matched)
 		print_diagnostic("the selection matched no launch");
-	if (switched_off && totals.caches_off)
+	if (disabled_caches && totals.caches_off)
 		print_diagnostic(
 			"switched off the kernel cache of %s to get the sources; --keep-caches "
-			"leaves "
-			"it on",
+			"leaves it on",
 			totals.caches_off);
 	if (totals.crashed && !settings->sync)
 		print_diagnostic(

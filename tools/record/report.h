@@ -1,4 +1,4 @@
-/* What `record` does and says once the command has ended. */
+/* What `record` says once the command has ended. */
 #pragma once
 
 #include "lib/base/shim_settings.h"
@@ -6,9 +6,9 @@
 #include "tools/record/capture_files.h"
 
 /*
- * Leaves each capture as one file, notes in it how its process died, and tells the user what there
- * is. `switched_off` says whether `record` has disabled the caches of binaries. False if a
- * selection matched nothing.
+ * Tells the user what was recorded. On the way it rolls back the journal of each capture whose
+ * process died, and stores the cause of death there. `disabled_caches` says whether `record` turned
+ * off any cache of binaries. Returns false if a selection matched no launch.
  */
-bool report_recording(struct capture_files captures, struct application_end ending,
-		      const struct shim_settings *settings, bool switched_off);
+bool report_recording(struct capture_files captures, struct application_end end,
+		      const struct shim_settings *settings, bool disabled_caches);

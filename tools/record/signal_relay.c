@@ -13,17 +13,20 @@
 #include "lib/base/base.h"
 #include "lib/base/clock.h"
 
-/* For a sender that goes from process to process, as `pkill`, `timeout` and Slurm do. */
+/* Time for a sender that signals one process after another, as pkill, timeout and Slurm do. */
 #define SENDER_TIME_NS (20 * NS_PER_MS)
-/* A signal that the witness got longer ago than this was not the one that `record` asks about. */
+/* A signal that the witness got longer ago than this is not the one that `record` asks about. */
 #define WITNESS_MEMORY_NS NS_PER_S
 
-/* Besides the real-time signals. Faults and job control act on `record` itself. */
+/* The real-time signals are passed on too. Faults and job control act on `record` itself. */
 static const int passed_on[] = {SIGHUP,	   SIGINT,  SIGQUIT, SIGABRT,  SIGTERM,
 				SIGUSR1,   SIGUSR2, SIGALRM, SIGXCPU,  SIGPROF,
 				SIGVTALRM, SIGURG,  SIGIO,   SIGWINCH, SIGPWR};
 
-/* So that `pkill -f` finds the witness just when it finds the command, and `pidof` never. */
+/*
+ * Blanks the witness's command line up to the user's command. Then `pkill -f` matches the witness
+ * exactly when it matches the command, and `pidof cldiverge` never does.
+ */
 static void take_neutral_name(char **command)
 {
 	if (command[0] > program_invocation_name)
@@ -95,7 +98,7 @@ static bool witness_got(const struct signal_relay *relay, int number)
 	       recv(relay->socket, &answer, 1, 0) == 1 && answer;
 }
 
-/* The witness has answered for these as well. */
+/* Drops queued copies of a signal, which the answer of the witness covers too. */
 static void discard_pending(int number)
 {
 	sigset_t only;
@@ -117,7 +120,7 @@ void signal_relay_next(const struct signal_relay *relay, pid_t command)
 	bool went_to_group = witness_got(relay, number);
 	if (went_to_group)
 		discard_pending(number);
-	/* A command that has made a group of its own, as `timeout` does, has missed the signal. */
+	/* A command in its own process group, such as timeout, misses signals to our group. */
 	if (info.si_pid != command && (!went_to_group || getpgid(command) != getpgrp()))
 		kill(command, number);
 }
