@@ -97,6 +97,7 @@ libengine_a_SOURCES += \
 	analysis/instrument/site_edits.c \
 	analysis/instrument/sites.c \
 	analysis/instrument/trace/log_compare.c \
+	analysis/instrument/trace/log_operation.c \
 	analysis/instrument/trace/log_reader.c \
 	analysis/instrument/trace/trace.c \
 	analysis/instrument/trace/traced_run.c \

@@ -5,16 +5,9 @@
 #pragma once
 
 #include "analysis/explain/explainer.h"
+#include "analysis/instrument/instrument.h"
 #include "lib/base/clock.h"
 #include "lib/compare/severity.h"
-
-enum {
-	/* As recorded. */
-	REFERENCE,
-	/* As the SIDE options say. */
-	OTHER,
-	SIDE_COUNT,
-};
 
 struct side_result {
 	const char *name;

@@ -1,5 +1,7 @@
+/* Opens a kernel's code, maps its offsets back to source lines, and executes rewritten versions. */
 #include "analysis/instrument/code_private.h"
 
+#include <assert.h>
 #include <ctype.h>
 
 #include "replay/runner/macro_probe.h"
@@ -19,6 +21,7 @@ static const char *flatten(struct code *code, const struct macro_table *macros, 
 	return preprocessed_make(&code->preprocessed, &request, arena);
 }
 
+/* Finds and parses the unit that defines the kernel. Returns why that failed, or NULL. */
 static const char *parse_unit(struct code *code, const struct recipe *unit, struct arena *arena)
 {
 	const char *reason = "the capture does not have the kernel's source";
@@ -96,6 +99,20 @@ bool code_may_call(const struct code *code, const char *part)
 	return false;
 }
 
+struct token declared_name(const struct syntax *syntax, size_t begin, size_t end)
+{
+	struct scanner scanner = syntax_scan(syntax, begin, end);
+	struct token name = token_of("");
+	long depth = 0;
+
+	for (struct token token; (token = scan_nonblank(&scanner)).kind;) {
+		depth += nesting_change(token, "[", "]");
+		if (!depth && token.kind == TOKEN_NAME)
+			name = token;
+	}
+	return name;
+}
+
 static struct source_location location_in(const struct program_text *text, size_t offset,
 					  struct arena *arena)
 {
@@ -109,7 +126,9 @@ static struct source_location location_in(const struct program_text *text, size_
 		}
 
 	const char *stop = memchr(line, '\n', (size_t)(end - line));
-	for (stop = stop ? stop : end; stop > line && isspace((unsigned char)stop[-1]);)
+	if (!stop)
+		stop = end;
+	while (stop > line && isspace((unsigned char)stop[-1]))
 		stop--;
 	while (line < stop && isspace((unsigned char)*line))
 		line++;
@@ -167,7 +186,10 @@ struct source_location code_node_location(const struct code *code, const struct 
 		code, word.kind ? syntax_offset(&code->syntax, word.text) : node->begin, arena);
 }
 
-/* The flat text has read the files of -include, and our code is not free of warnings. */
+/*
+ * The preprocessed text already contains the files of -include, and the added code may cause
+ * warnings.
+ */
 static const char *dropped_flags(const struct code *code, const char *more, struct arena *arena)
 {
 	const char *dropped = must(arena_printf(arena, "-Werror %s", more ? more : ""));
@@ -205,5 +227,6 @@ struct execution code_execute_plain(const struct code *code, struct arena *arena
 
 const void *code_buffer(const struct code *code, const struct execution *result)
 {
+	assert(result->outputs);
 	return result->outputs[code->launch->command.access_count].data;
 }

@@ -1,3 +1,4 @@
+/* Threads the extra parameters through declarations and calls, token by token. */
 #include "analysis/instrument/instrumenter.h"
 
 static const char extensions[] = "#ifdef cl_khr_fp64\n"
@@ -13,11 +14,11 @@ static struct token closing_parenthesis(struct scanner scanner)
 	struct token token = {0};
 
 	for (long depth = 1; depth && (token = scan_nonblank(&scanner)).kind;)
-		depth += token_is(token, "(") - token_is(token, ")");
+		depth += nesting_change(token, "(", ")");
 	return token;
 }
 
-/* The scanner is just past the name of a function that is declared or called. */
+/* Adds a parameter or an argument. The scanner is just past the function's name. */
 static void add_item(struct instrumenter *instrumenter, struct scanner scanner, const char *item,
 		     bool is_last)
 {
@@ -46,7 +47,10 @@ static bool is_kernel(const struct syntax *syntax, const struct syntax_function 
 	return strcmp(function->name, syntax->kernel->name) == 0;
 }
 
-/* A kernel that another one calls could not take a private pointer. */
+/*
+ * Other kernels that this one calls become plain functions, since a kernel cannot take a private
+ * pointer.
+ */
 static void add_parameter(struct instrumenter *instrumenter, const struct syntax_function *function)
 {
 	const struct syntax *syntax = instrumenter->syntax;
@@ -64,7 +68,10 @@ static void add_parameter(struct instrumenter *instrumenter, const struct syntax
 	add_item(instrumenter, rest, "cld_state *cld_s", false);
 }
 
-/* The scanner is just past the word. A kernel may return the result of a void function. */
+/*
+ * Puts cld_end() before a `return`, which the scanner has just passed. The statement may have an
+ * expression: a call of a void function.
+ */
 static void end_before_return(struct instrumenter *instrumenter, struct scanner scanner,
 			      struct token word)
 {
@@ -72,7 +79,7 @@ static void end_before_return(struct instrumenter *instrumenter, struct scanner 
 
 	for (long depth = 0;
 	     (token = scan_nonblank(&scanner)).kind && (depth || !token_is(token, ";"));)
-		depth += token_is(token, "(") - token_is(token, ")");
+		depth += nesting_change(token, "(", ")");
 	splice_token(instrumenter->syntax, &instrumenter->splices, word, "do { ");
 	splice_token(instrumenter->syntax, &instrumenter->splices, token,
 		     "; cld_end(cld_s); return; } while (0);");
@@ -85,7 +92,7 @@ static void pass_state(struct instrumenter *instrumenter, const struct syntax_fu
 	struct token before = token_of("");
 
 	for (struct token token; (token = scan_nonblank(&body)).kind; before = token) {
-		/* After the name of a type, it is a prototype. */
+		/* A function's name after a type's name is a prototype, not a call. */
 		bool is_call =
 			before.kind != TOKEN_NAME || token_is_among(before, "return else do");
 
@@ -97,7 +104,10 @@ static void pass_state(struct instrumenter *instrumenter, const struct syntax_fu
 	}
 }
 
-/* The pragma on contraction has to stay first in its block. */
+/*
+ * The offset after the body's leading pragmas, since FP_CONTRACT must come first in its block. A
+ * pragma for a loop stays with its loop.
+ */
 static size_t first_statement(const struct syntax *syntax, const struct syntax_function *function)
 {
 	struct scanner body = syntax_scan(syntax, function->body_begin + 1, function->end);
@@ -162,12 +172,11 @@ struct bytes instrumenter_end(struct instrumenter *instrumenter)
 	struct bytes text = instrumenter->syntax->text;
 	const char *definitions =
 		text_buffer_close(&instrumenter->definitions, instrumenter->arena).data;
+	const char *body =
+		splices_apply(&instrumenter->splices, text, instrumenter->start, text.size).data;
 	const char *whole =
 		must(arena_printf(instrumenter->arena, "%.*s%s%s", (int)instrumenter->start,
-				  (const char *)text.data, definitions,
-				  (const char *)splices_apply(&instrumenter->splices, text,
-							      instrumenter->start, text.size)
-					  .data));
+				  (const char *)text.data, definitions, body));
 
 	return (struct bytes){whole, strlen(whole)};
 }

@@ -1,7 +1,7 @@
-/* One operation as each side computed it, held against the exact result and the specification. */
+/* One traced operation: its operands, its exact result, and each side's result and conformance. */
 #pragma once
 
-#include "analysis/instrument/code.h"
+#include "analysis/instrument/instrument.h"
 #include "lib/clc/types/type.h"
 
 #define MAX_OPERANDS 8
@@ -19,20 +19,26 @@ enum conformance {
 	CONFORMANCE_OUTSIDE,
 };
 
-/* What one side made of an operation. */
+/* One side's result of an operation. */
 struct operation_result {
-	/* Absent if that side could not be run. */
+	/* Its `leaf` is NULL if that side could not be executed. */
 	struct typed_number value;
-	/* From the exact result, if that is known. */
+	/* The distance from the exact result, if that is known. */
 	double error_ulp;
-	/* What the specification allows there: "2.5 ULP", "implementation-defined". */
+	/*
+	 * What the specification allows: "2.5 ULP", "any error". NULL if the exact result is not
+	 * known.
+	 */
 	const char *bound;
 	enum conformance conformance;
-	/* How the value comes about, or NULL: "fused", "correctly rounded", "flushed to zero". */
+	/*
+	 * How the value was rounded, or NULL: "fused", "correctly rounded", "denormal flushed to
+	 * zero".
+	 */
 	const char *manner;
 };
 
-/* What a difference at an operation points to. */
+/* The kind of cause that a difference at an operation points to. */
 enum operation_class {
 	/* A sum of products, or mad(). */
 	OPERATION_CONTRACTION,
@@ -41,22 +47,25 @@ enum operation_class {
 	OPERATION_DENORMAL,
 	/* Sums or products that the flags allow to be regrouped. */
 	OPERATION_REGROUPED,
-	/* The language gives it no result: a conversion out of range, a division by zero. */
+	/* The result is undefined: a conversion out of range, an integer division by zero. */
 	OPERATION_UNDEFINED,
-	/* A value from memory, or from a variable, to which nothing different had been written. */
+	/* A value read from memory or a variable, where the log shows no differing write. */
 	OPERATION_READ,
-	/* get_local_size() and its kin. */
+	/* A work-item function, such as get_local_size(). */
 	OPERATION_GEOMETRY,
-	/* It has one right result, as integer arithmetic has. */
+	/* An operation with exactly one right result, such as integer arithmetic. */
 	OPERATION_EXACT,
 };
 
 struct traced_operation {
 	enum operation_class class;
 	struct source_location location;
-	/* "/", "sin", "a*b+c"; and the expression as it stands once macros are expanded. */
+	/* A short name ("/", "sin", "a*b+c"), and the expression with its macros expanded. */
 	const char *name, *expression;
-	/* The global id, and how often the work-item had been there before; 0 if unknown. */
+	/*
+	 * The global id, and how often the work-item had executed the operation before (0 if
+	 * unknown).
+	 */
 	uint64_t work_item[3], repetition;
 	/* The component of a vector; -1 for a scalar. */
 	int lane;

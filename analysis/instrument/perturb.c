@@ -1,15 +1,20 @@
+/*
+ * Each operation becomes a call of a generated wrapper. The wrapper computes the plain result and a
+ * term that is zero only if that result is exact. If the term is not zero, it moves the result by
+ * some ULP.
+ */
 #include "analysis/instrument/perturb.h"
 
 #include <math.h>
 
 #include "analysis/instrument/instrumenter.h"
 
-/* Taken for a function without a bound: what the half_ functions are allowed. */
+/* The error assumed for an approximate function that has no bound: that of the half_ functions. */
 #define UNBOUNDED_ULP 8192
-/* For sums over a work-group and for the conversion of pixels. */
+/* The error assumed for sums over a work-group, and for other functions without a bound in ULP. */
 #define BUILTIN_ULP 16
 
-/* cld_direction() has the numbers of enum perturb_mode in it. */
+/* cld_direction() relies on the values of enum perturb_mode. */
 static const char runtime[] =
 	"typedef struct { __global uint *buffer; uint mode, has_rounded; } cld_state;\n"
 	"void cld_begin(cld_state *s, __global uint *buffer) {\n"
@@ -24,7 +29,10 @@ static const char runtime[] =
 	"    (s->mode & 1 ? 1 : s->mode ? -1 : 0) * (s->mode > 2 ? sign : 1);\n"
 	"}\n";
 
-/* For one real type and the integer of its size. A zero has no last place to move in. */
+/*
+ * A format for one floating-point type and the integer type of its size. A result too near zero or
+ * infinity to move by `ulp` steps stays as it is.
+ */
 static const char perturb_scalar[] = NOINLINE
 	"%1$s cld_shake_%1$s(cld_state *s, uint site, %1$s r, %1$s error, int ulp,\n"
 	"    %1$s slack) {\n"
@@ -37,10 +45,16 @@ static const char perturb_scalar[] = NOINLINE
 	"  return way && slack > 0 && slack < (%1$s)INFINITY ? r + (%1$s)way * slack : r;\n"
 	"}\n";
 
-/* The operands are a, b and c, their plain result is r, and `eps` is one ULP of 1. */
+/*
+ * One wrapper, as OpenCL C expressions. The operands are a, b and c, the plain result is r, and
+ * `eps` is one ULP of 1.
+ */
 struct wrapper_spec {
 	const char *name, *word, *result;
-	/* Not zero if r may be inexact; and an absolute error beyond that in ULP. */
+	/*
+	 * `error` is not zero if r may be inexact. `slack` is an absolute error, added to the error
+	 * in ULP.
+	 */
 	const char *error, *slack;
 };
 
@@ -60,7 +74,10 @@ static const struct wrapper_spec wrappers[] = {
 	{"lgamma", "lgamma", "lgamma(a)", "1", "16 * eps"},
 };
 
-/* The approximate and relaxed forms of these have absolute errors, which grow with the angle. */
+/*
+ * The approximate and relaxed forms of these functions have absolute errors. For sin, cos and tan
+ * those grow with the angle.
+ */
 static const struct wrapper_spec coarse_wrappers[] = {
 	{"sin", "coarse_sin", "sin(a)", "1", "4096 * eps + 4 * eps * fabs(a)"},
 	{"cos", "coarse_cos", "cos(a)", "1", "4096 * eps + 4 * eps * fabs(a)"},
@@ -107,8 +124,8 @@ static void define_perturb(struct perturber *perturber, const struct syntax_node
 }
 
 /*
- * The start of a call, up to its operands, of a function that does as the row says. `letters` names
- * the operands in the order in which they are passed.
+ * Defines the wrapper on first use, and returns the start of a call to it, up to the operands.
+ * `letters` names the operands in the order in which they are passed.
  */
 static const char *wrapper_call(struct perturber *perturber, const struct wrapper_spec *spec,
 				const struct syntax_node *result,
@@ -194,7 +211,7 @@ static const char *perturb_result(struct perturber *perturber, const struct synt
 	return ")";
 }
 
-/* These return what is to follow the node. */
+/* This and the following functions return the text that must follow the node. */
 static const char *perturb_operator(struct perturber *perturber, const struct syntax_node *node,
 				    const struct formula *formula)
 {
@@ -205,7 +222,7 @@ static const char *perturb_operator(struct perturber *perturber, const struct sy
 	wide.leaf = right->leaf;
 	wide.is_bool = false;
 
-	/* The right side of an update may change the left, so it comes first. */
+	/* In `x += y`, evaluating y may change x, so y is passed first. */
 	const char *call = wrapper_call(perturber, wrapper_for(perturber, formula), &wide,
 					(const struct syntax_node *[]){&wide, &wide},
 					formula->is_update ? "ba" : "ab",
@@ -221,14 +238,14 @@ static const char *perturb_operator(struct perturber *perturber, const struct sy
 		return must(arena_printf(splices->arena, ", %s)",
 					 node_text(perturber->syntax, left, splices->arena)));
 	}
-	/* A place such as a[i++] must be worked out only once. */
+	/* An lvalue such as a[i++] must be evaluated only once. */
 	splice_insert(splices, node->begin, "({ __auto_type cld_place = &(");
 	splice_token(perturber->syntax, splices, formula->name,
 		     arena_printf(splices->arena, "); *cld_place =%s", call));
 	return ", *cld_place); })";
 }
 
-/* The cosine goes through a pointer. */
+/* sincos() stores the cosine through a pointer, so that value is perturbed afterwards. */
 static const char *perturb_sincos(struct perturber *perturber, const struct syntax_node *node,
 				  int ulp)
 {
@@ -258,18 +275,20 @@ static const char *perturb_call(struct perturber *perturber, const struct syntax
 
 	struct token open =
 		peek_nonblank(syntax_scan(perturber->syntax, node->children[0]->end, node->end));
+	size_t operand_count = MIN(node->child_count - 1, strlen("abc"));
+	const char *letters = must(arena_copy(perturber->instrumenter.arena, "abc", operand_count));
 	splice_replace(&perturber->instrumenter.splices, node->begin,
 		       syntax_offset(perturber->syntax, open.text) + 1,
 		       wrapper_call(perturber, spec, node,
-				    (const struct syntax_node *const *)node->children + 1,
-				    node->child_count == 2   ? "a"
-				    : node->child_count == 3 ? "ab"
-							     : "abc",
+				    (const struct syntax_node *const *)node->children + 1, letters,
 				    ulp));
 	return "";
 }
 
-/* Conversions round alike everywhere, but not in the user's own calculation. */
+/*
+ * Conversions round alike on every device, but the program that made a file of --expect may not
+ * have them.
+ */
 static const char *perturb_conversion(struct perturber *perturber, const struct syntax_node *node,
 				      struct token name)
 {
@@ -279,8 +298,13 @@ static const char *perturb_conversion(struct perturber *perturber, const struct 
 	bool is_cast = node->kind == CXCursor_CStyleCastExpr || node_is_implicit(node);
 	bool is_call = token_begins_with(name, "convert_") && !token_contains(name, "_rt");
 
-	if (!(is_cast || is_call) || !from || !from->leaf || from->lanes != node->lanes ||
-	    from->leaf->size + !node_is_real(from) <= node->leaf->size)
+	if (!(is_cast || is_call) || !from || !from->leaf || from->lanes != node->lanes)
+		return "";
+
+	/* An integer has more digits than a floating-point number of the same size. */
+	bool may_round = node_is_real(from) ? from->leaf->size > node->leaf->size
+					    : from->leaf->size >= node->leaf->size;
+	if (!may_round)
 		return "";
 
 	const char *type = node_type_name(node, arena);

@@ -1,6 +1,7 @@
 /*
- * Makes a kernel move the result of each operation that may round, by as much as the specification
- * allows on either side. Sums and products that are exact stay as they are.
+ * Rewrites a kernel so that every operation that may round moves its result, by as much as the
+ * specification allows on either side. Exact sums and products are left unchanged. The direction is
+ * chosen at run time, so one build serves every execution.
  */
 #pragma once
 
@@ -13,8 +14,8 @@ enum perturb_mode {
 	PERTURB_OUTWARDS,
 	PERTURB_INWARDS,
 	/*
-	 * This and any larger number is a seed. The direction is a hash of it, the operation and
-	 * its result, so that work-items which compute the same still agree, and reach the same
+	 * This and any larger number is a seed. The direction is a hash of the seed, the operation
+	 * and its result, so work-items that compute the same values still agree and reach the same
 	 * barriers.
 	 */
 	PERTURB_AT_RANDOM,
@@ -23,16 +24,16 @@ enum perturb_mode {
 /* The kernel's extra buffer. */
 struct perturb_control {
 	uint32_t mode;
-	/* Set by the kernel if any result was not certain to be exact. */
+	/* Set by the kernel if any result may have been inexact. */
 	uint32_t has_rounded;
 };
 
 struct perturbed_source {
 	struct bytes text;
-	/* Something that rounds in a way which is not imitated, or NULL. */
+	/* Describes a source of rounding that the rewriting does not model, or is NULL. */
 	const char *gap;
 };
 
-/* Its test for exactness needs RELAXING_FLAGS out of the way. */
+/* The result must be built without RELAXING_FLAGS, which would break its tests for exactness. */
 struct perturbed_source perturb_source(const struct code *code, const struct fp_rules rules[2],
 				       struct arena *arena);

@@ -1,5 +1,12 @@
+/*
+ * Executes the perturbed kernel with one mode after another, and keeps each differing value's
+ * spread: the range of the results that it takes. A value is explained once its spread is
+ * comparable to the difference between the sides. The search ends when every value is explained, or
+ * when further executions explain no more.
+ */
 #include "analysis/instrument/rounding.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 #include "analysis/instrument/perturb.h"
@@ -8,23 +15,23 @@
 #include "lib/clc/types/value.h"
 #include "lib/util/util.h"
 
-/* A difference is explained if it is at most this many times the spread of the shaken runs. */
+/* A value is explained if the sides differ by at most this many times its spread. */
 #define MARGIN 4
-/* The search ends after so many runs in a row that explain nothing more. */
+/* The search ends after this many executions in a row that explain no further value. */
 #define MAX_IDLE_RUNS 24
 #define MAX_RUNS 200
-/* Fewer runs than this rule nothing out. */
+/* Lack of time does not end the search before this many executions. */
 #define MIN_RUNS (PERTURB_AT_RANDOM + 4)
-/* Of more differing values than this, an even sample is looked at, and the worst. */
+/* If more values than this differ, an even sample and the worst element are examined. */
 #define MAX_VALUES 65536
-/* A shaken loop may never converge. */
+/* A perturbed loop may never converge, so it gets this many times the unperturbed duration. */
 #define SLOWDOWN_LIMIT 20
 
 /* One value that differs. */
 struct differing_value {
 	const struct type *leaf;
 	uint64_t offset, sides[2];
-	/* What the first run gave, and the range of the finite positions of all runs' results. */
+	/* The unperturbed result, and the range of position_of() over all finite results. */
 	uint64_t plain;
 	double low, high;
 	bool is_explained;
@@ -55,15 +62,21 @@ static void collect_run(void *context, const struct value_run *run)
 
 		uint64_t a = value_load(run->leaf, search->sides[0] + at),
 			 b = value_load(run->leaf, search->sides[1] + at);
-		if (a == b || (search->seen++ % search->stride &&
-			       at / comparison->type->size != comparison->worst.index))
+		if (a == b)
+			continue;
+
+		bool is_sampled = search->seen++ % search->stride == 0;
+		if (!is_sampled && at / comparison->type->size != comparison->worst.index)
 			continue;
 		*APPEND(search->arena, search->values, search->count) = (struct differing_value){
 			run->leaf, at, {a, b}, .low = INFINITY, .high = -INFINITY};
 	}
 }
 
-/* Integers are counted from the reference, since a double cannot tell large ones apart. */
+/*
+ * A value as a point on the number line. Integers are counted from the reference's value, since a
+ * double cannot tell large integers apart.
+ */
 static double position_of(const struct differing_value *value, uint64_t bits)
 {
 	const struct type *leaf = value->leaf;
@@ -100,14 +113,17 @@ static bool is_explained_by(struct differing_value *value, uint64_t bits, bool h
 		return true;
 	if (!isfinite(gap))
 		return isnan(reference) && isnan(other);
-	/* The last step, to a half or to a pixel, rounds too. */
+	/* The final conversion, to a half or to a pixel, rounds too. */
 	if (leaf->normalized || (leaf->kind == TYPE_FLOAT && (has_rounded || leaf->size == 2)))
 		if (value_steps(leaf, value->sides[0], value->sides[1]) <= 1)
 			return true;
 	return gap <= MARGIN * spread_of(value);
 }
 
-/* Whether our kernel computes what either side does. If not, it shows nothing about them. */
+/*
+ * Whether the unperturbed result matches either side. If not, the rewritten kernel says nothing
+ * about them.
+ */
 static bool matches_a_side(const struct differing_value *value)
 {
 	double plain = position_of(value, value->plain);
@@ -148,7 +164,8 @@ static bool execute_once(struct rounding_search *search)
 
 	struct execution result = code_execute(search->code, &search->instrumented, &scratch);
 	const uint8_t *bytes =
-		result.reason ? NULL : result_pair_bytes(search->pair, 1, result.outputs, &scratch);
+		result.reason ? NULL
+			      : result_pair_bytes(search->pair, OTHER, result.outputs, &scratch);
 	search->instrumented.buffer.data = NULL;
 	if (!bytes) {
 		search->reason = must(
@@ -165,7 +182,7 @@ static bool execute_once(struct rounding_search *search)
 	return true;
 }
 
-/* Half of the time that is left belongs to others. */
+/* Leaves half of the remaining time to other experiments. */
 static void execute_all(struct rounding_search *search)
 {
 	uint64_t reserve = runner_time_left(search->code->runner) / 2;
@@ -179,14 +196,17 @@ static void execute_all(struct rounding_search *search)
 static const struct differing_value *most_different(const struct rounding_search *search,
 						    bool is_explained)
 {
-	const struct differing_value *most_different = NULL;
+	const struct differing_value *worst = NULL;
 
-	for (const struct differing_value *at = search->values; at < search->values + search->count;
-	     at++)
-		if (at->is_explained == is_explained &&
-		    (!most_different || !(difference_of(at) <= difference_of(most_different))))
-			most_different = at;
-	return most_different;
+	for (size_t i = 0; i < search->count; i++) {
+		const struct differing_value *value = &search->values[i];
+
+		if (value->is_explained == is_explained &&
+		    (!worst || !(difference_of(value) <= difference_of(worst))))
+			worst = value;
+	}
+	assert(worst);
+	return worst;
 }
 
 static const char *spread_text(const struct rounding_search *search,
@@ -203,13 +223,13 @@ static const char *spread_text(const struct rounding_search *search,
 static struct rounding answer_can(const struct rounding_search *search, struct arena *arena)
 {
 	const struct differing_value *value = most_different(search, true);
-	const char *reason =
-		difference_of(value) <= MARGIN * spread_of(value)
-			? spread_text(search, value, arena)
-		: isfinite(difference_of(value)) &&
-				value_steps(value->leaf, value->sides[0], value->sides[1]) <= 1
-			? "the values are neighbours in the last place"
-			: "other roundings decide whether the result is finite";
+	const char *reason = "other roundings decide whether the result is finite";
+
+	if (difference_of(value) <= MARGIN * spread_of(value))
+		reason = spread_text(search, value, arena);
+	else if (isfinite(difference_of(value)) &&
+		 value_steps(value->leaf, value->sides[0], value->sides[1]) <= 1)
+		reason = "the values are neighbours in the last place";
 
 	return (struct rounding){ROUNDING_CAN,
 				 must(arena_printf(arena, "rounding can explain it: %s", reason))};
@@ -224,8 +244,8 @@ static struct rounding answer_unknown(const char *reason, struct arena *arena)
 }
 
 /*
- * Where a value jumps at a threshold, only some runs reach the other side. If values were still
- * being explained at the end, the few that are left are taken to be of that kind.
+ * If a value jumps at a threshold, only some executions cross it. So if values were still being
+ * explained when the search ended, and under a tenth are left, those count as explained too.
  */
 static struct rounding answer_of(const struct rounding_search *search, const char *gap,
 				 struct arena *arena)
@@ -254,7 +274,7 @@ static struct rounding answer_of(const struct rounding_search *search, const cha
 				  number_grouped(search->count).text))};
 }
 
-/* Code that is not understood, or that another program has, may round too. */
+/* Code that libclang rejects, or that lies in another unit, may round too. */
 static bool may_round(const struct syntax *syntax)
 {
 	for (size_t i = 0; i < syntax->node_count; i++)
@@ -288,7 +308,8 @@ struct rounding rounding_explains(const struct result_pair *pair, struct arena *
 	if (!search.count)
 		return answer_unknown("no value differs", arena);
 
-	struct fp_rules rules[] = {result_pair_rules(pair, 0), result_pair_rules(pair, 1)};
+	struct fp_rules rules[] = {result_pair_rules(pair, REFERENCE),
+				   result_pair_rules(pair, OTHER)};
 	struct perturbed_source perturbed = perturb_source(search.code, rules, &scratch);
 	search.unexplained = search.count;
 	search.instrumented = (struct instrumented_kernel){.text = perturbed.text,

@@ -1,23 +1,25 @@
-/* Whether rounding can account for a difference, found by rounding every operation otherwise. */
+/* Whether rounding can account for a difference, found by perturbing every operation's rounding. */
 #pragma once
 
-#include "analysis/instrument/code.h"
+#include "analysis/instrument/instrument.h"
 
 enum rounding_verdict {
 	/* The experiment could not be made, so nothing may be concluded. */
 	ROUNDING_UNKNOWN,
 	ROUNDING_CAN,
-	/* Other roundings move the values that differ by much less, or not at all. */
+	/*
+	 * Other roundings move the differing values by much less than they differ, or not at all.
+	 */
 	ROUNDING_CANNOT,
-	/* It cannot, for the launch never rounds: every operation has an exact result. */
+	/* The launch never rounds: every operation has an exact result. */
 	ROUNDING_NONE,
 };
 
 struct rounding {
 	enum rounding_verdict verdict;
-	/* The evidence, or what stood in the way, as one sentence. */
+	/* One sentence: the evidence, or why the answer is unknown. */
 	const char *text;
 };
 
-/* Takes one build, on the reference if that is present, and some dozens of runs. */
+/* Costs one build, on the reference if that can be executed, and some dozens of executions. */
 struct rounding rounding_explains(const struct result_pair *pair, struct arena *arena);

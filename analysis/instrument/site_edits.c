@@ -1,4 +1,9 @@
-/* Edits are worked out on the flat text, and then carried back to the application's own. */
+/*
+ * Applies edits to sites. The edits are made as splices on the preprocessed text, and then mapped
+ * back to the application's own texts, so that the result can be offered as a patch. Where a splice
+ * falls inside a macro's expansion, that use of the macro is spelled out.
+ */
+#include <assert.h>
 #include <ctype.h>
 
 #include "analysis/instrument/code_private.h"
@@ -28,7 +33,7 @@ static void replace_word(struct rewriter *rewriter, struct token word, const cha
 	splice_token(rewriter->syntax, &rewriter->preprocessed, word, text);
 }
 
-/* Whether braces can go round it and its semicolon. */
+/* Whether the node and its semicolon can be put in braces. */
 static bool is_statement(const struct rewriter *rewriter, const struct syntax_node *node)
 {
 	const struct syntax_node *parent = node->parent;
@@ -44,7 +49,10 @@ static bool is_statement(const struct rewriter *rewriter, const struct syntax_no
 	return token_is(word_after(rewriter, node->end), ";");
 }
 
-/* The pragma needs a block: the whole statement if that can be one, else the expression. */
+/*
+ * The node to wrap in a block for the pragma: the enclosing statement if possible, or else the site
+ * itself.
+ */
 static const struct syntax_node *block_for(const struct rewriter *rewriter,
 					   const struct syntax_node *site)
 {
@@ -73,7 +81,10 @@ static void make_operators(struct rewriter *rewriter, const struct syntax_node *
 			     operators[i - 1]);
 }
 
-/* Returns whether a parenthesis is left open. */
+/*
+ * Replaces an approximate function with the ordinary one. Returns whether a parenthesis is left
+ * open.
+ */
 static bool make_ordinary(struct rewriter *rewriter, const struct syntax_node *call)
 {
 	struct formula formula = formula_of(rewriter->syntax, call);
@@ -90,7 +101,7 @@ static bool make_ordinary(struct rewriter *rewriter, const struct syntax_node *c
 	       math_function_is(formula.function, "recip");
 }
 
-/* Makes the changes at a site's beginning and inside it; returns what is to follow it. */
+/* Makes the splices at a site's beginning and inside it. Returns the text that must follow it. */
 static const char *edit_site(struct rewriter *rewriter, const struct syntax_node *node)
 {
 	bool is_call = node->kind == CXCursor_CallExpr;
@@ -156,8 +167,9 @@ static bool is_in_name(char character)
 }
 
 /*
- * Finds an offset of an expansion in the macro's use, if from there on the two end alike, blanks
- * aside. That holds for the arguments of OP(x) where OP stands for a function's name.
+ * Maps an offset in a macro's expansion to an offset in its use. That works if the two end in the
+ * same characters from there on, ignoring white space, as with the arguments of OP(x) where OP
+ * stands for a function's name.
  */
 static bool find_from_end(const struct preprocessed *preprocessed, const struct piece *piece,
 			  size_t offset, size_t *source_offset)
@@ -178,11 +190,14 @@ static bool find_from_end(const struct preprocessed *preprocessed, const struct 
 			return false;
 	}
 	*source_offset = at;
-	/* It must not cut a name in two, as it might where a macro pastes. */
+	/* The offset must not split a name, as it could where a macro pastes tokens. */
 	return at > name_end && !(is_in_name(source[at - 1]) && is_in_name(source[at]));
 }
 
-/* False if the splice lies inside the use of a macro, which then has to be spelled out. */
+/*
+ * Maps a splice to the source. False if it lies inside a macro's use, which must then be spelled
+ * out.
+ */
 static bool find_source(const struct preprocessed *preprocessed, const struct splice *splice,
 			struct span *source)
 {
@@ -205,6 +220,7 @@ static bool find_source(const struct preprocessed *preprocessed, const struct sp
 	return true;
 }
 
+/* A macro's edited expansion, with the use's line breaks so that lines keep their numbers. */
 static const char *spell_out(struct rewriter *rewriter, const struct piece *piece)
 {
 	const char *text = piece->source.text->bytes.data;
@@ -219,6 +235,11 @@ static const char *spell_out(struct rewriter *rewriter, const struct piece *piec
 	return expansion;
 }
 
+static size_t piece_index(const struct preprocessed *preprocessed, const struct splice *splice)
+{
+	return (size_t)(preprocessed_piece_at(preprocessed, splice->begin) - preprocessed->pieces);
+}
+
 static struct splices splices_for(struct rewriter *rewriter, const struct program_text *text,
 				  bool *expands_macro)
 {
@@ -231,14 +252,13 @@ static struct splices splices_for(struct rewriter *rewriter, const struct progra
 	for (size_t i = 0; i < rewriter->preprocessed.count; i++) {
 		const struct splice *splice = &rewriter->preprocessed.items[i];
 
-		is_spelled_out[preprocessed_piece_at(preprocessed, splice->begin) -
-			       preprocessed->pieces] |= !find_source(preprocessed, splice, &source);
+		if (!find_source(preprocessed, splice, &source))
+			is_spelled_out[piece_index(preprocessed, splice)] = true;
 	}
 	for (size_t i = 0; i < rewriter->preprocessed.count; i++) {
 		const struct splice *splice = &rewriter->preprocessed.items[i];
 
-		if (!is_spelled_out[preprocessed_piece_at(preprocessed, splice->begin) -
-				    preprocessed->pieces] &&
+		if (!is_spelled_out[piece_index(preprocessed, splice)] &&
 		    find_source(preprocessed, splice, &source) && source.text == text)
 			splice_replace(&splices, source.begin, source.end, splice->text);
 	}
@@ -273,6 +293,7 @@ struct program_texts code_edit_sites(const struct code *code, const struct site_
 	for (size_t i = 0; i < count; i++) {
 		const struct syntax_node *node = edits[i].site->node;
 
+		assert(site_edit_applies(edits[i].site, edits[i].edit_kind));
 		rewriter.is_edited[node->number] = true;
 		rewriter.edit_kinds[node->number] = edits[i].edit_kind;
 		if (edits[i].edit_kind == EDIT_SPLIT)

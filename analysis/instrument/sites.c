@@ -1,9 +1,10 @@
+/* Finds and classifies the sites of a kernel. site_edits.c edits them. */
 #include "analysis/instrument/sites.h"
 
 #include "analysis/instrument/code_private.h"
 #include "lib/util/util.h"
 
-/* SITE_KINDS if it is no site. */
+/* Returns SITE_KINDS if the formula is not a site. */
 static enum site_kind kind_of(const struct formula *formula)
 {
 	const struct math_function *function = formula->function;
@@ -14,10 +15,11 @@ static enum site_kind kind_of(const struct formula *formula)
 		return SITE_KINDS;
 	if (formula->approximation)
 		return SITE_APPROXIMATE;
-	return math_function_is(function, "mad")    ? SITE_MAD
-	       : math_function_is(function, "/")    ? SITE_DIVISION
-	       : math_function_is(function, "sqrt") ? SITE_SQRT
-						    : SITE_FUNCTION;
+	if (math_function_is(function, "mad"))
+		return SITE_MAD;
+	if (math_function_is(function, "/"))
+		return SITE_DIVISION;
+	return math_function_is(function, "sqrt") ? SITE_SQRT : SITE_FUNCTION;
 }
 
 void code_find_sites(struct code *code, struct arena *arena)
@@ -75,7 +77,10 @@ struct source_location code_only_arithmetic_line(const struct code *code, struct
 	return sole;
 }
 
-/* Not with a pointer among the arguments, nor for an update whose types would not match. */
+/*
+ * A call with a pointer argument cannot be widened, nor can `vector /= x`, whose types would not
+ * match.
+ */
 static bool can_widen(const struct syntax_node *node)
 {
 	bool is_update = node->kind == CXCursor_CompoundAssignOperator;

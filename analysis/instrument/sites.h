@@ -1,4 +1,7 @@
-/* The places in a kernel's source where two devices may round differently, and edits to them. */
+/*
+ * A site is an operation whose result two conforming devices may round differently. An edit takes
+ * that freedom away.
+ */
 #pragma once
 
 #include "analysis/instrument/code.h"
@@ -21,7 +24,6 @@ struct site {
 	/* "/", "a*b+c", "native_sqrt"; and the type of the result: "float4". */
 	const char *name, *type;
 	struct source_location location;
-	/* Its operation in the code. */
 	const struct syntax_node *node;
 };
 
@@ -41,14 +43,18 @@ struct site_edit {
 	enum edit_kind edit_kind;
 };
 
-/* Those that the kernel reaches in live branches, in source order. They last as long as `code`. */
+/* The sites that the kernel reaches, in source order. They live as long as `code`. */
 const struct site *code_sites(const struct code *code, size_t *count);
-/* The line that has all of its floating-point operations. Its number is 0 if no one line does. */
+/*
+ * The one line that has all floating-point operations of the kernel; line 0 if there is no such
+ * line.
+ */
 struct source_location code_only_arithmetic_line(const struct code *code, struct arena *arena);
 bool site_edit_applies(const struct site *site, enum edit_kind edit_kind);
 /*
- * Those of the application's texts that the edits change, at most one to a site. Lines keep their
- * numbers. A function that is renamed inside a macro's definition changes for all uses of that.
+ * Returns the application's texts that the edits change. A site may have at most one edit. Lines
+ * keep their numbers. A function that is renamed inside a macro's definition changes in every use
+ * of the macro.
  */
 struct program_texts code_edit_sites(const struct code *code, const struct site_edit *edits,
 				     size_t count, struct arena *arena);

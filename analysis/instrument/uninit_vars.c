@@ -1,3 +1,4 @@
+/* Finds declarations without an initialiser, and where in the source one could be inserted. */
 #include "analysis/instrument/uninit_vars.h"
 
 #include "analysis/instrument/code_private.h"
@@ -9,25 +10,10 @@ static bool lacks_initialiser(const struct syntax_node *node)
 	       !(node->child_count && node->children[node->child_count - 1]->end == node->end);
 }
 
-/* The last name outside brackets, since a declaration may begin with its neighbours'. */
-static struct token declared_name(const struct syntax *syntax, const struct syntax_node *node)
-{
-	struct scanner scanner = syntax_scan(syntax, node->begin, node->end);
-	struct token name = token_of("");
-	int depth = 0;
-
-	for (struct token token; (token = scan_nonblank(&scanner)).kind;) {
-		depth += token_is_among(token, "[ (") - token_is_among(token, "] )");
-		if (!depth && token.kind == TOKEN_NAME)
-			name = token;
-	}
-	return name;
-}
-
 static struct uninit_var describe_variable(const struct code *code, const struct syntax_node *node,
 					   struct arena *arena)
 {
-	struct token name = declared_name(&code->syntax, node);
+	struct token name = declared_name(&code->syntax, node->begin, node->end);
 	const struct piece *piece = preprocessed_piece_at(&code->preprocessed, node->end - 1);
 	struct uninit_var variable = {
 		must(arena_copy(arena, name.text, name.length)),

@@ -1,3 +1,9 @@
+/*
+ * A result is first compared with the exact one, fused and unfused, within the function's bound. If
+ * that fails, each remaining freedom of the compiler is tried: flushing, fusing across statements,
+ * regrouping. Only a result that none of these accounts for is CONFORMANCE_OUTSIDE, since that is
+ * an accusation against the compiler.
+ */
 #include "analysis/instrument/numeric/conformance.h"
 
 #include "lib/clc/types/value.h"
@@ -23,7 +29,10 @@ static bool is_fusable(const struct computation *computation)
 	       math_function_is(computation->formula.function, "mad");
 }
 
-/* An infinity stands for the first number that is too large for the type. */
+/*
+ * The result's distance from `exact`, absolute or in ULP. An infinite result counts as the first
+ * number that is too large for the type.
+ */
 static double error_of(const struct result_check *check, mpfr_srcptr exact, bool in_ulp)
 {
 	const struct type *leaf = check->computation->leaf;
@@ -61,7 +70,7 @@ static bool is_nearest(const struct result_check *check, mpfr_srcptr exact)
 		value_number(leaf, check->bits) == exact_rounded(exact, leaf));
 }
 
-/* Whether the value is what the operation gives, within the bound, if done in some manner. */
+/* Whether the result is within the bound when the operation is evaluated in this manner. */
 static bool fits(const struct result_check *check, unsigned manner)
 {
 	const struct type *leaf = check->computation->leaf;
@@ -95,9 +104,10 @@ static struct function_call call_of(const struct computation *computation)
 	for (size_t i = 0; i < formula->operand_count; i++) {
 		const struct operand *operand = &computation->operands[i];
 
-		if (i < 2)
-			*(i ? &call.y : &call.x) =
-				value_number(operand->leaf, operand_bits(computation, i));
+		if (i == 0)
+			call.x = value_number(operand->leaf, operand_bits(computation, i));
+		if (i == 1)
+			call.y = value_number(operand->leaf, operand_bits(computation, i));
 		for (unsigned lane = 0; lane < operand->lanes; lane++)
 			call.largest = fmax(call.largest,
 					    fabs(value_number(operand->leaf, operand->bits[lane])));
@@ -138,9 +148,9 @@ static const char *manner_of(const struct result_check *check, mpfr_srcptr exact
 		return "not fused";
 	if (!terms[0].product || !terms[1].product)
 		return "fused";
-	return fits(check, ROUND_SECOND)  ? "fused with a*b"
-	       : fits(check, ROUND_FIRST) ? "fused with c*d"
-					  : "fused";
+	if (fits(check, ROUND_SECOND))
+		return "fused with a*b";
+	return fits(check, ROUND_FIRST) ? "fused with c*d" : "fused";
 }
 
 static bool involves_infinity(const struct result_check *check, mpfr_srcptr exact)
@@ -169,7 +179,7 @@ static bool involves_denormal(const struct result_check *check)
 	return involves;
 }
 
-/* The value is not within the bound as such. Finds what may excuse it. */
+/* For a result beyond the plain bound: looks for a freedom that accounts for it. */
 static void classify_out_of_bound(const struct result_check *check, mpfr_srcptr exact,
 				  struct operation_result *result, enum operation_class *class)
 {
@@ -195,7 +205,7 @@ static void classify_out_of_bound(const struct result_check *check, mpfr_srcptr 
 		*class = OPERATION_CONTRACTION;
 		result->manner = "fused with a product of an earlier statement";
 	} else if (is_floating && involves_infinity(check, exact)) {
-		/* The rules for infinities and NaN are not all the mathematical ones. */
+		/* OpenCL's results for infinities and NaN are not always those of MPFR. */
 		if (rules->is_finite_only)
 			*class = OPERATION_UNDEFINED;
 	} else if (is_floating && rules->is_relaxed) {
@@ -229,10 +239,12 @@ struct operation_result conformance_check(const struct computation *computation,
 		check.bound = error_bound_for(&call, rules);
 	}
 	result.error_ulp = error_of(&check, exact, true);
-	result.bound = !is_real(computation) ? "the exact result"
-		       : is_fusable(computation) && check.bound.kind
-			       ? "fusing or not"
-			       : error_bound_text(check.bound, arena);
+	if (!is_real(computation))
+		result.bound = "the exact result";
+	else if (is_fusable(computation) && check.bound.kind)
+		result.bound = "fusing or not";
+	else
+		result.bound = error_bound_text(check.bound, arena);
 	if (fits_fused_or_not(&check, 0)) {
 		result.manner = manner_of(&check, exact);
 		result.conformance = CONFORMANCE_WITHIN;
@@ -254,7 +266,7 @@ const char *conformance_exact_text(const struct computation *computation, struct
 		return NULL;
 	if (!is_real(computation) && mpfr_zero_p(exact))
 		return "0";
-	/* Four more digits than tell the type's numbers apart. */
+	/* Four more digits than are needed to tell the type's numbers apart. */
 	mpfr_snprintf(text, sizeof text, "%.*Rg",
 		      is_real(computation) ? float_precision(leaf) * 3 / 10 + 6 : 20, exact);
 	return must(arena_strdup(arena, text));

@@ -1,15 +1,18 @@
-/* Holds a result against the exact one and the specification. */
+/* Checks one result of one operation against its exact value and the specification's bound. */
 #pragma once
 
 #include "analysis/instrument/numeric/error_bounds.h"
 #include "analysis/instrument/numeric/exact.h"
 #include "analysis/instrument/operation.h"
 
-/* `class` says what it would point to if another side had a different result. */
+/*
+ * Checks `bits`, the value that a side computed. Sets *class to the cause that a different result
+ * on the other side would point to.
+ */
 struct operation_result conformance_check(const struct computation *computation, uint64_t bits,
 					  const struct fp_rules *rules, enum operation_class *class,
 					  struct arena *arena);
-/* NULL if there is none. */
+/* The exact result in decimal, or NULL if it is unknown or undefined. */
 const char *conformance_exact_text(const struct computation *computation, struct arena *arena);
-/* Whether two devices that both conform may disagree on it. */
+/* Whether two conforming devices may give different results for these operands. */
 bool conformance_allows_difference(const struct computation *computation);

@@ -1,3 +1,7 @@
+/*
+ * The bounds of "Relative Error as ULPs" in the OpenCL C specification, by type, profile and flags.
+ * The plain numbers are in lib/clc/math_function.c; this file has the formulas and exceptions.
+ */
 #include "analysis/instrument/numeric/error_bounds.h"
 
 #include <float.h>
@@ -8,16 +12,21 @@
 #include "lib/driver/driver.h"
 #include "lib/util/util.h"
 
+/* The bound of the half_ and fast_ functions. */
 #define COARSE_ULP 8192
 
 int float_precision(const struct type *leaf)
 {
-	return leaf->size == 4 ? 24 : leaf->size == 8 ? 53 : 11;
+	if (leaf->size == sizeof(double))
+		return 53;
+	return leaf->size == sizeof(float) ? 24 : 11;
 }
 
 int float_least_exponent(const struct type *leaf)
 {
-	return leaf->size == 4 ? -126 : leaf->size == 8 ? -1022 : -14;
+	if (leaf->size == sizeof(double))
+		return -1022;
+	return leaf->size == sizeof(float) ? -126 : -14;
 }
 
 /* Flags of OpenCL, Clang, LLVM and NVIDIA, by what they permit. */
@@ -61,7 +70,9 @@ struct fp_rules fp_rules_for(const struct device *device, const char *options)
 {
 	bool is_relaxed = has_any_flag(options, regrouping);
 	bool flushes = is_relaxed || has_any_flag(options, flushing);
-	/* An older capture lacks the profile and the halves' properties: the laxer rule holds. */
+	/*
+	 * A capture may lack the profile and the properties of half. The laxer rule then applies.
+	 */
 	struct fp_rules rules = {
 		.is_embedded = !device->profile || strcmp(device->profile, "FULL_PROFILE") != 0,
 		.is_relaxed = is_relaxed,
@@ -81,17 +92,17 @@ struct fp_rules fp_rules_for(const struct device *device, const char *options)
 
 bool fp_rules_allow_flushing(const struct fp_rules *rules, const struct type *leaf)
 {
-	return leaf->size == 8	 ? rules->flushes_doubles
-	       : leaf->size == 2 ? rules->flushes_halves
-				 : rules->flushes_floats;
+	if (leaf->size == sizeof(double))
+		return rules->flushes_doubles;
+	return leaf->size == 2 ? rules->flushes_halves : rules->flushes_floats;
 }
 
+/* As in the table of functions, 0 means correctly rounded and ULP_UNBOUNDED means no bound. */
 static struct error_bound in_ulp(double amount)
 {
-	return (struct error_bound){amount < 0 ? BOUND_NONE
-				    : amount   ? BOUND_ULP
-					       : BOUND_CORRECT_ROUNDING,
-				    amount};
+	if (amount < 0)
+		return (struct error_bound){BOUND_NONE, amount};
+	return (struct error_bound){amount ? BOUND_ULP : BOUND_CORRECT_ROUNDING, amount};
 }
 
 static struct error_bound absolute_if(bool holds, double amount)
@@ -122,12 +133,12 @@ static bool has_extreme_squares(const struct function_call *call)
 static struct error_bound geometric_bound(const struct function_call *call, double base)
 {
 	double lanes = call->lanes;
-	/* The table for double, too, has FLT_EPSILON. */
+	/* The specification's table for double also uses FLT_EPSILON. */
 	int precision = MIN(float_precision(call->leaf), FLT_MANT_DIG);
 	double square = ldexp(call->largest * call->largest, 1 - precision);
 	bool is_fast = call->approximation;
 
-	/* Only length(), distance() and normalize() have to scale their operands. */
+	/* Only length(), distance() and normalize() must avoid overflow in their squares. */
 	if (base < 0 ||
 	    ((is_fast || call->function->geometry >= GEOMETRY_DOT) && has_extreme_squares(call)))
 		return in_ulp(ULP_UNBOUNDED);
@@ -176,7 +187,7 @@ static struct error_bound relaxed_bound(const struct function_call *call, double
 	return in_ulp(base);
 }
 
-/* The half_ functions are defined for fewer operands than the ordinary ones. */
+/* half_sin(), half_cos() and half_tan() are defined only for small angles. */
 static struct error_bound half_function_bound(const struct function_call *call)
 {
 	bool is_trigonometric = has_word("sin cos tan", call->function->name);
@@ -200,7 +211,7 @@ struct error_bound error_bound_for(const struct function_call *call, const struc
 	if (math_function_is(function, "mix") || math_function_is(function, "smoothstep"))
 		return absolute_if(is_single && !rules->is_embedded && call->largest <= 1,
 				   math_function_is(function, "mix") ? 1e-3 : 1e-5);
-	/* The table of relaxed bounds is for single precision, but the flag is for all. */
+	/* The relaxed bounds are given for float only, but the flag applies to every type. */
 	if (rules->is_relaxed && function->relaxation)
 		return is_single ? relaxed_bound(call, base) : in_ulp(ULP_UNBOUNDED);
 	if (rules->divides_correctly && !rules->is_relaxed && is_single &&

@@ -9,8 +9,10 @@
 /* What a device's profile and a build's flags permit. */
 struct fp_rules {
 	bool is_embedded;
-	/* -cl-unsafe-math-optimizations, -cl-finite-math-only and -cl-mad-enable, or what implies
-	 * them. */
+	/*
+	 * Set by -cl-unsafe-math-optimizations, -cl-finite-math-only and -cl-mad-enable, or by
+	 * flags that imply them.
+	 */
 	bool is_relaxed, is_finite_only, allows_mad;
 	bool divides_correctly;
 	bool flushes_halves, flushes_floats, flushes_doubles;
@@ -20,12 +22,15 @@ struct fp_rules fp_rules_for(const struct device *device, const char *options);
 void fp_rules_relax_fully(struct fp_rules *rules);
 bool fp_rules_allow_flushing(const struct fp_rules *rules, const struct type *leaf);
 
-/* One use of a function. */
+/* One call of a built-in function, or one use of an operator. */
 struct function_call {
 	const struct math_function *function;
 	enum approximation approximation;
 	const struct type *leaf;
-	/* The lanes of its operands; the first two operands, and the largest magnitude of all. */
+	/*
+	 * The operands' vector width, the first two operands, and the largest magnitude among all
+	 * operands.
+	 */
 	unsigned lanes;
 	double x, y, largest;
 };

@@ -1,3 +1,4 @@
+/* Evaluates each kind of formula exactly, and recognises operands that leave a result undefined. */
 #include "analysis/instrument/numeric/exact.h"
 
 #include "analysis/instrument/numeric/error_bounds.h"
@@ -68,8 +69,10 @@ static void exact_sum(const struct computation *computation, unsigned manner, mp
 			mpfr_set_d(term, exact_rounded(term, computation->leaf), MPFR_RNDN);
 			flush_denormal(term, computation->leaf, manner);
 		}
-		(formula->terms[i].is_negated ? mpfr_sub : mpfr_add)(result, result, term,
-								     MPFR_RNDN);
+		if (formula->terms[i].is_negated)
+			mpfr_sub(result, result, term, MPFR_RNDN);
+		else
+			mpfr_add(result, result, term, MPFR_RNDN);
 	}
 }
 
@@ -90,7 +93,7 @@ static void exact_cross_product(const struct computation *computation, unsigned 
 		mpfr_set_zero(result, 1);
 }
 
-/* All the other vector functions begin with a sum of products. */
+/* dot(), length(), distance() and normalize(), which all begin with a sum of products. */
 static void exact_geometric(const struct computation *computation, unsigned manner, mpfr_ptr result)
 {
 	enum geometry geometry = computation->formula.function->geometry;
@@ -115,11 +118,18 @@ static void exact_geometric(const struct computation *computation, unsigned mann
 	}
 }
 
+static size_t arity_of(const struct math_function *function)
+{
+	if (function->ternary)
+		return 3;
+	return function->binary ? 2 : 1;
+}
+
 static enum exactness exact_function(const struct computation *computation, unsigned manner,
 				     mpfr_ptr result)
 {
 	const struct math_function *function = computation->formula.function;
-	size_t arity = function->ternary ? 3 : function->binary ? 2 : 1;
+	size_t arity = arity_of(function);
 	EXACT(x);
 	EXACT(y);
 	EXACT(z);
@@ -149,7 +159,10 @@ static enum exactness exact_function(const struct computation *computation, unsi
 	return is_out_of_domain && mpfr_nan_p(result) ? EXACT_UNDEFINED : EXACT_KNOWN;
 }
 
-/* Brings a whole number into an integer type's range; false if it was outside. */
+/*
+ * Returns whether a whole number is in an integer type's range. If not, NaN becomes 0, and with
+ * `saturates` any other number is clamped.
+ */
 static bool fit_to_type(mpfr_ptr number, const struct type *leaf, bool saturates)
 {
 	bool is_signed = leaf->kind == TYPE_SIGNED;
@@ -157,7 +170,7 @@ static bool fit_to_type(mpfr_ptr number, const struct type *leaf, bool saturates
 
 	exact_set(limit, leaf, is_signed ? value_sign_bit(leaf) : 0);
 	if (mpfr_greaterequal_p(number, limit)) {
-		exact_set(limit, leaf, value_mask(leaf) >> is_signed);
+		exact_set(limit, leaf, is_signed ? value_mask(leaf) >> 1 : value_mask(leaf));
 		if (mpfr_lessequal_p(number, limit))
 			return true;
 	}
@@ -168,6 +181,15 @@ static bool fit_to_type(mpfr_ptr number, const struct type *leaf, bool saturates
 	return false;
 }
 
+static mpfr_rnd_t conversion_rounding(struct token name)
+{
+	if (token_contains(name, "_rte"))
+		return MPFR_RNDN;
+	if (token_contains(name, "_rtp"))
+		return MPFR_RNDU;
+	return token_contains(name, "_rtn") ? MPFR_RNDD : MPFR_RNDZ;
+}
+
 static enum exactness exact_conversion(const struct computation *computation, unsigned manner,
 				       mpfr_ptr result)
 {
@@ -175,11 +197,7 @@ static enum exactness exact_conversion(const struct computation *computation, un
 	bool saturates = token_contains(name, "_sat");
 
 	load_operand(result, computation, 0, manner);
-	mpfr_rint(result, result,
-		  token_contains(name, "_rte")	 ? MPFR_RNDN
-		  : token_contains(name, "_rtp") ? MPFR_RNDU
-		  : token_contains(name, "_rtn") ? MPFR_RNDD
-						 : MPFR_RNDZ);
+	mpfr_rint(result, result, conversion_rounding(name));
 	return fit_to_type(result, computation->leaf, saturates) || saturates ? EXACT_KNOWN
 									      : EXACT_UNDEFINED;
 }
@@ -198,7 +216,8 @@ static void exact_comparison(const struct computation *computation, unsigned man
 		     (token_is_among(word, "> >=") && mpfr_greater_p(x, y)) ||
 		     (token_is_among(word, "== <= >=") && mpfr_equal_p(x, y)) ||
 		     (token_is(word, "!=") && !mpfr_equal_p(x, y));
-	mpfr_set_si(result, computation->lanes > 1 ? -holds : holds, MPFR_RNDN);
+	long truth = computation->lanes > 1 ? -1 : 1;
+	mpfr_set_si(result, holds ? truth : 0, MPFR_RNDN);
 }
 
 /* An operand as 64 bits, with its sign extended. */
@@ -239,9 +258,9 @@ static uint64_t wrapped(const struct computation *computation, struct token word
 
 static bool fits_24_bits(const struct computation *computation, size_t index)
 {
-	return widened(computation, index) +
-		       (computation->leaf->kind == TYPE_SIGNED ? 1 << 23 : 0) <
-	       1 << 24;
+	uint64_t bias = computation->leaf->kind == TYPE_SIGNED ? 1 << 23 : 0;
+
+	return widened(computation, index) + bias < 1 << 24;
 }
 
 static enum exactness exact_integer(const struct computation *computation, mpfr_ptr result)
@@ -255,26 +274,32 @@ static enum exactness exact_integer(const struct computation *computation, mpfr_
 	if (token_is_among(word, "/ %")) {
 		if (computation->operands[0].leaf != computation->operands[1].leaf)
 			return EXACT_UNKNOWN;
-		(token_is(word, "/") ? mpfr_div : mpfr_fmod)(result, result, y, MPFR_RNDN);
+		if (token_is(word, "/"))
+			mpfr_div(result, result, y, MPFR_RNDN);
+		else
+			mpfr_fmod(result, result, y, MPFR_RNDN);
 		mpfr_trunc(result, result);
 		return fit_to_type(result, leaf, false) ? EXACT_KNOWN : EXACT_UNDEFINED;
 	}
 	if (token_is_among(word, "mul24 mad24") &&
 	    !(fits_24_bits(computation, 0) && fits_24_bits(computation, 1)))
 		return EXACT_UNDEFINED;
-	/* An update such as `int *= uint` is computed in the other type, and then cut down. */
+	/* Signed overflow is undefined. But `int *= uint` is computed as unsigned, and wraps. */
 	if (leaf->kind == TYPE_SIGNED && leaf->size >= 4 && computation->operands[1].leaf == leaf &&
 	    token_is_among(word, "+ - *")) {
-		(token_is(word, "+")   ? mpfr_add
-		 : token_is(word, "-") ? mpfr_sub
-				       : mpfr_mul)(result, result, y, MPFR_RNDN);
+		if (token_is(word, "+"))
+			mpfr_add(result, result, y, MPFR_RNDN);
+		else if (token_is(word, "-"))
+			mpfr_sub(result, result, y, MPFR_RNDN);
+		else
+			mpfr_mul(result, result, y, MPFR_RNDN);
 		return fit_to_type(result, leaf, false) ? EXACT_KNOWN : EXACT_UNDEFINED;
 	}
 	exact_set(result, leaf, wrapped(computation, word) & value_mask(leaf));
 	return EXACT_KNOWN;
 }
 
-/* In `single += wide` there are two roundings, which are not modelled. */
+/* `float += double` rounds twice, which is not modelled. */
 static bool mixes_precisions(const struct computation *computation)
 {
 	return computation->formula.is_update && computation->operands[1].leaf != computation->leaf;

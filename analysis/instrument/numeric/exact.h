@@ -1,4 +1,4 @@
-/* The exact result of one operation. */
+/* The exact result of one operation, computed with MPFR. */
 #pragma once
 
 #include "lib/clc/source/formula.h"
@@ -28,20 +28,20 @@ struct computation {
 	struct formula formula;
 	const struct type *leaf;
 	unsigned lane, lanes;
-	/* False if an operand was not noted. */
+	/* False if an operand is missing from the log. */
 	bool is_complete;
 	struct operand operands[MAX_FORMULA_OPERANDS];
-	/* For a term of a sum that is the value of an earlier product: the two factors. */
+	/* If a term of a sum is the result of an earlier multiplication: that product's factors. */
 	double earlier_factors[2][2];
 	bool has_earlier_factors[2];
 };
 
-/* Bits of the `manner` below. */
+/* Flags for `manner`: the ways in which a compiler may evaluate an operation. */
 enum {
-	/* Of a sum or mad(): that term's product is rounded before it is added. */
+	/* In a sum or mad(), the first or second term's product is rounded before the addition. */
 	ROUND_FIRST = 1,
 	ROUND_SECOND = 2,
-	/* Terms are taken as their earlier factors. */
+	/* A term that has `earlier_factors` is replaced with their unrounded product. */
 	USE_EARLIER_FACTORS = 4,
 	/* Denormal operands and products count as zero. */
 	FLUSH = 8,
@@ -66,6 +66,6 @@ static inline uint64_t operand_bits(const struct computation *computation, size_
 }
 
 void exact_set(mpfr_ptr number, const struct type *leaf, uint64_t bits);
-/* To the nearest of a floating-point type. */
+/* Rounds to the nearest number of a floating-point type. */
 double exact_rounded(mpfr_srcptr number, const struct type *leaf);
 bool is_denormal(const struct type *leaf, double number);

@@ -1,15 +1,21 @@
+/*
+ * Steps through both logs together. A value that differs while its operands agree is an origin; any
+ * other differing value only inherits the difference. With one log there is nothing to compare, so
+ * every operation that leaves the device a choice is a possible origin.
+ */
 #include "analysis/instrument/trace/log_compare.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 #include "analysis/instrument/numeric/conformance.h"
-#include "analysis/instrument/trace/log_reader.h"
+#include "analysis/instrument/trace/log_operation.h"
 #include "lib/clc/types/value.h"
 #include "lib/util/util.h"
 
-/* How often one operation of a loop is held against the specification. */
+/* How often one operation in a loop is checked against the specification. */
 #define MAX_CHECKS_PER_NODE 64
-/* A relative difference that no single rounding makes. */
+/* A relative difference that no single rounding causes. */
 #define FAR 1e-3
 
 struct log_comparer {
@@ -23,110 +29,34 @@ struct log_comparer {
 	struct arena *arena;
 };
 
-static void locate_item(const struct log_comparer *comparer, size_t side, uint64_t id[3])
+static struct side_value value_on(const struct log_comparer *comparer, size_t side, uint64_t bits)
 {
-	const struct launch *range = code_range(comparer->readers[side].code);
-	uint64_t item = comparer->logs->buffers[side]->control.item;
-
-	for (size_t i = 0; i < MIN(range->dimensions, 3); item /= MAX(range->global[i], 1), i++)
-		id[i] = range->offset[i] + item % MAX(range->global[i], 1);
-}
-
-static void list_operands(struct traced_operation *operation, const struct computation *computation)
-{
-	const struct formula *formula = &computation->formula;
-	bool is_whole = formula->function && formula->function->geometry;
-
-	for (size_t i = 0; computation->is_complete && i < formula->operand_count; i++) {
-		const struct operand *operand = &computation->operands[i];
-
-		if (formula->kind > FORMULA_CONVERSION)
-			return;
-		for (unsigned lane = 0; lane < (is_whole ? operand->lanes : 1); lane++)
-			if (operation->operand_count < MAX_OPERANDS)
-				operation->operands[operation->operand_count++] =
-					(struct typed_number){
-						operand->leaf,
-						is_whole ? operand->bits[lane]
-							 : operand_bits(computation, i)};
-	}
-}
-
-/* What is known of an expression whose inner values were not noted, or that computes nothing. */
-static enum operation_class class_of_whole(const struct code *code, const struct syntax_node *node,
-					   enum operation_class class)
-{
-	bool is_plain = !formula_of(&code->syntax, node).kind;
-
-	for (size_t i = 0; i < code->site_count; i++) {
-		const struct site *site = &code->sites[i];
-
-		if (site->node->begin >= node->begin && site->node->end <= node->end)
-			return site->kind <= SITE_MAD ? OPERATION_CONTRACTION : OPERATION_ACCURACY;
-	}
-	return is_plain && node->kind != CXCursor_ConditionalOperator ? OPERATION_READ : class;
-}
-
-/* In `x += f(&x)`, or with x in shared memory, x may have changed since it was noted. */
-static bool may_be_stale(const struct log_reader *reader)
-{
-	const struct syntax_node *node = reader->node;
-
-	return node->kind == CXCursor_CompoundAssignOperator &&
-	       (node_is_shared_lvalue(node->children[0]) ||
-		!node_is_pure(&reader->code->syntax, node->children[1]));
+	return (struct side_value){side, bits, &comparer->rules[side],
+				   .follows_undefined = comparer->found.trace.undefined != NULL};
 }
 
 static void add_result(const struct log_comparer *comparer, struct traced_operation *operation,
 		       size_t side, const struct log_reader *reader, uint64_t bits)
 {
-	struct computation computation = log_reader_computation(reader);
-	struct operation_result *result = &operation->sides[side];
-	enum operation_class class;
-
-	*result = conformance_check(&computation, bits, &comparer->rules[side], &class,
-				    comparer->arena);
-	if (result->conformance == CONFORMANCE_OUTSIDE &&
-	    (may_be_stale(reader) ||
-	     (comparer->found.trace.undefined && computation.operands->leaf->kind != TYPE_FLOAT)))
-		result->conformance = CONFORMANCE_OPEN;
-	if (!computation.is_complete)
-		class = class_of_whole(reader->code, reader->node, class);
-	/* What one side did, such as flushing, says more than the kind of operation. */
-	if (!operation->sides[!side].value.leaf || operation->class == OPERATION_EXACT ||
-	    class == OPERATION_DENORMAL || class == OPERATION_UNDEFINED ||
-	    (class == OPERATION_REGROUPED && !result->conformance))
-		operation->class = class;
+	log_operation_add_result(operation, reader, value_on(comparer, side, bits),
+				 comparer->arena);
 }
 
 /* The operation at a side's current entry, with that side's result. */
 static struct traced_operation *describe_operation(const struct log_comparer *comparer, size_t side)
 {
 	const struct log_reader *reader = &comparer->readers[side];
-	struct computation computation = log_reader_computation(reader);
-	struct traced_operation *operation =
-		must(arena_alloc(comparer->arena, 1, sizeof *operation));
-	bool is_from_start = !comparer->logs->buffers[side]->control.skipped;
+	struct traced_operation *operation = log_operation_describe(reader, comparer->arena);
 
-	*operation = (struct traced_operation){
-		.location = code_node_location(reader->code, reader->node, comparer->arena),
-		.name = formula_name(&computation.formula, comparer->arena),
-		.expression = node_text(&reader->code->syntax, reader->node, comparer->arena),
-		.repetition = is_from_start ? reader->visits[reader->node->number] - 1 : 0,
-		.lane = reader->node->lanes > 1 ? (int)reader->lane : -1,
-		.exact = conformance_exact_text(&computation, comparer->arena),
-	};
-	locate_item(comparer, side, operation->work_item);
-	list_operands(operation, &computation);
 	add_result(comparer, operation, side, reader, reader->bits);
 	return operation;
 }
 
 static struct traced_operation *describe_on_both_sides(const struct log_comparer *comparer)
 {
-	struct traced_operation *operation = describe_operation(comparer, 0);
+	struct traced_operation *operation = describe_operation(comparer, REFERENCE);
 
-	add_result(comparer, operation, 1, &comparer->readers[1], comparer->readers[1].bits);
+	add_result(comparer, operation, OTHER, &comparer->readers[1], comparer->readers[1].bits);
 	return operation;
 }
 
@@ -150,11 +80,14 @@ static void add_origin(struct log_comparer *comparer, const struct log_reader *r
 		found->node = reader->node;
 		found->barriers = reader->entries[reader->at].barriers;
 	}
+	assert(found->trace.origin_count < MAX_ORIGINS);
 	comparer->origins[found->trace.origin_count] = reader->node;
 	found->trace.origins[found->trace.origin_count++] = operation;
 }
 
-/* Steps to a side's next value. */
+/*
+ * Steps to a side's next value, and records the first integer operation whose result is undefined.
+ */
 static bool next_value(struct log_comparer *comparer, size_t side)
 {
 	struct log_reader *reader = &comparer->readers[side];
@@ -178,13 +111,12 @@ static bool violates_specification(struct log_comparer *comparer, size_t side)
 	unsigned *count = &comparer->check_counts[side][reader->node->number];
 	struct traced_operation operation = {0};
 	SCOPED_ARENA(scratch);
-	struct log_comparer temporary = *comparer;
 
 	if (comparer->found.trace.violation ||
 	    (*count)++ >= MAX_CHECKS_PER_NODE * reader->node->lanes)
 		return false;
-	temporary.arena = &scratch;
-	add_result(&temporary, &operation, side, reader, reader->bits);
+	log_operation_add_result(&operation, reader, value_on(comparer, side, reader->bits),
+				 &scratch);
 	return operation.sides[side].conformance == CONFORMANCE_OUTSIDE;
 }
 
@@ -212,7 +144,10 @@ static bool are_far(struct typed_number a, struct typed_number b)
 	return a.leaf->kind != TYPE_FLOAT || !(fabs(x - y) <= FAR * fmax(fabs(x), fabs(y)));
 }
 
-/* Near zero a single rounding is far too; then only an integer or a decision says more. */
+/*
+ * Whether a and b differ in a worse way than the first origin did. Near zero, one rounding is
+ * already a large relative difference; then only a differing integer or decision counts.
+ */
 static bool amplifies(const struct traced_operation *first, struct typed_number a,
 		      struct typed_number b)
 {
@@ -241,7 +176,7 @@ static void classify_difference(struct log_comparer *comparer)
 		trace->amplifier = describe_on_both_sides(comparer);
 }
 
-/* The two texts differ where macros of the devices do. */
+/* The sides' preprocessed texts can differ where the devices' macros do. */
 static bool have_same_text(const struct log_reader *a, const struct log_reader *b)
 {
 	size_t length = a->node->end - a->node->begin;
@@ -257,7 +192,10 @@ static bool are_same_operation(const struct log_reader *a, const struct log_read
 	       have_same_text(a, b);
 }
 
-/* As when only one side has -cl-single-precision-constant. */
+/*
+ * Whether the same expression has different precisions, as when only one side has
+ * -cl-single-precision-constant.
+ */
 static bool is_retyped(const struct log_reader *a, const struct log_reader *b)
 {
 	return a->node->leaf != b->node->leaf && node_is_real(a->node) && node_is_real(b->node) &&
@@ -277,15 +215,15 @@ static bool changes_precision(const struct syntax_node *node)
 	       node->children[0]->leaf != node->leaf;
 }
 
-/* Steps both sides on, past the conversions that only one of them has. */
+/* Steps both sides to their next values, skipping conversions that only one side has. */
 static bool next_values(struct log_comparer *comparer)
 {
 	const struct log_reader *a = &comparer->readers[0], *b = &comparer->readers[1];
-	bool has_more = next_value(comparer, 0) && next_value(comparer, 1);
+	bool has_more = next_value(comparer, REFERENCE) && next_value(comparer, OTHER);
 
 	while (has_more && changes_precision(a->node) != changes_precision(b->node) &&
 	       !have_same_text(a, b))
-		has_more = next_value(comparer, changes_precision(b->node));
+		has_more = next_value(comparer, changes_precision(b->node) ? OTHER : REFERENCE);
 	return has_more;
 }
 
@@ -318,7 +256,10 @@ static void compare_sides(struct log_comparer *comparer)
 		if (a->bits != b->bits)
 			classify_difference(comparer);
 	}
-	/* After the paths have parted, each side can still be checked by itself. */
+	/*
+	 * After the sides take different paths, each can still be checked against the
+	 * specification.
+	 */
 	for (size_t side = 0; side < 2; side++)
 		while (next_value(comparer, side))
 			if (violates_specification(comparer, side))
@@ -326,8 +267,8 @@ static void compare_sides(struct log_comparer *comparer)
 }
 
 /*
- * The origin must be an operation that is left to the device. If there is only one, and its result
- * is the output, then the recorded output is what the absent side made of it.
+ * If only one operation leaves the device a choice, and its result is the output, then the recorded
+ * output is the absent side's result of that operation.
  */
 static void examine_one_side(struct log_comparer *comparer, size_t side)
 {
@@ -350,11 +291,12 @@ static void examine_one_side(struct log_comparer *comparer, size_t side)
 
 		bool is_output = reader->node->leaf == output.leaf && reader->bits == own;
 		bool is_new = is_new_origin(comparer, reader->node);
-		/* The lanes of a vector are one operation. */
-		free_count += is_new || !reader->lane;
+		/* The lanes of a vector count as one operation. */
+		if (is_new || !reader->lane)
+			free_count++;
 		if (is_output && free_count == 1) {
 			only = describe_operation(comparer, side);
-			add_result(comparer, only, !side, reader,
+			add_result(comparer, only, opposite_side(side), reader,
 				   side ? output.reference : output.other);
 		}
 		if (is_new)
@@ -389,6 +331,6 @@ struct log_result log_compare(const struct log_pair *logs, struct arena *arena)
 	if (logs->buffers[0] && logs->buffers[1])
 		compare_sides(&comparer);
 	else
-		examine_one_side(&comparer, !logs->buffers[0]);
+		examine_one_side(&comparer, logs->buffers[0] ? REFERENCE : OTHER);
 	return comparer.found;
 }

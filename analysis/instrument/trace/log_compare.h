@@ -1,4 +1,4 @@
-/* What the logs of one work-item show. */
+/* Compares the two sides' logs of one work-item. */
 #pragma once
 
 #include "analysis/instrument/trace/trace.h"
@@ -6,15 +6,15 @@
 
 struct log_pair {
 	const struct result_pair *pair;
-	/* NULL for a side that was not run. */
+	/* NULL for a side that was not executed. */
 	const struct value_log_buffer *buffers[2];
-	/* The value of the output that is being followed. */
+	/* The differing output value that is being traced. */
 	struct sample output;
 };
 
 struct log_result {
 	struct trace trace;
-	/* Of trace.first: its node on result_pair_code(), and how many barriers came before it. */
+	/* The node of trace.first in result_pair_code(), and how many barriers came before it. */
 	const struct syntax_node *node;
 	uint32_t barriers;
 };

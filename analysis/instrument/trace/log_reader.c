@@ -1,9 +1,13 @@
+/*
+ * An entry holds only a node's number and value. Its operands are the latest values logged for that
+ * node's operand nodes.
+ */
 #include "analysis/instrument/trace/log_reader.h"
 
 #include "lib/clc/types/value.h"
 #include "lib/util/util.h"
 
-/* How many entries back a product is looked for. */
+/* How many entries back find_factors() searches. */
 #define PRODUCT_REACH 256
 
 struct log_reader log_reader_open(const struct code *code, const struct value_log_buffer *buffer,
@@ -13,6 +17,7 @@ struct log_reader log_reader_open(const struct code *code, const struct value_lo
 
 	return (struct log_reader){
 		.code = code,
+		.control = control,
 		.entries = buffer->log,
 		.count = MIN(control->total - MIN(control->skipped, control->total), LOG_SIZE),
 		.at = SIZE_MAX,
@@ -31,7 +36,7 @@ static uint64_t bits_of(const struct log_entry *entry)
 	return (uint64_t)entry->high << 32 | entry->low;
 }
 
-/* A kernel that writes out of bounds may have hit the log. */
+/* Returns NULL for a corrupt entry: a kernel that writes out of bounds may have hit the log. */
 static const struct syntax_node *node_of(const struct log_reader *reader,
 					 const struct log_entry *entry)
 {
@@ -65,10 +70,12 @@ bool log_reader_next(struct log_reader *reader)
 static bool read_operand(const struct log_reader *reader, const struct syntax_node *node,
 			 struct operand *operand)
 {
-	size_t first = reader->latest[node->number];
-
 	*operand = (struct operand){.leaf = node->leaf, .lanes = node->lanes};
-	if (!first-- || node->lanes > MIN(MAX_LANES, reader->count - first))
+	if (!reader->latest[node->number])
+		return false;
+
+	size_t first = reader->latest[node->number] - 1;
+	if (node->lanes > MIN(MAX_LANES, reader->count - first))
 		return false;
 	for (unsigned lane = 0; lane < node->lanes; lane++)
 		operand->bits[lane] =
@@ -86,7 +93,7 @@ static struct computation computation_at(const struct log_reader *reader,
 		.lanes = node->lanes,
 	};
 
-	computation.is_complete = computation.formula.operand_count;
+	computation.is_complete = computation.formula.operand_count > 0;
 	for (size_t i = 0; i < computation.formula.operand_count; i++) {
 		const struct syntax_node *operand = computation.formula.operands[i];
 
@@ -97,7 +104,10 @@ static struct computation computation_at(const struct log_reader *reader,
 	return computation;
 }
 
-/* GPU compilers fuse across statements: in `t = a * b; s = t + c`, s need not see t's rounding. */
+/*
+ * Finds the factors of a recent product with this value or its negation. GPU compilers fuse across
+ * statements: in `t = a * b; s = t + c`, s may be computed from the unrounded t.
+ */
 static bool find_factors(const struct log_reader *reader, const struct type *leaf, uint64_t bits,
 			 double factors[2])
 {
@@ -115,7 +125,8 @@ static bool find_factors(const struct log_reader *reader, const struct type *lea
 		for (size_t i = 0; i < 2; i++)
 			factors[i] =
 				value_number(product.operands[i].leaf, operand_bits(&product, i));
-		factors[0] *= bits_of(entry) == bits ? 1 : -1;
+		if (bits_of(entry) != bits)
+			factors[0] = -factors[0];
 		return true;
 	}
 	return false;

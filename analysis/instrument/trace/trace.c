@@ -1,3 +1,8 @@
+/*
+ * The strategy of a trace. Logging changes what the optimiser does, and can make the difference
+ * vanish. So every operation is logged first; if the difference does not survive that, only whole
+ * statements are; and if it still vanishes, bisection finds the statement whose logging removes it.
+ */
 #include "analysis/instrument/trace/trace.h"
 
 #include "analysis/instrument/trace/log_compare.h"
@@ -6,7 +11,9 @@
 
 /* Enough for a reduction over the largest work-group. */
 #define MAX_ITEM_SWITCHES 16
-/* With more nodes than this, watching every operation could use up all the time in the compiler. */
+/*
+ * With more nodes than this, logging every operation could use up the time budget in the compiler.
+ */
 #define LARGE_KERNEL 5000
 
 static void instrument_sides(struct traced_run *traced, const struct value_log_plan *plan,
@@ -30,7 +37,10 @@ static bool read_logs(struct traced_run *traced, struct log_result *found, struc
 	return found->trace.first;
 }
 
-/* A value that was read may have come from another work-item, before a barrier. */
+/*
+ * If the first difference is a value read after a barrier, another work-item may have written it,
+ * so the trace moves on to that work-item.
+ */
 static struct log_result trace_to_origin(struct traced_run *traced, struct arena *arena)
 {
 	struct log_result found = {0}, earlier;
@@ -51,7 +61,7 @@ static struct log_result trace_to_origin(struct traced_run *traced, struct arena
 	return found;
 }
 
-/* False if a run failed, or the difference did not survive. */
+/* Returns false if an execution failed, or the difference did not survive the logging. */
 static bool try_plan(struct traced_run *traced, const struct value_log_plan *plan,
 		     struct log_result *found, struct arena *arena)
 {
@@ -67,17 +77,18 @@ static bool try_plan(struct traced_run *traced, const struct value_log_plan *pla
 static bool difference_survives(struct traced_run *traced, size_t side, size_t statements)
 {
 	instrument_sides(traced, &(struct value_log_plan){.limit = statements},
-			 (bool[]){side == 0, side == 1});
+			 (bool[]){side == REFERENCE, side == OTHER});
 	return traced_run_keeps_difference(traced);
 }
 
-/* On the side that watching changes, bisects for the statement that must not be watched. */
+/* Finds the side whose result logging changes, and bisects for the statement responsible. */
 static const struct source_location *find_log_sensitive(struct traced_run *traced,
 							struct arena *arena)
 {
 	const struct code *const *codes = traced->pair->codes;
-	size_t side = codes[1] && (!codes[0] || !difference_survives(traced, 1, SIZE_MAX)), low = 0,
-	       high;
+	bool is_other = codes[OTHER] &&
+			(!codes[REFERENCE] || !difference_survives(traced, OTHER, SIZE_MAX));
+	size_t side = is_other ? OTHER : REFERENCE, low = 0, high;
 	const struct syntax_node **statements = value_log_statements(codes[side], &high, arena);
 
 	if (traced->reason || !high || !difference_survives(traced, side, 0))
@@ -85,7 +96,10 @@ static const struct source_location *find_log_sensitive(struct traced_run *trace
 	while (high - low > 1) {
 		size_t middle = low + (high - low) / 2;
 
-		*(difference_survives(traced, side, middle) ? &low : &high) = middle;
+		if (difference_survives(traced, side, middle))
+			low = middle;
+		else
+			high = middle;
 		if (traced->reason)
 			return NULL;
 	}
@@ -94,7 +108,10 @@ static const struct source_location *find_log_sensitive(struct traced_run *trace
 	return must(arena_copy(arena, &location, sizeof location));
 }
 
-/* For a difference that does not survive the watching of every operation, or a large kernel. */
+/*
+ * For a large kernel, or a difference that does not survive the logging of every operation. Logs
+ * whole statements, and then the operations of the first statement that differs.
+ */
 static struct trace trace_statements(struct traced_run *traced, struct arena *arena)
 {
 	struct value_log_plan plan = {LOG_STATEMENTS, SIZE_MAX, NULL};
@@ -121,7 +138,10 @@ static struct trace trace_operations(struct traced_run *traced, struct arena *ar
 	if (try_plan(traced, &(struct value_log_plan){LOG_OPERATIONS, SIZE_MAX, NULL}, &found,
 		     arena))
 		return found.trace;
-	/* What an optimiser made of undefined behaviour often vanishes; the behaviour stays. */
+	/*
+	 * A difference that comes from undefined behaviour often vanishes, but the log still shows
+	 * the undefined operation.
+	 */
 	if (!traced->reason && traced_run_choose_writer(traced))
 		read_logs(traced, &found, arena);
 

@@ -1,4 +1,4 @@
-/* Follows one work-item on both sides, to the first operation that tells them apart. */
+/* Follows one work-item on both sides, to the first operation at which their values differ. */
 #pragma once
 
 #include "analysis/instrument/operation.h"
@@ -10,31 +10,38 @@ struct trace {
 	const char *reason;
 	/* The first operation whose operands agree and whose result does not. */
 	const struct traced_operation *first;
-	/* All such operations of that work-item, each once, beginning with `first`. */
+	/*
+	 * The origins: every such operation of that work-item, once each, beginning with `first`.
+	 */
 	const struct traced_operation *origins[MAX_ORIGINS];
 	size_t origin_count;
 	/*
-	 * Only one side could be run, and several operations are left to the device: the origins
-	 * are those, and any of them may be the one.
+	 * Only one side could be executed, and several operations leave the device a choice.
+	 * `origins` lists those, and any of them may be the real origin.
 	 */
 	bool is_uncertain;
-	/* One whose result the specification forbids, if there is any; it may be `first`. */
+	/* An operation whose result the specification forbids, or NULL. It may be `first`. */
 	const struct traced_operation *violation;
 	/*
-	 * The work-item's first operation that has no defined result, such as a signed overflow. It
-	 * is given even if both sides agree on it, or if there is no `first`: a compiler may assume
-	 * that it never happens, and so is not to blame for what follows.
+	 * The work-item's first operation without a defined result, such as a signed overflow. This
+	 * is set even if the sides agree on it, or there is no `first`: a compiler may assume that
+	 * it never happens, and is then not to blame for what follows.
 	 */
 	const struct traced_operation *undefined;
-	/* Where a small difference at `first` became a large one, or a different decision. */
+	/*
+	 * The operation at which a small difference at `first` became large, or changed a decision.
+	 */
 	const struct traced_operation *amplifier;
-	/* Without `first`: the statement that makes the difference vanish when it is watched. */
+	/* If there is no `first`: the statement whose logging makes the difference vanish. */
 	const struct source_location *log_sensitive;
-	/* Without `first`: the first value that differs and has another precision on each side. */
+	/*
+	 * If there is no `first`: the first differing value whose precision is not the same on both
+	 * sides.
+	 */
 	const struct source_location *retyped;
 };
 
-/* Takes one build on each side, and several more if watching changes the result. */
+/* Costs one build on each side, and several more if logging changes the result. */
 struct trace trace_difference(const struct result_pair *pair, struct arena *arena);
 /* The first origin of a class, or NULL. */
 const struct traced_operation *trace_origin(const struct trace *trace, enum operation_class class);

@@ -1,13 +1,15 @@
+/* Each function here executes the same two builds with other settings in struct log_control. */
 #include "analysis/instrument/trace/traced_run.h"
 
 #include "lib/clc/types/value.h"
 #include "lib/compare/severity.h"
 #include "lib/util/util.h"
 
+/* The most work-items that store their hashes in one execution. */
 #define CENSUS_SIZE (1U << 18)
-/* A difference counts as gone if it has shrunk to this part of what it was. */
+/* A difference has vanished if it shrinks to this fraction of its size. */
 #define VANISHED (1.0 / 16)
-/* Entries before the stretch that differs, which may hold its operands. */
+/* How many entries to log before the part that differs, since they may hold its operands. */
 #define LEAD_IN 4096U
 
 void traced_run_free(struct traced_run *traced)
@@ -25,6 +27,7 @@ static bool execute_side(struct traced_run *traced, size_t side)
 		      traced->control.census_count * sizeof(struct census_line);
 	struct value_log_buffer *buffer = must(arena_alloc(&traced->runs, 1, size));
 
+	/* The log maps every NaN to one quiet NaN. */
 	if (leaf && leaf->kind == TYPE_FLOAT &&
 	    value_magnitude(leaf, wanted) > value_infinity(leaf))
 		wanted = value_infinity(leaf) | value_smallest_normal(leaf) >> 1;
@@ -68,7 +71,7 @@ static void centre_census(struct traced_run *traced, uint32_t item)
 	traced->control.census_first = MIN(item - MIN(item, count / 2), traced->item_count - count);
 }
 
-/* Most kernels have work-items and elements in the same order. */
+/* Guesses the work-item from the element's index: most kernels order the two alike. */
 static void target_worst_value(struct traced_run *traced, const struct comparison *comparison)
 {
 	struct sample output = comparison->worst.leaf ? comparison->worst : comparison->first;
@@ -108,7 +111,7 @@ static bool has_vanished(const struct comparison *before, const struct compariso
 	return !now->differing || comparison_error(now) < VANISHED * comparison_error(before);
 }
 
-/* Our code is compiled too, and a fault in that would pass for the kernel's. */
+/* The added code could itself be miscompiled, and that must not be blamed on the kernel. */
 static bool has_grown(const struct comparison *before, const struct comparison *now)
 {
 	if (before->new_nan || before->new_inf)
@@ -139,7 +142,7 @@ bool traced_run_keeps_difference(struct traced_run *traced)
 	       traced_run_execute(traced);
 }
 
-/* With one side only, both lines are that side's. */
+/* Rates a work-item by its hashes on both sides. With only one side, `a` and `b` are the same. */
 typedef unsigned item_score(const struct census_line *a, const struct census_line *b,
 			    uint32_t group);
 
@@ -147,10 +150,18 @@ static unsigned score_writer(const struct census_line *a, const struct census_li
 			     uint32_t group)
 {
 	bool differs = a == b || a->stores != b->stores;
+	unsigned score = 0;
 
 	(void)group;
-	return 8U * (differs && a->stored_wanted && b->stored_wanted) + 4U * differs +
-	       2U * (a->stored_wanted || b->stored_wanted) + (a->early != b->early);
+	if (differs && a->stored_wanted && b->stored_wanted)
+		score += 8;
+	if (differs)
+		score += 4;
+	if (a->stored_wanted || b->stored_wanted)
+		score += 2;
+	if (a->early != b->early)
+		score += 1;
+	return score;
 }
 
 static unsigned score_earlier(const struct census_line *a, const struct census_line *b,
@@ -159,11 +170,17 @@ static unsigned score_earlier(const struct census_line *a, const struct census_l
 	return a->early != b->early && a->group == group;
 }
 
-/* Among those of the highest rank, the nearest to the present one. */
+/* A side's buffer, or the opposite side's if it has none. */
+static const struct value_log_buffer *buffer_near(const struct traced_run *traced, size_t side)
+{
+	return traced->buffers[side] ? traced->buffers[side] : traced->buffers[opposite_side(side)];
+}
+
+/* Chooses the work-item with the highest score, and among equals the nearest to the current one. */
 static bool choose_item(struct traced_run *traced, item_score *score_of)
 {
-	const struct value_log_buffer *a = traced->buffers[!traced->buffers[0]],
-				      *b = traced->buffers[!!traced->buffers[1]];
+	const struct value_log_buffer *a = buffer_near(traced, REFERENCE),
+				      *b = buffer_near(traced, OTHER);
 	struct log_control *control = &traced->control;
 	uint32_t present = control->item - control->census_first, least = 0;
 	unsigned best = 0;
@@ -184,7 +201,7 @@ static bool choose_item(struct traced_run *traced, item_score *score_of)
 bool traced_run_choose_writer(struct traced_run *traced)
 {
 	const struct log_control *control = &traced->control;
-	const struct value_log_buffer *buffer = traced->buffers[!!traced->buffers[1]];
+	const struct value_log_buffer *buffer = buffer_near(traced, OTHER);
 	uint32_t finder = buffer ? buffer->control.finder - 1 : UINT32_MAX;
 
 	if (finder < traced->item_count &&

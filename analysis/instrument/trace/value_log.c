@@ -1,3 +1,7 @@
+/*
+ * Two passes over the syntax tree: one marks the nodes to log, and one wraps each of them in a call
+ * that logs the value and returns it.
+ */
 #include "analysis/instrument/trace/value_log.h"
 
 #include "analysis/instrument/instrumenter.h"
@@ -65,7 +69,10 @@ static const char runtime[] =
 	"}\n";
 /* clang-format on */
 
-/* The bits of `v`. All NaNs become one, since devices are free to choose among them. */
+/*
+ * Two expressions for the low and high bits of `v`. All NaNs map to one, since devices may choose
+ * among them.
+ */
 static const char *bits_of(const struct syntax_node *node)
 {
 	static const char *const reals[] = {
@@ -81,16 +88,19 @@ static const char *bits_of(const struct syntax_node *node)
 		[8] = "(uint)v, (ulong)v >> 32",
 	};
 
-	return (node_is_real(node) ? reals : integers)[node->leaf->size];
+	return node_is_real(node) ? reals[node->leaf->size] : integers[node->leaf->size];
 }
 
 enum mark {
 	MARK_LOGGED = 1,
-	/* It goes to memory that outlasts the work-item. */
+	/* The value is stored to memory that outlives the work-item. */
 	MARK_STORED = 2,
-	/* Of x += y: x is noted first. */
+	/* For x += y: x is logged first. */
 	MARK_READS_FIRST = 4,
-	/* A product or its negation, which must stay one expression with its sum. */
+	/*
+	 * A product or its negation. It is not logged, since that would prevent fusing it with its
+	 * sum.
+	 */
 	MARK_FUSABLE = 8,
 };
 
@@ -131,7 +141,7 @@ static void mark_operation(struct log_emitter *log_emitter, const struct syntax_
 	struct formula formula = formula_of(log_emitter->syntax, node);
 	bool is_call = node->kind == CXCursor_CallExpr;
 
-	/* Only where a place is converted is it read. */
+	/* An lvalue is read only where it has an implicit conversion. */
 	if (node_is_implicit(node) && node_is_shared_lvalue(node))
 		mark_logged(log_emitter, node, 0);
 	if (!formula.kind || (formula.kind == FORMULA_READ && !is_call) ||
@@ -144,8 +154,11 @@ static void mark_operation(struct log_emitter *log_emitter, const struct syntax_
 			log_emitter->marks[at->number] = MARK_FUSABLE;
 	if (formula.is_update && node_is_pure(log_emitter->syntax, node->children[0]))
 		log_emitter->marks[node->number] |= MARK_READS_FIRST;
-	/* An unknown function may insist on a constant. */
-	for (size_t i = formula.is_update; i < formula.operand_count; i++)
+	/*
+	 * An unknown function may require a constant argument, so constants passed to one are not
+	 * wrapped.
+	 */
+	for (size_t i = formula.is_update ? 1 : 0; i < formula.operand_count; i++)
 		if (formula.kind <= FORMULA_CONVERSION || !formula.operands[i]->is_constant)
 			mark_logged(log_emitter, formula.operands[i], 0);
 }
@@ -174,6 +187,13 @@ static void mark_statement(struct log_emitter *log_emitter, const struct syntax_
 		mark_logged(log_emitter, value, 0);
 }
 
+static bool computes_value(const struct syntax_node *node)
+{
+	if (node->kind != CXCursor_VarDecl)
+		return !node->is_constant;
+	return node->child_count && !node->children[node->child_count - 1]->is_constant;
+}
+
 const struct syntax_node **value_log_statements(const struct code *code, size_t *count,
 						struct arena *arena)
 {
@@ -183,19 +203,15 @@ const struct syntax_node **value_log_statements(const struct code *code, size_t 
 	*count = 0;
 	for (size_t i = 0; i < code->syntax.node_count; i++) {
 		const struct syntax_node *node = code->syntax.nodes[i];
-		bool is_idle = node->kind == CXCursor_VarDecl
-				       ? !node->child_count ||
-						 node->children[node->child_count - 1]->is_constant
-				       : node->is_constant;
 
 		if (node->kind < CXCursor_FirstStmt && node->parent->kind >= CXCursor_FirstStmt &&
-		    node->parent->kind != CXCursor_AsmStmt && !is_idle)
+		    node->parent->kind != CXCursor_AsmStmt && computes_value(node))
 			statements[(*count)++] = node;
 	}
 	return statements;
 }
 
-/* The start of a call that notes a node's value and passes it on. */
+/* The start of a call that logs a node's value and returns it. */
 static const char *logging_call(struct log_emitter *log_emitter, const struct syntax_node *node,
 				bool is_stored)
 {
@@ -204,7 +220,9 @@ static const char *logging_call(struct log_emitter *log_emitter, const struct sy
 	FILE *out = instrumenter->definitions.out;
 
 	if (instrumenter_must_define(instrumenter, type)) {
-		/* Intel's compiler for AVX-512 hands a float3 over wrongly. */
+		/*
+		 * Intel's compiler for AVX-512 passes a float3 wrongly unless the call is inlined.
+		 */
 		fputs(node->lanes == 3 ? "" : NOINLINE, out);
 		fprintf(out, "%1$s cld_%1$s(cld_state *s, uint tag, bool stored, %1$s all) {\n",
 			type);
@@ -247,7 +265,7 @@ static void emit_tree(struct log_emitter *log_emitter, const struct syntax_node 
 		splice_insert(splices, node->end, "))");
 }
 
-/* The focus may be the other side's node, whose text has other offsets but the same tree. */
+/* The focus may be a node of the other side, whose tree is the same but has other offsets. */
 static bool has_focus(const struct syntax *syntax, const struct syntax_node *statement,
 		      const struct syntax_node *focus)
 {

@@ -1,12 +1,16 @@
 /*
- * Makes a kernel note the values that it computes. One work-item writes them to a log. Every
- * work-item keeps hashes of them, which go into a census.
+ * Rewrites a kernel to log the values that it computes. Only one work-item writes its values to the
+ * log. Every work-item hashes its own, and a window of work-items store their hashes, from which
+ * the host chooses the work-item to log next.
  */
 #pragma once
 
 #include "analysis/instrument/code_private.h"
 
-/* The log holds this many values. A hash is kept as a milestone after every half of that. */
+/*
+ * The log holds LOG_SIZE values. The logging work-item also stores its running hash as a checkpoint
+ * every CHECKPOINT_STRIDE values, which shows where a longer series begins to differ.
+ */
 #define LOG_SIZE 65536
 #define MILESTONE_STRIDE 32768
 #define MILESTONES 65536
@@ -14,14 +18,19 @@
 #define LANE_BITS 4
 
 /*
- * The words with which the kernel's extra buffer begins. Work-items are numbered in rows.
+ * The words at the start of the extra buffer. Work-items are numbered by linear global id.
  *
- *   item, skipped                who writes the log, and how many of its values come before that
- *   census_first, census_count   the work-items of the census
- *   barrier_limit                their `early` hash ends at this barrier, counted from 1
- *   wanted_low, wanted_high      the bits of a value whose storing is looked for
- *   total, finder                answers: the values of `item`; 1 + some work-item that stored it
- *   is_embedded, is_relaxed      what the compiler's macros say
+ *   item                       the work-item that writes the log
+ *   skipped                    how many of its values come before the log starts
+ *   hashes_first, hashes_count the window of work-items that store their hashes
+ *   barrier_limit              their `early` hash ends at this barrier, counted from 1
+ *   wanted_low, wanted_high    the bits of the output value whose writer is sought
+ *
+ * The kernel sets the rest:
+ *
+ *   total                      how many values `item` computed
+ *   writer                     1 + a work-item that stored the wanted value, or 0
+ *   is_embedded, is_relaxed    what the compiler's predefined macros say
  */
 /* clang-format off */
 #define CONTROL_FIELDS(X) \
@@ -41,6 +50,10 @@ struct value_log_buffer {
 		uint32_t tag, low, high, barriers;
 	} log[LOG_SIZE];
 	struct census_line {
+		/*
+		 * The hash of the values before the barrier limit, and of the stored values;
+		 * whether the work-item stored the wanted value; and its work-group.
+		 */
 		uint32_t early, stores, stored_wanted, group;
 	} census[];
 };
@@ -54,13 +67,13 @@ enum log_detail {
 
 struct value_log_plan {
 	enum log_detail detail;
-	/* Only so many statements are watched, from the start of the text. */
+	/* Only this many statements are logged, from the start of the text. */
 	size_t limit;
 	/* A node whose statement gets LOG_OPERATIONS in any case, or NULL. */
 	const struct syntax_node *focus;
 };
 
-/* The expressions and variables that stand directly in statements, in the order of the text. */
+/* The expressions and variable declarations directly inside statements, in source order. */
 const struct syntax_node **value_log_statements(const struct code *code, size_t *count,
 						struct arena *arena);
 struct bytes value_log_source(const struct code *code, const struct value_log_plan *plan,

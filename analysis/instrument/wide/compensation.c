@@ -1,7 +1,8 @@
 /*
- * With t = a + b, the expression t - a is b but for rounding, so whoever writes it wants that
- * rounding: to compensate a sum, to split a number, or to round to an integer. In double it would
- * come out as something else. Operands are compared by their spelling, within one function.
+ * Finds code that computes with its own rounding error. After t = a + b, the expression t - a
+ * equals b except for rounding, so its author wants that rounding: to compensate a sum, to split a
+ * number, or to round to an integer. In double, such code would compute something else. Operands
+ * are compared by their spelling, within one function.
  */
 #include "analysis/instrument/wide/widen_private.h"
 
@@ -15,7 +16,7 @@ struct equation {
 	const char *result;
 	struct signed_text terms[2];
 	size_t count;
-	/* Of a sum; NULL for an assignment, which only passes a sum's terms on. */
+	/* The sum's node. NULL for an assignment, which only gives a sum another name. */
 	const struct syntax_node *node;
 };
 
@@ -64,7 +65,7 @@ static struct signed_text term_of(struct equation_search *search, const struct s
 	return (struct signed_text){node_text(search->syntax, node, &search->arena), sign};
 }
 
-/* Without a result. Anything but a sum is a single term. */
+/* An equation whose `result` is left unset. Anything but a sum is a single term. */
 static struct equation terms_of(struct equation_search *search, const struct syntax_node *node)
 {
 	node = without_conversions(node);
@@ -87,16 +88,11 @@ static struct equation terms_of(struct equation_search *search, const struct syn
 	return single;
 }
 
-/* The last name before the '=' of a declaration. */
-static const char *declared_name(struct equation_search *search, const struct syntax_node *node)
+static const char *assigned_name(struct equation_search *search, const struct syntax_node *node)
 {
-	struct scanner scanner = syntax_scan(search->syntax, node->begin,
-					     node->children[node->child_count - 1]->begin);
-	struct token name = token_of("");
+	const struct syntax_node *initialiser = node->children[node->child_count - 1];
+	struct token name = declared_name(search->syntax, node->begin, initialiser->begin);
 
-	for (struct token token; (token = scan_nonblank(&scanner)).kind;)
-		if (token.kind == TOKEN_NAME)
-			name = token;
 	return must(arena_copy(&search->arena, name.text, name.length));
 }
 
@@ -108,9 +104,9 @@ static void add_equation(struct equation_search *search, const struct syntax_nod
 
 	if (is_declaration || token_is(word, "=")) {
 		equation = terms_of(search, node->children[node->child_count - 1]);
-		equation.result = is_declaration ? declared_name(search, node)
+		equation.result = is_declaration ? assigned_name(search, node)
 						 : term_of(search, node->children[0], 1).text;
-		/* A copy is not rounded, unless it is one of a double. */
+		/* Copying a float rounds nothing; copying a double or a product does. */
 		if (equation.count == 1 && !strchr(equation.terms[0].text, '*') &&
 		    node_is_float(without_conversions(node->children[node->child_count - 1])))
 			return;

@@ -1,10 +1,14 @@
+/* One pass over the values of the differing argument, which sums up each side's errors. */
 #include "analysis/instrument/wide/distance.h"
 
 #include "lib/clc/types/value.h"
 
-/* A side is called nearer if its errors are at most this part of the other's. */
+/* A side is called nearer if its rms error is below this fraction of the other's. */
 #define CLEARLY 0.9
-/* What the rounding of double itself can leave of an error of float, with room to spare. */
+/*
+ * The reference matches the result in double if its error is at most this fraction of the other
+ * side's. That leaves ample room for the rounding of double itself.
+ */
 #define NEGLIGIBLE 0x1p-16
 
 struct walk {
@@ -41,6 +45,7 @@ static double number_at(const struct type *leaf, const uint8_t *at)
 	return value_number(leaf, value_load(leaf, at));
 }
 
+/* The double in the shadow if it is valid there; otherwise the value that was stored. */
 static double wide_number(const struct difference *difference, const struct wide_result *wide,
 			  const struct type *leaf, uint64_t offset)
 {
@@ -78,12 +83,16 @@ static void measure_value(struct walk *walk, const struct type *leaf, uint64_t o
 	for (size_t side = 0; side < 2; side++) {
 		struct distance *distance = &precision->sides[side];
 		double value = number_at(leaf, walk->sides[side] + offset);
-		double error = errors[side] = error_of(value, rounded, wide);
+		double error = error_of(value, rounded, wide);
 
-		distance->off += is_off[side] = !are_equal(value, rounded);
-		distance->not_finite += isinf(error) != 0;
-		if (isinf(error))
+		errors[side] = error;
+		is_off[side] = !are_equal(value, rounded);
+		if (is_off[side])
+			distance->off++;
+		if (isinf(error)) {
+			distance->not_finite++;
 			continue;
+		}
 		walk->squares[side] += (long double)error * error;
 		if (error > distance->max_abs) {
 			distance->max_abs = error;
@@ -91,14 +100,15 @@ static void measure_value(struct walk *walk, const struct type *leaf, uint64_t o
 		}
 	}
 	if (errors[0] != errors[1])
-		precision->sides[errors[1] < errors[0]].nearer++;
+		precision->sides[errors[1] < errors[0] ? OTHER : REFERENCE].nearer++;
 	if (is_off[0] && !(errors[0] <= NEGLIGIBLE * errors[1] && isfinite(errors[1])))
 		precision->is_reference = false;
 }
 
 /*
- * The sum of squares is ruled by the largest values, so the count has to bear it out. And between
- * two nearly perfect results, it is mostly that of the last rounding, which neither can avoid.
+ * The largest values dominate the rms error, so the count of nearer values must agree with it.
+ * Between two nearly perfect results, the rms error is mostly that of the final rounding, which
+ * neither can avoid; the count of values that are off then decides.
  */
 static bool is_clearly_nearer(const struct distance *side, const struct distance *other)
 {
@@ -118,9 +128,11 @@ void distances_measure(struct precision *precision, const struct difference *dif
 	walk_values(&walk);
 	for (size_t side = 0; side < 2; side++)
 		distances[side].rms = (double)sqrtl(walk.squares[side] / MAX(precision->values, 1));
-	precision->nearer = is_clearly_nearer(&distances[0], &distances[1])   ? 0
-			    : is_clearly_nearer(&distances[1], &distances[0]) ? 1
-									      : -1;
+	precision->nearer = -1;
+	if (is_clearly_nearer(&distances[0], &distances[1]))
+		precision->nearer = REFERENCE;
+	else if (is_clearly_nearer(&distances[1], &distances[0]))
+		precision->nearer = OTHER;
 }
 
 static void compare_value(struct walk *walk, const struct type *leaf, uint64_t offset)

@@ -1,4 +1,6 @@
-/* What a kernel can do that ties it to float, or that the rewriting cannot follow. */
+/*
+ * Finds constructs that would mean something else in double, or that the rewriting cannot handle.
+ */
 #include <inttypes.h>
 
 #include "analysis/instrument/wide/widen_private.h"
@@ -12,7 +14,7 @@ static bool has_same_contents(const struct syntax_node *a, const struct syntax_n
 	return a->record && b->record && strcmp(a->record->name, b->record->name) == 0;
 }
 
-/* Of a built-in function, whose prototype may take a generic pointer. */
+/* Whether the node is passed to a built-in function, whose prototype may take a generic pointer. */
 static bool is_builtin_argument(const struct syntax *syntax, const struct syntax_node *node)
 {
 	while (node_is_implicit(node))
@@ -62,7 +64,7 @@ static const char *builtin_hazard(const struct syntax_node *call, struct token n
 	return NULL;
 }
 
-/* p[i]++, and p->x where p points to a vector. */
+/* Accesses that memory_access.c does not rewrite: p[i]++, and p->x where p points to a vector. */
 static bool is_unusual_access(const struct syntax *syntax, const struct syntax_node *node)
 {
 	if (node->child_count != 1 || !node_is_float(node))
@@ -75,6 +77,7 @@ static bool is_unusual_access(const struct syntax *syntax, const struct syntax_n
 	       node_is_narrow(operand);
 }
 
+/* Whether the node is a struct with floats that cannot be copied to a wide twin. */
 static bool lacks_twin(const struct syntax_node *node)
 {
 	return !node->is_pointer && !node->leaf && node->type_flags & TYPE_FLAG_FLOATS &&
@@ -136,19 +139,25 @@ static const char *function_hazard(const struct code *code, const struct syntax_
 const char *widen_hazard(const struct code *code, struct arena *arena)
 {
 	const struct syntax *syntax = &code->syntax;
-	const char *hazard;
 
 	if (syntax->error)
 		return must(arena_printf(arena,
 					 "libclang does not understand all of the kernel (%s)",
 					 syntax->error));
-	for (size_t i = 0; i < syntax->function_count; i++)
-		if (syntax->functions[i].is_reached &&
-		    (hazard = function_hazard(code, &syntax->functions[i], arena)))
+	for (size_t i = 0; i < syntax->function_count; i++) {
+		const struct syntax_function *function = &syntax->functions[i];
+		const char *hazard =
+			function->is_reached ? function_hazard(code, function, arena) : NULL;
+
+		if (hazard)
 			return hazard;
-	for (size_t i = 0; i < syntax->node_count; i++)
-		if ((hazard = node_hazard(syntax, syntax->nodes[i])))
+	}
+	for (size_t i = 0; i < syntax->node_count; i++) {
+		const char *hazard = node_hazard(syntax, syntax->nodes[i]);
+
+		if (hazard)
 			return at_line(code, syntax->nodes[i]->begin, hazard, arena);
+	}
 
 	const struct syntax_node *compensation = find_compensation(syntax);
 	if (compensation)

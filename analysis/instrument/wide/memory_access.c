@@ -1,4 +1,8 @@
-/* Where floats cross between memory that keeps its layout and values that are wide. */
+/*
+ * Rewrites loads and stores of narrow memory, which keeps its floats, so that they give and take
+ * wide values. Scalars and vectors go through generated functions; structs are copied member by
+ * member.
+ */
 #include <inttypes.h>
 
 #include "analysis/instrument/wide/widen_private.h"
@@ -6,12 +10,15 @@
 
 static const char *space_of(const struct syntax_node *node)
 {
-	return node->type_flags & TYPE_FLAG_GLOBAL     ? "global"
-	       : node->type_flags & TYPE_FLAG_CONSTANT ? "constant"
-						       : "private";
+	if (node->type_flags & TYPE_FLAG_GLOBAL)
+		return "global";
+	return node->type_flags & TYPE_FLAG_CONSTANT ? "constant" : "private";
 }
 
-/* These two give the name of a function that is called like vloadN or vstoreN, after `cld_s`. */
+/*
+ * load_function() and store_function() define a function on first use, and return its name. It
+ * takes `cld_s`, and then the arguments of vloadN or vstoreN.
+ */
 static const char *load_function(struct widener *widener, const char *space, unsigned lanes)
 {
 	const char *name = must(arena_printf(widener->arena, "cld_load_%s%u", space, lanes));
@@ -50,7 +57,7 @@ static const char *store_function(struct widener *widener, unsigned lanes)
 	return name;
 }
 
-/* Statements that copy between `(*cld_p)`, which is narrow, and its twin `cld_v`. */
+/* Writes the statements that copy between `(*cld_p)`, which is narrow, and its twin `cld_v`. */
 struct struct_copy {
 	struct widener *widener;
 	const char *space;
@@ -63,7 +70,7 @@ static bool is_float(const struct type *leaf)
 	return leaf == type_scalar(TYPE_FLOAT, sizeof(float));
 }
 
-/* It can be copied without the names of its members, which a union does not have in a type. */
+/* Such a type can be copied as an array. That serves unions, whose member names are not known. */
 static bool is_row_of_floats(const struct type *type)
 {
 	return is_float(type_uniform(type)) && !type->has_padding;
@@ -139,7 +146,7 @@ static const char *copy_text(struct widener *widener, const struct syntax_node *
 	return text_buffer_close(&buffer, widener->arena).data;
 }
 
-/* "cld_wide4", "struct cld_wide_body" */
+/* The name of the node's wide type: "cld_wide4", "struct cld_wide_body". */
 static const char *twin_of(const struct syntax_node *node, struct arena *arena)
 {
 	if (!node->record)
@@ -150,7 +157,7 @@ static const char *twin_of(const struct syntax_node *node, struct arena *arena)
 	return must(arena_printf(arena, "%.*s" TWIN "%s", keyword, name, name + keyword));
 }
 
-/* The place and a closing parenthesis are to follow. */
+/* Declares `cld_v` and `cld_p`. The lvalue and a closing parenthesis must follow. */
 static const char *declare_both(const struct syntax_node *lvalue, struct arena *arena)
 {
 	return must(arena_printf(arena, "({ %1$s cld_v; __%2$s %3$s *cld_p = (__%2$s %3$s *)&(",
@@ -158,7 +165,7 @@ static const char *declare_both(const struct syntax_node *lvalue, struct arena *
 				 type_of(lvalue, arena)->name));
 }
 
-/* What goes before and after a narrow place to make its value. */
+/* Sets the texts that go before and after a narrow lvalue to load it as a wide value. */
 static void load_texts(struct widener *widener, const struct syntax_node *lvalue,
 		       const char *texts[2])
 {
@@ -185,7 +192,7 @@ static void widen_load(struct widener *widener, const struct syntax_node *lvalue
 	splice_insert(widener->splices, lvalue->end, texts[1]);
 }
 
-/* Other work-items may be writing the other lanes. */
+/* Stores only the lanes that changed, since other work-items may be writing the rest. */
 static const char *store_changed_lanes(struct widener *widener, unsigned lanes)
 {
 	const char *text = "";
@@ -199,7 +206,7 @@ static const char *store_changed_lanes(struct widener *widener, unsigned lanes)
 	return text;
 }
 
-/* The assignment is made to a wide copy of the place, which is then stored. */
+/* The assignment is made to a wide copy of the lvalue, which is then stored. */
 static void widen_store(struct widener *widener, const struct syntax_node *node,
 			const struct syntax_node *lvalue)
 {
@@ -295,7 +302,7 @@ bool widen_vector_access(struct widener *widener, const struct syntax_node *call
 	return true;
 }
 
-/* An argument that is passed by value gets another name, and its own goes to a wide copy. */
+/* A parameter that is passed by value is renamed, and a wide copy takes its name. */
 void widen_arguments(struct widener *widener)
 {
 	const struct syntax_function *kernel = widener->syntax->kernel;

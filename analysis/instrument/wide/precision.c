@@ -1,3 +1,8 @@
+/*
+ * Executes the widened kernel and measures both sides against it. The result is given only if two
+ * checks pass: a control that keeps float must reproduce the kernel's own result, and one side's
+ * execution in double must be valid for both sides.
+ */
 #include "analysis/instrument/wide/precision.h"
 
 #include <float.h>
@@ -9,9 +14,9 @@
 #include "lib/compare/severity.h"
 #include "lib/util/util.h"
 
-/* One distance is nothing beside another if it is at most this part of it. */
+/* One distance is negligible beside another if it is at most this fraction of it. */
 #define SLIGHT (1.0 / 16)
-/* Of the time that is left, no run may take more. */
+/* One execution may take the remaining time divided by this. */
 #define SHARE_OF_TIME 3
 
 struct measurement {
@@ -19,7 +24,7 @@ struct measurement {
 	const struct difference *difference;
 	const uint8_t *sides[2];
 	const char *reason;
-	/* The obstacle may be one of that device alone. */
+	/* The failure may be particular to the device that was tried. */
 	bool may_work_elsewhere;
 	struct arena arena;
 };
@@ -53,7 +58,7 @@ static bool is_tiny(const struct comparison *c)
 	return !(c->new_nan || c->new_inf) && comparison_error(c) <= SEVERITY_TINY(FLT_EPSILON);
 }
 
-/* With float for the wide type, the rewriting must change nothing. */
+/* With float as the wide type, the rewriting must change nothing beyond rounding. */
 static bool passes_control(struct measurement *measurement, const struct code *code)
 {
 	struct execution plain = code_execute_plain(code, &measurement->arena), control;
@@ -80,7 +85,7 @@ static bool compute_wide(struct measurement *measurement, const struct code *cod
 
 	const double *shadow = code_buffer(code, &result);
 	*wide = (struct wide_result){
-		result_pair_bytes(measurement->pair, 1, result.outputs, &measurement->arena),
+		result_pair_bytes(measurement->pair, OTHER, result.outputs, &measurement->arena),
 		shadow_of(code, shadow, measurement->difference->typed_arg.access)};
 	if (!wide->bytes)
 		return fail_with(measurement, "its outputs cannot be read");
@@ -90,7 +95,8 @@ static bool compute_wide(struct measurement *measurement, const struct code *cod
 
 static bool can_widen(struct measurement *measurement, const struct code *code)
 {
-	return !(measurement->reason = widen_hazard(code, &measurement->arena));
+	measurement->reason = widen_hazard(code, &measurement->arena);
+	return !measurement->reason;
 }
 
 static bool has_same_words(const struct syntax *a, const struct syntax *b)
@@ -105,7 +111,7 @@ static bool has_same_words(const struct syntax *a, const struct syntax *b)
 	return !x.kind && !y.kind;
 }
 
-/* Each device has its own way between floats and the channels of such an image. */
+/* Whether an image has normalised or half channels, which each device converts in its own way. */
 static bool converts_pixels(const struct code *code)
 {
 	SCOPED_ARENA(arena);
@@ -130,21 +136,22 @@ static bool converts_pixels(const struct code *code)
 }
 
 /*
- * One side's run in double stands for both only if no more than the rounding of float is between
- * them. Anything else would still be in it, and favour that side.
+ * One side's result in double is valid for both only if nothing but float rounding separates them.
+ * Any other cause would remain in that result, and favour that side.
  */
 static bool holds_for_both(struct measurement *measurement, const struct code *code,
 			   const struct wide_result *wide, const struct precision *precision)
 {
 	const struct code *const *codes = measurement->pair->codes;
-	const struct code *second = codes[code == codes[0]];
+	size_t own_side = code == codes[REFERENCE] ? REFERENCE : OTHER;
+	const struct code *second = codes[opposite_side(own_side)];
 	const struct comparison *comparison = &measurement->difference->comparison;
 	const struct type *leaf = comparison->first.leaf;
 	const struct distance *sides = precision->sides;
 	struct wide_result own;
 
 	if (leaf->kind == TYPE_FLOAT && leaf->size == sizeof(double) &&
-	    sides[code != codes[0]].max_abs < SLIGHT * comparison->max_abs)
+	    sides[own_side].max_abs < SLIGHT * comparison->max_abs)
 		return fail_with(measurement, "what differs is computed in double already");
 	if (!code_has_doubles(second))
 		return !converts_pixels(code) ||
@@ -180,7 +187,7 @@ static bool measure_with(struct measurement *measurement, const struct code *cod
 	return true;
 }
 
-/* Whoever made the file in double will have written 0.1 where the kernel has 0.1f. */
+/* A program that made the file in double probably has 0.1 where the kernel has 0.1f. */
 static void try_literals(struct measurement *measurement, const struct code *code,
 			 struct precision *precision)
 {
@@ -191,7 +198,7 @@ static void try_literals(struct measurement *measurement, const struct code *cod
 	    !measure_with(measurement, code, WIDTH_DOUBLE_WITH_LITERALS, &wide, &other) ||
 	    !other.is_reference)
 		return;
-	other.is_due_to_literals = precision->nearer == 1;
+	other.is_due_to_literals = precision->nearer == OTHER;
 	*precision = other;
 }
 
@@ -206,10 +213,12 @@ static bool measure(struct measurement *measurement, const struct code *code,
 		return fail_with(measurement, "the type of what differs is not known");
 	if (!can_widen(measurement, code))
 		return false;
-	for (size_t side = 0; side < 2; side++)
-		if (!(measurement->sides[side] = result_pair_bytes(pair, side, pair->outputs[side],
-								   &measurement->arena)))
+	for (size_t side = 0; side < 2; side++) {
+		measurement->sides[side] =
+			result_pair_bytes(pair, side, pair->outputs[side], &measurement->arena);
+		if (!measurement->sides[side])
 			return fail_with(measurement, "the outputs cannot be read");
+	}
 	if (!passes_control(measurement, code) ||
 	    !measure_with(measurement, code, WIDTH_DOUBLE, &wide, precision)) {
 		measurement->may_work_elsewhere = true;

@@ -1,15 +1,15 @@
 /* How far each side of a difference is from what the kernel computes in double. */
 #pragma once
 
-#include "analysis/instrument/code.h"
+#include "analysis/instrument/instrument.h"
 
-/* Over all values of the argument that differs. */
+/* One side's errors, over all values of the argument that differs. */
 struct distance {
-	/* Those that are not the result in double, rounded to their type. */
+	/* Values that differ from the result in double, rounded to their type. */
 	uint64_t off;
-	/* Of those: NaN or infinite, on this side or in double. The errors leave them out. */
+	/* Values that are off by a NaN or an infinity. `max_abs` and `rms` leave these out. */
 	uint64_t not_finite;
-	/* Those in which this side is nearer than the other. */
+	/* Values in which this side is nearer than the other side. */
 	uint64_t nearer;
 	double max_abs, rms;
 	/* The element that has `max_abs`. */
@@ -20,9 +20,11 @@ struct precision {
 	/* Why there is no result, or NULL. */
 	const char *reason;
 	const struct device *device;
-	/* Literals such as 0.1f were taken in double too, since only so does a file agree. */
+	/*
+	 * Literals such as 0.1f were widened too, since only then does the file of --expect agree.
+	 */
 	bool has_wide_literals;
-	/* And with the literals as floats, the result was clearly nearer to the other side. */
+	/* With the literals left as floats, the result was clearly nearer to the other side. */
 	bool is_due_to_literals;
 	uint64_t values;
 	/* The largest finite magnitude in double. */
@@ -31,15 +33,16 @@ struct precision {
 	struct distance sides[2];
 	/* The side that is clearly nearer, or -1. */
 	int nearer;
-	/* Both are much further from it than from each other. */
+	/* Both sides are much further from the result in double than from each other. */
 	bool are_both_distant;
-	/* Whether the result in double is the reference's, or all but. */
+	/* Whether the reference equals the result in double, or very nearly. */
 	bool is_reference;
 };
 
 /*
- * NULL if the kernel has no floats. `fallback` is for when neither side has doubles, and may be
- * NULL. It takes two builds, and one more for a second side or for the literals.
+ * Returns NULL if the kernel has no floats. `fallback`, which may be NULL, is the kernel on a third
+ * device, used if neither side can run it in double. Costs two builds, and one more each for the
+ * second side and for the literals.
  */
 const struct precision *precision_measure(const struct result_pair *pair,
 					  const struct code *fallback, struct arena *arena);

@@ -1,7 +1,8 @@
 /*
- * The shadow has a double for every four bytes that the kernel may write, after one that tells of
- * stores to anywhere else. A double counts only while it rounds to the float in memory, so stores
- * by other means, such as integers through a cast pointer, need no care.
+ * The shadow is the widened kernel's extra buffer. Its first slot is a flag that a store missed the
+ * shadow. One double follows for every four bytes that the kernel may write. A double is valid only
+ * while it rounds to the float in memory, so stores by other means, such as integers through a cast
+ * pointer, need no special handling.
  */
 #include <inttypes.h>
 
@@ -29,7 +30,7 @@ static const char runtime[] =
 	"  s->shadow[slot] = slot ? wide : 1;\n"
 	"}\n";
 
-/* NULL unless the kernel may write through it. */
+/* The argument at `index` if the kernel may write through it, or NULL. */
 static const struct argument *written_argument(const struct code *code, size_t index)
 {
 	const struct command *command = &code->launch->command;

@@ -1,7 +1,9 @@
 /*
- * libclang does not say where a type is spelled, so this goes by words. Names that follow each
- * other are the beginning of a declaration or a cast; their type becomes wide unless one of them is
- * `global` or `constant`. A typedef or a struct may be needed both ways, and so gets a twin.
+ * Changes float types to wide types in declarations and casts.
+ *
+ * libclang does not say where a type is spelled, so this works on tokens. A series of names begins
+ * a declaration or a cast, and its type becomes wide unless one of the names is `global` or
+ * `constant`. A typedef or a struct may be needed in both widths, so each gets a wide twin.
  */
 #include "analysis/instrument/wide/widen_private.h"
 
@@ -46,17 +48,22 @@ static void skip_group(struct scanner *scanner, const char *open, const char *cl
 {
 	long depth = 0;
 
-	for (struct token token; (token = scan_nonblank(scanner)).kind;)
-		if (!(depth += token_is(token, open) - token_is(token, close)))
+	for (struct token token; (token = scan_nonblank(scanner)).kind;) {
+		depth += nesting_change(token, open, close);
+		if (!depth)
 			return;
+	}
 }
 
+/* The next token that is not part of an attribute. */
 static struct token next_word(struct scanner *scanner)
 {
-	struct token token;
+	struct token token = scan_nonblank(scanner);
 
-	while (token_is_among(token = scan_nonblank(scanner), "__attribute__ __attribute"))
+	while (token_is_among(token, "__attribute__ __attribute")) {
 		skip_group(scanner, "(", ")");
+		token = scan_nonblank(scanner);
+	}
 	return token;
 }
 
@@ -79,7 +86,7 @@ static void rename_word(const struct renamer *renamer, struct splices *splices, 
 				  word.text + dropped));
 }
 
-/* Reads names for as long as they come. Returns the one to change; of length 0 if there is none. */
+/* Reads a series of names. Returns the type name to change, of length 0 if there is none. */
 static struct token read_specifiers(const struct renamer *renamer, struct scanner *scanner)
 {
 	struct token type = {0}, before = {0};
@@ -97,7 +104,7 @@ static struct token read_specifiers(const struct renamer *renamer, struct scanne
 	return is_narrow ? (struct token){0} : type;
 }
 
-/* Without `may_change`, all of the stretch may change. */
+/* If `may_change` is NULL, every type in the range may change. */
 static void rename_types(const struct renamer *renamer, struct text_range range,
 			 const bool *may_change, struct splices *splices)
 {
@@ -116,7 +123,10 @@ static void rename_types(const struct renamer *renamer, struct text_range range,
 	}
 }
 
-/* The scanner is just past `first`. Steps over the semicolon if a definition begins there. */
+/*
+ * The scanner is just past `first`. If a typedef or a struct definition begins there, skips to its
+ * end and returns true.
+ */
 static bool skip_definition(struct scanner *scanner, struct token first)
 {
 	struct scanner ahead = *scanner;
@@ -164,8 +174,8 @@ static void rename_declared(struct renamer *renamer, struct text_range definitio
 		struct token after = peek_next(scanner);
 		bool is_tag = is_tag_keyword(before);
 
-		braces += token_is(word, "{") - token_is(word, "}");
-		brackets += token_is(word, "[") - token_is(word, "]");
+		braces += nesting_change(word, "{", "}");
+		brackets += nesting_change(word, "[", "]");
 		if (word.kind != TOKEN_NAME || is_tag_keyword(word) ||
 		    !(is_tag ? token_is(after, "{")
 			     : !braces && !brackets && token_is_among(after, "; , [ )")))
@@ -178,7 +188,7 @@ static void rename_declared(struct renamer *renamer, struct text_range definitio
 	}
 }
 
-/* NULL if the definition has no float that could change. */
+/* The definition of the wide twin; NULL if the definition has no float that could change. */
 static const char *twin_text(struct renamer *renamer, struct text_range definition)
 {
 	struct splices splices = {renamer->arena, NULL, 0};
@@ -196,7 +206,7 @@ static void set_may_change(struct renamer *renamer, size_t begin, size_t end, bo
 	memset(renamer->may_change + begin, may_change, MAX(begin, end) - begin);
 }
 
-/* A typedef may name a struct before that is defined, hence the rounds. */
+/* A typedef may name a struct that is defined later, so this repeats until no new twin appears. */
 static void declare_twins(struct renamer *renamer, struct splices *splices)
 {
 	for (size_t known = SIZE_MAX; known != renamer->twin_count;) {

@@ -1,19 +1,25 @@
-/* Once the types are wide, most expressions are. This sees to those that are not. */
+/*
+ * Walks the syntax tree for what changing the type names does not widen: literals, sizeof, masks,
+ * and built-in functions that exist only for float.
+ */
 #include <ctype.h>
 
 #include "analysis/instrument/wide/widen_private.h"
 
-/* What makes double arithmetic other than IEEE 754's. */
+/* Flags under which double arithmetic would not follow IEEE 754. */
 #define LOOSE_FLAGS RELAXING_FLAGS " -cl-denorms-are-zero"
 
 static const char common_macros[] =
-	/* A pointer of the wrong width must not get by with a warning. */
+	/* A pointer of the wrong width must be an error, not a warning. */
 	"#pragma clang diagnostic error \"-Wincompatible-pointer-types\"\n"
 	"#pragma clang diagnostic ignored \"-Wincompatible-pointer-types-discards-qualifiers\"\n"
 	"#define cld_divide(a, b) ((a) / (b))\n"
 	"#define cld_recip(a) (1 / (a))\n";
 
-/* Masks and indices are as large as the lanes that they choose, and a mask's highest bit counts. */
+/*
+ * The masks of select() and the indices of shuffle() must be as wide as the lanes that they choose.
+ * A mask is sign-extended, since its highest bit decides.
+ */
 static const char *macros_for(enum width width, struct arena *arena)
 {
 	static const char *const suffixes[] = {"", "2", "3", "4", "8", "16"};
@@ -32,7 +38,7 @@ static const char *macros_for(enum width width, struct arena *arena)
 	return text_buffer_close(&buffer, arena).data;
 }
 
-/* The function that makes the node's value wide, or narrow, and so on. */
+/* The conversion function `name` for the node's number of lanes: "cld_widen4". */
 static const char *converter(const struct widener *widener, const char *name,
 			     const struct syntax_node *node)
 {
@@ -81,7 +87,7 @@ static bool compares_vectors(const struct syntax *syntax, const struct syntax_no
 			      "isnan isordered isunordered signbit");
 }
 
-/* What the node's own value has to go through, or NULL. */
+/* The function that must convert the node's result, or NULL. */
 static const char *conversion_of_result(const struct widener *widener,
 					const struct syntax_node *node)
 {
@@ -91,7 +97,7 @@ static const char *conversion_of_result(const struct widener *widener,
 						       : NULL;
 }
 
-/* What it has to go through to suit the expression that uses it, or NULL. */
+/* The function that must convert the node to suit its parent expression, or NULL. */
 static const char *conversion_of_operand(const struct widener *widener,
 					 const struct syntax_node *node)
 {
@@ -117,7 +123,7 @@ static const char *conversion_of_operand(const struct widener *widener,
 	return NULL;
 }
 
-/* Its spelling as a double: 0.1 for 0.1f, and M_PI for M_PI_F. NULL for any other constant. */
+/* A constant's spelling in double: 0.1 for 0.1f, M_PI for M_PI_F. NULL for any other constant. */
 static const char *literal_in_double(const struct syntax *syntax, const struct syntax_node *node,
 				     struct arena *arena)
 {
@@ -152,7 +158,7 @@ bool widen_changes_literals(const struct code *code)
 	return false;
 }
 
-/* A cast, since it may have to stay a constant expression. */
+/* Uses a cast, not a call, since the literal may have to stay a constant expression. */
 static void widen_literal(struct widener *widener, const struct syntax_node *node)
 {
 	const char *text = widener->width == WIDTH_DOUBLE_WITH_LITERALS
@@ -165,7 +171,15 @@ static void widen_literal(struct widener *widener, const struct syntax_node *nod
 	splice_insert(widener->splices, node->end, ")");
 }
 
-/* The native_, half_ and fast_ functions exist for float alone. */
+static const char *ordinary_name(const struct math_function *function)
+{
+	if (math_function_is(function, "/"))
+		return "cld_divide";
+	return math_function_is(function, "recip") ? "cld_recip" : function->name;
+}
+
+/* The native_, half_ and fast_ functions exist only for float, so the ordinary ones replace them.
+ */
 static void rename_builtin(struct widener *widener, const struct syntax_node *node)
 {
 	struct token name = builtin_of(widener->syntax, node);
@@ -175,9 +189,7 @@ static void rename_builtin(struct widener *widener, const struct syntax_node *no
 	if (token_begins_with(name, "convert_float"))
 		text = converter(widener, "cld_widen", node);
 	else if (widener->width && function && approximation_named(name.text, name.length))
-		text = math_function_is(function, "/")	     ? "cld_divide"
-		       : math_function_is(function, "recip") ? "cld_recip"
-							     : function->name;
+		text = ordinary_name(function);
 	if (text)
 		splice_token(widener->syntax, widener->splices, name, text);
 }
@@ -187,7 +199,10 @@ static void widen_node(struct widener *widener, const struct syntax_node *node)
 	if (is_float_literal(node)) {
 		widen_literal(widener, node);
 	} else if (node->kind == CXCursor_UnaryExpr) {
-		/* Sizes are of use only for bytes of global memory, and to divide by each other. */
+		/*
+		 * sizeof keeps its original value: kernels use it for offsets in global memory, or
+		 * to count an array's elements.
+		 */
 		splice_replace(
 			widener->splices, node->begin, node->end,
 			arena_printf(widener->arena, "((%s)%zu)", node->leaf->name, node->value));
@@ -224,7 +239,7 @@ void widen_children(struct widener *widener, const struct syntax_node *node)
 		widen_tree(widener, node->children[i]);
 }
 
-/* Local memory that the host gives needs twice the room. */
+/* Local memory that the host allocates needs twice the size. */
 static const struct argument *wide_arguments(const struct code *code, struct arena *arena)
 {
 	const struct command *command = &code->launch->command;

@@ -1,17 +1,22 @@
 /*
- * Makes a kernel compute in double where it computed in float. Private and local memory change
- * their type. Global and constant memory keep their layout: a float is stored there as before, and
- * its double goes into the extra buffer, the shadow, from where loads and the host take it.
+ * Rewrites a kernel to compute in double where it computed in float.
+ *
+ * Values, private memory and local memory become "wide": their type changes. Global and constant
+ * memory stay "narrow", since the host's layout must hold. A float is stored there as before, and
+ * its double goes into the extra buffer, the shadow, where later loads and the host find it.
  */
 #pragma once
 
 #include "analysis/instrument/code_private.h"
 
 enum width {
-	/* The control: all is rewritten, but the wide type is float, so nothing may change. */
+	/*
+	 * The control: everything is rewritten, but the wide type is float, so no result may
+	 * change.
+	 */
 	WIDTH_FLOAT,
 	WIDTH_DOUBLE,
-	/* And 0.1f becomes 0.1, in place of the float that is nearest to it. */
+	/* As WIDTH_DOUBLE, and 0.1f becomes the double 0.1 instead of keeping its value. */
 	WIDTH_DOUBLE_WITH_LITERALS,
 };
 
@@ -21,10 +26,13 @@ bool widen_applies(const struct code *code);
 const char *widen_hazard(const struct code *code, struct arena *arena);
 /* Whether WIDTH_DOUBLE_WITH_LITERALS changes the value of a literal. */
 bool widen_changes_literals(const struct code *code);
-/* For a kernel without a hazard. */
+/* The kernel must have no hazard. */
 struct instrumented_kernel widen(const struct code *code, enum width width, struct arena *arena);
 
 /* Whether a float was stored to memory that has no shadow, and so was rounded. */
 bool shadow_has_missed_store(const double *shadow);
-/* An access's part, or NULL: a double for each four bytes, valid if it rounds to their float. */
+/*
+ * One access's part of the shadow, or NULL. It has a double for every four bytes, valid if it
+ * rounds to the float stored there.
+ */
 const double *shadow_of(const struct code *code, const double *shadow, uint64_t access);
