@@ -78,14 +78,18 @@ libengine_a_SOURCES += \
 	analysis/explain/kernel_state.c \
 	analysis/explain/launch_analysis.c \
 	analysis/explain/launch_sampler.c \
+	analysis/explain/ndrange.c \
 	analysis/explain/oclgrind.c \
 	analysis/explain/oclgrind_locate.c \
 	analysis/explain/oclgrind_log.c \
 	analysis/explain/patch_review.c \
 	analysis/explain/printf_check.c \
+	analysis/explain/reorder.c \
 	analysis/explain/scheduler.c \
 	analysis/explain/source_facts.c \
 	analysis/explain/source_search.c \
+	analysis/explain/string_set.c \
+	analysis/explain/subset.c \
 	analysis/instrument/code.c \
 	analysis/instrument/instrumenter.c \
 	analysis/instrument/numeric/conformance.c \

@@ -21,26 +21,6 @@ const char *const cause_names[CAUSES] = {
 	[CAUSE_UNEXPLAINED] = "unexplained",
 };
 
-void string_set_add(struct string_set *sentences, const char *sentence, struct arena *arena)
-{
-	for (size_t i = 0; i < sentences->count; i++)
-		if (strcmp(sentences->items[i], sentence) == 0)
-			return;
-	*APPEND(arena, sentences->items, sentences->count) = must(arena_strdup(arena, sentence));
-}
-
-const char *string_set_join(const struct string_set *sentences, struct arena *arena)
-{
-	const char *text = "";
-
-	for (size_t i = 0; i < sentences->count; i++) {
-		const char *separator = !i ? "" : i + 1 < sentences->count ? ", " : " and ";
-
-		text = must(arena_printf(arena, "%s%s%s", text, separator, sentences->items[i]));
-	}
-	return text;
-}
-
 static bool are_duplicates(const struct finding *a, const struct finding *b)
 {
 	return a->cause == b->cause && a->kernel && b->kernel &&

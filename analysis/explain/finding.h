@@ -1,6 +1,7 @@
 /* What `explain` says about one kernel: a cause, where it lies, the evidence and a remedy. */
 #pragma once
 
+#include "analysis/explain/string_set.h"
 #include "analysis/instrument/operation.h"
 #include "analysis/instrument/wide/precision.h"
 #include "analysis/order/order.h"
@@ -32,15 +33,6 @@ static inline bool cause_is_fault(enum cause cause)
 {
 	return cause < CAUSE_BUILD_FLAG;
 }
-
-struct string_set {
-	const char **items;
-	size_t count;
-};
-
-void string_set_add(struct string_set *sentences, const char *sentence, struct arena *arena);
-/* "a", "a and b", "a, b and c" */
-const char *string_set_join(const struct string_set *sentences, struct arena *arena);
 
 struct patch {
 	/* A unified diff; NULL if there is no patch. */

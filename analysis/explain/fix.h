@@ -32,10 +32,3 @@ const char *flag_change_text(struct launch_analysis *analysis, const char *with,
 void remedy_measure_cost(struct launch_analysis *analysis, struct remedy *remedy,
 			 const struct setup *before, const struct setup *after,
 			 const struct variation *variation);
-
-/*
- * `chosen` marks a set that passes the test. Leaves a subset that does, and from which no single
- * member can go. The last test that passed was of that subset, unless nothing could go.
- */
-void subset_minimise(bool *chosen, size_t count, bool (*passes)(void *context, const bool *chosen),
-		     void *context);

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "analysis/explain/source_search.h"
-#include "lib/base/number.h"
 
 /* The real offset is the schedule plus four times the first group of a window. */
 static const char remap_source[] =
@@ -42,107 +41,9 @@ static const char remap_source[] =
 	"#define get_local_linear_id() "
 	"(cld_local(0) + get_local_size(0) * (cld_local(1) + get_local_size(1) * cld_local(2)))\n";
 
-static const char size_probe[] =
-	"kernel void " PROBE_KERNEL "(global uint *sizes)\n"
-	"{\n"
-	"	if (!get_global_id(0) && !get_global_id(1) && !get_global_id(2))\n"
-	"		for (int d = 0; d < 3; d++)\n"
-	"			sizes[d] = get_local_size(d);\n"
-	"}\n";
-
 /* Functions that reveal the real place of a work-item in its group. */
 static const char *const id_revealing_names[] = {
 	"sub_group", "work_group_scan", "work_group_broadcast", "asm(", "asm ", "asm__"};
-
-uint64_t ndrange_items(const uint64_t sizes[3], uint64_t dimensions)
-{
-	uint64_t items = 1;
-
-	for (size_t d = 0; d < dimensions; d++)
-		if (__builtin_mul_overflow(items, sizes[d], &items))
-			return UINT64_MAX;
-	return items;
-}
-
-uint64_t ndrange_groups_along(const struct launch *range, size_t d)
-{
-	return d < range->dimensions && range->local[d] ? range->global[d] / range->local[d] : 1;
-}
-
-uint64_t ndrange_groups(const struct launch *range)
-{
-	uint64_t groups[] = {ndrange_groups_along(range, 0), ndrange_groups_along(range, 1),
-			     ndrange_groups_along(range, 2)};
-
-	return ndrange_items(groups, COUNT_OF(groups));
-}
-
-const char *ndrange_text(const uint64_t sizes[3], uint64_t dimensions, struct arena *arena)
-{
-	const char *text = must(arena_printf(arena, "%" PRIu64, sizes[0]));
-
-	for (size_t d = 1; d < dimensions; d++)
-		text = must(arena_printf(arena, "%sx%" PRIu64, text, sizes[d]));
-	return text;
-}
-
-struct launch ndrange_sample(const struct launch *whole, uint64_t groups)
-{
-	struct launch part = *whole;
-
-	while (ndrange_groups(&part) > MAX(groups, 1)) {
-		size_t longest = 0;
-
-		for (size_t d = 1; d < part.dimensions; d++)
-			if (ndrange_groups_along(&part, d) > ndrange_groups_along(&part, longest))
-				longest = d;
-		part.global[longest] =
-			(ndrange_groups_along(&part, longest) + 1) / 2 * part.local[longest];
-	}
-	return part;
-}
-
-bool kernel_may_use_groups(const struct launch_analysis *analysis)
-{
-	return !analysis->texts.count || source_mentions(analysis, "local") ||
-	       source_mentions(analysis, "group") || source_mentions(analysis, "barrier");
-}
-
-static void probe_local_size(struct launch_analysis *analysis, const struct setup *setup,
-			     struct launch *range)
-{
-	SCOPED_ARENA(arena);
-	uint32_t sizes[3];
-	struct launch from_zero = *range;
-
-	memset(from_zero.offset, 0, sizeof from_zero.offset);
-
-	struct execution result =
-		runner_probe(analysis->runner, &analysis->launch, setup,
-			     &(struct variation){.range = &from_zero},
-			     &(struct probe){size_probe, .data.size = sizeof sizes}, &arena);
-	if (!result.outputs)
-		return;
-	memcpy(sizes, result.outputs->data, sizeof sizes);
-	for (size_t d = 0; d < range->dimensions; d++)
-		range->local[d] = sizes[d];
-}
-
-const struct launch *analysis_range(struct launch_analysis *analysis, size_t side)
-{
-	const struct setup *setup = &analysis->sides[side].setup;
-
-	if (analysis->ranges[side])
-		return analysis->ranges[side];
-
-	struct launch *range = must(arena_copy(analysis->result_arena,
-					       &analysis->launch.command.launch, sizeof *range));
-	if (setup->side->local[0])
-		memcpy(range->local, setup->side->local, range->dimensions * sizeof *range->local);
-	if (!range->local[0] && kernel_may_use_groups(analysis))
-		probe_local_size(analysis, setup, range);
-	return analysis->ranges[side] = range;
-}
 
 enum remap_order id_remap_strongest_order(const struct launch_analysis *analysis,
 					  const struct launch *whole)
@@ -234,49 +135,4 @@ void id_remap_window(struct variation *variation, const struct launch *whole,
 		range->global[d] = counts[d] * whole->local[d];
 	}
 	variation->range = range;
-}
-
-struct reordering reorder_on_check_side(struct launch_analysis *analysis, struct variation base)
-{
-	SCOPED_ARENA(arena);
-	const struct launch *range = &analysis->launch.command.launch;
-	enum remap_order strongest = id_remap_strongest_order(analysis, range);
-	struct reordering reordering = {.device = analysis->check_side.name};
-	const struct byte_source *usual = NULL;
-
-	if (ndrange_items(range->global, range->dimensions) == 1)
-		return reordering;
-	if (!strongest)
-		reordering.reason = "its work-groups are not all of one size";
-	for (enum remap_order at = REMAP_USUAL; at <= strongest && !reordering.difference; at++) {
-		struct variation variation = base;
-
-		id_remap_apply(&variation, at, range, range, NULL, &arena);
-
-		struct execution result =
-			analysis_execute(analysis, &analysis->check_side.setup, &variation, &arena);
-		if (result.reason) {
-			reordering.reason = analysis_printf(analysis, "%s", result.reason);
-			break;
-		}
-		if (usual)
-			reordering.difference =
-				analysis_difference(analysis, usual, result.outputs);
-		else
-			usual = result.outputs;
-		/* Work-groups that wait for earlier ones never end when those come last. */
-		base.limit_ns = time_limit_after(result.duration_ns);
-	}
-	return reordering;
-}
-
-void add_reordering_evidence(struct launch_analysis *analysis, struct finding *finding,
-			     const struct reordering *reordering)
-{
-	const struct comparison *comparison = &reordering->difference->comparison;
-
-	add_evidence(analysis, finding,
-		     "With the work-items in reverse order, %s of %s values change on %s",
-		     number_grouped(comparison->differing_values).text,
-		     number_grouped(comparison->values).text, reordering->device);
 }

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "analysis/explain/launch_analysis.h"
+#include "analysis/explain/ndrange.h"
 
 enum remap_order {
 	/* The usual order, with the groups in one stack and no offset, as Oclgrind needs. */
@@ -14,20 +14,6 @@ enum remap_order {
 	REMAP_GROUPS_REVERSED,
 	REMAP_ALL_REVERSED,
 };
-
-/* False if the source has no means to tell one work-group size from another. */
-bool kernel_may_use_groups(const struct launch_analysis *analysis);
-/* The geometry of a party, with the work-group size that its runtime chooses if that matters. */
-const struct launch *analysis_range(struct launch_analysis *analysis, size_t side);
-
-uint64_t ndrange_items(const uint64_t sizes[3], uint64_t dimensions);
-/* The work-group size must be known. */
-uint64_t ndrange_groups(const struct launch *range);
-uint64_t ndrange_groups_along(const struct launch *range, size_t dimension);
-/* "16x16" */
-const char *ndrange_text(const uint64_t sizes[3], uint64_t dimensions, struct arena *arena);
-/* Keeps at most this many work-groups: the first and the last ones of each dimension. */
-struct launch ndrange_sample(const struct launch *whole, uint64_t groups);
 
 /* Two work-groups that a sample is to hold, in place of the first and the last one. */
 struct group_focus {
@@ -50,19 +36,3 @@ uint64_t id_remap_group(const struct launch *whole, const struct launch *part,
 /* As id_remap_apply(), for a block of work-groups in the usual order. All share one program. */
 void id_remap_window(struct variation *variation, const struct launch *whole,
 		     const uint64_t from[3], const uint64_t counts[3], struct arena *arena);
-
-/* Whether the result changes with the order of the work-items. */
-struct reordering {
-	/* Why that is not known, or NULL. */
-	const char *reason;
-	/* NULL if it does not. */
-	const struct difference *difference;
-	/* Who ran it. */
-	const char *device;
-};
-
-/* On the device at home, with the flags of `base`. */
-struct reordering reorder_on_check_side(struct launch_analysis *analysis, struct variation base);
-/* For one that has a difference. */
-void add_reordering_evidence(struct launch_analysis *analysis, struct finding *finding,
-			     const struct reordering *reordering);

@@ -104,9 +104,6 @@ bool oclgrind_entity_group(const struct oclgrind_run *oclgrind,
 			   const struct oclgrind_entity *entity, uint64_t group[3]);
 bool oclgrind_entity_is_atomic(const struct oclgrind_entity *entity);
 
-/* Whether the order of the work-items changes the result under Oclgrind. */
-struct reordering reorder_on_oclgrind(struct launch_analysis *analysis,
-				      const struct variation *variation);
 /*
  * The first line that reads or writes an access, by choice between the offsets `from` and `to`.
  * Its number is 0 if that cannot be found.

@@ -74,30 +74,6 @@ bool oclgrind_entity_is_atomic(const struct oclgrind_entity *entity)
 	       strstr(entity->instruction, "atom");
 }
 
-struct reordering reorder_on_oclgrind(struct launch_analysis *analysis,
-				      const struct variation *variation)
-{
-	enum remap_order strongest =
-		id_remap_strongest_order(analysis, &analysis_oclgrind_run(analysis)->whole);
-	struct reordering reordering = {.device = "Oclgrind"};
-
-	if (!strongest) {
-		reordering.reason = "its work-groups are not all of one size";
-		return reordering;
-	}
-
-	struct oclgrind_run usual = oclgrind_rerun_unchecked(analysis, variation, REMAP_USUAL);
-	reordering.reason = usual.reason;
-	for (enum remap_order at = strongest;
-	     at > REMAP_USUAL && !reordering.reason && !reordering.difference; at--) {
-		struct oclgrind_run other = oclgrind_rerun_unchecked(analysis, variation, at);
-
-		reordering.reason = other.reason;
-		reordering.difference = analysis_difference(analysis, usual.outputs, other.outputs);
-	}
-	return reordering;
-}
-
 /* With the buffer cut to one byte, Oclgrind reports every use of it. */
 static struct oclgrind_run report_every_use(struct launch_analysis *analysis, uint64_t access)
 {

@@ -1,6 +1,7 @@
 /* Pulls the levers, singly and then together, and keeps the fewest that make the sides agree. */
 #include "analysis/explain/experiments/arithmetic.h"
 #include "analysis/explain/experiments/experiments.h"
+#include "analysis/explain/subset.h"
 
 /* Each costs a build on both sides. */
 #define MAX_TRIALS_TO_SHRINK 14

@@ -4,6 +4,7 @@
 #include "analysis/explain/flag_modifier.h"
 #include "analysis/explain/source_facts.h"
 #include "analysis/explain/source_search.h"
+#include "analysis/explain/subset.h"
 #include "lib/program/build_source.h"
 #include "lib/program/flag_meaning.h"
 #include "lib/program/flag_order.h"

@@ -1,7 +1,7 @@
 /* For a crash that no fault accounts for: what the driver said, and what avoids it. */
 #include "analysis/explain/experiments/experiments.h"
 #include "analysis/explain/fix.h"
-#include "analysis/explain/id_remap.h"
+#include "analysis/explain/ndrange.h"
 
 #define QUOTED_LENGTH 300
 

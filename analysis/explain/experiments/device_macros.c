@@ -4,6 +4,7 @@
 #include "analysis/explain/experiments/experiments.h"
 #include "analysis/explain/fix.h"
 #include "analysis/explain/source_search.h"
+#include "analysis/explain/subset.h"
 #include "lib/util/text_buffer.h"
 #include "replay/runner/macro_probe.h"
 

@@ -9,6 +9,7 @@
 #include "analysis/explain/experiments/fp_control.h"
 #include "analysis/explain/fix.h"
 #include "analysis/explain/oclgrind.h"
+#include "analysis/explain/reorder.h"
 #include "analysis/explain/source_search.h"
 
 /* Places at which a barrier is tried. */

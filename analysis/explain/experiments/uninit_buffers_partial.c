@@ -4,7 +4,7 @@
  * numbers and its source tell such cases.
  */
 #include "analysis/explain/experiments/uninit_buffers.h"
-#include "analysis/explain/id_remap.h"
+#include "analysis/explain/ndrange.h"
 #include "lib/clc/types/value.h"
 
 /* A buffer of up to this size may hold several counts. */

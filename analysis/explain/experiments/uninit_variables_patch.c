@@ -4,6 +4,7 @@
 #include "analysis/explain/experiments/uninit_variables.h"
 #include "analysis/explain/fix.h"
 #include "analysis/explain/source_search.h"
+#include "analysis/explain/subset.h"
 #include "analysis/instrument/uninit_vars.h"
 
 /* Each is a run under Oclgrind. */

@@ -1,7 +1,7 @@
 /* Gives both sides the same work-group size. */
 #include "analysis/explain/experiments/experiments.h"
 #include "analysis/explain/fix.h"
-#include "analysis/explain/id_remap.h"
+#include "analysis/explain/ndrange.h"
 #include "analysis/explain/source_search.h"
 
 /* The first that the source has gives the line. */

@@ -1,0 +1,13 @@
+/* A short list of strings without duplicates, in the order in which they were added. */
+#pragma once
+
+#include "lib/base/arena.h"
+
+struct string_set {
+	const char **items;
+	size_t count;
+};
+
+void string_set_add(struct string_set *set, const char *string, struct arena *arena);
+/* "a", "a and b", "a, b and c" */
+const char *string_set_join(const struct string_set *set, struct arena *arena);

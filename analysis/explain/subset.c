@@ -1,0 +1,44 @@
+/* Tries to drop whole halves before single members, since each test costs a build. */
+#include "analysis/explain/subset.h"
+
+#include "lib/base/arena.h"
+#include "lib/util/util.h"
+
+struct subset_search {
+	bool *chosen;
+	size_t left;
+	bool (*passes)(void *context, const bool *chosen);
+	void *context;
+};
+
+/* Drops all of the members if it can, and else what it can of each half. */
+static void drop_unneeded(struct subset_search *work, const size_t *members, size_t count)
+{
+	if (count < work->left) {
+		for (size_t i = 0; i < count; i++)
+			work->chosen[members[i]] = false;
+		if (work->passes(work->context, work->chosen)) {
+			work->left -= count;
+			return;
+		}
+		for (size_t i = 0; i < count; i++)
+			work->chosen[members[i]] = true;
+	}
+	if (count > 1) {
+		drop_unneeded(work, members + count / 2, count - count / 2);
+		drop_unneeded(work, members, count / 2);
+	}
+}
+
+void subset_minimise(bool *chosen, size_t count, bool (*passes)(void *context, const bool *chosen),
+		     void *context)
+{
+	SCOPED_ARENA(arena);
+	size_t *members = must(arena_alloc(&arena, count, sizeof *members));
+	struct subset_search work = {chosen, 0, passes, context};
+
+	for (size_t i = 0; i < count; i++)
+		if (chosen[i])
+			members[work.left++] = i;
+	drop_unneeded(&work, members, work.left);
+}

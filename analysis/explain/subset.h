@@ -1,0 +1,12 @@
+/* Finds a minimal subset that passes a test, as delta debugging does. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/*
+ * `chosen` marks a set that passes the test. Leaves a subset that does, and from which no single
+ * member can go. The last test that passed was of that subset, unless nothing could go.
+ */
+void subset_minimise(bool *chosen, size_t count, bool (*passes)(void *context, const bool *chosen),
+		     void *context);
