@@ -1,3 +1,4 @@
+/* Drives a replayer, and passes each launch that is not yet compared to its kernel's state. */
 #include "analysis/explain/bulk_compare.h"
 
 static int open_replayer(struct bulk_compare *bulk, struct explainer *explainer, struct error *err)
@@ -10,7 +11,7 @@ static int open_replayer(struct bulk_compare *bulk, struct explainer *explainer,
 	return bulk->replayer ? 1 : -1;
 }
 
-/* Returns 1, or 0 after the last launch, or -1. */
+/* Returns 1 if there may be more launches, 0 after the last, and -1 on failure. */
 static int replay_next(struct bulk_compare *bulk, struct explainer *explainer,
 		       const struct launch_sampler *sampler, struct kernel_state *states,
 		       struct error *err)

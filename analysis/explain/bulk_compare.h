@@ -1,18 +1,21 @@
 /*
- * Compares the launches that sampling has left, in order and as `replay` does. That is far faster
- * for each than the lab is, but takes builds of its own and spreads nothing over the run.
+ * Compares the launches that sampling has left, in order and with `replay`'s pipeline. That is far
+ * faster per launch than single executions, but needs builds of its own, and is no fair sample if
+ * it is cut short.
  */
 #pragma once
 
 #include "analysis/explain/kernel_state.h"
 
-/* Zeroed, it has not begun. */
+/* A zeroed struct has not begun. */
 struct bulk_compare {
 	struct replayer *replayer;
 	bool is_over;
 };
 
-/* Goes on until the lab's time ends. `states` has one for each entry of the roster. */
+/*
+ * Continues until the runner's deadline. `states` has an entry for each of the sampler's kernels.
+ */
 void bulk_compare_continue(struct bulk_compare *bulk, struct explainer *explainer,
 			   const struct launch_sampler *sampler, struct kernel_state *states);
 void bulk_compare_close(struct bulk_compare *bulk);

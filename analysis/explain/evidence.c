@@ -1,4 +1,4 @@
-/* What experiments have to say. */
+/* How experiments record what they find. launch_analysis.h declares these functions. */
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdarg.h>
@@ -14,7 +14,7 @@ static const char *analysis_vprintf(struct launch_analysis *analysis, const char
 	return must(arena_strdup(analysis->result_arena, text));
 }
 
-/* Declares `text`. */
+/* Formats the calling function's variable arguments into a new variable `text`. */
 #define FORMAT_ARGUMENTS(analysis, format) \
 	va_list args; \
 	va_start(args, format); \
@@ -99,7 +99,7 @@ static bool is_noted(const struct notes *notes, const char *start, const char *t
 	return false;
 }
 
-/* Programs share kernel names, so it takes a launch to say whose lines are meant. */
+/* The note names the launch, since kernels of different programs may share a name. */
 void note_possible_ub(struct launch_analysis *analysis, const char *text)
 {
 	struct notes *notes = &analysis->explainer->explanation->notes;
@@ -114,7 +114,7 @@ void note_possible_ub(struct launch_analysis *analysis, const char *text)
 
 void note_skipped(struct launch_analysis *analysis, const char *what, const char *why)
 {
-	/* That the time ran out is said once, for all that it kept from being done. */
+	/* Running out of time is reported once, not for each experiment that it prevented. */
 	if (runner_time_left(analysis->runner))
 		notes_add(&analysis->explainer->explanation->gaps, "%s of %s: %s", what,
 			  analysis->launch.kernel->name, why);

@@ -1,3 +1,4 @@
+/* The entry point: runs the scheduler, then sums up the coverage and sorts the findings. */
 #include "analysis/explain/explain.h"
 
 #include <stdlib.h>
@@ -35,16 +36,15 @@ int explain(struct reader *reader, const struct explain_settings *settings,
 	if (explainer_open(explainer, err) < 0 || scheduler_run(explainer, err) < 0)
 		return -1;
 	sum_coverage(explanation);
-	return runner_error(explainer->runner) ? fail(err, "%s", runner_error(explainer->runner))
-					       : 0;
+	if (runner_error(explainer->runner))
+		return fail(err, "%s", runner_error(explainer->runner));
+	return 0;
 }
 
 void explanation_free(struct explanation *explanation)
 {
-	if (explanation->explainer) {
-		printf_cache_free(&explanation->explainer->printf_cache);
+	if (explanation->explainer)
 		explainer_close(explanation->explainer);
-	}
 	free(explanation->explainer);
 	arena_free(&explanation->notes.arena);
 	arena_free(&explanation->gaps.arena);

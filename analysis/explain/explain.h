@@ -1,4 +1,51 @@
-/* Finds out by experiment why a capture's launches differ elsewhere, and what is wrong in them. */
+/*
+ * Finds out by experiment why a capture's launches differ on another side, and looks for faults in
+ * them whether or not they differ.
+ *
+ * The scheduler divides the time budget. It executes launches on the other side and compares them
+ * with the recording, the reference. For each kernel it then picks a few launches, those that
+ * differ first, and opens a struct launch_analysis for each. run_experiments() takes that launch
+ * through a fixed list of experiments. An experiment executes the launch again with one thing
+ * changed, and may add a finding, rule a cause out, or note that it could not be made. Two checks
+ * look at the whole run instead: the order of commands, and uninitialised buffers.
+ *
+ * There is no separate step that decides. Each experiment observes, concludes and words its own
+ * evidence, and the first finding that accounts for the difference sets `is_explained`, which turns
+ * most later experiments off. The order of the list is therefore part of the logic, and so is the
+ * order of enum cause. Some experiments also call others, replace a side, or edit an earlier
+ * finding. A change that makes the sides agree, a fix, becomes the finding's remedy; a later launch
+ * that the same fix mends is counted under that finding without experiments.
+ *
+ * Several kernels are analysed at once on the runner's task pool. One task runs at a time, but
+ * another may run during any execution, so shared state can change across analysis_execute(). The
+ * module relies on the runner for executions, on analysis/instrument for traces, on analysis/order,
+ * and on Oclgrind if that is installed.
+ *
+ *   explainer         state shared by all analyses: the runner, devices, sides and deadline
+ *   scheduler         the phases, and their shares of the time budget
+ *   launch_sampler    the order in which launches are compared
+ *   bulk_compare      replays the launches that sampling leaves
+ *   input_restorer    regenerates a light capture's inputs
+ *   printf_check      compares what a launch prints
+ *   kernel_state      counts one kernel's launches, and picks those to analyse
+ *   kernel_examine.c  analyses the picked launches, and reports the kernel's findings
+ *   launch_analysis   one launch: its sides, executing it, and comparing results
+ *   evidence.c        how an experiment adds findings, evidence and notes
+ *   finding           causes and findings, and their merging and ranking
+ *   fix               tries a change, and turns it into a remedy
+ *   patch_review      tries a remedy's patch on the capture's other builds
+ *   source_facts      the parsed source, trace and rounding test of a difference, on demand
+ *   source_search     finds lines in the source, and makes patches
+ *   oclgrind          executes under Oclgrind; oclgrind_log.c parses its reports, and
+ *                     oclgrind_locate.c maps them to the source
+ *   ndrange           counts of work-items and work-groups
+ *   id_remap          reverses work-item ids, or runs only some work-groups
+ *   reorder           tests whether the order of work-items matters
+ *   flag_modifier     which tool changed a recorded flag
+ *   subset            minimises a set of changes
+ *   string_set        lists of evidence, flags and names
+ *   experiments/      the experiments; experiments.h lists them
+ */
 #pragma once
 
 #include "analysis/explain/finding.h"
@@ -6,25 +53,30 @@
 #include "lib/util/notes.h"
 #include "replay/runner/side.h"
 
-/* What it points to must outlive the explanation. */
+/* Everything that the settings point to must outlive the explanation. */
 struct explain_settings {
 	const struct side *side;
 	const struct selection *selection;
 	const struct compare_options *compare_options;
 	uint64_t budget_ns;
-	/* Told what is being done, and how far the work has got. */
+	/* Called with the current activity, and how far it has got. */
 	void (*progress)(const char *activity, uint64_t done, uint64_t total);
 };
 
-/* How far the selected launches of one kernel were looked at. */
+/* What was done with the selected launches of one kernel. */
 struct coverage {
 	const char *kernel;
 	uint64_t launches;
-	/* Run on the other side, and found to differ there or to crash. */
+	/*
+	 * Launches that were executed on the other side; and those that differed or crashed there.
+	 */
 	uint64_t compared, differing;
-	/* Put through the experiments; and of those, run under Oclgrind in whole or in part. */
+	/*
+	 * Launches that went through the experiments; and those that ran under Oclgrind, in whole
+	 * or in part.
+	 */
 	uint64_t examined, simulated;
-	/* Could not be run; left out for want of time. */
+	/* Launches that could not be compared; and those for which no time was left. */
 	uint64_t skipped, unreached;
 };
 
@@ -36,7 +88,10 @@ struct explanation {
 	/* The devices of the first launch. */
 	const struct device *recorded, *other;
 	bool has_recorded_device;
-	/* What was seen and is no finding; what could not be done, and so may hide something. */
+	/*
+	 * Observations that are not findings; and checks that could not be made, which may hide a
+	 * fault.
+	 */
 	struct notes notes, gaps;
 	bool is_out_of_time;
 

@@ -1,3 +1,4 @@
+/* Loads the devices, derives the sides from the user's options, and opens the runner. */
 #include "analysis/explain/explainer.h"
 
 #include <stdlib.h>
@@ -24,7 +25,10 @@ static const struct target *find_same_target(const struct catalog *catalog,
 	return NULL;
 }
 
-/* --icd chooses the other side; the recording device and the witnesses may be any. */
+/*
+ * --icd restricts only the other side. The recording device and third opinions may be on any
+ * driver.
+ */
 static int load_catalogs(struct explainer *explainer, struct error *err)
 {
 	struct arena *arena = &explainer->explanation->arena;
@@ -105,8 +109,8 @@ static int choose_devices(struct explainer *explainer, struct error *err)
 }
 
 /*
- * Flags that a driver takes from this process's variables belong to the other side. Left there,
- * they would be in every experiment's build as well.
+ * Moves the flags that a driver would take from the environment to the other side. Left in the
+ * environment, they would reach every experiment's build.
  */
 static void move_environment_flags(struct explainer *explainer)
 {
@@ -178,6 +182,7 @@ int explainer_open(struct explainer *explainer, struct error *err)
 
 void explainer_close(struct explainer *explainer)
 {
+	printf_cache_free(&explainer->printf_cache);
 	runner_close(explainer->runner);
 	input_restorer_close(&explainer->restorer);
 	order_free(&explainer->order);

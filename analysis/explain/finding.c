@@ -1,3 +1,4 @@
+/* Names the causes, merges duplicate findings, and ranks findings for the report. */
 #include "analysis/explain/finding.h"
 
 #include <string.h>
@@ -29,7 +30,7 @@ static bool are_duplicates(const struct finding *a, const struct finding *b)
 	       a->cause != CAUSE_MISSING_SYNC;
 }
 
-/* Of two that are the same, the one that shows more speaks for both. */
+/* Whether `a` is the better of two duplicates to keep. */
 static bool is_stronger(const struct finding *a, const struct finding *b)
 {
 	if (a->is_latent != b->is_latent)
@@ -65,7 +66,10 @@ void findings_merge(struct findings *findings, struct finding *finding, struct a
 	findings_append(findings, finding, arena);
 }
 
-/* One grave effect raises all findings of its cause, so that the earliest of them leads. */
+/*
+ * One severe difference raises the rank of all findings with its cause, so that the earliest of
+ * them leads.
+ */
 static bool has_severe_difference(const struct findings *findings, enum cause cause)
 {
 	for (size_t i = 0; i < findings->count; i++)
@@ -106,17 +110,20 @@ static enum rank rank_of(const struct finding *finding, const bool is_severe[CAU
 	return is_severe[finding->cause] ? RANK_SEVERE : RANK_SLIGHT;
 }
 
-/* Within a rank the earlier launch comes first, since the later may only inherit from it. */
+/*
+ * Within a rank the earlier launch comes first, since a later one may only inherit its difference.
+ */
 static bool comes_before(const struct finding *a, const struct finding *b,
 			 const bool is_severe[CAUSES])
 {
 	enum rank first = rank_of(a, is_severe), second = rank_of(b, is_severe);
 
-	return first != second ? first < second
-			       : first != RANK_MISSING_SYNC && a->launch < b->launch;
+	if (first != second)
+		return first < second;
+	return first != RANK_MISSING_SYNC && a->launch < b->launch;
 }
 
-/* By insertion, which keeps the order that one launch's experiments gave. */
+/* An insertion sort is stable, and so keeps the order that one launch's experiments chose. */
 void findings_sort(struct findings *findings)
 {
 	bool is_severe[CAUSES];

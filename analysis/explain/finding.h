@@ -1,4 +1,4 @@
-/* What `explain` says about one kernel: a cause, where it lies, the evidence and a remedy. */
+/* What `explain` says about one kernel: a cause, its source line, the evidence and a remedy. */
 #pragma once
 
 #include "analysis/explain/string_set.h"
@@ -7,7 +7,10 @@
 #include "analysis/order/order.h"
 #include "lib/compare/severity.h"
 
-/* In the order in which they are reported: faults before rounding. */
+/*
+ * Faults come first, and rounding last. The order matters: cause_is_fault(), analysis_has_fault()
+ * and several experiments test for ranges of these values.
+ */
 enum cause {
 	CAUSE_MISSING_SYNC,
 	CAUSE_OUT_OF_BOUNDS,
@@ -28,7 +31,7 @@ enum cause {
 
 extern const char *const cause_names[CAUSES];
 
-/* Whether something is wrong, as against a freedom of which two sides make different use. */
+/* Whether the cause is a defect, as opposed to a freedom that the two sides use differently. */
 static inline bool cause_is_fault(enum cause cause)
 {
 	return cause < CAUSE_BUILD_FLAG;
@@ -37,51 +40,57 @@ static inline bool cause_is_fault(enum cause cause)
 struct patch {
 	/* A unified diff; NULL if there is no patch. */
 	const char *diff;
-	/* Each text that it changes, whole. */
+	/* Each changed text in full, before and after. */
 	struct patched_text {
 		struct bytes before, after;
 	} * texts;
 	size_t text_count;
-	/* Whether it replaces the use of a macro with what that stands for in one build. */
+	/* Whether the patch replaces the use of a macro with its expansion in one build. */
 	bool expands_macro;
 	bool is_reviewed;
 };
 
 struct remedy {
-	/* NULL if there is none. */
+	/* NULL if there is no remedy. */
 	const char *text;
-	/* It was run, and had the effect that `text` claims. */
+	/* The remedy was executed, and had the effect that `text` claims. */
 	bool verified;
 	struct patch patch;
-	/* The kernel's time without and with it, on the device named; 0 if not measured. */
+	/* The kernel's time without and with the remedy, on the named device; 0 if not measured. */
 	const char *timed_on;
 	uint64_t before_ns, after_ns;
-	/* The launches on which it made the sides agree. */
+	/* How many launches the remedy made agree. */
 	uint64_t launches;
-	/* Where no remedy was found: the operations in the way. */
+	/* If no remedy was found: the operations that stand in the way. */
 	struct string_set obstacles;
 };
 
 struct finding {
 	enum cause cause;
-	/* The first launch that shows it; -1 and NULL for a fault between transfers alone. */
+	/*
+	 * The first launch that shows the finding. -1, with a NULL kernel, for a fault between two
+	 * transfers.
+	 */
 	int64_t launch;
 	const char *kernel;
-	/* One sentence. */
+	/* One sentence, which the JSON calls the verdict. */
 	const char *verdict;
-	/* No experiment could confirm it. */
+	/* No experiment could confirm the cause. */
 	bool is_guess;
 	/* A fault that did not change the result of the launch. */
 	bool is_latent;
-	/* It was found in a launch on which the sides agree. */
+	/* The finding comes from a launch on which the sides agree. */
 	bool sides_agree;
 	/* The time ended before all experiments were made. */
 	bool is_unfinished;
-	/* Its line is 0 if there is none. */
+	/* Line 0 if the location is not known. */
 	struct source_location location;
 	struct string_set evidence, flags;
 	struct remedy remedy;
-	/* Each may be NULL: what it accounts for, where the sides part, and a build log. */
+	/*
+	 * Each may be NULL: the difference that is explained, the operation at which the sides
+	 * first differ, and a build log.
+	 */
 	const struct difference *difference;
 	const struct traced_operation *operation;
 	const char *log;
@@ -93,7 +102,7 @@ struct finding {
 	const char *correct_side[2];
 	/* What the two sides of `difference` and `operation` are called. */
 	const char *sides[2];
-	/* The kernel's launches that were shown to have it. */
+	/* How many of the kernel's launches were shown to have this cause. */
 	uint64_t launches;
 };
 
@@ -103,10 +112,12 @@ struct findings {
 };
 
 void findings_append(struct findings *findings, struct finding *finding, struct arena *arena);
-/* Joins it to an earlier one with the same kernel, cause and line, if there is one. */
+/*
+ * Merges the finding into an earlier one with the same kernel, cause and line, or else appends it.
+ */
 void findings_merge(struct findings *findings, struct finding *finding, struct arena *arena);
 /*
- * Faults that part the sides, other faults, grave effects and then slight ones; in each case what
- * is proven before a guess.
+ * Sorts the most important first: unordered commands, faults that cause the difference, other
+ * faults, severe differences, slight differences, and latent faults. Guesses follow what is proven.
  */
 void findings_sort(struct findings *findings);

@@ -1,4 +1,10 @@
+/*
+ * Executes the two sides of a fix in parallel, compares them, and times the kernel with and without
+ * it.
+ */
 #include "analysis/explain/fix.h"
+
+#include <assert.h>
 
 #include "analysis/explain/source_search.h"
 #include "lib/base/clock.h"
@@ -14,6 +20,7 @@ struct fix_executions {
 	struct arena *arena;
 };
 
+/* The other side goes first: if that fails, the reference need not be executed. */
 static void execute_side(void *context, size_t index)
 {
 	struct fix_executions *runs = context;
@@ -64,7 +71,9 @@ struct tested_fix fix_try_on_both(struct launch_analysis *analysis,
 					       .variations = {*variation, *variation}});
 }
 
-/* The least of several runs, since the first may generate code and any may be disturbed. */
+/*
+ * The shortest of several executions, since the first may generate code and any may be disturbed.
+ */
 static uint64_t best_time(struct launch_analysis *analysis, const struct setup *setup,
 			  const struct variation *given)
 {
@@ -78,7 +87,10 @@ static uint64_t best_time(struct launch_analysis *analysis, const struct setup *
 
 		if (result.reason)
 			return 0;
-		/* The first runs may have waited for a build, and for the other lanes. */
+		/*
+		 * The first executions may have waited for a build or for other tasks, which does
+		 * not count.
+		 */
 		if (i < MIN_TIMINGS)
 			began = clock_ns();
 		variation.is_timed = true;
@@ -101,7 +113,7 @@ void remedy_measure_cost(struct launch_analysis *analysis, struct remedy *remedy
 	remedy->after_ns = after_ns;
 }
 
-/* The side that pays for it; a simulator's time means little. */
+/* The side whose result the fix changes, since it bears the cost. Oclgrind's time means little. */
 static size_t side_to_time(const struct launch_analysis *analysis, const struct tested_fix *tested)
 {
 	const struct target *oclgrind_target = analysis->explainer->oclgrind_target,
@@ -122,13 +134,14 @@ void remedy_from_fix(struct launch_analysis *analysis, struct finding *finding,
 	size_t side = side_to_time(analysis, tested);
 	const struct variation *variation = &tested->fix.variations[side];
 
+	assert(tested->agreement != AGREEMENT_NONE);
 	finding->remedy = (struct remedy){
 		analysis_printf(analysis, "%s. The sides then %s.", action,
 				agreement_text(tested->agreement)),
 		true, source_patch(analysis, variation->preamble, variation->texts), .launches = 1};
 	remedy_measure_cost(analysis, &finding->remedy, &analysis->sides[side].setup,
 			    &tested->fix.setups[side], variation);
-	/* A geometry fits one launch only. */
+	/* A changed range fits only this launch, so it is not kept for others. */
 	if (variation->range || analysis->fix)
 		return;
 	analysis->fix = must(arena_copy(analysis->result_arena, &tested->fix, sizeof tested->fix));
@@ -138,6 +151,7 @@ void remedy_from_fix(struct launch_analysis *analysis, struct finding *finding,
 const char *flag_change_text(struct launch_analysis *analysis, const char *with,
 			     const char *without)
 {
+	assert(with || without);
 	if (with && without)
 		return analysis_printf(analysis, "build with %s in place of %s", with, without);
 	return analysis_printf(analysis, "build %s %s", with ? "with" : "without",

@@ -1,34 +1,38 @@
-/* Changes that are tried on both sides, and the search for the least that makes them agree. */
+/* Tests whether a change makes the sides agree, and turns a change that does into a remedy. */
 #pragma once
 
 #include "analysis/explain/launch_analysis.h"
 
 struct tested_fix {
 	enum agreement agreement;
-	/* Why a side could not be run, or NULL. */
+	/* Why a side could not be executed, or NULL. */
 	const char *reason;
-	/* What is left, as difference_error() measures it. */
+	/* The difference that remains, as difference_error() measures it. */
 	double remaining;
-	/* Whether it changed each side's result. */
+	/* Whether the fix changed each side's result. */
 	bool has_effect[SIDE_COUNT];
 	struct fix fix;
 };
 
 /*
- * Varies both sides, or the other alone if the reference cannot be run. What the variation points
- * to must last as long as the explanation if the trial is to be adopted.
+ * Applies the variation to both sides, or only to the other side if the reference cannot be
+ * executed. For remedy_from_fix(), what the variation points to must live as long as the
+ * explanation.
  */
 struct tested_fix fix_try_on_both(struct launch_analysis *analysis,
 				  const struct variation *variation);
-/* A setup without a target keeps that side's outputs as they are. */
+/* A side whose setup has no target is not executed, and keeps its outputs. */
 struct tested_fix fix_try(struct launch_analysis *analysis, const struct fix *fix);
-/* Makes a trial that succeeded the finding's remedy. `action` is a sentence without its stop. */
+/*
+ * Makes a successful fix the finding's remedy, and keeps it for the kernel's other launches.
+ * `action` is a sentence without its full stop.
+ */
 void remedy_from_fix(struct launch_analysis *analysis, struct finding *finding,
 		     const struct tested_fix *tested, const char *action);
-/* "build with A in place of B". Either may be NULL, but not both. */
+/* "build with A in place of B". One of the two may be NULL. */
 const char *flag_change_text(struct launch_analysis *analysis, const char *with,
 			     const char *without);
-/* Times the kernel in one setup, and varied in another. */
+/* Times the kernel unchanged in the setup `before`, and with the variation in `after`. */
 void remedy_measure_cost(struct launch_analysis *analysis, struct remedy *remedy,
 			 const struct setup *before, const struct setup *after,
 			 const struct variation *variation);

@@ -1,8 +1,9 @@
+/* Looks a flag up in the recorded build's flag history. */
 #include "analysis/explain/flag_modifier.h"
 
 #include "lib/program/flag_history.h"
 
-/* NULL if nobody is known to have done that to the flag. */
+/* NULL if the flag is not among the changes, or it is not known what made the change. */
 static const char *modifier_of(const struct flag_changes *changes, const struct flag *flag)
 {
 	for (size_t i = 0; i < changes->count; i++)

@@ -1,10 +1,10 @@
-/* What tools and variables did to the recorded builds. */
+/* Which tool or environment variable changed a flag of the recorded build. */
 #pragma once
 
 #include "analysis/explain/launch_analysis.h"
 
-/* Who added the flag to the launch's recorded build or took it out; or NULL. */
+/* The name of what added the flag to the launch's recorded build or removed it; or NULL. */
 const char *flag_modifier_name(struct launch_analysis *analysis, const struct flag *flag);
-/* Says so, if anyone did. */
+/* Adds a sentence about that change to the evidence, if there was one. */
 void add_flag_modifier_evidence(struct launch_analysis *analysis, struct finding *finding,
 				const struct flag *flag);

@@ -1,18 +1,25 @@
+/*
+ * Writes the preamble that remaps the ids. What varies between executions of one build travels in
+ * the launch's real global offset, which the kernel no longer sees.
+ */
 #include "analysis/explain/id_remap.h"
 
 #include <inttypes.h>
 
 #include "analysis/explain/source_search.h"
 
-/* The real offset is the schedule plus four times the first group of a window. */
+/*
+ * The real offset is four times the first group of a window, plus the enum remap_order in dimension
+ * 0.
+ */
 static const char remap_source[] =
 	"#if __OPENCL_C_VERSION__ >= 120\n"
 	"#define CLD_SIZE static inline size_t\n"
 	"#else\n"
 	"#define CLD_SIZE size_t\n"
 	"#endif\n"
-	"CLD_SIZE cld_flip(size_t schedule, size_t id, size_t count)\n"
-	"{ return get_global_offset(0) % 4 >= schedule ? count - 1 - id : id; }\n"
+	"CLD_SIZE cld_flip(size_t order, size_t id, size_t count)\n"
+	"{ return get_global_offset(0) % 4 >= order ? count - 1 - id : id; }\n"
 	"CLD_SIZE cld_groups(uint d) { return CLD_GROUPS(d) ? CLD_GROUPS(d) : get_num_groups(d); "
 	"}\n"
 	"CLD_SIZE cld_size(uint d) { return cld_groups(d) * get_local_size(d); }\n"
@@ -41,7 +48,7 @@ static const char remap_source[] =
 	"#define get_local_linear_id() "
 	"(cld_local(0) + get_local_size(0) * (cld_local(1) + get_local_size(1) * cld_local(2)))\n";
 
-/* Functions that reveal the real place of a work-item in its group. */
+/* With these, a work-item could see its real position in its group. */
 static const char *const id_revealing_names[] = {
 	"sub_group", "work_group_scan", "work_group_broadcast", "asm(", "asm ", "asm__"};
 
@@ -65,7 +72,10 @@ static const char *table_macro(const char *name, const uint64_t values[3], struc
 				 name, values[0], values[1], values[2]));
 }
 
-/* Each half of a part moves as far as it must to hold its end of the focus. */
+/*
+ * The lower and upper halves of the part each shift just far enough to contain their end of the
+ * focus.
+ */
 uint64_t id_remap_group(const struct launch *whole, const struct launch *part,
 			const struct group_focus *focus, size_t d, uint64_t id)
 {
@@ -75,12 +85,14 @@ uint64_t id_remap_group(const struct launch *whole, const struct launch *part,
 	uint64_t high = focus ? MAX(focus->first[d], focus->last[d]) : UINT64_MAX;
 	uint64_t shift = MIN(low - MIN(low, half - 1), left_out);
 
-	return id + (id < half ? shift : MAX(MIN(high - MIN(high, half), left_out), shift));
+	if (id < half)
+		return id + shift;
+	return id + MAX(MIN(high - MIN(high, half), left_out), shift);
 }
 
 /*
- * Oclgrind's race detector tells a work-item's group from its linear id. That is right only if the
- * groups are stacked along the last dimension; else it misses races between some of them.
+ * Oclgrind's race detector derives a work-item's group from its linear id. That is right only if
+ * the groups are stacked along the last dimension; otherwise it misses races between some of them.
  */
 static const char *stack_groups(struct launch *range, bool is_wanted, struct arena *arena)
 {
@@ -88,7 +100,8 @@ static const char *stack_groups(struct launch *range, bool is_wanted, struct are
 
 	for (size_t d = 0; is_wanted && d < range->dimensions; d++) {
 		strides[d] = groups;
-		groups *= running[d] = ndrange_groups_along(range, d);
+		running[d] = ndrange_groups_along(range, d);
+		groups *= running[d];
 		range->global[d] = range->local[d];
 	}
 	if (is_wanted)

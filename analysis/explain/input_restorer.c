@@ -1,3 +1,4 @@
+/* Replays a light capture on demand, and keeps the chunks of the launches that will be analysed. */
 #include "analysis/explain/input_restorer.h"
 
 #define MAX_KEPT MIB(512)
@@ -27,7 +28,7 @@ static bool is_light(const struct input_restorer *restorer)
 	return reader_run(restorer->reader)->mode == MODE_LIGHT;
 }
 
-/* Each access has two. */
+/* Counts through the accesses' contents, before and after. */
 static const struct content *content_at(const struct command *launch, size_t index)
 {
 	const struct access *access = &launch->accesses[index / 2];
@@ -71,8 +72,10 @@ int input_restorer_seek(struct input_restorer *restorer, const struct command *l
 {
 	int readable = is_light(restorer) ? is_readable(restorer->reader, launch, err) : 1;
 
+	if (readable < 0)
+		return -1;
 	if (readable)
-		return MIN(readable, 0);
+		return 0;
 	if (restorer->position > launch->id)
 		stop_replay(restorer);
 	while (restorer->position < launch->id) {
@@ -83,12 +86,12 @@ int input_restorer_seek(struct input_restorer *restorer, const struct command *l
 			return -1;
 		}
 	}
-	return restorer->replay.no_inputs_reason
-		       ? fail(err, "%s", restorer->replay.no_inputs_reason)
-		       : 0;
+	if (restorer->replay.no_inputs_reason)
+		return fail(err, "%s", restorer->replay.no_inputs_reason);
+	return 0;
 }
 
-/* What cannot be read is left out, and missed when the launch is next asked for. */
+/* An unreadable chunk is left out; the next seek to the launch reports it. */
 static void keep_content(struct input_restorer *restorer, const struct content *content)
 {
 	char chunk[CHUNK_SIZE];

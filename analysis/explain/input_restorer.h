@@ -1,4 +1,4 @@
-/* Lets the reader read a launch's memory, which in a light capture takes a replay up to there. */
+/* Makes a launch's memory readable. In a light capture, that needs a replay up to the launch. */
 #pragma once
 
 #include "replay/runner/runner.h"
@@ -9,23 +9,28 @@ struct input_restorer {
 	const struct catalog *catalog;
 	/* As --device gives it, or NULL. */
 	const char *device;
-	/* The replay, and the id of the launch at which it stands; 0 if there is no replay. */
+	/*
+	 * The replay, and the command id of the launch that it has reached; 0 if it has not begun.
+	 */
 	struct launch_restorer replay;
 	uint64_t position;
 	struct chunk_pool kept;
 };
 
-/* It must not move, and input_restorer_close() must follow. */
+/* The restorer must not move, and input_restorer_close() must follow. */
 void input_restorer_open(struct input_restorer *restorer, struct reader *reader,
 			 const struct catalog *catalog, const char *device);
 void input_restorer_close(struct input_restorer *restorer);
 /*
- * Makes the launch readable until the next call, unless the lab's time ends first. Going forward
- * continues the replay; going back starts it again.
+ * Makes the launch readable until the next call, unless the runner's deadline comes first. Seeking
+ * forward continues the replay; seeking back restarts it.
  */
 int input_restorer_seek(struct input_restorer *restorer, const struct command *launch,
 			const struct runner *runner, struct error *err);
-/* Keeps the launch that was just reached readable for good, as far as there is room. */
+/* Keeps the launch that was just sought readable permanently, as far as there is room. */
 void input_restorer_keep(struct input_restorer *restorer, const struct command *launch);
-/* Whether several launches can be in hand at once: any, or only those that were kept. */
+/*
+ * Whether several launches can be readable at once. `are_kept` says that all of them have been
+ * kept.
+ */
 bool input_restorer_allows_parallel(const struct input_restorer *restorer, bool are_kept);

@@ -1,25 +1,30 @@
-/* Puts the launches that a dossier has picked through the experiments. */
+/* Takes the launches that a struct kernel_state has picked through the experiments. */
+#include <assert.h>
+
 #include "analysis/explain/experiments/experiments.h"
 #include "analysis/explain/fix.h"
 #include "analysis/explain/kernel_state.h"
 #include "analysis/explain/oclgrind.h"
 
-/* The inquiries into the differences of one kernel. */
+/* How many differing launches of one kernel go through the experiments. */
 #define MAX_DIFFERING_ANALYSES 3
 
-/* A series of inquiries into one kernel. */
+/* A series of analyses of one kernel's launches. */
 struct kernel_pass {
 	struct explainer *explainer;
 	struct coverage *coverage;
 	struct findings *findings;
 	unsigned analyses_left;
-	/* For launches that were seen to differ: how, if that is known. */
+	/* How the launches differed when they were first compared, or NULL. */
 	const struct difference *known_difference;
-	/* What mended an earlier launch, or NULL. */
+	/* The fix of an earlier launch, or NULL. */
 	const struct fix *fix;
 };
 
-/* A launch that the other side cannot run is still searched for faults. False if the time is up. */
+/*
+ * If the other side cannot execute the launch, the check side replaces it, so that faults are still
+ * sought. Returns false if that fails too, or the time is up.
+ */
 static bool run_other_side(struct launch_analysis *analysis)
 {
 	struct execution result = analysis_compare(analysis, analysis->result_arena);
@@ -28,7 +33,8 @@ static bool run_other_side(struct launch_analysis *analysis)
 		struct side_result *other = &analysis->sides[OTHER];
 
 		*other = analysis->check_side;
-		if (!(other->outputs = analysis_outputs(analysis, &other->setup, NULL)))
+		other->outputs = analysis_outputs(analysis, &other->setup, NULL);
+		if (!other->outputs)
 			return false;
 	}
 	return runner_time_left(analysis->runner);
@@ -37,7 +43,7 @@ static bool run_other_side(struct launch_analysis *analysis)
 static void analyse(struct kernel_pass *pass, struct launch_analysis *analysis)
 {
 	pass->analyses_left--;
-	/* A launch that differed before and does not now has shown that it varies. */
+	/* A launch that differed before, and agrees this time, is nondeterministic. */
 	if (!analysis->difference && analysis->sides[OTHER].outputs)
 		analysis->noise = pass->known_difference;
 	run_experiments(analysis);
@@ -50,13 +56,14 @@ static void analyse(struct kernel_pass *pass, struct launch_analysis *analysis)
 	}
 	if (!is_cut_short || analysis->findings.count) {
 		pass->coverage->examined++;
-		pass->coverage->simulated += analysis->oclgrind && !analysis->oclgrind->reason;
+		if (analysis->oclgrind && !analysis->oclgrind->reason)
+			pass->coverage->simulated++;
 	}
 	if (analysis->fix)
 		pass->fix = analysis->fix;
 }
 
-/* A launch that an earlier one's remedy mends has that one's cause, and needs no inquiry. */
+/* If an earlier launch's fix mends this launch, it has the same cause and needs no experiments. */
 static void examine_launch(struct kernel_pass *pass, uint64_t number)
 {
 	SCOPED_ARENA(arena);
@@ -95,7 +102,7 @@ void kernel_state_examine_differing(struct explainer *explainer, struct kernel_s
 		if (state->others[i] != state->earliest &&
 		    !(has_worse && state->others[i] == state->worst))
 			examine_launch(&pass, state->others[i]);
-	/* A second try that gets no further than the first must not undo it. */
+	/* A second pass that was cut short must not replace the findings of the first. */
 	if (state->has_pending_differing && state->in_differing.count &&
 	    (!findings.count || findings.items[0]->is_unfinished))
 		return;
@@ -111,12 +118,13 @@ void kernel_state_examine_agreeing(struct explainer *explainer, struct kernel_st
 				   .analyses_left = 1};
 	uint64_t examined = state->coverage->examined;
 
+	assert(state->agreeing_done < state->agreeing_count);
 	examine_launch(&pass, state->agreeing[state->agreeing_done]);
-	state->agreeing_done +=
-		explainer_can_continue(explainer) || state->coverage->examined > examined;
+	if (explainer_can_continue(explainer) || state->coverage->examined > examined)
+		state->agreeing_done++;
 }
 
-/* A difference that is known stays a finding, also when no time was left to look into it. */
+/* A difference is always reported, even if there was no time to analyse it. */
 static struct finding *unexamined_finding(const struct kernel_state *state, struct arena *arena)
 {
 	struct finding finding = {
@@ -157,7 +165,10 @@ void kernel_state_report(struct explainer *explainer, const struct kernel_state 
 	if (!is_accounted_for)
 		findings_append(&own, unexamined_finding(state, &explanation->arena),
 				&explanation->arena);
-	/* Kernels of different programs may share a name, so these are not joined with others. */
+	/*
+	 * Kernels of different programs may share a name, so findings are not merged across
+	 * kernels.
+	 */
 	for (size_t i = 0; i < own.count; i++)
 		findings_append(&explanation->findings, own.items[i], &explanation->arena);
 	explanation->is_out_of_time |=

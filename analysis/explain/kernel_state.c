@@ -1,3 +1,4 @@
+/* Compares a kernel's launches with the recording, counts them, and picks those worth analysing. */
 #include "analysis/explain/kernel_state.h"
 
 #include "analysis/explain/printf_check.h"
@@ -18,7 +19,10 @@ static uint64_t parameters_hash(const struct command *command)
 	return hash;
 }
 
-/* The last launch is taken in any case, since its data may have drifted from the first one's. */
+/*
+ * Picks launches with distinct parameters. The first two compared, which are the kernel's first and
+ * last, are picked in any case, since the data may have drifted in between.
+ */
 static void add_agreeing(struct explainer *explainer, struct kernel_state *state,
 			 const struct command *command)
 {
@@ -34,18 +38,19 @@ static void add_agreeing(struct explainer *explainer, struct kernel_state *state
 	input_restorer_keep(&explainer->restorer, command);
 }
 
-/* Returns whether it is now the worst. */
+/* Returns whether this launch is the new worst. `difference` is NULL for a crash. */
 static bool add_differing(struct explainer *explainer, struct kernel_state *state,
 			  const struct command *command, const struct difference *difference)
 {
 	uint64_t number = (uint64_t)command->launch.number;
 	struct severity severity = difference ? comparison_severity(&difference->comparison)
 					      : (struct severity){1, .has_new_nonfinite = true};
-	bool is_first = !state->coverage->differing++;
+	bool is_first = !state->coverage->differing;
 	bool is_earliest = is_first || number < state->earliest;
 	bool is_worst = is_first || severity_is_far_worse(severity, state->worst_severity);
 
 	state->coverage->compared++;
+	state->coverage->differing++;
 	if (is_earliest || is_worst || state->other_count < MAX_FIX_LAUNCHES)
 		input_restorer_keep(&explainer->restorer, command);
 	if (is_earliest) {

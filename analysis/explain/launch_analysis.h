@@ -1,6 +1,7 @@
 /*
- * The examination of one launch. Experiments take turns at it: each runs the launch with something
- * changed, and adds a finding, a fact for those that follow, or a word on why it could not be made.
+ * The state of one launch while it goes through the experiments. Each experiment executes the
+ * launch with something changed, and adds a finding, a fact for later experiments, or a note on why
+ * it could not be made. Any experiment may write to the struct.
  */
 #pragma once
 
@@ -11,17 +12,21 @@
 
 struct side_result {
 	const char *name;
-	/* Without a target if it cannot be run, or does not then give what it is known by. */
+	/*
+	 * `target` is NULL if this side's device is absent, or no longer reproduces the recorded
+	 * output.
+	 */
 	struct setup setup;
-	/* NULL if it did not run to its end; then `reason` says why. */
+	/* NULL if the execution did not finish; `reason` then says why. */
 	const struct byte_source *outputs;
 	const char *reason;
-	/* Whether its result changes from run to run. */
+	/* Whether this side's result changes from one execution to the next. */
 	bool is_noisy;
 };
 
-/* A change that made the sides agree, which may do the same for the kernel's other launches. */
+/* A change to one or both sides that may make them agree. */
 struct fix {
+	/* The finding whose remedy this is, once it has worked. */
 	struct finding *finding;
 	struct setup setups[SIDE_COUNT];
 	struct variation variations[SIDE_COUNT];
@@ -32,35 +37,44 @@ struct launch_analysis {
 	struct runner *runner;
 	struct prepared_launch launch;
 	struct side_result sides[SIDE_COUNT];
-	/* Where the program is searched for faults: as recorded, on a device that is here. */
+	/*
+	 * The side on which faults are sought: the recorded build, on the recording device if that
+	 * is present, and otherwise on the other side's.
+	 */
 	struct side_result check_side;
-	/* The sources and headers of the program at home. */
+	/*
+	 * The program's sources and headers on the check side. Empty for a binary without source.
+	 */
 	struct program_texts texts;
 	const struct signature *signature;
-	/* Whether its program has variables that a run would leave changed for the next. */
+	/* Whether the program has variables that one execution would leave changed for the next. */
 	bool has_program_variables;
 
 	/* How the other side differs from the reference or a file of --expect; or NULL. */
 	const struct difference *difference;
-	/* How two runs of one side differ, or NULL. */
+	/* How two executions of one side differ, or NULL. */
 	const struct difference *noise;
 	/* Whether a finding accounts for the difference, or for the other side's crash. */
 	bool is_explained;
-	/* A sign of undefined behaviour, which stands against blaming a compiler; or NULL. */
+	/* A sign of undefined behaviour, or NULL. While this is set, no compiler is blamed. */
 	const char *possible_ub;
-	/* What was tried in vain, for a finding that rests on exclusion. */
+	/*
+	 * Causes that were tested and rejected: the evidence for a finding that rests on exclusion.
+	 */
 	struct string_set ruled_out;
 	struct findings findings;
 	struct fix *fix;
 
-	/* Facts that several experiments need, each found out when it is first asked for. */
+	/* Facts that several experiments need, each computed on first use. */
 	const struct oclgrind_run *oclgrind;
 	const struct launch *ranges[SIDE_COUNT];
 	struct source_facts *facts;
 	const struct code *check_code;
 	bool has_opened_check_code;
 
-	/* The first lasts as long as the inquiry, the second as long as the explanation. */
+	/*
+	 * `scratch` lives as long as the analysis, and `result_arena` as long as the explanation.
+	 */
 	struct arena scratch, *result_arena;
 };
 
@@ -68,7 +82,7 @@ struct launch_analysis {
 const char *analysis_open(struct launch_analysis *analysis, struct explainer *explainer,
 			  const struct command *command);
 void analysis_close(struct launch_analysis *analysis);
-/* Runs the other side as the user gave it, and sets `difference`, which lies in `arena`. */
+/* Executes the other side as the user gave it, and sets `difference`, which lies in `arena`. */
 struct execution analysis_compare(struct launch_analysis *analysis, struct arena *arena);
 
 static inline bool analysis_has_expected_file(const struct launch_analysis *analysis)
@@ -76,75 +90,91 @@ static inline bool analysis_has_expected_file(const struct launch_analysis *anal
 	return analysis->difference && analysis->difference->expected;
 }
 
-/* Whether a fault would have something to account for: a large difference, noise or a crash. */
+/*
+ * Whether a fault would have something to explain: a difference beyond rounding, noise or a crash.
+ */
 static inline bool analysis_has_symptom(const struct launch_analysis *analysis)
 {
 	return difference_is_beyond_rounding(analysis->difference) || analysis->noise ||
 	       !analysis->sides[OTHER].outputs;
 }
 
-/* Has the other side be another setup from now on, with these outputs. */
+/*
+ * Makes `setup`, with these outputs, the other side for all later experiments, and recomputes the
+ * difference.
+ */
 void analysis_replace_other_side(struct launch_analysis *analysis, struct setup setup,
 				 const struct byte_source *outputs);
 
 /* `variation` may be NULL. The outputs lie in `arena`. */
 struct execution analysis_execute(struct launch_analysis *analysis, const struct setup *setup,
 				  const struct variation *variation, struct arena *arena);
-/* The same for the outputs alone, which last as long as the inquiry; NULL on failure. */
+/*
+ * As analysis_execute(), but returns only the outputs, which live as long as the analysis. NULL on
+ * failure.
+ */
 const struct byte_source *analysis_outputs(struct launch_analysis *analysis,
 					   const struct setup *setup,
 					   const struct variation *variation);
 
-/* A limit for a run that may never end, given the time of one that did. */
+/* A time limit for an execution that may hang, given the duration of one that finished. */
 static inline uint64_t time_limit_after(uint64_t duration_ns)
 {
 	return 5 * NS_PER_S + 20 * duration_ns;
 }
 
-/* How near two results are; either may be NULL. */
+/* How well two results agree, from worst to best. */
 enum agreement {
 	AGREEMENT_NONE,
-	/* What is left is rounding, and nothing beside the difference that is to be explained. */
+	/* They differ by rounding that is negligible beside the difference to be explained. */
 	AGREEMENT_ROUNDING,
 	/* Within the user's tolerance. */
 	AGREEMENT_TOLERANCE,
 	AGREEMENT_EXACT,
 };
 
+/* In this and the following comparisons, either result may be NULL, which agrees with nothing. */
 enum agreement analysis_agreement(struct launch_analysis *analysis, const struct byte_source *a,
 				  const struct byte_source *b);
 bool analysis_same(struct launch_analysis *analysis, const struct byte_source *a,
 		   const struct byte_source *b);
 /* "agree bit for bit", "agree but for rounding" */
 const char *agreement_text(enum agreement agreement);
-/* The worst difference beyond the tolerance, or NULL. It lasts as long as the explanation. */
+/*
+ * The worst difference beyond the tolerance; NULL if there is none, or a result is missing. It
+ * lives as long as the explanation.
+ */
 struct difference *analysis_difference(struct launch_analysis *analysis,
 				       const struct byte_source *a, const struct byte_source *b);
 
 /* The flags with which a setup compiles the kernel's source. */
 struct flags analysis_flags(struct launch_analysis *analysis, const struct setup *setup);
-/* What a party's compiler said about the program, or NULL. */
+/* A side's build log if it has a warning, or NULL. */
 const char *analysis_build_log(struct launch_analysis *analysis, size_t side);
 /* "argument 2 (out)", for the first argument that lies in an access. */
 const char *analysis_argument_text(struct launch_analysis *analysis, uint64_t access);
 
-/* Text that lasts as long as the explanation. */
+/* Formats text that lives as long as the explanation. */
 const char *analysis_printf(struct launch_analysis *analysis, const char *format, ...) PRINTF(2, 3);
 const char *capitalised(struct launch_analysis *analysis, const char *text);
-/* A new finding, which settles the inquiry. */
+/* Adds a finding that accounts for the difference, and sets `is_explained`. */
 struct finding *add_finding(struct launch_analysis *analysis, enum cause cause,
 			    const char *verdict);
-/* A new finding of a fault that does not change this launch's result. */
+/* Adds a finding of a fault that does not change this launch's result. */
 struct finding *add_latent_finding(struct launch_analysis *analysis, enum cause cause,
 				   const char *verdict);
-/* Whether the program has been found at fault, whatever came of that. */
+/*
+ * Whether an out-of-bounds access, a race or an uninitialised value was found, even a latent one.
+ */
 bool analysis_has_fault(const struct launch_analysis *analysis);
 void add_evidence(struct launch_analysis *analysis, struct finding *finding, const char *format,
 		  ...) PRINTF(3, 4);
-/* Something that was tried, and does not account for the difference. */
+/* Records a test whose subject does not account for the difference. */
 void add_ruled_out(struct launch_analysis *analysis, const char *format, ...) PRINTF(2, 3);
 void add_ruled_out_as_evidence(struct launch_analysis *analysis, struct finding *finding);
-/* A sign of undefined behaviour that no experiment bore out. It becomes a note. */
+/*
+ * Records a sign of undefined behaviour that no experiment confirmed. The user sees it as a note.
+ */
 void note_possible_ub(struct launch_analysis *analysis, const char *text);
-/* An experiment that could not be made. */
+/* Tells the user that an experiment could not be made. */
 void note_skipped(struct launch_analysis *analysis, const char *what, const char *why);

@@ -1,3 +1,7 @@
+/*
+ * Launches are handed out in rounds. Each round takes some from every kernel, in the order of the
+ * capture.
+ */
 #include "analysis/explain/launch_sampler.h"
 
 #include <stdlib.h>
@@ -5,7 +9,7 @@
 #include "lib/program/build_source.h"
 #include "lib/util/util.h"
 
-/* Each round through a light capture costs a replay of it, so there must be few. */
+/* Each round through a light capture costs a replay, so its rounds grow quickly. */
 #define LIGHT_GROWTH 32
 
 struct launch_scan {
@@ -84,7 +88,7 @@ void launch_sampler_free(struct launch_sampler *sampler)
 	map_free(&sampler->compared);
 }
 
-/* Counting with the bits reversed halves the gaps again and again. */
+/* Gives 0, then count - 1, then the rest in bit-reversed order, which keeps halving the gaps. */
 static size_t next_index(size_t count, size_t *cursor)
 {
 	unsigned bits = 0;
@@ -142,15 +146,16 @@ const struct sampled_launch *launch_sampler_next(struct launch_sampler *sampler)
 		if (!sampler->round_size)
 			return NULL;
 
-		const struct sampled_launch *cursor = &sampler->round[sampler->position++];
-		if (!MAP_FIND(&sampler->compared, cursor->launch))
-			return cursor;
+		const struct sampled_launch *next = &sampler->round[sampler->position++];
+		if (!MAP_FIND(&sampler->compared, next->launch))
+			return next;
 	}
 }
 
 void launch_sampler_mark_compared(struct launch_sampler *sampler, uint64_t launch)
 {
-	sampler->compared_count += MAP_MARK(&sampler->compared, launch);
+	if (MAP_MARK(&sampler->compared, launch))
+		sampler->compared_count++;
 }
 
 const struct sampled_kernel *launch_sampler_pending(const struct launch_sampler *sampler,

@@ -1,4 +1,4 @@
-/* The selected launches by kernel, in an order that is a fair sample wherever it is cut off. */
+/* Groups the selected launches by kernel, and orders them so that every prefix is a fair sample. */
 #pragma once
 
 #include "lib/base/selection.h"
@@ -10,9 +10,9 @@ struct sampled_kernel {
 	const char *name;
 	uint64_t *launches;
 	size_t count;
-	/* Its place among the entries. */
+	/* The kernel's position in `by_code`. */
 	size_t index;
-	/* How many of the launches have been put in line, and the state of that choice. */
+	/* How many launches have been put into a round, and the state of next_index(). */
 	size_t queued, cursor;
 };
 
@@ -22,18 +22,26 @@ struct sampled_launch {
 };
 
 struct launch_sampler {
-	/* In the order of their first launches. */
+	/*
+	 * The struct sampled_kernel for each name, source and flags, in the order of their first
+	 * launches.
+	 */
 	struct map by_code;
 	size_t count;
-	/* By a kernel's id: its entry, or NULL if it is not selected. */
+	/*
+	 * For each kernel id: a pointer to its struct sampled_kernel, or NULL if it is not
+	 * selected.
+	 */
 	struct map kernels;
-	/* The numbers of the launches that were ticked off. */
+	/* The numbers of the launches that have been compared. */
 	struct map compared;
 	uint64_t compared_count;
-	/* The present round, how far it has got, and how many launches of a kernel it may have. */
+	/*
+	 * The current round, how far it has got, and how many launches of each kernel it may have.
+	 */
 	struct sampled_launch *round;
 	size_t round_size, position, per_round;
-	/* By how much the batch grows from round to round. */
+	/* The factor by which `per_round` grows from round to round. */
 	size_t growth;
 };
 
@@ -42,11 +50,11 @@ int launch_sampler_open(struct launch_sampler *sampler, struct reader *reader,
 			const struct selection *selection, struct error *err);
 void launch_sampler_free(struct launch_sampler *sampler);
 /*
- * NULL after the last. Each kernel gives its first launch, its last, and then ever more in between,
- * but none that was ticked off.
+ * Returns NULL after the last launch. Each kernel gives its first launch, its last, and then ever
+ * more in between. Launches that are marked as compared are skipped.
  */
 const struct sampled_launch *launch_sampler_next(struct launch_sampler *sampler);
 void launch_sampler_mark_compared(struct launch_sampler *sampler, uint64_t launch);
-/* The entry of a selected launch; NULL if it was ticked off. */
+/* The kernel of a selected launch; NULL if the launch has been compared. */
 const struct sampled_kernel *launch_sampler_pending(const struct launch_sampler *sampler,
 						    const struct launch *launch);

@@ -101,5 +101,6 @@ const struct launch *analysis_range(struct launch_analysis *analysis, size_t sid
 		memcpy(range->local, setup->side->local, range->dimensions * sizeof *range->local);
 	if (!range->local[0] && kernel_may_use_groups(analysis))
 		probe_local_size(analysis, setup, range);
-	return analysis->ranges[side] = range;
+	analysis->ranges[side] = range;
+	return range;
 }

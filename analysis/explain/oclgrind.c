@@ -1,3 +1,4 @@
+/* Chooses the work-groups and checks that fit into the time, and executes them under Oclgrind. */
 #include "analysis/explain/oclgrind.h"
 
 #include <inttypes.h>
@@ -10,16 +11,19 @@
 #include "lib/program/flag_meaning.h"
 #include "lib/util/scratch.h"
 
-/* A launch with up to so many work-items is first tried whole. */
+/* A launch with up to this many work-items is first tried whole. */
 #define SMALL_LAUNCH 4096
-/* The first sample of a larger one: so many work-items, but neighbouring groups in any case. */
+/*
+ * The first sample of a larger launch has this many work-items, but at least this many groups, so
+ * that some are neighbours.
+ */
 #define SAMPLE_ITEMS 256
 #define SAMPLE_GROUPS 4
-/* Two along each of three dimensions. */
+/* A focused rerun has up to two groups along each of three dimensions. */
 #define FOCUS_GROUPS 8
 /*
- * What one run should take, as a part of the time budget; more if there is a difference to explain.
- * It is stopped at twice that.
+ * One execution should take the time budget divided by this; it gets more if there is a difference
+ * to explain. It is stopped at twice that time, and a rerun at four times.
  */
 #define RUNS_IN_BUDGET 60
 #define RUNS_IN_BUDGET_IF_DIFFERENT 20
@@ -37,7 +41,7 @@ static uint64_t target_duration(const struct launch_analysis *analysis)
 	return MAX(analysis->explainer->settings.budget_ns / runs, NS_PER_S);
 }
 
-/* Each run has a process of its own, since Oclgrind reads these once. */
+/* Oclgrind reads these variables once, so each execution needs a process of its own. */
 static const char *const *oclgrind_environment(const struct oclgrind_run *oclgrind, const char *log,
 					       struct arena *arena)
 {
@@ -68,7 +72,9 @@ static bool asks_for_version_3(const struct flag *flag)
 	return strncmp(flag->name, "-cl-std=CL3.", strlen("-cl-std=CL3.")) == 0;
 }
 
-/* What replaces -cl-std=CL3.x. An Oclgrind that calls itself OpenCL 1.2 fails on any of those. */
+/*
+ * The flag that replaces -cl-std=CL3.x. An Oclgrind that reports OpenCL 1.2 rejects all of those.
+ */
 static const char *language_flag(struct launch_analysis *analysis, const struct setup *setup)
 {
 	struct flags all = analysis_flags(analysis, setup);
@@ -80,7 +86,10 @@ static const char *language_flag(struct launch_analysis *analysis, const struct 
 	return "";
 }
 
-/* It rejects other vendors' flags, and those are no part of the program's meaning. */
+/*
+ * The flags to drop. Oclgrind rejects other vendors' flags, which do not affect the program's
+ * meaning.
+ */
 static const char *foreign_flags(struct launch_analysis *analysis, const struct setup *setup,
 				 struct arena *arena)
 {
@@ -96,7 +105,7 @@ static const char *foreign_flags(struct launch_analysis *analysis, const struct 
 	return must(flags_join(&foreign, arena));
 }
 
-/* Reports must count the lines as the application passed them. */
+/* Comments out #line directives, so that reports count lines as the application passed them. */
 static struct program_texts without_line_directives(const struct launch_analysis *analysis,
 						    struct program_texts changed,
 						    struct arena *arena)
@@ -123,10 +132,10 @@ static struct program_texts without_line_directives(const struct launch_analysis
 }
 
 static const char *failure_reason(const struct execution *result,
-				  const struct oclgrind_run *execute, struct arena *arena)
+				  const struct oclgrind_run *oclgrind, struct arena *arena)
 {
 	const struct oclgrind_report *fatal =
-		oclgrind_find_report(execute, REPORT_FATAL, REPORT_FATAL);
+		oclgrind_find_report(oclgrind, REPORT_FATAL, REPORT_FATAL);
 
 	if (fatal)
 		return must(arena_printf(arena, "Oclgrind gave up: %s", fatal->title));
@@ -183,7 +192,9 @@ static struct execution execute(struct launch_analysis *analysis, struct oclgrin
 	return result;
 }
 
-/* Oclgrind fails on some kernels only with the check of values, or only unoptimised. */
+/*
+ * Oclgrind fails on some kernels only with the check for uninitialised values, or only unoptimised.
+ */
 static struct execution execute_with_fallbacks(struct launch_analysis *analysis,
 					       struct oclgrind_run *oclgrind)
 {
@@ -200,12 +211,15 @@ static struct execution execute_with_fallbacks(struct launch_analysis *analysis,
 	}
 }
 
-/* Reports are of more use from a run that ends, since following them up takes several more. */
+/*
+ * After a timeout, tries a smaller sample. Following up a report takes several reruns, which must
+ * finish.
+ */
 static void execute_smaller_sample(struct launch_analysis *analysis, struct oclgrind_run *oclgrind)
 {
 	struct oclgrind_run smaller = *oclgrind;
 
-	/* The check of values slows down with the square of a group's size. */
+	/* The check for uninitialised values slows down with the square of a group's size. */
 	smaller.checks_uninit &=
 		ndrange_items(oclgrind->whole.local, oclgrind->whole.dimensions) <= SAMPLE_ITEMS;
 	smaller.part =
@@ -245,7 +259,10 @@ static void execute_largest_sample(struct launch_analysis *analysis, struct oclg
 		*oclgrind = larger;
 }
 
-/* The recorded size; else the other side's; or 1 if the kernel cannot tell, which is faster. */
+/*
+ * The range with the recorded work-group size, or else the other side's. A large size becomes 1 if
+ * the kernel cannot tell, which is faster.
+ */
 static struct launch range_to_check(struct launch_analysis *analysis)
 {
 	struct launch range = *analysis_range(analysis, REFERENCE);

@@ -1,4 +1,8 @@
-/* A launch under Oclgrind, whose reports are leads for experiments to confirm. */
+/*
+ * Executes a launch under Oclgrind, the OpenCL simulator that checks for bad accesses, races and
+ * uninitialised values. Its reports are only leads, which experiments must confirm. Oclgrind is
+ * slow, so of a large launch only some work-groups run.
+ */
 #pragma once
 
 #include "analysis/explain/id_remap.h"
@@ -21,6 +25,7 @@ enum oclgrind_report_kind {
 	REPORT_FATAL,
 };
 
+/* The work-item and instruction that a report is about. */
 struct oclgrind_entity {
 	/* NULL and 0 if the report does not say. */
 	const char *instruction, *file;
@@ -30,13 +35,13 @@ struct oclgrind_entity {
 
 struct oclgrind_report {
 	enum oclgrind_report_kind kind;
-	/* Its first line, without an address. */
+	/* The report's first line, without the address. */
 	const char *title;
 	/* "global", "local", "private", "constant" or "". */
 	const char *space;
-	/* From the start of the allocation, if the report has an address. */
+	/* The offset from the start of the allocation, if the report has an address. */
 	int64_t offset;
-	/* A race has two. */
+	/* Only a race has a second entity. */
 	struct oclgrind_entity entities[2];
 };
 
@@ -45,11 +50,11 @@ struct oclgrind_reports {
 	size_t count;
 };
 
-/* Takes Oclgrind's log apart, in place. */
+/* Parses Oclgrind's log in place; the reports point into it. */
 struct oclgrind_reports oclgrind_parse_log(char *log, struct arena *arena);
 
 struct oclgrind_run {
-	/* Why it did not run to its end, or NULL. It may have reports even so. */
+	/* Why the execution did not finish, or NULL. There may be reports even so. */
 	const char *reason;
 	struct oclgrind_reports reports;
 	const struct byte_source *outputs;
@@ -57,27 +62,32 @@ struct oclgrind_run {
 	/* The launch, and the part of it that ran. */
 	struct launch whole, part;
 	const struct group_focus *focus;
-	/* What was looked for, besides bad accesses. */
+	/* The checks that were on. Bad accesses are always checked. */
 	bool checks_races, checks_uninit;
 	bool is_optimised;
-	/* Lines to go before the source in runs that repeat this one, or NULL. */
+	/* Lines to put before the source in every rerun, or NULL. */
 	const char *preamble;
 };
 
-/* The launch at home, as fully and with as many checks as time and Oclgrind allow. */
+/*
+ * The check side's program under Oclgrind, with as many work-groups and checks as time and Oclgrind
+ * allow. Executed on first use.
+ */
 const struct oclgrind_run *analysis_oclgrind_run(struct launch_analysis *analysis);
-/* A small part with the same checks. `focus` must last as long as the inquiry. */
+/* Reruns a few work-groups around `focus`, which must live as long as the analysis. */
 struct oclgrind_run oclgrind_rerun_focused(struct launch_analysis *analysis,
 					   const struct group_focus *focus);
-/* The same part with the same checks once more, varied. It lasts as long as the inquiry. */
+/* Reruns the same work-groups with a variation. The result lives as long as the analysis. */
 struct oclgrind_run oclgrind_rerun(struct launch_analysis *analysis,
 				   const struct variation *variation);
-/* Likewise without the checks, which is faster. `order` may be 0. */
+/*
+ * Reruns without the checks for races and uninitialised values, which is faster. `order` may be 0.
+ */
 struct oclgrind_run oclgrind_rerun_unchecked(struct launch_analysis *analysis,
 					     const struct variation *variation,
 					     enum remap_order order);
 
-/* Likewise with the optimiser, and with more flags unless they are NULL. */
+/* Reruns without those checks, with the optimiser, and with more flags unless those are NULL. */
 struct oclgrind_run oclgrind_rerun_optimised(struct launch_analysis *analysis, const char *flags);
 
 static inline bool is_oclgrind(const struct launch_analysis *analysis, const struct setup *setup)
@@ -88,28 +98,28 @@ static inline bool is_oclgrind(const struct launch_analysis *analysis, const str
 }
 
 bool oclgrind_ran_all_groups(const struct oclgrind_run *oclgrind);
-/* Whether it vouches for the launch: all of it ran with all checks, and nothing was reported. */
+/* Whether the whole launch ran with all checks, and nothing was reported. */
 bool oclgrind_is_clean(const struct oclgrind_run *oclgrind);
 /* The first report of a kind from `first` to `last`, or NULL. */
 const struct oclgrind_report *oclgrind_find_report(const struct oclgrind_run *oclgrind,
 						   enum oclgrind_report_kind first,
 						   enum oclgrind_report_kind last);
-/* The text that a site lies in, or NULL. */
+/* The program text that an entity lies in, or NULL. */
 const struct program_text *oclgrind_entity_text(const struct launch_analysis *analysis,
 						const struct oclgrind_entity *entity);
 struct source_location oclgrind_entity_location(struct launch_analysis *analysis,
 						const struct oclgrind_entity *entity);
-/* The site's work-group within the whole launch; false if the report does not say. */
+/* The entity's work-group within the whole launch. Returns false if the report does not say. */
 bool oclgrind_entity_group(const struct oclgrind_run *oclgrind,
 			   const struct oclgrind_entity *entity, uint64_t group[3]);
 bool oclgrind_entity_is_atomic(const struct oclgrind_entity *entity);
 
 /*
- * The first line that reads or writes an access, by choice between the offsets `from` and `to`.
- * Its number is 0 if that cannot be found.
+ * The first line that reads (REPORT_BAD_READ) or writes (REPORT_BAD_WRITE) an access, preferably
+ * between the offsets `from` and `to`. Line 0 if none is found.
  */
 struct source_location oclgrind_locate_access(struct launch_analysis *analysis, uint64_t access,
 					      enum oclgrind_report_kind kind, uint64_t from,
 					      uint64_t to);
-/* Likewise for an atomic operation. */
+/* The first line with an atomic operation on an access. */
 struct source_location oclgrind_locate_atomic(struct launch_analysis *analysis, uint64_t access);

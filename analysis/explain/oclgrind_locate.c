@@ -1,4 +1,7 @@
-/* From Oclgrind's reports to the source, and experiments that only Oclgrind can make. */
+/*
+ * Maps Oclgrind's reports to source lines and work-groups, and uses them to find who accesses a
+ * buffer.
+ */
 #include "analysis/explain/oclgrind.h"
 #include "analysis/explain/source_search.h"
 #include "lib/base/number.h"
@@ -19,7 +22,7 @@ static size_t common_ending(const char *a, const char *b)
 	return length;
 }
 
-/* A header's path is that of its copy, which ends as the recorded one does. */
+/* Oclgrind names the temporary copy of a header, whose path ends like the recorded path. */
 const struct program_text *oclgrind_entity_text(const struct launch_analysis *analysis,
 						const struct oclgrind_entity *entity)
 {
@@ -50,20 +53,22 @@ bool oclgrind_entity_group(const struct oclgrind_run *oclgrind,
 			   const struct oclgrind_entity *entity, uint64_t group[3])
 {
 	const char *at = entity->group ? entity->group + strlen("Group") : "";
-	uint64_t location = 0, stride = 1, id;
+	uint64_t linear = 0, stride = 1, id;
 
-	/* The groups of a part run in one stack. */
-	for (size_t d = 0; d < 3; stride *= ndrange_groups_along(&oclgrind->part, d++)) {
+	/* The groups of a sample are stacked along one dimension, so their ids simply add up. */
+	for (size_t d = 0; d < 3; d++) {
+		/* Each number follows one character: "(1,0,0)". */
 		if (!*at++ || !number_scan(&at, &id))
 			return false;
-		location += id * (oclgrind_ran_all_groups(oclgrind) ? stride : 1);
+		linear += oclgrind_ran_all_groups(oclgrind) ? id * stride : id;
+		stride *= ndrange_groups_along(&oclgrind->part, d);
 	}
 	for (size_t d = 0; d < 3; d++) {
 		uint64_t running = ndrange_groups_along(&oclgrind->part, d);
 
 		group[d] = id_remap_group(&oclgrind->whole, &oclgrind->part, oclgrind->focus, d,
-					  location % running);
-		location /= running;
+					  linear % running);
+		linear /= running;
 	}
 	return true;
 }
@@ -74,7 +79,7 @@ bool oclgrind_entity_is_atomic(const struct oclgrind_entity *entity)
 	       strstr(entity->instruction, "atom");
 }
 
-/* With the buffer cut to one byte, Oclgrind reports every use of it. */
+/* With the buffer cut to one byte, Oclgrind reports every use of it as a bad access. */
 static struct oclgrind_run report_every_use(struct launch_analysis *analysis, uint64_t access)
 {
 	const struct command *command = &analysis->launch.command;
@@ -107,7 +112,7 @@ struct source_location oclgrind_locate_atomic(struct launch_analysis *analysis, 
 	return (struct source_location){0};
 }
 
-/* An image cannot be cut so that each use strays. */
+/* An image cannot be truncated like that, so the source is searched for a call instead. */
 static struct source_location find_image_call(struct launch_analysis *analysis, uint64_t access,
 					      enum oclgrind_report_kind kind)
 {

@@ -1,10 +1,13 @@
-/* Oclgrind's log: each report is a line at the margin, and indented lines with its details. */
+/* Parses Oclgrind's log. A report is one unindented line, followed by indented lines of details. */
 #include <stdlib.h>
 
 #include "analysis/explain/oclgrind.h"
 #include "lib/base/number.h"
 
-/* An address is the number of an allocation, and below that this many bits of offset. */
+/*
+ * An address has an allocation's number in its high bits, and a signed offset in this many low
+ * bits.
+ */
 #define OFFSET_BITS 48
 #define PRIVATE_OFFSET_BITS 32
 
@@ -56,7 +59,7 @@ static bool parse_title(char *line, struct oclgrind_report *report)
 	return true;
 }
 
-/* Returns whether the line ends the site. */
+/* Returns whether the line is the entity's last. */
 static bool parse_detail(char *line, struct oclgrind_entity *entity)
 {
 	const char *group = strstr(line, " Group("), *rest = line + strlen("\tAt line ");
@@ -83,8 +86,9 @@ struct oclgrind_reports oclgrind_parse_log(char *log, struct arena *arena)
 
 	for (char *line; (line = strsep(&log, "\n"));) {
 		if (*line == '\t') {
-			if (open && entity < COUNT_OF(open->entities))
-				entity += parse_detail(line, &open->entities[entity]);
+			if (open && entity < COUNT_OF(open->entities) &&
+			    parse_detail(line, &open->entities[entity]))
+				entity++;
 		} else if (parse_title(line, &report)) {
 			open = APPEND(arena, reports.items, reports.count);
 			*open = report;

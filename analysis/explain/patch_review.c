@@ -1,3 +1,7 @@
+/*
+ * Groups the builds that a patch would change, and executes one launch of each group's kernels with
+ * it.
+ */
 #include "analysis/explain/patch_review.h"
 
 #include <inttypes.h>
@@ -18,23 +22,27 @@ struct build_group {
 struct review {
 	struct explainer *explainer;
 	struct finding *finding;
-	/* Of struct build_group, by a digest of text and flags; and the kernels that were met. */
+	/*
+	 * Each struct build_group, by a digest of text and flags; and the set of kernels already
+	 * seen.
+	 */
 	struct map groups, kernels;
-	/* The first launch of each kernel of the other variants. */
+	/* The first launch of each kernel in the other groups. */
 	struct group_launch {
 		uint64_t number;
 		const struct build_group *group;
 	} * launches;
 	size_t launch_count;
-	/* What the patch would do to another build: "break launch 3". Or NULL. */
+	/* What the patch would do to another build, such as "break launch 3"; or NULL. */
 	const char *harm;
 	/* The flags of a build with a launch that could not be tried, or NULL. */
 	const char *untried;
 };
 
 /*
- * Applications often put generated lines around a kernel's text. So the patch also applies to a
- * text that has the kernel's name and the lines that change. Without data if it does not apply.
+ * Applications often put generated lines around a kernel, so the patch also applies to any text
+ * that has the kernel's name and the changed lines. The result has no data if the patch does not
+ * apply.
  */
 static struct bytes apply_to_text(struct patched_text patched, const char *kernel,
 				  struct bytes text, struct arena *arena)
@@ -53,8 +61,12 @@ static struct bytes apply_to_text(struct patched_text patched, const char *kerne
 	while (head + tail < shorter &&
 	       before[patched.before.size - tail - 1] == after[patched.after.size - tail - 1])
 		tail++;
-	/* At least one whole line, so that there is something to find for an insertion too. */
-	tail = MIN(tail, patched.before.size - head - (head < patched.before.size));
+	/*
+	 * Keeps at least one whole line, so that there is something to search for even with a pure
+	 * insertion.
+	 */
+	size_t rest = patched.before.size - head;
+	tail = MIN(tail, rest ? rest - 1 : 0);
 	while (tail && before[patched.before.size - tail] != '\n')
 		tail--;
 
@@ -114,7 +126,7 @@ static struct build_group *group_of_build(struct review *review, const struct bu
 	return group;
 }
 
-/* Returns how many variants went into the kernel. */
+/* Finds the groups of the builds that make up a kernel's program, and returns their number. */
 static size_t groups_of_kernel(struct review *review, uint64_t kernel_id,
 			       struct build_group *groups[MAX_PROGRAM_BUILDS])
 {
@@ -125,9 +137,12 @@ static size_t groups_of_kernel(struct review *review, uint64_t kernel_id,
 
 	if (!kernel || program_of_kernel(&program, review->explainer->reader, kernel, &ignored) < 0)
 		return 0;
-	for (size_t i = 0; i < program.count; i++)
-		if ((groups[count] = group_of_build(review, program.builds[i])))
-			count++;
+	for (size_t i = 0; i < program.count; i++) {
+		struct build_group *group = group_of_build(review, program.builds[i]);
+
+		if (group)
+			groups[count++] = group;
+	}
 	return count;
 }
 
@@ -151,13 +166,14 @@ static bool misses_barrier(const struct oclgrind_run *oclgrind)
 	return oclgrind_find_report(oclgrind, REPORT_DIVERGENCE, REPORT_DIVERGENCE);
 }
 
-/* Where the sides differ already, a side may move by rounding, or towards the other side. */
+/*
+ * If the sides already differ, the patch may change a result by rounding, or to the other side's.
+ */
 static bool is_acceptable(struct launch_analysis *analysis, size_t side,
 			  const struct byte_source *patched)
 {
-	const struct byte_source *own = analysis->sides[side].outputs,
-				 *other =
-					 analysis->sides[side == OTHER ? REFERENCE : OTHER].outputs;
+	const struct byte_source *own = analysis->sides[side].outputs;
+	const struct byte_source *other = analysis->sides[opposite_side(side)].outputs;
 
 	if (!analysis->difference)
 		return analysis_agreement(analysis, own, patched) >= AGREEMENT_TOLERANCE;
@@ -165,11 +181,11 @@ static bool is_acceptable(struct launch_analysis *analysis, size_t side,
 	       !difference_is_beyond_rounding(analysis_difference(analysis, other, patched));
 }
 
-/* What the patch does to the inquiry's launch, as a verb; NULL if it does no harm. */
+/* The harm that the patch does to a launch, as a verb; NULL if there is none. */
 static const char *harm_of_patch(struct launch_analysis *analysis, const struct finding *finding)
 {
 	struct variation variation = patched_variation(finding, analysis);
-	/* The other build may have the same fault, and is then meant to give other results. */
+	/* The other build may have the same fault, and its results should then change. */
 	bool mends_fault =
 		finding->cause == CAUSE_DATA_RACE || finding->cause == CAUSE_UNINITIALIZED_MEMORY;
 
@@ -232,7 +248,8 @@ static int visit_launch(void *context, const struct launch_entry *launch)
 		return 0;
 	for (size_t i = groups_of_kernel(review, launch->kernel, groups); i--;) {
 		groups[i]->was_tried = true;
-		other = groups[i]->is_own ? other : groups[i];
+		if (!groups[i]->is_own)
+			other = groups[i];
 	}
 	if (!other)
 		return 0;
@@ -276,7 +293,7 @@ static void try_other_builds(struct review *review)
 			review->untried = at->flags;
 }
 
-/* The change is still worth knowing, so the text keeps its new lines. */
+/* The change is still worth knowing, so the remedy's text quotes the new lines. */
 static void withdraw_patch(struct finding *finding, const char *harm, struct arena *arena)
 {
 	struct remedy *remedy = &finding->remedy;

@@ -1,3 +1,4 @@
+/* Compares the other side's printed text with that of the recorded side, as `replay` does. */
 #include "analysis/explain/printf_check.h"
 
 #include "lib/compare/printf_text.h"

@@ -1,8 +1,9 @@
-/* Keeps `explain`, whose experiments are about memory, from passing a launch that prints otherwise.
+/*
+ * The experiments look only at memory, so this keeps a launch that prints other text from passing.
  */
 #pragma once
 
 #include "analysis/explain/launch_analysis.h"
 
-/* For a launch whose memory agrees: why its text is not known to agree, or NULL. */
+/* For a launch whose memory agrees: why its printed text is not known to agree, or NULL. */
 const char *printf_check(struct launch_analysis *analysis, const struct execution *other);

@@ -32,7 +32,7 @@ struct reordering reorder_on_check_side(struct launch_analysis *analysis, struct
 				analysis_difference(analysis, usual, result.outputs);
 		else
 			usual = result.outputs;
-		/* Work-groups that wait for earlier ones never end when those come last. */
+		/* Work-groups that wait for earlier ones would hang when those run last. */
 		base.limit_ns = time_limit_after(result.duration_ns);
 	}
 	return reordering;

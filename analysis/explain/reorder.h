@@ -3,21 +3,20 @@
 
 #include "analysis/explain/launch_analysis.h"
 
-/* Whether the result changes with the order of the work-items. */
 struct reordering {
-	/* Why that is not known, or NULL. */
+	/* Why the test could not be made, or NULL. */
 	const char *reason;
-	/* NULL if it does not. */
+	/* How the result changes with the order; NULL if it does not. */
 	const struct difference *difference;
-	/* Who ran it. */
+	/* The name of the device that was used. */
 	const char *device;
 };
 
-/* On the device at home, with the flags of `base`. */
+/* Uses the check side, with the flags of `base`. */
 struct reordering reorder_on_check_side(struct launch_analysis *analysis, struct variation base);
-/* Whether the order of the work-items changes the result under Oclgrind. */
+/* Uses the work-groups of analysis_oclgrind_run(). `variation` may be NULL. */
 struct reordering reorder_on_oclgrind(struct launch_analysis *analysis,
 				      const struct variation *variation);
-/* For one that has a difference. */
+/* The reordering must have a difference. */
 void add_reordering_evidence(struct launch_analysis *analysis, struct finding *finding,
 			     const struct reordering *reordering);

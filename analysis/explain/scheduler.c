@@ -1,7 +1,14 @@
 /*
- * First as many launches as a part of the time allows are compared, evenly over the kernels. Then a
- * few of each kernel go through the experiments: those that differ before those that do not. What
- * time is left goes to whatever was cut short.
+ * The phases, in order:
+ *
+ *   1. Check the order of commands.
+ *   2. Compare each kernel's first launch, and then a sample of the others.
+ *   3. Analyse a few launches of each kernel: those that differ, then one that agrees.
+ *   4. Follow uninitialised buffers through the run.
+ *   5. With the remaining time, finish what was cut short, compare all other launches, and
+ *      analyse more of those that agree.
+ *
+ * New patches are reviewed before and after the last phase.
  */
 #include "analysis/explain/scheduler.h"
 
@@ -9,16 +16,19 @@
 #include "analysis/explain/experiments/experiments.h"
 #include "analysis/explain/patch_review.h"
 
-/* As parts of the time budget. Each kernel's first launch is slow, since it has to be built. */
+/*
+ * Fractions of the time budget: when a phase must end, or for sampling, how long it may take. A
+ * kernel's first launch is slow, since its program must be built.
+ */
 #define FIRST_LAUNCHES_END 0.5
 #define SAMPLING_SHARE 0.15
 #define FIRST_ANALYSES_END 0.8
 #define UNINIT_BUFFERS_END 0.92
 
-/* Beyond so many launches, the sweep's builds pay for themselves. */
+/* Beyond this many launches, bulk_compare is faster in spite of its own builds. */
 #define MAX_SAMPLED 1024
 
-/* A kernel that does not differ gets at most this many even shares of the time that is left. */
+/* An agreeing launch gets at most this many equal shares of the remaining time. */
 #define MAX_SHARES 3
 
 struct scheduler {
@@ -27,7 +37,7 @@ struct scheduler {
 	struct kernel_state *states;
 };
 
-/* One step for each of some kernels, several at once. */
+/* One step to run for each of some kernels, several at once. */
 struct kernel_batch {
 	struct scheduler *scheduler;
 	void (*visit)(struct kernel_batch *batch, struct kernel_state *state);
@@ -50,7 +60,7 @@ static void batch_task(void *context, size_t index)
 	batch->scheduler->explainer->done++;
 }
 
-/* `are_kept` says whether it is only about launches that dossiers have picked. */
+/* `are_kept` says that the batch uses only launches that the input restorer has kept. */
 static void batch_run(struct kernel_batch *batch, bool are_kept)
 {
 	struct explainer *explainer = batch->scheduler->explainer;
@@ -63,7 +73,9 @@ static void batch_run(struct kernel_batch *batch, bool are_kept)
 	explainer->done = 0;
 	explainer->total = batch->count;
 	runner_run_tasks(explainer->runner, batch->count, batch->width, batch_task, batch);
-	/* Which kernel was done first is chance. */
+	/*
+	 * Kernels finish in any order, so the new notes are sorted to make the output repeatable.
+	 */
 	notes_sort(&explanation->notes, notes);
 	notes_sort(&explanation->gaps, gaps);
 	arena_free(&batch->arena);
@@ -96,7 +108,7 @@ static void compare_first_launches(struct scheduler *scheduler)
 		    !explainer_read_launch(explainer, state->sampled->launches[0], &command,
 					   &arena))
 			continue;
-		/* So that the lab knows how many of them it can take at once. */
+		/* This tells the runner how many launches fit into memory at once. */
 		runner_reserve_memory(explainer->runner, &command, &ignored);
 		batch_add(&batch, state);
 	}
@@ -106,12 +118,14 @@ static void compare_first_launches(struct scheduler *scheduler)
 static void compare_sampled(struct scheduler *scheduler)
 {
 	struct explainer *explainer = scheduler->explainer;
-	const struct sampled_launch *next;
 
 	explainer->total = explainer->survey.selected;
 	while (explainer_can_continue(explainer) &&
-	       scheduler->sampler.compared_count < MAX_SAMPLED &&
-	       (next = launch_sampler_next(&scheduler->sampler))) {
+	       scheduler->sampler.compared_count < MAX_SAMPLED) {
+		const struct sampled_launch *next = launch_sampler_next(&scheduler->sampler);
+
+		if (!next)
+			break;
 		explainer->done = scheduler->sampler.compared_count;
 		compare_launch(scheduler, &scheduler->states[next->sampled->index], next->launch);
 	}
@@ -133,7 +147,10 @@ static void visit_agreeing(struct kernel_batch *batch, struct kernel_state *stat
 	runner_set_deadline(explainer->runner, now + left);
 }
 
-/* One more launch of each kernel; or only of those that have had no inquiry yet. */
+/*
+ * Analyses one more agreeing launch of each kernel, or only of the kernels that have had no
+ * analysis.
+ */
 static void examine_agreeing(struct scheduler *scheduler, bool only_unexamined)
 {
 	struct kernel_batch batch = {scheduler, .visit = visit_agreeing};
@@ -148,24 +165,32 @@ static void examine_agreeing(struct scheduler *scheduler, bool only_unexamined)
 	batch_run(&batch, true);
 }
 
+static void add_differing_kernels(struct kernel_batch *batch, bool are_slight)
+{
+	for (size_t i = 0; i < batch->scheduler->sampler.count; i++) {
+		struct kernel_state *state = &batch->scheduler->states[i];
+
+		if (state->has_pending_differing &&
+		    difference_is_slight(state->worst_difference) == are_slight)
+			batch_add(batch, state);
+	}
+}
+
 static void examine_kernels(struct scheduler *scheduler)
 {
 	struct kernel_batch batch = {scheduler, .visit = visit_differing};
-	size_t count = scheduler->sampler.count;
 
-	/* Rounding can wait until the gross differences have had their time. */
-	for (size_t i = 0; i < 2 * count; i++) {
-		struct kernel_state *state = &scheduler->states[i % count];
-
-		if (state->has_pending_differing &&
-		    difference_is_slight(state->worst_difference) == (i >= count))
-			batch_add(&batch, state);
-	}
+	/* Slight differences wait until the others have had their time. */
+	add_differing_kernels(&batch, false);
+	add_differing_kernels(&batch, true);
 	batch_run(&batch, true);
 	examine_agreeing(scheduler, true);
 }
 
-/* The sweep gets half of the time at each turn, so that what it finds can still be examined. */
+/*
+ * In each round the bulk comparison gets half of the time, so that what it finds can still be
+ * analysed.
+ */
 static void use_remaining_time(struct scheduler *scheduler)
 {
 	struct explainer *explainer = scheduler->explainer;

@@ -1,4 +1,4 @@
-/* Shares the time budget among the kernels. */
+/* Divides the time budget among the phases of `explain`, and among the kernels. */
 #pragma once
 
 #include "analysis/explain/explainer.h"

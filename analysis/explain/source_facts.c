@@ -1,3 +1,4 @@
+/* Opens both sides' code, and caches the trace and the rounding test, which each cost builds. */
 #include "analysis/explain/source_facts.h"
 
 #include <inttypes.h>
@@ -67,7 +68,8 @@ const struct trace *source_facts_trace(struct source_facts *facts)
 	explainer_show_progress(analysis->explainer, analysis->launch.kernel->name, "tracing");
 	if (!trace.reason)
 		trace = trace_difference(&facts->pair, analysis->result_arena);
-	return facts->trace = must(arena_copy(&analysis->scratch, &trace, sizeof trace));
+	facts->trace = must(arena_copy(&analysis->scratch, &trace, sizeof trace));
+	return facts->trace;
 }
 
 const struct rounding *source_facts_rounding(struct source_facts *facts)
@@ -86,7 +88,8 @@ const struct rounding *source_facts_rounding(struct source_facts *facts)
 	else
 		rounding = rounding_explains(&facts->pair, analysis->result_arena);
 	rounding.text = capitalised(analysis, rounding.text);
-	return facts->rounding = must(arena_copy(&analysis->scratch, &rounding, sizeof rounding));
+	facts->rounding = must(arena_copy(&analysis->scratch, &rounding, sizeof rounding));
+	return facts->rounding;
 }
 
 void source_facts_cite_operation(struct source_facts *facts, struct finding *finding,

@@ -1,4 +1,4 @@
-/* What the source and a trace say about a difference, each part worked out on demand. */
+/* What analysis/instrument says about one difference. Each part is computed on first use. */
 #pragma once
 
 #include "analysis/explain/launch_analysis.h"
@@ -17,8 +17,9 @@ struct source_facts {
 	const struct precision *precision;
 };
 
-/* Of the inquiry's own sides and difference. */
+/* The facts about the analysis's own sides and difference. */
 struct source_facts *analysis_source_facts(struct launch_analysis *analysis);
+/* The facts about any two sides. They live as long as the analysis. */
 struct source_facts *source_facts_open(struct launch_analysis *analysis,
 				       const struct side_result *reference,
 				       const struct side_result *other,
@@ -30,6 +31,9 @@ const struct site *source_facts_sites(const struct source_facts *facts, size_t *
 const struct trace *source_facts_trace(struct source_facts *facts);
 const struct rounding *source_facts_rounding(struct source_facts *facts);
 
-/* Gives the finding the operation's line and numbers, and what the trace saw come of it. */
+/*
+ * Gives the finding the operation's line and values, and says where the difference grew. If
+ * `operation` is NULL, uses whatever line the trace has found instead.
+ */
 void source_facts_cite_operation(struct source_facts *facts, struct finding *finding,
 				 const struct traced_operation *operation);

@@ -1,3 +1,4 @@
+/* These searches work on characters or tokens of the unexpanded source, and need no libclang. */
 #include "analysis/explain/source_search.h"
 
 #include <ctype.h>
@@ -11,9 +12,11 @@ struct bytes text_line(struct bytes text, uint64_t number)
 {
 	const char *at = text.data, *end = at + text.size;
 
-	for (; at && number > 1; number--)
-		if ((at = memchr(at, '\n', (size_t)(end - at))))
-			at++;
+	for (; at && number > 1; number--) {
+		const char *line_break = memchr(at, '\n', (size_t)(end - at));
+
+		at = line_break ? line_break + 1 : NULL;
+	}
 	if (!at || !number)
 		return (struct bytes){0};
 
@@ -26,7 +29,8 @@ static uint64_t text_line_number(struct bytes text, const char *at)
 	uint64_t number = 1;
 
 	for (const char *cursor = text.data; cursor < at; cursor++)
-		number += *cursor == '\n';
+		if (*cursor == '\n')
+			number++;
 	return number;
 }
 

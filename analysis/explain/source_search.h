@@ -1,4 +1,4 @@
-/* Lines of a program's texts. */
+/* Searches the check side's sources and headers, and makes patches against them. */
 #pragma once
 
 #include "analysis/explain/launch_analysis.h"
@@ -9,31 +9,35 @@ struct bytes text_line(struct bytes text, uint64_t number);
 struct bytes text_splice(struct bytes text, const char *at, size_t length, const char *insertion,
 			 struct arena *arena);
 
-/* Whether any text has these characters. It tells which experiments apply, and proves nothing. */
+/*
+ * A plain substring search over all texts, comments included. A match only suggests that an
+ * experiment applies.
+ */
 bool source_mentions(const struct launch_analysis *analysis, const char *characters);
-/* The same for the names of built-in functions that this kernel can reach at home. */
+/* Whether the kernel may reach a built-in function whose name contains these characters. */
 bool kernel_may_call(struct launch_analysis *analysis, const char *characters);
-/* The kernel as it is compiled there; NULL if it cannot be read. */
+/* The kernel as the check side compiles it; NULL if it cannot be parsed. */
 const struct code *source_check_code(struct launch_analysis *analysis);
 /* The text that holds the kernel; NULL if the program has no source. */
 const struct program_text *source_of_kernel(const struct launch_analysis *analysis);
-/* It lasts as long as the explanation. */
+/* The location of a line, which lives as long as the explanation. `text` may be NULL. */
 struct source_location source_line_location(struct launch_analysis *analysis,
 					    const struct program_text *text, uint64_t line);
 /*
- * The first line outside comments that has the identifier: in the kernel if it is there, else
- * anywhere. With `in_condition`, only #if and its kin count. Its number is 0 if there is none.
+ * The first line that has the identifier outside a comment: in the kernel if possible, or else
+ * anywhere. With `in_condition`, only #if, #elif, #ifdef and #ifndef count. Line 0 if there is
+ * none.
  */
 struct source_location source_find(struct launch_analysis *analysis, const char *identifier,
 				   bool in_condition);
 
 /*
- * The kernel's first call of a function whose name begins so, and whose first argument is the
- * given name unless that is NULL. Its number is 0 if there is none.
+ * The kernel's first call of a function whose name begins with `prefix`, and whose first argument
+ * is `argument` unless that is NULL. Line 0 if there is none.
  */
 struct source_location source_find_call(struct launch_analysis *analysis, const char *prefix,
 					const char *argument);
 
-/* From the inquiry's texts to the changed ones, with `preamble` before each source. */
+/* The patch from the analysis's texts to the changed texts, with `preamble` before each source. */
 struct patch source_patch(struct launch_analysis *analysis, const char *preamble,
 			  struct program_texts changed);

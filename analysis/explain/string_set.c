@@ -18,9 +18,9 @@ const char *string_set_join(const struct string_set *set, struct arena *arena)
 	const char *text = "";
 
 	for (size_t i = 0; i < set->count; i++) {
-		const char *separator = !i ? "" : i + 1 < set->count ? ", " : " and ";
+		const char *separator = i + 1 < set->count ? ", " : " and ";
 
-		text = must(arena_printf(arena, "%s%s%s", text, separator, set->items[i]));
+		text = must(arena_printf(arena, "%s%s%s", text, i ? separator : "", set->items[i]));
 	}
 	return text;
 }

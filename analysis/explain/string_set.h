@@ -8,6 +8,7 @@ struct string_set {
 	size_t count;
 };
 
+/* Adds a copy, unless the set has an equal string. */
 void string_set_add(struct string_set *set, const char *string, struct arena *arena);
-/* "a", "a and b", "a, b and c" */
+/* Joins the strings as "a", "a and b" or "a, b and c". */
 const char *string_set_join(const struct string_set *set, struct arena *arena);

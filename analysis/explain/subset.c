@@ -11,7 +11,7 @@ struct subset_search {
 	void *context;
 };
 
-/* Drops all of the members if it can, and else what it can of each half. */
+/* Drops all these members if the test still passes, and otherwise tries each half. */
 static void drop_unneeded(struct subset_search *work, const size_t *members, size_t count)
 {
 	if (count < work->left) {

@@ -5,8 +5,9 @@
 #include <stddef.h>
 
 /*
- * `chosen` marks a set that passes the test. Leaves a subset that does, and from which no single
- * member can go. The last test that passed was of that subset, unless nothing could go.
+ * `chosen` marks a set that passes the test. Reduces it to a subset that passes, and from which no
+ * single member can be dropped. The last test that passed was of that subset, unless nothing could
+ * be dropped.
  */
 void subset_minimise(bool *chosen, size_t count, bool (*passes)(void *context, const bool *chosen),
 		     void *context);

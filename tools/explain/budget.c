@@ -1,3 +1,4 @@
+/* Parses --budget, and divides it among the processes of a recording. */
 #include "tools/explain/budget.h"
 
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-/* The --budget option. */
+/* The --budget option, which `explain` and `report` share. */
 #pragma once
 
 #include <stddef.h>

@@ -1,3 +1,8 @@
+/*
+ * The `explain` subcommand: parses the options, runs analysis/explain on each process of a
+ * recording, and prints the most important result. explanation_view.h lists the folder's other
+ * files.
+ */
 #include "lib/base/clock.h"
 #include "lib/util/util.h"
 #include "tools/explain/budget.h"
@@ -58,7 +63,7 @@ struct session {
 
 struct process_explanation {
 	struct reader *reader;
-	/* A copy, since what is undone by default depends on the process. */
+	/* A copy, since the injected flags that are undone by default depend on the process. */
 	struct side side;
 	struct explain_settings settings;
 	struct explanation explanation;
@@ -67,14 +72,17 @@ struct process_explanation {
 static int parse_option(struct explain_options *given, int option, struct arena *arena,
 			struct error *err)
 {
-	int taken;
-
-	given->verbose |= option == 'v';
-	given->as_json |= option == 'j';
+	if (option == 'v')
+		given->verbose = true;
+	if (option == 'j')
+		given->as_json = true;
 	if (option == 'b')
 		return budget_parse(optarg, &given->budget_ns, err);
-	if ((taken = parse_select_option(&given->selection, option, optarg, arena, err)) ||
-	    (taken = parse_side_option(&given->side, option, optarg, arena, err)))
+
+	int taken = parse_select_option(&given->selection, option, optarg, arena, err);
+	if (!taken)
+		taken = parse_side_option(&given->side, option, optarg, arena, err);
+	if (taken)
 		return taken;
 	return parse_compare_option(&given->compare_options, option, optarg, arena, err);
 }
@@ -120,8 +128,10 @@ static void *explain_process(void *context, struct process *process, struct erro
 		&own->side, &session->given.selection, &session->given.compare_options,
 		budget_share(session->deadline_ns, process->remaining), progress_show};
 
-	bool done = (own->reader = reader_open(process->paths[0], err)) &&
-		    explain(own->reader, &own->settings, &own->explanation, err) == 0;
+	own->reader = reader_open(process->paths[0], err);
+
+	bool done =
+		own->reader && explain(own->reader, &own->settings, &own->explanation, err) == 0;
 	progress_clear();
 	if (!done) {
 		free_process_explanation(own);

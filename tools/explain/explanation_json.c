@@ -1,3 +1,4 @@
+/* An explanation as JSON. docs/explain.md documents the keys. */
 #include "lib/util/util.h"
 #include "tools/explain/explanation_view.h"
 #include "tools/explain/operation_view.h"

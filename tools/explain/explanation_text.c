@@ -1,3 +1,4 @@
+/* An explanation as text. Without --verbose, only the first finding is shown in full. */
 #include <inttypes.h>
 #include <stdarg.h>
 #include <string.h>
@@ -19,7 +20,7 @@
 #define WIDTH 100
 #define INDENT "           "
 
-/* What is shown of each kind without --verbose. */
+/* How many of each are shown without --verbose. */
 #define EVIDENCE_SHOWN 5
 #define PATCH_LINES_SHOWN 12
 #define FINDINGS_SHOWN 8
@@ -39,7 +40,7 @@ static size_t limit_count(struct printer *printer, size_t count, size_t most)
 	return printer->verbose ? count : MIN(count, most);
 }
 
-/* As many words from *text on as fit. */
+/* Takes as many words from *text as fit into `room` columns. */
 static const char *next_wrapped_line(const char **text, size_t room, struct arena *arena)
 {
 	const char *start = *text,
@@ -71,7 +72,7 @@ static const char *location_text(const struct source_location *location, struct 
 				 location->file ? location->file : ""));
 }
 
-/* With the values of one side only, the operation is just the first that could have differed. */
+/* With only one side's values, the operation is merely the first that could have differed. */
 static bool is_only_candidate(const struct finding *finding)
 {
 	const struct traced_operation *operation = finding->operation;
@@ -84,26 +85,29 @@ static const char *where_text(const struct finding *finding, struct arena *arena
 {
 	if (!finding->kernel)
 		return "the host's commands";
-	return must(arena_printf(
-		arena, "%s, launch %" PRId64 "%s%s%s", finding->kernel, finding->launch,
-		finding->launches > 1 && !finding->order
-			? (char *)must(arena_printf(arena, " and %s more",
-						    number_grouped(finding->launches - 1).text))
-			: "",
-		!finding->location.line	     ? ""
-		: is_only_candidate(finding) ? ", perhaps "
-					     : ", ",
-		finding->location.line ? location_text(&finding->location, arena) : ""));
+
+	const char *more = "", *line = "";
+	if (finding->launches > 1 && !finding->order)
+		more = must(arena_printf(arena, " and %s more",
+					 number_grouped(finding->launches - 1).text));
+	if (finding->location.line)
+		line = must(arena_printf(arena, ", %s%s",
+					 is_only_candidate(finding) ? "perhaps " : "",
+					 location_text(&finding->location, arena)));
+	return must(arena_printf(arena, "%s, launch %" PRId64 "%s%s", finding->kernel,
+				 finding->launch, more, line));
 }
 
 static const char *time_text(uint64_t ns, struct arena *arena)
 {
 	if (ns < NS_PER_MS)
 		return must(arena_printf(arena, "%.0f us", (double)ns / 1e3));
-	return must(arena_printf(arena, "%.*f ms", ns < 100 * NS_PER_MS, (double)ns / NS_PER_MS));
+
+	int decimals = ns < 100 * NS_PER_MS ? 1 : 0;
+	return must(arena_printf(arena, "%.*f ms", decimals, (double)ns / NS_PER_MS));
 }
 
-/* Cut short, a patch shows only the lines that change. */
+/* Without --verbose, only the changed lines of a patch are shown. */
 static void print_patch(struct printer *printer, const char *patch)
 {
 	size_t printed = 0;
@@ -115,10 +119,22 @@ static void print_patch(struct printer *printer, const char *patch)
 
 		if (printer->verbose || (is_change && printed++ < PATCH_LINES_SHOWN))
 			print_block(stdout, INDENT "  ", at, length);
-		at += length + (at[length] != '\0');
+		at += length;
+		if (*at)
+			at++;
 	}
 	if (limit_count(printer, printed, PATCH_LINES_SHOWN) < printed)
 		print_field("", "  and %zu more lines", printed - PATCH_LINES_SHOWN);
+}
+
+static const char *verification_text(const struct remedy *remedy, struct arena *arena)
+{
+	if (!remedy->verified)
+		return "(Not verified.)";
+	if (remedy->launches <= 1)
+		return "(Verified.)";
+	return must(arena_printf(arena, "(Verified on %s launches.)",
+				 number_grouped(remedy->launches).text));
 }
 
 static void print_remedy(struct printer *printer, const struct remedy *remedy)
@@ -127,13 +143,8 @@ static void print_remedy(struct printer *printer, const struct remedy *remedy)
 
 	if (!remedy->text)
 		return;
-	print_paragraph(
-		"Remedy", "%s %s", remedy->text,
-		!remedy->verified ? "(Not verified.)"
-		: remedy->launches > 1
-			? (char *)must(arena_printf(&printer->arena, "(Verified on %s launches.)",
-						    number_grouped(remedy->launches).text))
-			: "(Verified.)");
+	print_paragraph("Remedy", "%s %s", remedy->text,
+			verification_text(remedy, &printer->arena));
 	if (remedy->patch.diff)
 		print_patch(printer, remedy->patch.diff);
 	for (size_t i = 0; i < obstacles; i++)
@@ -152,22 +163,23 @@ static void print_effect(struct printer *printer, const struct difference *diffe
 	const struct typed_arg *typed_arg = &difference->typed_arg;
 	const char *severity = severity_text(difference, &printer->arena);
 
-	if (difference->unmeasured)
+	if (difference->unmeasured) {
 		print_paragraph("Effect", "%s", severity);
-	else
-		print_paragraph("Effect", "%s of %s elements of %s differ; %s",
-				number_grouped(difference->comparison.differing).text,
-				number_grouped(difference->comparison.elements).text,
-				*typed_arg->name ? typed_arg->name
-						 : (char *)must(arena_printf(&printer->arena,
-									     "argument %" PRId64,
-									     typed_arg->argument)),
-				severity);
+		return;
+	}
+
+	const char *name = typed_arg->name;
+	if (!*name)
+		name = must(
+			arena_printf(&printer->arena, "argument %" PRId64, typed_arg->argument));
+	print_paragraph("Effect", "%s of %s elements of %s differ; %s",
+			number_grouped(difference->comparison.differing).text,
+			number_grouped(difference->comparison.elements).text, name, severity);
 }
 
 static const char *cause_text(const struct finding *finding, struct arena *arena)
 {
-	/* "Unexplained" would say that the experiments have failed. */
+	/* "unexplained" would suggest that the experiments were made, and failed. */
 	if (finding->is_unfinished && finding->cause == CAUSE_UNEXPLAINED)
 		return "out of time";
 	return must(arena_printf(arena, "%s%s", cause_names[finding->cause],
@@ -211,7 +223,7 @@ static void print_finding(struct printer *printer, const struct finding *finding
 			    location_text(finding->location.definition, &printer->arena));
 	if (finding->difference)
 		print_effect(printer, finding->difference);
-	if (finding->operation && limit_count(printer, 1, !is_only_candidate(finding)))
+	if (finding->operation && limit_count(printer, 1, is_only_candidate(finding) ? 0 : 1))
 		print_operation(finding->operation, finding->sides, INDENT);
 	if (finding->precision)
 		print_precision(printer, finding);
@@ -236,24 +248,27 @@ static void print_finding(struct printer *printer, const struct finding *finding
 static void print_short_finding(struct printer *printer, const char *label,
 				const struct finding *finding)
 {
+	const char *effect = "";
+
+	if (finding->is_latent)
+		effect = "; no effect here";
+	else if (difference_is_slight(finding->difference))
+		effect = "; slight";
 	print_field(label, "%s: %s%s", cause_text(finding, &printer->arena),
-		    where_text(finding, &printer->arena),
-		    finding->is_latent				? "; no effect here"
-		    : difference_is_slight(finding->difference) ? "; slight"
-								: "");
+		    where_text(finding, &printer->arena), effect);
 }
 
 static void print_findings(struct printer *printer, const struct findings *findings)
 {
-	size_t verbose = limit_count(printer, findings->count, 1);
+	size_t in_full = limit_count(printer, findings->count, 1);
 	size_t listed = limit_count(printer, findings->count, FINDINGS_SHOWN + 1);
 
-	for (size_t i = 0; i < verbose; i++) {
+	for (size_t i = 0; i < in_full; i++) {
 		print_finding(printer, findings->items[i]);
 		putchar('\n');
 	}
-	for (size_t i = verbose; i < listed; i++)
-		print_short_finding(printer, i == verbose ? "Also" : "", findings->items[i]);
+	for (size_t i = in_full; i < listed; i++)
+		print_short_finding(printer, i == in_full ? "Also" : "", findings->items[i]);
 	if (listed < findings->count)
 		print_field("", "and %zu more", findings->count - listed);
 }
@@ -275,7 +290,8 @@ static void print_coverage(struct printer *printer, const struct explanation *ex
 	size_t examined = 0;
 
 	for (size_t i = 0; i < explanation->kernel_count; i++)
-		examined += explanation->kernels[i].examined > 0;
+		if (explanation->kernels[i].examined)
+			examined++;
 	print_paragraph("Examined",
 			"%s of %s compared, of which %s differ%s; experiments on %zu of %s",
 			number_grouped(total->compared).text,
@@ -310,7 +326,10 @@ const char *reproducer_commands(const struct finding *finding, const char *path,
 	struct text_buffer buffer;
 	FILE *out = text_buffer_open(&buffer);
 
-	/* A program that expects the miscompiled result would pass. */
+	/*
+	 * The recorded result is the wrong one, so the reproducer must expect the result of a
+	 * correct replay.
+	 */
 	if (side[0]) {
 		begin_command(out, "replay", path, finding->launch);
 		fprintf(out, " %s ", side[0]);

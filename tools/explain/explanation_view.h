@@ -1,4 +1,14 @@
-/* An explanation, for people and as JSON. */
+/*
+ * Prints a struct explanation for people, or as JSON. The evidence arrives from analysis/explain as
+ * finished sentences; this folder lays it out, and words the numbers. `report` uses the same JSON.
+ *
+ *   explain.c           the subcommand
+ *   budget              the --budget option
+ *   explanation_text.c  the findings and the coverage as text
+ *   explanation_json.c  the same as JSON
+ *   operation_view      a traced operation's operands and results
+ *   precision_view      each side's distance from the result in double
+ */
 #pragma once
 
 #include <jansson.h>
@@ -10,6 +20,9 @@ void print_explanation(const struct explanation *explanation, const struct reade
 		       bool verbose);
 void print_explanation_json(const struct explanation *explanation, const struct reader *reader);
 json_t *finding_json(const struct finding *finding);
-/* For a miscompile: the commands that make a reproducer. `indent` starts the later lines. */
+/*
+ * The commands that export a reproducer of a miscompilation. `indent` begins each line after the
+ * first.
+ */
 const char *reproducer_commands(const struct finding *finding, const char *path, const char *indent,
 				struct arena *arena);

@@ -1,3 +1,4 @@
+/* Prints a traced operation as a small table, and says whether each side conforms. */
 #include "tools/explain/operation_view.h"
 
 #include <inttypes.h>
@@ -52,8 +53,10 @@ static void print_heading(const struct table *table, const struct traced_operati
 	puts(length > LONGEST_EXPRESSION ? "..." : "");
 	print_label(table, "in");
 	printf("work-item %" PRIu64, id[0]);
-	for (size_t i = 1; i < (id[2] ? 3 : id[1] ? 2 : 1); i++)
-		printf(",%" PRIu64, id[i]);
+	if (id[1] || id[2])
+		printf(",%" PRIu64, id[1]);
+	if (id[2])
+		printf(",%" PRIu64, id[2]);
 	if (operation->repetition)
 		printf(", pass %s", number_grouped(operation->repetition + 1).text);
 	if (operation->lane >= 0)
@@ -61,7 +64,7 @@ static void print_heading(const struct table *table, const struct traced_operati
 	putchar('\n');
 }
 
-/* The operands of a sum of products go by the letters in its name. */
+/* The operands of a sum of products are labelled with the letters in its name, such as "a*b+c". */
 static void print_operands(const struct table *table, const struct traced_operation *operation)
 {
 	bool has_letters = strstr(operation->name, "b*") || strstr(operation->name, "*b");
@@ -118,7 +121,7 @@ static void print_bounds(const struct table *table, const struct traced_operatio
 	}
 }
 
-/* Sentences about a side put its name first. */
+/* A side's name comes from the capture, so it is printed with its control characters escaped. */
 static void print_side_sentence(const char *side, const char *rest)
 {
 	print_line(stdout, side);
@@ -144,8 +147,9 @@ static void print_conclusion(const struct table *table, const struct traced_oper
 		if (a->conformance == b->conformance)
 			fputs("both are outside the specification", stdout);
 		else
-			print_side_sentence(sides[b->conformance == CONFORMANCE_OUTSIDE],
-					    " is outside the specification");
+			print_side_sentence(
+				sides[b->conformance == CONFORMANCE_OUTSIDE ? OTHER : REFERENCE],
+				" is outside the specification");
 		fputs(colour(COLOUR_OFF), stdout);
 	} else {
 		fputs(are_within ? "both are within the specification; "
@@ -154,7 +158,8 @@ static void print_conclusion(const struct table *table, const struct traced_oper
 		if (a->error_ulp == b->error_ulp)
 			fputs("they are equally near", stdout);
 		else
-			print_side_sentence(sides[b->error_ulp < a->error_ulp], " is nearer");
+			print_side_sentence(sides[b->error_ulp < a->error_ulp ? OTHER : REFERENCE],
+					    " is nearer");
 	}
 	putchar('\n');
 }

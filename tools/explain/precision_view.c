@@ -1,3 +1,4 @@
+/* Words each side's distance from the result in double, and the conclusion from it. */
 #include "tools/explain/precision_view.h"
 
 #include <string.h>

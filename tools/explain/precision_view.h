@@ -5,7 +5,7 @@
 
 #include "analysis/explain/finding.h"
 
-/* These are for a finding that has a `precision`; the first two, without an obstacle. */
+/* The finding must have a `precision`. For the first two functions, that must have no `reason`. */
 const char *precision_conclusion(const struct finding *finding, struct arena *arena);
 void print_distances(const struct finding *finding);
 json_t *precision_json(const struct finding *finding);

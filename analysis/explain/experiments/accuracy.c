@@ -1,4 +1,4 @@
-/* Division, sqrt and most built-in functions may be off by a few units in the last place. */
+/* The control for accuracy: division, sqrt and most built-in functions may be off by a few ULP. */
 #include "analysis/explain/experiments/fp_control.h"
 #include "lib/driver/driver.h"
 

@@ -1,4 +1,4 @@
-/* native_, half_ and fast_ functions are as coarse as a device likes, or nearly. */
+/* The control for native_, half_ and fast_ functions, which have loose error bounds or none. */
 #include "analysis/explain/experiments/fp_control.h"
 
 static bool fits(const struct traced_operation *operation)

@@ -1,4 +1,7 @@
-/* Pulls the levers, singly and then together, and keeps the fewest that make the sides agree. */
+/*
+ * Tries the floating-point controls singly and together, and keeps the fewest changes that make the
+ * sides agree.
+ */
 #include "analysis/explain/experiments/arithmetic.h"
 #include "analysis/explain/experiments/experiments.h"
 #include "analysis/explain/subset.h"
@@ -81,7 +84,9 @@ static bool still_works(void *context, const bool *chosen)
 	return true;
 }
 
-/* Whole levers go first, so that no cause is named for want of trials. */
+/*
+ * Whole controls are dropped first, so that running out of trials does not leave a needless cause.
+ */
 static void shrink(struct arithmetic_search *work)
 {
 	size_t count = work->changes.count;
@@ -139,7 +144,9 @@ static void search(struct arithmetic_search *work)
 		implicated += arithmetic_origin(work, controls[i]) != NULL;
 	}
 
-	/* Where the trace has seen several kinds of operation differ, no one lever can do. */
+	/*
+	 * If the trace shows several kinds of operation differing, no single control can be enough.
+	 */
 	bool takes_several = implicated > 1 && !source_facts_trace(work->facts)->is_uncertain;
 	for (size_t i = 0; i < FP_CONTROL_COUNT; i++)
 		if (controls[i] == &relaxed_math_control ||

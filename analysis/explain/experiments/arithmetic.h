@@ -1,4 +1,7 @@
-/* The search among the levers, and what is concluded from it. */
+/*
+ * The search among the floating-point controls, which arithmetic.c makes and arithmetic_findings.c
+ * reports.
+ */
 #pragma once
 
 #include "analysis/explain/experiments/fp_control.h"
@@ -9,22 +12,22 @@
 struct arithmetic_search {
 	struct launch_analysis *analysis;
 	struct source_facts *facts;
-	/* The lever that fits the trace, or NULL. */
+	/* The control that fits the trace's first difference, or NULL. */
 	const struct fp_control *traced;
 	struct fp_options options[FP_CONTROL_COUNT];
-	/* The trial that came nearest, and what it was made of. */
+	/* The best fix so far, its changes, and which of them are needed. */
 	struct tested_fix best;
 	struct fp_changes changes;
 	bool *chosen;
 	unsigned trials;
 };
 
-/* The first operation that the trace shows to differ and that fits the lever, or NULL. */
+/* The trace's first origin that fits the control, or NULL. */
 const struct traced_operation *arithmetic_origin(const struct arithmetic_search *work,
 						 const struct fp_control *control);
-/* The chosen measures but for a lever's; NULL if that leaves all or none. */
+/* The chosen changes without one control's; NULL if that drops none of them, or all. */
 bool *arithmetic_without(const struct arithmetic_search *work, const struct fp_control *control);
-/* How much of the difference comes back without a lever's measures. */
+/* How much difference remains without one control's changes. */
 double arithmetic_share(const struct arithmetic_search *work, const struct fp_control *control);
 
 void arithmetic_report(struct arithmetic_search *work);

@@ -1,3 +1,4 @@
+/* Turns the result of arithmetic.c's search into findings, with or without a fix. */
 #include <inttypes.h>
 
 #include "analysis/explain/experiments/arithmetic.h"

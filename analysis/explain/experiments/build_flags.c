@@ -1,4 +1,4 @@
-/* Finds the fewest of the flags in which the sides differ that give the other side's result. */
+/* Of the flags in which the sides differ, finds the fewest that give the other side's result. */
 #include "analysis/explain/experiments/experiments.h"
 #include "analysis/explain/fix.h"
 #include "analysis/explain/flag_modifier.h"
@@ -163,7 +163,7 @@ static void find_line(struct search *search, struct finding *finding)
 			code_only_arithmetic_line(source_facts_code(facts), analysis->result_arena);
 }
 
-/* Of the chosen flags, those that only one party has; NULL if there are none. */
+/* The chosen flags that only this side has; NULL if there are none. */
 static const char *only_of(const struct search *search, size_t side)
 {
 	return side == REFERENCE ? join_chosen(search, search->chosen, 0, search->removed)

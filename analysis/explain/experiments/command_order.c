@@ -1,4 +1,7 @@
-/* Commands that share memory with nothing to order them. */
+/*
+ * Reports commands that use the same memory with nothing to order them, as analysis/order finds
+ * them.
+ */
 #include "analysis/explain/experiments/experiments.h"
 
 static const struct {

@@ -1,4 +1,4 @@
-/* a*b+c and mad() may be rounded once or twice. */
+/* The control for contraction: a*b+c and mad() may be rounded once or twice. */
 #include "analysis/explain/experiments/fp_control.h"
 
 static bool fits(const struct traced_operation *operation)
@@ -18,11 +18,13 @@ static void offer(struct fp_options *options)
 	offer_edits(options, 1, SITE_FUSABLE, EDIT_SPLIT);
 	offer_edits(options, 1, SITE_MAD, EDIT_SPLIT);
 
-	/* A recording cannot be changed, so its way with mad() has to be hit upon. */
+	/* Without the recording device, each way that it may have computed mad() must be tried. */
 	if (!options->analysis->sides[REFERENCE].setup.target) {
 		offer_edits(options, 2, SITE_MAD, EDIT_FUSE);
 		offer_edits(options, 3, SITE_MAD, EDIT_SPLIT);
-		/* One that fuses across statements heeds only a pragma for the whole file. */
+		/*
+		 * A compiler that fuses across statements obeys only a pragma for the whole file.
+		 */
 		offer_edits(options, 4, SITE_MAD, EDIT_SPLIT);
 		if (options->alternatives[4].count)
 			offer_change(options, 4, pragma);

@@ -1,4 +1,7 @@
-/* For a crash that no fault accounts for: what the driver said, and what avoids it. */
+/*
+ * For a crash that no fault explains: quotes the driver, and looks for a change that avoids the
+ * crash.
+ */
 #include "analysis/explain/experiments/experiments.h"
 #include "analysis/explain/fix.h"
 #include "analysis/explain/ndrange.h"

@@ -1,4 +1,7 @@
-/* A device may flush denormal floats to zero, and may ignore the flag that asks for it. */
+/*
+ * The control for denormals: a device may flush them to zero, and may ignore the flag that asks for
+ * that.
+ */
 #include "analysis/explain/experiments/fp_control.h"
 #include "lib/program/build_source.h"
 

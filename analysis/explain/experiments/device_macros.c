@@ -16,11 +16,13 @@ static const char *const reserved[] = {"__", "cl_", "FP_FAST_FMA"};
 
 struct macro_search {
 	struct launch_analysis *analysis;
-	/* The names that the source depends on, and each party's definitions; NULL for none. */
+	/*
+	 * The names that the source depends on, and each side's definitions; NULL where undefined.
+	 */
 	struct string_set names;
 	const char **values[SIDE_COUNT];
 	bool *chosen;
-	/* The party whose definitions both get, and the best that came of it. */
+	/* The side whose definitions both sides get, and the best fix so far. */
 	size_t model;
 	struct tested_fix best;
 };

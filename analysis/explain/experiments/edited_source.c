@@ -1,4 +1,7 @@
-/* Tells the effect of another source, from --source or in place of a tool's, from the device's. */
+/*
+ * Tests whether the difference comes from a changed source: the user's --source, or a tool's
+ * replacement.
+ */
 #include "analysis/explain/experiments/experiments.h"
 #include "analysis/explain/source_search.h"
 #include "lib/util/text_diff.h"

@@ -1,4 +1,7 @@
-/* Runs the work-items in another order, which shows for certain what repeating shows by luck. */
+/*
+ * Runs the work-items in reverse order. That reliably shows a dependence on their order, which
+ * repeating shows only by luck.
+ */
 #include "analysis/explain/experiments/experiments.h"
 #include "analysis/explain/experiments/focused_run.h"
 #include "analysis/explain/experiments/fp_control.h"

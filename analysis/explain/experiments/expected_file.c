@@ -1,4 +1,7 @@
-/* A file of --expect stands in the place of a recording device that is not here. */
+/*
+ * Makes a file of --expect the reference. Later experiments treat it as a recording whose device is
+ * absent.
+ */
 #include "analysis/explain/experiments/experiments.h"
 #include "lib/compare/compare_options.h"
 #include "lib/compare/expectation.h"

@@ -1,17 +1,20 @@
+/* The list of experiments. Their order matters, since a finding turns most later ones off. */
 #include "analysis/explain/experiments/experiments.h"
 
 enum condition {
 	ALWAYS,
-	/* Until a finding has settled the inquiry. */
+	/* Only while `is_explained` is not set. */
 	IF_NO_FINDING,
-	/* Only if the sides differ, or the other crashes; by default, until that is settled. */
+	/* Only if the sides differ or the other side crashes, and `is_explained` is not set. */
 	IF_UNEXPLAINED,
+	/* Only if the sides differ or the other side crashes. */
 	IF_DIFFERENT,
 };
 
 /*
- * Faults come first, since anything can follow from them. A compiler is tried before rounding is,
- * since a remedy for rounding changes the code, and so can hide a miscompilation.
+ * Faults come first, since any difference can follow from them. Miscompilation is tested before
+ * rounding, since a fix for rounding changes the code, and so can hide a miscompilation. `activity`
+ * is shown as progress.
  */
 static const struct experiment {
 	const char *activity;

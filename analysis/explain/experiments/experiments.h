@@ -1,10 +1,35 @@
-/* The experiments, one to a file. */
+/*
+ * The experiments. experiments.c runs them in order, and each has a file of its own:
+ *
+ *   expected_file.c        makes a file of --expect the reference
+ *   noise.c                whether each side repeats its own result
+ *   image_writes.c         writes outside an image
+ *   out_of_bounds.c        accesses outside a buffer or an array
+ *   races.c                data races and divergent barriers
+ *   uninit_variables*.c    private and local memory that is read before it is written
+ *   focused_run.c          points Oclgrind at the work-groups that show a symptom
+ *   execution_order.c      results that depend on the order of work-items
+ *   undefined_behaviour.c  other undefined behaviour, which clears a compiler
+ *   stale_binary.c         a cached binary that differs from its source
+ *   build_flags.c          flags in which the sides differ
+ *   edited_source.c        a source in which the sides differ
+ *   work_group.c           the work-group size
+ *   device_macros.c        predefined macros
+ *   miscompile.c           a vote among compilers
+ *   arithmetic*.c          rounding, through the controls of fp_control.h
+ *   unoptimised_build.c    miscompilation when there is only one compiler
+ *   in_double.c            the launch computed in double
+ *   unexplained.c          what is known when no cause is found, with crash.c
+ *   spec_violation.c       results that the specification forbids
+ *   command_order.c        over the whole run: unordered commands
+ *   uninit_buffers*.c      over the whole run: buffers that are read before they are written
+ */
 #pragma once
 
 #include "analysis/explain/launch_analysis.h"
 #include "analysis/instrument/trace/trace.h"
 
-/* Puts the launch through all that apply. */
+/* Takes the launch through every experiment that applies. */
 void run_experiments(struct launch_analysis *analysis);
 
 /* Makes a file of --expect the reference, if that is what the other side differs from. */
@@ -16,10 +41,13 @@ void try_image_writes(struct launch_analysis *analysis);
 void try_bounds(struct launch_analysis *analysis);
 void try_races(struct launch_analysis *analysis);
 void try_uninit_variables(struct launch_analysis *analysis);
-/* The last four again, on the work-groups of a large launch in which it differs or crashes. */
+/* Repeats the previous four on the work-groups of a large launch that differ or crash. */
 void try_focused_run(struct launch_analysis *analysis);
 void try_execution_order(struct launch_analysis *analysis);
-/* Raises a doubt for undefined behaviour that has no cause of its own, such as misalignment. */
+/*
+ * Notes Oclgrind's reports that have no cause of their own, such as misalignment, as possible
+ * undefined behaviour.
+ */
 void note_other_reports(struct launch_analysis *analysis);
 void try_unoptimised_build(struct launch_analysis *analysis);
 
@@ -31,7 +59,7 @@ void try_work_group_size(struct launch_analysis *analysis);
 void try_device_macros(struct launch_analysis *analysis);
 void try_miscompile(struct launch_analysis *analysis);
 void try_arithmetic(struct launch_analysis *analysis);
-/* For sides that also differ by lawful rounding, once no remedy for that has helped. */
+/* For sides that first differ by permitted rounding, after no fix for rounding has helped. */
 void try_miscompile_after_rounding(struct launch_analysis *analysis);
 /* For a result that varies because only the optimised build reads stale local memory. */
 void try_unoptimised_build_on_noise(struct launch_analysis *analysis);
@@ -39,18 +67,26 @@ void try_higher_precision(struct launch_analysis *analysis);
 void report_unexplained(struct launch_analysis *analysis);
 /* Adds to a finding what is known about the other side's crash. */
 void describe_crash(struct launch_analysis *analysis, struct finding *finding);
-/* The trace's, unless its log may itself be what the compiler got wrong. */
+/* The trace's violation of the specification; NULL if the log itself may have been miscompiled. */
 const struct traced_operation *reliable_violation(const struct trace *trace);
-/* Has the verdict say so if the trace has seen a result that the specification forbids. */
+/*
+ * If the trace shows a result that the specification forbids, rewrites a finding's summary to say
+ * so.
+ */
 void report_violation(struct launch_analysis *analysis);
-/* Adds to the finding that accounts for the difference. */
+/*
+ * Adds each side's distance from the result in double to the finding that explains the difference.
+ */
 void measure_in_double(struct launch_analysis *analysis);
 
-/* Has the experiments that start from Oclgrind's reports take up those of a closer look. */
+/*
+ * Repeats the experiments that start from Oclgrind's reports, after a focused run has found new
+ * ones.
+ */
 void recheck_oclgrind_reports(struct launch_analysis *analysis);
-/* Looks for undefined behaviour that only an optimiser makes visible, and raises a doubt. */
+/* Looks for undefined behaviour that only an optimiser exposes, and sets `possible_ub`. */
 void try_undefined_behaviour(struct launch_analysis *analysis, const struct side_result *suspect);
-/* Words for the first two arguments that overlap, or NULL. */
+/* Describes the first two arguments that overlap in memory, or returns NULL. */
 const char *aliased_arguments(struct launch_analysis *analysis);
 /* Whether the result depends on what an earlier kernel left in local memory. */
 enum stale_local {

@@ -1,3 +1,4 @@
+/* Bisects the range on a real device for the work-groups that show a symptom. */
 #include "analysis/explain/experiments/focused_run.h"
 
 #include "analysis/explain/experiments/experiments.h"

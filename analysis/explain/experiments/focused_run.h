@@ -1,9 +1,12 @@
-/* Oclgrind runs only the ends of a large launch. This shows it the work-groups that matter. */
+/*
+ * Oclgrind runs only the first and last work-groups of a large launch. This finds the work-groups
+ * that show a symptom on a real device, and has Oclgrind run those.
+ */
 #pragma once
 
 #include "analysis/explain/launch_analysis.h"
 
-/* Something that a part of the launch does on a device, or does not. */
+/* A test of whether some work-groups, chosen by the variation `window`, show a symptom. */
 struct symptom {
 	bool (*shows)(struct launch_analysis *analysis, const void *context,
 		      struct variation window);
@@ -12,8 +15,8 @@ struct symptom {
 
 /*
  * Has Oclgrind run the first and the last work-group with the symptom, and their neighbours. If it
- * reports anything, that becomes the inquiry's simulation, and the result is true.
+ * reports anything, that run replaces `analysis->oclgrind`, and the result is true.
  */
 bool focus_on_symptom(struct launch_analysis *analysis, struct symptom symptom);
-/* The same for the work-groups that write the value which differs most. */
+/* The same, for the work-groups that write the value that differs most. */
 bool focus_on_difference(struct launch_analysis *analysis, const struct difference *difference);

@@ -1,3 +1,4 @@
+/* What the floating-point controls share: the probe, and turning their changes into a fix. */
 #include "analysis/explain/experiments/fp_control.h"
 
 #include "analysis/explain/source_facts.h"

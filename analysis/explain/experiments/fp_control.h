@@ -1,4 +1,9 @@
-/* Changes that take away a freedom which the specification leaves to an implementation. */
+/*
+ * A floating-point control takes away one freedom that the specification leaves to an
+ * implementation. For a given launch it offers alternative sets of changes, which arithmetic.c
+ * tries. The controls are in relaxed_math.c, denormals.c, contraction.c, approximations.c,
+ * accuracy.c and optimiser.c.
+ */
 #pragma once
 
 #include "analysis/explain/fix.h"
@@ -22,30 +27,35 @@ struct fp_changes {
 	size_t count;
 };
 
-/* What a lever offers for one launch: the cheapest way first. */
+/* What a control offers for one launch, the cheapest alternative first. */
 struct fp_options {
 	struct launch_analysis *analysis;
 	const struct fp_control *control;
 	struct fp_changes alternatives[MAX_ALTERNATIVES];
-	/* The way to take when several levers are pulled together. */
+	/* The alternative to use when several controls are combined. */
 	size_t most_reliable;
 };
 
-/* What a compiler does with a small kernel of our own. */
+/* How a compiler treats floats, as a probe shows. */
 struct fp_behaviour {
 	bool is_known, fuses, flushes, divides_exactly;
 };
 
 struct fp_control {
 	enum cause cause;
-	/* What it rules out, "Contraction"; and the verdict if it is the cause. */
+	/*
+	 * The freedom's name, such as "Contraction"; and the finding's summary if it is the cause.
+	 */
 	const char *title, *verdict;
-	/* Whether it is the lever for the operation at which a trace sees the sides part. */
+	/* Whether this control is the one for an operation at which the sides differ. */
 	bool (*fits)(const struct traced_operation *operation);
 	void (*offer)(struct fp_options *options);
-	/* Whether a side with these habits has lost the freedom. NULL if edits leave no doubt. */
+	/*
+	 * Whether a probe shows that the control has taken effect on a side. NULL if no probe is
+	 * needed.
+	 */
 	bool (*has_worked)(const struct fp_behaviour *own, const struct fp_behaviour *other);
-	/* How such a side behaves, to follow its name. May be NULL. */
+	/* Words a side's behaviour, to follow the side's name. May be NULL. */
 	const char *(*describe)(const struct fp_behaviour *behaviour);
 };
 
@@ -53,19 +63,19 @@ extern const struct fp_control relaxed_math_control, denormals_control, contract
 	approximations_control, accuracy_control, optimiser_control;
 
 void offer_change(struct fp_options *options, size_t alternative, struct fp_change change);
-/* An edit for each site of the kind to which the treatment applies. */
+/* Offers an edit for each site of this kind to which it applies. */
 void offer_edits(struct fp_options *options, size_t alternative, enum site_kind kind,
 		 enum edit_kind edit_kind);
 bool has_site(const struct fp_options *options, enum site_kind kind);
 
-/* Those that let the compiler change results. */
+/* The setup's flags that let the compiler change results. */
 struct flags relaxing_flags(struct launch_analysis *analysis, const struct setup *setup);
-/* The same, as flags to drop. */
+/* The same flags as one string for `dropped_flags`, or NULL. */
 const char *relaxing_text(struct launch_analysis *analysis, const struct setup *setup);
 struct fp_behaviour probe_fp_behaviour(struct launch_analysis *analysis, const struct setup *setup,
 				       const struct variation *variation);
 
-/* `chosen` may be NULL for all. The cure lasts as long as the explanation. */
+/* `chosen` may be NULL for all changes. The fix lives as long as the explanation. */
 struct fix fp_changes_fix(struct launch_analysis *analysis, struct fp_changes changes,
 			  const bool *chosen);
 /* "Build without -cl-mad-enable, and apply this patch" */

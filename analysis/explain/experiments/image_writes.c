@@ -1,6 +1,7 @@
 /*
- * Oclgrind does not check a pixel's coordinates, so a write beyond the end of a row lands in the
- * next one and looks like a race. It is told from one by leaving such writes out.
+ * Finds writes outside an image. Oclgrind does not check a pixel's coordinates, so a write beyond
+ * the end of a row lands in the next row and looks like a race. If the report goes when such writes
+ * are left out, it was no race.
  */
 #include "analysis/explain/experiments/experiments.h"
 #include "analysis/explain/oclgrind.h"

@@ -1,4 +1,7 @@
-/* Runs the launch in double, to see which side is nearer and whether a file is that result. */
+/*
+ * Computes the launch in double, to see which side is nearer, and whether a file of --expect holds
+ * that result.
+ */
 #include "analysis/explain/experiments/experiments.h"
 #include "analysis/explain/source_facts.h"
 

@@ -1,4 +1,7 @@
-/* Runs each side again. What differs between runs of one side says nothing about the two sides. */
+/*
+ * Executes each side repeatedly. A result that varies on one side says nothing about the difference
+ * between the sides.
+ */
 #include "analysis/explain/experiments/experiments.h"
 #include "lib/base/clock.h"
 

@@ -1,7 +1,10 @@
-/* Some optimisers regroup a sum to vectorise it, with no flag that lets them. */
+/*
+ * The control of last resort: some optimisers regroup a sum to vectorise it, with no flag that
+ * allows that.
+ */
 #include "analysis/explain/experiments/fp_control.h"
 
-/* Watching the values keeps the optimiser from it, so no trace shows it. */
+/* Logging the values prevents the regrouping, so no trace shows it. */
 static bool fits(const struct traced_operation *operation)
 {
 	(void)operation;

@@ -1,4 +1,7 @@
-/* Puts guard zones around the buffers, and sees if they are written or their contents matter. */
+/*
+ * Puts guard zones around the buffers, and checks whether they are written or their contents affect
+ * the result.
+ */
 #include <inttypes.h>
 
 #include "analysis/explain/experiments/experiments.h"
@@ -57,7 +60,10 @@ static const struct oclgrind_report *find_report(struct launch_analysis *analysi
 	return oclgrind_find_report(analysis_oclgrind_run(analysis), kind, kind);
 }
 
-/* Noise could pass for a pattern's doing, unless it comes from a stray read, which guards calm. */
+/*
+ * A nondeterministic kernel would seem to depend on the guard pattern. The exception is noise from
+ * a stray read, which the guards make repeatable.
+ */
 static bool is_too_noisy(struct launch_analysis *analysis)
 {
 	return analysis->check_side.is_noisy && !find_report(analysis, REPORT_BAD_READ);

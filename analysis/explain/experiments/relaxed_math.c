@@ -1,4 +1,6 @@
-/* Flags that both sides have, and that each compiler makes its own use of. */
+/*
+ * The control for relaxing flags that both sides have, and that each compiler uses in its own way.
+ */
 #include "analysis/explain/experiments/fp_control.h"
 #include "lib/program/build_source.h"
 #include "lib/program/flag_meaning.h"

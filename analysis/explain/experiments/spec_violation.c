@@ -1,4 +1,7 @@
-/* A result that the specification forbids is no harmless rounding, however small its effect. */
+/*
+ * Reports a result that the specification forbids, which is not harmless rounding however small its
+ * effect.
+ */
 #include <inttypes.h>
 
 #include "analysis/explain/experiments/experiments.h"

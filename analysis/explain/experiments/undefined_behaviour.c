@@ -1,4 +1,7 @@
-/* Undefined behaviour that Oclgrind does not report, and that gives an optimiser a free hand. */
+/*
+ * Looks for undefined behaviour that no other experiment reports. Any sign of it clears the
+ * compiler.
+ */
 #include <inttypes.h>
 
 #include "analysis/explain/experiments/experiments.h"

@@ -1,4 +1,4 @@
-/* When no experiment has found the cause, says what is known. */
+/* Reports what is known when no experiment has found the cause. */
 #include "analysis/explain/experiments/experiments.h"
 #include "analysis/explain/oclgrind.h"
 #include "analysis/explain/source_facts.h"

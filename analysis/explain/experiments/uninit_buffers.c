@@ -1,6 +1,6 @@
 /*
- * Memory that nothing has written holds what the allocator left there. That is a fault only if it
- * reaches the host: through a kernel's arithmetic, or as results that the kernel left out.
+ * Follows uninitialised buffers through the whole run. Their contents are a fault only if they
+ * reach the host: through a kernel's computation, or as results that the kernel left out.
  */
 #include <inttypes.h>
 

@@ -1,4 +1,7 @@
-/* Which bytes of a buffer nothing has written yet, followed through the run. */
+/*
+ * Taint tracking over the whole run: which bytes of each buffer are uninitialised, and which were
+ * computed from such bytes.
+ */
 #pragma once
 
 #include "analysis/explain/launch_analysis.h"
@@ -9,48 +12,58 @@
 enum {
 	BYTE_UNINIT,
 	BYTE_WRITTEN,
-	/* Plus the index of a leak: computed from unwritten bytes. */
+	/* BYTE_TAINTED + i marks a byte that was computed from the uninitialised bytes of use i. */
 	BYTE_TAINTED,
 };
 
 #define MAX_UNINIT_USES (UINT8_MAX - BYTE_TAINTED)
 
-/* A launch whose result depends on unwritten bytes. */
+/* A launch whose result depends on uninitialised bytes. */
 struct uninit_use {
 	uint64_t launch, access;
-	/* The first stretch of unwritten bytes there; and how many results depend on it. */
+	/*
+	 * The first range of uninitialised bytes in the access; and how many bytes of the result
+	 * depend on them.
+	 */
 	uint64_t from, to, tainted;
 	bool has_more;
-	/* What makes it matter, as a sentence; NULL while nothing does. */
+	/* A sentence on why this use matters; NULL as long as it does not. */
 	const char *consequence;
 	bool is_guess;
 };
 
-/* A number of a launch that may say how much it wrote. */
+/* A number from a launch's arguments or outputs that may say how much it meant to write. */
 struct length_hint {
 	enum length_kind {
-		/* Wherever it lies. */
+		/* The amount written, wherever it lies in the buffer. */
 		LENGTH_OF_ALL,
-		/* Likewise, or the records of a list; the launch itself has counted them. */
+		/*
+		 * As LENGTH_OF_ALL, or a list's number of records. The launch itself counted this.
+		 */
 		LENGTH_OF_COUNTER,
-		/* One stretch from the start; and one that follows the number itself. */
+		/*
+		 * The length of one range at the buffer's start; and of one that follows the number
+		 * itself.
+		 */
 		LENGTH_OF_LIST,
 		LENGTH_OF_HEADED_LIST,
-		/* One stretch from the start, or each of several; a scalar argument says so. */
+		/*
+		 * A scalar argument: the length of one range at the buffer's start, or of each row.
+		 */
 		LENGTH_OF_EXTENT,
 	} what;
 	uint64_t value;
 };
 
-/* The last launch that wrote a part of a buffer and left a part unwritten. */
+/* The last launch that wrote part of a buffer, and left part of it uninitialised. */
 struct partial_write {
 	uint64_t launch, access;
-	/* Of the argument's elements, and of the numbers in them. */
+	/* The sizes of the argument's elements, and of the numbers in them. */
 	uint64_t element_size, value_size;
-	/* The first dimension of the range; whether there are more. */
+	/* The range's size along its first dimension, and whether it has more dimensions. */
 	uint64_t range_width;
 	bool has_rows;
-	/* The range has work-items to spare, which the kernel keeps from the buffer. */
+	/* The range has spare work-items, which the kernel keeps from accessing the buffer. */
 	bool is_guarded;
 	struct length_hint *numbers;
 	size_t number_count;
@@ -73,7 +86,7 @@ struct missing_output {
 
 struct taint_tracker {
 	struct explainer *explainer;
-	/* Entries by memory; and by kernel, how often it was run. */
+	/* The struct tracked_buffer of each memory; and how often each kernel was executed. */
 	struct map entries, runs;
 	struct read_analysis reads;
 	uint64_t bytes_followed;
@@ -86,26 +99,31 @@ struct taint_tracker {
 
 /* NULL if all of the memory counts as written. */
 struct tracked_buffer *taint_find(struct taint_tracker *tracker, uint64_t memory);
-/* The same, but takes up again a memory that is written. NULL if there is no room for that. */
+/*
+ * As taint_find(), but resumes tracking a fully written memory. NULL if there is no room for that.
+ */
 struct tracked_buffer *taint_reopen(struct taint_tracker *tracker, uint64_t memory);
-/* Whether an access of a launch has bytes that are unwritten or tainted. */
+/* Whether an access has bytes that are uninitialised or tainted. */
 bool taint_has_uninit(struct taint_tracker *tracker, const struct access *access);
-/* Stops following memory that is written all over. */
+/* Stops tracking a memory that is fully written. */
 void taint_release_if_written(struct taint_tracker *tracker, struct tracked_buffer *entry);
 void taint_follow_transfer(struct taint_tracker *tracker, const struct command *command);
-/* Finds out by running it what a launch writes. */
+/* Executes a launch to find out what it writes. */
 void taint_follow_launch(struct taint_tracker *tracker, const struct command *command);
-/* Takes all that a launch could reach for written, where it cannot be run. */
+/* For a launch that cannot be executed: counts everything that it could reach as written. */
 void taint_assume_written(struct taint_tracker *tracker, const struct command *command);
 void taint_free(struct taint_tracker *tracker);
 
-/* That of the first argument which lies in an access; false if there is none. */
+/* Describes the first argument that lies in an access. Returns false if there is none. */
 bool first_argument_in_access(struct launch_analysis *analysis, size_t access,
 			      struct typed_arg *typed_arg);
-/* `outputs` are the launch's, with zeros in what was unwritten. It lasts as long as the ledger. */
+/*
+ * `outputs` come from an execution with zeros in the uninitialised bytes. The result lives as long
+ * as the tracker.
+ */
 const struct partial_write *partial_write_describe(struct taint_tracker *tracker,
 						   struct launch_analysis *analysis, size_t access,
 						   const struct byte_source *outputs);
-/* Whether bytes in these states were left unwritten by design. */
+/* Whether the uninitialised bytes among these states seem to be left so on purpose. */
 bool partial_write_is_deliberate(const struct partial_write *partial, const uint8_t *states,
 				 uint64_t size);

@@ -1,6 +1,6 @@
 /*
- * Runs a launch with several patterns in the bytes that nothing has written. A byte that keeps
- * every pattern is still unwritten; any other that changes with the pattern depends on those.
+ * Executes a launch with several patterns in its uninitialised bytes. A byte that keeps every
+ * pattern is still uninitialised. Any other byte that changes with the pattern is tainted.
  */
 #include "analysis/explain/experiments/uninit_buffers.h"
 #include "lib/compare/typed_arg.h"
@@ -232,7 +232,10 @@ static size_t find_culprit(struct filling *filling, uint8_t *const *marks)
 	return last;
 }
 
-/* Returns the state for what depends on the access. A leak that goes on is the same leak. */
+/*
+ * Returns the state for bytes that depend on the access. Taint that is passed on keeps its first
+ * use.
+ */
 static uint8_t taint_from(struct filling *filling, size_t access, uint64_t tainted)
 {
 	struct taint_tracker *tracker = filling->tracker;

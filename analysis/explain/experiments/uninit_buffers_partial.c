@@ -1,7 +1,7 @@
 /*
- * Applications read unwritten bytes on purpose: a member that is not in use, the ends of padded
- * rows, the tail of a guarded range, or the rest of lists whose lengths they know. The launch's own
- * numbers and its source tell such cases.
+ * Recognises buffers that a kernel fills only in part on purpose: an unused member, the ends of
+ * padded rows, the tail of a guarded range, or the rest of a list whose length the host knows. The
+ * launch's arguments, outputs and source identify such cases.
  */
 #include "analysis/explain/experiments/uninit_buffers.h"
 #include "analysis/explain/ndrange.h"
@@ -10,7 +10,7 @@
 /* A buffer of up to this size may hold several counts. */
 #define COUNTER_SIZE 64
 #define COUNT_SIZE sizeof(uint32_t)
-/* As where each point of a list takes three ints. */
+/* A list's records may have several values each, such as three ints for a point. */
 #define MAX_VALUES_IN_RECORD 16
 
 static void add_number(struct taint_tracker *tracker, struct partial_write *partial,

@@ -1,4 +1,4 @@
-/* What transfers do to the states of bytes, and what the host gets to see. */
+/* Keeps the state of each byte across transfers, and checks what the host reads. */
 #include <inttypes.h>
 
 #include "analysis/explain/experiments/uninit_buffers.h"
@@ -95,7 +95,7 @@ static uint64_t row_start(const struct region *region, uint64_t row)
 	       row % region->height * region->row_pitch;
 }
 
-/* A region of an entry's states or sound bits, packed. */
+/* A packed copy of a region of a buffer's `states` or `written_bits`. */
 static uint8_t *gather(const uint8_t *plane, const struct region *region, struct arena *arena)
 {
 	uint8_t *packed = must(arena_alloc(arena, region_bytes(region), 1));

@@ -1,6 +1,6 @@
 /*
- * Private and local variables that are read before they are set. Oclgrind also reports padding and
- * unused lanes, so its word is checked by giving that memory other contents.
+ * Finds private and local memory that is read before it is written. Oclgrind also reports padding
+ * and unused lanes, so each report is checked by giving that memory other contents.
  */
 #include <inttypes.h>
 
@@ -123,7 +123,10 @@ static struct finding *report_finding(struct launch_analysis *analysis, const ch
 	return finding;
 }
 
-/* It takes what these give for uninitialised: those of images in some runs, and not in others. */
+/*
+ * Oclgrind takes the results of these functions for uninitialised; for images, only in some
+ * executions.
+ */
 static bool misleads_oclgrind(struct launch_analysis *analysis)
 {
 	return kernel_may_call(analysis, "_image") || kernel_may_call(analysis, "async_work_group");
@@ -178,7 +181,9 @@ static enum stale_local try_with_and_without_optimiser(struct launch_analysis *a
 	return stale == STALE_MATTERS ? try_stale_local_memory(analysis, setup, &variation) : stale;
 }
 
-/* A later work-group finds what an earlier one left, and no litter, unless it runs alone. */
+/*
+ * A later work-group finds what an earlier group left instead of the pattern, unless it runs alone.
+ */
 static enum stale_local try_whole_and_alone(struct launch_analysis *analysis,
 					    const struct setup *setup,
 					    const struct oclgrind_report *report)

@@ -1,4 +1,6 @@
-/* Finds the private variables that are used unset, by giving some of them a value. */
+/*
+ * Finds which private variables are used uninitialised, by adding initialisers to subsets of them.
+ */
 #include <inttypes.h>
 
 #include "analysis/explain/experiments/uninit_variables.h"

@@ -1,4 +1,4 @@
-/* With no other compiler to compare, the recording is held against its own unoptimised build. */
+/* With only one compiler at hand, compares the recording with that compiler's unoptimised build. */
 #include "analysis/explain/experiments/experiments.h"
 #include "analysis/explain/experiments/fp_control.h"
 #include "analysis/explain/oclgrind.h"

@@ -1,4 +1,4 @@
-/* Gives both sides the same work-group size. */
+/* Tests whether the sides agree when both have the same work-group size. */
 #include "analysis/explain/experiments/experiments.h"
 #include "analysis/explain/fix.h"
 #include "analysis/explain/ndrange.h"
