@@ -34,7 +34,7 @@ const char *capitalised(struct launch_analysis *analysis, const char *text)
 }
 
 struct finding *add_latent_finding(struct launch_analysis *analysis, enum cause cause,
-				   const char *verdict)
+				   const char *summary)
 {
 	struct finding *finding = must(arena_alloc(analysis->result_arena, 1, sizeof *finding));
 
@@ -42,7 +42,7 @@ struct finding *add_latent_finding(struct launch_analysis *analysis, enum cause 
 		cause,
 		analysis->launch.command.launch.number,
 		analysis->launch.kernel->name,
-		verdict,
+		summary,
 		.is_latent = true,
 		.sides_agree = !analysis->difference && !analysis->sides[OTHER].reason,
 		.sides = {analysis->sides[REFERENCE].name, analysis->sides[OTHER].name},
@@ -52,9 +52,9 @@ struct finding *add_latent_finding(struct launch_analysis *analysis, enum cause 
 	return finding;
 }
 
-struct finding *add_finding(struct launch_analysis *analysis, enum cause cause, const char *verdict)
+struct finding *add_finding(struct launch_analysis *analysis, enum cause cause, const char *summary)
 {
-	struct finding *finding = add_latent_finding(analysis, cause, verdict);
+	struct finding *finding = add_latent_finding(analysis, cause, summary);
 
 	finding->is_latent = false;
 	finding->difference = analysis->difference;
@@ -112,10 +112,10 @@ void note_possible_ub(struct launch_analysis *analysis, const char *text)
 			  text);
 }
 
-void note_skipped(struct launch_analysis *analysis, const char *what, const char *why)
+void note_skipped(struct launch_analysis *analysis, const char *what, const char *reason)
 {
 	/* Running out of time is reported once, not for each experiment that it prevented. */
 	if (runner_time_left(analysis->runner))
 		notes_add(&analysis->explainer->explanation->gaps, "%s of %s: %s", what,
-			  analysis->launch.kernel->name, why);
+			  analysis->launch.kernel->name, reason);
 }

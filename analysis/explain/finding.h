@@ -74,7 +74,7 @@ struct finding {
 	int64_t launch;
 	const char *kernel;
 	/* One sentence, which the JSON calls the verdict. */
-	const char *verdict;
+	const char *summary;
 	/* No experiment could confirm the cause. */
 	bool is_guess;
 	/* A fault that did not change the result of the launch. */
@@ -101,7 +101,7 @@ struct finding {
 	/* If the recording is miscompiled: a SIDE option and value that give the right result. */
 	const char *correct_side[2];
 	/* What the two sides of `difference` and `operation` are called. */
-	const char *sides[2];
+	const char *sides[SIDE_COUNT];
 	/* How many of the kernel's launches were shown to have this cause. */
 	uint64_t launches;
 };

@@ -23,24 +23,25 @@ struct fix_executions {
 /* The other side goes first: if that fails, the reference need not be executed. */
 static void execute_side(void *context, size_t index)
 {
-	struct fix_executions *runs = context;
+	struct fix_executions *executions = context;
 	size_t side = index ? REFERENCE : OTHER;
 
-	if (runs->fix->setups[side].target && !runs->results[OTHER].reason)
-		runs->results[side] = analysis_execute(runs->analysis, &runs->fix->setups[side],
-						       &runs->fix->variations[side], runs->arena);
+	if (executions->fix->setups[side].target && !executions->results[OTHER].reason)
+		executions->results[side] =
+			analysis_execute(executions->analysis, &executions->fix->setups[side],
+					 &executions->fix->variations[side], executions->arena);
 }
 
 struct tested_fix fix_try(struct launch_analysis *analysis, const struct fix *fix)
 {
 	SCOPED_ARENA(arena);
-	struct fix_executions runs = {analysis, fix, .arena = &arena};
+	struct fix_executions executions = {analysis, fix, .arena = &arena};
 	struct tested_fix tested = {AGREEMENT_NONE, .remaining = 1, .fix = *fix};
 	const struct byte_source *outputs[SIDE_COUNT];
 
-	runner_run_subtasks(analysis->runner, SIDE_COUNT, execute_side, &runs);
+	runner_run_subtasks(analysis->runner, SIDE_COUNT, execute_side, &executions);
 	for (size_t i = SIDE_COUNT; i--;) {
-		const struct execution *result = &runs.results[i];
+		const struct execution *result = &executions.results[i];
 
 		outputs[i] = analysis->sides[i].outputs;
 		if (result->reason) {
@@ -56,9 +57,9 @@ struct tested_fix fix_try(struct launch_analysis *analysis, const struct fix *fi
 	if (!outputs[REFERENCE] || !outputs[OTHER])
 		return tested;
 
-	struct judgement judgement =
-		runner_compare(analysis->runner, &analysis->launch, outputs[0], outputs[1], &arena);
-	tested.agreement = analysis_agreement(analysis, outputs[0], outputs[1]);
+	struct judgement judgement = runner_compare(analysis->runner, &analysis->launch,
+						    outputs[REFERENCE], outputs[OTHER], &arena);
+	tested.agreement = analysis_agreement(analysis, outputs[REFERENCE], outputs[OTHER]);
 	tested.remaining = difference_error(judgement.differences);
 	return tested;
 }

@@ -26,18 +26,18 @@ static struct flag_history recorded_history(const struct launch_analysis *analys
 
 const char *flag_modifier_name(struct launch_analysis *analysis, const struct flag *flag)
 {
-	struct flag_history flag_history = recorded_history(analysis, &analysis->scratch);
-	const char *adder = modifier_of(&flag_history.injected, flag);
+	struct flag_history history = recorded_history(analysis, &analysis->scratch);
+	const char *adder = modifier_of(&history.injected, flag);
 
-	return adder ? adder : modifier_of(&flag_history.removed, flag);
+	return adder ? adder : modifier_of(&history.removed, flag);
 }
 
 void add_flag_modifier_evidence(struct launch_analysis *analysis, struct finding *finding,
 				const struct flag *flag)
 {
-	struct flag_history flag_history = recorded_history(analysis, &analysis->scratch);
-	const char *adder = modifier_of(&flag_history.injected, flag),
-		   *remover = modifier_of(&flag_history.removed, flag);
+	struct flag_history history = recorded_history(analysis, &analysis->scratch);
+	const char *adder = modifier_of(&history.injected, flag),
+		   *remover = modifier_of(&history.removed, flag);
 	if (adder)
 		add_evidence(analysis, finding,
 			     "In the recording, %s added %s to the application's flags", adder,

@@ -159,10 +159,10 @@ const char *analysis_printf(struct launch_analysis *analysis, const char *format
 const char *capitalised(struct launch_analysis *analysis, const char *text);
 /* Adds a finding that accounts for the difference, and sets `is_explained`. */
 struct finding *add_finding(struct launch_analysis *analysis, enum cause cause,
-			    const char *verdict);
+			    const char *summary);
 /* Adds a finding of a fault that does not change this launch's result. */
 struct finding *add_latent_finding(struct launch_analysis *analysis, enum cause cause,
-				   const char *verdict);
+				   const char *summary);
 /*
  * Whether an out-of-bounds access, a race or an uninitialised value was found, even a latent one.
  */
@@ -177,4 +177,4 @@ void add_ruled_out_as_evidence(struct launch_analysis *analysis, struct finding 
  */
 void note_possible_ub(struct launch_analysis *analysis, const char *text);
 /* Tells the user that an experiment could not be made. */
-void note_skipped(struct launch_analysis *analysis, const char *what, const char *why);
+void note_skipped(struct launch_analysis *analysis, const char *what, const char *reason);

@@ -32,17 +32,17 @@ static struct digest key_of(const struct kernel *kernel, const struct build *bui
 	return digest_of(parts, sizeof parts);
 }
 
-static int add_kernel(struct launch_scan *launch_scan, uint64_t id)
+static int add_kernel(struct launch_scan *scan, uint64_t id)
 {
-	struct launch_sampler *sampler = launch_scan->sampler;
-	const struct kernel *kernel = reader_kernel(launch_scan->reader, id, launch_scan->err);
+	struct launch_sampler *sampler = scan->sampler;
+	const struct kernel *kernel = reader_kernel(scan->reader, id, scan->err);
 	const struct build *build =
-		kernel ? reader_build(launch_scan->reader, kernel->build, launch_scan->err) : NULL;
+		kernel ? reader_build(scan->reader, kernel->build, scan->err) : NULL;
 	struct sampled_kernel **sampled = MAP_GET(&sampler->kernels, id, struct sampled_kernel *);
 
 	if (!build)
 		return -1;
-	if (!selection_has_kernel(launch_scan->selection, kernel->name))
+	if (!selection_has_kernel(scan->selection, kernel->name))
 		return 0;
 
 	struct digest key = key_of(kernel, build);
@@ -54,18 +54,18 @@ static int add_kernel(struct launch_scan *launch_scan, uint64_t id)
 
 static int add_launch(void *context, const struct launch_entry *launch)
 {
-	struct launch_scan *launch_scan = context;
+	struct launch_scan *scan = context;
 
-	if (!selection_has_launch(launch_scan->selection, launch->number))
+	if (!selection_has_launch(scan->selection, launch->number))
 		return 0;
-	if (!MAP_FIND(&launch_scan->sampler->kernels, launch->kernel) &&
-	    add_kernel(launch_scan, launch->kernel) < 0)
+	if (!MAP_FIND(&scan->sampler->kernels, launch->kernel) &&
+	    add_kernel(scan, launch->kernel) < 0)
 		return -1;
 
 	struct sampled_kernel *sampled =
-		*MAP_GET(&launch_scan->sampler->kernels, launch->kernel, struct sampled_kernel *);
+		*MAP_GET(&scan->sampler->kernels, launch->kernel, struct sampled_kernel *);
 	if (sampled)
-		*APPEND(&launch_scan->sampler->by_code.arena, sampled->launches, sampled->count) =
+		*APPEND(&scan->sampler->by_code.arena, sampled->launches, sampled->count) =
 			launch->number;
 	return 0;
 }
@@ -73,11 +73,11 @@ static int add_launch(void *context, const struct launch_entry *launch)
 int launch_sampler_open(struct launch_sampler *sampler, struct reader *reader,
 			const struct selection *selection, struct error *err)
 {
-	struct launch_scan launch_scan = {sampler, reader, selection, .err = err};
+	struct launch_scan scan = {sampler, reader, selection, .err = err};
 
 	*sampler = (struct launch_sampler){
 		.growth = reader_run(reader)->mode == MODE_LIGHT ? LIGHT_GROWTH : 1};
-	return reader_scan_launches(reader, add_launch, &launch_scan, err);
+	return reader_scan_launches(reader, add_launch, &scan, err);
 }
 
 void launch_sampler_free(struct launch_sampler *sampler)

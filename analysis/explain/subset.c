@@ -12,21 +12,21 @@ struct subset_search {
 };
 
 /* Drops all these members if the test still passes, and otherwise tries each half. */
-static void drop_unneeded(struct subset_search *work, const size_t *members, size_t count)
+static void drop_unneeded(struct subset_search *search, const size_t *members, size_t count)
 {
-	if (count < work->left) {
+	if (count < search->left) {
 		for (size_t i = 0; i < count; i++)
-			work->chosen[members[i]] = false;
-		if (work->passes(work->context, work->chosen)) {
-			work->left -= count;
+			search->chosen[members[i]] = false;
+		if (search->passes(search->context, search->chosen)) {
+			search->left -= count;
 			return;
 		}
 		for (size_t i = 0; i < count; i++)
-			work->chosen[members[i]] = true;
+			search->chosen[members[i]] = true;
 	}
 	if (count > 1) {
-		drop_unneeded(work, members + count / 2, count - count / 2);
-		drop_unneeded(work, members, count / 2);
+		drop_unneeded(search, members + count / 2, count - count / 2);
+		drop_unneeded(search, members, count / 2);
 	}
 }
 
@@ -35,10 +35,10 @@ void subset_minimise(bool *chosen, size_t count, bool (*passes)(void *context, c
 {
 	SCOPED_ARENA(arena);
 	size_t *members = must(arena_alloc(&arena, count, sizeof *members));
-	struct subset_search work = {chosen, 0, passes, context};
+	struct subset_search search = {chosen, 0, passes, context};
 
 	for (size_t i = 0; i < count; i++)
 		if (chosen[i])
-			members[work.left++] = i;
-	drop_unneeded(&work, members, work.left);
+			members[search.left++] = i;
+	drop_unneeded(&search, members, search.left);
 }

@@ -6,7 +6,8 @@
 
 #include "replay/runner/macro_probe.h"
 
-static const char *flatten(struct code *code, const struct macro_table *macros, struct arena *arena)
+static const char *preprocess(struct code *code, const struct macro_table *macros,
+			      struct arena *arena)
 {
 	struct preprocess_request request = {
 		.unit = &code->unit->unit,
@@ -35,7 +36,7 @@ static const char *parse_unit(struct code *code, const struct recipe *unit, stru
 
 	CLEANUP(macros_free)
 	struct macro_table macros = macros_collect(code->texts, &unit->flags, arena);
-	reason = flatten(code, &macros, arena);
+	reason = preprocess(code, &macros, arena);
 	if (reason)
 		return reason;
 	return syntax_parse(&code->syntax, code->preprocessed.text, code->launch->kernel->name,

@@ -74,5 +74,5 @@ struct traced_operation {
 	/* In decimal, with more digits than the type has; NULL if unknown. */
 	const char *exact;
 	/* The reference, then the other side. */
-	struct operation_result sides[2];
+	struct operation_result sides[SIDE_COUNT];
 };

@@ -34,7 +34,7 @@ static const char runtime[] =
  * infinity to move by `ulp` steps stays as it is.
  */
 static const char perturb_scalar[] = NOINLINE
-	"%1$s cld_shake_%1$s(cld_state *s, uint site, %1$s r, %1$s error, int ulp,\n"
+	"%1$s cld_perturb_%1$s(cld_state *s, uint site, %1$s r, %1$s error, int ulp,\n"
 	"    %1$s slack) {\n"
 	"  %2$s bits = as_%2$s(r), size = as_%2$s(fabs(r));\n"
 	"  int sign = bits < 0 ? -1 : 1, rounds = error != 0;\n"
@@ -97,7 +97,7 @@ struct perturber {
 	const struct syntax *syntax;
 	const struct fp_rules *rules;
 	struct instrumenter instrumenter;
-	const char *gap;
+	const char *unmodelled;
 };
 
 static void define_perturb(struct perturber *perturber, const struct syntax_node *like)
@@ -113,12 +113,12 @@ static void define_perturb(struct perturber *perturber, const struct syntax_node
 	if (!instrumenter_must_define(instrumenter, type))
 		return;
 	fprintf(out,
-		"%1$s cld_shake_%1$s(cld_state *s, uint site, %1$s r, %1$s error, int ulp,\n"
+		"%1$s cld_perturb_%1$s(cld_state *s, uint site, %1$s r, %1$s error, int ulp,\n"
 		"    %1$s slack) {\n",
 		type);
 	for (unsigned lane = 0; lane < like->lanes; lane++)
 		fprintf(out,
-			"  r%1$s = cld_shake_%2$s(s, site, r%1$s, error%1$s, ulp, slack%1$s);\n",
+			"  r%1$s = cld_perturb_%2$s(s, site, r%1$s, error%1$s, ulp, slack%1$s);\n",
 			instrumenter_lane(instrumenter, lane, like->lanes), leaf->name);
 	fputs("  return r;\n}\n", out);
 }
@@ -151,7 +151,7 @@ static const char *wrapper_call(struct perturber *perturber, const struct wrappe
 			"#pragma OPENCL FP_CONTRACT OFF\n"
 			"  typedef %1$s T;\n"
 			"  T r = %4$s, eps = (%5$s)0x1p-%6$df;\n"
-			"  return cld_shake_%1$s(s, site, r, (T)(%7$s), ulp, (T)(%8$s));\n}\n",
+			"  return cld_perturb_%1$s(s, site, r, (T)(%7$s), ulp, (T)(%8$s));\n}\n",
 			type, name, parameters, spec->result, result->leaf->name,
 			float_precision(result->leaf) - 1, spec->error, spec->slack);
 	return must(arena_printf(arena, " %s(cld_s, %zu, %d, ", name, result->number, ulp));
@@ -167,7 +167,7 @@ static int allowed_ulp(const struct perturber *perturber, const struct formula *
 				     .largest = 1};
 	double most = 1;
 
-	for (size_t side = 0; formula->function && side < 2; side++) {
+	for (size_t side = 0; formula->function && side < SIDE_COUNT; side++) {
 		struct error_bound bound = error_bound_for(&call, &perturber->rules[side]);
 		bool is_coarse = formula->approximation || perturber->rules[side].is_relaxed;
 
@@ -192,8 +192,8 @@ static const struct wrapper_spec *wrapper_for(const struct perturber *perturber,
 					      const struct formula *formula)
 {
 	struct token name = formula_operator(formula);
-	bool is_coarse = formula->approximation || perturber->rules[0].is_relaxed ||
-			 perturber->rules[1].is_relaxed;
+	bool is_coarse = formula->approximation || perturber->rules[REFERENCE].is_relaxed ||
+			 perturber->rules[OTHER].is_relaxed;
 
 	if (formula->function)
 		name = token_of(formula->function->name);
@@ -239,10 +239,10 @@ static const char *perturb_operator(struct perturber *perturber, const struct sy
 					 node_text(perturber->syntax, left, splices->arena)));
 	}
 	/* An lvalue such as a[i++] must be evaluated only once. */
-	splice_insert(splices, node->begin, "({ __auto_type cld_place = &(");
+	splice_insert(splices, node->begin, "({ __auto_type cld_lvalue = &(");
 	splice_token(perturber->syntax, splices, formula->name,
-		     arena_printf(splices->arena, "); *cld_place =%s", call));
-	return ", *cld_place); })";
+		     arena_printf(splices->arena, "); *cld_lvalue =%s", call));
+	return ", *cld_lvalue); })";
 }
 
 /* sincos() stores the cosine through a pointer, so that value is perturbed afterwards. */
@@ -327,14 +327,14 @@ static void find_unmodelled(struct perturber *perturber, const struct syntax_nod
 
 	if (formula->kind == FORMULA_IMAGE && node_is_real(node) && formula->operand_count &&
 	    node_is_real(formula->operands[0]))
-		perturber->gap = "the filtering of images has no fixed precision";
+		perturber->unmodelled = "the filtering of images has no fixed precision";
 	for (size_t i = 0; node->kind == CXCursor_CallExpr && i < perturber->syntax->function_count;
 	     i++)
 		if (token_is(name, perturber->syntax->functions[i].name) &&
 		    !syntax_function_named(perturber->syntax, name))
-			perturber->gap = "the kernel calls a function of another program";
+			perturber->unmodelled = "the kernel calls a function of another program";
 	if (token_begins_with(name, "atom") && node_is_real(node) && !token_contains(name, "xchg"))
-		perturber->gap = "the kernel has floating-point atomics";
+		perturber->unmodelled = "the kernel has floating-point atomics";
 }
 
 static const char *perturb_node(struct perturber *perturber, const struct syntax_node *node)
@@ -370,18 +370,19 @@ static void perturb_tree(struct perturber *perturber, const struct syntax_node *
 		splice_insert(&perturber->instrumenter.splices, node->end, closing);
 }
 
-struct perturbed_source perturb_source(const struct code *code, const struct fp_rules rules[2],
-				       struct arena *arena)
+struct perturbed_source perturb_source(const struct code *code,
+				       const struct fp_rules rules[SIDE_COUNT], struct arena *arena)
 {
-	struct perturber perturber = {&code->syntax, rules, .gap = NULL};
+	struct perturber perturber = {&code->syntax, rules, .unmodelled = NULL};
 
 	if (code->syntax.error)
-		perturber.gap = must(
+		perturber.unmodelled = must(
 			arena_printf(arena, "libclang does not understand all of the kernel (%s)",
 				     code->syntax.error));
 	instrumenter_begin(&perturber.instrumenter, code, runtime, arena);
 	for (size_t i = 0; i < code->syntax.function_count; i++)
 		if (code->syntax.functions[i].body)
 			perturb_tree(&perturber, code->syntax.functions[i].body);
-	return (struct perturbed_source){instrumenter_end(&perturber.instrumenter), perturber.gap};
+	return (struct perturbed_source){instrumenter_end(&perturber.instrumenter),
+					 perturber.unmodelled};
 }

@@ -31,9 +31,10 @@ struct perturb_control {
 struct perturbed_source {
 	struct bytes text;
 	/* Describes a source of rounding that the rewriting does not model, or is NULL. */
-	const char *gap;
+	const char *unmodelled;
 };
 
 /* The result must be built without RELAXING_FLAGS, which would break its tests for exactness. */
-struct perturbed_source perturb_source(const struct code *code, const struct fp_rules rules[2],
+struct perturbed_source perturb_source(const struct code *code,
+				       const struct fp_rules rules[SIDE_COUNT],
 				       struct arena *arena);

@@ -15,7 +15,7 @@ const uint8_t *result_pair_bytes(const struct result_pair *pair, size_t side,
 
 	/* A file may not cover every byte, so the other side's output supplies the rest. */
 	if (path)
-		outputs = pair->outputs[1];
+		outputs = pair->outputs[OTHER];
 	if (byte_source_read(&outputs[typed_arg.access], typed_arg.offset, bytes, typed_arg.size,
 			     &err) < 0)
 		return NULL;

@@ -30,7 +30,7 @@
 /* One value that differs. */
 struct differing_value {
 	const struct type *leaf;
-	uint64_t offset, sides[2];
+	uint64_t offset, sides[SIDE_COUNT];
 	/* The unperturbed result, and the range of position_of() over all finite results. */
 	uint64_t plain;
 	double low, high;
@@ -40,7 +40,7 @@ struct differing_value {
 struct rounding_search {
 	const struct result_pair *pair;
 	const struct code *code;
-	const uint8_t *sides[2];
+	const uint8_t *sides[SIDE_COUNT];
 	struct differing_value *values;
 	size_t count, unexplained;
 	uint64_t seen, stride;
@@ -60,8 +60,8 @@ static void collect_run(void *context, const struct value_run *run)
 		if (at + run->leaf->size > search->pair->difference->typed_arg.size)
 			return;
 
-		uint64_t a = value_load(run->leaf, search->sides[0] + at),
-			 b = value_load(run->leaf, search->sides[1] + at);
+		uint64_t a = value_load(run->leaf, search->sides[REFERENCE] + at),
+			 b = value_load(run->leaf, search->sides[OTHER] + at);
 		if (a == b)
 			continue;
 
@@ -84,13 +84,14 @@ static double position_of(const struct differing_value *value, uint64_t bits)
 
 	if (leaf->kind == TYPE_FLOAT)
 		return value_number(leaf, bits);
-	return (double)value_steps(leaf, bits, value->sides[0]) * value_unit(leaf) *
-	       ((bits ^ sign) < (value->sides[0] ^ sign) ? -1 : 1);
+	return (double)value_steps(leaf, bits, value->sides[REFERENCE]) * value_unit(leaf) *
+	       ((bits ^ sign) < (value->sides[REFERENCE] ^ sign) ? -1 : 1);
 }
 
 static double difference_of(const struct differing_value *value)
 {
-	return fabs(position_of(value, value->sides[0]) - position_of(value, value->sides[1]));
+	return fabs(position_of(value, value->sides[REFERENCE]) -
+		    position_of(value, value->sides[OTHER]));
 }
 
 static double spread_of(const struct differing_value *value)
@@ -102,8 +103,8 @@ static bool is_explained_by(struct differing_value *value, uint64_t bits, bool h
 {
 	const struct type *leaf = value->leaf;
 	double position = position_of(value, bits), gap = difference_of(value);
-	double reference = position_of(value, value->sides[0]),
-	       other = position_of(value, value->sides[1]);
+	double reference = position_of(value, value->sides[REFERENCE]),
+	       other = position_of(value, value->sides[OTHER]);
 
 	if (isfinite(position)) {
 		value->low = fmin(value->low, position);
@@ -115,7 +116,7 @@ static bool is_explained_by(struct differing_value *value, uint64_t bits, bool h
 		return isnan(reference) && isnan(other);
 	/* The final conversion, to a half or to a pixel, rounds too. */
 	if (leaf->normalized || (leaf->kind == TYPE_FLOAT && (has_rounded || leaf->size == 2)))
-		if (value_steps(leaf, value->sides[0], value->sides[1]) <= 1)
+		if (value_steps(leaf, value->sides[REFERENCE], value->sides[OTHER]) <= 1)
 			return true;
 	return gap <= MARGIN * spread_of(value);
 }
@@ -128,7 +129,7 @@ static bool matches_a_side(const struct differing_value *value)
 {
 	double plain = position_of(value, value->plain);
 
-	for (size_t side = 0; side < 2; side++) {
+	for (size_t side = 0; side < SIDE_COUNT; side++) {
 		double position = position_of(value, value->sides[side]);
 
 		if (value->plain == value->sides[side] || (isnan(plain) && isnan(position)) ||
@@ -228,7 +229,7 @@ static struct rounding answer_can(const struct rounding_search *search, struct a
 	if (difference_of(value) <= MARGIN * spread_of(value))
 		reason = spread_text(search, value, arena);
 	else if (isfinite(difference_of(value)) &&
-		 value_steps(value->leaf, value->sides[0], value->sides[1]) <= 1)
+		 value_steps(value->leaf, value->sides[REFERENCE], value->sides[OTHER]) <= 1)
 		reason = "the values are neighbours in the last place";
 
 	return (struct rounding){ROUNDING_CAN,
@@ -247,7 +248,7 @@ static struct rounding answer_unknown(const char *reason, struct arena *arena)
  * If a value jumps at a threshold, only some executions cross it. So if values were still being
  * explained when the search ended, and under a tenth are left, those count as explained too.
  */
-static struct rounding answer_of(const struct rounding_search *search, const char *gap,
+static struct rounding answer_of(const struct rounding_search *search, const char *unmodelled,
 				 struct arena *arena)
 {
 	bool was_still_finding =
@@ -255,8 +256,8 @@ static struct rounding answer_of(const struct rounding_search *search, const cha
 
 	if (!search->unexplained || (was_still_finding && search->unexplained * 10 < search->count))
 		return answer_can(search, arena);
-	if (search->reason || gap)
-		return answer_unknown(search->reason ? search->reason : gap, arena);
+	if (search->reason || unmodelled)
+		return answer_unknown(search->reason ? search->reason : unmodelled, arena);
 	if (!matches_a_side(most_different(search, false)))
 		return answer_unknown("the rewritten kernel agrees with neither side", arena);
 	if (!search->has_rounded)
@@ -300,9 +301,9 @@ struct rounding rounding_explains(const struct result_pair *pair, struct arena *
 
 	if (!may_round(&search.code->syntax))
 		return (struct rounding){ROUNDING_NONE, "the kernel computes with integers alone"};
-	for (size_t side = 0; side < 2; side++)
+	for (size_t side = 0; side < SIDE_COUNT; side++)
 		search.sides[side] = result_pair_bytes(pair, side, pair->outputs[side], &scratch);
-	if (!search.sides[0] || !search.sides[1])
+	if (!search.sides[REFERENCE] || !search.sides[OTHER])
 		return answer_unknown("the outputs cannot be read", arena);
 	type_walk(difference->comparison.type, 0, difference->typed_arg.size, collect_run, &search);
 	if (!search.count)
@@ -315,5 +316,5 @@ struct rounding rounding_explains(const struct result_pair *pair, struct arena *
 	search.instrumented = (struct instrumented_kernel){.text = perturbed.text,
 							   .dropped_flags = RELAXING_FLAGS};
 	execute_all(&search);
-	return answer_of(&search, perturbed.gap, arena);
+	return answer_of(&search, perturbed.unmodelled, arena);
 }

@@ -3,7 +3,7 @@
 
 #include "analysis/instrument/instrument.h"
 
-enum rounding_verdict {
+enum rounding_answer {
 	/* The experiment could not be made, so nothing may be concluded. */
 	ROUNDING_UNKNOWN,
 	ROUNDING_CAN,
@@ -16,7 +16,7 @@ enum rounding_verdict {
 };
 
 struct rounding {
-	enum rounding_verdict verdict;
+	enum rounding_answer answer;
 	/* One sentence: the evidence, or why the answer is unknown. */
 	const char *text;
 };

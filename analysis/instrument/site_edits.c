@@ -19,7 +19,7 @@ struct rewriter {
 	/* For each node. */
 	enum edit_kind *edit_kinds;
 	bool *is_edited, *is_uncontracted;
-	struct splices preprocessed;
+	struct splices splices;
 	struct arena *arena;
 };
 
@@ -30,7 +30,7 @@ static struct token word_after(const struct rewriter *rewriter, size_t offset)
 
 static void replace_word(struct rewriter *rewriter, struct token word, const char *text)
 {
-	splice_token(rewriter->syntax, &rewriter->preprocessed, word, text);
+	splice_token(rewriter->syntax, &rewriter->splices, word, text);
 }
 
 /* Whether the node and its semicolon can be put in braces. */
@@ -119,7 +119,7 @@ static const char *edit_site(struct rewriter *rewriter, const struct syntax_node
 	default:
 		if (node->kind == CXCursor_CompoundAssignOperator)
 			return "";
-		splice_insert(&rewriter->preprocessed, node->begin,
+		splice_insert(&rewriter->splices, node->begin,
 			      conversion_to(rewriter, "float", node->lanes));
 		return make_ordinary(rewriter, node) ? "))" : ")";
 	}
@@ -136,29 +136,29 @@ static bool is_widened_operand(const struct rewriter *rewriter, const struct syn
 
 static void rewrite_tree(struct rewriter *rewriter, const struct syntax_node *node)
 {
-	struct splices *preprocessed = &rewriter->preprocessed;
+	struct splices *splices = &rewriter->splices;
 	bool is_widened = is_widened_operand(rewriter, node);
 	bool is_block = rewriter->is_uncontracted[node->number];
 	bool is_whole = is_block && is_statement(rewriter, node);
 
 	if (is_widened)
-		splice_insert(preprocessed, node->begin,
+		splice_insert(splices, node->begin,
 			      conversion_to(rewriter, "double", node_unwrapped(node)->lanes));
 	if (is_block)
-		splice_insert(preprocessed, node->begin,
+		splice_insert(splices, node->begin,
 			      is_whole ? "{ " NO_CONTRACTION : "({ " NO_CONTRACTION);
 
 	const char *closing = rewriter->is_edited[node->number] ? edit_site(rewriter, node) : "";
 	for (size_t i = 0; i < node->child_count; i++)
 		rewrite_tree(rewriter, node->children[i]);
 	if (*closing)
-		splice_insert(preprocessed, node->end, closing);
+		splice_insert(splices, node->end, closing);
 	if (is_whole)
 		replace_word(rewriter, word_after(rewriter, node->end), "; }");
 	else if (is_block)
-		splice_insert(preprocessed, node->end, "; })");
+		splice_insert(splices, node->end, "; })");
 	if (is_widened)
-		splice_insert(preprocessed, node->end, ")");
+		splice_insert(splices, node->end, ")");
 }
 
 static bool is_in_name(char character)
@@ -224,10 +224,9 @@ static bool find_source(const struct preprocessed *preprocessed, const struct sp
 static const char *spell_out(struct rewriter *rewriter, const struct piece *piece)
 {
 	const char *text = piece->source.text->bytes.data;
-	const char *expansion =
-		splices_apply(&rewriter->preprocessed, rewriter->code->preprocessed.text,
-			      piece->begin, piece->end)
-			.data;
+	const char *expansion = splices_apply(&rewriter->splices, rewriter->code->preprocessed.text,
+					      piece->begin, piece->end)
+					.data;
 
 	for (size_t i = piece->source.begin; i < piece->source.end; i++)
 		if (text[i] == '\n')
@@ -249,14 +248,14 @@ static struct splices splices_for(struct rewriter *rewriter, const struct progra
 	struct splices splices = {rewriter->arena, NULL, 0};
 	struct span source;
 
-	for (size_t i = 0; i < rewriter->preprocessed.count; i++) {
-		const struct splice *splice = &rewriter->preprocessed.items[i];
+	for (size_t i = 0; i < rewriter->splices.count; i++) {
+		const struct splice *splice = &rewriter->splices.items[i];
 
 		if (!find_source(preprocessed, splice, &source))
 			is_spelled_out[piece_index(preprocessed, splice)] = true;
 	}
-	for (size_t i = 0; i < rewriter->preprocessed.count; i++) {
-		const struct splice *splice = &rewriter->preprocessed.items[i];
+	for (size_t i = 0; i < rewriter->splices.count; i++) {
+		const struct splice *splice = &rewriter->splices.items[i];
 
 		if (!is_spelled_out[piece_index(preprocessed, splice)] &&
 		    find_source(preprocessed, splice, &source) && source.text == text)
@@ -284,7 +283,7 @@ struct program_texts code_edit_sites(const struct code *code, const struct site_
 		.edit_kinds = must(arena_alloc(arena, nodes, sizeof *rewriter.edit_kinds)),
 		.is_edited = must(arena_alloc(arena, nodes, sizeof(bool))),
 		.is_uncontracted = must(arena_alloc(arena, nodes, sizeof(bool))),
-		.preprocessed.arena = arena,
+		.splices.arena = arena,
 		.arena = arena,
 	};
 	struct program_texts changed = {

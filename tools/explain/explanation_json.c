@@ -66,7 +66,7 @@ json_t *finding_json(const struct finding *finding)
 	json_t *object = must(json_pack(
 		"{so so ss so so sb sb so}", "launch", json_index(finding->launch), "kernel",
 		json_text(finding->kernel), "cause", cause_names[finding->cause], "verdict",
-		json_text(finding->verdict), "evidence", evidence, "guess", finding->is_guess,
+		json_text(finding->summary), "evidence", evidence, "guess", finding->is_guess,
 		"latent", finding->is_latent, "launches", json_unsigned(finding->launches)));
 	json_object_set_new(object, "unfinished", json_boolean(finding->is_unfinished));
 	add_details(object, finding);

@@ -78,7 +78,7 @@ static bool is_only_candidate(const struct finding *finding)
 	const struct traced_operation *operation = finding->operation;
 
 	return finding->is_guess && operation &&
-	       !(operation->sides[0].value.leaf && operation->sides[1].value.leaf);
+	       !(operation->sides[REFERENCE].value.leaf && operation->sides[OTHER].value.leaf);
 }
 
 static const char *where_text(const struct finding *finding, struct arena *arena)
@@ -204,7 +204,7 @@ static void print_headline(struct printer *printer, const struct finding *findin
 
 	printf("%s%s%s: ", colour(is_proven_fault ? COLOUR_BAD : COLOUR_WARNING), cause,
 	       colour(COLOUR_OFF));
-	for (const char *at = finding->verdict; *at; room = WIDTH) {
+	for (const char *at = finding->summary; *at; room = WIDTH) {
 		print_line(stdout, next_wrapped_line(&at, room, &printer->arena));
 		putchar('\n');
 	}
@@ -357,7 +357,7 @@ static void suggest_reproducer(const struct findings *findings, const char *path
 void print_explanation(const struct explanation *explanation, const struct reader *reader,
 		       bool verbose)
 {
-	const char *incompleteness = run_incomplete_reason(reader_run(reader));
+	const char *incomplete_reason = run_incomplete_reason(reader_run(reader));
 	struct printer printer = {.verbose = verbose};
 
 	if (explanation->findings.count)
@@ -372,8 +372,8 @@ void print_explanation(const struct explanation *explanation, const struct reade
 	else if (device_is_another_card(explanation->recorded, explanation->other))
 		print_field("Other side", "another card of that model");
 	print_coverage(&printer, explanation);
-	if (incompleteness)
-		print_paragraph("Incomplete", "%s", incompleteness);
+	if (incomplete_reason)
+		print_paragraph("Incomplete", "%s", incomplete_reason);
 	print_notes(&printer, "Not done", &explanation->gaps);
 	print_notes(&printer, "Note", &explanation->notes);
 	if (printer.is_cut)

@@ -11,8 +11,8 @@
 #include "tools/terminal.h"
 #include "tools/view/value.h"
 
-#define LONGEST_EXPRESSION 72
-#define LONGEST_LABEL 28
+#define MAX_EXPRESSION 72
+#define MAX_LABEL 28
 
 static const char *const class_names[] = {
 	[OPERATION_CONTRACTION] = "contraction", [OPERATION_ACCURACY] = "accuracy",
@@ -34,7 +34,7 @@ struct table {
 
 static void print_label(const struct table *table, const char *label)
 {
-	char shortened[LONGEST_LABEL + 1];
+	char shortened[MAX_LABEL + 1];
 
 	snprintf(shortened, sizeof shortened, "%s", label);
 	fputs(table->indent, stdout);
@@ -45,12 +45,12 @@ static void print_label(const struct table *table, const char *label)
 static void print_heading(const struct table *table, const struct traced_operation *operation)
 {
 	const uint64_t *id = operation->work_item;
-	char shortened[LONGEST_EXPRESSION + 1];
+	char shortened[MAX_EXPRESSION + 1];
 	int length = snprintf(shortened, sizeof shortened, "%s", operation->expression);
 
 	print_label(table, "operation");
 	print_line(stdout, shortened);
-	puts(length > LONGEST_EXPRESSION ? "..." : "");
+	puts(length > MAX_EXPRESSION ? "..." : "");
 	print_label(table, "in");
 	printf("work-item %" PRIu64, id[0]);
 	if (id[1] || id[2])
@@ -104,9 +104,10 @@ static void print_result(const struct table *table, const char *side,
 }
 
 static void print_bounds(const struct table *table, const struct traced_operation *operation,
-			 const char *const sides[2])
+			 const char *const sides[SIDE_COUNT])
 {
-	const char *first = operation->sides[0].bound, *second = operation->sides[1].bound;
+	const char *first = operation->sides[REFERENCE].bound,
+		   *second = operation->sides[OTHER].bound;
 
 	if (!first && !second)
 		return;
@@ -115,7 +116,7 @@ static void print_bounds(const struct table *table, const struct traced_operatio
 		puts(first ? first : second);
 		return;
 	}
-	for (size_t side = 0; side < 2; side++) {
+	for (size_t side = 0; side < SIDE_COUNT; side++) {
 		print_line(stdout, sides[side]);
 		printf(": %s%s", operation->sides[side].bound, side ? "\n" : "; ");
 	}
@@ -129,9 +130,10 @@ static void print_side_sentence(const char *side, const char *rest)
 }
 
 static void print_conclusion(const struct table *table, const struct traced_operation *operation,
-			     const char *const sides[2])
+			     const char *const sides[SIDE_COUNT])
 {
-	const struct operation_result *a = &operation->sides[0], *b = &operation->sides[1];
+	const struct operation_result *a = &operation->sides[REFERENCE],
+				      *b = &operation->sides[OTHER];
 	bool is_outside =
 		a->conformance == CONFORMANCE_OUTSIDE || b->conformance == CONFORMANCE_OUTSIDE;
 	bool are_within =
@@ -164,11 +166,12 @@ static void print_conclusion(const struct table *table, const struct traced_oper
 	putchar('\n');
 }
 
-void print_operation(const struct traced_operation *operation, const char *const sides[2],
+void print_operation(const struct traced_operation *operation, const char *const sides[SIDE_COUNT],
 		     const char *indent)
 {
-	size_t width = MAX(strlen("operation"), MAX(strlen(sides[0]), strlen(sides[1])));
-	struct table table = {indent, (int)MIN(width, LONGEST_LABEL)};
+	size_t width =
+		MAX(strlen("operation"), MAX(strlen(sides[REFERENCE]), strlen(sides[OTHER])));
+	struct table table = {indent, (int)MIN(width, MAX_LABEL)};
 
 	print_heading(&table, operation);
 	print_operands(&table, operation);
@@ -176,7 +179,7 @@ void print_operation(const struct traced_operation *operation, const char *const
 		print_label(&table, "exact");
 		puts(operation->exact);
 	}
-	for (size_t side = 0; side < 2; side++)
+	for (size_t side = 0; side < SIDE_COUNT; side++)
 		print_result(&table, sides[side], &operation->sides[side]);
 	print_bounds(&table, operation, sides);
 	print_conclusion(&table, operation, sides);
@@ -228,5 +231,6 @@ json_t *operation_json(const struct traced_operation *operation)
 		json_unsigned(id[1]), json_unsigned(id[2]), "repetition",
 		json_unsigned(operation->repetition), "component", json_index(operation->lane),
 		"operands", operands, "exact", json_text(operation->exact), "reference",
-		result_json(&operation->sides[0]), "other", result_json(&operation->sides[1])));
+		result_json(&operation->sides[REFERENCE]), "other",
+		result_json(&operation->sides[OTHER])));
 }

@@ -10,7 +10,7 @@
 #include "tools/view/field.h"
 #include "tools/view/record_json.h"
 
-#define LONGEST_NAME 24
+#define MAX_NAME 24
 
 static const char *distance_text(const struct precision *precision, size_t side,
 				 struct arena *arena)
@@ -67,11 +67,11 @@ const char *precision_conclusion(const struct finding *finding, struct arena *ar
 void print_distances(const struct finding *finding)
 {
 	SCOPED_ARENA(arena);
-	const char *names[] = {abridged(finding->sides[0], LONGEST_NAME, &arena),
-			       abridged(finding->sides[1], LONGEST_NAME, &arena)};
+	const char *names[] = {abridged(finding->sides[REFERENCE], MAX_NAME, &arena),
+			       abridged(finding->sides[OTHER], MAX_NAME, &arena)};
 	int width = (int)MAX(strlen(names[0]), strlen(names[1]));
 
-	for (size_t side = 0; side < 2; side++)
+	for (size_t side = 0; side < SIDE_COUNT; side++)
 		print_field("", "%-*s  %s", width, names[side],
 			    distance_text(finding->precision, side, &arena));
 }
@@ -97,8 +97,9 @@ json_t *precision_json(const struct finding *finding)
 		"{sn so so so so so so so so sb}", "declined", "text",
 		json_text(precision_conclusion(finding, &arena)), "device",
 		device_json(precision->device), "values", json_unsigned(precision->values), "peak",
-		json_double(precision->peak), "reference", distance_json(&precision->sides[0]),
-		"other", distance_json(&precision->sides[1]), "nearer",
+		json_double(precision->peak), "reference",
+		distance_json(&precision->sides[REFERENCE]), "other",
+		distance_json(&precision->sides[OTHER]), "nearer",
 		json_text(sides[precision->nearer + 1]), "agrees_with_file",
 		finding->difference->expected ? json_boolean(precision->is_reference) : json_null(),
 		"literals_widened", precision->has_wide_literals));

@@ -123,7 +123,7 @@ static struct finding *report_control(struct arithmetic_search *work,
 {
 	struct launch_analysis *analysis = work->analysis;
 	const struct fp_control *control = options->control;
-	struct finding *finding = add_finding(analysis, control->cause, control->verdict);
+	struct finding *finding = add_finding(analysis, control->cause, control->summary);
 	const struct trace *trace = source_facts_trace(work->facts);
 	const struct traced_operation *origin = mended_origin(work, control);
 
@@ -276,7 +276,7 @@ static bool blames_flushing(struct arithmetic_search *work)
 	if (!comparison->flushed || comparison->flushed != comparison->differing_values)
 		return false;
 
-	struct finding *finding = add_finding(analysis, CAUSE_DENORMALS, denormals_control.verdict);
+	struct finding *finding = add_finding(analysis, CAUSE_DENORMALS, denormals_control.summary);
 	source_facts_cite_operation(work->facts, finding,
 				    arithmetic_origin(work, &denormals_control));
 	if (!finding->location.line)
@@ -306,20 +306,20 @@ void arithmetic_report_without_fix(struct arithmetic_search *work)
 
 	for (size_t i = 0; i < FP_CONTROL_COUNT; i++)
 		rule_out(analysis, &work->options[i]);
-	if (rounding->verdict == ROUNDING_NONE ||
+	if (rounding->answer == ROUNDING_NONE ||
 	    (analysis->difference->unmeasured && !work->traced) ||
-	    (is_large && rounding->verdict == ROUNDING_CANNOT) ||
-	    (is_large && rounding->verdict == ROUNDING_UNKNOWN && !work->traced) ||
-	    (rounding->verdict == ROUNDING_CANNOT && analysis_has_expected_file(analysis)))
+	    (is_large && rounding->answer == ROUNDING_CANNOT) ||
+	    (is_large && rounding->answer == ROUNDING_UNKNOWN && !work->traced) ||
+	    (rounding->answer == ROUNDING_CANNOT && analysis_has_expected_file(analysis)))
 		return;
 
 	bool only_fusable = !inexact && obstacles.count && !analysis_has_expected_file(analysis);
 	struct finding *finding =
-		work->traced ? add_finding(analysis, work->traced->cause, work->traced->verdict)
+		work->traced ? add_finding(analysis, work->traced->cause, work->traced->summary)
 			     : add_finding(analysis,
 					   only_fusable ? CAUSE_CONTRACTION : CAUSE_MATH_ACCURACY,
 					   guessed_summary(analysis));
-	finding->is_guess = analysis_has_expected_file(analysis) ? rounding->verdict != ROUNDING_CAN
+	finding->is_guess = analysis_has_expected_file(analysis) ? rounding->answer != ROUNDING_CAN
 								 : !work->traced;
 	if (only)
 		finding->location = only->location;

@@ -265,7 +265,7 @@ static void report_finding(struct search *search)
 	for (size_t i = 0; i < search->changes.count; i++)
 		if (search->chosen[i])
 			name_flag(search, finding, i);
-	finding->verdict = analysis_printf(
+	finding->summary = analysis_printf(
 		analysis, "The result changes with %s%s.",
 		string_set_join(&finding->flags, &analysis->scratch),
 		modifier ? analysis_printf(analysis, ", which %s %s", modifier, deed_of(search))

@@ -5,7 +5,7 @@
 #include "analysis/explain/experiments/experiments.h"
 
 static const struct {
-	const char *verdict, *remedy;
+	const char *summary, *remedy;
 } texts[] = {
 	[ORDER_RACE] =
 		{"Two commands use the same memory, and nothing makes one wait for the other.",
@@ -20,10 +20,12 @@ static const struct {
 				 "Make the read blocking, or wait for its event."},
 };
 
-static bool is_selected(const struct selection *selection, const struct order_participant *party)
+static bool is_selected(const struct selection *selection,
+			const struct order_participant *participant)
 {
-	return party->kernel && selection_has_launch(selection, (uint64_t)party->launch) &&
-	       selection_has_kernel(selection, party->kernel);
+	return participant->kernel &&
+	       selection_has_launch(selection, (uint64_t)participant->launch) &&
+	       selection_has_kernel(selection, participant->kernel);
 }
 
 static void add_order_finding(struct explainer *explainer, const struct order_finding *order)
@@ -35,7 +37,7 @@ static void add_order_finding(struct explainer *explainer, const struct order_fi
 		CAUSE_MISSING_SYNC,
 		launch->kernel ? launch->launch : -1,
 		launch->kernel,
-		texts[order->kind].verdict,
+		texts[order->kind].summary,
 		.remedy.text = texts[order->kind].remedy,
 		.order = order,
 		.launches = order->count,

@@ -144,7 +144,7 @@ static void report_finding(const struct macro_search *search)
 			string_set_add(&names, search->names.items[i], &analysis->scratch);
 			describe(search, finding, i);
 		}
-	finding->verdict = analysis_printf(
+	finding->summary = analysis_printf(
 		analysis, "The two sides compile different code, since the source depends on %s.",
 		string_set_join(&names, &analysis->scratch));
 	remedy_from_fix(analysis, finding, &search->best,

@@ -4,7 +4,7 @@
 enum condition {
 	ALWAYS,
 	/* Only while `is_explained` is not set. */
-	IF_NO_FINDING,
+	UNTIL_EXPLAINED,
 	/* Only if the sides differ or the other side crashes, and `is_explained` is not set. */
 	IF_UNEXPLAINED,
 	/* Only if the sides differ or the other side crashes. */
@@ -26,11 +26,11 @@ static const struct experiment {
 	{"checking bounds", ALWAYS, try_image_writes},
 	{"checking bounds", ALWAYS, try_bounds},
 	{"looking for races", ALWAYS, try_races},
-	{"looking for unset variables", IF_NO_FINDING, try_uninit_variables},
-	{"looking closer", IF_NO_FINDING, try_focused_run},
-	{"reordering work-items", IF_NO_FINDING, try_execution_order},
-	{"reading Oclgrind's reports", IF_NO_FINDING, note_other_reports},
-	{"building the source afresh", IF_NO_FINDING, try_stale_binary},
+	{"looking for unset variables", UNTIL_EXPLAINED, try_uninit_variables},
+	{"looking closer", UNTIL_EXPLAINED, try_focused_run},
+	{"reordering work-items", UNTIL_EXPLAINED, try_execution_order},
+	{"reading Oclgrind's reports", UNTIL_EXPLAINED, note_other_reports},
+	{"building the source afresh", UNTIL_EXPLAINED, try_stale_binary},
 	{"trying flags", IF_UNEXPLAINED, try_flags},
 	{"trying the recorded source", IF_UNEXPLAINED, try_edited_source},
 	{"trying work-group sizes", IF_DIFFERENT, try_work_group_size},
@@ -43,14 +43,14 @@ static const struct experiment {
 	{"summing up", IF_UNEXPLAINED, report_unexplained},
 	{"summing up", IF_DIFFERENT, report_violation},
 	{"computing in double", IF_DIFFERENT, measure_in_double},
-	{"asking for a second opinion", IF_NO_FINDING, try_unoptimised_build},
+	{"asking for a second opinion", UNTIL_EXPLAINED, try_unoptimised_build},
 };
 
 static bool is_due(const struct launch_analysis *analysis, enum condition condition)
 {
 	bool differs = analysis->difference || !analysis->sides[OTHER].outputs;
 
-	if (analysis->is_explained && (condition == IF_NO_FINDING || condition == IF_UNEXPLAINED))
+	if (analysis->is_explained && (condition == UNTIL_EXPLAINED || condition == IF_UNEXPLAINED))
 		return false;
 	return differs || condition < IF_UNEXPLAINED;
 }

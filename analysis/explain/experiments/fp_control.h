@@ -46,7 +46,7 @@ struct fp_control {
 	/*
 	 * The freedom's name, such as "Contraction"; and the finding's summary if it is the cause.
 	 */
-	const char *title, *verdict;
+	const char *title, *summary;
 	/* Whether this control is the one for an operation at which the sides differ. */
 	bool (*fits)(const struct traced_operation *operation);
 	void (*offer)(struct fp_options *options);

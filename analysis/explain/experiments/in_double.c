@@ -6,7 +6,7 @@
 #include "analysis/explain/source_facts.h"
 
 /* Time for two builds and their runs. */
-#define LEAST_TIME_NS (10 * NS_PER_S)
+#define MIN_TIME_NS (10 * NS_PER_S)
 
 static bool has_doubles(const struct target *target)
 {
@@ -55,7 +55,7 @@ static bool explains_file(const struct launch_analysis *analysis, const struct p
 static bool is_certain(struct launch_analysis *analysis, const struct precision *precision)
 {
 	return precision->is_due_to_literals ||
-	       source_facts_rounding(analysis_source_facts(analysis))->verdict < ROUNDING_CANNOT;
+	       source_facts_rounding(analysis_source_facts(analysis))->answer < ROUNDING_CANNOT;
 }
 
 void try_higher_precision(struct launch_analysis *analysis)
@@ -86,7 +86,7 @@ static bool has_time_to_spare(const struct launch_analysis *analysis)
 	const struct explainer *explainer = analysis->explainer;
 
 	return clock_ns() - explainer->began_ns < explainer->settings.budget_ns / 2 &&
-	       runner_time_left(analysis->runner) >= LEAST_TIME_NS;
+	       runner_time_left(analysis->runner) >= MIN_TIME_NS;
 }
 
 static bool is_about_rounding(const struct finding *finding)

@@ -101,8 +101,8 @@ static bool has_impl_defined_ops(struct launch_analysis *analysis)
 static bool loses_vote(struct launch_analysis *analysis, struct compiler_vote *vote)
 {
 	const struct side_result *suspect = vote->suspect;
-	enum rounding_verdict rounding =
-		source_facts_rounding(analysis_source_facts(analysis))->verdict;
+	enum rounding_answer rounding =
+		source_facts_rounding(analysis_source_facts(analysis))->answer;
 
 	vote->is_mended = analysis_agreement(analysis, vote->opponent->outputs,
 					     analysis_outputs(analysis, &suspect->setup,
@@ -160,7 +160,7 @@ static void report_finding(struct launch_analysis *analysis, struct compiler_vot
 				"the kernel.",
 				title, vote->device->driver_version));
 
-	finding->is_guess = analysis->difference && facts->rounding->verdict == ROUNDING_UNKNOWN;
+	finding->is_guess = analysis->difference && facts->rounding->answer == ROUNDING_UNKNOWN;
 	if (suspect->reason)
 		add_evidence(analysis, finding, "On %s, %s", title, suspect->reason);
 	if (vote->is_mended)
@@ -170,7 +170,7 @@ static void report_finding(struct launch_analysis *analysis, struct compiler_vot
 		     string_set_join(&vote->against, &analysis->scratch),
 		     vote->against.count > 1 ? ", which agree with each other" : "");
 	if (difference_is_beyond_rounding(analysis->difference) &&
-	    facts->rounding->verdict != ROUNDING_CAN)
+	    facts->rounding->answer != ROUNDING_CAN)
 		add_evidence(analysis, finding, "%s", facts->rounding->text);
 	else if (analysis->difference)
 		add_evidence(analysis, finding,
@@ -218,7 +218,7 @@ static bool is_beyond_rounding(struct launch_analysis *analysis, size_t side)
 	bool has_crashed = !analysis->sides[OTHER].outputs;
 
 	if ((has_crashed || difference_is_beyond_rounding(analysis->difference)) &&
-	    source_facts_rounding(analysis_source_facts(analysis))->verdict != ROUNDING_CAN)
+	    source_facts_rounding(analysis_source_facts(analysis))->answer != ROUNDING_CAN)
 		return true;
 
 	const struct traced_operation *wrong = wrong_operation(analysis);

@@ -5,7 +5,7 @@
 #include "analysis/explain/experiments/experiments.h"
 #include "lib/base/clock.h"
 
-#define LEAST_REPEATS 2
+#define MIN_REPEATS 2
 #define MAX_REPEATS 10
 /* Repeats beyond the least are made while they have taken less than this. */
 #define PATIENCE_NS (200 * NS_PER_MS)
@@ -18,7 +18,7 @@ static bool is_noisy(struct launch_analysis *analysis, const struct setup *setup
 	for (unsigned i = 0; known && i < MAX_REPEATS; i++) {
 		SCOPED_ARENA(arena);
 
-		if (i >= LEAST_REPEATS && clock_ns() - began > PATIENCE_NS)
+		if (i >= MIN_REPEATS && clock_ns() - began > PATIENCE_NS)
 			break;
 
 		struct execution result = analysis_execute(analysis, setup, NULL, &arena);

@@ -48,6 +48,6 @@ void report_violation(struct launch_analysis *analysis)
 	/* What a remedy for rounding removes was no wrong sum or product. */
 	if (!finding || (finding->remedy.verified && violation->class == OPERATION_EXACT))
 		return;
-	finding->verdict = violation_text(analysis, violation);
+	finding->summary = violation_text(analysis, violation);
 	source_facts_cite_operation(facts, finding, violation);
 }

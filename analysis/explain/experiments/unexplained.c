@@ -3,7 +3,7 @@
 #include "analysis/explain/oclgrind.h"
 #include "analysis/explain/source_facts.h"
 
-static const char *summary_for(struct launch_analysis *analysis, enum rounding_verdict rounding)
+static const char *summary_for(struct launch_analysis *analysis, enum rounding_answer rounding)
 {
 	const struct side_result *other = &analysis->sides[OTHER];
 
@@ -79,7 +79,7 @@ void report_unexplained(struct launch_analysis *analysis)
 		add_evidence(analysis, finding, "%s", rounding->text);
 		source_facts_cite_operation(facts, finding, source_facts_trace(facts)->first);
 	}
-	finding->verdict = summary_for(analysis, rounding ? rounding->verdict : ROUNDING_UNKNOWN);
+	finding->summary = summary_for(analysis, rounding ? rounding->answer : ROUNDING_UNKNOWN);
 
 	if (other->reason && analysis->possible_ub)
 		add_evidence(analysis, finding, "On %s, %s", other->name, other->reason);

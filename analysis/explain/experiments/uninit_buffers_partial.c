@@ -187,8 +187,9 @@ static bool describes(const struct partial_write *partial, struct length_hint nu
 }
 
 /*
- * The guard may be a constant or a formula. But the unwritten bytes are no mere tail if a scalar
- * argument asks for more elements than were written, or if the rows end where the range does.
+ * The guard may be a constant or a formula. But the uninitialised bytes are no mere tail if a
+ * scalar argument asks for more elements than were written, or if the rows end where the range
+ * does.
  */
 static bool is_guarded_tail(const struct partial_write *partial,
 			    const struct written_extent *extent, uint64_t size)

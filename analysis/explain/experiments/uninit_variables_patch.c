@@ -83,7 +83,7 @@ static void name_them(const struct search *search, const bool *chosen, struct fi
 				       &analysis->scratch);
 
 	const char *list = string_set_join(&names, &analysis->scratch);
-	finding->verdict = analysis_printf(analysis, "The kernel uses %s before setting %s.", list,
+	finding->summary = analysis_printf(analysis, "The kernel uses %s before setting %s.", list,
 					   names.count > 1 ? "them" : "it");
 	finding->remedy = (struct remedy){
 		"Set the right value first. With this patch, other contents of private memory "

@@ -27,7 +27,7 @@ static void hold_against_unoptimised(struct launch_analysis *analysis)
 		try_miscompile(analysis);
 	if (!analysis->is_explained && !analysis->possible_ub &&
 	    runner_time_left(analysis->runner) && !relaxing_text(analysis, &reference->setup) &&
-	    source_facts_rounding(analysis_source_facts(analysis))->verdict == ROUNDING_CANNOT)
+	    source_facts_rounding(analysis_source_facts(analysis))->answer == ROUNDING_CANNOT)
 		note_possible_ub(analysis,
 				 "with " OPT_DISABLE " its result differs by more than rounding; "
 				 "give --add-flags " OPT_DISABLE " to look into that");

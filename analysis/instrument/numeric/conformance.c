@@ -115,8 +115,8 @@ static struct function_call call_of(const struct computation *computation)
 	return call;
 }
 
-static enum operation_class class_by_shape(const struct computation *computation,
-					   const struct fp_rules *rules)
+static enum operation_class class_by_formula(const struct computation *computation,
+					     const struct fp_rules *rules)
 {
 	const struct formula *formula = &computation->formula;
 
@@ -230,7 +230,7 @@ struct operation_result conformance_check(const struct computation *computation,
 	enum exactness exactness = exact_result(computation, 0, exact);
 
 	*class = exactness == EXACT_UNDEFINED ? OPERATION_UNDEFINED
-					      : class_by_shape(computation, rules);
+					      : class_by_formula(computation, rules);
 	if (exactness != EXACT_KNOWN)
 		return result;
 	if (computation->formula.function) {
@@ -277,7 +277,7 @@ bool conformance_allows_difference(const struct computation *computation)
 	EXACT(exact);
 
 	if (!is_fusable(computation))
-		return class_by_shape(computation, &(struct fp_rules){0}) == OPERATION_ACCURACY ||
+		return class_by_formula(computation, &(struct fp_rules){0}) == OPERATION_ACCURACY ||
 		       exact_result(computation, 0, exact) == EXACT_UNDEFINED;
 	if (exact_result(computation, ROUND_BOTH, exact) != EXACT_KNOWN)
 		return true;

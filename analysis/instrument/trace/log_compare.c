@@ -16,14 +16,14 @@
 /* How often one operation in a loop is checked against the specification. */
 #define MAX_CHECKS_PER_NODE 64
 /* A relative difference that no single rounding causes. */
-#define FAR 1e-3
+#define AMPLIFIED 1e-3
 
 struct log_comparer {
 	const struct log_pair *logs;
-	struct log_reader readers[2];
-	struct fp_rules rules[2];
+	struct log_reader readers[SIDE_COUNT];
+	struct fp_rules rules[SIDE_COUNT];
 	/* For each side and node. */
-	unsigned *check_counts[2];
+	unsigned *check_counts[SIDE_COUNT];
 	const struct syntax_node *origins[MAX_ORIGINS];
 	struct log_result found;
 	struct arena *arena;
@@ -56,7 +56,8 @@ static struct traced_operation *describe_on_both_sides(const struct log_comparer
 {
 	struct traced_operation *operation = describe_operation(comparer, REFERENCE);
 
-	add_result(comparer, operation, OTHER, &comparer->readers[1], comparer->readers[1].bits);
+	add_result(comparer, operation, OTHER, &comparer->readers[OTHER],
+		   comparer->readers[OTHER].bits);
 	return operation;
 }
 
@@ -122,8 +123,8 @@ static bool violates_specification(struct log_comparer *comparer, size_t side)
 
 static bool operands_agree(const struct log_comparer *comparer)
 {
-	struct computation a = log_reader_computation(&comparer->readers[0]),
-			   b = log_reader_computation(&comparer->readers[1]);
+	struct computation a = log_reader_computation(&comparer->readers[REFERENCE]),
+			   b = log_reader_computation(&comparer->readers[OTHER]);
 	bool is_whole = a.formula.kind > FORMULA_CONVERSION ||
 			(a.formula.function && a.formula.function->geometry);
 
@@ -141,7 +142,7 @@ static bool are_far(struct typed_number a, struct typed_number b)
 {
 	double x = value_number(a.leaf, a.bits), y = value_number(b.leaf, b.bits);
 
-	return a.leaf->kind != TYPE_FLOAT || !(fabs(x - y) <= FAR * fmax(fabs(x), fabs(y)));
+	return a.leaf->kind != TYPE_FLOAT || !(fabs(x - y) <= AMPLIFIED * fmax(fabs(x), fabs(y)));
 }
 
 /*
@@ -151,22 +152,22 @@ static bool are_far(struct typed_number a, struct typed_number b)
 static bool amplifies(const struct traced_operation *first, struct typed_number a,
 		      struct typed_number b)
 {
-	struct typed_number was = first->sides[0].value;
+	struct typed_number was = first->sides[REFERENCE].value;
 
 	if (a.leaf->kind != TYPE_FLOAT)
 		return was.leaf->kind == TYPE_FLOAT;
-	return are_far(a, b) && !are_far(was, first->sides[1].value);
+	return are_far(a, b) && !are_far(was, first->sides[OTHER].value);
 }
 
 static void classify_difference(struct log_comparer *comparer)
 {
-	const struct log_reader *a = &comparer->readers[0], *b = &comparer->readers[1];
+	const struct log_reader *a = &comparer->readers[REFERENCE], *b = &comparer->readers[OTHER];
 	struct trace *trace = &comparer->found.trace;
 	bool is_origin = !trace->first || operands_agree(comparer);
 
 	if (is_origin && is_new_origin(comparer, a->node))
 		add_origin(comparer, a, describe_on_both_sides(comparer));
-	for (size_t side = 0; side < 2; side++)
+	for (size_t side = 0; side < SIDE_COUNT; side++)
 		if (violates_specification(comparer, side))
 			trace->violation = is_origin ? describe_on_both_sides(comparer)
 						     : describe_operation(comparer, side);
@@ -218,7 +219,7 @@ static bool changes_precision(const struct syntax_node *node)
 /* Steps both sides to their next values, skipping conversions that only one side has. */
 static bool next_values(struct log_comparer *comparer)
 {
-	const struct log_reader *a = &comparer->readers[0], *b = &comparer->readers[1];
+	const struct log_reader *a = &comparer->readers[REFERENCE], *b = &comparer->readers[OTHER];
 	bool has_more = next_value(comparer, REFERENCE) && next_value(comparer, OTHER);
 
 	while (has_more && changes_precision(a->node) != changes_precision(b->node) &&
@@ -229,20 +230,20 @@ static bool next_values(struct log_comparer *comparer)
 
 static void note_different_code(struct log_comparer *comparer)
 {
-	const struct log_reader *a = &comparer->readers[0];
+	const struct log_reader *a = &comparer->readers[REFERENCE];
 	struct trace *trace = &comparer->found.trace;
 	struct source_location location = code_node_location(a->code, a->node, comparer->arena);
 
 	trace->reason = must(arena_printf(
 		comparer->arena, "the two sides run different code from line %" PRIu64 " on",
 		location.line));
-	if (is_retyped(a, &comparer->readers[1]))
+	if (is_retyped(a, &comparer->readers[OTHER]))
 		trace->retyped = must(arena_copy(comparer->arena, &location, sizeof location));
 }
 
 static void compare_sides(struct log_comparer *comparer)
 {
-	struct log_reader *a = &comparer->readers[0], *b = &comparer->readers[1];
+	struct log_reader *a = &comparer->readers[REFERENCE], *b = &comparer->readers[OTHER];
 	struct trace *trace = &comparer->found.trace;
 
 	while (next_values(comparer)) {
@@ -260,7 +261,7 @@ static void compare_sides(struct log_comparer *comparer)
 	 * After the sides take different paths, each can still be checked against the
 	 * specification.
 	 */
-	for (size_t side = 0; side < 2; side++)
+	for (size_t side = 0; side < SIDE_COUNT; side++)
 		while (next_value(comparer, side))
 			if (violates_specification(comparer, side))
 				trace->violation = describe_operation(comparer, side);
@@ -275,14 +276,14 @@ static void examine_one_side(struct log_comparer *comparer, size_t side)
 	struct log_reader *reader = &comparer->readers[side];
 	struct trace *trace = &comparer->found.trace;
 	struct sample output = comparer->logs->output;
-	uint64_t own = side ? output.other : output.reference;
+	uint64_t own = side == OTHER ? output.other : output.reference;
 	struct traced_operation *only = NULL;
-	size_t free_count = 0;
+	size_t candidates = 0;
 
 	while (next_value(comparer, side)) {
 		if (violates_specification(comparer, side))
 			trace->violation = describe_operation(comparer, side);
-		if (free_count > 1 && !is_new_origin(comparer, reader->node))
+		if (candidates > 1 && !is_new_origin(comparer, reader->node))
 			continue;
 
 		struct computation computation = log_reader_computation(reader);
@@ -293,17 +294,17 @@ static void examine_one_side(struct log_comparer *comparer, size_t side)
 		bool is_new = is_new_origin(comparer, reader->node);
 		/* The lanes of a vector count as one operation. */
 		if (is_new || !reader->lane)
-			free_count++;
-		if (is_output && free_count == 1) {
+			candidates++;
+		if (is_output && candidates == 1) {
 			only = describe_operation(comparer, side);
 			add_result(comparer, only, opposite_side(side), reader,
-				   side ? output.reference : output.other);
+				   side == OTHER ? output.reference : output.other);
 		}
 		if (is_new)
 			add_origin(comparer, reader, describe_operation(comparer, side));
 	}
-	trace->is_uncertain = free_count > 1;
-	if (only && free_count == 1 && !comparer->logs->pair->difference->expected)
+	trace->is_uncertain = candidates > 1;
+	if (only && candidates == 1 && !comparer->logs->pair->difference->expected)
 		trace->first = trace->origins[0] = only;
 	if (!trace->first)
 		trace->reason = "the work-item has no operation whose result is left to the device";
@@ -314,7 +315,7 @@ struct log_result log_compare(const struct log_pair *logs, struct arena *arena)
 	SCOPED_ARENA(scratch);
 	struct log_comparer comparer = {.logs = logs, .arena = arena};
 
-	for (size_t side = 0; side < 2; side++) {
+	for (size_t side = 0; side < SIDE_COUNT; side++) {
 		const struct value_log_buffer *buffer = logs->buffers[side];
 		const struct code *code = logs->pair->codes[side];
 
@@ -328,9 +329,9 @@ struct log_result log_compare(const struct log_pair *logs, struct arena *arena)
 		if (buffer->control.is_relaxed)
 			fp_rules_relax_fully(&comparer.rules[side]);
 	}
-	if (logs->buffers[0] && logs->buffers[1])
+	if (logs->buffers[REFERENCE] && logs->buffers[OTHER])
 		compare_sides(&comparer);
 	else
-		examine_one_side(&comparer, logs->buffers[0] ? REFERENCE : OTHER);
+		examine_one_side(&comparer, logs->buffers[REFERENCE] ? REFERENCE : OTHER);
 	return comparer.found;
 }

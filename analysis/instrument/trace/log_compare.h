@@ -7,7 +7,7 @@
 struct log_pair {
 	const struct result_pair *pair;
 	/* NULL for a side that was not executed. */
-	const struct value_log_buffer *buffers[2];
+	const struct value_log_buffer *buffers[SIDE_COUNT];
 	/* The differing output value that is being traced. */
 	struct sample output;
 };

@@ -17,10 +17,10 @@
 #define LARGE_KERNEL 5000
 
 static void instrument_sides(struct traced_run *traced, const struct value_log_plan *plan,
-			     const bool sides[2])
+			     const bool sides[SIDE_COUNT])
 {
 	arena_free(&traced->sources);
-	for (size_t side = 0; side < 2; side++)
+	for (size_t side = 0; side < SIDE_COUNT; side++)
 		traced->texts[side] = sides[side] ? value_log_source(traced->pair->codes[side],
 								     plan, &traced->sources)
 						  : (struct bytes){0};
@@ -32,7 +32,7 @@ static bool read_logs(struct traced_run *traced, struct log_result *found, struc
 		return false;
 
 	struct log_pair logs = {
-		traced->pair, {traced->buffers[0], traced->buffers[1]}, traced->output};
+		traced->pair, {traced->buffers[REFERENCE], traced->buffers[OTHER]}, traced->output};
 	*found = log_compare(&logs, arena);
 	return found->trace.first;
 }
@@ -67,7 +67,7 @@ static bool try_plan(struct traced_run *traced, const struct value_log_plan *pla
 {
 	const struct code *const *codes = traced->pair->codes;
 
-	instrument_sides(traced, plan, (bool[]){codes[0], codes[1]});
+	instrument_sides(traced, plan, (bool[]){codes[REFERENCE], codes[OTHER]});
 	if (!traced_run_keeps_difference(traced))
 		return false;
 	*found = trace_to_origin(traced, arena);

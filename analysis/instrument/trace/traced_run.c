@@ -6,7 +6,7 @@
 #include "lib/util/util.h"
 
 /* The most work-items that store their hashes in one execution. */
-#define CENSUS_SIZE (1U << 18)
+#define MAX_HASH_WINDOW (1U << 18)
 /* A difference has vanished if it shrinks to this fraction of its size. */
 #define VANISHED (1.0 / 16)
 /* How many entries to log before the part that differs, since they may hold its operands. */
@@ -22,9 +22,9 @@ static bool execute_side(struct traced_run *traced, size_t side)
 {
 	const struct code *code = traced->pair->codes[side];
 	const struct type *leaf = traced->output.leaf;
-	uint64_t wanted = side ? traced->output.other : traced->output.reference;
+	uint64_t wanted = side == OTHER ? traced->output.other : traced->output.reference;
 	size_t size = sizeof(struct value_log_buffer) +
-		      traced->control.census_count * sizeof(struct census_line);
+		      traced->control.hashes_count * sizeof(struct item_hashes);
 	struct value_log_buffer *buffer = must(arena_alloc(&traced->runs, 1, size));
 
 	/* The log maps every NaN to one quiet NaN. */
@@ -53,7 +53,7 @@ bool traced_run_execute(struct traced_run *traced)
 {
 	arena_free(&traced->runs);
 	traced->reason = NULL;
-	for (size_t side = 0; side < 2; side++) {
+	for (size_t side = 0; side < SIDE_COUNT; side++) {
 		traced->buffers[side] = NULL;
 		traced->outputs[side] = traced->pair->outputs[side];
 		if (traced->texts[side].data && !execute_side(traced, side))
@@ -62,13 +62,13 @@ bool traced_run_execute(struct traced_run *traced)
 	return true;
 }
 
-static void centre_census(struct traced_run *traced, uint32_t item)
+static void centre_hash_window(struct traced_run *traced, uint32_t item)
 {
-	uint32_t count = MIN(traced->item_count, CENSUS_SIZE);
+	uint32_t count = MIN(traced->item_count, MAX_HASH_WINDOW);
 
 	traced->control.item = item;
-	traced->control.census_count = count;
-	traced->control.census_first = MIN(item - MIN(item, count / 2), traced->item_count - count);
+	traced->control.hashes_count = count;
+	traced->control.hashes_first = MIN(item - MIN(item, count / 2), traced->item_count - count);
 }
 
 /* Guesses the work-item from the element's index: most kernels order the two alike. */
@@ -79,17 +79,17 @@ static void target_worst_value(struct traced_run *traced, const struct compariso
 
 	traced->output = output;
 	traced->control = (struct log_control){.barrier_limit = UINT32_MAX};
-	centre_census(traced,
-		      MIN((uint32_t)(part * traced->item_count + 0.5), traced->item_count - 1));
+	centre_hash_window(
+		traced, MIN((uint32_t)(part * traced->item_count + 0.5), traced->item_count - 1));
 }
 
 static bool compare_outputs(struct traced_run *traced, struct comparison *comparison)
 {
 	const struct typed_arg *typed_arg = &traced->pair->difference->typed_arg;
-	struct byte_source sources[2];
+	struct byte_source sources[SIDE_COUNT];
 	struct error err;
 
-	for (size_t side = 0; side < 2; side++) {
+	for (size_t side = 0; side < SIDE_COUNT; side++) {
 		sources[side] = (struct byte_source){
 			.data = result_pair_bytes(traced->pair, side, traced->outputs[side],
 						  &traced->runs)};
@@ -99,8 +99,8 @@ static bool compare_outputs(struct traced_run *traced, struct comparison *compar
 		}
 	}
 	return compare_bytes(traced->pair->difference->comparison.type,
-			     (struct compared_side){&sources[0], 0},
-			     (struct compared_side){&sources[1], 0}, typed_arg->size,
+			     (struct compared_side){&sources[REFERENCE], 0},
+			     (struct compared_side){&sources[OTHER], 0}, typed_arg->size,
 			     &(struct tolerance){0}, comparison, &traced->runs, &err) == 0;
 }
 
@@ -143,10 +143,10 @@ bool traced_run_keeps_difference(struct traced_run *traced)
 }
 
 /* Rates a work-item by its hashes on both sides. With only one side, `a` and `b` are the same. */
-typedef unsigned item_score(const struct census_line *a, const struct census_line *b,
+typedef unsigned item_score(const struct item_hashes *a, const struct item_hashes *b,
 			    uint32_t group);
 
-static unsigned score_writer(const struct census_line *a, const struct census_line *b,
+static unsigned score_writer(const struct item_hashes *a, const struct item_hashes *b,
 			     uint32_t group)
 {
 	bool differs = a == b || a->stores != b->stores;
@@ -164,7 +164,7 @@ static unsigned score_writer(const struct census_line *a, const struct census_li
 	return score;
 }
 
-static unsigned score_earlier(const struct census_line *a, const struct census_line *b,
+static unsigned score_earlier(const struct item_hashes *a, const struct item_hashes *b,
 			      uint32_t group)
 {
 	return a->early != b->early && a->group == group;
@@ -182,17 +182,17 @@ static bool choose_item(struct traced_run *traced, item_score *score_of)
 	const struct value_log_buffer *a = buffer_near(traced, REFERENCE),
 				      *b = buffer_near(traced, OTHER);
 	struct log_control *control = &traced->control;
-	uint32_t present = control->item - control->census_first, least = 0;
+	uint32_t present = control->item - control->hashes_first, least = 0;
 	unsigned best = 0;
 
-	for (uint32_t i = 0; a && b && i < control->census_count; i++) {
-		unsigned score = score_of(&a->census[i], &b->census[i], a->census[present].group);
+	for (uint32_t i = 0; a && b && i < control->hashes_count; i++) {
+		unsigned score = score_of(&a->hashes[i], &b->hashes[i], a->hashes[present].group);
 		uint32_t distance = i > present ? i - present : present - i;
 
 		if (score > best || (score == best && distance < least)) {
 			best = score;
 			least = distance;
-			control->item = control->census_first + i;
+			control->item = control->hashes_first + i;
 		}
 	}
 	return best;
@@ -202,11 +202,11 @@ bool traced_run_choose_writer(struct traced_run *traced)
 {
 	const struct log_control *control = &traced->control;
 	const struct value_log_buffer *buffer = buffer_near(traced, OTHER);
-	uint32_t finder = buffer ? buffer->control.finder - 1 : UINT32_MAX;
+	uint32_t writer = buffer ? buffer->control.writer - 1 : UINT32_MAX;
 
-	if (finder < traced->item_count &&
-	    finder - control->census_first >= control->census_count) {
-		centre_census(traced, finder);
+	if (writer < traced->item_count &&
+	    writer - control->hashes_first >= control->hashes_count) {
+		centre_hash_window(traced, writer);
 		if (!traced_run_execute(traced))
 			return false;
 	}
@@ -217,26 +217,26 @@ bool traced_run_choose_writer(struct traced_run *traced)
 bool traced_run_choose_earlier(struct traced_run *traced, uint32_t barriers)
 {
 	traced->control.barrier_limit = barriers;
-	centre_census(traced, traced->control.item);
+	centre_hash_window(traced, traced->control.item);
 	return traced_run_execute(traced) && choose_item(traced, score_earlier);
 }
 
 bool traced_run_log_divergence(struct traced_run *traced)
 {
-	traced->control.census_count = traced->control.skipped = 0;
+	traced->control.hashes_count = traced->control.skipped = 0;
 	if (!traced_run_execute(traced))
 		return false;
 
-	const struct value_log_buffer *a = traced->buffers[0], *b = traced->buffers[1];
+	const struct value_log_buffer *a = traced->buffers[REFERENCE], *b = traced->buffers[OTHER];
 	if (!a || !b)
 		return true;
 
-	uint32_t reached = MIN(a->control.total, b->control.total) / MILESTONE_STRIDE, agreed = 0;
-	while (agreed < MIN(reached, MILESTONES - 1) &&
-	       a->milestones[agreed + 1] == b->milestones[agreed + 1])
+	uint32_t reached = MIN(a->control.total, b->control.total) / CHECKPOINT_STRIDE, agreed = 0;
+	while (agreed < MIN(reached, MAX_CHECKPOINTS - 1) &&
+	       a->checkpoints[agreed + 1] == b->checkpoints[agreed + 1])
 		agreed++;
-	if (agreed < LOG_SIZE / MILESTONE_STRIDE - 1)
+	if (agreed < LOG_SIZE / CHECKPOINT_STRIDE - 1)
 		return true;
-	traced->control.skipped = agreed * MILESTONE_STRIDE - LEAD_IN;
+	traced->control.skipped = agreed * CHECKPOINT_STRIDE - LEAD_IN;
 	return traced_run_execute(traced);
 }

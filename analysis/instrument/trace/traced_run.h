@@ -9,7 +9,7 @@ struct traced_run {
 	 * The logging kernels. A side without one is not executed, and keeps its outputs from
 	 * `pair`.
 	 */
-	struct bytes texts[2];
+	struct bytes texts[SIDE_COUNT];
 	struct arena sources;
 	uint32_t item_count;
 	/* The settings for the next execution. Each side's wanted value is taken from `output`. */
@@ -17,8 +17,8 @@ struct traced_run {
 	struct sample output;
 
 	/* The results of the latest execution. */
-	const struct value_log_buffer *buffers[2];
-	const struct byte_source *outputs[2];
+	const struct value_log_buffer *buffers[SIDE_COUNT];
+	const struct byte_source *outputs[SIDE_COUNT];
 	const char *reason;
 	struct arena runs;
 };

@@ -13,7 +13,7 @@
 /* clang-format off */
 static const char runtime[] =
 	"typedef struct {\n" CONTROL_FIELDS(AS_DEVICE_MEMBER) "\n"
-	"  uint milestones[" VALUE_OF(MILESTONES) "], log[" VALUE_OF(LOG_SIZE) "][4], census[1];\n"
+	"  uint checkpoints[" VALUE_OF(MAX_CHECKPOINTS) "], log[" VALUE_OF(LOG_SIZE) "][4], hashes[1];\n"
 	"} cld_shared;\n"
 	"typedef struct {\n"
 	"  __global cld_shared *shared;\n"
@@ -31,12 +31,12 @@ static const char runtime[] =
 	"  s->count = s->barriers = s->hash = s->early = s->stores = s->found = 0;\n"
 	"}\n"
 	"void cld_end(cld_state *s) {\n"
-	"  uint line = s->item - s->shared->census_first;\n"
-	"  if (line < s->shared->census_count)\n"
+	"  uint line = s->item - s->shared->hashes_first;\n"
+	"  if (line < s->shared->hashes_count)\n"
 	"    vstore4((uint4)(s->barriers < s->limit ? s->hash : s->early, s->stores, s->found,\n"
 	"      get_group_id(0) + get_num_groups(0) *\n"
-	"      (get_group_id(1) + get_num_groups(1) * get_group_id(2))), line, s->shared->census);\n"
-	"  if (s->found) s->shared->finder = s->item + 1;\n"
+	"      (get_group_id(1) + get_num_groups(1) * get_group_id(2))), line, s->shared->hashes);\n"
+	"  if (s->found) s->shared->writer = s->item + 1;\n"
 	"  if (!s->logs) return;\n"
 	"  s->shared->total = s->count;\n"
 	"#ifdef __EMBEDDED_PROFILE__\n"
@@ -49,23 +49,23 @@ static const char runtime[] =
 	"void cld_barrier(cld_state *s) {\n"
 	"  s->early = ++s->barriers == s->limit ? s->hash : s->early;\n"
 	"}\n"
-	"uint cld_stir(uint hash, uint low, uint high) {\n"
+	"uint cld_hash(uint hash, uint low, uint high) {\n"
 	"  hash = (hash + low + high * 0x85ebca6bu + 1) * 0x9e3779b1u;\n"
 	"  return hash ^ hash >> 15;\n"
 	"}\n"
 	NOINLINE "void cld_put(cld_state *s, uint tag, bool stored, uint low, uint high) {\n"
-	"  s->hash = cld_stir(s->hash, low, high);\n"
+	"  s->hash = cld_hash(s->hash, low, high);\n"
 	"  if (stored) {\n"
-	"    s->stores = cld_stir(s->stores, low, high);\n"
+	"    s->stores = cld_hash(s->stores, low, high);\n"
 	"    s->found |= (low == s->low) & (high == s->high);\n"
 	"  }\n"
 	"  if (!s->logs) return;\n"
-	"  uint count = s->count++, place = count - s->shared->skipped;\n"
-	"  uint stride = " VALUE_OF(MILESTONE_STRIDE) ";\n"
-	"  if (place < " VALUE_OF(LOG_SIZE) ")\n"
-	"    vstore4((uint4)(tag, low, high, s->barriers), 0, s->shared->log[place]);\n"
-	"  if (count % stride == 0 && count / stride < " VALUE_OF(MILESTONES) ")\n"
-	"    s->shared->milestones[count / stride] = s->hash;\n"
+	"  uint count = s->count++, slot = count - s->shared->skipped;\n"
+	"  uint stride = " VALUE_OF(CHECKPOINT_STRIDE) ";\n"
+	"  if (slot < " VALUE_OF(LOG_SIZE) ")\n"
+	"    vstore4((uint4)(tag, low, high, s->barriers), 0, s->shared->log[slot]);\n"
+	"  if (count % stride == 0 && count / stride < " VALUE_OF(MAX_CHECKPOINTS) ")\n"
+	"    s->shared->checkpoints[count / stride] = s->hash;\n"
 	"}\n";
 /* clang-format on */
 
@@ -111,80 +111,78 @@ struct log_emitter {
 	unsigned *marks;
 };
 
-static void mark_logged(struct log_emitter *log_emitter, const struct syntax_node *node,
-			unsigned more)
+static void mark_logged(struct log_emitter *emitter, const struct syntax_node *node, unsigned more)
 {
 	node = node_unwrapped(node);
 	if (node->leaf && node->kind != CXCursor_InitListExpr &&
-	    !(log_emitter->marks[node->number] & MARK_FUSABLE))
-		log_emitter->marks[node->number] |= MARK_LOGGED | more;
+	    !(emitter->marks[node->number] & MARK_FUSABLE))
+		emitter->marks[node->number] |= MARK_LOGGED | more;
 }
 
-static void mark_store(struct log_emitter *log_emitter, const struct syntax_node *node)
+static void mark_store(struct log_emitter *emitter, const struct syntax_node *node)
 {
-	struct token word = node_token(log_emitter->syntax, node);
+	struct token word = node_token(emitter->syntax, node);
 
 	if (node->kind == CXCursor_CompoundAssignOperator)
-		mark_logged(log_emitter, node,
+		mark_logged(emitter, node,
 			    node_is_shared_lvalue(node->children[0]) ? MARK_STORED : 0);
 	else if ((token_is(word, "=") && node_is_shared_lvalue(node->children[0])) ||
 		 (token_begins_with(word, "vstore") && node->child_count > 1))
-		mark_logged(log_emitter, node->children[1], MARK_STORED);
+		mark_logged(emitter, node->children[1], MARK_STORED);
 	else if (token_is(word, "=") && !node->children[1]->is_constant)
-		mark_logged(log_emitter, node->children[1], 0);
+		mark_logged(emitter, node->children[1], 0);
 	else if (token_begins_with(word, "write_image"))
-		mark_logged(log_emitter, node->children[node->child_count - 1], MARK_STORED);
+		mark_logged(emitter, node->children[node->child_count - 1], MARK_STORED);
 }
 
-static void mark_operation(struct log_emitter *log_emitter, const struct syntax_node *node)
+static void mark_operation(struct log_emitter *emitter, const struct syntax_node *node)
 {
-	struct formula formula = formula_of(log_emitter->syntax, node);
+	struct formula formula = formula_of(emitter->syntax, node);
 	bool is_call = node->kind == CXCursor_CallExpr;
 
 	/* An lvalue is read only where it has an implicit conversion. */
 	if (node_is_implicit(node) && node_is_shared_lvalue(node))
-		mark_logged(log_emitter, node, 0);
+		mark_logged(emitter, node, 0);
 	if (!formula.kind || (formula.kind == FORMULA_READ && !is_call) ||
-	    log_emitter->marks[node->number] & MARK_FUSABLE)
+	    emitter->marks[node->number] & MARK_FUSABLE)
 		return;
-	mark_logged(log_emitter, node, 0);
+	mark_logged(emitter, node, 0);
 	for (size_t i = 0; i < COUNT_OF(formula.terms); i++)
 		for (const struct syntax_node *at = formula.terms[i].product; at && at != node;
 		     at = at->parent)
-			log_emitter->marks[at->number] = MARK_FUSABLE;
-	if (formula.is_update && node_is_pure(log_emitter->syntax, node->children[0]))
-		log_emitter->marks[node->number] |= MARK_READS_FIRST;
+			emitter->marks[at->number] = MARK_FUSABLE;
+	if (formula.is_update && node_is_pure(emitter->syntax, node->children[0]))
+		emitter->marks[node->number] |= MARK_READS_FIRST;
 	/*
 	 * An unknown function may require a constant argument, so constants passed to one are not
 	 * wrapped.
 	 */
 	for (size_t i = formula.is_update ? 1 : 0; i < formula.operand_count; i++)
 		if (formula.kind <= FORMULA_CONVERSION || !formula.operands[i]->is_constant)
-			mark_logged(log_emitter, formula.operands[i], 0);
+			mark_logged(emitter, formula.operands[i], 0);
 }
 
-static void mark_tree(struct log_emitter *log_emitter, const struct syntax_node *node,
+static void mark_tree(struct log_emitter *emitter, const struct syntax_node *node,
 		      enum log_detail detail)
 {
 	if (node->is_constant || node->kind >= CXCursor_FirstStmt)
 		return;
-	mark_store(log_emitter, node);
+	mark_store(emitter, node);
 	if (detail == LOG_OPERATIONS)
-		mark_operation(log_emitter, node);
+		mark_operation(emitter, node);
 	for (size_t i = 0; i < node->child_count; i++)
-		mark_tree(log_emitter, node->children[i], detail);
+		mark_tree(emitter, node->children[i], detail);
 }
 
-static void mark_statement(struct log_emitter *log_emitter, const struct syntax_node *node,
+static void mark_statement(struct log_emitter *emitter, const struct syntax_node *node,
 			   enum log_detail detail)
 {
 	const struct syntax_node *value =
 		node->kind == CXCursor_VarDecl ? node->children[node->child_count - 1] : node;
 
-	mark_tree(log_emitter, value, detail);
-	if (!value->is_constant &&
-	    !token_is_among(node_token(log_emitter->syntax, value), "= printf"))
-		mark_logged(log_emitter, value, 0);
+	mark_tree(emitter, value, detail);
+	if (!value->is_constant && !token_is_among(node_token(emitter->syntax, value), "= printf"))
+		mark_logged(emitter, value, 0);
 }
 
 static bool computes_value(const struct syntax_node *node)
@@ -212,10 +210,10 @@ const struct syntax_node **value_log_statements(const struct code *code, size_t 
 }
 
 /* The start of a call that logs a node's value and returns it. */
-static const char *logging_call(struct log_emitter *log_emitter, const struct syntax_node *node,
+static const char *logging_call(struct log_emitter *emitter, const struct syntax_node *node,
 				bool is_stored)
 {
-	struct instrumenter *instrumenter = &log_emitter->instrumenter;
+	struct instrumenter *instrumenter = &emitter->instrumenter;
 	const char *type = node_type_name(node, instrumenter->arena);
 	FILE *out = instrumenter->definitions.out;
 
@@ -237,28 +235,28 @@ static const char *logging_call(struct log_emitter *log_emitter, const struct sy
 			    node->number << LANE_BITS, is_stored);
 }
 
-static void emit_tree(struct log_emitter *log_emitter, const struct syntax_node *node)
+static void emit_tree(struct log_emitter *emitter, const struct syntax_node *node)
 {
-	struct splices *splices = &log_emitter->instrumenter.splices;
-	unsigned marks = log_emitter->marks[node->number];
+	struct splices *splices = &emitter->instrumenter.splices;
+	unsigned marks = emitter->marks[node->number];
 	bool is_barrier = node->kind == CXCursor_CallExpr &&
-			  name_is_collective(node_token(log_emitter->syntax, node));
+			  name_is_collective(node_token(emitter->syntax, node));
 
 	if (marks & MARK_LOGGED)
 		splice_insert(splices, node->begin,
-			      logging_call(log_emitter, node, marks & MARK_STORED));
+			      logging_call(emitter, node, marks & MARK_STORED));
 	if (marks & MARK_READS_FIRST) {
 		const struct syntax_node *lvalue = node_unwrapped(node->children[0]);
 
 		splice_insert(splices, node->begin,
 			      arena_printf(splices->arena, "%s%s)), ",
-					   logging_call(log_emitter, lvalue, false),
-					   node_text(log_emitter->syntax, lvalue, splices->arena)));
+					   logging_call(emitter, lvalue, false),
+					   node_text(emitter->syntax, lvalue, splices->arena)));
 	}
 	if (is_barrier)
 		splice_insert(splices, node->begin, "(cld_barrier(cld_s), ");
 	for (size_t i = 0; i < node->child_count; i++)
-		emit_tree(log_emitter, node->children[i]);
+		emit_tree(emitter, node->children[i]);
 	if (is_barrier)
 		splice_insert(splices, node->end, ")");
 	if (marks & MARK_LOGGED)
@@ -279,20 +277,20 @@ struct bytes value_log_source(const struct code *code, const struct value_log_pl
 			      struct arena *arena)
 {
 	const struct syntax *syntax = &code->syntax;
-	struct log_emitter log_emitter = {
+	struct log_emitter emitter = {
 		.syntax = syntax,
-		.marks = must(arena_alloc(arena, syntax->node_count, sizeof *log_emitter.marks)),
+		.marks = must(arena_alloc(arena, syntax->node_count, sizeof *emitter.marks)),
 	};
 	size_t count;
 	const struct syntax_node **statements = value_log_statements(code, &count, arena);
 
 	for (size_t i = 0; i < MIN(count, plan->limit); i++)
-		mark_statement(&log_emitter, statements[i],
+		mark_statement(&emitter, statements[i],
 			       has_focus(syntax, statements[i], plan->focus) ? LOG_OPERATIONS
 									     : plan->detail);
-	instrumenter_begin(&log_emitter.instrumenter, code, runtime, arena);
+	instrumenter_begin(&emitter.instrumenter, code, runtime, arena);
 	for (size_t i = 0; i < syntax->function_count; i++)
 		if (syntax->functions[i].body)
-			emit_tree(&log_emitter, syntax->functions[i].body);
-	return instrumenter_end(&log_emitter.instrumenter);
+			emit_tree(&emitter, syntax->functions[i].body);
+	return instrumenter_end(&emitter.instrumenter);
 }

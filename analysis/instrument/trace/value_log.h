@@ -12,8 +12,8 @@
  * every CHECKPOINT_STRIDE values, which shows where a longer series begins to differ.
  */
 #define LOG_SIZE 65536
-#define MILESTONE_STRIDE 32768
-#define MILESTONES 65536
+#define CHECKPOINT_STRIDE 32768
+#define MAX_CHECKPOINTS 65536
 /* A tag is a node's number and a lane. */
 #define LANE_BITS 4
 
@@ -34,8 +34,8 @@
  */
 /* clang-format off */
 #define CONTROL_FIELDS(X) \
-	X(item) X(skipped) X(census_first) X(census_count) X(barrier_limit) X(wanted_low) \
-	X(wanted_high) X(total) X(finder) X(is_embedded) X(is_relaxed)
+	X(item) X(skipped) X(hashes_first) X(hashes_count) X(barrier_limit) X(wanted_low) \
+	X(wanted_high) X(total) X(writer) X(is_embedded) X(is_relaxed)
 /* clang-format on */
 
 #define AS_CONTROL_MEMBER(name) uint32_t name;
@@ -45,17 +45,17 @@ struct log_control {
 
 struct value_log_buffer {
 	struct log_control control;
-	uint32_t milestones[MILESTONES];
+	uint32_t checkpoints[MAX_CHECKPOINTS];
 	struct log_entry {
 		uint32_t tag, low, high, barriers;
 	} log[LOG_SIZE];
-	struct census_line {
+	struct item_hashes {
 		/*
 		 * The hash of the values before the barrier limit, and of the stored values;
 		 * whether the work-item stored the wanted value; and its work-group.
 		 */
 		uint32_t early, stores, stored_wanted, group;
-	} census[];
+	} hashes[];
 };
 
 enum log_detail {

@@ -65,7 +65,7 @@ static struct signed_text term_of(struct equation_search *search, const struct s
 	return (struct signed_text){node_text(search->syntax, node, &search->arena), sign};
 }
 
-/* An equation whose `result` is left unset. Anything but a sum is a single term. */
+/* An equation whose `result` is still to be set. Anything but a sum is a single term. */
 static struct equation terms_of(struct equation_search *search, const struct syntax_node *node)
 {
 	node = without_conversions(node);

@@ -4,7 +4,7 @@
 #include "lib/clc/types/value.h"
 
 /* A side is called nearer if its rms error is below this fraction of the other's. */
-#define CLEARLY 0.9
+#define CLEARLY_NEARER 0.9
 /*
  * The reference matches the result in double if its error is at most this fraction of the other
  * side's. That leaves ample room for the rounding of double itself.
@@ -18,7 +18,7 @@ struct walk {
 
 	const uint8_t *const *sides;
 	struct precision *precision;
-	long double squares[2];
+	long double squares[SIDE_COUNT];
 	double gap;
 };
 
@@ -74,13 +74,14 @@ static void measure_value(struct walk *walk, const struct type *leaf, uint64_t o
 {
 	struct precision *precision = walk->precision;
 	double rounded = number_at(leaf, walk->wides[0]->bytes + offset);
-	double wide = wide_number(walk->difference, walk->wides[0], leaf, offset), errors[2];
-	bool is_off[2];
+	double wide = wide_number(walk->difference, walk->wides[0], leaf, offset),
+	       errors[SIDE_COUNT];
+	bool is_off[SIDE_COUNT];
 
 	precision->values++;
 	if (isfinite(rounded))
 		precision->peak = fmax(precision->peak, fabs(wide));
-	for (size_t side = 0; side < 2; side++) {
+	for (size_t side = 0; side < SIDE_COUNT; side++) {
 		struct distance *distance = &precision->sides[side];
 		double value = number_at(leaf, walk->sides[side] + offset);
 		double error = error_of(value, rounded, wide);
@@ -99,9 +100,10 @@ static void measure_value(struct walk *walk, const struct type *leaf, uint64_t o
 			distance->worst = offset / walk->difference->comparison.type->size;
 		}
 	}
-	if (errors[0] != errors[1])
-		precision->sides[errors[1] < errors[0] ? OTHER : REFERENCE].nearer++;
-	if (is_off[0] && !(errors[0] <= NEGLIGIBLE * errors[1] && isfinite(errors[1])))
+	if (errors[REFERENCE] != errors[OTHER])
+		precision->sides[errors[OTHER] < errors[REFERENCE] ? OTHER : REFERENCE].nearer++;
+	if (is_off[REFERENCE] &&
+	    !(errors[REFERENCE] <= NEGLIGIBLE * errors[OTHER] && isfinite(errors[OTHER])))
 		precision->is_reference = false;
 }
 
@@ -114,24 +116,24 @@ static bool is_clearly_nearer(const struct distance *side, const struct distance
 {
 	if (side->nearer <= other->nearer || side->not_finite > other->not_finite)
 		return false;
-	return side->not_finite < other->not_finite || side->rms < CLEARLY * other->rms ||
+	return side->not_finite < other->not_finite || side->rms < CLEARLY_NEARER * other->rms ||
 	       (side->rms <= other->rms && 2 * side->off <= other->off);
 }
 
 void distances_measure(struct precision *precision, const struct difference *difference,
-		       const struct wide_result *wide, const uint8_t *const sides[2])
+		       const struct wide_result *wide, const uint8_t *const sides[SIDE_COUNT])
 {
 	struct walk walk = {difference, measure_value, {wide}, sides, .precision = precision};
 	struct distance *distances = precision->sides;
 
 	precision->is_reference = true;
 	walk_values(&walk);
-	for (size_t side = 0; side < 2; side++)
+	for (size_t side = 0; side < SIDE_COUNT; side++)
 		distances[side].rms = (double)sqrtl(walk.squares[side] / MAX(precision->values, 1));
 	precision->nearer = -1;
-	if (is_clearly_nearer(&distances[0], &distances[1]))
+	if (is_clearly_nearer(&distances[REFERENCE], &distances[OTHER]))
 		precision->nearer = REFERENCE;
-	else if (is_clearly_nearer(&distances[1], &distances[0]))
+	else if (is_clearly_nearer(&distances[OTHER], &distances[REFERENCE]))
 		precision->nearer = OTHER;
 }
 

@@ -12,7 +12,7 @@ struct wide_result {
 
 /* Fills in the distances, `values`, `peak`, `nearer` and `is_reference`. */
 void distances_measure(struct precision *precision, const struct difference *difference,
-		       const struct wide_result *wide, const uint8_t *const sides[2]);
+		       const struct wide_result *wide, const uint8_t *const sides[SIDE_COUNT]);
 /* The largest difference between two results; infinite where only one of them is finite. */
 double wide_results_gap(const struct difference *difference, const struct wide_result *a,
 			const struct wide_result *b);

@@ -5,7 +5,7 @@
 
 #include "analysis/instrument/wide/widen_private.h"
 
-#define LARGEST_SHADOW MIB(512)
+#define MAX_SHADOW_SIZE MIB(512)
 
 static bool has_same_contents(const struct syntax_node *a, const struct syntax_node *b)
 {
@@ -163,5 +163,5 @@ const char *widen_hazard(const struct code *code, struct arena *arena)
 	if (compensation)
 		return at_line(code, compensation->begin, "computes with its own rounding error",
 			       arena);
-	return shadow_size(code) > LARGEST_SHADOW ? "its outputs are too large" : NULL;
+	return shadow_size(code) > MAX_SHADOW_SIZE ? "its outputs are too large" : NULL;
 }

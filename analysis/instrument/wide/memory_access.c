@@ -309,7 +309,7 @@ void widen_arguments(struct widener *widener)
 
 	for (size_t i = 0; i < kernel->parameter_count; i++) {
 		const struct syntax_node *parameter = &kernel->parameters[i];
-		struct token name = parameter_word(widener->syntax, parameter);
+		struct token name = parameter_token(widener->syntax, parameter);
 		const char *given = must(arena_printf(widener->arena, "cld_given%zu", i)),
 			   *texts[2];
 

@@ -15,14 +15,14 @@
 #include "lib/util/util.h"
 
 /* One distance is negligible beside another if it is at most this fraction of it. */
-#define SLIGHT (1.0 / 16)
+#define NEGLIGIBLE_FRACTION (1.0 / 16)
 /* One execution may take the remaining time divided by this. */
 #define SHARE_OF_TIME 3
 
 struct measurement {
 	const struct result_pair *pair;
 	const struct difference *difference;
-	const uint8_t *sides[2];
+	const uint8_t *sides[SIDE_COUNT];
 	const char *reason;
 	/* The failure may be particular to the device that was tried. */
 	bool may_work_elsewhere;
@@ -99,7 +99,7 @@ static bool can_widen(struct measurement *measurement, const struct code *code)
 	return !measurement->reason;
 }
 
-static bool has_same_words(const struct syntax *a, const struct syntax *b)
+static bool has_same_tokens(const struct syntax *a, const struct syntax *b)
 {
 	struct scanner first = scanner_of_file(a->text), second = scanner_of_file(b->text);
 	struct token x, y;
@@ -151,21 +151,21 @@ static bool holds_for_both(struct measurement *measurement, const struct code *c
 	struct wide_result own;
 
 	if (leaf->kind == TYPE_FLOAT && leaf->size == sizeof(double) &&
-	    sides[own_side].max_abs < SLIGHT * comparison->max_abs)
+	    sides[own_side].max_abs < NEGLIGIBLE_FRACTION * comparison->max_abs)
 		return fail_with(measurement, "what differs is computed in double already");
 	if (!code_has_doubles(second))
 		return !converts_pixels(code) ||
 		       fail_with(measurement, "each device has its own way to convert pixels");
 	if (is_tiny(comparison) && !converts_pixels(code) &&
-	    has_same_words(&code->syntax, &second->syntax))
+	    has_same_tokens(&code->syntax, &second->syntax))
 		return true;
 	if (!can_widen(measurement, second) ||
 	    !compute_wide(measurement, second, WIDTH_DOUBLE, &own))
 		return false;
 
 	double gap = wide_results_gap(measurement->difference, wide, &own);
-	return gap <= SLIGHT * fmax(comparison->max_abs,
-				    fmin(sides[0].max_abs, sides[1].max_abs)) ||
+	return gap <= NEGLIGIBLE_FRACTION * fmax(comparison->max_abs, fmin(sides[REFERENCE].max_abs,
+									   sides[OTHER].max_abs)) ||
 	       fail_with(measurement,
 			 arena_printf(&measurement->arena,
 				      "the sides differ in double too, by up to %.3g", gap));
@@ -181,9 +181,10 @@ static bool measure_with(struct measurement *measurement, const struct code *cod
 	distances_measure(precision, measurement->difference, wide, measurement->sides);
 
 	const struct comparison *c = &measurement->difference->comparison;
-	precision->are_both_distant = !(c->new_nan || c->new_inf || c->lost_nan || c->lost_inf) &&
-				      c->max_abs < SLIGHT * fmin(precision->sides[0].max_abs,
-								 precision->sides[1].max_abs);
+	precision->are_both_distant =
+		!(c->new_nan || c->new_inf || c->lost_nan || c->lost_inf) &&
+		c->max_abs < NEGLIGIBLE_FRACTION * fmin(precision->sides[REFERENCE].max_abs,
+							precision->sides[OTHER].max_abs);
 	return true;
 }
 
@@ -213,7 +214,7 @@ static bool measure(struct measurement *measurement, const struct code *code,
 		return fail_with(measurement, "the type of what differs is not known");
 	if (!can_widen(measurement, code))
 		return false;
-	for (size_t side = 0; side < 2; side++) {
+	for (size_t side = 0; side < SIDE_COUNT; side++) {
 		measurement->sides[side] =
 			result_pair_bytes(pair, side, pair->outputs[side], &measurement->arena);
 		if (!measurement->sides[side])
@@ -236,7 +237,7 @@ const struct precision *precision_measure(const struct result_pair *pair,
 	struct measurement measurement = {pair, pair->difference,
 					  .reason = "no device here has doubles",
 					  .may_work_elsewhere = true};
-	const struct code *codes[] = {pair->codes[0], pair->codes[1], fallback};
+	const struct code *codes[] = {pair->codes[REFERENCE], pair->codes[OTHER], fallback};
 	struct precision precision;
 	bool is_measured = false;
 

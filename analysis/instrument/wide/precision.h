@@ -30,7 +30,7 @@ struct precision {
 	/* The largest finite magnitude in double. */
 	double peak;
 	/* The reference or the file of --expect, then the other side. */
-	struct distance sides[2];
+	struct distance sides[SIDE_COUNT];
 	/* The side that is clearly nearer, or -1. */
 	int nearer;
 	/* Both sides are much further from the result in double than from each other. */

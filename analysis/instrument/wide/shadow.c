@@ -94,7 +94,7 @@ void shadow_attach(struct widener *widener)
 	const struct syntax_function *kernel = widener->syntax->kernel;
 
 	for (size_t i = 0; i < kernel->parameter_count; i++) {
-		struct token name = parameter_word(widener->syntax, &kernel->parameters[i]);
+		struct token name = parameter_token(widener->syntax, &kernel->parameters[i]);
 
 		if (written_argument(widener->code, i))
 			splice_insert(widener->splices, widener->instrumenter.opening,

@@ -28,8 +28,8 @@ static inline bool node_is_wide(const struct syntax_node *node)
 	return node->type_flags & TYPE_FLAG_FLOATS && !node_is_narrow(node);
 }
 
-static inline struct token parameter_word(const struct syntax *syntax,
-					  const struct syntax_node *parameter)
+static inline struct token parameter_token(const struct syntax *syntax,
+					   const struct syntax_node *parameter)
 {
 	return peek_nonblank(
 		syntax_scan(syntax, MIN(parameter->value, parameter->end), parameter->end));

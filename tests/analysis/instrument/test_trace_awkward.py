@@ -169,10 +169,10 @@ def test_awkward_source(tmp_path, name):
     case = Case(tmp_path, SWITCH + SOURCES[name], zeros(), reals(),
                 items="64/8")
     case.first(*STRICT)
-    answer = case.ask("operations", "unshaken", "control", "widened", "split",
-                      *STRICT)
+    answer = case.ask("operations", "unperturbed", "control", "widened",
+                      "split", *STRICT)
     assert answer["control"]["hazard"] is None
-    for verb in ("operations", "unshaken", "control"):
+    for verb in ("operations", "unperturbed", "control"):
         assert answer[verb]["outcome"] == "same", verb
     for verb in ("widened", "split"):
         assert answer[verb]["outcome"] in ("same", "different"), verb

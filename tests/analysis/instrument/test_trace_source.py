@@ -169,17 +169,17 @@ float bump(float *x) { return *x += 1; }
 """
 
 
-def test_watching_changes_no_result(tmp_path, oclgrind):
+def test_logging_changes_no_result(tmp_path, oclgrind):
     check_awkward(tmp_path, oclgrind)
 
 
 @pytest.mark.long
-def test_watching_changes_no_result_anywhere(tmp_path, any_runtime):
+def test_logging_changes_no_result_anywhere(tmp_path, any_runtime):
     check_awkward(tmp_path, any_runtime)
 
 
 def check_awkward(folder, runtime):
-    verbs = ("statements", "operations", "unshaken")
+    verbs = ("statements", "operations", "unperturbed")
     case = Case(folder, AWKWARD, zeros(16), reals(16), items="16/8",
                 on=runtime)
     answer = case.ask(*verbs)

@@ -240,8 +240,8 @@ def test_division_on_a_gpu(tmp_path, nvidia, how):
 
 @pytest.mark.long
 @pytest.mark.parametrize("operand, vanishes", [("x", False), ("y = x", True)])
-def test_a_fault_that_hides_when_it_is_watched(tmp_path, pocl, oclgrind,
-                                               operand, vanishes):
+def test_a_fault_that_hides_when_it_is_logged(tmp_path, pocl, oclgrind,
+                                              operand, vanishes):
     """This compiler's fabs() fails only if its argument is spelled briefly."""
     source = HEAD + f"""
         float x = in[i] + 1, y;
@@ -257,8 +257,8 @@ def test_a_fault_that_hides_when_it_is_watched(tmp_path, pocl, oclgrind,
 
 
 @pytest.mark.long
-def test_a_fault_that_only_watching_brings_is_not_the_kernels(tmp_path, pocl,
-                                                              oclgrind):
+def test_a_fault_that_only_logging_brings_is_not_the_kernels(tmp_path, pocl,
+                                                             oclgrind):
     """This compiler's fabs() fails if its argument is spelled at length."""
     source = SWITCH + HEAD + """
         float x = in[i], z = fabs(x);

@@ -1,9 +1,9 @@
 /*
  * tracer CAPTURE [SIDE] [SELECT] [JUDGE] [--alone] VERB...
  *
- * Uses the parts of replay/explain/trace/ one by one, without the experiments of `explain` round
- * them, on the first selected launch of each kernel. Prints a JSON object for each, with a member
- * for each verb. With --alone the recording device counts as absent.
+ * Calls the parts of analysis/instrument directly, without the experiments of `explain`, on the
+ * first selected launch of each kernel. Prints a JSON object for each launch, with a member for
+ * each verb. With --alone, the recording device counts as absent.
  */
 #include <string.h>
 
@@ -144,7 +144,7 @@ static json_t *weigh_rounding(int unused)
 		return json_null();
 
 	struct rounding rounding = rounding_explains(&session.pair, &session.arena);
-	return json_pack("{ss ss}", "verdict", verdicts[rounding.verdict], "text", rounding.text);
+	return json_pack("{ss ss}", "verdict", verdicts[rounding.answer], "text", rounding.text);
 }
 
 static json_t *run_widened(int width)
@@ -183,7 +183,7 @@ static const struct {
 	{"widen", treat_all, EDIT_WIDEN},
 	{"statements", run_logged, LOG_STATEMENTS},
 	{"operations", run_logged, LOG_OPERATIONS},
-	{"unshaken", run_unperturbed},
+	{"unperturbed", run_unperturbed},
 	{"trace", trace},
 	{"rounding", weigh_rounding},
 	{"control", run_widened, WIDTH_FLOAT},
