@@ -47,7 +47,6 @@ libengine_a_SOURCES += \
 	replay/runner/worker_pool.c \
 	replay/sequence/chain/chunk_list.c \
 	replay/sequence/chain/chunk_pool.c \
-	replay/sequence/chain/growth.c \
 	replay/sequence/chain/launch_restorer.c \
 	replay/sequence/chain/memory_tracker.c \
 	replay/sequence/chain/regenerator.c \
@@ -62,8 +61,9 @@ libengine_a_SOURCES += \
 	replay/sequence/printf_replay.c \
 	replay/sequence/replayer.c \
 	replay/sequence/replayer_next.c \
+	replay/sequence/result/growth.c \
 	replay/sequence/result/noise.c \
-	replay/sequence/result/output.c \
+	replay/sequence/result/output_capture.c \
 	replay/sequence/result/replay_info.c \
 	replay/sequence/result/summary.c \
 	replay/sequence/shard/codec.c \

@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "replay/sequence/chain/growth.h"
+#include "replay/sequence/result/growth.h"
 #include "replay/sequence/result/noise.h"
 
 /* null for no difference. */

@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "replay/sequence/chain/growth.h"
+#include "replay/sequence/result/growth.h"
 #include "replay/sequence/result/noise.h"
 #include "replay/sequence/result/replay_info.h"
 #include "replay/sequence/result/summary.h"

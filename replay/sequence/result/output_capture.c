@@ -1,4 +1,4 @@
-#include "replay/sequence/result/output.h"
+#include "replay/sequence/result/output_capture.h"
 
 #include "lib/base/clock.h"
 #include "lib/base/file.h"

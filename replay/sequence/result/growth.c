@@ -1,4 +1,4 @@
-#include "replay/sequence/chain/growth.h"
+#include "replay/sequence/result/growth.h"
 
 static void keep_worse(struct launch_error *kept, const struct launch_error *other)
 {
