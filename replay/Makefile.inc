@@ -64,6 +64,7 @@ libengine_a_SOURCES += \
 	replay/sequence/result/growth.c \
 	replay/sequence/result/noise.c \
 	replay/sequence/result/output_capture.c \
+	replay/sequence/result/output_file.c \
 	replay/sequence/result/replay_info.c \
 	replay/sequence/result/summary.c \
 	replay/sequence/shard/codec.c \

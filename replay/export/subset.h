@@ -6,7 +6,7 @@
 #pragma once
 
 #include "replay/export/launch_iter.h"
-#include "replay/sequence/result/output_capture.h"
+#include "replay/sequence/result/output_file.h"
 
 struct subset;
 

@@ -9,6 +9,8 @@
 #include "lib/program/quirks.h"
 #include "lib/util/map.h"
 #include "lib/util/util.h"
+#include "replay/runner/kernel_probe.h"
+#include "replay/sequence/lookahead.h"
 
 struct matches {
 	const struct selection *selection;
@@ -215,4 +217,64 @@ int check_options_match(char *const *paths, size_t count, const struct selection
 			return 0;
 	/* Each command has its own words for a selection that matches nothing at all. */
 	return matches.selects_any ? fail_if_unmatched(&matches, err) : 0;
+}
+
+static bool has_unused_rule(const struct compare_options *options)
+{
+	struct error ignored;
+
+	return compare_options_check_used(options, &ignored) < 0;
+}
+
+/* False if no launch was looked at, or if the arguments of one that was are not all known. */
+static bool mark_rules_of_capture(const char *path, const struct selection *selection,
+				  const struct compare_options *options)
+{
+	struct error ignored;
+	struct reader *reader = reader_open(path, &ignored);
+
+	if (!reader)
+		return false;
+
+	struct types *types = types_open(reader, probe_list_kernels);
+	struct lookahead lookahead = {reader, .selection = selection};
+	bool has_seen_any = false, has_missed = false;
+	while (has_unused_rule(options)) {
+		struct upcoming_command *item;
+		int found = lookahead_take(&lookahead, &item, &ignored);
+
+		if (found < 0)
+			has_missed = true;
+		if (found <= 0)
+			break;
+		has_seen_any = true;
+		if (compare_options_mark_used(options, types, &item->command, &ignored) < 0 ||
+		    item->command.state != STATE_DONE)
+			has_missed = true;
+	}
+	lookahead_free(&lookahead);
+	types_close(types);
+	reader_close(reader);
+	return has_seen_any && !has_missed;
+}
+
+bool mark_matching_rules(char *const *paths, size_t count, const struct selection *selection,
+			 const struct compare_options *options)
+{
+	bool is_sure = true;
+
+	for (size_t i = 0; i < count && has_unused_rule(options); i++)
+		is_sure &= mark_rules_of_capture(paths[i], selection, options);
+	return is_sure;
+}
+
+int check_rules_match(char *const *paths, size_t count, const struct selection *selection,
+		      const struct compare_options *options, struct error *err)
+{
+	int status = 0;
+
+	if (mark_matching_rules(paths, count, selection, options))
+		status = compare_options_check_used(options, err);
+	compare_options_forget_used(options);
+	return status;
 }

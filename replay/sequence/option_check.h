@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lib/base/selection.h"
+#include "lib/compare/launch_compare.h"
 #include "replay/runner/side.h"
 
 /*
@@ -12,3 +13,13 @@
  */
 int check_options_match(char *const *paths, size_t count, const struct selection *selection,
 			const struct side *side, struct error *err);
+
+/*
+ * Marks each --type and --expect as used that names an argument of a selected launch, whichever
+ * shard takes that launch. Returns false if some arguments are not known.
+ */
+bool mark_matching_rules(char *const *paths, size_t count, const struct selection *selection,
+			 const struct compare_options *options);
+/* Fails for a --type or an --expect that is sure to match nothing. Leaves all rules unmarked. */
+int check_rules_match(char *const *paths, size_t count, const struct selection *selection,
+		      const struct compare_options *options, struct error *err);

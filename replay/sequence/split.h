@@ -75,12 +75,3 @@ struct split_settings {
 /* What is wrong with a capture is left for its replay to find. */
 struct split split_captures(char *const *paths, size_t count, struct split_settings settings,
 			    struct arena *arena);
-/*
- * Counts the rules as used that name an argument of a selected launch in any shard. False if some
- * arguments are not known.
- */
-bool split_mark_rules(const struct split *split, const struct selection *selection,
-		      const struct compare_options *compare_options);
-/* Before a replay: fails for a rule that is sure to match nothing. */
-int split_check_rules(const struct split *split, const struct selection *selection,
-		      const struct compare_options *compare_options, struct error *err);

@@ -1,6 +1,7 @@
 #include "lib/base/clock.h"
 #include "lib/base/shim_settings.h"
 #include "replay/sequence/option_check.h"
+#include "replay/sequence/result/output_capture.h"
 #include "replay/sequence/shard/shard_file.h"
 #include "tools/replay/presenter.h"
 #include "tools/subcommand.h"
@@ -207,8 +208,8 @@ static int replay_files(struct replay_session *session)
 	side_trim_variables(&request->options.side);
 	split_work(session);
 	/* Else a misspelt --expect would first print "identical". */
-	if (split_check_rules(&session->split, &request->selection, &request->options.compare,
-			      &err) < 0)
+	if (check_rules_match(request->files, request->file_count, &request->selection,
+			      &request->options.compare, &err) < 0)
 		return refuse_request(request, err.text);
 	session->presenter = (struct presenter){request, .split = &session->split};
 	if (request->results
@@ -223,7 +224,8 @@ static int replay_files(struct replay_session *session)
 			remark_failed_calls_in(session->split.portions[i].path);
 	/* What a rule does not match in one shard, it may in another. */
 	if (!session->writer && request->options.sharding.shard.count > 1)
-		split_mark_rules(&session->split, &request->selection, &request->options.compare);
+		mark_matching_rules(request->files, request->file_count, &request->selection,
+				    &request->options.compare);
 	if (!session->writer)
 		return presenter_close(&session->presenter);
 

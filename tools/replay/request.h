@@ -2,7 +2,7 @@
 #pragma once
 
 #include "replay/sequence/replay_options.h"
-#include "replay/sequence/result/output_capture.h"
+#include "replay/sequence/result/output_file.h"
 #include "tools/replay/sharding.h"
 #include "tools/view/junit.h"
 
