@@ -13,9 +13,12 @@ static bool may_change_results(const struct flag_changes *changes)
 	return false;
 }
 
-/* A kernel's own build may be a link or a binary, which tools leave alone. */
-static bool was_changed(struct reader *reader, const struct device *device,
-			const struct kernel *kernel)
+/*
+ * Looks at all builds behind the kernel, because its own may be a link or a binary, which tools
+ * leave alone.
+ */
+static bool has_injected_change(struct reader *reader, const struct device *device,
+				const struct kernel *kernel)
 {
 	struct program program;
 	struct error ignored;
@@ -64,7 +67,7 @@ bool side_undo_injection(struct side *side, struct reader *reader, const struct 
 		const struct device *recorded = reader_device(reader, at->build->device, &ignored);
 		if (!recorded || names_other_device(side, catalog, recorded))
 			return false;
-		is_needed = is_needed || was_changed(reader, recorded, at->selected);
+		is_needed = is_needed || has_injected_change(reader, recorded, at->selected);
 	}
 	side->without_injected = is_needed;
 	return is_needed;

@@ -12,16 +12,17 @@
 #include "replay/runner/kernel_probe.h"
 #include "replay/sequence/lookahead.h"
 
+/* What the options have matched so far, in all captures. */
 struct matches {
 	const struct selection *selection;
 	const struct side *side;
 	/* For each range, pattern and dropped flag: whether it has matched. */
 	bool *ranges, *globs, *drops;
-	/* Of the selected launches: whether there is one, and the sum of their kernel_match. */
+	/* Whether any launch is selected, and whether any has these of struct kernel_match. */
 	bool selects_any, changes_any, tool_made_same_change;
 	uint64_t last_launch;
 
-	/* For the capture in hand. The map has a struct kernel_match for each kernel's id. */
+	/* The current capture, and a struct kernel_match for each of its kernels, by id. */
 	struct reader *reader;
 	struct map kernels;
 };
@@ -38,21 +39,25 @@ static bool adjusts_recorded_flags(const struct side *side)
 	       (side->dropped.count || side->added.count || side->preset == PRESET_DEBUGGER);
 }
 
-/* Returns whether any of the flags is dropped. */
+/* Notes the parts of --drop-flags that match one of `flags`. Returns whether any does. */
 static bool match_drops(struct matches *matches, struct flags flags)
 {
 	const struct flags *dropped = &matches->side->dropped;
 	bool any = false;
 
-	for (size_t i = 0; i < dropped->count; i++)
-		for (size_t j = 0; j < flags.count; j++)
-			if (flag_is_dropped_by(&flags.items[j], &dropped->items[i]))
-				any = matches->drops[i] = true;
+	for (size_t i = 0; i < dropped->count; i++) {
+		for (size_t j = 0; j < flags.count; j++) {
+			if (flag_is_dropped_by(&flags.items[j], &dropped->items[i])) {
+				matches->drops[i] = true;
+				any = true;
+			}
+		}
+	}
 	return any;
 }
 
-static bool side_alters(const struct side *side, const struct device *device, enum build_step step,
-			struct flags flags)
+static bool side_alters_flags(const struct side *side, const struct device *device,
+			      enum build_step step, struct flags flags)
 {
 	SCOPED_ARENA(arena);
 	struct flags changed = side_flags(side, device, step, flags, &arena);
@@ -80,17 +85,18 @@ static int match_builds(struct matches *matches, const struct kernel *kernel,
 			flag_history_of(reader_run(matches->reader), device, build, &arena);
 
 		match_drops(matches, history.effective);
-		/* What a tool or the driver had removed can be dropped only once it is put back. */
+		/* A flag that a tool or the driver removed can be dropped once it is put back. */
 		if (matches->side->without_injected)
 			match_drops(matches, history.requested);
-		if (side_alters(matches->side, device, build->step, history.effective))
+		if (side_alters_flags(matches->side, device, build->step, history.effective))
 			match->gets_other_flags = true;
-		else if (side_alters(matches->side, device, build->step, history.requested))
+		else if (side_alters_flags(matches->side, device, build->step, history.requested))
 			match->tool_made_same_change = true;
 	}
 	return 0;
 }
 
+/* NULL if the capture is damaged. */
 static const struct kernel_match *match_kernel(struct matches *matches, uint64_t id)
 {
 	const struct selection *selection = matches->selection;
@@ -149,7 +155,7 @@ static bool match_capture(struct matches *matches, const char *path)
 	return is_read;
 }
 
-/* --drop-flags also applies to --flags, and to what drivers would take from this process. */
+/* --drop-flags also applies to --flags, and to the flags in this process's variables. */
 static void match_own_flags(struct matches *matches, struct arena *arena)
 {
 	match_drops(matches, matches->side->flags);
@@ -215,7 +221,7 @@ int check_options_match(char *const *paths, size_t count, const struct selection
 	for (size_t i = 0; i < count; i++)
 		if (!match_capture(&matches, paths[i]))
 			return 0;
-	/* Each command has its own words for a selection that matches nothing at all. */
+	/* Each subcommand has its own message for a selection that matches nothing at all. */
 	return matches.selects_any ? fail_if_unmatched(&matches, err) : 0;
 }
 

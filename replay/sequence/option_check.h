@@ -1,4 +1,7 @@
-/* Options that match or change nothing, and so would give a pass for what was not tested. */
+/*
+ * Refuses options that match nothing or change nothing, because they would give a pass for
+ * something that was not tested. These checks read the captures, but need no replay.
+ */
 #pragma once
 
 #include "lib/base/selection.h"
@@ -6,10 +9,10 @@
 #include "replay/runner/side.h"
 
 /*
- * Fails for a part of --launches, --kernel or --drop-flags that matches nothing in any of the
- * captures, and if adding or dropping flags leaves every selected launch as it was, unless the
- * application itself had passed the added flags. What is wrong with a capture is left for its
- * replay or comparison to find. `side` may be NULL; call this before side_trim_variables().
+ * Fails if a part of --launches, --kernel or --drop-flags matches nothing in any of the captures.
+ * Also fails if adding or dropping flags changes no selected launch, unless the application itself
+ * had passed the added flags. A capture that cannot be read is left for its replay or comparison to
+ * report. `side` may be NULL. Call this before side_trim_variables().
  */
 int check_options_match(char *const *paths, size_t count, const struct selection *selection,
 			const struct side *side, struct error *err);

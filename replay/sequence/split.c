@@ -1,5 +1,6 @@
 #include "replay/sequence/split.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 #include "replay/runner/build/globals.h"
@@ -8,10 +9,12 @@
 
 struct surveyed_capture {
 	struct portion portion;
+	/* On the command line. */
 	size_t position;
 	struct digest identity;
 };
 
+/* Tells one recorded process from another, without reading the capture's data. */
 static struct digest identity_of(const struct run *run)
 {
 	const uint64_t numbers[] = {run->origin,  run->pid,	     (uint64_t)run->rank,
@@ -23,7 +26,7 @@ static struct digest identity_of(const struct run *run)
 	return identity;
 }
 
-/* The survey skips the checksums, so damage could hide a selected launch from it. */
+/* The survey does not verify checksums, so damage could hide a selected launch from it. */
 static bool surely_selects_none(struct reader *reader, const struct selection *selection)
 {
 	struct lookahead lookahead = {reader, .selection = selection};
@@ -48,12 +51,16 @@ static void survey_capture(struct surveyed_capture *entry, const struct selectio
 	const struct run *run = reader_run(reader);
 	entry->portion.rank = run->rank;
 	entry->identity = identity_of(run);
-	if (survey_launches(&survey, reader, selection, &ignored) == 0)
+	if (survey_launches(&survey, reader, selection, &ignored) == 0) {
 		entry->portion.selected = survey.selected;
-	else
-		/* Not every process of a run launches kernels, let alone the selected ones. */
+	} else {
+		/*
+		 * The survey fails if no launch is selected. That is no error in one capture of
+		 * several, because not every process of a run launches the selected kernels.
+		 */
 		entry->portion.selects_nothing = is_one_of_several && !run_incomplete_reason(run) &&
 						 surely_selects_none(reader, selection);
+	}
 	survey_free(&survey);
 	reader_close(reader);
 }
@@ -81,7 +88,7 @@ static bool may_have_globals(struct reader *reader, const struct selection *sele
 	return found;
 }
 
-static const char *why_uncut(struct reader *reader, const struct split_settings *settings)
+static const char *why_not_to_cut(struct reader *reader, const struct split_settings *settings)
 {
 	if (settings->chain)
 		return "a chain needs all earlier results";
@@ -92,6 +99,7 @@ static const char *why_uncut(struct reader *reader, const struct split_settings 
 	return NULL;
 }
 
+/* Looks for the numbers of the first and the last launch that a portion takes. */
 struct range_search {
 	struct reader *reader;
 	const struct selection *selection;
@@ -109,12 +117,14 @@ static int extend_range(void *context, const struct launch_entry *entry)
 	if (!kernel || !selection_has_launch(search->selection, entry->number) ||
 	    !selection_has_kernel(search->selection, kernel->name))
 		return 0;
-	if (search->seen++ == search->portion->before)
+	if (search->seen == search->portion->before)
 		search->found.first = entry->number;
 	search->found.last = entry->number;
+	search->seen++;
 	return search->seen == search->portion->before + search->portion->taken;
 }
 
+/* The launches that a portion takes, in the form of --launches: the selected ranges, clipped. */
 static const char *list_launches(struct reader *reader, const struct selection *selection,
 				 const struct portion *portion, struct arena *arena)
 {
@@ -135,13 +145,19 @@ static const char *list_launches(struct reader *reader, const struct selection *
 	return list;
 }
 
-/* The first place in a row of `length` that goes to shard `index` or a later one. */
+/*
+ * The first position, in a sequence of `length`, that goes to shard `index` or a later one. This is
+ * length * index / count rounded up, computed without overflow.
+ */
 static uint64_t shard_start(uint64_t length, uint64_t index, uint64_t count)
 {
 	return length / count * index + (length % count * index + count - 1) / count;
 }
 
-/* A capture that is not cut goes to the shard that has its first place. */
+/*
+ * Fills in this shard's part of a capture, whose launches begin at position `start` of the
+ * sequence.
+ */
 static void assign_portion(struct portion *portion, uint64_t start, uint64_t length,
 			   const struct split_settings *settings, struct arena *arena)
 {
@@ -155,7 +171,9 @@ static void assign_portion(struct portion *portion, uint64_t start, uint64_t len
 	struct error ignored;
 	struct reader *reader = is_cut ? reader_open(portion->path, &ignored) : NULL;
 
-	if (reader && !(portion->uncut_reason = why_uncut(reader, settings))) {
+	if (reader)
+		portion->uncut_reason = why_not_to_cut(reader, settings);
+	if (reader && !portion->uncut_reason) {
 		portion->is_taken = true;
 		portion->before = MAX(from, start) - start;
 		portion->taken = MIN(to, end) - MAX(from, start);
@@ -175,6 +193,7 @@ struct split split_captures(char *const *paths, size_t count, struct split_setti
 			      .has_ranks = true};
 	uint64_t start = 0;
 
+	assert(settings.shard.index < settings.shard.count);
 	for (size_t i = 0; i < count; i++) {
 		entries[i] = (struct surveyed_capture){{paths[i], .rank = -1}, .position = i};
 		survey_capture(&entries[i], settings.selection, count > 1);

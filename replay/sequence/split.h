@@ -1,6 +1,10 @@
 /*
- * Which launches of which captures a replay takes. All selected launches stand in one row, capture
- * after capture, and each shard takes a stretch of it. Every shard works that out for itself.
+ * Decides which launches of which captures a replay takes. A whole replay is shard 0 of 1.
+ *
+ * The selected launches of all captures form one sequence, capture after capture, and shard K of N
+ * takes the Kth of N equal ranges of it. Every shard works that out for itself. A capture whose
+ * launches depend on earlier ones is not cut, but goes whole to the shard that has its first
+ * launch.
  */
 #pragma once
 
@@ -72,6 +76,6 @@ struct split_settings {
 	bool chain;
 };
 
-/* What is wrong with a capture is left for its replay to find. */
+/* Never fails: a capture that cannot be read is left for its replay to report. */
 struct split split_captures(char *const *paths, size_t count, struct split_settings settings,
 			    struct arena *arena);

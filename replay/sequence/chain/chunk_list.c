@@ -1,9 +1,11 @@
 #include "replay/sequence/chain/chunk_list.h"
 
+#include <assert.h>
+
 #include "lib/store/parallel_hash.h"
 #include "lib/util/util.h"
 
-#define WORD sizeof(uint64_t)
+#define WORD_SIZE sizeof(uint64_t)
 
 static size_t chunk_count(struct chunk_list list)
 {
@@ -48,24 +50,31 @@ struct chunk_list chunk_list_of_fill(struct chunk_pool *pool, const struct conte
 {
 	struct chunk_list list = chunk_list_new(size, arena);
 	size_t period = pattern->size, count = chunk_count(list);
-	const char *bytes = period && period <= CHUNK_SIZE
-				    ? chunk_pool_bytes(pool, pattern->digest, period)
-				    : NULL;
 
+	if (!period || period > CHUNK_SIZE)
+		return list;
+
+	const char *bytes = chunk_pool_bytes(pool, pattern->digest, period);
 	if (!bytes)
 		return list;
 
-	/* The pixels of three channels do not divide a chunk, so a chunk can start anywhere. */
+	/*
+	 * The size of a pixel with three channels does not divide CHUNK_SIZE, so a chunk can start
+	 * anywhere in the pattern.
+	 */
 	size_t length = MIN(size, CHUNK_SIZE) + period;
 	char *repeated = must(arena_alloc(arena, length, 1));
 	for (size_t at = 0; at < length; at += period)
 		memcpy(repeated + at, bytes, MIN(period, length - at));
-	for (size_t i = 0; i < count; i++)
-		list.chunks[i] =
-			i && i + 1 < count && CHUNK_SIZE % period == 0
-				? list.chunks[0]
-				: chunk_pool_hash_and_add(pool, repeated + i * CHUNK_SIZE % period,
-							  chunk_size(list, i));
+	for (size_t i = 0; i < count; i++) {
+		bool equals_first = i > 0 && i + 1 < count && CHUNK_SIZE % period == 0;
+
+		if (equals_first)
+			list.chunks[i] = list.chunks[0];
+		else
+			list.chunks[i] = chunk_pool_hash_and_add(
+				pool, repeated + i * CHUNK_SIZE % period, chunk_size(list, i));
+	}
 	return list;
 }
 
@@ -101,24 +110,26 @@ void chunk_list_mark(struct chunk_pool *pool, struct chunk_list list)
 		chunk_pool_mark(pool, list.chunks[i]);
 }
 
+/* Reads bytes that lie within one chunk. */
 static void read_piece(struct chunk_pool *pool, struct chunk_list list, uint64_t offset, char *data,
 		       size_t size)
 {
 	size_t index = offset / CHUNK_SIZE;
 	const char *bytes = chunk_pool_bytes(pool, list.chunks[index], chunk_size(list, index));
 
+	assert(offset % CHUNK_SIZE + size <= CHUNK_SIZE);
 	if (bytes)
 		memcpy(data, bytes + offset % CHUNK_SIZE, size);
 	else
 		memset(data, 0, size);
 }
 
-/* Bytes that lie in one chunk on both sides of a copy. */
+/* A part of a copy that lies within one chunk of the source and one of the destination. */
 struct piece {
 	uint64_t from, to, size;
 };
 
-/* Rows without gaps are one long row, as a whole image's are. */
+/* Turns rows without gaps, such as those of a whole image, into one long row. */
 static struct region join_rows(struct region region)
 {
 	uint64_t bytes = region_bytes(&region);
@@ -127,8 +138,8 @@ static struct region join_rows(struct region region)
 							    : region;
 }
 
-/* From the region to the packed bytes, starting at byte `at` of those. */
-static struct piece piece_at(const struct region *region, uint64_t at)
+/* The longest piece of a copy from `region` to packed bytes that starts at packed byte `at`. */
+static struct piece next_piece(const struct region *region, uint64_t at)
 {
 	uint64_t row = at / region->width, column = at % region->width;
 	uint64_t offset = region->offset + row / region->height * region->slice_pitch +
@@ -138,7 +149,7 @@ static struct piece piece_at(const struct region *region, uint64_t at)
 	return (struct piece){offset, at, MIN(room, region->width - column)};
 }
 
-/* A chunk of the destination that is being changed. */
+/* The state of a copy. While `is_open`, `bytes` holds the changed chunk `index` of `to`. */
 struct copier {
 	struct chunk_pool *pool;
 	struct chunk_list from, to;
@@ -188,9 +199,12 @@ static void copy_region(struct chunk_pool *pool, struct chunk_list from, struct 
 	copier.index = 0;
 	region = join_rows(region);
 	for (uint64_t at = 0; at < region_bytes(&region) && !pool->has_failed;) {
-		struct piece piece = piece_at(&region, at);
+		struct piece piece = next_piece(&region, at);
 
-		copy_piece(&copier, to_packed ? piece : (struct piece){at, piece.from, piece.size});
+		if (!to_packed)
+			piece = (struct piece){
+				.from = piece.to, .to = piece.from, .size = piece.size};
+		copy_piece(&copier, piece);
 		at += piece.size;
 	}
 	close_chunk(&copier);
@@ -212,20 +226,21 @@ void chunk_list_write_region(struct chunk_pool *pool, struct chunk_list whole, s
 }
 
 /*
- * A word that changed is taken whole, lest the halves of two doubles be joined. But where only
- * zeros changed, those stood for unknown bytes beside a copy, and what was copied stays. Returns
- * whether a difference between `replayed` and `before` was covered.
+ * A word that changed is replaced whole, so that the halves of two different doubles are not
+ * joined. The exception is a word whose changed bytes were zero on both tracks. Those zeros stood
+ * for unknown bytes beside a copy, so the bytes that were copied stay. Returns whether drift was
+ * overwritten.
  */
 static bool rebase_word(char *replayed, const char *before, const char *after, size_t size)
 {
-	bool takes_all = false;
+	bool replaces_word = false;
 
 	for (size_t i = 0; i < size; i++)
-		takes_all |= before[i] != after[i] && (before[i] || replayed[i]);
+		replaces_word |= before[i] != after[i] && (before[i] || replayed[i]);
 
-	bool covers_drift = takes_all && memcmp(replayed, before, size) != 0;
+	bool covers_drift = replaces_word && memcmp(replayed, before, size) != 0;
 	for (size_t i = 0; i < size; i++)
-		if (takes_all || before[i] != after[i])
+		if (replaces_word || before[i] != after[i])
 			replayed[i] = after[i];
 	return covers_drift;
 }
@@ -241,8 +256,9 @@ static struct digest rebase_chunk(struct chunk_pool *pool, struct chunk_list rep
 	read_piece(pool, replayed, index * CHUNK_SIZE, merged, size);
 	read_piece(pool, before, index * CHUNK_SIZE, old, size);
 	read_piece(pool, after, index * CHUNK_SIZE, new, size);
-	for (size_t at = 0; at < size; at += WORD)
-		*covers_drift |= rebase_word(merged + at, old + at, new + at, MIN(WORD, size - at));
+	for (size_t at = 0; at < size; at += WORD_SIZE)
+		*covers_drift |=
+			rebase_word(merged + at, old + at, new + at, MIN(WORD_SIZE, size - at));
 	return chunk_pool_hash_and_add(pool, merged, size);
 }
 

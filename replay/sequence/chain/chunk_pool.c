@@ -3,7 +3,7 @@
 #include "lib/base/number.h"
 #include "lib/util/hash.h"
 
-/* Dead chunks may take this much, and half as much as the live ones. */
+/* A sweep is due when the pool has grown by half, and by this much more, since the last. */
 #define GARBAGE_ALLOWANCE MIB(16)
 
 struct pooled_chunk {
@@ -19,7 +19,7 @@ struct spare_chunk {
 	struct spare_chunk *next;
 };
 
-static struct pooled_chunk *find(const struct chunk_pool *pool, struct digest digest)
+static struct pooled_chunk *find_chunk(const struct chunk_pool *pool, struct digest digest)
 {
 	struct pooled_chunk *chunk;
 
@@ -27,9 +27,11 @@ static struct pooled_chunk *find(const struct chunk_pool *pool, struct digest di
 	return chunk;
 }
 
-static const void *lend_chunk(struct chunk_provider *provider, struct digest digest, size_t size)
+_Static_assert(offsetof(struct chunk_pool, provider) == 0, "provide_chunk() casts its provider");
+
+static const void *provide_chunk(struct chunk_provider *provider, struct digest digest, size_t size)
 {
-	const struct pooled_chunk *chunk = find((struct chunk_pool *)provider, digest);
+	const struct pooled_chunk *chunk = find_chunk((struct chunk_pool *)provider, digest);
 
 	return chunk && chunk->size == size ? chunk->data : NULL;
 }
@@ -59,7 +61,7 @@ static void free_chunk(struct chunk_pool *pool, struct pooled_chunk *chunk)
 
 void chunk_pool_open(struct chunk_pool *pool, struct reader *reader)
 {
-	pool->provider.find = lend_chunk;
+	pool->provider.find = provide_chunk;
 	pool->reader = reader;
 	pool->limit = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE) / 2;
 	reader_add_chunk_provider(reader, &pool->provider);
@@ -86,10 +88,12 @@ bool chunk_pool_succeeded(struct chunk_pool *pool, int status)
 
 bool chunk_pool_check_limit(struct chunk_pool *pool, uint64_t bytes)
 {
-	return bytes <= pool->limit ||
-	       chunk_pool_succeeded(
-		       pool, fail(&pool->error, "following the memory of %s takes more than %s",
-				  reader_path(pool->reader), number_size(pool->limit).text));
+	if (bytes <= pool->limit)
+		return true;
+	error_set(&pool->error, "following the memory of %s takes more than %s",
+		  reader_path(pool->reader), number_size(pool->limit).text);
+	pool->has_failed = true;
+	return false;
 }
 
 static void add_chunk(struct chunk_pool *pool, struct digest digest, const void *data, size_t size)
@@ -107,7 +111,7 @@ static void add_chunk(struct chunk_pool *pool, struct digest digest, const void 
 
 bool chunk_pool_has(struct chunk_pool *pool, struct digest digest)
 {
-	if (find(pool, digest))
+	if (find_chunk(pool, digest))
 		return true;
 	if (pool->has_failed || digest_is_none(digest))
 		return false;
@@ -122,7 +126,7 @@ bool chunk_pool_has(struct chunk_pool *pool, struct digest digest)
 const char *chunk_pool_bytes(struct chunk_pool *pool, struct digest digest, size_t size)
 {
 	const struct content wanted = {size, digest};
-	const char *pooled = lend_chunk(&pool->provider, digest, size);
+	const char *pooled = provide_chunk(&pool->provider, digest, size);
 
 	if (pooled)
 		return pooled;
@@ -157,7 +161,7 @@ bool chunk_pool_needs_sweep(const struct chunk_pool *pool)
 
 void chunk_pool_mark(struct chunk_pool *pool, struct digest digest)
 {
-	struct pooled_chunk *chunk = find(pool, digest);
+	struct pooled_chunk *chunk = find_chunk(pool, digest);
 
 	if (chunk)
 		chunk->is_marked = true;
@@ -169,7 +173,9 @@ void chunk_pool_sweep(struct chunk_pool *pool)
 
 	HASH_CLEAR(hh, pool->chunks);
 	pool->bytes = 0;
-	for (struct pooled_chunk *chunk; (chunk = next);) {
+	while (next) {
+		struct pooled_chunk *chunk = next;
+
 		next = chunk->hh.next;
 		if (!chunk->is_marked) {
 			free_chunk(pool, chunk);

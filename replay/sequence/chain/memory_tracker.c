@@ -1,7 +1,10 @@
 #include "replay/sequence/chain/memory_tracker.h"
 
+#include <assert.h>
+
 #include "replay/sequence/chain/tracked_memory.h"
 
+/* Stands in a reset for the number of the next launch, until that launch comes. */
 #define NEXT_LAUNCH UINT64_MAX
 
 const char *const reset_cause_names[RESET_CAUSES] = {"host-write", "unrecorded", "not-run", "lost"};
@@ -9,8 +12,7 @@ const char *const reset_cause_names[RESET_CAUSES] = {"host-write", "unrecorded",
 static void add_reset(struct memory_tracker *tracker, const struct command *command,
 		      const struct tracked_memory *tracked, enum reset_cause cause)
 {
-	*APPEND(&tracker->reset_arena, tracker->resets,
-		tracker->reset_count) = (struct drift_reset){
+	struct drift_reset reset = {
 		.cause = cause,
 		.command = command->id,
 		.launch = cause == RESET_NOT_RUN ? (uint64_t)command->launch.number : NEXT_LAUNCH,
@@ -20,6 +22,8 @@ static void add_reset(struct memory_tracker *tracker, const struct command *comm
 		.clears_all_drift = !tracks_differ(tracked->tracks),
 		.follows_read = cause != RESET_NOT_RUN && tracker->host_saw_drift,
 	};
+
+	*APPEND(&tracker->reset_arena, tracker->resets, tracker->reset_count) = reset;
 }
 
 static void assign_resets_to_launch(struct memory_tracker *tracker, uint64_t launch)
@@ -41,7 +45,7 @@ size_t memory_tracker_take_resets(struct memory_tracker *tracker, const struct d
 	return count;
 }
 
-/* One access of a command, and what is in its region. */
+/* One access of a command, and what both tracks held in its region before. */
 struct visit {
 	struct memory_tracker *tracker;
 	const struct command *command;
@@ -59,7 +63,7 @@ static void end_visit(struct visit *visit)
 #define VISIT(name, tracker, command, index) \
 	CLEANUP(end_visit) struct visit name = begin_visit(tracker, command, index)
 
-/* The shadow is NULL on failure. */
+/* On failure, `tracked` is NULL and the pool has the error. */
 static struct visit begin_visit(struct memory_tracker *tracker, const struct command *command,
 				size_t index)
 {
@@ -82,20 +86,23 @@ static void put_tracks(struct visit *visit, struct tracks tracks)
 		tracked_memory_write(visit->tracker, visit->tracked, visit->access->region, tracks);
 }
 
-static struct chunk_list recorded(struct visit *visit, const struct content *content)
+static struct chunk_list recorded_chunks(struct visit *visit, const struct content *content)
 {
 	return chunk_list_of_content(&visit->tracker->pool, content, &visit->arena);
 }
 
-/* The host has put these bytes there, whatever was there before. */
-static void overwrite(struct visit *visit, struct chunk_list bytes)
+/* The host has replaced the whole region with `bytes`, so no drift is left in it. */
+static void overwrite_by_host(struct visit *visit, struct chunk_list bytes)
 {
 	put_tracks(visit, (struct tracks){bytes, bytes});
 	if (tracks_differ(visit->held))
 		add_reset(visit->tracker, visit->command, visit->tracked, RESET_HOST);
 }
 
-/* The recording has these bytes there. Drift stays in those that it had there before. */
+/*
+ * The recording has `content` in the region. Only the bytes in which that differs from the recorded
+ * track are replaced, so drift stays in the others.
+ */
 static void apply_recorded_changes(struct visit *visit, const struct content *content,
 				   enum reset_cause cause)
 {
@@ -103,7 +110,7 @@ static void apply_recorded_changes(struct visit *visit, const struct content *co
 		return;
 
 	struct chunk_pool *pool = &visit->tracker->pool;
-	struct tracks old = visit->held, new = {.recorded = recorded(visit, content)};
+	struct tracks old = visit->held, new = {.recorded = recorded_chunks(visit, content)};
 	bool covers_drift = false;
 
 	new.replayed = chunk_list_rebase(pool, old.replayed, old.recorded, new.recorded,
@@ -144,11 +151,12 @@ static void follow_access(struct visit *visit)
 	} else if (kind == COMMAND_READ || (kind == COMMAND_MAP && access->mode != ACCESS_WRITE)) {
 		visit->tracker->host_saw_drift |= tracks_differ(visit->held);
 	} else if (kind == COMMAND_MAP) {
-		overwrite(visit, visit->held.recorded);
+		/* A map that invalidates the region. The unmap brings what the host wrote. */
+		overwrite_by_host(visit, visit->held.recorded);
 	} else if (kind == COMMAND_UNMAP) {
 		apply_recorded_changes(visit, &access->after, RESET_HOST);
 	} else if (content_known(&access->after)) {
-		overwrite(visit, recorded(visit, &access->after));
+		overwrite_by_host(visit, recorded_chunks(visit, &access->after));
 	}
 }
 
@@ -184,8 +192,11 @@ bool memory_tracker_carry_drift(struct memory_tracker *tracker, struct command *
 		    !tracks_differ(visit.held))
 			continue;
 
-		/* Where a light capture's bytes were lost, the tracks may hold zeros instead. */
-		struct chunk_list inputs = recorded(&visit, &visit.access->before);
+		/*
+		 * Take only the chunks in which the recorded track is the recorded input. Where a
+		 * light capture's bytes were lost, the tracks may hold zeros instead.
+		 */
+		struct chunk_list inputs = recorded_chunks(&visit, &visit.access->before);
 		for (size_t at = 0; at < content_chunk_count(inputs.size); at++)
 			if (digest_equal(inputs.chunks[at], visit.held.recorded.chunks[at]))
 				inputs.chunks[at] = visit.held.replayed.chunks[at];
@@ -215,10 +226,10 @@ const char *memory_tracker_why_no_inputs(struct memory_tracker *tracker,
 
 		const struct tracked_memory *tracked =
 			tracked_memory_get(tracker, launch->accesses[i].memory);
-		return tracked && tracked->lost_reason
-			       ? tracked->lost_reason
-			       : "its inputs are not in the capture, and do not "
-				 "follow from the commands before it";
+		if (tracked && tracked->lost_reason)
+			return tracked->lost_reason;
+		return "its inputs are not in the capture, and do not follow from the commands "
+		       "before it";
 	}
 	return NULL;
 }
@@ -231,7 +242,7 @@ bool memory_tracker_has_outputs(struct memory_tracker *tracker, const struct com
 	return true;
 }
 
-/* Spares the hashing if the bytes are a recorded content. */
+/* Adds an output to the pool. If it equals the recorded result, it need not be hashed again. */
 static struct chunk_list keep_output(struct chunk_pool *pool, const struct access *access,
 				     const struct byte_source *output, struct arena *arena)
 {
@@ -254,15 +265,17 @@ void memory_tracker_keep_outputs(struct memory_tracker *tracker, const struct co
 		keep_output(&tracker->pool, &launch->accesses[i], &outputs[i], &arena);
 }
 
+/* Goes backwards, so that of several arguments in one memory object the worst gives the name. */
 static void remember_argument_names(struct memory_tracker *tracker,
 				    const struct judgement *judgement)
 {
 	for (size_t i = judgement->count; i--;) {
 		const struct typed_arg *typed_arg = &judgement->differences[i].typed_arg;
-		struct tracked_memory *tracked =
-			typed_arg->argument >= 0 ? tracked_memory_get(tracker, typed_arg->memory)
-						 : NULL;
 
+		if (typed_arg->argument < 0)
+			continue;
+
+		struct tracked_memory *tracked = tracked_memory_get(tracker, typed_arg->memory);
 		if (tracked) {
 			tracked->argument = typed_arg->argument;
 			tracked->name = typed_arg->name;
@@ -273,6 +286,7 @@ static void remember_argument_names(struct memory_tracker *tracker,
 void memory_tracker_end_launch(struct memory_tracker *tracker, const struct command *launch,
 			       const struct launch_end *end)
 {
+	assert(launch->kind == COMMAND_LAUNCH);
 	remember_argument_names(tracker, end->judgement);
 	for (size_t i = 0; i < launch->access_count; i++) {
 		VISIT(visit, tracker, launch, i);
@@ -280,13 +294,16 @@ void memory_tracker_end_launch(struct memory_tracker *tracker, const struct comm
 
 		if (!visit.tracked || !content_known(&access->after))
 			continue;
-		if (end->outputs)
-			put_tracks(&visit,
-				   (struct tracks){recorded(&visit, &access->after),
-						   keep_output(&tracker->pool, access,
-							       &end->outputs[i], &visit.arena)});
-		else
+		if (end->outputs) {
+			struct tracks left;
+
+			left.recorded = recorded_chunks(&visit, &access->after);
+			left.replayed =
+				keep_output(&tracker->pool, access, &end->outputs[i], &visit.arena);
+			put_tracks(&visit, left);
+		} else {
 			apply_recorded_changes(&visit, &access->after, RESET_NOT_RUN);
+		}
 		if (end->lost_reason && !memory_tracker_can_read(tracker, &access->after))
 			visit.tracked->lost_reason = end->lost_reason;
 	}

@@ -1,10 +1,14 @@
 #include "replay/sequence/chain/regenerator.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 #include "replay/sequence/replayer_private.h"
 
-/* A race may give the recorded result at a later try, or else shows itself by varying. */
+/*
+ * A kernel with a race may give the recorded result in a later execution. If not, several
+ * executions at least show that it varies.
+ */
 #define MAX_EXECUTIONS 4
 
 static bool is_same_target(const struct target *a, const struct target *b)
@@ -13,8 +17,9 @@ static bool is_same_target(const struct target *a, const struct target *b)
 }
 
 /*
- * Returns 1 if the catalog has the recording's platform for every build, else 0, or -1. Sets
- * *is_shared if those are the devices that the replay uses.
+ * Returns 1 if the catalog has a device of the recorded platform for every build, else 0, or -1.
+ * Sets *is_shared to whether the reference will use the same devices as the replay. That is also so
+ * after 0, because the reference then falls back on the replay's devices.
  */
 static int find_recording_devices(struct replayer *replayer, const struct catalog *catalog,
 				  bool *is_shared, struct error *err)
@@ -95,7 +100,7 @@ void regenerator_close(struct regenerator *regenerator)
 	free(regenerator);
 }
 
-static bool ran_as_recorded(const struct launch_result *execution)
+static bool ran_on_recording_device(const struct launch_result *execution)
 {
 	return device_is_same(execution->recorded, &execution->target->device);
 }
@@ -103,21 +108,21 @@ static bool ran_as_recorded(const struct launch_result *execution)
 static const char *why_not_regenerated(const struct launch_result *execution, bool varies,
 				       struct arena *arena)
 {
-	if (!execution->outputs)
-		return must(arena_printf(arena, "it %s: %s",
-					 execution->verdict == VERDICT_FAILED ? "failed"
-									      : "was skipped",
-					 execution->reason));
+	if (!execution->outputs) {
+		const char *what = execution->verdict == VERDICT_FAILED ? "failed" : "was skipped";
+
+		return must(arena_printf(arena, "it %s: %s", what, execution->reason));
+	}
 	if (varies)
 		return "it is not deterministic";
-	if (!ran_as_recorded(execution))
+	if (!ran_on_recording_device(execution))
 		return "it gives other results here, and the recording device is absent";
-	return execution->command.doubt
-		       ? execution->command.doubt
-		       : "it is not deterministic, or a driver setting has changed";
+	if (execution->command.doubt)
+		return execution->command.doubt;
+	return "it is not deterministic, or a driver setting has changed";
 }
 
-/* Runs the launch in hand on the reference, until that gives the recorded results. */
+/* Executes the current launch on the reference, until that gives the recorded results. */
 static int regenerate(struct regenerator *regenerator, struct error *err)
 {
 	struct digest first = {0};
@@ -139,21 +144,23 @@ static int regenerate(struct regenerator *regenerator, struct error *err)
 
 			memory_tracker_keep_outputs(regenerator->tracker, regenerator->launch,
 						    execution.outputs);
-			first = executions == 1 ? digest : first;
+			if (executions == 1)
+				first = digest;
 			varies |= !digest_equal(first, digest);
 		}
 		if (memory_tracker_has_outputs(regenerator->tracker, regenerator->launch))
 			return 0;
 		regenerator->reason =
 			why_not_regenerated(&execution, varies, &regenerator->launch_arena);
-		if (!execution.outputs || !ran_as_recorded(&execution) ||
+		if (!execution.outputs || !ran_on_recording_device(&execution) ||
 		    executions == MAX_EXECUTIONS)
 			return 0;
 
-		int has_state =
+		/* Another execution would advance the program-scope variables a second time. */
+		int has_globals =
 			replayer_launch_has_globals(regenerator->reference, &execution, err);
-		if (has_state)
-			return MIN(has_state, 0);
+		if (has_globals != 0)
+			return has_globals < 0 ? -1 : 0;
 	}
 }
 
@@ -171,8 +178,9 @@ int regenerator_begin_launch(struct regenerator *regenerator, const struct comma
 int regenerator_add_execution(struct regenerator *regenerator, const struct launch_result *result,
 			      struct error *err)
 {
+	assert(regenerator->launch && result->outputs);
 	memory_tracker_keep_outputs(regenerator->tracker, regenerator->launch, result->outputs);
-	if (regenerator->reference_has_run || !ran_as_recorded(result) ||
+	if (regenerator->reference_has_run || !ran_on_recording_device(result) ||
 	    memory_tracker_has_outputs(regenerator->tracker, regenerator->launch))
 		return 0;
 	return regenerate(regenerator, err);
@@ -185,10 +193,10 @@ const char *regenerator_end_launch(struct regenerator *regenerator, struct launc
 	if (result->lost || memory_tracker_has_outputs(regenerator->tracker, regenerator->launch))
 		return result->lost;
 
-	const char *reason = regenerator->reason ? regenerator->reason
-						 : why_not_regenerated(result, false,
-								       &regenerator->launch_arena);
 	int64_t number = regenerator->launch->launch.number;
+	const char *reason = regenerator->reason;
+	if (!reason)
+		reason = why_not_regenerated(result, false, &regenerator->launch_arena);
 	result->lost = must(arena_strdup(&regenerator->arena, reason));
 	if (!regenerator->has_lost_any)
 		notes_add(notes, "the results of launch %" PRId64 " cannot be regenerated: %s",

@@ -1,7 +1,11 @@
 /*
- * Regenerates the results that a light capture has only digests of. They are taken from whichever
- * run gives those digests: the replay's own, or one that is as close to the recording as this
- * machine allows, which is called the reference.
+ * Regenerates the results of which a light capture has only digests.
+ *
+ * Any execution will do whose bytes have the recorded digests. If the replay runs unchanged on the
+ * recording device, its own execution is tried first. Otherwise a second replayer, the *reference*,
+ * executes each launch with the recorded flags, on the recording device or on the closest one that
+ * this machine has. If no execution gives the digests, the results are *lost*, and so are the
+ * inputs of the launches that need them.
  */
 #pragma once
 
@@ -11,16 +15,21 @@ struct regenerator {
 	struct memory_tracker *tracker;
 	/* The devices of all drivers, if the regenerator had to load them. */
 	struct catalog installed;
+	/* The reference's side, which changes nothing but perhaps the device. */
 	struct side side;
 	struct replayer *reference;
-	/* Whether the replay is itself such a run, and needs the reference only to retry. */
+	/*
+	 * The replay has the device and flags of the reference, which is then needed only to try
+	 * again.
+	 */
 	bool replay_is_reference;
 	bool has_lost_any;
 
-	/* The launch in hand, as recorded; and why the reference did not give its results. */
+	/* The current launch, as it was recorded. */
 	const struct command *launch;
 	const struct kernel *kernel;
 	bool reference_has_run;
+	/* Why the reference did not give the recorded results, or NULL. */
 	const char *reason;
 	struct arena launch_arena, arena;
 };
@@ -29,15 +38,15 @@ struct regenerator {
 struct regenerator *regenerator_open(struct replayer *replayer, struct error *err);
 void regenerator_close(struct regenerator *regenerator);
 
-/* For each launch, once the course has reached it. */
+/* Call this for each launch, after memory_tracker_follow(). */
 int regenerator_begin_launch(struct regenerator *regenerator, const struct command *launch,
 			     const struct kernel *kernel, struct error *err);
-/* For each run of it in the replay, before that is judged. */
+/* Call this for each of the replay's own executions of the launch, before it is compared. */
 int regenerator_add_execution(struct regenerator *regenerator, const struct launch_result *result,
 			      struct error *err);
 /*
- * Says in `result` why its inputs or recorded results cannot be read, if so. Returns what to tell
- * launches that need them, or NULL.
+ * Sets result->lost if the launch's inputs or recorded results cannot be read. Returns the reason
+ * to give for later launches that need them, or NULL.
  */
 const char *regenerator_end_launch(struct regenerator *regenerator, struct launch_result *result,
 				   struct notes *notes);

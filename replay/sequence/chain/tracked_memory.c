@@ -14,9 +14,10 @@ struct tracked_memory *tracked_memory_get(struct memory_tracker *tracker, uint64
 	struct chunk_pool *pool = &tracker->pool;
 	struct memory record;
 
-	if (tracked || pool->has_failed ||
-	    !chunk_pool_succeeded(pool, reader_memory(pool->reader, memory, &record, &pool->error)))
+	if (tracked || pool->has_failed)
 		return tracked;
+	if (!chunk_pool_succeeded(pool, reader_memory(pool->reader, memory, &record, &pool->error)))
+		return NULL;
 	tracked = must(malloc(sizeof *tracked));
 	*tracked = (struct tracked_memory){memory, .argument = -1, .name = ""};
 	tracked->tracks.recorded = chunk_list_new(record.size, &tracked->arena);
@@ -29,14 +30,15 @@ struct tracks tracked_memory_read(struct memory_tracker *tracker,
 				  const struct tracked_memory *tracked, struct region region,
 				  struct arena *arena)
 {
-	struct chunk_list part =
-		chunk_list_read_region(&tracker->pool, tracked->tracks.recorded, region, arena);
+	struct tracks whole = tracked->tracks, part;
 
-	return (struct tracks){part, tracks_differ(tracked->tracks)
-					     ? chunk_list_read_region(&tracker->pool,
-								      tracked->tracks.replayed,
-								      region, arena)
-					     : part};
+	part.recorded = chunk_list_read_region(&tracker->pool, whole.recorded, region, arena);
+	if (tracks_differ(whole))
+		part.replayed =
+			chunk_list_read_region(&tracker->pool, whole.replayed, region, arena);
+	else
+		part.replayed = part.recorded;
+	return part;
 }
 
 void tracked_memory_write(struct memory_tracker *tracker, struct tracked_memory *tracked,
@@ -102,7 +104,9 @@ void tracked_memory_free_all(struct memory_tracker *tracker)
 
 	HASH_CLEAR(hh, tracker->objects);
 	map_free(&tracker->last_uses);
-	for (struct tracked_memory *tracked; (tracked = next);) {
+	while (next) {
+		struct tracked_memory *tracked = next;
+
 		next = tracked->hh.next;
 		free_tracked(tracked);
 	}

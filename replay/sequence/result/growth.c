@@ -1,5 +1,7 @@
 #include "replay/sequence/result/growth.h"
 
+#include <assert.h>
+
 static void keep_worse(struct launch_error *kept, const struct launch_error *other)
 {
 	if (difference_stats_exceed(&other->error, &kept->error))
@@ -29,7 +31,8 @@ static void add_resets(struct growth *growth, const struct launch_result *result
 		const struct drift_reset *reset = &result->resets[i];
 
 		growth->reset_counts[reset->cause]++;
-		growth->resets_after_read += reset->follows_read;
+		if (reset->follows_read)
+			growth->resets_after_read++;
 		if (growth->resets_kept < GROWTH_RESETS)
 			growth->resets[growth->resets_kept++] = *reset;
 	}
@@ -41,15 +44,19 @@ void growth_add(struct growth *growth, const struct launch_result *result)
 	struct launch_error here = {result->kernel->name, number,
 				    difference_stats_of_worst(&result->judgement)};
 	bool is_compared = result->verdict < VERDICT_FAILED || here.error.differs;
-	/* A capture that is still being written can outgrow the count. */
+	/* A capture that is still being written can have more launches than expected. */
 	uint64_t expected = MAX(growth->expected, 1), segments = MIN(expected, GROWTH_SEGMENTS);
 	size_t index = MIN(growth->seen * segments / expected, segments - 1);
+	struct growth_segment single = {
+		.first = number, .last = number, .resets = result->reset_count, .worst = here};
 
+	if (is_compared)
+		single.compared = 1;
+	else
+		single.not_compared = 1;
 	growth->seen++;
 	growth->segment_count = index + 1;
-	extend_segment(&growth->segments[index],
-		       &(struct growth_segment){number, number, is_compared, !is_compared,
-						result->reset_count, here});
+	extend_segment(&growth->segments[index], &single);
 	add_resets(growth, result);
 	keep_first(&growth->first_difference, &here, here.error.differs);
 	keep_first(&growth->first_diverged, &here, result->verdict == VERDICT_DIVERGED);
@@ -65,6 +72,7 @@ struct growth_segment growth_merged_segment(const struct growth *growth, size_t 
 	size_t count = growth->segment_count;
 	struct growth_segment part = {0};
 
+	assert(index < parts);
 	for (size_t i = index * count / parts; i < (index + 1) * count / parts; i++)
 		extend_segment(&part, &growth->segments[i]);
 	return part;

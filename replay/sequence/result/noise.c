@@ -3,17 +3,20 @@
 void noise_add(struct noise *noise, const struct launch_result *result)
 {
 	const struct spread *spread = &result->spread;
-	struct noisy_launch own = {result->kernel->name, (uint64_t)result->command.launch.number,
-				   *spread};
+	struct noisy_launch launch = {result->kernel->name, (uint64_t)result->command.launch.number,
+				      *spread};
 
 	if (!spread->runs)
 		return;
 	noise->repeated++;
 	noise->positions[spread->position]++;
-	if (spread->results > 1 && !noise->varying++)
-		noise->first_varying = own;
+	if (spread->results > 1) {
+		if (!noise->varying)
+			noise->first_varying = launch;
+		noise->varying++;
+	}
 	if (difference_stats_exceed(&spread->width, &noise->widest.spread.width))
-		noise->widest = own;
+		noise->widest = launch;
 	if (spread->position == SPREAD_BEYOND && !noise->first_beyond.kernel)
-		noise->first_beyond = own;
+		noise->first_beyond = launch;
 }

@@ -1,19 +1,20 @@
-/* What is kept of the spreads of a run of results. */
+/* How much the launches of a replay with --repeat varied, in a fixed amount of memory. */
 #pragma once
 
 #include "replay/sequence/replayer.h"
 
 struct noisy_launch {
-	/* NULL if there is none. */
+	/* NULL if there is no such launch. */
 	const char *kernel;
 	uint64_t launch;
 	struct spread spread;
 };
 
-/* Zeroed, it is empty. It needs the replayer that gave the results. */
+/* Start with it zeroed. Its names belong to the replayer that gave the results. */
 struct noise {
-	/* Launches that were repeated, and those of them whose results varied. */
+	/* The launches that were repeated, and those of them whose results varied. */
 	uint64_t repeated, varying;
+	/* The launches, by where the recorded result lies in relation to their spread. */
 	uint64_t positions[SPREAD_POSITIONS];
 	struct noisy_launch first_varying, widest, first_beyond;
 };

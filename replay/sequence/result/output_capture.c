@@ -11,13 +11,13 @@ struct output_capture {
 	struct output_file file;
 	struct reader *reader;
 	const struct builder *builder;
-	/* By address: the id that something of the replay has in the output. */
+	/* Of uint64_t, by the address of a device, recipe or kernel: its id in the output. */
 	struct map ids;
 	uint64_t counts[RECORD_KINDS];
-	/* Storing these again would only waste time. */
+	/* Caches of what was written lately. Writing a record again is harmless, but slow. */
 	uint64_t recent_memory[RECENT_COUNT];
 	struct content recent_contents[RECENT_COUNT];
-	uint64_t began, committed;
+	uint64_t start_ns, last_commit_ns;
 };
 
 struct output_capture *output_capture_create(const struct output_options *options,
@@ -49,11 +49,11 @@ struct output_capture *output_capture_create(const struct output_options *option
 	output->file = file;
 	output->reader = reader;
 	output->builder = builder;
-	output->began = output->committed = clock_ns();
+	output->start_ns = output->last_commit_ns = clock_ns();
 	return output;
 }
 
-/* 0 if it has not been written. */
+/* 0 if the object has not been written. */
 static uint64_t id_of(const struct output_capture *output, const void *object)
 {
 	const uint64_t *id = MAP_FIND(&output->ids, object);
@@ -63,7 +63,10 @@ static uint64_t id_of(const struct output_capture *output, const void *object)
 
 static uint64_t new_id(struct output_capture *output, enum record_kind kind, const void *object)
 {
-	return *MAP_GET(&output->ids, object, uint64_t) = ++output->counts[kind];
+	uint64_t id = ++output->counts[kind];
+
+	*MAP_GET(&output->ids, object, uint64_t) = id;
+	return id;
 }
 
 /* Each device has one in-order queue, with the same id. */
@@ -85,14 +88,18 @@ static int put_device(struct output_capture *output, const struct target *target
 	return writer_put(output->file.writer, RECORD_QUEUE, &queue, err);
 }
 
-/* A binary that could not be used keeps its own device, or it would pass for the target's. */
+/*
+ * The build of a binary that could not be used names the recorded device. Otherwise the binary
+ * would seem to be one for the target.
+ */
 static int put_foreign_device(struct output_capture *output, struct build *build, struct error *err)
 {
 	const struct device *recorded = reader_device(output->reader, build->device, err);
 
 	if (!recorded)
 		return -1;
-	if ((build->device = id_of(output, recorded)))
+	build->device = id_of(output, recorded);
+	if (build->device)
 		return 0;
 
 	struct device device = *recorded;
@@ -174,9 +181,8 @@ static int put_content(struct output_capture *output, const struct byte_source *
 		       struct error *err)
 {
 	const struct content *content = &source->content;
-	struct content *recent = &output->recent_contents[(content->digest.bytes[0] << 8 |
-							   content->digest.bytes[1]) %
-							  RECENT_COUNT];
+	size_t hash = (size_t)content->digest.bytes[0] << 8 | content->digest.bytes[1];
+	struct content *recent = &output->recent_contents[hash % RECENT_COUNT];
 
 	if (content_equal(recent, content))
 		return 0;
@@ -195,12 +201,16 @@ static int put_accesses(struct output_capture *output, struct command *command,
 		struct access *access = &command->accesses[i];
 		struct byte_source input = {access->before, .reader = output->reader};
 
-		if (put_memory(output, access->memory, err) < 0 ||
-		    (outputs && (put_content(output, &input, err) < 0 ||
-				 put_content(output, &outputs[i], err) < 0)))
+		if (put_memory(output, access->memory, err) < 0)
 			return -1;
-		access->before = outputs ? access->before : (struct content){0};
-		access->after = outputs ? outputs[i].content : (struct content){0};
+		if (!outputs) {
+			access->before = access->after = (struct content){0};
+			continue;
+		}
+		if (put_content(output, &input, err) < 0 ||
+		    put_content(output, &outputs[i], err) < 0)
+			return -1;
+		access->after = outputs[i].content;
 	}
 	return 0;
 }
@@ -225,7 +235,7 @@ int output_capture_add(struct output_capture *output, const struct launch_result
 		.queue = id_of(output, result->target),
 		.state = result->outputs ? STATE_DONE : state_without_outputs,
 		.reason = result->outputs ? NULL : result->reason,
-		.start_ns = clock_ns() - output->began - result->duration_ns,
+		.start_ns = clock_ns() - output->start_ns - result->duration_ns,
 		.duration_ns = result->duration_ns,
 		.launch = result->range,
 		.arguments = recorded->arguments,
@@ -236,9 +246,9 @@ int output_capture_add(struct output_capture *output, const struct launch_result
 	command.launch.kernel = id_of(output, result->kernel);
 	if (writer_put(output->file.writer, RECORD_COMMAND, &command, err) < 0)
 		return -1;
-	if (clock_ns() - output->committed < COMMIT_INTERVAL_NS)
+	if (clock_ns() - output->last_commit_ns < COMMIT_INTERVAL_NS)
 		return 0;
-	output->committed = clock_ns();
+	output->last_commit_ns = clock_ns();
 	return writer_commit(output->file.writer, err);
 }
 

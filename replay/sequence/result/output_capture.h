@@ -1,4 +1,7 @@
-/* Writes a replay as a capture of its own. */
+/*
+ * Writes a replay as a capture of its own, for -o. That capture holds the launches with their
+ * inputs and results, and the devices and builds that the replay used. It has no other commands.
+ */
 #pragma once
 
 #include "replay/sequence/replayer.h"
@@ -12,5 +15,5 @@ struct output_capture *output_capture_create(const struct output_options *option
 					     struct error *err);
 int output_capture_add(struct output_capture *output, const struct launch_result *result,
 		       struct error *err);
-/* Frees it. `stop_reason` says why the replay ended early, or is NULL. */
+/* Frees the output. `stop_reason` says why the replay ended early, or is NULL. */
 int output_capture_close(struct output_capture *output, const char *stop_reason, struct error *err);

@@ -7,7 +7,7 @@
 #include "lib/store/destination.h"
 #include "lib/util/util.h"
 
-/* Whether there is a capture whose name has that number only by chance. */
+/* Whether `path` holds a capture whose name has that process number only by chance. */
 static bool is_named_by_user(const char *path, uint64_t number)
 {
 	struct error ignored;
@@ -38,7 +38,8 @@ int output_file_open(struct output_file *file, const struct output_options *opti
 		return -1;
 	*file = (struct output_file){.path = options->path};
 	file->draft = must(destination_temp_path(file->path, &file->arena));
-	if ((file->writer = writer_create(file->draft, run, limits, err)))
+	file->writer = writer_create(file->draft, run, limits, err);
+	if (file->writer)
 		return 0;
 	arena_free(&file->arena);
 	return -1;

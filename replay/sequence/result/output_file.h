@@ -10,25 +10,25 @@ struct output_options {
 	bool force;
 	/* The SELECT options as typed, or NULL. */
 	const char *launches, *kernels;
-	/* For one of several processes, as in struct run; else 0. `path` then has the number. */
+	/* As in struct run if this is one of several processes, whose number `path` has; else 0. */
 	uint64_t recording, process, later_launchers;
 };
 
-/* Fails if the path is taken and may not be replaced. */
+/* Fails if a file is at the path that may not be replaced. */
 int output_check_path(const struct output_options *options, const struct reader *reader,
 		      struct error *err);
 
-/* A capture that is being written, beside the file that it replaces if there is one. */
+/* A capture that is being written. If it replaces a file, it is written to `draft` beside that. */
 struct output_file {
 	struct writer *writer;
 	const char *path, *draft;
 	struct arena arena;
 };
 
-/* Makes the same check. */
+/* Calls output_check_path() first. */
 int output_file_open(struct output_file *file, const struct output_options *options,
 		     const struct reader *reader, const struct run *run, struct error *err);
-/* As writer_close(). If the work `has_failed`, an earlier file stays. */
+/* As writer_close(). With `has_failed`, the file that was to be replaced stays. */
 int output_file_close(struct output_file *file, const char *stop_reason, bool has_failed,
 		      struct error *err);
 /* Stores all chunks of a source, without holding them all in memory. */

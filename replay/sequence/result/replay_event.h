@@ -1,4 +1,16 @@
-/* A replay as a series of events, which are either shown at once or saved in a shard's file. */
+/*
+ * What is made of the results of a replay's launches.
+ *
+ * A replay is a series of events: each launch's result, and an end or an error for each capture.
+ * The events are either shown at once or saved in a shard's file. The other files of this folder
+ * take the results one by one, and keep an amount that does not grow with the number of launches:
+ *
+ *   replay_info     what a report says about a capture's replay as a whole
+ *   growth          the error against the launch number, for --chain
+ *   noise           how much results varied, for --repeat
+ *   output_capture  writes the results as a capture, for -o
+ *   output_file     the file of that capture, which `export` also uses
+ */
 #pragma once
 
 #include "replay/sequence/result/replay_info.h"

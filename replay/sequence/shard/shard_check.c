@@ -1,5 +1,6 @@
 #include "replay/sequence/shard/shard_check.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 static struct shard shard_of(const struct shard_file *file)
@@ -25,6 +26,7 @@ static int by_index(const void *left, const void *right)
 	return (a > b) - (a < b);
 }
 
+/* The shards must be sorted. */
 static int check_numbers(struct shard_file **shards, size_t count, struct error *err)
 {
 	uint64_t wanted = shard_of(shards[0]).count, first_missing = 0;
@@ -35,7 +37,8 @@ static int check_numbers(struct shard_file **shards, size_t count, struct error 
 		if (i && index == shard_of(shards[i - 1]).index)
 			return fail(err, "shard %" PRIu64 "/%" PRIu64 " is given twice: %s and %s",
 				    index, wanted, shards[i - 1]->path, shards[i]->path);
-		first_missing += index == first_missing;
+		if (index == first_missing)
+			first_missing++;
 	}
 	if (wanted - count > 1)
 		return fail(err, "shard %" PRIu64 "/%" PRIu64 " is missing, and %" PRIu64 " more",
@@ -45,7 +48,7 @@ static int check_numbers(struct shard_file **shards, size_t count, struct error 
 	return 0;
 }
 
-/* A rank that never started has left its file of an earlier job in place. */
+/* A rank that never started leaves its file from an earlier job in place. */
 static int check_jobs(struct shard_file **shards, size_t count, struct error *err)
 {
 	const struct shard_file *first = NULL;
@@ -62,7 +65,10 @@ static int check_jobs(struct shard_file **shards, size_t count, struct error *er
 	return 0;
 }
 
-/* Each shard decides for itself whether a capture can be cut, and needs libclang to be sure. */
+/*
+ * The shards' portions of a capture must follow each other and cover it. They may not if some
+ * shards lack libclang, which is needed to be sure that a capture can be cut.
+ */
 static int check_coverage(struct shard_file **shards, size_t count, size_t index, struct error *err)
 {
 	const struct portion *whole = &shards[0]->heading.split.portions[index];
@@ -82,12 +88,16 @@ static int check_coverage(struct shard_file **shards, size_t count, size_t index
 		    whole->path);
 }
 
-/* `seen` has one route for each recorded device and target so far, and whose it is. */
+/* The first occurrence of a pair of devices, and the file that has it. */
 struct seen_pair {
 	const struct saved_device_pair *pair;
 	const char *path;
 };
 
+/*
+ * Launches of one recorded device must have been replayed on one model of device in all shards.
+ * Returns 1 if the pair is not among `seen`, else 0, or -1.
+ */
 static int check_device_pair(struct saved_device_pair *pair, const char *path,
 			     const struct seen_pair *seen, size_t count, struct error *err)
 {
@@ -100,7 +110,8 @@ static int check_device_pair(struct saved_device_pair *pair, const char *path,
 
 		if (device_is_same(own, other)) {
 			pair->shown = seen[i].pair->shown;
-			is_new &= !has_same_origin;
+			if (has_same_origin)
+				is_new = 0;
 		} else if (has_same_origin) {
 			return fail(err, "%s is from another device than %s: %s (%s), not %s (%s)",
 				    path, seen[i].path, own->name, own->driver_version, other->name,
@@ -133,12 +144,13 @@ static int check_devices(struct shard_file **shards, size_t count, struct error 
 
 int shard_check(struct shard_file **shards, size_t count, struct error *err)
 {
+	assert(count > 0);
 	for (size_t i = 1; i < count; i++) {
-		const char *why = why_other_replay(shards[0], shards[i]);
+		const char *reason = why_other_replay(shards[0], shards[i]);
 
-		if (why)
+		if (reason)
 			return fail(err, "%s is from another replay than %s, with %s",
-				    shards[i]->path, shards[0]->path, why);
+				    shards[i]->path, shards[0]->path, reason);
 	}
 	qsort(shards, count, sizeof(struct shard_file *), by_index);
 	if (check_numbers(shards, count, err) < 0 || check_jobs(shards, count, err) < 0)
