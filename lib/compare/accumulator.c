@@ -7,9 +7,9 @@
 
 const uint64_t ulp_bucket_limits[ULP_BUCKETS] = {0, 1, 2, 4, 16, 256, 65536, UINT64_MAX};
 
-/* For values of which at least one is NaN or infinite. Returns whether they pass. */
-static bool add_special(struct accumulator *accumulator, const struct value_pair *pair,
-			double reference, double other)
+/* For a pair with a NaN or an infinity in it. Returns whether the pair passes the tolerance. */
+static bool add_nonfinite(struct accumulator *accumulator, const struct value_pair *pair,
+			  double reference, double other)
 {
 	struct comparison *result = accumulator->result;
 
@@ -18,14 +18,20 @@ static bool add_special(struct accumulator *accumulator, const struct value_pair
 		return tolerance_is_given(accumulator->tolerance);
 	}
 	if (isfinite(other)) {
-		++*(isnan(reference) ? &result->lost_nan : &result->lost_inf);
+		if (isnan(reference))
+			result->lost_nan++;
+		else
+			result->lost_inf++;
 	} else {
-		++*(isnan(other) ? &result->new_nan : &result->new_inf);
-		if (!accumulator->first_new_special.leaf)
-			accumulator->first_new_special = *pair;
+		if (isnan(other))
+			result->new_nan++;
+		else
+			result->new_inf++;
+		if (!accumulator->first_new_nonfinite.leaf)
+			accumulator->first_new_nonfinite = *pair;
 	}
-	if (!accumulator->first_special.leaf)
-		accumulator->first_special = *pair;
+	if (!accumulator->first_nonfinite.leaf)
+		accumulator->first_nonfinite = *pair;
 	return false;
 }
 
@@ -39,19 +45,22 @@ static void add_float_steps(struct comparison *result, const struct value_pair *
 	while (steps > ulp_bucket_limits[bucket])
 		bucket++;
 	result->histogram[bucket]++;
-	result->zero_signs += !steps;
-	result->flushed += steps && !(a && b) && a + b < value_smallest_normal(pair->leaf);
+	if (!steps)
+		result->zero_signs++;
+	else if ((!a || !b) && MAX(a, b) < value_smallest_normal(pair->leaf))
+		result->flushed++;
 }
 
+/* Returns whether the pair passes the tolerance. */
 static bool add_finite(struct accumulator *accumulator, const struct value_pair *pair,
 		       double reference, double other)
 {
 	struct comparison *result = accumulator->result;
 	const struct type *leaf = pair->leaf;
-	struct leaf_stats *own = &accumulator->leaves[pair->leaf_index];
+	struct leaf_stats *stats = &accumulator->leaves[pair->leaf_index];
 	uint64_t steps = value_steps(leaf, pair->reference, pair->other);
 	bool is_float = leaf->kind == TYPE_FLOAT;
-	/* Long integers that are neighbours can be equal as doubles. */
+	/* Integers use `steps`, since neighbouring 64-bit integers can be equal as doubles. */
 	double abs = is_float ? fabs(other - reference) : (double)steps * value_unit(leaf);
 	double rel = abs ? abs / fabs(reference) : 0;
 
@@ -61,9 +70,9 @@ static bool add_finite(struct accumulator *accumulator, const struct value_pair 
 		accumulator->worst_ulp = *pair;
 		result->max_ulp = steps;
 	}
-	if (!own->worst.leaf || abs > own->max_abs) {
-		own->worst = *pair;
-		own->max_abs = abs;
+	if (!stats->worst.leaf || abs > stats->max_abs) {
+		stats->worst = *pair;
+		stats->max_abs = abs;
 	}
 	result->max_rel = MAX(result->max_rel, rel);
 
@@ -75,7 +84,10 @@ static bool add_finite(struct accumulator *accumulator, const struct value_pair 
 	       (is_number && allowed->has_abs && abs <= allowed->abs);
 }
 
-/* As a float it would be a denormal or an odd NaN, which pass almost any tolerance. */
+/*
+ * Whether the bits are those of a small integer. Read as a float, such an integer is a denormal or
+ * a NaN, and would pass almost any tolerance.
+ */
 static bool is_small_integer(const struct type *leaf, uint64_t bits)
 {
 	int64_t value = value_signed(leaf, bits), bound = (int64_t)value_smallest_normal(leaf) / 2;
@@ -89,8 +101,9 @@ static void add_value(struct accumulator *accumulator, const struct value_pair *
 	double reference = value_number(pair->leaf, pair->reference);
 	double other = value_number(pair->leaf, pair->other);
 
-	if (!result->differing_values++)
+	if (!result->differing_values)
 		accumulator->first = *pair;
+	result->differing_values++;
 	if (pair->offset >= accumulator->element_end) {
 		result->differing++;
 		accumulator->element_end =
@@ -99,17 +112,26 @@ static void add_value(struct accumulator *accumulator, const struct value_pair *
 	if (isfinite(reference))
 		result->differing_peak = MAX(result->differing_peak, fabs(reference));
 	accumulator->leaves[pair->leaf_index].differing++;
-	result->differing_floats += pair->leaf->kind == TYPE_FLOAT;
-	result->differing_exact += pair->leaf->kind != TYPE_FLOAT && !pair->leaf->normalized;
+	if (pair->leaf->kind == TYPE_FLOAT)
+		result->differing_floats++;
+	else if (!pair->leaf->normalized)
+		result->differing_exact++;
 
 	bool passes = isfinite(reference) && isfinite(other)
 			      ? add_finite(accumulator, pair, reference, other)
-			      : add_special(accumulator, pair, reference, other);
-	result->beyond_tolerance += !passes || accumulator->tolerance->is_withheld;
-	result->withheld += passes && accumulator->tolerance->is_withheld;
+			      : add_nonfinite(accumulator, pair, reference, other);
+	if (passes && accumulator->tolerance->is_withheld) {
+		result->withheld++;
+		passes = false;
+	}
+	if (!passes)
+		result->beyond_tolerance++;
 }
 
-/* The same after negation, fabs() or copysign(). A sign alone, as of a zero, shows nothing. */
+/*
+ * Whether both values are small integers that may have been through negation, fabs() or copysign().
+ * A pair that differs only in the sign bit, such as +0 and -0, is no evidence of integers.
+ */
 static bool are_integers_but_for_signs(const struct value_pair *pair)
 {
 	const struct type *leaf = pair->leaf;
@@ -133,14 +155,18 @@ void accumulator_add(struct accumulator *accumulator, const struct value_pair *p
 				   value_magnitude(pair->leaf, pair->other);
 
 		accumulator->integer_like++;
-		accumulator->nonzero_integer_like += are_nonzero;
+		if (are_nonzero)
+			accumulator->nonzero_integer_like++;
 		if (accumulator->tolerance->suspects_integers && (are_integers || are_nonzero))
 			seen.leaf = type_scalar(TYPE_SIGNED, pair->leaf->size);
 	}
 	add_value(accumulator, &seen);
 }
 
-/* Rounding that reaches denormals also changes larger numbers, and flushing leaves zeros. */
+/*
+ * Whether all that differs looks like integers. Real denormals would look otherwise: rounding also
+ * changes larger values, and flushing leaves a zero on one side.
+ */
 static bool looks_like_integers(const struct accumulator *accumulator)
 {
 	return accumulator->nonzero_integer_like &&
@@ -157,15 +183,20 @@ struct sample sample_of_pair(const struct type *type, const struct value_pair *p
 	const char *path = pair->leaf_index < type->leaf_count
 				   ? type_path(type, pair->leaf_index, inside, arena)
 				   : must(arena_printf(arena, ".(byte %" PRIu64 ")", inside));
-	return (struct sample){pair->leaf,  pair->offset / type->size,
-			       path,	    pair->reference,
-			       pair->other, pair->offset};
+	return (struct sample){
+		.leaf = pair->leaf,
+		.index = pair->offset / type->size,
+		.path = path,
+		.reference = pair->reference,
+		.other = pair->other,
+		.offset = pair->offset,
+	};
 }
 
-static double peak_of(const struct leaf_stats *own)
+static double peak_of(const struct leaf_stats *stats)
 {
-	return own->leaf->kind == TYPE_FLOAT ? value_number(own->leaf, own->peak)
-					     : (double)own->peak * value_unit(own->leaf);
+	return stats->leaf->kind == TYPE_FLOAT ? value_number(stats->leaf, stats->peak)
+					       : (double)stats->peak * value_unit(stats->leaf);
 }
 
 static void list_members(struct accumulator *accumulator, struct arena *arena)
@@ -175,12 +206,12 @@ static void list_members(struct accumulator *accumulator, struct arena *arena)
 
 	result->members = must(arena_alloc(arena, type->leaf_count, sizeof *result->members));
 	for (size_t i = 0; i < type->leaf_count; i++) {
-		const struct leaf_stats *own = &accumulator->leaves[i];
+		const struct leaf_stats *stats = &accumulator->leaves[i];
 
-		if (own->differing)
+		if (stats->differing)
 			result->members[result->member_count++] = (struct member_difference){
-				type_path(type, i, TYPE_ANY_OFFSET, arena), own->differing,
-				own->max_abs, peak_of(own)};
+				type_path(type, i, TYPE_ANY_OFFSET, arena), stats->differing,
+				stats->max_abs, peak_of(stats)};
 	}
 }
 
@@ -195,24 +226,25 @@ void accumulator_finish(struct accumulator *accumulator, struct arena *arena)
 		result->beyond_tolerance = result->differing_values;
 	}
 	for (size_t i = 0; i <= type->leaf_count; i++) {
-		const struct leaf_stats *own = &accumulator->leaves[i];
+		const struct leaf_stats *stats = &accumulator->leaves[i];
 
-		if (own->differing && !worst)
-			result->peak = peak_of(own);
-		if (!own->worst.leaf)
+		if (stats->differing && !worst)
+			result->peak = peak_of(stats);
+		if (!stats->worst.leaf)
 			continue;
 
-		double of_peak = own->max_abs ? own->max_abs / peak_of(own) : 0;
-		result->max_abs = MAX(result->max_abs, own->max_abs);
+		double of_peak = stats->max_abs ? stats->max_abs / peak_of(stats) : 0;
+		result->max_abs = MAX(result->max_abs, stats->max_abs);
 		if (!worst || of_peak > result->max_of_peak) {
-			worst = &own->worst;
+			worst = &stats->worst;
 			result->max_of_peak = of_peak;
-			result->peak = peak_of(own);
+			result->peak = peak_of(stats);
 		}
 	}
-	if (accumulator->first_special.leaf)
-		worst = accumulator->first_new_special.leaf ? &accumulator->first_new_special
-							    : &accumulator->first_special;
+	if (accumulator->first_new_nonfinite.leaf)
+		worst = &accumulator->first_new_nonfinite;
+	else if (accumulator->first_nonfinite.leaf)
+		worst = &accumulator->first_nonfinite;
 	result->first = sample_of_pair(type, &accumulator->first, arena);
 	result->worst = sample_of_pair(type, worst ? worst : &accumulator->first, arena);
 	result->worst_ulp = sample_of_pair(type, &accumulator->worst_ulp, arena);

@@ -1,15 +1,19 @@
-/* Adds up what is to be said about differing values, which come in order of their elements. */
+/*
+ * Turns the values that differ into the statistics of a comparison. They must come in the order of
+ * their elements.
+ */
 #pragma once
 
 #include "lib/compare/compare.h"
 
-/* A sample whose path is not yet spelled out. */
+/* One value on both sides. It becomes a struct sample once its path is needed. */
 struct value_pair {
 	const struct type *leaf;
 	size_t leaf_index;
 	uint64_t offset, reference, other;
 };
 
+/* The statistics of one leaf of the type, such as one member of a struct. */
 struct leaf_stats {
 	const struct type *leaf;
 	/* The largest finite value_magnitude() of the reference. */
@@ -22,18 +26,21 @@ struct leaf_stats {
 struct accumulator {
 	struct comparison *result;
 	const struct tolerance *tolerance;
-	/* One for each leaf of the type, and one for the bytes of a value that is cut short. */
+	/* One for each leaf of the type, and one more for the bytes of an incomplete last value. */
 	struct leaf_stats *leaves;
 	/* Where the last element with a difference ends. */
 	uint64_t element_end;
-	/* Floats whose bits are small integers on both sides; those of which neither side is 0. */
+	/*
+	 * Floats whose bits are small integers on both sides; and how many of those are nonzero on
+	 * both.
+	 */
 	uint64_t integer_like, nonzero_integer_like;
-	struct value_pair first, worst_ulp, first_special, first_new_special;
+	struct value_pair first, worst_ulp, first_nonfinite, first_new_nonfinite;
 };
 
 void accumulator_add(struct accumulator *accumulator, const struct value_pair *pair);
-/* Fills in the rest of the result. */
+/* Completes the result after the last value. */
 void accumulator_finish(struct accumulator *accumulator, struct arena *arena);
-/* Spells out the path of a spot in elements of `type`. */
+/* Returns a sample without a leaf if the pair has none. `type` is that of the elements. */
 struct sample sample_of_pair(const struct type *type, const struct value_pair *pair,
 			     struct arena *arena);

@@ -52,9 +52,9 @@ static bool same_type(const struct typed_arg *a, const struct typed_arg *b)
 }
 
 /*
- * A pointer has no length. Where one allocation is carved into arrays of several types, each ends
- * at the next, so that floats are not also judged as the integers before them. Nothing keeps the
- * kernel from storing beyond that end, though.
+ * A pointer has no length. Where one allocation holds arrays of several types, each is taken to end
+ * where the next begins, so that floats are not also compared as the integers before them. The
+ * kernel may still store past that end, so the next array may then hold integers.
  */
 static void bound_pointers(struct argument_ranges *ranges)
 {
@@ -76,22 +76,36 @@ static void bound_pointers(struct argument_ranges *ranges)
 	}
 }
 
-/* Of arguments that are the same bytes, the one with the highest claim is reported. */
+/* Of the arguments that have the same bytes, the one with the highest priority is reported. */
+enum {
+	PRIORITY_CONST,
+	PRIORITY_WRITABLE,
+	PRIORITY_TYPE_OPTION,
+	PRIORITY_EXPECTATION
+};
+
 static int alias_priority(const struct argument_range *range)
 {
 	const struct typed_arg *typed_arg = &range->difference.typed_arg;
 
-	return range->expectation ? 3 : typed_arg->origin == FROM_OPTION ? 2 : !typed_arg->is_const;
+	if (range->expectation)
+		return PRIORITY_EXPECTATION;
+	if (typed_arg->origin == FROM_OPTION)
+		return PRIORITY_TYPE_OPTION;
+	return typed_arg->is_const ? PRIORITY_CONST : PRIORITY_WRITABLE;
 }
 
-/* Casts can make a difference count in one argument and not in another of its type. */
+/* Two arguments of one type can still be compared differently, if the kernel casts one of them. */
 static bool are_compared_alike(const struct typed_arg *a, const struct typed_arg *b)
 {
 	return same_type(a, b) && a->type->has_padding == b->type->has_padding &&
 	       a->takes_integers == b->takes_integers && !a->doubt == !b->doubt;
 }
 
-/* An alias of another type is judged as that too, unless it is an input or the user has spoken. */
+/*
+ * Whether `range` is reported in place of `other`. An alias of another type is compared in its own
+ * right, unless it is const or the user has named `range` in --type or --expect.
+ */
 static bool represents(const struct argument_range *range, const struct argument_range *other)
 {
 	const struct typed_arg *a = &range->difference.typed_arg, *b = &other->difference.typed_arg;
@@ -102,22 +116,23 @@ static bool represents(const struct argument_range *range, const struct argument
 	if (alias_priority(range) == alias_priority(other))
 		return range < other && are_compared_alike(a, b);
 	return alias_priority(range) > alias_priority(other) &&
-	       (alias_priority(range) > 1 || are_compared_alike(a, b) || !a->type->has_padding);
+	       (alias_priority(range) >= PRIORITY_TYPE_OPTION || are_compared_alike(a, b) ||
+		!a->type->has_padding);
 }
 
 static void merge_aliases(struct argument_ranges *ranges, struct arena *arena)
 {
-	for (int rank = 3; rank >= 0; rank--)
+	for (int priority = PRIORITY_EXPECTATION; priority >= PRIORITY_CONST; priority--)
 		for (size_t i = 0; i < ranges->count; i++) {
 			struct argument_range *range = &ranges->items[i];
-			struct difference *own = &range->difference;
+			struct difference *difference = &range->difference;
 
-			for (size_t j = 0; alias_priority(range) == rank && j < ranges->count;
+			for (size_t j = 0; alias_priority(range) == priority && j < ranges->count;
 			     j++) {
 				if (!represents(range, &ranges->items[j]))
 					continue;
 				ranges->items[j].is_alias = true;
-				*APPEND(arena, own->aliases, own->alias_count) =
+				*APPEND(arena, difference->aliases, difference->alias_count) =
 					(uint64_t)ranges->items[j].difference.typed_arg.argument;
 			}
 		}

@@ -1,11 +1,14 @@
-/* Streams both sides through a window, and hands the values that differ to the tally. */
+/*
+ * Streams both sides through a window of one chunk, and passes the values that differ to the
+ * accumulator.
+ */
 #include "lib/compare/compare.h"
 
 #include "lib/clc/types/value.h"
 #include "lib/compare/accumulator.h"
 #include "lib/util/util.h"
 
-/* A value can straddle two chunks, so this much of each stays in the window with the next. */
+/* A value can straddle two chunks, so the last bytes of each chunk stay in the window. */
 #define CARRY UINT64_C(8)
 
 struct window {
@@ -14,7 +17,7 @@ struct window {
 	uint64_t size;
 	/* The offset of the bytes that follow the carry. */
 	uint64_t start;
-	/* Values are made equal in `other` once counted: what differs after that is padding. */
+	/* A counted value is made equal in `other`, so that whatever still differs is padding. */
 	uint8_t *reference, *other;
 	bool differs;
 };
@@ -22,8 +25,8 @@ struct window {
 static void scan_values(struct window *window, const struct value_run *run)
 {
 	const struct type leaf = *run->leaf;
-	struct leaf_stats *own = &window->accumulator.leaves[run->leaf_index];
-	uint64_t at = run->offset + CARRY - window->start, peak = own->peak;
+	struct leaf_stats *stats = &window->accumulator.leaves[run->leaf_index];
+	uint64_t at = run->offset + CARRY - window->start, peak = stats->peak;
 	uint64_t largest = leaf.kind == TYPE_FLOAT ? value_infinity(&leaf) - 1 : UINT64_MAX;
 
 	for (uint64_t i = 0; i < run->count; i++, at += leaf.size) {
@@ -46,8 +49,8 @@ static void scan_values(struct window *window, const struct value_run *run)
 			accumulator_add(&window->accumulator, &pair);
 		value_store(&leaf, window->other + at, reference);
 	}
-	own->leaf = run->leaf;
-	own->peak = peak;
+	stats->leaf = run->leaf;
+	stats->peak = peak;
 	window->accumulator.result->values += run->count;
 }
 
@@ -61,7 +64,7 @@ static void scan_run(void *context, const struct value_run *run)
 		return;
 	}
 
-	/* The memory ends inside the last value, of which only bytes can be compared. */
+	/* The memory ends inside the last value, which can only be compared as bytes. */
 	struct value_run whole = *run;
 	whole.count--;
 	scan_values(window, &whole);
@@ -81,7 +84,8 @@ static void scan_window(struct window *window, uint64_t length)
 	type_walk(result->type, begin, end, scan_run, window);
 	if (window->differs && result->type->has_padding)
 		for (uint64_t at = 0; at < end + CARRY - window->start; at++)
-			result->differing_padding += window->reference[at] != window->other[at];
+			if (window->reference[at] != window->other[at])
+				result->differing_padding++;
 	memmove(window->reference, window->reference + length, CARRY);
 	memmove(window->other, window->other + length, CARRY);
 	window->start += length;

@@ -1,6 +1,32 @@
 /*
- * Compares two stretches of memory as elements of one type. An element is what a kernel's pointer
- * points to; a value is one number in it. docs/comparison.md defines every measure.
+ * lib/compare: decides whether two results of a launch are the same, and measures how they differ.
+ * replay, diff and explain all compare through it. It runs no kernel and prints nothing. It relies
+ * on lib/store for recorded bytes and on lib/clc for the types of arguments.
+ *
+ * launch_compare() skips each access whose digests are equal. It divides any other access among the
+ * arguments, gives each argument a type, and streams both sides through compare_filtered(). An
+ * *element* is what the kernel's pointer points to; a *value* is one number in it. The result is a
+ * *difference* for each argument that differs, gathered into a *judgement* with a *verdict*. A type
+ * that is in doubt may describe a difference, but never excuses one. docs/comparison.md defines the
+ * measures.
+ *
+ *   compare           this file: compares two ranges of bytes as elements of one type
+ *   accumulator       turns the values that differ into statistics
+ *   byte_source       bytes in memory or in a capture
+ *   unmeasured        compares by digests, where a light capture lacks the bytes
+ *   address_filter    keeps the addresses of buffers out of a comparison
+ *   launch_compare    compares all memory of a launch
+ *   compare_options   tolerances, --type and --expect
+ *   argument_ranges   which argument owns which bytes
+ *   typed_arg         the type that an argument is read as
+ *   expectation*      the files of --expect: raw, .npy and text
+ *   printf_text       compares what a kernel prints
+ *   judgement         verdicts, differences and their order
+ *   severity          the one scale for the size of a difference
+ *   spread            how results vary between executions on one device
+ *   launch_result.h   all that is known about one compared launch
+ *   summary           the results of a run, counted by kernel and by verdict
+ *   heatmap/          where in an argument the errors lie
  */
 #pragma once
 
@@ -8,16 +34,16 @@
 #include "lib/compare/byte_source.h"
 #include "lib/util/report_fields.h"
 
-/* A value passes if it is within any of those that are given. */
+/* A value passes if it is within any of the bounds that are given. */
 struct tolerance {
 	bool has_ulp, has_rel, has_abs;
 	uint64_t ulp;
 	double rel, abs;
-	/* Values whose bits are small integers on both sides are judged as those. */
+	/* Floats whose bits are small integers on both sides are compared as integers. */
 	bool suspects_integers;
-	/* It is withheld if only such values differ, unless each is a denormal against zero. */
+	/* No value passes if only such floats differ, unless each is a denormal against zero. */
 	bool doubts_denormals;
-	/* The type is in doubt: no value passes, but those that would are counted. */
+	/* The type is in doubt: no value passes, but those that otherwise would are counted. */
 	bool is_withheld;
 };
 
@@ -29,7 +55,7 @@ static inline bool tolerance_is_given(const struct tolerance *tolerance)
 #define SAMPLE_FIELDS \
 	/* NULL if there is no such sample. */ \
 	OPTIONAL_FIELD(const struct type, leaf, NO_KEY) \
-	/* The element, and the way to the value inside it: "", ".y", ".mass". */ \
+	/* The element, and the path of the value inside it: "", ".y", ".mass". */ \
 	FIELD(uint64_t, index, "index") \
 	FIELD(const char *, path, "path", .never_null = true) \
 	/* The bits of the value on each side. */ \
@@ -103,10 +129,10 @@ struct comparison {
 	COMPARISON_FIELDS
 };
 
-/* Tells the differences that count from those that do not, such as garbage on both sides. */
+/* Excludes some differences from a comparison, such as those between uninitialised bytes. */
 struct difference_filter {
 	/*
-	 * Asked about each value that differs, or each chunk if only digests can be compared.
+	 * Called for each value that differs, or for each chunk if only digests can be compared.
 	 * `offset` counts from the first compared byte.
 	 */
 	bool (*counts)(struct difference_filter *filter, uint64_t offset, uint64_t size);
@@ -118,10 +144,13 @@ struct compared_side {
 	uint64_t offset;
 };
 
+/* Fails only if a side cannot be read. The paths and members of the result are put into `arena`. */
 int compare_bytes(const struct type *type, struct compared_side reference,
 		  struct compared_side other, uint64_t size, const struct tolerance *tolerance,
 		  struct comparison *result, struct arena *arena, struct error *err);
-/* The same, but values that the sieve rejects pass for equal. It may be NULL. */
+/*
+ * As compare_bytes(), but values that the filter rejects are taken as equal. `filter` may be NULL.
+ */
 int compare_filtered(const struct type *type, struct compared_side reference,
 		     struct compared_side other, uint64_t size, const struct tolerance *tolerance,
 		     struct difference_filter *filter, struct comparison *result,

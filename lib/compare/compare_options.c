@@ -1,4 +1,4 @@
-/* Reads the JUDGE options, and matches those that name arguments. */
+/* Parses the options of a comparison, and matches --type and --expect against arguments. */
 #include "lib/compare/compare_options.h"
 
 #include <fnmatch.h>
@@ -53,17 +53,17 @@ int compare_options_set_abs(struct compare_options *options, const char *text, s
 static const char *parse_argument_spec(struct rule *rule, struct arena *arena, struct error *err)
 {
 	size_t length = strcspn(rule->text, "=");
-	char *target = must(arena_copy(arena, rule->text, length)), *colon = strrchr(target, ':');
-	const char *argument = colon ? colon + 1 : target;
+	char *spec = must(arena_copy(arena, rule->text, length)), *colon = strrchr(spec, ':');
+	const char *argument = colon ? colon + 1 : spec;
 
-	if (!rule->text[length] || !rule->text[length + 1] || !*argument || colon == target) {
+	if (!rule->text[length] || !rule->text[length + 1] || !*argument || colon == spec) {
 		error_set(err, "%s takes %s, not '%s'", rule_kinds[rule->kind].option,
 			  rule_kinds[rule->kind].form, rule->text);
 		return NULL;
 	}
 	if (colon)
 		*colon = '\0';
-	rule->kernel = colon ? target : "*";
+	rule->kernel = colon ? spec : "*";
 	rule->parameter = number_parse(argument, &rule->index) ? NULL : argument;
 	return rule->text + length + 1;
 }
@@ -98,7 +98,10 @@ int compare_options_add_expect(struct compare_options *options, const char *text
 	struct rule rule = {.kind = RULE_EXPECT, .text = must(arena_strdup(arena, text))};
 	const char *path = parse_argument_spec(&rule, arena, err);
 
-	if (!path || !(rule.expectation = expectation_load(path, arena, err)))
+	if (!path)
+		return -1;
+	rule.expectation = expectation_load(path, arena, err);
+	if (!rule.expectation)
 		return -1;
 	return add_rule(options, &rule, arena);
 }
@@ -119,7 +122,10 @@ int compare_options_check_used(const struct compare_options *options, struct err
 	return 0;
 }
 
-/* Returns 1, 0 or -1; `if_nameless` where it takes the parameter's name, and that is unknown. */
+/*
+ * Returns 1 if the rule names the argument, 0 if not, or -1. If the rule gives a name and the name
+ * of the parameter is unknown, returns `if_nameless`.
+ */
 static int rule_matches(const struct rule *rule, struct types *types, const struct command *launch,
 			size_t argument, bool if_nameless, struct error *err)
 {
@@ -150,14 +156,16 @@ int rule_find(const struct compare_options *options, enum rule_kind kind, struct
 {
 	*found = NULL;
 	for (struct rule *rule = options->rules; rule; rule = rule->next) {
-		int matches = rule->kind == kind
-				      ? rule_matches(rule, types, launch, argument, false, err)
-				      : 0;
+		if (rule->kind != kind)
+			continue;
 
+		int matches = rule_matches(rule, types, launch, argument, false, err);
 		if (matches < 0)
 			return -1;
-		rule->used |= matches;
-		if (matches && !*found)
+		if (!matches)
+			continue;
+		rule->used = true;
+		if (!*found)
 			*found = rule;
 	}
 	return 0;
@@ -168,11 +176,11 @@ int compare_options_mark_used(const struct compare_options *options, struct type
 {
 	for (struct rule *rule = options->rules; rule; rule = rule->next)
 		for (size_t i = 0; !rule->used && i < launch->argument_count; i++) {
-			/* A driver may tell the process that builds the kernel a missing name. */
-			int matches = launch->arguments[i].memory
-					      ? rule_matches(rule, types, launch, i, true, err)
-					      : 0;
+			if (!launch->arguments[i].memory)
+				continue;
 
+			/* A name that is unknown here may be known where the kernel is built. */
+			int matches = rule_matches(rule, types, launch, i, true, err);
 			if (matches < 0)
 				return -1;
 			rule->used = matches;

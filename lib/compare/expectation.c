@@ -1,3 +1,4 @@
+/* Recognises the format of an --expect file, and lays its numbers out as an argument. */
 #include "lib/compare/expectation.h"
 
 #include <inttypes.h>
@@ -17,7 +18,7 @@ static bool has_extension(const char *path, const char *extension)
 	return dot && strcasecmp(dot + 1, extension) == 0;
 }
 
-/* What the file is, if it holds arrays in a form that would be mistaken for raw data; or NULL. */
+/* Describes a file format that would be mistaken for raw data. Returns NULL for any other file. */
 static const char *container_name(struct bytes file)
 {
 	static const struct {
@@ -90,7 +91,7 @@ struct value_filler {
 	const struct number_list *list;
 	uint8_t *bytes;
 	uint64_t size, count;
-	/* The first number that its place cannot hold. */
+	/* The first number that its type cannot hold. */
 	const struct type *unfit_leaf;
 	uint64_t unfit_index;
 };
@@ -108,14 +109,14 @@ static void fill_value(struct value_filler *filler, const struct type *leaf, uin
 		return;
 	}
 
-	/* A list of numbers does not say which zero or which NaN it means. */
+	/* A list of numbers does not say which zero or NaN it means, so the present one stays. */
 	double present = value_number(leaf, value_load(leaf, at));
 	if (leaf->kind != TYPE_FLOAT ||
 	    !((isnan(present) && isnan(number)) || present == value_number(leaf, bits)))
 		value_store(leaf, at, bits);
 }
 
-/* Without a reading, it only counts. */
+/* Without a list, this only counts the values. */
 static void fill_run(void *context, const struct value_run *run)
 {
 	struct value_filler *filler = context;
@@ -147,7 +148,7 @@ static bool same_numbers(const struct number_list *a, const struct number_list *
 	return true;
 }
 
-/* Sets *chosen to the reading with `count` numbers, or to NULL. Fails if two disagree. */
+/* Sets *chosen to the list with `count` numbers, or to NULL. Fails if two such lists disagree. */
 static int choose_list(const struct expectation *expectation, uint64_t count,
 		       const struct number_list **chosen, struct error *err)
 {
@@ -163,7 +164,8 @@ static int choose_list(const struct expectation *expectation, uint64_t count,
 				"%s is ambiguous: it can be read %s or %s; save it with decimal "
 				"points and nothing but the values",
 				expectation->path, (*chosen)->interpretation, list->interpretation);
-		*chosen = *chosen ? *chosen : list;
+		if (!*chosen)
+			*chosen = list;
 	}
 	return 0;
 }
@@ -210,7 +212,7 @@ int expectation_apply(const struct expectation *expectation, struct typed_arg *t
 
 	adopt_declared_type(expectation, typed_arg);
 
-	/* Hosts keep 3-vectors with three numbers each, or with four. */
+	/* A file may have three numbers for each 3-vector, or four. */
 	const struct type *type = typed_arg->type;
 	if (choose_list(expectation, count_values(type, typed_arg->size), &filler.list, err) < 0)
 		return -1;

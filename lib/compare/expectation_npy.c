@@ -8,7 +8,7 @@
 #define VERSION_AT 6
 #define LENGTH_AT 8
 
-/* What follows the key and its colon; "" if it is missing. */
+/* Returns the text after a key of the header and its colon, or "" if the key is missing. */
 static const char *header_field(const char *header, const char *key)
 {
 	const char *at = strstr(header, key);
@@ -29,12 +29,13 @@ static bool read_shape(const char *at, uint64_t *count, unsigned *dimensions)
 	for (uint64_t length; number_scan(&at, &length); at += strspn(at, "L, ")) {
 		if (__builtin_mul_overflow(*count, length, count))
 			return false;
-		*dimensions += length > 1;
+		if (length > 1)
+			++*dimensions;
 	}
 	return *at == ')';
 }
 
-/* Reads "<f4". A complex number is two parts. */
+/* Parses a dtype such as "<f4". *parts is 2 for a complex number, and otherwise 1. */
 static const struct type *read_dtype(const char *at, uint64_t *parts)
 {
 	uint64_t size;
@@ -47,10 +48,9 @@ static const struct type *read_dtype(const char *at, uint64_t *parts)
 	*parts = kind == 'c' ? 2 : 1;
 	if (!number_scan(&at, &size) || !strchr("fciub", kind))
 		return NULL;
-	return type_scalar(strchr("fc", kind) ? TYPE_FLOAT
-			   : kind == 'i'      ? TYPE_SIGNED
-					      : TYPE_UNSIGNED,
-			   size / *parts);
+	if (kind == 'f' || kind == 'c')
+		return type_scalar(TYPE_FLOAT, size / *parts);
+	return type_scalar(kind == 'i' ? TYPE_SIGNED : TYPE_UNSIGNED, size);
 }
 
 static void read_numbers(struct expectation *expectation, struct bytes data, bool big_endian,
@@ -65,10 +65,12 @@ static void read_numbers(struct expectation *expectation, struct bytes data, boo
 
 		if (big_endian)
 			bits = __builtin_bswap64(bits) >> (64 - leaf->bits);
-		list.numbers[i] = leaf->kind == TYPE_FLOAT ? value_number(leaf, bits)
-				  : leaf->kind == TYPE_SIGNED
-					  ? (exact_number)value_signed(leaf, bits)
-					  : (exact_number)bits;
+		if (leaf->kind == TYPE_FLOAT)
+			list.numbers[i] = value_number(leaf, bits);
+		else if (leaf->kind == TYPE_SIGNED)
+			list.numbers[i] = (exact_number)value_signed(leaf, bits);
+		else
+			list.numbers[i] = (exact_number)bits;
 	}
 	expectation->lists = must(arena_copy(arena, &list, sizeof list));
 	expectation->list_count = 1;

@@ -1,9 +1,9 @@
 /*
- * Numbers as programs and spreadsheets save them. What a comma means cannot be told from a line
- * alone, so the text is read in each dialect, and every reading that makes sense is kept.
+ * Reads numbers as programs and spreadsheets save them. A comma may separate values, mark decimals
+ * or group thousands, and one line does not show which. So the text is read in each dialect, and
+ * every plausible result is kept.
  */
 #include <ctype.h>
-
 #include <stdlib.h>
 
 #include "lib/compare/expectation.h"
@@ -30,20 +30,23 @@ struct table {
 	size_t count, rows;
 	/* The length of every row, or 0 if they differ. */
 	size_t columns;
-	/* The last line before the numbers, a word of it, and whether commas alone divide it. */
+	/*
+	 * The last line before the numbers, its first word that is no number, and whether commas
+	 * are its only separators.
+	 */
 	size_t header_line;
 	const char *header_word;
 	bool header_has_commas;
 	bool numbers_have_commas;
 	/* A line had a comma between digits, and semicolons or tabs between its columns. */
 	bool commas_beside_columns;
-	/* Where reading stopped, and at what. */
+	/* The line and the word at which reading stopped. */
 	size_t bad_line;
 	const char *bad_word;
 	struct arena *arena;
 };
 
-/* Whether the mark at `at` stands between thousands. */
+/* Whether the comma or point at `at` is a valid separator of thousands. */
 static bool groups_thousands(const char *word, const char *at)
 {
 	size_t before = 0;
@@ -78,12 +81,15 @@ static bool parse_number(const struct dialect *dialect, const char *word, exact_
 		}
 	}
 	*out = '\0';
-	/* Going through long double would round a fraction twice. */
-	*number = plain[strspn(plain, "+-" DIGITS)] ? strtod(plain, &end) : strtold(plain, &end);
+	/* Fractions use strtod(), since going through long double would round them twice. */
+	if (plain[strspn(plain, "+-" DIGITS)])
+		*number = strtod(plain, &end);
+	else
+		*number = strtold(plain, &end);
 	return end != plain && !end[strspn(end, " ")];
 }
 
-/* Appends a line's numbers. On a word that is none it appends nothing, and returns that word. */
+/* Appends a line's numbers. If a word is not a number, appends nothing and returns that word. */
 static const char *read_line(struct table *table, const char *line, const char *end)
 {
 	const char *separators = table->dialect->separators, *at = line;
@@ -105,9 +111,14 @@ static const char *read_line(struct table *table, const char *line, const char *
 		}
 		if (stop == start)
 			continue;
-		/* Spreadsheets write negative amounts so. */
-		if (start > line && start[-1] == '(' && *stop == ')')
-			start--, stop++;
+		/*
+		 * Spreadsheets put negative amounts in parentheses. Keeping those makes the word an
+		 * error.
+		 */
+		if (start > line && start[-1] == '(' && *stop == ')') {
+			start--;
+			stop++;
+		}
 		memcpy(word, start, MIN((size_t)(stop - start), MAX_NUMBER_LENGTH));
 		if (stop - start > MAX_NUMBER_LENGTH ||
 		    !parse_number(table->dialect, word, &number))
@@ -118,7 +129,8 @@ static const char *read_line(struct table *table, const char *line, const char *
 	if (count > table->count) {
 		size_t columns = count - table->count;
 
-		table->columns = !table->rows++ || columns == table->columns ? columns : 0;
+		table->columns = (!table->rows || columns == table->columns) ? columns : 0;
+		table->rows++;
 		table->count = count;
 		table->numbers_have_commas |= commas;
 		table->commas_beside_columns |= split_digits && split_columns;
@@ -126,7 +138,7 @@ static const char *read_line(struct table *table, const char *line, const char *
 	return NULL;
 }
 
-/* pandas numbers the columns that have no names, and leaves that of its row numbers empty. */
+/* Whether the line is the header that pandas writes for unnamed columns: ",0,1,2". */
 static bool is_pandas_header(const char *line)
 {
 	return strncmp(line, ",0", 2) == 0 && strchr(",\r\n", line[2]);
@@ -152,7 +164,10 @@ static void read_table(struct table *table, const char *text)
 				memchr(text, ',', length) && strcspn(text, ";\t ") >= length;
 		}
 		text += length;
-		text += strncmp(text, "\r\n", 2) == 0 ? 2 : *text != '\0';
+		if (strncmp(text, "\r\n", 2) == 0)
+			text += 2;
+		else if (*text)
+			text++;
 	}
 	if (!table->rows) {
 		table->bad_line = table->header_line;
@@ -196,7 +211,7 @@ static void add_lists(struct expectation *expectation, const struct table *table
 	*APPEND(arena, expectation->lists, expectation->list_count) = list;
 }
 
-/* Keeps a file from fitting by accident, as "1,5;2,5" would fit four values. */
+/* Rejects a dialect that fits only by accident, as when "1,5;2,5" is read as four values. */
 static bool is_plausible(const struct table *table)
 {
 	bool commas_divide = strchr(table->dialect->separators, ',');

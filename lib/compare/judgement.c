@@ -36,7 +36,7 @@ void judgement_add(struct judgement *judgement, const struct difference *differe
 	*APPEND(arena, judgement->differences, judgement->count) = *difference;
 }
 
-static int by_severity(const void *first, const void *second)
+static int worst_first(const void *first, const void *second)
 {
 	const struct difference *a = first, *b = second;
 	int order = difference_order(a, b);
@@ -51,5 +51,5 @@ void judgement_sort(struct judgement *judgement)
 {
 	if (judgement->count)
 		qsort(judgement->differences, judgement->count, sizeof *judgement->differences,
-		      by_severity);
+		      worst_first);
 }

@@ -1,3 +1,4 @@
+/* Compares each access of a launch: first by digest, and then argument by argument. */
 #include "lib/compare/launch_compare.h"
 
 #include <float.h>
@@ -9,24 +10,27 @@
 #include "lib/compare/typed_arg.h"
 #include "lib/util/util.h"
 
-/* One access of a launch being judged. */
+/* The state while one access of a launch is compared. */
 struct access_comparer {
 	const struct compare_options *options;
 	struct types *types;
 	const struct command *launch;
 	uint64_t access;
-	struct byte_source recorded;
-	/* One of these two. */
+	struct byte_source reference;
+	/* The other side is given by one of these two. */
 	const struct byte_source *other;
 	struct side_locator *locator;
 	struct judgement *judgement;
 	struct arena *arena;
 	struct error *err;
-	/* `other` is a run on the launch's own inputs, held against the recording or --expect. */
+	/*
+	 * `other` is an execution on the launch's own inputs, compared with the recording or
+	 * --expect.
+	 */
 	bool is_replay;
 };
 
-/* Whether `value` is too small beside the peak even to be what rounding has left of that. */
+/* Whether `value` is far smaller than even a rounding error of the peak. */
 static bool is_negligible_beside_peak(const struct comparison *comparison, double value)
 {
 	double epsilon = comparison->first.leaf->size == sizeof(double) ? DBL_EPSILON : FLT_EPSILON;
@@ -35,8 +39,9 @@ static bool is_negligible_beside_peak(const struct comparison *comparison, doubl
 }
 
 /*
- * Memory that is never written, such as the ends of padded rows, holds garbage beside which any
- * error looks tiny. If the peak dwarfs all that the launch wrote, the peak of that is taken.
+ * Memory that is never written, such as the ends of padded rows, can hold huge values beside which
+ * any error looks tiny. If everything that the launch changed is negligible beside the peak, the
+ * peak of the changed values is used instead.
  */
 static int exclude_uninit_from_peak(struct access_comparer *comparer, struct difference *difference)
 {
@@ -56,7 +61,7 @@ static int exclude_uninit_from_peak(struct access_comparer *comparer, struct dif
 	if (readable <= 0)
 		return readable;
 	if (compare_bytes(typed_arg->type,
-			  (struct compared_side){&comparer->recorded, typed_arg->offset},
+			  (struct compared_side){&comparer->reference, typed_arg->offset},
 			  (struct compared_side){&before, typed_arg->offset}, typed_arg->size,
 			  &(struct tolerance){0}, &written, &scratch, comparer->err) < 0)
 		return -1;
@@ -68,6 +73,24 @@ static int exclude_uninit_from_peak(struct access_comparer *comparer, struct dif
 	return 0;
 }
 
+static void add_measured(struct access_comparer *comparer, struct difference *difference)
+{
+	const char *reason = NULL;
+
+	if (difference->has_only_addresses) {
+		difference->verdict = VERDICT_SKIPPED;
+		reason = "it stores addresses of buffers, which cannot be compared between runs";
+	} else if (difference->comparison.beyond_tolerance) {
+		difference->verdict = VERDICT_DIVERGED;
+	} else if (difference->comparison.differing) {
+		difference->verdict = VERDICT_CLOSE;
+	} else {
+		difference->verdict = VERDICT_IDENTICAL;
+	}
+	judgement_add(comparer->judgement, difference, reason, comparer->arena);
+}
+
+/* Other digests prove a divergence only if no tolerance, padding or address could excuse them. */
 static void add_unmeasured(struct access_comparer *comparer, struct difference *difference,
 			   const struct unmeasured *found, const struct tolerance *tolerance)
 {
@@ -92,7 +115,10 @@ static void add_unmeasured(struct access_comparer *comparer, struct difference *
 	judgement_add(comparer->judgement, difference, reason, comparer->arena);
 }
 
-/* Addresses of buffers are in the comparison only if nothing else is beyond the tolerance. */
+/*
+ * Compares without the addresses of buffers first. If nothing else is beyond the tolerance,
+ * compares again with them, and marks the difference as having only addresses.
+ */
 static int compare_values(struct access_comparer *comparer, struct difference *difference,
 			  const struct compared_side sides[2], const struct tolerance *tolerance,
 			  struct difference_filter *filter)
@@ -125,21 +151,25 @@ static int compare_typed_arg(struct access_comparer *comparer, struct difference
 	struct unmeasured unmeasured;
 	struct compared_side other = {comparer->other, typed_arg->offset};
 	struct difference_filter *filter = NULL;
-	int found = comparer->locator
-			    ? comparer->locator->locate(comparer->locator, &difference->typed_arg,
-							&other, &filter, comparer->err)
-			    : 1;
 
-	if (found <= 0)
-		return found;
+	if (comparer->locator) {
+		int found = comparer->locator->locate(comparer->locator, &difference->typed_arg,
+						      &other, &filter, comparer->err);
+
+		if (found <= 0)
+			return found;
+	}
 
 	struct tolerance tolerance = typed_arg_tolerance(typed_arg, &comparer->options->tolerance);
-	found = compare_unmeasured(reference, other, typed_arg->size, filter, &unmeasured,
-				   comparer->arena, comparer->err);
-	if (found > 0 && unmeasured.bytes)
-		add_unmeasured(comparer, difference, &unmeasured, &tolerance);
-	if (found)
-		return MIN(found, 0);
+	int lacks_bytes = compare_unmeasured(reference, other, typed_arg->size, filter, &unmeasured,
+					     comparer->arena, comparer->err);
+	if (lacks_bytes < 0)
+		return -1;
+	if (lacks_bytes) {
+		if (unmeasured.bytes)
+			add_unmeasured(comparer, difference, &unmeasured, &tolerance);
+		return 0;
+	}
 
 	const struct compared_side sides[2] = {reference, other};
 	if (compare_values(comparer, difference, sides, &tolerance, filter) < 0)
@@ -148,22 +178,13 @@ static int compare_typed_arg(struct access_comparer *comparer, struct difference
 		return 0;
 	if (exclude_uninit_from_peak(comparer, difference) < 0)
 		return -1;
-	difference->verdict = difference->has_only_addresses ? VERDICT_SKIPPED
-			      : comparison->beyond_tolerance ? VERDICT_DIVERGED
-			      : comparison->differing	     ? VERDICT_CLOSE
-							     : VERDICT_IDENTICAL;
-	judgement_add(
-		comparer->judgement, difference,
-		difference->has_only_addresses
-			? "it stores addresses of buffers, which cannot be compared between runs"
-			: NULL,
-		comparer->arena);
+	add_measured(comparer, difference);
 
 	struct difference_observer *observer = comparer->options->observer;
 	return observer ? observer->observe(observer, difference, sides, filter, comparer->err) : 0;
 }
 
-static int compare_with_recorded(struct access_comparer *comparer, struct difference *difference)
+static int compare_with_reference(struct access_comparer *comparer, struct difference *difference)
 {
 	if (comparer->is_replay &&
 	    typed_arg_check_overrun(&difference->typed_arg, types_reader(comparer->types),
@@ -172,7 +193,7 @@ static int compare_with_recorded(struct access_comparer *comparer, struct differ
 		return -1;
 	return compare_typed_arg(
 		comparer, difference,
-		(struct compared_side){&comparer->recorded, difference->typed_arg.offset});
+		(struct compared_side){&comparer->reference, difference->typed_arg.offset});
 }
 
 static int compare_with_expected(struct access_comparer *comparer, struct argument_range *range)
@@ -194,7 +215,7 @@ static int compare_with_expected(struct access_comparer *comparer, struct argume
 				 (struct compared_side){&(struct byte_source){.data = bytes}, 0});
 }
 
-/* Judges the bytes of the access that lie in no argument. */
+/* Compares the bytes of the access that lie in no argument. */
 static int compare_unnamed_bytes(struct access_comparer *comparer,
 				 const struct argument_ranges *ranges)
 {
@@ -204,23 +225,23 @@ static int compare_unnamed_bytes(struct access_comparer *comparer,
 		if (typed_arg_init_unnamed(comparer->types, comparer->launch, comparer->access,
 					   gap.offset, gap.size, &rest.typed_arg,
 					   comparer->err) < 0 ||
-		    compare_with_recorded(comparer, &rest) < 0)
+		    compare_with_reference(comparer, &rest) < 0)
 			return -1;
 	}
 	return 0;
 }
 
-/* Returns 1, or 0 if the digests show that it does not, or -1. */
+/* Returns 1 if the access may differ, 0 if its digests are equal, or -1. */
 static int may_differ(const struct access_comparer *comparer)
 {
 	if (!comparer->other)
 		return comparer->locator &&
 		       comparer->locator->may_differ(comparer->locator, comparer->access);
-	if (comparer->other->content.size != comparer->recorded.content.size)
+	if (comparer->other->content.size != comparer->reference.content.size)
 		return fail(comparer->err,
 			    "launch %" PRId64 " has memory of different sizes on the two sides",
 			    comparer->launch->launch.number);
-	return !byte_sources_known_equal(&comparer->recorded, comparer->other);
+	return !byte_sources_known_equal(&comparer->reference, comparer->other);
 }
 
 static int compare_access(struct access_comparer *comparer)
@@ -240,16 +261,19 @@ static int compare_access(struct access_comparer *comparer)
 	for (size_t i = 0; i < ranges.count; i++) {
 		struct argument_range *range = &ranges.items[i];
 
-		if (range->is_alias || !(differs || range->expectation))
+		if (range->is_alias)
 			continue;
-		if ((range->expectation ? compare_with_expected(comparer, range)
-					: compare_with_recorded(comparer, &range->difference)) < 0)
+		if (range->expectation) {
+			if (compare_with_expected(comparer, range) < 0)
+				return -1;
+		} else if (differs && compare_with_reference(comparer, &range->difference) < 0) {
 			return -1;
+		}
 	}
 	return differs ? compare_unnamed_bytes(comparer, &ranges) : 0;
 }
 
-/* `shared` has what all accesses share. */
+/* `shared` has the members that are the same for all accesses. */
 static int compare_accesses(struct access_comparer shared, const struct byte_source *references,
 			    const struct byte_source *others)
 {
@@ -260,10 +284,10 @@ static int compare_accesses(struct access_comparer shared, const struct byte_sou
 		struct access_comparer comparer = shared;
 
 		comparer.access = i;
-		comparer.recorded = (struct byte_source){shared.launch->accesses[i].after, NULL,
-							 types_reader(shared.types)};
+		comparer.reference = (struct byte_source){shared.launch->accesses[i].after, NULL,
+							  types_reader(shared.types)};
 		if (references)
-			comparer.recorded = references[i];
+			comparer.reference = references[i];
 		comparer.other = others ? &others[i] : NULL;
 		if (compare_access(&comparer) < 0)
 			return -1;
@@ -277,8 +301,12 @@ int launch_compare_executions(const struct compare_options *options, struct type
 			      const struct byte_source *others, struct judgement *judgement,
 			      struct arena *arena, struct error *err)
 {
-	struct access_comparer shared = {options,	 types,	    launch, .judgement = judgement,
-					 .arena = arena, .err = err};
+	struct access_comparer shared = {.options = options,
+					 .types = types,
+					 .launch = launch,
+					 .judgement = judgement,
+					 .arena = arena,
+					 .err = err};
 
 	return compare_accesses(shared, references, others);
 }
@@ -287,9 +315,13 @@ int launch_compare_with_locator(const struct compare_options *options, struct ty
 				const struct command *launch, struct side_locator *locator,
 				struct judgement *judgement, struct arena *arena, struct error *err)
 {
-	struct access_comparer shared = {
-		options,	types,	   launch, .locator = locator, .judgement = judgement,
-		.arena = arena, .err = err};
+	struct access_comparer shared = {.options = options,
+					 .types = types,
+					 .launch = launch,
+					 .locator = locator,
+					 .judgement = judgement,
+					 .arena = arena,
+					 .err = err};
 
 	return compare_accesses(shared, NULL, NULL);
 }

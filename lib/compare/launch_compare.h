@@ -17,24 +17,29 @@ extern const char *const verdict_names[VERDICTS];
 
 struct difference;
 
-/* Is shown the bytes behind each difference that was measured, while they are at hand. */
+/* Receives each measured difference while its bytes are still at hand. */
 struct difference_observer {
-	/* The sieve may be NULL. Asking it again can spoil the judgement that is being made. */
+	/*
+	 * `filter` may be NULL. A filter can keep state, so calling it again may spoil the current
+	 * judgement.
+	 */
 	int (*observe)(struct difference_observer *observer, const struct difference *difference,
 		       const struct compared_side sides[2], struct difference_filter *filter,
 		       struct error *err);
 };
 
-/* The JUDGE options. Zeroed, it asks for equal bits. */
+/* What the manual calls the JUDGE options. A zeroed struct asks for equal bits. */
 struct compare_options {
 	struct tolerance tolerance;
-	/* --type and --expect, which remember whether they have matched an argument. */
+	/*
+	 * The --type and --expect options, the last first. Each remembers whether it has matched.
+	 */
 	struct rule *rules;
 	struct difference_observer *observer;
 	bool ignores_printf;
 };
 
-/* Each takes the option's text. `arena` must last as long as the judge. */
+/* These take the text of an option. `arena` must last as long as the options. */
 int compare_options_set_ulp(struct compare_options *options, const char *text, struct error *err);
 int compare_options_set_rel(struct compare_options *options, const char *text, struct error *err);
 int compare_options_set_abs(struct compare_options *options, const char *text, struct error *err);
@@ -43,11 +48,11 @@ int compare_options_add_type(struct compare_options *options, const char *text, 
 int compare_options_add_expect(struct compare_options *options, const char *text,
 			       struct arena *arena, struct error *err);
 
-/* For a launch that another process judges: counts the rules that may name it as used. */
+/* Marks the rules that may apply to a launch that another process compares, as a shard does. */
 int compare_options_mark_used(const struct compare_options *options, struct types *types,
 			      const struct command *launch, struct error *err);
 void compare_options_forget_used(const struct compare_options *options);
-/* After the last launch: fails if a --type or an --expect has matched no argument of any. */
+/* Call after the last launch. Fails if a --type or an --expect has never matched an argument. */
 int compare_options_check_used(const struct compare_options *options, struct error *err);
 
 #define ARGUMENT_PRINTED_TEXT (-2)
@@ -84,15 +89,18 @@ int compare_options_check_used(const struct compare_options *options, struct err
 	/* All zeros unless the argument is an image. */ \
 	FIELD(struct image, image, NO_KEY)
 
-/* What an argument is taken for. Types and parameter names last as long as the `types`. */
+/*
+ * The bytes of an argument, and the type that they are read as. Types and parameter names last as
+ * long as the `struct types` that they came from.
+ */
 struct typed_arg {
 	TYPED_ARG_FIELDS
 };
 
-/* What is left of the user's tolerance for this subject. */
+/* The user's tolerance, restricted by any doubt about the argument's type. */
 struct tolerance typed_arg_tolerance(const struct typed_arg *typed_arg,
 				     const struct tolerance *given);
-/* The coordinates of an element; false unless the elements are pixels. */
+/* Gives the coordinates of an element. Returns false unless the elements are pixels. */
 bool typed_arg_pixel(const struct typed_arg *typed_arg, uint64_t index, uint64_t at[3]);
 
 #define TEXT_DIFFERENCE_FIELDS \
@@ -111,7 +119,7 @@ struct text_difference {
 	FIELD(struct typed_arg, typed_arg, NO_KEY) \
 	/* Identical if only padding differs; skipped if the bytes cannot decide. */ \
 	FIELD(enum verdict, verdict, "verdict", .names = verdict_names, .limit = VERDICTS) \
-	/* It is skipped because only addresses of buffers differ; see address_filter.h. */ \
+	/* Skipped because only addresses of buffers differ; see address_filter.h. */ \
 	FIELD(bool, has_only_addresses, NO_KEY) \
 	FIELD(struct comparison, comparison, NO_KEY) \
 	/* Set if a light capture lacks the bytes. Only `type` and `elements` are then known. */ \
@@ -123,44 +131,52 @@ struct text_difference {
 	/* The file of --expect, if that was the reference. */ \
 	FIELD(const char *, expected, "expected")
 
+/* How one argument, or the printed text, differs between the two sides. */
 struct difference {
 	DIFFERENCE_FIELDS
 };
 
-/* Why no tolerance applies to it, or NULL: the subject's doubt, or what its values show. */
+/* Why no tolerance applies, or NULL: a doubt about the type, or values that look like integers. */
 const char *difference_doubt(const struct difference *difference);
 
 #define JUDGEMENT_FIELDS \
 	/* Identical, close or diverged; or skipped, with a reason, if the bytes cannot decide. */ \
 	FIELD(enum verdict, verdict, NO_KEY, .limit = VERDICTS) \
 	FIELD(const char *, reason, NO_KEY) \
-	/* Worst first. An identical launch has those whose padding differs. */ \
+	/* Worst first. An identical launch can have differences in padding. */ \
 	LIST_FIELD(struct difference, differences, count, NO_KEY)
 
+/* The result of comparing one launch. */
 struct judgement {
 	JUDGEMENT_FIELDS
 };
 
 /*
- * Judges a launch in STATE_DONE of the capture behind `types`. `others` has the other side's bytes
- * for each of its accesses. Fails if a capture is damaged or a file of --expect does not fit.
+ * Compares the recorded outputs of a launch in STATE_DONE with `others`, which has one source for
+ * each access. The launch is from the capture of `types`. Fails if the capture is damaged, or if a
+ * file of --expect does not fit.
  */
 int launch_compare(const struct compare_options *options, struct types *types,
 		   const struct command *launch, const struct byte_source *others,
 		   struct judgement *judgement, struct arena *arena, struct error *err);
-/* The same for two runs of the launch, neither of which need be the recorded one. No --expect. */
+/*
+ * As launch_compare(), but between two executions. --expect is ignored, unless `references` is
+ * NULL, which stands for the recording.
+ */
 int launch_compare_executions(const struct compare_options *options, struct types *types,
 			      const struct command *launch, const struct byte_source *references,
 			      const struct byte_source *others, struct judgement *judgement,
 			      struct arena *arena, struct error *err);
 
-/* The other side of a launch, where that has its memory laid out in a way of its own. */
+/* Finds the bytes of another side whose memory is laid out differently, as in a second capture. */
 struct side_locator {
-	/* Whether there is anything to compare in an access; if not, its types are not learned. */
+	/*
+	 * Whether there is anything to compare in an access. If not, no types need be found for it.
+	 */
 	bool (*may_differ)(struct side_locator *locator, uint64_t access);
 	/*
-	 * Finds the subject's bytes, and shortens it if the other side has fewer. Returns 1, or 0
-	 * if they are not to be compared, or -1.
+	 * Finds the argument's bytes on the other side, and reduces its size if that side has
+	 * fewer. Returns 1, or 0 if the argument is not to be compared, or -1.
 	 */
 	int (*locate)(struct side_locator *locator, struct typed_arg *typed_arg,
 		      struct compared_side *other, struct difference_filter **filter,
@@ -173,7 +189,7 @@ int launch_compare_with_locator(const struct compare_options *options, struct ty
 				struct judgement *judgement, struct arena *arena,
 				struct error *err);
 
-/* How bad a judgement's verdict is: a known divergence outweighs an open question. */
+/* Orders verdicts, the worst last. A known divergence outweighs a launch that was not compared. */
 static inline int verdict_rank(enum verdict verdict)
 {
 	return verdict == VERDICT_DIVERGED ? VERDICTS : (int)verdict;
@@ -181,7 +197,9 @@ static inline int verdict_rank(enum verdict verdict)
 
 /* Negative if `a` is worse than `b`, as for qsort(). */
 int difference_order(const struct difference *a, const struct difference *b);
-/* Worsens the verdict to the difference's, if that is worse; `reason` goes with it. */
+/*
+ * Appends a copy of the difference. If its verdict is worse, the judgement takes that and `reason`.
+ */
 void judgement_add(struct judgement *judgement, const struct difference *difference,
 		   const char *reason, struct arena *arena);
 /* Puts the worst difference first. */

@@ -34,35 +34,41 @@ const char *printed_text(struct bytes output, struct arena *arena)
 	return text_buffer_close(&buffer, arena).data;
 }
 
-/* Finds the lines of one side's text that the other lacks, at the same position if `in_order`. */
+/*
+ * Finds the lines of one side that the other side lacks. With `in_order`, a line must also be at
+ * the same position.
+ */
 static void find_lone_lines(const char *const texts[2], int side, bool in_order,
 			    struct text_difference *found, struct arena *arena)
 {
 	const char *other = texts[!side], *other_end = strchr(other, '\0');
-	const char *own = texts[side], *own_end = strchr(own, '\0');
+	const char *line = texts[side], *end = strchr(line, '\0');
 	struct map unmatched = {0};
 
 	for (size_t length; !in_order && other < other_end; other += length) {
 		length = line_length(other, other_end);
 		++*(size_t *)map_get(&unmatched, other, length, sizeof(size_t));
 	}
-	for (size_t length; own < own_end; own += length, other += line_length(other, other_end)) {
-		length = line_length(own, own_end);
+	for (size_t length; line < end; line += length, other += line_length(other, other_end)) {
+		length = line_length(line, end);
 		found->lines[side]++;
 
-		size_t *left = map_find(&unmatched, own, length);
-		if (left && *left)
+		size_t *left = map_find(&unmatched, line, length);
+		if (left && *left) {
 			--*left;
-		else if ((line_length(other, other_end) != length ||
-			  memcmp(own, other, length) != 0) &&
-			 !found->lone_lines[side]++)
-			found->first[side] = must(
-				arena_copy(arena, own, MIN(strcspn(own, "\n"), MAX_QUOTE_LENGTH)));
+			continue;
+		}
+		if (line_length(other, other_end) == length && memcmp(line, other, length) == 0)
+			continue;
+		if (!found->lone_lines[side])
+			found->first[side] = must(arena_copy(
+				arena, line, MIN(strcspn(line, "\n"), MAX_QUOTE_LENGTH)));
+		found->lone_lines[side]++;
 	}
 	map_free(&unmatched);
 }
 
-/* NULL if the texts are the same. */
+/* Returns NULL if the texts have the same lines. */
 static const struct text_difference *compare_texts(const char *const texts[2], bool in_order,
 						   struct arena *arena)
 {
@@ -96,7 +102,7 @@ static bool is_one_work_item(const struct launch *range)
 	return range->global[0] <= 1 && range->global[1] <= 1 && range->global[2] <= 1;
 }
 
-/* Whether the texts may be the same pieces of lines, from work-items that took other turns. */
+/* Whether the texts may differ only in how work-items interleaved the parts of their lines. */
 static bool may_be_interleaved(const char *const texts[2], const struct launch *range, int traits)
 {
 	return !is_one_work_item(range) && traits & PRINTF_SPLITS_LINES &&
@@ -121,7 +127,7 @@ static bool recorded_text_varies(const struct text_comparison *comparison, const
 	       text_varies(recorded, again, comparison->range, comparison->recorded->traits);
 }
 
-/* Why texts that differ prove no divergence, or NULL. */
+/* Returns why the differing texts prove no divergence, or NULL if they do. */
 static const char *inconclusive_reason(const struct compare_options *options,
 				       const struct text_comparison *comparison,
 				       const char *const texts[2],
@@ -161,7 +167,7 @@ static void add_difference(struct judgement *judgement, const struct text_differ
 	judgement_sort(judgement);
 }
 
-/* Sets *text to the recorded side's. Returns NULL, or why there is nothing to compare. */
+/* Sets *text to what the recorded side prints. Returns NULL, or why that is not known. */
 static const char *obtain_recorded_text(const struct text_comparison *comparison, const char **text,
 					struct arena *arena)
 {

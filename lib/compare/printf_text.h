@@ -17,7 +17,7 @@
 /* What a worker wrote to stdout during a launch, as a string; NULL if it wrote nothing. */
 const char *printed_text(struct bytes output, struct arena *arena);
 
-/* Whether two runs of one side, either of which may be NULL for silence, printed other text. */
+/* Whether two executions on one side printed different text. NULL stands for no text. */
 bool text_varies(const char *first, const char *second, const struct launch *range, int traits);
 
 struct text_comparison {
@@ -25,19 +25,23 @@ struct text_comparison {
 	/* What the other side printed, or NULL. */
 	const char *text;
 	const struct launch *range;
-	/* If not, run_recorded() is not called: silence on another device would prove nothing. */
+	/*
+	 * Without that device, run_recorded() is not called: another device might not print at all.
+	 */
 	bool has_recording_device;
-	/* The other side had the device, the build and the inputs that run_recorded() has. */
+	/* The other side has the same device, build and inputs as the recorded side. */
 	bool repeats_recorded_side;
-	/* Runs the recorded side and sets *text, as printed_text(). Returns why it cannot, or NULL.
+	/*
+	 * Executes the recorded side, and sets *text as printed_text() does. Returns NULL, or why
+	 * it could not.
 	 */
 	const char *(*run_recorded)(void *context, const char **text, struct arena *arena);
 	void *context;
-	/* Repeated runs of the other side printed different text. */
+	/* Repeated executions of the other side printed different text. */
 	bool varies;
 };
 
-/* Adds to the judgement of a launch whose memory is identical or close. */
+/* Adds any difference in text to the judgement of a launch whose memory is identical or close. */
 void compare_printed_text(const struct compare_options *options,
 			  const struct text_comparison *comparison, struct judgement *judgement,
 			  struct arena *arena);

@@ -4,15 +4,17 @@
 
 #include "lib/util/util.h"
 
-/* The width is taken from the first run, so two runs can be this many times as far apart. */
+/* The width is measured from the first execution, so two others can be twice as far apart. */
 #define WIDTH_FACTOR 2
 
 const char *const spread_position_names[SPREAD_POSITIONS] = {"unknown", "same", "within", "beyond"};
 
 struct argument_spread {
-	/* The most that a run is from the first, and the least that one is from the recording. */
+	/*
+	 * The largest distance of an execution from the first, and the smallest from the recording.
+	 */
 	double width, distance;
-	/* In how many runs it differs from the recording. */
+	/* The executions in which the argument differs from the recording. */
 	uint64_t differing_runs;
 	bool varies, is_unmeasured;
 };
@@ -35,7 +37,8 @@ const struct byte_source *spread_meter_copy_outputs(struct spread_meter *meter,
 	return copies;
 }
 
-static bool is_new_result(struct spread_meter *meter, const struct byte_source *outputs)
+/* Remembers the outputs by their digest, and returns whether they are new. */
+static bool mark_result(struct spread_meter *meter, const struct byte_source *outputs)
 {
 	struct digest digest = byte_sources_digest(outputs, meter->launch->access_count);
 
@@ -57,15 +60,16 @@ static int add_to_width(struct spread_meter *meter, const struct byte_source *ou
 	if (launch_compare_executions(meter->options, meter->types, meter->launch, meter->first,
 				      outputs, &judgement, &arena, err) < 0)
 		return -1;
-	spread->results += judgement.verdict != VERDICT_IDENTICAL;
+	if (judgement.verdict != VERDICT_IDENTICAL)
+		spread->results++;
 	for (size_t i = 0; i < judgement.count; i++) {
-		struct difference_stats own = difference_stats_of(&judgement.differences[i]);
-		struct argument_spread *argument = &meter->arguments[own.argument + 1];
+		struct difference_stats stats = difference_stats_of(&judgement.differences[i]);
+		struct argument_spread *argument = &meter->arguments[stats.argument + 1];
 
-		argument->varies |= own.differs;
-		argument->width = MAX(argument->width, absolute_error(&own));
-		if (difference_stats_exceed(&own, &spread->width))
-			spread->width = own;
+		argument->varies |= stats.differs;
+		argument->width = MAX(argument->width, absolute_error(&stats));
+		if (difference_stats_exceed(&stats, &spread->width))
+			spread->width = stats;
 	}
 	return 0;
 }
@@ -78,15 +82,15 @@ static void add_to_distance(struct spread_meter *meter, const struct judgement *
 		meter->spread.distance = worst;
 	meter->any_differs |= worst.differs;
 	for (size_t i = 0; i < judgement->count; i++) {
-		struct difference_stats own = difference_stats_of(&judgement->differences[i]);
-		struct argument_spread *argument = &meter->arguments[own.argument + 1];
+		struct difference_stats stats = difference_stats_of(&judgement->differences[i]);
+		struct argument_spread *argument = &meter->arguments[stats.argument + 1];
 
-		if (!own.differs)
+		if (!stats.differs)
 			continue;
-		argument->distance = argument->differing_runs++
-					     ? MIN(argument->distance, absolute_error(&own))
-					     : absolute_error(&own);
-		argument->is_unmeasured |= !own.is_measured;
+		if (!argument->differing_runs || absolute_error(&stats) < argument->distance)
+			argument->distance = absolute_error(&stats);
+		argument->differing_runs++;
+		argument->is_unmeasured |= !stats.is_measured;
 	}
 }
 
@@ -103,7 +107,9 @@ int spread_meter_add(struct spread_meter *meter, const struct byte_source *outpu
 	}
 	add_to_distance(meter, judgement);
 	meter->spread.runs++;
-	return is_new_result(meter, outputs) && !is_first ? add_to_width(meter, outputs, err) : 0;
+
+	bool is_new = mark_result(meter, outputs);
+	return is_new && !is_first ? add_to_width(meter, outputs, err) : 0;
 }
 
 static enum spread_position find_position(const struct spread_meter *meter)

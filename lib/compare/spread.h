@@ -1,16 +1,20 @@
-/* How a launch's results vary from run to run on one device, given the same inputs. */
+/*
+ * How a launch's results vary between executions on one device with the same inputs, and whether
+ * the recorded result lies within that spread.
+ */
 #pragma once
 
 #include "lib/compare/severity.h"
 #include "lib/util/map.h"
 
-/* Where the recorded result lies. */
+/* Where the recorded result lies, relative to the executions. */
 enum spread_position {
 	/* Not measured, or the inputs were not the recorded ones. */
 	SPREAD_UNKNOWN,
-	/* No run differs from it. */
+	/* No execution differs from the recording. */
 	SPREAD_SAME,
 	SPREAD_WITHIN,
+	/* Some argument differs from the recording in every execution, by more than it varies. */
 	SPREAD_BEYOND,
 	SPREAD_POSITIONS,
 };
@@ -32,27 +36,27 @@ struct spread {
 	SPREAD_FIELDS
 };
 
-/* Set the first four and zero the rest. */
+/* Measures a spread. Set the first four members and zero the rest. */
 struct spread_meter {
 	const struct compare_options *options;
 	struct types *types;
 	const struct command *launch;
-	/* For as long as copies of outputs are needed. */
+	/* Holds the copies of outputs. */
 	struct arena *arena;
 
 	struct spread spread;
 	const struct byte_source *first;
-	/* The digests of the results. */
+	/* The digests of the results so far. */
 	struct map seen;
-	/* One for each argument, and one for memory that none names. */
+	/* One for memory that no argument names, and then one for each argument. */
 	struct argument_spread *arguments;
 	bool any_differs;
 };
 
-/* A copy of a run's outputs that outlasts the next run. */
+/* Returns a copy of an execution's outputs that outlasts the next execution. */
 const struct byte_source *spread_meter_copy_outputs(struct spread_meter *meter,
 						    const struct byte_source *outputs);
-/* `judgement` is that of the run against the recording. */
+/* Adds one execution. `judgement` is its comparison with the recording. */
 int spread_meter_add(struct spread_meter *meter, const struct byte_source *outputs,
 		     const struct judgement *judgement, struct error *err);
 struct spread spread_meter_finish(struct spread_meter *meter);

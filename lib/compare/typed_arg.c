@@ -7,7 +7,7 @@
 #include "lib/util/relocate.h"
 #include "lib/util/util.h"
 
-/* Enough to guess from, and little enough to read for every launch. */
+/* The excerpt is enough to guess a type from, and small enough to read for every launch. */
 #define SAMPLE_PIECES 4
 #define SAMPLE_PIECE_SIZE KIB(2)
 
@@ -16,7 +16,10 @@ struct excerpt {
 	uint64_t size;
 };
 
-/* Leaves it empty if there is nothing to guess from. */
+/*
+ * Reads pieces from all through the argument. The excerpt is empty if there are no bytes to guess
+ * from.
+ */
 static int read_excerpt(struct reader *reader, const struct command *launch,
 			const struct typed_arg *typed_arg, struct excerpt *excerpt,
 			struct error *err)
@@ -46,8 +49,8 @@ static int read_excerpt(struct reader *reader, const struct command *launch,
 }
 
 /*
- * `integer` is what the kernel casts the memory to, or NULL. Kernels also do that merely to move
- * floats or several pixels at once, so the data has the last word.
+ * `integer` is the type that the kernel casts the memory to, or NULL. Kernels also cast to integers
+ * merely to move floats or several pixels at once, so the data overrules the cast.
  */
 static int guess_from_data(struct reader *reader, const struct command *launch,
 			   const struct type *integer, struct typed_arg *typed_arg,
@@ -58,10 +61,10 @@ static int guess_from_data(struct reader *reader, const struct command *launch,
 	if (read_excerpt(reader, launch, typed_arg, &excerpt, err) < 0)
 		return -1;
 
-	const struct type *real = type_guess(excerpt.data, excerpt.size);
+	const struct type *float_type = type_guess(excerpt.data, excerpt.size);
 	bool is_declared = typed_arg->origin != FROM_NOWHERE;
-	if (real) {
-		typed_arg->type = real;
+	if (float_type) {
+		typed_arg->type = float_type;
 		typed_arg->origin = FROM_DATA;
 		typed_arg->doubt = "the type is a guess from the data";
 	} else if (integer &&
@@ -79,7 +82,7 @@ static int guess_type(struct reader *reader, const struct command *launch,
 {
 	const struct type *cast = parameter->cast_to;
 
-	/* What is stored says more than what is loaded, and than the type that carries its bits. */
+	/* The kind of number that is stored outweighs the type that the pointer is cast to. */
 	if (is_one_kind(parameter->stored) && (!cast || type_is_leaf(cast)) &&
 	    (!cast || kind_of_leaf(cast->kind, cast->size) != parameter->stored))
 		cast = type_of_kind(parameter->stored);
@@ -92,12 +95,12 @@ static int guess_type(struct reader *reader, const struct command *launch,
 	return 0;
 }
 
-/* Whether each value that the kernel stores is of the kind that the type has at its place. */
+/* Whether each value that the kernel stores is of the kind that the type has at that offset. */
 static bool stores_fit(const struct parameter_type *parameter, const struct type *type)
 {
 	const struct type *number = type_uniform(type);
 
-	/* Unions of several kinds are bytes, and pointers pass no tolerance either. */
+	/* Mixed unions are read as bytes, and neither bytes nor pointers pass a tolerance. */
 	if (!number || number->kind == TYPE_BYTE || number->kind == TYPE_POINTER)
 		return !parameter->stores_wrong_kind;
 	return !(parameter->stored & ~kind_of_leaf(number->kind, number->size));
@@ -137,23 +140,24 @@ static int choose_type(struct reader *reader, const struct command *launch,
 }
 
 /*
- * A pointer has no length. If the records point into their own bytes, other data may follow them
- * in the allocation, and what would be the padding of further records is part of that.
+ * A pointer has no length. If the structs hold pointers into their own allocation, other data may
+ * follow them there. What looks like the padding of further structs would then be part of that
+ * data.
  */
 static int check_self_pointers(struct reader *reader, const struct command *launch,
 			       uint64_t address, bool loads_foreign_pointer,
 			       struct typed_arg *typed_arg, struct arena *arena, struct error *err)
 {
-	struct relocation own = {address + launch->accesses[typed_arg->access].region.offset +
-					 typed_arg->offset,
-				 .size = typed_arg->size};
+	struct relocation range = {address + launch->accesses[typed_arg->access].region.offset +
+					   typed_arg->offset,
+				   .size = typed_arg->size};
 	struct excerpt excerpt;
 
 	if (!address || !typed_arg->type->has_pointers)
 		return 0;
 	if (read_excerpt(reader, launch, typed_arg, &excerpt, err) < 0)
 		return -1;
-	if (!holds_pointers(excerpt.data, excerpt.size, &own, 1))
+	if (!holds_pointers(excerpt.data, excerpt.size, &range, 1))
 		return 0;
 	typed_arg->type = type_without_padding(typed_arg->type, arena);
 	if (loads_foreign_pointer)
@@ -178,7 +182,7 @@ static int apply_parameter(struct reader *reader, const struct command *launch,
 				   typed_arg, arena, err);
 }
 
-/* Types the subject by what all that is known of both builds allows. */
+/* Checks the compiler's macros, and reconciles the types of the recorded and the replayed build. */
 static int apply_verified_parameter(struct types *types, const struct command *launch,
 				    uint64_t address, struct typed_arg *typed_arg,
 				    struct arena *arena, struct error *err)
@@ -208,7 +212,9 @@ static bool type_may_hide_difference(const struct compare_options *options,
 	       (parameter->cast_to && parameter->cast_to->has_padding);
 }
 
-/* The launch is read anew, since the caller's may have been given other inputs, as in a chain. */
+/*
+ * The launch is read again, since the caller's copy may have other inputs, as it does in a chain.
+ */
 static int check_recorded_overrun(struct typed_arg *typed_arg, struct reader *reader, uint64_t id,
 				  struct arena *arena, struct error *err)
 {
@@ -266,11 +272,13 @@ int typed_arg_init(const struct compare_options *options, struct types *types,
 		typed_arg->origin = pixel ? FROM_IMAGE_FORMAT : FROM_NOWHERE;
 		return 0;
 	}
-	if ((type_may_hide_difference(options, parameter)
-		     ? apply_verified_parameter(types, launch, memory.address, typed_arg, arena,
-						err)
-		     : apply_parameter(types_reader(types), launch, signature, memory.address,
-				       typed_arg, arena, err)) < 0)
+
+	int status = type_may_hide_difference(options, parameter)
+			     ? apply_verified_parameter(types, launch, memory.address, typed_arg,
+							arena, err)
+			     : apply_parameter(types_reader(types), launch, signature,
+					       memory.address, typed_arg, arena, err);
+	if (status < 0)
 		return -1;
 	if (rule && typed_arg->origin != FROM_NOWHERE) {
 		typed_arg->origin = FROM_OPTION;
@@ -280,7 +288,7 @@ int typed_arg_init(const struct compare_options *options, struct types *types,
 	return check_recorded_overrun(typed_arg, types_reader(types), launch->id, arena, err);
 }
 
-/* A pointer has no length, and what is stored through the next argument is no overrun. */
+/* A store through the next argument in the same allocation is not an overrun. */
 static uint64_t size_before_next_argument(const struct typed_arg *typed_arg,
 					  const struct command *launch)
 {
@@ -343,12 +351,12 @@ int typed_arg_init_unnamed(struct types *types, const struct command *launch, ui
 	return guess_from_data(types_reader(types), launch, NULL, typed_arg, err);
 }
 
-void typed_arg_set_doubt(struct typed_arg *typed_arg, const char *why, struct arena *arena)
+void typed_arg_set_doubt(struct typed_arg *typed_arg, const char *doubt, struct arena *arena)
 {
 	if (typed_arg->doubt || typed_arg->origin == FROM_OPTION ||
 	    typed_arg->origin == FROM_NOWHERE)
 		return;
-	typed_arg->doubt = why;
+	typed_arg->doubt = doubt;
 	typed_arg->type = type_without_padding(typed_arg->type, arena);
 }
 
@@ -357,7 +365,10 @@ void typed_arg_reconcile(struct typed_arg *typed_arg, const struct typed_arg *ot
 {
 	const struct type *number = type_uniform(typed_arg->type);
 
-	/* Without the source, only another name from the driver speaks against the reference. */
+	/*
+	 * If the other side has no source, it counts only where its driver reports another type
+	 * name.
+	 */
 	if (typed_arg->origin == FROM_OPTION || other->origin == FROM_NOWHERE ||
 	    (other->reason &&
 	     (other->origin != FROM_DRIVER || strcmp(other->written, typed_arg->written) == 0)))
@@ -390,9 +401,9 @@ struct tolerance typed_arg_tolerance(const struct typed_arg *typed_arg,
 
 const char *difference_doubt(const struct difference *difference)
 {
-	return difference->typed_arg.doubt || !difference->comparison.withheld
-		       ? difference->typed_arg.doubt
-		       : "all that differs looks like integers";
+	if (difference->typed_arg.doubt)
+		return difference->typed_arg.doubt;
+	return difference->comparison.withheld ? "all that differs looks like integers" : NULL;
 }
 
 bool typed_arg_pixel(const struct typed_arg *typed_arg, uint64_t index, uint64_t at[3])

@@ -2,7 +2,7 @@
 
 #include "lib/util/util.h"
 
-/* Of the chunk that holds the compared byte `at`. */
+/* Gets the size and digest of the chunk that holds the compared byte `at`. */
 static int chunk_of(struct compared_side side, uint64_t at, struct content *chunk,
 		    struct error *err)
 {
@@ -38,8 +38,10 @@ int compare_unmeasured(struct compared_side reference, struct compared_side othe
 
 	if (readable > 0)
 		readable = byte_source_can_read(other.source, other.offset, size, err);
+	if (readable < 0)
+		return -1;
 	if (readable)
-		return MIN(readable, 0);
+		return 0;
 	*result = (struct unmeasured){0};
 	if (reference.offset % CHUNK_SIZE != other.offset % CHUNK_SIZE) {
 		add_range(result, 0, size, arena);
@@ -54,6 +56,10 @@ int compare_unmeasured(struct compared_side reference, struct compared_side othe
 		if (content_equal(&a, &b) || (filter && !filter->counts(filter, at, length)))
 			continue;
 		add_range(result, at, length, arena);
+		/*
+		 * A chunk that reaches beyond the compared bytes counts only if both sides have the
+		 * same layout.
+		 */
 		result->is_certain |= a.size == b.size &&
 				      (length == a.size || (reference.offset == other.offset &&
 							    reference.source->content.size ==

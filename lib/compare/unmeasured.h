@@ -23,7 +23,10 @@ struct unmeasured {
 	UNMEASURED_FIELDS
 };
 
-/* Returns 0 if both sides can be read, and so can be measured. Else fills `result`: 1, or -1. */
+/*
+ * Returns 0 if both sides can be read, so that their values can be compared instead. Otherwise
+ * fills in `result` and returns 1; or returns -1 on an error.
+ */
 int compare_unmeasured(struct compared_side reference, struct compared_side other, uint64_t size,
 		       struct difference_filter *filter, struct unmeasured *result,
 		       struct arena *arena, struct error *err);

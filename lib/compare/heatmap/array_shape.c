@@ -1,8 +1,10 @@
 #include "lib/compare/heatmap/array_shape.h"
 
+#include <assert.h>
+
 #include "lib/clc/types/value.h"
 
-/* Fewer rows or columns are no picture. */
+/* An array with fewer rows or columns is drawn as a line. */
 #define MIN_SIDE 4
 /* The most elements that a work-item is taken to handle side by side. */
 #define MAX_PER_ITEM 16
@@ -10,7 +12,7 @@
 
 const char *const shape_origin_names[] = {"line", "image", "range", "guess"};
 
-/* 0 unless it could be a size. */
+/* Returns 0 unless the argument could be an integer that gives a size. */
 static uint64_t integer_of(const struct argument *argument)
 {
 	size_t size = argument->value.size;
@@ -23,9 +25,9 @@ static uint64_t integer_of(const struct argument *argument)
 struct shape_guess {
 	const struct comparison *comparison;
 	const struct command *launch;
-	/* The best so far; 0 while none fits. */
+	/* The shape with the lowest cost so far; 0 while none fits. */
 	uint64_t width, height;
-	double misfit;
+	double cost;
 };
 
 static double distance(uint64_t a, uint64_t b)
@@ -33,7 +35,11 @@ static double distance(uint64_t a, uint64_t b)
 	return fabs(log((double)a / (double)b));
 }
 
-/* Memory from a pool is larger than it need be, and a range is rounded up or covers blocks. */
+/*
+ * Keeps the shape if it is nearer to the launch's range and the array's size than the best so far.
+ * Neither need match exactly: memory from a pool is larger than needed, and a range may be rounded
+ * up or have one work-item for each block.
+ */
 static void try_shape(struct shape_guess *guess, uint64_t width, uint64_t height)
 {
 	const uint64_t *global = guess->launch->launch.global;
@@ -43,17 +49,16 @@ static void try_shape(struct shape_guess *guess, uint64_t width, uint64_t height
 	    width * height <= elements / 2)
 		return;
 
-	double misfit =
-		distance(width, global[0]) + distance(height, global[1]) +
-		(width * height == elements ? 0 : 1 + 4 * distance(width * height, elements));
+	double cost = distance(width, global[0]) + distance(height, global[1]) +
+		      (width * height == elements ? 0 : 1 + 4 * distance(width * height, elements));
 
 	/* 64 by 64 and 128 by 32 fit a range of 32 by 32 equally, but square blocks are usual. */
 	if (width * global[1] == height * global[0])
-		misfit -= TIE_BREAK;
-	if (!guess->width || misfit < guess->misfit) {
+		cost -= TIE_BREAK;
+	if (!guess->width || cost < guess->cost) {
 		guess->width = width;
 		guess->height = height;
-		guess->misfit = misfit;
+		guess->cost = cost;
 	}
 }
 
@@ -74,7 +79,7 @@ static void try_height(struct shape_guess *guess, uint64_t height)
 	}
 }
 
-/* Kernels are told their rows' number, and their length in elements or in bytes. */
+/* Kernels are usually passed the number of rows, and the row length in elements or in bytes. */
 static struct shape_guess guess_rows(const struct comparison *comparison,
 				     const struct command *launch)
 {
@@ -134,6 +139,9 @@ static bool find_colours(const struct type *type, struct shape_channel channels[
 struct array_shape array_shape_of(const struct difference *difference, const struct command *launch)
 {
 	const struct comparison *comparison = &difference->comparison;
+
+	assert(comparison->worst.leaf);
+
 	struct array_shape shape = rows_of(difference, launch);
 
 	shape.height = (comparison->elements + shape.width - 1) / shape.width;

@@ -1,4 +1,4 @@
-/* How the elements of an argument lie in rows, and which of their numbers show what they hold. */
+/* How to draw an argument: how its elements lie in rows, and which of their values to show. */
 #pragma once
 
 #include "lib/compare/launch_compare.h"
@@ -11,13 +11,13 @@ enum shape_origin {
 	SHAPE_IMAGE,
 	/* There is one element for each work-item. */
 	SHAPE_RANGE,
-	/* From the range and the integers that the kernel was passed. */
+	/* Guessed from the launch's range and integer arguments. */
 	SHAPE_GUESS,
 };
 
 extern const char *const shape_origin_names[];
 
-/* One number of each element. */
+/* One value of each element. */
 struct shape_channel {
 	const struct type *leaf;
 	uint64_t offset;
@@ -27,13 +27,13 @@ struct array_shape {
 	enum shape_origin origin;
 	/* In elements. Slices lie one below the other, and the last row may be short. */
 	uint64_t width, height;
-	/* Rows beyond these are taken to be spare, and may hold garbage. */
+	/* Rows beyond these are taken to be spare, and may be uninitialised. */
 	uint64_t used_height;
-	/* Red, green and blue; or the number that is the worst. */
+	/* Red, green and blue; or only the value that has the worst error. */
 	struct shape_channel channels[MAX_CHANNELS];
 	size_t channel_count;
 };
 
-/* For a difference that was measured, and in which values differ. */
+/* The difference must be measured, and some of its values must differ. */
 struct array_shape array_shape_of(const struct difference *difference,
 				  const struct command *launch);

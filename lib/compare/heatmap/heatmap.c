@@ -6,7 +6,7 @@
 #include "lib/compare/accumulator.h"
 #include "lib/util/util.h"
 
-/* More than a screen has pixels to spare for them. */
+/* The most cells in a row or a column. A screen has no room for more. */
 #define MAX_SIDE ((uint64_t)512)
 
 struct ranked_pair {
@@ -18,9 +18,12 @@ struct painter {
 	struct heatmap *heatmap;
 	const struct type *type;
 	struct difference_filter *filter;
-	/* By leaf: what its errors are measured against. */
+	/* For each leaf, the peak that its errors are measured against. */
 	double *peaks;
-	/* Whole elements of both sides from `start` on, but for the end of the memory. */
+	/*
+	 * The bytes of both sides from `start` to `end`. Only the last window can end inside an
+	 * element.
+	 */
 	uint8_t *windows[2];
 	uint64_t start, end;
 	struct ranked_pair worst[HEATMAP_WORST_VALUES];
@@ -31,7 +34,7 @@ static uint64_t divide_up(uint64_t whole, uint64_t part)
 	return (whole + part - 1) / part;
 }
 
-/* Cells are square, unless that leaves a long strip too many of them. */
+/* Cells are square, unless the array is so oblong that a side would exceed MAX_SIDE cells. */
 static void choose_cell_size(struct heatmap *heatmap, size_t max_cells)
 {
 	const struct array_shape *shape = &heatmap->shape;
@@ -68,7 +71,7 @@ static double *peaks_of(const struct comparison *comparison, struct arena *arena
 	return peaks;
 }
 
-static float error_of(const struct value_pair *pair, double peak)
+static float cell_error(const struct value_pair *pair, double peak)
 {
 	const struct type *leaf = pair->leaf;
 	double a = value_number(leaf, pair->reference), b = value_number(leaf, pair->other);
@@ -126,7 +129,7 @@ static void paint_pair(struct painter *painter, const struct value_pair *pair)
 {
 	uint64_t element = pair->offset / painter->type->size;
 	struct heatmap_cell *cell = cell_of(painter->heatmap, element);
-	float error = error_of(pair, painter->peaks[pair->leaf_index]);
+	float error = cell_error(pair, painter->peaks[pair->leaf_index]);
 
 	if (!cell->error || error > cell->error) {
 		cell->error = error;

@@ -1,38 +1,41 @@
-/* Where the errors of a difference lie: a grid of cells, and the worst values. */
+/*
+ * Shows where the errors of a difference lie: a grid of cells, and a list of the worst values. Each
+ * cell keeps its worst element, so that a single wrong value is never averaged away.
+ */
 #pragma once
 
 #include "lib/compare/heatmap/array_shape.h"
 
 #define HEATMAP_WORST_VALUES 12
 
-/* What a cell has for an error, if the values differ but no number can say by how much. */
+/*
+ * A cell's error if a NaN or an infinity came or went; and if only the sign of a zero or the
+ * payload of a NaN differs.
+ */
 #define CELL_ERROR_NONFINITE INFINITY
 #define CELL_ERROR_BITS_ONLY (-1.0f)
 
 /* A block of elements. */
 struct heatmap_cell {
-	/*
-	 * The largest as a part of the peak; 0 if all are equal. Special is a change of NaN or
-	 * infinity, and bits are the sign of a zero or the inside of a NaN.
-	 */
+	/* The largest error as a part of the peak, or a CELL_ERROR_; 0 if all values are equal. */
 	float error;
-	/* On each side, the channels of the element with that error; else those of the first. */
+	/* For each side, the channels of the worst element, or of the first if all are equal. */
 	double values[2][MAX_CHANNELS];
 	bool has_values;
 };
 
 struct heatmap {
 	struct array_shape shape;
-	/* The elements that a cell stands for. */
+	/* The size of a cell, in elements. */
 	uint64_t cell_width, cell_height;
 	size_t columns, rows;
 	struct heatmap_cell *cells;
-	/* The worst first, and of equals the earliest. */
+	/* The worst comes first; among equals, the earliest. */
 	struct sample worst[HEATMAP_WORST_VALUES];
 	size_t worst_count;
 };
 
-/* Takes what a witness sees. The picture gets at most `max_cells` cells, and lies in `arena`. */
+/* Takes the arguments of a difference_observer. The cells are allocated in `arena`. */
 int heatmap_paint(struct heatmap *heatmap, struct array_shape shape, size_t max_cells,
 		  const struct comparison *comparison, const struct compared_side sides[2],
 		  uint64_t size, struct difference_filter *filter, struct arena *arena,

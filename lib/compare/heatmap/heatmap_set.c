@@ -1,7 +1,10 @@
 #include "lib/compare/heatmap/heatmap_set.h"
 
-/* With --expect, a diff holds the same argument of both captures against the file. */
-static bool is_same(const struct difference *a, const struct difference *b)
+/*
+ * The values are checked too, since a diff with --expect compares one argument twice: once for each
+ * capture.
+ */
+static bool is_same_difference(const struct difference *a, const struct difference *b)
 {
 	const struct comparison *x = &a->comparison, *y = &b->comparison;
 
@@ -20,7 +23,7 @@ static int observe(struct difference_observer *observer, const struct difference
 
 	for (size_t i = 0; i < MIN(heatmaps->judgement->count, MAX_HEATMAPS); i++)
 		if (difference->comparison.differing &&
-		    is_same(difference, &heatmaps->judgement->differences[i]))
+		    is_same_difference(difference, &heatmaps->judgement->differences[i]))
 			return heatmap_paint(
 				&heatmaps->items[i], array_shape_of(difference, heatmaps->launch),
 				heatmaps->max_cells, &difference->comparison, sides,

@@ -1,4 +1,7 @@
-/* A witness that paints the differences of a launch as that is judged a second time. */
+/*
+ * Paints the heatmaps of a launch. Which differences are the worst is known only after a first
+ * comparison, so the caller compares the launch again with this set as the observer.
+ */
 #pragma once
 
 #include "lib/compare/heatmap/heatmap.h"
@@ -8,10 +11,13 @@
 struct heatmap_set {
 	struct difference_observer observer;
 	const struct command *launch;
-	/* From the first time. */
+	/* The result of the first comparison. */
 	const struct judgement *judgement;
 	size_t max_cells;
-	/* One for each of the judgement's first differences; without cells if it was not seen. */
+	/*
+	 * For the judgement's worst differences. A heatmap has no cells if its difference was not
+	 * observed.
+	 */
 	struct heatmap items[MAX_HEATMAPS];
 	struct arena *arena;
 };
