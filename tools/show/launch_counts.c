@@ -5,12 +5,6 @@
 #include "lib/base/number.h"
 #include "lib/util/util.h"
 
-struct kernel_entry {
-	uint64_t id;
-	struct kernel_group *group;
-	UT_hash_handle hh;
-};
-
 struct scan {
 	struct launch_counts *counts;
 	launch_visitor *visit;
@@ -19,33 +13,27 @@ struct scan {
 
 static struct kernel_group *group_named(struct launch_counts *counts, const char *name)
 {
-	struct kernel_group *group;
+	struct kernel_group *group = map_get(&counts->groups, name, strlen(name), sizeof *group);
 
-	HASH_FIND_STR(counts->groups, name, group);
-	if (!group) {
-		group = must(arena_alloc(&counts->arena, 1, sizeof *group));
+	if (!group->name) {
 		group->name = name;
 		group->selected = selection_has_kernel(counts->selection, name);
-		HASH_ADD_KEYPTR(hh, counts->groups, name, strlen(name), group);
+		group->index = counts->group_count++;
 	}
 	return group;
 }
 
 static struct kernel_group *group_of(struct launch_counts *counts, uint64_t id, struct error *err)
 {
-	struct kernel_entry *entry;
+	struct kernel_group **group = MAP_GET(&counts->groups_by_id, id, struct kernel_group *);
 
-	HASH_FIND(hh, counts->kernels, &id, sizeof id, entry);
-	if (entry)
-		return entry->group;
+	if (!*group) {
+		const struct kernel *kernel = reader_kernel(counts->reader, id, err);
 
-	const struct kernel *kernel = reader_kernel(counts->reader, id, err);
-	if (!kernel)
-		return NULL;
-	entry = must(arena_alloc(&counts->arena, 1, sizeof *entry));
-	*entry = (struct kernel_entry){.id = id, .group = group_named(counts, kernel->name)};
-	HASH_ADD(hh, counts->kernels, id, sizeof id, entry);
-	return entry->group;
+		if (kernel)
+			*group = group_named(counts, kernel->name);
+	}
+	return *group;
 }
 
 static int visit_if_selected(void *context, const struct launch_entry *entry)
@@ -93,8 +81,8 @@ int launch_counts_read(struct launch_counts *counts, struct reader *reader,
 
 void launch_counts_free(struct launch_counts *counts)
 {
-	HASH_CLEAR(hh, counts->groups);
-	HASH_CLEAR(hh, counts->kernels);
+	map_free(&counts->groups);
+	map_free(&counts->groups_by_id);
 	arena_free(&counts->arena);
 }
 

@@ -1,30 +1,32 @@
 /* A capture's launches, counted by kernel and by state. */
 #pragma once
 
-#include <uthash.h>
-
 #include "lib/base/selection.h"
 #include "lib/store/reader.h"
+#include "lib/util/map.h"
 
 /* All kernel objects of one name. */
 struct kernel_group {
 	const char *name;
-	/* The name as a JSON string, once a visitor has needed that. */
+	/* The name as a JSON string, cached by run_json.c. */
 	const char *quoted;
 	bool selected;
-	/* Of the selected launches: how many, and the number of the first. */
+	/* How many of its launches are selected, and the number of the first of them. */
 	uint64_t launches, first;
-	UT_hash_handle hh;
+	/* Groups are numbered in the order of their first launch, selected or not. */
+	size_t index;
 };
 
 struct launch_counts {
 	struct reader *reader;
 	const struct selection *selection;
-	/* In order of their first launch, unless sorted since. */
-	struct kernel_group *groups;
-	struct kernel_entry *kernels;
+	/* The struct kernel_group for each name, and a pointer to it for each kernel's id. */
+	struct map groups, groups_by_id;
+	size_t group_count;
 	uint64_t selected;
-	/* Of all launches: how many are in each command_state, and the number of the first. */
+	/*
+	 * For each state, how many launches have it, selected or not, and the number of the first.
+	 */
 	uint64_t in_state[STATE_SKIPPED + 1], first_in_state[STATE_SKIPPED + 1];
 	struct arena arena;
 };
@@ -39,5 +41,5 @@ typedef void launch_visitor(const struct launch_entry *entry, struct kernel_grou
 			    struct launch_counts *counts);
 int launch_counts_visit(struct launch_counts *counts, launch_visitor *visit, struct error *err);
 
-/* NULL if the capture is sealed and has the result of every launch in it. */
+/* Returns NULL if the capture is sealed and has the result of every launch in it. */
 const char *launch_counts_incomplete_reason(struct launch_counts *counts);

@@ -11,7 +11,7 @@
 #include "tools/view/value.h"
 
 #define LOG_LINES_SHOWN 10
-/* When the kernel's own lines are not known. */
+/* The lines of source to show when those of the kernel are not known. */
 #define SOURCE_LINES_SHOWN 40
 
 static void print_head(const struct launch_view *view, struct arena *arena)
@@ -32,7 +32,9 @@ static void print_head(const struct launch_view *view, struct arena *arena)
 		print_field("Doubt", "%s", command->doubt);
 }
 
-/* Prints the lines from `first` to `last` with their numbers, and returns how many there are. */
+/*
+ * Prints the lines from `first` to `last` with their numbers. Returns the lines of the whole text.
+ */
 static uint64_t print_lines(struct bytes text, uint64_t first, uint64_t last)
 {
 	const char *at = text.data, *end = at + text.size;
@@ -43,8 +45,9 @@ static uint64_t print_lines(struct bytes text, uint64_t first, uint64_t last)
 		size_t length = (size_t)((stop ? stop : end) - at);
 		char number[32];
 
-		if (++line >= first && line <= last) {
-			size_t shown = length - (length && at[length - 1] == '\r');
+		line++;
+		if (line >= first && line <= last) {
+			size_t shown = length && at[length - 1] == '\r' ? length - 1 : length;
 
 			snprintf(number, sizeof number, "%6" PRIu64 "  ", line);
 			if (shown)

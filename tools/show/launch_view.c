@@ -6,7 +6,7 @@
 #include "lib/program/build_source.h"
 #include "lib/util/util.h"
 
-/* Of one argument on one side. */
+/* For one argument, before or after the launch. */
 #define MAX_BYTES_LISTED MIB(16)
 
 struct view_builder {
@@ -46,10 +46,12 @@ static int read_listed(const struct view_builder *builder, const struct argument
 	uint64_t listed =
 		MIN(MIN(builder->options->count * size, MAX_BYTES_LISTED), typed_arg->size - start);
 	struct reader *reader = types_reader(builder->types);
-	int readable = content_known(content)
-			       ? reader_can_read(reader, content, typed_arg->offset + start, listed,
-						 builder->err)
-			       : 0;
+
+	if (!content_known(content))
+		return 0;
+
+	int readable =
+		reader_can_read(reader, content, typed_arg->offset + start, listed, builder->err);
 
 	if (readable <= 0)
 		return readable;
@@ -157,10 +159,15 @@ int launch_view_fill(struct launch_view *view, struct types *types,
 	const struct queue *queue = reader_queue(reader, view->command.queue, err);
 
 	view->run = reader_run(reader);
-	view->device = queue ? reader_device(reader, queue->device, err) : NULL;
-	view->kernel =
-		view->device ? reader_kernel(reader, view->command.launch.kernel, err) : NULL;
-	view->signature = view->kernel ? types_signature(types, &view->command, err) : NULL;
+	if (!queue)
+		return -1;
+	view->device = reader_device(reader, queue->device, err);
+	if (!view->device)
+		return -1;
+	view->kernel = reader_kernel(reader, view->command.launch.kernel, err);
+	if (!view->kernel)
+		return -1;
+	view->signature = types_signature(types, &view->command, err);
 	if (!view->signature || gather_build(view, reader, view->kernel->build, err) < 0)
 		return -1;
 

@@ -6,7 +6,9 @@
 struct view_options {
 	/* For --type. */
 	struct compare_options compare_options;
-	/* The elements to list. Without a first one, they start at the first that changed. */
+	/*
+	 * The elements to list. Without `has_first`, they start at the first element that changed.
+	 */
 	bool has_first;
 	uint64_t first, count;
 };
@@ -17,14 +19,19 @@ struct argument_view {
 	const struct parameter_type *parameter;
 	/* "buffer", "value", "local", "null"... */
 	const char *kind;
-	/* The rest is for memory that was recorded; else the subject has no type. */
+	/*
+	 * The remaining members are for recorded memory. For other arguments, `typed_arg.type` is
+	 * NULL.
+	 */
 	struct typed_arg typed_arg;
 	uint64_t elements;
 	bool has_result;
-	/* With a result: the elements that changed; or in a light capture, bytes of changed chunks.
+	/*
+	 * If `has_result`: the number of elements that changed; or, in a light capture, the size of
+	 * the chunks that changed.
 	 */
 	uint64_t changed, unmeasured_bytes;
-	/* The elements listed, from `first` on. Either side may be unknown. */
+	/* The listed elements, from `first` on. `data` is NULL where the bytes are unknown. */
 	uint64_t first;
 	struct bytes before, after;
 };
@@ -35,19 +42,21 @@ struct launch_view {
 	const struct kernel *kernel;
 	const struct device *device;
 	const struct signature *signature;
-	/* The kernel's build; then, after a link or a binary, the one that compiled its source. */
+	/*
+	 * The kernel's build, and then the build that compiled its source, if that is another one.
+	 */
 	const struct build *builds[2];
 	size_t build_count;
-	/* NULL if the capture has none. */
+	/* `data` is NULL if the capture has no source. */
 	struct bytes source;
 	struct argument_view *arguments;
 	size_t argument_count;
 };
 
-/* The command must be there already. */
+/* The caller has set `view->command`. */
 int launch_view_fill(struct launch_view *view, struct types *types,
 		     const struct view_options *options, struct arena *arena, struct error *err);
-/* The type of a value that is passed as it is; bytes if that is unknown. */
+/* The type of an argument that is passed by value; bytes if the type is unknown. */
 const struct type *argument_value_type(const struct argument_view *view, struct arena *arena);
 /* "normalized coordinates, clamp, linear" */
 const char *sampler_text(const struct argument *argument, struct arena *arena);

@@ -35,14 +35,17 @@ static void put_process(const struct run *run)
 	json_member("launches_made", json_unsigned(run->launches_made));
 }
 
-/* A device or a build; NULL on failure. */
+/* Returns a device or a build, or NULL on failure. */
 static json_t *record_json(struct reader *reader, enum record_kind kind, uint64_t id,
 			   struct error *err)
 {
 	const struct build *build = NULL;
 
-	if (kind == RECORD_BUILD && !(build = reader_build(reader, id, err)))
-		return NULL;
+	if (kind == RECORD_BUILD) {
+		build = reader_build(reader, id, err);
+		if (!build)
+			return NULL;
+	}
 
 	const struct device *device = reader_device(reader, build ? build->device : id, err);
 	if (!device)
@@ -78,7 +81,7 @@ static void put_commands(const struct reader *reader)
 	json_member("commands", commands);
 }
 
-/* There can be millions. */
+/* Prints directly, without building a JSON value, since there can be millions of launches. */
 static void put_entry(const struct launch_entry *entry, struct kernel_group *group,
 		      struct launch_counts *counts)
 {
@@ -104,7 +107,8 @@ int put_run_json(struct launch_counts *counts, struct error *err)
 	put_commands(reader);
 	json_member("failed_calls", failed_calls_json(reader_failed_calls(reader)));
 	json_list_begin("kernels");
-	for (const struct kernel_group *group = counts->groups; group; group = group->hh.next)
+	for (const struct kernel_group *group = map_first(&counts->groups); group;
+	     group = map_next(group))
 		if (group->launches)
 			json_list_item(json_pack("{so so so}", "kernel", json_text(group->name),
 						 "launches", json_unsigned(group->launches),

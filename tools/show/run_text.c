@@ -1,5 +1,6 @@
 /* `show FILE` */
 #include <inttypes.h>
+#include <stdlib.h>
 #include <time.h>
 
 #include "lib/base/number.h"
@@ -14,7 +15,7 @@
 #define BUILDS_SHOWN 3
 #define KERNELS_SHOWN 10
 #define LAUNCHES_SHOWN 10
-/* Of a run that has more launches than that. */
+/* A run with more launches than that shows only this many. */
 #define LAUNCHES_SAMPLED 5
 #define LINE_SHOWN 100
 #define MAX_NAME_WIDTH 40
@@ -103,10 +104,12 @@ static int print_builds(const struct printer *printer)
 	uint64_t id = 0, count = 0;
 	int found;
 
-	while ((found = reader_next_id(printer->reader, RECORD_BUILD, &id, printer->err)) > 0)
-		if ((count++ < BUILDS_SHOWN || printer->all) &&
+	while ((found = reader_next_id(printer->reader, RECORD_BUILD, &id, printer->err)) > 0) {
+		count++;
+		if ((count <= BUILDS_SHOWN || printer->all) &&
 		    print_build(printer, id, count == 1) < 0)
 			return -1;
+	}
 	if (count > BUILDS_SHOWN && !printer->all)
 		print_field("", "and %s more", number_grouped(count - BUILDS_SHOWN).text);
 	return found;
@@ -127,9 +130,13 @@ static void print_transfers(const struct printer *printer)
 	print_field("Transfers", "%s", *text ? text : "none");
 }
 
-static int busiest_first(const struct kernel_group *a, const struct kernel_group *b)
+static int busiest_first(const void *left, const void *right)
 {
-	return (a->launches < b->launches) - (a->launches > b->launches);
+	const struct kernel_group *a = left, *b = right;
+
+	if (a->launches != b->launches)
+		return a->launches > b->launches ? -1 : 1;
+	return (a->index > b->index) - (a->index < b->index);
 }
 
 static void print_launch_count(const struct printer *printer)
@@ -160,30 +167,35 @@ static void print_name(const struct printer *printer, const char *name)
 
 static void print_kernels(struct printer *printer)
 {
-	struct launch_counts *counts = printer->counts;
-	uint64_t count = 0;
+	struct kernel_group *groups =
+		must(arena_alloc(printer->arena, printer->counts->group_count, sizeof *groups));
+	size_t count = 0;
 
-	HASH_SORT(counts->groups, busiest_first);
-	for (const struct kernel_group *group = counts->groups; group; group = group->hh.next)
-		if (group->launches)
-			printer->name_width = MAX(printer->name_width,
-						  (int)MIN(strlen(group->name), MAX_NAME_WIDTH));
+	for (const struct kernel_group *group = map_first(&printer->counts->groups); group;
+	     group = map_next(group)) {
+		if (!group->launches)
+			continue;
+		groups[count++] = *group;
+		printer->name_width =
+			MAX(printer->name_width, (int)MIN(strlen(group->name), MAX_NAME_WIDTH));
+	}
+	qsort(groups, count, sizeof *groups, busiest_first);
 	printf("\n%s%-*s  %10s  %8s%s\n", colour(COLOUR_BOLD), printer->name_width, "Kernel",
 	       "Launches", "First", colour(COLOUR_OFF));
-	for (const struct kernel_group *group = counts->groups; group && group->launches;
-	     group = group->hh.next) {
-		if (count++ >= KERNELS_SHOWN && !printer->all)
-			continue;
-		print_name(printer, group->name);
-		printf("  %10s  %8" PRIu64 "\n", number_grouped(group->launches).text,
-		       group->first);
+
+	size_t shown = printer->all ? count : MIN(count, KERNELS_SHOWN);
+	for (size_t i = 0; i < shown; i++) {
+		print_name(printer, groups[i].name);
+		printf("  %10s  %8" PRIu64 "\n", number_grouped(groups[i].launches).text,
+		       groups[i].first);
 	}
-	if (count > KERNELS_SHOWN && !printer->all)
-		printf("and %s more\n", number_grouped(count - KERNELS_SHOWN).text);
+	if (shown < count)
+		printf("and %s more\n", number_grouped(count - shown).text);
 }
 
 /*
- * Prints the launch at or after *number if it is selected, and steps past it. Returns 1, 0 or -1.
+ * Prints the next launch from *number on if it is selected, and advances *number past it. Returns 1
+ * if it printed, 0 if not, or -1.
  */
 static int print_next_launch(const struct printer *printer, uint64_t *number)
 {
@@ -193,10 +205,11 @@ static int print_next_launch(const struct printer *printer, uint64_t *number)
 	int found = reader_next_launch(printer->reader, selection_next_launch(selection, *number),
 				       &command, &arena, printer->err);
 
-	if (found <= 0)
-		return found ? -1
-			     : fail(printer->err, "%s changed while it was read",
-				    reader_path(printer->reader));
+	if (found < 0)
+		return -1;
+	if (!found)
+		return fail(printer->err, "%s changed while it was read",
+			    reader_path(printer->reader));
 
 	const struct kernel *kernel =
 		reader_kernel(printer->reader, command.launch.kernel, printer->err);
@@ -224,7 +237,8 @@ static int print_launches(const struct printer *printer)
 		all || counts->selected <= LAUNCHES_SHOWN ? counts->selected : LAUNCHES_SAMPLED;
 	uint64_t first = UINT64_MAX;
 
-	for (const struct kernel_group *group = counts->groups; group; group = group->hh.next)
+	for (const struct kernel_group *group = map_first(&counts->groups); group;
+	     group = map_next(group))
 		if (group->launches)
 			first = MIN(first, group->first);
 	printf("\n%s%8s  %-*s  Size%s\n", colour(COLOUR_BOLD), "Launch", printer->name_width,

@@ -1,3 +1,4 @@
+/* The command line of `show`. */
 #include "tools/show/show.h"
 
 #include <inttypes.h>
@@ -40,13 +41,13 @@ struct show_request {
 	struct selection selection;
 	struct view_options view;
 	bool has_launch, all, whole_source, as_json;
-	/* In other processes of the recording. */
+	/* Whether another process of the recording has launches. */
 	bool has_other_launches;
 	uint64_t launch;
 };
 
-static int take_option(struct show_request *request, int option, struct arena *arena,
-		       struct error *err)
+static int parse_option(struct show_request *request, int option, struct arena *arena,
+			struct error *err)
 {
 	struct view_options *view = &request->view;
 
@@ -63,8 +64,8 @@ static int take_option(struct show_request *request, int option, struct arena *a
 	return parse_compare_option(&view->compare_options, option, optarg, arena, err);
 }
 
-static int read_request(struct show_request *request, int argc, char **argv, struct arena *arena,
-			struct error *err)
+static int parse_request(struct show_request *request, int argc, char **argv, struct arena *arena,
+			 struct error *err)
 {
 	static const struct option options[] = {
 		{"all", no_argument, NULL, 'a'},
@@ -79,7 +80,7 @@ static int read_request(struct show_request *request, int argc, char **argv, str
 	bool needs_launch = false;
 
 	for (int option; (option = next_option(&show_subcommand, argc, argv, "", options)) != -1;) {
-		if (take_option(request, option, arena, err) < 0)
+		if (parse_option(request, option, arena, err) < 0)
 			return -1;
 		needs_launch |=
 			option == 's' || option == 'f' || option == 'c' || option == OPTION_TYPE;
@@ -156,7 +157,7 @@ static int order_status(const struct order_report *order)
 	return order->is_cut_short ? EXIT_TROUBLE : EXIT_SAME;
 }
 
-/* The result is the process's line. */
+/* Checks the order of one process of a recording, and returns its line of text. */
 static void *check_process(void *context, struct process *process, struct error *err)
 {
 	CLEANUP(order_free) struct order_report order = {0};
@@ -184,18 +185,17 @@ static int show_run(const struct show_request *request, struct launch_counts *co
 		    const struct order_report *order, const struct process_loop *processes,
 		    struct error *err)
 {
-	if (request->as_json)
-		put_processes_json(processes);
-	else
-		print_processes(processes, request->all, false);
 	if (request->as_json) {
+		put_processes_json(processes);
 		put_completeness(counts);
 		json_member("order", order_json(order));
 		if (put_run_json(counts, err) < 0)
 			return -1;
 		json_end();
-	} else if (print_run(counts, order, request->all, err) < 0) {
-		return -1;
+	} else {
+		print_processes(processes, request->all, false);
+		if (print_run(counts, order, request->all, err) < 0)
+			return -1;
 	}
 	if (order->certain || processes->status == EXIT_DIFFERENT)
 		return 0;
@@ -215,7 +215,7 @@ static int run_show(int argc, char **argv)
 	struct launch_counts counts;
 	struct error err;
 
-	if (read_request(&request, argc, argv, &arena, &err) < 0)
+	if (parse_request(&request, argc, argv, &arena, &err) < 0)
 		return trouble("%s", err.text);
 
 	struct recording recording = recording_named(request.path, &arena);
@@ -232,7 +232,7 @@ static int run_show(int argc, char **argv)
 	struct process_loop processes = {check_process, free, NULL, NEEDS_COMMANDS,
 					 .selection = &request.selection};
 	request.has_other_launches = recording.launchers > 0;
-	/* What fails here has its line, or fails again below. */
+	/* An error can be ignored: it is shown in the line of its process, or recurs below. */
 	if (!request.has_launch && recording.count + recording.missing > 1)
 		process_loop_run(&processes, &request.path, 1, &err);
 

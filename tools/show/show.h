@@ -1,15 +1,24 @@
-/* The four pages of `show`: a run and a launch, as text and as JSON. */
+/*
+ * `cldiverge show`: describes a capture or one launch of it, as text or as JSON. It only reads, and
+ * runs no code from the capture. The facts are gathered first, so that both forms report the same.
+ *
+ *   show.c                         options and exit status
+ *   launch_counts                  counts a capture's launches by kernel and by state
+ *   run_text.c, run_json.c         print the whole capture
+ *   launch_view                    gathers one launch: arguments, values, builds and source
+ *   launch_text.c, launch_json.c   print that launch
+ */
 #pragma once
 
 #include "tools/show/launch_counts.h"
 #include "tools/show/launch_view.h"
 #include "tools/view/order.h"
 
-/* `all` lifts the limits that make it fit a screen. */
+/* Without `all`, the lists are cut to fit a screen. */
 int print_run(struct launch_counts *counts, const struct order_report *order, bool all,
 	      struct error *err);
 void print_launch(const struct launch_view *view, bool whole_source);
 
-/* These write members of the one JSON object. */
+/* These write members of the JSON object on stdout; the caller ends the object. */
 int put_run_json(struct launch_counts *counts, struct error *err);
 void put_launch_json(const struct launch_view *view);

@@ -1,3 +1,4 @@
+/* One difference as text: a headline, and a labelled row for each measure. */
 #include "tools/view/difference.h"
 
 #include <inttypes.h>

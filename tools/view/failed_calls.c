@@ -64,28 +64,34 @@ static size_t count_unrecovered(struct failed_calls calls)
 	size_t count = 0;
 
 	for (size_t i = 0; i < calls.count; i++)
-		count += may_have_lost_work(calls.items[i].recovery);
+		if (may_have_lost_work(calls.items[i].recovery))
+			count++;
 	return count;
+}
+
+static const struct failed_call *first_with(struct failed_calls calls, enum recovery recovery)
+{
+	for (size_t i = 0; i < calls.count; i++)
+		if (calls.items[i].recovery == recovery)
+			return &calls.items[i];
+	return NULL;
 }
 
 const char *failed_calls_summary(struct failed_calls calls, struct arena *arena)
 {
-	size_t count = count_unrecovered(calls), first = 0;
+	const struct failed_call *first = first_with(calls, RECOVERY_NONE);
 
-	if (!count)
+	if (!first)
+		first = first_with(calls, RECOVERY_UNCERTAIN);
+	if (!first)
 		return NULL;
-	/* A certain loss leads. */
-	while (first < calls.count && calls.items[first].recovery != RECOVERY_NONE)
-		first++;
-	if (first == calls.count)
-		for (first = 0; calls.items[first].recovery != RECOVERY_UNCERTAIN;)
-			first++;
 
-	const char *text = call_text(&calls.items[first], arena);
-	return count == 1 ? text
-			  : must(arena_printf(
-				    arena, "%s (and %s)", text,
-				    counted(count - 1, "more failure", "more failures", arena)));
+	const char *text = call_text(first, arena);
+	size_t others = count_unrecovered(calls) - 1;
+	if (!others)
+		return text;
+	return must(arena_printf(arena, "%s (and %s)", text,
+				 counted(others, "more failure", "more failures", arena)));
 }
 
 void remark_failed_calls(const struct reader *reader)
@@ -110,7 +116,7 @@ void remark_failed_calls_in(const char *path)
 static void print_call(FILE *out, const char *label, const struct failed_call *call,
 		       bool with_arguments)
 {
-	static const char *const remarks[] = {
+	static const char *const prefixes[] = {
 		[RECOVERY_NONE] = "",
 		[RECOVERY_RECOVERED] = "recovered: ",
 		[RECOVERY_NEEDLESS] = "harmless: ",
@@ -119,7 +125,7 @@ static void print_call(FILE *out, const char *label, const struct failed_call *c
 	SCOPED_ARENA(arena);
 
 	print_labelled(out, label,
-		       must(arena_printf(&arena, "%s%s", remarks[call->recovery],
+		       must(arena_printf(&arena, "%s%s", prefixes[call->recovery],
 					 call_text(call, &arena))));
 	if (with_arguments)
 		print_labelled(out, "",

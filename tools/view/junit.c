@@ -12,7 +12,10 @@
 #define LOG_LINES 20
 #define MAX_TEXT_LENGTH 8192
 
-/* Takes what was printed for a terminal, so its only control characters are ours. */
+/*
+ * Escapes text that was printed for a terminal, and drops its colours. Any control characters from
+ * a capture have been escaped already.
+ */
 static void put_escaped(FILE *out, const char *text)
 {
 	static const char specials[] = "&<>\"";
@@ -73,20 +76,31 @@ static void put_case(FILE *out, const char *suite, const struct test_case *test)
 	fputs("    <testcase", out);
 	put_attribute(out, "classname", suite);
 	put_attribute(out, "name", test->name);
-	fprintf(out, ">\n      <%s", element ? element : "system-out");
-	fputs(element ? " message=\"" : ">", out);
-	put_escaped(out, test->message);
-	fputs(element ? "\">" : *test->details ? "\n" : "", out);
+	fputs(">\n      ", out);
+	if (element) {
+		fprintf(out, "<%s message=\"", element);
+		put_escaped(out, test->message);
+		fputs("\">", out);
+	} else {
+		element = "system-out";
+		fputs("<system-out>", out);
+		put_escaped(out, test->message);
+		if (*test->details)
+			fputc('\n', out);
+	}
 	put_escaped(out, test->details);
-	fprintf(out, "</%s>\n    </testcase>\n", element ? element : "system-out");
+	fprintf(out, "</%s>\n    </testcase>\n", element);
 }
 
 static void count_case(struct junit_counts *counts, enum verdict verdict)
 {
 	counts->tests++;
-	counts->failures += verdict == VERDICT_DIVERGED;
-	counts->errors += verdict == VERDICT_FAILED;
-	counts->skipped += verdict == VERDICT_SKIPPED;
+	if (verdict == VERDICT_DIVERGED)
+		counts->failures++;
+	else if (verdict == VERDICT_FAILED)
+		counts->errors++;
+	else if (verdict == VERDICT_SKIPPED)
+		counts->skipped++;
 }
 
 static void put_suite(struct junit *junit, const char *name, const struct test_case *tests,
@@ -169,7 +183,7 @@ void junit_add_error(struct junit *junit, const char *text)
 	fputc('\n', junit->errors.out);
 }
 
-/* As in `--junit *.db`, where the file's name was forgotten. */
+/* Protects a capture from `--junit *.db`, where the name of the XML file was forgotten. */
 static bool holds_other_data(const char *path)
 {
 	struct stat status;
@@ -185,7 +199,8 @@ int junit_open(struct junit *junit, const char *path, const char *subcommand, st
 		return 0;
 	if (holds_other_data(path))
 		return fail(err, "--junit: %s exists, and is not XML with test results", path);
-	if (!(junit->file = fopen(path, "we")))
+	junit->file = fopen(path, "we");
+	if (!junit->file)
 		return fail(err, "--junit: %s: %s", path, strerror(errno));
 	text_buffer_open(&junit->suites);
 	text_buffer_open(&junit->errors);

@@ -11,7 +11,7 @@ struct junit_counts {
 	uint64_t tests, failures, errors, skipped;
 };
 
-/* Zeroed, it takes everything and writes nothing. */
+/* A zeroed struct accepts every call and writes nothing. */
 struct junit {
 	const char *path, *subcommand;
 	FILE *file;
@@ -23,9 +23,9 @@ struct junit {
 int junit_open(struct junit *junit, const char *path, const char *subcommand, struct error *err);
 void junit_add_suite(struct junit *junit, const char *name, const struct summary *summary,
 		     struct side_names names);
-/* Something that went wrong, and that no kernel is to blame for. */
+/* Adds an error that belongs to no kernel. */
 void junit_add_error(struct junit *junit, const char *text);
 /* Adds a last case that passes only if the exit status is 0. Returns the status to exit with. */
 int junit_close(struct junit *junit, int status);
-/* As trouble(), for work that never began. An earlier run's results must not stay in the file. */
+/* As trouble(), for work that never began. Also replaces any earlier results in the file. */
 int junit_refuse(const char *path, const char *subcommand, const char *reason);

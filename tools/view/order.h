@@ -1,4 +1,4 @@
-/* The report of analysis/order/order.h, for `show` and the commands that repeat it. */
+/* Unordered accesses, as analysis/order finds them, in text and JSON. */
 #pragma once
 
 #include <jansson.h>
@@ -7,11 +7,11 @@
 #include "lib/base/selection.h"
 
 /*
- * A field with that label, which also says when nothing was found or could be checked. Unless `all`
- * is set it fits a few lines.
+ * Prints the findings under a label, or says that there are none or that nothing could be checked.
+ * Without `all` it keeps to a few lines.
  */
 void print_order(const char *label, const struct order_report *report, bool all);
-/* One finding as one sentence, without a full stop. It needs escaping. */
+/* One finding as a sentence, without a full stop. */
 const char *order_finding_text(const struct order_finding *finding, struct arena *arena);
 
 /* Whether a certain finding involves a selected launch; any does if all are selected. */

@@ -2,17 +2,19 @@
 #include "tools/json.h"
 #include "tools/view/order.h"
 
-static json_t *party_json(const struct order_participant *party)
+static json_t *participant_json(const struct order_participant *participant)
 {
-	if (!party->command)
+	if (!participant->command)
 		return json_null();
 	return json_pack("{so ss so so so so so so so so sb}", "command",
-			 json_unsigned(party->command), "kind", command_kind_names[party->kind],
-			 "call", json_text(party->call), "queue", json_unsigned(party->queue),
-			 "thread", json_unsigned(party->thread), "launch",
-			 json_index(party->launch), "kernel", json_text(party->kernel), "arg",
-			 json_index(party->arg), "name", json_text(party->arg_name), "after_launch",
-			 json_index(party->after_launch), "writes", party->writes);
+			 json_unsigned(participant->command), "kind",
+			 command_kind_names[participant->kind], "call",
+			 json_text(participant->call), "queue", json_unsigned(participant->queue),
+			 "thread", json_unsigned(participant->thread), "launch",
+			 json_index(participant->launch), "kernel", json_text(participant->kernel),
+			 "arg", json_index(participant->arg), "name",
+			 json_text(participant->arg_name), "after_launch",
+			 json_index(participant->after_launch), "writes", participant->writes);
 }
 
 json_t *order_finding_json(const struct order_finding *finding)
@@ -22,10 +24,10 @@ json_t *order_finding_json(const struct order_finding *finding)
 	return must(json_pack(
 		"{ss sb ss? so so so so so so}", "kind", order_kind_names[finding->kind], "certain",
 		!finding->doubt, "doubt", finding->doubt ? order_doubt_names[finding->doubt] : NULL,
-		"first", party_json(&finding->first), "second", party_json(&finding->second),
-		"memory", json_unsigned(finding->memory), "offset", json_unsigned(finding->offset),
-		"count", json_unsigned(finding->count), "text",
-		json_text(order_finding_text(finding, &arena))));
+		"first", participant_json(&finding->first), "second",
+		participant_json(&finding->second), "memory", json_unsigned(finding->memory),
+		"offset", json_unsigned(finding->offset), "count", json_unsigned(finding->count),
+		"text", json_text(order_finding_text(finding, &arena))));
 }
 
 json_t *order_json(const struct order_report *report)

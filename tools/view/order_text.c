@@ -32,38 +32,45 @@ static const char *memory_text(const struct order_finding *finding, struct arena
 		    finding->memory, number_grouped(finding->offset).text);
 }
 
-static const char *argument_text(const struct order_participant *party, struct arena *arena)
+static const char *argument_text(const struct order_participant *participant, struct arena *arena)
 {
-	if (party->arg < 0)
+	if (participant->arg < 0)
 		return "through a pointer";
-	return party->arg_name ? TEXT("argument %" PRId64 " '%s'", party->arg, party->arg_name)
-			       : TEXT("argument %" PRId64, party->arg);
+	return participant->arg_name
+		       ? TEXT("argument %" PRId64 " '%s'", participant->arg, participant->arg_name)
+		       : TEXT("argument %" PRId64, participant->arg);
 }
 
-static const char *party_text(const struct order_finding *finding,
-			      const struct order_participant *party, struct arena *arena)
+static const char *participant_text(const struct order_finding *finding,
+				    const struct order_participant *participant,
+				    struct arena *arena)
 {
-	const char *where = TEXT("queue %" PRIu64, party->queue);
+	const char *where = TEXT("queue %" PRIu64, participant->queue);
 
 	if (finding->second.command && finding->first.thread != finding->second.thread)
-		where = TEXT("%s, thread %" PRIu64, where, party->thread);
-	if (party->kernel)
-		return TEXT("launch %" PRId64 " (%s, %s, %s)", party->launch, party->kernel,
-			    argument_text(party, arena), where);
-	return TEXT("%s (command %" PRIu64 ", %s, %s)", party->call, party->command,
-		    party->after_launch < 0 ? "before any launch"
-					    : TEXT("after launch %" PRId64, party->after_launch),
+		where = TEXT("%s, thread %" PRIu64, where, participant->thread);
+	if (participant->kernel)
+		return TEXT("launch %" PRId64 " (%s, %s, %s)", participant->launch,
+			    participant->kernel, argument_text(participant, arena), where);
+	return TEXT("%s (command %" PRIu64 ", %s, %s)", participant->call, participant->command,
+		    participant->after_launch < 0
+			    ? "before any launch"
+			    : TEXT("after launch %" PRId64, participant->after_launch),
 		    where);
 }
 
-static const char *verb(const struct order_participant *party)
+static const char *verb(const struct order_participant *participant)
 {
-	if (party->kind == COMMAND_MAP || party->kind == COMMAND_UNMAP)
-		return party->kind == COMMAND_MAP ? "maps" : "unmaps";
-	return party->writes ? "writes" : party->kind == COMMAND_LAUNCH ? "uses" : "reads";
+	if (participant->kind == COMMAND_MAP)
+		return "maps";
+	if (participant->kind == COMMAND_UNMAP)
+		return "unmaps";
+	if (participant->writes)
+		return "writes";
+	return participant->kind == COMMAND_LAUNCH ? "uses" : "reads";
 }
 
-/* A finding is told as a headline, with a line for each party. */
+/* A finding as a headline, and a line for each of its commands. */
 struct finding_lines {
 	const char *headline, *first, *second;
 };
@@ -72,9 +79,9 @@ static struct finding_lines describe_finding(const struct order_finding *finding
 					     struct arena *arena)
 {
 	const char *memory = memory_text(finding, arena);
-	const char *first = party_text(finding, &finding->first, arena);
+	const char *first = participant_text(finding, &finding->first, arena);
 	const char *second =
-		finding->second.command ? party_text(finding, &finding->second, arena) : NULL;
+		finding->second.command ? participant_text(finding, &finding->second, arena) : NULL;
 
 	switch (finding->kind) {
 	case ORDER_RACE:
@@ -146,7 +153,7 @@ static const char *summary_text(const struct order_report *report, struct arena 
 void print_order(const char *label, const struct order_report *report, bool all)
 {
 	SCOPED_ARENA(arena);
-	/* One example of what is only possible is enough for a first look. */
+	/* By default, at most one finding that is merely possible is shown. */
 	size_t shown = all ? report->count
 			   : MIN(report->count, MIN(report->certain + 1, (size_t)FINDINGS_SHOWN));
 
@@ -163,11 +170,11 @@ void print_order(const char *label, const struct order_report *report, bool all)
 		print_field("", "note: %s", report->gaps.items[i]);
 }
 
-static bool concerns(const struct selection *selection, const struct order_participant *party)
+static bool concerns(const struct selection *selection, const struct order_participant *participant)
 {
 	return selection_is_everything(selection) ||
-	       (party->kernel && selection_has_kernel(selection, party->kernel) &&
-		selection_has_launch(selection, (uint64_t)party->launch));
+	       (participant->kernel && selection_has_kernel(selection, participant->kernel) &&
+		selection_has_launch(selection, (uint64_t)participant->launch));
 }
 
 bool order_has_fault(const struct order_report *report, const struct selection *selection)

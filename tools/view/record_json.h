@@ -6,5 +6,5 @@
 #include "lib/store/records.h"
 
 json_t *device_json(const struct device *device);
-/* Without its code. */
+/* Leaves out the source or binary. */
 json_t *build_json(const struct run *run, const struct device *device, const struct build *build);

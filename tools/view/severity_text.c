@@ -107,7 +107,7 @@ static const char *printed_lines_text(const struct difference *difference, struc
 const char *severity_text(const struct difference *difference, struct arena *arena)
 {
 	const struct comparison *c = &difference->comparison;
-	const char *special = nonfinite_text(c, arena);
+	const char *nonfinite = nonfinite_text(c, arena);
 
 	if (difference->text)
 		return printed_lines_text(difference, arena);
@@ -119,8 +119,8 @@ const char *severity_text(const struct difference *difference, struct arena *are
 					 number_size(difference->typed_arg.size).text));
 	if (!c->differing)
 		return "only padding differs";
-	if (special)
-		return special;
+	if (nonfinite)
+		return nonfinite;
 	if (!c->differing_floats)
 		return non_float_text(c, arena);
 	if (c->differing_floats == c->differing_values)

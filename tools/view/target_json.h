@@ -1,3 +1,4 @@
+/* A device of this machine as JSON. */
 #pragma once
 
 #include <jansson.h>
@@ -6,4 +7,5 @@
 
 /* A device, what it can do, and where it is on this machine. */
 json_t *target_json(const struct target *target);
+/* "GPU", "CPU", "accelerator" or "simulator" */
 const char *device_kind(const struct device *device);

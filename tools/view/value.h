@@ -8,5 +8,5 @@
 /* A number, or a string for what JSON cannot hold exactly: "nan", "-inf", a very large ulong. */
 json_t *value_json(const struct type *leaf, uint64_t bits);
 
-/* A value, an array or an object. What lies beyond `size` is left out. */
+/* One element, as a value, an array or an object. Parts beyond `size` bytes are left out. */
 json_t *element_json(const struct type *type, const uint8_t *bytes, uint64_t size);

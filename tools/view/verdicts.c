@@ -33,8 +33,11 @@ void print_log(FILE *out, const char *log, size_t lines)
 
 	if (!log)
 		return;
-	for (; lines && *end; lines--)
-		end = strchrnul(end, '\n') + (strchr(end, '\n') != NULL);
+	for (; lines && *end; lines--) {
+		end = strchrnul(end, '\n');
+		if (*end)
+			end++;
+	}
 	print_block(out, "    ", log, (size_t)(end - log));
 }
 
@@ -61,7 +64,8 @@ void print_divergence(FILE *out, const char *title, const struct launch_result *
 	size_t others = 0;
 
 	for (size_t i = 1; i < result->judgement.count; i++)
-		others += difference[i].verdict != VERDICT_IDENTICAL;
+		if (difference[i].verdict != VERDICT_IDENTICAL)
+			others++;
 	fprintf(out, "%s%s:%s ", colour(COLOUR_BOLD), title, colour(COLOUR_OFF));
 	print_launch_name(out, (uint64_t)result->command.launch.number, result->kernel->name);
 	if (others)
