@@ -65,7 +65,7 @@ static int add_order(struct page_data *page_data, struct reader *reader, struct 
 	return status;
 }
 
-/* Those that the application is not known to have recovered from. */
+/* Leaves out the failures that the application is known to have recovered from. */
 static void add_failed_calls(struct page_data *page_data, const char *side,
 			     struct failed_calls calls)
 {

@@ -1,4 +1,6 @@
-/* What a capture tells about itself: its run, its builds' flags and logs, and its order. */
+/*
+ * What the page takes from a capture without comparing it: the audit, logs, failed calls and order.
+ */
 #pragma once
 
 #include "tools/report/page_data.h"
@@ -10,6 +12,6 @@ void page_add_side(struct page_data *page_data, const char *name, const struct r
 void page_add_log(struct page_data *page_data, const char *side, uint64_t program,
 		  enum build_step step, bool has_failed, const char *log);
 void page_add_notes(struct page_data *page_data, const struct notes *notes);
-/* For one capture, or two of which the first is the other's baseline. */
+/* `count` is 1, or 2 if the second capture is audited against the first as its baseline. */
 int page_add_capture_info(struct page_data *page_data, struct reader *const *readers,
 			  const char *const *names, size_t count, struct error *err);

@@ -1,14 +1,21 @@
 #include "tools/report/detail_sampler.h"
 
+#include <assert.h>
+
 #include "lib/compare/severity.h"
 
-/* Shares no factor with the number of stretches, so that any first few samples span the run. */
+static_assert(MAX_SAMPLED_KERNELS <= SAMPLE_INTERVALS, "each kernel needs a slot");
+
+/*
+ * Samples are listed with this stride, which is coprime with SAMPLE_INTERVALS. They then span the
+ * whole run even if the page has room only for the first few.
+ */
 #define STRIDE 59
 
-const char *const detail_rank_texts[DETAIL_RANKS] = {
+static const char *const detail_rank_texts[DETAIL_RANKS] = {
 	[DETAIL_FIRST] = "the first divergence",
 	[DETAIL_WORST] = "the worst difference",
-	[DETAIL_FIRST_SPECIAL] = "the first new NaN or infinity",
+	[DETAIL_FIRST_NONFINITE] = "the first new NaN or infinity",
 	[DETAIL_FIRST_FAILED] = "the first that failed",
 	[DETAIL_FIRST_SKIPPED] = "the first that was skipped",
 	[DETAIL_KERNEL_FIRST] = "its kernel's first that is not identical",
@@ -16,7 +23,7 @@ const char *const detail_rank_texts[DETAIL_RANKS] = {
 	[DETAIL_SAMPLE] = "a sample of its part of the run",
 };
 
-/* MAX_SAMPLED_KERNELS if there is no room for it. */
+/* Finds or adds the kernel's name. Returns MAX_SAMPLED_KERNELS if the table is full. */
 static size_t kernel_index(struct detail_sampler *sampler, const char *name)
 {
 	size_t i = 0;
@@ -65,7 +72,7 @@ static void claim_slots(struct detail_sampler *sampler, const struct launch_resu
 	if (kernel < MAX_SAMPLED_KERNELS)
 		claim_if_worse(sampler, DETAIL_KERNEL_WORST, kernel, result->judgement.differences);
 	if (judgement_severity(&result->judgement).has_new_nonfinite)
-		claim_if_first(sampler, DETAIL_FIRST_SPECIAL, 0);
+		claim_if_first(sampler, DETAIL_FIRST_NONFINITE, 0);
 }
 
 enum detail_rank detail_sampler_offer(struct detail_sampler *sampler,

@@ -1,4 +1,10 @@
-/* Decides, as the launches go by, which of them get details on the page. */
+/*
+ * Chooses the launches that get details on the page, in one pass and in bounded memory.
+ *
+ * Each criterion, such as "the worst of its kernel", has a fixed number of slots. A launch claims
+ * the slots whose criteria it meets, and displaces any earlier launch there. The caller builds
+ * details only for a launch that has claimed a slot.
+ */
 #pragma once
 
 #include "replay/sequence/result/summary.h"
@@ -7,44 +13,45 @@
 #define MAX_SAMPLED_KERNELS 50
 #define SAMPLE_INTERVALS 150
 
-/* Why a launch is chosen, the best reason first. */
+/* The criteria, the most important first. */
 enum detail_rank {
 	DETAIL_FIRST,
 	DETAIL_WORST,
-	DETAIL_FIRST_SPECIAL,
+	DETAIL_FIRST_NONFINITE,
 	DETAIL_FIRST_FAILED,
 	DETAIL_FIRST_SKIPPED,
 	DETAIL_KERNEL_FIRST,
 	DETAIL_KERNEL_WORST,
-	/* The first that is not identical in its stretch of the run. */
+	/* The first launch that is not identical in its interval of the run. */
 	DETAIL_SAMPLE,
 	DETAIL_RANKS,
 };
 
-extern const char *const detail_rank_texts[DETAIL_RANKS];
-
 struct detail_slot {
-	/* NULL while it is empty. Seats share the details of a launch. */
+	/* NULL while the slot is empty. All slots of one launch share its details. */
 	json_t *details;
-	/* Good only for difference_order(). */
+	/* A shallow copy whose pointers dangle; valid only for difference_order(). */
 	struct difference worst;
 };
 
-/* Zeroed but for `expected`, it is empty. */
+/* Set `expected`, the number of launches, and zero the rest. */
 struct detail_sampler {
 	uint64_t expected, seen;
+	/* Indexed by kernel or by interval; the ranks for the whole run use index 0. */
 	struct detail_slot slots[DETAIL_RANKS][SAMPLE_INTERVALS];
-	/* They must last as long as launches come. */
+	/* The names are not copied, and must outlast the last launch. */
 	const char *kernels[MAX_SAMPLED_KERNELS];
-	/* By merit: what the last launch has won, or NULL. */
+	/* For each rank, the slot that the latest launch has claimed, or NULL. */
 	struct detail_slot *claimed[DETAIL_RANKS];
 };
 
-/* The best merit that a launch has so far, or MERITS. If it has one, detail_sampler_store() must
- * follow. */
+/*
+ * Returns the best rank that the launch has claimed, in which case detail_sampler_store() must
+ * follow; or DETAIL_RANKS if it has claimed none.
+ */
 enum detail_rank detail_sampler_offer(struct detail_sampler *sampler,
 				      const struct launch_result *result);
-/* Takes over the details. */
+/* Puts the details into the claimed slots, and takes ownership of them. */
 void detail_sampler_store(struct detail_sampler *sampler, json_t *details);
-/* An array of all details, those that matter most first, each with its merits as `why`. */
+/* Returns all details, the most important first. Each lists the criteria that it met in `why`. */
 json_t *detail_sampler_close(struct detail_sampler *sampler);

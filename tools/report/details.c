@@ -1,14 +1,16 @@
 #include "tools/report/details.h"
 
+#include "lib/util/util.h"
 #include "tools/report/embedded_json.h"
 #include "tools/report/heatmap_json.h"
 #include "tools/view/difference.h"
 #include "tools/view/field.h"
 #include "tools/view/report_fields.h"
 
-/* For one launch, without its maps. */
-#define MAX_BYTES KIB(96)
-#define MAX_PRINTED KIB(8)
+/* For one launch, without its heatmaps. */
+#define MAX_DETAILS_SIZE KIB(96)
+#define MAX_PRINTED_SIZE KIB(8)
+/* So many launches get their heatmaps before the later ones get anything. */
 #define MAPS_FIRST 3
 
 /* By name, the label and the text of each labelled field that is not empty. */
@@ -49,28 +51,30 @@ json_t *details_json(const struct launch_result *result, const struct heatmap_se
 		"{sI so ss so so so so s[]}", "launch", (json_int_t)result->command.launch.number,
 		"kernel", json_text(result->kernel->name), "verdict",
 		verdict_names[result->verdict], "reason", json_text(result->reason), "log",
-		json_text(result->log), "differences", differences, "maps", maps, "story"));
+		json_text(result->log), "differences", differences, "maps", maps, "facts"));
 	json_set(details, "labelled", labelled_json(&launch_result_fields, result));
 	if (result->printed)
 		json_set(details, "printed",
-			 json_text_sized(result->printed, strnlen(result->printed, MAX_PRINTED)));
+			 json_text_sized(result->printed,
+					 strnlen(result->printed, MAX_PRINTED_SIZE)));
 	details_add_fact(details, "Range", geometry_text(&heatmaps->launch->launch, &arena));
 	return details;
 }
 
 void details_add_fact(json_t *details, const char *label, const char *text)
 {
-	json_append(json_object_get(details, "story"),
+	json_append(json_object_get(details, "facts"),
 		    json_pack("{ss so}", "label", label, "text", json_text(text)));
 }
 
 static bool reserve_room(size_t *room, const json_t *value)
 {
 	size_t size = embedded_json_size(value) + 1;
-	bool fits = size <= *room;
 
-	*room -= fits ? size : 0;
-	return fits;
+	if (size > *room)
+		return false;
+	*room -= size;
+	return true;
 }
 
 static void add_maps(json_t *kept, json_t *whole, size_t *room)
@@ -89,7 +93,7 @@ json_t *details_cut_to_size(json_t *list, size_t room, bool *is_cut)
 		json_t *whole = json_array_get(list, i), *bare = must(json_copy(whole));
 
 		json_set(bare, "maps", json_null());
-		bare = json_cut_to_size(bare, MAX_BYTES, is_cut);
+		bare = json_cut_to_size(bare, MAX_DETAILS_SIZE, is_cut);
 		if (!reserve_room(&room, bare)) {
 			json_decref(bare);
 			*is_cut = true;

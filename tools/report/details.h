@@ -1,16 +1,17 @@
-/* All that the page says about a chosen launch. */
+/* The details of one launch: its differences, their heatmaps and some labelled facts. */
 #pragma once
 
 #include "lib/compare/heatmap/heatmap_set.h"
-#include "replay/sequence/replayer.h"
+#include "lib/compare/launch_result.h"
 #include "tools/json.h"
 
-/* Has `launch`, and the lists `maps`, one for each picture, and `story`, for details_add_fact(). */
+/* The result has a list `maps`, one for each heatmap, and a list `facts`. */
 json_t *details_json(const struct launch_result *result, const struct heatmap_set *heatmaps);
-/* Adds a line with a label to the story. */
+/* Appends a labelled line to `facts`. */
 void details_add_fact(json_t *details, const char *label, const char *text);
 /*
- * Takes over a list of details, and returns those that fit in `room` bytes. The numbers of all come
- * before the maps of any but the first few. A launch that has lost its maps has null for them.
+ * Takes ownership of a list of details, and returns those that fit in `room` bytes. Except for the
+ * first few launches, heatmaps get only the room that is left when every launch has its numbers.
+ * `maps` is null where they did not fit.
  */
 json_t *details_cut_to_size(json_t *list, size_t room, bool *is_cut);

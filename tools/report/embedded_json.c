@@ -6,13 +6,13 @@
 #include "lib/util/util.h"
 
 #define ESCAPED "\\u003c"
-/* Names and the words of the page's own are shorter. */
+/* No string is cut below this length, which spares names and the page's own keywords. */
 #define MIN_TEXT_LENGTH ((size_t)120)
-/* A list is cut at as many items as a text is at this many bytes each. */
+/* Where strings are cut to N bytes, arrays are cut to N / BYTES_PER_ITEM items. */
 #define BYTES_PER_ITEM 16
 
 struct json_sink {
-	/* NULL only to count. */
+	/* NULL to measure without writing. */
 	FILE *out;
 	size_t size;
 };

@@ -1,4 +1,4 @@
-/* The dossier of two captures, from their diff. */
+/* Gathers the page data from the diff of two captures. */
 #include <inttypes.h>
 
 #include "lib/base/number.h"
@@ -35,6 +35,7 @@ static void add_origin_details(json_t *details, const struct diff_wording *wordi
 				 change_text(wording, &launch->changes.items[i]));
 }
 
+/* Compares the launch a second time, to paint its heatmaps. */
 static int add_details(struct page_data *page_data, const struct multi_diff *multi,
 		       struct compare_options *compare_options, const struct diff_launch *launch,
 		       size_t cells, struct error *err)
@@ -70,9 +71,10 @@ static int add_launches(struct page_data *page_data, struct multi_diff *multi,
 	int more;
 
 	for (uint32_t step = 1; step <= first->step_count; step++)
-		count += first->steps[step].role == ROLE_LAUNCH &&
-			 selection_has_launch(&request->selection, first->steps[step].number) &&
-			 selection_has_kernel(&request->selection, step_name(first, step));
+		if (first->steps[step].role == ROLE_LAUNCH &&
+		    selection_has_launch(&request->selection, first->steps[step].number) &&
+		    selection_has_kernel(&request->selection, step_name(first, step)))
+			count++;
 	if (!count && !request->has_several_processes)
 		return fail(err, "%s has no launch%s", reader_path(first->reader),
 			    first->launch_count ? " that the selection matches" : " to compare");
@@ -93,19 +95,24 @@ static int add_reads(struct page_data *page_data, const struct diff_wording *wor
 {
 	const struct diff_outcome *outcome = diff_outcome(wording->diff);
 	uint32_t skipped = outcome->first_reads[VERDICT_SKIPPED];
-	const char *text;
 
 	page_data->reads = outcome->reads;
 	json_set(page_data->root, "read_summary", json_add_counts(json_object(), &outcome->reads));
-	for (uint32_t step = 0, count = 0;
-	     count < MAX_READS && (step = diff_next_read(wording->diff, step)); count++) {
-		if (!(text = read_text(wording, step, err)))
+	for (uint32_t step = 0, count = 0; count < MAX_READS; count++) {
+		step = diff_next_read(wording->diff, step);
+		if (!step)
+			break;
+
+		const char *text = read_text(wording, step, err);
+		if (!text)
 			return -1;
 		page_data_add(page_data, PART_READS, json_text(text));
 	}
 	if (!skipped)
 		return 0;
-	if (!(text = read_text(wording, skipped, err)))
+
+	const char *text = read_text(wording, skipped, err);
+	if (!text)
 		return -1;
 	page_data_printf(page_data, PART_GAPS, "%s of the host's reads, the first of them thus: %s",
 			 number_grouped(outcome->reads.of[VERDICT_SKIPPED]).text, text);
@@ -139,7 +146,7 @@ static int add_outcome(struct page_data *page_data, const struct multi_diff *mul
 		page_add_side(page_data, wording.letters[side], readers[side], device);
 		add_unmatched(page_data, &wording, side, ROLE_READ, outcome->unmatched_reads[side]);
 	}
-	/* Those of the first capture are among the skipped. */
+	/* Launches that only the first capture has are counted as skipped. */
 	add_unmatched(page_data, &wording, 1, ROLE_LAUNCH, outcome->unmatched[1]);
 	page_add_notes(page_data, &outcome->notes);
 	if (add_reads(page_data, &wording, err) < 0 ||

@@ -1,4 +1,4 @@
-/* What explain has to say, for the dossier. */
+/* Runs explain, and adds its findings to the page data. */
 #include "lib/base/number.h"
 #include "replay/runner/kernel_probe.h"
 #include "tools/explain/explanation_view.h"
@@ -31,7 +31,7 @@ static int add_findings(struct page_data *page_data, const struct findings *find
 	return status;
 }
 
-static void add_limits(struct page_data *page_data, const struct explanation *explanation)
+static void add_unexamined(struct page_data *page_data, const struct explanation *explanation)
 {
 	const struct coverage *total = &explanation->total;
 
@@ -58,9 +58,8 @@ void gather_findings(struct page_data *page_data, const struct report_request *r
 	bool done = explain(reader, &settings, &explanation, &err) == 0 &&
 		    add_findings(page_data, &explanation.findings, reader, &err) == 0;
 
-	/* The comparison is worth having even so. */
 	if (done)
-		add_limits(page_data, &explanation);
+		add_unexamined(page_data, &explanation);
 	else
 		page_data_printf(page_data, PART_UNEXAMINED, "they broke off: %s", err.text);
 	json_set(page_data->root, "explained",

@@ -1,4 +1,4 @@
-/* The dossier of one capture, from its replay. */
+/* Gathers the page data from the replay of one capture. */
 #include "lib/base/number.h"
 #include "lib/program/build_source.h"
 #include "lib/util/text_diff.h"
@@ -9,7 +9,7 @@
 #include "tools/terminal.h"
 #include "tools/view/field.h"
 
-static const char *const names[] = {"recorded", "replayed"};
+static const char *const side_names[] = {"recorded", "replayed"};
 
 struct replay_reporter {
 	struct page_data *page_data;
@@ -19,6 +19,7 @@ struct replay_reporter {
 	struct summary summary;
 };
 
+/* Compares the launch a second time, to paint its heatmaps. */
 static int add_details(const struct replay_reporter *reporter, const struct launch_result *result,
 		       size_t cells, struct error *err)
 {
@@ -88,7 +89,7 @@ static void add_program(const struct replay_reporter *reporter, const struct rec
 				json_text(recipe->options), "edit",
 				json_text_sized(edit.first_line ? edit.hunks.data : NULL,
 						edit.hunks.size)));
-	page_add_log(reporter->page_data, names[1], recipe->recorded->program, recipe->step,
+	page_add_log(reporter->page_data, side_names[1], recipe->recorded->program, recipe->step,
 		     outcome->reason != NULL, outcome->log);
 }
 
@@ -98,8 +99,8 @@ static void add_sides_and_programs(const struct replay_reporter *reporter)
 	const struct summary *summary = &reporter->summary;
 	const struct device_pair *pair = summary->device_pairs;
 
-	page_add_side(reporter->page_data, names[0], reporter->reader, pair->recorded);
-	page_add_side(reporter->page_data, names[1], NULL, &pair->target->device);
+	page_add_side(reporter->page_data, side_names[0], reporter->reader, pair->recorded);
+	page_add_side(reporter->page_data, side_names[1], NULL, &pair->target->device);
 	while (++pair < summary->device_pairs + summary->device_pair_count)
 		page_data_printf(reporter->page_data, PART_NOTES,
 				 "launches of %s were replayed on %s",
@@ -121,10 +122,12 @@ static int replay_on(struct replay_reporter *reporter, const struct catalog *cat
 	const struct report_request *request = reporter->request;
 	struct replay_settings settings = {catalog, &request->side, &request->selection,
 					   &request->compare_options, .chain = request->chain};
-	bool done =
-		(reporter->replayer = replayer_open(reporter->reader, &settings, err)) &&
-		page_add_capture_info(reporter->page_data, &reporter->reader, names, 1, err) == 0 &&
-		add_launches(reporter, err) == 0;
+	reporter->replayer = replayer_open(reporter->reader, &settings, err);
+
+	bool done = reporter->replayer &&
+		    page_add_capture_info(reporter->page_data, &reporter->reader, side_names, 1,
+					  err) == 0 &&
+		    add_launches(reporter, err) == 0;
 	if (done) {
 		summary_sort(&reporter->summary);
 		add_sides_and_programs(reporter);
@@ -146,7 +149,9 @@ static int resolve_side(const struct replay_reporter *reporter, struct catalog *
 	if (status == 0 &&
 	    side_undo_injection(&request->side, reporter->reader, &survey, catalog)) {
 		page_data_printf(reporter->page_data, PART_NOTES, INJECTION_UNDONE);
-		/* The processes that listed the devices still have the variables. */
+		/*
+		 * The processes that listed the devices were started with the injected variables.
+		 */
 		catalog_stop_processes(catalog);
 		side_trim_variables(&request->side);
 	}

@@ -10,10 +10,10 @@
 #define LEVEL_OF_PEAK 217
 #define HIGHEST_LEVEL 253
 #define LEVEL_OF_BITS 254
-#define LEVEL_OF_SPECIAL 255
+#define LEVEL_OF_NONFINITE 255
 #define BRIGHTEST 254
 #define NOT_FINITE 255
-/* One value in so many at each end may be garbage, and does not count for the scale. */
+/* The range of shades ignores one value in this many at each end, since those may be outliers. */
 #define OUTLIERS 200
 
 struct value_range {
@@ -27,9 +27,14 @@ static json_t *base64_json(const uint8_t *bytes, size_t size, struct arena *aren
 	char *text = must(arena_alloc(arena, size / 3 + 2, 4)), *end = text;
 	unsigned word = 0, bits = 0;
 
-	for (size_t i = 0; i < size; i++)
-		for (word = word << 8 | bytes[i], bits += 8; bits >= 6;)
-			*end++ = digits[word >> (bits -= 6) & 63];
+	for (size_t i = 0; i < size; i++) {
+		word = word << 8 | bytes[i];
+		bits += 8;
+		while (bits >= 6) {
+			bits -= 6;
+			*end++ = digits[word >> bits & 63];
+		}
+	}
 	if (bits)
 		*end = digits[word << (6 - bits) & 63];
 	return json_string_nocheck(text);
@@ -37,13 +42,15 @@ static json_t *base64_json(const uint8_t *bytes, size_t size, struct arena *aren
 
 static uint8_t level_of(float error)
 {
-	if (error == 0 || error == CELL_ERROR_BITS_ONLY)
-		return error == 0 ? 0 : LEVEL_OF_BITS;
+	if (error == 0)
+		return 0;
+	if (error == CELL_ERROR_BITS_ONLY)
+		return LEVEL_OF_BITS;
 	if (error == CELL_ERROR_NONFINITE)
-		return LEVEL_OF_SPECIAL;
-	return (uint8_t)fmax(1,
-			     fmin(HIGHEST_LEVEL,
-				  round(LEVEL_OF_PEAK + LEVELS_PER_DECADE * log10((double)error))));
+		return LEVEL_OF_NONFINITE;
+
+	double level = round(LEVEL_OF_PEAK + LEVELS_PER_DECADE * log10((double)error));
+	return (uint8_t)fmax(1, fmin(HIGHEST_LEVEL, level));
 }
 
 static int by_value(const void *left, const void *right)
@@ -59,7 +66,7 @@ static struct value_range value_range_of(const struct heatmap *heatmap, struct a
 	size_t cells = heatmap->columns * rows, count = 0;
 	double *values = must(arena_alloc(arena, 2 * cells * MAX_CHANNELS, sizeof *values));
 
-	/* The other side counts only if the reference is flat. */
+	/* The other side counts only if all values of the reference are equal. */
 	for (int side = 0; side < 2 && (!count || values[0] == values[count - 1]); side++) {
 		for (size_t i = 0; i < cells; i++)
 			for (size_t c = 0; c < heatmap->shape.channel_count; c++)
@@ -77,10 +84,11 @@ static struct value_range value_range_of(const struct heatmap *heatmap, struct a
 
 static uint8_t shade_of(double value, struct value_range range)
 {
-	/* In halves, since the whole span may be too large for a double. */
-	double place = (value / 2 - range.low / 2) / (range.high / 2 - range.low / 2);
+	/* All values are halved, since high - low could overflow. */
+	double position = (value / 2 - range.low / 2) / (range.high / 2 - range.low / 2);
 
-	return isfinite(value) ? (uint8_t)lround(BRIGHTEST * fmin(1, fmax(0, place))) : NOT_FINITE;
+	return isfinite(value) ? (uint8_t)lround(BRIGHTEST * fmin(1, fmax(0, position)))
+			       : NOT_FINITE;
 }
 
 static json_t *side_json(const struct heatmap *heatmap, int side, struct value_range range,

@@ -1,4 +1,4 @@
-/* A few numbers for every launch: what the page's strip and its curve of errors are drawn from. */
+/* A few numbers for every launch, from which the page draws its timeline. */
 #pragma once
 
 #include "lib/compare/severity.h"
@@ -6,33 +6,41 @@
 #include "replay/sequence/result/summary.h"
 #include "tools/json.h"
 
-/* With more launches, each stretch of them keeps only its worst launch of each verdict. */
+/* A longer run is divided into intervals, each of which keeps its worst launch of each verdict. */
 #define MAX_LAUNCH_ROWS 100000
 
 struct launch_row {
 	bool is_used;
 	uint64_t launch;
 	enum verdict verdict;
-	/* Among the words. */
+	/* Indices into `words`. */
 	size_t kernel, reason;
 	struct difference_stats error;
 };
 
 struct launch_rows {
 	uint64_t count, per_interval, next_launch;
+	/* The worst launch of each verdict in the current interval. */
 	struct launch_row pending[VERDICTS];
-	struct text_buffer rows;
-	/* The names of kernels and the reasons, each once; and by its text, the index of each. */
+	struct text_buffer text;
+	/*
+	 * An array of the distinct kernel names and reasons, and an object with the index of each.
+	 */
 	json_t *words, *indices;
 };
 
 void launch_rows_open(struct launch_rows *launch_rows, uint64_t expected);
 void launch_rows_add(struct launch_rows *launch_rows, const struct launch_result *result);
 /*
- * The rows as a JSON array. Each is [launches left out before it, kernel, verdict], and then a
- * reason; or the error as a part of the peak, in ULP, and the elements that differ (0 if they were
- * not measured), and 1 if a NaN or an infinity came or went. The first number is negative where
- * threads issued launches out of turn. The caller gets the words.
+ * Returns the rows as a JSON array, and gives the caller the words. By its verdict, a row is
+ *
+ *   identical          [gap, kernel, verdict]
+ *   failed or skipped  [gap, kernel, verdict, reason]
+ *   close or diverged  [gap, kernel, verdict, error of the peak, ULP, differing elements]
+ *
+ * `gap` counts the launches left out before the row, and is negative where threads issued launches
+ * out of order. The elements are 0 if they were not measured. The last form ends in an extra 1 if a
+ * NaN or an infinity came or went.
  */
 struct bytes launch_rows_close(struct launch_rows *launch_rows, json_t **words,
 			       struct arena *arena);

@@ -6,7 +6,7 @@
 #include "tools/view/field.h"
 
 #define MAX_NAME_LENGTH 300
-/* Less is not worth showing. */
+/* A shorter excerpt is not worth showing. */
 #define MIN_EXCERPT_SIZE 256
 
 static void cite(struct listings *listings, struct listing wanted, uint64_t last_line,
@@ -31,14 +31,19 @@ static const struct build *find_build(struct types *types, uint64_t launch,
 {
 	SCOPED_ARENA(arena);
 	struct reader *reader = types_reader(types);
-	const struct kernel *kernel;
 	struct command command;
 	int found = reader_next_launch(reader, launch, &command, &arena, err);
 
 	if (!found)
 		error_set(err, "%s has lost a launch", reader_path(reader));
-	if (found <= 0 || !(kernel = reader_kernel(reader, command.launch.kernel, err)) ||
-	    !(*signature = types_signature(types, &command, err)))
+	if (found <= 0)
+		return NULL;
+
+	const struct kernel *kernel = reader_kernel(reader, command.launch.kernel, err);
+	if (!kernel)
+		return NULL;
+	*signature = types_signature(types, &command, err);
+	if (!*signature)
 		return NULL;
 	return reader_build(reader, (*signature)->build ? (*signature)->build : kernel->build, err);
 }
@@ -60,7 +65,7 @@ int listings_cite_kernel(struct listings *listings, struct types *types, uint64_
 }
 
 /* The compiler may know a file by less than its whole path. */
-static bool is_file(const struct build_input *input, const char *file)
+static bool is_input_named(const struct build_input *input, const char *file)
 {
 	if (input->role != INPUT_FILE && input->role != INPUT_HEADER)
 		return false;
@@ -83,7 +88,7 @@ int listings_cite_line(struct listings *listings, struct types *types, uint64_t 
 	if (!file && build->form == FORM_SOURCE)
 		listing.text = build->code;
 	for (size_t i = 0; file && i < build->input_count && !listing.file; i++)
-		if (is_file(&build->inputs[i], file)) {
+		if (is_input_named(&build->inputs[i], file)) {
 			listing.file = build->inputs[i].name;
 			listing.text = build->inputs[i].data;
 		}
@@ -92,27 +97,38 @@ int listings_cite_line(struct listings *listings, struct types *types, uint64_t 
 	return 0;
 }
 
-/* Whole lines of at most `size` bytes, a third of them before the listing's own. */
+/* An excerpt of whole lines and at most `size` bytes, about a third of it before the cited line. */
 static json_t *excerpt_json(const struct listing *listing, size_t size)
 {
 	SCOPED_ARENA(arena);
-	const char *text = listing->text.data, *end = text + listing->text.size, *own = text, *next;
+	const char *text = listing->text.data, *end = text + listing->text.size, *cited = text;
 	uint64_t line = 1;
 
-	for (; line < listing->line && (next = memchr(own, '\n', (size_t)(end - own))); line++)
-		own = next + 1;
+	for (; line < listing->line; line++) {
+		const char *newline = memchr(cited, '\n', (size_t)(end - cited));
 
-	const char *start = own;
-	for (; start > text; start = next, line--) {
-		next = memrchr(text, '\n', (size_t)(start - 1 - text));
-		next = next ? next + 1 : text;
-		if ((size_t)(own - next) > size / 3 && (size_t)(end - next) > size)
+		if (!newline)
 			break;
+		cited = newline + 1;
+	}
+
+	const char *start = cited;
+	for (; start > text; line--) {
+		const char *newline = memrchr(text, '\n', (size_t)(start - 1 - text));
+		const char *previous = newline ? newline + 1 : text;
+
+		if ((size_t)(cited - previous) > size / 3 && (size_t)(end - previous) > size)
+			break;
+		start = previous;
 	}
 
 	size_t length = MIN(size, (size_t)(end - start));
-	if (start + length < end && (next = memrchr(own, '\n', (size_t)(start + length - own))))
-		length = (size_t)(next - start);
+	if (start + length < end) {
+		const char *newline = memrchr(cited, '\n', (size_t)(start + length - cited));
+
+		if (newline)
+			length = (size_t)(newline - start);
+	}
 	return must(json_pack(
 		"{so so so so sb}", "program", json_unsigned(listing->program), "file",
 		json_text(listing->file ? abridged(listing->file, MAX_NAME_LENGTH, &arena) : NULL),
@@ -139,13 +155,14 @@ json_t *listings_json(const struct listings *listings, size_t room)
 
 	for (size_t i = 0; i < listings->count; i++)
 		json_append(list, json_null());
-	/* Those with findings first. Each may take twice its share of what is left. */
+	/* Texts with findings come first. Each may take twice its share of the remaining room. */
 	for (int has_finding = 1; has_finding >= 0; has_finding--)
 		for (size_t i = 0; i < listings->count; i++) {
 			if (listings->items[i].has_finding != has_finding)
 				continue;
 
-			json_t *item = listing_json(&listings->items[i], room / (left-- / 2 + 1));
+			json_t *item = listing_json(&listings->items[i], room / (left / 2 + 1));
+			left--;
 			room -= MIN(room, embedded_json_size(item));
 			must_succeed(json_array_set_new(list, i, item) == 0);
 		}

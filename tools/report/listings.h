@@ -1,4 +1,4 @@
-/* The source texts that the page shows: those that its findings and its launches point into. */
+/* The source texts on the page: those that its findings and launches point into. */
 #pragma once
 
 #include "lib/clc/types/types.h"
@@ -8,14 +8,14 @@ struct listing {
 	uint64_t program;
 	/* NULL for the program's own text. */
 	const char *file;
-	/* It belongs to a reader. */
+	/* Owned by the reader of the capture. */
 	struct bytes text;
-	/* What must be seen if the text is cut. */
+	/* The line that must remain if the text is cut. */
 	uint64_t line;
 	bool has_finding;
 };
 
-/* Zeroed, it is empty. */
+/* A zeroed set is empty. */
 struct listings {
 	struct listing *items;
 	size_t count;
@@ -23,13 +23,16 @@ struct listings {
 };
 
 /*
- * These give `object` a member `source` with `listing`, `line` and `last_line`, unless the capture
- * lacks the text. The first is for the kernel of a launch; the second for a line of its program, or
- * of the included `file` if that is not NULL.
+ * Both add the text to the listings, and give `object` a member `source` with `listing`, `line` and
+ * `last_line`. They do nothing if the capture lacks the text. listings_cite_line() takes a line of
+ * the launch's program, or of the included `file` if that is not NULL.
  */
 int listings_cite_kernel(struct listings *listings, struct types *types, uint64_t launch,
 			 json_t *object, struct error *err);
 int listings_cite_line(struct listings *listings, struct types *types, uint64_t launch,
 		       const char *file, uint64_t line, json_t *object, struct error *err);
-/* An array of them all. What does not fit `room` is cut to the lines around its own, or to none. */
+/*
+ * Returns an array of at most `room` bytes. A long text is cut to the lines around its `line`, or
+ * replaced by null.
+ */
 json_t *listings_json(const struct listings *listings, size_t room);

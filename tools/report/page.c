@@ -1,5 +1,6 @@
 #include "tools/report/page.h"
 
+#include <assert.h>
 #include <errno.h>
 
 #include "lib/base/file.h"
@@ -23,7 +24,10 @@ int page_check_path(const char *path, bool force, struct error *err)
 	return destination_check(path, &page_kind, force, err);
 }
 
-/* These two are all that a reader without scripts gets. They hold no text from a capture. */
+/*
+ * The verdict and the counts are plain HTML, for readers without JavaScript. They need no escaping,
+ * since they hold no text from a capture.
+ */
 static void put_verdict(FILE *out, const struct page_data *page_data)
 {
 	fputs(page_data_headline(page_data), out);
@@ -43,7 +47,7 @@ static void put_page_data(FILE *out, const struct page_data *page_data)
 
 static void put_rows(FILE *out, const struct page_data *page_data)
 {
-	fwrite(page_data->rows.data, 1, page_data->rows.size, out);
+	fwrite(page_data->rows_json.data, 1, page_data->rows_json.size, out);
 }
 
 static void put_page(FILE *out, const struct page_data *page_data)
@@ -55,13 +59,14 @@ static void put_page(FILE *out, const struct page_data *page_data)
 	} placeholders[] = {{"@VERDICT@", put_verdict},
 			    {"@VERDICT@", put_verdict},
 			    {"@COUNTS@", put_counts},
-			    {"@DOSSIER@", put_page_data},
+			    {"@PAGE_DATA@", put_page_data},
 			    {"@ROWS@", put_rows}};
 	const char *rest = (const char *)page_template;
 
 	for (size_t i = 0; i < COUNT_OF(placeholders); i++) {
 		const char *placeholder = strstr(rest, placeholders[i].mark);
 
+		assert(placeholder);
 		fwrite(rest, 1, (size_t)(placeholder - rest), out);
 		placeholders[i].put(out, page_data);
 		rest = placeholder + strlen(placeholders[i].mark);
@@ -78,13 +83,13 @@ int page_write(const char *path, bool force, const struct page_data *page_data, 
 	put_page(text_buffer_open(&buffer), page_data);
 
 	struct bytes page = text_buffer_close(&buffer, &arena);
-	const char *draft = must(destination_temp_path(path, &arena));
+	const char *temp_path = must(destination_temp_path(path, &arena));
 
 	*size = page.size;
-	/* Once more, since minutes may have passed. */
+	/* The path is checked again, since minutes may have passed. */
 	if (page_check_path(path, force, err) < 0)
 		return -1;
-	if (!file_publish(draft, page.data, page.size))
+	if (!file_publish(temp_path, page.data, page.size))
 		return fail(err, "%s: %s", path, strerror(errno));
-	return destination_commit(path, draft, true, err);
+	return destination_commit(path, temp_path, true, err);
 }

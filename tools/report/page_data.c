@@ -1,5 +1,6 @@
 #include "tools/report/page_data.h"
 
+#include <assert.h>
 #include <stdarg.h>
 
 #include "tools/processes/report.h"
@@ -11,11 +12,11 @@
 #include "tools/view/verdicts.h"
 
 #define LISTINGS_ROOM KIB(1200)
-/* The cells of a picture; and of that of a mere sample, unless the run is short. */
+/* The cells of a heatmap. Mere samples get few, unless the run is short. */
 #define MANY_CELLS ((size_t)320 * 240)
 #define FEW_CELLS ((size_t)96 * 96)
 #define SHORT_RUN 24
-/* These are added after all has been cut to size, so they must be small. */
+/* The lines about other processes are added after the cutting, so they must be small. */
 #define PROCESSES_NAMED 12
 #define PROCESS_WIDTH 300
 
@@ -54,14 +55,15 @@ static void end_rows(struct page_data *page_data)
 {
 	json_t *words;
 
-	page_data->rows = launch_rows_close(&page_data->launch_rows, &words, &page_data->arena);
+	page_data->rows_json =
+		launch_rows_close(&page_data->launch_rows, &words, &page_data->arena);
 	json_set(page_data->root, parts[PART_WORDS].key, words);
 	page_data->details = detail_sampler_close(&page_data->sampler);
 }
 
 void page_data_close(struct page_data *page_data)
 {
-	if (page_data->launch_rows.rows.out)
+	if (page_data->launch_rows.text.out)
 		end_rows(page_data);
 	json_decref(page_data->details);
 	json_decref(page_data->root);
@@ -105,8 +107,9 @@ size_t page_data_add_launch(struct page_data *page_data, const struct launch_res
 	launch_rows_add(&page_data->launch_rows, result);
 	if (rank == DETAIL_RANKS)
 		return 0;
-	return rank < DETAIL_SAMPLE || page_data->sampler.expected <= SHORT_RUN ? MANY_CELLS
-										: FEW_CELLS;
+	if (rank == DETAIL_SAMPLE && page_data->sampler.expected > SHORT_RUN)
+		return FEW_CELLS;
+	return MANY_CELLS;
 }
 
 static json_t *highlight_json(const struct launch_result *result)
@@ -154,7 +157,7 @@ int page_data_end_launches(struct page_data *page_data, const struct summary *su
 {
 	end_rows(page_data);
 	add_summary(page_data, summary);
-	json_set(page_data->root, "per_stretch",
+	json_set(page_data->root, "per_interval",
 		 json_unsigned(page_data->launch_rows.per_interval));
 	for (size_t i = 0; i < json_array_size(page_data->details); i++) {
 		json_t *details = json_array_get(page_data->details, i);
@@ -170,13 +173,15 @@ int page_data_end_launches(struct page_data *page_data, const struct summary *su
 void page_data_finish(struct page_data *page_data, enum verdict conclusion)
 {
 	json_t *root = page_data->root, *cut = must(json_array());
-	bool is_cut = false;
 
+	assert(page_data->details);
 	page_data->conclusion = conclusion;
 	json_set(root, "verdict", json_string(verdict_names[conclusion]));
 	json_set(root, "found_fault", json_boolean(page_data->has_fault));
 	json_set(root, "cut", cut);
-	for (enum page_part part = 0; part < PARTS; part++, is_cut = false) {
+	for (enum page_part part = 0; part < PARTS; part++) {
+		bool is_cut = false;
+
 		json_set(root, parts[part].key,
 			 json_cut_to_size(json_incref(page_data_part(page_data, part)),
 					  parts[part].room, &is_cut));
@@ -185,7 +190,8 @@ void page_data_finish(struct page_data *page_data, enum verdict conclusion)
 	}
 	json_set(root, "listings", listings_json(&page_data->listings, LISTINGS_ROOM));
 
-	size_t used = MIN(PAGE_ROOM, embedded_json_size(root) + page_data->rows.size);
+	bool is_cut = false;
+	size_t used = MIN(PAGE_ROOM, embedded_json_size(root) + page_data->rows_json.size);
 	json_set(root, "details",
 		 details_cut_to_size(page_data->details, PAGE_ROOM - used, &is_cut));
 	page_data->details = NULL;
@@ -199,14 +205,19 @@ void page_data_add_processes(struct page_data *page_data, const struct process_l
 
 	if (!loop->has_several)
 		return;
-	for (const struct process *at;
-	     named < PROCESSES_NAMED && (at = process_by_rank(loop, named)); named++)
-		page_data_printf(page_data, at->status == EXIT_TROUBLE ? PART_GAPS : PART_NOTES,
-				 "%s%s",
-				 process_is_reported(loop, at) ? "this page is about "
-							       : "also in the recording: ",
-				 abridged(process_text(at, &page_data->arena), PROCESS_WIDTH,
-					  &page_data->arena));
+	for (; named < PROCESSES_NAMED; named++) {
+		const struct process *process = process_by_rank(loop, named);
+
+		if (!process)
+			break;
+
+		const char *text = process_text(process, &page_data->arena);
+		page_data_printf(page_data,
+				 process->status == EXIT_TROUBLE ? PART_GAPS : PART_NOTES, "%s%s",
+				 process_is_reported(loop, process) ? "this page is about "
+								    : "also in the recording: ",
+				 abridged(text, PROCESS_WIDTH, &page_data->arena));
+	}
 	if (named < loop->count)
 		page_data_printf(page_data, PART_NOTES,
 				 "the recording has %zu more processes, none worse",

@@ -1,4 +1,10 @@
-/* All that a page says, as it is gathered. No capture can make it larger than a page may be. */
+/*
+ * The JSON value that the page is drawn from, while it is gathered.
+ *
+ * The calls come in this order: page_data_begin_launches(), page_data_add_launch() for each launch,
+ * page_data_end_launches(), page_data_finish(), and then page_data_add_processes() and
+ * page_data_headline(). Items can be added to a part at any time before page_data_finish().
+ */
 #pragma once
 
 #include "tools/processes/process_loop.h"
@@ -6,7 +12,7 @@
 #include "tools/report/launch_rows.h"
 #include "tools/report/listings.h"
 
-/* The parts that are cut to a size of their own. */
+/* The arrays in the root object. Each has a size limit of its own. */
 enum page_part {
 	PART_COMMAND,
 	PART_SIDES,
@@ -33,37 +39,40 @@ struct page_data {
 	struct launch_rows launch_rows;
 	struct detail_sampler sampler;
 	struct listings listings;
-	/* Once the launches are over. */
+	/* The sampled details, between page_data_end_launches() and page_data_finish(). */
 	json_t *details;
 	/* Only a diff has reads. */
 	struct verdict_counts counts, reads;
-	/* As diff_conclusion() gives it. */
+	/* The verdict on the whole run. */
 	enum verdict conclusion;
-	/* A finding, or certain unordered access. */
+	/* There is a finding, or an unordered access that is certain. */
 	bool has_fault;
-	struct bytes rows;
+	/* Set by page_data_end_launches(). */
+	struct bytes rows_json;
 	struct arena arena;
 };
 
 struct page_data *page_data_open(void);
 void page_data_close(struct page_data *page_data);
 
-/* Each part is a list. This takes over the item. */
+/* Appends the item to a part, and takes ownership of it. */
 void page_data_add(struct page_data *page_data, enum page_part part, json_t *item);
 void page_data_printf(struct page_data *page_data, enum page_part part, const char *format, ...)
 	PRINTF(3, 4);
 json_t *page_data_part(const struct page_data *page_data, enum page_part part);
 
 void page_data_begin_launches(struct page_data *page_data, uint64_t expected);
-/* Returns 0; or the cells that its pictures may have, if it wants detail_sampler_store() for the
- * launch. */
+/*
+ * Returns 0 if the launch gets no details. Otherwise returns the number of cells that its heatmaps
+ * may have, and the caller passes its details to detail_sampler_store().
+ */
 size_t page_data_add_launch(struct page_data *page_data, const struct launch_result *result);
-/* The summary has been sorted. */
+/* The summary must be sorted. */
 int page_data_end_launches(struct page_data *page_data, const struct summary *summary,
 			   struct types *types, struct error *err);
-/* Cuts all to size. The readers must still be open. */
+/* Cuts every part to its limit. The readers must still be open. */
 void page_data_finish(struct page_data *page_data, enum verdict conclusion);
-/* Then: names the other processes, and takes back a pass if one of them was not compared. */
+/* Names the other processes. A pass becomes "skipped" if one of them could not be compared. */
 void page_data_add_processes(struct page_data *page_data, const struct process_loop *loop);
-/* Then: "The results differ". It has no text from a capture. */
+/* Such as "The results differ". The headline never holds text from a capture. */
 const char *page_data_headline(const struct page_data *page_data);

@@ -1,4 +1,4 @@
-/* cldiverge report */
+/* The command line of `report`, and what it prints beside the page. */
 #include "tools/report/report.h"
 
 #include "lib/base/clock.h"
@@ -24,7 +24,7 @@ struct report_session {
 };
 
 struct process_report {
-	/* A copy, with the captures of this process. */
+	/* A copy of the session's request that names the captures of this process. */
 	struct report_request request;
 	struct page_data *page_data;
 };
@@ -64,14 +64,16 @@ static const struct option options[] = {
 	{0},
 };
 
-/* Returns 1 if it took an option that only a replay has, 0 for another kind, or -1. */
-static int take_replay_option(struct report_request *request, int option, struct arena *arena,
-			      struct error *err)
+/* Returns 1 for an option that only a replay has, 0 for any other option, or -1. */
+static int parse_replay_option(struct report_request *request, int option, struct arena *arena,
+			       struct error *err)
 {
 	if (option == 'b')
 		return budget_parse(optarg, &request->budget_ns, err) < 0 ? -1 : 1;
-	if (option == 'c')
-		return request->chain = true;
+	if (option == 'c') {
+		request->chain = true;
+		return 1;
+	}
 	return parse_side_option(&request->side, option, optarg, arena, err);
 }
 
@@ -102,7 +104,7 @@ static int parse_request(struct report_request *request, int argc, char **argv, 
 	*request = (struct report_request){.budget_ns = DEFAULT_BUDGET_S * NS_PER_S};
 	for (int option;
 	     (option = next_option(&report_subcommand, argc, argv, "o:", options)) != -1;) {
-		int taken = take_replay_option(request, option, arena, err);
+		int taken = parse_replay_option(request, option, arena, err);
 
 		if (taken < 0 ||
 		    parse_select_option(&request->selection, option, optarg, arena, err) < 0 ||
@@ -123,7 +125,7 @@ static int parse_request(struct report_request *request, int argc, char **argv, 
 	return check_request(request, replay_option, err);
 }
 
-/* Before getopt reorders the words. */
+/* The command as it was typed. Call this before getopt reorders the arguments. */
 static const char *command_text(int argc, char **argv, struct arena *arena)
 {
 	struct text_buffer buffer;
@@ -174,18 +176,18 @@ static void print_text(const struct page_data *page_data, const struct report_re
 
 static void free_process_report(void *result)
 {
-	struct process_report *own = result;
+	struct process_report *report = result;
 
-	page_data_close(own->page_data);
-	free(own);
+	page_data_close(report->page_data);
+	free(report);
 }
 
 static void *gather_process(void *context, struct process *process, struct error *err)
 {
 	struct report_session *session = context;
-	struct process_report *own = must(calloc(1, sizeof *own));
-	struct report_request *request = &own->request;
-	struct page_data *page_data = own->page_data = page_data_open();
+	struct process_report *report = must(calloc(1, sizeof *report));
+	struct report_request *request = &report->request;
+	struct page_data *page_data = report->page_data = page_data_open();
 	const struct verdict_counts *counts = &page_data->counts;
 	uint64_t began = clock_ns();
 
@@ -201,11 +203,12 @@ static void *gather_process(void *context, struct process *process, struct error
 		page_data_printf(page_data, PART_GAPS,
 				 "the launches that --launches or --kernel left out");
 
-	int status = (process->count == 1 ? gather_replay : gather_diff)(page_data, request, err);
+	int status = process->count == 1 ? gather_replay(page_data, request, err)
+					 : gather_diff(page_data, request, err);
 	progress_clear();
 	session->budget_ns -= MIN(MIN(clock_ns() - began, request->budget_ns), session->budget_ns);
 	if (status < 0) {
-		free_process_report(own);
+		free_process_report(report);
 		return NULL;
 	}
 	session->has_compared |=
@@ -213,8 +216,9 @@ static void *gather_process(void *context, struct process *process, struct error
 	process->status =
 		page_data->has_fault ? EXIT_DIFFERENT : conclusion_status(page_data->conclusion);
 	process->text = page_data_headline(page_data);
+	/* Of two processes with the same verdict, the page shows one that has launches. */
 	process->severity = 2 * verdict_rank(page_data->conclusion) + (counts->launches > 0);
-	return own;
+	return report;
 }
 
 static int write_report(struct report_session *session, struct error *err)
@@ -255,10 +259,11 @@ static int run_report(int argc, char **argv)
 	SCOPED_ARENA(arena);
 	struct report_session session = {.command = command_text(argc, argv, &arena)};
 	struct error err;
-	int status = parse_request(&session.request, argc, argv, &arena, &err) < 0
-			     ? -1
-			     : write_report(&session, &err);
 
+	if (parse_request(&session.request, argc, argv, &arena, &err) < 0)
+		return trouble("%s", err.text);
+
+	int status = write_report(&session, &err);
 	return status < 0 ? trouble("%s", err.text) : status;
 }
 

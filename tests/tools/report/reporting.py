@@ -71,8 +71,8 @@ class Page(html.parser.HTMLParser):
         self.elements = []
         self.is_open = False
         self.feed(path.read_text())
-        self.dossier, self.rows = (json.loads(text) for text in
-                                   self.texts("script")[:2])
+        self.data, self.rows = (json.loads(text) for text in
+                                self.texts("script")[:2])
 
     def handle_starttag(self, tag, attributes):
         self.elements.append([tag, dict(attributes), ""])
@@ -89,7 +89,7 @@ class Page(html.parser.HTMLParser):
         return [text for tag, _, text in self.elements if tag == wanted]
 
     def details(self, launch):
-        found, = (each for each in self.dossier["details"]
+        found, = (each for each in self.data["details"]
                   if each["launch"] == launch)
         return found
 

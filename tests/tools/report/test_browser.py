@@ -42,7 +42,7 @@ def chromium(running):
     assert running.problems() == []
 
 
-def test_the_verdict_comes_first_and_the_guilty_line_is_marked(chromium):
+def test_the_verdict_comes_first_and_the_findings_line_is_marked(chromium):
     page = explained()
     chromium.open(page.path)
     assert chromium.each("main > *", "e.id")[:3] == [
@@ -51,13 +51,14 @@ def test_the_verdict_comes_first_and_the_guilty_line_is_marked(chromium):
         "Cause", "Remedy", "First divergence"]
     assert "launch 1, plane: " in chromium.text(".answers")
     assert "same device and driver, with -DFAULT=1" in chromium.text("header")
-    assert f"Launch {page.dossier['findings'][0]['launch']}," in chromium.text(
+    assert f"Launch {page.data['findings'][0]['launch']}," in chromium.text(
         HEADING)
-    lines = {finding["line"] for finding in page.dossier["findings"]
+    lines = {finding["line"] for finding in page.data["findings"]
              if "line" in finding}
     assert lines and lines == set(
-        chromium.each("#source .guilty", "+e.dataset.line"))
-    assert all("FAULT" in text for text in chromium.each("#source .guilty"))
+        chromium.each("#source .finding-line", "+e.dataset.line"))
+    assert all("FAULT" in text
+               for text in chromium.each("#source .finding-line"))
 
 
 @pytest.mark.parametrize("cause, tag, is_said", [
@@ -65,11 +66,11 @@ def test_the_verdict_comes_first_and_the_guilty_line_is_marked(chromium):
 def test_an_unfinished_finding_says_so(chromium, tmp_path, cause, tag,
                                        is_said):
     page = explained()
-    first = {**page.dossier["findings"][0], "cause": cause, "guess": False,
+    first = {**page.data["findings"][0], "cause": cause, "guess": False,
              "unfinished": True}
-    dossier = json.dumps({**page.dossier, "findings": [first]})
+    data = json.dumps({**page.data, "findings": [first]})
     (tmp_path / "page.html").write_text(page.path.read_text().replace(
-        page.texts("script")[0], dossier.replace("<", "\\u003c")))
+        page.texts("script")[0], data.replace("<", "\\u003c")))
     chromium.open(tmp_path / "page.html")
     assert chromium.each(".answers .tag")[0] == tag
     assert ("The time ran out" in chromium.text("#findings")) == is_said

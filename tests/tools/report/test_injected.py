@@ -35,11 +35,11 @@ def test_the_page_and_explain_name_the_flag(tmp_path, mode, now):
     capture = record_kernels(tmp_path, SOURCE, "k*2", flags=mode,
                              env={VARIABLE: "-DFACTOR=4"}, **ON)
     page = report(capture, "--device", "oclgrind", env={VARIABLE: now})
-    assert page.dossier["summary"]["diverged"] == 2
+    assert page.data["summary"]["diverged"] == 2
     assert "without what was injected" in page.result.stdout
     explained = cldiverge("explain", capture, "--json", status=1,
                           env={VARIABLE: now}, **ON).json
-    for finding, in page.dossier["findings"], explained["findings"]:
+    for finding, in page.data["findings"], explained["findings"]:
         assert finding["flags"] == ["-DFACTOR=4"]
         assert VARIABLE in finding["verdict"]
 

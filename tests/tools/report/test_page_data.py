@@ -23,7 +23,7 @@ def test_the_verdict_is_that_of_replay():
     page, replay = replayed(), harness.replay(capture(), *FAULTY, status=1,
                                               **ON)
     for key in "summary", "first_divergence":
-        assert page.dossier[key] == page.result.json[key] == replay[key]
+        assert page.data[key] == page.result.json[key] == replay[key]
     assert page.result.json["bytes"] == page.path.stat().st_size
     assert page.texts("h1") == ["The results differ"]
     assert [row[2] for row in page.rows] == [0, 2, 2]
@@ -60,15 +60,15 @@ def test_two_captures_need_no_device_and_give_the_same_maps():
     for launch in 1, 2:
         assert (page.details(launch)["maps"]
                 == replayed().details(launch)["maps"])
-    assert page.dossier["read_summary"]["diverged"] == 1
+    assert page.data["read_summary"]["diverged"] == 1
     assert "of 3 launches; 1 diverged of 1 read" in page.result.stdout
-    added, = page.dossier["audits"][1]["builds"][0]["baseline"]["added"]
+    added, = page.data["audits"][1]["builds"][0]["baseline"]["added"]
     assert added["flag"] == "-DFAULT=1"
 
 
 def test_a_launch_points_to_its_kernel():
     place = replayed().details(1)["source"]
-    assert replayed().dossier["listings"][place["listing"]]["text"] == SOURCE
+    assert replayed().data["listings"][place["listing"]]["text"] == SOURCE
     assert (place["line"], place["last_line"]) == (5, 13)
 
 
@@ -91,29 +91,29 @@ def test_markup_from_a_capture_stays_data():
             == [element[:2] for element in replayed().elements])
     assert "<" not in page.texts("script")[0]
     assert page.details(1)["kernel"] == "plane" + MARKUP
-    assert page.dossier["logs"][0]["text"] == MARKUP
-    assert MARKUP in page.dossier["listings"][0]["text"]
+    assert page.data["logs"][0]["text"] == MARKUP
+    assert MARKUP in page.data["listings"][0]["text"]
 
 
 def test_the_same_results_are_status_0():
     page = report(capture(), capture(), status=0)
     assert page.texts("h1") == ["The results are identical"]
-    assert page.dossier["gaps"] == page.dossier["details"] == []
+    assert page.data["gaps"] == page.data["details"] == []
 
 
 def test_a_tolerance_and_a_selection_are_heeded_and_named():
     page = report(capture(), capture("-DFAULT=1"), "--kernel", "line",
                   "--abs", 3000, status=0)
-    assert page.dossier["verdict"] == "close"
+    assert page.data["verdict"] == "close"
     assert [row[:3] for row in page.rows] == [[2, 0, 1]]
-    assert "left out" in page.dossier["gaps"][0]
+    assert "left out" in page.data["gaps"][0]
 
 
 def test_a_launch_of_one_run_alone_is_never_the_same():
     longer = capture(steps=STEPS + " run:plain:16:auto:b0")
     page = report(capture(), longer, status=2)
     assert "not all could be compared" in page.texts("h1")[0]
-    assert "1 launch that only B has" in page.dossier["gaps"][0]
+    assert "1 launch that only B has" in page.data["gaps"][0]
 
 
 def test_a_fault_counts_even_if_the_results_are_identical():
@@ -125,9 +125,9 @@ def test_a_fault_counts_even_if_the_results_are_identical():
 def test_a_build_that_fails_is_shown_with_its_log():
     page = report(capture(), "--add-flags", "-DFAULT=nonesuch", "--no-explain",
                   status=2)
-    assert page.dossier["summary"]["failed"] == 3
+    assert page.data["summary"]["failed"] == 3
     assert page.texts("h1") == ["Launches failed"]
-    log, = (each for each in page.dossier["logs"] if each["failed"])
+    log, = (each for each in page.data["logs"] if each["failed"])
     assert log["side"] == "replayed" and "nonesuch" in log["text"]
 
 
@@ -169,17 +169,17 @@ def test_findings_are_those_of_explain():
                     status=1, **ON).json["findings"]
     assert own and [
         [finding.get(key) for key in ("kernel", "cause", "line", "flags")]
-        for finding in explained().dossier["findings"]] == [
+        for finding in explained().data["findings"]] == [
         [finding.get(key) for key in ("kernel", "cause", "line", "flags")]
         for finding in own]
 
 
 @pytest.mark.long
 def test_a_budget_that_runs_out_is_named():
-    dossier = report(capture(), *FAULTY, "--budget", 1e-6).dossier
-    assert dossier["explained"] == "partly"
-    assert "time ran out" in dossier["unexamined"][0]
-    assert dossier["summary"] == replayed().dossier["summary"]
+    data = report(capture(), *FAULTY, "--budget", 1e-6).data
+    assert data["explained"] == "partly"
+    assert "time ran out" in data["unexamined"][0]
+    assert data["summary"] == replayed().data["summary"]
 
 
 @pytest.mark.long
@@ -236,7 +236,7 @@ def test_an_image_has_its_own_rows_and_colours(tmp_path):
     run = harness.record(tmp_path / "run.db", harness.program("images"),
                          "types", on="pocl")
     page = report(run, "--add-flags", "-DFACTOR=5", "--no-explain", on="pocl")
-    pictures = [details["maps"][0] for details in page.dossier["details"]]
+    pictures = [details["maps"][0] for details in page.data["details"]]
     assert {(5, 3, 3), (5, 6, 3)} <= {
         (each["width"], each["height"], each["channels"])
         for each in pictures if each["shape"] == "image"}
@@ -256,8 +256,8 @@ def test_huge_texts_are_cut_and_the_cut_is_named():
                                "<" * 5_000_000, source)
                     for flags in ("", "-DFAULT=1")))
     assert page.path.stat().st_size < LIMIT
-    assert {"logs", "audits", "sides"} <= set(page.dossier["cut"])
-    listing, = page.dossier["listings"]
+    assert {"logs", "audits", "sides"} <= set(page.data["cut"])
+    listing, = page.data["listings"]
     assert not listing["whole"]
     lines, skipped = listing["text"].splitlines(), listing["first_line"] - 1
     assert lines == source.splitlines()[skipped:skipped + len(lines)]
@@ -271,7 +271,7 @@ def test_maps_give_way_before_numbers_do():
     page = report(*(capture(f"-DSTEP={step}", steps, source, on="pocl")
                     for step in (1, 2)))
     assert page.path.stat().st_size < LIMIT
-    has_maps = [bool(each["maps"]) for each in page.dossier["details"]]
+    has_maps = [bool(each["maps"]) for each in page.data["details"]]
     assert len(has_maps) == 20 and has_maps[0] and not has_maps[-1]
 
 
@@ -280,15 +280,15 @@ def test_100000_launches_each_have_a_row():
     page = long_run(100_000)
     assert page.path.stat().st_size < LIMIT
     assert [row[2] for row in page.rows] == [0] * 10_000 + [2] * 90_000
-    first, worst, *others = page.dossier["details"]
+    first, worst, *others = page.data["details"]
     assert first["launch"] == 10_000 and "first divergence" in first["why"][0]
-    assert worst["launch"] == page.dossier["worst"]["launch"]
+    assert worst["launch"] == page.data["worst"]["launch"]
     assert max(np.diff(sorted(each["launch"] for each in others))) < 1000
 
 
 @pytest.mark.long
 def test_more_launches_are_thinned():
     page = long_run(120_000)
-    assert page.dossier["summary"]["diverged"] == 108_000
-    assert len(page.rows) < 2 * 120_000 / page.dossier["per_stretch"]
+    assert page.data["summary"]["diverged"] == 108_000
+    assert len(page.rows) < 2 * 120_000 / page.data["per_interval"]
     assert {row[2] for row in page.rows} == {0, 2}

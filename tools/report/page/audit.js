@@ -2,7 +2,7 @@
 
 const flagsText = flags => flags ? code(flags) : el('span.dim', 'none');
 
-// Each change once, however many builds it was made to.
+// Lists each change once, with the number of builds that it was made to.
 function changeTable(builds, kinds) {
 	const changes = new Map();
 
@@ -50,16 +50,16 @@ function auditView(audit, side) {
 		list([...audit.queues.map(change => `${change.by} turned ${change.added ? 'on' : 'off'} ` +
 				`${change.property} in ${counted(change.queues.length, 'queue')}: ${change.meaning}.`),
 			...audit.settings.map(setting =>
-				[code(`${setting.name}=${setting.value}`), ` ${stopped(setting.meaning)}`]),
-			...unseen.map(([name, level]) => [code(name), `: ${stopped(level.text)}`])]),
+				[code(`${setting.name}=${setting.value}`), ` ${withFullStop(setting.meaning)}`]),
+			...unseen.map(([name, level]) => [code(name), `: ${withFullStop(level.text)}`])]),
 		folded(`The flags of ${counted(audit.builds.length, 'distinct build')}`,
 			() => buildTable(audit.builds))];
 }
 
 // For the top of the page: one line for each tool or variable that changed something.
 function injectionTexts(audit, side) {
-	const deeds = new Map();
-	const note = (by, deed) => deeds.set(by, (deeds.get(by) ?? new Set()).add(deed));
+	const changesBy = new Map();
+	const note = (by, text) => changesBy.set(by, (changesBy.get(by) ?? new Set()).add(text));
 
 	for (const build of audit.builds) {
 		build.injected.forEach(change =>
@@ -70,7 +70,7 @@ function injectionTexts(audit, side) {
 	}
 	for (const change of audit.queues)
 		note(change.by, `turned ${change.added ? 'on' : 'off'} ${change.property}`);
-	return [...deeds].map(([by, own]) => `in ${report.mode === 'diff' ? sideNames[side]
+	return [...changesBy].map(([by, own]) => `in ${report.mode === 'diff' ? sideNames[side]
 		: 'the recording'}, ${by} ${[...own].join(', ')}`);
 }
 
@@ -113,7 +113,7 @@ function replayChanges(programs) {
 	return [...groups.values()];
 }
 
-// To follow the name of the replay's device.
+// The replay's changes in a few words, to be appended to the name of its device.
 function replayChangeText(programs) {
 	const changes = replayChanges(programs).map(group => group.change);
 	const flags = side => clipped([...new Set(changes.flatMap(change =>

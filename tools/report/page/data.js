@@ -1,7 +1,7 @@
-// What the command put into the page: the dossier, and a row for each launch.
+// What the command put into the page: the page data, and a row for each launch.
 
 const embedded = id => JSON.parse(document.getElementById(id).textContent);
-const report = embedded('dossier');
+const report = embedded('page-data');
 const detailsByLaunch = new Map(report.details.map(details => [details.launch, details]));
 const sideNames = report.sides.map(side => side.name);
 
@@ -9,12 +9,12 @@ const rows = (() => {
 	const word = index => report.words[index] ?? '(left out for size)';
 	let next = 0;
 
-	return embedded('rows').map(([gap, kernel, verdict, value, ulp, differing, special]) => {
+	return embedded('rows').map(([gap, kernel, verdict, value, ulp, differing, nonfinite]) => {
 		const row = {launch: next + gap, kernel: word(kernel), verdict: VERDICTS[verdict]};
 
 		next = row.launch + 1;
 		if (ulp !== undefined)
-			return Object.assign(row, {ofPeak: value, ulp, differing, special});
+			return Object.assign(row, {ofPeak: value, ulp, differing, nonfinite});
 		return value === undefined ? row : Object.assign(row, {reason: word(value)});
 	}).sort((a, b) => a.launch - b.launch);
 })();
@@ -34,7 +34,7 @@ function rowIndex(launch) {
 	return low;
 }
 
-// Its details or else its row, both of which have a launch, a kernel and a verdict.
+// A launch's details, or else its row. Both have the members launch, kernel and verdict.
 function launchAt(launch) {
 	const row = rows[rowIndex(launch)];
 
@@ -48,7 +48,7 @@ function rowText(row) {
 		return 'bit for bit';
 	if (!row.differing)
 		return 'not measured: only digests or printed text differ';
-	return [counted(row.differing, 'element'), row.special && 'NaN or infinity changed',
+	return [counted(row.differing, 'element'), row.nonfinite && 'NaN or infinity changed',
 		row.ulp > 0 && `up to ${rounded(row.ulp)} ULP`,
 		row.ofPeak > 0 && ofPeak(row.ofPeak)].filter(Boolean).join(', ');
 }
@@ -60,13 +60,13 @@ function programText(program, side = 0) {
 	return `program ${program}${kernels?.length ? ` (${clipped(kernels.join(', '), 60)})` : ''}`;
 }
 
-// The launch that the page is showing, and those that follow it.
-const choice = {
+// The launch that the page is showing, and the functions to call when that changes.
+const selectedLaunch = {
 	launch: undefined,
-	followers: [],
+	listeners: [],
 	set(launch) {
 		this.launch = launch;
-		this.followers.forEach(follow => follow(launch));
+		this.listeners.forEach(listener => listener(launch));
 	},
 };
 
@@ -77,7 +77,7 @@ function launchLink(launch, label = `launch ${launch}`) {
 function showLaunch(launch) {
 	const target = document.getElementById('launch');
 
-	choice.set(launch);
+	selectedLaunch.set(launch);
 	target.scrollIntoView();
 	target.focus({preventScroll: true});
 }

@@ -1,11 +1,11 @@
 // Building elements. Text only ever becomes text nodes: nothing here parses markup.
 
 // Control characters, and those that change the direction of writing.
-const UNSEEN = /[\0-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/g;
+const INVISIBLE = /[\0-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/g;
 const ROWS_AT_ONCE = 12;
 
 function visible(text) {
-	return String(text).replace(/\r(?=\n|$)/g, '').replace(UNSEEN, character =>
+	return String(text).replace(/\r(?=\n|$)/g, '').replace(INVISIBLE, character =>
 		`\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
@@ -52,13 +52,14 @@ function facts(pairs) {
 		[label !== kept[i - 1]?.[0] && el('dt', label), el('dd', content)]));
 }
 
-// A button that moves more of `items` into `parent`, of which it shows the first few at once.
-function inPortions(parent, items, build, first = ROWS_AT_ONCE) {
+// Adds the first few of `items` to `parent`, and returns a button that adds more.
+function showMoreButton(parent, items, build, first = ROWS_AT_ONCE) {
 	let shown = 0;
 	const more = button('', () => show(20 * ROWS_AT_ONCE));
 
 	function show(count) {
-		add(parent, items.slice(shown, shown += count).map(build));
+		add(parent, items.slice(shown, shown + count).map(build));
+		shown += count;
 		fill(more, `Show more (${grouped(items.length - shown)} left)`);
 		more.hidden = shown >= items.length;
 	}
@@ -66,18 +67,18 @@ function inPortions(parent, items, build, first = ROWS_AT_ONCE) {
 	return more;
 }
 
-// A heading that starts with '#' stands over numbers. `cells` makes a row of an item.
+// A heading that starts with '#' marks a column of numbers. `cells` turns an item into a row.
 function table(headings, items, cells, name = 'table') {
 	const kind = i => headings[i].startsWith('#') ? '.number' : '';
 	const body = el('tbody');
-	const more = inPortions(body, items, item =>
+	const more = showMoreButton(body, items, item =>
 		el('tr', cells(item).map((cell, i) => el(`td${kind(i)}`, cell))));
 
 	return el('div.scroll', el(name, el('thead', el('tr', headings.map((heading, i) =>
 		el(`th${kind(i)}`, {scope: 'col'}, heading.replace('#', ''))))), body), more);
 }
 
-// The content is built when it is first opened.
+// A <details> element whose content is built when it is first opened.
 function folded(summary, build, isOpen = false) {
 	const details = el('details.item', el('summary', summary));
 	const complete = () => details.children.length === 1 && add(details, build());
@@ -93,7 +94,7 @@ function folded(summary, build, isOpen = false) {
 function stack(items, build) {
 	const parent = el('div');
 
-	return [parent, inPortions(parent, items, build)];
+	return [parent, showMoreButton(parent, items, build)];
 }
 
 function patchBlock(text) {

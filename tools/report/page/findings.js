@@ -1,18 +1,18 @@
 // What explain found.
 
-// "Unexplained" would say that the experiments have failed.
+// A finding that the budget cut short is not called "unexplained": its experiments did not fail.
 const isOutOfTime = finding => finding.unfinished && finding.cause === 'unexplained';
 const causeName = finding => isOutOfTime(finding) ? 'out of time'
 	: finding.cause + (finding.guess ? ' (a guess)' : '');
 const causeTag = finding => el('span.tag.diverged', causeName(finding));
-const placeText = place => `line ${place.line}${place.file ? ` of ${place.file}` : ''}`;
+const locationText = place => `line ${place.line}${place.file ? ` of ${place.file}` : ''}`;
 
 function whereText(finding) {
 	if (finding.kernel === null)
 		return "the host's commands";
 	return [code(finding.kernel), ', ', launchLink(finding.launch),
 		finding.launches > 1 && !finding.order && ` and ${grouped(finding.launches - 1)} more`,
-		finding.place && `, ${placeText(finding.place)}`];
+		finding.place && `, ${locationText(finding.place)}`];
 }
 
 // A float gets the fewest digits that identify it.
@@ -37,7 +37,7 @@ function operationView(operation, sides) {
 				el('span.badge.diverged', ': outside the specification')]]),
 	];
 
-	return [el('p', code(operation.expression ?? operation.name), ` at ${placeText(operation.place)}`,
+	return [el('p', code(operation.expression ?? operation.name), ` at ${locationText(operation.place)}`,
 			`, in work-item (${operation.work_item.join(', ')})`),
 		table([' ', 'Value', 'Bits', 'Error', 'Allowed'], lines.filter(Boolean), line => line,
 			'table.tight')];
@@ -46,7 +46,7 @@ function operationView(operation, sides) {
 // Both sides against the same launch, computed in double.
 function precisionView(precision, sides) {
 	if (precision.declined)
-		return el('span.dim', stopped(`No result: ${precision.declined}`));
+		return el('span.dim', withFullStop(`No result: ${precision.declined}`));
 	return [el('p', precision.text),
 		table([' ', '#Values off', '#Largest error', '#RMS error'],
 			[...[precision.reference, precision.other].entries()], ([i, side]) => [sides[i],
@@ -55,13 +55,13 @@ function precisionView(precision, sides) {
 				rounded(side.max_abs), rounded(side.rms)], 'table.tight')];
 }
 
-const remedyText = remedy => [el(`span.tag.${remedy.verified ? 'identical' : 'skipped'}`,
+const fixText = remedy => [el(`span.tag.${remedy.verified ? 'identical' : 'skipped'}`,
 	remedy.verified ? 'verified' : 'not verified'), remedy.text];
 
-function remedyView(remedy) {
+function fixView(remedy) {
 	const time = ns => `${rounded(ns / 1e6)} ms`;
 
-	return [el('p', remedyText(remedy)),
+	return [el('p', fixText(remedy)),
 		remedy.patch && patchBlock(remedy.patch),
 		remedy.obstacles && [el('p', 'In the way:'), list(remedy.obstacles)],
 		remedy.cost && el('p.small.dim', `With it the kernel took ${time(remedy.cost.after_ns)} ` +
@@ -73,16 +73,16 @@ function findingView(finding) {
 
 	return facts([
 		['Where', [whereText(finding), place && excerptView(finding), place?.definition &&
-			el('p', 'In macro ', code(place.macro), `, ${placeText(place.definition)}:`,
+			el('p', 'In macro ', code(place.macro), `, ${locationText(place.definition)}:`,
 				block(place.definition.text))]],
 		['Effect', finding.latent ? 'none on the results of this run' : difference &&
-			[subjectText(difference), `: ${difference.severity}; ${extentText(difference)}`]],
+			[argumentText(difference), `: ${difference.severity}; ${extentText(difference)}`]],
 		['Flags', finding.flags && code(finding.flags.join(' '))],
 		['Operation', finding.operation && operationView(finding.operation, finding.sides)],
 		['In double', finding.in_double && precisionView(finding.in_double, finding.sides)],
-		['Evidence', list([...finding.evidence.map(stopped), finding.unfinished && !isOutOfTime(finding) &&
+		['Evidence', list([...finding.evidence.map(withFullStop), finding.unfinished && !isOutOfTime(finding) &&
 			'The time ran out before all experiments were made.'].filter(Boolean))],
-		['Remedy', finding.remedy && remedyView(finding.remedy)],
+		['Remedy', finding.remedy && fixView(finding.remedy)],
 		['Reproducer', finding.reproducer && block(finding.reproducer)],
 		['Build log', finding.log && block(finding.log)],
 	]);
@@ -113,6 +113,6 @@ function showFindings() {
 		report.mode === 'chain' && el('p.small.dim',
 			'The experiments start each launch from its recorded inputs, not from the chain.'),
 		unexamined.length > 0 && [el('h3', 'What the experiments did not reach'),
-			list(unexamined.map(stopped))],
+			list(unexamined.map(withFullStop))],
 		cutNote('findings', 'unexamined'));
 }

@@ -10,7 +10,7 @@ const counted = (number, one, many = `${one}s`) =>
 const launchCount = number => counted(number, 'launch', 'launches');
 const capital = text => text.charAt(0).toUpperCase() + text.slice(1);
 const clipped = (text, most) => text.length > most ? `${text.slice(0, most)}…` : text;
-const stopped = text => text.endsWith('.') ? text : `${text}.`;
+const withFullStop = text => text.endsWith('.') ? text : `${text}.`;
 
 // Exponents have two digits, as in the texts that the command made.
 function rounded(number, digits = 3) {
@@ -46,7 +46,7 @@ const badge = verdict => el(`span.badge.${verdict}`,
 const countsText = counts => joined(WORST_FIRST.filter(verdict => counts[verdict]).map(verdict =>
 	el(`span.badge.${verdict}`, `${grouped(counts[verdict])} ${verdict}`)), ', ');
 
-function subjectText(difference) {
+function argumentText(difference) {
 	if (difference.text)
 		return 'the printed text';
 	if (difference.arg === null)

@@ -10,7 +10,7 @@ function showGaps() {
 		reasons.length > 0 && table(['Verdict', '#Launches', 'First', 'Why'], reasons, group =>
 			[badge(group.verdict), grouped(group.launches), launchLink(group.first_launch),
 				[group.reason, group.log && folded('Log', () => block(group.log), group === reasons[0])]]),
-		list(gaps.map(stopped)), cutNote('reasons', 'gaps')).classList.add('toned', 'skipped');
+		list(gaps.map(withFullStop)), cutNote('reasons', 'gaps')).classList.add('toned', 'skipped');
 }
 
 const failedCallText = call => report.mode === 'diff' ? `In ${call.side}, ${call.text}` : call.text;
@@ -23,7 +23,7 @@ function showFailedCalls() {
 		section('failed-calls', 'Failed calls',
 			el('p', 'The driver refused these calls, and the application was not seen to make up for them.'),
 			stack(report.failed_calls, call =>
-				el('div', el('p', stopped(failedCallText(call))), el('p.small.dim', argumentsText(call)))),
+				el('div', el('p', withFullStop(failedCallText(call))), el('p.small.dim', argumentsText(call)))),
 			cutNote('failed_calls')).classList.add('toned', 'failed');
 }
 
@@ -36,7 +36,7 @@ function showReads() {
 	const others = counts.launches - counts.identical;
 	section('reads', 'Reads',
 		el('p', `What the host got in ${counted(counts.launches, 'read')}: `, countsText(counts), '.'),
-		list(report.reads.map(stopped)),
+		list(report.reads.map(withFullStop)),
 		others > report.reads.length &&
 			el('p.small.dim', code('cldiverge diff --verbose'), ' lists them all.'),
 		cutNote('reads'));
@@ -44,7 +44,7 @@ function showReads() {
 
 function orderView(order, side) {
 	const launches = finding => [finding.first, finding.second]
-		.filter(party => Number.isInteger(party?.launch) && side === 0);
+		.filter(access => Number.isInteger(access?.launch) && side === 0);
 
 	return [report.orders.length > 1 && el('h3', `In ${sideNames[side]}`),
 		!order.checked && el('p', el('span.tag.skipped', 'not checked')),
@@ -53,9 +53,9 @@ function orderView(order, side) {
 		stack(order.findings, finding => el('p',
 			el(`span.tag.${finding.certain ? 'diverged' : 'skipped'}`,
 				finding.certain ? 'certain' : 'possible'),
-			stopped(capital(finding.text)),
-			launches(finding).map(party => [' ', launchLink(party.launch)]))),
-		list(order.notes.map(stopped))];
+			withFullStop(capital(finding.text)),
+			launches(finding).map(access => [' ', launchLink(access.launch)]))),
+		list(order.notes.map(withFullStop))];
 }
 
 function showOrder() {

@@ -1,9 +1,9 @@
-// Where the errors lie. picture_json.h says what the bytes of a map mean.
+// Draws where the errors lie in an argument. heatmap_json.h defines the bytes of a map.
 
-const LEVEL_OF_BITS = 254, LEVEL_OF_SPECIAL = 255, NOT_FINITE = 255, BRIGHTEST = 254;
-// It grows lighter all the way, so it needs no colour vision. Its ground is black in any scheme.
+const LEVEL_OF_BITS = 254, LEVEL_OF_NONFINITE = 255, NOT_FINITE = 255, BRIGHTEST = 254;
+// The ramp grows steadily lighter, so it needs no colour vision. Its background is always black.
 const RAMP = [[106, 61, 190], [204, 71, 120], [248, 149, 64], [250, 224, 60]];
-const EQUAL = [12, 12, 16], BITS = [70, 82, 92], SPECIAL = [255, 255, 255], NO_NUMBER = [255, 0, 200];
+const EQUAL = [12, 12, 16], BITS = [70, 82, 92], WHITE = [255, 255, 255], NO_NUMBER = [255, 0, 200];
 const SHAPES = {
 	image: 'The rows are those of the image',
 	range: "The rows are those of the launch's range",
@@ -13,8 +13,14 @@ const SHAPES = {
 const bytesOf = text => Uint8Array.from(atob(text), character => character.charCodeAt(0));
 const errorOf = level => 10 ** ((level - 217) / 12);
 const isMeasured = level => level > 0 && level < LEVEL_OF_BITS;
-const levelText = level => !level ? 'equal' : level === LEVEL_OF_BITS ? 'only bits differ'
-	: level === LEVEL_OF_SPECIAL ? 'NaN or infinity changed' : `about ${ofPeak(errorOf(level), 1)}`;
+
+function levelText(level) {
+	if (isMeasured(level))
+		return `about ${ofPeak(errorOf(level), 1)}`;
+	if (level === LEVEL_OF_NONFINITE)
+		return 'NaN or infinity changed';
+	return level === LEVEL_OF_BITS ? 'only bits differ' : 'equal';
+}
 
 function unpacked(map) {
 	const errors = bytesOf(map.errors), measured = errors.filter(isMeasured);
@@ -42,17 +48,19 @@ function bitmap(name, columns, lines, colourAt, attributes = {'aria-hidden': tru
 }
 
 function errorColour(map, level) {
+	if (!level)
+		return EQUAL;
 	if (!isMeasured(level))
-		return !level ? EQUAL : level === LEVEL_OF_BITS ? BITS : SPECIAL;
+		return level === LEVEL_OF_BITS ? BITS : WHITE;
 	return rampAt(map.most > map.least ? (level - map.least) / (map.most - map.least) : 1);
 }
 
-// What is not finite is chequered, so that it stands out in grey too.
+// Values that are not finite are chequered, so that they stand out in greyscale too.
 function valueColour(map, shades, cell) {
 	const own = shades.subarray(cell * map.channels, (cell + 1) * map.channels);
 
 	if (own.includes(NOT_FINITE))
-		return (cell % map.columns + Math.floor(cell / map.columns)) % 2 ? NO_NUMBER : SPECIAL;
+		return (cell % map.columns + Math.floor(cell / map.columns)) % 2 ? NO_NUMBER : WHITE;
 	return map.channels === 1 ? [own[0], own[0], own[0]] : own;
 }
 
@@ -63,7 +71,7 @@ function imageLegend(map) {
 		map.most > map.least && [`about ${rounded(errorOf(map.least), 1)}`,
 			bitmap('canvas.ramp', 64, 1, i => rampAt(i / 63)), levelText(map.most)],
 		map.most === map.least && swatch(rampAt(1), levelText(map.most)),
-		[0, LEVEL_OF_BITS, LEVEL_OF_SPECIAL].filter(level => map.errors.includes(level))
+		[0, LEVEL_OF_BITS, LEVEL_OF_NONFINITE].filter(level => map.errors.includes(level))
 			.map(level => swatch(errorColour(map, level), levelText(level))),
 		map.sides.some(shades => shades.includes(NOT_FINITE)) &&
 			swatch(NO_NUMBER, 'chequered: not a finite number'));
@@ -128,7 +136,7 @@ function drawLine(pen, width, map) {
 	const each = x(1) - x(0), bar = clamp(each - 1, Math.min(each, 3) + 0.5, 24);
 
 	drawValues(pen, map, x, {...sides, top: 10, bottom: 86});
-	if (map.errors.includes(LEVEL_OF_SPECIAL))
+	if (map.errors.includes(LEVEL_OF_NONFINITE))
 		gridLine(pen, 'NaN, Inf', sides.left, sides.right, top - 18);
 
 	const y = map.most && logAxis(pen, errorOf(map.least - 1), errorOf(map.most), {...sides, top, bottom});
@@ -136,7 +144,7 @@ function drawLine(pen, width, map) {
 	map.errors.forEach((level, i) => {
 		const height = isMeasured(level) ? Math.max(2, bottom - y(errorOf(level))) : 2;
 
-		if (level === LEVEL_OF_SPECIAL)
+		if (level === LEVEL_OF_NONFINITE)
 			pen.fillRect(x(i + 0.5) - bar / 2, top - 23, bar, 10);
 		else if (level)
 			pen.fillRect(x(i + 0.5) - bar / 2, bottom - height, bar, height);
@@ -154,4 +162,8 @@ function lineView(map, names) {
 			map.cell_width > 1 && `Each step is the worst of ${grouped(map.cell_width)} elements.`));
 }
 
-const mapView = (map, names) => (map.shape === 'line' ? lineView : imagesView)(unpacked(map), names);
+function heatmapView(packed, names) {
+	const map = unpacked(packed);
+
+	return map.shape === 'line' ? lineView(map, names) : imagesView(map, names);
+}

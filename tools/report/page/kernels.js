@@ -1,4 +1,4 @@
-// Tables that lead to launches: of the kernels, and of the launches that have details.
+// Two tables of links to launches: one by kernel, and one of the launches that have details.
 
 function kernelTable() {
 	const headings = ['Kernel', 'Launches', 'At worst'].slice(0, report.worst ? 3 : 2);
@@ -8,13 +8,13 @@ function kernelTable() {
 }
 
 function detailsIndex() {
-	const {details, summary} = report, remarkable = summary.launches - summary.identical;
-	const title = details.length === remarkable ? 'Every launch that is not identical has details'
-		: `${grouped(details.length)} of the ${launchCount(remarkable)} that are not identical ` +
+	const {details, summary} = report, notIdentical = summary.launches - summary.identical;
+	const title = details.length === notIdentical ? 'Every launch that is not identical has details'
+		: `${grouped(details.length)} of the ${launchCount(notIdentical)} that are not identical ` +
 		  'have details';
 
-	return remarkable > 1 && folded(title, () => [
-		details.length < remarkable && el('p.small.dim', 'So that the page stays small, they are ' +
+	return notIdentical > 1 && folded(title, () => [
+		details.length < notIdentical && el('p.small.dim', 'So that the page stays small, they are ' +
 			"the first and the worst of the run and of each kernel, and samples from all through " +
 			'the run. For any other, run the command again with ', code('--launches'), '.'),
 		table(['Launch', 'Kernel', 'Verdict', 'Chosen as', 'Maps'], details, each =>

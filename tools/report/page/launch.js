@@ -1,4 +1,4 @@
-// The chosen launch.
+// The details of the selected launch.
 
 const SPECIALS = {
 	new_nan: 'became NaN',
@@ -88,7 +88,7 @@ function differenceView(details, index) {
 		return el('p', `${counted(difference.differing_padding, 'byte')} of padding, which is no data.`);
 	return [difference.expected && el('p', 'Compared with ', code(difference.expected), '.'),
 		el('h4', 'Where the errors lie'),
-		map ? mapView(map, names) : el('p.dim', details.maps
+		map ? heatmapView(map, names) : el('p.dim', details.maps
 			? "Only a launch's four worst arguments get a map."
 			: ['The page had no room for this map. ', onlyLaunchHint(details.launch)]),
 		el('div.columns', histogramView(difference), numbersView(difference)),
@@ -98,11 +98,11 @@ function differenceView(details, index) {
 const onlyLaunchHint = launch => ['Run the command again with ', code(`--launches ${launch}`), '.'];
 
 function detailsView(details) {
-	return [facts([['Why', details.reason], ...details.story.map(line => [line.label, line.text]),
+	return [facts([['Why', details.reason], ...details.facts.map(line => [line.label, line.text]),
 			...labelledRows(details), ['Shown as', details.why.join('; ')]]),
 		details.log && block(details.log),
 		details.differences.map((difference, i) => folded(
-			[badge(difference.verdict), ' ', el('b', subjectText(difference)),
+			[badge(difference.verdict), ' ', el('b', argumentText(difference)),
 				`: ${difference.severity}; ${extentText(difference)}`],
 			() => differenceView(details, i), i === 0)),
 		details.printed && [el('h4', 'The start of what the replay printed'), block(details.printed)]];
@@ -115,17 +115,17 @@ function rowView(row) {
 	const distance = details => Math.abs(details.launch - row.launch);
 	const nearest = report.details.filter(details => details.kernel === row.kernel)
 		.sort((a, b) => distance(a) - distance(b))[0];
-	return [el('p', stopped(capital(rowText(row)))),
+	return [el('p', withFullStop(capital(rowText(row)))),
 		el('p.dim', 'The page has no details of this launch. ', onlyLaunchHint(row.launch),
 			nearest && [' The nearest of its kernel that has them is ', launchLink(nearest.launch), '.'])];
 }
 
-function showChosenLaunch() {
+function showDetails() {
 	const body = el('div');
 	const element = section('launch', 'Details', body, detailsIndex(), cutNote('details'));
 
 	element.tabIndex = -1;
-	choice.followers.push(launch => {
+	selectedLaunch.listeners.push(launch => {
 		const known = launchAt(launch);
 
 		fill(element.firstChild, `Launch ${launch}`,

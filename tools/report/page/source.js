@@ -6,7 +6,7 @@ function linesOf(listing) {
 	return listing.lines ??= listing.text.replace(/\n$/, '').split('\n');
 }
 
-// A line is marked only if it reads as the finding says, which an edited source may not.
+// A line is marked only if it has the text that the finding quotes. With an edited source it may not.
 function isMarkable(finding) {
 	const listing = report.listings[finding.source?.listing];
 	const line = listing && linesOf(listing)[finding.line - listing.first_line];
@@ -17,7 +17,7 @@ function isMarkable(finding) {
 const findingsIn = index => report.findings.filter(finding =>
 	finding.source?.listing === index && isMarkable(finding));
 
-// Lines `from` to `to` of a listing. Those of `span` get a bar beside them.
+// Lines `from` to `to` of a listing. The lines of `span` get a bar beside them.
 function linesView(index, from, to, findings, span) {
 	const listing = report.listings[index], start = Math.max(from, listing.first_line);
 	const lines = linesOf(listing).slice(start - listing.first_line, to - listing.first_line + 1);
@@ -25,12 +25,12 @@ function linesView(index, from, to, findings, span) {
 	return el('div.listing', {tabindex: 0, role: 'region', 'aria-label': 'Source'},
 		lines.map((text, i) => {
 			const number = start + i, own = findings.filter(finding => finding.line === number);
-			const kind = own.length ? '.guilty'
+			const kind = own.length ? '.finding-line'
 				: number >= span?.line && number <= span.last_line ? '.inside' : '';
 
 			return [el(`div${kind}`, {'data-line': number},
 					clipped(text, LONGEST_LINE)),
-				span && own.map(finding => el('div.remark',
+				span && own.map(finding => el('div.finding-note',
 					`↑ ${causeName(finding)} in ${finding.kernel}: ${finding.verdict}`))];
 		}));
 }
@@ -39,20 +39,20 @@ function excerptView(finding) {
 	if (!isMarkable(finding))
 		return finding.place.text && block(finding.place.text);
 	return [linesView(finding.source.listing, finding.line - CONTEXT, finding.line + CONTEXT, [finding]),
-		el('a.small', {href: '#source', click: () => sourceShown.set(finding.source)},
+		el('a.small', {href: '#source', click: () => sourcePane.set(finding.source)},
 			'See it in the whole source')];
 }
 
-const sourceShown = {
+const sourcePane = {
 	picker: el('select', {'aria-label': 'Source text', change: event =>
-		sourceShown.set({listing: Number(event.target.value), line: 0, last_line: 0})}),
+		sourcePane.set({listing: Number(event.target.value), line: 0, last_line: 0})}),
 	body: el('div'),
 
 	// `from` is the first line to show; by default it is a little before the span.
 	set(span, from) {
 		const listing = report.listings[span.listing], findings = findingsIn(span.listing);
-		const guilty = findings.find(({line}) => line >= span.line && line <= span.last_line);
-		const focus = guilty?.line ?? span.line, last = listing.first_line + linesOf(listing).length - 1;
+		const marked = findings.find(({line}) => line >= span.line && line <= span.last_line);
+		const focus = marked?.line ?? span.line, last = listing.first_line + linesOf(listing).length - 1;
 		const start = Math.max(listing.first_line,
 			Math.min(from ?? focus - LINES_AT_ONCE / 4, last - LINES_AT_ONCE + 1));
 		const end = Math.min(last, start + LINES_AT_ONCE - 1);
@@ -69,11 +69,11 @@ const sourceShown = {
 			end < last && turn('Later lines', end + 1)));
 		if (from === undefined)
 			lines.scrollTop = (lines.querySelector(`[data-line="${focus}"]`)?.offsetTop ?? 0) -
-				(guilty ? 160 : 40);
+				(marked ? 160 : 40);
 	},
 };
 
-// It follows the chosen launch: to a finding in its kernel, or else to the kernel.
+// Scrolls the source to a finding in the selected launch's kernel, or else to that kernel.
 function followSource(launch) {
 	const kernel = launchAt(launch)?.kernel;
 	const own = detailsByLaunch.get(launch) ?? report.details.find(each => each.kernel === kernel);
@@ -83,7 +83,7 @@ function followSource(launch) {
 	const span = finding && !isInside ? finding.source : own?.source;
 
 	if (report.listings[span?.listing])
-		sourceShown.set(span);
+		sourcePane.set(span);
 }
 
 function showSource() {
@@ -92,16 +92,16 @@ function showSource() {
 
 	if (!report.details.length && first < 0)
 		return;
-	add(sourceShown.picker, report.listings.map((listing, value) => listing &&
+	add(sourcePane.picker, report.listings.map((listing, value) => listing &&
 		el('option', {value}, programText(listing.program), listing.file && `, ${listing.file}`,
 			findingsIn(value).length > 0 && ` (${counted(findingsIn(value).length, 'finding')})`)));
 	section('source', 'Source', first < 0 ? el('p', 'The capture has no source for these kernels.')
-		: [el('div.controls', sourceShown.picker, el('span.small.dim',
+		: [el('div.controls', sourcePane.picker, el('span.small.dim',
 			report.mode === 'diff' ? 'As A built it.' : 'As it was recorded.',
 			' A bar marks the kernel of the chosen launch', report.findings.some(isMarkable) &&
-			', and ▶ the line of a finding', '.')), sourceShown.body],
+			', and ▶ the line of a finding', '.')), sourcePane.body],
 		lost > 0 && el('p.small', `The page had no room for ${counted(lost, 'more text')}.`));
 	if (first >= 0)
-		sourceShown.set({listing: first, line: 0, last_line: 0});
-	choice.followers.push(followSource);
+		sourcePane.set({listing: first, line: 0, last_line: 0});
+	selectedLaunch.listeners.push(followSource);
 }

@@ -31,8 +31,10 @@ function drawLanes(pen, width, shown) {
 		for (const row of shown) {
 			const x = each >= 5 ? xOf(row.launch, width) : Math.floor(xOf(row.launch, width));
 
-			if (row.verdict === verdict && x !== drawn)
-				pen.fillRect(drawn = x, 8 + lane * LANE, mark, LANE - 4);
+			if (row.verdict === verdict && x !== drawn) {
+				pen.fillRect(x, 8 + lane * LANE, mark, LANE - 4);
+				drawn = x;
+			}
 		}
 	});
 }
@@ -62,10 +64,10 @@ function drawPoints(pen, points, x, y) {
 	}
 }
 
-// What has no size, such as a new NaN, gets a line of its own above the scale.
+// Differences without a measurable error, such as a new NaN, get a line above the scale.
 function drawErrors(pen, width, shown, top) {
 	const value = row => row[view.measure];
-	const isOffScale = row => row.special || value(row) === 0 || value(row) >= 1e30;
+	const isOffScale = row => row.nonfinite || value(row) === 0 || value(row) >= 1e30;
 	const measured = shown.filter(row => value(row) > 0 && value(row) < 1e30);
 	const offScale = shown.filter(isOffScale);
 	const area = {left: LEFT, right: width - RIGHT, top: top + (offScale.length ? 40 : 18),
@@ -73,7 +75,7 @@ function drawErrors(pen, width, shown, top) {
 	const x = row => xOf(row.launch + 0.5, width);
 
 	if (offScale.length) {
-		gridLine(pen, offScale.every(row => row.special) ? 'NaN, Inf' : 'off the scale', LEFT,
+		gridLine(pen, offScale.every(row => row.nonfinite) ? 'NaN, Inf' : 'off the scale', LEFT,
 			area.right, top + 16);
 		drawPoints(pen, offScale, x, () => top + 16);
 	}
@@ -87,31 +89,32 @@ function drawErrors(pen, width, shown, top) {
 
 function drawTimeline(pen, width) {
 	const shown = visibleRows(), top = 8 + lanes.length * LANE;
-	const bottom = top + (hasErrors ? PLOT : 0), x = xOf(choice.launch + 0.5, width);
+	const bottom = top + (hasErrors ? PLOT : 0), x = xOf(selectedLaunch.launch + 0.5, width);
 
 	drawLanes(pen, width, shown);
 	if (hasErrors)
 		drawErrors(pen, width, shown, top);
 	label(pen, 'launch', LEFT - 24, bottom + 14);
 	wholeAxis(pen, view.first, view.last, launch => xOf(launch + 0.5, width), bottom);
-	if (choice.launch >= view.first && choice.launch <= view.last) {
+	if (selectedLaunch.launch >= view.first && selectedLaunch.launch <= view.last) {
 		pen.fillStyle = colour('text');
 		pen.fillRect(Math.floor(x), 0, 1, bottom);
 		pen.fill(new Path2D(`M${Math.floor(x) - 4.5} 0h10l-5 7z`));
 	}
 }
 
-// Of the launches under the pointer, one in its lane or with an error; best one with details.
+// The launch under the pointer. Where several share a pixel, prefers one in the pointer's lane (or,
+// below the lanes, one that is not identical), and then one with details.
 function rowUnder(event) {
 	const width = event.target.clientWidth, verdict = lanes[Math.floor((event.offsetY - 6) / LANE)];
 	const at = x => view.first + (x - LEFT) / (width - LEFT - RIGHT) * viewSize();
 	const exact = clamp(Math.floor(at(event.offsetX)), view.first, view.last);
 	const reach = Math.floor(at(LEFT + 3) - view.first);
 	const near = rows.slice(rowIndex(exact - reach), rowIndex(exact + reach + 1));
-	const worth = row => 2 * (verdict ? row.verdict === verdict : row.verdict !== 'identical') +
+	const score = row => 2 * (verdict ? row.verdict === verdict : row.verdict !== 'identical') +
 		detailsByLaunch.has(row.launch) - Math.abs(row.launch - exact) / (reach + 1);
 
-	return near.reduce((best, row) => worth(row) > worth(best) ? row : best,
+	return near.reduce((best, row) => score(row) > score(best) ? row : best,
 		near[0] ?? rows[Math.min(rowIndex(exact), rows.length - 1)]);
 }
 
@@ -122,43 +125,43 @@ function setView(centre, size) {
 	view.last = Math.min(run.last, view.first + kept - 1);
 }
 
-// Chooses the nearest launch in a direction that passes a test.
+// Selects the nearest launch in the given direction that passes the test.
 function step(direction, passes = () => true) {
-	let index = direction > 0 ? rowIndex(choice.launch + 1) : rowIndex(choice.launch) - 1;
+	let index = direction > 0 ? rowIndex(selectedLaunch.launch + 1) : rowIndex(selectedLaunch.launch) - 1;
 
 	while (rows[index] && !passes(rows[index]))
 		index += direction;
 	if (rows[index])
-		choice.set(rows[index].launch);
+		selectedLaunch.set(rows[index].launch);
 }
 
-const isRemarkable = row => row.verdict !== 'identical';
+const isNotIdentical = row => row.verdict !== 'identical';
 
 function zoom(factor) {
-	setView(choice.launch, viewSize() / factor);
-	choice.set(choice.launch);
+	setView(selectedLaunch.launch, viewSize() / factor);
+	selectedLaunch.set(selectedLaunch.launch);
 }
 
 const TIMELINE_KEYS = {
 	ArrowLeft: () => step(-1),
 	ArrowRight: () => step(1),
-	PageUp: () => step(-1, isRemarkable),
-	PageDown: () => step(1, isRemarkable),
-	Home: () => choice.set(run.first),
-	End: () => choice.set(run.last),
+	PageUp: () => step(-1, isNotIdentical),
+	PageDown: () => step(1, isNotIdentical),
+	Home: () => selectedLaunch.set(run.first),
+	End: () => selectedLaunch.set(run.last),
 	'+': () => zoom(4),
 	'-': () => zoom(1 / 4),
 };
 
 function timelineControls(canvas) {
 	const number = el('input', {type: 'number', min: run.first, max: run.last, change: () =>
-		choice.set(clamp(Math.round(number.value), run.first, run.last))});
+		selectedLaunch.set(clamp(Math.round(number.value), run.first, run.last))});
 	const measure = el('select', {'aria-label': 'What the curve shows', change: () => {
 		view.measure = measure.value;
 		canvas.redraw();
 	}}, Object.entries(MEASURES).map(([value, text]) => el('option', {value}, text)));
 
-	choice.followers.push(launch => number.value = launch);
+	selectedLaunch.listeners.push(launch => number.value = launch);
 	return el('div.controls', hasErrors && measure, el('label', 'Launch ', number),
 		report.summary.identical < report.summary.launches && [
 			button('‹ Previous not identical', TIMELINE_KEYS.PageUp),
@@ -175,9 +178,9 @@ function showTimeline() {
 	const canvas = chart(8 + lanes.length * LANE + (hasErrors ? PLOT : 0) + AXIS, {
 		id: 'strip', tabindex: 0, role: 'slider', 'aria-label': 'Launches',
 		'aria-valuemin': run.first, 'aria-valuemax': run.last,
-		click: event => choice.set(rowUnder(event).launch),
+		click: event => selectedLaunch.set(rowUnder(event).launch),
 		pointermove: event => describe(rowUnder(event)),
-		pointerleave: () => follow(choice.launch),
+		pointerleave: () => follow(selectedLaunch.launch),
 		keydown: event => {
 			if (!Object.hasOwn(TIMELINE_KEYS, event.key) || event.ctrlKey || event.metaKey || event.altKey)
 				return;
@@ -204,8 +207,8 @@ function showTimeline() {
 			report.mode === 'chain' && "Launches take the replay's own earlier results, so " +
 				'errors add up. ',
 			hasErrors && "The peak is the largest magnitude in the reference's array. ",
-			report.per_stretch > 1 && `Of each ${launchCount(report.per_stretch)}, only the ` +
+			report.per_interval > 1 && `Of each ${launchCount(report.per_interval)}, only the ` +
 				'worst of each verdict is drawn.'),
 		kernelTable(), cutNote('words', 'kernels'));
-	choice.followers.push(follow);
+	selectedLaunch.listeners.push(follow);
 }

@@ -1,16 +1,16 @@
 // The top of the page: what came out, and what was compared with what.
 
-const LONGEST_ANSWER = 200, ANSWERS_OF_A_KIND = 3, LONGEST_GIST = 4;
+const MAX_ANSWER_LENGTH = 200, ANSWERS_OF_A_KIND = 3, MAX_SHORT_PATCH = 4;
 
-const storyOf = (launch, label) => (detailsByLaunch.get(launch)?.story ?? [])
+const factsOf = (launch, label) => (detailsByLaunch.get(launch)?.facts ?? [])
 	.filter(line => line.label === label).map(line => line.text);
 const failures = verdict => report.reasons.filter(group => group.verdict === verdict);
 
-// The changed lines alone, if they are few.
-function patchGist(patch = '') {
+// Only the changed lines of a patch, and only if they are few.
+function shortPatch(patch = '') {
 	const lines = patch.split('\n').slice(2).filter(line => /^[-+]/.test(line));
 
-	return lines.length > 0 && lines.length <= LONGEST_GIST && patchBlock(lines.join('\n'));
+	return lines.length > 0 && lines.length <= MAX_SHORT_PATCH && patchBlock(lines.join('\n'));
 }
 
 function causeAnswers() {
@@ -20,18 +20,18 @@ function causeAnswers() {
 	if (!finding)
 		return [];
 	return [[finding.latent || report.verdict !== 'diverged' ? 'Fault' : 'Cause', [causeTag(finding),
-			el('b', stopped(capital(finding.verdict))), el('div.small.dim', whereText(finding), '. ',
+			el('b', withFullStop(capital(finding.verdict))), el('div.small.dim', whereText(finding), '. ',
 				sectionLink('findings', 'The evidence', others.length > 0 &&
 					`, and ${counted(others.length, 'more finding')}`), '.', isPartial)]],
-		['Remedy', finding.remedy && [remedyText(finding.remedy), patchGist(finding.remedy.patch)]]];
+		['Remedy', finding.remedy && [fixText(finding.remedy), shortPatch(finding.remedy.patch)]]];
 }
 
 function highlightText(difference) {
-	const [origin] = storyOf(difference.launch, 'Origin');
+	const [origin] = factsOf(difference.launch, 'Origin');
 
 	return [launchLink(difference.launch), ', ', code(difference.kernel), ': ',
 		el('b', difference.severity), el('div.small.dim', extentText(difference), ' in ',
-			subjectText(difference), '. ', origin && stopped(capital(origin)))];
+			argumentText(difference), '. ', origin && withFullStop(capital(origin)))];
 }
 
 function differenceAnswers() {
@@ -39,16 +39,16 @@ function differenceAnswers() {
 
 	return [['First divergence', first && highlightText(first)],
 		[first ? 'Worst' : 'Largest', worst && worst.launch !== first?.launch && highlightText(worst)],
-		...fewOf('Changed', 'audit', storyOf(first?.launch, 'Changed')
+		...firstFew('Changed', 'audit', factsOf(first?.launch, 'Changed')
 			.filter(text => !/^(device|driver) /.test(text))),
 		['Read by the host', reads?.diverged > 0 && sectionLink('reads',
 			`${grouped(reads.diverged)} of ${counted(reads.launches, 'read')} got other data`)]];
 }
 
-// Pairs for the first few of `texts`, each a link to its section.
-function fewOf(label, id, texts) {
+// Pairs for facts(): the first few of `texts`, each as a link to the section `id`.
+function firstFew(label, id, texts) {
 	return texts.slice(0, ANSWERS_OF_A_KIND).map((text, i) => [label,
-		[sectionLink(id, clipped(text, LONGEST_ANSWER)),
+		[sectionLink(id, clipped(text, MAX_ANSWER_LENGTH)),
 			i === ANSWERS_OF_A_KIND - 1 && texts.length > i + 1 && ', and more']]);
 }
 
@@ -57,10 +57,10 @@ function warningAnswers() {
 	const why = group => `${grouped(group.launches)} of ${launchCount(report.summary.launches)}: ` +
 		group.reason;
 
-	return [...fewOf('Failed call', 'failed-calls', report.failed_calls.map(failedCallText)),
-		...fewOf('Failed', 'gaps', failures('failed').map(why)),
-		...fewOf('Not compared', 'gaps', [...failures('skipped').map(why), ...report.gaps]),
-		...fewOf('Injected', 'audit', report.audits.flatMap(injectionTexts)),
+	return [...firstFew('Failed call', 'failed-calls', report.failed_calls.map(failedCallText)),
+		...firstFew('Failed', 'gaps', failures('failed').map(why)),
+		...firstFew('Not compared', 'gaps', [...failures('skipped').map(why), ...report.gaps]),
+		...firstFew('Injected', 'audit', report.audits.flatMap(injectionTexts)),
 		['Unordered access', races > 0 &&
 			sectionLink('order', `${counted(races, 'case')} in the application's commands`)]];
 }
@@ -95,6 +95,6 @@ function showVerdict() {
 	answers.classList.add('answers');
 	add(header, answers, countTiles(),
 		facts([...report.sides.map(sideFact), ['Made by', words(report.command[0] ?? '')],
-			...report.notes.map(note => ['Note', stopped(note)])]),
+			...report.notes.map(note => ['Note', withFullStop(note)])]),
 		cutNote('command', 'sides', 'notes'));
 }
