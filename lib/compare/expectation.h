@@ -1,7 +1,7 @@
 /* The file of --expect: the user's own result for an argument. */
 #pragma once
 
-#include "lib/compare/launch_compare.h"
+#include "lib/compare/typed_arg.h"
 
 /* Holds any 64-bit integer and any double exactly. */
 typedef long double exact_number;

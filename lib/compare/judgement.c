@@ -1,4 +1,5 @@
-/* Gathers differences into a judgement, the worst first. */
+#include "lib/compare/judgement.h"
+
 #include <stdlib.h>
 
 #include "lib/compare/severity.h"
@@ -7,6 +8,13 @@
 #define LARGER_FIRST(a, b) (((a) < (b)) - ((a) > (b)))
 
 const char *const verdict_names[VERDICTS] = {"identical", "close", "diverged", "failed", "skipped"};
+
+const char *difference_doubt(const struct difference *difference)
+{
+	if (difference->typed_arg.doubt)
+		return difference->typed_arg.doubt;
+	return difference->comparison.withheld ? "all that differs looks like integers" : NULL;
+}
 
 int difference_order(const struct difference *a, const struct difference *b)
 {

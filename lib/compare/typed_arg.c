@@ -3,7 +3,6 @@
 #include "lib/clc/types/guess.h"
 #include "lib/clc/types/number_kinds.h"
 #include "lib/clc/types/pixel.h"
-#include "lib/compare/compare_options.h"
 #include "lib/util/relocate.h"
 #include "lib/util/util.h"
 
@@ -397,13 +396,6 @@ struct tolerance typed_arg_tolerance(const struct typed_arg *typed_arg,
 		typed_arg->takes_integers && (typed_arg->doubt || tolerance_is_given(given));
 	tolerance.doubts_denormals = typed_arg->may_be_copied && !typed_arg->takes_integers;
 	return tolerance;
-}
-
-const char *difference_doubt(const struct difference *difference)
-{
-	if (difference->typed_arg.doubt)
-		return difference->typed_arg.doubt;
-	return difference->comparison.withheld ? "all that differs looks like integers" : NULL;
 }
 
 bool typed_arg_pixel(const struct typed_arg *typed_arg, uint64_t index, uint64_t at[3])

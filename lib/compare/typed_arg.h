@@ -5,7 +5,55 @@
  */
 #pragma once
 
-#include "lib/compare/launch_compare.h"
+#include "lib/compare/compare_options.h"
+
+#define ARGUMENT_PRINTED_TEXT (-2)
+
+#define TYPED_ARG_FIELDS \
+	/* -1 for memory that no argument names; or ARGUMENT_PRINTED_TEXT. */ \
+	FIELD(int64_t, argument, "arg", .is_index = true) \
+	/* "" if unknown. */ \
+	FIELD(const char *, name, "name", .never_null = true) \
+	/* The parameter's type as the source has it: "real4*". */ \
+	FIELD(const char *, written, "declared") \
+	OPTIONAL_FIELD(const struct type, type, NO_KEY) \
+	FIELD(enum type_origin, origin, "type_from", .names = type_origin_names, \
+	      .limit = FROM_DATA + 1) \
+	/* Why the source did not give the type, if it did not. */ \
+	FIELD(const char *, reason, NO_KEY) \
+	/* Why some bytes may be of another type, or NULL. A type in doubt only serves to */ \
+	/* describe a difference: it has no padding, and no tolerance applies to it. */ \
+	FIELD(const char *, doubt, "type_doubt") \
+	/* The kernel's name, for advice on --type. NULL where no argument names the memory. */ \
+	FIELD(const char *, kernel, NO_KEY) \
+	FIELD(bool, is_const, NO_KEY) \
+	/* The program also takes this memory for integers. */ \
+	FIELD(bool, takes_integers, NO_KEY) \
+	/* Nothing shows that the floats are results of arithmetic. */ \
+	FIELD(bool, may_be_copied, NO_KEY) \
+	/* A change in the gaps of the structs would be a store past a member. */ \
+	FIELD(bool, may_overrun, NO_KEY) \
+	/* The root memory object, the launch's access, and the bytes within that access. */ \
+	FIELD(uint64_t, memory, "memory") \
+	FIELD(uint64_t, access, NO_KEY) \
+	FIELD(uint64_t, offset, NO_KEY) \
+	FIELD(uint64_t, size, NO_KEY) \
+	/* All zeros unless the argument is an image. */ \
+	FIELD(struct image, image, NO_KEY)
+
+/*
+ * The bytes of an argument, and the type that they are read as. Types and parameter names last as
+ * long as the `struct types` that they came from.
+ */
+struct typed_arg {
+	TYPED_ARG_FIELDS
+};
+
+/* The user's tolerance, restricted by any doubt about the argument's type. */
+struct tolerance typed_arg_tolerance(const struct typed_arg *typed_arg,
+				     const struct tolerance *given);
+/* Gives the coordinates of an element. Returns false unless the elements are pixels. */
+bool typed_arg_pixel(const struct typed_arg *typed_arg, uint64_t index, uint64_t at[3]);
 
 /* The argument at `index` must have memory. */
 int typed_arg_init(const struct compare_options *options, struct types *types,
