@@ -128,4 +128,6 @@ libengine_a_SOURCES += \
 	analysis/order/order.c \
 	analysis/order/read_analysis.c \
 	analysis/order/vclock.c \
-	analysis/order/work_item.c
+	analysis/order/work_item.c \
+	analysis/order/work_item_expression.c \
+	analysis/order/work_item_statement.c

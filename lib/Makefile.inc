@@ -58,6 +58,7 @@ libdriver_a_SOURCES = \
 libengine_a_SOURCES += \
 	lib/clc/conditions.c \
 	lib/clc/kernel_tree.c \
+	lib/clc/kernel_tree_export.c \
 	lib/clc/lexer.c \
 	lib/clc/libclang.c \
 	lib/clc/math_function.c \
