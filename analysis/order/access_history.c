@@ -6,12 +6,15 @@
 #include "analysis/order/intervals.h"
 #include "lib/util/hash.h"
 
-/* How many uses are kept, in one cell and in all. A sweep leaves at most half of the latter. */
+/*
+ * How many accesses are kept, in one cell and in all. make_room() leaves at most half of
+ * MAX_ACCESSES.
+ */
 #define MAX_ACCESSES_PER_CELL 4096
 #define MAX_ACCESSES 262144
 #define INITIAL_STEPS 20000000
 #define STEPS_PER_ACCESS 64
-/* How far a look at a frontier goes on among stamps that are not ordered. */
+/* A scan of a frontier stops after this many stamps that are not ordered. */
 #define FRONTIER_DEPTH 8
 
 struct entry {
@@ -20,22 +23,25 @@ struct entry {
 };
 
 /*
- * The uses of one range by one chain. Each comes after the one before, so a search can stop at the
- * first that is ordered.
+ * The accesses to one range by one chain. Each comes after the previous one, so a search from the
+ * newest can stop at the first that is ordered.
  */
 struct cell {
 	struct interval interval;
 	/* The oldest first; never empty. */
 	struct entry *entries;
 	size_t count;
-	/* The last use that was forgotten for lack of room. */
+	/* The last access that was forgotten for lack of room. */
 	struct stamp forgotten;
 };
 
 /* The reads of one memory object, or its writes. */
 struct access_set {
 	struct interval *cells;
-	/* Each use is one of these, or comes before one. So ordered code needs no search. */
+	/*
+	 * Every access in the set has one of these stamps, or comes before one. So a command that
+	 * comes after them all needs no search.
+	 */
 	struct stamp *frontier;
 	size_t frontier_count, frontier_room;
 };
@@ -53,9 +59,12 @@ struct access_history {
 	void *context;
 	size_t count;
 	uint64_t steps_left, first_incomplete;
-	/* A sweep forgets all up to this time, seen complete or not. */
+	/*
+	 * A sweep forgets every access up to this time, whether or not the host has seen it
+	 * complete.
+	 */
 	uint32_t horizon;
-	/* Of the use that is being added. */
+	/* The access that is being added, and the arguments of access_history_add(). */
 	struct stamped_access stamped;
 	struct vclock *const *past;
 	const struct vclock *seen;
@@ -105,6 +114,7 @@ static void forget_oldest(struct access_history *history, struct cell *cell)
 	history->count--;
 }
 
+/* Forgets the accesses that the host has seen complete, and those behind the horizon. */
 static enum interval_action sweep_cell(void *context, struct interval *interval)
 {
 	struct access_history *history = context;
@@ -127,17 +137,17 @@ static enum interval_action sweep_cell(void *context, struct interval *interval)
 
 static void sweep(struct access_history *history)
 {
-	struct memory_history *memory_history, *next;
+	struct memory_history *object, *next;
 
-	HASH_ITER(hh, history->memories, memory_history, next) {
-		intervals_search(&memory_history->reads.cells, 0, UINT64_MAX, sweep_cell, history);
-		intervals_search(&memory_history->writes.cells, 0, UINT64_MAX, sweep_cell, history);
-		if (memory_history->reads.cells || memory_history->writes.cells)
+	HASH_ITER(hh, history->memories, object, next) {
+		intervals_search(&object->reads.cells, 0, UINT64_MAX, sweep_cell, history);
+		intervals_search(&object->writes.cells, 0, UINT64_MAX, sweep_cell, history);
+		if (object->reads.cells || object->writes.cells)
 			continue;
-		HASH_DEL(history->memories, memory_history);
-		free(memory_history->reads.frontier);
-		free(memory_history->writes.frontier);
-		free(memory_history);
+		HASH_DEL(history->memories, object);
+		free(object->reads.frontier);
+		free(object->writes.frontier);
+		free(object);
 	}
 }
 
@@ -163,19 +173,26 @@ static bool is_proven_earlier(const struct access_history *history, struct stamp
 	return vclock_has(history->past[PAST_PROVEN], stamp);
 }
 
-/* Whether no later command can clash with the cell, but as it would with the new use. */
+/*
+ * Whether the cell can be forgotten: any later command that is unordered with it would be unordered
+ * with the new access too.
+ */
 static bool is_superseded(const struct access_history *history, const struct cell *cell)
 {
 	const struct streamed_access *access = &history->stamped.access;
-	struct stamp newest = cell->entries->prev->stamped.stamp;
+	const struct stamped_access *newest = &cell->entries->prev->stamped;
 
-	return vclock_has(history->seen, newest) &&
-	       ((!history->several_threads && !cell->entries->prev->stamped.may_complete_late) ||
-		(access->writes && is_proven_earlier(history, newest) &&
-		 access->region.offset <= cell->interval.start &&
-		 access->region.offset + access->region.width >= cell->interval.end));
+	if (!vclock_has(history->seen, newest->stamp))
+		return false;
+	/* With one thread, every later command comes after what the host has seen complete. */
+	if (!history->several_threads && !newest->may_complete_late)
+		return true;
+	return access->writes && is_proven_earlier(history, newest->stamp) &&
+	       access->region.offset <= cell->interval.start &&
+	       access->region.offset + access->region.width >= cell->interval.end;
 }
 
+/* Goes from the newest entry to the oldest. In a list of utlist, the head's `prev` is the tail. */
 static enum pair_result visit_entries(struct access_history *history, struct cell *cell)
 {
 	for (struct entry *entry = cell->entries->prev;; entry = entry->prev) {
@@ -185,11 +202,11 @@ static enum pair_result visit_entries(struct access_history *history, struct cel
 		if (is_proven_earlier(history, entry->stamped.stamp))
 			return PAIR_HARMLESS;
 
-		enum pair_result answer = history->visit(
+		enum pair_result result = history->visit(
 			history->context, &entry->stamped, &history->stamped,
 			vclock_has(history->past[PAST_POSSIBLE], entry->stamped.stamp));
-		if (answer != PAIR_HARMLESS)
-			return answer;
+		if (result != PAIR_HARMLESS)
+			return result;
 		if (entry == cell->entries)
 			break;
 	}
@@ -202,12 +219,12 @@ static enum interval_action search_cell(void *context, struct interval *interval
 {
 	struct access_history *history = context;
 	struct cell *cell = (struct cell *)interval;
-	enum pair_result answer = visit_entries(history, cell);
+	enum pair_result result = visit_entries(history, cell);
 
-	history->failed |= answer == PAIR_FAILED;
-	if (answer == PAIR_OVER_BUDGET)
+	history->failed |= result == PAIR_FAILED;
+	if (result == PAIR_OVER_BUDGET)
 		mark_incomplete(history);
-	if (answer == PAIR_FAILED || answer == PAIR_OVER_BUDGET)
+	if (result == PAIR_FAILED || result == PAIR_OVER_BUDGET)
 		return INTERVAL_STOP;
 	if (!is_superseded(history, cell))
 		return INTERVAL_KEEP;
@@ -216,7 +233,10 @@ static enum interval_action search_cell(void *context, struct interval *interval
 	return INTERVAL_FREE;
 }
 
-/* The new use takes the place of those stamps, from `from` on, that it comes after. */
+/*
+ * Adds the new access to the frontier, in place of those stamps from index `from` on that it comes
+ * after.
+ */
 static void advance_frontier(const struct access_history *history, struct access_set *set,
 			     size_t from)
 {
@@ -234,14 +254,20 @@ static void advance_frontier(const struct access_history *history, struct access
 	set->frontier_count = count + 1;
 }
 
-/* Whether the new use comes after the whole column, which it may be about to join. */
+/*
+ * Whether the new access comes after all in the set. If the access `joins` the set, or would
+ * replace many stamps, the frontier is advanced too.
+ */
 static bool is_after_frontier(const struct access_history *history, struct access_set *set,
 			      bool joins)
 {
 	size_t from = set->frontier_count, unordered = 0;
 
-	while (from && unordered < FRONTIER_DEPTH)
-		unordered += !is_proven_earlier(history, set->frontier[--from]);
+	while (from && unordered < FRONTIER_DEPTH) {
+		from--;
+		if (!is_proven_earlier(history, set->frontier[from]))
+			unordered++;
+	}
 	if (joins || set->frontier_count - from - unordered > FRONTIER_DEPTH)
 		advance_frontier(history, set, from);
 	return !unordered;
@@ -285,23 +311,22 @@ static void insert_access(struct access_history *history, struct access_set *set
 static void add_access(struct access_history *history)
 {
 	const struct streamed_access *access = &history->stamped.access;
-	struct memory_history *memory_history;
+	struct memory_history *object;
 
 	if (history->count >= MAX_ACCESSES)
 		make_room(history);
-	HASH_FIND(hh, history->memories, &access->memory, sizeof access->memory, memory_history);
-	if (!memory_history) {
-		memory_history = must(calloc(1, sizeof *memory_history));
-		memory_history->memory = access->memory;
-		HASH_ADD(hh, history->memories, memory, sizeof memory_history->memory,
-			 memory_history);
+	HASH_FIND(hh, history->memories, &access->memory, sizeof access->memory, object);
+	if (!object) {
+		object = must(calloc(1, sizeof *object));
+		object->memory = access->memory;
+		HASH_ADD(hh, history->memories, memory, sizeof object->memory, object);
 	}
 	history->steps_left += STEPS_PER_ACCESS;
-	if (!is_after_frontier(history, &memory_history->writes, access->writes))
-		search_set(history, &memory_history->writes);
-	if (!is_after_frontier(history, &memory_history->reads, !access->writes) && access->writes)
-		search_set(history, &memory_history->reads);
-	insert_access(history, access->writes ? &memory_history->writes : &memory_history->reads);
+	if (!is_after_frontier(history, &object->writes, access->writes))
+		search_set(history, &object->writes);
+	if (!is_after_frontier(history, &object->reads, !access->writes) && access->writes)
+		search_set(history, &object->reads);
+	insert_access(history, access->writes ? &object->writes : &object->reads);
 }
 
 int access_history_add(struct access_history *history, const struct ordered_command *ordered,

@@ -1,12 +1,16 @@
 /*
- * The uses of memory that a later one could still be unordered with. It forgets what the host has
- * seen complete; if it must forget more, or search less, to stay small and fast, it says so.
+ * The earlier accesses that a later one could still be unordered with.
+ *
+ * The reads and the writes of each memory object are kept in two interval trees. A new access is
+ * compared with those that overlap it and are missing from its clock. An access is forgotten once
+ * the host has seen it complete. If the history must forget more, or search less, to stay small and
+ * fast, access_history_first_incomplete() says so.
  */
 #pragma once
 
 #include "analysis/order/graph.h"
 
-/* One access of a command. */
+/* One access of a command, with the command's stamp. `position` is its index among the accesses. */
 struct stamped_access {
 	uint64_t command, thread, kernel;
 	int64_t launch, after_launch;
@@ -23,15 +27,15 @@ struct stamped_access stamped_access_of(const struct ordered_command *ordered, s
 
 enum pair_result {
 	PAIR_FAILED = -1,
-	/* Show the uses that lie further back, too. */
+	/* The search goes on to older accesses of the same range and chain. */
 	PAIR_HARMLESS,
 	PAIR_CONFLICTS,
 	PAIR_OVER_BUDGET,
 };
 
 /*
- * For two uses whose outlines overlap, one writing, with no proven order. `possibly_ordered` if
- * there is an order in PAST_POSSIBLE.
+ * Gets two accesses whose outer bounds overlap, of which at least one may write, and which have no
+ * proven order. `possibly_ordered` is set if they are ordered in PAST_POSSIBLE.
  */
 typedef enum pair_result pair_visitor(void *context, struct stamped_access *earlier,
 				      struct stamped_access *later, bool possibly_ordered);
@@ -42,8 +46,11 @@ struct access_history *access_history_open(bool several_threads, pair_visitor *v
 					   void *context);
 void access_history_close(struct access_history *history);
 
-/* Visits what each access clashes with, and then enters it. `seen` is graph_seen_complete(). */
+/*
+ * Visits the unordered pairs of each access of the command, and then adds the access. `seen` is
+ * graph_seen_complete().
+ */
 int access_history_add(struct access_history *history, const struct ordered_command *ordered,
 		       const struct vclock *seen);
-/* The first command that was not compared with all that it should have been; or 0. */
+/* The first command that was not compared with all the accesses that it should have been; or 0. */
 uint64_t access_history_first_incomplete(const struct access_history *history);

@@ -3,7 +3,7 @@
 #include "lib/driver/driver.h"
 #include "lib/program/build_source.h"
 
-/* Of those that one program is linked or loaded from. */
+/* A program that is linked or loaded from more builds than this is taken to use atomics. */
 #define MAX_BUILDS_SEARCHED 64
 
 static bool may_have_changed(const struct access *access)
@@ -11,14 +11,14 @@ static bool may_have_changed(const struct access *access)
 	return !content_known(&access->before) || !content_equal(&access->before, &access->after);
 }
 
-/* Whether every argument in the access is declared to be only read. Returns 1, 0 or -1. */
+/* Whether every argument in the access is declared read-only. Returns 1, 0 or -1. */
 static int is_input(struct types *types, const struct command *launch, size_t access,
 		    struct error *err)
 {
 	struct reader *reader = types_reader(types);
 	const struct kernel *kernel = reader_kernel(reader, launch->launch.kernel, err);
 	const struct signature *signature = kernel ? types_signature(types, launch, err) : NULL;
-	bool named = false;
+	bool has_argument = false;
 
 	if (!signature)
 		return -1;
@@ -33,9 +33,9 @@ static int is_input(struct types *types, const struct command *launch, size_t ac
 		    kernel->parameters[i].access != CL_KERNEL_ARG_ACCESS_READ_ONLY &&
 		    (memory.kind == MEMORY_USM || !(memory.flags & CL_MEM_READ_ONLY)))
 			return 0;
-		named = true;
+		has_argument = true;
 	}
-	return named;
+	return has_argument;
 }
 
 int access_kind_of(struct types *types, const struct command *command, size_t position,
@@ -52,8 +52,9 @@ int access_kind_of(struct types *types, const struct command *command, size_t po
 	} else {
 		int input = is_input(types, command, position, err);
 
+		if (input < 0)
+			return -1;
 		*access_kind = input ? ACCESS_KIND_UNCHANGED : ACCESS_KIND_UNKNOWN;
-		return MIN(input, 0);
 	}
 	return 0;
 }
@@ -66,11 +67,11 @@ int64_t argument_holding(const struct command *command, size_t access, uint64_t 
 	for (size_t i = 0; i < command->argument_count; i++) {
 		const struct argument *argument = &command->arguments[i];
 
-		if (argument_is_in_access(argument, access) &&
-		    offset - argument->offset < argument->size)
+		if (!argument_is_in_access(argument, access))
+			continue;
+		if (offset - argument->offset < argument->size)
 			return (int64_t)i;
-		if (argument_is_in_access(argument, access))
-			any = (int64_t)i;
+		any = (int64_t)i;
 	}
 	return any;
 }
@@ -99,7 +100,7 @@ int launch_may_rewrite(struct types *types, const struct command *launch, size_t
 
 	if (same)
 		return same;
-	/* A launch with a result elsewhere has had the bytes as its input. */
+	/* A launch that has a result elsewhere is taken to have had these bytes as its input. */
 	for (size_t i = 0; i < launch->access_count; i++)
 		if (may_have_changed(&launch->accesses[i]))
 			return 0;
@@ -145,7 +146,9 @@ int launch_may_use_atomics(struct reader *reader, const struct command *launch, 
 {
 	const struct kernel *kernel = reader_kernel(reader, launch->launch.kernel, err);
 
-	return kernel ? build_may_use_atomics(reader, kernel->build,
-					      &(unsigned){MAX_BUILDS_SEARCHED}, err)
-		      : -1;
+	if (!kernel)
+		return -1;
+
+	unsigned builds_left = MAX_BUILDS_SEARCHED;
+	return build_may_use_atomics(reader, kernel->build, &builds_left, err);
 }

@@ -1,16 +1,18 @@
 #include "analysis/order/conflict.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "analysis/order/access_kind.h"
 #include "analysis/order/read_analysis.h"
 #include "lib/util/util.h"
 
+/* The budget, and the cost of reading one row, in the steps of struct metered_reader. */
 #define INITIAL_EFFORT 100000000
-#define EFFORT_PER_ACCESS 200
+#define EFFORT_PER_COMMAND 200
 #define EFFORT_OF_RECORD 300
 
-/* One of the two uses, with its record. */
+/* One of the two accesses, with its command's full record. */
 struct participant {
 	struct stamped_access *stamped;
 	struct command command;
@@ -25,7 +27,7 @@ struct conflict_checker {
 	struct read_analysis reads;
 	struct memory memory;
 	struct participant participants[2];
-	/* For the records of one verdict. */
+	/* Holds the records of the current pair. */
 	struct arena arena;
 };
 
@@ -48,7 +50,7 @@ void conflict_checker_close(struct conflict_checker *checker)
 
 void conflict_checker_add_budget(struct conflict_checker *checker)
 {
-	checker->metered.effort_left += EFFORT_PER_ACCESS;
+	checker->metered.effort_left += EFFORT_PER_COMMAND;
 }
 
 static int read_command(struct conflict_checker *checker, const struct stamped_access *stamped,
@@ -119,7 +121,7 @@ static bool same_region(const struct participant *a, const struct participant *b
 	return memcmp(&a->access->region, &b->access->region, sizeof a->access->region) == 0;
 }
 
-/* Whether `later` is a transfer that left the bytes as they were when `earlier` had run. */
+/* Whether `later` is a transfer that left the bytes as `earlier` had left them. */
 static bool rewrites(const struct participant *earlier, const struct participant *later)
 {
 	return later->access_kind == ACCESS_KIND_WRITE && later->command.kind != COMMAND_MAP &&
@@ -129,14 +131,14 @@ static bool rewrites(const struct participant *earlier, const struct participant
 		(earlier->command.kind == COMMAND_FILL && later->command.kind == COMMAND_FILL));
 }
 
-/* Passes on an answer of 1, 0 or -1, and notes the last as a failure. */
+/* Turns an answer of 1, 0 or -1 into a bool, and notes -1 as a failure. */
 static bool is_true(struct conflict_checker *checker, int answer)
 {
 	checker->metered.failed |= answer < 0;
 	return answer > 0;
 }
 
-/* Both are known to have touched the byte at `offset`. */
+/* Both participants are known to have touched the byte at `offset`. */
 static struct conflict check_common_byte(struct conflict_checker *checker,
 					 const struct participant *a, const struct participant *b,
 					 uint64_t offset)
@@ -155,7 +157,7 @@ struct read_overlap {
 	struct conflict_checker *checker;
 	struct participant *writer;
 	const struct participant *user;
-	/* The last read that was tried, and where the two meet. */
+	/* The last read that was tried, and the byte that was found. */
 	struct certain_read tried;
 	uint64_t offset;
 };
@@ -188,7 +190,7 @@ static bool overlaps_read(void *context, struct certain_read read)
 	return true;
 }
 
-/* `user` is a launch that left its bytes as they were, and `writer` wrote the one at `offset`. */
+/* `user` is a launch that changed none of its bytes, and `writer` wrote the byte at `offset`. */
 static struct conflict check_unchanged_launch(struct conflict_checker *checker,
 					      struct participant *writer,
 					      const struct participant *user, uint64_t offset)
@@ -207,7 +209,7 @@ static struct conflict check_unchanged_launch(struct conflict_checker *checker,
 	return conflict_at(DOUBT_BYTES_READ, offset);
 }
 
-/* Of `launch` it is only known that it changed some byte of the chunk that holds `offset`. */
+/* All that is known of `launch` is that it changed some byte of the chunk that holds `offset`. */
 static struct conflict check_by_digest(const struct participant *launch, struct participant *other,
 				       uint64_t offset)
 {
@@ -218,7 +220,7 @@ static struct conflict check_by_digest(const struct participant *launch, struct 
 	return conflict_at(is_sure ? DOUBT_NONE : DOUBT_BYTES_WRITTEN, offset);
 }
 
-/* For two that are not known to have a byte in common. */
+/* For two accesses that are not known to have a byte in common. */
 static struct conflict check_disjoint(const struct stamped_access *a,
 				      const struct stamped_access *b)
 {
@@ -266,7 +268,7 @@ static bool ends_read_mapping(const struct stamped_access *stamped)
 	return stamped->kind == COMMAND_UNMAP && !stamped->access.writes;
 }
 
-/* Returns 1 if the parties are ready to be judged, and otherwise 0 or -1. */
+/* Returns 1 if the participants are loaded; 0 if the budget is used up; or -1. */
 static int load_participants(struct conflict_checker *checker, struct stamped_access *a,
 			     struct stamped_access *b)
 {
@@ -282,6 +284,7 @@ static int load_participants(struct conflict_checker *checker, struct stamped_ac
 	return metered->failed ? -1 : 1;
 }
 
+/* A search that ended early has not shown that there is no conflict. */
 static struct conflict with_reader_status(const struct conflict_checker *checker,
 					  struct conflict conflict)
 {
@@ -308,6 +311,7 @@ struct conflict conflict_check(struct conflict_checker *checker, struct stamped_
 {
 	struct conflict conflict = {.kind = CONFLICT_NONE};
 
+	assert(earlier->access.memory == later->access.memory);
 	if (end_of(earlier) <= start_of(later) || end_of(later) <= start_of(earlier))
 		return check_disjoint(earlier, later);
 	if (load_participants(checker, earlier, later) > 0 &&
@@ -326,6 +330,7 @@ struct conflict conflict_check_mapped(struct conflict_checker *checker, struct s
 {
 	struct conflict conflict = {.kind = CONFLICT_NONE};
 
+	assert(map->kind == COMMAND_MAP && launch->kind == COMMAND_LAUNCH);
 	if (load_participants(checker, map, launch) <= 0 || needs_no_mapping(&checker->memory))
 		return with_reader_status(checker, conflict);
 	conflict =

@@ -48,12 +48,12 @@ static int read_chunk(struct footprint *footprint, uint64_t index)
 	if (stored <= 0)
 		return stored;
 	metered->effort_left -= (int64_t)size / BYTES_PER_EFFORT;
-	return reader_read(reader, before, at, footprint->before, size, metered->err) < 0
-		       ? -1
-		       : reader_read(reader, after, at, footprint->after, size, metered->err);
+	if (reader_read(reader, before, at, footprint->before, size, metered->err) < 0)
+		return -1;
+	return reader_read(reader, after, at, footprint->after, size, metered->err);
 }
 
-/* Whether the chunk changed. */
+/* Loads a chunk unless it is loaded already. Returns whether the chunk changed. */
 static bool load_chunk(struct footprint *footprint, uint64_t index)
 {
 	if (footprint->chunk != index + 1 && read_chunk(footprint, index) < 0) {
@@ -84,13 +84,16 @@ static uint64_t next_change(struct footprint *footprint, uint64_t from, uint64_t
 	for (uint64_t at = from - base; at < end - base && has_budget(footprint->metered);) {
 		uint64_t index = at / CHUNK_SIZE, stop = MIN(end - base, (index + 1) * CHUNK_SIZE);
 
-		for (at = load_chunk(footprint, index) ? at : stop; at < stop; at++)
+		if (!load_chunk(footprint, index))
+			at = stop;
+		for (; at < stop; at++)
 			if (differs(footprint, at % CHUNK_SIZE))
 				return base + at;
 	}
 	return NO_OFFSET;
 }
 
+/* The first byte of a rectangular region at or after `from`, which is within its outer bounds. */
 static uint64_t next_in_region(const struct region *region, uint64_t from)
 {
 	uint64_t at = from - region->offset;
@@ -143,11 +146,13 @@ uint64_t footprint_end_of_changes(struct footprint *footprint)
 	const struct region *region = &footprint->access->region;
 
 	for (uint64_t index = content_chunk_count(region->width);
-	     index-- && has_budget(footprint->metered);)
-		for (size_t at = load_chunk(footprint, index) ? chunk_size(footprint, index) : 0;
-		     at--;)
+	     index-- && has_budget(footprint->metered);) {
+		if (!load_chunk(footprint, index))
+			continue;
+		for (size_t at = chunk_size(footprint, index); at--;)
 			if (differs(footprint, at))
 				return region->offset + index * CHUNK_SIZE + at + 1;
+	}
 	return 0;
 }
 

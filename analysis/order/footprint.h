@@ -8,12 +8,12 @@
 
 #define NO_OFFSET UINT64_MAX
 
-/* Reads for footprints, and keeps count of the work. */
+/* A reader with a budget for the work that is done through it. */
 struct metered_reader {
 	struct reader *reader;
-	/* In steps of about 10 ns. A search that uses it up ends with NOWHERE. */
+	/* In steps of about 10 ns. A search that uses up the effort returns NO_OFFSET. */
 	int64_t effort_left;
-	/* So does one that finds damage. */
+	/* The capture is damaged. From then on, searches return NO_OFFSET too. */
 	bool failed;
 	struct error *err;
 };
@@ -22,24 +22,24 @@ struct footprint {
 	struct metered_reader *metered;
 	const struct access *access;
 	bool changes_only;
-	/* Which chunk of the access is at hand, counting from 1, and whether it changed. */
+	/* Which chunk of the access is loaded, counting from 1, and whether that chunk changed. */
 	uint64_t chunk;
 	bool chunk_changed;
-	/* A light capture may have only its digests. All its bytes then count as changed. */
+	/* A light capture may have only a chunk's digests. All its bytes then count as changed. */
 	bool chunk_is_absent;
 	uint8_t before[CHUNK_SIZE], after[CHUNK_SIZE];
 };
 
-/* `changes_only` needs both contents of the access. */
+/* With `changes_only`, the access must have its contents before and after. */
 void footprint_begin(struct footprint *footprint, struct metered_reader *metered,
 		     const struct access *access, bool changes_only);
 
-/* The first byte from `from` to before `end`, or NOWHERE. */
+/* The first touched byte from `from` to before `end`, or NO_OFFSET. */
 uint64_t footprint_next(struct footprint *footprint, uint64_t from, uint64_t end);
-/* The same, for a byte that is in both. */
+/* Likewise, the first byte that is in both footprints. */
 uint64_t footprints_first_common(struct footprint *a, struct footprint *b, uint64_t from,
 				 uint64_t end);
-/* Where the chunk at hand lies. */
+/* Where the loaded chunk lies. */
 struct region footprint_chunk(const struct footprint *footprint);
 /* One past the last byte that changed, or 0. */
 uint64_t footprint_end_of_changes(struct footprint *footprint);

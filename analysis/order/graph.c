@@ -4,30 +4,25 @@
 
 #include "analysis/order/graph_node.h"
 #include "lib/util/hash.h"
+#include "lib/util/map.h"
 
-/* What the joining of clocks may cost. */
+/* The budget for joining clocks. */
 #define INITIAL_STEPS 20000000
 #define STEPS_PER_COMMAND 2048
 
-struct thread {
-	uint64_t id;
-	struct vclock *seen;
-	UT_hash_handle hh;
-};
-
-/* A queue. */
 struct queue_state {
-	uint64_t id;
 	bool out_of_order;
-	/* What any new command waits for. */
+	/* The node that any new command waits for. */
 	struct graph_node *barrier;
-	/* If it is out of order: follows all its commands, and is released when one is needed. */
+	/*
+	 * Of an out-of-order queue: a join node that depends on all its commands. It is released,
+	 * and replaced, when a command has to wait for them all.
+	 */
 	struct graph_node *all;
 	struct chains chains;
-	UT_hash_handle hh;
 };
 
-/* Kept for as long as later commands name it. */
+/* The event of a command. It is kept until the last command that waits for it has been added. */
 struct event {
 	uint64_t id, waiters;
 	struct graph_node *node;
@@ -39,10 +34,10 @@ struct event {
 struct graph {
 	struct reader *reader;
 	struct node_set nodes;
-	struct thread *threads;
-	struct queue_state *queue_states;
+	/* By id: the clock of what a host thread has seen complete, and a `struct queue_state`. */
+	struct map threads, queues;
 	struct event *events;
-	/* As stream_waited_ids() gives them. */
+	/* The ids in all wait lists, in ascending order. */
 	uint64_t *waited;
 	size_t waited_count, next_waited;
 	int64_t last_launch;
@@ -69,10 +64,10 @@ void graph_close(struct graph *graph)
 		return;
 
 	struct event *events = graph->events;
-	for (struct thread *thread = graph->threads; thread; thread = thread->hh.next)
-		vclock_unref(thread->seen);
-	HASH_CLEAR(hh, graph->threads);
-	HASH_CLEAR(hh, graph->queue_states);
+	for (struct vclock **seen = map_first(&graph->threads); seen; seen = map_next(seen))
+		vclock_unref(*seen);
+	map_free(&graph->threads);
+	map_free(&graph->queues);
 	HASH_CLEAR(hh, graph->events);
 	for (struct event *next; events; events = next) {
 		next = events->hh.next;
@@ -83,17 +78,9 @@ void graph_close(struct graph *graph)
 	free(graph);
 }
 
-static struct thread *thread_of(struct graph *graph, uint64_t id)
+static struct vclock **seen_by(struct graph *graph, uint64_t thread)
 {
-	struct thread *thread;
-
-	HASH_FIND(hh, graph->threads, &id, sizeof id, thread);
-	if (!thread) {
-		thread = must(arena_alloc(&graph->nodes.arena, 1, sizeof *thread));
-		thread->id = id;
-		HASH_ADD(hh, graph->threads, id, sizeof id, thread);
-	}
-	return thread;
+	return MAP_GET(&graph->threads, thread, struct vclock *);
 }
 
 static struct graph_node *new_join_node(struct graph *graph)
@@ -104,31 +91,32 @@ static struct graph_node *new_join_node(struct graph *graph)
 	return node;
 }
 
-static struct queue_state *queue_state_of(struct graph *graph, uint64_t id)
+static struct queue_state *find_queue(struct graph *graph, uint64_t id)
 {
-	struct queue_state *queue_state;
+	struct queue_state *state = MAP_FIND(&graph->queues, id);
 
-	HASH_FIND(hh, graph->queue_states, &id, sizeof id, queue_state);
-	if (queue_state)
-		return queue_state;
+	if (state)
+		return state;
 
 	const struct queue *queue = reader_queue(graph->reader, id, graph->err);
 	if (!queue)
 		return NULL;
-	queue_state = must(arena_alloc(&graph->nodes.arena, 1, sizeof *queue_state));
-	*queue_state = (struct queue_state){.id = id, .out_of_order = queue_is_out_of_order(queue)};
-	queue_state->all = queue_state->out_of_order ? new_join_node(graph) : NULL;
-	HASH_ADD(hh, graph->queue_states, id, sizeof id, queue_state);
-	return queue_state;
+	state = MAP_GET(&graph->queues, id, struct queue_state);
+	state->out_of_order = queue_is_out_of_order(queue);
+	if (state->out_of_order)
+		state->all = new_join_node(graph);
+	return state;
 }
 
-/* How many later commands wait for this one. */
+/* How many later commands wait for the command `id`. Ids must be asked for in ascending order. */
 static uint64_t count_waiters(struct graph *graph, uint64_t id)
 {
 	uint64_t waiters = 0;
 
-	while (graph->next_waited < graph->waited_count && graph->waited[graph->next_waited] <= id)
-		waiters += graph->waited[graph->next_waited++] == id;
+	for (; graph->next_waited < graph->waited_count && graph->waited[graph->next_waited] <= id;
+	     graph->next_waited++)
+		if (graph->waited[graph->next_waited] == id)
+			waiters++;
 	return waiters;
 }
 
@@ -184,43 +172,45 @@ static int set_event(struct graph *graph, const struct streamed_command *command
 	}
 	if (!node)
 		return 0;
-	graph_node_add_seen(&graph->nodes, node, thread_of(graph, command->thread)->seen);
+	graph_node_add_seen(&graph->nodes, node, *seen_by(graph, command->thread));
 	return graph_node_release(&graph->nodes, node);
 }
 
 static int follow_whole_queue(struct graph *graph, struct graph_node *node,
-			      struct queue_state *queue_state)
+			      struct queue_state *state)
 {
-	struct graph_node *so_far = queue_state->all;
+	struct graph_node *so_far = state->all;
 
-	queue_state->all = new_join_node(graph);
-	graph_node_depend_on(&graph->nodes, queue_state->all, so_far);
+	state->all = new_join_node(graph);
+	graph_node_depend_on(&graph->nodes, state->all, so_far);
 	graph_node_depend_on(&graph->nodes, node, so_far);
 	return graph_node_release(&graph->nodes, so_far);
 }
 
-static int join_queue(struct graph *graph, struct graph_node *node, struct queue_state *queue_state,
-		      const struct streamed_command *command)
+static int add_to_queue(struct graph *graph, struct graph_node *node, struct queue_state *state,
+			const struct streamed_command *command)
 {
 	enum command_kind kind = command->kind;
 	bool after_all =
 		kind == COMMAND_FINISH ||
 		((kind == COMMAND_MARKER || kind == COMMAND_BARRIER) && !command->wait_count);
 
-	graph_node_depend_on(&graph->nodes, node, queue_state->barrier);
-	if (queue_state->out_of_order && after_all &&
-	    follow_whole_queue(graph, node, queue_state) < 0)
+	graph_node_depend_on(&graph->nodes, node, state->barrier);
+	if (state->out_of_order && after_all && follow_whole_queue(graph, node, state) < 0)
 		return -1;
 	if (kind == COMMAND_FINISH)
 		return 0;
-	if (queue_state->out_of_order)
-		graph_node_depend_on(&graph->nodes, queue_state->all, node);
-	if (!queue_state->out_of_order || kind == COMMAND_BARRIER)
-		graph_node_assign(&graph->nodes, &queue_state->barrier, node);
+	if (state->out_of_order)
+		graph_node_depend_on(&graph->nodes, state->all, node);
+	if (!state->out_of_order || kind == COMMAND_BARRIER)
+		graph_node_assign(&graph->nodes, &state->barrier, node);
 	return 0;
 }
 
-/* Returns 1, 0 or -1. A blocking copy to SVM or USM is complete when it returns. */
+/*
+ * Whether the command may still run after its blocking call has returned: 1, 0 or -1. A blocking
+ * copy to SVM or USM may not.
+ */
 static int may_complete_late(struct graph *graph, const struct streamed_command *command)
 {
 	struct memory memory;
@@ -235,26 +225,30 @@ static int may_complete_late(struct graph *graph, const struct streamed_command 
 
 static int add_node(struct graph *graph, const struct streamed_command *command, uint64_t waiters)
 {
-	struct thread *thread = thread_of(graph, command->thread);
-	struct queue_state *queue_state = NULL;
+	struct vclock **seen = seen_by(graph, command->thread);
+	struct queue_state *state = NULL;
 	int late = may_complete_late(graph, command);
 
-	if (late < 0 || (command->queue && !(queue_state = queue_state_of(graph, command->queue))))
+	if (late < 0)
 		return -1;
+	if (command->queue) {
+		state = find_queue(graph, command->queue);
+		if (!state)
+			return -1;
+	}
 
 	struct graph_node *node = graph_node_new(
-		&graph->nodes,
-		queue_state && command->kind != COMMAND_FINISH ? &queue_state->chains : NULL);
+		&graph->nodes, state && command->kind != COMMAND_FINISH ? &state->chains : NULL);
 	if (command->access_count && command->state != STATE_FAILED)
 		node->command = command;
 	node->after_launch = graph->last_launch;
 	node->may_complete_late = late;
 	if (command->blocking || command->kind == COMMAND_WAIT)
-		node->waiter = &thread->seen;
-	if (queue_state && join_queue(graph, node, queue_state, command) < 0)
+		node->waiter = seen;
+	if (state && add_to_queue(graph, node, state, command) < 0)
 		return -1;
 	follow_waits(graph, node, command);
-	graph_node_add_seen(&graph->nodes, node, thread->seen);
+	graph_node_add_seen(&graph->nodes, node, *seen);
 	if (waiters)
 		add_event(graph, command, waiters, node);
 	return graph_node_release(&graph->nodes, node);
@@ -268,7 +262,7 @@ int graph_add(struct graph *graph, const struct streamed_command *command)
 	if (++graph->commands == UINT32_MAX ||
 	    graph->nodes.steps > INITIAL_STEPS + graph->commands * STEPS_PER_COMMAND)
 		return 1;
-	/* Nothing can race with a creation, since nothing has the handle yet. */
+	/* Nothing can race with the creation of an object, since nothing has its handle yet. */
 	if (command->kind == COMMAND_CREATE || (command_was_refused(command) && !waiters))
 		return 0;
 	if (command->kind == COMMAND_SET_EVENT)

@@ -1,12 +1,13 @@
 #include "analysis/order/graph_node.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 #include <utlist.h>
 
 #include "lib/util/util.h"
 
-/* How many of its queue's chains a command tries to continue before it starts one. */
+/* How many of its queue's chains a command tries to continue before it starts a new one. */
 #define CHAINS_TRIED 3
 
 struct successor {
@@ -44,19 +45,19 @@ struct graph_node *graph_node_new(struct node_set *nodes, struct chains *chains)
 	struct graph_node *node = must(malloc(sizeof *node));
 
 	*node = (struct graph_node){.references = 1, .pending = 1, .chains = chains};
-	nodes->blocked += chains != NULL;
+	if (chains)
+		nodes->blocked++;
 	DL_APPEND(nodes->all, node);
 	return node;
 }
 
-void graph_node_assign(struct node_set *nodes, struct graph_node **stamp_and_visit,
-		       struct graph_node *node)
+void graph_node_assign(struct node_set *nodes, struct graph_node **slot, struct graph_node *node)
 {
 	if (node)
 		node->references++;
-	if (*stamp_and_visit && !--(*stamp_and_visit)->references)
-		free_node(nodes, *stamp_and_visit);
-	*stamp_and_visit = node;
+	if (*slot && !--(*slot)->references)
+		free_node(nodes, *slot);
+	*slot = node;
 }
 
 static bool ends_chain(const struct node_set *nodes, struct stamp stamp)
@@ -82,6 +83,7 @@ static void join_past(struct node_set *nodes, struct graph_node *node,
 void graph_node_depend_on(struct node_set *nodes, struct graph_node *node,
 			  struct graph_node *earlier)
 {
+	assert(node->pending);
 	if (earlier && earlier->pending) {
 		struct successor *successor = must(malloc(sizeof *successor));
 
@@ -111,11 +113,11 @@ static uint32_t choose_chain(struct node_set *nodes, const struct graph_node *no
 		if (vclock_has(node->past[PAST_PROVEN], (struct stamp){chain, nodes->ends[chain]}))
 			return chain;
 	}
-	nodes->ends = must(
-		arena_grow(&nodes->arena, nodes->ends, nodes->chain_count, sizeof *nodes->ends));
-	chains->numbers = must(
-		arena_grow(&nodes->arena, chains->numbers, chains->count, sizeof *chains->numbers));
-	return chains->numbers[chains->count++] = nodes->chain_count++;
+
+	uint32_t chain = nodes->chain_count;
+	*APPEND(&nodes->arena, nodes->ends, nodes->chain_count) = 0;
+	*APPEND(&nodes->arena, chains->numbers, chains->count) = chain;
+	return chain;
 }
 
 static int stamp_and_visit(struct node_set *nodes, struct graph_node *node)
@@ -123,6 +125,7 @@ static int stamp_and_visit(struct node_set *nodes, struct graph_node *node)
 	node->stamp = (struct stamp){choose_chain(nodes, node), ++nodes->time};
 	nodes->ends[node->stamp.chain] = node->stamp.time;
 	nodes->blocked--;
+	/* The thread then knows what came before the write, but not that the write is complete. */
 	if (node->may_complete_late)
 		nodes->steps += vclock_join(node->waiter, node->past[PAST_PROVEN], NULL);
 	for (size_t kind = 0; kind < PAST_KINDS; kind++)
@@ -135,7 +138,10 @@ static int stamp_and_visit(struct node_set *nodes, struct graph_node *node)
 						      node->past});
 }
 
-/* Adds the followers that this sets free to `ready`, the earliest in front. */
+/*
+ * Passes the clocks on. Successors that stop being pending are added to `ready`, the earliest in
+ * front.
+ */
 static void notify_successors(struct node_set *nodes, struct graph_node *node,
 			      struct graph_node **ready)
 {
@@ -168,9 +174,13 @@ static void copy_command(struct graph_node *node)
 
 int graph_node_release(struct node_set *nodes, struct graph_node *node)
 {
-	struct graph_node *ready = --node->pending ? NULL : node;
+	struct graph_node *ready = NULL;
 
-	if (!ready && node->command)
+	assert(node->pending);
+	node->pending--;
+	if (!node->pending)
+		ready = node;
+	else if (node->command)
 		copy_command(node);
 	while (ready) {
 		node = ready;

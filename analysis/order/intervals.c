@@ -23,19 +23,27 @@ static int compare(const struct interval *a, const struct interval *b)
 
 struct interval *intervals_find(struct interval *set, const struct interval *key)
 {
-	for (int order; set && (order = compare(key, set));)
+	while (set) {
+		int order = compare(key, set);
+
+		if (!order)
+			break;
 		set = order < 0 ? set->left : set->right;
+	}
 	return set;
 }
 
 static struct interval *update_max_end(struct interval *interval)
 {
-	interval->max_end = MAX(interval->end, MAX(interval->left ? interval->left->max_end : 0,
-						   interval->right ? interval->right->max_end : 0));
+	interval->max_end = interval->end;
+	if (interval->left)
+		interval->max_end = MAX(interval->max_end, interval->left->max_end);
+	if (interval->right)
+		interval->max_end = MAX(interval->max_end, interval->right->max_end);
 	return interval;
 }
 
-/* All of `low` come before all of `high`. */
+/* Every interval of `low` must come before every interval of `high`. */
 static struct interval *merge(struct interval *low, struct interval *high)
 {
 	if (!low || !high)
@@ -66,13 +74,17 @@ void intervals_add(struct interval **set, struct interval *interval)
 {
 	struct interval *low, *high;
 
-	/* By address, which a crafted capture cannot choose so as to make the tree deep. */
+	/*
+	 * The priority comes from the address, which a crafted capture cannot choose so as to make
+	 * the tree deep.
+	 */
 	interval->priority = checksum_add(0, &interval, sizeof interval);
 	interval->left = interval->right = NULL;
 	split(*set, interval, &low, &high);
 	*set = merge(merge(low, update_max_end(interval)), high);
 }
 
+/* Returns the new root of the subtree. */
 static struct interval *search_subtree(struct interval *set, struct search *search)
 {
 	enum interval_action action = INTERVAL_KEEP;

@@ -4,12 +4,15 @@
 
 #include "lib/clc/types/value.h"
 
-/* Devices differ on denormals, and fast maths on what is not finite. */
+/*
+ * Unknown for a denormal, on which devices differ, and for what is not finite, which fast math may
+ * change.
+ */
 static struct item_value real(double value)
 {
-	return !value || (fabs(value) >= FLT_MIN && fabs(value) <= FLT_MAX)
-		       ? (struct item_value){VALUE_FLOAT, .real = value}
-		       : unknown;
+	if (value == 0 || (fabs(value) >= FLT_MIN && fabs(value) <= FLT_MAX))
+		return (struct item_value){VALUE_FLOAT, .real = value};
+	return unknown;
 }
 
 struct item_value item_value_read(const struct tree_node *type, struct bytes bytes, uint64_t offset)
@@ -35,7 +38,7 @@ static struct item_value convert_real(const struct tree_node *to, double value)
 	if (fabs(value) > INT32_MAX)
 		return unknown;
 
-	/* A float that does not fit the integer gives any value. */
+	/* Converting a float that is out of the integer's range gives an undefined value. */
 	struct item_value whole = item_value_convert(to, number((int64_t)value));
 	return whole.number == (int64_t)value ? whole : unknown;
 }
@@ -74,30 +77,33 @@ static bool is_comparison(const char *word)
 	return *word && strchr("<>=!", *word) && !is_shift(word);
 }
 
+/* `order` is negative, 0 or positive as the left operand is less, equal or greater. */
 static struct item_value compare(const char *word, int order)
 {
 	bool allows_equal = word[1] == '=';
 
 	if (*word == '=' || *word == '!')
 		return number((order == 0) == (*word == '='));
-	return number(order ? (order < 0) == (*word == '<') : allows_equal);
+	if (order == 0)
+		return number(allows_equal);
+	return number(*word == '<' ? order < 0 : order > 0);
 }
 
-/* `type` is that of the left operand. The word may have the '=' of an update at its end. */
+/* `type` is that of the left operand. `word` may end in the '=' of a compound assignment. */
 static struct item_value calculate(const char *word, const struct tree_node *type, int64_t a,
 				   int64_t b)
 {
 	uint64_t x = (uint64_t)a, y = (uint64_t)b;
 	bool is_unsigned = type->type == TREE_UNSIGNED;
-	/* An update may divide in another type than that of its variable. */
+	/* A compound assignment may divide in another type than that of its variable. */
 	bool can_divide = b > 0 && (a >= 0 || (!is_unsigned && !strchr(word, '=')));
 
 	if (is_comparison(word))
 		return compare(word, is_unsigned ? (x > y) - (x < y) : (a > b) - (a < b));
+	if (is_shift(word) && (a < 0 || y >= 8 * type->size))
+		return unknown;
 	if (is_shift(word))
-		return a < 0 || y >= 8 * type->size
-			       ? unknown
-			       : number((int64_t)(*word == '<' ? x << y : x >> y));
+		return number((int64_t)(*word == '<' ? x << y : x >> y));
 	switch (*word) {
 	case '+':
 		return number((int64_t)(x + y));
@@ -133,7 +139,10 @@ struct item_value item_value_calculate(const struct tree_node *node, struct item
 	if (a.kind == VALUE_INTEGER && b.kind == VALUE_INTEGER)
 		return item_value_convert(
 			node, calculate(node->word, node->children, a.number, b.number));
-	/* The first work-group starts at 0, whatever size the runtime chose. */
+	/*
+	 * get_group_id(0) * get_local_size(0) is 0 in the first work-group, even if the size is
+	 * unknown.
+	 */
 	return tree_node_is(node, "*") && (is_zero(a) || is_zero(b)) ? number(0) : unknown;
 }
 
@@ -170,6 +179,7 @@ static struct item_value call_work_item_function(const struct tree_node *call,
 	return unknown;
 }
 
+/* Returns `a` if the comparison `a word b` holds, else `b`. */
 static struct item_value pick_if(const char *word, const struct tree_node *call,
 				 struct item_value a, struct item_value b)
 {
@@ -196,7 +206,7 @@ static struct item_value call_arithmetic(const struct tree_node *call,
 	if (tree_node_is(call, "clamp"))
 		return pick_if("<", call, pick_if(">", call, values[0], values[1]), values[2]);
 	if (tree_node_is(call, "select"))
-		return values[values[2].number != 0];
+		return values[2].number ? values[1] : values[0];
 	return tree_node_is(call, "mad24") ? calculate("+", call, product.number, values[2].number)
 					   : unknown;
 }

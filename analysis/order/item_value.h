@@ -1,4 +1,7 @@
-/* The values that work_item.c computes with, and the operations on them that have no effects. */
+/*
+ * The abstract values of the interpreter in work_item.h, and the operations on them that have no
+ * side effects.
+ */
 #pragma once
 
 #include "lib/clc/kernel_tree.h"
@@ -7,12 +10,16 @@ struct item_value {
 	enum {
 		VALUE_UNKNOWN,
 		VALUE_INTEGER,
-		/* A float. It is only compared and converted, since devices round differently. */
+		/*
+		 * A float is only compared, negated and converted, since devices round arithmetic
+		 * differently.
+		 */
 		VALUE_FLOAT,
 		/* A struct or a vector. */
 		VALUE_BYTES,
-		/* `number` bytes into `argument`; or anywhere in it. */
+		/* An address `number` bytes into `argument`. */
 		VALUE_ADDRESS,
+		/* An address at an unknown offset in `argument`. */
 		VALUE_ANY_ADDRESS,
 	} kind;
 	union {
@@ -38,9 +45,9 @@ static inline bool is_address(struct item_value value)
 /* The value of `type` that starts `offset` bytes into `bytes`, which must outlive that value. */
 struct item_value item_value_read(const struct tree_node *type, struct bytes bytes,
 				  uint64_t offset);
-/* For any value but an address. */
+/* Converts a value that is not an address to the type of the node `to`. */
 struct item_value item_value_convert(const struct tree_node *to, struct item_value value);
-/* Applies a binary operator, or the operator of an update. */
+/* Applies a binary operator, or the operator of a compound assignment or an increment. */
 struct item_value item_value_calculate(const struct tree_node *node, struct item_value a,
 				       struct item_value b);
 /* The result of a built-in function, for the work-item at `position` of the range. */

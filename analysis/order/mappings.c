@@ -29,11 +29,12 @@ struct search {
 	bool failed;
 };
 
-static bool is_over_budget(struct search *search)
+static bool step_exceeds_budget(struct search *search)
 {
 	struct mappings *mappings = search->mappings;
 
-	return ++mappings->steps >
+	mappings->steps++;
+	return mappings->steps >
 	       INITIAL_STEPS + (uint64_t)search->stamped.stamp.time * STEPS_PER_COMMAND;
 }
 
@@ -49,29 +50,32 @@ static enum interval_action check_launch(void *context, struct interval *interva
 	struct search *search = context;
 	struct stamped_access *map = &((struct mapping *)interval)->map;
 
-	if (is_over_budget(search))
+	if (step_exceeds_budget(search))
 		return give_up(search);
-	/* A launch that may come before the map races with it, which the ledger finds. */
+	/* A launch that may come before the map races with it, which the access history finds. */
 	if ((!map->access.writes && !search->stamped.access.writes) ||
 	    !vclock_has(search->ordered->past[PAST_POSSIBLE], map->stamp))
 		return INTERVAL_KEEP;
 
-	enum pair_result answer =
+	enum pair_result result =
 		collector_add_mapped(search->mappings->collector, map, &search->stamped);
-	search->failed = answer == PAIR_FAILED;
-	if (answer == PAIR_OVER_BUDGET)
+	search->failed = result == PAIR_FAILED;
+	if (result == PAIR_OVER_BUDGET)
 		return give_up(search);
-	return answer == PAIR_HARMLESS ? INTERVAL_KEEP : INTERVAL_STOP;
+	return result == PAIR_HARMLESS ? INTERVAL_KEEP : INTERVAL_STOP;
 }
 
-/* An unmap has the region of its map. Of several such, it takes one that is alike in mode. */
+/*
+ * An unmap has the region of its map. Of several such maps, one that writes if the unmap does is
+ * preferred.
+ */
 static enum interval_action find_ended(void *context, struct interval *interval)
 {
 	struct search *search = context;
 	const struct mapping *mapping = (struct mapping *)interval;
 	const struct streamed_access *map = &mapping->map.access, *unmap = &search->stamped.access;
 
-	if (is_over_budget(search))
+	if (step_exceeds_budget(search))
 		return give_up(search);
 	if (memcmp(&map->region, &unmap->region, sizeof map->region) != 0)
 		return INTERVAL_KEEP;
@@ -128,7 +132,10 @@ static void add_unmap(struct mapped_memory *memory, struct search *search)
 
 	bool found = search->ended != NULL;
 	intervals_search(&memory->mappings, start, start + 1, end_mapping, search);
-	/* Where it is not clear which mappings are left, no launch is accused. */
+	/*
+	 * If no mapping fits the unmap, it is not clear which are left. All are dropped, so that no
+	 * launch is accused.
+	 */
 	if (!found || !memory->mappings) {
 		HASH_DEL(search->mappings->memories, memory);
 		free_memory(memory);

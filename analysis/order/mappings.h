@@ -1,9 +1,9 @@
-/* The mappings that are open, and the launches that use memory meanwhile. */
+/* Keeps the mappings that are open, and finds the launches that use their memory meanwhile. */
 #pragma once
 
 #include "analysis/order/collector.h"
 
-/* Zeroed but for its findings, it is empty. */
+/* Set `collector` and zero the rest. */
 struct mappings {
 	struct collector *collector;
 	struct mapped_memory *memories;

@@ -1,3 +1,4 @@
+/* The pass over the commands, and the notes on what it could not check. See order.h. */
 #include "analysis/order/order.h"
 
 #include <inttypes.h>
@@ -20,12 +21,12 @@ struct pass {
 	struct access_history *history;
 	struct mappings mappings;
 	struct collector collector;
-	/* Reads that did not block, and that the host may not have seen complete yet. */
+	/* Non-blocking reads that the host may not yet have seen complete. */
 	struct stamped_access *reads;
 	size_t read_count, read_room;
 	/* The command at which the graph gave up, or 0. */
 	uint64_t gave_up_at;
-	/* Launches whose memory is not all known. */
+	/* Launches for which the capture does not have what they wrote. */
 	uint64_t unrecorded_launches;
 	struct notes *gaps;
 	struct error *err;
@@ -51,6 +52,7 @@ static void add_open_read(struct pass *pass, struct stamped_access read)
 	pass->reads[pass->read_count++] = read;
 }
 
+/* Takes each command that touches memory, once the graph knows what comes before it. */
 static int visit_ordered(void *context, const struct ordered_command *ordered)
 {
 	struct pass *pass = context;
@@ -68,6 +70,7 @@ static int visit_ordered(void *context, const struct ordered_command *ordered)
 	return access_history_add(pass->history, ordered, graph_seen_complete(pass->graph));
 }
 
+/* From `command` on, the application may have had order that the capture does not show. */
 static void note_possible_wait(struct pass *pass, uint64_t command, const char *reason)
 {
 	if (!pass->collector.unseen_wait)
@@ -104,6 +107,7 @@ static int note_unseen_waits(struct pass *pass, const struct streamed_command *c
 	return 0;
 }
 
+/* Takes each command as it was issued. Returns 1, which ends the pass, if the graph gives up. */
 static int visit_issued(void *context, const struct streamed_command *command)
 {
 	struct pass *pass = context;
@@ -113,9 +117,9 @@ static int visit_issued(void *context, const struct streamed_command *command)
 	if (!graph_has_waits(pass->graph, command))
 		note_possible_wait(pass, command->id,
 				   "a command waits for one that the capture lacks");
-	pass->unrecorded_launches +=
-		command->kind == COMMAND_LAUNCH &&
-		(command->state == STATE_SKIPPED || command->state == STATE_UNFINISHED);
+	if (command->kind == COMMAND_LAUNCH &&
+	    (command->state == STATE_SKIPPED || command->state == STATE_UNFINISHED))
+		pass->unrecorded_launches++;
 
 	int result = graph_add(pass->graph, command);
 	if (result > 0)
@@ -146,17 +150,18 @@ static void note_count(struct pass *pass, uint64_t count, const char *one, const
 /* Returns whether the check was cut short. */
 static bool note_limits(struct pass *pass)
 {
-	uint64_t cut = access_history_first_incomplete(pass->history);
+	uint64_t incomplete = access_history_first_incomplete(pass->history);
 
-	if (!cut || (pass->mappings.first_incomplete && pass->mappings.first_incomplete < cut))
-		cut = pass->mappings.first_incomplete;
+	if (!incomplete ||
+	    (pass->mappings.first_incomplete && pass->mappings.first_incomplete < incomplete))
+		incomplete = pass->mappings.first_incomplete;
 	if (pass->gave_up_at)
 		notes_add(pass->gaps, "the order is too tangled to follow past command %" PRIu64,
 			  pass->gave_up_at);
-	if (cut)
+	if (incomplete)
 		notes_add(pass->gaps,
 			  "from command %" PRIu64 " on, there were too many pairs to compare all",
-			  cut);
+			  incomplete);
 	if (pass->collector.overflowed)
 		notes_add(pass->gaps, "there are more findings than are listed");
 	note_count(pass, graph_blocked_count(pass->graph), "command waits", "commands wait",
@@ -165,7 +170,7 @@ static bool note_limits(struct pass *pass)
 		   "no record of what was written");
 	note_count(pass, pass->collector.disjoint, "unordered pair writes", "unordered pairs write",
 		   "different parts of one buffer; which parts a kernel reads is not recorded");
-	return pass->gave_up_at || cut;
+	return pass->gave_up_at || incomplete;
 }
 
 static int follow_all_commands(struct reader *reader, int64_t launch, struct order_report *report,
@@ -181,9 +186,9 @@ static int follow_all_commands(struct reader *reader, int64_t launch, struct ord
 	pass.history = access_history_open(reader_command_stats(reader)->several_threads,
 					   collector_add_race, &pass.collector);
 
-	int result = stream_commands(reader, 0, visit_issued, &pass, err) < 0
-			     ? -1
-			     : report_open_reads(&pass);
+	int result = stream_commands(reader, 0, visit_issued, &pass, err);
+	if (result >= 0)
+		result = report_open_reads(&pass);
 	report->is_cut_short = note_limits(&pass);
 	collector_end(&pass.collector);
 	mappings_free(&pass.mappings);
@@ -193,7 +198,10 @@ static int follow_all_commands(struct reader *reader, int64_t launch, struct ord
 	return result;
 }
 
-/* For one queue, in order: 1 if the command shows that the read at *context is complete. */
+/*
+ * With one in-order queue: returns 1 if the command shows that the read whose id is at `context` is
+ * complete.
+ */
 static int awaits_read(void *context, const struct streamed_command *command)
 {
 	if (command->kind == COMMAND_WAIT)
@@ -204,8 +212,9 @@ static int awaits_read(void *context, const struct streamed_command *command)
 }
 
 /*
- * One queue in order has no races, and most applications have no more. Returns 1 if that settles
- * the rest too, without a pass over all commands; or 0; or -1.
+ * Most applications have one in-order queue, which has no races. Returns 1 if the capture's
+ * statistics rule out the other kinds of fault too, so that no pass over all commands is needed.
+ * Otherwise returns 0, or -1 on failure.
  */
 static int is_trivially_ordered(struct reader *reader, struct error *err)
 {
@@ -267,11 +276,13 @@ int order_check(struct reader *reader, int64_t launch, struct order_report *repo
 	}
 	if (run->state != RUN_SEALED)
 		notes_add(&report->gaps, "the capture ends before the run did");
+	if (note_changed_queues(reader, &report->gaps, err) < 0)
+		return -1;
 
-	int trivial = note_changed_queues(reader, &report->gaps, err) < 0
-			      ? -1
-			      : is_trivially_ordered(reader, err);
-	return trivial ? MIN(trivial, 0) : follow_all_commands(reader, launch, report, err);
+	int is_trivial = is_trivially_ordered(reader, err);
+	if (is_trivial < 0)
+		return -1;
+	return is_trivial ? 0 : follow_all_commands(reader, launch, report, err);
 }
 
 void order_free(struct order_report *report)

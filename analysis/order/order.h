@@ -1,6 +1,34 @@
 /*
- * Finds memory that an application uses without ordering its uses. It goes by the recorded queues,
- * events and waits, never by timing, so a race is found whether or not it showed in that run.
+ * Finds memory that an application uses without ordering its accesses: races between commands,
+ * launches on mapped memory, and transfers whose host memory is not waited for. It goes by the
+ * recorded queues, events and waits, never by timing, so a race is found whether or not it showed
+ * in that run. It needs no device.
+ *
+ * The check is one pass over the commands, like that of a happens-before race detector. The graph
+ * gives each command a vector clock of all that is complete before the command starts. The access
+ * history looks for earlier, overlapping accesses that the clock does not have. Each such pair is
+ * then checked against the recorded bytes and the kernel's source, since a launch is given whole
+ * buffers but may touch only a part. A pair that something could excuse is reported with a doubt.
+ *
+ * Every stage has a budget that grows with the number of commands, so time is linear. Whatever a
+ * budget leaves unchecked is named in the report. The module relies on lib/store for commands and
+ * contents, and on lib/clc for parameter types and syntax trees.
+ *
+ *   order           the pass, and the shortcut for one in-order queue
+ *   graph           OpenCL's rules of order: queues, events, barriers and host threads
+ *   graph_node      passes clocks from each command to those that wait for it
+ *   vclock          vector clocks that share their memory
+ *   access_history  earlier accesses, searched for unordered pairs
+ *   mappings        open mappings, searched for launches on mapped memory
+ *   intervals       the interval tree of those two
+ *   conflict        whether an unordered pair really conflicts, and with what doubt
+ *   access_kind     whether a command reads, writes or changes the bytes of an access
+ *   footprint       the bytes that an access touched
+ *   read_analysis   the bytes that a launch certainly reads, from a sample of work-items
+ *   work_item       an abstract interpreter for one work-item, over the values of item_value
+ *   collector       groups repeats of one fault into one finding
+ *
+ * diff and explain also use access_kind.h and read_analysis.h.
  */
 #pragma once
 
@@ -12,26 +40,34 @@ enum order_kind {
 	ORDER_RACE,
 	/* `second` is a launch on memory that `first` has mapped. */
 	ORDER_STILL_MAPPED,
-	/* The host changed the source of the write `first` before it had waited for anything. */
+	/* The host changed the source of the write `first` before waiting for anything. */
 	ORDER_SOURCE_CHANGED,
 	/* The host never learned that the read `first` is complete. */
 	ORDER_NEVER_AWAITED,
 };
 
-/* What could excuse a finding. With any of these it is possible only. */
+/* What could excuse a finding. With any doubt, a finding is possible and not certain. */
 enum order_doubt {
 	DOUBT_NONE,
-	/* Another thread had waited for the first command, and may have told this one. */
+	/*
+	 * Another thread had waited for the first command, and may have told the thread of the
+	 * second.
+	 */
 	DOUBT_THREADS,
-	/* The first is a blocking write, which only some drivers complete after they return. */
+	/*
+	 * The first command is a blocking write, which a few drivers complete only after it has
+	 * returned.
+	 */
 	DOUBT_BLOCKING_WRITE,
 	/* A launch was given the bytes, but need not have read them. */
 	DOUBT_BYTES_READ,
 	/* The capture does not show which bytes a launch wrote. */
 	DOUBT_BYTES_WRITTEN,
+	/* The later command may have written the values that were there already. */
 	DOUBT_SAME_VALUES,
+	/* Both kernels may use atomic functions, or the memory is SVM with atomics. */
 	DOUBT_ATOMICS,
-	/* One of the two only ends a mapping for reading. */
+	/* One of the two commands only ends a mapping for reading. */
 	DOUBT_READ_MAPPING,
 	/* The application waited in a way that the capture does not show. */
 	DOUBT_UNSEEN_WAIT,
@@ -43,7 +79,7 @@ extern const char *const order_doubt_names[];
 
 /* One command of a finding. */
 struct order_participant {
-	/* 0 if there is no such party. */
+	/* 0 if the finding has no such command. */
 	uint64_t command;
 	enum command_kind kind;
 	const char *call;
@@ -51,18 +87,20 @@ struct order_participant {
 	/* For a launch: its number, kernel and argument. Otherwise, or if unknown, -1 and NULL. */
 	int64_t launch, arg;
 	const char *kernel, *arg_name;
-	/* For another command: the number of the last launch before it, or -1. */
+	/* For any other command: the number of the last launch before it, or -1. */
 	int64_t after_launch;
 	bool writes;
 };
 
-/* The first case of a fault between two kernels or calls; a certain case, if there is one. */
+/*
+ * One fault between two kernels or calls. It shows the first certain case, or else the first case.
+ */
 struct order_finding {
 	enum order_kind kind;
 	enum order_doubt doubt;
-	/* In the order in which they were recorded to run. */
+	/* In the order in which the commands were recorded to run. */
 	struct order_participant first, second;
-	/* The object that owns the bytes, and the first byte at issue. */
+	/* The memory object that owns the bytes, and the first byte of the conflict. */
 	uint64_t memory, offset;
 	enum memory_kind memory_kind;
 	/* How many commands repeat the fault, this one included. */
@@ -72,10 +110,10 @@ struct order_finding {
 struct order_report {
 	/* False if the capture does not hold the application's order; `gaps` says why. */
 	bool checked;
-	/* The `certain` ones come first. Each part is in order of occurrence. */
+	/* The first `certain` findings have no doubt. Both groups are in order of occurrence. */
 	struct order_finding *findings;
 	size_t count, certain;
-	/* What could not be looked at, and so may hide more. */
+	/* What could not be checked, and so may hide more faults. */
 	struct notes gaps;
 	/* Whether the check ran into its own limits, so that a certain fault may be missing. */
 	bool is_cut_short;
@@ -85,8 +123,8 @@ struct order_report {
 #define ORDER_EVERYTHING (-1)
 
 /*
- * `launch` is ORDER_EVERYTHING, or keeps only the findings that this launch is a party to. The
- * report does not need the reader afterwards, and needs order_free() even after a failure. It may
+ * `launch` is ORDER_EVERYTHING, or the number of the one launch whose findings are wanted. The
+ * report does not need the reader afterwards, and needs order_free() even after a failure. This may
  * parse a kernel's source: see lib/clc/types/types.h.
  */
 int order_check(struct reader *reader, int64_t launch, struct order_report *report,

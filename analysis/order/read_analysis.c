@@ -3,12 +3,12 @@
 #include "analysis/order/access_kind.h"
 #include "lib/util/util.h"
 
-/* The first work-item, the last, and others in between. */
+/* The sample has the first work-item, the last, and others in between. */
 #define ITEMS_SAMPLED 64
 #define STEPS_FOR_LAUNCH 100000
-/* Once searches have taken this many steps in all, each follows a single work-item. */
+/* Once all searches together have taken this many steps, each follows only one work-item. */
 #define STEPS_FOR_CAPTURE 100000000
-/* Likewise for loads whose values are looked up, each of which may have to unpack a chunk. */
+/* Limits on the loads whose values are looked up, each of which may have to unpack a chunk. */
 #define FETCHES_FOR_LAUNCH 1000
 #define FETCHES_FOR_CAPTURE 100000
 
@@ -38,8 +38,10 @@ const struct kernel_tree *read_analysis_tree(struct read_analysis *analysis,
 	tree = MAP_GET(&analysis->trees, launch->launch.kernel, struct kernel_tree);
 
 	const struct signature *signature = types_signature(analysis->types, launch, err);
-	if (!signature || signature->reason || signature->has_uncertain_code)
-		return signature ? tree : NULL;
+	if (!signature)
+		return NULL;
+	if (signature->reason || signature->has_uncertain_code)
+		return tree;
 
 	const struct kernel *kernel = reader_kernel(reader, launch->launch.kernel, err);
 	const struct build *build = kernel ? reader_build(reader, signature->build, err) : NULL;
@@ -55,7 +57,8 @@ static void forward_read(void *context, struct certain_read read)
 {
 	struct search *search = context;
 
-	search->has_ended = search->has_ended || search->visit(search->context, read);
+	if (!search->has_ended)
+		search->has_ended = search->visit(search->context, read);
 }
 
 static bool fetch_argument(void *context, size_t index, uint64_t offset, void *data, uint64_t size)
@@ -79,7 +82,7 @@ static bool fetch_argument(void *context, size_t index, uint64_t offset, void *d
 	return is_stored && !search->has_failed;
 }
 
-/* By argument. NULL if the capture is damaged. */
+/* Returns an entry for each argument, or NULL if the capture is damaged. */
 static const struct image *images_of(struct reader *reader, const struct command *launch,
 				     struct arena *arena, struct error *err)
 {
@@ -112,23 +115,34 @@ int read_analysis_search(struct read_analysis *analysis, const struct command *l
 	const struct image *images =
 		tree ? images_of(types_reader(analysis->types), launch, &arena, err) : NULL;
 	uint64_t position[3], limit = MIN(analysis->steps + STEPS_FOR_LAUNCH, STEPS_FOR_CAPTURE);
-	struct search search = {analysis,
-				launch,
-				visit,
-				context,
-				MIN(analysis->fetches + FETCHES_FOR_LAUNCH, FETCHES_FOR_CAPTURE),
-				.err = err};
-	struct work_item item = {tree,		 launch,       position,	  images,
-				 fetch_argument, forward_read, .context = &search};
+	struct search search = {
+		.analysis = analysis,
+		.launch = launch,
+		.visit = visit,
+		.context = context,
+		.fetch_limit = MIN(analysis->fetches + FETCHES_FOR_LAUNCH, FETCHES_FOR_CAPTURE),
+		.err = err,
+	};
+	struct work_item item = {
+		.tree = tree,
+		.launch = launch,
+		.position = position,
+		.images = images,
+		.fetch = fetch_argument,
+		.visit = forward_read,
+		.context = &search,
+	};
 
 	if (!images)
 		return -1;
 	for (uint64_t d = 0; d < launch->launch.dimensions; d++)
 		if (!launch->launch.global[d])
 			return 0;
-	for (uint64_t i = 0; tree->function_count && i < ITEMS_SAMPLED && !search.has_ended &&
-			     (!i || analysis->steps < limit);
-	     i++) {
+	if (!tree->function_count)
+		return 0;
+	for (uint64_t i = 0; i < ITEMS_SAMPLED && !search.has_ended; i++) {
+		if (i > 0 && analysis->steps >= limit)
+			break;
 		for (size_t d = 0; d < COUNT_OF(position); d++)
 			position[d] = sample_position(i, launch->launch.global[d]);
 		analysis->steps += work_item_follow(&item);
@@ -144,8 +158,10 @@ int read_analysis_guards_last_item(struct read_analysis *analysis, const struct 
 	bool *may_touch = must(arena_alloc(&arena, launch->argument_count, sizeof *may_touch));
 	uint64_t position[3];
 
-	if (!tree || !tree->function_count)
-		return tree ? 0 : -1;
+	if (!tree)
+		return -1;
+	if (!tree->function_count)
+		return 0;
 	for (size_t d = 0; d < COUNT_OF(position); d++)
 		position[d] = MAX(launch->launch.global[d], 1) - 1;
 	work_item_follow(&(struct work_item){tree, launch, position, .may_touch = may_touch});

@@ -1,5 +1,6 @@
 #include "analysis/order/vclock.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,10 +15,16 @@ struct entries {
 	struct vclock *branches[BRANCHES];
 };
 
-/* The root has the first SLOTS chains. Further blocks of chains are dealt out to the branches. */
+/*
+ * The root holds the first SLOTS chains. Further blocks of SLOTS chains are spread over its
+ * branches.
+ */
 struct vclock {
 	size_t references;
-	/* If it is the past of one command, any clock that has this stamp has all of it. */
+	/*
+	 * Set if this clock is the past of one command: any clock with that stamp then includes
+	 * this one.
+	 */
 	struct stamp origin;
 	struct entries entries;
 };
@@ -43,7 +50,7 @@ void vclock_unref(struct vclock *clock)
 	}
 }
 
-/* Takes over the holds on the branches. */
+/* Takes over the references to the branches. */
 static struct vclock *vclock_new(const struct entries *entries)
 {
 	struct vclock *clock = must(malloc(sizeof *clock));
@@ -59,6 +66,7 @@ bool vclock_has(const struct vclock *clock, struct stamp stamp)
 	return clock && clock->entries.times[stamp.chain % SLOTS] >= stamp.time;
 }
 
+/* Makes *clock a node that nothing else refers to, by copying it if need be. */
 static struct entries *make_unshared(struct vclock **clock)
 {
 	if (!*clock) {
@@ -76,13 +84,14 @@ void vclock_add(struct vclock **clock, struct stamp stamp)
 {
 	struct entries *entries = make_unshared(clock);
 
+	assert(stamp.time);
 	(*clock)->origin = stamp;
 	for (uint32_t block = stamp.chain / SLOTS; block; block = (block - 1) / BRANCHES)
 		entries = make_unshared(&entries->branches[(block - 1) % BRANCHES]);
 	entries->times[stamp.chain % SLOTS] = MAX(entries->times[stamp.chain % SLOTS], stamp.time);
 }
 
-/* Returns a hold. */
+/* Returns a new reference to the join of `a` and `b`. */
 static struct vclock *join_trees(struct vclock *a, struct vclock *b, const struct vclock *known,
 				 uint64_t *steps)
 {
@@ -97,16 +106,19 @@ static struct vclock *join_trees(struct vclock *a, struct vclock *b, const struc
 		both.branches[i] = join_trees(a->entries.branches[i], b->entries.branches[i],
 					      known ? known->entries.branches[i] : NULL, steps);
 
-	/* Where they are equal, taking `b` lets the next join with it stop here. */
-	struct vclock *same = memcmp(&both, &b->entries, sizeof both) == 0   ? b
-			      : memcmp(&both, &a->entries, sizeof both) == 0 ? a
-									     : NULL;
+	/* If both are equal to the result, sharing `b` lets the next join with `b` stop here. */
+	struct vclock *same = NULL;
+	if (memcmp(&both, &b->entries, sizeof both) == 0)
+		same = b;
+	else if (memcmp(&both, &a->entries, sizeof both) == 0)
+		same = a;
 	if (!same)
 		return vclock_new(&both);
 	unref_branches(&both);
 	return vclock_ref(same);
 }
 
+/* A quick test: false does not mean that `clock` lacks any of `other`. */
 static bool includes_by_origin(const struct vclock *clock, const struct vclock *other)
 {
 	return !other || (other->origin.time && vclock_has(clock, other->origin));

@@ -1,10 +1,10 @@
 /*
  * Vector clocks. Commands are strung into chains, in each of which every command comes after the
- * one before. A clock holds, for each chain, the time of the last command known to be complete.
+ * previous one. A clock holds, for each chain, the time of the last command known to be complete.
  *
- * There can be a million chains, so a clock is a tree that shares what it can with those that it
- * was made from: a copy is free, and a join costs only as much as the two differ. NULL is the
- * clock that knows nothing.
+ * There can be a million chains, so a clock is a reference-counted tree that shares subtrees with
+ * the clocks that it was made from. A copy is free, and a join costs only as much as the two clocks
+ * differ. NULL is the empty clock.
  */
 #pragma once
 
@@ -13,7 +13,7 @@
 
 struct vclock;
 
-/* A command's place. Times count from 1. */
+/* Identifies a command within the clocks. Times count from 1, across all chains. */
 struct stamp {
 	uint32_t chain, time;
 };
@@ -21,14 +21,15 @@ struct stamp {
 struct vclock *vclock_ref(struct vclock *clock);
 void vclock_unref(struct vclock *clock);
 
+/* Whether the command with that stamp is complete. */
 bool vclock_has(const struct vclock *clock, struct stamp stamp);
 
-/* These two replace *clock, and leave other holders of it alone. */
+/* The next two functions replace *clock. Other references to the old clock are not affected. */
 
-/* Turns all that a command comes after into its past, which includes itself. */
+/* Adds a command to the clock of all that precedes it, which must be what *clock is. */
 void vclock_add(struct vclock **clock, struct stamp stamp);
 /*
- * `known` is NULL or a clock that was joined into *clock earlier, which saves time if it is much
- * like `other`. Returns the number of steps taken.
+ * Adds all of `other` to *clock. `known` is NULL, or a clock that was joined into *clock earlier;
+ * subtrees that `other` shares with it are skipped. Returns the number of steps taken.
  */
 uint64_t vclock_join(struct vclock **clock, struct vclock *other, const struct vclock *known);

@@ -1,12 +1,13 @@
 #include "analysis/order/work_item.h"
 
+#include <assert.h>
+
 #include "analysis/order/work_item_private.h"
 #include "lib/util/util.h"
 
 #define MAX_STEPS 20000
 #define MAX_DEPTH 400
 
-/* Notes that an address is used, or goes where it cannot be followed. */
 struct item_value interp_escape(struct interpreter *interp, struct item_value value)
 {
 	if (is_address(value) && interp->item->may_touch)
@@ -36,22 +37,22 @@ void interp_assign(struct interpreter *interp, struct binding *variable, struct 
 		interp_escape(interp, value);
 		return;
 	}
-	if (variable->is_set && interp->may_have_left)
+	if (variable->is_set && interp->may_have_jumped)
 		value = interp_join(interp, variable->value, value);
-	interp->widenings += !variable->is_set || variable->value.kind != value.kind;
+	if (!variable->is_set || variable->value.kind != value.kind)
+		interp->widenings++;
 	*variable = (struct binding){value, .is_set = true};
 }
 
-/* Takes a path that the work-item need not take. */
 struct item_value interp_evaluate_uncertain(struct interpreter *interp,
 					    const struct tree_node *node)
 {
-	unsigned before = interp->may_have_left & JUMP_BRANCH;
+	unsigned before = interp->may_have_jumped & JUMP_BRANCH;
 
-	interp->may_have_left |= JUMP_BRANCH;
+	interp->may_have_jumped |= JUMP_BRANCH;
 
 	struct item_value value = interp_evaluate(interp, node);
-	interp->may_have_left = (interp->may_have_left & ~(unsigned)JUMP_BRANCH) | before;
+	interp->may_have_jumped = (interp->may_have_jumped & ~(unsigned)JUMP_BRANCH) | before;
 	return value;
 }
 
@@ -60,22 +61,24 @@ struct item_value interp_evaluate_condition(struct interpreter *interp,
 {
 	struct item_value value = interp_evaluate(interp, node);
 
-	return is_address(value)	   ? number(1)
-	       : value.kind == VALUE_FLOAT ? number(value.real != 0)
-					   : value;
+	if (is_address(value))
+		return number(1);
+	return value.kind == VALUE_FLOAT ? number(value.real != 0) : value;
 }
 
-/* For `if` and `?:`. */
 struct item_value interp_evaluate_choice(struct interpreter *interp, const struct tree_node *node)
 {
-	struct item_value condition = interp_evaluate_condition(interp, node->children),
-			  values[2] = {0};
+	struct item_value condition = interp_evaluate_condition(interp, node->children);
+	struct item_value values[2] = {0};
 
+	if (condition.kind == VALUE_INTEGER) {
+		size_t branch = condition.number ? 1 : 2;
+
+		return branch < node->child_count ? interp_evaluate(interp, &node->children[branch])
+						  : unknown;
+	}
 	for (size_t i = 1; i < node->child_count && i <= 2; i++)
-		if (condition.kind != VALUE_INTEGER)
-			values[i - 1] = interp_evaluate_uncertain(interp, &node->children[i]);
-		else if ((condition.number != 0) == (i == 1))
-			return interp_evaluate(interp, &node->children[i]);
+		values[i - 1] = interp_evaluate_uncertain(interp, &node->children[i]);
 	return interp_join(interp, values[0], values[1]);
 }
 
@@ -83,10 +86,10 @@ struct item_value interp_call_function(struct interpreter *interp, const struct 
 				       const struct item_value *values, size_t count)
 {
 	struct binding outer = interp->result;
-	unsigned may_have_left = interp->may_have_left;
+	unsigned may_have_jumped = interp->may_have_jumped;
 
 	if (function->child_count != count + 1) {
-		interp->left = JUMP_GIVE_UP;
+		interp->jumped = JUMP_GIVE_UP;
 		return unknown;
 	}
 	for (size_t i = 0; i < count; i++)
@@ -97,16 +100,16 @@ struct item_value interp_call_function(struct interpreter *interp, const struct 
 
 	struct item_value result = interp->result.value;
 	interp->result = outer;
-	interp->left &= JUMP_GIVE_UP;
-	interp->may_have_left = may_have_left;
+	interp->jumped &= JUMP_GIVE_UP;
+	interp->may_have_jumped = may_have_jumped;
 	return result;
 }
 
 struct item_value interp_evaluate(struct interpreter *interp, const struct tree_node *node)
 {
 	if (++interp->steps > MAX_STEPS || interp->depth == MAX_DEPTH)
-		interp->left = JUMP_GIVE_UP;
-	if (interp->left)
+		interp->jumped = JUMP_GIVE_UP;
+	if (interp->jumped)
 		return unknown;
 	interp->depth++;
 
@@ -138,10 +141,13 @@ uint64_t work_item_follow(const struct work_item *item)
 							      sizeof *interp.variables)),
 				     .arena = &arena};
 
+	assert(item->tree->function_count);
 	for (size_t i = 0; i < MIN(count, kernel->child_count); i++)
 		values[i] = value_of_argument(&interp, &kernel->children[i], i);
 	interp_call_function(&interp, kernel, values, count);
-	for (size_t i = 0; interp.left && item->may_touch && i < count; i++)
-		item->may_touch[i] = true;
+	/* A work-item that was not followed to its end may touch anything. */
+	if (interp.jumped && item->may_touch)
+		for (size_t i = 0; i < count; i++)
+			item->may_touch[i] = true;
 	return interp.steps;
 }

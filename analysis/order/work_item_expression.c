@@ -4,16 +4,18 @@
 #include "analysis/order/work_item_private.h"
 #include "lib/util/util.h"
 
-/* The largest struct that is fetched from memory. */
+/* The size of the largest value that is fetched from memory. */
 #define MAX_BYTES 256
 
 /* What an assignment or a load names: a variable, or else memory. */
 struct lvalue {
 	struct binding *variable;
-	/* In memory; or with `is_member`, an offset in the variable. */
+	/* An address in memory; or, with `is_member`, an offset in the variable. */
 	struct item_value address;
 	bool is_member;
-	/* For some lanes of a vector: the size of the vector, and of one lane. */
+	/*
+	 * For lanes of a vector whose offset is unknown: the size of the vector, and of one lane.
+	 */
 	uint64_t vector_size, lane_size;
 };
 
@@ -22,9 +24,9 @@ static struct item_value convert(struct interpreter *interp, const struct tree_n
 {
 	if (!is_address(value))
 		return item_value_convert(to, value);
-	return to->type >= TREE_POINTER || !to->type ? value
-	       : to->type == TREE_BOOL		     ? number(1)
-						     : interp_escape(interp, value);
+	if (to->type >= TREE_POINTER || to->type == TREE_OTHER)
+		return value;
+	return to->type == TREE_BOOL ? number(1) : interp_escape(interp, value);
 }
 
 static struct item_value add_offset(struct item_value address, struct item_value count,
@@ -62,21 +64,22 @@ static struct lvalue locate_member(struct interpreter *interp, const struct tree
 				       : locate(interp, whole);
 
 	if (lvalue.variable) {
-		bool is_placed = node->number >= 0 && (!lvalue.is_member || lvalue.address.kind);
+		bool has_offset = node->number >= 0 && (!lvalue.is_member || lvalue.address.kind);
 
-		lvalue.address = is_placed ? number(lvalue.address.number + node->number) : unknown;
+		lvalue.address =
+			has_offset ? number(lvalue.address.number + node->number) : unknown;
 		lvalue.is_member = true;
 	} else if (whole->type == TREE_VECTOR && (node->number < 0 || lvalue.lane_size)) {
 		lvalue.vector_size = MAX(lvalue.vector_size, whole->size);
 		lvalue.lane_size = whole->item_size;
 	} else {
-		lvalue.address =
-			add_offset(lvalue.address, number(node->number), node->number >= 0);
+		lvalue.address = add_offset(lvalue.address,
+					    node->number >= 0 ? number(node->number) : unknown, 1);
 	}
 	return lvalue;
 }
 
-/* An expression that names no place is evaluated for what it does. */
+/* An expression that is no lvalue is evaluated for its side effects. */
 static struct lvalue locate(struct interpreter *interp, const struct tree_node *node)
 {
 	const struct tree_node *operands = node->children;
@@ -102,14 +105,17 @@ static struct lvalue locate(struct interpreter *interp, const struct tree_node *
 						     operands->item_size)};
 }
 
-/* One piece of `size` bytes is read within the `span` bytes at an address. */
+/*
+ * Reports that one piece of `size` bytes is read within the `span` bytes at an address, if that is
+ * certain.
+ */
 static void note_read(struct interpreter *interp, struct item_value address, uint64_t span,
 		      uint64_t size)
 {
 	const struct work_item *item = interp->item;
 
 	interp_escape(interp, address);
-	if (!is_address(address) || !item->visit || interp->may_have_left || interp->left)
+	if (!is_address(address) || !item->visit || interp->may_have_jumped || interp->jumped)
 		return;
 
 	uint64_t whole = item->launch->arguments[address.argument].size;
@@ -138,14 +144,14 @@ static struct item_value fetch(struct interpreter *interp, const struct tree_nod
 	const struct work_item *item = interp->item;
 
 	if (!item->fetch || address.kind != VALUE_ADDRESS || node->size > MAX_BYTES ||
-	    interp->may_have_left)
+	    interp->may_have_jumped)
 		return unknown;
 
 	void *data = must(arena_alloc(interp->arena, 1, node->size));
-	return item->fetch(item->context, address.argument, (uint64_t)address.number, data,
-			   node->size)
-		       ? item_value_read(node, (struct bytes){data, node->size}, 0)
-		       : unknown;
+	if (!item->fetch(item->context, address.argument, (uint64_t)address.number, data,
+			 node->size))
+		return unknown;
+	return item_value_read(node, (struct bytes){data, node->size}, 0);
 }
 
 static struct item_value load(struct interpreter *interp, const struct tree_node *node,
@@ -169,6 +175,7 @@ static struct item_value load(struct interpreter *interp, const struct tree_node
 	return unknown;
 }
 
+/* For && and ||. An operand with the `decisive` truth value is the result. */
 static struct item_value evaluate_logic(struct interpreter *interp, const struct tree_node *node)
 {
 	bool decisive = tree_node_is(node, "||");
@@ -177,16 +184,19 @@ static struct item_value evaluate_logic(struct interpreter *interp, const struct
 	if (left.kind == VALUE_INTEGER && (left.number != 0) == decisive)
 		return number(decisive);
 
-	struct item_value right = (left.kind == VALUE_INTEGER
-					   ? interp_evaluate_condition
-					   : interp_evaluate_uncertain)(interp, node->children + 1);
+	struct item_value right = left.kind == VALUE_INTEGER
+					  ? interp_evaluate_condition(interp, node->children + 1)
+					  : interp_evaluate_uncertain(interp, node->children + 1);
 	if (right.kind == VALUE_INTEGER &&
 	    (left.kind == VALUE_INTEGER || (right.number != 0) == decisive))
 		return number(right.number != 0);
 	return unknown;
 }
 
-/* For an assignment, an update, an increment, and any operator that could be one of these. */
+/*
+ * For an assignment, a compound assignment, an increment, and an unknown operator that could be one
+ * of these.
+ */
 static struct item_value evaluate_assignment(struct interpreter *interp,
 					     const struct tree_node *node)
 {
@@ -217,14 +227,18 @@ static struct item_value evaluate_binary(struct interpreter *interp, const struc
 				      interp_evaluate(interp, node->children + 1));
 	}
 
-	/* An unknown operator may assign, or may leave out its right operand. */
+	/*
+	 * An operator that a macro hides may assign. If it yields an int, it may also be && or ||,
+	 * which can skip the right operand.
+	 */
 	struct lvalue lvalue = locate(interp, node->children);
 	interp_escape(interp, lvalue.address);
-	interp_assign(interp, lvalue.variable,
-		      lvalue.variable ? interp_escape(interp, lvalue.variable->value) : unknown);
-	return interp_escape(interp, (node->type == TREE_SIGNED
-					      ? interp_evaluate_uncertain
-					      : interp_evaluate)(interp, node->children + 1));
+	if (lvalue.variable)
+		interp_assign(interp, lvalue.variable,
+			      interp_escape(interp, lvalue.variable->value));
+	if (node->type == TREE_SIGNED)
+		return interp_escape(interp, interp_evaluate_uncertain(interp, node->children + 1));
+	return interp_escape(interp, interp_evaluate(interp, node->children + 1));
 }
 
 static struct item_value evaluate_unary(struct interpreter *interp, const struct tree_node *node)
@@ -238,44 +252,41 @@ static struct item_value evaluate_unary(struct interpreter *interp, const struct
 	if (!*node->word)
 		return interp_escape(interp, take_address(interp, locate(interp, node->children)));
 
-	struct item_value value =
-		(tree_node_is(node, "!") ? interp_evaluate_condition
-					 : interp_evaluate)(interp, node->children);
+	struct item_value value = tree_node_is(node, "!")
+					  ? interp_evaluate_condition(interp, node->children)
+					  : interp_evaluate(interp, node->children);
 	if (value.kind == VALUE_FLOAT && tree_node_is(node, "-"))
 		return (struct item_value){VALUE_FLOAT, .real = -value.real};
 	if (value.kind != VALUE_INTEGER)
 		return interp_escape(interp, value);
-	return tree_node_is(node, "!") ? number(!value.number)
-	       : tree_node_is(node, "-")
-		       ? convert(interp, node, number((int64_t) - (uint64_t)value.number))
-	       : tree_node_is(node, "~") ? convert(interp, node, number(~value.number))
-					 : unknown;
+	if (tree_node_is(node, "!"))
+		return number(!value.number);
+	if (tree_node_is(node, "-"))
+		return convert(interp, node, number((int64_t)(0 - (uint64_t)value.number)));
+	if (tree_node_is(node, "~"))
+		return convert(interp, node, number(~value.number));
+	return unknown;
 }
 
-static struct item_value call_builtin(struct interpreter *interp,
-				      const struct tree_node *evaluate_call,
+static struct item_value call_builtin(struct interpreter *interp, const struct tree_node *call,
 				      const struct item_value *values, size_t count)
 {
 	const struct work_item *item = interp->item;
 
-	if (item->images && is_address(values[0]) && tree_node_is(evaluate_call, "get_image_width"))
+	if (item->images && is_address(values[0]) && tree_node_is(call, "get_image_width"))
 		return number((int64_t)item->images[values[0].argument].width);
-	if (item->images && is_address(values[0]) &&
-	    tree_node_is(evaluate_call, "get_image_height"))
+	if (item->images && is_address(values[0]) && tree_node_is(call, "get_image_height"))
 		return number((int64_t)item->images[values[0].argument].height);
 	/* The first element that is copied stands for all. */
-	if (tree_node_begins(evaluate_call, "async_work_group_") && count >= 4 &&
-	    values[2].kind == VALUE_INTEGER && values[2].number > 0 &&
-	    evaluate_call->children[2].item_size)
-		note_read(interp, values[1], evaluate_call->children[2].item_size,
-			  evaluate_call->children[2].item_size);
-	if (tree_node_begins(evaluate_call, "read_image"))
+	if (tree_node_begins(call, "async_work_group_") && count >= 4 &&
+	    values[2].kind == VALUE_INTEGER && values[2].number > 0 && call->children[2].item_size)
+		note_read(interp, values[1], call->children[2].item_size,
+			  call->children[2].item_size);
+	if (tree_node_begins(call, "read_image"))
 		note_read(interp, add_offset(values[0], unknown, 0), 0, 0);
-	if (tree_node_begins(evaluate_call, "vload") &&
-	    !tree_node_begins(evaluate_call, "vloada") && count == 2) {
-		uint64_t lane = evaluate_call->children[2].item_size;
-		uint64_t lanes = strtoul(
-			evaluate_call->word + strcspn(evaluate_call->word, "123456789"), NULL, 10);
+	if (tree_node_begins(call, "vload") && !tree_node_begins(call, "vloada") && count == 2) {
+		uint64_t lane = call->children[2].item_size;
+		uint64_t lanes = strtoul(call->word + strcspn(call->word, "123456789"), NULL, 10);
 
 		if (lane)
 			note_read(interp, add_offset(values[1], values[0], lane * MAX(lanes, 1)),
@@ -283,14 +294,14 @@ static struct item_value call_builtin(struct interpreter *interp,
 	}
 	for (size_t i = 0; i < count; i++)
 		interp_escape(interp, values[i]);
-	return item_value_of_builtin(evaluate_call, values, &item->launch->launch, item->position);
+	return item_value_of_builtin(call, values, &item->launch->launch, item->position);
 }
 
 /* The first child names the function. */
 static struct item_value evaluate_call(struct interpreter *interp, const struct tree_node *node)
 {
 	SCOPED_ARENA(arena);
-	size_t count = node->child_count - (node->child_count > 0);
+	size_t count = node->child_count ? node->child_count - 1 : 0;
 	struct item_value *values = must(arena_alloc(&arena, MAX(count, 3), sizeof *values));
 
 	for (size_t i = 0; i < count; i++)
@@ -301,7 +312,7 @@ static struct item_value evaluate_call(struct interpreter *interp, const struct 
 				    count);
 }
 
-/* A vector is followed if each of its lanes is given as a known integer. */
+/* The value of a vector literal is known if each of its lanes is a known integer. */
 static struct item_value evaluate_list(struct interpreter *interp, const struct tree_node *node)
 {
 	uint8_t *data = must(arena_alloc(interp->arena, node->child_count + 1, sizeof(int64_t)));

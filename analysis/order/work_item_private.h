@@ -4,14 +4,16 @@
 #include "analysis/order/item_value.h"
 #include "analysis/order/work_item.h"
 
+/* What is known of a private variable, or of the result of a function. */
 struct binding {
 	struct item_value value;
-	/* An exposed variable has had its address taken, and so can change unseen. */
+	/* A variable whose address has been taken can change unseen. */
 	bool is_set, is_address_taken;
 };
 
-/* Ways to leave the straight path. */
+/* Why the statements that follow may not be executed. */
 enum {
+	/* They are in a branch whose condition is unknown. */
 	JUMP_BRANCH = 1,
 	JUMP_CONTINUE = 2,
 	JUMP_BREAK = 4,
@@ -23,26 +25,43 @@ enum {
 struct interpreter {
 	const struct work_item *item;
 	struct binding *variables, result;
-	/* The way that the work-item has taken, and those that it may have taken. */
-	unsigned left, may_have_left;
+	/*
+	 * The jump that the work-item has certainly taken, and the jumps that it may have taken.
+	 * Statements are skipped after the first kind, and are uncertain after the second.
+	 */
+	unsigned jumped, may_have_jumped;
 	uint64_t steps, depth;
-	/* Counts the times that a variable became less well known. */
+	/* Counts the assignments that changed the kind of a variable's value. */
 	uint64_t widenings;
 	struct arena *arena;
 };
 
-struct item_value interp_escape(struct interpreter *interp, struct item_value value);
-struct item_value interp_join(struct interpreter *interp, struct item_value a, struct item_value b);
-void interp_assign(struct interpreter *interp, struct binding *variable, struct item_value value);
+/* Evaluates any node, within the limits on steps and depth. A statement has an unknown value. */
+struct item_value interp_evaluate(struct interpreter *interp, const struct tree_node *node);
+/* Evaluates a node that the work-item may or may not execute. */
 struct item_value interp_evaluate_uncertain(struct interpreter *interp,
 					    const struct tree_node *node);
+/* The result is an integer if the condition is known. */
 struct item_value interp_evaluate_condition(struct interpreter *interp,
 					    const struct tree_node *node);
+/* For `if` and `?:`. */
 struct item_value interp_evaluate_choice(struct interpreter *interp, const struct tree_node *node);
 struct item_value interp_call_function(struct interpreter *interp, const struct tree_node *function,
 				       const struct item_value *values, size_t count);
-struct item_value interp_evaluate(struct interpreter *interp, const struct tree_node *node);
+
+/*
+ * If `value` is an address, notes that its argument may be touched: the address is used, or goes
+ * where it cannot be followed. Always returns the unknown value.
+ */
+struct item_value interp_escape(struct interpreter *interp, struct item_value value);
+/* A value that stands for both `a` and `b`. */
+struct item_value interp_join(struct interpreter *interp, struct item_value a, struct item_value b);
+/* Returns NULL for a variable that is not followed, such as an array or one in local memory. */
 struct binding *interp_variable_of(struct interpreter *interp, const struct tree_node *node);
+/* `variable` may be NULL. */
+void interp_assign(struct interpreter *interp, struct binding *variable, struct item_value value);
+
+/* Dispatches on the kind of an expression, and passes other nodes on as statements. */
 struct item_value interp_evaluate_node(struct interpreter *interp, const struct tree_node *node);
 struct item_value interp_evaluate_statement(struct interpreter *interp,
 					    const struct tree_node *node);
