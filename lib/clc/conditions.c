@@ -17,18 +17,23 @@ struct uncertain_lines {
 
 struct name {
 	const char *text;
-	/* The program or its flags have defined or undefined it, under no condition. */
+	/* The program or its flags have defined or undefined the name, under no condition. */
 	bool is_set_by_program;
-	/* A condition may expand it. */
+	/* A condition may expand the name. */
 	bool is_tested;
+	/* The name is in `conditions->unknown`. */
 	bool is_listed;
-	/* Of its definition; and of the names in its body, which a condition takes for macros. */
+	/*
+	 * What the name's expansion depends on in code; and in a condition, where every name in its
+	 * body is taken for a macro.
+	 */
 	struct macro_dependence in_code, in_condition;
 };
 
+/* The lines between an #if and its #endif. */
 struct group {
 	struct macro_dependence dependence;
-	/* It or a group around it is more than an include guard. */
+	/* This group, or one around it, is more than an include guard. */
 	bool is_conditional;
 };
 
@@ -36,13 +41,14 @@ struct scan {
 	struct conditions *conditions;
 	const struct map *answers;
 	struct map names;
-	/* The first stands for the file, and the last is the innermost. */
+	/* The open groups. The first stands for the whole file, and the last is the innermost. */
 	struct group *groups;
 	size_t group_count;
 	bool has_grown;
 	struct arena *arena;
 };
 
+/* Returns whether `dependence` has changed. */
 static bool raise_to(struct macro_dependence *dependence, struct macro_dependence other)
 {
 	if (other.uncertainty <= dependence->uncertainty)
@@ -60,7 +66,9 @@ static struct name *name_of(struct scan *scan, struct token token)
 	return name;
 }
 
-/* The specification derives these from the flags, or from what a capture has of the device. */
+/*
+ * The specification derives these macros from the flags, or from what a capture has of the device.
+ */
 static bool is_specified(struct token name)
 {
 	return token_begins_with(name, "CL_VERSION_") ||
@@ -69,13 +77,17 @@ static bool is_specified(struct token name)
 				    "__FAST_RELAXED_MATH__ cl_khr_fp64 cl_khr_fp16 __VA_ARGS__");
 }
 
-/* Such a macro is 1, and compilers mostly define those that the device lists. */
+/*
+ * An extension's macro is 1 if it is defined, and the prelude defines those that the device lists.
+ */
 static bool is_extension(struct token name)
 {
 	return token_begins_with(name, "cl_") || token_begins_with(name, "__opencl_c_");
 }
 
-/* The language reserves the first two kinds of name for compilers; drivers use the others. */
+/*
+ * The language reserves the first two prefixes for compilers. Drivers are known to use the others.
+ */
 static bool may_be_predefined(struct token name)
 {
 	static const char *const prefixes[] = {"_",	"FP_FAST_FMA", "CL_DEVICE_", "CLK_",
@@ -92,12 +104,17 @@ static enum uncertainty uncertainty_of(const struct scan *scan, struct token nam
 	const bool *is_defined =
 		scan->answers ? map_find(scan->answers, name.text, name.length) : NULL;
 
+	if (is_defined && *is_defined && needs_value && !is_extension(name))
+		return UNCERTAINTY_FULL;
 	if (is_defined)
-		return *is_defined && needs_value && !is_extension(name) ? UNCERTAINTY_FULL
-									 : UNCERTAINTY_NONE;
+		return UNCERTAINTY_NONE;
 	return may_be_predefined(name) ? UNCERTAINTY_FULL : UNCERTAINTY_SLIGHT;
 }
 
+/*
+ * For a name in a condition. `needs_value` is false if the condition only asks whether it is
+ * defined.
+ */
 static struct macro_dependence dependence_of_name(struct scan *scan, struct token token,
 						  bool needs_value)
 {
@@ -166,7 +183,10 @@ static void scan_definition(struct scan *scan, struct scanner line)
 			raise_to(&name->in_condition, dependence_of_condition(scan, line, true));
 }
 
-/* Reads the verb of the file's next directive; the token is empty if code comes first. */
+/*
+ * Returns the keyword of the file's next directive, and sets `line` to its rest. The token is empty
+ * if code comes first.
+ */
 static struct token next_directive(struct scanner *file, struct scanner *line)
 {
 	struct token token = scan_nonblank(file);
@@ -177,7 +197,10 @@ static struct token next_directive(struct scanner *file, struct scanner *line)
 	return scan_nonblank(line);
 }
 
-/* `#ifndef X` or `#if !defined(X)`, then `#define X`, and then more than the end of the group. */
+/*
+ * An include guard is `#ifndef X` or `#if !defined(X)`, then `#define X`, and then something other
+ * than the end of the group.
+ */
 static bool is_include_guard(struct token keyword, struct scanner line, struct scanner file)
 {
 	struct token name = scan_nonblank(&line);
@@ -220,7 +243,8 @@ static void scan_directive(struct scan *scan, struct token directive, struct sca
 		raise_to(&group->dependence,
 			 dependence_of_condition(scan, line, token_is_among(keyword, "if elif")));
 	} else if (token_is(keyword, "endif")) {
-		scan->group_count -= scan->group_count > 1;
+		if (scan->group_count > 1)
+			scan->group_count--;
 	} else if (token_is_among(keyword, "define undef")) {
 		scan_definition(scan, line);
 	} else if (token_is(keyword, "include") ||
@@ -261,11 +285,12 @@ static void scan_text(struct scan *scan, const char *file, struct bytes text)
 		else if (dependence.uncertainty && token.kind >= TOKEN_NAME)
 			add_line(scan, file, line, dependence);
 		for (size_t i = 0; i < token.length; i++)
-			line += token.text[i] == '\n';
+			if (token.text[i] == '\n')
+				line++;
 	}
 }
 
-/* The "=" that stays in a body does no harm. */
+/* Writes each -D or -U as a #define. The "=" that stays in a body does no harm. */
 static struct bytes flags_as_text(struct flags flags, struct arena *arena)
 {
 	struct text_buffer buffer;

@@ -1,5 +1,5 @@
 /*
- * Finds the lines that a device's compiler may read otherwise than libclang does, since an #if
+ * Finds the lines that a device's compiler may read differently from libclang, because an #if
  * depends on a macro that neither the program nor its flags define.
  */
 #pragma once
@@ -9,14 +9,17 @@
 
 enum uncertainty {
 	UNCERTAINTY_NONE,
-	/* Only a compiler that breaks the language's rules for names defines the macro. */
+	/* The macro's name is not one that compilers use, so it is probably undefined. */
 	UNCERTAINTY_SLIGHT,
+	/*
+	 * The compiler may well define the macro, or does define it with a value that is unknown.
+	 */
 	UNCERTAINTY_FULL,
 };
 
 struct macro_dependence {
 	enum uncertainty uncertainty;
-	/* The macro behind it; NULL if there is none. */
+	/* The macro that causes the uncertainty; NULL if there is none. */
 	const char *macro;
 };
 
@@ -27,16 +30,19 @@ struct conditions {
 
 	struct uncertain_lines *lines;
 	size_t line_count;
-	/* Of the whole program, as after an #include that may or may not happen. */
+	/* What the whole program depends on, as after an #include that may or may not happen. */
 	struct macro_dependence overall;
 };
 
-/* `answers` is NULL, or says by name, as a bool, which macros the compiler defines. */
+/* `answers` is NULL, or maps the name of a macro to a bool: whether the compiler defines it. */
 struct conditions conditions_find(const struct compile_unit *unit, const struct map *answers,
 				  struct arena *arena);
-/* Raises `dependence` to that of some lines. `file` is NULL for the program's own source. */
+/*
+ * Raises `dependence` to that of the given lines, if theirs is higher. `file` is NULL for the
+ * program's own source.
+ */
 void conditions_apply(const struct conditions *conditions, const char *file, unsigned first_line,
 		      unsigned last_line, struct macro_dependence *dependence);
-/* Lines that make libclang's macros agree with the answers about the unknown ones. */
+/* Returns directives that make libclang's macros agree with the answers about the unknown ones. */
 const char *conditions_prelude(const struct conditions *conditions, const struct map *answers,
 			       struct arena *arena);

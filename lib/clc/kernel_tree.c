@@ -14,14 +14,15 @@ static struct tree_node *read_nodes(const json_t *list, struct arena *arena)
 		const json_t *node = json_array_get(list, i), *children = json_array_get(node, 6);
 
 		nodes[i] = (struct tree_node){
-			(int)json_integer_value(json_array_get(node, 0)),
-			(enum tree_type)json_integer_value(json_array_get(node, 1)),
-			(uint64_t)json_integer_value(json_array_get(node, 2)),
-			(uint64_t)json_integer_value(json_array_get(node, 3)),
-			must(arena_strdup(arena, json_string_value(json_array_get(node, 4)))),
-			json_integer_value(json_array_get(node, 5)),
-			read_nodes(children, arena),
-			json_array_size(children),
+			.kind = (int)json_integer_value(json_array_get(node, 0)),
+			.type = (enum tree_type)json_integer_value(json_array_get(node, 1)),
+			.size = (uint64_t)json_integer_value(json_array_get(node, 2)),
+			.item_size = (uint64_t)json_integer_value(json_array_get(node, 3)),
+			.word = must(
+				arena_strdup(arena, json_string_value(json_array_get(node, 4)))),
+			.number = json_integer_value(json_array_get(node, 5)),
+			.children = read_nodes(children, arena),
+			.child_count = json_array_size(children),
 		};
 	}
 	return nodes;
@@ -43,7 +44,9 @@ struct kernel_tree kernel_tree_parse(const struct run *run, const struct device 
 	const char *globals = json_string_value(json_object_get(answer, "globals"));
 
 	return (struct kernel_tree){
-		read_nodes(functions, arena), json_array_size(functions),
-		(size_t)json_integer_value(json_object_get(answer, "variables")),
-		must(arena_strdup(arena, globals ? globals : ""))};
+		.functions = read_nodes(functions, arena),
+		.function_count = json_array_size(functions),
+		.variable_count = (size_t)json_integer_value(json_object_get(answer, "variables")),
+		.globals = must(arena_strdup(arena, globals ? globals : "")),
+	};
 }

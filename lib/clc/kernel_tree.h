@@ -1,6 +1,7 @@
 /*
  * The syntax tree of a kernel and of the functions that it calls, with as much of the types as
- * address arithmetic needs. Unlike explain's tracer, this needs no device to expand the macros.
+ * address arithmetic needs. Unlike the tree of source/syntax.h, it needs no device to expand the
+ * macros, but has no positions for rewriting the source.
  */
 #pragma once
 
@@ -17,6 +18,7 @@ enum tree_type {
 	TREE_FLOAT,
 	TREE_VECTOR,
 	TREE_RECORD,
+	/* Pointers and arrays come last: `type >= TREE_POINTER` tests for both. */
 	TREE_POINTER,
 	TREE_ARRAY,
 };
@@ -30,7 +32,9 @@ enum {
 	TREE_OPAQUE = -3,
 };
 
-/* The parts that a `for` has. libclang leaves out the others, so that these cannot be told apart.
+/*
+ * The parts that a `for` has. libclang leaves out the missing ones, so its children alone do not
+ * tell which is which.
  */
 enum {
 	FOR_START = 1,
@@ -39,15 +43,20 @@ enum {
 };
 
 struct tree_node {
+	/* An `enum CXCursorKind`, or one of the kinds above. */
 	int kind;
 	enum tree_type type;
-	/* Bytes of a value, and of what it points to or of a vector's lane. 0 if unknown. */
+	/*
+	 * The size of the value; and that of what it points to, or of an array's item or a vector's
+	 * lane. 0 if unknown.
+	 */
 	uint64_t size, item_size;
 	/* An operator or the name of a built-in function; "" if unknown. */
 	const char *word;
 	/*
-	 * A constant's value, or the bits of a double. Or else, and -1 if unknown: the offset of a
-	 * member or a lane, the parts of a `for`, or the index of a private variable or a function.
+	 * Of a constant: its value, or the bits of a double. Of other nodes, -1 if unknown: the
+	 * offset of a member or a lane, the parts of a `for`, or the index of a private variable or
+	 * of a called function.
 	 */
 	int64_t number;
 	struct tree_node *children;
@@ -68,12 +77,17 @@ struct kernel_tree {
 	/* The kernel comes first. A function's children are its parameters and then its body. */
 	struct tree_node *functions;
 	size_t function_count, variable_count;
-	/* The program-scope and static variables in global memory that are named, between spaces.
+	/*
+	 * The names, separated by spaces, of the program-scope and static variables in global
+	 * memory that the functions use.
 	 */
 	const char *globals;
 };
 
-/* Parses the source, which takes some 100 ms. No functions if libclang rejects any part of it. */
+/*
+ * Parses the source, which takes some 100 ms. The tree has no functions if libclang rejects any
+ * part of the source.
+ */
 struct kernel_tree kernel_tree_parse(const struct run *run, const struct device *device,
 				     const struct build *build, const char *kernel,
 				     struct arena *arena);

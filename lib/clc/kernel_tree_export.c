@@ -13,6 +13,7 @@ struct exporter {
 	struct arena arena;
 };
 
+/* Adds the cursor to the list if it is not there yet. */
 static int64_t index_of(struct cursors *cursors, CXCursor cursor)
 {
 	for (size_t i = 0; i < cursors->count; i++)
@@ -76,16 +77,6 @@ static CXType item_type_of(CXType type)
 					   : clang.getElementType(type);
 }
 
-static CXSourceLocation start_of(CXCursor cursor)
-{
-	return clang.getRangeStart(clang.getCursorExtent(cursor));
-}
-
-static CXSourceLocation end_of(CXCursor cursor)
-{
-	return clang.getRangeEnd(clang.getCursorExtent(cursor));
-}
-
 static unsigned offset_of(CXSourceLocation location)
 {
 	unsigned offset;
@@ -124,8 +115,8 @@ static CXSourceLocation spelling_of(struct exporter *exporter, CXCursor cursor)
 	CXToken *tokens;
 	unsigned count;
 
-	clang.tokenize(exporter->unit, clang.getRange(start_of(cursor), start_of(cursor)), &tokens,
-		       &count);
+	clang.tokenize(exporter->unit, clang.getRange(cursor_start(cursor), cursor_start(cursor)),
+		       &tokens, &count);
 	return count ? clang.getTokenLocation(exporter->unit, tokens[0]) : (CXSourceLocation){0};
 }
 
@@ -136,15 +127,18 @@ static const char *binary_operator(struct exporter *exporter, const CXCursor ope
 		"+ - * / % << >> & | ^ && || < <= > >= == != = += -= *= /= %= <<= >>= &= |= ^=";
 	const char *word = operator_before(exporter, spelling_of(exporter, operands[1]), operators);
 
-	/* The right operand may begin with a macro that the left one lies outside of. */
-	if (!*word && offset_of(end_of(operands[0])) < offset_of(start_of(operands[1])))
-		return operator_before(exporter, start_of(operands[1]), operators);
+	/*
+	 * The right operand may begin with a macro. The operator then stands before the use of that
+	 * macro.
+	 */
+	if (!*word && offset_of(cursor_end(operands[0])) < offset_of(cursor_start(operands[1])))
+		return operator_before(exporter, cursor_start(operands[1]), operators);
 	return word;
 }
 
 static bool is_postfix(CXCursor cursor, CXCursor operand)
 {
-	return start_of(cursor).int_data == start_of(operand).int_data;
+	return cursor_start(cursor).int_data == cursor_start(operand).int_data;
 }
 
 static const char *unary_operator(struct exporter *exporter, CXCursor cursor, CXCursor operand)
@@ -153,15 +147,15 @@ static const char *unary_operator(struct exporter *exporter, CXCursor cursor, CX
 	unsigned count;
 
 	if (is_postfix(cursor, operand))
-		return operator_before(exporter, end_of(cursor), "++ --");
-	clang.tokenize(exporter->unit, clang.getRange(start_of(cursor), start_of(cursor)), &tokens,
-		       &count);
+		return operator_before(exporter, cursor_end(cursor), "++ --");
+	clang.tokenize(exporter->unit, clang.getRange(cursor_start(cursor), cursor_start(cursor)),
+		       &tokens, &count);
 	return count ? libclang_text(clang.getTokenSpelling(exporter->unit, tokens[0]),
 				     &exporter->arena)
 		     : "";
 }
 
-/* Only a work-item's own variables can be followed. */
+/* Only a work-item's private variables are followed; any other has the index -1. */
 static int64_t variable_index(struct exporter *exporter, CXCursor declaration)
 {
 	CXType type = canonical_type_of(declaration);
@@ -172,9 +166,9 @@ static int64_t variable_index(struct exporter *exporter, CXCursor declaration)
 		return -1;
 
 	unsigned space = clang.getAddressSpace(type);
-	return space >= CLANG_GLOBAL && space <= CLANG_CONSTANT
-		       ? -1
-		       : index_of(&exporter->variables, declaration);
+	if (space == CLANG_GLOBAL || space == CLANG_LOCAL || space == CLANG_CONSTANT)
+		return -1;
+	return index_of(&exporter->variables, declaration);
 }
 
 static void note_global(struct exporter *exporter, CXCursor declaration)
@@ -184,7 +178,7 @@ static void note_global(struct exporter *exporter, CXCursor declaration)
 	if (declaration.kind != CXCursor_VarDecl || clang.getAddressSpace(type) != CLANG_GLOBAL)
 		return;
 
-	const char *name = libclang_text(clang.getCursorSpelling(declaration), &exporter->arena);
+	const char *name = cursor_name(declaration, &exporter->arena);
 	if (!has_word(exporter->globals, name))
 		exporter->globals =
 			must(arena_printf(&exporter->arena, "%s %s", exporter->globals, name));
@@ -205,7 +199,7 @@ static void fold_constant(CXCursor cursor, struct tree_node *node)
 		       sizeof(double));
 }
 
-/* Reads off the loop's head which parts it has; -1 if a macro hides that. */
+/* Reads from the tokens of a `for` which parts it has. Returns -1 if a macro hides them. */
 static int64_t parts_of_for(struct exporter *exporter, CXCursor loop,
 			    const struct cursors *children)
 {
@@ -214,16 +208,17 @@ static int64_t parts_of_for(struct exporter *exporter, CXCursor loop,
 
 	if (children->count == 4)
 		return FOR_START | FOR_CONDITION | FOR_STEP;
-	clang.tokenize(
-		exporter->unit,
-		clang.getRange(start_of(loop), start_of(children->items[children->count - 1])),
-		&tokens, &count);
+	clang.tokenize(exporter->unit,
+		       clang.getRange(cursor_start(loop),
+				      cursor_start(children->items[children->count - 1])),
+		       &tokens, &count);
 	/* The first two tokens are "for (". */
 	for (unsigned i = 2; i < count; i++) {
 		char first = *libclang_text(clang.getTokenSpelling(exporter->unit, tokens[i]),
 					    &exporter->arena);
 
-		depth += first == '(';
+		if (first == '(')
+			depth++;
 		if (first == ')' && !--depth)
 			break;
 		if (first == ';')
@@ -231,21 +226,26 @@ static int64_t parts_of_for(struct exporter *exporter, CXCursor loop,
 		else
 			parts |= part;
 	}
-	return !depth && part == FOR_STEP &&
-			       (size_t)__builtin_popcount(parts) + 1 == children->count
-		       ? (int64_t)parts
-		       : -1;
+	if (depth || part != FOR_STEP || (size_t)__builtin_popcount(parts) + 1 != children->count)
+		return -1;
+	return parts;
 }
 
-/* Lanes are taken as members of their vector. The offset is known for one of the first four. */
+/*
+ * Lanes are taken as members of their vector. The offset is known only for a single lane among the
+ * first four.
+ */
 static void describe_lanes(struct exporter *exporter, CXCursor cursor, struct tree_node *node)
 {
-	const char *lane = operator_before(exporter, end_of(cursor), ".x .y .z .w .s0 .s1 .s2 .s3");
+	const char *lane =
+		operator_before(exporter, cursor_end(cursor), ".x .y .z .w .s0 .s1 .s2 .s3");
 
 	node->kind = CXCursor_MemberRefExpr;
-	if (*lane)
-		node->number = size_of(canonical_type_of(cursor)) *
-			       (lane[2] ? lane[2] - '0' : (int64_t)strcspn("xyzw", lane + 1));
+	if (!*lane)
+		return;
+
+	int64_t index = lane[1] == 's' ? lane[2] - '0' : (int64_t)strcspn("xyzw", lane + 1);
+	node->number = index * size_of(canonical_type_of(cursor));
 }
 
 /* Unlike a conversion, as_int() and its kin begin before their operand. */
@@ -262,7 +262,10 @@ static enum CXVisitorResult add_field(CXCursor field, void *context)
 	return CXVisit_Continue;
 }
 
-/* -1 for a bit-field, and for a member of an anonymous struct, which counts from that struct. */
+/*
+ * Returns -1 for a bit-field, and for a member of an anonymous struct, whose offset counts from
+ * that struct.
+ */
 static int64_t offset_of_member(struct exporter *exporter, CXCursor whole, CXCursor field)
 {
 	struct cursors fields = {.arena = &exporter->arena};
@@ -272,13 +275,13 @@ static int64_t offset_of_member(struct exporter *exporter, CXCursor whole, CXCur
 			       add_field, &fields);
 
 	int64_t own_count = (int64_t)fields.count, bits = clang.Cursor_getOffsetOfField(field);
-	return index_of(&fields, field) < own_count && bits >= 0 && !clang.Cursor_isBitField(field)
-		       ? bits / 8
-		       : -1;
+	if (index_of(&fields, field) >= own_count || bits < 0 || clang.Cursor_isBitField(field))
+		return -1;
+	return bits / 8;
 }
 
-static void describe(struct exporter *exporter, CXCursor cursor, struct cursors *children,
-		     struct tree_node *node)
+static void describe_node(struct exporter *exporter, CXCursor cursor, struct cursors *children,
+			  struct tree_node *node)
 {
 	CXCursor target = clang.getCursorReferenced(cursor);
 
@@ -313,7 +316,7 @@ static void describe(struct exporter *exporter, CXCursor cursor, struct cursors 
 		node->number = parts_of_for(exporter, cursor, children);
 		break;
 	case CXCursor_CallExpr:
-		node->word = libclang_text(clang.getCursorSpelling(cursor), &exporter->arena);
+		node->word = cursor_name(cursor, &exporter->arena);
 		target = clang.getCursorDefinition(target);
 		if (target.kind == CXCursor_FunctionDecl)
 			node->number = index_of(&exporter->functions, target);
@@ -324,7 +327,8 @@ static void describe(struct exporter *exporter, CXCursor cursor, struct cursors 
 		break;
 	case CXCursor_UnaryOperator:
 		node->word = unary_operator(exporter, cursor, children->items[0]);
-		node->kind = is_postfix(cursor, children->items[0]) ? TREE_POSTFIX : node->kind;
+		if (is_postfix(cursor, children->items[0]))
+			node->kind = TREE_POSTFIX;
 		break;
 	default:
 		break;
@@ -339,7 +343,7 @@ static json_t *export_node(struct exporter *exporter, CXCursor cursor)
 	CXType item = item_type_of(type);
 	json_t *list = must(json_array());
 
-	describe(exporter, cursor, &children, &node);
+	describe_node(exporter, cursor, &children, &node);
 	for (size_t i = 0; i < children.count; i++)
 		json_array_append_new(list, export_node(exporter, children.items[i]));
 	return must(json_pack("[iiIIsIo]", node.kind, node.type,
@@ -354,13 +358,15 @@ static enum CXChildVisitResult find_kernel(CXCursor cursor, CXCursor parent, voi
 
 	(void)parent;
 	if (cursor.kind == CXCursor_FunctionDecl && clang.isCursorDefinition(cursor) &&
-	    strcmp(libclang_text(clang.getCursorSpelling(cursor), &exporter->arena),
-		   exporter->kernel) == 0)
+	    strcmp(cursor_name(cursor, &exporter->arena), exporter->kernel) == 0)
 		index_of(&exporter->functions, cursor);
 	return CXChildVisit_Continue;
 }
 
-/* A statement with an error is missing from the tree. An error without a place is about a flag. */
+/*
+ * A statement with an error is missing from the tree. An error without a location is about a flag,
+ * and is ignored.
+ */
 static bool has_errors(CXTranslationUnit unit)
 {
 	for (unsigned i = 0; i < clang.getNumDiagnostics(unit); i++) {
@@ -384,6 +390,7 @@ json_t *kernel_tree_export(CXTranslationUnit unit, const char *main_file, const 
 	(void)main_file;
 	if (!has_errors(unit))
 		clang.visitChildren(clang.getTranslationUnitCursor(unit), find_kernel, &exporter);
+	/* Exporting a call adds its callee to the list. */
 	for (size_t i = 0; i < exporter.functions.count; i++)
 		json_array_append_new(functions,
 				      export_node(&exporter, exporter.functions.items[i]));

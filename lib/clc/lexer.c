@@ -12,10 +12,10 @@ static bool is_at(const struct scanner *scanner, const char *text)
 
 static bool skip(struct scanner *scanner, const char *text)
 {
-	bool found = is_at(scanner, text);
-
-	scanner->at += found ? strlen(text) : 0;
-	return found;
+	if (!is_at(scanner, text))
+		return false;
+	scanner->at += strlen(text);
+	return true;
 }
 
 static bool skip_continuation(struct scanner *scanner)
@@ -52,7 +52,7 @@ static bool skip_comment(struct scanner *scanner)
 	return true;
 }
 
-/* In a dead branch a quote need not be closed. */
+/* In a branch that the preprocessor skips, a quote need not be closed. */
 static void skip_quoted(struct scanner *scanner)
 {
 	char quote = *scanner->at++;
@@ -64,7 +64,8 @@ static void skip_quoted(struct scanner *scanner)
 		char next = *scanner->at++;
 		if (next == quote)
 			return;
-		scanner->at += next == '\\' && !is_at_line_end(scanner);
+		if (next == '\\' && !is_at_line_end(scanner))
+			scanner->at++;
 	}
 }
 
@@ -75,7 +76,7 @@ static bool is_name_character(char character)
 
 static bool is_at_number(const struct scanner *scanner)
 {
-	const char *digit = scanner->at + (*scanner->at == '.');
+	const char *digit = *scanner->at == '.' ? scanner->at + 1 : scanner->at;
 
 	return digit < scanner->end && isdigit((unsigned char)*digit);
 }
@@ -105,7 +106,7 @@ static void skip_punctuator(struct scanner *scanner)
 	scanner->at++;
 }
 
-/* Anything but a directive. */
+/* Skips any token but a directive, and returns its kind. */
 static enum token_kind skip_token(struct scanner *scanner)
 {
 	char first = *scanner->at;
@@ -114,6 +115,7 @@ static enum token_kind skip_token(struct scanner *scanner)
 		scanner->at++;
 		return TOKEN_SPACE;
 	}
+	/* The second is a byte order mark. */
 	if (skip_continuation(scanner) || skip(scanner, "\xef\xbb\xbf"))
 		return TOKEN_SPACE;
 	if (skip_comment(scanner))
@@ -151,7 +153,8 @@ struct token scan_token(struct scanner *scanner)
 	token.length = (size_t)(scanner->at - token.text);
 	if (token.kind != TOKEN_SPACE && token.kind != TOKEN_COMMENT)
 		scanner->at_line_start = false;
-	scanner->at_line_start |= *token.text == '\n';
+	if (*token.text == '\n')
+		scanner->at_line_start = true;
 	return token;
 }
 
@@ -167,10 +170,14 @@ struct token scan_nonblank(struct scanner *scanner)
 
 bool token_is_among(struct token token, const char *words)
 {
-	for (size_t length; *words; words += length + (words[length] == ' ')) {
-		length = strcspn(words, " ");
+	while (*words) {
+		size_t length = strcspn(words, " ");
+
 		if (length == token.length && memcmp(words, token.text, length) == 0)
 			return true;
+		words += length;
+		if (*words == ' ')
+			words++;
 	}
 	return false;
 }

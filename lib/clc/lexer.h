@@ -14,7 +14,7 @@ enum token_kind {
 	/* A number, a string or a character. */
 	TOKEN_LITERAL,
 	TOKEN_PUNCTUATOR,
-	/* From its '#' to the end of its line, continuations included. */
+	/* A whole directive, from its '#' to the end of its line, continuations included. */
 	TOKEN_DIRECTIVE,
 };
 
@@ -42,14 +42,14 @@ static inline struct scanner scanner_of_file(struct bytes text)
 	return (struct scanner){start, start + text.size, true};
 }
 
-/* Reads what follows the '#'. */
+/* A scanner for what follows the directive's '#'. */
 static inline struct scanner scanner_of_directive(struct token directive)
 {
 	return (struct scanner){directive.text + 1, directive.text + directive.length, false};
 }
 
 struct token scan_token(struct scanner *scanner);
-/* Passes over spaces and comments. */
+/* Returns the next token that is neither space nor a comment. */
 struct token scan_nonblank(struct scanner *scanner);
 
 static inline struct token peek_nonblank(struct scanner scanner)
@@ -67,7 +67,7 @@ static inline bool tokens_are_equal(struct token a, struct token b)
 	return a.length == b.length && memcmp(a.text, b.text, a.length) == 0;
 }
 
-/* Whether it is one of some words that are separated by spaces. */
+/* Whether the token is one of `words`, which are separated by spaces. */
 bool token_is_among(struct token token, const char *words);
 
 static inline bool token_begins_with(struct token token, const char *prefix)

@@ -5,7 +5,10 @@
 
 #include "lib/util/util.h"
 
-/* The oldest has all that is called; the newest leaves room for years. */
+/*
+ * Version 11 is the first to have all the functions. The upper bound leaves room for future
+ * versions.
+ */
 #define OLDEST_VERSION 11
 #define NEWEST_VERSION 30
 
@@ -14,17 +17,20 @@ struct libclang clang;
 static bool load(const char *path)
 {
 	void *library = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
-	bool is_complete = library;
+	bool is_complete = true;
 
+	if (!library)
+		return false;
 #define AS_LOOKUP(name) \
-	is_complete = is_complete && (*(void **)&clang.name = dlsym(library, "clang_" #name));
+	*(void **)&clang.name = dlsym(library, "clang_" #name); \
+	is_complete &= clang.name != NULL;
 	LIBCLANG_FUNCTIONS(AS_LOOKUP)
 	return is_complete;
 }
 
 bool libclang_load(void)
 {
-	/* What stands before and after the version. */
+	/* The text before and after the version number, as distributions name the library. */
 	static const char *const names[][2] = {
 		{"libclang-", ".so.1"},
 		{"libclang.so.", ""},

@@ -94,9 +94,12 @@ extern struct libclang {
 	LIBCLANG_FUNCTIONS(AS_LIBCLANG_SLOT)
 } clang;
 
-/* Fills in `clang` from $CLDIVERGE_LIBCLANG, or from the newest version that can be found. */
+/*
+ * Fills in `clang` from $CLDIVERGE_LIBCLANG, or from the newest version that can be found. Only
+ * parse.c calls this, in its child process.
+ */
 bool libclang_load(void);
-/* Takes over the string. */
+/* Copies the string into the arena, and disposes of the original. */
 const char *libclang_text(CXString string, struct arena *arena);
 
 struct cursors {
@@ -109,6 +112,26 @@ struct cursors {
 struct cursors cursor_children(CXCursor cursor, struct arena *arena);
 /* The expression without parentheses and implicit conversions. */
 CXCursor cursor_unwrapped(CXCursor cursor);
+
+static inline const char *cursor_name(CXCursor cursor, struct arena *arena)
+{
+	return libclang_text(clang.getCursorSpelling(cursor), arena);
+}
+
+static inline CXSourceLocation cursor_start(CXCursor cursor)
+{
+	return clang.getRangeStart(clang.getCursorExtent(cursor));
+}
+
+static inline CXSourceLocation cursor_end(CXCursor cursor)
+{
+	return clang.getRangeEnd(clang.getCursorExtent(cursor));
+}
+
+static inline bool is_array_type(CXType type)
+{
+	return type.kind == CXType_ConstantArray || type.kind == CXType_IncompleteArray;
+}
 
 static inline CXType canonical_type_of(CXCursor cursor)
 {
@@ -130,13 +153,14 @@ static inline bool cursor_is_operator(CXCursor cursor)
 
 static inline bool cursors_start_together(CXCursor a, CXCursor b)
 {
-	return clang.equalLocations(clang.getRangeStart(clang.getCursorExtent(a)),
-				    clang.getRangeStart(clang.getCursorExtent(b)));
+	return clang.equalLocations(cursor_start(a), cursor_start(b));
 }
 
 /*
- * Whether an unexposed expression chooses lanes of its operand, a vector or a pointer to one.
- * Inside a macro all expressions seem to end together, and only a smaller number of lanes shows it.
+ * Whether an unexposed expression selects lanes of its operand, which is a vector or a pointer to
+ * one. A conversion has the same extent as its operand, and a selection is longer. But inside a
+ * macro all expressions seem to end together, so there only a smaller number of lanes shows a
+ * selection.
  */
 static inline bool cursor_picks_lanes(CXCursor cursor, CXCursor operand)
 {
@@ -148,6 +172,5 @@ static inline bool cursor_picks_lanes(CXCursor cursor, CXCursor operand)
 		return false;
 	return to.kind != CXType_ExtVector ||
 	       clang.getNumElements(to) < clang.getNumElements(whole) ||
-	       !clang.equalLocations(clang.getRangeEnd(clang.getCursorExtent(cursor)),
-				     clang.getRangeEnd(clang.getCursorExtent(operand)));
+	       !clang.equalLocations(cursor_end(cursor), cursor_end(operand));
 }

@@ -13,7 +13,10 @@ static void clear(mpfr_t *number)
 	mpfr_clear(*number);
 }
 
-/* MPFR has some of these from version 4.2 on only. At our precision two steps lose nothing. */
+/*
+ * MPFR has sinpi and its kin only from version 4.2 on. At the precision that is used, computing
+ * them in two steps loses nothing.
+ */
 #define WITH_OPERAND_TIMES_PI(name, function) \
 	static int name(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t mode) \
 	{ \
@@ -131,7 +134,10 @@ static int exact_smoothstep(mpfr_ptr result, mpfr_srcptr low, mpfr_srcptr high, 
 	}
 #define NONE ULP_UNBOUNDED
 
-/* From "Relative Error as ULPs". Where a bound depends on the operands, bounds.c has it. */
+/*
+ * From the specification's tables "Relative Error as ULPs". Bounds that depend on the operands are
+ * in analysis/instrument/numeric.
+ */
 static const struct math_function functions[] = {
 	{"*", CORRECT, .binary = mpfr_mul},
 	{"/", {2.5F, 3, 0, 1, 1}, .binary = mpfr_div, .relaxation = RELAX_DIVISION},

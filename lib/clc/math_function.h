@@ -7,7 +7,7 @@
 
 #include <mpfr.h>
 
-/* Bounds in ULP. 0 asks for the correctly rounded result. */
+/* Bounds are in ULP. A bound of 0 asks for the correctly rounded result. */
 #define ULP_UNBOUNDED (-1)
 
 /* How -cl-unsafe-math-optimizations loosens the bound in single precision. */
@@ -19,11 +19,11 @@ enum relaxation {
 	RELAX_SINE_PI,
 	RELAX_EXPONENTIAL,
 	RELAX_LOGARITHM,
-	/* It may be derived from other functions, so no figure holds. */
+	/* The function may be derived from others, so no bound holds. */
 	RELAX_DERIVED,
 };
 
-/* The vector functions. Those with an absolute tolerance come last. */
+/* The geometric functions. Those with an absolute tolerance come last. */
 enum geometry {
 	GEOMETRY_NONE,
 	GEOMETRY_LENGTH,
@@ -43,10 +43,10 @@ enum accuracy_column {
 };
 
 struct math_function {
-	/* "*", "/" and "negation" are here too. */
+	/* The operators "*", "/" and "negation" count as functions. */
 	const char *name;
 	float ulp[ULP_COLUMNS];
-	/* At most one of these four. */
+	/* How to compute the exact result. At most one of these four is set. */
 	int (*unary)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t);
 	int (*binary)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);
 	int (*ternary)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);
@@ -58,14 +58,17 @@ struct math_function {
 
 enum approximation {
 	APPROXIMATION_NONE,
-	/* half_ and fast_ */
+	/* The half_ and fast_ functions. */
 	APPROXIMATION_COARSE,
 	APPROXIMATION_NATIVE,
 };
 
-/* native_sqrt gives sqrt, and half_divide gives "/". NULL if there is no such function. */
+/*
+ * Looks a function up without its prefix: native_sqrt gives sqrt, and half_divide gives "/".
+ * Returns NULL if there is no such function.
+ */
 const struct math_function *math_function_named(const char *name, size_t length);
 enum approximation approximation_named(const char *name, size_t length);
 bool math_function_is(const struct math_function *function, const char *name);
-/* Whether devices may round it differently in some type. */
+/* Whether the specification lets devices differ in how they round the function. */
 bool math_function_is_loose(const struct math_function *function);

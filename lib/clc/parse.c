@@ -21,6 +21,7 @@
 #define PRELUDE_FILE "/cldiverge/prelude.h"
 #define HEADER_FOLDER "/cldiverge/headers"
 
+/* The command line and the in-memory files of one call of libclang. */
 struct invocation {
 	const struct parse_request *request;
 	struct include_tree include_tree;
@@ -47,7 +48,7 @@ static void add_file(struct invocation *invocation, const char *name, struct byt
 		(struct CXUnsavedFile){name, text.data ? text.data : "", text.size};
 }
 
-/* Only what bears on declarations is passed on: other options could load code or write files. */
+/* Only flags that affect declarations are passed on: others could load code or write files. */
 static void add_build_flags(struct invocation *invocation)
 {
 	struct flags flags = include_tree_redirect_flags(
@@ -61,8 +62,10 @@ static void add_build_flags(struct invocation *invocation)
 			add_argument(invocation, flag->name);
 			add_argument(invocation, flag->value);
 		} else if (strcmp(flag->name, "-cl-std=CL3.1") == 0) {
-			/* Clang rejects a version that is newer than itself; the prelude knows this
-			 * one. */
+			/*
+			 * Clang rejects a version that is newer than itself, so the prelude
+			 * imitates 3.1.
+			 */
 			add_argument(invocation, "-cl-std=CL3.0");
 			add_argument(invocation, "-D" PRELUDE_VERSION_3_1);
 		} else if (has_word("-cl-std=CL1.0 -cl-std=CL1.1 -cl-std=CL1.2 -cl-std=CL2.0 "
@@ -84,7 +87,10 @@ static void add_arguments(struct invocation *invocation)
 		"-include", PRELUDE_FILE,      "-I",	    HEADER_FOLDER,
 	};
 	const struct device *device = invocation->request->unit->device;
-	/* The specification says 1.2; PoCL takes the newest that it has. */
+	/*
+	 * The default language version is 1.2 by the specification, but PoCL takes the newest that
+	 * it has.
+	 */
 	bool newest =
 		device_is_from(device, PLATFORM_POCL) && opencl_version(device->version) >= 300;
 

@@ -6,7 +6,7 @@
 
 #define KERNEL_PREFIX "cldiverge_defined_"
 
-/* A device's compiler under one set of options. */
+/* What is known of one device's compiler, under one set of options. */
 struct compiler {
 	struct map answers;
 	bool has_failed;

@@ -68,7 +68,10 @@ static const char derived_features[] = "#ifndef __opencl_c_generic_address_space
 				       "#define __opencl_subgroup_builtins 1\n"
 				       "#endif\n";
 
-/* No layout depends on their values, but the types of expressions depend on their types. */
+/*
+ * These constants all get the value 1: no layout depends on their values, but the types of
+ * expressions depend on their types.
+ */
 static const char float_constants[] =
 	"MAXFLOAT HUGE_VALF INFINITY NAN FLT_MAX FLT_MIN FLT_EPSILON M_E_F M_LOG2E_F M_LOG10E_F "
 	"M_LN2_F M_LN10_F M_PI_F M_PI_2_F M_PI_4_F M_1_PI_F M_2_PI_F M_2_SQRTPI_F M_SQRT2_F "
@@ -79,7 +82,9 @@ static const char double_constants[] =
 static const char half_constants[] =
 	"HALF_MAX HALF_MIN HALF_EPSILON M_E_H M_LOG2E_H M_LOG10E_H M_LN2_H M_LN10_H M_PI_H "
 	"M_PI_2_H M_PI_4_H M_1_PI_H M_2_PI_H M_2_SQRTPI_H M_SQRT2_H M_SQRT1_2_H";
-/* What the image queries answer. They may be the labels of a switch, so they must differ. */
+/*
+ * What the image queries return. These may be the labels of a switch, so their values must differ.
+ */
 static const char image_formats[] =
 	"enum { CLK_R, CLK_A, CLK_RG, CLK_RA, CLK_RGB, CLK_RGBA, CLK_BGRA, CLK_ARGB, CLK_ABGR,\n"
 	"  CLK_INTENSITY, CLK_LUMINANCE, CLK_Rx, CLK_RGx, CLK_RGBx, CLK_DEPTH, CLK_sRGB, "
@@ -114,6 +119,7 @@ static void put_vectors(FILE *out, struct arena *arena)
 	}
 }
 
+/* Defines each identifier in `words` as `value`. */
 static void define_each(FILE *out, const char *words, const char *value)
 {
 	while (*words) {

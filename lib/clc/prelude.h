@@ -1,3 +1,7 @@
+/*
+ * The declarations and macros that stand in for a device's own headers when libclang parses a
+ * source.
+ */
 #pragma once
 
 #include "lib/base/arena.h"
@@ -12,7 +16,8 @@
  */
 const char *prelude_for(const struct device *device, struct arena *arena);
 /*
- * To follow that where the extents of expressions matter. It turns as_float() and its kin into
- * functions, since libclang does not say where a macro inside another's argument ends.
+ * Goes after prelude_for() where the extents of expressions matter. It turns as_float() and its kin
+ * from macros into functions, since libclang does not say where a macro ends inside the argument of
+ * another.
  */
 const char *prelude_for_expressions(struct arena *arena);

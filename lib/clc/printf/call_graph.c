@@ -10,30 +10,29 @@ struct function_summary {
 	struct arena arena;
 };
 
-static const char *spelling(CXCursor cursor, struct arena *arena)
-{
-	return libclang_text(clang.getCursorSpelling(cursor), arena);
-}
-
 static void add_printf(struct function_summary *function, CXCursor call)
 {
 	CXCursor format = cursor_unwrapped(clang.Cursor_getArgument(call, 0));
 	const char *literal =
-		format.kind == CXCursor_StringLiteral ? spelling(format, &function->arena) : "";
+		format.kind == CXCursor_StringLiteral ? cursor_name(format, &function->arena) : "";
 
 	function->printfs |= PRINTF_IS_CALLED;
+	/* libclang spells a literal with its escapes and its quotes. */
 	if (strlen(literal) < 3 || strcmp(strchr(literal, '\0') - 3, "\\n\"") != 0)
 		function->printfs |= PRINTF_SPLITS_LINES;
 }
 
-/* 1 or 0 if the condition is constant, as in `if (DEBUG) printf(...);`; else -1. */
+/*
+ * Returns 1 or 0 if the condition is constant, as in `if (DEBUG) printf(...);`, and otherwise -1.
+ */
 static int constant_truth(CXCursor condition)
 {
 	enum CXTypeKind kind = canonical_type_of(condition).kind;
-	CXEvalResult value = kind >= CXType_Bool && kind <= CXType_LongLong
-				     ? clang.Cursor_Evaluate(condition)
-				     : NULL;
 
+	if (kind < CXType_Bool || kind > CXType_LongLong)
+		return -1;
+
+	CXEvalResult value = clang.Cursor_Evaluate(condition);
 	return value ? clang.EvalResult_getAsLongLong(value) != 0 : -1;
 }
 
@@ -71,10 +70,10 @@ static enum CXChildVisitResult visit_code(CXCursor cursor, CXCursor parent, void
 		return CXChildVisit_Continue;
 	}
 	if (cursor.kind == CXCursor_DeclRefExpr)
-		json_object_set_new(function->uses, spelling(cursor, &function->arena),
+		json_object_set_new(function->uses, cursor_name(cursor, &function->arena),
 				    json_true());
 	if (cursor.kind == CXCursor_CallExpr &&
-	    has_word(PRINTF_NAMES, spelling(cursor, &function->arena)))
+	    has_word(PRINTF_NAMES, cursor_name(cursor, &function->arena)))
 		add_printf(function, cursor);
 	return CXChildVisit_Recurse;
 }
@@ -82,8 +81,9 @@ static enum CXChildVisitResult visit_code(CXCursor cursor, CXCursor parent, void
 static enum CXChildVisitResult visit_declaration(CXCursor cursor, CXCursor parent, void *functions)
 {
 	struct function_summary function = {0};
-	const char *name = cursor.kind == CXCursor_FunctionDecl ? spelling(cursor, &function.arena)
-								: OUTSIDE_FUNCTIONS;
+	const char *name = cursor.kind == CXCursor_FunctionDecl
+				   ? cursor_name(cursor, &function.arena)
+				   : OUTSIDE_FUNCTIONS;
 
 	(void)parent;
 	if (!json_object_get(functions, name))

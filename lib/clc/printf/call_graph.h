@@ -24,5 +24,5 @@ enum printf_trait {
 	PRINTF_ANY_TRAIT = 3,
 };
 
-/* For struct parse_request. */
+/* A parse_exporter. */
 json_t *call_graph_export(CXTranslationUnit unit, const char *main_file, const void *unused);

@@ -12,7 +12,7 @@
 struct part {
 	struct compile_unit unit;
 	bool has_printf_word;
-	/* See calls.h. NULL until it is needed. */
+	/* See call_graph.h. NULL until it is needed. */
 	json_t *calls;
 };
 
@@ -31,10 +31,12 @@ struct search {
 
 static bool has_printf_token(struct scanner scanner)
 {
-	for (struct token token; (token = scan_nonblank(&scanner)).kind != TOKEN_END;)
-		if (token.kind == TOKEN_DIRECTIVE ? has_printf_token(scanner_of_directive(token))
-						  : token_is_among(token, PRINTF_NAMES))
+	for (struct token token; (token = scan_nonblank(&scanner)).kind != TOKEN_END;) {
+		if (token.kind == TOKEN_DIRECTIVE && has_printf_token(scanner_of_directive(token)))
 			return true;
+		if (token_is_among(token, PRINTF_NAMES))
+			return true;
+	}
 	return false;
 }
 
@@ -167,8 +169,8 @@ static void search_sources(struct search *search)
 				.prelude = prelude_for(part->unit.device, &arena),
 				.export = call_graph_export,
 			});
-		has_kernel |= !!json_object_get(json_object_get(part->calls, "functions"),
-						search->kernel);
+		if (json_object_get(json_object_get(part->calls, "functions"), search->kernel))
+			has_kernel = true;
 	}
 	visit_function(search, search->kernel);
 	visit_function(search, OUTSIDE_FUNCTIONS);
@@ -181,7 +183,10 @@ static void search_compiled(struct search *search, const struct part *part)
 {
 	struct bytes code = part->unit.code;
 	bool is_alone = search->part_count == 1;
-	/* Then it is compressed or encrypted, and would not show the name printf either. */
+	/*
+	 * Code that does not show the kernel's name is compressed or encrypted, and would not show
+	 * the name printf either.
+	 */
 	bool hides_names = is_alone && !bytes_contain(code, search->kernel);
 
 	search->answer->program_may_print |= spirv_reaches_printf(code, NULL);

@@ -24,7 +24,7 @@ struct module {
 	struct map printers;
 };
 
-/* 0 beyond the end. */
+/* Returns 0 beyond the end of the module. */
 static uint32_t word_at(const struct module *module, const char *instruction, size_t index)
 {
 	uint32_t word = 0;
@@ -34,16 +34,24 @@ static uint32_t word_at(const struct module *module, const char *instruction, si
 	return word;
 }
 
+/* In bytes; 0 if there is no whole instruction. */
+static size_t instruction_size(const struct module *module, const char *instruction)
+{
+	size_t size = (word_at(module, instruction, 0) >> 16) * WORD;
+
+	return size <= (size_t)(module->end - instruction) ? size : 0;
+}
+
 /* One pass over the instructions. Returns whether it found another function that prints. */
 static bool find_printers(struct module *module, const char *kernel)
 {
-	size_t name_size = kernel ? strlen(kernel) + 1 : 0, size;
+	size_t name_size = kernel ? strlen(kernel) + 1 : 0;
 	uint32_t function = 0;
 	bool found = false;
 
-	for (const char *at = module->start;
-	     (size = (word_at(module, at, 0) >> 16) * WORD) && size <= (size_t)(module->end - at);
-	     at += size) {
+	for (const char *at = module->start; instruction_size(module, at);
+	     at += instruction_size(module, at)) {
+		size_t size = instruction_size(module, at);
 		uint32_t opcode = word_at(module, at, 0) & 0xffff, callee = word_at(module, at, 3);
 
 		if (opcode == OP_ENTRY_POINT && kernel && size >= 3 * WORD + name_size &&
@@ -59,12 +67,14 @@ static bool find_printers(struct module *module, const char *kernel)
 	return found;
 }
 
+/* Returns the first instruction of the next module, or NULL. */
 static const char *next_module(const char *at, const char *end)
 {
 	const char *magic = at ? memmem(at, (size_t)(end - at), MAGIC, WORD) : NULL;
 
-	return magic && (size_t)(end - magic) > HEADER_WORDS * WORD ? magic + HEADER_WORDS * WORD
-								    : NULL;
+	if (!magic || (size_t)(end - magic) <= HEADER_WORDS * WORD)
+		return NULL;
+	return magic + HEADER_WORDS * WORD;
 }
 
 bool spirv_reaches_printf(struct bytes code, const char *kernel)

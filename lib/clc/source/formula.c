@@ -1,5 +1,7 @@
 #include "lib/clc/source/formula.h"
 
+#include <assert.h>
+
 #include "lib/util/text_buffer.h"
 
 bool node_is_implicit(const struct syntax_node *node)
@@ -76,6 +78,7 @@ const char *node_type_name(const struct syntax_node *node, struct arena *arena)
 {
 	if (node->is_bool)
 		return "bool";
+	assert(node->leaf);
 	return node->lanes > 1 ? type_vector(node->leaf, node->lanes, arena)->name
 			       : node->leaf->name;
 }
@@ -118,9 +121,10 @@ static struct term add_term(const struct syntax *syntax, struct formula *formula
 	const struct syntax_node *inner = node_unwrapped(operand);
 	bool flips = false;
 
-	for (; inner->kind == CXCursor_UnaryOperator && token_is(node_token(syntax, inner), "-");
-	     flips = !flips)
+	while (inner->kind == CXCursor_UnaryOperator && token_is(node_token(syntax, inner), "-")) {
 		inner = node_unwrapped(inner->children[0]);
+		flips = !flips;
+	}
 	if (!is_binary(inner) || inner->is_constant || !token_is(node_token(syntax, inner), "*")) {
 		add_operand(formula, operand);
 		return (struct term){is_negated, NULL};
@@ -229,13 +233,14 @@ const char *formula_name(const struct formula *formula, struct arena *arena)
 	struct token word = formula_operator(formula);
 	const struct term *terms = formula->terms;
 
-	if (formula_is_fusable(formula))
-		return must(arena_printf(arena, "%s%s%c%s", terms[0].is_negated ? "-" : "",
-					 terms[0].product ? "a*b" : "a",
-					 terms[1].is_negated ? '-' : '+',
-					 !terms[1].product  ? "c"
-					 : terms[0].product ? "c*d"
-							    : "b*c"));
+	if (formula_is_fusable(formula)) {
+		const char *first = terms[0].product ? "a*b" : "a", *second = "c";
+
+		if (terms[1].product)
+			second = terms[0].product ? "c*d" : "b*c";
+		return must(arena_printf(arena, "%s%s%c%s", terms[0].is_negated ? "-" : "", first,
+					 terms[1].is_negated ? '-' : '+', second));
+	}
 	if (!word.length)
 		return formula->kind == FORMULA_CONVERSION ? "conversion" : "value";
 	return must(arena_copy(arena, word.text, word.length));

@@ -11,7 +11,7 @@ enum formula_kind {
 	FORMULA_NONE,
 	/* A floating-point sum or difference, with the products that could be fused into it. */
 	FORMULA_SUM,
-	/* One in functions.h, which includes products and quotients. */
+	/* A function of math_function.h, which includes products and quotients. */
 	FORMULA_FUNCTION,
 	FORMULA_INTEGER,
 	FORMULA_COMPARISON,
@@ -20,15 +20,16 @@ enum formula_kind {
 	/* A value from memory that is not private, or from another work-item. */
 	FORMULA_READ,
 	FORMULA_IMAGE,
-	/* A work-item function. */
+	/* A work-item function, such as get_global_id(). */
 	FORMULA_WORK_ITEM,
-	/* Another function that the text does not define. */
+	/* Any other function that the program does not define. */
 	FORMULA_BUILTIN,
 };
 
+/* One side of a sum. */
 struct term {
 	bool is_negated;
-	/* Then it takes two operands. */
+	/* NULL, or the product that the term is. A product takes two of the formula's operands. */
 	const struct syntax_node *product;
 };
 
@@ -36,7 +37,7 @@ struct formula {
 	enum formula_kind kind;
 	/* The function's name, or the operator as it is written. */
 	struct token name;
-	/* It has the form x += y, and x is its first operand. */
+	/* The expression has the form x += y, and x is its first operand. */
 	bool is_update;
 	const struct math_function *function;
 	enum approximation approximation;
@@ -46,14 +47,14 @@ struct formula {
 };
 
 struct formula formula_of(const struct syntax *syntax, const struct syntax_node *node);
-/* "sin", "/", "a+b*c" */
+/* A name for reports, such as "sin", "/" or "a+b*c". */
 const char *formula_name(const struct formula *formula, struct arena *arena);
 
 /* The operator without the '=' of an update. */
 static inline struct token formula_operator(const struct formula *formula)
 {
 	return (struct token){formula->name.kind, formula->name.text,
-			      formula->name.length - formula->is_update};
+			      formula->name.length - (formula->is_update ? 1 : 0)};
 }
 
 static inline bool formula_is_fusable(const struct formula *formula)
@@ -66,18 +67,22 @@ static inline bool node_is_real(const struct syntax_node *node)
 	return node->leaf && node->leaf->kind == TYPE_FLOAT;
 }
 
-/* What is left without parentheses and without conversions that change no number. */
+/* The expression without parentheses, and without conversions that change no number. */
 const struct syntax_node *node_unwrapped(const struct syntax_node *node);
+/* Whether the node is an implicit conversion, or the load of an lvalue. */
 bool node_is_implicit(const struct syntax_node *node);
-/* The first word after the first child of an operator; the name of a call; else of length 0. */
+/*
+ * The operator of a unary or binary expression, or the name of a call. Of any other node, a token
+ * of length 0.
+ */
 struct token node_token(const struct syntax *syntax, const struct syntax_node *node);
-/* Whether it names a place in memory that is not private. */
+/* Whether the node is an lvalue in memory that is not private. */
 bool node_is_shared_lvalue(const struct syntax_node *node);
-/* Whether evaluating it a second time would change nothing. */
+/* Whether evaluating the node a second time would change nothing. */
 bool node_is_pure(const struct syntax *syntax, const struct syntax_node *node);
-/* "float4" */
+/* For a number or a vector: the name of its type, such as "float4". */
 const char *node_type_name(const struct syntax_node *node, struct arena *arena);
-/* Its text on one line. */
+/* The node's text, on one line. */
 const char *node_text(const struct syntax *syntax, const struct syntax_node *node,
 		      struct arena *arena);
 

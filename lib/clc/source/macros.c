@@ -1,9 +1,9 @@
 #include "lib/clc/source/macros.h"
 
-#include "lib/util/hash.h"
 #include "lib/util/text_buffer.h"
+#include "lib/util/util.h"
 
-/* Room for a name and its value. */
+/* The room for one name and its value in the probe's output. */
 #define ANSWER_SIZE 256
 
 struct macro {
@@ -12,12 +12,11 @@ struct macro {
 	/* What follows the name in each of its definitions. */
 	struct scanner *bodies;
 	size_t body_count;
-	UT_hash_handle hh;
 };
 
-/* The names that directives use, whose bodies have yet to be looked through. */
-struct collector {
+struct macro_scan {
 	struct macro_table macros;
+	/* The macros that directives use. The names in their bodies count as used too. */
 	struct macro **pending;
 	size_t pending_count;
 	struct arena *arena;
@@ -25,51 +24,43 @@ struct collector {
 
 static struct macro *find(const struct macro_table *macros, struct token name)
 {
-	struct macro *macro;
-
-	HASH_FIND(hh, macros->table, name.text, name.length, macro);
-	return macro;
+	return map_find(&macros->by_name, name.text, name.length);
 }
 
-static struct macro *find_or_add(struct collector *collector, struct token name)
+static struct macro *find_or_add(struct macro_scan *scan, struct token name)
 {
-	struct macro *macro = find(&collector->macros, name);
+	struct macro *macro = map_get(&scan->macros.by_name, name.text, name.length, sizeof *macro);
 
-	if (!macro) {
-		macro = must(arena_alloc(collector->arena, 1, sizeof *macro));
-		macro->name = name;
-		HASH_ADD_KEYPTR(hh, collector->macros.table, name.text, name.length, macro);
-	}
+	macro->name = name;
 	return macro;
 }
 
-static void add_definition(struct collector *collector, struct scanner scanner, bool is_from_flag)
+static void add_definition(struct macro_scan *scan, struct scanner scanner, bool is_from_flag)
 {
 	struct token name = scan_nonblank(&scanner);
 
 	if (name.kind != TOKEN_NAME)
 		return;
 
-	struct macro *macro = find_or_add(collector, name);
+	struct macro *macro = find_or_add(scan, name);
 	macro->is_defined = true;
 	macro->is_from_flag |= is_from_flag;
-	*APPEND(collector->arena, macro->bodies, macro->body_count) = scanner;
+	*APPEND(scan->arena, macro->bodies, macro->body_count) = scanner;
 }
 
-static void add_uses(struct collector *collector, struct scanner scanner)
+static void add_uses(struct macro_scan *scan, struct scanner scanner)
 {
 	for (struct token token; (token = scan_nonblank(&scanner)).kind;) {
-		struct macro *macro =
-			token.kind == TOKEN_NAME ? find_or_add(collector, token) : NULL;
+		struct macro *macro = token.kind == TOKEN_NAME ? find_or_add(scan, token) : NULL;
 
 		if (!macro || macro->is_used_by_directive)
 			continue;
 		macro->is_used_by_directive = true;
-		*APPEND(collector->arena, collector->pending, collector->pending_count) = macro;
+		*APPEND(scan->arena, scan->pending, scan->pending_count) = macro;
 	}
 }
 
-static void add_text(struct collector *collector, struct bytes text)
+static void add_text(struct macro_scan *scan, struct bytes text)
 {
 	struct scanner file = scanner_of_file(text);
 
@@ -80,36 +71,36 @@ static void add_text(struct collector *collector, struct bytes text)
 		struct scanner line = scanner_of_directive(token);
 		struct token keyword = scan_nonblank(&line);
 		if (token_is(keyword, "define"))
-			add_definition(collector, line, false);
+			add_definition(scan, line, false);
 		else if (token_is_among(keyword, "if elif ifdef ifndef elifdef elifndef") ||
 			 (token_is(keyword, "include") && peek_nonblank(line).kind == TOKEN_NAME))
-			add_uses(collector, line);
+			add_uses(scan, line);
 	}
 }
 
 struct macro_table macros_collect(struct program_texts texts, const struct flags *flags,
 				  struct arena *arena)
 {
-	struct collector collector = {.arena = arena};
+	struct macro_scan scan = {.arena = arena};
 
 	for (size_t i = 0; i < flags->count; i++) {
 		const char *value = flags->items[i].value;
 
 		if (value && strcmp(flags->items[i].name, "-D") == 0)
-			add_definition(&collector, (struct scanner){value, strchr(value, 0), false},
+			add_definition(&scan, (struct scanner){value, strchr(value, 0), false},
 				       true);
 	}
 	for (size_t i = 0; i < texts.count; i++)
-		add_text(&collector, texts.items[i].bytes);
-	for (size_t i = 0; i < collector.pending_count; i++)
-		for (size_t j = 0; j < collector.pending[i]->body_count; j++)
-			add_uses(&collector, collector.pending[i]->bodies[j]);
-	return collector.macros;
+		add_text(&scan, texts.items[i].bytes);
+	for (size_t i = 0; i < scan.pending_count; i++)
+		for (size_t j = 0; j < scan.pending[i]->body_count; j++)
+			add_uses(&scan, scan.pending[i]->bodies[j]);
+	return scan.macros;
 }
 
 void macros_free(struct macro_table *macros)
 {
-	HASH_CLEAR(hh, macros->table);
+	map_free(&macros->by_name);
 }
 
 bool macros_has(const struct macro_table *macros, struct token name)
@@ -133,7 +124,8 @@ static void put_undefinition(const struct macro *macro, FILE *out)
 
 void macros_put_undefinitions(const struct macro_table *macros, FILE *out)
 {
-	for (const struct macro *macro = macros->table; macro; macro = macro->hh.next)
+	for (const struct macro *macro = map_first(&macros->by_name); macro;
+	     macro = map_next(macro))
 		if (macro->is_from_flag)
 			put_undefinition(macro, out);
 }
@@ -159,7 +151,8 @@ const char *macros_probe_source(const struct macro_table *macros, const char *ke
 	fputs("#define CLD_QUOTE(x) #x\n#define CLD_VALUE(x) CLD_QUOTE(x)\n"
 	      "__constant char cld_answer[] = \"\"\n",
 	      out);
-	for (const struct macro *macro = macros->table; macro; macro = macro->hh.next) {
+	for (const struct macro *macro = map_first(&macros->by_name); macro;
+	     macro = map_next(macro)) {
 		if (!is_asked(macro))
 			continue;
 		fprintf(out, "#ifdef %2$.*1$s\n\"%2$.*1$s \" CLD_VALUE((%2$.*1$s)) \";\"\n#endif\n",
@@ -174,7 +167,10 @@ const char *macros_probe_source(const struct macro_table *macros, const char *ke
 	return text_buffer_close(&buffer, arena).data;
 }
 
-/* A value with names in it belongs to that compiler's headers, so the macro stands for itself. */
+/*
+ * A value with names in it depends on that compiler's headers, so such a macro is defined as its
+ * own name.
+ */
 static void put_definitions(struct scanner answer, FILE *out)
 {
 	for (struct token name; (name = scan_nonblank(&answer)).kind == TOKEN_NAME;) {
@@ -201,7 +197,8 @@ const char *macros_from_probe(const struct macro_table *macros, struct bytes out
 	struct text_buffer buffer;
 	FILE *out = text_buffer_open(&buffer);
 
-	for (const struct macro *macro = macros->table; macro; macro = macro->hh.next)
+	for (const struct macro *macro = map_first(&macros->by_name); macro;
+	     macro = map_next(macro))
 		if (is_asked(macro))
 			put_undefinition(macro, out);
 	put_definitions(scanner_of_file(output), out);

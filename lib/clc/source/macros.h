@@ -6,11 +6,11 @@
 #include "lib/base/flags.h"
 #include "lib/clc/lexer.h"
 #include "lib/clc/source/program_text.h"
-
-struct macro;
+#include "lib/util/map.h"
 
 struct macro_table {
-	struct macro *table;
+	/* A `struct macro` by its name. */
+	struct map by_name;
 };
 
 /* Looks into every branch of every text. The texts and flags must outlive the result. */
@@ -18,11 +18,11 @@ struct macro_table macros_collect(struct program_texts texts, const struct flags
 				  struct arena *arena);
 void macros_free(struct macro_table *macros);
 
-/* Whether the program or its flags may define it. */
+/* Whether the program or its flags may define the name. */
 bool macros_has(const struct macro_table *macros, struct token name);
-/* Whether an #if or an #include may expand it. */
+/* Whether an #if or an #include may expand the name. */
 bool macros_is_used_by_directive(const struct macro_table *macros, struct token name);
-/* Lines that remove what the flags define. */
+/* Writes an #undef for each macro that the flags define. */
 void macros_put_undefinitions(const struct macro_table *macros, FILE *out);
 
 /*

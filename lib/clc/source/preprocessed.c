@@ -1,12 +1,16 @@
 #include "lib/clc/source/preprocessed.h"
 
+#include <assert.h>
+
 #include "lib/base/number.h"
 #include "lib/clc/libclang.h"
 #include "lib/clc/parse.h"
 #include "lib/clc/source/stringify.h"
 #include "lib/util/text_buffer.h"
 
-/* JSON wants UTF-8. Other bytes can only be in what a kernel prints. */
+/*
+ * JSON needs UTF-8. Bytes beyond ASCII can only be in what a kernel prints, so they are replaced.
+ */
 static json_t *ascii_text(CXString string)
 {
 	SCOPED_ARENA(arena);
@@ -83,6 +87,10 @@ static size_t position(const struct assembly *assembly)
 	return (size_t)ftell(assembly->out);
 }
 
+/*
+ * Comments, NULs and byte order marks become spaces, so that offsets within the piece do not
+ * change.
+ */
 static void put_plain(const struct assembly *assembly, struct span source)
 {
 	const char *text = source.text->bytes.data;
@@ -95,6 +103,7 @@ static void put_plain(const struct assembly *assembly, struct span source)
 			fwrite(token.text, 1, token.length, assembly->out);
 }
 
+/* Takes the markers out of an expansion, and notes where they stood. */
 static void put_expansion(const struct assembly *assembly, const char *text)
 {
 	struct preprocessed *preprocessed = assembly->preprocessed;
@@ -106,7 +115,8 @@ static void put_expansion(const struct assembly *assembly, const char *text)
 		text = found + strlen(MARKER_PREFIX);
 		if (!number_scan(&text, &number) || number >= assembly->stringifier->marker_count)
 			continue;
-		text += *text == ' ';
+		if (*text == ' ')
+			text++;
 
 		struct token_marker marker = assembly->stringifier->markers[number];
 		marker.offset = position(assembly);
@@ -126,8 +136,10 @@ static void put_piece(const struct assembly *assembly, const char *annotation)
 
 	struct piece piece = assembly->stringifier->pieces[number];
 	piece.begin = position(assembly);
+	if (*annotation == ' ')
+		annotation++;
 	if (piece.is_expanded)
-		put_expansion(assembly, annotation + (*annotation == ' '));
+		put_expansion(assembly, annotation);
 	else
 		put_plain(assembly, piece.source);
 	piece.end = position(assembly);
@@ -163,10 +175,14 @@ const struct piece *preprocessed_piece_at(const struct preprocessed *preprocesse
 {
 	size_t low = 0, high = preprocessed->piece_count;
 
+	assert(preprocessed->piece_count);
 	while (high - low > 1) {
 		size_t middle = low + (high - low) / 2;
 
-		*(preprocessed->pieces[middle].begin <= offset ? &low : &high) = middle;
+		if (preprocessed->pieces[middle].begin <= offset)
+			low = middle;
+		else
+			high = middle;
 	}
 	return &preprocessed->pieces[low];
 }

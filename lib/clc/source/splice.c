@@ -1,5 +1,7 @@
 #include "lib/clc/source/splice.h"
 
+#include <assert.h>
+
 #include "lib/util/text_buffer.h"
 
 void splice_replace(struct splices *splices, size_t begin, size_t end, const char *text)
@@ -40,6 +42,7 @@ struct bytes splices_apply(struct splices *splices, struct bytes text, size_t be
 	FILE *out = text_buffer_open(&buffer);
 	const char *start = text.data;
 
+	assert(end <= text.size);
 	if (splices->count)
 		qsort(splices->items, splices->count, sizeof *splices->items, splice_order);
 	for (size_t i = 0; i < splices->count; i++) {

@@ -3,7 +3,7 @@
 
 #include "lib/clc/source/syntax.h"
 
-/* Set the arena and zero the rest. */
+/* Set `arena` and zero the rest. */
 struct splices {
 	struct arena *arena;
 	struct splice {
@@ -16,7 +16,10 @@ struct splices {
 void splice_replace(struct splices *splices, size_t begin, size_t end, const char *text);
 void splice_token(const struct syntax *syntax, struct splices *splices, struct token word,
 		  const char *text);
-/* What is inserted at one offset keeps the order of the calls. */
+/* Texts that are inserted at one offset keep the order of the calls. */
 void splice_insert(struct splices *splices, size_t offset, const char *text);
-/* The bytes from `begin` to `end`, changed. A splice inside what another removes is left out. */
+/*
+ * Returns the bytes from `begin` to `end` with the changes made. A splice inside a range that
+ * another replaces is left out.
+ */
 struct bytes splices_apply(struct splices *splices, struct bytes text, size_t begin, size_t end);

@@ -8,9 +8,9 @@ struct pass {
 	const struct program_text *text;
 	const char *start;
 	FILE *out;
-	/* Where the text begins that is in no piece yet. */
+	/* The start of the text that is in no piece yet. */
 	const char *plain;
-	/* The line that `counted` is in. */
+	/* Lines have been counted up to `counted`, which is in line `line`. */
 	const char *counted;
 	size_t line;
 };
@@ -48,7 +48,9 @@ static void put_marker(struct pass *pass, struct token token, struct token macro
 		.source = span_of(pass, token.text, token.text + token.length), .macro = macro};
 }
 
-/* None goes where a macro's argument begins with it, since that may get pasted. */
+/*
+ * No marker goes where ## or # could apply to it, which includes the start of a macro's argument.
+ */
 static bool takes_marker(const struct pass *pass, struct token before, struct token token,
 			 struct token after)
 {
@@ -89,16 +91,19 @@ static bool skip_arguments(struct scanner *scanner)
 	if (!token_is(scan_nonblank(&ahead), "("))
 		return false;
 	for (struct token token; depth && (token = scan_nonblank(&ahead)).kind;) {
-		depth += token_is(token, "(") - token_is(token, ")");
+		if (token_is(token, "("))
+			depth++;
+		else if (token_is(token, ")"))
+			depth--;
 		if (token.kind != TOKEN_DIRECTIVE)
 			continue;
 
 		struct token keyword = peek_nonblank(scanner_of_directive(token));
 		if (token_is_among(keyword, "if ifdef ifndef"))
 			conditionals++;
-		else if (conditionals && token_is_among(keyword, "elif else endif"))
-			conditionals -= token_is(keyword, "endif");
-		else
+		else if (conditionals && token_is(keyword, "endif"))
+			conditionals--;
+		else if (!conditionals || !token_is_among(keyword, "elif else"))
 			return false;
 	}
 	if (depth || conditionals)
@@ -113,7 +118,8 @@ static void put_use(struct pass *pass, struct scanner *scanner, struct token nam
 		continue;
 	end_plain(pass, name.text);
 	for (; pass->counted < name.text; pass->counted++)
-		pass->line += *pass->counted == '\n';
+		if (*pass->counted == '\n')
+			pass->line++;
 	fprintf(pass->out, "#line %zu\n__cld_piece(%zu, ", pass->line,
 		add_piece(pass, name.text, scanner->at, true));
 	copy_with_markers(pass, (struct scanner){name.text, scanner->at, false}, (struct token){0});
@@ -133,7 +139,10 @@ static void put_directive(struct pass *pass, struct token directive)
 	struct scanner line = scanner_of_directive(directive);
 	struct token keyword = scan_nonblank(&line), name = scan_nonblank(&line);
 
-	/* Pragmas are for the device's compiler, which would expand the macros in most. */
+	/*
+	 * A pragma stays in the text for the device's compiler. That would expand the macros in
+	 * most pragmas, so they are expanded here.
+	 */
 	if (token_is(keyword, "pragma") && !token_is_among(name, "once push_macro pop_macro")) {
 		for (struct token token;
 		     !token_is(name, "OPENCL") && (token = scan_nonblank(&line)).kind;)
@@ -149,7 +158,10 @@ static void put_directive(struct pass *pass, struct token directive)
 		fwrite(directive.text, 1, directive.length, pass->out);
 	}
 	fputs("\n\n", pass->out);
-	/* The device's compiler may have a macro of that name too. */
+	/*
+	 * An #undef also stays in the text, since the device's compiler may have a macro of that
+	 * name too.
+	 */
 	if (!token_is(keyword, "undef"))
 		pass->plain = directive.text + directive.length;
 }
@@ -158,8 +170,15 @@ struct bytes stringify_text(struct stringifier *stringifier, const struct progra
 {
 	struct scanner scanner = scanner_of_file(text->bytes);
 	struct text_buffer buffer;
-	struct pass pass = {stringifier, text,	     scanner.at, text_buffer_open(&buffer),
-			    scanner.at,	 scanner.at, 1};
+	struct pass pass = {
+		.stringifier = stringifier,
+		.text = text,
+		.start = scanner.at,
+		.out = text_buffer_open(&buffer),
+		.plain = scanner.at,
+		.counted = scanner.at,
+		.line = 1,
+	};
 
 	for (struct token token; (token = scan_nonblank(&scanner)).kind;)
 		if (token.kind == TOKEN_DIRECTIVE)

@@ -8,7 +8,7 @@
 
 struct syntax_reader {
 	struct syntax *syntax;
-	/* For each offset: how many parentheses are open before it. */
+	/* For each offset in the text: how many parentheses are open before it. */
 	int *depths;
 	struct arena *arena;
 };
@@ -19,7 +19,10 @@ static int *count_depths(const struct syntax *syntax, struct arena *arena)
 	struct scanner scanner = syntax_scan(syntax, 0, syntax->text.size);
 
 	for (struct token token; (token = scan_token(&scanner)).kind;) {
-		depth += token_is(token, "(") - token_is(token, ")");
+		if (token_is(token, "("))
+			depth++;
+		else if (token_is(token, ")"))
+			depth--;
 		for (size_t i = 1; i <= token.length; i++)
 			depths[syntax_offset(syntax, token.text) + i] = depth;
 	}
@@ -124,7 +127,10 @@ static void read_functions(struct syntax *syntax, const json_t *functions, struc
 	}
 }
 
-/* The text needs no macros and no files any more. */
+/*
+ * Drops the flags that have a value, such as -D and -I: a preprocessed text needs no macros or
+ * files.
+ */
 static struct flags language_flags(struct flags flags, const struct device *device,
 				   struct arena *arena)
 {
@@ -160,7 +166,7 @@ const char *syntax_parse(struct syntax *syntax, struct bytes text, const char *k
 	if (reason)
 		return must(arena_strdup(arena, reason));
 	syntax->error = arena_strdup(arena, json_string_value(json_object_get(answer, "error")));
-	read_functions(syntax, json_object_get(answer, "routines"), arena);
+	read_functions(syntax, json_object_get(answer, "functions"), arena);
 	syntax->kernel = syntax_function_named(syntax, token_of(kernel));
 	return syntax->kernel ? NULL : "libclang does not find the kernel in its source";
 }

@@ -1,4 +1,21 @@
-/* The functions of a flat text, and the syntax trees of those that a kernel reaches. */
+/*
+ * The functions of a preprocessed program, and the syntax trees of those that a kernel reaches.
+ * This is the main header of a folder that prepares a kernel's source for rewriting.
+ *
+ * A rewriter needs the exact extent of every expression, which libclang cannot give inside a macro.
+ * So the program is first preprocessed into one text, with the macros of the device's compiler.
+ * That text is parsed, and each node of the tree has its offsets there. Pieces and markers lead
+ * from an offset back to the application's own files.
+ *
+ *   program_text   the sources and headers of a program
+ *   macros         the macros of a program, and the probe for the device's values
+ *   preprocessed   the program as one text, and the way back to its files
+ *   stringify      gets expansions out of libclang, which cannot print them
+ *   syntax         the trees, read back from the JSON of syntax_export
+ *   syntax_export  the half that runs in libclang's process
+ *   formula        what one expression computes
+ *   splice         changes to the text
+ */
 #pragma once
 
 #include "lib/base/flags.h"
@@ -6,11 +23,14 @@
 #include "lib/clc/libclang.h"
 #include "lib/clc/types/types.h"
 
-/* What a place or a value is made of, and where it lies. Pointers in it are not followed. */
+/*
+ * What an object is made of, and in which address space it lies. Pointers in the object are not
+ * followed.
+ */
 enum type_flags {
 	TYPE_FLAG_FLOATS = 1,
 	TYPE_FLAG_OTHERS = 2,
-	/* A union in it lays floats over something else. */
+	/* A union in the object lays floats over something else. */
 	TYPE_FLAG_PUNNED = 4,
 	TYPE_FLAG_CONST = 8,
 	TYPE_FLAG_GLOBAL = 16,
@@ -22,25 +42,28 @@ enum type_flags {
 #define TYPE_FLAG_CONTENTS (TYPE_FLAG_FLOATS | TYPE_FLAG_OTHERS | TYPE_FLAG_PUNNED)
 
 struct syntax_node {
-	/* Its place in the syntax's `nodes`. */
+	/* The node's index in the syntax's `nodes`. */
 	size_t number;
 	enum CXCursorKind kind;
-	/* In the flat text. */
+	/* Offsets in the preprocessed text. */
 	size_t begin, end;
-	/* NULL unless it is a number or a vector. A bool is a uchar with `is_bool`. */
+	/*
+	 * The type of one lane; NULL unless the node is a number or a vector. A bool is a uchar
+	 * with `is_bool`.
+	 */
 	const struct type *leaf;
 	unsigned lanes;
 	bool is_bool;
-	/* It declares a variable in global or constant memory. */
+	/* The node declares a variable in global or constant memory. */
 	bool is_static;
-	/* Also set for an array. Then `type_flags` and `record` are about what it points to. */
+	/* Also set for an array. `type_flags` and `record` then describe what is pointed to. */
 	bool is_pointer;
 	enum type_flags type_flags;
 	/* The layout of a struct that has floats, or NULL. */
 	const struct type *record;
-	/* The result of sizeof or its kin; where a parameter's name stands. */
+	/* Of sizeof and its kin: the result. Of a parameter: the offset of its name. */
 	size_t value;
-	/* The compiler works it out, and the language may require that it can. */
+	/* The value is known at compile time, and the language may require that it is. */
 	bool is_constant;
 	struct syntax_node *parent, **children;
 	size_t child_count;
@@ -50,13 +73,16 @@ struct syntax_node {
 struct syntax_function {
 	const char *name;
 	size_t begin, end;
-	/* Where its name stands. */
 	size_t name_offset;
 	/* These are not among the syntax's `nodes`. */
 	struct syntax_node *parameters;
 	size_t parameter_count;
+	/* The function is the kernel, or the kernel may call it. */
 	bool is_reached;
-	/* Of a definition: where its body begins, and if it is reached, that body. */
+	/*
+	 * Of a definition: the offset of its body, and the tree of that body if the function is
+	 * reached.
+	 */
 	size_t body_begin;
 	struct syntax_node *body;
 };
@@ -69,11 +95,14 @@ struct syntax {
 	/* Parents before their children, and otherwise in the order of the text. */
 	struct syntax_node **nodes;
 	size_t node_count;
-	/* What libclang rejects outside unreached routines, or NULL. Trees then have gaps. */
+	/*
+	 * The first error that libclang reports outside unreached functions, or NULL. After an
+	 * error the trees have gaps.
+	 */
 	const char *error;
 };
 
-/* Returns what stood in the way, or NULL. */
+/* Returns the reason why there are no trees, or NULL. */
 const char *syntax_parse(struct syntax *syntax, struct bytes text, const char *kernel,
 			 const struct device *device, struct flags flags, struct arena *arena);
 

@@ -29,12 +29,12 @@ static unsigned offset_of(CXSourceLocation location)
 
 static unsigned begin_of(CXCursor cursor)
 {
-	return offset_of(clang.getRangeStart(clang.getCursorExtent(cursor)));
+	return offset_of(cursor_start(cursor));
 }
 
 static unsigned end_of(CXCursor cursor)
 {
-	return offset_of(clang.getRangeEnd(clang.getCursorExtent(cursor)));
+	return offset_of(cursor_end(cursor));
 }
 
 static bool varies(CXCursor cursor)
@@ -54,11 +54,6 @@ static bool varies(CXCursor cursor)
 	       !clang.Cursor_Evaluate(declaration);
 }
 
-static bool is_array(CXType type)
-{
-	return type.kind == CXType_ConstantArray || type.kind == CXType_IncompleteArray;
-}
-
 static int contents_of(CXType type);
 
 static enum CXVisitorResult add_contents(CXCursor field, void *contents)
@@ -72,7 +67,7 @@ static int contents_of(CXType type)
 	int contents = 0;
 
 	type = clang.getCanonicalType(type);
-	if (is_array(type) || type.kind == CXType_ExtVector || type.kind == CXType_Vector)
+	if (is_array_type(type) || type.kind == CXType_ExtVector || type.kind == CXType_Vector)
 		return contents_of(clang.getElementType(type));
 	if (type.kind == CXType_Atomic)
 		return contents_of(clang.Type_getValueType(type));
@@ -112,6 +107,22 @@ static json_int_t value_of(CXCursor cursor)
 	return result ? clang.EvalResult_getAsLongLong(result) : 0;
 }
 
+static int traits_of(CXCursor cursor, CXType type)
+{
+	int traits = 0;
+
+	if (cursor.kind == CXCursor_VarDecl &&
+	    type_flags_of(type) & (TYPE_FLAG_GLOBAL | TYPE_FLAG_CONSTANT))
+		traits |= TRAIT_STATIC;
+	if (type.kind == CXType_Bool)
+		traits |= TRAIT_BOOL;
+	if (type.kind == CXType_Pointer || is_array_type(type))
+		traits |= TRAIT_POINTER;
+	if (varies(cursor))
+		traits |= TRAIT_VARIES;
+	return traits;
+}
+
 static json_t *describe_tree(CXCursor cursor);
 
 static enum CXChildVisitResult add_child(CXCursor cursor, CXCursor parent, void *children)
@@ -128,18 +139,14 @@ static json_t *describe_tree(CXCursor cursor)
 	CXType type = canonical_type_of(cursor);
 	bool is_number = (type.kind >= CXType_Bool && type.kind <= CXType_Float16) ||
 			 type.kind == CXType_ExtVector;
-	bool is_static = cursor.kind == CXCursor_VarDecl &&
-			 type_flags_of(type) & (TYPE_FLAG_GLOBAL | TYPE_FLAG_CONSTANT);
-	int traits = (is_static ? TRAIT_STATIC : 0) | (type.kind == CXType_Bool ? TRAIT_BOOL : 0) |
-		     (type.kind == CXType_Pointer || is_array(type) ? TRAIT_POINTER : 0) |
-		     (varies(cursor) ? TRAIT_VARIES : 0);
+	int traits = traits_of(cursor, type);
 	json_t *children = must(json_array());
 
 	if (type.kind == CXType_Pointer)
 		type = clang.getPointeeType(type);
 
 	int type_flags = type_flags_of(type);
-	while (is_array(type))
+	while (is_array_type(type))
 		type = clang.getElementType(type);
 	clang.visitChildren(cursor, add_child, children);
 	return json_pack("[i i i o i o i I]", cursor.kind, begin_of(cursor), end_of(cursor),
@@ -184,7 +191,7 @@ static enum CXChildVisitResult add_declaration(CXCursor cursor, CXCursor parent,
 
 	struct declaration declaration = {
 		.cursor = cursor,
-		.name = libclang_text(clang.getCursorSpelling(cursor), &exporter->arena),
+		.name = cursor_name(cursor, &exporter->arena),
 		.begin = begin_of(cursor),
 		.end = end_of(cursor),
 	};
@@ -193,7 +200,10 @@ static enum CXChildVisitResult add_declaration(CXCursor cursor, CXCursor parent,
 	return CXChildVisit_Continue;
 }
 
-/* By names, since a statement that Clang does not understand is missing from its tree. */
+/*
+ * Calls are found by name in the text, since a statement that Clang does not understand is missing
+ * from its tree.
+ */
 static void mark_reached(struct exporter *exporter, struct token name)
 {
 	const char *text = exporter->request->text.data;
@@ -224,7 +234,10 @@ static bool is_in_unreached_function(const struct exporter *exporter, unsigned o
 	return false;
 }
 
-/* The first error that the kernel may depend on: after one in a typedef, a float passes for int. */
+/*
+ * The first error that the kernel may depend on. One outside any function counts: after an error in
+ * a typedef, a float passes for an int.
+ */
 static const char *first_error(struct exporter *exporter, CXTranslationUnit unit)
 {
 	for (unsigned i = 0; i < clang.getNumDiagnostics(unit); i++) {
@@ -265,8 +278,8 @@ json_t *syntax_export(CXTranslationUnit unit, const char *main_file, const void 
 						describe_parameters(at)));
 	}
 
-	json_t *answer =
-		json_pack("{so ss*}", "routines", functions, "error", first_error(&exporter, unit));
+	json_t *answer = json_pack("{so ss*}", "functions", functions, "error",
+				   first_error(&exporter, unit));
 	arena_free(&exporter.arena);
 	return answer;
 }

@@ -1,8 +1,11 @@
 /*
- * The part of syntax.h that runs in libclang's process. It answers with its "error" and its
- * "routines", each an array of name, begin, end, name offset, body offset, whether it is reached,
- * the body's tree and the parameters' trees. A tree is an array of kind, begin, end, layout,
- * traits, children, nature and value.
+ * The half of syntax.h that runs in libclang's process. It writes a JSON object:
+ *
+ *   error      as in struct syntax
+ *   functions  each an array of name, begin, end, offset of the name, offset of the body, whether
+ *              it is reached, the body's tree and the parameters' trees
+ *
+ * A tree is an array of kind, begin, end, layout, traits, children, type flags and value.
  */
 #pragma once
 
@@ -14,7 +17,7 @@
 enum node_trait {
 	TRAIT_BOOL = 1,
 	TRAIT_POINTER = 2,
-	/* It names a variable whose value is not known when compiling. */
+	/* The node names a variable whose value is not known at compile time. */
 	TRAIT_VARIES = 4,
 	TRAIT_STATIC = 8,
 };
@@ -24,4 +27,5 @@ struct syntax_export_request {
 	const char *kernel;
 };
 
+/* A parse_exporter. `request` is a `struct syntax_export_request`. */
 json_t *syntax_export(CXTranslationUnit unit, const char *main_file, const void *request);

@@ -2,10 +2,10 @@
 
 #include "lib/clc/types/value.h"
 
-/* Numbers that programs commonly hold. A random word has one chance in four to be among them. */
+/* The magnitudes that programs commonly hold. One random word in four falls among them. */
 #define SMALLEST_PLAUSIBLE 1e-10
 #define LARGEST_PLAUSIBLE 1e10
-#define LEAST_EVIDENCE 8
+#define MIN_NONZERO_VALUES 8
 
 static bool is_plausible(const struct type *leaf, uint64_t bits)
 {
@@ -15,8 +15,9 @@ static bool is_plausible(const struct type *leaf, uint64_t bits)
 }
 
 /*
- * Grey pixels near 0x40 or 0xc0 make plausible floats too, but then they do so wherever one starts
- * reading. Real floats are plausible only at their own alignment.
+ * Grey pixels near 0x40 or 0xc0 make plausible floats too, but they do so wherever one starts
+ * reading. Real floats are plausible only at their own alignment, so each value is also tried with
+ * its halves swapped.
  */
 static bool looks_like(const struct type *leaf, const uint8_t *data, size_t size)
 {
@@ -30,20 +31,27 @@ static bool looks_like(const struct type *leaf, const uint8_t *data, size_t size
 		if (!value_magnitude(leaf, bits))
 			continue;
 		nonzero++;
-		aligned += is_plausible(leaf, bits);
+		if (is_plausible(leaf, bits))
+			aligned++;
 		/* The low half of a double may pass for a float by chance, but not as a rule. */
-		shifted += is_plausible(type_scalar(TYPE_FLOAT, 4), rotated >> (leaf->bits - 32));
+		if (is_plausible(type_scalar(TYPE_FLOAT, 4), rotated >> (leaf->bits - 32)))
+			shifted++;
 	}
-	return nonzero >= LEAST_EVIDENCE && 20 * aligned >= 19 * nonzero &&
+	return nonzero >= MIN_NONZERO_VALUES && 20 * aligned >= 19 * nonzero &&
 	       5 * shifted < 3 * nonzero;
 }
 
-/* Doubles that are whole numbers would pass for floats with zeros between them. */
+/*
+ * double is tried first: doubles that are whole numbers would pass for floats with zeros between
+ * them.
+ */
 const struct type *type_guess(const uint8_t *data, size_t size)
 {
 	const struct type *wide = type_scalar(TYPE_FLOAT, 8), *single = type_scalar(TYPE_FLOAT, 4);
 
-	return looks_like(wide, data, size) ? wide : looks_like(single, data, size) ? single : NULL;
+	if (looks_like(wide, data, size))
+		return wide;
+	return looks_like(single, data, size) ? single : NULL;
 }
 
 bool type_uses_top_byte(const struct type *integer, const uint8_t *data, size_t size)
@@ -55,8 +63,10 @@ bool type_uses_top_byte(const struct type *integer, const uint8_t *data, size_t 
 	for (size_t at = 0; at + integer->size <= size; at += integer->size) {
 		uint64_t magnitude = value_magnitude(integer, value_load(integer, data + at));
 
-		nonzero += magnitude != 0;
-		filled += magnitude >> (integer->bits - 8) != 0;
+		if (magnitude)
+			nonzero++;
+		if (magnitude >> (integer->bits - 8))
+			filled++;
 	}
-	return nonzero >= LEAST_EVIDENCE && 10 * filled >= 9 * nonzero;
+	return nonzero >= MIN_NONZERO_VALUES && 10 * filled >= 9 * nonzero;
 }

@@ -7,10 +7,13 @@
 static enum CXVisitorResult add_member(CXCursor field, void *members)
 {
 	SCOPED_ARENA(arena);
-	const char *name = libclang_text(clang.getCursorSpelling(field), &arena);
+	const char *name = cursor_name(field, &arena);
 	bool usable = !clang.isInvalidDeclaration(field) && !clang.Cursor_isBitField(field);
 
-	/* Newer versions spell out where an anonymous member is declared. */
+	/*
+	 * Newer versions of libclang name an anonymous member by where it is declared, in
+	 * parentheses.
+	 */
 	json_array_append_new(
 		members,
 		json_pack("{ss sI so}", "name", strchr(name, '(') ? "" : name, "offset",
@@ -32,7 +35,7 @@ static json_t *describe_record(CXType type, long long size)
 			 "union", declaration.kind == CXCursor_UnionDecl, "members", members);
 }
 
-/* -1 for a type that is no leaf. */
+/* Returns an `enum type_kind`, or -1 for a type that is not a leaf. */
 static int leaf_kind(enum CXTypeKind kind)
 {
 	if (kind >= CXType_Bool && kind <= CXType_ULongLong)
@@ -119,8 +122,9 @@ static const char *name_of(const json_t *object, struct arena *arena)
 }
 
 /*
- * Which member is in use cannot be known. Unless all agree on one kind of number, a tolerance
- * could excuse an integer as a float, so the union is bytes. A pointer must stay visible.
+ * Which member of a union is in use cannot be known. Unless all members consist of one kind of
+ * number, a tolerance could excuse an integer as a float, so the union becomes bytes. A pointer
+ * must stay visible, though.
  */
 static struct type_member merge_union(const struct type_member *members, size_t count,
 				      struct arena *arena)
@@ -137,7 +141,10 @@ static struct type_member merge_union(const struct type_member *members, size_t 
 			pointer = type;
 		used = MAX(used, type->element ? type->count * type->element->size : type->size);
 	}
-	/* Being a copy, it is not taken for a value that is sure to be a pointer. */
+	/*
+	 * The leaf is a copy of the shared pointer type, so that it is not taken for a value that
+	 * is sure to be a pointer.
+	 */
 	if (!leaf && pointer && used == pointer->size)
 		leaf = must(arena_copy(arena, pointer, sizeof *pointer));
 	if (!leaf || used % leaf->size)

@@ -1,4 +1,4 @@
-/* A type as JSON, in which form it travels from the parser's process. */
+/* A type as JSON, in which form it travels from libclang's process to the caller's. */
 #pragma once
 
 #include <jansson.h>
@@ -6,9 +6,18 @@
 #include "lib/clc/libclang.h"
 #include "lib/clc/types/type.h"
 
-/* Needs libclang. A null for void, and for what has no layout that can be relied on. */
+/*
+ * Runs in libclang's process. Returns a JSON null for void, and for a type whose layout cannot be
+ * relied on.
+ */
 json_t *layout_describe(CXType type);
-/* Needs libclang. The kinds of number (see kinds.h) that a value of the type has. */
+/*
+ * Runs in libclang's process. Returns the kinds of number (see number_kinds.h) in a value of the
+ * type.
+ */
 unsigned layout_kinds(CXType type);
-/* NULL for a null, and for a layout that contradicts itself or exceeds the limits of type.h. */
+/*
+ * Returns NULL for a JSON null, and for a layout that contradicts itself or exceeds the limits of
+ * type.h.
+ */
 const struct type *layout_read(const json_t *layout, struct arena *arena);

@@ -4,6 +4,7 @@
 #include "lib/clc/types/type.h"
 
 enum {
+	/* Within the integers and within the floats, the bits are in proportion to the sizes. */
 	KIND_INT8 = 1 << 0,
 	KIND_INT16 = 1 << 1,
 	KIND_INT32 = 1 << 2,
@@ -14,7 +15,10 @@ enum {
 	KIND_POINTER = 1 << 7,
 	/* Some member of a struct holds the bits of another kind than it is declared as. */
 	KIND_DISGUISED = 1 << 8,
-	/* Beside a kind of float: the bits may be unchanged ones of an argument or an integer. */
+	/*
+	 * Only together with a kind of float: the bits may have been copied unchanged from an
+	 * argument or an integer.
+	 */
 	KIND_COPIED = 1 << 9,
 
 	KINDS_INTEGER = KIND_INT8 | KIND_INT16 | KIND_INT32 | KIND_INT64,
@@ -24,9 +28,9 @@ enum {
 /* `size` is 1, 2, 4 or 8. */
 static inline unsigned kind_of_leaf(enum type_kind kind, uint64_t size)
 {
-	return kind == TYPE_POINTER ? KIND_POINTER
-	       : kind == TYPE_FLOAT ? KIND_HALF * (unsigned)size / 2
-				    : KIND_INT8 * (unsigned)size;
+	if (kind == TYPE_POINTER)
+		return KIND_POINTER;
+	return kind == TYPE_FLOAT ? KIND_HALF * (unsigned)size / 2 : KIND_INT8 * (unsigned)size;
 }
 
 static inline bool is_one_kind(unsigned kinds)
@@ -34,10 +38,12 @@ static inline bool is_one_kind(unsigned kinds)
 	return kinds && !(kinds & (kinds - 1));
 }
 
-/* The number of one kind, signed if it is an integer; NULL if the kind is no number. */
+/* The type of a single kind, signed if it is an integer; NULL if the kind is not a number. */
 static inline const struct type *type_of_kind(unsigned kind)
 {
-	return kind & KINDS_REAL      ? type_scalar(TYPE_FLOAT, (uint64_t)kind / KIND_HALF * 2)
-	       : kind & KINDS_INTEGER ? type_scalar(TYPE_SIGNED, kind / KIND_INT8)
-				      : NULL;
+	if (kind & KINDS_REAL)
+		return type_scalar(TYPE_FLOAT, (uint64_t)kind / KIND_HALF * 2);
+	if (kind & KINDS_INTEGER)
+		return type_scalar(TYPE_SIGNED, kind / KIND_INT8);
+	return NULL;
 }

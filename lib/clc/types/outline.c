@@ -33,7 +33,7 @@ struct outliner {
 		bool fatal, confined;
 	} * errors;
 	size_t error_count;
-	/* Where the declaration just seen ends, if that was a variable. */
+	/* Where the previous declaration ends, if it was a variable. */
 	struct file_position variable_end;
 	json_t *functions;
 	const char *variable, *doubtful_variable;
@@ -57,7 +57,10 @@ static void collect_errors(struct outliner *outliner, CXTranslationUnit unit)
 		struct file_position position =
 			position_of(clang.getDiagnosticLocation(diagnostic));
 
-		/* One without a place is about an option that this version does not know. */
+		/*
+		 * An error without a location is about an option that this version of libclang does
+		 * not know.
+		 */
 		if (severity < (position.file ? CXDiagnostic_Error : CXDiagnostic_Fatal))
 			continue;
 		*APPEND(&outliner->arena, outliner->errors, outliner->error_count) =
@@ -75,7 +78,7 @@ static bool is_between(struct file_position position, struct file_position start
 	       position.offset <= end.offset;
 }
 
-/* Those between two places whose text begins in a certain way. */
+/* Marks the errors between two positions as confined, if their text starts with `beginning`. */
 static void confine_errors(struct outliner *outliner, struct file_position start,
 			   struct file_position end, const char *beginning)
 {
@@ -88,7 +91,16 @@ static void confine_errors(struct outliner *outliner, struct file_position start
 	}
 }
 
-/* A declaration, and those that it uses: types, constants, variables and functions. */
+static bool has_error_between(const struct outliner *outliner, struct file_position start,
+			      struct file_position end)
+{
+	for (size_t i = 0; i < outliner->error_count; i++)
+		if (is_between(outliner->errors[i].position, start, end))
+			return true;
+	return false;
+}
+
+/* A declaration, and the declarations that it uses: types, constants, variables and functions. */
 struct uses {
 	CXCursor *declarations;
 	size_t count;
@@ -115,8 +127,9 @@ static enum CXChildVisitResult add_use(CXCursor cursor, CXCursor parent, void *c
 }
 
 /*
- * Adds what may make the device's compiler see a declaration otherwise than libclang does. A
- * statement with an error is missing from the tree, with whatever it does to a parameter.
+ * Adds to the description what may make the device's compiler see a declaration differently from
+ * libclang: errors and unknown macros. A statement with an error is missing from the tree, with
+ * whatever it does to a parameter.
  */
 static void describe_reliability(struct outliner *outliner, CXCursor declaration,
 				 json_t *description)
@@ -133,13 +146,12 @@ static void describe_reliability(struct outliner *outliner, CXCursor declaration
 		struct file_position end = position_of(clang.getRangeEnd(extent));
 
 		if (used.kind == CXCursor_FunctionDecl && !clang.isCursorDefinition(used)) {
-			is_clean &= !outliner->request ||
-				    !MAP_FIND(&outliner->prototypes, used.data[0]);
+			if (outliner->request && MAP_FIND(&outliner->prototypes, used.data[0]))
+				is_clean = false;
 			continue;
 		}
-		for (size_t j = 0; used.kind == CXCursor_FunctionDecl && j < outliner->error_count;
-		     j++)
-			is_clean &= !is_between(outliner->errors[j].position, start, end);
+		if (used.kind == CXCursor_FunctionDecl && has_error_between(outliner, start, end))
+			is_clean = false;
 		if (start.file && outliner->request)
 			conditions_apply(
 				outliner->request->conditions,
@@ -179,12 +191,16 @@ static const char *written_name(CXType type, struct arena *arena)
 
 static enum address_space space_of(CXType pointee)
 {
-	unsigned space = clang.getAddressSpace(pointee);
-
-	return space == CLANG_GLOBAL	 ? SPACE_GLOBAL
-	       : space == CLANG_LOCAL	 ? SPACE_LOCAL
-	       : space == CLANG_CONSTANT ? SPACE_CONSTANT
-					 : SPACE_UNKNOWN;
+	switch (clang.getAddressSpace(pointee)) {
+	case CLANG_GLOBAL:
+		return SPACE_GLOBAL;
+	case CLANG_LOCAL:
+		return SPACE_LOCAL;
+	case CLANG_CONSTANT:
+		return SPACE_CONSTANT;
+	default:
+		return SPACE_UNKNOWN;
+	}
 }
 
 static json_t *describe_parameter(struct outliner *outliner, CXCursor function, CXCursor parameter)
@@ -192,18 +208,19 @@ static json_t *describe_parameter(struct outliner *outliner, CXCursor function, 
 	SCOPED_ARENA(arena);
 	CXType type = canonical_type_of(parameter);
 	/* A parameter that is written as an array is a pointer to its items. */
-	CXType target = type.kind == CXType_Pointer ? clang.getPointeeType(type)
-			: type.kind == CXType_ConstantArray || type.kind == CXType_IncompleteArray
-				? clang.getElementType(type)
-				: type;
-	bool is_pointer = type.kind == CXType_Pointer || type.kind == CXType_ConstantArray ||
-			  type.kind == CXType_IncompleteArray;
-	/* The qualifiers of the items are kept with the array. */
+	bool is_pointer = type.kind == CXType_Pointer || is_array_type(type);
+	CXType target = type;
+
+	if (type.kind == CXType_Pointer)
+		target = clang.getPointeeType(type);
+	else if (is_pointer)
+		target = clang.getElementType(type);
+
+	/* Clang keeps the qualifiers of an array's items with the array. */
 	CXType qualified = type.kind == CXType_Pointer ? target : type;
 	enum address_space space = is_pointer ? space_of(qualified) : SPACE_PRIVATE;
 	json_t *description = json_pack(
-		"{ss ss si sb sb so}", "name",
-		libclang_text(clang.getCursorSpelling(parameter), &arena), "written",
+		"{ss ss si sb sb so}", "name", cursor_name(parameter, &arena), "written",
 		written_name(clang.getCursorType(parameter), &arena), "space", space, "pointer",
 		is_pointer, "const",
 		is_pointer && (space == SPACE_CONSTANT || clang.isConstQualifiedType(qualified)),
@@ -226,7 +243,7 @@ static bool is_kernel(const struct outliner *outliner, CXCursor cursor)
 	    !clang.isCursorDefinition(cursor))
 		return false;
 
-	const char *name = libclang_text(clang.getCursorSpelling(cursor), &arena);
+	const char *name = cursor_name(cursor, &arena);
 	return map_find(outliner->request->kernels, name, strlen(name));
 }
 
@@ -264,11 +281,10 @@ static void add_function(struct outliner *outliner, CXCursor function, struct fi
 	json_t *description =
 		json_pack("{sb si si so}", "clean", true, "first_line", in_main ? start.line : 0,
 			  "last_line", in_main ? end.line : 0, "parameters", parameters);
-	/* Without errors, only a kernel has anything to tell. */
+	/* In a program without errors, only the reliability of kernels is of interest. */
 	if (outliner->error_count || is_kernel(outliner, function))
 		describe_reliability(outliner, function, description);
-	json_object_set_new(outliner->functions,
-			    libclang_text(clang.getCursorSpelling(function), &outliner->arena),
+	json_object_set_new(outliner->functions, cursor_name(function, &outliner->arena),
 			    description);
 }
 
@@ -279,9 +295,10 @@ static void note_variable(struct outliner *outliner, CXCursor variable)
 	if (type.kind == CXType_OCLSampler || clang.isConstQualifiedType(type) ||
 	    clang.getAddressSpace(type) == CLANG_CONSTANT)
 		return;
-	*(clang.isInvalidDeclaration(variable) ? &outliner->doubtful_variable
-					       : &outliner->variable) =
-		libclang_text(clang.getCursorSpelling(variable), &outliner->arena);
+	if (clang.isInvalidDeclaration(variable))
+		outliner->doubtful_variable = cursor_name(variable, &outliner->arena);
+	else
+		outliner->variable = cursor_name(variable, &outliner->arena);
 }
 
 static enum CXChildVisitResult visit_static_variable(CXCursor cursor, CXCursor parent,
@@ -301,7 +318,7 @@ static enum CXChildVisitResult visit_declaration(CXCursor cursor, CXCursor paren
 	struct file_position end = position_of(clang.getRangeEnd(extent));
 
 	(void)parent;
-	/* An initializer with an unknown name in it is cut from its variable's extent. */
+	/* An initializer with an unknown name in it is left out of its variable's extent. */
 	if (start.file && outliner->variable_end.file == start.file)
 		confine_errors(outliner, outliner->variable_end, start,
 			       "use of undeclared identifier");
@@ -311,8 +328,7 @@ static enum CXChildVisitResult visit_declaration(CXCursor cursor, CXCursor paren
 		note_variable(outliner, cursor);
 	} else if (cursor.kind == CXCursor_FunctionDecl) {
 		confine_errors(outliner, start, end, "");
-		if (strcmp(libclang_text(clang.getCursorSpelling(cursor), &outliner->arena),
-			   "printf") != 0)
+		if (strcmp(cursor_name(cursor, &outliner->arena), "printf") != 0)
 			MAP_MARK(&outliner->prototypes, cursor.data[0]);
 		add_function(outliner, cursor, start, end);
 		clang.visitChildren(cursor, visit_static_variable, outliner);

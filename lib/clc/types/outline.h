@@ -1,15 +1,21 @@
 /*
  * What a parsed program declares, as a JSON object:
  *
- *   problem    why no type in it can be trusted, if that is so
+ *   reason     why no type in the program can be trusted, if that is so
  *   variable   a program-scope or static variable that can change, if there is one
- *   integers   it takes parts of floats in memory for integers
- *   functions  those that return nothing, by name: first_line, last_line; clean: no error in it
- *              or in what it calls; and parameters, which only a kernel has here. A kernel
- *              that calls a function which the program only declares is not clean either.
+ *   integers   whether the program takes parts of floats in memory for integers
+ *   functions  by name, the functions that return void
  *
- * A parameter has name, written, space, pointer, const, type (see layout.h) and what casts.h adds.
- * Functions and parameters have uncertainty and macro, as a `struct macro_dependence` does.
+ * A function has:
+ *
+ *   first_line, last_line  its lines in the main file, or 0
+ *   clean                  neither it nor what it calls has an error. A kernel that calls a
+ *                          function which the program only declares is not clean either.
+ *   parameters             filled in only for a kernel
+ *
+ * A parameter has name, written, space, pointer, const and type (see layout.h). A pointer to global
+ * or constant memory also has output (see write_only.h), and what pointer_uses.h adds. Such
+ * pointers and kernels have uncertainty and macro, as in `struct macro_dependence`.
  */
 #pragma once
 
@@ -24,5 +30,7 @@ struct outline_request {
 	const struct conditions *conditions;
 };
 
-/* `request` is a `struct outline_request`, or NULL if no parameters are wanted. */
+/*
+ * A parse_exporter. `request` is a `struct outline_request`, or NULL if no parameters are wanted.
+ */
 json_t *outline_export(CXTranslationUnit unit, const char *main_file, const void *request);

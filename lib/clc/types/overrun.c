@@ -4,7 +4,7 @@
 
 #include "lib/clc/types/layout.h"
 
-/* -1 unless the expression is an integer constant. */
+/* Returns -1 unless the expression is an integer constant. */
 static long long constant_of(CXCursor expression)
 {
 	CXEvalResult result = clang.Cursor_Evaluate(expression);
@@ -29,10 +29,11 @@ static bool second_token_is(CXCursor expression, const char *text)
 
 	clang.tokenize(unit, clang.getCursorExtent(expression), &tokens, &count);
 
-	bool is = count > 1 &&
-		  strcmp(libclang_text(clang.getTokenSpelling(unit, tokens[1]), &arena), text) == 0;
+	bool matches =
+		count > 1 &&
+		strcmp(libclang_text(clang.getTokenSpelling(unit, tokens[1]), &arena), text) == 0;
 	clang.disposeTokens(unit, tokens, count);
-	return is;
+	return matches;
 }
 
 struct loop_counter loop_counter_of(CXCursor statement, const struct loop_counter *outer)

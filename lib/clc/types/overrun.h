@@ -3,7 +3,9 @@
 
 #include "lib/clc/libclang.h"
 
-/* The variable of a loop such as `for (int k = 0; k < 5; k++)`, within the loop. */
+/*
+ * The variable of a loop such as `for (int k = 0; k < 5; k++)`, and the limit that it stays below.
+ */
 struct loop_counter {
 	CXCursor variable;
 	long long limit;
@@ -12,7 +14,7 @@ struct loop_counter {
 
 /* `variable` is zeroed unless the statement is such a loop. */
 struct loop_counter loop_counter_of(CXCursor statement, const struct loop_counter *outer);
-/* Whether a subscript of an array, or one of zero, is sure to stay within what it starts from. */
+/* Whether an index is sure to be within its array. For a pointer, only the index 0 is. */
 bool subscript_is_in_bounds(CXCursor subscript, const struct loop_counter *counters);
 /* Whether the member that an expression names is directly followed by a gap in its struct. */
 bool member_precedes_gap(CXCursor member);

@@ -27,7 +27,10 @@ static const struct channel_type {
 	uint64_t size;
 	enum type_kind kind;
 	bool normalized;
-	/* Where the channels share one number: the lowest bit and the width of each. */
+	/*
+	 * For a format whose channels share one number: the lowest bit and the width of each
+	 * channel.
+	 */
 	unsigned char packed[4][2];
 } channel_types[] = {
 	{NAMED(CL_SNORM_INT8), 1, TYPE_SIGNED, true, {{0}}},
@@ -59,8 +62,9 @@ static const struct type *pixel(const struct channel_order *order,
 	size_t count = strcspn(order->channels, "x");
 	bool packed = format->packed[0][1];
 
-	if (packed ? size != format->size || count != (format->packed[3][1] ? 4u : 3u)
-		   : size < count * format->size || size > 4 * format->size)
+	if (packed && (size != format->size || count != (format->packed[3][1] ? 4u : 3u)))
+		return NULL;
+	if (!packed && (size < count * format->size || size > 4 * format->size))
 		return NULL;
 
 	struct type_member *members = must(arena_alloc(arena, count, sizeof *members));

@@ -1,7 +1,8 @@
+/* The type of an image's pixel. */
 #pragma once
 
 #include "lib/clc/types/type.h"
 #include "lib/store/records.h"
 
-/* An image's pixel, with a member for each channel. NULL for a format that is not known. */
+/* Returns a struct with a member for each channel, or NULL for a format that is not known. */
 const struct type *type_of_pixel(const struct image *image, struct arena *arena);

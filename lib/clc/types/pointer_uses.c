@@ -6,21 +6,26 @@
 #include "lib/clc/types/overrun.h"
 #include "lib/util/util.h"
 
-/* How an expression, as a pointer or as a place, reaches the parameter's memory. */
+/*
+ * How an expression, as a pointer or as an lvalue, reaches the parameter's memory. Each value is
+ * less safe than the one before.
+ */
 enum reach {
 	REACH_NONE,
 	/* By the declared type, whose padding a store cannot fill with data. */
 	REACH_DECLARED,
-	/* The same, at a member that a gap follows; and at an unknown distance from such a member.
-	 */
+	/* By the declared type, at a member that a gap follows. */
 	REACH_BEFORE_GAP,
+	/* At an unknown distance from such a member. */
 	REACH_PAST_MEMBER,
-	/* By a cast of a pointer to one number, which is taken to stay within its member. */
+	/* By a cast of a pointer to one number, which is taken to stay within that member. */
 	REACH_RECAST,
+	/* As any other type. */
 	REACH_FOREIGN,
 };
 
 struct search {
+	/* The layout of the type that the parameter is declared to point to. */
 	json_t *declared;
 	const struct provenance *provenance;
 	/* The variables and parameters that may point into the memory. */
@@ -30,7 +35,10 @@ struct search {
 	} * aliases;
 	size_t alias_count, additions;
 	bool cast, reinterpreted, bytewise;
-	/* Kinds of number: those that are stored, and those whose pointers are cast. */
+	/*
+	 * The kinds of number that are stored, and the kinds to which pointers with REACH_RECAST
+	 * pointed.
+	 */
 	unsigned stored, recast;
 	/* Floats of an argument may be stored unchanged. */
 	bool copies;
@@ -38,22 +46,30 @@ struct search {
 	bool stores_wrong_kind;
 	/* A pointer to another type is loaded from the memory. */
 	bool loads_foreign_pointer;
-	/* Any pointer may be, alone or within a struct. */
+	/* Any pointer may be loaded, alone or within a struct. */
 	bool loads_pointers;
 	/* The pointer went into an integer or into memory, where it cannot be followed. */
 	bool has_escaped;
-	/* Any pointer to the declared type, or from an integer, is taken for it. */
+	/*
+	 * Set for a second pass after an escape. Any pointer to the declared type, or made from an
+	 * integer, is then taken for the parameter.
+	 */
 	bool assumes_aliasing;
-	/* There is a store: any; of a whole struct with padding; with REACH_PAST_MEMBER. */
+	/*
+	 * Whether there is any store; a store of a whole struct with padding; a store with
+	 * REACH_PAST_MEMBER.
+	 */
 	bool stores, stores_padding, stores_past_member;
-	/* Of the loops around the expression that is being followed. */
+	/* The counters of the loops around the expression that is being followed. */
 	const struct loop_counter *counters;
+	/* The layouts that the pointer is cast to. */
 	json_t *targets;
 	struct arena arena;
 };
 
 struct operands {
 	CXCursor first, last;
+	/* The reach of the first operand, and the highest of all. */
 	enum reach first_reach, reach;
 };
 
@@ -83,7 +99,7 @@ static struct alias *find_alias(const struct search *search, CXCursor variable)
 	return NULL;
 }
 
-/* False if that is no news. */
+/* Returns false if the variable was already known with at least that reach. */
 static bool add_alias(struct search *search, CXCursor variable, enum reach reach)
 {
 	struct alias *alias = find_alias(search, variable);
@@ -114,15 +130,20 @@ static bool is_padded_struct(CXType type)
 	return !read || read->has_padding;
 }
 
+/* The kinds of number that belong where a store goes. */
+static unsigned fitting_kinds(const struct search *search, CXType target_type, enum reach reach)
+{
+	/* Memory that is declared as bytes has only the members that a cast gives it. */
+	if (reach < REACH_RECAST || size_of(search->declared) <= 1)
+		return layout_kinds(target_type);
+	return reach == REACH_RECAST && is_one_kind(search->recast) ? search->recast : 0;
+}
+
 static void note_store(struct search *search, CXCursor store, CXType target_type, enum reach reach)
 {
 	unsigned found = provenance_of_store(search->provenance, store, target_type);
 	unsigned kinds = found & ~(unsigned)KIND_COPIED;
-	/* Bytes have only the members that a cast gives them. */
-	unsigned fitting = reach < REACH_RECAST || size_of(search->declared) <= 1
-				   ? layout_kinds(target_type)
-			   : reach == REACH_RECAST && is_one_kind(search->recast) ? search->recast
-										  : 0;
+	unsigned fitting = fitting_kinds(search, target_type, reach);
 
 	search->reinterpreted |= reach == REACH_FOREIGN;
 	search->stores = true;
@@ -158,7 +179,7 @@ static enum reach follow_operand(struct search *search, CXCursor cursor, CXCurso
 	return reach;
 }
 
-/* As in `*(global int *)&p->flag`, which reaches what lies behind the member. */
+/* Whether a cast reaches beyond a member, as `*(global int *)&p->flag` does. */
 static bool outgrows_member(const struct search *search, const json_t *member, const json_t *target)
 {
 	return !json_object_get(search->declared, "leaf") && size_of(target) > size_of(member);
@@ -178,7 +199,8 @@ static enum reach follow_cast(struct search *search, CXType from, CXType to, enu
 			reach = REACH_FOREIGN;
 		else
 			reach = MAX(reach, REACH_RECAST);
-		search->recast |= reach == REACH_RECAST ? layout_kinds(from) : 0;
+		if (reach == REACH_RECAST)
+			search->recast |= layout_kinds(from);
 		if (size_of(target) > 1)
 			json_array_append(search->targets, target);
 	}
@@ -206,8 +228,7 @@ static bool is_vstore(CXCursor call)
 {
 	SCOPED_ARENA(arena);
 
-	return token_begins_with(token_of(libclang_text(clang.getCursorSpelling(call), &arena)),
-				 "vstore");
+	return token_begins_with(token_of(cursor_name(call, &arena)), "vstore");
 }
 
 static enum reach follow_call(struct search *search, CXCursor call)
@@ -215,7 +236,7 @@ static enum reach follow_call(struct search *search, CXCursor call)
 	CXCursor callee = clang.getCursorDefinition(clang.getCursorReferenced(call));
 	int parameters = clang.Cursor_getNumArguments(callee);
 	bool any = false;
-	/* A function is its own holder, which tells that it has been looked through. */
+	/* The function itself goes into the list of aliases, to mark it as visited. */
 	bool has_new_alias = search->assumes_aliasing && parameters >= 0 &&
 			     add_alias(search, callee, REACH_NONE);
 
@@ -248,7 +269,10 @@ static bool may_be_lvalue(CXCursor cursor)
 	       cursor.kind == CXCursor_ArraySubscriptExpr || cursor.kind == CXCursor_ParenExpr;
 }
 
-/* Implicit conversions, the loading of a value and the choice of lanes are all unexposed. */
+/*
+ * For casts, and for what libclang leaves unexposed: implicit conversions, loads and the selection
+ * of lanes.
+ */
 static enum reach follow_conversion(struct search *search, CXCursor cursor, CXCursor operand,
 				    enum reach reach)
 {
@@ -268,7 +292,7 @@ static enum reach follow_conversion(struct search *search, CXCursor cursor, CXCu
 										: REACH_NONE;
 }
 
-/* An operator that takes a place without loading it stores there, unless it takes its address. */
+/* An operator that takes an lvalue without loading it stores there, unless it takes the address. */
 static enum reach follow_operator(struct search *search, CXCursor cursor,
 				  const struct operands *operands)
 {
@@ -277,12 +301,13 @@ static enum reach follow_operator(struct search *search, CXCursor cursor,
 	if (!is_pointer(cursor)) {
 		if (first.kind != CXType_Pointer && operands->first_reach)
 			note_store(search, cursor, first, operands->first_reach);
-		/* The other unary operator that takes a pointer is `!`. */
-		return cursor.kind == CXCursor_UnaryOperator && first.kind == CXType_Pointer &&
-				       layout_kinds(clang.getPointeeType(first)) ==
-					       layout_kinds(canonical_type_of(cursor))
-			       ? operands->reach
-			       : REACH_NONE;
+
+		/* Of the unary operators that take a pointer, the type tells `*` from `!`. */
+		bool is_dereference = cursor.kind == CXCursor_UnaryOperator &&
+				      first.kind == CXType_Pointer &&
+				      layout_kinds(clang.getPointeeType(first)) ==
+					      layout_kinds(canonical_type_of(cursor));
+		return is_dereference ? operands->reach : REACH_NONE;
 	}
 
 	/* Taking an address or assigning leaves a pointer where it is; other operators move it. */
@@ -297,7 +322,10 @@ static enum reach follow_operator(struct search *search, CXCursor cursor,
 	return reach;
 }
 
-/* A later pass of a loop sees the pointers that an earlier one has set. */
+/*
+ * A loop is followed until no alias is added, since a later iteration sees the pointers that an
+ * earlier one has set.
+ */
 static struct operands follow_operands(struct search *search, CXCursor cursor)
 {
 	SCOPED_ARENA(arena);
@@ -397,13 +425,13 @@ void pointer_uses_describe(CXCursor function, CXCursor parameter,
 		search.cast = search.bytewise = search.assumes_aliasing = true;
 		reach_of(&search, function);
 	}
-	json_object_update_new(description,
-			       json_pack("{sb sb sb sb sb sb sb si}", "cast", search.cast,
-					 "reinterpreted", search.reinterpreted, "bytewise",
-					 search.bytewise, "misplaces", search.stores_wrong_kind,
-					 "leads_on", search.loads_foreign_pointer, "loads_pointers",
-					 search.loads_pointers, "copies", search.copies, "stored",
-					 search.stored));
+	json_object_update_new(
+		description,
+		json_pack("{sb sb sb sb sb sb sb si}", "cast", search.cast, "reinterpreted",
+			  search.reinterpreted, "bytewise", search.bytewise, "stores_wrong_kind",
+			  search.stores_wrong_kind, "loads_foreign_pointer",
+			  search.loads_foreign_pointer, "loads_pointers", search.loads_pointers,
+			  "copies", search.copies, "stored", search.stored));
 	json_object_set_new(
 		description, "may_overrun",
 		json_boolean(search.stores_padding ? search.stores_past_member : search.stores));

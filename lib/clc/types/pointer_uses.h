@@ -6,22 +6,23 @@
 #include "lib/clc/types/provenance.h"
 
 /*
- * Adds to `description`:
+ * Adds to `description`, the parameter's object in the outline:
  *
- *   cast           it is ever cast to another type
- *   cast_to        the layouts that it is cast to, other than single bytes
- *   bytewise       it is used or offset as bytes
- *   reinterpreted  a struct or vector behind it may be written as something else
- *   may_overrun    a change in a struct's gaps is a store past a member: the kernel stores no whole
- *                  struct there, or it also stores at an unknown offset from a member before a gap
- *   stored         the kinds of number (see kinds.h) that may be stored there
- *   copies         floats of an argument may be stored there unchanged
- *   misplaces      one kind may be stored where a struct has another
- *   loads_foreign_pointer       a member that points to another type is loaded from there
- *   loads_pointers any pointer, or a whole struct, may be loaded from there
+ *   cast                   the pointer is ever cast to another type
+ *   cast_to                the layouts that it is cast to, other than single bytes
+ *   bytewise               the memory is used, or the pointer is offset, as bytes
+ *   reinterpreted          a struct or vector in the memory may be written as something else
+ *   may_overrun            a change in a struct's gaps means a store past a member: the kernel
+ *                          stores no whole struct there, or it also stores at an unknown offset
+ *                          from a member that a gap follows
+ *   stored                 the kinds of number (see number_kinds.h) that may be stored there
+ *   copies                 floats of an argument may be stored there unchanged
+ *   stores_wrong_kind      one kind of number may be stored where a struct has another
+ *   loads_foreign_pointer  a member that points to another type is loaded from there
+ *   loads_pointers         any pointer, or a whole struct, may be loaded from there
  *
- * A pointer that goes into an integer or into memory may come back as any other, so it counts as
- * cast.
+ * A pointer that escapes into an integer or into memory may come back as any other pointer, so it
+ * counts as cast.
  */
 void pointer_uses_describe(CXCursor function, CXCursor parameter,
 			   const struct provenance *provenance, json_t *description);

@@ -1,12 +1,13 @@
 /*
- * A data-flow analysis over libclang's tree. Each expression has a set of kinds: those as which its
+ * A data-flow analysis over libclang's tree. Each expression has a set of kinds: those in which its
  * bits were computed. Arithmetic and conversions give the kind of their own type. Copies pass the
- * set on, and so do as_float() and its kin, unions, casts of pointers, and what only chooses
- * among floats or changes their sign, such as fmin() and negation. The set of a pointer is
- * that of the memory behind it, and all parts of a variable share one set.
+ * set on. So do as_float() and its kin, unions, casts of pointers, and operations that only choose
+ * among floats or change their sign, such as fmin() and negation. The set of a pointer is that of
+ * the memory behind it, and all parts of a variable share one set.
  *
- * Calls are not told apart, and the functions are visited until no set grows. A set can thus have
- * kinds that never occur at run time, which errs on the side of a strict comparison.
+ * The calls of a function are not told apart, and the functions are visited until no set grows. A
+ * set can thus have kinds that never occur at run time, which errs on the side of a strict
+ * comparison.
  */
 #include "lib/clc/types/provenance.h"
 
@@ -17,20 +18,23 @@
 
 /* A function counts as the variable that holds its result. */
 struct tracked_variable {
-	/* From the last assignment that is sure to have run, and from any other. */
+	/*
+	 * The kinds from the last assignment that is sure to have run, and the kinds from all
+	 * others.
+	 */
 	unsigned latest, possible;
-	/* Of a parameter: from the calls. */
+	/* Of a parameter: the kinds that calls pass to it. */
 	unsigned passed;
 	bool is_passed;
 	/* Of a function: it has a goto, so that no assignment is sure to have run. */
 	bool has_goto;
-	/* The nesting of the block that declares it; 0 at program scope. */
+	/* The nesting depth of the block that declares the variable; 0 at program scope. */
 	unsigned depth;
 };
 
 struct flow {
 	struct provenance *provenance;
-	/* Those found so far, callers first; and the one that is being visited. */
+	/* The functions found so far, callers first; and the function that is being visited. */
 	CXCursor *functions, function;
 	size_t function_count;
 	struct map found;
@@ -41,13 +45,15 @@ struct flow {
 struct operand {
 	CXType type;
 	unsigned kinds;
-	/* The variable in which a place lies, or into which a pointer points; else zeroed. */
+	/* The variable in which an lvalue lies, or into which a pointer points; else zeroed. */
 	CXCursor root;
-	/* It has not been loaded, and so can be assigned to. */
+	/* The operand has not been loaded, and so can be assigned to. */
 	bool is_lvalue;
-	/* It is a lane, a member or an item, loaded or not. */
+	/* The operand is a lane, a member or an item, loaded or not. */
 	bool is_part;
-	/* It is an integer constant that stands for bits of a float; see is_float_mask(). */
+	/*
+	 * The operand is an integer constant that stands for bits of a float; see is_float_mask().
+	 */
 	bool is_mask;
 };
 
@@ -56,7 +62,7 @@ struct operands {
 	size_t count;
 	CXCursor last_cursor;
 	struct operand first, last;
-	/* The first that is a pointer or an array, if `has_pointer`. */
+	/* The first operand that is a pointer or an array, if `has_pointer`. */
 	struct operand pointer;
 	bool has_pointer;
 	/* The kinds of a value that is put together from the operands. */
@@ -67,8 +73,7 @@ static struct operand evaluate(struct flow *flow, CXCursor cursor, CXCursor pare
 
 static bool is_indirect(CXType type)
 {
-	return type.kind == CXType_Pointer || type.kind == CXType_ConstantArray ||
-	       type.kind == CXType_IncompleteArray;
+	return type.kind == CXType_Pointer || is_array_type(type);
 }
 
 static CXType innermost(CXType type)
@@ -199,7 +204,9 @@ static enum CXChildVisitResult add_operand(CXCursor cursor, CXCursor parent, voi
 	    (parent.kind == CXCursor_ConditionalOperator && operands->count > 1)) {
 		CXType whole = canonical_type_of(parent);
 
-		/* A list is shown as written, without its conversions. */
+		/*
+		 * libclang shows an initializer list as written, without its implicit conversions.
+		 */
 		operands->joined |= is_one_kind(declared_kinds(whole))
 					    ? kinds_after_conversion(value, whole)
 					    : kinds_in_whole(whole, value.type, value.kinds);
@@ -217,42 +224,53 @@ static int arguments_passed_on(struct token name, CXType result)
 		return 0;
 	if (token_is_among(name, "fmin fmax min max minmag maxmag clamp"))
 		return 3;
-	return token_is_among(name, "fabs copysign") || token_begins_with(name, "convert_") ||
-	       token_begins_with(name, "atom") ||
-	       (token_contains(name, "group_") &&
-		(token_contains(name, "_min") || token_contains(name, "_max") ||
-		 token_contains(name, "rotate")));
+	if (token_is_among(name, "fabs copysign") || token_begins_with(name, "convert_") ||
+	    token_begins_with(name, "atom"))
+		return 1;
+	if (token_contains(name, "group_") &&
+	    (token_contains(name, "_min") || token_contains(name, "_max") ||
+	     token_contains(name, "rotate")))
+		return 1;
+	return 0;
 }
 
-static struct operand call_builtin(struct flow *flow, CXCursor evaluate_call,
+/* The index of the argument that a built-in function stores unchanged, or -1. */
+static int stored_argument(struct token name)
+{
+	if (token_begins_with(name, "vstore"))
+		return 0;
+	if (!token_begins_with(name, "atom"))
+		return -1;
+	if (token_contains(name, "cmpxchg") || token_contains(name, "compare_exchange"))
+		return 2;
+	if (token_contains(name, "xchg") || token_contains(name, "exchange") ||
+	    token_contains(name, "store") || token_contains(name, "_min") ||
+	    token_contains(name, "_max"))
+		return 1;
+	return -1;
+}
+
+static struct operand call_builtin(struct flow *flow, CXCursor call,
 				   const struct operand *arguments, int count,
 				   struct operand result)
 {
 	SCOPED_ARENA(arena);
-	struct token name = token_of(libclang_text(clang.getCursorSpelling(evaluate_call), &arena));
+	struct token name = token_of(cursor_name(call, &arena));
 	bool is_atomic = token_begins_with(name, "atom");
-	int stored = token_begins_with(name, "vstore") ? 0
-		     : !is_atomic		       ? -1
-		     : token_contains(name, "cmpxchg") || token_contains(name, "compare_exchange")
-			     ? 2
-		     : token_contains(name, "xchg") || token_contains(name, "exchange") ||
-				     token_contains(name, "store") ||
-				     token_contains(name, "_min") || token_contains(name, "_max")
-			     ? 1
-			     : -1;
+	int stored = stored_argument(name);
 
 	if (stored >= 0 && stored < count) {
 		struct operand target = arguments[is_atomic ? 0 : count - 1];
 		unsigned kinds = kinds_after_conversion(arguments[stored], target.type);
 
-		note_store(flow, evaluate_call, kinds);
+		note_store(flow, call, kinds);
 		store_into(flow, target, kinds);
 	} else if (count > 1 && (token_begins_with(name, "async_") ||
 				 token_is_among(name, "__builtin_memcpy __builtin_memmove"))) {
-		note_store(flow, evaluate_call, arguments[1].kinds);
+		note_store(flow, call, arguments[1].kinds);
 		store_into(flow, arguments[0], arguments[1].kinds);
 	} else {
-		/* Such as the second result of sincos(). */
+		/* Any other function may store through its pointers, as sincos() does. */
 		for (int i = 0; i < count; i++)
 			if (arguments[i].type.kind == CXType_Pointer &&
 			    !clang.isConstQualifiedType(clang.getPointeeType(arguments[i].type)))
@@ -303,7 +321,7 @@ static struct operand evaluate_conversion(struct flow *flow, CXCursor cursor,
 	if (result.type.kind == CXType_Void && cursor.kind == CXCursor_UnexposedExpr)
 		return operand;
 	if (result.type.kind == CXType_Pointer) {
-		/* A pointer to bytes or to void says nothing of what is there. */
+		/* A pointer to bytes or to void says nothing about what it points to. */
 		if (is_indirect(operand.type) && (from > KIND_INT8 || from == result.kinds))
 			result.kinds = operand.kinds;
 		else if (is_one_kind(result.kinds) && result.kinds & KINDS_REAL)
@@ -311,6 +329,7 @@ static struct operand evaluate_conversion(struct flow *flow, CXCursor cursor,
 		result.root = operand.root;
 	} else if (cursor.kind == CXCursor_UnexposedExpr &&
 		   !cursors_start_together(cursor, operands->last_cursor)) {
+		/* Only as_float() and its kin begin before their operand. */
 		flow->provenance->reads_integers |=
 			operand.is_part && from & KINDS_REAL && result.kinds & KINDS_INTEGER;
 		result.kinds = operand.kinds;
@@ -324,52 +343,54 @@ static struct operand evaluate_conversion(struct flow *flow, CXCursor cursor,
 	return result;
 }
 
-/* Of the operators that give no pointer, only those that assign take a place without loading it. */
+/* Among the operators that yield no pointer, only assignments take an lvalue without loading it. */
 static struct operand evaluate_operator(struct flow *flow, CXCursor cursor, CXCursor parent,
 					const struct operands *operands, struct operand result)
 {
-	struct operand lvalue = operands->first;
+	struct operand left = operands->first;
 
-	if (cursor.kind == CXCursor_UnaryOperator && lvalue.type.kind == CXType_Pointer &&
-	    !lvalue.is_lvalue)
-		return result.kinds == declared_kinds(lvalue.type) ? item_of(lvalue, result.type)
-								   : result;
+	if (cursor.kind == CXCursor_UnaryOperator && left.type.kind == CXType_Pointer &&
+	    !left.is_lvalue)
+		return result.kinds == declared_kinds(left.type) ? item_of(left, result.type)
+								 : result;
 	if (result.type.kind == CXType_Pointer &&
-	    !(cursor.kind == CXCursor_BinaryOperator && lvalue.is_lvalue)) {
-		struct operand origin = operands->has_pointer ? operands->pointer : lvalue;
+	    !(cursor.kind == CXCursor_BinaryOperator && left.is_lvalue)) {
+		struct operand origin = operands->has_pointer ? operands->pointer : left;
 
 		return (struct operand){result.type, origin.kinds, .root = origin.root};
 	}
-	if (result.kinds & KINDS_REAL && (lvalue.kinds | operands->last.kinds) & KINDS_INTEGER)
+	if (result.kinds & KINDS_REAL && (left.kinds | operands->last.kinds) & KINDS_INTEGER)
 		/* `v += (float4)(d, 0)` leaves an index in the fourth lane as it is. */
 		result.kinds |= KIND_COPIED;
-	if (!lvalue.is_lvalue) {
+	if (!left.is_lvalue) {
 		/* Arithmetic would have converted both operands, so this is a comma. */
 		if (result.kinds & KINDS_REAL &&
-		    declared_kinds(lvalue.type) != declared_kinds(result.type))
+		    declared_kinds(left.type) != declared_kinds(result.type))
 			result.kinds = operands->last.kinds;
-		/* A sign leaves the other bits as they are. */
+		/* Negation leaves all bits but the sign as they are. */
 		else if (result.kinds & KINDS_REAL && cursor.kind == CXCursor_UnaryOperator)
-			result.kinds |= lvalue.kinds;
+			result.kinds |= left.kinds;
 		/* `as_uint(x) & 0x7fffffff` is still a float. */
 		else if (operands->last.is_mask && result.kinds & KINDS_INTEGER &&
-			 lvalue.kinds & KINDS_REAL)
-			result.kinds = lvalue.kinds;
+			 left.kinds & KINDS_REAL)
+			result.kinds = left.kinds;
 		return result;
 	}
 	if (cursor.kind == CXCursor_BinaryOperator)
 		result.kinds = operands->last.kinds;
 	note_store(flow, cursor, result.kinds);
-	add_alias(flow, lvalue.root, operands->last);
+	add_alias(flow, left.root, operands->last);
 
-	/* A statement of the variable's own block replaces all that came before. */
-	struct tracked_variable *variable =
-		lvalue.root.kind ? variable_of(flow, lvalue.root) : NULL;
-	if (variable && !lvalue.is_part && parent.kind == CXCursor_CompoundStmt &&
+	/*
+	 * An assignment that is a statement of the variable's own block is sure to run, so it
+	 * replaces the earlier ones.
+	 */
+	struct tracked_variable *variable = left.root.kind ? variable_of(flow, left.root) : NULL;
+	if (variable && !left.is_part && parent.kind == CXCursor_CompoundStmt &&
 	    variable->depth == flow->depth && !variable_of(flow, flow->function)->has_goto)
 		variable->latest = result.kinds;
 	else
-		store_into(flow, lvalue, result.kinds);
+		store_into(flow, left, result.kinds);
 	return result;
 }
 
@@ -387,13 +408,16 @@ static void evaluate_declaration(struct flow *flow, CXCursor cursor,
 		variable->latest = variable->is_passed ? variable->passed
 						       : own | (is_float_array ? KIND_COPIED : 0);
 	} else if (operands->count && is_indirect(operands->last.type) == is_indirect(type)) {
-		/* The other operand that a declaration can have is the length of an array. */
+		/* The only other operand that a declaration can have is the length of an array. */
 		variable->latest = operands->last.kinds;
 		add_alias(flow, cursor, operands->last);
 	}
 }
 
-/* The sign bit, all bits but that, or an infinity, the usual NaN or the largest finite number. */
+/*
+ * Whether the bits are the sign bit of a float or a double, all bits but that, an infinity, the
+ * usual NaN or the largest finite float.
+ */
 static bool is_float_mask(uint64_t bits)
 {
 	static const uint64_t masks[] = {
@@ -433,9 +457,11 @@ static struct operand evaluate(struct flow *flow, CXCursor cursor, CXCursor pare
 
 	if (cursor.kind == CXCursor_CallExpr)
 		return evaluate_call(flow, cursor, result);
-	flow->depth += cursor.kind == CXCursor_CompoundStmt;
+	if (cursor.kind == CXCursor_CompoundStmt)
+		flow->depth++;
 	clang.visitChildren(cursor, add_operand, &operands);
-	flow->depth -= cursor.kind == CXCursor_CompoundStmt;
+	if (cursor.kind == CXCursor_CompoundStmt)
+		flow->depth--;
 
 	if (cursor.kind == CXCursor_DeclRefExpr) {
 		CXCursor declaration = clang.getCursorReferenced(cursor);

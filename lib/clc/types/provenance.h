@@ -10,15 +10,15 @@
 struct provenance {
 	/* By the hash of a cursor. A collision merges two entries, which only adds kinds. */
 	struct map variables, stores;
-	/* The program takes a lane, a member or an item of floats for an integer. */
+	/* The program reads a lane, a member or an item of floats as an integer. */
 	bool reads_integers;
 };
 
-/* Looks at the kernels and at the functions that they call. */
+/* Analyses the kernels and the functions that they call. */
 void provenance_find(struct provenance *provenance, const CXCursor *kernels, size_t count);
 void provenance_free(struct provenance *provenance);
 /*
- * The kinds (see kinds.h) that an operator or a call of a built-in function stores at a place of
- * the given type. None for a constant zero, which is the same in every kind.
+ * The kinds (see number_kinds.h) that an operator, or a call of a built-in function, stores into an
+ * lvalue of the given type. A constant zero has no kind, since its bits are the same in all.
  */
 unsigned provenance_of_store(const struct provenance *provenance, CXCursor store, CXType lvalue);

@@ -25,7 +25,10 @@ static json_int_t number_at(const json_t *object, const char *key)
 	return json_integer_value(json_object_get(object, key));
 }
 
-/* A block that is cast to several kinds of number is an array of none of them. */
+/*
+ * The one leaf of which all targets of casts consist. NULL if the memory is cast to several kinds
+ * of number.
+ */
 static const struct type *common_target(const json_t *targets, struct arena *arena)
 {
 	const struct type *common = NULL;
@@ -41,7 +44,10 @@ static const struct type *common_target(const json_t *targets, struct arena *are
 	return common;
 }
 
-/* Members and padding can be placed only if the block is an array of them from its first byte. */
+/*
+ * Members and padding can be placed only if the memory is an array of the target from its first
+ * byte on: no other cast, and no offset in bytes.
+ */
 static const struct type *cast_target(const json_t *description, bool clean, struct arena *arena)
 {
 	const json_t *targets = json_object_get(description, "cast_to");
@@ -77,8 +83,8 @@ static struct parameter_type read_parameter(const json_t *description, bool clea
 		.may_overrun = flag_at(description, "may_overrun"),
 		.cast_to = cast_target(description, clean, arena),
 		.stored = (unsigned)number_at(description, "stored"),
-		.stores_wrong_kind = flag_at(description, "misplaces"),
-		.loads_foreign_pointer = flag_at(description, "leads_on"),
+		.stores_wrong_kind = flag_at(description, "stores_wrong_kind"),
+		.loads_foreign_pointer = flag_at(description, "loads_foreign_pointer"),
 		.loads_pointers = flag_at(description, "loads_pointers"),
 		.may_be_copied = flag_at(description, "copies"),
 	};
@@ -97,7 +103,10 @@ static const struct type *type_from_driver(const char *name, struct arena *arena
 	return type;
 }
 
-/* PoCL's headers rename each built-in function by a macro, and so a parameter such as `step`. */
+/*
+ * PoCL's headers rename each built-in function with a macro, which also renames a parameter such as
+ * `step`.
+ */
 const char *parameter_name(const struct parameter *parameter)
 {
 	static const char prefix[] = "_cl_";
@@ -106,7 +115,7 @@ const char *parameter_name(const struct parameter *parameter)
 	return parameter->name + (strncmp(parameter->name, prefix, length) == 0 ? length : 0);
 }
 
-/* Macros that only the real compiler has can make it see another program than libclang does. */
+/* Macros that only the device's compiler has can make it see another program than libclang does. */
 static bool contradicts(const struct parameter_type *parsed, const struct parameter *recorded,
 			const struct argument *argument, struct arena *arena)
 {
@@ -120,7 +129,10 @@ static bool contradicts(const struct parameter_type *parsed, const struct parame
 	       parsed->type->size != argument->value.size;
 }
 
-/* A star ends the type of a cast, unless a typedef has given the pointer a name. */
+/*
+ * A cast to a pointer has a star before its ")" or ">", unless a typedef has given the pointer a
+ * name.
+ */
 static void scan_cast_hints(struct cast_hints *hints, struct scanner scanner)
 {
 	bool follows_star = false, is_in_typedef = false;
@@ -143,8 +155,9 @@ void cast_hints_add(struct cast_hints *hints, struct bytes text)
 	scan_cast_hints(hints, scanner_of_file(text));
 }
 
-/* For a parameter of a kernel that libclang has not seen in full. `reason` is NULL if it likely
- * has.
+/*
+ * For a parameter of a kernel that libclang may not have seen in full. `reason` is NULL if libclang
+ * probably has.
  */
 static void allow_for_unseen_code(struct parameter_type *parameter, struct cast_hints hints,
 				  const char *reason)
@@ -170,7 +183,8 @@ static void allow_for_macros(struct parameter_type *parameter, const json_t *des
 			     const json_t *function, struct cast_hints hints, struct arena *arena)
 {
 	if (number_at(description, "uncertainty")) {
-		parameter->is_provisional = parameter->reinterpreted = true;
+		parameter->is_provisional = true;
+		parameter->reinterpreted = true;
 		parameter->may_be_copied = true;
 		parameter->doubt = macro_reason(description, "the type depends", arena);
 	}

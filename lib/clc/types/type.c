@@ -1,5 +1,6 @@
 #include "lib/clc/types/type.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -54,10 +55,12 @@ const struct type *type_vector(const struct type *lane, uint64_t lanes, struct a
 {
 	struct type *type = new_array(lane, lanes, arena);
 
+	assert(type_is_leaf(lane));
 	type->kind = TYPE_VECTOR;
 	type->name = must(arena_printf(arena, "%s%" PRIu64, lane->name, lanes));
 	type->has_padding = lanes == 3;
-	type->size += type->has_padding * lane->size;
+	if (type->has_padding)
+		type->size += lane->size;
 	return type;
 }
 
@@ -129,7 +132,8 @@ static const struct type *fill_struct(const struct type *type, bool fills_gaps, 
 			break;
 		members[count] = type->members[i];
 		members[count].type = fill_padding(type->members[i].type, fills_gaps, arena);
-		end = next + members[count++].type->size;
+		end = next + members[count].type->size;
+		count++;
 	}
 	return type_struct(type->name, type->size, members, count, arena);
 }

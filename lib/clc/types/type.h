@@ -31,20 +31,28 @@ struct type_member {
 
 struct type {
 	enum type_kind kind;
-	/* "float4", "struct body" */
+	/* Such as "float4" or "struct body". */
 	const char *name;
 	/* With padding; never 0. */
 	uint64_t size;
-	/* Of a leaf: its bits, which are fewer than its size in a packed pixel. */
+	/*
+	 * Of a leaf: its lowest bit and its number of bits. A channel of a packed pixel uses only a
+	 * part of `size`.
+	 */
 	unsigned shift, bits;
-	/* Of an integer: it stands for a fraction of its largest value, as in CL_UNORM_INT8. */
+	/*
+	 * Of an integer: the value stands for a fraction of the largest value, as in CL_UNORM_INT8.
+	 */
 	bool normalized;
 	/* Of a vector or an array. */
 	const struct type *element;
-	/* Lanes, items or members. */
+	/* The number of lanes, items or members. */
 	uint64_t count;
 	const struct type_member *members;
-	/* The items of an array share their leaves, and so do the lanes of a vector. */
+	/*
+	 * The number of different leaves. All items of an array count once, and so do all lanes of
+	 * a vector.
+	 */
 	size_t leaf_count;
 	bool has_padding, has_pointers;
 };
@@ -55,7 +63,7 @@ static inline bool type_is_leaf(const struct type *type)
 }
 
 const struct type *type_byte(void);
-/* NULL if there is no such number. */
+/* Returns NULL if there is no number of that kind and size. */
 const struct type *type_scalar(enum type_kind kind, uint64_t size);
 const struct type *type_vector(const struct type *lane, uint64_t lanes, struct arena *arena);
 const struct type *type_array(const struct type *item, uint64_t count, struct arena *arena);
@@ -66,19 +74,19 @@ const struct type *type_struct(const char *name, uint64_t size, const struct typ
 const struct type *type_named(const char *name, struct arena *arena);
 /* The same layout with every padding byte made into a value. */
 const struct type *type_without_padding(const struct type *type, struct arena *arena);
-/* The same for the fourth lanes of 3-vectors only, which leaves the gaps in structs. */
+/* Likewise, but only for the fourth lanes of 3-vectors. The gaps in structs stay padding. */
 const struct type *type_with_whole_vectors(const struct type *type, struct arena *arena);
-/* Whether two types have the same numbers at the same places, and the same shape. */
+/* Whether two types have the same structure, with the same numbers at the same offsets. */
 bool type_equal(const struct type *a, const struct type *b);
-/* The one number of which the type consists, or NULL if it has several kinds. */
+/* The one leaf of which the type consists, or NULL if it has several different leaves. */
 const struct type *type_uniform(const struct type *type);
-/* The numbers in one element. */
+/* How many numbers one element has. */
 uint64_t type_value_count(const struct type *type);
 
 /* Numbers of one kind that follow each other in memory. */
 struct value_run {
 	const struct type *leaf;
-	/* Below the element type's leaf_count. */
+	/* Which of the element type's `leaf_count` leaves this is. */
 	size_t leaf_index;
 	uint64_t offset, count;
 };
@@ -91,10 +99,14 @@ void type_walk(const struct type *type, uint64_t begin, uint64_t end,
 	       void (*visit)(void *context, const struct value_run *run), void *context);
 /* The leaf of the number that starts at `offset`, or NULL. */
 const struct type *type_leaf_at(const struct type *type, uint64_t offset);
-/*
- * How the number at `offset` of an element is reached: "", ".y", ".bodies[2].mass". With
- * TYPE_ANY_OFFSET, all numbers of that leaf: ".bodies[].mass".
- */
+/* Visits the offset of each whole pointer in `size` bytes filled with elements of `type`. */
+void type_each_pointer(const struct type *type, uint64_t size,
+		       void (*visit)(void *context, uint64_t offset), void *context);
+
 #define TYPE_ANY_OFFSET UINT64_MAX
+/*
+ * The C expression that selects the number at `offset` of an element: "", ".y", ".bodies[2].mass".
+ * With TYPE_ANY_OFFSET, the path stands for all numbers of that leaf: ".bodies[].mass".
+ */
 const char *type_path(const struct type *type, size_t leaf_index, uint64_t offset,
 		      struct arena *arena);

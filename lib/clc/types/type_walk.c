@@ -1,7 +1,7 @@
-/* Finding the numbers inside elements. */
+/* Finds the numbers inside elements. The functions are declared in type.h. */
 #include <inttypes.h>
 
-#include "lib/clc/types/types.h"
+#include "lib/clc/types/type.h"
 #include "lib/util/util.h"
 
 struct walk {
@@ -10,7 +10,7 @@ struct walk {
 	void *context;
 };
 
-/* How many things of `size` bytes, the first at `base`, start before `offset`. */
+/* How many items of `size` bytes, the first of which is at `base`, start before `offset`. */
 static uint64_t starts_before(uint64_t offset, uint64_t base, uint64_t size)
 {
 	return offset > base ? (offset - base + size - 1) / size : 0;
@@ -90,9 +90,10 @@ const char *type_path(const struct type *type, size_t leaf_index, uint64_t offse
 		const char *dot = "", *step;
 
 		if (type->element) {
-			step = !any ? item_path(type, offset / type->element->size, arena)
-			       : type->kind == TYPE_ARRAY ? "[]"
-							  : "";
+			if (!any)
+				step = item_path(type, offset / type->element->size, arena);
+			else
+				step = type->kind == TYPE_ARRAY ? "[]" : "";
 			type = type->element;
 			offset %= type->size;
 		} else {

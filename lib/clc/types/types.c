@@ -33,7 +33,7 @@ struct types {
 	struct arena arena;
 };
 
-/* One way to read a build or a kernel. As the key of a map, it has no padding. */
+/* One way to read a build or a kernel. It is the key of a map, so it must have no padding. */
 struct cache_key {
 	uint64_t id;
 	/* NULL for the program as it was recorded. */
@@ -101,7 +101,7 @@ void types_set_replayed(struct types *types, uint64_t build, const struct compil
 	*MAP_GET(&types->replayed, build, const struct compile_unit *) = unit;
 }
 
-/* Damage is reported when the kernel itself is asked for. */
+/* A damaged kernel is skipped here. The damage is reported when that kernel itself is asked for. */
 static const struct map *kernel_names(struct types *types)
 {
 	struct error ignored;
@@ -119,8 +119,8 @@ static const struct map *kernel_names(struct types *types)
 static const json_t *outline_for(struct types *types, const struct compile_unit *unit,
 				 bool is_replayed, bool asks_compiler)
 {
-	struct cache_key cache_key = {unit->build->id, is_replayed ? unit : NULL, asks_compiler};
-	json_t **outline = MAP_GET(&types->outlines, cache_key, json_t *);
+	struct cache_key key = {unit->build->id, is_replayed ? unit : NULL, asks_compiler};
+	json_t **outline = MAP_GET(&types->outlines, key, json_t *);
 
 	if (*outline)
 		return *outline;
@@ -144,7 +144,9 @@ static const json_t *outline_for(struct types *types, const struct compile_unit 
 	return *outline;
 }
 
-/* Lists the sources from which a build was made. */
+/*
+ * Lists the sources from which a build was made, through links and through the origins of binaries.
+ */
 static int find_recorded_units(struct types *types, uint64_t id, struct units *units,
 			       struct error *err)
 {
@@ -273,14 +275,14 @@ static const struct signature *read_signature(struct types *types, const struct 
 					      const struct compile_unit *replayed,
 					      bool asks_compiler, struct error *err)
 {
-	struct cache_key cache_key = {launch->launch.kernel, replayed, asks_compiler};
-	struct signature *signature = MAP_FIND(&types->signatures, cache_key);
+	struct cache_key key = {launch->launch.kernel, replayed, asks_compiler};
+	struct signature *signature = MAP_FIND(&types->signatures, key);
 
 	if (signature)
 		return signature;
 
 	SCOPED_UNITS(units);
-	const struct kernel *recorded = reader_kernel(types->reader, cache_key.id, err);
+	const struct kernel *recorded = reader_kernel(types->reader, key.id, err);
 	if (!recorded ||
 	    (!replayed && find_recorded_units(types, recorded->build, &units, err) < 0))
 		return NULL;
@@ -294,7 +296,7 @@ static const struct signature *read_signature(struct types *types, const struct 
 
 	struct signature_inputs inputs = {&kernel, launch, &units, cast_hints_of(&units),
 					  asks_compiler};
-	signature = MAP_GET(&types->signatures, cache_key, struct signature);
+	signature = MAP_GET(&types->signatures, key, struct signature);
 	signature->count = kernel.parameter_count;
 	signature->parameters =
 		must(arena_alloc(&types->arena, signature->count, sizeof *signature->parameters));

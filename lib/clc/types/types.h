@@ -1,7 +1,30 @@
 /*
- * The parameter types of a capture's kernels. The first question about a build parses its source in
- * a forked child, which takes some 100 ms: ask only when the answer matters, and never in a process
- * that has loaded an OpenCL runtime.
+ * The parameter types of a capture's kernels, and how far each type can be trusted.
+ *
+ * A type decides which bytes are padding and whether a tolerance applies, so a wrong type could
+ * hide a difference. The source is therefore not only read for declarations. It is also searched
+ * for casts and stores that put other data behind a pointer, and for #ifs that the device's
+ * compiler may decide otherwise than libclang. Without usable source, the types come from
+ * clGetKernelArgInfo.
+ *
+ * The first question about a build parses its source in a forked child, which takes some 100 ms.
+ * Ask only when the answer matters, and never in a process that has loaded an OpenCL runtime.
+ *
+ *   types         finds the sources behind a kernel, and caches the answers
+ *   signature     makes a signature from an outline, or from what the driver reported
+ *   type          the layout of an element; type_walk.c finds the numbers in it
+ *   value         one number of any type
+ *   pixel, guess  the type of an image's pixel; a type guessed from the data
+ *   number_kinds  sets of the kinds of number
+ *
+ * These run in libclang's process:
+ *
+ *   outline       describes a program's kernels and their parameters as JSON
+ *   layout        a type as JSON, and back
+ *   pointer_uses  what a pointer parameter is cast to, and what is stored through it
+ *   provenance    as which kind of number the bits of each store were computed
+ *   overrun       whether a store can run from a member into padding
+ *   write_only    whether a parameter is only stored through
  */
 #pragma once
 
@@ -44,38 +67,45 @@ struct parameter_type {
 	/* "" if unknown. `written` is as in the source, without qualifiers: "real4*". */
 	const char *name, *written;
 	enum address_space space;
-	/* False also if unknown. Images and samplers are no pointers. */
+	/* Also false if unknown. Images and samplers are not pointers. */
 	bool is_pointer;
 	/* Declared const or constant, which proves nothing. */
 	bool is_const;
-	/* What it points to, or the value's own type. NULL if unknown, and for void. */
+	/*
+	 * The type that is pointed to, or that of the value itself. NULL if unknown, and for void.
+	 */
 	const struct type *type;
 	enum type_origin origin;
 	/* The source shows that the memory is never reached as another type. */
 	bool never_cast;
-	/* The source shows that the kernel at most stores through it. */
+	/* The source shows that the kernel never reads through the pointer. */
 	bool never_read;
 	/* The kernel may store there through a cast pointer, so padding may hold data. */
 	bool reinterpreted;
-	/* If the gaps in a struct change, a store has run past a member; see casts.h. */
+	/* If the gaps in a struct change, a store has run past a member; see pointer_uses.h. */
 	bool may_overrun;
-	/* The one kind of number, struct or 3-vector that the kernel casts it to, if any. */
+	/*
+	 * The one kind of number, struct or 3-vector that the kernel casts the memory to, or NULL.
+	 */
 	const struct type *cast_to;
-	/* The kinds of number (see kinds.h) that the kernel is seen to store there. */
+	/* The kinds of number (see number_kinds.h) that the kernel is seen to store there. */
 	unsigned stored;
-	/* It may store one kind where a struct has another. */
+	/* The kernel may store one kind of number where a struct has another. */
 	bool stores_wrong_kind;
-	/* It follows a pointer that it finds there to data of another type. */
+	/* The kernel loads a pointer from there that points to data of another type. */
 	bool loads_foreign_pointer;
-	/* It may load a pointer from there, alone or within a struct. */
+	/* The kernel may load any pointer from there, alone or within a struct. */
 	bool loads_pointers;
 	/* The program may keep integers in what is declared as floats. */
 	bool may_hold_integers;
-	/* The floats there may be no results of arithmetic: they are copies, or an #if decides. */
+	/*
+	 * The floats there need not be results of arithmetic: they may be copies, or an #if decides
+	 * what they are.
+	 */
 	bool may_be_copied;
-	/* Why the type or the stores may be other than they seem, or NULL. */
+	/* Why the type or the stores may not be what they seem, or NULL. */
 	const char *doubt;
-	/* What is said here rests on macros about which the device's compiler was not asked. */
+	/* This description depends on macros about which the device's compiler was not asked. */
 	bool is_provisional;
 };
 
@@ -105,23 +135,24 @@ void types_close(struct types *types);
 struct reader *types_reader(const struct types *types);
 
 /*
- * Asked, at most once for a kernel, when neither the source nor the capture has its types. Fills in
- * `answer` as describe_kernel() does, or returns false.
+ * Is asked, at most once for each kernel, when neither the source nor the capture has the kernel's
+ * types. Fills in `answer` as describe_kernel() does, or returns false.
  */
 typedef bool types_fallback(void *context, const struct kernel *kernel, struct kernel *answer,
 			    struct arena *arena);
 void types_set_fallback(struct types *types, types_fallback *fallback, void *context);
 
-/* Lasts as long as `types`. NULL only if the capture is damaged. */
+/* The signature lasts as long as `types`. Returns NULL only if the capture is damaged. */
 const struct signature *types_signature(struct types *types, const struct command *launch,
 					struct error *err);
 
 /* Says how one of the recorded builds is made for a replay. `unit` must outlive its use here. */
 void types_set_replayed(struct types *types, uint64_t build, const struct compile_unit *unit);
 /*
- * For a verdict that is to rest on a parameter's type: the signature as recorded, and as replayed
- * or NULL if that is no other. Where the parameter depends on macros of a device's compiler, and
- * this machine has the device, the compiler is asked about them, which can take a second.
+ * For a verdict that is to rest on a parameter's type. Sets signatures[0] to the signature as
+ * recorded, and signatures[1] to that of the replay, or to NULL if the replay compiles the same. If
+ * the parameter depends on macros of a device's compiler, and this machine has the device, the
+ * compiler is asked about them, which can take a second.
  */
 int types_verify(struct types *types, const struct command *launch, size_t parameter,
 		 const struct signature *signatures[2], struct error *err);
@@ -134,7 +165,3 @@ int types_mutable_variable(struct types *types, uint64_t build, const char **nam
 			   struct error *err);
 /* Whether the build has such a variable, by its source or else by the driver: 1, 0 or -1. */
 int build_has_globals(struct types *types, const struct build *build, struct error *err);
-
-/* Visits the offset of each whole pointer in `size` bytes filled with elements of `type`. */
-void type_each_pointer(const struct type *type, uint64_t size,
-		       void (*visit)(void *context, uint64_t offset), void *context);

@@ -29,7 +29,10 @@ static uint64_t half_nearest(double number)
 	if (!isfinite(number))
 		return sign | (isnan(number) ? HALF_NAN : HALF_INFINITY);
 
-	/* The spacing doubles with each binade above the denormals. A carry comes out right. */
+	/*
+	 * The spacing doubles with each binade above the denormals. If rounding carries into the
+	 * exponent, the sum is still right.
+	 */
 	int binade = number ? MAX(ilogb(number) - HALF_FRACTION_BITS - HALF_LEAST_EXPONENT, 0) : 0;
 	uint64_t bits = (uint64_t)nearbyint(ldexp(fabs(number), -HALF_LEAST_EXPONENT - binade)) +
 			((uint64_t)binade << HALF_FRACTION_BITS);
@@ -44,8 +47,10 @@ double value_number(const struct type *leaf, uint64_t bits)
 		double wide;
 	} as = {bits};
 
+	if (leaf->kind == TYPE_FLOAT && leaf->size == 4)
+		return as.single;
 	if (leaf->kind == TYPE_FLOAT)
-		return leaf->size == 4 ? as.single : leaf->size == 8 ? as.wide : half_number(bits);
+		return leaf->size == 8 ? as.wide : half_number(bits);
 	return value_unit(leaf) *
 	       (leaf->kind == TYPE_SIGNED ? (double)value_signed(leaf, bits) : (double)bits);
 }
@@ -66,10 +71,12 @@ bool value_from_number(const struct type *leaf, long double number, uint64_t *bi
 		float single = (float)number;
 		double wide = (double)number;
 
-		*bits = leaf->size == 2
-				? half_nearest(wide)
-				: load_word(leaf->size == 4 ? (void *)&single : (void *)&wide,
-					    leaf->size);
+		if (leaf->size == 2)
+			*bits = half_nearest(wide);
+		else if (leaf->size == 4)
+			*bits = load_word((const uint8_t *)&single, sizeof single);
+		else
+			*bits = load_word((const uint8_t *)&wide, sizeof wide);
 		return true;
 	}
 

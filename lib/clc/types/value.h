@@ -20,7 +20,7 @@ static inline uint64_t load_word(const uint8_t *at, uint64_t size)
 {
 	uint64_t word = 0;
 
-	/* Constant sizes make single loads of these. */
+	/* With a constant size, each memcpy() compiles to a single load. */
 	if (size == 4)
 		memcpy(&word, at, 4);
 	else if (size == 8)
@@ -53,7 +53,9 @@ static inline int64_t value_signed(const struct type *leaf, uint64_t bits)
 /* The bits of a float's infinity, and of its smallest normal number. */
 static inline uint64_t value_infinity(const struct type *leaf)
 {
-	return leaf->size == 4 ? 0x7f800000 : leaf->size == 8 ? UINT64_C(0x7ff) << 52 : 0x7c00;
+	if (leaf->size == 4)
+		return 0x7f800000;
+	return leaf->size == 8 ? UINT64_C(0x7ff) << 52 : 0x7c00;
 }
 
 static inline uint64_t value_smallest_normal(const struct type *leaf)
@@ -71,15 +73,25 @@ static inline uint64_t value_magnitude(const struct type *leaf, uint64_t bits)
 	return bits;
 }
 
-/* What an integer's 1 stands for. */
+/* The number that an integer's 1 stands for, which is a fraction in a normalized channel. */
 static inline double value_unit(const struct type *leaf)
 {
-	return leaf->normalized ? 1 / (double)(value_mask(leaf) >> (leaf->kind == TYPE_SIGNED)) : 1;
+	if (!leaf->normalized)
+		return 1;
+
+	uint64_t largest = leaf->kind == TYPE_SIGNED ? value_mask(leaf) >> 1 : value_mask(leaf);
+	return 1 / (double)largest;
 }
 
-/* Integers beyond 2^53 are rounded. */
+/* The value as a double. Integers beyond 2^53 are rounded. */
 double value_number(const struct type *leaf, uint64_t bits);
-/* How many representable numbers lie between two finite values. Both zeros are one number. */
+/*
+ * How many steps from one representable number to the next lie between two finite values. The two
+ * zeros count as one number.
+ */
 uint64_t value_steps(const struct type *leaf, uint64_t a, uint64_t b);
-/* The bits nearest to a number. False if an integer cannot hold it exactly. */
+/*
+ * Sets *bits to the value that is nearest to `number`. Returns false if an integer cannot hold the
+ * number exactly.
+ */
 bool value_from_number(const struct type *leaf, long double number, uint64_t *bits);

@@ -4,7 +4,8 @@
 
 struct mentions {
 	CXCursor parameter;
-	size_t mentions, harmless;
+	/* How often the parameter is named, and how many of these only store or advance it. */
+	size_t all, harmless;
 };
 
 static enum CXChildVisitResult keep_first_expression(CXCursor cursor, CXCursor parent,
@@ -26,25 +27,28 @@ static CXCursor first_operand(CXCursor cursor)
 	return first;
 }
 
-static bool is_mention(const struct mentions *count, CXCursor cursor)
+static bool is_mention(const struct mentions *mentions, CXCursor cursor)
 {
 	return cursor.kind == CXCursor_DeclRefExpr &&
-	       clang.equalCursors(clang.getCursorReferenced(cursor), count->parameter);
+	       clang.equalCursors(clang.getCursorReferenced(cursor), mentions->parameter);
 }
 
-/* The parameter, perhaps cast or with an offset. */
-static bool is_derived(const struct mentions *count, CXCursor cursor)
+/* Whether the expression is the parameter, perhaps cast or with an offset. */
+static bool is_derived(const struct mentions *mentions, CXCursor cursor)
 {
 	while (cursor.kind && canonical_type_of(cursor).kind == CXType_Pointer &&
 	       (cursor.kind == CXCursor_UnexposedExpr || cursor.kind == CXCursor_ParenExpr ||
 		cursor.kind == CXCursor_CStyleCastExpr || cursor.kind == CXCursor_UnaryOperator ||
 		cursor.kind == CXCursor_BinaryOperator))
 		cursor = first_operand(cursor);
-	return is_mention(count, cursor);
+	return is_mention(mentions, cursor);
 }
 
-/* A place in its memory. The loading of a value is unexposed, and so is the choice of lanes. */
-static bool is_lvalue(const struct mentions *count, CXCursor cursor)
+/*
+ * Whether the expression is an lvalue in the parameter's memory. libclang leaves both a load and a
+ * selection of lanes unexposed; only the selection is smaller than its operand.
+ */
+static bool is_lvalue(const struct mentions *mentions, CXCursor cursor)
 {
 	CXCursor operand = first_operand(cursor);
 
@@ -57,46 +61,52 @@ static bool is_lvalue(const struct mentions *count, CXCursor cursor)
 			cursor.kind == CXCursor_MemberRefExpr ||
 			(cursor.kind == CXCursor_UnaryOperator &&
 			 canonical_type_of(cursor).kind != CXType_Pointer)) &&
-		       is_derived(count, operand);
+		       is_derived(mentions, operand);
 
 	bool picks_lanes =
 		cursor.kind == CXCursor_UnexposedExpr && from.kind == CXType_ExtVector &&
 		clang.Type_getSizeOf(canonical_type_of(cursor)) < clang.Type_getSizeOf(from);
 	return (cursor.kind == CXCursor_ParenExpr || cursor.kind == CXCursor_MemberRefExpr ||
 		picks_lanes) &&
-	       is_lvalue(count, operand);
+	       is_lvalue(mentions, operand);
 }
 
-static bool is_vstore(const struct mentions *count, CXCursor call)
+static bool is_vstore(const struct mentions *mentions, CXCursor call)
 {
 	SCOPED_ARENA(arena);
-	const char *name = libclang_text(clang.getCursorSpelling(call), &arena);
+	const char *name = cursor_name(call, &arena);
 
 	return strncmp(name, "vstore", strlen("vstore")) == 0 &&
 	       clang.Cursor_getNumArguments(call) == 3 &&
-	       is_derived(count, clang.Cursor_getArgument(call, 2));
+	       is_derived(mentions, clang.Cursor_getArgument(call, 2));
 }
 
-/* Of the binary operators, only plain assignment takes a place without loading it. */
+/* Among the binary operators, only plain assignment takes an lvalue without loading it. */
+static bool is_harmless(const struct mentions *mentions, CXCursor cursor, CXCursor parent)
+{
+	if (cursor.kind == CXCursor_BinaryOperator)
+		return is_lvalue(mentions, first_operand(cursor));
+	if (cursor.kind == CXCursor_CallExpr)
+		return is_vstore(mentions, cursor);
+	return cursor.kind == CXCursor_CompoundAssignOperator &&
+	       parent.kind == CXCursor_CompoundStmt && is_mention(mentions, first_operand(cursor));
+}
+
 static enum CXChildVisitResult count_mention(CXCursor cursor, CXCursor parent, void *context)
 {
-	struct mentions *count = context;
+	struct mentions *mentions = context;
 
-	count->mentions += is_mention(count, cursor);
-	if (cursor.kind == CXCursor_BinaryOperator)
-		count->harmless += is_lvalue(count, first_operand(cursor));
-	else if (cursor.kind == CXCursor_CallExpr)
-		count->harmless += is_vstore(count, cursor);
-	else if (cursor.kind == CXCursor_CompoundAssignOperator)
-		count->harmless += parent.kind == CXCursor_CompoundStmt &&
-				   is_mention(count, first_operand(cursor));
+	if (is_mention(mentions, cursor))
+		mentions->all++;
+	if (is_harmless(mentions, cursor, parent))
+		mentions->harmless++;
 	return CXChildVisit_Recurse;
 }
 
 bool parameter_is_write_only(CXCursor function, CXCursor parameter)
 {
-	struct mentions count = {.parameter = parameter};
+	struct mentions mentions = {.parameter = parameter};
 
-	clang.visitChildren(function, count_mention, &count);
-	return count.mentions == count.harmless;
+	clang.visitChildren(function, count_mention, &mentions);
+	return mentions.all == mentions.harmless;
 }

@@ -1,4 +1,4 @@
-/* Tells the parameters that are pure outputs. */
+/* Finds the pointer parameters that a kernel only stores through. */
 #pragma once
 
 #include "lib/clc/libclang.h"

@@ -13,7 +13,10 @@
 
 #define BIT(id) ((uint64_t)1 << (id))
 
-/* Sets of commands, and of bytes, are bit masks. Views are as in analysis/order/graph.h. */
+/*
+ * Sets of commands, and of bytes, are bit masks. Each view is a past_kind of
+ * analysis/order/graph.h.
+ */
 static struct {
 	uint64_t count;
 	uint64_t follows[2][COMMANDS + 1];

@@ -1,6 +1,7 @@
 /*
- * Large applications of awkward shapes. The finder counts its work and gives up, with a note, where
- * that is not linear; so these need no clock. Each ends in one race, which must be found.
+ * Large applications of awkward shapes. The check counts its steps, and gives up with a note where
+ * they are not linear, so these tests need no clock. Each application ends in one race, which must
+ * be found.
  */
 #include "tests/support/unit.h"
 
@@ -37,7 +38,7 @@ static void assert_only_race_at(uint64_t last)
 	uint64_t racer = script_transfer(COMMAND_FILL, script_queue(false), memory, slice(last), 0);
 	const struct order_report *report = script_check(ORDER_EVERYTHING);
 
-	/* Beyond this, some shapes hold more than the finder keeps. */
+	/* Beyond this size, some shapes have more accesses than the history keeps. */
 	if (length <= 100000)
 		assert_int_equal(report->gaps.count, 0);
 	assert_int_equal(report->count, 1);
