@@ -23,14 +23,15 @@ libengine_a_SOURCES += \
 	replay/runner/context_properties.c \
 	replay/runner/device/catalog.c \
 	replay/runner/device/catalog_choose.c \
-	replay/runner/device/errand.c \
 	replay/runner/device/icd.c \
 	replay/runner/device/loaded_driver.c \
+	replay/runner/execute.c \
 	replay/runner/kernel_probe.c \
 	replay/runner/macro_probe.c \
 	replay/runner/plan/foreign_pointers.c \
 	replay/runner/plan/input_cache.c \
 	replay/runner/plan/plan.c \
+	replay/runner/policy.c \
 	replay/runner/runner.c \
 	replay/runner/side.c \
 	replay/runner/survey.c \

@@ -3,13 +3,14 @@
 #include <float.h>
 #include <string.h>
 
+#include "lib/driver/driver.h"
 #include "lib/program/quirks.h"
 #include "lib/util/util.h"
-#include "replay/runner/device/errand.h"
+#include "replay/runner/kernel_probe.h"
 
 static const struct known_driver {
 	const char *platform, *library;
-	/* For a driver whose source can be read. */
+	/* Why the driver needs no probe, which can be known only if its source is open; or NULL. */
 	const char *hides_nothing;
 } known_drivers[] = {
 	{PLATFORM_POCL, "libpocl.", "PoCL reports all the flags that it takes"},
@@ -17,6 +18,7 @@ static const struct known_driver {
 	{"NVIDIA", "libnvidia-opencl.", NULL},
 };
 
+/* The elements of the probe's buffer. */
 enum sign {
 	SIGN_FAST,
 	SIGN_FINITE,
@@ -26,7 +28,7 @@ enum sign {
 };
 
 /* The smallest normal float comes from the buffer, so that the compiler cannot halve it. */
-static const char source[] = "kernel void probe(global float *signs)\n"
+static const char source[] = "kernel void " PROBE_KERNEL "(global float *signs)\n"
 			     "{\n"
 			     "#ifdef __FAST_RELAXED_MATH__\n"
 			     "	signs[0] = 1;\n"
@@ -81,30 +83,7 @@ struct icds hidden_flags_candidates(const struct device *device, struct arena *a
 	return candidates;
 }
 
-static bool run_kernel(const struct driver_device *on, const void *unused, void *signs)
-{
-	const cl_icd_dispatch *cl = on->cl;
-	const size_t size = SIGNS * sizeof(float), one = 1;
-	cl_context context = cl->clCreateContext(NULL, 1, &on->id, NULL, NULL, NULL);
-
-	(void)unused;
-	if (!context)
-		return false;
-
-	cl_command_queue queue = cl->clCreateCommandQueue(context, on->id, 0, NULL);
-	cl_mem buffer = cl->clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, size, signs, NULL);
-	cl_program program =
-		cl->clCreateProgramWithSource(context, 1, &(const char *){source}, NULL, NULL);
-	if (!queue || !buffer || !program || cl->clBuildProgram(program, 0, NULL, "", NULL, NULL))
-		return false;
-
-	cl_kernel kernel = cl->clCreateKernel(program, "probe", NULL);
-	return kernel && !cl->clSetKernelArg(kernel, 0, sizeof buffer, &buffer) &&
-	       !cl->clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &one, &one, 0, NULL, NULL) &&
-	       !cl->clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, size, signs, 0, NULL, NULL);
-}
-
-/* Fast maths accounts for the two flags that it implies. */
+/* -cl-fast-relaxed-math implies the next two flags, so they are not listed beside it. */
 static const char *flags_shown_by(const float signs[SIGNS], const struct device *device,
 				  struct arena *arena)
 {
@@ -123,8 +102,9 @@ static const char *flags_shown_by(const float signs[SIGNS], const struct device 
 const char *hidden_flags_probe(struct icds icds, const struct device *device, struct arena *arena,
 			       struct error *err)
 {
-	float signs[SIGNS] = {[SIGN_HALF_OF_LEAST] = FLT_MIN};
-	struct errand errand = {device, run_kernel, NULL, signs, sizeof signs};
+	static const float initial[SIGNS] = {[SIGN_HALF_OF_LEAST] = FLT_MIN};
+	struct probe probe = {source, .data = {initial, sizeof initial}, .work_items = 1};
+	const float *signs = probe_recorded_device(icds, device, &probe, arena, err);
 
-	return errand_run(&errand, icds, err) < 0 ? NULL : flags_shown_by(signs, device, arena);
+	return signs ? flags_shown_by(signs, device, arena) : NULL;
 }

@@ -10,7 +10,10 @@
 
 /* Why a device's driver needs no probe, or NULL if it does. */
 const char *hidden_flags_ruled_out(const struct device *device);
-/* The registered drivers that `device` may be from, unless no setting is known to hide there. */
+/*
+ * The registered drivers that `device` may belong to, for `record` to probe. The list is empty if
+ * the device belongs to a driver that is known to have no hidden setting.
+ */
 struct icds hidden_flags_candidates(const struct device *device, struct arena *arena);
 /*
  * Probes the first of `icds` that has the device, under the same version of its driver. Returns the

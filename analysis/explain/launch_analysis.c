@@ -5,18 +5,7 @@
 #include "replay/runner/build/untested.h"
 #include "replay/runner/context_properties.h"
 #include "replay/runner/plan/foreign_pointers.h"
-
-static const char *why_not_recorded(const struct command *command)
-{
-	if (command->state == STATE_FAILED)
-		return "it failed in the application too";
-	if (command->state == STATE_SKIPPED)
-		return command->reason ? command->reason : "its memory was not recorded";
-	for (size_t i = 0; i < command->access_count; i++)
-		if (!content_known(&command->accesses[i].before))
-			return "the capture does not have its inputs; record with --sync";
-	return NULL;
-}
+#include "replay/runner/policy.h"
 
 static void name_sides(struct launch_analysis *analysis, const struct target *other)
 {
@@ -96,12 +85,13 @@ const char *analysis_open(struct launch_analysis *analysis, struct explainer *ex
 			  const struct command *command)
 {
 	struct prepared_launch *launch = &analysis->launch;
-	const char *reason = why_not_recorded(command);
 	const struct target *other;
 	struct error err;
 
 	*analysis = (struct launch_analysis){explainer, explainer->runner,
 					     .result_arena = &explainer->explanation->arena};
+
+	const char *reason = why_not_replayable(command, analysis->result_arena);
 	if (reason)
 		return reason;
 	if (runner_reserve_memory(explainer->runner, command, &err) < 0 ||

@@ -2,6 +2,7 @@
 
 #include "lib/base/number.h"
 #include "replay/runner/kernel_probe.h"
+#include "replay/runner/policy.h"
 
 int launch_iter_open(struct launch_iter *iter, struct reader *reader,
 		     const struct selection *selection, const char *device, const char *icd,

@@ -1,42 +1,53 @@
+/* The runner's state: sides and their recipes, the first error, deadlines and tasks. */
 #include "replay/runner/runner_private.h"
 
 #include "lib/base/clock.h"
 #include "lib/base/number.h"
 #include "lib/store/parallel_hash.h"
-#include "replay/runner/kernel_probe.h"
-#include "replay/runner/plan/plan.h"
+#include "replay/runner/context_properties.h"
 
-/* Without a limit of its own a kernel gets this, and a multiple of its recorded time. */
-#define BASE_LIMIT_NS (30 * NS_PER_S)
-#define SLOWDOWN 100
-/* How often the inputs and results of a launch are in memory at once, as a rule. */
+/* How many copies of a launch's memory the experiments on it usually hold at once. */
 #define COPIES 6
 
 struct side_recipes {
-	struct side_recipes *next;
 	struct edits edits;
 	struct recipes recipes;
 	struct notes notes;
 };
 
-struct cached_plan {
-	struct cached_plan *next;
-	struct setup setup;
-	struct plan plan;
-};
+static struct runner *create(struct reader *reader, const struct catalog *catalog)
+{
+	struct runner *runner = must(calloc(1, sizeof *runner));
 
-static const struct variation no_variation;
+	*runner = (struct runner){reader, .catalog = catalog};
+	runner->worker_sets = must(arena_alloc(&runner->arena, MAX_POOL_THREADS * catalog->count,
+					       sizeof *runner->worker_sets));
+	for (size_t lane = 0; lane < MAX_POOL_THREADS; lane++)
+		runner->deadlines_ns[lane] = UINT64_MAX;
+	if (reader) {
+		runner->types = types_open(reader, probe_list_kernels);
+		runner->initialized_memory = context_properties_read(reader).initialized_memory;
+	}
+	return runner;
+}
 
 struct runner *runner_open(struct reader *reader, const struct catalog *catalog,
 			   const struct compare_options *compare_options)
 {
-	struct runner *runner = must(calloc(1, sizeof *runner));
+	struct runner *runner = create(reader, catalog);
 
-	*runner = (struct runner){reader, catalog, compare_options,
-				  types_open(reader, probe_list_kernels),
-				  .deadlines_ns = {UINT64_MAX}};
+	runner->compare_options = compare_options;
 	task_pool_open(&runner->task_pool);
-	worker_pool_open(runner);
+	return runner;
+}
+
+struct runner *runner_open_streaming(struct reader *reader, const struct catalog *catalog,
+				     const char *const *variables)
+{
+	struct runner *runner = create(reader, catalog);
+
+	runner->is_streaming = true;
+	runner->variables = variables;
 	return runner;
 }
 
@@ -45,11 +56,14 @@ void runner_close(struct runner *runner)
 	if (!runner)
 		return;
 	worker_pool_close(runner);
-	task_pool_close(&runner->task_pool);
-	for (struct side_recipes *at = runner->sides; at; at = at->next) {
+	if (!runner->is_streaming)
+		task_pool_close(&runner->task_pool);
+	for (struct side_recipes *at = map_first(&runner->sides); at; at = map_next(at)) {
 		recipes_free(&at->recipes);
 		arena_free(&at->notes.arena);
 	}
+	map_free(&runner->sides);
+	input_cache_clear(&runner->input_cache, 0);
 	staging_free(&runner->staging);
 	builder_free(&runner->builder);
 	types_close(runner->types);
@@ -60,6 +74,11 @@ void runner_close(struct runner *runner)
 struct types *runner_types(const struct runner *runner)
 {
 	return runner->types;
+}
+
+const struct builder *runner_builder(const struct runner *runner)
+{
+	return &runner->builder;
 }
 
 const char *runner_error(const struct runner *runner)
@@ -73,13 +92,6 @@ const char *runner_fail(struct runner *runner, const struct error *err)
 		runner->error = *err;
 	runner->has_error = true;
 	return runner->error.text;
-}
-
-/* Takes the result of a call that reports into lab->damage, and says whether all is well. */
-static bool runner_check(struct runner *runner, int result)
-{
-	runner->has_error |= result < 0;
-	return !runner->has_error;
 }
 
 void runner_set_deadline(struct runner *runner, uint64_t deadline_ns)
@@ -125,17 +137,18 @@ void runner_run_subtasks(struct runner *runner, size_t count, task_function *tas
 
 static struct side_recipes *recipes_for(struct runner *runner, const struct side *side)
 {
-	struct side_recipes *at = runner->sides;
+	struct side_recipes *own = MAP_GET(&runner->sides, side, struct side_recipes);
 
-	while (at && at->edits.side != side)
-		at = at->next;
-	if (at)
-		return at;
-	at = must(arena_alloc(&runner->arena, 1, sizeof *at));
-	*at = (struct side_recipes){runner->sides,
-				    {.side = side},
-				    .recipes = {runner->reader, &at->edits, .notes = &at->notes}};
-	return runner->sides = at;
+	if (!own->edits.side) {
+		own->edits.side = side;
+		own->recipes = (struct recipes){runner->reader, &own->edits, .notes = &own->notes};
+	}
+	return own;
+}
+
+struct recipes *runner_recipes(struct runner *runner, const struct side *side)
+{
+	return &recipes_for(runner, side)->recipes;
 }
 
 int runner_add_side(struct runner *runner, const struct side *side, const struct survey *survey,
@@ -179,7 +192,9 @@ int prepared_launch_load(struct prepared_launch *launch, struct reader *reader,
 	struct byte_source *outputs =
 		must(arena_alloc(arena, command->access_count, sizeof *outputs));
 
-	if (!build || !(launch->recorded = reader_device(reader, build->device, err)))
+	if (build)
+		launch->recorded = reader_device(reader, build->device, err);
+	if (!launch->recorded)
 		return -1;
 	launch->command = *(struct command *)must(record_copy(RECORD_COMMAND, command, arena));
 	launch->inputs = inputs;
@@ -206,13 +221,15 @@ void prepared_launch_free(struct prepared_launch *launch)
 const struct recipe *runner_recipe(struct runner *runner, const struct prepared_launch *launch,
 				   const struct setup *setup)
 {
+	struct error err;
+
 	if (!setup->target || runner->has_error)
 		return NULL;
 
-	const struct recipe *recipe =
-		recipes_get(&recipes_for(runner, setup->side)->recipes, launch->kernel->build,
-			    setup->target, &runner->error);
-	runner_check(runner, recipe ? 0 : -1);
+	const struct recipe *recipe = recipes_get(runner_recipes(runner, setup->side),
+						  launch->kernel->build, setup->target, &err);
+	if (!recipe)
+		runner_fail(runner, &err);
 	return recipe;
 }
 
@@ -223,107 +240,18 @@ const char *runner_build_log(const struct runner *runner, const struct recipe *r
 	return outcome ? outcome->log : NULL;
 }
 
-/* A full plan loads all the memory to look for pointers, which only SVM and USM can have. */
-static int make_plan(struct plan *plan, const struct planner *planner,
-		     struct prepared_launch *launch, struct error *err)
-{
-	if (plan_outline(plan, planner, &launch->command, &launch->arena, err) < 0)
-		return -1;
-	for (size_t i = 0; i < plan->job.block_count; i++)
-		if (plan->job.blocks[i].address)
-			return plan_launch(plan, planner, &launch->command, &launch->arena, err);
-	return 0;
-}
-
-static const struct plan *plan_for(struct runner *runner, struct prepared_launch *launch,
-				   const struct setup *setup)
-{
-	struct planner planner = {runner->reader,	  setup->side,	    launch->recorded,
-				  &setup->target->device, &runner->staging, NULL};
-	struct cached_plan *at = launch->plans;
-
-	while (at && (at->setup.target != setup->target || at->setup.side != setup->side))
-		at = at->next;
-	if (at)
-		return &at->plan;
-	at = must(arena_alloc(&launch->arena, 1, sizeof *at));
-	*at = (struct cached_plan){launch->plans, .setup = *setup};
-	if (!runner_check(runner, make_plan(&at->plan, &planner, launch, &runner->error)))
-		return NULL;
-	launch->plans = at;
-	return &at->plan;
-}
-
-static struct execution no_recipe(const struct runner *runner)
-{
-	return execution_refused(runner->has_error ? runner->error.text
-						   : "the device is not on this machine");
-}
-
-static struct variation with_limit(const struct variation *given,
-				   const struct prepared_launch *launch, const struct setup *setup)
-{
-	struct variation variation = given ? *given : no_variation;
-
-	if (!variation.limit_ns)
-		variation.limit_ns = setup->side->timeout_ns;
-	if (!variation.limit_ns)
-		variation.limit_ns = BASE_LIMIT_NS +
-				     MIN(launch->command.duration_ns, 3600 * NS_PER_S) * SLOWDOWN;
-	return variation;
-}
-
-struct execution runner_execute(struct runner *runner, struct prepared_launch *launch,
-				const struct setup *setup, const struct variation *given,
-				struct arena *arena)
-{
-	struct variation variation = with_limit(given, launch, setup);
-	const struct recipe *recipe = runner_recipe(runner, launch, setup);
-	const struct plan *plan = recipe ? plan_for(runner, launch, setup) : NULL;
-
-	if (!plan)
-		return no_recipe(runner);
-	if (plan->reason)
-		return execution_refused(plan->reason);
-
-	struct memory_layout layout =
-		memory_layout_of_launch(&plan->job, launch, &variation, arena);
-	recipe = recipe_vary(recipe, &variation, arena);
-	return stations_run(runner, &(struct execution_request){setup, &variation, recipe, &layout},
-			    arena);
-}
-
-struct execution runner_probe(struct runner *runner, const struct prepared_launch *launch,
-			      const struct setup *setup, const struct variation *given,
-			      const struct probe *probe, struct arena *arena)
-{
-	struct variation variation = with_limit(given, launch, setup);
-	const struct recipe *recipe = runner_recipe(runner, launch, setup);
-
-	if (!recipe)
-		return no_recipe(runner);
-
-	struct memory_layout layout = memory_layout_of_probe(probe, arena);
-	if (variation.range)
-		layout.job.range = *variation.range;
-	recipe = recipe_for_probe(recipe_vary(recipe, &variation, arena), variation.preamble, probe,
-				  arena);
-	return stations_run(runner, &(struct execution_request){setup, &variation, recipe, &layout},
-			    arena);
-}
-
 struct judgement runner_compare(struct runner *runner, const struct prepared_launch *launch,
 				const struct byte_source *reference,
 				const struct byte_source *other, struct arena *arena)
 {
-	struct judgement judgement;
+	struct judgement judgement = {0};
+	struct error err;
 
-	if (runner->has_error ||
-	    !runner_check(runner, launch_compare_executions(runner->compare_options, runner->types,
-							    &launch->command, reference, other,
-							    &judgement, arena, &runner->error)))
-		return (struct judgement){.verdict = VERDICT_FAILED};
-	return judgement;
+	if (!runner->has_error &&
+	    launch_compare_executions(runner->compare_options, runner->types, &launch->command,
+				      reference, other, &judgement, arena, &err) < 0)
+		runner_fail(runner, &err);
+	return runner->has_error ? (struct judgement){.verdict = VERDICT_FAILED} : judgement;
 }
 
 bool runner_same_outputs(struct runner *runner, const struct prepared_launch *launch,

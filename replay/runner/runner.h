@@ -1,177 +1,146 @@
 /*
- * Runs a captured launch again and again, on any device and with something changed each time.
- * Nothing here fails in the usual way: a run that cannot be made says why, and after damage to the
- * capture, which runner_error() reports, no run can be made.
+ * The runner executes recorded launches on this machine's devices. Replay, explain and the probes
+ * of audit and lib/clc all go through it, so they share one policy for time limits and retries.
+ *
+ * runner_execute() takes a launch, a setup (a target and a side) and an optional variation. It
+ *
+ * 1. refuses a launch that the capture does not allow to be replayed;
+ * 2. finds the recipe of the launch's program, and applies the variation to it;
+ * 3. plans the launch as a job, and loads its inputs into a staging buffer;
+ * 4. has a worker, which is a child process, build the program unless it has it, and run the job;
+ * 5. retries in a fresh process after a crash that an earlier kernel may have caused.
+ *
+ * It gives no verdict. There are two ways to open a runner, which differ in where the inputs are:
+ *
+ * - runner_open() is for executing a few launches many times. A launch's inputs are loaded into
+ *   memory once, each execution may vary them, and its outputs are copied. Several tasks may
+ *   execute at once, each with its own workers and deadline.
+ * - runner_open_streaming() is for executing many launches once. Inputs go from the capture
+ * straight to the staging buffer, chunks that are already there or on the device are not loaded
+ * again, and outputs are read in place.
+ *
+ * An execution that fails gives a reason, not an error. Only a damaged capture is an error: the
+ * runner keeps it for runner_error(), and refuses all further executions.
+ *
+ * execution.h           what goes into an execution, and what comes out
+ * policy.h              which launches may run, for how long, and when they are retried
+ * execute.c             the steps above
+ * runner.c              opening and closing, recipes for each side, deadlines and tasks
+ * worker_pool.c         which worker an execution gets, and when
+ * vary_program.c        a variation's flags and sources
+ * vary_memory.c         a variation's inputs, arguments and guards
+ * kernel_probe.h        probes of a recorded device that need no launch
+ * macro_probe.h         the values of a program's macros
+ * side.h                the SIDE options
+ * survey.h              a first pass over a capture's launches
+ * context_properties.h  the properties of the recorded contexts
+ * device/               finds drivers and their devices, and chooses a target (catalog.h)
+ * build/                recipes, and building them (recipe.h)
+ * plan/                 a recorded launch as a job (plan.h)
+ * worker/               the child process and its OpenCL calls (worker.h)
  */
 #pragma once
 
-#include "lib/clc/source/program_text.h"
 #include "lib/compare/launch_compare.h"
 #include "lib/util/task_pool.h"
-#include "replay/runner/build/recipe.h"
-#include "replay/runner/worker/job.h"
-
-/* A launch with its inputs at hand. */
-struct prepared_launch {
-	struct command command;
-	const struct kernel *kernel;
-	const struct device *recorded;
-	/* For each access: its bytes before the launch. */
-	const struct bytes *inputs;
-	/* For each access: what the capture says the launch left. NULL if it does not say. */
-	const struct byte_source *outputs;
-
-	struct cached_plan *plans;
-	struct arena arena;
-};
-
-/* A device and a way to build for it. */
-struct setup {
-	/* NULL if the device is not on this machine. */
-	const struct target *target;
-	/* It must outlive the lab. */
-	const struct side *side;
-};
-
-/* How a run is to differ from its setup. Zeroed, it does not. */
-struct variation {
-	/* Flags to take away, as --drop-flags does, and then to add. */
-	const char *dropped_flags, *added_flags;
-	/* These replace the texts of the same build and name. */
-	struct program_texts texts;
-	/* Whole lines to go before each source, whose own lines keep their numbers. */
-	const char *preamble;
-
-	/* Another geometry, such as a part of the range or another work-group size. */
-	const struct launch *range;
-	/* One for each access, of any size; those without data stay as recorded. */
-	const struct bytes *inputs;
-	/* A changed copy of the launch's: other values, or sizes and offsets that fit `inputs`. */
-	const struct argument *arguments;
-	/* Buffers to pass after the launch's own arguments. Without data they hold zeros. */
-	const struct bytes *extras;
-	size_t extra_count;
-	/*
-	 * Bytes before and after each buffer, a multiple of 4 KiB, into which a kernel can stray
-	 * unharmed; and for each access, the word that fills them.
-	 */
-	uint64_t guard;
-	const uint32_t *guard_patterns;
-
-	/* Runs in a process of its own, with `variables`: NAME=VALUE, ending in NULL. */
-	bool is_isolated;
-	const char *const *variables;
-	/* Its duration counts, so nothing else may run meanwhile. */
-	bool is_timed;
-	/* For the kernel alone; 0 for the usual. The lab's deadline holds in any case. */
-	uint64_t limit_ns;
-};
-
-/* Where a kernel wrote outside one buffer, counted from the buffer's first byte. */
-struct stray_writes {
-	uint64_t bytes;
-	int64_t first, last;
-};
-
-struct execution {
-	/* Why it did not run to its end, in one line; NULL if it did. */
-	const char *reason;
-	enum outcome_kind kind;
-	/* Whether it got as far as the launch; the log of a failed build; what was printed. */
-	bool was_built;
-	const char *log, *printed;
-	/* For each access and then each extra, with `data` and `content`. NULL on failure. */
-	const struct byte_source *outputs;
-	/* With a guard: one for each access. */
-	const struct stray_writes *stray_writes;
-	/* A program's first run may include the generation of code. */
-	uint64_t duration_ns;
-	/* As in struct job_outcome. */
-	struct bytes stdout_text;
-};
-
-/* A kernel of our own, named PROBE_KERNEL, with one buffer as its argument. */
-struct probe {
-	const char *source;
-	/* If set, the source is appended to the program's own, and sees its macros. */
-	bool is_appended;
-	/* The buffer; without data it holds zeros. */
-	struct bytes data;
-	uint64_t work_items;
-};
-
-#define PROBE_KERNEL "cldiverge_probe"
+#include "replay/runner/build/builder.h"
+#include "replay/runner/execution.h"
+#include "replay/runner/kernel_probe.h"
 
 struct runner;
 
-/* All must outlive the lab. */
+/* The arguments must outlive the runner. Only kernel_probe.c does without a `reader`. */
 struct runner *runner_open(struct reader *reader, const struct catalog *catalog,
 			   const struct compare_options *compare_options);
+/* `variables` are for the environment of all its workers, as in struct worker. */
+struct runner *runner_open_streaming(struct reader *reader, const struct catalog *catalog,
+				     const char *const *variables);
 void runner_close(struct runner *runner);
+
 struct types *runner_types(const struct runner *runner);
+const struct builder *runner_builder(const struct runner *runner);
 /* What is wrong with the capture, or NULL. */
 const char *runner_error(const struct runner *runner);
-/* Reports damage that someone else came upon, and returns runner_error(). */
+/* Records damage that the caller has found, unless there is earlier. Returns runner_error(). */
 const char *runner_fail(struct runner *runner, const struct error *err);
-/* Makes the --source options of a side known, before its first use. */
+
+/* Resolves the --source options of a side. A side that has any needs this before its first use. */
 int runner_add_side(struct runner *runner, const struct side *side, const struct survey *survey,
 		    struct error *err);
-/* Adds the ways in which the side's builds so far were not what a user would expect. */
+/* The side's recipes so far, with the notes on them. */
+struct recipes *runner_recipes(struct runner *runner, const struct side *side);
+/* Adds those notes to `notes`. */
 void runner_copy_notes(struct runner *runner, const struct side *side, struct notes *notes);
-
-/* By clock_ns(), for the caller's lane. From then on runs time out. At first there is none. */
-void runner_set_deadline(struct runner *runner, uint64_t deadline_ns);
-/* A build that is under way then may go on until this later time. At first there is none. */
-void runner_set_cutoff(struct runner *runner, uint64_t cutoff_ns);
-uint64_t runner_time_left(const struct runner *runner);
-
-/* How many of the launches that were met so far the cores and the memory can take at once. */
-size_t runner_max_parallel(struct runner *runner);
 /*
- * As task_pool_run(): while one task waits for a run, another goes on. They start with the caller's
- * deadline, and one that sets another must put it back.
- */
-void runner_run_tasks(struct runner *runner, size_t count, size_t width, task_function *task,
-		      void *context);
-/* For runs of one launch that do not depend on each other. Hands that are idle help with them. */
-void runner_run_subtasks(struct runner *runner, size_t count, task_function *task, void *context);
-/* When the caller is done with a launch: other lanes may then use the programs built for it. */
-void runner_release_workers(struct runner *runner);
-
-/* Fails if the machine cannot hold the copies of its memory that experiments make. */
-int runner_reserve_memory(struct runner *runner, const struct command *command, struct error *err);
-/* The launch must have its inputs. prepared_launch_free() must follow in any case. */
-int prepared_launch_load(struct prepared_launch *launch, struct reader *reader,
-			 const struct command *command, struct error *err);
-void prepared_launch_free(struct prepared_launch *launch);
-
-/*
- * How the launch's program is made in a setup: code, flags, embedded files and linked objects.
- * NULL if the device is absent or the capture is damaged. It lasts as long as the lab.
+ * How the launch's program is made in a setup. NULL if the device is absent or the capture is
+ * damaged. The recipe lasts as long as the runner.
  */
 const struct recipe *runner_recipe(struct runner *runner, const struct prepared_launch *launch,
 				   const struct setup *setup);
-/* The log of a recipe that has been built unvaried, or NULL. */
+/* The log of a recipe that has been built without a variation, or NULL. */
 const char *runner_build_log(const struct runner *runner, const struct recipe *recipe);
 /* The sources and headers of a recipe and of what it links. None for a binary or SPIR-V. */
 struct program_texts recipe_texts(const struct recipe *recipe, struct arena *arena);
 
-/* `variation` may be NULL. The result needs `arena` and the specimen. */
+/* `variation` may be NULL. The result lasts as long as both `arena` and the launch. */
 struct execution runner_execute(struct runner *runner, struct prepared_launch *launch,
 				const struct setup *setup, const struct variation *variation,
 				struct arena *arena);
 /*
  * Builds the probe with the launch's flags and the variation's flags, texts and preamble, and runs
- * it over the variation's range if that is given. The result's only output is the buffer.
+ * it over the variation's range if that is given. The only output is the probe's buffer.
  */
 struct execution runner_probe(struct runner *runner, const struct prepared_launch *launch,
 			      const struct setup *setup, const struct variation *variation,
 			      const struct probe *probe, struct arena *arena);
 
-/* Compares the outputs of two runs under the user's tolerance. Sizes must be the recorded ones. */
+/* Builds the recipe in the lasting worker, and asks the driver for a kernel's parameters. */
+struct job_outcome runner_describe(struct runner *runner, const struct setup *setup,
+				   const struct recipe *recipe, const char *kernel,
+				   struct arena *arena);
+
+/* The following are for a runner from runner_open(). */
+
+/*
+ * The time by clock_ns() after which the calling task's executions time out. It only shortens the
+ * limits of policy.h. At first there is no deadline.
+ */
+void runner_set_deadline(struct runner *runner, uint64_t deadline_ns);
+/* A build that is under way at a deadline may go on until this time. At first there is none. */
+void runner_set_cutoff(struct runner *runner, uint64_t cutoff_ns);
+uint64_t runner_time_left(const struct runner *runner);
+
+/* Fails if the machine cannot hold as many copies of the launch's memory as experiments make. */
+int runner_reserve_memory(struct runner *runner, const struct command *command, struct error *err);
+/* How many launches the cores and the memory can take at once, going by the largest so far. */
+size_t runner_max_parallel(struct runner *runner);
+/*
+ * As task_pool_run(): while one task waits for a worker, another goes on. Tasks start with the
+ * caller's deadline, and a task that changes its deadline must restore it.
+ */
+void runner_run_tasks(struct runner *runner, size_t count, size_t width, task_function *task,
+		      void *context);
+/* For independent executions of one launch, which idle threads can take over. */
+void runner_run_subtasks(struct runner *runner, size_t count, task_function *task, void *context);
+/* Call when done with a launch. Other tasks may then use the workers, and their programs. */
+void runner_release_workers(struct runner *runner);
+
+/* Compares the outputs of two executions under the user's tolerance. Sizes must be as recorded. */
 struct judgement runner_compare(struct runner *runner, const struct prepared_launch *launch,
 				const struct byte_source *reference,
 				const struct byte_source *other, struct arena *arena);
-/* Whether they agree bit for bit, padding aside. False if either is NULL. */
+/* Whether two sets of outputs agree bit for bit, padding aside. False if either is NULL. */
 bool runner_same_outputs(struct runner *runner, const struct prepared_launch *launch,
 			 const struct byte_source *a, const struct byte_source *b);
+
+/* The following are for a streaming runner, and let the caller send jobs to a worker itself. */
+
+/* The worker that runner_execute() uses for the setup, unless a variation asks for a fresh one. */
+struct worker *runner_lasting_worker(struct runner *runner, const struct setup *setup);
+/* Keeps the first `size` bytes of the staging buffer for the caller. False if memory is short. */
+bool runner_set_staging_aside(struct runner *runner, uint64_t size);
+/*
+ * worker_send() for a job whose blocks lie in those bytes. All such jobs must have been collected
+ * before the next runner_execute().
+ */
+size_t runner_send(struct runner *runner, struct worker *worker, const struct launch_job *job);

@@ -1,5 +1,10 @@
-/* The memory of a lab's runs: where it lies on the stage, with its guards. */
+/*
+ * Lays out a launch's memory in the staging buffer with a variation's inputs, arguments and guards,
+ * and copies the outputs out again.
+ */
 #include "replay/runner/runner_private.h"
+
+#include <assert.h>
 
 static struct memory_layout new_layout(size_t blocks, size_t arguments, struct arena *arena)
 {
@@ -66,6 +71,8 @@ struct memory_layout memory_layout_of_launch(const struct launch_job *planned,
 		new_layout(planned->block_count + variation->extra_count,
 			   planned->argument_count + variation->extra_count, arena);
 
+	assert(variation->guard % STAGING_ALIGNMENT == 0);
+	assert(!variation->guard || variation->guard_patterns);
 	layout.job.kernel = planned->kernel;
 	layout.job.has_pointers = planned->has_pointers;
 	layout.job.range = variation->range ? *variation->range : planned->range;
@@ -97,7 +104,7 @@ struct memory_layout memory_layout_of_probe(const struct probe *probe, struct ar
 	return layout;
 }
 
-/* The pattern is in step with the buffer's own words, on both sides of it. */
+/* The pattern is aligned with the buffer's own words, on both sides of the buffer. */
 static uint8_t guard_byte(uint32_t pattern, int64_t position)
 {
 	return (uint8_t)(pattern >> 8 * ((uint64_t)position % sizeof(uint32_t)));
@@ -129,13 +136,14 @@ static void inspect_guard(uint32_t pattern, const uint8_t *start, int64_t from, 
 	for (int64_t at = from; at < to; at++) {
 		if (start[at] == guard_byte(pattern, at))
 			continue;
-		if (!strays->bytes++)
+		if (!strays->bytes)
 			strays->first = at;
+		strays->bytes++;
 		strays->last = at;
 	}
 }
 
-/* Most large buffers are only read, and then need neither a copy nor a digest. */
+/* Most large buffers are only read, and then need neither a copy nor a new digest. */
 static struct byte_source take_output(const uint8_t *start, const struct bytes *input,
 				      const struct content *content, struct arena *arena)
 {
@@ -146,7 +154,7 @@ static struct byte_source take_output(const uint8_t *start, const struct bytes *
 }
 
 void memory_layout_collect(const struct memory_layout *layout, const struct staging_buffer *staging,
-			   struct execution *result, struct arena *arena)
+			   struct execution *execution, struct arena *arena)
 {
 	size_t count = layout->job.block_count;
 	struct byte_source *outputs = must(arena_alloc(arena, count, sizeof *outputs));
@@ -164,6 +172,6 @@ void memory_layout_collect(const struct memory_layout *layout, const struct stag
 		inspect_guard(layout->guard_patterns[i], start, size, size + guard,
 			      &stray_writes[i]);
 	}
-	result->outputs = outputs;
-	result->stray_writes = stray_writes;
+	execution->outputs = outputs;
+	execution->stray_writes = stray_writes;
 }

@@ -1,4 +1,4 @@
-/* The programs of a lab's runs. */
+/* Applies a variation's flags, texts and preamble to a recipe, and makes the recipes of probes. */
 #include "replay/runner/runner_private.h"
 
 static bool has_text(const struct build_input *input)
@@ -40,8 +40,8 @@ struct program_texts recipe_texts(const struct recipe *recipe, struct arena *are
 }
 
 /* Returns whether the bytes have changed. */
-static bool replace(struct bytes *bytes, uint64_t build, const char *name,
-		    const struct program_texts *texts)
+static bool replace_text(struct bytes *bytes, uint64_t build, const char *name,
+			 const struct program_texts *texts)
 {
 	const struct program_text *text = program_texts_find(texts, build, name);
 
@@ -64,8 +64,8 @@ static void replace_headers(struct recipe *recipe, const struct program_texts *t
 		must(arena_copy(arena, build->inputs, build->input_count * sizeof *build->inputs));
 	for (size_t i = 0; i < build->input_count; i++)
 		if (has_text(&build->inputs[i]))
-			any |= replace(&build->inputs[i].data, build->id, build->inputs[i].name,
-				       texts);
+			any |= replace_text(&build->inputs[i].data, build->id,
+					    build->inputs[i].name, texts);
 	if (!any)
 		return;
 	recipe->used = build;
@@ -73,6 +73,7 @@ static void replace_headers(struct recipe *recipe, const struct program_texts *t
 		recipe->reason = must(arena_strdup(arena, err.text));
 }
 
+/* A byte order mark is dropped, since it is valid only at the very start of a source. */
 static struct bytes surround(const char *before, struct bytes code, const char *after,
 			     struct arena *arena)
 {
@@ -109,8 +110,8 @@ static const char *why_not_varied(const struct recipe *recipe, const struct vari
 	return NULL;
 }
 
-struct recipe *recipe_vary(const struct recipe *recipe, const struct variation *variation,
-			   struct arena *arena)
+static struct recipe *varied_copy(const struct recipe *recipe, const struct variation *variation,
+				  struct arena *arena)
 {
 	struct recipe *varied = must(arena_copy(arena, recipe, sizeof *recipe));
 
@@ -120,12 +121,12 @@ struct recipe *recipe_vary(const struct recipe *recipe, const struct variation *
 		return varied;
 	varied->objects = must(arena_alloc(arena, recipe->object_count, sizeof(struct recipe *)));
 	for (size_t i = 0; i < recipe->object_count; i++) {
-		varied->objects[i] = recipe_vary(recipe->objects[i], variation, arena);
+		varied->objects[i] = varied_copy(recipe->objects[i], variation, arena);
 		if (!varied->reason)
 			varied->reason = varied->objects[i]->reason;
 	}
 	if (recipe->form == FORM_SOURCE) {
-		replace(&varied->code, recipe->used->id, NULL, &variation->texts);
+		replace_text(&varied->code, recipe->used->id, NULL, &variation->texts);
 		replace_headers(varied, &variation->texts, arena);
 		if (variation->preamble)
 			varied->code = surround(variation->preamble, varied->code, "", arena);
@@ -135,40 +136,50 @@ struct recipe *recipe_vary(const struct recipe *recipe, const struct variation *
 	return varied;
 }
 
-/* Of a linked program, the first object that has source. */
+const struct recipe *recipe_vary(const struct recipe *recipe, const struct variation *variation,
+				 struct arena *arena)
+{
+	if (variation->dropped_flags || variation->added_flags || variation->texts.count ||
+	    variation->preamble)
+		return varied_copy(recipe, variation, arena);
+	return recipe;
+}
+
+/* The recipe itself or, of a linked program, the first object that has source. */
 static const struct recipe *first_source(const struct recipe *recipe)
 {
-	for (size_t i = 0; i < recipe->object_count; i++)
-		if (first_source(recipe->objects[i]))
-			return first_source(recipe->objects[i]);
+	for (size_t i = 0; i < recipe->object_count; i++) {
+		const struct recipe *found = first_source(recipe->objects[i]);
+
+		if (found)
+			return found;
+	}
 	return recipe->form == FORM_SOURCE ? recipe : NULL;
 }
 
 struct recipe *recipe_for_probe(const struct recipe *varied, const char *preamble,
 				const struct probe *probe, struct arena *arena)
 {
-	static const struct build no_inputs;
 	const struct recipe *model = first_source(varied);
 	struct recipe *recipe = must(arena_copy(arena, model ? model : varied, sizeof *recipe));
+	struct flags flags = {0};
 
 	if (!model && !recipe->reason)
 		recipe->reason = "the capture does not have the program's source";
 	if (recipe->reason)
 		return recipe;
-	recipe->step = STEP_BUILD;
 	if (probe->is_appended) {
+		recipe->step = STEP_BUILD;
 		recipe->code = surround(NULL, recipe->code, probe->source, arena);
-	} else {
-		/* Without the program's macros and paths, one build serves all programs. */
-		recipe->code = surround(preamble, (struct bytes){0}, probe->source, arena);
-		recipe->used = &no_inputs;
-		recipe->include_tree = (struct include_tree){.build = &no_inputs};
-		recipe->flags = (struct flags){0};
-		for (size_t i = 0; i < model->flags.count; i++)
-			if (!model->flags.items[i].value)
-				must_succeed(
-					flags_append(&recipe->flags, model->flags.items[i], arena));
+		recipe_seal(recipe, arena);
+		return recipe;
 	}
-	recipe_seal(recipe, arena);
-	return recipe;
+
+	/* Without the program's macros and paths, one build of the probe serves all programs. */
+	for (size_t i = 0; i < model->flags.count; i++)
+		if (!model->flags.items[i].value)
+			must_succeed(flags_append(&flags, model->flags.items[i], arena));
+	return recipe_from_source(model->name.target,
+				  surround(preamble, (struct bytes){0}, probe->source, arena),
+				  flags, arena);
 }

@@ -1,71 +1,85 @@
-/* Where a lab's runs take place, and who may run when. */
+/* Decides which worker an execution gets, and when it may start. */
 #include "replay/runner/runner_private.h"
 
-#include "lib/base/clock.h"
+#include <assert.h>
+
 #include "lib/driver/driver.h"
-#include "replay/runner/context_properties.h"
 
-/* One device's workers, for one run at a time. */
-struct worker_set {
-	struct staging_buffer staging;
-	/* Without and with profiling. */
-	struct worker workers[2];
-	bool is_busy;
-	/* Whether a lane has it for the launch in hand, and which. */
-	bool is_claimed;
-	size_t lane;
-};
-
-void worker_pool_open(struct runner *runner)
+static size_t set_count(const struct runner *runner)
 {
-	size_t count = MAX_POOL_THREADS * runner->catalog->count;
-	struct context_properties context = context_properties_read(runner->reader);
+	return MAX_POOL_THREADS * runner->catalog->count;
+}
 
-	runner->worker_sets = must(arena_alloc(&runner->arena, count, sizeof *runner->worker_sets));
-	for (size_t i = 0; i < 2 * count; i++)
-		runner->worker_sets[i / 2].workers[i % 2] =
-			(struct worker){&runner->catalog->targets[i / 2 / MAX_POOL_THREADS],
-					&runner->worker_sets[i / 2].staging, .profiling = i % 2,
-					.pool_lock = &runner->task_pool.pool_lock,
-					.initialized_memory = context.initialized_memory};
+struct worker worker_pool_fresh(struct runner *runner, struct worker_set *set,
+				const struct setup *setup)
+{
+	return (struct worker){
+		.target = setup->target,
+		.staging = runner->is_streaming ? &runner->staging : &set->staging,
+		.profiling = setup->side->preset == PRESET_PROFILER,
+		.variables = runner->variables,
+		.pool_lock = runner->is_streaming ? NULL : &runner->task_pool.pool_lock,
+		.initialized_memory = runner->initialized_memory,
+	};
+}
+
+struct worker *worker_pool_lasting(struct runner *runner, struct worker_set *set,
+				   const struct setup *setup)
+{
+	struct worker *worker = &set->workers[setup->side->preset == PRESET_PROFILER];
+
+	if (!worker->target) {
+		*worker = worker_pool_fresh(runner, set, setup);
+		/* The setup's target may be a changed copy, but this worker serves all setups. */
+		worker->target = &runner->catalog->targets[setup->target->index];
+	}
+	return worker;
+}
+
+struct worker *runner_lasting_worker(struct runner *runner, const struct setup *setup)
+{
+	assert(runner->is_streaming && setup->target->index < runner->catalog->count);
+	return worker_pool_lasting(
+		runner, &runner->worker_sets[MAX_POOL_THREADS * setup->target->index], setup);
 }
 
 void worker_pool_close(struct runner *runner)
 {
-	for (size_t i = 0; i < MAX_POOL_THREADS * runner->catalog->count; i++) {
+	for (size_t i = 0; i < set_count(runner); i++) {
 		worker_stop(&runner->worker_sets[i].workers[0]);
 		worker_stop(&runner->worker_sets[i].workers[1]);
 		staging_free(&runner->worker_sets[i].staging);
 	}
 }
 
-/* 0 if it is claimed. There is one for each lane, so some other is not. */
-static unsigned fitness(const struct worker_set *set, const struct recipe *recipe)
+static bool has_program(const struct worker_set *set, const struct recipe *recipe)
 {
-	bool has_program = worker_has_program(&set->workers[0], recipe->key) ||
-			   worker_has_program(&set->workers[1], recipe->key);
-
-	return set->is_claimed ? 0 : 1U + has_program;
+	return worker_has_program(&set->workers[0], recipe->key) ||
+	       worker_has_program(&set->workers[1], recipe->key);
 }
 
 /*
- * All runs of a launch on one device are made in one process, since an experiment may look at what
- * the last run left there. An accelerator may admit no second process, so the lanes share its one.
+ * A lane keeps its set until it is done with the launch, since an experiment may look at what the
+ * last execution left in the process. An accelerator may admit no second process, so there all
+ * lanes share one set.
  */
-static struct worker_set *claim_set(struct runner *runner, const struct execution_request *request)
+static struct worker_set *claim_set(struct runner *runner, const struct recipe *recipe)
 {
-	const struct target *target = request->setup->target;
-	struct worker_set *first = &runner->worker_sets[MAX_POOL_THREADS * target->index],
-			  *best = first;
+	const struct target *target = recipe->name.target;
+	struct worker_set *first = &runner->worker_sets[MAX_POOL_THREADS * target->index];
+	struct worker_set *best = NULL;
 
-	if (!(target->device.type & CL_DEVICE_TYPE_CPU))
+	if (runner->is_streaming || !(target->device.type & CL_DEVICE_TYPE_CPU))
 		return first;
-	for (struct worker_set *at = first; at < first + MAX_POOL_THREADS; at++) {
-		if (at->is_claimed && at->lane == task_pool_lane())
-			return at;
-		if (fitness(at, request->recipe) > fitness(best, request->recipe))
-			best = at;
+	for (struct worker_set *set = first; set < first + MAX_POOL_THREADS; set++) {
+		if (set->is_claimed && set->lane == task_pool_lane())
+			return set;
+		if (!set->is_claimed &&
+		    (!best || (has_program(set, recipe) && !has_program(best, recipe))))
+			best = set;
 	}
+	/* There are as many sets as lanes, and this lane has none. */
+	assert(best);
 	best->is_claimed = true;
 	best->lane = task_pool_lane();
 	return best;
@@ -73,13 +87,16 @@ static struct worker_set *claim_set(struct runner *runner, const struct executio
 
 void runner_release_workers(struct runner *runner)
 {
-	for (size_t i = 0; i < MAX_POOL_THREADS * runner->catalog->count; i++)
-		runner->worker_sets[i].is_claimed &=
-			runner->worker_sets[i].lane != task_pool_lane();
+	for (size_t i = 0; i < set_count(runner); i++)
+		if (runner->worker_sets[i].lane == task_pool_lane())
+			runner->worker_sets[i].is_claimed = false;
 }
 
-static void acquire_set(struct runner *runner, struct worker_set *set, bool is_timed)
+struct worker_set *worker_pool_acquire(struct runner *runner, const struct recipe *recipe,
+				       bool is_timed)
 {
+	struct worker_set *set = claim_set(runner, recipe);
+
 	while (set->is_busy || runner->is_timing)
 		task_pool_wait(&runner->task_pool);
 	set->is_busy = true;
@@ -87,85 +104,15 @@ static void acquire_set(struct runner *runner, struct worker_set *set, bool is_t
 	while (is_timed && runner->active_executions)
 		task_pool_wait(&runner->task_pool);
 	runner->active_executions++;
+	return set;
 }
 
-static void release_set(struct runner *runner, struct worker_set *set, bool is_timed)
+void worker_pool_release(struct runner *runner, struct worker_set *set, bool is_timed)
 {
 	set->is_busy = false;
-	runner->is_timing &= !is_timed;
+	if (is_timed)
+		runner->is_timing = false;
 	runner->active_executions--;
-	task_pool_notify(&runner->task_pool);
-}
-
-static struct execution attempt(struct runner *runner, struct worker_set *set,
-				struct worker *worker, const struct execution_request *request,
-				struct arena *arena)
-{
-	struct job_outcome outcome = {OUTCOME_TIMED_OUT, .reason = "the time was up"};
-	const struct memory_layout *layout = request->layout;
-	bool was_built = false;
-
-	if (runner_time_left(runner))
-		outcome = builder_build(&runner->builder, worker, request->recipe, 0);
-	if (outcome.kind == OUTCOME_DONE) {
-		/* What has been built deserves a moment to run. */
-		uint64_t left = MAX(runner_time_left(runner), NS_PER_S);
-
-		was_built = true;
-		memory_layout_load(layout, &set->staging);
-		outcome = worker_launch(worker, &layout->job,
-					MIN(request->variation->limit_ns, left), arena);
-	}
-
-	struct execution result = {outcome.reason,  outcome.kind,
-				   was_built,	    outcome.log,
-				   outcome.printed, .duration_ns = outcome.duration_ns};
-	result.stdout_text = outcome.stdout_text;
-	if (outcome.kind == OUTCOME_DONE)
-		memory_layout_collect(layout, &set->staging, &result, arena);
-	return result;
-}
-
-static struct execution run_at(struct runner *runner, struct worker_set *set,
-			       const struct execution_request *request, struct arena *arena)
-{
-	const struct setup *setup = request->setup;
-	bool profiling = setup->side->preset == PRESET_PROFILER;
-	struct worker own = {setup->target,
-			     &set->staging,
-			     profiling,
-			     request->variation->variables,
-			     .pool_lock = &runner->task_pool.pool_lock,
-			     .initialized_memory = set->workers[0].initialized_memory};
-	struct worker *worker = request->variation->is_isolated ? &own : &set->workers[profiling];
-	bool is_suspect = worker->launches;
-	struct error err;
-
-	if (staging_reserve(&set->staging, request->layout->size, &err) < 0)
-		return execution_refused(
-			must(arena_printf(arena, "it needs too much memory: %s", err.text)));
-	worker->deadline_ns = runner->cutoff_ns;
-
-	struct execution result = attempt(runner, set, worker, request, arena);
-	if (result.kind == OUTCOME_CRASHED && is_suspect)
-		result = attempt(runner, set, worker, request, arena);
-	worker_stop(&own);
-	return result;
-}
-
-struct execution stations_run(struct runner *runner, const struct execution_request *request,
-			      struct arena *arena)
-{
-	bool is_timed = request->variation->is_timed;
-
-	if (request->recipe->reason)
-		return execution_refused(request->recipe->reason);
-	request->layout->job.program = request->recipe->key;
-
-	struct worker_set *set = claim_set(runner, request);
-	acquire_set(runner, set, is_timed);
-
-	struct execution result = run_at(runner, set, request, arena);
-	release_set(runner, set, is_timed);
-	return result;
+	if (!runner->is_streaming)
+		task_pool_notify(&runner->task_pool);
 }

@@ -6,54 +6,28 @@
 #include "replay/runner/plan/foreign_pointers.h"
 #include "replay/sequence/launch_replay.h"
 
-/* After so many in a row, a kernel's further launches are not worth the wait. */
-#define MAX_TIMEOUTS 5
-#define MAX_CRASHES 50
-
-/* Fresh processes in which a difference may recur, and differences that are worth that cost. */
-#define CONFIRMATIONS 3
-#define MAX_RECHECKS 8
-
 static void note_transient_crash(struct launch_replay *replay)
 {
 	replay->untested = "it crashed before it ran well in a fresh process";
-	notes_add(&replay->replayer->notes,
+	notes_add(replay->replayer->notes,
 		  "launch %" PRId64 " crashed, then ran well in a fresh process: it is not "
 		  "deterministic, or an earlier kernel wrote out of bounds",
 		  replay->result->command.launch.number);
 }
 
-/*
- * In a second process, so that the first keeps its programs. But a GPU may admit only one process,
- * or have memory for only one.
- */
-static int attempt_afresh(struct launch_replay *replay, struct worker *worker, struct error *err)
-{
-	struct worker fresh = {worker->target, worker->staging, .profiling = worker->profiling,
-			       .initialized_memory = worker->initialized_memory};
-	int status = execute_and_judge(replay, &fresh, err);
-
-	worker_stop(&fresh);
-	if (status < 0 || replay->result->outputs || !worker->child.pid)
-		return status;
-	worker_stop(worker);
-	return attempt_afresh(replay, worker, err);
-}
-
-static int confirm_difference(struct launch_replay *replay, struct worker *worker,
-			      struct error *err)
+static int confirm_difference(struct launch_replay *replay, struct error *err)
 {
 	struct launch_result *result = replay->result;
 	int status = 0;
 
 	replay->replayer->rechecks++;
-	for (unsigned i = 0; i < CONFIRMATIONS && status == 0; i++) {
-		status = attempt_afresh(replay, worker, err);
+	for (unsigned i = 0; i < RECHECKS_PER_LAUNCH && status == 0; i++) {
+		status = execute_and_judge(replay, &(struct variation){.is_recheck = true}, err);
 		if (result->verdict >= VERDICT_DIVERGED)
 			break;
 	}
 	if (status == 0 && result->verdict < VERDICT_DIVERGED) {
-		worker_stop(worker);
+		worker_stop(runner_lasting_worker(replay->replayer->runner, &replay->setup));
 		result_skip(result, "it differed once, but not in a fresh process: it is not "
 				    "deterministic, or an earlier kernel wrote out of bounds");
 	}
@@ -64,7 +38,7 @@ static int confirm_difference(struct launch_replay *replay, struct worker *worke
 static bool is_headline(const struct replayer *replayer, const struct launch_result *result)
 {
 	return replayer->compare_options && result->verdict == VERDICT_DIVERGED &&
-	       replayer->rechecks < MAX_RECHECKS &&
+	       replayer->rechecks < MAX_RECHECKED_LAUNCHES &&
 	       (!replayer->has_headline ||
 		(!result->has_drift && severity_is_far_worse(judgement_severity(&result->judgement),
 							     replayer->headline)));
@@ -81,7 +55,7 @@ static bool is_worse(const struct launch_result *a, const struct launch_result *
 }
 
 /* Leaves the worst run in the result, since a launch that differs at times is not the same. */
-static int repeat(struct launch_replay *replay, struct worker *worker, struct error *err)
+static int repeat(struct launch_replay *replay, struct error *err)
 {
 	struct replayer *replayer = replay->replayer;
 	struct launch_result *result = replay->result, worst = *result;
@@ -96,7 +70,9 @@ static int repeat(struct launch_replay *replay, struct worker *worker, struct er
 
 	worst.outputs = meter.first;
 	while (status == 0 && meter.spread.runs < runs &&
-	       (status = execute_and_judge(replay, worker, err)) == 0 && result->outputs) {
+	       (status = execute_and_judge(replay, &(struct variation){.is_repeat = true}, err)) ==
+		       0 &&
+	       result->outputs) {
 		status = spread_meter_add(&meter, result->outputs, &result->judgement, err);
 		has_varying_text |=
 			text_varies(worst.printed, result->printed, &result->range, usage->traits);
@@ -113,7 +89,7 @@ static int repeat(struct launch_replay *replay, struct worker *worker, struct er
 		return 0;
 	}
 	if (status == 0 && !result->outputs)
-		notes_add(&replayer->notes, "when launch %" PRId64 " was repeated, %s",
+		notes_add(replayer->notes, "when launch %" PRId64 " was repeated, %s",
 			  result->command.launch.number, result->reason);
 	*result = worst;
 	result->spread = spread;
@@ -121,56 +97,39 @@ static int repeat(struct launch_replay *replay, struct worker *worker, struct er
 	return status;
 }
 
-static int repeat_if_asked(struct launch_replay *replay, struct worker *worker, struct error *err)
+static int repeat_if_asked(struct launch_replay *replay, struct error *err)
 {
 	struct replayer *replayer = replay->replayer;
 
 	if (replayer->settings.repeat < 2 || !replayer->compare_options || !replay->result->outputs)
 		return 0;
 
-	int has_state = globals_exist(&replayer->globals, replay->history, err);
+	int has_state = globals_exist(&replayer->globals, replay->launch.history, err);
 	if (has_state > 0) {
 		replay->untested = "it was not repeated";
-		notes_add(&replayer->notes, "kernels whose program has program-scope variables "
-					    "are not repeated, since a run changes those");
+		notes_add(replayer->notes, "kernels whose program has program-scope variables "
+					   "are not repeated, since a run changes those");
 	}
-	return has_state ? MIN(has_state, 0) : repeat(replay, worker, err);
-}
-
-/* Whether a fresh process would do: it lacks what launches left in program-scope variables. */
-static int can_start_afresh(struct launch_replay *replay, struct error *err)
-{
-	int has_state = replay->history->has_run
-				? globals_exist(&replay->replayer->globals, replay->history, err)
-				: 0;
-
-	return has_state < 0 ? -1 : !has_state;
+	return has_state ? MIN(has_state, 0) : repeat(replay, err);
 }
 
 static int attempt_fairly(struct launch_replay *replay, struct error *err)
 {
-	struct replayer *replayer = replay->replayer;
-	struct worker *worker = &replayer->workers[replay->result->target->index];
-	bool is_suspect = worker->launches || replay->pipelined;
-	int can = 0;
+	if (execute_and_judge(replay, NULL, err) < 0)
+		return -1;
 
-	if (execute_and_judge(replay, worker, err) < 0)
+	bool is_suspect = replay->execution.is_suspect;
+	if (replay->execution.is_retry && replay->execution.kind == OUTCOME_DONE)
+		note_transient_crash(replay);
+	if (repeat_if_asked(replay, err) < 0)
 		return -1;
-	if (is_suspect && replay->outcome.kind == OUTCOME_CRASHED) {
-		can = can_start_afresh(replay, err);
-		if (can < 0 || (can && execute_and_judge(replay, worker, err) < 0))
-			return -1;
-		if (replay->outcome.kind == OUTCOME_DONE)
-			note_transient_crash(replay);
-		is_suspect = false;
-	}
-	if (repeat_if_asked(replay, worker, err) < 0)
-		return -1;
+	/* A launch whose repeats differ from each other has already shown the cause. */
 	if (!is_suspect || replay->result->spread.results > 1 ||
-	    !is_headline(replayer, replay->result))
+	    !is_headline(replay->replayer, replay->result))
 		return 0;
-	can = can_start_afresh(replay, err);
-	return can > 0 ? confirm_difference(replay, worker, err) : can;
+
+	int allowed = policy_allows_fresh_process(&replay->launch, err);
+	return allowed > 0 ? confirm_difference(replay, err) : allowed;
 }
 
 /*
@@ -181,12 +140,12 @@ static int excuse_foreign_pointers(struct launch_replay *replay, struct error *e
 {
 	struct launch_result *result = replay->result;
 	struct types *types = replay->replayer->types;
-	bool has_crashed = replay->outcome.kind == OUTCOME_CRASHED;
+	bool has_crashed = replay->execution.kind == OUTCOME_CRASHED;
 
 	if (!has_crashed && result->verdict != VERDICT_DIVERGED)
 		return 0;
 
-	int found = has_crashed ? has_foreign_pointer(&replay->plan, types, err)
+	int found = has_crashed ? has_foreign_pointer(replay->execution.plan, types, err)
 				: has_only_foreign_pointers(&result->command, types, err);
 	if (found > 0)
 		result_skip(result,
@@ -200,13 +159,13 @@ static int excuse_kept_pointers(struct launch_replay *replay, struct error *err)
 {
 	bool has_gone_wrong = replay->result->verdict == VERDICT_DIVERGED ||
 			      (replay->result->verdict == VERDICT_FAILED &&
-			       replay->outcome.kind == OUTCOME_CRASHED);
+			       replay->execution.kind == OUTCOME_CRASHED);
 
-	if (!has_gone_wrong || !replay->history->has_run)
+	if (!has_gone_wrong || !replay->launch.history->has_run)
 		return 0;
 
-	int found = may_follow_kept_pointer(&replay->plan, replay->replayer->types,
-					    replay->history->build, err);
+	int found = may_follow_kept_pointer(replay->execution.plan, replay->replayer->types,
+					    replay->launch.history->build, err);
 	if (found > 0)
 		result_skip(replay->result,
 			    "its program-scope variables may hold a pointer from an earlier "
@@ -234,19 +193,29 @@ int launch_replay_run(struct replayer *replayer, struct launch_result *result,
 		      const struct build_history *history, struct pipelined_launch *pipelined,
 		      struct arena *arena, struct error *err)
 {
-	struct launch_replay replay = {replayer,  result,
-				       history,	  kernel_history_of(replayer, result->kernel->id),
-				       pipelined, .arena = arena};
+	struct launch_replay replay = {
+		.replayer = replayer,
+		.result = result,
+		.record = kernel_history_of(replayer, result->kernel->id),
+		.launch = {result->command, result->kernel, result->recorded, &replayer->globals,
+			   .history = history},
+		.setup = {result->target, replayer->settings.side},
+		.pipelined = pipelined,
+		.arena = arena,
+	};
+	const char *reason = failure_streak_why_give_up(&replay.record->failures);
 
 	arena_free(&replayer->copies);
-	if (replay.record->timeouts >= MAX_TIMEOUTS || replay.record->crashes >= MAX_CRASHES) {
-		result_skip(result, replay.record->crashes
-					    ? "not tried, since its kernel kept crashing"
-					    : "not tried, since its kernel kept timing out");
+	if (reason) {
+		result_skip(result, reason);
 		return 0;
 	}
-	if (attempt_fairly(&replay, err) < 0 || excuse_foreign_pointers(&replay, err) < 0 ||
-	    excuse_kept_pointers(&replay, err) < 0)
+
+	bool has_failed = attempt_fairly(&replay, err) < 0 ||
+			  excuse_foreign_pointers(&replay, err) < 0 ||
+			  excuse_kept_pointers(&replay, err) < 0;
+	prepared_launch_free(&replay.launch);
+	if (has_failed)
 		return -1;
 	skip_untested_match(&replay);
 	if (result->has_drift || result->verdict == VERDICT_SKIPPED)

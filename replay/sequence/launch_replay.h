@@ -7,19 +7,19 @@
 struct launch_replay {
 	struct replayer *replayer;
 	struct launch_result *result;
-	const struct build_history *history;
 	struct kernel_history *record;
-	/* The first attempt, if it has been made ahead of time. */
+	struct prepared_launch launch;
+	struct setup setup;
+	/* The first execution, if the pipeline has sent it and it has not been collected yet. */
 	struct pipelined_launch *pipelined;
-	struct plan plan;
-	/* Whether the plan has its place on the stage. */
-	bool is_placed;
-	struct job_outcome outcome;
+	/* The latest execution. */
+	struct execution execution;
 	/* Why a match would prove nothing, apart from the recipe's reason; or NULL. */
 	const char *untested;
 	struct arena *arena;
 };
 
-/* Fills in the second half of the result. */
-int execute_and_judge(struct launch_replay *replay, struct worker *worker, struct error *err);
+/* Executes the launch, and fills in the result's verdict and outputs. `variation` may be NULL. */
+int execute_and_judge(struct launch_replay *replay, const struct variation *variation,
+		      struct error *err);
 void result_skip(struct launch_result *result, const char *reason);

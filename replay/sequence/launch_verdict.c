@@ -2,28 +2,12 @@
 
 #include <inttypes.h>
 
-#include "lib/base/clock.h"
 #include "lib/compare/printf_text.h"
 #include "lib/driver/driver.h"
 #include "lib/program/quirks.h"
 #include "replay/runner/context_properties.h"
 
-/* Without --timeout a kernel gets this, and a multiple of its recorded time. */
-#define BASE_LIMIT_NS (30 * NS_PER_S)
-#define SLOWDOWN 20
-#define SIMULATOR_SLOWDOWN 500
-
 #define QUOTED_LENGTH 200
-
-uint64_t trial_time_limit(const struct side *side, const struct command *launch,
-			  const struct device *target)
-{
-	if (side->timeout_ns)
-		return side->timeout_ns;
-	return BASE_LIMIT_NS +
-	       MIN(launch->duration_ns, 3600 * NS_PER_S) *
-		       (device_is_from(target, PLATFORM_OCLGRIND) ? SIMULATOR_SLOWDOWN : SLOWDOWN);
-}
 
 void result_skip(struct launch_result *result, const char *reason)
 {
@@ -61,49 +45,50 @@ static bool is_beyond_device(const struct launch_replay *replay)
 	const struct side *side = replay->replayer->settings.side;
 	const struct launch_result *result = replay->result;
 
-	return (replay->outcome.status == CL_INVALID_WORK_GROUP_SIZE ||
-		replay->outcome.status == CL_INVALID_WORK_ITEM_SIZE) &&
+	return (replay->execution.status == CL_INVALID_WORK_GROUP_SIZE ||
+		replay->execution.status == CL_INVALID_WORK_ITEM_SIZE) &&
 	       !side->local[0] && !side->edit_count &&
 	       !device_is_same(result->recorded, &result->target->device);
 }
 
 static void report_failure(struct launch_replay *replay)
 {
-	const struct job_outcome *outcome = &replay->outcome;
+	const struct execution *execution = &replay->execution;
 	struct launch_result *result = replay->result;
-	const char *missing = outcome->log
-				      ? missing_extension(outcome->log, result->recorded,
+	const char *missing = execution->log
+				      ? missing_extension(execution->log, result->recorded,
 							  &result->target->device, replay->arena)
 				      : NULL;
 
-	result->verdict = outcome->kind == OUTCOME_UNSUPPORTED || is_beyond_device(replay)
+	result->verdict = execution->kind == OUTCOME_UNSUPPORTED || is_beyond_device(replay)
 				  ? VERDICT_SKIPPED
 				  : VERDICT_FAILED;
-	result->reason = outcome->reason;
-	result->log = outcome->log ? outcome->log : outcome->printed;
+	result->reason = execution->reason;
+	result->log = execution->log ? execution->log : execution->printed;
 
 	const char *line = result->log ? key_line(result->log, replay->arena) : "";
 	if (missing)
 		result_skip(result, arena_printf(replay->arena, "the device lacks %s", missing));
 	/* Its kernel may be polling for a write that came while it was being recorded. */
-	else if (outcome->kind == OUTCOME_TIMED_OUT && result->command.doubt)
-		result_skip(result, arena_printf(replay->arena, "%s: %s", outcome->reason,
+	else if (execution->kind == OUTCOME_TIMED_OUT && result->command.doubt)
+		result_skip(result, arena_printf(replay->arena, "%s: %s", execution->reason,
 						 result->command.doubt));
-	else if (*line && outcome->kind != OUTCOME_TIMED_OUT)
-		result->reason = must(arena_printf(replay->arena, "%s: %s", outcome->reason, line));
+	else if (*line && execution->kind != OUTCOME_TIMED_OUT)
+		result->reason =
+			must(arena_printf(replay->arena, "%s: %s", execution->reason, line));
 }
 
 /* Oclgrind carries on after a fault, and prints it above a line that names the kernel. */
 static void note_oclgrind_report(struct launch_replay *replay)
 {
-	const char *text = replay->outcome.printed;
+	const char *text = replay->execution.printed;
 	const char *at = text ? strstr(text, "\n\tKernel: ") : NULL;
 
 	if (!at || replay->record->was_reported_by_oclgrind ||
 	    !device_is_from(&replay->result->target->device, PLATFORM_OCLGRIND))
 		return;
 	replay->record->was_reported_by_oclgrind = true;
-	notes_add(&replay->replayer->notes, "Oclgrind on launch %" PRId64 " (%s): %s",
+	notes_add(replay->replayer->notes, "Oclgrind on launch %" PRId64 " (%s): %s",
 		  replay->result->command.launch.number, replay->result->kernel->name,
 		  line_around(text, at, replay->arena));
 }
@@ -121,7 +106,7 @@ static int judge_outputs(struct launch_replay *replay, struct error *err)
 	struct replayer *replayer = replay->replayer;
 	struct launch_result *result = replay->result;
 
-	result->duration_ns = replay->outcome.duration_ns;
+	result->duration_ns = replay->execution.duration_ns;
 	if (result->command.state != STATE_DONE) {
 		result_skip(result, "it ran to its end here, but the capture has no result for it");
 		return 0;
@@ -150,118 +135,62 @@ static int judge_outputs(struct launch_replay *replay, struct error *err)
 	return 0;
 }
 
-/* Digests from the device are relied on only where they are recorded ones. */
-static struct byte_source inspect_block(struct launch_replay *replay, size_t index)
+/* Takes the pipeline's execution if that will do, and else has the runner execute the launch. */
+static int execute(struct launch_replay *replay, const struct variation *variation,
+		   struct error *err)
 {
 	struct replayer *replayer = replay->replayer;
-	const struct block *block = &replay->plan.job.blocks[index];
-	const struct access *access = &replay->result->command.accesses[index];
-	const struct digest *reported = outcome_chunks(&replay->outcome, &replay->plan.job, index);
-	struct content content =
-		input_cache_rehash(&replayer->input_cache, &replayer->staging, block, reported);
-
-	if (reported && !content_equal(&content, &access->after) &&
-	    !content_equal(&content, &access->before))
-		content =
-			input_cache_rehash(&replayer->input_cache, &replayer->staging, block, NULL);
-	return (struct byte_source){content, .data = replayer->staging.data + block->offset};
-}
-
-static int load(struct launch_replay *replay, struct worker *worker, struct error *err)
-{
-	struct replayer *replayer = replay->replayer;
-	struct launch_result *result = replay->result;
-	struct planner planner = {replayer->reader,   replayer->settings.side,
-				  result->recorded,   &result->target->device,
-				  &replayer->staging, &replayer->input_cache};
-
-	pipeline_drain(&replayer->pipeline);
-	if (replay->is_placed)
-		return plan_load(&replay->plan, replayer->reader, &replayer->staging, err);
-	if (!builder_outcome(&replayer->builder, result->recipe) &&
-	    staging_reserve(&replayer->staging, 0, err) == 0)
-		worker_warm_up(worker);
-	if (plan_launch(&replay->plan, &planner, &result->command, replay->arena, err) < 0)
-		return -1;
-	replay->is_placed = !replay->plan.reason;
-	replay->plan.job.program = result->recipe->key;
-	replay->plan.job.is_tracked = true;
-	return 0;
-}
-
-/* Returns false if there is no program to run. */
-static bool run_now(struct launch_replay *replay, struct worker *worker,
-		    struct byte_source *outputs)
-{
-	struct replayer *replayer = replay->replayer;
-	const struct side *side = replayer->settings.side;
-	const struct device *device = &worker->target->device;
-
-	replay->outcome =
-		builder_build(&replayer->builder, worker, replay->result->recipe, side->timeout_ns);
-	if (replay->outcome.kind != OUTCOME_DONE)
-		return false;
-	input_cache_invalidate(&replayer->input_cache, &replay->plan.job, device);
-	replay->outcome = worker_launch(worker, &replay->plan.job,
-					trial_time_limit(side, &replay->result->command, device),
-					replay->arena);
-	for (size_t i = 0; replay->outcome.kind == OUTCOME_DONE && i < replay->plan.job.block_count;
-	     i++)
-		outputs[i] = inspect_block(replay, i);
-	return true;
-}
-
-static bool take_early_run(struct launch_replay *replay, struct byte_source *outputs)
-{
-	struct pipelined_launch *run = replay->pipelined;
+	struct pipelined_launch *pipelined = replay->pipelined;
+	struct execution *execution = &replay->execution;
+	int needs_retry = 0;
 
 	replay->pipelined = NULL;
-	if (!run || !pipeline_collect(&replay->replayer->pipeline, run, outputs, replay->arena))
-		return false;
-	replay->plan = run->plan;
-	replay->outcome = run->outcome;
-	return true;
+	if (pipelined &&
+	    pipeline_collect(&replayer->pipeline, pipelined, execution, replay->arena)) {
+		needs_retry = policy_needs_retry(&replay->launch, execution, err);
+		if (needs_retry <= 0)
+			return needs_retry;
+	}
+	pipeline_drain(&replayer->pipeline);
+	*execution = runner_execute(replayer->runner, &replay->launch, &replay->setup, variation,
+				    replay->arena);
+	if (needs_retry)
+		execution->is_retry = true;
+	return runner_error(replayer->runner) ? fail(err, "%s", runner_error(replayer->runner)) : 0;
 }
 
 static void update_record(struct launch_replay *replay)
 {
 	struct kernel_history *record = replay->record;
-	enum outcome_kind kind = replay->outcome.kind;
 
-	record->crashes = kind == OUTCOME_CRASHED ? record->crashes + 1 : 0;
-	record->timeouts = kind == OUTCOME_TIMED_OUT ? record->timeouts + 1 : 0;
-	record->recipe = kind == OUTCOME_DONE ? replay->result->recipe : NULL;
+	failure_streak_add(&record->failures, &replay->execution);
+	record->recipe = replay->execution.kind == OUTCOME_DONE ? replay->result->recipe : NULL;
 	record->recorded = replay->result->recorded;
-	record->history = replay->history;
+	record->history = replay->launch.history;
 	note_oclgrind_report(replay);
 }
 
-int execute_and_judge(struct launch_replay *replay, struct worker *worker, struct error *err)
+int execute_and_judge(struct launch_replay *replay, const struct variation *variation,
+		      struct error *err)
 {
 	struct launch_result *result = replay->result;
-	struct byte_source *outputs =
-		must(arena_alloc(replay->arena, result->command.access_count, sizeof *outputs));
-	bool has_run = take_early_run(replay, outputs);
+	const struct execution *execution = &replay->execution;
 
 	result->reason = result->log = result->printed = NULL;
 	result->outputs = NULL;
 	result->judgement = (struct judgement){0};
-	if (!has_run && load(replay, worker, err) < 0)
+	if (execute(replay, variation, err) < 0)
 		return -1;
-	if (replay->plan.reason) {
-		replay->outcome = (struct job_outcome){.kind = OUTCOME_UNSUPPORTED};
-		result_skip(result, replay->plan.reason);
-		return 0;
-	}
-	result->range = replay->plan.job.range;
-	if (has_run || run_now(replay, worker, outputs))
+	if (execution->plan)
+		result->range = execution->plan->job.range;
+	if (execution->was_built)
 		update_record(replay);
-	if (replay->outcome.kind != OUTCOME_DONE) {
+	if (execution->kind != OUTCOME_DONE) {
 		report_failure(replay);
 		return 0;
 	}
-	result->outputs = outputs;
+	result->outputs = execution->outputs;
 	if (replay->record->may_print)
-		result->printed = printed_text(replay->outcome.stdout_text, replay->arena);
+		result->printed = printed_text(replay->execution.stdout_text, replay->arena);
 	return judge_outputs(replay, err);
 }

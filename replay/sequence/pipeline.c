@@ -33,30 +33,31 @@ void pipeline_drain(struct pipeline *pipeline)
 }
 
 /* The copies are safe from the kernels that are running meanwhile. */
-static bool copy_outputs(const struct staging_buffer *staging, const struct pipelined_launch *run,
-			 struct byte_source *outputs, struct arena *arena)
+static struct byte_source *copy_outputs(const struct staging_buffer *staging,
+					const struct pipelined_launch *run, struct arena *arena)
 {
 	const struct launch_job *job = &run->plan.job;
+	struct byte_source *outputs = must(arena_alloc(arena, job->block_count, sizeof *outputs));
 
 	for (size_t i = 0; i < job->block_count; i++) {
 		const struct block *block = &job->blocks[i];
 		const struct digest *reported = outcome_chunks(&run->outcome, job, i);
 
 		if (!reported)
-			return false;
+			return NULL;
 
 		struct content expected = content_of_digests(reported, block->size, NULL, NULL);
 		outputs[i].data =
 			must(arena_copy(arena, staging->data + block->offset, block->size));
 		outputs[i].content = content_of(outputs[i].data, block->size, NULL, NULL);
 		if (!content_equal(&outputs[i].content, &expected))
-			return false;
+			return NULL;
 	}
-	return true;
+	return outputs;
 }
 
 bool pipeline_collect(struct pipeline *pipeline, struct pipelined_launch *run,
-		      struct byte_source *outputs, struct arena *arena)
+		      struct execution *execution, struct arena *arena)
 {
 	/* Waking this process for each answer would slow the worker down. */
 	if (run->is_pending && pipeline->sent - pipeline->answered > PIPELINE_DEPTH / 2 &&
@@ -64,10 +65,17 @@ bool pipeline_collect(struct pipeline *pipeline, struct pipelined_launch *run,
 		nanosleep(&(struct timespec){.tv_nsec = BATCH_WAIT_NS}, NULL);
 	while (run->is_pending)
 		collect_one(pipeline);
-	if (run->has_outcome && !run->outcome.is_stale &&
-	    (run->outcome.kind != OUTCOME_DONE ||
-	     copy_outputs(pipeline->worker->staging, run, outputs, arena)))
-		return true;
+	if (run->has_outcome && !run->outcome.is_stale) {
+		*execution = execution_from_outcome(&run->outcome);
+		execution->plan = &run->plan;
+		/* The launch was sent only because the worker had run its kernel before. */
+		execution->was_built = execution->is_suspect = true;
+		if (execution->kind != OUTCOME_DONE)
+			return true;
+		execution->outputs = copy_outputs(pipeline->worker->staging, run, arena);
+		if (execution->outputs)
+			return true;
+	}
 	pipeline->streak = pipeline->matches = 0;
 	return false;
 }
@@ -94,7 +102,8 @@ static const struct kernel_history *find_previous_launch(struct replayer *replay
 		return NULL;
 
 	const struct target *target = record->recipe->name.target;
-	const struct worker *worker = &replayer->workers[target->index];
+	const struct worker *worker = runner_lasting_worker(
+		replayer->runner, &(struct setup){target, replayer->settings.side});
 	const struct pipeline *pipeline = &replayer->pipeline;
 	/* What Oclgrind or a kernel prints must be put down to the right launch. */
 	if (record->may_print || device_is_from(&target->device, PLATFORM_OCLGRIND) ||
@@ -131,17 +140,18 @@ static bool load_block(struct replayer *replayer, struct block *block, const str
 		block->source = forecast->offset;
 		return true;
 	}
-	return reader_read(replayer->reader, input, 0, replayer->staging.data + block->offset,
-			   block->size, &ignored) == 0;
+	return reader_read(replayer->reader, input, 0,
+			   replayer->pipeline.worker->staging->data + block->offset, block->size,
+			   &ignored) == 0;
 }
 
 /* Whatever goes wrong here goes wrong again, and is reported, at the launch's turn. */
 static bool prepare(struct replayer *replayer, struct pipelined_launch *run,
 		    const struct command *command, const struct kernel_history *previous)
 {
-	const struct device *target = &previous->recipe->name.target->device;
-	struct planner planner = {replayer->reader, replayer->settings.side, previous->recorded,
-				  target,	    &replayer->staging,	     NULL};
+	struct setup setup = {previous->recipe->name.target, replayer->settings.side};
+	struct planner planner = {replayer->reader, setup.side, previous->recorded,
+				  .target = &setup.target->device};
 	struct launch_job *job = &run->plan.job;
 	struct error ignored;
 
@@ -150,7 +160,7 @@ static bool prepare(struct replayer *replayer, struct pipelined_launch *run,
 		return false;
 	job->program = previous->recipe->key;
 	job->is_tracked = job->is_pipelined = true;
-	run->limit_ns = trial_time_limit(replayer->settings.side, command, target);
+	run->limit_ns = policy_kernel_limit(command, &setup);
 	for (size_t i = 0; i < job->block_count; i++) {
 		struct block *block = &job->blocks[i];
 
@@ -167,20 +177,20 @@ static bool send_pipelined(struct replayer *replayer, struct upcoming_command *i
 	const struct command *command = &item->command;
 	const struct kernel_history *previous = find_previous_launch(replayer, command);
 	struct pipeline *pipeline = &replayer->pipeline;
-	struct error ignored;
 
-	if (!previous || staging_reserve(&replayer->staging, AREA_COUNT * AREA_SIZE, &ignored) < 0)
+	if (!previous || !runner_set_staging_aside(replayer->runner, AREA_COUNT * AREA_SIZE))
 		return false;
-	if (!replayer->input_cache.floor)
-		input_cache_clear(&replayer->input_cache, AREA_COUNT * AREA_SIZE);
 
 	struct pipelined_launch *run = must(arena_alloc(&item->arena, 1, sizeof *run));
 	run->arena = &item->arena;
-	pipeline->worker = &replayer->workers[previous->recipe->name.target->index];
-	if (!prepare(replayer, run, command, previous) ||
-	    !(run->message_size = worker_send(pipeline->worker, &run->plan.job)))
+	pipeline->worker = runner_lasting_worker(
+		replayer->runner,
+		&(struct setup){previous->recipe->name.target, replayer->settings.side});
+	if (!prepare(replayer, run, command, previous))
 		return false;
-	input_cache_invalidate(&replayer->input_cache, NULL, &pipeline->worker->target->device);
+	run->message_size = runner_send(replayer->runner, pipeline->worker, &run->plan.job);
+	if (!run->message_size)
+		return false;
 	for (size_t i = 0; i < command->access_count; i++)
 		*forecast_for(pipeline, &command->accesses[i].after) = (struct forecast){
 			command->accesses[i].after, run->plan.job.blocks[i].offset, pipeline->sent};

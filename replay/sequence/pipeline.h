@@ -6,8 +6,7 @@
  */
 #pragma once
 
-#include "lib/compare/byte_source.h"
-#include "replay/runner/plan/plan.h"
+#include "replay/runner/execution.h"
 #include "replay/runner/worker/worker.h"
 #include "replay/sequence/lookahead.h"
 
@@ -44,6 +43,7 @@ struct replayer;
 void pipeline_fill(struct replayer *replayer);
 /* Collects all answers. This must come before any other use of a worker or the stage. */
 void pipeline_drain(struct pipeline *pipeline);
-/* Waits for a run. False if it is of no use; else, if it is done, `outputs` has copies. */
+/* Waits for a launch's outcome. Returns false if that is of no use, and the launch must run again.
+ */
 bool pipeline_collect(struct pipeline *pipeline, struct pipelined_launch *run,
-		      struct byte_source *outputs, struct arena *arena);
+		      struct execution *execution, struct arena *arena);

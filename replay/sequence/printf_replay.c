@@ -69,7 +69,7 @@ static struct replayer *open_reference(const struct rerun *rerun)
 	struct arena *arena = &replayer->printed.arena;
 	struct side *side = must(arena_alloc(arena, 1, sizeof *side));
 	struct replay_settings settings = {rerun->catalog, side, &everything,
-					   .compare_options = NULL};
+					   .variables = neutral_variables(arena)};
 
 	side->device = must(arena_printf(arena, "%zu", rerun->target->index));
 	side->timeout_ns = replayer->settings.side->timeout_ns;
@@ -79,8 +79,6 @@ static struct replayer *open_reference(const struct rerun *rerun)
 		replayer_close(reference);
 		return NULL;
 	}
-	for (size_t i = 0; i < rerun->catalog->count; i++)
-		reference->workers[i].variables = neutral_variables(arena);
 	return reference;
 }
 

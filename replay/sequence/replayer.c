@@ -1,11 +1,6 @@
 #include "replay/sequence/replayer_private.h"
 
-#include <inttypes.h>
-
-#include "lib/driver/status.h"
 #include "replay/runner/build/build_notes.h"
-#include "replay/runner/context_properties.h"
-#include "replay/runner/kernel_probe.h"
 
 const struct target *replayer_target(struct replayer *replayer, const struct build *build,
 				     struct error *err)
@@ -22,19 +17,14 @@ static int choose_targets(struct replayer *replayer, struct error *err)
 {
 	const struct catalog *catalog = replayer->settings.catalog;
 	const struct side *side = replayer->settings.side;
-	struct context_properties context = context_properties_read(replayer->reader);
 
 	replayer->offered = *catalog;
 	catalog_allow_substitute(&replayer->offered, reader_run(replayer->reader));
-	replayer->workers =
-		must(arena_alloc(&replayer->arena, catalog->count, sizeof *replayer->workers));
-	for (size_t i = 0; i < catalog->count; i++)
-		replayer->workers[i] =
-			(struct worker){&catalog->targets[i], &replayer->staging,
-					.profiling = side->preset == PRESET_PROFILER,
-					.initialized_memory = context.initialized_memory};
-	if (side->device && !(replayer->chosen = catalog_find(catalog, side->device, err)))
-		return -1;
+	if (side->device) {
+		replayer->chosen = catalog_find(catalog, side->device, err);
+		if (!replayer->chosen)
+			return -1;
+	}
 	for (const struct surveyed_build *at = replayer->survey.builds; at; at = at->hh.next) {
 		if (!at->selected)
 			continue;
@@ -42,7 +32,7 @@ static int choose_targets(struct replayer *replayer, struct error *err)
 		const struct target *target = replayer_target(replayer, at->build, err);
 		if (!target)
 			return -1;
-		note_flag_variables(&replayer->notes, target);
+		note_flag_variables(replayer->notes, target);
 	}
 	return 0;
 }
@@ -53,13 +43,12 @@ static bool ask_driver_for_types(void *context, const struct kernel *kernel, str
 {
 	struct replayer *replayer = context;
 	struct recipe recipe = recipe_with_argument_info(replayer->current_recipe, arena);
-	struct worker *worker = &replayer->workers[recipe.name.target->index];
+	struct setup setup = {recipe.name.target, replayer->settings.side};
 
 	pipeline_drain(&replayer->pipeline);
-	if (builder_build(&replayer->builder, worker, &recipe, 0).kind != OUTCOME_DONE)
-		return false;
 
-	struct job_outcome outcome = worker_describe(worker, recipe.key, kernel->name, arena);
+	struct job_outcome outcome =
+		runner_describe(replayer->runner, &setup, &recipe, kernel->name, arena);
 	*answer = outcome.kernel;
 	return outcome.kind == OUTCOME_DONE && answer->parameter_count == kernel->parameter_count;
 }
@@ -70,9 +59,10 @@ struct replayer *replayer_open_bare(struct reader *reader, const struct replay_s
 
 	replayer->reader = reader;
 	replayer->settings = *settings;
-	replayer->types = types_open(reader, probe_list_kernels);
+	replayer->runner = runner_open_streaming(reader, settings->catalog, settings->variables);
+	replayer->notes = runner_recipes(replayer->runner, settings->side)->notes;
+	replayer->types = runner_types(replayer->runner);
 	types_set_fallback(replayer->types, ask_driver_for_types, replayer);
-	replayer->recipes = (struct recipes){reader, &replayer->edits, .notes = &replayer->notes};
 	replayer->globals = (struct globals){replayer->types, .survey = &replayer->survey};
 	replayer->side_adds_printf = side_adds_printf(settings->side);
 	replayer->lookahead.reader = reader;
@@ -86,8 +76,7 @@ int replayer_survey(struct replayer *replayer, struct error *err)
 
 	if (survey_launches(&replayer->survey, replayer->reader, settings->selection, err) < 0 ||
 	    choose_targets(replayer, err) < 0 ||
-	    edits_resolve(&replayer->edits, settings->side, replayer->reader, &replayer->survey,
-			  &replayer->arena, err) < 0)
+	    runner_add_side(replayer->runner, settings->side, &replayer->survey, err) < 0)
 		return -1;
 	if (settings->share) {
 		replayer->lookahead.selection = &settings->share->selection;
@@ -129,47 +118,16 @@ void replayer_close(struct replayer *replayer)
 {
 	if (!replayer)
 		return;
-	for (size_t i = 0; replayer->workers && i < replayer->settings.catalog->count; i++)
-		worker_stop(&replayer->workers[i]);
-	input_cache_clear(&replayer->input_cache, 0);
-	staging_free(&replayer->staging);
 	printf_replay_free(&replayer->printed);
 	regenerator_close(replayer->regenerator);
 	memory_tracker_close(replayer->tracker);
 	lookahead_free(&replayer->lookahead);
 	map_free(&replayer->kernels);
 	globals_free(&replayer->globals);
-	builder_free(&replayer->builder);
-	recipes_free(&replayer->recipes);
-	types_close(replayer->types);
+	runner_close(replayer->runner);
 	survey_free(&replayer->survey);
-	arena_free(&replayer->notes.arena);
 	arena_free(&replayer->copies);
-	arena_free(&replayer->arena);
 	free(replayer);
-}
-
-static bool has_inputs(const struct command *command)
-{
-	for (size_t i = 0; i < command->access_count; i++)
-		if (!content_known(&command->accesses[i].before))
-			return false;
-	return true;
-}
-
-const char *why_not_replayable(const struct command *command, struct arena *arena)
-{
-	if (command->state == STATE_DONE ||
-	    (command->state == STATE_UNFINISHED && has_inputs(command)))
-		return NULL;
-	if (command->state == STATE_UNFINISHED)
-		return "the capture ends before its inputs were saved; record with --sync";
-	if (command->state == STATE_SKIPPED)
-		return command->reason ? command->reason : "its memory was not recorded";
-	return must(arena_printf(arena, "it failed in the application too: %s",
-				 command->status || !command->reason
-					 ? status_describe(command->status).text
-					 : command->reason));
 }
 
 int replayer_run(struct replayer *replayer, struct launch_result *result,
@@ -181,7 +139,8 @@ int replayer_run(struct replayer *replayer, struct launch_result *result,
 	struct recipe *recipe;
 
 	if (!build || !(result->target = replayer_target(replayer, build, err)) ||
-	    !(recipe = recipes_get(&replayer->recipes, build->id, result->target, err)) ||
+	    !(recipe = recipes_get(runner_recipes(replayer->runner, replayer->settings.side),
+				   build->id, result->target, err)) ||
 	    !(history = globals_history(&replayer->globals, recipe, err)))
 		return -1;
 
@@ -195,9 +154,11 @@ int replayer_run(struct replayer *replayer, struct launch_result *result,
 	result->recipe = replayer->current_recipe = recipe;
 	result->range = command->launch;
 	result->verdict = VERDICT_SKIPPED;
-	history->has_gap |=
-		history->has_run &&
-		!worker_has_program(&replayer->workers[result->target->index], recipe->key);
+
+	struct setup setup = {result->target, replayer->settings.side};
+	if (history->has_run &&
+	    !worker_has_program(runner_lasting_worker(replayer->runner, &setup), recipe->key))
+		history->has_gap = true;
 
 	result->reason = why_not_replayable(command, arena);
 	if (!result->reason)
@@ -234,7 +195,7 @@ uint64_t replayer_launch_count(const struct replayer *replayer)
 
 const struct notes *replayer_notes(const struct replayer *replayer)
 {
-	return &replayer->notes;
+	return replayer->notes;
 }
 
 struct types *replayer_types(const struct replayer *replayer)
@@ -244,12 +205,12 @@ struct types *replayer_types(const struct replayer *replayer)
 
 const struct builder *replayer_builder(const struct replayer *replayer)
 {
-	return &replayer->builder;
+	return runner_builder(replayer->runner);
 }
 
 const struct recipe *replayer_recipes(const struct replayer *replayer)
 {
-	return replayer->recipes.all;
+	return runner_recipes(replayer->runner, replayer->settings.side)->all;
 }
 
 bool replayer_has_globals(const struct replayer *replayer)

@@ -26,10 +26,9 @@ struct replay_settings {
 	const struct catalog *installed;
 	/* NULL for all. Not for a chain, a light capture or program-scope variables. */
 	const struct share *share;
+	/* Changes to the workers' environment, as in struct worker; or NULL. */
+	const char *const *variables;
 };
-
-/* Why the capture does not allow a launch to be made again; NULL if it does. */
-const char *why_not_replayable(const struct command *command, struct arena *arena);
 
 struct replayer;
 

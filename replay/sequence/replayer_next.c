@@ -41,7 +41,7 @@ static void note_stand_in(struct replayer *replayer, const struct launch_result 
 	if (replayer->took_recorded_results || result->command.state == STATE_FAILED)
 		return;
 	replayer->took_recorded_results = true;
-	notes_add(&replayer->notes,
+	notes_add(replayer->notes,
 		  "the chain goes on from the recorded results of launch %" PRId64
 		  " (%s), and of any other that failed or was skipped: %s",
 		  result->command.launch.number, result->kernel->name, result->reason);
@@ -56,8 +56,8 @@ static void note_missing_commands(struct replayer *replayer, const struct launch
 	    (run->origin != RUN_ORIGIN_REPLAY && !run_is_selective(run)))
 		return;
 	replayer->took_recorded_results = true;
-	notes_add(&replayer->notes, "the capture holds only part of the run's commands, and the "
-				    "chain cannot carry drift through the others");
+	notes_add(replayer->notes, "the capture holds only part of the run's commands, and the "
+				   "chain cannot carry drift through the others");
 }
 
 static int run_on_course(struct replayer *replayer, struct upcoming_command *item,
@@ -85,7 +85,7 @@ static int run_on_course(struct replayer *replayer, struct upcoming_command *ite
 	if (is_chained)
 		note_missing_commands(replayer, result);
 	if (regenerator)
-		end.lost_reason = regenerator_end_launch(regenerator, result, &replayer->notes);
+		end.lost_reason = regenerator_end_launch(regenerator, result, replayer->notes);
 	memory_tracker_end_launch(tracker, &item->command, &end);
 	if (item->is_selected)
 		result->reset_count = memory_tracker_take_resets(tracker, &result->resets, arena);

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "lib/compare/severity.h"
-#include "replay/runner/build/globals.h"
+#include "replay/runner/policy.h"
+#include "replay/runner/runner.h"
 #include "replay/sequence/chain/regenerator.h"
 #include "replay/sequence/pipeline.h"
 #include "replay/sequence/printf_replay.h"
@@ -11,14 +12,11 @@ struct replayer {
 	struct reader *reader;
 	struct replay_settings settings;
 	struct survey survey;
-	struct notes notes;
+	struct runner *runner;
+	/* These two are the runner's. */
+	struct notes *notes;
 	struct types *types;
-	struct edits edits;
-	struct recipes recipes;
-	struct builder builder;
 	struct globals globals;
-	struct staging_buffer staging;
-	struct input_cache input_cache;
 	struct lookahead lookahead;
 	struct pipeline pipeline;
 	struct printf_replay printed;
@@ -30,8 +28,6 @@ struct replayer {
 	struct catalog offered;
 	/* That of --device, if given. */
 	const struct target *chosen;
-	/* One for each target of the catalog. */
-	struct worker *workers;
 	/* Of struct kernel_history, by id. */
 	struct map kernels;
 	/* For the launch in hand. It has no judge if it runs only for the sake of later ones. */
@@ -45,13 +41,11 @@ struct replayer {
 	bool has_headline;
 	unsigned rechecks;
 	struct severity headline;
-	struct arena arena;
 };
 
 /* How a kernel has behaved so far. */
 struct kernel_history {
-	/* In a row. */
-	unsigned crashes, timeouts;
+	struct failure_streak failures;
 	bool was_reported_by_oclgrind;
 	/* What a worker writes to stdout during its launches is taken for the kernel's text. */
 	bool may_print;
@@ -75,8 +69,6 @@ int replayer_launch_has_globals(struct replayer *replayer, const struct launch_r
 				struct error *err);
 
 struct kernel_history *kernel_history_of(struct replayer *replayer, uint64_t id);
-uint64_t trial_time_limit(const struct side *side, const struct command *launch,
-			  const struct device *target);
 /* Runs and judges a launch that has its inputs, filling in the second half of the result. */
 int launch_replay_run(struct replayer *replayer, struct launch_result *result,
 		      const struct build_history *history, struct pipelined_launch *pipelined,

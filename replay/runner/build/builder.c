@@ -62,7 +62,7 @@ struct job_outcome builder_build(struct builder *builder, struct worker *worker,
 
 	struct arena *lasting = &builder->results.arena;
 	struct program_job job = job_for(recipe, &arena);
-	bool is_suspect = worker->launches;
+	bool is_suspect = worker_is_suspect(worker);
 	struct job_outcome outcome = worker_build(worker, &job, limit_ns, lasting);
 
 	if (outcome.log)

@@ -193,6 +193,25 @@ void recipe_seal(struct recipe *recipe, struct arena *arena)
 	recipe->key = key_of(recipe);
 }
 
+struct recipe *recipe_from_source(const struct target *target, struct bytes source,
+				  struct flags flags, struct arena *arena)
+{
+	static const struct build no_inputs;
+	struct recipe *recipe = must(arena_alloc(arena, 1, sizeof *recipe));
+
+	*recipe = (struct recipe){
+		.name.target = target,
+		.used = &no_inputs,
+		.step = STEP_BUILD,
+		.form = FORM_SOURCE,
+		.code = source,
+		.flags = flags,
+		.include_tree.build = &no_inputs,
+	};
+	recipe_seal(recipe, arena);
+	return recipe;
+}
+
 static bool differs_from_recording(struct reader *reader, const struct recipe *recipe)
 {
 	struct error ignored;

@@ -55,6 +55,9 @@ struct recipes {
 /* Lasts until recipes_free(). NULL if the capture is damaged. */
 struct recipe *recipes_get(struct recipes *recipes, uint64_t build, const struct target *target,
 			   struct error *err);
+/* A program of our own, which stands for no recorded build. */
+struct recipe *recipe_from_source(const struct target *target, struct bytes source,
+				  struct flags flags, struct arena *arena);
 /* Brings the options and the key up to date, in a copy that has been changed. */
 void recipe_seal(struct recipe *recipe, struct arena *arena);
 /* The same program, built so that the driver can describe its kernels' parameters. */

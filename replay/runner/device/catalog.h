@@ -6,6 +6,9 @@
 #include "lib/util/child.h"
 #include "replay/runner/device/icd.h"
 
+/* A position that stands for the first device for which device_is_same() holds. */
+#define TARGET_ANY_POSITION SIZE_MAX
+
 struct target {
 	/* The number that `devices` prints and --device takes. */
 	size_t index;

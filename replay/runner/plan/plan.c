@@ -147,13 +147,14 @@ static int load_block(const struct plan *plan, size_t index, const struct conten
 	return reader_read(reader, content, 0, staging->data + block->offset, block->size, err);
 }
 
-int plan_load(const struct plan *plan, struct reader *reader, struct staging_buffer *staging,
+int plan_load(struct plan *plan, struct reader *reader, struct staging_buffer *staging,
 	      struct error *err)
 {
-	for (size_t i = 0; i < plan->job.block_count; i++)
+	for (size_t i = 0; !plan->is_loaded && i < plan->job.block_count; i++)
 		if (load_block(plan, i, &plan->command->accesses[i].before, reader, staging, err) <
 		    0)
 			return -1;
+	plan->is_loaded = true;
 	return 0;
 }
 
@@ -257,6 +258,7 @@ static int make_job(struct plan_state *state, const struct command *command, str
 	*state->plan = (struct plan){.command = command, .input_cache = planner->input_cache};
 	state->plan->job = (struct launch_job){
 		.kernel = kernel->name,
+		.is_tracked = planner->input_cache != NULL,
 		.range = command->launch,
 		.blocks = must(arena_alloc(arena, command->access_count, sizeof(struct block))),
 		.block_count = command->access_count,

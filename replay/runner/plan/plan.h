@@ -19,6 +19,8 @@ struct plan {
 	/* Why the launch cannot run on the target, or NULL. */
 	const char *reason;
 	struct input_cache *input_cache;
+	/* Whether the inputs are in the staging buffer. Whoever runs the job clears this. */
+	bool is_loaded;
 };
 
 struct planner {
@@ -44,6 +46,6 @@ int plan_launch(struct plan *plan, const struct planner *planner, const struct c
  */
 int plan_outline(struct plan *plan, const struct planner *planner, const struct command *command,
 		 struct arena *arena, struct error *err);
-/* Loads the inputs again, for another execution. */
-int plan_load(const struct plan *plan, struct reader *reader, struct staging_buffer *staging,
+/* Loads the inputs again for another execution, unless they are still loaded. */
+int plan_load(struct plan *plan, struct reader *reader, struct staging_buffer *staging,
 	      struct error *err);

@@ -24,18 +24,25 @@ bool executor_fail(struct executor *executor, enum outcome_kind kind, cl_int sta
 	return false;
 }
 
-/* When a card drops off the bus, the next one takes its position. */
-static bool has_target(const struct loaded_driver *driver, const struct target *target)
+/* NULL if the driver no longer has the target. */
+static const struct driver_device *find_target(const struct loaded_driver *driver,
+					       const struct target *target)
 {
-	SCOPED_ARENA(arena);
-	struct device device = {0};
+	for (size_t i = 0; i < driver->device_count; i++) {
+		SCOPED_ARENA(arena);
+		const struct driver_device *found = &driver->devices[i];
+		struct device device = {0};
 
-	if (target->position >= driver->device_count)
-		return false;
-
-	const struct driver_device *found = &driver->devices[target->position];
-	must_succeed(describe_device(found->cl, found->id, &device, &arena));
-	return !device_is_another_card(&device, &target->device);
+		if (target->position != TARGET_ANY_POSITION && target->position != i)
+			continue;
+		must_succeed(describe_device(found->cl, found->id, &device, &arena));
+		/* When a card drops off the bus, the next one takes its position. */
+		if (target->position == i)
+			return device_is_another_card(&device, &target->device) ? NULL : found;
+		if (device_is_same(&device, &target->device))
+			return found;
+	}
+	return NULL;
 }
 
 static bool open_device(struct executor *executor, const struct target *target,
@@ -45,11 +52,15 @@ static bool open_device(struct executor *executor, const struct target *target,
 	struct error err;
 	cl_int status;
 
-	if (loaded_driver_open(&driver, target->library, &executor->arena, &err) < 0)
-		return executor_fail(executor, OUTCOME_CRASHED, 0, "%s", err.text);
-	if (!has_target(&driver, target))
-		return executor_fail(executor, OUTCOME_CRASHED, 0, "the device has disappeared");
-	executor->handle = driver.devices[target->position];
+	bool is_loaded = loaded_driver_open(&driver, target->library, &executor->arena, &err) == 0;
+	const struct driver_device *found = is_loaded ? find_target(&driver, target) : NULL;
+	if (!found) {
+		executor_fail(executor, OUTCOME_CRASHED, 0, "%s",
+			      is_loaded ? "the device has disappeared" : err.text);
+		executor->outcome.status = CL_DEVICE_NOT_FOUND;
+		return false;
+	}
+	executor->handle = *found;
 	executor->cl = executor->handle.cl;
 
 	cl_context_properties properties[5] = {CL_CONTEXT_PLATFORM,
@@ -65,8 +76,9 @@ static bool open_device(struct executor *executor, const struct target *target,
 		executor->queue = executor->cl->clCreateCommandQueue(
 			executor->context, executor->handle.id,
 			options.profiling ? CL_QUEUE_PROFILING_ENABLE : 0, &status);
-	return executor->queue ||
-	       executor_fail(executor, OUTCOME_CRASHED, status, "the device cannot be opened");
+	if (executor->queue)
+		return true;
+	return executor_fail(executor, OUTCOME_CRASHED, status, "the device cannot be opened");
 }
 
 static void describe_parameters(struct executor *executor, struct message *request)

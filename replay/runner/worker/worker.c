@@ -2,10 +2,10 @@
 
 #include <assert.h>
 
-#include "lib/base/clock.h"
 #include "lib/driver/describe.h"
 #include "lib/util/text_buffer.h"
 #include "lib/util/util.h"
+#include "replay/runner/policy.h"
 #include "replay/runner/worker/executor.h"
 
 /* At an instruction that it lacks, Oclgrind prints this, drops the kernel and reports success. */
@@ -32,7 +32,7 @@ static void serve(const struct parent_link *parent, const void *context)
 
 	force_oclgrind_messages();
 	for (const char *const *at = worker->variables; at && *at; at++)
-		must_succeed(putenv((char *)*at) == 0);
+		must_succeed((strchr(*at, '=') ? putenv((char *)*at) : unsetenv(*at)) == 0);
 	executor_serve(parent, worker->target, worker->staging->fd, options_of(worker));
 }
 
@@ -121,13 +121,6 @@ static struct job_outcome exchange(struct worker *worker, const struct message *
 	return outcome;
 }
 
-static uint64_t preparation_limit(const struct worker *worker, uint64_t limit_ns)
-{
-	uint64_t limit = MAX(limit_ns, BUILD_LIMIT_NS), now = clock_ns();
-
-	return worker->deadline_ns ? MIN(limit, MAX(worker->deadline_ns, now + 1) - now) : limit;
-}
-
 bool worker_has_program(const struct worker *worker, struct digest key)
 {
 	return MAP_FIND(&worker->programs, key);
@@ -141,7 +134,8 @@ struct job_outcome worker_build(struct worker *worker, const struct program_job 
 	message_put_number(&request, JOB_PROGRAM);
 	program_job_put(&request, job);
 
-	struct child_limits limits = {.preparation_ns = preparation_limit(worker, limit_ns)};
+	struct child_limits limits = {.preparation_ns =
+					      policy_compiler_limit(limit_ns, worker->cutoff_ns)};
 	struct job_outcome outcome = exchange(worker, &request, limits, "the compiler", arena);
 	if (outcome.kind == OUTCOME_DONE)
 		MAP_MARK(&worker->programs, job->key);
@@ -176,7 +170,8 @@ static struct job_outcome detect_oclgrind_abort(struct job_outcome outcome, stru
 static struct job_outcome exchange_launch(struct worker *worker, const struct message *request,
 					  uint64_t limit_ns, struct arena *arena)
 {
-	struct child_limits limits = {preparation_limit(worker, limit_ns), .work_ns = limit_ns};
+	struct child_limits limits = {policy_compiler_limit(limit_ns, worker->cutoff_ns),
+				      .work_ns = limit_ns};
 
 	return detect_oclgrind_abort(exchange(worker, request, limits, "the kernel", arena), arena);
 }
@@ -211,8 +206,10 @@ struct job_outcome worker_describe(struct worker *worker, struct digest program,
 	message_put_number(&request, JOB_DESCRIBE);
 	message_put(&request, &program, sizeof program);
 	message_put_text(&request, kernel);
-	return exchange(worker, &request, (struct child_limits){.preparation_ns = BUILD_LIMIT_NS},
-			"the runtime", arena);
+
+	struct child_limits limits = {.preparation_ns =
+					      policy_compiler_limit(0, worker->cutoff_ns)};
+	return exchange(worker, &request, limits, "the runtime", arena);
 }
 
 void worker_stop(struct worker *worker)

@@ -18,7 +18,7 @@
 /* The process starts with the first job, and with the first job after a crash or a time-out. */
 struct worker {
 	const struct target *target;
-	const struct staging_buffer *staging;
+	struct staging_buffer *staging;
 	/* Whether the queue collects timings, as it does under a profiler. */
 	bool profiling;
 	/*
@@ -27,7 +27,7 @@ struct worker {
 	 */
 	const char *const *variables;
 	/* The time by clock_ns() at which any compiler is stopped, or 0. */
-	uint64_t deadline_ns;
+	uint64_t cutoff_ns;
 	/* As in struct child_limits. */
 	pthread_mutex_t *pool_lock;
 	/* As in struct context_properties. */
@@ -42,9 +42,6 @@ struct worker {
 	struct map programs;
 };
 
-/* The least time that compilers get, whether they run at the build or at the launch. */
-#define BUILD_LIMIT_NS (300 * NS_PER_S)
-
 /*
  * A continuation for catalog_load_keep_processes(). The process that listed a driver's devices
  * waits here to become that driver's first worker.
@@ -55,6 +52,12 @@ void worker_await_target(const struct parent_link *parent, const void *library);
  * is reported by that job.
  */
 void worker_warm_up(struct worker *worker);
+
+/* Whether a kernel may have damaged the current process. */
+static inline bool worker_is_suspect(const struct worker *worker)
+{
+	return worker->launches > 0;
+}
 
 bool worker_has_program(const struct worker *worker, struct digest key);
 struct job_outcome worker_build(struct worker *worker, const struct program_job *job,

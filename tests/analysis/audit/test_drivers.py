@@ -179,6 +179,15 @@ def test_audit_makes_up_for_a_missing_probe(tmp_path, secretive):
         assert unobserved(report) == ["driver"]
 
 
+def test_the_probe_runs_without_the_drivers_variables(tmp_path, secretive):
+    env = secretive("")
+    capture = record(tmp_path / "run.db", *application(tmp_path)[:-1], env=env)
+    report = audit(capture, env={**env, "POCL_EXTRA_BUILD_FLAGS": FAST},
+                   status=0)
+    assert changes(report) == []
+    assert "made now" in report["levels"]["driver"]["text"]
+
+
 def test_another_machines_driver_is_not_probed_here(tmp_path):
     capture = craft.edited(tmp_path / "run.db", """
         UPDATE run SET host = 'elsewhere';
