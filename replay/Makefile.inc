@@ -18,7 +18,6 @@ libengine_a_SOURCES += \
 	replay/runner/build/globals.c \
 	replay/runner/build/headers.c \
 	replay/runner/build/recipe.c \
-	replay/runner/build/remarks.c \
 	replay/runner/build/untested.c \
 	replay/runner/context_properties.c \
 	replay/runner/device/catalog.c \

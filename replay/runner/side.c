@@ -18,7 +18,7 @@
 
 const char *const preset_names[] = {"none", "debugger", "profiler"};
 
-/* The last entry is for the runtimes that reject -g, such as Oclgrind and rusticl. */
+/* The last entry is for the drivers that reject -g, such as Oclgrind and rusticl. */
 static const struct {
 	const char *platform, *debugger, *profiler;
 } presets[] = {
@@ -29,7 +29,7 @@ static const struct {
 	{"", "-cl-opt-disable", ""},
 };
 
-/* These say what a link makes, so --flags leaves them. */
+/* These flags decide what a link produces, so --flags keeps them. */
 static const char library_flags[] = "-create-library -enable-link-options";
 static const char link_flags[] = "-cl-denorms-are-zero -cl-no-signed-zeros -cl-finite-math-only "
 				 "-cl-unsafe-math-optimizations -cl-fast-relaxed-math";
@@ -149,7 +149,10 @@ static void append(struct flags *flags, struct flags more, const char *allowed, 
 			must_succeed(flags_append(flags, more.items[i], arena));
 }
 
-/* A library takes no flags that bear on arithmetic, and PoCL takes them in no link. */
+/*
+ * The flags that a side may add to a link. A link that makes a library takes no flags for
+ * arithmetic, and PoCL takes them in no link at all.
+ */
 static const char *allowed_in_link(const struct device *device, struct flags recorded)
 {
 	for (size_t i = 0; i < recorded.count; i++)
@@ -196,17 +199,18 @@ static void trim_variable(const struct side *side, const struct flag_variable *v
 {
 	SCOPED_ARENA(arena);
 	struct flags all = flags_of(variable->flag ? variable->flag : value, &arena);
-	struct flags kept = side->replaces_flags || side->without_injected
-				    ? (struct flags){0}
-				    : without_dropped(side, all, &arena);
+	struct flags kept = {0};
 
+	if (!side->replaces_flags && !side->without_injected)
+		kept = without_dropped(side, all, &arena);
 	kept = without_overridden(side, kept, &arena);
 	if (kept.count == all.count)
 		return;
-	/* A switch that is merely unset leaves the last word to the driver's own file. */
-	if (variable->flag || kept.count)
-		must_succeed(setenv(variable->name,
-				    kept.count ? must(flags_join(&kept, &arena)) : "0", true) == 0);
+	/* A switch is set to 0: unsetting it would let the driver's configuration file decide. */
+	if (kept.count)
+		must_succeed(setenv(variable->name, must(flags_join(&kept, &arena)), true) == 0);
+	else if (variable->flag)
+		must_succeed(setenv(variable->name, "0", true) == 0);
 	else
 		unsetenv(variable->name);
 }

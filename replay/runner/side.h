@@ -1,4 +1,4 @@
-/* The SIDE options: how a replay is to differ from the recording. */
+/* A side: the SIDE options, which say how a replay is to differ from the recording. */
 #pragma once
 
 #include "lib/base/error.h"
@@ -16,7 +16,7 @@ extern const char *const preset_names[];
 /* One --source. */
 struct source_edit {
 	const char *path;
-	/* 0 if the user did not say. */
+	/* The number in PROGRAM=FILE; 0 if the user gave none. */
 	uint64_t program;
 	struct bytes text;
 };
@@ -24,9 +24,11 @@ struct source_edit {
 /* Zeroed, it changes nothing. */
 struct side {
 	const char *device, *icd;
-	/* Starts from what the application passed, not the flags and source that took effect. */
+	/*
+	 * Starts from the flags and source that the application passed, not those that took effect.
+	 */
 	bool without_injected;
-	/* Keeps side_undo_injection() from setting that. */
+	/* --with-injected: keeps side_undo_injection() from setting `without_injected`. */
 	bool keeps_injected;
 	bool replaces_flags;
 	struct flags flags, added, dropped;
@@ -35,31 +37,31 @@ struct side {
 	size_t edit_count;
 	/* Builds the source that a binary came from, even where the binary would do. */
 	bool prefers_source;
-	/* All zeros, or all three at least 1. */
+	/* --local-size: all zeros, or all three at least 1. */
 	uint64_t local[3];
 	uint64_t timeout_ns;
 };
 
-/* Each takes the option's text. */
+/* Each of these parses the value of its option. */
 int side_set_preset(struct side *side, const char *text, struct error *err);
 int side_add_source(struct side *side, const char *text, struct arena *arena, struct error *err);
 int side_set_local_size(struct side *side, const char *text, struct error *err);
 int side_set_timeout(struct side *side, const char *text, struct error *err);
 
-/* Whether a flag of --drop-flags stands for `flag`: "-D N" does for "-DN=4". */
+/* Whether a flag of --drop-flags removes `flag`, as "-D N" removes "-DN=4". */
 bool flag_is_dropped_by(const struct flag *flag, const struct flag *dropped);
-/* What the preset adds on a device. */
+/* The flags that --as adds on a device. */
 const char *side_preset_flags(const struct side *side, const struct device *device);
 /* The flags for one step of a build on `device`, given those that were recorded. */
 struct flags side_flags(const struct side *side, const struct device *device, enum build_step step,
 			struct flags recorded, struct arena *arena);
 /*
- * Takes what the side removes or overrides out of this process's variables too, such as
- * POCL_EXTRA_BUILD_FLAGS, through which the driver would put it back.
+ * Removes the flags that the side drops or overrides from this process's variables too, such as
+ * POCL_EXTRA_BUILD_FLAGS. Otherwise the driver would put them back.
  */
 void side_trim_variables(const struct side *side);
 bool side_changes_flags(const struct side *side);
-/* Whether it changes anything but the device and the time limit. */
+/* Whether the side changes anything but the device and the time limit. */
 bool side_changes_launches(const struct side *side);
 /* Whether --source or a flag may make a silent program print. */
 bool side_adds_printf(const struct side *side);

@@ -1,4 +1,7 @@
-/* One launch, from its plan to a verdict that is its own doing and no earlier kernel's. */
+/*
+ * Executes one launch as often as it takes to get a verdict that is the launch's own doing, and
+ * neither an earlier kernel's nor a limit of the replay's.
+ */
 #include <inttypes.h>
 
 #include "lib/compare/printf_text.h"
@@ -15,18 +18,19 @@ static void note_transient_crash(struct launch_replay *replay)
 		  replay->result->command.launch.number);
 }
 
-static int confirm_difference(struct launch_replay *replay, struct error *err)
+static int recheck_difference(struct launch_replay *replay, struct error *err)
 {
 	struct launch_result *result = replay->result;
 	int status = 0;
 
-	replay->replayer->rechecks++;
+	replay->replayer->rechecked_launches++;
 	for (unsigned i = 0; i < RECHECKS_PER_LAUNCH && status == 0; i++) {
 		status = execute_and_judge(replay, &(struct variation){.is_recheck = true}, err);
 		if (result->verdict >= VERDICT_DIVERGED)
 			break;
 	}
 	if (status == 0 && result->verdict < VERDICT_DIVERGED) {
+		/* The lasting worker may be damaged, so later launches get a new one. */
 		worker_stop(runner_lasting_worker(replay->replayer->runner, &replay->setup));
 		result_skip(result, "it differed once, but not in a fresh process: it is not "
 				    "deterministic, or an earlier kernel wrote out of bounds");
@@ -34,14 +38,19 @@ static int confirm_difference(struct launch_replay *replay, struct error *err)
 	return status;
 }
 
-/* In a chain, a difference that has grown is no news. */
+/*
+ * Whether the report may single this divergence out: it is the first, or far worse than the last
+ * such one. In a chain, a difference that grew from drifted inputs does not count as worse.
+ */
 static bool is_headline(const struct replayer *replayer, const struct launch_result *result)
 {
-	return replayer->compare_options && result->verdict == VERDICT_DIVERGED &&
-	       replayer->rechecks < MAX_RECHECKED_LAUNCHES &&
-	       (!replayer->has_headline ||
-		(!result->has_drift && severity_is_far_worse(judgement_severity(&result->judgement),
-							     replayer->headline)));
+	if (!replayer->compare_options || result->verdict != VERDICT_DIVERGED ||
+	    replayer->rechecked_launches >= MAX_RECHECKED_LAUNCHES)
+		return false;
+	if (!replayer->has_headline)
+		return true;
+	return !result->has_drift &&
+	       severity_is_far_worse(judgement_severity(&result->judgement), replayer->headline);
 }
 
 static bool is_worse(const struct launch_result *a, const struct launch_result *b)
@@ -54,7 +63,10 @@ static bool is_worse(const struct launch_result *a, const struct launch_result *
 	return difference_stats_exceed(&x, &y);
 }
 
-/* Leaves the worst run in the result, since a launch that differs at times is not the same. */
+/*
+ * Carries out --repeat. The worst execution is left in the result, since a launch that differs only
+ * at times still differs.
+ */
 static int repeat(struct launch_replay *replay, struct error *err)
 {
 	struct replayer *replayer = replay->replayer;
@@ -62,17 +74,17 @@ static int repeat(struct launch_replay *replay, struct error *err)
 	struct spread_meter meter = {replayer->compare_options, replayer->types, &result->command,
 				     .arena = &replayer->copies};
 	uint64_t runs = replayer->settings.repeat;
-	const struct printf_usage *usage = printf_usage_of(&replayer->printed.printf_cache,
+	const struct printf_usage *usage = printf_usage_of(&replayer->printf_replay.printf_cache,
 							   replayer->reader, result->kernel, err);
 	int status =
 		usage ? spread_meter_add(&meter, result->outputs, &result->judgement, err) : -1;
 	bool has_varying_text = false;
 
 	worst.outputs = meter.first;
-	while (status == 0 && meter.spread.runs < runs &&
-	       (status = execute_and_judge(replay, &(struct variation){.is_repeat = true}, err)) ==
-		       0 &&
-	       result->outputs) {
+	while (status == 0 && meter.spread.runs < runs) {
+		status = execute_and_judge(replay, &(struct variation){.is_repeat = true}, err);
+		if (status < 0 || !result->outputs)
+			break;
 		status = spread_meter_add(&meter, result->outputs, &result->judgement, err);
 		has_varying_text |=
 			text_varies(worst.printed, result->printed, &result->range, usage->traits);
@@ -104,16 +116,18 @@ static int repeat_if_asked(struct launch_replay *replay, struct error *err)
 	if (replayer->settings.repeat < 2 || !replayer->compare_options || !replay->result->outputs)
 		return 0;
 
-	int has_state = globals_exist(&replayer->globals, replay->launch.history, err);
-	if (has_state > 0) {
-		replay->untested = "it was not repeated";
-		notes_add(replayer->notes, "kernels whose program has program-scope variables "
-					   "are not repeated, since a run changes those");
-	}
-	return has_state ? MIN(has_state, 0) : repeat(replay, err);
+	int has_globals = globals_exist(&replayer->globals, replay->launch.history, err);
+	if (has_globals < 0)
+		return -1;
+	if (!has_globals)
+		return repeat(replay, err);
+	replay->untested = "it was not repeated";
+	notes_add(replayer->notes, "kernels whose program has program-scope variables "
+				   "are not repeated, since a run changes those");
+	return 0;
 }
 
-static int attempt_fairly(struct launch_replay *replay, struct error *err)
+static int execute_until_sure(struct launch_replay *replay, struct error *err)
 {
 	if (execute_and_judge(replay, NULL, err) < 0)
 		return -1;
@@ -129,12 +143,13 @@ static int attempt_fairly(struct launch_replay *replay, struct error *err)
 		return 0;
 
 	int allowed = policy_allows_fresh_process(&replay->launch, err);
-	return allowed > 0 ? confirm_difference(replay, err) : allowed;
+	return allowed > 0 ? recheck_difference(replay, err) : allowed;
 }
 
 /*
- * Following such a pointer mostly leads to a crash. Unused bytes of an allocation can look like one
- * too, so it explains a difference only where the kernel has no other pointers to follow.
+ * Skips a launch that went wrong and has a foreign pointer. Following one mostly leads to a crash.
+ * But unused bytes can look like a foreign pointer too, so it excuses a mere difference only if the
+ * launch has no valid pointers to follow.
  */
 static int excuse_foreign_pointers(struct launch_replay *replay, struct error *err)
 {
@@ -154,7 +169,7 @@ static int excuse_foreign_pointers(struct launch_replay *replay, struct error *e
 	return MIN(found, 0);
 }
 
-/* SVM lies elsewhere for each launch, so a pointer that an earlier one has kept leads astray. */
+/* SVM gets new addresses for each launch, so a pointer that an earlier launch has kept is wrong. */
 static int excuse_kept_pointers(struct launch_replay *replay, struct error *err)
 {
 	bool has_gone_wrong = replay->result->verdict == VERDICT_DIVERGED ||
@@ -196,14 +211,14 @@ int launch_replay_run(struct replayer *replayer, struct launch_result *result,
 	struct launch_replay replay = {
 		.replayer = replayer,
 		.result = result,
-		.record = kernel_history_of(replayer, result->kernel->id),
+		.kernel_history = kernel_history_of(replayer, result->kernel->id),
 		.launch = {result->command, result->kernel, result->recorded, &replayer->globals,
 			   .history = history},
 		.setup = {result->target, replayer->settings.side},
 		.pipelined = pipelined,
 		.arena = arena,
 	};
-	const char *reason = failure_streak_why_give_up(&replay.record->failures);
+	const char *reason = failure_streak_why_give_up(&replay.kernel_history->failures);
 
 	arena_free(&replayer->copies);
 	if (reason) {
@@ -211,7 +226,7 @@ int launch_replay_run(struct replayer *replayer, struct launch_result *result,
 		return 0;
 	}
 
-	bool has_failed = attempt_fairly(&replay, err) < 0 ||
+	bool has_failed = execute_until_sure(&replay, err) < 0 ||
 			  excuse_foreign_pointers(&replay, err) < 0 ||
 			  excuse_kept_pointers(&replay, err) < 0;
 	prepared_launch_free(&replay.launch);

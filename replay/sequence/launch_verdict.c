@@ -1,3 +1,4 @@
+/* Gets one execution of a launch from the pipeline or the runner, and gives the verdict on it. */
 #include "replay/sequence/launch_replay.h"
 
 #include <inttypes.h>
@@ -69,7 +70,7 @@ static void report_failure(struct launch_replay *replay)
 	const char *line = result->log ? key_line(result->log, replay->arena) : "";
 	if (missing)
 		result_skip(result, arena_printf(replay->arena, "the device lacks %s", missing));
-	/* Its kernel may be polling for a write that came while it was being recorded. */
+	/* The kernel may be polling for a write that came while it was being recorded. */
 	else if (execution->kind == OUTCOME_TIMED_OUT && result->command.doubt)
 		result_skip(result, arena_printf(replay->arena, "%s: %s", execution->reason,
 						 result->command.doubt));
@@ -78,16 +79,16 @@ static void report_failure(struct launch_replay *replay)
 			must(arena_printf(replay->arena, "%s: %s", execution->reason, line));
 }
 
-/* Oclgrind carries on after a fault, and prints it above a line that names the kernel. */
+/* Oclgrind carries on after a fault, which it reports just above a line that names the kernel. */
 static void note_oclgrind_report(struct launch_replay *replay)
 {
 	const char *text = replay->execution.printed;
 	const char *at = text ? strstr(text, "\n\tKernel: ") : NULL;
 
-	if (!at || replay->record->was_reported_by_oclgrind ||
+	if (!at || replay->kernel_history->was_reported_by_oclgrind ||
 	    !device_is_from(&replay->result->target->device, PLATFORM_OCLGRIND))
 		return;
-	replay->record->was_reported_by_oclgrind = true;
+	replay->kernel_history->was_reported_by_oclgrind = true;
 	notes_add(replay->replayer->notes, "Oclgrind on launch %" PRId64 " (%s): %s",
 		  replay->result->command.launch.number, replay->result->kernel->name,
 		  line_around(text, at, replay->arena));
@@ -159,14 +160,14 @@ static int execute(struct launch_replay *replay, const struct variation *variati
 	return runner_error(replayer->runner) ? fail(err, "%s", runner_error(replayer->runner)) : 0;
 }
 
-static void update_record(struct launch_replay *replay)
+static void update_kernel_history(struct launch_replay *replay)
 {
-	struct kernel_history *record = replay->record;
+	struct kernel_history *kernel = replay->kernel_history;
 
-	failure_streak_add(&record->failures, &replay->execution);
-	record->recipe = replay->execution.kind == OUTCOME_DONE ? replay->result->recipe : NULL;
-	record->recorded = replay->result->recorded;
-	record->history = replay->launch.history;
+	failure_streak_add(&kernel->failures, &replay->execution);
+	kernel->recipe = replay->execution.kind == OUTCOME_DONE ? replay->result->recipe : NULL;
+	kernel->recorded = replay->result->recorded;
+	kernel->history = replay->launch.history;
 	note_oclgrind_report(replay);
 }
 
@@ -184,13 +185,13 @@ int execute_and_judge(struct launch_replay *replay, const struct variation *vari
 	if (execution->plan)
 		result->range = execution->plan->job.range;
 	if (execution->was_built)
-		update_record(replay);
+		update_kernel_history(replay);
 	if (execution->kind != OUTCOME_DONE) {
 		report_failure(replay);
 		return 0;
 	}
 	result->outputs = execution->outputs;
-	if (replay->record->may_print)
+	if (replay->kernel_history->may_print)
 		result->printed = printed_text(replay->execution.stdout_text, replay->arena);
 	return judge_outputs(replay, err);
 }

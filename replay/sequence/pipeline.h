@@ -1,8 +1,11 @@
 /*
- * Keeps a worker busy with small launches before their turn, since waiting for each answer would
- * take longer than the launch. Each has a room of its own on the stage. The worker checks a
- * launch's inputs just before it and hashes its outputs just after, so whatever another kernel does
- * to the room is noticed, and the launch is then run again in the usual way.
+ * Sends small launches to a worker before their turn, since waiting for each outcome would take
+ * longer than the launch. A launch is sent only after a streak of launches without trouble, and
+ * only if its kernel has just run well in that worker.
+ *
+ * Each launch has an area of its own in the staging buffer. The worker checks a launch's inputs
+ * just before it and hashes its outputs just after. So if another kernel damages the area, that is
+ * noticed, and the launch is executed again by the runner.
  */
 #pragma once
 
@@ -16,21 +19,25 @@
 struct pipelined_launch {
 	struct plan plan;
 	uint64_t limit_ns, message_size;
-	/* Neither is set if it was lost with its worker. */
+	/* Neither is set if the launch was lost with its worker. */
 	bool is_pending, has_outcome;
 	struct job_outcome outcome;
 	struct arena *arena;
 };
 
-/* Zeroed, nothing is under way. */
+/* Zeroed, it is empty. */
 struct pipeline {
 	struct worker *worker;
-	/* A ring, counted by launches sent and answered. */
+	/* A ring, indexed by the counts `sent` and `answered`. */
 	struct pipelined_launch *pending[PIPELINE_DEPTH];
 	uint64_t sent, answered, bytes_pending;
-	/* Launches in a row that gave no reason to be careful, and that left the recorded bytes. */
+	/* How many launches in a row have gone well, and how many have left the recorded bytes. */
 	uint64_t streak, matches;
-	/* What recent launches should leave in their rooms, for later ones to start from. */
+	/*
+	 * The outputs that recent launches should leave in their areas, by a byte of their digest.
+	 * A later launch can have the worker copy its inputs from there. `serial` is a count of
+	 * `sent`.
+	 */
 	struct forecast {
 		struct content content;
 		uint64_t offset, serial;
@@ -39,11 +46,11 @@ struct pipeline {
 
 struct replayer;
 
-/* Sends as many of the next launches as can go. */
+/* Sends as many of the upcoming launches as it can. */
 void pipeline_fill(struct replayer *replayer);
-/* Collects all answers. This must come before any other use of a worker or the stage. */
+/* Collects all outcomes. Call it before any other use of the runner. */
 void pipeline_drain(struct pipeline *pipeline);
 /* Waits for a launch's outcome. Returns false if that is of no use, and the launch must run again.
  */
-bool pipeline_collect(struct pipeline *pipeline, struct pipelined_launch *run,
+bool pipeline_collect(struct pipeline *pipeline, struct pipelined_launch *launch,
 		      struct execution *execution, struct arena *arena);

@@ -11,8 +11,8 @@ struct rerun {
 	const struct kernel *kernel;
 	const struct catalog *catalog;
 	const struct target *target;
-	/* Its program has program-scope variables, so it must run exactly once. */
-	bool has_state;
+	/* The program has program-scope variables, so the launch must run exactly once. */
+	bool has_globals;
 	bool has_run, has_failed;
 	struct error *err;
 };
@@ -29,24 +29,26 @@ static const struct target *find_device(const struct catalog *catalog, const str
 static void choose_device(struct rerun *rerun, const struct launch_result *result)
 {
 	const struct replay_settings *settings = &rerun->replayer->settings;
-	struct printf_replay *printed = &rerun->replayer->printed;
+	struct printf_replay *state = &rerun->replayer->printf_replay;
 	struct error ignored;
 
 	rerun->catalog = settings->catalog;
 	rerun->target = find_device(rerun->catalog, result->recorded);
 	if (!rerun->target && settings->side->icd) {
-		if (!printed->has_looked_for_installed &&
-		    catalog_load(&printed->installed, NULL, &printed->arena, &ignored) < 0)
-			printed->installed = (struct catalog){0};
-		printed->has_looked_for_installed = true;
-		if ((rerun->target = find_device(&printed->installed, result->recorded)))
-			rerun->catalog = &printed->installed;
+		if (!state->has_looked_for_installed &&
+		    catalog_load(&state->installed, NULL, &state->arena, &ignored) < 0)
+			state->installed = (struct catalog){0};
+		state->has_looked_for_installed = true;
+		rerun->target = find_device(&state->installed, result->recorded);
+		if (rerun->target)
+			rerun->catalog = &state->installed;
 	}
 }
 
 /*
- * Settings that switch off the variables through which a driver would add flags now; NULL if none
- * is set. The recorded flags include what such variables added at the time.
+ * Changes to the environment that switch off the variables through which a driver would add flags;
+ * NULL if none is set. The recorded flags already include what such variables added in the
+ * recording.
  */
 static const char *const *neutral_variables(struct arena *arena)
 {
@@ -66,7 +68,7 @@ static struct replayer *open_reference(const struct rerun *rerun)
 {
 	static const struct selection everything;
 	struct replayer *replayer = rerun->replayer;
-	struct arena *arena = &replayer->printed.arena;
+	struct arena *arena = &replayer->printf_replay.arena;
 	struct side *side = must(arena_alloc(arena, 1, sizeof *side));
 	struct replay_settings settings = {rerun->catalog, side, &everything,
 					   .variables = neutral_variables(arena)};
@@ -85,11 +87,12 @@ static struct replayer *open_reference(const struct rerun *rerun)
 static const char *run_recorded(void *context, const char **text, struct arena *arena)
 {
 	struct rerun *rerun = context;
-	struct printf_replay *printed = &rerun->replayer->printed;
-	struct replayer **reference = &printed->references[rerun->catalog == &printed->installed];
+	struct printf_replay *state = &rerun->replayer->printf_replay;
+	size_t which = rerun->catalog == &state->installed ? 1 : 0;
+	struct replayer **reference = &state->references[which];
 	struct launch_result run = {*rerun->command, .kernel = rerun->kernel};
 
-	if (rerun->has_state && rerun->has_run)
+	if (rerun->has_globals && rerun->has_run)
 		return "a second run would change its program-scope variables";
 	rerun->has_run = true;
 	if (!*reference)
@@ -120,42 +123,44 @@ int printf_replay_judge(struct replayer *replayer, const struct command *recorde
 	if (!compare_options || compare_options->ignores_printf || !result->outputs)
 		return 0;
 
-	const struct printf_usage *usage = printf_usage_of(&replayer->printed.printf_cache,
+	const struct printf_usage *usage = printf_usage_of(&replayer->printf_replay.printf_cache,
 							   replayer->reader, result->kernel, err);
-	if (!usage || (!usage->program_may_print && !result->printed && !result->has_varying_text))
-		return usage ? 0 : -1;
+	if (!usage)
+		return -1;
+	if (!usage->program_may_print && !result->printed && !result->has_varying_text)
+		return 0;
 
-	int has_state =
+	int has_globals =
 		usage->program_may_print ? replayer_launch_has_globals(replayer, result, err) : 0;
-	if (has_state < 0)
+	if (has_globals < 0)
 		return -1;
 
-	struct rerun rerun = {replayer, recorded, result->kernel, .has_state = has_state,
+	struct rerun rerun = {replayer, recorded, result->kernel, .has_globals = has_globals,
 			      .err = err};
 	choose_device(&rerun, result);
 
-	struct text_comparison trial = {usage,
-					result->printed,
-					&result->range,
-					rerun.target != NULL,
-					repeats_recorded_side(&rerun, result),
-					run_recorded,
-					&rerun,
-					result->has_varying_text};
+	struct text_comparison comparison = {usage,
+					     result->printed,
+					     &result->range,
+					     rerun.target != NULL,
+					     repeats_recorded_side(&rerun, result),
+					     run_recorded,
+					     &rerun,
+					     result->has_varying_text};
 	if (replayer->compare_options && result->verdict <= VERDICT_CLOSE) {
-		compare_printed_text(compare_options, &trial, &result->judgement, arena);
+		compare_printed_text(compare_options, &comparison, &result->judgement, arena);
 		result->verdict = result->judgement.verdict;
 		result->reason = result->judgement.reason;
 	}
-	if (has_state && rerun.target && !rerun.has_run)
+	if (has_globals && rerun.target && !rerun.has_run)
 		run_recorded(&rerun, &(const char *){NULL}, arena);
 	return rerun.has_failed ? -1 : 0;
 }
 
-void printf_replay_free(struct printf_replay *printed)
+void printf_replay_free(struct printf_replay *state)
 {
-	for (size_t i = 0; i < COUNT_OF(printed->references); i++)
-		replayer_close(printed->references[i]);
-	printf_cache_free(&printed->printf_cache);
-	arena_free(&printed->arena);
+	for (size_t i = 0; i < COUNT_OF(state->references); i++)
+		replayer_close(state->references[i]);
+	printf_cache_free(&state->printf_cache);
+	arena_free(&state->arena);
 }

@@ -1,6 +1,7 @@
 /*
- * The replayer's part in comparing printed text: it runs the recorded side of a launch again, in a
- * second replayer with no SIDE options. See lib/compare/printf_text.h for the comparison.
+ * The replayer's part in comparing printed text. A capture does not hold what kernels printed, so
+ * the recorded side of a launch is executed again, in a second replayer without SIDE options.
+ * lib/compare/printf_text.h has the comparison.
  */
 #pragma once
 
@@ -10,7 +11,7 @@
 /* Zeroed, nothing has been opened yet. */
 struct printf_replay {
 	struct printf_cache printf_cache;
-	/* All drivers, if --icd hides the recording device. */
+	/* The devices of all drivers, for when --icd hides the recorded device. */
 	struct catalog installed;
 	bool has_looked_for_installed;
 	/* The second replayers, for the devices of the replay's own catalog and of `installed`. */
@@ -19,10 +20,10 @@ struct printf_replay {
 };
 
 /*
- * Completes the verdict on a launch. `recorded` is the command with its recorded inputs. Each
- * launch that has run must come here, since a program-scope variable may need it on the recorded
+ * Completes the verdict on a launch. `recorded` is the command with its recorded inputs. Call it
+ * for every launch that has run, since program-scope variables need each launch on the recorded
  * side too.
  */
 int printf_replay_judge(struct replayer *replayer, const struct command *recorded,
 			struct launch_result *result, struct arena *arena, struct error *err);
-void printf_replay_free(struct printf_replay *printed);
+void printf_replay_free(struct printf_replay *state);

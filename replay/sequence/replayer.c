@@ -1,3 +1,4 @@
+/* Opens a replayer, and decides whether a launch can run: on which target, with which recipe. */
 #include "replay/sequence/replayer_private.h"
 
 #include "replay/runner/build/build_notes.h"
@@ -37,7 +38,7 @@ static int choose_targets(struct replayer *replayer, struct error *err)
 	return 0;
 }
 
-/* Only ever asked about a kernel that has just run, so its target and recipe are at hand. */
+/* Types are asked for only after a kernel has run, so the current recipe is that kernel's. */
 static bool ask_driver_for_types(void *context, const struct kernel *kernel, struct kernel *answer,
 				 struct arena *arena)
 {
@@ -85,7 +86,7 @@ int replayer_survey(struct replayer *replayer, struct error *err)
 	return 0;
 }
 
-static int open_course(struct replayer *replayer, struct error *err)
+static int open_tracker(struct replayer *replayer, struct error *err)
 {
 	const struct run *run = reader_run(replayer->reader);
 	bool is_light = run->mode == MODE_LIGHT;
@@ -93,9 +94,14 @@ static int open_course(struct replayer *replayer, struct error *err)
 	if (!is_light && !replayer->settings.chain)
 		return 0;
 	replayer->lookahead.takes_all = true;
-	if (!(replayer->tracker = memory_tracker_open(replayer->reader, err)) ||
-	    (is_light && !(replayer->regenerator = regenerator_open(replayer, err))))
+	replayer->tracker = memory_tracker_open(replayer->reader, err);
+	if (!replayer->tracker)
 		return -1;
+	if (is_light) {
+		replayer->regenerator = regenerator_open(replayer, err);
+		if (!replayer->regenerator)
+			return -1;
+	}
 	if (is_light && replayer->regenerator->replay_is_reference)
 		survey_omit_none_from(&replayer->survey, 0);
 	else if (replayer->settings.chain)
@@ -108,7 +114,7 @@ struct replayer *replayer_open(struct reader *reader, const struct replay_settin
 {
 	struct replayer *replayer = replayer_open_bare(reader, settings);
 
-	if (replayer_survey(replayer, err) == 0 && open_course(replayer, err) == 0)
+	if (replayer_survey(replayer, err) == 0 && open_tracker(replayer, err) == 0)
 		return replayer;
 	replayer_close(replayer);
 	return NULL;
@@ -118,7 +124,7 @@ void replayer_close(struct replayer *replayer)
 {
 	if (!replayer)
 		return;
-	printf_replay_free(&replayer->printed);
+	printf_replay_free(&replayer->printf_replay);
 	regenerator_close(replayer->regenerator);
 	memory_tracker_close(replayer->tracker);
 	lookahead_free(&replayer->lookahead);
@@ -130,54 +136,80 @@ void replayer_close(struct replayer *replayer)
 	free(replayer);
 }
 
+/* Sets the result's devices and recipe. Returns the history of its build, or NULL on failure. */
+static struct build_history *find_program(struct replayer *replayer, struct launch_result *result,
+					  struct error *err)
+{
+	struct recipes *recipes = runner_recipes(replayer->runner, replayer->settings.side);
+	const struct build *build = reader_build(replayer->reader, result->kernel->build, err);
+
+	result->target = build ? replayer_target(replayer, build, err) : NULL;
+	if (!result->target)
+		return NULL;
+
+	struct recipe *recipe = recipes_get(recipes, build->id, result->target, err);
+	if (!recipe)
+		return NULL;
+	result->recorded = reader_device(replayer->reader, build->device, err);
+	result->recipe = replayer->current_recipe = recipe;
+	return globals_history(&replayer->globals, recipe, err);
+}
+
+/* Sets the result's reason if the launch cannot run, and else leaves it NULL. */
+static int check_can_run(struct replayer *replayer, struct launch_result *result,
+			 const struct build_history *history, struct arena *arena,
+			 struct error *err)
+{
+	const struct command *command = &result->command;
+
+	result->reason = why_not_replayable(command, arena);
+	if (!result->reason)
+		result->reason = result->recipe->reason;
+	if (!result->reason && replayer->regenerator)
+		result->reason = memory_tracker_why_no_inputs(replayer->tracker, command);
+	if (result->reason)
+		return 0;
+
+	int stale = globals_are_stale(&replayer->globals, history, (uint64_t)command->launch.number,
+				      err);
+	if (stale > 0)
+		result->reason = "its program-scope variables depend on earlier launches "
+				 "that were not replayed";
+	return MIN(stale, 0);
+}
+
 int replayer_run(struct replayer *replayer, struct launch_result *result,
 		 struct pipelined_launch *pipelined, struct arena *arena, struct error *err)
 {
-	const struct command *command = &result->command;
-	const struct build *build = reader_build(replayer->reader, result->kernel->build, err);
-	struct build_history *history;
-	struct recipe *recipe;
+	struct build_history *history = find_program(replayer, result, err);
 
-	if (!build || !(result->target = replayer_target(replayer, build, err)) ||
-	    !(recipe = recipes_get(runner_recipes(replayer->runner, replayer->settings.side),
-				   build->id, result->target, err)) ||
-	    !(history = globals_history(&replayer->globals, recipe, err)))
+	if (!history)
 		return -1;
 
-	const struct printf_usage *usage = printf_usage_of(&replayer->printed.printf_cache,
+	const struct printf_usage *usage = printf_usage_of(&replayer->printf_replay.printf_cache,
 							   replayer->reader, result->kernel, err);
 	if (!usage)
 		return -1;
 	kernel_history_of(replayer, result->kernel->id)->may_print =
 		usage->program_may_print || replayer->side_adds_printf;
-	result->recorded = reader_device(replayer->reader, build->device, err);
-	result->recipe = replayer->current_recipe = recipe;
-	result->range = command->launch;
+	result->range = result->command.launch;
 	result->verdict = VERDICT_SKIPPED;
 
+	/* A crash or a time-out takes the program with it, and its program-scope variables. */
 	struct setup setup = {result->target, replayer->settings.side};
-	if (history->has_run &&
-	    !worker_has_program(runner_lasting_worker(replayer->runner, &setup), recipe->key))
+	const struct worker *worker = runner_lasting_worker(replayer->runner, &setup);
+	if (history->has_run && !worker_has_program(worker, result->recipe->key))
 		history->has_gap = true;
 
-	result->reason = why_not_replayable(command, arena);
-	if (!result->reason)
-		result->reason = recipe->reason;
-	if (!result->reason && replayer->regenerator)
-		result->reason = memory_tracker_why_no_inputs(replayer->tracker, command);
-	if (!result->reason) {
-		int stale = globals_are_stale(&replayer->globals, history,
-					      (uint64_t)command->launch.number, err);
-
-		if (stale)
-			result->reason = "its program-scope variables depend on earlier launches "
-					 "that were not replayed";
-		if (stale < 0 || (!stale && launch_replay_run(replayer, result, history, pipelined,
-							      arena, err) < 0))
-			return -1;
-	}
-	history->has_run |= result->outputs != NULL;
-	history->has_gap |= !result->outputs && command->state != STATE_FAILED;
+	if (check_can_run(replayer, result, history, arena, err) < 0)
+		return -1;
+	if (!result->reason &&
+	    launch_replay_run(replayer, result, history, pipelined, arena, err) < 0)
+		return -1;
+	if (result->outputs)
+		history->has_run = true;
+	else if (result->command.state != STATE_FAILED)
+		history->has_gap = true;
 	return 0;
 }
 

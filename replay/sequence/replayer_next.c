@@ -9,8 +9,8 @@ static bool may_pipeline(const struct replayer *replayer)
 	       (!replayer->regenerator || replayer->regenerator->replay_is_reference);
 }
 
-static int run(struct replayer *replayer, struct upcoming_command *item,
-	       struct launch_result *result, struct arena *arena, struct error *err)
+static int run_launch(struct replayer *replayer, struct upcoming_command *item,
+		      struct launch_result *result, struct arena *arena, struct error *err)
 {
 	struct pipeline *pipeline = &replayer->pipeline;
 
@@ -18,25 +18,31 @@ static int run(struct replayer *replayer, struct upcoming_command *item,
 	if (replayer_run(replayer, result, item->pipelined, arena, err) < 0 ||
 	    printf_replay_judge(replayer, &item->command, result, arena, err) < 0)
 		return -1;
-	/* It was skipped after all, and its answer must not be taken for the next one's. */
+	/*
+	 * The launch was skipped after it had been sent. Its outcome must not pass for the next
+	 * one's.
+	 */
 	if (item->pipelined && item->pipelined->is_pending)
 		pipeline_drain(pipeline);
 
 	bool matches = result->verdict == VERDICT_IDENTICAL && !result->judgement.count;
-	/* After a difference, the inputs that a light capture lacks are no longer on the stage. */
+	/*
+	 * After a difference, the inputs that a light capture lacks are no longer in the staging
+	 * buffer.
+	 */
 	bool went_well = replayer->regenerator ? matches : result->outputs != NULL;
 	pipeline->matches = matches ? pipeline->matches + 1 : 0;
 	pipeline->streak = went_well && may_pipeline(replayer) ? pipeline->streak + 1 : 0;
 	return 0;
 }
 
-/* Whether its results are its own doing, whatever they are. */
-static bool is_worth_carrying(const struct launch_result *result)
+/* Whether the outputs are the launch's own doing, so that a chain can go on from them. */
+static bool can_carry_outputs(const struct launch_result *result)
 {
 	return result->outputs && (result->verdict < VERDICT_FAILED || result->judgement.reason);
 }
 
-static void note_stand_in(struct replayer *replayer, const struct launch_result *result)
+static void note_recorded_results(struct replayer *replayer, const struct launch_result *result)
 {
 	if (replayer->took_recorded_results || result->command.state == STATE_FAILED)
 		return;
@@ -47,7 +53,7 @@ static void note_stand_in(struct replayer *replayer, const struct launch_result 
 		  result->command.launch.number, result->kernel->name, result->reason);
 }
 
-/* What the missing commands left is taken as recorded, which is wrong once a result differs. */
+/* What the missing commands wrote is taken as recorded, which is wrong once a result differs. */
 static void note_missing_commands(struct replayer *replayer, const struct launch_result *result)
 {
 	const struct run *run = reader_run(replayer->reader);
@@ -60,8 +66,9 @@ static void note_missing_commands(struct replayer *replayer, const struct launch
 				   "chain cannot carry drift through the others");
 }
 
-static int run_on_course(struct replayer *replayer, struct upcoming_command *item,
-			 struct launch_result *result, struct arena *arena, struct error *err)
+/* For a chain or a light capture, whose launches take their inputs from the memory tracker. */
+static int run_tracked_launch(struct replayer *replayer, struct upcoming_command *item,
+			      struct launch_result *result, struct arena *arena, struct error *err)
 {
 	struct memory_tracker *tracker = replayer->tracker;
 	struct regenerator *regenerator = replayer->regenerator;
@@ -76,12 +83,12 @@ static int run_on_course(struct replayer *replayer, struct upcoming_command *ite
 	if ((item->is_selected || is_chained ||
 	     (regenerator && regenerator->replay_is_reference)) &&
 	    (chunk_pool_check(&tracker->pool, err) < 0 ||
-	     run(replayer, item, result, arena, err) < 0))
+	     run_launch(replayer, item, result, arena, err) < 0))
 		return -1;
-	if (is_chained && is_worth_carrying(result))
+	if (is_chained && can_carry_outputs(result))
 		end.outputs = result->outputs;
 	else if (is_chained)
-		note_stand_in(replayer, result);
+		note_recorded_results(replayer, result);
 	if (is_chained)
 		note_missing_commands(replayer, result);
 	if (regenerator)
@@ -98,9 +105,12 @@ static int take_launch(struct replayer *replayer, struct upcoming_command *item,
 	*result = (struct launch_result){
 		*(struct command *)must(record_copy(RECORD_COMMAND, &item->command, arena)),
 		.kernel = item->kernel};
-	if ((replayer->tracker ? run_on_course : run)(replayer, item, result, arena, err) < 0)
+
+	int status = replayer->tracker ? run_tracked_launch(replayer, item, result, arena, err)
+				       : run_launch(replayer, item, result, arena, err);
+	if (status < 0)
 		return -1;
-	/* These may lie in the agenda's memory. */
+	/* These may lie in the lookahead's memory, which is reused. */
 	if (item->pipelined) {
 		result->reason = arena_strdup(arena, result->reason);
 		result->log = arena_strdup(arena, result->log);
@@ -109,13 +119,13 @@ static int take_launch(struct replayer *replayer, struct upcoming_command *item,
 	return 0;
 }
 
-/* Returns 1 if it gave a result, else 0, or -1. */
+/* Returns 1 if the command was a selected launch, and so gave a result; else 0, or -1. */
 static int take_command(struct replayer *replayer, struct upcoming_command *item,
 			struct launch_result *result, struct arena *arena, struct error *err)
 {
-	SCOPED_ARENA(passing);
+	SCOPED_ARENA(scratch);
 
-	/* A full capture has all that the first launch of a chain needs. */
+	/* Commands before the first selected launch matter only for a light capture. */
 	if (!item->is_selected && !replayer->regenerator && !replayer->launches_done)
 		return 0;
 	if (replayer->tracker) {
@@ -124,10 +134,12 @@ static int take_command(struct replayer *replayer, struct upcoming_command *item
 			return -1;
 	}
 	if (item->kernel &&
-	    take_launch(replayer, item, result, item->is_selected ? arena : &passing, err) < 0)
+	    take_launch(replayer, item, result, item->is_selected ? arena : &scratch, err) < 0)
 		return -1;
-	replayer->launches_done += item->is_selected;
-	return item->is_selected;
+	if (!item->is_selected)
+		return 0;
+	replayer->launches_done++;
+	return 1;
 }
 
 int replayer_next(struct replayer *replayer, struct launch_result *result, struct arena *arena,
@@ -142,7 +154,9 @@ int replayer_next(struct replayer *replayer, struct launch_result *result, struc
 		int found = lookahead_take(&replayer->lookahead, &item, err);
 		if (!found)
 			break;
-		if (found < 0 || (found = take_command(replayer, item, result, arena, err)))
+		if (found > 0)
+			found = take_command(replayer, item, result, arena, err);
+		if (found)
 			return found;
 	}
 	if (replayer->launches_done < replayer->survey.selected)

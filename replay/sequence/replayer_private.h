@@ -1,3 +1,4 @@
+/* What the files of the replayer share. */
 #pragma once
 
 #include "lib/compare/severity.h"
@@ -19,49 +20,59 @@ struct replayer {
 	struct globals globals;
 	struct lookahead lookahead;
 	struct pipeline pipeline;
-	struct printf_replay printed;
+	struct printf_replay printf_replay;
 	bool side_adds_printf;
-	/* The first for a chain or a light capture, the second for the latter; else NULL. */
+	/* NULL except for a chain or a light capture. */
 	struct memory_tracker *tracker;
+	/* NULL except for a light capture. */
 	struct regenerator *regenerator;
-	/* The settings' catalog, with a stand-in allowed if this capture may have one. */
+	/* The settings' catalog, allowing a substitute device if this capture may have one. */
 	struct catalog offered;
-	/* That of --device, if given. */
+	/* The target of --device, or NULL. */
 	const struct target *chosen;
 	/* Of struct kernel_history, by id. */
 	struct map kernels;
-	/* For the launch in hand. It has no judge if it runs only for the sake of later ones. */
+	/* The following three are for the current launch. */
 	const struct recipe *current_recipe;
+	/* NULL if the launch is not selected, and runs only for the sake of later ones. */
 	const struct compare_options *compare_options;
-	/* Its outputs, where those on the stage are another run's. */
+	/* Under --repeat: copies of outputs, since each execution overwrites those of the last. */
 	struct arena copies;
 	uint64_t launches_done;
 	bool took_recorded_results;
-	/* The last divergence that the report may single out, and how many were looked at twice. */
+	/* The severity of the last divergence that the report may single out, if there was one. */
 	bool has_headline;
-	unsigned rechecks;
 	struct severity headline;
+	unsigned rechecked_launches;
 };
 
 /* How a kernel has behaved so far. */
 struct kernel_history {
 	struct failure_streak failures;
 	bool was_reported_by_oclgrind;
-	/* What a worker writes to stdout during its launches is taken for the kernel's text. */
+	/*
+	 * If set, what a worker writes to stdout during the kernel's launches counts as its text.
+	 */
 	bool may_print;
-	/* How its last launch was set up. There is no recipe unless that ran to its end. */
+	/* How its last launch was set up. `recipe` is NULL unless that launch ran to its end. */
 	const struct recipe *recipe;
 	const struct device *recorded;
 	const struct build_history *history;
 };
 
-/* replayer_open() in two steps, for one that is only ever handed launches by replayer_run(). */
+/*
+ * replayer_open() in two steps, without the tracker. This is for a second replayer, which is only
+ * ever handed launches by replayer_run().
+ */
 struct replayer *replayer_open_bare(struct reader *reader, const struct replay_settings *settings);
 int replayer_survey(struct replayer *replayer, struct error *err);
 /* NULL on failure. */
 const struct target *replayer_target(struct replayer *replayer, const struct build *build,
 				     struct error *err);
-/* Takes a result with its command and kernel, and fills in the rest. `pipelined` may be NULL. */
+/*
+ * Replays one launch. Takes a result with its command and kernel, and fills in the rest.
+ * `pipelined` may be NULL.
+ */
 int replayer_run(struct replayer *replayer, struct launch_result *result,
 		 struct pipelined_launch *pipelined, struct arena *arena, struct error *err);
 /* Whether the program of a launch that has run has program-scope variables: 1, 0, or -1. */
@@ -69,7 +80,7 @@ int replayer_launch_has_globals(struct replayer *replayer, const struct launch_r
 				struct error *err);
 
 struct kernel_history *kernel_history_of(struct replayer *replayer, uint64_t id);
-/* Runs and judges a launch that has its inputs, filling in the second half of the result. */
+/* For replayer_run(): executes and judges a launch that is allowed to run. */
 int launch_replay_run(struct replayer *replayer, struct launch_result *result,
 		      const struct build_history *history, struct pipelined_launch *pipelined,
 		      struct arena *arena, struct error *err);

@@ -5,7 +5,7 @@
 
 struct build_result {
 	struct job_outcome outcome;
-	/* Whether another try would be pointless. */
+	/* Whether the build failed for good, so that another try would be pointless. */
 	bool is_final;
 };
 
@@ -71,12 +71,14 @@ struct job_outcome builder_build(struct builder *builder, struct worker *worker,
 	if (outcome.reported)
 		outcome.reported = include_tree_restore_paths(&recipe->include_tree,
 							      outcome.reported, lasting);
-	/* If it has been built before, a failure says something of this worker only. */
-	if (!result || result->outcome.kind != OUTCOME_DONE)
-		*MAP_GET(&builder->results, recipe->key, struct build_result) =
-			(struct build_result){
-				outcome, outcome.kind != OUTCOME_DONE &&
-						 !(outcome.kind == OUTCOME_CRASHED && is_suspect)};
+	/* If the program has been built before, a failure is this worker's, and is not recorded. */
+	if (result && result->outcome.kind == OUTCOME_DONE)
+		return outcome;
+
+	bool may_be_retried = outcome.kind == OUTCOME_CRASHED && is_suspect;
+	result = MAP_GET(&builder->results, recipe->key, struct build_result);
+	result->outcome = outcome;
+	result->is_final = outcome.kind != OUTCOME_DONE && !may_be_retried;
 	return outcome;
 }
 

@@ -1,4 +1,7 @@
-/* Gets recipes built in workers: each distinct program once, and a failed one never again. */
+/*
+ * Has workers build recipes: each distinct program once in each worker, and a failed one never
+ * again.
+ */
 #pragma once
 
 #include "replay/runner/build/recipe.h"
@@ -6,14 +9,17 @@
 
 /* Zeroed, it knows of no build. */
 struct builder {
-	/* By a recipe's key. */
+	/* Of struct build_result, by a recipe's key. */
 	struct map results;
 };
 
-/* Makes sure that the worker has the recipe's program. The outcome lasts as long as the builder. */
+/*
+ * Builds the recipe unless the worker has its program. `limit_ns` is as for
+ * policy_compiler_limit(). The outcome lasts as long as the builder.
+ */
 struct job_outcome builder_build(struct builder *builder, struct worker *worker,
 				 const struct recipe *recipe, uint64_t limit_ns);
-/* How the recipe's build went; NULL if it was never tried. */
+/* The outcome of the recipe's build; NULL if it was never tried. */
 const struct job_outcome *builder_outcome(const struct builder *builder,
 					  const struct recipe *recipe);
 void builder_free(struct builder *builder);

@@ -6,14 +6,14 @@
 #include "lib/program/build_source.h"
 #include "lib/util/map.h"
 
-/* A build behind a selected launch, and a kernel that was launched from it. */
+/* A build that a selected launch depends on, and that launch's kernel. */
 struct candidate {
 	const struct build *build;
 	const struct kernel *kernel;
 };
 
 struct candidates {
-	/* By build. */
+	/* Of struct candidate, by build. */
 	struct map all;
 	struct reader *reader;
 };
@@ -34,7 +34,7 @@ static int find_candidates(struct candidates *candidates, const struct survey *s
 	for (const struct surveyed_build *seen = survey->builds; seen; seen = seen->hh.next)
 		if (seen->selected && add_candidate(candidates, seen->id, seen->selected, err) < 0)
 			return -1;
-	/* What is added on the way is visited too. */
+	/* The loop also visits the candidates that it adds. */
 	for (const struct candidate *at = map_first(&candidates->all); at; at = map_next(at)) {
 		const struct build *build = at->build;
 
@@ -88,7 +88,7 @@ static bool may_be_replaced(const struct candidate *candidate, const struct sour
 			       mentions(build_source(build), candidate->kernel->name)));
 }
 
-/* NULL unless all that could be meant have the same code. */
+/* The build that the edit replaces; NULL if none may be meant, or several with different code. */
 static const struct build *only_match(const struct candidates *candidates,
 				      const struct source_edit *edit, bool by_kernel)
 {
@@ -104,8 +104,8 @@ static const struct build *only_match(const struct candidates *candidates,
 	return match;
 }
 
-static int refuse(const struct candidates *candidates, const struct source_edit *edit,
-		  struct error *err)
+static int refuse_edit(const struct candidates *candidates, const struct source_edit *edit,
+		       struct error *err)
 {
 	const char *separator = "";
 
@@ -131,8 +131,10 @@ static int resolve_one(struct edits *edits, size_t index, const struct candidate
 	const struct source_edit *edit = &edits->side->edits[index];
 	const struct build *match = only_match(candidates, edit, false);
 
-	if (!match && !(match = only_match(candidates, edit, true)))
-		return refuse(candidates, edit, err);
+	if (!match)
+		match = only_match(candidates, edit, true);
+	if (!match)
+		return refuse_edit(candidates, edit, err);
 	if (edits_find(edits, match))
 		return fail(err, "--source is given twice for program %" PRIu64, match->program);
 	edits->replaced[index] = match;

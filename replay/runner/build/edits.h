@@ -1,4 +1,6 @@
-/* Decides which of a capture's programs each --source stands in for. */
+/*
+ * Decides which of a capture's programs each --source option replaces. Such an option is an edit.
+ */
 #pragma once
 
 #include "replay/runner/side.h"

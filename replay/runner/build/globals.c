@@ -1,6 +1,6 @@
 #include "replay/runner/build/globals.h"
 
-/* All builds with one key, so that the source is parsed once for them. */
+/* Shared by all builds with the same key, so that their source is parsed only once. */
 struct program_use {
 	const struct recipe *first;
 	bool is_examined, has_globals;

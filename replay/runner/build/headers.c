@@ -28,7 +28,7 @@ static bool is_header(const struct build_input *input)
 	return input->role == INPUT_FILE || input->role == INPUT_HEADER;
 }
 
-/* NULL unless there is such a file. */
+/* The path of the regular file `name` in `directory`; NULL if there is none. */
 static const char *file_in(const char *directory, const char *name, struct arena *arena)
 {
 	SCOPED_ARENA(scratch);
@@ -53,7 +53,10 @@ static bool is_ambiguous(const struct build *build, const char *path, const char
 	return false;
 }
 
-/* The nearest folder wins, and there the longest tail. A bare name is no tail. */
+/*
+ * Looks for the end of `path` below the --source file's folder and those above it. The nearest
+ * folder wins, and there the longest end. The bare file name does not count.
+ */
 static const char *in_source_tree(const struct search *search, const char *path)
 {
 	SCOPED_ARENA(scratch);
@@ -74,7 +77,7 @@ static const char *recorded_directory(const struct build *build)
 	return build->directory ? build->directory : "/";
 }
 
-/* Where the application would find the file today. `path` is `recorded_path`, normalised. */
+/* Steps 1 to 3 of headers.h. `path` is `recorded_path`, normalised. */
 static const char *find_relocated(const struct search *search, const char *recorded_path,
 				  const char *path)
 {
@@ -82,7 +85,9 @@ static const char *find_relocated(const struct search *search, const char *recor
 	const char *found = in_source_tree(search, path);
 	size_t length = strlen(directory);
 
-	/* Not yet normalised, so that "-I ../include" is relative to the working directory too. */
+	/*
+	 * The path as recorded is used, so that "-I ../include" counts as below the directory too.
+	 */
 	if (!found && strncmp(recorded_path, directory, length) == 0 &&
 	    recorded_path[length] == '/')
 		found = file_in(search->working_directory, recorded_path + length + 1,
@@ -101,8 +106,7 @@ static bool is_newer_than_capture(const struct search *search, const char *path)
 		       : file.st_ctim.tv_nsec > capture.st_mtim.tv_nsec;
 }
 
-/* Whether a file beside the source is a version of `relocated`, and does not just share its name.
- */
+/* Whether the file beside the source is a version of `relocated`, and no mere namesake. */
 static bool supersedes(const struct search *search, const char *beside_source,
 		       const char *relocated)
 {
@@ -195,7 +199,10 @@ static bool has_header_text(const struct build *build, struct bytes text)
 	return false;
 }
 
-/* A rival with the text of a header, as recorded or as built now, holds no edit to be missed. */
+/*
+ * Names a namesake that may hold an edit which the build lacks; or NULL. A namesake with the text
+ * of a header, as recorded or as included here, holds no such edit.
+ */
 static const char *missed_edit(const struct search *search, const struct build *current)
 {
 	for (size_t i = 0; i < search->namesake_count; i++) {

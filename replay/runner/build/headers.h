@@ -11,10 +11,11 @@
  * 4. beside the --source file;
  * 5. in the capture.
  *
- * The fourth may be an unrelated file that the application never included. It comes first only
- * where it looks like the user's copy: the file that was found lies beside a source of the same
- * name too, or only the copy was made or changed after the capture. Otherwise nothing tells
- * which file the user means, so a launch that matches has not tested the edit.
+ * A file beside the --source file may be unrelated to the header of that name. It is preferred to
+ * the results of 1 to 3 only if it looks like the user's copy: either the other file also lies
+ * beside a source with the --source file's name, or only the copy is newer than the capture.
+ * Otherwise it is unknown which file the user means, so a launch that matches has not tested the
+ * edit.
  */
 #pragma once
 

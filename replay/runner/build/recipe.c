@@ -6,10 +6,9 @@
 #include "lib/program/quirks.h"
 #include "replay/runner/build/build_notes.h"
 #include "replay/runner/build/headers.h"
-#include "replay/runner/build/remarks.h"
 #include "replay/runner/build/untested.h"
 
-/* Links of links and binaries of binaries; real programs have two or three levels. */
+/* The deepest nesting of links and of binaries' origins. Real programs have two or three levels. */
 #define MAX_HEIGHT 32
 
 #define FOR_SOURCE \
@@ -51,6 +50,7 @@ static bool is_executable(const struct recipe *recipe)
 	return recipe->step != STEP_COMPILE && !strstr(recipe->options, "-create-library");
 }
 
+/* Replaces a recorded binary by the build that it came from, linking that if it is an object. */
 static int use_origin(struct recipes *recipes, struct recipe *recipe, unsigned depth,
 		      struct error *err)
 {
@@ -80,6 +80,7 @@ static int use_origin(struct recipes *recipes, struct recipe *recipe, unsigned d
 	return 0;
 }
 
+/* Why the recorded binary or built-in kernel cannot serve on this target and side, or NULL. */
 static const char *why_not_usable(const struct recipe *recipe, const struct side *side,
 				  const struct device *recorded)
 {
@@ -92,7 +93,10 @@ static const char *why_not_usable(const struct recipe *recipe, const struct side
 	return side_changes_flags(side) ? "flags cannot change a binary; " FOR_SOURCE : NULL;
 }
 
-/* Less those that the target would take from a variable, but not from the application. */
+/*
+ * The flags that the side starts from. A flag that the target takes only from a variable is left
+ * out where the application passed it, since it had no effect there.
+ */
 static struct flags starting_flags(const struct side *side, const struct flag_history *history,
 				   const struct device *target, struct arena *arena)
 {
@@ -114,8 +118,8 @@ static bool has_new_include_path(struct flags flags, struct flags recorded)
 	return false;
 }
 
-static int compose(struct recipes *recipes, struct recipe *recipe, unsigned depth,
-		   struct error *err)
+static int fill_recipe(struct recipes *recipes, struct recipe *recipe, unsigned depth,
+		       struct error *err)
 {
 	const struct build *build = recipe->recorded;
 	const struct run *run = reader_run(recipes->reader);
@@ -126,11 +130,15 @@ static int compose(struct recipes *recipes, struct recipe *recipe, unsigned dept
 	if (!device)
 		return -1;
 	recipe->used = build;
-	recipe->step = edit && build->step == STEP_LOAD ? STEP_BUILD : build->step;
-	recipe->form = edit ? FORM_SOURCE : build->form;
-	recipe->code = edit			? edit->text
-		       : side->without_injected ? build->code
-						: build_source(build);
+	recipe->step = build->step;
+	recipe->form = build->form;
+	recipe->code = side->without_injected ? build->code : build_source(build);
+	if (edit) {
+		recipe->form = FORM_SOURCE;
+		recipe->code = edit->text;
+		if (build->step == STEP_LOAD)
+			recipe->step = STEP_BUILD;
+	}
 
 	struct flag_history history = flag_history_of(run, device, build, &recipes->arena);
 	recipe->flags = history.effective;
@@ -266,7 +274,7 @@ static struct recipe *get_recipe(struct recipes *recipes, uint64_t id, const str
 	memcpy(&recipe->name, &name, sizeof name);
 	HASH_ADD(hh, recipes->all, name, sizeof name, recipe);
 	recipe->recorded = reader_build(recipes->reader, id, err);
-	if (!recipe->recorded || compose(recipes, recipe, depth, err) < 0)
+	if (!recipe->recorded || fill_recipe(recipes, recipe, depth, err) < 0)
 		return NULL;
 	if (recipe->height > MAX_HEIGHT)
 		return refuse_cycle(recipes, id, err);
@@ -286,7 +294,7 @@ struct recipe recipe_with_argument_info(const struct recipe *recipe, struct aren
 {
 	struct recipe informative = *recipe;
 
-	/* Some runtimes reject the flag in a link. */
+	/* Some drivers reject the flag in a link. */
 	if (recipe->step != STEP_BUILD)
 		return informative;
 	informative.options = must(arena_printf(arena, "%s -cl-kernel-arg-info", recipe->options));

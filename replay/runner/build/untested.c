@@ -4,7 +4,7 @@
 #include "lib/program/flag_meaning.h"
 #include "lib/program/quirks.h"
 
-/* The specification has drivers ignore these for a program that was made from SPIR-V. */
+/* The specification tells drivers to ignore these flags for a program made from SPIR-V. */
 static bool is_for_front_end(const struct flag *flag)
 {
 	return flag_meaning(flag)->effect == EFFECT_SOURCE ||
@@ -19,7 +19,7 @@ static bool was_recorded(const struct flag_history *history, const struct flag *
 	return flags_contain(&history->requested, flag);
 }
 
-/* A recorded flag that the device ignores is no gap: the application would fare alike there. */
+/* Recorded flags do not count: the device would ignore them for the application too. */
 static const char *ignored_flag(const struct side *side, const struct recipe *recipe,
 				const struct flag_history *history, struct arena *arena)
 {

@@ -1,4 +1,10 @@
-/* The devices of this machine, and the choice among them. */
+/*
+ * The devices of this machine, called targets, and the choice among them.
+ *
+ * icd.h finds the drivers' libraries, and catalog.c asks each for its devices in a child process,
+ * which loads the library through loaded_driver.h. The main process never loads a driver.
+ * catalog_choose.c picks a target for --device or for a recorded device.
+ */
 #pragma once
 
 #include "lib/base/error.h"
@@ -12,48 +18,55 @@
 struct target {
 	/* The number that `devices` prints and --device takes. */
 	size_t index;
-	/* The name to load, which a driver may need to find its parts, and its real path. */
+	/* The name for dlopen(), by which a driver may find its other files; and its real path. */
 	const char *library, *path;
-	/* Among the library's devices. */
+	/* The index among the library's devices. */
 	size_t position;
 	bool registered;
 	struct device device;
-	/* The process that asked its driver. It has a pid while it waits for more work. */
+	/*
+	 * The process that listed the driver's devices. It has a pid while it waits to become a
+	 * worker.
+	 */
 	struct child *process;
 };
 
 struct catalog {
 	struct target *targets;
 	size_t count;
-	/* All that were tried; those that gave no device have a problem. */
+	/* All drivers that were tried. Those that gave no device have a `reason`. */
 	struct icds icds;
-	/* Whether the only device is the default, whatever was recorded; as after --icd. */
+	/* Whether a sole device is the default whatever was recorded, as it is with --icd. */
 	bool allows_any_platform;
 };
 
-/* Asks each driver in a process of its own. With `icd`, asks only that one, which must work. */
+/*
+ * Lists the devices of all drivers. With `icd`, lists only that driver's, and fails if it has none.
+ */
 int catalog_load(struct catalog *catalog, const char *icd, struct arena *arena, struct error *err);
 /*
- * The same, but each process then goes on to `continuation` with its library's name, since starting
- * a driver can take longer than a replay. catalog_stop_processes() ends those that nobody has taken
- * over.
+ * The same, but each process then calls `continuation` with its library's name, because starting a
+ * driver can take longer than a replay. catalog_stop_processes() ends the processes that no worker
+ * has taken over.
  */
 int catalog_load_keep_processes(struct catalog *catalog, const char *icd, child_main *continuation,
 				struct arena *arena, struct error *err);
 void catalog_stop_processes(struct catalog *catalog);
 
-/* By its index, UUID or PCI address, or part of its platform's or its own name; else NULL. */
+/*
+ * Finds a target by index, UUID, PCI address, or part of its platform's or its own name. NULL on
+ * failure.
+ */
 const struct target *catalog_find(const struct catalog *catalog, const char *wanted,
 				  struct error *err);
-/* The recorded model under the recorded driver, and of several the recorded card; else NULL. */
+/* The target with the recorded model and driver version, preferring the recorded card; or NULL. */
 const struct target *catalog_recorded(const struct catalog *catalog, const struct device *recorded);
-/* Where launches that ran on `recorded` go if nobody says. NULL on failure. */
+/* The target for launches that ran on `recorded`, in the absence of --device. NULL on failure. */
 const struct target *catalog_default(const struct catalog *catalog, const struct device *recorded,
 				     struct error *err);
-/* Sets `allows_any_platform`, unless the run's device should be here, or its driver may be broken.
- */
+/* Sets `allows_any_platform`, unless the recorded device should be here or a driver is broken. */
 void catalog_allow_substitute(struct catalog *catalog, const struct run *run);
-/* A word for which catalog_find() gives the target: its index if no name will do. */
+/* A word for which catalog_find() gives the target. It is the index if no name is unique. */
 const char *catalog_short_name(const struct catalog *catalog, const struct target *target,
 			       struct arena *arena);
 

@@ -1,7 +1,7 @@
 /*
- * Chooses a device: by the user's word, or by its likeness to the recorded one. A replay that
- * passes on a device which nobody asked for has tested nothing, so no driver stands in for one
- * that is broken or has gone missing.
+ * Chooses a target, by --device or by its likeness to the recorded device. A replay that passes on
+ * a device which nobody asked for has tested nothing, so no driver is substituted for one that is
+ * broken or missing.
  */
 #include <ctype.h>
 #include <stdlib.h>
@@ -51,13 +51,15 @@ static bool has_card_id(const struct target *target, const void *wanted)
 			    strcasecmp(strchr(address, ':') + 1, word) == 0));
 }
 
-/* Oclgrind claims to be of every kind. */
+/* Oclgrind claims to be both a CPU and a GPU, so it matches neither. */
 static bool is_of_kind(const struct target *target, const void *wanted)
 {
-	cl_device_type kind = strcasecmp(wanted, "gpu") == 0   ? CL_DEVICE_TYPE_GPU
-			      : strcasecmp(wanted, "cpu") == 0 ? CL_DEVICE_TYPE_CPU
-							       : 0;
+	cl_device_type kind = 0;
 
+	if (strcasecmp(wanted, "gpu") == 0)
+		kind = CL_DEVICE_TYPE_GPU;
+	else if (strcasecmp(wanted, "cpu") == 0)
+		kind = CL_DEVICE_TYPE_CPU;
 	return (target->device.type & kind) && !device_is_from(&target->device, PLATFORM_OCLGRIND);
 }
 
@@ -82,7 +84,11 @@ static bool ids_differ(const char *a, const char *b)
  */
 static unsigned card_distance(const struct device *a, const struct device *b)
 {
-	return 2u * ids_differ(a->uuid, b->uuid) + ids_differ(a->pci_address, b->pci_address);
+	unsigned distance = ids_differ(a->uuid, b->uuid) ? 2 : 0;
+
+	if (ids_differ(a->pci_address, b->pci_address))
+		distance++;
+	return distance;
 }
 
 bool device_is_another_card(const struct device *a, const struct device *b)
@@ -127,13 +133,17 @@ static size_t count_matches(const struct catalog *catalog, criterion *matches, c
 {
 	size_t count = 0;
 
-	for (size_t i = 0; i < catalog->count; i++)
-		if (matches(&catalog->targets[i], wanted) && !count++)
+	for (size_t i = 0; i < catalog->count; i++) {
+		if (!matches(&catalog->targets[i], wanted))
+			continue;
+		if (!count)
 			*first = &catalog->targets[i];
+		count++;
+	}
 	return count;
 }
 
-/* Ends the message in `err` with the devices that match. */
+/* Appends the devices that match to the message in `err`. Returns NULL. */
 static const struct target *list_matches(const struct catalog *catalog, criterion *matches,
 					 const void *wanted, struct error *err)
 {
@@ -153,7 +163,7 @@ static const struct target *list_matches(const struct catalog *catalog, criterio
 	return NULL;
 }
 
-/* A registered driver that does not even load, so that nobody can tell whose it is; or NULL. */
+/* A registered driver that does not even load, so that its vendor is unknown; or NULL. */
 static const struct icd *broken_driver(const struct catalog *catalog)
 {
 	for (size_t i = 0; i < catalog->icds.count; i++) {
@@ -187,8 +197,7 @@ const struct target *catalog_find(const struct catalog *catalog, const char *wan
 
 	/* "4090" is part of a name, whereas "5" is a mistaken index. */
 	for (size_t i = 0; i < COUNT_OF(by_precedence) && !(is_number && index < 100); i++) {
-		/* Mesa's "AMD Radeon" must not answer for AMD's own driver if that may be broken.
-		 */
+		/* Mesa's "AMD Radeon" must not match "amd" while AMD's driver may be broken. */
 		if (by_precedence[i] == has_device_name && is_vendor_name(wanted) &&
 		    broken_driver(catalog))
 			continue;
@@ -207,7 +216,7 @@ const struct target *catalog_find(const struct catalog *catalog, const char *wan
 	return list_matches(catalog, is_any, NULL, err);
 }
 
-/* Of the devices that match, the first of those that are most likely the recorded card. */
+/* Of the devices that match, the one most likely to be the recorded card; the first of equals. */
 static const struct target *nearest_card(const struct catalog *catalog, criterion *matches,
 					 const struct device *recorded)
 {
@@ -229,7 +238,7 @@ const struct target *catalog_recorded(const struct catalog *catalog, const struc
 	return nearest_card(catalog, is_same_device, recorded);
 }
 
-/* The recorded platform after an update of its driver, or on another machine. */
+/* A device of the recorded platform, after an update of its driver or on another machine. */
 static const struct target *find_successor(const struct catalog *catalog,
 					   const struct device *recorded)
 {
@@ -251,7 +260,7 @@ static bool has_changed(const struct run *run, const char *variable)
 	return strcmp(then ? then : "", now ? now : "") != 0;
 }
 
-/* On another machine, or one that the user has pointed at other drivers. */
+/* Whether this is another machine, or the user has pointed the loader at other drivers. */
 static bool expects_other_devices(const struct run *run)
 {
 	return (run->host && strcmp(host_name().text, run->host) != 0) ||
@@ -265,7 +274,7 @@ void catalog_allow_substitute(struct catalog *catalog, const struct run *run)
 
 	for (size_t i = 0; i < catalog->icds.count; i++)
 		has_driver |= catalog->icds.items[i].registered;
-	/* Drivers that are registered but have no device at all are out of order too. */
+	/* If drivers are registered but none has a device, they count as broken too. */
 	catalog->allows_any_platform |=
 		expects_other_devices(run) && !broken_driver(catalog) &&
 		(!has_driver || count_matches(catalog, is_not_unregistered_oclgrind, NULL, &found));
@@ -276,7 +285,9 @@ const struct target *catalog_default(const struct catalog *catalog, const struct
 {
 	const struct target *found = catalog_recorded(catalog, recorded);
 
-	if (found || (found = find_successor(catalog, recorded)))
+	if (!found)
+		found = find_successor(catalog, recorded);
+	if (found)
 		return found;
 	if (catalog->allows_any_platform &&
 	    (count_matches(catalog, is_not_unregistered_oclgrind, NULL, &found) == 1 ||

@@ -25,7 +25,7 @@ struct executor {
 	cl_context context;
 	cl_command_queue queue;
 	struct staging_buffer staging;
-	/* The working directory of cldiverge, to return to after a build in a mirror. */
+	/* The working directory of cldiverge, to return to after a build in an include tree. */
 	int original_directory;
 	/* Of struct loaded_program, by key. */
 	struct map programs;
