@@ -18,7 +18,3 @@ bool process_started_with_variable(uint64_t pid, const char *prefix);
 int64_t process_rank(void);
 /* The working directory, normalized; "/" if it is gone. NULL when memory runs out. */
 const char *process_directory(struct arena *arena);
-
-struct run;
-
-bool describe_process(struct run *run, struct arena *arena);

@@ -27,7 +27,7 @@
 /* When `record` began, in nanoseconds since 1970. It is also the id of the recording. */
 #define SETTING_RECORDING "CLDIVERGE_RECORDING"
 /* A file to which each process appends the path of its capture, or "" if it could write none. */
-#define SETTING_CAPTURE_LIST "CLDIVERGE_ROSTER"
+#define SETTING_CAPTURE_LIST "CLDIVERGE_CAPTURE_LIST"
 
 #define DEFAULT_OUTPUT "run.db"
 /* The size of an empty capture, and a little more. */

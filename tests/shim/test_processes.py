@@ -20,7 +20,7 @@ def names_in(folder):
 def without_capture_list(command):
     """Shell text for a process that cannot open the list of captures, like
     another user's."""
-    path = "$CLDIVERGE_ROSTER"
+    path = "$CLDIVERGE_CAPTURE_LIST"
     return (f'mv "{path}" "{path}.hidden"; '
             f'{command}; mv "{path}.hidden" "{path}"')
 
