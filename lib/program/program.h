@@ -7,6 +7,7 @@
  * calls OpenCL.
  *
  * program          the builds that went into a kernel, through links and cached binaries
+ * binary_origins   copies the build behind a cached binary from another process's capture
  * build_source     the source and the flags that took effect
  * spec_constants   the specialisation constants of a build from SPIR-V
  * include_tree     unpacks a build's embedded files, and points a compiler at them

@@ -23,7 +23,8 @@
  *
  * 1. If FORMAT_CURRENT has been released, raise it. tests/fixtures/formatN must have
  *    captures of the old format.
- * 2. Add the member to its struct. 0 or NULL must be right for a capture that lacks it.
+ * 2. Add the member to its struct, with a type that table.h lists: an integer has 64 bits.
+ *    0 or NULL must be right for a capture that lacks the column.
  * 3. In records.c, add a line with SINCE(the new format) after the table's other columns.
  * 4. If users of the record rely on a range or a reference, check that in validate.c.
  * 5. Update docs/format.md and NEWS.
@@ -39,8 +40,11 @@
  * range_check.h   range checks that cannot overflow
  *
  * Writing and reading:
- * writer          transactions and size limits; chunk_writer compresses and packs chunks
- * reader          verified records and bytes; chunk_reader unpacks chunks and walks trees
+ * writer          transactions and size limits
+ * chunk_writer    compresses and packs chunks
+ * amend           what `record` adds to a capture after the application has ended
+ * reader          verified records and bytes; reader_private.h has its state
+ * chunk_reader    unpacks chunks and walks hash trees
  * untrusted       opens a file that may be hostile
  * command_scan    counts all commands when a capture is opened
  * validate        the invariants of each record

@@ -5,20 +5,21 @@
  * fork, start threads and assert, and they end the process when memory runs out. So the shim must
  * never use them.
  *
- * util.h         must() and APPEND(), for allocations that may not fail
- * map            a hash map that owns its keys and values
- * hash.h         uthash, for tables from which entries are removed
- * notes          remarks for the user, without repeats
- * text_buffer.h  builds a text with stdio
- * text_decode    reads UTF-8 and UTF-16 text files
- * text_escape    prints untrusted text without harm to a terminal
- * text_diff      a unified diff of two texts
- * child          a supervised process with time limits
- * wire           the messages between the command and a child
- * task_pool      threads that take turns under one lock
- * scratch        a temporary folder that is always removed
- * free_memory    how much memory the machine and the cgroups have left
- * relocate       finds and rewrites pointers inside data
+ * util.h           must() and APPEND(), for allocations that may not fail
+ * map              a hash map that owns its keys and values
+ * hash.h           uthash, for tables from which entries are removed
+ * notes            remarks for the user, without repeats
+ * report_fields.h  declares a struct from a list of its fields, for reports and shards
+ * text_buffer.h    builds a text with stdio
+ * text_decode      reads UTF-8 and UTF-16 text files
+ * text_escape      prints untrusted text without harm to a terminal
+ * text_diff        a unified diff of two texts
+ * child            a supervised process with time limits
+ * wire             the messages between the command and a child
+ * task_pool        threads that take turns under one lock
+ * scratch          a temporary folder that is always removed
+ * free_memory      how much memory the machine and the cgroups have left
+ * relocate         finds and rewrites pointers inside data
  */
 #pragma once
 
