@@ -13,9 +13,7 @@ struct bulk_compare {
 	bool is_over;
 };
 
-/*
- * Continues until the runner's deadline. `states` has an entry for each of the sampler's kernels.
- */
+/* Continues until the runner's deadline. `states` has one entry for each sampled kernel. */
 void bulk_compare_continue(struct bulk_compare *bulk, struct explainer *explainer,
 			   const struct launch_sampler *sampler, struct kernel_state *states);
 void bulk_compare_close(struct bulk_compare *bulk);

@@ -67,9 +67,7 @@ struct explain_settings {
 struct coverage {
 	const char *kernel;
 	uint64_t launches;
-	/*
-	 * Launches that were executed on the other side; and those that differed or crashed there.
-	 */
+	/* Launches executed on the other side; and those that differed or crashed there. */
 	uint64_t compared, differing;
 	/*
 	 * Launches that went through the experiments; and those that ran under Oclgrind, in whole

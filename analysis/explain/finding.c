@@ -110,9 +110,7 @@ static enum rank rank_of(const struct finding *finding, const bool is_severe[CAU
 	return is_severe[finding->cause] ? RANK_SEVERE : RANK_SLIGHT;
 }
 
-/*
- * Within a rank the earlier launch comes first, since a later one may only inherit its difference.
- */
+/* Within a rank the earlier launch comes first, since a later one may inherit its difference. */
 static bool comes_before(const struct finding *a, const struct finding *b,
 			 const bool is_severe[CAUSES])
 {

@@ -112,9 +112,7 @@ struct findings {
 };
 
 void findings_append(struct findings *findings, struct finding *finding, struct arena *arena);
-/*
- * Merges the finding into an earlier one with the same kernel, cause and line, or else appends it.
- */
+/* Merges the finding into an earlier one with the same kernel, cause and line, or appends it. */
 void findings_merge(struct findings *findings, struct finding *finding, struct arena *arena);
 /*
  * Sorts the most important first: unordered commands, faults that cause the difference, other

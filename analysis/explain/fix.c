@@ -72,9 +72,7 @@ struct tested_fix fix_try_on_both(struct launch_analysis *analysis,
 					       .variations = {*variation, *variation}});
 }
 
-/*
- * The shortest of several executions, since the first may generate code and any may be disturbed.
- */
+/* The shortest of several times, since the first may generate code and any may be disturbed. */
 static uint64_t best_time(struct launch_analysis *analysis, const struct setup *setup,
 			  const struct variation *given)
 {

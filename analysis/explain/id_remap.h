@@ -41,8 +41,6 @@ void id_remap_apply(struct variation *variation, enum remap_order order, const s
 /* The id in `whole` that group `id` of `part` gets, along dimension `d`. */
 uint64_t id_remap_group(const struct launch *whole, const struct launch *part,
 			const struct group_focus *focus, size_t d, uint64_t id);
-/*
- * As id_remap_apply(), for a block of work-groups in the usual order. All blocks share one build.
- */
+/* As id_remap_apply(), for a block of work-groups in the usual order. All share one build. */
 void id_remap_window(struct variation *variation, const struct launch *whole,
 		     const uint64_t from[3], const uint64_t counts[3], struct arena *arena);

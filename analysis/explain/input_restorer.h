@@ -9,9 +9,7 @@ struct input_restorer {
 	const struct catalog *catalog;
 	/* As --device gives it, or NULL. */
 	const char *device;
-	/*
-	 * The replay, and the command id of the launch that it has reached; 0 if it has not begun.
-	 */
+	/* The replay, and the command id of the launch it has reached; 0 if it has not begun. */
 	struct launch_restorer replay;
 	uint64_t position;
 	struct chunk_pool kept;

@@ -1,3 +1,4 @@
+/* Loads a launch, sets up its sides, and executes and compares it for the experiments. */
 #include "analysis/explain/launch_analysis.h"
 
 #include <inttypes.h>
@@ -28,7 +29,10 @@ static void name_sides(struct launch_analysis *analysis, const struct target *ot
 			analysis->sides[i].name = roles[i];
 }
 
-/* Only the user's --source can stand in for a binary whose source the capture lacks. */
+/*
+ * The other side is chosen only if it alone has source: the user's --source, in place of a recorded
+ * binary.
+ */
 static void choose_check_side(struct launch_analysis *analysis)
 {
 	struct explainer *explainer = analysis->explainer;
@@ -50,7 +54,10 @@ static void choose_check_side(struct launch_analysis *analysis)
 	analysis->check_side.name = device_title(&analysis->check_side.setup.target->device);
 }
 
-/* Whether it gives the recorded result with the variables as the build leaves them. */
+/*
+ * Whether the launch gives its recorded result with the program's variables at their initial
+ * values.
+ */
 static bool reproduces_in_isolation(struct launch_analysis *analysis)
 {
 	SCOPED_ARENA(arena);
@@ -97,15 +104,17 @@ const char *analysis_open(struct launch_analysis *analysis, struct explainer *ex
 	if (runner_reserve_memory(explainer->runner, command, &err) < 0 ||
 	    input_restorer_seek(&explainer->restorer, command, explainer->runner, &err) < 0)
 		return analysis_printf(analysis, "%s", err.text);
-	if (prepared_launch_load(launch, explainer->reader, command, &err) < 0 ||
-	    !(analysis->signature =
-		      types_signature(runner_types(explainer->runner), command, &err)))
+	if (prepared_launch_load(launch, explainer->reader, command, &err) < 0)
+		return runner_fail(explainer->runner, &err);
+	analysis->signature = types_signature(runner_types(explainer->runner), command, &err);
+	if (!analysis->signature)
 		return runner_fail(explainer->runner, &err);
 
 	int foreign = has_only_foreign_pointers(command, runner_types(explainer->runner), &err);
 	if (foreign)
 		return foreign < 0 ? runner_fail(explainer->runner, &err) : FOREIGN_POINTER_REASON;
-	if (!(other = explainer_other_target(explainer, launch->recorded, &err)))
+	other = explainer_other_target(explainer, launch->recorded, &err);
+	if (!other)
 		return analysis_printf(analysis, "%s", err.text);
 	analysis->sides[REFERENCE] = (struct side_result){
 		.setup = {explainer_recorded_target(explainer, launch->recorded),
@@ -225,11 +234,12 @@ enum agreement analysis_agreement(struct launch_analysis *analysis, const struct
 
 	struct judgement judgement =
 		runner_compare(analysis->runner, &analysis->launch, a, b, &arena);
-	if (judgement.verdict != VERDICT_DIVERGED)
-		return judgement.verdict == VERDICT_IDENTICAL ? AGREEMENT_EXACT
-		       : judgement.verdict == VERDICT_CLOSE   ? AGREEMENT_TOLERANCE
-							      : AGREEMENT_NONE;
-	if (difference_is_rounding_beside(judgement.differences, analysis->difference))
+	if (judgement.verdict == VERDICT_IDENTICAL)
+		return AGREEMENT_EXACT;
+	if (judgement.verdict == VERDICT_CLOSE)
+		return AGREEMENT_TOLERANCE;
+	if (judgement.verdict == VERDICT_DIVERGED &&
+	    difference_is_rounding_beside(judgement.differences, analysis->difference))
 		return AGREEMENT_ROUNDING;
 	return AGREEMENT_NONE;
 }
@@ -252,6 +262,7 @@ const char *agreement_text(enum agreement agreement)
 	return texts[agreement];
 }
 
+/* The unit of a program that was compiled from `build`; or, if that is 0, its first unit. */
 static const struct recipe *find_recipe(const struct recipe *recipe, uint64_t build)
 {
 	for (size_t i = 0; i < recipe->object_count; i++) {
@@ -278,10 +289,12 @@ const char *analysis_build_log(struct launch_analysis *analysis, size_t side)
 {
 	const struct recipe *recipe =
 		runner_recipe(analysis->runner, &analysis->launch, &analysis->sides[OTHER].setup);
-	const char *log = !recipe	      ? NULL
-			  : side == REFERENCE ? recipe->used->log
-					      : runner_build_log(analysis->runner, recipe);
 
+	if (!recipe)
+		return NULL;
+
+	const char *log =
+		side == REFERENCE ? recipe->used->log : runner_build_log(analysis->runner, recipe);
 	return log && strstr(log, "warning") ? log : NULL;
 }
 

@@ -42,9 +42,7 @@ struct launch_analysis {
 	 * is present, and otherwise on the other side's.
 	 */
 	struct side_result check_side;
-	/*
-	 * The program's sources and headers on the check side. Empty for a binary without source.
-	 */
+	/* The program's sources and headers on the check side. Empty if there is no source. */
 	struct program_texts texts;
 	const struct signature *signature;
 	/* Whether the program has variables that one execution would leave changed for the next. */
@@ -58,9 +56,7 @@ struct launch_analysis {
 	bool is_explained;
 	/* A sign of undefined behaviour, or NULL. While this is set, no compiler is blamed. */
 	const char *possible_ub;
-	/*
-	 * Causes that were tested and rejected: the evidence for a finding that rests on exclusion.
-	 */
+	/* Causes that were tested and rejected: the evidence for a finding by exclusion. */
 	struct string_set ruled_out;
 	struct findings findings;
 	struct fix *fix;
@@ -72,9 +68,7 @@ struct launch_analysis {
 	const struct code *check_code;
 	bool has_opened_check_code;
 
-	/*
-	 * `scratch` lives as long as the analysis, and `result_arena` as long as the explanation.
-	 */
+	/* `scratch` lives as long as the analysis; `result_arena` as long as the explanation. */
 	struct arena scratch, *result_arena;
 };
 
@@ -90,9 +84,7 @@ static inline bool analysis_has_expected_file(const struct launch_analysis *anal
 	return analysis->difference && analysis->difference->expected;
 }
 
-/*
- * Whether a fault would have something to explain: a difference beyond rounding, noise or a crash.
- */
+/* Whether a fault has something to explain: a difference beyond rounding, noise or a crash. */
 static inline bool analysis_has_symptom(const struct launch_analysis *analysis)
 {
 	return difference_is_beyond_rounding(analysis->difference) || analysis->noise ||
@@ -116,12 +108,6 @@ struct execution analysis_execute(struct launch_analysis *analysis, const struct
 const struct byte_source *analysis_outputs(struct launch_analysis *analysis,
 					   const struct setup *setup,
 					   const struct variation *variation);
-
-/* A time limit for an execution that may hang, given the duration of one that finished. */
-static inline uint64_t time_limit_after(uint64_t duration_ns)
-{
-	return 5 * NS_PER_S + 20 * duration_ns;
-}
 
 /* How well two results agree, from worst to best. */
 enum agreement {
@@ -163,18 +149,14 @@ struct finding *add_finding(struct launch_analysis *analysis, enum cause cause,
 /* Adds a finding of a fault that does not change this launch's result. */
 struct finding *add_latent_finding(struct launch_analysis *analysis, enum cause cause,
 				   const char *summary);
-/*
- * Whether an out-of-bounds access, a race or an uninitialised value was found, even a latent one.
- */
+/* Whether any finding, latent or not, is a bad access, a race or an uninitialised value. */
 bool analysis_has_fault(const struct launch_analysis *analysis);
 void add_evidence(struct launch_analysis *analysis, struct finding *finding, const char *format,
 		  ...) PRINTF(3, 4);
 /* Records a test whose subject does not account for the difference. */
 void add_ruled_out(struct launch_analysis *analysis, const char *format, ...) PRINTF(2, 3);
 void add_ruled_out_as_evidence(struct launch_analysis *analysis, struct finding *finding);
-/*
- * Records a sign of undefined behaviour that no experiment confirmed. The user sees it as a note.
- */
+/* Records a sign of undefined behaviour that no experiment confirmed. It becomes a note. */
 void note_possible_ub(struct launch_analysis *analysis, const char *text);
 /* Tells the user that an experiment could not be made. */
 void note_skipped(struct launch_analysis *analysis, const char *what, const char *reason);

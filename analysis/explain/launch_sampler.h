@@ -36,9 +36,7 @@ struct launch_sampler {
 	/* The numbers of the launches that have been compared. */
 	struct map compared;
 	uint64_t compared_count;
-	/*
-	 * The current round, how far it has got, and how many launches of each kernel it may have.
-	 */
+	/* The current round, the position in it, and its number of launches per kernel. */
 	struct sampled_launch *round;
 	size_t round_size, position, per_round;
 	/* The factor by which `per_round` grows from round to round. */

@@ -72,9 +72,7 @@ static bool asks_for_version_3(const struct flag *flag)
 	return strncmp(flag->name, "-cl-std=CL3.", strlen("-cl-std=CL3.")) == 0;
 }
 
-/*
- * The flag that replaces -cl-std=CL3.x. An Oclgrind that reports OpenCL 1.2 rejects all of those.
- */
+/* The flag that replaces -cl-std=CL3.x. An Oclgrind that reports OpenCL 1.2 rejects those. */
 static const char *language_flag(struct launch_analysis *analysis, const struct setup *setup)
 {
 	struct flags all = analysis_flags(analysis, setup);
@@ -192,9 +190,7 @@ static struct execution execute(struct launch_analysis *analysis, struct oclgrin
 	return result;
 }
 
-/*
- * Oclgrind fails on some kernels only with the check for uninitialised values, or only unoptimised.
- */
+/* Oclgrind fails on some kernels only when it checks uninitialised values, or only unoptimised. */
 static struct execution execute_with_fallbacks(struct launch_analysis *analysis,
 					       struct oclgrind_run *oclgrind)
 {

@@ -80,9 +80,7 @@ struct oclgrind_run oclgrind_rerun_focused(struct launch_analysis *analysis,
 /* Reruns the same work-groups with a variation. The result lives as long as the analysis. */
 struct oclgrind_run oclgrind_rerun(struct launch_analysis *analysis,
 				   const struct variation *variation);
-/*
- * Reruns without the checks for races and uninitialised values, which is faster. `order` may be 0.
- */
+/* Reruns without the checks for races and uninitialised values, for speed. `order` may be 0. */
 struct oclgrind_run oclgrind_rerun_unchecked(struct launch_analysis *analysis,
 					     const struct variation *variation,
 					     enum remap_order order);

@@ -166,9 +166,7 @@ static bool misses_barrier(const struct oclgrind_run *oclgrind)
 	return oclgrind_find_report(oclgrind, REPORT_DIVERGENCE, REPORT_DIVERGENCE);
 }
 
-/*
- * If the sides already differ, the patch may change a result by rounding, or to the other side's.
- */
+/* If the sides differ, the patch may change a result by rounding, or to the other side's. */
 static bool is_acceptable(struct launch_analysis *analysis, size_t side,
 			  const struct byte_source *patched)
 {

@@ -1,6 +1,4 @@
-/*
- * The experiments look only at memory, so this keeps a launch that prints other text from passing.
- */
+/* The experiments look only at memory, so this catches a launch that prints other text. */
 #pragma once
 
 #include "analysis/explain/launch_analysis.h"

@@ -73,9 +73,7 @@ static void batch_run(struct kernel_batch *batch, bool are_kept)
 	explainer->done = 0;
 	explainer->total = batch->count;
 	runner_run_tasks(explainer->runner, batch->count, batch->width, batch_task, batch);
-	/*
-	 * Kernels finish in any order, so the new notes are sorted to make the output repeatable.
-	 */
+	/* Kernels finish in any order, so the new notes are sorted for repeatable output. */
 	notes_sort(&explanation->notes, notes);
 	notes_sort(&explanation->gaps, gaps);
 	arena_free(&batch->arena);

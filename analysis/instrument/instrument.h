@@ -35,6 +35,7 @@
 #pragma once
 
 #include "analysis/instrument/code.h"
+#include "lib/base/clock.h"
 
 /* Indices of the two sides that are compared. */
 enum {
@@ -48,6 +49,12 @@ enum {
 static inline size_t opposite_side(size_t side)
 {
 	return side == REFERENCE ? OTHER : REFERENCE;
+}
+
+/* A time limit for a changed execution that may hang, given the duration of one that finished. */
+static inline uint64_t time_limit_after(uint64_t duration_ns)
+{
+	return 5 * NS_PER_S + 20 * duration_ns;
 }
 
 /* Two results of one launch that differ. */

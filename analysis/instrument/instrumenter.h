@@ -36,9 +36,7 @@ struct instrumenter {
 /* `runtime` defines cld_state, cld_begin(cld_state *, __global uint *) and cld_end(cld_state *). */
 void instrumenter_begin(struct instrumenter *instrumenter, const struct code *code,
 			const char *runtime, struct arena *arena);
-/*
- * True only the first time for a name. The caller must then write that function to `definitions`.
- */
+/* True only the first time for a name. The caller then writes that function to `definitions`. */
 bool instrumenter_must_define(struct instrumenter *instrumenter, const char *name);
 struct bytes instrumenter_end(struct instrumenter *instrumenter);
 

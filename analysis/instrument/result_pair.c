@@ -1,6 +1,4 @@
-/*
- * Reads the differing argument of a result pair, from a side's outputs or from a file of --expect.
- */
+/* Reads the differing argument of a result pair, from a side's outputs or a file of --expect. */
 #include "analysis/instrument/code_private.h"
 #include "lib/compare/expectation.h"
 #include "lib/util/util.h"

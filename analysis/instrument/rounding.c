@@ -10,7 +10,6 @@
 #include <inttypes.h>
 
 #include "analysis/instrument/perturb.h"
-#include "lib/base/clock.h"
 #include "lib/base/number.h"
 #include "lib/clc/types/value.h"
 #include "lib/util/util.h"
@@ -24,8 +23,6 @@
 #define MIN_RUNS (PERTURB_AT_RANDOM + 4)
 /* If more values than this differ, an even sample and the worst element are examined. */
 #define MAX_VALUES 65536
-/* A perturbed loop may never converge, so it gets this many times the unperturbed duration. */
-#define SLOWDOWN_LIMIT 20
 
 /* One value that differs. */
 struct differing_value {
@@ -174,8 +171,9 @@ static bool execute_once(struct rounding_search *search)
 				     result.reason ? result.reason : "its outputs cannot be read"));
 		return false;
 	}
+	/* A perturbed loop may never converge. */
 	if (!search->runs)
-		search->instrumented.limit_ns = SLOWDOWN_LIMIT * result.duration_ns + 5 * NS_PER_S;
+		search->instrumented.limit_ns = time_limit_after(result.duration_ns);
 	search->has_rounded |=
 		((const struct perturb_control *)code_buffer(search->code, &result))->has_rounded;
 	add_outputs(search, bytes);

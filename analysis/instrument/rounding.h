@@ -7,9 +7,7 @@ enum rounding_answer {
 	/* The experiment could not be made, so nothing may be concluded. */
 	ROUNDING_UNKNOWN,
 	ROUNDING_CAN,
-	/*
-	 * Other roundings move the differing values by much less than they differ, or not at all.
-	 */
+	/* Other roundings move the differing values by much less than they differ. */
 	ROUNDING_CANNOT,
 	/* The launch never rounds: every operation has an exact result. */
 	ROUNDING_NONE,

@@ -84,9 +84,7 @@ static bool still_works(void *context, const bool *chosen)
 	return true;
 }
 
-/*
- * Whole controls are dropped first, so that running out of trials does not leave a needless cause.
- */
+/* Whole controls are dropped first, so that running out of trials leaves no needless cause. */
 static void shrink(struct arithmetic_search *work)
 {
 	size_t count = work->changes.count;
@@ -144,9 +142,7 @@ static void search(struct arithmetic_search *work)
 		implicated += arithmetic_origin(work, controls[i]) != NULL;
 	}
 
-	/*
-	 * If the trace shows several kinds of operation differing, no single control can be enough.
-	 */
+	/* If the trace shows several kinds of operation differing, no single control is enough. */
 	bool takes_several = implicated > 1 && !source_facts_trace(work->facts)->is_uncertain;
 	for (size_t i = 0; i < FP_CONTROL_COUNT; i++)
 		if (controls[i] == &relaxed_math_control ||

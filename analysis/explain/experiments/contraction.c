@@ -22,9 +22,7 @@ static void offer(struct fp_options *options)
 	if (!options->analysis->sides[REFERENCE].setup.target) {
 		offer_edits(options, 2, SITE_MAD, EDIT_FUSE);
 		offer_edits(options, 3, SITE_MAD, EDIT_SPLIT);
-		/*
-		 * A compiler that fuses across statements obeys only a pragma for the whole file.
-		 */
+		/* A compiler that fuses across statements obeys only a file-wide pragma. */
 		offer_edits(options, 4, SITE_MAD, EDIT_SPLIT);
 		if (options->alternatives[4].count)
 			offer_change(options, 4, pragma);

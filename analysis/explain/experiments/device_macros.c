@@ -16,9 +16,7 @@ static const char *const reserved[] = {"__", "cl_", "FP_FAST_FMA"};
 
 struct macro_search {
 	struct launch_analysis *analysis;
-	/*
-	 * The names that the source depends on, and each side's definitions; NULL where undefined.
-	 */
+	/* The names that the source depends on, and each side's definitions; NULL if absent. */
 	struct string_set names;
 	const char **values[SIDE_COUNT];
 	bool *chosen;

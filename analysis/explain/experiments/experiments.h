@@ -74,9 +74,7 @@ const struct traced_operation *reliable_violation(const struct trace *trace);
  * so.
  */
 void report_violation(struct launch_analysis *analysis);
-/*
- * Adds each side's distance from the result in double to the finding that explains the difference.
- */
+/* Adds each side's distance from the result in double to the difference's finding. */
 void measure_in_double(struct launch_analysis *analysis);
 
 /*

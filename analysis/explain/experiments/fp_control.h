@@ -43,9 +43,7 @@ struct fp_behaviour {
 
 struct fp_control {
 	enum cause cause;
-	/*
-	 * The freedom's name, such as "Contraction"; and the finding's summary if it is the cause.
-	 */
+	/* The freedom's name, such as "Contraction"; and the summary if it is the cause. */
 	const char *title, *summary;
 	/* Whether this control is the one for an operation at which the sides differ. */
 	bool (*fits)(const struct traced_operation *operation);

@@ -1,6 +1,4 @@
-/*
- * The control for relaxing flags that both sides have, and that each compiler uses in its own way.
- */
+/* The control for relaxing flags that both sides have and each compiler uses in its own way. */
 #include "analysis/explain/experiments/fp_control.h"
 #include "lib/program/build_source.h"
 #include "lib/program/flag_meaning.h"

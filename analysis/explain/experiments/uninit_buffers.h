@@ -37,9 +37,7 @@ struct length_hint {
 	enum length_kind {
 		/* The amount written, wherever it lies in the buffer. */
 		LENGTH_OF_ALL,
-		/*
-		 * As LENGTH_OF_ALL, or a list's number of records. The launch itself counted this.
-		 */
+		/* As LENGTH_OF_ALL, or a list's number of records. The launch counted this. */
 		LENGTH_OF_COUNTER,
 		/*
 		 * The length of one range at the buffer's start; and of one that follows the number
@@ -47,9 +45,7 @@ struct length_hint {
 		 */
 		LENGTH_OF_LIST,
 		LENGTH_OF_HEADED_LIST,
-		/*
-		 * A scalar argument: the length of one range at the buffer's start, or of each row.
-		 */
+		/* A scalar argument: the length of one range at the start, or of each row. */
 		LENGTH_OF_EXTENT,
 	} what;
 	uint64_t value;
@@ -99,9 +95,7 @@ struct taint_tracker {
 
 /* NULL if all of the memory counts as written. */
 struct tracked_buffer *taint_find(struct taint_tracker *tracker, uint64_t memory);
-/*
- * As taint_find(), but resumes tracking a fully written memory. NULL if there is no room for that.
- */
+/* As taint_find(), but resumes tracking a fully written memory. NULL if there is no room. */
 struct tracked_buffer *taint_reopen(struct taint_tracker *tracker, uint64_t memory);
 /* Whether an access has bytes that are uninitialised or tainted. */
 bool taint_has_uninit(struct taint_tracker *tracker, const struct access *access);

@@ -181,9 +181,7 @@ static enum stale_local try_with_and_without_optimiser(struct launch_analysis *a
 	return stale == STALE_MATTERS ? try_stale_local_memory(analysis, setup, &variation) : stale;
 }
 
-/*
- * A later work-group finds what an earlier group left instead of the pattern, unless it runs alone.
- */
+/* A later work-group finds an earlier group's data, not the pattern, unless it runs alone. */
 static enum stale_local try_whole_and_alone(struct launch_analysis *analysis,
 					    const struct setup *setup,
 					    const struct oclgrind_report *report)

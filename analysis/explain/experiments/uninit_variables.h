@@ -3,9 +3,7 @@
 
 #include "analysis/explain/oclgrind.h"
 
-/*
- * Oclgrind's compiler takes Clang's options. Without this option, its private memory holds zeros.
- */
+/* Oclgrind's compiler takes Clang's options. Without this one, its private memory holds zeros. */
 #define AUTO_VAR_INIT_PATTERN "-ftrivial-auto-var-init=pattern"
 
 /* False if each variable that the kernel reaches is declared with a value. */

@@ -1,6 +1,4 @@
-/*
- * Finds which private variables are used uninitialised, by adding initialisers to subsets of them.
- */
+/* Finds which private variables are used uninitialised, by initialising subsets of them. */
 #include <inttypes.h>
 
 #include "analysis/explain/experiments/uninit_variables.h"

@@ -70,9 +70,7 @@ struct fp_rules fp_rules_for(const struct device *device, const char *options)
 {
 	bool is_relaxed = has_any_flag(options, regrouping);
 	bool flushes = is_relaxed || has_any_flag(options, flushing);
-	/*
-	 * A capture may lack the profile and the properties of half. The laxer rule then applies.
-	 */
+	/* A capture may lack the profile and the properties of half. The laxer rule applies. */
 	struct fp_rules rules = {
 		.is_embedded = !device->profile || strcmp(device->profile, "FULL_PROFILE") != 0,
 		.is_relaxed = is_relaxed,

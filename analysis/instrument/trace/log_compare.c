@@ -86,9 +86,7 @@ static void add_origin(struct log_comparer *comparer, const struct log_reader *r
 	found->trace.origins[found->trace.origin_count++] = operation;
 }
 
-/*
- * Steps to a side's next value, and records the first integer operation whose result is undefined.
- */
+/* Steps to a side's next value, and records the first integer operation that is undefined. */
 static bool next_value(struct log_comparer *comparer, size_t side)
 {
 	struct log_reader *reader = &comparer->readers[side];

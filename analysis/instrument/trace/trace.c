@@ -11,9 +11,7 @@
 
 /* Enough for a reduction over the largest work-group. */
 #define MAX_ITEM_SWITCHES 16
-/*
- * With more nodes than this, logging every operation could use up the time budget in the compiler.
- */
+/* With more nodes than this, logging every operation could use up the time in the compiler. */
 #define LARGE_KERNEL 5000
 
 static void instrument_sides(struct traced_run *traced, const struct value_log_plan *plan,

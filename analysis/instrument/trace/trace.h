@@ -10,9 +10,7 @@ struct trace {
 	const char *reason;
 	/* The first operation whose operands agree and whose result does not. */
 	const struct traced_operation *first;
-	/*
-	 * The origins: every such operation of that work-item, once each, beginning with `first`.
-	 */
+	/* The origins: every such operation of the work-item once, beginning with `first`. */
 	const struct traced_operation *origins[MAX_ORIGINS];
 	size_t origin_count;
 	/*
@@ -28,9 +26,7 @@ struct trace {
 	 * it never happens, and is then not to blame for what follows.
 	 */
 	const struct traced_operation *undefined;
-	/*
-	 * The operation at which a small difference at `first` became large, or changed a decision.
-	 */
+	/* Where a small difference at `first` became large, or changed a decision. */
 	const struct traced_operation *amplifier;
 	/* If there is no `first`: the statement whose logging makes the difference vanish. */
 	const struct source_location *log_sensitive;

@@ -218,9 +218,7 @@ static const char *logging_call(struct log_emitter *emitter, const struct syntax
 	FILE *out = instrumenter->definitions.out;
 
 	if (instrumenter_must_define(instrumenter, type)) {
-		/*
-		 * Intel's compiler for AVX-512 passes a float3 wrongly unless the call is inlined.
-		 */
+		/* Intel's compiler for AVX-512 passes a float3 wrongly unless it is inlined. */
 		fputs(node->lanes == 3 ? "" : NOINLINE, out);
 		fprintf(out, "%1$s cld_%1$s(cld_state *s, uint tag, bool stored, %1$s all) {\n",
 			type);

@@ -1,6 +1,4 @@
-/*
- * Finds constructs that would mean something else in double, or that the rewriting cannot handle.
- */
+/* Finds constructs that would mean something else in double, or that cannot be rewritten. */
 #include <inttypes.h>
 
 #include "analysis/instrument/wide/widen_private.h"

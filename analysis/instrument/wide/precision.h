@@ -20,9 +20,7 @@ struct precision {
 	/* Why there is no result, or NULL. */
 	const char *reason;
 	const struct device *device;
-	/*
-	 * Literals such as 0.1f were widened too, since only then does the file of --expect agree.
-	 */
+	/* Literals such as 0.1f were widened too, since only then does --expect's file agree. */
 	bool has_wide_literals;
 	/* With the literals left as floats, the result was clearly nearer to the other side. */
 	bool is_due_to_literals;
