@@ -7,7 +7,7 @@
 #include "lib/util/util.h"
 
 struct exporter {
-	CXTranslationUnit unit;
+	CXTranslationUnit tu;
 	const char *kernel, *globals;
 	struct cursors functions, variables;
 	struct arena arena;
@@ -95,7 +95,7 @@ static const char *operator_before(struct exporter *exporter, CXSourceLocation l
 
 	clang.getFileLocation(location, &file, NULL, NULL, &end);
 
-	const char *text = file ? clang.getFileContents(exporter->unit, file, &size) : NULL;
+	const char *text = file ? clang.getFileContents(exporter->tu, file, &size) : NULL;
 	while (text && end && (isspace((unsigned char)text[end - 1]) || text[end - 1] == '\\'))
 		end--;
 	for (unsigned length = MIN(end, 3); text && length; length--) {
@@ -115,9 +115,9 @@ static CXSourceLocation spelling_of(struct exporter *exporter, CXCursor cursor)
 	CXToken *tokens;
 	unsigned count;
 
-	clang.tokenize(exporter->unit, clang.getRange(cursor_start(cursor), cursor_start(cursor)),
+	clang.tokenize(exporter->tu, clang.getRange(cursor_start(cursor), cursor_start(cursor)),
 		       &tokens, &count);
-	return count ? clang.getTokenLocation(exporter->unit, tokens[0]) : (CXSourceLocation){0};
+	return count ? clang.getTokenLocation(exporter->tu, tokens[0]) : (CXSourceLocation){0};
 }
 
 /* Before version 17, libclang does not tell which operator a cursor stands for. */
@@ -148,9 +148,9 @@ static const char *unary_operator(struct exporter *exporter, CXCursor cursor, CX
 
 	if (is_postfix(cursor, operand))
 		return operator_before(exporter, cursor_end(cursor), "++ --");
-	clang.tokenize(exporter->unit, clang.getRange(cursor_start(cursor), cursor_start(cursor)),
+	clang.tokenize(exporter->tu, clang.getRange(cursor_start(cursor), cursor_start(cursor)),
 		       &tokens, &count);
-	return count ? libclang_text(clang.getTokenSpelling(exporter->unit, tokens[0]),
+	return count ? libclang_text(clang.getTokenSpelling(exporter->tu, tokens[0]),
 				     &exporter->arena)
 		     : "";
 }
@@ -208,13 +208,13 @@ static int64_t parts_of_for(struct exporter *exporter, CXCursor loop,
 
 	if (children->count == 4)
 		return FOR_START | FOR_CONDITION | FOR_STEP;
-	clang.tokenize(exporter->unit,
+	clang.tokenize(exporter->tu,
 		       clang.getRange(cursor_start(loop),
 				      cursor_start(children->items[children->count - 1])),
 		       &tokens, &count);
 	/* The first two tokens are "for (". */
 	for (unsigned i = 2; i < count; i++) {
-		char first = *libclang_text(clang.getTokenSpelling(exporter->unit, tokens[i]),
+		char first = *libclang_text(clang.getTokenSpelling(exporter->tu, tokens[i]),
 					    &exporter->arena);
 
 		if (first == '(')
@@ -367,10 +367,10 @@ static enum CXChildVisitResult find_kernel(CXCursor cursor, CXCursor parent, voi
  * A statement with an error is missing from the tree. An error without a location is about a flag,
  * and is ignored.
  */
-static bool has_errors(CXTranslationUnit unit)
+static bool has_errors(CXTranslationUnit tu)
 {
-	for (unsigned i = 0; i < clang.getNumDiagnostics(unit); i++) {
-		CXDiagnostic diagnostic = clang.getDiagnostic(unit, i);
+	for (unsigned i = 0; i < clang.getNumDiagnostics(tu); i++) {
+		CXDiagnostic diagnostic = clang.getDiagnostic(tu, i);
 		CXFile file;
 
 		clang.getFileLocation(clang.getDiagnosticLocation(diagnostic), &file, NULL, NULL,
@@ -381,15 +381,15 @@ static bool has_errors(CXTranslationUnit unit)
 	return false;
 }
 
-json_t *kernel_tree_export(CXTranslationUnit unit, const char *main_file, const void *kernel)
+json_t *kernel_tree_export(CXTranslationUnit tu, const char *main_file, const void *kernel)
 {
-	struct exporter exporter = {unit, kernel, "", .functions.arena = &exporter.arena,
+	struct exporter exporter = {tu, kernel, "", .functions.arena = &exporter.arena,
 				    .variables.arena = &exporter.arena};
 	json_t *functions = must(json_array());
 
 	(void)main_file;
-	if (!has_errors(unit))
-		clang.visitChildren(clang.getTranslationUnitCursor(unit), find_kernel, &exporter);
+	if (!has_errors(tu))
+		clang.visitChildren(clang.getTranslationUnitCursor(tu), find_kernel, &exporter);
 	/* Exporting a call adds its callee to the list. */
 	for (size_t i = 0; i < exporter.functions.count; i++)
 		json_array_append_new(functions,

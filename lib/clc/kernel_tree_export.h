@@ -13,4 +13,4 @@
 #include "lib/clc/parse.h"
 
 /* A parse_exporter. `kernel` is the kernel's name. */
-json_t *kernel_tree_export(CXTranslationUnit unit, const char *main_file, const void *kernel);
+json_t *kernel_tree_export(CXTranslationUnit tu, const char *main_file, const void *kernel);

@@ -158,11 +158,11 @@ static json_t *parse(struct invocation *invocation, const struct parent_link *pa
 	add_arguments(invocation);
 	add_files(invocation);
 
-	CXTranslationUnit unit = clang.parseTranslationUnit(
+	CXTranslationUnit tu = clang.parseTranslationUnit(
 		clang.createIndex(0, 0), MAIN_FILE, invocation->arguments,
 		(int)invocation->argument_count, invocation->files,
 		(unsigned)invocation->file_count, CXTranslationUnit_None);
-	return unit ? request->export(unit, MAIN_FILE, request->context) : NULL;
+	return tu ? request->export(tu, MAIN_FILE, request->context) : NULL;
 }
 
 /* Nothing needs to be freed in the child. A reply without JSON counts as a crash. */

@@ -11,7 +11,7 @@
 #include "lib/clc/libclang.h"
 
 /* Runs in the child. `main_file` is the name under which libclang knows the source. */
-typedef json_t *parse_exporter(CXTranslationUnit unit, const char *main_file, const void *context);
+typedef json_t *parse_exporter(CXTranslationUnit tu, const char *main_file, const void *context);
 
 struct parse_request {
 	const struct compile_unit *unit;

@@ -97,12 +97,12 @@ static enum CXChildVisitResult visit_declaration(CXCursor cursor, CXCursor paren
 	return CXChildVisit_Continue;
 }
 
-json_t *call_graph_export(CXTranslationUnit unit, const char *main_file, const void *unused)
+json_t *call_graph_export(CXTranslationUnit tu, const char *main_file, const void *unused)
 {
 	json_t *functions = must(json_object());
 
 	(void)unused;
-	clang.visitChildren(clang.getTranslationUnitCursor(unit), visit_declaration, functions);
-	return json_pack("{so so}", "outline", outline_export(unit, main_file, NULL), "functions",
+	clang.visitChildren(clang.getTranslationUnitCursor(tu), visit_declaration, functions);
+	return json_pack("{so so}", "outline", outline_export(tu, main_file, NULL), "functions",
 			 functions);
 }

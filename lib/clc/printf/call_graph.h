@@ -25,4 +25,4 @@ enum printf_trait {
 };
 
 /* A parse_exporter. */
-json_t *call_graph_export(CXTranslationUnit unit, const char *main_file, const void *unused);
+json_t *call_graph_export(CXTranslationUnit tu, const char *main_file, const void *unused);

@@ -30,14 +30,14 @@ static enum CXChildVisitResult add_annotation(CXCursor cursor, CXCursor parent, 
 	return CXChildVisit_Recurse;
 }
 
-static json_t *describe_pieces(CXTranslationUnit unit, const char *main_file, const void *context)
+static json_t *describe_pieces(CXTranslationUnit tu, const char *main_file, const void *context)
 {
 	json_t *annotations = must(json_array());
 
 	(void)main_file;
 	(void)context;
-	for (unsigned i = 0; i < clang.getNumDiagnostics(unit); i++) {
-		CXDiagnostic diagnostic = clang.getDiagnostic(unit, i);
+	for (unsigned i = 0; i < clang.getNumDiagnostics(tu); i++) {
+		CXDiagnostic diagnostic = clang.getDiagnostic(tu, i);
 		CXFile file;
 
 		clang.getExpansionLocation(clang.getDiagnosticLocation(diagnostic), &file, NULL,
@@ -46,7 +46,7 @@ static json_t *describe_pieces(CXTranslationUnit unit, const char *main_file, co
 			return json_pack("{so}", "reason",
 					 ascii_text(clang.getDiagnosticSpelling(diagnostic)));
 	}
-	clang.visitChildren(clang.getTranslationUnitCursor(unit), add_annotation, annotations);
+	clang.visitChildren(clang.getTranslationUnitCursor(tu), add_annotation, annotations);
 	return json_pack("{so}", "pieces", annotations);
 }
 

@@ -238,10 +238,10 @@ static bool is_in_unreached_function(const struct exporter *exporter, unsigned o
  * The first error that the kernel may depend on. One outside any function counts: after an error in
  * a typedef, a float passes for an int.
  */
-static const char *first_error(struct exporter *exporter, CXTranslationUnit unit)
+static const char *first_error(struct exporter *exporter, CXTranslationUnit tu)
 {
-	for (unsigned i = 0; i < clang.getNumDiagnostics(unit); i++) {
-		CXDiagnostic diagnostic = clang.getDiagnostic(unit, i);
+	for (unsigned i = 0; i < clang.getNumDiagnostics(tu); i++) {
+		CXDiagnostic diagnostic = clang.getDiagnostic(tu, i);
 		CXFile file;
 		unsigned offset;
 
@@ -256,14 +256,13 @@ static const char *first_error(struct exporter *exporter, CXTranslationUnit unit
 	return NULL;
 }
 
-json_t *syntax_export(CXTranslationUnit unit, const char *main_file, const void *request)
+json_t *syntax_export(CXTranslationUnit tu, const char *main_file, const void *request)
 {
-	struct exporter exporter = {.request = request,
-				    .main_file = clang.getFile(unit, main_file)};
+	struct exporter exporter = {.request = request, .main_file = clang.getFile(tu, main_file)};
 	const char *kernel = exporter.request->kernel;
 	json_t *functions = must(json_array());
 
-	clang.visitChildren(clang.getTranslationUnitCursor(unit), add_declaration, &exporter);
+	clang.visitChildren(clang.getTranslationUnitCursor(tu), add_declaration, &exporter);
 	mark_reached(&exporter, token_of(kernel));
 	for (size_t i = 0; i < exporter.count; i++) {
 		const struct declaration *at = &exporter.declarations[i];
@@ -278,8 +277,8 @@ json_t *syntax_export(CXTranslationUnit unit, const char *main_file, const void 
 						describe_parameters(at)));
 	}
 
-	json_t *answer = json_pack("{so ss*}", "functions", functions, "error",
-				   first_error(&exporter, unit));
+	json_t *answer =
+		json_pack("{so ss*}", "functions", functions, "error", first_error(&exporter, tu));
 	arena_free(&exporter.arena);
 	return answer;
 }

@@ -28,4 +28,4 @@ struct syntax_export_request {
 };
 
 /* A parse_exporter. `request` is a `struct syntax_export_request`. */
-json_t *syntax_export(CXTranslationUnit unit, const char *main_file, const void *request);
+json_t *syntax_export(CXTranslationUnit tu, const char *main_file, const void *request);

@@ -36,7 +36,8 @@ struct outliner {
 	/* Where the previous declaration ends, if it was a variable. */
 	struct file_position variable_end;
 	json_t *functions;
-	const char *variable, *doubtful_variable;
+	/* A variable that can change; and one whose declaration libclang rejects. */
+	const char *variable, *rejected_variable;
 	struct arena arena;
 };
 
@@ -49,10 +50,10 @@ static struct file_position position_of(CXSourceLocation location)
 	return position;
 }
 
-static void collect_errors(struct outliner *outliner, CXTranslationUnit unit)
+static void collect_errors(struct outliner *outliner, CXTranslationUnit tu)
 {
-	for (unsigned i = 0, count = clang.getNumDiagnostics(unit); i < count; i++) {
-		CXDiagnostic diagnostic = clang.getDiagnostic(unit, i);
+	for (unsigned i = 0, count = clang.getNumDiagnostics(tu); i < count; i++) {
+		CXDiagnostic diagnostic = clang.getDiagnostic(tu, i);
 		enum CXDiagnosticSeverity severity = clang.getDiagnosticSeverity(diagnostic);
 		struct file_position position =
 			position_of(clang.getDiagnosticLocation(diagnostic));
@@ -296,7 +297,7 @@ static void note_variable(struct outliner *outliner, CXCursor variable)
 	    clang.getAddressSpace(type) == CLANG_CONSTANT)
 		return;
 	if (clang.isInvalidDeclaration(variable))
-		outliner->doubtful_variable = cursor_name(variable, &outliner->arena);
+		outliner->rejected_variable = cursor_name(variable, &outliner->arena);
 	else
 		outliner->variable = cursor_name(variable, &outliner->arena);
 }
@@ -352,23 +353,23 @@ static const char *first_unconfined_error(struct outliner *outliner)
 	return NULL;
 }
 
-json_t *outline_export(CXTranslationUnit unit, const char *main_file, const void *request)
+json_t *outline_export(CXTranslationUnit tu, const char *main_file, const void *request)
 {
 	struct outliner outliner = {
-		.main_file = clang.getFile(unit, main_file),
+		.main_file = clang.getFile(tu, main_file),
 		.request = request,
 		.functions = must(json_object()),
 	};
 
-	collect_errors(&outliner, unit);
-	clang.visitChildren(clang.getTranslationUnitCursor(unit), collect_kernel, &outliner);
+	collect_errors(&outliner, tu);
+	clang.visitChildren(clang.getTranslationUnitCursor(tu), collect_kernel, &outliner);
 	provenance_find(&outliner.provenance, outliner.kernels, outliner.kernel_count);
-	clang.visitChildren(clang.getTranslationUnitCursor(unit), visit_declaration, &outliner);
+	clang.visitChildren(clang.getTranslationUnitCursor(tu), visit_declaration, &outliner);
 
 	/* A driver may accept a variable that the language version forbids. */
 	const char *reason = first_unconfined_error(&outliner);
 	const char *variable =
-		outliner.variable || reason ? outliner.variable : outliner.doubtful_variable;
+		outliner.variable || reason ? outliner.variable : outliner.rejected_variable;
 	json_t *outline =
 		json_pack("{ss* ss* sb so}", "reason", reason, "variable", variable, "integers",
 			  outliner.provenance.reads_integers, "functions", outliner.functions);

@@ -33,4 +33,4 @@ struct outline_request {
 /*
  * A parse_exporter. `request` is a `struct outline_request`, or NULL if no parameters are wanted.
  */
-json_t *outline_export(CXTranslationUnit unit, const char *main_file, const void *request);
+json_t *outline_export(CXTranslationUnit tu, const char *main_file, const void *request);

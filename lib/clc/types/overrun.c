@@ -23,16 +23,16 @@ static long long constant_of(CXCursor expression)
 static bool second_token_is(CXCursor expression, const char *text)
 {
 	SCOPED_ARENA(arena);
-	CXTranslationUnit unit = clang.Cursor_getTranslationUnit(expression);
+	CXTranslationUnit tu = clang.Cursor_getTranslationUnit(expression);
 	CXToken *tokens;
 	unsigned count;
 
-	clang.tokenize(unit, clang.getCursorExtent(expression), &tokens, &count);
+	clang.tokenize(tu, clang.getCursorExtent(expression), &tokens, &count);
 
 	bool matches =
 		count > 1 &&
-		strcmp(libclang_text(clang.getTokenSpelling(unit, tokens[1]), &arena), text) == 0;
-	clang.disposeTokens(unit, tokens, count);
+		strcmp(libclang_text(clang.getTokenSpelling(tu, tokens[1]), &arena), text) == 0;
+	clang.disposeTokens(tu, tokens, count);
 	return matches;
 }
 

@@ -49,8 +49,7 @@ struct units {
 	bool is_replayed;
 	/* Whether some of the program's code has no source. */
 	bool opaque;
-	/* The ids of the recorded builds, or the addresses of the replayed units, that were
-	 * visited. */
+	/* What was visited: the ids of recorded builds, or the addresses of replayed units. */
 	struct map seen;
 };
 
@@ -144,9 +143,7 @@ static const json_t *outline_for(struct types *types, const struct compile_unit 
 	return *outline;
 }
 
-/*
- * Lists the sources from which a build was made, through links and through the origins of binaries.
- */
+/* Lists the sources behind a build, through links and through the origins of binaries. */
 static int find_recorded_units(struct types *types, uint64_t id, struct units *units,
 			       struct error *err)
 {
