@@ -28,7 +28,9 @@ static const char *options_from(struct flags flags, struct arena *arena)
 	return must(flags_join(&kept, arena));
 }
 
-/* Kernel i + 1 stands for names[i]. Kernel 0 always exists: some drivers reject an empty program.
+/*
+ * Kernel i + 1 stands for names[i]. Kernel 0 always exists, since some drivers reject a program
+ * without kernels.
  */
 static void write_probe(struct kernel_query *query, const char **names, size_t count,
 			struct arena *arena)

@@ -355,6 +355,16 @@ static void asks_the_fallback_once_without_libclang(void **state)
 	assert_int_equal(calls, 1);
 }
 
+static void survives_a_crash_of_libclang(void **state)
+{
+	const char *source = "#pragma clang __debug crash\nkernel void k(global int *a) {}";
+	const struct signature *signature = signature_of(&(struct launch_plan){source, .count = 1});
+
+	assert_string_equal(signature->reason,
+			    "libclang crashed or ran out of memory on the source");
+	assert_null(signature->parameters[0].type);
+}
+
 static void finds_variables_that_can_change(void **state)
 {
 	static const struct {
@@ -412,6 +422,7 @@ int main(void)
 		cmocka_unit_test(an_error_in_a_body_spoils_no_parameter),
 		cmocka_unit_test(the_capture_overrules_the_source),
 		cmocka_unit_test(asks_the_fallback_once_without_libclang),
+		cmocka_unit_test(survives_a_crash_of_libclang),
 		cmocka_unit_test(finds_variables_that_can_change),
 		cmocka_unit_test(pixels_have_a_member_for_each_channel),
 	};
