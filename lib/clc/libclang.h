@@ -89,7 +89,7 @@ enum {
 	X(Type_getValueType) \
 	X(Type_visitFields)
 
-#define AS_LIBCLANG_SLOT(name) __typeof__(clang_##name) *name;
+#define AS_LIBCLANG_SLOT(name) __typeof__(clang_##name) *(name);
 extern struct libclang {
 	LIBCLANG_FUNCTIONS(AS_LIBCLANG_SLOT)
 } clang;
