@@ -219,7 +219,7 @@ static void *compare_process(void *context, struct process *process, struct erro
 	process->text = has_fault && conclusion != VERDICT_DIVERGED ? "unordered access"
 								    : diff_conclusions[conclusion];
 	/* Between equal conclusions, a process with launches is preferred. */
-	process->severity = 2 * verdict_rank(conclusion) + (multi->counts.launches ? 1 : 0);
+	process->priority = 2 * verdict_rank(conclusion) + (multi->counts.launches ? 1 : 0);
 	add_to_totals(session, multi);
 	add_suites(session, multi, process->paths);
 	return own;

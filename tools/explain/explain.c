@@ -144,7 +144,7 @@ static void *explain_process(void *context, struct process *process, struct erro
 	else if (!explanation_is_complete(explanation))
 		process->status = EXIT_TROUBLE;
 	process->text = texts[process->status];
-	process->severity = explanation->total.differing > 0;
+	process->priority = explanation->total.differing > 0;
 	return own;
 }
 

@@ -143,7 +143,7 @@ static bool is_worse(const struct process *a, const struct process *b)
 {
 	if (a->status != b->status)
 		return status_rank(a->status) > status_rank(b->status);
-	return a->severity > b->severity;
+	return a->priority > b->priority;
 }
 
 /* A failure does not end the loop, since it must not hide a difference in another process. */

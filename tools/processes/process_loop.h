@@ -28,8 +28,8 @@ struct process {
 	/* examine() sets the rest: an exit status, and a few words such as "different". */
 	int status;
 	const char *text;
-	/* Among processes with the same status, the one with the highest value is reported. */
-	int severity;
+	/* Among processes with the same status, the one with the highest priority is reported. */
+	int priority;
 };
 
 /* What a process must have done to be examined. Many, such as clinfo, only query the devices. */

@@ -217,7 +217,7 @@ static void *gather_process(void *context, struct process *process, struct error
 		page_data->has_fault ? EXIT_DIFFERENT : conclusion_status(page_data->conclusion);
 	process->text = page_data_headline(page_data);
 	/* Of two processes with the same verdict, the page shows one that has launches. */
-	process->severity = 2 * verdict_rank(page_data->conclusion) + (counts->launches > 0);
+	process->priority = 2 * verdict_rank(page_data->conclusion) + (counts->launches > 0);
 	return report;
 }
 
