@@ -107,10 +107,12 @@ libengine_a_SOURCES += \
 	lib/compare/printf_text.c \
 	lib/compare/severity.c \
 	lib/compare/spread.c \
+	lib/compare/summary.c \
 	lib/compare/typed_arg.c \
 	lib/compare/unmeasured.c \
 	lib/program/binary_origins.c \
 	lib/program/build_source.c \
+	lib/program/device_model.c \
 	lib/program/driver_settings.c \
 	lib/program/flag_history.c \
 	lib/program/flag_list.c \

@@ -66,7 +66,6 @@ libengine_a_SOURCES += \
 	replay/sequence/result/output_capture.c \
 	replay/sequence/result/output_file.c \
 	replay/sequence/result/replay_info.c \
-	replay/sequence/result/summary.c \
 	replay/sequence/shard/codec.c \
 	replay/sequence/shard/shard_check.c \
 	replay/sequence/shard/shard_file.c \

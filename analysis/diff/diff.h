@@ -62,8 +62,8 @@
 #include "analysis/diff/align.h"
 #include "analysis/diff/changes.h"
 #include "lib/base/selection.h"
+#include "lib/compare/summary.h"
 #include "lib/util/notes.h"
-#include "replay/sequence/result/summary.h"
 
 /* Why a launch's results differ. */
 enum diff_origin {

@@ -3,10 +3,10 @@
 
 #include <jansson.h>
 
+#include "lib/compare/summary.h"
 #include "replay/sequence/result/growth.h"
 #include "replay/sequence/result/noise.h"
 #include "replay/sequence/result/replay_info.h"
-#include "replay/sequence/result/summary.h"
 #include "tools/replay/request.h"
 
 /* The replay of one capture. */

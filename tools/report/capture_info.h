@@ -3,6 +3,7 @@
  */
 #pragma once
 
+#include "lib/util/notes.h"
 #include "tools/report/page_data.h"
 
 /* `reader` is NULL for a replay. `device` may be NULL too. */

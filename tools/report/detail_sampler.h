@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "replay/sequence/result/summary.h"
+#include "lib/compare/summary.h"
 #include "tools/json.h"
 
 #define MAX_SAMPLED_KERNELS 50

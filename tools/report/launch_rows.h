@@ -2,8 +2,8 @@
 #pragma once
 
 #include "lib/compare/severity.h"
+#include "lib/compare/summary.h"
 #include "lib/util/text_buffer.h"
-#include "replay/sequence/result/summary.h"
 #include "tools/json.h"
 
 /* A longer run is divided into intervals, each of which keeps its worst launch of each verdict. */

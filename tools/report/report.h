@@ -25,7 +25,7 @@
  */
 #pragma once
 
-#include "replay/runner/side.h"
+#include "replay/sequence/replayer.h"
 #include "tools/report/page_data.h"
 
 struct report_request {

@@ -1,8 +1,8 @@
 /* JUnit XML: a suite for each capture, and a case for each of its kernels. */
 #pragma once
 
+#include "lib/compare/summary.h"
 #include "lib/util/text_buffer.h"
-#include "replay/sequence/result/summary.h"
 #include "tools/view/difference.h"
 
 #define JUNIT_HELP "  --junit FILE            also write JUnit XML, with a test for each kernel\n"

@@ -1,7 +1,7 @@
 /* The verdicts on a run's launches, the same in `replay` and `diff`. */
 #pragma once
 
-#include "replay/sequence/result/summary.h"
+#include "lib/compare/summary.h"
 #include "tools/view/difference.h"
 
 /* These do not end the line: "diverged"; "launch 3, scale"; "3 diverged, 97 identical". */

@@ -8,7 +8,7 @@
 #pragma once
 
 #include "lib/base/error.h"
-#include "lib/store/records.h"
+#include "lib/program/device_model.h"
 #include "lib/util/child.h"
 #include "replay/runner/device/icd.h"
 
@@ -70,7 +70,5 @@ void catalog_allow_substitute(struct catalog *catalog, const struct run *run);
 const char *catalog_short_name(const struct catalog *catalog, const struct target *target,
 			       struct arena *arena);
 
-/* The same model under the same version of the same driver. */
-bool device_is_same(const struct device *a, const struct device *b);
 /* Whether their UUIDs or PCI addresses are known to differ. */
 bool device_is_another_card(const struct device *a, const struct device *b);

@@ -63,16 +63,6 @@ static bool is_of_kind(const struct target *target, const void *wanted)
 	return (target->device.type & kind) && !device_is_from(&target->device, PLATFORM_OCLGRIND);
 }
 
-static bool is_same_model(const struct device *a, const struct device *b)
-{
-	return strcmp(a->platform, b->platform) == 0 && strcmp(a->name, b->name) == 0;
-}
-
-bool device_is_same(const struct device *a, const struct device *b)
-{
-	return is_same_model(a, b) && strcmp(a->driver_version, b->driver_version) == 0;
-}
-
 static bool ids_differ(const char *a, const char *b)
 {
 	return a && b && strcmp(a, b) != 0;
@@ -103,7 +93,7 @@ static bool is_same_device(const struct target *target, const void *recorded)
 
 static bool has_recorded_model(const struct target *target, const void *recorded)
 {
-	return is_same_model(&target->device, recorded);
+	return device_is_same_model(&target->device, recorded);
 }
 
 /* PoCL, Mesa and AMD still offer the CPU when their GPU is out of order. */

@@ -1,8 +1,13 @@
-#include "replay/sequence/result/summary.h"
+#include "lib/compare/summary.h"
+
+#include <assert.h>
+#include <stdlib.h>
 
 #include "lib/compare/severity.h"
+#include "lib/program/device_model.h"
+#include "lib/util/util.h"
 
-static void count(struct verdict_counts *counts, enum verdict verdict)
+static void count_launch(struct verdict_counts *counts, enum verdict verdict)
 {
 	counts->launches++;
 	counts->of[verdict]++;
@@ -10,7 +15,8 @@ static void count(struct verdict_counts *counts, enum verdict verdict)
 
 static void add_to_span(struct launch_span *span, uint64_t launch)
 {
-	span->first = span->count++ ? MIN(span->first, launch) : launch;
+	span->first = span->count ? MIN(span->first, launch) : launch;
+	span->count++;
 	span->last = MAX(span->last, launch);
 }
 
@@ -39,35 +45,42 @@ static void add_device_pair(struct summary *summary, const struct launch_result 
 			(struct device_pair){result->recorded, result->target};
 }
 
+static struct reason_group *find_reason(struct summary *summary, enum verdict verdict,
+					const char *reason)
+{
+	for (size_t i = 0; i < summary->reason_count; i++)
+		if (summary->reasons[i].verdict == verdict &&
+		    strcmp(summary->reasons[i].reason, reason) == 0)
+			return &summary->reasons[i];
+	return NULL;
+}
+
 static void add_reason(struct summary *summary, const struct launch_result *result)
 {
-	/* The last two groups take the failed and the skipped launches that no other has. */
-	bool is_full = summary->reason_count >= SUMMARY_MAX_REASONS - 2;
 	const char *reason = result->reason;
+	struct reason_group *group = find_reason(summary, result->verdict, reason);
 
-	for (int pass = 0; pass <= is_full; pass++) {
-		reason = pass ? "for other reasons" : reason;
-		for (size_t i = 0; i < summary->reason_count; i++) {
-			struct reason_group *group = &summary->reasons[i];
-
-			if (group->verdict == result->verdict &&
-			    strcmp(group->reason, reason) == 0) {
-				group->launches++;
-				return;
-			}
-		}
+	/* The last two groups are kept for the remaining failed and skipped launches. */
+	if (!group && summary->reason_count >= SUMMARY_MAX_REASONS - 2) {
+		reason = "for other reasons";
+		group = find_reason(summary, result->verdict, reason);
 	}
+	if (group) {
+		group->launches++;
+		return;
+	}
+	assert(summary->reason_count < SUMMARY_MAX_REASONS);
 	summary->reasons[summary->reason_count++] = (struct reason_group){
-		result->verdict,
-		must(arena_strdup(&summary->arena, reason)),
-		1,
-		(uint64_t)result->command.launch.number,
-		result->kernel->name,
-		result->log ? must(arena_strdup(&summary->arena, result->log)) : NULL,
+		.verdict = result->verdict,
+		.reason = must(arena_strdup(&summary->arena, reason)),
+		.launches = 1,
+		.first = (uint64_t)result->command.launch.number,
+		.kernel = result->kernel->name,
+		.log = result->log ? must(arena_strdup(&summary->arena, result->log)) : NULL,
 	};
 }
 
-/* Negative if `a` is worse; both are close or diverged. */
+/* Negative if `a` is worse than `b`. Both must be close or diverged. */
 static int result_order(const struct launch_result *a, const struct launch_result *b)
 {
 	if (a->verdict != b->verdict)
@@ -93,8 +106,8 @@ void summary_add(struct summary *summary, const struct launch_result *result, st
 						  arena_strdup(&summary->arena, result->reason),
 						  arena_strdup(&summary->arena, result->log)};
 	must_succeed(!summary->arena.failed);
-	count(&summary->counts, result->verdict);
-	count(&kernel->counts, result->verdict);
+	count_launch(&summary->counts, result->verdict);
+	count_launch(&kernel->counts, result->verdict);
 	add_device_pair(summary, result);
 	if (result->lost)
 		add_to_span(&summary->lost, (uint64_t)result->command.launch.number);
@@ -102,7 +115,7 @@ void summary_add(struct summary *summary, const struct launch_result *result, st
 		add_reason(summary, result);
 	if (result->verdict != VERDICT_CLOSE && result->verdict != VERDICT_DIVERGED)
 		return;
-	/* The first is never replaced, so its kernel can share the memory. */
+	/* The first divergence is never replaced, so a kernel's worst can share its arena. */
 	if (result->verdict == VERDICT_DIVERGED && !summary->first.result.kernel)
 		keep_result(&summary->first, result, arena);
 	if (!kernel->worst.result.kernel || result_order(result, &kernel->worst.result) < 0)
@@ -154,10 +167,9 @@ const struct launch_result *summary_far_worse(const struct summary *summary)
 
 	if (!worst || !summary->first.result.kernel)
 		return NULL;
-	return severity_is_far_worse(judgement_severity(&worst->judgement),
-				     judgement_severity(&summary->first.result.judgement))
-		       ? worst
-		       : NULL;
+
+	struct severity first = judgement_severity(&summary->first.result.judgement);
+	return severity_is_far_worse(judgement_severity(&worst->judgement), first) ? worst : NULL;
 }
 
 void summary_free(struct summary *summary)

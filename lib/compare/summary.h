@@ -1,7 +1,11 @@
-/* What is kept of a run of results. It grows with the number of kernels, not of launches. */
+/*
+ * The results of a run, counted by kernel and by verdict, with the first and the worst divergence.
+ * Its size grows with the number of kernels, not of launches.
+ */
 #pragma once
 
-#include "replay/sequence/replayer.h"
+#include "lib/compare/launch_result.h"
+#include "lib/util/hash.h"
 
 #define SUMMARY_MAX_REASONS 64
 #define SUMMARY_MAX_DEVICE_PAIRS 16
@@ -11,12 +15,12 @@ struct verdict_counts {
 };
 
 /*
- * VERDICT_DIVERGED if any did; else VERDICT_SKIPPED if any was not compared or there are other
- * gaps; else VERDICT_CLOSE or VERDICT_IDENTICAL.
+ * The verdict on a whole run: diverged if any launch diverged; otherwise skipped if any was not
+ * compared or `has_gaps` is set; otherwise close or identical.
  */
 enum verdict overall_verdict(const struct verdict_counts *counts, bool has_gaps);
 
-/* A result, and the memory that it needs. There is none while `result.kernel` is NULL. */
+/* A result with the arena that holds it. Empty while `result.kernel` is NULL. */
 struct kept_result {
 	struct launch_result result;
 	struct arena arena;
@@ -24,7 +28,7 @@ struct kept_result {
 
 struct first_of_verdict {
 	uint64_t launch;
-	/* As in its result. */
+	/* As in struct launch_result. */
 	const char *reason, *log;
 };
 
@@ -32,7 +36,7 @@ struct kernel_summary {
 	const char *name;
 	struct verdict_counts counts;
 	struct first_of_verdict first[VERDICTS];
-	/* Of its launches that are close or diverged. */
+	/* The worst of the launches that are close or diverged. */
 	struct kept_result worst;
 	UT_hash_handle hh;
 };
@@ -42,12 +46,12 @@ struct reason_group {
 	enum verdict verdict;
 	const char *reason;
 	uint64_t launches;
-	/* Of the first of them. */
+	/* The number, the kernel and the log of the first such launch. */
 	uint64_t first;
 	const char *kernel, *log;
 };
 
-/* Where launches were recorded, and where they went. */
+/* The device that launches were recorded on, and the one that they were replayed on. */
 struct device_pair {
 	const struct device *recorded;
 	const struct target *target;
@@ -57,7 +61,10 @@ struct launch_span {
 	uint64_t count, first, last;
 };
 
-/* Zeroed, it is empty. It needs the replayer that gave the results. */
+/*
+ * A zeroed summary is empty. It points into the replayer or diff that gave the results, and is
+ * valid only while that is open.
+ */
 struct summary {
 	struct verdict_counts counts;
 	/* The first diverged launch. */
@@ -73,12 +80,12 @@ struct summary {
 	struct arena arena;
 };
 
-/* May take over the result's arena, leaving it empty. */
+/* May take ownership of the result's arena, and then leaves *arena empty. */
 void summary_add(struct summary *summary, const struct launch_result *result, struct arena *arena);
-/* Puts the kernels and the reasons that matter most first. */
+/* Sorts the kernels and the reasons, the most important first. */
 void summary_sort(struct summary *summary);
 /* After sorting: the worst launch that is close or diverged, or NULL. */
 const struct launch_result *summary_worst(const struct summary *summary);
-/* The same, if the first divergence would give a wrong idea of it. */
+/* As summary_worst(), but NULL unless that launch is far worse than the first divergence. */
 const struct launch_result *summary_far_worse(const struct summary *summary);
 void summary_free(struct summary *summary);
