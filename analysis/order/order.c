@@ -290,3 +290,20 @@ void order_free(struct order_report *report)
 	arena_free(&report->gaps.arena);
 	arena_free(&report->arena);
 }
+
+static bool is_selected(const struct selection *selection,
+			const struct order_participant *participant)
+{
+	return selection_is_everything(selection) ||
+	       (participant->kernel && selection_has_kernel(selection, participant->kernel) &&
+		selection_has_launch(selection, (uint64_t)participant->launch));
+}
+
+bool order_has_fault(const struct order_report *report, const struct selection *selection)
+{
+	for (size_t i = 0; i < report->certain; i++)
+		if (is_selected(selection, &report->findings[i].first) ||
+		    is_selected(selection, &report->findings[i].second))
+			return true;
+	return false;
+}

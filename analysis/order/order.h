@@ -32,6 +32,7 @@
  */
 #pragma once
 
+#include "lib/base/selection.h"
 #include "lib/store/reader.h"
 #include "lib/util/notes.h"
 
@@ -130,3 +131,6 @@ struct order_report {
 int order_check(struct reader *reader, int64_t launch, struct order_report *report,
 		struct error *err);
 void order_free(struct order_report *report);
+
+/* Whether a certain finding involves a selected launch. Without a selection, any one counts. */
+bool order_has_fault(const struct order_report *report, const struct selection *selection);

@@ -4,7 +4,6 @@
 #include <jansson.h>
 
 #include "analysis/order/order.h"
-#include "lib/base/selection.h"
 
 /*
  * Prints the findings under a label, or says that there are none or that nothing could be checked.
@@ -13,9 +12,6 @@
 void print_order(const char *label, const struct order_report *report, bool all);
 /* One finding as a sentence, without a full stop. */
 const char *order_finding_text(const struct order_finding *finding, struct arena *arena);
-
-/* Whether a certain finding involves a selected launch; any does if all are selected. */
-bool order_has_fault(const struct order_report *report, const struct selection *selection);
 
 json_t *order_json(const struct order_report *report);
 json_t *order_finding_json(const struct order_finding *finding);

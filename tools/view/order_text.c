@@ -169,19 +169,3 @@ void print_order(const char *label, const struct order_report *report, bool all)
 	for (size_t i = 0; i < report->gaps.count; i++)
 		print_field("", "note: %s", report->gaps.items[i]);
 }
-
-static bool concerns(const struct selection *selection, const struct order_participant *participant)
-{
-	return selection_is_everything(selection) ||
-	       (participant->kernel && selection_has_kernel(selection, participant->kernel) &&
-		selection_has_launch(selection, (uint64_t)participant->launch));
-}
-
-bool order_has_fault(const struct order_report *report, const struct selection *selection)
-{
-	for (size_t i = 0; i < report->certain; i++)
-		if (concerns(selection, &report->findings[i].first) ||
-		    concerns(selection, &report->findings[i].second))
-			return true;
-	return false;
-}
