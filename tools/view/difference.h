@@ -5,6 +5,7 @@
  *
  *   difference.h     one argument's difference: difference_text.c, difference_json.c, and
  *                    severity_text.c for its size in a few words
+ *   report_fields    any struct that has a table of fields
  *   verdicts         verdicts, their counts and the table of kernels
  *   junit            the same as JUnit XML
  *   order.h          unordered accesses: order_text.c and order_json.c

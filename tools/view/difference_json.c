@@ -1,3 +1,4 @@
+/* One difference as JSON: the fields of its tables, and the keys that are derived from them. */
 #include "lib/util/util.h"
 #include "tools/json.h"
 #include "tools/view/difference.h"

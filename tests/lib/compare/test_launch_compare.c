@@ -28,7 +28,7 @@ static void open_plan(struct launch_plan plan)
 	launch = one_launch_open(&plan);
 }
 
-static struct judgement judged(void)
+static struct judgement compared(void)
 {
 	struct byte_source other = {content_of(replayed, sizeof replayed, NULL, NULL), replayed};
 	struct judgement judgement;
@@ -54,10 +54,10 @@ static void equal_digests_need_no_types(void **state)
 	open_plan((struct launch_plan){.count = 1});
 	types_set_fallback(launch->types, must_not_be_asked, NULL);
 	assert_done(compare_options_add_type(&compare_options, "k:0=float", &launch->arena, &err));
-	assert_int_equal(judged().verdict, VERDICT_IDENTICAL);
+	assert_int_equal(compared().verdict, VERDICT_IDENTICAL);
 	assert_done(compare_options_check_used(&compare_options, &err));
 	assert_done(compare_options_add_type(&compare_options, "k:1=float", &launch->arena, &err));
-	judged();
+	compared();
 	assert_int_equal(compare_options_check_used(&compare_options, &err), -1);
 	assert_error("--type k:1=float matches no");
 }
@@ -68,7 +68,7 @@ static void aliases_are_reported_once_as_the_output(void **state)
 		"kernel void k(global const float *in, global float *out) {}", .count = 2});
 	nudge(5);
 
-	struct judgement got = judged();
+	struct judgement got = compared();
 	assert_int_equal(got.count, 1);
 	assert_string_equal(got.differences->typed_arg.name, "out");
 	assert_int_equal(got.differences->alias_count, 1);
@@ -87,7 +87,7 @@ static void overlaps_and_gaps_all_count(void **state)
 
 		nudge(i);
 
-		struct judgement got = judged();
+		struct judgement got = compared();
 		assert_int_equal(got.verdict, in_a || in_b ? VERDICT_CLOSE : VERDICT_DIVERGED);
 		assert_int_equal(got.count, 1 + (in_a && in_b));
 		assert_int_equal(got.differences->typed_arg.argument, in_a ? 0 : in_b ? 1 : -1);
@@ -102,10 +102,10 @@ static void a_pointer_ends_at_the_next_of_another_type(void **state)
 				       .count = 2});
 	assert_done(compare_options_set_ulp(&compare_options, "1", &err));
 	nudge(40);
-	assert_int_equal(judged().verdict, VERDICT_CLOSE);
+	assert_int_equal(compared().verdict, VERDICT_CLOSE);
 	nudge(31);
-	assert_int_equal(judged().verdict, VERDICT_DIVERGED);
-	assert_string_equal(judged().differences->typed_arg.name, "a");
+	assert_int_equal(compared().verdict, VERDICT_DIVERGED);
+	assert_string_equal(compared().differences->typed_arg.name, "a");
 
 	/* An integer that was stored beyond that end. */
 	replayed[31] = recorded[31];
@@ -114,7 +114,7 @@ static void a_pointer_ends_at_the_next_of_another_type(void **state)
 	open_plan((struct launch_plan){"kernel void k(global int *a, global float *b) {}",
 				       .arguments = {{ARG_POINTER}, {ARG_POINTER, .offset = 128}},
 				       .count = 2});
-	assert_int_equal(judged().verdict, VERDICT_DIVERGED);
+	assert_int_equal(compared().verdict, VERDICT_DIVERGED);
 }
 
 static void padding_counts_only_if_the_kernel_casts(void **state)
@@ -122,19 +122,19 @@ static void padding_counts_only_if_the_kernel_casts(void **state)
 	nudge(7);
 	open_plan(
 		(struct launch_plan){"kernel void k(global float3 *a) { a[0] = 1; }", .count = 1});
-	assert_int_equal(judged().verdict, VERDICT_IDENTICAL);
-	assert_true(judged().differences->comparison.differing_padding > 0);
+	assert_int_equal(compared().verdict, VERDICT_IDENTICAL);
+	assert_true(compared().differences->comparison.differing_padding > 0);
 	open_plan((struct launch_plan){
 		"kernel void k(global float3 *a) { vstore3((float3)1, 2, (global float *)a); }",
 		.count = 1});
-	assert_int_equal(judged().verdict, VERDICT_DIVERGED);
+	assert_int_equal(compared().verdict, VERDICT_DIVERGED);
 }
 
 static void padding_counts_if_there_is_no_source_to_show_the_stores(void **state)
 {
 	nudge(7);
 	open_plan((struct launch_plan){.count = 1, .parameters = {{"a", "float3*"}}});
-	assert_int_equal(judged().verdict, VERDICT_DIVERGED);
+	assert_int_equal(compared().verdict, VERDICT_DIVERGED);
 }
 
 static void a_cast_counts_in_any_alias(void **state)
@@ -144,18 +144,18 @@ static void a_cast_counts_in_any_alias(void **state)
 				       "kernel void k(global struct s *a, global struct s *b) {\n"
 				       "((global float *)b)[7] = 1; }",
 				       .count = 2});
-	assert_int_equal(judged().verdict, VERDICT_DIVERGED);
+	assert_int_equal(compared().verdict, VERDICT_DIVERGED);
 	recorded[7] = 0;
 	memcpy(&replayed[7], &(int){1}, sizeof(int));
 	open_plan((struct launch_plan){"kernel void k(global float *a, global float *b) {\n"
 				       "((global int *)b)[7] = 1; }",
 				       .count = 2});
 	assert_done(compare_options_set_ulp(&compare_options, "1", &err));
-	assert_int_equal(judged().verdict, VERDICT_DIVERGED);
+	assert_int_equal(compared().verdict, VERDICT_DIVERGED);
 	open_plan((struct launch_plan){"kernel void k(global float *a, global const int *b) {\n"
 				       "((global int *)b)[7] = 1; }",
 				       .count = 2});
-	assert_int_equal(judged().verdict, VERDICT_DIVERGED);
+	assert_int_equal(compared().verdict, VERDICT_DIVERGED);
 }
 
 static void data_behind_a_header_is_no_padding(void **state)
@@ -167,13 +167,13 @@ static void data_behind_a_header_is_no_padding(void **state)
 
 	nudge(7);
 	open_plan(plan);
-	assert_int_equal(judged().verdict, VERDICT_IDENTICAL);
+	assert_int_equal(compared().verdict, VERDICT_IDENTICAL);
 
 	uint64_t behind = plan.address + 16;
 	memcpy(recorded, &behind, sizeof behind);
 	memcpy(replayed, &behind, sizeof behind);
 	open_plan(plan);
-	assert_int_equal(judged().verdict, VERDICT_DIVERGED);
+	assert_int_equal(compared().verdict, VERDICT_DIVERGED);
 }
 
 static void integers_among_floats_are_not_rounding(void **state)
@@ -188,14 +188,14 @@ static void integers_among_floats_are_not_rounding(void **state)
 		open_plan((struct launch_plan){
 			"kernel void k(global float *a) { *(global int *)a = 1; }", .count = 1});
 
-		struct judgement got = judged();
+		struct judgement got = compared();
 		assert_int_equal(got.verdict, VERDICT_DIVERGED);
 		assert_int_equal(got.differences->comparison.beyond_tolerance, 2);
 		assert_int_equal(got.differences->comparison.withheld, 1);
 	}
 	open_plan((struct launch_plan){
 		"kernel void k(global float *a) { *(global float4 *)a = 1; }", .count = 1});
-	assert_int_equal(judged().verdict, VERDICT_CLOSE);
+	assert_int_equal(compared().verdict, VERDICT_CLOSE);
 }
 
 static void guesses_are_marked_and_can_be_overridden(void **state)
@@ -222,14 +222,14 @@ static void guesses_are_marked_and_can_be_overridden(void **state)
 	for (size_t i = 0; i < COUNT_OF(cases); i++) {
 		open_plan((struct launch_plan){cases[i].source, .count = 1});
 
-		const struct difference *got = judged().differences;
+		const struct difference *got = compared().differences;
 		assert_int_equal(got->typed_arg.origin, cases[i].origin);
 		assert_string_equal(got->typed_arg.type->name, cases[i].type);
 		assert_int_equal(got->verdict, cases[i].verdict);
 	}
 	assert_done(compare_options_add_type(&compare_options, "*:0=float2", &launch->arena, &err));
-	assert_int_equal(judged().verdict, VERDICT_CLOSE);
-	assert_int_equal(judged().differences->comparison.first.index, 4);
+	assert_int_equal(compared().verdict, VERDICT_CLOSE);
+	assert_int_equal(compared().differences->comparison.first.index, 4);
 }
 
 static void pixels_are_not_guessed_to_be_floats(void **state)
@@ -262,14 +262,14 @@ static void images_are_compared_by_channel(void **state)
 		.image = {CL_MEM_OBJECT_IMAGE2D, CL_BGRA, CL_UNORM_INT8, 4, 8, 8, 1, 32}});
 	((uint8_t *)replayed)[4 * 19 + 2] ^= 1;
 
-	const struct difference *got = judged().differences;
+	const struct difference *got = compared().differences;
 	uint64_t at[3];
 	assert_string_equal(got->comparison.first.path, ".r");
 	assert_true(typed_arg_pixel(&got->typed_arg, got->comparison.first.index, at) &&
 		    at[0] == 3 && at[1] == 2);
 	assert_true(got->comparison.max_abs == 1.0 / 255);
 	assert_done(compare_options_set_ulp(&compare_options, "1", &err));
-	assert_int_equal(judged().verdict, VERDICT_CLOSE);
+	assert_int_equal(compared().verdict, VERDICT_CLOSE);
 }
 
 static void severity_tells_noise_from_error(void **state)
@@ -292,7 +292,7 @@ static void severity_tells_noise_from_error(void **state)
 		recorded[0] = cases[i].recorded;
 		replayed[0] = cases[i].replayed;
 		open_plan((struct launch_plan){.count = 1, .parameters = {{"a", "float*"}}});
-		error_set(&err, "%s", severity_text(judged().differences, &launch->arena));
+		error_set(&err, "%s", severity_text(compared().differences, &launch->arena));
 		assert_error(cases[i].words);
 	}
 }

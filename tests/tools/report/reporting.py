@@ -101,16 +101,16 @@ def report(*arguments, status=1, **options):
     return Page(path, result)
 
 
-def grid(picture, key="errors"):
+def grid(heatmap, key="errors"):
     """The bytes of a map, by row, column and channel."""
-    data = base64.b64decode(picture[key] + "==")
-    shape = picture["rows"], picture["columns"], -1
+    data = base64.b64decode(heatmap[key] + "==")
+    shape = heatmap["rows"], heatmap["columns"], -1
     return np.frombuffer(data, np.uint8).reshape(shape)
 
 
-def wrong_cells(picture):
+def wrong_cells(heatmap):
     """As (x, y)."""
-    return {(x, y) for y, x, _ in np.argwhere(grid(picture))}
+    return {(x, y) for y, x, _ in np.argwhere(grid(heatmap))}
 
 
 @functools.lru_cache(maxsize=None)

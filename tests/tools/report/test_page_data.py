@@ -30,13 +30,13 @@ def test_the_verdict_is_that_of_replay():
 
 
 def test_a_map_shows_just_the_planted_errors():
-    picture, = replayed().details(1)["maps"]
-    assert (picture["width"], picture["height"]) == (WIDTH, HEIGHT)
-    assert wrong_cells(picture) == {(5, 3), (20, 9), (1, 14)}
-    levels, peak = grid(picture), WIDTH + 100 * (HEIGHT - 1)
+    heatmap, = replayed().details(1)["maps"]
+    assert (heatmap["width"], heatmap["height"]) == (WIDTH, HEIGHT)
+    assert wrong_cells(heatmap) == {(5, 3), (20, 9), (1, 14)}
+    levels, peak = grid(heatmap), WIDTH + 100 * (HEIGHT - 1)
     assert levels[14, 1] == 255
     assert levels[9, 20] == round(217 + 12 * math.log10(300 / peak))
-    recorded, other = grid(picture, "reference"), grid(picture, "other")
+    recorded, other = grid(heatmap, "reference"), grid(heatmap, "other")
     assert (np.diff(recorded[:, 0, 0].astype(int)) > 0).all()
     assert other[9, 20] > recorded[9, 20] and other[14, 1] == 255
 
@@ -49,9 +49,9 @@ def test_the_worst_values_come_worst_first():
 
 
 def test_a_cell_keeps_the_error_of_any_element():
-    picture, = replayed().details(2)["maps"]
-    assert picture["shape"] == "line" and picture["cell_width"] > 1
-    assert wrong_cells(picture) == {(index // picture["cell_width"], 0)
+    heatmap, = replayed().details(2)["maps"]
+    assert heatmap["shape"] == "line" and heatmap["cell_width"] > 1
+    assert wrong_cells(heatmap) == {(index // heatmap["cell_width"], 0)
                                     for index in (7, 1007, 2007)}
 
 
@@ -236,10 +236,10 @@ def test_an_image_has_its_own_rows_and_colours(tmp_path):
     run = harness.record(tmp_path / "run.db", harness.program("images"),
                          "types", on="pocl")
     page = report(run, "--add-flags", "-DFACTOR=5", "--no-explain", on="pocl")
-    pictures = [details["maps"][0] for details in page.data["details"]]
+    heatmaps = [details["maps"][0] for details in page.data["details"]]
     assert {(5, 3, 3), (5, 6, 3)} <= {
         (each["width"], each["height"], each["channels"])
-        for each in pictures if each["shape"] == "image"}
+        for each in heatmaps if each["shape"] == "image"}
 
 
 @pytest.mark.long
