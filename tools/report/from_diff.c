@@ -24,7 +24,8 @@ static void add_origin_details(json_t *details, const struct diff_wording *wordi
 		details_add_fact(details, "In B",
 				 wording_printf(wording, "it is launch %" PRIu64, partner));
 	if (judgement->count && judgement->differences->expected)
-		json_set(details, "judged", json_string(wording->letters[launch->expected_side]));
+		json_set(details, "compared_side",
+			 json_string(wording->letters[launch->expected_side]));
 	if (!launch->origin)
 		return;
 	details_add_fact(details, "Origin", origin_text(wording, launch));

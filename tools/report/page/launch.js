@@ -73,7 +73,7 @@ function worstView(values, names) {
 
 function differenceView(details, index) {
 	const difference = details.differences[index], map = details.maps?.[index];
-	const names = difference.expected ? ['expected', details.judged ?? sideNames[1]] : sideNames;
+	const names = difference.expected ? ['expected', details.compared_side ?? sideNames[1]] : sideNames;
 
 	if (difference.text)
 		return table(['Side', '#Lines', '#Only on this side', 'The first of those'],
