@@ -12,6 +12,7 @@
  * spec_constants   the specialisation constants of a build from SPIR-V
  * include_tree     unpacks a build's embedded files, and points a compiler at them
  * record_text      the range of a launch and the name of a device, as text
+ * device_model     whether two devices are the same model under the same driver
  * flag_history     the flags from the application's call to the compiler, with each change
  * modifier         which tool, layer, variable or driver made a change
  * reported_flags   what CL_PROGRAM_BUILD_OPTIONS adds to that knowledge
