@@ -42,6 +42,7 @@ cldiverge_SOURCES = \
 	tools/replay/replay.c \
 	tools/replay/report_growth.c \
 	tools/replay/report_json.c \
+	tools/replay/report_next_step.c \
 	tools/replay/report_overview.c \
 	tools/replay/report_setting.c \
 	tools/replay/report_text.c \

@@ -9,31 +9,34 @@
 #include "replay/sequence/result/replay_info.h"
 #include "tools/replay/request.h"
 
-/* The replay of one capture. */
+/* All that the report on one capture is made from. */
 struct replay_report {
 	const struct replay_request *request;
 	const struct portion *portion;
-	/* NULL if an error ended it. Only the whole report, text or JSON, can then be made. */
+	/*
+	 * NULL if an error ended the replay. Only print_report() and json_report_capture() allow
+	 * that.
+	 */
 	const struct replay_info *info;
 	const struct summary *summary;
 	const struct growth *growth;
 	const struct noise *noise;
 };
 
-/* What became of one of several captures. */
+/* What the overview says about one of several captures. */
 struct capture_outcome {
 	const struct portion *portion;
 	struct verdict_counts counts;
-	/* As an exit status. */
+	/* The exit status that this capture alone would give. */
 	int status;
-	/* Its first divergence. The kernel is NULL if there is none. */
+	/* The first divergence. The kernel is NULL if there is none. */
 	uint64_t first_launch;
 	const char *first_kernel;
 };
 
 extern const struct side_names replay_side_names;
 
-/* What stands above a report, and the most lines that it takes. */
+/* These two stand above a report. Each macro is the most lines that its function prints. */
 #define SHARD_LINES 2u
 void print_shard(FILE *out, const struct sharding *sharding, const struct split *split);
 /* "Not given: rank 1", if there is a gap in the ranks; else NULL. */
@@ -42,8 +45,11 @@ const char *absent_ranks_text(const struct split *split, struct arena *arena);
 void print_overview(FILE *out, const struct split *split, const struct capture_outcome *outcomes,
 		    const struct capture_outcome *featured);
 
-/* All that is known of a launch. */
+/* Prints all that is known of a launch. */
 void print_launch_result(FILE *out, const struct launch_result *result);
+/* Whether nothing is cut to fit the screen: with --verbose, or for a single launch. */
+bool report_is_unabridged(const struct replay_report *report);
+/* `lines_above` are the lines of the screen that are taken already. */
 void print_report(FILE *out, const struct replay_report *report, size_t lines_above);
 
 /* For --chain, with a curve of at most `rows` lines; and for --repeat. */
@@ -51,12 +57,12 @@ void print_growth(FILE *out, const struct replay_report *report, size_t rows);
 void print_noise(FILE *out, const struct replay_report *report);
 void print_spread(FILE *out, const struct spread *spread);
 
-/* The lines that say what ran where, with which flags and source. */
+/* Prints what ran where, with which flags and source. */
 void print_setting(FILE *out, const struct replay_report *report);
-/* The line with the next command worth running, if there is one. */
+/* Prints the next command that is worth running, if there is one. */
 void print_next_step(FILE *out, const struct replay_report *report);
 
-/* One object for all captures. It begins with the first launch. Zeroed, it is empty. */
+/* One JSON object for all captures. Nothing is printed before the first launch. Start it zeroed. */
 struct json_report {
 	bool has_begun;
 	struct verdict_counts counts;
@@ -68,7 +74,7 @@ void json_report_shard(struct json_report *json, const struct sharding *sharding
 		       const struct split *split);
 void json_report_launch(struct json_report *json, const struct replay_request *request,
 			const struct portion *portion, const struct launch_result *result);
-/* The divergences of the whole are those of the last capture that takes the lead. */
+/* The top level gets the divergences of the last capture that `is_featured`. */
 void json_report_capture(struct json_report *json, const struct replay_report *report,
 			 bool is_featured);
 void json_report_note(struct json_report *json, const char *note);

@@ -24,6 +24,11 @@ static const struct layout unabridged = {0, SIZE_MAX, SIZE_MAX, 0, SIZE_MAX};
 
 const struct side_names replay_side_names = {"recorded", "replayed"};
 
+bool report_is_unabridged(const struct replay_report *report)
+{
+	return report->request->verbose || report->summary->counts.launches == 1;
+}
+
 void print_launch_result(FILE *out, const struct launch_result *result)
 {
 	SCOPED_ARENA(arena);
@@ -175,9 +180,8 @@ void print_report(FILE *out, const struct replay_report *report, size_t lines_ab
 		return;
 	}
 
-	bool in_full = report->request->verbose || report->summary->counts.launches == 1;
-	struct layout layout =
-		in_full ? unabridged : fit_screen(report, SCREEN_LINES - lines_above);
-
+	struct layout layout = unabridged;
+	if (!report_is_unabridged(report))
+		layout = fit_screen(report, SCREEN_LINES - lines_above);
 	print_laid_out(out, report, &layout);
 }
